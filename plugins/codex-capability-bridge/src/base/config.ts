@@ -1,0 +1,215 @@
+import { homedir } from 'node:os';
+import { delimiter, isAbsolute, join, resolve } from 'node:path';
+import { BridgeError, type Warning } from './errors.ts';
+import { readUserJson } from './files.ts';
+import { LIMITS } from './limits.ts';
+import { choice, dictionary, flag, type Infer, list, number, object, optional, type Schema, word } from './schema.ts';
+
+export type Env = Record<string, string | undefined>;
+export type AgentName = 'codex' | 'claude';
+
+export const argv = list(word({ max: 100_000, allowBlank: true }), { min: 1 });
+
+const policySchema = object({
+  writablePaths: optional(
+    list(word()),
+    'What a task may be granted, relative to the project root. Default: all of it.',
+  ),
+  readonly: optional(flag(), 'Refuse every write. Default: off.'),
+  allowNetwork: optional(flag(), 'Let a task ask for `network`. Default: off.'),
+  requireApproval: optional(flag(), 'Ask the user before each write task. Default: off.'),
+  maxDepth: optional(number({ min: 0, whole: true }), 'How many tasks deep a chain of delegations may go. Default: 3.'),
+});
+
+export const configSchema = object({
+  agents: optional(list(choice('codex', 'claude'), { min: 1 }), 'Whom the bridge can call. Default: `codex`.'),
+  tools: optional(
+    list(choice('core', 'cc-bridge', 'safe-agent'), { min: 1 }),
+    'The toolsets to serve. The list replaces the default, `core`.',
+  ),
+  waitSeconds: optional(
+    number({ min: 0, max: 86_400 }),
+    'For hosts that cut long calls: tasks run in a worker, and a call answers `running` after this long. Default: no limit.',
+  ),
+  codexCommand: optional(word(), "The Codex CLI. Default: PATH, then Codex Desktop's CLI, then `npx @openai/codex`."),
+  codexArgs: optional(list(word()), "Arguments put before Codex's own."),
+  disableNpx: optional(flag(), 'Never fall back to `npx`.'),
+  claudeCommand: optional(word(), 'The Claude Code CLI. Default: PATH.'),
+  projectDir: optional(word(), 'The default folder, where the host names none.'),
+  allowedRoots: optional(list(word()), "More roots, beside the project, its linked worktrees and the host's roots."),
+  timeoutMs: optional(
+    number({ min: 1, max: LIMITS.timerMs, whole: true }),
+    "The deadline for the agent's work. Default: 300000 for `run_codex_capability` in the foreground, else 30 minutes.",
+  ),
+  transport: optional(choice('auto', 'mcp-server', 'app-server'), 'How to talk to Codex. Default: `auto`.'),
+  allowUnsafe: optional(flag(), 'Allow `danger-full-access`, and the approval policy `never`.'),
+  unsandboxed: optional(flag(), "Run without Codex's sandbox, where it cannot start. Every result then has a warning."),
+  checks: optional(dictionary(argv), 'Named checks for `checkIds`, such as `{"unit":["npm","test"]}`.'),
+  maxBackgroundTasks: optional(number({ min: 1, whole: true }), 'Live workers for each bridge home. Default: 16.'),
+  auditLog: optional(word(), 'A JSONL file that gets one line for each call.'),
+  redactEmails: optional(flag(), 'Mask e-mail addresses too.'),
+  policy: optional(policySchema),
+});
+
+export type Config = Infer<typeof configSchema>;
+export type PolicyLayer = Infer<typeof policySchema>;
+
+export interface Policy {
+  /** Each list limits the grant by itself; no list means the whole project. */
+  writableLists: string[][];
+  readonly: boolean;
+  allowNetwork: boolean;
+  requireApproval: boolean;
+  maxDepth: number;
+}
+
+type Defaulted = 'agents' | 'tools' | 'codexArgs' | 'allowedRoots' | 'transport' | 'checks' | 'maxBackgroundTasks';
+
+export interface Settings extends Omit<Config, 'policy' | Defaulted>, Required<Pick<Config, Defaulted>> {
+  home: string;
+  codexHome: string;
+  /** `projectDir` of config.json. All hosts share it, so it ranks below the folder that a host starts in. */
+  sharedProjectDir?: string;
+  policy: Policy;
+  /** What every task's result should say about these settings. */
+  warnings: Warning[];
+}
+
+/** The variables for each setting, strongest first. */
+export const VARIABLES: Record<string, string[]> = {
+  codexCommand: ['CODEX_BRIDGE_CODEX_COMMAND', 'CODEX_CLI_PATH'],
+  codexArgs: ['CODEX_BRIDGE_CODEX_ARGS_JSON'],
+  disableNpx: ['CODEX_BRIDGE_DISABLE_NPX'],
+  claudeCommand: ['CODEX_BRIDGE_CLAUDE_COMMAND'],
+  projectDir: ['CODEX_BRIDGE_PROJECT_DIR'],
+  allowedRoots: ['CODEX_BRIDGE_ALLOWED_ROOTS'],
+  timeoutMs: ['CODEX_BRIDGE_TIMEOUT_MS'],
+  transport: ['CODEX_BRIDGE_TRANSPORT'],
+  allowUnsafe: ['CODEX_BRIDGE_ALLOW_UNSAFE'],
+  auditLog: ['CODEX_BRIDGE_AUDIT_LOG'],
+  'policy.writablePaths': ['CODEX_BRIDGE_POLICY_WRITABLE_PATHS'],
+  'policy.readonly': ['CODEX_BRIDGE_POLICY_READONLY'],
+  'policy.allowNetwork': ['CODEX_BRIDGE_POLICY_ALLOW_NETWORK'],
+  'policy.requireApproval': ['CODEX_BRIDGE_POLICY_REQUIRE_APPROVAL'],
+  'policy.maxDepth': ['CODEX_BRIDGE_POLICY_MAX_DEPTH'],
+};
+
+export const FLAGS: Record<string, string[]> = {
+  agents: ['--agents'],
+  tools: ['--tools'],
+  waitSeconds: ['--wait'],
+  projectDir: ['--project-dir'],
+};
+
+/** Hosts pass an unset option as "" or as a literal `${…}`. */
+export function setValue(value: string | undefined): string | undefined {
+  return value?.trim() && !/\$\{[^}]*\}/.test(value) ? value : undefined;
+}
+
+function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, () => homedir());
+}
+
+export function bridgeHome(env: Env): string {
+  return resolve(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? '~/.codex-bridge'));
+}
+
+/** Runs `parse`, and names `source` in its error. */
+export function parseFrom<T>(source: string, parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    if (!(error instanceof BridgeError)) throw error;
+    throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
+  }
+}
+
+function fromText(type: unknown, name: string, text: string): unknown {
+  if (name.endsWith('_JSON')) {
+    try {
+      return JSON.parse(text);
+    } catch {
+      throw new BridgeError('invalid_request', 'It is not valid JSON.', 'Set it to a list such as ["-c","key=value"].');
+    }
+  }
+  const trimmed = text.trim();
+  if (type === 'array') {
+    const parts = trimmed.split(name.startsWith('--') ? ',' : delimiter);
+    return parts.map((part) => part.trim()).filter(Boolean);
+  }
+  if (type === 'boolean' && /^(1|true|yes|on)$/i.test(trimmed)) return true;
+  if (type === 'boolean' && /^(0|false|no|off)$/i.test(trimmed)) return false;
+  return (type === 'integer' || type === 'number') && !Number.isNaN(Number(trimmed)) ? Number(trimmed) : trimmed;
+}
+
+/** Reads the settings that `names` maps to variables or flags in `values`. */
+export function textLayer(names: Record<string, string[]>, values: Env): Config {
+  let layer: Config = {};
+  for (const [key, candidates] of Object.entries(names)) {
+    const name = candidates.find((candidate) => setValue(values[candidate]));
+    if (!name) continue;
+    const [outer = key, inner] = key.split('.');
+    const parent: Schema<unknown> = inner ? policySchema : configSchema;
+    const type = (parent.json.properties as Record<string, { type: string }>)[inner ?? outer]?.type;
+    const parsed = parseFrom(name, () => {
+      const value = fromText(type, name, values[name] ?? '');
+      return configSchema.parse({ [outer]: inner ? { [inner]: value } : value }, '');
+    });
+    layer = { ...layer, ...parsed, policy: { ...layer.policy, ...parsed.policy } };
+  }
+  return layer;
+}
+
+export function readConfigFile(home: string): Config {
+  const path = join(home, 'config.json');
+  const stored = readUserJson(path) ?? {};
+  return parseFrom(path, () => {
+    const config = configSchema.parse(stored, '');
+    // Each host starts the bridge in another folder, so a relative path would mean something else in each.
+    const paths = [config.projectDir, config.auditLog, ...(config.allowedRoots ?? [])];
+    const relative = paths.find((entry) => entry && setValue(entry) && !isAbsolute(expandHome(entry)));
+    if (relative) throw new BridgeError('invalid_request', `"${relative}" is relative.`, 'Use an absolute path.');
+    return config;
+  });
+}
+
+function intersectPolicies(layers: PolicyLayer[]): Policy {
+  const valuesOf = <K extends keyof PolicyLayer>(key: K) =>
+    layers.map((layer) => layer[key]).filter((value) => value !== undefined) as NonNullable<PolicyLayer[K]>[];
+  const [network, depths] = [valuesOf('allowNetwork'), valuesOf('maxDepth')];
+  return {
+    writableLists: valuesOf('writablePaths'),
+    readonly: valuesOf('readonly').includes(true),
+    allowNetwork: network.length > 0 && !network.includes(false),
+    requireApproval: valuesOf('requireApproval').includes(true),
+    maxDepth: depths.length > 0 ? Math.min(...depths) : 3,
+  };
+}
+
+/** Merges config.json with `layers`, each stronger than the one before. Policies intersect instead. */
+export function resolveSettings(env: Env, layers: Config[], warnings: Warning[] = []): Settings {
+  const home = bridgeHome(env);
+  const { projectDir: sharedProjectDir, ...file } = readConfigFile(home);
+  const merged: Config = Object.assign({}, file, ...layers);
+  const expanded = (value: string | undefined): string | undefined => setValue(value) && expandHome(value ?? '');
+  const absolute = (value: string | undefined): string | undefined => setValue(value) && resolve(expanded(value) ?? '');
+  return {
+    agents: ['codex'],
+    tools: ['core'],
+    codexArgs: [],
+    transport: 'auto',
+    checks: {},
+    maxBackgroundTasks: 16,
+    ...merged,
+    home,
+    codexHome: absolute(env.CODEX_HOME) ?? join(homedir(), '.codex'),
+    codexCommand: expanded(merged.codexCommand),
+    claudeCommand: expanded(merged.claudeCommand),
+    projectDir: absolute(merged.projectDir),
+    sharedProjectDir: absolute(sharedProjectDir),
+    auditLog: absolute(merged.auditLog),
+    allowedRoots: (merged.allowedRoots ?? []).flatMap((root) => absolute(root) ?? []),
+    policy: intersectPolicies([file, ...layers].map((layer) => layer.policy ?? {})),
+    warnings,
+  };
+}

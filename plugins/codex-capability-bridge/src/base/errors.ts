@@ -1,0 +1,76 @@
+export type FailureKind =
+  | 'invalid_request'
+  | 'not_found'
+  | 'policy_denied'
+  | 'approval_required'
+  | 'project_busy'
+  | 'agent_unavailable'
+  | 'auth'
+  | 'rate_limited'
+  | 'timeout'
+  | 'crashed'
+  | 'agent_error'
+  | 'check_failed'
+  | 'scope_violation'
+  | 'artifact_invalid'
+  | 'conflict';
+
+export interface Failure {
+  kind: FailureKind;
+  message: string;
+  phase?: string;
+  resetsAt?: string;
+}
+
+export interface Warning {
+  code: string;
+  message: string;
+}
+
+/** The one error that crosses module borders. `next` tells the reader what to do now. */
+export class BridgeError extends Error {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    readonly next: string,
+    readonly details: Pick<Failure, 'phase' | 'resetsAt'> = {},
+  ) {
+    super(message);
+  }
+
+  get failure(): Failure {
+    return { kind: this.kind, message: this.message, ...this.details };
+  }
+}
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toBridgeError(error: unknown): BridgeError {
+  if (error instanceof BridgeError) return error;
+  const message = messageOf(error);
+  switch (errorCode(error)) {
+    case 'ENOSPC':
+    case 'EDQUOT':
+      return new BridgeError('crashed', `The disk is full: ${message}`, 'Free some disk space, then try again.');
+    case 'EACCES':
+    case 'EPERM':
+    case 'EROFS':
+      return new BridgeError('crashed', message, 'Give your user access to that path, then try again.');
+    case 'ENAMETOOLONG':
+    case 'ENOTDIR':
+    case 'ELOOP':
+      return new BridgeError('invalid_request', message, 'Correct that path, then try again.');
+    default:
+      return new BridgeError(
+        'crashed',
+        message,
+        'Run codex_bridge_doctor. If it finds nothing, set CODEX_BRIDGE_DEBUG=1 and report the trace.',
+      );
+  }
+}

@@ -1,0 +1,100 @@
+import { lstatSync, readdirSync, readFileSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import { BridgeError, errorCode, messageOf } from './errors.ts';
+
+export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
+
+/** Runs `read`, and answers undefined where its path does not exist. */
+export function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function linkStats(path: string): Stats | undefined {
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+export function targetStats(path: string): Stats | undefined {
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+export function namesIn(folder: string): string[] {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+
+/** UTF-8 text without its BOM, or undefined where there is no such file. */
+export function readText(path: string): string | undefined {
+  return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
+}
+
+/** Parses a JSON file that a user wrote. A missing or blank file is undefined; an error names the file and the place. */
+export function readUserJson(path: string): unknown {
+  const source = readText(path);
+  if (!source?.trim()) return undefined;
+  try {
+    return JSON.parse(source);
+  } catch (error) {
+    // Node quotes the text around some faults, and that text may hold a secret.
+    const reason = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, '');
+    const lines = source.slice(0, faultOffset(source)).split('\n');
+    throw new BridgeError(
+      'invalid_request',
+      `${path} is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`,
+      'Correct that file, save it as UTF-8 with no comments or trailing commas, and try again.',
+    );
+  }
+}
+
+/** The length of the longest prefix that could still become valid JSON. Node names a position only for some faults. */
+function faultOffset(source: string): number {
+  const couldGoOn = (length: number): boolean => {
+    try {
+      JSON.parse(source.slice(0, length));
+      return true;
+    } catch (error) {
+      const message = messageOf(error);
+      return message.startsWith('Unexpected end') || Number(/at position (\d+)/.exec(message)?.[1]) >= length;
+    }
+  };
+  let [low, high] = [0, source.length];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (couldGoOn(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** Windows refuses a rename for as long as a reader or a virus scanner holds the target open. */
+export function renameOver(
+  from: string,
+  to: string,
+  platform: string = process.platform,
+  rename: (from: string, to: string) => void = renameSync,
+): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      rename(from, to);
+      return;
+    } catch (error) {
+      const isHeldOpen = platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(errorCode(error) ?? '');
+      if (!isHeldOpen || attempt === 20) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt * 10);
+    }
+  }
+}
+
+/** Readers see the old content or the new, never a part. */
+export function writeAtomic(path: string, data: string | Uint8Array, mode = 0o600): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temporary, data, { mode });
+    renameOver(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}

@@ -1,0 +1,22 @@
+export const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  taskChars: 1_000_000,
+  /** Codex refuses more input than this in one turn. */
+  promptChars: 1_048_576,
+  hostLineBytes: 16 * MIB,
+  agentLineBytes: 64 * MIB,
+  answerChars: 20_000,
+  /** Claude Code cuts the middle out of an error of about 10,000 characters. */
+  errorChars: 8_900,
+  /** Claude Code moves a result of over 50,000 characters into a file. */
+  resultChars: 48_000,
+  listEntries: 200,
+  /** The longest delay that a Node timer holds. */
+  timerMs: 2 ** 31 - 1,
+  recordDays: 30,
+} as const;
+
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}

@@ -1,0 +1,43 @@
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import path, { type PlatformPath } from 'node:path';
+import { errorCode } from './errors.ts';
+
+/** Whether `child` is `parent` or lies below it. Windows paths compare without case. */
+export function isInside(parent: string, child: string, platform: PlatformPath = path): boolean {
+  const way = platform.relative(parent, child);
+  return way !== '..' && !way.startsWith(`..${platform.sep}`) && !platform.isAbsolute(way);
+}
+
+export function isInsideAny(parents: readonly string[], child: string): boolean {
+  return parents.some((parent) => isInside(parent, child));
+}
+
+export function overlaps(one: string, other: string): boolean {
+  return isInside(one, other) || isInside(other, one);
+}
+
+/** The real path, also of something that does not exist yet. A dangling link counts as its target. */
+export function realPath(target: string): string {
+  try {
+    return realpathSync.native(target);
+  } catch (error) {
+    const parent = path.dirname(target);
+    if (errorCode(error) !== 'ENOENT' || parent === target) throw error;
+    const realParent = realPath(parent);
+    if (lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink()) {
+      return realPath(path.resolve(realParent, readlinkSync(target)));
+    }
+    return path.join(realParent, path.basename(target));
+  }
+}
+
+/** A path as results show it: relative, with forward slashes, and `.` for the folder itself. */
+export function relativePath(from: string, to: string): string {
+  return path.relative(from, to).split(path.sep).join('/') || '.';
+}
+
+/** `folder` and each folder above it, nearest first. */
+export function ancestors(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}

@@ -1,0 +1,91 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { win32 } from 'node:path';
+import type { Env } from './config.ts';
+import { errorCode } from './errors.ts';
+
+/** A pid can be reused; together with its start time it names one process. Windows gives no cheap start time. */
+export interface ProcessId {
+  pid: number;
+  started?: string;
+}
+
+function startTime(pid: number): string | undefined {
+  if (process.platform === 'win32') return undefined;
+  if (process.platform !== 'linux') {
+    const env = { LC_ALL: 'C', TZ: 'UTC' };
+    const { stdout } = spawnSync('/bin/ps', ['-o', 'state=,lstart=', '-p', String(pid)], { env, encoding: 'utf8' });
+    return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? '')?.[1]?.trim();
+  }
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    return fields[0] === 'Z' || fields[0] === 'X' ? undefined : fields[19];
+  } catch {
+    return undefined;
+  }
+}
+
+export function identify(pid: number): ProcessId {
+  return { pid, started: startTime(pid) };
+}
+
+let self: ProcessId | undefined;
+
+export function thisProcess(): ProcessId {
+  self ??= identify(process.pid);
+  return self;
+}
+
+/** Whether the pid is known to be that same process still, and so is safe to signal. */
+export function isSameProcess({ pid, started }: ProcessId): boolean {
+  return started !== undefined && startTime(pid) === started;
+}
+
+export function isAlive(id: ProcessId): boolean {
+  if (id.started !== undefined) return isSameProcess(id);
+  try {
+    return process.kill(id.pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
+/** By absolute path and with no shell: Git Bash would rewrite the switches as paths. */
+export function taskkillCommand(pid: number, env: Env): { file: string; args: string[] } {
+  const file = win32.join(env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  return { file, args: ['/PID', String(pid), '/T', '/F'] };
+}
+
+function signalQuietly(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has ended already.
+  }
+}
+
+/** Signals a group leader and all below it. */
+export function killTree(pid: number, signal: NodeJS.Signals): void {
+  if (process.platform === 'win32') {
+    const { file, args } = taskkillCommand(pid, process.env);
+    spawnSync(file, args, { stdio: 'ignore', windowsHide: true });
+  } else signalQuietly(-pid, signal);
+}
+
+/** Every process of a task inherits this variable, with the task's id as its value. */
+export const TASK_TAG = 'CODEX_BRIDGE_TASK';
+
+/** Ends the task's processes that left their group, as daemons do. Only Linux can find them. */
+export function killTagged(taskId: string): void {
+  if (process.platform !== 'linux') return;
+  const tag = `${TASK_TAG}=${taskId}\0`;
+  for (const pid of readdirSync('/proc').map(Number)) {
+    try {
+      if (pid && pid !== process.pid && readFileSync(`/proc/${pid}/environ`).includes(tag))
+        process.kill(pid, 'SIGKILL');
+    } catch {
+      // It has ended, or it is another user's.
+    }
+  }
+}

@@ -1,0 +1,125 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { Env } from './config.ts';
+import { killTree } from './process-tree.ts';
+import { settlesWithin } from './time.ts';
+import { trace } from './trace.ts';
+
+/** A program and its arguments. Never a shell string. */
+export interface Command {
+  file: string;
+  args: string[];
+}
+
+export interface StartOptions {
+  cwd?: string;
+  env: Env;
+  onSpawn?: (pid: number) => void;
+}
+
+export interface Exit {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+  /** Set when the program could not be started at all. */
+  startError?: Error;
+}
+
+const STDERR_TAIL_CHARS = 16_000;
+const KILL_AFTER_MS = 1000;
+/** A grandchild can hold the pipes open for ever, so output gets only this long to drain after the exit. */
+const DRAIN_MS = 250;
+
+export function withArgs(command: Command, ...args: string[]): Command {
+  return { file: command.file, args: [...command.args, ...args] };
+}
+
+export function describeExit({ code, signal, startError }: Exit): string {
+  if (startError) return `could not be started (${startError.message})`;
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}
+
+/** A child that leads its own process group, so that it can be ended with all that it started. */
+export class Child {
+  readonly process: ChildProcessWithoutNullStreams;
+  /** Never rejects. */
+  readonly exited: Promise<Exit>;
+  stderr = '';
+  private hasExited = false;
+
+  constructor({ file, args }: Command, { cwd, env, onSpawn }: StartOptions) {
+    trace('spawn', file, args[0]);
+    // On Windows a child that is not detached shares our job object, which ends it when we end.
+    this.process = spawn(file, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true });
+    this.process.stdin.on('error', () => {});
+    this.process.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+      this.stderr = (this.stderr + chunk).slice(-STDERR_TAIL_CHARS);
+    });
+    this.exited = new Promise((resolve) => {
+      const closed = new Promise((done) => this.process.once('close', done));
+      this.process.on('error', (startError) => resolve({ code: null, signal: null, startError }));
+      this.process.once('exit', async (code, signal) => {
+        // Right after the exit, the id can still only belong to our own group.
+        if (process.platform !== 'win32') this.kill('SIGKILL');
+        this.hasExited = true;
+        await settlesWithin(closed, DRAIN_MS);
+        resolve({ code, signal });
+      });
+    });
+    if (this.process.pid) onSpawn?.(this.process.pid);
+  }
+
+  /** Closes stdin, then escalates to SIGTERM after `graceMs`, then to SIGKILL. */
+  async stop(graceMs = 0): Promise<Exit> {
+    this.process.stdin.end();
+    if (graceMs === 0 || !(await settlesWithin(this.exited, graceMs))) this.kill('SIGTERM');
+    if (!(await settlesWithin(this.exited, KILL_AFTER_MS))) this.kill('SIGKILL');
+    return this.exited;
+  }
+
+  private kill(signal: NodeJS.Signals): void {
+    if (this.process.pid && !this.hasExited) killTree(this.process.pid, signal);
+  }
+}
+
+export interface RunOptions extends StartOptions {
+  input?: string | Uint8Array;
+  timeoutMs?: number;
+  signal?: AbortSignal;
+  /** The program is stopped once it has printed more than this. */
+  maxBytes?: number;
+  /** Takes the output as it comes, in place of `stdout`. */
+  onOutput?: (chunk: Buffer) => void;
+}
+
+export interface RunResult extends Exit {
+  stdout: Buffer;
+  stderr: string;
+  stoppedBy?: 'timeout' | 'signal' | 'size';
+}
+
+/** Runs a program to its end. Success, failure and a failed start all come back in one shape. */
+export async function run(command: Command, options: RunOptions): Promise<RunResult> {
+  const { input, timeoutMs = 30_000, signal, maxBytes = Number.POSITIVE_INFINITY, onOutput } = options;
+  const child = new Child(command, options);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  let stoppedBy: RunResult['stoppedBy'];
+  const stop = (reason: RunResult['stoppedBy']): void => {
+    if (!stoppedBy) void child.stop();
+    stoppedBy ??= reason;
+  };
+  const onAbort = (): void => stop('signal');
+  const timer = setTimeout(stop, timeoutMs, 'timeout');
+  signal?.addEventListener('abort', onAbort);
+  if (signal?.aborted) onAbort();
+  child.process.stdout.on('data', (chunk: Buffer) => {
+    if (onOutput) return onOutput(chunk);
+    if (size <= maxBytes) chunks.push(chunk);
+    size += chunk.length;
+    if (size > maxBytes) stop('size');
+  });
+  child.process.stdin.end(input);
+  const exit = await child.exited;
+  clearTimeout(timer);
+  signal?.removeEventListener('abort', onAbort);
+  return { ...exit, stdout: Buffer.concat(chunks), stderr: child.stderr, stoppedBy };
+}
