@@ -1,0 +1,41 @@
+import { CHINESE_FILLERS, GLOSSARY } from './glossary.ts';
+import { stem } from './stem.ts';
+import { ENGLISH_FILLERS, THESAURUS } from './thesaurus.ts';
+
+export interface Lexicon {
+  fillers: Set<string>;
+  /** From a Chinese word to English stems. */
+  translations: Map<string, string[]>;
+  /** From an English stem to stems that a fitting skill might use instead. */
+  related: Map<string, string[]>;
+}
+
+let parsed: Lexicon | undefined;
+
+function words(text: string): string[] {
+  return text.match(/\S+/g) ?? [];
+}
+
+function parseTable(table: string, link: (entry: string) => [from: string[], to: string[]]): Map<string, string[]> {
+  const links = new Map<string, string[]>();
+  for (const [from, to] of table.split(/[;\n]/).map(link)) {
+    for (const word of from) links.set(word, [...new Set([...(links.get(word) ?? []), ...to])]);
+  }
+  return links;
+}
+
+/** Parsed on first use, so that a bridge that never searches does not pay for it. */
+export function lexicon(): Lexicon {
+  parsed ??= {
+    fillers: new Set(words(ENGLISH_FILLERS + CHINESE_FILLERS)),
+    translations: parseTable(GLOSSARY, (entry) => {
+      const [english = '', chinese = ''] = entry.split('=');
+      return [words(chinese), words(english).map(stem)];
+    }),
+    related: parseTable(THESAURUS, (entry) => {
+      const [from = '', to = from] = entry.split('>');
+      return [words(from).map(stem), words(to).map(stem)];
+    }),
+  };
+  return parsed;
+}
