@@ -1,0 +1,32 @@
+import { existsSync } from 'node:fs';
+import { rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { LIMITS } from '../base/limits.ts';
+import type { Store } from './store.ts';
+
+const DAY_MS = 86_400_000;
+
+async function ageMs(path: string): Promise<number> {
+  const stats = await stat(path).catch(() => undefined);
+  return Date.now() - (stats?.mtimeMs ?? 0);
+}
+
+/** Removes old finished tasks, at most once a day. Unsettled isolated work and half-done settlements stay. */
+export async function pruneOldTasks(store: Store): Promise<void> {
+  const marker = join(store.home, 'last-pruned');
+  if (!existsSync(store.home) || (await ageMs(marker)) < DAY_MS) return;
+  for (const taskId of store.ids()) {
+    // Each write of a record is a rename in its folder, so the folder's age is that of the last write.
+    if ((await ageMs(store.folder(taskId))) < LIMITS.recordDays * DAY_MS) continue;
+    const record = store.tryRead(taskId);
+    const isUnreadable = !record && existsSync(store.folder(taskId, 'record.json'));
+    const hasOpenWork = [store.worktree(record?.worktreeId ?? taskId), store.folder(taskId, 'journal.json')].some(
+      existsSync,
+    );
+    if (isUnreadable || hasOpenWork || record?.result.status === 'running') continue;
+    const threadId = record?.result.threadId;
+    if (threadId && store.latestTaskOf(threadId) === taskId) await rm(store.threadPointer(threadId), { force: true });
+    await rm(store.folder(taskId), { recursive: true, force: true });
+  }
+  await writeFile(marker, '');
+}

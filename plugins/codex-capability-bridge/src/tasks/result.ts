@@ -1,0 +1,99 @@
+import type { AgentName } from '../base/config.ts';
+import { type Failure, toBridgeError, type Warning } from '../base/errors.ts';
+import type { JsonObject } from '../base/schema.ts';
+
+export type Status = 'running' | 'completed' | 'failed' | 'cancelled' | 'interrupted' | 'preview';
+export type Billing = 'subscription' | 'api-key' | 'other';
+export type Severity = 'critical' | 'high' | 'medium' | 'low';
+
+export interface ChangedFile {
+  path: string;
+  change: 'added' | 'modified' | 'deleted';
+}
+
+export interface Artifact {
+  path: string;
+  mimeType: string;
+  bytes: number;
+  previousSavedAt?: string;
+}
+
+export interface CheckResult {
+  /** The check's name in the user's config, where it has one. */
+  id?: string;
+  command: string[];
+  passed: boolean;
+  exitCode: number;
+  output: string;
+}
+
+export interface Finding {
+  severity: Severity;
+  title: string;
+  file?: string;
+  line?: number;
+  detail: string;
+  located: boolean;
+}
+
+export interface Violation {
+  path: string;
+  reverted: boolean;
+  savedAt?: string;
+}
+
+/** The public result of a task. A refusal has the same shape. */
+export interface TaskResult {
+  status: Status;
+  taskId?: string;
+  threadId?: string;
+  agent?: AgentName;
+  transport?: string;
+  model?: string;
+  cwd?: string;
+  billing?: Billing;
+  grant?: { writablePaths: string[]; network: boolean };
+  answer?: string;
+  output?: unknown;
+  /** Empty means none; absent means not measured. */
+  changedFiles?: ChangedFile[];
+  artifacts?: Artifact[];
+  checks?: CheckResult[];
+  findings?: Finding[];
+  approved?: string[];
+  declined?: string[];
+  concurrentChanges?: string[];
+  violations?: Violation[];
+  branch?: string;
+  settled?: 'applied' | 'discarded' | 'undone';
+  warnings?: Warning[];
+  omitted?: Record<string, number>;
+  lastActivity?: { at: string; what: string };
+  plan?: JsonObject;
+  usage?: { inputTokens: number; outputTokens: number };
+  durationMs?: number;
+  failure?: Failure;
+  next?: string;
+}
+
+/** Fields that name things which the caller will use again, and so are never masked. */
+export const NAMING_FIELDS: ReadonlySet<string> = new Set([
+  'taskId',
+  'threadId',
+  'cwd',
+  'path',
+  'file',
+  'grant',
+  'savedAt',
+  'previousSavedAt',
+  'concurrentChanges',
+]);
+
+export function failedWith(error: unknown): TaskResult {
+  const { failure, next } = toBridgeError(error);
+  return { status: 'failed', failure, next };
+}
+
+export function isErrorStatus(status: unknown): boolean {
+  return status === 'failed' || status === 'interrupted';
+}

@@ -1,0 +1,78 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync } from 'node:fs';
+import { readText } from '../base/files.ts';
+import {
+  identify,
+  isAlive,
+  isSameProcess,
+  killTagged,
+  killTree,
+  type ProcessId,
+  TASK_TAG,
+} from '../base/process-tree.ts';
+import { SERVER_PATH } from '../base/product.ts';
+import { sleep } from '../base/time.ts';
+import type { Store } from './store.ts';
+
+function startDetached(store: Store, file: string, args: string[]): ChildProcess {
+  // Without the tag, so that a nested task can still wind up when its parent's processes are swept away.
+  const env = { ...process.env, [TASK_TAG]: undefined };
+  const child = spawn(file, args, {
+    cwd: store.home,
+    env,
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+    windowsHide: true,
+  });
+  child.on('error', () => {}).unref();
+  child.stdin?.on('error', () => {});
+  return child;
+}
+
+export interface Worker {
+  id: ProcessId;
+  /** The job goes over a pipe, so the task's text touches neither argv nor the disk. */
+  send(job: object): Promise<void>;
+}
+
+export async function startWorker(store: Store): Promise<Worker> {
+  const child = startDetached(store, process.execPath, [SERVER_PATH, 'internal-worker']);
+  await once(child, 'spawn');
+  return {
+    id: identify(child.pid as number),
+    send: (job) => new Promise((resolve) => child.stdin?.end(JSON.stringify(job), resolve)),
+  };
+}
+
+/**
+ * Starts a 2 MB shell that waits on a pipe from this process. If the pipe closes without a line, this process has
+ * died, and the shell becomes a bridge that winds the task up. The returned function disarms it.
+ * On Windows the job object ends the children instead, and the task is wound up at the next look.
+ */
+export function startGuardian(store: Store, taskId: string): () => void {
+  if (process.platform === 'win32') return () => {};
+  const recover = [process.execPath, SERVER_PATH, 'internal-recover', store.home, taskId];
+  const child = startDetached(store, '/bin/sh', ['-c', 'read -r _ || exec "$@"', 'codex-bridge-guardian', ...recover]);
+  return () => child.stdin?.end('\n');
+}
+
+export function noteChild(store: Store, taskId: string, pid: number): void {
+  try {
+    appendFileSync(store.scratch(taskId, 'children'), `${JSON.stringify(identify(pid))}\n`);
+  } catch {
+    // The child is running already, so the caller must get it. Its tag still leads to it.
+  }
+}
+
+/** Ends what a dead owner left running. */
+export async function stopOrphans(store: Store, taskId: string): Promise<void> {
+  const lines = (readText(store.scratch(taskId, 'children')) ?? '').split('\n').filter((line) => line.endsWith('}'));
+  const children = lines.map((line) => JSON.parse(line) as ProcessId);
+  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+    const live = children.filter(isSameProcess);
+    for (const { pid } of live) killTree(pid, signal);
+    for (let waits = 0; waits < 50 && live.some(isAlive); waits++) await sleep(20);
+  }
+  killTagged(taskId);
+}

@@ -1,0 +1,193 @@
+import { closeSync, copyFileSync, mkdirSync, openSync, utimesSync, writeFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { BridgeError } from '../base/errors.ts';
+import { linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
+import { formatCount, MIB } from '../base/limits.ts';
+import { isInside, relativePath } from '../base/paths.ts';
+import { MAX_COPY_BYTES } from './blobs.ts';
+import { Repository } from './git.ts';
+import { readIndex, readRewritten, readStatus, SUBMODULE_MODE } from './git-status.ts';
+import { type FileInfo, foldersAbove, isUsuallyIgnored, Tree } from './tree.ts';
+
+export const MAX_FILES_OUTSIDE_GIT = 20_000;
+const MAX_PACK_BYTES = 256 * MIB;
+/** Up to this size of index, about 10,000 files, each tracked file's exact mode and line ends are noted too. */
+const SMALL_INDEX_BYTES = MIB;
+
+export interface KnownFile extends FileInfo {
+  /** Where its bytes lie in the baseline's pack. */
+  offset?: number;
+  /** Or the git object that holds them, and the folder of that repository. */
+  object?: { id: string; folder: string };
+}
+
+/**
+ * A tree before a task. Clean tracked files cost nothing: a private copy of the index stands for them, which also
+ * makes a commit or a `git add` during the task harmless. Only the other files are noted, and copied for undo.
+ */
+export interface Baseline {
+  root: string;
+  /** Holds the pack and the index copies. */
+  folder: string;
+  takenAt: number;
+  /** Null marks a path known to be absent. */
+  known: [path: string, file: KnownFile | null][];
+  repositories: { folder: string; index: string }[];
+  plainFolders: string[];
+  unsearched: string[];
+  excluded: string[];
+}
+
+export interface BaselineOptions {
+  /** `none` is enough for a task that cannot write. */
+  copies: 'none' | 'bounded' | 'all';
+  /** Paths that count even inside an ignored folder. */
+  watched?: string[];
+  /** Folders that never count. */
+  excluded?: string[];
+}
+
+/** Walks a folder that git does not cover. */
+export function walkPlain(tree: Tree, folder: string, excluded: string[]): { files: string[]; skipped: string[] } {
+  const found = tree.walk(folder, MAX_FILES_OUTSIDE_GIT, (path) => isUsuallyIgnored(path) || excluded.includes(path));
+  if (found.files.length <= MAX_FILES_OUTSIDE_GIT) return found;
+  throw new BridgeError(
+    'invalid_request',
+    `${tree.absolute(folder)} is outside git and holds over ${formatCount(MAX_FILES_OUTSIDE_GIT)} files.`,
+    'Run "git init" there, or use a smaller folder.',
+  );
+}
+
+/** Turns the repository's paths into the tree's. A path outside `folder` gives undefined. */
+export function pathMapper(
+  tree: Tree,
+  repository: Repository,
+  folder: string,
+): { scope: string; map(path: string): string | undefined } {
+  const scope = relativePath(repository.root, tree.absolute(folder));
+  const [from, to] = [scope, folder].map((part) => (part === '.' ? '' : `${part}/`)) as [string, string];
+  return { scope, map: (path) => (path.startsWith(from) ? to + path.slice(from.length) : undefined) };
+}
+
+class Survey {
+  readonly known = new Map<string, KnownFile | null>();
+  readonly repositories: Baseline['repositories'] = [];
+  readonly plainFolders: string[] = [];
+  readonly unsearched = new Set<string>();
+  private indexCopies = 0;
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly storage: string,
+    private readonly isForWriting: boolean,
+    private readonly excluded: string[],
+  ) {}
+
+  note(path: string): void {
+    if (!this.excluded.some((folder) => path.startsWith(`${folder}/`))) this.known.set(path, this.tree.info(path));
+  }
+
+  async addFolder(folder: string): Promise<void> {
+    // Without git on PATH, a repository is a folder like any other.
+    const repository = await Repository.open(this.tree.absolute(folder)).catch(() => undefined);
+    const isOwnRepository = folder === '.' || repository?.root === this.tree.absolute(folder);
+    if (!repository || !isOwnRepository || !(await this.addRepository(repository, folder))) this.addPlain(folder);
+  }
+
+  addPlain(folder: string): void {
+    const { files, skipped } = walkPlain(this.tree, folder, this.excluded);
+    for (const path of files) this.note(path);
+    for (const path of skipped) this.unsearched.add(path);
+    this.plainFolders.push(folder);
+  }
+
+  /** False where the repository ignores `folder` as a whole. */
+  private async addRepository(repository: Repository, folder: string): Promise<boolean> {
+    const { scope, map } = pathMapper(this.tree, repository, folder);
+    const index = join(this.storage, `index-${this.indexCopies++}`);
+    const stats = targetStats(repository.indexFile);
+    if (stats) {
+      copyFileSync(repository.indexFile, index);
+      // Git rereads a file that is no older than the index, so the copy must not be younger than the original.
+      utimesSync(index, stats.atime, Math.floor(stats.mtimeMs) / 1000);
+    }
+    const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
+    const [status, tracked, rewritten] = await Promise.all([
+      readStatus(repository, scope, index),
+      readIndex(repository, scope, !isExact),
+      this.isForWriting ? readRewritten(repository, isExact) : [],
+    ]);
+    if (status.some(({ path, isFolder }) => isFolder && isInside(path, scope))) return false;
+    this.repositories.push({ folder, index });
+
+    const nested: string[] = [];
+    for (const entry of tracked) {
+      const path = map(entry.path);
+      if (!path) continue;
+      const info = entry.mode === SUBMODULE_MODE ? null : this.tree.info(path);
+      if (entry.mode === SUBMODULE_MODE) nested.push(path);
+      else if (info) this.known.set(path, entry.isHidden ? info : { ...info, object: { id: entry.id, folder } });
+    }
+    for (const path of rewritten.map(map)) if (path) this.note(path);
+    for (const entry of status) {
+      const path = map(entry.path);
+      if (!path || entry.state === 'staged') continue;
+      if (!entry.isFolder) this.note(path);
+      else if (entry.state === 'ignored') this.unsearched.add(path);
+      else nested.push(path);
+    }
+    for (const path of nested) if (this.tree.isFolder(path)) await this.addFolder(path);
+    return true;
+  }
+
+  watch(path: string): void {
+    if (![path, ...foldersAbove(path)].some((folder) => this.unsearched.has(folder))) return;
+    if (!linkStats(this.tree.absolute(path))?.isDirectory()) this.note(path);
+    else if (this.tree.walk(path, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <= MAX_FILES_OUTSIDE_GIT) {
+      this.addPlain(posix.normalize(path));
+    }
+  }
+
+  /** Copies the bytes that git does not hold into one file, smallest first. */
+  pack(maxFileBytes: number, maxBytes: number): void {
+    const files = [...this.known].filter((entry): entry is [string, KnownFile] => !!entry[1] && !entry[1].object);
+    const pack = openSync(join(this.storage, 'pack'), 'w', 0o600);
+    try {
+      let offset = 0;
+      for (const [path, file] of files.sort((one, other) => one[1].size - other[1].size)) {
+        if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
+        const bytes = this.tree.bytes(path, file);
+        if (!bytes) continue;
+        writeFileSync(pack, bytes);
+        Object.assign(file, { offset, size: bytes.length });
+        offset += bytes.length;
+      }
+    } finally {
+      closeSync(pack);
+    }
+  }
+}
+
+export async function takeBaseline(root: string, folder: string, options: BaselineOptions): Promise<Baseline> {
+  const { copies, watched = [] } = options;
+  const below = (paths: string[]): string[] =>
+    paths.filter((path) => path !== root && isInside(root, path)).map((path) => relativePath(root, path));
+  const excluded = below(options.excluded ?? []);
+  mkdirSync(folder, PRIVATE_FOLDER);
+  const survey = new Survey(new Tree(root), folder, copies !== 'none', excluded);
+  await survey.addFolder('.');
+  for (const path of below(watched)) survey.watch(path);
+  if (copies === 'bounded') survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
+  if (copies === 'all') survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
+  const { known, repositories, plainFolders, unsearched } = survey;
+  return {
+    root,
+    folder,
+    takenAt: Date.now(),
+    known: [...known],
+    repositories,
+    plainFolders,
+    unsearched: [...unsearched],
+    excluded,
+  };
+}

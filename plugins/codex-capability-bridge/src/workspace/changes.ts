@@ -1,0 +1,185 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { BridgeError } from '../base/errors.ts';
+import { linkStats } from '../base/files.ts';
+import type { ChangedFile } from '../tasks/result.ts';
+import { type Baseline, type KnownFile, MAX_FILES_OUTSIDE_GIT, pathMapper, walkPlain } from './baseline.ts';
+import { type Blobs, type FileState, hashOf, MAX_COPY_BYTES, sameState } from './blobs.ts';
+import { Repository } from './git.ts';
+import { readIndexedSizes, readStatus } from './git-status.ts';
+import { foldersAbove, isUsuallyIgnored, Tree } from './tree.ts';
+
+/** Null is an absent file. */
+export interface Change {
+  path: string;
+  before: FileState | null;
+  after: FileState | null;
+}
+
+export interface ChangeSet {
+  changes: Change[];
+  /** Folders that were made for added files. */
+  newFolders: string[];
+  /** Ignored folders that appeared. Their content is not known. */
+  newUnsearched: string[];
+}
+
+export function toChangedFile({ path, before, after }: Change): ChangedFile {
+  return { path, change: !before ? 'added' : after ? 'modified' : 'deleted' };
+}
+
+/** The bytes that were on disk, given git's copy and the size on disk. Git may have taken out carriage returns. */
+function bytesOnDisk(stored: Buffer, size: number): Buffer | undefined {
+  if (size === stored.length || Number.isNaN(size)) return stored;
+  const withCrlf = Buffer.from(stored.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
+  return withCrlf.length === size ? withCrlf : undefined;
+}
+
+function readPacked(baseline: Baseline, offset: number, size: number): Buffer {
+  const [bytes, pack] = [Buffer.allocUnsafe(size), openSync(join(baseline.folder, 'pack'), 'r')];
+  try {
+    readSync(pack, bytes, 0, size, offset);
+    return bytes;
+  } finally {
+    closeSync(pack);
+  }
+}
+
+class Comparison {
+  readonly tree: Tree;
+  /** Each path that may have changed, with what was there before. */
+  readonly suspects = new Map<string, KnownFile | null>();
+  readonly newUnsearched: string[] = [];
+  readonly repositories = new Map<string, Repository>();
+  private readonly known: Map<string, KnownFile | null>;
+  private readonly wasUnsearched: Set<string>;
+
+  constructor(private readonly baseline: Baseline) {
+    this.tree = new Tree(baseline.root);
+    this.known = new Map(baseline.known);
+    this.wasUnsearched = new Set(baseline.unsearched);
+    for (const [path, before] of this.known) {
+      if (before?.stamp !== this.tree.info(path)?.stamp) this.suspects.set(path, before);
+    }
+  }
+
+  private isNew(path: string): boolean {
+    return (
+      !this.known.has(path) &&
+      !this.suspects.has(path) &&
+      !this.baseline.excluded.some((folder) => path.startsWith(`${folder}/`))
+    );
+  }
+
+  /** A file that an edited .gitignore brings to light was there before, for all we know, and must never count as added. */
+  private addUntracked(path: string): void {
+    if (!this.isNew(path)) return;
+    if (!foldersAbove(path).some((folder) => this.wasUnsearched.has(folder))) this.suspects.set(path, null);
+    else if ((linkStats(this.tree.absolute(path))?.ctimeMs ?? 0) >= this.baseline.takenAt) {
+      this.suspects.set(path, { kind: 'file', mode: 0o644, size: 0, stamp: '' });
+    }
+  }
+
+  private addUnsearched(folder: string): void {
+    if (![folder, ...foldersAbove(folder)].some((path) => this.wasUnsearched.has(path)))
+      this.newUnsearched.push(folder);
+  }
+
+  addPlain(folder: string): void {
+    const { files, skipped } = walkPlain(this.tree, folder, this.baseline.excluded);
+    for (const path of files) if (this.isNew(path)) this.suspects.set(path, null);
+    for (const path of skipped) this.addUnsearched(path);
+  }
+
+  async addRepository({ folder, index }: Baseline['repositories'][number]): Promise<void> {
+    // Opened anew, so that a filter which was configured during the task is switched off too.
+    const repository = this.tree.isFolder(folder) ? await Repository.open(this.tree.absolute(folder)) : undefined;
+    if (!repository || (folder !== '.' && repository.root !== this.tree.absolute(folder))) {
+      if (folder !== '.') return;
+      throw new BridgeError('crashed', 'The git repository is gone.', 'Look at the folder by hand.');
+    }
+    this.repositories.set(folder, repository);
+    const { scope, map } = pathMapper(this.tree, repository, folder);
+    const covered = new Set([
+      ...this.baseline.repositories.map((other) => other.folder),
+      ...this.baseline.plainFolders,
+    ]);
+    const status = await readStatus(repository, scope, index);
+    const newlyDirty = status.filter(({ state, path }) => state === 'dirty' && this.isNew(map(path) ?? ''));
+    const sizes = newlyDirty.length
+      ? await readIndexedSizes(
+          repository,
+          index,
+          newlyDirty.map(({ path }) => path),
+        )
+      : undefined;
+    for (const { path: inRepository, indexed } of newlyDirty) {
+      const path = map(inRepository);
+      if (!path || !indexed) continue;
+      const [kind, size] = [
+        indexed.mode === '120000' ? 'link' : 'file',
+        sizes?.get(inRepository) ?? Number.NaN,
+      ] as const;
+      const mode = kind === 'link' ? 0o777 : this.likelyMode(path, indexed.mode === '100755');
+      this.suspects.set(path, { kind, mode, size, stamp: '', object: { id: indexed.id, folder } });
+    }
+    for (const entry of status) {
+      const path = map(entry.path);
+      if (!path || covered.has(path) || entry.state === 'staged' || entry.state === 'dirty') continue;
+      if (!entry.isFolder) this.addUntracked(path);
+      else if (entry.state === 'ignored') this.addUnsearched(path);
+      else this.addNewRepository(path);
+    }
+  }
+
+  private addNewRepository(folder: string): void {
+    const { files } = this.tree.walk(folder, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored);
+    if (files.length > MAX_FILES_OUTSIDE_GIT) this.addUnsearched(folder);
+    else for (const path of files) this.addUntracked(path);
+  }
+
+  /** Git knows only the executable bit. The rest is taken from the file as it is now. */
+  private likelyMode(path: string, wasExecutable: boolean): number {
+    const now = this.tree.info(path);
+    const mode = now?.kind === 'file' ? now.mode : 0o644;
+    if (process.platform === 'win32' || wasExecutable === !!(mode & 0o100)) return mode;
+    return wasExecutable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
+  }
+}
+
+/** Compares the tree with its baseline. The bytes before and after each change go into `blobs`. */
+export async function measureChanges(
+  baseline: Baseline,
+  blobs: Blobs,
+  maxCopyBytes = MAX_COPY_BYTES,
+): Promise<ChangeSet> {
+  const comparison = new Comparison(baseline);
+  for (const repository of baseline.repositories) await comparison.addRepository(repository);
+  for (const folder of baseline.plainFolders) comparison.addPlain(folder);
+  const { tree, suspects, repositories, newUnsearched } = comparison;
+
+  const objects = new Map<string, Buffer>();
+  for (const [folder, repository] of repositories) {
+    const ids = [...suspects.values()].flatMap((file) => (file?.object?.folder === folder ? [file.object.id] : []));
+    for (const [id, bytes] of await repository.objects(ids)) objects.set(id, bytes);
+  }
+  const bytesBefore = ({ offset, object, size }: KnownFile): Buffer | undefined => {
+    if (offset !== undefined) return readPacked(baseline, offset, size);
+    const stored = object && objects.get(object.id);
+    return stored && bytesOnDisk(stored, size);
+  };
+
+  const changes: Change[] = [];
+  for (const [path, file] of [...suspects].sort(([one], [other]) => (one < other ? -1 : 1))) {
+    const bytes = file ? bytesBefore(file) : undefined;
+    const before = file && { kind: file.kind, mode: file.mode, hash: bytes && hashOf(bytes) };
+    if (sameState(before, blobs.capture(tree, path, -1))) continue;
+    if (bytes && maxCopyBytes >= 0) blobs.put(bytes);
+    changes.push({ path, before, after: blobs.capture(tree, path, maxCopyBytes) });
+  }
+
+  const above = new Set(changes.flatMap(({ path, before }) => (before ? [] : foldersAbove(path))));
+  const wasBornSince = (folder: string): boolean =>
+    (linkStats(tree.absolute(folder))?.birthtimeMs ?? 0) >= baseline.takenAt;
+  return { changes, newFolders: [...above].filter(wasBornSince), newUnsearched: newUnsearched.filter(wasBornSince) };
+}

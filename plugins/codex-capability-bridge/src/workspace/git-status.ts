@@ -1,0 +1,93 @@
+import { literal, type Repository, splitNul } from './git.ts';
+
+export interface StatusEntry {
+  /** From the repository's root, with no trailing slash. */
+  path: string;
+  state: 'staged' | 'dirty' | 'untracked' | 'ignored';
+  /** An untracked folder is a repository of its own; other folders are listed file by file. */
+  isFolder: boolean;
+  /** What the index holds for a tracked file. */
+  indexed?: { mode: string; id: string };
+}
+
+function parseEntry(line: string): StatusEntry[] {
+  if (line[0] === '?' || line[0] === '!') {
+    const isFolder = line.endsWith('/');
+    return [
+      { path: line.slice(2, isFolder ? -1 : undefined), state: line[0] === '?' ? 'untracked' : 'ignored', isFolder },
+    ];
+  }
+  const fields = line.split(' ');
+  if (line[0] === 'u') return [{ path: fields.slice(10).join(' '), state: 'dirty', isFolder: false }];
+  if (line[0] !== '1') return [];
+  const indexed = { mode: fields[4] ?? '', id: fields[7] ?? '' };
+  return [{ path: fields.slice(8).join(' '), state: line[3] === '.' ? 'staged' : 'dirty', isFolder: false, indexed }];
+}
+
+/** What differs below `path`, against `indexFile` or else the repository's own index. */
+export async function readStatus(repository: Repository, path: string, indexFile?: string): Promise<StatusEntry[]> {
+  // A submodule has a config of its own, with programs of its own, so git must not go into it.
+  const flags = [
+    '--porcelain=v2',
+    '-z',
+    '--no-renames',
+    '--untracked-files=all',
+    '--ignored=matching',
+    '--ignore-submodules=all',
+  ];
+  const scope = path === '.' ? [] : ['--', literal(path)];
+  const output = await repository.bytes(['status', ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } });
+  return splitNul(output).flatMap(parseEntry);
+}
+
+export interface IndexEntry {
+  path: string;
+  mode: string;
+  id: string;
+  /** Marked assume-unchanged or skip-worktree, so `git status` is blind to it. */
+  isHidden: boolean;
+}
+
+export const SUBMODULE_MODE = '160000';
+
+/** The index entries below `path`. With `onlyUnusual`, just submodules and hidden files, which is far quicker. */
+export async function readIndex(repository: Repository, path: string, onlyUnusual = false): Promise<IndexEntry[]> {
+  const scope = path === '.' ? [] : ['--', literal(path)];
+  const listing = `\0${await repository.bytes(['ls-files', '-z', '--stage', '-v', ...scope])}`;
+  const entry = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
+  return Array.from(listing.matchAll(entry), ([, tag = '', mode = '', id = '', file = '']) => ({
+    path: file,
+    mode,
+    id,
+    isHidden: tag !== 'H' && tag !== 'M',
+  }));
+}
+
+/** Tracked files whose bytes on disk cannot be worked out from what git stores. */
+export async function readRewritten(repository: Repository, withMixedLineEnds: boolean): Promise<string[]> {
+  const having = (...attributes: string[]): string =>
+    `:(exclude,attr:${attributes.map((name) => `!${name}`).join(' ')})`;
+  const converted = repository.convertsLineEnds ? [] : ['--', having('text', 'eol', 'crlf')];
+  const [filtered, lineEnds] = await Promise.all([
+    repository.bytes(['ls-files', '-z', '--', having('filter', 'ident', 'working-tree-encoding')]),
+    withMixedLineEnds ? repository.bytes(['ls-files', '-z', '--eol', ...converted]) : '',
+  ]);
+  const mixed = splitNul(lineEnds).filter((line) => /^\S+\s+w\/mixed/.test(line));
+  return [...splitNul(filtered), ...mixed.map((line) => line.slice(line.indexOf('\t') + 1))];
+}
+
+/** The size that each file had on disk when git last looked at it, where git noted one. */
+export async function readIndexedSizes(
+  repository: Repository,
+  indexFile: string,
+  paths: string[],
+): Promise<Map<string, number>> {
+  const scope = paths.length > 100 ? [] : ['--', ...paths.map(literal)];
+  const listing = await repository.bytes(['ls-files', '-z', '--debug', ...scope], {
+    env: { GIT_INDEX_FILE: indexFile },
+  });
+  const entries = listing.toString().matchAll(/([^\0]+)\0(?: {2}.*\n){4} {2}size: (\d+)\t.*\n/gy);
+  return new Map(
+    Array.from(entries, ([, path = '', size]): [string, number] => [path, Number(size)]).filter(([, size]) => size),
+  );
+}

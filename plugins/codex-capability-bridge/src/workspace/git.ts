@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { join, resolve } from 'node:path';
+import { type Env, setValue } from '../base/config.ts';
+import { BridgeError } from '../base/errors.ts';
+import { findCommand } from '../base/executables.ts';
+import { ancestors, isInside, realPath } from '../base/paths.ts';
+import { describeExit, type RunResult, run, withArgs } from '../base/process.ts';
+
+const GIT_TIMEOUT_MS = 120_000;
+
+/** Switches off each way in which a repository's config could make our commands start a program or write the index. */
+const INERT = [
+  'core.fsmonitor=false',
+  `core.hooksPath=${devNull}`,
+  'core.quotePath=false',
+  'core.safecrlf=false',
+  'diff.autoRefreshIndex=false',
+  'log.showSignature=false',
+  'gc.auto=0',
+  'maintenance.auto=false',
+].flatMap((setting) => ['-c', setting]);
+
+export const PLAIN_DIFF = ['--no-ext-diff', '--no-textconv', '--no-color', '--src-prefix=a/', '--dst-prefix=b/'];
+
+export interface GitOptions {
+  input?: string;
+  env?: Env;
+  maxBytes?: number;
+}
+
+function gitEnv(extra?: Env): Env {
+  // GIT_DIR, GIT_INDEX_FILE and their kin would point git at another repository.
+  const kept = Object.entries(process.env).filter(
+    ([name]) => !/^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$|EXEC_PATH$)/.test(name),
+  );
+  // No protocol is allowed, so a partial clone cannot fetch.
+  return { ...Object.fromEntries(kept), GIT_OPTIONAL_LOCKS: '0', GIT_ALLOW_PROTOCOL: 'none', LC_ALL: 'C', ...extra };
+}
+
+export function runGit(cwd: string, args: string[], { env, ...options }: GitOptions = {}): Promise<RunResult> {
+  const chosen = setValue(process.env.CC_BRIDGE_GIT_PATH);
+  const git = chosen ? { file: chosen, args: [] } : findCommand('git', process.env);
+  if (!git) throw new BridgeError('invalid_request', 'git is not on PATH.', 'Install git 2.31 or later.');
+  return run(withArgs(git, ...INERT, ...args), { cwd, env: gitEnv(env), timeoutMs: GIT_TIMEOUT_MS, ...options });
+}
+
+export function splitNul(output: Buffer | string): string[] {
+  return output.toString().split('\0').slice(0, -1);
+}
+
+export function literal(path: string): string {
+  return `:(literal)${path}`;
+}
+
+export class Repository {
+  private constructor(
+    readonly root: string,
+    readonly indexFile: string,
+    private readonly config: Map<string, string>,
+  ) {}
+
+  /** The repository whose working tree holds `folder`, if there is one that git will open. */
+  static async open(folder: string): Promise<Repository | undefined> {
+    if (!ancestors(folder).some((above) => existsSync(join(above, '.git')))) return undefined;
+    const [places, config] = await Promise.all([
+      runGit(folder, ['rev-parse', '--show-toplevel', '--git-path', 'index']),
+      runGit(folder, ['config', '-z', '--get-regexp', '^(filter\\.|core\\.autocrlf$)']),
+    ]);
+    const [top, index] = places.stdout.toString().split('\n');
+    if (places.code !== 0 || !top || !index || !isInside(realPath(top), folder)) return undefined;
+    const entries = splitNul(config.stdout).map((entry): [string, string] => {
+      const [key = '', value = 'true'] = entry.split('\n');
+      return [key, value];
+    });
+    return new Repository(realPath(top), resolve(folder, index), new Map(entries));
+  }
+
+  get convertsLineEnds(): boolean {
+    return !/^(false|no|off|0|)$/i.test(this.config.get('core.autocrlf') ?? '');
+  }
+
+  /** Runs git at the root, with every configured filter emptied. */
+  attempt(args: string[], options: GitOptions = {}): Promise<RunResult> {
+    const filters = [...this.config.keys()].filter((key) => key.startsWith('filter.'));
+    // Unlike -c, --config-env also takes a filter whose name holds "=".
+    const emptied = filters.map((key) => `--config-env=${key}=CODEX_BRIDGE_EMPTY`);
+    return runGit(this.root, [...emptied, ...args], { ...options, env: { ...options.env, CODEX_BRIDGE_EMPTY: '' } });
+  }
+
+  async bytes(args: string[], options?: GitOptions): Promise<Buffer> {
+    const result = await this.attempt(args, options);
+    if (result.code === 0 || result.stoppedBy === 'size') return result.stdout;
+    const next = `Check that "git status" works in ${this.root}, with git 2.31 or later.`;
+    if (result.stoppedBy)
+      throw new BridgeError('timeout', `git ${args[0]} ran for over ${GIT_TIMEOUT_MS / 1000} s.`, next);
+    throw new BridgeError('crashed', `git ${args[0]} ${describeExit(result)}: ${result.stderr.trim()}`, next);
+  }
+
+  async text(args: string[], options?: GitOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString().trim();
+  }
+
+  /** The commit that `name` means, or undefined. */
+  async commit(name: string): Promise<string | undefined> {
+    const { code, stdout } = await this.attempt([
+      'rev-parse',
+      '--verify',
+      '--quiet',
+      '--end-of-options',
+      `${name}^{commit}`,
+    ]);
+    const id = stdout.toString().trim();
+    return code === 0 && /^[0-9a-f]+$/.test(id) ? id : undefined;
+  }
+
+  /** The stored bytes of each object that exists. */
+  async objects(ids: string[]): Promise<Map<string, Buffer>> {
+    const found = new Map<string, Buffer>();
+    if (ids.length === 0) return found;
+    const { stdout } = await this.attempt(['cat-file', '--batch'], { input: `${ids.join('\n')}\n` });
+    for (let at = 0, end = stdout.indexOf('\n'); end !== -1; end = stdout.indexOf('\n', at)) {
+      const [id = '', , size] = stdout.toString('latin1', at, end).split(' ');
+      at = end + 1;
+      if (size === undefined || at + Number(size) > stdout.length) continue;
+      found.set(id, stdout.subarray(at, at + Number(size)));
+      at += Number(size) + 1;
+    }
+    return found;
+  }
+}

@@ -1,0 +1,44 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { linkStats } from '../base/files.ts';
+import { ancestors, realPath } from '../base/paths.ts';
+import { type Access, NEVER_WRITABLE } from './access.ts';
+import { removeIfEmpty } from './transaction.ts';
+import { ifReadable } from './tree.ts';
+
+/** To keep a missing path read-only, a sandbox mounts over an empty stand-in, and leaves it there if it is stopped. */
+const CODEX_STAND_INS = [...NEVER_WRITABLE, '.aws'];
+
+/** Whether a new empty file of this name is a sandbox's, perhaps that of another task in the same folder. */
+export function isStandInName(path: string): boolean {
+  return CODEX_STAND_INS.includes(basename(path));
+}
+
+/** The paths that do not exist now and that may be left behind empty, deepest first. */
+export function listPlaceholders(access: Access, moreNames: string[] = []): string[] {
+  const names = [...CODEX_STAND_INS, ...moreNames];
+  const candidates = access.writable.flatMap(({ path, isFile }) =>
+    isFile ? [path] : names.map((name) => join(path, name)),
+  );
+  const closed = access.writable.length > 0 ? access.readOnly : [];
+  const missing = [...candidates, ...closed].flatMap(ancestors).filter((path) => !linkStats(path));
+  return [...new Set(missing)].sort((one, other) => other.length - one.length);
+}
+
+/** A sandbox can open only what exists. */
+export function createGrantedPaths({ writable }: Access): void {
+  for (const { path, isFile } of writable) {
+    if (linkStats(path)) continue;
+    mkdirSync(isFile ? dirname(path) : path, { recursive: true });
+    if (isFile) writeFileSync(path, '', { flag: 'wx' });
+  }
+}
+
+export function removePlaceholders(paths: string[]): void {
+  for (const path of paths) {
+    const stats = ifReadable(() => linkStats(path));
+    if (!stats || realPath(dirname(path)) !== dirname(path)) continue;
+    if (stats.isDirectory()) removeIfEmpty(path);
+    else if (stats.isFile() && stats.size === 0) ifReadable(() => rmSync(path));
+  }
+}

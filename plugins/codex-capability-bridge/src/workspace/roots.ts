@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { type Settings, setValue } from '../base/config.ts';
+import { BridgeError } from '../base/errors.ts';
+import { targetStats } from '../base/files.ts';
+import { ancestors, isInside, realPath, relativePath } from '../base/paths.ts';
+import { PLUGIN_DIR } from '../base/product.ts';
+import { protectedNameIn } from './access.ts';
+import { Repository } from './git.ts';
+
+const isFolder = (path: string): boolean => !!targetStats(path)?.isDirectory();
+
+/** The default folder, where anything names one. */
+export function projectFolder(settings: Settings): string | undefined {
+  const cwd = realPath(process.cwd());
+  const isMeaningless = cwd === dirname(cwd) || cwd === realPath(homedir()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const named = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
+  const folder = named ?? (isMeaningless ? settings.sharedProjectDir : cwd);
+  return folder && realPath(resolve(folder));
+}
+
+/** The folders that a call may reach. */
+export class Roots {
+  private readonly project?: string;
+  private linked?: Promise<string[]>;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly hostRoots: () => Promise<string[]>,
+  ) {
+    this.project = projectFolder(settings);
+  }
+
+  /** The folder to work in, and the project root to which the policy's paths are relative. */
+  async workingFolder(requested?: string): Promise<{ cwd: string; projectRoot: string }> {
+    const base = this.project ?? (await this.otherRoots())[0];
+    if (!base) {
+      throw new BridgeError(
+        'invalid_request',
+        'The bridge has no project folder.',
+        `Start it in the project or with --project-dir, or set "projectDir" in ${join(this.settings.home, 'config.json')}.`,
+      );
+    }
+    const cwd = realPath(resolve(base, requested ?? '.'));
+    const projectRoot = await this.rootOf(cwd, 'The folder');
+    if (isFolder(cwd)) return { cwd, projectRoot };
+    throw new BridgeError('invalid_request', `${cwd} is not an existing folder.`, 'Create it, or give another folder.');
+  }
+
+  /** The real path of `path`, which must lie inside the roots. */
+  async resolveInside(cwd: string, path: string, what: string): Promise<string> {
+    const real = realPath(resolve(cwd, path));
+    await this.rootOf(real, what);
+    return real;
+  }
+
+  async rootOf(path: string, what: string): Promise<string> {
+    const root = await this.find(path);
+    if (root) return root;
+    const all = [this.project ?? [], await this.linkedWorktrees(), await this.otherRoots()].flat();
+    const gone = this.settings.allowedRoots.filter((entry) => !isFolder(entry));
+    throw new BridgeError(
+      'policy_denied',
+      `${what} ${path} is outside the allowed roots: ${[...new Set(all)].join(', ') || 'there are none'}.${gone.length ? ` These roots no longer exist: ${gone.join(', ')}.` : ''}`,
+      `Use a path inside them. The user can add a root with CODEX_BRIDGE_ALLOWED_ROOTS, or "allowedRoots" in ${join(this.settings.home, 'config.json')}.`,
+    );
+  }
+
+  async find(path: string): Promise<string | undefined> {
+    const project = this.project && isInside(this.project, path) ? this.project : undefined;
+    // Claude Code keeps linked worktrees under .claude/, and each is a project of its own.
+    if (project && !protectedNameIn(project, path)) return project;
+    const linked = (await this.linkedWorktrees()).filter((root) => isInside(root, path));
+    const own = linked.sort((one, other) => other.length - one.length)[0] ?? project;
+    if (own) return own;
+    const root = (await this.otherRoots()).find((other) => isInside(other, path));
+    // A root may hold many projects, each a repository.
+    return (
+      root && (ancestors(path).findLast((folder) => isInside(root, folder) && existsSync(join(folder, '.git'))) ?? root)
+    );
+  }
+
+  private async otherRoots(): Promise<string[]> {
+    return [...this.settings.allowedRoots, ...(await this.hostRoots())].filter(isFolder).map(realPath);
+  }
+
+  private linkedWorktrees(): Promise<string[]> {
+    const list = async (project: string): Promise<string[]> => {
+      const repository = await Repository.open(project);
+      if (!repository) return [];
+      const listing = await repository.text(['worktree', 'list', '--porcelain']);
+      const inside = relativePath(repository.root, project);
+      const folders = Array.from(listing.matchAll(/^worktree (.+)$/gm), ([, folder = '']) =>
+        realPath(join(folder, inside)),
+      );
+      return folders.filter((folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder));
+    };
+    this.linked ??= this.project ? list(this.project).catch(() => []) : Promise.resolve([]);
+    return this.linked;
+  }
+}

@@ -1,0 +1,87 @@
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { errorCode } from '../base/errors.ts';
+import { linkStats } from '../base/files.ts';
+
+export interface FileInfo {
+  kind: 'file' | 'link';
+  mode: number;
+  size: number;
+  /** Differs after any write. */
+  stamp: string;
+}
+
+/** Outside git nothing says what is ignored, so these stand in. */
+const USUALLY_IGNORED = new Set(['node_modules', '.venv', '__pycache__']);
+
+/** Runs `read`, and answers undefined where the path is gone or closed to us. */
+export function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'EBUSY'].includes(errorCode(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+/** One look at a folder, by relative paths with forward slashes. It never sees through a link. */
+export class Tree {
+  private readonly folders = new Map([['.', true]]);
+
+  constructor(readonly root: string) {}
+
+  absolute(path: string): string {
+    return join(this.root, path);
+  }
+
+  isFolder(path: string): boolean {
+    let answer = this.folders.get(path);
+    if (answer === undefined) {
+      answer = this.isFolder(posix.dirname(path)) && !!ifReadable(() => linkStats(this.absolute(path)))?.isDirectory();
+      this.folders.set(path, answer);
+    }
+    return answer;
+  }
+
+  /** Null where no file or link is there. */
+  info(path: string): FileInfo | null {
+    const stats =
+      this.isFolder(posix.dirname(path)) && ifReadable(() => lstatSync(this.absolute(path), { throwIfNoEntry: false }));
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
+    const stamp = `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+    return stats.isFile()
+      ? { kind: 'file', mode: stats.mode & 0o7777, size: stats.size, stamp }
+      : { kind: 'link', mode: 0o777, size: stats.size, stamp };
+  }
+
+  /** A link's bytes are its target. */
+  bytes(path: string, { kind }: Pick<FileInfo, 'kind'>): Buffer | undefined {
+    const file = this.absolute(path);
+    return ifReadable(() => (kind === 'link' ? readlinkSync(file, 'buffer') : readFileSync(file)));
+  }
+
+  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
+  walk(folder: string, limit: number, skips: (path: string) => boolean): { files: string[]; skipped: string[] } {
+    const found = { files: [] as string[], skipped: [] as string[] };
+    const queue = this.isFolder(folder) ? [folder] : [];
+    for (let next = queue.pop(); next !== undefined && found.files.length <= limit; next = queue.pop()) {
+      for (const entry of ifReadable(() => readdirSync(this.absolute(next), { withFileTypes: true })) ?? []) {
+        const path = posix.join(next, entry.name);
+        if (!entry.isDirectory()) found.files.push(path);
+        else if (skips(path)) found.skipped.push(path);
+        else queue.push(path);
+      }
+    }
+    return found;
+  }
+}
+
+export function isUsuallyIgnored(path: string): boolean {
+  return USUALLY_IGNORED.has(posix.basename(path)) || posix.basename(path) === '.git';
+}
+
+/** The folders above a relative path, nearest first. */
+export function foldersAbove(path: string): string[] {
+  const parent = posix.dirname(path);
+  return parent === '.' ? [] : [parent, ...foldersAbove(parent)];
+}

@@ -1,0 +1,144 @@
+import { constants, copyFileSync, existsSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative } from 'node:path';
+import { BridgeError } from '../base/errors.ts';
+import { PRIVATE_FOLDER, targetStats } from '../base/files.ts';
+import { isInside } from '../base/paths.ts';
+import { isDependencyFolder, linkDependencies } from './dependencies.ts';
+import { Repository } from './git.ts';
+import { readIndex, readStatus, SUBMODULE_MODE } from './git-status.ts';
+import { Tree } from './tree.ts';
+
+export interface Worktree {
+  /** The root of the user's working tree. */
+  source: string;
+  root: string;
+  branch: string;
+}
+
+const IDENTITY = Object.fromEntries(
+  ['AUTHOR', 'COMMITTER'].flatMap((role) => [
+    [`GIT_${role}_NAME`, 'codex-capability-bridge'],
+    [`GIT_${role}_EMAIL`, 'codex-bridge@localhost'],
+  ]),
+);
+
+/** The repository that `cwd` can be isolated from. */
+export async function isolatableRepository(cwd: string): Promise<Repository> {
+  const repository = await Repository.open(cwd);
+  if (repository && (await repository.commit('HEAD'))) return repository;
+  throw new BridgeError(
+    'invalid_request',
+    `"isolate" needs a git repository with a commit, and ${cwd} ${repository ? 'has no commit yet' : 'is not in one'}.`,
+    `${repository ? 'Make' : 'Run "git init" and make'} a first commit, or leave "isolate" out: work in place can be undone too.`,
+  );
+}
+
+async function openWorktree(root: string): Promise<Repository> {
+  const repository = await Repository.open(root);
+  if (repository?.root === root) return repository;
+  throw new BridgeError(
+    'not_found',
+    `The worktree ${root} is gone or damaged.`,
+    'Discard its task with settle_bridge_task.',
+  );
+}
+
+/** Copies the bytes as they are: a checkout would run filters, and would miss what is not committed. */
+function copyFiles(from: Tree, to: string, paths: Iterable<string>): void {
+  const made = new Set<string>();
+  for (const path of paths) {
+    const [info, copy] = [from.info(path), join(to, path)];
+    if (!info) continue;
+    if (!made.has(dirname(copy))) mkdirSync(dirname(copy), { recursive: true });
+    made.add(dirname(copy));
+    if (info.kind === 'file') copyFileSync(from.absolute(path), copy, constants.COPYFILE_FICLONE);
+    else {
+      const target = readlinkSync(from.absolute(path));
+      symlinkSync(
+        isAbsolute(target) && isInside(from.root, target) ? join(to, relative(from.root, target)) : target,
+        copy,
+      );
+    }
+  }
+}
+
+/** Makes a worktree that equals the user's tree now. Says which dependency folders it linked, and what it lacks. */
+export async function createWorktree(
+  { source, root, branch }: Worktree,
+  excluded: string,
+): Promise<{ linked: string[]; missing: string[] }> {
+  const user = await isolatableRepository(source);
+  const [status, tracked] = await Promise.all([readStatus(user, '.'), readIndex(user, '.')]);
+  const entries = status.filter(({ path }) => !isInside(excluded, join(source, path)));
+  mkdirSync(dirname(root), PRIVATE_FOLDER);
+  await user.bytes(['worktree', 'add', '--quiet', '--no-checkout', '--no-track', '-b', branch, root, 'HEAD']);
+
+  const tree = new Tree(source);
+  const isLinkable = (path: string): boolean =>
+    isDependencyFolder(path) && !!targetStats(join(source, path))?.isDirectory();
+  const ignored = entries.filter(({ state }) => state === 'ignored').map(({ path }) => path);
+  const uncommitted = entries.filter(({ state, isFolder }) => state !== 'ignored' && !isFolder).map(({ path }) => path);
+  const submodules = tracked.filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path }) => path);
+  const nested = [
+    ...submodules,
+    ...entries.filter(({ state, isFolder }) => state === 'untracked' && isFolder).map(({ path }) => path),
+  ];
+  const inNested = nested.flatMap(
+    (folder) => tree.walk(folder, Number.POSITIVE_INFINITY, (path) => /\/(\.git|node_modules)$/.test(path)).files,
+  );
+  copyFiles(
+    tree,
+    root,
+    new Set([
+      ...tracked.map(({ path }) => path),
+      ...uncommitted,
+      ...inNested.filter((path) => !path.endsWith('/.git')),
+    ]),
+  );
+  for (const folder of submodules) mkdirSync(join(root, folder), { recursive: true });
+  const linked = ignored.filter(isLinkable);
+  for (const folder of linked) linkDependencies(source, root, folder);
+
+  const own = await openWorktree(root);
+  await own.bytes(['read-tree', 'HEAD']);
+  await commitPaths(root, uncommitted, 'Uncommitted work, as it was when the task began');
+  await own.attempt(['update-index', '-q', '--ignore-submodules', '--refresh']);
+  return { linked, missing: ignored.filter((path) => !isLinkable(path)) };
+}
+
+/** Commits just `paths` on the worktree's branch, if they differ. Ignored files stay out of git, as they would in place. */
+export async function commitPaths(root: string, paths: string[], message: string): Promise<void> {
+  if (paths.length === 0) return;
+  const repository = await openWorktree(root);
+  const status = await readStatus(repository, '.');
+  const wanted = new Set(paths);
+  const chosen = status.filter(({ path, state }) => wanted.has(path) && state !== 'ignored').map(({ path }) => path);
+  const tree = new Tree(root);
+  const [present, gone] = [chosen.filter((path) => tree.info(path)), chosen.filter((path) => !tree.info(path))];
+  for (const [flags, list] of [
+    [['--force-remove'], gone],
+    [['--add', '--replace'], present],
+  ] as const) {
+    if (list.length > 0)
+      await repository.bytes(['update-index', ...flags, '-z', '--stdin'], { input: `${list.join('\0')}\0` });
+  }
+  const [content, parent] = await Promise.all([
+    repository.text(['write-tree']),
+    repository.text(['rev-parse', 'HEAD^{tree}']),
+  ]);
+  if (content === parent) return;
+  const commit = await repository.text(['commit-tree', '--no-gpg-sign', '-p', 'HEAD', content], {
+    input: message,
+    env: IDENTITY,
+  });
+  await repository.bytes(['update-ref', 'HEAD', commit], { env: IDENTITY });
+}
+
+/** Removes the worktree and its branch. It can be repeated, also on one that was only half made. */
+export async function removeWorktree({ source, root, branch }: Worktree): Promise<void> {
+  // Node's removal never follows the dependency links, and git forgets a missing worktree without reading its files.
+  rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+  const user = existsSync(source) ? await Repository.open(source) : undefined;
+  await user?.attempt(['worktree', 'remove', '--force', '--force', root]);
+  await user?.bytes(['update-ref', '-d', `refs/heads/${branch}`]);
+}
