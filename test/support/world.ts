@@ -191,13 +191,10 @@ export async function createWorld(t, options = {}) {
 
 /** A world for a script, which has no test context. It is removed when `use` ends. */
 export async function withWorld(options, use) {
-  let close;
-  const after = (cleanUp) => {
-    close = cleanUp;
-  };
+  const cleanUps = [];
   try {
-    return await use(await createWorld({ after }, options));
+    return await use(await createWorld({ after: (cleanUp) => cleanUps.push(cleanUp) }, options));
   } finally {
-    await close?.();
+    for (const cleanUp of cleanUps) await cleanUp();
   }
 }
