@@ -1,6 +1,6 @@
-import { CHINESE_FILLERS, GLOSSARY } from './glossary.ts';
+import { CHINESE_FILLERS, GLOSSARY, SIMPLIFIED } from './glossary.ts';
 import { stem } from './stem.ts';
-import { ENGLISH_FILLERS, THESAURUS } from './thesaurus.ts';
+import { DEFINITIONS, ENGLISH_FILLERS, LIGHT_WORDS, THESAURUS } from './thesaurus.ts';
 
 export interface Lexicon {
   fillers: Set<string>;
@@ -8,6 +8,11 @@ export interface Lexicon {
   translations: Map<string, string[]>;
   /** From an English stem to stems that a fitting skill might use instead. */
   related: Map<string, string[]>;
+  definitions: Map<string, string[]>;
+  lightWords: Set<string>;
+  /** The thesaurus's words as they are spelled. */
+  englishWords: Set<string>;
+  simplified: Map<string, string>;
 }
 
 let parsed: Lexicon | undefined;
@@ -24,6 +29,11 @@ function parseTable(table: string, link: (entry: string) => [from: string[], to:
   return links;
 }
 
+function englishEntry(entry: string): [from: string[], to: string[]] {
+  const [from = '', to = from] = entry.split('>');
+  return [words(from).map(stem), words(to).map(stem)];
+}
+
 /** Parsed on first use, so that a bridge that never searches does not pay for it. */
 export function lexicon(): Lexicon {
   parsed ??= {
@@ -32,10 +42,11 @@ export function lexicon(): Lexicon {
       const [english = '', chinese = ''] = entry.split('=');
       return [words(chinese), words(english).map(stem)];
     }),
-    related: parseTable(THESAURUS, (entry) => {
-      const [from = '', to = from] = entry.split('>');
-      return [words(from).map(stem), words(to).map(stem)];
-    }),
+    related: parseTable(THESAURUS, englishEntry),
+    definitions: parseTable(DEFINITIONS, englishEntry),
+    lightWords: new Set(words(LIGHT_WORDS).map(stem)),
+    englishWords: new Set(THESAURUS.match(/\w+/g)),
+    simplified: new Map(SIMPLIFIED.match(/\S\S/g)?.map((pair) => [pair.charAt(0), pair.charAt(1)])),
   };
   return parsed;
 }

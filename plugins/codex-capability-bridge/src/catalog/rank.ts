@@ -1,51 +1,26 @@
-import { lexicon } from './lexicon.ts';
-import { phrasesOf, type Searchable, type SearchIndex } from './search-index.ts';
-import { isOneSlipApart } from './spelling.ts';
-import { runsOf, type Token, tokenize } from './tokenize.ts';
+import { type Readings, understand } from './query.ts';
+import type { Searchable, SearchIndex } from './search-index.ts';
+import { runsOf } from './tokenize.ts';
 
 export { buildIndex, type Searchable, type SearchIndex } from './search-index.ts';
 
-/** The terms that could express one thing in a request, each with the trust that it deserves. */
-type Readings = Map<string, number>;
-
-const TRUST = { otherTranslation: 0.8, related: 0.5, respelled: 0.6, pair: 0.4, phrase: 0.35 };
 const KEYWORD_WEIGHT = 2;
 const FURTHER_READINGS = 0.25;
-const NAMED_BONUS = 4;
-const BUILT_IN_FACTOR = 1.15;
+const WHOLE_NAME_BONUS = 0.3;
+const BUILT_IN_BONUS = 0.15;
 const READ_CHARACTERS = 2000;
-const SHORTEST_RESPELLED = 5;
 
 /** "Use a Codex plugin to…" says who should work, not on what, and would favour the skills about plugins. */
 const ADDRESS_TO_CODEX =
-  /\b(?:use|using|ask|have|let|get|with|via|tell) (?:(?:a|an|the|my|one of) )?codex(?:['’]s)?(?: (?:plugin|skill|tool)s?)?|(?:使用|调用|通过|用|让|请|叫) ?codex ?(?:[里中上]?的)? ?(?:插件|技能|工具|能力)?/gi;
-
-function readingsOf({ term, kind, text }: Token, { postings }: SearchIndex<unknown>): Readings {
-  const { translations, related } = lexicon();
-  const readings: Readings = new Map([[term, kind === 'pair' ? TRUST.pair : 1]]);
-  const offer = (other: string, trust: number): unknown =>
-    readings.set(other, Math.max(trust, readings.get(other) ?? 0));
-  for (const [at, english] of (translations.get(term) ?? []).entries()) offer(english, at ? TRUST.otherTranslation : 1);
-  if (kind === 'word' && text.length >= SHORTEST_RESPELLED && !postings.has(term) && !related.has(term)) {
-    for (const known of postings.keys()) {
-      if (known[0] !== term[0] || known.length < SHORTEST_RESPELLED - 1) continue;
-      if (isOneSlipApart(term, known) || isOneSlipApart(text, known)) offer(known, TRUST.respelled);
-    }
-  }
-  for (const [reading, trust] of [...readings]) {
-    for (const other of related.get(reading) ?? []) offer(other, trust * TRUST.related);
-  }
-  return readings;
-}
+  /\b(?:use|using|ask|have|let|get|with|via|tell) (?:(?:a|an|the|my|one of) )?codex(?:['’]s)?(?: (?:plugin|skill|tool)s?)?|(?:使用|调用|通过|用|让|请|叫) ?codex ?(?:[里中上]?的)? ?(?:插件|技能|工具|能力)?/g;
 
 /** BM25, except that a document gets full credit only for its best reading. */
 function addScores(scores: number[], readings: Readings, weight: number, index: SearchIndex<unknown>): void {
   const credits = new Map<number, { best: number; sum: number }>();
   for (const [term, trust] of readings) {
-    const holders = index.postings.get(term);
-    if (!holders) continue;
-    const rarity = Math.log(1 + (index.docs.length - holders.size + 0.5) / (holders.size + 0.5));
-    for (const [position, strength] of holders) {
+    const holders = index.postings.get(term) ?? [];
+    const rarity = Math.log(1 + (index.docs.length - holders.length + 0.5) / (holders.length + 0.5));
+    for (const { position, strength } of holders) {
       const credit = trust * rarity * strength;
       const { best = 0, sum = 0 } = credits.get(position) ?? {};
       credits.set(position, { best: Math.max(best, credit), sum: sum + credit });
@@ -56,14 +31,16 @@ function addScores(scores: number[], readings: Readings, weight: number, index: 
   }
 }
 
-/** Whether the request calls a skill by its name, rather than using the same words by chance. */
-function isNamedIn(request: string, words: string, name: string[]): boolean {
-  if (name.length === 0) return false;
-  const spaced = name.join(' ');
-  if (words.replaceAll(' ', '') === name.join('')) return true;
-  if (!` ${words} `.includes(` ${spaced} `)) return false;
-  if (name.length > 1 && request.includes(name.join('-'))) return true;
-  return request.includes(`$${spaced}`) || ['skill', '技能'].some((noun) => words.includes(`${spaced} ${noun}`));
+/** Tells whether `request` calls a skill by its name, rather than using the same words by chance. */
+function nameMatcher(request: string): (name: string[]) => boolean {
+  const words = runsOf(request);
+  const [spaced, joined] = [` ${words.join(' ')} `, words.join('')];
+  const marked = new Set(request.match(/\$[\w-]+|\b\w+(?:-\w+)+/g)?.map((name) => runsOf(name).join(' ')));
+  return (name) => {
+    const phrase = name.join(' ');
+    const isCalledSkill = ['skill ', '技能'].some((noun) => spaced.includes(` ${phrase} ${noun}`));
+    return name.length > 0 && (joined === name.join('') || marked.has(phrase) || isCalledSkill);
+  };
 }
 
 /** The documents that match at all, best first. Equal scores go by id. */
@@ -73,27 +50,31 @@ export function rank<T extends Searchable>(
   keywords: string[],
 ): { doc: T; score: number }[] {
   const request = query.slice(0, READ_CHARACTERS).toLowerCase();
+  const task = request.replace(ADDRESS_TO_CODEX, ' ').trim() || request;
   const sources: [texts: string[], weight: number][] = [
-    [[request.replace(ADDRESS_TO_CODEX, ' ').trim() || request], 1],
+    [[task], 1],
     [keywords.join('\n').slice(0, READ_CHARACTERS).split('\n'), KEYWORD_WEIGHT],
   ];
   const scores = index.docs.map(() => 0);
+  const asked: Readings = new Map();
   for (const [texts, weight] of sources) {
-    const tokenLists = texts.map((text) => tokenize(text));
-    for (const token of new Map(tokenLists.flat().map((each) => [each.term, each])).values()) {
-      addScores(scores, readingsOf(token, index), weight, index);
-    }
-    for (const phrase of new Set(tokenLists.flatMap(phrasesOf))) {
-      const spaced: Readings = new Map([[phrase, TRUST.phrase]]);
-      addScores(scores, spaced, weight, index);
+    for (const readings of understand(texts, index)) {
+      addScores(scores, readings, weight, index);
+      for (const [term, trust] of readings) asked.set(term, Math.max(trust, asked.get(term) ?? 0));
     }
   }
-  const words = runsOf(request).join(' ');
-  return index.docs
-    .map((doc, position) => {
-      const bonus = isNamedIn(request, words, index.names[position] ?? []) ? NAMED_BONUS : 0;
-      return { doc, score: ((scores[position] ?? 0) + bonus) * (doc.source === 'system' ? BUILT_IN_FACTOR : 1) };
-    })
+
+  const matches = index.docs.map((doc, position) => {
+    const { words = [], terms = [] } = index.names[position] ?? {};
+    // Each word of a name that the request lacks narrows the skill to something that was not asked for.
+    const covered = terms.reduce((sum, term) => sum + (asked.get(term) ?? 0), 0) / (terms.length || 1);
+    const factor = 1 + WHOLE_NAME_BONUS * covered ** 2 + (doc.source === 'system' ? BUILT_IN_BONUS : 0);
+    return { doc, words, score: (scores[position] ?? 0) * factor };
+  });
+  const best = matches.reduce((most, { score }) => Math.max(most, score), 1);
+  const isNamed = nameMatcher(task);
+  return matches
+    .map(({ doc, words, score }) => ({ doc, score: isNamed(words) ? score + best : score }))
     .filter(({ score }) => score > 0)
     .sort((one, other) => other.score - one.score || (one.doc.id < other.doc.id ? -1 : 1));
 }

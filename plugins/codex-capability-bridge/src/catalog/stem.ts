@@ -9,6 +9,7 @@ const ENDINGS: [RegExp, string][] = [
   [/(?<=.....)(?:ment|er|ly)$/, ''],
   [/(?<=[aeiouy].*)(?<=...)(?:ing|(?<!e)ed)$/, ''],
   [/(?<=...)e$/, ''],
+  [/(?<=......)at$/, ''],
   [/(?<=..)([^aeiousd\d])\1$/, '$1'],
 ];
 const LONGEST_WORD = 30;

@@ -3,8 +3,8 @@
  * mean much the same. In `a b>c d`, a request that says a or b is likely served by a skill that says c or d.
  */
 export const THESAURUS = `
-image picture pic photo photograph;draw paint sketch doodle>image illustration generate;illustration artwork drawing>image
-portrait wallpaper avatar cartoon watercolor photorealistic mascot sticker>image illustration;png jpg jpeg webp>image;retouch photoshop>edit image photo
+image picture pic photo photograph;illustration artwork drawing>image
+portrait wallpaper avatar cartoon watercolor photorealistic mascot sticker>image illustration;png jpg jpeg webp>image
 create generate make produce;build scaffold bootstrap;write draft compose author;edit modify change tweak adjust;delete remove erase
 convert transform turn;find search locate lookup discover;fetch retrieve pull grab;summarize summary recap digest overview tldr;condense gist>summarize
 organize tidy sort declutter;check verify validate confirm;review critique audit inspect;evaluate assess grade score;analyze analysis analytics
@@ -22,7 +22,7 @@ auth authentication login signin oauth sso;signup>authentication;permission auth
 vulnerability exploit cve;hacker attacker injection xss>security vulnerability threat;monitor observability telemetry;outage downtime>incident;exception>error
 cron recurring schedule;realtime websocket;parallel concurrent simultaneous;storage bucket;llm>ai model;chatbot bot assistant agent;gpt chatgpt>openai
 finetune>train model;rag>retrieval embedding vector;scrape crawl;url link;screenshot>capture screen;video clip movie footage;audio sound recording
-voice speech narration voiceover tts;aloud speak>speech voice;transcribe transcript transcription;subtitle caption;translate translation
+voice speech narration voiceover tts;mp3 wav>audio;mp4>video;aloud speak>speech voice;transcribe transcript transcription;subtitle caption;translate translation
 email mail inbox;gmail outlook>email;unread>inbox message;reply respond answer response;message chat dm;notify notification alert;sms>text message
 calendar schedule agenda;appointment invite availability>calendar meeting;meeting call standup;minutes>meeting notes;task todo;ticket issue;backlog>issue triage
 prioritize priority triage urgent;plan roadmap;spec specification requirement prd;brainstorm ideate idea;retro retrospective postmortem;changelog>release notes
@@ -42,4 +42,17 @@ off on once one only onto or other our out over own please put re really s same 
 that the their them then there these they thing things this those through to too under until up us use used user users
 uses using ve very via want wants was way we were what when whenever where whether which while who whose why will with without would you your
 ask asks asked mention mentions trigger triggers including
+`;
+
+/** Words that descriptions put otherwise. A request is read as if it had said all that they stand for. */
+export const DEFINITIONS = `
+draw paint sketch doodle>generate image;retouch photoshop>edit image;narrate>generate speech;dictate>transcribe audio
+make>generate;picture pic>image;film>generate video;proofread>review text;dedupe>remove duplicate;unzip>extract archive
+`;
+
+/** Everyday words. Descriptions seldom use them, so their rarity there overstates what they tell. */
+export const LIGHT_WORDS = `
+make show see look good better best nice new old next last first time second minute hour day week month year today tomorrow
+someone everything nothing people know try come back big huge small little lot often always never right wrong turn say said
+two three four five six ten set part kind simple quick please already yet still actually able
 `;

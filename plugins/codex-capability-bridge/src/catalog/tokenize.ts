@@ -14,10 +14,11 @@ const UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]/;
 const RUNS = /[\u3040-\u30ff\u3400-\u9fff]+|[a-z\d\xdf-\xf6\xf8-\u1fff\uac00-\ud7af]+(?:\+\+|#)?/g;
 const LONGEST_CHINESE_WORD = 6;
 
-/** The words of `text` in lower case and without accents. A run of Chinese counts as one. */
+/** The words of `text` in lower case, simplified and without accents. A run of Chinese counts as one. */
 export function runsOf(text: string): string[] {
   const plain = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
-  return plain.normalize('NFC').toLowerCase().match(RUNS) ?? [];
+  const simplified = plain.replace(/[\u4e00-\u9fff]/g, (character) => lexicon().simplified.get(character) ?? character);
+  return simplified.normalize('NFC').toLowerCase().match(RUNS) ?? [];
 }
 
 /** The longest known word at each place, and every pair of characters, for the words that no glossary has. */
