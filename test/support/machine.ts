@@ -20,7 +20,7 @@ export function machineProgram(name) {
 }
 
 /** `folder` itself, or, where the machine keeps an agent in it, a folder of links to all its other programs. */
-function withoutAgents(folder, mirror) {
+export function withoutAgents(folder, mirror) {
   const names = readdirSync(folder);
   if (!names.some((name) => AGENT_NAME.test(name))) return folder;
   mkdirSync(mirror, { recursive: true });

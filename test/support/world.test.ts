@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { CLAUDE, CODEX, CODEX_VERSIONS } from './binaries.ts';
 import { fakeCodex } from './fake-codex.ts';
-import { IS_WINDOWS } from './machine.ts';
+import { IS_WINDOWS, withoutAgents } from './machine.ts';
 import { until } from './wait.ts';
 import { createWorld, withWorld } from './world.ts';
 
@@ -60,4 +60,9 @@ test('the fake Codex plays its script and records what it was sent', async (t) =
   await until(() => client.messages.some(({ method }) => method === 'turn/completed'));
   await assert.rejects(client.request('turn/interrupt', {}), /ended \(3\).*boom/s);
   assert.equal(fake.received().at(-1).method, 'turn/interrupt');
+});
+
+test('a system folder that holds an agent is replaced by one that does not', { skip: IS_WINDOWS }, async (t) => {
+  const w = await createWorld(t, { git: false, files: { 'usr/codex': '', 'usr/claude.cmd': '', 'usr/sh': '' } });
+  assert.deepEqual(readdirSync(withoutAgents(w.path('usr'), w.path('mirror'))), ['sh']);
 });

@@ -54,10 +54,7 @@ export async function versionOf(cli: Cli, command: Command, env: Env, signal?: A
   if (known?.stamp === stamp && Date.now() < known.until) return known.version;
 
   const options = { env, signal, timeoutMs: VERSION_TIMEOUT_MS, maxBytes: 100_000 };
-  // Node throws, and emits no event, for some faults: a file in the wrong format, or one that is being written.
-  const result = await run(withArgs(command, '--version'), options).catch(
-    (startError): RunResult => ({ code: null, signal: null, startError, stdout: Buffer.alloc(0), stderr: '' }),
-  );
+  const result = await run(withArgs(command, '--version'), options);
   signal?.throwIfAborted();
   const version = cli.versionPattern.exec(result.stdout.toString())?.[1];
   if (result.code !== 0 || !version) {

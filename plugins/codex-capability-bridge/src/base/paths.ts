@@ -22,12 +22,12 @@ export function realPath(target: string): string {
     return realpathSync.native(target);
   } catch (error) {
     const parent = path.dirname(target);
-    if (errorCode(error) !== 'ENOENT' || parent === target) throw error;
-    const realParent = realPath(parent);
-    if (lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink()) {
-      return realPath(path.resolve(realParent, readlinkSync(target)));
-    }
-    return path.join(realParent, path.basename(target));
+    if (errorCode(error) !== 'ENOENT' || parent === target || path.basename(target) === '..') throw error;
+    const entry = path.join(realPath(parent), path.basename(target));
+    if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) return entry;
+    // Not `resolve`, which would drop a `..` before the links in front of it are followed.
+    const link = readlinkSync(entry);
+    return realPath(path.isAbsolute(link) ? link : path.dirname(entry) + path.sep + link);
   }
 }
 

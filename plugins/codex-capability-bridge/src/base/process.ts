@@ -99,7 +99,14 @@ export interface RunResult extends Exit {
 /** Runs a program to its end. Success, failure and a failed start all come back in one shape. */
 export async function run(command: Command, options: RunOptions): Promise<RunResult> {
   const { input, timeoutMs = 30_000, signal, maxBytes = Number.POSITIVE_INFINITY, onOutput } = options;
-  const child = new Child(command, options);
+  let child: Child;
+  try {
+    child = new Child(command, options);
+  } catch (error) {
+    // For some faults (ENOTDIR, E2BIG, ETXTBSY) Node throws, where for others it emits an event.
+    if ((error as NodeJS.ErrnoException).syscall !== 'spawn') throw error;
+    return { code: null, signal: null, startError: error as Error, stdout: Buffer.alloc(0), stderr: '' };
+  }
   const chunks: Buffer[] = [];
   let size = 0;
   let stoppedBy: RunResult['stoppedBy'];
