@@ -178,6 +178,8 @@ test('a damaged file is a problem that names its place, and the rest is still li
   );
   assert.match(problems.map(({ message }) => message).join('\n'), /Line 2 .*quote.*\n.*not valid JSON.*\n.*BOM/);
   assert.doesNotMatch(problems[0].message, /hunter2/);
+  w.write(config, `# A comment\n${rule('name', 'good', false)}`.replaceAll('\n', '\r'));
+  assert.match(scanSkills(optionsOf(w)).problems[0].message, /bare CR/);
 });
 
 for (const [age, laterMs] of [

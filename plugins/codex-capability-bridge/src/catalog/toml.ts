@@ -11,6 +11,8 @@ function newTable(): JsonObject {
 
 class TomlReader extends Cursor {
   document(): JsonObject {
+    const bareReturn = this.text.search(/\r(?!\n)/);
+    if (bareReturn >= 0) this.fail('a line ends in a bare CR, not in LF or CRLF', bareReturn);
     const root = newTable();
     let table = root;
     for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
