@@ -16,6 +16,7 @@ test('each kind of secret gets its mask, and the text around it stays', () => {
     [`OPENAI_API_KEY=sk-${BODY}`, 'OPENAI_API_KEY=sk-[REDACTED]'],
     ['export DB_PASSWORD=plain; run', 'export DB_PASSWORD=[REDACTED]; run'],
     ['MY_SECRET=a,b;c&d next', 'MY_SECRET=[REDACTED] next'],
+    ['PASSWORD=Xk(p9[z', 'PASSWORD=[REDACTED]'],
     ['PASSWORD=$ecret(1)', 'PASSWORD=[REDACTED]'],
     ['/cb?access_token=abc&page=2', '/cb?access_token=[REDACTED]&page=2'],
     ['{"password": "a\\"b c", "n": 1}', '{"password": "[REDACTED]", "n": 1}'],
@@ -53,7 +54,7 @@ test('ordinary code and prose stay as they are', () => {
     'The bearer of this token may pass. Use Bearer authentication.',
     'const token = await next(); if (token === other || secret == null) return tokens.map(token => token.id);',
     'interface Login { password: string; apiKey?: string; secret: Uint8Array; TOKEN: string }',
-    'Client(api_key=api_key, token=None, password=read_password())',
+    'Client(api_key=api_key, token=None, password=read_password(), secret=parts[1])',
     'const API_KEY = process.env.API_KEY; SECRET = os.environ["SECRET"]',
     // biome-ignore lint/suspicious/noTemplateCurlyInString: text from a shell script and a workflow
     'TOKEN=$GITHUB_TOKEN SECRET="${SECRET}" PASSWORD=$(cat file) API_KEY=<your-key> token: ${{ secrets.T }}',

@@ -47,7 +47,7 @@ const SAMPLE_CHARS = 80;
 /** Values that name or compute a secret, and hold none. */
 const REFERENCE = /^(?:\$\{|\$\(|\$[A-Z_]+$|\{\{|%\w+%$|<[\w -]+>$|\W{0,3}$)/;
 const CODE =
-  /^(?:[([{]|[A-Za-z_][\w.?]*[([<](?:$|\D)|(?:this|self|process|os|env|config|settings|options|args|req)\.|(?:await|new|true|false|null|undefined|none|nil|string|str|u?int\d+array)\W*$)/i;
+  /^(?:[([{]|[A-Za-z_][\w.?]*(?:\[|[(<](?:$|\D))|(?:this|self|process|os|env|config|settings|options|args|req)\.|(?:await|new|true|false|null|undefined|none|nil|string|str|u?int\d+array)\W*$)/i;
 const EMAIL = /(?<![\w.%+-])[\w.%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,24}/g;
 const SECRET_KEY = new RegExp(`${SECRET_NAME}$`, 'i');
 
@@ -65,9 +65,11 @@ function valueEnd(text: string, start: number, quote: string): number {
 /** Answers quote code and prose, where `token = next()`, `password: string` and `f(token=token)` hide nothing. */
 function isSecret(name: string, operator: string, value: string, isQuoted: boolean): boolean {
   if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]$/.test(value)) return false;
-  if (isQuoted) return true;
+  const isUpperCase = name === name.toUpperCase();
+  // In a line of an env file, a bracket is just a character of the password.
+  if (isQuoted || (isUpperCase && operator === '=')) return true;
   if (CODE.test(value) || value.replace(/\W+$/, '').toLowerCase() === name.toLowerCase()) return false;
-  return operator === '=' || name === name.toUpperCase() || (value.length >= 6 && /\d/.test(value));
+  return operator === '=' || isUpperCase || (value.length >= 6 && /\d/.test(value));
 }
 
 function maskAssignments(text: string): string {
