@@ -1,0 +1,126 @@
+import { resolve } from 'node:path';
+import { BridgeError } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/schema.ts';
+import { addUsage, type TurnControl } from '../agent.ts';
+import { agentError, isoTime, rateLimited } from '../failures.ts';
+
+interface Block {
+  type: string;
+  id?: string;
+  name?: string;
+  text?: string;
+  input?: JsonObject;
+  content?: unknown;
+  tool_use_id?: string;
+  is_error?: boolean;
+}
+
+export interface ClaudeEvent {
+  type: string;
+  subtype?: string;
+  session_id?: string;
+  model?: string;
+  apiKeySource?: string;
+  message?: { content?: Block[] | string };
+  error?: string;
+  error_status?: number | null;
+  rate_limit_info?: { resetsAt?: number };
+  is_error?: boolean;
+  result?: string;
+  errors?: string[];
+  api_error_status?: number | null;
+  structured_output?: unknown;
+  usage?: Record<string, number>;
+  permission_denials?: { tool_use_id: string }[];
+}
+
+function describeUse({ name, input = {} }: Block): string {
+  const subject = input.command ?? input.file_path ?? input.pattern ?? input.url;
+  return subject === undefined ? String(name) : `${name}: ${subject}`;
+}
+
+/** Follows the events of one `claude -p`. */
+export class ClaudeEvents {
+  private readonly uses = new Map<unknown, Block>();
+  private readonly denied = new Set<unknown>();
+  private errorName?: string;
+  private resetsAt?: string;
+
+  constructor(
+    private readonly cwd: string,
+    private readonly tools: string[],
+    private readonly control: TurnControl,
+    private readonly finish: (failure?: BridgeError) => void,
+  ) {}
+
+  follow(event: ClaudeEvent): void {
+    const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
+    if (event.subtype === 'init') this.begin(event);
+    if (event.subtype === 'api_retry') this.retrying(event);
+    if (event.type === 'rate_limit_event') this.resetsAt = isoTime(event.rate_limit_info?.resetsAt);
+    if (event.type === 'assistant' && event.error) this.errorName = event.error;
+    else if (event.type === 'assistant') for (const block of blocks) this.acted(block);
+    if (event.type === 'user') for (const block of blocks) this.returned(block);
+    if (event.type === 'result') this.end(event);
+  }
+
+  private begin({ session_id: threadId, model, apiKeySource = 'none' }: ClaudeEvent): void {
+    const { log } = this.control;
+    Object.assign(log, { threadId, model });
+    if (apiKeySource !== 'none' && log.billing === 'subscription') log.billing = 'api-key';
+    this.control.enterPhase('turn');
+    this.control.report('Claude is thinking');
+  }
+
+  private retrying({ error, error_status: status }: ClaudeEvent): void {
+    if (status === 429) this.finish(rateLimited('Claude is rate-limited (HTTP 429).', this.resetsAt));
+    else this.control.report(`Claude is retrying after ${error ?? 'an error'}`);
+  }
+
+  private acted(block: Block): void {
+    if (block.type === 'text' && block.text) this.control.log.answer = block.text;
+    if (block.type === 'tool_use') this.uses.set(block.id, block);
+    this.control.report(block.type === 'tool_use' ? `Claude is using ${describeUse(block)}` : undefined);
+  }
+
+  private returned({ tool_use_id: id, is_error: isError }: Block): void {
+    const use = this.uses.get(id);
+    if (!use?.name) return;
+    // Claude's own list of denials leaves out calls to tools that it was never given.
+    if (isError && !this.tools.includes(use.name) && use.name !== 'StructuredOutput') this.deny(id);
+    const path = use.input?.file_path;
+    if (!isError && ['Edit', 'Write'].includes(use.name) && typeof path === 'string') this.control.log.written.add(resolve(this.cwd, path));
+  }
+
+  private deny(id: unknown): void {
+    const use = this.uses.get(id);
+    if (use && !this.denied.has(id)) this.control.log.declined.push(describeUse(use));
+    this.denied.add(id);
+  }
+
+  /** Only `is_error` tells a failure: a logged-out run has the subtype "success". */
+  private end(event: ClaudeEvent): void {
+    const { log } = this.control;
+    const { usage = {}, structured_output: output } = event;
+    const input = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
+    addUsage(log, input, usage.output_tokens);
+    for (const { tool_use_id: id } of event.permission_denials ?? []) this.deny(id);
+    if (!event.is_error) log.answer = output === undefined ? (event.result ?? log.answer) : JSON.stringify(output);
+    this.finish(event.is_error ? this.failureOf(event) : undefined);
+  }
+
+  private failureOf({ result, errors, subtype, api_error_status: status }: ClaudeEvent): BridgeError {
+    const message = `Claude failed: ${result ?? errors?.join(' ') ?? subtype}`;
+    if (status === 401 || this.errorName === 'authentication_failed') {
+      return new BridgeError('auth', message, 'Ask the user to run "claude auth login" in a terminal, then try again.');
+    }
+    if (status === 429 || this.errorName === 'rate_limit') return rateLimited(message, this.resetsAt);
+    if (this.errorName === 'model_not_found') {
+      return new BridgeError('agent_error', message, 'Give a "model" that this login has, or leave it out.');
+    }
+    if (/No conversation found/.test(message)) {
+      return new BridgeError('not_found', message, 'Start a new task, and give it the context that it needs.');
+    }
+    return agentError(message);
+  }
+}

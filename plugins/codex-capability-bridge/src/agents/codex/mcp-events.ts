@@ -1,0 +1,77 @@
+import type { BridgeError } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/schema.ts';
+import { listSome } from '../../base/text.ts';
+import type { TurnControl } from '../agent.ts';
+import { turnFailure } from './failures.ts';
+import { type ImageOutcome, Observer, type ToolContent } from './observer.ts';
+
+type Tokens = { total_tokens: number; input_tokens: number; output_tokens: number };
+
+interface Event {
+  type: string;
+  session_id: string;
+  model: string;
+  message: string;
+  delta: string;
+  command: string[];
+  changes: Record<string, { move_path?: string | null }>;
+  success: boolean;
+  status: string;
+  result?: string | { Ok?: { content?: ToolContent } };
+  saved_path?: string;
+  failure?: ImageOutcome['failure'];
+  invocation: { server: string; tool: string };
+  info?: { total_token_usage: Tokens; last_token_usage: Tokens } | null;
+  codex_error_info?: unknown;
+}
+
+/** Follows one turn over mcp-server, and answers what Codex asks during it. */
+export class McpEvents {
+  /** The call's result has only the text of an error; its kind is in the event. */
+  failure?: BridgeError;
+  private readonly observer: Observer;
+
+  constructor(
+    cwd: string,
+    private readonly control: TurnControl,
+  ) {
+    this.observer = new Observer(control, cwd);
+  }
+
+  notification(method: string, params: JsonObject): void {
+    if (method === 'codex/event') this.follow(params.msg as Event);
+  }
+
+  /** Codex takes MCP's own form of an answer for a refusal, and hangs on a JSON-RPC error. */
+  async request(method: string, params: JsonObject): Promise<unknown> {
+    if (method !== 'elicitation/create') return undefined;
+    const { codex_command: command, codex_changes: changes, message } = params;
+    const what = Array.isArray(command) ? `run: ${command.join(' ')}` : changes ? `edit: ${Object.keys(changes).join(', ')}` : String(message);
+    return { decision: (await this.control.approve(what)) ? 'approved' : { denied: { rejection: 'This is outside the grant.' } } };
+  }
+
+  private follow(event: Event): void {
+    const { observer, control } = this;
+    const { type, result, info } = event;
+    if (type === 'session_configured') Object.assign(control.log, { threadId: event.session_id, model: event.model });
+    if (type === 'task_started') observer.activity('is thinking');
+    if (type === 'agent_message_content_delta') observer.delta(event.delta);
+    if (type === 'agent_message') observer.said(event.message);
+    if (type === 'exec_command_begin') observer.activity(`is running: ${event.command.join(' ')}`);
+    if (type === 'patch_apply_begin') observer.activity(`is editing ${listSome(Object.keys(event.changes), 3)}`);
+    if (type === 'patch_apply_end' && event.success) {
+      observer.wrote(Object.entries(event.changes).flatMap(([path, change]) => [path, change.move_path]));
+    }
+    if (type === 'image_generation_begin') observer.activity('is generating an image');
+    if (type === 'image_generation_end') {
+      observer.generated({ ...event, result: typeof result === 'string' ? result : '', savedPath: event.saved_path });
+    }
+    if (type === 'mcp_tool_call_begin') observer.activity(`is calling ${event.invocation.server}.${event.invocation.tool}`);
+    if (type === 'mcp_tool_call_end' && typeof result === 'object') observer.toolReturned(result.Ok?.content);
+    if (type === 'token_count' && info) {
+      observer.counted(info.total_token_usage.total_tokens, info.last_token_usage.input_tokens, info.last_token_usage.output_tokens);
+    }
+    if (type === 'stream_error') observer.activity(`is retrying: ${event.message}`);
+    if (type === 'error') this.failure = turnFailure(event.message, event.codex_error_info);
+  }
+}

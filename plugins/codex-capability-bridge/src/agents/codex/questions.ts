@@ -1,0 +1,124 @@
+// What the bridge can learn from `codex app-server` without spending usage.
+import type { Settings } from '../../base/config.ts';
+import { BridgeError } from '../../base/errors.ts';
+import { withArgs } from '../../base/process.ts';
+import type { JsonObject } from '../../base/schema.ts';
+import { oneLine } from '../../base/text.ts';
+import type { Billing } from '../../tasks/result.ts';
+import { STARTUP_LIMIT_MS } from '../agent.ts';
+import { codexEnv } from '../environment.ts';
+import { Connection } from './connection.ts';
+import { locateCodex } from './locate.ts';
+
+export interface Login {
+  isMissing: boolean;
+  billing?: Billing;
+  plan?: string;
+}
+
+export interface McpServerConfig {
+  command?: string;
+  url?: string;
+  enabled?: boolean;
+}
+
+export interface CodexConfig {
+  model?: string | null;
+  mcp_servers?: Record<string, McpServerConfig>;
+  features?: JsonObject;
+  permissions?: Record<string, JsonObject>;
+}
+
+/** Runs `ask` against a Codex of its own, within the start-up deadline. */
+export async function withAppServer<T>(
+  settings: Settings,
+  cwd: string,
+  signal: AbortSignal,
+  ask: (codex: Connection) => Promise<T>,
+  args: string[] = [],
+): Promise<T> {
+  const env = codexEnv();
+  const { command } = await locateCodex(settings, env, signal);
+  const limited = new AbortController();
+  const late = new BridgeError('timeout', `Codex did not answer within ${STARTUP_LIMIT_MS / 1000} s.`, 'Run codex_bridge_doctor.', { phase: 'handshake' });
+  const timer = setTimeout(() => limited.abort(late), STARTUP_LIMIT_MS);
+  const onAbort = (): void => limited.abort(signal.reason);
+  signal.addEventListener('abort', onAbort);
+  let codex: Connection | undefined;
+  try {
+    signal.throwIfAborted();
+    codex = await Connection.open(withArgs(command, 'app-server', ...args), 'app-server', { cwd, env, signal: limited.signal });
+    return await ask(codex);
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', onAbort);
+    await codex?.close();
+  }
+}
+
+export async function readConfig(codex: Connection, cwd: string): Promise<CodexConfig> {
+  return (await codex.request<{ config: CodexConfig }>('config/read', { cwd })).config;
+}
+
+interface AccountReply {
+  account?: { type: string; planType?: string } | null;
+  authMethod?: string | null;
+  requiresOpenaiAuth?: boolean;
+}
+
+/** Only `account/read` knows the plan, but it calls the backend, which takes time and can fail. */
+export async function readLogin(codex: Connection, withPlan: boolean): Promise<Login> {
+  const [first, second] = withPlan ? ['account/read', 'getAuthStatus'] : ['getAuthStatus', 'account/read'];
+  const reply = (await codex.ask<AccountReply>(first)) ?? (await codex.ask<AccountReply>(second));
+  if (!reply) return { isMissing: false };
+  if (reply.requiresOpenaiAuth === false) return { isMissing: false, billing: 'other' };
+  const method = (reply.account?.type ?? reply.authMethod)?.toLowerCase();
+  if (!method) return { isMissing: true };
+  const billing = method.startsWith('chatgpt') ? 'subscription' : method === 'apikey' ? 'api-key' : 'other';
+  return { isMissing: false, billing, plan: reply.account?.planType };
+}
+
+export interface Obstacle {
+  reason: string;
+  fix: string;
+}
+
+/** Why this login and model have no image tool. Codex's own capability report says yes in each of these cases. */
+export async function imageToolObstacle(codex: Connection, login: Login, model?: string | null): Promise<Obstacle | undefined> {
+  const useChatGpt = 'Run "codex login" and sign in with a paid ChatGPT plan.';
+  if (login.isMissing) return { reason: 'Codex is not logged in', fix: useChatGpt };
+  if (login.billing === 'api-key') return { reason: 'Codex is logged in with an API key, and the tool needs a ChatGPT login', fix: useChatGpt };
+  if (login.billing === 'other') {
+    return { reason: "Codex's model provider does not use a ChatGPT login", fix: `Choose OpenAI's provider in Codex's config.toml. ${useChatGpt}` };
+  }
+  if (login.plan === 'free') return { reason: 'the free ChatGPT plan does not include it', fix: useChatGpt };
+  type Model = { id: string; isDefault: boolean; inputModalities?: string[] };
+  const [features, models] = await Promise.all([
+    codex.ask<{ data: { name: string; enabled: boolean }[] }>('experimentalFeature/list', { limit: 500 }),
+    codex.ask<{ data: Model[] }>('model/list', { includeHidden: true }),
+  ]);
+  if (features?.data.some(({ name, enabled }) => name === 'image_generation' && !enabled)) {
+    return { reason: 'the feature image_generation is off', fix: 'Run "codex features enable image_generation".' };
+  }
+  const chosen = models?.data.find(({ id, isDefault }) => (model ? id === model : isDefault));
+  if (chosen?.inputModalities?.includes('image') !== false) return undefined;
+  return { reason: `the model ${chosen.id} does not take images`, fix: 'Give a "model" that does.' };
+}
+
+export interface ExecReply {
+  exitCode: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** Why a command cannot run under `profile`, if it cannot. */
+export async function sandboxFault(codex: Connection, cwd: string, profile = ':read-only'): Promise<string | undefined> {
+  const command = process.platform === 'win32' ? ['cmd', '/c', 'exit 0'] : ['/bin/sh', '-c', ':'];
+  try {
+    const { exitCode, stdout, stderr } = await codex.request<ExecReply>('command/exec', { command, cwd, permissionProfile: profile });
+    return exitCode === 0 ? undefined : oneLine(stderr || stdout || `exit code ${exitCode}`, 600);
+  } catch (error) {
+    if (error instanceof BridgeError && error.kind === 'agent_error') return error.message;
+    throw error;
+  }
+}

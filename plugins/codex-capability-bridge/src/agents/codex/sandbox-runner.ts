@@ -1,0 +1,74 @@
+import type { Env, Settings } from '../../base/config.ts';
+import { withArgs } from '../../base/process.ts';
+import { isObject } from '../../base/schema.ts';
+import type { Access } from '../../workspace/access.ts';
+import { codexEnv } from '../environment.ts';
+import { Connection, type ConnectOptions } from './connection.ts';
+import { sandboxUnavailable } from './failures.ts';
+import { locateCodex } from './locate.ts';
+import { profileArgs, profileFor } from './profile.ts';
+import { type ExecReply, readConfig, sandboxFault } from './questions.ts';
+
+/** Runs commands inside Codex's sandbox, with no thread and no model. */
+export interface SandboxRunner {
+  /** Why commands get no loopback and no pipes to child processes, where that is so. */
+  limitation?: string;
+  /** Gives the exit code, which is 124 past `timeoutMs`. */
+  run(command: string[], timeoutMs: number, onOutput: (chunk: Buffer) => void): Promise<number>;
+  close(): Promise<void>;
+}
+
+function allowsAHost(network: unknown): boolean {
+  return isObject(network) && isObject(network.domains) && Object.values(network.domains).includes('allow');
+}
+
+/** The proxy that gives a private loopback fails open, so it is used only when it is seen to be on and to allow nothing. */
+async function loopbackObstacle(codex: Connection, cwd: string, profile: string): Promise<string | undefined> {
+  const config = await readConfig(codex, cwd);
+  if (allowsAHost(config.features?.network_proxy) || allowsAHost(config.permissions?.[profile]?.network)) {
+    return "Codex's config allows outside hosts in features.network_proxy.domains, which would open them to the check";
+  }
+  const probe = { command: ['printenv', 'CODEX_NETWORK_PROXY_ACTIVE'], cwd, permissionProfile: profile };
+  const reply = await codex.ask<ExecReply>('command/exec', probe);
+  return reply?.stdout.trim() === '1' ? undefined : "Codex's network proxy does not start here";
+}
+
+export async function openSandboxRunner(
+  settings: Settings,
+  id: string,
+  access: Access,
+  options: Pick<ConnectOptions, 'signal' | 'onSpawn'> & { env: Env },
+): Promise<SandboxRunner> {
+  const { cwd } = access;
+  const { command } = await locateCodex(settings, codexEnv(), options.signal);
+  const plain = profileFor(`${id}-check`, access, { withTemp: true });
+  const withLoopback = profileFor(`${id}-loopback`, access, { withTemp: true, withLoopback: true });
+  const proxy = access.network ? [] : ['-c', 'features.network_proxy=true'];
+  const start = withArgs(command, 'app-server', ...profileArgs(plain, withLoopback), ...proxy);
+  const codex = await Connection.open(start, 'app-server', { ...options, cwd });
+  try {
+    const fault = await sandboxFault(codex, cwd);
+    if (fault) throw sandboxUnavailable(fault);
+    const limitation = access.network ? undefined : await loopbackObstacle(codex, cwd, withLoopback.name);
+    const permissionProfile = access.network || limitation ? plain.name : withLoopback.name;
+    let count = 0;
+    return {
+      limitation,
+      close: () => codex.close(),
+      async run(argv, timeoutMs, onOutput) {
+        const processId = `check-${++count}`;
+        codex.handlers.notification = (method, params) => {
+          if (method === 'command/exec/outputDelta' && params.processId === processId) onOutput(Buffer.from(String(params.deltaBase64), 'base64'));
+        };
+        // Windows' sandbox cannot stream, and keeps the first MiB instead.
+        const streaming = process.platform === 'win32' ? {} : { processId, streamStdoutStderr: true, disableOutputCap: true };
+        const reply = await codex.request<ExecReply>('command/exec', { command: argv, cwd, permissionProfile, timeoutMs, ...streaming });
+        onOutput(Buffer.from(reply.stdout + reply.stderr));
+        return reply.exitCode;
+      },
+    };
+  } catch (error) {
+    await codex.close();
+    throw error;
+  }
+}

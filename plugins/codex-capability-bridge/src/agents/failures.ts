@@ -1,0 +1,30 @@
+import { BridgeError } from '../base/errors.ts';
+import { describeExit, type Exit } from '../base/process.ts';
+import { redact } from '../base/redact.ts';
+import { cutMiddle } from '../base/text.ts';
+
+export function rateLimited(message: string, resetsAt?: string): BridgeError {
+  const when = resetsAt ? `after ${resetsAt}` : 'once the limit has reset';
+  return new BridgeError('rate_limited', message, `Do not retry now. Tell the user; the thread can be continued ${when}.`, { resetsAt });
+}
+
+export function agentError(message: string): BridgeError {
+  return new BridgeError(
+    'agent_error',
+    message,
+    'Correct what the message names, such as the model or the size of the task. After a server or network fault, continue the thread.',
+  );
+}
+
+export function crashed(label: string, exit: Exit, stderr: string): BridgeError {
+  const output = cutMiddle(redact(stderr).trim(), 1500);
+  const message = `${label} ${describeExit(exit)} before it had finished.${output && ` Its last output:\n${output}`}`;
+  return exit.startError
+    ? new BridgeError('agent_unavailable', message, 'Run codex_bridge_doctor, and follow its fix.')
+    : new BridgeError('crashed', message, 'Look at changedFiles, then continue the thread or run the task again. If it repeats, run codex_bridge_doctor.');
+}
+
+export function isoTime(epochSeconds: unknown): string | undefined {
+  const time = new Date(typeof epochSeconds === 'number' ? epochSeconds * 1000 : Number.NaN);
+  return Number.isNaN(time.getTime()) ? undefined : time.toISOString();
+}

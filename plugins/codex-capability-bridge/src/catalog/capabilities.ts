@@ -1,0 +1,99 @@
+import type { Obstacle } from '../agents/codex/questions.ts';
+import { type Dependency, missingBackend, pluginServers, type Servers } from './backends.ts';
+import type { DiskSkill, SkillSource } from './scan.ts';
+
+export const IMAGE_SKILL = 'imagegen';
+const SOURCES: SkillSource[] = ['system', 'user', 'repo', 'admin', 'plugin'];
+
+export interface Capability {
+  id: string;
+  name: string;
+  description: string;
+  shortDescription?: string;
+  source: SkillSource;
+  path: string;
+  plugin?: string;
+  enabled: boolean;
+  executable: boolean;
+  /** Why it is not executable, and what to do. */
+  reason?: string;
+  mode: 'host-tool' | 'skill';
+  tools: string[];
+}
+
+/** A row of Codex's `skills/list`. */
+export interface ListedSkill {
+  name: string;
+  description: string;
+  shortDescription?: string;
+  interface?: { shortDescription?: string } | null;
+  dependencies?: { tools?: Dependency[] } | null;
+  path: string;
+  scope: SkillSource;
+  enabled: boolean;
+  pluginId?: string | null;
+}
+
+export interface CodexView {
+  skills: ListedSkill[];
+  servers: Servers;
+  imageObstacle?: Obstacle;
+}
+
+type Candidate = Omit<Capability, 'id' | 'executable' | 'mode' | 'tools'> & { dependencies: Dependency[] };
+
+const skillIsOff = (path: string): string => `Skill disabled: remove its [[skills.config]] entry (${path}) from Codex's config.toml.`;
+
+function fromDisk({ pluginState, ...skill }: DiskSkill, fallbackReason: string): Candidate {
+  const reasons = {
+    disabled: `Plugin disabled: set enabled = true under [plugins."${skill.plugin}"] in Codex's config.toml.`,
+    'not-installed': `Plugin not installed, only cached: run "codex plugin add ${skill.plugin}".`,
+    enabled: skill.enabled ? fallbackReason : skillIsOff(skill.path),
+  };
+  const state = pluginState ?? 'enabled';
+  return { ...skill, enabled: skill.enabled && state === 'enabled', reason: reasons[state], dependencies: [] };
+}
+
+function fromCodex(view: CodexView, codexHome: string): Candidate[] {
+  const declares = view.skills.some(({ dependencies }) => dependencies?.tools?.length);
+  const onePerPlugin = new Map(view.skills.filter(({ pluginId }) => declares && pluginId).map((skill) => [skill.pluginId, skill]));
+  const servers = Object.assign({}, ...[...onePerPlugin.values()].map(({ path }) => pluginServers(codexHome, path)), view.servers);
+  return view.skills.map((skill) => {
+    const { name, description, path, enabled } = skill;
+    const dependencies = skill.dependencies?.tools ?? [];
+    const backend = missingBackend(dependencies, servers);
+    const image = name === IMAGE_SKILL ? view.imageObstacle : undefined;
+    const reason = !enabled
+      ? skillIsOff(path)
+      : backend
+        ? `Backend missing: ${backend}`
+        : image && `Image tool unavailable: ${image.reason}. ${image.fix}`;
+    const shortDescription = skill.shortDescription ?? skill.interface?.shortDescription ?? undefined;
+    const origin = { source: skill.pluginId ? 'plugin' : skill.scope, plugin: skill.pluginId ?? undefined } as const;
+    return { name, description, shortDescription, path, enabled, reason, dependencies, ...origin };
+  });
+}
+
+/** Codex's list is the authority. The disk adds what Codex leaves out of it, and serves alone without `view`. */
+export function mergeCapabilities(view: CodexView | undefined, onDisk: DiskSkill[], codexHome: string): Capability[] {
+  const listed = view ? fromCodex(view, codexHome) : [];
+  const known = new Set(listed.flatMap(({ path, plugin, name }) => [path, `${plugin} ${name}`]));
+  const unlisted = onDisk.filter(({ path, plugin, name }) => !known.has(path) && (!view || (plugin && !known.has(`${plugin} ${name}`))));
+  const fallbackReason = view
+    ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".'
+    : 'Codex cannot start: run codex_bridge_doctor.';
+  const candidates = [...listed, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
+  const order = ({ source, enabled }: Candidate): number => SOURCES.indexOf(source) * 2 + Number(!enabled);
+  const taken = new Set<string>();
+  return candidates
+    .sort((one, other) => order(one) - order(other) || (one.path < other.path ? -1 : 1))
+    .map(({ dependencies, ...candidate }) => {
+      const { name, source, reason } = candidate;
+      let id = name;
+      for (let count = 1; taken.has(id); count++) id = `${name}@${source}${count > 1 ? `-${count}` : ''}`;
+      taken.add(id);
+      const isHostTool = name === IMAGE_SKILL;
+      const tools = [...(isHostTool ? ['image_gen'] : []), ...dependencies.map(({ type, value }) => `${type}:${value}`)];
+      return { id, ...candidate, executable: !reason, mode: isHostTool ? 'host-tool' : 'skill', tools };
+    });
+}

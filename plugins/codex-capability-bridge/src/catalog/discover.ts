@@ -1,0 +1,76 @@
+import { homedir } from 'node:os';
+import { imageToolObstacle, readConfig, readLogin, withAppServer } from '../agents/codex/questions.ts';
+import type { Settings } from '../base/config.ts';
+import { type BridgeError, toBridgeError, type Warning } from '../base/errors.ts';
+import { realPath } from '../base/paths.ts';
+import { type Capability, type CodexView, type ListedSkill, mergeCapabilities } from './capabilities.ts';
+import { buildIndex, type SearchIndex } from './rank.ts';
+import { catalogFingerprint, type Problem, scanSkills } from './scan.ts';
+
+/** A login in the keychain, or a plugin of the account, changes nothing on disk. */
+const KEEP_MS = 5 * 60_000;
+const KEEP_FAILURE_MS = 5000;
+const KEPT_FOLDERS = 8;
+
+export class Catalog {
+  private built?: SearchIndex<Capability>;
+
+  constructor(
+    readonly capabilities: Capability[],
+    readonly problems: Problem[],
+    /** Why Codex could not be asked. */
+    readonly codexError?: BridgeError,
+  ) {}
+
+  get index(): SearchIndex<Capability> {
+    this.built ??= buildIndex(this.capabilities);
+    return this.built;
+  }
+
+  get warnings(): Warning[] {
+    const broken = this.problems.map(({ path, message }) => ({ code: 'broken_skill', message: `${path}: ${message}` }));
+    if (!this.codexError) return broken;
+    const { message, next } = this.codexError;
+    return [{ code: 'codex_unavailable', message: `This list comes from the disk alone. ${message} ${next}` }, ...broken];
+  }
+}
+
+const kept = new Map<string, { catalog: Catalog; fingerprint: string; until: number }>();
+
+/** The capabilities that Codex has in `cwd`. While nothing on disk has changed, it starts no process. */
+export async function discover(settings: Settings, cwd: string, signal: AbortSignal): Promise<Catalog> {
+  const places = { codexHome: settings.codexHome, userHome: homedir(), cwd };
+  const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
+  const earlier = kept.get(key);
+  if (earlier && Date.now() < earlier.until && earlier.fingerprint === catalogFingerprint(places)) return earlier.catalog;
+
+  let fingerprint: string | undefined;
+  let view: (CodexView & { errors: Problem[] }) | undefined;
+  let codexError: BridgeError | undefined;
+  try {
+    view = await withAppServer(settings, cwd, signal, async (codex) => {
+      // Not sooner: Codex writes its built-in skills as it starts.
+      fingerprint = catalogFingerprint(places);
+      const [listing, config, login] = await Promise.all([
+        codex.request<{ data: { skills: ListedSkill[]; errors: Problem[] }[] }>('skills/list', { cwds: [cwd], forceReload: true }),
+        readConfig(codex, cwd),
+        readLogin(codex, true),
+      ]);
+      const { skills = [], errors = [] } = listing.data[0] ?? {};
+      return { skills, errors, servers: config.mcp_servers ?? {}, imageObstacle: await imageToolObstacle(codex, login, config.model) };
+    });
+  } catch (error) {
+    signal.throwIfAborted();
+    codexError = toBridgeError(error);
+  }
+  fingerprint ??= catalogFingerprint(places);
+  const disk = scanSkills(places);
+  // Where both found a fault, the scan's message is the one that names the fix.
+  const explained = new Map(disk.problems.map((problem) => [problem.path, problem]));
+  const problems = view ? view.errors.map((error) => explained.get(error.path) ?? error) : disk.problems;
+  const catalog = new Catalog(mergeCapabilities(view, disk.skills, realPath(settings.codexHome)), problems, codexError);
+  kept.delete(key);
+  kept.set(key, { catalog, fingerprint, until: Date.now() + (codexError ? KEEP_FAILURE_MS : KEEP_MS) });
+  for (const oldest of [...kept.keys()].slice(0, -KEPT_FOLDERS)) kept.delete(oldest);
+  return catalog;
+}
