@@ -3,10 +3,13 @@ import type { Env } from '../base/config.ts';
 const CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
 const CODEX_KEYS = /^(OPENAI_API_KEY|CODEX_API_KEY|CODEX_ACCESS_TOKEN)$/i;
 /** These tie a process to the Claude Code session that started the bridge. */
-const HOST_SESSION = /^(CLAUDECODE|CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_\w+|CLAUDE_CODE_(MESSAGING_\w+|SESSION_ID|ENTRYPOINT|SSE_PORT))$/i;
+const HOST_SESSION =
+  /^(CLAUDECODE|CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_\w+|CLAUDE_CODE_(MESSAGING_\w+|SESSION_ID|ENTRYPOINT|SSE_PORT))$/i;
 
 function without(...patterns: RegExp[]): Env {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !patterns.some((pattern) => pattern.test(name))));
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !patterns.some((pattern) => pattern.test(name))),
+  );
 }
 
 /** Codex hands its whole environment to the commands that it runs, so Claude's credentials stay out of it. */

@@ -5,7 +5,12 @@ import { cutMiddle } from '../base/text.ts';
 
 export function rateLimited(message: string, resetsAt?: string): BridgeError {
   const when = resetsAt ? `after ${resetsAt}` : 'once the limit has reset';
-  return new BridgeError('rate_limited', message, `Do not retry now. Tell the user; the thread can be continued ${when}.`, { resetsAt });
+  return new BridgeError(
+    'rate_limited',
+    message,
+    `Do not retry now. Tell the user; the thread can be continued ${when}.`,
+    { resetsAt },
+  );
 }
 
 export function agentError(message: string): BridgeError {
@@ -21,7 +26,11 @@ export function crashed(label: string, exit: Exit, stderr: string): BridgeError 
   const message = `${label} ${describeExit(exit)} before it had finished.${output && ` Its last output:\n${output}`}`;
   return exit.startError
     ? new BridgeError('agent_unavailable', message, 'Run codex_bridge_doctor, and follow its fix.')
-    : new BridgeError('crashed', message, 'Look at changedFiles, then continue the thread or run the task again. If it repeats, run codex_bridge_doctor.');
+    : new BridgeError(
+        'crashed',
+        message,
+        'Look at changedFiles, then continue the thread or run the task again. If it repeats, run codex_bridge_doctor.',
+      );
 }
 
 export function isoTime(epochSeconds: unknown): string | undefined {

@@ -45,6 +45,10 @@ export const configSchema = object({
   allowUnsafe: optional(flag(), 'Allow `danger-full-access`, and the approval policy `never`.'),
   unsandboxed: optional(flag(), "Run without Codex's sandbox, where it cannot start. Every result then has a warning."),
   checks: optional(dictionary(argv), 'Named checks for `checkIds`, such as `{"unit":["npm","test"]}`.'),
+  checkTimeoutMs: optional(
+    number({ min: 1, max: LIMITS.timerMs, whole: true }),
+    'The deadline of each check. Default: 10 minutes.',
+  ),
   maxBackgroundTasks: optional(number({ min: 1, whole: true }), 'Live workers for each bridge home. Default: 16.'),
   auditLog: optional(word(), 'A JSONL file that gets one line for each call.'),
   redactEmails: optional(flag(), 'Mask e-mail addresses too.'),

@@ -42,7 +42,8 @@ export interface CodexView {
 
 type Candidate = Omit<Capability, 'id' | 'executable' | 'mode' | 'tools'> & { dependencies: Dependency[] };
 
-const skillIsOff = (path: string): string => `Skill disabled: remove its [[skills.config]] entry (${path}) from Codex's config.toml.`;
+const skillIsOff = (path: string): string =>
+  `Skill disabled: remove its [[skills.config]] entry (${path}) from Codex's config.toml.`;
 
 function fromDisk({ pluginState, ...skill }: DiskSkill, fallbackReason: string): Candidate {
   const reasons = {
@@ -56,8 +57,14 @@ function fromDisk({ pluginState, ...skill }: DiskSkill, fallbackReason: string):
 
 function fromCodex(view: CodexView, codexHome: string): Candidate[] {
   const declares = view.skills.some(({ dependencies }) => dependencies?.tools?.length);
-  const onePerPlugin = new Map(view.skills.filter(({ pluginId }) => declares && pluginId).map((skill) => [skill.pluginId, skill]));
-  const servers = Object.assign({}, ...[...onePerPlugin.values()].map(({ path }) => pluginServers(codexHome, path)), view.servers);
+  const onePerPlugin = new Map(
+    view.skills.filter(({ pluginId }) => declares && pluginId).map((skill) => [skill.pluginId, skill]),
+  );
+  const servers = Object.assign(
+    {},
+    ...[...onePerPlugin.values()].map(({ path }) => pluginServers(codexHome, path)),
+    view.servers,
+  );
   return view.skills.map((skill) => {
     const { name, description, path, enabled } = skill;
     const dependencies = skill.dependencies?.tools ?? [];
@@ -78,7 +85,9 @@ function fromCodex(view: CodexView, codexHome: string): Candidate[] {
 export function mergeCapabilities(view: CodexView | undefined, onDisk: DiskSkill[], codexHome: string): Capability[] {
   const listed = view ? fromCodex(view, codexHome) : [];
   const known = new Set(listed.flatMap(({ path, plugin, name }) => [path, `${plugin} ${name}`]));
-  const unlisted = onDisk.filter(({ path, plugin, name }) => !known.has(path) && (!view || (plugin && !known.has(`${plugin} ${name}`))));
+  const unlisted = onDisk.filter(
+    ({ path, plugin, name }) => !known.has(path) && (!view || (plugin && !known.has(`${plugin} ${name}`))),
+  );
   const fallbackReason = view
     ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".'
     : 'Codex cannot start: run codex_bridge_doctor.';
@@ -93,7 +102,10 @@ export function mergeCapabilities(view: CodexView | undefined, onDisk: DiskSkill
       for (let count = 1; taken.has(id); count++) id = `${name}@${source}${count > 1 ? `-${count}` : ''}`;
       taken.add(id);
       const isHostTool = name === IMAGE_SKILL;
-      const tools = [...(isHostTool ? ['image_gen'] : []), ...dependencies.map(({ type, value }) => `${type}:${value}`)];
+      const tools = [
+        ...(isHostTool ? ['image_gen'] : []),
+        ...dependencies.map(({ type, value }) => `${type}:${value}`),
+      ];
       return { id, ...candidate, executable: !reason, mode: isHostTool ? 'host-tool' : 'skill', tools };
     });
 }

@@ -31,7 +31,10 @@ export class Catalog {
     const broken = this.problems.map(({ path, message }) => ({ code: 'broken_skill', message: `${path}: ${message}` }));
     if (!this.codexError) return broken;
     const { message, next } = this.codexError;
-    return [{ code: 'codex_unavailable', message: `This list comes from the disk alone. ${message} ${next}` }, ...broken];
+    return [
+      { code: 'codex_unavailable', message: `This list comes from the disk alone. ${message} ${next}` },
+      ...broken,
+    ];
   }
 }
 
@@ -42,7 +45,8 @@ export async function discover(settings: Settings, cwd: string, signal: AbortSig
   const places = { codexHome: settings.codexHome, userHome: homedir(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
-  if (earlier && Date.now() < earlier.until && earlier.fingerprint === catalogFingerprint(places)) return earlier.catalog;
+  if (earlier && Date.now() < earlier.until && earlier.fingerprint === catalogFingerprint(places))
+    return earlier.catalog;
 
   let fingerprint: string | undefined;
   let view: (CodexView & { errors: Problem[] }) | undefined;
@@ -52,12 +56,20 @@ export async function discover(settings: Settings, cwd: string, signal: AbortSig
       // Not sooner: Codex writes its built-in skills as it starts.
       fingerprint = catalogFingerprint(places);
       const [listing, config, login] = await Promise.all([
-        codex.request<{ data: { skills: ListedSkill[]; errors: Problem[] }[] }>('skills/list', { cwds: [cwd], forceReload: true }),
+        codex.request<{ data: { skills: ListedSkill[]; errors: Problem[] }[] }>('skills/list', {
+          cwds: [cwd],
+          forceReload: true,
+        }),
         readConfig(codex, cwd),
         readLogin(codex, true),
       ]);
       const { skills = [], errors = [] } = listing.data[0] ?? {};
-      return { skills, errors, servers: config.mcp_servers ?? {}, imageObstacle: await imageToolObstacle(codex, login, config.model) };
+      return {
+        skills,
+        errors,
+        servers: config.mcp_servers ?? {},
+        imageObstacle: await imageToolObstacle(codex, login, config.model),
+      };
     });
   } catch (error) {
     signal.throwIfAborted();

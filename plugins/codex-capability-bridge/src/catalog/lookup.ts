@@ -11,9 +11,16 @@ export interface Match extends Pick<Capability, 'id' | 'name' | 'description' | 
 }
 
 /** Executable matches first. With nothing to look for, the whole catalogue. */
-export function search(catalog: Catalog, query: string, keywords: string[], limit: number): { matches: Match[]; total: number } {
+export function search(
+  catalog: Catalog,
+  query: string,
+  keywords: string[],
+  limit: number,
+): { matches: Match[]; total: number } {
   const isListing = !query.trim() && keywords.length === 0;
-  const ranked = isListing ? catalog.capabilities.map((doc) => ({ doc, score: 0 })) : rank(catalog.index, query, keywords);
+  const ranked = isListing
+    ? catalog.capabilities.map((doc) => ({ doc, score: 0 }))
+    : rank(catalog.index, query, keywords);
   const [best] = ranked;
   ranked.sort((one, other) => Number(other.doc.executable) - Number(one.doc.executable));
   const shown = ranked.slice(0, limit);
@@ -30,22 +37,41 @@ const ownName = ({ name }: Capability): string => name.slice(name.indexOf(':') +
 /** The capability that `wanted` names: an id, or a name that only one has. */
 export function findCapability(catalog: Catalog, wanted: string): Capability {
   const { capabilities } = catalog;
-  const exact = capabilities.find(({ id }) => id === wanted) ?? capabilities.find(({ name, source }) => `${name}@${source}` === wanted);
+  const exact =
+    capabilities.find(({ id }) => id === wanted) ??
+    capabilities.find(({ name, source }) => `${name}@${source}` === wanted);
   if (exact) return exact;
   const loose = wanted.trim().replace(/^\$/, '').toLowerCase();
-  const named = capabilities.filter((capability) => capability.id.toLowerCase() === loose || ownName(capability) === loose);
+  const named = capabilities.filter(
+    (capability) => capability.id.toLowerCase() === loose || ownName(capability) === loose,
+  );
   if (named[0] && named.length === 1) return named[0];
   if (named.length > 1) {
     const ids = listSome(named.map(({ id }) => id));
-    throw new BridgeError('invalid_request', `"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
+    throw new BridgeError(
+      'invalid_request',
+      `"${wanted}" is ambiguous: ${ids}.`,
+      `Call again with one full id: ${ids}.`,
+    );
   }
   const broken = catalog.problems.find(({ path }) => basename(dirname(path)).toLowerCase() === loose);
-  if (broken) throw new BridgeError('not_found', `Codex cannot load ${broken.path}: ${broken.message}`, 'Correct that file, then try again.');
+  if (broken)
+    throw new BridgeError(
+      'not_found',
+      `Codex cannot load ${broken.path}: ${broken.message}`,
+      'Correct that file, then try again.',
+    );
   if (catalog.codexError) throw catalog.codexError;
-  const misspelt = capabilities.filter((capability) => isOneSlipApart(ownName(capability), loose) || isOneSlipApart(capability.id, loose));
+  const misspelt = capabilities.filter(
+    (capability) => isOneSlipApart(ownName(capability), loose) || isOneSlipApart(capability.id, loose),
+  );
   const similar = new Set([...misspelt, ...rank(catalog.index, wanted, []).map(({ doc }) => doc)].map(({ id }) => id));
   const hint = similar.size > 0 ? ` Did you mean: ${[...similar].slice(0, 3).join(', ')}?` : '';
-  throw new BridgeError('not_found', `Codex has no capability "${wanted}".${hint}`, 'Use an id that search_codex_capabilities returns.');
+  throw new BridgeError(
+    'not_found',
+    `Codex has no capability "${wanted}".${hint}`,
+    'Use an id that search_codex_capabilities returns.',
+  );
 }
 
 /** As `findCapability`, but it must be able to run. The turn checks the image tool itself, afresh and for its own model. */

@@ -30,6 +30,8 @@ export interface TaskRecord {
   owner: ProcessId;
   inWorker: boolean;
   cwd: string;
+  /** The phase that a running task was last seen in. */
+  phase?: string;
   /** The id of the task that made the worktree in which this one runs. */
   worktreeId?: string;
   thread: ThreadDefaults;

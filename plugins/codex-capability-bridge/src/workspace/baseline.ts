@@ -44,7 +44,7 @@ export interface BaselineOptions {
   /** Paths that count even inside an ignored folder. */
   watched?: string[];
   /** Folders that never count. */
-  excluded?: string[];
+  excluded?: readonly string[];
 }
 
 /** Walks a folder that git does not cover. */
@@ -170,7 +170,7 @@ class Survey {
 
 export async function takeBaseline(root: string, folder: string, options: BaselineOptions): Promise<Baseline> {
   const { copies, watched = [] } = options;
-  const below = (paths: string[]): string[] =>
+  const below = (paths: readonly string[]): string[] =>
     paths.filter((path) => path !== root && isInside(root, path)).map((path) => relativePath(root, path));
   const excluded = below(options.excluded ?? []);
   mkdirSync(folder, PRIVATE_FOLDER);

@@ -1,13 +1,16 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { linkStats } from '../base/files.ts';
 import { ancestors, realPath } from '../base/paths.ts';
-import { type Access, NEVER_WRITABLE } from './access.ts';
+import { type Access, NEVER_WRITABLE, type WritablePath } from './access.ts';
 import { removeIfEmpty } from './transaction.ts';
 import { ifReadable } from './tree.ts';
 
 /** To keep a missing path read-only, a sandbox mounts over an empty stand-in, and leaves it there if it is stopped. */
 const CODEX_STAND_INS = [...NEVER_WRITABLE, '.aws'];
+
+/** The time given to a file that is made for a grant. An agent that wants it empty still moves the time. */
+const UNTOUCHED = new Date('2000-01-01T00:00:00Z');
 
 /** Whether a new empty file of this name is a sandbox's, perhaps that of another task in the same folder. */
 export function isStandInName(path: string): boolean {
@@ -26,19 +29,22 @@ export function listPlaceholders(access: Access, moreNames: string[] = []): stri
 }
 
 /** A sandbox can open only what exists. */
-export function createGrantedPaths({ writable }: Access): void {
+export function createGrantedPaths(writable: WritablePath[]): void {
   for (const { path, isFile } of writable) {
     if (linkStats(path)) continue;
     mkdirSync(isFile ? dirname(path) : path, { recursive: true });
-    if (isFile) writeFileSync(path, '', { flag: 'wx' });
+    if (!isFile) continue;
+    writeFileSync(path, '', { flag: 'wx' });
+    utimesSync(path, UNTOUCHED, UNTOUCHED);
   }
 }
 
-export function removePlaceholders(paths: string[]): void {
+export function removePlaceholders(paths: string[], { writable }: Access): void {
   for (const path of paths) {
     const stats = ifReadable(() => linkStats(path));
     if (!stats || realPath(dirname(path)) !== dirname(path)) continue;
+    const isWanted = writable.some((granted) => granted.path === path) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path);
-    else if (stats.isFile() && stats.size === 0) ifReadable(() => rmSync(path));
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync(path));
   }
 }

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { type Settings, setValue } from '../base/config.ts';
 import { BridgeError } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
-import { ancestors, isInside, realPath, relativePath } from '../base/paths.ts';
+import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { PLUGIN_DIR } from '../base/product.ts';
 import { protectedNameIn } from './access.ts';
 import { Repository } from './git.ts';
@@ -67,7 +67,13 @@ export class Roots {
     );
   }
 
-  async find(path: string): Promise<string | undefined> {
+  /** Whether `path` belongs to this project. With no project, any root counts. */
+  async isInProject(path: string): Promise<boolean> {
+    if (!this.project) return (await this.find(path)) !== undefined;
+    return isInside(this.project, path) || isInsideAny(await this.linkedWorktrees(), path);
+  }
+
+  private async find(path: string): Promise<string | undefined> {
     const project = this.project && isInside(this.project, path) ? this.project : undefined;
     // Claude Code keeps linked worktrees under .claude/, and each is a project of its own.
     if (project && !protectedNameIn(project, path)) return project;

@@ -64,7 +64,11 @@ function prepare(turn: Turn): Prepared {
 function earlyExit(exit: Exit, stderr: string): BridgeError {
   const flag = /unknown option '([^'=]+)/.exec(stderr)?.[1];
   if (!flag) return crashed('Claude Code', exit, stderr);
-  return new BridgeError('agent_unavailable', `This Claude Code is too old to be confined: it lacks ${flag}.`, UPDATE_CLAUDE);
+  return new BridgeError(
+    'agent_unavailable',
+    `This Claude Code is too old to be confined: it lacks ${flag}.`,
+    UPDATE_CLAUDE,
+  );
 }
 
 export const claudeAgent: Agent = {
@@ -86,7 +90,9 @@ export const claudeAgent: Agent = {
     const child = new Child(command, { cwd: turn.access.cwd, env, onSpawn });
     let hasResult = false;
     const finished = new Promise<void>((resolve, reject) => {
-      const events = new ClaudeEvents(turn.access.cwd, tools, control, (failure) => (failure ? reject(failure) : resolve()));
+      const events = new ClaudeEvents(turn.access.cwd, tools, control, (failure) =>
+        failure ? reject(failure) : resolve(),
+      );
       const follow = (line: string): void => {
         try {
           const event = JSON.parse(line);
@@ -97,7 +103,11 @@ export const claudeAgent: Agent = {
         }
       };
       const lines = new LineReader(LIMITS.agentLineBytes, follow, ({ bytes }) =>
-        reject(agentError(`Claude sent a line of ${formatCount(bytes)} bytes; the limit is ${formatCount(LIMITS.agentLineBytes)}.`)),
+        reject(
+          agentError(
+            `Claude sent a line of ${formatCount(bytes)} bytes; the limit is ${formatCount(LIMITS.agentLineBytes)}.`,
+          ),
+        ),
       );
       child.process.stdout.on('data', (chunk: Buffer) => lines.push(chunk));
       void child.exited.then((exit) => {

@@ -8,9 +8,22 @@ import type { UserSettings } from './login.ts';
 
 /** Claude's sandbox mounts over these, and over `.claude/`'s own, while a command runs. */
 export const CLAUDE_STAND_INS = [
-  ...['.bashrc', '.bash_profile', '.zshrc', '.zprofile', '.profile', '.gitconfig', '.gitmodules', '.ripgreprc', '.idea', '.vscode'],
+  ...[
+    '.bashrc',
+    '.bash_profile',
+    '.zshrc',
+    '.zprofile',
+    '.profile',
+    '.gitconfig',
+    '.gitmodules',
+    '.ripgreprc',
+    '.idea',
+    '.vscode',
+  ],
   ...['HEAD', 'objects', 'refs', 'hooks', 'config'],
-  ...['.cc-writes', 'settings.json', 'settings.local.json', 'commands', 'agents', 'skills', 'hooks'].map((name) => `.claude/${name}`),
+  ...['.cc-writes', 'settings.json', 'settings.local.json', 'commands', 'agents', 'skills', 'hooks'].map(
+    (name) => `.claude/${name}`,
+  ),
 ];
 
 export interface Confinement {
@@ -21,7 +34,8 @@ export interface Confinement {
 
 /** Rules are globs, in which two slashes start an absolute path. On Windows, `C:\p` is written `//c/p`. */
 export function editRules(path: string, isFile: boolean, platform: string = process.platform): string[] {
-  const posix = platform === 'win32' ? path.replaceAll('\\', '/').replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path;
+  const posix =
+    platform === 'win32' ? path.replaceAll('\\', '/').replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path;
   const escaped = posix.replace(/[\\*?[\]]| $/g, '\\$&');
   return isFile ? [`Edit(/${escaped})`] : [`Edit(/${escaped}/**)`];
 }
@@ -53,6 +67,8 @@ export function confine(access: Access, env: Env, user: UserSettings): Confineme
   return {
     tools: ['Read', 'Grep', 'Glob', ...(canWrite ? ['Edit', 'Write'] : []), ...(obstacle ? [] : ['Bash']), ...web],
     settings: { ...user.carried, permissions, ...(!obstacle && { sandbox }) },
-    warnings: obstacle ? [{ code: 'no_shell', message: `Claude had no shell, so it ran no command: ${obstacle}.` }] : [],
+    warnings: obstacle
+      ? [{ code: 'no_shell', message: `Claude had no shell, so it ran no command: ${obstacle}.` }]
+      : [],
   };
 }

@@ -89,7 +89,8 @@ export class ClaudeEvents {
     // Claude's own list of denials leaves out calls to tools that it was never given.
     if (isError && !this.tools.includes(use.name) && use.name !== 'StructuredOutput') this.deny(id);
     const path = use.input?.file_path;
-    if (!isError && ['Edit', 'Write'].includes(use.name) && typeof path === 'string') this.control.log.written.add(resolve(this.cwd, path));
+    if (!isError && ['Edit', 'Write'].includes(use.name) && typeof path === 'string')
+      this.control.log.written.add(resolve(this.cwd, path));
   }
 
   private deny(id: unknown): void {
@@ -102,7 +103,8 @@ export class ClaudeEvents {
   private end(event: ClaudeEvent): void {
     const { log } = this.control;
     const { usage = {}, structured_output: output } = event;
-    const input = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
+    const input =
+      (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
     addUsage(log, input, usage.output_tokens);
     for (const { tool_use_id: id } of event.permission_denials ?? []) this.deny(id);
     if (!event.is_error) log.answer = output === undefined ? (event.result ?? log.answer) : JSON.stringify(output);

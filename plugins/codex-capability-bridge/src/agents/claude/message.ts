@@ -13,7 +13,9 @@ const FIRST_LINE = 'Another agent hands you the task below. Nobody can answer qu
 /** `--restricted` loads no CLAUDE.md. One that links out of the project stays out, as it would for Claude's own tools. */
 function projectGuides({ access, projectRoot }: Turn): string[] {
   const folders = ancestors(access.cwd).filter((folder) => isInside(projectRoot, folder));
-  const files = folders.reverse().flatMap((folder) => [join(folder, 'CLAUDE.md'), join(folder, '.claude', 'CLAUDE.md')]);
+  const files = folders
+    .reverse()
+    .flatMap((folder) => [join(folder, 'CLAUDE.md'), join(folder, '.claude', 'CLAUDE.md')]);
   return files.flatMap((path) => {
     const stats = targetStats(path);
     if (!stats?.isFile() || !isInside(projectRoot, realPath(path))) return [];
@@ -27,7 +29,10 @@ export function userMessage(turn: Turn): string {
   const before = [FIRST_LINE, ...(turn.threadId ? [] : projectGuides(turn)), turn.notes].filter(Boolean).join('\n\n');
   const images = turn.images.map((path): JsonObject => {
     const bytes = readFileSync(path);
-    return { type: 'image', source: { type: 'base64', media_type: imageTypeOf(bytes)?.mimeType, data: bytes.toString('base64') } };
+    return {
+      type: 'image',
+      source: { type: 'base64', media_type: imageTypeOf(bytes)?.mimeType, data: bytes.toString('base64') },
+    };
   });
   const content = [...images, { type: 'text', text: `${before}\n\n${turn.task}` }];
   return `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`;

@@ -33,7 +33,10 @@ async function routeFor(turn: Turn, signal: AbortSignal): Promise<Route> {
   const profile = profileFor(turn.taskId, turn.access);
   return {
     transport: wanted === 'app-server' || obstacle ? 'app-server' : 'mcp-server',
-    commands: { 'app-server': withArgs(command, 'app-server', ...profileArgs(profile)), 'mcp-server': withArgs(command, 'mcp-server') },
+    commands: {
+      'app-server': withArgs(command, 'app-server', ...profileArgs(profile)),
+      'mcp-server': withArgs(command, 'mcp-server'),
+    },
     profile,
   };
 }
@@ -48,7 +51,13 @@ export const codexAgent: Agent = {
       Promise.all([readConfig(codex, turn.projectRoot), readLogin(codex, false)]),
     );
     const warnings = login.isMissing ? [{ code: 'auth', message: 'Codex is not logged in. Run "codex login".' }] : [];
-    return { command: commands[transport], transport, model: turn.model ?? config.model ?? undefined, billing: login.billing, warnings };
+    return {
+      command: commands[transport],
+      transport,
+      model: turn.model ?? config.model ?? undefined,
+      billing: login.billing,
+      warnings,
+    };
   },
 
   async runTurn(turn, control) {
@@ -69,7 +78,9 @@ export const codexAgent: Agent = {
 
     // mcp-server can answer no question, so the checks that spend no usage go to app-server first.
     const start = async () => {
-      const [config] = await withOwnAppServer((codex) => Promise.all([preflight(codex, turn, control), checkSandbox(codex, turn, control)]));
+      const [config] = await withOwnAppServer((codex) =>
+        Promise.all([preflight(codex, turn, control), checkSandbox(codex, turn, control)]),
+      );
       return { config, codex: await open('mcp-server') };
     };
     return runOverMcpServer(start, turn, profile, control);

@@ -36,7 +36,8 @@ interface Notice {
   tokenUsage: { total: Tokens; last: Tokens };
 }
 
-const pathsOf = ({ changes = [] }: Item): string[] => changes.flatMap(({ path, kind }) => [path, kind?.move_path ?? []].flat());
+const pathsOf = ({ changes = [] }: Item): string[] =>
+  changes.flatMap(({ path, kind }) => [path, kind?.move_path ?? []].flat());
 
 /** Follows one turn over app-server, and answers what Codex asks during it. */
 export class AppEvents {
@@ -86,7 +87,9 @@ export class AppEvents {
   /** Undefined is "method not found", which lets the turn go on too. */
   async request(method: string, params: JsonObject): Promise<unknown> {
     const { approve, log } = this.control;
-    const decide = async (what: string): Promise<JsonObject> => ({ decision: (await approve(what)) ? 'accept' : 'decline' });
+    const decide = async (what: string): Promise<JsonObject> => ({
+      decision: (await approve(what)) ? 'accept' : 'decline',
+    });
     switch (method) {
       case 'item/commandExecution/requestApproval':
         return decide(`run: ${params.command ?? params.reason}`);
@@ -98,12 +101,17 @@ export class AppEvents {
       }
       case 'mcpServer/elicitation/request': {
         const what = `answer MCP server ${params.serverName}: ${params.message}`;
-        const needsInput = params.url || Object.keys((params.requestedSchema as JsonObject | undefined)?.properties ?? {}).length > 0;
+        const needsInput =
+          params.url || Object.keys((params.requestedSchema as JsonObject | undefined)?.properties ?? {}).length > 0;
         if (needsInput) log.declined.push(what);
-        return !needsInput && (await approve(what)) ? { action: 'accept', content: {} } : { action: 'decline', content: null };
+        return !needsInput && (await approve(what))
+          ? { action: 'accept', content: {} }
+          : { action: 'decline', content: null };
       }
       case 'item/tool/requestUserInput':
-        log.declined.push(`ask the user: ${(params.questions as { question: string }[]).map(({ question }) => question).join(' ')}`);
+        log.declined.push(
+          `ask the user: ${(params.questions as { question: string }[]).map(({ question }) => question).join(' ')}`,
+        );
         return { answers: {} };
       default:
         return undefined;
@@ -128,7 +136,8 @@ export class AppEvents {
     const { type, result } = item;
     if (type === 'agentMessage' && isOurs) this.observer.said(item.text ?? '');
     if (type === 'fileChange' && item.status === 'completed') this.observer.wrote(pathsOf(item));
-    if (type === 'imageGeneration') this.observer.generated({ ...item, result: typeof result === 'string' ? result : '' });
+    if (type === 'imageGeneration')
+      this.observer.generated({ ...item, result: typeof result === 'string' ? result : '' });
     if (type === 'mcpToolCall' && typeof result === 'object') this.observer.toolReturned(result?.content);
   }
 }

@@ -35,7 +35,12 @@ async function refuseIfNarrowed(codex: Connection, params: JsonObject): Promise<
   if (sandbox === 'readOnly') throw sandboxNarrowed();
 }
 
-export async function runOverAppServer(codex: Connection, turn: Turn, profile: Profile, control: TurnControl): Promise<void> {
+export async function runOverAppServer(
+  codex: Connection,
+  turn: Turn,
+  profile: Profile,
+  control: TurnControl,
+): Promise<void> {
   const { access, model, effort, outputSchema } = turn;
   const openThread = async (): Promise<{ thread: { id: string }; model: string }> => {
     const config = await preflight(codex, turn, control);
@@ -62,11 +67,19 @@ export async function runOverAppServer(codex: Connection, turn: Turn, profile: P
   control.enterPhase('turn');
   control.report('Codex is thinking');
   try {
-    const started = codex.request('turn/start', { threadId, input: inputOf(turn), model, effort, outputSchema, ...sandbox });
+    const started = codex.request('turn/start', {
+      threadId,
+      input: inputOf(turn),
+      model,
+      effort,
+      outputSchema,
+      ...sandbox,
+    });
     await codex.whileOpen(Promise.all([started, events.finished]));
   } finally {
     // The interrupt goes into the thread's history, so that a follow-up knows the turn was cut short.
     const turnId = events.runningTurnId;
-    if (turnId && codex.isOpen) await settlesWithin(codex.lastWord('turn/interrupt', { threadId, turnId }), INTERRUPT_MS);
+    if (turnId && codex.isOpen)
+      await settlesWithin(codex.lastWord('turn/interrupt', { threadId, turnId }), INTERRUPT_MS);
   }
 }

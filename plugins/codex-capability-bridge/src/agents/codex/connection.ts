@@ -32,7 +32,8 @@ export class Connection {
     const handlers: Handlers = {
       request: (...message) => this.handlers.request?.(...message),
       notification: (...message) => this.handlers.notification?.(...message),
-      malformed: (error, _id, isOversized) => isOversized && this.lose(agentError(`Codex sent too much at once. ${error.message}`)),
+      malformed: (error, _id, isOversized) =>
+        isOversized && this.lose(agentError(`Codex sent too much at once. ${error.message}`)),
       // A Codex that has closed its output can never finish.
       end: () => void this.child.stop(EXIT_GRACE_MS / 3),
     };
@@ -41,7 +42,11 @@ export class Connection {
   }
 
   /** Starts Codex and shakes hands. */
-  static async open(command: Command, protocol: 'app-server' | 'mcp-server', options: ConnectOptions): Promise<Connection> {
+  static async open(
+    command: Command,
+    protocol: 'app-server' | 'mcp-server',
+    options: ConnectOptions,
+  ): Promise<Connection> {
     const clientInfo = { name: NAME, version: VERSION };
     const isMcp = protocol === 'mcp-server';
     const hello = isMcp
@@ -107,11 +112,19 @@ export class Connection {
 class CodexRefusal extends BridgeError {
   constructor(method: string, reason: string) {
     if (/no rollout found|thread not found/.test(reason)) {
-      super('not_found', `Codex no longer has this thread: ${reason}`, 'Start a new task, and give it the context that it needs.');
+      super(
+        'not_found',
+        `Codex no longer has this thread: ${reason}`,
+        'Start a new task, and give it the context that it needs.',
+      );
     } else if (/active writer/.test(reason)) {
       super('project_busy', `Another Codex has this thread open: ${reason}`, 'Close the thread there, then try again.');
     } else {
-      super('agent_error', `Codex refused ${method}: ${reason}`, "Correct what the message names, which is often in Codex's config.toml.");
+      super(
+        'agent_error',
+        `Codex refused ${method}: ${reason}`,
+        "Correct what the message names, which is often in Codex's config.toml.",
+      );
     }
   }
 }

@@ -25,10 +25,13 @@ function resetTime(message: string): string | undefined {
 
 /** Types a failed turn. `info` is Codex's error code, in the spelling of either transport. */
 export function turnFailure(rawMessage: string, info: unknown): BridgeError {
-  const code = JSON.stringify(info ?? '').replaceAll('_', '').toLowerCase();
+  const code = JSON.stringify(info ?? '')
+    .replaceAll('_', '')
+    .toLowerCase();
   const message = `Codex failed: ${readable(rawMessage)}`;
   if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage)) return notLoggedIn(message);
-  if (/usagelimit|ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage)) return rateLimited(message, resetTime(rawMessage));
+  if (/usagelimit|ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage))
+    return rateLimited(message, resetTime(rawMessage));
   return agentError(message);
 }
 
@@ -44,6 +47,6 @@ export function sandboxNarrowed(): BridgeError {
   return new BridgeError(
     'agent_unavailable',
     'Codex lowered this write task to a read-only sandbox, so no turn was started.',
-    "On Windows, start Codex once and set up its sandbox; elsewhere, look for a managed Codex policy. Or run the task read-only.",
+    'On Windows, start Codex once and set up its sandbox; elsewhere, look for a managed Codex policy. Or run the task read-only.',
   );
 }

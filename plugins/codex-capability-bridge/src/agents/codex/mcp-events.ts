@@ -46,8 +46,16 @@ export class McpEvents {
   async request(method: string, params: JsonObject): Promise<unknown> {
     if (method !== 'elicitation/create') return undefined;
     const { codex_command: command, codex_changes: changes, message } = params;
-    const what = Array.isArray(command) ? `run: ${command.join(' ')}` : changes ? `edit: ${Object.keys(changes).join(', ')}` : String(message);
-    return { decision: (await this.control.approve(what)) ? 'approved' : { denied: { rejection: 'This is outside the grant.' } } };
+    const what = Array.isArray(command)
+      ? `run: ${command.join(' ')}`
+      : changes
+        ? `edit: ${Object.keys(changes).join(', ')}`
+        : String(message);
+    return {
+      decision: (await this.control.approve(what))
+        ? 'approved'
+        : { denied: { rejection: 'This is outside the grant.' } },
+    };
   }
 
   private follow(event: Event): void {
@@ -66,10 +74,15 @@ export class McpEvents {
     if (type === 'image_generation_end') {
       observer.generated({ ...event, result: typeof result === 'string' ? result : '', savedPath: event.saved_path });
     }
-    if (type === 'mcp_tool_call_begin') observer.activity(`is calling ${event.invocation.server}.${event.invocation.tool}`);
+    if (type === 'mcp_tool_call_begin')
+      observer.activity(`is calling ${event.invocation.server}.${event.invocation.tool}`);
     if (type === 'mcp_tool_call_end' && typeof result === 'object') observer.toolReturned(result.Ok?.content);
     if (type === 'token_count' && info) {
-      observer.counted(info.total_token_usage.total_tokens, info.last_token_usage.input_tokens, info.last_token_usage.output_tokens);
+      observer.counted(
+        info.total_token_usage.total_tokens,
+        info.last_token_usage.input_tokens,
+        info.last_token_usage.output_tokens,
+      );
     }
     if (type === 'stream_error') observer.activity(`is retrying: ${event.message}`);
     if (type === 'error') this.failure = turnFailure(event.message, event.codex_error_info);

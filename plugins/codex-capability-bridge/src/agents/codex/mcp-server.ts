@@ -46,7 +46,8 @@ function takeKept(): typeof kept {
 /** By name, mcp-server could pick another skill of the same name, or none. So the text itself goes along. */
 function skillText({ name, path }: Skill): string {
   const text = readText(path);
-  if (text === undefined) throw new BridgeError('not_found', `The skill's file is gone: ${path}`, 'Search for the capability again.');
+  if (text === undefined)
+    throw new BridgeError('not_found', `The skill's file is gone: ${path}`, 'Search for the capability again.');
   return `<skill>\n<name>${name}</name>\n<path>${path}</path>\nIts files are in ${dirname(path)}.\n${text}\n</skill>`;
 }
 
@@ -58,7 +59,12 @@ function firstCall(turn: Turn, profile: Profile, config: JsonObject): JsonObject
     model,
     'approval-policy': tuning.approvalPolicy ?? 'on-request',
     sandbox: access.isSandboxed ? undefined : 'danger-full-access',
-    config: { ...config, ...(access.isSandboxed && permissions), approvals_reviewer: 'user', model_reasoning_effort: effort },
+    config: {
+      ...config,
+      ...(access.isSandboxed && permissions),
+      approvals_reviewer: 'user',
+      model_reasoning_effort: effort,
+    },
   };
 }
 
@@ -92,12 +98,19 @@ export async function runOverMcpServer(
     control.enterPhase('turn');
     const result = await codex.request<CallResult>('tools/call', call);
     hasAnswered = true;
-    if (result.isError) throw events.failure ?? turnFailure(result.content?.[0]?.text ?? 'It gave no reason.', undefined);
+    if (result.isError)
+      throw events.failure ?? turnFailure(result.content?.[0]?.text ?? 'It gave no reason.', undefined);
   } finally {
     const { threadId, model, billing } = log;
     if (hasAnswered && threadId && turn.settings.transport === 'mcp-server') {
       void releaseKeptProcess();
-      kept = { codex, threadId, terms: termsOf(turn), facts: { threadId, model, billing }, timer: setTimeout(releaseKeptProcess, KEEP_MS) };
+      kept = {
+        codex,
+        threadId,
+        terms: termsOf(turn),
+        facts: { threadId, model, billing },
+        timer: setTimeout(releaseKeptProcess, KEEP_MS),
+      };
     } else {
       // In the middle of a call it does not exit when stdin closes.
       await codex.close(hasAnswered ? undefined : 0);

@@ -7,7 +7,10 @@ import { imageToolObstacle, readConfig, readLogin, sandboxFault } from './questi
 
 /** Checks the login and the image tool at no usage. Gives the config overrides for the thread. */
 export async function preflight(codex: Connection, turn: Turn, { log }: TurnControl): Promise<JsonObject> {
-  const [login, config] = await Promise.all([readLogin(codex, turn.needsImageTool), readConfig(codex, turn.access.cwd)]);
+  const [login, config] = await Promise.all([
+    readLogin(codex, turn.needsImageTool),
+    readConfig(codex, turn.access.cwd),
+  ]);
   if (login.isMissing) throw notLoggedIn();
   log.billing = login.billing;
   const obstacle = turn.needsImageTool && (await imageToolObstacle(codex, login, turn.model ?? config.model));
@@ -17,9 +20,13 @@ export async function preflight(codex: Connection, turn: Turn, { log }: TurnCont
   }
 
   // Codex filters the environment of its MCP servers, and any of them could be a bridge.
-  const servers = Object.entries(config.mcp_servers ?? {}).filter(([name, { command }]) => command && !name.includes('.'));
+  const servers = Object.entries(config.mcp_servers ?? {}).filter(
+    ([name, { command }]) => command && !name.includes('.'),
+  );
   const tables = ['shell_environment_policy.set', ...servers.map(([name]) => `mcp_servers.${name}.env`)];
-  const chain = tables.flatMap((table) => Object.entries(turn.chain).map(([name, value]) => [`${table}.${name}`, value]));
+  const chain = tables.flatMap((table) =>
+    Object.entries(turn.chain).map(([name, value]) => [`${table}.${name}`, value]),
+  );
   return {
     ...turn.tuning.config,
     ...Object.fromEntries(chain),

@@ -29,10 +29,19 @@ function carveOuts(access: Access, temps: string[]): string[] {
  * A permission profile for `access`. Codex merges a user's profile of the same name into it, so `id` must be one
  * that no config could hold.
  */
-export function profileFor(id: string, access: Access, { withTemp = access.writable.length > 0, withLoopback = false } = {}): Profile {
+export function profileFor(
+  id: string,
+  access: Access,
+  { withTemp = access.writable.length > 0, withLoopback = false } = {},
+): Profile {
   const filesystem: Record<string, string> = { ':root': 'read' };
   const temps: string[] = [];
-  for (const [token, folder] of withTemp ? [[':tmpdir', tmpdir()], [':slash_tmp', '/tmp']] as const : []) {
+  for (const [token, folder] of withTemp
+    ? ([
+        [':tmpdir', tmpdir()],
+        [':slash_tmp', '/tmp'],
+      ] as const)
+    : []) {
     const real = realPath(folder);
     // A temp folder inside the project would open a part of it.
     if (access.readOnly.some((closed) => isInside(closed, real))) continue;
@@ -41,7 +50,8 @@ export function profileFor(id: string, access: Access, { withTemp = access.writa
   }
   for (const path of carveOuts(access, temps)) filesystem[path] = 'read';
   for (const { path, isFile } of access.writable) {
-    for (const entry of isFile ? [path, ...GUARDED_BELOW.map((name) => join(path, name))] : [path]) filesystem[entry] = 'write';
+    for (const entry of isFile ? [path, ...GUARDED_BELOW.map((name) => join(path, name))] : [path])
+      filesystem[entry] = 'write';
   }
   const network = access.network ? { enabled: true } : withLoopback ? { enabled: true, domains: {} } : undefined;
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...(network && { network }) } };
@@ -56,6 +66,9 @@ function inlineToml(value: unknown): string {
 
 /** Defined on the process and chosen for each turn, a profile can write the root without Codex marking it trusted. */
 export function profileArgs(...profiles: Profile[]): string[] {
-  const definitions = profiles.flatMap(({ name, definition }) => ['-c', `permissions.${name}=${inlineToml(definition)}`]);
+  const definitions = profiles.flatMap(({ name, definition }) => [
+    '-c',
+    `permissions.${name}=${inlineToml(definition)}`,
+  ]);
   return ['-c', 'default_permissions=":read-only"', ...definitions];
 }

@@ -40,14 +40,23 @@ export async function withAppServer<T>(
   const env = codexEnv();
   const { command } = await locateCodex(settings, env, signal);
   const limited = new AbortController();
-  const late = new BridgeError('timeout', `Codex did not answer within ${STARTUP_LIMIT_MS / 1000} s.`, 'Run codex_bridge_doctor.', { phase: 'handshake' });
+  const late = new BridgeError(
+    'timeout',
+    `Codex did not answer within ${STARTUP_LIMIT_MS / 1000} s.`,
+    'Run codex_bridge_doctor.',
+    { phase: 'handshake' },
+  );
   const timer = setTimeout(() => limited.abort(late), STARTUP_LIMIT_MS);
   const onAbort = (): void => limited.abort(signal.reason);
   signal.addEventListener('abort', onAbort);
   let codex: Connection | undefined;
   try {
     signal.throwIfAborted();
-    codex = await Connection.open(withArgs(command, 'app-server', ...args), 'app-server', { cwd, env, signal: limited.signal });
+    codex = await Connection.open(withArgs(command, 'app-server', ...args), 'app-server', {
+      cwd,
+      env,
+      signal: limited.signal,
+    });
     return await ask(codex);
   } finally {
     clearTimeout(timer);
@@ -84,12 +93,20 @@ export interface Obstacle {
 }
 
 /** Why this login and model have no image tool. Codex's own capability report says yes in each of these cases. */
-export async function imageToolObstacle(codex: Connection, login: Login, model?: string | null): Promise<Obstacle | undefined> {
+export async function imageToolObstacle(
+  codex: Connection,
+  login: Login,
+  model?: string | null,
+): Promise<Obstacle | undefined> {
   const useChatGpt = 'Run "codex login" and sign in with a paid ChatGPT plan.';
   if (login.isMissing) return { reason: 'Codex is not logged in', fix: useChatGpt };
-  if (login.billing === 'api-key') return { reason: 'Codex is logged in with an API key, and the tool needs a ChatGPT login', fix: useChatGpt };
+  if (login.billing === 'api-key')
+    return { reason: 'Codex is logged in with an API key, and the tool needs a ChatGPT login', fix: useChatGpt };
   if (login.billing === 'other') {
-    return { reason: "Codex's model provider does not use a ChatGPT login", fix: `Choose OpenAI's provider in Codex's config.toml. ${useChatGpt}` };
+    return {
+      reason: "Codex's model provider does not use a ChatGPT login",
+      fix: `Choose OpenAI's provider in Codex's config.toml. ${useChatGpt}`,
+    };
   }
   if (login.plan === 'free') return { reason: 'the free ChatGPT plan does not include it', fix: useChatGpt };
   type Model = { id: string; isDefault: boolean; inputModalities?: string[] };
@@ -112,10 +129,18 @@ export interface ExecReply {
 }
 
 /** Why a command cannot run under `profile`, if it cannot. */
-export async function sandboxFault(codex: Connection, cwd: string, profile = ':read-only'): Promise<string | undefined> {
+export async function sandboxFault(
+  codex: Connection,
+  cwd: string,
+  profile = ':read-only',
+): Promise<string | undefined> {
   const command = process.platform === 'win32' ? ['cmd', '/c', 'exit 0'] : ['/bin/sh', '-c', ':'];
   try {
-    const { exitCode, stdout, stderr } = await codex.request<ExecReply>('command/exec', { command, cwd, permissionProfile: profile });
+    const { exitCode, stdout, stderr } = await codex.request<ExecReply>('command/exec', {
+      command,
+      cwd,
+      permissionProfile: profile,
+    });
     return exitCode === 0 ? undefined : oneLine(stderr || stdout || `exit code ${exitCode}`, 600);
   } catch (error) {
     if (error instanceof BridgeError && error.kind === 'agent_error') return error.message;

@@ -37,12 +37,13 @@ export async function openSandboxRunner(
   settings: Settings,
   id: string,
   access: Access,
-  options: Pick<ConnectOptions, 'signal' | 'onSpawn'> & { env: Env },
+  options: Pick<ConnectOptions, 'signal' | 'onSpawn'> & { env: Env; withTemp: boolean },
 ): Promise<SandboxRunner> {
   const { cwd } = access;
+  const { withTemp } = options;
   const { command } = await locateCodex(settings, codexEnv(), options.signal);
-  const plain = profileFor(`${id}-check`, access, { withTemp: true });
-  const withLoopback = profileFor(`${id}-loopback`, access, { withTemp: true, withLoopback: true });
+  const plain = profileFor(`${id}-check`, access, { withTemp });
+  const withLoopback = profileFor(`${id}-loopback`, access, { withTemp, withLoopback: true });
   const proxy = access.network ? [] : ['-c', 'features.network_proxy=true'];
   const start = withArgs(command, 'app-server', ...profileArgs(plain, withLoopback), ...proxy);
   const codex = await Connection.open(start, 'app-server', { ...options, cwd });
@@ -58,11 +59,19 @@ export async function openSandboxRunner(
       async run(argv, timeoutMs, onOutput) {
         const processId = `check-${++count}`;
         codex.handlers.notification = (method, params) => {
-          if (method === 'command/exec/outputDelta' && params.processId === processId) onOutput(Buffer.from(String(params.deltaBase64), 'base64'));
+          if (method === 'command/exec/outputDelta' && params.processId === processId)
+            onOutput(Buffer.from(String(params.deltaBase64), 'base64'));
         };
         // Windows' sandbox cannot stream, and keeps the first MiB instead.
-        const streaming = process.platform === 'win32' ? {} : { processId, streamStdoutStderr: true, disableOutputCap: true };
-        const reply = await codex.request<ExecReply>('command/exec', { command: argv, cwd, permissionProfile, timeoutMs, ...streaming });
+        const streaming =
+          process.platform === 'win32' ? {} : { processId, streamStdoutStderr: true, disableOutputCap: true };
+        const reply = await codex.request<ExecReply>('command/exec', {
+          command: argv,
+          cwd,
+          permissionProfile,
+          timeoutMs,
+          ...streaming,
+        });
         onOutput(Buffer.from(reply.stdout + reply.stderr));
         return reply.exitCode;
       },

@@ -1,0 +1,116 @@
+import { parseArgs } from 'node:util';
+import { releaseKeptProcess } from '../agents/codex/mcp-server.ts';
+import { VERSION } from '../base/product.ts';
+import { choice, type JsonObject, optional } from '../base/schema.ts';
+import { invalid } from '../delegation/plan-inputs.ts';
+import type { Host } from '../rpc/mcp-server.ts';
+import { dispatch } from '../tools/dispatch.ts';
+import type { Flags } from '../tools/settings.ts';
+import { withoutEmptyFields } from '../tools/shorten.ts';
+import type { Outcome } from '../tools/tool.ts';
+import { COMMANDS, type Values } from './commands.ts';
+import { doctorFromOutside } from './doctor.ts';
+import { HELP } from './help.ts';
+import { recoverMain, workerMain } from './internal.ts';
+import { exitCodeOf, forPeople, renderBody, renderDiagnoses, renderStatus } from './render.ts';
+import { install, setup, uninstall } from './setup/commands.ts';
+import { printable, terminalHost } from './terminal.ts';
+
+const COMMON = {
+  json: { type: 'boolean' },
+  help: { type: 'boolean', short: 'h' },
+  'project-dir': { type: 'string' },
+} as const;
+const agentName = optional(choice('codex', 'claude'));
+
+function print(text: string): number {
+  console.log(text);
+  return 0;
+}
+
+/** The command line is the user's own, so every core tool is open to it, and it waits for as long as a task takes. */
+function flagsFrom(values: Values): Flags {
+  return {
+    '--project-dir': values['project-dir'] as string | undefined,
+    '--tools': 'core',
+    '--agents': 'codex,claude',
+  };
+}
+
+export function show(outcome: Outcome, asJson: boolean): number {
+  if (asJson) print(JSON.stringify(withoutEmptyFields(outcome), null, 2));
+  else {
+    const diff = outcome.diff as string | undefined;
+    const [body, status] = [
+      diff?.replace(/\n$/, '') ?? renderBody(outcome),
+      diff === undefined ? renderStatus(outcome) : '',
+    ];
+    if (body) print(process.stdout.isTTY ? printable(body) : body);
+    if (status) console.error(printable(status));
+  }
+  return exitCodeOf(outcome);
+}
+
+/** Calls a tool to its end: a task is followed while it runs in a worker, and all pages of a diff are joined. */
+async function callWhole(tool: string, args: JsonObject, flags: Flags, host: Host): Promise<Outcome> {
+  const call = async (name: string, values: JsonObject): Promise<Outcome> =>
+    (await dispatch(name, values, flags, host)).outcome;
+  let outcome = await call(tool, args);
+  while (outcome.status === 'running' && !('taskId' in args) && !args.background) {
+    const { taskId } = outcome;
+    outcome = host.signal.aborted
+      ? (await dispatch('cancel_bridge_task', { taskId }, flags, host)).outcome
+      : await call('get_bridge_task', { taskId, waitSeconds: 3600 });
+  }
+  while (outcome.nextOffset !== undefined) {
+    const page = await call(tool, { ...args, offset: outcome.nextOffset });
+    outcome = { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
+  }
+  return outcome;
+}
+
+async function doctor(argv: string[]): Promise<number> {
+  const { values } = parseArgs({ args: argv, options: { ...COMMON, agent: { type: 'string' } } });
+  if (values.help) return print(HELP);
+  const report = await doctorFromOutside(
+    { '--project-dir': values['project-dir'] },
+    agentName.parse(values.agent, '--agent'),
+    terminalHost(),
+  );
+  const checks = report.checks.map((check) => ({ ...check, fix: check.fix && forPeople(check.fix) }));
+  print(values.json ? JSON.stringify(report, null, 2) : renderDiagnoses(checks));
+  return report.healthy ? 0 : 1;
+}
+
+const STANDALONE: Record<string, (argv: string[]) => Promise<number> | number> = {
+  setup,
+  install,
+  uninstall,
+  doctor,
+  status: doctor,
+  help: () => print(HELP),
+  version: () => print(VERSION),
+  'internal-worker': workerMain,
+  'internal-recover': recoverMain,
+};
+
+export async function runCommand(name: string, argv: string[]): Promise<number> {
+  const standalone = Object.hasOwn(STANDALONE, name) && STANDALONE[name];
+  if (standalone) return standalone(argv);
+  const command = Object.hasOwn(COMMANDS, name) && COMMANDS[name];
+  if (!command) throw invalid(`There is no command "${name}".`, 'See "codex-bridge --help".');
+  const parsed = parseArgs({ args: argv, options: { ...COMMON, ...command.options }, allowPositionals: true });
+  const values: Values = parsed.values;
+  if (values.help) return print(HELP);
+  const [tool, args] = await command.toCall(
+    values,
+    parsed.positionals,
+    agentName.parse(values.agent, '--agent') ?? 'codex',
+  );
+  const host = terminalHost();
+  const outcome = await callWhole(tool, args, flagsFrom(values), host);
+  host.clear();
+  await releaseKeptProcess();
+  const code = show(outcome, !!values.json);
+  return name === 'cancel' && outcome.status === 'cancelled' ? 0 : code;
+}

@@ -1,0 +1,160 @@
+// Each command is a translation of its command line into one call of a core tool.
+import { text as readStream } from 'node:stream/consumers';
+import type { ParseArgsConfig } from 'node:util';
+import { readText, readUserJson } from '../base/files.ts';
+import { anyObject, type JsonObject } from '../base/schema.ts';
+import { invalid } from '../delegation/plan-inputs.ts';
+
+type Options = NonNullable<ParseArgsConfig['options']>;
+export type Values = Record<string, string | boolean | (string | boolean)[] | undefined>;
+
+export interface CliCommand {
+  options: Options;
+  toCall(values: Values, words: string[], agent: string): Promise<[tool: string, args: JsonObject]>;
+}
+
+const [STRING, STRINGS, SWITCH] = [
+  { type: 'string' },
+  { type: 'string', multiple: true },
+  { type: 'boolean' },
+] as const;
+const RUN_FLAGS = {
+  agent: STRING,
+  cwd: STRING,
+  model: STRING,
+  effort: STRING,
+  image: STRINGS,
+  timeout: STRING,
+  background: SWITCH,
+  preview: SWITCH,
+};
+const SEE_HELP = 'See "codex-bridge --help".';
+
+/** What is no number stays text, so that the tool's own error names it. */
+function numeric(value: Values[string]): unknown {
+  return typeof value === 'string' && value.trim() && !Number.isNaN(Number(value)) ? Number(value) : value;
+}
+
+function given(args: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== undefined));
+}
+
+function runOptions({ cwd, model, effort, image, timeout, background, preview }: Values): JsonObject {
+  return { cwd, model, effort, images: image, timeoutSeconds: numeric(timeout), background, preview };
+}
+
+function fromFile<T>(path: Values[string], read: (path: string) => T | undefined): T | undefined {
+  const content = typeof path === 'string' ? read(path) : undefined;
+  if (path !== undefined && content === undefined)
+    throw invalid(`${path} is missing or empty.`, 'Give the path of a file.');
+  return content;
+}
+
+function argvFrom(line: string | boolean): unknown {
+  try {
+    return JSON.parse(String(line));
+  } catch {
+    throw invalid(
+      `--check ${line} is not JSON. A check is argv, never a shell line.`,
+      `Write it as --check '["npm","test"]'.`,
+    );
+  }
+}
+
+function onlyId(words: string[]): string | undefined {
+  if (words.length !== 1) throw invalid('Give one task id.', 'Run "codex-bridge tasks" to list them.');
+  return words[0];
+}
+
+function settleCommand(action: string): CliCommand {
+  return { options: {}, toCall: async (_values, words) => ['settle_bridge_task', { taskId: onlyId(words), action }] };
+}
+
+export const COMMANDS: Record<string, CliCommand> = {
+  run: {
+    options: {
+      ...RUN_FLAGS,
+      write: STRINGS,
+      'read-only': SWITCH,
+      check: STRINGS,
+      'check-id': STRINGS,
+      accept: STRINGS,
+      repair: STRING,
+      isolate: SWITCH,
+      network: SWITCH,
+      capability: STRING,
+      output: STRING,
+      thread: STRING,
+      contract: STRING,
+    },
+    async toCall(values, words, agent) {
+      if (values.write && values['read-only'])
+        throw invalid('--write and --read-only contradict each other.', 'Keep one of them.');
+      const task = words.join(' ') === '-' ? await readStream(process.stdin) : words.join(' ') || undefined;
+      const flags = given({
+        ...runOptions(values),
+        task,
+        capability: values.capability,
+        threadId: values.thread,
+        outputPath: values.output,
+        writablePaths: values['read-only'] ? [] : values.write,
+        checks: (values.check as string[] | undefined)?.map(argvFrom),
+        checkIds: values['check-id'],
+        acceptanceCriteria: values.accept,
+        repairRounds: numeric(values.repair),
+        isolate: values.isolate,
+        network: values.network,
+      });
+      const args = { ...anyObject().parse(fromFile(values.contract, readUserJson) ?? {}, '--contract'), ...flags };
+      if (args.task === undefined) throw invalid('There is no task.', `Write it in quotes after "run". ${SEE_HELP}`);
+      if (args.capability && agent !== 'codex') throw invalid('Only Codex has capabilities.', 'Leave --agent out.');
+      return [
+        args.capability ? 'run_codex_capability' : args.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`,
+        args,
+      ];
+    },
+  },
+  review: {
+    options: { ...RUN_FLAGS, base: STRING, commit: STRING, plan: STRING, focus: STRING },
+    async toCall(values, words, agent) {
+      const { base, commit, plan, focus } = values;
+      const paths = words.length > 0 ? words : undefined;
+      return [
+        `review_with_${agent}`,
+        { ...runOptions(values), base, commit, paths, focus, text: fromFile(plan, readText) },
+      ];
+    },
+  },
+  search: {
+    options: { keyword: STRINGS, limit: STRING, cwd: STRING },
+    toCall: async ({ keyword, limit, cwd }, words) => [
+      'search_codex_capabilities',
+      { query: words.join(' '), keywords: keyword, limit: numeric(limit), cwd },
+    ],
+  },
+  tasks: {
+    options: {},
+    async toCall(_values, words) {
+      if (words.length > 0) throw invalid('"tasks" takes no argument.', 'For one task, run "codex-bridge show ID".');
+      return ['get_bridge_task', {}];
+    },
+  },
+  show: {
+    options: { wait: STRING, diff: SWITCH },
+    toCall: async ({ wait, diff }, words) => [
+      'get_bridge_task',
+      { taskId: onlyId(words), waitSeconds: numeric(wait), detail: diff ? 'diff' : undefined },
+    ],
+  },
+  cancel: { options: {}, toCall: async (_values, words) => ['cancel_bridge_task', { taskId: onlyId(words) }] },
+  apply: settleCommand('apply'),
+  discard: settleCommand('discard'),
+  undo: settleCommand('undo'),
+  settle: {
+    options: {},
+    toCall: async (_values, words) => [
+      'settle_bridge_task',
+      { taskId: onlyId(words.slice(0, 1)), action: words.slice(1).join(' ') },
+    ],
+  },
+};

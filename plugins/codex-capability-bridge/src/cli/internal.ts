@@ -1,0 +1,28 @@
+// The two ways in which the bridge starts itself.
+import { json } from 'node:stream/consumers';
+import { isAlive } from '../base/process-tree.ts';
+import { sleep } from '../base/time.ts';
+import type { Plan } from '../delegation/plan.ts';
+import { recover } from '../delegation/recover.ts';
+import { runAsWorker } from '../delegation/submit.ts';
+import { HOST_GONE } from '../rpc/mcp-server.ts';
+import { Store } from '../tasks/store.ts';
+import { STOP_SIGNALS } from './serve.ts';
+
+export async function workerMain(): Promise<number> {
+  const stopper = new AbortController();
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(HOST_GONE));
+  const plan = (await json(process.stdin)) as Partial<Plan>;
+  if (plan.turn)
+    await runAsWorker(plan as Plan, { signal: stopper.signal, meta: {}, roots: async () => [], progress() {} });
+  return 0;
+}
+
+export async function recoverMain([home = '', taskId = '']: string[]): Promise<number> {
+  const store = new Store(home);
+  const { owner } = store.read(taskId);
+  // A dying process closes its pipes a moment before it is gone.
+  for (let waits = 0; waits < 100 && isAlive(owner); waits++) await sleep(20);
+  await recover(store, taskId, true);
+  return 0;
+}

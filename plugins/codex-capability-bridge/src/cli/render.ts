@@ -1,0 +1,125 @@
+import type { FailureKind } from '../base/errors.ts';
+import { oneLine } from '../base/text.ts';
+import type { Match } from '../catalog/lookup.ts';
+import type { Diagnosis } from '../delegation/doctor.ts';
+import type { TaskSummary } from '../delegation/task-control.ts';
+import type { Outcome } from '../tools/tool.ts';
+
+const EXIT_CODES: Partial<Record<FailureKind, number>> = {
+  invalid_request: 2,
+  not_found: 2,
+  policy_denied: 3,
+  approval_required: 3,
+  agent_unavailable: 4,
+  auth: 4,
+  rate_limited: 5,
+  project_busy: 5,
+  timeout: 124,
+};
+
+/** Next steps are worded for a model with tools. A person has commands. */
+const FOR_PEOPLE: [RegExp, string][] = [
+  [/Call get_bridge_task with this taskId and waitSeconds/g, 'Wait for it with "codex-bridge show ID --wait SECONDS"'],
+  [/Call get_bridge_task with no taskId/g, 'Run "codex-bridge tasks"'],
+  [/get_bridge_task \(detail "diff"\)/g, '"codex-bridge show ID --diff"'],
+  [/get_bridge_task/g, '"codex-bridge show ID"'],
+  [/cancel_bridge_task/g, '"codex-bridge cancel ID"'],
+  [/settle_bridge_task/g, '"codex-bridge apply|discard|undo ID"'],
+  [/codex_bridge_doctor/g, '"codex-bridge doctor"'],
+  [/search_codex_capabilities/g, '"codex-bridge search"'],
+  [/continue_(codex|claude)_task/g, '"codex-bridge run --agent $1 --thread THREAD"'],
+  [/Ask the user to (\w)/g, 'Please $1'],
+];
+
+export function exitCodeOf({ status, failure }: Outcome): number {
+  return failure ? (EXIT_CODES[failure.kind] ?? 1) : status === 'cancelled' ? 130 : 0;
+}
+
+export function forPeople(next: string, taskId = 'ID'): string {
+  return FOR_PEOPLE.reduce((text, [pattern, words]) => text.replace(pattern, words.replace('ID', taskId)), next);
+}
+
+export function renderDiagnoses(checks: Diagnosis[]): string {
+  const lines = checks.map(
+    ({ name, status, detail, fix }) =>
+      `${status.padEnd(5)} ${name.padEnd(14)} ${detail}${fix ? `\n${' '.repeat(21)}Fix: ${fix}` : ''}`,
+  );
+  return lines.join('\n');
+}
+
+function section<T>(title: string, items: T[] | undefined, line: (item: T) => string): string[] {
+  return items?.length
+    ? [[`${title}:`, ...items.map((item) => `  ${line(item).replaceAll('\n', '\n    ')}`)].join('\n')]
+    : [];
+}
+
+/** The answer and what was measured, for stdout. */
+export function renderBody(outcome: Outcome): string {
+  const { answer, findings, changedFiles, artifacts, checks, violations, declined, concurrentChanges, plan } = outcome;
+  const matches = outcome.matches as Match[] | undefined;
+  const tasks = outcome.tasks as TaskSummary[] | undefined;
+  if (matches)
+    return matches
+      .map(
+        ({ id, description, reason }) =>
+          `${id}\n  ${oneLine(description, 200)}${reason ? `\n  Cannot run. ${reason}` : ''}`,
+      )
+      .join('\n');
+  if (tasks) {
+    const rows = tasks.map(
+      (task) =>
+        `${task.taskId}  ${(task.settled ?? task.status).padEnd(11)}  ${task.createdAt.slice(0, 16)}Z  ${task.agent?.padEnd(6)}  ${oneLine(task.title, 60)}`,
+    );
+    return rows.join('\n') || 'This project has no tasks.';
+  }
+  const place = (file?: string, line?: number): string => (file ? ` (${file}${line ? `:${line}` : ''})` : '');
+  return [
+    answer?.trimEnd() || [],
+    plan ? JSON.stringify(plan, null, 2) : [],
+    section(
+      'Findings',
+      findings,
+      (it) =>
+        `[${it.severity}] ${it.title}${place(it.file, it.line)}${it.file && !it.located ? ', which does not exist' : ''}\n${it.detail}`,
+    ),
+    section('Changed files', changedFiles, ({ change, path }) => `${change.padEnd(8)} ${path}`),
+    section(
+      'Artifacts',
+      artifacts,
+      ({ path, previousSavedAt }) =>
+        path + (previousSavedAt ? `\nThe file that was there is saved at ${previousSavedAt}` : ''),
+    ),
+    section(
+      'Checks',
+      checks,
+      ({ passed, command, output }) =>
+        `${passed ? 'passed' : 'FAILED'} ${command.join(' ')}${passed ? '' : `\n${output.trimEnd()}`}`,
+    ),
+    section('Violations', violations, ({ path, reverted }) => `${path} (${reverted ? 'reverted' : 'left as it is'})`),
+    section('Declined', declined, String),
+    section('Changed by others meanwhile', concurrentChanges, String),
+  ]
+    .flat()
+    .join('\n\n');
+}
+
+/** The verdict, the warnings and the next step, for stderr. */
+export function renderStatus(outcome: Outcome): string {
+  const { status, settled, taskId, threadId, model, durationMs, failure, warnings = [], lastActivity, next } = outcome;
+  const facts = [
+    taskId && `task ${taskId}`,
+    threadId && `thread ${threadId}`,
+    model,
+    durationMs && `${(durationMs / 1000).toFixed(1)} s`,
+    settled,
+  ];
+  return [
+    ...warnings.map(({ message }) => `Warning: ${message}`),
+    taskId && `${status}: ${facts.filter(Boolean).join(', ')}`,
+    lastActivity && `Last activity: ${lastActivity.what}`,
+    failure && `Error (${failure.kind}): ${failure.message}`,
+    next && `Next: ${forPeople(next, taskId)}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

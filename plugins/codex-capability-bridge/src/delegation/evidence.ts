@@ -1,0 +1,173 @@
+import { join } from 'node:path';
+import { messageOf, type Warning } from '../base/errors.ts';
+import { isInsideAny, relativePath } from '../base/paths.ts';
+import { listSome } from '../base/text.ts';
+import type { TaskResult, Violation } from '../tasks/result.ts';
+import { readState, type Store, type TaskRecord, writeState } from '../tasks/store.ts';
+import { type Access, mayWrite } from '../workspace/access.ts';
+import type { Baseline } from '../workspace/baseline.ts';
+import { Blobs, hashOf } from '../workspace/blobs.ts';
+import { type Change, type ChangeSet, measureChanges, toChangedFile } from '../workspace/changes.ts';
+import { isStandInName, removePlaceholders } from '../workspace/placeholders.ts';
+import { findClashes, invert, removeEmptyFolders, runSteps } from '../workspace/transaction.ts';
+import { Tree } from '../workspace/tree.ts';
+import { commitPaths } from '../workspace/worktree.ts';
+import { addToIsolatedWork, type Isolation, readIsolatedWork, removeIsolation } from './isolation.ts';
+
+/** All that is needed to wind a task up. It is on disk before the agent acts, so another process can do that too. */
+export interface Evidence {
+  access: Access;
+  isolation?: Isolation;
+  placeholders: string[];
+  /** Protected paths that are links, which a sandbox cannot hold in place. */
+  unguarded: string[];
+  baseline?: Baseline;
+  /** Why there is no baseline. */
+  notMeasured?: string;
+}
+
+/** What only the process that ran the task knows. */
+export interface Testimony {
+  /** By the agent's own events. */
+  written: ReadonlySet<string>;
+  /** By the bridge itself. */
+  ownWrites: ReadonlySet<string>;
+  /** The user let the agent out of its sandbox, so nothing that it wrote is a violation. */
+  wasLetOut: boolean;
+}
+
+export type Measured = Pick<TaskResult, 'changedFiles' | 'concurrentChanges' | 'violations'> & { warnings: Warning[] };
+
+export function saveEvidence(store: Store, taskId: string, evidence: Evidence): void {
+  writeState(store.scratch(taskId, 'evidence.json'), evidence);
+}
+
+export function loadEvidence(store: Store, taskId: string): Evidence | undefined {
+  return readState(store.scratch(taskId, 'evidence.json'));
+}
+
+export function blobsOf(store: Store, taskId: string): Blobs {
+  return new Blobs(store.folder(taskId, 'blobs'));
+}
+
+export function loadChanges(store: Store, taskId: string): ChangeSet | undefined {
+  return readState(store.folder(taskId, 'changes.json'));
+}
+
+export function isStandIn({ path, before, after }: Change): boolean {
+  return (
+    isStandInName(path) && (before === null || after === null) && (before ?? after)?.hash === hashOf(Buffer.alloc(0))
+  );
+}
+
+function revert(store: Store, taskId: string, root: string, change: Change): Violation {
+  const [blobs, step, saveIn] = [blobsOf(store, taskId), invert(change), store.saved(taskId, 'violations')];
+  if (!blobs.canRestore(change.before) || findClashes(root, [step], blobs).length > 0)
+    return { path: change.path, reverted: false };
+  runSteps(root, [step], blobs, saveIn);
+  return {
+    path: change.path,
+    reverted: true,
+    savedAt: change.after ? store.saved(taskId, 'violations', change.path) : undefined,
+  };
+}
+
+/** Sorts what changed into the task's work, other people's, and violations. */
+async function measure(
+  store: Store,
+  taskId: string,
+  evidence: Evidence,
+  baseline: Baseline,
+  testimony: Testimony,
+): Promise<Measured> {
+  const { access, unguarded } = evidence;
+  const { written, ownWrites, wasLetOut } = testimony;
+  const couldWrite = access.writable.length > 0 || !access.isSandboxed || ownWrites.size + written.size > 0;
+  const measured = await measureChanges(baseline, blobsOf(store, taskId), couldWrite ? undefined : -1);
+  const tree = new Tree(baseline.root);
+  const [kept, concurrentChanges, violations]: [Change[], string[], Violation[]] = [[], [], []];
+  for (const change of measured.changes.filter((each) => !isStandIn(each))) {
+    const path = tree.absolute(change.path);
+    if (wasLetOut || ownWrites.has(path) || mayWrite(access, path)) kept.push(change);
+    else if (written.has(path) || !access.isSandboxed || isInsideAny(unguarded, path)) {
+      const violation = written.has(path)
+        ? revert(store, taskId, baseline.root, change)
+        : { path: change.path, reverted: false };
+      violations.push(violation);
+      if (!violation.reverted) kept.push(change);
+    } else concurrentChanges.push(change.path);
+  }
+  const isAboveAny = (paths: { path: string }[]) => (folder: string) =>
+    paths.some(({ path }) => path.startsWith(`${folder}/`));
+  removeEmptyFolders(baseline.root, measured.newFolders.filter(isAboveAny(violations)));
+  const newUnsearched = measured.newUnsearched.filter((folder) => wasLetOut || mayWrite(access, tree.absolute(folder)));
+  const newFolders = measured.newFolders.filter(isAboveAny(kept));
+  writeState(store.folder(taskId, 'changes.json'), { changes: kept, newFolders, newUnsearched } satisfies ChangeSet);
+  const message = `New ignored folders, which were not searched: ${listSome(newUnsearched)}.`;
+  return {
+    changedFiles: kept.map(toChangedFile),
+    concurrentChanges,
+    violations,
+    warnings: newUnsearched.length > 0 ? [{ code: 'not_searched', message }] : [],
+  };
+}
+
+/** Commits the turn's work. A worktree in which no turn ever began holds nothing, and is removed. */
+async function closeTurn(
+  store: Store,
+  record: TaskRecord,
+  isolation: Isolation,
+  cwd: string,
+  found: Measured,
+  ownWrites: ReadonlySet<string>,
+): Promise<void> {
+  const work = readIsolatedWork(store, isolation.id);
+  const changed = found.changedFiles ?? [];
+  if (isolation.id === record.taskId && (!work || (!record.result.threadId && changed.length === 0))) {
+    await removeIsolation(store, isolation);
+    record.worktreeId = undefined;
+    record.result.branch = undefined;
+  } else if (work) {
+    if (ownWrites.size > 0)
+      addToIsolatedWork(
+        store,
+        work,
+        [...ownWrites].map((path) => ({ path, isFile: true })),
+      );
+    const paths = changed.map(({ path }) => relativePath(isolation.root, join(cwd, path)));
+    await commitPaths(
+      isolation.root,
+      paths,
+      `${record.title.slice(0, 72)}\n\nTask ${record.taskId}, by ${record.result.agent}.\n`,
+    );
+  }
+}
+
+/** Once no process of the task is left: clears the placeholders, measures, and commits isolated work. It never throws. */
+export async function windUp(
+  store: Store,
+  record: TaskRecord,
+  evidence: Evidence,
+  testimony: Testimony,
+): Promise<Measured> {
+  const { access, baseline, isolation, placeholders, notMeasured } = evidence;
+  const unmeasured = (reason: string): Measured => ({
+    warnings: [{ code: 'not_measured', message: `Changed files were not measured, and cannot be undone. ${reason}` }],
+  });
+  let found: Measured = notMeasured ? unmeasured(notMeasured) : { warnings: [] };
+  try {
+    removePlaceholders(placeholders, access);
+    if (baseline) found = await measure(store, record.taskId, evidence, baseline, testimony);
+  } catch (error) {
+    found = unmeasured(messageOf(error));
+  }
+  try {
+    if (isolation) await closeTurn(store, record, isolation, access.cwd, found, testimony.ownWrites);
+  } catch (error) {
+    found.warnings.push({
+      code: 'not_committed',
+      message: `The work is in the worktree, but not on its branch: ${messageOf(error)}`,
+    });
+  }
+  return found;
+}

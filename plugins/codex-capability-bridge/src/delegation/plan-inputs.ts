@@ -1,0 +1,114 @@
+// Checks the parts of a request that name files, checks and schemas, before anything is spent.
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Settings } from '../base/config.ts';
+import { BridgeError } from '../base/errors.ts';
+import { targetStats } from '../base/files.ts';
+import { schemaFault } from '../base/json-schema.ts';
+import { formatCount, MIB } from '../base/limits.ts';
+import { realPath } from '../base/paths.ts';
+import type { JsonObject } from '../base/schema.ts';
+import { listSome } from '../base/text.ts';
+import { endsWithSeparator, mayWrite, type WritablePath } from '../workspace/access.ts';
+import { IMAGE_FORMATS, imageTypeOf } from '../workspace/images.ts';
+import { type Authority, denied } from './policy.ts';
+import type { Caller, TaskRequest } from './request.ts';
+
+export const OUTPUT_FOLDER = '.codex-bridge-output';
+const MAX_IMAGE_BYTES = 20 * MIB;
+/** Claude takes the schema as one argument. */
+const MAX_SCHEMA_CHARS = 30_000;
+
+export interface PlannedCheck {
+  id?: string;
+  command: string[];
+}
+
+export function invalid(message: string, next: string): BridgeError {
+  return new BridgeError('invalid_request', message, next);
+}
+
+/** Codex would pass over a missing or broken image with only a note to the model. */
+export async function resolveImages({ roots }: Caller, cwd: string, names: string[] = []): Promise<string[]> {
+  const resolveOne = async (name: string): Promise<string> => {
+    const path = await roots.resolveInside(cwd, name, 'The image');
+    const stats = targetStats(path);
+    if (!stats?.isFile())
+      throw invalid(`The image ${path} does not exist.`, `Give the path of a file, relative to ${cwd}.`);
+    if (stats.size > MAX_IMAGE_BYTES) {
+      throw invalid(
+        `The image ${path} has ${formatCount(stats.size)} bytes; the limit is ${formatCount(MAX_IMAGE_BYTES)}.`,
+        'Scale it down.',
+      );
+    }
+    if (!imageTypeOf(readFileSync(path)))
+      throw invalid(`${path} is not a ${IMAGE_FORMATS} image.`, 'Convert it, or name it in the task instead.');
+    return path;
+  };
+  return Promise.all(names.map(resolveOne));
+}
+
+export function resolveChecks(
+  { checks = [], checkIds = [], repairRounds }: TaskRequest,
+  settings: Settings,
+): PlannedCheck[] {
+  const named = checkIds.map((id) => {
+    const command = Object.hasOwn(settings.checks, id) && settings.checks[id];
+    if (command) return { id, command };
+    const known = listSome(Object.keys(settings.checks)) || 'none';
+    throw invalid(
+      `There is no check named "${id}". The named checks are: ${known}.`,
+      `The user can define it under "checks" in ${join(settings.home, 'config.json')}.`,
+    );
+  });
+  if (checks.some(([program]) => !program?.trim()))
+    throw invalid('A check has no program.', 'Give each check as argv, such as ["npm","test"].');
+  if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
+  if (repairRounds && checks.length + named.length === 0)
+    throw invalid('"repairRounds" has nothing to repair.', 'Add "checks" or "checkIds", or leave it out.');
+  return [...checks.map((command) => ({ command })), ...named];
+}
+
+export function inlineChecksRefused(reason: string): BridgeError {
+  return denied(
+    `Inline "checks" run only inside Codex's sandbox, and ${reason}.`,
+    'Use "checkIds", which the user names in the bridge\'s config.json, or run codex_bridge_doctor.',
+  );
+}
+
+export function checkSchema(schema: JsonObject | undefined): void {
+  if (!schema) return;
+  const size = JSON.stringify(schema).length;
+  const fault =
+    size > MAX_SCHEMA_CHARS
+      ? `it has ${formatCount(size)} characters, and the limit is ${formatCount(MAX_SCHEMA_CHARS)}`
+      : schemaFault(schema);
+  if (fault) throw invalid(`"outputSchema" cannot be checked: ${fault}.`, 'Correct or simplify the schema.');
+}
+
+/** The real output path. The bridge writes an image itself; any other file is the agent's to write. */
+export function resolveOutput(
+  authority: Authority,
+  name: string | undefined,
+  isImageTask: boolean,
+  writable: WritablePath[],
+): string | undefined {
+  if (name === undefined && !isImageTask) return undefined;
+  const path = realPath(resolve(authority.cwd, name ?? OUTPUT_FOLDER));
+  authority.checkPlace(name ?? OUTPUT_FOLDER, path);
+  if (name === undefined) {
+    if (authority.allows(path)) return undefined;
+    throw denied(
+      `The policy does not let the image be saved in ${OUTPUT_FOLDER}/.`,
+      'Give an "outputPath" that the policy allows.',
+    );
+  }
+  if (endsWithSeparator(name) || targetStats(path)?.isDirectory())
+    throw invalid(`"outputPath" ${name} is a folder.`, 'Give the name of a file in it.');
+  authority.checkOwnWrites([path]);
+  if (isImageTask || mayWrite({ writable, readOnly: [] }, path)) return path;
+  throw invalid(
+    `"outputPath" ${name} is outside the grant, so the agent could not write it.`,
+    'Add it to "writablePaths".',
+  );
+}

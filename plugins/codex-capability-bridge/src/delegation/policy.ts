@@ -1,0 +1,218 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join, parse, resolve, win32 } from 'node:path';
+import { BridgeError, type Warning } from '../base/errors.ts';
+import { linkStats, targetStats } from '../base/files.ts';
+import { ancestors, isInside, realPath, relativePath } from '../base/paths.ts';
+import { listSome } from '../base/text.ts';
+import type { Approval, Host } from '../rpc/mcp-server.ts';
+import {
+  endsWithSeparator,
+  intersect,
+  mayWrite,
+  outermost,
+  protectedNameIn,
+  protectedPathsOf,
+  type WritablePath,
+} from '../workspace/access.ts';
+import { asWritable, type Inherited, inheritedBy } from './inheritance.ts';
+import type { Caller } from './request.ts';
+
+/** A question that nobody answers must not keep a task waiting for ever. */
+const APPROVAL_LIMIT_MS = 10 * 60_000;
+
+/** The most that anyone may write in a project: the local policy, intersected with what the caller has. */
+export interface Ceiling {
+  writable: WritablePath[];
+  readOnly: string[];
+}
+
+export function denied(message: string, next: string): BridgeError {
+  return new BridgeError('policy_denied', message, next);
+}
+
+export async function askUser(host: Host, question: string, signal: AbortSignal): Promise<Approval> {
+  const asking = new AbortController();
+  const giveUp = (): void => asking.abort(new Error('Nobody answered.'));
+  const timer = setTimeout(giveUp, APPROVAL_LIMIT_MS);
+  signal.addEventListener('abort', giveUp);
+  try {
+    return (!signal.aborted && (await host.ask?.(question, asking.signal))) || 'unanswered';
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', giveUp);
+  }
+}
+
+/** A protected path that is a link protects its target too. */
+function withTargets(paths: string[]): string[] {
+  return paths.flatMap((path) => (linkStats(path)?.isSymbolicLink() ? [path, realPath(path)] : [path]));
+}
+
+/** Decides what may be written in one folder. Every write, an agent's or the bridge's own, passes here. */
+export class Authority {
+  readonly inherited: Inherited;
+  readonly ceiling: Ceiling;
+  private readonly neverWritable: string[];
+
+  constructor(
+    private readonly caller: Caller,
+    readonly cwd: string,
+    readonly projectRoot: string,
+  ) {
+    const { settings, store, host } = caller;
+    this.inherited = inheritedBy(host.meta, projectRoot);
+    const { limit } = this.inherited;
+    const lists = settings.policy.writableLists.map((paths) =>
+      paths.map((path) => asWritable(resolve(projectRoot, path))),
+    );
+    const everything = settings.policy.readonly ? [] : [{ path: parse(cwd).root, isFile: false }];
+    // A task that is nested in an isolated one works in that one's worktree.
+    const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(join(store.home, 'worktrees'), cwd);
+    const homes = [
+      ...(isInOwnWorktree ? [] : [store.home]),
+      realPath(settings.codexHome),
+      realPath(join(homedir(), '.claude')),
+    ];
+    const projects = ancestors(cwd).filter(
+      (folder) => isInside(projectRoot, folder) || existsSync(join(folder, '.git')),
+    );
+    // Codex and Claude Code keep worktrees in their own folders, and a project that lies there is the user's to grant.
+    const closed = [...withTargets(projects.flatMap(protectedPathsOf)), ...homes.filter(existsSync)];
+    this.neverWritable = [
+      ...new Set([...closed.filter((path) => !isInside(path, projectRoot)), ...(isInOwnWorktree ? [] : [store.home])]),
+    ];
+    this.ceiling = {
+      writable: [...lists, ...(limit ? [limit.writable] : [])].reduce(intersect, everything),
+      readOnly: [...new Set([...this.neverWritable, ...(limit?.readOnly ?? [])])],
+    };
+  }
+
+  /** Whether a task has nothing between it and the whole folder. */
+  get isUnlimited(): boolean {
+    return !this.inherited.limit && this.caller.settings.policy.writableLists.length === 0;
+  }
+
+  checkDepth(): void {
+    const [{ depth }, { maxDepth }] = [this.inherited, this.caller.settings.policy];
+    if (depth < maxDepth) return;
+    throw denied(
+      `This call is ${depth} tasks deep, and policy.maxDepth is ${maxDepth}.`,
+      'Do the work yourself instead of delegating it.',
+    );
+  }
+
+  /** The requested paths, as far as the ceiling allows them. */
+  grant(requested: string[]): { writable: WritablePath[]; warnings: Warning[] } {
+    const wanted = outermost(requested.map((path) => this.resolveRequested(path)));
+    const writable = intersect(wanted, this.ceiling.writable).filter(({ path }) => this.allows(path));
+    if (wanted.length > 0 && writable.length === 0) throw this.beyondCeiling(requested);
+    if (wanted.every(({ path }) => writable.some((granted) => granted.path === path)))
+      return { writable, warnings: [] };
+    const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
+    return { writable, warnings: [{ code: 'grant_narrowed', message }] };
+  }
+
+  checkNetwork(): void {
+    if (this.inherited.limit?.network === false) {
+      throw denied('The caller has no network, so its task gets none.', 'Leave "network" out.');
+    }
+    if (this.caller.settings.policy.allowNetwork) return;
+    throw denied(
+      'The policy does not allow "network".',
+      'Leave it out, or ask the user to set policy.allowNetwork (CODEX_BRIDGE_POLICY_ALLOW_NETWORK=1).',
+    );
+  }
+
+  checkFullAccess(): void {
+    if (!this.caller.settings.allowUnsafe) throw needsAllowUnsafe('danger-full-access');
+    if (!this.isUnlimited)
+      throw denied(`Full access would pass a limit. ${this.describeCeiling()}`, 'Ask for "writablePaths" instead.');
+  }
+
+  allows(path: string): boolean {
+    return mayWrite(this.ceiling, path) && !this.protectedName(path);
+  }
+
+  /** For what the bridge itself is about to write, by real path. */
+  checkOwnWrites(paths: string[]): void {
+    const refused = paths.filter((path) => !mayWrite({ writable: this.ceiling.writable, readOnly: [] }, path));
+    if (refused.length > 0) throw this.beyondCeiling(refused.map((path) => relativePath(this.cwd, path)));
+  }
+
+  /** Refuses `path`, which the caller called `name`, if it leads out of the folder or is never writable. */
+  checkPlace(name: string, path: string): void {
+    if (!isInside(this.cwd, path)) {
+      throw denied(
+        `"${name}" leads out of the working folder ${this.cwd}, to ${path}.`,
+        'Use a path inside that folder, or give another "cwd".',
+      );
+    }
+    const part = this.protectedName(path) ?? this.protectedName(resolve(this.cwd, name));
+    if (part)
+      throw denied(
+        `"${name}" lies in ${part}, which a task may never write.`,
+        'Leave it out. The user can make that change by hand.',
+      );
+  }
+
+  /** Under `requireApproval`, asks the user before anything is written. */
+  async confirm(what: string): Promise<void> {
+    const { settings, host } = this.caller;
+    if (!settings.policy.requireApproval) return;
+    const answer = await askUser(host, `Allow ${what} in ${this.cwd}?`, host.signal);
+    if (answer === 'declined')
+      throw denied(`The user did not allow ${what}.`, 'Do not try again. Ask the user what to do instead.');
+    if (answer === 'approved') return;
+    throw new BridgeError(
+      'approval_required',
+      `The policy needs the user to allow ${what}, and nobody could be asked here.`,
+      'Run it read-only, or from an interactive session or terminal. The user can switch policy.requireApproval off.',
+    );
+  }
+
+  show(paths: WritablePath[]): string {
+    return listSome(paths.map(({ path }) => relativePath(this.cwd, path))) || 'nothing';
+  }
+
+  private protectedName(path: string): string | undefined {
+    const named = isInside(this.projectRoot, path) ? protectedNameIn(this.projectRoot, path) : undefined;
+    return named ?? this.neverWritable.find((closed) => isInside(closed, path));
+  }
+
+  private resolveRequested(name: string): WritablePath {
+    if (isAbsolute(name) || win32.isAbsolute(name) || name.split(/[\\/]/).includes('..')) {
+      throw denied(
+        `"${name}" in writablePaths is absolute or holds "..".`,
+        `Give it relative to ${this.cwd}, with no "..".`,
+      );
+    }
+    const path = realPath(resolve(this.cwd, name));
+    this.checkPlace(name, path);
+    const stats = targetStats(path);
+    return { path, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name) };
+  }
+
+  private describeCeiling(): string {
+    if (this.caller.settings.policy.readonly) return 'The policy is read-only.';
+    const inFolder = intersect([{ path: this.cwd, isFile: false }], this.ceiling.writable);
+    return `${this.inherited.limit ? "The caller's own sandbox and the policy allow" : 'The policy allows'} ${this.show(inFolder)} here.`;
+  }
+
+  private beyondCeiling(names: string[]): BridgeError {
+    const whose = this.inherited.limit
+      ? "the caller's sandbox or the bridge's policy"
+      : '"policy" in the bridge\'s config.json';
+    return denied(
+      `Writing ${listSome(names)} is not allowed. ${this.describeCeiling()}`,
+      `Stay inside what is allowed, or ask the user to change ${whose}.`,
+    );
+  }
+}
+
+export function needsAllowUnsafe(what: string): BridgeError {
+  return denied(
+    `"${what}" needs the user's consent.`,
+    'Leave it out, or ask the user to set "allowUnsafe" (CODEX_BRIDGE_ALLOW_UNSAFE=1).',
+  );
+}

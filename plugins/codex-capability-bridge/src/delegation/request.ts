@@ -1,0 +1,72 @@
+import type { Tuning } from '../agents/agent.ts';
+import type { AgentName, Settings } from '../base/config.ts';
+import type { Warning } from '../base/errors.ts';
+import type { JsonObject } from '../base/schema.ts';
+import type { Host } from '../rpc/mcp-server.ts';
+import { Store } from '../tasks/store.ts';
+import { Roots } from '../workspace/roots.ts';
+
+/** Who asks, and under which settings. */
+export interface Caller {
+  settings: Settings;
+  host: Host;
+  store: Store;
+  roots: Roots;
+  calledAt: number;
+}
+
+export function callerFor(settings: Settings, host: Host): Caller {
+  return {
+    settings,
+    host,
+    store: new Store(settings.home),
+    roots: new Roots(settings, host.roots),
+    calledAt: Date.now(),
+  };
+}
+
+/** With none of these, the uncommitted work. */
+export interface ReviewTarget {
+  base?: string;
+  commit?: string;
+  paths?: string[];
+  text?: string;
+}
+
+/** What every tool translates its arguments into. Nothing in it has been authorised yet. */
+export interface TaskRequest {
+  agent: AgentName;
+  /** For a review, what to focus on. */
+  task: string;
+  /** Words of the calling toolset, which go before the task. */
+  notes?: string;
+  capability?: string;
+  review?: ReviewTarget;
+  threadId?: string;
+  outputPath?: string;
+
+  cwd?: string;
+  model?: string;
+  effort?: string;
+  images?: string[];
+  timeoutSeconds?: number;
+  background?: boolean;
+  preview?: boolean;
+
+  /** Default: a thread's own grant, all of `cwd` for a capability, else none. */
+  writablePaths?: string[];
+  network?: boolean;
+  /** No sandbox. Needs `allowUnsafe`. */
+  fullAccess?: boolean;
+  isolate?: boolean;
+  acceptanceCriteria?: string[];
+  checks?: string[][];
+  checkIds?: string[];
+  repairRounds?: number;
+  outputSchema?: JsonObject;
+
+  tuning?: Tuning;
+  warnings?: Warning[];
+  /** Kept in the task's record for the calling toolset. */
+  callerData?: JsonObject;
+}

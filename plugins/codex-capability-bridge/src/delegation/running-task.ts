@@ -1,0 +1,156 @@
+import { newTurnLog, type TurnControl, type TurnLog } from '../agents/agent.ts';
+import { BridgeError } from '../base/errors.ts';
+import { isAlive } from '../base/process-tree.ts';
+import { redact, redactDeep } from '../base/redact.ts';
+import { oneLine } from '../base/text.ts';
+import { Countdown } from '../base/time.ts';
+import { trace } from '../base/trace.ts';
+import { CANCELLED, HOST_GONE, type Host } from '../rpc/mcp-server.ts';
+import { NAMING_FIELDS, type TaskResult } from '../tasks/result.ts';
+import { Store, type TaskRecord } from '../tasks/store.ts';
+import { noteChild } from '../tasks/worker.ts';
+import type { Plan } from './plan.ts';
+import { askUser } from './policy.ts';
+
+const TICK_MS = 100;
+
+/** A task while it runs: its deadlines, the ways in which it can be stopped, and its record on disk. */
+export class RunningTask implements TurnControl {
+  readonly log: TurnLog = newTurnLog();
+  readonly signal: AbortSignal;
+  readonly deadline: Countdown;
+  ready: Promise<unknown> = Promise.resolve();
+  /** Masked, as last saved. */
+  answer = '';
+  private readonly stopper = new AbortController();
+  private readonly ticker: NodeJS.Timeout;
+  private phaseTimer?: NodeJS.Timeout;
+  private isDirty = false;
+  private saveAfter = 0;
+  private knownThread?: string;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly store: Store,
+    readonly record: TaskRecord,
+    private readonly host: Host,
+  ) {
+    this.signal = this.stopper.signal;
+    this.deadline = new Countdown(plan.timeoutMs, () =>
+      this.expire(
+        `The task passed its deadline of ${plan.timeoutMs / 1000} s`,
+        'Give a smaller task, or more time with "timeoutSeconds" or CODEX_BRIDGE_TIMEOUT_MS. Where there is a threadId, it can be continued.',
+      ),
+    );
+    host.signal.addEventListener('abort', this.onHostAbort);
+    if (host.signal.aborted) this.onHostAbort();
+    this.ticker = setInterval(() => this.tick(), TICK_MS);
+  }
+
+  readonly onSpawn = (pid: number): void => noteChild(this.store, this.record.taskId, pid);
+
+  readonly enterPhase = (name: string, limitMs?: number): void => {
+    trace('phase', name);
+    this.record.phase = name;
+    clearTimeout(this.phaseTimer);
+    if (limitMs === undefined) return;
+    this.phaseTimer = setTimeout(
+      () => this.expire(`No answer came within ${limitMs / 1000} s`, 'Run codex_bridge_doctor, then try again.'),
+      limitMs,
+    );
+  };
+
+  readonly report = (activity?: string): void => {
+    this.isDirty = true;
+    if (activity !== undefined) {
+      const what = oneLine(redact(activity, this.plan.turn.settings.redactEmails), 200);
+      this.record.result.lastActivity = { at: new Date().toISOString(), what };
+      this.host.progress(what);
+    }
+    // The thread must be on record at once, or a crash would lose the way back to it.
+    if (this.log.threadId !== this.knownThread) this.checkpoint();
+  };
+
+  readonly approve = async (what: string): Promise<boolean> => {
+    const shown = redact(what, this.plan.turn.settings.redactEmails);
+    let isApproved = false;
+    if (this.plan.mayAskUser && this.host.ask) {
+      this.report('Waiting for your approval');
+      const question = `Codex asks to go outside its sandbox, in ${this.plan.cwd}, to ${shown}`;
+      isApproved = (await this.deadline.holding(() => askUser(this.host, question, this.signal))) === 'approved';
+    }
+    (isApproved ? this.log.approved : this.log.declined).push(oneLine(shown, 500));
+    this.report();
+    return isApproved;
+  };
+
+  /** Writes `fields` and the log into the record, masked, and the record to disk. */
+  save(fields: Partial<TaskResult> = {}): void {
+    const {
+      threadId = this.record.result.threadId,
+      model = this.record.result.model,
+      transport,
+      billing,
+      usage,
+      approved,
+      declined,
+    } = this.log;
+    const { redactEmails } = this.plan.turn.settings;
+    const { answer = this.log.answer, output, ...rest } = fields;
+    const told = redactDeep(
+      { threadId, model, transport, billing, usage, approved, declined, ...rest },
+      redactEmails,
+      NAMING_FIELDS,
+    );
+    const masked = redact(answer, redactEmails);
+    this.record.result = { ...this.record.result, ...told, output: redactDeep(output, redactEmails) };
+    this.answer = masked;
+    if (masked) this.store.writeAnswer(this.record.taskId, masked);
+    if (this.log.threadId && this.log.threadId !== this.knownThread)
+      this.store.rememberThread(this.log.threadId, this.record.taskId);
+    this.knownThread = this.log.threadId;
+    this.store.write(this.record);
+  }
+
+  /** Ends the timers and any question to the user. Gives the reason for which the task was stopped, if it was. */
+  close(): unknown {
+    const { reason } = this.signal;
+    clearInterval(this.ticker);
+    clearTimeout(this.phaseTimer);
+    this.host.signal.removeEventListener('abort', this.onHostAbort);
+    this.stopper.abort(CANCELLED);
+    return reason;
+  }
+
+  private readonly onHostAbort = (): void =>
+    this.stopper.abort(this.host.signal.reason === CANCELLED ? CANCELLED : HOST_GONE);
+
+  private expire(message: string, next: string): void {
+    const { phase } = this.record;
+    this.stopper.abort(new BridgeError('timeout', `${message}, in the phase "${phase}".`, next, { phase }));
+  }
+
+  private checkpoint(): void {
+    const startedAt = performance.now();
+    this.isDirty = false;
+    try {
+      this.save();
+    } catch (error) {
+      // The task goes on. If the last write fails too, its result says so.
+      trace('checkpoint', error);
+    }
+    // A long answer is saved less often, so that saving takes a twentieth of the time at most.
+    this.saveAfter = startedAt + 20 * (performance.now() - startedAt);
+  }
+
+  private hasLostParent(): boolean {
+    const parent = this.plan.inherited.parents.at(-1);
+    const record = parent && new Store(parent.home).tryRead(parent.taskId);
+    return !!record && (record.result.status !== 'running' || !isAlive(record.owner));
+  }
+
+  private tick(): void {
+    if (this.store.isCancelRequested(this.record.taskId) || this.hasLostParent()) this.stopper.abort(CANCELLED);
+    if (this.isDirty && performance.now() >= this.saveAfter) this.checkpoint();
+  }
+}

@@ -1,0 +1,130 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { BridgeError } from '../base/errors.ts';
+import { relativePath } from '../base/paths.ts';
+import type { HeldClaim } from '../tasks/claims.ts';
+import type { TaskResult } from '../tasks/result.ts';
+import { readState, type Store, type TaskRecord, writeState } from '../tasks/store.ts';
+import { toChangedFile } from '../workspace/changes.ts';
+import { findClashes, removeEmptyFolders, runSteps } from '../workspace/transaction.ts';
+import { blobsOf } from './evidence.ts';
+import { removeIsolation } from './isolation.ts';
+import { lock } from './lock.ts';
+import { Authority } from './policy.ts';
+import type { Caller } from './request.ts';
+import { type Action, conflict, prepareSettlement, type Settlement, saveStrayFolders } from './settlement.ts';
+import { openTask } from './task-control.ts';
+
+const SETTLED = { apply: 'applied', discard: 'discarded', undo: 'undone' } as const;
+/** Past this many files, locking their root is cheaper than locking each. */
+const MAX_LOCKED_PATHS = 200;
+
+function journalOf(store: Store, holderId: string): string {
+  return store.folder(holderId, 'journal.json');
+}
+
+function carryOut(store: Store, holderId: string, settlement: Settlement, isResumed: boolean): void {
+  const { action, root, steps } = settlement;
+  const [journal, blobs] = [journalOf(store, holderId), blobsOf(store, holderId)];
+  const clashes = findClashes(root, steps, blobs);
+  if (clashes.length > 0) throw conflict(action, clashes);
+  writeState(journal, settlement);
+  try {
+    runSteps(root, steps, blobs, store.saved(holderId, action));
+  } catch (error) {
+    // The steps of this run were taken back, but those of a run that crashed are still there.
+    if (!isResumed) rmSync(journal);
+    throw error;
+  }
+  removeEmptyFolders(root, settlement.oldFolders);
+  writeState(journal, { ...settlement, isCarriedOut: true });
+}
+
+async function clearUp(store: Store, holderId: string, settlement: Settlement): Promise<void> {
+  const { action, isolation, taskIds } = settlement;
+  if (action === 'apply') writeState(store.folder(holderId, 'applied.json'), settlement);
+  saveStrayFolders(store, settlement);
+  if (isolation) await removeIsolation(store, isolation);
+  for (const record of taskIds.flatMap((taskId) => store.tryRead(taskId) ?? [])) {
+    const next =
+      record.result.status === 'completed'
+        ? undefined
+        : record.result.next?.replace(/ ?The work is isolated in .*/s, '');
+    store.write({ ...record, result: { ...record.result, settled: SETTLED[action], branch: undefined, next } });
+  }
+  rmSync(journalOf(store, holderId));
+}
+
+function report(store: Store, record: TaskRecord, action: Action, settlement?: Settlement): TaskResult {
+  const { taskId, cwd, worktreeId, result } = record;
+  const saved = store.saved(worktreeId ?? taskId);
+  const changedFiles = settlement?.steps.map((step) =>
+    toChangedFile({ ...step, path: relativePath(cwd, join(settlement.root, step.path)) }),
+  );
+  const next = [
+    action === 'apply' && 'The work is in the folder, uncommitted. "undo" takes it back.',
+    existsSync(saved) && `What was replaced or removed is saved in ${saved}.`,
+  ];
+  return {
+    status: 'completed',
+    taskId,
+    threadId: result.threadId,
+    agent: result.agent,
+    cwd,
+    settled: SETTLED[action],
+    changedFiles: changedFiles ?? [],
+    warnings: settlement?.warnings ?? [{ code: 'already_settled', message: `It had been ${SETTLED[action]} already.` }],
+    next: next.filter(Boolean).join(' '),
+  };
+}
+
+/** Applies, discards or undoes a task's work: all of it or none. After a crash, the same call finishes it. */
+export async function settle(caller: Caller, taskId: string, action: Action): Promise<TaskResult> {
+  const { store, host, roots } = caller;
+  const { cwd, worktreeId: holderId = taskId, result } = await openTask(caller, taskId);
+  if (result.status === 'running') {
+    throw new BridgeError(
+      'project_busy',
+      `Task ${taskId} is still running.`,
+      'Wait for it with get_bridge_task, or stop it with cancel_bridge_task.',
+    );
+  }
+  const authority = new Authority(caller, cwd, await roots.rootOf(cwd, "The task's folder"));
+  const wanted = {
+    purpose: 'settle' as const,
+    taskId,
+    parentIds: authority.inherited.parents.map((parent) => parent.taskId),
+  };
+  const claims: HeldClaim[] = [await lock(store, { ...wanted, names: [holderId] }, host.signal)];
+  try {
+    const record = store.read(taskId);
+    const stored = readState<Settlement>(journalOf(store, holderId));
+    // An apply that cannot be finished can still be given up.
+    const unfinished =
+      stored && !stored.isCarriedOut && stored.action === 'apply' && action === 'discard' ? undefined : stored;
+    if (unfinished && unfinished.action !== action) {
+      throw new BridgeError(
+        'conflict',
+        `The ${unfinished.action} of this task was cut short.`,
+        `Call settle_bridge_task with "${unfinished.action}" to finish it.`,
+      );
+    }
+    if (!unfinished && record.result.settled === SETTLED[action]) return report(store, record, action);
+    const settlement = unfinished ?? (await prepareSettlement(store, record, action));
+    if (!settlement.isCarriedOut) {
+      const paths = settlement.steps.map(({ path }) => join(settlement.root, path));
+      // Taking back a violation restores what the policy protects.
+      const violations = new Set(action === 'undo' ? result.violations?.map(({ path }) => join(cwd, path)) : []);
+      authority.checkOwnWrites(paths.filter((path) => !violations.has(path)));
+      if (paths.length > 0) await authority.confirm(`the ${action} of task ${taskId} to change ${paths.length} files`);
+      claims.push(
+        await lock(store, { ...wanted, paths: paths.length > MAX_LOCKED_PATHS ? [cwd] : paths }, host.signal),
+      );
+      carryOut(store, holderId, settlement, !!stored);
+    }
+    await clearUp(store, holderId, settlement);
+    return report(store, record, action, settlement);
+  } finally {
+    for (const claim of claims) claim.release();
+  }
+}

@@ -1,0 +1,190 @@
+// Works out what an apply, a discard or an undo has to do. Nothing here changes the user's files.
+import { mkdirSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { BridgeError, messageOf, type Warning } from '../base/errors.ts';
+import { PRIVATE_FOLDER } from '../base/files.ts';
+import { listSome } from '../base/text.ts';
+import { readState, type Store, type TaskRecord } from '../tasks/store.ts';
+import { mayWrite, protectedPathsOf } from '../workspace/access.ts';
+import { type Change, type ChangeSet, measureChanges } from '../workspace/changes.ts';
+import { mergeChanges } from '../workspace/merge.ts';
+import { invert, saveCopy } from '../workspace/transaction.ts';
+import { foldersAbove, Tree } from '../workspace/tree.ts';
+import { blobsOf, isStandIn, loadChanges } from './evidence.ts';
+import { type IsolatedWork, type Isolation, readIsolatedWork } from './isolation.ts';
+import { invalid } from './plan-inputs.ts';
+
+export type Action = 'apply' | 'discard' | 'undo';
+
+/** Written to disk before the first step, so that a settlement can be finished after a crash. */
+export interface Settlement {
+  action: Action;
+  root: string;
+  steps: Change[];
+  /** Folders that the steps make, and folders to remove if the steps leave them empty. */
+  newFolders: string[];
+  oldFolders: string[];
+  /** The records that it settles. */
+  taskIds: string[];
+  isolation?: Isolation;
+  /** Ignored folders that were made in the worktree. They are moved to the saved copies. */
+  strayFolders: string[];
+  warnings: Warning[];
+  /** Every step is made, and only the clearing up is left. */
+  isCarriedOut?: boolean;
+}
+
+export function conflict(action: Action, paths: string[]): BridgeError {
+  const next =
+    action === 'apply'
+      ? 'Nothing was changed. Set those edits aside and apply again, or merge the branch by hand and then discard the task.'
+      : 'Nothing was changed. Set those edits aside, or undo the later task first, and then undo again.';
+  return new BridgeError(
+    'conflict',
+    `These files have been edited since, and clash with the ${action}: ${listSome(paths, 50)}.`,
+    next,
+  );
+}
+
+function openWork(store: Store, record: TaskRecord): IsolatedWork {
+  const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : undefined;
+  if (work) return work;
+  const { settled } = record.result;
+  if (settled)
+    throw invalid(
+      `Task ${record.taskId} has been ${settled}.`,
+      settled === 'applied' ? 'Use "undo" to take it back.' : 'There is nothing left to settle.',
+    );
+  throw invalid(
+    `Task ${record.taskId} has no worktree: it worked in place, or never began.`,
+    'Its changes are in the folder already. Use "undo" to take them back.',
+  );
+}
+
+async function measureWork(store: Store, { id, baseline }: IsolatedWork): Promise<ChangeSet> {
+  if (!baseline) throw invalid('The worktree was never finished.', 'Discard the task.');
+  const measured = await measureChanges(baseline, blobsOf(store, id), Number.POSITIVE_INFINITY);
+  return { ...measured, changes: measured.changes.filter((change) => !isStandIn(change)) };
+}
+
+function saveDropped(store: Store, id: string, changes: Change[], folders: string[]): Warning[] {
+  const folder = store.saved(id, 'dropped');
+  for (const { path, after } of changes) if (after?.hash) saveCopy(folder, path, after, blobsOf(store, id));
+  const names = [...changes.map(({ path }) => path), ...folders];
+  return names.length > 0
+    ? [{ code: 'not_applied', message: `Not applied: ${listSome(names)}. Copies are in ${folder}.` }]
+    : [];
+}
+
+export function saveStrayFolders(store: Store, { isolation, strayFolders }: Settlement): void {
+  if (!isolation) return;
+  for (const folder of strayFolders.filter((path) => new Tree(isolation.root).isFolder(path))) {
+    const copy = store.saved(isolation.id, 'dropped', folder);
+    mkdirSync(dirname(copy), PRIVATE_FOLDER);
+    renameSync(join(isolation.root, folder), copy);
+  }
+}
+
+function ofWorktree(action: Action, { id, source, root, branch, taskIds }: IsolatedWork): Settlement {
+  return {
+    action,
+    root: source,
+    steps: [],
+    newFolders: [],
+    oldFolders: [],
+    taskIds,
+    isolation: { id, source, root, branch },
+    strayFolders: [],
+    warnings: [],
+  };
+}
+
+async function prepareApply(store: Store, record: TaskRecord): Promise<Settlement> {
+  const work = openWork(store, record);
+  const { changes, newUnsearched } = await measureWork(store, work);
+  const grant = { writable: work.granted, readOnly: protectedPathsOf(work.root) };
+  const isGranted = ({ path }: Change): boolean => mayWrite(grant, join(work.root, path));
+  const { steps, clashes } = await mergeChanges(work.source, changes.filter(isGranted), blobsOf(store, work.id));
+  if (clashes.length > 0) throw conflict('apply', clashes);
+  const [source, worktree] = [new Tree(work.source), new Tree(work.root)];
+  const above = [...new Set(steps.flatMap(({ path }) => foldersAbove(path)))];
+  return {
+    ...ofWorktree('apply', work),
+    steps,
+    newFolders: above.filter((folder) => !source.isFolder(folder)),
+    oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
+    strayFolders: newUnsearched,
+    warnings: saveDropped(
+      store,
+      work.id,
+      changes.filter((change) => !isGranted(change)),
+      newUnsearched,
+    ),
+  };
+}
+
+async function prepareDiscard(store: Store, record: TaskRecord): Promise<Settlement> {
+  const work = openWork(store, record);
+  let measured: ChangeSet;
+  try {
+    measured = await measureWork(store, work);
+  } catch (error) {
+    if (!(error instanceof BridgeError)) throw error;
+    // With its worktree damaged, what each turn measured is the best copy there is.
+    for (const taskId of work.taskIds) {
+      for (const { path, after } of loadChanges(store, taskId)?.changes ?? []) {
+        if (after && blobsOf(store, taskId).canRestore(after))
+          saveCopy(store.saved(work.id, 'dropped'), path, after, blobsOf(store, taskId));
+      }
+    }
+    const message = `The worktree could not be read: ${messageOf(error)} What its turns wrote is in ${store.saved(work.id, 'dropped')}.`;
+    return { ...ofWorktree('discard', work), warnings: [{ code: 'not_applied', message }] };
+  }
+  const { changes, newUnsearched } = measured;
+  return {
+    ...ofWorktree('discard', work),
+    strayFolders: newUnsearched,
+    warnings: saveDropped(store, work.id, changes, newUnsearched),
+  };
+}
+
+function prepareUndo(store: Store, record: TaskRecord): Settlement {
+  const { taskId, worktreeId, result, cwd } = record;
+  if (worktreeId && result.settled !== 'applied') {
+    throw invalid(
+      `Task ${taskId} is isolated and has not been applied, so there is nothing to undo.`,
+      result.settled ? 'Nothing is left to do.' : 'Use "discard" to drop its work.',
+    );
+  }
+  const applied = worktreeId ? readState<Settlement>(store.folder(worktreeId, 'applied.json')) : undefined;
+  const made = worktreeId
+    ? applied && { changes: applied.steps, newFolders: applied.newFolders, newUnsearched: [] }
+    : loadChanges(store, taskId);
+  if (!made)
+    throw invalid(
+      `The changes of task ${taskId} were not measured, so they cannot be undone.`,
+      'Restore the files with git or from a backup.',
+    );
+  const blobs = blobsOf(store, worktreeId ?? taskId);
+  const isCovered = ({ before, after }: Change): boolean =>
+    blobs.canRestore(before) && (!after || after.hash !== undefined);
+  const uncovered = [
+    ...made.changes.filter((change) => !isCovered(change)).map(({ path }) => path),
+    ...made.newUnsearched.map((folder) => `${folder}/`),
+  ];
+  const message = `Not undone, as they were too large to copy or lie in an ignored folder: ${listSome(uncovered)}.`;
+  return {
+    action: 'undo',
+    root: applied?.root ?? cwd,
+    steps: made.changes.filter(isCovered).map(invert),
+    newFolders: [],
+    oldFolders: made.newFolders,
+    taskIds: applied?.taskIds ?? [taskId],
+    strayFolders: [],
+    warnings: uncovered.length > 0 ? [{ code: 'not_undone', message }] : [],
+  };
+}
+
+export async function prepareSettlement(store: Store, record: TaskRecord, action: Action): Promise<Settlement> {
+  return { apply: prepareApply, discard: prepareDiscard, undo: prepareUndo }[action](store, record);
+}

@@ -1,0 +1,147 @@
+import { existsSync } from 'node:fs';
+import { BridgeError, type Warning } from '../base/errors.ts';
+import { readText, writeAtomic } from '../base/files.ts';
+import { LIMITS } from '../base/limits.ts';
+import { isSameProcess, killTree } from '../base/process-tree.ts';
+import { redact } from '../base/redact.ts';
+import { listSome, sliceWhole } from '../base/text.ts';
+import { sleep } from '../base/time.ts';
+import type { Host } from '../rpc/mcp-server.ts';
+import type { TaskResult } from '../tasks/result.ts';
+import type { Store, TaskRecord } from '../tasks/store.ts';
+import { diffOf } from '../workspace/diff.ts';
+import { blobsOf, loadChanges } from './evidence.ts';
+import { isAbandoned, lookAt } from './recover.ts';
+import type { Caller } from './request.ts';
+
+const POLL_MS = 40;
+const CANCEL_WAIT_MS = 15_000;
+
+export function resultOf(store: Store, record: TaskRecord): TaskResult {
+  const result = store.resultOf(record);
+  if (result.status !== 'running') return result;
+  const next =
+    'It is still running. Call get_bridge_task with this taskId and waitSeconds, or stop it with cancel_bridge_task.';
+  return { ...result, durationMs: Date.now() - Date.parse(record.createdAt), next };
+}
+
+/** The record of a task whose folder lies inside the caller's roots. */
+export async function openTask({ store, roots }: Caller, taskId: string): Promise<TaskRecord> {
+  await roots.rootOf(store.read(taskId).cwd, "The task's folder");
+  return lookAt(store, taskId);
+}
+
+/** Waits until the task ends, `waitMs` passes or the call is aborted. */
+export async function waitFor(store: Store, taskId: string, waitMs: number, host?: Host): Promise<TaskRecord> {
+  const giveUpAt = performance.now() + waitMs;
+  for (let [polls, told] = [1, '']; ; polls++) {
+    const record = await lookAt(store, taskId);
+    const left = giveUpAt - performance.now();
+    if (record.result.status !== 'running' || left <= 0 || host?.signal.aborted) return record;
+    const { at = '', what } = record.result.lastActivity ?? {};
+    if (what && at !== told) host?.progress(what);
+    told = at;
+    await sleep(Math.min(left, POLL_MS + polls, 250), host?.signal);
+  }
+}
+
+export async function cancelAndWait(store: Store, taskId: string): Promise<TaskRecord> {
+  store.requestCancel(taskId);
+  const record = await waitFor(store, taskId, CANCEL_WAIT_MS);
+  // A worker that does not react is killed, but only if its pid is proved to be the worker's still.
+  if (record.result.status !== 'running' || !record.inWorker || !isSameProcess(record.owner)) return record;
+  killTree(record.owner.pid, 'SIGKILL');
+  return waitFor(store, taskId, CANCEL_WAIT_MS);
+}
+
+export async function cancelTask(caller: Caller, taskId: string): Promise<TaskResult> {
+  const record = await openTask(caller, taskId);
+  if (record.result.status === 'running') return resultOf(caller.store, await cancelAndWait(caller.store, taskId));
+  const result = resultOf(caller.store, record);
+  const late = { code: 'already_ended', message: 'The task had ended already, so nothing was cancelled.' };
+  return { ...result, warnings: [...(result.warnings ?? []), late] };
+}
+
+export async function getTask(caller: Caller, taskId: string, waitSeconds = 0): Promise<TaskRecord> {
+  await openTask(caller, taskId);
+  // A host that cuts long calls would cut this one too.
+  return waitFor(
+    caller.store,
+    taskId,
+    Math.min(waitSeconds, caller.settings.waitSeconds || waitSeconds) * 1000,
+    caller.host,
+  );
+}
+
+export type TaskSummary = Pick<TaskRecord, 'taskId' | 'title' | 'createdAt' | 'cwd'> &
+  Pick<TaskResult, 'status' | 'agent' | 'threadId' | 'branch' | 'settled' | 'lastActivity'>;
+
+/** This project's tasks, newest first. */
+export async function listTasks({ store, roots }: Caller): Promise<{ tasks: TaskSummary[]; warnings: Warning[] }> {
+  const [tasks, damaged]: [TaskSummary[], string[]] = [[], []];
+  const isOurs = new Map<string, boolean>();
+  for (const taskId of store.ids()) {
+    const stored = store.tryRead(taskId);
+    if (!stored && existsSync(store.folder(taskId, 'record.json'))) damaged.push(taskId);
+    if (!stored) continue;
+    const { cwd, title, createdAt } = stored;
+    if (!isOurs.has(cwd)) isOurs.set(cwd, await roots.isInProject(cwd));
+    if (!isOurs.get(cwd)) continue;
+    const { result } = isAbandoned(store, stored) ? await lookAt(store, taskId).catch(() => stored) : stored;
+    const { status, agent, threadId, branch, settled, lastActivity } = result;
+    tasks.push({ taskId, status, agent, title, createdAt, cwd, threadId, branch, settled, lastActivity });
+  }
+  tasks.sort((one, other) => (one.createdAt < other.createdAt ? 1 : -1));
+  return {
+    tasks,
+    warnings:
+      damaged.length > 0
+        ? [{ code: 'damaged_record', message: `These records cannot be read: ${listSome(damaged)}.` }]
+        : [],
+  };
+}
+
+async function wholeDiff({ store, settings }: Caller, { taskId, result }: TaskRecord): Promise<string> {
+  const cache = store.folder(taskId, 'diff.txt');
+  const cached = readText(cache);
+  if (cached !== undefined) return cached;
+  const measured = loadChanges(store, taskId);
+  if (!measured) {
+    const next =
+      result.status === 'running' ? 'Wait for it to end, with waitSeconds.' : 'Look at the folder with "git diff".';
+    throw new BridgeError(
+      'not_found',
+      `Task ${taskId} is ${result.status}, and its changes have not been measured.`,
+      next,
+    );
+  }
+  const diff = redact(
+    await diffOf(measured.changes, blobsOf(store, taskId), store.folder(taskId)),
+    settings.redactEmails,
+  );
+  writeAtomic(cache, diff);
+  return diff;
+}
+
+/** One page of a task's whole answer or diff. Both were masked whole, so no page shows half a secret. */
+export async function pageOf(
+  caller: Caller,
+  record: TaskRecord,
+  detail: 'answer' | 'diff',
+  offset: number,
+): Promise<object> {
+  const whole = detail === 'diff' ? await wholeDiff(caller, record) : (caller.store.resultOf(record).answer ?? '');
+  let page = sliceWhole(whole, offset, offset + LIMITS.answerChars);
+  // Control characters take six times their length in JSON.
+  while (JSON.stringify(page).length > LIMITS.resultChars - 1000) page = sliceWhole(page, 0, page.length >> 1);
+  const end = offset + page.length;
+  const { taskId, status } = record.result;
+  return {
+    status,
+    taskId,
+    [detail]: page,
+    offset,
+    nextOffset: end < whole.length ? end : undefined,
+    totalCharacters: whole.length,
+  };
+}

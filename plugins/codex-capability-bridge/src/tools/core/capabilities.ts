@@ -1,0 +1,100 @@
+import { LIMITS } from '../../base/limits.ts';
+import { choice, described, list, number, object, optional, text, word } from '../../base/schema.ts';
+import { type Catalog, discover } from '../../catalog/discover.ts';
+import { findCapability, search } from '../../catalog/lookup.ts';
+import { invalid } from '../../delegation/plan-inputs.ts';
+import { needsAllowUnsafe } from '../../delegation/policy.ts';
+import type { Caller } from '../../delegation/request.ts';
+import { submit } from '../../delegation/submit.ts';
+import { CONTRACT_OPTIONS, RUN_OPTIONS, taskText, terse } from '../options.ts';
+import { defineTool, type Tool } from '../tool.ts';
+
+const DEFAULT_MATCHES = 5;
+const capability = described(word({ max: 300 }), 'An id from search_codex_capabilities.');
+
+async function catalogIn(cwd: string | undefined, { settings, roots, host }: Caller): Promise<Catalog> {
+  return discover(settings, (await roots.workingFolder(cwd)).cwd, host.signal);
+}
+
+const searchTool = defineTool({
+  name: 'search_codex_capabilities',
+  toolset: 'core',
+  agent: 'codex',
+  effect: 'read',
+  description:
+    "Find a skill or plugin of the user's local Codex, such as image generation. Call it first when the user wants a Codex plugin or skill to do something, and always add English keywords. No query lists them all. Spends no usage.",
+  input: object({
+    query: optional(text({ max: LIMITS.taskChars, allowBlank: true }), "The user's request, in any language."),
+    keywords: optional(
+      list(text({ max: 200, allowBlank: true }), { max: 100 }),
+      'Three to six English terms for the kind of tool, such as ["image generation","picture"].',
+    ),
+    limit: optional(number({ min: 1, whole: true }), 'Default: 5.'),
+    cwd: RUN_OPTIONS.cwd,
+  }),
+  async run({ query = '', keywords = [], limit, cwd }, caller) {
+    const catalog = await catalogIn(cwd, caller);
+    const terms = keywords.filter((keyword) => keyword.trim());
+    const found = search(
+      catalog,
+      query,
+      terms,
+      limit ?? (query.trim() || terms.length > 0 ? DEFAULT_MATCHES : catalog.capabilities.length),
+    );
+    const next =
+      found.total === 0
+        ? 'Nothing matches. Try other English keywords, or give no query to list everything.'
+        : undefined;
+    return { ...found, warnings: catalog.warnings, next };
+  },
+});
+
+const describeTool = defineTool({
+  name: 'describe_codex_capability',
+  toolset: 'core',
+  agent: 'codex',
+  effect: 'read',
+  description:
+    'Show one Codex capability: its file, its plugin, the tools that it needs, and whether it can run or why not.',
+  input: object({ capability, cwd: RUN_OPTIONS.cwd }),
+  run: async (args, caller) => findCapability(await catalogIn(args.cwd, caller), args.capability),
+});
+
+const runTool = defineTool({
+  name: 'run_codex_capability',
+  toolset: 'core',
+  agent: 'codex',
+  effect: 'write',
+  description:
+    'Have Codex do a task with one of its skills; "imagegen" makes pictures. It may write in cwd. The bridge checks images and returns their absolute paths in "artifacts": report that path, and never answer in Codex\'s place. Other options are as in delegate_to_codex.',
+  input: object({
+    capability,
+    task: described(taskText, "The user's request, whole. Codex does not see this conversation."),
+    outputPath: optional(word(), 'The file to make, inside cwd. Default for images: .codex-bridge-output/.'),
+    sandbox: optional(
+      choice('read-only', 'workspace-write', 'danger-full-access'),
+      'Shorthand for writablePaths. Default: workspace-write.',
+    ),
+    approvalPolicy: optional(choice('on-request', 'never'), 'Default: on-request.'),
+    ...terse(RUN_OPTIONS),
+    ...terse(CONTRACT_OPTIONS),
+  }),
+  run({ sandbox, approvalPolicy, ...args }, caller) {
+    if (sandbox && args.writablePaths)
+      throw invalid('"sandbox" is shorthand for "writablePaths", and both were given.', 'Keep one of them.');
+    if (approvalPolicy === 'never' && !caller.settings.allowUnsafe) throw needsAllowUnsafe('approvalPolicy: never');
+    const writablePaths = args.writablePaths ?? (sandbox && (sandbox === 'read-only' ? [] : ['.']));
+    return submit(
+      {
+        agent: 'codex',
+        ...args,
+        writablePaths,
+        fullAccess: sandbox === 'danger-full-access',
+        tuning: { approvalPolicy },
+      },
+      caller,
+    );
+  },
+});
+
+export const CAPABILITY_TOOLS: Tool[] = [searchTool, describeTool, runTool];

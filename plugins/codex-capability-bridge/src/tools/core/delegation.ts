@@ -1,0 +1,61 @@
+import type { AgentName } from '../../base/config.ts';
+import { described, list, object, optional, text, word } from '../../base/schema.ts';
+import { submit } from '../../delegation/submit.ts';
+import { CONTRACT_OPTIONS, RUN_OPTIONS, taskText, terse } from '../options.ts';
+import { defineTool, type Tool } from '../tool.ts';
+
+export function delegationTools(agent: AgentName): Tool[] {
+  const label = agent === 'codex' ? 'Codex' : 'Claude Code';
+  const otherOptions = `Other options are as in delegate_to_${agent}.`;
+  const output = { outputPath: optional(word(), 'The file or image to make, inside cwd.') };
+  return [
+    defineTool({
+      name: `delegate_to_${agent}`,
+      toolset: 'core',
+      agent,
+      effect: 'write',
+      description: `Hand a task to ${label}, on the user's own login: implement, diagnose or answer. Read-only unless writablePaths is given. changedFiles and checks are measured by the bridge, so trust them over the answer. Use background for long work.`,
+      input: object({
+        task: described(taskText, `All that ${label} needs to know. It does not see this conversation.`),
+        ...RUN_OPTIONS,
+        ...CONTRACT_OPTIONS,
+      }),
+      run: (args, caller) => submit({ agent, ...args }, caller),
+    }),
+    defineTool({
+      name: `continue_${agent}_task`,
+      toolset: 'core',
+      agent,
+      effect: 'write',
+      description: `Send a follow-up to an earlier ${label} thread, also after a failure or a restart. It keeps its folder, and its grant unless writablePaths is given. ${otherOptions}`,
+      input: object({
+        threadId: described(word({ max: 100 }), 'From the earlier result.'),
+        task: taskText,
+        ...(agent === 'codex' && output),
+        ...terse(RUN_OPTIONS),
+        ...terse(CONTRACT_OPTIONS),
+      }),
+      run: (args, caller) => submit({ agent, ...args }, caller),
+    }),
+    defineTool({
+      name: `review_with_${agent}`,
+      toolset: 'core',
+      agent,
+      effect: 'read',
+      description: `Get a read-only review from ${label}, with findings by severity. Give one of base, commit, paths or text; with none, it reviews the uncommitted work. "located" says whether a finding's file and line exist. ${otherOptions}`,
+      input: object({
+        base: optional(
+          word({ max: 300 }),
+          'A branch: review all that differs since it was left, uncommitted work included.',
+        ),
+        commit: optional(word({ max: 300 }), 'One commit.'),
+        paths: optional(list(word(), { min: 1 }), 'Files or folders, reviewed whole.'),
+        text: optional(taskText, 'A plan or design.'),
+        focus: optional(text({ max: 20_000, allowBlank: true }), 'What to look at most.'),
+        ...terse(RUN_OPTIONS),
+      }),
+      run: ({ base, commit, paths, text: plan, focus = '', ...options }, caller) =>
+        submit({ agent, task: focus, review: { base, commit, paths, text: plan }, ...options }, caller),
+    }),
+  ];
+}

@@ -1,0 +1,84 @@
+import { type Settings, setValue } from '../base/config.ts';
+import { BridgeError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
+import { redact, redactDeep } from '../base/redact.ts';
+import { isObject } from '../base/schema.ts';
+import { oneLine } from '../base/text.ts';
+import { trace } from '../base/trace.ts';
+import { type Caller, callerFor } from '../delegation/request.ts';
+import type { Host } from '../rpc/mcp-server.ts';
+import { appendAudit } from '../tasks/audit.ts';
+import { failedWith, NAMING_FIELDS } from '../tasks/result.ts';
+import { ALL_TOOLS, type Selection, toolsFor } from './registry.ts';
+import { type Flags, loadSettings } from './settings.ts';
+import { shorten } from './shorten.ts';
+import type { Outcome, Reply, Tool } from './tool.ts';
+
+/** These were masked whole before they were stored. Masking a page of one again would move its offsets. */
+const MASKED_EARLIER = new Set([...NAMING_FIELDS, 'answer', 'diff', 'output']);
+
+export interface Answered {
+  /** Masked and audited, but whole. */
+  outcome: Outcome;
+  reply(): Reply;
+}
+
+function notServed(name: string, selection: Selection): BridgeError {
+  const known = ALL_TOOLS.find((tool) => tool.name === name);
+  if (!known) {
+    const names = toolsFor(selection).map((tool) => tool.name);
+    return new BridgeError('not_found', `There is no tool "${name}".`, `Use one of: ${names.join(', ')}.`);
+  }
+  const flag = selection.tools.includes(known.toolset) ? `--agents ${known.agent}` : `--tools ${known.toolset}`;
+  return new BridgeError(
+    'policy_denied',
+    `The tool ${name} is not switched on.`,
+    `The user can start the bridge with ${flag}.`,
+  );
+}
+
+/** Claude Code shows the model only the structured part of a success, and only the text of an error. */
+function plainReply(outcome: Outcome): Reply {
+  const isError = outcome.failure !== undefined;
+  const structured = shorten(outcome, LIMITS.resultChars);
+  return { text: JSON.stringify(isError ? shorten(outcome, LIMITS.errorChars) : structured), structured, isError };
+}
+
+function taskTextOf(args: unknown): string | undefined {
+  if (!isObject(args)) return undefined;
+  const texts = [args.task, args.prompt, args.query, args.focus, isObject(args.request) && args.request.goal];
+  return texts.find((text) => typeof text === 'string');
+}
+
+/** The one exit: masks the outcome, and writes the audit line. */
+function release(raw: object, name: string, args: unknown, settings?: Settings): Outcome {
+  const outcome = redactDeep(raw as Outcome, settings?.redactEmails, MASKED_EARLIER);
+  const auditLog = settings ? settings.auditLog : setValue(process.env.CODEX_BRIDGE_AUDIT_LOG);
+  if (!auditLog) return outcome;
+  const task = taskTextOf(args);
+  const warning = appendAudit(auditLog, name, task && redact(task, settings?.redactEmails), outcome);
+  return warning ? { ...outcome, warnings: [...(outcome.warnings ?? []), warning] } : outcome;
+}
+
+/** The one boundary for every call, from a host or from the command line. It validates, runs and catches. */
+export async function dispatch(calledName: unknown, rawArgs: unknown, flags: Flags, host: Host): Promise<Answered> {
+  const name = oneLine(redact(typeof calledName === 'string' ? calledName : ''), 100);
+  let tool: Tool | undefined = ALL_TOOLS.find((each) => each.name === name);
+  let settings: Settings | undefined;
+  let caller: Caller | undefined;
+  let args: unknown;
+  let raw: object;
+  try {
+    settings = loadSettings(flags);
+    tool = toolsFor(settings).find((each) => each.name === name);
+    if (!tool) throw notServed(name, settings);
+    args = tool.input.parse(rawArgs, '');
+    caller = callerFor(settings, host);
+    raw = await tool.run(args, caller);
+  } catch (error) {
+    trace(name, error);
+    raw = host.signal.aborted ? { status: 'cancelled' } : failedWith(error);
+  }
+  const outcome = release(raw, name, rawArgs, settings);
+  return { outcome, reply: () => tool?.present?.(outcome, args, caller) ?? plainReply(outcome) };
+}

@@ -1,0 +1,45 @@
+import { argv } from '../base/config.ts';
+import { LIMITS } from '../base/limits.ts';
+import { anyObject, flag, list, number, optional, type Shape, text, word } from '../base/schema.ts';
+
+export const taskText = text({ max: LIMITS.taskChars });
+export const taskId = word({ max: 200 });
+
+export const RUN_OPTIONS = {
+  cwd: optional(word(), 'Working folder. Default: the project.'),
+  model: optional(word({ max: 200 }), "Default: the user's own."),
+  effort: optional(word({ max: 200 }), "Reasoning effort. Default: the user's own."),
+  images: optional(list(word(), { max: 20 }), 'Paths of reference images.'),
+  timeoutSeconds: optional(
+    number({ min: 0.001, max: Math.floor(LIMITS.timerMs / 1000) }),
+    "Deadline for the agent's work.",
+  ),
+  background: optional(flag(), 'Return a taskId at once. The task outlives this session.'),
+  preview: optional(flag(), 'Show the plan and start nothing.'),
+};
+
+export const CONTRACT_OPTIONS = {
+  writablePaths: optional(
+    list(word(), { max: 256 }),
+    'What the sandbox lets it write, relative to cwd. ["."] is all, [] is read-only. End a new folder with "/". No globs.',
+  ),
+  network: optional(flag(), 'Allow network access, if the policy does.'),
+  isolate: optional(flag(), 'Work in a git worktree, to be applied or discarded with settle_bridge_task.'),
+  acceptanceCriteria: optional(list(text({ max: 10_000 }), { max: 100 }), 'Prose for the agent. Never verified.'),
+  checks: optional(list(argv, { max: 64 }), 'Commands that the bridge runs afterwards, as argv: [["npm","test"]].'),
+  checkIds: optional(list(word(), { max: 64 }), "Checks named in the user's config."),
+  repairRounds: optional(
+    number({ min: 0, max: 3, whole: true }),
+    'How often a failed check is sent back: 0 (default) to 3.',
+  ),
+  outputSchema: optional(anyObject(), 'JSON Schema for the answer, which comes back checked, in "output".'),
+};
+
+/** The same options with no descriptions. One tool explains them, which keeps `tools/list` small. */
+export function terse<S extends Shape>(shape: S): S {
+  const entries = Object.entries(shape).map(([name, schema]) => [
+    name,
+    { ...schema, json: { ...schema.json, description: undefined } },
+  ]);
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,44 @@
+import type { AgentName, Settings } from '../base/config.ts';
+import type { JsonObject, Schema } from '../base/schema.ts';
+import type { Caller } from '../delegation/request.ts';
+import type { TaskResult } from '../tasks/result.ts';
+
+export type Toolset = Settings['tools'][number];
+
+/** What a tool answers: a task's result, or data of its own. A refusal is always a failed task result. */
+export type Outcome = Partial<TaskResult> & JsonObject;
+
+export interface Reply {
+  text: string;
+  structured?: JsonObject;
+  isError: boolean;
+}
+
+export interface Tool<Args = unknown> {
+  name: string;
+  toolset: Toolset;
+  /** The tool is served only where the bridge may call this agent. */
+  agent?: AgentName;
+  /** `control` changes the bridge's own tasks, but no file. */
+  effect: 'read' | 'control' | 'write';
+  description: string;
+  input: Schema<Args>;
+  /** Translates the arguments and calls the domain. It holds no policy. */
+  run(args: Args, caller: Caller): Promise<object>;
+  /** Turns the masked outcome into another interface's shape. `args` and `caller` are absent after an early refusal. */
+  present?(outcome: Outcome, args?: Args, caller?: Caller): Reply;
+}
+
+export function defineTool<Args>(tool: Tool<Args>): Tool {
+  return tool;
+}
+
+const ANNOTATIONS = {
+  read: { readOnlyHint: true },
+  control: { destructiveHint: false, openWorldHint: false },
+  write: { destructiveHint: true },
+};
+
+export function advertise({ name, description, input, effect }: Tool): JsonObject {
+  return { name, description, inputSchema: input.json, annotations: ANNOTATIONS[effect] };
+}
