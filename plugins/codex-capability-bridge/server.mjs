@@ -8275,6 +8275,10 @@ function usersFlags(entry2, names = ["tools", "config"]) {
     return value === void 0 ? [] : [`--${name}`, value];
   });
 }
+var PROXY_VARIABLES = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"].flatMap((name) => [
+  name,
+  name.toLowerCase()
+]);
 function pick(env, names) {
   return Object.fromEntries(names.flatMap((name) => setValue(env[name]) ? [[name, env[name] ?? ""]] : []));
 }
@@ -8517,6 +8521,7 @@ var CC_BRIDGE_VARIABLES = `TIMEOUT MAX_OUTPUT CODEX_SANDBOX CLAUDE_PERMISSION CO
   POLICY_MAX_DEPTH LEGACY_TOOLS INJECT_CONTEXT MAX_ASYNC_HANDOFFS AUDIT_LOG DEBUG ENV_PASSTHROUGH CHAIN_DEPTH CHAIN_SCOPE`.split(/\s+/).map((name) => `CC_BRIDGE_${name}`);
 var FORWARDED = [
   ...CLAUDE_LOGIN_VARIABLES,
+  ...PROXY_VARIABLES,
   ...["CODEX_HOME", "CODEX_BRIDGE_HOME", "CODEX_BRIDGE_CHAIN", "CODEX_BRIDGE_DEBUG"],
   ...Object.values(VARIABLES).flat(),
   ...CC_BRIDGE_VARIABLES
@@ -8948,7 +8953,7 @@ import { delimiter as delimiter6, join as join44 } from "node:path";
 import { homedir as homedir9 } from "node:os";
 import { resolve as resolve14 } from "node:path";
 import { parseArgs as parseArgs2 } from "node:util";
-var isNpmScript = (env) => env.npm_package_name === NAME && env.npm_command === "run";
+var isNpmScript = (env) => env.npm_package_name === NAME && /^run(-script)?$/.test(env.npm_command ?? "");
 function refuseSwallowedFlags(names, env) {
   const valueFor = (name) => env[`npm_config_${name.replaceAll("-", "_")}`] ?? "";
   const lost = names.find((name) => (name === "scope" ? /^@?(user|project|local)$/ : /./).test(valueFor(name)));
@@ -9019,6 +9024,14 @@ async function setupDesktop(path2, projectDir, settings, env) {
   await reportHandshake(entry2, parse2(resolve15()).root, bareEnv(env));
   writeDesktopEntry(path2, { ...stored, ...entry2 });
   console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir} in ${path2}`);
+  const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
+    (name) => env[name] && !entry2.env[name]
+  );
+  if (shellOnly.length > 0) {
+    console.log(
+      `Note: Desktop will not see ${shellOnly.join(", ")} of this shell. Add what it needs to the entry's "env".`
+    );
+  }
   console.log(
     "Next: quit Claude Desktop fully and start it again. A running Desktop can overwrite this file: if the bridge is missing afterwards, quit Desktop first and repeat this command."
   );
@@ -9031,6 +9044,7 @@ function uninstallDesktop(paths) {
 
 // plugins/codex-capability-bridge/src/cli/setup/stored-settings.ts
 import { delimiter as delimiter5, dirname as dirname18, join as join43 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
   existingFolder(dirname18(file), "--audit-log", env);
@@ -9055,7 +9069,8 @@ function configWith(flags, home, env) {
 }
 function storeConfig(config, home) {
   const path2 = join43(home, "config.json");
-  saveWithBackup(path2, jsonLike(readExactly(path2) ?? "", config));
+  const isStored = isDeepStrictEqual4(readConfigFile(home), config);
+  if (!isStored) saveWithBackup(path2, jsonLike(readExactly(path2) ?? "", config));
   console.log(`Settings: stored in ${path2}`);
 }
 
@@ -9159,6 +9174,7 @@ async function forEachHost(steps) {
 ${error.next}`);
       code = 1;
     });
+    console.log();
   }
   return code;
 }
@@ -9178,6 +9194,7 @@ async function install(argv2, env = process.env) {
   const home = bridgeHome(env);
   const config = configWith(args.flags, home, env);
   storeConfig(config, home);
+  console.log();
   const [root] = config.allowedRoots ?? [];
   const hasDesktop = desktopConfigs(env).length > 0;
   return forEachHost({

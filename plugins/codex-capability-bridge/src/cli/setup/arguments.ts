@@ -14,7 +14,8 @@ export interface Arguments {
   switches: Set<string>;
 }
 
-const isNpmScript = (env: Env): boolean => env.npm_package_name === NAME && env.npm_command === 'run';
+const isNpmScript = (env: Env): boolean =>
+  env.npm_package_name === NAME && /^run(-script)?$/.test(env.npm_command ?? '');
 
 /** npm keeps the flags that stand before `--` for itself, and setup would go on without them. */
 function refuseSwallowedFlags(names: string[], env: Env): void {

@@ -8,7 +8,7 @@ import { PRIVATE_FOLDER } from '../../base/files.ts';
 import { type Command, describeExit, run, withArgs } from '../../base/process.ts';
 import { findOrNote, withAgentPath } from './agent-paths.ts';
 import { reportClaudeLogin } from './claude-code.ts';
-import { asEntry, bareEnv, type Entry, pick, reportHandshake, usersFlags } from './entry.ts';
+import { asEntry, bareEnv, type Entry, PROXY_VARIABLES, pick, reportHandshake, usersFlags } from './entry.ts';
 import { readExactly, replaceFile, saveWithBackup } from './host-file.ts';
 import { lastingNode, lastingRoot, serverIn } from './lasting-paths.ts';
 import { headerOf, isUnder, statementsIn, without, withValues } from './toml-edit.ts';
@@ -27,6 +27,7 @@ const CC_BRIDGE_VARIABLES = `TIMEOUT MAX_OUTPUT CODEX_SANDBOX CLAUDE_PERMISSION 
 /** Codex hides every other variable from its servers. Only the names are stored, never a value. */
 const FORWARDED = [
   ...CLAUDE_LOGIN_VARIABLES,
+  ...PROXY_VARIABLES,
   ...['CODEX_HOME', 'CODEX_BRIDGE_HOME', 'CODEX_BRIDGE_CHAIN', 'CODEX_BRIDGE_DEBUG'],
   ...Object.values(VARIABLES).flat(),
   ...CC_BRIDGE_VARIABLES,

@@ -126,6 +126,7 @@ async function forEachHost(steps: Record<string, () => Promise<void>>): Promise<
       console.error(`${name} failed: ${error.message}\n${error.next}`);
       code = 1;
     });
+    console.log();
   }
   return code;
 }
@@ -148,6 +149,7 @@ export async function install(argv: string[], env: Env = process.env): Promise<n
   const home = bridgeHome(env);
   const config = configWith(args.flags, home, env);
   storeConfig(config, home);
+  console.log();
   const [root] = config.allowedRoots ?? [];
   const hasDesktop = desktopConfigs(env).length > 0;
   return forEachHost({

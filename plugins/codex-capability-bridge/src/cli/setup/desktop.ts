@@ -1,5 +1,5 @@
 import { delimiter, dirname, parse, resolve } from 'node:path';
-import type { Env, Settings } from '../../base/config.ts';
+import { type Env, type Settings, VARIABLES } from '../../base/config.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { findOrNote, withAgentPath } from './agent-paths.ts';
 import {
@@ -10,7 +10,7 @@ import {
   removeDesktopEntry,
   writeDesktopEntry,
 } from './desktop-config.ts';
-import { asEntry, bareEnv, type Entry, reportHandshake, usersFlags } from './entry.ts';
+import { asEntry, bareEnv, type Entry, PROXY_VARIABLES, reportHandshake, usersFlags } from './entry.ts';
 import { lastingFolders, lastingNode, lastingRoot, serverIn } from './lasting-paths.ts';
 
 /** Desktop cuts a call at about a minute. */
@@ -51,6 +51,15 @@ export async function setupDesktop(path: string, projectDir: string, settings: S
   await reportHandshake(entry, parse(resolve()).root, bareEnv(env));
   writeDesktopEntry(path, { ...stored, ...entry });
   console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir} in ${path}`);
+  // These are not copied: a proxy's address can hold a password, and a setting may be meant for this shell alone.
+  const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
+    (name) => env[name] && !entry.env[name],
+  );
+  if (shellOnly.length > 0) {
+    console.log(
+      `Note: Desktop will not see ${shellOnly.join(', ')} of this shell. Add what it needs to the entry's "env".`,
+    );
+  }
   console.log(
     'Next: quit Claude Desktop fully and start it again. A running Desktop can overwrite this file: ' +
       'if the bridge is missing afterwards, quit Desktop first and repeat this command.',

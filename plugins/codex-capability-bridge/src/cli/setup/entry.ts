@@ -33,6 +33,11 @@ export function usersFlags(entry: Entry, names = ['tools', 'config']): string[] 
   });
 }
 
+export const PROXY_VARIABLES = ['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY', 'NO_PROXY'].flatMap((name) => [
+  name,
+  name.toLowerCase(),
+]);
+
 export function pick(env: Env, names: readonly string[]): Record<string, string> {
   return Object.fromEntries(names.flatMap((name) => (setValue(env[name]) ? [[name, env[name] ?? '']] : [])));
 }

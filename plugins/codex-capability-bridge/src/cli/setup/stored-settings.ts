@@ -1,4 +1,5 @@
 import { delimiter, dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { type Config, type Env, readConfigFile } from '../../base/config.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { targetStats } from '../../base/files.ts';
@@ -36,6 +37,7 @@ export function configWith(flags: Flags, home: string, env: Env): Config {
 
 export function storeConfig(config: Config, home: string): void {
   const path = join(home, 'config.json');
-  saveWithBackup(path, jsonLike(readExactly(path) ?? '', config));
+  const isStored = isDeepStrictEqual(readConfigFile(home), config);
+  if (!isStored) saveWithBackup(path, jsonLike(readExactly(path) ?? '', config));
   console.log(`Settings: stored in ${path}`);
 }
