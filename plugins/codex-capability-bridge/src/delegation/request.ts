@@ -36,6 +36,8 @@ export interface ReviewTarget {
 /** What every tool translates its arguments into. Nothing in it has been authorised yet. */
 export interface TaskRequest {
   agent: AgentName;
+  /** A fresh id, where a toolset needs a preview and its run to have the same one. Never a caller's text. */
+  taskId?: string;
   /** For a review, what to focus on. */
   task: string;
   /** Words of the calling toolset, which go before the task. */
