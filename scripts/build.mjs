@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { lazyBuiltins } from './lib/lazy-builtins.mjs';
 
 const root = join(import.meta.dirname, '..');
 const plugin = 'plugins/codex-capability-bridge';
@@ -28,6 +29,7 @@ const { outputFiles } = await build({
   target: 'node20',
   format: 'esm',
   banner: { js: '#!/usr/bin/env node\n// Generated from src/ by "npm run build". Apache-2.0.' },
+  plugins: [lazyBuiltins],
   write: false,
 });
 emit(`${plugin}/server.mjs`, outputFiles[0].text, 0o755);

@@ -1,8 +1,14 @@
 #!/usr/bin/env node
 // Generated from src/ by "npm run build". Apache-2.0.
 
-// plugins/codex-capability-bridge/src/main.ts
-import { parseArgs as parseArgs4 } from "node:util";
+// builtin:lazy-builtins
+import { createRequire } from "node:module";
+var builtin = createRequire(import.meta.url);
+var member = (name, key) => builtin(name)[key];
+
+// builtin:node:util
+var isDeepStrictEqual = (...args) => builtin("node:util").isDeepStrictEqual(...args);
+var parseArgs = (...args) => builtin("node:util").parseArgs(...args);
 
 // plugins/codex-capability-bridge/src/base/errors.ts
 var BridgeError = class extends Error {
@@ -228,14 +234,14 @@ var REFERENCE = /^(?:\$\{|\$\(|\$[A-Z_]+$|\{\{|%\w+%$|<[\w -]+>$|\W{0,3}$)/;
 var CODE = /^(?:[([{]|[A-Za-z_][\w.?]*(?:\[|[(<](?:$|\D))|(?:this|self|process|os|env|config|settings|options|args|req)\.|(?:await|new|true|false|null|undefined|none|nil|string|str|u?int\d+array)\W*$)/i;
 var EMAIL = /(?<![\w.%+-])[\w.%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,24}/g;
 var SECRET_KEY = new RegExp(`${SECRET_NAME}$`, "i");
-function valueEnd(text2, start, quote) {
+function valueEnd(text3, start, quote) {
   if (!quote) {
     BARE_END.lastIndex = start;
-    return BARE_END.exec(text2)?.index ?? text2.length;
+    return BARE_END.exec(text3)?.index ?? text3.length;
   }
   let end = start;
-  while (end < text2.length && text2[end] !== "\n" && !text2.startsWith(quote, end)) end += text2[end] === "\\" ? 2 : 1;
-  return Math.min(end, text2.length);
+  while (end < text3.length && text3[end] !== "\n" && !text3.startsWith(quote, end)) end += text3[end] === "\\" ? 2 : 1;
+  return Math.min(end, text3.length);
 }
 function isSecret(name, operator, value, isQuoted) {
   if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]$/.test(value)) return false;
@@ -244,24 +250,24 @@ function isSecret(name, operator, value, isQuoted) {
   if (CODE.test(value) || value.replace(/\W+$/, "").toLowerCase() === name.toLowerCase()) return false;
   return operator === "=" || isUpperCase || value.length >= 6 && /\d/.test(value);
 }
-function maskAssignments(text2) {
+function maskAssignments(text3) {
   let masked = "";
   let copied = 0;
-  for (const { 0: whole, 1: name = "", 2: operator = "", index } of text2.matchAll(ASSIGNMENT)) {
+  for (const { 0: whole, 1: name = "", 2: operator = "", index } of text3.matchAll(ASSIGNMENT)) {
     if (index < copied) continue;
     const after = index + whole.length;
-    const quote = QUOTE.exec(text2.slice(after, after + 2))?.[0] ?? "";
+    const quote = QUOTE.exec(text3.slice(after, after + 2))?.[0] ?? "";
     const start = after + quote.length;
-    const sample = text2.slice(start, start + SAMPLE_CHARS);
+    const sample = text3.slice(start, start + SAMPLE_CHARS);
     if (quote && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
     if (!isSecret(name, operator, sample.slice(0, valueEnd(sample, 0, quote)), quote !== "")) continue;
-    masked += text2.slice(copied, start) + MASK;
-    copied = valueEnd(text2, start, quote);
+    masked += text3.slice(copied, start) + MASK;
+    copied = valueEnd(text3, start, quote);
   }
-  return masked + text2.slice(copied);
+  return masked + text3.slice(copied);
 }
-function redact(text2, emails = false) {
-  let masked = text2;
+function redact(text3, emails = false) {
+  let masked = text3;
   for (const [pattern, replacement] of TOKENS) masked = masked.replace(pattern, replacement);
   masked = maskAssignments(masked);
   return emails ? masked.replace(EMAIL, "[EMAIL_REDACTED]") : masked;
@@ -277,14 +283,47 @@ function redactDeep(value, emails = false, keep) {
   return Object.fromEntries(entries);
 }
 
-// plugins/codex-capability-bridge/src/cli/cli.ts
-import { parseArgs as parseArgs3 } from "node:util";
+// builtin:node:path
+var resolve = /* @__PURE__ */ member("node:path", "resolve");
+var isAbsolute = /* @__PURE__ */ member("node:path", "isAbsolute");
+var join = /* @__PURE__ */ member("node:path", "join");
+var relative = /* @__PURE__ */ member("node:path", "relative");
+var dirname = /* @__PURE__ */ member("node:path", "dirname");
+var basename = /* @__PURE__ */ member("node:path", "basename");
+var extname = /* @__PURE__ */ member("node:path", "extname");
+var parse = /* @__PURE__ */ member("node:path", "parse");
+var sep = /* @__PURE__ */ member("node:path", "sep");
+var delimiter = /* @__PURE__ */ member("node:path", "delimiter");
+var win32 = /* @__PURE__ */ member("node:path", "win32");
+var posix = /* @__PURE__ */ member("node:path", "posix");
+var node_path_default = /* @__PURE__ */ builtin("node:path");
 
-// plugins/codex-capability-bridge/src/agents/codex/mcp-server.ts
-import { dirname } from "node:path";
+// builtin:node:fs
+var appendFileSync = /* @__PURE__ */ member("node:fs", "appendFileSync");
+var accessSync = /* @__PURE__ */ member("node:fs", "accessSync");
+var chmodSync = /* @__PURE__ */ member("node:fs", "chmodSync");
+var closeSync = /* @__PURE__ */ member("node:fs", "closeSync");
+var copyFileSync = /* @__PURE__ */ member("node:fs", "copyFileSync");
+var existsSync = /* @__PURE__ */ member("node:fs", "existsSync");
+var lstatSync = /* @__PURE__ */ member("node:fs", "lstatSync");
+var mkdirSync = /* @__PURE__ */ member("node:fs", "mkdirSync");
+var mkdtempSync = /* @__PURE__ */ member("node:fs", "mkdtempSync");
+var openSync = /* @__PURE__ */ member("node:fs", "openSync");
+var readdirSync = /* @__PURE__ */ member("node:fs", "readdirSync");
+var readSync = /* @__PURE__ */ member("node:fs", "readSync");
+var readFileSync = /* @__PURE__ */ member("node:fs", "readFileSync");
+var readlinkSync = /* @__PURE__ */ member("node:fs", "readlinkSync");
+var realpathSync = /* @__PURE__ */ member("node:fs", "realpathSync");
+var renameSync = /* @__PURE__ */ member("node:fs", "renameSync");
+var rmSync = /* @__PURE__ */ member("node:fs", "rmSync");
+var rmdirSync = /* @__PURE__ */ member("node:fs", "rmdirSync");
+var statSync = /* @__PURE__ */ member("node:fs", "statSync");
+var symlinkSync = /* @__PURE__ */ member("node:fs", "symlinkSync");
+var utimesSync = /* @__PURE__ */ member("node:fs", "utimesSync");
+var writeFileSync = /* @__PURE__ */ member("node:fs", "writeFileSync");
+var constants = /* @__PURE__ */ member("node:fs", "constants");
 
 // plugins/codex-capability-bridge/src/base/files.ts
-import { lstatSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 var PRIVATE_FOLDER = { recursive: true, mode: 448 };
 function unlessMissing(read) {
   try {
@@ -294,20 +333,20 @@ function unlessMissing(read) {
     throw error;
   }
 }
-function linkStats(path2) {
-  return unlessMissing(() => lstatSync(path2, { throwIfNoEntry: false }));
+function linkStats(path) {
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
 }
-function targetStats(path2) {
-  return unlessMissing(() => statSync(path2, { throwIfNoEntry: false }));
+function targetStats(path) {
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
 }
 function namesIn(folder) {
   return unlessMissing(() => readdirSync(folder)) ?? [];
 }
-function readText(path2) {
-  return unlessMissing(() => new TextDecoder().decode(readFileSync(path2)));
+function readText(path) {
+  return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
 }
-function readUserJson(path2) {
-  const source = readText(path2);
+function readUserJson(path) {
+  const source = readText(path);
   if (!source?.trim()) return void 0;
   try {
     return JSON.parse(source);
@@ -316,7 +355,7 @@ function readUserJson(path2) {
     const lines = source.slice(0, faultOffset(source)).split("\n");
     throw new BridgeError(
       "invalid_request",
-      `${path2} is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`,
+      `${path} is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`,
       "Correct that file, save it as UTF-8 with no comments or trailing commas, and try again."
     );
   }
@@ -351,24 +390,22 @@ function renameOver(from, to, platform = process.platform, rename = renameSync) 
     }
   }
 }
-function writeAtomic(path2, data, mode = 384) {
-  const temporary = `${path2}.${process.pid}.tmp`;
+function writeAtomic(path, data, mode = 384) {
+  const temporary = `${path}.${process.pid}.tmp`;
   try {
     writeFileSync(temporary, data, { mode });
-    renameOver(temporary, path2);
+    renameOver(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
   }
 }
 
-// plugins/codex-capability-bridge/src/base/process.ts
-import { spawn } from "node:child_process";
+// builtin:node:child_process
+var spawn = (...args) => builtin("node:child_process").spawn(...args);
+var spawnSync = (...args) => builtin("node:child_process").spawnSync(...args);
 
 // plugins/codex-capability-bridge/src/base/process-tree.ts
-import { spawnSync } from "node:child_process";
-import { readdirSync as readdirSync2, readFileSync as readFileSync2 } from "node:fs";
-import { win32 } from "node:path";
 function startTime(pid) {
   if (process.platform === "win32") return void 0;
   if (process.platform !== "linux") {
@@ -377,7 +414,7 @@ function startTime(pid) {
     return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? "")?.[1]?.trim();
   }
   try {
-    const stat2 = readFileSync2(`/proc/${pid}/stat`, "latin1");
+    const stat2 = readFileSync(`/proc/${pid}/stat`, "latin1");
     const fields = stat2.slice(stat2.lastIndexOf(")") + 2).split(" ");
     return fields[0] === "Z" || fields[0] === "X" ? void 0 : fields[19];
   } catch {
@@ -423,9 +460,9 @@ var TASK_TAG = "CODEX_BRIDGE_TASK";
 function killTagged(taskId2) {
   if (process.platform !== "linux") return;
   const tag = `${TASK_TAG}=${taskId2}\0`;
-  for (const pid of readdirSync2("/proc").map(Number)) {
+  for (const pid of readdirSync("/proc").map(Number)) {
     try {
-      if (pid && pid !== process.pid && readFileSync2(`/proc/${pid}/environ`).includes(tag))
+      if (pid && pid !== process.pid && readFileSync(`/proc/${pid}/environ`).includes(tag))
         process.kill(pid, "SIGKILL");
     } catch {
     }
@@ -434,32 +471,32 @@ function killTagged(taskId2) {
 
 // plugins/codex-capability-bridge/src/base/time.ts
 function sleep(ms, signal) {
-  return new Promise((resolve16) => {
+  return new Promise((resolve2) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve16();
+      resolve2();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve16) => {
-    const timer = setTimeout(resolve16, ms, false);
+  return new Promise((resolve2) => {
+    const timer = setTimeout(resolve2, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve16(true);
+      resolve2(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve16, reject2) => {
+  return new Promise((resolve2, reject2) => {
     const onAbort = () => reject2(signal.reason);
     signal.addEventListener("abort", onAbort);
     if (signal.aborted) onAbort();
-    promise.then(resolve16, reject2).finally(() => signal.removeEventListener("abort", onAbort));
+    promise.then(resolve2, reject2).finally(() => signal.removeEventListener("abort", onAbort));
   });
 }
 var Countdown = class {
@@ -491,9 +528,12 @@ var Countdown = class {
   }
 };
 
+// builtin:node:os
+var homedir = (...args) => builtin("node:os").homedir(...args);
+var tmpdir = (...args) => builtin("node:os").tmpdir(...args);
+var devNull = /* @__PURE__ */ member("node:os", "devNull");
+
 // plugins/codex-capability-bridge/src/base/config.ts
-import { homedir } from "node:os";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
 var argv = list(word({ max: 1e5, allowBlank: true }), { min: 1 });
 var policySchema = object({
   writablePaths: optional(
@@ -564,29 +604,29 @@ var FLAGS = {
 function setValue(value) {
   return value?.trim() && !/\$\{[^}]*\}/.test(value) ? value : void 0;
 }
-function expandHome(path2) {
-  return path2.replace(/^~(?=$|[\\/])/, () => homedir());
+function expandHome(path) {
+  return path.replace(/^~(?=$|[\\/])/, () => homedir());
 }
 function bridgeHome(env) {
   return resolve(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? "~/.codex-bridge"));
 }
-function parseFrom(source, parse3) {
+function parseFrom(source, parse2) {
   try {
-    return parse3();
+    return parse2();
   } catch (error) {
     if (!(error instanceof BridgeError)) throw error;
     throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
   }
 }
-function fromText(type, name, text2) {
+function fromText(type, name, text3) {
   if (name.endsWith("_JSON")) {
     try {
-      return JSON.parse(text2);
+      return JSON.parse(text3);
     } catch {
       throw new BridgeError("invalid_request", "It is not valid JSON.", 'Set it to a list such as ["-c","key=value"].');
     }
   }
-  const trimmed = text2.trim();
+  const trimmed = text3.trim();
   if (type === "array") {
     const parts = trimmed.split(name.startsWith("--") ? "," : delimiter);
     return parts.map((part) => part.trim()).filter(Boolean);
@@ -612,13 +652,13 @@ function textLayer(names, values) {
   return layer;
 }
 function readConfigFile(home) {
-  const path2 = join(home, "config.json");
-  const stored = readUserJson(path2) ?? {};
-  return parseFrom(path2, () => {
+  const path = join(home, "config.json");
+  const stored = readUserJson(path) ?? {};
+  return parseFrom(path, () => {
     const config = configSchema.parse(stored, "");
     const paths = [config.projectDir, config.auditLog, ...config.allowedRoots ?? []];
-    const relative4 = paths.find((entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2)));
-    if (relative4) throw new BridgeError("invalid_request", `"${relative4}" is relative.`, "Use an absolute path.");
+    const relative2 = paths.find((entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2)));
+    if (relative2) throw new BridgeError("invalid_request", `"${relative2}" is relative.`, "Use an absolute path.");
     return config;
   });
 }
@@ -696,14 +736,14 @@ var Child = class {
     this.process.stderr.setEncoding("utf8").on("data", (chunk) => {
       this.stderr = (this.stderr + chunk).slice(-STDERR_TAIL_CHARS);
     });
-    this.exited = new Promise((resolve16) => {
+    this.exited = new Promise((resolve2) => {
       const closed = new Promise((done) => this.process.once("close", done));
-      this.process.on("error", (startError) => resolve16({ code: null, signal: null, startError }));
+      this.process.on("error", (startError) => resolve2({ code: null, signal: null, startError }));
       this.process.once("exit", async (code, signal) => {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve16({ code, signal });
+        resolve2({ code, signal });
       });
     });
     if (this.process.pid) onSpawn?.(this.process.pid);
@@ -753,20 +793,20 @@ async function run(command, options) {
 }
 
 // plugins/codex-capability-bridge/src/base/text.ts
-function sliceWhole(text2, start, end = text2.length) {
-  const whole = (index) => /[\udc00-\udfff]/.test(text2[index] ?? "") ? index - 1 : index;
-  return text2.slice(whole(start), whole(end));
+function sliceWhole(text3, start, end = text3.length) {
+  const whole = (index) => /[\udc00-\udfff]/.test(text3[index] ?? "") ? index - 1 : index;
+  return text3.slice(whole(start), whole(end));
 }
-function oneLine(text2, max) {
-  const line = text2.replace(/\s+/g, " ").trim();
+function oneLine(text3, max) {
+  const line = text3.replace(/\s+/g, " ").trim();
   return line.length > max ? `${sliceWhole(line, 0, max - 1)}\u2026` : line;
 }
-function cutMiddle(text2, max) {
-  if (text2.length <= max) return text2;
+function cutMiddle(text3, max) {
+  if (text3.length <= max) return text3;
   const head = Math.floor(max / 3);
-  const tail = sliceWhole(text2, text2.length - (max - head));
-  return `${sliceWhole(text2, 0, head)}
-[\u2026 ${text2.length - max} characters left out \u2026]
+  const tail = sliceWhole(text3, text3.length - (max - head));
+  return `${sliceWhole(text3, 0, head)}
+[\u2026 ${text3.length - max} characters left out \u2026]
 ${tail}`;
 }
 function listSome(items, max = 20) {
@@ -846,10 +886,6 @@ function sandboxNarrowed() {
   );
 }
 
-// plugins/codex-capability-bridge/src/agents/codex/observer.ts
-import { readFileSync as readFileSync3 } from "node:fs";
-import { resolve as resolve2 } from "node:path";
-
 // plugins/codex-capability-bridge/src/agents/agent.ts
 var STARTUP_LIMIT_MS = 3e4;
 function newTurnLog() {
@@ -876,22 +912,22 @@ var Observer = class {
   activity(what) {
     this.control.report(`Codex ${what}`);
   }
-  delta(text2) {
+  delta(text3) {
     const isFirst = !this.streaming;
-    this.streaming += text2;
+    this.streaming += text3;
     this.control.log.answer = this.message ? `${this.message}
 
 ${this.streaming}` : this.streaming;
     this.control.report(isFirst ? "Codex is writing" : void 0);
   }
-  said(text2) {
-    this.message = text2 || this.message;
+  said(text3) {
+    this.message = text3 || this.message;
     this.streaming = "";
     this.control.log.answer = this.message;
     this.control.report();
   }
   wrote(paths) {
-    for (const path2 of paths) if (path2) this.control.log.written.add(resolve2(this.cwd, path2));
+    for (const path of paths) if (path) this.control.log.written.add(resolve(this.cwd, path));
   }
   /** Codex repeats a count when only its rate limits have changed, and its totals include earlier turns. */
   counted(totalTokens, input, output) {
@@ -899,7 +935,7 @@ ${this.streaming}` : this.streaming;
     this.totalTokens = totalTokens;
   }
   generated({ status, result, savedPath, failure }) {
-    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync3(savedPath));
+    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync(savedPath));
     if (status !== "failed" && bytes) this.control.log.images.push(bytes);
     else {
       const message = `Codex's image tool failed${failure?.type ? ` (${failure.type})` : ""}.`;
@@ -945,7 +981,7 @@ var McpEvents = class {
     if (type === "exec_command_begin") observer.activity(`is running: ${event.command.join(" ")}`);
     if (type === "patch_apply_begin") observer.activity(`is editing ${listSome(Object.keys(event.changes), 3)}`);
     if (type === "patch_apply_end" && event.success) {
-      observer.wrote(Object.entries(event.changes).flatMap(([path2, change]) => [path2, change.move_path]));
+      observer.wrote(Object.entries(event.changes).flatMap(([path, change]) => [path, change.move_path]));
     }
     if (type === "image_generation_begin") observer.activity("is generating an image");
     if (type === "image_generation_end") {
@@ -992,15 +1028,15 @@ function takeKept() {
   kept = void 0;
   return taken;
 }
-function skillText({ name, path: path2 }) {
-  const text2 = readText(path2);
-  if (text2 === void 0)
-    throw new BridgeError("not_found", `The skill's file is gone: ${path2}`, "Search for the capability again.");
+function skillText({ name, path }) {
+  const text3 = readText(path);
+  if (text3 === void 0)
+    throw new BridgeError("not_found", `The skill's file is gone: ${path}`, "Search for the capability again.");
   return `<skill>
 <name>${name}</name>
-<path>${path2}</path>
-Its files are in ${dirname(path2)}.
-${text2}
+<path>${path}</path>
+Its files are in ${dirname(path)}.
+${text3}
 </skill>`;
 }
 function firstCall(turn, profile, config) {
@@ -1055,9 +1091,8 @@ async function runOverMcpServer(start, turn, profile, control) {
   }
 }
 
-// plugins/codex-capability-bridge/src/base/product.ts
-import { dirname as dirname2 } from "node:path";
-import { fileURLToPath } from "node:url";
+// builtin:node:url
+var fileURLToPath = /* @__PURE__ */ member("node:url", "fileURLToPath");
 
 // plugins/codex-capability-bridge/.claude-plugin/plugin.json
 var plugin_default = {
@@ -1074,15 +1109,12 @@ var plugin_default = {
 var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
-var PLUGIN_DIR = dirname2(SERVER_PATH);
+var PLUGIN_DIR = dirname(SERVER_PATH);
 
-// plugins/codex-capability-bridge/src/delegation/plan-inputs.ts
-import { readFileSync as readFileSync4 } from "node:fs";
-import { join as join4, resolve as resolve5 } from "node:path";
+// builtin:node:vm
+var runInNewContext = (...args) => builtin("node:vm").runInNewContext(...args);
 
 // plugins/codex-capability-bridge/src/base/json-schema.ts
-import { isDeepStrictEqual } from "node:util";
-import { runInNewContext } from "node:vm";
 var UNCHECKED = [
   "if",
   "patternProperties",
@@ -1190,9 +1222,7 @@ function firstMismatch(schema, value) {
 }
 
 // plugins/codex-capability-bridge/src/base/paths.ts
-import { lstatSync as lstatSync2, readlinkSync, realpathSync } from "node:fs";
-import path from "node:path";
-function isInside(parent, child, platform = path) {
+function isInside(parent, child, platform = node_path_default) {
   const way = platform.relative(parent, child);
   return way !== ".." && !way.startsWith(`..${platform.sep}`) && !platform.isAbsolute(way);
 }
@@ -1206,36 +1236,35 @@ function realPath(target) {
   try {
     return realpathSync.native(target);
   } catch (error) {
-    const parent = path.dirname(target);
-    if (errorCode(error) !== "ENOENT" || parent === target || path.basename(target) === "..") throw error;
-    const entry2 = path.join(realPath(parent), path.basename(target));
-    if (!lstatSync2(entry2, { throwIfNoEntry: false })?.isSymbolicLink()) return entry2;
+    const parent = node_path_default.dirname(target);
+    if (errorCode(error) !== "ENOENT" || parent === target || node_path_default.basename(target) === "..") throw error;
+    const entry2 = node_path_default.join(realPath(parent), node_path_default.basename(target));
+    if (!lstatSync(entry2, { throwIfNoEntry: false })?.isSymbolicLink()) return entry2;
     const link = readlinkSync(entry2);
-    return realPath(path.isAbsolute(link) ? link : path.dirname(entry2) + path.sep + link);
+    return realPath(node_path_default.isAbsolute(link) ? link : node_path_default.dirname(entry2) + node_path_default.sep + link);
   }
 }
 function relativePath(from, to) {
-  return path.relative(from, to).split(path.sep).join("/") || ".";
+  return node_path_default.relative(from, to).split(node_path_default.sep).join("/") || ".";
 }
 function ancestors(folder) {
-  const parent = path.dirname(folder);
+  const parent = node_path_default.dirname(folder);
   return parent === folder ? [folder] : [folder, ...ancestors(parent)];
 }
 
 // plugins/codex-capability-bridge/src/workspace/access.ts
-import { join as join2, sep } from "node:path";
 var NEVER_WRITABLE = [".git", ".claude", ".codex", ".agents", ".mcp.json"];
-function protectedNameIn(root, path2) {
-  return relativePath(root, path2).split("/").find((name) => NEVER_WRITABLE.includes(name.toLowerCase()));
+function protectedNameIn(root, path) {
+  return relativePath(root, path).split("/").find((name) => NEVER_WRITABLE.includes(name.toLowerCase()));
 }
 function protectedPathsOf(folder) {
-  return NEVER_WRITABLE.map((name) => join2(folder, name));
+  return NEVER_WRITABLE.map((name) => join(folder, name));
 }
 function writablePathsOf({ writable }) {
-  return writable.map(({ path: path2 }) => path2);
+  return writable.map(({ path }) => path);
 }
-function mayWrite(access, path2) {
-  const holds = (granted) => isInside(granted, path2) && !access.readOnly.some((closed) => isInside(granted, closed) && isInside(closed, path2));
+function mayWrite(access, path) {
+  const holds = (granted) => isInside(granted, path) && !access.readOnly.some((closed) => isInside(granted, closed) && isInside(closed, path));
   return writablePathsOf(access).some(holds);
 }
 function coversWholeFolder(access) {
@@ -1249,14 +1278,13 @@ function intersect(granted, limit) {
 }
 function outermost(paths) {
   const unique = [...new Map(paths.map((entry2) => [entry2.path, entry2])).values()];
-  return unique.filter(({ path: path2 }) => !unique.some((other) => other.path !== path2 && isInside(other.path, path2)));
+  return unique.filter(({ path }) => !unique.some((other) => other.path !== path && isInside(other.path, path)));
 }
-function endsWithSeparator(path2) {
-  return path2.endsWith("/") || path2.endsWith(sep);
+function endsWithSeparator(path) {
+  return path.endsWith("/") || path.endsWith(sep);
 }
 
 // plugins/codex-capability-bridge/src/workspace/images.ts
-import { extname } from "node:path";
 var IMAGE_TYPES = [
   { mimeType: "image/png", extensions: [".png"], signature: /^89504e470d0a1a0a/ },
   { mimeType: "image/jpeg", extensions: [".jpg", ".jpeg"], signature: /^ffd8ff/ },
@@ -1268,18 +1296,11 @@ function imageTypeOf(bytes) {
   const start = bytes.toString("hex", 0, 12);
   return IMAGE_TYPES.find(({ signature }) => signature.test(start));
 }
-function imageTypeByName(path2) {
-  return IMAGE_TYPES.find(({ extensions }) => extensions.includes(extname(path2).toLowerCase()));
+function imageTypeByName(path) {
+  return IMAGE_TYPES.find(({ extensions }) => extensions.includes(extname(path).toLowerCase()));
 }
 
-// plugins/codex-capability-bridge/src/delegation/policy.ts
-import { existsSync } from "node:fs";
-import { homedir as homedir2 } from "node:os";
-import { isAbsolute as isAbsolute2, join as join3, parse, resolve as resolve4, win32 as win322 } from "node:path";
-
 // plugins/codex-capability-bridge/src/delegation/inheritance.ts
-import { resolve as resolve3 } from "node:path";
-import { fileURLToPath as fileURLToPath2 } from "node:url";
 var chainSchema = object({
   depth: number({ min: 0, whole: true }),
   writable: list(object({ path: word(), isFile: flag() })),
@@ -1296,24 +1317,24 @@ function orNothing(read) {
     return NOTHING;
   }
 }
-function asWritable(path2) {
-  const real = realPath(path2);
+function asWritable(path) {
+  const real = realPath(path);
   return { path: real, isFile: !!targetStats(real)?.isFile() };
 }
 function readChain() {
-  const text2 = setValue(process.env.CODEX_BRIDGE_CHAIN);
+  const text3 = setValue(process.env.CODEX_BRIDGE_CHAIN);
   try {
-    return text2 ? chainSchema.parse(JSON.parse(text2), "") : void 0;
+    return text3 ? chainSchema.parse(JSON.parse(text3), "") : void 0;
   } catch {
     return { ...NOTHING, depth: 1, parents: [] };
   }
 }
 function ccBridgeLimit(projectRoot) {
-  const text2 = setValue(process.env.CC_BRIDGE_CHAIN_SCOPE);
-  if (!text2) return void 0;
+  const text3 = setValue(process.env.CC_BRIDGE_CHAIN_SCOPE);
+  if (!text3) return void 0;
   return orNothing(() => {
-    const { writable_paths: paths, network } = JSON.parse(text2);
-    const writable = list(word()).parse(paths, "").map((path2) => asWritable(resolve3(projectRoot, path2)));
+    const { writable_paths: paths, network } = JSON.parse(text3);
+    const writable = list(word()).parse(paths, "").map((path) => asWritable(resolve(projectRoot, path)));
     return { writable, readOnly: [], network: [true, "granted", "request"].includes(network) };
   });
 }
@@ -1321,16 +1342,16 @@ function sandboxStateLimit({
   sandboxCwd,
   permissionProfile: { type, network, file_system: files }
 }) {
-  const cwd = sandboxCwd.startsWith("file:") ? fileURLToPath2(sandboxCwd) : sandboxCwd;
+  const cwd = sandboxCwd.startsWith("file:") ? fileURLToPath(sandboxCwd) : sandboxCwd;
   if (type === "external" || files?.type === "unrestricted")
-    return { writable: [asWritable(resolve3("/"))], readOnly: [], network: network === "enabled" };
+    return { writable: [asWritable(resolve("/"))], readOnly: [], network: network === "enabled" };
   const limit = { writable: [], readOnly: [], network: network === "enabled" };
   for (const {
     access,
-    path: { path: path2, value }
+    path: { path, value }
   } of files?.entries ?? []) {
-    const named = value?.kind === "project_roots" ? resolve3(cwd, value.subpath ?? ".") : path2;
-    if (!named || targetStats(resolve3(named, ".."))?.isFile()) continue;
+    const named = value?.kind === "project_roots" ? resolve(cwd, value.subpath ?? ".") : path;
+    if (!named || targetStats(resolve(named, ".."))?.isFile()) continue;
     if (access === "write") limit.writable.push(asWritable(named));
     else limit.readOnly.push(realPath(named));
   }
@@ -1361,7 +1382,7 @@ function inheritedBy(meta, projectRoot) {
 }
 function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, network }) {
   const chain = { depth: depth + 1, writable, readOnly, network, parents: [...parents, task] };
-  const paths = writable.map(({ path: path2 }) => relativePath(cwd, path2));
+  const paths = writable.map(({ path }) => relativePath(cwd, path));
   return {
     CODEX_BRIDGE_CHAIN: JSON.stringify(chain),
     CC_BRIDGE_CHAIN_DEPTH: String(chain.depth),
@@ -1387,7 +1408,7 @@ async function askUser(host, question, signal) {
   }
 }
 function withTargets(paths) {
-  return paths.flatMap((path2) => linkStats(path2)?.isSymbolicLink() ? [path2, realPath(path2)] : [path2]);
+  return paths.flatMap((path) => linkStats(path)?.isSymbolicLink() ? [path, realPath(path)] : [path]);
 }
 var Authority = class {
   constructor(caller, cwd, projectRoot) {
@@ -1398,21 +1419,21 @@ var Authority = class {
     this.inherited = inheritedBy(host.meta, projectRoot);
     const { limit } = this.inherited;
     const lists = settings.policy.writableLists.map(
-      (paths) => paths.map((path2) => asWritable(resolve4(projectRoot, path2)))
+      (paths) => paths.map((path) => asWritable(resolve(projectRoot, path)))
     );
     const everything = settings.policy.readonly ? [] : [{ path: parse(cwd).root, isFile: false }];
-    const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(join3(store.home, "worktrees"), cwd);
+    const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(join(store.home, "worktrees"), cwd);
     const homes = [
       ...isInOwnWorktree ? [] : [store.home],
       realPath(settings.codexHome),
-      realPath(join3(homedir2(), ".claude"))
+      realPath(join(homedir(), ".claude"))
     ];
     const projects = ancestors(cwd).filter(
-      (folder) => isInside(projectRoot, folder) || existsSync(join3(folder, ".git"))
+      (folder) => isInside(projectRoot, folder) || existsSync(join(folder, ".git"))
     );
     const closed = [...withTargets(projects.flatMap(protectedPathsOf)), ...homes.filter(existsSync)];
     this.neverWritable = [
-      .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...isInOwnWorktree ? [] : [store.home]])
+      .../* @__PURE__ */ new Set([...closed.filter((path) => !isInside(path, projectRoot)), ...isInOwnWorktree ? [] : [store.home]])
     ];
     this.ceiling = {
       writable: [...lists, ...limit ? [limit.writable] : []].reduce(intersect, everything),
@@ -1439,10 +1460,10 @@ var Authority = class {
   }
   /** The requested paths, as far as the ceiling allows them. */
   grant(requested) {
-    const wanted = outermost(requested.map((path2) => this.resolveRequested(path2)));
-    const writable = intersect(wanted, this.ceiling.writable).filter(({ path: path2 }) => this.allows(path2));
+    const wanted = outermost(requested.map((path) => this.resolveRequested(path)));
+    const writable = intersect(wanted, this.ceiling.writable).filter(({ path }) => this.allows(path));
     if (wanted.length > 0 && writable.length === 0) throw this.beyondCeiling(requested);
-    if (wanted.every(({ path: path2 }) => writable.some((granted) => granted.path === path2)))
+    if (wanted.every(({ path }) => writable.some((granted) => granted.path === path)))
       return { writable, warnings: [] };
     const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
     return { writable, warnings: [{ code: "grant_narrowed", message }] };
@@ -1462,23 +1483,23 @@ var Authority = class {
     if (!this.isUnlimited)
       throw denied(`Full access would pass a limit. ${this.describeCeiling()}`, 'Ask for "writablePaths" instead.');
   }
-  allows(path2) {
-    return mayWrite(this.ceiling, path2) && !this.protectedName(path2);
+  allows(path) {
+    return mayWrite(this.ceiling, path) && !this.protectedName(path);
   }
   /** For what the bridge itself is about to write, by real path. */
   checkOwnWrites(paths) {
-    const refused = paths.filter((path2) => !mayWrite({ writable: this.ceiling.writable, readOnly: [] }, path2));
-    if (refused.length > 0) throw this.beyondCeiling(refused.map((path2) => relativePath(this.cwd, path2)));
+    const refused = paths.filter((path) => !mayWrite({ writable: this.ceiling.writable, readOnly: [] }, path));
+    if (refused.length > 0) throw this.beyondCeiling(refused.map((path) => relativePath(this.cwd, path)));
   }
   /** Refuses `path`, which the caller called `name`, if it leads out of the folder or is never writable. */
-  checkPlace(name, path2) {
-    if (!isInside(this.cwd, path2)) {
+  checkPlace(name, path) {
+    if (!isInside(this.cwd, path)) {
       throw denied(
-        `"${name}" leads out of the working folder ${this.cwd}, to ${path2}.`,
+        `"${name}" leads out of the working folder ${this.cwd}, to ${path}.`,
         'Use a path inside that folder, or give another "cwd".'
       );
     }
-    const part = this.protectedName(path2) ?? this.protectedName(resolve4(this.cwd, name));
+    const part = this.protectedName(path) ?? this.protectedName(resolve(this.cwd, name));
     if (part)
       throw denied(
         `"${name}" lies in ${part}, which a task may never write.`,
@@ -1500,23 +1521,23 @@ var Authority = class {
     );
   }
   show(paths) {
-    return listSome(paths.map(({ path: path2 }) => relativePath(this.cwd, path2))) || "nothing";
+    return listSome(paths.map(({ path }) => relativePath(this.cwd, path))) || "nothing";
   }
-  protectedName(path2) {
-    const named = isInside(this.projectRoot, path2) ? protectedNameIn(this.projectRoot, path2) : void 0;
-    return named ?? this.neverWritable.find((closed) => isInside(closed, path2));
+  protectedName(path) {
+    const named = isInside(this.projectRoot, path) ? protectedNameIn(this.projectRoot, path) : void 0;
+    return named ?? this.neverWritable.find((closed) => isInside(closed, path));
   }
   resolveRequested(name) {
-    if (isAbsolute2(name) || win322.isAbsolute(name) || name.split(/[\\/]/).includes("..")) {
+    if (isAbsolute(name) || win32.isAbsolute(name) || name.split(/[\\/]/).includes("..")) {
       throw denied(
         `"${name}" in writablePaths is absolute or holds "..".`,
         `Give it relative to ${this.cwd}, with no "..".`
       );
     }
-    const path2 = realPath(resolve4(this.cwd, name));
-    this.checkPlace(name, path2);
-    const stats = targetStats(path2);
-    return { path: path2, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name) };
+    const path = realPath(resolve(this.cwd, name));
+    this.checkPlace(name, path);
+    const stats = targetStats(path);
+    return { path, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name) };
   }
   describeCeiling() {
     if (this.caller.settings.policy.readonly) return "The policy is read-only.";
@@ -1547,19 +1568,19 @@ function invalid2(message, next) {
 }
 async function resolveImages({ roots: roots2 }, cwd, names = []) {
   const resolveOne = async (name) => {
-    const path2 = await roots2.resolveInside(cwd, name, "The image");
-    const stats = targetStats(path2);
+    const path = await roots2.resolveInside(cwd, name, "The image");
+    const stats = targetStats(path);
     if (!stats?.isFile())
-      throw invalid2(`The image ${path2} does not exist.`, `Give the path of a file, relative to ${cwd}.`);
+      throw invalid2(`The image ${path} does not exist.`, `Give the path of a file, relative to ${cwd}.`);
     if (stats.size > MAX_IMAGE_BYTES) {
       throw invalid2(
-        `The image ${path2} has ${formatCount(stats.size)} bytes; the limit is ${formatCount(MAX_IMAGE_BYTES)}.`,
+        `The image ${path} has ${formatCount(stats.size)} bytes; the limit is ${formatCount(MAX_IMAGE_BYTES)}.`,
         "Scale it down."
       );
     }
-    if (!imageTypeOf(readFileSync4(path2)))
-      throw invalid2(`${path2} is not a ${IMAGE_FORMATS} image.`, "Convert it, or name it in the task instead.");
-    return path2;
+    if (!imageTypeOf(readFileSync(path)))
+      throw invalid2(`${path} is not a ${IMAGE_FORMATS} image.`, "Convert it, or name it in the task instead.");
+    return path;
   };
   return Promise.all(names.map(resolveOne));
 }
@@ -1570,7 +1591,7 @@ function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
     const known = listSome(Object.keys(settings.checks)) || "none";
     throw invalid2(
       `There is no check named "${id}". The named checks are: ${known}.`,
-      `The user can define it under "checks" in ${join4(settings.home, "config.json")}.`
+      `The user can define it under "checks" in ${join(settings.home, "config.json")}.`
     );
   });
   if (checks.some(([program]) => !program?.trim()))
@@ -1594,19 +1615,19 @@ function checkSchema(schema) {
 }
 function resolveOutput(authority, name, isImageTask, writable) {
   if (name === void 0 && !isImageTask) return void 0;
-  const path2 = realPath(resolve5(authority.cwd, name ?? OUTPUT_FOLDER));
-  authority.checkPlace(name ?? OUTPUT_FOLDER, path2);
+  const path = realPath(resolve(authority.cwd, name ?? OUTPUT_FOLDER));
+  authority.checkPlace(name ?? OUTPUT_FOLDER, path);
   if (name === void 0) {
-    if (authority.allows(path2)) return void 0;
+    if (authority.allows(path)) return void 0;
     throw denied(
       `The policy does not let the image be saved in ${OUTPUT_FOLDER}/.`,
       'Give an "outputPath" that the policy allows.'
     );
   }
-  if (endsWithSeparator(name) || targetStats(path2)?.isDirectory())
+  if (endsWithSeparator(name) || targetStats(path)?.isDirectory())
     throw invalid2(`"outputPath" ${name} is a folder.`, "Give the name of a file in it.");
-  authority.checkOwnWrites([path2]);
-  if (isImageTask || mayWrite({ writable, readOnly: [] }, path2)) return path2;
+  authority.checkOwnWrites([path]);
+  if (isImageTask || mayWrite({ writable, readOnly: [] }, path)) return path;
   throw invalid2(
     `"outputPath" ${name} is outside the grant, so the agent could not write it.`,
     'Add it to "writablePaths".'
@@ -1614,8 +1635,6 @@ function resolveOutput(authority, name, isImageTask, writable) {
 }
 
 // plugins/codex-capability-bridge/src/tasks/store.ts
-import { existsSync as existsSync2, mkdirSync, writeFileSync as writeFileSync2 } from "node:fs";
-import { join as join5 } from "node:path";
 var FORMAT = 1;
 var TASK_ID = /^[0-9a-f]{12}$/;
 function isRecord(value, taskId2) {
@@ -1630,7 +1649,7 @@ var Store = class {
     this.home = realPath(home);
   }
   folder(taskId2, ...parts) {
-    return join5(this.home, "tasks", taskId2, ...parts);
+    return join(this.home, "tasks", taskId2, ...parts);
   }
   /** Files that are needed only while the task runs. */
   scratch(taskId2, ...parts) {
@@ -1638,13 +1657,13 @@ var Store = class {
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   saved(taskId2, ...parts) {
-    return join5(this.home, "saved", taskId2, ...parts);
+    return join(this.home, "saved", taskId2, ...parts);
   }
   worktree(worktreeId, ...parts) {
-    return join5(this.home, "worktrees", worktreeId, ...parts);
+    return join(this.home, "worktrees", worktreeId, ...parts);
   }
   ids() {
-    return namesIn(join5(this.home, "tasks")).filter((name) => TASK_ID.test(name));
+    return namesIn(join(this.home, "tasks")).filter((name) => TASK_ID.test(name));
   }
   create(record) {
     mkdirSync(this.scratch(record.taskId), PRIVATE_FOLDER);
@@ -1662,10 +1681,10 @@ var Store = class {
         listThem
       );
     }
-    const path2 = this.folder(taskId2, "record.json");
-    const text2 = readText(path2);
-    if (text2 === void 0) throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
-    const record = parseOrUndefined(text2);
+    const path = this.folder(taskId2, "record.json");
+    const text3 = readText(path);
+    if (text3 === void 0) throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
+    const record = parseOrUndefined(text3);
     if (isObject(record) && typeof record.format === "number" && record.format > FORMAT) {
       throw new BridgeError(
         "invalid_request",
@@ -1676,7 +1695,7 @@ var Store = class {
     if (isRecord(record, taskId2)) return record;
     throw new BridgeError(
       "not_found",
-      `The record of task ${taskId2} is damaged: ${path2}`,
+      `The record of task ${taskId2} is damaged: ${path}`,
       "Other tasks are not affected. Its answer may still be in answer.txt beside that file; else run the task again."
     );
   }
@@ -1696,53 +1715,38 @@ var Store = class {
   }
   /** Cancelling is a file that the owner watches, so no pid that might have been reused is signalled. */
   requestCancel(taskId2) {
-    writeFileSync2(this.folder(taskId2, "cancel"), "");
+    writeFileSync(this.folder(taskId2, "cancel"), "");
   }
   isCancelRequested(taskId2) {
-    return existsSync2(this.folder(taskId2, "cancel"));
+    return existsSync(this.folder(taskId2, "cancel"));
   }
   threadPointer(threadId) {
-    return join5(this.home, "threads", Buffer.from(threadId).toString("hex").slice(0, 200));
+    return join(this.home, "threads", Buffer.from(threadId).toString("hex").slice(0, 200));
   }
   rememberThread(threadId, taskId2) {
-    mkdirSync(join5(this.home, "threads"), PRIVATE_FOLDER);
+    mkdirSync(join(this.home, "threads"), PRIVATE_FOLDER);
     writeAtomic(this.threadPointer(threadId), taskId2);
   }
   latestTaskOf(threadId) {
     return readText(this.threadPointer(threadId));
   }
 };
-function parseOrUndefined(text2) {
+function parseOrUndefined(text3) {
   try {
-    return JSON.parse(text2);
+    return JSON.parse(text3);
   } catch {
     return void 0;
   }
 }
-function readState(path2) {
-  const state = parseOrUndefined(readText(path2) ?? "");
+function readState(path) {
+  const state = parseOrUndefined(readText(path) ?? "");
   return isObject(state) && state.format === FORMAT ? state : void 0;
 }
-function writeState(path2, state) {
-  writeAtomic(path2, JSON.stringify({ format: FORMAT, ...state }));
+function writeState(path, state) {
+  writeAtomic(path, JSON.stringify({ format: FORMAT, ...state }));
 }
 
-// plugins/codex-capability-bridge/src/workspace/roots.ts
-import { existsSync as existsSync4 } from "node:fs";
-import { homedir as homedir3 } from "node:os";
-import { dirname as dirname3, join as join7, resolve as resolve7 } from "node:path";
-
-// plugins/codex-capability-bridge/src/workspace/git.ts
-import { existsSync as existsSync3 } from "node:fs";
-import { devNull } from "node:os";
-import { join as join6, resolve as resolve6 } from "node:path";
-
-// plugins/codex-capability-bridge/src/base/executables.ts
-import { win32 as win324 } from "node:path";
-
 // plugins/codex-capability-bridge/src/base/machine.ts
-import { accessSync, constants, realpathSync as realpathSync2, statSync as statSync2 } from "node:fs";
-import { posix, win32 as win323 } from "node:path";
 function unlessUnreadable(read) {
   try {
     return read();
@@ -1753,16 +1757,16 @@ function unlessUnreadable(read) {
 var THIS_MACHINE = {
   platform: process.platform,
   arch: process.arch,
-  file: (path2) => unlessUnreadable(() => {
-    const stats = statSync2(path2, { throwIfNoEntry: false });
-    return stats?.isFile() ? { realPath: realpathSync2(path2), changedAt: stats.ctimeMs } : void 0;
+  file: (path) => unlessUnreadable(() => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() ? { realPath: realpathSync(path), changedAt: stats.ctimeMs } : void 0;
   }),
-  isExecutable: (path2) => unlessUnreadable(() => accessSync(path2, constants.X_OK) === void 0) ?? false,
-  read: (path2) => unlessUnreadable(() => readText(path2)),
+  isExecutable: (path) => unlessUnreadable(() => accessSync(path, constants.X_OK) === void 0) ?? false,
+  read: (path) => unlessUnreadable(() => readText(path)),
   list: (folder) => unlessUnreadable(() => namesIn(folder)) ?? []
 };
 function pathsOf(machine) {
-  return machine.platform === "win32" ? win323 : posix;
+  return machine.platform === "win32" ? win32 : posix;
 }
 function variable(env, name, machine) {
   if (machine.platform !== "win32") return env[name];
@@ -1779,35 +1783,35 @@ var WINDOWS_BINARY = /\.(exe|com)$/i;
 var WINDOWS_ENDINGS = [".com", ".exe", ".bat", ".cmd"];
 var WINDOWS_APPS = /[\\/]WindowsApps([\\/]|$)/i;
 var SHIM_DEPTH = 3;
-function unquote(path2) {
-  return path2.replace(/^"(.*)"$/, "$1");
+function unquote(path) {
+  return path.replace(/^"(.*)"$/, "$1");
 }
 function withNode(...args) {
   return { file: process.execPath, args };
 }
 function shimCommand(shim, machine, depth) {
-  const text2 = machine.read(shim) ?? "";
-  const [, nodeFlags = "", quoted = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text2) ?? [];
+  const text3 = machine.read(shim) ?? "";
+  const [, nodeFlags = "", quoted = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text3) ?? [];
   const name = /^%(\w+)%$/.exec(quoted)?.[1];
-  const written = name ? new RegExp(`SET "${name}=([^"]+)"`, "i").exec(text2)?.[1] : quoted;
-  const relative4 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
-  const target = relative4 ? win324.join(win324.dirname(shim), relative4) : written ?? "";
-  if (!win324.isAbsolute(target) || !machine.file(target)) return void 0;
-  if (/\\node\.exe"/i.test(text2)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
+  const written = name ? new RegExp(`SET "${name}=([^"]+)"`, "i").exec(text3)?.[1] : quoted;
+  const relative2 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
+  const target = relative2 ? win32.join(win32.dirname(shim), relative2) : written ?? "";
+  if (!win32.isAbsolute(target) || !machine.file(target)) return void 0;
+  if (/\\node\.exe"/i.test(text3)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
   return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
 }
-function commandOfFile(path2, machine, depth = 0) {
-  const realPath2 = machine.file(path2)?.realPath;
+function commandOfFile(path, machine, depth = 0) {
+  const realPath2 = machine.file(path)?.realPath;
   if (!realPath2) return void 0;
   if (SCRIPT.test(realPath2)) return withNode(realPath2);
-  if (machine.platform === "win32" && BATCH_FILE.test(path2)) return shimCommand(path2, machine, depth);
-  const canStart = machine.platform === "win32" ? WINDOWS_BINARY.test(path2) : machine.isExecutable(path2);
-  return canStart ? { file: path2, args: [] } : void 0;
+  if (machine.platform === "win32" && BATCH_FILE.test(path)) return shimCommand(path, machine, depth);
+  const canStart = machine.platform === "win32" ? WINDOWS_BINARY.test(path) : machine.isExecutable(path);
+  return canStart ? { file: path, args: [] } : void 0;
 }
-function commandAt(path2, machine = THIS_MACHINE) {
+function commandAt(path, machine = THIS_MACHINE) {
   const endings = machine.platform === "win32" ? ["", ...WINDOWS_ENDINGS] : [""];
   for (const ending of endings) {
-    const command = commandOfFile(path2 + ending, machine);
+    const command = commandOfFile(path + ending, machine);
     if (command) return command;
   }
   return void 0;
@@ -1857,8 +1861,8 @@ function runGit(cwd, args, { env, ...options } = {}) {
 function splitNul(output) {
   return output.toString().split("\0").slice(0, -1);
 }
-function literal(path2) {
-  return `:(literal)${path2}`;
+function literal(path) {
+  return `:(literal)${path}`;
 }
 var Repository = class _Repository {
   constructor(root, indexFile, config) {
@@ -1871,7 +1875,7 @@ var Repository = class _Repository {
   config;
   /** The repository whose working tree holds `folder`, if there is one that git will open. */
   static async open(folder) {
-    if (!ancestors(folder).some((above) => existsSync3(join6(above, ".git")))) return void 0;
+    if (!ancestors(folder).some((above) => existsSync(join(above, ".git")))) return void 0;
     const [places, config] = await Promise.all([
       runGit(folder, ["rev-parse", "--show-toplevel", "--git-path", "index"]),
       runGit(folder, ["config", "-z", "--get-regexp", "^(filter\\.|core\\.autocrlf$)"])
@@ -1882,7 +1886,7 @@ var Repository = class _Repository {
       const [key = "", value = "true"] = entry2.split("\n");
       return [key, value];
     });
-    return new _Repository(realPath(top), resolve6(folder, index), new Map(entries));
+    return new _Repository(realPath(top), resolve(folder, index), new Map(entries));
   }
   get convertsLineEnds() {
     return !/^(false|no|off|0|)$/i.test(this.config.get("core.autocrlf") ?? "");
@@ -1934,13 +1938,13 @@ var Repository = class _Repository {
 };
 
 // plugins/codex-capability-bridge/src/workspace/roots.ts
-var isFolder = (path2) => !!targetStats(path2)?.isDirectory();
+var isFolder = (path) => !!targetStats(path)?.isDirectory();
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
-  const isMeaningless = cwd === dirname3(cwd) || cwd === realPath(homedir3()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const isMeaningless = cwd === dirname(cwd) || cwd === realPath(homedir()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
   const folder = named ?? (isMeaningless ? settings.sharedProjectDir : cwd);
-  return folder && realPath(resolve7(folder));
+  return folder && realPath(resolve(folder));
 }
 var Roots = class {
   constructor(settings, hostRoots) {
@@ -1959,44 +1963,44 @@ var Roots = class {
       throw new BridgeError(
         "invalid_request",
         "The bridge has no project folder.",
-        `Start it in the project or with --project-dir, or set "projectDir" in ${join7(this.settings.home, "config.json")}.`
+        `Start it in the project or with --project-dir, or set "projectDir" in ${join(this.settings.home, "config.json")}.`
       );
     }
-    const cwd = realPath(resolve7(base, requested ?? "."));
+    const cwd = realPath(resolve(base, requested ?? "."));
     const projectRoot = await this.rootOf(cwd, "The folder");
     if (isFolder(cwd)) return { cwd, projectRoot };
     throw new BridgeError("invalid_request", `${cwd} is not an existing folder.`, "Create it, or give another folder.");
   }
   /** The real path of `path`, which must lie inside the roots. */
-  async resolveInside(cwd, path2, what) {
-    const real = realPath(resolve7(cwd, path2));
+  async resolveInside(cwd, path, what) {
+    const real = realPath(resolve(cwd, path));
     await this.rootOf(real, what);
     return real;
   }
-  async rootOf(path2, what) {
-    const root = await this.find(path2);
+  async rootOf(path, what) {
+    const root = await this.find(path);
     if (root) return root;
     const all = [this.project ?? [], await this.linkedWorktrees(), await this.otherRoots()].flat();
     const gone = this.settings.allowedRoots.filter((entry2) => !isFolder(entry2));
     throw new BridgeError(
       "policy_denied",
-      `${what} ${path2} is outside the allowed roots: ${[...new Set(all)].join(", ") || "there are none"}.${gone.length ? ` These roots no longer exist: ${gone.join(", ")}.` : ""}`,
-      `Use a path inside them. The user can add a root with CODEX_BRIDGE_ALLOWED_ROOTS, or "allowedRoots" in ${join7(this.settings.home, "config.json")}.`
+      `${what} ${path} is outside the allowed roots: ${[...new Set(all)].join(", ") || "there are none"}.${gone.length ? ` These roots no longer exist: ${gone.join(", ")}.` : ""}`,
+      `Use a path inside them. The user can add a root with CODEX_BRIDGE_ALLOWED_ROOTS, or "allowedRoots" in ${join(this.settings.home, "config.json")}.`
     );
   }
   /** Whether `path` belongs to this project. With no project, any root counts. */
-  async isInProject(path2) {
-    if (!this.project) return await this.find(path2) !== void 0;
-    return isInside(this.project, path2) || isInsideAny(await this.linkedWorktrees(), path2);
+  async isInProject(path) {
+    if (!this.project) return await this.find(path) !== void 0;
+    return isInside(this.project, path) || isInsideAny(await this.linkedWorktrees(), path);
   }
-  async find(path2) {
-    const project = this.project && isInside(this.project, path2) ? this.project : void 0;
-    if (project && !protectedNameIn(project, path2)) return project;
-    const linked = (await this.linkedWorktrees()).filter((root2) => isInside(root2, path2));
+  async find(path) {
+    const project = this.project && isInside(this.project, path) ? this.project : void 0;
+    if (project && !protectedNameIn(project, path)) return project;
+    const linked = (await this.linkedWorktrees()).filter((root2) => isInside(root2, path));
     const own = linked.sort((one, other) => other.length - one.length)[0] ?? project;
     if (own) return own;
-    const root = (await this.otherRoots()).find((other) => isInside(other, path2));
-    return root && (ancestors(path2).findLast((folder) => isInside(root, folder) && existsSync4(join7(folder, ".git"))) ?? root);
+    const root = (await this.otherRoots()).find((other) => isInside(other, path));
+    return root && (ancestors(path).findLast((folder) => isInside(root, folder) && existsSync(join(folder, ".git"))) ?? root);
   }
   async otherRoots() {
     return [...this.settings.allowedRoots, ...await this.hostRoots()].filter(isFolder).map(realPath);
@@ -2009,7 +2013,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join7(folder, inside))
+        ([, folder = ""]) => realPath(join(folder, inside))
       );
       return folders.filter((folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder));
     };
@@ -2028,10 +2032,6 @@ function callerFor(settings, host) {
     calledAt: Date.now()
   };
 }
-
-// plugins/codex-capability-bridge/src/tasks/audit.ts
-import { appendFileSync, mkdirSync as mkdirSync2 } from "node:fs";
-import { dirname as dirname4 } from "node:path";
 
 // plugins/codex-capability-bridge/src/tasks/result.ts
 var NAMING_FIELDS = /* @__PURE__ */ new Set([
@@ -2067,10 +2067,10 @@ function appendAudit(file, tool, task, result) {
     task_summary: task && oneLine(task, 200),
     write_granted: result.grant && result.grant.writablePaths.length > 0,
     effective_writable: result.grant?.writablePaths,
-    files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
+    files_changed: result.changedFiles?.map(({ path }) => path)
   };
   try {
-    mkdirSync2(dirname4(file), PRIVATE_FOLDER);
+    mkdirSync(dirname(file), PRIVATE_FOLDER);
     appendFileSync(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -2081,9 +2081,6 @@ function appendAudit(file, tool, task, result) {
     };
   }
 }
-
-// plugins/codex-capability-bridge/src/catalog/discover.ts
-import { homedir as homedir4 } from "node:os";
 
 // plugins/codex-capability-bridge/src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -2201,8 +2198,8 @@ var Peer = class {
       this.pending.get(id)?.reject(signal?.reason);
     };
     signal?.addEventListener("abort", onAbort);
-    return new Promise((resolve16, reject2) => {
-      this.pending.set(id, { resolve: resolve16, reject: reject2 });
+    return new Promise((resolve2, reject2) => {
+      this.pending.set(id, { resolve: resolve2, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -2377,10 +2374,6 @@ var CodexRefusal = class extends BridgeError {
   }
 };
 
-// plugins/codex-capability-bridge/src/agents/codex/locate.ts
-import { mkdirSync as mkdirSync3 } from "node:fs";
-import { delimiter as delimiter2, join as join8 } from "node:path";
-
 // plugins/codex-capability-bridge/src/agents/locate.ts
 var VERSION_TIMEOUT_MS = 2e4;
 var VERSION_KEPT_MS = 6e4;
@@ -2440,16 +2433,16 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join45 } = pathsOf(machine);
+  const { join: join2 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join45(appData, "Packages")).filter((name) => name.startsWith("OpenAI.Codex_"));
-  const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
-  return [appData, ...packages.map((name) => join45(appData, "Packages", name, "LocalCache", "Local"))].map((folder) => join45(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name) => join45(bin, name, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+  const packages = machine.list(join2(appData, "Packages")).filter((name) => name.startsWith("OpenAI.Codex_"));
+  const changedAt = (path) => machine.file(path)?.changedAt ?? 0;
+  return [appData, ...packages.map((name) => join2(appData, "Packages", name, "LocalCache", "Local"))].map((folder) => join2(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name) => join2(bin, name, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
-  return (search2?.(env, machine) ?? []).flatMap((path2) => commandAt(path2, machine) ?? []);
+  return (search2?.(env, machine) ?? []).flatMap((path) => commandAt(path, machine) ?? []);
 }
 
 // plugins/codex-capability-bridge/src/agents/codex/locate.ts
@@ -2472,11 +2465,11 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync3(join8(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync(join(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), { cwd: home, env, signal, timeoutMs: NPX_TIMEOUT_MS });
   signal?.throwIfAborted();
-  const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
-  const launcher = result.code === 0 && folder && join8(folder, "codex");
+  const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter)[0];
+  const launcher = result.code === 0 && folder && join(folder, "codex");
   const command = launcher && findCommand(launcher, env);
   if (!command) throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
   npxLaunchers.set(home, launcher);
@@ -2593,13 +2586,12 @@ async function sandboxFault(codex, cwd, profile = ":read-only") {
 }
 
 // plugins/codex-capability-bridge/src/catalog/backends.ts
-import { isAbsolute as isAbsolute3, join as join9 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter((folder) => folder !== codexHome && isInside(codexHome, folder));
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join9(folder, ".mcp.json"));
+      const declared = readUserJson(join(folder, ".mcp.json"));
       if (isObject(declared)) return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
     }
@@ -2607,7 +2599,7 @@ function pluginServers(codexHome, skillPath) {
   return {};
 }
 function isMissingProgram(command) {
-  if (isAbsolute3(command)) return !targetStats(command);
+  if (isAbsolute(command)) return !targetStats(command);
   return !/[\\/]/.test(command) && !findCommand(command, process.env);
 }
 function missingBackend(dependencies, servers) {
@@ -2627,7 +2619,7 @@ function missingBackend(dependencies, servers) {
 // plugins/codex-capability-bridge/src/catalog/capabilities.ts
 var IMAGE_SKILL = "imagegen";
 var SOURCES = ["system", "user", "repo", "admin", "plugin"];
-var skillIsOff = (path2) => `Skill disabled: remove its [[skills.config]] entry (${path2}) from Codex's config.toml.`;
+var skillIsOff = (path) => `Skill disabled: remove its [[skills.config]] entry (${path}) from Codex's config.toml.`;
 function fromDisk({ pluginState, ...skill }, fallbackReason) {
   const reasons = {
     disabled: `Plugin disabled: set enabled = true under [plugins."${skill.plugin}"] in Codex's config.toml.`,
@@ -2644,25 +2636,25 @@ function fromCodex(view, codexHome) {
   );
   const servers = Object.assign(
     {},
-    ...[...onePerPlugin.values()].map(({ path: path2 }) => pluginServers(codexHome, path2)),
+    ...[...onePerPlugin.values()].map(({ path }) => pluginServers(codexHome, path)),
     view.servers
   );
   return view.skills.map((skill) => {
-    const { name, description, path: path2, enabled } = skill;
+    const { name, description, path, enabled } = skill;
     const dependencies = skill.dependencies?.tools ?? [];
     const backend = missingBackend(dependencies, servers);
     const image = name === IMAGE_SKILL ? view.imageObstacle : void 0;
-    const reason = !enabled ? skillIsOff(path2) : backend ? `Backend missing: ${backend}` : image && `Image tool unavailable: ${image.reason}. ${image.fix}`;
+    const reason = !enabled ? skillIsOff(path) : backend ? `Backend missing: ${backend}` : image && `Image tool unavailable: ${image.reason}. ${image.fix}`;
     const shortDescription = skill.shortDescription ?? skill.interface?.shortDescription ?? void 0;
     const origin = { source: skill.pluginId ? "plugin" : skill.scope, plugin: skill.pluginId ?? void 0 };
-    return { name, description, shortDescription, path: path2, enabled, reason, dependencies, ...origin };
+    return { name, description, shortDescription, path, enabled, reason, dependencies, ...origin };
   });
 }
 function mergeCapabilities(view, onDisk, codexHome) {
   const listed = view ? fromCodex(view, codexHome) : [];
-  const known = new Set(listed.flatMap(({ path: path2, plugin, name }) => [path2, `${plugin} ${name}`]));
+  const known = new Set(listed.flatMap(({ path, plugin, name }) => [path, `${plugin} ${name}`]));
   const unlisted = onDisk.filter(
-    ({ path: path2, plugin, name }) => !known.has(path2) && (!view || plugin && !known.has(`${plugin} ${name}`))
+    ({ path, plugin, name }) => !known.has(path) && (!view || plugin && !known.has(`${plugin} ${name}`))
   );
   const fallbackReason = view ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".' : "Codex cannot start: run codex_bridge_doctor.";
   const candidates = [...listed, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
@@ -2838,8 +2830,8 @@ two three four five six ten set part kind simple quick please already yet still 
 
 // plugins/codex-capability-bridge/src/catalog/lexicon.ts
 var parsed;
-function words(text2) {
-  return text2.match(/\S+/g) ?? [];
+function words(text3) {
+  return text3.match(/\S+/g) ?? [];
 }
 function parseTable(table, link) {
   const links = /* @__PURE__ */ new Map();
@@ -2872,34 +2864,34 @@ function lexicon() {
 var UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]/;
 var RUNS = /[\u3040-\u30ff\u3400-\u9fff]+|[a-z\d\xdf-\xf6\xf8-\u1fff\uac00-\ud7af]+(?:\+\+|#)?/g;
 var LONGEST_CHINESE_WORD = 6;
-function runsOf(text2) {
-  const plain = text2.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
+function runsOf(text3) {
+  const plain = text3.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
   const simplified = plain.replace(/[\u4e00-\u9fff]/g, (character) => lexicon().simplified.get(character) ?? character);
   return simplified.normalize("NFC").toLowerCase().match(RUNS) ?? [];
 }
 function chineseTokens(run2, tokens) {
   const { fillers, translations } = lexicon();
-  const isKnown = (text2) => fillers.has(text2) || translations.has(text2);
+  const isKnown = (text3) => fillers.has(text3) || translations.has(text3);
   let previous = "";
   for (let at = 0; at < run2.length; ) {
-    let text2 = run2.slice(at, at + LONGEST_CHINESE_WORD);
-    while (text2.length > 1 && !isKnown(text2)) text2 = text2.slice(0, -1);
-    at += text2.length;
-    if (fillers.has(text2)) {
+    let text3 = run2.slice(at, at + LONGEST_CHINESE_WORD);
+    while (text3.length > 1 && !isKnown(text3)) text3 = text3.slice(0, -1);
+    at += text3.length;
+    if (fillers.has(text3)) {
       previous = "";
       continue;
     }
-    if (translations.has(text2)) tokens.push({ term: text2, kind: "glossed", text: text2 });
-    for (const character of text2) {
+    if (translations.has(text3)) tokens.push({ term: text3, kind: "glossed", text: text3 });
+    for (const character of text3) {
       const pair = previous + character;
-      if (run2.length === 1 || previous && pair !== text2) tokens.push({ term: pair, kind: "pair", text: pair });
+      if (run2.length === 1 || previous && pair !== text3) tokens.push({ term: pair, kind: "pair", text: pair });
       previous = character;
     }
   }
 }
-function tokenize(text2, stems = /* @__PURE__ */ new Map()) {
+function tokenize(text3, stems = /* @__PURE__ */ new Map()) {
   const tokens = [];
-  for (const run2 of runsOf(text2)) {
+  for (const run2 of runsOf(text3)) {
     if (UNSPACED.test(run2)) chineseTokens(run2, tokens);
     else if (!lexicon().fillers.has(run2)) {
       const term = stems.get(run2) ?? stem(run2);
@@ -2930,7 +2922,7 @@ function splitName({ name, id }) {
 function partsOf(name, description) {
   const words2 = description.filter(({ kind }) => kind === "word");
   if (words2.some(({ term }) => term === name.term)) return [name];
-  const wordFor = (part) => words2.find(({ text: text2 }) => text2.startsWith(part));
+  const wordFor = (part) => words2.find(({ text: text3 }) => text3.startsWith(part));
   for (let cut = name.text.length - SHORTEST_PART; cut >= SHORTEST_PART; cut--) {
     const [head, tail] = [wordFor(name.text.slice(0, cut)), wordFor(name.text.slice(cut))];
     if (head && tail) return [head, tail];
@@ -3002,11 +2994,11 @@ var TRUST = {
   phrase: 0.35
 };
 var SHORTEST_RESPELLED = 5;
-function respellings({ term, kind, text: text2 }, index) {
+function respellings({ term, kind, text: text3 }, index) {
   const { related, definitions, englishWords } = lexicon();
   const isKnown = index.postings.has(term) || related.has(term) || definitions.has(term);
-  if (kind !== "word" || isKnown || text2.length < SHORTEST_RESPELLED) return [];
-  return [...index.stems.keys(), ...englishWords].filter((word2) => word2[0] === text2[0] && word2.length >= SHORTEST_RESPELLED && isOneSlipApart(text2, word2)).map(stem);
+  if (kind !== "word" || isKnown || text3.length < SHORTEST_RESPELLED) return [];
+  return [...index.stems.keys(), ...englishWords].filter((word2) => word2[0] === text3[0] && word2.length >= SHORTEST_RESPELLED && isOneSlipApart(text3, word2)).map(stem);
 }
 function readingsOf(token, index) {
   const { translations, related, lightWords } = lexicon();
@@ -3025,7 +3017,7 @@ function understand(texts, index) {
   const { definitions, translations } = lexicon();
   const said = /* @__PURE__ */ new Map();
   const imply = (term, trust) => said.has(term) || said.set(term, /* @__PURE__ */ new Map([[term, trust]]));
-  for (const tokens of texts.map((text2) => tokenize(text2))) {
+  for (const tokens of texts.map((text3) => tokenize(text3))) {
     for (const token of tokens) {
       const definition = definitions.get(translations.get(token.term)?.[0] ?? token.term);
       const readings = readingsOf(token, index);
@@ -3096,52 +3088,47 @@ function rank(index, query, keywords) {
   return matches.map(({ doc, words: words2, score }) => ({ doc, score: isNamed(words2) ? score + best : score })).filter(({ score }) => score > 0).sort((one, other) => other.score - one.score || (one.doc.id < other.doc.id ? -1 : 1));
 }
 
-// plugins/codex-capability-bridge/src/catalog/scan.ts
-import { readFileSync as readFileSync5 } from "node:fs";
-import { basename as basename2, dirname as dirname6, join as join14 } from "node:path";
-
 // plugins/codex-capability-bridge/src/catalog/disk.ts
-import { readdirSync as readdirSync3, realpathSync as realpathSync3, statSync as statSync3 } from "node:fs";
 var DiskPass = class {
   problems = [];
   folders = /* @__PURE__ */ new Set();
   files = /* @__PURE__ */ new Set();
-  attempt(path2, read) {
+  attempt(path, read) {
     try {
       return read();
     } catch (error) {
       const code = errorCode(error);
       if (code === "ENOENT" || code === "ENOTDIR" || code === "ELOOP") return void 0;
       const next = error instanceof BridgeError ? error.next : code && "Make it readable, or remove it.";
-      this.problems.push({ path: path2, message: next ? `${messageOf(error)}. ${next}` : messageOf(error) });
+      this.problems.push({ path, message: next ? `${messageOf(error)}. ${next}` : messageOf(error) });
       return void 0;
     }
   }
   list(folder) {
     this.folders.add(folder);
-    const entries = this.attempt(folder, () => readdirSync3(folder, { withFileTypes: true })) ?? [];
+    const entries = this.attempt(folder, () => readdirSync(folder, { withFileTypes: true })) ?? [];
     return entries.sort((one, other) => one.name < other.name ? -1 : 1);
   }
   /** The real path of `path`, if it leads to a folder. */
-  realFolder(path2) {
-    this.folders.add(path2);
-    return statsOf(path2)?.isDirectory() ? this.attempt(path2, () => realpathSync3.native(path2)) : void 0;
+  realFolder(path) {
+    this.folders.add(path);
+    return statsOf(path)?.isDirectory() ? this.attempt(path, () => realpathSync.native(path)) : void 0;
   }
-  isFile(path2) {
-    this.files.add(path2);
-    return statsOf(path2)?.isFile() ?? false;
+  isFile(path) {
+    this.files.add(path);
+    return statsOf(path)?.isFile() ?? false;
   }
 };
-function statsOf(path2) {
+function statsOf(path) {
   try {
-    return statSync3(path2, { throwIfNoEntry: false });
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
     return void 0;
   }
 }
 
-// plugins/codex-capability-bridge/src/catalog/front-matter.ts
-import { isUtf8 } from "node:buffer";
+// builtin:node:buffer
+var isUtf8 = /* @__PURE__ */ member("node:buffer", "isUtf8");
 
 // plugins/codex-capability-bridge/src/catalog/cursor.ts
 var MAX_NESTING = 128;
@@ -3151,13 +3138,13 @@ var SyntaxFault = class extends Error {
     this.offset = offset;
   }
   offset;
-  lineIn(text2) {
-    return text2.slice(0, this.offset).split("\n").length;
+  lineIn(text3) {
+    return text3.slice(0, this.offset).split("\n").length;
   }
 };
 var Cursor = class {
-  constructor(text2) {
-    this.text = text2;
+  constructor(text3) {
+    this.text = text3;
   }
   text;
   at = 0;
@@ -3291,8 +3278,8 @@ var YamlReader = class extends Cursor {
     if (anchor && this.anchors.has(anchor)) return this.anchors.get(anchor);
     if (anchor || this.peek(/[*&,\]}%@`|>]|[-?:](?![^ \t\n])/y))
       this.fail("a value starts with a sign but has no quotes");
-    const text2 = this.plain(parent);
-    return /^(~|null|Null|NULL)$/.test(text2) ? null : text2;
+    const text3 = this.plain(parent);
+    return /^(~|null|Null|NULL)$/.test(text3) ? null : text3;
   }
   bracketed(closer) {
     const start = this.at;
@@ -3338,8 +3325,8 @@ var YamlReader = class extends Cursor {
     }
   }
 };
-function parseYaml(text2) {
-  return new YamlReader(text2).document();
+function parseYaml(text3) {
+  return new YamlReader(text3).document();
 }
 
 // plugins/codex-capability-bridge/src/catalog/front-matter.ts
@@ -3354,10 +3341,10 @@ function isFence(line) {
 }
 function fencedLines(file) {
   if (!isUtf8(file)) reject("The file is not UTF-8 text. Save it as UTF-8 without a BOM.");
-  const text2 = file.toString();
-  if (text2.startsWith("\uFEFF"))
+  const text3 = file.toString();
+  if (text3.startsWith("\uFEFF"))
     reject("The file starts with a byte order mark (BOM). Save it as UTF-8 without a BOM.");
-  const lines = text2.split(/\r?\n/);
+  const lines = text3.split(/\r?\n/);
   if (/^\s*---\r/.test(lines[0] ?? "")) reject("The lines end in a bare CR. Save the file with LF or CRLF line ends.");
   const opening = lines.findIndex(isFence);
   const closing = lines.findIndex((line, index) => index > opening && isFence(line));
@@ -3370,9 +3357,9 @@ function fencedLines(file) {
   const documentEnd = lines.slice(0, closing).indexOf("...");
   return lines.slice(1, documentEnd < 0 ? closing : documentEnd);
 }
-function isValidYaml(text2) {
+function isValidYaml(text3) {
   try {
-    parseYaml(text2);
+    parseYaml(text3);
     return true;
   } catch {
     return false;
@@ -3405,10 +3392,10 @@ function textField(mapping, key, owner) {
   return value.split(new RegExp("\\p{White_Space}+", "u")).filter(Boolean).join(" ");
 }
 function readFields(lines) {
-  const text2 = lines.join("\n").replace(/[\r\x85\u2028\u2029]/g, "\n");
-  if (/[^\P{Cc}\t\n]/u.test(text2)) reject("The front matter holds a control character. Remove it.");
+  const text3 = lines.join("\n").replace(/[\r\x85\u2028\u2029]/g, "\n");
+  if (/[^\P{Cc}\t\n]/u.test(text3)) reject("The front matter holds a control character. Remove it.");
   try {
-    const root = parseYaml(text2);
+    const root = parseYaml(text3);
     const shortDescription = textField(field(root, "metadata"), "short-description", '"metadata"');
     return {
       name: textField(root, "name"),
@@ -3418,7 +3405,7 @@ function readFields(lines) {
   } catch (error) {
     if (!(error instanceof SyntaxFault)) throw error;
     reject(
-      `Line ${error.lineIn(text2) + 1} is not valid YAML: ${error.message}. Put each value in quotes, and indent with spaces.`
+      `Line ${error.lineIn(text3) + 1} is not valid YAML: ${error.message}. Put each value in quotes, and indent with spaces.`
     );
   }
 }
@@ -3443,20 +3430,16 @@ function readFrontMatter(file, folderName) {
   });
 }
 
-// plugins/codex-capability-bridge/src/catalog/skill-files.ts
-import { dirname as dirname5, join as join11, sep as sep2 } from "node:path";
-
 // plugins/codex-capability-bridge/src/catalog/plugin-cache.ts
-import { basename, join as join10, resolve as resolve8 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name) => join10(folder, name, "plugin.json")).find((file) => disk.isFile(file));
-  const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
+  const path = MANIFEST_FOLDERS.map((name) => join(folder, name, "plugin.json")).find((file) => disk.isFile(file));
+  const manifest = path && disk.attempt(path, () => readUserJson(path));
   if (!isObject(manifest)) return void 0;
   const stated = [manifest.skills].flat().filter((entry2) => typeof entry2 === "string").filter((entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes(".."));
   return {
     name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve8(folder, entry2))
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve(folder, entry2))
   };
 }
 function isNewer(one, other) {
@@ -3467,14 +3450,14 @@ function isNewer(one, other) {
   return padded(one) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join10(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join10(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name) => {
       const versions2 = foldersIn(cache, marketplace, name);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name}@${marketplace}`, folder: join10(cache, marketplace, name, winner) };
+      return { id: `${name}@${marketplace}`, folder: join(cache, marketplace, name, winner) };
     })
   );
 }
@@ -3484,17 +3467,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join11(folder, ".git"));
-    return statsOf(join11(folder, ".git"));
+    disk.folders.add(join(folder, ".git"));
+    return statsOf(join(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name) => join11(folder, name, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name) => join(folder, name, "skills"));
   return [
-    ...from("system", [join11(codexHome, "skills", ".system")]),
-    ...from("user", [join11(codexHome, "skills"), join11(userHome, ".agents", "skills")]),
+    ...from("system", [join(codexHome, "skills", ".system")]),
+    ...from("user", [join(codexHome, "skills"), join(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -3512,7 +3495,7 @@ function findSkillFiles(options, disk) {
   const names = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names.has(folder)) {
-      const parent = dirname5(folder);
+      const parent = dirname(folder);
       names.set(folder, readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent)));
     }
     return names.get(folder);
@@ -3526,13 +3509,13 @@ function findSkillFiles(options, disk) {
       const isPluginRoot = !root.plugin && entries.some(({ name }) => MANIFEST_FOLDERS.includes(name));
       const namespace = isPluginRoot ? namespaceOf(folder) : inherited;
       for (const entry2 of entries) {
-        const path2 = folder + sep2 + entry2.name;
+        const path = folder + sep + entry2.name;
         if (entry2.isFile()) {
-          if (entry2.name === "SKILL.md" && !found.has(path2)) found.set(path2, { ...root, namespace, path: path2 });
+          if (entry2.name === "SKILL.md" && !found.has(path)) found.set(path, { ...root, namespace, path });
         } else if (depth < MAX_DEPTH && !entry2.name.startsWith(".")) {
-          const child = entry2.isDirectory() ? path2 : disk.realFolder(path2);
+          const child = entry2.isDirectory() ? path : disk.realFolder(path);
           if (!child || queue.has(child)) continue;
-          const isLinked = child !== path2 && !root.plugin;
+          const isLinked = child !== path && !root.plugin;
           queue.set(child, { depth: depth + 1, namespace: isLinked ? namespaceOf(child) : namespace });
         }
       }
@@ -3540,9 +3523,6 @@ function findSkillFiles(options, disk) {
   }
   return [...found.values()];
 }
-
-// plugins/codex-capability-bridge/src/catalog/switches.ts
-import { join as join12, resolve as resolve9 } from "node:path";
 
 // plugins/codex-capability-bridge/src/catalog/toml.ts
 var ESCAPES2 = { b: "\b", t: "	", n: "\n", f: "\f", r: "\r", e: "\x1B", '"': '"', "\\": "\\" };
@@ -3637,8 +3617,8 @@ var TomlReader = class extends Cursor {
     return value;
   }
 };
-function parseToml(text2) {
-  return new TomlReader(text2).document();
+function parseToml(text3) {
+  return new TomlReader(text3).document();
 }
 
 // plugins/codex-capability-bridge/src/catalog/switches.ts
@@ -3649,25 +3629,25 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join12(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join(codexHome, "config.toml")) ?? "";
     try {
-      this.config = parseToml(text2);
+      this.config = parseToml(text3);
     } catch (error) {
       if (!(error instanceof SyntaxFault)) throw error;
-      throw new Error(`Line ${error.lineIn(text2)} is not valid TOML: ${error.message}. Correct it, and save as UTF-8.`);
+      throw new Error(`Line ${error.lineIn(text3)} is not valid TOML: ${error.message}. Correct it, and save as UTF-8.`);
     }
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
-      const [name, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
+      const [name, path, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
       if (typeof enabled !== "boolean") continue;
-      if (typeof name === "string" && path2 === void 0) this.rules.push({ name: name.trim(), enabled });
-      if (typeof path2 === "string" && name === void 0) {
-        const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
-        this.rules.push({ path: realPathIfAny(resolve9(codexHome, expanded)), enabled });
+      if (typeof name === "string" && path === void 0) this.rules.push({ name: name.trim(), enabled });
+      if (typeof path === "string" && name === void 0) {
+        const expanded = path.replace(/^~(?=[\\/])/, () => userHome);
+        this.rules.push({ path: realPathIfAny(resolve(codexHome, expanded)), enabled });
       }
     }
   }
-  isSkillEnabled(name, path2) {
-    return this.rules.findLast((rule) => rule.name === name || rule.path === path2)?.enabled ?? true;
+  isSkillEnabled(name, path) {
+    return this.rules.findLast((rule) => rule.name === name || rule.path === path)?.enabled ?? true;
   }
   pluginState(id) {
     const plugin = entry(entry(this.config, "plugins"), id);
@@ -3676,54 +3656,53 @@ var Switches = class {
     return isOff ? "disabled" : "enabled";
   }
 };
-function realPathIfAny(path2) {
+function realPathIfAny(path) {
   try {
-    return realPath(path2);
+    return realPath(path);
   } catch {
     return void 0;
   }
 }
 
 // plugins/codex-capability-bridge/src/catalog/fingerprint.ts
-import { join as join13 } from "node:path";
 var SETTLING_MS = 2e3;
 var lastWalk;
-function stamp(path2, stats = statsOf(path2)) {
+function stamp(path, stats = statsOf(path)) {
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "";
 }
 function skillPaths(options) {
   const key = [options.codexHome, options.userHome, options.cwd].join("\0");
-  if (lastWalk?.key === key && lastWalk.stamps.every(([path2, before]) => stamp(path2) === before))
+  if (lastWalk?.key === key && lastWalk.stamps.every(([path, before]) => stamp(path) === before))
     return lastWalk.skills;
   const settledBefore = Date.now() - SETTLING_MS;
   const disk = new DiskPass();
-  const skills = [...findSkillFiles(options, disk).map(({ path: path2 }) => path2), ...disk.files];
-  const seen = [...disk.folders, ...disk.files].map((path2) => ({ path: path2, stats: statsOf(path2) }));
+  const skills = [...findSkillFiles(options, disk).map(({ path }) => path), ...disk.files];
+  const seen = [...disk.folders, ...disk.files].map((path) => ({ path, stats: statsOf(path) }));
   const isSettled = seen.every(({ stats }) => !stats || stats.ctimeMs < settledBefore);
-  lastWalk = isSettled ? { key, skills, stamps: seen.map(({ path: path2, stats }) => [path2, stamp(path2, stats)]) } : void 0;
+  lastWalk = isSettled ? { key, skills, stamps: seen.map(({ path, stats }) => [path, stamp(path, stats)]) } : void 0;
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name) => join13(options.codexHome, name));
-  return [...settings, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
+  const settings = ["config.toml", "auth.json"].map((name) => join(options.codexHome, name));
+  return [...settings, ...skillPaths(options)].map((path) => `${path}\0${stamp(path)}`).join("\0");
 }
 
 // plugins/codex-capability-bridge/src/catalog/scan.ts
 function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
-  disk.attempt(join14(options.codexHome, "config.toml"), () => switches.load(options.codexHome, options.userHome));
+  disk.attempt(join(options.codexHome, "config.toml"), () => switches.load(options.codexHome, options.userHome));
   const skills = [];
-  for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
-    const read = disk.attempt(path2, () => readFrontMatter(readFileSync5(path2), basename2(dirname6(path2))));
+  for (const { path, source, plugin, namespace } of findSkillFiles(options, disk)) {
+    const read = disk.attempt(path, () => readFrontMatter(readFileSync(path), basename(dirname(path))));
     if (!read) continue;
     if ("problem" in read) {
-      disk.problems.push({ path: path2, message: read.problem });
+      disk.problems.push({ path, message: read.problem });
       continue;
     }
     const name = namespace ? `${namespace}:${read.name}` : read.name;
     const ofPlugin = plugin && { plugin, pluginState: switches.pluginState(plugin) };
-    skills.push({ ...read, name, path: path2, source, enabled: switches.isSkillEnabled(name, path2), ...ofPlugin });
+    skills.push({ ...read, name, path, source, enabled: switches.isSkillEnabled(name, path), ...ofPlugin });
   }
   return { skills, problems: disk.problems };
 }
@@ -3747,7 +3726,7 @@ var Catalog = class {
     return this.built;
   }
   get warnings() {
-    const broken = this.problems.map(({ path: path2, message: message2 }) => ({ code: "broken_skill", message: `${path2}: ${message2}` }));
+    const broken = this.problems.map(({ path, message: message2 }) => ({ code: "broken_skill", message: `${path}: ${message2}` }));
     if (!this.codexError) return broken;
     const { message, next } = this.codexError;
     return [
@@ -3758,7 +3737,7 @@ var Catalog = class {
 };
 var kept2 = /* @__PURE__ */ new Map();
 async function discover(settings, cwd, signal) {
-  const places = { codexHome: settings.codexHome, userHome: homedir4(), cwd };
+  const places = { codexHome: settings.codexHome, userHome: homedir(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept2.get(key);
   if (earlier && Date.now() < earlier.until && earlier.fingerprint === catalogFingerprint(places))
@@ -3801,7 +3780,6 @@ async function discover(settings, cwd, signal) {
 }
 
 // plugins/codex-capability-bridge/src/catalog/lookup.ts
-import { basename as basename3, dirname as dirname7 } from "node:path";
 function search(catalog, query, keywords, limit) {
   const isListing = !query.trim() && keywords.length === 0;
   const ranked = isListing ? catalog.capabilities.map((doc) => ({ doc, score: 0 })) : rank(catalog.index, query, keywords);
@@ -3832,7 +3810,7 @@ function findCapability(catalog, wanted) {
       `Call again with one full id: ${ids}.`
     );
   }
-  const broken = catalog.problems.find(({ path: path2 }) => basename3(dirname7(path2)).toLowerCase() === loose);
+  const broken = catalog.problems.find(({ path }) => basename(dirname(path)).toLowerCase() === loose);
   if (broken)
     throw new BridgeError(
       "not_found",
@@ -3862,10 +3840,6 @@ function findRunnable(catalog, wanted) {
   );
 }
 
-// plugins/codex-capability-bridge/src/agents/claude/agent.ts
-import { writeFileSync as writeFileSync3 } from "node:fs";
-import { join as join18 } from "node:path";
-
 // plugins/codex-capability-bridge/src/agents/claude/confinement.ts
 var CLAUDE_STAND_INS = [
   ...[
@@ -3885,9 +3859,9 @@ var CLAUDE_STAND_INS = [
     (name) => `.claude/${name}`
   )
 ];
-function editRules(path2, isFile, platform = process.platform) {
-  const posix8 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
-  const escaped = posix8.replace(/[\\*?[\]]| $/g, "\\$&");
+function editRules(path, isFile, platform = process.platform) {
+  const posix2 = platform === "win32" ? path.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path;
+  const escaped = posix2.replace(/[\\*?[\]]| $/g, "\\$&");
   return isFile ? [`Edit(/${escaped})`] : [`Edit(/${escaped}/**)`];
 }
 function shellObstacle(access, env) {
@@ -3900,10 +3874,10 @@ function confine(access, env, user) {
   const canWrite = access.writable.length > 0;
   const obstacle = canWrite ? shellObstacle(access, env) : "the task is read-only";
   const web = access.network ? ["WebFetch", "WebSearch"] : [];
-  const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
+  const closed = access.readOnly.filter((path) => isInsideAny(writablePathsOf(access), path));
   const permissions = {
-    allow: [...access.writable.flatMap(({ path: path2, isFile }) => editRules(path2, isFile)), ...web],
-    deny: [...user.deny, ...closed.flatMap((path2) => [...editRules(path2, true), ...editRules(path2, false)])]
+    allow: [...access.writable.flatMap(({ path, isFile }) => editRules(path, isFile)), ...web],
+    deny: [...user.deny, ...closed.flatMap((path) => [...editRules(path, true), ...editRules(path, false)])]
   };
   const sandbox = {
     enabled: true,
@@ -3920,7 +3894,6 @@ function confine(access, env, user) {
 }
 
 // plugins/codex-capability-bridge/src/agents/claude/events.ts
-import { resolve as resolve10 } from "node:path";
 function describeUse({ name, input = {} }) {
   const subject = input.command ?? input.file_path ?? input.pattern ?? input.url;
   return subject === void 0 ? String(name) : `${name}: ${subject}`;
@@ -3970,9 +3943,9 @@ var ClaudeEvents = class {
     const use = this.uses.get(id);
     if (!use?.name) return;
     if (isError && !this.tools.includes(use.name) && use.name !== "StructuredOutput") this.deny(id);
-    const path2 = use.input?.file_path;
-    if (!isError && ["Edit", "Write"].includes(use.name) && typeof path2 === "string")
-      this.control.log.written.add(resolve10(this.cwd, path2));
+    const path = use.input?.file_path;
+    if (!isError && ["Edit", "Write"].includes(use.name) && typeof path === "string")
+      this.control.log.written.add(resolve(this.cwd, path));
   }
   deny(id) {
     const use = this.uses.get(id);
@@ -4006,7 +3979,6 @@ var ClaudeEvents = class {
 };
 
 // plugins/codex-capability-bridge/src/agents/claude/locate.ts
-import { join as join15 } from "node:path";
 var CLAUDE = {
   name: "Claude Code",
   versionPattern: /^(\d+\.\d+\.\d+\S*) \(Claude Code\)/m,
@@ -4019,7 +3991,7 @@ function locateClaude(settings, env) {
   const onPath = findCommand("claude", env);
   if (onPath) return { command: onPath, foundBy: "PATH" };
   const home = homeFolder(env, THIS_MACHINE);
-  const installed = home && commandAt(join15(home, ".local", "bin", "claude"));
+  const installed = home && commandAt(join(home, ".local", "bin", "claude"));
   if (installed) return { command: installed, foundBy: "native installer" };
   throw unavailable(CLAUDE, "Claude Code was not found on PATH or in ~/.local/bin.");
 }
@@ -4028,8 +4000,6 @@ function claudeVersion(command, env, signal) {
 }
 
 // plugins/codex-capability-bridge/src/agents/claude/login.ts
-import { homedir as homedir5 } from "node:os";
-import { join as join16 } from "node:path";
 var CLOUD_SWITCHES = ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
 var CLAUDE_LOGIN_VARIABLES = [
   ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL", "ANTHROPIC_CUSTOM_HEADERS", "ANTHROPIC_MODEL"],
@@ -4057,7 +4027,7 @@ var CARRIED_KEYS = [
   "modelOverrides"
 ];
 function readUserSettings(env) {
-  const stored = readUserJson(join16(setValue(env.CLAUDE_CONFIG_DIR) ?? join16(homedir5(), ".claude"), "settings.json"));
+  const stored = readUserJson(join(setValue(env.CLAUDE_CONFIG_DIR) ?? join(homedir(), ".claude"), "settings.json"));
   const settings = isObject(stored) ? stored : {};
   const deny = isObject(settings.permissions) ? settings.permissions.deny : void 0;
   return {
@@ -4072,31 +4042,29 @@ function billingOf(env, { carried }) {
   return isOn2("ANTHROPIC_API_KEY") || carried.apiKeyHelper ? "api-key" : "subscription";
 }
 async function claudeLogin(command, env) {
-  const { code } = await run(withArgs(command, "auth", "status"), { cwd: env.HOME ?? homedir5(), env });
+  const { code } = await run(withArgs(command, "auth", "status"), { cwd: env.HOME ?? homedir(), env });
   return { loggedIn: code === 0, billing: billingOf(env, readUserSettings(env)) };
 }
 
 // plugins/codex-capability-bridge/src/agents/claude/message.ts
-import { readFileSync as readFileSync6 } from "node:fs";
-import { join as join17 } from "node:path";
 var FIRST_LINE = "Another agent hands you the task below. Nobody can answer questions while you work.";
 function projectGuides({ access, projectRoot }) {
   const folders = ancestors(access.cwd).filter((folder) => isInside(projectRoot, folder));
-  const files = folders.reverse().flatMap((folder) => [join17(folder, "CLAUDE.md"), join17(folder, ".claude", "CLAUDE.md")]);
-  return files.flatMap((path2) => {
-    const stats = targetStats(path2);
-    if (!stats?.isFile() || !isInside(projectRoot, realPath(path2))) return [];
-    if (stats.size > MIB / 4) return [`The project's guide is too long to quote. Read what you need of ${path2}.`];
-    return [`The project's guide, ${path2}:
+  const files = folders.reverse().flatMap((folder) => [join(folder, "CLAUDE.md"), join(folder, ".claude", "CLAUDE.md")]);
+  return files.flatMap((path) => {
+    const stats = targetStats(path);
+    if (!stats?.isFile() || !isInside(projectRoot, realPath(path))) return [];
+    if (stats.size > MIB / 4) return [`The project's guide is too long to quote. Read what you need of ${path}.`];
+    return [`The project's guide, ${path}:
 <guide>
-${readText(path2)}
+${readText(path)}
 </guide>`];
   });
 }
 function userMessage(turn) {
   const before = [FIRST_LINE, ...turn.threadId ? [] : projectGuides(turn), turn.notes].filter(Boolean).join("\n\n");
-  const images = turn.images.map((path2) => {
-    const bytes = readFileSync6(path2);
+  const images = turn.images.map((path) => {
+    const bytes = readFileSync(path);
     return {
       type: "image",
       source: { type: "base64", media_type: imageTypeOf(bytes)?.mimeType, data: bytes.toString("base64") }
@@ -4119,9 +4087,9 @@ function prepare(turn) {
   const user = readUserSettings(env);
   const { tools, settings, warnings } = confine(turn.access, env, user);
   const files = /* @__PURE__ */ new Map();
-  const asFile = (name, text2) => {
-    if (text2 !== void 0) files.set(join18(turn.scratch, name), text2);
-    return text2 === void 0 ? void 0 : join18(turn.scratch, name);
+  const asFile = (name, text3) => {
+    if (text3 !== void 0) files.set(join(turn.scratch, name), text3);
+    return text3 === void 0 ? void 0 : join(turn.scratch, name);
   };
   const options = {
     "input-format": "stream-json",
@@ -4163,15 +4131,15 @@ var claudeAgent = {
     const message = userMessage(turn);
     Object.assign(log, { transport, billing });
     log.warnings.push(...warnings);
-    for (const [path2, text2] of files) writeFileSync3(path2, text2, { mode: 384 });
+    for (const [path, text3] of files) writeFileSync(path, text3, { mode: 384 });
     const child = new Child(command, { cwd: turn.access.cwd, env, onSpawn });
     let hasResult = false;
-    const finished = new Promise((resolve16, reject2) => {
+    const finished = new Promise((resolve2, reject2) => {
       const events = new ClaudeEvents(
         turn.access.cwd,
         tools,
         control,
-        (failure) => failure ? reject2(failure) : resolve16()
+        (failure) => failure ? reject2(failure) : resolve2()
       );
       const follow2 = (line) => {
         try {
@@ -4211,14 +4179,14 @@ var claudeAgent = {
 
 // plugins/codex-capability-bridge/src/agents/codex/app-events.ts
 var AFTER_ERROR_MS = 1e3;
-var pathsOf2 = ({ changes = [] }) => changes.flatMap(({ path: path2, kind }) => [path2, kind?.move_path ?? []].flat());
+var pathsOf2 = ({ changes = [] }) => changes.flatMap(({ path, kind }) => [path, kind?.move_path ?? []].flat());
 var AppEvents = class {
   constructor(threadId, cwd, control) {
     this.threadId = threadId;
     this.control = control;
     this.observer = new Observer(control, cwd);
-    this.finished = new Promise((resolve16, reject2) => {
-      this.finish = (error) => error ? reject2(error) : resolve16();
+    this.finished = new Promise((resolve2, reject2) => {
+      this.finish = (error) => error ? reject2(error) : resolve2();
     });
     this.finished.catch(() => {
     });
@@ -4353,16 +4321,16 @@ function inputOf({ notes, task, skill, images }) {
     { type: "text", text: task },
     ...skill ? [{ type: "skill", name: skill.name, path: skill.path }] : [],
     ...skill?.plugin ? [{ type: "mention", name: skill.plugin.split("@")[0], path: `plugin://${skill.plugin}` }] : [],
-    ...images.map((path2) => ({ type: "localImage", path: path2 }))
+    ...images.map((path) => ({ type: "localImage", path }))
   ];
 }
 async function refuseIfNarrowed(codex, params) {
   let sandbox;
-  const reported = new Promise((resolve16) => {
+  const reported = new Promise((resolve2) => {
     codex.handlers.notification = (method, { threadSettings }) => {
       if (method !== "thread/settings/updated") return;
       sandbox = threadSettings.sandboxPolicy?.type;
-      resolve16();
+      resolve2();
     };
   });
   if (await codex.ask("thread/settings/update", params)) await codex.whileOpen(settlesWithin(reported, 2e3));
@@ -4407,16 +4375,14 @@ async function runOverAppServer(codex, turn, profile, control) {
 }
 
 // plugins/codex-capability-bridge/src/agents/codex/profile.ts
-import { tmpdir } from "node:os";
-import { join as join19 } from "node:path";
 var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
 function carveOuts(access, temps) {
   const writable = [...writablePathsOf(access), ...temps];
-  const closed = access.readOnly.filter((path2) => !linkStats(path2)?.isSymbolicLink());
-  return closed.filter((path2) => {
-    const above = [...closed, ...writable].filter((other) => other !== path2 && isInside(other, path2));
+  const closed = access.readOnly.filter((path) => !linkStats(path)?.isSymbolicLink());
+  return closed.filter((path) => {
+    const above = [...closed, ...writable].filter((other) => other !== path && isInside(other, path));
     const nearest = above.sort((one, other) => other.length - one.length)[0];
-    return temps.includes(path2) || nearest !== void 0 && writable.includes(nearest) && !closed.includes(nearest);
+    return temps.includes(path) || nearest !== void 0 && writable.includes(nearest) && !closed.includes(nearest);
   });
 }
 function profileFor(id, access, { withTemp = access.writable.length > 0, withLoopback = false } = {}) {
@@ -4431,9 +4397,9 @@ function profileFor(id, access, { withTemp = access.writable.length > 0, withLoo
     filesystem[token] = "write";
     temps.push(real);
   }
-  for (const path2 of carveOuts(access, temps)) filesystem[path2] = "read";
-  for (const { path: path2, isFile } of access.writable) {
-    for (const entry2 of isFile ? [path2, ...GUARDED_BELOW.map((name) => join19(path2, name))] : [path2])
+  for (const path of carveOuts(access, temps)) filesystem[path] = "read";
+  for (const { path, isFile } of access.writable) {
+    for (const entry2 of isFile ? [path, ...GUARDED_BELOW.map((name) => join(path, name))] : [path])
       filesystem[entry2] = "write";
   }
   const network = access.network ? { enabled: true } : withLoopback ? { enabled: true, domains: {} } : void 0;
@@ -4522,7 +4488,6 @@ var codexAgent = {
 var AGENTS = { codex: codexAgent, claude: claudeAgent };
 
 // plugins/codex-capability-bridge/src/rpc/mcp-server.ts
-import { fileURLToPath as fileURLToPath3 } from "node:url";
 var REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 var ROOTS_TIMEOUT_MS = 3e3;
 var HEARTBEAT_MS = 2e4;
@@ -4620,17 +4585,13 @@ var McpServer = class {
     try {
       const deadline = AbortSignal.timeout(ROOTS_TIMEOUT_MS);
       const { roots: roots2 } = await this.peer.request("roots/list", {}, deadline);
-      return roots2.filter(({ uri }) => uri.startsWith("file:")).map(({ uri }) => fileURLToPath3(uri));
+      return roots2.filter(({ uri }) => uri.startsWith("file:")).map(({ uri }) => fileURLToPath(uri));
     } catch {
       this.knownRoots = void 0;
       return [];
     }
   }
 };
-
-// plugins/codex-capability-bridge/src/tasks/claims.ts
-import { mkdirSync as mkdirSync4, rmSync as rmSync2 } from "node:fs";
-import { join as join20 } from "node:path";
 
 // plugins/codex-capability-bridge/src/base/ids.ts
 function randomHex(digits) {
@@ -4639,21 +4600,21 @@ function randomHex(digits) {
 
 // plugins/codex-capability-bridge/src/tasks/claims.ts
 function readClaims(store) {
-  const folder = join20(store.home, "claims");
+  const folder = join(store.home, "claims");
   const files = namesIn(folder).filter((name) => name.endsWith(".json"));
   return files.flatMap((name) => {
-    const claim = readState(join20(folder, name));
-    return claim ? [{ ...claim, file: join20(folder, name) }] : [];
+    const claim = readState(join(folder, name));
+    return claim ? [{ ...claim, file: join(folder, name) }] : [];
   });
 }
 function dropClaims(store, isDone) {
-  for (const { file } of readClaims(store).filter(isDone)) rmSync2(file, { force: true });
+  for (const { file } of readClaims(store).filter(isDone)) rmSync(file, { force: true });
 }
 async function acquire(store, claim, findBlocker, waitMs, signal) {
-  mkdirSync4(join20(store.home, "claims"), PRIVATE_FOLDER);
-  const file = join20(store.home, "claims", `${claim.taskId}.${randomHex(8)}.json`);
+  mkdirSync(join(store.home, "claims"), PRIVATE_FOLDER);
+  const file = join(store.home, "claims", `${claim.taskId}.${randomHex(8)}.json`);
   const held = {
-    release: () => rmSync2(file, { force: true }),
+    release: () => rmSync(file, { force: true }),
     handTo: (owner) => writeState(file, { ...claim, owner })
   };
   const giveUpAt = performance.now() + waitMs;
@@ -4668,24 +4629,26 @@ async function acquire(store, claim, findBlocker, waitMs, signal) {
   }
 }
 
+// builtin:node:fs/promises
+var rm = (...args) => builtin("node:fs/promises").rm(...args);
+var stat = (...args) => builtin("node:fs/promises").stat(...args);
+var writeFile = (...args) => builtin("node:fs/promises").writeFile(...args);
+
 // plugins/codex-capability-bridge/src/tasks/prune.ts
-import { existsSync as existsSync5 } from "node:fs";
-import { rm, stat, writeFile } from "node:fs/promises";
-import { join as join21 } from "node:path";
 var DAY_MS = 864e5;
-async function ageMs(path2) {
-  const stats = await stat(path2).catch(() => void 0);
+async function ageMs(path) {
+  const stats = await stat(path).catch(() => void 0);
   return Date.now() - (stats?.mtimeMs ?? 0);
 }
 async function pruneOldTasks(store) {
-  const marker = join21(store.home, "last-pruned");
-  if (!existsSync5(store.home) || await ageMs(marker) < DAY_MS) return;
+  const marker = join(store.home, "last-pruned");
+  if (!existsSync(store.home) || await ageMs(marker) < DAY_MS) return;
   for (const taskId2 of store.ids()) {
     if (await ageMs(store.folder(taskId2)) < LIMITS.recordDays * DAY_MS) continue;
     const record = store.tryRead(taskId2);
-    const isUnreadable = !record && existsSync5(store.folder(taskId2, "record.json"));
+    const isUnreadable = !record && existsSync(store.folder(taskId2, "record.json"));
     const hasOpenWork = [store.worktree(record?.worktreeId ?? taskId2), store.folder(taskId2, "journal.json")].some(
-      existsSync5
+      existsSync
     );
     if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
     const threadId = record?.result.threadId;
@@ -4695,13 +4658,13 @@ async function pruneOldTasks(store) {
   await writeFile(marker, "");
 }
 
+// builtin:node:events
+var once = (...args) => builtin("node:events").once(...args);
+
 // plugins/codex-capability-bridge/src/tasks/worker.ts
-import { spawn as spawn2 } from "node:child_process";
-import { once } from "node:events";
-import { appendFileSync as appendFileSync2 } from "node:fs";
 function startDetached(store, file, args) {
   const env = { ...process.env, [TASK_TAG]: void 0 };
-  const child = spawn2(file, args, {
+  const child = spawn(file, args, {
     cwd: store.home,
     env,
     detached: true,
@@ -4719,7 +4682,7 @@ async function startWorker(store) {
   await once(child, "spawn");
   return {
     id: identify(child.pid),
-    send: (job) => new Promise((resolve16) => child.stdin?.end(JSON.stringify(job), resolve16))
+    send: (job) => new Promise((resolve2) => child.stdin?.end(JSON.stringify(job), resolve2))
   };
 }
 function startGuardian(store, taskId2) {
@@ -4731,7 +4694,7 @@ function startGuardian(store, taskId2) {
 }
 function noteChild(store, taskId2, pid) {
   try {
-    appendFileSync2(store.scratch(taskId2, "children"), `${JSON.stringify(identify(pid))}
+    appendFileSync(store.scratch(taskId2, "children"), `${JSON.stringify(identify(pid))}
 `);
   } catch {
   }
@@ -4747,22 +4710,10 @@ async function stopOrphans(store, taskId2) {
   killTagged(taskId2);
 }
 
-// plugins/codex-capability-bridge/src/delegation/execute.ts
-import { rmSync as rmSync8 } from "node:fs";
-import { join as join34 } from "node:path";
-
-// plugins/codex-capability-bridge/src/workspace/baseline.ts
-import { closeSync as closeSync2, copyFileSync as copyFileSync2, mkdirSync as mkdirSync6, openSync as openSync2, utimesSync, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join24, posix as posix3 } from "node:path";
-
-// plugins/codex-capability-bridge/src/workspace/blobs.ts
-import { createHash } from "node:crypto";
-import { closeSync, constants as constants2, copyFileSync, existsSync as existsSync6, mkdirSync as mkdirSync5, openSync, readFileSync as readFileSync8, readSync } from "node:fs";
-import { join as join23 } from "node:path";
+// builtin:node:crypto
+var createHash = (...args) => builtin("node:crypto").createHash(...args);
 
 // plugins/codex-capability-bridge/src/workspace/tree.ts
-import { lstatSync as lstatSync3, readdirSync as readdirSync4, readFileSync as readFileSync7, readlinkSync as readlinkSync2 } from "node:fs";
-import { join as join22, posix as posix2 } from "node:path";
 var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
 function ifReadable(read) {
   try {
@@ -4778,49 +4729,49 @@ var Tree = class {
   }
   root;
   folders = /* @__PURE__ */ new Map([[".", true]]);
-  absolute(path2) {
-    return join22(this.root, path2);
+  absolute(path) {
+    return join(this.root, path);
   }
-  isFolder(path2) {
-    let answer = this.folders.get(path2);
+  isFolder(path) {
+    let answer = this.folders.get(path);
     if (answer === void 0) {
-      answer = this.isFolder(posix2.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory();
-      this.folders.set(path2, answer);
+      answer = this.isFolder(posix.dirname(path)) && !!ifReadable(() => linkStats(this.absolute(path)))?.isDirectory();
+      this.folders.set(path, answer);
     }
     return answer;
   }
   /** Null where no file or link is there. */
-  info(path2) {
-    const stats = this.isFolder(posix2.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
+  info(path) {
+    const stats = this.isFolder(posix.dirname(path)) && ifReadable(() => lstatSync(this.absolute(path), { throwIfNoEntry: false }));
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
     const stamp2 = `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
     return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
   }
   /** A link's bytes are its target. */
-  bytes(path2, { kind }) {
-    const file = this.absolute(path2);
-    return ifReadable(() => kind === "link" ? readlinkSync2(file, "buffer") : readFileSync7(file));
+  bytes(path, { kind }) {
+    const file = this.absolute(path);
+    return ifReadable(() => kind === "link" ? readlinkSync(file, "buffer") : readFileSync(file));
   }
   /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
   walk(folder, limit, skips) {
     const found = { files: [], skipped: [] };
     const queue = this.isFolder(folder) ? [folder] : [];
     for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
-      for (const entry2 of ifReadable(() => readdirSync4(this.absolute(next), { withFileTypes: true })) ?? []) {
-        const path2 = posix2.join(next, entry2.name);
-        if (!entry2.isDirectory()) found.files.push(path2);
-        else if (skips(path2)) found.skipped.push(path2);
-        else queue.push(path2);
+      for (const entry2 of ifReadable(() => readdirSync(this.absolute(next), { withFileTypes: true })) ?? []) {
+        const path = posix.join(next, entry2.name);
+        if (!entry2.isDirectory()) found.files.push(path);
+        else if (skips(path)) found.skipped.push(path);
+        else queue.push(path);
       }
     }
     return found;
   }
 };
-function isUsuallyIgnored(path2) {
-  return USUALLY_IGNORED.has(posix2.basename(path2)) || posix2.basename(path2) === ".git";
+function isUsuallyIgnored(path) {
+  return USUALLY_IGNORED.has(posix.basename(path)) || posix.basename(path) === ".git";
 }
-function foldersAbove(path2) {
-  const parent = posix2.dirname(path2);
+function foldersAbove(path) {
+  const parent = posix.dirname(path);
   return parent === "." ? [] : [parent, ...foldersAbove(parent)];
 }
 
@@ -4836,8 +4787,8 @@ function sameState(one, other) {
 function hashOf(bytes) {
   return createHash("sha256").update(bytes).digest("hex");
 }
-function hashOfFile(path2) {
-  const [hash, chunk, file] = [createHash("sha256"), Buffer.allocUnsafe(MIB), openSync(path2, "r")];
+function hashOfFile(path) {
+  const [hash, chunk, file] = [createHash("sha256"), Buffer.allocUnsafe(MIB), openSync(path, "r")];
   try {
     for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) hash.update(chunk.subarray(0, size));
     return hash.digest("hex");
@@ -4851,34 +4802,34 @@ var Blobs = class {
   }
   folder;
   path(hash) {
-    return join23(this.folder, hash);
+    return join(this.folder, hash);
   }
   /** Whether `state` can be put back: it is an absence, or its bytes are here. */
   canRestore(state) {
-    return !state || state.hash !== void 0 && existsSync6(this.path(state.hash));
+    return !state || state.hash !== void 0 && existsSync(this.path(state.hash));
   }
   read(hash) {
-    return readFileSync8(this.path(hash));
+    return readFileSync(this.path(hash));
   }
   put(bytes) {
     const hash = hashOf(bytes);
-    mkdirSync5(this.folder, PRIVATE_FOLDER);
-    if (!existsSync6(this.path(hash))) writeAtomic(this.path(hash), bytes);
+    mkdirSync(this.folder, PRIVATE_FOLDER);
+    if (!existsSync(this.path(hash))) writeAtomic(this.path(hash), bytes);
     return hash;
   }
   /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
-  capture(tree, path2, maxBytes = Number.POSITIVE_INFINITY) {
-    const info = tree.info(path2);
+  capture(tree, path, maxBytes = Number.POSITIVE_INFINITY) {
+    const info = tree.info(path);
     if (!info) return null;
     const { kind, mode, size } = info;
     if (size <= MAX_COPY_BYTES) {
-      const bytes = tree.bytes(path2, info);
+      const bytes = tree.bytes(path, info);
       return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
     }
-    const hash = ifReadable(() => hashOfFile(tree.absolute(path2)));
-    if (hash && size <= maxBytes && !existsSync6(this.path(hash))) {
-      mkdirSync5(this.folder, PRIVATE_FOLDER);
-      copyFileSync(tree.absolute(path2), `${this.path(hash)}.tmp`, constants2.COPYFILE_FICLONE);
+    const hash = ifReadable(() => hashOfFile(tree.absolute(path)));
+    if (hash && size <= maxBytes && !existsSync(this.path(hash))) {
+      mkdirSync(this.folder, PRIVATE_FOLDER);
+      copyFileSync(tree.absolute(path), `${this.path(hash)}.tmp`, constants.COPYFILE_FICLONE);
       renameOver(`${this.path(hash)}.tmp`, this.path(hash));
     }
     return { kind, mode, hash };
@@ -4899,7 +4850,7 @@ function parseEntry(line) {
   const indexed = { mode: fields[4] ?? "", id: fields[7] ?? "" };
   return [{ path: fields.slice(8).join(" "), state: line[3] === "." ? "staged" : "dirty", isFolder: false, indexed }];
 }
-async function readStatus(repository, path2, indexFile) {
+async function readStatus(repository, path, indexFile) {
   const flags = [
     "--porcelain=v2",
     "-z",
@@ -4908,13 +4859,13 @@ async function readStatus(repository, path2, indexFile) {
     "--ignored=matching",
     "--ignore-submodules=all"
   ];
-  const scope = path2 === "." ? [] : ["--", literal(path2)];
+  const scope = path === "." ? [] : ["--", literal(path)];
   const output = await repository.bytes(["status", ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } });
   return splitNul(output).flatMap(parseEntry);
 }
 var SUBMODULE_MODE = "160000";
-async function readIndex(repository, path2, onlyUnusual = false) {
-  const scope = path2 === "." ? [] : ["--", literal(path2)];
+async function readIndex(repository, path, onlyUnusual = false) {
+  const scope = path === "." ? [] : ["--", literal(path)];
   const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope])}`;
   const entry2 = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
   return Array.from(listing.matchAll(entry2), ([, tag = "", mode = "", id = "", file = ""]) => ({
@@ -4941,7 +4892,7 @@ async function readIndexedSizes(repository, indexFile, paths) {
   });
   const entries = listing.toString().matchAll(/([^\0]+)\0(?: {2}.*\n){4} {2}size: (\d+)\t.*\n/gy);
   return new Map(
-    Array.from(entries, ([, path2 = "", size]) => [path2, Number(size)]).filter(([, size]) => size)
+    Array.from(entries, ([, path = "", size]) => [path, Number(size)]).filter(([, size]) => size)
   );
 }
 
@@ -4950,7 +4901,7 @@ var MAX_FILES_OUTSIDE_GIT = 2e4;
 var MAX_PACK_BYTES = 256 * MIB;
 var SMALL_INDEX_BYTES = MIB;
 function walkPlain(tree, folder, excluded) {
-  const found = tree.walk(folder, MAX_FILES_OUTSIDE_GIT, (path2) => isUsuallyIgnored(path2) || excluded.includes(path2));
+  const found = tree.walk(folder, MAX_FILES_OUTSIDE_GIT, (path) => isUsuallyIgnored(path) || excluded.includes(path));
   if (found.files.length <= MAX_FILES_OUTSIDE_GIT) return found;
   throw new BridgeError(
     "invalid_request",
@@ -4961,7 +4912,7 @@ function walkPlain(tree, folder, excluded) {
 function pathMapper(tree, repository, folder) {
   const scope = relativePath(repository.root, tree.absolute(folder));
   const [from, to] = [scope, folder].map((part) => part === "." ? "" : `${part}/`);
-  return { scope, map: (path2) => path2.startsWith(from) ? to + path2.slice(from.length) : void 0 };
+  return { scope, map: (path) => path.startsWith(from) ? to + path.slice(from.length) : void 0 };
 }
 var Survey = class {
   constructor(tree, storage, isForWriting, excluded) {
@@ -4979,8 +4930,8 @@ var Survey = class {
   plainFolders = [];
   unsearched = /* @__PURE__ */ new Set();
   indexCopies = 0;
-  note(path2) {
-    if (!this.excluded.some((folder) => path2.startsWith(`${folder}/`))) this.known.set(path2, this.tree.info(path2));
+  note(path) {
+    if (!this.excluded.some((folder) => path.startsWith(`${folder}/`))) this.known.set(path, this.tree.info(path));
   }
   async addFolder(folder) {
     const repository = await Repository.open(this.tree.absolute(folder)).catch(() => void 0);
@@ -4989,17 +4940,17 @@ var Survey = class {
   }
   addPlain(folder) {
     const { files, skipped } = walkPlain(this.tree, folder, this.excluded);
-    for (const path2 of files) this.note(path2);
-    for (const path2 of skipped) this.unsearched.add(path2);
+    for (const path of files) this.note(path);
+    for (const path of skipped) this.unsearched.add(path);
     this.plainFolders.push(folder);
   }
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join24(this.storage, `index-${this.indexCopies++}`);
+    const index = join(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
-      copyFileSync2(repository.indexFile, index);
+      copyFileSync(repository.indexFile, index);
       utimesSync(index, stats.atime, Math.floor(stats.mtimeMs) / 1e3);
     }
     const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
@@ -5008,61 +4959,61 @@ var Survey = class {
       readIndex(repository, scope, !isExact),
       this.isForWriting ? readRewritten(repository, isExact) : []
     ]);
-    if (status.some(({ path: path2, isFolder: isFolder2 }) => isFolder2 && isInside(path2, scope))) return false;
+    if (status.some(({ path, isFolder: isFolder2 }) => isFolder2 && isInside(path, scope))) return false;
     this.repositories.push({ folder, index });
     const nested = [];
     for (const entry2 of tracked) {
-      const path2 = map(entry2.path);
-      if (!path2) continue;
-      const info = entry2.mode === SUBMODULE_MODE ? null : this.tree.info(path2);
-      if (entry2.mode === SUBMODULE_MODE) nested.push(path2);
-      else if (info) this.known.set(path2, entry2.isHidden ? info : { ...info, object: { id: entry2.id, folder } });
+      const path = map(entry2.path);
+      if (!path) continue;
+      const info = entry2.mode === SUBMODULE_MODE ? null : this.tree.info(path);
+      if (entry2.mode === SUBMODULE_MODE) nested.push(path);
+      else if (info) this.known.set(path, entry2.isHidden ? info : { ...info, object: { id: entry2.id, folder } });
     }
-    for (const path2 of rewritten.map(map)) if (path2) this.note(path2);
+    for (const path of rewritten.map(map)) if (path) this.note(path);
     for (const entry2 of status) {
-      const path2 = map(entry2.path);
-      if (!path2 || entry2.state === "staged") continue;
-      if (!entry2.isFolder) this.note(path2);
-      else if (entry2.state === "ignored") this.unsearched.add(path2);
-      else nested.push(path2);
+      const path = map(entry2.path);
+      if (!path || entry2.state === "staged") continue;
+      if (!entry2.isFolder) this.note(path);
+      else if (entry2.state === "ignored") this.unsearched.add(path);
+      else nested.push(path);
     }
-    for (const path2 of nested) if (this.tree.isFolder(path2)) await this.addFolder(path2);
+    for (const path of nested) if (this.tree.isFolder(path)) await this.addFolder(path);
     return true;
   }
-  watch(path2) {
-    if (![path2, ...foldersAbove(path2)].some((folder) => this.unsearched.has(folder))) return;
-    if (!linkStats(this.tree.absolute(path2))?.isDirectory()) this.note(path2);
-    else if (this.tree.walk(path2, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <= MAX_FILES_OUTSIDE_GIT) {
-      this.addPlain(posix3.normalize(path2));
+  watch(path) {
+    if (![path, ...foldersAbove(path)].some((folder) => this.unsearched.has(folder))) return;
+    if (!linkStats(this.tree.absolute(path))?.isDirectory()) this.note(path);
+    else if (this.tree.walk(path, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <= MAX_FILES_OUTSIDE_GIT) {
+      this.addPlain(posix.normalize(path));
     }
   }
   /** Copies the bytes that git does not hold into one file, smallest first. */
   pack(maxFileBytes, maxBytes) {
     const files = [...this.known].filter((entry2) => !!entry2[1] && !entry2[1].object);
-    const pack = openSync2(join24(this.storage, "pack"), "w", 384);
+    const pack = openSync(join(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
-      for (const [path2, file] of files.sort((one, other) => one[1].size - other[1].size)) {
+      for (const [path, file] of files.sort((one, other) => one[1].size - other[1].size)) {
         if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
-        const bytes = this.tree.bytes(path2, file);
+        const bytes = this.tree.bytes(path, file);
         if (!bytes) continue;
-        writeFileSync4(pack, bytes);
+        writeFileSync(pack, bytes);
         Object.assign(file, { offset, size: bytes.length });
         offset += bytes.length;
       }
     } finally {
-      closeSync2(pack);
+      closeSync(pack);
     }
   }
 };
 async function takeBaseline(root, folder, options) {
   const { copies, watched = [] } = options;
-  const below = (paths) => paths.filter((path2) => path2 !== root && isInside(root, path2)).map((path2) => relativePath(root, path2));
+  const below = (paths) => paths.filter((path) => path !== root && isInside(root, path)).map((path) => relativePath(root, path));
   const excluded = below(options.excluded ?? []);
-  mkdirSync6(folder, PRIVATE_FOLDER);
+  mkdirSync(folder, PRIVATE_FOLDER);
   const survey = new Survey(new Tree(root), folder, copies !== "none", excluded);
   await survey.addFolder(".");
-  for (const path2 of below(watched)) survey.watch(path2);
+  for (const path of below(watched)) survey.watch(path);
   if (copies === "bounded") survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
   const { known, repositories, plainFolders, unsearched } = survey;
@@ -5079,10 +5030,8 @@ async function takeBaseline(root, folder, options) {
 }
 
 // plugins/codex-capability-bridge/src/workspace/changes.ts
-import { closeSync as closeSync3, openSync as openSync3, readSync as readSync2 } from "node:fs";
-import { join as join25 } from "node:path";
-function toChangedFile({ path: path2, before, after }) {
-  return { path: path2, change: !before ? "added" : after ? "modified" : "deleted" };
+function toChangedFile({ path, before, after }) {
+  return { path, change: !before ? "added" : after ? "modified" : "deleted" };
 }
 function bytesOnDisk(stored, size) {
   if (size === stored.length || Number.isNaN(size)) return stored;
@@ -5090,12 +5039,12 @@ function bytesOnDisk(stored, size) {
   return withCrlf.length === size ? withCrlf : void 0;
 }
 function readPacked(baseline, offset, size) {
-  const [bytes, pack] = [Buffer.allocUnsafe(size), openSync3(join25(baseline.folder, "pack"), "r")];
+  const [bytes, pack] = [Buffer.allocUnsafe(size), openSync(join(baseline.folder, "pack"), "r")];
   try {
-    readSync2(pack, bytes, 0, size, offset);
+    readSync(pack, bytes, 0, size, offset);
     return bytes;
   } finally {
-    closeSync3(pack);
+    closeSync(pack);
   }
 }
 var Comparison = class {
@@ -5104,8 +5053,8 @@ var Comparison = class {
     this.tree = new Tree(baseline.root);
     this.known = new Map(baseline.known);
     this.wasUnsearched = new Set(baseline.unsearched);
-    for (const [path2, before] of this.known) {
-      if (before?.stamp !== this.tree.info(path2)?.stamp) this.suspects.set(path2, before);
+    for (const [path, before] of this.known) {
+      if (before?.stamp !== this.tree.info(path)?.stamp) this.suspects.set(path, before);
     }
   }
   baseline;
@@ -5116,25 +5065,25 @@ var Comparison = class {
   repositories = /* @__PURE__ */ new Map();
   known;
   wasUnsearched;
-  isNew(path2) {
-    return !this.known.has(path2) && !this.suspects.has(path2) && !this.baseline.excluded.some((folder) => path2.startsWith(`${folder}/`));
+  isNew(path) {
+    return !this.known.has(path) && !this.suspects.has(path) && !this.baseline.excluded.some((folder) => path.startsWith(`${folder}/`));
   }
   /** A file that an edited .gitignore brings to light was there before, for all we know, and must never count as added. */
-  addUntracked(path2) {
-    if (!this.isNew(path2)) return;
-    if (!foldersAbove(path2).some((folder) => this.wasUnsearched.has(folder))) this.suspects.set(path2, null);
-    else if ((linkStats(this.tree.absolute(path2))?.ctimeMs ?? 0) >= this.baseline.takenAt) {
-      this.suspects.set(path2, { kind: "file", mode: 420, size: 0, stamp: "" });
+  addUntracked(path) {
+    if (!this.isNew(path)) return;
+    if (!foldersAbove(path).some((folder) => this.wasUnsearched.has(folder))) this.suspects.set(path, null);
+    else if ((linkStats(this.tree.absolute(path))?.ctimeMs ?? 0) >= this.baseline.takenAt) {
+      this.suspects.set(path, { kind: "file", mode: 420, size: 0, stamp: "" });
     }
   }
   addUnsearched(folder) {
-    if (![folder, ...foldersAbove(folder)].some((path2) => this.wasUnsearched.has(path2)))
+    if (![folder, ...foldersAbove(folder)].some((path) => this.wasUnsearched.has(path)))
       this.newUnsearched.push(folder);
   }
   addPlain(folder) {
     const { files, skipped } = walkPlain(this.tree, folder, this.baseline.excluded);
-    for (const path2 of files) if (this.isNew(path2)) this.suspects.set(path2, null);
-    for (const path2 of skipped) this.addUnsearched(path2);
+    for (const path of files) if (this.isNew(path)) this.suspects.set(path, null);
+    for (const path of skipped) this.addUnsearched(path);
   }
   async addRepository({ folder, index }) {
     const repository = this.tree.isFolder(folder) ? await Repository.open(this.tree.absolute(folder)) : void 0;
@@ -5149,38 +5098,38 @@ var Comparison = class {
       ...this.baseline.plainFolders
     ]);
     const status = await readStatus(repository, scope, index);
-    const newlyDirty = status.filter(({ state, path: path2 }) => state === "dirty" && this.isNew(map(path2) ?? ""));
+    const newlyDirty = status.filter(({ state, path }) => state === "dirty" && this.isNew(map(path) ?? ""));
     const sizes = newlyDirty.length ? await readIndexedSizes(
       repository,
       index,
-      newlyDirty.map(({ path: path2 }) => path2)
+      newlyDirty.map(({ path }) => path)
     ) : void 0;
     for (const { path: inRepository, indexed } of newlyDirty) {
-      const path2 = map(inRepository);
-      if (!path2 || !indexed) continue;
+      const path = map(inRepository);
+      if (!path || !indexed) continue;
       const [kind, size] = [
         indexed.mode === "120000" ? "link" : "file",
         sizes?.get(inRepository) ?? Number.NaN
       ];
-      const mode = kind === "link" ? 511 : this.likelyMode(path2, indexed.mode === "100755");
-      this.suspects.set(path2, { kind, mode, size, stamp: "", object: { id: indexed.id, folder } });
+      const mode = kind === "link" ? 511 : this.likelyMode(path, indexed.mode === "100755");
+      this.suspects.set(path, { kind, mode, size, stamp: "", object: { id: indexed.id, folder } });
     }
     for (const entry2 of status) {
-      const path2 = map(entry2.path);
-      if (!path2 || covered.has(path2) || entry2.state === "staged" || entry2.state === "dirty") continue;
-      if (!entry2.isFolder) this.addUntracked(path2);
-      else if (entry2.state === "ignored") this.addUnsearched(path2);
-      else this.addNewRepository(path2);
+      const path = map(entry2.path);
+      if (!path || covered.has(path) || entry2.state === "staged" || entry2.state === "dirty") continue;
+      if (!entry2.isFolder) this.addUntracked(path);
+      else if (entry2.state === "ignored") this.addUnsearched(path);
+      else this.addNewRepository(path);
     }
   }
   addNewRepository(folder) {
     const { files } = this.tree.walk(folder, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored);
     if (files.length > MAX_FILES_OUTSIDE_GIT) this.addUnsearched(folder);
-    else for (const path2 of files) this.addUntracked(path2);
+    else for (const path of files) this.addUntracked(path);
   }
   /** Git knows only the executable bit. The rest is taken from the file as it is now. */
-  likelyMode(path2, wasExecutable) {
-    const now = this.tree.info(path2);
+  likelyMode(path, wasExecutable) {
+    const now = this.tree.info(path);
     const mode = now?.kind === "file" ? now.mode : 420;
     if (process.platform === "win32" || wasExecutable === !!(mode & 64)) return mode;
     return wasExecutable ? mode | (mode & 292) >> 2 : mode & ~73;
@@ -5202,43 +5151,37 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
     return stored && bytesOnDisk(stored, size);
   };
   const changes = [];
-  for (const [path2, file] of [...suspects].sort(([one], [other]) => one < other ? -1 : 1)) {
+  for (const [path, file] of [...suspects].sort(([one], [other]) => one < other ? -1 : 1)) {
     const bytes = file ? bytesBefore(file) : void 0;
     const before = file && { kind: file.kind, mode: file.mode, hash: bytes && hashOf(bytes) };
-    if (sameState(before, blobs.capture(tree, path2, -1))) continue;
+    if (sameState(before, blobs.capture(tree, path, -1))) continue;
     if (bytes && maxCopyBytes >= 0) blobs.put(bytes);
-    changes.push({ path: path2, before, after: blobs.capture(tree, path2, maxCopyBytes) });
+    changes.push({ path, before, after: blobs.capture(tree, path, maxCopyBytes) });
   }
-  const above = new Set(changes.flatMap(({ path: path2, before }) => before ? [] : foldersAbove(path2)));
+  const above = new Set(changes.flatMap(({ path, before }) => before ? [] : foldersAbove(path)));
   const wasBornSince = (folder) => (linkStats(tree.absolute(folder))?.birthtimeMs ?? 0) >= baseline.takenAt;
   return { changes, newFolders: [...above].filter(wasBornSince), newUnsearched: newUnsearched.filter(wasBornSince) };
 }
 
-// plugins/codex-capability-bridge/src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync8, rmSync as rmSync4, utimesSync as utimesSync2, writeFileSync as writeFileSync5 } from "node:fs";
-import { basename as basename5, dirname as dirname9, join as join27 } from "node:path";
-
 // plugins/codex-capability-bridge/src/workspace/transaction.ts
-import { chmodSync, constants as constants3, copyFileSync as copyFileSync3, mkdirSync as mkdirSync7, rmdirSync, rmSync as rmSync3, symlinkSync } from "node:fs";
-import { basename as basename4, dirname as dirname8, join as join26 } from "node:path";
-function invert({ path: path2, before, after }) {
-  return { path: path2, before: after, after: before };
+function invert({ path, before, after }) {
+  return { path, before: after, after: before };
 }
-function temporaryBeside(path2) {
-  return join26(dirname8(path2), `.codex-bridge-${hashOf(Buffer.from(basename4(path2))).slice(0, 12)}.tmp`);
+function temporaryBeside(path) {
+  return join(dirname(path), `.codex-bridge-${hashOf(Buffer.from(basename(path))).slice(0, 12)}.tmp`);
 }
 function findClashes(root, steps, blobs) {
   const tree = new Tree(root);
-  const removed = new Set(steps.filter(({ after }) => !after).map(({ path: path2 }) => path2));
-  const clashes2 = ({ path: path2, before, after }) => {
-    const now = blobs.capture(tree, path2, -1);
+  const removed = new Set(steps.filter(({ after }) => !after).map(({ path }) => path));
+  const clashes2 = ({ path, before, after }) => {
+    const now = blobs.capture(tree, path, -1);
     if (sameState(now, after)) return false;
     if (!sameState(now, before)) return true;
     if (!after) return false;
-    if (foldersAbove(path2).some((folder) => tree.info(folder) && !removed.has(folder))) return true;
-    return tree.walk(path2, steps.length, () => false).files.some((inside) => !removed.has(inside));
+    if (foldersAbove(path).some((folder) => tree.info(folder) && !removed.has(folder))) return true;
+    return tree.walk(path, steps.length, () => false).files.some((inside) => !removed.has(inside));
   };
-  return steps.filter(clashes2).map(({ path: path2 }) => path2);
+  return steps.filter(clashes2).map(({ path }) => path);
 }
 function removeIfEmpty(folder) {
   try {
@@ -5248,36 +5191,36 @@ function removeIfEmpty(folder) {
 }
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
-  for (const name of namesIn(folder)) removeEmptyTree(join26(folder, name));
+  for (const name of namesIn(folder)) removeEmptyTree(join(folder, name));
   rmdirSync(folder);
 }
-function place(path2, state, blobs) {
-  const [temporary, hash] = [temporaryBeside(path2), state.hash];
-  mkdirSync7(dirname8(path2), { recursive: true });
-  rmSync3(temporary, { force: true });
+function place(path, state, blobs) {
+  const [temporary, hash] = [temporaryBeside(path), state.hash];
+  mkdirSync(dirname(path), { recursive: true });
+  rmSync(temporary, { force: true });
   try {
     if (state.kind === "link") symlinkSync(blobs.read(hash), temporary);
     else {
-      copyFileSync3(blobs.path(hash), temporary, constants3.COPYFILE_EXCL | constants3.COPYFILE_FICLONE);
+      copyFileSync(blobs.path(hash), temporary, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
       chmodSync(temporary, state.mode);
     }
-    removeEmptyTree(path2);
-    renameOver(temporary, path2);
+    removeEmptyTree(path);
+    renameOver(temporary, path);
   } finally {
-    rmSync3(temporary, { force: true });
+    rmSync(temporary, { force: true });
   }
 }
-function saveCopy(folder, path2, state, blobs) {
-  const copy2 = join26(folder, path2);
-  mkdirSync7(dirname8(copy2), PRIVATE_FOLDER);
+function saveCopy(folder, path, state, blobs) {
+  const copy2 = join(folder, path);
+  mkdirSync(dirname(copy2), PRIVATE_FOLDER);
   place(copy2, { ...state, kind: "file", mode: state.kind === "link" ? 384 : state.mode | 256 }, blobs);
   return copy2;
 }
 function runSteps(root, steps, blobs, saveIn) {
   const tree = new Tree(root);
   const open = steps.map((step) => ({ ...step, before: blobs.capture(tree, step.path) })).filter(({ before, after }) => !sameState(before, after)).sort((one, other) => Number(!!one.after) - Number(!!other.after));
-  for (const { path: path2, before } of open) if (before) saveCopy(saveIn, path2, before, blobs);
-  const make = ({ path: path2, after }) => after ? place(join26(root, path2), after, blobs) : rmSync3(join26(root, path2));
+  for (const { path, before } of open) if (before) saveCopy(saveIn, path, before, blobs);
+  const make = ({ path, after }) => after ? place(join(root, path), after, blobs) : rmSync(join(root, path));
   const done = [];
   try {
     for (const step of open) {
@@ -5298,40 +5241,38 @@ function removeEmptyFolders(root, folders) {
 // plugins/codex-capability-bridge/src/workspace/placeholders.ts
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
-function isStandInName(path2) {
-  return CODEX_STAND_INS.includes(basename5(path2));
+function isStandInName(path) {
+  return CODEX_STAND_INS.includes(basename(path));
 }
 function listPlaceholders(access, moreNames = []) {
   const names = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names.map((name) => join27(path2, name))
+    ({ path, isFile }) => isFile ? [path] : names.map((name) => join(path, name))
   );
   const closed = access.writable.length > 0 ? access.readOnly : [];
-  const missing = [...candidates, ...closed].flatMap(ancestors).filter((path2) => !linkStats(path2));
+  const missing = [...candidates, ...closed].flatMap(ancestors).filter((path) => !linkStats(path));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);
 }
 function createGrantedPaths(writable) {
-  for (const { path: path2, isFile } of writable) {
-    if (linkStats(path2)) continue;
-    mkdirSync8(isFile ? dirname9(path2) : path2, { recursive: true });
+  for (const { path, isFile } of writable) {
+    if (linkStats(path)) continue;
+    mkdirSync(isFile ? dirname(path) : path, { recursive: true });
     if (!isFile) continue;
-    writeFileSync5(path2, "", { flag: "wx" });
-    utimesSync2(path2, UNTOUCHED, UNTOUCHED);
+    writeFileSync(path, "", { flag: "wx" });
+    utimesSync(path, UNTOUCHED, UNTOUCHED);
   }
 }
 function removePlaceholders(paths, { writable }) {
-  for (const path2 of paths) {
-    const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname9(path2)) !== dirname9(path2)) continue;
-    const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
-    if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync4(path2));
+  for (const path of paths) {
+    const stats = ifReadable(() => linkStats(path));
+    if (!stats || realPath(dirname(path)) !== dirname(path)) continue;
+    const isWanted = writable.some((granted) => granted.path === path) && stats.mtimeMs !== UNTOUCHED.getTime();
+    if (stats.isDirectory()) removeIfEmpty(path);
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync(path));
   }
 }
 
 // plugins/codex-capability-bridge/src/delegation/review-findings.ts
-import { readFileSync as readFileSync9 } from "node:fs";
-import { resolve as resolve11 } from "node:path";
 var SEVERITIES = ["critical", "high", "medium", "low"];
 var MAX_FILE_BYTES = 64 * MIB;
 function strictObject(properties, optional2 = []) {
@@ -5354,17 +5295,17 @@ function reviewSchema(optional2) {
 var REVIEW_SCHEMA = reviewSchema([]);
 var ACCEPTED_REVIEW = reviewSchema(["summary", "file", "line"]);
 async function countLines(cwd, root, file, commit) {
-  const path2 = resolve11(cwd, file);
+  const path = resolve(cwd, file);
   let bytes;
   if (commit) {
     const repository = await Repository.open(cwd);
-    const shown = await repository?.attempt(["cat-file", "blob", `${commit}:${relativePath(repository.root, path2)}`], {
+    const shown = await repository?.attempt(["cat-file", "blob", `${commit}:${relativePath(repository.root, path)}`], {
       maxBytes: MAX_FILE_BYTES
     });
     bytes = shown?.code === 0 ? shown.stdout : void 0;
   } else {
-    const stats = targetStats(path2);
-    bytes = stats?.isFile() && stats.size <= MAX_FILE_BYTES && isInside(root, realPath(path2)) ? readFileSync9(path2) : void 0;
+    const stats = targetStats(path);
+    bytes = stats?.isFile() && stats.size <= MAX_FILE_BYTES && isInside(root, realPath(path)) ? readFileSync(path) : void 0;
   }
   return bytes && (bytes.length === 0 ? 0 : bytes.toString("latin1").replace(/\n$/, "").split("\n").length);
 }
@@ -5407,8 +5348,6 @@ async function interpretAnswer({ turn, review }, answer) {
 }
 
 // plugins/codex-capability-bridge/src/delegation/artifacts.ts
-import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname10, extname as extname2, join as join28 } from "node:path";
 var MIME_TYPES = {
   ".csv": "text/csv",
   ".html": "text/html",
@@ -5468,9 +5407,9 @@ var Artifacts = class {
     const problems = [...log.imageErrors.map(({ message }) => message), ...this.rejected];
     if (outputPath && !turn.needsImageTool) this.verifyFile(outputPath);
     if (turn.needsImageTool && !outputPath && this.found.size + problems.length === 0) {
-      for (const path2 of (await changed()).filter(imageTypeByName)) {
-        const bytes = this.imageIn(this.capture(path2));
-        if (bytes) this.note(path2, bytes);
+      for (const path of (await changed()).filter(imageTypeByName)) {
+        const bytes = this.imageIn(this.capture(path));
+        if (bytes) this.note(path, bytes);
       }
     }
     const hasImage = outputPath && turn.needsImageTool ? this.found.has(outputPath) : this.generated > 0 || turn.needsImageTool && this.found.size > 0;
@@ -5484,61 +5423,61 @@ var Artifacts = class {
       });
     }
   }
-  verifyFile(path2) {
-    const info = new Tree(this.cwd).info(relativePath(this.cwd, path2));
+  verifyFile(path) {
+    const info = new Tree(this.cwd).info(relativePath(this.cwd, path));
     if (info?.kind !== "file" || info.size === 0) {
       const state = !info ? "does not exist" : info.kind === "link" ? "is a link" : "is empty";
       throw artifactInvalid(
-        `After the turn, ${path2} ${state}.`,
+        `After the turn, ${path} ${state}.`,
         'Read "answer", then continue the thread and ask for the file.'
       );
     }
-    const isUnchanged = sameBytes(this.capture(path2), this.original);
-    if (isUnchanged) this.warnings.push({ code: "output_unchanged", message: `${path2} is as it was before the task.` });
-    const mimeType = MIME_TYPES[extname2(path2).toLowerCase()] ?? "application/octet-stream";
-    this.found.set(path2, {
-      path: path2,
+    const isUnchanged = sameBytes(this.capture(path), this.original);
+    if (isUnchanged) this.warnings.push({ code: "output_unchanged", message: `${path} is as it was before the task.` });
+    const mimeType = MIME_TYPES[extname(path).toLowerCase()] ?? "application/octet-stream";
+    this.found.set(path, {
+      path,
       mimeType,
       bytes: info.size,
-      previousSavedAt: isUnchanged ? void 0 : this.saveOriginal(path2)
+      previousSavedAt: isUnchanged ? void 0 : this.saveOriginal(path)
     });
   }
-  capture(path2) {
-    return this.blobs.capture(new Tree(this.cwd), relativePath(this.cwd, path2));
+  capture(path) {
+    return this.blobs.capture(new Tree(this.cwd), relativePath(this.cwd, path));
   }
   imageIn(state) {
     const bytes = state?.kind === "file" && state.hash ? this.blobs.read(state.hash) : void 0;
     return bytes && imageTypeOf(bytes) ? bytes : void 0;
   }
-  saveOriginal(path2) {
+  saveOriginal(path) {
     const folder = this.store.saved(this.plan.turn.taskId, "previous");
-    return this.original?.hash && saveCopy(folder, relativePath(this.cwd, path2), this.original, this.blobs);
+    return this.original?.hash && saveCopy(folder, relativePath(this.cwd, path), this.original, this.blobs);
   }
   /** False where the task has turned a folder on the way into a link. */
-  write(path2, after) {
-    if (realPath(dirname10(path2)) !== dirname10(path2)) return false;
-    const step = { path: relativePath(this.cwd, path2), before: null, after };
-    const isOriginal = sameBytes(this.capture(path2), this.original);
+  write(path, after) {
+    if (realPath(dirname(path)) !== dirname(path)) return false;
+    const step = { path: relativePath(this.cwd, path), before: null, after };
+    const isOriginal = sameBytes(this.capture(path), this.original);
     const { taskId: taskId2 } = this.plan.turn;
     runSteps(this.cwd, [step], this.blobs, this.store.saved(taskId2, isOriginal ? "previous" : "replaced"));
-    this.ownWrites.add(path2);
+    this.ownWrites.add(path);
     return true;
   }
   fileOf(bytes, mode = 420) {
     return { kind: "file", mode, hash: this.blobs.put(bytes) };
   }
-  deliver(path2, bytes) {
-    const previousSavedAt = this.saveOriginal(path2);
-    if (!this.write(path2, this.fileOf(bytes, this.original?.mode))) {
-      this.rejected.push(`A folder above ${path2} became a link during the task.`);
+  deliver(path, bytes) {
+    const previousSavedAt = this.saveOriginal(path);
+    if (!this.write(path, this.fileOf(bytes, this.original?.mode))) {
+      this.rejected.push(`A folder above ${path} became a link during the task.`);
       this.keep(bytes);
       return;
     }
-    const { mimeType } = this.note(path2, bytes, previousSavedAt);
-    if (imageTypeByName(path2)?.mimeType !== mimeType) {
+    const { mimeType } = this.note(path, bytes, previousSavedAt);
+    if (imageTypeByName(path)?.mimeType !== mimeType) {
       this.warnings.push({
         code: "extension_mismatch",
-        message: `${path2} holds ${mimeType}, whatever its name says. The bridge converts nothing.`
+        message: `${path} holds ${mimeType}, whatever its name says. The bridge converts nothing.`
       });
     }
   }
@@ -5546,21 +5485,21 @@ var Artifacts = class {
   keep(bytes) {
     const { imageFolder, turn } = this.plan;
     const name = `${turn.taskId}-${this.found.size + 1}${imageTypeOf(bytes)?.extensions[0]}`;
-    if (imageFolder && this.write(join28(imageFolder, name), this.fileOf(bytes))) {
-      this.note(join28(imageFolder, name), bytes);
+    if (imageFolder && this.write(join(imageFolder, name), this.fileOf(bytes))) {
+      this.note(join(imageFolder, name), bytes);
       return;
     }
-    mkdirSync9(this.store.saved(turn.taskId), PRIVATE_FOLDER);
+    mkdirSync(this.store.saved(turn.taskId), PRIVATE_FOLDER);
     writeAtomic(this.store.saved(turn.taskId, name), bytes);
-    const { path: path2 } = this.note(this.store.saved(turn.taskId, name), bytes);
+    const { path } = this.note(this.store.saved(turn.taskId, name), bytes);
     this.warnings.push({
       code: "image_outside_project",
-      message: `This image could not be saved in the working folder, and is at ${path2}.`
+      message: `This image could not be saved in the working folder, and is at ${path}.`
     });
   }
-  note(path2, bytes, previousSavedAt) {
-    const artifact = { path: path2, mimeType: imageTypeOf(bytes)?.mimeType ?? "", bytes: bytes.length, previousSavedAt };
-    this.found.set(path2, artifact);
+  note(path, bytes, previousSavedAt) {
+    const artifact = { path, mimeType: imageTypeOf(bytes)?.mimeType ?? "", bytes: bytes.length, previousSavedAt };
+    this.found.set(path, artifact);
     return artifact;
   }
 };
@@ -5582,7 +5521,7 @@ function noImage(problems, log) {
 var bullets = (lines) => lines.map((line) => `- ${line}`).join("\n");
 function scopeNote({ cwd, writable }) {
   if (writable.length === 0) return "This task is read-only: change no file.";
-  const paths = writable.map(({ path: path2 }) => relativePath(cwd, path2));
+  const paths = writable.map(({ path }) => relativePath(cwd, path));
   const scope = paths.includes(".") ? "You may edit files in the working folder." : `You may write only these paths:
 ${bullets(paths)}`;
   const files = writable.some(({ isFile }) => isFile) ? "\nA granted file can be rewritten in place, but not renamed or deleted." : "";
@@ -5610,7 +5549,6 @@ ${output}
 }
 
 // plugins/codex-capability-bridge/src/delegation/check-verdict.ts
-import { dirname as dirname11, posix as posix4, resolve as resolve12 } from "node:path";
 var REFUSED_WRITE = /read-only file system|operation not permitted/i;
 var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
 var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
@@ -5619,10 +5557,10 @@ function missingGrants(output, access) {
   return lines.flatMap((line) => {
     const quoted = [...line.matchAll(/['‘"]([^'‘’"]+)['’"]/g)].at(-1)?.[1];
     const named = quoted ?? /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
-    const path2 = named && resolve12(access.cwd, named);
-    if (!path2 || !isInside(access.cwd, path2) || mayWrite(access, path2)) return [];
-    const folder = /mkdir|create directory/.test(line) ? path2 : dirname11(path2);
-    return [folder === access.cwd ? relativePath(access.cwd, path2) : `${relativePath(access.cwd, folder)}/`];
+    const path = named && resolve(access.cwd, named);
+    if (!path || !isInside(access.cwd, path) || mayWrite(access, path)) return [];
+    const folder = /mkdir|create directory/.test(line) ? path : dirname(path);
+    return [folder === access.cwd ? relativePath(access.cwd, path) : `${relativePath(access.cwd, folder)}/`];
   });
 }
 function isSandboxToBlame({ results, limitation }) {
@@ -5640,7 +5578,7 @@ function checkFailure(round, access) {
   if (wanted.length > 0) {
     return fail(
       " It tried to write outside the grant.",
-      `Add ${listSome(wanted.map((path2) => `"${path2}"`))} to writablePaths, and continue the thread.`
+      `Add ${listSome(wanted.map((path) => `"${path}"`))} to writablePaths, and continue the thread.`
     );
   }
   if (isSandboxToBlame(round)) {
@@ -5655,10 +5593,10 @@ function checkFailure(round, access) {
   );
 }
 function touchedCheckInputs(changed, commands) {
-  const named = new Set(commands.flat().map((argument) => posix4.normalize(argument.replaceAll("\\", "/"))));
-  const paths = changed.map(({ path: path2 }) => path2);
-  const definitions = paths.filter((path2) => CHECK_DEFINITION.test(path2) || named.has(path2) && !TEST_FILE.test(path2));
-  return { tests: paths.filter((path2) => TEST_FILE.test(path2)), definitions };
+  const named = new Set(commands.flat().map((argument) => posix.normalize(argument.replaceAll("\\", "/"))));
+  const paths = changed.map(({ path }) => path);
+  const definitions = paths.filter((path) => CHECK_DEFINITION.test(path) || named.has(path) && !TEST_FILE.test(path));
+  return { tests: paths.filter((path) => TEST_FILE.test(path)), definitions };
 }
 function checkInputWarnings(changed, commands) {
   const touched = commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
@@ -5817,34 +5755,25 @@ async function runChecks(plan2, turn, task) {
   }
 }
 
-// plugins/codex-capability-bridge/src/delegation/evidence.ts
-import { join as join32 } from "node:path";
-
-// plugins/codex-capability-bridge/src/workspace/worktree.ts
-import { constants as constants4, copyFileSync as copyFileSync4, existsSync as existsSync7, mkdirSync as mkdirSync11, readlinkSync as readlinkSync4, rmSync as rmSync5, symlinkSync as symlinkSync3 } from "node:fs";
-import { dirname as dirname13, isAbsolute as isAbsolute4, join as join30, relative as relative2 } from "node:path";
-
 // plugins/codex-capability-bridge/src/workspace/dependencies.ts
-import { mkdirSync as mkdirSync10, readdirSync as readdirSync5, readlinkSync as readlinkSync3, symlinkSync as symlinkSync2 } from "node:fs";
-import { dirname as dirname12, join as join29, posix as posix5, relative, resolve as resolve13 } from "node:path";
 var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
-function isDependencyFolder(path2) {
-  return DEPENDENCY_FOLDERS.includes(posix5.basename(path2));
+function isDependencyFolder(path) {
+  return DEPENDENCY_FOLDERS.includes(posix.basename(path));
 }
 function linkDependencies(source, worktree, folder) {
-  mkdirSync10(join29(worktree, folder), { recursive: true });
-  for (const entry2 of readdirSync5(join29(source, folder), { withFileTypes: true })) {
-    const path2 = join29(folder, entry2.name);
+  mkdirSync(join(worktree, folder), { recursive: true });
+  for (const entry2 of readdirSync(join(source, folder), { withFileTypes: true })) {
+    const path = join(folder, entry2.name);
     if (entry2.isDirectory() && (entry2.name.startsWith("@") || entry2.name === ".bin")) {
-      linkDependencies(source, worktree, path2);
+      linkDependencies(source, worktree, path);
       continue;
     }
-    const original = join29(source, path2);
-    const linked = entry2.isSymbolicLink() ? resolve13(dirname12(original), readlinkSync3(original)) : void 0;
-    const target = linked && isInside(source, linked) ? join29(worktree, relative(source, linked)) : original;
-    symlinkSync2(
+    const original = join(source, path);
+    const linked = entry2.isSymbolicLink() ? resolve(dirname(original), readlinkSync(original)) : void 0;
+    const target = linked && isInside(source, linked) ? join(worktree, relative(source, linked)) : original;
+    symlinkSync(
       target,
-      join29(worktree, path2),
+      join(worktree, path),
       process.platform === "win32" && targetStats(original)?.isDirectory() ? "junction" : "file"
     );
   }
@@ -5877,16 +5806,16 @@ async function openWorktree(root) {
 }
 function copyFiles(from, to, paths) {
   const made = /* @__PURE__ */ new Set();
-  for (const path2 of paths) {
-    const [info, copy2] = [from.info(path2), join30(to, path2)];
+  for (const path of paths) {
+    const [info, copy2] = [from.info(path), join(to, path)];
     if (!info) continue;
-    if (!made.has(dirname13(copy2))) mkdirSync11(dirname13(copy2), { recursive: true });
-    made.add(dirname13(copy2));
-    if (info.kind === "file") copyFileSync4(from.absolute(path2), copy2, constants4.COPYFILE_FICLONE);
+    if (!made.has(dirname(copy2))) mkdirSync(dirname(copy2), { recursive: true });
+    made.add(dirname(copy2));
+    if (info.kind === "file") copyFileSync(from.absolute(path), copy2, constants.COPYFILE_FICLONE);
     else {
-      const target = readlinkSync4(from.absolute(path2));
-      symlinkSync3(
-        isAbsolute4(target) && isInside(from.root, target) ? join30(to, relative2(from.root, target)) : target,
+      const target = readlinkSync(from.absolute(path));
+      symlinkSync(
+        isAbsolute(target) && isInside(from.root, target) ? join(to, relative(from.root, target)) : target,
         copy2
       );
     }
@@ -5895,47 +5824,47 @@ function copyFiles(from, to, paths) {
 async function createWorktree({ source, root, branch }, excluded) {
   const user = await isolatableRepository(source);
   const [status, tracked] = await Promise.all([readStatus(user, "."), readIndex(user, ".")]);
-  const entries = status.filter(({ path: path2 }) => !isInside(excluded, join30(source, path2)));
-  mkdirSync11(dirname13(root), PRIVATE_FOLDER);
+  const entries = status.filter(({ path }) => !isInside(excluded, join(source, path)));
+  mkdirSync(dirname(root), PRIVATE_FOLDER);
   await user.bytes(["worktree", "add", "--quiet", "--no-checkout", "--no-track", "-b", branch, root, "HEAD"]);
   const tree = new Tree(source);
-  const isLinkable = (path2) => isDependencyFolder(path2) && !!targetStats(join30(source, path2))?.isDirectory();
-  const ignored = entries.filter(({ state }) => state === "ignored").map(({ path: path2 }) => path2);
-  const uncommitted = entries.filter(({ state, isFolder: isFolder2 }) => state !== "ignored" && !isFolder2).map(({ path: path2 }) => path2);
-  const submodules = tracked.filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path: path2 }) => path2);
+  const isLinkable = (path) => isDependencyFolder(path) && !!targetStats(join(source, path))?.isDirectory();
+  const ignored = entries.filter(({ state }) => state === "ignored").map(({ path }) => path);
+  const uncommitted = entries.filter(({ state, isFolder: isFolder2 }) => state !== "ignored" && !isFolder2).map(({ path }) => path);
+  const submodules = tracked.filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path }) => path);
   const nested = [
     ...submodules,
-    ...entries.filter(({ state, isFolder: isFolder2 }) => state === "untracked" && isFolder2).map(({ path: path2 }) => path2)
+    ...entries.filter(({ state, isFolder: isFolder2 }) => state === "untracked" && isFolder2).map(({ path }) => path)
   ];
   const inNested = nested.flatMap(
-    (folder) => tree.walk(folder, Number.POSITIVE_INFINITY, (path2) => /\/(\.git|node_modules)$/.test(path2)).files
+    (folder) => tree.walk(folder, Number.POSITIVE_INFINITY, (path) => /\/(\.git|node_modules)$/.test(path)).files
   );
   copyFiles(
     tree,
     root,
     /* @__PURE__ */ new Set([
-      ...tracked.map(({ path: path2 }) => path2),
+      ...tracked.map(({ path }) => path),
       ...uncommitted,
-      ...inNested.filter((path2) => !path2.endsWith("/.git"))
+      ...inNested.filter((path) => !path.endsWith("/.git"))
     ])
   );
-  for (const folder of submodules) mkdirSync11(join30(root, folder), { recursive: true });
+  for (const folder of submodules) mkdirSync(join(root, folder), { recursive: true });
   const linked = ignored.filter(isLinkable);
   for (const folder of linked) linkDependencies(source, root, folder);
   const own = await openWorktree(root);
   await own.bytes(["read-tree", "HEAD"]);
   await commitPaths(root, uncommitted, "Uncommitted work, as it was when the task began");
   await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
-  return { linked, missing: ignored.filter((path2) => !isLinkable(path2)) };
+  return { linked, missing: ignored.filter((path) => !isLinkable(path)) };
 }
 async function commitPaths(root, paths, message) {
   if (paths.length === 0) return;
   const repository = await openWorktree(root);
   const status = await readStatus(repository, ".");
   const wanted = new Set(paths);
-  const chosen = status.filter(({ path: path2, state }) => wanted.has(path2) && state !== "ignored").map(({ path: path2 }) => path2);
+  const chosen = status.filter(({ path, state }) => wanted.has(path) && state !== "ignored").map(({ path }) => path);
   const tree = new Tree(root);
-  const [present, gone] = [chosen.filter((path2) => tree.info(path2)), chosen.filter((path2) => !tree.info(path2))];
+  const [present, gone] = [chosen.filter((path) => tree.info(path)), chosen.filter((path) => !tree.info(path))];
   for (const [flags, list2] of [
     [["--force-remove"], gone],
     [["--add", "--replace"], present]
@@ -5955,23 +5884,21 @@ async function commitPaths(root, paths, message) {
   await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
 }
 async function removeWorktree({ source, root, branch }) {
-  rmSync5(root, { recursive: true, force: true, maxRetries: 3 });
-  const user = existsSync7(source) ? await Repository.open(source) : void 0;
+  rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+  const user = existsSync(source) ? await Repository.open(source) : void 0;
   await user?.attempt(["worktree", "remove", "--force", "--force", root]);
   await user?.bytes(["update-ref", "-d", `refs/heads/${branch}`]);
 }
 
 // plugins/codex-capability-bridge/src/delegation/isolation.ts
-import { rmSync as rmSync6 } from "node:fs";
-import { join as join31, relative as relative3 } from "node:path";
 function readIsolatedWork(store, id) {
   return readState(store.worktree(id, "worktree.json"));
 }
 function addToIsolatedWork(store, work, granted) {
   writeState(store.worktree(work.id, "worktree.json"), { ...work, granted: outermost([...work.granted, ...granted]) });
 }
-function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join31(isolation.root, relative3(isolation.source, path2)) : path2;
+function intoWorktree(isolation, path) {
+  return isolation && isInside(isolation.source, path) ? join(isolation.root, relative(isolation.source, path)) : path;
 }
 function inPlace(message) {
   return { warnings: message ? [{ code: "not_isolated", message }] : [], confine: (access) => access };
@@ -6000,7 +5927,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
     branch: `codex-bridge/${taskId2}`
   };
   const isolation = { id, source, root, branch };
-  const move = (path2) => intoWorktree(isolation, path2);
+  const move = (path) => intoWorktree(isolation, path);
   const confine2 = (access) => {
     const writable = access.writable.map((granted) => ({ ...granted, path: move(granted.path) }));
     const closed = /* @__PURE__ */ new Set([...access.readOnly, ...access.readOnly.map(move), source]);
@@ -6008,7 +5935,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
       ...access,
       cwd: move(access.cwd),
       writable,
-      readOnly: [...closed].filter((path2) => !writablePathsOf({ writable }).includes(path2))
+      readOnly: [...closed].filter((path) => !writablePathsOf({ writable }).includes(path))
     };
   };
   return { isolation, warnings: [], confine: confine2 };
@@ -6027,7 +5954,7 @@ async function enterWorktree(store, isolation, taskId2, access) {
     return { linked: work.linked, warnings: [] };
   }
   const made = await createWorktree(isolation, store.home);
-  const linked = made.linked.map((folder) => join31(root, folder));
+  const linked = made.linked.map((folder) => join(root, folder));
   const baseline = await takeBaseline(root, store.worktree(id, "baseline"), { copies: "all", excluded: linked });
   addToIsolatedWork(store, { ...isolation, taskIds: [taskId2], granted: [], linked, baseline }, access.writable);
   const message = `These ignored files are not in the worktree: ${listSome(made.missing)}.`;
@@ -6035,7 +5962,7 @@ async function enterWorktree(store, isolation, taskId2, access) {
 }
 async function removeIsolation(store, isolation) {
   await removeWorktree(isolation);
-  rmSync6(store.worktree(isolation.id), { recursive: true, force: true });
+  rmSync(store.worktree(isolation.id), { recursive: true, force: true });
 }
 
 // plugins/codex-capability-bridge/src/delegation/evidence.ts
@@ -6051,8 +5978,8 @@ function blobsOf(store, taskId2) {
 function loadChanges(store, taskId2) {
   return readState(store.folder(taskId2, "changes.json"));
 }
-function isStandIn({ path: path2, before, after }) {
-  return isStandInName(path2) && (before === null || after === null) && (before ?? after)?.hash === hashOf(Buffer.alloc(0));
+function isStandIn({ path, before, after }) {
+  return isStandInName(path) && (before === null || after === null) && (before ?? after)?.hash === hashOf(Buffer.alloc(0));
 }
 function revert(store, taskId2, root, change) {
   const [blobs, step, saveIn] = [blobsOf(store, taskId2), invert(change), store.saved(taskId2, "violations")];
@@ -6073,15 +6000,15 @@ async function measure(store, taskId2, evidence, baseline, testimony) {
   const tree = new Tree(baseline.root);
   const [kept3, concurrentChanges, violations] = [[], [], []];
   for (const change of measured.changes.filter((each) => !isStandIn(each))) {
-    const path2 = tree.absolute(change.path);
-    if (wasLetOut || ownWrites.has(path2) || mayWrite(access, path2)) kept3.push(change);
-    else if (written.has(path2) || !access.isSandboxed || isInsideAny(unguarded, path2)) {
-      const violation = written.has(path2) ? revert(store, taskId2, baseline.root, change) : { path: change.path, reverted: false };
+    const path = tree.absolute(change.path);
+    if (wasLetOut || ownWrites.has(path) || mayWrite(access, path)) kept3.push(change);
+    else if (written.has(path) || !access.isSandboxed || isInsideAny(unguarded, path)) {
+      const violation = written.has(path) ? revert(store, taskId2, baseline.root, change) : { path: change.path, reverted: false };
       violations.push(violation);
       if (!violation.reverted) kept3.push(change);
     } else concurrentChanges.push(change.path);
   }
-  const isAboveAny = (paths) => (folder) => paths.some(({ path: path2 }) => path2.startsWith(`${folder}/`));
+  const isAboveAny = (paths) => (folder) => paths.some(({ path }) => path.startsWith(`${folder}/`));
   removeEmptyFolders(baseline.root, measured.newFolders.filter(isAboveAny(violations)));
   const newUnsearched = measured.newUnsearched.filter((folder) => wasLetOut || mayWrite(access, tree.absolute(folder)));
   const newFolders = measured.newFolders.filter(isAboveAny(kept3));
@@ -6106,9 +6033,9 @@ async function closeTurn(store, record, isolation, cwd, found, ownWrites) {
       addToIsolatedWork(
         store,
         work,
-        [...ownWrites].map((path2) => ({ path: path2, isFile: true }))
+        [...ownWrites].map((path) => ({ path, isFile: true }))
       );
-    const paths = changed.map(({ path: path2 }) => relativePath(isolation.root, join32(cwd, path2)));
+    const paths = changed.map(({ path }) => relativePath(isolation.root, join(cwd, path)));
     await commitPaths(
       isolation.root,
       paths,
@@ -6143,7 +6070,6 @@ async function windUp(store, record, evidence, testimony) {
 }
 
 // plugins/codex-capability-bridge/src/delegation/recover.ts
-import { existsSync as existsSync8, rmSync as rmSync7 } from "node:fs";
 var RECOVERY_WAIT_MS = 6e4;
 function interruption(record, message) {
   const { threadId, agent } = record.result;
@@ -6151,7 +6077,7 @@ function interruption(record, message) {
   return { status: "interrupted", failure: { kind: "crashed", message, phase: record.phase }, next };
 }
 function isAbandoned(store, record) {
-  return record.result.status === "running" && (!isAlive(record.owner) || !existsSync8(store.scratch(record.taskId)));
+  return record.result.status === "running" && (!isAlive(record.owner) || !existsSync(store.scratch(record.taskId)));
 }
 async function recover(store, taskId2, isPrompt = false) {
   const sameRecovery = (live) => live.find((other) => other.purpose === "recover" && other.taskId === taskId2);
@@ -6185,7 +6111,7 @@ async function recover(store, taskId2, isPrompt = false) {
     );
     record.result = { ...record.result, ...found, ...ending, warnings, lastActivity: void 0 };
     store.write(record);
-    rmSync7(store.scratch(taskId2), { recursive: true, force: true });
+    rmSync(store.scratch(taskId2), { recursive: true, force: true });
     return record;
   } finally {
     claim.release();
@@ -6205,7 +6131,7 @@ function sharesName(wanted, other) {
 function clashes(wanted, other) {
   if (sharesName(wanted, other)) return true;
   if (wanted.parentIds?.includes(other.taskId)) return false;
-  return !!wanted.paths?.some((path2) => other.paths?.some((held) => overlaps(path2, held)));
+  return !!wanted.paths?.some((path) => other.paths?.some((held) => overlaps(path, held)));
 }
 async function lock(store, wanted, signal, waitMs = LOCK_WAIT_MS) {
   const findDead = () => readClaims(store).filter((other) => !isAlive(other.owner) && clashes(wanted, other));
@@ -6229,16 +6155,16 @@ async function lock(store, wanted, signal, waitMs = LOCK_WAIT_MS) {
 
 // plugins/codex-capability-bridge/src/delegation/outcome.ts
 function grantOf({ cwd, writable, network }) {
-  return { writablePaths: writable.map(({ path: path2 }) => relativePath(cwd, path2)), network };
+  return { writablePaths: writable.map(({ path }) => relativePath(cwd, path)), network };
 }
 function plannedFields({ agent, cwd, turn, warnings }) {
   return { threadId: turn.threadId, agent, model: turn.model, cwd, grant: grantOf(turn.access), warnings };
 }
 function scopeViolation(violations) {
-  const left = violations.filter(({ reverted }) => !reverted).map(({ path: path2 }) => path2);
+  const left = violations.filter(({ reverted }) => !reverted).map(({ path }) => path);
   return new BridgeError(
     "scope_violation",
-    `Files outside the grant were changed: ${listSome(violations.map(({ path: path2 }) => path2))}.`,
+    `Files outside the grant were changed: ${listSome(violations.map(({ path }) => path))}.`,
     left.length > 0 ? `Look at ${listSome(left)}: the bridge could not tell who wrote them, and left them. settle_bridge_task can undo the task.` : 'They were restored, and the displaced bytes are at "savedAt". If the task needs them, add them to writablePaths.',
     { phase: "measure" }
   );
@@ -6290,12 +6216,7 @@ function conclude(plan2, record, fields, fault) {
   };
 }
 
-// plugins/codex-capability-bridge/src/delegation/plan.ts
-import { existsSync as existsSync9 } from "node:fs";
-import { join as join33 } from "node:path";
-
 // plugins/codex-capability-bridge/src/delegation/review-material.ts
-import { posix as posix6 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_DIFF_BYTES = 64 * MIB;
@@ -6304,17 +6225,17 @@ var Excerpts = class {
   pieces = [];
   leftOut = [];
   room = BUDGET_CHARS;
-  add(name, text2) {
-    if (text2 === void 0 || text2.length > Math.min(this.room, PIECE_CHARS)) this.leftOut.push(name);
+  add(name, text3) {
+    if (text3 === void 0 || text3.length > Math.min(this.room, PIECE_CHARS)) this.leftOut.push(name);
     else {
-      this.pieces.push(text2);
-      this.room -= text2.length;
+      this.pieces.push(text3);
+      this.room -= text3.length;
     }
   }
-  addFile(tree, path2, name, heading) {
-    const info = tree.info(path2);
+  addFile(tree, path, name, heading) {
+    const info = tree.info(path);
     if (!info) return;
-    const bytes = info.size <= Math.min(this.room, PIECE_CHARS) ? tree.bytes(path2, info) : void 0;
+    const bytes = info.size <= Math.min(this.room, PIECE_CHARS) ? tree.bytes(path, info) : void 0;
     this.add(
       name,
       bytes && !bytes.includes(0) ? `=== ${heading} ${info.kind}: ${name} ===
@@ -6378,23 +6299,23 @@ async function addChanges(excerpts, { base, commit }, cwd) {
     throw invalid2(`"${base}" and HEAD have no commit in common.`, 'Give another "base", or deepen a shallow clone.');
   await addDiff(excerpts, repository, cwd, [start]);
   const tree = new Tree(repository.root);
-  for (const path2 of await listFiles(repository, cwd, "--others"))
-    excerpts.addFile(tree, path2, relativePath(cwd, tree.absolute(path2)), "new");
+  for (const path of await listFiles(repository, cwd, "--others"))
+    excerpts.addFile(tree, path, relativePath(cwd, tree.absolute(path)), "new");
   return {
     subject: base === void 0 ? "the uncommitted changes" : `the changes since ${base} (${start.slice(0, 12)})`
   };
 }
 async function addPaths(excerpts, names, cwd, roots2) {
   for (const name of names) {
-    const path2 = await roots2.resolveInside(cwd, name, "The path");
-    const stats = linkStats(path2);
-    if (!stats) throw invalid2(`${path2} does not exist.`, `Give "paths" relative to ${cwd}. They are not globs.`);
-    const repository = stats.isDirectory() ? await Repository.open(path2) : void 0;
-    const tracked = repository ? await listFiles(repository, path2, "--cached", "--others") : [];
-    const tree = new Tree(repository && tracked.length > 0 ? repository.root : path2);
+    const path = await roots2.resolveInside(cwd, name, "The path");
+    const stats = linkStats(path);
+    if (!stats) throw invalid2(`${path} does not exist.`, `Give "paths" relative to ${cwd}. They are not globs.`);
+    const repository = stats.isDirectory() ? await Repository.open(path) : void 0;
+    const tracked = repository ? await listFiles(repository, path, "--cached", "--others") : [];
+    const tree = new Tree(repository && tracked.length > 0 ? repository.root : path);
     const files = !stats.isDirectory() ? ["."] : tracked.length > 0 ? tracked : tree.walk(".", MAX_LISTED_FILES, isUsuallyIgnored).files;
     for (const file of files)
-      excerpts.addFile(tree, posix6.normalize(file), relativePath(cwd, tree.absolute(file)), "whole");
+      excerpts.addFile(tree, posix.normalize(file), relativePath(cwd, tree.absolute(file)), "whole");
   }
 }
 function instructions(subject, focus, body, leftOut) {
@@ -6468,9 +6389,9 @@ function authorise(request, earlier, authority, caller) {
     const why = request.fullAccess ? "full access was asked for" : '"unsandboxed" is set, so the grant is only checked afterwards';
     warnings.push({ code: "unsandboxed", message: `Codex runs with no sandbox: ${why}.` });
   }
-  const projects = [projectRoot, ...ancestors(projectRoot).filter((folder) => existsSync9(join33(folder, ".git")))];
+  const projects = [projectRoot, ...ancestors(projectRoot).filter((folder) => existsSync(join(folder, ".git")))];
   const readOnly = [.../* @__PURE__ */ new Set([...ceiling.readOnly, ...projects])].filter(
-    (path2) => !writablePathsOf({ writable }).includes(path2)
+    (path) => !writablePathsOf({ writable }).includes(path)
   );
   return { access: { cwd, writable, readOnly, network: network || !!request.fullAccess, isSandboxed }, warnings };
 }
@@ -6499,9 +6420,9 @@ async function plan(request, caller) {
   const taskId2 = randomHex(12);
   const isolated = await planIsolation(request, earlier, taskId2, authority, store);
   const { isolation } = isolated;
-  const move = (path2) => intoWorktree(isolation, path2);
+  const move = (path) => intoWorktree(isolation, path);
   const access = isolated.confine(granted.access);
-  const imageFolder = realPath(join33(cwd, OUTPUT_FOLDER));
+  const imageFolder = realPath(join(cwd, OUTPUT_FOLDER));
   const outputPath = output && move(output);
   const [model, effort] = [request.model ?? earlier?.thread.model, request.effort ?? earlier?.thread.effort];
   const briefing = {
@@ -6540,7 +6461,7 @@ async function plan(request, caller) {
     title: oneLine(redact(material?.title ?? request.task, settings.redactEmails), 200),
     cwd,
     thread: {
-      writablePaths: writable.map(({ path: path2, isFile }) => relativePath(cwd, path2) + (isFile ? "" : "/")),
+      writablePaths: writable.map(({ path, isFile }) => relativePath(cwd, path) + (isFile ? "" : "/")),
       network: access.network && !request.fullAccess,
       model,
       effort,
@@ -6792,7 +6713,7 @@ var Execution = class {
     this.task.report("Preparing the worktree");
     saveEvidence(this.store, this.taskId, this.evidence);
     const { linked, warnings } = await enterWorktree(this.store, isolation, this.taskId, this.access);
-    const writable = this.access.writable.filter(({ path: path2 }) => !isInsideAny(linked, path2));
+    const writable = this.access.writable.filter(({ path }) => !isInsideAny(linked, path));
     this.evidence.access = { ...this.access, writable, readOnly: [...this.access.readOnly, ...linked] };
     this.warnings.push(...warnings);
     this.task.signal.throwIfAborted();
@@ -6815,7 +6736,7 @@ var Execution = class {
     }
     evidence.placeholders = listPlaceholders(access, AGENTS[plan2.agent].standIns);
     evidence.unguarded = access.readOnly.filter(
-      (path2) => isInsideAny(granted, path2) && linkStats(path2)?.isSymbolicLink()
+      (path) => isInsideAny(granted, path) && linkStats(path)?.isSymbolicLink()
     );
     saveEvidence(store, this.taskId, evidence);
     createGrantedPaths(access.writable);
@@ -6849,16 +6770,16 @@ var Execution = class {
       task.enterPhase("repair");
       task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan2.repairRounds})`);
       createGrantedPaths(this.access.writable);
-      const text2 = repairTask(round.results.filter(({ passed }) => !passed));
-      await this.runTurn({ ...turn, task: text2, threadId: task.log.threadId, images: [], skill: void 0 });
+      const text3 = repairTask(round.results.filter(({ passed }) => !passed));
+      await this.runTurn({ ...turn, task: text3, threadId: task.log.threadId, images: [], skill: void 0 });
     }
   }
   async changedSoFar() {
     const { baseline } = this.evidence;
     if (!baseline || this.access.writable.length === 0) return [];
     const { changes } = await orAbort(measureChanges(baseline, blobsOf(this.store, this.taskId), -1), this.task.signal);
-    const paths = changes.filter(({ after }) => after).map(({ path: path2 }) => join34(baseline.root, path2));
-    return paths.filter((path2) => isInsideAny(writablePathsOf(this.access), path2));
+    const paths = changes.filter(({ after }) => after).map(({ path }) => join(baseline.root, path));
+    return paths.filter((path) => isInsideAny(writablePathsOf(this.access), path));
   }
   /** Nested tasks and stray processes must not write once the turn is over. */
   async stopStragglers() {
@@ -6873,15 +6794,15 @@ var Execution = class {
     const { task, store, evidence, artifacts, plan: plan2 } = this;
     const { record, log } = task;
     const ownWrites = new Set(artifacts?.ownWrites);
-    for (const path2 of ownWrites)
-      if (path2 !== plan2.outputPath) evidence.baseline?.known.push([relativePath(this.access.cwd, path2), null]);
+    for (const path of ownWrites)
+      if (path !== plan2.outputPath) evidence.baseline?.known.push([relativePath(this.access.cwd, path), null]);
     record.result.threadId = log.threadId ?? record.result.threadId;
     const wasLetOut = plan2.hasFullAccess || log.approved.length > 0;
     const measured = await windUp(store, record, evidence, { written: log.written, ownWrites, wasLetOut });
     const warnings = [this.warnings, log.warnings, artifacts?.warnings ?? [], measured.warnings].flat();
     const fields = { ...this.fields, ...measured, warnings, artifacts: artifacts?.list, declined: log.declined };
     const result = conclude(plan2, record, fields, fault);
-    const clearScratch = () => rmSync8(store.scratch(this.taskId), { recursive: true, force: true, maxRetries: 3 });
+    const clearScratch = () => rmSync(store.scratch(this.taskId), { recursive: true, force: true, maxRetries: 3 });
     try {
       task.save(result);
       clearScratch();
@@ -6903,21 +6824,16 @@ function execute(plan2, store, record, host) {
   return new Execution(plan2, store, record, host).run();
 }
 
-// plugins/codex-capability-bridge/src/delegation/task-control.ts
-import { existsSync as existsSync10 } from "node:fs";
-
 // plugins/codex-capability-bridge/src/workspace/diff.ts
-import { chmodSync as chmodSync2, mkdirSync as mkdirSync12, mkdtempSync, rmSync as rmSync9 } from "node:fs";
-import { join as join35 } from "node:path";
 var MAX_DIFF_BYTES2 = 64 * MIB;
 async function diffOf(changes, blobs, scratch) {
-  const folder = mkdtempSync(join35(scratch, "diff-"));
+  const folder = mkdtempSync(join(scratch, "diff-"));
   try {
     const notes = [];
-    for (const side of ["a", "b"]) mkdirSync12(join35(folder, side));
-    for (const { path: path2, before, after } of changes) {
+    for (const side of ["a", "b"]) mkdirSync(join(folder, side));
+    for (const { path, before, after } of changes) {
       if (!blobs.canRestore(before) || !blobs.canRestore(after))
-        notes.push(`# Not shown, as no copy was kept: ${path2}
+        notes.push(`# Not shown, as no copy was kept: ${path}
 `);
       else {
         for (const [side, state] of [
@@ -6925,8 +6841,8 @@ async function diffOf(changes, blobs, scratch) {
           ["b", after]
         ]) {
           if (state)
-            chmodSync2(
-              saveCopy(join35(folder, side), path2, state, blobs),
+            chmodSync(
+              saveCopy(join(folder, side), path, state, blobs),
               state.mode & 64 && state.kind === "file" ? 448 : 384
             );
         }
@@ -6948,7 +6864,7 @@ async function diffOf(changes, blobs, scratch) {
     if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
     return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
   } finally {
-    rmSync9(folder, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true });
   }
 }
 
@@ -7005,7 +6921,7 @@ async function listTasks({ store, roots: roots2 }) {
   const isOurs = /* @__PURE__ */ new Map();
   for (const taskId2 of store.ids()) {
     const stored = store.tryRead(taskId2);
-    if (!stored && existsSync10(store.folder(taskId2, "record.json"))) damaged.push(taskId2);
+    if (!stored && existsSync(store.folder(taskId2, "record.json"))) damaged.push(taskId2);
     if (!stored) continue;
     const { cwd, title, createdAt } = stored;
     if (!isOurs.has(cwd)) isOurs.set(cwd, await roots2.isInProject(cwd));
@@ -7371,8 +7287,6 @@ function delegationTools(agent) {
 }
 
 // plugins/codex-capability-bridge/src/delegation/doctor.ts
-import { accessSync as accessSync2, constants as constants5, existsSync as existsSync11, mkdirSync as mkdirSync13 } from "node:fs";
-import { homedir as homedir6 } from "node:os";
 var ok = (detail) => ({ status: "ok", detail });
 var SANDBOX_FIX = `On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge's config.json.`;
 async function diagnose(name, check) {
@@ -7467,7 +7381,7 @@ async function checkClaude({ settings, host }) {
     const { command, foundBy } = locateClaude(settings, env);
     const [version, help2] = await Promise.all([
       claudeVersion(command, env, host.signal),
-      run(withArgs(command, "--help"), { cwd: homedir6(), env })
+      run(withArgs(command, "--help"), { cwd: homedir(), env })
     ]);
     const lacking = RESTRICTIONS.flatMap((flag2) => flag2.split("=", 1)).find((flag2) => !help2.stdout.includes(flag2));
     return lacking ? { status: "fail", detail: `${version} is too old: it lacks ${lacking}.`, fix: UPDATE_CLAUDE } : ok(`${version}, ${command.file} (${foundBy})`);
@@ -7484,10 +7398,10 @@ function doctorReport(checks) {
 }
 async function runDoctor(caller, agents = caller.settings.agents) {
   const { store, roots: roots2, settings } = caller;
-  let cwd = homedir6();
+  let cwd = homedir();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync11(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -7495,8 +7409,8 @@ async function runDoctor(caller, agents = caller.settings.agents) {
     } : ok(cwd);
   });
   const state = await diagnose("State", () => {
-    mkdirSync13(store.home, PRIVATE_FOLDER);
-    accessSync2(store.home, constants5.W_OK);
+    mkdirSync(store.home, PRIVATE_FOLDER);
+    accessSync(store.home, constants.W_OK);
     return ok(store.home);
   });
   const byAgent = await Promise.all(
@@ -7513,14 +7427,6 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   ]);
 }
 
-// plugins/codex-capability-bridge/src/delegation/settle.ts
-import { existsSync as existsSync12, rmSync as rmSync10 } from "node:fs";
-import { join as join37 } from "node:path";
-
-// plugins/codex-capability-bridge/src/delegation/settlement.ts
-import { mkdirSync as mkdirSync14, renameSync as renameSync2 } from "node:fs";
-import { dirname as dirname14, join as join36 } from "node:path";
-
 // plugins/codex-capability-bridge/src/workspace/merge.ts
 async function mergeBytes(root, blobs, states) {
   if (!states.every((state) => state?.kind === "file" && blobs.canRestore(state))) return void 0;
@@ -7534,8 +7440,8 @@ async function mergeBytes(root, blobs, states) {
 async function mergeChanges(root, changes, blobs) {
   const tree = new Tree(root);
   const merged = { steps: [], clashes: [] };
-  for (const { path: path2, before, after } of changes) {
-    const now = blobs.capture(tree, path2);
+  for (const { path, before, after } of changes) {
+    const now = blobs.capture(tree, path);
     const mode = (now && before?.mode === after?.mode ? now : after)?.mode ?? 0;
     let target;
     if (sameBytes(now, before) || sameBytes(now, after)) target = after && { ...after, mode };
@@ -7543,8 +7449,8 @@ async function mergeChanges(root, changes, blobs) {
       const hash = await mergeBytes(root, blobs, [now, before, after]);
       target = hash === void 0 ? void 0 : { kind: "file", mode, hash };
     }
-    if (target === void 0) merged.clashes.push(path2);
-    else merged.steps.push({ path: path2, before: now, after: target });
+    if (target === void 0) merged.clashes.push(path);
+    else merged.steps.push({ path, before: now, after: target });
   }
   return merged;
 }
@@ -7579,16 +7485,16 @@ async function measureWork(store, { id, baseline }) {
 }
 function saveDropped(store, id, changes, folders) {
   const folder = store.saved(id, "dropped");
-  for (const { path: path2, after } of changes) if (after?.hash) saveCopy(folder, path2, after, blobsOf(store, id));
-  const names = [...changes.map(({ path: path2 }) => path2), ...folders];
+  for (const { path, after } of changes) if (after?.hash) saveCopy(folder, path, after, blobsOf(store, id));
+  const names = [...changes.map(({ path }) => path), ...folders];
   return names.length > 0 ? [{ code: "not_applied", message: `Not applied: ${listSome(names)}. Copies are in ${folder}.` }] : [];
 }
 function saveStrayFolders(store, { isolation, strayFolders }) {
   if (!isolation) return;
-  for (const folder of strayFolders.filter((path2) => new Tree(isolation.root).isFolder(path2))) {
+  for (const folder of strayFolders.filter((path) => new Tree(isolation.root).isFolder(path))) {
     const copy2 = store.saved(isolation.id, "dropped", folder);
-    mkdirSync14(dirname14(copy2), PRIVATE_FOLDER);
-    renameSync2(join36(isolation.root, folder), copy2);
+    mkdirSync(dirname(copy2), PRIVATE_FOLDER);
+    renameSync(join(isolation.root, folder), copy2);
   }
 }
 function ofWorktree(action, { id, source, root, branch, taskIds }) {
@@ -7608,11 +7514,11 @@ async function prepareApply(store, record) {
   const work = openWork(store, record);
   const { changes, newUnsearched } = await measureWork(store, work);
   const grant = { writable: work.granted, readOnly: protectedPathsOf(work.root) };
-  const isGranted = ({ path: path2 }) => mayWrite(grant, join36(work.root, path2));
+  const isGranted = ({ path }) => mayWrite(grant, join(work.root, path));
   const { steps, clashes: clashes2 } = await mergeChanges(work.source, changes.filter(isGranted), blobsOf(store, work.id));
   if (clashes2.length > 0) throw conflict("apply", clashes2);
   const [source, worktree] = [new Tree(work.source), new Tree(work.root)];
-  const above = [...new Set(steps.flatMap(({ path: path2 }) => foldersAbove(path2)))];
+  const above = [...new Set(steps.flatMap(({ path }) => foldersAbove(path)))];
   return {
     ...ofWorktree("apply", work),
     steps,
@@ -7635,9 +7541,9 @@ async function prepareDiscard(store, record) {
   } catch (error) {
     if (!(error instanceof BridgeError)) throw error;
     for (const taskId2 of work.taskIds) {
-      for (const { path: path2, after } of loadChanges(store, taskId2)?.changes ?? []) {
+      for (const { path, after } of loadChanges(store, taskId2)?.changes ?? []) {
         if (after && blobsOf(store, taskId2).canRestore(after))
-          saveCopy(store.saved(work.id, "dropped"), path2, after, blobsOf(store, taskId2));
+          saveCopy(store.saved(work.id, "dropped"), path, after, blobsOf(store, taskId2));
       }
     }
     const message = `The worktree could not be read: ${messageOf(error)} What its turns wrote is in ${store.saved(work.id, "dropped")}.`;
@@ -7668,7 +7574,7 @@ function prepareUndo(store, record) {
   const blobs = blobsOf(store, worktreeId ?? taskId2);
   const isCovered = ({ before, after }) => blobs.canRestore(before) && (!after || after.hash !== void 0);
   const uncovered = [
-    ...made.changes.filter((change) => !isCovered(change)).map(({ path: path2 }) => path2),
+    ...made.changes.filter((change) => !isCovered(change)).map(({ path }) => path),
     ...made.newUnsearched.map((folder) => `${folder}/`)
   ];
   const message = `Not undone, as they were too large to copy or lie in an ignored folder: ${listSome(uncovered)}.`;
@@ -7702,7 +7608,7 @@ function carryOut(store, holderId, settlement, isResumed) {
   try {
     runSteps(root, steps, blobs, store.saved(holderId, action));
   } catch (error) {
-    if (!isResumed) rmSync10(journal);
+    if (!isResumed) rmSync(journal);
     throw error;
   }
   removeEmptyFolders(root, settlement.oldFolders);
@@ -7717,17 +7623,17 @@ async function clearUp(store, holderId, settlement) {
     const next = record.result.status === "completed" ? void 0 : record.result.next?.replace(/ ?The work is isolated in .*/s, "");
     store.write({ ...record, result: { ...record.result, settled: SETTLED[action], branch: void 0, next } });
   }
-  rmSync10(journalOf(store, holderId));
+  rmSync(journalOf(store, holderId));
 }
 function report(store, record, action, settlement) {
   const { taskId: taskId2, cwd, worktreeId, result } = record;
   const saved = store.saved(worktreeId ?? taskId2);
   const changedFiles = settlement?.steps.map(
-    (step) => toChangedFile({ ...step, path: relativePath(cwd, join37(settlement.root, step.path)) })
+    (step) => toChangedFile({ ...step, path: relativePath(cwd, join(settlement.root, step.path)) })
   );
   const next = [
     action === "apply" && 'The work is in the folder, uncommitted. "undo" takes it back.',
-    existsSync12(saved) && `What was replaced or removed is saved in ${saved}.`
+    existsSync(saved) && `What was replaced or removed is saved in ${saved}.`
   ];
   return {
     status: "completed",
@@ -7772,9 +7678,9 @@ async function settle(caller, taskId2, action) {
     if (!unfinished && record.result.settled === SETTLED[action]) return report(store, record, action);
     const settlement = unfinished ?? await prepareSettlement(store, record, action);
     if (!settlement.isCarriedOut) {
-      const paths = settlement.steps.map(({ path: path2 }) => join37(settlement.root, path2));
-      const violations = new Set(action === "undo" ? result.violations?.map(({ path: path2 }) => join37(cwd, path2)) : []);
-      authority.checkOwnWrites(paths.filter((path2) => !violations.has(path2)));
+      const paths = settlement.steps.map(({ path }) => join(settlement.root, path));
+      const violations = new Set(action === "undo" ? result.violations?.map(({ path }) => join(cwd, path)) : []);
+      authority.checkOwnWrites(paths.filter((path) => !violations.has(path)));
       if (paths.length > 0) await authority.confirm(`the ${action} of task ${taskId2} to change ${paths.length} files`);
       claims.push(
         await lock(store, { ...wanted, paths: paths.length > MAX_LOCKED_PATHS ? [cwd] : paths }, host.signal)
@@ -7942,7 +7848,7 @@ function plainReply(outcome) {
 function taskTextOf(args) {
   if (!isObject(args)) return void 0;
   const texts = [args.task, args.prompt, args.query, args.focus, isObject(args.request) && args.request.goal];
-  return texts.find((text2) => typeof text2 === "string");
+  return texts.find((text3) => typeof text3 === "string");
 }
 function release(raw, name, args, settings) {
   const outcome = redactDeep(raw, settings?.redactEmails, MASKED_EARLIER);
@@ -7974,8 +7880,11 @@ async function dispatch(calledName, rawArgs, flags, host) {
   return { outcome, reply: () => tool?.present?.(outcome, args, caller) ?? plainReply(outcome) };
 }
 
+// builtin:node:stream/consumers
+var text2 = (...args) => builtin("node:stream/consumers").text(...args);
+var json = (...args) => builtin("node:stream/consumers").json(...args);
+
 // plugins/codex-capability-bridge/src/cli/commands.ts
-import { text as readStream } from "node:stream/consumers";
 var [STRING, STRINGS, SWITCH] = [
   { type: "string" },
   { type: "string", multiple: true },
@@ -8001,10 +7910,10 @@ function given(args) {
 function runOptions({ cwd, model, effort, image, timeout, background, preview: preview2 }) {
   return { cwd, model, effort, images: image, timeoutSeconds: numeric(timeout), background, preview: preview2 };
 }
-function fromFile(path2, read) {
-  const content = typeof path2 === "string" ? read(path2) : void 0;
-  if (path2 !== void 0 && content === void 0)
-    throw invalid2(`${path2} is missing or empty.`, "Give the path of a file.");
+function fromFile(path, read) {
+  const content = typeof path === "string" ? read(path) : void 0;
+  if (path !== void 0 && content === void 0)
+    throw invalid2(`${path} is missing or empty.`, "Give the path of a file.");
   return content;
 }
 function argvFrom(line) {
@@ -8044,7 +7953,7 @@ var COMMANDS = {
     async toCall(values, words2, agent) {
       if (values.write && values["read-only"])
         throw invalid2("--write and --read-only contradict each other.", "Keep one of them.");
-      const task = words2.join(" ") === "-" ? await readStream(process.stdin) : words2.join(" ") || void 0;
+      const task = words2.join(" ") === "-" ? await text2(process.stdin) : words2.join(" ") || void 0;
       const flags = given({
         ...runOptions(values),
         task,
@@ -8147,18 +8056,6 @@ async function handshake(command, options) {
   }
 }
 
-// plugins/codex-capability-bridge/src/cli/setup/registrations.ts
-import { existsSync as existsSync16 } from "node:fs";
-import { isAbsolute as isAbsolute7, join as join42 } from "node:path";
-
-// plugins/codex-capability-bridge/src/cli/setup/agent-paths.ts
-import { existsSync as existsSync14 } from "node:fs";
-import { isAbsolute as isAbsolute6 } from "node:path";
-
-// plugins/codex-capability-bridge/src/cli/setup/lasting-paths.ts
-import { existsSync as existsSync13, mkdirSync as mkdirSync15, readdirSync as readdirSync6, readFileSync as readFileSync10, statSync as statSync4 } from "node:fs";
-import { basename as basename6, delimiter as delimiter3, dirname as dirname15, isAbsolute as isAbsolute5, join as join38 } from "node:path";
-
 // .claude-plugin/marketplace.json
 var marketplace_default = {
   name: "codex-bridge",
@@ -8175,47 +8072,47 @@ var marketplace_default = {
 
 // plugins/codex-capability-bridge/src/cli/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join38(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join(".claude-plugin", "marketplace.json");
 var PLUGIN_PARTS = ["server.mjs", ".mcp.json", ".claude-plugin", "skills"];
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
-function isTemporary(path2) {
-  return TEMPORARY.test(path2);
+function isTemporary(path) {
+  return TEMPORARY.test(path);
 }
 function copy(from, to) {
-  if (statSync4(from).isDirectory()) {
-    for (const name of readdirSync6(from)) copy(join38(from, name), join38(to, name));
+  if (statSync(from).isDirectory()) {
+    for (const name of readdirSync(from)) copy(join(from, name), join(to, name));
     return;
   }
-  mkdirSync15(dirname15(to), PRIVATE_FOLDER);
-  writeAtomic(to, readFileSync10(from));
+  mkdirSync(dirname(to), PRIVATE_FOLDER);
+  writeAtomic(to, readFileSync(from));
 }
 function lastingRoot(home) {
-  const root = dirname15(dirname15(PLUGIN_DIR));
-  const isPackage = PLUGIN_DIR === join38(root, "plugins", NAME) && existsSync13(join38(root, MARKETPLACE_FILE));
+  const root = dirname(dirname(PLUGIN_DIR));
+  const isPackage = PLUGIN_DIR === join(root, "plugins", NAME) && existsSync(join(root, MARKETPLACE_FILE));
   if (isPackage && !isTemporary(PLUGIN_DIR)) return root;
-  const kept3 = join38(home, "app");
-  for (const part of PLUGIN_PARTS.filter((name) => existsSync13(join38(PLUGIN_DIR, name)))) {
-    copy(join38(PLUGIN_DIR, part), join38(kept3, "plugins", NAME, part));
+  const kept3 = join(home, "app");
+  for (const part of PLUGIN_PARTS.filter((name) => existsSync(join(PLUGIN_DIR, name)))) {
+    copy(join(PLUGIN_DIR, part), join(kept3, "plugins", NAME, part));
   }
-  mkdirSync15(dirname15(join38(kept3, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join38(kept3, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync(dirname(join(kept3, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join(kept3, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept3}`);
   return kept3;
 }
 function serverIn(root) {
-  return join38(root, "plugins", NAME, "server.mjs");
+  return join(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
-  const folders = (variable(env, "PATH", THIS_MACHINE) ?? "").split(delimiter3);
-  return [...new Set(folders)].filter((folder) => isAbsolute5(folder) && !isFromNpm(folder) && !isTemporary(folder));
+  const folders = (variable(env, "PATH", THIS_MACHINE) ?? "").split(delimiter);
+  return [...new Set(folders)].filter((folder) => isAbsolute(folder) && !isFromNpm(folder) && !isTemporary(folder));
 }
-function lastingPath(program, env, name = basename6(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join38(folder, name)), program];
+function lastingPath(program, env, name = basename(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join(folder, name)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
-  return candidates.find((path2) => !isTemporary(path2) && THIS_MACHINE.file(path2)?.realPath === real);
+  return candidates.find((path) => !isTemporary(path) && THIS_MACHINE.file(path)?.realPath === real);
 }
 function lastingNode(env) {
   const node = lastingPath(process.execPath, env);
@@ -8245,18 +8142,12 @@ function withAgentPath(variables, agent, located, env) {
   const { [COMMAND_VARIABLES[agent]]: old, ...others } = variables;
   const command = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command?.file === process.execPath ? command.args[0] : command?.file;
-  const found = program && isAbsolute6(program) ? lastingPath(program, env, agent) : void 0;
-  const path2 = found ?? (old && existsSync14(old) ? old : void 0);
-  return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
+  const found = program && isAbsolute(program) ? lastingPath(program, env, agent) : void 0;
+  const path = found ?? (old && existsSync(old) ? old : void 0);
+  return path ? { ...others, [COMMAND_VARIABLES[agent]]: path } : others;
 }
 
-// plugins/codex-capability-bridge/src/cli/setup/claude-code.ts
-import { existsSync as existsSync15, mkdtempSync as mkdtempSync2, rmSync as rmSync11 } from "node:fs";
-import { homedir as homedir7, tmpdir as tmpdir2 } from "node:os";
-import { join as join39 } from "node:path";
-
 // plugins/codex-capability-bridge/src/cli/setup/entry.ts
-import { parseArgs } from "node:util";
 function asEntry(stored) {
   const { command, args, env } = isObject(stored) ? stored : {};
   return {
@@ -8296,8 +8187,8 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 // plugins/codex-capability-bridge/src/cli/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 var COMMAND_MS = 18e4;
-function readClaudeFile(env, ...path2) {
-  return readUserJson(join39(setValue(env.CLAUDE_CONFIG_DIR) ?? join39(homedir7(), ".claude"), ...path2));
+function readClaudeFile(env, ...path) {
+  return readUserJson(join(setValue(env.CLAUDE_CONFIG_DIR) ?? join(homedir(), ".claude"), ...path));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(env, "plugins", "installed_plugins.json");
@@ -8336,8 +8227,8 @@ var PluginCommands = class {
 };
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync2(join39(tmpdir2(), "codex-bridge-setup-"));
-  return work(empty).finally(() => rmSync11(empty, { recursive: true, force: true }));
+  const empty = mkdtempSync(join(tmpdir(), "codex-bridge-setup-"));
+  return work(empty).finally(() => rmSync(empty, { recursive: true, force: true }));
 }
 function describe({ scope, folder }) {
   return folder ? `${scope} scope, in ${folder}` : `${scope} scope`;
@@ -8362,16 +8253,16 @@ async function setupClaude(claude, target, settings, env) {
       );
     }
     console.log(`Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe(target)}) from ${source}`);
-    const server = join39(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
-    if (target.scope === "project" && existsSync15(source)) {
+    if (target.scope === "project" && existsSync(source)) {
       console.log(
         `Note: .claude/settings.json now holds the absolute path ${source}, which only this machine has. For a team, run setup with --marketplace <git URL>.`
       );
     }
   });
   if (!settings.agents.includes("codex")) {
-    console.log(`Note: "agents" in ${join39(settings.home, "config.json")} lacks "codex", so the plugin cannot call it.`);
+    console.log(`Note: "agents" in ${join(settings.home, "config.json")} lacks "codex", so the plugin cannot call it.`);
   }
   await reportClaudeLogin(claude, env);
   await findOrNote("codex", settings, env);
@@ -8400,52 +8291,45 @@ async function uninstallClaude(claude, target, env) {
   });
 }
 
-// plugins/codex-capability-bridge/src/cli/setup/codex.ts
-import { mkdirSync as mkdirSync17 } from "node:fs";
-import { join as join41 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
-
 // plugins/codex-capability-bridge/src/cli/setup/host-file.ts
-import { chmodSync as chmodSync3, constants as constants6, copyFileSync as copyFileSync5, mkdirSync as mkdirSync16, readFileSync as readFileSync11, rmSync as rmSync12 } from "node:fs";
-import { basename as basename7, dirname as dirname16, join as join40 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
-function readExactly(path2) {
-  if (targetStats(path2)?.isDirectory()) {
-    throw new BridgeError("invalid_request", `${path2} is a folder, not a file.`, "Name the file, or move the folder.");
+function readExactly(path) {
+  if (targetStats(path)?.isDirectory()) {
+    throw new BridgeError("invalid_request", `${path} is a folder, not a file.`, "Name the file, or move the folder.");
   }
-  const bytes = unlessMissing(() => readFileSync11(path2));
+  const bytes = unlessMissing(() => readFileSync(path));
   try {
     return bytes && new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    throw new BridgeError("invalid_request", `${path2} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
+    throw new BridgeError("invalid_request", `${path} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
   }
 }
-function backupsOf(path2) {
-  return namesIn(dirname16(path2)).filter((name) => name.startsWith(`${basename7(path2)}.`) && name.endsWith(BACKUP_ENDING)).sort().map((name) => join40(dirname16(path2), name));
+function backupsOf(path) {
+  return namesIn(dirname(path)).filter((name) => name.startsWith(`${basename(path)}.`) && name.endsWith(BACKUP_ENDING)).sort().map((name) => join(dirname(path), name));
 }
-function replaceFile(path2, text2) {
-  if (text2 === "" && !linkStats(path2)?.isSymbolicLink()) {
-    rmSync12(path2, { force: true });
+function replaceFile(path, text3) {
+  if (text3 === "" && !linkStats(path)?.isSymbolicLink()) {
+    rmSync(path, { force: true });
     return;
   }
-  const target = realPath(path2);
+  const target = realPath(path);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync16(dirname16(target), PRIVATE_FOLDER);
-  writeAtomic(target, text2, mode);
-  chmodSync3(target, mode);
+  mkdirSync(dirname(target), PRIVATE_FOLDER);
+  writeAtomic(target, text3, mode);
+  chmodSync(target, mode);
 }
-function saveWithBackup(path2, text2) {
-  const before = readExactly(path2) ?? "";
-  if (before === text2) return;
+function saveWithBackup(path, text3) {
+  const before = readExactly(path) ?? "";
+  if (before === text3) return;
   if (before !== "") {
-    const backup = `${path2}.${(/* @__PURE__ */ new Date()).toISOString().replace(/[-:.]/g, "")}${BACKUP_ENDING}`;
-    copyFileSync5(path2, backup, constants6.COPYFILE_EXCL);
+    const backup = `${path}.${(/* @__PURE__ */ new Date()).toISOString().replace(/[-:.]/g, "")}${BACKUP_ENDING}`;
+    copyFileSync(path, backup, constants.COPYFILE_EXCL);
     console.log(`Backup: ${backup}`);
   }
-  replaceFile(path2, text2);
+  replaceFile(path, text3);
 }
-function lineEndingOf(text2) {
-  return text2.includes("\r\n") ? "\r\n" : "\n";
+function lineEndingOf(text3) {
+  return text3.includes("\r\n") ? "\r\n" : "\n";
 }
 function jsonLike(model, value) {
   const indent = /^[ \t]+(?=")/m.exec(model)?.[0] ?? "  ";
@@ -8455,11 +8339,11 @@ function jsonLike(model, value) {
 
 // plugins/codex-capability-bridge/src/cli/setup/toml-edit.ts
 var TOKEN = /"""(?:\\[\s\S]|[^\\])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\r\n]*|\r?\n|[\w-]+|[\s\S]/g;
-function statementsIn(text2) {
+function statementsIn(text3) {
   const statements = [];
   let table = [];
   let tokens = [];
-  let start = text2.startsWith("\uFEFF") ? 1 : 0;
+  let start = text3.startsWith("\uFEFF") ? 1 : 0;
   let depth = 0;
   const finish = (end) => {
     const isHeader = tokens[0] === "[";
@@ -8468,7 +8352,7 @@ function statementsIn(text2) {
     if (tokens.length > 0) statements.push({ key: isHeader ? table : [...table, ...names], isHeader, start, end });
     tokens = [];
   };
-  for (const { 0: token, index } of text2.matchAll(TOKEN)) {
+  for (const { 0: token, index } of text3.matchAll(TOKEN)) {
     if (token === "[" || token === "{") depth++;
     if (token === "]" || token === "}") depth--;
     if (token.endsWith("\n") && depth === 0) {
@@ -8476,33 +8360,33 @@ function statementsIn(text2) {
       start = index + token.length;
     } else if (token.trim() && !token.startsWith("#")) tokens.push(token);
   }
-  finish(text2.length);
+  finish(text3.length);
   return statements;
 }
 function isUnder(statement, key) {
   return key.every((name, index) => statement.key[index] === name);
 }
-function headerOf(text2, table) {
-  return statementsIn(text2).find((each) => each.isHeader && each.key.length === table.length && isUnder(each, table));
+function headerOf(text3, table) {
+  return statementsIn(text3).find((each) => each.isHeader && each.key.length === table.length && isUnder(each, table));
 }
-function without2(text2, key) {
-  const doomed = statementsIn(text2).filter((statement) => isUnder(statement, key));
+function without2(text3, key) {
+  const doomed = statementsIn(text3).filter((statement) => isUnder(statement, key));
   return doomed.reduceRight((rest, { isHeader, start, end }) => {
     const [before, after] = [rest.slice(0, start), rest.slice(end)];
     if (!before.endsWith("\n")) return before + after.replace(/^\r?\n/, "");
     return before.replace(isHeader ? /(\r?\n){1,2}$/ : /\r?\n$/, "") + after;
-  }, text2);
+  }, text3);
 }
 function format(value) {
   if (typeof value === "string") return JSON.stringify(value).replaceAll("\x7F", "\\u007f");
   if (Array.isArray(value)) return `[${value.map(format).join(", ")}]`;
-  const pairs = Object.entries(value).map(([name, text2]) => `${format(name)} = ${format(text2)}`);
+  const pairs = Object.entries(value).map(([name, text3]) => `${format(name)} = ${format(text3)}`);
   return `{${pairs.join(", ")}}`;
 }
-function withValues(text2, table, values) {
-  const newline = lineEndingOf(text2);
+function withValues(text3, table, values) {
+  const newline = lineEndingOf(text3);
   const lines = Object.entries(values).map(([name, value]) => `${newline}${name} = ${format(value)}`);
-  const rest = Object.keys(values).reduce((result, name) => without2(result, [...table, name]), text2);
+  const rest = Object.keys(values).reduce((result, name) => without2(result, [...table, name]), text3);
   const header = headerOf(rest, table);
   if (header) return rest.slice(0, header.end) + lines.join("") + rest.slice(header.end);
   const block = `[${table.join(".")}]${lines.join("")}`;
@@ -8527,10 +8411,10 @@ var FORWARDED = [
   ...CC_BRIDGE_VARIABLES
 ];
 function codexConfigPath(settings) {
-  return join41(settings.codexHome, "config.toml");
+  return join(settings.codexHome, "config.toml");
 }
-function mentionsBridge(text2) {
-  return statementsIn(text2).some((statement) => isUnder(statement, TABLE));
+function mentionsBridge(text3) {
+  return statementsIn(text3).some((statement) => isUnder(statement, TABLE));
 }
 async function askCodex2(codex, settings, env) {
   const options = { cwd: settings.codexHome, env: { ...env, CODEX_HOME: settings.codexHome } };
@@ -8544,21 +8428,21 @@ async function askCodex2(codex, settings, env) {
     "Correct that file, and try again. Nothing was changed."
   );
 }
-function refuseInlineForms(path2, text2) {
-  const isInline = statementsIn(text2).some(({ key, isHeader }) => !isHeader && key.join() === TABLE[0]);
-  if (!isInline && (headerOf(text2, TABLE) || !mentionsBridge(text2))) return;
+function refuseInlineForms(path, text3) {
+  const isInline = statementsIn(text3).some(({ key, isHeader }) => !isHeader && key.join() === TABLE[0]);
+  if (!isInline && (headerOf(text3, TABLE) || !mentionsBridge(text3))) return;
   throw new BridgeError(
     "invalid_request",
-    `${path2} has ${isInline ? "mcp_servers" : TABLE.join(".")} in an inline or dotted form, which setup does not edit.`,
+    `${path} has ${isInline ? "mcp_servers" : TABLE.join(".")} in an inline or dotted form, which setup does not edit.`,
     "Give each server a [mcp_servers.NAME] table of its own, and try again. Nothing was changed."
   );
 }
 async function setupCodex(codex, settings, env) {
-  const path2 = codexConfigPath(settings);
-  mkdirSync17(settings.codexHome, PRIVATE_FOLDER);
-  const before = readExactly(path2) ?? "";
+  const path = codexConfigPath(settings);
+  mkdirSync(settings.codexHome, PRIVATE_FOLDER);
+  const before = readExactly(path) ?? "";
   const registered = await askCodex2(codex, settings, env);
-  refuseInlineForms(path2, before);
+  refuseInlineForms(path, before);
   const old = asEntry(registered?.transport);
   const claude = await findOrNote("claude", settings, env);
   const wait = Math.floor((registered?.tool_timeout_sec ?? TOOL_TIMEOUT_SECONDS) * WAIT_SHARE);
@@ -8571,19 +8455,19 @@ async function setupCodex(codex, settings, env) {
   const ownNames = (registered?.transport.env_vars ?? []).filter((name) => typeof name === "string");
   const names = [.../* @__PURE__ */ new Set([...ownNames, ...FORWARDED])];
   await reportHandshake(entry2, settings.codexHome, { ...bareEnv(env), ...pick(env, names) });
-  if (!isDeepStrictEqual2(old, entry2) || !isDeepStrictEqual2(ownNames, names)) {
-    saveWithBackup(path2, withValues(before, TABLE, { ...entry2, env_vars: names }));
+  if (!isDeepStrictEqual(old, entry2) || !isDeepStrictEqual(ownNames, names)) {
+    saveWithBackup(path, withValues(before, TABLE, { ...entry2, env_vars: names }));
     const readBack = await askCodex2(codex, settings, env).catch(() => void 0);
-    if (!isDeepStrictEqual2(asEntry(readBack?.transport), entry2)) {
-      replaceFile(path2, before);
+    if (!isDeepStrictEqual(asEntry(readBack?.transport), entry2)) {
+      replaceFile(path, before);
       throw new BridgeError(
         "conflict",
-        `Codex did not read the new entry back, so ${path2} was restored.`,
+        `Codex did not read the new entry back, so ${path} was restored.`,
         `Remove what defines ${TABLE.join(".")} there or in a managed config, and try again.`
       );
     }
   }
-  console.log(`Codex: registered the MCP server ${CODEX_SERVER} in ${path2}`);
+  console.log(`Codex: registered the MCP server ${CODEX_SERVER} in ${path}`);
   if (registered?.enabled === false) console.log('Note: the entry has "enabled = false". Remove that line to use it.');
   if (claude) await reportClaudeLogin(claude.command, env);
   console.log(
@@ -8593,79 +8477,76 @@ Next: start a new Codex session, and ask it to "have Claude review this change".
   );
 }
 function uninstallCodex(settings) {
-  const path2 = codexConfigPath(settings);
-  const text2 = readExactly(path2) ?? "";
-  const rest = without2(text2, TABLE);
-  saveWithBackup(path2, rest);
-  console.log(`Codex: ${rest === text2 ? "nothing to remove" : `removed ${CODEX_SERVER}`} (${path2}).`);
+  const path = codexConfigPath(settings);
+  const text3 = readExactly(path) ?? "";
+  const rest = without2(text3, TABLE);
+  saveWithBackup(path, rest);
+  console.log(`Codex: ${rest === text3 ? "nothing to remove" : `removed ${CODEX_SERVER}`} (${path}).`);
 }
 
 // plugins/codex-capability-bridge/src/cli/setup/desktop-config.ts
-import { homedir as homedir8 } from "node:os";
-import { posix as posix7, win32 as win325 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
-  const home = homeFolder(env, machine) ?? homedir8();
-  if (platform === "darwin") return [posix7.join(home, "Library/Application Support/Claude")];
-  if (platform !== "win32") return [posix7.join(setValue(env.XDG_CONFIG_HOME) ?? posix7.join(home, ".config"), "Claude")];
-  const packages = win325.join(setValue(env.LOCALAPPDATA) ?? win325.join(home, "AppData/Local"), "Packages");
+  const home = homeFolder(env, machine) ?? homedir();
+  if (platform === "darwin") return [posix.join(home, "Library/Application Support/Claude")];
+  if (platform !== "win32") return [posix.join(setValue(env.XDG_CONFIG_HOME) ?? posix.join(home, ".config"), "Claude")];
+  const packages = win32.join(setValue(env.LOCALAPPDATA) ?? win32.join(home, "AppData/Local"), "Packages");
   const fromStore = machine.list(packages).filter((name) => /^Claude_/i.test(name));
   return [
-    ...fromStore.map((name) => win325.join(packages, name, "LocalCache/Roaming/Claude")),
-    win325.join(setValue(env.APPDATA) ?? win325.join(home, "AppData/Roaming"), "Claude")
+    ...fromStore.map((name) => win32.join(packages, name, "LocalCache/Roaming/Claude")),
+    win32.join(setValue(env.APPDATA) ?? win32.join(home, "AppData/Roaming"), "Claude")
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname19, join: join45 } = pathsOf(machine);
-  const folders = desktopFolders(env, machine).filter((folder) => machine.list(dirname19(folder)).includes("Claude"));
-  return folders.map((folder) => join45(folder, "claude_desktop_config.json"));
+  const { dirname: dirname2, join: join2 } = pathsOf(machine);
+  const folders = desktopFolders(env, machine).filter((folder) => machine.list(dirname2(folder)).includes("Claude"));
+  return folders.map((folder) => join2(folder, "claude_desktop_config.json"));
 }
-function readConfig2(path2) {
-  const text2 = readExactly(path2) ?? "";
-  const config = readUserJson(path2) ?? {};
+function readConfig2(path) {
+  const text3 = readExactly(path) ?? "";
+  const config = readUserJson(path) ?? {};
   const servers = isObject(config) ? config.mcpServers ?? {} : void 0;
-  if (isObject(config) && isObject(servers)) return { text: text2, config, servers };
+  if (isObject(config) && isObject(servers)) return { text: text3, config, servers };
   throw new BridgeError(
     "invalid_request",
-    `${path2}: ${isObject(config) ? '"mcpServers"' : "the top level"} must be a JSON object.`,
+    `${path}: ${isObject(config) ? '"mcpServers"' : "the top level"} must be a JSON object.`,
     "Correct that file, and try again."
   );
 }
-function readDesktopEntry(path2) {
-  const entry2 = readConfig2(path2).servers[DESKTOP_SERVER];
+function readDesktopEntry(path) {
+  const entry2 = readConfig2(path).servers[DESKTOP_SERVER];
   return isObject(entry2) ? entry2 : void 0;
 }
-function writeDesktopEntry(path2, entry2) {
-  const { text: text2, config, servers } = readConfig2(path2);
-  if (isDeepStrictEqual3(servers[DESKTOP_SERVER], entry2)) return;
-  saveWithBackup(path2, jsonLike(text2, { ...config, mcpServers: { ...servers, [DESKTOP_SERVER]: entry2 } }));
+function writeDesktopEntry(path, entry2) {
+  const { text: text3, config, servers } = readConfig2(path);
+  if (isDeepStrictEqual(servers[DESKTOP_SERVER], entry2)) return;
+  saveWithBackup(path, jsonLike(text3, { ...config, mcpServers: { ...servers, [DESKTOP_SERVER]: entry2 } }));
 }
 function saysTheSame(backup, wanted) {
   try {
     const { config, servers } = readConfig2(backup);
-    return isDeepStrictEqual3({ ...config, mcpServers: servers }, wanted);
+    return isDeepStrictEqual({ ...config, mcpServers: servers }, wanted);
   } catch {
     return false;
   }
 }
-function removeDesktopEntry(path2) {
-  const { text: text2, config, servers } = readConfig2(path2);
+function removeDesktopEntry(path) {
+  const { text: text3, config, servers } = readConfig2(path);
   const { [DESKTOP_SERVER]: entry2, ...others } = servers;
   if (entry2 === void 0) return false;
   const wanted = { ...config, mcpServers: others };
-  const original = backupsOf(path2).findLast((backup) => saysTheSame(backup, wanted));
-  const written = isDeepStrictEqual3(wanted, { mcpServers: {} }) ? "" : jsonLike(text2, wanted);
-  saveWithBackup(path2, (original && readExactly(original)) ?? written);
+  const original = backupsOf(path).findLast((backup) => saysTheSame(backup, wanted));
+  const written = isDeepStrictEqual(wanted, { mcpServers: {} }) ? "" : jsonLike(text3, wanted);
+  saveWithBackup(path, (original && readExactly(original)) ?? written);
   return true;
 }
 
 // plugins/codex-capability-bridge/src/cli/setup/registrations.ts
 function judgePaths(paths, where, setup2) {
-  const absolute = paths.filter((path2) => path2 !== void 0 && isAbsolute7(path2));
+  const absolute = paths.filter((path) => path !== void 0 && isAbsolute(path));
   const fix = `Run "codex-bridge ${setup2}" again, from where the bridge is now.`;
-  const gone = absolute.find((path2) => !existsSync16(path2));
+  const gone = absolute.find((path) => !existsSync(path));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary) return { status: "warn", detail: `${temporary} lies in a temporary cache (${where})`, fix };
@@ -8680,7 +8561,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join42(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join(install2.installPath, "server.mjs"));
   const where = installs.map(({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`);
   const verdict = judgePaths(servers, where.join(", "), "setup");
   const user = readClaudeFile(env, "settings.json");
@@ -8688,18 +8569,18 @@ function inClaudeCode(env) {
   return [{ status: "warn", detail: "the plugin is disabled", fix: `Run "claude plugin enable ${PLUGIN_ID}".` }];
 }
 function inCodex(settings) {
-  const path2 = codexConfigPath(settings);
-  const text2 = readText(path2);
-  if (!text2?.includes(CODEX_SERVER)) return [];
-  const stored = parseToml(text2).mcp_servers?.[CODEX_SERVER];
+  const path = codexConfigPath(settings);
+  const text3 = readText(path);
+  if (!text3?.includes(CODEX_SERVER)) return [];
+  const stored = parseToml(text3).mcp_servers?.[CODEX_SERVER];
   if (!stored) return [];
-  if (stored.enabled !== false) return [judgePaths(pathsOf3(asEntry(stored)), path2, "setup codex")];
-  return [{ status: "warn", detail: `disabled in ${path2}`, fix: 'Remove "enabled = false" from its table.' }];
+  if (stored.enabled !== false) return [judgePaths(pathsOf3(asEntry(stored)), path, "setup codex")];
+  return [{ status: "warn", detail: `disabled in ${path}`, fix: 'Remove "enabled = false" from its table.' }];
 }
 function inDesktop(env) {
-  return desktopConfigs(env).flatMap((path2) => {
-    const stored = readDesktopEntry(path2);
-    return stored ? [judgePaths(pathsOf3(asEntry(stored)), path2, "setup desktop --project-dir DIR")] : [];
+  return desktopConfigs(env).flatMap((path) => {
+    const stored = readDesktopEntry(path);
+    return stored ? [judgePaths(pathsOf3(asEntry(stored)), path, "setup desktop --project-dir DIR")] : [];
   });
 }
 async function checkRegistrations(settings, env) {
@@ -8774,9 +8655,6 @@ Usage:
 Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy, 4 agent missing or logged out,
 5 busy or rate-limited, 124 timed out, 130 cancelled.`;
 
-// plugins/codex-capability-bridge/src/cli/internal.ts
-import { json } from "node:stream/consumers";
-
 // plugins/codex-capability-bridge/src/tools/service.ts
 var ROUTING = {
   codex: [
@@ -8805,8 +8683,8 @@ function toolService(flags) {
     instructions: () => instructionsFor(selectionFor(flags)),
     list: () => toolsFor(selectionFor(flags)).map(advertise),
     async call(name, args, host) {
-      const { text: text2, structured, isError } = (await dispatch(name, args, flags, host)).reply();
-      return { content: [{ type: "text", text: text2 }], structuredContent: structured, ...isError && { isError } };
+      const { text: text3, structured, isError } = (await dispatch(name, args, flags, host)).reply();
+      return { content: [{ type: "text", text: text3 }], structuredContent: structured, ...isError && { isError } };
     }
   };
 }
@@ -8817,9 +8695,9 @@ var SHUTDOWN_MS = 3e3;
 async function serve(flags) {
   textLayer(FLAGS, flags);
   if (process.stdin.isTTY) console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
-  const server = await new Promise((resolve16) => {
-    const started = new McpServer(process.stdin, process.stdout, toolService(flags), () => resolve16(started));
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve16(started));
+  const server = await new Promise((resolve2) => {
+    const started = new McpServer(process.stdin, process.stdout, toolService(flags), () => resolve2(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve2(started));
   });
   await settlesWithin(server.close().then(releaseKeptProcess), SHUTDOWN_MS);
   return 0;
@@ -8871,7 +8749,7 @@ function exitCodeOf({ status, failure }) {
   return failure ? EXIT_CODES[failure.kind] ?? 1 : status === "cancelled" ? 130 : 0;
 }
 function forPeople(next, taskId2 = "ID") {
-  return FOR_PEOPLE.reduce((text2, [pattern, words2]) => text2.replace(pattern, words2.replace("ID", taskId2)), next);
+  return FOR_PEOPLE.reduce((text3, [pattern, words2]) => text3.replace(pattern, words2.replace("ID", taskId2)), next);
 }
 function renderDiagnoses(checks) {
   const lines = checks.map(
@@ -8909,11 +8787,11 @@ function renderBody(outcome) {
       (it) => `[${it.severity}] ${it.title}${place2(it.file, it.line)}${it.file && !it.located ? ", which does not exist" : ""}
 ${it.detail}`
     ),
-    section("Changed files", changedFiles, ({ change, path: path2 }) => `${change.padEnd(8)} ${path2}`),
+    section("Changed files", changedFiles, ({ change, path }) => `${change.padEnd(8)} ${path}`),
     section(
       "Artifacts",
       artifacts,
-      ({ path: path2, previousSavedAt }) => path2 + (previousSavedAt ? `
+      ({ path, previousSavedAt }) => path + (previousSavedAt ? `
 The file that was there is saved at ${previousSavedAt}` : "")
     ),
     section(
@@ -8922,7 +8800,7 @@ The file that was there is saved at ${previousSavedAt}` : "")
       ({ passed, command, output }) => `${passed ? "passed" : "FAILED"} ${command.join(" ")}${passed ? "" : `
 ${output.trimEnd()}`}`
     ),
-    section("Violations", violations, ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`),
+    section("Violations", violations, ({ path, reverted }) => `${path} (${reverted ? "reverted" : "left as it is"})`),
     section("Declined", declined, String),
     section("Changed by others meanwhile", concurrentChanges, String)
   ].flat().join("\n\n");
@@ -8945,14 +8823,7 @@ function renderStatus(outcome) {
   ].filter(Boolean).join("\n");
 }
 
-// plugins/codex-capability-bridge/src/cli/setup/commands.ts
-import { existsSync as existsSync17 } from "node:fs";
-import { delimiter as delimiter6, join as join44 } from "node:path";
-
 // plugins/codex-capability-bridge/src/cli/setup/arguments.ts
-import { homedir as homedir9 } from "node:os";
-import { resolve as resolve14 } from "node:path";
-import { parseArgs as parseArgs2 } from "node:util";
 var isNpmScript = (env) => env.npm_package_name === NAME && /^run(-script)?$/.test(env.npm_command ?? "");
 function refuseSwallowedFlags(names, env) {
   const valueFor = (name) => env[`npm_config_${name.replaceAll("-", "_")}`] ?? "";
@@ -8971,7 +8842,7 @@ function readArguments(args, env, flagNames, switchNames) {
     ...Object.fromEntries(flagNames.map((name) => [name, { type: "string" }])),
     ...Object.fromEntries(switchNames.map((name) => [name, { type: "boolean" }]))
   };
-  const { values, positionals } = parseArgs2({ args, options, allowPositionals: true });
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const blank = flagNames.find((name) => String(values[name]).trim() === "");
   if (blank) throw new BridgeError("invalid_request", `--${blank} is empty.`, "Give it a value, or leave it out.");
   return {
@@ -8980,18 +8851,17 @@ function readArguments(args, env, flagNames, switchNames) {
     switches: new Set(Object.keys(values).filter((name) => values[name] === true))
   };
 }
-function typedPath(path2, env) {
+function typedPath(path, env) {
   const start = isNpmScript(env) && env.INIT_CWD || process.cwd();
-  return resolve14(start, path2.replace(/^~(?=$|[\\/])/, homedir9));
+  return resolve(start, path.replace(/^~(?=$|[\\/])/, homedir));
 }
-function existingFolder(path2, flag2, env) {
-  const folder = typedPath(path2, env);
+function existingFolder(path, flag2, env) {
+  const folder = typedPath(path, env);
   if (targetStats(folder)?.isDirectory()) return folder;
   throw new BridgeError("not_found", `${flag2}: ${folder} is not a folder.`, "Name a folder that exists.");
 }
 
 // plugins/codex-capability-bridge/src/cli/setup/desktop.ts
-import { delimiter as delimiter4, dirname as dirname17, parse as parse2, resolve as resolve15 } from "node:path";
 var WAIT_SECONDS = 45;
 function findDesktopConfig(env) {
   const [found] = desktopConfigs(env);
@@ -9003,15 +8873,15 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname17(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
-    ...process.platform !== "win32" && { PATH: [...folders].join(delimiter4) }
+    ...process.platform !== "win32" && { PATH: [...folders].join(delimiter) }
   };
 }
-async function setupDesktop(path2, projectDir, settings, env) {
-  const stored = readDesktopEntry(path2);
+async function setupDesktop(path, projectDir, settings, env) {
+  const stored = readDesktopEntry(path);
   const old = asEntry(stored);
   const node = lastingNode(env);
   const codex = await findOrNote("codex", settings, env);
@@ -9021,9 +8891,9 @@ async function setupDesktop(path2, projectDir, settings, env) {
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath({ ...old.env, ...variablesFor(node, settings, env) }, "codex", codex, env)
   };
-  await reportHandshake(entry2, parse2(resolve15()).root, bareEnv(env));
-  writeDesktopEntry(path2, { ...stored, ...entry2 });
-  console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir} in ${path2}`);
+  await reportHandshake(entry2, parse(resolve()).root, bareEnv(env));
+  writeDesktopEntry(path, { ...stored, ...entry2 });
+  console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir} in ${path}`);
   const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
     (name) => env[name] && !entry2.env[name]
   );
@@ -9038,16 +8908,14 @@ async function setupDesktop(path2, projectDir, settings, env) {
 }
 function uninstallDesktop(paths) {
   const changed = paths.filter(removeDesktopEntry);
-  for (const path2 of changed) console.log(`Claude Desktop: removed ${DESKTOP_SERVER} (${path2}). Restart Desktop.`);
+  for (const path of changed) console.log(`Claude Desktop: removed ${DESKTOP_SERVER} (${path}). Restart Desktop.`);
   if (changed.length === 0) console.log("Claude Desktop: nothing to remove.");
 }
 
 // plugins/codex-capability-bridge/src/cli/setup/stored-settings.ts
-import { delimiter as delimiter5, dirname as dirname18, join as join43 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
-function auditFile(path2, env) {
-  const file = typedPath(path2, env);
-  existingFolder(dirname18(file), "--audit-log", env);
+function auditFile(path, env) {
+  const file = typedPath(path, env);
+  existingFolder(dirname(file), "--audit-log", env);
   if (!targetStats(file)?.isDirectory()) return file;
   throw new BridgeError("invalid_request", `--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -9056,7 +8924,7 @@ function configWith(flags, home, env) {
   config.tools = [.../* @__PURE__ */ new Set([...config.tools ?? [], "core", "cc-bridge"])];
   const { "allowed-roots": roots2, "audit-log": auditLog, "codex-sandbox": sandbox } = flags;
   if (roots2) {
-    const entries = roots2.split(delimiter5).filter((root) => root.trim());
+    const entries = roots2.split(delimiter).filter((root) => root.trim());
     config.allowedRoots = entries.map((root) => existingFolder(root.trim(), "--allowed-roots", env));
   }
   if (auditLog) config.auditLog = auditFile(auditLog, env);
@@ -9068,10 +8936,10 @@ function configWith(flags, home, env) {
   return config;
 }
 function storeConfig(config, home) {
-  const path2 = join43(home, "config.json");
-  const isStored = isDeepStrictEqual4(readConfigFile(home), config);
-  if (!isStored) saveWithBackup(path2, jsonLike(readExactly(path2) ?? "", config));
-  console.log(`Settings: stored in ${path2}`);
+  const path = join(home, "config.json");
+  const isStored = isDeepStrictEqual(readConfigFile(home), config);
+  if (!isStored) saveWithBackup(path, jsonLike(readExactly(path) ?? "", config));
+  console.log(`Settings: stored in ${path}`);
 }
 
 // plugins/codex-capability-bridge/src/cli/setup/commands.ts
@@ -9082,7 +8950,7 @@ var HELP2 = `Usage:
       Registers the bridge in Codex, which can then ask Claude.
   codex-bridge setup desktop --project-dir DIR [--config-file FILE]
       Registers the bridge in Claude Desktop, to work in DIR.
-  codex-bridge install [--allowed-roots DIR${delimiter6}DIR] [--codex-sandbox read-only|workspace-write] [--audit-log FILE]
+  codex-bridge install [--allowed-roots DIR${delimiter}DIR] [--codex-sandbox read-only|workspace-write] [--audit-log FILE]
       Sets up every host that is found, with the toolsets core and cc-bridge, and stores these settings.
   codex-bridge uninstall [claude|codex|desktop] [the flags of its setup]
       Removes the bridge from that host, or from all three. "setup --uninstall" does the same for one host.
@@ -9097,7 +8965,7 @@ function claudeTarget(flags, env) {
   if (source?.startsWith("-")) {
     throw new BridgeError("invalid_request", `--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
-  const marketplace = source && existsSync17(typedPath(source, env)) ? typedPath(source, env) : source;
+  const marketplace = source && existsSync(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== "user") return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
   throw new BridgeError(
@@ -9230,15 +9098,17 @@ async function uninstall(argv2, env = process.env) {
     "Claude Desktop": () => HOSTS.desktop.uninstall({}, env)
   });
   const home = bridgeHome(env);
-  if (existsSync17(home)) console.log(`The task records and ${join44(home, "config.json")} stay.`);
+  if (existsSync(home)) console.log(`The task records and ${join(home, "config.json")} stay.`);
   return code;
 }
 
+// builtin:node:readline/promises
+var createInterface = (...args) => builtin("node:readline/promises").createInterface(...args);
+
 // plugins/codex-capability-bridge/src/cli/terminal.ts
-import { createInterface } from "node:readline/promises";
 var CLEAR_LINE = "\r\x1B[2K";
-function printable(text2) {
-  return text2.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
+function printable(text3) {
+  return text3.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
 }
 function terminalHost() {
   const { stdin, stderr } = process;
@@ -9274,8 +9144,8 @@ var COMMON2 = {
   "project-dir": { type: "string" }
 };
 var agentName = optional(choice("codex", "claude"));
-function print(text2) {
-  console.log(text2);
+function print(text3) {
+  console.log(text3);
   return 0;
 }
 function flagsFrom(values) {
@@ -9312,7 +9182,7 @@ async function callWhole(tool, args, flags, host) {
   return outcome;
 }
 async function doctor(argv2) {
-  const { values } = parseArgs3({ args: argv2, options: { ...COMMON2, agent: { type: "string" } } });
+  const { values } = parseArgs({ args: argv2, options: { ...COMMON2, agent: { type: "string" } } });
   if (values.help) return print(HELP);
   const report3 = await doctorFromOutside(
     { "--project-dir": values["project-dir"] },
@@ -9339,7 +9209,7 @@ async function runCommand(name, argv2) {
   if (standalone) return standalone(argv2);
   const command = Object.hasOwn(COMMANDS, name) && COMMANDS[name];
   if (!command) throw invalid2(`There is no command "${name}".`, 'See "codex-bridge --help".');
-  const parsed2 = parseArgs3({ args: argv2, options: { ...COMMON2, ...command.options }, allowPositionals: true });
+  const parsed2 = parseArgs({ args: argv2, options: { ...COMMON2, ...command.options }, allowPositionals: true });
   const values = parsed2.values;
   if (values.help) return print(HELP);
   const [tool, args] = await command.toCall(
@@ -9361,7 +9231,7 @@ var SERVER_FLAGS = { agents: STRING2, tools: STRING2, wait: STRING2, "project-di
 function main(argv2) {
   const [first, ...rest] = argv2;
   if (first !== void 0 && !first.startsWith("-")) return runCommand(first, rest);
-  const { values } = parseArgs4({
+  const { values } = parseArgs({
     args: argv2,
     options: { ...SERVER_FLAGS, help: { ...SWITCH2, short: "h" }, version: SWITCH2 }
   });
