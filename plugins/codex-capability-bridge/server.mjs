@@ -1309,6 +1309,8 @@ var chainSchema = object({
   /** The tasks above this one, nearest last. */
   parents: list(object({ home: word(), taskId: word() }))
 });
+var TURN_METADATA = "x-codex-turn-metadata";
+var CHAIN_FILE = "chain.json";
 var NOTHING = { writable: [], readOnly: [], network: false };
 function orNothing(read) {
   try {
@@ -1321,13 +1323,18 @@ function asWritable(path) {
   const real = realPath(path);
   return { path: real, isFile: !!targetStats(real)?.isFile() };
 }
-function readChain() {
-  const text3 = setValue(process.env.CODEX_BRIDGE_CHAIN);
+function parseChain(text3) {
   try {
     return text3 ? chainSchema.parse(JSON.parse(text3), "") : void 0;
   } catch {
     return { ...NOTHING, depth: 1, parents: [] };
   }
+}
+function chainOfThread(meta, store) {
+  const turn = meta[TURN_METADATA];
+  const threads = [meta.threadId, isObject(turn) && turn.session_id].filter((id) => typeof id === "string");
+  const taskIds = threads.flatMap((id) => id && store?.latestTaskOf(id) || []);
+  return taskIds.map((taskId2) => store && readText(store.scratch(taskId2, CHAIN_FILE))).find(Boolean);
 }
 function ccBridgeLimit(projectRoot) {
   const text3 = setValue(process.env.CC_BRIDGE_CHAIN_SCOPE);
@@ -1338,44 +1345,55 @@ function ccBridgeLimit(projectRoot) {
     return { writable, readOnly: [], network: [true, "granted", "request"].includes(network) };
   });
 }
-function sandboxStateLimit({
-  sandboxCwd,
-  permissionProfile: { type, network, file_system: files }
-}) {
-  const cwd = sandboxCwd.startsWith("file:") ? fileURLToPath(sandboxCwd) : sandboxCwd;
-  if (type === "external" || files?.type === "unrestricted")
-    return { writable: [asWritable(resolve("/"))], readOnly: [], network: network === "enabled" };
+function callersFolder(state) {
+  const cwd = state?.sandboxCwd ?? process.cwd();
+  return cwd.startsWith("file:") ? fileURLToPath(cwd) : cwd;
+}
+function pathOf({ path, value }, cwd) {
+  if (value?.kind === "root") return parse(cwd).root;
+  return value?.kind === "project_roots" ? resolve(cwd, value.subpath ?? ".") : path;
+}
+function exactLimit(state) {
+  const { type, network, file_system: files } = state.permissionProfile;
+  const cwd = callersFolder(state);
   const limit = { writable: [], readOnly: [], network: network === "enabled" };
-  for (const {
-    access,
-    path: { path, value }
-  } of files?.entries ?? []) {
-    const named = value?.kind === "project_roots" ? resolve(cwd, value.subpath ?? ".") : path;
-    if (!named || targetStats(resolve(named, ".."))?.isFile()) continue;
+  if (type === "external" || files?.type === "unrestricted")
+    return { ...limit, writable: [asWritable(parse(cwd).root)] };
+  const patternFolders = [];
+  for (const { access, path } of files?.entries ?? []) {
+    if (path.pattern) patternFolders.push(realPath(resolve(cwd, path.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
+    const named = pathOf(path, cwd);
+    if (!named || targetStats(dirname(named))?.isFile()) continue;
     if (access === "write") limit.writable.push(asWritable(named));
-    else limit.readOnly.push(realPath(named));
+    else if (named !== parse(cwd).root) limit.readOnly.push(realPath(named));
   }
-  return limit;
+  const writable = limit.writable.filter(({ path }) => !isInsideAny(patternFolders, path));
+  return { ...limit, writable, readOnly: [...limit.readOnly, ...patternFolders] };
 }
-function codexLimits(meta, projectRoot) {
+function codexLimit(meta) {
   const state = meta["codex/sandbox-state-meta"];
-  const turn = meta["x-codex-turn-metadata"];
+  const turn = meta[TURN_METADATA];
   const mode = isObject(turn) ? turn.sandbox_mode : void 0;
-  const exact = state && state.permissionProfile?.type !== "disabled" ? [orNothing(() => sandboxStateLimit(state))] : [];
-  if (mode === "read-only") return [...exact, NOTHING];
-  const isConfinedSince = mode === "workspace-write" && exact.length === 0;
-  return isConfinedSince ? [{ ...NOTHING, writable: [asWritable(projectRoot)] }] : exact;
+  const exact = state && state.permissionProfile?.type !== "disabled" ? orNothing(() => exactLimit(state)) : void 0;
+  if (mode === "read-only") return { ...NOTHING, network: !!exact?.network };
+  if (exact || mode !== "workspace-write") return exact;
+  return orNothing(() => ({ ...NOTHING, writable: [asWritable(callersFolder(state))] }));
 }
-function inheritedBy(meta, projectRoot) {
-  const chain = readChain();
-  const limits = [chain ?? ccBridgeLimit(projectRoot) ?? [], codexLimits(meta, projectRoot)].flat();
-  const narrower = (one, other) => ({
-    writable: intersect(one.writable, other.writable),
+function narrower(one, other) {
+  const isOpen = ({ path }) => mayWrite(one, path) && mayWrite(other, path);
+  return {
+    writable: intersect(one.writable, other.writable).filter(isOpen),
     readOnly: [...one.readOnly, ...other.readOnly],
     network: one.network && other.network
-  });
+  };
+}
+function inheritedBy(meta, projectRoot, store) {
+  const chain = parseChain(chainOfThread(meta, store) ?? setValue(process.env.CODEX_BRIDGE_CHAIN));
+  const ccDepth = Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0;
+  const ccLimit = !chain || ccDepth > chain.depth ? ccBridgeLimit(projectRoot) : void 0;
+  const limits = [chain, ccLimit, codexLimit(meta)].filter((limit) => limit !== void 0);
   return {
-    depth: Math.max(chain?.depth ?? 0, Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0),
+    depth: Math.max(chain?.depth ?? 0, ccDepth),
     parents: chain?.parents ?? [],
     limit: limits.length > 0 ? limits.reduce(narrower) : void 0
   };

@@ -1,10 +1,12 @@
-import { resolve } from 'node:path';
+import { dirname, join, parse, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { Turn } from '../agents/agent.ts';
 import { type Env, setValue } from '../base/config.ts';
-import { targetStats } from '../base/files.ts';
-import { realPath, relativePath } from '../base/paths.ts';
+import { readText, targetStats, writeAtomic } from '../base/files.ts';
+import { isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { flag, type Infer, isObject, type JsonObject, list, number, object, word } from '../base/schema.ts';
-import { type Access, intersect, type WritablePath } from '../workspace/access.ts';
+import type { Store } from '../tasks/store.ts';
+import { type Access, intersect, mayWrite, type WritablePath } from '../workspace/access.ts';
 
 const chainSchema = object({
   depth: number({ min: 0, whole: true }),
@@ -24,6 +26,8 @@ export interface Inherited extends Pick<Chain, 'depth' | 'parents'> {
   limit?: Limit;
 }
 
+const TURN_METADATA = 'x-codex-turn-metadata';
+const CHAIN_FILE = 'chain.json';
 const NOTHING: Limit = { writable: [], readOnly: [], network: false };
 
 /** A limit that is there but cannot be read grants nothing. */
@@ -40,13 +44,26 @@ export function asWritable(path: string): WritablePath {
   return { path: real, isFile: !!targetStats(real)?.isFile() };
 }
 
-function readChain(): Chain | undefined {
-  const text = setValue(process.env.CODEX_BRIDGE_CHAIN);
+function parseChain(text: string | undefined): Chain | undefined {
   try {
     return text ? chainSchema.parse(JSON.parse(text), '') : undefined;
   } catch {
     return { ...NOTHING, depth: 1, parents: [] };
   }
+}
+
+/** No variable can be passed to the server of a Codex plugin. It finds its parent by the thread that calls. */
+function chainOfThread(meta: JsonObject, store?: Store): string | undefined {
+  const turn = meta[TURN_METADATA];
+  // A sub-agent has a thread of its own, in the session of the task's thread.
+  const threads = [meta.threadId, isObject(turn) && turn.session_id].filter((id) => typeof id === 'string');
+  const taskIds = threads.flatMap((id) => (id && store?.latestTaskOf(id)) || []);
+  return taskIds.map((taskId) => store && readText(store.scratch(taskId, CHAIN_FILE))).find(Boolean);
+}
+
+/** Leaves the chain where `chainOfThread` finds it, for as long as the task runs. */
+export function saveChain({ scratch, chain }: Turn): void {
+  writeAtomic(join(scratch, CHAIN_FILE), chain.CODEX_BRIDGE_CHAIN ?? '');
 }
 
 function ccBridgeLimit(projectRoot: string): Limit | undefined {
@@ -61,63 +78,78 @@ function ccBridgeLimit(projectRoot: string): Limit | undefined {
   });
 }
 
-interface SandboxState {
-  sandboxCwd: string;
-  permissionProfile: {
-    type: string;
-    network?: string;
-    file_system?: {
-      type: string;
-      entries: { access: string; path: { path?: string; value?: { kind: string; subpath?: string } } }[];
-    };
-  };
+interface SandboxEntry {
+  access: string;
+  path: { path?: string; pattern?: string; value?: { kind: string; subpath?: string } };
 }
 
-function sandboxStateLimit({
-  sandboxCwd,
-  permissionProfile: { type, network, file_system: files },
-}: SandboxState): Limit {
-  const cwd = sandboxCwd.startsWith('file:') ? fileURLToPath(sandboxCwd) : sandboxCwd;
-  if (type === 'external' || files?.type === 'unrestricted')
-    return { writable: [asWritable(resolve('/'))], readOnly: [], network: network === 'enabled' };
+interface SandboxState {
+  sandboxCwd: string;
+  permissionProfile: { type: string; network?: string; file_system?: { type: string; entries: SandboxEntry[] } };
+}
+
+function callersFolder(state?: SandboxState): string {
+  // Codex starts its servers in the thread's folder.
+  const cwd = state?.sandboxCwd ?? process.cwd();
+  return cwd.startsWith('file:') ? fileURLToPath(cwd) : cwd;
+}
+
+/** The temp folders are left out: a project that lies in one is not the caller's to write for that. */
+function pathOf({ path, value }: SandboxEntry['path'], cwd: string): string | undefined {
+  if (value?.kind === 'root') return parse(cwd).root;
+  return value?.kind === 'project_roots' ? resolve(cwd, value.subpath ?? '.') : path;
+}
+
+function exactLimit(state: SandboxState): Limit {
+  const { type, network, file_system: files } = state.permissionProfile;
+  const cwd = callersFolder(state);
   const limit: Limit = { writable: [], readOnly: [], network: network === 'enabled' };
-  for (const {
-    access,
-    path: { path, value },
-  } of files?.entries ?? []) {
-    // The temp folders are left out: a project that lies in one is not the caller's to write for that.
-    const named = value?.kind === 'project_roots' ? resolve(cwd, value.subpath ?? '.') : path;
+  if (type === 'external' || files?.type === 'unrestricted')
+    return { ...limit, writable: [asWritable(parse(cwd).root)] };
+  const patternFolders: string[] = [];
+  for (const { access, path } of files?.entries ?? []) {
+    if (path.pattern) patternFolders.push(realPath(resolve(cwd, path.pattern.replace(/[^\\/]*[*?[{].*/s, ''))));
+    const named = pathOf(path, cwd);
     // The entries below a granted file are a workaround, and name nothing.
-    if (!named || targetStats(resolve(named, '..'))?.isFile()) continue;
+    if (!named || targetStats(dirname(named))?.isFile()) continue;
     if (access === 'write') limit.writable.push(asWritable(named));
-    else limit.readOnly.push(realPath(named));
+    else if (named !== parse(cwd).root) limit.readOnly.push(realPath(named));
   }
-  return limit;
+  // A grant holds no patterns, so a denied one closes all of the folder in which it could match.
+  const writable = limit.writable.filter(({ path }) => !isInsideAny(patternFolders, path));
+  return { ...limit, writable, readOnly: [...limit.readOnly, ...patternFolders] };
 }
 
 /** Codex tells its sandbox in two forms. The exact one can be a turn out of date; the coarse one is current. */
-function codexLimits(meta: JsonObject, projectRoot: string): Limit[] {
+function codexLimit(meta: JsonObject): Limit | undefined {
   const state = meta['codex/sandbox-state-meta'] as SandboxState | undefined;
-  const turn = meta['x-codex-turn-metadata'];
+  const turn = meta[TURN_METADATA];
   const mode = isObject(turn) ? turn.sandbox_mode : undefined;
-  const exact =
-    state && state.permissionProfile?.type !== 'disabled' ? [orNothing(() => sandboxStateLimit(state))] : [];
-  if (mode === 'read-only') return [...exact, NOTHING];
-  const isConfinedSince = mode === 'workspace-write' && exact.length === 0;
-  return isConfinedSince ? [{ ...NOTHING, writable: [asWritable(projectRoot)] }] : exact;
+  const exact = state && state.permissionProfile?.type !== 'disabled' ? orNothing(() => exactLimit(state)) : undefined;
+  if (mode === 'read-only') return { ...NOTHING, network: !!exact?.network };
+  if (exact || mode !== 'workspace-write') return exact;
+  return orNothing(() => ({ ...NOTHING, writable: [asWritable(callersFolder(state))] }));
 }
 
-/** What reaches a call from above: a parent task's variables, and the sandbox of a Codex that calls. */
-export function inheritedBy(meta: JsonObject, projectRoot: string): Inherited {
-  const chain = readChain();
-  const limits = [chain ?? ccBridgeLimit(projectRoot) ?? [], codexLimits(meta, projectRoot)].flat();
-  const narrower = (one: Limit, other: Limit): Limit => ({
-    writable: intersect(one.writable, other.writable),
+function narrower(one: Limit, other: Limit): Limit {
+  // What one limit grants may lie in a folder that the other has closed.
+  const isOpen = ({ path }: WritablePath): boolean => mayWrite(one, path) && mayWrite(other, path);
+  return {
+    writable: intersect(one.writable, other.writable).filter(isOpen),
     readOnly: [...one.readOnly, ...other.readOnly],
     network: one.network && other.network,
-  });
+  };
+}
+
+/** What reaches a call from above: a parent task's depth and grant, and the sandbox of a Codex that calls. */
+export function inheritedBy(meta: JsonObject, projectRoot: string, store?: Store): Inherited {
+  const chain = parseChain(chainOfThread(meta, store) ?? setValue(process.env.CODEX_BRIDGE_CHAIN));
+  const ccDepth = Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0;
+  // cc-bridge's variables only repeat the chain, unless a cc-bridge has added a link since.
+  const ccLimit = !chain || ccDepth > chain.depth ? ccBridgeLimit(projectRoot) : undefined;
+  const limits = [chain, ccLimit, codexLimit(meta)].filter((limit) => limit !== undefined);
   return {
-    depth: Math.max(chain?.depth ?? 0, Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0),
+    depth: Math.max(chain?.depth ?? 0, ccDepth),
     parents: chain?.parents ?? [],
     limit: limits.length > 0 ? limits.reduce(narrower) : undefined,
   };
