@@ -8326,7 +8326,8 @@ function backupsOf(path) {
   return namesIn(dirname(path)).filter((name) => name.startsWith(`${basename(path)}.`) && name.endsWith(BACKUP_ENDING)).sort().map((name) => join(dirname(path), name));
 }
 function replaceFile(path, text3) {
-  if (text3 === "" && !linkStats(path)?.isSymbolicLink()) {
+  const beganEmpty = () => backupsOf(path).some((backup) => targetStats(backup)?.size === 0);
+  if (text3 === "" && !beganEmpty() && !linkStats(path)?.isSymbolicLink()) {
     rmSync(path, { force: true });
     return;
   }
@@ -8337,9 +8338,9 @@ function replaceFile(path, text3) {
   chmodSync(target, mode);
 }
 function saveWithBackup(path, text3) {
-  const before = readExactly(path) ?? "";
-  if (before === text3) return;
-  if (before !== "") {
+  const before = readExactly(path);
+  if ((before ?? "") === text3) return;
+  if (before !== void 0) {
     const backup = `${path}.${(/* @__PURE__ */ new Date()).toISOString().replace(/[-:.]/g, "")}${BACKUP_ENDING}`;
     copyFileSync(path, backup, constants.COPYFILE_EXCL);
     console.log(`Backup: ${backup}`);

@@ -93,6 +93,10 @@ test('a Codex that has never run gets a config.toml, which uninstall takes away 
   assert.equal((await registered(w)).enabled, true);
   await succeeds(w.cli(['uninstall', 'codex']));
   assert.equal(w.exists(configOf(w)), false);
+
+  w.write(configOf(w), '');
+  for (const command of ['setup', 'uninstall']) await succeeds(w.cli([command, 'codex']));
+  assert.equal(w.read(configOf(w)), '');
 });
 
 test('a config.toml that is a link stays one, with its mode', { skip: IS_WINDOWS }, async (t) => {

@@ -27,9 +27,10 @@ export function backupsOf(path: string): string[] {
     .map((name) => join(dirname(path), name));
 }
 
-/** Writes atomically, through a symlink and with the file's own mode. No text means no file. */
+/** Writes atomically, through a symlink and with the file's own mode. No text means no file, unless it began empty. */
 export function replaceFile(path: string, text: string): void {
-  if (text === '' && !linkStats(path)?.isSymbolicLink()) {
+  const beganEmpty = (): boolean => backupsOf(path).some((backup) => targetStats(backup)?.size === 0);
+  if (text === '' && !beganEmpty() && !linkStats(path)?.isSymbolicLink()) {
     rmSync(path, { force: true });
     return;
   }
@@ -42,9 +43,9 @@ export function replaceFile(path: string, text: string): void {
 
 /** Changes a settings file, with a copy of the old one beside it. The same text changes nothing. */
 export function saveWithBackup(path: string, text: string): void {
-  const before = readExactly(path) ?? '';
-  if (before === text) return;
-  if (before !== '') {
+  const before = readExactly(path);
+  if ((before ?? '') === text) return;
+  if (before !== undefined) {
     const backup = `${path}.${new Date().toISOString().replace(/[-:.]/g, '')}${BACKUP_ENDING}`;
     copyFileSync(path, backup, constants.COPYFILE_EXCL);
     console.log(`Backup: ${backup}`);
