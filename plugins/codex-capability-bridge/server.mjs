@@ -4,7 +4,7 @@
 // builtin:lazy-builtins
 import { createRequire } from "node:module";
 var builtin = createRequire(import.meta.url);
-var member = (name, key) => builtin(name)[key];
+var member = (name2, key) => builtin(name2)[key];
 
 // builtin:node:util
 var isDeepStrictEqual = (...args) => builtin("node:util").isDeepStrictEqual(...args);
@@ -175,6 +175,14 @@ function optional(schema, description) {
     parse: (value, at) => value === void 0 || value === null ? void 0 : schema.parse(value, at)
   };
 }
+function withDefault(schema, fallback, description) {
+  const base = optional(schema, description);
+  return {
+    ...base,
+    json: { ...base.json, default: fallback },
+    parse: (value, at) => base.parse(value, at) ?? fallback
+  };
+}
 function object(shape) {
   const entries = Object.entries(shape);
   const required = entries.filter(([, schema]) => !schema.isOptional).map(([key]) => key);
@@ -187,15 +195,15 @@ function object(shape) {
     },
     parse(value, at) {
       if (!isObject(value)) mismatch(at, "an object", value);
-      const name = (key) => at ? `${at}.${key}` : key;
+      const name2 = (key) => at ? `${at}.${key}` : key;
       const unknown = Object.keys(value).find((key) => !Object.hasOwn(shape, key));
       if (unknown !== void 0) {
         const known = entries.length ? `The known keys are: ${Object.keys(shape).join(", ")}.` : "None is expected.";
-        invalid(`Unknown key "${name(unknown.slice(0, 100))}".`, `Remove or rename it. ${known}`);
+        invalid(`Unknown key "${name2(unknown.slice(0, 100))}".`, `Remove or rename it. ${known}`);
       }
       const missing = required.find((key) => value[key] === void 0);
-      if (missing) invalid(`"${name(missing)}" is required.`, "Add it and try again.");
-      const parsed2 = entries.map(([key, schema]) => [key, schema.parse(value[key], name(key))]);
+      if (missing) invalid(`"${name2(missing)}" is required.`, "Add it and try again.");
+      const parsed2 = entries.map(([key, schema]) => [key, schema.parse(value[key], name2(key))]);
       return Object.fromEntries(parsed2.filter(([, entry2]) => entry2 !== void 0));
     }
   };
@@ -243,24 +251,24 @@ function valueEnd(text3, start, quote) {
   while (end < text3.length && text3[end] !== "\n" && !text3.startsWith(quote, end)) end += text3[end] === "\\" ? 2 : 1;
   return Math.min(end, text3.length);
 }
-function isSecret(name, operator, value, isQuoted) {
+function isSecret(name2, operator, value, isQuoted) {
   if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]$/.test(value)) return false;
-  const isUpperCase = name === name.toUpperCase();
+  const isUpperCase = name2 === name2.toUpperCase();
   if (isQuoted || isUpperCase && operator === "=") return true;
-  if (CODE.test(value) || value.replace(/\W+$/, "").toLowerCase() === name.toLowerCase()) return false;
+  if (CODE.test(value) || value.replace(/\W+$/, "").toLowerCase() === name2.toLowerCase()) return false;
   return operator === "=" || isUpperCase || value.length >= 6 && /\d/.test(value);
 }
 function maskAssignments(text3) {
   let masked = "";
   let copied = 0;
-  for (const { 0: whole, 1: name = "", 2: operator = "", index } of text3.matchAll(ASSIGNMENT)) {
+  for (const { 0: whole, 1: name2 = "", 2: operator = "", index } of text3.matchAll(ASSIGNMENT)) {
     if (index < copied) continue;
     const after = index + whole.length;
     const quote = QUOTE.exec(text3.slice(after, after + 2))?.[0] ?? "";
     const start = after + quote.length;
     const sample = text3.slice(start, start + SAMPLE_CHARS);
     if (quote && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
-    if (!isSecret(name, operator, sample.slice(0, valueEnd(sample, 0, quote)), quote !== "")) continue;
+    if (!isSecret(name2, operator, sample.slice(0, valueEnd(sample, 0, quote)), quote !== "")) continue;
     masked += text3.slice(copied, start) + MASK;
     copied = valueEnd(text3, start, quote);
   }
@@ -325,9 +333,9 @@ var constants = /* @__PURE__ */ member("node:fs", "constants");
 
 // plugins/codex-capability-bridge/src/base/files.ts
 var PRIVATE_FOLDER = { recursive: true, mode: 448 };
-function unlessMissing(read) {
+function unlessMissing(read2) {
   try {
-    return read();
+    return read2();
   } catch (error) {
     if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return void 0;
     throw error;
@@ -618,8 +626,8 @@ function parseFrom(source, parse2) {
     throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
   }
 }
-function fromText(type, name, text3) {
-  if (name.endsWith("_JSON")) {
+function fromText(type, name2, text3) {
+  if (name2.endsWith("_JSON")) {
     try {
       return JSON.parse(text3);
     } catch {
@@ -628,23 +636,23 @@ function fromText(type, name, text3) {
   }
   const trimmed = text3.trim();
   if (type === "array") {
-    const parts = trimmed.split(name.startsWith("--") ? "," : delimiter);
+    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter);
     return parts.map((part) => part.trim()).filter(Boolean);
   }
   if (type === "boolean" && /^(1|true|yes|on)$/i.test(trimmed)) return true;
   if (type === "boolean" && /^(0|false|no|off)$/i.test(trimmed)) return false;
   return (type === "integer" || type === "number") && !Number.isNaN(Number(trimmed)) ? Number(trimmed) : trimmed;
 }
-function textLayer(names, values) {
+function textLayer(names2, values) {
   let layer = {};
-  for (const [key, candidates] of Object.entries(names)) {
-    const name = candidates.find((candidate) => setValue(values[candidate]));
-    if (!name) continue;
+  for (const [key, candidates] of Object.entries(names2)) {
+    const name2 = candidates.find((candidate) => setValue(values[candidate]));
+    if (!name2) continue;
     const [outer = key, inner] = key.split(".");
     const parent = inner ? policySchema : configSchema;
     const type = parent.json.properties[inner ?? outer]?.type;
-    const parsed2 = parseFrom(name, () => {
-      const value = fromText(type, name, values[name] ?? "");
+    const parsed2 = parseFrom(name2, () => {
+      const value = fromText(type, name2, values[name2] ?? "");
       return configSchema.parse({ [outer]: inner ? { [inner]: value } : value }, "");
     });
     layer = { ...layer, ...parsed2, policy: { ...layer.policy, ...parsed2.policy } };
@@ -1028,12 +1036,12 @@ function takeKept() {
   kept = void 0;
   return taken;
 }
-function skillText({ name, path }) {
+function skillText({ name: name2, path }) {
   const text3 = readText(path);
   if (text3 === void 0)
     throw new BridgeError("not_found", `The skill's file is gone: ${path}`, "Search for the capability again.");
   return `<skill>
-<name>${name}</name>
+<name>${name2}</name>
 <path>${path}</path>
 Its files are in ${dirname(path)}.
 ${text3}
@@ -1057,10 +1065,10 @@ function firstCall(turn, profile, config) {
 }
 async function runOverMcpServer(start, turn, profile, control) {
   const { log } = control;
-  const prompt = [turn.skill && skillText(turn.skill), turn.notes, turn.task].filter(Boolean).join("\n\n");
+  const prompt2 = [turn.skill && skillText(turn.skill), turn.notes, turn.task].filter(Boolean).join("\n\n");
   const earlier = turn.threadId ? takeKept() : void 0;
   const { codex, config } = earlier ? { codex: earlier.codex, config: {} } : await start();
-  const call = earlier ? { name: "codex-reply", arguments: { threadId: turn.threadId, prompt } } : { name: "codex", arguments: { ...firstCall(turn, profile, config), prompt } };
+  const call = earlier ? { name: "codex-reply", arguments: { threadId: turn.threadId, prompt: prompt2 } } : { name: "codex", arguments: { ...firstCall(turn, profile, config), prompt: prompt2 } };
   const events = new McpEvents(turn.access.cwd, control);
   let hasAnswered = false;
   try {
@@ -1138,11 +1146,11 @@ function follow(root, reference) {
 }
 function schemaFault(root, schema = root) {
   if (!isObject(schema)) return typeof schema === "boolean" ? void 0 : `${JSON.stringify(schema)} is not a schema`;
-  const keyword = UNCHECKED.find((name) => name in schema);
+  const keyword = UNCHECKED.find((name2) => name2 in schema);
   if (keyword) return `the keyword "${keyword}" is not supported`;
   if ("$ref" in schema && follow(root, schema.$ref) === void 0)
     return `"$ref": "${schema.$ref}" leads nowhere in it`;
-  const type = [schema.type ?? []].flat().find((name) => !TYPES.includes(name));
+  const type = [schema.type ?? []].flat().find((name2) => !TYPES.includes(name2));
   if (type !== void 0) return `${JSON.stringify(type)} is not a type`;
   try {
     new RegExp(String(schema.pattern), "u");
@@ -1150,9 +1158,9 @@ function schemaFault(root, schema = root) {
     return `the pattern ${JSON.stringify(schema.pattern)} is invalid`;
   }
   const children = [
-    ...["properties", "$defs", "definitions"].flatMap((name) => Object.values(fieldsOf(schema[name]))),
-    ...["anyOf", "oneOf", "allOf", "prefixItems"].flatMap((name) => listOf(schema[name])),
-    ...["items", "additionalProperties", "not"].flatMap((name) => name in schema ? [schema[name]] : [])
+    ...["properties", "$defs", "definitions"].flatMap((name2) => Object.values(fieldsOf(schema[name2]))),
+    ...["anyOf", "oneOf", "allOf", "prefixItems"].flatMap((name2) => listOf(schema[name2])),
+    ...["items", "additionalProperties", "not"].flatMap((name2) => name2 in schema ? [schema[name2]] : [])
   ];
   return children.map((child) => schemaFault(root, child)).find(Boolean);
 }
@@ -1255,10 +1263,10 @@ function ancestors(folder) {
 // plugins/codex-capability-bridge/src/workspace/access.ts
 var NEVER_WRITABLE = [".git", ".claude", ".codex", ".agents", ".mcp.json"];
 function protectedNameIn(root, path) {
-  return relativePath(root, path).split("/").find((name) => NEVER_WRITABLE.includes(name.toLowerCase()));
+  return relativePath(root, path).split("/").find((name2) => NEVER_WRITABLE.includes(name2.toLowerCase()));
 }
 function protectedPathsOf(folder) {
-  return NEVER_WRITABLE.map((name) => join(folder, name));
+  return NEVER_WRITABLE.map((name2) => join(folder, name2));
 }
 function writablePathsOf({ writable }) {
   return writable.map(({ path }) => path);
@@ -1312,9 +1320,9 @@ var chainSchema = object({
 var TURN_METADATA = "x-codex-turn-metadata";
 var CHAIN_FILE = "chain.json";
 var NOTHING = { writable: [], readOnly: [], network: false };
-function orNothing(read) {
+function orNothing(read2) {
   try {
-    return read();
+    return read2();
   } catch {
     return NOTHING;
   }
@@ -1510,17 +1518,17 @@ var Authority = class {
     if (refused.length > 0) throw this.beyondCeiling(refused.map((path) => relativePath(this.cwd, path)));
   }
   /** Refuses `path`, which the caller called `name`, if it leads out of the folder or is never writable. */
-  checkPlace(name, path) {
+  checkPlace(name2, path) {
     if (!isInside(this.cwd, path)) {
       throw denied(
-        `"${name}" leads out of the working folder ${this.cwd}, to ${path}.`,
+        `"${name2}" leads out of the working folder ${this.cwd}, to ${path}.`,
         'Use a path inside that folder, or give another "cwd".'
       );
     }
-    const part = this.protectedName(path) ?? this.protectedName(resolve(this.cwd, name));
+    const part = this.protectedName(path) ?? this.protectedName(resolve(this.cwd, name2));
     if (part)
       throw denied(
-        `"${name}" lies in ${part}, which a task may never write.`,
+        `"${name2}" lies in ${part}, which a task may never write.`,
         "Leave it out. The user can make that change by hand."
       );
   }
@@ -1545,27 +1553,27 @@ var Authority = class {
     const named = isInside(this.projectRoot, path) ? protectedNameIn(this.projectRoot, path) : void 0;
     return named ?? this.neverWritable.find((closed) => isInside(closed, path));
   }
-  resolveRequested(name) {
-    if (isAbsolute(name) || win32.isAbsolute(name) || name.split(/[\\/]/).includes("..")) {
+  resolveRequested(name2) {
+    if (isAbsolute(name2) || win32.isAbsolute(name2) || name2.split(/[\\/]/).includes("..")) {
       throw denied(
-        `"${name}" in writablePaths is absolute or holds "..".`,
+        `"${name2}" in writablePaths is absolute or holds "..".`,
         `Give it relative to ${this.cwd}, with no "..".`
       );
     }
-    const path = realPath(resolve(this.cwd, name));
-    this.checkPlace(name, path);
+    const path = realPath(resolve(this.cwd, name2));
+    this.checkPlace(name2, path);
     const stats = targetStats(path);
-    return { path, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name) };
+    return { path, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name2) };
   }
   describeCeiling() {
     if (this.caller.settings.policy.readonly) return "The policy is read-only.";
     const inFolder = intersect([{ path: this.cwd, isFile: false }], this.ceiling.writable);
     return `${this.inherited.limit ? "The caller's own sandbox and the policy allow" : "The policy allows"} ${this.show(inFolder)} here.`;
   }
-  beyondCeiling(names) {
+  beyondCeiling(names2) {
     const whose = this.inherited.limit ? "the caller's sandbox or the bridge's policy" : `"policy" in the bridge's config.json`;
     return denied(
-      `Writing ${listSome(names)} is not allowed. ${this.describeCeiling()}`,
+      `Writing ${listSome(names2)} is not allowed. ${this.describeCeiling()}`,
       `Stay inside what is allowed, or ask the user to change ${whose}.`
     );
   }
@@ -1584,9 +1592,9 @@ var MAX_SCHEMA_CHARS = 3e4;
 function invalid2(message, next) {
   return new BridgeError("invalid_request", message, next);
 }
-async function resolveImages({ roots: roots2 }, cwd, names = []) {
-  const resolveOne = async (name) => {
-    const path = await roots2.resolveInside(cwd, name, "The image");
+async function resolveImages({ roots: roots2 }, cwd, names2 = []) {
+  const resolveOne = async (name2) => {
+    const path = await roots2.resolveInside(cwd, name2, "The image");
     const stats = targetStats(path);
     if (!stats?.isFile())
       throw invalid2(`The image ${path} does not exist.`, `Give the path of a file, relative to ${cwd}.`);
@@ -1600,7 +1608,7 @@ async function resolveImages({ roots: roots2 }, cwd, names = []) {
       throw invalid2(`${path} is not a ${IMAGE_FORMATS} image.`, "Convert it, or name it in the task instead.");
     return path;
   };
-  return Promise.all(names.map(resolveOne));
+  return Promise.all(names2.map(resolveOne));
 }
 function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
   const named = checkIds.map((id) => {
@@ -1631,23 +1639,23 @@ function checkSchema(schema) {
   const fault = size > MAX_SCHEMA_CHARS ? `it has ${formatCount(size)} characters, and the limit is ${formatCount(MAX_SCHEMA_CHARS)}` : schemaFault(schema);
   if (fault) throw invalid2(`"outputSchema" cannot be checked: ${fault}.`, "Correct or simplify the schema.");
 }
-function resolveOutput(authority, name, isImageTask, writable) {
-  if (name === void 0 && !isImageTask) return void 0;
-  const path = realPath(resolve(authority.cwd, name ?? OUTPUT_FOLDER));
-  authority.checkPlace(name ?? OUTPUT_FOLDER, path);
-  if (name === void 0) {
+function resolveOutput(authority, name2, isImageTask, writable) {
+  if (name2 === void 0 && !isImageTask) return void 0;
+  const path = realPath(resolve(authority.cwd, name2 ?? OUTPUT_FOLDER));
+  authority.checkPlace(name2 ?? OUTPUT_FOLDER, path);
+  if (name2 === void 0) {
     if (authority.allows(path)) return void 0;
     throw denied(
       `The policy does not let the image be saved in ${OUTPUT_FOLDER}/.`,
       'Give an "outputPath" that the policy allows.'
     );
   }
-  if (endsWithSeparator(name) || targetStats(path)?.isDirectory())
-    throw invalid2(`"outputPath" ${name} is a folder.`, "Give the name of a file in it.");
+  if (endsWithSeparator(name2) || targetStats(path)?.isDirectory())
+    throw invalid2(`"outputPath" ${name2} is a folder.`, "Give the name of a file in it.");
   authority.checkOwnWrites([path]);
   if (isImageTask || mayWrite({ writable, readOnly: [] }, path)) return path;
   throw invalid2(
-    `"outputPath" ${name} is outside the grant, so the agent could not write it.`,
+    `"outputPath" ${name2} is outside the grant, so the agent could not write it.`,
     'Add it to "writablePaths".'
   );
 }
@@ -1681,7 +1689,7 @@ var Store = class {
     return join(this.home, "worktrees", worktreeId, ...parts);
   }
   ids() {
-    return namesIn(join(this.home, "tasks")).filter((name) => TASK_ID.test(name));
+    return namesIn(join(this.home, "tasks")).filter((name2) => TASK_ID.test(name2));
   }
   create(record) {
     mkdirSync(this.scratch(record.taskId), PRIVATE_FOLDER);
@@ -1765,9 +1773,9 @@ function writeState(path, state) {
 }
 
 // plugins/codex-capability-bridge/src/base/machine.ts
-function unlessUnreadable(read) {
+function unlessUnreadable(read2) {
   try {
-    return read();
+    return read2();
   } catch {
     return void 0;
   }
@@ -1786,9 +1794,9 @@ var THIS_MACHINE = {
 function pathsOf(machine) {
   return machine.platform === "win32" ? win32 : posix;
 }
-function variable(env, name, machine) {
-  if (machine.platform !== "win32") return env[name];
-  return env[name] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1];
+function variable(env, name2, machine) {
+  if (machine.platform !== "win32") return env[name2];
+  return env[name2] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name2)?.[1];
 }
 function homeFolder(env, machine) {
   return variable(env, machine.platform === "win32" ? "USERPROFILE" : "HOME", machine);
@@ -1810,8 +1818,8 @@ function withNode(...args) {
 function shimCommand(shim, machine, depth) {
   const text3 = machine.read(shim) ?? "";
   const [, nodeFlags = "", quoted = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text3) ?? [];
-  const name = /^%(\w+)%$/.exec(quoted)?.[1];
-  const written = name ? new RegExp(`SET "${name}=([^"]+)"`, "i").exec(text3)?.[1] : quoted;
+  const name2 = /^%(\w+)%$/.exec(quoted)?.[1];
+  const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text3)?.[1] : quoted;
   const relative2 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
   const target = relative2 ? win32.join(win32.dirname(shim), relative2) : written ?? "";
   if (!win32.isAbsolute(target) || !machine.file(target)) return void 0;
@@ -1834,20 +1842,20 @@ function commandAt(path, machine = THIS_MACHINE) {
   }
   return void 0;
 }
-function* commandsOnPath(name, env, machine = THIS_MACHINE) {
+function* commandsOnPath(name2, env, machine = THIS_MACHINE) {
   const paths = pathsOf(machine);
   const folders = (variable(env, "PATH", machine) ?? "").split(paths.delimiter).map(unquote);
   for (const folder of new Set(folders)) {
     if (!paths.isAbsolute(folder) || WINDOWS_APPS.test(folder)) continue;
-    const command = commandAt(paths.join(folder, name), machine);
+    const command = commandAt(paths.join(folder, name2), machine);
     if (command) yield command;
   }
 }
-function findCommand(name, env, cwd, machine = THIS_MACHINE) {
+function findCommand(name2, env, cwd, machine = THIS_MACHINE) {
   const paths = pathsOf(machine);
-  if (paths.isAbsolute(name)) return commandAt(name, machine);
-  if (paths.basename(name) !== name) return cwd ? commandAt(paths.resolve(cwd, name), machine) : void 0;
-  const [first] = commandsOnPath(name, env, machine);
+  if (paths.isAbsolute(name2)) return commandAt(name2, machine);
+  if (paths.basename(name2) !== name2) return cwd ? commandAt(paths.resolve(cwd, name2), machine) : void 0;
+  const [first] = commandsOnPath(name2, env, machine);
   return first;
 }
 
@@ -1866,7 +1874,7 @@ var INERT = [
 var PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--src-prefix=a/", "--dst-prefix=b/"];
 function gitEnv(extra) {
   const kept3 = Object.entries(process.env).filter(
-    ([name]) => !/^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$|EXEC_PATH$)/.test(name)
+    ([name2]) => !/^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$|EXEC_PATH$)/.test(name2)
   );
   return { ...Object.fromEntries(kept3), GIT_OPTIONAL_LOCKS: "0", GIT_ALLOW_PROTOCOL: "none", LC_ALL: "C", ...extra };
 }
@@ -1927,13 +1935,13 @@ var Repository = class _Repository {
     return (await this.bytes(args, options)).toString().trim();
   }
   /** The commit that `name` means, or undefined. */
-  async commit(name) {
+  async commit(name2) {
     const { code, stdout } = await this.attempt([
       "rev-parse",
       "--verify",
       "--quiet",
       "--end-of-options",
-      `${name}^{commit}`
+      `${name2}^{commit}`
     ]);
     const id = stdout.toString().trim();
     return code === 0 && /^[0-9a-f]+$/.test(id) ? id : void 0;
@@ -2100,20 +2108,1467 @@ function appendAudit(file, tool, task, result) {
   }
 }
 
-// plugins/codex-capability-bridge/src/agents/environment.ts
-var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
-var CODEX_KEYS = /^(OPENAI_API_KEY|CODEX_API_KEY|CODEX_ACCESS_TOKEN)$/i;
-var HOST_SESSION = /^(CLAUDECODE|CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_\w+|CLAUDE_CODE_(MESSAGING_\w+|SESSION_ID|ENTRYPOINT|SSE_PORT))$/i;
-function without(...patterns) {
-  return Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !patterns.some((pattern) => pattern.test(name)))
+// builtin:node:crypto
+var createHash = (...args) => builtin("node:crypto").createHash(...args);
+
+// plugins/codex-capability-bridge/src/workspace/tree.ts
+var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
+function ifReadable(read2) {
+  try {
+    return read2();
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? "")) return void 0;
+    throw error;
+  }
+}
+var Tree = class {
+  constructor(root) {
+    this.root = root;
+  }
+  root;
+  folders = /* @__PURE__ */ new Map([[".", true]]);
+  absolute(path) {
+    return join(this.root, path);
+  }
+  isFolder(path) {
+    let answer = this.folders.get(path);
+    if (answer === void 0) {
+      answer = this.isFolder(posix.dirname(path)) && !!ifReadable(() => linkStats(this.absolute(path)))?.isDirectory();
+      this.folders.set(path, answer);
+    }
+    return answer;
+  }
+  /** Null where no file or link is there. */
+  info(path) {
+    const stats = this.isFolder(posix.dirname(path)) && ifReadable(() => lstatSync(this.absolute(path), { throwIfNoEntry: false }));
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
+    const stamp2 = `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
+  }
+  /** A link's bytes are its target. */
+  bytes(path, { kind }) {
+    const file = this.absolute(path);
+    return ifReadable(() => kind === "link" ? readlinkSync(file, "buffer") : readFileSync(file));
+  }
+  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
+  walk(folder, limit, skips) {
+    const found = { files: [], skipped: [] };
+    const queue = this.isFolder(folder) ? [folder] : [];
+    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
+      for (const entry2 of ifReadable(() => readdirSync(this.absolute(next), { withFileTypes: true })) ?? []) {
+        const path = posix.join(next, entry2.name);
+        if (!entry2.isDirectory()) found.files.push(path);
+        else if (skips(path)) found.skipped.push(path);
+        else queue.push(path);
+      }
+    }
+    return found;
+  }
+};
+function isUsuallyIgnored(path) {
+  return USUALLY_IGNORED.has(posix.basename(path)) || posix.basename(path) === ".git";
+}
+function foldersAbove(path) {
+  const parent = posix.dirname(path);
+  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
+}
+
+// plugins/codex-capability-bridge/src/workspace/blobs.ts
+var MAX_COPY_BYTES = 32 * MIB;
+function sameBytes(one, other) {
+  if (!one || !other) return one === other;
+  return one.kind === other.kind && one.hash !== void 0 && one.hash === other.hash;
+}
+function sameState(one, other) {
+  return sameBytes(one, other) && one?.mode === other?.mode;
+}
+function hashOf(bytes) {
+  return createHash("sha256").update(bytes).digest("hex");
+}
+function hashOfFile(path) {
+  const [hash, chunk, file] = [createHash("sha256"), Buffer.allocUnsafe(MIB), openSync(path, "r")];
+  try {
+    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) hash.update(chunk.subarray(0, size));
+    return hash.digest("hex");
+  } finally {
+    closeSync(file);
+  }
+}
+var Blobs = class {
+  constructor(folder) {
+    this.folder = folder;
+  }
+  folder;
+  path(hash) {
+    return join(this.folder, hash);
+  }
+  /** Whether `state` can be put back: it is an absence, or its bytes are here. */
+  canRestore(state) {
+    return !state || state.hash !== void 0 && existsSync(this.path(state.hash));
+  }
+  read(hash) {
+    return readFileSync(this.path(hash));
+  }
+  put(bytes) {
+    const hash = hashOf(bytes);
+    mkdirSync(this.folder, PRIVATE_FOLDER);
+    if (!existsSync(this.path(hash))) writeAtomic(this.path(hash), bytes);
+    return hash;
+  }
+  /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
+  capture(tree, path, maxBytes = Number.POSITIVE_INFINITY) {
+    const info = tree.info(path);
+    if (!info) return null;
+    const { kind, mode, size } = info;
+    if (size <= MAX_COPY_BYTES) {
+      const bytes = tree.bytes(path, info);
+      return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
+    }
+    const hash = ifReadable(() => hashOfFile(tree.absolute(path)));
+    if (hash && size <= maxBytes && !existsSync(this.path(hash))) {
+      mkdirSync(this.folder, PRIVATE_FOLDER);
+      copyFileSync(tree.absolute(path), `${this.path(hash)}.tmp`, constants.COPYFILE_FICLONE);
+      renameOver(`${this.path(hash)}.tmp`, this.path(hash));
+    }
+    return { kind, mode, hash };
+  }
+};
+
+// plugins/codex-capability-bridge/src/workspace/git-status.ts
+function parseEntry(line) {
+  if (line[0] === "?" || line[0] === "!") {
+    const isFolder3 = line.endsWith("/");
+    return [
+      { path: line.slice(2, isFolder3 ? -1 : void 0), state: line[0] === "?" ? "untracked" : "ignored", isFolder: isFolder3 }
+    ];
+  }
+  const fields = line.split(" ");
+  if (line[0] === "u") return [{ path: fields.slice(10).join(" "), state: "dirty", isFolder: false }];
+  if (line[0] !== "1") return [];
+  const indexed = { mode: fields[4] ?? "", id: fields[7] ?? "" };
+  return [{ path: fields.slice(8).join(" "), state: line[3] === "." ? "staged" : "dirty", isFolder: false, indexed }];
+}
+async function readStatus(repository, path, indexFile) {
+  const flags = [
+    "--porcelain=v2",
+    "-z",
+    "--no-renames",
+    "--untracked-files=all",
+    "--ignored=matching",
+    "--ignore-submodules=all"
+  ];
+  const scope = path === "." ? [] : ["--", literal(path)];
+  const output = await repository.bytes(["status", ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } });
+  return splitNul(output).flatMap(parseEntry);
+}
+var SUBMODULE_MODE = "160000";
+async function readIndex(repository, path, onlyUnusual = false) {
+  const scope = path === "." ? [] : ["--", literal(path)];
+  const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope])}`;
+  const entry2 = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
+  return Array.from(listing.matchAll(entry2), ([, tag = "", mode = "", id = "", file = ""]) => ({
+    path: file,
+    mode,
+    id,
+    isHidden: tag !== "H" && tag !== "M"
+  }));
+}
+async function readRewritten(repository, withMixedLineEnds) {
+  const having = (...attributes) => `:(exclude,attr:${attributes.map((name2) => `!${name2}`).join(" ")})`;
+  const converted = repository.convertsLineEnds ? [] : ["--", having("text", "eol", "crlf")];
+  const [filtered, lineEnds] = await Promise.all([
+    repository.bytes(["ls-files", "-z", "--", having("filter", "ident", "working-tree-encoding")]),
+    withMixedLineEnds ? repository.bytes(["ls-files", "-z", "--eol", ...converted]) : ""
+  ]);
+  const mixed = splitNul(lineEnds).filter((line) => /^\S+\s+w\/mixed/.test(line));
+  return [...splitNul(filtered), ...mixed.map((line) => line.slice(line.indexOf("	") + 1))];
+}
+async function readIndexedSizes(repository, indexFile, paths) {
+  const scope = paths.length > 100 ? [] : ["--", ...paths.map(literal)];
+  const listing = await repository.bytes(["ls-files", "-z", "--debug", ...scope], {
+    env: { GIT_INDEX_FILE: indexFile }
+  });
+  const entries = listing.toString().matchAll(/([^\0]+)\0(?: {2}.*\n){4} {2}size: (\d+)\t.*\n/gy);
+  return new Map(
+    Array.from(entries, ([, path = "", size]) => [path, Number(size)]).filter(([, size]) => size)
   );
 }
-function codexEnv() {
-  return process.env.CLAUDE_CODE_USE_BEDROCK ? without(CLAUDE_OWN, /^AWS_BEARER_TOKEN_BEDROCK$/) : without(CLAUDE_OWN);
+
+// plugins/codex-capability-bridge/src/workspace/baseline.ts
+var MAX_FILES_OUTSIDE_GIT = 2e4;
+var MAX_PACK_BYTES = 256 * MIB;
+var SMALL_INDEX_BYTES = MIB;
+function walkPlain(tree, folder, excluded) {
+  const found = tree.walk(folder, MAX_FILES_OUTSIDE_GIT, (path) => isUsuallyIgnored(path) || excluded.includes(path));
+  if (found.files.length <= MAX_FILES_OUTSIDE_GIT) return found;
+  throw new BridgeError(
+    "invalid_request",
+    `${tree.absolute(folder)} is outside git and holds over ${formatCount(MAX_FILES_OUTSIDE_GIT)} files.`,
+    'Run "git init" there, or use a smaller folder.'
+  );
 }
-function claudeEnv() {
-  return without(CODEX_KEYS, HOST_SESSION);
+function pathMapper(tree, repository, folder) {
+  const scope = relativePath(repository.root, tree.absolute(folder));
+  const [from, to] = [scope, folder].map((part) => part === "." ? "" : `${part}/`);
+  return { scope, map: (path) => path.startsWith(from) ? to + path.slice(from.length) : void 0 };
+}
+var Survey = class {
+  constructor(tree, storage, isForWriting, excluded) {
+    this.tree = tree;
+    this.storage = storage;
+    this.isForWriting = isForWriting;
+    this.excluded = excluded;
+  }
+  tree;
+  storage;
+  isForWriting;
+  excluded;
+  known = /* @__PURE__ */ new Map();
+  repositories = [];
+  plainFolders = [];
+  unsearched = /* @__PURE__ */ new Set();
+  indexCopies = 0;
+  note(path) {
+    if (!this.excluded.some((folder) => path.startsWith(`${folder}/`))) this.known.set(path, this.tree.info(path));
+  }
+  async addFolder(folder) {
+    const repository = await Repository.open(this.tree.absolute(folder)).catch(() => void 0);
+    const isOwnRepository = folder === "." || repository?.root === this.tree.absolute(folder);
+    if (!repository || !isOwnRepository || !await this.addRepository(repository, folder)) this.addPlain(folder);
+  }
+  addPlain(folder) {
+    const { files, skipped } = walkPlain(this.tree, folder, this.excluded);
+    for (const path of files) this.note(path);
+    for (const path of skipped) this.unsearched.add(path);
+    this.plainFolders.push(folder);
+  }
+  /** False where the repository ignores `folder` as a whole. */
+  async addRepository(repository, folder) {
+    const { scope, map } = pathMapper(this.tree, repository, folder);
+    const index = join(this.storage, `index-${this.indexCopies++}`);
+    const stats = targetStats(repository.indexFile);
+    if (stats) {
+      copyFileSync(repository.indexFile, index);
+      utimesSync(index, stats.atime, Math.floor(stats.mtimeMs) / 1e3);
+    }
+    const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
+    const [status, tracked, rewritten] = await Promise.all([
+      readStatus(repository, scope, index),
+      readIndex(repository, scope, !isExact),
+      this.isForWriting ? readRewritten(repository, isExact) : []
+    ]);
+    if (status.some(({ path, isFolder: isFolder3 }) => isFolder3 && isInside(path, scope))) return false;
+    this.repositories.push({ folder, index });
+    const nested = [];
+    for (const entry2 of tracked) {
+      const path = map(entry2.path);
+      if (!path) continue;
+      const info = entry2.mode === SUBMODULE_MODE ? null : this.tree.info(path);
+      if (entry2.mode === SUBMODULE_MODE) nested.push(path);
+      else if (info) this.known.set(path, entry2.isHidden ? info : { ...info, object: { id: entry2.id, folder } });
+    }
+    for (const path of rewritten.map(map)) if (path) this.note(path);
+    for (const entry2 of status) {
+      const path = map(entry2.path);
+      if (!path || entry2.state === "staged") continue;
+      if (!entry2.isFolder) this.note(path);
+      else if (entry2.state === "ignored") this.unsearched.add(path);
+      else nested.push(path);
+    }
+    for (const path of nested) if (this.tree.isFolder(path)) await this.addFolder(path);
+    return true;
+  }
+  watch(path) {
+    if (![path, ...foldersAbove(path)].some((folder) => this.unsearched.has(folder))) return;
+    if (!linkStats(this.tree.absolute(path))?.isDirectory()) this.note(path);
+    else if (this.tree.walk(path, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <= MAX_FILES_OUTSIDE_GIT) {
+      this.addPlain(posix.normalize(path));
+    }
+  }
+  /** Copies the bytes that git does not hold into one file, smallest first. */
+  pack(maxFileBytes, maxBytes) {
+    const files = [...this.known].filter((entry2) => !!entry2[1] && !entry2[1].object);
+    const pack = openSync(join(this.storage, "pack"), "w", 384);
+    try {
+      let offset = 0;
+      for (const [path, file] of files.sort((one, other) => one[1].size - other[1].size)) {
+        if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
+        const bytes = this.tree.bytes(path, file);
+        if (!bytes) continue;
+        writeFileSync(pack, bytes);
+        Object.assign(file, { offset, size: bytes.length });
+        offset += bytes.length;
+      }
+    } finally {
+      closeSync(pack);
+    }
+  }
+};
+async function takeBaseline(root, folder, options) {
+  const { copies, watched = [] } = options;
+  const below = (paths) => paths.filter((path) => path !== root && isInside(root, path)).map((path) => relativePath(root, path));
+  const excluded = below(options.excluded ?? []);
+  mkdirSync(folder, PRIVATE_FOLDER);
+  const survey = new Survey(new Tree(root), folder, copies !== "none", excluded);
+  await survey.addFolder(".");
+  for (const path of below(watched)) survey.watch(path);
+  if (copies === "bounded") survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
+  if (copies === "all") survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
+  const { known, repositories, plainFolders, unsearched } = survey;
+  return {
+    root,
+    folder,
+    takenAt: Date.now(),
+    known: [...known],
+    repositories,
+    plainFolders,
+    unsearched: [...unsearched],
+    excluded
+  };
+}
+
+// plugins/codex-capability-bridge/src/workspace/changes.ts
+function toChangedFile({ path, before, after }) {
+  return { path, change: !before ? "added" : after ? "modified" : "deleted" };
+}
+function bytesOnDisk(stored, size) {
+  if (size === stored.length || Number.isNaN(size)) return stored;
+  const withCrlf = Buffer.from(stored.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
+  return withCrlf.length === size ? withCrlf : void 0;
+}
+function readPacked(baseline, offset, size) {
+  const [bytes, pack] = [Buffer.allocUnsafe(size), openSync(join(baseline.folder, "pack"), "r")];
+  try {
+    readSync(pack, bytes, 0, size, offset);
+    return bytes;
+  } finally {
+    closeSync(pack);
+  }
+}
+var Comparison = class {
+  constructor(baseline) {
+    this.baseline = baseline;
+    this.tree = new Tree(baseline.root);
+    this.known = new Map(baseline.known);
+    this.wasUnsearched = new Set(baseline.unsearched);
+    for (const [path, before] of this.known) {
+      if (before?.stamp !== this.tree.info(path)?.stamp) this.suspects.set(path, before);
+    }
+  }
+  baseline;
+  tree;
+  /** Each path that may have changed, with what was there before. */
+  suspects = /* @__PURE__ */ new Map();
+  newUnsearched = [];
+  repositories = /* @__PURE__ */ new Map();
+  known;
+  wasUnsearched;
+  isNew(path) {
+    return !this.known.has(path) && !this.suspects.has(path) && !this.baseline.excluded.some((folder) => path.startsWith(`${folder}/`));
+  }
+  /** A file that an edited .gitignore brings to light was there before, for all we know, and must never count as added. */
+  addUntracked(path) {
+    if (!this.isNew(path)) return;
+    if (!foldersAbove(path).some((folder) => this.wasUnsearched.has(folder))) this.suspects.set(path, null);
+    else if ((linkStats(this.tree.absolute(path))?.ctimeMs ?? 0) >= this.baseline.takenAt) {
+      this.suspects.set(path, { kind: "file", mode: 420, size: 0, stamp: "" });
+    }
+  }
+  addUnsearched(folder) {
+    if (![folder, ...foldersAbove(folder)].some((path) => this.wasUnsearched.has(path)))
+      this.newUnsearched.push(folder);
+  }
+  addPlain(folder) {
+    const { files, skipped } = walkPlain(this.tree, folder, this.baseline.excluded);
+    for (const path of files) if (this.isNew(path)) this.suspects.set(path, null);
+    for (const path of skipped) this.addUnsearched(path);
+  }
+  async addRepository({ folder, index }) {
+    const repository = this.tree.isFolder(folder) ? await Repository.open(this.tree.absolute(folder)) : void 0;
+    if (!repository || folder !== "." && repository.root !== this.tree.absolute(folder)) {
+      if (folder !== ".") return;
+      throw new BridgeError("crashed", "The git repository is gone.", "Look at the folder by hand.");
+    }
+    this.repositories.set(folder, repository);
+    const { scope, map } = pathMapper(this.tree, repository, folder);
+    const covered = /* @__PURE__ */ new Set([
+      ...this.baseline.repositories.map((other) => other.folder),
+      ...this.baseline.plainFolders
+    ]);
+    const status = await readStatus(repository, scope, index);
+    const newlyDirty = status.filter(({ state, path }) => state === "dirty" && this.isNew(map(path) ?? ""));
+    const sizes = newlyDirty.length ? await readIndexedSizes(
+      repository,
+      index,
+      newlyDirty.map(({ path }) => path)
+    ) : void 0;
+    for (const { path: inRepository, indexed } of newlyDirty) {
+      const path = map(inRepository);
+      if (!path || !indexed) continue;
+      const [kind, size] = [
+        indexed.mode === "120000" ? "link" : "file",
+        sizes?.get(inRepository) ?? Number.NaN
+      ];
+      const mode = kind === "link" ? 511 : this.likelyMode(path, indexed.mode === "100755");
+      this.suspects.set(path, { kind, mode, size, stamp: "", object: { id: indexed.id, folder } });
+    }
+    for (const entry2 of status) {
+      const path = map(entry2.path);
+      if (!path || covered.has(path) || entry2.state === "staged" || entry2.state === "dirty") continue;
+      if (!entry2.isFolder) this.addUntracked(path);
+      else if (entry2.state === "ignored") this.addUnsearched(path);
+      else this.addNewRepository(path);
+    }
+  }
+  addNewRepository(folder) {
+    const { files } = this.tree.walk(folder, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored);
+    if (files.length > MAX_FILES_OUTSIDE_GIT) this.addUnsearched(folder);
+    else for (const path of files) this.addUntracked(path);
+  }
+  /** Git knows only the executable bit. The rest is taken from the file as it is now. */
+  likelyMode(path, wasExecutable) {
+    const now = this.tree.info(path);
+    const mode = now?.kind === "file" ? now.mode : 420;
+    if (process.platform === "win32" || wasExecutable === !!(mode & 64)) return mode;
+    return wasExecutable ? mode | (mode & 292) >> 2 : mode & ~73;
+  }
+};
+async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
+  const comparison = new Comparison(baseline);
+  for (const repository of baseline.repositories) await comparison.addRepository(repository);
+  for (const folder of baseline.plainFolders) comparison.addPlain(folder);
+  const { tree, suspects, repositories, newUnsearched } = comparison;
+  const objects = /* @__PURE__ */ new Map();
+  for (const [folder, repository] of repositories) {
+    const ids = [...suspects.values()].flatMap((file) => file?.object?.folder === folder ? [file.object.id] : []);
+    for (const [id, bytes] of await repository.objects(ids)) objects.set(id, bytes);
+  }
+  const bytesBefore = ({ offset, object: object2, size }) => {
+    if (offset !== void 0) return readPacked(baseline, offset, size);
+    const stored = object2 && objects.get(object2.id);
+    return stored && bytesOnDisk(stored, size);
+  };
+  const changes = [];
+  for (const [path, file] of [...suspects].sort(([one], [other]) => one < other ? -1 : 1)) {
+    const bytes = file ? bytesBefore(file) : void 0;
+    const before = file && { kind: file.kind, mode: file.mode, hash: bytes && hashOf(bytes) };
+    if (sameState(before, blobs.capture(tree, path, -1))) continue;
+    if (bytes && maxCopyBytes >= 0) blobs.put(bytes);
+    changes.push({ path, before, after: blobs.capture(tree, path, maxCopyBytes) });
+  }
+  const above = new Set(changes.flatMap(({ path, before }) => before ? [] : foldersAbove(path)));
+  const wasBornSince = (folder) => (linkStats(tree.absolute(folder))?.birthtimeMs ?? 0) >= baseline.takenAt;
+  return { changes, newFolders: [...above].filter(wasBornSince), newUnsearched: newUnsearched.filter(wasBornSince) };
+}
+
+// plugins/codex-capability-bridge/src/workspace/transaction.ts
+function invert({ path, before, after }) {
+  return { path, before: after, after: before };
+}
+function temporaryBeside(path) {
+  return join(dirname(path), `.codex-bridge-${hashOf(Buffer.from(basename(path))).slice(0, 12)}.tmp`);
+}
+function findClashes(root, steps, blobs) {
+  const tree = new Tree(root);
+  const removed = new Set(steps.filter(({ after }) => !after).map(({ path }) => path));
+  const clashes2 = ({ path, before, after }) => {
+    const now = blobs.capture(tree, path, -1);
+    if (sameState(now, after)) return false;
+    if (!sameState(now, before)) return true;
+    if (!after) return false;
+    if (foldersAbove(path).some((folder) => tree.info(folder) && !removed.has(folder))) return true;
+    return tree.walk(path, steps.length, () => false).files.some((inside) => !removed.has(inside));
+  };
+  return steps.filter(clashes2).map(({ path }) => path);
+}
+function removeIfEmpty(folder) {
+  try {
+    rmdirSync(folder);
+  } catch {
+  }
+}
+function removeEmptyTree(folder) {
+  if (!linkStats(folder)?.isDirectory()) return;
+  for (const name2 of namesIn(folder)) removeEmptyTree(join(folder, name2));
+  rmdirSync(folder);
+}
+function place(path, state, blobs) {
+  const [temporary, hash] = [temporaryBeside(path), state.hash];
+  mkdirSync(dirname(path), { recursive: true });
+  rmSync(temporary, { force: true });
+  try {
+    if (state.kind === "link") symlinkSync(blobs.read(hash), temporary);
+    else {
+      copyFileSync(blobs.path(hash), temporary, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+      chmodSync(temporary, state.mode);
+    }
+    removeEmptyTree(path);
+    renameOver(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+function saveCopy(folder, path, state, blobs) {
+  const copy2 = join(folder, path);
+  mkdirSync(dirname(copy2), PRIVATE_FOLDER);
+  place(copy2, { ...state, kind: "file", mode: state.kind === "link" ? 384 : state.mode | 256 }, blobs);
+  return copy2;
+}
+function runSteps(root, steps, blobs, saveIn) {
+  const tree = new Tree(root);
+  const open = steps.map((step) => ({ ...step, before: blobs.capture(tree, step.path) })).filter(({ before, after }) => !sameState(before, after)).sort((one, other) => Number(!!one.after) - Number(!!other.after));
+  for (const { path, before } of open) if (before) saveCopy(saveIn, path, before, blobs);
+  const make = ({ path, after }) => after ? place(join(root, path), after, blobs) : rmSync(join(root, path));
+  const done = [];
+  try {
+    for (const step of open) {
+      make(step);
+      done.push(step);
+    }
+  } catch (error) {
+    for (const step of done.reverse()) make(invert(step));
+    throw error;
+  }
+}
+function removeEmptyFolders(root, folders) {
+  const tree = new Tree(root);
+  const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one, other) => other.length - one.length);
+  for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
+}
+
+// plugins/codex-capability-bridge/src/workspace/placeholders.ts
+var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
+var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
+function isStandInName(path) {
+  return CODEX_STAND_INS.includes(basename(path));
+}
+function listPlaceholders(access, moreNames = []) {
+  const names2 = [...CODEX_STAND_INS, ...moreNames];
+  const candidates = access.writable.flatMap(
+    ({ path, isFile }) => isFile ? [path] : names2.map((name2) => join(path, name2))
+  );
+  const closed = access.writable.length > 0 ? access.readOnly : [];
+  const missing = [...candidates, ...closed].flatMap(ancestors).filter((path) => !linkStats(path));
+  return [...new Set(missing)].sort((one, other) => other.length - one.length);
+}
+function createGrantedPaths(writable) {
+  for (const { path, isFile } of writable) {
+    if (linkStats(path)) continue;
+    mkdirSync(isFile ? dirname(path) : path, { recursive: true });
+    if (!isFile) continue;
+    writeFileSync(path, "", { flag: "wx" });
+    utimesSync(path, UNTOUCHED, UNTOUCHED);
+  }
+}
+function removePlaceholders(paths, { writable }) {
+  for (const path of paths) {
+    const stats = ifReadable(() => linkStats(path));
+    if (!stats || realPath(dirname(path)) !== dirname(path)) continue;
+    const isWanted = writable.some((granted) => granted.path === path) && stats.mtimeMs !== UNTOUCHED.getTime();
+    if (stats.isDirectory()) removeIfEmpty(path);
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync(path));
+  }
+}
+
+// plugins/codex-capability-bridge/src/workspace/dependencies.ts
+var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
+function isDependencyFolder(path) {
+  return DEPENDENCY_FOLDERS.includes(posix.basename(path));
+}
+function linkDependencies(source, worktree, folder) {
+  mkdirSync(join(worktree, folder), { recursive: true });
+  for (const entry2 of readdirSync(join(source, folder), { withFileTypes: true })) {
+    const path = join(folder, entry2.name);
+    if (entry2.isDirectory() && (entry2.name.startsWith("@") || entry2.name === ".bin")) {
+      linkDependencies(source, worktree, path);
+      continue;
+    }
+    const original = join(source, path);
+    const linked = entry2.isSymbolicLink() ? resolve(dirname(original), readlinkSync(original)) : void 0;
+    const target = linked && isInside(source, linked) ? join(worktree, relative(source, linked)) : original;
+    symlinkSync(
+      target,
+      join(worktree, path),
+      process.platform === "win32" && targetStats(original)?.isDirectory() ? "junction" : "file"
+    );
+  }
+}
+
+// plugins/codex-capability-bridge/src/workspace/worktree.ts
+var IDENTITY = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "codex-capability-bridge"],
+    [`GIT_${role}_EMAIL`, "codex-bridge@localhost"]
+  ])
+);
+async function isolatableRepository(cwd) {
+  const repository = await Repository.open(cwd);
+  if (repository && await repository.commit("HEAD")) return repository;
+  throw new BridgeError(
+    "invalid_request",
+    `"isolate" needs a git repository with a commit, and ${cwd} ${repository ? "has no commit yet" : "is not in one"}.`,
+    `${repository ? "Make" : 'Run "git init" and make'} a first commit, or leave "isolate" out: work in place can be undone too.`
+  );
+}
+async function openWorktree(root) {
+  const repository = await Repository.open(root);
+  if (repository?.root === root) return repository;
+  throw new BridgeError(
+    "not_found",
+    `The worktree ${root} is gone or damaged.`,
+    "Discard its task with settle_bridge_task."
+  );
+}
+function copyFiles(from, to, paths) {
+  const made = /* @__PURE__ */ new Set();
+  for (const path of paths) {
+    const [info, copy2] = [from.info(path), join(to, path)];
+    if (!info) continue;
+    if (!made.has(dirname(copy2))) mkdirSync(dirname(copy2), { recursive: true });
+    made.add(dirname(copy2));
+    if (info.kind === "file") copyFileSync(from.absolute(path), copy2, constants.COPYFILE_FICLONE);
+    else {
+      const target = readlinkSync(from.absolute(path));
+      symlinkSync(
+        isAbsolute(target) && isInside(from.root, target) ? join(to, relative(from.root, target)) : target,
+        copy2
+      );
+    }
+  }
+}
+async function createWorktree({ source, root, branch }, excluded) {
+  const user = await isolatableRepository(source);
+  const [status, tracked] = await Promise.all([readStatus(user, "."), readIndex(user, ".")]);
+  const entries = status.filter(({ path }) => !isInside(excluded, join(source, path)));
+  mkdirSync(dirname(root), PRIVATE_FOLDER);
+  await user.bytes(["worktree", "add", "--quiet", "--no-checkout", "--no-track", "-b", branch, root, "HEAD"]);
+  const tree = new Tree(source);
+  const isLinkable = (path) => isDependencyFolder(path) && !!targetStats(join(source, path))?.isDirectory();
+  const ignored = entries.filter(({ state }) => state === "ignored").map(({ path }) => path);
+  const uncommitted = entries.filter(({ state, isFolder: isFolder3 }) => state !== "ignored" && !isFolder3).map(({ path }) => path);
+  const submodules = tracked.filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path }) => path);
+  const nested = [
+    ...submodules,
+    ...entries.filter(({ state, isFolder: isFolder3 }) => state === "untracked" && isFolder3).map(({ path }) => path)
+  ];
+  const inNested = nested.flatMap(
+    (folder) => tree.walk(folder, Number.POSITIVE_INFINITY, (path) => /\/(\.git|node_modules)$/.test(path)).files
+  );
+  copyFiles(
+    tree,
+    root,
+    /* @__PURE__ */ new Set([
+      ...tracked.map(({ path }) => path),
+      ...uncommitted,
+      ...inNested.filter((path) => !path.endsWith("/.git"))
+    ])
+  );
+  for (const folder of submodules) mkdirSync(join(root, folder), { recursive: true });
+  const linked = ignored.filter(isLinkable);
+  for (const folder of linked) linkDependencies(source, root, folder);
+  const own = await openWorktree(root);
+  await own.bytes(["read-tree", "HEAD"]);
+  await commitPaths(root, uncommitted, "Uncommitted work, as it was when the task began");
+  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
+  return { linked, missing: ignored.filter((path) => !isLinkable(path)) };
+}
+async function commitPaths(root, paths, message) {
+  if (paths.length === 0) return;
+  const repository = await openWorktree(root);
+  const status = await readStatus(repository, ".");
+  const wanted = new Set(paths);
+  const chosen = status.filter(({ path, state }) => wanted.has(path) && state !== "ignored").map(({ path }) => path);
+  const tree = new Tree(root);
+  const [present, gone] = [chosen.filter((path) => tree.info(path)), chosen.filter((path) => !tree.info(path))];
+  for (const [flags, list2] of [
+    [["--force-remove"], gone],
+    [["--add", "--replace"], present]
+  ]) {
+    if (list2.length > 0)
+      await repository.bytes(["update-index", ...flags, "-z", "--stdin"], { input: `${list2.join("\0")}\0` });
+  }
+  const [content, parent] = await Promise.all([
+    repository.text(["write-tree"]),
+    repository.text(["rev-parse", "HEAD^{tree}"])
+  ]);
+  if (content === parent) return;
+  const commit = await repository.text(["commit-tree", "--no-gpg-sign", "-p", "HEAD", content], {
+    input: message,
+    env: IDENTITY
+  });
+  await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
+}
+async function removeWorktree({ source, root, branch }) {
+  rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+  const user = existsSync(source) ? await Repository.open(source) : void 0;
+  await user?.attempt(["worktree", "remove", "--force", "--force", root]);
+  await user?.bytes(["update-ref", "-d", `refs/heads/${branch}`]);
+}
+
+// plugins/codex-capability-bridge/src/delegation/isolation.ts
+function readIsolatedWork(store, id) {
+  return readState(store.worktree(id, "worktree.json"));
+}
+function addToIsolatedWork(store, work, granted) {
+  writeState(store.worktree(work.id, "worktree.json"), { ...work, granted: outermost([...work.granted, ...granted]) });
+}
+function intoWorktree(isolation, path) {
+  return isolation && isInside(isolation.source, path) ? join(isolation.root, relative(isolation.source, path)) : path;
+}
+function inPlace(message) {
+  return { warnings: message ? [{ code: "not_isolated", message }] : [], confine: (access) => access };
+}
+async function planIsolation(request, earlier, taskId2, authority, store) {
+  const open = earlier?.worktreeId ? readIsolatedWork(store, earlier.worktreeId) : void 0;
+  if (open && request.isolate === false) {
+    throw invalid2(
+      "This thread's work is in a worktree.",
+      `Apply or discard task ${open.id} with settle_bridge_task first, or leave "isolate" out.`
+    );
+  }
+  if (!open && !request.isolate) {
+    const wasIsolated = earlier?.worktreeId && request.isolate === void 0;
+    return inPlace(
+      wasIsolated ? `The thread's worktree was settled, so this turn works in place. "isolate" makes a new one.` : void 0
+    );
+  }
+  if (request.fullAccess) throw invalid2("Full access cannot be isolated.", 'Ask for "writablePaths" instead.');
+  if (!open && authority.ceiling.writable.length === 0)
+    return inPlace("Nothing may be written here, not even a branch, so the task reads in place.");
+  const { id, source, root, branch } = open ?? {
+    id: taskId2,
+    source: (await isolatableRepository(authority.cwd)).root,
+    root: store.worktree(taskId2, "tree"),
+    branch: `codex-bridge/${taskId2}`
+  };
+  const isolation = { id, source, root, branch };
+  const move = (path) => intoWorktree(isolation, path);
+  const confine2 = (access) => {
+    const writable = access.writable.map((granted) => ({ ...granted, path: move(granted.path) }));
+    const closed = /* @__PURE__ */ new Set([...access.readOnly, ...access.readOnly.map(move), source]);
+    return {
+      ...access,
+      cwd: move(access.cwd),
+      writable,
+      readOnly: [...closed].filter((path) => !writablePathsOf({ writable }).includes(path))
+    };
+  };
+  return { isolation, warnings: [], confine: confine2 };
+}
+async function enterWorktree(store, isolation, taskId2, access) {
+  const { id, root } = isolation;
+  if (id !== taskId2) {
+    const work = readIsolatedWork(store, id);
+    if (!work?.baseline)
+      throw new BridgeError(
+        "conflict",
+        "The thread's worktree was settled in the meantime.",
+        "Send the follow-up again."
+      );
+    addToIsolatedWork(store, { ...work, taskIds: [...work.taskIds, taskId2] }, access.writable);
+    return { linked: work.linked, warnings: [] };
+  }
+  const made = await createWorktree(isolation, store.home);
+  const linked = made.linked.map((folder) => join(root, folder));
+  const baseline = await takeBaseline(root, store.worktree(id, "baseline"), { copies: "all", excluded: linked });
+  addToIsolatedWork(store, { ...isolation, taskIds: [taskId2], granted: [], linked, baseline }, access.writable);
+  const message = `These ignored files are not in the worktree: ${listSome(made.missing)}.`;
+  return { linked, warnings: made.missing.length > 0 ? [{ code: "ignored_missing", message }] : [] };
+}
+async function removeIsolation(store, isolation) {
+  await removeWorktree(isolation);
+  rmSync(store.worktree(isolation.id), { recursive: true, force: true });
+}
+
+// plugins/codex-capability-bridge/src/delegation/evidence.ts
+function saveEvidence(store, taskId2, evidence) {
+  writeState(store.scratch(taskId2, "evidence.json"), evidence);
+}
+function loadEvidence(store, taskId2) {
+  return readState(store.scratch(taskId2, "evidence.json"));
+}
+function blobsOf(store, taskId2) {
+  return new Blobs(store.folder(taskId2, "blobs"));
+}
+function loadChanges(store, taskId2) {
+  return readState(store.folder(taskId2, "changes.json"));
+}
+function isStandIn({ path, before, after }) {
+  return isStandInName(path) && (before === null || after === null) && (before ?? after)?.hash === hashOf(Buffer.alloc(0));
+}
+function revert(store, taskId2, root, change) {
+  const [blobs, step, saveIn] = [blobsOf(store, taskId2), invert(change), store.saved(taskId2, "violations")];
+  if (!blobs.canRestore(change.before) || findClashes(root, [step], blobs).length > 0)
+    return { path: change.path, reverted: false };
+  runSteps(root, [step], blobs, saveIn);
+  return {
+    path: change.path,
+    reverted: true,
+    savedAt: change.after ? store.saved(taskId2, "violations", change.path) : void 0
+  };
+}
+async function measure(store, taskId2, evidence, baseline, testimony) {
+  const { access, unguarded } = evidence;
+  const { written, ownWrites, wasLetOut } = testimony;
+  const couldWrite = access.writable.length > 0 || !access.isSandboxed || ownWrites.size + written.size > 0;
+  const measured = await measureChanges(baseline, blobsOf(store, taskId2), couldWrite ? void 0 : -1);
+  const tree = new Tree(baseline.root);
+  const [kept3, concurrentChanges, violations] = [[], [], []];
+  for (const change of measured.changes.filter((each) => !isStandIn(each))) {
+    const path = tree.absolute(change.path);
+    if (wasLetOut || ownWrites.has(path) || mayWrite(access, path)) kept3.push(change);
+    else if (written.has(path) || !access.isSandboxed || isInsideAny(unguarded, path)) {
+      const violation = written.has(path) ? revert(store, taskId2, baseline.root, change) : { path: change.path, reverted: false };
+      violations.push(violation);
+      if (!violation.reverted) kept3.push(change);
+    } else concurrentChanges.push(change.path);
+  }
+  const isAboveAny = (paths) => (folder) => paths.some(({ path }) => path.startsWith(`${folder}/`));
+  removeEmptyFolders(baseline.root, measured.newFolders.filter(isAboveAny(violations)));
+  const newUnsearched = measured.newUnsearched.filter((folder) => wasLetOut || mayWrite(access, tree.absolute(folder)));
+  const newFolders = measured.newFolders.filter(isAboveAny(kept3));
+  writeState(store.folder(taskId2, "changes.json"), { changes: kept3, newFolders, newUnsearched });
+  const message = `New ignored folders, which were not searched: ${listSome(newUnsearched)}.`;
+  return {
+    changedFiles: kept3.map(toChangedFile),
+    concurrentChanges,
+    violations,
+    warnings: newUnsearched.length > 0 ? [{ code: "not_searched", message }] : []
+  };
+}
+async function closeTurn(store, record, isolation, cwd, found, ownWrites) {
+  const work = readIsolatedWork(store, isolation.id);
+  const changed = found.changedFiles ?? [];
+  if (isolation.id === record.taskId && (!work || !record.result.threadId && changed.length === 0)) {
+    await removeIsolation(store, isolation);
+    record.worktreeId = void 0;
+    record.result.branch = void 0;
+  } else if (work) {
+    if (ownWrites.size > 0)
+      addToIsolatedWork(
+        store,
+        work,
+        [...ownWrites].map((path) => ({ path, isFile: true }))
+      );
+    const paths = changed.map(({ path }) => relativePath(isolation.root, join(cwd, path)));
+    await commitPaths(
+      isolation.root,
+      paths,
+      `${record.title.slice(0, 72)}
+
+Task ${record.taskId}, by ${record.result.agent}.
+`
+    );
+  }
+}
+async function windUp(store, record, evidence, testimony) {
+  const { access, baseline, isolation, placeholders, notMeasured } = evidence;
+  const unmeasured = (reason) => ({
+    warnings: [{ code: "not_measured", message: `Changed files were not measured, and cannot be undone. ${reason}` }]
+  });
+  let found = notMeasured ? unmeasured(notMeasured) : { warnings: [] };
+  try {
+    removePlaceholders(placeholders, access);
+    if (baseline) found = await measure(store, record.taskId, evidence, baseline, testimony);
+  } catch (error) {
+    found = unmeasured(messageOf(error));
+  }
+  try {
+    if (isolation) await closeTurn(store, record, isolation, access.cwd, found, testimony.ownWrites);
+  } catch (error) {
+    found.warnings.push({
+      code: "not_committed",
+      message: `The work is in the worktree, but not on its branch: ${messageOf(error)}`
+    });
+  }
+  return found;
+}
+
+// plugins/codex-capability-bridge/src/base/ids.ts
+function randomHex(digits) {
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
+}
+
+// plugins/codex-capability-bridge/src/tasks/claims.ts
+function readClaims(store) {
+  const folder = join(store.home, "claims");
+  const files = namesIn(folder).filter((name2) => name2.endsWith(".json"));
+  return files.flatMap((name2) => {
+    const claim = readState(join(folder, name2));
+    return claim ? [{ ...claim, file: join(folder, name2) }] : [];
+  });
+}
+function dropClaims(store, isDone) {
+  for (const { file } of readClaims(store).filter(isDone)) rmSync(file, { force: true });
+}
+async function acquire(store, claim, findBlocker, waitMs, signal) {
+  mkdirSync(join(store.home, "claims"), PRIVATE_FOLDER);
+  const file = join(store.home, "claims", `${claim.taskId}.${randomHex(8)}.json`);
+  const held = {
+    release: () => rmSync(file, { force: true }),
+    handTo: (owner) => writeState(file, { ...claim, owner })
+  };
+  const giveUpAt = performance.now() + waitMs;
+  for (; ; ) {
+    signal?.throwIfAborted();
+    held.handTo(thisProcess());
+    const blocker = findBlocker(readClaims(store).filter((other) => other.file !== file && isAlive(other.owner)));
+    if (!blocker) return held;
+    held.release();
+    if (performance.now() >= giveUpAt) return { blocker };
+    await sleep(10 + Math.random() * 60, signal);
+  }
+}
+
+// builtin:node:events
+var once = (...args) => builtin("node:events").once(...args);
+
+// plugins/codex-capability-bridge/src/tasks/worker.ts
+function startDetached(store, file, args) {
+  const env = { ...process.env, [TASK_TAG]: void 0 };
+  const child = spawn(file, args, {
+    cwd: store.home,
+    env,
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+    windowsHide: true
+  });
+  child.on("error", () => {
+  }).unref();
+  child.stdin?.on("error", () => {
+  });
+  return child;
+}
+async function startWorker(store) {
+  const child = startDetached(store, process.execPath, [SERVER_PATH, "internal-worker"]);
+  await once(child, "spawn");
+  return {
+    id: identify(child.pid),
+    send: (job) => new Promise((resolve2) => child.stdin?.end(JSON.stringify(job), resolve2))
+  };
+}
+function startGuardian(store, taskId2) {
+  if (process.platform === "win32") return () => {
+  };
+  const recover2 = [process.execPath, SERVER_PATH, "internal-recover", store.home, taskId2];
+  const child = startDetached(store, "/bin/sh", ["-c", 'read -r _ || exec "$@"', "codex-bridge-guardian", ...recover2]);
+  return () => child.stdin?.end("\n");
+}
+function noteChild(store, taskId2, pid) {
+  try {
+    appendFileSync(store.scratch(taskId2, "children"), `${JSON.stringify(identify(pid))}
+`);
+  } catch {
+  }
+}
+async function stopOrphans(store, taskId2) {
+  const lines = (readText(store.scratch(taskId2, "children")) ?? "").split("\n").filter((line) => line.endsWith("}"));
+  const children = lines.map((line) => JSON.parse(line));
+  for (const signal of ["SIGTERM", "SIGKILL"]) {
+    const live = children.filter(isSameProcess);
+    for (const { pid } of live) killTree(pid, signal);
+    for (let waits = 0; waits < 50 && live.some(isAlive); waits++) await sleep(20);
+  }
+  killTagged(taskId2);
+}
+
+// plugins/codex-capability-bridge/src/delegation/recover.ts
+var RECOVERY_WAIT_MS = 6e4;
+function interruption(record, message) {
+  const { threadId, agent } = record.result;
+  const next = threadId ? `Look at changedFiles, then go on with continue_${agent}_task, or undo with settle_bridge_task.` : "Run the task again.";
+  return { status: "interrupted", failure: { kind: "crashed", message, phase: record.phase }, next };
+}
+function isAbandoned(store, record) {
+  return record.result.status === "running" && (!isAlive(record.owner) || !existsSync(store.scratch(record.taskId)));
+}
+async function recover(store, taskId2, isPrompt = false) {
+  const sameRecovery = (live) => live.find((other) => other.purpose === "recover" && other.taskId === taskId2);
+  const claim = await acquire(store, { purpose: "recover", taskId: taskId2 }, sameRecovery, RECOVERY_WAIT_MS);
+  if ("blocker" in claim)
+    throw new BridgeError(
+      "project_busy",
+      `Another process is still winding up task ${taskId2}.`,
+      "Ask again in a minute."
+    );
+  try {
+    const record = store.read(taskId2);
+    if (!isAbandoned(store, record)) return record;
+    await stopOrphans(store, taskId2);
+    const evidence = loadEvidence(store, taskId2);
+    const found = evidence && await windUp(store, record, evidence, {
+      written: /* @__PURE__ */ new Set(),
+      ownWrites: /* @__PURE__ */ new Set(),
+      wasLetOut: !!record.result.approved?.length
+    });
+    const warnings = [...record.result.warnings ?? [], ...found?.warnings ?? []];
+    if (!isPrompt && found?.changedFiles?.length) {
+      warnings.push({
+        code: "measured_late",
+        message: "Changes were measured after the task had died, and may include later edits by others."
+      });
+    }
+    const ending = interruption(
+      record,
+      `The ${record.inWorker ? "worker" : "bridge"} that ran this task ended before the task did.`
+    );
+    record.result = { ...record.result, ...found, ...ending, warnings, lastActivity: void 0 };
+    store.write(record);
+    rmSync(store.scratch(taskId2), { recursive: true, force: true });
+    return record;
+  } finally {
+    claim.release();
+    dropClaims(store, (other) => other.taskId === taskId2 && !isAlive(other.owner));
+  }
+}
+async function lookAt(store, taskId2) {
+  const record = store.read(taskId2);
+  return isAbandoned(store, record) ? recover(store, taskId2) : record;
+}
+
+// plugins/codex-capability-bridge/src/delegation/lock.ts
+var LOCK_WAIT_MS = 5e3;
+function sharesName(wanted, other) {
+  return !!wanted.names?.some((name2) => other.names?.includes(name2));
+}
+function clashes(wanted, other) {
+  if (sharesName(wanted, other)) return true;
+  if (wanted.parentIds?.includes(other.taskId)) return false;
+  return !!wanted.paths?.some((path) => other.paths?.some((held) => overlaps(path, held)));
+}
+async function lock(store, wanted, signal, waitMs = LOCK_WAIT_MS) {
+  const findDead = () => readClaims(store).filter((other) => !isAlive(other.owner) && clashes(wanted, other));
+  const claim = await acquire(store, wanted, (live) => live.find((other) => clashes(wanted, other)), waitMs, signal);
+  if ("blocker" in claim) {
+    const { taskId: taskId2, purpose } = claim.blocker;
+    const what = sharesName(wanted, claim.blocker) ? "this thread or worktree" : "the same files";
+    throw new BridgeError(
+      "project_busy",
+      `Task ${taskId2} is ${purpose === "settle" ? "being settled in" : "working in"} ${what}.`,
+      `Wait for it with get_bridge_task, or stop it with cancel_bridge_task. Isolated tasks, and grants that do not overlap, run side by side.`
+    );
+  }
+  for (const { taskId: taskId2 } of findDead()) {
+    await recover(store, taskId2).catch(
+      () => dropClaims(store, (other) => other.taskId === taskId2 && !isAlive(other.owner))
+    );
+  }
+  return claim;
+}
+
+// plugins/codex-capability-bridge/src/workspace/merge.ts
+async function mergeBytes(root, blobs, states) {
+  if (!states.every((state) => state?.kind === "file" && blobs.canRestore(state))) return void 0;
+  const { code, stdout } = await runGit(root, [
+    "merge-file",
+    "-p",
+    ...states.map((state) => blobs.path(state?.hash ?? ""))
+  ]);
+  return code === 0 ? blobs.put(stdout) : void 0;
+}
+async function mergeChanges(root, changes, blobs) {
+  const tree = new Tree(root);
+  const merged = { steps: [], clashes: [] };
+  for (const { path, before, after } of changes) {
+    const now = blobs.capture(tree, path);
+    const mode = (now && before?.mode === after?.mode ? now : after)?.mode ?? 0;
+    let target;
+    if (sameBytes(now, before) || sameBytes(now, after)) target = after && { ...after, mode };
+    else {
+      const hash = await mergeBytes(root, blobs, [now, before, after]);
+      target = hash === void 0 ? void 0 : { kind: "file", mode, hash };
+    }
+    if (target === void 0) merged.clashes.push(path);
+    else merged.steps.push({ path, before: now, after: target });
+  }
+  return merged;
+}
+
+// plugins/codex-capability-bridge/src/delegation/settlement.ts
+function conflict(action, paths) {
+  const next = action === "apply" ? "Nothing was changed. Set those edits aside and apply again, or merge the branch by hand and then discard the task." : "Nothing was changed. Set those edits aside, or undo the later task first, and then undo again.";
+  return new BridgeError(
+    "conflict",
+    `These files have been edited since, and clash with the ${action}: ${listSome(paths, 50)}.`,
+    next
+  );
+}
+function openWork(store, record) {
+  const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : void 0;
+  if (work) return work;
+  const { settled } = record.result;
+  if (settled)
+    throw invalid2(
+      `Task ${record.taskId} has been ${settled}.`,
+      settled === "applied" ? 'Use "undo" to take it back.' : "There is nothing left to settle."
+    );
+  throw invalid2(
+    `Task ${record.taskId} has no worktree: it worked in place, or never began.`,
+    'Its changes are in the folder already. Use "undo" to take them back.'
+  );
+}
+async function measureWork(store, { id, baseline }) {
+  if (!baseline) throw invalid2("The worktree was never finished.", "Discard the task.");
+  const measured = await measureChanges(baseline, blobsOf(store, id), Number.POSITIVE_INFINITY);
+  return { ...measured, changes: measured.changes.filter((change) => !isStandIn(change)) };
+}
+function saveDropped(store, id, changes, folders) {
+  const folder = store.saved(id, "dropped");
+  for (const { path, after } of changes) if (after?.hash) saveCopy(folder, path, after, blobsOf(store, id));
+  const names2 = [...changes.map(({ path }) => path), ...folders];
+  return names2.length > 0 ? [{ code: "not_applied", message: `Not applied: ${listSome(names2)}. Copies are in ${folder}.` }] : [];
+}
+function saveStrayFolders(store, { isolation, strayFolders }) {
+  if (!isolation) return;
+  for (const folder of strayFolders.filter((path) => new Tree(isolation.root).isFolder(path))) {
+    const copy2 = store.saved(isolation.id, "dropped", folder);
+    mkdirSync(dirname(copy2), PRIVATE_FOLDER);
+    renameSync(join(isolation.root, folder), copy2);
+  }
+}
+function ofWorktree(action, { id, source, root, branch, taskIds }) {
+  return {
+    action,
+    root: source,
+    steps: [],
+    newFolders: [],
+    oldFolders: [],
+    taskIds,
+    isolation: { id, source, root, branch },
+    strayFolders: [],
+    warnings: []
+  };
+}
+async function prepareApply(store, record) {
+  const work = openWork(store, record);
+  const { changes, newUnsearched } = await measureWork(store, work);
+  const grant = { writable: work.granted, readOnly: protectedPathsOf(work.root) };
+  const isGranted = ({ path }) => mayWrite(grant, join(work.root, path));
+  const { steps, clashes: clashes2 } = await mergeChanges(work.source, changes.filter(isGranted), blobsOf(store, work.id));
+  if (clashes2.length > 0) throw conflict("apply", clashes2);
+  const [source, worktree] = [new Tree(work.source), new Tree(work.root)];
+  const above = [...new Set(steps.flatMap(({ path }) => foldersAbove(path)))];
+  return {
+    ...ofWorktree("apply", work),
+    steps,
+    newFolders: above.filter((folder) => !source.isFolder(folder)),
+    oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
+    strayFolders: newUnsearched,
+    warnings: saveDropped(
+      store,
+      work.id,
+      changes.filter((change) => !isGranted(change)),
+      newUnsearched
+    )
+  };
+}
+async function prepareDiscard(store, record) {
+  const work = openWork(store, record);
+  let measured;
+  try {
+    measured = await measureWork(store, work);
+  } catch (error) {
+    if (!(error instanceof BridgeError)) throw error;
+    for (const taskId2 of work.taskIds) {
+      for (const { path, after } of loadChanges(store, taskId2)?.changes ?? []) {
+        if (after && blobsOf(store, taskId2).canRestore(after))
+          saveCopy(store.saved(work.id, "dropped"), path, after, blobsOf(store, taskId2));
+      }
+    }
+    const message = `The worktree could not be read: ${messageOf(error)} What its turns wrote is in ${store.saved(work.id, "dropped")}.`;
+    return { ...ofWorktree("discard", work), warnings: [{ code: "not_applied", message }] };
+  }
+  const { changes, newUnsearched } = measured;
+  return {
+    ...ofWorktree("discard", work),
+    strayFolders: newUnsearched,
+    warnings: saveDropped(store, work.id, changes, newUnsearched)
+  };
+}
+function prepareUndo(store, record) {
+  const { taskId: taskId2, worktreeId, result, cwd } = record;
+  if (worktreeId && result.settled !== "applied") {
+    throw invalid2(
+      `Task ${taskId2} is isolated and has not been applied, so there is nothing to undo.`,
+      result.settled ? "Nothing is left to do." : 'Use "discard" to drop its work.'
+    );
+  }
+  const applied = worktreeId ? readState(store.folder(worktreeId, "applied.json")) : void 0;
+  const made = worktreeId ? applied && { changes: applied.steps, newFolders: applied.newFolders, newUnsearched: [] } : loadChanges(store, taskId2);
+  if (!made)
+    throw invalid2(
+      `The changes of task ${taskId2} were not measured, so they cannot be undone.`,
+      "Restore the files with git or from a backup."
+    );
+  const blobs = blobsOf(store, worktreeId ?? taskId2);
+  const isCovered = ({ before, after }) => blobs.canRestore(before) && (!after || after.hash !== void 0);
+  const uncovered = [
+    ...made.changes.filter((change) => !isCovered(change)).map(({ path }) => path),
+    ...made.newUnsearched.map((folder) => `${folder}/`)
+  ];
+  const message = `Not undone, as they were too large to copy or lie in an ignored folder: ${listSome(uncovered)}.`;
+  return {
+    action: "undo",
+    root: applied?.root ?? cwd,
+    steps: made.changes.filter(isCovered).map(invert),
+    newFolders: [],
+    oldFolders: made.newFolders,
+    taskIds: applied?.taskIds ?? [taskId2],
+    strayFolders: [],
+    warnings: uncovered.length > 0 ? [{ code: "not_undone", message }] : []
+  };
+}
+async function prepareSettlement(store, record, action) {
+  return { apply: prepareApply, discard: prepareDiscard, undo: prepareUndo }[action](store, record);
+}
+
+// plugins/codex-capability-bridge/src/workspace/diff.ts
+var MAX_DIFF_BYTES = 64 * MIB;
+async function diffOf(changes, blobs, scratch) {
+  const folder = mkdtempSync(join(scratch, "diff-"));
+  try {
+    const notes = [];
+    for (const side of ["a", "b"]) mkdirSync(join(folder, side));
+    for (const { path, before, after } of changes) {
+      if (!blobs.canRestore(before) || !blobs.canRestore(after))
+        notes.push(`# Not shown, as no copy was kept: ${path}
+`);
+      else {
+        for (const [side, state] of [
+          ["a", before],
+          ["b", after]
+        ]) {
+          if (state)
+            chmodSync(
+              saveCopy(join(folder, side), path, state, blobs),
+              state.mode & 64 && state.kind === "file" ? 448 : 384
+            );
+        }
+      }
+    }
+    const args = [
+      "-c",
+      "core.autocrlf=false",
+      "diff",
+      "--no-index",
+      "--no-renames",
+      ...PLAIN_DIFF,
+      "--no-prefix",
+      "a",
+      "b"
+    ];
+    const env = { GIT_CEILING_DIRECTORIES: scratch };
+    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
+    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
+    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+// plugins/codex-capability-bridge/src/delegation/task-control.ts
+var POLL_MS = 40;
+var CANCEL_WAIT_MS = 15e3;
+function resultOf(store, record) {
+  const result = store.resultOf(record);
+  if (result.status !== "running") return result;
+  const next = "It is still running. Call get_bridge_task with this taskId and waitSeconds, or stop it with cancel_bridge_task.";
+  return { ...result, durationMs: Date.now() - Date.parse(record.createdAt), next };
+}
+async function openTask({ store, roots: roots2 }, taskId2) {
+  await roots2.rootOf(store.read(taskId2).cwd, "The task's folder");
+  return lookAt(store, taskId2);
+}
+async function waitFor(store, taskId2, waitMs, host) {
+  const giveUpAt = performance.now() + waitMs;
+  for (let [polls, told] = [1, ""]; ; polls++) {
+    const record = await lookAt(store, taskId2);
+    const left = giveUpAt - performance.now();
+    if (record.result.status !== "running" || left <= 0 || host?.signal.aborted) return record;
+    const { at = "", what } = record.result.lastActivity ?? {};
+    if (what && at !== told) host?.progress(what);
+    told = at;
+    await sleep(Math.min(left, POLL_MS + polls, 250), host?.signal);
+  }
+}
+async function cancelAndWait(store, taskId2) {
+  store.requestCancel(taskId2);
+  const record = await waitFor(store, taskId2, CANCEL_WAIT_MS);
+  if (record.result.status !== "running" || !record.inWorker || !isSameProcess(record.owner)) return record;
+  killTree(record.owner.pid, "SIGKILL");
+  return waitFor(store, taskId2, CANCEL_WAIT_MS);
+}
+async function cancelTask(caller, taskId2) {
+  const record = await openTask(caller, taskId2);
+  if (record.result.status === "running") return resultOf(caller.store, await cancelAndWait(caller.store, taskId2));
+  const result = resultOf(caller.store, record);
+  const late = { code: "already_ended", message: "The task had ended already, so nothing was cancelled." };
+  return { ...result, warnings: [...result.warnings ?? [], late] };
+}
+async function getTask(caller, taskId2, waitSeconds = 0) {
+  await openTask(caller, taskId2);
+  return waitFor(
+    caller.store,
+    taskId2,
+    Math.min(waitSeconds, caller.settings.waitSeconds || waitSeconds) * 1e3,
+    caller.host
+  );
+}
+async function listTasks({ store, roots: roots2 }) {
+  const [tasks, damaged] = [[], []];
+  const isOurs = /* @__PURE__ */ new Map();
+  for (const taskId2 of store.ids()) {
+    const stored = store.tryRead(taskId2);
+    if (!stored && existsSync(store.folder(taskId2, "record.json"))) damaged.push(taskId2);
+    if (!stored) continue;
+    const { cwd, title, createdAt } = stored;
+    if (!isOurs.has(cwd)) isOurs.set(cwd, await roots2.isInProject(cwd));
+    if (!isOurs.get(cwd)) continue;
+    const { result } = isAbandoned(store, stored) ? await lookAt(store, taskId2).catch(() => stored) : stored;
+    const { status, agent, threadId, branch, settled, lastActivity } = result;
+    tasks.push({ taskId: taskId2, status, agent, title, createdAt, cwd, threadId, branch, settled, lastActivity });
+  }
+  tasks.sort((one, other) => one.createdAt < other.createdAt ? 1 : -1);
+  return {
+    tasks,
+    warnings: damaged.length > 0 ? [{ code: "damaged_record", message: `These records cannot be read: ${listSome(damaged)}.` }] : []
+  };
+}
+async function wholeDiff({ store, settings }, { taskId: taskId2, result }) {
+  const cache = store.folder(taskId2, "diff.txt");
+  const cached = readText(cache);
+  if (cached !== void 0) return cached;
+  const measured = loadChanges(store, taskId2);
+  if (!measured) {
+    const next = result.status === "running" ? "Wait for it to end, with waitSeconds." : 'Look at the folder with "git diff".';
+    throw new BridgeError(
+      "not_found",
+      `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
+      next
+    );
+  }
+  const diff = redact(
+    await diffOf(measured.changes, blobsOf(store, taskId2), store.folder(taskId2)),
+    settings.redactEmails
+  );
+  writeAtomic(cache, diff);
+  return diff;
+}
+async function pageOf(caller, record, detail, offset) {
+  const whole = detail === "diff" ? await wholeDiff(caller, record) : caller.store.resultOf(record).answer ?? "";
+  let page = sliceWhole(whole, offset, offset + LIMITS.answerChars);
+  while (JSON.stringify(page).length > LIMITS.resultChars - 1e3) page = sliceWhole(page, 0, page.length >> 1);
+  const end = offset + page.length;
+  const { taskId: taskId2, status } = record.result;
+  return {
+    status,
+    taskId: taskId2,
+    [detail]: page,
+    offset,
+    nextOffset: end < whole.length ? end : void 0,
+    totalCharacters: whole.length
+  };
+}
+
+// plugins/codex-capability-bridge/src/delegation/settle.ts
+var SETTLED = { apply: "applied", discard: "discarded", undo: "undone" };
+var MAX_LOCKED_PATHS = 200;
+function journalOf(store, holderId) {
+  return store.folder(holderId, "journal.json");
+}
+function carryOut(store, holderId, settlement, isResumed) {
+  const { action, root, steps } = settlement;
+  const [journal, blobs] = [journalOf(store, holderId), blobsOf(store, holderId)];
+  const clashes2 = findClashes(root, steps, blobs);
+  if (clashes2.length > 0) throw conflict(action, clashes2);
+  writeState(journal, settlement);
+  try {
+    runSteps(root, steps, blobs, store.saved(holderId, action));
+  } catch (error) {
+    if (!isResumed) rmSync(journal);
+    throw error;
+  }
+  removeEmptyFolders(root, settlement.oldFolders);
+  writeState(journal, { ...settlement, isCarriedOut: true });
+}
+async function clearUp(store, holderId, settlement) {
+  const { action, isolation, taskIds } = settlement;
+  if (action === "apply") writeState(store.folder(holderId, "applied.json"), settlement);
+  saveStrayFolders(store, settlement);
+  if (isolation) await removeIsolation(store, isolation);
+  for (const record of taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? [])) {
+    const next = record.result.status === "completed" ? void 0 : record.result.next?.replace(/ ?The work is isolated in .*/s, "");
+    store.write({ ...record, result: { ...record.result, settled: SETTLED[action], branch: void 0, next } });
+  }
+  rmSync(journalOf(store, holderId));
+}
+function report(store, record, action, settlement) {
+  const { taskId: taskId2, cwd, worktreeId, result } = record;
+  const saved = store.saved(worktreeId ?? taskId2);
+  const changedFiles = settlement?.steps.map(
+    (step) => toChangedFile({ ...step, path: relativePath(cwd, join(settlement.root, step.path)) })
+  );
+  const next = [
+    action === "apply" && 'The work is in the folder, uncommitted. "undo" takes it back.',
+    existsSync(saved) && `What was replaced or removed is saved in ${saved}.`
+  ];
+  return {
+    status: "completed",
+    taskId: taskId2,
+    threadId: result.threadId,
+    agent: result.agent,
+    cwd,
+    settled: SETTLED[action],
+    changedFiles: changedFiles ?? [],
+    warnings: settlement?.warnings ?? [{ code: "already_settled", message: `It had been ${SETTLED[action]} already.` }],
+    next: next.filter(Boolean).join(" ")
+  };
+}
+async function settle(caller, taskId2, action) {
+  const { store, host, roots: roots2 } = caller;
+  const { cwd, worktreeId: holderId = taskId2, result } = await openTask(caller, taskId2);
+  if (result.status === "running") {
+    throw new BridgeError(
+      "project_busy",
+      `Task ${taskId2} is still running.`,
+      "Wait for it with get_bridge_task, or stop it with cancel_bridge_task."
+    );
+  }
+  const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
+  const wanted = {
+    purpose: "settle",
+    taskId: taskId2,
+    parentIds: authority.inherited.parents.map((parent) => parent.taskId)
+  };
+  const claims = [await lock(store, { ...wanted, names: [holderId] }, host.signal)];
+  try {
+    const record = store.read(taskId2);
+    const stored = readState(journalOf(store, holderId));
+    const unfinished = stored && !stored.isCarriedOut && stored.action === "apply" && action === "discard" ? void 0 : stored;
+    if (unfinished && unfinished.action !== action) {
+      throw new BridgeError(
+        "conflict",
+        `The ${unfinished.action} of this task was cut short.`,
+        `Call settle_bridge_task with "${unfinished.action}" to finish it.`
+      );
+    }
+    if (!unfinished && record.result.settled === SETTLED[action]) return report(store, record, action);
+    const settlement = unfinished ?? await prepareSettlement(store, record, action);
+    if (!settlement.isCarriedOut) {
+      const paths = settlement.steps.map(({ path }) => join(settlement.root, path));
+      const violations = new Set(action === "undo" ? result.violations?.map(({ path }) => join(cwd, path)) : []);
+      authority.checkOwnWrites(paths.filter((path) => !violations.has(path)));
+      if (paths.length > 0) await authority.confirm(`the ${action} of task ${taskId2} to change ${paths.length} files`);
+      claims.push(
+        await lock(store, { ...wanted, paths: paths.length > MAX_LOCKED_PATHS ? [cwd] : paths }, host.signal)
+      );
+      carryOut(store, holderId, settlement, !!stored);
+    }
+    await clearUp(store, holderId, settlement);
+    return report(store, record, action, settlement);
+  } finally {
+    for (const claim of claims) claim.release();
+  }
 }
 
 // plugins/codex-capability-bridge/src/rpc/lines.ts
@@ -2163,6 +3618,494 @@ var LineReader = class {
   }
 };
 
+// plugins/codex-capability-bridge/src/agents/environment.ts
+var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
+var CODEX_KEYS = /^(OPENAI_API_KEY|CODEX_API_KEY|CODEX_ACCESS_TOKEN)$/i;
+var HOST_SESSION = /^(CLAUDECODE|CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_\w+|CLAUDE_CODE_(MESSAGING_\w+|SESSION_ID|ENTRYPOINT|SSE_PORT))$/i;
+function without(...patterns) {
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name2]) => !patterns.some((pattern) => pattern.test(name2)))
+  );
+}
+function codexEnv() {
+  return process.env.CLAUDE_CODE_USE_BEDROCK ? without(CLAUDE_OWN, /^AWS_BEARER_TOKEN_BEDROCK$/) : without(CLAUDE_OWN);
+}
+function claudeEnv() {
+  return without(CODEX_KEYS, HOST_SESSION);
+}
+
+// plugins/codex-capability-bridge/src/agents/claude/confinement.ts
+var CLAUDE_STAND_INS = [
+  ...[
+    ".bashrc",
+    ".bash_profile",
+    ".zshrc",
+    ".zprofile",
+    ".profile",
+    ".gitconfig",
+    ".gitmodules",
+    ".ripgreprc",
+    ".idea",
+    ".vscode"
+  ],
+  ...["HEAD", "objects", "refs", "hooks", "config"],
+  ...[".cc-writes", "settings.json", "settings.local.json", "commands", "agents", "skills", "hooks"].map(
+    (name2) => `.claude/${name2}`
+  )
+];
+function editRules(path, isFile, platform = process.platform) {
+  const posix2 = platform === "win32" ? path.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path;
+  const escaped = posix2.replace(/[\\*?[\]]| $/g, "\\$&");
+  return isFile ? [`Edit(/${escaped})`] : [`Edit(/${escaped}/**)`];
+}
+function shellObstacle(access, env) {
+  if (!coversWholeFolder(access)) return "its sandbox cannot be limited to less than the whole folder";
+  if (process.platform === "win32") return "it has no sandbox on Windows";
+  const missing = process.platform === "linux" ? ["bwrap", "socat"].filter((name2) => !findCommand(name2, env)) : [];
+  return missing.length > 0 ? `its sandbox needs ${missing.join(" and ")} on PATH` : void 0;
+}
+function confine(access, env, user) {
+  const canWrite = access.writable.length > 0;
+  const obstacle = canWrite ? shellObstacle(access, env) : "the task is read-only";
+  const web = access.network ? ["WebFetch", "WebSearch"] : [];
+  const closed = access.readOnly.filter((path) => isInsideAny(writablePathsOf(access), path));
+  const permissions = {
+    allow: [...access.writable.flatMap(({ path, isFile }) => editRules(path, isFile)), ...web],
+    deny: [...user.deny, ...closed.flatMap((path) => [...editRules(path, true), ...editRules(path, false)])]
+  };
+  const sandbox = {
+    enabled: true,
+    failIfUnavailable: true,
+    autoAllowBashIfSandboxed: true,
+    allowUnsandboxedCommands: false,
+    network: { allowedDomains: access.network ? ["*"] : [] }
+  };
+  return {
+    tools: ["Read", "Grep", "Glob", ...canWrite ? ["Edit", "Write"] : [], ...obstacle ? [] : ["Bash"], ...web],
+    settings: { ...user.carried, permissions, ...!obstacle && { sandbox } },
+    warnings: obstacle ? [{ code: "no_shell", message: `Claude had no shell, so it ran no command: ${obstacle}.` }] : []
+  };
+}
+
+// plugins/codex-capability-bridge/src/agents/claude/events.ts
+function describeUse({ name: name2, input = {} }) {
+  const subject = input.command ?? input.file_path ?? input.pattern ?? input.url;
+  return subject === void 0 ? String(name2) : `${name2}: ${subject}`;
+}
+var ClaudeEvents = class {
+  constructor(cwd, tools, control, finish) {
+    this.cwd = cwd;
+    this.tools = tools;
+    this.control = control;
+    this.finish = finish;
+  }
+  cwd;
+  tools;
+  control;
+  finish;
+  uses = /* @__PURE__ */ new Map();
+  denied = /* @__PURE__ */ new Set();
+  errorName;
+  resetsAt;
+  follow(event) {
+    const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
+    if (event.subtype === "init") this.begin(event);
+    if (event.subtype === "api_retry") this.retrying(event);
+    if (event.type === "rate_limit_event") this.resetsAt = isoTime(event.rate_limit_info?.resetsAt);
+    if (event.type === "assistant" && event.error) this.errorName = event.error;
+    else if (event.type === "assistant") for (const block of blocks) this.acted(block);
+    if (event.type === "user") for (const block of blocks) this.returned(block);
+    if (event.type === "result") this.end(event);
+  }
+  begin({ session_id: threadId, model, apiKeySource = "none" }) {
+    const { log } = this.control;
+    Object.assign(log, { threadId, model });
+    if (apiKeySource !== "none" && log.billing === "subscription") log.billing = "api-key";
+    this.control.enterPhase("turn");
+    this.control.report("Claude is thinking");
+  }
+  retrying({ error, error_status: status }) {
+    if (status === 429) this.finish(rateLimited("Claude is rate-limited (HTTP 429).", this.resetsAt));
+    else this.control.report(`Claude is retrying after ${error ?? "an error"}`);
+  }
+  acted(block) {
+    if (block.type === "text" && block.text) this.control.log.answer = block.text;
+    if (block.type === "tool_use") this.uses.set(block.id, block);
+    this.control.report(block.type === "tool_use" ? `Claude is using ${describeUse(block)}` : void 0);
+  }
+  returned({ tool_use_id: id, is_error: isError }) {
+    const use = this.uses.get(id);
+    if (!use?.name) return;
+    if (isError && !this.tools.includes(use.name) && use.name !== "StructuredOutput") this.deny(id);
+    const path = use.input?.file_path;
+    if (!isError && ["Edit", "Write"].includes(use.name) && typeof path === "string")
+      this.control.log.written.add(resolve(this.cwd, path));
+  }
+  deny(id) {
+    const use = this.uses.get(id);
+    if (use && !this.denied.has(id)) this.control.log.declined.push(describeUse(use));
+    this.denied.add(id);
+  }
+  /** Only `is_error` tells a failure: a logged-out run has the subtype "success". */
+  end(event) {
+    const { log } = this.control;
+    const { usage = {}, structured_output: output } = event;
+    const input = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
+    addUsage(log, input, usage.output_tokens);
+    for (const { tool_use_id: id } of event.permission_denials ?? []) this.deny(id);
+    if (!event.is_error) log.answer = output === void 0 ? event.result ?? log.answer : JSON.stringify(output);
+    this.finish(event.is_error ? this.failureOf(event) : void 0);
+  }
+  failureOf({ result, errors, subtype, api_error_status: status }) {
+    const message = `Claude failed: ${result ?? errors?.join(" ") ?? subtype}`;
+    if (status === 401 || this.errorName === "authentication_failed") {
+      return new BridgeError("auth", message, 'Ask the user to run "claude auth login" in a terminal, then try again.');
+    }
+    if (status === 429 || this.errorName === "rate_limit") return rateLimited(message, this.resetsAt);
+    if (this.errorName === "model_not_found") {
+      return new BridgeError("agent_error", message, 'Give a "model" that this login has, or leave it out.');
+    }
+    if (/No conversation found/.test(message)) {
+      return new BridgeError("not_found", message, "Start a new task, and give it the context that it needs.");
+    }
+    return agentError(message);
+  }
+};
+
+// plugins/codex-capability-bridge/src/agents/locate.ts
+var VERSION_TIMEOUT_MS = 2e4;
+var VERSION_KEPT_MS = 6e4;
+var versions = /* @__PURE__ */ new Map();
+function unavailable(cli, message) {
+  return new BridgeError("agent_unavailable", message, cli.next);
+}
+function configuredCommand(cli, value, env) {
+  const command = findCommand(unquote(value.trim()), env);
+  if (command) return command;
+  throw unavailable(
+    cli,
+    `The ${cli.name} command is set to "${value}", which is neither the absolute path of a program nor a name on PATH.`
+  );
+}
+function describeRun(result) {
+  if (result.stoppedBy === "timeout") return "did not answer in time";
+  const output = redact(result.stderr.trim() || result.stdout.toString().trim()).slice(0, 600);
+  return `${describeExit(result)}${output ? `: ${output}` : "."}`;
+}
+async function versionOf(cli, command, env, signal) {
+  const words2 = [command.file, ...command.args];
+  const key = JSON.stringify([cli.name, words2]);
+  const stamp2 = JSON.stringify(words2.map(THIS_MACHINE.file));
+  const known = versions.get(key);
+  if (known?.stamp === stamp2 && Date.now() < known.until) return known.version;
+  const options = { env, signal, timeoutMs: VERSION_TIMEOUT_MS, maxBytes: 1e5 };
+  const result = await run(withArgs(command, "--version"), options);
+  signal?.throwIfAborted();
+  const version = cli.versionPattern.exec(result.stdout.toString())?.[1];
+  if (result.code !== 0 || !version) {
+    throw unavailable(cli, `"${words2.join(" ")} --version" gave no ${cli.name} version. It ${describeRun(result)}`);
+  }
+  versions.set(key, { stamp: stamp2, version, until: Date.now() + VERSION_KEPT_MS });
+  return version;
+}
+
+// plugins/codex-capability-bridge/src/agents/claude/locate.ts
+var CLAUDE = {
+  name: "Claude Code",
+  versionPattern: /^(\d+\.\d+\.\d+\S*) \(Claude Code\)/m,
+  next: "Install Claude Code, or set CODEX_BRIDGE_CLAUDE_COMMAND to its absolute path. Then run codex_bridge_doctor."
+};
+function locateClaude(settings, env) {
+  if (settings.claudeCommand) {
+    return { command: configuredCommand(CLAUDE, settings.claudeCommand, env), foundBy: "setting" };
+  }
+  const onPath = findCommand("claude", env);
+  if (onPath) return { command: onPath, foundBy: "PATH" };
+  const home = homeFolder(env, THIS_MACHINE);
+  const installed = home && commandAt(join(home, ".local", "bin", "claude"));
+  if (installed) return { command: installed, foundBy: "native installer" };
+  throw unavailable(CLAUDE, "Claude Code was not found on PATH or in ~/.local/bin.");
+}
+function claudeVersion(command, env, signal) {
+  return versionOf(CLAUDE, command, env, signal);
+}
+
+// plugins/codex-capability-bridge/src/agents/claude/login.ts
+var CLOUD_SWITCHES = ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
+var CLAUDE_LOGIN_VARIABLES = [
+  ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL", "ANTHROPIC_CUSTOM_HEADERS", "ANTHROPIC_MODEL"],
+  ...["CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", ...CLOUD_SWITCHES],
+  ...[
+    "AWS_PROFILE",
+    "AWS_REGION",
+    "AWS_ACCESS_KEY_ID",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN",
+    "AWS_BEARER_TOKEN_BEDROCK"
+  ],
+  ...["ANTHROPIC_VERTEX_PROJECT_ID", "CLOUD_ML_REGION", "GOOGLE_APPLICATION_CREDENTIALS"],
+  ...["ANTHROPIC_FOUNDRY_RESOURCE", "ANTHROPIC_FOUNDRY_API_KEY"],
+  ...["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS"]
+];
+var CARRIED_KEYS = [
+  "env",
+  "apiKeyHelper",
+  "awsAuthRefresh",
+  "awsCredentialExport",
+  "gcpAuthRefresh",
+  "model",
+  "effortLevel",
+  "modelOverrides"
+];
+function readUserSettings(env) {
+  const stored = readUserJson(join(setValue(env.CLAUDE_CONFIG_DIR) ?? join(homedir(), ".claude"), "settings.json"));
+  const settings = isObject(stored) ? stored : {};
+  const deny = isObject(settings.permissions) ? settings.permissions.deny : void 0;
+  return {
+    carried: Object.fromEntries(Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key))),
+    deny: Array.isArray(deny) ? deny : []
+  };
+}
+function billingOf(env, { carried }) {
+  const effective = { ...env, ...carried.env };
+  const isOn2 = (name2) => !/^(0|false|)$/i.test(String(effective[name2] ?? ""));
+  if ([...CLOUD_SWITCHES, "ANTHROPIC_AUTH_TOKEN"].some(isOn2)) return "other";
+  return isOn2("ANTHROPIC_API_KEY") || carried.apiKeyHelper ? "api-key" : "subscription";
+}
+async function claudeLogin(command, env) {
+  const { code } = await run(withArgs(command, "auth", "status"), { cwd: env.HOME ?? homedir(), env });
+  return { loggedIn: code === 0, billing: billingOf(env, readUserSettings(env)) };
+}
+
+// plugins/codex-capability-bridge/src/agents/claude/message.ts
+var FIRST_LINE = "Another agent hands you the task below. Nobody can answer questions while you work.";
+function projectGuides({ access, projectRoot }) {
+  const folders = ancestors(access.cwd).filter((folder) => isInside(projectRoot, folder));
+  const files = folders.reverse().flatMap((folder) => [join(folder, "CLAUDE.md"), join(folder, ".claude", "CLAUDE.md")]);
+  return files.flatMap((path) => {
+    const stats = targetStats(path);
+    if (!stats?.isFile() || !isInside(projectRoot, realPath(path))) return [];
+    if (stats.size > MIB / 4) return [`The project's guide is too long to quote. Read what you need of ${path}.`];
+    return [`The project's guide, ${path}:
+<guide>
+${readText(path)}
+</guide>`];
+  });
+}
+function userMessage(turn) {
+  const before = [FIRST_LINE, ...turn.threadId ? [] : projectGuides(turn), turn.notes].filter(Boolean).join("\n\n");
+  const images = turn.images.map((path) => {
+    const bytes = readFileSync(path);
+    return {
+      type: "image",
+      source: { type: "base64", media_type: imageTypeOf(bytes)?.mimeType, data: bytes.toString("base64") }
+    };
+  });
+  const content = [...images, { type: "text", text: `${before}
+
+${turn.task}` }];
+  return `${JSON.stringify({ type: "user", message: { role: "user", content } })}
+`;
+}
+
+// plugins/codex-capability-bridge/src/agents/claude/agent.ts
+var EXIT_GRACE_MS = 2e3;
+var UPDATE_CLAUDE = 'Run "claude update", or "npm install -g @anthropic-ai/claude-code@latest".';
+var RESTRICTIONS = ["--restricted", "--strict-mcp-config", "--permission-mode=dontAsk"];
+function prepare(turn) {
+  const { tuning } = turn;
+  const env = { CLAUDE_CODE_MAX_RETRIES: "2", ...claudeEnv(), ...tuning.env, ...turn.chain, [TASK_TAG]: turn.taskId };
+  const user = readUserSettings(env);
+  const { tools, settings, warnings } = confine(turn.access, env, user);
+  const files = /* @__PURE__ */ new Map();
+  const asFile = (name2, text3) => {
+    if (text3 !== void 0) files.set(join(turn.scratch, name2), text3);
+    return text3 === void 0 ? void 0 : join(turn.scratch, name2);
+  };
+  const options = {
+    "input-format": "stream-json",
+    "output-format": "stream-json",
+    tools: tools.join(","),
+    settings: asFile("claude-settings.json", JSON.stringify(settings)),
+    resume: turn.threadId,
+    model: turn.model,
+    effort: turn.effort,
+    "fallback-model": tuning.fallbackModel,
+    "system-prompt-file": asFile("system-prompt.txt", tuning.systemPrompt),
+    "append-system-prompt-file": asFile("appended-prompt.txt", tuning.appendSystemPrompt),
+    "json-schema": turn.outputSchema && JSON.stringify(turn.outputSchema)
+  };
+  const flags = Object.entries(options).flatMap(([name2, value]) => value === void 0 ? [] : [`--${name2}=${value}`]);
+  const command = withArgs(locateClaude(turn.settings, env).command, "-p", "--verbose", ...RESTRICTIONS, ...flags);
+  const model = turn.model ?? user.carried.model;
+  return { command, transport: "cli", model, billing: billingOf(env, user), warnings, env, tools, files };
+}
+function earlyExit(exit, stderr) {
+  const flag2 = /unknown option '([^'=]+)/.exec(stderr)?.[1];
+  if (!flag2) return crashed("Claude Code", exit, stderr);
+  return new BridgeError(
+    "agent_unavailable",
+    `This Claude Code is too old to be confined: it lacks ${flag2}.`,
+    UPDATE_CLAUDE
+  );
+}
+var claudeAgent = {
+  label: "Claude",
+  standIns: CLAUDE_STAND_INS,
+  async describe(turn) {
+    const { command, transport, model, billing, warnings } = prepare(turn);
+    return { command, transport, model, billing, warnings };
+  },
+  async runTurn(turn, control) {
+    const { log, signal, onSpawn } = control;
+    const { command, transport, billing, warnings, env, tools, files } = prepare(turn);
+    const message = userMessage(turn);
+    Object.assign(log, { transport, billing });
+    log.warnings.push(...warnings);
+    for (const [path, text3] of files) writeFileSync(path, text3, { mode: 384 });
+    const child = new Child(command, { cwd: turn.access.cwd, env, onSpawn });
+    let hasResult = false;
+    const finished = new Promise((resolve2, reject2) => {
+      const events = new ClaudeEvents(
+        turn.access.cwd,
+        tools,
+        control,
+        (failure) => failure ? reject2(failure) : resolve2()
+      );
+      const follow2 = (line) => {
+        try {
+          const event = JSON.parse(line);
+          hasResult ||= event.type === "result";
+          events.follow(event);
+        } catch (error) {
+          trace("skipped a line from Claude", error);
+        }
+      };
+      const lines = new LineReader(
+        LIMITS.agentLineBytes,
+        follow2,
+        ({ bytes }) => reject2(
+          agentError(
+            `Claude sent a line of ${formatCount(bytes)} bytes; the limit is ${formatCount(LIMITS.agentLineBytes)}.`
+          )
+        )
+      );
+      child.process.stdout.on("data", (chunk) => lines.push(chunk));
+      void child.exited.then((exit) => {
+        lines.flush();
+        reject2(earlyExit(exit, child.stderr));
+      });
+    });
+    try {
+      control.enterPhase("snapshot");
+      await orAbort(Promise.race([control.ready, finished]), signal);
+      control.enterPhase("handshake", STARTUP_LIMIT_MS * 2);
+      child.process.stdin.end(message);
+      await orAbort(finished, signal);
+    } finally {
+      await child.stop(hasResult ? EXIT_GRACE_MS : 0);
+    }
+  }
+};
+
+// plugins/codex-capability-bridge/src/agents/codex/app-events.ts
+var AFTER_ERROR_MS = 1e3;
+var pathsOf2 = ({ changes = [] }) => changes.flatMap(({ path, kind }) => [path, kind?.move_path ?? []].flat());
+var AppEvents = class {
+  constructor(threadId, cwd, control) {
+    this.threadId = threadId;
+    this.control = control;
+    this.observer = new Observer(control, cwd);
+    this.finished = new Promise((resolve2, reject2) => {
+      this.finish = (error) => error ? reject2(error) : resolve2();
+    });
+    this.finished.catch(() => {
+    });
+  }
+  threadId;
+  control;
+  /** Settles when the turn has ended. */
+  finished;
+  /** Set from `turn/started` until the turn's end. Only then does an interrupt work. */
+  runningTurnId;
+  observer;
+  patches = /* @__PURE__ */ new Map();
+  finish = () => {
+  };
+  notification(method, params) {
+    const { threadId, item, delta, error, willRetry, turn, tokenUsage } = params;
+    const isOurs = (threadId ?? this.threadId) === this.threadId;
+    if (method === "item/started") this.started(item);
+    if (method === "item/completed") this.completed(item, isOurs);
+    if (!isOurs) return;
+    if (method === "turn/started") this.runningTurnId = turn.id;
+    if (method === "item/agentMessage/delta") this.observer.delta(delta);
+    if (method === "thread/tokenUsage/updated" && this.runningTurnId) {
+      this.observer.counted(tokenUsage.total.totalTokens, tokenUsage.last.inputTokens, tokenUsage.last.outputTokens);
+    }
+    if (method === "error" && willRetry) this.observer.activity(`is retrying: ${error.message}`);
+    if (method === "error" && !willRetry) {
+      setTimeout(this.finish, AFTER_ERROR_MS, turnFailure(error.message, error.codexErrorInfo)).unref();
+    }
+    if (method === "turn/completed") {
+      this.runningTurnId = void 0;
+      const message = turn.error?.message ?? `The turn ended as "${turn.status}".`;
+      this.finish(turn.status === "completed" ? void 0 : turnFailure(message, turn.error?.codexErrorInfo));
+    }
+  }
+  /** Undefined is "method not found", which lets the turn go on too. */
+  async request(method, params) {
+    const { approve, log } = this.control;
+    const decide = async (what) => ({
+      decision: await approve(what) ? "accept" : "decline"
+    });
+    switch (method) {
+      case "item/commandExecution/requestApproval":
+        return decide(`run: ${params.command ?? params.reason}`);
+      case "item/fileChange/requestApproval":
+        return decide(`edit: ${(this.patches.get(params.itemId) ?? ["files outside the grant"]).join(", ")}`);
+      case "item/permissions/requestApproval": {
+        const isApproved = await approve(`get more permissions: ${JSON.stringify(params.permissions)}`);
+        return { permissions: isApproved ? params.permissions : {}, scope: "turn" };
+      }
+      case "mcpServer/elicitation/request": {
+        const what = `answer MCP server ${params.serverName}: ${params.message}`;
+        const needsInput = params.url || Object.keys(params.requestedSchema?.properties ?? {}).length > 0;
+        if (needsInput) log.declined.push(what);
+        return !needsInput && await approve(what) ? { action: "accept", content: {} } : { action: "decline", content: null };
+      }
+      case "item/tool/requestUserInput":
+        log.declined.push(
+          `ask the user: ${params.questions.map(({ question }) => question).join(" ")}`
+        );
+        return { answers: {} };
+      default:
+        return void 0;
+    }
+  }
+  started(item) {
+    if (item.type === "fileChange") this.patches.set(item.id, pathsOf2(item));
+    const activities = {
+      commandExecution: `is running: ${item.command}`,
+      fileChange: `is editing ${listSome(pathsOf2(item), 3)}`,
+      imageGeneration: "is generating an image",
+      mcpToolCall: `is calling ${item.server}.${item.tool}`,
+      webSearch: "is searching the web",
+      reasoning: "is thinking"
+    };
+    const activity = activities[item.type];
+    if (activity) this.observer.activity(activity);
+  }
+  completed(item, isOurs) {
+    const { type, result } = item;
+    if (type === "agentMessage" && isOurs) this.observer.said(item.text ?? "");
+    if (type === "fileChange" && item.status === "completed") this.observer.wrote(pathsOf2(item));
+    if (type === "imageGeneration")
+      this.observer.generated({ ...item, result: typeof result === "string" ? result : "" });
+    if (type === "mcpToolCall" && typeof result === "object") this.observer.toolReturned(result?.content);
+  }
+};
+
 // plugins/codex-capability-bridge/src/rpc/peer.ts
 var RPC = {
   parseError: -32700,
@@ -2208,8 +4151,8 @@ var Peer = class {
   closedBy;
   /** When `signal` aborts, the request rejects and the other side is told, in MCP's way. */
   request(method, params = {}, signal) {
-    const refusal = this.closedBy ?? (signal?.aborted && signal.reason);
-    if (refusal) return Promise.reject(refusal);
+    const refusal2 = this.closedBy ?? (signal?.aborted && signal.reason);
+    if (refusal2) return Promise.reject(refusal2);
     const id = ++this.lastId;
     const onAbort = () => {
       this.notify("notifications/cancelled", { requestId: id });
@@ -2296,7 +4239,7 @@ function messageText(value) {
 }
 
 // plugins/codex-capability-bridge/src/agents/codex/connection.ts
-var EXIT_GRACE_MS = 1500;
+var EXIT_GRACE_MS2 = 1500;
 var START_ATTEMPTS = 6;
 var Connection = class _Connection {
   handlers = {};
@@ -2313,7 +4256,7 @@ var Connection = class _Connection {
       notification: (...message) => this.handlers.notification?.(...message),
       malformed: (error, _id, isOversized) => isOversized && this.lose(agentError(`Codex sent too much at once. ${error.message}`)),
       // A Codex that has closed its output can never finish.
-      end: () => void this.child.stop(EXIT_GRACE_MS / 3)
+      end: () => void this.child.stop(EXIT_GRACE_MS2 / 3)
     };
     this.peer = new Peer(stdout, stdin, handlers, LIMITS.agentLineBytes);
     void this.child.exited.then((exit) => this.lose(crashed("Codex", exit, this.child.stderr)));
@@ -2364,7 +4307,7 @@ var Connection = class _Connection {
     });
   }
   /** Closing stdin lets Codex end its own commands. */
-  async close(graceMs = EXIT_GRACE_MS) {
+  async close(graceMs = EXIT_GRACE_MS2) {
     await this.child.stop(graceMs);
   }
   lose(reason) {
@@ -2392,43 +4335,6 @@ var CodexRefusal = class extends BridgeError {
   }
 };
 
-// plugins/codex-capability-bridge/src/agents/locate.ts
-var VERSION_TIMEOUT_MS = 2e4;
-var VERSION_KEPT_MS = 6e4;
-var versions = /* @__PURE__ */ new Map();
-function unavailable(cli, message) {
-  return new BridgeError("agent_unavailable", message, cli.next);
-}
-function configuredCommand(cli, value, env) {
-  const command = findCommand(unquote(value.trim()), env);
-  if (command) return command;
-  throw unavailable(
-    cli,
-    `The ${cli.name} command is set to "${value}", which is neither the absolute path of a program nor a name on PATH.`
-  );
-}
-function describeRun(result) {
-  if (result.stoppedBy === "timeout") return "did not answer in time";
-  const output = redact(result.stderr.trim() || result.stdout.toString().trim()).slice(0, 600);
-  return `${describeExit(result)}${output ? `: ${output}` : "."}`;
-}
-async function versionOf(cli, command, env, signal) {
-  const words2 = [command.file, ...command.args];
-  const key = JSON.stringify([cli.name, words2]);
-  const stamp2 = JSON.stringify(words2.map(THIS_MACHINE.file));
-  const known = versions.get(key);
-  if (known?.stamp === stamp2 && Date.now() < known.until) return known.version;
-  const options = { env, signal, timeoutMs: VERSION_TIMEOUT_MS, maxBytes: 1e5 };
-  const result = await run(withArgs(command, "--version"), options);
-  signal?.throwIfAborted();
-  const version = cli.versionPattern.exec(result.stdout.toString())?.[1];
-  if (result.code !== 0 || !version) {
-    throw unavailable(cli, `"${words2.join(" ")} --version" gave no ${cli.name} version. It ${describeRun(result)}`);
-  }
-  versions.set(key, { stamp: stamp2, version, until: Date.now() + VERSION_KEPT_MS });
-  return version;
-}
-
 // plugins/codex-capability-bridge/src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
 var MAC_BINARIES = ["codex", "codex-cli/bin/codex", "codex-cli/CodexCLI.app/Contents/MacOS/codex"];
@@ -2439,7 +4345,7 @@ function preferNative(command, machine = THIS_MACHINE) {
   const platformPackage = `@openai/codex-${machine.platform}-${machine.arch}`;
   for (let folder = paths.dirname(launcher); folder !== paths.dirname(folder); folder = paths.dirname(folder)) {
     const vendor = paths.join(folder, "node_modules", platformPackage, "vendor");
-    const [target] = machine.list(vendor).filter((name) => !name.startsWith("."));
+    const [target] = machine.list(vendor).filter((name2) => !name2.startsWith("."));
     if (target) return commandAt(paths.join(vendor, target, "bin", "codex"), machine) ?? command;
   }
   return command;
@@ -2454,9 +4360,9 @@ function windowsPaths(env, machine) {
   const { join: join2 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join2(appData, "Packages")).filter((name) => name.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join2(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path) => machine.file(path)?.changedAt ?? 0;
-  return [appData, ...packages.map((name) => join2(appData, "Packages", name, "LocalCache", "Local"))].map((folder) => join2(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name) => join2(bin, name, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+  return [appData, ...packages.map((name2) => join2(appData, "Packages", name2, "LocalCache", "Local"))].map((folder) => join2(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join2(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -2581,7 +4487,7 @@ async function imageToolObstacle(codex, login, model) {
     codex.ask("experimentalFeature/list", { limit: 500 }),
     codex.ask("model/list", { includeHidden: true })
   ]);
-  if (features?.data.some(({ name, enabled }) => name === "image_generation" && !enabled)) {
+  if (features?.data.some(({ name: name2, enabled }) => name2 === "image_generation" && !enabled)) {
     return { reason: "the feature image_generation is off", fix: 'Run "codex features enable image_generation".' };
   }
   const chosen = models?.data.find(({ id, isDefault }) => model ? id === model : isDefault);
@@ -2601,6 +4507,428 @@ async function sandboxFault(codex, cwd, profile = ":read-only") {
     if (error instanceof BridgeError && error.kind === "agent_error") return error.message;
     throw error;
   }
+}
+
+// plugins/codex-capability-bridge/src/agents/codex/preflight.ts
+async function preflight(codex, turn, { log }) {
+  const [login, config] = await Promise.all([
+    readLogin(codex, turn.needsImageTool),
+    readConfig(codex, turn.access.cwd)
+  ]);
+  if (login.isMissing) throw notLoggedIn();
+  log.billing = login.billing;
+  const obstacle = turn.needsImageTool && await imageToolObstacle(codex, login, turn.model ?? config.model);
+  if (obstacle) {
+    const next = `Tell the user: ${obstacle.fix} Do not make the image in another way.`;
+    throw new BridgeError("agent_unavailable", `Codex's image tool is unavailable: ${obstacle.reason}.`, next);
+  }
+  const servers = Object.entries(config.mcp_servers ?? {}).filter(
+    ([name2, { command }]) => command && !name2.includes(".")
+  );
+  const tables = ["shell_environment_policy.set", ...servers.map(([name2]) => `mcp_servers.${name2}.env`)];
+  const chain = tables.flatMap(
+    (table) => Object.entries(turn.chain).map(([name2, value]) => [`${table}.${name2}`, value])
+  );
+  return {
+    ...turn.tuning.config,
+    ...Object.fromEntries(chain),
+    // Else a refused connection is retried for ever.
+    "features.unbounded_connection_retries": false,
+    // The imagegen skill comes with a script that would bill this key.
+    ...turn.needsImageTool && { "shell_environment_policy.set.OPENAI_API_KEY": "" }
+  };
+}
+async function checkSandbox(codex, turn, { log }) {
+  const fault = turn.access.isSandboxed && await sandboxFault(codex, turn.access.cwd);
+  if (!fault) return;
+  const error = sandboxUnavailable(fault);
+  if (!turn.needsImageTool) throw error;
+  log.warnings.push({ code: "sandbox_unavailable", message: `${error.message} Codex could run no command.` });
+}
+
+// plugins/codex-capability-bridge/src/agents/codex/app-server.ts
+var THREAD_LIMIT_MS = 12e4;
+var INTERRUPT_MS = 300;
+function inputOf({ notes, task, skill, images }) {
+  return [
+    ...notes ? [{ type: "text", text: notes }] : [],
+    { type: "text", text: task },
+    ...skill ? [{ type: "skill", name: skill.name, path: skill.path }] : [],
+    ...skill?.plugin ? [{ type: "mention", name: skill.plugin.split("@")[0], path: `plugin://${skill.plugin}` }] : [],
+    ...images.map((path) => ({ type: "localImage", path }))
+  ];
+}
+async function refuseIfNarrowed(codex, params) {
+  let sandbox;
+  const reported = new Promise((resolve2) => {
+    codex.handlers.notification = (method, { threadSettings }) => {
+      if (method !== "thread/settings/updated") return;
+      sandbox = threadSettings.sandboxPolicy?.type;
+      resolve2();
+    };
+  });
+  if (await codex.ask("thread/settings/update", params)) await codex.whileOpen(settlesWithin(reported, 2e3));
+  if (sandbox === "readOnly") throw sandboxNarrowed();
+}
+async function runOverAppServer(codex, turn, profile, control) {
+  const { access, model, effort, outputSchema } = turn;
+  const openThread = async () => {
+    const config = await preflight(codex, turn, control);
+    control.enterPhase("thread", THREAD_LIMIT_MS);
+    const settings = { cwd: access.cwd, model, config, sandbox: "read-only", approvalsReviewer: "user" };
+    const params = { ...settings, approvalPolicy: turn.tuning.approvalPolicy ?? "on-request" };
+    return turn.threadId ? codex.request("thread/resume", { ...params, threadId: turn.threadId, excludeTurns: true }) : codex.request("thread/start", params);
+  };
+  const [opened] = await Promise.all([openThread(), checkSandbox(codex, turn, control)]);
+  const threadId = opened.thread.id;
+  control.enterPhase("snapshot");
+  await codex.whileOpen(control.ready);
+  control.enterPhase("thread", THREAD_LIMIT_MS);
+  const sandbox = access.isSandboxed ? { permissions: profile.name } : { sandboxPolicy: { type: "dangerFullAccess" } };
+  if (access.writable.length > 0) await refuseIfNarrowed(codex, { threadId, ...sandbox });
+  const events = new AppEvents(threadId, access.cwd, control);
+  codex.handlers = events;
+  Object.assign(control.log, { threadId, model: opened.model });
+  control.enterPhase("turn");
+  control.report("Codex is thinking");
+  try {
+    const started = codex.request("turn/start", {
+      threadId,
+      input: inputOf(turn),
+      model,
+      effort,
+      outputSchema,
+      ...sandbox
+    });
+    await codex.whileOpen(Promise.all([started, events.finished]));
+  } finally {
+    const turnId = events.runningTurnId;
+    if (turnId && codex.isOpen)
+      await settlesWithin(codex.lastWord("turn/interrupt", { threadId, turnId }), INTERRUPT_MS);
+  }
+}
+
+// plugins/codex-capability-bridge/src/agents/codex/profile.ts
+var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
+function carveOuts(access, temps) {
+  const writable = [...writablePathsOf(access), ...temps];
+  const closed = access.readOnly.filter((path) => !linkStats(path)?.isSymbolicLink());
+  return closed.filter((path) => {
+    const above = [...closed, ...writable].filter((other) => other !== path && isInside(other, path));
+    const nearest = above.sort((one, other) => other.length - one.length)[0];
+    return temps.includes(path) || nearest !== void 0 && writable.includes(nearest) && !closed.includes(nearest);
+  });
+}
+function profileFor(id, access, { withTemp = access.writable.length > 0, withLoopback = false } = {}) {
+  const filesystem = { ":root": "read" };
+  const temps = [];
+  for (const [token, folder] of withTemp ? [
+    [":tmpdir", tmpdir()],
+    [":slash_tmp", "/tmp"]
+  ] : []) {
+    const real = realPath(folder);
+    if (access.readOnly.some((closed) => isInside(closed, real))) continue;
+    filesystem[token] = "write";
+    temps.push(real);
+  }
+  for (const path of carveOuts(access, temps)) filesystem[path] = "read";
+  for (const { path, isFile } of access.writable) {
+    for (const entry2 of isFile ? [path, ...GUARDED_BELOW.map((name2) => join(path, name2))] : [path])
+      filesystem[entry2] = "write";
+  }
+  const network = access.network ? { enabled: true } : withLoopback ? { enabled: true, domains: {} } : void 0;
+  return { name: `codex-bridge-${id}`, definition: { filesystem, ...network && { network } } };
+}
+function inlineToml(value) {
+  if (!isObject(value)) return JSON.stringify(value).replaceAll("\x7F", "\\u007f");
+  return `{${Object.entries(value).map(([key, entry2]) => `${inlineToml(key)}=${inlineToml(entry2)}`).join(",")}}`;
+}
+function profileArgs(...profiles) {
+  const definitions = profiles.flatMap(({ name: name2, definition }) => [
+    "-c",
+    `permissions.${name2}=${inlineToml(definition)}`
+  ]);
+  return ["-c", 'default_permissions=":read-only"', ...definitions];
+}
+
+// plugins/codex-capability-bridge/src/agents/codex/agent.ts
+async function routeFor(turn, signal) {
+  const { command, version, hasMcpServer: hasMcpServer2 } = await locateCodex(turn.settings, codexEnv(), signal);
+  const wanted = turn.settings.transport;
+  const obstacle = hasMcpServer2 ? beyondMcpServer(turn) : `Codex ${version} no longer has it`;
+  if (wanted === "mcp-server" && obstacle) {
+    throw new BridgeError(
+      "invalid_request",
+      `The transport is set to mcp-server, which cannot serve this: ${obstacle}.`,
+      'Set "transport" (CODEX_BRIDGE_TRANSPORT) to "auto".'
+    );
+  }
+  const profile = profileFor(turn.taskId, turn.access);
+  return {
+    transport: wanted === "app-server" || obstacle ? "app-server" : "mcp-server",
+    commands: {
+      "app-server": withArgs(command, "app-server", ...profileArgs(profile)),
+      "mcp-server": withArgs(command, "mcp-server")
+    },
+    profile
+  };
+}
+var codexAgent = {
+  label: "Codex",
+  standIns: [],
+  async describe(turn, signal) {
+    const { transport, commands } = await routeFor(turn, signal);
+    const [config, login] = await withAppServer(
+      turn.settings,
+      turn.projectRoot,
+      signal,
+      (codex) => Promise.all([readConfig(codex, turn.projectRoot), readLogin(codex, false)])
+    );
+    const warnings = login.isMissing ? [{ code: "auth", message: 'Codex is not logged in. Run "codex login".' }] : [];
+    return {
+      command: commands[transport],
+      transport,
+      model: turn.model ?? config.model ?? void 0,
+      billing: login.billing,
+      warnings
+    };
+  },
+  async runTurn(turn, control) {
+    const { signal, onSpawn } = control;
+    control.enterPhase("locate");
+    const { transport, commands, profile } = await routeFor(turn, signal);
+    control.log.transport = transport;
+    const env = { ...codexEnv(), ...turn.chain, [TASK_TAG]: turn.taskId };
+    const open = (protocol) => {
+      control.enterPhase("handshake", STARTUP_LIMIT_MS);
+      return Connection.open(commands[protocol], protocol, { cwd: turn.access.cwd, env, signal, onSpawn });
+    };
+    const withOwnAppServer = async (use) => {
+      const codex = await open("app-server");
+      return use(codex).finally(() => codex.close());
+    };
+    if (transport === "app-server") return withOwnAppServer((codex) => runOverAppServer(codex, turn, profile, control));
+    const start = async () => {
+      const [config] = await withOwnAppServer(
+        (codex) => Promise.all([preflight(codex, turn, control), checkSandbox(codex, turn, control)])
+      );
+      return { config, codex: await open("mcp-server") };
+    };
+    return runOverMcpServer(start, turn, profile, control);
+  }
+};
+
+// plugins/codex-capability-bridge/src/agents/registry.ts
+var AGENTS = { codex: codexAgent, claude: claudeAgent };
+
+// plugins/codex-capability-bridge/src/rpc/mcp-server.ts
+var REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+var ROOTS_TIMEOUT_MS = 3e3;
+var HEARTBEAT_MS = 2e4;
+var CANCELLED = "cancelled";
+var HOST_GONE = "host gone";
+var McpServer = class {
+  constructor(input, output, service, onEnd) {
+    this.service = service;
+    this.peer = new Peer(
+      input,
+      output,
+      {
+        request: (method, params, id) => this.handle(method, params, id),
+        notification: (method, params) => {
+          if (method === "notifications/cancelled")
+            this.calls.get(params.requestId)?.controller.abort(CANCELLED);
+          if (method === "notifications/roots/list_changed") this.knownRoots = void 0;
+        },
+        malformed: (error, id) => this.peer.sendError(id, error),
+        end: onEnd
+      },
+      LIMITS.hostLineBytes
+    );
+  }
+  service;
+  peer;
+  calls = /* @__PURE__ */ new Map();
+  capabilities = {};
+  knownRoots;
+  /** Aborts the calls in flight and waits for them to wind up. */
+  async close() {
+    this.peer.close(new Error("The host is gone."));
+    const calls = [...this.calls.values()];
+    for (const { controller } of calls) controller.abort(HOST_GONE);
+    await Promise.allSettled(calls.map(({ done }) => done));
+  }
+  handle(method, params, id) {
+    switch (method) {
+      case "initialize":
+        this.capabilities = isObject(params.capabilities) ? params.capabilities : {};
+        return {
+          protocolVersion: REVISIONS.find((revision) => revision === params.protocolVersion) ?? REVISIONS[0],
+          // With the experimental entry, Codex sends its own sandbox along with each call.
+          capabilities: { tools: {}, experimental: { "codex/sandbox-state-meta": {} } },
+          serverInfo: { name: NAME, version: VERSION },
+          instructions: this.service.instructions()
+        };
+      case "ping":
+        return {};
+      case "tools/list":
+        return { tools: this.service.list() };
+      case "tools/call":
+        return this.callTool(params, id);
+      default:
+        return void 0;
+    }
+  }
+  async callTool(params, id) {
+    const controller = new AbortController();
+    const meta = isObject(params._meta) ? params._meta : {};
+    let [step, latest] = [0, "Working"];
+    const progress = (message) => {
+      latest = message;
+      if (meta.progressToken === void 0 || controller.signal.aborted || !this.calls.has(id)) return;
+      this.peer.notify("notifications/progress", { progressToken: meta.progressToken, progress: ++step, message });
+    };
+    const heartbeat = setInterval(() => progress(latest), HEARTBEAT_MS);
+    const done = this.service.call(params.name, params.arguments ?? {}, {
+      signal: controller.signal,
+      meta,
+      progress,
+      roots: () => this.knownRoots ??= this.fetchRoots(),
+      ask: this.canShowForms() ? (question, signal) => this.elicit(question, signal) : void 0
+    });
+    this.calls.set(id, { controller, done });
+    try {
+      const result = await done;
+      return controller.signal.reason === CANCELLED ? NO_REPLY : result;
+    } finally {
+      clearInterval(heartbeat);
+      this.calls.delete(id);
+    }
+  }
+  canShowForms() {
+    const { elicitation } = this.capabilities;
+    return isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
+  }
+  async elicit(message, signal) {
+    const params = { message, requestedSchema: { type: "object", properties: {} } };
+    const reply = await this.peer.request("elicitation/create", params, signal).catch(() => null);
+    return reply?.action === "accept" ? "approved" : reply?.action === "decline" ? "declined" : "unanswered";
+  }
+  async fetchRoots() {
+    if (!this.capabilities.roots) return [];
+    try {
+      const deadline = AbortSignal.timeout(ROOTS_TIMEOUT_MS);
+      const { roots: roots2 } = await this.peer.request("roots/list", {}, deadline);
+      return roots2.filter(({ uri }) => uri.startsWith("file:")).map(({ uri }) => fileURLToPath(uri));
+    } catch {
+      this.knownRoots = void 0;
+      return [];
+    }
+  }
+};
+
+// builtin:node:fs/promises
+var rm = (...args) => builtin("node:fs/promises").rm(...args);
+var stat = (...args) => builtin("node:fs/promises").stat(...args);
+var writeFile = (...args) => builtin("node:fs/promises").writeFile(...args);
+
+// plugins/codex-capability-bridge/src/tasks/prune.ts
+var DAY_MS = 864e5;
+async function ageMs(path) {
+  const stats = await stat(path).catch(() => void 0);
+  return Date.now() - (stats?.mtimeMs ?? 0);
+}
+async function pruneOldTasks(store) {
+  const marker = join(store.home, "last-pruned");
+  if (!existsSync(store.home) || await ageMs(marker) < DAY_MS) return;
+  for (const taskId2 of store.ids()) {
+    if (await ageMs(store.folder(taskId2)) < LIMITS.recordDays * DAY_MS) continue;
+    const record = store.tryRead(taskId2);
+    const isUnreadable = !record && existsSync(store.folder(taskId2, "record.json"));
+    const hasOpenWork = [store.worktree(record?.worktreeId ?? taskId2), store.folder(taskId2, "journal.json")].some(
+      existsSync
+    );
+    if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
+    const threadId = record?.result.threadId;
+    if (threadId && store.latestTaskOf(threadId) === taskId2) await rm(store.threadPointer(threadId), { force: true });
+    await rm(store.folder(taskId2), { recursive: true, force: true });
+  }
+  await writeFile(marker, "");
+}
+
+// plugins/codex-capability-bridge/src/delegation/review-findings.ts
+var SEVERITIES = ["critical", "high", "medium", "low"];
+var MAX_FILE_BYTES = 64 * MIB;
+function strictObject(properties, optional2 = []) {
+  const required = Object.keys(properties).filter((name2) => !optional2.includes(name2));
+  return { type: "object", properties, required, additionalProperties: false };
+}
+function reviewSchema(optional2) {
+  const finding = {
+    severity: { type: "string", enum: SEVERITIES },
+    title: { type: "string" },
+    file: { type: ["string", "null"] },
+    line: { type: ["integer", "null"] },
+    detail: { type: "string" }
+  };
+  return strictObject(
+    { summary: { type: "string" }, findings: { type: "array", items: strictObject(finding, optional2) } },
+    optional2
+  );
+}
+var REVIEW_SCHEMA = reviewSchema([]);
+var ACCEPTED_REVIEW = reviewSchema(["summary", "file", "line"]);
+async function countLines(cwd, root, file, commit) {
+  const path = resolve(cwd, file);
+  let bytes;
+  if (commit) {
+    const repository = await Repository.open(cwd);
+    const shown = await repository?.attempt(["cat-file", "blob", `${commit}:${relativePath(repository.root, path)}`], {
+      maxBytes: MAX_FILE_BYTES
+    });
+    bytes = shown?.code === 0 ? shown.stdout : void 0;
+  } else {
+    const stats = targetStats(path);
+    bytes = stats?.isFile() && stats.size <= MAX_FILE_BYTES && isInside(root, realPath(path)) ? readFileSync(path) : void 0;
+  }
+  return bytes && (bytes.length === 0 ? 0 : bytes.toString("latin1").replace(/\n$/, "").split("\n").length);
+}
+async function toFindings(output, cwd, root, commit) {
+  const review = output;
+  const counts = /* @__PURE__ */ new Map();
+  const findings = [];
+  for (const { file, line, ...rest } of review.findings) {
+    if (file && !counts.has(file)) counts.set(file, await countLines(cwd, root, file, commit).catch(() => void 0));
+    const lines = file ? counts.get(file) : void 0;
+    const located = lines !== void 0 && (typeof line !== "number" || line >= 1 && line <= lines);
+    findings.push({ ...rest, file: file ?? void 0, line: line ?? void 0, located });
+  }
+  findings.sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));
+  return { answer: review.summary || (findings.length > 0 ? void 0 : "No findings."), findings };
+}
+
+// plugins/codex-capability-bridge/src/delegation/answer.ts
+function parseChecked(answer, schema) {
+  const unfit = (reason) => new BridgeError(
+    "agent_error",
+    `The answer does not fit the schema: ${reason}.`,
+    'Read "answer" as it is, or continue the thread and ask for the right form.',
+    { phase: "answer" }
+  );
+  let output;
+  try {
+    output = JSON.parse(/^```\w*\n(.*)\n```$/s.exec(answer.trim())?.[1] ?? answer);
+  } catch {
+    throw unfit("it is not JSON");
+  }
+  const mismatch2 = firstMismatch(schema, output);
+  if (mismatch2) throw unfit(mismatch2);
+  return output;
+}
+async function interpretAnswer({ turn, review }, answer) {
+  if (review)
+    return toFindings(parseChecked(answer, ACCEPTED_REVIEW), turn.access.cwd, turn.projectRoot, review.commit);
+  return turn.outputSchema ? { output: parseChecked(answer, turn.outputSchema) } : {};
 }
 
 // plugins/codex-capability-bridge/src/catalog/backends.ts
@@ -2658,38 +4986,509 @@ function fromCodex(view, codexHome) {
     view.servers
   );
   return view.skills.map((skill) => {
-    const { name, description, path, enabled } = skill;
+    const { name: name2, description, path, enabled } = skill;
     const dependencies = skill.dependencies?.tools ?? [];
     const backend = missingBackend(dependencies, servers);
-    const image = name === IMAGE_SKILL ? view.imageObstacle : void 0;
+    const image = name2 === IMAGE_SKILL ? view.imageObstacle : void 0;
     const reason = !enabled ? skillIsOff(path) : backend ? `Backend missing: ${backend}` : image && `Image tool unavailable: ${image.reason}. ${image.fix}`;
     const shortDescription = skill.shortDescription ?? skill.interface?.shortDescription ?? void 0;
     const origin = { source: skill.pluginId ? "plugin" : skill.scope, plugin: skill.pluginId ?? void 0 };
-    return { name, description, shortDescription, path, enabled, reason, dependencies, ...origin };
+    return { name: name2, description, shortDescription, path, enabled, reason, dependencies, ...origin };
   });
 }
 function mergeCapabilities(view, onDisk, codexHome) {
   const listed = view ? fromCodex(view, codexHome) : [];
-  const known = new Set(listed.flatMap(({ path, plugin, name }) => [path, `${plugin} ${name}`]));
+  const known = new Set(listed.flatMap(({ path, plugin, name: name2 }) => [path, `${plugin} ${name2}`]));
   const unlisted = onDisk.filter(
-    ({ path, plugin, name }) => !known.has(path) && (!view || plugin && !known.has(`${plugin} ${name}`))
+    ({ path, plugin, name: name2 }) => !known.has(path) && (!view || plugin && !known.has(`${plugin} ${name2}`))
   );
   const fallbackReason = view ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".' : "Codex cannot start: run codex_bridge_doctor.";
   const candidates = [...listed, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
   const order = ({ source, enabled }) => SOURCES.indexOf(source) * 2 + Number(!enabled);
   const taken = /* @__PURE__ */ new Set();
   return candidates.sort((one, other) => order(one) - order(other) || (one.path < other.path ? -1 : 1)).map(({ dependencies, ...candidate }) => {
-    const { name, source, reason } = candidate;
-    let id = name;
-    for (let count = 1; taken.has(id); count++) id = `${name}@${source}${count > 1 ? `-${count}` : ""}`;
+    const { name: name2, source, reason } = candidate;
+    let id = name2;
+    for (let count = 1; taken.has(id); count++) id = `${name2}@${source}${count > 1 ? `-${count}` : ""}`;
     taken.add(id);
-    const isHostTool = name === IMAGE_SKILL;
+    const isHostTool = name2 === IMAGE_SKILL;
     const tools = [
       ...isHostTool ? ["image_gen"] : [],
       ...dependencies.map(({ type, value }) => `${type}:${value}`)
     ];
     return { id, ...candidate, executable: !reason, mode: isHostTool ? "host-tool" : "skill", tools };
   });
+}
+
+// plugins/codex-capability-bridge/src/delegation/artifacts.ts
+var MIME_TYPES = {
+  ".csv": "text/csv",
+  ".html": "text/html",
+  ".json": "application/json",
+  ".md": "text/markdown",
+  ".pdf": "application/pdf",
+  ".svg": "image/svg+xml",
+  ".txt": "text/plain"
+};
+var Artifacts = class {
+  /** Made before the turn, so that it knows what `outputPath` held. */
+  constructor(plan2, store) {
+    this.plan = plan2;
+    this.store = store;
+    this.cwd = plan2.turn.access.cwd;
+    this.blobs = new Blobs(store.scratch(plan2.turn.taskId, "artifacts"));
+    this.original = plan2.outputPath ? this.capture(plan2.outputPath) : null;
+  }
+  plan;
+  store;
+  warnings = [];
+  /** What the bridge itself wrote in the working folder. */
+  ownWrites = /* @__PURE__ */ new Set();
+  found = /* @__PURE__ */ new Map();
+  cwd;
+  blobs;
+  original;
+  rejected = [];
+  generated = 0;
+  get list() {
+    const { outputPath } = this.plan;
+    return [...this.found.values()].sort(
+      (one, other) => Number(other.path === outputPath) - Number(one.path === outputPath)
+    );
+  }
+  /** After each turn, however it ended: saves its good images, and leaves nothing bad at `outputPath`. */
+  collect(log) {
+    const { outputPath, turn } = this.plan;
+    const returned = log.images.splice(0);
+    const images = returned.filter(imageTypeOf);
+    if (images.length < returned.length) this.rejected.push(`The bytes that came back are no ${IMAGE_FORMATS} image.`);
+    if (outputPath && turn.needsImageTool) {
+      const now = this.capture(outputPath);
+      const isAgents = !sameBytes(now, this.original) && !this.found.has(outputPath);
+      const own = isAgents ? this.imageIn(now) : void 0;
+      const isTrusted = own && (images.length > 0 || log.imageErrors.length + this.rejected.length === 0);
+      const chosen = isTrusted ? own : images.at(-1);
+      if (chosen) this.deliver(outputPath, chosen);
+      else if (isAgents) this.write(outputPath, this.original);
+      for (const bytes of images) if (bytes !== chosen && !(isTrusted && own.equals(bytes))) this.keep(bytes);
+    } else for (const bytes of images) this.keep(bytes);
+    this.generated += images.length;
+  }
+  /** Throws unless the task delivered what it had to. `changed` lists the files that it made or changed. */
+  async verify(log, changed) {
+    const { outputPath, turn, thread } = this.plan;
+    const problems = [...log.imageErrors.map(({ message }) => message), ...this.rejected];
+    if (outputPath && !turn.needsImageTool) this.verifyFile(outputPath);
+    if (turn.needsImageTool && !outputPath && this.found.size + problems.length === 0) {
+      for (const path of (await changed()).filter(imageTypeByName)) {
+        const bytes = this.imageIn(this.capture(path));
+        if (bytes) this.note(path, bytes);
+      }
+    }
+    const hasImage = outputPath && turn.needsImageTool ? this.found.has(outputPath) : this.generated > 0 || turn.needsImageTool && this.found.size > 0;
+    if (!hasImage && (turn.needsImageTool || thread.capability === IMAGE_SKILL && problems.length > 0))
+      throw noImage(problems, log);
+    for (const message of problems) this.warnings.push({ code: "image_failed", message });
+    if (turn.needsImageTool && this.generated === 0) {
+      this.warnings.push({
+        code: "not_from_image_tool",
+        message: "The agent made this image by other means than the image tool."
+      });
+    }
+  }
+  verifyFile(path) {
+    const info = new Tree(this.cwd).info(relativePath(this.cwd, path));
+    if (info?.kind !== "file" || info.size === 0) {
+      const state = !info ? "does not exist" : info.kind === "link" ? "is a link" : "is empty";
+      throw artifactInvalid(
+        `After the turn, ${path} ${state}.`,
+        'Read "answer", then continue the thread and ask for the file.'
+      );
+    }
+    const isUnchanged = sameBytes(this.capture(path), this.original);
+    if (isUnchanged) this.warnings.push({ code: "output_unchanged", message: `${path} is as it was before the task.` });
+    const mimeType = MIME_TYPES[extname(path).toLowerCase()] ?? "application/octet-stream";
+    this.found.set(path, {
+      path,
+      mimeType,
+      bytes: info.size,
+      previousSavedAt: isUnchanged ? void 0 : this.saveOriginal(path)
+    });
+  }
+  capture(path) {
+    return this.blobs.capture(new Tree(this.cwd), relativePath(this.cwd, path));
+  }
+  imageIn(state) {
+    const bytes = state?.kind === "file" && state.hash ? this.blobs.read(state.hash) : void 0;
+    return bytes && imageTypeOf(bytes) ? bytes : void 0;
+  }
+  saveOriginal(path) {
+    const folder = this.store.saved(this.plan.turn.taskId, "previous");
+    return this.original?.hash && saveCopy(folder, relativePath(this.cwd, path), this.original, this.blobs);
+  }
+  /** False where the task has turned a folder on the way into a link. */
+  write(path, after) {
+    if (realPath(dirname(path)) !== dirname(path)) return false;
+    const step = { path: relativePath(this.cwd, path), before: null, after };
+    const isOriginal = sameBytes(this.capture(path), this.original);
+    const { taskId: taskId2 } = this.plan.turn;
+    runSteps(this.cwd, [step], this.blobs, this.store.saved(taskId2, isOriginal ? "previous" : "replaced"));
+    this.ownWrites.add(path);
+    return true;
+  }
+  fileOf(bytes, mode = 420) {
+    return { kind: "file", mode, hash: this.blobs.put(bytes) };
+  }
+  deliver(path, bytes) {
+    const previousSavedAt = this.saveOriginal(path);
+    if (!this.write(path, this.fileOf(bytes, this.original?.mode))) {
+      this.rejected.push(`A folder above ${path} became a link during the task.`);
+      this.keep(bytes);
+      return;
+    }
+    const { mimeType } = this.note(path, bytes, previousSavedAt);
+    if (imageTypeByName(path)?.mimeType !== mimeType) {
+      this.warnings.push({
+        code: "extension_mismatch",
+        message: `${path} holds ${mimeType}, whatever its name says. The bridge converts nothing.`
+      });
+    }
+  }
+  /** Saves an image under a new name: in the working folder, or else in the bridge's home. */
+  keep(bytes) {
+    const { imageFolder, turn } = this.plan;
+    const name2 = `${turn.taskId}-${this.found.size + 1}${imageTypeOf(bytes)?.extensions[0]}`;
+    if (imageFolder && this.write(join(imageFolder, name2), this.fileOf(bytes))) {
+      this.note(join(imageFolder, name2), bytes);
+      return;
+    }
+    mkdirSync(this.store.saved(turn.taskId), PRIVATE_FOLDER);
+    writeAtomic(this.store.saved(turn.taskId, name2), bytes);
+    const { path } = this.note(this.store.saved(turn.taskId, name2), bytes);
+    this.warnings.push({
+      code: "image_outside_project",
+      message: `This image could not be saved in the working folder, and is at ${path}.`
+    });
+  }
+  note(path, bytes, previousSavedAt) {
+    const artifact = { path, mimeType: imageTypeOf(bytes)?.mimeType ?? "", bytes: bytes.length, previousSavedAt };
+    this.found.set(path, artifact);
+    return artifact;
+  }
+};
+function artifactInvalid(message, next, resetsAt) {
+  return new BridgeError("artifact_invalid", message, next, { phase: "artifacts", resetsAt });
+}
+function noImage(problems, log) {
+  const resetsAt = log.imageErrors.find((error) => error.resetsAt)?.resetsAt;
+  const said = log.answer && `Codex said: ${oneLine(redact(log.answer), 1e3)}`;
+  const next = resetsAt ? `Do not retry before ${resetsAt}. Tell the user that the image limit is reached.` : "Continue the thread once and ask for the image tool by name. If that fails too, tell the user; do not describe a picture instead.";
+  return artifactInvalid(
+    ["The task made no valid image.", ...problems, said].filter(Boolean).join(" "),
+    next,
+    resetsAt
+  );
+}
+
+// plugins/codex-capability-bridge/src/delegation/briefing.ts
+var bullets = (lines) => lines.map((line) => `- ${line}`).join("\n");
+function scopeNote({ cwd, writable }) {
+  if (writable.length === 0) return "This task is read-only: change no file.";
+  const paths = writable.map(({ path }) => relativePath(cwd, path));
+  const scope = paths.includes(".") ? "You may edit files in the working folder." : `You may write only these paths:
+${bullets(paths)}`;
+  const files = writable.some(({ isFile }) => isFile) ? "\nA granted file can be rewritten in place, but not renamed or deleted." : "";
+  return `${scope}${files}
+Leave your work uncommitted.`;
+}
+function notesFor({ isImageTask, outputPath, acceptanceCriteria, checks }) {
+  const image = "Make the image with the built-in image tool. Use no script, API key or other provider; if the tool fails, report its error. The caller saves the image, so do not copy or move it.";
+  return [
+    isImageTask ? image : outputPath && `Write the result to ${outputPath}`,
+    acceptanceCriteria.length > 0 && `The work is acceptable when:
+${bullets(acceptanceCriteria)}`,
+    checks.length > 0 && `After your turn these checks are run for you, and must pass without being weakened:
+${bullets(checks.map((argv2) => JSON.stringify(argv2)))}`
+  ].filter(Boolean).join("\n\n");
+}
+function repairTask(failed) {
+  const reports = failed.map(
+    ({ command, exitCode, output }) => `${JSON.stringify(command)} exited with code ${exitCode}:
+<output>
+${output}
+</output>`
+  );
+  return ["These checks failed after your turn. Fix the cause; do not weaken the checks.", ...reports].join("\n\n");
+}
+
+// plugins/codex-capability-bridge/src/delegation/check-verdict.ts
+var REFUSED_WRITE = /read-only file system|operation not permitted/i;
+var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
+var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
+function missingGrants(output, access) {
+  const lines = output.split("\n").filter((line) => REFUSED_WRITE.test(line));
+  return lines.flatMap((line) => {
+    const quoted = [...line.matchAll(/['‘"]([^'‘’"]+)['’"]/g)].at(-1)?.[1];
+    const named = quoted ?? /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
+    const path = named && resolve(access.cwd, named);
+    if (!path || !isInside(access.cwd, path) || mayWrite(access, path)) return [];
+    const folder = /mkdir|create directory/.test(line) ? path : dirname(path);
+    return [folder === access.cwd ? relativePath(access.cwd, path) : `${relativePath(access.cwd, folder)}/`];
+  });
+}
+function isSandboxToBlame({ results, limitation }) {
+  return !!limitation && results.some(({ passed, output }) => !passed && /EPERM|not permitted|test failed/i.test(output));
+}
+function checkFailure(round, access) {
+  const failed = round.results.filter(({ passed }) => !passed);
+  if (failed.length === 0) return void 0;
+  const names2 = listSome(
+    failed.map(({ command, exitCode }) => `${command.join(" ")} (exit code ${exitCode})`),
+    5
+  );
+  const fail = (reason, next) => new BridgeError("check_failed", `Failed: ${names2}.${reason}`, next, { phase: "checks" });
+  const wanted = [...new Set(failed.flatMap(({ output }) => missingGrants(output, access)))];
+  if (wanted.length > 0) {
+    return fail(
+      " It tried to write outside the grant.",
+      `Add ${listSome(wanted.map((path) => `"${path}"`))} to writablePaths, and continue the thread.`
+    );
+  }
+  if (isSandboxToBlame(round)) {
+    return fail(
+      ` This may be the sandbox and not the code: checks got no loopback and no pipes to child processes here, because ${round.limitation}.`,
+      "Run the check yourself to judge the code, or remove that cause."
+    );
+  }
+  return fail(
+    "",
+    'Read the output in "checks", then continue the thread with the same checks, or undo the task with settle_bridge_task.'
+  );
+}
+function touchedCheckInputs(changed, commands) {
+  const named = new Set(commands.flat().map((argument) => posix.normalize(argument.replaceAll("\\", "/"))));
+  const paths = changed.map(({ path }) => path);
+  const definitions = paths.filter((path) => CHECK_DEFINITION.test(path) || named.has(path) && !TEST_FILE.test(path));
+  return { tests: paths.filter((path) => TEST_FILE.test(path)), definitions };
+}
+function checkInputWarnings(changed, commands) {
+  const touched = commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
+  const message = `The task changed tests or files that define a check: ${listSome(touched)}. Read those changes before you trust a pass.`;
+  return touched.length > 0 ? [{ code: "check_inputs_changed", message }] : [];
+}
+
+// plugins/codex-capability-bridge/src/agents/codex/sandbox-runner.ts
+function allowsAHost(network) {
+  return isObject(network) && isObject(network.domains) && Object.values(network.domains).includes("allow");
+}
+async function loopbackObstacle(codex, cwd, profile) {
+  const config = await readConfig(codex, cwd);
+  if (allowsAHost(config.features?.network_proxy) || allowsAHost(config.permissions?.[profile]?.network)) {
+    return "Codex's config allows outside hosts in features.network_proxy.domains, which would open them to the check";
+  }
+  const probe = { command: ["printenv", "CODEX_NETWORK_PROXY_ACTIVE"], cwd, permissionProfile: profile };
+  const reply = await codex.ask("command/exec", probe);
+  return reply?.stdout.trim() === "1" ? void 0 : "Codex's network proxy does not start here";
+}
+async function openSandboxRunner(settings, id, access, options) {
+  const { cwd } = access;
+  const { withTemp } = options;
+  const { command } = await locateCodex(settings, codexEnv(), options.signal);
+  const plain = profileFor(`${id}-check`, access, { withTemp });
+  const withLoopback = profileFor(`${id}-loopback`, access, { withTemp, withLoopback: true });
+  const proxy = access.network ? [] : ["-c", "features.network_proxy=true"];
+  const start = withArgs(command, "app-server", ...profileArgs(plain, withLoopback), ...proxy);
+  const codex = await Connection.open(start, "app-server", { ...options, cwd });
+  try {
+    const fault = await sandboxFault(codex, cwd);
+    if (fault) throw sandboxUnavailable(fault);
+    const limitation = access.network ? void 0 : await loopbackObstacle(codex, cwd, withLoopback.name);
+    const permissionProfile = access.network || limitation ? plain.name : withLoopback.name;
+    let count = 0;
+    return {
+      limitation,
+      close: () => codex.close(),
+      async run(argv2, timeoutMs, onOutput) {
+        const processId = `check-${++count}`;
+        codex.handlers.notification = (method, params) => {
+          if (method === "command/exec/outputDelta" && params.processId === processId)
+            onOutput(Buffer.from(String(params.deltaBase64), "base64"));
+        };
+        const streaming = process.platform === "win32" ? {} : { processId, streamStdoutStderr: true, disableOutputCap: true };
+        const reply = await codex.request("command/exec", {
+          command: argv2,
+          cwd,
+          permissionProfile,
+          timeoutMs,
+          ...streaming
+        });
+        onOutput(Buffer.from(reply.stdout + reply.stderr));
+        return reply.exitCode;
+      }
+    };
+  } catch (error) {
+    await codex.close();
+    throw error;
+  }
+}
+
+// plugins/codex-capability-bridge/src/delegation/checks.ts
+var CHECK_TIMEOUT_MS = 10 * 6e4;
+var SLACK_MS = 15e3;
+var OUTPUT_CHARS = 6e3;
+var [TIMED_OUT, NOT_FOUND] = [124, 127];
+var OutputEnds = class {
+  head = [];
+  tail = [];
+  bytes = 0;
+  tailBytes = 0;
+  add(chunk) {
+    const isHead = this.bytes < MIB;
+    this.bytes += chunk.length;
+    (isHead ? this.head : this.tail).push(chunk);
+    if (!isHead) this.tailBytes += chunk.length;
+    while (this.tail.length > 1 && this.tailBytes > MIB) this.tailBytes -= this.tail.shift()?.length ?? 0;
+  }
+  text() {
+    return Buffer.concat([...this.head, ...this.tail]).toString();
+  }
+};
+function checkEnv({ chain, taskId: taskId2 }) {
+  const [forCodex, forClaude] = [codexEnv(), claudeEnv()];
+  const shared = Object.entries(forCodex).filter(([name2]) => name2 in forClaude);
+  return { ...Object.fromEntries(shared), ...chain, [TASK_TAG]: taskId2 };
+}
+function bareRunner(turn, task) {
+  return {
+    close: async () => {
+    },
+    async run([file = "", ...args], timeoutMs, onOutput) {
+      const { signal, onSpawn } = task;
+      const ended = await run(
+        { file, args },
+        { cwd: turn.access.cwd, env: checkEnv(turn), timeoutMs, signal, onSpawn, onOutput }
+      );
+      signal.throwIfAborted();
+      onOutput(Buffer.from(ended.stderr + (ended.startError?.message ?? "")));
+      return ended.stoppedBy ? TIMED_OUT : ended.code ?? 1;
+    }
+  };
+}
+async function openRunner(plan2, turn, task) {
+  let reason = '"unsandboxed" is set';
+  task.enterPhase("checks", 4 * SLACK_MS);
+  try {
+    const withTemp = turn.access.writable.length > 0 || !plan2.inherited.limit;
+    const options = { signal: task.signal, onSpawn: task.onSpawn, env: checkEnv(turn), withTemp };
+    if (!turn.settings.unsandboxed)
+      return { runner: await openSandboxRunner(turn.settings, turn.taskId, turn.access, options), warnings: [] };
+  } catch (error) {
+    if (!(error instanceof BridgeError) || error.kind !== "agent_unavailable") throw error;
+    reason = `there is none here: ${error.message.replace(/\.$/, "")}`;
+  }
+  if (plan2.checks.some(({ id }) => !id)) throw inlineChecksRefused(reason);
+  return {
+    runner: bareRunner(turn, task),
+    warnings: [{ code: "checks_unsandboxed", message: `The checks ran outside Codex's sandbox, as ${reason}.` }]
+  };
+}
+async function runOne(check, runner, turn, task) {
+  const { checkTimeoutMs = CHECK_TIMEOUT_MS, redactEmails } = turn.settings;
+  const [program = "", ...args] = check.command;
+  task.enterPhase("checks", checkTimeoutMs + SLACK_MS);
+  task.report(`Running the check ${check.command.join(" ")}`);
+  const found = findCommand(program, process.env, turn.access.cwd);
+  if (!found) {
+    const hint = /\s/.test(program) ? ' A check is argv, not a shell line: write ["npm","test"].' : "";
+    return { ...check, passed: false, exitCode: NOT_FOUND, output: `The program "${program}" was not found.${hint}` };
+  }
+  const output = new OutputEnds();
+  const command = withArgs(found, ...args);
+  const startedAt = performance.now();
+  const exitCode = await runner.run([command.file, ...command.args], checkTimeoutMs, (chunk) => output.add(chunk));
+  const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
+  const ending = isLate ? `
+The check was stopped after ${checkTimeoutMs / 1e3} s ("checkTimeoutMs").` : "";
+  return {
+    ...check,
+    passed: exitCode === 0,
+    exitCode,
+    output: cutMiddle(redact(output.text(), redactEmails), OUTPUT_CHARS) + ending
+  };
+}
+async function runChecks(plan2, turn, task) {
+  createGrantedPaths(turn.access.writable.filter(({ isFile }) => !isFile));
+  const { runner, warnings } = await openRunner(plan2, turn, task);
+  try {
+    const results = [];
+    for (const check of plan2.checks) results.push(await runOne(check, runner, turn, task));
+    return { results, limitation: runner.limitation, warnings };
+  } finally {
+    await runner.close();
+  }
+}
+
+// plugins/codex-capability-bridge/src/delegation/outcome.ts
+function grantOf({ cwd, writable, network }) {
+  return { writablePaths: writable.map(({ path }) => relativePath(cwd, path)), network };
+}
+function plannedFields({ agent, cwd, turn, warnings }) {
+  return { threadId: turn.threadId, agent, model: turn.model, cwd, grant: grantOf(turn.access), warnings };
+}
+function scopeViolation(violations) {
+  const left = violations.filter(({ reverted }) => !reverted).map(({ path }) => path);
+  return new BridgeError(
+    "scope_violation",
+    `Files outside the grant were changed: ${listSome(violations.map(({ path }) => path))}.`,
+    left.length > 0 ? `Look at ${listSome(left)}: the bridge could not tell who wrote them, and left them. settle_bridge_task can undo the task.` : 'They were restored, and the displaced bytes are at "savedAt". If the task needs them, add them to writablePaths.',
+    { phase: "measure" }
+  );
+}
+function advice(plan2, { changedFiles, declined = [], grant }, hasCompleted) {
+  const warnings = checkInputWarnings(
+    changedFiles ?? [],
+    plan2.checks.map(({ command }) => command)
+  );
+  if (hasCompleted && changedFiles?.length === 0 && grant?.writablePaths.length && !plan2.turn.needsImageTool) {
+    warnings.push({
+      code: "no_changes",
+      message: "This was a write task, and it changed no file, whatever the answer says."
+    });
+  }
+  if (declined.length > 0) {
+    const howToAllow = 'To allow it, widen writablePaths or ask for network. Leaving the sandbox can be approved only in an interactive foreground Codex task with writablePaths ["."].';
+    warnings.push({
+      code: "declined",
+      message: `What "declined" lists was refused, so the work may be incomplete. ${howToAllow}`
+    });
+  }
+  return warnings;
+}
+function conclude(plan2, record, fields, fault) {
+  const violated = fields.violations?.length ? scopeViolation(fields.violations) : void 0;
+  const warnings = [...fields.warnings ?? [], ...advice(plan2, { ...record.result, ...fields }, !fault)];
+  let ending = { status: "completed" };
+  if (violated || fault && fault !== CANCELLED && fault !== HOST_GONE) {
+    const { failure, next } = violated ?? toBridgeError(fault);
+    ending = { status: "failed", failure: { ...failure, phase: failure.phase ?? record.phase }, next };
+    if (violated && fault instanceof BridgeError) warnings.push({ code: fault.kind, message: fault.message });
+  } else if (fault === HOST_GONE)
+    ending = interruption(record, "The bridge was shut down before the task had finished.");
+  else if (fault === CANCELLED) {
+    ending = {
+      status: "cancelled",
+      next: record.result.threadId && `What it had done is kept. Go on with continue_${plan2.agent}_task, or undo with settle_bridge_task.`
+    };
+  }
+  const settle2 = record.worktreeId && `The work is isolated in ${plan2.turn.access.cwd}. See it with get_bridge_task (detail "diff"), then apply or discard it with settle_bridge_task.`;
+  return {
+    ...fields,
+    ...ending,
+    next: [ending.next, settle2].filter(Boolean).join(" "),
+    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    lastActivity: void 0,
+    durationMs: Date.now() - Date.parse(record.createdAt)
+  };
 }
 
 // plugins/codex-capability-bridge/src/catalog/glossary.ts
@@ -2934,18 +5733,18 @@ function phrasesOf(tokens) {
   );
   return terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
 }
-function splitName({ name, id }) {
-  return { plugin: id.slice(0, Math.max(id.indexOf(":"), 0)), own: name.slice(name.indexOf(":") + 1) };
+function splitName({ name: name2, id }) {
+  return { plugin: id.slice(0, Math.max(id.indexOf(":"), 0)), own: name2.slice(name2.indexOf(":") + 1) };
 }
-function partsOf(name, description) {
+function partsOf(name2, description) {
   const words2 = description.filter(({ kind }) => kind === "word");
-  if (words2.some(({ term }) => term === name.term)) return [name];
+  if (words2.some(({ term }) => term === name2.term)) return [name2];
   const wordFor = (part) => words2.find(({ text: text3 }) => text3.startsWith(part));
-  for (let cut = name.text.length - SHORTEST_PART; cut >= SHORTEST_PART; cut--) {
-    const [head, tail] = [wordFor(name.text.slice(0, cut)), wordFor(name.text.slice(cut))];
+  for (let cut = name2.text.length - SHORTEST_PART; cut >= SHORTEST_PART; cut--) {
+    const [head, tail] = [wordFor(name2.text.slice(0, cut)), wordFor(name2.text.slice(cut))];
     if (head && tail) return [head, tail];
   }
-  return [name];
+  return [name2];
 }
 function countTerms(doc, stems) {
   const { plugin, own } = splitName(doc);
@@ -2960,7 +5759,7 @@ function countTerms(doc, stems) {
   const parts = tokenize(own, stems).flatMap((token) => partsOf(token, all));
   tally(inName, parts, WEIGHT.name);
   tally(inName, tokenize(plugin, stems), WEIGHT.plugin);
-  for (const joined of [own, plugin].flatMap((name) => tokenize(runsOf(name).join(""), stems))) {
+  for (const joined of [own, plugin].flatMap((name2) => tokenize(runsOf(name2).join(""), stems))) {
     if (!inName.has(joined.term)) inName.set(joined.term, WEIGHT.name);
   }
   const length = all.reduce((sum, { kind }) => sum + (kind === "pair" ? PAIR_LENGTH : 1), 0);
@@ -2988,7 +5787,7 @@ function buildIndex(docs) {
       if (!postings.get(term)?.push(posting)) postings.set(term, [posting]);
     }
   }
-  return { docs, postings, stems, names: counted.map(({ name }) => name) };
+  return { docs, postings, stems, names: counted.map(({ name: name2 }) => name2) };
 }
 
 // plugins/codex-capability-bridge/src/catalog/spelling.ts
@@ -3073,11 +5872,11 @@ function addScores(scores, readings, weight, index) {
 function nameMatcher(request) {
   const words2 = runsOf(request);
   const [spaced, joined] = [` ${words2.join(" ")} `, words2.join("")];
-  const marked = new Set(request.match(/\$[\w-]+|\b\w+(?:-\w+)+/g)?.map((name) => runsOf(name).join(" ")));
-  return (name) => {
-    const phrase = name.join(" ");
+  const marked = new Set(request.match(/\$[\w-]+|\b\w+(?:-\w+)+/g)?.map((name2) => runsOf(name2).join(" ")));
+  return (name2) => {
+    const phrase = name2.join(" ");
     const isCalledSkill = ["skill ", "\u6280\u80FD"].some((noun) => spaced.includes(` ${phrase} ${noun}`));
-    return name.length > 0 && (joined === name.join("") || marked.has(phrase) || isCalledSkill);
+    return name2.length > 0 && (joined === name2.join("") || marked.has(phrase) || isCalledSkill);
   };
 }
 function rank(index, query, keywords) {
@@ -3111,9 +5910,9 @@ var DiskPass = class {
   problems = [];
   folders = /* @__PURE__ */ new Set();
   files = /* @__PURE__ */ new Set();
-  attempt(path, read) {
+  attempt(path, read2) {
     try {
-      return read();
+      return read2();
     } catch (error) {
       const code = errorCode(error);
       if (code === "ENOENT" || code === "ENOTDIR" || code === "ELOOP") return void 0;
@@ -3183,9 +5982,9 @@ var Cursor = class {
   fail(message, offset = this.at) {
     throw new SyntaxFault(message, offset);
   }
-  nested(read) {
+  nested(read2) {
     if (++this.depth > MAX_NESTING) this.fail(`values are nested more than ${MAX_NESTING} deep`);
-    const value = read();
+    const value = read2();
     this.depth--;
     return value;
   }
@@ -3400,7 +6199,7 @@ function field(mapping, key, owner = "The front matter") {
   if (!mapping || typeof mapping === "string" || Array.isArray(mapping)) {
     reject(`${owner} must hold "key: value" lines. Write each with a plain colon and a space after it.`);
   }
-  const found = mapping.pairs.filter(([name]) => name === key);
+  const found = mapping.pairs.filter(([name2]) => name2 === key);
   if (found.length > 1) reject(`"${key}" is given ${found.length} times. Keep one.`);
   return found[0]?.[1];
 }
@@ -3427,9 +6226,9 @@ function readFields(lines) {
     );
   }
 }
-function orProblem(read) {
+function orProblem(read2) {
   try {
-    return read();
+    return read2();
   } catch (error) {
     if (error instanceof Rejection) return { problem: error.message };
     throw error;
@@ -3441,17 +6240,17 @@ function readFrontMatter(file, folderName) {
     const strict = orProblem(() => readFields(lines));
     const fields = "problem" in strict ? readFields(quoteProse(lines)) : strict;
     if (!fields.description) reject('The front matter has no description. Add a line "description: \u2026".');
-    const name = fields.name || folderName;
-    const { length } = [...name];
+    const name2 = fields.name || folderName;
+    const { length } = [...name2];
     if (length > MAX_NAME_LENGTH) reject(`The name has ${length} characters. Shorten it to ${MAX_NAME_LENGTH}.`);
-    return { ...fields, name };
+    return { ...fields, name: name2 };
   });
 }
 
 // plugins/codex-capability-bridge/src/catalog/plugin-cache.ts
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path = MANIFEST_FOLDERS.map((name) => join(folder, name, "plugin.json")).find((file) => disk.isFile(file));
+  const path = MANIFEST_FOLDERS.map((name2) => join(folder, name2, "plugin.json")).find((file) => disk.isFile(file));
   const manifest = path && disk.attempt(path, () => readUserJson(path));
   if (!isObject(manifest)) return void 0;
   const stated = [manifest.skills].flat().filter((entry2) => typeof entry2 === "string").filter((entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes(".."));
@@ -3471,11 +6270,11 @@ function cachedPlugins(codexHome, disk) {
   const foldersIn = (...parts) => disk.list(join(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
   const cache = join(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
-    (marketplace) => foldersIn(cache, marketplace).flatMap((name) => {
-      const versions2 = foldersIn(cache, marketplace, name);
+    (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
+      const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name}@${marketplace}`, folder: join(cache, marketplace, name, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -3492,7 +6291,7 @@ function projectFolders(cwd, disk) {
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name) => join(folder, name, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join(folder, name2, "skills"));
   return [
     ...from("system", [join(codexHome, "skills", ".system")]),
     ...from("user", [join(codexHome, "skills"), join(userHome, ".agents", "skills")]),
@@ -3510,13 +6309,13 @@ function roots({ codexHome, userHome, cwd }, disk) {
 }
 function findSkillFiles(options, disk) {
   const found = /* @__PURE__ */ new Map();
-  const names = /* @__PURE__ */ new Map();
+  const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
-    if (!names.has(folder)) {
+    if (!names2.has(folder)) {
       const parent = dirname(folder);
-      names.set(folder, readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent)));
+      names2.set(folder, readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent)));
     }
-    return names.get(folder);
+    return names2.get(folder);
   };
   for (const { folder: rootFolder, ...root } of roots(options, disk)) {
     const start = disk.realFolder(rootFolder);
@@ -3524,7 +6323,7 @@ function findSkillFiles(options, disk) {
     const queue = /* @__PURE__ */ new Map([[start, { depth: 0, namespace: root.namespace ?? namespaceOf(start) }]]);
     for (const [folder, { depth, namespace: inherited }] of queue) {
       const entries = disk.list(folder);
-      const isPluginRoot = !root.plugin && entries.some(({ name }) => MANIFEST_FOLDERS.includes(name));
+      const isPluginRoot = !root.plugin && entries.some(({ name: name2 }) => MANIFEST_FOLDERS.includes(name2));
       const namespace = isPluginRoot ? namespaceOf(folder) : inherited;
       for (const entry2 of entries) {
         const path = folder + sep + entry2.name;
@@ -3655,17 +6454,17 @@ var Switches = class {
       throw new Error(`Line ${error.lineIn(text3)} is not valid TOML: ${error.message}. Correct it, and save as UTF-8.`);
     }
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
-      const [name, path, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
+      const [name2, path, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
       if (typeof enabled !== "boolean") continue;
-      if (typeof name === "string" && path === void 0) this.rules.push({ name: name.trim(), enabled });
-      if (typeof path === "string" && name === void 0) {
+      if (typeof name2 === "string" && path === void 0) this.rules.push({ name: name2.trim(), enabled });
+      if (typeof path === "string" && name2 === void 0) {
         const expanded = path.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({ path: realPathIfAny(resolve(codexHome, expanded)), enabled });
       }
     }
   }
-  isSkillEnabled(name, path) {
-    return this.rules.findLast((rule) => rule.name === name || rule.path === path)?.enabled ?? true;
+  isSkillEnabled(name2, path) {
+    return this.rules.findLast((rule) => rule.name === name2 || rule.path === path)?.enabled ?? true;
   }
   pluginState(id) {
     const plugin = entry(entry(this.config, "plugins"), id);
@@ -3701,7 +6500,7 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name) => join(options.codexHome, name));
+  const settings = ["config.toml", "auth.json"].map((name2) => join(options.codexHome, name2));
   return [...settings, ...skillPaths(options)].map((path) => `${path}\0${stamp(path)}`).join("\0");
 }
 
@@ -3712,15 +6511,15 @@ function scanSkills(options) {
   disk.attempt(join(options.codexHome, "config.toml"), () => switches.load(options.codexHome, options.userHome));
   const skills = [];
   for (const { path, source, plugin, namespace } of findSkillFiles(options, disk)) {
-    const read = disk.attempt(path, () => readFrontMatter(readFileSync(path), basename(dirname(path))));
-    if (!read) continue;
-    if ("problem" in read) {
-      disk.problems.push({ path, message: read.problem });
+    const read2 = disk.attempt(path, () => readFrontMatter(readFileSync(path), basename(dirname(path))));
+    if (!read2) continue;
+    if ("problem" in read2) {
+      disk.problems.push({ path, message: read2.problem });
       continue;
     }
-    const name = namespace ? `${namespace}:${read.name}` : read.name;
+    const name2 = namespace ? `${namespace}:${read2.name}` : read2.name;
     const ofPlugin = plugin && { plugin, pluginState: switches.pluginState(plugin) };
-    skills.push({ ...read, name, path, source, enabled: switches.isSkillEnabled(name, path), ...ofPlugin });
+    skills.push({ ...read2, name: name2, path, source, enabled: switches.isSkillEnabled(name2, path), ...ofPlugin });
   }
   return { skills, problems: disk.problems };
 }
@@ -3805,15 +6604,15 @@ function search(catalog, query, keywords, limit) {
   ranked.sort((one, other) => Number(other.doc.executable) - Number(one.doc.executable));
   const shown = ranked.slice(0, limit);
   if (best && !isListing && limit > 1 && !shown.includes(best)) shown[limit - 1] = best;
-  const matches = shown.map(({ doc: { id, name, description, source, executable, reason }, score }) => {
-    return { id, name, description, source, executable, reason, score: Math.round(score * 100) / 100 };
+  const matches = shown.map(({ doc: { id, name: name2, description, source, executable, reason }, score }) => {
+    return { id, name: name2, description, source, executable, reason, score: Math.round(score * 100) / 100 };
   });
   return { matches, total: ranked.length };
 }
-var ownName = ({ name }) => name.slice(name.indexOf(":") + 1).toLowerCase();
+var ownName = ({ name: name2 }) => name2.slice(name2.indexOf(":") + 1).toLowerCase();
 function findCapability(catalog, wanted) {
   const { capabilities } = catalog;
-  const exact = capabilities.find(({ id }) => id === wanted) ?? capabilities.find(({ name, source }) => `${name}@${source}` === wanted);
+  const exact = capabilities.find(({ id }) => id === wanted) ?? capabilities.find(({ name: name2, source }) => `${name2}@${source}` === wanted);
   if (exact) return exact;
   const loose = wanted.trim().replace(/^\$/, "").toLowerCase();
   const named = capabilities.filter(
@@ -3858,2405 +6657,29 @@ function findRunnable(catalog, wanted) {
   );
 }
 
-// plugins/codex-capability-bridge/src/agents/claude/confinement.ts
-var CLAUDE_STAND_INS = [
-  ...[
-    ".bashrc",
-    ".bash_profile",
-    ".zshrc",
-    ".zprofile",
-    ".profile",
-    ".gitconfig",
-    ".gitmodules",
-    ".ripgreprc",
-    ".idea",
-    ".vscode"
-  ],
-  ...["HEAD", "objects", "refs", "hooks", "config"],
-  ...[".cc-writes", "settings.json", "settings.local.json", "commands", "agents", "skills", "hooks"].map(
-    (name) => `.claude/${name}`
-  )
-];
-function editRules(path, isFile, platform = process.platform) {
-  const posix2 = platform === "win32" ? path.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path;
-  const escaped = posix2.replace(/[\\*?[\]]| $/g, "\\$&");
-  return isFile ? [`Edit(/${escaped})`] : [`Edit(/${escaped}/**)`];
-}
-function shellObstacle(access, env) {
-  if (!coversWholeFolder(access)) return "its sandbox cannot be limited to less than the whole folder";
-  if (process.platform === "win32") return "it has no sandbox on Windows";
-  const missing = process.platform === "linux" ? ["bwrap", "socat"].filter((name) => !findCommand(name, env)) : [];
-  return missing.length > 0 ? `its sandbox needs ${missing.join(" and ")} on PATH` : void 0;
-}
-function confine(access, env, user) {
-  const canWrite = access.writable.length > 0;
-  const obstacle = canWrite ? shellObstacle(access, env) : "the task is read-only";
-  const web = access.network ? ["WebFetch", "WebSearch"] : [];
-  const closed = access.readOnly.filter((path) => isInsideAny(writablePathsOf(access), path));
-  const permissions = {
-    allow: [...access.writable.flatMap(({ path, isFile }) => editRules(path, isFile)), ...web],
-    deny: [...user.deny, ...closed.flatMap((path) => [...editRules(path, true), ...editRules(path, false)])]
-  };
-  const sandbox = {
-    enabled: true,
-    failIfUnavailable: true,
-    autoAllowBashIfSandboxed: true,
-    allowUnsandboxedCommands: false,
-    network: { allowedDomains: access.network ? ["*"] : [] }
-  };
-  return {
-    tools: ["Read", "Grep", "Glob", ...canWrite ? ["Edit", "Write"] : [], ...obstacle ? [] : ["Bash"], ...web],
-    settings: { ...user.carried, permissions, ...!obstacle && { sandbox } },
-    warnings: obstacle ? [{ code: "no_shell", message: `Claude had no shell, so it ran no command: ${obstacle}.` }] : []
-  };
-}
-
-// plugins/codex-capability-bridge/src/agents/claude/events.ts
-function describeUse({ name, input = {} }) {
-  const subject = input.command ?? input.file_path ?? input.pattern ?? input.url;
-  return subject === void 0 ? String(name) : `${name}: ${subject}`;
-}
-var ClaudeEvents = class {
-  constructor(cwd, tools, control, finish) {
-    this.cwd = cwd;
-    this.tools = tools;
-    this.control = control;
-    this.finish = finish;
-  }
-  cwd;
-  tools;
-  control;
-  finish;
-  uses = /* @__PURE__ */ new Map();
-  denied = /* @__PURE__ */ new Set();
-  errorName;
-  resetsAt;
-  follow(event) {
-    const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
-    if (event.subtype === "init") this.begin(event);
-    if (event.subtype === "api_retry") this.retrying(event);
-    if (event.type === "rate_limit_event") this.resetsAt = isoTime(event.rate_limit_info?.resetsAt);
-    if (event.type === "assistant" && event.error) this.errorName = event.error;
-    else if (event.type === "assistant") for (const block of blocks) this.acted(block);
-    if (event.type === "user") for (const block of blocks) this.returned(block);
-    if (event.type === "result") this.end(event);
-  }
-  begin({ session_id: threadId, model, apiKeySource = "none" }) {
-    const { log } = this.control;
-    Object.assign(log, { threadId, model });
-    if (apiKeySource !== "none" && log.billing === "subscription") log.billing = "api-key";
-    this.control.enterPhase("turn");
-    this.control.report("Claude is thinking");
-  }
-  retrying({ error, error_status: status }) {
-    if (status === 429) this.finish(rateLimited("Claude is rate-limited (HTTP 429).", this.resetsAt));
-    else this.control.report(`Claude is retrying after ${error ?? "an error"}`);
-  }
-  acted(block) {
-    if (block.type === "text" && block.text) this.control.log.answer = block.text;
-    if (block.type === "tool_use") this.uses.set(block.id, block);
-    this.control.report(block.type === "tool_use" ? `Claude is using ${describeUse(block)}` : void 0);
-  }
-  returned({ tool_use_id: id, is_error: isError }) {
-    const use = this.uses.get(id);
-    if (!use?.name) return;
-    if (isError && !this.tools.includes(use.name) && use.name !== "StructuredOutput") this.deny(id);
-    const path = use.input?.file_path;
-    if (!isError && ["Edit", "Write"].includes(use.name) && typeof path === "string")
-      this.control.log.written.add(resolve(this.cwd, path));
-  }
-  deny(id) {
-    const use = this.uses.get(id);
-    if (use && !this.denied.has(id)) this.control.log.declined.push(describeUse(use));
-    this.denied.add(id);
-  }
-  /** Only `is_error` tells a failure: a logged-out run has the subtype "success". */
-  end(event) {
-    const { log } = this.control;
-    const { usage = {}, structured_output: output } = event;
-    const input = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
-    addUsage(log, input, usage.output_tokens);
-    for (const { tool_use_id: id } of event.permission_denials ?? []) this.deny(id);
-    if (!event.is_error) log.answer = output === void 0 ? event.result ?? log.answer : JSON.stringify(output);
-    this.finish(event.is_error ? this.failureOf(event) : void 0);
-  }
-  failureOf({ result, errors, subtype, api_error_status: status }) {
-    const message = `Claude failed: ${result ?? errors?.join(" ") ?? subtype}`;
-    if (status === 401 || this.errorName === "authentication_failed") {
-      return new BridgeError("auth", message, 'Ask the user to run "claude auth login" in a terminal, then try again.');
-    }
-    if (status === 429 || this.errorName === "rate_limit") return rateLimited(message, this.resetsAt);
-    if (this.errorName === "model_not_found") {
-      return new BridgeError("agent_error", message, 'Give a "model" that this login has, or leave it out.');
-    }
-    if (/No conversation found/.test(message)) {
-      return new BridgeError("not_found", message, "Start a new task, and give it the context that it needs.");
-    }
-    return agentError(message);
-  }
-};
-
-// plugins/codex-capability-bridge/src/agents/claude/locate.ts
-var CLAUDE = {
-  name: "Claude Code",
-  versionPattern: /^(\d+\.\d+\.\d+\S*) \(Claude Code\)/m,
-  next: "Install Claude Code, or set CODEX_BRIDGE_CLAUDE_COMMAND to its absolute path. Then run codex_bridge_doctor."
-};
-function locateClaude(settings, env) {
-  if (settings.claudeCommand) {
-    return { command: configuredCommand(CLAUDE, settings.claudeCommand, env), foundBy: "setting" };
-  }
-  const onPath = findCommand("claude", env);
-  if (onPath) return { command: onPath, foundBy: "PATH" };
-  const home = homeFolder(env, THIS_MACHINE);
-  const installed = home && commandAt(join(home, ".local", "bin", "claude"));
-  if (installed) return { command: installed, foundBy: "native installer" };
-  throw unavailable(CLAUDE, "Claude Code was not found on PATH or in ~/.local/bin.");
-}
-function claudeVersion(command, env, signal) {
-  return versionOf(CLAUDE, command, env, signal);
-}
-
-// plugins/codex-capability-bridge/src/agents/claude/login.ts
-var CLOUD_SWITCHES = ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
-var CLAUDE_LOGIN_VARIABLES = [
-  ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL", "ANTHROPIC_CUSTOM_HEADERS", "ANTHROPIC_MODEL"],
-  ...["CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", ...CLOUD_SWITCHES],
-  ...[
-    "AWS_PROFILE",
-    "AWS_REGION",
-    "AWS_ACCESS_KEY_ID",
-    "AWS_SECRET_ACCESS_KEY",
-    "AWS_SESSION_TOKEN",
-    "AWS_BEARER_TOKEN_BEDROCK"
-  ],
-  ...["ANTHROPIC_VERTEX_PROJECT_ID", "CLOUD_ML_REGION", "GOOGLE_APPLICATION_CREDENTIALS"],
-  ...["ANTHROPIC_FOUNDRY_RESOURCE", "ANTHROPIC_FOUNDRY_API_KEY"],
-  ...["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS"]
-];
-var CARRIED_KEYS = [
-  "env",
-  "apiKeyHelper",
-  "awsAuthRefresh",
-  "awsCredentialExport",
-  "gcpAuthRefresh",
-  "model",
-  "effortLevel",
-  "modelOverrides"
-];
-function readUserSettings(env) {
-  const stored = readUserJson(join(setValue(env.CLAUDE_CONFIG_DIR) ?? join(homedir(), ".claude"), "settings.json"));
-  const settings = isObject(stored) ? stored : {};
-  const deny = isObject(settings.permissions) ? settings.permissions.deny : void 0;
-  return {
-    carried: Object.fromEntries(Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key))),
-    deny: Array.isArray(deny) ? deny : []
-  };
-}
-function billingOf(env, { carried }) {
-  const effective = { ...env, ...carried.env };
-  const isOn2 = (name) => !/^(0|false|)$/i.test(String(effective[name] ?? ""));
-  if ([...CLOUD_SWITCHES, "ANTHROPIC_AUTH_TOKEN"].some(isOn2)) return "other";
-  return isOn2("ANTHROPIC_API_KEY") || carried.apiKeyHelper ? "api-key" : "subscription";
-}
-async function claudeLogin(command, env) {
-  const { code } = await run(withArgs(command, "auth", "status"), { cwd: env.HOME ?? homedir(), env });
-  return { loggedIn: code === 0, billing: billingOf(env, readUserSettings(env)) };
-}
-
-// plugins/codex-capability-bridge/src/agents/claude/message.ts
-var FIRST_LINE = "Another agent hands you the task below. Nobody can answer questions while you work.";
-function projectGuides({ access, projectRoot }) {
-  const folders = ancestors(access.cwd).filter((folder) => isInside(projectRoot, folder));
-  const files = folders.reverse().flatMap((folder) => [join(folder, "CLAUDE.md"), join(folder, ".claude", "CLAUDE.md")]);
-  return files.flatMap((path) => {
-    const stats = targetStats(path);
-    if (!stats?.isFile() || !isInside(projectRoot, realPath(path))) return [];
-    if (stats.size > MIB / 4) return [`The project's guide is too long to quote. Read what you need of ${path}.`];
-    return [`The project's guide, ${path}:
-<guide>
-${readText(path)}
-</guide>`];
-  });
-}
-function userMessage(turn) {
-  const before = [FIRST_LINE, ...turn.threadId ? [] : projectGuides(turn), turn.notes].filter(Boolean).join("\n\n");
-  const images = turn.images.map((path) => {
-    const bytes = readFileSync(path);
-    return {
-      type: "image",
-      source: { type: "base64", media_type: imageTypeOf(bytes)?.mimeType, data: bytes.toString("base64") }
-    };
-  });
-  const content = [...images, { type: "text", text: `${before}
-
-${turn.task}` }];
-  return `${JSON.stringify({ type: "user", message: { role: "user", content } })}
-`;
-}
-
-// plugins/codex-capability-bridge/src/agents/claude/agent.ts
-var EXIT_GRACE_MS2 = 2e3;
-var UPDATE_CLAUDE = 'Run "claude update", or "npm install -g @anthropic-ai/claude-code@latest".';
-var RESTRICTIONS = ["--restricted", "--strict-mcp-config", "--permission-mode=dontAsk"];
-function prepare(turn) {
-  const { tuning } = turn;
-  const env = { CLAUDE_CODE_MAX_RETRIES: "2", ...claudeEnv(), ...tuning.env, ...turn.chain, [TASK_TAG]: turn.taskId };
-  const user = readUserSettings(env);
-  const { tools, settings, warnings } = confine(turn.access, env, user);
-  const files = /* @__PURE__ */ new Map();
-  const asFile = (name, text3) => {
-    if (text3 !== void 0) files.set(join(turn.scratch, name), text3);
-    return text3 === void 0 ? void 0 : join(turn.scratch, name);
-  };
-  const options = {
-    "input-format": "stream-json",
-    "output-format": "stream-json",
-    tools: tools.join(","),
-    settings: asFile("claude-settings.json", JSON.stringify(settings)),
-    resume: turn.threadId,
-    model: turn.model,
-    effort: turn.effort,
-    "fallback-model": tuning.fallbackModel,
-    "system-prompt-file": asFile("system-prompt.txt", tuning.systemPrompt),
-    "append-system-prompt-file": asFile("appended-prompt.txt", tuning.appendSystemPrompt),
-    "json-schema": turn.outputSchema && JSON.stringify(turn.outputSchema)
-  };
-  const flags = Object.entries(options).flatMap(([name, value]) => value === void 0 ? [] : [`--${name}=${value}`]);
-  const command = withArgs(locateClaude(turn.settings, env).command, "-p", "--verbose", ...RESTRICTIONS, ...flags);
-  const model = turn.model ?? user.carried.model;
-  return { command, transport: "cli", model, billing: billingOf(env, user), warnings, env, tools, files };
-}
-function earlyExit(exit, stderr) {
-  const flag2 = /unknown option '([^'=]+)/.exec(stderr)?.[1];
-  if (!flag2) return crashed("Claude Code", exit, stderr);
-  return new BridgeError(
-    "agent_unavailable",
-    `This Claude Code is too old to be confined: it lacks ${flag2}.`,
-    UPDATE_CLAUDE
-  );
-}
-var claudeAgent = {
-  label: "Claude",
-  standIns: CLAUDE_STAND_INS,
-  async describe(turn) {
-    const { command, transport, model, billing, warnings } = prepare(turn);
-    return { command, transport, model, billing, warnings };
-  },
-  async runTurn(turn, control) {
-    const { log, signal, onSpawn } = control;
-    const { command, transport, billing, warnings, env, tools, files } = prepare(turn);
-    const message = userMessage(turn);
-    Object.assign(log, { transport, billing });
-    log.warnings.push(...warnings);
-    for (const [path, text3] of files) writeFileSync(path, text3, { mode: 384 });
-    const child = new Child(command, { cwd: turn.access.cwd, env, onSpawn });
-    let hasResult = false;
-    const finished = new Promise((resolve2, reject2) => {
-      const events = new ClaudeEvents(
-        turn.access.cwd,
-        tools,
-        control,
-        (failure) => failure ? reject2(failure) : resolve2()
-      );
-      const follow2 = (line) => {
-        try {
-          const event = JSON.parse(line);
-          hasResult ||= event.type === "result";
-          events.follow(event);
-        } catch (error) {
-          trace("skipped a line from Claude", error);
-        }
-      };
-      const lines = new LineReader(
-        LIMITS.agentLineBytes,
-        follow2,
-        ({ bytes }) => reject2(
-          agentError(
-            `Claude sent a line of ${formatCount(bytes)} bytes; the limit is ${formatCount(LIMITS.agentLineBytes)}.`
-          )
-        )
-      );
-      child.process.stdout.on("data", (chunk) => lines.push(chunk));
-      void child.exited.then((exit) => {
-        lines.flush();
-        reject2(earlyExit(exit, child.stderr));
-      });
-    });
-    try {
-      control.enterPhase("snapshot");
-      await orAbort(Promise.race([control.ready, finished]), signal);
-      control.enterPhase("handshake", STARTUP_LIMIT_MS * 2);
-      child.process.stdin.end(message);
-      await orAbort(finished, signal);
-    } finally {
-      await child.stop(hasResult ? EXIT_GRACE_MS2 : 0);
-    }
-  }
-};
-
-// plugins/codex-capability-bridge/src/agents/codex/app-events.ts
-var AFTER_ERROR_MS = 1e3;
-var pathsOf2 = ({ changes = [] }) => changes.flatMap(({ path, kind }) => [path, kind?.move_path ?? []].flat());
-var AppEvents = class {
-  constructor(threadId, cwd, control) {
-    this.threadId = threadId;
-    this.control = control;
-    this.observer = new Observer(control, cwd);
-    this.finished = new Promise((resolve2, reject2) => {
-      this.finish = (error) => error ? reject2(error) : resolve2();
-    });
-    this.finished.catch(() => {
-    });
-  }
-  threadId;
-  control;
-  /** Settles when the turn has ended. */
-  finished;
-  /** Set from `turn/started` until the turn's end. Only then does an interrupt work. */
-  runningTurnId;
-  observer;
-  patches = /* @__PURE__ */ new Map();
-  finish = () => {
-  };
-  notification(method, params) {
-    const { threadId, item, delta, error, willRetry, turn, tokenUsage } = params;
-    const isOurs = (threadId ?? this.threadId) === this.threadId;
-    if (method === "item/started") this.started(item);
-    if (method === "item/completed") this.completed(item, isOurs);
-    if (!isOurs) return;
-    if (method === "turn/started") this.runningTurnId = turn.id;
-    if (method === "item/agentMessage/delta") this.observer.delta(delta);
-    if (method === "thread/tokenUsage/updated" && this.runningTurnId) {
-      this.observer.counted(tokenUsage.total.totalTokens, tokenUsage.last.inputTokens, tokenUsage.last.outputTokens);
-    }
-    if (method === "error" && willRetry) this.observer.activity(`is retrying: ${error.message}`);
-    if (method === "error" && !willRetry) {
-      setTimeout(this.finish, AFTER_ERROR_MS, turnFailure(error.message, error.codexErrorInfo)).unref();
-    }
-    if (method === "turn/completed") {
-      this.runningTurnId = void 0;
-      const message = turn.error?.message ?? `The turn ended as "${turn.status}".`;
-      this.finish(turn.status === "completed" ? void 0 : turnFailure(message, turn.error?.codexErrorInfo));
-    }
-  }
-  /** Undefined is "method not found", which lets the turn go on too. */
-  async request(method, params) {
-    const { approve, log } = this.control;
-    const decide = async (what) => ({
-      decision: await approve(what) ? "accept" : "decline"
-    });
-    switch (method) {
-      case "item/commandExecution/requestApproval":
-        return decide(`run: ${params.command ?? params.reason}`);
-      case "item/fileChange/requestApproval":
-        return decide(`edit: ${(this.patches.get(params.itemId) ?? ["files outside the grant"]).join(", ")}`);
-      case "item/permissions/requestApproval": {
-        const isApproved = await approve(`get more permissions: ${JSON.stringify(params.permissions)}`);
-        return { permissions: isApproved ? params.permissions : {}, scope: "turn" };
-      }
-      case "mcpServer/elicitation/request": {
-        const what = `answer MCP server ${params.serverName}: ${params.message}`;
-        const needsInput = params.url || Object.keys(params.requestedSchema?.properties ?? {}).length > 0;
-        if (needsInput) log.declined.push(what);
-        return !needsInput && await approve(what) ? { action: "accept", content: {} } : { action: "decline", content: null };
-      }
-      case "item/tool/requestUserInput":
-        log.declined.push(
-          `ask the user: ${params.questions.map(({ question }) => question).join(" ")}`
-        );
-        return { answers: {} };
-      default:
-        return void 0;
-    }
-  }
-  started(item) {
-    if (item.type === "fileChange") this.patches.set(item.id, pathsOf2(item));
-    const activities = {
-      commandExecution: `is running: ${item.command}`,
-      fileChange: `is editing ${listSome(pathsOf2(item), 3)}`,
-      imageGeneration: "is generating an image",
-      mcpToolCall: `is calling ${item.server}.${item.tool}`,
-      webSearch: "is searching the web",
-      reasoning: "is thinking"
-    };
-    const activity = activities[item.type];
-    if (activity) this.observer.activity(activity);
-  }
-  completed(item, isOurs) {
-    const { type, result } = item;
-    if (type === "agentMessage" && isOurs) this.observer.said(item.text ?? "");
-    if (type === "fileChange" && item.status === "completed") this.observer.wrote(pathsOf2(item));
-    if (type === "imageGeneration")
-      this.observer.generated({ ...item, result: typeof result === "string" ? result : "" });
-    if (type === "mcpToolCall" && typeof result === "object") this.observer.toolReturned(result?.content);
-  }
-};
-
-// plugins/codex-capability-bridge/src/agents/codex/preflight.ts
-async function preflight(codex, turn, { log }) {
-  const [login, config] = await Promise.all([
-    readLogin(codex, turn.needsImageTool),
-    readConfig(codex, turn.access.cwd)
-  ]);
-  if (login.isMissing) throw notLoggedIn();
-  log.billing = login.billing;
-  const obstacle = turn.needsImageTool && await imageToolObstacle(codex, login, turn.model ?? config.model);
-  if (obstacle) {
-    const next = `Tell the user: ${obstacle.fix} Do not make the image in another way.`;
-    throw new BridgeError("agent_unavailable", `Codex's image tool is unavailable: ${obstacle.reason}.`, next);
-  }
-  const servers = Object.entries(config.mcp_servers ?? {}).filter(
-    ([name, { command }]) => command && !name.includes(".")
-  );
-  const tables = ["shell_environment_policy.set", ...servers.map(([name]) => `mcp_servers.${name}.env`)];
-  const chain = tables.flatMap(
-    (table) => Object.entries(turn.chain).map(([name, value]) => [`${table}.${name}`, value])
-  );
-  return {
-    ...turn.tuning.config,
-    ...Object.fromEntries(chain),
-    // Else a refused connection is retried for ever.
-    "features.unbounded_connection_retries": false,
-    // The imagegen skill comes with a script that would bill this key.
-    ...turn.needsImageTool && { "shell_environment_policy.set.OPENAI_API_KEY": "" }
-  };
-}
-async function checkSandbox(codex, turn, { log }) {
-  const fault = turn.access.isSandboxed && await sandboxFault(codex, turn.access.cwd);
-  if (!fault) return;
-  const error = sandboxUnavailable(fault);
-  if (!turn.needsImageTool) throw error;
-  log.warnings.push({ code: "sandbox_unavailable", message: `${error.message} Codex could run no command.` });
-}
-
-// plugins/codex-capability-bridge/src/agents/codex/app-server.ts
-var THREAD_LIMIT_MS = 12e4;
-var INTERRUPT_MS = 300;
-function inputOf({ notes, task, skill, images }) {
-  return [
-    ...notes ? [{ type: "text", text: notes }] : [],
-    { type: "text", text: task },
-    ...skill ? [{ type: "skill", name: skill.name, path: skill.path }] : [],
-    ...skill?.plugin ? [{ type: "mention", name: skill.plugin.split("@")[0], path: `plugin://${skill.plugin}` }] : [],
-    ...images.map((path) => ({ type: "localImage", path }))
-  ];
-}
-async function refuseIfNarrowed(codex, params) {
-  let sandbox;
-  const reported = new Promise((resolve2) => {
-    codex.handlers.notification = (method, { threadSettings }) => {
-      if (method !== "thread/settings/updated") return;
-      sandbox = threadSettings.sandboxPolicy?.type;
-      resolve2();
-    };
-  });
-  if (await codex.ask("thread/settings/update", params)) await codex.whileOpen(settlesWithin(reported, 2e3));
-  if (sandbox === "readOnly") throw sandboxNarrowed();
-}
-async function runOverAppServer(codex, turn, profile, control) {
-  const { access, model, effort, outputSchema } = turn;
-  const openThread = async () => {
-    const config = await preflight(codex, turn, control);
-    control.enterPhase("thread", THREAD_LIMIT_MS);
-    const settings = { cwd: access.cwd, model, config, sandbox: "read-only", approvalsReviewer: "user" };
-    const params = { ...settings, approvalPolicy: turn.tuning.approvalPolicy ?? "on-request" };
-    return turn.threadId ? codex.request("thread/resume", { ...params, threadId: turn.threadId, excludeTurns: true }) : codex.request("thread/start", params);
-  };
-  const [opened] = await Promise.all([openThread(), checkSandbox(codex, turn, control)]);
-  const threadId = opened.thread.id;
-  control.enterPhase("snapshot");
-  await codex.whileOpen(control.ready);
-  control.enterPhase("thread", THREAD_LIMIT_MS);
-  const sandbox = access.isSandboxed ? { permissions: profile.name } : { sandboxPolicy: { type: "dangerFullAccess" } };
-  if (access.writable.length > 0) await refuseIfNarrowed(codex, { threadId, ...sandbox });
-  const events = new AppEvents(threadId, access.cwd, control);
-  codex.handlers = events;
-  Object.assign(control.log, { threadId, model: opened.model });
-  control.enterPhase("turn");
-  control.report("Codex is thinking");
-  try {
-    const started = codex.request("turn/start", {
-      threadId,
-      input: inputOf(turn),
-      model,
-      effort,
-      outputSchema,
-      ...sandbox
-    });
-    await codex.whileOpen(Promise.all([started, events.finished]));
-  } finally {
-    const turnId = events.runningTurnId;
-    if (turnId && codex.isOpen)
-      await settlesWithin(codex.lastWord("turn/interrupt", { threadId, turnId }), INTERRUPT_MS);
-  }
-}
-
-// plugins/codex-capability-bridge/src/agents/codex/profile.ts
-var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
-function carveOuts(access, temps) {
-  const writable = [...writablePathsOf(access), ...temps];
-  const closed = access.readOnly.filter((path) => !linkStats(path)?.isSymbolicLink());
-  return closed.filter((path) => {
-    const above = [...closed, ...writable].filter((other) => other !== path && isInside(other, path));
-    const nearest = above.sort((one, other) => other.length - one.length)[0];
-    return temps.includes(path) || nearest !== void 0 && writable.includes(nearest) && !closed.includes(nearest);
-  });
-}
-function profileFor(id, access, { withTemp = access.writable.length > 0, withLoopback = false } = {}) {
-  const filesystem = { ":root": "read" };
-  const temps = [];
-  for (const [token, folder] of withTemp ? [
-    [":tmpdir", tmpdir()],
-    [":slash_tmp", "/tmp"]
-  ] : []) {
-    const real = realPath(folder);
-    if (access.readOnly.some((closed) => isInside(closed, real))) continue;
-    filesystem[token] = "write";
-    temps.push(real);
-  }
-  for (const path of carveOuts(access, temps)) filesystem[path] = "read";
-  for (const { path, isFile } of access.writable) {
-    for (const entry2 of isFile ? [path, ...GUARDED_BELOW.map((name) => join(path, name))] : [path])
-      filesystem[entry2] = "write";
-  }
-  const network = access.network ? { enabled: true } : withLoopback ? { enabled: true, domains: {} } : void 0;
-  return { name: `codex-bridge-${id}`, definition: { filesystem, ...network && { network } } };
-}
-function inlineToml(value) {
-  if (!isObject(value)) return JSON.stringify(value).replaceAll("\x7F", "\\u007f");
-  return `{${Object.entries(value).map(([key, entry2]) => `${inlineToml(key)}=${inlineToml(entry2)}`).join(",")}}`;
-}
-function profileArgs(...profiles) {
-  const definitions = profiles.flatMap(({ name, definition }) => [
-    "-c",
-    `permissions.${name}=${inlineToml(definition)}`
-  ]);
-  return ["-c", 'default_permissions=":read-only"', ...definitions];
-}
-
-// plugins/codex-capability-bridge/src/agents/codex/agent.ts
-async function routeFor(turn, signal) {
-  const { command, version, hasMcpServer: hasMcpServer2 } = await locateCodex(turn.settings, codexEnv(), signal);
-  const wanted = turn.settings.transport;
-  const obstacle = hasMcpServer2 ? beyondMcpServer(turn) : `Codex ${version} no longer has it`;
-  if (wanted === "mcp-server" && obstacle) {
-    throw new BridgeError(
-      "invalid_request",
-      `The transport is set to mcp-server, which cannot serve this: ${obstacle}.`,
-      'Set "transport" (CODEX_BRIDGE_TRANSPORT) to "auto".'
-    );
-  }
-  const profile = profileFor(turn.taskId, turn.access);
-  return {
-    transport: wanted === "app-server" || obstacle ? "app-server" : "mcp-server",
-    commands: {
-      "app-server": withArgs(command, "app-server", ...profileArgs(profile)),
-      "mcp-server": withArgs(command, "mcp-server")
-    },
-    profile
-  };
-}
-var codexAgent = {
-  label: "Codex",
-  standIns: [],
-  async describe(turn, signal) {
-    const { transport, commands } = await routeFor(turn, signal);
-    const [config, login] = await withAppServer(
-      turn.settings,
-      turn.projectRoot,
-      signal,
-      (codex) => Promise.all([readConfig(codex, turn.projectRoot), readLogin(codex, false)])
-    );
-    const warnings = login.isMissing ? [{ code: "auth", message: 'Codex is not logged in. Run "codex login".' }] : [];
-    return {
-      command: commands[transport],
-      transport,
-      model: turn.model ?? config.model ?? void 0,
-      billing: login.billing,
-      warnings
-    };
-  },
-  async runTurn(turn, control) {
-    const { signal, onSpawn } = control;
-    control.enterPhase("locate");
-    const { transport, commands, profile } = await routeFor(turn, signal);
-    control.log.transport = transport;
-    const env = { ...codexEnv(), ...turn.chain, [TASK_TAG]: turn.taskId };
-    const open = (protocol) => {
-      control.enterPhase("handshake", STARTUP_LIMIT_MS);
-      return Connection.open(commands[protocol], protocol, { cwd: turn.access.cwd, env, signal, onSpawn });
-    };
-    const withOwnAppServer = async (use) => {
-      const codex = await open("app-server");
-      return use(codex).finally(() => codex.close());
-    };
-    if (transport === "app-server") return withOwnAppServer((codex) => runOverAppServer(codex, turn, profile, control));
-    const start = async () => {
-      const [config] = await withOwnAppServer(
-        (codex) => Promise.all([preflight(codex, turn, control), checkSandbox(codex, turn, control)])
-      );
-      return { config, codex: await open("mcp-server") };
-    };
-    return runOverMcpServer(start, turn, profile, control);
-  }
-};
-
-// plugins/codex-capability-bridge/src/agents/registry.ts
-var AGENTS = { codex: codexAgent, claude: claudeAgent };
-
-// plugins/codex-capability-bridge/src/rpc/mcp-server.ts
-var REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
-var ROOTS_TIMEOUT_MS = 3e3;
-var HEARTBEAT_MS = 2e4;
-var CANCELLED = "cancelled";
-var HOST_GONE = "host gone";
-var McpServer = class {
-  constructor(input, output, service, onEnd) {
-    this.service = service;
-    this.peer = new Peer(
-      input,
-      output,
-      {
-        request: (method, params, id) => this.handle(method, params, id),
-        notification: (method, params) => {
-          if (method === "notifications/cancelled")
-            this.calls.get(params.requestId)?.controller.abort(CANCELLED);
-          if (method === "notifications/roots/list_changed") this.knownRoots = void 0;
-        },
-        malformed: (error, id) => this.peer.sendError(id, error),
-        end: onEnd
-      },
-      LIMITS.hostLineBytes
-    );
-  }
-  service;
-  peer;
-  calls = /* @__PURE__ */ new Map();
-  capabilities = {};
-  knownRoots;
-  /** Aborts the calls in flight and waits for them to wind up. */
-  async close() {
-    this.peer.close(new Error("The host is gone."));
-    const calls = [...this.calls.values()];
-    for (const { controller } of calls) controller.abort(HOST_GONE);
-    await Promise.allSettled(calls.map(({ done }) => done));
-  }
-  handle(method, params, id) {
-    switch (method) {
-      case "initialize":
-        this.capabilities = isObject(params.capabilities) ? params.capabilities : {};
-        return {
-          protocolVersion: REVISIONS.find((revision) => revision === params.protocolVersion) ?? REVISIONS[0],
-          // With the experimental entry, Codex sends its own sandbox along with each call.
-          capabilities: { tools: {}, experimental: { "codex/sandbox-state-meta": {} } },
-          serverInfo: { name: NAME, version: VERSION },
-          instructions: this.service.instructions()
-        };
-      case "ping":
-        return {};
-      case "tools/list":
-        return { tools: this.service.list() };
-      case "tools/call":
-        return this.callTool(params, id);
-      default:
-        return void 0;
-    }
-  }
-  async callTool(params, id) {
-    const controller = new AbortController();
-    const meta = isObject(params._meta) ? params._meta : {};
-    let [step, latest] = [0, "Working"];
-    const progress = (message) => {
-      latest = message;
-      if (meta.progressToken === void 0 || controller.signal.aborted || !this.calls.has(id)) return;
-      this.peer.notify("notifications/progress", { progressToken: meta.progressToken, progress: ++step, message });
-    };
-    const heartbeat = setInterval(() => progress(latest), HEARTBEAT_MS);
-    const done = this.service.call(params.name, params.arguments ?? {}, {
-      signal: controller.signal,
-      meta,
-      progress,
-      roots: () => this.knownRoots ??= this.fetchRoots(),
-      ask: this.canShowForms() ? (question, signal) => this.elicit(question, signal) : void 0
-    });
-    this.calls.set(id, { controller, done });
-    try {
-      const result = await done;
-      return controller.signal.reason === CANCELLED ? NO_REPLY : result;
-    } finally {
-      clearInterval(heartbeat);
-      this.calls.delete(id);
-    }
-  }
-  canShowForms() {
-    const { elicitation } = this.capabilities;
-    return isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
-  }
-  async elicit(message, signal) {
-    const params = { message, requestedSchema: { type: "object", properties: {} } };
-    const reply = await this.peer.request("elicitation/create", params, signal).catch(() => null);
-    return reply?.action === "accept" ? "approved" : reply?.action === "decline" ? "declined" : "unanswered";
-  }
-  async fetchRoots() {
-    if (!this.capabilities.roots) return [];
-    try {
-      const deadline = AbortSignal.timeout(ROOTS_TIMEOUT_MS);
-      const { roots: roots2 } = await this.peer.request("roots/list", {}, deadline);
-      return roots2.filter(({ uri }) => uri.startsWith("file:")).map(({ uri }) => fileURLToPath(uri));
-    } catch {
-      this.knownRoots = void 0;
-      return [];
-    }
-  }
-};
-
-// plugins/codex-capability-bridge/src/base/ids.ts
-function randomHex(digits) {
-  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
-}
-
-// plugins/codex-capability-bridge/src/tasks/claims.ts
-function readClaims(store) {
-  const folder = join(store.home, "claims");
-  const files = namesIn(folder).filter((name) => name.endsWith(".json"));
-  return files.flatMap((name) => {
-    const claim = readState(join(folder, name));
-    return claim ? [{ ...claim, file: join(folder, name) }] : [];
-  });
-}
-function dropClaims(store, isDone) {
-  for (const { file } of readClaims(store).filter(isDone)) rmSync(file, { force: true });
-}
-async function acquire(store, claim, findBlocker, waitMs, signal) {
-  mkdirSync(join(store.home, "claims"), PRIVATE_FOLDER);
-  const file = join(store.home, "claims", `${claim.taskId}.${randomHex(8)}.json`);
-  const held = {
-    release: () => rmSync(file, { force: true }),
-    handTo: (owner) => writeState(file, { ...claim, owner })
-  };
-  const giveUpAt = performance.now() + waitMs;
-  for (; ; ) {
-    signal?.throwIfAborted();
-    held.handTo(thisProcess());
-    const blocker = findBlocker(readClaims(store).filter((other) => other.file !== file && isAlive(other.owner)));
-    if (!blocker) return held;
-    held.release();
-    if (performance.now() >= giveUpAt) return { blocker };
-    await sleep(10 + Math.random() * 60, signal);
-  }
-}
-
-// builtin:node:fs/promises
-var rm = (...args) => builtin("node:fs/promises").rm(...args);
-var stat = (...args) => builtin("node:fs/promises").stat(...args);
-var writeFile = (...args) => builtin("node:fs/promises").writeFile(...args);
-
-// plugins/codex-capability-bridge/src/tasks/prune.ts
-var DAY_MS = 864e5;
-async function ageMs(path) {
-  const stats = await stat(path).catch(() => void 0);
-  return Date.now() - (stats?.mtimeMs ?? 0);
-}
-async function pruneOldTasks(store) {
-  const marker = join(store.home, "last-pruned");
-  if (!existsSync(store.home) || await ageMs(marker) < DAY_MS) return;
-  for (const taskId2 of store.ids()) {
-    if (await ageMs(store.folder(taskId2)) < LIMITS.recordDays * DAY_MS) continue;
-    const record = store.tryRead(taskId2);
-    const isUnreadable = !record && existsSync(store.folder(taskId2, "record.json"));
-    const hasOpenWork = [store.worktree(record?.worktreeId ?? taskId2), store.folder(taskId2, "journal.json")].some(
-      existsSync
-    );
-    if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
-    const threadId = record?.result.threadId;
-    if (threadId && store.latestTaskOf(threadId) === taskId2) await rm(store.threadPointer(threadId), { force: true });
-    await rm(store.folder(taskId2), { recursive: true, force: true });
-  }
-  await writeFile(marker, "");
-}
-
-// builtin:node:events
-var once = (...args) => builtin("node:events").once(...args);
-
-// plugins/codex-capability-bridge/src/tasks/worker.ts
-function startDetached(store, file, args) {
-  const env = { ...process.env, [TASK_TAG]: void 0 };
-  const child = spawn(file, args, {
-    cwd: store.home,
-    env,
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-    windowsHide: true
-  });
-  child.on("error", () => {
-  }).unref();
-  child.stdin?.on("error", () => {
-  });
-  return child;
-}
-async function startWorker(store) {
-  const child = startDetached(store, process.execPath, [SERVER_PATH, "internal-worker"]);
-  await once(child, "spawn");
-  return {
-    id: identify(child.pid),
-    send: (job) => new Promise((resolve2) => child.stdin?.end(JSON.stringify(job), resolve2))
-  };
-}
-function startGuardian(store, taskId2) {
-  if (process.platform === "win32") return () => {
-  };
-  const recover2 = [process.execPath, SERVER_PATH, "internal-recover", store.home, taskId2];
-  const child = startDetached(store, "/bin/sh", ["-c", 'read -r _ || exec "$@"', "codex-bridge-guardian", ...recover2]);
-  return () => child.stdin?.end("\n");
-}
-function noteChild(store, taskId2, pid) {
-  try {
-    appendFileSync(store.scratch(taskId2, "children"), `${JSON.stringify(identify(pid))}
-`);
-  } catch {
-  }
-}
-async function stopOrphans(store, taskId2) {
-  const lines = (readText(store.scratch(taskId2, "children")) ?? "").split("\n").filter((line) => line.endsWith("}"));
-  const children = lines.map((line) => JSON.parse(line));
-  for (const signal of ["SIGTERM", "SIGKILL"]) {
-    const live = children.filter(isSameProcess);
-    for (const { pid } of live) killTree(pid, signal);
-    for (let waits = 0; waits < 50 && live.some(isAlive); waits++) await sleep(20);
-  }
-  killTagged(taskId2);
-}
-
-// builtin:node:crypto
-var createHash = (...args) => builtin("node:crypto").createHash(...args);
-
-// plugins/codex-capability-bridge/src/workspace/tree.ts
-var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
-function ifReadable(read) {
-  try {
-    return read();
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? "")) return void 0;
-    throw error;
-  }
-}
-var Tree = class {
-  constructor(root) {
-    this.root = root;
-  }
-  root;
-  folders = /* @__PURE__ */ new Map([[".", true]]);
-  absolute(path) {
-    return join(this.root, path);
-  }
-  isFolder(path) {
-    let answer = this.folders.get(path);
-    if (answer === void 0) {
-      answer = this.isFolder(posix.dirname(path)) && !!ifReadable(() => linkStats(this.absolute(path)))?.isDirectory();
-      this.folders.set(path, answer);
-    }
-    return answer;
-  }
-  /** Null where no file or link is there. */
-  info(path) {
-    const stats = this.isFolder(posix.dirname(path)) && ifReadable(() => lstatSync(this.absolute(path), { throwIfNoEntry: false }));
-    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
-    const stamp2 = `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
-    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
-  }
-  /** A link's bytes are its target. */
-  bytes(path, { kind }) {
-    const file = this.absolute(path);
-    return ifReadable(() => kind === "link" ? readlinkSync(file, "buffer") : readFileSync(file));
-  }
-  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
-  walk(folder, limit, skips) {
-    const found = { files: [], skipped: [] };
-    const queue = this.isFolder(folder) ? [folder] : [];
-    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
-      for (const entry2 of ifReadable(() => readdirSync(this.absolute(next), { withFileTypes: true })) ?? []) {
-        const path = posix.join(next, entry2.name);
-        if (!entry2.isDirectory()) found.files.push(path);
-        else if (skips(path)) found.skipped.push(path);
-        else queue.push(path);
-      }
-    }
-    return found;
-  }
-};
-function isUsuallyIgnored(path) {
-  return USUALLY_IGNORED.has(posix.basename(path)) || posix.basename(path) === ".git";
-}
-function foldersAbove(path) {
-  const parent = posix.dirname(path);
-  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
-}
-
-// plugins/codex-capability-bridge/src/workspace/blobs.ts
-var MAX_COPY_BYTES = 32 * MIB;
-function sameBytes(one, other) {
-  if (!one || !other) return one === other;
-  return one.kind === other.kind && one.hash !== void 0 && one.hash === other.hash;
-}
-function sameState(one, other) {
-  return sameBytes(one, other) && one?.mode === other?.mode;
-}
-function hashOf(bytes) {
-  return createHash("sha256").update(bytes).digest("hex");
-}
-function hashOfFile(path) {
-  const [hash, chunk, file] = [createHash("sha256"), Buffer.allocUnsafe(MIB), openSync(path, "r")];
-  try {
-    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) hash.update(chunk.subarray(0, size));
-    return hash.digest("hex");
-  } finally {
-    closeSync(file);
-  }
-}
-var Blobs = class {
-  constructor(folder) {
-    this.folder = folder;
-  }
-  folder;
-  path(hash) {
-    return join(this.folder, hash);
-  }
-  /** Whether `state` can be put back: it is an absence, or its bytes are here. */
-  canRestore(state) {
-    return !state || state.hash !== void 0 && existsSync(this.path(state.hash));
-  }
-  read(hash) {
-    return readFileSync(this.path(hash));
-  }
-  put(bytes) {
-    const hash = hashOf(bytes);
-    mkdirSync(this.folder, PRIVATE_FOLDER);
-    if (!existsSync(this.path(hash))) writeAtomic(this.path(hash), bytes);
-    return hash;
-  }
-  /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
-  capture(tree, path, maxBytes = Number.POSITIVE_INFINITY) {
-    const info = tree.info(path);
-    if (!info) return null;
-    const { kind, mode, size } = info;
-    if (size <= MAX_COPY_BYTES) {
-      const bytes = tree.bytes(path, info);
-      return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
-    }
-    const hash = ifReadable(() => hashOfFile(tree.absolute(path)));
-    if (hash && size <= maxBytes && !existsSync(this.path(hash))) {
-      mkdirSync(this.folder, PRIVATE_FOLDER);
-      copyFileSync(tree.absolute(path), `${this.path(hash)}.tmp`, constants.COPYFILE_FICLONE);
-      renameOver(`${this.path(hash)}.tmp`, this.path(hash));
-    }
-    return { kind, mode, hash };
-  }
-};
-
-// plugins/codex-capability-bridge/src/workspace/git-status.ts
-function parseEntry(line) {
-  if (line[0] === "?" || line[0] === "!") {
-    const isFolder2 = line.endsWith("/");
-    return [
-      { path: line.slice(2, isFolder2 ? -1 : void 0), state: line[0] === "?" ? "untracked" : "ignored", isFolder: isFolder2 }
-    ];
-  }
-  const fields = line.split(" ");
-  if (line[0] === "u") return [{ path: fields.slice(10).join(" "), state: "dirty", isFolder: false }];
-  if (line[0] !== "1") return [];
-  const indexed = { mode: fields[4] ?? "", id: fields[7] ?? "" };
-  return [{ path: fields.slice(8).join(" "), state: line[3] === "." ? "staged" : "dirty", isFolder: false, indexed }];
-}
-async function readStatus(repository, path, indexFile) {
-  const flags = [
-    "--porcelain=v2",
-    "-z",
-    "--no-renames",
-    "--untracked-files=all",
-    "--ignored=matching",
-    "--ignore-submodules=all"
-  ];
-  const scope = path === "." ? [] : ["--", literal(path)];
-  const output = await repository.bytes(["status", ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } });
-  return splitNul(output).flatMap(parseEntry);
-}
-var SUBMODULE_MODE = "160000";
-async function readIndex(repository, path, onlyUnusual = false) {
-  const scope = path === "." ? [] : ["--", literal(path)];
-  const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope])}`;
-  const entry2 = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
-  return Array.from(listing.matchAll(entry2), ([, tag = "", mode = "", id = "", file = ""]) => ({
-    path: file,
-    mode,
-    id,
-    isHidden: tag !== "H" && tag !== "M"
-  }));
-}
-async function readRewritten(repository, withMixedLineEnds) {
-  const having = (...attributes) => `:(exclude,attr:${attributes.map((name) => `!${name}`).join(" ")})`;
-  const converted = repository.convertsLineEnds ? [] : ["--", having("text", "eol", "crlf")];
-  const [filtered, lineEnds] = await Promise.all([
-    repository.bytes(["ls-files", "-z", "--", having("filter", "ident", "working-tree-encoding")]),
-    withMixedLineEnds ? repository.bytes(["ls-files", "-z", "--eol", ...converted]) : ""
-  ]);
-  const mixed = splitNul(lineEnds).filter((line) => /^\S+\s+w\/mixed/.test(line));
-  return [...splitNul(filtered), ...mixed.map((line) => line.slice(line.indexOf("	") + 1))];
-}
-async function readIndexedSizes(repository, indexFile, paths) {
-  const scope = paths.length > 100 ? [] : ["--", ...paths.map(literal)];
-  const listing = await repository.bytes(["ls-files", "-z", "--debug", ...scope], {
-    env: { GIT_INDEX_FILE: indexFile }
-  });
-  const entries = listing.toString().matchAll(/([^\0]+)\0(?: {2}.*\n){4} {2}size: (\d+)\t.*\n/gy);
-  return new Map(
-    Array.from(entries, ([, path = "", size]) => [path, Number(size)]).filter(([, size]) => size)
-  );
-}
-
-// plugins/codex-capability-bridge/src/workspace/baseline.ts
-var MAX_FILES_OUTSIDE_GIT = 2e4;
-var MAX_PACK_BYTES = 256 * MIB;
-var SMALL_INDEX_BYTES = MIB;
-function walkPlain(tree, folder, excluded) {
-  const found = tree.walk(folder, MAX_FILES_OUTSIDE_GIT, (path) => isUsuallyIgnored(path) || excluded.includes(path));
-  if (found.files.length <= MAX_FILES_OUTSIDE_GIT) return found;
-  throw new BridgeError(
-    "invalid_request",
-    `${tree.absolute(folder)} is outside git and holds over ${formatCount(MAX_FILES_OUTSIDE_GIT)} files.`,
-    'Run "git init" there, or use a smaller folder.'
-  );
-}
-function pathMapper(tree, repository, folder) {
-  const scope = relativePath(repository.root, tree.absolute(folder));
-  const [from, to] = [scope, folder].map((part) => part === "." ? "" : `${part}/`);
-  return { scope, map: (path) => path.startsWith(from) ? to + path.slice(from.length) : void 0 };
-}
-var Survey = class {
-  constructor(tree, storage, isForWriting, excluded) {
-    this.tree = tree;
-    this.storage = storage;
-    this.isForWriting = isForWriting;
-    this.excluded = excluded;
-  }
-  tree;
-  storage;
-  isForWriting;
-  excluded;
-  known = /* @__PURE__ */ new Map();
-  repositories = [];
-  plainFolders = [];
-  unsearched = /* @__PURE__ */ new Set();
-  indexCopies = 0;
-  note(path) {
-    if (!this.excluded.some((folder) => path.startsWith(`${folder}/`))) this.known.set(path, this.tree.info(path));
-  }
-  async addFolder(folder) {
-    const repository = await Repository.open(this.tree.absolute(folder)).catch(() => void 0);
-    const isOwnRepository = folder === "." || repository?.root === this.tree.absolute(folder);
-    if (!repository || !isOwnRepository || !await this.addRepository(repository, folder)) this.addPlain(folder);
-  }
-  addPlain(folder) {
-    const { files, skipped } = walkPlain(this.tree, folder, this.excluded);
-    for (const path of files) this.note(path);
-    for (const path of skipped) this.unsearched.add(path);
-    this.plainFolders.push(folder);
-  }
-  /** False where the repository ignores `folder` as a whole. */
-  async addRepository(repository, folder) {
-    const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join(this.storage, `index-${this.indexCopies++}`);
-    const stats = targetStats(repository.indexFile);
-    if (stats) {
-      copyFileSync(repository.indexFile, index);
-      utimesSync(index, stats.atime, Math.floor(stats.mtimeMs) / 1e3);
-    }
-    const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
-    const [status, tracked, rewritten] = await Promise.all([
-      readStatus(repository, scope, index),
-      readIndex(repository, scope, !isExact),
-      this.isForWriting ? readRewritten(repository, isExact) : []
-    ]);
-    if (status.some(({ path, isFolder: isFolder2 }) => isFolder2 && isInside(path, scope))) return false;
-    this.repositories.push({ folder, index });
-    const nested = [];
-    for (const entry2 of tracked) {
-      const path = map(entry2.path);
-      if (!path) continue;
-      const info = entry2.mode === SUBMODULE_MODE ? null : this.tree.info(path);
-      if (entry2.mode === SUBMODULE_MODE) nested.push(path);
-      else if (info) this.known.set(path, entry2.isHidden ? info : { ...info, object: { id: entry2.id, folder } });
-    }
-    for (const path of rewritten.map(map)) if (path) this.note(path);
-    for (const entry2 of status) {
-      const path = map(entry2.path);
-      if (!path || entry2.state === "staged") continue;
-      if (!entry2.isFolder) this.note(path);
-      else if (entry2.state === "ignored") this.unsearched.add(path);
-      else nested.push(path);
-    }
-    for (const path of nested) if (this.tree.isFolder(path)) await this.addFolder(path);
-    return true;
-  }
-  watch(path) {
-    if (![path, ...foldersAbove(path)].some((folder) => this.unsearched.has(folder))) return;
-    if (!linkStats(this.tree.absolute(path))?.isDirectory()) this.note(path);
-    else if (this.tree.walk(path, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <= MAX_FILES_OUTSIDE_GIT) {
-      this.addPlain(posix.normalize(path));
-    }
-  }
-  /** Copies the bytes that git does not hold into one file, smallest first. */
-  pack(maxFileBytes, maxBytes) {
-    const files = [...this.known].filter((entry2) => !!entry2[1] && !entry2[1].object);
-    const pack = openSync(join(this.storage, "pack"), "w", 384);
-    try {
-      let offset = 0;
-      for (const [path, file] of files.sort((one, other) => one[1].size - other[1].size)) {
-        if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
-        const bytes = this.tree.bytes(path, file);
-        if (!bytes) continue;
-        writeFileSync(pack, bytes);
-        Object.assign(file, { offset, size: bytes.length });
-        offset += bytes.length;
-      }
-    } finally {
-      closeSync(pack);
-    }
-  }
-};
-async function takeBaseline(root, folder, options) {
-  const { copies, watched = [] } = options;
-  const below = (paths) => paths.filter((path) => path !== root && isInside(root, path)).map((path) => relativePath(root, path));
-  const excluded = below(options.excluded ?? []);
-  mkdirSync(folder, PRIVATE_FOLDER);
-  const survey = new Survey(new Tree(root), folder, copies !== "none", excluded);
-  await survey.addFolder(".");
-  for (const path of below(watched)) survey.watch(path);
-  if (copies === "bounded") survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
-  if (copies === "all") survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const { known, repositories, plainFolders, unsearched } = survey;
-  return {
-    root,
-    folder,
-    takenAt: Date.now(),
-    known: [...known],
-    repositories,
-    plainFolders,
-    unsearched: [...unsearched],
-    excluded
-  };
-}
-
-// plugins/codex-capability-bridge/src/workspace/changes.ts
-function toChangedFile({ path, before, after }) {
-  return { path, change: !before ? "added" : after ? "modified" : "deleted" };
-}
-function bytesOnDisk(stored, size) {
-  if (size === stored.length || Number.isNaN(size)) return stored;
-  const withCrlf = Buffer.from(stored.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
-  return withCrlf.length === size ? withCrlf : void 0;
-}
-function readPacked(baseline, offset, size) {
-  const [bytes, pack] = [Buffer.allocUnsafe(size), openSync(join(baseline.folder, "pack"), "r")];
-  try {
-    readSync(pack, bytes, 0, size, offset);
-    return bytes;
-  } finally {
-    closeSync(pack);
-  }
-}
-var Comparison = class {
-  constructor(baseline) {
-    this.baseline = baseline;
-    this.tree = new Tree(baseline.root);
-    this.known = new Map(baseline.known);
-    this.wasUnsearched = new Set(baseline.unsearched);
-    for (const [path, before] of this.known) {
-      if (before?.stamp !== this.tree.info(path)?.stamp) this.suspects.set(path, before);
-    }
-  }
-  baseline;
-  tree;
-  /** Each path that may have changed, with what was there before. */
-  suspects = /* @__PURE__ */ new Map();
-  newUnsearched = [];
-  repositories = /* @__PURE__ */ new Map();
-  known;
-  wasUnsearched;
-  isNew(path) {
-    return !this.known.has(path) && !this.suspects.has(path) && !this.baseline.excluded.some((folder) => path.startsWith(`${folder}/`));
-  }
-  /** A file that an edited .gitignore brings to light was there before, for all we know, and must never count as added. */
-  addUntracked(path) {
-    if (!this.isNew(path)) return;
-    if (!foldersAbove(path).some((folder) => this.wasUnsearched.has(folder))) this.suspects.set(path, null);
-    else if ((linkStats(this.tree.absolute(path))?.ctimeMs ?? 0) >= this.baseline.takenAt) {
-      this.suspects.set(path, { kind: "file", mode: 420, size: 0, stamp: "" });
-    }
-  }
-  addUnsearched(folder) {
-    if (![folder, ...foldersAbove(folder)].some((path) => this.wasUnsearched.has(path)))
-      this.newUnsearched.push(folder);
-  }
-  addPlain(folder) {
-    const { files, skipped } = walkPlain(this.tree, folder, this.baseline.excluded);
-    for (const path of files) if (this.isNew(path)) this.suspects.set(path, null);
-    for (const path of skipped) this.addUnsearched(path);
-  }
-  async addRepository({ folder, index }) {
-    const repository = this.tree.isFolder(folder) ? await Repository.open(this.tree.absolute(folder)) : void 0;
-    if (!repository || folder !== "." && repository.root !== this.tree.absolute(folder)) {
-      if (folder !== ".") return;
-      throw new BridgeError("crashed", "The git repository is gone.", "Look at the folder by hand.");
-    }
-    this.repositories.set(folder, repository);
-    const { scope, map } = pathMapper(this.tree, repository, folder);
-    const covered = /* @__PURE__ */ new Set([
-      ...this.baseline.repositories.map((other) => other.folder),
-      ...this.baseline.plainFolders
-    ]);
-    const status = await readStatus(repository, scope, index);
-    const newlyDirty = status.filter(({ state, path }) => state === "dirty" && this.isNew(map(path) ?? ""));
-    const sizes = newlyDirty.length ? await readIndexedSizes(
-      repository,
-      index,
-      newlyDirty.map(({ path }) => path)
-    ) : void 0;
-    for (const { path: inRepository, indexed } of newlyDirty) {
-      const path = map(inRepository);
-      if (!path || !indexed) continue;
-      const [kind, size] = [
-        indexed.mode === "120000" ? "link" : "file",
-        sizes?.get(inRepository) ?? Number.NaN
-      ];
-      const mode = kind === "link" ? 511 : this.likelyMode(path, indexed.mode === "100755");
-      this.suspects.set(path, { kind, mode, size, stamp: "", object: { id: indexed.id, folder } });
-    }
-    for (const entry2 of status) {
-      const path = map(entry2.path);
-      if (!path || covered.has(path) || entry2.state === "staged" || entry2.state === "dirty") continue;
-      if (!entry2.isFolder) this.addUntracked(path);
-      else if (entry2.state === "ignored") this.addUnsearched(path);
-      else this.addNewRepository(path);
-    }
-  }
-  addNewRepository(folder) {
-    const { files } = this.tree.walk(folder, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored);
-    if (files.length > MAX_FILES_OUTSIDE_GIT) this.addUnsearched(folder);
-    else for (const path of files) this.addUntracked(path);
-  }
-  /** Git knows only the executable bit. The rest is taken from the file as it is now. */
-  likelyMode(path, wasExecutable) {
-    const now = this.tree.info(path);
-    const mode = now?.kind === "file" ? now.mode : 420;
-    if (process.platform === "win32" || wasExecutable === !!(mode & 64)) return mode;
-    return wasExecutable ? mode | (mode & 292) >> 2 : mode & ~73;
-  }
-};
-async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
-  const comparison = new Comparison(baseline);
-  for (const repository of baseline.repositories) await comparison.addRepository(repository);
-  for (const folder of baseline.plainFolders) comparison.addPlain(folder);
-  const { tree, suspects, repositories, newUnsearched } = comparison;
-  const objects = /* @__PURE__ */ new Map();
-  for (const [folder, repository] of repositories) {
-    const ids = [...suspects.values()].flatMap((file) => file?.object?.folder === folder ? [file.object.id] : []);
-    for (const [id, bytes] of await repository.objects(ids)) objects.set(id, bytes);
-  }
-  const bytesBefore = ({ offset, object: object2, size }) => {
-    if (offset !== void 0) return readPacked(baseline, offset, size);
-    const stored = object2 && objects.get(object2.id);
-    return stored && bytesOnDisk(stored, size);
-  };
-  const changes = [];
-  for (const [path, file] of [...suspects].sort(([one], [other]) => one < other ? -1 : 1)) {
-    const bytes = file ? bytesBefore(file) : void 0;
-    const before = file && { kind: file.kind, mode: file.mode, hash: bytes && hashOf(bytes) };
-    if (sameState(before, blobs.capture(tree, path, -1))) continue;
-    if (bytes && maxCopyBytes >= 0) blobs.put(bytes);
-    changes.push({ path, before, after: blobs.capture(tree, path, maxCopyBytes) });
-  }
-  const above = new Set(changes.flatMap(({ path, before }) => before ? [] : foldersAbove(path)));
-  const wasBornSince = (folder) => (linkStats(tree.absolute(folder))?.birthtimeMs ?? 0) >= baseline.takenAt;
-  return { changes, newFolders: [...above].filter(wasBornSince), newUnsearched: newUnsearched.filter(wasBornSince) };
-}
-
-// plugins/codex-capability-bridge/src/workspace/transaction.ts
-function invert({ path, before, after }) {
-  return { path, before: after, after: before };
-}
-function temporaryBeside(path) {
-  return join(dirname(path), `.codex-bridge-${hashOf(Buffer.from(basename(path))).slice(0, 12)}.tmp`);
-}
-function findClashes(root, steps, blobs) {
-  const tree = new Tree(root);
-  const removed = new Set(steps.filter(({ after }) => !after).map(({ path }) => path));
-  const clashes2 = ({ path, before, after }) => {
-    const now = blobs.capture(tree, path, -1);
-    if (sameState(now, after)) return false;
-    if (!sameState(now, before)) return true;
-    if (!after) return false;
-    if (foldersAbove(path).some((folder) => tree.info(folder) && !removed.has(folder))) return true;
-    return tree.walk(path, steps.length, () => false).files.some((inside) => !removed.has(inside));
-  };
-  return steps.filter(clashes2).map(({ path }) => path);
-}
-function removeIfEmpty(folder) {
-  try {
-    rmdirSync(folder);
-  } catch {
-  }
-}
-function removeEmptyTree(folder) {
-  if (!linkStats(folder)?.isDirectory()) return;
-  for (const name of namesIn(folder)) removeEmptyTree(join(folder, name));
-  rmdirSync(folder);
-}
-function place(path, state, blobs) {
-  const [temporary, hash] = [temporaryBeside(path), state.hash];
-  mkdirSync(dirname(path), { recursive: true });
-  rmSync(temporary, { force: true });
-  try {
-    if (state.kind === "link") symlinkSync(blobs.read(hash), temporary);
-    else {
-      copyFileSync(blobs.path(hash), temporary, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
-      chmodSync(temporary, state.mode);
-    }
-    removeEmptyTree(path);
-    renameOver(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
-}
-function saveCopy(folder, path, state, blobs) {
-  const copy2 = join(folder, path);
-  mkdirSync(dirname(copy2), PRIVATE_FOLDER);
-  place(copy2, { ...state, kind: "file", mode: state.kind === "link" ? 384 : state.mode | 256 }, blobs);
-  return copy2;
-}
-function runSteps(root, steps, blobs, saveIn) {
-  const tree = new Tree(root);
-  const open = steps.map((step) => ({ ...step, before: blobs.capture(tree, step.path) })).filter(({ before, after }) => !sameState(before, after)).sort((one, other) => Number(!!one.after) - Number(!!other.after));
-  for (const { path, before } of open) if (before) saveCopy(saveIn, path, before, blobs);
-  const make = ({ path, after }) => after ? place(join(root, path), after, blobs) : rmSync(join(root, path));
-  const done = [];
-  try {
-    for (const step of open) {
-      make(step);
-      done.push(step);
-    }
-  } catch (error) {
-    for (const step of done.reverse()) make(invert(step));
-    throw error;
-  }
-}
-function removeEmptyFolders(root, folders) {
-  const tree = new Tree(root);
-  const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one, other) => other.length - one.length);
-  for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
-}
-
-// plugins/codex-capability-bridge/src/workspace/placeholders.ts
-var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
-var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
-function isStandInName(path) {
-  return CODEX_STAND_INS.includes(basename(path));
-}
-function listPlaceholders(access, moreNames = []) {
-  const names = [...CODEX_STAND_INS, ...moreNames];
-  const candidates = access.writable.flatMap(
-    ({ path, isFile }) => isFile ? [path] : names.map((name) => join(path, name))
-  );
-  const closed = access.writable.length > 0 ? access.readOnly : [];
-  const missing = [...candidates, ...closed].flatMap(ancestors).filter((path) => !linkStats(path));
-  return [...new Set(missing)].sort((one, other) => other.length - one.length);
-}
-function createGrantedPaths(writable) {
-  for (const { path, isFile } of writable) {
-    if (linkStats(path)) continue;
-    mkdirSync(isFile ? dirname(path) : path, { recursive: true });
-    if (!isFile) continue;
-    writeFileSync(path, "", { flag: "wx" });
-    utimesSync(path, UNTOUCHED, UNTOUCHED);
-  }
-}
-function removePlaceholders(paths, { writable }) {
-  for (const path of paths) {
-    const stats = ifReadable(() => linkStats(path));
-    if (!stats || realPath(dirname(path)) !== dirname(path)) continue;
-    const isWanted = writable.some((granted) => granted.path === path) && stats.mtimeMs !== UNTOUCHED.getTime();
-    if (stats.isDirectory()) removeIfEmpty(path);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync(path));
-  }
-}
-
-// plugins/codex-capability-bridge/src/delegation/review-findings.ts
-var SEVERITIES = ["critical", "high", "medium", "low"];
-var MAX_FILE_BYTES = 64 * MIB;
-function strictObject(properties, optional2 = []) {
-  const required = Object.keys(properties).filter((name) => !optional2.includes(name));
-  return { type: "object", properties, required, additionalProperties: false };
-}
-function reviewSchema(optional2) {
-  const finding = {
-    severity: { type: "string", enum: SEVERITIES },
-    title: { type: "string" },
-    file: { type: ["string", "null"] },
-    line: { type: ["integer", "null"] },
-    detail: { type: "string" }
-  };
-  return strictObject(
-    { summary: { type: "string" }, findings: { type: "array", items: strictObject(finding, optional2) } },
-    optional2
-  );
-}
-var REVIEW_SCHEMA = reviewSchema([]);
-var ACCEPTED_REVIEW = reviewSchema(["summary", "file", "line"]);
-async function countLines(cwd, root, file, commit) {
-  const path = resolve(cwd, file);
-  let bytes;
-  if (commit) {
-    const repository = await Repository.open(cwd);
-    const shown = await repository?.attempt(["cat-file", "blob", `${commit}:${relativePath(repository.root, path)}`], {
-      maxBytes: MAX_FILE_BYTES
-    });
-    bytes = shown?.code === 0 ? shown.stdout : void 0;
-  } else {
-    const stats = targetStats(path);
-    bytes = stats?.isFile() && stats.size <= MAX_FILE_BYTES && isInside(root, realPath(path)) ? readFileSync(path) : void 0;
-  }
-  return bytes && (bytes.length === 0 ? 0 : bytes.toString("latin1").replace(/\n$/, "").split("\n").length);
-}
-async function toFindings(output, cwd, root, commit) {
-  const review = output;
-  const counts = /* @__PURE__ */ new Map();
-  const findings = [];
-  for (const { file, line, ...rest } of review.findings) {
-    if (file && !counts.has(file)) counts.set(file, await countLines(cwd, root, file, commit).catch(() => void 0));
-    const lines = file ? counts.get(file) : void 0;
-    const located = lines !== void 0 && (typeof line !== "number" || line >= 1 && line <= lines);
-    findings.push({ ...rest, file: file ?? void 0, line: line ?? void 0, located });
-  }
-  findings.sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));
-  return { answer: review.summary || (findings.length > 0 ? void 0 : "No findings."), findings };
-}
-
-// plugins/codex-capability-bridge/src/delegation/answer.ts
-function parseChecked(answer, schema) {
-  const unfit = (reason) => new BridgeError(
-    "agent_error",
-    `The answer does not fit the schema: ${reason}.`,
-    'Read "answer" as it is, or continue the thread and ask for the right form.',
-    { phase: "answer" }
-  );
-  let output;
-  try {
-    output = JSON.parse(/^```\w*\n(.*)\n```$/s.exec(answer.trim())?.[1] ?? answer);
-  } catch {
-    throw unfit("it is not JSON");
-  }
-  const mismatch2 = firstMismatch(schema, output);
-  if (mismatch2) throw unfit(mismatch2);
-  return output;
-}
-async function interpretAnswer({ turn, review }, answer) {
-  if (review)
-    return toFindings(parseChecked(answer, ACCEPTED_REVIEW), turn.access.cwd, turn.projectRoot, review.commit);
-  return turn.outputSchema ? { output: parseChecked(answer, turn.outputSchema) } : {};
-}
-
-// plugins/codex-capability-bridge/src/delegation/artifacts.ts
-var MIME_TYPES = {
-  ".csv": "text/csv",
-  ".html": "text/html",
-  ".json": "application/json",
-  ".md": "text/markdown",
-  ".pdf": "application/pdf",
-  ".svg": "image/svg+xml",
-  ".txt": "text/plain"
-};
-var Artifacts = class {
-  /** Made before the turn, so that it knows what `outputPath` held. */
-  constructor(plan2, store) {
-    this.plan = plan2;
-    this.store = store;
-    this.cwd = plan2.turn.access.cwd;
-    this.blobs = new Blobs(store.scratch(plan2.turn.taskId, "artifacts"));
-    this.original = plan2.outputPath ? this.capture(plan2.outputPath) : null;
-  }
-  plan;
-  store;
-  warnings = [];
-  /** What the bridge itself wrote in the working folder. */
-  ownWrites = /* @__PURE__ */ new Set();
-  found = /* @__PURE__ */ new Map();
-  cwd;
-  blobs;
-  original;
-  rejected = [];
-  generated = 0;
-  get list() {
-    const { outputPath } = this.plan;
-    return [...this.found.values()].sort(
-      (one, other) => Number(other.path === outputPath) - Number(one.path === outputPath)
-    );
-  }
-  /** After each turn, however it ended: saves its good images, and leaves nothing bad at `outputPath`. */
-  collect(log) {
-    const { outputPath, turn } = this.plan;
-    const returned = log.images.splice(0);
-    const images = returned.filter(imageTypeOf);
-    if (images.length < returned.length) this.rejected.push(`The bytes that came back are no ${IMAGE_FORMATS} image.`);
-    if (outputPath && turn.needsImageTool) {
-      const now = this.capture(outputPath);
-      const isAgents = !sameBytes(now, this.original) && !this.found.has(outputPath);
-      const own = isAgents ? this.imageIn(now) : void 0;
-      const isTrusted = own && (images.length > 0 || log.imageErrors.length + this.rejected.length === 0);
-      const chosen = isTrusted ? own : images.at(-1);
-      if (chosen) this.deliver(outputPath, chosen);
-      else if (isAgents) this.write(outputPath, this.original);
-      for (const bytes of images) if (bytes !== chosen && !(isTrusted && own.equals(bytes))) this.keep(bytes);
-    } else for (const bytes of images) this.keep(bytes);
-    this.generated += images.length;
-  }
-  /** Throws unless the task delivered what it had to. `changed` lists the files that it made or changed. */
-  async verify(log, changed) {
-    const { outputPath, turn, thread } = this.plan;
-    const problems = [...log.imageErrors.map(({ message }) => message), ...this.rejected];
-    if (outputPath && !turn.needsImageTool) this.verifyFile(outputPath);
-    if (turn.needsImageTool && !outputPath && this.found.size + problems.length === 0) {
-      for (const path of (await changed()).filter(imageTypeByName)) {
-        const bytes = this.imageIn(this.capture(path));
-        if (bytes) this.note(path, bytes);
-      }
-    }
-    const hasImage = outputPath && turn.needsImageTool ? this.found.has(outputPath) : this.generated > 0 || turn.needsImageTool && this.found.size > 0;
-    if (!hasImage && (turn.needsImageTool || thread.capability === IMAGE_SKILL && problems.length > 0))
-      throw noImage(problems, log);
-    for (const message of problems) this.warnings.push({ code: "image_failed", message });
-    if (turn.needsImageTool && this.generated === 0) {
-      this.warnings.push({
-        code: "not_from_image_tool",
-        message: "The agent made this image by other means than the image tool."
-      });
-    }
-  }
-  verifyFile(path) {
-    const info = new Tree(this.cwd).info(relativePath(this.cwd, path));
-    if (info?.kind !== "file" || info.size === 0) {
-      const state = !info ? "does not exist" : info.kind === "link" ? "is a link" : "is empty";
-      throw artifactInvalid(
-        `After the turn, ${path} ${state}.`,
-        'Read "answer", then continue the thread and ask for the file.'
-      );
-    }
-    const isUnchanged = sameBytes(this.capture(path), this.original);
-    if (isUnchanged) this.warnings.push({ code: "output_unchanged", message: `${path} is as it was before the task.` });
-    const mimeType = MIME_TYPES[extname(path).toLowerCase()] ?? "application/octet-stream";
-    this.found.set(path, {
-      path,
-      mimeType,
-      bytes: info.size,
-      previousSavedAt: isUnchanged ? void 0 : this.saveOriginal(path)
-    });
-  }
-  capture(path) {
-    return this.blobs.capture(new Tree(this.cwd), relativePath(this.cwd, path));
-  }
-  imageIn(state) {
-    const bytes = state?.kind === "file" && state.hash ? this.blobs.read(state.hash) : void 0;
-    return bytes && imageTypeOf(bytes) ? bytes : void 0;
-  }
-  saveOriginal(path) {
-    const folder = this.store.saved(this.plan.turn.taskId, "previous");
-    return this.original?.hash && saveCopy(folder, relativePath(this.cwd, path), this.original, this.blobs);
-  }
-  /** False where the task has turned a folder on the way into a link. */
-  write(path, after) {
-    if (realPath(dirname(path)) !== dirname(path)) return false;
-    const step = { path: relativePath(this.cwd, path), before: null, after };
-    const isOriginal = sameBytes(this.capture(path), this.original);
-    const { taskId: taskId2 } = this.plan.turn;
-    runSteps(this.cwd, [step], this.blobs, this.store.saved(taskId2, isOriginal ? "previous" : "replaced"));
-    this.ownWrites.add(path);
-    return true;
-  }
-  fileOf(bytes, mode = 420) {
-    return { kind: "file", mode, hash: this.blobs.put(bytes) };
-  }
-  deliver(path, bytes) {
-    const previousSavedAt = this.saveOriginal(path);
-    if (!this.write(path, this.fileOf(bytes, this.original?.mode))) {
-      this.rejected.push(`A folder above ${path} became a link during the task.`);
-      this.keep(bytes);
-      return;
-    }
-    const { mimeType } = this.note(path, bytes, previousSavedAt);
-    if (imageTypeByName(path)?.mimeType !== mimeType) {
-      this.warnings.push({
-        code: "extension_mismatch",
-        message: `${path} holds ${mimeType}, whatever its name says. The bridge converts nothing.`
-      });
-    }
-  }
-  /** Saves an image under a new name: in the working folder, or else in the bridge's home. */
-  keep(bytes) {
-    const { imageFolder, turn } = this.plan;
-    const name = `${turn.taskId}-${this.found.size + 1}${imageTypeOf(bytes)?.extensions[0]}`;
-    if (imageFolder && this.write(join(imageFolder, name), this.fileOf(bytes))) {
-      this.note(join(imageFolder, name), bytes);
-      return;
-    }
-    mkdirSync(this.store.saved(turn.taskId), PRIVATE_FOLDER);
-    writeAtomic(this.store.saved(turn.taskId, name), bytes);
-    const { path } = this.note(this.store.saved(turn.taskId, name), bytes);
-    this.warnings.push({
-      code: "image_outside_project",
-      message: `This image could not be saved in the working folder, and is at ${path}.`
-    });
-  }
-  note(path, bytes, previousSavedAt) {
-    const artifact = { path, mimeType: imageTypeOf(bytes)?.mimeType ?? "", bytes: bytes.length, previousSavedAt };
-    this.found.set(path, artifact);
-    return artifact;
-  }
-};
-function artifactInvalid(message, next, resetsAt) {
-  return new BridgeError("artifact_invalid", message, next, { phase: "artifacts", resetsAt });
-}
-function noImage(problems, log) {
-  const resetsAt = log.imageErrors.find((error) => error.resetsAt)?.resetsAt;
-  const said = log.answer && `Codex said: ${oneLine(redact(log.answer), 1e3)}`;
-  const next = resetsAt ? `Do not retry before ${resetsAt}. Tell the user that the image limit is reached.` : "Continue the thread once and ask for the image tool by name. If that fails too, tell the user; do not describe a picture instead.";
-  return artifactInvalid(
-    ["The task made no valid image.", ...problems, said].filter(Boolean).join(" "),
-    next,
-    resetsAt
-  );
-}
-
-// plugins/codex-capability-bridge/src/delegation/briefing.ts
-var bullets = (lines) => lines.map((line) => `- ${line}`).join("\n");
-function scopeNote({ cwd, writable }) {
-  if (writable.length === 0) return "This task is read-only: change no file.";
-  const paths = writable.map(({ path }) => relativePath(cwd, path));
-  const scope = paths.includes(".") ? "You may edit files in the working folder." : `You may write only these paths:
-${bullets(paths)}`;
-  const files = writable.some(({ isFile }) => isFile) ? "\nA granted file can be rewritten in place, but not renamed or deleted." : "";
-  return `${scope}${files}
-Leave your work uncommitted.`;
-}
-function notesFor({ isImageTask, outputPath, acceptanceCriteria, checks }) {
-  const image = "Make the image with the built-in image tool. Use no script, API key or other provider; if the tool fails, report its error. The caller saves the image, so do not copy or move it.";
-  return [
-    isImageTask ? image : outputPath && `Write the result to ${outputPath}`,
-    acceptanceCriteria.length > 0 && `The work is acceptable when:
-${bullets(acceptanceCriteria)}`,
-    checks.length > 0 && `After your turn these checks are run for you, and must pass without being weakened:
-${bullets(checks.map((argv2) => JSON.stringify(argv2)))}`
-  ].filter(Boolean).join("\n\n");
-}
-function repairTask(failed) {
-  const reports = failed.map(
-    ({ command, exitCode, output }) => `${JSON.stringify(command)} exited with code ${exitCode}:
-<output>
-${output}
-</output>`
-  );
-  return ["These checks failed after your turn. Fix the cause; do not weaken the checks.", ...reports].join("\n\n");
-}
-
-// plugins/codex-capability-bridge/src/delegation/check-verdict.ts
-var REFUSED_WRITE = /read-only file system|operation not permitted/i;
-var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
-var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
-function missingGrants(output, access) {
-  const lines = output.split("\n").filter((line) => REFUSED_WRITE.test(line));
-  return lines.flatMap((line) => {
-    const quoted = [...line.matchAll(/['‘"]([^'‘’"]+)['’"]/g)].at(-1)?.[1];
-    const named = quoted ?? /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
-    const path = named && resolve(access.cwd, named);
-    if (!path || !isInside(access.cwd, path) || mayWrite(access, path)) return [];
-    const folder = /mkdir|create directory/.test(line) ? path : dirname(path);
-    return [folder === access.cwd ? relativePath(access.cwd, path) : `${relativePath(access.cwd, folder)}/`];
-  });
-}
-function isSandboxToBlame({ results, limitation }) {
-  return !!limitation && results.some(({ passed, output }) => !passed && /EPERM|not permitted|test failed/i.test(output));
-}
-function checkFailure(round, access) {
-  const failed = round.results.filter(({ passed }) => !passed);
-  if (failed.length === 0) return void 0;
-  const names = listSome(
-    failed.map(({ command, exitCode }) => `${command.join(" ")} (exit code ${exitCode})`),
-    5
-  );
-  const fail = (reason, next) => new BridgeError("check_failed", `Failed: ${names}.${reason}`, next, { phase: "checks" });
-  const wanted = [...new Set(failed.flatMap(({ output }) => missingGrants(output, access)))];
-  if (wanted.length > 0) {
-    return fail(
-      " It tried to write outside the grant.",
-      `Add ${listSome(wanted.map((path) => `"${path}"`))} to writablePaths, and continue the thread.`
-    );
-  }
-  if (isSandboxToBlame(round)) {
-    return fail(
-      ` This may be the sandbox and not the code: checks got no loopback and no pipes to child processes here, because ${round.limitation}.`,
-      "Run the check yourself to judge the code, or remove that cause."
-    );
-  }
-  return fail(
-    "",
-    'Read the output in "checks", then continue the thread with the same checks, or undo the task with settle_bridge_task.'
-  );
-}
-function touchedCheckInputs(changed, commands) {
-  const named = new Set(commands.flat().map((argument) => posix.normalize(argument.replaceAll("\\", "/"))));
-  const paths = changed.map(({ path }) => path);
-  const definitions = paths.filter((path) => CHECK_DEFINITION.test(path) || named.has(path) && !TEST_FILE.test(path));
-  return { tests: paths.filter((path) => TEST_FILE.test(path)), definitions };
-}
-function checkInputWarnings(changed, commands) {
-  const touched = commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
-  const message = `The task changed tests or files that define a check: ${listSome(touched)}. Read those changes before you trust a pass.`;
-  return touched.length > 0 ? [{ code: "check_inputs_changed", message }] : [];
-}
-
-// plugins/codex-capability-bridge/src/agents/codex/sandbox-runner.ts
-function allowsAHost(network) {
-  return isObject(network) && isObject(network.domains) && Object.values(network.domains).includes("allow");
-}
-async function loopbackObstacle(codex, cwd, profile) {
-  const config = await readConfig(codex, cwd);
-  if (allowsAHost(config.features?.network_proxy) || allowsAHost(config.permissions?.[profile]?.network)) {
-    return "Codex's config allows outside hosts in features.network_proxy.domains, which would open them to the check";
-  }
-  const probe = { command: ["printenv", "CODEX_NETWORK_PROXY_ACTIVE"], cwd, permissionProfile: profile };
-  const reply = await codex.ask("command/exec", probe);
-  return reply?.stdout.trim() === "1" ? void 0 : "Codex's network proxy does not start here";
-}
-async function openSandboxRunner(settings, id, access, options) {
-  const { cwd } = access;
-  const { withTemp } = options;
-  const { command } = await locateCodex(settings, codexEnv(), options.signal);
-  const plain = profileFor(`${id}-check`, access, { withTemp });
-  const withLoopback = profileFor(`${id}-loopback`, access, { withTemp, withLoopback: true });
-  const proxy = access.network ? [] : ["-c", "features.network_proxy=true"];
-  const start = withArgs(command, "app-server", ...profileArgs(plain, withLoopback), ...proxy);
-  const codex = await Connection.open(start, "app-server", { ...options, cwd });
-  try {
-    const fault = await sandboxFault(codex, cwd);
-    if (fault) throw sandboxUnavailable(fault);
-    const limitation = access.network ? void 0 : await loopbackObstacle(codex, cwd, withLoopback.name);
-    const permissionProfile = access.network || limitation ? plain.name : withLoopback.name;
-    let count = 0;
-    return {
-      limitation,
-      close: () => codex.close(),
-      async run(argv2, timeoutMs, onOutput) {
-        const processId = `check-${++count}`;
-        codex.handlers.notification = (method, params) => {
-          if (method === "command/exec/outputDelta" && params.processId === processId)
-            onOutput(Buffer.from(String(params.deltaBase64), "base64"));
-        };
-        const streaming = process.platform === "win32" ? {} : { processId, streamStdoutStderr: true, disableOutputCap: true };
-        const reply = await codex.request("command/exec", {
-          command: argv2,
-          cwd,
-          permissionProfile,
-          timeoutMs,
-          ...streaming
-        });
-        onOutput(Buffer.from(reply.stdout + reply.stderr));
-        return reply.exitCode;
-      }
-    };
-  } catch (error) {
-    await codex.close();
-    throw error;
-  }
-}
-
-// plugins/codex-capability-bridge/src/delegation/checks.ts
-var CHECK_TIMEOUT_MS = 10 * 6e4;
-var SLACK_MS = 15e3;
-var OUTPUT_CHARS = 6e3;
-var [TIMED_OUT, NOT_FOUND] = [124, 127];
-var OutputEnds = class {
-  head = [];
-  tail = [];
-  bytes = 0;
-  tailBytes = 0;
-  add(chunk) {
-    const isHead = this.bytes < MIB;
-    this.bytes += chunk.length;
-    (isHead ? this.head : this.tail).push(chunk);
-    if (!isHead) this.tailBytes += chunk.length;
-    while (this.tail.length > 1 && this.tailBytes > MIB) this.tailBytes -= this.tail.shift()?.length ?? 0;
-  }
-  text() {
-    return Buffer.concat([...this.head, ...this.tail]).toString();
-  }
-};
-function checkEnv({ chain, taskId: taskId2 }) {
-  const [forCodex, forClaude] = [codexEnv(), claudeEnv()];
-  const shared = Object.entries(forCodex).filter(([name]) => name in forClaude);
-  return { ...Object.fromEntries(shared), ...chain, [TASK_TAG]: taskId2 };
-}
-function bareRunner(turn, task) {
-  return {
-    close: async () => {
-    },
-    async run([file = "", ...args], timeoutMs, onOutput) {
-      const { signal, onSpawn } = task;
-      const ended = await run(
-        { file, args },
-        { cwd: turn.access.cwd, env: checkEnv(turn), timeoutMs, signal, onSpawn, onOutput }
-      );
-      signal.throwIfAborted();
-      onOutput(Buffer.from(ended.stderr + (ended.startError?.message ?? "")));
-      return ended.stoppedBy ? TIMED_OUT : ended.code ?? 1;
-    }
-  };
-}
-async function openRunner(plan2, turn, task) {
-  let reason = '"unsandboxed" is set';
-  task.enterPhase("checks", 4 * SLACK_MS);
-  try {
-    const withTemp = turn.access.writable.length > 0 || !plan2.inherited.limit;
-    const options = { signal: task.signal, onSpawn: task.onSpawn, env: checkEnv(turn), withTemp };
-    if (!turn.settings.unsandboxed)
-      return { runner: await openSandboxRunner(turn.settings, turn.taskId, turn.access, options), warnings: [] };
-  } catch (error) {
-    if (!(error instanceof BridgeError) || error.kind !== "agent_unavailable") throw error;
-    reason = `there is none here: ${error.message.replace(/\.$/, "")}`;
-  }
-  if (plan2.checks.some(({ id }) => !id)) throw inlineChecksRefused(reason);
-  return {
-    runner: bareRunner(turn, task),
-    warnings: [{ code: "checks_unsandboxed", message: `The checks ran outside Codex's sandbox, as ${reason}.` }]
-  };
-}
-async function runOne(check, runner, turn, task) {
-  const { checkTimeoutMs = CHECK_TIMEOUT_MS, redactEmails } = turn.settings;
-  const [program = "", ...args] = check.command;
-  task.enterPhase("checks", checkTimeoutMs + SLACK_MS);
-  task.report(`Running the check ${check.command.join(" ")}`);
-  const found = findCommand(program, process.env, turn.access.cwd);
-  if (!found) {
-    const hint = /\s/.test(program) ? ' A check is argv, not a shell line: write ["npm","test"].' : "";
-    return { ...check, passed: false, exitCode: NOT_FOUND, output: `The program "${program}" was not found.${hint}` };
-  }
-  const output = new OutputEnds();
-  const command = withArgs(found, ...args);
-  const startedAt = performance.now();
-  const exitCode = await runner.run([command.file, ...command.args], checkTimeoutMs, (chunk) => output.add(chunk));
-  const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
-  const ending = isLate ? `
-The check was stopped after ${checkTimeoutMs / 1e3} s ("checkTimeoutMs").` : "";
-  return {
-    ...check,
-    passed: exitCode === 0,
-    exitCode,
-    output: cutMiddle(redact(output.text(), redactEmails), OUTPUT_CHARS) + ending
-  };
-}
-async function runChecks(plan2, turn, task) {
-  createGrantedPaths(turn.access.writable.filter(({ isFile }) => !isFile));
-  const { runner, warnings } = await openRunner(plan2, turn, task);
-  try {
-    const results = [];
-    for (const check of plan2.checks) results.push(await runOne(check, runner, turn, task));
-    return { results, limitation: runner.limitation, warnings };
-  } finally {
-    await runner.close();
-  }
-}
-
-// plugins/codex-capability-bridge/src/workspace/dependencies.ts
-var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
-function isDependencyFolder(path) {
-  return DEPENDENCY_FOLDERS.includes(posix.basename(path));
-}
-function linkDependencies(source, worktree, folder) {
-  mkdirSync(join(worktree, folder), { recursive: true });
-  for (const entry2 of readdirSync(join(source, folder), { withFileTypes: true })) {
-    const path = join(folder, entry2.name);
-    if (entry2.isDirectory() && (entry2.name.startsWith("@") || entry2.name === ".bin")) {
-      linkDependencies(source, worktree, path);
-      continue;
-    }
-    const original = join(source, path);
-    const linked = entry2.isSymbolicLink() ? resolve(dirname(original), readlinkSync(original)) : void 0;
-    const target = linked && isInside(source, linked) ? join(worktree, relative(source, linked)) : original;
-    symlinkSync(
-      target,
-      join(worktree, path),
-      process.platform === "win32" && targetStats(original)?.isDirectory() ? "junction" : "file"
-    );
-  }
-}
-
-// plugins/codex-capability-bridge/src/workspace/worktree.ts
-var IDENTITY = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((role) => [
-    [`GIT_${role}_NAME`, "codex-capability-bridge"],
-    [`GIT_${role}_EMAIL`, "codex-bridge@localhost"]
-  ])
-);
-async function isolatableRepository(cwd) {
-  const repository = await Repository.open(cwd);
-  if (repository && await repository.commit("HEAD")) return repository;
-  throw new BridgeError(
-    "invalid_request",
-    `"isolate" needs a git repository with a commit, and ${cwd} ${repository ? "has no commit yet" : "is not in one"}.`,
-    `${repository ? "Make" : 'Run "git init" and make'} a first commit, or leave "isolate" out: work in place can be undone too.`
-  );
-}
-async function openWorktree(root) {
-  const repository = await Repository.open(root);
-  if (repository?.root === root) return repository;
-  throw new BridgeError(
-    "not_found",
-    `The worktree ${root} is gone or damaged.`,
-    "Discard its task with settle_bridge_task."
-  );
-}
-function copyFiles(from, to, paths) {
-  const made = /* @__PURE__ */ new Set();
-  for (const path of paths) {
-    const [info, copy2] = [from.info(path), join(to, path)];
-    if (!info) continue;
-    if (!made.has(dirname(copy2))) mkdirSync(dirname(copy2), { recursive: true });
-    made.add(dirname(copy2));
-    if (info.kind === "file") copyFileSync(from.absolute(path), copy2, constants.COPYFILE_FICLONE);
-    else {
-      const target = readlinkSync(from.absolute(path));
-      symlinkSync(
-        isAbsolute(target) && isInside(from.root, target) ? join(to, relative(from.root, target)) : target,
-        copy2
-      );
-    }
-  }
-}
-async function createWorktree({ source, root, branch }, excluded) {
-  const user = await isolatableRepository(source);
-  const [status, tracked] = await Promise.all([readStatus(user, "."), readIndex(user, ".")]);
-  const entries = status.filter(({ path }) => !isInside(excluded, join(source, path)));
-  mkdirSync(dirname(root), PRIVATE_FOLDER);
-  await user.bytes(["worktree", "add", "--quiet", "--no-checkout", "--no-track", "-b", branch, root, "HEAD"]);
-  const tree = new Tree(source);
-  const isLinkable = (path) => isDependencyFolder(path) && !!targetStats(join(source, path))?.isDirectory();
-  const ignored = entries.filter(({ state }) => state === "ignored").map(({ path }) => path);
-  const uncommitted = entries.filter(({ state, isFolder: isFolder2 }) => state !== "ignored" && !isFolder2).map(({ path }) => path);
-  const submodules = tracked.filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path }) => path);
-  const nested = [
-    ...submodules,
-    ...entries.filter(({ state, isFolder: isFolder2 }) => state === "untracked" && isFolder2).map(({ path }) => path)
-  ];
-  const inNested = nested.flatMap(
-    (folder) => tree.walk(folder, Number.POSITIVE_INFINITY, (path) => /\/(\.git|node_modules)$/.test(path)).files
-  );
-  copyFiles(
-    tree,
-    root,
-    /* @__PURE__ */ new Set([
-      ...tracked.map(({ path }) => path),
-      ...uncommitted,
-      ...inNested.filter((path) => !path.endsWith("/.git"))
-    ])
-  );
-  for (const folder of submodules) mkdirSync(join(root, folder), { recursive: true });
-  const linked = ignored.filter(isLinkable);
-  for (const folder of linked) linkDependencies(source, root, folder);
-  const own = await openWorktree(root);
-  await own.bytes(["read-tree", "HEAD"]);
-  await commitPaths(root, uncommitted, "Uncommitted work, as it was when the task began");
-  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
-  return { linked, missing: ignored.filter((path) => !isLinkable(path)) };
-}
-async function commitPaths(root, paths, message) {
-  if (paths.length === 0) return;
-  const repository = await openWorktree(root);
-  const status = await readStatus(repository, ".");
-  const wanted = new Set(paths);
-  const chosen = status.filter(({ path, state }) => wanted.has(path) && state !== "ignored").map(({ path }) => path);
-  const tree = new Tree(root);
-  const [present, gone] = [chosen.filter((path) => tree.info(path)), chosen.filter((path) => !tree.info(path))];
-  for (const [flags, list2] of [
-    [["--force-remove"], gone],
-    [["--add", "--replace"], present]
-  ]) {
-    if (list2.length > 0)
-      await repository.bytes(["update-index", ...flags, "-z", "--stdin"], { input: `${list2.join("\0")}\0` });
-  }
-  const [content, parent] = await Promise.all([
-    repository.text(["write-tree"]),
-    repository.text(["rev-parse", "HEAD^{tree}"])
-  ]);
-  if (content === parent) return;
-  const commit = await repository.text(["commit-tree", "--no-gpg-sign", "-p", "HEAD", content], {
-    input: message,
-    env: IDENTITY
-  });
-  await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
-}
-async function removeWorktree({ source, root, branch }) {
-  rmSync(root, { recursive: true, force: true, maxRetries: 3 });
-  const user = existsSync(source) ? await Repository.open(source) : void 0;
-  await user?.attempt(["worktree", "remove", "--force", "--force", root]);
-  await user?.bytes(["update-ref", "-d", `refs/heads/${branch}`]);
-}
-
-// plugins/codex-capability-bridge/src/delegation/isolation.ts
-function readIsolatedWork(store, id) {
-  return readState(store.worktree(id, "worktree.json"));
-}
-function addToIsolatedWork(store, work, granted) {
-  writeState(store.worktree(work.id, "worktree.json"), { ...work, granted: outermost([...work.granted, ...granted]) });
-}
-function intoWorktree(isolation, path) {
-  return isolation && isInside(isolation.source, path) ? join(isolation.root, relative(isolation.source, path)) : path;
-}
-function inPlace(message) {
-  return { warnings: message ? [{ code: "not_isolated", message }] : [], confine: (access) => access };
-}
-async function planIsolation(request, earlier, taskId2, authority, store) {
-  const open = earlier?.worktreeId ? readIsolatedWork(store, earlier.worktreeId) : void 0;
-  if (open && request.isolate === false) {
-    throw invalid2(
-      "This thread's work is in a worktree.",
-      `Apply or discard task ${open.id} with settle_bridge_task first, or leave "isolate" out.`
-    );
-  }
-  if (!open && !request.isolate) {
-    const wasIsolated = earlier?.worktreeId && request.isolate === void 0;
-    return inPlace(
-      wasIsolated ? `The thread's worktree was settled, so this turn works in place. "isolate" makes a new one.` : void 0
-    );
-  }
-  if (request.fullAccess) throw invalid2("Full access cannot be isolated.", 'Ask for "writablePaths" instead.');
-  if (!open && authority.ceiling.writable.length === 0)
-    return inPlace("Nothing may be written here, not even a branch, so the task reads in place.");
-  const { id, source, root, branch } = open ?? {
-    id: taskId2,
-    source: (await isolatableRepository(authority.cwd)).root,
-    root: store.worktree(taskId2, "tree"),
-    branch: `codex-bridge/${taskId2}`
-  };
-  const isolation = { id, source, root, branch };
-  const move = (path) => intoWorktree(isolation, path);
-  const confine2 = (access) => {
-    const writable = access.writable.map((granted) => ({ ...granted, path: move(granted.path) }));
-    const closed = /* @__PURE__ */ new Set([...access.readOnly, ...access.readOnly.map(move), source]);
-    return {
-      ...access,
-      cwd: move(access.cwd),
-      writable,
-      readOnly: [...closed].filter((path) => !writablePathsOf({ writable }).includes(path))
-    };
-  };
-  return { isolation, warnings: [], confine: confine2 };
-}
-async function enterWorktree(store, isolation, taskId2, access) {
-  const { id, root } = isolation;
-  if (id !== taskId2) {
-    const work = readIsolatedWork(store, id);
-    if (!work?.baseline)
-      throw new BridgeError(
-        "conflict",
-        "The thread's worktree was settled in the meantime.",
-        "Send the follow-up again."
-      );
-    addToIsolatedWork(store, { ...work, taskIds: [...work.taskIds, taskId2] }, access.writable);
-    return { linked: work.linked, warnings: [] };
-  }
-  const made = await createWorktree(isolation, store.home);
-  const linked = made.linked.map((folder) => join(root, folder));
-  const baseline = await takeBaseline(root, store.worktree(id, "baseline"), { copies: "all", excluded: linked });
-  addToIsolatedWork(store, { ...isolation, taskIds: [taskId2], granted: [], linked, baseline }, access.writable);
-  const message = `These ignored files are not in the worktree: ${listSome(made.missing)}.`;
-  return { linked, warnings: made.missing.length > 0 ? [{ code: "ignored_missing", message }] : [] };
-}
-async function removeIsolation(store, isolation) {
-  await removeWorktree(isolation);
-  rmSync(store.worktree(isolation.id), { recursive: true, force: true });
-}
-
-// plugins/codex-capability-bridge/src/delegation/evidence.ts
-function saveEvidence(store, taskId2, evidence) {
-  writeState(store.scratch(taskId2, "evidence.json"), evidence);
-}
-function loadEvidence(store, taskId2) {
-  return readState(store.scratch(taskId2, "evidence.json"));
-}
-function blobsOf(store, taskId2) {
-  return new Blobs(store.folder(taskId2, "blobs"));
-}
-function loadChanges(store, taskId2) {
-  return readState(store.folder(taskId2, "changes.json"));
-}
-function isStandIn({ path, before, after }) {
-  return isStandInName(path) && (before === null || after === null) && (before ?? after)?.hash === hashOf(Buffer.alloc(0));
-}
-function revert(store, taskId2, root, change) {
-  const [blobs, step, saveIn] = [blobsOf(store, taskId2), invert(change), store.saved(taskId2, "violations")];
-  if (!blobs.canRestore(change.before) || findClashes(root, [step], blobs).length > 0)
-    return { path: change.path, reverted: false };
-  runSteps(root, [step], blobs, saveIn);
-  return {
-    path: change.path,
-    reverted: true,
-    savedAt: change.after ? store.saved(taskId2, "violations", change.path) : void 0
-  };
-}
-async function measure(store, taskId2, evidence, baseline, testimony) {
-  const { access, unguarded } = evidence;
-  const { written, ownWrites, wasLetOut } = testimony;
-  const couldWrite = access.writable.length > 0 || !access.isSandboxed || ownWrites.size + written.size > 0;
-  const measured = await measureChanges(baseline, blobsOf(store, taskId2), couldWrite ? void 0 : -1);
-  const tree = new Tree(baseline.root);
-  const [kept3, concurrentChanges, violations] = [[], [], []];
-  for (const change of measured.changes.filter((each) => !isStandIn(each))) {
-    const path = tree.absolute(change.path);
-    if (wasLetOut || ownWrites.has(path) || mayWrite(access, path)) kept3.push(change);
-    else if (written.has(path) || !access.isSandboxed || isInsideAny(unguarded, path)) {
-      const violation = written.has(path) ? revert(store, taskId2, baseline.root, change) : { path: change.path, reverted: false };
-      violations.push(violation);
-      if (!violation.reverted) kept3.push(change);
-    } else concurrentChanges.push(change.path);
-  }
-  const isAboveAny = (paths) => (folder) => paths.some(({ path }) => path.startsWith(`${folder}/`));
-  removeEmptyFolders(baseline.root, measured.newFolders.filter(isAboveAny(violations)));
-  const newUnsearched = measured.newUnsearched.filter((folder) => wasLetOut || mayWrite(access, tree.absolute(folder)));
-  const newFolders = measured.newFolders.filter(isAboveAny(kept3));
-  writeState(store.folder(taskId2, "changes.json"), { changes: kept3, newFolders, newUnsearched });
-  const message = `New ignored folders, which were not searched: ${listSome(newUnsearched)}.`;
-  return {
-    changedFiles: kept3.map(toChangedFile),
-    concurrentChanges,
-    violations,
-    warnings: newUnsearched.length > 0 ? [{ code: "not_searched", message }] : []
-  };
-}
-async function closeTurn(store, record, isolation, cwd, found, ownWrites) {
-  const work = readIsolatedWork(store, isolation.id);
-  const changed = found.changedFiles ?? [];
-  if (isolation.id === record.taskId && (!work || !record.result.threadId && changed.length === 0)) {
-    await removeIsolation(store, isolation);
-    record.worktreeId = void 0;
-    record.result.branch = void 0;
-  } else if (work) {
-    if (ownWrites.size > 0)
-      addToIsolatedWork(
-        store,
-        work,
-        [...ownWrites].map((path) => ({ path, isFile: true }))
-      );
-    const paths = changed.map(({ path }) => relativePath(isolation.root, join(cwd, path)));
-    await commitPaths(
-      isolation.root,
-      paths,
-      `${record.title.slice(0, 72)}
-
-Task ${record.taskId}, by ${record.result.agent}.
-`
-    );
-  }
-}
-async function windUp(store, record, evidence, testimony) {
-  const { access, baseline, isolation, placeholders, notMeasured } = evidence;
-  const unmeasured = (reason) => ({
-    warnings: [{ code: "not_measured", message: `Changed files were not measured, and cannot be undone. ${reason}` }]
-  });
-  let found = notMeasured ? unmeasured(notMeasured) : { warnings: [] };
-  try {
-    removePlaceholders(placeholders, access);
-    if (baseline) found = await measure(store, record.taskId, evidence, baseline, testimony);
-  } catch (error) {
-    found = unmeasured(messageOf(error));
-  }
-  try {
-    if (isolation) await closeTurn(store, record, isolation, access.cwd, found, testimony.ownWrites);
-  } catch (error) {
-    found.warnings.push({
-      code: "not_committed",
-      message: `The work is in the worktree, but not on its branch: ${messageOf(error)}`
-    });
-  }
-  return found;
-}
-
-// plugins/codex-capability-bridge/src/delegation/recover.ts
-var RECOVERY_WAIT_MS = 6e4;
-function interruption(record, message) {
-  const { threadId, agent } = record.result;
-  const next = threadId ? `Look at changedFiles, then go on with continue_${agent}_task, or undo with settle_bridge_task.` : "Run the task again.";
-  return { status: "interrupted", failure: { kind: "crashed", message, phase: record.phase }, next };
-}
-function isAbandoned(store, record) {
-  return record.result.status === "running" && (!isAlive(record.owner) || !existsSync(store.scratch(record.taskId)));
-}
-async function recover(store, taskId2, isPrompt = false) {
-  const sameRecovery = (live) => live.find((other) => other.purpose === "recover" && other.taskId === taskId2);
-  const claim = await acquire(store, { purpose: "recover", taskId: taskId2 }, sameRecovery, RECOVERY_WAIT_MS);
-  if ("blocker" in claim)
-    throw new BridgeError(
-      "project_busy",
-      `Another process is still winding up task ${taskId2}.`,
-      "Ask again in a minute."
-    );
-  try {
-    const record = store.read(taskId2);
-    if (!isAbandoned(store, record)) return record;
-    await stopOrphans(store, taskId2);
-    const evidence = loadEvidence(store, taskId2);
-    const found = evidence && await windUp(store, record, evidence, {
-      written: /* @__PURE__ */ new Set(),
-      ownWrites: /* @__PURE__ */ new Set(),
-      wasLetOut: !!record.result.approved?.length
-    });
-    const warnings = [...record.result.warnings ?? [], ...found?.warnings ?? []];
-    if (!isPrompt && found?.changedFiles?.length) {
-      warnings.push({
-        code: "measured_late",
-        message: "Changes were measured after the task had died, and may include later edits by others."
-      });
-    }
-    const ending = interruption(
-      record,
-      `The ${record.inWorker ? "worker" : "bridge"} that ran this task ended before the task did.`
-    );
-    record.result = { ...record.result, ...found, ...ending, warnings, lastActivity: void 0 };
-    store.write(record);
-    rmSync(store.scratch(taskId2), { recursive: true, force: true });
-    return record;
-  } finally {
-    claim.release();
-    dropClaims(store, (other) => other.taskId === taskId2 && !isAlive(other.owner));
-  }
-}
-async function lookAt(store, taskId2) {
-  const record = store.read(taskId2);
-  return isAbandoned(store, record) ? recover(store, taskId2) : record;
-}
-
-// plugins/codex-capability-bridge/src/delegation/lock.ts
-var LOCK_WAIT_MS = 5e3;
-function sharesName(wanted, other) {
-  return !!wanted.names?.some((name) => other.names?.includes(name));
-}
-function clashes(wanted, other) {
-  if (sharesName(wanted, other)) return true;
-  if (wanted.parentIds?.includes(other.taskId)) return false;
-  return !!wanted.paths?.some((path) => other.paths?.some((held) => overlaps(path, held)));
-}
-async function lock(store, wanted, signal, waitMs = LOCK_WAIT_MS) {
-  const findDead = () => readClaims(store).filter((other) => !isAlive(other.owner) && clashes(wanted, other));
-  const claim = await acquire(store, wanted, (live) => live.find((other) => clashes(wanted, other)), waitMs, signal);
-  if ("blocker" in claim) {
-    const { taskId: taskId2, purpose } = claim.blocker;
-    const what = sharesName(wanted, claim.blocker) ? "this thread or worktree" : "the same files";
-    throw new BridgeError(
-      "project_busy",
-      `Task ${taskId2} is ${purpose === "settle" ? "being settled in" : "working in"} ${what}.`,
-      `Wait for it with get_bridge_task, or stop it with cancel_bridge_task. Isolated tasks, and grants that do not overlap, run side by side.`
-    );
-  }
-  for (const { taskId: taskId2 } of findDead()) {
-    await recover(store, taskId2).catch(
-      () => dropClaims(store, (other) => other.taskId === taskId2 && !isAlive(other.owner))
-    );
-  }
-  return claim;
-}
-
-// plugins/codex-capability-bridge/src/delegation/outcome.ts
-function grantOf({ cwd, writable, network }) {
-  return { writablePaths: writable.map(({ path }) => relativePath(cwd, path)), network };
-}
-function plannedFields({ agent, cwd, turn, warnings }) {
-  return { threadId: turn.threadId, agent, model: turn.model, cwd, grant: grantOf(turn.access), warnings };
-}
-function scopeViolation(violations) {
-  const left = violations.filter(({ reverted }) => !reverted).map(({ path }) => path);
-  return new BridgeError(
-    "scope_violation",
-    `Files outside the grant were changed: ${listSome(violations.map(({ path }) => path))}.`,
-    left.length > 0 ? `Look at ${listSome(left)}: the bridge could not tell who wrote them, and left them. settle_bridge_task can undo the task.` : 'They were restored, and the displaced bytes are at "savedAt". If the task needs them, add them to writablePaths.',
-    { phase: "measure" }
-  );
-}
-function advice(plan2, { changedFiles, declined = [], grant }, hasCompleted) {
-  const warnings = checkInputWarnings(
-    changedFiles ?? [],
-    plan2.checks.map(({ command }) => command)
-  );
-  if (hasCompleted && changedFiles?.length === 0 && grant?.writablePaths.length && !plan2.turn.needsImageTool) {
-    warnings.push({
-      code: "no_changes",
-      message: "This was a write task, and it changed no file, whatever the answer says."
-    });
-  }
-  if (declined.length > 0) {
-    const howToAllow = 'To allow it, widen writablePaths or ask for network. Leaving the sandbox can be approved only in an interactive foreground Codex task with writablePaths ["."].';
-    warnings.push({
-      code: "declined",
-      message: `What "declined" lists was refused, so the work may be incomplete. ${howToAllow}`
-    });
-  }
-  return warnings;
-}
-function conclude(plan2, record, fields, fault) {
-  const violated = fields.violations?.length ? scopeViolation(fields.violations) : void 0;
-  const warnings = [...fields.warnings ?? [], ...advice(plan2, { ...record.result, ...fields }, !fault)];
-  let ending = { status: "completed" };
-  if (violated || fault && fault !== CANCELLED && fault !== HOST_GONE) {
-    const { failure, next } = violated ?? toBridgeError(fault);
-    ending = { status: "failed", failure: { ...failure, phase: failure.phase ?? record.phase }, next };
-    if (violated && fault instanceof BridgeError) warnings.push({ code: fault.kind, message: fault.message });
-  } else if (fault === HOST_GONE)
-    ending = interruption(record, "The bridge was shut down before the task had finished.");
-  else if (fault === CANCELLED) {
-    ending = {
-      status: "cancelled",
-      next: record.result.threadId && `What it had done is kept. Go on with continue_${plan2.agent}_task, or undo with settle_bridge_task.`
-    };
-  }
-  const settle2 = record.worktreeId && `The work is isolated in ${plan2.turn.access.cwd}. See it with get_bridge_task (detail "diff"), then apply or discard it with settle_bridge_task.`;
-  return {
-    ...fields,
-    ...ending,
-    next: [ending.next, settle2].filter(Boolean).join(" "),
-    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
-    lastActivity: void 0,
-    durationMs: Date.now() - Date.parse(record.createdAt)
-  };
-}
-
 // plugins/codex-capability-bridge/src/delegation/review-material.ts
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
-var MAX_DIFF_BYTES = 64 * MIB;
+var MAX_DIFF_BYTES2 = 64 * MIB;
 var MAX_LISTED_FILES = 2e4;
 var Excerpts = class {
   pieces = [];
   leftOut = [];
   room = BUDGET_CHARS;
-  add(name, text3) {
-    if (text3 === void 0 || text3.length > Math.min(this.room, PIECE_CHARS)) this.leftOut.push(name);
+  add(name2, text3) {
+    if (text3 === void 0 || text3.length > Math.min(this.room, PIECE_CHARS)) this.leftOut.push(name2);
     else {
       this.pieces.push(text3);
       this.room -= text3.length;
     }
   }
-  addFile(tree, path, name, heading) {
+  addFile(tree, path, name2, heading) {
     const info = tree.info(path);
     if (!info) return;
     const bytes = info.size <= Math.min(this.room, PIECE_CHARS) ? tree.bytes(path, info) : void 0;
     this.add(
-      name,
-      bytes && !bytes.includes(0) ? `=== ${heading} ${info.kind}: ${name} ===
+      name2,
+      bytes && !bytes.includes(0) ? `=== ${heading} ${info.kind}: ${name2} ===
 ${new TextDecoder().decode(bytes)}
 ` : void 0
     );
@@ -6284,17 +6707,17 @@ async function addDiff(excerpts, repository, cwd, revisions) {
     "--submodule=short",
     scope === "." ? "--no-relative" : `--relative=${scope}/`
   ];
-  const diff = await repository.bytes([...args, ...revisions, "--"], { maxBytes: MAX_DIFF_BYTES });
+  const diff = await repository.bytes([...args, ...revisions, "--"], { maxBytes: MAX_DIFF_BYTES2 });
   const sections = diff.toString().split(/^(?=diff --git )/m).filter(Boolean);
   const seen = /* @__PURE__ */ new Set();
   for (const section2 of sections) {
-    const name = /^diff --git "?a\/(.+?)"? "?b\/\1"?$/m.exec(section2)?.[1] ?? oneLine(section2, 100);
-    excerpts.add(name, /^Binary files .* differ$/m.test(section2) ? void 0 : section2);
-    seen.add(name);
+    const name2 = /^diff --git "?a\/(.+?)"? "?b\/\1"?$/m.exec(section2)?.[1] ?? oneLine(section2, 100);
+    excerpts.add(name2, /^Binary files .* differ$/m.test(section2) ? void 0 : section2);
+    seen.add(name2);
   }
-  if (diff.length <= MAX_DIFF_BYTES) return;
-  const names = splitNul(await repository.bytes([...args, "--name-only", "-z", ...revisions, "--"]));
-  for (const name of names) if (!seen.has(name)) excerpts.add(name, void 0);
+  if (diff.length <= MAX_DIFF_BYTES2) return;
+  const names2 = splitNul(await repository.bytes([...args, "--name-only", "-z", ...revisions, "--"]));
+  for (const name2 of names2) if (!seen.has(name2)) excerpts.add(name2, void 0);
 }
 async function addChanges(excerpts, { base, commit }, cwd) {
   const repository = await Repository.open(cwd);
@@ -6323,9 +6746,9 @@ async function addChanges(excerpts, { base, commit }, cwd) {
     subject: base === void 0 ? "the uncommitted changes" : `the changes since ${base} (${start.slice(0, 12)})`
   };
 }
-async function addPaths(excerpts, names, cwd, roots2) {
-  for (const name of names) {
-    const path = await roots2.resolveInside(cwd, name, "The path");
+async function addPaths(excerpts, names2, cwd, roots2) {
+  for (const name2 of names2) {
+    const path = await roots2.resolveInside(cwd, name2, "The path");
     const stats = linkStats(path);
     if (!stats) throw invalid2(`${path} does not exist.`, `Give "paths" relative to ${cwd}. They are not globs.`);
     const repository = stats.isDirectory() ? await Repository.open(path) : void 0;
@@ -6549,9 +6972,9 @@ var RunningTask = class {
   saveAfter = 0;
   knownThread;
   onSpawn = (pid) => noteChild(this.store, this.record.taskId, pid);
-  enterPhase = (name, limitMs) => {
-    trace("phase", name);
-    this.record.phase = name;
+  enterPhase = (name2, limitMs) => {
+    trace("phase", name2);
+    this.record.phase = name2;
     clearTimeout(this.phaseTimer);
     if (limitMs === void 0) return;
     this.phaseTimer = setTimeout(
@@ -6702,11 +7125,11 @@ var Execution = class {
   async takeLock() {
     const { isolation, turn, inherited, yieldsGrant } = this.plan;
     const { task, store, taskId: taskId2 } = this;
-    const names = [turn.threadId ?? [], isolation?.id ?? []].flat();
+    const names2 = [turn.threadId ?? [], isolation?.id ?? []].flat();
     const wanted = {
       purpose: "run",
       taskId: taskId2,
-      names,
+      names: names2,
       parentIds: inherited.parents.map((parent) => parent.taskId)
     };
     const paths = writablePathsOf(this.access);
@@ -6842,154 +7265,6 @@ function execute(plan2, store, record, host) {
   return new Execution(plan2, store, record, host).run();
 }
 
-// plugins/codex-capability-bridge/src/workspace/diff.ts
-var MAX_DIFF_BYTES2 = 64 * MIB;
-async function diffOf(changes, blobs, scratch) {
-  const folder = mkdtempSync(join(scratch, "diff-"));
-  try {
-    const notes = [];
-    for (const side of ["a", "b"]) mkdirSync(join(folder, side));
-    for (const { path, before, after } of changes) {
-      if (!blobs.canRestore(before) || !blobs.canRestore(after))
-        notes.push(`# Not shown, as no copy was kept: ${path}
-`);
-      else {
-        for (const [side, state] of [
-          ["a", before],
-          ["b", after]
-        ]) {
-          if (state)
-            chmodSync(
-              saveCopy(join(folder, side), path, state, blobs),
-              state.mode & 64 && state.kind === "file" ? 448 : 384
-            );
-        }
-      }
-    }
-    const args = [
-      "-c",
-      "core.autocrlf=false",
-      "diff",
-      "--no-index",
-      "--no-renames",
-      ...PLAIN_DIFF,
-      "--no-prefix",
-      "a",
-      "b"
-    ];
-    const env = { GIT_CEILING_DIRECTORIES: scratch };
-    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES2 });
-    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
-    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-// plugins/codex-capability-bridge/src/delegation/task-control.ts
-var POLL_MS = 40;
-var CANCEL_WAIT_MS = 15e3;
-function resultOf(store, record) {
-  const result = store.resultOf(record);
-  if (result.status !== "running") return result;
-  const next = "It is still running. Call get_bridge_task with this taskId and waitSeconds, or stop it with cancel_bridge_task.";
-  return { ...result, durationMs: Date.now() - Date.parse(record.createdAt), next };
-}
-async function openTask({ store, roots: roots2 }, taskId2) {
-  await roots2.rootOf(store.read(taskId2).cwd, "The task's folder");
-  return lookAt(store, taskId2);
-}
-async function waitFor(store, taskId2, waitMs, host) {
-  const giveUpAt = performance.now() + waitMs;
-  for (let [polls, told] = [1, ""]; ; polls++) {
-    const record = await lookAt(store, taskId2);
-    const left = giveUpAt - performance.now();
-    if (record.result.status !== "running" || left <= 0 || host?.signal.aborted) return record;
-    const { at = "", what } = record.result.lastActivity ?? {};
-    if (what && at !== told) host?.progress(what);
-    told = at;
-    await sleep(Math.min(left, POLL_MS + polls, 250), host?.signal);
-  }
-}
-async function cancelAndWait(store, taskId2) {
-  store.requestCancel(taskId2);
-  const record = await waitFor(store, taskId2, CANCEL_WAIT_MS);
-  if (record.result.status !== "running" || !record.inWorker || !isSameProcess(record.owner)) return record;
-  killTree(record.owner.pid, "SIGKILL");
-  return waitFor(store, taskId2, CANCEL_WAIT_MS);
-}
-async function cancelTask(caller, taskId2) {
-  const record = await openTask(caller, taskId2);
-  if (record.result.status === "running") return resultOf(caller.store, await cancelAndWait(caller.store, taskId2));
-  const result = resultOf(caller.store, record);
-  const late = { code: "already_ended", message: "The task had ended already, so nothing was cancelled." };
-  return { ...result, warnings: [...result.warnings ?? [], late] };
-}
-async function getTask(caller, taskId2, waitSeconds = 0) {
-  await openTask(caller, taskId2);
-  return waitFor(
-    caller.store,
-    taskId2,
-    Math.min(waitSeconds, caller.settings.waitSeconds || waitSeconds) * 1e3,
-    caller.host
-  );
-}
-async function listTasks({ store, roots: roots2 }) {
-  const [tasks, damaged] = [[], []];
-  const isOurs = /* @__PURE__ */ new Map();
-  for (const taskId2 of store.ids()) {
-    const stored = store.tryRead(taskId2);
-    if (!stored && existsSync(store.folder(taskId2, "record.json"))) damaged.push(taskId2);
-    if (!stored) continue;
-    const { cwd, title, createdAt } = stored;
-    if (!isOurs.has(cwd)) isOurs.set(cwd, await roots2.isInProject(cwd));
-    if (!isOurs.get(cwd)) continue;
-    const { result } = isAbandoned(store, stored) ? await lookAt(store, taskId2).catch(() => stored) : stored;
-    const { status, agent, threadId, branch, settled, lastActivity } = result;
-    tasks.push({ taskId: taskId2, status, agent, title, createdAt, cwd, threadId, branch, settled, lastActivity });
-  }
-  tasks.sort((one, other) => one.createdAt < other.createdAt ? 1 : -1);
-  return {
-    tasks,
-    warnings: damaged.length > 0 ? [{ code: "damaged_record", message: `These records cannot be read: ${listSome(damaged)}.` }] : []
-  };
-}
-async function wholeDiff({ store, settings }, { taskId: taskId2, result }) {
-  const cache = store.folder(taskId2, "diff.txt");
-  const cached = readText(cache);
-  if (cached !== void 0) return cached;
-  const measured = loadChanges(store, taskId2);
-  if (!measured) {
-    const next = result.status === "running" ? "Wait for it to end, with waitSeconds." : 'Look at the folder with "git diff".';
-    throw new BridgeError(
-      "not_found",
-      `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
-      next
-    );
-  }
-  const diff = redact(
-    await diffOf(measured.changes, blobsOf(store, taskId2), store.folder(taskId2)),
-    settings.redactEmails
-  );
-  writeAtomic(cache, diff);
-  return diff;
-}
-async function pageOf(caller, record, detail, offset) {
-  const whole = detail === "diff" ? await wholeDiff(caller, record) : caller.store.resultOf(record).answer ?? "";
-  let page = sliceWhole(whole, offset, offset + LIMITS.answerChars);
-  while (JSON.stringify(page).length > LIMITS.resultChars - 1e3) page = sliceWhole(page, 0, page.length >> 1);
-  const end = offset + page.length;
-  const { taskId: taskId2, status } = record.result;
-  return {
-    status,
-    taskId: taskId2,
-    [detail]: page,
-    offset,
-    nextOffset: end < whole.length ? end : void 0,
-    totalCharacters: whole.length
-  };
-}
-
 // plugins/codex-capability-bridge/src/delegation/submit.ts
 var SLOT_WAIT_MS = 300;
 function createRecord(planned, store, owner, inWorker) {
@@ -7116,6 +7391,47 @@ async function submit(request, caller) {
   }
 }
 
+// plugins/codex-capability-bridge/src/tools/foreign.ts
+var AGENT_LABELS = { codex: "Codex", claude: "Claude" };
+var CUT_NOTE_CHARS = 40;
+function settingDiffers(message) {
+  return { code: "setting_differs", message };
+}
+function jsonReply(value, isError = false) {
+  return { text: JSON.stringify(value, null, 2), isError };
+}
+function clamp(value, min, max) {
+  return Math.min(Math.max(value, min), max);
+}
+function fit(text3, max) {
+  return text3.length <= max ? text3 : cutMiddle(text3, Math.max(max - CUT_NOTE_CHARS, 0));
+}
+function describeChanges(changed) {
+  if (!changed) return "not measured";
+  return listSome(changed.map(({ path, change }) => `${path} (${change})`)) || "none";
+}
+function nextStep({ next = "" }, caller) {
+  const namesCoreTool = /_bridge_(task|doctor)|continue_\w+_task/.test(next);
+  if (!namesCoreTool || !caller || caller.settings.tools.includes("core")) return next;
+  return `${next} (Those tools need "core" in --tools. In a terminal, see "codex-bridge --help".)`;
+}
+function describeFailure(outcome, caller) {
+  return `${outcome.failure?.message ?? ""} ${nextStep(outcome, caller)}`.trim();
+}
+function isFolder2(path) {
+  return !!targetStats(path)?.isDirectory();
+}
+async function checkListedRoots(folder, { settings, roots: roots2 }, source) {
+  const listed = settings.allowedRoots;
+  const refuse2 = (message) => new BridgeError("policy_denied", message, `The user can list the project's folder in ${source}.`);
+  if (listed.length === 0) throw refuse2("There is no allowed root, so every call is refused.");
+  const { cwd } = await roots2.workingFolder(folder);
+  const [present, gone] = [listed.filter(isFolder2), listed.filter((root) => !isFolder2(root))];
+  if (isInsideAny(present.map(realPath), cwd)) return;
+  const loss = gone.length > 0 ? ` These roots no longer exist: ${gone.join(", ")}.` : "";
+  throw refuse2(`The folder ${cwd} is outside the allowed roots: ${present.join(", ") || "none is left"}.${loss}`);
+}
+
 // plugins/codex-capability-bridge/src/tools/options.ts
 var taskText = text({ max: LIMITS.taskChars });
 var taskId = word({ max: 200 });
@@ -7148,8 +7464,8 @@ var CONTRACT_OPTIONS = {
   outputSchema: optional(anyObject(), 'JSON Schema for the answer, which comes back checked, in "output".')
 };
 function terse(shape) {
-  const entries = Object.entries(shape).map(([name, schema]) => [
-    name,
+  const entries = Object.entries(shape).map(([name2, schema]) => [
+    name2,
     { ...schema, json: { ...schema.json, description: void 0 } }
   ]);
   return Object.fromEntries(entries);
@@ -7164,8 +7480,651 @@ var ANNOTATIONS = {
   control: { destructiveHint: false, openWorldHint: false },
   write: { destructiveHint: true }
 };
-function advertise({ name, description, input, effect }) {
-  return { name, description, inputSchema: input.json, annotations: ANNOTATIONS[effect] };
+function advertise({ name: name2, description, input, effect }) {
+  return { name: name2, description, inputSchema: input.json, annotations: ANNOTATIONS[effect] };
+}
+
+// plugins/codex-capability-bridge/src/tools/cc-bridge/variables.ts
+var PREFIX = "CC_BRIDGE_";
+var SETTINGS = {
+  codexCommand: ["CC_BRIDGE_CODEX_PATH"],
+  claudeCommand: ["CC_BRIDGE_CLAUDE_PATH"],
+  allowedRoots: ["CC_BRIDGE_ALLOWED_ROOTS"],
+  maxBackgroundTasks: ["CC_BRIDGE_MAX_ASYNC_HANDOFFS"],
+  auditLog: ["CC_BRIDGE_AUDIT_LOG"],
+  "policy.writablePaths": ["CC_BRIDGE_POLICY_WRITABLE_PATHS"],
+  "policy.readonly": ["CC_BRIDGE_POLICY_READONLY"],
+  "policy.allowNetwork": ["CC_BRIDGE_POLICY_ALLOW_NETWORK"],
+  "policy.requireApproval": ["CC_BRIDGE_POLICY_REQUIRE_APPROVAL"],
+  "policy.maxDepth": ["CC_BRIDGE_POLICY_MAX_DEPTH"]
+};
+var OTHERS = /^CC_BRIDGE_(TIMEOUT|MAX_OUTPUT|(CODEX|CLAUDE)_MODEL|CODEX_SANDBOX|CLAUDE_PERMISSION|LEGACY_TOOLS|INJECT_CONTEXT|ENV_PASSTHROUGH|GIT_PATH|DEBUG|CHAIN_(DEPTH|SCOPE))$/;
+var ON = ["1", "true", "yes", "on"];
+var OFF = ["0", "false", "no", "off"];
+function read(env, suffix, schema, convert = String) {
+  const text3 = setValue(env[PREFIX + suffix])?.trim();
+  return text3 === void 0 ? void 0 : parseFrom(PREFIX + suffix, () => schema.parse(convert(text3), ""));
+}
+function readSwitch(env, suffix) {
+  const value = read(env, suffix, choice(...ON, ...OFF), (text3) => text3.toLowerCase());
+  return value === void 0 ? void 0 : ON.includes(value);
+}
+function readCount(env, suffix) {
+  return read(env, suffix, number({ min: 1, whole: true }), (text3) => /^\d+$/.test(text3) ? Number(text3) : text3);
+}
+function toolVariables(env) {
+  return {
+    timeoutSeconds: readCount(env, "TIMEOUT"),
+    maxOutputChars: readCount(env, "MAX_OUTPUT") ?? 4e3,
+    models: {
+      codex: setValue(env.CC_BRIDGE_CODEX_MODEL)?.trim(),
+      claude: setValue(env.CC_BRIDGE_CLAUDE_MODEL)?.trim()
+    },
+    hasFreeTextTools: readSwitch(env, "LEGACY_TOOLS") ?? true,
+    listsRoots: !!setValue(env.CC_BRIDGE_ALLOWED_ROOTS)
+  };
+}
+function ccBridgeLayer(env, agent) {
+  const names2 = Object.keys(env).filter((name2) => name2.startsWith(PREFIX) && setValue(env[name2]));
+  if (names2.length === 0) return { layer: {}, warnings: [] };
+  const layer = textLayer(SETTINGS, env);
+  const sandbox = read(env, "CODEX_SANDBOX", choice("read-only", "workspace-write", "danger-full-access"));
+  const modes = choice("plan", "acceptEdits", "default", "dontAsk", "auto", "bypassPermissions");
+  const permission = read(env, "CLAUDE_PERMISSION", modes);
+  const onlyReads = { codex: sandbox === "read-only", claude: permission === "plan" };
+  const known = Object.values(SETTINGS).flat();
+  const messages = [
+    sandbox === "danger-full-access" && "CC_BRIDGE_CODEX_SANDBOX=danger-full-access is not followed. Codex stays in its sandbox, and writes only what a task is granted.",
+    permission && !["plan", "acceptEdits"].includes(permission) && `CC_BRIDGE_CLAUDE_PERMISSION=${permission} is not followed. Claude may edit what a task is granted, runs commands only in its sandbox, and is refused the rest.`,
+    readSwitch(env, "INJECT_CONTEXT") && "CC_BRIDGE_INJECT_CONTEXT is not followed. No file is pasted into the prompt; the agent reads the project itself.",
+    names2.includes("CC_BRIDGE_ENV_PASSTHROUGH") && "CC_BRIDGE_ENV_PASSTHROUGH has no effect. An agent gets all of the bridge's variables but the other agent's credentials.",
+    ...names2.filter((name2) => !known.includes(name2) && !OTHERS.test(name2)).map((name2) => `${name2} is not a variable of cc-bridge, and is ignored. Check its spelling.`)
+  ];
+  return {
+    layer: agent && onlyReads[agent] ? { ...layer, policy: { ...layer.policy, readonly: true } } : layer,
+    warnings: messages.flatMap((message) => message ? settingDiffers(message) : [])
+  };
+}
+
+// plugins/codex-capability-bridge/src/tools/cc-bridge/base-request.ts
+var TOOLSET = "cc-bridge";
+var TIMEOUT = { min: 10, max: 1800, usual: 300 };
+var REPORT_CHARS = { min: 500, max: 5e4 };
+var projectDir = optional(word({ allowBlank: true }), "Required: the absolute path of the project folder.");
+var continueSession = withDefault(flag(), false, "Continue this agent's last session in this folder.");
+async function placeOf(folder, caller) {
+  if (!folder || !isAbsolute(folder)) {
+    throw new BridgeError(
+      "invalid_request",
+      folder?.trim() ? `"project_dir" must be an absolute path, not "${folder}".` : '"project_dir" is required.',
+      "Give the absolute path of the project folder."
+    );
+  }
+  if (toolVariables(process.env).listsRoots) await checkListedRoots(folder, caller, "CC_BRIDGE_ALLOWED_ROOTS");
+  return caller.roots.workingFolder(folder);
+}
+function lastSession(agent, cwd, store) {
+  return store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []).filter((record) => record.cwd === cwd && record.callerData?.toolset === TOOLSET).filter(({ result }) => result.agent === agent && result.threadId && result.status !== "running").sort((one, other) => one.createdAt < other.createdAt ? 1 : -1)[0]?.result.threadId;
+}
+function baseRequest(agent, { cwd }, continues, { store }) {
+  const threadId = continues ? lastSession(agent, cwd, store) : void 0;
+  const message = "There was no session to continue in this folder, so a new one began.";
+  return {
+    agent,
+    cwd,
+    threadId,
+    model: toolVariables(process.env).models[agent],
+    network: false,
+    warnings: continues && !threadId ? [{ code: "new_session", message }] : [],
+    callerData: { toolset: TOOLSET }
+  };
+}
+
+// plugins/codex-capability-bridge/src/tools/cc-bridge/report.ts
+var DIRECTIONS = { codex: "Claude \u2192 Codex", claude: "Codex \u2192 Claude" };
+function advice2(outcome, caller) {
+  const { status, taskId: taskId2, agent, branch, changedFiles, settled } = outcome;
+  if (status === "running") return `Call ${agent}_handoff_result with the handoff_id ${taskId2}.`;
+  if (status !== "completed") return nextStep(outcome, caller) || "Run the task again.";
+  const command = (name2) => `"codex-bridge ${name2} ${taskId2}"`;
+  if (branch)
+    return `Your folder is unchanged. See the work with "codex-bridge show ${taskId2} --diff", then run ${command("apply")} or ${command("discard")}, or call settle_bridge_task.`;
+  if (changedFiles?.length && !settled) return `Review the changed files. ${command("undo")} takes them back.`;
+  return "Read the answer. To follow up, call again with continue_session=true.";
+}
+function facts(outcome, { agent, title }, caller) {
+  const { status, failure, taskId: taskId2, usage, checks = [], warnings = [], durationMs = 0 } = outcome;
+  const violations = outcome.violations?.map(({ path, reverted }) => `${path} (${reverted ? "restored" : "left"})`);
+  const lines = [
+    ["Direction", DIRECTIONS[outcome.agent ?? agent]],
+    ["Project", outcome.cwd],
+    ["Task", title],
+    ["Outcome", failure ? `${status} (${failure.kind}). ${failure.message}` : status],
+    ["Changed files", taskId2 ? describeChanges(outcome.changedFiles) : "none, as nothing was started"],
+    ["Outside the grant", listSome(violations ?? [])],
+    ["Changed by others meanwhile", listSome(outcome.concurrentChanges ?? [])],
+    ["Checks", listSome(checks.map(({ id, passed }) => `${id} ${passed ? "passed" : "failed"}`))],
+    ["Declined", listSome(outcome.declined ?? [], 5)],
+    ["Branch", outcome.branch],
+    ...warnings.map(({ message }) => ["Warning", message]),
+    ["Task id", taskId2],
+    ["Session", outcome.threadId],
+    ["Tokens", usage && `${usage.inputTokens} in, ${usage.outputTokens} out`],
+    ["Next step", advice2(outcome, caller)],
+    ["Duration", `${(durationMs / 1e3).toFixed(1)} s`]
+  ];
+  return lines.flatMap(([label, value]) => value ? `${label}: ${value}` : []).join("\n");
+}
+function report2(outcome, terms, caller) {
+  const { answer, taskId: taskId2 } = outcome;
+  const { maxChars } = terms;
+  const head = facts(outcome, terms, caller);
+  if (!answer) return fit(head, maxChars);
+  const whole = `${head}
+
+Answer:
+${answer}`;
+  if (whole.length <= maxChars) return whole;
+  const file = taskId2 && caller?.store.folder(taskId2, "answer.txt");
+  const heading = `
+
+Answer${file && file.length < maxChars / 3 ? ` (whole in ${file})` : ""}:
+`;
+  const body = heading + fit(answer, Math.max(maxChars - head.length - heading.length, Math.floor(maxChars / 3)));
+  return fit(head, maxChars - body.length) + body;
+}
+
+// plugins/codex-capability-bridge/src/tools/cc-bridge/free-text.ts
+var NAMES = { codex: "codex_execute", claude: "claude_analyze" };
+function wholeProject({ cwd, projectRoot }, caller, warnings) {
+  try {
+    new Authority(caller, cwd, projectRoot).grant(["."]);
+    return ["."];
+  } catch (error) {
+    if (!(error instanceof BridgeError) || error.kind !== "policy_denied") throw error;
+    warnings.push({ code: "ran_read_only", message: `The task ran read-only. ${error.message}` });
+    return [];
+  }
+}
+async function withoutEmptyBranch(result, caller) {
+  const { taskId: taskId2, branch, status, changedFiles } = result;
+  if (!taskId2 || !branch?.endsWith(taskId2) || status !== "completed" || changedFiles?.length !== 0) return result;
+  const discarded = await settle(caller, taskId2, "discard").catch((error) => trace("discard", error));
+  return discarded ? { ...result, branch: void 0 } : result;
+}
+function freeTextTool(agent) {
+  return defineTool({
+    name: NAMES[agent],
+    toolset: TOOLSET,
+    agent,
+    effect: "write",
+    description: `Have ${AGENT_LABELS[agent]} do a task in a project, and get a text report. It may edit the project, within the user's policy.`,
+    input: object({
+      task: taskText,
+      project_dir: projectDir,
+      continue_session: continueSession,
+      dry_run: withDefault(flag(), false, "Run the model read-only. This spends usage."),
+      git_mode: withDefault(word({ allowBlank: true }), "off", '"safe" works on a branch, in a worktree of its own.'),
+      timeout_seconds: optional(number(), "Clamped to 10\u20131800. Default: 300.")
+    }),
+    async run(args, caller) {
+      const { hasFreeTextTools, timeoutSeconds, maxOutputChars } = toolVariables(process.env);
+      if (!hasFreeTextTools)
+        throw new BridgeError("policy_denied", "CC_BRIDGE_LEGACY_TOOLS is off.", `Use ${agent}_handoff.`);
+      const place2 = await placeOf(args.project_dir, caller);
+      const request = baseRequest(agent, place2, args.continue_session, caller);
+      if (!["safe", "off", ""].includes(args.git_mode)) {
+        const message = `git_mode "${oneLine(args.git_mode, 40)}" counts as "off". Only "safe" isolates the work.`;
+        request.warnings.push({ code: "not_isolated", message });
+      }
+      const writablePaths = args.dry_run ? [] : wholeProject(place2, caller, request.warnings);
+      const wanted = args.timeout_seconds ?? timeoutSeconds;
+      const usual = caller.settings.timeoutMs ? void 0 : TIMEOUT.usual;
+      const result = await submit(
+        {
+          ...request,
+          task: args.task,
+          notes: args.dry_run ? "This is a dry run: say what you would change." : void 0,
+          writablePaths,
+          isolate: args.git_mode === "safe" && writablePaths.length > 0 || void 0,
+          timeoutSeconds: wanted === void 0 ? usual : clamp(wanted, TIMEOUT.min, TIMEOUT.max)
+        },
+        caller
+      );
+      return { ...await withoutEmptyBranch(result, caller), maxChars: maxOutputChars };
+    },
+    present(outcome, args, caller) {
+      const mask = (text3) => redact(text3, caller?.settings.redactEmails);
+      const cwd = outcome.cwd ?? mask(args?.project_dir ?? "");
+      const maxChars = Math.max(outcome.maxChars ?? 4e3, REPORT_CHARS.min);
+      const terms = { agent, title: args && oneLine(mask(args.task), 120), maxChars };
+      return { text: report2({ ...outcome, cwd }, terms, caller), isError: !args };
+    }
+  });
+}
+
+// plugins/codex-capability-bridge/src/tools/cc-bridge/contract.ts
+var scopePath = {
+  json: { type: "string" },
+  parse(value, at) {
+    const path = word({ max: 1024 }).parse(value, at);
+    if (!win32.isAbsolute(path) && !/[:*?]/.test(path) && !path.split(/[\\/]/).includes("..")) return path;
+    throw new BridgeError(
+      "invalid_request",
+      `"${at}" is "${path}". A path here is relative, with no "..", ":" or glob.`,
+      'Name a file or a folder inside project_dir, such as "src/".'
+    );
+  }
+};
+var contractSchema = object({
+  contract_version: choice("1"),
+  goal: taskText,
+  acceptance_criteria: withDefault(
+    list(text({ max: 1e4, allowBlank: true })),
+    [],
+    "Prose for the agent. Never verified."
+  ),
+  requested_scope: described(
+    object({
+      writable_paths: withDefault(
+        list(scopePath, { max: 256 }),
+        [],
+        'Files and folders, relative to project_dir. "." is all. End a new folder with "/".'
+      ),
+      network: withDefault(choice("deny", "request"), "deny"),
+      check_ids: withDefault(list(word(), { max: 64 }), [], "Checks named in the user's config, run afterwards.")
+    }),
+    "{} is read-only."
+  ),
+  timeout_seconds: withDefault(number({ ...TIMEOUT, whole: true }), TIMEOUT.usual),
+  max_output_chars: optional(number({ ...REPORT_CHARS, whole: true }), 'The size of "summary". Default: 4000.'),
+  allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
+});
+function asGrantedPath(path, cwd, warnings) {
+  const name2 = basename(path);
+  if (/[\\/]$/.test(path) || name2.includes(".") || linkStats(resolve(cwd, path))) return path;
+  const isFile = /^[A-Z]/.test(name2);
+  const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
+  warnings.push({ code: "new_path", message: `"${path}" did not exist, and was taken for ${reading}.` });
+  return isFile ? path : `${path}/`;
+}
+function requestFor(agent, contract, place2, continues, caller) {
+  const request = baseRequest(agent, place2, continues, caller);
+  const scope = contract.requested_scope;
+  const maxChars = contract.max_output_chars ?? toolVariables(process.env).maxOutputChars;
+  return {
+    ...request,
+    task: contract.goal,
+    acceptanceCriteria: contract.acceptance_criteria.filter((criterion) => criterion.trim()),
+    writablePaths: scope.writable_paths.map((path) => asGrantedPath(path, place2.cwd, request.warnings)),
+    network: scope.network === "request",
+    checkIds: scope.check_ids,
+    timeoutSeconds: contract.timeout_seconds,
+    callerData: { ...request.callerData, maxChars: Math.max(maxChars, REPORT_CHARS.min) }
+  };
+}
+
+// plugins/codex-capability-bridge/src/tools/safe-agent/config-file.ts
+var SANDBOXES = ["read-only", "workspace-write", "danger-full-access"];
+var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
+var name = optional(word({ allowBlank: true }));
+var names = withDefault(list(word()), []);
+var seconds = number({ min: 1, max: Math.floor(LIMITS.timerMs / 1e3) });
+var characters = number({ min: 1, whole: true });
+var permissionMode = choice("default", "plan", "acceptEdits", "dontAsk", "auto", "bypassPermissions");
+var TIMEOUTS = { reviewDefaultSeconds: 300, taskDefaultSeconds: 900, maxSeconds: 1200 };
+var OUTPUT = { defaultMaxChars: 262144, maxChars: 524288 };
+var OWN_KEYS = {
+  codex: {
+    codexBin: name,
+    allowedSandboxModes: withDefault(list(choice(...SANDBOXES)), [...SANDBOXES]),
+    defaultReviewSandbox: withDefault(choice(...SANDBOXES), "read-only"),
+    defaultTaskSandbox: withDefault(choice(...SANDBOXES), "workspace-write"),
+    allowedApprovalPolicies: withDefault(list(choice(...APPROVAL_POLICIES)), [...APPROVAL_POLICIES]),
+    defaultApprovalPolicy: withDefault(choice(...APPROVAL_POLICIES), "never"),
+    allowDangerFullAccess: withDefault(flag(), false)
+  },
+  claude: {
+    claudeBin: name,
+    defaultFallbackModel: name,
+    allowedEfforts: names,
+    reviewPermissionMode: withDefault(permissionMode, "default"),
+    taskPermissionMode: withDefault(permissionMode, "default"),
+    envPassthroughAllowlist: names
+  }
+};
+var fileSchema = object({
+  allowedRoots: optional(list(word())),
+  defaultModel: name,
+  allowedModels: names,
+  timeouts: withDefault(
+    object({
+      reviewDefaultSeconds: withDefault(seconds, TIMEOUTS.reviewDefaultSeconds),
+      taskDefaultSeconds: withDefault(seconds, TIMEOUTS.taskDefaultSeconds),
+      maxSeconds: withDefault(seconds, TIMEOUTS.maxSeconds)
+    }),
+    TIMEOUTS
+  ),
+  output: withDefault(
+    object({
+      defaultMaxChars: withDefault(characters, OUTPUT.defaultMaxChars),
+      maxChars: withDefault(characters, OUTPUT.maxChars)
+    }),
+    OUTPUT
+  ),
+  redactTokens: withDefault(flag(), true),
+  redactEmails: withDefault(flag(), false),
+  ...OWN_KEYS.codex,
+  ...OWN_KEYS.claude
+});
+function ownerOf(path, stored) {
+  const agents = ["codex", "claude"];
+  const byKeys = agents.filter((agent) => Object.keys(stored).some((key) => key in OWN_KEYS[agent]));
+  const owners = byKeys.length > 0 ? byKeys : agents.filter((agent) => basename(path).startsWith(`${agent}-mcp.`));
+  return owners.length === 1 ? owners[0] : void 0;
+}
+function readSafeConfig(flagValue, agent) {
+  if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
+  const path = resolve(flagValue);
+  if (!targetStats(path)?.isFile()) {
+    const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
+    throw new BridgeError("invalid_request", `--config: ${path} is not an existing file.`, next);
+  }
+  const stored = readUserJson(path) ?? {};
+  const config = parseFrom(path, () => fileSchema.parse(stored, ""));
+  const isOthers = (ownerOf(path, stored) ?? agent) !== agent;
+  return agent && isOthers ? { ...config, defaultModel: void 0, allowedModels: [] } : config;
+}
+function safeAgentLayer(flags, env) {
+  if (!setValue(flags["--config"]) && !flags["--tools"]?.includes("safe-agent")) return { layer: {}, warnings: [] };
+  const config = readSafeConfig(flags["--config"]);
+  const { allowedRoots, redactEmails, reviewPermissionMode, taskPermissionMode, defaultReviewSandbox } = config;
+  const commands = textLayer(
+    { codexCommand: ["codexBin", "CODEX_BIN"], claudeCommand: ["claudeBin", "CLAUDE_BIN"] },
+    { ...env, codexBin: config.codexBin, claudeBin: config.claudeBin }
+  );
+  const messages = [
+    !config.redactTokens && '"redactTokens": false is not followed. Secrets are always masked.',
+    defaultReviewSandbox !== "read-only" && `"defaultReviewSandbox": "${defaultReviewSandbox}" is not followed. A review cannot write.`,
+    !["default", "plan"].includes(reviewPermissionMode) && `"reviewPermissionMode": "${reviewPermissionMode}" is not followed. A review cannot write.`,
+    ["auto", "bypassPermissions"].includes(taskPermissionMode) && `"taskPermissionMode": "${taskPermissionMode}" is not followed. Claude may edit "cwd", runs commands only in its sandbox, and is refused the rest.`
+  ];
+  return {
+    layer: { ...commands, ...allowedRoots && { allowedRoots }, ...redactEmails && { redactEmails } },
+    warnings: messages.flatMap((message) => message ? settingDiffers(message) : [])
+  };
+}
+
+// plugins/codex-capability-bridge/src/tools/settings.ts
+function loadSettings(flags, agent) {
+  const foreign = [ccBridgeLayer(process.env, agent), safeAgentLayer(flags, process.env)];
+  return resolveSettings(
+    process.env,
+    [...foreign.map(({ layer }) => layer), textLayer(VARIABLES, process.env), textLayer(FLAGS, flags)],
+    foreign.flatMap(({ warnings }) => warnings)
+  );
+}
+
+// plugins/codex-capability-bridge/src/tools/cc-bridge/fallback.ts
+var LOOK_AGAIN_MS = 100;
+async function pastStart(result, { store, host }) {
+  let latest = result;
+  while (latest.taskId && latest.status === "running" && !latest.threadId && !host.signal.aborted)
+    latest = resultOf(store, await waitFor(store, latest.taskId, LOOK_AGAIN_MS, host));
+  return latest;
+}
+function neverStarted(request, { failure, threadId, usage, answer, changedFiles }) {
+  const didWork = threadId !== request.threadId || usage || answer || changedFiles?.length;
+  return failure?.kind === "agent_unavailable" && !didWork;
+}
+async function submitWithFallback(agent, requestFor2, caller, flags) {
+  const request = requestFor2(agent);
+  const first = await pastStart(await submit(request, caller), caller);
+  if (!neverStarted(request, first)) return first;
+  const other = agent === "codex" ? "claude" : "codex";
+  if (!caller.settings.agents.includes(other)) {
+    const message2 = `No fallback: this bridge may not call ${AGENT_LABELS[other]}. The user can start it with --agents codex,claude.`;
+    return { ...first, warnings: [...first.warnings ?? [], { code: "fallback", message: message2 }] };
+  }
+  const message = `Fallback to ${AGENT_LABELS[other]}, because ${AGENT_LABELS[agent]} never started: ${first.failure?.message}`;
+  const second = requestFor2(other);
+  const warnings = [{ code: "fallback", message }, ...second.warnings ?? []];
+  return submit({ ...second, warnings }, { ...caller, settings: loadSettings(flags, other) }).catch((error) => {
+    caller.host.signal.throwIfAborted();
+    return { ...failedWith(error), warnings };
+  });
+}
+
+// plugins/codex-capability-bridge/src/tools/cc-bridge/handoff-result.ts
+var OWN_STATUSES = ["approval_required", "policy_denied", "scope_violation"];
+var FAILURE_KINDS = {
+  invalid_request: "invalid_contract",
+  not_found: "invalid_contract",
+  approval_required: null,
+  agent_error: "crashed",
+  artifact_invalid: "crashed",
+  conflict: "project_busy"
+};
+function withFacts(result, { store }) {
+  const record = result.taskId === void 0 ? void 0 : store.tryRead(result.taskId);
+  if (!record) return result;
+  return {
+    ...result,
+    title: oneLine(record.title, 120),
+    maxChars: record.callerData?.maxChars,
+    hasBlindSpot: !!loadChanges(store, record.taskId)?.blindSpots?.length
+  };
+}
+function stateOf({ status, failure }) {
+  if (status === "cancelled") return "interrupted";
+  return failure && OWN_STATUSES.includes(failure.kind) ? failure.kind : String(status);
+}
+function noteOn(outcome, caller) {
+  const { status, agent, lastActivity, changedFiles, taskId: taskId2, warnings = [] } = outcome;
+  const sentences = [
+    status === "running" && `${lastActivity?.what ?? "Running"}. Ask again with ${agent}_handoff_result.`,
+    status === "cancelled" && "It was cancelled. What it had done is kept.",
+    status === "completed" && `${agent}_handoff_result has the result.`,
+    outcome.failure && describeFailure(outcome, caller),
+    taskId2 && status !== "running" && `Changed files: ${describeChanges(changedFiles)}.`,
+    ...warnings.map(({ message }) => message)
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+function routeReason({ agent, grant, failure, warnings = [] }) {
+  const reasons = warnings.filter(({ code }) => ["fallback", "grant_narrowed"].includes(code));
+  const writes = grant?.writablePaths.length ? `writing ${listSome(grant.writablePaths)}` : "reading only";
+  const route = agent && grant ? `${AGENT_LABELS[agent]} was granted ${writes}, ${grant.network ? "with" : "without"} network.` : `Nothing was started. ${failure?.message ?? "The call was cancelled."}`;
+  return [...reasons.map(({ message }) => message), route].join(" ");
+}
+function checkEntry({ id, command, exitCode, passed, output }, changed) {
+  const { tests, definitions } = touchedCheckInputs(changed ?? [], [command]);
+  const isTainted = !changed || definitions.length > 0;
+  return {
+    check_id: id ?? command.join(" "),
+    exit_code: exitCode,
+    passed,
+    output_summary: output,
+    evidence_class: isTainted ? "tainted" : tests.length > 0 ? "candidate" : "authoritative",
+    definition_hash: hashOf(Buffer.from(JSON.stringify(command))),
+    touched_inputs: [.../* @__PURE__ */ new Set([...definitions, ...tests])]
+  };
+}
+function worktreeEffect({ changedFiles, violations = [], settled }) {
+  if (!changedFiles) return "unknown";
+  if (changedFiles.length + violations.length === 0) return "none";
+  const isGone = changedFiles.length === 0 || settled === "undone" || settled === "discarded";
+  return isGone ? "detected_and_reverted" : "detected_but_not_reverted";
+}
+function evidenceLevel({ changedFiles, hasBlindSpot, warnings = [] }) {
+  if (!changedFiles) return "unknown";
+  const isPartial = hasBlindSpot || warnings.some(({ code }) => ["not_searched", "measured_late"].includes(code));
+  return isPartial ? "best_effort" : "verified";
+}
+function handoffResult(outcome, agent, caller) {
+  const { failure, changedFiles, usage, title, maxChars = 4e3, durationMs = 0 } = outcome;
+  const violations = outcome.violations?.map(({ path }) => path) ?? [];
+  const renamed = failure && FAILURE_KINDS[failure.kind];
+  return {
+    contract_version: "1",
+    // A refusal has no task, but callers expect an id in every result.
+    handoff_id: outcome.taskId ?? randomHex(12),
+    status: stateOf(outcome).replace("interrupted", "failed"),
+    failure_kind: renamed === void 0 ? failure?.kind ?? null : renamed,
+    agent_used: failure?.kind === "agent_unavailable" && !outcome.threadId ? null : outcome.agent ?? null,
+    route_reason: routeReason(outcome),
+    summary: report2(outcome, { agent, title, maxChars }, caller),
+    verified_files_changed: changedFiles?.map(({ path }) => path).filter((path) => !violations.includes(path)) ?? [],
+    scope_violations: violations,
+    checks: outcome.checks?.map((check) => checkEntry(check, changedFiles)) ?? [],
+    side_effects: {
+      worktree_files: worktreeEffect(outcome),
+      outside_project_files: "unknown",
+      git_index: "unknown",
+      git_refs: "unknown",
+      processes: "unknown",
+      network: "unsupported",
+      external_services: "unknown"
+    },
+    evidence_level: evidenceLevel(outcome),
+    duration_seconds: durationMs / 1e3,
+    token_usage: usage ? { input_tokens: usage.inputTokens, output_tokens: usage.outputTokens } : null
+  };
+}
+
+// plugins/codex-capability-bridge/src/tools/cc-bridge/handoffs.ts
+async function handOff(agent, args, caller, flags) {
+  const place2 = await placeOf(args.project_dir, caller);
+  const requestOf = (chosen) => ({
+    ...requestFor(chosen, args.request, place2, !!args.continue_session, caller),
+    background: args.background
+  });
+  const submitted = args.request.allow_fallback ? submitWithFallback(agent, requestOf, caller, flags) : submit(requestOf(agent), caller);
+  return withFacts(await submitted, caller);
+}
+function jobState(outcome, caller) {
+  return { state: outcome.taskId ? stateOf(outcome) : "unknown", note: noteOn(outcome, caller) };
+}
+function startReply(outcome, args, caller) {
+  const { taskId: id, status, warnings = [] } = outcome;
+  const note = noteOn(outcome, caller);
+  if (status !== "running") return jsonReply({ handoff_id: id, state: id ? stateOf(outcome) : "failed", note }, !args);
+  return jsonReply({ handoff_id: id, state: "running", ...warnings.length > 0 && { note } });
+}
+function handoffTools(agent) {
+  const shared = { toolset: TOOLSET, agent };
+  const byId = object({ handoff_id: taskId });
+  return [
+    defineTool({
+      ...shared,
+      name: `${agent}_handoff`,
+      effect: "write",
+      description: `Hand ${AGENT_LABELS[agent]} a task under a contract. Its sandbox holds it to the scope, and the bridge measures the changed files and runs the checks.`,
+      input: object({ request: contractSchema, project_dir: projectDir, continue_session: continueSession }),
+      run: (args, caller, flags) => handOff(agent, args, caller, flags),
+      present: (outcome, args, caller) => outcome.status === "running" ? jsonReply({ handoff_id: outcome.taskId, ...jobState(outcome, caller) }) : jsonReply(handoffResult(outcome, agent, caller), !args)
+    }),
+    defineTool({
+      ...shared,
+      name: `${agent}_handoff_async`,
+      effect: "write",
+      description: `As ${agent}_handoff, but it returns a handoff_id at once. The task outlives this session.`,
+      input: object({ request: contractSchema, project_dir: projectDir }),
+      run: (args, caller, flags) => handOff(agent, { ...args, background: true }, caller, flags),
+      present: startReply
+    }),
+    defineTool({
+      ...shared,
+      name: `${agent}_handoff_status`,
+      effect: "read",
+      description: "Get a handoff's state and latest activity.",
+      input: byId,
+      async run({ handoff_id: id }, caller) {
+        const record = await openTask(caller, id);
+        const { lastActivity, durationMs = 0 } = record.result;
+        const updatedAt = lastActivity?.at ?? new Date(Date.parse(record.createdAt) + durationMs).toISOString();
+        return { ...record.result, updatedAt };
+      },
+      present: (outcome, args, caller) => jsonReply({ ...jobState(outcome, caller), updated_at: outcome.updatedAt ?? null }, !args)
+    }),
+    defineTool({
+      ...shared,
+      name: `${agent}_handoff_result`,
+      effect: "read",
+      description: "Get a handoff's result, or its state while it has none.",
+      input: byId,
+      run: async ({ handoff_id: id }, caller) => withFacts(resultOf(caller.store, await openTask(caller, id)), caller),
+      present(outcome, args, caller) {
+        const job = jobState(outcome, caller);
+        const hasResult = !["unknown", "running", "interrupted"].includes(job.state);
+        return jsonReply(hasResult ? handoffResult(outcome, agent, caller) : job, !args);
+      }
+    }),
+    defineTool({
+      ...shared,
+      name: `${agent}_handoff_cancel`,
+      effect: "control",
+      description: "Stop a running handoff. What it has done is kept. One that has ended keeps its state.",
+      input: byId,
+      run: ({ handoff_id: id }, caller) => cancelTask(caller, id),
+      present: (outcome, args, caller) => jsonReply({ handoff_id: outcome.taskId, ...jobState(outcome, caller) }, !args)
+    })
+  ];
+}
+
+// plugins/codex-capability-bridge/src/delegation/agent-status.ts
+var ENVIRONMENTS = { codex: codexEnv, claude: claudeEnv };
+async function cliStatus(agent, { settings, host }) {
+  const env = ENVIRONMENTS[agent]();
+  try {
+    if (agent === "codex") return await locateCodex(settings, env, host.signal);
+    const { command } = locateClaude(settings, env);
+    return { command, version: await claudeVersion(command, env, host.signal) };
+  } catch (error) {
+    const { message, next } = toBridgeError(error);
+    return { fault: `${message} ${next}` };
+  }
+}
+async function runVersion(agent, found, { host }) {
+  const command = withArgs(found.command, "--version");
+  return { ...command, ...await run(command, { env: ENVIRONMENTS[agent](), signal: host.signal }) };
+}
+async function loginStatus(agent, found, { settings, host }) {
+  try {
+    if (agent === "claude") return (await claudeLogin(found.command, claudeEnv())).loggedIn ? "ready" : "logged out";
+    const login = await withAppServer(settings, homedir(), host.signal, (codex) => readLogin(codex, false));
+    return login.isMissing ? "logged out" : login.billing ? "ready" : "unconfirmed";
+  } catch {
+    return "unconfirmed";
+  }
+}
+
+// plugins/codex-capability-bridge/src/tools/cc-bridge/status.ts
+var LOGIN_COMMANDS = { codex: "codex login", claude: "claude auth login" };
+async function statusLine(agent, cli, caller) {
+  const sentences = [`${AGENT_LABELS[agent]} CLI`];
+  if (cli.command) {
+    const login = await loginStatus(agent, cli, caller);
+    sentences.push(`found at ${cli.command.file}, version ${cli.version}. Login: ${login}.`);
+    if (login === "logged out") sentences.push(`Run "${LOGIN_COMMANDS[agent]}".`);
+  } else sentences.push(`not found. ${cli.fault}`);
+  sentences.push(...caller.settings.warnings.map(({ message }) => `Warning: ${message}`));
+  return sentences.join(" ").replace(/\s*\n\s*/g, " ");
+}
+function statusLineTool(agent) {
+  return defineTool({
+    name: `${agent}_status`,
+    toolset: TOOLSET,
+    agent,
+    effect: "read",
+    description: `Tell in one line whether the ${AGENT_LABELS[agent]} CLI is there and logged in. Spends no usage.`,
+    input: object({}),
+    run: async (_args, caller) => ({ line: await statusLine(agent, await cliStatus(agent, caller), caller) }),
+    present: (outcome, args, caller) => ({
+      text: outcome.line ?? describeFailure(outcome, caller),
+      isError: !args
+    })
+  });
 }
 
 // plugins/codex-capability-bridge/src/tools/core/capabilities.ts
@@ -7307,12 +8266,12 @@ function delegationTools(agent) {
 // plugins/codex-capability-bridge/src/delegation/doctor.ts
 var ok = (detail) => ({ status: "ok", detail });
 var SANDBOX_FIX = `On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge's config.json.`;
-async function diagnose(name, check) {
+async function diagnose(name2, check) {
   try {
-    return { name, ...await check() };
+    return { name: name2, ...await check() };
   } catch (error) {
     const { message, next } = toBridgeError(error);
-    return { name, status: "fail", detail: message, fix: next };
+    return { name: name2, status: "fail", detail: message, fix: next };
   }
 }
 function askCodex({ settings }, codex, cwd) {
@@ -7343,7 +8302,7 @@ function askCodex({ settings }, codex, cwd) {
         cwds: [cwd],
         forceReload: true
       });
-      if (!data[0]?.skills.some(({ name, enabled }) => name === IMAGE_SKILL && enabled)) {
+      if (!data[0]?.skills.some(({ name: name2, enabled }) => name2 === IMAGE_SKILL && enabled)) {
         return {
           status: "warn",
           detail: "The skill is missing or disabled.",
@@ -7366,7 +8325,7 @@ function askCodex({ settings }, codex, cwd) {
 async function checkCodex(caller, cwd) {
   const { settings, host } = caller;
   const env = codexEnv();
-  const skipped = (...names) => names.map((name) => ({ name, status: "skip", detail: "Not checked, as Codex does not answer." }));
+  const skipped = (...names2) => names2.map((name2) => ({ name: name2, status: "skip", detail: "Not checked, as Codex does not answer." }));
   const cli = await diagnose("Codex CLI", async () => {
     const { command, version, foundBy } = await locateCodex(settings, env, host.signal);
     return ok(`${version}, ${command.file} (${foundBy})`);
@@ -7445,273 +8404,6 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   ]);
 }
 
-// plugins/codex-capability-bridge/src/workspace/merge.ts
-async function mergeBytes(root, blobs, states) {
-  if (!states.every((state) => state?.kind === "file" && blobs.canRestore(state))) return void 0;
-  const { code, stdout } = await runGit(root, [
-    "merge-file",
-    "-p",
-    ...states.map((state) => blobs.path(state?.hash ?? ""))
-  ]);
-  return code === 0 ? blobs.put(stdout) : void 0;
-}
-async function mergeChanges(root, changes, blobs) {
-  const tree = new Tree(root);
-  const merged = { steps: [], clashes: [] };
-  for (const { path, before, after } of changes) {
-    const now = blobs.capture(tree, path);
-    const mode = (now && before?.mode === after?.mode ? now : after)?.mode ?? 0;
-    let target;
-    if (sameBytes(now, before) || sameBytes(now, after)) target = after && { ...after, mode };
-    else {
-      const hash = await mergeBytes(root, blobs, [now, before, after]);
-      target = hash === void 0 ? void 0 : { kind: "file", mode, hash };
-    }
-    if (target === void 0) merged.clashes.push(path);
-    else merged.steps.push({ path, before: now, after: target });
-  }
-  return merged;
-}
-
-// plugins/codex-capability-bridge/src/delegation/settlement.ts
-function conflict(action, paths) {
-  const next = action === "apply" ? "Nothing was changed. Set those edits aside and apply again, or merge the branch by hand and then discard the task." : "Nothing was changed. Set those edits aside, or undo the later task first, and then undo again.";
-  return new BridgeError(
-    "conflict",
-    `These files have been edited since, and clash with the ${action}: ${listSome(paths, 50)}.`,
-    next
-  );
-}
-function openWork(store, record) {
-  const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : void 0;
-  if (work) return work;
-  const { settled } = record.result;
-  if (settled)
-    throw invalid2(
-      `Task ${record.taskId} has been ${settled}.`,
-      settled === "applied" ? 'Use "undo" to take it back.' : "There is nothing left to settle."
-    );
-  throw invalid2(
-    `Task ${record.taskId} has no worktree: it worked in place, or never began.`,
-    'Its changes are in the folder already. Use "undo" to take them back.'
-  );
-}
-async function measureWork(store, { id, baseline }) {
-  if (!baseline) throw invalid2("The worktree was never finished.", "Discard the task.");
-  const measured = await measureChanges(baseline, blobsOf(store, id), Number.POSITIVE_INFINITY);
-  return { ...measured, changes: measured.changes.filter((change) => !isStandIn(change)) };
-}
-function saveDropped(store, id, changes, folders) {
-  const folder = store.saved(id, "dropped");
-  for (const { path, after } of changes) if (after?.hash) saveCopy(folder, path, after, blobsOf(store, id));
-  const names = [...changes.map(({ path }) => path), ...folders];
-  return names.length > 0 ? [{ code: "not_applied", message: `Not applied: ${listSome(names)}. Copies are in ${folder}.` }] : [];
-}
-function saveStrayFolders(store, { isolation, strayFolders }) {
-  if (!isolation) return;
-  for (const folder of strayFolders.filter((path) => new Tree(isolation.root).isFolder(path))) {
-    const copy2 = store.saved(isolation.id, "dropped", folder);
-    mkdirSync(dirname(copy2), PRIVATE_FOLDER);
-    renameSync(join(isolation.root, folder), copy2);
-  }
-}
-function ofWorktree(action, { id, source, root, branch, taskIds }) {
-  return {
-    action,
-    root: source,
-    steps: [],
-    newFolders: [],
-    oldFolders: [],
-    taskIds,
-    isolation: { id, source, root, branch },
-    strayFolders: [],
-    warnings: []
-  };
-}
-async function prepareApply(store, record) {
-  const work = openWork(store, record);
-  const { changes, newUnsearched } = await measureWork(store, work);
-  const grant = { writable: work.granted, readOnly: protectedPathsOf(work.root) };
-  const isGranted = ({ path }) => mayWrite(grant, join(work.root, path));
-  const { steps, clashes: clashes2 } = await mergeChanges(work.source, changes.filter(isGranted), blobsOf(store, work.id));
-  if (clashes2.length > 0) throw conflict("apply", clashes2);
-  const [source, worktree] = [new Tree(work.source), new Tree(work.root)];
-  const above = [...new Set(steps.flatMap(({ path }) => foldersAbove(path)))];
-  return {
-    ...ofWorktree("apply", work),
-    steps,
-    newFolders: above.filter((folder) => !source.isFolder(folder)),
-    oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
-    strayFolders: newUnsearched,
-    warnings: saveDropped(
-      store,
-      work.id,
-      changes.filter((change) => !isGranted(change)),
-      newUnsearched
-    )
-  };
-}
-async function prepareDiscard(store, record) {
-  const work = openWork(store, record);
-  let measured;
-  try {
-    measured = await measureWork(store, work);
-  } catch (error) {
-    if (!(error instanceof BridgeError)) throw error;
-    for (const taskId2 of work.taskIds) {
-      for (const { path, after } of loadChanges(store, taskId2)?.changes ?? []) {
-        if (after && blobsOf(store, taskId2).canRestore(after))
-          saveCopy(store.saved(work.id, "dropped"), path, after, blobsOf(store, taskId2));
-      }
-    }
-    const message = `The worktree could not be read: ${messageOf(error)} What its turns wrote is in ${store.saved(work.id, "dropped")}.`;
-    return { ...ofWorktree("discard", work), warnings: [{ code: "not_applied", message }] };
-  }
-  const { changes, newUnsearched } = measured;
-  return {
-    ...ofWorktree("discard", work),
-    strayFolders: newUnsearched,
-    warnings: saveDropped(store, work.id, changes, newUnsearched)
-  };
-}
-function prepareUndo(store, record) {
-  const { taskId: taskId2, worktreeId, result, cwd } = record;
-  if (worktreeId && result.settled !== "applied") {
-    throw invalid2(
-      `Task ${taskId2} is isolated and has not been applied, so there is nothing to undo.`,
-      result.settled ? "Nothing is left to do." : 'Use "discard" to drop its work.'
-    );
-  }
-  const applied = worktreeId ? readState(store.folder(worktreeId, "applied.json")) : void 0;
-  const made = worktreeId ? applied && { changes: applied.steps, newFolders: applied.newFolders, newUnsearched: [] } : loadChanges(store, taskId2);
-  if (!made)
-    throw invalid2(
-      `The changes of task ${taskId2} were not measured, so they cannot be undone.`,
-      "Restore the files with git or from a backup."
-    );
-  const blobs = blobsOf(store, worktreeId ?? taskId2);
-  const isCovered = ({ before, after }) => blobs.canRestore(before) && (!after || after.hash !== void 0);
-  const uncovered = [
-    ...made.changes.filter((change) => !isCovered(change)).map(({ path }) => path),
-    ...made.newUnsearched.map((folder) => `${folder}/`)
-  ];
-  const message = `Not undone, as they were too large to copy or lie in an ignored folder: ${listSome(uncovered)}.`;
-  return {
-    action: "undo",
-    root: applied?.root ?? cwd,
-    steps: made.changes.filter(isCovered).map(invert),
-    newFolders: [],
-    oldFolders: made.newFolders,
-    taskIds: applied?.taskIds ?? [taskId2],
-    strayFolders: [],
-    warnings: uncovered.length > 0 ? [{ code: "not_undone", message }] : []
-  };
-}
-async function prepareSettlement(store, record, action) {
-  return { apply: prepareApply, discard: prepareDiscard, undo: prepareUndo }[action](store, record);
-}
-
-// plugins/codex-capability-bridge/src/delegation/settle.ts
-var SETTLED = { apply: "applied", discard: "discarded", undo: "undone" };
-var MAX_LOCKED_PATHS = 200;
-function journalOf(store, holderId) {
-  return store.folder(holderId, "journal.json");
-}
-function carryOut(store, holderId, settlement, isResumed) {
-  const { action, root, steps } = settlement;
-  const [journal, blobs] = [journalOf(store, holderId), blobsOf(store, holderId)];
-  const clashes2 = findClashes(root, steps, blobs);
-  if (clashes2.length > 0) throw conflict(action, clashes2);
-  writeState(journal, settlement);
-  try {
-    runSteps(root, steps, blobs, store.saved(holderId, action));
-  } catch (error) {
-    if (!isResumed) rmSync(journal);
-    throw error;
-  }
-  removeEmptyFolders(root, settlement.oldFolders);
-  writeState(journal, { ...settlement, isCarriedOut: true });
-}
-async function clearUp(store, holderId, settlement) {
-  const { action, isolation, taskIds } = settlement;
-  if (action === "apply") writeState(store.folder(holderId, "applied.json"), settlement);
-  saveStrayFolders(store, settlement);
-  if (isolation) await removeIsolation(store, isolation);
-  for (const record of taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? [])) {
-    const next = record.result.status === "completed" ? void 0 : record.result.next?.replace(/ ?The work is isolated in .*/s, "");
-    store.write({ ...record, result: { ...record.result, settled: SETTLED[action], branch: void 0, next } });
-  }
-  rmSync(journalOf(store, holderId));
-}
-function report(store, record, action, settlement) {
-  const { taskId: taskId2, cwd, worktreeId, result } = record;
-  const saved = store.saved(worktreeId ?? taskId2);
-  const changedFiles = settlement?.steps.map(
-    (step) => toChangedFile({ ...step, path: relativePath(cwd, join(settlement.root, step.path)) })
-  );
-  const next = [
-    action === "apply" && 'The work is in the folder, uncommitted. "undo" takes it back.',
-    existsSync(saved) && `What was replaced or removed is saved in ${saved}.`
-  ];
-  return {
-    status: "completed",
-    taskId: taskId2,
-    threadId: result.threadId,
-    agent: result.agent,
-    cwd,
-    settled: SETTLED[action],
-    changedFiles: changedFiles ?? [],
-    warnings: settlement?.warnings ?? [{ code: "already_settled", message: `It had been ${SETTLED[action]} already.` }],
-    next: next.filter(Boolean).join(" ")
-  };
-}
-async function settle(caller, taskId2, action) {
-  const { store, host, roots: roots2 } = caller;
-  const { cwd, worktreeId: holderId = taskId2, result } = await openTask(caller, taskId2);
-  if (result.status === "running") {
-    throw new BridgeError(
-      "project_busy",
-      `Task ${taskId2} is still running.`,
-      "Wait for it with get_bridge_task, or stop it with cancel_bridge_task."
-    );
-  }
-  const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
-  const wanted = {
-    purpose: "settle",
-    taskId: taskId2,
-    parentIds: authority.inherited.parents.map((parent) => parent.taskId)
-  };
-  const claims = [await lock(store, { ...wanted, names: [holderId] }, host.signal)];
-  try {
-    const record = store.read(taskId2);
-    const stored = readState(journalOf(store, holderId));
-    const unfinished = stored && !stored.isCarriedOut && stored.action === "apply" && action === "discard" ? void 0 : stored;
-    if (unfinished && unfinished.action !== action) {
-      throw new BridgeError(
-        "conflict",
-        `The ${unfinished.action} of this task was cut short.`,
-        `Call settle_bridge_task with "${unfinished.action}" to finish it.`
-      );
-    }
-    if (!unfinished && record.result.settled === SETTLED[action]) return report(store, record, action);
-    const settlement = unfinished ?? await prepareSettlement(store, record, action);
-    if (!settlement.isCarriedOut) {
-      const paths = settlement.steps.map(({ path }) => join(settlement.root, path));
-      const violations = new Set(action === "undo" ? result.violations?.map(({ path }) => join(cwd, path)) : []);
-      authority.checkOwnWrites(paths.filter((path) => !violations.has(path)));
-      if (paths.length > 0) await authority.confirm(`the ${action} of task ${taskId2} to change ${paths.length} files`);
-      claims.push(
-        await lock(store, { ...wanted, paths: paths.length > MAX_LOCKED_PATHS ? [cwd] : paths }, host.signal)
-      );
-      carryOut(store, holderId, settlement, !!stored);
-    }
-    await clearUp(store, holderId, settlement);
-    return report(store, record, action, settlement);
-  } finally {
-    for (const claim of claims) claim.release();
-  }
-}
-
 // plugins/codex-capability-bridge/src/tools/core/tasks.ts
 var TASK_TOOLS = [
   defineTool({
@@ -7760,24 +8452,389 @@ var TASK_TOOLS = [
   })
 ];
 
-// plugins/codex-capability-bridge/src/tools/settings.ts
-function loadSettings(flags) {
-  return resolveSettings(process.env, [textLayer(VARIABLES, process.env), textLayer(FLAGS, flags)]);
+// plugins/codex-capability-bridge/src/tools/safe-agent/context.ts
+var TOOLSET2 = "safe-agent";
+function contextOf(agent, { settings }, flags) {
+  const stored = readSafeConfig(flags["--config"], agent);
+  const hasFile = !!setValue(flags["--config"]);
+  const project = hasFile ? void 0 : projectFolder(settings);
+  const allowedRoots = [...new Set([project ?? [], settings.allowedRoots].flat())];
+  const allowDangerFullAccess = hasFile ? stored.allowDangerFullAccess && settings.allowUnsafe !== false : !!settings.allowUnsafe;
+  const gone = allowedRoots.filter((root) => !isFolder2(root));
+  return {
+    config: {
+      ...stored,
+      allowedRoots,
+      allowDangerFullAccess,
+      redactTokens: true,
+      redactEmails: !!settings.redactEmails
+    },
+    hasFile,
+    warnings: gone.map((root) => ({
+      code: "root_gone",
+      message: `The allowed root ${root} no longer exists. Remove it from "allowedRoots".`
+    }))
+  };
+}
+function allowlistOf({ config }) {
+  return config.allowedRoots.map((configured) => ({
+    configured,
+    realPath: isFolder2(configured) ? realPath(configured) : null
+  }));
+}
+function refusal(outcome, caller) {
+  return jsonReply({ error: describeFailure(outcome, caller) || "The call was cancelled." }, true);
+}
+function presentBody(outcome, _args, caller) {
+  if (!outcome.body) return refusal(outcome, caller);
+  const warnings = outcome.warnings?.map(({ message }) => message) ?? [];
+  return jsonReply({ ...outcome.body, ...warnings.length > 0 && { warnings } });
+}
+
+// plugins/codex-capability-bridge/src/tools/safe-agent/info.ts
+async function versionCheck(agent, cli, caller) {
+  const ran = cli.command && await runVersion(agent, cli, caller);
+  return {
+    command: ran?.file ?? null,
+    args: ran?.args ?? ["--version"],
+    cwd: process.cwd(),
+    exitCode: ran?.code ?? null,
+    signal: ran?.signal ?? null,
+    timedOut: ran?.stoppedBy === "timeout",
+    stdout: ran?.stdout.toString() ?? "",
+    stderr: ran?.stderr ?? cli.fault,
+    stdoutTruncated: false,
+    stderrTruncated: false
+  };
+}
+function infoTools(agent) {
+  const infoTool = (suffix, description, describe2) => defineTool({
+    name: `${agent}_${suffix}`,
+    toolset: TOOLSET2,
+    agent,
+    effect: "read",
+    description,
+    input: object({}),
+    async run(_args, caller, flags) {
+      const context = contextOf(agent, caller, flags);
+      const cli = await cliStatus(agent, caller);
+      const found = { path: cli.command?.file ?? null, version: cli.version ?? null };
+      const body = { server: { name: NAME, version: VERSION }, ...await describe2(cli, found, context, caller) };
+      return { body, warnings: [...caller.settings.warnings, ...context.warnings] };
+    },
+    present: presentBody
+  });
+  const othersKeys = OWN_KEYS[agent === "codex" ? "claude" : "codex"];
+  return [
+    infoTool(
+      "status",
+      `Tell whether the ${AGENT_LABELS[agent]} CLI starts, its version, and the allowed roots. Spends no usage.`,
+      async (cli, found, { config }, caller) => ({
+        summary: caller.settings.tools.includes("cc-bridge") ? await statusLine(agent, cli, caller) : void 0,
+        [agent]: { ...found, available: !cli.fault, check: await versionCheck(agent, cli, caller) },
+        allowedRoots: config.allowedRoots
+      })
+    ),
+    infoTool("config", "Show the settings that are in force for these tools.", (_cli, found, { config }) => ({
+      config: Object.fromEntries(Object.entries(config).filter(([key]) => !(key in othersKeys))),
+      [agent]: found
+    }))
+  ];
+}
+
+// plugins/codex-capability-bridge/src/tools/safe-agent/passthrough.ts
+var CODEX_KEYS2 = [
+  "model_reasoning_effort",
+  "model_reasoning_summary",
+  "model_supports_reasoning_summaries",
+  "model_verbosity",
+  "model_context_window",
+  "model_auto_compact_token_limit",
+  "tool_output_token_limit",
+  "project_doc_max_bytes",
+  "developer_instructions",
+  "personality",
+  "service_tier",
+  "hide_agent_reasoning",
+  "show_raw_agent_reasoning"
+];
+var HARMLESS_VARIABLE = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_(OAUTH_TOKEN|MAX_OUTPUT_TOKENS|MAX_RETRIES|DISABLE_NONESSENTIAL_TRAFFIC)|BASH_(DEFAULT|MAX)_TIMEOUT_MS|BASH_MAX_OUTPUT_LENGTH|NODE_ENV|TZ)$/;
+var RESERVED_FAMILY = /^(ANTHROPIC|CLAUDE|CODEX|CC_BRIDGE|MCP_|OTEL_|AWS_|GOOGLE_|AZURE_|LD_|DYLD_|NODE_|BUN_|NPM_|PYTHON|PERL|RUBY|JAVA_|GIT_|SSH_|SSL_|OPENSSL_|RIPGREP_|BASH|ZDOT|XDG_|USE_|IS_|_)/i;
+var RESERVED_WORD = /^(ENV|IFS|PS\d|TE?MP|COMSPEC|PATHEXT|VISUAL|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT)$|(PATH|HOME|DIR|SHELL|OPTS|OPTIONS|COMMAND|EDITOR|PAGER|BROWSER|ASKPASS|PROXY)$|SANDBOX/i;
+var PLAIN_VALUE = /^(?!-)[\p{L}\p{N} _.,:@+=-]*$/u;
+var scalar = {
+  json: { anyOf: [{ type: "string" }, { type: "number" }, { type: "boolean" }] },
+  parse: (value, at) => typeof value === "number" || typeof value === "boolean" ? value : word({ max: 1e5, allowBlank: true }).parse(value, at)
+};
+function refuse(argument, key, why, next) {
+  throw new BridgeError("policy_denied", `"${oneLine(key, 100)}" in ${argument} is refused: ${why}.`, next);
+}
+function checkOverrides(overrides) {
+  for (const [key, value] of Object.entries(overrides)) {
+    if (CODEX_KEYS2.includes(key) || key === "web_search" && value === "disabled") continue;
+    refuse(
+      "configOverrides",
+      key,
+      "it is not known to leave the sandbox alone and to start no program",
+      `Use one of: ${CODEX_KEYS2.join(", ")}, or web_search "disabled". The user can set any other in Codex's config.toml.`
+    );
+  }
+}
+function checkEnv2(env, allowlist) {
+  const setItYourself = "Leave it out. The user can set it in the environment of the bridge.";
+  for (const [name2, value] of Object.entries(env)) {
+    if (!allowlist.includes(name2))
+      refuse("env", name2, 'it is not in "envPassthroughAllowlist"', "Leave it out, or ask the user to list it there.");
+    if (HARMLESS_VARIABLE.test(name2)) continue;
+    if (!/^\w+$/.test(name2) || RESERVED_FAMILY.test(name2) || RESERVED_WORD.test(name2))
+      refuse("env", name2, "it could start a program, widen the sandbox or redirect the login", setItYourself);
+    if (!PLAIN_VALUE.test(value))
+      refuse("env", name2, "its value must be letters, digits, spaces and _.,:@+=-, with no dash first", setItYourself);
+  }
+}
+
+// plugins/codex-capability-bridge/src/tools/safe-agent/arguments.ts
+var shortWord = word({ max: 200 });
+var prompt = text({ max: LIMITS.taskChars, allowBlank: true });
+var SHARED = {
+  cwd: described(word(), "The working folder, inside an allowed root."),
+  dryRun: withDefault(flag(), true, "Show the command and start nothing."),
+  model: optional(shortWord),
+  timeoutSeconds: optional(number()),
+  maxOutputChars: optional(number())
+};
+var BY_AGENT = {
+  codex: {
+    sandbox: optional(choice(...SANDBOXES)),
+    approvalPolicy: optional(choice(...APPROVAL_POLICIES)),
+    configOverrides: optional(dictionary(scalar), "Codex options that tune the model, such as model_reasoning_effort.")
+  },
+  claude: {
+    fallbackModel: optional(shortWord),
+    effort: optional(shortWord),
+    systemPrompt: optional(prompt),
+    appendSystemPrompt: optional(prompt),
+    env: optional(
+      dictionary(word({ allowBlank: true })),
+      `Variables that the user's "envPassthroughAllowlist" names.`
+    )
+  }
+};
+var allowWrites = withDefault(flag(), false, "A task runs only with this, and with dryRun false.");
+var WRITE_GATES = {
+  codex: { allowWrites, allowDangerFullAccess: withDefault(flag(), false) },
+  claude: { allowWrites }
+};
+var WHAT_TO_VALIDATE = {
+  codex: { subcommand: withDefault(choice("exec", "review"), "exec") },
+  claude: { kind: withDefault(choice("review", "task"), "review") }
+};
+function argumentsOf(agent, tool) {
+  const extras = {
+    review: {},
+    task: WRITE_GATES[agent],
+    validate: { prompt: optional(prompt), ...WRITE_GATES[agent], ...WHAT_TO_VALIDATE[agent] }
+  };
+  return object({ prompt: taskText, ...SHARED, ...BY_AGENT[agent], ...extras[tool] });
+}
+
+// plugins/codex-capability-bridge/src/tools/safe-agent/translate.ts
+var REVIEW_NOTE = "This is a review. Report what you find, and suggest fixes without making them.";
+var MIN_OUTPUT_CHARS = 1024;
+function denied2(message, next) {
+  return new BridgeError("policy_denied", message, next);
+}
+function checkListed(value, allowed, key) {
+  if (value === void 0 || allowed.includes(value)) return;
+  const choices = allowed.length > 0 ? `Use one of: ${allowed.join(", ")}.` : "That list is empty.";
+  throw denied2(`"${oneLine(value, 200)}" is not in "${key}".`, `${choices} The user can change it in the config file.`);
+}
+function checkIfListed(value, allowed, key) {
+  if (allowed.length > 0) checkListed(value, allowed, key);
+}
+function codexTerms(kind, args, config) {
+  const { configOverrides = {}, approvalPolicy = config.defaultApprovalPolicy, subcommand = "exec" } = args;
+  const sandbox = args.sandbox ?? (kind === "review" ? "read-only" : config.defaultTaskSandbox);
+  const fullAccess = sandbox === "danger-full-access";
+  if (kind === "review" && sandbox !== "read-only")
+    throw denied2(`A review cannot write, so its sandbox is read-only, not ${sandbox}.`, 'Leave "sandbox" out.');
+  checkListed(sandbox, config.allowedSandboxModes, "allowedSandboxModes");
+  checkListed(approvalPolicy, config.allowedApprovalPolicies, "allowedApprovalPolicies");
+  if (fullAccess && !(config.allowDangerFullAccess && args.allowDangerFullAccess)) {
+    throw denied2(
+      `danger-full-access needs "allowDangerFullAccess": true both in the config and in the call, and the ${config.allowDangerFullAccess ? "call" : "config"} lacks it.`,
+      "Use the sandbox workspace-write, or ask the user."
+    );
+  }
+  checkOverrides(configOverrides);
+  const { model_reasoning_effort: effort, ...overrides } = configOverrides;
+  const isRetired = approvalPolicy === "on-failure";
+  const policy = isRetired ? "on-request" : approvalPolicy;
+  return {
+    request: {
+      writablePaths: sandbox === "read-only" ? [] : ["."],
+      fullAccess,
+      effort: effort?.toString(),
+      tuning: { approvalPolicy: policy, config: overrides },
+      warnings: isRetired ? [settingDiffers('Codex no longer has "on-failure", so "on-request" is used.')] : []
+    },
+    shown: { sandbox, approvalPolicy: policy, subcommand, configOverrides }
+  };
+}
+function claudeTerms(kind, args, config) {
+  const { effort, env = {} } = args;
+  const fallbackModel = args.fallbackModel ?? (config.defaultFallbackModel || void 0);
+  const [systemPrompt, appendSystemPrompt] = [args.systemPrompt || void 0, args.appendSystemPrompt || void 0];
+  checkIfListed(fallbackModel, config.allowedModels, "allowedModels");
+  checkIfListed(effort, config.allowedEfforts, "allowedEfforts");
+  checkEnv2(env, config.envPassthroughAllowlist);
+  return {
+    request: {
+      writablePaths: kind === "review" || config.taskPermissionMode === "plan" ? [] : ["."],
+      effort,
+      tuning: { fallbackModel, systemPrompt, appendSystemPrompt, env }
+    },
+    shown: {
+      fallbackModel: fallbackModel ?? null,
+      effort: effort ?? null,
+      envKeys: Object.keys(env),
+      systemPrompt: !!systemPrompt,
+      appendSystemPrompt: !!appendSystemPrompt
+    }
+  };
+}
+function translate(agent, kind, args, config) {
+  if (kind === "task" && !args.dryRun && !args.allowWrites)
+    throw denied2('A task runs only with "dryRun": false and "allowWrites": true.', `Set both, or use ${agent}_review.`);
+  const model = args.model ?? (config.defaultModel || config.allowedModels[0]);
+  checkIfListed(model, config.allowedModels, "allowedModels");
+  const { request, shown } = (agent === "codex" ? codexTerms : claudeTerms)(kind, args, config);
+  const { timeouts, output } = config;
+  return {
+    request: {
+      ...request,
+      agent,
+      task: args.prompt ?? "",
+      notes: kind === "review" ? REVIEW_NOTE : void 0,
+      cwd: args.cwd,
+      model,
+      timeoutSeconds: clamp(args.timeoutSeconds ?? timeouts[`${kind}DefaultSeconds`], 1, timeouts.maxSeconds)
+    },
+    shown,
+    maxOutputChars: Math.floor(clamp(args.maxOutputChars ?? output.defaultMaxChars, MIN_OUTPUT_CHARS, output.maxChars))
+  };
+}
+
+// plugins/codex-capability-bridge/src/tools/safe-agent/runs.ts
+var EXIT_CODES = { completed: 0, failed: 1, interrupted: 1 };
+function callerUnder({ config }, caller) {
+  const { settings } = caller;
+  const waitSeconds = settings.tools.includes("core") ? settings.waitSeconds : void 0;
+  return { ...caller, settings: { ...settings, waitSeconds, allowUnsafe: config.allowDangerFullAccess } };
+}
+async function previewOrRun(agent, kind, args, asker, flags) {
+  const context = contextOf(agent, asker, flags);
+  const caller = callerUnder(context, asker);
+  if (context.hasFile) await checkListedRoots(args.cwd, caller, '"allowedRoots" in the --config file');
+  const { request: asked, shown, maxOutputChars } = translate(agent, kind, args, context.config);
+  const request = { ...asked, taskId: randomHex(12), warnings: [...context.warnings, ...asked.warnings ?? []] };
+  const { plan: plan2 = {}, ...preview2 } = await submit({ ...request, preview: true }, caller);
+  const launch = { command: plan2.command, args: plan2.args, cwd: plan2.cwd };
+  if (!args.dryRun) return { ...await submit(request, caller), launch, maxOutputChars };
+  const terms = {
+    timeoutSeconds: request.timeoutSeconds,
+    maxOutputChars,
+    dryRun: true,
+    allowWrites: !!args.allowWrites
+  };
+  const model = preview2.model ?? null;
+  return { ...preview2, body: { ...launch, ...terms, model, allowlist: allowlistOf(context), ...shown } };
+}
+function remarks(outcome, caller) {
+  const { status, taskId: taskId2, grant, changedFiles, declined = [], warnings = [] } = outcome;
+  const couldWrite = status !== "running" && !!grant?.writablePaths.length;
+  return [
+    outcome.failure && describeFailure(outcome, caller),
+    status === "running" && `Task ${taskId2}: ${nextStep(outcome, caller)}`,
+    status === "cancelled" && "The task was cancelled.",
+    couldWrite && `Changed files of task ${taskId2}: ${describeChanges(changedFiles)}.`,
+    declined.length > 0 && `Declined: ${listSome(declined, 5)}`,
+    ...warnings.map(({ message }) => `Warning: ${message}`)
+  ].filter(Boolean).join("\n");
+}
+function presentRun(outcome, args, caller) {
+  const { launch, maxOutputChars = 0, status = "", answer = "", failure } = outcome;
+  if (!launch) return presentBody(outcome, args, caller);
+  const [stderr, timedOut] = [remarks(outcome, caller), failure?.kind === "timeout"];
+  const result = {
+    ...launch,
+    exitCode: timedOut ? null : EXIT_CODES[status] ?? null,
+    signal: null,
+    timedOut,
+    stdout: fit(answer, maxOutputChars),
+    stderr: fit(stderr, maxOutputChars),
+    stdoutTruncated: answer.length > maxOutputChars,
+    stderrTruncated: stderr.length > maxOutputChars
+  };
+  const error = failure && describeFailure(outcome, caller);
+  return jsonReply({ error, dryRun: false, allowWrites: args?.allowWrites, result }, !!failure);
+}
+function kindToValidate({ kind, subcommand, allowWrites: allowWrites2, sandbox = "read-only" }) {
+  return kind ?? (subcommand === "exec" && (allowWrites2 || sandbox !== "read-only") ? "task" : "review");
+}
+function runTools(agent) {
+  const label = AGENT_LABELS[agent];
+  const runTool2 = (kind, effect, description) => defineTool({
+    name: `${agent}_${kind}`,
+    toolset: TOOLSET2,
+    agent,
+    effect,
+    description,
+    input: argumentsOf(agent, kind),
+    run: (args, caller, flags) => previewOrRun(agent, kind, args, caller, flags),
+    present: presentRun
+  });
+  return [
+    defineTool({
+      name: `${agent}_validate`,
+      toolset: TOOLSET2,
+      agent,
+      effect: "read",
+      description: `Check the arguments of a ${label} review or task, and show its command. It never runs.`,
+      input: argumentsOf(agent, "validate"),
+      async run(args, caller, flags) {
+        const outcome = await previewOrRun(agent, kindToValidate(args), { ...args, dryRun: true }, caller, flags);
+        return { ...outcome, body: { valid: true, ..."body" in outcome && outcome.body } };
+      },
+      present: presentBody
+    }),
+    runTool2("review", "read", `Preview a read-only ${label} review, or run it with dryRun false.`),
+    runTool2(
+      "task",
+      "write",
+      `Preview a ${label} task that may edit cwd, or run it with dryRun false and allowWrites true.`
+    )
+  ];
 }
 
 // plugins/codex-capability-bridge/src/tools/registry.ts
+var AGENTS2 = ["codex", "claude"];
 var ALL_TOOLS = [
   ...CAPABILITY_TOOLS,
-  ...delegationTools("codex"),
-  ...delegationTools("claude"),
-  ...TASK_TOOLS
+  ...AGENTS2.flatMap(delegationTools),
+  ...TASK_TOOLS,
+  ...AGENTS2.flatMap((agent) => [freeTextTool(agent), ...handoffTools(agent), statusLineTool(agent)]),
+  ...AGENTS2.flatMap((agent) => [...infoTools(agent), ...runTools(agent)])
 ];
 function toolsFor({ agents, tools }) {
-  return ALL_TOOLS.filter(({ toolset, agent }) => tools.includes(toolset) && (!agent || agents.includes(agent)));
+  const chosen = ALL_TOOLS.filter(
+    ({ toolset, agent }) => tools.includes(toolset) && (!agent || agents.includes(agent))
+  );
+  return [...new Map(chosen.map((tool) => [tool.name, tool])).values()];
 }
 function selectionFor(flags) {
   try {
-    return loadSettings(flags);
+    return resolveSettings(process.env, [textLayer(FLAGS, flags)]);
   } catch {
     return { agents: ["codex"], tools: ["core"], ...textLayer(FLAGS, flags) };
   }
@@ -7801,7 +8858,7 @@ function cutTexts(value, max, key = "") {
   if (typeof value === "string") return cutMiddle(value, NAMING_FIELDS.has(key) || key === "id" ? 1e3 : max);
   if (Array.isArray(value)) return value.map((entry2) => cutTexts(entry2, max, key));
   if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, entry2]) => [name, cutTexts(entry2, max, name)]));
+  return Object.fromEntries(Object.entries(value).map(([name2, entry2]) => [name2, cutTexts(entry2, max, name2)]));
 }
 function withoutEmptyFields(outcome) {
   const entries = [.../* @__PURE__ */ new Set([...FIRST, ...Object.keys(outcome)])].map((key) => [key, outcome[key]]);
@@ -7845,16 +8902,17 @@ function shorten(outcome, maxChars) {
 
 // plugins/codex-capability-bridge/src/tools/dispatch.ts
 var MASKED_EARLIER = /* @__PURE__ */ new Set([...NAMING_FIELDS, "answer", "diff", "output"]);
-function notServed(name, selection) {
-  const known = ALL_TOOLS.find((tool) => tool.name === name);
+function notServed(name2, selection) {
+  const named = ALL_TOOLS.filter((tool) => tool.name === name2);
+  const known = named.find(({ toolset }) => selection.tools.includes(toolset)) ?? named[0];
   if (!known) {
-    const names = toolsFor(selection).map((tool) => tool.name);
-    return new BridgeError("not_found", `There is no tool "${name}".`, `Use one of: ${names.join(", ")}.`);
+    const names2 = toolsFor(selection).map((tool) => tool.name);
+    return new BridgeError("not_found", `There is no tool "${name2}".`, `Use one of: ${names2.join(", ")}.`);
   }
   const flag2 = selection.tools.includes(known.toolset) ? `--agents ${known.agent}` : `--tools ${known.toolset}`;
   return new BridgeError(
     "policy_denied",
-    `The tool ${name} is not switched on.`,
+    `The tool ${name2} is not switched on.`,
     `The user can start the bridge with ${flag2}.`
   );
 }
@@ -7868,33 +8926,33 @@ function taskTextOf(args) {
   const texts = [args.task, args.prompt, args.query, args.focus, isObject(args.request) && args.request.goal];
   return texts.find((text3) => typeof text3 === "string");
 }
-function release(raw, name, args, settings) {
+function release(raw, name2, args, settings) {
   const outcome = redactDeep(raw, settings?.redactEmails, MASKED_EARLIER);
   const auditLog = settings ? settings.auditLog : setValue(process.env.CODEX_BRIDGE_AUDIT_LOG);
   if (!auditLog) return outcome;
   const task = taskTextOf(args);
-  const warning = appendAudit(auditLog, name, task && redact(task, settings?.redactEmails), outcome);
+  const warning = appendAudit(auditLog, name2, task && redact(task, settings?.redactEmails), outcome);
   return warning ? { ...outcome, warnings: [...outcome.warnings ?? [], warning] } : outcome;
 }
 async function dispatch(calledName, rawArgs, flags, host) {
-  const name = oneLine(redact(typeof calledName === "string" ? calledName : ""), 100);
-  let tool = ALL_TOOLS.find((each) => each.name === name);
+  const name2 = oneLine(redact(typeof calledName === "string" ? calledName : ""), 100);
+  const selection = selectionFor(flags);
+  const tool = toolsFor(selection).find((each) => each.name === name2);
   let settings;
   let caller;
   let args;
   let raw;
   try {
-    settings = loadSettings(flags);
-    tool = toolsFor(settings).find((each) => each.name === name);
-    if (!tool) throw notServed(name, settings);
+    settings = loadSettings(flags, tool?.agent);
+    if (!tool) throw notServed(name2, selection);
     args = tool.input.parse(rawArgs, "");
     caller = callerFor(settings, host);
-    raw = await tool.run(args, caller);
+    raw = await tool.run(args, caller, flags);
   } catch (error) {
-    trace(name, error);
+    trace(name2, error);
     raw = host.signal.aborted ? { status: "cancelled" } : failedWith(error);
   }
-  const outcome = release(raw, name, rawArgs, settings);
+  const outcome = release(raw, name2, rawArgs, settings);
   return { outcome, reply: () => tool?.present?.(outcome, args, caller) ?? plainReply(outcome) };
 }
 
@@ -7928,8 +8986,8 @@ function given(args) {
 function runOptions({ cwd, model, effort, image, timeout, background, preview: preview2 }) {
   return { cwd, model, effort, images: image, timeoutSeconds: numeric(timeout), background, preview: preview2 };
 }
-function fromFile(path, read) {
-  const content = typeof path === "string" ? read(path) : void 0;
+function fromFile(path, read2) {
+  const content = typeof path === "string" ? read2(path) : void 0;
   if (path !== void 0 && content === void 0)
     throw invalid2(`${path} is missing or empty.`, "Give the path of a file.");
   return content;
@@ -8098,7 +9156,7 @@ function isTemporary(path) {
 }
 function copy(from, to) {
   if (statSync(from).isDirectory()) {
-    for (const name of readdirSync(from)) copy(join(from, name), join(to, name));
+    for (const name2 of readdirSync(from)) copy(join(from, name2), join(to, name2));
     return;
   }
   mkdirSync(dirname(to), PRIVATE_FOLDER);
@@ -8109,7 +9167,7 @@ function lastingRoot(home) {
   const isPackage = PLUGIN_DIR === join(root, "plugins", NAME) && existsSync(join(root, MARKETPLACE_FILE));
   if (isPackage && !isTemporary(PLUGIN_DIR)) return root;
   const kept3 = join(home, "app");
-  for (const part of PLUGIN_PARTS.filter((name) => existsSync(join(PLUGIN_DIR, name)))) {
+  for (const part of PLUGIN_PARTS.filter((name2) => existsSync(join(PLUGIN_DIR, name2)))) {
     copy(join(PLUGIN_DIR, part), join(kept3, "plugins", NAME, part));
   }
   mkdirSync(dirname(join(kept3, MARKETPLACE_FILE)), PRIVATE_FOLDER);
@@ -8126,8 +9184,8 @@ function lastingFolders(env) {
   const folders = (variable(env, "PATH", THIS_MACHINE) ?? "").split(delimiter);
   return [...new Set(folders)].filter((folder) => isAbsolute(folder) && !isFromNpm(folder) && !isTemporary(folder));
 }
-function lastingPath(program, env, name = basename(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join(folder, name)), program];
+function lastingPath(program, env, name2 = basename(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find((path) => !isTemporary(path) && THIS_MACHINE.file(path)?.realPath === real);
@@ -8174,22 +9232,22 @@ function asEntry(stored) {
     env: isObject(env) ? env : {}
   };
 }
-function flagIn({ args }, name) {
-  const value = parseArgs({ args, strict: false, options: { [name]: { type: "string" } } }).values[name];
+function flagIn({ args }, name2) {
+  const value = parseArgs({ args, strict: false, options: { [name2]: { type: "string" } } }).values[name2];
   return typeof value === "string" ? value : void 0;
 }
-function usersFlags(entry2, names = ["tools", "config"]) {
-  return names.flatMap((name) => {
-    const value = flagIn(entry2, name);
-    return value === void 0 ? [] : [`--${name}`, value];
+function usersFlags(entry2, names2 = ["tools", "config"]) {
+  return names2.flatMap((name2) => {
+    const value = flagIn(entry2, name2);
+    return value === void 0 ? [] : [`--${name2}`, value];
   });
 }
-var PROXY_VARIABLES = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"].flatMap((name) => [
-  name,
-  name.toLowerCase()
+var PROXY_VARIABLES = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"].flatMap((name2) => [
+  name2,
+  name2.toLowerCase()
 ]);
-function pick(env, names) {
-  return Object.fromEntries(names.flatMap((name) => setValue(env[name]) ? [[name, env[name] ?? ""]] : []));
+function pick(env, names2) {
+  return Object.fromEntries(names2.flatMap((name2) => setValue(env[name2]) ? [[name2, env[name2] ?? ""]] : []));
 }
 function bareEnv(env) {
   const windows = ["PATH", "APPDATA", "LOCALAPPDATA", "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "USERNAME", "USERPROFILE"];
@@ -8323,7 +9381,7 @@ function readExactly(path) {
   }
 }
 function backupsOf(path) {
-  return namesIn(dirname(path)).filter((name) => name.startsWith(`${basename(path)}.`) && name.endsWith(BACKUP_ENDING)).sort().map((name) => join(dirname(path), name));
+  return namesIn(dirname(path)).filter((name2) => name2.startsWith(`${basename(path)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join(dirname(path), name2));
 }
 function replaceFile(path, text3) {
   const beganEmpty = () => backupsOf(path).some((backup) => targetStats(backup)?.size === 0);
@@ -8366,9 +9424,9 @@ function statementsIn(text3) {
   let depth = 0;
   const finish = (end) => {
     const isHeader = tokens[0] === "[";
-    const names = (isHeader ? tokens : tokens.slice(0, tokens.indexOf("="))).filter((token) => !"[].".includes(token)).map((token) => token.replace(/^(["'])(.*)\1$/, "$2"));
-    if (isHeader) table = names;
-    if (tokens.length > 0) statements.push({ key: isHeader ? table : [...table, ...names], isHeader, start, end });
+    const names2 = (isHeader ? tokens : tokens.slice(0, tokens.indexOf("="))).filter((token) => !"[].".includes(token)).map((token) => token.replace(/^(["'])(.*)\1$/, "$2"));
+    if (isHeader) table = names2;
+    if (tokens.length > 0) statements.push({ key: isHeader ? table : [...table, ...names2], isHeader, start, end });
     tokens = [];
   };
   for (const { 0: token, index } of text3.matchAll(TOKEN)) {
@@ -8383,7 +9441,7 @@ function statementsIn(text3) {
   return statements;
 }
 function isUnder(statement, key) {
-  return key.every((name, index) => statement.key[index] === name);
+  return key.every((name2, index) => statement.key[index] === name2);
 }
 function headerOf(text3, table) {
   return statementsIn(text3).find((each) => each.isHeader && each.key.length === table.length && isUnder(each, table));
@@ -8399,13 +9457,13 @@ function without2(text3, key) {
 function format(value) {
   if (typeof value === "string") return JSON.stringify(value).replaceAll("\x7F", "\\u007f");
   if (Array.isArray(value)) return `[${value.map(format).join(", ")}]`;
-  const pairs = Object.entries(value).map(([name, text3]) => `${format(name)} = ${format(text3)}`);
+  const pairs = Object.entries(value).map(([name2, text3]) => `${format(name2)} = ${format(text3)}`);
   return `{${pairs.join(", ")}}`;
 }
 function withValues(text3, table, values) {
   const newline = lineEndingOf(text3);
-  const lines = Object.entries(values).map(([name, value]) => `${newline}${name} = ${format(value)}`);
-  const rest = Object.keys(values).reduce((result, name) => without2(result, [...table, name]), text3);
+  const lines = Object.entries(values).map(([name2, value]) => `${newline}${name2} = ${format(value)}`);
+  const rest = Object.keys(values).reduce((result, name2) => without2(result, [...table, name2]), text3);
   const header = headerOf(rest, table);
   if (header) return rest.slice(0, header.end) + lines.join("") + rest.slice(header.end);
   const block = `[${table.join(".")}]${lines.join("")}`;
@@ -8421,7 +9479,7 @@ var TOOL_TIMEOUT_SECONDS = 300;
 var WAIT_SHARE = 0.8;
 var CC_BRIDGE_VARIABLES = `TIMEOUT MAX_OUTPUT CODEX_SANDBOX CLAUDE_PERMISSION CODEX_MODEL CLAUDE_MODEL CODEX_PATH
   CLAUDE_PATH GIT_PATH ALLOWED_ROOTS POLICY_WRITABLE_PATHS POLICY_READONLY POLICY_ALLOW_NETWORK POLICY_REQUIRE_APPROVAL
-  POLICY_MAX_DEPTH LEGACY_TOOLS INJECT_CONTEXT MAX_ASYNC_HANDOFFS AUDIT_LOG DEBUG ENV_PASSTHROUGH CHAIN_DEPTH CHAIN_SCOPE`.split(/\s+/).map((name) => `CC_BRIDGE_${name}`);
+  POLICY_MAX_DEPTH LEGACY_TOOLS INJECT_CONTEXT MAX_ASYNC_HANDOFFS AUDIT_LOG DEBUG ENV_PASSTHROUGH CHAIN_DEPTH CHAIN_SCOPE`.split(/\s+/).map((name2) => `CC_BRIDGE_${name2}`);
 var FORWARDED = [
   ...CLAUDE_LOGIN_VARIABLES,
   ...PROXY_VARIABLES,
@@ -8471,11 +9529,11 @@ async function setupCodex(codex, settings, env) {
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath(old.env, "claude", claude, env)
   };
-  const ownNames = (registered?.transport.env_vars ?? []).filter((name) => typeof name === "string");
-  const names = [.../* @__PURE__ */ new Set([...ownNames, ...FORWARDED])];
-  await reportHandshake(entry2, settings.codexHome, { ...bareEnv(env), ...pick(env, names) });
-  if (!isDeepStrictEqual(old, entry2) || !isDeepStrictEqual(ownNames, names)) {
-    saveWithBackup(path, withValues(before, TABLE, { ...entry2, env_vars: names }));
+  const ownNames = (registered?.transport.env_vars ?? []).filter((name2) => typeof name2 === "string");
+  const names2 = [.../* @__PURE__ */ new Set([...ownNames, ...FORWARDED])];
+  await reportHandshake(entry2, settings.codexHome, { ...bareEnv(env), ...pick(env, names2) });
+  if (!isDeepStrictEqual(old, entry2) || !isDeepStrictEqual(ownNames, names2)) {
+    saveWithBackup(path, withValues(before, TABLE, { ...entry2, env_vars: names2 }));
     const readBack = await askCodex2(codex, settings, env).catch(() => void 0);
     if (!isDeepStrictEqual(asEntry(readBack?.transport), entry2)) {
       replaceFile(path, before);
@@ -8511,9 +9569,9 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   if (platform === "darwin") return [posix.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32") return [posix.join(setValue(env.XDG_CONFIG_HOME) ?? posix.join(home, ".config"), "Claude")];
   const packages = win32.join(setValue(env.LOCALAPPDATA) ?? win32.join(home, "AppData/Local"), "Packages");
-  const fromStore = machine.list(packages).filter((name) => /^Claude_/i.test(name));
+  const fromStore = machine.list(packages).filter((name2) => /^Claude_/i.test(name2));
   return [
-    ...fromStore.map((name) => win32.join(packages, name, "LocalCache/Roaming/Claude")),
+    ...fromStore.map((name2) => win32.join(packages, name2, "LocalCache/Roaming/Claude")),
     win32.join(setValue(env.APPDATA) ?? win32.join(home, "AppData/Roaming"), "Claude")
   ];
 }
@@ -8572,7 +9630,7 @@ function judgePaths(paths, where, setup2) {
   return { status: "ok", detail: where };
 }
 function pathsOf3(entry2) {
-  const agents = Object.values(COMMAND_VARIABLES).map((name) => entry2.env[name]);
+  const agents = Object.values(COMMAND_VARIABLES).map((name2) => entry2.env[name2]);
   return [entry2.command, entry2.args[0], flagIn(entry2, "project-dir"), ...agents];
 }
 function inClaudeCode(env) {
@@ -8631,7 +9689,7 @@ async function doctorFromOutside(flags, agent, host) {
   const loaded = await diagnose("Settings", async () => {
     const settings = loadSettings(flags);
     const registrations = await checkRegistrations(settings, process.env);
-    const isCalledByCodex = registrations.some(({ name, status }) => /codex/i.test(name) && status !== "skip");
+    const isCalledByCodex = registrations.some(({ name: name2, status }) => /codex/i.test(name2) && status !== "skip");
     const agents = agent ? [agent] : [.../* @__PURE__ */ new Set([...settings.agents, ...isCalledByCodex ? ["claude"] : []])];
     found.push(...(await runDoctor(callerFor(settings, host), agents)).checks, ...registrations);
     return { status: "ok", detail: "" };
@@ -8701,8 +9759,8 @@ function toolService(flags) {
   return {
     instructions: () => instructionsFor(selectionFor(flags)),
     list: () => toolsFor(selectionFor(flags)).map(advertise),
-    async call(name, args, host) {
-      const { text: text3, structured, isError } = (await dispatch(name, args, flags, host)).reply();
+    async call(name2, args, host) {
+      const { text: text3, structured, isError } = (await dispatch(name2, args, flags, host)).reply();
       return { content: [{ type: "text", text: text3 }], structuredContent: structured, ...isError && { isError } };
     }
   };
@@ -8741,7 +9799,7 @@ async function recoverMain([home = "", taskId2 = ""]) {
 }
 
 // plugins/codex-capability-bridge/src/cli/render.ts
-var EXIT_CODES = {
+var EXIT_CODES2 = {
   invalid_request: 2,
   not_found: 2,
   policy_denied: 3,
@@ -8765,14 +9823,14 @@ var FOR_PEOPLE = [
   [/Ask the user to (\w)/g, "Please $1"]
 ];
 function exitCodeOf({ status, failure }) {
-  return failure ? EXIT_CODES[failure.kind] ?? 1 : status === "cancelled" ? 130 : 0;
+  return failure ? EXIT_CODES2[failure.kind] ?? 1 : status === "cancelled" ? 130 : 0;
 }
 function forPeople(next, taskId2 = "ID") {
   return FOR_PEOPLE.reduce((text3, [pattern, words2]) => text3.replace(pattern, words2.replace("ID", taskId2)), next);
 }
 function renderDiagnoses(checks) {
   const lines = checks.map(
-    ({ name, status, detail, fix }) => `${status.padEnd(5)} ${name.padEnd(14)} ${detail}${fix ? `
+    ({ name: name2, status, detail, fix }) => `${status.padEnd(5)} ${name2.padEnd(14)} ${detail}${fix ? `
 ${" ".repeat(21)}Fix: ${fix}` : ""}`
   );
   return lines.join("\n");
@@ -8826,7 +9884,7 @@ ${output.trimEnd()}`}`
 }
 function renderStatus(outcome) {
   const { status, settled, taskId: taskId2, threadId, model, durationMs, failure, warnings = [], lastActivity, next } = outcome;
-  const facts = [
+  const facts2 = [
     taskId2 && `task ${taskId2}`,
     threadId && `thread ${threadId}`,
     model,
@@ -8835,7 +9893,7 @@ function renderStatus(outcome) {
   ];
   return [
     ...warnings.map(({ message }) => `Warning: ${message}`),
-    taskId2 && `${status}: ${facts.filter(Boolean).join(", ")}`,
+    taskId2 && `${status}: ${facts2.filter(Boolean).join(", ")}`,
     lastActivity && `Last activity: ${lastActivity.what}`,
     failure && `Error (${failure.kind}): ${failure.message}`,
     next && `Next: ${forPeople(next, taskId2)}`
@@ -8844,9 +9902,9 @@ function renderStatus(outcome) {
 
 // plugins/codex-capability-bridge/src/cli/setup/arguments.ts
 var isNpmScript = (env) => env.npm_package_name === NAME && /^run(-script)?$/.test(env.npm_command ?? "");
-function refuseSwallowedFlags(names, env) {
-  const valueFor = (name) => env[`npm_config_${name.replaceAll("-", "_")}`] ?? "";
-  const lost = names.find((name) => (name === "scope" ? /^@?(user|project|local)$/ : /./).test(valueFor(name)));
+function refuseSwallowedFlags(names2, env) {
+  const valueFor = (name2) => env[`npm_config_${name2.replaceAll("-", "_")}`] ?? "";
+  const lost = names2.find((name2) => (name2 === "scope" ? /^@?(user|project|local)$/ : /./).test(valueFor(name2)));
   if (!lost || !isNpmScript(env)) return;
   throw new BridgeError(
     "invalid_request",
@@ -8858,16 +9916,16 @@ function readArguments(args, env, flagNames, switchNames) {
   refuseSwallowedFlags([...flagNames, ...switchNames], env);
   const options = {
     help: { type: "boolean", short: "h" },
-    ...Object.fromEntries(flagNames.map((name) => [name, { type: "string" }])),
-    ...Object.fromEntries(switchNames.map((name) => [name, { type: "boolean" }]))
+    ...Object.fromEntries(flagNames.map((name2) => [name2, { type: "string" }])),
+    ...Object.fromEntries(switchNames.map((name2) => [name2, { type: "boolean" }]))
   };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const blank = flagNames.find((name) => String(values[name]).trim() === "");
+  const blank = flagNames.find((name2) => String(values[name2]).trim() === "");
   if (blank) throw new BridgeError("invalid_request", `--${blank} is empty.`, "Give it a value, or leave it out.");
   return {
     positionals,
     flags: Object.fromEntries(Object.entries(values).filter(([, value]) => value !== true)),
-    switches: new Set(Object.keys(values).filter((name) => values[name] === true))
+    switches: new Set(Object.keys(values).filter((name2) => values[name2] === true))
   };
 }
 function typedPath(path, env) {
@@ -8899,12 +9957,12 @@ function variablesFor(node, settings, env) {
     ...process.platform !== "win32" && { PATH: [...folders].join(delimiter) }
   };
 }
-async function setupDesktop(path, projectDir, settings, env) {
+async function setupDesktop(path, projectDir2, settings, env) {
   const stored = readDesktopEntry(path);
   const old = asEntry(stored);
   const node = lastingNode(env);
   const codex = await findOrNote("codex", settings, env);
-  const flags = ["--agents", "codex", "--project-dir", projectDir, "--wait", String(WAIT_SECONDS), ...usersFlags(old)];
+  const flags = ["--agents", "codex", "--project-dir", projectDir2, "--wait", String(WAIT_SECONDS), ...usersFlags(old)];
   const entry2 = {
     command: node,
     args: [serverIn(lastingRoot(settings.home)), ...flags],
@@ -8912,9 +9970,9 @@ async function setupDesktop(path, projectDir, settings, env) {
   };
   await reportHandshake(entry2, parse(resolve()).root, bareEnv(env));
   writeDesktopEntry(path, { ...stored, ...entry2 });
-  console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir} in ${path}`);
+  console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir2} in ${path}`);
   const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
-    (name) => env[name] && !entry2.env[name]
+    (name2) => env[name2] && !entry2.env[name2]
   );
   if (shellOnly.length > 0) {
     console.log(
@@ -9034,10 +10092,10 @@ function refuseExtra(extra, command) {
   if (extra === void 0) return;
   throw new BridgeError("invalid_request", `${command} does not take ${extra}.`, 'See "codex-bridge setup --help".');
 }
-function hostFor({ positionals: [name = "claude", extra], flags }) {
-  const host = HOSTS[choice("claude", "codex", "desktop").parse(name, "host")];
+function hostFor({ positionals: [name2 = "claude", extra], flags }) {
+  const host = HOSTS[choice("claude", "codex", "desktop").parse(name2, "host")];
   const foreign = Object.keys(flags).find((flag2) => !host.flags.includes(flag2));
-  refuseExtra(foreign ? `--${foreign}` : extra, `The host ${name}`);
+  refuseExtra(foreign ? `--${foreign}` : extra, `The host ${name2}`);
   return host;
 }
 function refuseCowork(env) {
@@ -9054,10 +10112,10 @@ function help() {
 }
 async function forEachHost(steps) {
   let code = 0;
-  for (const [name, step] of Object.entries(steps)) {
+  for (const [name2, step] of Object.entries(steps)) {
     await step().catch((fault) => {
       const error = toBridgeError(fault);
-      console.error(`${name} failed: ${error.message}
+      console.error(`${name2} failed: ${error.message}
 ${error.next}`);
       code = 1;
     });
@@ -9137,13 +10195,13 @@ function terminalHost() {
   for (const signal of STOP_SIGNALS) process.on(signal, cancel);
   const ask = async (question, signal) => {
     clear();
-    const prompt = createInterface({ input: stdin, output: stderr }).on("SIGINT", cancel);
+    const prompt2 = createInterface({ input: stdin, output: stderr }).on("SIGINT", cancel);
     try {
-      return /^y(es)?$/i.test((await prompt.question(`${printable(question)} [y/N] `, { signal })).trim()) ? "approved" : "declined";
+      return /^y(es)?$/i.test((await prompt2.question(`${printable(question)} [y/N] `, { signal })).trim()) ? "approved" : "declined";
     } catch {
       return "unanswered";
     } finally {
-      prompt.close();
+      prompt2.close();
     }
   };
   return {
@@ -9188,7 +10246,7 @@ function show(outcome, asJson) {
   return exitCodeOf(outcome);
 }
 async function callWhole(tool, args, flags, host) {
-  const call = async (name, values) => (await dispatch(name, values, flags, host)).outcome;
+  const call = async (name2, values) => (await dispatch(name2, values, flags, host)).outcome;
   let outcome = await call(tool, args);
   while (outcome.status === "running" && !("taskId" in args) && !args.background) {
     const { taskId: taskId2 } = outcome;
@@ -9203,14 +10261,14 @@ async function callWhole(tool, args, flags, host) {
 async function doctor(argv2) {
   const { values } = parseArgs({ args: argv2, options: { ...COMMON2, agent: { type: "string" } } });
   if (values.help) return print(HELP);
-  const report3 = await doctorFromOutside(
+  const report4 = await doctorFromOutside(
     { "--project-dir": values["project-dir"] },
     agentName.parse(values.agent, "--agent"),
     terminalHost()
   );
-  const checks = report3.checks.map((check) => ({ ...check, fix: check.fix && forPeople(check.fix) }));
-  print(values.json ? JSON.stringify(report3, null, 2) : renderDiagnoses(checks));
-  return report3.healthy ? 0 : 1;
+  const checks = report4.checks.map((check) => ({ ...check, fix: check.fix && forPeople(check.fix) }));
+  print(values.json ? JSON.stringify(report4, null, 2) : renderDiagnoses(checks));
+  return report4.healthy ? 0 : 1;
 }
 var STANDALONE = {
   setup,
@@ -9223,11 +10281,11 @@ var STANDALONE = {
   "internal-worker": workerMain,
   "internal-recover": recoverMain
 };
-async function runCommand(name, argv2) {
-  const standalone = Object.hasOwn(STANDALONE, name) && STANDALONE[name];
+async function runCommand(name2, argv2) {
+  const standalone = Object.hasOwn(STANDALONE, name2) && STANDALONE[name2];
   if (standalone) return standalone(argv2);
-  const command = Object.hasOwn(COMMANDS, name) && COMMANDS[name];
-  if (!command) throw invalid2(`There is no command "${name}".`, 'See "codex-bridge --help".');
+  const command = Object.hasOwn(COMMANDS, name2) && COMMANDS[name2];
+  if (!command) throw invalid2(`There is no command "${name2}".`, 'See "codex-bridge --help".');
   const parsed2 = parseArgs({ args: argv2, options: { ...COMMON2, ...command.options }, allowPositionals: true });
   const values = parsed2.values;
   if (values.help) return print(HELP);
@@ -9241,7 +10299,7 @@ async function runCommand(name, argv2) {
   host.clear();
   await releaseKeptProcess();
   const code = show(outcome, !!values.json);
-  return name === "cancel" && outcome.status === "cancelled" ? 0 : code;
+  return name2 === "cancel" && outcome.status === "cancelled" ? 0 : code;
 }
 
 // plugins/codex-capability-bridge/src/main.ts
@@ -9256,14 +10314,14 @@ function main(argv2) {
   });
   const { help: help2, version, ...flags } = values;
   if (help2 || version) return runCommand(help2 ? "help" : "version", []);
-  return serve(Object.fromEntries(Object.entries(flags).map(([name, value]) => [`--${name}`, value])));
+  return serve(Object.fromEntries(Object.entries(flags).map(([name2, value]) => [`--${name2}`, value])));
 }
-function report2(error) {
+function report3(error) {
   const isUsage = errorCode(error)?.toString().startsWith("ERR_PARSE_ARGS");
   const fault = isUsage ? new BridgeError("invalid_request", messageOf(error), 'See "codex-bridge --help".') : error;
   return show({ ...redactDeep(failedWith(fault)) }, process.argv.includes("--json"));
 }
 process.stdout.on("error", () => {
 });
-process.exitCode = await Promise.resolve(process.argv.slice(2)).then(main).catch(report2);
+process.exitCode = await Promise.resolve(process.argv.slice(2)).then(main).catch(report3);
 process.stdout.write("", () => process.stderr.write("", () => process.exit()));

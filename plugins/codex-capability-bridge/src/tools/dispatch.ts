@@ -9,10 +9,10 @@ import { type Caller, callerFor } from '../delegation/request.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { appendAudit } from '../tasks/audit.ts';
 import { failedWith, NAMING_FIELDS } from '../tasks/result.ts';
-import { ALL_TOOLS, type Selection, toolsFor } from './registry.ts';
+import { ALL_TOOLS, type Selection, selectionFor, toolsFor } from './registry.ts';
 import { type Flags, loadSettings } from './settings.ts';
 import { shorten } from './shorten.ts';
-import type { Outcome, Reply, Tool } from './tool.ts';
+import type { Outcome, Reply } from './tool.ts';
 
 /** These were masked whole before they were stored. Masking a page of one again would move its offsets. */
 const MASKED_EARLIER = new Set([...NAMING_FIELDS, 'answer', 'diff', 'output']);
@@ -24,7 +24,8 @@ export interface Answered {
 }
 
 function notServed(name: string, selection: Selection): BridgeError {
-  const known = ALL_TOOLS.find((tool) => tool.name === name);
+  const named = ALL_TOOLS.filter((tool) => tool.name === name);
+  const known = named.find(({ toolset }) => selection.tools.includes(toolset)) ?? named[0];
   if (!known) {
     const names = toolsFor(selection).map((tool) => tool.name);
     return new BridgeError('not_found', `There is no tool "${name}".`, `Use one of: ${names.join(', ')}.`);
@@ -63,18 +64,18 @@ function release(raw: object, name: string, args: unknown, settings?: Settings):
 /** The one boundary for every call, from a host or from the command line. It validates, runs and catches. */
 export async function dispatch(calledName: unknown, rawArgs: unknown, flags: Flags, host: Host): Promise<Answered> {
   const name = oneLine(redact(typeof calledName === 'string' ? calledName : ''), 100);
-  let tool: Tool | undefined = ALL_TOOLS.find((each) => each.name === name);
+  const selection = selectionFor(flags);
+  const tool = toolsFor(selection).find((each) => each.name === name);
   let settings: Settings | undefined;
   let caller: Caller | undefined;
   let args: unknown;
   let raw: object;
   try {
-    settings = loadSettings(flags);
-    tool = toolsFor(settings).find((each) => each.name === name);
-    if (!tool) throw notServed(name, settings);
+    settings = loadSettings(flags, tool?.agent);
+    if (!tool) throw notServed(name, selection);
     args = tool.input.parse(rawArgs, '');
     caller = callerFor(settings, host);
-    raw = await tool.run(args, caller);
+    raw = await tool.run(args, caller, flags);
   } catch (error) {
     trace(name, error);
     raw = host.signal.aborted ? { status: 'cancelled' } : failedWith(error);

@@ -1,9 +1,27 @@
-import { type Env, FLAGS, resolveSettings, type Settings, textLayer, VARIABLES } from '../base/config.ts';
+import {
+  type AgentName,
+  type Env,
+  FLAGS,
+  resolveSettings,
+  type Settings,
+  textLayer,
+  VARIABLES,
+} from '../base/config.ts';
+import { ccBridgeLayer } from './cc-bridge/variables.ts';
+import { safeAgentLayer } from './safe-agent/config-file.ts';
 
 /** The flags that the bridge was started with, by their names with dashes. */
 export type Flags = Env;
 
-/** Read afresh for each call, so that a corrected config.json takes effect with no restart. */
-export function loadSettings(flags: Flags): Settings {
-  return resolveSettings(process.env, [textLayer(VARIABLES, process.env), textLayer(FLAGS, flags)]);
+/**
+ * Read afresh for each call, so that a corrected file takes effect with no restart.
+ * The other bridges' settings can hold one agent to reading, which counts where `agent` names it.
+ */
+export function loadSettings(flags: Flags, agent?: AgentName): Settings {
+  const foreign = [ccBridgeLayer(process.env, agent), safeAgentLayer(flags, process.env)];
+  return resolveSettings(
+    process.env,
+    [...foreign.map(({ layer }) => layer), textLayer(VARIABLES, process.env), textLayer(FLAGS, flags)],
+    foreign.flatMap(({ warnings }) => warnings),
+  );
 }

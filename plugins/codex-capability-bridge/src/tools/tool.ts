@@ -2,6 +2,7 @@ import type { AgentName, Settings } from '../base/config.ts';
 import type { JsonObject, Schema } from '../base/schema.ts';
 import type { Caller } from '../delegation/request.ts';
 import type { TaskResult } from '../tasks/result.ts';
+import type { Flags } from './settings.ts';
 
 export type Toolset = Settings['tools'][number];
 
@@ -24,7 +25,7 @@ export interface Tool<Args = unknown> {
   description: string;
   input: Schema<Args>;
   /** Translates the arguments and calls the domain. It holds no policy. */
-  run(args: Args, caller: Caller): Promise<object>;
+  run(args: Args, caller: Caller, flags: Flags): Promise<object>;
   /** Turns the masked outcome into another interface's shape. `args` and `caller` are absent after an early refusal. */
   present?(outcome: Outcome, args?: Args, caller?: Caller): Reply;
 }
