@@ -9498,7 +9498,7 @@ async function askCodex2(codex, settings, env) {
   const result = await run(withArgs(codex, "mcp", "get", CODEX_SERVER, "--json"), options);
   if (result.code === 0) return JSON.parse(result.stdout.toString());
   if (result.stderr.includes("No MCP server named")) return void 0;
-  const reason = result.stderr.replace(/^(WARNING:|\s*\d* +\|).*$/gm, "").replace(/\s+/g, " ");
+  const reason = result.stderr.replace(/^(WARNING:|\s*\d* +\|)[^\n]*/gm, "").replace(/\s+/g, " ");
   throw new BridgeError(
     "invalid_request",
     `Codex ${describeExit(result)} on reading ${codexConfigPath(settings)}: ${reason.trim()}`,
@@ -9622,7 +9622,7 @@ function removeDesktopEntry(path) {
 // plugins/codex-capability-bridge/src/cli/setup/registrations.ts
 function judgePaths(paths, where, setup2) {
   const absolute = paths.filter((path) => path !== void 0 && isAbsolute(path));
-  const fix = `Run "codex-bridge ${setup2}" again, from where the bridge is now.`;
+  const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
   const gone = absolute.find((path) => !existsSync(path));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);

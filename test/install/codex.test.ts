@@ -114,6 +114,7 @@ test('a config.toml that setup cannot edit is named and left alone', async (t) =
   const w = await userWorld(t);
   const cases = [
     ['model = "x"\ntoken = "hunter2\n', /config\.toml.*(:2:|line 2)/],
+    ['model = "x"\rtoken = "hunter2"\r', /carriage return must be followed by newline/],
     ['mcp_servers = { other = { command = "a" } }\n', /mcp_servers in an inline or dotted form/],
     ['[mcp_servers]\ncodex-bridge.command = "a"\n', /mcp_servers\.codex-bridge in an inline or dotted form/],
     [Buffer.from('\uFEFFmodel = "x"\n', 'utf16le'), /config\.toml is not UTF-8/],

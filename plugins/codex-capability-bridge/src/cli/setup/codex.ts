@@ -54,7 +54,7 @@ async function askCodex(codex: Command, settings: Settings, env: Env): Promise<R
   if (result.code === 0) return JSON.parse(result.stdout.toString());
   if (result.stderr.includes('No MCP server named')) return undefined;
   // Codex quotes the faulty line, and that line may hold a secret.
-  const reason = result.stderr.replace(/^(WARNING:|\s*\d* +\|).*$/gm, '').replace(/\s+/g, ' ');
+  const reason = result.stderr.replace(/^(WARNING:|\s*\d* +\|)[^\n]*/gm, '').replace(/\s+/g, ' ');
   throw new BridgeError(
     'invalid_request',
     `Codex ${describeExit(result)} on reading ${codexConfigPath(settings)}: ${reason.trim()}`,

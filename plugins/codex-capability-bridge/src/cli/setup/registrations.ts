@@ -23,7 +23,7 @@ type Verdict = Omit<RegistrationCheck, 'name'>;
 
 function judgePaths(paths: (string | undefined)[], where: string, setup: string): Verdict {
   const absolute = paths.filter((path) => path !== undefined && isAbsolute(path)) as string[];
-  const fix = `Run "codex-bridge ${setup}" again, from where the bridge is now.`;
+  const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup}", or its npm script in a clone.`;
   const gone = absolute.find((path) => !existsSync(path));
   if (gone) return { status: 'fail', detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
