@@ -44,6 +44,7 @@ function toBridgeError(error) {
       return new BridgeError("crashed", message, "Give your user access to that path, then try again.");
     case "ENAMETOOLONG":
     case "ENOTDIR":
+    case "EISDIR":
     case "ELOOP":
       return new BridgeError("invalid_request", message, "Correct that path, then try again.");
     default:
@@ -126,8 +127,8 @@ function number({ min, max, whole } = {}) {
   return {
     json: { type: whole ? "integer" : "number" },
     parse(value, at) {
-      const isNumber = typeof value === "number" && (whole ? Number.isInteger(value) : Number.isFinite(value));
-      if (isNumber && value >= (min ?? value) && value <= (max ?? value)) return value;
+      const isNumber2 = typeof value === "number" && (whole ? Number.isInteger(value) : Number.isFinite(value));
+      if (isNumber2 && value >= (min ?? value) && value <= (max ?? value)) return value;
       return mismatch(at, `a ${whole ? "whole " : ""}number${range}`, value);
     }
   };
@@ -210,6 +211,7 @@ function object(shape) {
 }
 
 // plugins/codex-capability-bridge/src/base/redact.ts
+var LONGEST_SECRET = 2e4;
 var MASK = "[REDACTED]";
 var SECRET_NAME = /(?:token|secret|passw(?:or)?d|passphrase|(?:db|smtp|user|admin)_pass|secret_key_base|(?:api|access|secret|private)[_-]?key)/.source;
 function atWordStart(token) {
@@ -353,8 +355,17 @@ function namesIn(folder) {
 function readText(path) {
   return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
 }
+function readUserText(path) {
+  try {
+    return unlessMissing(() => new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));
+  } catch (error) {
+    if (errorCode(error) === "EISDIR") throw new BridgeError("invalid_request", `${path} is a folder.`, "Name a file.");
+    if (errorCode(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+    throw new BridgeError("invalid_request", `${path} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
+  }
+}
 function readUserJson(path) {
-  const source = readText(path);
+  const source = readUserText(path);
   if (!source?.trim()) return void 0;
   try {
     return JSON.parse(source);
@@ -412,6 +423,9 @@ function writeAtomic(path, data, mode = 384) {
 // builtin:node:child_process
 var spawn = (...args) => builtin("node:child_process").spawn(...args);
 var spawnSync = (...args) => builtin("node:child_process").spawnSync(...args);
+
+// builtin:node:stream
+var PassThrough = /* @__PURE__ */ member("node:stream", "PassThrough");
 
 // plugins/codex-capability-bridge/src/base/process-tree.ts
 function startTime(pid) {
@@ -477,6 +491,27 @@ function killTagged(taskId2) {
   }
 }
 
+// plugins/codex-capability-bridge/src/base/text.ts
+function sliceWhole(text3, start, end = text3.length) {
+  const whole = (index) => /[\udc00-\udfff]/.test(text3[index] ?? "") ? index - 1 : index;
+  return text3.slice(whole(start), whole(end));
+}
+function oneLine(text3, max) {
+  const line = text3.replace(/\s+/g, " ").trim();
+  return line.length > max ? `${sliceWhole(line, 0, max - 1)}\u2026` : line;
+}
+function cutMiddle(text3, max) {
+  if (text3.length <= max) return text3;
+  const head = Math.floor(max / 3);
+  const tail = sliceWhole(text3, text3.length - (max - head));
+  return `${sliceWhole(text3, 0, head)}
+[\u2026 ${text3.length - max} characters left out \u2026]
+${tail}`;
+}
+function listSome(items, max = 20) {
+  return items.slice(0, max).join(", ") + (items.length > max ? ` and ${items.length - max} more` : "");
+}
+
 // plugins/codex-capability-bridge/src/base/time.ts
 function sleep(ms, signal) {
   return new Promise((resolve2) => {
@@ -488,6 +523,14 @@ function sleep(ms, signal) {
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
+}
+function deferred() {
+  let resolve2 = () => {
+  };
+  const promise = new Promise((settle2) => {
+    resolve2 = settle2;
+  });
+  return { promise, resolve: resolve2 };
 }
 function settlesWithin(promise, ms) {
   return new Promise((resolve2) => {
@@ -648,6 +691,10 @@ function textLayer(names2, values) {
   for (const [key, candidates] of Object.entries(names2)) {
     const name2 = candidates.find((candidate) => setValue(values[candidate]));
     if (!name2) continue;
+    if (name2 === "--wait" && values[name2] === "none") {
+      layer = { ...layer, waitSeconds: void 0 };
+      continue;
+    }
     const [outer = key, inner] = key.split(".");
     const parent = inner ? policySchema : configSchema;
     const type = parent.json.properties[inner ?? outer]?.type;
@@ -721,6 +768,7 @@ function trace(...parts) {
 
 // plugins/codex-capability-bridge/src/base/process.ts
 var STDERR_TAIL_CHARS = 16e3;
+var STDERR_KEPT_CHARS = 2 * (STDERR_TAIL_CHARS + LONGEST_SECRET);
 var KILL_AFTER_MS = 1e3;
 var DRAIN_MS = 250;
 function withArgs(command, ...args) {
@@ -731,30 +779,44 @@ function describeExit({ code, signal, startError }) {
   return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }
 var Child = class {
+  /** A program that could not be started has no pid, and streams that lead nowhere. */
   process;
   /** Never rejects. */
   exited;
-  stderr = "";
+  rawStderr = "";
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    this.process = spawn(file, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
-    this.process.stdin.on("error", () => {
-    });
-    this.process.stderr.setEncoding("utf8").on("data", (chunk) => {
-      this.stderr = (this.stderr + chunk).slice(-STDERR_TAIL_CHARS);
-    });
-    this.exited = new Promise((resolve2) => {
-      const closed = new Promise((done) => this.process.once("close", done));
-      this.process.on("error", (startError) => resolve2({ code: null, signal: null, startError }));
-      this.process.once("exit", async (code, signal) => {
+    const { promise, resolve: resolve2 } = deferred();
+    const failToStart = (startError) => resolve2({ code: null, signal: null, startError });
+    this.exited = promise;
+    try {
+      const child = spawn(file, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
+      const closed = new Promise((done) => child.once("close", done));
+      child.on("error", failToStart).once("exit", async (code, signal) => {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
         resolve2({ code, signal });
       });
-    });
+      child.stdin.on("error", () => {
+      });
+      child.stderr.setEncoding("utf8").on("data", (chunk) => {
+        this.rawStderr = (this.rawStderr + chunk).slice(-STDERR_KEPT_CHARS);
+      });
+      this.process = child;
+    } catch (error) {
+      failToStart(error);
+      this.process = { stdin: new PassThrough().on("error", () => {
+      }).resume(), stdout: new PassThrough().end() };
+    }
     if (this.process.pid) onSpawn?.(this.process.pid);
+  }
+  /** The end of what it wrote to stderr, masked. Where the start is lost, so is any secret that the cut went through. */
+  get stderr() {
+    const masked = redact(this.rawStderr);
+    const unsafe = this.rawStderr.length === STDERR_KEPT_CHARS ? LONGEST_SECRET : 0;
+    return sliceWhole(masked, Math.max(unsafe, masked.length - STDERR_TAIL_CHARS));
   }
   /** Closes stdin, then escalates to SIGTERM after `graceMs`, then to SIGKILL. */
   async stop(graceMs = 0) {
@@ -769,13 +831,7 @@ var Child = class {
 };
 async function run(command, options) {
   const { input, timeoutMs = 3e4, signal, maxBytes = Number.POSITIVE_INFINITY, onOutput } = options;
-  let child;
-  try {
-    child = new Child(command, options);
-  } catch (error) {
-    if (error.syscall !== "spawn") throw error;
-    return { code: null, signal: null, startError: error, stdout: Buffer.alloc(0), stderr: "" };
-  }
+  const child = new Child(command, options);
   const chunks = [];
   let size = 0;
   let stoppedBy;
@@ -798,27 +854,6 @@ async function run(command, options) {
   clearTimeout(timer);
   signal?.removeEventListener("abort", onAbort);
   return { ...exit, stdout: Buffer.concat(chunks), stderr: child.stderr, stoppedBy };
-}
-
-// plugins/codex-capability-bridge/src/base/text.ts
-function sliceWhole(text3, start, end = text3.length) {
-  const whole = (index) => /[\udc00-\udfff]/.test(text3[index] ?? "") ? index - 1 : index;
-  return text3.slice(whole(start), whole(end));
-}
-function oneLine(text3, max) {
-  const line = text3.replace(/\s+/g, " ").trim();
-  return line.length > max ? `${sliceWhole(line, 0, max - 1)}\u2026` : line;
-}
-function cutMiddle(text3, max) {
-  if (text3.length <= max) return text3;
-  const head = Math.floor(max / 3);
-  const tail = sliceWhole(text3, text3.length - (max - head));
-  return `${sliceWhole(text3, 0, head)}
-[\u2026 ${text3.length - max} characters left out \u2026]
-${tail}`;
-}
-function listSome(items, max = 20) {
-  return items.slice(0, max).join(", ") + (items.length > max ? ` and ${items.length - max} more` : "");
 }
 
 // plugins/codex-capability-bridge/src/agents/failures.ts
@@ -1119,6 +1154,9 @@ var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
 
+// builtin:node:querystring
+var unescape = (...args) => builtin("node:querystring").unescape(...args);
+
 // builtin:node:vm
 var runInNewContext = (...args) => builtin("node:vm").runInNewContext(...args);
 
@@ -1139,30 +1177,67 @@ var TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"
 var TIME_LIMIT_MS = 5e3;
 var listOf = (value) => Array.isArray(value) ? value : [];
 var fieldsOf = (value) => isObject(value) ? value : {};
+var isNumber = (value) => typeof value === "number";
+var isNames = (value) => Array.isArray(value) && value.every((name2) => typeof name2 === "string");
+var FORMS = [
+  ["a number", isNumber, ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"]],
+  ["a number", isNumber, ["minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"]],
+  ["a list", Array.isArray, ["enum", "anyOf", "oneOf", "allOf", "prefixItems"]],
+  ["a list of names", isNames, ["required"]],
+  ["an object", isObject, ["properties", "$defs", "definitions"]],
+  ["true or false", (value) => typeof value === "boolean", ["uniqueItems"]],
+  ["a regular expression", isPattern, ["pattern"]]
+];
+function isPattern(value) {
+  try {
+    return typeof value === "string" && !!new RegExp(value, "u");
+  } catch {
+    return false;
+  }
+}
 function follow(root, reference) {
   if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return void 0;
-  const steps = reference.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-  return steps.reduce((node, step) => node?.[step], root);
+  const steps = reference.split("/").slice(1).map((step) => unescape(step).replaceAll("~1", "/").replaceAll("~0", "~"));
+  return steps.reduce((node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value, root);
 }
-function schemaFault(root, schema = root) {
-  if (!isObject(schema)) return typeof schema === "boolean" ? void 0 : `${JSON.stringify(schema)} is not a schema`;
-  const keyword = UNCHECKED.find((name2) => name2 in schema);
-  if (keyword) return `the keyword "${keyword}" is not supported`;
+function ownFault(root, schema) {
+  const unchecked = UNCHECKED.find((name2) => name2 in schema);
+  if (unchecked) return `the keyword "${unchecked}" is not supported`;
   if ("$ref" in schema && follow(root, schema.$ref) === void 0)
-    return `"$ref": "${schema.$ref}" leads nowhere in it`;
+    return `"$ref": ${JSON.stringify(schema.$ref)} leads nowhere in it`;
   const type = [schema.type ?? []].flat().find((name2) => !TYPES.includes(name2));
   if (type !== void 0) return `${JSON.stringify(type)} is not a type`;
-  try {
-    new RegExp(String(schema.pattern), "u");
-  } catch {
-    return `the pattern ${JSON.stringify(schema.pattern)} is invalid`;
+  for (const [form, fits, keywords] of FORMS) {
+    const keyword = keywords.find((name2) => name2 in schema && !fits(schema[name2]));
+    if (keyword) return `"${keyword}" must be ${form}, not ${JSON.stringify(schema[keyword])}`;
   }
-  const children = [
+  return void 0;
+}
+function subschemas(root, schema) {
+  return [
     ...["properties", "$defs", "definitions"].flatMap((name2) => Object.values(fieldsOf(schema[name2]))),
     ...["anyOf", "oneOf", "allOf", "prefixItems"].flatMap((name2) => listOf(schema[name2])),
-    ...["items", "additionalProperties", "not"].flatMap((name2) => name2 in schema ? [schema[name2]] : [])
+    ...["items", "additionalProperties", "not"].flatMap((name2) => name2 in schema ? [schema[name2]] : []),
+    ..."$ref" in schema ? [follow(root, schema.$ref)] : []
   ];
-  return children.map((child) => schemaFault(root, child)).find(Boolean);
+}
+function schemaFault(root) {
+  const schemas = /* @__PURE__ */ new Set([root]);
+  for (const schema of schemas) {
+    if (typeof schema === "boolean") continue;
+    if (!isObject(schema)) return `${JSON.stringify(schema)} is not a schema`;
+    const fault = ownFault(root, schema);
+    if (fault) return fault;
+    for (const inner of subschemas(root, schema)) schemas.add(inner);
+  }
+  return void 0;
+}
+function canonical(value) {
+  const byKey = ([one], [other]) => one < other ? -1 : 1;
+  return JSON.stringify(
+    value,
+    (_key, part) => isObject(part) ? Object.fromEntries(Object.entries(part).sort(byKey)) : part
+  );
 }
 function typesOf(value) {
   if (Number.isInteger(value)) return ["integer", "number"];
@@ -1187,10 +1262,9 @@ function* brokenBounds(schema, value) {
   }
   if (typeof value === "string" && "pattern" in schema && !new RegExp(String(schema.pattern), "u").test(value))
     yield "pattern";
-  if ("const" in schema && !isDeepStrictEqual(schema.const, value)) yield "const";
-  if ("enum" in schema && !listOf(schema.enum).some((option) => isDeepStrictEqual(option, value))) yield "enum";
-  if (schema.uniqueItems && new Set(listOf(value).map((item) => JSON.stringify(item))).size < listOf(value).length)
-    yield "uniqueItems";
+  if ("const" in schema && canonical(schema.const) !== canonical(value)) yield "const";
+  if ("enum" in schema && !listOf(schema.enum).map(canonical).includes(canonical(value))) yield "enum";
+  if (schema.uniqueItems && new Set(listOf(value).map(canonical)).size < listOf(value).length) yield "uniqueItems";
 }
 function* mismatches(root, schema, value, at) {
   if (schema === false) yield `${at} is not allowed`;
@@ -1343,6 +1417,9 @@ function chainOfThread(meta, store) {
   const threads = [meta.threadId, isObject(turn) && turn.session_id].filter((id) => typeof id === "string");
   const taskIds = threads.flatMap((id) => id && store?.latestTaskOf(id) || []);
   return taskIds.map((taskId2) => store && readText(store.scratch(taskId2, CHAIN_FILE))).find(Boolean);
+}
+function saveChain({ scratch, chain }) {
+  writeAtomic(join(scratch, CHAIN_FILE), chain.CODEX_BRIDGE_CHAIN ?? "");
 }
 function ccBridgeLimit(projectRoot) {
   const text3 = setValue(process.env.CC_BRIDGE_CHAIN_SCOPE);
@@ -1665,9 +1742,9 @@ var FORMAT = 1;
 var TASK_ID = /^[0-9a-f]{12}$/;
 function isRecord(value, taskId2) {
   if (!isObject(value) || value.taskId !== taskId2) return false;
-  const { owner, thread, result, cwd, createdAt } = value;
+  const { owner, thread, result, cwd, createdAt, title } = value;
   const hasParts = isObject(owner) && isObject(thread) && isObject(result) && typeof result.status === "string";
-  return hasParts && typeof cwd === "string" && typeof createdAt === "string";
+  return hasParts && [cwd, createdAt, title].every((text3) => typeof text3 === "string");
 }
 var Store = class {
   home;
@@ -1694,6 +1771,9 @@ var Store = class {
   create(record) {
     mkdirSync(this.scratch(record.taskId), PRIVATE_FOLDER);
     this.write(record);
+  }
+  clearScratch(taskId2) {
+    rmSync(this.scratch(taskId2), { recursive: true, force: true, maxRetries: 3 });
   }
   write(record) {
     writeAtomic(this.folder(record.taskId, "record.json"), JSON.stringify(record));
@@ -3062,8 +3142,8 @@ function noteChild(store, taskId2, pid) {
   }
 }
 async function stopOrphans(store, taskId2) {
-  const lines = (readText(store.scratch(taskId2, "children")) ?? "").split("\n").filter((line) => line.endsWith("}"));
-  const children = lines.map((line) => JSON.parse(line));
+  const lines = (readText(store.scratch(taskId2, "children")) ?? "").split("\n");
+  const children = lines.flatMap((line) => parseOrUndefined(line) ?? []);
   for (const signal of ["SIGTERM", "SIGKILL"]) {
     const live = children.filter(isSameProcess);
     for (const { pid } of live) killTree(pid, signal);
@@ -3072,15 +3152,426 @@ async function stopOrphans(store, taskId2) {
   killTagged(taskId2);
 }
 
+// plugins/codex-capability-bridge/src/rpc/lines.ts
+var NEWLINE = 10;
+var EDGE_BYTES = 200;
+var LineReader = class {
+  constructor(maxBytes, onLine, onOversized) {
+    this.maxBytes = maxBytes;
+    this.onLine = onLine;
+    this.onOversized = onOversized;
+  }
+  maxBytes;
+  onLine;
+  onOversized;
+  decoder = new TextDecoder();
+  parts = [];
+  bytes = 0;
+  push(chunk) {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
+      this.hold(chunk.subarray(start, end));
+      this.flush();
+      start = end + 1;
+    }
+    if (start < chunk.length) this.hold(chunk.subarray(start));
+  }
+  /** Hands over what is held, as at the end of the stream. */
+  flush() {
+    const [held, bytes] = [Buffer.concat(this.parts), this.bytes];
+    this.parts = [];
+    this.bytes = 0;
+    if (bytes > this.maxBytes) {
+      const [head, tail] = [held.subarray(0, EDGE_BYTES), held.subarray(-EDGE_BYTES)];
+      this.onOversized({ bytes, head: this.decoder.decode(head), tail: this.decoder.decode(tail) });
+      return;
+    }
+    const line = this.decoder.decode(held).trim();
+    if (line) this.onLine(line);
+  }
+  hold(part) {
+    this.parts.push(part);
+    this.bytes += part.length;
+    if (this.bytes <= this.maxBytes) return;
+    const held = Buffer.concat(this.parts);
+    const isLong = held.length > 2 * EDGE_BYTES;
+    this.parts = [isLong ? Buffer.concat([held.subarray(0, EDGE_BYTES), held.subarray(-EDGE_BYTES)]) : held];
+  }
+};
+
+// plugins/codex-capability-bridge/src/rpc/peer.ts
+var RPC = {
+  parseError: -32700,
+  invalidRequest: -32600,
+  methodNotFound: -32601,
+  invalidParams: -32602,
+  internal: -32603
+};
+var RpcError = class extends Error {
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+  code;
+};
+var NO_REPLY = /* @__PURE__ */ Symbol("no reply");
+function isId(value) {
+  return typeof value === "string" || typeof value === "number";
+}
+var Peer = class {
+  constructor(input, output, handlers, maxLineBytes) {
+    this.output = output;
+    this.handlers = handlers;
+    this.maxLineBytes = maxLineBytes;
+    const lines = new LineReader(
+      maxLineBytes,
+      (line) => this.receive(line),
+      (line) => this.refuseOversized(line)
+    );
+    const end = () => handlers.end?.();
+    input.on("data", (chunk) => lines.push(chunk)).on("error", end);
+    input.on("end", () => {
+      lines.flush();
+      end();
+    });
+    output.on("error", end);
+  }
+  output;
+  handlers;
+  maxLineBytes;
+  pending = /* @__PURE__ */ new Map();
+  lastId = 0;
+  closedBy;
+  /** When `signal` aborts, the request rejects and the other side is told, in MCP's way. */
+  request(method, params = {}, signal) {
+    const refusal2 = this.closedBy ?? (signal?.aborted && signal.reason);
+    if (refusal2) return Promise.reject(refusal2);
+    const id = ++this.lastId;
+    const onAbort = () => {
+      this.notify("notifications/cancelled", { requestId: id });
+      this.pending.get(id)?.reject(signal?.reason);
+    };
+    signal?.addEventListener("abort", onAbort);
+    return new Promise((resolve2, reject2) => {
+      this.pending.set(id, { resolve: resolve2, reject: reject2 });
+      this.send({ id, method, params });
+    }).finally(() => {
+      this.pending.delete(id);
+      signal?.removeEventListener("abort", onAbort);
+    });
+  }
+  notify(method, params) {
+    this.send({ method, params });
+  }
+  sendError(id, error) {
+    this.send({
+      id,
+      error: { code: error instanceof RpcError ? error.code : RPC.internal, message: messageOf(error) }
+    });
+  }
+  /** Rejects every pending request, and every later one. */
+  close(reason) {
+    this.closedBy ??= reason;
+    for (const { reject: reject2 } of this.pending.values()) reject2(this.closedBy);
+  }
+  send(message) {
+    trace("send", message.method ?? "reply", message.id ?? "");
+    if (this.output.writable) this.output.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}
+`);
+  }
+  receive(line) {
+    let message;
+    try {
+      message = JSON.parse(line);
+    } catch {
+      const error2 = new RpcError(RPC.parseError, "The line is not valid JSON. Send one JSON-RPC message a line.");
+      this.handlers.malformed?.(error2, null, false);
+      return;
+    }
+    const { id, method, params, result, error } = isObject(message) ? message : {};
+    trace("receive", typeof method === "string" ? method : "reply", isId(id) ? id : "");
+    const fields = isObject(params) ? params : {};
+    if (typeof method === "string" && isId(id)) void this.answer(id, method, fields);
+    else if (typeof method === "string") this.deliver(method, fields);
+    else if (isObject(error))
+      this.pending.get(id)?.reject(new RpcError(Number(error.code), messageText(error.message)));
+    else if (result !== void 0) this.pending.get(id)?.resolve(result);
+    else {
+      const invalid3 = new RpcError(
+        RPC.invalidRequest,
+        'The line is not a JSON-RPC message: send one object with a "method".'
+      );
+      this.handlers.malformed?.(invalid3, isId(id) ? id : null, false);
+    }
+  }
+  deliver(method, params) {
+    try {
+      this.handlers.notification?.(method, params);
+    } catch (error) {
+      trace(method, error);
+    }
+  }
+  async answer(id, method, params) {
+    try {
+      const result = await this.handlers.request?.(method, params, id);
+      if (result === void 0) throw new RpcError(RPC.methodNotFound, `Method not found: ${method.slice(0, 100)}`);
+      if (result !== NO_REPLY) this.send({ id, result });
+    } catch (error) {
+      this.sendError(id, error);
+    }
+  }
+  refuseOversized({ bytes, head, tail }) {
+    const found = /^\s*\{[^{]*?"id"\s*:\s*(\d+|"[\w.:-]*")/.exec(head) ?? /"id"\s*:\s*(\d+|"[\w.:-]*")[^{}]*\}\s*$/.exec(tail);
+    const id = found?.[1]?.startsWith('"') ? found[1].slice(1, -1) : found ? Number(found[1]) : null;
+    const message = `A line of ${formatCount(bytes)} bytes is over the limit of ${formatCount(this.maxLineBytes)} bytes. Put the bulk in a file and name that file.`;
+    this.handlers.malformed?.(new RpcError(RPC.invalidRequest, message), id, true);
+  }
+};
+function messageText(value) {
+  return typeof value === "string" ? value : "The other side gave no reason.";
+}
+
+// plugins/codex-capability-bridge/src/rpc/mcp-server.ts
+var REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+var ROOTS_TIMEOUT_MS = 3e3;
+var HEARTBEAT_MS = 2e4;
+var CANCELLED = "cancelled";
+var HOST_GONE = "host gone";
+var McpServer = class {
+  constructor(input, output, service, onEnd) {
+    this.service = service;
+    this.peer = new Peer(
+      input,
+      output,
+      {
+        request: (method, params, id) => this.handle(method, params, id),
+        notification: (method, params) => {
+          if (method === "notifications/cancelled")
+            this.calls.get(params.requestId)?.controller.abort(CANCELLED);
+          if (method === "notifications/roots/list_changed") this.knownRoots = void 0;
+        },
+        malformed: (error, id) => this.peer.sendError(id, error),
+        end: onEnd
+      },
+      LIMITS.hostLineBytes
+    );
+  }
+  service;
+  peer;
+  calls = /* @__PURE__ */ new Map();
+  capabilities = {};
+  knownRoots;
+  /** Aborts the calls in flight and waits for them to wind up. */
+  async close() {
+    this.peer.close(new Error("The host is gone."));
+    const calls = [...this.calls.values()];
+    for (const { controller } of calls) controller.abort(HOST_GONE);
+    await Promise.allSettled(calls.map(({ done }) => done));
+  }
+  handle(method, params, id) {
+    switch (method) {
+      case "initialize":
+        this.capabilities = isObject(params.capabilities) ? params.capabilities : {};
+        return {
+          protocolVersion: REVISIONS.find((revision) => revision === params.protocolVersion) ?? REVISIONS[0],
+          // With the experimental entry, Codex sends its own sandbox along with each call.
+          capabilities: { tools: {}, experimental: { "codex/sandbox-state-meta": {} } },
+          serverInfo: { name: NAME, version: VERSION },
+          instructions: this.service.instructions()
+        };
+      case "ping":
+        return {};
+      case "tools/list":
+        return { tools: this.service.list() };
+      case "tools/call":
+        return this.callTool(params, id);
+      default:
+        return void 0;
+    }
+  }
+  async callTool(params, id) {
+    const controller = new AbortController();
+    const meta = isObject(params._meta) ? params._meta : {};
+    let [step, latest] = [0, "Working"];
+    const progress = (message) => {
+      latest = message;
+      if (meta.progressToken === void 0 || controller.signal.aborted || !this.calls.has(id)) return;
+      this.peer.notify("notifications/progress", { progressToken: meta.progressToken, progress: ++step, message });
+    };
+    const heartbeat = setInterval(() => progress(latest), HEARTBEAT_MS);
+    const done = this.service.call(params.name, params.arguments ?? {}, {
+      signal: controller.signal,
+      meta,
+      progress,
+      roots: () => this.knownRoots ??= this.fetchRoots(),
+      ask: this.canShowForms() ? (question, signal) => this.elicit(question, signal) : void 0
+    });
+    this.calls.set(id, { controller, done });
+    try {
+      const result = await done;
+      return controller.signal.reason === CANCELLED ? NO_REPLY : result;
+    } finally {
+      clearInterval(heartbeat);
+      this.calls.delete(id);
+    }
+  }
+  canShowForms() {
+    const { elicitation } = this.capabilities;
+    return isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
+  }
+  async elicit(message, signal) {
+    const params = { message, requestedSchema: { type: "object", properties: {} } };
+    const reply = await this.peer.request("elicitation/create", params, signal).catch(() => null);
+    return reply?.action === "accept" ? "approved" : reply?.action === "decline" ? "declined" : "unanswered";
+  }
+  async fetchRoots() {
+    if (!this.capabilities.roots) return [];
+    try {
+      const deadline = AbortSignal.timeout(ROOTS_TIMEOUT_MS);
+      const { roots: roots2 } = await this.peer.request("roots/list", {}, deadline);
+      return roots2.filter(({ uri }) => uri.startsWith("file:")).map(({ uri }) => fileURLToPath(uri));
+    } catch {
+      this.knownRoots = void 0;
+      return [];
+    }
+  }
+};
+
+// plugins/codex-capability-bridge/src/delegation/check-verdict.ts
+var REFUSED_WRITE = /read-only file system|operation not permitted/i;
+var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
+var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
+function missingGrants(output, access) {
+  const lines = output.split("\n").filter((line) => REFUSED_WRITE.test(line));
+  return lines.flatMap((line) => {
+    const quoted = [...line.matchAll(/['‘"]([^'‘’"]+)['’"]/g)].at(-1)?.[1];
+    const named = quoted ?? /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
+    const path = named && resolve(access.cwd, named);
+    if (!path || !isInside(access.cwd, path) || mayWrite(access, path)) return [];
+    const folder = /mkdir|create directory/.test(line) ? path : dirname(path);
+    return [folder === access.cwd ? relativePath(access.cwd, path) : `${relativePath(access.cwd, folder)}/`];
+  });
+}
+function isSandboxToBlame({ results, limitation }) {
+  return !!limitation && results.some(({ passed, output }) => !passed && /EPERM|not permitted|test failed/i.test(output));
+}
+function checkFailure(round, access) {
+  const failed = round.results.filter(({ passed }) => !passed);
+  if (failed.length === 0) return void 0;
+  const names2 = listSome(
+    failed.map(({ command, exitCode }) => `${command.join(" ")} (exit code ${exitCode})`),
+    5
+  );
+  const fail = (reason, next) => new BridgeError("check_failed", `Failed: ${names2}.${reason}`, next, { phase: "checks" });
+  const wanted = [...new Set(failed.flatMap(({ output }) => missingGrants(output, access)))];
+  if (wanted.length > 0) {
+    return fail(
+      " It tried to write outside the grant.",
+      `Add ${listSome(wanted.map((path) => `"${path}"`))} to writablePaths, and continue the thread.`
+    );
+  }
+  if (isSandboxToBlame(round)) {
+    return fail(
+      ` This may be the sandbox and not the code: checks got no loopback and no pipes to child processes here, because ${round.limitation}.`,
+      "Run the check yourself to judge the code, or remove that cause."
+    );
+  }
+  return fail(
+    "",
+    'Read the output in "checks", then continue the thread with the same checks, or undo the task with settle_bridge_task.'
+  );
+}
+function touchedCheckInputs(changed, commands) {
+  const named = new Set(commands.flat().map((argument) => posix.normalize(argument.replaceAll("\\", "/"))));
+  const paths = changed.map(({ path }) => path);
+  const definitions = paths.filter((path) => CHECK_DEFINITION.test(path) || named.has(path) && !TEST_FILE.test(path));
+  return { tests: paths.filter((path) => TEST_FILE.test(path)), definitions };
+}
+function checkInputWarnings(changed, commands) {
+  const touched = commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
+  const message = `The task changed tests or files that define a check: ${listSome(touched)}. Read those changes before you trust a pass.`;
+  return touched.length > 0 ? [{ code: "check_inputs_changed", message }] : [];
+}
+
+// plugins/codex-capability-bridge/src/delegation/outcome.ts
+function grantOf({ cwd, writable, network }) {
+  return { writablePaths: writable.map(({ path }) => relativePath(cwd, path)), network };
+}
+function plannedFields({ agent, cwd, turn, warnings }) {
+  return { threadId: turn.threadId, agent, model: turn.model, cwd, grant: grantOf(turn.access), warnings };
+}
+function scopeViolation(violations) {
+  const left = violations.filter(({ reverted }) => !reverted).map(({ path }) => path);
+  return new BridgeError(
+    "scope_violation",
+    `Files outside the grant were changed: ${listSome(violations.map(({ path }) => path))}.`,
+    left.length > 0 ? `Look at ${listSome(left)}: the bridge could not tell who wrote them, and left them. settle_bridge_task can undo the task.` : 'They were restored, and the displaced bytes are at "savedAt". If the task needs them, add them to writablePaths.',
+    { phase: "measure" }
+  );
+}
+function advice(plan2, { changedFiles, declined = [], grant }, hasCompleted) {
+  const warnings = checkInputWarnings(
+    changedFiles ?? [],
+    plan2.checks.map(({ command }) => command)
+  );
+  if (hasCompleted && changedFiles?.length === 0 && grant?.writablePaths.length && !plan2.turn.needsImageTool) {
+    warnings.push({
+      code: "no_changes",
+      message: "This was a write task, and it changed no file, whatever the answer says."
+    });
+  }
+  if (declined.length > 0) {
+    const howToAllow = 'To allow it, widen writablePaths or ask for network. Leaving the sandbox can be approved only in an interactive foreground Codex task with writablePaths ["."].';
+    warnings.push({
+      code: "declined",
+      message: `What "declined" lists was refused, so the work may be incomplete. ${howToAllow}`
+    });
+  }
+  return warnings;
+}
+function howToGoOn({ threadId, agent, changedFiles }) {
+  const goOn = threadId ? `go on with continue_${agent}_task` : "run the task again";
+  return changedFiles?.length ? `Look at changedFiles, then ${goOn}, or take them back with settle_bridge_task.` : `If it is still wanted, ${goOn}.`;
+}
+function cancellation(soFar) {
+  return { status: "cancelled", next: howToGoOn(soFar) };
+}
+function interruption(soFar, phase, message) {
+  return { status: "interrupted", failure: { kind: "crashed", message, phase }, next: howToGoOn(soFar) };
+}
+function endingOf(soFar, phase, fault) {
+  if (!fault) return { status: "completed" };
+  if (fault === CANCELLED) return cancellation(soFar);
+  if (fault === HOST_GONE) return interruption(soFar, phase, "The bridge was shut down before the task had finished.");
+  const { failure, next } = toBridgeError(fault);
+  return { status: "failed", failure: { ...failure, phase: failure.phase ?? phase }, next };
+}
+function conclude(plan2, record, fields, fault) {
+  const soFar = { ...record.result, ...fields };
+  const violated = fields.violations?.length ? scopeViolation(fields.violations) : void 0;
+  const warnings = [...fields.warnings ?? [], ...advice(plan2, soFar, !fault)];
+  if (violated && fault instanceof BridgeError) warnings.push({ code: fault.kind, message: fault.message });
+  const ending = endingOf(soFar, record.phase, violated ?? fault);
+  const settle2 = record.worktreeId && `The work is isolated in ${plan2.turn.access.cwd}. See it with get_bridge_task (detail "diff"), then apply or discard it with settle_bridge_task.`;
+  return {
+    ...fields,
+    ...ending,
+    next: [ending.next, settle2].filter(Boolean).join(" "),
+    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    lastActivity: void 0,
+    durationMs: Date.now() - Date.parse(record.createdAt)
+  };
+}
+
 // plugins/codex-capability-bridge/src/delegation/recover.ts
 var RECOVERY_WAIT_MS = 6e4;
-function interruption(record, message) {
-  const { threadId, agent } = record.result;
-  const next = threadId ? `Look at changedFiles, then go on with continue_${agent}_task, or undo with settle_bridge_task.` : "Run the task again.";
-  return { status: "interrupted", failure: { kind: "crashed", message, phase: record.phase }, next };
-}
 function isAbandoned(store, record) {
   return record.result.status === "running" && (!isAlive(record.owner) || !existsSync(store.scratch(record.taskId)));
+}
+function endingOf2(store, { taskId: taskId2, inWorker, result, phase }) {
+  if (store.isCancelRequested(taskId2)) return cancellation(result);
+  const what = existsSync(store.scratch(taskId2)) ? "ended before the task did" : `could not record its result. The disk of ${store.home} may have been full`;
+  return interruption(result, phase, `The ${inWorker ? "worker" : "bridge"} that ran this task ${what}.`);
 }
 async function recover(store, taskId2, isPrompt = false) {
   const sameRecovery = (live) => live.find((other) => other.purpose === "recover" && other.taskId === taskId2);
@@ -3108,13 +3599,10 @@ async function recover(store, taskId2, isPrompt = false) {
         message: "Changes were measured after the task had died, and may include later edits by others."
       });
     }
-    const ending = interruption(
-      record,
-      `The ${record.inWorker ? "worker" : "bridge"} that ran this task ended before the task did.`
-    );
-    record.result = { ...record.result, ...found, ...ending, warnings, lastActivity: void 0 };
+    record.result = { ...record.result, ...found, warnings, lastActivity: void 0 };
+    Object.assign(record.result, endingOf2(store, record));
     store.write(record);
-    rmSync(store.scratch(taskId2), { recursive: true, force: true });
+    store.clearScratch(taskId2);
     return record;
   } finally {
     claim.release();
@@ -3456,15 +3944,16 @@ async function wholeDiff({ store, settings }, { taskId: taskId2, result }) {
 }
 async function pageOf(caller, record, detail, offset) {
   const whole = detail === "diff" ? await wholeDiff(caller, record) : caller.store.resultOf(record).answer ?? "";
-  let page = sliceWhole(whole, offset, offset + LIMITS.answerChars);
+  const start = sliceWhole(whole, 0, offset).length;
+  let page = sliceWhole(whole, start, start + LIMITS.answerChars);
   while (JSON.stringify(page).length > LIMITS.resultChars - 1e3) page = sliceWhole(page, 0, page.length >> 1);
-  const end = offset + page.length;
+  const end = start + page.length;
   const { taskId: taskId2, status } = record.result;
   return {
     status,
     taskId: taskId2,
     [detail]: page,
-    offset,
+    offset: start,
     nextOffset: end < whole.length ? end : void 0,
     totalCharacters: whole.length
   };
@@ -3570,53 +4059,6 @@ async function settle(caller, taskId2, action) {
     for (const claim of claims) claim.release();
   }
 }
-
-// plugins/codex-capability-bridge/src/rpc/lines.ts
-var NEWLINE = 10;
-var EDGE_BYTES = 200;
-var LineReader = class {
-  constructor(maxBytes, onLine, onOversized) {
-    this.maxBytes = maxBytes;
-    this.onLine = onLine;
-    this.onOversized = onOversized;
-  }
-  maxBytes;
-  onLine;
-  onOversized;
-  decoder = new TextDecoder();
-  parts = [];
-  bytes = 0;
-  push(chunk) {
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-      this.hold(chunk.subarray(start, end));
-      this.flush();
-      start = end + 1;
-    }
-    if (start < chunk.length) this.hold(chunk.subarray(start));
-  }
-  /** Hands over what is held, as at the end of the stream. */
-  flush() {
-    const [held, bytes] = [Buffer.concat(this.parts), this.bytes];
-    this.parts = [];
-    this.bytes = 0;
-    if (bytes > this.maxBytes) {
-      const [head, tail] = [held.subarray(0, EDGE_BYTES), held.subarray(-EDGE_BYTES)];
-      this.onOversized({ bytes, head: this.decoder.decode(head), tail: this.decoder.decode(tail) });
-      return;
-    }
-    const line = this.decoder.decode(held).trim();
-    if (line) this.onLine(line);
-  }
-  hold(part) {
-    this.parts.push(part);
-    this.bytes += part.length;
-    if (this.bytes <= this.maxBytes) return;
-    const held = Buffer.concat(this.parts);
-    const isLong = held.length > 2 * EDGE_BYTES;
-    this.parts = [isLong ? Buffer.concat([held.subarray(0, EDGE_BYTES), held.subarray(-EDGE_BYTES)]) : held];
-  }
-};
 
 // plugins/codex-capability-bridge/src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -4106,138 +4548,6 @@ var AppEvents = class {
   }
 };
 
-// plugins/codex-capability-bridge/src/rpc/peer.ts
-var RPC = {
-  parseError: -32700,
-  invalidRequest: -32600,
-  methodNotFound: -32601,
-  invalidParams: -32602,
-  internal: -32603
-};
-var RpcError = class extends Error {
-  constructor(code, message) {
-    super(message);
-    this.code = code;
-  }
-  code;
-};
-var NO_REPLY = /* @__PURE__ */ Symbol("no reply");
-function isId(value) {
-  return typeof value === "string" || typeof value === "number";
-}
-var Peer = class {
-  constructor(input, output, handlers, maxLineBytes) {
-    this.output = output;
-    this.handlers = handlers;
-    this.maxLineBytes = maxLineBytes;
-    const lines = new LineReader(
-      maxLineBytes,
-      (line) => this.receive(line),
-      (line) => this.refuseOversized(line)
-    );
-    const end = () => handlers.end?.();
-    input.on("data", (chunk) => lines.push(chunk)).on("error", end);
-    input.on("end", () => {
-      lines.flush();
-      end();
-    });
-    output.on("error", end);
-  }
-  output;
-  handlers;
-  maxLineBytes;
-  pending = /* @__PURE__ */ new Map();
-  lastId = 0;
-  closedBy;
-  /** When `signal` aborts, the request rejects and the other side is told, in MCP's way. */
-  request(method, params = {}, signal) {
-    const refusal2 = this.closedBy ?? (signal?.aborted && signal.reason);
-    if (refusal2) return Promise.reject(refusal2);
-    const id = ++this.lastId;
-    const onAbort = () => {
-      this.notify("notifications/cancelled", { requestId: id });
-      this.pending.get(id)?.reject(signal?.reason);
-    };
-    signal?.addEventListener("abort", onAbort);
-    return new Promise((resolve2, reject2) => {
-      this.pending.set(id, { resolve: resolve2, reject: reject2 });
-      this.send({ id, method, params });
-    }).finally(() => {
-      this.pending.delete(id);
-      signal?.removeEventListener("abort", onAbort);
-    });
-  }
-  notify(method, params) {
-    this.send({ method, params });
-  }
-  sendError(id, error) {
-    this.send({
-      id,
-      error: { code: error instanceof RpcError ? error.code : RPC.internal, message: messageOf(error) }
-    });
-  }
-  /** Rejects every pending request, and every later one. */
-  close(reason) {
-    this.closedBy ??= reason;
-    for (const { reject: reject2 } of this.pending.values()) reject2(this.closedBy);
-  }
-  send(message) {
-    trace("send", message.method ?? "reply", message.id ?? "");
-    if (this.output.writable) this.output.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}
-`);
-  }
-  receive(line) {
-    let message;
-    try {
-      message = JSON.parse(line);
-    } catch {
-      const error2 = new RpcError(RPC.parseError, "The line is not valid JSON. Send one JSON-RPC message a line.");
-      this.handlers.malformed?.(error2, null, false);
-      return;
-    }
-    const { id, method, params, result, error } = isObject(message) ? message : {};
-    trace("receive", typeof method === "string" ? method : "reply", isId(id) ? id : "");
-    const fields = isObject(params) ? params : {};
-    if (typeof method === "string" && isId(id)) void this.answer(id, method, fields);
-    else if (typeof method === "string") this.deliver(method, fields);
-    else if (isObject(error))
-      this.pending.get(id)?.reject(new RpcError(Number(error.code), messageText(error.message)));
-    else if (result !== void 0) this.pending.get(id)?.resolve(result);
-    else {
-      const invalid3 = new RpcError(
-        RPC.invalidRequest,
-        'The line is not a JSON-RPC message: send one object with a "method".'
-      );
-      this.handlers.malformed?.(invalid3, isId(id) ? id : null, false);
-    }
-  }
-  deliver(method, params) {
-    try {
-      this.handlers.notification?.(method, params);
-    } catch (error) {
-      trace(method, error);
-    }
-  }
-  async answer(id, method, params) {
-    try {
-      const result = await this.handlers.request?.(method, params, id);
-      if (result === void 0) throw new RpcError(RPC.methodNotFound, `Method not found: ${method.slice(0, 100)}`);
-      if (result !== NO_REPLY) this.send({ id, result });
-    } catch (error) {
-      this.sendError(id, error);
-    }
-  }
-  refuseOversized({ bytes, head, tail }) {
-    const found = /^\s*\{[^{]*?"id"\s*:\s*(\d+|"[\w.:-]*")/.exec(head) ?? /"id"\s*:\s*(\d+|"[\w.:-]*")[^{}]*\}\s*$/.exec(tail);
-    const id = found?.[1]?.startsWith('"') ? found[1].slice(1, -1) : found ? Number(found[1]) : null;
-    const message = `A line of ${formatCount(bytes)} bytes is over the limit of ${formatCount(this.maxLineBytes)} bytes. Put the bulk in a file and name that file.`;
-    this.handlers.malformed?.(new RpcError(RPC.invalidRequest, message), id, true);
-  }
-};
-function messageText(value) {
-  return typeof value === "string" ? value : "The other side gave no reason.";
-}
-
 // plugins/codex-capability-bridge/src/agents/codex/connection.ts
 var EXIT_GRACE_MS2 = 1500;
 var START_ATTEMPTS = 6;
@@ -4721,112 +5031,6 @@ var codexAgent = {
 // plugins/codex-capability-bridge/src/agents/registry.ts
 var AGENTS = { codex: codexAgent, claude: claudeAgent };
 
-// plugins/codex-capability-bridge/src/rpc/mcp-server.ts
-var REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
-var ROOTS_TIMEOUT_MS = 3e3;
-var HEARTBEAT_MS = 2e4;
-var CANCELLED = "cancelled";
-var HOST_GONE = "host gone";
-var McpServer = class {
-  constructor(input, output, service, onEnd) {
-    this.service = service;
-    this.peer = new Peer(
-      input,
-      output,
-      {
-        request: (method, params, id) => this.handle(method, params, id),
-        notification: (method, params) => {
-          if (method === "notifications/cancelled")
-            this.calls.get(params.requestId)?.controller.abort(CANCELLED);
-          if (method === "notifications/roots/list_changed") this.knownRoots = void 0;
-        },
-        malformed: (error, id) => this.peer.sendError(id, error),
-        end: onEnd
-      },
-      LIMITS.hostLineBytes
-    );
-  }
-  service;
-  peer;
-  calls = /* @__PURE__ */ new Map();
-  capabilities = {};
-  knownRoots;
-  /** Aborts the calls in flight and waits for them to wind up. */
-  async close() {
-    this.peer.close(new Error("The host is gone."));
-    const calls = [...this.calls.values()];
-    for (const { controller } of calls) controller.abort(HOST_GONE);
-    await Promise.allSettled(calls.map(({ done }) => done));
-  }
-  handle(method, params, id) {
-    switch (method) {
-      case "initialize":
-        this.capabilities = isObject(params.capabilities) ? params.capabilities : {};
-        return {
-          protocolVersion: REVISIONS.find((revision) => revision === params.protocolVersion) ?? REVISIONS[0],
-          // With the experimental entry, Codex sends its own sandbox along with each call.
-          capabilities: { tools: {}, experimental: { "codex/sandbox-state-meta": {} } },
-          serverInfo: { name: NAME, version: VERSION },
-          instructions: this.service.instructions()
-        };
-      case "ping":
-        return {};
-      case "tools/list":
-        return { tools: this.service.list() };
-      case "tools/call":
-        return this.callTool(params, id);
-      default:
-        return void 0;
-    }
-  }
-  async callTool(params, id) {
-    const controller = new AbortController();
-    const meta = isObject(params._meta) ? params._meta : {};
-    let [step, latest] = [0, "Working"];
-    const progress = (message) => {
-      latest = message;
-      if (meta.progressToken === void 0 || controller.signal.aborted || !this.calls.has(id)) return;
-      this.peer.notify("notifications/progress", { progressToken: meta.progressToken, progress: ++step, message });
-    };
-    const heartbeat = setInterval(() => progress(latest), HEARTBEAT_MS);
-    const done = this.service.call(params.name, params.arguments ?? {}, {
-      signal: controller.signal,
-      meta,
-      progress,
-      roots: () => this.knownRoots ??= this.fetchRoots(),
-      ask: this.canShowForms() ? (question, signal) => this.elicit(question, signal) : void 0
-    });
-    this.calls.set(id, { controller, done });
-    try {
-      const result = await done;
-      return controller.signal.reason === CANCELLED ? NO_REPLY : result;
-    } finally {
-      clearInterval(heartbeat);
-      this.calls.delete(id);
-    }
-  }
-  canShowForms() {
-    const { elicitation } = this.capabilities;
-    return isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
-  }
-  async elicit(message, signal) {
-    const params = { message, requestedSchema: { type: "object", properties: {} } };
-    const reply = await this.peer.request("elicitation/create", params, signal).catch(() => null);
-    return reply?.action === "accept" ? "approved" : reply?.action === "decline" ? "declined" : "unanswered";
-  }
-  async fetchRoots() {
-    if (!this.capabilities.roots) return [];
-    try {
-      const deadline = AbortSignal.timeout(ROOTS_TIMEOUT_MS);
-      const { roots: roots2 } = await this.peer.request("roots/list", {}, deadline);
-      return roots2.filter(({ uri }) => uri.startsWith("file:")).map(({ uri }) => fileURLToPath(uri));
-    } catch {
-      this.knownRoots = void 0;
-      return [];
-    }
-  }
-};
-
 // builtin:node:fs/promises
 var rm = (...args) => builtin("node:fs/promises").rm(...args);
 var stat = (...args) => builtin("node:fs/promises").stat(...args);
@@ -4850,9 +5054,11 @@ async function pruneOldTasks(store) {
     );
     if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
     const threadId = record?.result.threadId;
-    if (threadId && store.latestTaskOf(threadId) === taskId2) await rm(store.threadPointer(threadId), { force: true });
+    if (threadId && store.latestTaskOf(threadId) === taskId2) rmSync(store.threadPointer(threadId), { force: true });
+    rmSync(store.folder(taskId2, "record.json"), { force: true });
     await rm(store.folder(taskId2), { recursive: true, force: true });
   }
+  dropClaims(store, ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync(store.folder(taskId2)));
   await writeFile(marker, "");
 }
 
@@ -4904,7 +5110,7 @@ async function toFindings(output, cwd, root, commit) {
     findings.push({ ...rest, file: file ?? void 0, line: line ?? void 0, located });
   }
   findings.sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));
-  return { answer: review.summary || (findings.length > 0 ? void 0 : "No findings."), findings };
+  return { answer: review.summary || `Findings: ${findings.length || "none"}.`, findings };
 }
 
 // plugins/codex-capability-bridge/src/delegation/answer.ts
@@ -5221,62 +5427,6 @@ ${output}
   return ["These checks failed after your turn. Fix the cause; do not weaken the checks.", ...reports].join("\n\n");
 }
 
-// plugins/codex-capability-bridge/src/delegation/check-verdict.ts
-var REFUSED_WRITE = /read-only file system|operation not permitted/i;
-var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
-var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
-function missingGrants(output, access) {
-  const lines = output.split("\n").filter((line) => REFUSED_WRITE.test(line));
-  return lines.flatMap((line) => {
-    const quoted = [...line.matchAll(/['‘"]([^'‘’"]+)['’"]/g)].at(-1)?.[1];
-    const named = quoted ?? /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
-    const path = named && resolve(access.cwd, named);
-    if (!path || !isInside(access.cwd, path) || mayWrite(access, path)) return [];
-    const folder = /mkdir|create directory/.test(line) ? path : dirname(path);
-    return [folder === access.cwd ? relativePath(access.cwd, path) : `${relativePath(access.cwd, folder)}/`];
-  });
-}
-function isSandboxToBlame({ results, limitation }) {
-  return !!limitation && results.some(({ passed, output }) => !passed && /EPERM|not permitted|test failed/i.test(output));
-}
-function checkFailure(round, access) {
-  const failed = round.results.filter(({ passed }) => !passed);
-  if (failed.length === 0) return void 0;
-  const names2 = listSome(
-    failed.map(({ command, exitCode }) => `${command.join(" ")} (exit code ${exitCode})`),
-    5
-  );
-  const fail = (reason, next) => new BridgeError("check_failed", `Failed: ${names2}.${reason}`, next, { phase: "checks" });
-  const wanted = [...new Set(failed.flatMap(({ output }) => missingGrants(output, access)))];
-  if (wanted.length > 0) {
-    return fail(
-      " It tried to write outside the grant.",
-      `Add ${listSome(wanted.map((path) => `"${path}"`))} to writablePaths, and continue the thread.`
-    );
-  }
-  if (isSandboxToBlame(round)) {
-    return fail(
-      ` This may be the sandbox and not the code: checks got no loopback and no pipes to child processes here, because ${round.limitation}.`,
-      "Run the check yourself to judge the code, or remove that cause."
-    );
-  }
-  return fail(
-    "",
-    'Read the output in "checks", then continue the thread with the same checks, or undo the task with settle_bridge_task.'
-  );
-}
-function touchedCheckInputs(changed, commands) {
-  const named = new Set(commands.flat().map((argument) => posix.normalize(argument.replaceAll("\\", "/"))));
-  const paths = changed.map(({ path }) => path);
-  const definitions = paths.filter((path) => CHECK_DEFINITION.test(path) || named.has(path) && !TEST_FILE.test(path));
-  return { tests: paths.filter((path) => TEST_FILE.test(path)), definitions };
-}
-function checkInputWarnings(changed, commands) {
-  const touched = commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
-  const message = `The task changed tests or files that define a check: ${listSome(touched)}. Read those changes before you trust a pass.`;
-  return touched.length > 0 ? [{ code: "check_inputs_changed", message }] : [];
-}
-
 // plugins/codex-capability-bridge/src/agents/codex/sandbox-runner.ts
 function allowsAHost(network) {
   return isObject(network) && isObject(network.domains) && Object.values(network.domains).includes("allow");
@@ -5426,69 +5576,6 @@ async function runChecks(plan2, turn, task) {
   } finally {
     await runner.close();
   }
-}
-
-// plugins/codex-capability-bridge/src/delegation/outcome.ts
-function grantOf({ cwd, writable, network }) {
-  return { writablePaths: writable.map(({ path }) => relativePath(cwd, path)), network };
-}
-function plannedFields({ agent, cwd, turn, warnings }) {
-  return { threadId: turn.threadId, agent, model: turn.model, cwd, grant: grantOf(turn.access), warnings };
-}
-function scopeViolation(violations) {
-  const left = violations.filter(({ reverted }) => !reverted).map(({ path }) => path);
-  return new BridgeError(
-    "scope_violation",
-    `Files outside the grant were changed: ${listSome(violations.map(({ path }) => path))}.`,
-    left.length > 0 ? `Look at ${listSome(left)}: the bridge could not tell who wrote them, and left them. settle_bridge_task can undo the task.` : 'They were restored, and the displaced bytes are at "savedAt". If the task needs them, add them to writablePaths.',
-    { phase: "measure" }
-  );
-}
-function advice(plan2, { changedFiles, declined = [], grant }, hasCompleted) {
-  const warnings = checkInputWarnings(
-    changedFiles ?? [],
-    plan2.checks.map(({ command }) => command)
-  );
-  if (hasCompleted && changedFiles?.length === 0 && grant?.writablePaths.length && !plan2.turn.needsImageTool) {
-    warnings.push({
-      code: "no_changes",
-      message: "This was a write task, and it changed no file, whatever the answer says."
-    });
-  }
-  if (declined.length > 0) {
-    const howToAllow = 'To allow it, widen writablePaths or ask for network. Leaving the sandbox can be approved only in an interactive foreground Codex task with writablePaths ["."].';
-    warnings.push({
-      code: "declined",
-      message: `What "declined" lists was refused, so the work may be incomplete. ${howToAllow}`
-    });
-  }
-  return warnings;
-}
-function conclude(plan2, record, fields, fault) {
-  const violated = fields.violations?.length ? scopeViolation(fields.violations) : void 0;
-  const warnings = [...fields.warnings ?? [], ...advice(plan2, { ...record.result, ...fields }, !fault)];
-  let ending = { status: "completed" };
-  if (violated || fault && fault !== CANCELLED && fault !== HOST_GONE) {
-    const { failure, next } = violated ?? toBridgeError(fault);
-    ending = { status: "failed", failure: { ...failure, phase: failure.phase ?? record.phase }, next };
-    if (violated && fault instanceof BridgeError) warnings.push({ code: fault.kind, message: fault.message });
-  } else if (fault === HOST_GONE)
-    ending = interruption(record, "The bridge was shut down before the task had finished.");
-  else if (fault === CANCELLED) {
-    ending = {
-      status: "cancelled",
-      next: record.result.threadId && `What it had done is kept. Go on with continue_${plan2.agent}_task, or undo with settle_bridge_task.`
-    };
-  }
-  const settle2 = record.worktreeId && `The work is isolated in ${plan2.turn.access.cwd}. See it with get_bridge_task (detail "diff"), then apply or discard it with settle_bridge_task.`;
-  return {
-    ...fields,
-    ...ending,
-    next: [ending.next, settle2].filter(Boolean).join(" "),
-    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
-    lastActivity: void 0,
-    durationMs: Date.now() - Date.parse(record.createdAt)
-  };
 }
 
 // plugins/codex-capability-bridge/src/catalog/glossary.ts
@@ -5740,8 +5827,8 @@ function partsOf(name2, description) {
   const words2 = description.filter(({ kind }) => kind === "word");
   if (words2.some(({ term }) => term === name2.term)) return [name2];
   const wordFor = (part) => words2.find(({ text: text3 }) => text3.startsWith(part));
-  for (let cut = name2.text.length - SHORTEST_PART; cut >= SHORTEST_PART; cut--) {
-    const [head, tail] = [wordFor(name2.text.slice(0, cut)), wordFor(name2.text.slice(cut))];
+  for (let cut2 = name2.text.length - SHORTEST_PART; cut2 >= SHORTEST_PART; cut2--) {
+    const [head, tail] = [wordFor(name2.text.slice(0, cut2)), wordFor(name2.text.slice(cut2))];
     if (head && tail) return [head, tail];
   }
   return [name2];
@@ -6663,26 +6750,37 @@ var PIECE_CHARS = 1e5;
 var MAX_DIFF_BYTES2 = 64 * MIB;
 var MAX_LISTED_FILES = 2e4;
 var Excerpts = class {
+  constructor(cwd) {
+    this.cwd = cwd;
+  }
+  cwd;
   pieces = [];
   leftOut = [];
   room = BUDGET_CHARS;
   add(name2, text3) {
-    if (text3 === void 0 || text3.length > Math.min(this.room, PIECE_CHARS)) this.leftOut.push(name2);
+    if (text3 === void 0 || !this.hasRoomFor(text3.length)) this.leftOut.push(name2);
     else {
       this.pieces.push(text3);
       this.room -= text3.length;
     }
   }
-  addFile(tree, path, name2, heading) {
+  /** Quotes a file whole. `path` is relative to the tree, and the name shown to the reviewer's folder. */
+  addFile(tree, path, heading) {
+    const name2 = relativePath(this.cwd, tree.absolute(path));
     const info = tree.info(path);
+    if (path.endsWith("/")) this.add(name2);
     if (!info) return;
-    const bytes = info.size <= Math.min(this.room, PIECE_CHARS) ? tree.bytes(path, info) : void 0;
+    const bytes = this.hasRoomFor(info.size) ? tree.bytes(path, info) : void 0;
+    const isText = bytes && !bytes.includes(0);
     this.add(
       name2,
-      bytes && !bytes.includes(0) ? `=== ${heading} ${info.kind}: ${name2} ===
+      isText ? `=== ${heading} ${info.kind}: ${name2} ===
 ${new TextDecoder().decode(bytes)}
 ` : void 0
     );
+  }
+  hasRoomFor(size) {
+    return size <= Math.min(this.room, PIECE_CHARS);
   }
 };
 async function listFiles(repository, folder, ...kinds) {
@@ -6709,15 +6807,17 @@ async function addDiff(excerpts, repository, cwd, revisions) {
   ];
   const diff = await repository.bytes([...args, ...revisions, "--"], { maxBytes: MAX_DIFF_BYTES2 });
   const sections = diff.toString().split(/^(?=diff --git )/m).filter(Boolean);
+  const wasCut = diff.length > MAX_DIFF_BYTES2;
+  if (wasCut) sections.pop();
   const seen = /* @__PURE__ */ new Set();
   for (const section2 of sections) {
     const name2 = /^diff --git "?a\/(.+?)"? "?b\/\1"?$/m.exec(section2)?.[1] ?? oneLine(section2, 100);
     excerpts.add(name2, /^Binary files .* differ$/m.test(section2) ? void 0 : section2);
     seen.add(name2);
   }
-  if (diff.length <= MAX_DIFF_BYTES2) return;
+  if (!wasCut) return;
   const names2 = splitNul(await repository.bytes([...args, "--name-only", "-z", ...revisions, "--"]));
-  for (const name2 of names2) if (!seen.has(name2)) excerpts.add(name2, void 0);
+  for (const name2 of names2) if (!seen.has(name2)) excerpts.add(name2);
 }
 async function addChanges(excerpts, { base, commit }, cwd) {
   const repository = await Repository.open(cwd);
@@ -6740,23 +6840,31 @@ async function addChanges(excerpts, { base, commit }, cwd) {
     throw invalid2(`"${base}" and HEAD have no commit in common.`, 'Give another "base", or deepen a shallow clone.');
   await addDiff(excerpts, repository, cwd, [start]);
   const tree = new Tree(repository.root);
-  for (const path of await listFiles(repository, cwd, "--others"))
-    excerpts.addFile(tree, path, relativePath(cwd, tree.absolute(path)), "new");
+  for (const path of await listFiles(repository, cwd, "--others")) excerpts.addFile(tree, path, "new");
   return {
     subject: base === void 0 ? "the uncommitted changes" : `the changes since ${base} (${start.slice(0, 12)})`
   };
 }
+async function filesIn(folder) {
+  const repository = await Repository.open(folder);
+  const listed = repository ? await listFiles(repository, folder, "--cached", "--others") : [];
+  if (repository && listed.length > 0) return { tree: new Tree(repository.root), files: listed };
+  const tree = new Tree(folder);
+  const { files } = tree.walk(".", MAX_LISTED_FILES, isUsuallyIgnored);
+  if (files.length <= MAX_LISTED_FILES) return { tree, files };
+  throw invalid2(`${folder} holds over ${formatCount(MAX_LISTED_FILES)} files.`, 'Name a smaller folder in "paths".');
+}
 async function addPaths(excerpts, names2, cwd, roots2) {
+  const seen = /* @__PURE__ */ new Set();
   for (const name2 of names2) {
     const path = await roots2.resolveInside(cwd, name2, "The path");
     const stats = linkStats(path);
     if (!stats) throw invalid2(`${path} does not exist.`, `Give "paths" relative to ${cwd}. They are not globs.`);
-    const repository = stats.isDirectory() ? await Repository.open(path) : void 0;
-    const tracked = repository ? await listFiles(repository, path, "--cached", "--others") : [];
-    const tree = new Tree(repository && tracked.length > 0 ? repository.root : path);
-    const files = !stats.isDirectory() ? ["."] : tracked.length > 0 ? tracked : tree.walk(".", MAX_LISTED_FILES, isUsuallyIgnored).files;
-    for (const file of files)
-      excerpts.addFile(tree, posix.normalize(file), relativePath(cwd, tree.absolute(file)), "whole");
+    const { tree, files } = stats.isDirectory() ? await filesIn(path) : { tree: new Tree(dirname(path)), files: [basename(path)] };
+    for (const file of files) {
+      if (!seen.has(tree.absolute(file))) excerpts.addFile(tree, file, "whole");
+      seen.add(tree.absolute(file));
+    }
   }
 }
 function instructions(subject, focus, body, leftOut) {
@@ -6781,7 +6889,7 @@ async function gatherReview(target, focus, cwd, roots2) {
     );
   if (target.text !== void 0)
     return { title: "Review a plan", task: instructions("this plan", focus, target.text, []), warnings: [] };
-  const excerpts = new Excerpts();
+  const excerpts = new Excerpts(cwd);
   if (target.paths) await addPaths(excerpts, target.paths, cwd, roots2);
   const { subject, commit } = target.paths ? { subject: listSome(target.paths), commit: void 0 } : await addChanges(excerpts, target, cwd);
   const { pieces, leftOut } = excerpts;
@@ -6935,6 +7043,87 @@ function turnOf({ turn, inherited }, access = turn.access) {
   return { ...turn, access, notes, chain: chainVariables(inherited, self2, access) };
 }
 
+// plugins/codex-capability-bridge/src/delegation/recorder.ts
+var Recorder = class {
+  constructor(store, record, log, redactEmails) {
+    this.store = store;
+    this.record = record;
+    this.log = log;
+    this.redactEmails = redactEmails;
+  }
+  store;
+  record;
+  log;
+  redactEmails;
+  answer = "";
+  savedThread;
+  isDirty = false;
+  saveAfter = 0;
+  noteChange() {
+    this.isDirty = true;
+    if (this.log.threadId !== this.savedThread) this.checkpoint();
+  }
+  saveIfDue() {
+    if (this.isDirty && performance.now() >= this.saveAfter) this.checkpoint();
+  }
+  /** Writes the final result and removes the scratch folder. The caller gets the result even if the disk does not. */
+  finish(final) {
+    this.update(final);
+    let fault = this.write();
+    try {
+      this.store.clearScratch(this.record.taskId);
+    } catch (error) {
+      trace("scratch", error);
+    }
+    fault &&= this.write();
+    const result = { ...this.record.result, answer: this.answer };
+    if (!fault) return result;
+    const message = `This result is not on disk, so keep it. ${fault}`;
+    return { ...result, warnings: [...result.warnings ?? [], { code: "not_recorded", message }] };
+  }
+  checkpoint() {
+    const startedAt = performance.now();
+    this.isDirty = false;
+    this.update({});
+    this.write();
+    this.saveAfter = startedAt + 20 * (performance.now() - startedAt);
+  }
+  update({ answer = this.log.answer, output, ...fields }) {
+    const { result } = this.record;
+    const {
+      threadId = result.threadId,
+      model = result.model,
+      transport,
+      billing,
+      usage,
+      approved,
+      declined
+    } = this.log;
+    const told = { threadId, model, transport, billing, usage, approved, declined, ...fields };
+    this.answer = redact(answer, this.redactEmails);
+    this.record.result = {
+      ...result,
+      ...redactDeep(told, this.redactEmails, NAMING_FIELDS),
+      output: redactDeep(output, this.redactEmails)
+    };
+  }
+  /** Gives the reason if it fails. */
+  write() {
+    const { store, record } = this;
+    const { threadId } = this.log;
+    try {
+      if (threadId && threadId !== this.savedThread) store.rememberThread(threadId, record.taskId);
+      this.savedThread = threadId;
+      if (this.answer) store.writeAnswer(record.taskId, this.answer);
+      store.write(record);
+      return void 0;
+    } catch (error) {
+      trace("record", error);
+      return toBridgeError(error).message;
+    }
+  }
+};
+
 // plugins/codex-capability-bridge/src/delegation/running-task.ts
 var TICK_MS = 100;
 var RunningTask = class {
@@ -6944,6 +7133,7 @@ var RunningTask = class {
     this.record = record;
     this.host = host;
     this.signal = this.stopper.signal;
+    this.recorder = new Recorder(store, record, this.log, plan2.turn.settings.redactEmails);
     this.deadline = new Countdown(
       plan2.timeoutMs,
       () => this.expire(
@@ -6962,19 +7152,16 @@ var RunningTask = class {
   log = newTurnLog();
   signal;
   deadline;
+  recorder;
   ready = Promise.resolve();
-  /** Masked, as last saved. */
-  answer = "";
   stopper = new AbortController();
   ticker;
   phaseTimer;
-  isDirty = false;
-  saveAfter = 0;
-  knownThread;
   onSpawn = (pid) => noteChild(this.store, this.record.taskId, pid);
   enterPhase = (name2, limitMs) => {
     trace("phase", name2);
     this.record.phase = name2;
+    this.recorder.noteChange();
     clearTimeout(this.phaseTimer);
     if (limitMs === void 0) return;
     this.phaseTimer = setTimeout(
@@ -6983,13 +7170,12 @@ var RunningTask = class {
     );
   };
   report = (activity) => {
-    this.isDirty = true;
     if (activity !== void 0) {
       const what = oneLine(redact(activity, this.plan.turn.settings.redactEmails), 200);
       this.record.result.lastActivity = { at: (/* @__PURE__ */ new Date()).toISOString(), what };
       this.host.progress(what);
     }
-    if (this.log.threadId !== this.knownThread) this.checkpoint();
+    this.recorder.noteChange();
   };
   approve = async (what) => {
     const shown = redact(what, this.plan.turn.settings.redactEmails);
@@ -7000,36 +7186,9 @@ var RunningTask = class {
       isApproved = await this.deadline.holding(() => askUser(this.host, question, this.signal)) === "approved";
     }
     (isApproved ? this.log.approved : this.log.declined).push(oneLine(shown, 500));
-    this.report();
+    this.report(`${isApproved ? "Approved" : "Declined"}: ${shown}`);
     return isApproved;
   };
-  /** Writes `fields` and the log into the record, masked, and the record to disk. */
-  save(fields = {}) {
-    const {
-      threadId = this.record.result.threadId,
-      model = this.record.result.model,
-      transport,
-      billing,
-      usage,
-      approved,
-      declined
-    } = this.log;
-    const { redactEmails } = this.plan.turn.settings;
-    const { answer = this.log.answer, output, ...rest } = fields;
-    const told = redactDeep(
-      { threadId, model, transport, billing, usage, approved, declined, ...rest },
-      redactEmails,
-      NAMING_FIELDS
-    );
-    const masked = redact(answer, redactEmails);
-    this.record.result = { ...this.record.result, ...told, output: redactDeep(output, redactEmails) };
-    this.answer = masked;
-    if (masked) this.store.writeAnswer(this.record.taskId, masked);
-    if (this.log.threadId && this.log.threadId !== this.knownThread)
-      this.store.rememberThread(this.log.threadId, this.record.taskId);
-    this.knownThread = this.log.threadId;
-    this.store.write(this.record);
-  }
   /** Ends the timers and any question to the user. Gives the reason for which the task was stopped, if it was. */
   close() {
     const { reason } = this.signal;
@@ -7044,16 +7203,6 @@ var RunningTask = class {
     const { phase } = this.record;
     this.stopper.abort(new BridgeError("timeout", `${message}, in the phase "${phase}".`, next, { phase }));
   }
-  checkpoint() {
-    const startedAt = performance.now();
-    this.isDirty = false;
-    try {
-      this.save();
-    } catch (error) {
-      trace("checkpoint", error);
-    }
-    this.saveAfter = startedAt + 20 * (performance.now() - startedAt);
-  }
   hasLostParent() {
     const parent = this.plan.inherited.parents.at(-1);
     const record = parent && new Store(parent.home).tryRead(parent.taskId);
@@ -7061,12 +7210,28 @@ var RunningTask = class {
   }
   tick() {
     if (this.store.isCancelRequested(this.record.taskId) || this.hasLostParent()) this.stopper.abort(CANCELLED);
-    if (this.isDirty && performance.now() >= this.saveAfter) this.checkpoint();
+    this.recorder.saveIfDue();
   }
 };
 
-// plugins/codex-capability-bridge/src/delegation/execute.ts
+// plugins/codex-capability-bridge/src/delegation/stragglers.ts
 var NESTED_WAIT_MS = 1e4;
+function nestedIn(store, taskId2) {
+  return readClaims(store).filter(
+    ({ parentIds, owner, purpose }) => purpose === "run" && parentIds?.includes(taskId2) && isAlive(owner)
+  );
+}
+async function stopStragglers(store, taskId2) {
+  const giveUpAt = performance.now() + NESTED_WAIT_MS;
+  for (let nested = nestedIn(store, taskId2); nested.length > 0; nested = nestedIn(store, taskId2)) {
+    for (const claim of nested) store.requestCancel(claim.taskId);
+    if (performance.now() > giveUpAt) break;
+    await sleep(50);
+  }
+  if (!hasKeptProcess()) killTagged(taskId2);
+}
+
+// plugins/codex-capability-bridge/src/delegation/execute.ts
 var YIELD_AFTER_MS = 200;
 var Execution = class {
   constructor(plan2, store, record, host) {
@@ -7091,6 +7256,7 @@ var Execution = class {
   }
   async run() {
     const disarm = startGuardian(this.store, this.taskId);
+    pruneOldTasks(this.store).catch((error) => trace("prune", error));
     const fault = await this.work().then(
       () => void 0,
       (error) => error ?? new Error("The task failed with no reason.")
@@ -7109,8 +7275,8 @@ var Execution = class {
     await this.takeLock();
     if (plan2.isolation) await this.isolate();
     const turn = turnOf(plan2, this.access);
-    if (plan2.agent === "claude" && plan2.checks.some(({ id }) => !id))
-      await (await openRunner(plan2, { ...turn, access: { ...this.access, writable: [] } }, task)).runner.close();
+    saveChain(turn);
+    if (plan2.agent === "claude" && plan2.checks.some(({ id }) => !id)) await this.trySandbox(turn);
     this.artifacts = new Artifacts(plan2, this.store);
     task.ready = this.snapshot();
     task.ready.catch(() => {
@@ -7121,6 +7287,10 @@ var Execution = class {
     await this.artifacts.verify(task.log, () => this.changedSoFar());
     if (checkError) throw checkError;
     Object.assign(this.fields, await interpretAnswer(plan2, task.log.answer));
+  }
+  async trySandbox(turn) {
+    const { runner } = await openRunner(this.plan, { ...turn, access: { ...this.access, writable: [] } }, this.task);
+    await runner.close();
   }
   async takeLock() {
     const { isolation, turn, inherited, yieldsGrant } = this.plan;
@@ -7159,7 +7329,6 @@ var Execution = class {
     this.warnings.push(...warnings);
     this.task.signal.throwIfAborted();
   }
-  /** Runs while the agent starts up. */
   async snapshot() {
     const { access, evidence, store, plan: plan2 } = this;
     const granted = writablePathsOf(access);
@@ -7190,7 +7359,7 @@ var Execution = class {
     } finally {
       await task.ready.catch(() => {
       });
-      await this.stopStragglers();
+      await stopStragglers(this.store, this.taskId);
       removePlaceholders(this.evidence.placeholders, this.access);
       this.artifacts?.collect(task.log);
     }
@@ -7198,7 +7367,7 @@ var Execution = class {
   async checkAndRepair(turn) {
     const { plan: plan2, task } = this;
     for (let repairs = 0; ; repairs++) {
-      const round = await runChecks(plan2, turn, task).finally(() => this.stopStragglers());
+      const round = await runChecks(plan2, turn, task).finally(() => stopStragglers(this.store, this.taskId));
       this.fields.checks = round.results;
       this.warnings.push(...round.warnings);
       if (round.limitation)
@@ -7222,15 +7391,6 @@ var Execution = class {
     const paths = changes.filter(({ after }) => after).map(({ path }) => join(baseline.root, path));
     return paths.filter((path) => isInsideAny(writablePathsOf(this.access), path));
   }
-  /** Nested tasks and stray processes must not write once the turn is over. */
-  async stopStragglers() {
-    const nested = () => readClaims(this.store).filter(
-      ({ parentIds, owner, purpose }) => purpose === "run" && parentIds?.includes(this.taskId) && isAlive(owner)
-    );
-    for (const { taskId: taskId2 } of nested()) this.store.requestCancel(taskId2);
-    for (const giveUpAt = Date.now() + NESTED_WAIT_MS; nested().length > 0 && Date.now() < giveUpAt; ) await sleep(50);
-    if (!hasKeptProcess()) killTagged(this.taskId);
-  }
   async finish(fault) {
     const { task, store, evidence, artifacts, plan: plan2 } = this;
     const { record, log } = task;
@@ -7242,23 +7402,7 @@ var Execution = class {
     const measured = await windUp(store, record, evidence, { written: log.written, ownWrites, wasLetOut });
     const warnings = [this.warnings, log.warnings, artifacts?.warnings ?? [], measured.warnings].flat();
     const fields = { ...this.fields, ...measured, warnings, artifacts: artifacts?.list, declined: log.declined };
-    const result = conclude(plan2, record, fields, fault);
-    const clearScratch = () => rmSync(store.scratch(this.taskId), { recursive: true, force: true, maxRetries: 3 });
-    try {
-      task.save(result);
-      clearScratch();
-    } catch {
-      clearScratch();
-      try {
-        task.save(result);
-      } catch (error) {
-        record.result.warnings?.push({
-          code: "not_recorded",
-          message: `This result is not on disk, so keep it. ${toBridgeError(error).message}`
-        });
-      }
-    }
-    return { ...record.result, answer: task.answer };
+    return task.recorder.finish(conclude(plan2, record, fields, fault));
   }
 };
 function execute(plan2, store, record, host) {
@@ -7325,14 +7469,29 @@ async function preview(planned, { host }) {
     next: 'Nothing was started. To run it, call again without "preview".'
   };
 }
+function nothingToReview({ agent, cwd, title }) {
+  const answer = `Nothing to review: ${title.replace(/^Review/, "found no content in")}. No model was called.`;
+  const next = 'To review committed work, give "base" or "commit".';
+  return { status: "completed", agent, cwd, answer, changedFiles: [], next };
+}
+function refuseBusyThread({ turn: { threadId } }, store) {
+  const latest = threadId ? store.tryRead(store.latestTaskOf(threadId) ?? "") : void 0;
+  if (latest?.result.status !== "running") return;
+  throw new BridgeError(
+    "project_busy",
+    `Task ${latest.taskId} is still working in this thread.`,
+    "Wait for it with get_bridge_task, or stop it with cancel_bridge_task."
+  );
+}
 async function handToWorker(planned, { store, settings }) {
   const { maxBackgroundTasks: limit } = settings;
-  const overLimit = (live) => live.filter(({ purpose }) => purpose === "worker")[limit - 1];
+  const isAtWork = ({ purpose, taskId: taskId2 }) => purpose === "worker" && (store.tryRead(taskId2)?.result.status ?? "running") === "running";
+  const overLimit = (live) => live.filter(isAtWork)[limit - 1];
   const slot = await acquire(store, { purpose: "worker", taskId: planned.turn.taskId }, overLimit, SLOT_WAIT_MS);
   if ("blocker" in slot) {
     throw new BridgeError(
       "project_busy",
-      `${limit} background tasks are running, which is the limit ("maxBackgroundTasks").`,
+      `The limit of ${limit} running background tasks ("maxBackgroundTasks") is reached.`,
       "Wait for one with get_bridge_task, or stop one with cancel_bridge_task."
     );
   }
@@ -7360,35 +7519,17 @@ async function runAsWorker(planned, host) {
 async function submit(request, caller) {
   const { settings, store, host } = caller;
   const planned = await plan(request, caller);
-  if (planned.review && !planned.turn.task) {
-    const answer = `Nothing to review: ${planned.title.replace(/^Review/, "found no content in")}. No model was called.`;
-    return {
-      status: "completed",
-      agent: planned.agent,
-      cwd: planned.cwd,
-      answer,
-      changedFiles: [],
-      next: 'To review committed work, give "base" or "commit".'
-    };
-  }
+  if (planned.review && !planned.turn.task) return nothingToReview(planned);
   if (request.preview) return preview(planned, caller);
   host.signal.throwIfAborted();
-  try {
-    if (!request.background && settings.waitSeconds === void 0) {
-      return await execute(planned, store, createRecord(planned, store, thisProcess(), false), host);
-    }
-    const started = await handToWorker(planned, caller);
-    if (request.background) return resultOf(store, started);
-    const latest = await waitFor(
-      store,
-      started.taskId,
-      (settings.waitSeconds ?? 0) * 1e3 - (Date.now() - caller.calledAt),
-      host
-    );
-    return resultOf(store, host.signal.reason === CANCELLED ? await cancelAndWait(store, started.taskId) : latest);
-  } finally {
-    pruneOldTasks(store).catch((error) => trace("prune", error));
-  }
+  refuseBusyThread(planned, store);
+  const { waitSeconds } = settings;
+  if (request.background) return resultOf(store, await handToWorker(planned, caller));
+  if (waitSeconds === void 0)
+    return execute(planned, store, createRecord(planned, store, thisProcess(), false), host);
+  const { taskId: taskId2 } = await handToWorker(planned, caller);
+  const latest = await waitFor(store, taskId2, waitSeconds * 1e3 - (Date.now() - caller.calledAt), host);
+  return resultOf(store, host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId2) : latest);
 }
 
 // plugins/codex-capability-bridge/src/tools/foreign.ts
@@ -8843,19 +8984,18 @@ function selectionFor(flags) {
 // plugins/codex-capability-bridge/src/tools/shorten.ts
 var KEPT_WHEN_EMPTY = /* @__PURE__ */ new Set(["changedFiles", "matches", "tasks", "output", "diff"]);
 var FIRST = ["status", "failure", "next", "taskId", "threadId", "agent", "transport", "model", "cwd"];
+var ESSENTIAL = /* @__PURE__ */ new Set(["status", "failure", "next", "taskId"]);
+var LONGEST_PATH = 4096;
 var ALLOWANCES = [
-  { answer: LIMITS.answerChars, entries: LIMITS.listEntries, text: 2e4 },
-  { answer: LIMITS.answerChars, entries: LIMITS.listEntries, text: 2e3 },
-  { answer: 4e3, entries: LIMITS.listEntries, text: 2e3 },
-  { answer: 4e3, entries: LIMITS.listEntries, text: 150 },
-  { answer: 4e3, entries: 100, text: 150 },
-  { answer: 2e3, entries: 20, text: 1500 },
-  { answer: 1e3, entries: 10, text: 400 },
-  { answer: 500, entries: 3, text: 200 },
-  { answer: 200, entries: 0, text: 200 }
+  ...[LIMITS.answerChars, 1e4, 4e3, 2e3, 1e3].map((text3) => ({ entries: LIMITS.listEntries, text: text3 })),
+  { entries: 100, text: 500 },
+  { entries: 50, text: 300 },
+  { entries: 20, text: 200 },
+  { entries: 5, text: 150 },
+  { entries: 1, text: 150 }
 ];
-function cutTexts(value, max, key = "") {
-  if (typeof value === "string") return cutMiddle(value, NAMING_FIELDS.has(key) || key === "id" ? 1e3 : max);
+function cutTexts(value, max, key) {
+  if (typeof value === "string") return cutMiddle(value, NAMING_FIELDS.has(key) || key === "id" ? LONGEST_PATH : max);
   if (Array.isArray(value)) return value.map((entry2) => cutTexts(entry2, max, key));
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([name2, entry2]) => [name2, cutTexts(entry2, max, name2)]));
@@ -8867,37 +9007,40 @@ function withoutEmptyFields(outcome) {
     entries.filter(([key, value]) => value !== void 0 && (!isEmpty(value) || KEPT_WHEN_EMPTY.has(key)))
   );
 }
-function within(outcome, allowance, maxChars) {
-  const omitted = {};
-  const fields = {};
-  for (const [key, value] of Object.entries(withoutEmptyFields(outcome))) {
-    if (typeof value === "string" && (key === "answer" || key === "diff")) {
-      const kept3 = sliceWhole(value, 0, allowance.answer);
-      fields[key] = kept3;
-      if (kept3.length < value.length) omitted[key] = value.length - kept3.length;
-    } else if (key === "output") {
-      const size = JSON.stringify(value).length;
-      if (size <= allowance.answer) fields.output = value;
-      else omitted.output = size;
-    } else if (Array.isArray(value)) {
-      fields[key] = cutTexts(value.slice(0, allowance.entries), allowance.text, key);
-      if (value.length > allowance.entries) omitted[key] = value.length - allowance.entries;
-    } else if (key === "grant" && JSON.stringify(value).length > maxChars / 4)
-      omitted.grant = outcome.grant?.writablePaths.length ?? 0;
-    else fields[key] = cutTexts(value, Math.max(allowance.text, 1e3), key);
+function cut(key, whole, allowance) {
+  if (!allowance || key === "output" && JSON.stringify(whole).length > allowance.text) {
+    const isCounted = typeof whole === "string" || Array.isArray(whole) && key !== "output";
+    return { kept: void 0, omitted: (isCounted ? whole : JSON.stringify(whole)).length };
   }
-  if (omitted.answer || omitted.output) {
-    fields.next = `${fields.next ?? ""} The whole answer is at get_bridge_task, with detail "answer".`.trim();
+  if (key === "output" || key === "grant") return { kept: whole, omitted: 0 };
+  if (typeof whole === "string" && (key === "answer" || key === "diff")) {
+    const kept3 = sliceWhole(whole, 0, allowance.text);
+    return { kept: kept3, omitted: whole.length - kept3.length };
   }
-  return Object.keys(omitted).length > 0 ? { ...fields, omitted } : fields;
+  if (!Array.isArray(whole)) return { kept: cutTexts(whole, allowance.text, key), omitted: 0 };
+  const entries = whole.slice(0, allowance.entries);
+  return { kept: cutTexts(entries, allowance.text, key), omitted: whole.length - entries.length };
+}
+function fieldAt(key, whole, step) {
+  const { kept: kept3, omitted } = cut(key, whole, ALLOWANCES[step]);
+  return { key, whole, step, kept: kept3, omitted, size: JSON.stringify(kept3)?.length ?? 0 };
+}
+function assemble(fields) {
+  const result = Object.fromEntries(fields.flatMap(({ key, kept: kept3 }) => kept3 === void 0 ? [] : [[key, kept3]]));
+  const omitted = Object.fromEntries(fields.flatMap(({ key, omitted: omitted2 }) => omitted2 > 0 ? [[key, omitted2]] : []));
+  if (omitted.answer || omitted.output)
+    result.next = `${result.next ?? ""} The whole answer is at get_bridge_task, with detail "answer".`.trim();
+  return Object.keys(omitted).length > 0 ? { ...withoutEmptyFields(result), omitted } : result;
 }
 function shorten(outcome, maxChars) {
-  let fields = {};
-  for (const allowance of ALLOWANCES) {
-    fields = within(outcome, allowance, maxChars);
-    if (JSON.stringify(fields).length <= maxChars) break;
+  const fields = Object.entries(withoutEmptyFields(outcome)).map(([key, whole]) => fieldAt(key, whole, 0));
+  const canShrink = ({ key, step }) => step < ALLOWANCES.length - (ESSENTIAL.has(key) ? 1 : 0);
+  for (; ; ) {
+    const result = assemble(fields);
+    const [largest] = fields.filter(canShrink).sort((one, other) => other.size - one.size);
+    if (!largest || JSON.stringify(result).length <= maxChars) return result;
+    Object.assign(largest, fieldAt(largest.key, largest.whole, largest.step + 1));
   }
-  return fields;
 }
 
 // plugins/codex-capability-bridge/src/tools/dispatch.ts
@@ -9060,7 +9203,7 @@ var COMMANDS = {
       const paths = words2.length > 0 ? words2 : void 0;
       return [
         `review_with_${agent}`,
-        { ...runOptions(values), base, commit, paths, focus, text: fromFile(plan2, readText) }
+        { ...runOptions(values), base, commit, paths, focus, text: fromFile(plan2, readUserText) }
       ];
     }
   },
@@ -9725,7 +9868,7 @@ Usage:
   codex-bridge doctor          Check the installation, at no usage. Also "status". --agent codex|claude
   codex-bridge setup, install, uninstall
                                Register the bridge in a host. See "codex-bridge setup --help".
-  codex-bridge                 Serve MCP on stdio. --agents, --tools, --wait, --config
+  codex-bridge                 Serve MCP on stdio. --agents, --tools, --wait SECONDS|none, --config
 
   Everywhere: --json, --project-dir DIR, --help, --version
 
@@ -9799,6 +9942,7 @@ async function recoverMain([home = "", taskId2 = ""]) {
 }
 
 // plugins/codex-capability-bridge/src/cli/render.ts
+var EXIT_CANCELLED = 130;
 var EXIT_CODES2 = {
   invalid_request: 2,
   not_found: 2,
@@ -9820,13 +9964,21 @@ var FOR_PEOPLE = [
   [/codex_bridge_doctor/g, '"codex-bridge doctor"'],
   [/search_codex_capabilities/g, '"codex-bridge search"'],
   [/continue_(codex|claude)_task/g, '"codex-bridge run --agent $1 --thread THREAD"'],
+  [/call again without "preview"/g, "leave --preview out"],
+  [/give "base" or "commit"/g, "give --base or --commit"],
+  [/"timeoutSeconds"/g, "--timeout"],
+  [/Look at changedFiles/g, "Look at the changed files"],
+  [/widen writablePaths or ask for network/g, "give --write or --network"],
+  [/writablePaths \["\."\]/g, '"--write ."'],
+  [/ Tell the user; the/g, " The"],
   [/Ask the user to (\w)/g, "Please $1"]
 ];
 function exitCodeOf({ status, failure }) {
-  return failure ? EXIT_CODES2[failure.kind] ?? 1 : status === "cancelled" ? 130 : 0;
+  return failure ? EXIT_CODES2[failure.kind] ?? 1 : status === "cancelled" ? EXIT_CANCELLED : 0;
 }
-function forPeople(next, taskId2 = "ID") {
-  return FOR_PEOPLE.reduce((text3, [pattern, words2]) => text3.replace(pattern, words2.replace("ID", taskId2)), next);
+function forPeople(next, taskId2 = "ID", threadId = "THREAD") {
+  const withIds = (words2) => words2.replace(/ID|THREAD/, (slot) => slot === "ID" ? taskId2 : threadId);
+  return FOR_PEOPLE.reduce((text3, [pattern, words2]) => text3.replace(pattern, withIds(words2)), next);
 }
 function renderDiagnoses(checks) {
   const lines = checks.map(
@@ -9842,6 +9994,7 @@ function renderBody(outcome) {
   const { answer, findings, changedFiles, artifacts, checks, violations, declined, concurrentChanges, plan: plan2 } = outcome;
   const matches = outcome.matches;
   const tasks = outcome.tasks;
+  if (matches?.length === 0) return "Nothing matches.";
   if (matches)
     return matches.map(
       ({ id, description, reason }) => `${id}
@@ -9892,11 +10045,11 @@ function renderStatus(outcome) {
     settled
   ];
   return [
-    ...warnings.map(({ message }) => `Warning: ${message}`),
-    taskId2 && `${status}: ${facts2.filter(Boolean).join(", ")}`,
+    ...warnings.map(({ message }) => `Warning: ${forPeople(message, taskId2, threadId)}`),
+    taskId2 ? `${status}: ${facts2.filter(Boolean).join(", ")}` : status === "cancelled" && "cancelled",
     lastActivity && `Last activity: ${lastActivity.what}`,
     failure && `Error (${failure.kind}): ${failure.message}`,
-    next && `Next: ${forPeople(next, taskId2)}`
+    next && `Next: ${forPeople(next, taskId2, threadId)}`
   ].filter(Boolean).join("\n");
 }
 
@@ -10184,33 +10337,59 @@ var createInterface = (...args) => builtin("node:readline/promises").createInter
 
 // plugins/codex-capability-bridge/src/cli/terminal.ts
 var CLEAR_LINE = "\r\x1B[2K";
+var [WRAP_OFF, WRAP_ON] = ["\x1B[?7l", "\x1B[?7h"];
 function printable(text3) {
   return text3.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
+}
+async function askOnce(question, signal, onInterrupt) {
+  if (signal.aborted || process.stdin.readableEnded) return "unanswered";
+  const prompt2 = createInterface({ input: process.stdin, output: process.stderr }).on("SIGINT", onInterrupt);
+  try {
+    const closed = once(prompt2, "close").then(() => void 0);
+    const reply = await Promise.race([prompt2.question(`${printable(question)} [y/N] `, { signal }), closed]);
+    if (reply !== void 0) return /^y(es)?$/i.test(reply.trim()) ? "approved" : "declined";
+    process.stderr.write("\n");
+    return "unanswered";
+  } catch {
+    return "unanswered";
+  } finally {
+    prompt2.close();
+  }
 }
 function terminalHost() {
   const { stdin, stderr } = process;
   const stopper = new AbortController();
-  const clear = () => void (stderr.isTTY && stderr.write(CLEAR_LINE));
-  const cancel = () => stopper.signal.aborted ? process.exit(130) : stopper.abort(CANCELLED);
+  let questions = Promise.resolve();
+  let isAsking = false;
+  const status = (line) => {
+    if (stderr.isTTY && !isAsking) stderr.write(`${CLEAR_LINE}${WRAP_OFF}${printable(line)}${WRAP_ON}`);
+  };
+  const cancel = () => {
+    if (stopper.signal.aborted) process.exit(EXIT_CANCELLED);
+    stopper.abort(CANCELLED);
+    status("Stopping");
+  };
   for (const signal of STOP_SIGNALS) process.on(signal, cancel);
-  const ask = async (question, signal) => {
-    clear();
-    const prompt2 = createInterface({ input: stdin, output: stderr }).on("SIGINT", cancel);
-    try {
-      return /^y(es)?$/i.test((await prompt2.question(`${printable(question)} [y/N] `, { signal })).trim()) ? "approved" : "declined";
-    } catch {
-      return "unanswered";
-    } finally {
-      prompt2.close();
-    }
+  stderr.on("error", () => {
+  });
+  const ask = (question, signal) => {
+    const answer = questions.then(async () => {
+      status("");
+      isAsking = true;
+      const approval = await askOnce(question, signal, cancel);
+      isAsking = false;
+      return approval;
+    });
+    questions = answer;
+    return answer;
   };
   return {
     signal: stopper.signal,
     meta: {},
     roots: async () => [],
-    progress: (message) => stderr.isTTY && stderr.write(CLEAR_LINE + printable(message).slice(0, (stderr.columns || 80) - 2)),
+    progress: status,
     ask: stdin.isTTY && stderr.isTTY ? ask : void 0,
-    clear
+    clear: () => status("")
   };
 }
 
@@ -10218,6 +10397,7 @@ function terminalHost() {
 var COMMON2 = {
   json: { type: "boolean" },
   help: { type: "boolean", short: "h" },
+  version: { type: "boolean" },
   "project-dir": { type: "string" }
 };
 var agentName = optional(choice("codex", "claude"));
@@ -10229,7 +10409,8 @@ function flagsFrom(values) {
   return {
     "--project-dir": values["project-dir"],
     "--tools": "core",
-    "--agents": "codex,claude"
+    "--agents": "codex,claude",
+    "--wait": "none"
   };
 }
 function show(outcome, asJson) {
@@ -10246,21 +10427,16 @@ function show(outcome, asJson) {
   return exitCodeOf(outcome);
 }
 async function callWhole(tool, args, flags, host) {
-  const call = async (name2, values) => (await dispatch(name2, values, flags, host)).outcome;
-  let outcome = await call(tool, args);
-  while (outcome.status === "running" && !("taskId" in args) && !args.background) {
-    const { taskId: taskId2 } = outcome;
-    outcome = host.signal.aborted ? (await dispatch("cancel_bridge_task", { taskId: taskId2 }, flags, host)).outcome : await call("get_bridge_task", { taskId: taskId2, waitSeconds: 3600 });
-  }
+  let { outcome } = await dispatch(tool, args, flags, host);
   while (outcome.nextOffset !== void 0) {
-    const page = await call(tool, { ...args, offset: outcome.nextOffset });
-    outcome = { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
+    const { outcome: page } = await dispatch(tool, { ...args, offset: outcome.nextOffset }, flags, host);
+    outcome = page.failure ? page : { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
   }
   return outcome;
 }
 async function doctor(argv2) {
   const { values } = parseArgs({ args: argv2, options: { ...COMMON2, agent: { type: "string" } } });
-  if (values.help) return print(HELP);
+  if (values.help || values.version) return print(values.help ? HELP : VERSION);
   const report4 = await doctorFromOutside(
     { "--project-dir": values["project-dir"] },
     agentName.parse(values.agent, "--agent"),
@@ -10288,7 +10464,7 @@ async function runCommand(name2, argv2) {
   if (!command) throw invalid2(`There is no command "${name2}".`, 'See "codex-bridge --help".');
   const parsed2 = parseArgs({ args: argv2, options: { ...COMMON2, ...command.options }, allowPositionals: true });
   const values = parsed2.values;
-  if (values.help) return print(HELP);
+  if (values.help || values.version) return print(values.help ? HELP : VERSION);
   const [tool, args] = await command.toCall(
     values,
     parsed2.positionals,
@@ -10299,7 +10475,8 @@ async function runCommand(name2, argv2) {
   host.clear();
   await releaseKeptProcess();
   const code = show(outcome, !!values.json);
-  return name2 === "cancel" && outcome.status === "cancelled" ? 0 : code;
+  if (host.signal.aborted && outcome.status === "running") return EXIT_CANCELLED;
+  return name2 === "cancel" && outcome.taskId ? Number(outcome.status === "running") : code;
 }
 
 // plugins/codex-capability-bridge/src/main.ts

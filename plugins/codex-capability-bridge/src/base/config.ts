@@ -152,6 +152,11 @@ export function textLayer(names: Record<string, string[]>, values: Env): Config 
   for (const [key, candidates] of Object.entries(names)) {
     const name = candidates.find((candidate) => setValue(values[candidate]));
     if (!name) continue;
+    // config.json is shared by all hosts, and one that can wait must be able to lift its limit.
+    if (name === '--wait' && values[name] === 'none') {
+      layer = { ...layer, waitSeconds: undefined };
+      continue;
+    }
     const [outer = key, inner] = key.split('.');
     const parent: Schema<unknown> = inner ? policySchema : configSchema;
     const type = (parent.json.properties as Record<string, { type: string }>)[inner ?? outer]?.type;

@@ -64,6 +64,7 @@ export function toBridgeError(error: unknown): BridgeError {
       return new BridgeError('crashed', message, 'Give your user access to that path, then try again.');
     case 'ENAMETOOLONG':
     case 'ENOTDIR':
+    case 'EISDIR':
     case 'ELOOP':
       return new BridgeError('invalid_request', message, 'Correct that path, then try again.');
     default:

@@ -30,9 +30,20 @@ export function readText(path: string): string | undefined {
   return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
 }
 
+/** As `readText`, for a file that a user wrote: another encoding is an error, not garbled text. */
+export function readUserText(path: string): string | undefined {
+  try {
+    return unlessMissing(() => new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)));
+  } catch (error) {
+    if (errorCode(error) === 'EISDIR') throw new BridgeError('invalid_request', `${path} is a folder.`, 'Name a file.');
+    if (errorCode(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
+    throw new BridgeError('invalid_request', `${path} is not UTF-8 text.`, 'Save it as UTF-8, and try again.');
+  }
+}
+
 /** Parses a JSON file that a user wrote. A missing or blank file is undefined; an error names the file and the place. */
 export function readUserJson(path: string): unknown {
-  const source = readText(path);
+  const source = readUserText(path);
   if (!source?.trim()) return undefined;
   try {
     return JSON.parse(source);

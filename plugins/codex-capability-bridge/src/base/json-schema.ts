@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
+import { unescape as percentDecoded } from 'node:querystring';
 import { runInNewContext } from 'node:vm';
 import { isObject, type JsonObject } from './schema.ts';
 
@@ -20,35 +20,80 @@ const TIME_LIMIT_MS = 5000;
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
+const isNumber = (value: unknown): boolean => typeof value === 'number';
+const isNames = (value: unknown): boolean => Array.isArray(value) && value.every((name) => typeof name === 'string');
+
+/** What a keyword's value must be. One of another form would be misread, or skipped without a word. */
+const FORMS: [form: string, fits: (value: unknown) => boolean, keywords: string[]][] = [
+  ['a number', isNumber, ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf']],
+  ['a number', isNumber, ['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties']],
+  ['a list', Array.isArray, ['enum', 'anyOf', 'oneOf', 'allOf', 'prefixItems']],
+  ['a list of names', isNames, ['required']],
+  ['an object', isObject, ['properties', '$defs', 'definitions']],
+  ['true or false', (value) => typeof value === 'boolean', ['uniqueItems']],
+  ['a regular expression', isPattern, ['pattern']],
+];
+
+function isPattern(value: unknown): boolean {
+  try {
+    return typeof value === 'string' && !!new RegExp(value, 'u');
+  } catch {
+    return false;
+  }
+}
+
 function follow(root: JsonObject, reference: unknown): unknown {
   if (typeof reference !== 'string' || !/^#(\/|$)/.test(reference)) return undefined;
   const steps = reference
     .split('/')
     .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-  return steps.reduce<unknown>((node, step) => (node as JsonObject | undefined)?.[step], root);
+    .map((step) => percentDecoded(step).replaceAll('~1', '/').replaceAll('~0', '~'));
+  return steps.reduce<unknown>((node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value, root);
 }
 
-/** What in a caller's schema could not be checked, if anything. */
-export function schemaFault(root: JsonObject, schema: unknown = root): string | undefined {
-  if (!isObject(schema)) return typeof schema === 'boolean' ? undefined : `${JSON.stringify(schema)} is not a schema`;
-  const keyword = UNCHECKED.find((name) => name in schema);
-  if (keyword) return `the keyword "${keyword}" is not supported`;
+function ownFault(root: JsonObject, schema: JsonObject): string | undefined {
+  const unchecked = UNCHECKED.find((name) => name in schema);
+  if (unchecked) return `the keyword "${unchecked}" is not supported`;
   if ('$ref' in schema && follow(root, schema.$ref) === undefined)
-    return `"$ref": "${schema.$ref}" leads nowhere in it`;
+    return `"$ref": ${JSON.stringify(schema.$ref)} leads nowhere in it`;
   const type = [schema.type ?? []].flat().find((name) => !TYPES.includes(name as string));
   if (type !== undefined) return `${JSON.stringify(type)} is not a type`;
-  try {
-    new RegExp(String(schema.pattern), 'u');
-  } catch {
-    return `the pattern ${JSON.stringify(schema.pattern)} is invalid`;
+  for (const [form, fits, keywords] of FORMS) {
+    const keyword = keywords.find((name) => name in schema && !fits(schema[name]));
+    if (keyword) return `"${keyword}" must be ${form}, not ${JSON.stringify(schema[keyword])}`;
   }
-  const children = [
+  return undefined;
+}
+
+function subschemas(root: JsonObject, schema: JsonObject): unknown[] {
+  return [
     ...['properties', '$defs', 'definitions'].flatMap((name) => Object.values(fieldsOf(schema[name]))),
     ...['anyOf', 'oneOf', 'allOf', 'prefixItems'].flatMap((name) => listOf(schema[name])),
     ...['items', 'additionalProperties', 'not'].flatMap((name) => (name in schema ? [schema[name]] : [])),
+    ...('$ref' in schema ? [follow(root, schema.$ref)] : []),
   ];
-  return children.map((child) => schemaFault(root, child)).find(Boolean);
+}
+
+/** What in a caller's schema could not be checked, if anything. */
+export function schemaFault(root: JsonObject): string | undefined {
+  // A set visits what is added while it is walked, and each thing once.
+  const schemas = new Set<unknown>([root]);
+  for (const schema of schemas) {
+    if (typeof schema === 'boolean') continue;
+    if (!isObject(schema)) return `${JSON.stringify(schema)} is not a schema`;
+    const fault = ownFault(root, schema);
+    if (fault) return fault;
+    for (const inner of subschemas(root, schema)) schemas.add(inner);
+  }
+  return undefined;
+}
+
+/** Equal JSON values have equal text, whatever the order of their keys. */
+function canonical(value: unknown): string {
+  const byKey = ([one]: [string, unknown], [other]: [string, unknown]): number => (one < other ? -1 : 1);
+  return JSON.stringify(value, (_key, part) =>
+    isObject(part) ? Object.fromEntries(Object.entries(part).sort(byKey)) : part,
+  );
 }
 
 function typesOf(value: unknown): string[] {
@@ -75,10 +120,9 @@ function* brokenBounds(schema: JsonObject, value: unknown): Generator<string> {
   }
   if (typeof value === 'string' && 'pattern' in schema && !new RegExp(String(schema.pattern), 'u').test(value))
     yield 'pattern';
-  if ('const' in schema && !isDeepStrictEqual(schema.const, value)) yield 'const';
-  if ('enum' in schema && !listOf(schema.enum).some((option) => isDeepStrictEqual(option, value))) yield 'enum';
-  if (schema.uniqueItems && new Set(listOf(value).map((item) => JSON.stringify(item))).size < listOf(value).length)
-    yield 'uniqueItems';
+  if ('const' in schema && canonical(schema.const) !== canonical(value)) yield 'const';
+  if ('enum' in schema && !listOf(schema.enum).map(canonical).includes(canonical(value))) yield 'enum';
+  if (schema.uniqueItems && new Set(listOf(value).map(canonical)).size < listOf(value).length) yield 'uniqueItems';
 }
 
 function* mismatches(root: JsonObject, schema: unknown, value: unknown, at: string): Generator<string> {

@@ -1,7 +1,10 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { PassThrough, type Readable, type Writable } from 'node:stream';
 import type { Env } from './config.ts';
 import { killTree } from './process-tree.ts';
-import { settlesWithin } from './time.ts';
+import { LONGEST_SECRET, redact } from './redact.ts';
+import { sliceWhole } from './text.ts';
+import { deferred, settlesWithin } from './time.ts';
 import { trace } from './trace.ts';
 
 /** A program and its arguments. Never a shell string. */
@@ -24,6 +27,7 @@ export interface Exit {
 }
 
 const STDERR_TAIL_CHARS = 16_000;
+const STDERR_KEPT_CHARS = 2 * (STDERR_TAIL_CHARS + LONGEST_SECRET);
 const KILL_AFTER_MS = 1000;
 /** A grandchild can hold the pipes open for ever, so output gets only this long to drain after the exit. */
 const DRAIN_MS = 250;
@@ -39,32 +43,47 @@ export function describeExit({ code, signal, startError }: Exit): string {
 
 /** A child that leads its own process group, so that it can be ended with all that it started. */
 export class Child {
-  readonly process: ChildProcessWithoutNullStreams;
+  /** A program that could not be started has no pid, and streams that lead nowhere. */
+  readonly process: { pid?: number; stdin: Writable; stdout: Readable };
   /** Never rejects. */
   readonly exited: Promise<Exit>;
-  stderr = '';
+  private rawStderr = '';
   private hasExited = false;
 
   constructor({ file, args }: Command, { cwd, env, onSpawn }: StartOptions) {
     trace('spawn', file, args[0]);
-    // On Windows a child that is not detached shares our job object, which ends it when we end.
-    this.process = spawn(file, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true });
-    this.process.stdin.on('error', () => {});
-    this.process.stderr.setEncoding('utf8').on('data', (chunk: string) => {
-      this.stderr = (this.stderr + chunk).slice(-STDERR_TAIL_CHARS);
-    });
-    this.exited = new Promise((resolve) => {
-      const closed = new Promise((done) => this.process.once('close', done));
-      this.process.on('error', (startError) => resolve({ code: null, signal: null, startError }));
-      this.process.once('exit', async (code, signal) => {
+    const { promise, resolve } = deferred<Exit>();
+    const failToStart = (startError: Error): void => resolve({ code: null, signal: null, startError });
+    this.exited = promise;
+    try {
+      // On Windows a child that is not detached shares our job object, which ends it when we end.
+      const child = spawn(file, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true });
+      const closed = new Promise((done) => child.once('close', done));
+      child.on('error', failToStart).once('exit', async (code, signal) => {
         // Right after the exit, the id can still only belong to our own group.
         if (process.platform !== 'win32') this.kill('SIGKILL');
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
         resolve({ code, signal });
       });
-    });
+      child.stdin.on('error', () => {});
+      child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+        this.rawStderr = (this.rawStderr + chunk).slice(-STDERR_KEPT_CHARS);
+      });
+      this.process = child;
+    } catch (error) {
+      // For some faults (ENOTDIR, E2BIG, ETXTBSY) Node throws, where for others it emits an event.
+      failToStart(error as Error);
+      this.process = { stdin: new PassThrough().on('error', () => {}).resume(), stdout: new PassThrough().end() };
+    }
     if (this.process.pid) onSpawn?.(this.process.pid);
+  }
+
+  /** The end of what it wrote to stderr, masked. Where the start is lost, so is any secret that the cut went through. */
+  get stderr(): string {
+    const masked = redact(this.rawStderr);
+    const unsafe = this.rawStderr.length === STDERR_KEPT_CHARS ? LONGEST_SECRET : 0;
+    return sliceWhole(masked, Math.max(unsafe, masked.length - STDERR_TAIL_CHARS));
   }
 
   /** Closes stdin, then escalates to SIGTERM after `graceMs`, then to SIGKILL. */
@@ -99,14 +118,7 @@ export interface RunResult extends Exit {
 /** Runs a program to its end. Success, failure and a failed start all come back in one shape. */
 export async function run(command: Command, options: RunOptions): Promise<RunResult> {
   const { input, timeoutMs = 30_000, signal, maxBytes = Number.POSITIVE_INFINITY, onOutput } = options;
-  let child: Child;
-  try {
-    child = new Child(command, options);
-  } catch (error) {
-    // For some faults (ENOTDIR, E2BIG, ETXTBSY) Node throws, where for others it emits an event.
-    if ((error as NodeJS.ErrnoException).syscall !== 'spawn') throw error;
-    return { code: null, signal: null, startError: error as Error, stdout: Buffer.alloc(0), stderr: '' };
-  }
+  const child = new Child(command, options);
   const chunks: Buffer[] = [];
   let size = 0;
   let stoppedBy: RunResult['stoppedBy'];

@@ -1,5 +1,8 @@
 import { isObject } from './schema.ts';
 
+/** The most characters that a private key is expected to take. */
+export const LONGEST_SECRET = 20_000;
+
 const MASK = '[REDACTED]';
 const SECRET_NAME =
   /(?:token|secret|passw(?:or)?d|passphrase|(?:db|smtp|user|admin)_pass|secret_key_base|(?:api|access|secret|private)[_-]?key)/

@@ -12,13 +12,14 @@ import { COMMANDS, type Values } from './commands.ts';
 import { doctorFromOutside } from './doctor.ts';
 import { HELP } from './help.ts';
 import { recoverMain, workerMain } from './internal.ts';
-import { exitCodeOf, forPeople, renderBody, renderDiagnoses, renderStatus } from './render.ts';
+import { EXIT_CANCELLED, exitCodeOf, forPeople, renderBody, renderDiagnoses, renderStatus } from './render.ts';
 import { install, setup, uninstall } from './setup/commands.ts';
 import { printable, terminalHost } from './terminal.ts';
 
 const COMMON = {
   json: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean' },
   'project-dir': { type: 'string' },
 } as const;
 const agentName = optional(choice('codex', 'claude'));
@@ -34,6 +35,7 @@ function flagsFrom(values: Values): Flags {
     '--project-dir': values['project-dir'] as string | undefined,
     '--tools': 'core',
     '--agents': 'codex,claude',
+    '--wait': 'none',
   };
 }
 
@@ -51,27 +53,19 @@ export function show(outcome: Outcome, asJson: boolean): number {
   return exitCodeOf(outcome);
 }
 
-/** Calls a tool to its end: a task is followed while it runs in a worker, and all pages of a diff are joined. */
+/** Calls a tool, and joins all pages of a diff. */
 async function callWhole(tool: string, args: JsonObject, flags: Flags, host: Host): Promise<Outcome> {
-  const call = async (name: string, values: JsonObject): Promise<Outcome> =>
-    (await dispatch(name, values, flags, host)).outcome;
-  let outcome = await call(tool, args);
-  while (outcome.status === 'running' && !('taskId' in args) && !args.background) {
-    const { taskId } = outcome;
-    outcome = host.signal.aborted
-      ? (await dispatch('cancel_bridge_task', { taskId }, flags, host)).outcome
-      : await call('get_bridge_task', { taskId, waitSeconds: 3600 });
-  }
+  let { outcome } = await dispatch(tool, args, flags, host);
   while (outcome.nextOffset !== undefined) {
-    const page = await call(tool, { ...args, offset: outcome.nextOffset });
-    outcome = { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
+    const { outcome: page } = await dispatch(tool, { ...args, offset: outcome.nextOffset }, flags, host);
+    outcome = page.failure ? page : { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
   }
   return outcome;
 }
 
 async function doctor(argv: string[]): Promise<number> {
   const { values } = parseArgs({ args: argv, options: { ...COMMON, agent: { type: 'string' } } });
-  if (values.help) return print(HELP);
+  if (values.help || values.version) return print(values.help ? HELP : VERSION);
   const report = await doctorFromOutside(
     { '--project-dir': values['project-dir'] },
     agentName.parse(values.agent, '--agent'),
@@ -101,7 +95,7 @@ export async function runCommand(name: string, argv: string[]): Promise<number> 
   if (!command) throw invalid(`There is no command "${name}".`, 'See "codex-bridge --help".');
   const parsed = parseArgs({ args: argv, options: { ...COMMON, ...command.options }, allowPositionals: true });
   const values: Values = parsed.values;
-  if (values.help) return print(HELP);
+  if (values.help || values.version) return print(values.help ? HELP : VERSION);
   const [tool, args] = await command.toCall(
     values,
     parsed.positionals,
@@ -112,5 +106,7 @@ export async function runCommand(name: string, argv: string[]): Promise<number> 
   host.clear();
   await releaseKeptProcess();
   const code = show(outcome, !!values.json);
-  return name === 'cancel' && outcome.status === 'cancelled' ? 0 : code;
+  if (host.signal.aborted && outcome.status === 'running') return EXIT_CANCELLED;
+  // "cancel" has done its job once the task has ended, in whatever way.
+  return name === 'cancel' && outcome.taskId ? Number(outcome.status === 'running') : code;
 }

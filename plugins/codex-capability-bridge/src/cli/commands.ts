@@ -1,7 +1,7 @@
 // Each command is a translation of its command line into one call of a core tool.
 import { text as readStream } from 'node:stream/consumers';
 import type { ParseArgsConfig } from 'node:util';
-import { readText, readUserJson } from '../base/files.ts';
+import { readUserJson, readUserText } from '../base/files.ts';
 import { anyObject, type JsonObject } from '../base/schema.ts';
 import { invalid } from '../delegation/plan-inputs.ts';
 
@@ -121,7 +121,7 @@ export const COMMANDS: Record<string, CliCommand> = {
       const paths = words.length > 0 ? words : undefined;
       return [
         `review_with_${agent}`,
-        { ...runOptions(values), base, commit, paths, focus, text: fromFile(plan, readText) },
+        { ...runOptions(values), base, commit, paths, focus, text: fromFile(plan, readUserText) },
       ];
     },
   },

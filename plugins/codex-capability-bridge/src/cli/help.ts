@@ -25,7 +25,7 @@ Usage:
   codex-bridge doctor          Check the installation, at no usage. Also "status". --agent codex|claude
   codex-bridge setup, install, uninstall
                                Register the bridge in a host. See "codex-bridge setup --help".
-  codex-bridge                 Serve MCP on stdio. --agents, --tools, --wait, --config
+  codex-bridge                 Serve MCP on stdio. --agents, --tools, --wait SECONDS|none, --config
 
   Everywhere: --json, --project-dir DIR, --help, --version
 

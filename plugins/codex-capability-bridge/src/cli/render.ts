@@ -5,6 +5,7 @@ import type { Diagnosis } from '../delegation/doctor.ts';
 import type { TaskSummary } from '../delegation/task-control.ts';
 import type { Outcome } from '../tools/tool.ts';
 
+export const EXIT_CANCELLED = 130;
 const EXIT_CODES: Partial<Record<FailureKind, number>> = {
   invalid_request: 2,
   not_found: 2,
@@ -28,15 +29,23 @@ const FOR_PEOPLE: [RegExp, string][] = [
   [/codex_bridge_doctor/g, '"codex-bridge doctor"'],
   [/search_codex_capabilities/g, '"codex-bridge search"'],
   [/continue_(codex|claude)_task/g, '"codex-bridge run --agent $1 --thread THREAD"'],
+  [/call again without "preview"/g, 'leave --preview out'],
+  [/give "base" or "commit"/g, 'give --base or --commit'],
+  [/"timeoutSeconds"/g, '--timeout'],
+  [/Look at changedFiles/g, 'Look at the changed files'],
+  [/widen writablePaths or ask for network/g, 'give --write or --network'],
+  [/writablePaths \["\."\]/g, '"--write ."'],
+  [/ Tell the user; the/g, ' The'],
   [/Ask the user to (\w)/g, 'Please $1'],
 ];
 
 export function exitCodeOf({ status, failure }: Outcome): number {
-  return failure ? (EXIT_CODES[failure.kind] ?? 1) : status === 'cancelled' ? 130 : 0;
+  return failure ? (EXIT_CODES[failure.kind] ?? 1) : status === 'cancelled' ? EXIT_CANCELLED : 0;
 }
 
-export function forPeople(next: string, taskId = 'ID'): string {
-  return FOR_PEOPLE.reduce((text, [pattern, words]) => text.replace(pattern, words.replace('ID', taskId)), next);
+export function forPeople(next: string, taskId = 'ID', threadId = 'THREAD'): string {
+  const withIds = (words: string): string => words.replace(/ID|THREAD/, (slot) => (slot === 'ID' ? taskId : threadId));
+  return FOR_PEOPLE.reduce((text, [pattern, words]) => text.replace(pattern, withIds(words)), next);
 }
 
 export function renderDiagnoses(checks: Diagnosis[]): string {
@@ -58,6 +67,7 @@ export function renderBody(outcome: Outcome): string {
   const { answer, findings, changedFiles, artifacts, checks, violations, declined, concurrentChanges, plan } = outcome;
   const matches = outcome.matches as Match[] | undefined;
   const tasks = outcome.tasks as TaskSummary[] | undefined;
+  if (matches?.length === 0) return 'Nothing matches.';
   if (matches)
     return matches
       .map(
@@ -114,11 +124,11 @@ export function renderStatus(outcome: Outcome): string {
     settled,
   ];
   return [
-    ...warnings.map(({ message }) => `Warning: ${message}`),
-    taskId && `${status}: ${facts.filter(Boolean).join(', ')}`,
+    ...warnings.map(({ message }) => `Warning: ${forPeople(message, taskId, threadId)}`),
+    taskId ? `${status}: ${facts.filter(Boolean).join(', ')}` : status === 'cancelled' && 'cancelled',
     lastActivity && `Last activity: ${lastActivity.what}`,
     failure && `Error (${failure.kind}): ${failure.message}`,
-    next && `Next: ${forPeople(next, taskId)}`,
+    next && `Next: ${forPeople(next, taskId, threadId)}`,
   ]
     .filter(Boolean)
     .join('\n');

@@ -1,41 +1,69 @@
+import { once } from 'node:events';
 import { createInterface } from 'node:readline/promises';
 import { type Approval, CANCELLED, type Host } from '../rpc/mcp-server.ts';
+import { EXIT_CANCELLED } from './render.ts';
 import { STOP_SIGNALS } from './serve.ts';
 
 const CLEAR_LINE = '\r\x1b[2K';
+const [WRAP_OFF, WRAP_ON] = ['\x1b[?7l', '\x1b[?7h'];
 
 /** An agent's text must not be able to drive the terminal. */
 export function printable(text: string): string {
   return text.replace(/\r\n/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
 }
 
+/** Ctrl-D and an aborted `signal` both leave the question unanswered. */
+async function askOnce(question: string, signal: AbortSignal, onInterrupt: () => void): Promise<Approval> {
+  if (signal.aborted || process.stdin.readableEnded) return 'unanswered';
+  const prompt = createInterface({ input: process.stdin, output: process.stderr }).on('SIGINT', onInterrupt);
+  try {
+    const closed = once(prompt, 'close').then(() => undefined);
+    const reply = await Promise.race([prompt.question(`${printable(question)} [y/N] `, { signal }), closed]);
+    if (reply !== undefined) return /^y(es)?$/i.test(reply.trim()) ? 'approved' : 'declined';
+    process.stderr.write('\n');
+    return 'unanswered';
+  } catch {
+    return 'unanswered';
+  } finally {
+    prompt.close();
+  }
+}
+
 /** The person at the terminal as a host: progress on one line of stderr, questions by y/N, and Ctrl-C to cancel. */
 export function terminalHost(): Host & { clear(): void } {
   const { stdin, stderr } = process;
   const stopper = new AbortController();
-  const clear = (): void => void (stderr.isTTY && stderr.write(CLEAR_LINE));
-  const cancel = (): void => (stopper.signal.aborted ? process.exit(130) : stopper.abort(CANCELLED));
+  let questions: Promise<unknown> = Promise.resolve();
+  let isAsking = false;
+  // With wrapping off, a line of any width stays one line, which the next can replace.
+  const status = (line: string): void => {
+    if (stderr.isTTY && !isAsking) stderr.write(`${CLEAR_LINE}${WRAP_OFF}${printable(line)}${WRAP_ON}`);
+  };
+  const cancel = (): void => {
+    if (stopper.signal.aborted) process.exit(EXIT_CANCELLED);
+    stopper.abort(CANCELLED);
+    status('Stopping');
+  };
   for (const signal of STOP_SIGNALS) process.on(signal, cancel);
-  const ask = async (question: string, signal: AbortSignal): Promise<Approval> => {
-    clear();
-    const prompt = createInterface({ input: stdin, output: stderr }).on('SIGINT', cancel);
-    try {
-      return /^y(es)?$/i.test((await prompt.question(`${printable(question)} [y/N] `, { signal })).trim())
-        ? 'approved'
-        : 'declined';
-    } catch {
-      return 'unanswered';
-    } finally {
-      prompt.close();
-    }
+  // A closed terminal must not end the process before its task is wound up.
+  stderr.on('error', () => {});
+  const ask = (question: string, signal: AbortSignal): Promise<Approval> => {
+    const answer = questions.then(async () => {
+      status('');
+      isAsking = true;
+      const approval = await askOnce(question, signal, cancel);
+      isAsking = false;
+      return approval;
+    });
+    questions = answer;
+    return answer;
   };
   return {
     signal: stopper.signal,
     meta: {},
     roots: async () => [],
-    progress: (message) =>
-      stderr.isTTY && stderr.write(CLEAR_LINE + printable(message).slice(0, (stderr.columns || 80) - 2)),
+    progress: status,
     ask: stdin.isTTY && stderr.isTTY ? ask : undefined,
-    clear,
+    clear: () => status(''),
   };
 }

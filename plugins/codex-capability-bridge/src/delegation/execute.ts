@@ -1,16 +1,14 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Turn } from '../agents/agent.ts';
-import { hasKeptProcess } from '../agents/codex/mcp-server.ts';
 import { AGENTS } from '../agents/registry.ts';
 import { BridgeError, messageOf, toBridgeError, type Warning } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
 import { isInsideAny, relativePath } from '../base/paths.ts';
-import { isAlive, killTagged } from '../base/process-tree.ts';
-import { orAbort, sleep } from '../base/time.ts';
+import { orAbort } from '../base/time.ts';
 import { trace } from '../base/trace.ts';
 import type { Host } from '../rpc/mcp-server.ts';
-import { type HeldClaim, readClaims } from '../tasks/claims.ts';
+import type { HeldClaim } from '../tasks/claims.ts';
+import { pruneOldTasks } from '../tasks/prune.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import type { Store, TaskRecord } from '../tasks/store.ts';
 import { startGuardian } from '../tasks/worker.ts';
@@ -24,13 +22,14 @@ import { repairTask } from './briefing.ts';
 import { checkFailure, isSandboxToBlame } from './check-verdict.ts';
 import { openRunner, runChecks } from './checks.ts';
 import { blobsOf, type Evidence, saveEvidence, windUp } from './evidence.ts';
+import { saveChain } from './inheritance.ts';
 import { enterWorktree } from './isolation.ts';
 import { lock } from './lock.ts';
 import { conclude, grantOf } from './outcome.ts';
 import { type Plan, turnOf } from './plan.ts';
 import { RunningTask } from './running-task.ts';
+import { stopStragglers } from './stragglers.ts';
 
-const NESTED_WAIT_MS = 10_000;
 /** Long enough to get past another task that is only asking for the lock too. */
 const YIELD_AFTER_MS = 200;
 
@@ -62,6 +61,8 @@ class Execution {
 
   async run(): Promise<TaskResult> {
     const disarm = startGuardian(this.store, this.taskId);
+    // Beside the task, not after it: a worker or the command line exits as soon as its task has ended.
+    pruneOldTasks(this.store).catch((error) => trace('prune', error));
     const fault = await this.work().then(
       () => undefined,
       (error: unknown) => error ?? new Error('The task failed with no reason.'),
@@ -81,10 +82,11 @@ class Execution {
     await this.takeLock();
     if (plan.isolation) await this.isolate();
     const turn = turnOf(plan, this.access);
+    saveChain(turn);
     // Codex's own turn finds out whether the sandbox works. Claude's would spend usage first.
-    if (plan.agent === 'claude' && plan.checks.some(({ id }) => !id))
-      await (await openRunner(plan, { ...turn, access: { ...this.access, writable: [] } }, task)).runner.close();
+    if (plan.agent === 'claude' && plan.checks.some(({ id }) => !id)) await this.trySandbox(turn);
     this.artifacts = new Artifacts(plan, this.store);
+    // The snapshot is taken while the agent starts up. The agent awaits it, and so reports its fault.
     task.ready = this.snapshot();
     task.ready.catch(() => {});
     await this.runTurn(turn);
@@ -93,6 +95,11 @@ class Execution {
     await this.artifacts.verify(task.log, () => this.changedSoFar());
     if (checkError) throw checkError;
     Object.assign(this.fields, await interpretAnswer(plan, task.log.answer));
+  }
+
+  private async trySandbox(turn: Turn): Promise<void> {
+    const { runner } = await openRunner(this.plan, { ...turn, access: { ...this.access, writable: [] } }, this.task);
+    await runner.close();
   }
 
   private async takeLock(): Promise<void> {
@@ -134,7 +141,6 @@ class Execution {
     this.task.signal.throwIfAborted();
   }
 
-  /** Runs while the agent starts up. */
   private async snapshot(): Promise<void> {
     const { access, evidence, store, plan } = this;
     const granted = writablePathsOf(access);
@@ -165,8 +171,9 @@ class Execution {
       task.signal.throwIfAborted();
       await task.deadline.counting(() => AGENTS[this.plan.agent].runTurn(turn, task));
     } finally {
+      // However the turn ended, the tree must be still and clean before anything looks at it.
       await task.ready.catch(() => {});
-      await this.stopStragglers();
+      await stopStragglers(this.store, this.taskId);
       removePlaceholders(this.evidence.placeholders, this.access);
       this.artifacts?.collect(task.log);
     }
@@ -175,7 +182,7 @@ class Execution {
   private async checkAndRepair(turn: Turn): Promise<BridgeError | undefined> {
     const { plan, task } = this;
     for (let repairs = 0; ; repairs++) {
-      const round = await runChecks(plan, turn, task).finally(() => this.stopStragglers());
+      const round = await runChecks(plan, turn, task).finally(() => stopStragglers(this.store, this.taskId));
       this.fields.checks = round.results;
       this.warnings.push(...round.warnings);
       if (round.limitation)
@@ -201,17 +208,6 @@ class Execution {
     return paths.filter((path) => isInsideAny(writablePathsOf(this.access), path));
   }
 
-  /** Nested tasks and stray processes must not write once the turn is over. */
-  private async stopStragglers(): Promise<void> {
-    const nested = () =>
-      readClaims(this.store).filter(
-        ({ parentIds, owner, purpose }) => purpose === 'run' && parentIds?.includes(this.taskId) && isAlive(owner),
-      );
-    for (const { taskId } of nested()) this.store.requestCancel(taskId);
-    for (const giveUpAt = Date.now() + NESTED_WAIT_MS; nested().length > 0 && Date.now() < giveUpAt; ) await sleep(50);
-    if (!hasKeptProcess()) killTagged(this.taskId);
-  }
-
   private async finish(fault: unknown): Promise<TaskResult> {
     const { task, store, evidence, artifacts, plan } = this;
     const { record, log } = task;
@@ -224,25 +220,7 @@ class Execution {
     const measured = await windUp(store, record, evidence, { written: log.written, ownWrites, wasLetOut });
     const warnings = [this.warnings, log.warnings, artifacts?.warnings ?? [], measured.warnings].flat();
     const fields = { ...this.fields, ...measured, warnings, artifacts: artifacts?.list, declined: log.declined };
-    const result = conclude(plan, record, fields, fault);
-    const clearScratch = (): void =>
-      rmSync(store.scratch(this.taskId), { recursive: true, force: true, maxRetries: 3 });
-    try {
-      task.save(result);
-      clearScratch();
-    } catch {
-      // On a full disk, the scratch folder may be the room that the record needs.
-      clearScratch();
-      try {
-        task.save(result);
-      } catch (error) {
-        record.result.warnings?.push({
-          code: 'not_recorded',
-          message: `This result is not on disk, so keep it. ${toBridgeError(error).message}`,
-        });
-      }
-    }
-    return { ...record.result, answer: task.answer };
+    return task.recorder.finish(conclude(plan, record, fields, fault));
   }
 }
 

@@ -7,7 +7,6 @@ import type { TaskRecord } from '../tasks/store.ts';
 import type { Access } from '../workspace/access.ts';
 import { checkInputWarnings } from './check-verdict.ts';
 import type { Plan } from './plan.ts';
-import { interruption } from './recover.ts';
 
 export function grantOf({ cwd, writable, network }: Access): NonNullable<TaskResult['grant']> {
   return { writablePaths: writable.map(({ path }) => relativePath(cwd, path)), network };
@@ -56,25 +55,38 @@ function advice(
   return warnings;
 }
 
+export type Ending = Pick<TaskResult, 'status' | 'failure' | 'next'>;
+
+function howToGoOn({ threadId, agent, changedFiles }: Partial<TaskResult>): string {
+  const goOn = threadId ? `go on with continue_${agent}_task` : 'run the task again';
+  return changedFiles?.length
+    ? `Look at changedFiles, then ${goOn}, or take them back with settle_bridge_task.`
+    : `If it is still wanted, ${goOn}.`;
+}
+
+export function cancellation(soFar: Partial<TaskResult>): Ending {
+  return { status: 'cancelled', next: howToGoOn(soFar) };
+}
+
+export function interruption(soFar: Partial<TaskResult>, phase: string | undefined, message: string): Ending {
+  return { status: 'interrupted', failure: { kind: 'crashed', message, phase }, next: howToGoOn(soFar) };
+}
+
+function endingOf(soFar: Partial<TaskResult>, phase: string | undefined, fault: unknown): Ending {
+  if (!fault) return { status: 'completed' };
+  if (fault === CANCELLED) return cancellation(soFar);
+  if (fault === HOST_GONE) return interruption(soFar, phase, 'The bridge was shut down before the task had finished.');
+  const { failure, next } = toBridgeError(fault);
+  return { status: 'failed', failure: { ...failure, phase: failure.phase ?? phase }, next };
+}
+
 /** The final fields of a task. `fault` is why its work stopped early, if it did. */
 export function conclude(plan: Plan, record: TaskRecord, fields: Partial<TaskResult>, fault: unknown): TaskResult {
+  const soFar = { ...record.result, ...fields };
   const violated = fields.violations?.length ? scopeViolation(fields.violations) : undefined;
-  const warnings = [...(fields.warnings ?? []), ...advice(plan, { ...record.result, ...fields }, !fault)];
-  let ending: Pick<TaskResult, 'status' | 'failure' | 'next'> = { status: 'completed' };
-  if (violated || (fault && fault !== CANCELLED && fault !== HOST_GONE)) {
-    const { failure, next } = violated ?? toBridgeError(fault);
-    ending = { status: 'failed', failure: { ...failure, phase: failure.phase ?? record.phase }, next };
-    if (violated && fault instanceof BridgeError) warnings.push({ code: fault.kind, message: fault.message });
-  } else if (fault === HOST_GONE)
-    ending = interruption(record, 'The bridge was shut down before the task had finished.');
-  else if (fault === CANCELLED) {
-    ending = {
-      status: 'cancelled',
-      next:
-        record.result.threadId &&
-        `What it had done is kept. Go on with continue_${plan.agent}_task, or undo with settle_bridge_task.`,
-    };
-  }
+  const warnings = [...(fields.warnings ?? []), ...advice(plan, soFar, !fault)];
+  if (violated && fault instanceof BridgeError) warnings.push({ code: fault.kind, message: fault.message });
+  const ending = endingOf(soFar, record.phase, violated ?? fault);
   const settle =
     record.worktreeId &&
     `The work is isolated in ${plan.turn.access.cwd}. See it with get_bridge_task (detail "diff"), then apply or discard it with settle_bridge_task.`;

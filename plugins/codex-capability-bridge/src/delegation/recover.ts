@@ -1,25 +1,25 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { BridgeError } from '../base/errors.ts';
 import { isAlive } from '../base/process-tree.ts';
 import { acquire, type Claim, dropClaims } from '../tasks/claims.ts';
-import type { TaskResult } from '../tasks/result.ts';
 import type { Store, TaskRecord } from '../tasks/store.ts';
 import { stopOrphans } from '../tasks/worker.ts';
 import { loadEvidence, windUp } from './evidence.ts';
+import { cancellation, type Ending, interruption } from './outcome.ts';
 
 const RECOVERY_WAIT_MS = 60_000;
-
-export function interruption(record: TaskRecord, message: string): Pick<TaskResult, 'status' | 'failure' | 'next'> {
-  const { threadId, agent } = record.result;
-  const next = threadId
-    ? `Look at changedFiles, then go on with continue_${agent}_task, or undo with settle_bridge_task.`
-    : 'Run the task again.';
-  return { status: 'interrupted', failure: { kind: 'crashed', message, phase: record.phase }, next };
-}
 
 /** An owner that could not write its last record has at least removed the scratch folder. */
 export function isAbandoned(store: Store, record: TaskRecord): boolean {
   return record.result.status === 'running' && (!isAlive(record.owner) || !existsSync(store.scratch(record.taskId)));
+}
+
+function endingOf(store: Store, { taskId, inWorker, result, phase }: TaskRecord): Ending {
+  if (store.isCancelRequested(taskId)) return cancellation(result);
+  const what = existsSync(store.scratch(taskId))
+    ? 'ended before the task did'
+    : `could not record its result. The disk of ${store.home} may have been full`;
+  return interruption(result, phase, `The ${inWorker ? 'worker' : 'bridge'} that ran this task ${what}.`);
 }
 
 /** Does what the task's owner would have done, had it lived. `isPrompt` says that it has only just died. */
@@ -52,13 +52,10 @@ export async function recover(store: Store, taskId: string, isPrompt = false): P
         message: 'Changes were measured after the task had died, and may include later edits by others.',
       });
     }
-    const ending = interruption(
-      record,
-      `The ${record.inWorker ? 'worker' : 'bridge'} that ran this task ended before the task did.`,
-    );
-    record.result = { ...record.result, ...found, ...ending, warnings, lastActivity: undefined };
+    record.result = { ...record.result, ...found, warnings, lastActivity: undefined };
+    Object.assign(record.result, endingOf(store, record));
     store.write(record);
-    rmSync(store.scratch(taskId), { recursive: true, force: true });
+    store.clearScratch(taskId);
     return record;
   } finally {
     claim.release();

@@ -76,5 +76,5 @@ export async function toFindings(
     findings.push({ ...rest, file: file ?? undefined, line: line ?? undefined, located });
   }
   findings.sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));
-  return { answer: review.summary || (findings.length > 0 ? undefined : 'No findings.'), findings };
+  return { answer: review.summary || `Findings: ${findings.length || 'none'}.`, findings };
 }

@@ -1,8 +1,8 @@
-import { posix } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { Warning } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
 import { randomHex } from '../base/ids.ts';
-import { MIB } from '../base/limits.ts';
+import { formatCount, MIB } from '../base/limits.ts';
 import { relativePath } from '../base/paths.ts';
 import { listSome, oneLine } from '../base/text.ts';
 import { literal, PLAIN_DIFF, Repository, splitNul } from '../workspace/git.ts';
@@ -31,24 +31,33 @@ class Excerpts {
   readonly leftOut: string[] = [];
   private room = BUDGET_CHARS;
 
-  add(name: string, text: string | undefined): void {
-    if (text === undefined || text.length > Math.min(this.room, PIECE_CHARS)) this.leftOut.push(name);
+  constructor(private readonly cwd: string) {}
+
+  add(name: string, text?: string): void {
+    if (text === undefined || !this.hasRoomFor(text.length)) this.leftOut.push(name);
     else {
       this.pieces.push(text);
       this.room -= text.length;
     }
   }
 
-  addFile(tree: Tree, path: string, name: string, heading: string): void {
+  /** Quotes a file whole. `path` is relative to the tree, and the name shown to the reviewer's folder. */
+  addFile(tree: Tree, path: string, heading: string): void {
+    const name = relativePath(this.cwd, tree.absolute(path));
     const info = tree.info(path);
+    // Git lists a repository inside the project as a folder.
+    if (path.endsWith('/')) this.add(name);
     if (!info) return;
-    const bytes = info.size <= Math.min(this.room, PIECE_CHARS) ? tree.bytes(path, info) : undefined;
+    const bytes = this.hasRoomFor(info.size) ? tree.bytes(path, info) : undefined;
+    const isText = bytes && !bytes.includes(0);
     this.add(
       name,
-      bytes && !bytes.includes(0)
-        ? `=== ${heading} ${info.kind}: ${name} ===\n${new TextDecoder().decode(bytes)}\n`
-        : undefined,
+      isText ? `=== ${heading} ${info.kind}: ${name} ===\n${new TextDecoder().decode(bytes)}\n` : undefined,
     );
+  }
+
+  private hasRoomFor(size: number): boolean {
+    return size <= Math.min(this.room, PIECE_CHARS);
   }
 }
 
@@ -80,15 +89,17 @@ async function addDiff(excerpts: Excerpts, repository: Repository, cwd: string, 
     .toString()
     .split(/^(?=diff --git )/m)
     .filter(Boolean);
+  const wasCut = diff.length > MAX_DIFF_BYTES;
+  if (wasCut) sections.pop();
   const seen = new Set<string>();
   for (const section of sections) {
     const name = /^diff --git "?a\/(.+?)"? "?b\/\1"?$/m.exec(section)?.[1] ?? oneLine(section, 100);
     excerpts.add(name, /^Binary files .* differ$/m.test(section) ? undefined : section);
     seen.add(name);
   }
-  if (diff.length <= MAX_DIFF_BYTES) return;
+  if (!wasCut) return;
   const names = splitNul(await repository.bytes([...args, '--name-only', '-z', ...revisions, '--']));
-  for (const name of names) if (!seen.has(name)) excerpts.add(name, undefined);
+  for (const name of names) if (!seen.has(name)) excerpts.add(name);
 }
 
 async function addChanges(
@@ -119,29 +130,36 @@ async function addChanges(
     throw invalid(`"${base}" and HEAD have no commit in common.`, 'Give another "base", or deepen a shallow clone.');
   await addDiff(excerpts, repository, cwd, [start]);
   const tree = new Tree(repository.root);
-  for (const path of await listFiles(repository, cwd, '--others'))
-    excerpts.addFile(tree, path, relativePath(cwd, tree.absolute(path)), 'new');
+  for (const path of await listFiles(repository, cwd, '--others')) excerpts.addFile(tree, path, 'new');
   return {
     subject: base === undefined ? 'the uncommitted changes' : `the changes since ${base} (${start.slice(0, 12)})`,
   };
 }
 
+/** The files in a folder that git does not ignore. Where that leaves none, the caller means the ignored ones. */
+async function filesIn(folder: string): Promise<{ tree: Tree; files: string[] }> {
+  const repository = await Repository.open(folder);
+  const listed = repository ? await listFiles(repository, folder, '--cached', '--others') : [];
+  if (repository && listed.length > 0) return { tree: new Tree(repository.root), files: listed };
+  const tree = new Tree(folder);
+  const { files } = tree.walk('.', MAX_LISTED_FILES, isUsuallyIgnored);
+  if (files.length <= MAX_LISTED_FILES) return { tree, files };
+  throw invalid(`${folder} holds over ${formatCount(MAX_LISTED_FILES)} files.`, 'Name a smaller folder in "paths".');
+}
+
 async function addPaths(excerpts: Excerpts, names: string[], cwd: string, roots: Roots): Promise<void> {
+  const seen = new Set<string>();
   for (const name of names) {
     const path = await roots.resolveInside(cwd, name, 'The path');
     const stats = linkStats(path);
     if (!stats) throw invalid(`${path} does not exist.`, `Give "paths" relative to ${cwd}. They are not globs.`);
-    const repository = stats.isDirectory() ? await Repository.open(path) : undefined;
-    const tracked = repository ? await listFiles(repository, path, '--cached', '--others') : [];
-    const tree = new Tree(repository && tracked.length > 0 ? repository.root : path);
-    // A file is the tree's own root, which a tree reaches as ".".
-    const files = !stats.isDirectory()
-      ? ['.']
-      : tracked.length > 0
-        ? tracked
-        : tree.walk('.', MAX_LISTED_FILES, isUsuallyIgnored).files;
-    for (const file of files)
-      excerpts.addFile(tree, posix.normalize(file), relativePath(cwd, tree.absolute(file)), 'whole');
+    const { tree, files } = stats.isDirectory()
+      ? await filesIn(path)
+      : { tree: new Tree(dirname(path)), files: [basename(path)] };
+    for (const file of files) {
+      if (!seen.has(tree.absolute(file))) excerpts.addFile(tree, file, 'whole');
+      seen.add(tree.absolute(file));
+    }
   }
 }
 
@@ -169,7 +187,7 @@ export async function gatherReview(target: ReviewTarget, focus: string, cwd: str
     );
   if (target.text !== undefined)
     return { title: 'Review a plan', task: instructions('this plan', focus, target.text, []), warnings: [] };
-  const excerpts = new Excerpts();
+  const excerpts = new Excerpts(cwd);
   if (target.paths) await addPaths(excerpts, target.paths, cwd, roots);
   const { subject, commit } = target.paths
     ? { subject: listSome(target.paths), commit: undefined }

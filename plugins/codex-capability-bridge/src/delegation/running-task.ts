@@ -1,33 +1,29 @@
 import { newTurnLog, type TurnControl, type TurnLog } from '../agents/agent.ts';
 import { BridgeError } from '../base/errors.ts';
 import { isAlive } from '../base/process-tree.ts';
-import { redact, redactDeep } from '../base/redact.ts';
+import { redact } from '../base/redact.ts';
 import { oneLine } from '../base/text.ts';
 import { Countdown } from '../base/time.ts';
 import { trace } from '../base/trace.ts';
 import { CANCELLED, HOST_GONE, type Host } from '../rpc/mcp-server.ts';
-import { NAMING_FIELDS, type TaskResult } from '../tasks/result.ts';
 import { Store, type TaskRecord } from '../tasks/store.ts';
 import { noteChild } from '../tasks/worker.ts';
 import type { Plan } from './plan.ts';
 import { askUser } from './policy.ts';
+import { Recorder } from './recorder.ts';
 
 const TICK_MS = 100;
 
-/** A task while it runs: its deadlines, the ways in which it can be stopped, and its record on disk. */
+/** A task while it runs: its deadlines, its progress, its questions to the user, and the ways in which it is stopped. */
 export class RunningTask implements TurnControl {
   readonly log: TurnLog = newTurnLog();
   readonly signal: AbortSignal;
   readonly deadline: Countdown;
+  readonly recorder: Recorder;
   ready: Promise<unknown> = Promise.resolve();
-  /** Masked, as last saved. */
-  answer = '';
   private readonly stopper = new AbortController();
   private readonly ticker: NodeJS.Timeout;
   private phaseTimer?: NodeJS.Timeout;
-  private isDirty = false;
-  private saveAfter = 0;
-  private knownThread?: string;
 
   constructor(
     private readonly plan: Plan,
@@ -36,6 +32,7 @@ export class RunningTask implements TurnControl {
     private readonly host: Host,
   ) {
     this.signal = this.stopper.signal;
+    this.recorder = new Recorder(store, record, this.log, plan.turn.settings.redactEmails);
     this.deadline = new Countdown(plan.timeoutMs, () =>
       this.expire(
         `The task passed its deadline of ${plan.timeoutMs / 1000} s`,
@@ -52,6 +49,7 @@ export class RunningTask implements TurnControl {
   readonly enterPhase = (name: string, limitMs?: number): void => {
     trace('phase', name);
     this.record.phase = name;
+    this.recorder.noteChange();
     clearTimeout(this.phaseTimer);
     if (limitMs === undefined) return;
     this.phaseTimer = setTimeout(
@@ -61,14 +59,12 @@ export class RunningTask implements TurnControl {
   };
 
   readonly report = (activity?: string): void => {
-    this.isDirty = true;
     if (activity !== undefined) {
       const what = oneLine(redact(activity, this.plan.turn.settings.redactEmails), 200);
       this.record.result.lastActivity = { at: new Date().toISOString(), what };
       this.host.progress(what);
     }
-    // The thread must be on record at once, or a crash would lose the way back to it.
-    if (this.log.threadId !== this.knownThread) this.checkpoint();
+    this.recorder.noteChange();
   };
 
   readonly approve = async (what: string): Promise<boolean> => {
@@ -80,37 +76,9 @@ export class RunningTask implements TurnControl {
       isApproved = (await this.deadline.holding(() => askUser(this.host, question, this.signal))) === 'approved';
     }
     (isApproved ? this.log.approved : this.log.declined).push(oneLine(shown, 500));
-    this.report();
+    this.report(`${isApproved ? 'Approved' : 'Declined'}: ${shown}`);
     return isApproved;
   };
-
-  /** Writes `fields` and the log into the record, masked, and the record to disk. */
-  save(fields: Partial<TaskResult> = {}): void {
-    const {
-      threadId = this.record.result.threadId,
-      model = this.record.result.model,
-      transport,
-      billing,
-      usage,
-      approved,
-      declined,
-    } = this.log;
-    const { redactEmails } = this.plan.turn.settings;
-    const { answer = this.log.answer, output, ...rest } = fields;
-    const told = redactDeep(
-      { threadId, model, transport, billing, usage, approved, declined, ...rest },
-      redactEmails,
-      NAMING_FIELDS,
-    );
-    const masked = redact(answer, redactEmails);
-    this.record.result = { ...this.record.result, ...told, output: redactDeep(output, redactEmails) };
-    this.answer = masked;
-    if (masked) this.store.writeAnswer(this.record.taskId, masked);
-    if (this.log.threadId && this.log.threadId !== this.knownThread)
-      this.store.rememberThread(this.log.threadId, this.record.taskId);
-    this.knownThread = this.log.threadId;
-    this.store.write(this.record);
-  }
 
   /** Ends the timers and any question to the user. Gives the reason for which the task was stopped, if it was. */
   close(): unknown {
@@ -130,19 +98,6 @@ export class RunningTask implements TurnControl {
     this.stopper.abort(new BridgeError('timeout', `${message}, in the phase "${phase}".`, next, { phase }));
   }
 
-  private checkpoint(): void {
-    const startedAt = performance.now();
-    this.isDirty = false;
-    try {
-      this.save();
-    } catch (error) {
-      // The task goes on. If the last write fails too, its result says so.
-      trace('checkpoint', error);
-    }
-    // A long answer is saved less often, so that saving takes a twentieth of the time at most.
-    this.saveAfter = startedAt + 20 * (performance.now() - startedAt);
-  }
-
   private hasLostParent(): boolean {
     const parent = this.plan.inherited.parents.at(-1);
     const record = parent && new Store(parent.home).tryRead(parent.taskId);
@@ -151,6 +106,6 @@ export class RunningTask implements TurnControl {
 
   private tick(): void {
     if (this.store.isCancelRequested(this.record.taskId) || this.hasLostParent()) this.stopper.abort(CANCELLED);
-    if (this.isDirty && performance.now() >= this.saveAfter) this.checkpoint();
+    this.recorder.saveIfDue();
   }
 }

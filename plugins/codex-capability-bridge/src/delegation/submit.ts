@@ -1,10 +1,8 @@
 import { AGENTS } from '../agents/registry.ts';
 import { BridgeError } from '../base/errors.ts';
 import { type ProcessId, thisProcess } from '../base/process-tree.ts';
-import { trace } from '../base/trace.ts';
 import { CANCELLED, type Host } from '../rpc/mcp-server.ts';
 import { acquire, type Claim, dropClaims } from '../tasks/claims.ts';
-import { pruneOldTasks } from '../tasks/prune.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import { FORMAT, Store, type TaskRecord } from '../tasks/store.ts';
 import { startWorker } from '../tasks/worker.ts';
@@ -78,14 +76,34 @@ async function preview(planned: Plan, { host }: Caller): Promise<TaskResult> {
   };
 }
 
+function nothingToReview({ agent, cwd, title }: Plan): TaskResult {
+  const answer = `Nothing to review: ${title.replace(/^Review/, 'found no content in')}. No model was called.`;
+  const next = 'To review committed work, give "base" or "commit".';
+  return { status: 'completed', agent, cwd, answer, changedFiles: [], next };
+}
+
+/** A thread's first turn learns its id too late to lock it. */
+function refuseBusyThread({ turn: { threadId } }: Plan, store: Store): void {
+  const latest = threadId ? store.tryRead(store.latestTaskOf(threadId) ?? '') : undefined;
+  if (latest?.result.status !== 'running') return;
+  throw new BridgeError(
+    'project_busy',
+    `Task ${latest.taskId} is still working in this thread.`,
+    'Wait for it with get_bridge_task, or stop it with cancel_bridge_task.',
+  );
+}
+
 async function handToWorker(planned: Plan, { store, settings }: Caller): Promise<TaskRecord> {
   const { maxBackgroundTasks: limit } = settings;
-  const overLimit = (live: Claim[]): Claim | undefined => live.filter(({ purpose }) => purpose === 'worker')[limit - 1];
+  // A worker outlives its result by a moment, and whoever has seen that result expects a free slot.
+  const isAtWork = ({ purpose, taskId }: Claim): boolean =>
+    purpose === 'worker' && (store.tryRead(taskId)?.result.status ?? 'running') === 'running';
+  const overLimit = (live: Claim[]): Claim | undefined => live.filter(isAtWork)[limit - 1];
   const slot = await acquire(store, { purpose: 'worker', taskId: planned.turn.taskId }, overLimit, SLOT_WAIT_MS);
   if ('blocker' in slot) {
     throw new BridgeError(
       'project_busy',
-      `${limit} background tasks are running, which is the limit ("maxBackgroundTasks").`,
+      `The limit of ${limit} running background tasks ("maxBackgroundTasks") is reached.`,
       'Wait for one with get_bridge_task, or stop one with cancel_bridge_task.',
     );
   }
@@ -117,33 +135,15 @@ export async function runAsWorker(planned: Plan, host: Host): Promise<void> {
 export async function submit(request: TaskRequest, caller: Caller): Promise<TaskResult> {
   const { settings, store, host } = caller;
   const planned = await plan(request, caller);
-  if (planned.review && !planned.turn.task) {
-    const answer = `Nothing to review: ${planned.title.replace(/^Review/, 'found no content in')}. No model was called.`;
-    return {
-      status: 'completed',
-      agent: planned.agent,
-      cwd: planned.cwd,
-      answer,
-      changedFiles: [],
-      next: 'To review committed work, give "base" or "commit".',
-    };
-  }
+  if (planned.review && !planned.turn.task) return nothingToReview(planned);
   if (request.preview) return preview(planned, caller);
   host.signal.throwIfAborted();
-  try {
-    if (!request.background && settings.waitSeconds === undefined) {
-      return await execute(planned, store, createRecord(planned, store, thisProcess(), false), host);
-    }
-    const started = await handToWorker(planned, caller);
-    if (request.background) return resultOf(store, started);
-    const latest = await waitFor(
-      store,
-      started.taskId,
-      (settings.waitSeconds ?? 0) * 1000 - (Date.now() - caller.calledAt),
-      host,
-    );
-    return resultOf(store, host.signal.reason === CANCELLED ? await cancelAndWait(store, started.taskId) : latest);
-  } finally {
-    pruneOldTasks(store).catch((error) => trace('prune', error));
-  }
+  refuseBusyThread(planned, store);
+  const { waitSeconds } = settings;
+  if (request.background) return resultOf(store, await handToWorker(planned, caller));
+  if (waitSeconds === undefined)
+    return execute(planned, store, createRecord(planned, store, thisProcess(), false), host);
+  const { taskId } = await handToWorker(planned, caller);
+  const latest = await waitFor(store, taskId, waitSeconds * 1000 - (Date.now() - caller.calledAt), host);
+  return resultOf(store, host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId) : latest);
 }

@@ -131,16 +131,17 @@ export async function pageOf(
   offset: number,
 ): Promise<object> {
   const whole = detail === 'diff' ? await wholeDiff(caller, record) : (caller.store.resultOf(record).answer ?? '');
-  let page = sliceWhole(whole, offset, offset + LIMITS.answerChars);
+  const start = sliceWhole(whole, 0, offset).length;
+  let page = sliceWhole(whole, start, start + LIMITS.answerChars);
   // Control characters take six times their length in JSON.
   while (JSON.stringify(page).length > LIMITS.resultChars - 1000) page = sliceWhole(page, 0, page.length >> 1);
-  const end = offset + page.length;
+  const end = start + page.length;
   const { taskId, status } = record.result;
   return {
     status,
     taskId,
     [detail]: page,
-    offset,
+    offset: start,
     nextOffset: end < whole.length ? end : undefined,
     totalCharacters: whole.length,
   };

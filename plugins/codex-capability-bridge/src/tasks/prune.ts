@@ -1,7 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LIMITS } from '../base/limits.ts';
+import { isAlive } from '../base/process-tree.ts';
+import { dropClaims } from './claims.ts';
 import type { Store } from './store.ts';
 
 const DAY_MS = 86_400_000;
@@ -25,8 +27,11 @@ export async function pruneOldTasks(store: Store): Promise<void> {
     );
     if (isUnreadable || hasOpenWork || record?.result.status === 'running') continue;
     const threadId = record?.result.threadId;
-    if (threadId && store.latestTaskOf(threadId) === taskId) await rm(store.threadPointer(threadId), { force: true });
+    if (threadId && store.latestTaskOf(threadId) === taskId) rmSync(store.threadPointer(threadId), { force: true });
+    // The record goes first, so that an exit half-way leaves no task that has lost its files.
+    rmSync(store.folder(taskId, 'record.json'), { force: true });
     await rm(store.folder(taskId), { recursive: true, force: true });
   }
+  dropClaims(store, ({ taskId, owner }) => !isAlive(owner) && !existsSync(store.folder(taskId)));
   await writeFile(marker, '');
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
 import { namesIn, PRIVATE_FOLDER, readText, writeAtomic } from '../base/files.ts';
@@ -43,9 +43,9 @@ export interface TaskRecord {
 
 function isRecord(value: unknown, taskId: string): value is TaskRecord {
   if (!isObject(value) || value.taskId !== taskId) return false;
-  const { owner, thread, result, cwd, createdAt } = value;
+  const { owner, thread, result, cwd, createdAt, title } = value;
   const hasParts = isObject(owner) && isObject(thread) && isObject(result) && typeof result.status === 'string';
-  return hasParts && typeof cwd === 'string' && typeof createdAt === 'string';
+  return hasParts && [cwd, createdAt, title].every((text) => typeof text === 'string');
 }
 
 /** The bridge's home: one folder for each task, and no shared index that two writers could clash on. */
@@ -81,6 +81,10 @@ export class Store {
   create(record: TaskRecord): void {
     mkdirSync(this.scratch(record.taskId), PRIVATE_FOLDER);
     this.write(record);
+  }
+
+  clearScratch(taskId: string): void {
+    rmSync(this.scratch(taskId), { recursive: true, force: true, maxRetries: 3 });
   }
 
   write(record: TaskRecord): void {
@@ -155,7 +159,7 @@ export class Store {
   }
 }
 
-function parseOrUndefined(text: string): unknown {
+export function parseOrUndefined(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

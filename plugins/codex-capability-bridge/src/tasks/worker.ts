@@ -13,7 +13,7 @@ import {
 } from '../base/process-tree.ts';
 import { SERVER_PATH } from '../base/product.ts';
 import { sleep } from '../base/time.ts';
-import type { Store } from './store.ts';
+import { parseOrUndefined, type Store } from './store.ts';
 
 function startDetached(store: Store, file: string, args: string[]): ChildProcess {
   // Without the tag, so that a nested task can still wind up when its parent's processes are swept away.
@@ -67,8 +67,8 @@ export function noteChild(store: Store, taskId: string, pid: number): void {
 
 /** Ends what a dead owner left running. */
 export async function stopOrphans(store: Store, taskId: string): Promise<void> {
-  const lines = (readText(store.scratch(taskId, 'children')) ?? '').split('\n').filter((line) => line.endsWith('}'));
-  const children = lines.map((line) => JSON.parse(line) as ProcessId);
+  const lines = (readText(store.scratch(taskId, 'children')) ?? '').split('\n');
+  const children = lines.flatMap((line) => parseOrUndefined(line) ?? []) as ProcessId[];
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     const live = children.filter(isSameProcess);
     for (const { pid } of live) killTree(pid, signal);

@@ -8,27 +8,39 @@ import type { Outcome } from './tool.ts';
 const KEPT_WHEN_EMPTY = new Set(['changedFiles', 'matches', 'tasks', 'output', 'diff']);
 const FIRST = ['status', 'failure', 'next', 'taskId', 'threadId', 'agent', 'transport', 'model', 'cwd'];
 
+/** These are cut, but never left out. */
+const ESSENTIAL = new Set(['status', 'failure', 'next', 'taskId']);
+const LONGEST_PATH = 4096;
+
 interface Allowance {
-  answer: number;
   entries: number;
   text: number;
 }
 
-/** Tried in turn until the result fits. Long texts give way before the lists do. */
+/** The steps by which a field shrinks. After the last it is left out. */
 const ALLOWANCES: Allowance[] = [
-  { answer: LIMITS.answerChars, entries: LIMITS.listEntries, text: 20_000 },
-  { answer: LIMITS.answerChars, entries: LIMITS.listEntries, text: 2000 },
-  { answer: 4000, entries: LIMITS.listEntries, text: 2000 },
-  { answer: 4000, entries: LIMITS.listEntries, text: 150 },
-  { answer: 4000, entries: 100, text: 150 },
-  { answer: 2000, entries: 20, text: 1500 },
-  { answer: 1000, entries: 10, text: 400 },
-  { answer: 500, entries: 3, text: 200 },
-  { answer: 200, entries: 0, text: 200 },
+  ...[LIMITS.answerChars, 10_000, 4000, 2000, 1000].map((text) => ({ entries: LIMITS.listEntries, text })),
+  { entries: 100, text: 500 },
+  { entries: 50, text: 300 },
+  { entries: 20, text: 200 },
+  { entries: 5, text: 150 },
+  { entries: 1, text: 150 },
 ];
 
-function cutTexts(value: unknown, max: number, key = ''): unknown {
-  if (typeof value === 'string') return cutMiddle(value, NAMING_FIELDS.has(key) || key === 'id' ? 1000 : max);
+interface Field {
+  key: string;
+  whole: unknown;
+  step: number;
+  /** Undefined where the field is left out. */
+  kept: unknown;
+  /** How much is missing: entries of a list, else characters. */
+  omitted: number;
+  size: number;
+}
+
+function cutTexts(value: unknown, max: number, key: string): unknown {
+  // Part of a name is of no use.
+  if (typeof value === 'string') return cutMiddle(value, NAMING_FIELDS.has(key) || key === 'id' ? LONGEST_PATH : max);
   if (Array.isArray(value)) return value.map((entry) => cutTexts(entry, max, key));
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([name, entry]) => [name, cutTexts(entry, max, name)]));
@@ -43,38 +55,43 @@ export function withoutEmptyFields(outcome: Outcome): JsonObject {
   );
 }
 
-function within(outcome: Outcome, allowance: Allowance, maxChars: number): JsonObject {
-  const omitted: Record<string, number> = {};
-  const fields: JsonObject = {};
-  for (const [key, value] of Object.entries(withoutEmptyFields(outcome))) {
-    if (typeof value === 'string' && (key === 'answer' || key === 'diff')) {
-      const kept = sliceWhole(value, 0, allowance.answer);
-      fields[key] = kept;
-      if (kept.length < value.length) omitted[key] = value.length - kept.length;
-    } else if (key === 'output') {
-      // Part of a JSON value would be a wrong value. The whole of it is in the answer.
-      const size = JSON.stringify(value).length;
-      if (size <= allowance.answer) fields.output = value;
-      else omitted.output = size;
-    } else if (Array.isArray(value)) {
-      fields[key] = cutTexts(value.slice(0, allowance.entries), allowance.text, key);
-      if (value.length > allowance.entries) omitted[key] = value.length - allowance.entries;
-    } else if (key === 'grant' && JSON.stringify(value).length > maxChars / 4)
-      omitted.grant = outcome.grant?.writablePaths.length ?? 0;
-    else fields[key] = cutTexts(value, Math.max(allowance.text, 1000), key);
+function cut(key: string, whole: unknown, allowance?: Allowance): Pick<Field, 'kept' | 'omitted'> {
+  // Part of a JSON value would be a wrong value. The whole of it is in the answer.
+  if (!allowance || (key === 'output' && JSON.stringify(whole).length > allowance.text)) {
+    const isCounted = typeof whole === 'string' || (Array.isArray(whole) && key !== 'output');
+    return { kept: undefined, omitted: (isCounted ? whole : JSON.stringify(whole)).length };
   }
-  if (omitted.answer || omitted.output) {
-    fields.next = `${fields.next ?? ''} The whole answer is at get_bridge_task, with detail "answer".`.trim();
+  if (key === 'output' || key === 'grant') return { kept: whole, omitted: 0 };
+  if (typeof whole === 'string' && (key === 'answer' || key === 'diff')) {
+    const kept = sliceWhole(whole, 0, allowance.text);
+    return { kept, omitted: whole.length - kept.length };
   }
-  return Object.keys(omitted).length > 0 ? { ...fields, omitted } : fields;
+  if (!Array.isArray(whole)) return { kept: cutTexts(whole, allowance.text, key), omitted: 0 };
+  const entries = whole.slice(0, allowance.entries);
+  return { kept: cutTexts(entries, allowance.text, key), omitted: whole.length - entries.length };
 }
 
-/** Cuts until the JSON has at most `maxChars`. `omitted` says what was cut. */
+function fieldAt(key: string, whole: unknown, step: number): Field {
+  const { kept, omitted } = cut(key, whole, ALLOWANCES[step]);
+  return { key, whole, step, kept, omitted, size: JSON.stringify(kept)?.length ?? 0 };
+}
+
+function assemble(fields: Field[]): JsonObject {
+  const result = Object.fromEntries(fields.flatMap(({ key, kept }) => (kept === undefined ? [] : [[key, kept]])));
+  const omitted = Object.fromEntries(fields.flatMap(({ key, omitted }) => (omitted > 0 ? [[key, omitted]] : [])));
+  if (omitted.answer || omitted.output)
+    result.next = `${result.next ?? ''} The whole answer is at get_bridge_task, with detail "answer".`.trim();
+  return Object.keys(omitted).length > 0 ? { ...withoutEmptyFields(result), omitted } : result;
+}
+
+/** Shrinks whichever field is largest until the JSON has at most `maxChars`. `omitted` says what was cut. */
 export function shorten(outcome: Outcome, maxChars: number): JsonObject {
-  let fields: JsonObject = {};
-  for (const allowance of ALLOWANCES) {
-    fields = within(outcome, allowance, maxChars);
-    if (JSON.stringify(fields).length <= maxChars) break;
+  const fields = Object.entries(withoutEmptyFields(outcome)).map(([key, whole]) => fieldAt(key, whole, 0));
+  const canShrink = ({ key, step }: Field): boolean => step < ALLOWANCES.length - (ESSENTIAL.has(key) ? 1 : 0);
+  for (;;) {
+    const result = assemble(fields);
+    const [largest] = fields.filter(canShrink).sort((one, other) => other.size - one.size);
+    if (!largest || JSON.stringify(result).length <= maxChars) return result;
+    Object.assign(largest, fieldAt(largest.key, largest.whole, largest.step + 1));
   }
-  return fields;
 }
