@@ -993,14 +993,22 @@ ${this.streaming}` : this.streaming;
 };
 
 // plugins/codex-capability-bridge/src/agents/codex/mcp-events.ts
+var UNANSWERABLE = /* @__PURE__ */ new Set(["elicitation_request", "request_user_input", "request_permissions"]);
 var McpEvents = class {
   constructor(cwd, control) {
     this.control = control;
     this.observer = new Observer(control, cwd);
+    this.stuck = new Promise((resolve2) => {
+      this.onStuck = resolve2;
+    });
   }
   control;
   /** The call's result has only the text of an error; its kind is in the event. */
   failure;
+  /** Resolves, with the question, once the turn can go no further over this transport. */
+  stuck;
+  onStuck = () => {
+  };
   observer;
   notification(method, params) {
     if (method === "codex/event") this.follow(params.msg);
@@ -1040,6 +1048,7 @@ var McpEvents = class {
         info.last_token_usage.output_tokens
       );
     }
+    if (UNANSWERABLE.has(type)) this.onStuck(event.request?.message ?? type);
     if (type === "stream_error") observer.activity(`is retrying: ${event.message}`);
     if (type === "error") this.failure = turnFailure(event.message, event.codex_error_info);
   }
@@ -1047,6 +1056,7 @@ var McpEvents = class {
 
 // plugins/codex-capability-bridge/src/agents/codex/mcp-server.ts
 var KEEP_MS = 5 * 6e4;
+var GO_ON = "The connection was renewed while your last tool call waited for an answer. Make that call again, and finish the task.";
 var kept;
 function termsOf({ access, model, effort }) {
   return JSON.stringify([access.cwd, access.writable, access.network, access.isSandboxed, model, effort]);
@@ -1057,6 +1067,7 @@ function beyondMcpServer(turn) {
   if (turn.tuning.approvalPolicy === "untrusted") return "it lacks that approval policy";
   if (!turn.threadId) return void 0;
   if (kept?.threadId !== turn.threadId || !kept.codex.isOpen) return "the process that held this thread has ended";
+  if (turn.needsImageTool && !kept.hasImageTool) return "a follow-up cannot check for the image tool";
   return kept.terms === termsOf(turn) ? void 0 : "a follow-up cannot change the grant, the model or the effort";
 }
 function hasKeptProcess() {
@@ -1098,14 +1109,16 @@ function firstCall(turn, profile, config) {
     }
   };
 }
-async function runOverMcpServer(start, turn, profile, control) {
+async function runOverMcpServer(start, turn, profile, control, handOver) {
   const { log } = control;
   const prompt2 = [turn.skill && skillText(turn.skill), turn.notes, turn.task].filter(Boolean).join("\n\n");
   const earlier = turn.threadId ? takeKept() : void 0;
   const { codex, config } = earlier ? { codex: earlier.codex, config: {} } : await start();
   const call = earlier ? { name: "codex-reply", arguments: { threadId: turn.threadId, prompt: prompt2 } } : { name: "codex", arguments: { ...firstCall(turn, profile, config), prompt: prompt2 } };
   const events = new McpEvents(turn.access.cwd, control);
+  const isForced = turn.settings.transport === "mcp-server";
   let hasAnswered = false;
+  let question;
   try {
     if (earlier) control.onSpawn(codex.child.process.pid);
     Object.assign(log, earlier?.facts);
@@ -1113,18 +1126,22 @@ async function runOverMcpServer(start, turn, profile, control) {
     control.enterPhase("snapshot");
     await codex.whileOpen(control.ready);
     control.enterPhase("turn");
-    const result = await codex.request("tools/call", call);
-    hasAnswered = true;
-    if (result.isError)
+    const result = await Promise.race([codex.request("tools/call", call), events.stuck]);
+    if (typeof result !== "string") {
+      hasAnswered = true;
+      if (!result.isError) return;
       throw events.failure ?? turnFailure(result.content?.[0]?.text ?? "It gave no reason.", void 0);
+    }
+    question = result;
   } finally {
     const { threadId, model, billing } = log;
-    if (hasAnswered && threadId && turn.settings.transport === "mcp-server") {
+    if (hasAnswered && threadId && isForced) {
       void releaseKeptProcess();
       kept = {
         codex,
         threadId,
         terms: termsOf(turn),
+        hasImageTool: earlier?.hasImageTool ?? turn.needsImageTool,
         facts: { threadId, model, billing },
         timer: setTimeout(releaseKeptProcess, KEEP_MS)
       };
@@ -1132,6 +1149,12 @@ async function runOverMcpServer(start, turn, profile, control) {
       await codex.close(hasAnswered ? void 0 : 0);
     }
   }
+  if (handOver && !isForced) return handOver({ ...turn, threadId: log.threadId, task: GO_ON, skill: void 0 });
+  throw new BridgeError(
+    "approval_required",
+    `Codex asked a question that mcp-server cannot relay: ${question}`,
+    'Set "transport" (CODEX_BRIDGE_TRANSPORT) to "auto", then continue the thread.'
+  );
 }
 
 // builtin:node:url
@@ -1729,6 +1752,8 @@ function resolveOutput(authority, name2, isImageTask, writable) {
   }
   if (endsWithSeparator(name2) || targetStats(path)?.isDirectory())
     throw invalid2(`"outputPath" ${name2} is a folder.`, "Give the name of a file in it.");
+  const blocker = ancestors(dirname(path)).find((folder) => targetStats(folder)?.isFile());
+  if (blocker) throw invalid2(`"outputPath" ${name2} lies below ${blocker}, which is a file.`, "Give another path.");
   authority.checkOwnWrites([path]);
   if (isImageTask || mayWrite({ writable, readOnly: [] }, path)) return path;
   throw invalid2(
@@ -3337,6 +3362,13 @@ var ROOTS_TIMEOUT_MS = 3e3;
 var HEARTBEAT_MS = 2e4;
 var CANCELLED = "cancelled";
 var HOST_GONE = "host gone";
+function localPath(uri) {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return void 0;
+  }
+}
 var McpServer = class {
   constructor(input, output, service, onEnd) {
     this.service = service;
@@ -3429,7 +3461,7 @@ var McpServer = class {
     try {
       const deadline = AbortSignal.timeout(ROOTS_TIMEOUT_MS);
       const { roots: roots2 } = await this.peer.request("roots/list", {}, deadline);
-      return roots2.filter(({ uri }) => uri.startsWith("file:")).map(({ uri }) => fileURLToPath(uri));
+      return roots2.flatMap(({ uri }) => localPath(uri) ?? []);
     } catch {
       this.knownRoots = void 0;
       return [];
@@ -4771,6 +4803,10 @@ async function withAppServer(settings, cwd, signal, ask, args = []) {
 async function readConfig(codex, cwd) {
   return (await codex.request("config/read", { cwd })).config;
 }
+async function listSkills(codex, cwd) {
+  const { data } = await codex.request("skills/list", { cwds: [cwd], forceReload: true });
+  return { skills: [], errors: [], ...data[0] };
+}
 async function readLogin(codex, withPlan) {
   const [first, second] = withPlan ? ["account/read", "getAuthStatus"] : ["getAuthStatus", "account/read"];
   const reply = await codex.ask(first) ?? await codex.ask(second);
@@ -5150,9 +5186,19 @@ function pluginServers(codexHome, skillPath) {
   }
   return {};
 }
+function serversFor(skills, configured, codexHome) {
+  if (!skills.some(({ dependencies }) => dependencies?.tools?.length)) return {};
+  const onePerPlugin = new Map(skills.flatMap(({ pluginId, path }) => pluginId ? [[pluginId, path]] : []));
+  return Object.assign({}, ...[...onePerPlugin.values()].map((path) => pluginServers(codexHome, path)), configured);
+}
 function isMissingProgram(command) {
   if (isAbsolute(command)) return !targetStats(command);
   return !/[\\/]/.test(command) && !findCommand(command, process.env);
+}
+function missingPrograms(servers) {
+  return Object.values(servers).flatMap(
+    (server) => server?.command && isMissingProgram(server.command) ? server.command : []
+  );
 }
 function missingBackend(dependencies, servers) {
   for (const { type, value, url } of dependencies) {
@@ -5170,6 +5216,7 @@ function missingBackend(dependencies, servers) {
 
 // plugins/codex-capability-bridge/src/catalog/capabilities.ts
 var IMAGE_SKILL = "imagegen";
+var NO_IMAGE_TOOL = "Image tool unavailable";
 var SOURCES = ["system", "user", "repo", "admin", "plugin"];
 var skillIsOff = (path) => `Skill disabled: remove its [[skills.config]] entry (${path}) from Codex's config.toml.`;
 function fromDisk({ pluginState, ...skill }, fallbackReason) {
@@ -5181,29 +5228,20 @@ function fromDisk({ pluginState, ...skill }, fallbackReason) {
   const state = pluginState ?? "enabled";
   return { ...skill, enabled: skill.enabled && state === "enabled", reason: reasons[state], dependencies: [] };
 }
-function fromCodex(view, codexHome) {
-  const declares = view.skills.some(({ dependencies }) => dependencies?.tools?.length);
-  const onePerPlugin = new Map(
-    view.skills.filter(({ pluginId }) => declares && pluginId).map((skill) => [skill.pluginId, skill])
-  );
-  const servers = Object.assign(
-    {},
-    ...[...onePerPlugin.values()].map(({ path }) => pluginServers(codexHome, path)),
-    view.servers
-  );
+function fromCodex(view) {
   return view.skills.map((skill) => {
     const { name: name2, description, path, enabled } = skill;
     const dependencies = skill.dependencies?.tools ?? [];
-    const backend = missingBackend(dependencies, servers);
+    const backend = missingBackend(dependencies, view.servers);
     const image = name2 === IMAGE_SKILL ? view.imageObstacle : void 0;
-    const reason = !enabled ? skillIsOff(path) : backend ? `Backend missing: ${backend}` : image && `Image tool unavailable: ${image.reason}. ${image.fix}`;
+    const reason = !enabled ? skillIsOff(path) : backend ? `Backend missing: ${backend}` : image && `${NO_IMAGE_TOOL}: ${image.reason}. ${image.fix}`;
     const shortDescription = skill.shortDescription ?? skill.interface?.shortDescription ?? void 0;
     const origin = { source: skill.pluginId ? "plugin" : skill.scope, plugin: skill.pluginId ?? void 0 };
     return { name: name2, description, shortDescription, path, enabled, reason, dependencies, ...origin };
   });
 }
-function mergeCapabilities(view, onDisk, codexHome) {
-  const listed = view ? fromCodex(view, codexHome) : [];
+function mergeCapabilities(view, onDisk) {
+  const listed = view ? fromCodex(view) : [];
   const known = new Set(listed.flatMap(({ path, plugin, name: name2 }) => [path, `${plugin} ${name2}`]));
   const unlisted = onDisk.filter(
     ({ path, plugin, name: name2 }) => !known.has(path) && (!view || plugin && !known.has(`${plugin} ${name2}`))
@@ -5237,16 +5275,18 @@ var MIME_TYPES = {
   ".txt": "text/plain"
 };
 var Artifacts = class {
-  /** Made before the turn, so that it knows what `outputPath` held. */
-  constructor(plan2, store) {
+  /** Made before the turn, so that it knows what `outputPath` held. `access` is what the agent really got. */
+  constructor(plan2, store, access = plan2.turn.access) {
     this.plan = plan2;
     this.store = store;
-    this.cwd = plan2.turn.access.cwd;
+    this.access = access;
+    this.cwd = access.cwd;
     this.blobs = new Blobs(store.scratch(plan2.turn.taskId, "artifacts"));
     this.original = plan2.outputPath ? this.capture(plan2.outputPath) : null;
   }
   plan;
   store;
+  access;
   warnings = [];
   /** What the bridge itself wrote in the working folder. */
   ownWrites = /* @__PURE__ */ new Set();
@@ -5254,6 +5294,8 @@ var Artifacts = class {
   cwd;
   blobs;
   original;
+  /** Why a good image is not at `outputPath`. */
+  undelivered;
   rejected = [];
   generated = 0;
   get list() {
@@ -5268,22 +5310,33 @@ var Artifacts = class {
     const returned = log.images.splice(0);
     const images = returned.filter(imageTypeOf);
     if (images.length < returned.length) this.rejected.push(`The bytes that came back are no ${IMAGE_FORMATS} image.`);
-    if (outputPath && turn.needsImageTool) {
-      const now = this.capture(outputPath);
-      const isAgents = !sameBytes(now, this.original) && !this.found.has(outputPath);
-      const own = isAgents ? this.imageIn(now) : void 0;
-      const isTrusted = own && (images.length > 0 || log.imageErrors.length + this.rejected.length === 0);
-      const chosen = isTrusted ? own : images.at(-1);
-      if (chosen) this.deliver(outputPath, chosen);
-      else if (isAgents) this.write(outputPath, this.original);
-      for (const bytes of images) if (bytes !== chosen && !(isTrusted && own.equals(bytes))) this.keep(bytes);
-    } else for (const bytes of images) this.keep(bytes);
+    const delivered = outputPath && turn.needsImageTool ? this.fillOutput(outputPath, images, log) : void 0;
+    for (const bytes of images) if (!delivered?.equals(bytes)) this.keep(bytes);
     this.generated += images.length;
+  }
+  /** Puts the turn's best image at `path` and returns it. With none, `path` is left as the task found it. */
+  fillOutput(path, images, log) {
+    const now = this.capture(path);
+    const isOurs = this.found.has(path);
+    const isClosed = this.access.isSandboxed && log.approved.length === 0 && !mayWrite(this.access, path);
+    if (isClosed && !isOurs) this.original = now;
+    const isAgents = !isOurs && !sameBytes(now, this.original);
+    const hasToolFailed = images.length === 0 && log.imageErrors.length + this.rejected.length > 0;
+    const chosen = (isAgents && !hasToolFailed ? this.imageIn(now) : void 0) ?? images.at(-1);
+    if (chosen) return this.deliver(path, chosen) ? chosen : void 0;
+    if (isAgents) this.write(path, this.original);
+    return void 0;
   }
   /** Throws unless the task delivered what it had to. `changed` lists the files that it made or changed. */
   async verify(log, changed) {
     const { outputPath, turn, thread } = this.plan;
     const problems = [...log.imageErrors.map(({ message }) => message), ...this.rejected];
+    if (this.undelivered) {
+      throw artifactInvalid(
+        `The image could not be saved at ${outputPath}: ${this.undelivered}`,
+        'Do not make it again. Tell the user that it is at the path in "artifacts".'
+      );
+    }
     if (outputPath && !turn.needsImageTool) this.verifyFile(outputPath);
     if (turn.needsImageTool && !outputPath && this.found.size + problems.length === 0) {
       for (const path of (await changed()).filter(imageTypeByName)) {
@@ -5332,26 +5385,27 @@ var Artifacts = class {
     const folder = this.store.saved(this.plan.turn.taskId, "previous");
     return this.original?.hash && saveCopy(folder, relativePath(this.cwd, path), this.original, this.blobs);
   }
-  /** False where the task has turned a folder on the way into a link. */
+  /** Gives the reason where it cannot write, since the image has cost usage and can still go elsewhere. */
   write(path, after) {
-    if (realPath(dirname(path)) !== dirname(path)) return false;
     const step = { path: relativePath(this.cwd, path), before: null, after };
     const isOriginal = sameBytes(this.capture(path), this.original);
     const { taskId: taskId2 } = this.plan.turn;
-    runSteps(this.cwd, [step], this.blobs, this.store.saved(taskId2, isOriginal ? "previous" : "replaced"));
+    try {
+      if (realPath(dirname(path)) !== dirname(path)) return "a folder above it became a link during the task.";
+      runSteps(this.cwd, [step], this.blobs, this.store.saved(taskId2, isOriginal ? "previous" : "replaced"));
+    } catch (error) {
+      return messageOf(error);
+    }
     this.ownWrites.add(path);
-    return true;
+    return void 0;
   }
   fileOf(bytes, mode = 420) {
     return { kind: "file", mode, hash: this.blobs.put(bytes) };
   }
   deliver(path, bytes) {
     const previousSavedAt = this.saveOriginal(path);
-    if (!this.write(path, this.fileOf(bytes, this.original?.mode))) {
-      this.rejected.push(`A folder above ${path} became a link during the task.`);
-      this.keep(bytes);
-      return;
-    }
+    this.undelivered = this.write(path, this.fileOf(bytes, this.original?.mode));
+    if (this.undelivered) return false;
     const { mimeType } = this.note(path, bytes, previousSavedAt);
     if (imageTypeByName(path)?.mimeType !== mimeType) {
       this.warnings.push({
@@ -5359,12 +5413,13 @@ var Artifacts = class {
         message: `${path} holds ${mimeType}, whatever its name says. The bridge converts nothing.`
       });
     }
+    return true;
   }
   /** Saves an image under a new name: in the working folder, or else in the bridge's home. */
   keep(bytes) {
     const { imageFolder, turn } = this.plan;
     const name2 = `${turn.taskId}-${this.found.size + 1}${imageTypeOf(bytes)?.extensions[0]}`;
-    if (imageFolder && this.write(join(imageFolder, name2), this.fileOf(bytes))) {
+    if (imageFolder && this.write(join(imageFolder, name2), this.fileOf(bytes)) === void 0) {
       this.note(join(imageFolder, name2), bytes);
       return;
     }
@@ -5408,9 +5463,11 @@ ${bullets(paths)}`;
 Leave your work uncommitted.`;
 }
 function notesFor({ isImageTask, outputPath, acceptanceCriteria, checks }) {
-  const image = "Make the image with the built-in image tool. Use no script, API key or other provider; if the tool fails, report its error. The caller saves the image, so do not copy or move it.";
+  const image = "Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.";
+  const file = isImageTask ? "If the task calls for a chart, a screenshot or a finishing step, write" : "Write";
   return [
-    isImageTask ? image : outputPath && `Write the result to ${outputPath}`,
+    isImageTask && image,
+    outputPath && `${file} the result to ${outputPath}`,
     acceptanceCriteria.length > 0 && `The work is acceptable when:
 ${bullets(acceptanceCriteria)}`,
     checks.length > 0 && `After your turn these checks are run for you, and must pass without being weakened:
@@ -6588,7 +6645,8 @@ function skillPaths(options) {
 }
 function catalogFingerprint(options) {
   const settings = ["config.toml", "auth.json"].map((name2) => join(options.codexHome, name2));
-  return [...settings, ...skillPaths(options)].map((path) => `${path}\0${stamp(path)}`).join("\0");
+  const ofProject = ancestors(options.cwd).map((folder) => join(folder, ".codex", "config.toml"));
+  return [...settings, ...ofProject, ...skillPaths(options)].map((path) => `${path}\0${stamp(path)}`).join("\0");
 }
 
 // plugins/codex-capability-bridge/src/catalog/scan.ts
@@ -6644,27 +6702,22 @@ async function discover(settings, cwd, signal) {
   const places = { codexHome: settings.codexHome, userHome: homedir(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept2.get(key);
-  if (earlier && Date.now() < earlier.until && earlier.fingerprint === catalogFingerprint(places))
-    return earlier.catalog;
+  if (earlier?.isCurrent()) return earlier.catalog;
   let fingerprint;
   let view;
   let codexError;
   try {
     view = await withAppServer(settings, cwd, signal, async (codex) => {
       fingerprint = catalogFingerprint(places);
-      const [listing, config, login] = await Promise.all([
-        codex.request("skills/list", {
-          cwds: [cwd],
-          forceReload: true
-        }),
+      const [{ skills, errors }, config, login] = await Promise.all([
+        listSkills(codex, cwd),
         readConfig(codex, cwd),
         readLogin(codex, true)
       ]);
-      const { skills = [], errors = [] } = listing.data[0] ?? {};
       return {
         skills,
         errors,
-        servers: config.mcp_servers ?? {},
+        servers: serversFor(skills, config.mcp_servers ?? {}, realPath(settings.codexHome)),
         imageObstacle: await imageToolObstacle(codex, login, config.model)
       };
     });
@@ -6676,9 +6729,13 @@ async function discover(settings, cwd, signal) {
   const disk = scanSkills(places);
   const explained = new Map(disk.problems.map((problem) => [problem.path, problem]));
   const problems = view ? view.errors.map((error) => explained.get(error.path) ?? error) : disk.problems;
-  const catalog = new Catalog(mergeCapabilities(view, disk.skills, realPath(settings.codexHome)), problems, codexError);
+  const catalog = new Catalog(mergeCapabilities(view, disk.skills), problems, codexError);
+  const until = Date.now() + (codexError ? KEEP_FAILURE_MS : KEEP_MS2);
+  const missingNow = () => missingPrograms(view?.servers ?? {}).join("\0");
+  const missing = missingNow();
+  const isCurrent = () => Date.now() < until && fingerprint === catalogFingerprint(places) && missing === missingNow();
   kept2.delete(key);
-  kept2.set(key, { catalog, fingerprint, until: Date.now() + (codexError ? KEEP_FAILURE_MS : KEEP_MS2) });
+  kept2.set(key, { catalog, isCurrent });
   for (const oldest of [...kept2.keys()].slice(0, -KEPT_FOLDERS)) kept2.delete(oldest);
   return catalog;
 }
@@ -6736,7 +6793,7 @@ function findCapability(catalog, wanted) {
 function findRunnable(catalog, wanted) {
   if (catalog.codexError) throw catalog.codexError;
   const capability2 = findCapability(catalog, wanted);
-  if (capability2.executable || capability2.reason?.startsWith("Image tool")) return capability2;
+  if (capability2.executable || capability2.reason?.startsWith(NO_IMAGE_TOOL)) return capability2;
   throw new BridgeError(
     "agent_unavailable",
     `"${capability2.id}" is not executable. ${capability2.reason}`,
@@ -8407,6 +8464,7 @@ function delegationTools(agent) {
 // plugins/codex-capability-bridge/src/delegation/doctor.ts
 var ok = (detail) => ({ status: "ok", detail });
 var SANDBOX_FIX = `On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge's config.json.`;
+var START_FIX = 'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';
 async function diagnose(name2, check) {
   try {
     return { name: name2, ...await check() };
@@ -8439,11 +8497,8 @@ function askCodex({ settings }, codex, cwd) {
       };
     }),
     diagnose("ImageGen", async () => {
-      const { data } = await codex.request("skills/list", {
-        cwds: [cwd],
-        forceReload: true
-      });
-      if (!data[0]?.skills.some(({ name: name2, enabled }) => name2 === IMAGE_SKILL && enabled)) {
+      const { skills } = await listSkills(codex, cwd);
+      if (!skills.some(({ name: name2, enabled }) => name2 === IMAGE_SKILL && enabled)) {
         return {
           status: "warn",
           detail: "The skill is missing or disabled.",
@@ -8491,6 +8546,7 @@ async function checkCodex(caller, cwd) {
     await (await Connection.open(withArgs(command, "mcp-server"), "mcp-server", { cwd, env, signal })).close();
     return ok("mcp-server and app-server answered the handshake.");
   });
+  if (transport.fix?.includes("codex_bridge_doctor")) transport.fix = START_FIX;
   return [cli, transport, ...answers];
 }
 async function checkClaude({ settings, host }) {

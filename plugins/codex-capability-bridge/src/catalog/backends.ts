@@ -1,15 +1,9 @@
 import { isAbsolute, join } from 'node:path';
-import type { McpServerConfig } from '../agents/codex/questions.ts';
+import type { Dependency, ListedSkill, McpServerConfig } from '../agents/codex/questions.ts';
 import { findCommand } from '../base/executables.ts';
 import { readUserJson, targetStats } from '../base/files.ts';
 import { ancestors, isInside } from '../base/paths.ts';
 import { isObject } from '../base/schema.ts';
-
-export interface Dependency {
-  type: string;
-  value: string;
-  url?: string;
-}
 
 export type Servers = Record<string, McpServerConfig>;
 
@@ -17,7 +11,7 @@ export type Servers = Record<string, McpServerConfig>;
 const APPS_SERVER = 'codex_apps';
 
 /** The MCP servers of the plugin that holds this skill. */
-export function pluginServers(codexHome: string, skillPath: string): Servers {
+function pluginServers(codexHome: string, skillPath: string): Servers {
   const folders = ancestors(skillPath).filter((folder) => folder !== codexHome && isInside(codexHome, folder));
   for (const folder of folders.slice(1)) {
     try {
@@ -30,9 +24,23 @@ export function pluginServers(codexHome: string, skillPath: string): Servers {
   return {};
 }
 
+/** The MCP servers that these skills could need: the user's, and those of the plugins that hold them. */
+export function serversFor(skills: ListedSkill[], configured: Servers, codexHome: string): Servers {
+  if (!skills.some(({ dependencies }) => dependencies?.tools?.length)) return {};
+  const onePerPlugin = new Map(skills.flatMap(({ pluginId, path }) => (pluginId ? [[pluginId, path]] : [])));
+  return Object.assign({}, ...[...onePerPlugin.values()].map((path) => pluginServers(codexHome, path)), configured);
+}
+
 function isMissingProgram(command: string): boolean {
   if (isAbsolute(command)) return !targetStats(command);
   return !/[\\/]/.test(command) && !findCommand(command, process.env);
+}
+
+/** The servers' programs that are not installed. Installing one changes none of Codex's files. */
+export function missingPrograms(servers: Servers): string[] {
+  return Object.values(servers).flatMap((server) =>
+    server?.command && isMissingProgram(server.command) ? server.command : [],
+  );
 }
 
 /** What a skill lacks of the MCP servers that it declares, and how to supply it. */

@@ -1,8 +1,9 @@
-import type { Obstacle } from '../agents/codex/questions.ts';
-import { type Dependency, missingBackend, pluginServers, type Servers } from './backends.ts';
+import type { Dependency, ListedSkill, Obstacle } from '../agents/codex/questions.ts';
+import { missingBackend, type Servers } from './backends.ts';
 import type { DiskSkill, SkillSource } from './scan.ts';
 
 export const IMAGE_SKILL = 'imagegen';
+export const NO_IMAGE_TOOL = 'Image tool unavailable';
 const SOURCES: SkillSource[] = ['system', 'user', 'repo', 'admin', 'plugin'];
 
 export interface Capability {
@@ -19,19 +20,6 @@ export interface Capability {
   reason?: string;
   mode: 'host-tool' | 'skill';
   tools: string[];
-}
-
-/** A row of Codex's `skills/list`. */
-export interface ListedSkill {
-  name: string;
-  description: string;
-  shortDescription?: string;
-  interface?: { shortDescription?: string } | null;
-  dependencies?: { tools?: Dependency[] } | null;
-  path: string;
-  scope: SkillSource;
-  enabled: boolean;
-  pluginId?: string | null;
 }
 
 export interface CodexView {
@@ -55,26 +43,17 @@ function fromDisk({ pluginState, ...skill }: DiskSkill, fallbackReason: string):
   return { ...skill, enabled: skill.enabled && state === 'enabled', reason: reasons[state], dependencies: [] };
 }
 
-function fromCodex(view: CodexView, codexHome: string): Candidate[] {
-  const declares = view.skills.some(({ dependencies }) => dependencies?.tools?.length);
-  const onePerPlugin = new Map(
-    view.skills.filter(({ pluginId }) => declares && pluginId).map((skill) => [skill.pluginId, skill]),
-  );
-  const servers = Object.assign(
-    {},
-    ...[...onePerPlugin.values()].map(({ path }) => pluginServers(codexHome, path)),
-    view.servers,
-  );
+function fromCodex(view: CodexView): Candidate[] {
   return view.skills.map((skill) => {
     const { name, description, path, enabled } = skill;
     const dependencies = skill.dependencies?.tools ?? [];
-    const backend = missingBackend(dependencies, servers);
+    const backend = missingBackend(dependencies, view.servers);
     const image = name === IMAGE_SKILL ? view.imageObstacle : undefined;
     const reason = !enabled
       ? skillIsOff(path)
       : backend
         ? `Backend missing: ${backend}`
-        : image && `Image tool unavailable: ${image.reason}. ${image.fix}`;
+        : image && `${NO_IMAGE_TOOL}: ${image.reason}. ${image.fix}`;
     const shortDescription = skill.shortDescription ?? skill.interface?.shortDescription ?? undefined;
     const origin = { source: skill.pluginId ? 'plugin' : skill.scope, plugin: skill.pluginId ?? undefined } as const;
     return { name, description, shortDescription, path, enabled, reason, dependencies, ...origin };
@@ -82,8 +61,8 @@ function fromCodex(view: CodexView, codexHome: string): Candidate[] {
 }
 
 /** Codex's list is the authority. The disk adds what Codex leaves out of it, and serves alone without `view`. */
-export function mergeCapabilities(view: CodexView | undefined, onDisk: DiskSkill[], codexHome: string): Capability[] {
-  const listed = view ? fromCodex(view, codexHome) : [];
+export function mergeCapabilities(view: CodexView | undefined, onDisk: DiskSkill[]): Capability[] {
+  const listed = view ? fromCodex(view) : [];
   const known = new Set(listed.flatMap(({ path, plugin, name }) => [path, `${plugin} ${name}`]));
   const unlisted = onDisk.filter(
     ({ path, plugin, name }) => !known.has(path) && (!view || (plugin && !known.has(`${plugin} ${name}`))),

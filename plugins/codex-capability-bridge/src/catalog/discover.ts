@@ -1,9 +1,10 @@
 import { homedir } from 'node:os';
-import { imageToolObstacle, readConfig, readLogin, withAppServer } from '../agents/codex/questions.ts';
+import { imageToolObstacle, listSkills, readConfig, readLogin, withAppServer } from '../agents/codex/questions.ts';
 import type { Settings } from '../base/config.ts';
 import { type BridgeError, toBridgeError, type Warning } from '../base/errors.ts';
 import { realPath } from '../base/paths.ts';
-import { type Capability, type CodexView, type ListedSkill, mergeCapabilities } from './capabilities.ts';
+import { missingPrograms, serversFor } from './backends.ts';
+import { type Capability, type CodexView, mergeCapabilities } from './capabilities.ts';
 import { buildIndex, type SearchIndex } from './rank.ts';
 import { catalogFingerprint, type Problem, scanSkills } from './scan.ts';
 
@@ -38,15 +39,14 @@ export class Catalog {
   }
 }
 
-const kept = new Map<string, { catalog: Catalog; fingerprint: string; until: number }>();
+const kept = new Map<string, { catalog: Catalog; isCurrent(): boolean }>();
 
 /** The capabilities that Codex has in `cwd`. While nothing on disk has changed, it starts no process. */
 export async function discover(settings: Settings, cwd: string, signal: AbortSignal): Promise<Catalog> {
   const places = { codexHome: settings.codexHome, userHome: homedir(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
-  if (earlier && Date.now() < earlier.until && earlier.fingerprint === catalogFingerprint(places))
-    return earlier.catalog;
+  if (earlier?.isCurrent()) return earlier.catalog;
 
   let fingerprint: string | undefined;
   let view: (CodexView & { errors: Problem[] }) | undefined;
@@ -55,19 +55,15 @@ export async function discover(settings: Settings, cwd: string, signal: AbortSig
     view = await withAppServer(settings, cwd, signal, async (codex) => {
       // Not sooner: Codex writes its built-in skills as it starts.
       fingerprint = catalogFingerprint(places);
-      const [listing, config, login] = await Promise.all([
-        codex.request<{ data: { skills: ListedSkill[]; errors: Problem[] }[] }>('skills/list', {
-          cwds: [cwd],
-          forceReload: true,
-        }),
+      const [{ skills, errors }, config, login] = await Promise.all([
+        listSkills(codex, cwd),
         readConfig(codex, cwd),
         readLogin(codex, true),
       ]);
-      const { skills = [], errors = [] } = listing.data[0] ?? {};
       return {
         skills,
         errors,
-        servers: config.mcp_servers ?? {},
+        servers: serversFor(skills, config.mcp_servers ?? {}, realPath(settings.codexHome)),
         imageObstacle: await imageToolObstacle(codex, login, config.model),
       };
     });
@@ -80,9 +76,14 @@ export async function discover(settings: Settings, cwd: string, signal: AbortSig
   // Where both found a fault, the scan's message is the one that names the fix.
   const explained = new Map(disk.problems.map((problem) => [problem.path, problem]));
   const problems = view ? view.errors.map((error) => explained.get(error.path) ?? error) : disk.problems;
-  const catalog = new Catalog(mergeCapabilities(view, disk.skills, realPath(settings.codexHome)), problems, codexError);
+  const catalog = new Catalog(mergeCapabilities(view, disk.skills), problems, codexError);
+  const until = Date.now() + (codexError ? KEEP_FAILURE_MS : KEEP_MS);
+  const missingNow = (): string => missingPrograms(view?.servers ?? {}).join('\0');
+  const missing = missingNow();
+  const isCurrent = (): boolean =>
+    Date.now() < until && fingerprint === catalogFingerprint(places) && missing === missingNow();
   kept.delete(key);
-  kept.set(key, { catalog, fingerprint, until: Date.now() + (codexError ? KEEP_FAILURE_MS : KEEP_MS) });
+  kept.set(key, { catalog, isCurrent });
   for (const oldest of [...kept.keys()].slice(0, -KEPT_FOLDERS)) kept.delete(oldest);
   return catalog;
 }

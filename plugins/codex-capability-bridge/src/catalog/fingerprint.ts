@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { ancestors } from '../base/paths.ts';
 import { DiskPass, statsOf } from './disk.ts';
 import { findSkillFiles, type ScanOptions } from './skill-files.ts';
 
@@ -32,8 +33,9 @@ function skillPaths(options: ScanOptions): string[] {
   return skills;
 }
 
-/** Changes when a skill, a cached plugin, config.toml or auth.json does. It starts no process and reads no skill. */
+/** Changes when a skill, a cached plugin, a config.toml or auth.json does. It starts no process and reads no skill. */
 export function catalogFingerprint(options: ScanOptions): string {
   const settings = ['config.toml', 'auth.json'].map((name) => join(options.codexHome, name));
-  return [...settings, ...skillPaths(options)].map((path) => `${path}\0${stamp(path)}`).join('\0');
+  const ofProject = ancestors(options.cwd).map((folder) => join(folder, '.codex', 'config.toml'));
+  return [...settings, ...ofProject, ...skillPaths(options)].map((path) => `${path}\0${stamp(path)}`).join('\0');
 }

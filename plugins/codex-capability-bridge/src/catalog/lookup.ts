@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
 import { listSome } from '../base/text.ts';
-import type { Capability } from './capabilities.ts';
+import { type Capability, NO_IMAGE_TOOL } from './capabilities.ts';
 import type { Catalog } from './discover.ts';
 import { rank } from './rank.ts';
 import { isOneSlipApart } from './spelling.ts';
@@ -78,7 +78,7 @@ export function findCapability(catalog: Catalog, wanted: string): Capability {
 export function findRunnable(catalog: Catalog, wanted: string): Capability {
   if (catalog.codexError) throw catalog.codexError;
   const capability = findCapability(catalog, wanted);
-  if (capability.executable || capability.reason?.startsWith('Image tool')) return capability;
+  if (capability.executable || capability.reason?.startsWith(NO_IMAGE_TOOL)) return capability;
   throw new BridgeError(
     'agent_unavailable',
     `"${capability.id}" is not executable. ${capability.reason}`,

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import type { TurnLog } from '../agents/agent.ts';
-import { BridgeError, type Warning } from '../base/errors.ts';
+import { BridgeError, messageOf, type Warning } from '../base/errors.ts';
 import { PRIVATE_FOLDER, writeAtomic } from '../base/files.ts';
 import { realPath, relativePath } from '../base/paths.ts';
 import { redact } from '../base/redact.ts';
@@ -9,6 +9,7 @@ import { oneLine } from '../base/text.ts';
 import { IMAGE_SKILL } from '../catalog/capabilities.ts';
 import type { Artifact } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
+import { type Access, mayWrite } from '../workspace/access.ts';
 import { Blobs, type FileState, sameBytes } from '../workspace/blobs.ts';
 import { IMAGE_FORMATS, imageTypeByName, imageTypeOf } from '../workspace/images.ts';
 import { runSteps, saveCopy } from '../workspace/transaction.ts';
@@ -33,16 +34,19 @@ export class Artifacts {
   private readonly found = new Map<string, Artifact>();
   private readonly cwd: string;
   private readonly blobs: Blobs;
-  private readonly original: FileState | null;
+  private original: FileState | null;
+  /** Why a good image is not at `outputPath`. */
+  private undelivered?: string;
   private readonly rejected: string[] = [];
   private generated = 0;
 
-  /** Made before the turn, so that it knows what `outputPath` held. */
+  /** Made before the turn, so that it knows what `outputPath` held. `access` is what the agent really got. */
   constructor(
     private readonly plan: Plan,
     private readonly store: Store,
+    private readonly access: Access = plan.turn.access,
   ) {
-    this.cwd = plan.turn.access.cwd;
+    this.cwd = access.cwd;
     this.blobs = new Blobs(store.scratch(plan.turn.taskId, 'artifacts'));
     this.original = plan.outputPath ? this.capture(plan.outputPath) : null;
   }
@@ -60,24 +64,37 @@ export class Artifacts {
     const returned = log.images.splice(0);
     const images = returned.filter(imageTypeOf);
     if (images.length < returned.length) this.rejected.push(`The bytes that came back are no ${IMAGE_FORMATS} image.`);
-    if (outputPath && turn.needsImageTool) {
-      const now = this.capture(outputPath);
-      const isAgents = !sameBytes(now, this.original) && !this.found.has(outputPath);
-      const own = isAgents ? this.imageIn(now) : undefined;
-      // An image that the agent put there is its finished version, unless the tool gave it nothing to finish.
-      const isTrusted = own && (images.length > 0 || log.imageErrors.length + this.rejected.length === 0);
-      const chosen = isTrusted ? own : images.at(-1);
-      if (chosen) this.deliver(outputPath, chosen);
-      else if (isAgents) this.write(outputPath, this.original);
-      for (const bytes of images) if (bytes !== chosen && !(isTrusted && own.equals(bytes))) this.keep(bytes);
-    } else for (const bytes of images) this.keep(bytes);
+    const delivered = outputPath && turn.needsImageTool ? this.fillOutput(outputPath, images, log) : undefined;
+    for (const bytes of images) if (!delivered?.equals(bytes)) this.keep(bytes);
     this.generated += images.length;
+  }
+
+  /** Puts the turn's best image at `path` and returns it. With none, `path` is left as the task found it. */
+  private fillOutput(path: string, images: Buffer[], log: TurnLog): Buffer | undefined {
+    const now = this.capture(path);
+    const isOurs = this.found.has(path);
+    // Where the agent cannot write, a change is the user's or another task's.
+    const isClosed = this.access.isSandboxed && log.approved.length === 0 && !mayWrite(this.access, path);
+    if (isClosed && !isOurs) this.original = now;
+    const isAgents = !isOurs && !sameBytes(now, this.original);
+    // An image that the agent put there is its finished version, unless the tool gave it nothing to finish.
+    const hasToolFailed = images.length === 0 && log.imageErrors.length + this.rejected.length > 0;
+    const chosen = (isAgents && !hasToolFailed ? this.imageIn(now) : undefined) ?? images.at(-1);
+    if (chosen) return this.deliver(path, chosen) ? chosen : undefined;
+    if (isAgents) this.write(path, this.original);
+    return undefined;
   }
 
   /** Throws unless the task delivered what it had to. `changed` lists the files that it made or changed. */
   async verify(log: TurnLog, changed: () => Promise<string[]>): Promise<void> {
     const { outputPath, turn, thread } = this.plan;
     const problems = [...log.imageErrors.map(({ message }) => message), ...this.rejected];
+    if (this.undelivered) {
+      throw artifactInvalid(
+        `The image could not be saved at ${outputPath}: ${this.undelivered}`,
+        'Do not make it again. Tell the user that it is at the path in "artifacts".',
+      );
+    }
     if (outputPath && !turn.needsImageTool) this.verifyFile(outputPath);
     if (turn.needsImageTool && !outputPath && this.found.size + problems.length === 0) {
       for (const path of (await changed()).filter(imageTypeByName)) {
@@ -134,29 +151,30 @@ export class Artifacts {
     return this.original?.hash && saveCopy(folder, relativePath(this.cwd, path), this.original, this.blobs);
   }
 
-  /** False where the task has turned a folder on the way into a link. */
-  private write(path: string, after: FileState | null): boolean {
-    if (realPath(dirname(path)) !== dirname(path)) return false;
+  /** Gives the reason where it cannot write, since the image has cost usage and can still go elsewhere. */
+  private write(path: string, after: FileState | null): string | undefined {
     const step = { path: relativePath(this.cwd, path), before: null, after };
     // What stands there now is either the original, which has its own copy, or the agent's.
     const isOriginal = sameBytes(this.capture(path), this.original);
     const { taskId } = this.plan.turn;
-    runSteps(this.cwd, [step], this.blobs, this.store.saved(taskId, isOriginal ? 'previous' : 'replaced'));
+    try {
+      if (realPath(dirname(path)) !== dirname(path)) return 'a folder above it became a link during the task.';
+      runSteps(this.cwd, [step], this.blobs, this.store.saved(taskId, isOriginal ? 'previous' : 'replaced'));
+    } catch (error) {
+      return messageOf(error);
+    }
     this.ownWrites.add(path);
-    return true;
+    return undefined;
   }
 
   private fileOf(bytes: Buffer, mode = 0o644): FileState {
     return { kind: 'file', mode, hash: this.blobs.put(bytes) };
   }
 
-  private deliver(path: string, bytes: Buffer): void {
+  private deliver(path: string, bytes: Buffer): boolean {
     const previousSavedAt = this.saveOriginal(path);
-    if (!this.write(path, this.fileOf(bytes, this.original?.mode))) {
-      this.rejected.push(`A folder above ${path} became a link during the task.`);
-      this.keep(bytes);
-      return;
-    }
+    this.undelivered = this.write(path, this.fileOf(bytes, this.original?.mode));
+    if (this.undelivered) return false;
     const { mimeType } = this.note(path, bytes, previousSavedAt);
     if (imageTypeByName(path)?.mimeType !== mimeType) {
       this.warnings.push({
@@ -164,13 +182,14 @@ export class Artifacts {
         message: `${path} holds ${mimeType}, whatever its name says. The bridge converts nothing.`,
       });
     }
+    return true;
   }
 
   /** Saves an image under a new name: in the working folder, or else in the bridge's home. */
   private keep(bytes: Buffer): void {
     const { imageFolder, turn } = this.plan;
     const name = `${turn.taskId}-${this.found.size + 1}${imageTypeOf(bytes)?.extensions[0]}`;
-    if (imageFolder && this.write(join(imageFolder, name), this.fileOf(bytes))) {
+    if (imageFolder && this.write(join(imageFolder, name), this.fileOf(bytes)) === undefined) {
       this.note(join(imageFolder, name), bytes);
       return;
     }

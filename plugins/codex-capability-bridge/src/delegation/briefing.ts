@@ -26,9 +26,11 @@ export function scopeNote({ cwd, writable }: Access): string {
 
 export function notesFor({ isImageTask, outputPath, acceptanceCriteria, checks }: Briefing): string {
   const image =
-    'Make the image with the built-in image tool. Use no script, API key or other provider; if the tool fails, report its error. The caller saves the image, so do not copy or move it.';
+    'Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.';
+  const file = isImageTask ? 'If the task calls for a chart, a screenshot or a finishing step, write' : 'Write';
   return [
-    isImageTask ? image : outputPath && `Write the result to ${outputPath}`,
+    isImageTask && image,
+    outputPath && `${file} the result to ${outputPath}`,
     acceptanceCriteria.length > 0 && `The work is acceptable when:\n${bullets(acceptanceCriteria)}`,
     checks.length > 0 &&
       `After your turn these checks are run for you, and must pass without being weakened:\n${bullets(checks.map((argv) => JSON.stringify(argv)))}`,

@@ -6,14 +6,21 @@ import { claudeVersion, locateClaude } from '../agents/claude/locate.ts';
 import { claudeLogin } from '../agents/claude/login.ts';
 import { Connection } from '../agents/codex/connection.ts';
 import { locateCodex } from '../agents/codex/locate.ts';
-import { imageToolObstacle, readConfig, readLogin, sandboxFault, withAppServer } from '../agents/codex/questions.ts';
+import {
+  imageToolObstacle,
+  listSkills,
+  readConfig,
+  readLogin,
+  sandboxFault,
+  withAppServer,
+} from '../agents/codex/questions.ts';
 import { claudeEnv, codexEnv } from '../agents/environment.ts';
 import type { AgentName } from '../base/config.ts';
 import { toBridgeError } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { run, withArgs } from '../base/process.ts';
 import { VERSION } from '../base/product.ts';
-import { IMAGE_SKILL, type ListedSkill } from '../catalog/capabilities.ts';
+import { IMAGE_SKILL } from '../catalog/capabilities.ts';
 import type { Caller } from './request.ts';
 
 export interface Diagnosis {
@@ -34,6 +41,9 @@ const ok = (detail: string): Verdict => ({ status: 'ok', detail });
 
 const SANDBOX_FIX =
   'On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge\'s config.json.';
+
+const START_FIX =
+  'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';
 
 export async function diagnose(name: string, check: () => Promise<Verdict> | Verdict): Promise<Diagnosis> {
   try {
@@ -72,11 +82,8 @@ function askCodex({ settings }: Caller, codex: Connection, cwd: string): Promise
       };
     }),
     diagnose('ImageGen', async () => {
-      const { data } = await codex.request<{ data: { skills: ListedSkill[] }[] }>('skills/list', {
-        cwds: [cwd],
-        forceReload: true,
-      });
-      if (!data[0]?.skills.some(({ name, enabled }) => name === IMAGE_SKILL && enabled)) {
+      const { skills } = await listSkills(codex, cwd);
+      if (!skills.some(({ name, enabled }) => name === IMAGE_SKILL && enabled)) {
         return {
           status: 'warn',
           detail: 'The skill is missing or disabled.',
@@ -127,6 +134,8 @@ async function checkCodex(caller: Caller, cwd: string): Promise<Diagnosis[]> {
     await (await Connection.open(withArgs(command, 'mcp-server'), 'mcp-server', { cwd, env, signal })).close();
     return ok('mcp-server and app-server answered the handshake.');
   });
+  // A task's next step for a crash is to run doctor, which is no help here.
+  if (transport.fix?.includes('codex_bridge_doctor')) transport.fix = START_FIX;
   return [cli, transport, ...answers];
 }
 

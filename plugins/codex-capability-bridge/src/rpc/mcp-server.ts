@@ -32,6 +32,15 @@ export interface ToolService {
   call(name: unknown, args: unknown, host: Host): Promise<JsonObject>;
 }
 
+/** A root on another machine must not cost the host its other roots. */
+function localPath(uri: string): string | undefined {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return undefined;
+  }
+}
+
 export class McpServer {
   private readonly peer: Peer;
   private readonly calls = new Map<RequestId, { controller: AbortController; done: Promise<unknown> }>();
@@ -135,7 +144,7 @@ export class McpServer {
     try {
       const deadline = AbortSignal.timeout(ROOTS_TIMEOUT_MS);
       const { roots } = await this.peer.request<{ roots: { uri: string }[] }>('roots/list', {}, deadline);
-      return roots.filter(({ uri }) => uri.startsWith('file:')).map(({ uri }) => fileURLToPath(uri));
+      return roots.flatMap(({ uri }) => localPath(uri) ?? []);
     } catch {
       this.knownRoots = undefined;
       return [];

@@ -23,12 +23,19 @@ interface Event {
   invocation: { server: string; tool: string };
   info?: { total_token_usage: Tokens; last_token_usage: Tokens } | null;
   codex_error_info?: unknown;
+  request?: { message?: string };
 }
+
+/** mcp-server only tells of these questions. It takes no answer to them, and waits for ever. */
+const UNANSWERABLE = new Set(['elicitation_request', 'request_user_input', 'request_permissions']);
 
 /** Follows one turn over mcp-server, and answers what Codex asks during it. */
 export class McpEvents {
   /** The call's result has only the text of an error; its kind is in the event. */
   failure?: BridgeError;
+  /** Resolves, with the question, once the turn can go no further over this transport. */
+  readonly stuck: Promise<string>;
+  private onStuck: (question: string) => void = () => {};
   private readonly observer: Observer;
 
   constructor(
@@ -36,6 +43,9 @@ export class McpEvents {
     private readonly control: TurnControl,
   ) {
     this.observer = new Observer(control, cwd);
+    this.stuck = new Promise((resolve) => {
+      this.onStuck = resolve;
+    });
   }
 
   notification(method: string, params: JsonObject): void {
@@ -84,6 +94,7 @@ export class McpEvents {
         info.last_token_usage.output_tokens,
       );
     }
+    if (UNANSWERABLE.has(type)) this.onStuck(event.request?.message ?? type);
     if (type === 'stream_error') observer.activity(`is retrying: ${event.message}`);
     if (type === 'error') this.failure = turnFailure(event.message, event.codex_error_info);
   }

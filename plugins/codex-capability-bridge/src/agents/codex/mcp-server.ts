@@ -9,9 +9,21 @@ import { McpEvents } from './mcp-events.ts';
 import type { Profile } from './profile.ts';
 
 const KEEP_MS = 5 * 60_000;
+const GO_ON =
+  'The connection was renewed while your last tool call waited for an answer. Make that call again, and finish the task.';
+
+interface Kept {
+  codex: Connection;
+  threadId: string;
+  terms: string;
+  /** Whether the first turn checked for the image tool. */
+  hasImageTool: boolean;
+  timer: NodeJS.Timeout;
+  facts: JsonObject;
+}
 
 /** `codex-reply` works only in the process of the first turn, so a forced mcp-server keeps its last one. */
-let kept: { codex: Connection; threadId: string; terms: string; timer: NodeJS.Timeout; facts: JsonObject } | undefined;
+let kept: Kept | undefined;
 
 /** What `codex-reply` cannot change. */
 function termsOf({ access, model, effort }: Turn): string {
@@ -25,6 +37,7 @@ export function beyondMcpServer(turn: Turn): string | undefined {
   if (turn.tuning.approvalPolicy === 'untrusted') return 'it lacks that approval policy';
   if (!turn.threadId) return undefined;
   if (kept?.threadId !== turn.threadId || !kept.codex.isOpen) return 'the process that held this thread has ended';
+  if (turn.needsImageTool && !kept.hasImageTool) return 'a follow-up cannot check for the image tool';
   return kept.terms === termsOf(turn) ? undefined : 'a follow-up cannot change the grant, the model or the effort';
 }
 
@@ -73,12 +86,16 @@ interface CallResult {
   content?: { text?: string }[];
 }
 
-/** `start` gives a fresh process and the thread's config; a follow-up does not call it. */
+/**
+ * `start` gives a fresh process and the thread's config; a follow-up does not call it.
+ * `handOver` runs the rest of the turn over app-server, when Codex asks what mcp-server cannot relay.
+ */
 export async function runOverMcpServer(
   start: () => Promise<{ codex: Connection; config: JsonObject }>,
   turn: Turn,
   profile: Profile,
   control: TurnControl,
+  handOver?: (rest: Turn) => Promise<void>,
 ): Promise<void> {
   const { log } = control;
   const prompt = [turn.skill && skillText(turn.skill), turn.notes, turn.task].filter(Boolean).join('\n\n');
@@ -88,7 +105,9 @@ export async function runOverMcpServer(
     ? { name: 'codex-reply', arguments: { threadId: turn.threadId, prompt } }
     : { name: 'codex', arguments: { ...firstCall(turn, profile, config), prompt } };
   const events = new McpEvents(turn.access.cwd, control);
+  const isForced = turn.settings.transport === 'mcp-server';
   let hasAnswered = false;
+  let question: string;
   try {
     if (earlier) control.onSpawn(codex.child.process.pid as number);
     Object.assign(log, earlier?.facts);
@@ -96,18 +115,22 @@ export async function runOverMcpServer(
     control.enterPhase('snapshot');
     await codex.whileOpen(control.ready);
     control.enterPhase('turn');
-    const result = await codex.request<CallResult>('tools/call', call);
-    hasAnswered = true;
-    if (result.isError)
+    const result = await Promise.race([codex.request<CallResult>('tools/call', call), events.stuck]);
+    if (typeof result !== 'string') {
+      hasAnswered = true;
+      if (!result.isError) return;
       throw events.failure ?? turnFailure(result.content?.[0]?.text ?? 'It gave no reason.', undefined);
+    }
+    question = result;
   } finally {
     const { threadId, model, billing } = log;
-    if (hasAnswered && threadId && turn.settings.transport === 'mcp-server') {
+    if (hasAnswered && threadId && isForced) {
       void releaseKeptProcess();
       kept = {
         codex,
         threadId,
         terms: termsOf(turn),
+        hasImageTool: earlier?.hasImageTool ?? turn.needsImageTool,
         facts: { threadId, model, billing },
         timer: setTimeout(releaseKeptProcess, KEEP_MS),
       };
@@ -116,4 +139,10 @@ export async function runOverMcpServer(
       await codex.close(hasAnswered ? undefined : 0);
     }
   }
+  if (handOver && !isForced) return handOver({ ...turn, threadId: log.threadId, task: GO_ON, skill: undefined });
+  throw new BridgeError(
+    'approval_required',
+    `Codex asked a question that mcp-server cannot relay: ${question}`,
+    'Set "transport" (CODEX_BRIDGE_TRANSPORT) to "auto", then continue the thread.',
+  );
 }

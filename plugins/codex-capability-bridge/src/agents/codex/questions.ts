@@ -29,6 +29,30 @@ export interface CodexConfig {
   permissions?: Record<string, JsonObject>;
 }
 
+export interface Dependency {
+  type: string;
+  value: string;
+  url?: string;
+}
+
+/** A row of Codex's `skills/list`. */
+export interface ListedSkill {
+  name: string;
+  description: string;
+  shortDescription?: string;
+  interface?: { shortDescription?: string } | null;
+  dependencies?: { tools?: Dependency[] } | null;
+  path: string;
+  scope: 'system' | 'user' | 'repo' | 'admin';
+  enabled: boolean;
+  pluginId?: string | null;
+}
+
+export interface SkillListing {
+  skills: ListedSkill[];
+  errors: { path: string; message: string }[];
+}
+
 /** Runs `ask` against a Codex of its own, within the start-up deadline. */
 export async function withAppServer<T>(
   settings: Settings,
@@ -67,6 +91,11 @@ export async function withAppServer<T>(
 
 export async function readConfig(codex: Connection, cwd: string): Promise<CodexConfig> {
   return (await codex.request<{ config: CodexConfig }>('config/read', { cwd })).config;
+}
+
+export async function listSkills(codex: Connection, cwd: string): Promise<SkillListing> {
+  const { data } = await codex.request<{ data: SkillListing[] }>('skills/list', { cwds: [cwd], forceReload: true });
+  return { skills: [], errors: [], ...data[0] };
 }
 
 interface AccountReply {
