@@ -1752,8 +1752,6 @@ function resolveOutput(authority, name2, isImageTask, writable) {
   }
   if (endsWithSeparator(name2) || targetStats(path)?.isDirectory())
     throw invalid2(`"outputPath" ${name2} is a folder.`, "Give the name of a file in it.");
-  const blocker = ancestors(dirname(path)).find((folder) => targetStats(folder)?.isFile());
-  if (blocker) throw invalid2(`"outputPath" ${name2} lies below ${blocker}, which is a file.`, "Give another path.");
   authority.checkOwnWrites([path]);
   if (isImageTask || mayWrite({ writable, readOnly: [] }, path)) return path;
   throw invalid2(

@@ -1,12 +1,12 @@
 // Checks the parts of a request that name files, checks and schemas, before anything is spent.
 import { readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Settings } from '../base/config.ts';
 import { BridgeError } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
 import { schemaFault } from '../base/json-schema.ts';
 import { formatCount, MIB } from '../base/limits.ts';
-import { ancestors, realPath } from '../base/paths.ts';
+import { realPath } from '../base/paths.ts';
 import type { JsonObject } from '../base/schema.ts';
 import { listSome } from '../base/text.ts';
 import { endsWithSeparator, mayWrite, type WritablePath } from '../workspace/access.ts';
@@ -105,8 +105,6 @@ export function resolveOutput(
   }
   if (endsWithSeparator(name) || targetStats(path)?.isDirectory())
     throw invalid(`"outputPath" ${name} is a folder.`, 'Give the name of a file in it.');
-  const blocker = ancestors(dirname(path)).find((folder) => targetStats(folder)?.isFile());
-  if (blocker) throw invalid(`"outputPath" ${name} lies below ${blocker}, which is a file.`, 'Give another path.');
   authority.checkOwnWrites([path]);
   if (isImageTask || mayWrite({ writable, readOnly: [] }, path)) return path;
   throw invalid(
