@@ -1405,6 +1405,88 @@ function imageTypeByName(path) {
   return IMAGE_TYPES.find(({ extensions }) => extensions.includes(extname(path).toLowerCase()));
 }
 
+// plugins/codex-capability-bridge/src/workspace/tree.ts
+var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
+function ifReadable(read2) {
+  try {
+    return read2();
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? "")) return void 0;
+    throw error;
+  }
+}
+var Tree = class {
+  constructor(root) {
+    this.root = root;
+  }
+  root;
+  folders = /* @__PURE__ */ new Map([[".", true]]);
+  absolute(path) {
+    return join(this.root, path);
+  }
+  isFolder(path) {
+    let answer = this.folders.get(path);
+    if (answer === void 0) {
+      answer = this.isFolder(posix.dirname(path)) && !!ifReadable(() => linkStats(this.absolute(path)))?.isDirectory();
+      this.folders.set(path, answer);
+    }
+    return answer;
+  }
+  /** Null where no file or link is there. */
+  info(path) {
+    const stats = this.isFolder(posix.dirname(path)) && ifReadable(() => lstatSync(this.absolute(path), { throwIfNoEntry: false }));
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
+    const stamp2 = `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
+  }
+  /** A link's bytes are its target. */
+  bytes(path, { kind }) {
+    const file = this.absolute(path);
+    return ifReadable(() => kind === "link" ? readlinkSync(file, "buffer") : readFileSync(file));
+  }
+  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
+  walk(folder, limit, skips) {
+    const found = { files: [], skipped: [] };
+    const queue = this.isFolder(folder) ? [folder] : [];
+    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
+      for (const entry2 of ifReadable(() => readdirSync(this.absolute(next), { withFileTypes: true })) ?? []) {
+        const path = posix.join(next, entry2.name);
+        if (!entry2.isDirectory()) found.files.push(path);
+        else if (skips(path)) found.skipped.push(path);
+        else queue.push(path);
+      }
+    }
+    return found;
+  }
+};
+function isUsuallyIgnored(path) {
+  return USUALLY_IGNORED.has(posix.basename(path)) || posix.basename(path) === ".git";
+}
+function foldersAbove(path) {
+  const parent = posix.dirname(path);
+  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
+}
+
+// plugins/codex-capability-bridge/src/workspace/protected.ts
+var [MAX_ENTRIES, MAX_FOUND] = [2e4, 100];
+function withTargets(paths) {
+  return paths.flatMap((path) => linkStats(path)?.isSymbolicLink() ? [path, realPath(path)] : [path]);
+}
+function protectedPathsBelow(writable) {
+  const folders = writable.filter(({ isFile }) => !isFile).map(({ path }) => path);
+  const [queue, found] = [[...folders], []];
+  let seen = 0;
+  for (const folder of queue) {
+    if (seen > MAX_ENTRIES || found.length >= MAX_FOUND) break;
+    for (const entry2 of ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
+      seen++;
+      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join(folder, entry2.name));
+      else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name)) queue.push(join(folder, entry2.name));
+    }
+  }
+  return withTargets([...folders.map((folder) => join(folder, ".claude")), ...found]);
+}
+
 // plugins/codex-capability-bridge/src/delegation/inheritance.ts
 var chainSchema = object({
   depth: number({ min: 0, whole: true }),
@@ -1518,6 +1600,11 @@ function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, net
 
 // plugins/codex-capability-bridge/src/delegation/policy.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
+var UNUSABLE = {
+  ENOTDIR: "a part of it is a file, not a folder",
+  ELOOP: "its links form a loop",
+  ENAMETOOLONG: "it is too long"
+};
 function denied(message, next) {
   return new BridgeError("policy_denied", message, next);
 }
@@ -1533,8 +1620,15 @@ async function askUser(host, question, signal) {
     signal.removeEventListener("abort", giveUp);
   }
 }
-function withTargets(paths) {
-  return paths.flatMap((path) => linkStats(path)?.isSymbolicLink() ? [path, realPath(path)] : [path]);
+function writablePathOf(folder, name2) {
+  try {
+    const path = realPath(resolve(folder, name2));
+    const stats = targetStats(path);
+    return { path, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name2) };
+  } catch (error) {
+    const reason = UNUSABLE[errorCode(error) ?? ""] ?? messageOf(error);
+    throw new BridgeError("invalid_request", `The writable path "${name2}" cannot be used: ${reason}.`, "Correct it.");
+  }
 }
 var Authority = class {
   constructor(caller, cwd, projectRoot) {
@@ -1544,9 +1638,7 @@ var Authority = class {
     const { settings, store, host } = caller;
     this.inherited = inheritedBy(host.meta, projectRoot);
     const { limit } = this.inherited;
-    const lists = settings.policy.writableLists.map(
-      (paths) => paths.map((path) => asWritable(resolve(projectRoot, path)))
-    );
+    const lists = settings.policy.writableLists.map((paths) => paths.map((path) => writablePathOf(projectRoot, path)));
     const everything = settings.policy.readonly ? [] : [{ path: parse(cwd).root, isFile: false }];
     const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(join(store.home, "worktrees"), cwd);
     const homes = [
@@ -1589,10 +1681,17 @@ var Authority = class {
     const wanted = outermost(requested.map((path) => this.resolveRequested(path)));
     const writable = intersect(wanted, this.ceiling.writable).filter(({ path }) => this.allows(path));
     if (wanted.length > 0 && writable.length === 0) throw this.beyondCeiling(requested);
-    if (wanted.every(({ path }) => writable.some((granted) => granted.path === path)))
-      return { writable, warnings: [] };
-    const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
-    return { writable, warnings: [{ code: "grant_narrowed", message }] };
+    const warnings = [];
+    if (!wanted.every(({ path }) => writable.some((granted) => granted.path === path))) {
+      const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
+      warnings.push({ code: "grant_narrowed", message });
+    }
+    const patterns = requested.filter((name2) => name2.includes("*") && !existsSync(resolve(this.cwd, name2)));
+    if (patterns.length > 0) {
+      const message = `A path is never a glob, so ${listSome(patterns)} grants only that very name. Name the folder instead.`;
+      warnings.push({ code: "not_a_glob", message });
+    }
+    return { writable, warnings };
   }
   checkNetwork() {
     if (this.inherited.limit?.network === false) {
@@ -1660,10 +1759,9 @@ var Authority = class {
         `Give it relative to ${this.cwd}, with no "..".`
       );
     }
-    const path = realPath(resolve(this.cwd, name2));
-    this.checkPlace(name2, path);
-    const stats = targetStats(path);
-    return { path, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name2) };
+    const wanted = writablePathOf(this.cwd, name2);
+    this.checkPlace(name2, wanted.path);
+    return wanted;
   }
   describeCeiling() {
     if (this.caller.settings.policy.readonly) return "The policy is read-only.";
@@ -2214,68 +2312,6 @@ function appendAudit(file, tool, task, result) {
 // builtin:node:crypto
 var createHash = (...args) => builtin("node:crypto").createHash(...args);
 
-// plugins/codex-capability-bridge/src/workspace/tree.ts
-var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
-function ifReadable(read2) {
-  try {
-    return read2();
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? "")) return void 0;
-    throw error;
-  }
-}
-var Tree = class {
-  constructor(root) {
-    this.root = root;
-  }
-  root;
-  folders = /* @__PURE__ */ new Map([[".", true]]);
-  absolute(path) {
-    return join(this.root, path);
-  }
-  isFolder(path) {
-    let answer = this.folders.get(path);
-    if (answer === void 0) {
-      answer = this.isFolder(posix.dirname(path)) && !!ifReadable(() => linkStats(this.absolute(path)))?.isDirectory();
-      this.folders.set(path, answer);
-    }
-    return answer;
-  }
-  /** Null where no file or link is there. */
-  info(path) {
-    const stats = this.isFolder(posix.dirname(path)) && ifReadable(() => lstatSync(this.absolute(path), { throwIfNoEntry: false }));
-    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
-    const stamp2 = `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
-    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
-  }
-  /** A link's bytes are its target. */
-  bytes(path, { kind }) {
-    const file = this.absolute(path);
-    return ifReadable(() => kind === "link" ? readlinkSync(file, "buffer") : readFileSync(file));
-  }
-  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
-  walk(folder, limit, skips) {
-    const found = { files: [], skipped: [] };
-    const queue = this.isFolder(folder) ? [folder] : [];
-    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
-      for (const entry2 of ifReadable(() => readdirSync(this.absolute(next), { withFileTypes: true })) ?? []) {
-        const path = posix.join(next, entry2.name);
-        if (!entry2.isDirectory()) found.files.push(path);
-        else if (skips(path)) found.skipped.push(path);
-        else queue.push(path);
-      }
-    }
-    return found;
-  }
-};
-function isUsuallyIgnored(path) {
-  return USUALLY_IGNORED.has(posix.basename(path)) || posix.basename(path) === ".git";
-}
-function foldersAbove(path) {
-  const parent = posix.dirname(path);
-  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
-}
-
 // plugins/codex-capability-bridge/src/workspace/blobs.ts
 var MAX_COPY_BYTES = 32 * MIB;
 function sameBytes(one, other) {
@@ -2756,8 +2792,9 @@ function listPlaceholders(access, moreNames = []) {
 }
 function createGrantedPaths(writable) {
   for (const { path, isFile } of writable) {
-    if (linkStats(path)) continue;
-    mkdirSync(isFile ? dirname(path) : path, { recursive: true });
+    const wanted = isFile ? path : realPath(join(path, ".claude"));
+    if (linkStats(wanted) || !isInside(path, wanted)) continue;
+    mkdirSync(isFile ? dirname(path) : wanted, { recursive: true });
     if (!isFile) continue;
     writeFileSync(path, "", { flag: "wx" });
     utimesSync(path, UNTOUCHED, UNTOUCHED);
@@ -4975,10 +5012,9 @@ function profileFor(id, access, { withTemp = access.writable.length > 0, withLoo
     filesystem[token] = "write";
     temps.push(real);
   }
-  for (const path of carveOuts(access, temps)) filesystem[path] = "read";
+  for (const path of carveOuts(access, temps)) filesystem[path] = { ".": "read" };
   for (const { path, isFile } of access.writable) {
-    for (const entry2 of isFile ? [path, ...GUARDED_BELOW.map((name2) => join(path, name2))] : [path])
-      filesystem[entry2] = "write";
+    filesystem[path] = Object.fromEntries([".", ...isFile ? GUARDED_BELOW : []].map((name2) => [name2, "write"]));
   }
   const network = access.network ? { enabled: true } : withLoopback ? { enabled: true, domains: {} } : void 0;
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...network && { network } } };
@@ -6994,7 +7030,7 @@ function authorise(request, earlier, authority, caller) {
     warnings.push({ code: "unsandboxed", message: `Codex runs with no sandbox: ${why}.` });
   }
   const projects = [projectRoot, ...ancestors(projectRoot).filter((folder) => existsSync(join(folder, ".git")))];
-  const readOnly = [.../* @__PURE__ */ new Set([...ceiling.readOnly, ...projects])].filter(
+  const readOnly = [.../* @__PURE__ */ new Set([...ceiling.readOnly, ...projects, ...protectedPathsBelow(writable)])].filter(
     (path) => !writablePathsOf({ writable }).includes(path)
   );
   return { access: { cwd, writable, readOnly, network: network || !!request.fullAccess, isSandboxed }, warnings };

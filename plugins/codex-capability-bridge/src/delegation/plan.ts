@@ -15,6 +15,7 @@ import { findRunnable } from '../catalog/lookup.ts';
 import type { TaskRecord, ThreadDefaults } from '../tasks/store.ts';
 import { type Access, coversWholeFolder, writablePathsOf } from '../workspace/access.ts';
 import { imageTypeByName } from '../workspace/images.ts';
+import { protectedPathsBelow } from '../workspace/protected.ts';
 import { notesFor, scopeNote } from './briefing.ts';
 import { chainVariables, type Inherited } from './inheritance.ts';
 import { type Isolation, intoWorktree, planIsolation } from './isolation.ts';
@@ -109,7 +110,7 @@ function authorise(
   }
   // The project is listed too, for when it lies in a temp folder.
   const projects = [projectRoot, ...ancestors(projectRoot).filter((folder) => existsSync(join(folder, '.git')))];
-  const readOnly = [...new Set([...ceiling.readOnly, ...projects])].filter(
+  const readOnly = [...new Set([...ceiling.readOnly, ...projects, ...protectedPathsBelow(writable)])].filter(
     (path) => !writablePathsOf({ writable }).includes(path),
   );
   return { access: { cwd, writable, readOnly, network: network || !!request.fullAccess, isSandboxed }, warnings };

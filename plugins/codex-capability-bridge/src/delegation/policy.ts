@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, parse, resolve, win32 } from 'node:path';
-import { BridgeError, type Warning } from '../base/errors.ts';
-import { linkStats, targetStats } from '../base/files.ts';
+import { BridgeError, errorCode, messageOf, type Warning } from '../base/errors.ts';
+import { targetStats } from '../base/files.ts';
 import { ancestors, isInside, realPath, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
 import type { Approval, Host } from '../rpc/mcp-server.ts';
@@ -15,11 +15,18 @@ import {
   protectedPathsOf,
   type WritablePath,
 } from '../workspace/access.ts';
-import { asWritable, type Inherited, inheritedBy } from './inheritance.ts';
+import { withTargets } from '../workspace/protected.ts';
+import { type Inherited, inheritedBy } from './inheritance.ts';
 import type { Caller } from './request.ts';
 
 /** A question that nobody answers must not keep a task waiting for ever. */
 const APPROVAL_LIMIT_MS = 10 * 60_000;
+
+const UNUSABLE: Record<string, string> = {
+  ENOTDIR: 'a part of it is a file, not a folder',
+  ELOOP: 'its links form a loop',
+  ENAMETOOLONG: 'it is too long',
+};
 
 /** The most that anyone may write in a project: the local policy, intersected with what the caller has. */
 export interface Ceiling {
@@ -44,9 +51,16 @@ export async function askUser(host: Host, question: string, signal: AbortSignal)
   }
 }
 
-/** A protected path that is a link protects its target too. */
-function withTargets(paths: string[]): string[] {
-  return paths.flatMap((path) => (linkStats(path)?.isSymbolicLink() ? [path, realPath(path)] : [path]));
+/** A name that does not exist yet is a file, unless it ends with a separator. */
+function writablePathOf(folder: string, name: string): WritablePath {
+  try {
+    const path = realPath(resolve(folder, name));
+    const stats = targetStats(path);
+    return { path, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name) };
+  } catch (error) {
+    const reason = UNUSABLE[errorCode(error) ?? ''] ?? messageOf(error);
+    throw new BridgeError('invalid_request', `The writable path "${name}" cannot be used: ${reason}.`, 'Correct it.');
+  }
 }
 
 /** Decides what may be written in one folder. Every write, an agent's or the bridge's own, passes here. */
@@ -63,9 +77,7 @@ export class Authority {
     const { settings, store, host } = caller;
     this.inherited = inheritedBy(host.meta, projectRoot);
     const { limit } = this.inherited;
-    const lists = settings.policy.writableLists.map((paths) =>
-      paths.map((path) => asWritable(resolve(projectRoot, path))),
-    );
+    const lists = settings.policy.writableLists.map((paths) => paths.map((path) => writablePathOf(projectRoot, path)));
     const everything = settings.policy.readonly ? [] : [{ path: parse(cwd).root, isFile: false }];
     // A task that is nested in an isolated one works in that one's worktree.
     const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(join(store.home, 'worktrees'), cwd);
@@ -107,10 +119,17 @@ export class Authority {
     const wanted = outermost(requested.map((path) => this.resolveRequested(path)));
     const writable = intersect(wanted, this.ceiling.writable).filter(({ path }) => this.allows(path));
     if (wanted.length > 0 && writable.length === 0) throw this.beyondCeiling(requested);
-    if (wanted.every(({ path }) => writable.some((granted) => granted.path === path)))
-      return { writable, warnings: [] };
-    const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
-    return { writable, warnings: [{ code: 'grant_narrowed', message }] };
+    const warnings: Warning[] = [];
+    if (!wanted.every(({ path }) => writable.some((granted) => granted.path === path))) {
+      const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
+      warnings.push({ code: 'grant_narrowed', message });
+    }
+    const patterns = requested.filter((name) => name.includes('*') && !existsSync(resolve(this.cwd, name)));
+    if (patterns.length > 0) {
+      const message = `A path is never a glob, so ${listSome(patterns)} grants only that very name. Name the folder instead.`;
+      warnings.push({ code: 'not_a_glob', message });
+    }
+    return { writable, warnings };
   }
 
   checkNetwork(): void {
@@ -187,10 +206,9 @@ export class Authority {
         `Give it relative to ${this.cwd}, with no "..".`,
       );
     }
-    const path = realPath(resolve(this.cwd, name));
-    this.checkPlace(name, path);
-    const stats = targetStats(path);
-    return { path, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name) };
+    const wanted = writablePathOf(this.cwd, name);
+    this.checkPlace(name, wanted.path);
+    return wanted;
   }
 
   private describeCeiling(): string {

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { linkStats } from '../base/files.ts';
-import { ancestors, realPath } from '../base/paths.ts';
+import { ancestors, isInside, realPath } from '../base/paths.ts';
 import { type Access, NEVER_WRITABLE, type WritablePath } from './access.ts';
 import { removeIfEmpty } from './transaction.ts';
 import { ifReadable } from './tree.ts';
@@ -28,11 +28,15 @@ export function listPlaceholders(access: Access, moreNames: string[] = []): stri
   return [...new Set(missing)].sort((one, other) => other.length - one.length);
 }
 
-/** A sandbox can open only what exists. */
+/**
+ * A sandbox can open only what exists. Each folder gets an empty `.claude` too: Codex would stand in a file for it,
+ * which stops Claude Code from loading settings, and 0.153 can run no command that needs two such files.
+ */
 export function createGrantedPaths(writable: WritablePath[]): void {
   for (const { path, isFile } of writable) {
-    if (linkStats(path)) continue;
-    mkdirSync(isFile ? dirname(path) : path, { recursive: true });
+    const wanted = isFile ? path : realPath(join(path, '.claude'));
+    if (linkStats(wanted) || !isInside(path, wanted)) continue;
+    mkdirSync(isFile ? dirname(path) : wanted, { recursive: true });
     if (!isFile) continue;
     writeFileSync(path, '', { flag: 'wx' });
     utimesSync(path, UNTOUCHED, UNTOUCHED);

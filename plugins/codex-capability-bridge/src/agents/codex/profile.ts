@@ -1,5 +1,4 @@
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { linkStats } from '../../base/files.ts';
 import { isInside, realPath } from '../../base/paths.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
@@ -34,7 +33,7 @@ export function profileFor(
   access: Access,
   { withTemp = access.writable.length > 0, withLoopback = false } = {},
 ): Profile {
-  const filesystem: Record<string, string> = { ':root': 'read' };
+  const filesystem: JsonObject = { ':root': 'read' };
   const temps: string[] = [];
   for (const [token, folder] of withTemp
     ? ([
@@ -48,10 +47,10 @@ export function profileFor(
     filesystem[token] = 'write';
     temps.push(real);
   }
-  for (const path of carveOuts(access, temps)) filesystem[path] = 'read';
+  // Codex reads a path that has a plain value as a glob, and one that has a table as it is written.
+  for (const path of carveOuts(access, temps)) filesystem[path] = { '.': 'read' };
   for (const { path, isFile } of access.writable) {
-    for (const entry of isFile ? [path, ...GUARDED_BELOW.map((name) => join(path, name))] : [path])
-      filesystem[entry] = 'write';
+    filesystem[path] = Object.fromEntries(['.', ...(isFile ? GUARDED_BELOW : [])].map((name) => [name, 'write']));
   }
   const network = access.network ? { enabled: true } : withLoopback ? { enabled: true, domains: {} } : undefined;
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...(network && { network }) } };
