@@ -1,0 +1,93 @@
+// Refills the generated sections of the manual from the source. With --check it only fails when one is stale.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { configSchema, FLAGS, VARIABLES } from '../plugins/codex-capability-bridge/src/base/config.ts';
+import { HELP } from '../plugins/codex-capability-bridge/src/cli/help.ts';
+import { CONTRACT_OPTIONS, RUN_OPTIONS } from '../plugins/codex-capability-bridge/src/tools/options.ts';
+import { ALL_TOOLS } from '../plugins/codex-capability-bridge/src/tools/registry.ts';
+
+const code = (text) => `\`${text}\``;
+
+function table(head, rows) {
+  return [head, head.map(() => '---'), ...rows]
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
+    .join('\n');
+}
+
+function typeOf(json) {
+  if (json.enum) return json.enum.map(code).join(', ');
+  return json.type === 'array' ? `list of ${typeOf(json.items)}` : json.type;
+}
+
+function argumentTable(properties, required = []) {
+  const rows = properties.map(([name, json]) => [
+    code(name) + (required.includes(name) ? ' (required)' : ''),
+    typeOf(json),
+    json.description ?? '',
+  ]);
+  return table(['Argument', 'Type', 'Meaning'], rows);
+}
+
+const optionTable = (shape) => argumentTable(Object.entries(shape).map(([name, { json }]) => [name, json]));
+
+function toolSection({ name, description, input: { json } }) {
+  const groups = Object.entries({ run: RUN_OPTIONS, contract: CONTRACT_OPTIONS }).filter(([, shape]) =>
+    Object.keys(shape).every((key) => key in json.properties),
+  );
+  const own = Object.entries(json.properties).filter(([key]) => !groups.some(([, shape]) => key in shape));
+  const shared = groups.map(([group]) => `[${group} options](#${group}-options)`).join(' and the ');
+  return [
+    `### ${name}`,
+    description,
+    own.length > 0 && argumentTable(own, json.required),
+    shared && `It also takes the ${shared}.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function settingsTable() {
+  const { policy, ...plain } = configSchema.json.properties;
+  const all = [
+    ...Object.entries(plain),
+    ...Object.entries(policy.properties).map(([key, json]) => [`policy.${key}`, json]),
+  ];
+  const rows = all.map(([key, json]) => [
+    code(key),
+    typeOf(json),
+    [...(FLAGS[key] ?? []), ...(VARIABLES[key] ?? [])].map(code).join(', then '),
+    json.description,
+  ]);
+  return table(['`config.json`', 'Type', 'Flag or variable', 'Meaning'], rows);
+}
+
+const SECTIONS = {
+  'tools.md': {
+    tools: ALL_TOOLS.filter(({ toolset }) => toolset === 'core')
+      .map(toolSection)
+      .join('\n\n'),
+    'run-options': optionTable(RUN_OPTIONS),
+    'contract-options': optionTable(CONTRACT_OPTIONS),
+    'command-line': `\`\`\`text\n${HELP}\n\`\`\``,
+  },
+  'settings.md': { settings: settingsTable() },
+};
+
+const { check } = parseArgs({ options: { check: { type: 'boolean' } } }).values;
+for (const [page, sections] of Object.entries(SECTIONS)) {
+  const path = join(import.meta.dirname, '..', 'docs', page);
+  const stored = readFileSync(path, 'utf8');
+  let fresh = stored;
+  for (const [name, text] of Object.entries(sections)) {
+    const section = new RegExp(`(<!-- generated: ${name} -->\n).*?(<!-- end -->)`, 's');
+    if (!section.test(fresh)) throw new Error(`docs/${page} has no section "${name}".`);
+    fresh = fresh.replace(section, (_, start, end) => `${start}${text}\n${end}`);
+  }
+  if (fresh === stored) continue;
+  if (!check) writeFileSync(path, fresh);
+  else {
+    console.error(`docs/${page} is stale. Run "npm run docs" and commit the result.`);
+    process.exitCode = 1;
+  }
+}
