@@ -4127,91 +4127,69 @@ async function settle(caller, taskId2, action) {
   }
 }
 
-// plugins/codex-capability-bridge/src/agents/environment.ts
-var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
-var CODEX_KEYS = /^(OPENAI_API_KEY|CODEX_API_KEY|CODEX_ACCESS_TOKEN)$/i;
-var HOST_SESSION = /^(CLAUDECODE|CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_\w+|CLAUDE_CODE_(MESSAGING_\w+|SESSION_ID|ENTRYPOINT|SSE_PORT))$/i;
-function without(...patterns) {
-  return Object.fromEntries(
-    Object.entries(process.env).filter(([name2]) => !patterns.some((pattern) => pattern.test(name2)))
-  );
+// plugins/codex-capability-bridge/src/agents/claude/failures.ts
+var UPDATE_CLAUDE = 'Run "claude update", or "npm install -g @anthropic-ai/claude-code@latest".';
+function loginFix(billing) {
+  if (billing === "api-key" || billing === "other") {
+    return 'Claude Code is using a key, not a subscription. Ask the user to correct the key, or to remove it and run "claude auth login".';
+  }
+  return 'Ask the user to run "claude auth login" in a terminal, then try again. A login that is kept in variables gets past Codex only after "npm run setup:codex".';
 }
-function codexEnv() {
-  return process.env.CLAUDE_CODE_USE_BEDROCK ? without(CLAUDE_OWN, /^AWS_BEARER_TOKEN_BEDROCK$/) : without(CLAUDE_OWN);
+function turnFailure2({ text: text3, errorName, status, resetsAt, billing }) {
+  const message = `Claude failed: ${text3}`;
+  if (status === 401 || errorName === "authentication_failed")
+    return new BridgeError("auth", message, loginFix(billing));
+  if (status === 429 || errorName === "rate_limit") return rateLimited(message, resetsAt);
+  if (errorName === "billing_error") {
+    return new BridgeError("rate_limited", message, "Do not retry now. Tell the user that the account needs credit.");
+  }
+  if (errorName === "model_not_found") {
+    return new BridgeError("agent_error", message, 'Give a "model" that this login has, or leave it out.');
+  }
+  if (/No conversation found/.test(text3)) {
+    return new BridgeError("not_found", message, "Start a new task, and give it the context that it needs.");
+  }
+  if (/sandbox required but unavailable/i.test(text3)) {
+    const next = "Ask the user to correct what this names, on the machine or in Claude's settings.json.";
+    return new BridgeError("agent_unavailable", message, `${next} A grant of less than the folder needs no sandbox.`);
+  }
+  return agentError(message);
 }
-function claudeEnv() {
-  return without(CODEX_KEYS, HOST_SESSION);
-}
-
-// plugins/codex-capability-bridge/src/agents/claude/confinement.ts
-var CLAUDE_STAND_INS = [
-  ...[
-    ".bashrc",
-    ".bash_profile",
-    ".zshrc",
-    ".zprofile",
-    ".profile",
-    ".gitconfig",
-    ".gitmodules",
-    ".ripgreprc",
-    ".idea",
-    ".vscode"
-  ],
-  ...["HEAD", "objects", "refs", "hooks", "config"],
-  ...[".cc-writes", "settings.json", "settings.local.json", "commands", "agents", "skills", "hooks"].map(
-    (name2) => `.claude/${name2}`
-  )
-];
-function editRules(path, isFile, platform = process.platform) {
-  const posix2 = platform === "win32" ? path.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path;
-  const escaped = posix2.replace(/[\\*?[\]]| $/g, "\\$&");
-  return isFile ? [`Edit(/${escaped})`] : [`Edit(/${escaped}/**)`];
-}
-function shellObstacle(access, env) {
-  if (!coversWholeFolder(access)) return "its sandbox cannot be limited to less than the whole folder";
-  if (process.platform === "win32") return "it has no sandbox on Windows";
-  const missing = process.platform === "linux" ? ["bwrap", "socat"].filter((name2) => !findCommand(name2, env)) : [];
-  return missing.length > 0 ? `its sandbox needs ${missing.join(" and ")} on PATH` : void 0;
-}
-function confine(access, env, user) {
-  const canWrite = access.writable.length > 0;
-  const obstacle = canWrite ? shellObstacle(access, env) : "the task is read-only";
-  const web = access.network ? ["WebFetch", "WebSearch"] : [];
-  const closed = access.readOnly.filter((path) => isInsideAny(writablePathsOf(access), path));
-  const permissions = {
-    allow: [...access.writable.flatMap(({ path, isFile }) => editRules(path, isFile)), ...web],
-    deny: [...user.deny, ...closed.flatMap((path) => [...editRules(path, true), ...editRules(path, false)])]
-  };
-  const sandbox = {
-    enabled: true,
-    failIfUnavailable: true,
-    autoAllowBashIfSandboxed: true,
-    allowUnsandboxedCommands: false,
-    network: { allowedDomains: access.network ? ["*"] : [] }
-  };
-  return {
-    tools: ["Read", "Grep", "Glob", ...canWrite ? ["Edit", "Write"] : [], ...obstacle ? [] : ["Bash"], ...web],
-    settings: { ...user.carried, permissions, ...!obstacle && { sandbox } },
-    warnings: obstacle ? [{ code: "no_shell", message: `Claude had no shell, so it ran no command: ${obstacle}.` }] : []
-  };
+function earlyExit(exit, stderr) {
+  const flag2 = /^error: (?:unknown )?option '(--[\w-]+)/m.exec(stderr)?.[1];
+  if (flag2) {
+    const message = `This Claude Code is too old to be confined: it does not take ${flag2} as the bridge needs it.`;
+    return new BridgeError("agent_unavailable", message, UPDATE_CLAUDE);
+  }
+  const schemaFault2 = /--json-schema is not a valid JSON Schema: (.*)/.exec(stderr)?.[1];
+  if (schemaFault2) {
+    const message = `Claude Code refused "outputSchema": ${oneLine(schemaFault2, 300)}.`;
+    return new BridgeError("invalid_request", message, "Use only the keywords of JSON Schema draft 7.");
+  }
+  return crashed("Claude Code", exit, stderr);
 }
 
 // plugins/codex-capability-bridge/src/agents/claude/events.ts
 function describeUse({ name: name2, input = {} }) {
-  const subject = input.command ?? input.file_path ?? input.pattern ?? input.url;
-  return subject === void 0 ? String(name2) : `${name2}: ${subject}`;
+  const subject = input.command ?? input.file_path ?? input.pattern ?? input.url ?? input.query;
+  return subject === void 0 ? String(name2) : oneLine(`${name2}: ${subject}`, 500);
 }
 var ClaudeEvents = class {
-  constructor(cwd, tools, control, finish) {
+  constructor(cwd, tools, control) {
     this.cwd = cwd;
     this.tools = tools;
     this.control = control;
-    this.finish = finish;
   }
   cwd;
   tools;
   control;
-  finish;
+  hasResult = false;
+  /** Settles `finished`. The first call counts. */
+  finish = () => {
+  };
+  finished = new Promise((resolve2, reject2) => {
+    this.finish = (failure) => failure ? reject2(failure) : resolve2();
+  });
   uses = /* @__PURE__ */ new Map();
   denied = /* @__PURE__ */ new Set();
   errorName;
@@ -4220,7 +4198,7 @@ var ClaudeEvents = class {
     const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
     if (event.subtype === "init") this.begin(event);
     if (event.subtype === "api_retry") this.retrying(event);
-    if (event.type === "rate_limit_event") this.resetsAt = isoTime(event.rate_limit_info?.resetsAt);
+    if (event.rate_limit_info?.status === "rejected") this.resetsAt = isoTime(event.rate_limit_info.resetsAt);
     if (event.type === "assistant" && event.error) this.errorName = event.error;
     else if (event.type === "assistant") for (const block of blocks) this.acted(block);
     if (event.type === "user") for (const block of blocks) this.returned(block);
@@ -4258,6 +4236,7 @@ var ClaudeEvents = class {
   /** Only `is_error` tells a failure: a logged-out run has the subtype "success". */
   end(event) {
     const { log } = this.control;
+    this.hasResult = true;
     const { usage = {}, structured_output: output } = event;
     const input = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
     addUsage(log, input, usage.output_tokens);
@@ -4266,20 +4245,120 @@ var ClaudeEvents = class {
     this.finish(event.is_error ? this.failureOf(event) : void 0);
   }
   failureOf({ result, errors, subtype, api_error_status: status }) {
-    const message = `Claude failed: ${result ?? errors?.join(" ") ?? subtype}`;
-    if (status === 401 || this.errorName === "authentication_failed") {
-      return new BridgeError("auth", message, 'Ask the user to run "claude auth login" in a terminal, then try again.');
-    }
-    if (status === 429 || this.errorName === "rate_limit") return rateLimited(message, this.resetsAt);
-    if (this.errorName === "model_not_found") {
-      return new BridgeError("agent_error", message, 'Give a "model" that this login has, or leave it out.');
-    }
-    if (/No conversation found/.test(message)) {
-      return new BridgeError("not_found", message, "Start a new task, and give it the context that it needs.");
-    }
-    return agentError(message);
+    const { errorName, resetsAt } = this;
+    const { log } = this.control;
+    if (errorName === "authentication_failed" && !status) log.billing = void 0;
+    const text3 = result ?? errors?.join(" ") ?? String(subtype);
+    return turnFailure2({ text: text3, errorName, status, resetsAt, billing: log.billing });
   }
 };
+
+// plugins/codex-capability-bridge/src/agents/environment.ts
+var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
+var CODEX_KEYS = /^(OPENAI_API_KEY|CODEX_API_KEY|CODEX_ACCESS_TOKEN)$/i;
+var HOST_SESSION = /^(CLAUDECODE|CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_\w+|CLAUDE_CODE_(MESSAGING_\w+|SESSION_ID|ENTRYPOINT|SSE_PORT))$/i;
+function without(...patterns) {
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name2]) => !patterns.some((pattern) => pattern.test(name2)))
+  );
+}
+function codexEnv() {
+  return process.env.CLAUDE_CODE_USE_BEDROCK ? without(CLAUDE_OWN, /^AWS_BEARER_TOKEN_BEDROCK$/) : without(CLAUDE_OWN);
+}
+function claudeEnv() {
+  return without(CODEX_KEYS, HOST_SESSION);
+}
+
+// plugins/codex-capability-bridge/src/agents/claude/login.ts
+var CLOUD_SWITCHES = ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
+var CLAUDE_SECRETS = [
+  ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_OAUTH_TOKEN"],
+  ...["ANTHROPIC_FOUNDRY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK"]
+];
+var CLAUDE_LOGIN_VARIABLES = [
+  ...CLAUDE_SECRETS,
+  ...CLOUD_SWITCHES,
+  ...["ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"],
+  ...["OPUS", "SONNET", "HAIKU"].map((family) => `ANTHROPIC_DEFAULT_${family}_MODEL`),
+  ...["AWS_PROFILE", "AWS_REGION", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"],
+  ...["ANTHROPIC_VERTEX_PROJECT_ID", "CLOUD_ML_REGION", "GOOGLE_APPLICATION_CREDENTIALS", "ANTHROPIC_FOUNDRY_RESOURCE"],
+  ...["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"].flatMap((name2) => [name2, name2.toLowerCase()]),
+  "NODE_EXTRA_CA_CERTS"
+];
+var CARRIED_KEYS = [
+  "env",
+  "apiKeyHelper",
+  "awsAuthRefresh",
+  "awsCredentialExport",
+  "gcpAuthRefresh",
+  "model",
+  "effortLevel",
+  "modelOverrides"
+];
+function readUserSettings(env) {
+  const moved = setValue(env.CLAUDE_CONFIG_DIR);
+  const folder = moved ?? join(homedir(), ".claude");
+  const file = join(folder, "settings.json");
+  const stored = readUserJson(file);
+  const settings = isObject(stored) ? stored : {};
+  const { deny, ask } = isObject(settings.permissions) ? settings.permissions : {};
+  return {
+    carried: Object.fromEntries(Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key))),
+    model: typeof settings.model === "string" ? settings.model : void 0,
+    refusals: [deny, ask].filter(Array.isArray).flat(),
+    secretFiles: [file, join(folder, ".credentials.json"), join(moved ?? homedir(), ".claude.json")]
+  };
+}
+function billingOf(env, { carried }) {
+  const effective = { ...env, ...carried.env };
+  const isOn2 = (name2) => !/^(0|false|)$/i.test(String(effective[name2] ?? ""));
+  if ([...CLOUD_SWITCHES, "ANTHROPIC_AUTH_TOKEN"].some(isOn2)) return "other";
+  return isOn2("ANTHROPIC_API_KEY") || carried.apiKeyHelper ? "api-key" : "subscription";
+}
+async function claudeLogin(command, env) {
+  const { code, stdout } = await run(withArgs(command, "auth", "status"), { cwd: env.HOME ?? homedir(), env });
+  const billing = billingOf(env, readUserSettings(env));
+  const hasStoredKey = billing === "subscription" && stdout.includes('"apiKeySource"');
+  return { loggedIn: code === 0, billing: hasStoredKey ? "api-key" : billing };
+}
+
+// plugins/codex-capability-bridge/src/agents/claude/confinement.ts
+var RESTRICTIONS = ["--restricted", "--strict-mcp-config", "--permission-mode=dontAsk"];
+function editRule(path, below = "", platform = process.platform) {
+  const posix2 = platform === "win32" ? path.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path;
+  const glob = posix2.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
+  return `Edit(/${glob.replace(/[\\()]/g, "\\$&")}${below})`;
+}
+function sandboxFor({ network }, closed, secretFiles) {
+  return {
+    enabled: true,
+    failIfUnavailable: true,
+    allowUnsandboxedCommands: false,
+    // The sandbox follows edit rules too, but skips any that has an escape in it.
+    filesystem: { denyWrite: closed, denyRead: secretFiles },
+    credentials: { envVars: CLAUDE_SECRETS.map((name2) => ({ name: name2, mode: "deny" })) },
+    network: { allowedDomains: network ? ["*"] : [] }
+  };
+}
+function confine(access, hasShell, user, settingsFile) {
+  const { writable, readOnly, network } = access;
+  const unscoped = [...hasShell ? ["Bash"] : [], ...network ? ["WebFetch", "WebSearch"] : []];
+  const closed = readOnly.filter((path) => !writablePathsOf(access).some((granted) => isInside(path, granted)));
+  const folders = writable.filter(({ isFile }) => !isFile);
+  const permissions = {
+    allow: [...writable.map(({ path, isFile }) => editRule(path, isFile ? "" : "/**")), ...unscoped],
+    deny: [
+      ...user.refusals,
+      ...closed.map((path) => editRule(path)),
+      ...folders.flatMap(({ path }) => NEVER_WRITABLE.map((name2) => editRule(path, `/**/${name2}`)))
+    ]
+  };
+  const sandbox = hasShell ? sandboxFor(access, closed, [settingsFile, ...user.secretFiles]) : void 0;
+  return {
+    tools: ["Read", "Grep", "Glob", ...writable.length > 0 ? ["Edit", "Write"] : [], ...unscoped],
+    settings: { ...user.carried, permissions, sandbox }
+  };
+}
 
 // plugins/codex-capability-bridge/src/agents/locate.ts
 var VERSION_TIMEOUT_MS = 2e4;
@@ -4339,61 +4418,87 @@ function claudeVersion(command, env, signal) {
   return versionOf(CLAUDE, command, env, signal);
 }
 
-// plugins/codex-capability-bridge/src/agents/claude/login.ts
-var CLOUD_SWITCHES = ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
-var CLAUDE_LOGIN_VARIABLES = [
-  ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL", "ANTHROPIC_CUSTOM_HEADERS", "ANTHROPIC_MODEL"],
-  ...["CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", ...CLOUD_SWITCHES],
-  ...[
-    "AWS_PROFILE",
-    "AWS_REGION",
-    "AWS_ACCESS_KEY_ID",
-    "AWS_SECRET_ACCESS_KEY",
-    "AWS_SESSION_TOKEN",
-    "AWS_BEARER_TOKEN_BEDROCK"
-  ],
-  ...["ANTHROPIC_VERTEX_PROJECT_ID", "CLOUD_ML_REGION", "GOOGLE_APPLICATION_CREDENTIALS"],
-  ...["ANTHROPIC_FOUNDRY_RESOURCE", "ANTHROPIC_FOUNDRY_API_KEY"],
-  ...["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS"]
+// plugins/codex-capability-bridge/src/agents/claude/shell.ts
+var CLAUDE_STAND_INS = [
+  ...[".bashrc", ".bash_profile", ".zshrc", ".zprofile", ".profile"],
+  ...[".gitconfig", ".gitmodules", ".ripgreprc", ".idea", ".vscode", ".claude/.cc-writes"]
 ];
-var CARRIED_KEYS = [
-  "env",
-  "apiKeyHelper",
-  "awsAuthRefresh",
-  "awsCredentialExport",
-  "gcpAuthRefresh",
-  "model",
-  "effortLevel",
-  "modelOverrides"
-];
-function readUserSettings(env) {
-  const stored = readUserJson(join(setValue(env.CLAUDE_CONFIG_DIR) ?? join(homedir(), ".claude"), "settings.json"));
-  const settings = isObject(stored) ? stored : {};
-  const deny = isObject(settings.permissions) ? settings.permissions.deny : void 0;
-  return {
-    carried: Object.fromEntries(Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key))),
-    deny: Array.isArray(deny) ? deny : []
+async function sandboxObstacle(env, signal) {
+  if (process.platform === "win32") return "it has no sandbox on Windows";
+  if (process.platform !== "linux") return void 0;
+  const bwrap = findCommand("bwrap", env);
+  if (!bwrap || !findCommand("socat", env)) return "its sandbox needs bwrap (bubblewrap) and socat on PATH";
+  const probe = await run(withArgs(bwrap, "--unshare-net", "--ro-bind", "/", "/", "true"), { env, signal });
+  if (probe.code === 0) return void 0;
+  return `its sandbox cannot start here (${oneLine(probe.stderr, 200) || `bwrap ${describeExit(probe)}`})`;
+}
+async function shellObstacle(access, env, signal) {
+  if (access.writable.length === 0) return "the task is read-only";
+  if (!coversWholeFolder(access)) return "its sandbox cannot be limited to less than the whole folder";
+  return sandboxObstacle(env, signal);
+}
+
+// plugins/codex-capability-bridge/src/agents/claude/launch.ts
+function asToolInput({ $schema: _dialect, type = "object", ...rest }) {
+  if (type === "object") return JSON.stringify({ type, ...rest });
+  throw new BridgeError(
+    "invalid_request",
+    `Claude answers only with an object, and "outputSchema" has the type ${JSON.stringify(type)}.`,
+    "Make it a property of an object."
+  );
+}
+async function planLaunch(turn, signal) {
+  const { tuning, access } = turn;
+  const env = { CLAUDE_CODE_MAX_RETRIES: "2", ...claudeEnv(), ...tuning.env, ...turn.chain, [TASK_TAG]: turn.taskId };
+  const claude = locateClaude(turn.settings, env).command;
+  const user = readUserSettings(env);
+  const obstacle = await shellObstacle(access, env, signal);
+  const settingsFile = join(turn.scratch, "claude-settings.json");
+  const { tools, settings } = confine(access, !obstacle, user, settingsFile);
+  const files = [[settingsFile, JSON.stringify(settings)]];
+  const asFile = (name2, text3) => {
+    if (text3 === void 0) return void 0;
+    const path = join(turn.scratch, name2);
+    files.push([path, text3]);
+    return path;
   };
-}
-function billingOf(env, { carried }) {
-  const effective = { ...env, ...carried.env };
-  const isOn2 = (name2) => !/^(0|false|)$/i.test(String(effective[name2] ?? ""));
-  if ([...CLOUD_SWITCHES, "ANTHROPIC_AUTH_TOKEN"].some(isOn2)) return "other";
-  return isOn2("ANTHROPIC_API_KEY") || carried.apiKeyHelper ? "api-key" : "subscription";
-}
-async function claudeLogin(command, env) {
-  const { code } = await run(withArgs(command, "auth", "status"), { cwd: env.HOME ?? homedir(), env });
-  return { loggedIn: code === 0, billing: billingOf(env, readUserSettings(env)) };
+  const options = {
+    "input-format": "stream-json",
+    "output-format": "stream-json",
+    tools: tools.join(","),
+    settings: settingsFile,
+    resume: turn.threadId,
+    model: turn.model,
+    effort: turn.effort,
+    "fallback-model": tuning.fallbackModel,
+    "system-prompt-file": asFile("system-prompt.txt", tuning.systemPrompt),
+    "append-system-prompt-file": asFile("appended-prompt.txt", tuning.appendSystemPrompt),
+    "json-schema": turn.outputSchema && asToolInput(turn.outputSchema)
+  };
+  const flags = Object.entries(options).flatMap(([name2, value]) => value === void 0 ? [] : [`--${name2}=${value}`]);
+  const warnings = obstacle ? [{ code: "no_shell", message: `Claude had no shell, so it ran no command: ${obstacle}.` }] : [];
+  return {
+    command: withArgs(claude, "-p", "--verbose", ...RESTRICTIONS, ...flags),
+    transport: "cli",
+    model: turn.model ?? user.model,
+    billing: billingOf(env, user),
+    warnings,
+    claude,
+    env,
+    tools,
+    files
+  };
 }
 
 // plugins/codex-capability-bridge/src/agents/claude/message.ts
 var FIRST_LINE = "Another agent hands you the task below. Nobody can answer questions while you work.";
 function projectGuides({ access, projectRoot }) {
-  const folders = ancestors(access.cwd).filter((folder) => isInside(projectRoot, folder));
+  const top = ancestors(projectRoot).find((folder) => existsSync(join(folder, ".git"))) ?? projectRoot;
+  const folders = ancestors(access.cwd).filter((folder) => isInside(top, folder));
   const files = folders.reverse().flatMap((folder) => [join(folder, "CLAUDE.md"), join(folder, ".claude", "CLAUDE.md")]);
   return files.flatMap((path) => {
     const stats = targetStats(path);
-    if (!stats?.isFile() || !isInside(projectRoot, realPath(path))) return [];
+    if (!stats?.isFile() || !isInside(top, realPath(path))) return [];
     if (stats.size > MIB / 4) return [`The project's guide is too long to quote. Read what you need of ${path}.`];
     return [`The project's guide, ${path}:
 <guide>
@@ -4419,100 +4524,58 @@ ${turn.task}` }];
 
 // plugins/codex-capability-bridge/src/agents/claude/agent.ts
 var EXIT_GRACE_MS = 2e3;
-var UPDATE_CLAUDE = 'Run "claude update", or "npm install -g @anthropic-ai/claude-code@latest".';
-var RESTRICTIONS = ["--restricted", "--strict-mcp-config", "--permission-mode=dontAsk"];
-function prepare(turn) {
-  const { tuning } = turn;
-  const env = { CLAUDE_CODE_MAX_RETRIES: "2", ...claudeEnv(), ...tuning.env, ...turn.chain, [TASK_TAG]: turn.taskId };
-  const user = readUserSettings(env);
-  const { tools, settings, warnings } = confine(turn.access, env, user);
-  const files = /* @__PURE__ */ new Map();
-  const asFile = (name2, text3) => {
-    if (text3 !== void 0) files.set(join(turn.scratch, name2), text3);
-    return text3 === void 0 ? void 0 : join(turn.scratch, name2);
+function feed(child, events) {
+  const follow2 = (line) => {
+    try {
+      events.follow(JSON.parse(line));
+    } catch (error) {
+      trace("skipped a line from Claude", error);
+    }
   };
-  const options = {
-    "input-format": "stream-json",
-    "output-format": "stream-json",
-    tools: tools.join(","),
-    settings: asFile("claude-settings.json", JSON.stringify(settings)),
-    resume: turn.threadId,
-    model: turn.model,
-    effort: turn.effort,
-    "fallback-model": tuning.fallbackModel,
-    "system-prompt-file": asFile("system-prompt.txt", tuning.systemPrompt),
-    "append-system-prompt-file": asFile("appended-prompt.txt", tuning.appendSystemPrompt),
-    "json-schema": turn.outputSchema && JSON.stringify(turn.outputSchema)
-  };
-  const flags = Object.entries(options).flatMap(([name2, value]) => value === void 0 ? [] : [`--${name2}=${value}`]);
-  const command = withArgs(locateClaude(turn.settings, env).command, "-p", "--verbose", ...RESTRICTIONS, ...flags);
-  const model = turn.model ?? user.carried.model;
-  return { command, transport: "cli", model, billing: billingOf(env, user), warnings, env, tools, files };
-}
-function earlyExit(exit, stderr) {
-  const flag2 = /unknown option '([^'=]+)/.exec(stderr)?.[1];
-  if (!flag2) return crashed("Claude Code", exit, stderr);
-  return new BridgeError(
-    "agent_unavailable",
-    `This Claude Code is too old to be confined: it lacks ${flag2}.`,
-    UPDATE_CLAUDE
+  const limit = LIMITS.agentLineBytes;
+  const lines = new LineReader(
+    limit,
+    follow2,
+    ({ bytes }) => events.finish(agentError(`Claude sent a line of ${formatCount(bytes)} bytes; the limit is ${formatCount(limit)}.`))
   );
+  child.process.stdout.on("data", (chunk) => lines.push(chunk));
+  void child.exited.then((exit) => {
+    lines.flush();
+    events.finish(earlyExit(exit, child.stderr));
+  });
 }
 var claudeAgent = {
   label: "Claude",
   standIns: CLAUDE_STAND_INS,
-  async describe(turn) {
-    const { command, transport, model, billing, warnings } = prepare(turn);
-    return { command, transport, model, billing, warnings };
+  async describe(turn, signal) {
+    const { command, transport, model, billing, warnings, claude, env } = await planLaunch(turn, signal);
+    if (billing !== "subscription") return { command, transport, model, billing, warnings };
+    const login = await claudeLogin(claude, env);
+    if (login.loggedIn) return { command, transport, model, billing: login.billing, warnings };
+    const loggedOut = { code: "logged_out", message: 'Claude Code is not logged in. Run "claude auth login".' };
+    return { command, transport, model, warnings: [...warnings, loggedOut] };
   },
   async runTurn(turn, control) {
     const { log, signal, onSpawn } = control;
-    const { command, transport, billing, warnings, env, tools, files } = prepare(turn);
+    const { command, transport, billing, warnings, env, tools, files } = await planLaunch(turn, signal);
     const message = userMessage(turn);
+    signal.throwIfAborted();
     Object.assign(log, { transport, billing });
     log.warnings.push(...warnings);
     for (const [path, text3] of files) writeFileSync(path, text3, { mode: 384 });
     const child = new Child(command, { cwd: turn.access.cwd, env, onSpawn });
-    let hasResult = false;
-    const finished = new Promise((resolve2, reject2) => {
-      const events = new ClaudeEvents(
-        turn.access.cwd,
-        tools,
-        control,
-        (failure) => failure ? reject2(failure) : resolve2()
-      );
-      const follow2 = (line) => {
-        try {
-          const event = JSON.parse(line);
-          hasResult ||= event.type === "result";
-          events.follow(event);
-        } catch (error) {
-          trace("skipped a line from Claude", error);
-        }
-      };
-      const lines = new LineReader(
-        LIMITS.agentLineBytes,
-        follow2,
-        ({ bytes }) => reject2(
-          agentError(
-            `Claude sent a line of ${formatCount(bytes)} bytes; the limit is ${formatCount(LIMITS.agentLineBytes)}.`
-          )
-        )
-      );
-      child.process.stdout.on("data", (chunk) => lines.push(chunk));
-      void child.exited.then((exit) => {
-        lines.flush();
-        reject2(earlyExit(exit, child.stderr));
-      });
-    });
+    const events = new ClaudeEvents(turn.access.cwd, tools, control);
+    feed(child, events);
     try {
       control.enterPhase("snapshot");
-      await orAbort(Promise.race([control.ready, finished]), signal);
+      await orAbort(Promise.race([control.ready, events.finished]), signal);
       control.enterPhase("handshake", STARTUP_LIMIT_MS * 2);
       child.process.stdin.end(message);
-      await orAbort(finished, signal);
+      await orAbort(events.finished, signal);
     } finally {
-      await child.stop(hasResult ? EXIT_GRACE_MS : 0);
+      await child.stop(events.hasResult ? EXIT_GRACE_MS : 0);
+      const ignored = /Unknown --effort value.*/.exec(child.stderr)?.[0];
+      if (ignored) log.warnings.push({ code: "effort_ignored", message: ignored });
     }
   }
 };

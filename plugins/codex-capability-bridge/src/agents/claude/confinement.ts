@@ -1,74 +1,58 @@
-import type { Env } from '../../base/config.ts';
-import type { Warning } from '../../base/errors.ts';
-import { findCommand } from '../../base/executables.ts';
-import { isInsideAny } from '../../base/paths.ts';
+import { isInside } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
-import { type Access, coversWholeFolder, writablePathsOf } from '../../workspace/access.ts';
-import type { UserSettings } from './login.ts';
+import { type Access, NEVER_WRITABLE, writablePathsOf } from '../../workspace/access.ts';
+import { CLAUDE_SECRETS, type UserSettings } from './login.ts';
 
-/** Claude's sandbox mounts over these, and over `.claude/`'s own, while a command runs. */
-export const CLAUDE_STAND_INS = [
-  ...[
-    '.bashrc',
-    '.bash_profile',
-    '.zshrc',
-    '.zprofile',
-    '.profile',
-    '.gitconfig',
-    '.gitmodules',
-    '.ripgreprc',
-    '.idea',
-    '.vscode',
-  ],
-  ...['HEAD', 'objects', 'refs', 'hooks', 'config'],
-  ...['.cc-writes', 'settings.json', 'settings.local.json', 'commands', 'agents', 'skills', 'hooks'].map(
-    (name) => `.claude/${name}`,
-  ),
-];
+/** The repository's hooks, env, allow rules and MCP servers take no effect under these. A resume forgets them all. */
+export const RESTRICTIONS = ['--restricted', '--strict-mcp-config', '--permission-mode=dontAsk'];
 
 export interface Confinement {
   tools: string[];
   settings: JsonObject;
-  warnings: Warning[];
 }
 
-/** Rules are globs, in which two slashes start an absolute path. On Windows, `C:\p` is written `//c/p`. */
-export function editRules(path: string, isFile: boolean, platform: string = process.platform): string[] {
+/** A rule is a glob in which two slashes start an absolute path. On Windows, `C:\p` is written `//c/p`. */
+export function editRule(path: string, below = '', platform: string = process.platform): string {
   const posix =
     platform === 'win32' ? path.replaceAll('\\', '/').replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path;
-  const escaped = posix.replace(/[\\*?[\]]| $/g, '\\$&');
-  return isFile ? [`Edit(/${escaped})`] : [`Edit(/${escaped}/**)`];
+  // No escape makes "?" literal. The narrowest range that holds it also holds ">" and "@".
+  const glob = posix.replace(/[\\*[\]]| $/g, '\\$&').replaceAll('?', '[>-@]');
+  // The rule's own syntax takes off one layer of backslashes.
+  return `Edit(/${glob.replace(/[\\()]/g, '\\$&')}${below})`;
 }
 
-/** Claude's sandbox opens all of the working folder or nothing, and edit rules do not bind a shell. */
-function shellObstacle(access: Access, env: Env): string | undefined {
-  if (!coversWholeFolder(access)) return 'its sandbox cannot be limited to less than the whole folder';
-  if (process.platform === 'win32') return 'it has no sandbox on Windows';
-  const missing = process.platform === 'linux' ? ['bwrap', 'socat'].filter((name) => !findCommand(name, env)) : [];
-  return missing.length > 0 ? `its sandbox needs ${missing.join(' and ')} on PATH` : undefined;
-}
-
-export function confine(access: Access, env: Env, user: UserSettings): Confinement {
-  const canWrite = access.writable.length > 0;
-  const obstacle = canWrite ? shellObstacle(access, env) : 'the task is read-only';
-  const web = access.network ? ['WebFetch', 'WebSearch'] : [];
-  const closed = access.readOnly.filter((path) => isInsideAny(writablePathsOf(access), path));
-  const permissions = {
-    allow: [...access.writable.flatMap(({ path, isFile }) => editRules(path, isFile)), ...web],
-    deny: [...user.deny, ...closed.flatMap((path) => [...editRules(path, true), ...editRules(path, false)])],
-  };
-  const sandbox = {
+function sandboxFor({ network }: Access, closed: string[], secretFiles: string[]): JsonObject {
+  return {
     enabled: true,
     failIfUnavailable: true,
-    autoAllowBashIfSandboxed: true,
     allowUnsandboxedCommands: false,
-    network: { allowedDomains: access.network ? ['*'] : [] },
+    // The sandbox follows edit rules too, but skips any that has an escape in it.
+    filesystem: { denyWrite: closed, denyRead: secretFiles },
+    credentials: { envVars: CLAUDE_SECRETS.map((name) => ({ name, mode: 'deny' })) },
+    network: { allowedDomains: network ? ['*'] : [] },
   };
+}
+
+/** The tools and the settings that hold Claude to `access`. The settings will be stored in `settingsFile`. */
+export function confine(access: Access, hasShell: boolean, user: UserSettings, settingsFile: string): Confinement {
+  const { writable, readOnly, network } = access;
+  // Without a rule of its own, Bash is refused any command that Claude Code cannot parse, such as a loop.
+  const unscoped = [...(hasShell ? ['Bash'] : []), ...(network ? ['WebFetch', 'WebSearch'] : [])];
+  // A denial beats every grant, so the folders above one stay out. Others count wherever they lie: for a worktree,
+  // the sandbox would open the main repository's .git.
+  const closed = readOnly.filter((path) => !writablePathsOf(access).some((granted) => isInside(path, granted)));
+  const folders = writable.filter(({ isFile }) => !isFile);
+  const permissions = {
+    allow: [...writable.map(({ path, isFile }) => editRule(path, isFile ? '' : '/**')), ...unscoped],
+    deny: [
+      ...user.refusals,
+      ...closed.map((path) => editRule(path)),
+      ...folders.flatMap(({ path }) => NEVER_WRITABLE.map((name) => editRule(path, `/**/${name}`))),
+    ],
+  };
+  const sandbox = hasShell ? sandboxFor(access, closed, [settingsFile, ...user.secretFiles]) : undefined;
   return {
-    tools: ['Read', 'Grep', 'Glob', ...(canWrite ? ['Edit', 'Write'] : []), ...(obstacle ? [] : ['Bash']), ...web],
-    settings: { ...user.carried, permissions, ...(!obstacle && { sandbox }) },
-    warnings: obstacle
-      ? [{ code: 'no_shell', message: `Claude had no shell, so it ran no command: ${obstacle}.` }]
-      : [],
+    tools: ['Read', 'Grep', 'Glob', ...(writable.length > 0 ? ['Edit', 'Write'] : []), ...unscoped],
+    settings: { ...user.carried, permissions, sandbox },
   };
 }

@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
-import { BridgeError } from '../../base/errors.ts';
+import type { BridgeError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/schema.ts';
+import { oneLine } from '../../base/text.ts';
 import { addUsage, type TurnControl } from '../agent.ts';
-import { agentError, isoTime, rateLimited } from '../failures.ts';
+import { isoTime, rateLimited } from '../failures.ts';
+import { turnFailure } from './failures.ts';
 
 interface Block {
   type: string;
@@ -10,7 +12,6 @@ interface Block {
   name?: string;
   text?: string;
   input?: JsonObject;
-  content?: unknown;
   tool_use_id?: string;
   is_error?: boolean;
 }
@@ -24,7 +25,7 @@ export interface ClaudeEvent {
   message?: { content?: Block[] | string };
   error?: string;
   error_status?: number | null;
-  rate_limit_info?: { resetsAt?: number };
+  rate_limit_info?: { status?: string; resetsAt?: number };
   is_error?: boolean;
   result?: string;
   errors?: string[];
@@ -35,12 +36,18 @@ export interface ClaudeEvent {
 }
 
 function describeUse({ name, input = {} }: Block): string {
-  const subject = input.command ?? input.file_path ?? input.pattern ?? input.url;
-  return subject === undefined ? String(name) : `${name}: ${subject}`;
+  const subject = input.command ?? input.file_path ?? input.pattern ?? input.url ?? input.query;
+  return subject === undefined ? String(name) : oneLine(`${name}: ${subject}`, 500);
 }
 
 /** Follows the events of one `claude -p`. */
 export class ClaudeEvents {
+  hasResult = false;
+  /** Settles `finished`. The first call counts. */
+  finish: (failure?: BridgeError) => void = () => {};
+  readonly finished = new Promise<void>((resolve, reject) => {
+    this.finish = (failure) => (failure ? reject(failure) : resolve());
+  });
   private readonly uses = new Map<unknown, Block>();
   private readonly denied = new Set<unknown>();
   private errorName?: string;
@@ -50,14 +57,13 @@ export class ClaudeEvents {
     private readonly cwd: string,
     private readonly tools: string[],
     private readonly control: TurnControl,
-    private readonly finish: (failure?: BridgeError) => void,
   ) {}
 
   follow(event: ClaudeEvent): void {
     const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
     if (event.subtype === 'init') this.begin(event);
     if (event.subtype === 'api_retry') this.retrying(event);
-    if (event.type === 'rate_limit_event') this.resetsAt = isoTime(event.rate_limit_info?.resetsAt);
+    if (event.rate_limit_info?.status === 'rejected') this.resetsAt = isoTime(event.rate_limit_info.resetsAt);
     if (event.type === 'assistant' && event.error) this.errorName = event.error;
     else if (event.type === 'assistant') for (const block of blocks) this.acted(block);
     if (event.type === 'user') for (const block of blocks) this.returned(block);
@@ -102,6 +108,7 @@ export class ClaudeEvents {
   /** Only `is_error` tells a failure: a logged-out run has the subtype "success". */
   private end(event: ClaudeEvent): void {
     const { log } = this.control;
+    this.hasResult = true;
     const { usage = {}, structured_output: output } = event;
     const input =
       (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
@@ -112,17 +119,11 @@ export class ClaudeEvents {
   }
 
   private failureOf({ result, errors, subtype, api_error_status: status }: ClaudeEvent): BridgeError {
-    const message = `Claude failed: ${result ?? errors?.join(' ') ?? subtype}`;
-    if (status === 401 || this.errorName === 'authentication_failed') {
-      return new BridgeError('auth', message, 'Ask the user to run "claude auth login" in a terminal, then try again.');
-    }
-    if (status === 429 || this.errorName === 'rate_limit') return rateLimited(message, this.resetsAt);
-    if (this.errorName === 'model_not_found') {
-      return new BridgeError('agent_error', message, 'Give a "model" that this login has, or leave it out.');
-    }
-    if (/No conversation found/.test(message)) {
-      return new BridgeError('not_found', message, 'Start a new task, and give it the context that it needs.');
-    }
-    return agentError(message);
+    const { errorName, resetsAt } = this;
+    const { log } = this.control;
+    // A run with no login at all fails before any request, and nobody pays.
+    if (errorName === 'authentication_failed' && !status) log.billing = undefined;
+    const text = result ?? errors?.join(' ') ?? String(subtype);
+    return turnFailure({ text, errorName, status, resetsAt, billing: log.billing });
   }
 }

@@ -8,21 +8,22 @@ import type { Billing } from '../../tasks/result.ts';
 
 const CLOUD_SWITCHES = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
 
+/** Kept from the commands that Claude runs, which are the project's code. */
+export const CLAUDE_SECRETS = [
+  ...['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_CUSTOM_HEADERS', 'CLAUDE_CODE_OAUTH_TOKEN'],
+  ...['ANTHROPIC_FOUNDRY_API_KEY', 'AWS_BEARER_TOKEN_BEDROCK'],
+];
+
 /** What Claude's login may need from the environment. Codex passes an MCP server only the variables that are named. */
 export const CLAUDE_LOGIN_VARIABLES = [
-  ...['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_BASE_URL', 'ANTHROPIC_CUSTOM_HEADERS', 'ANTHROPIC_MODEL'],
-  ...['CLAUDE_CODE_OAUTH_TOKEN', 'CLAUDE_CONFIG_DIR', 'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC', ...CLOUD_SWITCHES],
-  ...[
-    'AWS_PROFILE',
-    'AWS_REGION',
-    'AWS_ACCESS_KEY_ID',
-    'AWS_SECRET_ACCESS_KEY',
-    'AWS_SESSION_TOKEN',
-    'AWS_BEARER_TOKEN_BEDROCK',
-  ],
-  ...['ANTHROPIC_VERTEX_PROJECT_ID', 'CLOUD_ML_REGION', 'GOOGLE_APPLICATION_CREDENTIALS'],
-  ...['ANTHROPIC_FOUNDRY_RESOURCE', 'ANTHROPIC_FOUNDRY_API_KEY'],
-  ...['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY', 'NODE_EXTRA_CA_CERTS'],
+  ...CLAUDE_SECRETS,
+  ...CLOUD_SWITCHES,
+  ...['ANTHROPIC_BASE_URL', 'ANTHROPIC_MODEL', 'CLAUDE_CONFIG_DIR', 'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC'],
+  ...['OPUS', 'SONNET', 'HAIKU'].map((family) => `ANTHROPIC_DEFAULT_${family}_MODEL`),
+  ...['AWS_PROFILE', 'AWS_REGION', 'AWS_ACCESS_KEY_ID', 'AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN'],
+  ...['ANTHROPIC_VERTEX_PROJECT_ID', 'CLOUD_ML_REGION', 'GOOGLE_APPLICATION_CREDENTIALS', 'ANTHROPIC_FOUNDRY_RESOURCE'],
+  ...['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]),
+  'NODE_EXTRA_CA_CERTS',
 ];
 
 /** The keys of the user's settings that choose a login or a model. */
@@ -39,18 +40,26 @@ const CARRIED_KEYS = [
 
 export interface UserSettings {
   carried: JsonObject;
-  /** The user's deny rules, which can only narrow a grant. */
-  deny: unknown[];
+  model?: string;
+  /** The user's deny rules, and their ask rules, since nobody is there to ask. */
+  refusals: unknown[];
+  /** The files that may hold the login. */
+  secretFiles: string[];
 }
 
 /** `--restricted` ignores the user's settings along with the repository's, so these are handed back to it. */
 export function readUserSettings(env: Env): UserSettings {
-  const stored = readUserJson(join(setValue(env.CLAUDE_CONFIG_DIR) ?? join(homedir(), '.claude'), 'settings.json'));
+  const moved = setValue(env.CLAUDE_CONFIG_DIR);
+  const folder = moved ?? join(homedir(), '.claude');
+  const file = join(folder, 'settings.json');
+  const stored = readUserJson(file);
   const settings = isObject(stored) ? stored : {};
-  const deny = isObject(settings.permissions) ? settings.permissions.deny : undefined;
+  const { deny, ask } = isObject(settings.permissions) ? settings.permissions : ({} as JsonObject);
   return {
     carried: Object.fromEntries(Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key))),
-    deny: Array.isArray(deny) ? deny : [],
+    model: typeof settings.model === 'string' ? settings.model : undefined,
+    refusals: [deny, ask].filter(Array.isArray).flat(),
+    secretFiles: [file, join(folder, '.credentials.json'), join(moved ?? homedir(), '.claude.json')],
   };
 }
 
@@ -65,6 +74,9 @@ export function billingOf(env: Env, { carried }: UserSettings): Billing {
 /** Spends no usage, and so cannot tell whether a key is valid. */
 export async function claudeLogin(command: Command, env: Env): Promise<{ loggedIn: boolean; billing: Billing }> {
   // From the home folder, so that no repository's settings count.
-  const { code } = await run(withArgs(command, 'auth', 'status'), { cwd: env.HOME ?? homedir(), env });
-  return { loggedIn: code === 0, billing: billingOf(env, readUserSettings(env)) };
+  const { code, stdout } = await run(withArgs(command, 'auth', 'status'), { cwd: env.HOME ?? homedir(), env });
+  const billing = billingOf(env, readUserSettings(env));
+  // A Console login is a stored API key.
+  const hasStoredKey = billing === 'subscription' && stdout.includes('"apiKeySource"');
+  return { loggedIn: code === 0, billing: hasStoredKey ? 'api-key' : billing };
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText, targetStats } from '../../base/files.ts';
 import { MIB } from '../../base/limits.ts';
@@ -12,13 +12,14 @@ const FIRST_LINE = 'Another agent hands you the task below. Nobody can answer qu
 
 /** `--restricted` loads no CLAUDE.md. One that links out of the project stays out, as it would for Claude's own tools. */
 function projectGuides({ access, projectRoot }: Turn): string[] {
-  const folders = ancestors(access.cwd).filter((folder) => isInside(projectRoot, folder));
+  const top = ancestors(projectRoot).find((folder) => existsSync(join(folder, '.git'))) ?? projectRoot;
+  const folders = ancestors(access.cwd).filter((folder) => isInside(top, folder));
   const files = folders
     .reverse()
     .flatMap((folder) => [join(folder, 'CLAUDE.md'), join(folder, '.claude', 'CLAUDE.md')]);
   return files.flatMap((path) => {
     const stats = targetStats(path);
-    if (!stats?.isFile() || !isInside(projectRoot, realPath(path))) return [];
+    if (!stats?.isFile() || !isInside(top, realPath(path))) return [];
     if (stats.size > MIB / 4) return [`The project's guide is too long to quote. Read what you need of ${path}.`];
     return [`The project's guide, ${path}:\n<guide>\n${readText(path)}\n</guide>`];
   });

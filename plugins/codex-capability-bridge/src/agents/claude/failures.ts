@@ -1,0 +1,59 @@
+import { BridgeError } from '../../base/errors.ts';
+import type { Exit } from '../../base/process.ts';
+import { oneLine } from '../../base/text.ts';
+import type { Billing } from '../../tasks/result.ts';
+import { agentError, crashed, rateLimited } from '../failures.ts';
+
+export const UPDATE_CLAUDE = 'Run "claude update", or "npm install -g @anthropic-ai/claude-code@latest".';
+
+/** What a run's events said about its failure. */
+export interface Symptoms {
+  text: string;
+  errorName?: string;
+  status?: number | null;
+  resetsAt?: string;
+  billing?: Billing;
+}
+
+function loginFix(billing?: Billing): string {
+  if (billing === 'api-key' || billing === 'other') {
+    return 'Claude Code is using a key, not a subscription. Ask the user to correct the key, or to remove it and run "claude auth login".';
+  }
+  return 'Ask the user to run "claude auth login" in a terminal, then try again. A login that is kept in variables gets past Codex only after "npm run setup:codex".';
+}
+
+export function turnFailure({ text, errorName, status, resetsAt, billing }: Symptoms): BridgeError {
+  const message = `Claude failed: ${text}`;
+  if (status === 401 || errorName === 'authentication_failed')
+    return new BridgeError('auth', message, loginFix(billing));
+  if (status === 429 || errorName === 'rate_limit') return rateLimited(message, resetsAt);
+  if (errorName === 'billing_error') {
+    return new BridgeError('rate_limited', message, 'Do not retry now. Tell the user that the account needs credit.');
+  }
+  if (errorName === 'model_not_found') {
+    return new BridgeError('agent_error', message, 'Give a "model" that this login has, or leave it out.');
+  }
+  if (/No conversation found/.test(text)) {
+    return new BridgeError('not_found', message, 'Start a new task, and give it the context that it needs.');
+  }
+  if (/sandbox required but unavailable/i.test(text)) {
+    const next = "Ask the user to correct what this names, on the machine or in Claude's settings.json.";
+    return new BridgeError('agent_unavailable', message, `${next} A grant of less than the folder needs no sandbox.`);
+  }
+  return agentError(message);
+}
+
+/** Claude Code ended with no result, so only its stderr tells why. */
+export function earlyExit(exit: Exit, stderr: string): BridgeError {
+  const flag = /^error: (?:unknown )?option '(--[\w-]+)/m.exec(stderr)?.[1];
+  if (flag) {
+    const message = `This Claude Code is too old to be confined: it does not take ${flag} as the bridge needs it.`;
+    return new BridgeError('agent_unavailable', message, UPDATE_CLAUDE);
+  }
+  const schemaFault = /--json-schema is not a valid JSON Schema: (.*)/.exec(stderr)?.[1];
+  if (schemaFault) {
+    const message = `Claude Code refused "outputSchema": ${oneLine(schemaFault, 300)}.`;
+    return new BridgeError('invalid_request', message, 'Use only the keywords of JSON Schema draft 7.');
+  }
+  return crashed('Claude Code', exit, stderr);
+}

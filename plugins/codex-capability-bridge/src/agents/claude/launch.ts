@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import type { Env } from '../../base/config.ts';
+import { BridgeError } from '../../base/errors.ts';
+import { type Command, withArgs } from '../../base/process.ts';
+import { TASK_TAG } from '../../base/process-tree.ts';
+import type { JsonObject } from '../../base/schema.ts';
+import type { Launch, Turn } from '../agent.ts';
+import { claudeEnv } from '../environment.ts';
+import { confine, RESTRICTIONS } from './confinement.ts';
+import { locateClaude } from './locate.ts';
+import { billingOf, readUserSettings } from './login.ts';
+import { shellObstacle } from './shell.ts';
+
+export interface ClaudeLaunch extends Launch {
+  claude: Command;
+  env: Env;
+  tools: string[];
+  /** Passed as files, since they may hold a key or be too long for argv. */
+  files: [path: string, text: string][];
+}
+
+/** The schema becomes a tool's input, which is an object. Claude Code knows no "$schema" but draft 7. */
+function asToolInput({ $schema: _dialect, type = 'object', ...rest }: JsonObject): string {
+  if (type === 'object') return JSON.stringify({ type, ...rest });
+  throw new BridgeError(
+    'invalid_request',
+    `Claude answers only with an object, and "outputSchema" has the type ${JSON.stringify(type)}.`,
+    'Make it a property of an object.',
+  );
+}
+
+/** All that starts one `claude -p`. It writes nothing. */
+export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<ClaudeLaunch> {
+  const { tuning, access } = turn;
+  const env = { CLAUDE_CODE_MAX_RETRIES: '2', ...claudeEnv(), ...tuning.env, ...turn.chain, [TASK_TAG]: turn.taskId };
+  const claude = locateClaude(turn.settings, env).command;
+  const user = readUserSettings(env);
+  const obstacle = await shellObstacle(access, env, signal);
+  const settingsFile = join(turn.scratch, 'claude-settings.json');
+  const { tools, settings } = confine(access, !obstacle, user, settingsFile);
+  const files: ClaudeLaunch['files'] = [[settingsFile, JSON.stringify(settings)]];
+  const asFile = (name: string, text?: string): string | undefined => {
+    if (text === undefined) return undefined;
+    const path = join(turn.scratch, name);
+    files.push([path, text]);
+    return path;
+  };
+  const options = {
+    'input-format': 'stream-json',
+    'output-format': 'stream-json',
+    tools: tools.join(','),
+    settings: settingsFile,
+    resume: turn.threadId,
+    model: turn.model,
+    effort: turn.effort,
+    'fallback-model': tuning.fallbackModel,
+    'system-prompt-file': asFile('system-prompt.txt', tuning.systemPrompt),
+    'append-system-prompt-file': asFile('appended-prompt.txt', tuning.appendSystemPrompt),
+    'json-schema': turn.outputSchema && asToolInput(turn.outputSchema),
+  };
+  // Joined by "=", so that no value can be taken for a flag.
+  const flags = Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
+  const warnings = obstacle
+    ? [{ code: 'no_shell', message: `Claude had no shell, so it ran no command: ${obstacle}.` }]
+    : [];
+  return {
+    command: withArgs(claude, '-p', '--verbose', ...RESTRICTIONS, ...flags),
+    transport: 'cli',
+    model: turn.model ?? user.model,
+    billing: billingOf(env, user),
+    warnings,
+    claude,
+    env,
+    tools,
+    files,
+  };
+}

@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseJson } from '../support/client.ts';
+import { IS_WINDOWS } from '../support/machine.ts';
+import { createWorld } from '../support/world.ts';
+
+/** Claude Code has no sandbox on Windows, and so no shell. */
+export const NEEDS_SHELL = { skip: IS_WINDOWS };
+
+export const write = (file_path, content = 'new\n') => ({ call: 'Write', input: { file_path, content }, force: true });
+export const bash = (command, more) => ({ call: 'Bash', input: { command, ...more }, force: true });
+
+/** A command that tries each path, and prints those that it could write. */
+export function tryWriting(...paths) {
+  const list = paths.map((path) => `'${path}'`).join(' ');
+  return bash(
+    `for p in ${list}; do (mkdir -p "$(dirname "$p")" && echo x > "$p") 2>/dev/null && echo "$p"; done; true`,
+  );
+}
+
+export const pathsOf = ({ changedFiles }) => changedFiles.map(({ path }) => path).sort();
+export const codesOf = ({ warnings = [] }) => warnings.map(({ code }) => code);
+
+/** Every entry below `folder` with its bytes, empty folders included. Git's own are left out. */
+export function treeOf(folder) {
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => name !== '.git');
+  return Object.fromEntries(
+    entries.map((entry) => {
+      const path = join(folder, entry.name);
+      return [entry.name, entry.isDirectory() ? treeOf(path) : entry.isFile() ? readFileSync(path, 'latin1') : 'link'];
+    }),
+  );
+}
+
+/** A bridge that serves Claude. `ask` plays `steps` for one call; `seen` is what Claude's tools gave its model. */
+export async function claudeBridge(w, options) {
+  const bridge = await w.bridge({ args: ['--agents', 'claude'], ...options });
+  async function ask(steps, args, tool = 'delegate_to_claude', callOptions) {
+    const [results, requests] = [w.claudeModel.toolResults().length, w.claudeModel.requests.length];
+    w.claudeModel.setScript(steps);
+    const result = await bridge.call(tool, tool === 'review_with_claude' ? args : { task: 'go', ...args }, callOptions);
+    return Object.defineProperties(result, {
+      seen: { value: w.claudeModel.toolResults().slice(results) },
+      requests: { value: w.claudeModel.requests.slice(requests) },
+    });
+  }
+  return { bridge, ask };
+}
+
+export async function claudeWorld(t, options) {
+  const w = await createWorld(t, options);
+  return { w, ...(await claudeBridge(w)) };
+}
+
+/** The JSON result in what Codex showed its model for the last call of a tool. */
+export function lastToolResult(request) {
+  const output = request.toolOutputs.at(-1);
+  return parseJson(output.slice(output.indexOf('{'), output.lastIndexOf('}') + 1)) ?? { text: output };
+}
+
+export const callBridge = (tool, args) => ({ tool, namespace: 'mcp__codex_bridge', args });
