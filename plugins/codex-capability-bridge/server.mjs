@@ -3678,7 +3678,14 @@ async function recover(store, taskId2, isPrompt = false) {
 }
 async function lookAt(store, taskId2) {
   const record = store.read(taskId2);
-  return isAbandoned(store, record) ? recover(store, taskId2) : record;
+  if (!isAbandoned(store, record)) return record;
+  return recover(store, taskId2).catch((error) => {
+    if (error instanceof BridgeError) throw error;
+    const { message, next } = toBridgeError(error);
+    const notYet = { code: "not_recorded", message: `The task could not be wound up yet. ${message}. ${next}` };
+    const warnings = [...record.result.warnings ?? [], notYet];
+    return { ...record, result: { ...record.result, ...endingOf2(store, record), warnings, lastActivity: void 0 } };
+  });
 }
 
 // plugins/codex-capability-bridge/src/delegation/lock.ts
@@ -5157,7 +5164,10 @@ var codexAgent = {
       );
       return { config, codex: await open("mcp-server") };
     };
-    return runOverMcpServer(start, turn, profile, control);
+    return runOverMcpServer(start, turn, profile, control, (rest) => {
+      control.log.transport = "app-server";
+      return withOwnAppServer((codex) => runOverAppServer(codex, rest, profile, control));
+    });
   }
 };
 
@@ -7431,7 +7441,7 @@ var Execution = class {
     const turn = turnOf(plan2, this.access);
     saveChain(turn);
     if (plan2.agent === "claude" && plan2.checks.some(({ id }) => !id)) await this.trySandbox(turn);
-    this.artifacts = new Artifacts(plan2, this.store);
+    this.artifacts = new Artifacts(plan2, this.store, this.access);
     task.ready = this.snapshot();
     task.ready.catch(() => {
     });
@@ -7630,7 +7640,7 @@ function nothingToReview({ agent, cwd, title }) {
 }
 function refuseBusyThread({ turn: { threadId } }, store) {
   const latest = threadId ? store.tryRead(store.latestTaskOf(threadId) ?? "") : void 0;
-  if (latest?.result.status !== "running") return;
+  if (latest?.result.status !== "running" || isAbandoned(store, latest)) return;
   throw new BridgeError(
     "project_busy",
     `Task ${latest.taskId} is still working in this thread.`,
@@ -9189,9 +9199,9 @@ function shorten(outcome, maxChars) {
   const fields = Object.entries(withoutEmptyFields(outcome)).map(([key, whole]) => fieldAt(key, whole, 0));
   const canShrink = ({ key, step }) => step < ALLOWANCES.length - (ESSENTIAL.has(key) ? 1 : 0);
   for (; ; ) {
-    const result = assemble(fields);
     const [largest] = fields.filter(canShrink).sort((one, other) => other.size - one.size);
-    if (!largest || JSON.stringify(result).length <= maxChars) return result;
+    if (!largest || largest.size < maxChars && JSON.stringify(assemble(fields)).length <= maxChars)
+      return assemble(fields);
     Object.assign(largest, fieldAt(largest.key, largest.whole, largest.step + 1));
   }
 }

@@ -69,3 +69,23 @@ test('an exit ends the group, and a daemon that holds the pipes does not hold th
   const { stdout, stoppedBy } = await run(node(startsGrandchild(true)), { env: w.env });
   assert.deepEqual([stoppedBy, w.processes().map(({ pid }) => pid)], [undefined, [Number(stdout)]]);
 });
+
+test('a start that Node refuses at once ends like any other failed start', { skip: IS_WINDOWS }, async () => {
+  const starts = [
+    [node('', 'x'.repeat(3_000_000)), undefined, 'E2BIG'],
+    [node(''), process.execPath, 'ENOTDIR'],
+  ];
+  for (const [command, cwd, code] of starts) {
+    const child = new Child(command, { cwd, env: {} });
+    child.process.stdin.write('unread');
+    assert.equal((await child.stop()).startError.code, code);
+  }
+});
+
+test('stderr is masked before it is cut', async () => {
+  for (const noise of [15_980, 71_980]) {
+    const source = `console.error('sk-' + 'a1B2'.repeat(10), '.'.repeat(${noise}))`;
+    const { stderr } = await run(node(source), { env: {} });
+    assert.deepEqual([stderr.includes('a1B2'), stderr.endsWith('...\n')], [false, true]);
+  }
+});

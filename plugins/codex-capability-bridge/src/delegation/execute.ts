@@ -85,7 +85,7 @@ class Execution {
     saveChain(turn);
     // Codex's own turn finds out whether the sandbox works. Claude's would spend usage first.
     if (plan.agent === 'claude' && plan.checks.some(({ id }) => !id)) await this.trySandbox(turn);
-    this.artifacts = new Artifacts(plan, this.store);
+    this.artifacts = new Artifacts(plan, this.store, this.access);
     // The snapshot is taken while the agent starts up. The agent awaits it, and so reports its fault.
     task.ready = this.snapshot();
     task.ready.catch(() => {});

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { BridgeError } from '../base/errors.ts';
+import { BridgeError, toBridgeError } from '../base/errors.ts';
 import { isAlive } from '../base/process-tree.ts';
 import { acquire, type Claim, dropClaims } from '../tasks/claims.ts';
 import type { Store, TaskRecord } from '../tasks/store.ts';
@@ -66,5 +66,13 @@ export async function recover(store: Store, taskId: string, isPrompt = false): P
 /** A task's record, which says "running" only while someone really runs it. */
 export async function lookAt(store: Store, taskId: string): Promise<TaskRecord> {
   const record = store.read(taskId);
-  return isAbandoned(store, record) ? recover(store, taskId) : record;
+  if (!isAbandoned(store, record)) return record;
+  return recover(store, taskId).catch((error) => {
+    if (error instanceof BridgeError) throw error;
+    // Winding up needs room on the disk. Knowing that the task is over does not.
+    const { message, next } = toBridgeError(error);
+    const notYet = { code: 'not_recorded', message: `The task could not be wound up yet. ${message}. ${next}` };
+    const warnings = [...(record.result.warnings ?? []), notYet];
+    return { ...record, result: { ...record.result, ...endingOf(store, record), warnings, lastActivity: undefined } };
+  });
 }

@@ -9,6 +9,7 @@ import { startWorker } from '../tasks/worker.ts';
 import { execute } from './execute.ts';
 import { plannedFields } from './outcome.ts';
 import { type Plan, plan, turnOf } from './plan.ts';
+import { isAbandoned } from './recover.ts';
 import type { Caller, TaskRequest } from './request.ts';
 import { cancelAndWait, resultOf, waitFor } from './task-control.ts';
 
@@ -85,7 +86,7 @@ function nothingToReview({ agent, cwd, title }: Plan): TaskResult {
 /** A thread's first turn learns its id too late to lock it. */
 function refuseBusyThread({ turn: { threadId } }: Plan, store: Store): void {
   const latest = threadId ? store.tryRead(store.latestTaskOf(threadId) ?? '') : undefined;
-  if (latest?.result.status !== 'running') return;
+  if (latest?.result.status !== 'running' || isAbandoned(store, latest)) return;
   throw new BridgeError(
     'project_busy',
     `Task ${latest.taskId} is still working in this thread.`,

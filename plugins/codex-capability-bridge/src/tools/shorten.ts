@@ -89,9 +89,9 @@ export function shorten(outcome: Outcome, maxChars: number): JsonObject {
   const fields = Object.entries(withoutEmptyFields(outcome)).map(([key, whole]) => fieldAt(key, whole, 0));
   const canShrink = ({ key, step }: Field): boolean => step < ALLOWANCES.length - (ESSENTIAL.has(key) ? 1 : 0);
   for (;;) {
-    const result = assemble(fields);
     const [largest] = fields.filter(canShrink).sort((one, other) => other.size - one.size);
-    if (!largest || JSON.stringify(result).length <= maxChars) return result;
+    if (!largest || (largest.size < maxChars && JSON.stringify(assemble(fields)).length <= maxChars))
+      return assemble(fields);
     Object.assign(largest, fieldAt(largest.key, largest.whole, largest.step + 1));
   }
 }

@@ -83,6 +83,9 @@ export const codexAgent: Agent = {
       );
       return { config, codex: await open('mcp-server') };
     };
-    return runOverMcpServer(start, turn, profile, control);
+    return runOverMcpServer(start, turn, profile, control, (rest) => {
+      control.log.transport = 'app-server';
+      return withOwnAppServer((codex) => runOverAppServer(codex, rest, profile, control));
+    });
   },
 };
