@@ -6848,6 +6848,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // plugins/codex-capability-bridge/src/catalog/lookup.ts
+var DESCRIPTION_CHARS = 18e3;
 function search(catalog, query, keywords, limit) {
   const isListing = !query.trim() && keywords.length === 0;
   const ranked = isListing ? catalog.capabilities.map((doc) => ({ doc, score: 0 })) : rank(catalog.index, query, keywords);
@@ -6855,7 +6856,10 @@ function search(catalog, query, keywords, limit) {
   ranked.sort((one, other) => Number(other.doc.executable) - Number(one.doc.executable));
   const shown = ranked.slice(0, limit);
   if (best && !isListing && limit > 1 && !shown.includes(best)) shown[limit - 1] = best;
-  const matches = shown.map(({ doc: { id, name: name2, description, source, executable, reason }, score }) => {
+  const room = Math.floor(DESCRIPTION_CHARS / Math.min(shown.length, LIMITS.listEntries));
+  const matches = shown.map(({ doc, score }) => {
+    const { id, name: name2, source, executable, reason } = doc;
+    const description = oneLine(doc.description, room);
     return { id, name: name2, description, source, executable, reason, score: Math.round(score * 100) / 100 };
   });
   return { matches, total: ranked.length };

@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
-import { listSome } from '../base/text.ts';
+import { LIMITS } from '../base/limits.ts';
+import { listSome, oneLine } from '../base/text.ts';
 import { type Capability, NO_IMAGE_TOOL } from './capabilities.ts';
 import type { Catalog } from './discover.ts';
 import { rank } from './rank.ts';
@@ -9,6 +10,9 @@ import { isOneSlipApart } from './spelling.ts';
 export interface Match extends Pick<Capability, 'id' | 'name' | 'description' | 'source' | 'executable' | 'reason'> {
   score: number;
 }
+
+/** The descriptions of one result share this room, so that long ones do not crowd out entries. */
+const DESCRIPTION_CHARS = 18_000;
 
 /** Executable matches first. With nothing to look for, the whole catalogue. */
 export function search(
@@ -26,7 +30,10 @@ export function search(
   const shown = ranked.slice(0, limit);
   // The caller must learn that the right skill exists and is switched off, or it would settle for a wrong one.
   if (best && !isListing && limit > 1 && !shown.includes(best)) shown[limit - 1] = best;
-  const matches = shown.map(({ doc: { id, name, description, source, executable, reason }, score }) => {
+  const room = Math.floor(DESCRIPTION_CHARS / Math.min(shown.length, LIMITS.listEntries));
+  const matches = shown.map(({ doc, score }) => {
+    const { id, name, source, executable, reason } = doc;
+    const description = oneLine(doc.description, room);
     return { id, name, description, source, executable, reason, score: Math.round(score * 100) / 100 };
   });
   return { matches, total: ranked.length };
