@@ -36,7 +36,9 @@ test('with SHELL set to Git Bash, a cancel ends a grandchild and closes the mode
   const isSleeping = () => w.processes().some(({ command }) => command === 'sleep 601');
 
   const call = bridge.start('delegate_to_codex', { task: 'Wait.' });
-  const request = await until(() => isSleeping() && w.codexModel.requests[1]);
+  const request = await Promise.race([until(() => w.codexModel.requests[1]), call.result]);
+  assert.match(request.toolOutputs?.[0] ?? JSON.stringify(request), /Process running/);
+  await until(isSleeping);
   call.cancel();
   await until(() => request.closed && !isSleeping());
   await until(async () => (await bridge.call('get_bridge_task')).tasks[0].status === 'cancelled');
