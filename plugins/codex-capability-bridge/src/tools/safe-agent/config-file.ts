@@ -77,11 +77,11 @@ function ownerOf(path: string, stored: object): AgentName | undefined {
 export function readSafeConfig(flagValue: string | undefined, agent?: AgentName): SafeConfig {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, '');
   const path = resolve(flagValue);
-  if (!targetStats(path)?.isFile()) {
+  const stored = targetStats(path)?.isFile() && readUserJson(path);
+  if (!stored) {
     const next = 'Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.';
-    throw new BridgeError('invalid_request', `--config: ${path} is not an existing file.`, next);
+    throw new BridgeError('invalid_request', `--config: ${path} is empty, or is not an existing file.`, next);
   }
-  const stored = readUserJson(path) ?? {};
   const config = parseFrom(path, () => fileSchema.parse(stored, ''));
   const isOthers = (ownerOf(path, stored) ?? agent) !== agent;
   return agent && isOthers ? { ...config, defaultModel: undefined, allowedModels: [] } : config;
