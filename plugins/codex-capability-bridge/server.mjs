@@ -1149,7 +1149,7 @@ async function runOverMcpServer(start, turn, profile, control, handOver) {
       await codex.close(hasAnswered ? void 0 : 0);
     }
   }
-  if (handOver && !isForced) return handOver({ ...turn, threadId: log.threadId, task: GO_ON, skill: void 0 });
+  if (!isForced) return handOver({ ...turn, threadId: log.threadId, task: GO_ON, skill: void 0 });
   throw new BridgeError(
     "approval_required",
     `Codex asked a question that mcp-server cannot relay: ${question}`,
@@ -5383,7 +5383,7 @@ var MIME_TYPES = {
 };
 var Artifacts = class {
   /** Made before the turn, so that it knows what `outputPath` held. `access` is what the agent really got. */
-  constructor(plan2, store, access = plan2.turn.access) {
+  constructor(plan2, store, access) {
     this.plan = plan2;
     this.store = store;
     this.access = access;

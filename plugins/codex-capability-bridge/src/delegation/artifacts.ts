@@ -44,7 +44,7 @@ export class Artifacts {
   constructor(
     private readonly plan: Plan,
     private readonly store: Store,
-    private readonly access: Access = plan.turn.access,
+    private readonly access: Access,
   ) {
     this.cwd = access.cwd;
     this.blobs = new Blobs(store.scratch(plan.turn.taskId, 'artifacts'));

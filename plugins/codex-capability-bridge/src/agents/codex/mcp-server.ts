@@ -95,7 +95,7 @@ export async function runOverMcpServer(
   turn: Turn,
   profile: Profile,
   control: TurnControl,
-  handOver?: (rest: Turn) => Promise<void>,
+  handOver: (rest: Turn) => Promise<void>,
 ): Promise<void> {
   const { log } = control;
   const prompt = [turn.skill && skillText(turn.skill), turn.notes, turn.task].filter(Boolean).join('\n\n');
@@ -139,7 +139,7 @@ export async function runOverMcpServer(
       await codex.close(hasAnswered ? undefined : 0);
     }
   }
-  if (handOver && !isForced) return handOver({ ...turn, threadId: log.threadId, task: GO_ON, skill: undefined });
+  if (!isForced) return handOver({ ...turn, threadId: log.threadId, task: GO_ON, skill: undefined });
   throw new BridgeError(
     'approval_required',
     `Codex asked a question that mcp-server cannot relay: ${question}`,
