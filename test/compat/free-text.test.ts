@@ -150,3 +150,19 @@ test('CC_BRIDGE_TIMEOUT is the deadline, and no less than 10 s', async (t) => {
   const report = await bridge.call('codex_execute', { task: 'go', project_dir: w.project });
   assert.match(field(report, 'Outcome'), /^failed \(timeout\).* 10 s/);
 });
+
+test('after install, the real Codex calls claude_analyze, which gets no more than its sandbox', async (t) => {
+  const w = await createWorld(t);
+  assert.equal((await w.cli(['install'])).code, 0);
+  const args = { task: 'Write a.txt.', project_dir: w.project };
+  const approved = 'mcp_servers.codex-bridge.default_tools_approval_mode="approve"';
+  for (const [sandbox, report] of [
+    ['read-only', /Changed files: none.*The task ran read-only/s],
+    ['workspace-write', /Changed files: a\.txt \(added\)/],
+  ]) {
+    script(w, 'claude', { 'a.txt': 'a\n' });
+    w.codexModel.setScript([{ tool: 'claude_analyze', namespace: 'mcp__codex_bridge', args }, { say: 'done' }]);
+    await w.codex(['exec', '--sandbox', sandbox, '-c', approved, 'go']);
+    assert.match(w.codexModel.requests.at(-1).toolOutputs.at(-1), report);
+  }
+});
