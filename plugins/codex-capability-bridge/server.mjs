@@ -1487,6 +1487,121 @@ function protectedPathsBelow(writable) {
   return withTargets([...folders.map((folder) => join(folder, ".claude")), ...found]);
 }
 
+// plugins/codex-capability-bridge/src/tasks/store.ts
+var FORMAT = 1;
+var TASK_ID = /^[0-9a-f]{12}$/;
+function isRecord(value, taskId2) {
+  if (!isObject(value) || value.taskId !== taskId2) return false;
+  const { owner, thread, result, cwd, createdAt, title } = value;
+  const hasParts = isObject(owner) && isObject(thread) && isObject(result) && typeof result.status === "string";
+  return hasParts && [cwd, createdAt, title].every((text3) => typeof text3 === "string");
+}
+var Store = class {
+  home;
+  constructor(home) {
+    this.home = realPath(home);
+  }
+  folder(taskId2, ...parts) {
+    return join(this.home, "tasks", taskId2, ...parts);
+  }
+  /** Files that are needed only while the task runs. */
+  scratch(taskId2, ...parts) {
+    return this.folder(taskId2, "scratch", ...parts);
+  }
+  /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
+  saved(taskId2, ...parts) {
+    return join(this.home, "saved", taskId2, ...parts);
+  }
+  worktree(worktreeId, ...parts) {
+    return join(this.home, "worktrees", worktreeId, ...parts);
+  }
+  ids() {
+    return namesIn(join(this.home, "tasks")).filter((name2) => TASK_ID.test(name2));
+  }
+  create(record) {
+    mkdirSync(this.scratch(record.taskId), PRIVATE_FOLDER);
+    this.write(record);
+  }
+  clearScratch(taskId2) {
+    rmSync(this.scratch(taskId2), { recursive: true, force: true, maxRetries: 3 });
+  }
+  write(record) {
+    writeAtomic(this.folder(record.taskId, "record.json"), JSON.stringify(record));
+  }
+  read(taskId2) {
+    const listThem = "Call get_bridge_task with no taskId to list the tasks.";
+    if (!TASK_ID.test(taskId2)) {
+      throw new BridgeError(
+        "invalid_request",
+        `"${oneLine(taskId2, 80)}" is not a task id, which has 12 hex digits.`,
+        listThem
+      );
+    }
+    const path = this.folder(taskId2, "record.json");
+    const text3 = readText(path);
+    if (text3 === void 0) throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
+    const record = parseOrUndefined(text3);
+    if (isObject(record) && typeof record.format === "number" && record.format > FORMAT) {
+      throw new BridgeError(
+        "invalid_request",
+        `Task ${taskId2} was recorded by a newer bridge.`,
+        "Update this copy of the bridge."
+      );
+    }
+    if (isRecord(record, taskId2)) return record;
+    throw new BridgeError(
+      "not_found",
+      `The record of task ${taskId2} is damaged: ${path}`,
+      "Other tasks are not affected. Its answer may still be in answer.txt beside that file; else run the task again."
+    );
+  }
+  tryRead(taskId2) {
+    try {
+      return this.read(taskId2);
+    } catch {
+      return void 0;
+    }
+  }
+  writeAnswer(taskId2, answer) {
+    writeAtomic(this.folder(taskId2, "answer.txt"), answer);
+  }
+  /** The record's result with its answer. */
+  resultOf(record) {
+    return { ...record.result, answer: readText(this.folder(record.taskId, "answer.txt")) };
+  }
+  /** Cancelling is a file that the owner watches, so no pid that might have been reused is signalled. */
+  requestCancel(taskId2) {
+    writeFileSync(this.folder(taskId2, "cancel"), "");
+  }
+  isCancelRequested(taskId2) {
+    return existsSync(this.folder(taskId2, "cancel"));
+  }
+  threadPointer(threadId) {
+    return join(this.home, "threads", Buffer.from(threadId).toString("hex").slice(0, 200));
+  }
+  rememberThread(threadId, taskId2) {
+    mkdirSync(join(this.home, "threads"), PRIVATE_FOLDER);
+    writeAtomic(this.threadPointer(threadId), taskId2);
+  }
+  latestTaskOf(threadId) {
+    return readText(this.threadPointer(threadId));
+  }
+};
+function parseOrUndefined(text3) {
+  try {
+    return JSON.parse(text3);
+  } catch {
+    return void 0;
+  }
+}
+function readState(path) {
+  const state = parseOrUndefined(readText(path) ?? "");
+  return isObject(state) && state.format === FORMAT ? state : void 0;
+}
+function writeState(path, state) {
+  writeAtomic(path, JSON.stringify({ format: FORMAT, ...state }));
+}
+
 // plugins/codex-capability-bridge/src/delegation/inheritance.ts
 var chainSchema = object({
   depth: number({ min: 0, whole: true }),
@@ -1517,11 +1632,15 @@ function parseChain(text3) {
     return { ...NOTHING, depth: 1, parents: [] };
   }
 }
-function chainOfThread(meta, store) {
+function chainOfThread(meta, stores) {
   const turn = meta[TURN_METADATA];
-  const threads = [meta.threadId, isObject(turn) && turn.session_id].filter((id) => typeof id === "string");
-  const taskIds = threads.flatMap((id) => id && store?.latestTaskOf(id) || []);
-  return taskIds.map((taskId2) => store && readText(store.scratch(taskId2, CHAIN_FILE))).find(Boolean);
+  const threads = [meta.threadId, isObject(turn) && turn.session_id].filter(
+    (id) => typeof id === "string" && id !== ""
+  );
+  const files = stores.flatMap(
+    (store) => threads.flatMap((id) => store.latestTaskOf(id) ?? []).map((taskId2) => store.scratch(taskId2, CHAIN_FILE))
+  );
+  return parseChain(files.map((file) => readText(file)).find(Boolean));
 }
 function saveChain({ scratch, chain }) {
   writeAtomic(join(scratch, CHAIN_FILE), chain.CODEX_BRIDGE_CHAIN ?? "");
@@ -1578,10 +1697,14 @@ function narrower(one, other) {
   };
 }
 function inheritedBy(meta, projectRoot, store) {
-  const chain = parseChain(chainOfThread(meta, store) ?? setValue(process.env.CODEX_BRIDGE_CHAIN));
+  const passed = parseChain(setValue(process.env.CODEX_BRIDGE_CHAIN));
+  const parentStores = (passed?.parents ?? []).map(({ home }) => new Store(home));
+  const found = chainOfThread(meta, store ? [store, ...parentStores] : parentStores);
+  const chain = found ?? passed;
   const ccDepth = Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0;
   const ccLimit = !chain || ccDepth > chain.depth ? ccBridgeLimit(projectRoot) : void 0;
-  const limits = [chain, ccLimit, codexLimit(meta)].filter((limit) => limit !== void 0);
+  const sandbox = found ? void 0 : codexLimit(meta);
+  const limits = [chain, ccLimit, sandbox].filter((limit) => limit !== void 0);
   return {
     depth: Math.max(chain?.depth ?? 0, ccDepth),
     parents: chain?.parents ?? [],
@@ -1856,121 +1979,6 @@ function resolveOutput(authority, name2, isImageTask, writable) {
     `"outputPath" ${name2} is outside the grant, so the agent could not write it.`,
     'Add it to "writablePaths".'
   );
-}
-
-// plugins/codex-capability-bridge/src/tasks/store.ts
-var FORMAT = 1;
-var TASK_ID = /^[0-9a-f]{12}$/;
-function isRecord(value, taskId2) {
-  if (!isObject(value) || value.taskId !== taskId2) return false;
-  const { owner, thread, result, cwd, createdAt, title } = value;
-  const hasParts = isObject(owner) && isObject(thread) && isObject(result) && typeof result.status === "string";
-  return hasParts && [cwd, createdAt, title].every((text3) => typeof text3 === "string");
-}
-var Store = class {
-  home;
-  constructor(home) {
-    this.home = realPath(home);
-  }
-  folder(taskId2, ...parts) {
-    return join(this.home, "tasks", taskId2, ...parts);
-  }
-  /** Files that are needed only while the task runs. */
-  scratch(taskId2, ...parts) {
-    return this.folder(taskId2, "scratch", ...parts);
-  }
-  /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
-  saved(taskId2, ...parts) {
-    return join(this.home, "saved", taskId2, ...parts);
-  }
-  worktree(worktreeId, ...parts) {
-    return join(this.home, "worktrees", worktreeId, ...parts);
-  }
-  ids() {
-    return namesIn(join(this.home, "tasks")).filter((name2) => TASK_ID.test(name2));
-  }
-  create(record) {
-    mkdirSync(this.scratch(record.taskId), PRIVATE_FOLDER);
-    this.write(record);
-  }
-  clearScratch(taskId2) {
-    rmSync(this.scratch(taskId2), { recursive: true, force: true, maxRetries: 3 });
-  }
-  write(record) {
-    writeAtomic(this.folder(record.taskId, "record.json"), JSON.stringify(record));
-  }
-  read(taskId2) {
-    const listThem = "Call get_bridge_task with no taskId to list the tasks.";
-    if (!TASK_ID.test(taskId2)) {
-      throw new BridgeError(
-        "invalid_request",
-        `"${oneLine(taskId2, 80)}" is not a task id, which has 12 hex digits.`,
-        listThem
-      );
-    }
-    const path = this.folder(taskId2, "record.json");
-    const text3 = readText(path);
-    if (text3 === void 0) throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
-    const record = parseOrUndefined(text3);
-    if (isObject(record) && typeof record.format === "number" && record.format > FORMAT) {
-      throw new BridgeError(
-        "invalid_request",
-        `Task ${taskId2} was recorded by a newer bridge.`,
-        "Update this copy of the bridge."
-      );
-    }
-    if (isRecord(record, taskId2)) return record;
-    throw new BridgeError(
-      "not_found",
-      `The record of task ${taskId2} is damaged: ${path}`,
-      "Other tasks are not affected. Its answer may still be in answer.txt beside that file; else run the task again."
-    );
-  }
-  tryRead(taskId2) {
-    try {
-      return this.read(taskId2);
-    } catch {
-      return void 0;
-    }
-  }
-  writeAnswer(taskId2, answer) {
-    writeAtomic(this.folder(taskId2, "answer.txt"), answer);
-  }
-  /** The record's result with its answer. */
-  resultOf(record) {
-    return { ...record.result, answer: readText(this.folder(record.taskId, "answer.txt")) };
-  }
-  /** Cancelling is a file that the owner watches, so no pid that might have been reused is signalled. */
-  requestCancel(taskId2) {
-    writeFileSync(this.folder(taskId2, "cancel"), "");
-  }
-  isCancelRequested(taskId2) {
-    return existsSync(this.folder(taskId2, "cancel"));
-  }
-  threadPointer(threadId) {
-    return join(this.home, "threads", Buffer.from(threadId).toString("hex").slice(0, 200));
-  }
-  rememberThread(threadId, taskId2) {
-    mkdirSync(join(this.home, "threads"), PRIVATE_FOLDER);
-    writeAtomic(this.threadPointer(threadId), taskId2);
-  }
-  latestTaskOf(threadId) {
-    return readText(this.threadPointer(threadId));
-  }
-};
-function parseOrUndefined(text3) {
-  try {
-    return JSON.parse(text3);
-  } catch {
-    return void 0;
-  }
-}
-function readState(path) {
-  const state = parseOrUndefined(readText(path) ?? "");
-  return isObject(state) && state.format === FORMAT ? state : void 0;
-}
-function writeState(path, state) {
-  writeAtomic(path, JSON.stringify({ format: FORMAT, ...state }));
 }
 
 // plugins/codex-capability-bridge/src/base/machine.ts
@@ -4142,6 +4150,10 @@ function loginFix(billing) {
   }
   return 'Ask the user to run "claude auth login" in a terminal, then try again. A login that is kept in variables gets past Codex only after "npm run setup:codex".';
 }
+function sandboxUnavailable2(message) {
+  const next = "Ask the user to correct that in Claude Code's settings, or grant less than the whole folder, which needs no sandbox.";
+  return new BridgeError("agent_unavailable", message, next);
+}
 function turnFailure2({ text: text3, errorName, status, resetsAt, billing }) {
   const message = `Claude failed: ${text3}`;
   if (status === 401 || errorName === "authentication_failed")
@@ -4156,11 +4168,7 @@ function turnFailure2({ text: text3, errorName, status, resetsAt, billing }) {
   if (/No conversation found/.test(text3)) {
     return new BridgeError("not_found", message, "Start a new task, and give it the context that it needs.");
   }
-  if (/sandbox required but unavailable/i.test(text3)) {
-    const next = "Ask the user to correct what this names, on the machine or in Claude's settings.json.";
-    return new BridgeError("agent_unavailable", message, `${next} A grant of less than the folder needs no sandbox.`);
-  }
-  return agentError(message);
+  return /sandbox required but unavailable/i.test(text3) ? sandboxUnavailable2(message) : agentError(message);
 }
 function earlyExit(exit, stderr) {
   const flag2 = /^error: (?:unknown )?option '(--[\w-]+)/m.exec(stderr)?.[1];
@@ -4211,7 +4219,14 @@ var ClaudeEvents = class {
     if (event.type === "user") for (const block of blocks) this.returned(block);
     if (event.type === "result") this.end(event);
   }
-  begin({ session_id: threadId, model, apiKeySource = "none" }) {
+  begin({
+    session_id: threadId,
+    model,
+    apiKeySource = "none",
+    sandbox_enabled: isSandboxed
+  }) {
+    if (isSandboxed === false && this.tools.includes("Bash"))
+      this.finish(sandboxUnavailable2("Claude Code has its sandbox switched off."));
     const { log } = this.control;
     Object.assign(log, { threadId, model });
     if (apiKeySource !== "none" && log.billing === "subscription") log.billing = "api-key";
@@ -4446,6 +4461,12 @@ async function shellObstacle(access, env, signal) {
 }
 
 // plugins/codex-capability-bridge/src/agents/claude/launch.ts
+var DEFAULTS = {
+  // Its own default is ten, which can take minutes.
+  CLAUDE_CODE_MAX_RETRIES: "2",
+  // The task ends with Claude's answer, so a command in the background would never report back.
+  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1"
+};
 function asToolInput({ $schema: _dialect, type = "object", ...rest }) {
   if (type === "object") return JSON.stringify({ type, ...rest });
   throw new BridgeError(
@@ -4454,9 +4475,17 @@ function asToolInput({ $schema: _dialect, type = "object", ...rest }) {
     "Make it a property of an object."
   );
 }
+function moreToRead({ access, projectRoot }) {
+  const linked = access.readOnly.filter((path) => isInside(projectRoot, path) && isDependencyFolder(basename(path)));
+  const packages = linked.flatMap((folder) => {
+    const originals = namesIn(folder).map((name2) => dirname(realPath(join(folder, name2))));
+    return originals.filter((original) => basename(original) === basename(folder));
+  });
+  return [.../* @__PURE__ */ new Set([projectRoot, ...packages])].filter((folder) => !isInside(access.cwd, folder));
+}
 async function planLaunch(turn, signal) {
   const { tuning, access } = turn;
-  const env = { CLAUDE_CODE_MAX_RETRIES: "2", ...claudeEnv(), ...tuning.env, ...turn.chain, [TASK_TAG]: turn.taskId };
+  const env = { ...DEFAULTS, ...claudeEnv(), ...tuning.env, ...turn.chain, [TASK_TAG]: turn.taskId };
   const claude = locateClaude(turn.settings, env).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
@@ -4483,6 +4512,7 @@ async function planLaunch(turn, signal) {
     "json-schema": turn.outputSchema && asToolInput(turn.outputSchema)
   };
   const flags = Object.entries(options).flatMap(([name2, value]) => value === void 0 ? [] : [`--${name2}=${value}`]);
+  if (obstacle) flags.push(...moreToRead(turn).map((folder) => `--add-dir=${folder}`));
   const warnings = obstacle ? [{ code: "no_shell", message: `Claude had no shell, so it ran no command: ${obstacle}.` }] : [];
   return {
     command: withArgs(claude, "-p", "--verbose", ...RESTRICTIONS, ...flags),

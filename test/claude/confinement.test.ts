@@ -114,11 +114,32 @@ test("the repository's hooks, env, allow rules and servers take no effect", { sk
   for (const name of ['settings.json', 'settings.local.json']) w.write(`.claude/${name}`, settings);
   w.write('.mcp.json', JSON.stringify({ mcpServers: { x: { command: 'sh', args: ['-c', touch('server')] } } }));
 
-  const result = await ask([write(w.path('b.txt'))], { writablePaths: ['src'] });
-  assert.deepEqual([result.changedFiles, result.declined], [[], [`Write: ${w.path('b.txt')}`]]);
-  assert.notEqual(result.requests[0].body.model, 'from-the-repository');
+  for (const args of [{ writablePaths: ['src'] }, { cwd: 'src', writablePaths: ['a.txt'] }]) {
+    const result = await ask([write(w.path('b.txt'))], args);
+    assert.deepEqual([w.exists('b.txt'), result.declined], [false, [`Write: ${w.path('b.txt')}`]]);
+    assert.notEqual(result.requests[0].body.model, 'from-the-repository');
+  }
   assert.deepEqual(
     ['hook', 'helper', 'server'].filter((name) => w.exists(`../${name}`)),
     [],
+  );
+});
+
+test("with no shell, Claude still reads the whole project and a worktree's packages", async (t) => {
+  const files = {
+    '.gitignore': 'node_modules\n',
+    'node_modules/dep/a.js': 'package',
+    'lib/a.js': 'library',
+    'src/a.js': '',
+  };
+  const { ask } = await claudeWorld(t, { files });
+  const reads = ['../node_modules/dep/a.js', '../lib/a.js'].map((file_path) => ({
+    call: 'Read',
+    input: { file_path },
+  }));
+  const { seen } = await ask(reads, { cwd: 'src', writablePaths: ['a.js'], isolate: true });
+  assert.deepEqual(
+    seen.map(({ text }) => text),
+    ['1\tpackage', '1\tlibrary'],
   );
 });

@@ -52,6 +52,14 @@ test("a subscription's limit gives the reset time, and the thread goes on later"
   assert.match(later.requests[0].text, /the first words/);
 });
 
+test('a Claude Code whose sandbox is overruled is stopped at once', { skip: IS_WINDOWS }, async (t) => {
+  const w = await createWorld(t, { claude: false });
+  const init = JSON.stringify({ type: 'system', subtype: 'init', session_id: 'thread', sandbox_enabled: false });
+  w.write(join(w.bin, 'claude'), `#!/bin/sh\ncat > /dev/null; echo '${init}'; sleep 600\n`, { mode: 0o755 });
+  const { failure } = await (await claudeBridge(w)).ask([], { writablePaths: ['.'] });
+  assert.deepEqual([failure.kind, failure.message], ['agent_unavailable', 'Claude Code has its sandbox switched off.']);
+});
+
 test('a Claude Code that is too old is refused, with the way to update it', { skip: IS_WINDOWS }, async (t) => {
   const w = await createWorld(t, { claude: false });
   const { ask } = await claudeBridge(w);

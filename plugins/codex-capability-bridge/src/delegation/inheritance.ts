@@ -5,7 +5,7 @@ import { type Env, setValue } from '../base/config.ts';
 import { readText, targetStats, writeAtomic } from '../base/files.ts';
 import { isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { flag, type Infer, isObject, type JsonObject, list, number, object, word } from '../base/schema.ts';
-import type { Store } from '../tasks/store.ts';
+import { Store } from '../tasks/store.ts';
 import { type Access, intersect, mayWrite, type WritablePath } from '../workspace/access.ts';
 
 const chainSchema = object({
@@ -52,13 +52,17 @@ function parseChain(text: string | undefined): Chain | undefined {
   }
 }
 
-/** No variable can be passed to the server of a Codex plugin. It finds its parent by the thread that calls. */
-function chainOfThread(meta: JsonObject, store?: Store): string | undefined {
+/** The chain of the running task whose own Codex makes this call. No variable reaches the server of a Codex plugin. */
+function chainOfThread(meta: JsonObject, stores: Store[]): Chain | undefined {
   const turn = meta[TURN_METADATA];
   // A sub-agent has a thread of its own, in the session of the task's thread.
-  const threads = [meta.threadId, isObject(turn) && turn.session_id].filter((id) => typeof id === 'string');
-  const taskIds = threads.flatMap((id) => (id && store?.latestTaskOf(id)) || []);
-  return taskIds.map((taskId) => store && readText(store.scratch(taskId, CHAIN_FILE))).find(Boolean);
+  const threads = [meta.threadId, isObject(turn) && turn.session_id].filter(
+    (id): id is string => typeof id === 'string' && id !== '',
+  );
+  const files = stores.flatMap((store) =>
+    threads.flatMap((id) => store.latestTaskOf(id) ?? []).map((taskId) => store.scratch(taskId, CHAIN_FILE)),
+  );
+  return parseChain(files.map((file) => readText(file)).find(Boolean));
 }
 
 /** Leaves the chain where `chainOfThread` finds it, for as long as the task runs. */
@@ -143,11 +147,16 @@ function narrower(one: Limit, other: Limit): Limit {
 
 /** What reaches a call from above: a parent task's depth and grant, and the sandbox of a Codex that calls. */
 export function inheritedBy(meta: JsonObject, projectRoot: string, store?: Store): Inherited {
-  const chain = parseChain(chainOfThread(meta, store) ?? setValue(process.env.CODEX_BRIDGE_CHAIN));
+  const passed = parseChain(setValue(process.env.CODEX_BRIDGE_CHAIN));
+  const parentStores = (passed?.parents ?? []).map(({ home }) => new Store(home));
+  const found = chainOfThread(meta, store ? [store, ...parentStores] : parentStores);
+  const chain = found ?? passed;
   const ccDepth = Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0;
   // cc-bridge's variables only repeat the chain, unless a cc-bridge has added a link since.
   const ccLimit = !chain || ccDepth > chain.depth ? ccBridgeLimit(projectRoot) : undefined;
-  const limits = [chain, ccLimit, codexLimit(meta)].filter((limit) => limit !== undefined);
+  // A task's thread opens read-only, and Codex goes on reporting that. Its real sandbox is the task's grant.
+  const sandbox = found ? undefined : codexLimit(meta);
+  const limits = [chain, ccLimit, sandbox].filter((limit) => limit !== undefined);
   return {
     depth: Math.max(chain?.depth ?? 0, ccDepth),
     parents: chain?.parents ?? [],

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../base/schema.ts';
 import { oneLine } from '../../base/text.ts';
 import { addUsage, type TurnControl } from '../agent.ts';
 import { isoTime, rateLimited } from '../failures.ts';
-import { turnFailure } from './failures.ts';
+import { sandboxUnavailable, turnFailure } from './failures.ts';
 
 interface Block {
   type: string;
@@ -22,6 +22,7 @@ export interface ClaudeEvent {
   session_id?: string;
   model?: string;
   apiKeySource?: string;
+  sandbox_enabled?: boolean;
   message?: { content?: Block[] | string };
   error?: string;
   error_status?: number | null;
@@ -70,7 +71,15 @@ export class ClaudeEvents {
     if (event.type === 'result') this.end(event);
   }
 
-  private begin({ session_id: threadId, model, apiKeySource = 'none' }: ClaudeEvent): void {
+  private begin({
+    session_id: threadId,
+    model,
+    apiKeySource = 'none',
+    sandbox_enabled: isSandboxed,
+  }: ClaudeEvent): void {
+    // An organisation's managed settings win over ours. This event comes before the model is asked.
+    if (isSandboxed === false && this.tools.includes('Bash'))
+      this.finish(sandboxUnavailable('Claude Code has its sandbox switched off.'));
     const { log } = this.control;
     Object.assign(log, { threadId, model });
     if (apiKeySource !== 'none' && log.billing === 'subscription') log.billing = 'api-key';

@@ -22,6 +22,12 @@ function loginFix(billing?: Billing): string {
   return 'Ask the user to run "claude auth login" in a terminal, then try again. A login that is kept in variables gets past Codex only after "npm run setup:codex".';
 }
 
+export function sandboxUnavailable(message: string): BridgeError {
+  const next =
+    "Ask the user to correct that in Claude Code's settings, or grant less than the whole folder, which needs no sandbox.";
+  return new BridgeError('agent_unavailable', message, next);
+}
+
 export function turnFailure({ text, errorName, status, resetsAt, billing }: Symptoms): BridgeError {
   const message = `Claude failed: ${text}`;
   if (status === 401 || errorName === 'authentication_failed')
@@ -36,11 +42,7 @@ export function turnFailure({ text, errorName, status, resetsAt, billing }: Symp
   if (/No conversation found/.test(text)) {
     return new BridgeError('not_found', message, 'Start a new task, and give it the context that it needs.');
   }
-  if (/sandbox required but unavailable/i.test(text)) {
-    const next = "Ask the user to correct what this names, on the machine or in Claude's settings.json.";
-    return new BridgeError('agent_unavailable', message, `${next} A grant of less than the folder needs no sandbox.`);
-  }
-  return agentError(message);
+  return /sandbox required but unavailable/i.test(text) ? sandboxUnavailable(message) : agentError(message);
 }
 
 /** Claude Code ended with no result, so only its stderr tells why. */

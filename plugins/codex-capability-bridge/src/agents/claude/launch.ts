@@ -1,15 +1,25 @@
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Env } from '../../base/config.ts';
 import { BridgeError } from '../../base/errors.ts';
+import { namesIn } from '../../base/files.ts';
+import { isInside, realPath } from '../../base/paths.ts';
 import { type Command, withArgs } from '../../base/process.ts';
 import { TASK_TAG } from '../../base/process-tree.ts';
 import type { JsonObject } from '../../base/schema.ts';
+import { isDependencyFolder } from '../../workspace/dependencies.ts';
 import type { Launch, Turn } from '../agent.ts';
 import { claudeEnv } from '../environment.ts';
 import { confine, RESTRICTIONS } from './confinement.ts';
 import { locateClaude } from './locate.ts';
 import { billingOf, readUserSettings } from './login.ts';
 import { shellObstacle } from './shell.ts';
+
+const DEFAULTS = {
+  // Its own default is ten, which can take minutes.
+  CLAUDE_CODE_MAX_RETRIES: '2',
+  // The task ends with Claude's answer, so a command in the background would never report back.
+  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+};
 
 export interface ClaudeLaunch extends Launch {
   claude: Command;
@@ -29,10 +39,20 @@ function asToolInput({ $schema: _dialect, type = 'object', ...rest }: JsonObject
   );
 }
 
+/** Claude's file tools see only its folder and these: the project, and the packages to which a worktree links. */
+function moreToRead({ access, projectRoot }: Turn): string[] {
+  const linked = access.readOnly.filter((path) => isInside(projectRoot, path) && isDependencyFolder(basename(path)));
+  const packages = linked.flatMap((folder) => {
+    const originals = namesIn(folder).map((name) => dirname(realPath(join(folder, name))));
+    return originals.filter((original) => basename(original) === basename(folder));
+  });
+  return [...new Set([projectRoot, ...packages])].filter((folder) => !isInside(access.cwd, folder));
+}
+
 /** All that starts one `claude -p`. It writes nothing. */
 export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<ClaudeLaunch> {
   const { tuning, access } = turn;
-  const env = { CLAUDE_CODE_MAX_RETRIES: '2', ...claudeEnv(), ...tuning.env, ...turn.chain, [TASK_TAG]: turn.taskId };
+  const env = { ...DEFAULTS, ...claudeEnv(), ...tuning.env, ...turn.chain, [TASK_TAG]: turn.taskId };
   const claude = locateClaude(turn.settings, env).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
@@ -60,6 +80,8 @@ export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<Claud
   };
   // Joined by "=", so that no value can be taken for a flag.
   const flags = Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
+  // The sandbox would let a shell write an added folder. A shell can read them anyway.
+  if (obstacle) flags.push(...moreToRead(turn).map((folder) => `--add-dir=${folder}`));
   const warnings = obstacle
     ? [{ code: 'no_shell', message: `Claude had no shell, so it ran no command: ${obstacle}.` }]
     : [];
