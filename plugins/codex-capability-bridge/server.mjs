@@ -8706,7 +8706,16 @@ async function checkClaude({ settings, host }) {
     const { loggedIn, billing } = await claudeLogin(locateClaude(settings, env).command, env);
     return loggedIn ? ok(`Billing: ${billing}. No model call was made to try it.`) : { status: "fail", detail: "Claude Code is not logged in.", fix: 'Run "claude auth login".' };
   });
-  return [cli, login];
+  const sandbox = await diagnose("Claude sandbox", async () => {
+    const obstacle = await sandboxObstacle(env, host.signal);
+    if (!obstacle) return ok("Nothing was found that keeps Claude from a sandboxed shell.");
+    return {
+      status: "warn",
+      detail: `Claude gets no shell: ${obstacle}.`,
+      fix: "On Linux or WSL, install bubblewrap and socat, and allow user namespaces. Reviews and edits work without."
+    };
+  });
+  return [cli, login, sandbox];
 }
 function doctorReport(checks) {
   return { healthy: checks.every(({ status }) => status !== "fail"), version: VERSION, checks };

@@ -91,3 +91,11 @@ test('doctor names each other fault', async (t) => {
     assert.match(stdout, /^fail +Settings .*config\.json is not valid JSON at line 1.*\n +Fix: /m);
   });
 });
+
+test('doctor warns where Claude would get no shell', { skip: process.platform !== 'linux' }, async (t) => {
+  const w = await createWorld(t, { git: false });
+  for (const name of ['bwrap', 'socat']) rmSync(join(w.bin, name), { force: true });
+  const { code, stdout } = await w.cli(['doctor', '--agent', 'claude'], { env: { PATH: w.bin } });
+  assert.equal(code, 0, stdout);
+  assert.match(stdout, /^ok +Claude CLI .*\nok +Claude login .*\nwarn +Claude sandbox .*no shell.*\n +Fix: .*socat/m);
+});

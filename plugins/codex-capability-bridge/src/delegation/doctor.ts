@@ -1,9 +1,11 @@
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { STARTUP_LIMIT_MS } from '../agents/agent.ts';
-import { RESTRICTIONS, UPDATE_CLAUDE } from '../agents/claude/agent.ts';
+import { RESTRICTIONS } from '../agents/claude/confinement.ts';
+import { UPDATE_CLAUDE } from '../agents/claude/failures.ts';
 import { claudeVersion, locateClaude } from '../agents/claude/locate.ts';
 import { claudeLogin } from '../agents/claude/login.ts';
+import { sandboxObstacle } from '../agents/claude/shell.ts';
 import { Connection } from '../agents/codex/connection.ts';
 import { locateCodex } from '../agents/codex/locate.ts';
 import {
@@ -159,7 +161,16 @@ async function checkClaude({ settings, host }: Caller): Promise<Diagnosis[]> {
       ? ok(`Billing: ${billing}. No model call was made to try it.`)
       : { status: 'fail', detail: 'Claude Code is not logged in.', fix: 'Run "claude auth login".' };
   });
-  return [cli, login];
+  const sandbox = await diagnose('Claude sandbox', async () => {
+    const obstacle = await sandboxObstacle(env, host.signal);
+    if (!obstacle) return ok('Nothing was found that keeps Claude from a sandboxed shell.');
+    return {
+      status: 'warn',
+      detail: `Claude gets no shell: ${obstacle}.`,
+      fix: 'On Linux or WSL, install bubblewrap and socat, and allow user namespaces. Reviews and edits work without.',
+    };
+  });
+  return [cli, login, sandbox];
 }
 
 export function doctorReport(checks: Diagnosis[]): DoctorReport {

@@ -13,9 +13,6 @@ import { claudeLogin } from './login.ts';
 import { userMessage } from './message.ts';
 import { CLAUDE_STAND_INS } from './shell.ts';
 
-export { RESTRICTIONS } from './confinement.ts';
-export { UPDATE_CLAUDE } from './failures.ts';
-
 /** After its result, Claude Code still has the thread to save. */
 const EXIT_GRACE_MS = 2000;
 
