@@ -19,7 +19,12 @@ const CASES = [
   [{ uniqueItems: true }, [1, '1'], JSON.parse('[{"a":1,"b":2},{"b":2,"a":1}]'), '$ breaks "uniqueItems"'],
   [{ prefixItems: [{ type: 'string' }], items: false }, ['a'], ['a', 1], '$[1] is not allowed'],
   [{ required: ['toString'] }, { toString: 1 }, {}, '$.toString is missing'],
-  [{ properties: { a: true }, additionalProperties: false }, { a: 1 }, { constructor: 1 }, '$.constructor is not allowed'],
+  [
+    { properties: { a: true }, additionalProperties: false },
+    { a: 1 },
+    { constructor: 1 },
+    '$.constructor is not allowed',
+  ],
   [{ anyOf: [{ type: 'null' }, { minimum: 3 }] }, 3, 2, '$ fits nothing in "anyOf"'],
   [{ oneOf: [{ minimum: 1 }, { minimum: 2 }] }, 1, 2, '$ must fit exactly one'],
   [{ allOf: [{ not: { const: 1 } }] }, 2, 1, '$ fits "not"'],

@@ -106,6 +106,7 @@ export function renderBody(outcome: Outcome): string {
         `${passed ? 'passed' : 'FAILED'} ${command.join(' ')}${passed ? '' : `\n${output.trimEnd()}`}`,
     ),
     section('Violations', violations, ({ path, reverted }) => `${path} (${reverted ? 'reverted' : 'left as it is'})`),
+    section('Approved', outcome.approved, String),
     section('Declined', declined, String),
     section('Changed by others meanwhile', concurrentChanges, String),
   ]

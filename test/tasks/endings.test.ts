@@ -1,0 +1,162 @@
+// However a task stops, it has a final state, keeps what it had done, and leaves nothing behind.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { CODEX_VERSIONS } from '../support/binaries.ts';
+import { fakeCodex } from '../support/fake-codex.ts';
+import { IS_WINDOWS } from '../support/machine.ts';
+import { until } from '../support/wait.ts';
+import { createWorld } from '../support/world.ts';
+import {
+  ask,
+  assertNoneLeft,
+  codexPids,
+  finished,
+  hangAfter,
+  kindOf,
+  newestTaskId,
+  projectNames,
+  recordOf,
+  sayAndRun,
+  stayInCommand,
+} from './helpers.ts';
+
+const WRITE = { task: 'Work', writablePaths: ['.'] };
+
+for (const codex of CODEX_VERSIONS) {
+  test(`tasks of the ${codex} Codex end`, { skip: IS_WINDOWS }, async (t) => {
+    const w = await createWorld(t, { codex });
+    const b = await w.bridge();
+    const written = ['.git'];
+    const assertKept = async (result, status, file) => {
+      written.push(file);
+      assert.deepEqual(
+        [result.status, result.answer, result.changedFiles, !!result.threadId, !!result.next],
+        [status, 'Half way.', [{ path: file, change: 'added' }], true, true],
+      );
+      await assertNoneLeft(w, b);
+      assert.deepEqual(projectNames(w), written.sort());
+    };
+    const untilAnswerIsSaved = async () => {
+      const taskId = await newestTaskId(b);
+      await until(async () => (await b.call('get_bridge_task', { taskId })).answer);
+      return taskId;
+    };
+
+    await t.test('within 2 s of a SIGKILL of Codex', async () => {
+      const hanging = hangAfter(w, [sayAndRun('Half way.', 'echo work > killed.txt')]);
+      const call = b.call('delegate_to_codex', WRITE);
+      await hanging;
+      const killedAt = performance.now();
+      for (const pid of codexPids(w)) process.kill(pid, 'SIGKILL');
+      const result = await call;
+      assert.ok(performance.now() - killedAt < 2000, `${performance.now() - killedAt} ms`);
+      assert.deepEqual([result.isError, kindOf(result), result.failure.phase], [true, 'crashed', 'turn']);
+      await assertKept(result, 'failed', 'killed.txt');
+    });
+
+    await t.test('when the host cancels the call, which closes the model request', async () => {
+      const hanging = hangAfter(w, [sayAndRun('Half way.', 'echo work > dropped.txt')]);
+      const call = b.start('delegate_to_codex', WRITE);
+      const request = await hanging;
+      call.cancel();
+      await until(() => request.closed);
+      await assertKept(await finished(b, { taskId: await newestTaskId(b) }), 'cancelled', 'dropped.txt');
+    });
+
+    await t.test('when another bridge cancels them in the middle of a command', async () => {
+      const busy = stayInCommand(w, 'cancelled.txt');
+      const call = b.call('delegate_to_codex', WRITE);
+      await busy;
+      const other = await w.bridge();
+      const result = await other.call('cancel_bridge_task', { taskId: await newestTaskId(other) });
+      await other.close();
+      assert.deepEqual([result.isError, await call], [false, result]);
+      await assertKept(result, 'cancelled', 'cancelled.txt');
+    });
+
+    for (const how of ['EOF', 'SIGTERM', 'SIGKILL']) {
+      await t.test(`within 5 s when their bridge ends by ${how}`, async () => {
+        const doomed = await w.bridge();
+        const busy = stayInCommand(w, `${how}.txt`);
+        doomed.start('delegate_to_codex', WRITE);
+        await busy;
+        const taskId = await untilAnswerIsSaved();
+        if (how === 'EOF') doomed.child.stdin.end();
+        else doomed.child.kill(how);
+        await assertNoneLeft(w, b);
+        assert.deepEqual(projectNames(w), [...written, `${how}.txt`].sort(), 'clean before anyone looks');
+        const result = await b.call('get_bridge_task', { taskId });
+        assert.deepEqual([result.isError, kindOf(result), result.warnings], [true, 'crashed', undefined]);
+        await assertKept(result, 'interrupted', `${how}.txt`);
+      });
+    }
+
+    await t.test('at the next look after a SIGKILL of the worker, and the thread goes on', async () => {
+      const busy = stayInCommand(w, 'worker.txt');
+      const { taskId } = await b.call('delegate_to_codex', { ...WRITE, background: true });
+      await busy;
+      await untilAnswerIsSaved();
+      const { pid } = recordOf(w, taskId).owner;
+      process.kill(pid, 'SIGKILL');
+      await until(() => w.processes().every((each) => each.pid !== pid));
+      const result = await b.call('get_bridge_task', { taskId });
+      assert.match(result.failure.message, /worker .* ended before the task did/);
+      await assertKept(result, 'interrupted', 'worker.txt');
+      const { threadId } = result;
+      const next = await ask(w, b, [{ say: 'Back.' }], 'continue_codex_task', { threadId, task: 'Go on' });
+      assert.deepEqual([next.status, next.answer, next.threadId], ['completed', 'Back.', threadId]);
+    });
+  });
+}
+
+// These only wait, so they wait together.
+test('deadlines', { skip: IS_WINDOWS, concurrency: true }, async (t) => {
+  await Promise.all([
+    t.test('a task past its deadline names the phase and keeps its work', async (t) => {
+      const w = await createWorld(t);
+      const b = await w.bridge();
+      const [result] = await Promise.all([
+        b.call('delegate_to_codex', { ...WRITE, timeoutSeconds: 12 }),
+        stayInCommand(w, 'late.txt'),
+      ]);
+      assert.deepEqual(
+        [result.failure, result.answer, result.changedFiles, !!result.threadId],
+        [
+          { kind: 'timeout', message: 'The task passed its deadline of 12 s, in the phase "turn".', phase: 'turn' },
+          'Half way.',
+          [{ path: 'late.txt', change: 'added' }],
+          true,
+        ],
+      );
+      await assertNoneLeft(w, b);
+      assert.deepEqual(projectNames(w), ['.git', 'late.txt']);
+    }),
+    t.test('a worker that does not react to a cancellation is killed', async (t) => {
+      const w = await createWorld(t);
+      const b = await w.bridge();
+      const hanging = hangAfter(w);
+      const { taskId } = await b.call('delegate_to_codex', { task: 'Work', background: true });
+      await hanging;
+      process.kill(recordOf(w, taskId).owner.pid, 'SIGSTOP');
+      assert.equal((await b.call('cancel_bridge_task', { taskId })).status, 'cancelled');
+      await assertNoneLeft(w, b);
+    }),
+    t.test('a Codex that is silent before the handshake gets 30 s, even if it ignores SIGTERM', async (t) => {
+      const w = await createWorld(t);
+      const fake = fakeCodex(w, { on: { initialize: 'silence' }, ignoreSigterm: true, ignoreStdinClose: true });
+      const b = await w.bridge({ env: fake.env });
+      const { failure } = await b.call('delegate_to_codex', { task: 'Work' });
+      const message = 'No answer came within 30 s, in the phase "handshake".';
+      assert.deepEqual(failure, { kind: 'timeout', message, phase: 'handshake' });
+      await assertNoneLeft(w, b);
+    }),
+    t.test('a command that is quiet for longer than that is not cut off', async (t) => {
+      const quiet = { shell: 'sleep 31; echo x > slow.txt', args: { yield_time_ms: 30_000 } };
+      const w = await createWorld(t, {
+        codexScript: [quiet, { shell: 'until [ -e slow.txt ]; do sleep 0.2; done' }, { say: 'done' }],
+      });
+      const { status, changedFiles } = await (await w.bridge()).call('delegate_to_codex', WRITE);
+      assert.deepEqual([status, changedFiles], ['completed', [{ path: 'slow.txt', change: 'added' }]]);
+    }),
+  ]);
+});
