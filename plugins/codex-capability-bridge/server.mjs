@@ -7324,6 +7324,10 @@ var Recorder = class {
 
 // plugins/codex-capability-bridge/src/delegation/running-task.ts
 var TICK_MS = 100;
+function hidesCode(command, masked) {
+  const syntaxOf = (text3) => text3.replace(/[^\s$`;|&<>()]/g, "");
+  return syntaxOf(command) !== syntaxOf(masked);
+}
 var RunningTask = class {
   constructor(plan2, store, record, host) {
     this.plan = plan2;
@@ -7380,7 +7384,7 @@ var RunningTask = class {
     let isApproved = false;
     if (this.plan.mayAskUser && this.host.ask) {
       this.report("Waiting for your approval");
-      const question = `Codex asks to go outside its sandbox, in ${this.plan.cwd}, to ${shown}`;
+      const question = `Codex asks to go outside its sandbox, in ${this.plan.cwd}, to ${hidesCode(what, shown) ? what : shown}`;
       isApproved = await this.deadline.holding(() => askUser(this.host, question, this.signal)) === "approved";
     }
     (isApproved ? this.log.approved : this.log.declined).push(oneLine(shown, 500));
@@ -7463,6 +7467,8 @@ var Execution = class {
     const stoppedBy = this.task.close();
     try {
       return await this.finish(fault && (stoppedBy ?? fault));
+    } catch (error) {
+      return this.task.recorder.finish(conclude(this.plan, this.task.record, {}, error));
     } finally {
       this.claim?.release();
       disarm();
@@ -9396,6 +9402,8 @@ var COMMANDS = {
       const args = { ...anyObject().parse(fromFile(values.contract, readUserJson) ?? {}, "--contract"), ...flags };
       if (args.task === void 0) throw invalid2("There is no task.", `Write it in quotes after "run". ${SEE_HELP}`);
       if (args.capability && agent !== "codex") throw invalid2("Only Codex has capabilities.", "Leave --agent out.");
+      if (values.output && !args.capability && !args.threadId)
+        throw invalid2("--output needs --capability or --thread.", 'For an image, add "--capability imagegen".');
       return [
         args.capability ? "run_codex_capability" : args.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`,
         args
@@ -10076,7 +10084,7 @@ Usage:
                                Register the bridge in a host. See "codex-bridge setup --help".
   codex-bridge                 Serve MCP on stdio. --agents, --tools, --wait SECONDS|none, --config
 
-  Everywhere: --json, --project-dir DIR, --help, --version
+  After any command: --json, --project-dir DIR, --help, --version
 
 Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy, 4 agent missing or logged out,
 5 busy or rate-limited, 124 timed out, 130 cancelled.`;
@@ -10237,6 +10245,7 @@ The file that was there is saved at ${previousSavedAt}` : "")
 ${output.trimEnd()}`}`
     ),
     section("Violations", violations, ({ path, reverted }) => `${path} (${reverted ? "reverted" : "left as it is"})`),
+    section("Approved", outcome.approved, String),
     section("Declined", declined, String),
     section("Changed by others meanwhile", concurrentChanges, String)
   ].flat().join("\n\n");

@@ -19,6 +19,7 @@ test('help and version need nothing, and wrong input exits with 2 and names the 
     [['run', 'Go', '--efort', 'max'], /--efort/],
     [['run', 'Go', '--timeout', 'soon'], /must be a number.*"soon"/],
     [['run', 'Go', '--check', 'npm test'], /--check '\["npm","test"\]'/],
+    [['run', 'Go', '--output', 'a.png'], /--output needs --capability/],
     [['run', '--contract', 'comma.json'], /comma\.json is not valid JSON at line 3/],
     [['review', '--plan', 'nope.md'], /nope\.md is missing/],
     [['review', '--plan', '.'], /is a folder/],

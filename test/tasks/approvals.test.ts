@@ -46,6 +46,12 @@ for (const codex of CODEX_VERSIONS) {
       assertDeclined(await attempt(asking, 'no'), 'no');
     });
 
+    await t.test('a question masks a secret, but never code that the user would be approving', async () => {
+      const script = [escalate('DB_PASSWORD=hunter2 true'), escalate('DB_PASSWORD=x$(date) true'), { say: 'done' }];
+      await ask(w, asking, script, 'delegate_to_codex', { task: 'Go', writablePaths: ['.'] });
+      assert.match(questions.slice(-2).join('\n'), /PASSWORD=\[REDACTED\] true.*\n.*PASSWORD=x\$\(date\) true/);
+    });
+
     await t.test('a task that waits for an answer says so, and can be cancelled', async () => {
       reply = () => new Promise(() => {});
       const asked = questions.length;

@@ -134,6 +134,20 @@ test('a preview shows the plan, and it and every refusal start no task', async (
   assert.deepEqual([w.codexModel.requests, (await b.call('get_bridge_task')).tasks], [[], []]);
 });
 
+test('a model in code mode is followed like any other', { skip: IS_WINDOWS }, async (t) => {
+  const w = await createWorld(t, { codexHome: { model: null }, codexScript: [{ shell: 'echo x > a.txt' }, DONE] });
+  const progress = [];
+  const onProgress = ({ message }) => progress.push(message);
+  const result = await (await w.bridge()).call(
+    'delegate_to_codex',
+    { task: 'Go', writablePaths: ['.'] },
+    { onProgress },
+  );
+  const [{ codeMode, body }] = w.codexModel.requests;
+  assert.deepEqual([codeMode, result.model, result.answer, result.changedFiles.length], [true, body.model, 'done', 1]);
+  assert.match(progress.join('\n'), /is running: .*a\.txt/);
+});
+
 test('with no Codex, the call is an error and has no answer', async (t) => {
   const w = await createWorld(t, { codex: false });
   const result = await (await w.bridge()).call('delegate_to_codex', { task: 'Go' });

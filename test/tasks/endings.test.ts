@@ -1,6 +1,7 @@
 // However a task stops, it has a final state, keeps what it had done, and leaves nothing behind.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { fakeCodex } from '../support/fake-codex.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
@@ -9,7 +10,9 @@ import { createWorld } from '../support/world.ts';
 import {
   ask,
   assertNoneLeft,
+  codesOf,
   codexPids,
+  escalate,
   finished,
   hangAfter,
   kindOf,
@@ -109,6 +112,25 @@ for (const codex of CODEX_VERSIONS) {
   });
 }
 
+test('after a power cut, the next look winds the task up and says that it measured late', {
+  skip: IS_WINDOWS,
+}, async (t) => {
+  const w = await createWorld(t);
+  const busy = stayInCommand(w, 'a.txt');
+  const { taskId } = JSON.parse((await w.cli(['run', 'Work', '--write', '.', '--background', '--json'])).stdout);
+  await busy;
+  const processes = w.processes();
+  for (const signal of ['SIGSTOP', 'SIGKILL'])
+    await w.run('sh', ['-c', `kill -s ${signal.slice(3)} "$@"`, 'sh', ...processes.map(({ pid }) => String(pid))]);
+  await assertNoneLeft(w);
+  assert.equal(recordOf(w, taskId).result.status, 'running');
+  const result = await (await w.bridge()).call('get_bridge_task', { taskId });
+  assert.deepEqual(
+    [result.status, result.changedFiles, codesOf(result), projectNames(w)],
+    ['interrupted', [{ path: 'a.txt', change: 'added' }], ['measured_late'], ['.git', 'a.txt']],
+  );
+});
+
 // These only wait, so they wait together.
 test('deadlines', { skip: IS_WINDOWS, concurrency: true }, async (t) => {
   await Promise.all([
@@ -116,13 +138,13 @@ test('deadlines', { skip: IS_WINDOWS, concurrency: true }, async (t) => {
       const w = await createWorld(t);
       const b = await w.bridge();
       const [result] = await Promise.all([
-        b.call('delegate_to_codex', { ...WRITE, timeoutSeconds: 12 }),
+        b.call('delegate_to_codex', { ...WRITE, timeoutSeconds: 25 }),
         stayInCommand(w, 'late.txt'),
       ]);
       assert.deepEqual(
         [result.failure, result.answer, result.changedFiles, !!result.threadId],
         [
-          { kind: 'timeout', message: 'The task passed its deadline of 12 s, in the phase "turn".', phase: 'turn' },
+          { kind: 'timeout', message: 'The task passed its deadline of 25 s, in the phase "turn".', phase: 'turn' },
           'Half way.',
           [{ path: 'late.txt', change: 'added' }],
           true,
@@ -130,6 +152,13 @@ test('deadlines', { skip: IS_WINDOWS, concurrency: true }, async (t) => {
       );
       await assertNoneLeft(w, b);
       assert.deepEqual(projectNames(w), ['.git', 'late.txt']);
+    }),
+    t.test('the wait for a person does not count', async (t) => {
+      const w = await createWorld(t, { codexScript: [escalate('true'), { say: 'done' }] });
+      const onRequest = () => sleep(21_000, { action: 'accept', content: {} });
+      const b = await w.bridge({ capabilities: { elicitation: {} }, onRequest });
+      const { status, approved } = await b.call('delegate_to_codex', { ...WRITE, timeoutSeconds: 20 });
+      assert.deepEqual([status, approved.length], ['completed', 1]);
     }),
     t.test('a worker that does not react to a cancellation is killed', async (t) => {
       const w = await createWorld(t);

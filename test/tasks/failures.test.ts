@@ -31,6 +31,8 @@ for (const codex of CODEX_VERSIONS) {
     assert.deepEqual([kindOf(loggedOut), /codex login/.test(loggedOut.next)], ['auth', true]);
     assert.equal(kindOf(await fail({ status: 429 })), 'rate_limited');
 
+    assert.match((await fail({ cut: true })).failure.message, /stream disconnected/);
+
     // Codex words a reset that is today differently.
     let limited = {};
     for (const minutes of [2, 3 * 24 * 60]) {
@@ -68,6 +70,13 @@ test('where the sandbox cannot start, only "unsandboxed" widens anything', {
   w.write(join(w.bridgeHome, 'config.json'), '{"unsandboxed":true}');
   const allowed = await b.call('delegate_to_codex', write);
   assert.deepEqual([allowed.changedFiles, codesOf(allowed)], [[{ path: 'a.txt', change: 'added' }], ['unsandboxed']]);
+});
+
+test('with no login, a task fails before any model request', async (t) => {
+  const w = await createWorld(t, { codexHome: { images: true } });
+  rmSync(join(w.codexHome, 'auth.json'));
+  const result = await (await w.bridge()).call('delegate_to_codex', TASK);
+  assert.deepEqual([kindOf(result), w.codexModel.requests], ['auth', []]);
 });
 
 test('faults that only a fake Codex shows', { skip: IS_WINDOWS }, async (t) => {
@@ -153,6 +162,17 @@ test('faults that only a fake Codex shows', { skip: IS_WINDOWS }, async (t) => {
     assert.deepEqual([kindOf(result), result.threadId], ['crashed', THREAD_ID]);
     assert.match(result.failure.message, /^Codex exited with code 3 .*boom API_KEY=\[REDACTED\]$/s);
     assert.equal(kindOf((await during({ closeStdout: true })).result), 'crashed');
+  });
+
+  await t.test('an answer that the bridge chokes on still ends its task', async () => {
+    const deep = { say: `{"a":${'['.repeat(50_000)}${']'.repeat(50_000)}}` };
+    const on = { 'turn/start': [{ begin: true }, deep, { complete: 'completed' }] };
+    const { result, fake } = await run(on, { outputSchema: { type: 'object' } });
+    assert.equal((await b.call('get_bridge_task', { taskId: result.taskId })).status, 'failed');
+    assert.ok(
+      w.env.ANTHROPIC_API_KEY && fake.starts().every(({ env }) => !env.ANTHROPIC_API_KEY),
+      "Codex has Claude's key",
+    );
   });
 
   await t.test('a line past the limit ends the task and names the limit', async () => {

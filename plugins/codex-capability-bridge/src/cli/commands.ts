@@ -108,6 +108,8 @@ export const COMMANDS: Record<string, CliCommand> = {
       const args = { ...anyObject().parse(fromFile(values.contract, readUserJson) ?? {}, '--contract'), ...flags };
       if (args.task === undefined) throw invalid('There is no task.', `Write it in quotes after "run". ${SEE_HELP}`);
       if (args.capability && agent !== 'codex') throw invalid('Only Codex has capabilities.', 'Leave --agent out.');
+      if (values.output && !args.capability && !args.threadId)
+        throw invalid('--output needs --capability or --thread.', 'For an image, add "--capability imagegen".');
       return [
         args.capability ? 'run_codex_capability' : args.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`,
         args,

@@ -27,7 +27,7 @@ Usage:
                                Register the bridge in a host. See "codex-bridge setup --help".
   codex-bridge                 Serve MCP on stdio. --agents, --tools, --wait SECONDS|none, --config
 
-  Everywhere: --json, --project-dir DIR, --help, --version
+  After any command: --json, --project-dir DIR, --help, --version
 
 Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy, 4 agent missing or logged out,
 5 busy or rate-limited, 124 timed out, 130 cancelled.`;

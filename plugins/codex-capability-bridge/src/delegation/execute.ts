@@ -71,6 +71,9 @@ class Execution {
     const stoppedBy = this.task.close();
     try {
       return await this.finish(fault && (stoppedBy ?? fault));
+    } catch (error) {
+      // Else the record would say "running" for as long as this process lives.
+      return this.task.recorder.finish(conclude(this.plan, this.task.record, {}, error));
     } finally {
       this.claim?.release();
       disarm();

@@ -14,6 +14,12 @@ import { Recorder } from './recorder.ts';
 
 const TICK_MS = 100;
 
+/** Whether masking took more from a command than plain words. Nobody may be asked to approve what they cannot see. */
+function hidesCode(command: string, masked: string): boolean {
+  const syntaxOf = (text: string): string => text.replace(/[^\s$`;|&<>()]/g, '');
+  return syntaxOf(command) !== syntaxOf(masked);
+}
+
 /** A task while it runs: its deadlines, its progress, its questions to the user, and the ways in which it is stopped. */
 export class RunningTask implements TurnControl {
   readonly log: TurnLog = newTurnLog();
@@ -72,7 +78,7 @@ export class RunningTask implements TurnControl {
     let isApproved = false;
     if (this.plan.mayAskUser && this.host.ask) {
       this.report('Waiting for your approval');
-      const question = `Codex asks to go outside its sandbox, in ${this.plan.cwd}, to ${shown}`;
+      const question = `Codex asks to go outside its sandbox, in ${this.plan.cwd}, to ${hidesCode(what, shown) ? what : shown}`;
       isApproved = (await this.deadline.holding(() => askUser(this.host, question, this.signal))) === 'approved';
     }
     (isApproved ? this.log.approved : this.log.declined).push(oneLine(shown, 500));

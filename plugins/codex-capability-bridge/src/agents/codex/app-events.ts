@@ -11,7 +11,6 @@ interface Item extends Omit<ImageOutcome, 'result'> {
   type: string;
   id: string;
   text?: string;
-  delivery?: string | null;
   command?: string;
   server?: string;
   tool?: string;
