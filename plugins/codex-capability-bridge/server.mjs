@@ -335,9 +335,9 @@ var constants = /* @__PURE__ */ member("node:fs", "constants");
 
 // plugins/codex-capability-bridge/src/base/files.ts
 var PRIVATE_FOLDER = { recursive: true, mode: 448 };
-function unlessMissing(read2) {
+function unlessMissing(read3) {
   try {
-    return read2();
+    return read3();
   } catch (error) {
     if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return void 0;
     throw error;
@@ -1407,9 +1407,9 @@ function imageTypeByName(path) {
 
 // plugins/codex-capability-bridge/src/workspace/tree.ts
 var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
-function ifReadable(read2) {
+function ifReadable(read3) {
   try {
-    return read2();
+    return read3();
   } catch (error) {
     if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? "")) return void 0;
     throw error;
@@ -1614,9 +1614,9 @@ var chainSchema = object({
 var TURN_METADATA = "x-codex-turn-metadata";
 var CHAIN_FILE = "chain.json";
 var NOTHING = { writable: [], readOnly: [], network: false };
-function orNothing(read2) {
+function orNothing(read3) {
   try {
-    return read2();
+    return read3();
   } catch {
     return NOTHING;
   }
@@ -1982,9 +1982,9 @@ function resolveOutput(authority, name2, isImageTask, writable) {
 }
 
 // plugins/codex-capability-bridge/src/base/machine.ts
-function unlessUnreadable(read2) {
+function unlessUnreadable(read3) {
   try {
-    return read2();
+    return read3();
   } catch {
     return void 0;
   }
@@ -6191,9 +6191,9 @@ var DiskPass = class {
   problems = [];
   folders = /* @__PURE__ */ new Set();
   files = /* @__PURE__ */ new Set();
-  attempt(path, read2) {
+  attempt(path, read3) {
     try {
-      return read2();
+      return read3();
     } catch (error) {
       const code = errorCode(error);
       if (code === "ENOENT" || code === "ENOTDIR" || code === "ELOOP") return void 0;
@@ -6228,7 +6228,7 @@ function statsOf(path) {
 // builtin:node:buffer
 var isUtf8 = /* @__PURE__ */ member("node:buffer", "isUtf8");
 
-// plugins/codex-capability-bridge/src/catalog/cursor.ts
+// plugins/codex-capability-bridge/src/base/cursor.ts
 var MAX_NESTING = 128;
 var SyntaxFault = class extends Error {
   constructor(message, offset) {
@@ -6263,9 +6263,9 @@ var Cursor = class {
   fail(message, offset = this.at) {
     throw new SyntaxFault(message, offset);
   }
-  nested(read2) {
+  nested(read3) {
     if (++this.depth > MAX_NESTING) this.fail(`values are nested more than ${MAX_NESTING} deep`);
-    const value = read2();
+    const value = read3();
     this.depth--;
     return value;
   }
@@ -6507,9 +6507,9 @@ function readFields(lines) {
     );
   }
 }
-function orProblem(read2) {
+function orProblem(read3) {
   try {
-    return read2();
+    return read3();
   } catch (error) {
     if (error instanceof Rejection) return { problem: error.message };
     throw error;
@@ -6622,7 +6622,7 @@ function findSkillFiles(options, disk) {
   return [...found.values()];
 }
 
-// plugins/codex-capability-bridge/src/catalog/toml.ts
+// plugins/codex-capability-bridge/src/base/toml.ts
 var ESCAPES2 = { b: "\b", t: "	", n: "\n", f: "\f", r: "\r", e: "\x1B", '"': '"', "\\": "\\" };
 var SPACES = /[ \t]*/y;
 function newTable() {
@@ -6632,27 +6632,31 @@ var TomlReader = class extends Cursor {
   document() {
     const bareReturn = this.text.search(/\r(?!\n)/);
     if (bareReturn >= 0) this.fail("a line ends in a bare CR, not in LF or CRLF", bareReturn);
-    const root = newTable();
-    let table = root;
+    const [root, statements] = [newTable(), []];
+    let current = { table: root, names: [] };
     for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
-      if (this.peek(/\[/y)) table = this.header(root);
-      else this.assignment(table);
-      if (this.take(/[ \t]*(?=[#\r\n]|$)/y) === void 0) this.fail("there is text after the end of a value");
+      const start = this.text.lastIndexOf("\n", this.at) + 1 || Number(this.text.startsWith("\uFEFF"));
+      const isHeader = !!this.peek(/\[/y);
+      if (isHeader) current = this.header(root);
+      const key = isHeader ? current.names : [...current.names, ...this.assignment(current.table)];
+      if (this.take(/[ \t]*(?:#[^\r\n]*|(?=[\r\n]|$))/y) === void 0)
+        this.fail("there is text after the end of a value");
+      statements.push({ key, isHeader, start, end: this.at });
     }
-    return root;
+    return { root, statements };
   }
   skipBlank() {
     while (this.take(/\s+|#[^\n]*/y)) ;
   }
   header(root) {
     const isList = this.take(/\[\[?/y) === "[[";
-    const { parent, key } = this.dottedKey(root);
+    const { parent, key, names: names2 } = this.dottedKey(root);
     if (!this.take(isList ? /]]/y : /]/y)) this.fail("a table header is not closed");
     if (isList) {
       parent[key] ??= [];
       if (Array.isArray(parent[key])) parent[key].push(newTable());
     }
-    return this.tableAt(parent, key);
+    return { table: this.tableAt(parent, key), names: names2 };
   }
   tableAt(parent, key) {
     parent[key] ??= newTable();
@@ -6660,19 +6664,22 @@ var TomlReader = class extends Cursor {
     return isObject(table) ? table : this.fail("a key is given twice");
   }
   dottedKey(table) {
+    const names2 = [];
     for (let parent = table; ; ) {
       this.take(SPACES);
       const key = this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
       this.take(SPACES);
-      if (!this.take(/\./y)) return { parent, key };
+      names2.push(key);
+      if (!this.take(/\./y)) return { parent, key, names: names2 };
       parent = this.tableAt(parent, key);
     }
   }
   assignment(table) {
-    const { parent, key } = this.dottedKey(table);
+    const { parent, key, names: names2 } = this.dottedKey(table);
     if (!this.take(/=[ \t]*/y)) this.fail('the line is not "key = value"');
     if (key in parent) this.fail("a key is given twice");
     parent[key] = this.nested(() => this.value());
+    return names2;
   }
   value() {
     if (this.take(/\[/y)) {
@@ -6715,8 +6722,26 @@ var TomlReader = class extends Cursor {
     return value;
   }
 };
+function read(text3) {
+  try {
+    return new TomlReader(text3).document();
+  } catch (error) {
+    if (!(error instanceof SyntaxFault)) throw error;
+    const message = `Line ${error.lineIn(text3)} is not valid TOML: ${error.message}`;
+    throw new BridgeError("invalid_request", message, "Correct it, and save as UTF-8.");
+  }
+}
 function parseToml(text3) {
-  return new TomlReader(text3).document();
+  return read(text3).root;
+}
+function statementsIn(text3) {
+  return read(text3).statements;
+}
+function formatToml(value) {
+  if (Array.isArray(value)) return `[${value.map(formatToml).join(", ")}]`;
+  if (!isObject(value)) return JSON.stringify(value).replaceAll("\x7F", "\\u007f");
+  const pairs = Object.entries(value).map(([name2, entry2]) => `${formatToml(name2)} = ${formatToml(entry2)}`);
+  return `{${pairs.join(", ")}}`;
 }
 
 // plugins/codex-capability-bridge/src/catalog/switches.ts
@@ -6728,12 +6753,7 @@ var Switches = class {
   config;
   load(codexHome, userHome) {
     const text3 = readText(join(codexHome, "config.toml")) ?? "";
-    try {
-      this.config = parseToml(text3);
-    } catch (error) {
-      if (!(error instanceof SyntaxFault)) throw error;
-      throw new Error(`Line ${error.lineIn(text3)} is not valid TOML: ${error.message}. Correct it, and save as UTF-8.`);
-    }
+    this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
       if (typeof enabled !== "boolean") continue;
@@ -6793,15 +6813,15 @@ function scanSkills(options) {
   disk.attempt(join(options.codexHome, "config.toml"), () => switches.load(options.codexHome, options.userHome));
   const skills = [];
   for (const { path, source, plugin, namespace } of findSkillFiles(options, disk)) {
-    const read2 = disk.attempt(path, () => readFrontMatter(readFileSync(path), basename(dirname(path))));
-    if (!read2) continue;
-    if ("problem" in read2) {
-      disk.problems.push({ path, message: read2.problem });
+    const read3 = disk.attempt(path, () => readFrontMatter(readFileSync(path), basename(dirname(path))));
+    if (!read3) continue;
+    if ("problem" in read3) {
+      disk.problems.push({ path, message: read3.problem });
       continue;
     }
-    const name2 = namespace ? `${namespace}:${read2.name}` : read2.name;
+    const name2 = namespace ? `${namespace}:${read3.name}` : read3.name;
     const ofPlugin = plugin && { plugin, pluginState: switches.pluginState(plugin) };
-    skills.push({ ...read2, name: name2, path, source, enabled: switches.isSkillEnabled(name2, path), ...ofPlugin });
+    skills.push({ ...read3, name: name2, path, source, enabled: switches.isSkillEnabled(name2, path), ...ofPlugin });
   }
   return { skills, problems: disk.problems };
 }
@@ -7846,16 +7866,16 @@ var SETTINGS = {
 var OTHERS = /^CC_BRIDGE_(TIMEOUT|MAX_OUTPUT|(CODEX|CLAUDE)_MODEL|CODEX_SANDBOX|CLAUDE_PERMISSION|LEGACY_TOOLS|INJECT_CONTEXT|ENV_PASSTHROUGH|GIT_PATH|DEBUG|CHAIN_(DEPTH|SCOPE))$/;
 var ON = ["1", "true", "yes", "on"];
 var OFF = ["0", "false", "no", "off"];
-function read(env, suffix, schema, convert = String) {
+function read2(env, suffix, schema, convert = String) {
   const text3 = setValue(env[PREFIX + suffix])?.trim();
   return text3 === void 0 ? void 0 : parseFrom(PREFIX + suffix, () => schema.parse(convert(text3), ""));
 }
 function readSwitch(env, suffix) {
-  const value = read(env, suffix, choice(...ON, ...OFF), (text3) => text3.toLowerCase());
+  const value = read2(env, suffix, choice(...ON, ...OFF), (text3) => text3.toLowerCase());
   return value === void 0 ? void 0 : ON.includes(value);
 }
 function readCount(env, suffix) {
-  return read(env, suffix, number({ min: 1, whole: true }), (text3) => /^\d+$/.test(text3) ? Number(text3) : text3);
+  return read2(env, suffix, number({ min: 1, whole: true }), (text3) => /^\d+$/.test(text3) ? Number(text3) : text3);
 }
 function toolVariables(env) {
   return {
@@ -7873,9 +7893,9 @@ function ccBridgeLayer(env, agent) {
   const names2 = Object.keys(env).filter((name2) => name2.startsWith(PREFIX) && setValue(env[name2]));
   if (names2.length === 0) return { layer: {}, warnings: [] };
   const layer = textLayer(SETTINGS, env);
-  const sandbox = read(env, "CODEX_SANDBOX", choice("read-only", "workspace-write", "danger-full-access"));
+  const sandbox = read2(env, "CODEX_SANDBOX", choice("read-only", "workspace-write", "danger-full-access"));
   const modes = choice("plan", "acceptEdits", "default", "dontAsk", "auto", "bypassPermissions");
-  const permission = read(env, "CLAUDE_PERMISSION", modes);
+  const permission = read2(env, "CLAUDE_PERMISSION", modes);
   const onlyReads = { codex: sandbox === "read-only", claude: permission === "plan" };
   const known = Object.values(SETTINGS).flat();
   const messages = [
@@ -9341,8 +9361,8 @@ function given(args) {
 function runOptions({ cwd, model, effort, image, timeout, background, preview: preview2 }) {
   return { cwd, model, effort, images: image, timeoutSeconds: numeric(timeout), background, preview: preview2 };
 }
-function fromFile(path, read2) {
-  const content = typeof path === "string" ? read2(path) : void 0;
+function fromFile(path, read3) {
+  const content = typeof path === "string" ? read3(path) : void 0;
   if (path !== void 0 && content === void 0)
     throw invalid2(`${path} is missing or empty.`, "Give the path of a file.");
   return content;
@@ -9772,31 +9792,6 @@ function jsonLike(model, value) {
 }
 
 // plugins/codex-capability-bridge/src/cli/setup/toml-edit.ts
-var TOKEN = /"""(?:\\[\s\S]|[^\\])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\r\n]*|\r?\n|[\w-]+|[\s\S]/g;
-function statementsIn(text3) {
-  const statements = [];
-  let table = [];
-  let tokens = [];
-  let start = text3.startsWith("\uFEFF") ? 1 : 0;
-  let depth = 0;
-  const finish = (end) => {
-    const isHeader = tokens[0] === "[";
-    const names2 = (isHeader ? tokens : tokens.slice(0, tokens.indexOf("="))).filter((token) => !"[].".includes(token)).map((token) => token.replace(/^(["'])(.*)\1$/, "$2"));
-    if (isHeader) table = names2;
-    if (tokens.length > 0) statements.push({ key: isHeader ? table : [...table, ...names2], isHeader, start, end });
-    tokens = [];
-  };
-  for (const { 0: token, index } of text3.matchAll(TOKEN)) {
-    if (token === "[" || token === "{") depth++;
-    if (token === "]" || token === "}") depth--;
-    if (token.endsWith("\n") && depth === 0) {
-      finish(index);
-      start = index + token.length;
-    } else if (token.trim() && !token.startsWith("#")) tokens.push(token);
-  }
-  finish(text3.length);
-  return statements;
-}
 function isUnder(statement, key) {
   return key.every((name2, index) => statement.key[index] === name2);
 }
@@ -9811,15 +9806,9 @@ function without2(text3, key) {
     return before.replace(isHeader ? /(\r?\n){1,2}$/ : /\r?\n$/, "") + after;
   }, text3);
 }
-function format(value) {
-  if (typeof value === "string") return JSON.stringify(value).replaceAll("\x7F", "\\u007f");
-  if (Array.isArray(value)) return `[${value.map(format).join(", ")}]`;
-  const pairs = Object.entries(value).map(([name2, text3]) => `${format(name2)} = ${format(text3)}`);
-  return `{${pairs.join(", ")}}`;
-}
 function withValues(text3, table, values) {
   const newline = lineEndingOf(text3);
-  const lines = Object.entries(values).map(([name2, value]) => `${newline}${name2} = ${format(value)}`);
+  const lines = Object.entries(values).map(([name2, value]) => `${newline}${name2} = ${formatToml(value)}`);
   const rest = Object.keys(values).reduce((result, name2) => without2(result, [...table, name2]), text3);
   const header = headerOf(rest, table);
   if (header) return rest.slice(0, header.end) + lines.join("") + rest.slice(header.end);
@@ -9862,12 +9851,12 @@ async function askCodex2(codex, settings, env) {
     "Correct that file, and try again. Nothing was changed."
   );
 }
-function refuseInlineForms(path, text3) {
+function refuseInlineForms(text3) {
   const isInline = statementsIn(text3).some(({ key, isHeader }) => !isHeader && key.join() === TABLE[0]);
   if (!isInline && (headerOf(text3, TABLE) || !mentionsBridge(text3))) return;
   throw new BridgeError(
     "invalid_request",
-    `${path} has ${isInline ? "mcp_servers" : TABLE.join(".")} in an inline or dotted form, which setup does not edit.`,
+    `It has ${isInline ? "mcp_servers" : TABLE.join(".")} in an inline or dotted form, which setup does not edit.`,
     "Give each server a [mcp_servers.NAME] table of its own, and try again. Nothing was changed."
   );
 }
@@ -9876,7 +9865,7 @@ async function setupCodex(codex, settings, env) {
   mkdirSync(settings.codexHome, PRIVATE_FOLDER);
   const before = readExactly(path) ?? "";
   const registered = await askCodex2(codex, settings, env);
-  refuseInlineForms(path, before);
+  parseFrom(path, () => refuseInlineForms(before));
   const old = asEntry(registered?.transport);
   const claude = await findOrNote("claude", settings, env);
   const wait = Math.floor((registered?.tool_timeout_sec ?? TOOL_TIMEOUT_SECONDS) * WAIT_SHARE);
@@ -9913,7 +9902,7 @@ Next: start a new Codex session, and ask it to "have Claude review this change".
 function uninstallCodex(settings) {
   const path = codexConfigPath(settings);
   const text3 = readExactly(path) ?? "";
-  const rest = without2(text3, TABLE);
+  const rest = parseFrom(path, () => without2(text3, TABLE));
   saveWithBackup(path, rest);
   console.log(`Codex: ${rest === text3 ? "nothing to remove" : `removed ${CODEX_SERVER}`} (${path}).`);
 }

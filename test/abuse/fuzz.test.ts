@@ -5,10 +5,9 @@ import { test } from 'node:test';
 import { configSchema } from '../../plugins/codex-capability-bridge/src/base/config.ts';
 import { BridgeError } from '../../plugins/codex-capability-bridge/src/base/errors.ts';
 import { firstMismatch, schemaFault } from '../../plugins/codex-capability-bridge/src/base/json-schema.ts';
-import { SyntaxFault } from '../../plugins/codex-capability-bridge/src/catalog/cursor.ts';
+import { parseToml } from '../../plugins/codex-capability-bridge/src/base/toml.ts';
 import { readFrontMatter } from '../../plugins/codex-capability-bridge/src/catalog/front-matter.ts';
 import { buildIndex, rank } from '../../plugins/codex-capability-bridge/src/catalog/rank.ts';
-import { parseToml } from '../../plugins/codex-capability-bridge/src/catalog/toml.ts';
 import { without, withValues } from '../../plugins/codex-capability-bridge/src/cli/setup/toml-edit.ts';
 import { Peer } from '../../plugins/codex-capability-bridge/src/rpc/peer.ts';
 import { ALL_TOOLS } from '../../plugins/codex-capability-bridge/src/tools/registry.ts';
@@ -88,7 +87,7 @@ function fuzz(name, makeInput, parse) {
       try {
         await parse(input);
       } catch (error) {
-        assert.ok(error instanceof BridgeError || error instanceof SyntaxFault, `${error.stack}\n${where}`);
+        assert.ok(error instanceof BridgeError, `${error.stack}\n${where}`);
       }
       assert.ok(process.cpuUsage(startedAt).user / 1000 < SLOW_MS, `slow at ${where}`);
     }

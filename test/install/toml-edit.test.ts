@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { parseToml } from '../../plugins/codex-capability-bridge/src/catalog/toml.ts';
+import { parseToml } from '../../plugins/codex-capability-bridge/src/base/toml.ts';
 import { without, withValues } from '../../plugins/codex-capability-bridge/src/cli/setup/toml-edit.ts';
 
 const TABLE = ['mcp_servers', 'codex-bridge'];

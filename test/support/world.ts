@@ -2,7 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { CLAUDE, CODEX, SERVER } from './binaries.ts';
 import { claudeEnv, startClaudeModel } from './claude-model.ts';
 import { Client, parseJson } from './client.ts';
@@ -43,6 +43,10 @@ class World {
 
   /** Creates the folders above the file, and returns its absolute path. */
   write(path, content, options) {
+    // The programs in `bin` are links to the machine's own, which a write would go through.
+    if (existsSync(this.path(path)) && !realpathSync.native(this.path(path)).startsWith(this.root + sep)) {
+      throw new Error(`${path} leads out of the world. Remove the link first.`);
+    }
     mkdirSync(dirname(this.path(path)), { recursive: true });
     writeFileSync(this.path(path), content, options);
     return this.path(path);

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { SyntaxFault } from './cursor.ts';
+import { SyntaxFault } from '../base/cursor.ts';
 import { parseYaml, type Yaml } from './yaml.ts';
 
 export interface FrontMatter {

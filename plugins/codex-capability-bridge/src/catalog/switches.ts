@@ -2,8 +2,7 @@ import { join, resolve } from 'node:path';
 import { readText } from '../base/files.ts';
 import { realPath } from '../base/paths.ts';
 import { isObject } from '../base/schema.ts';
-import { SyntaxFault } from './cursor.ts';
-import { parseToml } from './toml.ts';
+import { parseToml } from '../base/toml.ts';
 
 export type PluginState = 'enabled' | 'disabled' | 'not-installed';
 
@@ -18,12 +17,7 @@ export class Switches {
 
   load(codexHome: string, userHome: string): void {
     const text = readText(join(codexHome, 'config.toml')) ?? '';
-    try {
-      this.config = parseToml(text);
-    } catch (error) {
-      if (!(error instanceof SyntaxFault)) throw error;
-      throw new Error(`Line ${error.lineIn(text)} is not valid TOML: ${error.message}. Correct it, and save as UTF-8.`);
-    }
+    this.config = parseToml(text);
     for (const rule of [entry(entry(this.config, 'skills'), 'config')].flat()) {
       const [name, path, enabled] = ['name', 'path', 'enabled'].map((key) => entry(rule, key));
       if (typeof enabled !== 'boolean') continue;

@@ -1,4 +1,4 @@
-import { Cursor } from './cursor.ts';
+import { Cursor } from '../base/cursor.ts';
 
 /** Scalars stay text. `undefined` is a value left out, `null` one spelled out. */
 export type Yaml = string | null | undefined | Yaml[] | YamlMapping;

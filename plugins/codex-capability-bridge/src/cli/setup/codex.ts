@@ -2,16 +2,17 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { CLAUDE_LOGIN_VARIABLES } from '../../agents/claude/login.ts';
-import { type Env, type Settings, VARIABLES } from '../../base/config.ts';
+import { type Env, parseFrom, type Settings, VARIABLES } from '../../base/config.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { PRIVATE_FOLDER } from '../../base/files.ts';
 import { type Command, describeExit, run, withArgs } from '../../base/process.ts';
+import { statementsIn } from '../../base/toml.ts';
 import { findOrNote, withAgentPath } from './agent-paths.ts';
 import { reportClaudeLogin } from './claude-code.ts';
 import { asEntry, bareEnv, type Entry, PROXY_VARIABLES, pick, reportHandshake, usersFlags } from './entry.ts';
 import { readExactly, replaceFile, saveWithBackup } from './host-file.ts';
 import { lastingNode, lastingRoot, serverIn } from './lasting-paths.ts';
-import { headerOf, isUnder, statementsIn, without, withValues } from './toml-edit.ts';
+import { headerOf, isUnder, without, withValues } from './toml-edit.ts';
 
 export const CODEX_SERVER = 'codex-bridge';
 const TABLE = ['mcp_servers', CODEX_SERVER];
@@ -63,12 +64,12 @@ async function askCodex(codex: Command, settings: Settings, env: Env): Promise<R
 }
 
 /** TOML allows no `[mcp_servers.codex-bridge]` beside an inline or dotted form of the same table. */
-function refuseInlineForms(path: string, text: string): void {
+function refuseInlineForms(text: string): void {
   const isInline = statementsIn(text).some(({ key, isHeader }) => !isHeader && key.join() === TABLE[0]);
   if (!isInline && (headerOf(text, TABLE) || !mentionsBridge(text))) return;
   throw new BridgeError(
     'invalid_request',
-    `${path} has ${isInline ? 'mcp_servers' : TABLE.join('.')} in an inline or dotted form, which setup does not edit.`,
+    `It has ${isInline ? 'mcp_servers' : TABLE.join('.')} in an inline or dotted form, which setup does not edit.`,
     'Give each server a [mcp_servers.NAME] table of its own, and try again. Nothing was changed.',
   );
 }
@@ -78,7 +79,7 @@ export async function setupCodex(codex: Command, settings: Settings, env: Env): 
   mkdirSync(settings.codexHome, PRIVATE_FOLDER);
   const before = readExactly(path) ?? '';
   const registered = await askCodex(codex, settings, env);
-  refuseInlineForms(path, before);
+  parseFrom(path, () => refuseInlineForms(before));
 
   const old = asEntry(registered?.transport);
   const claude = await findOrNote('claude', settings, env);
@@ -119,7 +120,7 @@ export async function setupCodex(codex: Command, settings: Settings, env: Env): 
 export function uninstallCodex(settings: Settings): void {
   const path = codexConfigPath(settings);
   const text = readExactly(path) ?? '';
-  const rest = without(text, TABLE);
+  const rest = parseFrom(path, () => without(text, TABLE));
   saveWithBackup(path, rest);
   console.log(`Codex: ${rest === text ? 'nothing to remove' : `removed ${CODEX_SERVER}`} (${path}).`);
 }

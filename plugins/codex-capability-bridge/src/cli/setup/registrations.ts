@@ -4,7 +4,7 @@ import type { Env, Settings } from '../../base/config.ts';
 import { toBridgeError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import type { JsonObject } from '../../base/schema.ts';
-import { parseToml } from '../../catalog/toml.ts';
+import { parseToml } from '../../base/toml.ts';
 import { COMMAND_VARIABLES } from './agent-paths.ts';
 import { installsOnRecord, PLUGIN_ID, readClaudeFile } from './claude-code.ts';
 import { CODEX_SERVER, codexConfigPath } from './codex.ts';

@@ -1,5 +1,6 @@
-import { isObject, type JsonObject } from '../base/schema.ts';
-import { Cursor } from './cursor.ts';
+import { Cursor, SyntaxFault } from './cursor.ts';
+import { BridgeError } from './errors.ts';
+import { isObject, type JsonObject } from './schema.ts';
 
 const ESCAPES = { b: '\b', t: '\t', n: '\n', f: '\f', r: '\r', e: '\x1b', '"': '"', '\\': '\\' };
 const SPACES = /[ \t]*/y;
@@ -9,33 +10,45 @@ function newTable(): JsonObject {
   return Object.create(null);
 }
 
+/** A table header or a `key = value`, with its full key and the span of its lines, less the last line break. */
+export interface Statement {
+  key: string[];
+  isHeader: boolean;
+  start: number;
+  end: number;
+}
+
 class TomlReader extends Cursor {
-  document(): JsonObject {
+  document(): { root: JsonObject; statements: Statement[] } {
     const bareReturn = this.text.search(/\r(?!\n)/);
     if (bareReturn >= 0) this.fail('a line ends in a bare CR, not in LF or CRLF', bareReturn);
-    const root = newTable();
-    let table = root;
+    const [root, statements]: [JsonObject, Statement[]] = [newTable(), []];
+    let current = { table: root, names: [] as string[] };
     for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
-      if (this.peek(/\[/y)) table = this.header(root);
-      else this.assignment(table);
-      if (this.take(/[ \t]*(?=[#\r\n]|$)/y) === undefined) this.fail('there is text after the end of a value');
+      const start = this.text.lastIndexOf('\n', this.at) + 1 || Number(this.text.startsWith('\uFEFF'));
+      const isHeader = !!this.peek(/\[/y);
+      if (isHeader) current = this.header(root);
+      const key = isHeader ? current.names : [...current.names, ...this.assignment(current.table)];
+      if (this.take(/[ \t]*(?:#[^\r\n]*|(?=[\r\n]|$))/y) === undefined)
+        this.fail('there is text after the end of a value');
+      statements.push({ key, isHeader, start, end: this.at });
     }
-    return root;
+    return { root, statements };
   }
 
   private skipBlank(): void {
     while (this.take(/\s+|#[^\n]*/y));
   }
 
-  private header(root: JsonObject): JsonObject {
+  private header(root: JsonObject): { table: JsonObject; names: string[] } {
     const isList = this.take(/\[\[?/y) === '[[';
-    const { parent, key } = this.dottedKey(root);
+    const { parent, key, names } = this.dottedKey(root);
     if (!this.take(isList ? /]]/y : /]/y)) this.fail('a table header is not closed');
     if (isList) {
       parent[key] ??= [];
       if (Array.isArray(parent[key])) parent[key].push(newTable());
     }
-    return this.tableAt(parent, key);
+    return { table: this.tableAt(parent, key), names };
   }
 
   private tableAt(parent: JsonObject, key: string): JsonObject {
@@ -44,21 +57,24 @@ class TomlReader extends Cursor {
     return isObject(table) ? table : this.fail('a key is given twice');
   }
 
-  private dottedKey(table: JsonObject): { parent: JsonObject; key: string } {
+  private dottedKey(table: JsonObject): { parent: JsonObject; key: string; names: string[] } {
+    const names: string[] = [];
     for (let parent = table; ; ) {
       this.take(SPACES);
       const key = this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
       this.take(SPACES);
-      if (!this.take(/\./y)) return { parent, key };
+      names.push(key);
+      if (!this.take(/\./y)) return { parent, key, names };
       parent = this.tableAt(parent, key);
     }
   }
 
-  private assignment(table: JsonObject): void {
-    const { parent, key } = this.dottedKey(table);
+  private assignment(table: JsonObject): string[] {
+    const { parent, key, names } = this.dottedKey(table);
     if (!this.take(/=[ \t]*/y)) this.fail('the line is not "key = value"');
     if (key in parent) this.fail('a key is given twice');
     parent[key] = this.nested(() => this.value());
+    return names;
   }
 
   private value(): unknown {
@@ -106,7 +122,29 @@ class TomlReader extends Cursor {
   }
 }
 
-/** Numbers and dates, which the catalogue never needs, are read as null. Throws a `SyntaxFault`. */
+function read(text: string): ReturnType<TomlReader['document']> {
+  try {
+    return new TomlReader(text).document();
+  } catch (error) {
+    if (!(error instanceof SyntaxFault)) throw error;
+    const message = `Line ${error.lineIn(text)} is not valid TOML: ${error.message}`;
+    throw new BridgeError('invalid_request', message, 'Correct it, and save as UTF-8.');
+  }
+}
+
+/** Numbers and dates, which the bridge never needs, are read as null. */
 export function parseToml(text: string): JsonObject {
-  return new TomlReader(text).document();
+  return read(text).root;
+}
+
+export function statementsIn(text: string): Statement[] {
+  return read(text).statements;
+}
+
+/** A value on one line. */
+export function formatToml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(formatToml).join(', ')}]`;
+  if (!isObject(value)) return JSON.stringify(value).replaceAll('\x7f', '\\u007f');
+  const pairs = Object.entries(value).map(([name, entry]) => `${formatToml(name)} = ${formatToml(entry)}`);
+  return `{${pairs.join(', ')}}`;
 }
