@@ -604,7 +604,7 @@ var configSchema = object({
   ),
   waitSeconds: optional(
     number({ min: 0, max: 86400 }),
-    "For hosts that cut long calls: tasks run in a worker, and a call answers `running` after this long. Default: no limit."
+    "For hosts that cut long calls: tasks run in a worker, and a call answers `running` after this long. Default: no limit, which `--wait none` restores."
   ),
   codexCommand: optional(word(), "The Codex CLI. Default: PATH, then Codex Desktop's CLI, then `npx @openai/codex`."),
   codexArgs: optional(list(word()), "Arguments put before Codex's own."),

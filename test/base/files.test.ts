@@ -37,7 +37,6 @@ test('broken JSON is reported by line and column, without its content', async (t
     ['{\n  "key": hunter2\n}', 'line 2, column 10'],
     ['{"a": "C:\\Users"}', 'line 1, column 11'],
     ['{"a": [1', 'line 1, column 9'],
-    [Buffer.from('\uFEFF{}', 'utf16le'), 'line 1, column 1'],
   ]) {
     const path = w.write('a.json', text);
     assert.throws(
@@ -50,6 +49,7 @@ test('broken JSON is reported by line and column, without its content', async (t
       },
     );
   }
+  assert.throws(() => readUserJson(w.write('a.json', Buffer.from('\uFEFF{}', 'utf16le'))), /a\.json is not UTF-8 text/);
 });
 
 test('a rename is tried again only on Windows, only while the file is held, and not for ever', () => {

@@ -57,6 +57,7 @@ test('a running task shows its activity, holds its thread and its slot, and free
   const { taskId } = await b.call('delegate_to_codex', BEHIND);
   assert.equal((await b.call('get_bridge_task', { taskId })).status, 'running');
   await hanging;
+  await until(async () => (await b.call('get_bridge_task', { taskId })).lastActivity.what !== 'Starting');
   const progress = [];
   const running = await b.call(
     'get_bridge_task',

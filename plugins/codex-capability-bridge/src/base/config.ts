@@ -29,7 +29,7 @@ export const configSchema = object({
   ),
   waitSeconds: optional(
     number({ min: 0, max: 86_400 }),
-    'For hosts that cut long calls: tasks run in a worker, and a call answers `running` after this long. Default: no limit.',
+    'For hosts that cut long calls: tasks run in a worker, and a call answers `running` after this long. Default: no limit, which `--wait none` restores.',
   ),
   codexCommand: optional(word(), "The Codex CLI. Default: PATH, then Codex Desktop's CLI, then `npx @openai/codex`."),
   codexArgs: optional(list(word()), "Arguments put before Codex's own."),
