@@ -4465,7 +4465,9 @@ var DEFAULTS = {
   // Its own default is ten, which can take minutes.
   CLAUDE_CODE_MAX_RETRIES: "2",
   // The task ends with Claude's answer, so a command in the background would never report back.
-  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1"
+  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
+  // Else the thread is saved in batches, and an early crash loses it.
+  CLAUDE_CODE_EAGER_FLUSH: "1"
 };
 function asToolInput({ $schema: _dialect, type = "object", ...rest }) {
   if (type === "object") return JSON.stringify({ type, ...rest });

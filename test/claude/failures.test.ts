@@ -26,6 +26,15 @@ test("the API's failures are typed", async (t) => {
     });
   }
 
+  await t.test('a crash at the first request keeps the thread', { skip: IS_WINDOWS }, async () => {
+    const { failure, threadId } = await ask(() => {
+      process.kill(w.processes().find(({ command }) => command.includes('claude -p')).pid, 'SIGKILL');
+      return { hang: true };
+    });
+    assert.equal(failure.kind, 'crashed');
+    assert.equal((await ask(['back'], { threadId }, 'continue_claude_task')).answer, 'back');
+  });
+
   await t.test('a thread that Claude Code has dropped', async () => {
     const { threadId } = await ask(['ok']);
     rmSync(join(w.home, '.claude/projects'), { recursive: true });
