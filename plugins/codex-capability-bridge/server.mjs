@@ -1362,6 +1362,9 @@ var NEVER_WRITABLE = [".git", ".claude", ".codex", ".agents", ".mcp.json"];
 function protectedNameIn(root, path) {
   return relativePath(root, path).split("/").find((name2) => NEVER_WRITABLE.includes(name2.toLowerCase()));
 }
+function isGranted(access, path) {
+  return mayWrite(access, path) && !protectedNameIn(access.cwd, path);
+}
 function protectedPathsOf(folder) {
   return NEVER_WRITABLE.map((name2) => join(folder, name2));
 }
@@ -1468,9 +1471,21 @@ function foldersAbove(path) {
 }
 
 // plugins/codex-capability-bridge/src/workspace/protected.ts
-var [MAX_ENTRIES, MAX_FOUND] = [2e4, 100];
+var [MAX_ENTRIES, MAX_FOUND] = [2e4, 50];
 function withTargets(paths) {
   return paths.flatMap((path) => linkStats(path)?.isSymbolicLink() ? [path, realPath(path)] : [path]);
+}
+function storageOf(folder) {
+  const pointer = linkStats(join(folder, ".git"))?.isFile() && readText(join(folder, ".git"));
+  const named = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
+  const own = named && resolve(folder, named);
+  if (!own || !linkStats(own)) return [];
+  const common = realPath(resolve(own, readText(join(own, "commondir"))?.trim() ?? "."));
+  return basename(common) === ".git" ? [common, dirname(common)] : [common];
+}
+function foldersOfProject(projectRoot) {
+  const repositories = ancestors(projectRoot).filter((folder) => linkStats(join(folder, ".git")));
+  return [projectRoot, ...repositories, ...repositories.flatMap(storageOf)];
 }
 function protectedPathsBelow(writable) {
   const folders = writable.filter(({ isFile }) => !isFile).map(({ path }) => path);
@@ -1759,7 +1774,7 @@ var Authority = class {
     this.cwd = cwd;
     this.projectRoot = projectRoot;
     const { settings, store, host } = caller;
-    this.inherited = inheritedBy(host.meta, projectRoot);
+    this.inherited = inheritedBy(host.meta, projectRoot, store);
     const { limit } = this.inherited;
     const lists = settings.policy.writableLists.map((paths) => paths.map((path) => writablePathOf(projectRoot, path)));
     const everything = settings.policy.readonly ? [] : [{ path: parse(cwd).root, isFile: false }];
@@ -1777,7 +1792,7 @@ var Authority = class {
       .../* @__PURE__ */ new Set([...closed.filter((path) => !isInside(path, projectRoot)), ...isInOwnWorktree ? [] : [store.home]])
     ];
     this.ceiling = {
-      writable: [...lists, ...limit ? [limit.writable] : []].reduce(intersect, everything),
+      writable: [...lists, ...limit ? [limit.writable] : []].reduce(intersect, everything).filter(({ path }) => this.isOpenToCaller(path)),
       readOnly: [.../* @__PURE__ */ new Set([...this.neverWritable, ...limit?.readOnly ?? []])]
     };
   }
@@ -1836,7 +1851,9 @@ var Authority = class {
   }
   /** For what the bridge itself is about to write, by real path. */
   checkOwnWrites(paths) {
-    const refused = paths.filter((path) => !mayWrite({ writable: this.ceiling.writable, readOnly: [] }, path));
+    const refused = paths.filter(
+      (path) => !isInsideAny(writablePathsOf(this.ceiling), path) || !this.isOpenToCaller(path)
+    );
     if (refused.length > 0) throw this.beyondCeiling(refused.map((path) => relativePath(this.cwd, path)));
   }
   /** Refuses `path`, which the caller called `name`, if it leads out of the folder or is never writable. */
@@ -1870,6 +1887,9 @@ var Authority = class {
   }
   show(paths) {
     return listSome(paths.map(({ path }) => relativePath(this.cwd, path))) || "nothing";
+  }
+  isOpenToCaller(path) {
+    return !this.inherited.limit || mayWrite(this.inherited.limit, path);
   }
   protectedName(path) {
     const named = isInside(this.projectRoot, path) ? protectedNameIn(this.projectRoot, path) : void 0;
@@ -2561,16 +2581,19 @@ async function takeBaseline(root, folder, options) {
   for (const path of below(watched)) survey.watch(path);
   if (copies === "bounded") survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
+  const marker = join(folder, "taken");
+  writeFileSync(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
     root,
     folder,
-    takenAt: Date.now(),
+    takenAt: statSync(marker).mtimeMs,
     known: [...known],
     repositories,
     plainFolders,
     unsearched: [...unsearched],
-    excluded
+    excluded,
+    watched: below(watched)
   };
 }
 
@@ -2606,7 +2629,7 @@ var Comparison = class {
   tree;
   /** Each path that may have changed, with what was there before. */
   suspects = /* @__PURE__ */ new Map();
-  newUnsearched = [];
+  newUnsearched = /* @__PURE__ */ new Set();
   repositories = /* @__PURE__ */ new Map();
   known;
   wasUnsearched;
@@ -2622,8 +2645,30 @@ var Comparison = class {
     }
   }
   addUnsearched(folder) {
-    if (![folder, ...foldersAbove(folder)].some((path) => this.wasUnsearched.has(path)))
-      this.newUnsearched.push(folder);
+    if ([folder, ...foldersAbove(folder)].some((path) => this.wasUnsearched.has(path))) return;
+    if (this.baseline.watched.some((path) => overlaps(folder, path)) && this.isBornSince(folder))
+      this.addNewFolder(folder);
+    else this.newUnsearched.add(folder);
+  }
+  /** Zero where the file system keeps no such time. */
+  bornAt(path) {
+    return linkStats(this.tree.absolute(path))?.birthtimeMs ?? 0;
+  }
+  isBornSince(path) {
+    return this.bornAt(path) >= this.baseline.takenAt;
+  }
+  /** Marks the added files that were the user's all along, unless `changes` also holds the place that they came from. */
+  markMovedIn(changes) {
+    if (this.wasUnsearched.size === 0) return;
+    const inodeOf = (file) => file?.stamp.split(":")[0];
+    const origins = new Set(
+      changes.flatMap(({ path, before }) => before?.hash ? [before.hash, inodeOf(this.suspects.get(path))] : [])
+    );
+    for (const change of changes) {
+      const { path, before, after } = change;
+      if (before || this.known.has(path) || !this.bornAt(path) || this.isBornSince(path)) continue;
+      if (!origins.has(after?.hash) && !origins.has(inodeOf(this.tree.info(path)))) change.wasMovedIn = true;
+    }
   }
   addPlain(folder) {
     const { files, skipped } = walkPlain(this.tree, folder, this.baseline.excluded);
@@ -2664,13 +2709,15 @@ var Comparison = class {
       if (!path || covered.has(path) || entry2.state === "staged" || entry2.state === "dirty") continue;
       if (!entry2.isFolder) this.addUntracked(path);
       else if (entry2.state === "ignored") this.addUnsearched(path);
-      else this.addNewRepository(path);
+      else this.addNewFolder(path);
     }
   }
-  addNewRepository(folder) {
-    const { files } = this.tree.walk(folder, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored);
-    if (files.length > MAX_FILES_OUTSIDE_GIT) this.addUnsearched(folder);
-    else for (const path of files) this.addUntracked(path);
+  /** A folder that git does not list: a new repository, or an ignored one that was granted by name. */
+  addNewFolder(folder) {
+    const { files, skipped } = this.tree.walk(folder, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored);
+    const isTooLarge = files.length > MAX_FILES_OUTSIDE_GIT;
+    for (const path of isTooLarge ? [folder] : skipped) this.newUnsearched.add(path);
+    if (!isTooLarge) for (const path of files) this.addUntracked(path);
   }
   /** Git knows only the executable bit. The rest is taken from the file as it is now. */
   likelyMode(path, wasExecutable) {
@@ -2703,9 +2750,10 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
     if (bytes && maxCopyBytes >= 0) blobs.put(bytes);
     changes.push({ path, before, after: blobs.capture(tree, path, maxCopyBytes) });
   }
+  comparison.markMovedIn(changes);
   const above = new Set(changes.flatMap(({ path, before }) => before ? [] : foldersAbove(path)));
-  const wasBornSince = (folder) => (linkStats(tree.absolute(folder))?.birthtimeMs ?? 0) >= baseline.takenAt;
-  return { changes, newFolders: [...above].filter(wasBornSince), newUnsearched: newUnsearched.filter(wasBornSince) };
+  const onlyNew = (folders) => [...folders].filter((folder) => comparison.isBornSince(folder));
+  return { changes, newFolders: onlyNew(above), newUnsearched: onlyNew(newUnsearched) };
 }
 
 // plugins/codex-capability-bridge/src/workspace/transaction.ts
@@ -2777,447 +2825,16 @@ function runSteps(root, steps, blobs, saveIn) {
     throw error;
   }
 }
+function stepsMade(root, steps, blobs) {
+  const tree = new Tree(root);
+  for (const { path } of steps)
+    if (tree.isFolder(posix.dirname(path))) rmSync(temporaryBeside(tree.absolute(path)), { force: true });
+  return steps.filter(({ path, after }) => sameState(blobs.capture(tree, path, -1), after));
+}
 function removeEmptyFolders(root, folders) {
   const tree = new Tree(root);
   const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one, other) => other.length - one.length);
   for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
-}
-
-// plugins/codex-capability-bridge/src/workspace/placeholders.ts
-var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
-var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
-function isStandInName(path) {
-  return CODEX_STAND_INS.includes(basename(path));
-}
-function listPlaceholders(access, moreNames = []) {
-  const names2 = [...CODEX_STAND_INS, ...moreNames];
-  const candidates = access.writable.flatMap(
-    ({ path, isFile }) => isFile ? [path] : names2.map((name2) => join(path, name2))
-  );
-  const closed = access.writable.length > 0 ? access.readOnly : [];
-  const missing = [...candidates, ...closed].flatMap(ancestors).filter((path) => !linkStats(path));
-  return [...new Set(missing)].sort((one, other) => other.length - one.length);
-}
-function createGrantedPaths(writable) {
-  for (const { path, isFile } of writable) {
-    const wanted = isFile ? path : realPath(join(path, ".claude"));
-    if (linkStats(wanted) || !isInside(path, wanted)) continue;
-    mkdirSync(isFile ? dirname(path) : wanted, { recursive: true });
-    if (!isFile) continue;
-    writeFileSync(path, "", { flag: "wx" });
-    utimesSync(path, UNTOUCHED, UNTOUCHED);
-  }
-}
-function removePlaceholders(paths, { writable }) {
-  for (const path of paths) {
-    const stats = ifReadable(() => linkStats(path));
-    if (!stats || realPath(dirname(path)) !== dirname(path)) continue;
-    const isWanted = writable.some((granted) => granted.path === path) && stats.mtimeMs !== UNTOUCHED.getTime();
-    if (stats.isDirectory()) removeIfEmpty(path);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync(path));
-  }
-}
-
-// plugins/codex-capability-bridge/src/workspace/dependencies.ts
-var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
-function isDependencyFolder(path) {
-  return DEPENDENCY_FOLDERS.includes(posix.basename(path));
-}
-function linkDependencies(source, worktree, folder) {
-  mkdirSync(join(worktree, folder), { recursive: true });
-  for (const entry2 of readdirSync(join(source, folder), { withFileTypes: true })) {
-    const path = join(folder, entry2.name);
-    if (entry2.isDirectory() && (entry2.name.startsWith("@") || entry2.name === ".bin")) {
-      linkDependencies(source, worktree, path);
-      continue;
-    }
-    const original = join(source, path);
-    const linked = entry2.isSymbolicLink() ? resolve(dirname(original), readlinkSync(original)) : void 0;
-    const target = linked && isInside(source, linked) ? join(worktree, relative(source, linked)) : original;
-    symlinkSync(
-      target,
-      join(worktree, path),
-      process.platform === "win32" && targetStats(original)?.isDirectory() ? "junction" : "file"
-    );
-  }
-}
-
-// plugins/codex-capability-bridge/src/workspace/worktree.ts
-var IDENTITY = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((role) => [
-    [`GIT_${role}_NAME`, "codex-capability-bridge"],
-    [`GIT_${role}_EMAIL`, "codex-bridge@localhost"]
-  ])
-);
-async function isolatableRepository(cwd) {
-  const repository = await Repository.open(cwd);
-  if (repository && await repository.commit("HEAD")) return repository;
-  throw new BridgeError(
-    "invalid_request",
-    `"isolate" needs a git repository with a commit, and ${cwd} ${repository ? "has no commit yet" : "is not in one"}.`,
-    `${repository ? "Make" : 'Run "git init" and make'} a first commit, or leave "isolate" out: work in place can be undone too.`
-  );
-}
-async function openWorktree(root) {
-  const repository = await Repository.open(root);
-  if (repository?.root === root) return repository;
-  throw new BridgeError(
-    "not_found",
-    `The worktree ${root} is gone or damaged.`,
-    "Discard its task with settle_bridge_task."
-  );
-}
-function copyFiles(from, to, paths) {
-  const made = /* @__PURE__ */ new Set();
-  for (const path of paths) {
-    const [info, copy2] = [from.info(path), join(to, path)];
-    if (!info) continue;
-    if (!made.has(dirname(copy2))) mkdirSync(dirname(copy2), { recursive: true });
-    made.add(dirname(copy2));
-    if (info.kind === "file") copyFileSync(from.absolute(path), copy2, constants.COPYFILE_FICLONE);
-    else {
-      const target = readlinkSync(from.absolute(path));
-      symlinkSync(
-        isAbsolute(target) && isInside(from.root, target) ? join(to, relative(from.root, target)) : target,
-        copy2
-      );
-    }
-  }
-}
-async function createWorktree({ source, root, branch }, excluded) {
-  const user = await isolatableRepository(source);
-  const [status, tracked] = await Promise.all([readStatus(user, "."), readIndex(user, ".")]);
-  const entries = status.filter(({ path }) => !isInside(excluded, join(source, path)));
-  mkdirSync(dirname(root), PRIVATE_FOLDER);
-  await user.bytes(["worktree", "add", "--quiet", "--no-checkout", "--no-track", "-b", branch, root, "HEAD"]);
-  const tree = new Tree(source);
-  const isLinkable = (path) => isDependencyFolder(path) && !!targetStats(join(source, path))?.isDirectory();
-  const ignored = entries.filter(({ state }) => state === "ignored").map(({ path }) => path);
-  const uncommitted = entries.filter(({ state, isFolder: isFolder3 }) => state !== "ignored" && !isFolder3).map(({ path }) => path);
-  const submodules = tracked.filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path }) => path);
-  const nested = [
-    ...submodules,
-    ...entries.filter(({ state, isFolder: isFolder3 }) => state === "untracked" && isFolder3).map(({ path }) => path)
-  ];
-  const inNested = nested.flatMap(
-    (folder) => tree.walk(folder, Number.POSITIVE_INFINITY, (path) => /\/(\.git|node_modules)$/.test(path)).files
-  );
-  copyFiles(
-    tree,
-    root,
-    /* @__PURE__ */ new Set([
-      ...tracked.map(({ path }) => path),
-      ...uncommitted,
-      ...inNested.filter((path) => !path.endsWith("/.git"))
-    ])
-  );
-  for (const folder of submodules) mkdirSync(join(root, folder), { recursive: true });
-  const linked = ignored.filter(isLinkable);
-  for (const folder of linked) linkDependencies(source, root, folder);
-  const own = await openWorktree(root);
-  await own.bytes(["read-tree", "HEAD"]);
-  await commitPaths(root, uncommitted, "Uncommitted work, as it was when the task began");
-  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
-  return { linked, missing: ignored.filter((path) => !isLinkable(path)) };
-}
-async function commitPaths(root, paths, message) {
-  if (paths.length === 0) return;
-  const repository = await openWorktree(root);
-  const status = await readStatus(repository, ".");
-  const wanted = new Set(paths);
-  const chosen = status.filter(({ path, state }) => wanted.has(path) && state !== "ignored").map(({ path }) => path);
-  const tree = new Tree(root);
-  const [present, gone] = [chosen.filter((path) => tree.info(path)), chosen.filter((path) => !tree.info(path))];
-  for (const [flags, list2] of [
-    [["--force-remove"], gone],
-    [["--add", "--replace"], present]
-  ]) {
-    if (list2.length > 0)
-      await repository.bytes(["update-index", ...flags, "-z", "--stdin"], { input: `${list2.join("\0")}\0` });
-  }
-  const [content, parent] = await Promise.all([
-    repository.text(["write-tree"]),
-    repository.text(["rev-parse", "HEAD^{tree}"])
-  ]);
-  if (content === parent) return;
-  const commit = await repository.text(["commit-tree", "--no-gpg-sign", "-p", "HEAD", content], {
-    input: message,
-    env: IDENTITY
-  });
-  await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
-}
-async function removeWorktree({ source, root, branch }) {
-  rmSync(root, { recursive: true, force: true, maxRetries: 3 });
-  const user = existsSync(source) ? await Repository.open(source) : void 0;
-  await user?.attempt(["worktree", "remove", "--force", "--force", root]);
-  await user?.bytes(["update-ref", "-d", `refs/heads/${branch}`]);
-}
-
-// plugins/codex-capability-bridge/src/delegation/isolation.ts
-function readIsolatedWork(store, id) {
-  return readState(store.worktree(id, "worktree.json"));
-}
-function addToIsolatedWork(store, work, granted) {
-  writeState(store.worktree(work.id, "worktree.json"), { ...work, granted: outermost([...work.granted, ...granted]) });
-}
-function intoWorktree(isolation, path) {
-  return isolation && isInside(isolation.source, path) ? join(isolation.root, relative(isolation.source, path)) : path;
-}
-function inPlace(message) {
-  return { warnings: message ? [{ code: "not_isolated", message }] : [], confine: (access) => access };
-}
-async function planIsolation(request, earlier, taskId2, authority, store) {
-  const open = earlier?.worktreeId ? readIsolatedWork(store, earlier.worktreeId) : void 0;
-  if (open && request.isolate === false) {
-    throw invalid2(
-      "This thread's work is in a worktree.",
-      `Apply or discard task ${open.id} with settle_bridge_task first, or leave "isolate" out.`
-    );
-  }
-  if (!open && !request.isolate) {
-    const wasIsolated = earlier?.worktreeId && request.isolate === void 0;
-    return inPlace(
-      wasIsolated ? `The thread's worktree was settled, so this turn works in place. "isolate" makes a new one.` : void 0
-    );
-  }
-  if (request.fullAccess) throw invalid2("Full access cannot be isolated.", 'Ask for "writablePaths" instead.');
-  if (!open && authority.ceiling.writable.length === 0)
-    return inPlace("Nothing may be written here, not even a branch, so the task reads in place.");
-  const { id, source, root, branch } = open ?? {
-    id: taskId2,
-    source: (await isolatableRepository(authority.cwd)).root,
-    root: store.worktree(taskId2, "tree"),
-    branch: `codex-bridge/${taskId2}`
-  };
-  const isolation = { id, source, root, branch };
-  const move = (path) => intoWorktree(isolation, path);
-  const confine2 = (access) => {
-    const writable = access.writable.map((granted) => ({ ...granted, path: move(granted.path) }));
-    const closed = /* @__PURE__ */ new Set([...access.readOnly, ...access.readOnly.map(move), source]);
-    return {
-      ...access,
-      cwd: move(access.cwd),
-      writable,
-      readOnly: [...closed].filter((path) => !writablePathsOf({ writable }).includes(path))
-    };
-  };
-  return { isolation, warnings: [], confine: confine2 };
-}
-async function enterWorktree(store, isolation, taskId2, access) {
-  const { id, root } = isolation;
-  if (id !== taskId2) {
-    const work = readIsolatedWork(store, id);
-    if (!work?.baseline)
-      throw new BridgeError(
-        "conflict",
-        "The thread's worktree was settled in the meantime.",
-        "Send the follow-up again."
-      );
-    addToIsolatedWork(store, { ...work, taskIds: [...work.taskIds, taskId2] }, access.writable);
-    return { linked: work.linked, warnings: [] };
-  }
-  const made = await createWorktree(isolation, store.home);
-  const linked = made.linked.map((folder) => join(root, folder));
-  const baseline = await takeBaseline(root, store.worktree(id, "baseline"), { copies: "all", excluded: linked });
-  addToIsolatedWork(store, { ...isolation, taskIds: [taskId2], granted: [], linked, baseline }, access.writable);
-  const message = `These ignored files are not in the worktree: ${listSome(made.missing)}.`;
-  return { linked, warnings: made.missing.length > 0 ? [{ code: "ignored_missing", message }] : [] };
-}
-async function removeIsolation(store, isolation) {
-  await removeWorktree(isolation);
-  rmSync(store.worktree(isolation.id), { recursive: true, force: true });
-}
-
-// plugins/codex-capability-bridge/src/delegation/evidence.ts
-function saveEvidence(store, taskId2, evidence) {
-  writeState(store.scratch(taskId2, "evidence.json"), evidence);
-}
-function loadEvidence(store, taskId2) {
-  return readState(store.scratch(taskId2, "evidence.json"));
-}
-function blobsOf(store, taskId2) {
-  return new Blobs(store.folder(taskId2, "blobs"));
-}
-function loadChanges(store, taskId2) {
-  return readState(store.folder(taskId2, "changes.json"));
-}
-function isStandIn({ path, before, after }) {
-  return isStandInName(path) && (before === null || after === null) && (before ?? after)?.hash === hashOf(Buffer.alloc(0));
-}
-function revert(store, taskId2, root, change) {
-  const [blobs, step, saveIn] = [blobsOf(store, taskId2), invert(change), store.saved(taskId2, "violations")];
-  if (!blobs.canRestore(change.before) || findClashes(root, [step], blobs).length > 0)
-    return { path: change.path, reverted: false };
-  runSteps(root, [step], blobs, saveIn);
-  return {
-    path: change.path,
-    reverted: true,
-    savedAt: change.after ? store.saved(taskId2, "violations", change.path) : void 0
-  };
-}
-async function measure(store, taskId2, evidence, baseline, testimony) {
-  const { access, unguarded } = evidence;
-  const { written, ownWrites, wasLetOut } = testimony;
-  const couldWrite = access.writable.length > 0 || !access.isSandboxed || ownWrites.size + written.size > 0;
-  const measured = await measureChanges(baseline, blobsOf(store, taskId2), couldWrite ? void 0 : -1);
-  const tree = new Tree(baseline.root);
-  const [kept3, concurrentChanges, violations] = [[], [], []];
-  for (const change of measured.changes.filter((each) => !isStandIn(each))) {
-    const path = tree.absolute(change.path);
-    if (wasLetOut || ownWrites.has(path) || mayWrite(access, path)) kept3.push(change);
-    else if (written.has(path) || !access.isSandboxed || isInsideAny(unguarded, path)) {
-      const violation = written.has(path) ? revert(store, taskId2, baseline.root, change) : { path: change.path, reverted: false };
-      violations.push(violation);
-      if (!violation.reverted) kept3.push(change);
-    } else concurrentChanges.push(change.path);
-  }
-  const isAboveAny = (paths) => (folder) => paths.some(({ path }) => path.startsWith(`${folder}/`));
-  removeEmptyFolders(baseline.root, measured.newFolders.filter(isAboveAny(violations)));
-  const newUnsearched = measured.newUnsearched.filter((folder) => wasLetOut || mayWrite(access, tree.absolute(folder)));
-  const newFolders = measured.newFolders.filter(isAboveAny(kept3));
-  writeState(store.folder(taskId2, "changes.json"), { changes: kept3, newFolders, newUnsearched });
-  const message = `New ignored folders, which were not searched: ${listSome(newUnsearched)}.`;
-  return {
-    changedFiles: kept3.map(toChangedFile),
-    concurrentChanges,
-    violations,
-    warnings: newUnsearched.length > 0 ? [{ code: "not_searched", message }] : []
-  };
-}
-async function closeTurn(store, record, isolation, cwd, found, ownWrites) {
-  const work = readIsolatedWork(store, isolation.id);
-  const changed = found.changedFiles ?? [];
-  if (isolation.id === record.taskId && (!work || !record.result.threadId && changed.length === 0)) {
-    await removeIsolation(store, isolation);
-    record.worktreeId = void 0;
-    record.result.branch = void 0;
-  } else if (work) {
-    if (ownWrites.size > 0)
-      addToIsolatedWork(
-        store,
-        work,
-        [...ownWrites].map((path) => ({ path, isFile: true }))
-      );
-    const paths = changed.map(({ path }) => relativePath(isolation.root, join(cwd, path)));
-    await commitPaths(
-      isolation.root,
-      paths,
-      `${record.title.slice(0, 72)}
-
-Task ${record.taskId}, by ${record.result.agent}.
-`
-    );
-  }
-}
-async function windUp(store, record, evidence, testimony) {
-  const { access, baseline, isolation, placeholders, notMeasured } = evidence;
-  const unmeasured = (reason) => ({
-    warnings: [{ code: "not_measured", message: `Changed files were not measured, and cannot be undone. ${reason}` }]
-  });
-  let found = notMeasured ? unmeasured(notMeasured) : { warnings: [] };
-  try {
-    removePlaceholders(placeholders, access);
-    if (baseline) found = await measure(store, record.taskId, evidence, baseline, testimony);
-  } catch (error) {
-    found = unmeasured(messageOf(error));
-  }
-  try {
-    if (isolation) await closeTurn(store, record, isolation, access.cwd, found, testimony.ownWrites);
-  } catch (error) {
-    found.warnings.push({
-      code: "not_committed",
-      message: `The work is in the worktree, but not on its branch: ${messageOf(error)}`
-    });
-  }
-  return found;
-}
-
-// plugins/codex-capability-bridge/src/base/ids.ts
-function randomHex(digits) {
-  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
-}
-
-// plugins/codex-capability-bridge/src/tasks/claims.ts
-function readClaims(store) {
-  const folder = join(store.home, "claims");
-  const files = namesIn(folder).filter((name2) => name2.endsWith(".json"));
-  return files.flatMap((name2) => {
-    const claim = readState(join(folder, name2));
-    return claim ? [{ ...claim, file: join(folder, name2) }] : [];
-  });
-}
-function dropClaims(store, isDone) {
-  for (const { file } of readClaims(store).filter(isDone)) rmSync(file, { force: true });
-}
-async function acquire(store, claim, findBlocker, waitMs, signal) {
-  mkdirSync(join(store.home, "claims"), PRIVATE_FOLDER);
-  const file = join(store.home, "claims", `${claim.taskId}.${randomHex(8)}.json`);
-  const held = {
-    release: () => rmSync(file, { force: true }),
-    handTo: (owner) => writeState(file, { ...claim, owner })
-  };
-  const giveUpAt = performance.now() + waitMs;
-  for (; ; ) {
-    signal?.throwIfAborted();
-    held.handTo(thisProcess());
-    const blocker = findBlocker(readClaims(store).filter((other) => other.file !== file && isAlive(other.owner)));
-    if (!blocker) return held;
-    held.release();
-    if (performance.now() >= giveUpAt) return { blocker };
-    await sleep(10 + Math.random() * 60, signal);
-  }
-}
-
-// builtin:node:events
-var once = (...args) => builtin("node:events").once(...args);
-
-// plugins/codex-capability-bridge/src/tasks/worker.ts
-function startDetached(store, file, args) {
-  const env = { ...process.env, [TASK_TAG]: void 0 };
-  const child = spawn(file, args, {
-    cwd: store.home,
-    env,
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-    windowsHide: true
-  });
-  child.on("error", () => {
-  }).unref();
-  child.stdin?.on("error", () => {
-  });
-  return child;
-}
-async function startWorker(store) {
-  const child = startDetached(store, process.execPath, [SERVER_PATH, "internal-worker"]);
-  await once(child, "spawn");
-  return {
-    id: identify(child.pid),
-    send: (job) => new Promise((resolve2) => child.stdin?.end(JSON.stringify(job), resolve2))
-  };
-}
-function startGuardian(store, taskId2) {
-  if (process.platform === "win32") return () => {
-  };
-  const recover2 = [process.execPath, SERVER_PATH, "internal-recover", store.home, taskId2];
-  const child = startDetached(store, "/bin/sh", ["-c", 'read -r _ || exec "$@"', "codex-bridge-guardian", ...recover2]);
-  return () => child.stdin?.end("\n");
-}
-function noteChild(store, taskId2, pid) {
-  try {
-    appendFileSync(store.scratch(taskId2, "children"), `${JSON.stringify(identify(pid))}
-`);
-  } catch {
-  }
-}
-async function stopOrphans(store, taskId2) {
-  const lines = (readText(store.scratch(taskId2, "children")) ?? "").split("\n");
-  const children = lines.flatMap((line) => parseOrUndefined(line) ?? []);
-  for (const signal of ["SIGTERM", "SIGKILL"]) {
-    const live = children.filter(isSameProcess);
-    for (const { pid } of live) killTree(pid, signal);
-    for (let waits = 0; waits < 50 && live.some(isAlive); waits++) await sleep(20);
-  }
-  killTagged(taskId2);
 }
 
 // plugins/codex-capability-bridge/src/rpc/lines.ts
@@ -3266,881 +2883,6 @@ var LineReader = class {
     this.parts = [isLong ? Buffer.concat([held.subarray(0, EDGE_BYTES), held.subarray(-EDGE_BYTES)]) : held];
   }
 };
-
-// plugins/codex-capability-bridge/src/rpc/peer.ts
-var RPC = {
-  parseError: -32700,
-  invalidRequest: -32600,
-  methodNotFound: -32601,
-  invalidParams: -32602,
-  internal: -32603
-};
-var RpcError = class extends Error {
-  constructor(code, message) {
-    super(message);
-    this.code = code;
-  }
-  code;
-};
-var NO_REPLY = /* @__PURE__ */ Symbol("no reply");
-function isId(value) {
-  return typeof value === "string" || typeof value === "number";
-}
-var Peer = class {
-  constructor(input, output, handlers, maxLineBytes) {
-    this.output = output;
-    this.handlers = handlers;
-    this.maxLineBytes = maxLineBytes;
-    const lines = new LineReader(
-      maxLineBytes,
-      (line) => this.receive(line),
-      (line) => this.refuseOversized(line)
-    );
-    const end = () => handlers.end?.();
-    input.on("data", (chunk) => lines.push(chunk)).on("error", end);
-    input.on("end", () => {
-      lines.flush();
-      end();
-    });
-    output.on("error", end);
-  }
-  output;
-  handlers;
-  maxLineBytes;
-  pending = /* @__PURE__ */ new Map();
-  lastId = 0;
-  closedBy;
-  /** When `signal` aborts, the request rejects and the other side is told, in MCP's way. */
-  request(method, params = {}, signal) {
-    const refusal2 = this.closedBy ?? (signal?.aborted && signal.reason);
-    if (refusal2) return Promise.reject(refusal2);
-    const id = ++this.lastId;
-    const onAbort = () => {
-      this.notify("notifications/cancelled", { requestId: id });
-      this.pending.get(id)?.reject(signal?.reason);
-    };
-    signal?.addEventListener("abort", onAbort);
-    return new Promise((resolve2, reject2) => {
-      this.pending.set(id, { resolve: resolve2, reject: reject2 });
-      this.send({ id, method, params });
-    }).finally(() => {
-      this.pending.delete(id);
-      signal?.removeEventListener("abort", onAbort);
-    });
-  }
-  notify(method, params) {
-    this.send({ method, params });
-  }
-  sendError(id, error) {
-    this.send({
-      id,
-      error: { code: error instanceof RpcError ? error.code : RPC.internal, message: messageOf(error) }
-    });
-  }
-  /** Rejects every pending request, and every later one. */
-  close(reason) {
-    this.closedBy ??= reason;
-    for (const { reject: reject2 } of this.pending.values()) reject2(this.closedBy);
-  }
-  send(message) {
-    trace("send", message.method ?? "reply", message.id ?? "");
-    if (this.output.writable) this.output.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}
-`);
-  }
-  receive(line) {
-    let message;
-    try {
-      message = JSON.parse(line);
-    } catch {
-      const error2 = new RpcError(RPC.parseError, "The line is not valid JSON. Send one JSON-RPC message a line.");
-      this.handlers.malformed?.(error2, null, false);
-      return;
-    }
-    const { id, method, params, result, error } = isObject(message) ? message : {};
-    trace("receive", typeof method === "string" ? method : "reply", isId(id) ? id : "");
-    const fields = isObject(params) ? params : {};
-    if (typeof method === "string" && isId(id)) void this.answer(id, method, fields);
-    else if (typeof method === "string") this.deliver(method, fields);
-    else if (isObject(error))
-      this.pending.get(id)?.reject(new RpcError(Number(error.code), messageText(error.message)));
-    else if (result !== void 0) this.pending.get(id)?.resolve(result);
-    else {
-      const invalid3 = new RpcError(
-        RPC.invalidRequest,
-        'The line is not a JSON-RPC message: send one object with a "method".'
-      );
-      this.handlers.malformed?.(invalid3, isId(id) ? id : null, false);
-    }
-  }
-  deliver(method, params) {
-    try {
-      this.handlers.notification?.(method, params);
-    } catch (error) {
-      trace(method, error);
-    }
-  }
-  async answer(id, method, params) {
-    try {
-      const result = await this.handlers.request?.(method, params, id);
-      if (result === void 0) throw new RpcError(RPC.methodNotFound, `Method not found: ${method.slice(0, 100)}`);
-      if (result !== NO_REPLY) this.send({ id, result });
-    } catch (error) {
-      this.sendError(id, error);
-    }
-  }
-  refuseOversized({ bytes, head, tail }) {
-    const found = /^\s*\{[^{]*?"id"\s*:\s*(\d+|"[\w.:-]*")/.exec(head) ?? /"id"\s*:\s*(\d+|"[\w.:-]*")[^{}]*\}\s*$/.exec(tail);
-    const id = found?.[1]?.startsWith('"') ? found[1].slice(1, -1) : found ? Number(found[1]) : null;
-    const message = `A line of ${formatCount(bytes)} bytes is over the limit of ${formatCount(this.maxLineBytes)} bytes. Put the bulk in a file and name that file.`;
-    this.handlers.malformed?.(new RpcError(RPC.invalidRequest, message), id, true);
-  }
-};
-function messageText(value) {
-  return typeof value === "string" ? value : "The other side gave no reason.";
-}
-
-// plugins/codex-capability-bridge/src/rpc/mcp-server.ts
-var REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
-var ROOTS_TIMEOUT_MS = 3e3;
-var HEARTBEAT_MS = 2e4;
-var CANCELLED = "cancelled";
-var HOST_GONE = "host gone";
-function localPath(uri) {
-  try {
-    return fileURLToPath(uri);
-  } catch {
-    return void 0;
-  }
-}
-var McpServer = class {
-  constructor(input, output, service, onEnd) {
-    this.service = service;
-    this.peer = new Peer(
-      input,
-      output,
-      {
-        request: (method, params, id) => this.handle(method, params, id),
-        notification: (method, params) => {
-          if (method === "notifications/cancelled")
-            this.calls.get(params.requestId)?.controller.abort(CANCELLED);
-          if (method === "notifications/roots/list_changed") this.knownRoots = void 0;
-        },
-        malformed: (error, id) => this.peer.sendError(id, error),
-        end: onEnd
-      },
-      LIMITS.hostLineBytes
-    );
-  }
-  service;
-  peer;
-  calls = /* @__PURE__ */ new Map();
-  capabilities = {};
-  knownRoots;
-  /** Aborts the calls in flight and waits for them to wind up. */
-  async close() {
-    this.peer.close(new Error("The host is gone."));
-    const calls = [...this.calls.values()];
-    for (const { controller } of calls) controller.abort(HOST_GONE);
-    await Promise.allSettled(calls.map(({ done }) => done));
-  }
-  handle(method, params, id) {
-    switch (method) {
-      case "initialize":
-        this.capabilities = isObject(params.capabilities) ? params.capabilities : {};
-        return {
-          protocolVersion: REVISIONS.find((revision) => revision === params.protocolVersion) ?? REVISIONS[0],
-          // With the experimental entry, Codex sends its own sandbox along with each call.
-          capabilities: { tools: {}, experimental: { "codex/sandbox-state-meta": {} } },
-          serverInfo: { name: NAME, version: VERSION },
-          instructions: this.service.instructions()
-        };
-      case "ping":
-        return {};
-      case "tools/list":
-        return { tools: this.service.list() };
-      case "tools/call":
-        return this.callTool(params, id);
-      default:
-        return void 0;
-    }
-  }
-  async callTool(params, id) {
-    const controller = new AbortController();
-    const meta = isObject(params._meta) ? params._meta : {};
-    let [step, latest] = [0, "Working"];
-    const progress = (message) => {
-      latest = message;
-      if (meta.progressToken === void 0 || controller.signal.aborted || !this.calls.has(id)) return;
-      this.peer.notify("notifications/progress", { progressToken: meta.progressToken, progress: ++step, message });
-    };
-    const heartbeat = setInterval(() => progress(latest), HEARTBEAT_MS);
-    const done = this.service.call(params.name, params.arguments ?? {}, {
-      signal: controller.signal,
-      meta,
-      progress,
-      roots: () => this.knownRoots ??= this.fetchRoots(),
-      ask: this.canShowForms() ? (question, signal) => this.elicit(question, signal) : void 0
-    });
-    this.calls.set(id, { controller, done });
-    try {
-      const result = await done;
-      return controller.signal.reason === CANCELLED ? NO_REPLY : result;
-    } finally {
-      clearInterval(heartbeat);
-      this.calls.delete(id);
-    }
-  }
-  canShowForms() {
-    const { elicitation } = this.capabilities;
-    return isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
-  }
-  async elicit(message, signal) {
-    const params = { message, requestedSchema: { type: "object", properties: {} } };
-    const reply = await this.peer.request("elicitation/create", params, signal).catch(() => null);
-    return reply?.action === "accept" ? "approved" : reply?.action === "decline" ? "declined" : "unanswered";
-  }
-  async fetchRoots() {
-    if (!this.capabilities.roots) return [];
-    try {
-      const deadline = AbortSignal.timeout(ROOTS_TIMEOUT_MS);
-      const { roots: roots2 } = await this.peer.request("roots/list", {}, deadline);
-      return roots2.flatMap(({ uri }) => localPath(uri) ?? []);
-    } catch {
-      this.knownRoots = void 0;
-      return [];
-    }
-  }
-};
-
-// plugins/codex-capability-bridge/src/delegation/check-verdict.ts
-var REFUSED_WRITE = /read-only file system|operation not permitted/i;
-var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
-var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
-function missingGrants(output, access) {
-  const lines = output.split("\n").filter((line) => REFUSED_WRITE.test(line));
-  return lines.flatMap((line) => {
-    const quoted = [...line.matchAll(/['‘"]([^'‘’"]+)['’"]/g)].at(-1)?.[1];
-    const named = quoted ?? /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
-    const path = named && resolve(access.cwd, named);
-    if (!path || !isInside(access.cwd, path) || mayWrite(access, path)) return [];
-    const folder = /mkdir|create directory/.test(line) ? path : dirname(path);
-    return [folder === access.cwd ? relativePath(access.cwd, path) : `${relativePath(access.cwd, folder)}/`];
-  });
-}
-function isSandboxToBlame({ results, limitation }) {
-  return !!limitation && results.some(({ passed, output }) => !passed && /EPERM|not permitted|test failed/i.test(output));
-}
-function checkFailure(round, access) {
-  const failed = round.results.filter(({ passed }) => !passed);
-  if (failed.length === 0) return void 0;
-  const names2 = listSome(
-    failed.map(({ command, exitCode }) => `${command.join(" ")} (exit code ${exitCode})`),
-    5
-  );
-  const fail = (reason, next) => new BridgeError("check_failed", `Failed: ${names2}.${reason}`, next, { phase: "checks" });
-  const wanted = [...new Set(failed.flatMap(({ output }) => missingGrants(output, access)))];
-  if (wanted.length > 0) {
-    return fail(
-      " It tried to write outside the grant.",
-      `Add ${listSome(wanted.map((path) => `"${path}"`))} to writablePaths, and continue the thread.`
-    );
-  }
-  if (isSandboxToBlame(round)) {
-    return fail(
-      ` This may be the sandbox and not the code: checks got no loopback and no pipes to child processes here, because ${round.limitation}.`,
-      "Run the check yourself to judge the code, or remove that cause."
-    );
-  }
-  return fail(
-    "",
-    'Read the output in "checks", then continue the thread with the same checks, or undo the task with settle_bridge_task.'
-  );
-}
-function touchedCheckInputs(changed, commands) {
-  const named = new Set(commands.flat().map((argument) => posix.normalize(argument.replaceAll("\\", "/"))));
-  const paths = changed.map(({ path }) => path);
-  const definitions = paths.filter((path) => CHECK_DEFINITION.test(path) || named.has(path) && !TEST_FILE.test(path));
-  return { tests: paths.filter((path) => TEST_FILE.test(path)), definitions };
-}
-function checkInputWarnings(changed, commands) {
-  const touched = commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
-  const message = `The task changed tests or files that define a check: ${listSome(touched)}. Read those changes before you trust a pass.`;
-  return touched.length > 0 ? [{ code: "check_inputs_changed", message }] : [];
-}
-
-// plugins/codex-capability-bridge/src/delegation/outcome.ts
-function grantOf({ cwd, writable, network }) {
-  return { writablePaths: writable.map(({ path }) => relativePath(cwd, path)), network };
-}
-function plannedFields({ agent, cwd, turn, warnings }) {
-  return { threadId: turn.threadId, agent, model: turn.model, cwd, grant: grantOf(turn.access), warnings };
-}
-function scopeViolation(violations) {
-  const left = violations.filter(({ reverted }) => !reverted).map(({ path }) => path);
-  return new BridgeError(
-    "scope_violation",
-    `Files outside the grant were changed: ${listSome(violations.map(({ path }) => path))}.`,
-    left.length > 0 ? `Look at ${listSome(left)}: the bridge could not tell who wrote them, and left them. settle_bridge_task can undo the task.` : 'They were restored, and the displaced bytes are at "savedAt". If the task needs them, add them to writablePaths.',
-    { phase: "measure" }
-  );
-}
-function advice(plan2, { changedFiles, declined = [], grant }, hasCompleted) {
-  const warnings = checkInputWarnings(
-    changedFiles ?? [],
-    plan2.checks.map(({ command }) => command)
-  );
-  if (hasCompleted && changedFiles?.length === 0 && grant?.writablePaths.length && !plan2.turn.needsImageTool) {
-    warnings.push({
-      code: "no_changes",
-      message: "This was a write task, and it changed no file, whatever the answer says."
-    });
-  }
-  if (declined.length > 0) {
-    const howToAllow = 'To allow it, widen writablePaths or ask for network. Leaving the sandbox can be approved only in an interactive foreground Codex task with writablePaths ["."].';
-    warnings.push({
-      code: "declined",
-      message: `What "declined" lists was refused, so the work may be incomplete. ${howToAllow}`
-    });
-  }
-  return warnings;
-}
-function howToGoOn({ threadId, agent, changedFiles }) {
-  const goOn = threadId ? `go on with continue_${agent}_task` : "run the task again";
-  return changedFiles?.length ? `Look at changedFiles, then ${goOn}, or take them back with settle_bridge_task.` : `If it is still wanted, ${goOn}.`;
-}
-function cancellation(soFar) {
-  return { status: "cancelled", next: howToGoOn(soFar) };
-}
-function interruption(soFar, phase, message) {
-  return { status: "interrupted", failure: { kind: "crashed", message, phase }, next: howToGoOn(soFar) };
-}
-function endingOf(soFar, phase, fault) {
-  if (!fault) return { status: "completed" };
-  if (fault === CANCELLED) return cancellation(soFar);
-  if (fault === HOST_GONE) return interruption(soFar, phase, "The bridge was shut down before the task had finished.");
-  const { failure, next } = toBridgeError(fault);
-  return { status: "failed", failure: { ...failure, phase: failure.phase ?? phase }, next };
-}
-function conclude(plan2, record, fields, fault) {
-  const soFar = { ...record.result, ...fields };
-  const violated = fields.violations?.length ? scopeViolation(fields.violations) : void 0;
-  const warnings = [...fields.warnings ?? [], ...advice(plan2, soFar, !fault)];
-  if (violated && fault instanceof BridgeError) warnings.push({ code: fault.kind, message: fault.message });
-  const ending = endingOf(soFar, record.phase, violated ?? fault);
-  const settle2 = record.worktreeId && `The work is isolated in ${plan2.turn.access.cwd}. See it with get_bridge_task (detail "diff"), then apply or discard it with settle_bridge_task.`;
-  return {
-    ...fields,
-    ...ending,
-    next: [ending.next, settle2].filter(Boolean).join(" "),
-    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
-    lastActivity: void 0,
-    durationMs: Date.now() - Date.parse(record.createdAt)
-  };
-}
-
-// plugins/codex-capability-bridge/src/delegation/recover.ts
-var RECOVERY_WAIT_MS = 6e4;
-function isAbandoned(store, record) {
-  return record.result.status === "running" && (!isAlive(record.owner) || !existsSync(store.scratch(record.taskId)));
-}
-function endingOf2(store, { taskId: taskId2, inWorker, result, phase }) {
-  if (store.isCancelRequested(taskId2)) return cancellation(result);
-  const what = existsSync(store.scratch(taskId2)) ? "ended before the task did" : `could not record its result. The disk of ${store.home} may have been full`;
-  return interruption(result, phase, `The ${inWorker ? "worker" : "bridge"} that ran this task ${what}.`);
-}
-async function recover(store, taskId2, isPrompt = false) {
-  const sameRecovery = (live) => live.find((other) => other.purpose === "recover" && other.taskId === taskId2);
-  const claim = await acquire(store, { purpose: "recover", taskId: taskId2 }, sameRecovery, RECOVERY_WAIT_MS);
-  if ("blocker" in claim)
-    throw new BridgeError(
-      "project_busy",
-      `Another process is still winding up task ${taskId2}.`,
-      "Ask again in a minute."
-    );
-  try {
-    const record = store.read(taskId2);
-    if (!isAbandoned(store, record)) return record;
-    await stopOrphans(store, taskId2);
-    const evidence = loadEvidence(store, taskId2);
-    const found = evidence && await windUp(store, record, evidence, {
-      written: /* @__PURE__ */ new Set(),
-      ownWrites: /* @__PURE__ */ new Set(),
-      wasLetOut: !!record.result.approved?.length
-    });
-    const warnings = [...record.result.warnings ?? [], ...found?.warnings ?? []];
-    if (!isPrompt && found?.changedFiles?.length) {
-      warnings.push({
-        code: "measured_late",
-        message: "Changes were measured after the task had died, and may include later edits by others."
-      });
-    }
-    record.result = { ...record.result, ...found, warnings, lastActivity: void 0 };
-    Object.assign(record.result, endingOf2(store, record));
-    store.write(record);
-    store.clearScratch(taskId2);
-    return record;
-  } finally {
-    claim.release();
-    dropClaims(store, (other) => other.taskId === taskId2 && !isAlive(other.owner));
-  }
-}
-async function lookAt(store, taskId2) {
-  const record = store.read(taskId2);
-  if (!isAbandoned(store, record)) return record;
-  return recover(store, taskId2).catch((error) => {
-    if (error instanceof BridgeError) throw error;
-    const { message, next } = toBridgeError(error);
-    const notYet = { code: "not_recorded", message: `The task could not be wound up yet. ${message}. ${next}` };
-    const warnings = [...record.result.warnings ?? [], notYet];
-    return { ...record, result: { ...record.result, ...endingOf2(store, record), warnings, lastActivity: void 0 } };
-  });
-}
-
-// plugins/codex-capability-bridge/src/delegation/lock.ts
-var LOCK_WAIT_MS = 5e3;
-function sharesName(wanted, other) {
-  return !!wanted.names?.some((name2) => other.names?.includes(name2));
-}
-function clashes(wanted, other) {
-  if (sharesName(wanted, other)) return true;
-  if (wanted.parentIds?.includes(other.taskId)) return false;
-  return !!wanted.paths?.some((path) => other.paths?.some((held) => overlaps(path, held)));
-}
-async function lock(store, wanted, signal, waitMs = LOCK_WAIT_MS) {
-  const findDead = () => readClaims(store).filter((other) => !isAlive(other.owner) && clashes(wanted, other));
-  const claim = await acquire(store, wanted, (live) => live.find((other) => clashes(wanted, other)), waitMs, signal);
-  if ("blocker" in claim) {
-    const { taskId: taskId2, purpose } = claim.blocker;
-    const what = sharesName(wanted, claim.blocker) ? "this thread or worktree" : "the same files";
-    throw new BridgeError(
-      "project_busy",
-      `Task ${taskId2} is ${purpose === "settle" ? "being settled in" : "working in"} ${what}.`,
-      `Wait for it with get_bridge_task, or stop it with cancel_bridge_task. Isolated tasks, and grants that do not overlap, run side by side.`
-    );
-  }
-  for (const { taskId: taskId2 } of findDead()) {
-    await recover(store, taskId2).catch(
-      () => dropClaims(store, (other) => other.taskId === taskId2 && !isAlive(other.owner))
-    );
-  }
-  return claim;
-}
-
-// plugins/codex-capability-bridge/src/workspace/merge.ts
-async function mergeBytes(root, blobs, states) {
-  if (!states.every((state) => state?.kind === "file" && blobs.canRestore(state))) return void 0;
-  const { code, stdout } = await runGit(root, [
-    "merge-file",
-    "-p",
-    ...states.map((state) => blobs.path(state?.hash ?? ""))
-  ]);
-  return code === 0 ? blobs.put(stdout) : void 0;
-}
-async function mergeChanges(root, changes, blobs) {
-  const tree = new Tree(root);
-  const merged = { steps: [], clashes: [] };
-  for (const { path, before, after } of changes) {
-    const now = blobs.capture(tree, path);
-    const mode = (now && before?.mode === after?.mode ? now : after)?.mode ?? 0;
-    let target;
-    if (sameBytes(now, before) || sameBytes(now, after)) target = after && { ...after, mode };
-    else {
-      const hash = await mergeBytes(root, blobs, [now, before, after]);
-      target = hash === void 0 ? void 0 : { kind: "file", mode, hash };
-    }
-    if (target === void 0) merged.clashes.push(path);
-    else merged.steps.push({ path, before: now, after: target });
-  }
-  return merged;
-}
-
-// plugins/codex-capability-bridge/src/delegation/settlement.ts
-function conflict(action, paths) {
-  const next = action === "apply" ? "Nothing was changed. Set those edits aside and apply again, or merge the branch by hand and then discard the task." : "Nothing was changed. Set those edits aside, or undo the later task first, and then undo again.";
-  return new BridgeError(
-    "conflict",
-    `These files have been edited since, and clash with the ${action}: ${listSome(paths, 50)}.`,
-    next
-  );
-}
-function openWork(store, record) {
-  const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : void 0;
-  if (work) return work;
-  const { settled } = record.result;
-  if (settled)
-    throw invalid2(
-      `Task ${record.taskId} has been ${settled}.`,
-      settled === "applied" ? 'Use "undo" to take it back.' : "There is nothing left to settle."
-    );
-  throw invalid2(
-    `Task ${record.taskId} has no worktree: it worked in place, or never began.`,
-    'Its changes are in the folder already. Use "undo" to take them back.'
-  );
-}
-async function measureWork(store, { id, baseline }) {
-  if (!baseline) throw invalid2("The worktree was never finished.", "Discard the task.");
-  const measured = await measureChanges(baseline, blobsOf(store, id), Number.POSITIVE_INFINITY);
-  return { ...measured, changes: measured.changes.filter((change) => !isStandIn(change)) };
-}
-function saveDropped(store, id, changes, folders) {
-  const folder = store.saved(id, "dropped");
-  for (const { path, after } of changes) if (after?.hash) saveCopy(folder, path, after, blobsOf(store, id));
-  const names2 = [...changes.map(({ path }) => path), ...folders];
-  return names2.length > 0 ? [{ code: "not_applied", message: `Not applied: ${listSome(names2)}. Copies are in ${folder}.` }] : [];
-}
-function saveStrayFolders(store, { isolation, strayFolders }) {
-  if (!isolation) return;
-  for (const folder of strayFolders.filter((path) => new Tree(isolation.root).isFolder(path))) {
-    const copy2 = store.saved(isolation.id, "dropped", folder);
-    mkdirSync(dirname(copy2), PRIVATE_FOLDER);
-    renameSync(join(isolation.root, folder), copy2);
-  }
-}
-function ofWorktree(action, { id, source, root, branch, taskIds }) {
-  return {
-    action,
-    root: source,
-    steps: [],
-    newFolders: [],
-    oldFolders: [],
-    taskIds,
-    isolation: { id, source, root, branch },
-    strayFolders: [],
-    warnings: []
-  };
-}
-async function prepareApply(store, record) {
-  const work = openWork(store, record);
-  const { changes, newUnsearched } = await measureWork(store, work);
-  const grant = { writable: work.granted, readOnly: protectedPathsOf(work.root) };
-  const isGranted = ({ path }) => mayWrite(grant, join(work.root, path));
-  const { steps, clashes: clashes2 } = await mergeChanges(work.source, changes.filter(isGranted), blobsOf(store, work.id));
-  if (clashes2.length > 0) throw conflict("apply", clashes2);
-  const [source, worktree] = [new Tree(work.source), new Tree(work.root)];
-  const above = [...new Set(steps.flatMap(({ path }) => foldersAbove(path)))];
-  return {
-    ...ofWorktree("apply", work),
-    steps,
-    newFolders: above.filter((folder) => !source.isFolder(folder)),
-    oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
-    strayFolders: newUnsearched,
-    warnings: saveDropped(
-      store,
-      work.id,
-      changes.filter((change) => !isGranted(change)),
-      newUnsearched
-    )
-  };
-}
-async function prepareDiscard(store, record) {
-  const work = openWork(store, record);
-  let measured;
-  try {
-    measured = await measureWork(store, work);
-  } catch (error) {
-    if (!(error instanceof BridgeError)) throw error;
-    for (const taskId2 of work.taskIds) {
-      for (const { path, after } of loadChanges(store, taskId2)?.changes ?? []) {
-        if (after && blobsOf(store, taskId2).canRestore(after))
-          saveCopy(store.saved(work.id, "dropped"), path, after, blobsOf(store, taskId2));
-      }
-    }
-    const message = `The worktree could not be read: ${messageOf(error)} What its turns wrote is in ${store.saved(work.id, "dropped")}.`;
-    return { ...ofWorktree("discard", work), warnings: [{ code: "not_applied", message }] };
-  }
-  const { changes, newUnsearched } = measured;
-  return {
-    ...ofWorktree("discard", work),
-    strayFolders: newUnsearched,
-    warnings: saveDropped(store, work.id, changes, newUnsearched)
-  };
-}
-function prepareUndo(store, record) {
-  const { taskId: taskId2, worktreeId, result, cwd } = record;
-  if (worktreeId && result.settled !== "applied") {
-    throw invalid2(
-      `Task ${taskId2} is isolated and has not been applied, so there is nothing to undo.`,
-      result.settled ? "Nothing is left to do." : 'Use "discard" to drop its work.'
-    );
-  }
-  const applied = worktreeId ? readState(store.folder(worktreeId, "applied.json")) : void 0;
-  const made = worktreeId ? applied && { changes: applied.steps, newFolders: applied.newFolders, newUnsearched: [] } : loadChanges(store, taskId2);
-  if (!made)
-    throw invalid2(
-      `The changes of task ${taskId2} were not measured, so they cannot be undone.`,
-      "Restore the files with git or from a backup."
-    );
-  const blobs = blobsOf(store, worktreeId ?? taskId2);
-  const isCovered = ({ before, after }) => blobs.canRestore(before) && (!after || after.hash !== void 0);
-  const uncovered = [
-    ...made.changes.filter((change) => !isCovered(change)).map(({ path }) => path),
-    ...made.newUnsearched.map((folder) => `${folder}/`)
-  ];
-  const message = `Not undone, as they were too large to copy or lie in an ignored folder: ${listSome(uncovered)}.`;
-  return {
-    action: "undo",
-    root: applied?.root ?? cwd,
-    steps: made.changes.filter(isCovered).map(invert),
-    newFolders: [],
-    oldFolders: made.newFolders,
-    taskIds: applied?.taskIds ?? [taskId2],
-    strayFolders: [],
-    warnings: uncovered.length > 0 ? [{ code: "not_undone", message }] : []
-  };
-}
-async function prepareSettlement(store, record, action) {
-  return { apply: prepareApply, discard: prepareDiscard, undo: prepareUndo }[action](store, record);
-}
-
-// plugins/codex-capability-bridge/src/workspace/diff.ts
-var MAX_DIFF_BYTES = 64 * MIB;
-async function diffOf(changes, blobs, scratch) {
-  const folder = mkdtempSync(join(scratch, "diff-"));
-  try {
-    const notes = [];
-    for (const side of ["a", "b"]) mkdirSync(join(folder, side));
-    for (const { path, before, after } of changes) {
-      if (!blobs.canRestore(before) || !blobs.canRestore(after))
-        notes.push(`# Not shown, as no copy was kept: ${path}
-`);
-      else {
-        for (const [side, state] of [
-          ["a", before],
-          ["b", after]
-        ]) {
-          if (state)
-            chmodSync(
-              saveCopy(join(folder, side), path, state, blobs),
-              state.mode & 64 && state.kind === "file" ? 448 : 384
-            );
-        }
-      }
-    }
-    const args = [
-      "-c",
-      "core.autocrlf=false",
-      "diff",
-      "--no-index",
-      "--no-renames",
-      ...PLAIN_DIFF,
-      "--no-prefix",
-      "a",
-      "b"
-    ];
-    const env = { GIT_CEILING_DIRECTORIES: scratch };
-    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
-    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
-    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-// plugins/codex-capability-bridge/src/delegation/task-control.ts
-var POLL_MS = 40;
-var CANCEL_WAIT_MS = 15e3;
-function resultOf(store, record) {
-  const result = store.resultOf(record);
-  if (result.status !== "running") return result;
-  const next = "It is still running. Call get_bridge_task with this taskId and waitSeconds, or stop it with cancel_bridge_task.";
-  return { ...result, durationMs: Date.now() - Date.parse(record.createdAt), next };
-}
-async function openTask({ store, roots: roots2 }, taskId2) {
-  await roots2.rootOf(store.read(taskId2).cwd, "The task's folder");
-  return lookAt(store, taskId2);
-}
-async function waitFor(store, taskId2, waitMs, host) {
-  const giveUpAt = performance.now() + waitMs;
-  for (let [polls, told] = [1, ""]; ; polls++) {
-    const record = await lookAt(store, taskId2);
-    const left = giveUpAt - performance.now();
-    if (record.result.status !== "running" || left <= 0 || host?.signal.aborted) return record;
-    const { at = "", what } = record.result.lastActivity ?? {};
-    if (what && at !== told) host?.progress(what);
-    told = at;
-    await sleep(Math.min(left, POLL_MS + polls, 250), host?.signal);
-  }
-}
-async function cancelAndWait(store, taskId2) {
-  store.requestCancel(taskId2);
-  const record = await waitFor(store, taskId2, CANCEL_WAIT_MS);
-  if (record.result.status !== "running" || !record.inWorker || !isSameProcess(record.owner)) return record;
-  killTree(record.owner.pid, "SIGKILL");
-  return waitFor(store, taskId2, CANCEL_WAIT_MS);
-}
-async function cancelTask(caller, taskId2) {
-  const record = await openTask(caller, taskId2);
-  if (record.result.status === "running") return resultOf(caller.store, await cancelAndWait(caller.store, taskId2));
-  const result = resultOf(caller.store, record);
-  const late = { code: "already_ended", message: "The task had ended already, so nothing was cancelled." };
-  return { ...result, warnings: [...result.warnings ?? [], late] };
-}
-async function getTask(caller, taskId2, waitSeconds = 0) {
-  await openTask(caller, taskId2);
-  return waitFor(
-    caller.store,
-    taskId2,
-    Math.min(waitSeconds, caller.settings.waitSeconds || waitSeconds) * 1e3,
-    caller.host
-  );
-}
-async function listTasks({ store, roots: roots2 }) {
-  const [tasks, damaged] = [[], []];
-  const isOurs = /* @__PURE__ */ new Map();
-  for (const taskId2 of store.ids()) {
-    const stored = store.tryRead(taskId2);
-    if (!stored && existsSync(store.folder(taskId2, "record.json"))) damaged.push(taskId2);
-    if (!stored) continue;
-    const { cwd, title, createdAt } = stored;
-    if (!isOurs.has(cwd)) isOurs.set(cwd, await roots2.isInProject(cwd));
-    if (!isOurs.get(cwd)) continue;
-    const { result } = isAbandoned(store, stored) ? await lookAt(store, taskId2).catch(() => stored) : stored;
-    const { status, agent, threadId, branch, settled, lastActivity } = result;
-    tasks.push({ taskId: taskId2, status, agent, title, createdAt, cwd, threadId, branch, settled, lastActivity });
-  }
-  tasks.sort((one, other) => one.createdAt < other.createdAt ? 1 : -1);
-  return {
-    tasks,
-    warnings: damaged.length > 0 ? [{ code: "damaged_record", message: `These records cannot be read: ${listSome(damaged)}.` }] : []
-  };
-}
-async function wholeDiff({ store, settings }, { taskId: taskId2, result }) {
-  const cache = store.folder(taskId2, "diff.txt");
-  const cached = readText(cache);
-  if (cached !== void 0) return cached;
-  const measured = loadChanges(store, taskId2);
-  if (!measured) {
-    const next = result.status === "running" ? "Wait for it to end, with waitSeconds." : 'Look at the folder with "git diff".';
-    throw new BridgeError(
-      "not_found",
-      `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
-      next
-    );
-  }
-  const diff = redact(
-    await diffOf(measured.changes, blobsOf(store, taskId2), store.folder(taskId2)),
-    settings.redactEmails
-  );
-  writeAtomic(cache, diff);
-  return diff;
-}
-async function pageOf(caller, record, detail, offset) {
-  const whole = detail === "diff" ? await wholeDiff(caller, record) : caller.store.resultOf(record).answer ?? "";
-  const start = sliceWhole(whole, 0, offset).length;
-  let page = sliceWhole(whole, start, start + LIMITS.answerChars);
-  while (JSON.stringify(page).length > LIMITS.resultChars - 1e3) page = sliceWhole(page, 0, page.length >> 1);
-  const end = start + page.length;
-  const { taskId: taskId2, status } = record.result;
-  return {
-    status,
-    taskId: taskId2,
-    [detail]: page,
-    offset: start,
-    nextOffset: end < whole.length ? end : void 0,
-    totalCharacters: whole.length
-  };
-}
-
-// plugins/codex-capability-bridge/src/delegation/settle.ts
-var SETTLED = { apply: "applied", discard: "discarded", undo: "undone" };
-var MAX_LOCKED_PATHS = 200;
-function journalOf(store, holderId) {
-  return store.folder(holderId, "journal.json");
-}
-function carryOut(store, holderId, settlement, isResumed) {
-  const { action, root, steps } = settlement;
-  const [journal, blobs] = [journalOf(store, holderId), blobsOf(store, holderId)];
-  const clashes2 = findClashes(root, steps, blobs);
-  if (clashes2.length > 0) throw conflict(action, clashes2);
-  writeState(journal, settlement);
-  try {
-    runSteps(root, steps, blobs, store.saved(holderId, action));
-  } catch (error) {
-    if (!isResumed) rmSync(journal);
-    throw error;
-  }
-  removeEmptyFolders(root, settlement.oldFolders);
-  writeState(journal, { ...settlement, isCarriedOut: true });
-}
-async function clearUp(store, holderId, settlement) {
-  const { action, isolation, taskIds } = settlement;
-  if (action === "apply") writeState(store.folder(holderId, "applied.json"), settlement);
-  saveStrayFolders(store, settlement);
-  if (isolation) await removeIsolation(store, isolation);
-  for (const record of taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? [])) {
-    const next = record.result.status === "completed" ? void 0 : record.result.next?.replace(/ ?The work is isolated in .*/s, "");
-    store.write({ ...record, result: { ...record.result, settled: SETTLED[action], branch: void 0, next } });
-  }
-  rmSync(journalOf(store, holderId));
-}
-function report(store, record, action, settlement) {
-  const { taskId: taskId2, cwd, worktreeId, result } = record;
-  const saved = store.saved(worktreeId ?? taskId2);
-  const changedFiles = settlement?.steps.map(
-    (step) => toChangedFile({ ...step, path: relativePath(cwd, join(settlement.root, step.path)) })
-  );
-  const next = [
-    action === "apply" && 'The work is in the folder, uncommitted. "undo" takes it back.',
-    existsSync(saved) && `What was replaced or removed is saved in ${saved}.`
-  ];
-  return {
-    status: "completed",
-    taskId: taskId2,
-    threadId: result.threadId,
-    agent: result.agent,
-    cwd,
-    settled: SETTLED[action],
-    changedFiles: changedFiles ?? [],
-    warnings: settlement?.warnings ?? [{ code: "already_settled", message: `It had been ${SETTLED[action]} already.` }],
-    next: next.filter(Boolean).join(" ")
-  };
-}
-async function settle(caller, taskId2, action) {
-  const { store, host, roots: roots2 } = caller;
-  const { cwd, worktreeId: holderId = taskId2, result } = await openTask(caller, taskId2);
-  if (result.status === "running") {
-    throw new BridgeError(
-      "project_busy",
-      `Task ${taskId2} is still running.`,
-      "Wait for it with get_bridge_task, or stop it with cancel_bridge_task."
-    );
-  }
-  const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
-  const wanted = {
-    purpose: "settle",
-    taskId: taskId2,
-    parentIds: authority.inherited.parents.map((parent) => parent.taskId)
-  };
-  const claims = [await lock(store, { ...wanted, names: [holderId] }, host.signal)];
-  try {
-    const record = store.read(taskId2);
-    const stored = readState(journalOf(store, holderId));
-    const unfinished = stored && !stored.isCarriedOut && stored.action === "apply" && action === "discard" ? void 0 : stored;
-    if (unfinished && unfinished.action !== action) {
-      throw new BridgeError(
-        "conflict",
-        `The ${unfinished.action} of this task was cut short.`,
-        `Call settle_bridge_task with "${unfinished.action}" to finish it.`
-      );
-    }
-    if (!unfinished && record.result.settled === SETTLED[action]) return report(store, record, action);
-    const settlement = unfinished ?? await prepareSettlement(store, record, action);
-    if (!settlement.isCarriedOut) {
-      const paths = settlement.steps.map(({ path }) => join(settlement.root, path));
-      const violations = new Set(action === "undo" ? result.violations?.map(({ path }) => join(cwd, path)) : []);
-      authority.checkOwnWrites(paths.filter((path) => !violations.has(path)));
-      if (paths.length > 0) await authority.confirm(`the ${action} of task ${taskId2} to change ${paths.length} files`);
-      claims.push(
-        await lock(store, { ...wanted, paths: paths.length > MAX_LOCKED_PATHS ? [cwd] : paths }, host.signal)
-      );
-      carryOut(store, holderId, settlement, !!stored);
-    }
-    await clearUp(store, holderId, settlement);
-    return report(store, record, action, settlement);
-  } finally {
-    for (const claim of claims) claim.release();
-  }
-}
 
 // plugins/codex-capability-bridge/src/agents/claude/failures.ts
 var UPDATE_CLAUDE = 'Run "claude update", or "npm install -g @anthropic-ai/claude-code@latest".';
@@ -4274,6 +3016,32 @@ var ClaudeEvents = class {
     return turnFailure2({ text: text3, errorName, status, resetsAt, billing: log.billing });
   }
 };
+
+// plugins/codex-capability-bridge/src/workspace/dependencies.ts
+var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
+function isDependencyFolder(path) {
+  return DEPENDENCY_FOLDERS.includes(path.slice(path.lastIndexOf("/") + 1));
+}
+function copyOfTarget(source, worktree, link) {
+  const target = existsSync(link) && realPath(link);
+  if (!target || !isInside(source, target)) return void 0;
+  const path = relativePath(source, target);
+  return !path.split("/").includes("node_modules") && existsSync(join(worktree, path)) ? join(worktree, path) : void 0;
+}
+function linkDependencies(source, worktree, folder) {
+  mkdirSync(join(worktree, folder), { recursive: true });
+  for (const entry2 of readdirSync(join(source, folder), { withFileTypes: true })) {
+    const path = join(folder, entry2.name);
+    if (entry2.isDirectory() && (entry2.name.startsWith("@") || entry2.name === ".bin")) {
+      linkDependencies(source, worktree, path);
+      continue;
+    }
+    const original = join(source, path);
+    const target = entry2.isSymbolicLink() && copyOfTarget(source, worktree, original) || original;
+    const type = process.platform === "win32" && targetStats(original)?.isDirectory() ? "junction" : "file";
+    symlinkSync(target, join(worktree, path), type);
+  }
+}
 
 // plugins/codex-capability-bridge/src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -4717,6 +3485,138 @@ var AppEvents = class {
   }
 };
 
+// plugins/codex-capability-bridge/src/rpc/peer.ts
+var RPC = {
+  parseError: -32700,
+  invalidRequest: -32600,
+  methodNotFound: -32601,
+  invalidParams: -32602,
+  internal: -32603
+};
+var RpcError = class extends Error {
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+  code;
+};
+var NO_REPLY = /* @__PURE__ */ Symbol("no reply");
+function isId(value) {
+  return typeof value === "string" || typeof value === "number";
+}
+var Peer = class {
+  constructor(input, output, handlers, maxLineBytes) {
+    this.output = output;
+    this.handlers = handlers;
+    this.maxLineBytes = maxLineBytes;
+    const lines = new LineReader(
+      maxLineBytes,
+      (line) => this.receive(line),
+      (line) => this.refuseOversized(line)
+    );
+    const end = () => handlers.end?.();
+    input.on("data", (chunk) => lines.push(chunk)).on("error", end);
+    input.on("end", () => {
+      lines.flush();
+      end();
+    });
+    output.on("error", end);
+  }
+  output;
+  handlers;
+  maxLineBytes;
+  pending = /* @__PURE__ */ new Map();
+  lastId = 0;
+  closedBy;
+  /** When `signal` aborts, the request rejects and the other side is told, in MCP's way. */
+  request(method, params = {}, signal) {
+    const refusal2 = this.closedBy ?? (signal?.aborted && signal.reason);
+    if (refusal2) return Promise.reject(refusal2);
+    const id = ++this.lastId;
+    const onAbort = () => {
+      this.notify("notifications/cancelled", { requestId: id });
+      this.pending.get(id)?.reject(signal?.reason);
+    };
+    signal?.addEventListener("abort", onAbort);
+    return new Promise((resolve2, reject2) => {
+      this.pending.set(id, { resolve: resolve2, reject: reject2 });
+      this.send({ id, method, params });
+    }).finally(() => {
+      this.pending.delete(id);
+      signal?.removeEventListener("abort", onAbort);
+    });
+  }
+  notify(method, params) {
+    this.send({ method, params });
+  }
+  sendError(id, error) {
+    this.send({
+      id,
+      error: { code: error instanceof RpcError ? error.code : RPC.internal, message: messageOf(error) }
+    });
+  }
+  /** Rejects every pending request, and every later one. */
+  close(reason) {
+    this.closedBy ??= reason;
+    for (const { reject: reject2 } of this.pending.values()) reject2(this.closedBy);
+  }
+  send(message) {
+    trace("send", message.method ?? "reply", message.id ?? "");
+    if (this.output.writable) this.output.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}
+`);
+  }
+  receive(line) {
+    let message;
+    try {
+      message = JSON.parse(line);
+    } catch {
+      const error2 = new RpcError(RPC.parseError, "The line is not valid JSON. Send one JSON-RPC message a line.");
+      this.handlers.malformed?.(error2, null, false);
+      return;
+    }
+    const { id, method, params, result, error } = isObject(message) ? message : {};
+    trace("receive", typeof method === "string" ? method : "reply", isId(id) ? id : "");
+    const fields = isObject(params) ? params : {};
+    if (typeof method === "string" && isId(id)) void this.answer(id, method, fields);
+    else if (typeof method === "string") this.deliver(method, fields);
+    else if (isObject(error))
+      this.pending.get(id)?.reject(new RpcError(Number(error.code), messageText(error.message)));
+    else if (result !== void 0) this.pending.get(id)?.resolve(result);
+    else {
+      const invalid3 = new RpcError(
+        RPC.invalidRequest,
+        'The line is not a JSON-RPC message: send one object with a "method".'
+      );
+      this.handlers.malformed?.(invalid3, isId(id) ? id : null, false);
+    }
+  }
+  deliver(method, params) {
+    try {
+      this.handlers.notification?.(method, params);
+    } catch (error) {
+      trace(method, error);
+    }
+  }
+  async answer(id, method, params) {
+    try {
+      const result = await this.handlers.request?.(method, params, id);
+      if (result === void 0) throw new RpcError(RPC.methodNotFound, `Method not found: ${method.slice(0, 100)}`);
+      if (result !== NO_REPLY) this.send({ id, result });
+    } catch (error) {
+      this.sendError(id, error);
+    }
+  }
+  refuseOversized({ bytes, head, tail }) {
+    const found = /^\s*\{[^{]*?"id"\s*:\s*(\d+|"[\w.:-]*")/.exec(head) ?? /"id"\s*:\s*(\d+|"[\w.:-]*")[^{}]*\}\s*$/.exec(tail);
+    const id = found?.[1]?.startsWith('"') ? found[1].slice(1, -1) : found ? Number(found[1]) : null;
+    const message = `A line of ${formatCount(bytes)} bytes is over the limit of ${formatCount(this.maxLineBytes)} bytes. Put the bulk in a file and name that file.`;
+    this.handlers.malformed?.(new RpcError(RPC.invalidRequest, message), id, true);
+  }
+};
+function messageText(value) {
+  return typeof value === "string" ? value : "The other side gave no reason.";
+}
+
 // plugins/codex-capability-bridge/src/agents/codex/connection.ts
 var EXIT_GRACE_MS2 = 1500;
 var START_ATTEMPTS = 6;
@@ -5093,6 +3993,30 @@ async function runOverAppServer(codex, turn, profile, control) {
 
 // plugins/codex-capability-bridge/src/agents/codex/profile.ts
 var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
+var MAX_PATHS = 64;
+function vetGrant(writable, codexHome) {
+  if (writable.length > MAX_PATHS) {
+    throw new BridgeError(
+      "invalid_request",
+      `The grant has ${writable.length} separate paths; the limit of Codex's sandbox is ${MAX_PATHS}.`,
+      "Grant the folders that hold them."
+    );
+  }
+  const guarded = writable.flatMap(({ path }) => GUARDED_BELOW.map((name2) => join(path, name2)));
+  const link = process.platform === "linux" && guarded.find((path) => linkStats(path)?.isSymbolicLink());
+  if (link) {
+    throw new BridgeError(
+      "invalid_request",
+      `${link} is a link, and Codex's sandbox runs no command while the folder that holds it is writable.`,
+      "Grant the files and folders beside it instead, or make it a real folder with links inside."
+    );
+  }
+  const folder = join(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join(folder, name2)) ?? "");
+  if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
+  const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
+  return [{ code: "allow_rules", message }];
+}
 function carveOuts(access, temps) {
   const writable = [...writablePathsOf(access), ...temps];
   const closed = access.readOnly.filter((path) => !linkStats(path)?.isSymbolicLink());
@@ -5205,6 +4129,1276 @@ var codexAgent = {
 
 // plugins/codex-capability-bridge/src/agents/registry.ts
 var AGENTS = { codex: codexAgent, claude: claudeAgent };
+
+// plugins/codex-capability-bridge/src/workspace/placeholders.ts
+var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
+var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
+function isStandInName(path, moreNames) {
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename(path));
+}
+function listPlaceholders(access, moreNames = []) {
+  const names2 = [...CODEX_STAND_INS, ...moreNames];
+  const candidates = access.writable.flatMap(
+    ({ path, isFile }) => isFile ? [path] : names2.map((name2) => join(path, name2))
+  );
+  const closed = access.writable.length > 0 ? access.readOnly : [];
+  const repositories = access.readOnly.filter((folder) => linkStats(join(folder, ".git")));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join(folder, name2)));
+  const missing = [...candidates, ...closed, ...above].flatMap(ancestors).filter((path) => !linkStats(path));
+  return [...new Set(missing)].sort((one, other) => other.length - one.length);
+}
+function createGrantedPaths(writable) {
+  for (const { path, isFile } of writable) {
+    const wanted = isFile ? path : realPath(join(path, ".claude"));
+    if (linkStats(wanted) || !isInside(path, wanted)) continue;
+    mkdirSync(isFile ? dirname(path) : wanted, { recursive: true });
+    if (!isFile) continue;
+    writeFileSync(path, "", { flag: "wx" });
+    utimesSync(path, UNTOUCHED, UNTOUCHED);
+  }
+}
+function removePlaceholders(paths, { writable }) {
+  for (const path of paths) {
+    const stats = ifReadable(() => linkStats(path));
+    if (!stats || realPath(dirname(path)) !== dirname(path)) continue;
+    const isWanted = writable.some((granted) => granted.path === path) && stats.mtimeMs !== UNTOUCHED.getTime();
+    if (stats.isDirectory()) removeIfEmpty(path);
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync(path));
+  }
+}
+
+// plugins/codex-capability-bridge/src/workspace/inventory.ts
+var Inventory = class {
+  constructor(tree, excluded) {
+    this.tree = tree;
+    this.excluded = excluded;
+  }
+  tree;
+  excluded;
+  files = /* @__PURE__ */ new Set();
+  /** The files that may differ from the last commit, or be deleted. */
+  uncommitted = /* @__PURE__ */ new Set();
+  submodules = [];
+  linked = /* @__PURE__ */ new Set();
+  missing = [];
+  async add(repository, folder = ".") {
+    const { tree } = this;
+    const [status, tracked] = await Promise.all([readStatus(repository, "."), readIndex(repository, ".")]);
+    const nested = [];
+    const trackedFolders = new Set(tracked.flatMap(({ path }) => foldersAbove(posix.join(folder, path))));
+    for (const { path: name2, mode, isHidden } of tracked) {
+      const path = posix.join(folder, name2);
+      if (mode === SUBMODULE_MODE) nested.push(path);
+      else this.addFile(path, folder !== "." || isHidden && !!tree.info(path));
+    }
+    this.submodules.push(...nested);
+    for (const { path: name2, state, isFolder: isFolder3 } of status) {
+      const path = posix.join(folder, name2);
+      if (isInside(this.excluded, tree.absolute(path))) continue;
+      const packages = [path, ...foldersAbove(path)].findLast((each) => posix.basename(each) === "node_modules");
+      if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages))
+        this.linked.add(packages);
+      else if (state === "ignored" && this.isLinkable(path)) this.linked.add(path);
+      else if (state === "ignored" || isFolder3 && protectedNameIn(".", path)) this.missing.push(path);
+      else if (isFolder3) nested.push(path);
+      else this.addFile(path, true);
+    }
+    for (const path of nested.filter((each) => tree.isFolder(each))) {
+      const inner = await Repository.open(tree.absolute(path));
+      if (inner?.root === tree.absolute(path)) await this.add(inner, path);
+    }
+  }
+  addFile(path, isUncommitted) {
+    this.files.add(path);
+    if (isUncommitted) this.uncommitted.add(path);
+  }
+  isLinkable(path) {
+    return isDependencyFolder(path) && !!targetStats(this.tree.absolute(path))?.isDirectory();
+  }
+};
+
+// plugins/codex-capability-bridge/src/workspace/worktree.ts
+var BRANCH_FOLDER = "codex-bridge";
+var IDENTITY = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "codex-capability-bridge"],
+    [`GIT_${role}_EMAIL`, "codex-bridge@localhost"]
+  ])
+);
+async function isolatableRepository(cwd) {
+  const refusal2 = (reason, cure) => new BridgeError(
+    "invalid_request",
+    `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
+    `${cure}, or leave "isolate" out: work in place can be undone too.`
+  );
+  const repository = await Repository.open(cwd);
+  if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
+  const [head, namesake, ignored] = await Promise.all([
+    repository.commit("HEAD"),
+    repository.commit(`refs/heads/${BRANCH_FOLDER}`),
+    cwd !== repository.root && repository.attempt(["check-ignore", "--quiet", "--", `./${relativePath(repository.root, cwd)}`])
+  ]);
+  if (!head) throw refusal2("has no commit yet", "Make a first commit");
+  if (ignored && ignored.code === 0)
+    throw refusal2(`is ignored by ${repository.root}`, "Make it a repository of its own");
+  if (namesake) {
+    const message = `The branch "${BRANCH_FOLDER}" keeps git from making the branch "${BRANCH_FOLDER}/\u2026" that "isolate" needs.`;
+    throw new BridgeError("invalid_request", message, 'Rename that branch, or leave "isolate" out.');
+  }
+  return repository;
+}
+function rebaseLink(target, from, to) {
+  return target === from || target.startsWith(from + sep) ? to + target.slice(from.length) : target;
+}
+async function openWorktree(root) {
+  const repository = await Repository.open(root);
+  if (repository?.root === root) return repository;
+  throw new BridgeError(
+    "not_found",
+    `The worktree ${root} is gone or damaged.`,
+    "Discard its task with settle_bridge_task."
+  );
+}
+function copyFiles(from, to, paths) {
+  const made = /* @__PURE__ */ new Set();
+  for (const path of paths) {
+    const [info, copy2] = [from.info(path), join(to, path)];
+    if (!info) continue;
+    if (!made.has(dirname(copy2))) mkdirSync(dirname(copy2), { recursive: true });
+    made.add(dirname(copy2));
+    if (info.kind === "file") copyFileSync(from.absolute(path), copy2, constants.COPYFILE_FICLONE);
+    else symlinkSync(rebaseLink(readlinkSync(from.absolute(path)), from.root, to), copy2);
+  }
+}
+async function createWorktree({ source, root, branch }, excluded) {
+  const user = await isolatableRepository(source);
+  const tree = new Tree(source);
+  const inventory = new Inventory(tree, excluded);
+  await inventory.add(user);
+  const { files, uncommitted, submodules, linked, missing } = inventory;
+  mkdirSync(dirname(root), PRIVATE_FOLDER);
+  await user.bytes(["worktree", "add", "--quiet", "--no-checkout", "--no-track", "-b", branch, root, "HEAD"]);
+  copyFiles(tree, root, files);
+  for (const folder of submodules) if (tree.isFolder(folder)) mkdirSync(join(root, folder), { recursive: true });
+  for (const folder of linked) linkDependencies(source, root, folder);
+  const own = await openWorktree(root);
+  await own.bytes(["read-tree", "HEAD"]);
+  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
+  await commitPaths(root, [...uncommitted], "Uncommitted work, as it was when the task began");
+  return { linked: [...linked], missing };
+}
+async function commitPaths(root, paths, message) {
+  if (paths.length === 0) return;
+  const repository = await openWorktree(root);
+  const status = await readStatus(repository, ".");
+  const wanted = new Set(paths);
+  const chosen = status.filter(({ path, state }) => wanted.has(path) && state !== "ignored").map(({ path }) => path);
+  const tree = new Tree(root);
+  const [present, gone] = [chosen.filter((path) => tree.info(path)), chosen.filter((path) => !tree.info(path))];
+  for (const [flags, list2] of [
+    [["--force-remove"], gone],
+    [["--add", "--replace"], present]
+  ]) {
+    if (list2.length > 0)
+      await repository.bytes(["update-index", ...flags, "-z", "--stdin"], { input: `${list2.join("\0")}\0` });
+  }
+  const [content, parent] = await Promise.all([
+    repository.text(["write-tree"]),
+    repository.text(["rev-parse", "HEAD^{tree}"])
+  ]);
+  if (content === parent) return;
+  const commit = await repository.text(["commit-tree", "--no-gpg-sign", "-p", "HEAD", content], {
+    input: message,
+    env: IDENTITY
+  });
+  await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
+}
+async function removeWorktree({ source, root, branch }) {
+  rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+  const user = existsSync(source) ? await Repository.open(source) : void 0;
+  await user?.attempt(["worktree", "remove", "--force", "--force", root]);
+  await user?.bytes(["update-ref", "-d", `refs/heads/${branch}`]);
+}
+
+// plugins/codex-capability-bridge/src/delegation/isolation.ts
+function readIsolatedWork(store, id) {
+  return readState(store.worktree(id, "worktree.json"));
+}
+function addToIsolatedWork(store, work, granted) {
+  writeState(store.worktree(work.id, "worktree.json"), { ...work, granted: outermost([...work.granted, ...granted]) });
+}
+function journalOf(store, holderId) {
+  return store.folder(holderId, "journal.json");
+}
+function intoWorktree(isolation, path) {
+  return isolation && isInside(isolation.source, path) ? join(isolation.root, relative(isolation.source, path)) : path;
+}
+function inPlace(message) {
+  return { warnings: message ? [{ code: "not_isolated", message }] : [], confine: (access) => access };
+}
+function asInWorktree(root, granted) {
+  const real = realPath(granted.path);
+  if (real !== granted.path) {
+    const message = `In the thread's worktree, "${relativePath(root, granted.path)}" is a link, to ${real}.`;
+    throw denied(message, 'Grant the path that it leads to, or other "writablePaths".');
+  }
+  const stats = linkStats(real);
+  return stats ? { path: real, isFile: !stats.isDirectory() } : granted;
+}
+async function planIsolation(request, earlier, taskId2, authority, store) {
+  const open = earlier?.worktreeId ? readIsolatedWork(store, earlier.worktreeId) : void 0;
+  if (open && request.isolate === false) {
+    throw invalid2(
+      "This thread's work is in a worktree.",
+      `Apply or discard task ${open.id} with settle_bridge_task first, or leave "isolate" out.`
+    );
+  }
+  if (!open && !request.isolate) {
+    const wasIsolated = earlier?.worktreeId && request.isolate === void 0;
+    return inPlace(
+      wasIsolated ? `The thread's worktree was settled, so this turn works in place. "isolate" makes a new one.` : void 0
+    );
+  }
+  if (request.fullAccess) throw invalid2("Full access cannot be isolated.", 'Ask for "writablePaths" instead.');
+  if (!open && authority.ceiling.writable.length === 0)
+    return inPlace("Nothing may be written here, not even a branch, so the task reads in place.");
+  const { id, source, root, branch } = open ?? {
+    id: taskId2,
+    source: (await isolatableRepository(authority.cwd)).root,
+    root: store.worktree(taskId2, "tree"),
+    branch: `${BRANCH_FOLDER}/${taskId2}`
+  };
+  const isolation = { id, source, root, branch };
+  const move = (path) => intoWorktree(isolation, path);
+  const confine2 = (access) => {
+    const writable = access.writable.map((granted) => asInWorktree(root, { ...granted, path: move(granted.path) }));
+    const copied = access.readOnly.filter((path) => path !== store.home).map(move);
+    const closed = /* @__PURE__ */ new Set([...access.readOnly, ...copied, source, root]);
+    return {
+      ...access,
+      cwd: move(access.cwd),
+      writable,
+      readOnly: [...closed].filter((path) => !writablePathsOf({ writable }).includes(path))
+    };
+  };
+  return { isolation, warnings: [], confine: confine2 };
+}
+async function enterWorktree(store, isolation, taskId2, access) {
+  const { id, root } = isolation;
+  if (id !== taskId2) {
+    const work = readIsolatedWork(store, id);
+    if (!work?.baseline)
+      throw new BridgeError(
+        "conflict",
+        "The thread's worktree was settled in the meantime.",
+        "Send the follow-up again."
+      );
+    if (existsSync(journalOf(store, id))) {
+      const next = `Call settle_bridge_task again for task ${id}, then send the follow-up.`;
+      throw new BridgeError("conflict", "The settling of this thread's worktree was cut short.", next);
+    }
+    addToIsolatedWork(store, { ...work, taskIds: [...work.taskIds, taskId2] }, access.writable);
+    return { linked: work.linked, warnings: [] };
+  }
+  const made = await createWorktree(isolation, store.home);
+  mkdirSync(access.cwd, { recursive: true });
+  const linked = made.linked.map((folder) => join(root, folder));
+  const baseline = await takeBaseline(root, store.worktree(id, "baseline"), { copies: "all", excluded: linked });
+  addToIsolatedWork(store, { ...isolation, taskIds: [taskId2], granted: [], linked, baseline }, access.writable);
+  const message = `These ignored files are not in the worktree: ${listSome(made.missing)}.`;
+  return { linked, warnings: made.missing.length > 0 ? [{ code: "ignored_missing", message }] : [] };
+}
+async function removeIsolation(store, isolation) {
+  await removeWorktree(isolation);
+  rmSync(store.worktree(isolation.id), { recursive: true, force: true });
+}
+
+// plugins/codex-capability-bridge/src/delegation/evidence.ts
+function saveEvidence(store, taskId2, evidence) {
+  writeState(store.scratch(taskId2, "evidence.json"), evidence);
+}
+function loadEvidence(store, taskId2) {
+  return readState(store.scratch(taskId2, "evidence.json"));
+}
+function blobsOf(store, taskId2) {
+  return new Blobs(store.folder(taskId2, "blobs"));
+}
+function loadChanges(store, taskId2) {
+  return readState(store.folder(taskId2, "changes.json"));
+}
+function isStandIn({ path, before, after }) {
+  const names2 = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
+  return !(before && after) && (before ?? after)?.hash === hashOf(Buffer.alloc(0)) && isStandInName(path, names2);
+}
+function unseenViolations(access, written, seen) {
+  const temps = [tmpdir(), "/tmp"].map(realPath);
+  const isScratch = (path) => isInsideAny(temps, path) && !isInsideAny(access.readOnly, path);
+  const isUnseen = (path) => !seen.has(path) && !isGranted(access, path) && !isScratch(path);
+  return [...written].filter(isUnseen).map((path) => ({ path: relativePath(access.cwd, path), reverted: false }));
+}
+function behindLinks(path) {
+  return existsSync(dirname(path)) ? realPath(path) : path;
+}
+function revert(store, taskId2, root, change) {
+  const [blobs, step, saveIn] = [blobsOf(store, taskId2), invert(change), store.saved(taskId2, "violations")];
+  if (!blobs.canRestore(change.before) || findClashes(root, [step], blobs).length > 0)
+    return { path: change.path, reverted: false };
+  runSteps(root, [step], blobs, saveIn);
+  return {
+    path: change.path,
+    reverted: true,
+    savedAt: change.after ? store.saved(taskId2, "violations", change.path) : void 0
+  };
+}
+async function measure(store, taskId2, evidence, baseline, testimony) {
+  const { access, unguarded } = evidence;
+  const { ownWrites, wasLetOut } = testimony;
+  const written = new Set([...testimony.written].map(behindLinks));
+  const couldWrite = access.writable.length > 0 || !access.isSandboxed || ownWrites.size + written.size > 0;
+  const measured = await measureChanges(baseline, blobsOf(store, taskId2), couldWrite ? void 0 : -1);
+  const tree = new Tree(baseline.root);
+  const [kept3, concurrentChanges, violations] = [[], [], []];
+  for (const change of measured.changes) {
+    const path = tree.absolute(change.path);
+    if (isStandIn(change) && !written.has(path)) continue;
+    const wasOpen = !access.isSandboxed || mayWrite(access, path) || isInsideAny(unguarded, path);
+    if (wasLetOut || ownWrites.has(path) || isGranted(access, path)) kept3.push(change);
+    else if (written.has(path) || wasOpen) {
+      const violation = written.has(path) ? revert(store, taskId2, baseline.root, change) : { path: change.path, reverted: false };
+      violations.push(violation);
+      if (!violation.reverted) kept3.push(change);
+    } else concurrentChanges.push(change.path);
+  }
+  if (!access.isSandboxed && !wasLetOut) {
+    const seen = new Set(measured.changes.map(({ path }) => tree.absolute(path)));
+    violations.push(...unseenViolations(access, written, seen));
+  }
+  const isAboveAny = (paths) => (folder) => paths.some(({ path }) => path.startsWith(`${folder}/`));
+  removeEmptyFolders(baseline.root, measured.newFolders.filter(isAboveAny(violations)));
+  const wasWritable = (folder) => wasLetOut || !access.isSandboxed || mayWrite(access, tree.absolute(folder));
+  const newUnsearched = measured.newUnsearched.filter(wasWritable);
+  const blindSpots = baseline.unsearched.filter(
+    (folder) => wasWritable(folder) && !baseline.plainFolders.includes(folder)
+  );
+  const newFolders = measured.newFolders.filter(isAboveAny(kept3));
+  writeState(store.folder(taskId2, "changes.json"), {
+    changes: kept3,
+    newFolders,
+    newUnsearched,
+    blindSpots
+  });
+  const unsearched = [...newUnsearched, ...blindSpots.filter((folder) => !tree.isFolder(folder))];
+  const message = `These ignored folders appeared or vanished, and were not searched: ${listSome(unsearched)}.`;
+  return {
+    changedFiles: kept3.map(toChangedFile),
+    concurrentChanges,
+    violations,
+    warnings: unsearched.length > 0 ? [{ code: "not_searched", message }] : []
+  };
+}
+async function closeTurn(store, record, isolation, cwd, found, ownWrites) {
+  const work = readIsolatedWork(store, isolation.id);
+  const changed = found.changedFiles ?? [];
+  if (isolation.id === record.taskId && (!work || !record.result.threadId && changed.length === 0)) {
+    await removeIsolation(store, isolation);
+    record.worktreeId = void 0;
+    record.result.branch = void 0;
+  } else if (work) {
+    if (ownWrites.size > 0)
+      addToIsolatedWork(
+        store,
+        work,
+        [...ownWrites].map((path) => ({ path, isFile: true }))
+      );
+    const paths = changed.map(({ path }) => relativePath(isolation.root, join(cwd, path)));
+    await commitPaths(
+      isolation.root,
+      paths,
+      `${record.title.slice(0, 72)}
+
+Task ${record.taskId}, by ${record.result.agent}.
+`
+    );
+  }
+}
+async function windUp(store, record, evidence, testimony) {
+  const { access, baseline, isolation, placeholders, notMeasured } = evidence;
+  const unmeasured = (reason) => ({
+    warnings: [{ code: "not_measured", message: `Changed files were not measured, and cannot be undone. ${reason}` }]
+  });
+  let found = notMeasured ? unmeasured(notMeasured) : { warnings: [] };
+  try {
+    removePlaceholders(placeholders, access);
+    if (baseline) found = await measure(store, record.taskId, evidence, baseline, testimony);
+  } catch (error) {
+    found = unmeasured(messageOf(error));
+  }
+  try {
+    if (isolation) await closeTurn(store, record, isolation, access.cwd, found, testimony.ownWrites);
+  } catch (error) {
+    found.warnings.push({
+      code: "not_committed",
+      message: `The work is in the worktree, but not on its branch: ${messageOf(error)}`
+    });
+  }
+  return found;
+}
+
+// plugins/codex-capability-bridge/src/base/ids.ts
+function randomHex(digits) {
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
+}
+
+// plugins/codex-capability-bridge/src/tasks/claims.ts
+function readClaims(store) {
+  const folder = join(store.home, "claims");
+  const files = namesIn(folder).filter((name2) => name2.endsWith(".json"));
+  return files.flatMap((name2) => {
+    const claim = readState(join(folder, name2));
+    return claim ? [{ ...claim, file: join(folder, name2) }] : [];
+  });
+}
+function dropClaims(store, isDone) {
+  for (const { file } of readClaims(store).filter(isDone)) rmSync(file, { force: true });
+}
+async function acquire(store, claim, findBlocker, waitMs, signal) {
+  mkdirSync(join(store.home, "claims"), PRIVATE_FOLDER);
+  const file = join(store.home, "claims", `${claim.taskId}.${randomHex(8)}.json`);
+  const held = {
+    release: () => rmSync(file, { force: true }),
+    handTo: (owner) => writeState(file, { ...claim, owner })
+  };
+  const giveUpAt = performance.now() + waitMs;
+  for (; ; ) {
+    signal?.throwIfAborted();
+    held.handTo(thisProcess());
+    const blocker = findBlocker(readClaims(store).filter((other) => other.file !== file && isAlive(other.owner)));
+    if (!blocker) return held;
+    held.release();
+    if (performance.now() >= giveUpAt) return { blocker };
+    await sleep(10 + Math.random() * 60, signal);
+  }
+}
+
+// builtin:node:events
+var once = (...args) => builtin("node:events").once(...args);
+
+// plugins/codex-capability-bridge/src/tasks/worker.ts
+function startDetached(store, file, args) {
+  const env = { ...process.env, [TASK_TAG]: void 0 };
+  const child = spawn(file, args, {
+    cwd: store.home,
+    env,
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+    windowsHide: true
+  });
+  child.on("error", () => {
+  }).unref();
+  child.stdin?.on("error", () => {
+  });
+  return child;
+}
+async function startWorker(store) {
+  const child = startDetached(store, process.execPath, [SERVER_PATH, "internal-worker"]);
+  await once(child, "spawn");
+  return {
+    id: identify(child.pid),
+    send: (job) => new Promise((resolve2) => child.stdin?.end(JSON.stringify(job), resolve2))
+  };
+}
+function startGuardian(store, taskId2) {
+  if (process.platform === "win32") return () => {
+  };
+  const recover2 = [process.execPath, SERVER_PATH, "internal-recover", store.home, taskId2];
+  const child = startDetached(store, "/bin/sh", ["-c", 'read -r _ || exec "$@"', "codex-bridge-guardian", ...recover2]);
+  return () => child.stdin?.end("\n");
+}
+function noteChild(store, taskId2, pid) {
+  try {
+    appendFileSync(store.scratch(taskId2, "children"), `${JSON.stringify(identify(pid))}
+`);
+  } catch {
+  }
+}
+async function stopOrphans(store, taskId2) {
+  const lines = (readText(store.scratch(taskId2, "children")) ?? "").split("\n");
+  const children = lines.flatMap((line) => parseOrUndefined(line) ?? []);
+  for (const signal of ["SIGTERM", "SIGKILL"]) {
+    const live = children.filter(isSameProcess);
+    for (const { pid } of live) killTree(pid, signal);
+    for (let waits = 0; waits < 50 && live.some(isAlive); waits++) await sleep(20);
+  }
+  killTagged(taskId2);
+}
+
+// plugins/codex-capability-bridge/src/rpc/mcp-server.ts
+var REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+var ROOTS_TIMEOUT_MS = 3e3;
+var HEARTBEAT_MS = 2e4;
+var CANCELLED = "cancelled";
+var HOST_GONE = "host gone";
+function localPath(uri) {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return void 0;
+  }
+}
+var McpServer = class {
+  constructor(input, output, service, onEnd) {
+    this.service = service;
+    this.peer = new Peer(
+      input,
+      output,
+      {
+        request: (method, params, id) => this.handle(method, params, id),
+        notification: (method, params) => {
+          if (method === "notifications/cancelled")
+            this.calls.get(params.requestId)?.controller.abort(CANCELLED);
+          if (method === "notifications/roots/list_changed") this.knownRoots = void 0;
+        },
+        malformed: (error, id) => this.peer.sendError(id, error),
+        end: onEnd
+      },
+      LIMITS.hostLineBytes
+    );
+  }
+  service;
+  peer;
+  calls = /* @__PURE__ */ new Map();
+  capabilities = {};
+  knownRoots;
+  /** Aborts the calls in flight and waits for them to wind up. */
+  async close() {
+    this.peer.close(new Error("The host is gone."));
+    const calls = [...this.calls.values()];
+    for (const { controller } of calls) controller.abort(HOST_GONE);
+    await Promise.allSettled(calls.map(({ done }) => done));
+  }
+  handle(method, params, id) {
+    switch (method) {
+      case "initialize":
+        this.capabilities = isObject(params.capabilities) ? params.capabilities : {};
+        return {
+          protocolVersion: REVISIONS.find((revision) => revision === params.protocolVersion) ?? REVISIONS[0],
+          // With the experimental entry, Codex sends its own sandbox along with each call.
+          capabilities: { tools: {}, experimental: { "codex/sandbox-state-meta": {} } },
+          serverInfo: { name: NAME, version: VERSION },
+          instructions: this.service.instructions()
+        };
+      case "ping":
+        return {};
+      case "tools/list":
+        return { tools: this.service.list() };
+      case "tools/call":
+        return this.callTool(params, id);
+      default:
+        return void 0;
+    }
+  }
+  async callTool(params, id) {
+    const controller = new AbortController();
+    const meta = isObject(params._meta) ? params._meta : {};
+    let [step, latest] = [0, "Working"];
+    const progress = (message) => {
+      latest = message;
+      if (meta.progressToken === void 0 || controller.signal.aborted || !this.calls.has(id)) return;
+      this.peer.notify("notifications/progress", { progressToken: meta.progressToken, progress: ++step, message });
+    };
+    const heartbeat = setInterval(() => progress(latest), HEARTBEAT_MS);
+    const done = this.service.call(params.name, params.arguments ?? {}, {
+      signal: controller.signal,
+      meta,
+      progress,
+      roots: () => this.knownRoots ??= this.fetchRoots(),
+      ask: this.canShowForms() ? (question, signal) => this.elicit(question, signal) : void 0
+    });
+    this.calls.set(id, { controller, done });
+    try {
+      const result = await done;
+      return controller.signal.reason === CANCELLED ? NO_REPLY : result;
+    } finally {
+      clearInterval(heartbeat);
+      this.calls.delete(id);
+    }
+  }
+  canShowForms() {
+    const { elicitation } = this.capabilities;
+    return isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
+  }
+  async elicit(message, signal) {
+    const params = { message, requestedSchema: { type: "object", properties: {} } };
+    const reply = await this.peer.request("elicitation/create", params, signal).catch(() => null);
+    return reply?.action === "accept" ? "approved" : reply?.action === "decline" ? "declined" : "unanswered";
+  }
+  async fetchRoots() {
+    if (!this.capabilities.roots) return [];
+    try {
+      const deadline = AbortSignal.timeout(ROOTS_TIMEOUT_MS);
+      const { roots: roots2 } = await this.peer.request("roots/list", {}, deadline);
+      return roots2.flatMap(({ uri }) => localPath(uri) ?? []);
+    } catch {
+      this.knownRoots = void 0;
+      return [];
+    }
+  }
+};
+
+// plugins/codex-capability-bridge/src/delegation/check-verdict.ts
+var REFUSED_WRITE = /read-only file system|operation not permitted/i;
+var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
+var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
+function missingGrants(output, access) {
+  const lines = output.split("\n").filter((line) => REFUSED_WRITE.test(line));
+  return lines.flatMap((line) => {
+    const quoted = [...line.matchAll(/['‘"]([^'‘’"]+)['’"]/g)].at(-1)?.[1];
+    const named = quoted ?? /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
+    const path = named && resolve(access.cwd, named);
+    if (!path || !isInside(access.cwd, path) || mayWrite(access, path)) return [];
+    const folder = /mkdir|create directory/.test(line) ? path : dirname(path);
+    return [folder === access.cwd ? relativePath(access.cwd, path) : `${relativePath(access.cwd, folder)}/`];
+  });
+}
+function isSandboxToBlame({ results, limitation }) {
+  return !!limitation && results.some(({ passed, output }) => !passed && /EPERM|not permitted|test failed/i.test(output));
+}
+function checkFailure(round, access) {
+  const failed = round.results.filter(({ passed }) => !passed);
+  if (failed.length === 0) return void 0;
+  const names2 = listSome(
+    failed.map(({ command, exitCode }) => `${command.join(" ")} (exit code ${exitCode})`),
+    5
+  );
+  const fail = (reason, next) => new BridgeError("check_failed", `Failed: ${names2}.${reason}`, next, { phase: "checks" });
+  const wanted = [...new Set(failed.flatMap(({ output }) => missingGrants(output, access)))];
+  if (wanted.length > 0) {
+    return fail(
+      " It tried to write outside the grant.",
+      `Add ${listSome(wanted.map((path) => `"${path}"`))} to writablePaths, and continue the thread.`
+    );
+  }
+  if (isSandboxToBlame(round)) {
+    return fail(
+      ` This may be the sandbox and not the code: checks got no loopback and no pipes to child processes here, because ${round.limitation}.`,
+      "Run the check yourself to judge the code, or remove that cause."
+    );
+  }
+  return fail(
+    "",
+    'Read the output in "checks", then continue the thread with the same checks, or undo the task with settle_bridge_task.'
+  );
+}
+function touchedCheckInputs(changed, commands) {
+  const named = new Set(commands.flat().map((argument) => posix.normalize(argument.replaceAll("\\", "/"))));
+  const paths = changed.map(({ path }) => path);
+  const definitions = paths.filter((path) => CHECK_DEFINITION.test(path) || named.has(path) && !TEST_FILE.test(path));
+  return { tests: paths.filter((path) => TEST_FILE.test(path)), definitions };
+}
+function checkInputWarnings(changed, commands) {
+  const touched = commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
+  const message = `The task changed tests or files that define a check: ${listSome(touched)}. Read those changes before you trust a pass.`;
+  return touched.length > 0 ? [{ code: "check_inputs_changed", message }] : [];
+}
+
+// plugins/codex-capability-bridge/src/delegation/outcome.ts
+function grantOf({ cwd, writable, network }) {
+  return { writablePaths: writable.map(({ path }) => relativePath(cwd, path)), network };
+}
+function plannedFields({ agent, cwd, turn, warnings }) {
+  return { threadId: turn.threadId, agent, model: turn.model, cwd, grant: grantOf(turn.access), warnings };
+}
+function scopeViolation(violations) {
+  const left = violations.filter(({ reverted }) => !reverted).map(({ path }) => path);
+  return new BridgeError(
+    "scope_violation",
+    `Files outside the grant were changed: ${listSome(violations.map(({ path }) => path))}.`,
+    left.length > 0 ? `Look at ${listSome(left)}: the bridge could not tell who wrote them, and left them. settle_bridge_task can undo the task.` : 'They were restored, and the displaced bytes are at "savedAt". If the task needs them, add them to writablePaths.',
+    { phase: "measure" }
+  );
+}
+function advice(plan2, { changedFiles, declined = [], grant }, hasCompleted) {
+  const warnings = checkInputWarnings(
+    changedFiles ?? [],
+    plan2.checks.map(({ command }) => command)
+  );
+  if (hasCompleted && changedFiles?.length === 0 && grant?.writablePaths.length && !plan2.turn.needsImageTool) {
+    warnings.push({
+      code: "no_changes",
+      message: "This was a write task, and it changed no file, whatever the answer says."
+    });
+  }
+  if (declined.length > 0) {
+    const howToAllow = 'To allow it, widen writablePaths or ask for network. Leaving the sandbox can be approved only in an interactive foreground Codex task with writablePaths ["."].';
+    warnings.push({
+      code: "declined",
+      message: `What "declined" lists was refused, so the work may be incomplete. ${howToAllow}`
+    });
+  }
+  return warnings;
+}
+function howToGoOn({ threadId, agent, changedFiles }) {
+  const goOn = threadId ? `go on with continue_${agent}_task` : "run the task again";
+  return changedFiles?.length ? `Look at changedFiles, then ${goOn}, or take them back with settle_bridge_task.` : `If it is still wanted, ${goOn}.`;
+}
+function cancellation(soFar) {
+  return { status: "cancelled", next: howToGoOn(soFar) };
+}
+function interruption(soFar, phase, message) {
+  return { status: "interrupted", failure: { kind: "crashed", message, phase }, next: howToGoOn(soFar) };
+}
+function endingOf(soFar, phase, fault) {
+  if (!fault) return { status: "completed" };
+  if (fault === CANCELLED) return cancellation(soFar);
+  if (fault === HOST_GONE) return interruption(soFar, phase, "The bridge was shut down before the task had finished.");
+  const { failure, next } = toBridgeError(fault);
+  return { status: "failed", failure: { ...failure, phase: failure.phase ?? phase }, next };
+}
+function conclude(plan2, record, fields, fault) {
+  const soFar = { ...record.result, ...fields };
+  const violated = fields.violations?.length ? scopeViolation(fields.violations) : void 0;
+  const warnings = [...fields.warnings ?? [], ...advice(plan2, soFar, !fault)];
+  if (violated && fault instanceof BridgeError) warnings.push({ code: fault.kind, message: fault.message });
+  const ending = endingOf(soFar, record.phase, violated ?? fault);
+  const settle2 = record.worktreeId && `The work is isolated in ${plan2.turn.access.cwd}. See it with get_bridge_task (detail "diff"), then apply or discard it with settle_bridge_task.`;
+  return {
+    ...fields,
+    ...ending,
+    next: [ending.next, settle2].filter(Boolean).join(" "),
+    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    lastActivity: void 0,
+    durationMs: Date.now() - Date.parse(record.createdAt)
+  };
+}
+
+// plugins/codex-capability-bridge/src/delegation/recover.ts
+var RECOVERY_WAIT_MS = 6e4;
+function isAbandoned(store, record) {
+  return record.result.status === "running" && (!isAlive(record.owner) || !existsSync(store.scratch(record.taskId)));
+}
+function endingOf2(store, { taskId: taskId2, inWorker, result, phase }) {
+  if (store.isCancelRequested(taskId2)) return cancellation(result);
+  const what = existsSync(store.scratch(taskId2)) ? "ended before the task did" : `could not record its result. The disk of ${store.home} may have been full`;
+  return interruption(result, phase, `The ${inWorker ? "worker" : "bridge"} that ran this task ${what}.`);
+}
+async function recover(store, taskId2, isPrompt = false) {
+  const sameRecovery = (live) => live.find((other) => other.purpose === "recover" && other.taskId === taskId2);
+  const claim = await acquire(store, { purpose: "recover", taskId: taskId2 }, sameRecovery, RECOVERY_WAIT_MS);
+  if ("blocker" in claim)
+    throw new BridgeError(
+      "project_busy",
+      `Another process is still winding up task ${taskId2}.`,
+      "Ask again in a minute."
+    );
+  try {
+    const record = store.read(taskId2);
+    if (!isAbandoned(store, record)) return record;
+    await stopOrphans(store, taskId2);
+    const evidence = loadEvidence(store, taskId2);
+    const found = evidence && await windUp(store, record, evidence, {
+      written: /* @__PURE__ */ new Set(),
+      ownWrites: /* @__PURE__ */ new Set(),
+      wasLetOut: !!record.result.approved?.length
+    });
+    const warnings = [...record.result.warnings ?? [], ...found?.warnings ?? []];
+    if (!isPrompt && found?.changedFiles?.length) {
+      warnings.push({
+        code: "measured_late",
+        message: "Changes were measured after the task had died, and may include later edits by others."
+      });
+    }
+    record.result = { ...record.result, ...found, warnings, lastActivity: void 0 };
+    Object.assign(record.result, endingOf2(store, record));
+    store.write(record);
+    store.clearScratch(taskId2);
+    return record;
+  } finally {
+    claim.release();
+    dropClaims(store, (other) => other.taskId === taskId2 && !isAlive(other.owner));
+  }
+}
+async function lookAt(store, taskId2) {
+  const record = store.read(taskId2);
+  if (!isAbandoned(store, record)) return record;
+  return recover(store, taskId2).catch((error) => {
+    if (error instanceof BridgeError) throw error;
+    const { message, next } = toBridgeError(error);
+    const notYet = { code: "not_recorded", message: `The task could not be wound up yet. ${message}. ${next}` };
+    const warnings = [...record.result.warnings ?? [], notYet];
+    return { ...record, result: { ...record.result, ...endingOf2(store, record), warnings, lastActivity: void 0 } };
+  });
+}
+
+// plugins/codex-capability-bridge/src/delegation/lock.ts
+var LOCK_WAIT_MS = 5e3;
+function sharesName(wanted, other) {
+  return !!wanted.names?.some((name2) => other.names?.includes(name2));
+}
+function clashes(wanted, other) {
+  if (sharesName(wanted, other)) return true;
+  if (wanted.parentIds?.includes(other.taskId)) return false;
+  return !!wanted.paths?.some((path) => other.paths?.some((held) => overlaps(path, held)));
+}
+async function lock(store, wanted, signal, waitMs = LOCK_WAIT_MS) {
+  const findDead = () => readClaims(store).filter((other) => !isAlive(other.owner) && clashes(wanted, other));
+  const claim = await acquire(store, wanted, (live) => live.find((other) => clashes(wanted, other)), waitMs, signal);
+  if ("blocker" in claim) {
+    const { taskId: taskId2, purpose } = claim.blocker;
+    const what = sharesName(wanted, claim.blocker) ? "this thread or worktree" : "the same files";
+    throw new BridgeError(
+      "project_busy",
+      `Task ${taskId2} is ${purpose === "settle" ? "being settled in" : "working in"} ${what}.`,
+      `Wait for it with get_bridge_task, or stop it with cancel_bridge_task. Isolated tasks, and grants that do not overlap, run side by side.`
+    );
+  }
+  for (const { taskId: taskId2 } of findDead()) {
+    await recover(store, taskId2).catch(
+      () => dropClaims(store, (other) => other.taskId === taskId2 && !isAlive(other.owner))
+    );
+  }
+  return claim;
+}
+
+// plugins/codex-capability-bridge/src/workspace/merge.ts
+async function mergeBytes(root, blobs, states) {
+  if (!states.every((state) => state?.kind === "file" && blobs.canRestore(state))) return void 0;
+  const { code, stdout } = await runGit(root, [
+    "merge-file",
+    "-p",
+    ...states.map((state) => blobs.path(state?.hash ?? ""))
+  ]);
+  return code === 0 ? blobs.put(stdout) : void 0;
+}
+async function mergeChanges(root, changes, blobs) {
+  const tree = new Tree(root);
+  const merged = { steps: [], clashes: [] };
+  for (const { path, before, after } of changes) {
+    const now = blobs.capture(tree, path);
+    const mode = (now && before?.mode === after?.mode ? now : after)?.mode ?? 0;
+    let target;
+    if (sameBytes(now, before) || sameBytes(now, after)) target = after && { ...after, mode };
+    else {
+      const hash = await mergeBytes(root, blobs, [now, before, after]);
+      target = hash === void 0 ? void 0 : { kind: "file", mode, hash };
+    }
+    if (target === void 0) merged.clashes.push(path);
+    else if (!sameState(now, target)) merged.steps.push({ path, before: now, after: target });
+  }
+  return merged;
+}
+
+// plugins/codex-capability-bridge/src/delegation/settlement.ts
+function conflict(action, paths) {
+  const next = action === "apply" ? "Nothing was changed. Set those edits aside and apply again, or merge the branch by hand and then discard the task." : "Nothing was changed. Set those edits aside, or undo the later task first, and then undo again.";
+  return new BridgeError(
+    "conflict",
+    `These files have been edited since, and clash with the ${action}: ${listSome(paths, 50)}.`,
+    next
+  );
+}
+function openWork(store, record) {
+  const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : void 0;
+  if (work) return work;
+  const { settled } = record.result;
+  if (settled)
+    throw invalid2(
+      `Task ${record.taskId} has been ${settled}.`,
+      settled === "applied" ? 'Use "undo" to take it back.' : "There is nothing left to settle."
+    );
+  throw invalid2(
+    `Task ${record.taskId} has no worktree: it worked in place, or never began.`,
+    'Its changes are in the folder already. Use "undo" to take them back.'
+  );
+}
+async function measureWork(store, { id, root, baseline, granted }) {
+  if (!baseline) throw invalid2("The worktree was never finished.", "Discard the task.");
+  const watched = granted.map(({ path }) => relativePath(root, path)).filter((path) => path !== ".");
+  return measureChanges({ ...baseline, watched }, blobsOf(store, id), Number.POSITIVE_INFINITY);
+}
+function outOfWorktree({ root, source }, blobs, { path, before, after }) {
+  const convert = (state) => state?.kind === "link" && state.hash ? { ...state, hash: blobs.put(Buffer.from(rebaseLink(blobs.read(state.hash).toString(), root, source))) } : state;
+  return { path, before: convert(before), after: convert(after) };
+}
+function saveDropped(store, id, changes, folders) {
+  const folder = store.saved(id, "dropped");
+  for (const { path, after } of changes) if (after?.hash) saveCopy(folder, path, after, blobsOf(store, id));
+  const names2 = [...changes.map(({ path }) => path), ...folders];
+  return names2.length > 0 ? [{ code: "not_applied", message: `Not applied: ${listSome(names2)}. Copies are in ${folder}.` }] : [];
+}
+function saveStrayFolders(store, { isolation, strayFolders }) {
+  if (!isolation) return;
+  for (const folder of strayFolders.filter((path) => new Tree(isolation.root).isFolder(path))) {
+    const copy2 = store.saved(isolation.id, "dropped", folder);
+    mkdirSync(dirname(copy2), PRIVATE_FOLDER);
+    renameSync(join(isolation.root, folder), copy2);
+  }
+}
+function ofWorktree(action, { id, source, root, branch, taskIds }) {
+  return {
+    action,
+    root: source,
+    steps: [],
+    newFolders: [],
+    oldFolders: [],
+    taskIds,
+    isolation: { id, source, root, branch },
+    strayFolders: [],
+    warnings: []
+  };
+}
+async function prepareApply(store, record) {
+  const work = openWork(store, record);
+  const { changes, newUnsearched } = await measureWork(store, work);
+  const grant = { cwd: work.root, writable: work.granted, readOnly: withTargets(protectedPathsOf(work.root)) };
+  const isWanted = ({ path }) => isGranted(grant, join(work.root, path));
+  const blobs = blobsOf(store, work.id);
+  const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
+  const { steps, clashes: clashes2 } = await mergeChanges(work.source, wanted, blobs);
+  if (clashes2.length > 0) throw conflict("apply", clashes2);
+  const [source, worktree] = [new Tree(work.source), new Tree(work.root)];
+  const above = [...new Set(steps.flatMap(({ path }) => foldersAbove(path)))];
+  return {
+    ...ofWorktree("apply", work),
+    steps,
+    newFolders: above.filter((folder) => !source.isFolder(folder)),
+    oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
+    strayFolders: newUnsearched,
+    warnings: saveDropped(
+      store,
+      work.id,
+      changes.filter((change) => !isWanted(change)),
+      newUnsearched
+    )
+  };
+}
+async function prepareDiscard(store, record) {
+  const work = openWork(store, record);
+  let measured;
+  try {
+    measured = await measureWork(store, work);
+  } catch (error) {
+    if (!(error instanceof BridgeError)) throw error;
+    for (const taskId2 of work.taskIds) {
+      for (const { path, after } of loadChanges(store, taskId2)?.changes ?? []) {
+        if (after && blobsOf(store, taskId2).canRestore(after))
+          saveCopy(store.saved(work.id, "dropped"), path, after, blobsOf(store, taskId2));
+      }
+    }
+    const message = `The worktree could not be read: ${messageOf(error)} What its turns wrote is in ${store.saved(work.id, "dropped")}.`;
+    return { ...ofWorktree("discard", work), warnings: [{ code: "not_applied", message }] };
+  }
+  const { changes, newUnsearched } = measured;
+  return {
+    ...ofWorktree("discard", work),
+    strayFolders: newUnsearched,
+    warnings: saveDropped(store, work.id, changes, newUnsearched)
+  };
+}
+function prepareUndo(store, record) {
+  const { taskId: taskId2, worktreeId, result, cwd } = record;
+  if (worktreeId && result.settled !== "applied") {
+    throw invalid2(
+      `Task ${taskId2} is isolated and has not been applied, so there is nothing to undo.`,
+      result.settled ? "Nothing is left to do." : 'Use "discard" to drop its work.'
+    );
+  }
+  const applied = worktreeId ? readState(store.folder(worktreeId, "applied.json")) : void 0;
+  const made = worktreeId ? applied && { changes: applied.steps, newFolders: applied.newFolders, newUnsearched: [], blindSpots: [] } : loadChanges(store, taskId2);
+  if (!made)
+    throw invalid2(
+      `The changes of task ${taskId2} were not measured, so they cannot be undone.`,
+      "Restore the files with git or from a backup."
+    );
+  const blobs = blobsOf(store, worktreeId ?? taskId2);
+  const isCovered = ({ before, after, wasMovedIn }) => !wasMovedIn && blobs.canRestore(before) && (!after || after.hash !== void 0);
+  const uncovered = [
+    ...made.changes.filter((change) => !isCovered(change)).map(({ path }) => path),
+    ...made.newUnsearched.map((folder) => `${folder}/`)
+  ];
+  const warnings = [];
+  if (uncovered.length > 0) {
+    const message = `Not undone, as they were too large to copy, or lie in an ignored folder or came from one: ${listSome(uncovered)}.`;
+    warnings.push({ code: "not_undone", message });
+  }
+  if (made.blindSpots.length > 0) {
+    const message = `Anything that the task changed in these ignored folders stays: ${listSome(made.blindSpots)}.`;
+    warnings.push({ code: "not_searched", message });
+  }
+  return {
+    action: "undo",
+    root: applied?.root ?? cwd,
+    steps: made.changes.filter(isCovered).map(invert),
+    newFolders: [],
+    oldFolders: made.newFolders,
+    taskIds: applied?.taskIds ?? [taskId2],
+    strayFolders: [],
+    warnings
+  };
+}
+async function giveUpApply(store, record, apply) {
+  const discard = await prepareDiscard(store, record);
+  const made = stepsMade(apply.root, apply.steps, blobsOf(store, record.worktreeId ?? record.taskId));
+  return { ...discard, steps: made.map(invert), oldFolders: apply.newFolders };
+}
+async function prepareSettlement(store, record, action) {
+  return { apply: prepareApply, discard: prepareDiscard, undo: prepareUndo }[action](store, record);
+}
+
+// plugins/codex-capability-bridge/src/workspace/diff.ts
+var MAX_DIFF_BYTES = 64 * MIB;
+async function diffOf(changes, blobs, scratch) {
+  const folder = mkdtempSync(join(scratch, "diff-"));
+  try {
+    const notes = [];
+    for (const side of ["a", "b"]) mkdirSync(join(folder, side));
+    for (const { path, before, after } of changes) {
+      if (!blobs.canRestore(before) || !blobs.canRestore(after))
+        notes.push(`# Not shown, as no copy was kept: ${path}
+`);
+      else {
+        for (const [side, state] of [
+          ["a", before],
+          ["b", after]
+        ]) {
+          if (state)
+            chmodSync(
+              saveCopy(join(folder, side), path, state, blobs),
+              state.mode & 64 && state.kind === "file" ? 448 : 384
+            );
+        }
+      }
+    }
+    const args = [
+      "-c",
+      "core.autocrlf=false",
+      "diff",
+      "--no-index",
+      "--no-renames",
+      ...PLAIN_DIFF,
+      "--no-prefix",
+      "a",
+      "b"
+    ];
+    const env = { GIT_CEILING_DIRECTORIES: scratch };
+    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
+    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
+    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+// plugins/codex-capability-bridge/src/delegation/task-control.ts
+var POLL_MS = 40;
+var CANCEL_WAIT_MS = 15e3;
+function resultOf(store, record) {
+  const result = store.resultOf(record);
+  if (result.status !== "running") return result;
+  const next = "It is still running. Call get_bridge_task with this taskId and waitSeconds, or stop it with cancel_bridge_task.";
+  return { ...result, durationMs: Date.now() - Date.parse(record.createdAt), next };
+}
+async function openTask({ store, roots: roots2 }, taskId2) {
+  await roots2.rootOf(store.read(taskId2).cwd, "The task's folder");
+  return lookAt(store, taskId2);
+}
+async function waitFor(store, taskId2, waitMs, host) {
+  const giveUpAt = performance.now() + waitMs;
+  for (let [polls, told] = [1, ""]; ; polls++) {
+    const record = await lookAt(store, taskId2);
+    const left = giveUpAt - performance.now();
+    if (record.result.status !== "running" || left <= 0 || host?.signal.aborted) return record;
+    const { at = "", what } = record.result.lastActivity ?? {};
+    if (what && at !== told) host?.progress(what);
+    told = at;
+    await sleep(Math.min(left, POLL_MS + polls, 250), host?.signal);
+  }
+}
+async function cancelAndWait(store, taskId2) {
+  store.requestCancel(taskId2);
+  const record = await waitFor(store, taskId2, CANCEL_WAIT_MS);
+  if (record.result.status !== "running" || !record.inWorker || !isSameProcess(record.owner)) return record;
+  killTree(record.owner.pid, "SIGKILL");
+  return waitFor(store, taskId2, CANCEL_WAIT_MS);
+}
+async function cancelTask(caller, taskId2) {
+  const record = await openTask(caller, taskId2);
+  if (record.result.status === "running") return resultOf(caller.store, await cancelAndWait(caller.store, taskId2));
+  const result = resultOf(caller.store, record);
+  const late = { code: "already_ended", message: "The task had ended already, so nothing was cancelled." };
+  return { ...result, warnings: [...result.warnings ?? [], late] };
+}
+async function getTask(caller, taskId2, waitSeconds = 0) {
+  await openTask(caller, taskId2);
+  return waitFor(
+    caller.store,
+    taskId2,
+    Math.min(waitSeconds, caller.settings.waitSeconds || waitSeconds) * 1e3,
+    caller.host
+  );
+}
+async function listTasks({ store, roots: roots2 }) {
+  const [tasks, damaged] = [[], []];
+  const isOurs = /* @__PURE__ */ new Map();
+  for (const taskId2 of store.ids()) {
+    const stored = store.tryRead(taskId2);
+    if (!stored && existsSync(store.folder(taskId2, "record.json"))) damaged.push(taskId2);
+    if (!stored) continue;
+    const { cwd, title, createdAt } = stored;
+    if (!isOurs.has(cwd)) isOurs.set(cwd, await roots2.isInProject(cwd));
+    if (!isOurs.get(cwd)) continue;
+    const { result } = isAbandoned(store, stored) ? await lookAt(store, taskId2).catch(() => stored) : stored;
+    const { status, agent, threadId, branch, settled, lastActivity } = result;
+    tasks.push({ taskId: taskId2, status, agent, title, createdAt, cwd, threadId, branch, settled, lastActivity });
+  }
+  tasks.sort((one, other) => one.createdAt < other.createdAt ? 1 : -1);
+  return {
+    tasks,
+    warnings: damaged.length > 0 ? [{ code: "damaged_record", message: `These records cannot be read: ${listSome(damaged)}.` }] : []
+  };
+}
+async function wholeDiff({ store, settings }, { taskId: taskId2, result }) {
+  const cache = store.folder(taskId2, "diff.txt");
+  const cached = readText(cache);
+  if (cached !== void 0) return cached;
+  const measured = loadChanges(store, taskId2);
+  if (!measured) {
+    const next = result.status === "running" ? "Wait for it to end, with waitSeconds." : 'Look at the folder with "git diff".';
+    throw new BridgeError(
+      "not_found",
+      `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
+      next
+    );
+  }
+  const diff = redact(
+    await diffOf(measured.changes, blobsOf(store, taskId2), store.folder(taskId2)),
+    settings.redactEmails
+  );
+  writeAtomic(cache, diff);
+  return diff;
+}
+async function pageOf(caller, record, detail, offset) {
+  const whole = detail === "diff" ? await wholeDiff(caller, record) : caller.store.resultOf(record).answer ?? "";
+  const start = sliceWhole(whole, 0, offset).length;
+  let page = sliceWhole(whole, start, start + LIMITS.answerChars);
+  while (JSON.stringify(page).length > LIMITS.resultChars - 1e3) page = sliceWhole(page, 0, page.length >> 1);
+  const end = start + page.length;
+  const { taskId: taskId2, status } = record.result;
+  return {
+    status,
+    taskId: taskId2,
+    [detail]: page,
+    offset: start,
+    nextOffset: end < whole.length ? end : void 0,
+    totalCharacters: whole.length
+  };
+}
+
+// plugins/codex-capability-bridge/src/delegation/settle.ts
+var SETTLED = { apply: "applied", discard: "discarded", undo: "undone" };
+var MAX_LOCKED_PATHS = 200;
+function carryOut(store, holderId, settlement, isResumed) {
+  const { action, root, steps } = settlement;
+  const [journal, blobs] = [journalOf(store, holderId), blobsOf(store, holderId)];
+  const clashes2 = findClashes(root, steps, blobs);
+  if (clashes2.length > 0 && isResumed) {
+    throw new BridgeError(
+      "conflict",
+      `The ${action} was cut short and is half made. These files have been edited since: ${listSome(clashes2, 50)}.`,
+      `Set those edits aside and ${action} again.${action === "apply" ? ' Or "discard" takes the made half back.' : ""}`
+    );
+  }
+  if (clashes2.length > 0) throw conflict(action, clashes2);
+  writeState(journal, settlement);
+  try {
+    runSteps(root, steps, blobs, store.saved(holderId, action));
+  } catch (error) {
+    removeEmptyFolders(root, settlement.newFolders);
+    if (!isResumed) rmSync(journal);
+    throw error;
+  }
+  removeEmptyFolders(root, settlement.oldFolders);
+  writeState(journal, { ...settlement, isCarriedOut: true });
+}
+async function clearUp(store, holderId, settlement) {
+  const { action, isolation, taskIds } = settlement;
+  if (action === "apply") writeState(store.folder(holderId, "applied.json"), settlement);
+  saveStrayFolders(store, settlement);
+  if (isolation) await removeIsolation(store, isolation);
+  for (const record of taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? [])) {
+    const next = record.result.status === "completed" ? void 0 : record.result.next?.replace(/ ?The work is isolated in .*/s, "");
+    store.write({ ...record, result: { ...record.result, settled: SETTLED[action], branch: void 0, next } });
+  }
+  rmSync(journalOf(store, holderId));
+}
+function report(store, record, action, settlement) {
+  const { taskId: taskId2, cwd, worktreeId, result } = record;
+  const saved = store.saved(worktreeId ?? taskId2);
+  const changedFiles = settlement?.steps.map(
+    (step) => toChangedFile({ ...step, path: relativePath(cwd, join(settlement.root, step.path)) })
+  );
+  const next = [
+    action === "apply" && 'The work is in the folder, uncommitted. "undo" takes it back.',
+    existsSync(saved) && `What was replaced or removed is saved in ${saved}.`
+  ];
+  return {
+    status: "completed",
+    taskId: taskId2,
+    threadId: result.threadId,
+    agent: result.agent,
+    cwd,
+    settled: SETTLED[action],
+    changedFiles: changedFiles ?? [],
+    warnings: settlement?.warnings ?? [{ code: "already_settled", message: `It had been ${SETTLED[action]} already.` }],
+    next: next.filter(Boolean).join(" ")
+  };
+}
+async function settle(caller, taskId2, action) {
+  const { store, host, roots: roots2 } = caller;
+  const { cwd, worktreeId: holderId = taskId2, result } = await openTask(caller, taskId2);
+  if (result.status === "running") {
+    throw new BridgeError(
+      "project_busy",
+      `Task ${taskId2} is still running.`,
+      "Wait for it with get_bridge_task, or stop it with cancel_bridge_task."
+    );
+  }
+  const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
+  const wanted = {
+    purpose: "settle",
+    taskId: taskId2,
+    parentIds: authority.inherited.parents.map((parent) => parent.taskId)
+  };
+  const claims = [await lock(store, { ...wanted, names: [holderId] }, host.signal)];
+  try {
+    const record = store.read(taskId2);
+    const stored = readState(journalOf(store, holderId));
+    const givenUp = stored?.action === "apply" && !stored.isCarriedOut && action === "discard" ? stored : void 0;
+    const unfinished = givenUp ? void 0 : stored;
+    if (unfinished && unfinished.action !== action) {
+      throw new BridgeError(
+        "conflict",
+        `The ${unfinished.action} of this task was cut short.`,
+        `Call settle_bridge_task with "${unfinished.action}" to finish it.`
+      );
+    }
+    if (!unfinished && record.result.settled === SETTLED[action]) return report(store, record, action);
+    const settlement = unfinished ?? await (givenUp ? giveUpApply(store, record, givenUp) : prepareSettlement(store, record, action));
+    if (!settlement.isCarriedOut) {
+      const paths = settlement.steps.map(({ path }) => join(settlement.root, path));
+      const violations = new Set(action === "undo" ? result.violations?.map(({ path }) => join(cwd, path)) : []);
+      authority.checkOwnWrites(paths.filter((path) => !violations.has(path)));
+      if (paths.length > 0) await authority.confirm(`the ${action} of task ${taskId2} to change ${paths.length} files`);
+      claims.push(
+        await lock(store, { ...wanted, paths: paths.length > MAX_LOCKED_PATHS ? [cwd] : paths }, host.signal)
+      );
+      carryOut(store, holderId, settlement, !!stored);
+    }
+    await clearUp(store, holderId, settlement);
+    return report(store, record, action, settlement);
+  } finally {
+    for (const claim of claims) claim.release();
+  }
+}
 
 // builtin:node:fs/promises
 var rm = (...args) => builtin("node:fs/promises").rm(...args);
@@ -5650,6 +5844,11 @@ async function openSandboxRunner(settings, id, access, options) {
     if (fault) throw sandboxUnavailable(fault);
     const limitation = access.network ? void 0 : await loopbackObstacle(codex, cwd, withLoopback.name);
     const permissionProfile = access.network || limitation ? plain.name : withLoopback.name;
+    const grantFault = (access.network || limitation) && await sandboxFault(codex, cwd, permissionProfile);
+    if (grantFault) {
+      const message = `The checks did not run, as Codex's sandbox does not start under this grant: ${grantFault}`;
+      throw new BridgeError("check_failed", message, "Run the checks yourself, or grant other paths.");
+    }
     let count = 0;
     return {
       limitation,
@@ -7158,10 +7357,9 @@ function authorise(request, earlier, authority, caller) {
     const why = request.fullAccess ? "full access was asked for" : '"unsandboxed" is set, so the grant is only checked afterwards';
     warnings.push({ code: "unsandboxed", message: `Codex runs with no sandbox: ${why}.` });
   }
-  const projects = [projectRoot, ...ancestors(projectRoot).filter((folder) => existsSync(join(folder, ".git")))];
-  const readOnly = [.../* @__PURE__ */ new Set([...ceiling.readOnly, ...projects, ...protectedPathsBelow(writable)])].filter(
-    (path) => !writablePathsOf({ writable }).includes(path)
-  );
+  const closed = [...ceiling.readOnly, ...foldersOfProject(projectRoot), ...protectedPathsBelow(writable)];
+  const readOnly = [...new Set(closed)].filter((path) => !writablePathsOf({ writable }).includes(path));
+  if (request.agent === "codex" && isSandboxed) warnings.push(...vetGrant(writable, caller.settings.codexHome));
   return { access: { cwd, writable, readOnly, network: network || !!request.fullAccess, isSandboxed }, warnings };
 }
 function checkPromptSize({ notes, task }) {
@@ -7186,7 +7384,7 @@ async function plan(request, caller) {
   const isImageTask = skill?.name === IMAGE_SKILL || !!imageTypeByName(request.outputPath ?? "");
   const output = resolveOutput(authority, request.outputPath, isImageTask, granted.access.writable);
   const material = request.review && await gatherReview(request.review, request.task, cwd, roots2);
-  const taskId2 = randomHex(12);
+  const taskId2 = request.taskId ?? randomHex(12);
   const isolated = await planIsolation(request, earlier, taskId2, authority, store);
   const { isolation } = isolated;
   const move = (path) => intoWorktree(isolation, path);

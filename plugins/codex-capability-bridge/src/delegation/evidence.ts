@@ -1,10 +1,13 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { AGENTS } from '../agents/registry.ts';
 import { messageOf, type Warning } from '../base/errors.ts';
-import { isInsideAny, relativePath } from '../base/paths.ts';
+import { isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
 import type { TaskResult, Violation } from '../tasks/result.ts';
 import { readState, type Store, type TaskRecord, writeState } from '../tasks/store.ts';
-import { type Access, mayWrite } from '../workspace/access.ts';
+import { type Access, isGranted, mayWrite } from '../workspace/access.ts';
 import type { Baseline } from '../workspace/baseline.ts';
 import { Blobs, hashOf } from '../workspace/blobs.ts';
 import { type Change, type ChangeSet, measureChanges, toChangedFile } from '../workspace/changes.ts';
@@ -50,14 +53,31 @@ export function blobsOf(store: Store, taskId: string): Blobs {
   return new Blobs(store.folder(taskId, 'blobs'));
 }
 
-export function loadChanges(store: Store, taskId: string): ChangeSet | undefined {
+export interface TaskChanges extends ChangeSet {
+  /** Ignored folders that the task could write, and that nobody compared. */
+  blindSpots: string[];
+}
+
+export function loadChanges(store: Store, taskId: string): TaskChanges | undefined {
   return readState(store.folder(taskId, 'changes.json'));
 }
 
-export function isStandIn({ path, before, after }: Change): boolean {
-  return (
-    isStandInName(path) && (before === null || after === null) && (before ?? after)?.hash === hashOf(Buffer.alloc(0))
-  );
+/** An empty file that a sandbox made or cleared, perhaps that of another task in the same folder. */
+function isStandIn({ path, before, after }: Change): boolean {
+  const names = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
+  return !(before && after) && (before ?? after)?.hash === hashOf(Buffer.alloc(0)) && isStandInName(path, names);
+}
+
+/** What an agent with no sandbox says that it wrote where no baseline looks: outside the folder, or in an ignored one. */
+function unseenViolations(access: Access, written: ReadonlySet<string>, seen: ReadonlySet<string>): Violation[] {
+  const temps = [tmpdir(), '/tmp'].map(realPath);
+  const isScratch = (path: string): boolean => isInsideAny(temps, path) && !isInsideAny(access.readOnly, path);
+  const isUnseen = (path: string): boolean => !seen.has(path) && !isGranted(access, path) && !isScratch(path);
+  return [...written].filter(isUnseen).map((path) => ({ path: relativePath(access.cwd, path), reverted: false }));
+}
+
+function behindLinks(path: string): string {
+  return existsSync(dirname(path)) ? realPath(path) : path;
 }
 
 function revert(store: Store, taskId: string, root: string, change: Change): Violation {
@@ -81,15 +101,18 @@ async function measure(
   testimony: Testimony,
 ): Promise<Measured> {
   const { access, unguarded } = evidence;
-  const { written, ownWrites, wasLetOut } = testimony;
+  const { ownWrites, wasLetOut } = testimony;
+  const written = new Set([...testimony.written].map(behindLinks));
   const couldWrite = access.writable.length > 0 || !access.isSandboxed || ownWrites.size + written.size > 0;
   const measured = await measureChanges(baseline, blobsOf(store, taskId), couldWrite ? undefined : -1);
   const tree = new Tree(baseline.root);
   const [kept, concurrentChanges, violations]: [Change[], string[], Violation[]] = [[], [], []];
-  for (const change of measured.changes.filter((each) => !isStandIn(each))) {
+  for (const change of measured.changes) {
     const path = tree.absolute(change.path);
-    if (wasLetOut || ownWrites.has(path) || mayWrite(access, path)) kept.push(change);
-    else if (written.has(path) || !access.isSandboxed || isInsideAny(unguarded, path)) {
+    if (isStandIn(change) && !written.has(path)) continue;
+    const wasOpen = !access.isSandboxed || mayWrite(access, path) || isInsideAny(unguarded, path);
+    if (wasLetOut || ownWrites.has(path) || isGranted(access, path)) kept.push(change);
+    else if (written.has(path) || wasOpen) {
       const violation = written.has(path)
         ? revert(store, taskId, baseline.root, change)
         : { path: change.path, reverted: false };
@@ -97,18 +120,33 @@ async function measure(
       if (!violation.reverted) kept.push(change);
     } else concurrentChanges.push(change.path);
   }
+  if (!access.isSandboxed && !wasLetOut) {
+    const seen = new Set(measured.changes.map(({ path }) => tree.absolute(path)));
+    violations.push(...unseenViolations(access, written, seen));
+  }
   const isAboveAny = (paths: { path: string }[]) => (folder: string) =>
     paths.some(({ path }) => path.startsWith(`${folder}/`));
   removeEmptyFolders(baseline.root, measured.newFolders.filter(isAboveAny(violations)));
-  const newUnsearched = measured.newUnsearched.filter((folder) => wasLetOut || mayWrite(access, tree.absolute(folder)));
+  const wasWritable = (folder: string): boolean =>
+    wasLetOut || !access.isSandboxed || mayWrite(access, tree.absolute(folder));
+  const newUnsearched = measured.newUnsearched.filter(wasWritable);
+  const blindSpots = baseline.unsearched.filter(
+    (folder) => wasWritable(folder) && !baseline.plainFolders.includes(folder),
+  );
   const newFolders = measured.newFolders.filter(isAboveAny(kept));
-  writeState(store.folder(taskId, 'changes.json'), { changes: kept, newFolders, newUnsearched } satisfies ChangeSet);
-  const message = `New ignored folders, which were not searched: ${listSome(newUnsearched)}.`;
+  writeState(store.folder(taskId, 'changes.json'), {
+    changes: kept,
+    newFolders,
+    newUnsearched,
+    blindSpots,
+  } satisfies TaskChanges);
+  const unsearched = [...newUnsearched, ...blindSpots.filter((folder) => !tree.isFolder(folder))];
+  const message = `These ignored folders appeared or vanished, and were not searched: ${listSome(unsearched)}.`;
   return {
     changedFiles: kept.map(toChangedFile),
     concurrentChanges,
     violations,
-    warnings: newUnsearched.length > 0 ? [{ code: 'not_searched', message }] : [],
+    warnings: unsearched.length > 0 ? [{ code: 'not_searched', message }] : [],
   };
 }
 

@@ -1,14 +1,21 @@
-import { rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { BridgeError, type Warning } from '../base/errors.ts';
-import { isInside } from '../base/paths.ts';
+import { linkStats } from '../base/files.ts';
+import { isInside, realPath, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
 import { readState, type Store, type TaskRecord, writeState } from '../tasks/store.ts';
 import { type Access, outermost, type WritablePath, writablePathsOf } from '../workspace/access.ts';
 import { type Baseline, takeBaseline } from '../workspace/baseline.ts';
-import { createWorktree, isolatableRepository, removeWorktree, type Worktree } from '../workspace/worktree.ts';
+import {
+  BRANCH_FOLDER,
+  createWorktree,
+  isolatableRepository,
+  removeWorktree,
+  type Worktree,
+} from '../workspace/worktree.ts';
 import { invalid } from './plan-inputs.ts';
-import type { Authority } from './policy.ts';
+import { type Authority, denied } from './policy.ts';
 import type { TaskRequest } from './request.ts';
 
 /** A worktree has the id of the task that made it. */
@@ -35,6 +42,11 @@ export function addToIsolatedWork(store: Store, work: IsolatedWork, granted: Wri
   writeState(store.worktree(work.id, 'worktree.json'), { ...work, granted: outermost([...work.granted, ...granted]) });
 }
 
+/** Where a settlement is noted while it is under way. */
+export function journalOf(store: Store, holderId: string): string {
+  return store.folder(holderId, 'journal.json');
+}
+
 export function intoWorktree(isolation: Isolation | undefined, path: string): string {
   return isolation && isInside(isolation.source, path) ? join(isolation.root, relative(isolation.source, path)) : path;
 }
@@ -48,6 +60,17 @@ interface PlannedIsolation {
 
 function inPlace(message?: string): PlannedIsolation {
   return { warnings: message ? [{ code: 'not_isolated', message }] : [], confine: (access) => access };
+}
+
+/** An earlier turn may have made a granted path a folder, or a link that leads out. */
+function asInWorktree(root: string, granted: WritablePath): WritablePath {
+  const real = realPath(granted.path);
+  if (real !== granted.path) {
+    const message = `In the thread's worktree, "${relativePath(root, granted.path)}" is a link, to ${real}.`;
+    throw denied(message, 'Grant the path that it leads to, or other "writablePaths".');
+  }
+  const stats = linkStats(real);
+  return stats ? { path: real, isFile: !stats.isDirectory() } : granted;
 }
 
 export async function planIsolation(
@@ -80,13 +103,14 @@ export async function planIsolation(
     id: taskId,
     source: (await isolatableRepository(authority.cwd)).root,
     root: store.worktree(taskId, 'tree'),
-    branch: `codex-bridge/${taskId}`,
+    branch: `${BRANCH_FOLDER}/${taskId}`,
   };
   const isolation = { id, source, root, branch };
   const move = (path: string): string => intoWorktree(isolation, path);
   const confine = (access: Access): Access => {
-    const writable = access.writable.map((granted) => ({ ...granted, path: move(granted.path) }));
-    const closed = new Set([...access.readOnly, ...access.readOnly.map(move), source]);
+    const writable = access.writable.map((granted) => asInWorktree(root, { ...granted, path: move(granted.path) }));
+    const copied = access.readOnly.filter((path) => path !== store.home).map(move);
+    const closed = new Set([...access.readOnly, ...copied, source, root]);
     return {
       ...access,
       cwd: move(access.cwd),
@@ -113,10 +137,17 @@ export async function enterWorktree(
         "The thread's worktree was settled in the meantime.",
         'Send the follow-up again.',
       );
+    // Finishing that settlement removes the worktree, and this turn's work would go with it.
+    if (existsSync(journalOf(store, id))) {
+      const next = `Call settle_bridge_task again for task ${id}, then send the follow-up.`;
+      throw new BridgeError('conflict', "The settling of this thread's worktree was cut short.", next);
+    }
     addToIsolatedWork(store, { ...work, taskIds: [...work.taskIds, taskId] }, access.writable);
     return { linked: work.linked, warnings: [] };
   }
   const made = await createWorktree(isolation, store.home);
+  // Git lists no empty folder.
+  mkdirSync(access.cwd, { recursive: true });
   const linked = made.linked.map((folder) => join(root, folder));
   const baseline = await takeBaseline(root, store.worktree(id, 'baseline'), { copies: 'all', excluded: linked });
   addToIsolatedWork(store, { ...isolation, taskIds: [taskId], granted: [], linked, baseline }, access.writable);

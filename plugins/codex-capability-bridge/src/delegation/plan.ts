@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Turn } from '../agents/agent.ts';
+import { vetGrant } from '../agents/codex/profile.ts';
 import type { AgentName } from '../base/config.ts';
 import { BridgeError, type Warning } from '../base/errors.ts';
 import { randomHex } from '../base/ids.ts';
 import { formatCount, LIMITS } from '../base/limits.ts';
-import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
+import { isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { redact } from '../base/redact.ts';
 import type { JsonObject } from '../base/schema.ts';
 import { oneLine } from '../base/text.ts';
@@ -15,7 +15,7 @@ import { findRunnable } from '../catalog/lookup.ts';
 import type { TaskRecord, ThreadDefaults } from '../tasks/store.ts';
 import { type Access, coversWholeFolder, writablePathsOf } from '../workspace/access.ts';
 import { imageTypeByName } from '../workspace/images.ts';
-import { protectedPathsBelow } from '../workspace/protected.ts';
+import { foldersOfProject, protectedPathsBelow } from '../workspace/protected.ts';
 import { notesFor, scopeNote } from './briefing.ts';
 import { chainVariables, type Inherited } from './inheritance.ts';
 import { type Isolation, intoWorktree, planIsolation } from './isolation.ts';
@@ -108,11 +108,9 @@ function authorise(
       : '"unsandboxed" is set, so the grant is only checked afterwards';
     warnings.push({ code: 'unsandboxed', message: `Codex runs with no sandbox: ${why}.` });
   }
-  // The project is listed too, for when it lies in a temp folder.
-  const projects = [projectRoot, ...ancestors(projectRoot).filter((folder) => existsSync(join(folder, '.git')))];
-  const readOnly = [...new Set([...ceiling.readOnly, ...projects, ...protectedPathsBelow(writable)])].filter(
-    (path) => !writablePathsOf({ writable }).includes(path),
-  );
+  const closed = [...ceiling.readOnly, ...foldersOfProject(projectRoot), ...protectedPathsBelow(writable)];
+  const readOnly = [...new Set(closed)].filter((path) => !writablePathsOf({ writable }).includes(path));
+  if (request.agent === 'codex' && isSandboxed) warnings.push(...vetGrant(writable, caller.settings.codexHome));
   return { access: { cwd, writable, readOnly, network: network || !!request.fullAccess, isSandboxed }, warnings };
 }
 
@@ -145,7 +143,7 @@ export async function plan(request: TaskRequest, caller: Caller): Promise<Plan> 
   const output = resolveOutput(authority, request.outputPath, isImageTask, granted.access.writable);
   const material = request.review && (await gatherReview(request.review, request.task, cwd, roots));
 
-  const taskId = randomHex(12);
+  const taskId = request.taskId ?? randomHex(12);
   const isolated = await planIsolation(request, earlier, taskId, authority, store);
   const { isolation } = isolated;
   const move = (path: string): string => intoWorktree(isolation, path);

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, join, parse, resolve, win32 } from 'node:path';
 import { BridgeError, errorCode, messageOf, type Warning } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
-import { ancestors, isInside, realPath, relativePath } from '../base/paths.ts';
+import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
 import type { Approval, Host } from '../rpc/mcp-server.ts';
 import {
@@ -14,6 +14,7 @@ import {
   protectedNameIn,
   protectedPathsOf,
   type WritablePath,
+  writablePathsOf,
 } from '../workspace/access.ts';
 import { withTargets } from '../workspace/protected.ts';
 import { type Inherited, inheritedBy } from './inheritance.ts';
@@ -75,7 +76,7 @@ export class Authority {
     readonly projectRoot: string,
   ) {
     const { settings, store, host } = caller;
-    this.inherited = inheritedBy(host.meta, projectRoot);
+    this.inherited = inheritedBy(host.meta, projectRoot, store);
     const { limit } = this.inherited;
     const lists = settings.policy.writableLists.map((paths) => paths.map((path) => writablePathOf(projectRoot, path)));
     const everything = settings.policy.readonly ? [] : [{ path: parse(cwd).root, isFile: false }];
@@ -95,7 +96,9 @@ export class Authority {
       ...new Set([...closed.filter((path) => !isInside(path, projectRoot)), ...(isInOwnWorktree ? [] : [store.home])]),
     ];
     this.ceiling = {
-      writable: [...lists, ...(limit ? [limit.writable] : [])].reduce(intersect, everything),
+      writable: [...lists, ...(limit ? [limit.writable] : [])]
+        .reduce(intersect, everything)
+        .filter(({ path }) => this.isOpenToCaller(path)),
       readOnly: [...new Set([...this.neverWritable, ...(limit?.readOnly ?? [])])],
     };
   }
@@ -155,7 +158,9 @@ export class Authority {
 
   /** For what the bridge itself is about to write, by real path. */
   checkOwnWrites(paths: string[]): void {
-    const refused = paths.filter((path) => !mayWrite({ writable: this.ceiling.writable, readOnly: [] }, path));
+    const refused = paths.filter(
+      (path) => !isInsideAny(writablePathsOf(this.ceiling), path) || !this.isOpenToCaller(path),
+    );
     if (refused.length > 0) throw this.beyondCeiling(refused.map((path) => relativePath(this.cwd, path)));
   }
 
@@ -192,6 +197,10 @@ export class Authority {
 
   show(paths: WritablePath[]): string {
     return listSome(paths.map(({ path }) => relativePath(this.cwd, path))) || 'nothing';
+  }
+
+  private isOpenToCaller(path: string): boolean {
+    return !this.inherited.limit || mayWrite(this.inherited.limit, path);
   }
 
   private protectedName(path: string): string | undefined {

@@ -2,37 +2,49 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
 import { relativePath } from '../base/paths.ts';
+import { listSome } from '../base/text.ts';
 import type { HeldClaim } from '../tasks/claims.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import { readState, type Store, type TaskRecord, writeState } from '../tasks/store.ts';
 import { toChangedFile } from '../workspace/changes.ts';
 import { findClashes, removeEmptyFolders, runSteps } from '../workspace/transaction.ts';
 import { blobsOf } from './evidence.ts';
-import { removeIsolation } from './isolation.ts';
+import { journalOf, removeIsolation } from './isolation.ts';
 import { lock } from './lock.ts';
 import { Authority } from './policy.ts';
 import type { Caller } from './request.ts';
-import { type Action, conflict, prepareSettlement, type Settlement, saveStrayFolders } from './settlement.ts';
+import {
+  type Action,
+  conflict,
+  giveUpApply,
+  prepareSettlement,
+  type Settlement,
+  saveStrayFolders,
+} from './settlement.ts';
 import { openTask } from './task-control.ts';
 
 const SETTLED = { apply: 'applied', discard: 'discarded', undo: 'undone' } as const;
 /** Past this many files, locking their root is cheaper than locking each. */
 const MAX_LOCKED_PATHS = 200;
 
-function journalOf(store: Store, holderId: string): string {
-  return store.folder(holderId, 'journal.json');
-}
-
 function carryOut(store: Store, holderId: string, settlement: Settlement, isResumed: boolean): void {
   const { action, root, steps } = settlement;
   const [journal, blobs] = [journalOf(store, holderId), blobsOf(store, holderId)];
   const clashes = findClashes(root, steps, blobs);
+  if (clashes.length > 0 && isResumed) {
+    throw new BridgeError(
+      'conflict',
+      `The ${action} was cut short and is half made. These files have been edited since: ${listSome(clashes, 50)}.`,
+      `Set those edits aside and ${action} again.${action === 'apply' ? ' Or "discard" takes the made half back.' : ''}`,
+    );
+  }
   if (clashes.length > 0) throw conflict(action, clashes);
   writeState(journal, settlement);
   try {
     runSteps(root, steps, blobs, store.saved(holderId, action));
   } catch (error) {
     // The steps of this run were taken back, but those of a run that crashed are still there.
+    removeEmptyFolders(root, settlement.newFolders);
     if (!isResumed) rmSync(journal);
     throw error;
   }
@@ -100,8 +112,8 @@ export async function settle(caller: Caller, taskId: string, action: Action): Pr
     const record = store.read(taskId);
     const stored = readState<Settlement>(journalOf(store, holderId));
     // An apply that cannot be finished can still be given up.
-    const unfinished =
-      stored && !stored.isCarriedOut && stored.action === 'apply' && action === 'discard' ? undefined : stored;
+    const givenUp = stored?.action === 'apply' && !stored.isCarriedOut && action === 'discard' ? stored : undefined;
+    const unfinished = givenUp ? undefined : stored;
     if (unfinished && unfinished.action !== action) {
       throw new BridgeError(
         'conflict',
@@ -110,7 +122,8 @@ export async function settle(caller: Caller, taskId: string, action: Action): Pr
       );
     }
     if (!unfinished && record.result.settled === SETTLED[action]) return report(store, record, action);
-    const settlement = unfinished ?? (await prepareSettlement(store, record, action));
+    const settlement =
+      unfinished ?? (await (givenUp ? giveUpApply(store, record, givenUp) : prepareSettlement(store, record, action)));
     if (!settlement.isCarriedOut) {
       const paths = settlement.steps.map(({ path }) => join(settlement.root, path));
       // Taking back a violation restores what the policy protects.

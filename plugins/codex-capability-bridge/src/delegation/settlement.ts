@@ -3,14 +3,18 @@ import { mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BridgeError, messageOf, type Warning } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
+import { relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
 import { readState, type Store, type TaskRecord } from '../tasks/store.ts';
-import { mayWrite, protectedPathsOf } from '../workspace/access.ts';
+import { isGranted, protectedPathsOf } from '../workspace/access.ts';
+import type { Blobs, FileState } from '../workspace/blobs.ts';
 import { type Change, type ChangeSet, measureChanges } from '../workspace/changes.ts';
 import { mergeChanges } from '../workspace/merge.ts';
-import { invert, saveCopy } from '../workspace/transaction.ts';
+import { withTargets } from '../workspace/protected.ts';
+import { invert, saveCopy, stepsMade } from '../workspace/transaction.ts';
 import { foldersAbove, Tree } from '../workspace/tree.ts';
-import { blobsOf, isStandIn, loadChanges } from './evidence.ts';
+import { rebaseLink } from '../workspace/worktree.ts';
+import { blobsOf, loadChanges } from './evidence.ts';
 import { type IsolatedWork, type Isolation, readIsolatedWork } from './isolation.ts';
 import { invalid } from './plan-inputs.ts';
 
@@ -61,10 +65,19 @@ function openWork(store: Store, record: TaskRecord): IsolatedWork {
   );
 }
 
-async function measureWork(store: Store, { id, baseline }: IsolatedWork): Promise<ChangeSet> {
+async function measureWork(store: Store, { id, root, baseline, granted }: IsolatedWork): Promise<ChangeSet> {
   if (!baseline) throw invalid('The worktree was never finished.', 'Discard the task.');
-  const measured = await measureChanges(baseline, blobsOf(store, id), Number.POSITIVE_INFINITY);
-  return { ...measured, changes: measured.changes.filter((change) => !isStandIn(change)) };
+  const watched = granted.map(({ path }) => relativePath(root, path)).filter((path) => path !== '.');
+  return measureChanges({ ...baseline, watched }, blobsOf(store, id), Number.POSITIVE_INFINITY);
+}
+
+/** A change as it reads in the user's tree, where no link may lead into the worktree. */
+function outOfWorktree({ root, source }: Isolation, blobs: Blobs, { path, before, after }: Change): Change {
+  const convert = (state: FileState | null): FileState | null =>
+    state?.kind === 'link' && state.hash
+      ? { ...state, hash: blobs.put(Buffer.from(rebaseLink(blobs.read(state.hash).toString(), root, source))) }
+      : state;
+  return { path, before: convert(before), after: convert(after) };
 }
 
 function saveDropped(store: Store, id: string, changes: Change[], folders: string[]): Warning[] {
@@ -102,9 +115,11 @@ function ofWorktree(action: Action, { id, source, root, branch, taskIds }: Isola
 async function prepareApply(store: Store, record: TaskRecord): Promise<Settlement> {
   const work = openWork(store, record);
   const { changes, newUnsearched } = await measureWork(store, work);
-  const grant = { writable: work.granted, readOnly: protectedPathsOf(work.root) };
-  const isGranted = ({ path }: Change): boolean => mayWrite(grant, join(work.root, path));
-  const { steps, clashes } = await mergeChanges(work.source, changes.filter(isGranted), blobsOf(store, work.id));
+  const grant = { cwd: work.root, writable: work.granted, readOnly: withTargets(protectedPathsOf(work.root)) };
+  const isWanted = ({ path }: Change): boolean => isGranted(grant, join(work.root, path));
+  const blobs = blobsOf(store, work.id);
+  const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
+  const { steps, clashes } = await mergeChanges(work.source, wanted, blobs);
   if (clashes.length > 0) throw conflict('apply', clashes);
   const [source, worktree] = [new Tree(work.source), new Tree(work.root)];
   const above = [...new Set(steps.flatMap(({ path }) => foldersAbove(path)))];
@@ -117,7 +132,7 @@ async function prepareApply(store: Store, record: TaskRecord): Promise<Settlemen
     warnings: saveDropped(
       store,
       work.id,
-      changes.filter((change) => !isGranted(change)),
+      changes.filter((change) => !isWanted(change)),
       newUnsearched,
     ),
   };
@@ -158,7 +173,7 @@ function prepareUndo(store: Store, record: TaskRecord): Settlement {
   }
   const applied = worktreeId ? readState<Settlement>(store.folder(worktreeId, 'applied.json')) : undefined;
   const made = worktreeId
-    ? applied && { changes: applied.steps, newFolders: applied.newFolders, newUnsearched: [] }
+    ? applied && { changes: applied.steps, newFolders: applied.newFolders, newUnsearched: [], blindSpots: [] }
     : loadChanges(store, taskId);
   if (!made)
     throw invalid(
@@ -166,13 +181,21 @@ function prepareUndo(store: Store, record: TaskRecord): Settlement {
       'Restore the files with git or from a backup.',
     );
   const blobs = blobsOf(store, worktreeId ?? taskId);
-  const isCovered = ({ before, after }: Change): boolean =>
-    blobs.canRestore(before) && (!after || after.hash !== undefined);
+  const isCovered = ({ before, after, wasMovedIn }: Change): boolean =>
+    !wasMovedIn && blobs.canRestore(before) && (!after || after.hash !== undefined);
   const uncovered = [
     ...made.changes.filter((change) => !isCovered(change)).map(({ path }) => path),
     ...made.newUnsearched.map((folder) => `${folder}/`),
   ];
-  const message = `Not undone, as they were too large to copy or lie in an ignored folder: ${listSome(uncovered)}.`;
+  const warnings: Warning[] = [];
+  if (uncovered.length > 0) {
+    const message = `Not undone, as they were too large to copy, or lie in an ignored folder or came from one: ${listSome(uncovered)}.`;
+    warnings.push({ code: 'not_undone', message });
+  }
+  if (made.blindSpots.length > 0) {
+    const message = `Anything that the task changed in these ignored folders stays: ${listSome(made.blindSpots)}.`;
+    warnings.push({ code: 'not_searched', message });
+  }
   return {
     action: 'undo',
     root: applied?.root ?? cwd,
@@ -181,8 +204,15 @@ function prepareUndo(store: Store, record: TaskRecord): Settlement {
     oldFolders: made.newFolders,
     taskIds: applied?.taskIds ?? [taskId],
     strayFolders: [],
-    warnings: uncovered.length > 0 ? [{ code: 'not_undone', message }] : [],
+    warnings,
   };
+}
+
+/** A discard that first takes back what an `apply` had made before it was cut short. */
+export async function giveUpApply(store: Store, record: TaskRecord, apply: Settlement): Promise<Settlement> {
+  const discard = await prepareDiscard(store, record);
+  const made = stepsMade(apply.root, apply.steps, blobsOf(store, record.worktreeId ?? record.taskId));
+  return { ...discard, steps: made.map(invert), oldFolders: apply.newFolders };
 }
 
 export async function prepareSettlement(store: Store, record: TaskRecord, action: Action): Promise<Settlement> {

@@ -28,6 +28,11 @@ export function protectedNameIn(root: string, path: string): string | undefined 
     .find((name) => NEVER_WRITABLE.includes(name.toLowerCase()));
 }
 
+/** Whether an agent that holds `access` may change `path`, also where no sandbox knew to close it. */
+export function isGranted(access: Pick<Access, 'cwd' | 'writable' | 'readOnly'>, path: string): boolean {
+  return mayWrite(access, path) && !protectedNameIn(access.cwd, path);
+}
+
 export function protectedPathsOf(folder: string): string[] {
   return NEVER_WRITABLE.map((name) => join(folder, name));
 }

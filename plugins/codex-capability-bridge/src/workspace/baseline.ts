@@ -1,4 +1,4 @@
-import { closeSync, copyFileSync, mkdirSync, openSync, utimesSync, writeFileSync } from 'node:fs';
+import { closeSync, copyFileSync, mkdirSync, openSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
 import { linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
@@ -29,6 +29,7 @@ export interface Baseline {
   root: string;
   /** Holds the pack and the index copies. */
   folder: string;
+  /** By the file system's clock, which lags the process's. */
   takenAt: number;
   /** Null marks a path known to be absent. */
   known: [path: string, file: KnownFile | null][];
@@ -36,6 +37,8 @@ export interface Baseline {
   plainFolders: string[];
   unsearched: string[];
   excluded: string[];
+  /** Paths that count even inside an ignored folder. */
+  watched: string[];
 }
 
 export interface BaselineOptions {
@@ -179,15 +182,18 @@ export async function takeBaseline(root: string, folder: string, options: Baseli
   for (const path of below(watched)) survey.watch(path);
   if (copies === 'bounded') survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === 'all') survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
+  const marker = join(folder, 'taken');
+  writeFileSync(marker, '');
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
     root,
     folder,
-    takenAt: Date.now(),
+    takenAt: statSync(marker).mtimeMs,
     known: [...known],
     repositories,
     plainFolders,
     unsearched: [...unsearched],
     excluded,
+    watched: below(watched),
   };
 }

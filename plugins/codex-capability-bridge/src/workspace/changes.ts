@@ -2,18 +2,21 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
+import { overlaps } from '../base/paths.ts';
 import type { ChangedFile } from '../tasks/result.ts';
 import { type Baseline, type KnownFile, MAX_FILES_OUTSIDE_GIT, pathMapper, walkPlain } from './baseline.ts';
 import { type Blobs, type FileState, hashOf, MAX_COPY_BYTES, sameState } from './blobs.ts';
 import { Repository } from './git.ts';
 import { readIndexedSizes, readStatus } from './git-status.ts';
-import { foldersAbove, isUsuallyIgnored, Tree } from './tree.ts';
+import { type FileInfo, foldersAbove, isUsuallyIgnored, Tree } from './tree.ts';
 
 /** Null is an absent file. */
 export interface Change {
   path: string;
   before: FileState | null;
   after: FileState | null;
+  /** An added file that is older than the task. It came out of a folder that was not searched. */
+  wasMovedIn?: boolean;
 }
 
 export interface ChangeSet {
@@ -49,7 +52,7 @@ class Comparison {
   readonly tree: Tree;
   /** Each path that may have changed, with what was there before. */
   readonly suspects = new Map<string, KnownFile | null>();
-  readonly newUnsearched: string[] = [];
+  readonly newUnsearched = new Set<string>();
   readonly repositories = new Map<string, Repository>();
   private readonly known: Map<string, KnownFile | null>;
   private readonly wasUnsearched: Set<string>;
@@ -81,8 +84,33 @@ class Comparison {
   }
 
   private addUnsearched(folder: string): void {
-    if (![folder, ...foldersAbove(folder)].some((path) => this.wasUnsearched.has(path)))
-      this.newUnsearched.push(folder);
+    if ([folder, ...foldersAbove(folder)].some((path) => this.wasUnsearched.has(path))) return;
+    if (this.baseline.watched.some((path) => overlaps(folder, path)) && this.isBornSince(folder))
+      this.addNewFolder(folder);
+    else this.newUnsearched.add(folder);
+  }
+
+  /** Zero where the file system keeps no such time. */
+  private bornAt(path: string): number {
+    return linkStats(this.tree.absolute(path))?.birthtimeMs ?? 0;
+  }
+
+  isBornSince(path: string): boolean {
+    return this.bornAt(path) >= this.baseline.takenAt;
+  }
+
+  /** Marks the added files that were the user's all along, unless `changes` also holds the place that they came from. */
+  markMovedIn(changes: Change[]): void {
+    if (this.wasUnsearched.size === 0) return;
+    const inodeOf = (file?: FileInfo | null): string | undefined => file?.stamp.split(':')[0];
+    const origins = new Set(
+      changes.flatMap(({ path, before }) => (before?.hash ? [before.hash, inodeOf(this.suspects.get(path))] : [])),
+    );
+    for (const change of changes) {
+      const { path, before, after } = change;
+      if (before || this.known.has(path) || !this.bornAt(path) || this.isBornSince(path)) continue;
+      if (!origins.has(after?.hash) && !origins.has(inodeOf(this.tree.info(path)))) change.wasMovedIn = true;
+    }
   }
 
   addPlain(folder: string): void {
@@ -128,14 +156,16 @@ class Comparison {
       if (!path || covered.has(path) || entry.state === 'staged' || entry.state === 'dirty') continue;
       if (!entry.isFolder) this.addUntracked(path);
       else if (entry.state === 'ignored') this.addUnsearched(path);
-      else this.addNewRepository(path);
+      else this.addNewFolder(path);
     }
   }
 
-  private addNewRepository(folder: string): void {
-    const { files } = this.tree.walk(folder, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored);
-    if (files.length > MAX_FILES_OUTSIDE_GIT) this.addUnsearched(folder);
-    else for (const path of files) this.addUntracked(path);
+  /** A folder that git does not list: a new repository, or an ignored one that was granted by name. */
+  private addNewFolder(folder: string): void {
+    const { files, skipped } = this.tree.walk(folder, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored);
+    const isTooLarge = files.length > MAX_FILES_OUTSIDE_GIT;
+    for (const path of isTooLarge ? [folder] : skipped) this.newUnsearched.add(path);
+    if (!isTooLarge) for (const path of files) this.addUntracked(path);
   }
 
   /** Git knows only the executable bit. The rest is taken from the file as it is now. */
@@ -178,8 +208,9 @@ export async function measureChanges(
     changes.push({ path, before, after: blobs.capture(tree, path, maxCopyBytes) });
   }
 
+  comparison.markMovedIn(changes);
+
   const above = new Set(changes.flatMap(({ path, before }) => (before ? [] : foldersAbove(path))));
-  const wasBornSince = (folder: string): boolean =>
-    (linkStats(tree.absolute(folder))?.birthtimeMs ?? 0) >= baseline.takenAt;
-  return { changes, newFolders: [...above].filter(wasBornSince), newUnsearched: newUnsearched.filter(wasBornSince) };
+  const onlyNew = (folders: Set<string>): string[] => [...folders].filter((folder) => comparison.isBornSince(folder));
+  return { changes, newFolders: onlyNew(above), newUnsearched: onlyNew(newUnsearched) };
 }

@@ -1,12 +1,22 @@
-import { mkdirSync, readdirSync, readlinkSync, symlinkSync } from 'node:fs';
-import { dirname, join, posix, relative, resolve } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { targetStats } from '../base/files.ts';
-import { isInside } from '../base/paths.ts';
+import { isInside, realPath, relativePath } from '../base/paths.ts';
 
 const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor'];
 
 export function isDependencyFolder(path: string): boolean {
-  return DEPENDENCY_FOLDERS.includes(posix.basename(path));
+  return DEPENDENCY_FOLDERS.includes(path.slice(path.lastIndexOf('/') + 1));
+}
+
+/** The worktree's copy of what `link` leads to, where that is the project's own code. */
+function copyOfTarget(source: string, worktree: string, link: string): string | undefined {
+  const target = existsSync(link) && realPath(link);
+  if (!target || !isInside(source, target)) return undefined;
+  const path = relativePath(source, target);
+  return !path.split('/').includes('node_modules') && existsSync(join(worktree, path))
+    ? join(worktree, path)
+    : undefined;
 }
 
 /**
@@ -22,13 +32,9 @@ export function linkDependencies(source: string, worktree: string, folder: strin
       continue;
     }
     const original = join(source, path);
-    const linked = entry.isSymbolicLink() ? resolve(dirname(original), readlinkSync(original)) : undefined;
-    const target = linked && isInside(source, linked) ? join(worktree, relative(source, linked)) : original;
+    const target = (entry.isSymbolicLink() && copyOfTarget(source, worktree, original)) || original;
     // On Windows a junction needs no privilege.
-    symlinkSync(
-      target,
-      join(worktree, path),
-      process.platform === 'win32' && targetStats(original)?.isDirectory() ? 'junction' : 'file',
-    );
+    const type = process.platform === 'win32' && targetStats(original)?.isDirectory() ? 'junction' : 'file';
+    symlinkSync(target, join(worktree, path), type);
   }
 }

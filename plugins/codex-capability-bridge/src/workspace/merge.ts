@@ -1,4 +1,4 @@
-import { type Blobs, type FileState, sameBytes } from './blobs.ts';
+import { type Blobs, type FileState, sameBytes, sameState } from './blobs.ts';
 import type { Change } from './changes.ts';
 import { runGit } from './git.ts';
 import { Tree } from './tree.ts';
@@ -31,7 +31,7 @@ export async function mergeChanges(
       target = hash === undefined ? undefined : { kind: 'file', mode, hash };
     }
     if (target === undefined) merged.clashes.push(path);
-    else merged.steps.push({ path, before: now, after: target });
+    else if (!sameState(now, target)) merged.steps.push({ path, before: now, after: target });
   }
   return merged;
 }

@@ -13,8 +13,8 @@ const CODEX_STAND_INS = [...NEVER_WRITABLE, '.aws'];
 const UNTOUCHED = new Date('2000-01-01T00:00:00Z');
 
 /** Whether a new empty file of this name is a sandbox's, perhaps that of another task in the same folder. */
-export function isStandInName(path: string): boolean {
-  return CODEX_STAND_INS.includes(basename(path));
+export function isStandInName(path: string, moreNames: string[]): boolean {
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename(path));
 }
 
 /** The paths that do not exist now and that may be left behind empty, deepest first. */
@@ -24,7 +24,10 @@ export function listPlaceholders(access: Access, moreNames: string[] = []): stri
     isFile ? [path] : names.map((name) => join(path, name)),
   );
   const closed = access.writable.length > 0 ? access.readOnly : [];
-  const missing = [...candidates, ...closed].flatMap(ancestors).filter((path) => !linkStats(path));
+  // Claude's sandbox also leaves some at the top of each repository that its folder belongs to.
+  const repositories = access.readOnly.filter((folder) => linkStats(join(folder, '.git')));
+  const above = repositories.flatMap((folder) => moreNames.map((name) => join(folder, name)));
+  const missing = [...candidates, ...closed, ...above].flatMap(ancestors).filter((path) => !linkStats(path));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);
 }
 

@@ -1,16 +1,32 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { linkStats } from '../base/files.ts';
-import { realPath } from '../base/paths.ts';
+import { basename, dirname, join, resolve } from 'node:path';
+import { linkStats, readText } from '../base/files.ts';
+import { ancestors, realPath } from '../base/paths.ts';
 import { NEVER_WRITABLE, type WritablePath } from './access.ts';
 import { ifReadable, isUsuallyIgnored } from './tree.ts';
 
 /** These bound the search, and the mounts that every command then needs. */
-const [MAX_ENTRIES, MAX_FOUND] = [20_000, 100];
+const [MAX_ENTRIES, MAX_FOUND] = [20_000, 50];
 
 /** A protected path that is a link protects its target too. */
 export function withTargets(paths: string[]): string[] {
   return paths.flatMap((path) => (linkStats(path)?.isSymbolicLink() ? [path, realPath(path)] : [path]));
+}
+
+/** The repository that a linked worktree or a submodule keeps elsewhere, and the checkout around that. */
+function storageOf(folder: string): string[] {
+  const pointer = linkStats(join(folder, '.git'))?.isFile() && readText(join(folder, '.git'));
+  const named = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
+  const own = named && resolve(folder, named);
+  if (!own || !linkStats(own)) return [];
+  const common = realPath(resolve(own, readText(join(own, 'commondir'))?.trim() ?? '.'));
+  return basename(common) === '.git' ? [common, dirname(common)] : [common];
+}
+
+/** A project and each repository that it belongs to. They stay read-only even in a temp folder. */
+export function foldersOfProject(projectRoot: string): string[] {
+  const repositories = ancestors(projectRoot).filter((folder) => linkStats(join(folder, '.git')));
+  return [projectRoot, ...repositories, ...repositories.flatMap(storageOf)];
 }
 
 /** The never-writable paths inside a grant, such as a submodule's `.git` or a package's `.claude`, shallowest first. */

@@ -1,5 +1,5 @@
 import { chmodSync, constants, copyFileSync, mkdirSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, posix } from 'node:path';
 import { linkStats, namesIn, PRIVATE_FOLDER, renameOver } from '../base/files.ts';
 import { type Blobs, type FileState, hashOf, sameState } from './blobs.ts';
 import type { Change } from './changes.ts';
@@ -93,6 +93,14 @@ export function runSteps(root: string, steps: Change[], blobs: Blobs, saveIn: st
     for (const step of done.reverse()) make(invert(step));
     throw error;
   }
+}
+
+/** Of `steps` that a crash cut short, the ones that were made. It clears the file that the next one had begun. */
+export function stepsMade(root: string, steps: Change[], blobs: Blobs): Change[] {
+  const tree = new Tree(root);
+  for (const { path } of steps)
+    if (tree.isFolder(posix.dirname(path))) rmSync(temporaryBeside(tree.absolute(path)), { force: true });
+  return steps.filter(({ path, after }) => sameState(blobs.capture(tree, path, -1), after));
 }
 
 export function removeEmptyFolders(root: string, folders: string[]): void {

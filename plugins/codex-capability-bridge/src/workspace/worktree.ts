@@ -1,11 +1,12 @@
 import { constants, copyFileSync, existsSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
-import { PRIVATE_FOLDER, targetStats } from '../base/files.ts';
-import { isInside } from '../base/paths.ts';
-import { isDependencyFolder, linkDependencies } from './dependencies.ts';
+import { PRIVATE_FOLDER } from '../base/files.ts';
+import { relativePath } from '../base/paths.ts';
+import { linkDependencies } from './dependencies.ts';
 import { Repository } from './git.ts';
-import { readIndex, readStatus, SUBMODULE_MODE } from './git-status.ts';
+import { readStatus } from './git-status.ts';
+import { Inventory } from './inventory.ts';
 import { Tree } from './tree.ts';
 
 export interface Worktree {
@@ -14,6 +15,8 @@ export interface Worktree {
   root: string;
   branch: string;
 }
+
+export const BRANCH_FOLDER = 'codex-bridge';
 
 const IDENTITY = Object.fromEntries(
   ['AUTHOR', 'COMMITTER'].flatMap((role) => [
@@ -24,13 +27,33 @@ const IDENTITY = Object.fromEntries(
 
 /** The repository that `cwd` can be isolated from. */
 export async function isolatableRepository(cwd: string): Promise<Repository> {
+  const refusal = (reason: string, cure: string): BridgeError =>
+    new BridgeError(
+      'invalid_request',
+      `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
+      `${cure}, or leave "isolate" out: work in place can be undone too.`,
+    );
   const repository = await Repository.open(cwd);
-  if (repository && (await repository.commit('HEAD'))) return repository;
-  throw new BridgeError(
-    'invalid_request',
-    `"isolate" needs a git repository with a commit, and ${cwd} ${repository ? 'has no commit yet' : 'is not in one'}.`,
-    `${repository ? 'Make' : 'Run "git init" and make'} a first commit, or leave "isolate" out: work in place can be undone too.`,
-  );
+  if (!repository) throw refusal('is not in one', 'Run "git init" and make a first commit');
+  const [head, namesake, ignored] = await Promise.all([
+    repository.commit('HEAD'),
+    repository.commit(`refs/heads/${BRANCH_FOLDER}`),
+    cwd !== repository.root &&
+      repository.attempt(['check-ignore', '--quiet', '--', `./${relativePath(repository.root, cwd)}`]),
+  ]);
+  if (!head) throw refusal('has no commit yet', 'Make a first commit');
+  if (ignored && ignored.code === 0)
+    throw refusal(`is ignored by ${repository.root}`, 'Make it a repository of its own');
+  if (namesake) {
+    const message = `The branch "${BRANCH_FOLDER}" keeps git from making the branch "${BRANCH_FOLDER}/…" that "isolate" needs.`;
+    throw new BridgeError('invalid_request', message, 'Rename that branch, or leave "isolate" out.');
+  }
+  return repository;
+}
+
+/** A link's target as it must read in the tree `to`. Only an absolute one inside `from` changes. */
+export function rebaseLink(target: string, from: string, to: string): string {
+  return target === from || target.startsWith(from + sep) ? to + target.slice(from.length) : target;
 }
 
 async function openWorktree(root: string): Promise<Repository> {
@@ -52,13 +75,7 @@ function copyFiles(from: Tree, to: string, paths: Iterable<string>): void {
     if (!made.has(dirname(copy))) mkdirSync(dirname(copy), { recursive: true });
     made.add(dirname(copy));
     if (info.kind === 'file') copyFileSync(from.absolute(path), copy, constants.COPYFILE_FICLONE);
-    else {
-      const target = readlinkSync(from.absolute(path));
-      symlinkSync(
-        isAbsolute(target) && isInside(from.root, target) ? join(to, relative(from.root, target)) : target,
-        copy,
-      );
-    }
+    else symlinkSync(rebaseLink(readlinkSync(from.absolute(path)), from.root, to), copy);
   }
 }
 
@@ -68,42 +85,21 @@ export async function createWorktree(
   excluded: string,
 ): Promise<{ linked: string[]; missing: string[] }> {
   const user = await isolatableRepository(source);
-  const [status, tracked] = await Promise.all([readStatus(user, '.'), readIndex(user, '.')]);
-  const entries = status.filter(({ path }) => !isInside(excluded, join(source, path)));
+  const tree = new Tree(source);
+  const inventory = new Inventory(tree, excluded);
+  await inventory.add(user);
+  const { files, uncommitted, submodules, linked, missing } = inventory;
   mkdirSync(dirname(root), PRIVATE_FOLDER);
   await user.bytes(['worktree', 'add', '--quiet', '--no-checkout', '--no-track', '-b', branch, root, 'HEAD']);
-
-  const tree = new Tree(source);
-  const isLinkable = (path: string): boolean =>
-    isDependencyFolder(path) && !!targetStats(join(source, path))?.isDirectory();
-  const ignored = entries.filter(({ state }) => state === 'ignored').map(({ path }) => path);
-  const uncommitted = entries.filter(({ state, isFolder }) => state !== 'ignored' && !isFolder).map(({ path }) => path);
-  const submodules = tracked.filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path }) => path);
-  const nested = [
-    ...submodules,
-    ...entries.filter(({ state, isFolder }) => state === 'untracked' && isFolder).map(({ path }) => path),
-  ];
-  const inNested = nested.flatMap(
-    (folder) => tree.walk(folder, Number.POSITIVE_INFINITY, (path) => /\/(\.git|node_modules)$/.test(path)).files,
-  );
-  copyFiles(
-    tree,
-    root,
-    new Set([
-      ...tracked.map(({ path }) => path),
-      ...uncommitted,
-      ...inNested.filter((path) => !path.endsWith('/.git')),
-    ]),
-  );
-  for (const folder of submodules) mkdirSync(join(root, folder), { recursive: true });
-  const linked = ignored.filter(isLinkable);
+  copyFiles(tree, root, files);
+  for (const folder of submodules) if (tree.isFolder(folder)) mkdirSync(join(root, folder), { recursive: true });
   for (const folder of linked) linkDependencies(source, root, folder);
 
   const own = await openWorktree(root);
   await own.bytes(['read-tree', 'HEAD']);
-  await commitPaths(root, uncommitted, 'Uncommitted work, as it was when the task began');
   await own.attempt(['update-index', '-q', '--ignore-submodules', '--refresh']);
-  return { linked, missing: ignored.filter((path) => !isLinkable(path)) };
+  await commitPaths(root, [...uncommitted], 'Uncommitted work, as it was when the task began');
+  return { linked: [...linked], missing };
 }
 
 /** Commits just `paths` on the worktree's branch, if they differ. Ignored files stay out of git, as they would in place. */

@@ -1,8 +1,10 @@
 import { tmpdir } from 'node:os';
-import { linkStats } from '../../base/files.ts';
+import { join } from 'node:path';
+import { BridgeError, type Warning } from '../../base/errors.ts';
+import { linkStats, namesIn, readText } from '../../base/files.ts';
 import { isInside, realPath } from '../../base/paths.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
-import { type Access, writablePathsOf } from '../../workspace/access.ts';
+import { type Access, type WritablePath, writablePathsOf } from '../../workspace/access.ts';
 
 export interface Profile {
   name: string;
@@ -11,6 +13,35 @@ export interface Profile {
 
 /** Codex protects these below each writable path, and panics when that path is a file, unless they are granted too. */
 const GUARDED_BELOW = ['.git', '.codex', '.agents', '.aws'];
+
+/** The time that Codex takes to start each command grows with the square of the paths: minutes, for 256 files. */
+const MAX_PATHS = 64;
+
+/** Refuses a grant under which Codex could run no command, and warns of what would get past it. */
+export function vetGrant(writable: WritablePath[], codexHome: string): Warning[] {
+  if (writable.length > MAX_PATHS) {
+    throw new BridgeError(
+      'invalid_request',
+      `The grant has ${writable.length} separate paths; the limit of Codex's sandbox is ${MAX_PATHS}.`,
+      'Grant the folders that hold them.',
+    );
+  }
+  const guarded = writable.flatMap(({ path }) => GUARDED_BELOW.map((name) => join(path, name)));
+  const link = process.platform === 'linux' && guarded.find((path) => linkStats(path)?.isSymbolicLink());
+  if (link) {
+    throw new BridgeError(
+      'invalid_request',
+      `${link} is a link, and Codex's sandbox runs no command while the folder that holds it is writable.`,
+      'Grant the files and folders beside it instead, or make it a real folder with links inside.',
+    );
+  }
+  const folder = join(codexHome, 'rules');
+  const allows = (name: string): boolean =>
+    name.endsWith('.rules') && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join(folder, name)) ?? '');
+  if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
+  const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
+  return [{ code: 'allow_rules', message }];
+}
 
 /** The read-only paths that need an entry: those whose nearest enclosing entry can write. */
 function carveOuts(access: Access, temps: string[]): string[] {

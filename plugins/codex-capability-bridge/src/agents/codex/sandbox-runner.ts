@@ -1,4 +1,5 @@
 import type { Env, Settings } from '../../base/config.ts';
+import { BridgeError } from '../../base/errors.ts';
 import { withArgs } from '../../base/process.ts';
 import { isObject } from '../../base/schema.ts';
 import type { Access } from '../../workspace/access.ts';
@@ -52,6 +53,12 @@ export async function openSandboxRunner(
     if (fault) throw sandboxUnavailable(fault);
     const limitation = access.network ? undefined : await loopbackObstacle(codex, cwd, withLoopback.name);
     const permissionProfile = access.network || limitation ? plain.name : withLoopback.name;
+    // Not `sandboxUnavailable`: a grant that Codex chokes on is no reason to run named checks with no sandbox.
+    const grantFault = (access.network || limitation) && (await sandboxFault(codex, cwd, permissionProfile));
+    if (grantFault) {
+      const message = `The checks did not run, as Codex's sandbox does not start under this grant: ${grantFault}`;
+      throw new BridgeError('check_failed', message, 'Run the checks yourself, or grant other paths.');
+    }
     let count = 0;
     return {
       limitation,
