@@ -1714,7 +1714,7 @@ function narrower(one, other) {
 function inheritedBy(meta, projectRoot, store) {
   const passed = parseChain(setValue(process.env.CODEX_BRIDGE_CHAIN));
   const parentStores = (passed?.parents ?? []).map(({ home }) => new Store(home));
-  const found = chainOfThread(meta, store ? [store, ...parentStores] : parentStores);
+  const found = chainOfThread(meta, [store, ...parentStores]);
   const chain = found ?? passed;
   const ccDepth = Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0;
   const ccLimit = !chain || ccDepth > chain.depth ? ccBridgeLimit(projectRoot) : void 0;

@@ -25,6 +25,22 @@ function registerByHand(w, ...moreArgs) {
   addToConfig(w, [...table, '[mcp_servers.codex-bridge.env]', ...lines(env)].join('\n'));
 }
 
+async function registerByPlugin(w) {
+  const market = join(w.root, 'market');
+  const plugins = [{ name: 'bridge', source: { source: 'local', path: './bridge' } }];
+  w.write(join(market, '.agents/plugins/marketplace.json'), JSON.stringify({ name: 'local', plugins }));
+  w.write(join(market, 'bridge/.codex-plugin/plugin.json'), '{"name":"bridge","mcpServers":"./.mcp.json"}');
+  w.write(join(market, 'bridge/.mcp.json'), JSON.stringify({ mcpServers: { 'codex-bridge': bareEntry(w) } }));
+  for (const args of [
+    ['marketplace', 'add', market],
+    ['add', 'bridge@local'],
+  ]) {
+    const { code, stderr } = await w.codex(['plugin', ...args]);
+    assert.equal(code, 0, stderr);
+  }
+  addToConfig(w, `[plugins."bridge@local".mcp_servers.codex-bridge]\n${APPROVE}`);
+}
+
 /** A Codex that hands every task on, and then answers. Gives what each of its calls returned. */
 function alwaysDelegate(w, tool) {
   const results = [];
@@ -61,7 +77,10 @@ for (const codex of CODEX_VERSIONS) {
   });
 }
 
-for (const [how, register, features] of [['by hand', registerByHand, {}]]) {
+for (const [how, register, features] of [
+  ['by hand', registerByHand, {}],
+  ['by a plugin', registerByPlugin, { plugins: true }],
+]) {
   test(`a bridge that was registered ${how}, with no variables, still counts the depth`, NEEDS_SHELL, async (t) => {
     const w = await createWorld(t, { codexHome: { features }, config: { policy: { maxDepth: 2 } } });
     await register(w);

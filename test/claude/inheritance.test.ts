@@ -80,6 +80,11 @@ test("a task's grant under its caller's sandbox", async (t) => {
     },
   );
 
+  await t.test('nor does a path in the policy', async () => {
+    const limited = await claudeBridge(w, { env: { CODEX_BRIDGE_POLICY_WRITABLE_PATHS: 'src/vendor' } });
+    assert.equal(await granted(writing(at('.'), at('src', 'read')), undefined, limited.ask), 'policy_denied');
+  });
+
   await t.test('a read-only caller gets no branch from isolate, and no write from a check', NEEDS_SHELL, async () => {
     const args = { isolate: true, checks: [['touch', 'by-check.txt']] };
     const result = await ask(['ok'], args, 'delegate_to_claude', { meta: metaFor('read-only', managed([])) });

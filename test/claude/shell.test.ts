@@ -42,6 +42,7 @@ test('a protected path that is a link stays closed, and commands still run', NEE
 test("an isolated shell uses the user's packages, and changes nothing of theirs", NEEDS_SHELL, async (t) => {
   const files = { '.gitignore': 'node_modules\n', 'node_modules/dep/index.js': 'module.exports = 42;\n' };
   const { w, ask } = await claudeWorld(t, { files });
+  const before = treeOf(w.project);
   const theirs = [w.path('a.txt'), w.path('.git/refs/heads/x'), w.path('.git/objects/x'), 'node_modules/dep/index.js'];
   const steps = [bash(`node -p 'require("dep")'`), tryWriting(...theirs, 'node_modules/x', '.git', '../x', 'ok.txt')];
   const result = await ask(steps, { ...WHOLE, isolate: true });
@@ -50,7 +51,17 @@ test("an isolated shell uses the user's packages, and changes nothing of theirs"
     ['42', 'ok.txt'],
   );
   assert.equal(w.git('show', '--format=', '--name-only', result.branch), 'ok.txt');
-  assert.equal(w.read('node_modules/dep/index.js'), files['node_modules/dep/index.js']);
+  assert.deepEqual(treeOf(w.project), before);
+});
+
+test("in the user's own worktree, the shell leaves both checkouts alone", NEEDS_SHELL, async (t) => {
+  const { w } = await claudeWorld(t, { files: { 'src/a.txt': 'a\n' } });
+  w.git('worktree', 'add', '--quiet', '../linked');
+  const { ask } = await claudeBridge(w, { cwd: w.path('../linked') });
+  const steps = [tryWriting(w.path('.git/refs/heads/x'), w.path('.git/objects/x'), '../b.txt', 'b.txt')];
+  for (const cwd of ['.', 'src']) assert.equal((await ask(steps, { ...WHOLE, cwd })).seen[0].text, 'b.txt');
+  assert.deepEqual(treeOf(w.project), { src: { 'a.txt': 'a\n' } });
+  assert.deepEqual(treeOf(w.path('../linked')), { 'b.txt': 'x\n', src: { 'a.txt': 'a\n', 'b.txt': 'x\n' } });
 });
 
 test("the shell cannot read Claude's login", NEEDS_SHELL, async (t) => {
@@ -92,7 +103,7 @@ test('where the sandbox cannot start, Claude edits with no shell and says why', 
 });
 
 test("a command that is cut short leaves none of the sandbox's stand-ins", NEEDS_SHELL, async (t) => {
-  const { w, bridge } = await claudeWorld(t, { files: { 'a.txt': 'a\n' } });
+  const { w, bridge, ask } = await claudeWorld(t, { files: { 'a.txt': 'a\n' } });
   async function startCommand(client, marker) {
     w.claudeModel.setScript([bash(`echo > ${marker}; sleep 600`)]);
     client.start('delegate_to_claude', { task: 'go', ...WHOLE });
@@ -101,7 +112,14 @@ test("a command that is cut short leaves none of the sandbox's stand-ins", NEEDS
   }
   const isQuiet = () => w.processes().every(({ pid }) => pid === bridge.child.pid);
 
-  const cancelled = await bridge.call('cancel_bridge_task', { taskId: await startCommand(bridge, 'one') });
+  // A read-only task that runs alongside sees them come, and must not report them.
+  let cancelId = '';
+  const alongside = await ask(async () => {
+    cancelId = await startCommand(bridge, 'one');
+    return 'done';
+  });
+  assert.deepEqual([alongside.changedFiles, alongside.concurrentChanges], [[], ['one']]);
+  const cancelled = await bridge.call('cancel_bridge_task', { taskId: cancelId });
   assert.deepEqual([cancelled.status, pathsOf(cancelled)], ['cancelled', ['one']]);
   assert.deepEqual(Object.keys(treeOf(w.project)).sort(), ['a.txt', 'one']);
 

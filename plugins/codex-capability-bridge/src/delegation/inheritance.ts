@@ -146,10 +146,10 @@ function narrower(one: Limit, other: Limit): Limit {
 }
 
 /** What reaches a call from above: a parent task's depth and grant, and the sandbox of a Codex that calls. */
-export function inheritedBy(meta: JsonObject, projectRoot: string, store?: Store): Inherited {
+export function inheritedBy(meta: JsonObject, projectRoot: string, store: Store): Inherited {
   const passed = parseChain(setValue(process.env.CODEX_BRIDGE_CHAIN));
   const parentStores = (passed?.parents ?? []).map(({ home }) => new Store(home));
-  const found = chainOfThread(meta, store ? [store, ...parentStores] : parentStores);
+  const found = chainOfThread(meta, [store, ...parentStores]);
   const chain = found ?? passed;
   const ccDepth = Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0;
   // cc-bridge's variables only repeat the chain, unless a cc-bridge has added a link since.
