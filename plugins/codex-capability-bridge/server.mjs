@@ -1408,6 +1408,200 @@ function imageTypeByName(path) {
   return IMAGE_TYPES.find(({ extensions }) => extensions.includes(extname(path).toLowerCase()));
 }
 
+// plugins/codex-capability-bridge/src/base/machine.ts
+function unlessUnreadable(read3) {
+  try {
+    return read3();
+  } catch {
+    return void 0;
+  }
+}
+var THIS_MACHINE = {
+  platform: process.platform,
+  arch: process.arch,
+  file: (path) => unlessUnreadable(() => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() ? { realPath: realpathSync(path), changedAt: stats.ctimeMs } : void 0;
+  }),
+  isExecutable: (path) => unlessUnreadable(() => accessSync(path, constants.X_OK) === void 0) ?? false,
+  read: (path) => unlessUnreadable(() => readText(path)),
+  list: (folder) => unlessUnreadable(() => namesIn(folder)) ?? []
+};
+function pathsOf(machine) {
+  return machine.platform === "win32" ? win32 : posix;
+}
+function variable(env, name2, machine) {
+  if (machine.platform !== "win32") return env[name2];
+  return env[name2] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name2)?.[1];
+}
+function homeFolder(env, machine) {
+  return variable(env, machine.platform === "win32" ? "USERPROFILE" : "HOME", machine);
+}
+
+// plugins/codex-capability-bridge/src/base/executables.ts
+var SCRIPT = /\.[cm]?js$/i;
+var BATCH_FILE = /\.(cmd|bat)$/i;
+var WINDOWS_BINARY = /\.(exe|com)$/i;
+var WINDOWS_ENDINGS = [".com", ".exe", ".bat", ".cmd"];
+var WINDOWS_APPS = /[\\/]WindowsApps([\\/]|$)/i;
+var SHIM_DEPTH = 3;
+function unquote(path) {
+  return path.replace(/^"(.*)"$/, "$1");
+}
+function withNode(...args) {
+  return { file: process.execPath, args };
+}
+function shimCommand(shim, machine, depth) {
+  const text3 = machine.read(shim) ?? "";
+  const [, nodeFlags = "", quoted = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text3) ?? [];
+  const name2 = /^%(\w+)%$/.exec(quoted)?.[1];
+  const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text3)?.[1] : quoted;
+  const relative2 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
+  const target = relative2 ? win32.join(win32.dirname(shim), relative2) : written ?? "";
+  if (!win32.isAbsolute(target) || !machine.file(target)) return void 0;
+  if (/\\node\.exe"/i.test(text3)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
+  return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
+}
+function commandOfFile(path, machine, depth = 0) {
+  const realPath2 = machine.file(path)?.realPath;
+  if (!realPath2) return void 0;
+  if (SCRIPT.test(realPath2)) return withNode(realPath2);
+  if (machine.platform === "win32" && BATCH_FILE.test(path)) return shimCommand(path, machine, depth);
+  const canStart = machine.platform === "win32" ? WINDOWS_BINARY.test(path) : machine.isExecutable(path);
+  return canStart ? { file: path, args: [] } : void 0;
+}
+function commandAt(path, machine = THIS_MACHINE) {
+  const endings = machine.platform === "win32" ? ["", ...WINDOWS_ENDINGS] : [""];
+  for (const ending of endings) {
+    const command = commandOfFile(path + ending, machine);
+    if (command) return command;
+  }
+  return void 0;
+}
+function* commandsOnPath(name2, env, machine = THIS_MACHINE) {
+  const paths = pathsOf(machine);
+  const folders = (variable(env, "PATH", machine) ?? "").split(paths.delimiter).map(unquote);
+  for (const folder of new Set(folders)) {
+    if (!paths.isAbsolute(folder) || WINDOWS_APPS.test(folder)) continue;
+    const command = commandAt(paths.join(folder, name2), machine);
+    if (command) yield command;
+  }
+}
+function findCommand(name2, env, cwd, machine = THIS_MACHINE) {
+  const paths = pathsOf(machine);
+  if (paths.isAbsolute(name2)) return commandAt(name2, machine);
+  if (paths.basename(name2) !== name2) return cwd ? commandAt(paths.resolve(cwd, name2), machine) : void 0;
+  const [first] = commandsOnPath(name2, env, machine);
+  return first;
+}
+
+// plugins/codex-capability-bridge/src/workspace/git.ts
+var GIT_TIMEOUT_MS = 12e4;
+var INERT = [
+  "core.fsmonitor=false",
+  `core.hooksPath=${devNull}`,
+  "core.quotePath=false",
+  "core.safecrlf=false",
+  "diff.autoRefreshIndex=false",
+  "log.showSignature=false",
+  "gc.auto=0",
+  "maintenance.auto=false"
+].flatMap((setting) => ["-c", setting]);
+var PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--src-prefix=a/", "--dst-prefix=b/"];
+function gitEnv(extra) {
+  const kept3 = Object.entries(process.env).filter(
+    ([name2]) => !/^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$|EXEC_PATH$)/.test(name2)
+  );
+  return { ...Object.fromEntries(kept3), GIT_OPTIONAL_LOCKS: "0", GIT_ALLOW_PROTOCOL: "none", LC_ALL: "C", ...extra };
+}
+function runGit(cwd, args, { env, ...options } = {}) {
+  const chosen = setValue(process.env.CC_BRIDGE_GIT_PATH);
+  const git = chosen ? { file: chosen, args: [] } : findCommand("git", process.env);
+  if (!git) throw new BridgeError("invalid_request", "git is not on PATH.", "Install git 2.31 or later.");
+  return run(withArgs(git, ...INERT, ...args), { cwd, env: gitEnv(env), timeoutMs: GIT_TIMEOUT_MS, ...options });
+}
+function splitNul(output) {
+  return output.toString().split("\0").slice(0, -1);
+}
+function literal(path) {
+  return `:(literal)${path}`;
+}
+function isRepositoryRoot(folder) {
+  return existsSync(join(folder, ".git", "HEAD")) || !!targetStats(join(folder, ".git"))?.isFile();
+}
+var Repository = class _Repository {
+  constructor(root, indexFile, config) {
+    this.root = root;
+    this.indexFile = indexFile;
+    this.config = config;
+  }
+  root;
+  indexFile;
+  config;
+  /** The repository whose working tree holds `folder`, if there is one that git will open. */
+  static async open(folder) {
+    if (!ancestors(folder).some(isRepositoryRoot)) return void 0;
+    const [places, config] = await Promise.all([
+      runGit(folder, ["rev-parse", "--show-toplevel", "--git-path", "index"]),
+      runGit(folder, ["config", "-z", "--get-regexp", "^(filter\\.|core\\.autocrlf$)"])
+    ]);
+    const [top, index] = places.stdout.toString().split("\n");
+    if (places.code !== 0 || !top || !index || !isInside(realPath(top), folder)) return void 0;
+    const entries = splitNul(config.stdout).map((entry2) => {
+      const [key = "", value = "true"] = entry2.split("\n");
+      return [key, value];
+    });
+    return new _Repository(realPath(top), resolve(folder, index), new Map(entries));
+  }
+  get convertsLineEnds() {
+    return !/^(false|no|off|0|)$/i.test(this.config.get("core.autocrlf") ?? "");
+  }
+  /** Runs git at the root, with every configured filter emptied. */
+  attempt(args, options = {}) {
+    const filters = [...this.config.keys()].filter((key) => key.startsWith("filter."));
+    const emptied = filters.map((key) => `--config-env=${key}=CODEX_BRIDGE_EMPTY`);
+    return runGit(this.root, [...emptied, ...args], { ...options, env: { ...options.env, CODEX_BRIDGE_EMPTY: "" } });
+  }
+  async bytes(args, options) {
+    const result = await this.attempt(args, options);
+    if (result.code === 0 || result.stoppedBy === "size") return result.stdout;
+    const next = `Check that "git status" works in ${this.root}, with git 2.31 or later.`;
+    if (result.stoppedBy)
+      throw new BridgeError("timeout", `git ${args[0]} ran for over ${GIT_TIMEOUT_MS / 1e3} s.`, next);
+    throw new BridgeError("crashed", `git ${args[0]} ${describeExit(result)}: ${result.stderr.trim()}`, next);
+  }
+  async text(args, options) {
+    return (await this.bytes(args, options)).toString().trim();
+  }
+  /** The commit that `name` means, or undefined. */
+  async commit(name2) {
+    const { code, stdout } = await this.attempt([
+      "rev-parse",
+      "--verify",
+      "--quiet",
+      "--end-of-options",
+      `${name2}^{commit}`
+    ]);
+    const id = stdout.toString().trim();
+    return code === 0 && /^[0-9a-f]+$/.test(id) ? id : void 0;
+  }
+  /** The stored bytes of each object that exists. */
+  async objects(ids) {
+    const found = /* @__PURE__ */ new Map();
+    if (ids.length === 0) return found;
+    const { stdout } = await this.attempt(["cat-file", "--batch"], { input: `${ids.join("\n")}
+` });
+    for (let at = 0, end = stdout.indexOf("\n"); end !== -1; end = stdout.indexOf("\n", at)) {
+      const [id = "", , size] = stdout.toString("latin1", at, end).split(" ");
+      at = end + 1;
+      if (size === void 0 || at + Number(size) > stdout.length) continue;
+      found.set(id, stdout.subarray(at, at + Number(size)));
+      at += Number(size) + 1;
+    }
+    return found;
+  }
+};
+
 // plugins/codex-capability-bridge/src/workspace/tree.ts
 var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
 function ifReadable(read3) {
@@ -1484,7 +1678,7 @@ function storageOf(folder) {
   return basename(common) === ".git" ? [common, dirname(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
-  const repositories = ancestors(projectRoot).filter((folder) => linkStats(join(folder, ".git")));
+  const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
   return [projectRoot, ...repositories, ...repositories.flatMap(storageOf)];
 }
 function protectedPathsBelow(writable) {
@@ -1784,9 +1978,7 @@ var Authority = class {
       realPath(settings.codexHome),
       realPath(join(homedir(), ".claude"))
     ];
-    const projects = ancestors(cwd).filter(
-      (folder) => isInside(projectRoot, folder) || existsSync(join(folder, ".git"))
-    );
+    const projects = ancestors(cwd).filter((folder) => isInside(projectRoot, folder) || isRepositoryRoot(folder));
     const closed = [...withTargets(projects.flatMap(protectedPathsOf)), ...homes.filter(existsSync)];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path) => !isInside(path, projectRoot)), ...isInOwnWorktree ? [] : [store.home]])
@@ -2001,197 +2193,6 @@ function resolveOutput(authority, name2, isImageTask, writable) {
   );
 }
 
-// plugins/codex-capability-bridge/src/base/machine.ts
-function unlessUnreadable(read3) {
-  try {
-    return read3();
-  } catch {
-    return void 0;
-  }
-}
-var THIS_MACHINE = {
-  platform: process.platform,
-  arch: process.arch,
-  file: (path) => unlessUnreadable(() => {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() ? { realPath: realpathSync(path), changedAt: stats.ctimeMs } : void 0;
-  }),
-  isExecutable: (path) => unlessUnreadable(() => accessSync(path, constants.X_OK) === void 0) ?? false,
-  read: (path) => unlessUnreadable(() => readText(path)),
-  list: (folder) => unlessUnreadable(() => namesIn(folder)) ?? []
-};
-function pathsOf(machine) {
-  return machine.platform === "win32" ? win32 : posix;
-}
-function variable(env, name2, machine) {
-  if (machine.platform !== "win32") return env[name2];
-  return env[name2] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name2)?.[1];
-}
-function homeFolder(env, machine) {
-  return variable(env, machine.platform === "win32" ? "USERPROFILE" : "HOME", machine);
-}
-
-// plugins/codex-capability-bridge/src/base/executables.ts
-var SCRIPT = /\.[cm]?js$/i;
-var BATCH_FILE = /\.(cmd|bat)$/i;
-var WINDOWS_BINARY = /\.(exe|com)$/i;
-var WINDOWS_ENDINGS = [".com", ".exe", ".bat", ".cmd"];
-var WINDOWS_APPS = /[\\/]WindowsApps([\\/]|$)/i;
-var SHIM_DEPTH = 3;
-function unquote(path) {
-  return path.replace(/^"(.*)"$/, "$1");
-}
-function withNode(...args) {
-  return { file: process.execPath, args };
-}
-function shimCommand(shim, machine, depth) {
-  const text3 = machine.read(shim) ?? "";
-  const [, nodeFlags = "", quoted = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text3) ?? [];
-  const name2 = /^%(\w+)%$/.exec(quoted)?.[1];
-  const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text3)?.[1] : quoted;
-  const relative2 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
-  const target = relative2 ? win32.join(win32.dirname(shim), relative2) : written ?? "";
-  if (!win32.isAbsolute(target) || !machine.file(target)) return void 0;
-  if (/\\node\.exe"/i.test(text3)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
-  return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
-}
-function commandOfFile(path, machine, depth = 0) {
-  const realPath2 = machine.file(path)?.realPath;
-  if (!realPath2) return void 0;
-  if (SCRIPT.test(realPath2)) return withNode(realPath2);
-  if (machine.platform === "win32" && BATCH_FILE.test(path)) return shimCommand(path, machine, depth);
-  const canStart = machine.platform === "win32" ? WINDOWS_BINARY.test(path) : machine.isExecutable(path);
-  return canStart ? { file: path, args: [] } : void 0;
-}
-function commandAt(path, machine = THIS_MACHINE) {
-  const endings = machine.platform === "win32" ? ["", ...WINDOWS_ENDINGS] : [""];
-  for (const ending of endings) {
-    const command = commandOfFile(path + ending, machine);
-    if (command) return command;
-  }
-  return void 0;
-}
-function* commandsOnPath(name2, env, machine = THIS_MACHINE) {
-  const paths = pathsOf(machine);
-  const folders = (variable(env, "PATH", machine) ?? "").split(paths.delimiter).map(unquote);
-  for (const folder of new Set(folders)) {
-    if (!paths.isAbsolute(folder) || WINDOWS_APPS.test(folder)) continue;
-    const command = commandAt(paths.join(folder, name2), machine);
-    if (command) yield command;
-  }
-}
-function findCommand(name2, env, cwd, machine = THIS_MACHINE) {
-  const paths = pathsOf(machine);
-  if (paths.isAbsolute(name2)) return commandAt(name2, machine);
-  if (paths.basename(name2) !== name2) return cwd ? commandAt(paths.resolve(cwd, name2), machine) : void 0;
-  const [first] = commandsOnPath(name2, env, machine);
-  return first;
-}
-
-// plugins/codex-capability-bridge/src/workspace/git.ts
-var GIT_TIMEOUT_MS = 12e4;
-var INERT = [
-  "core.fsmonitor=false",
-  `core.hooksPath=${devNull}`,
-  "core.quotePath=false",
-  "core.safecrlf=false",
-  "diff.autoRefreshIndex=false",
-  "log.showSignature=false",
-  "gc.auto=0",
-  "maintenance.auto=false"
-].flatMap((setting) => ["-c", setting]);
-var PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--src-prefix=a/", "--dst-prefix=b/"];
-function gitEnv(extra) {
-  const kept3 = Object.entries(process.env).filter(
-    ([name2]) => !/^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$|EXEC_PATH$)/.test(name2)
-  );
-  return { ...Object.fromEntries(kept3), GIT_OPTIONAL_LOCKS: "0", GIT_ALLOW_PROTOCOL: "none", LC_ALL: "C", ...extra };
-}
-function runGit(cwd, args, { env, ...options } = {}) {
-  const chosen = setValue(process.env.CC_BRIDGE_GIT_PATH);
-  const git = chosen ? { file: chosen, args: [] } : findCommand("git", process.env);
-  if (!git) throw new BridgeError("invalid_request", "git is not on PATH.", "Install git 2.31 or later.");
-  return run(withArgs(git, ...INERT, ...args), { cwd, env: gitEnv(env), timeoutMs: GIT_TIMEOUT_MS, ...options });
-}
-function splitNul(output) {
-  return output.toString().split("\0").slice(0, -1);
-}
-function literal(path) {
-  return `:(literal)${path}`;
-}
-var Repository = class _Repository {
-  constructor(root, indexFile, config) {
-    this.root = root;
-    this.indexFile = indexFile;
-    this.config = config;
-  }
-  root;
-  indexFile;
-  config;
-  /** The repository whose working tree holds `folder`, if there is one that git will open. */
-  static async open(folder) {
-    if (!ancestors(folder).some((above) => existsSync(join(above, ".git")))) return void 0;
-    const [places, config] = await Promise.all([
-      runGit(folder, ["rev-parse", "--show-toplevel", "--git-path", "index"]),
-      runGit(folder, ["config", "-z", "--get-regexp", "^(filter\\.|core\\.autocrlf$)"])
-    ]);
-    const [top, index] = places.stdout.toString().split("\n");
-    if (places.code !== 0 || !top || !index || !isInside(realPath(top), folder)) return void 0;
-    const entries = splitNul(config.stdout).map((entry2) => {
-      const [key = "", value = "true"] = entry2.split("\n");
-      return [key, value];
-    });
-    return new _Repository(realPath(top), resolve(folder, index), new Map(entries));
-  }
-  get convertsLineEnds() {
-    return !/^(false|no|off|0|)$/i.test(this.config.get("core.autocrlf") ?? "");
-  }
-  /** Runs git at the root, with every configured filter emptied. */
-  attempt(args, options = {}) {
-    const filters = [...this.config.keys()].filter((key) => key.startsWith("filter."));
-    const emptied = filters.map((key) => `--config-env=${key}=CODEX_BRIDGE_EMPTY`);
-    return runGit(this.root, [...emptied, ...args], { ...options, env: { ...options.env, CODEX_BRIDGE_EMPTY: "" } });
-  }
-  async bytes(args, options) {
-    const result = await this.attempt(args, options);
-    if (result.code === 0 || result.stoppedBy === "size") return result.stdout;
-    const next = `Check that "git status" works in ${this.root}, with git 2.31 or later.`;
-    if (result.stoppedBy)
-      throw new BridgeError("timeout", `git ${args[0]} ran for over ${GIT_TIMEOUT_MS / 1e3} s.`, next);
-    throw new BridgeError("crashed", `git ${args[0]} ${describeExit(result)}: ${result.stderr.trim()}`, next);
-  }
-  async text(args, options) {
-    return (await this.bytes(args, options)).toString().trim();
-  }
-  /** The commit that `name` means, or undefined. */
-  async commit(name2) {
-    const { code, stdout } = await this.attempt([
-      "rev-parse",
-      "--verify",
-      "--quiet",
-      "--end-of-options",
-      `${name2}^{commit}`
-    ]);
-    const id = stdout.toString().trim();
-    return code === 0 && /^[0-9a-f]+$/.test(id) ? id : void 0;
-  }
-  /** The stored bytes of each object that exists. */
-  async objects(ids) {
-    const found = /* @__PURE__ */ new Map();
-    if (ids.length === 0) return found;
-    const { stdout } = await this.attempt(["cat-file", "--batch"], { input: `${ids.join("\n")}
-` });
-    for (let at = 0, end = stdout.indexOf("\n"); end !== -1; end = stdout.indexOf("\n", at)) {
-      const [id = "", , size] = stdout.toString("latin1", at, end).split(" ");
-      at = end + 1;
-      if (size === void 0 || at + Number(size) > stdout.length) continue;
-      found.set(id, stdout.subarray(at, at + Number(size)));
-      at += Number(size) + 1;
-    }
-    return found;
-  }
-};
-
 // plugins/codex-capability-bridge/src/workspace/roots.ts
 var isFolder = (path) => !!targetStats(path)?.isDirectory();
 function projectFolder(settings) {
@@ -2255,7 +2256,7 @@ var Roots = class {
     const own = linked.sort((one, other) => other.length - one.length)[0] ?? project;
     if (own) return own;
     const root = (await this.otherRoots()).find((other) => isInside(other, path));
-    return root && (ancestors(path).findLast((folder) => isInside(root, folder) && existsSync(join(folder, ".git"))) ?? root);
+    return root && (ancestors(path).findLast((folder) => isInside(root, folder) && isRepositoryRoot(folder)) ?? root);
   }
   async otherRoots() {
     return [...this.settings.allowedRoots, ...await this.hostRoots()].filter(isFolder).map(realPath);
@@ -2533,6 +2534,7 @@ var Survey = class {
       const info = entry2.mode === SUBMODULE_MODE ? null : this.tree.info(path);
       if (entry2.mode === SUBMODULE_MODE) nested.push(path);
       else if (info) this.known.set(path, entry2.isHidden ? info : { ...info, object: { id: entry2.id, folder } });
+      else if (foldersAbove(path).some((above) => this.tree.info(above))) this.known.set(path, null);
     }
     for (const path of rewritten.map(map)) if (path) this.note(path);
     for (const entry2 of status) {
@@ -2661,9 +2663,8 @@ var Comparison = class {
   markMovedIn(changes) {
     if (this.wasUnsearched.size === 0) return;
     const inodeOf = (file) => file?.stamp.split(":")[0];
-    const origins = new Set(
-      changes.flatMap(({ path, before }) => before?.hash ? [before.hash, inodeOf(this.suspects.get(path))] : [])
-    );
+    const restorable = changes.filter(({ before }) => before?.hash);
+    const origins = new Set(restorable.map(({ path, before }) => inodeOf(this.suspects.get(path)) || before?.hash));
     for (const change of changes) {
       const { path, before, after } = change;
       if (before || this.known.has(path) || !this.bornAt(path) || this.isBornSince(path)) continue;
@@ -3991,6 +3992,177 @@ async function runOverAppServer(codex, turn, profile, control) {
   }
 }
 
+// plugins/codex-capability-bridge/src/base/cursor.ts
+var MAX_NESTING = 128;
+var SyntaxFault = class extends Error {
+  constructor(message, offset) {
+    super(message);
+    this.offset = offset;
+  }
+  offset;
+  lineIn(text3) {
+    return text3.slice(0, this.offset).split("\n").length;
+  }
+};
+var Cursor = class {
+  constructor(text3) {
+    this.text = text3;
+  }
+  text;
+  at = 0;
+  depth = 0;
+  get isAtEnd() {
+    return this.at >= this.text.length;
+  }
+  /** `pattern` must be sticky. */
+  peek(pattern) {
+    pattern.lastIndex = this.at;
+    return pattern.exec(this.text)?.[0];
+  }
+  take(pattern) {
+    const found = this.peek(pattern);
+    this.at += found?.length ?? 0;
+    return found;
+  }
+  fail(message, offset = this.at) {
+    throw new SyntaxFault(message, offset);
+  }
+  nested(read3) {
+    if (++this.depth > MAX_NESTING) this.fail(`values are nested more than ${MAX_NESTING} deep`);
+    const value = read3();
+    this.depth--;
+    return value;
+  }
+  /** Reads what follows a backslash: a code point in hex, or a key of `named`. */
+  escaped(named) {
+    const hex = this.take(/x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y);
+    if (hex) return String.fromCodePoint(Number.parseInt(hex.slice(1), 16));
+    return named[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
+  }
+};
+
+// plugins/codex-capability-bridge/src/base/toml.ts
+var ESCAPES = { b: "\b", t: "	", n: "\n", f: "\f", r: "\r", e: "\x1B", '"': '"', "\\": "\\" };
+var SPACES = /[ \t]*/y;
+function newTable() {
+  return /* @__PURE__ */ Object.create(null);
+}
+var TomlReader = class extends Cursor {
+  document() {
+    const bareReturn = this.text.search(/\r(?!\n)/);
+    if (bareReturn >= 0) this.fail("a line ends in a bare CR, not in LF or CRLF", bareReturn);
+    const [root, statements] = [newTable(), []];
+    let current = { table: root, names: [] };
+    for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
+      const start = this.text.lastIndexOf("\n", this.at) + 1 || Number(this.text.startsWith("\uFEFF"));
+      const isHeader = !!this.peek(/\[/y);
+      if (isHeader) current = this.header(root);
+      const key = isHeader ? current.names : [...current.names, ...this.assignment(current.table)];
+      if (this.take(/[ \t]*(?:#[^\r\n]*|(?=[\r\n]|$))/y) === void 0)
+        this.fail("there is text after the end of a value");
+      statements.push({ key, isHeader, start, end: this.at });
+    }
+    return { root, statements };
+  }
+  skipBlank() {
+    while (this.take(/\s+|#[^\n]*/y)) ;
+  }
+  header(root) {
+    const isList = this.take(/\[\[?/y) === "[[";
+    const { parent, key, names: names2 } = this.dottedKey(root);
+    if (!this.take(isList ? /]]/y : /]/y)) this.fail("a table header is not closed");
+    if (isList) {
+      parent[key] ??= [];
+      if (Array.isArray(parent[key])) parent[key].push(newTable());
+    }
+    return { table: this.tableAt(parent, key), names: names2 };
+  }
+  tableAt(parent, key) {
+    parent[key] ??= newTable();
+    const table = Array.isArray(parent[key]) ? parent[key].at(-1) : parent[key];
+    return isObject(table) ? table : this.fail("a key is given twice");
+  }
+  dottedKey(table) {
+    const names2 = [];
+    for (let parent = table; ; ) {
+      this.take(SPACES);
+      const key = this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
+      this.take(SPACES);
+      names2.push(key);
+      if (!this.take(/\./y)) return { parent, key, names: names2 };
+      parent = this.tableAt(parent, key);
+    }
+  }
+  assignment(table) {
+    const { parent, key, names: names2 } = this.dottedKey(table);
+    if (!this.take(/=[ \t]*/y)) this.fail('the line is not "key = value"');
+    if (key in parent) this.fail("a key is given twice");
+    parent[key] = this.nested(() => this.value());
+    return names2;
+  }
+  value() {
+    if (this.take(/\[/y)) {
+      const items = [];
+      this.eachUntil(/]/y, () => items.push(this.nested(() => this.value())));
+      return items;
+    }
+    if (this.take(/\{/y)) {
+      const table = newTable();
+      this.eachUntil(/}/y, () => this.assignment(table));
+      return table;
+    }
+    const flag2 = this.take(/true|false/y);
+    if (flag2) return flag2 === "true";
+    if (this.take(/inf|nan|[\d+-][\w.:+-]*(?: \d\d:[\w.:+-]*)?/y)) return null;
+    return this.string() ?? this.fail("a value is missing, or lacks its straight quotes");
+  }
+  eachUntil(closer, readItem) {
+    for (this.skipBlank(); !this.take(closer); this.skipBlank()) {
+      readItem();
+      this.skipBlank();
+      if (!this.take(/,/y) && !this.peek(closer)) this.fail("a comma or a closing bracket is missing");
+    }
+  }
+  string() {
+    const start = this.at;
+    const quote = this.take(/"""|'''|["']/y);
+    if (!quote) return void 0;
+    const [mark, isMultiline] = [quote.charAt(0), quote.length > 1];
+    if (isMultiline) this.take(/\r?\n/y);
+    let value = "";
+    for (; ; ) {
+      if (this.isAtEnd || !isMultiline && this.peek(/\n/y)) this.fail("a quote is not closed", start);
+      const isClosing = this.text.startsWith(quote, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
+      if (isClosing) break;
+      if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
+      else if (!(isMultiline && this.take(/[ \t\r]*\n\s*/y))) value += this.escaped(ESCAPES);
+    }
+    this.at += quote.length;
+    return value;
+  }
+};
+function read(text3) {
+  try {
+    return new TomlReader(text3).document();
+  } catch (error) {
+    if (!(error instanceof SyntaxFault)) throw error;
+    const message = `Line ${error.lineIn(text3)} is not valid TOML: ${error.message}`;
+    throw new BridgeError("invalid_request", message, "Correct it, and save as UTF-8.");
+  }
+}
+function parseToml(text3) {
+  return read(text3).root;
+}
+function statementsIn(text3) {
+  return read(text3).statements;
+}
+function formatToml(value) {
+  if (Array.isArray(value)) return `[${value.map(formatToml).join(", ")}]`;
+  if (!isObject(value)) return JSON.stringify(value).replaceAll("\x7F", "\\u007f");
+  const pairs = Object.entries(value).map(([name2, entry2]) => `${formatToml(name2)} = ${formatToml(entry2)}`);
+  return `{${pairs.join(", ")}}`;
+}
+
 // plugins/codex-capability-bridge/src/agents/codex/profile.ts
 var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
 var MAX_PATHS = 64;
@@ -4045,14 +4217,10 @@ function profileFor(id, access, { withTemp = access.writable.length > 0, withLoo
   const network = access.network ? { enabled: true } : withLoopback ? { enabled: true, domains: {} } : void 0;
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...network && { network } } };
 }
-function inlineToml(value) {
-  if (!isObject(value)) return JSON.stringify(value).replaceAll("\x7F", "\\u007f");
-  return `{${Object.entries(value).map(([key, entry2]) => `${inlineToml(key)}=${inlineToml(entry2)}`).join(",")}}`;
-}
 function profileArgs(...profiles) {
   const definitions = profiles.flatMap(({ name: name2, definition }) => [
     "-c",
-    `permissions.${name2}=${inlineToml(definition)}`
+    `permissions.${name2}=${formatToml(definition)}`
   ]);
   return ["-c", 'default_permissions=":read-only"', ...definitions];
 }
@@ -4142,7 +4310,7 @@ function listPlaceholders(access, moreNames = []) {
     ({ path, isFile }) => isFile ? [path] : names2.map((name2) => join(path, name2))
   );
   const closed = access.writable.length > 0 ? access.readOnly : [];
-  const repositories = access.readOnly.filter((folder) => linkStats(join(folder, ".git")));
+  const repositories = access.readOnly.filter(isRepositoryRoot);
   const above = repositories.flatMap((folder) => moreNames.map((name2) => join(folder, name2)));
   const missing = [...candidates, ...closed, ...above].flatMap(ancestors).filter((path) => !linkStats(path));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);
@@ -6429,57 +6597,8 @@ function statsOf(path) {
 // builtin:node:buffer
 var isUtf8 = /* @__PURE__ */ member("node:buffer", "isUtf8");
 
-// plugins/codex-capability-bridge/src/base/cursor.ts
-var MAX_NESTING = 128;
-var SyntaxFault = class extends Error {
-  constructor(message, offset) {
-    super(message);
-    this.offset = offset;
-  }
-  offset;
-  lineIn(text3) {
-    return text3.slice(0, this.offset).split("\n").length;
-  }
-};
-var Cursor = class {
-  constructor(text3) {
-    this.text = text3;
-  }
-  text;
-  at = 0;
-  depth = 0;
-  get isAtEnd() {
-    return this.at >= this.text.length;
-  }
-  /** `pattern` must be sticky. */
-  peek(pattern) {
-    pattern.lastIndex = this.at;
-    return pattern.exec(this.text)?.[0];
-  }
-  take(pattern) {
-    const found = this.peek(pattern);
-    this.at += found?.length ?? 0;
-    return found;
-  }
-  fail(message, offset = this.at) {
-    throw new SyntaxFault(message, offset);
-  }
-  nested(read3) {
-    if (++this.depth > MAX_NESTING) this.fail(`values are nested more than ${MAX_NESTING} deep`);
-    const value = read3();
-    this.depth--;
-    return value;
-  }
-  /** Reads what follows a backslash: a code point in hex, or a key of `named`. */
-  escaped(named) {
-    const hex = this.take(/x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y);
-    if (hex) return String.fromCodePoint(Number.parseInt(hex.slice(1), 16));
-    return named[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
-  }
-};
-
 // plugins/codex-capability-bridge/src/catalog/yaml.ts
-var ESCAPES = {
+var ESCAPES2 = {
   ...{ 0: "\0", a: "\x07", b: "\b", e: "\x1B", '"': '"', "/": "/", "\\": "\\" },
   ...{ t: " ", n: " ", v: " ", f: " ", r: " ", N: " ", _: " ", L: " ", P: " ", " ": " ", "	": " " }
 };
@@ -6603,7 +6722,7 @@ var YamlReader = class extends Cursor {
       if (this.isAtEnd) this.fail("a quote is not closed", start);
       if (!isDouble && this.take(/''/y)) value += "'";
       else if (this.take(/["']/y)) break;
-      else if (!this.take(/\\\n[ \t]*/y) && this.take(/\\/y)) value += this.escaped(ESCAPES);
+      else if (!this.take(/\\\n[ \t]*/y) && this.take(/\\/y)) value += this.escaped(ESCAPES2);
     }
     const lastBreak = this.text.slice(start, this.at).lastIndexOf("\n");
     if (lastBreak >= 0) this.lineStart = start + lastBreak + 1;
@@ -6821,128 +6940,6 @@ function findSkillFiles(options, disk) {
     }
   }
   return [...found.values()];
-}
-
-// plugins/codex-capability-bridge/src/base/toml.ts
-var ESCAPES2 = { b: "\b", t: "	", n: "\n", f: "\f", r: "\r", e: "\x1B", '"': '"', "\\": "\\" };
-var SPACES = /[ \t]*/y;
-function newTable() {
-  return /* @__PURE__ */ Object.create(null);
-}
-var TomlReader = class extends Cursor {
-  document() {
-    const bareReturn = this.text.search(/\r(?!\n)/);
-    if (bareReturn >= 0) this.fail("a line ends in a bare CR, not in LF or CRLF", bareReturn);
-    const [root, statements] = [newTable(), []];
-    let current = { table: root, names: [] };
-    for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
-      const start = this.text.lastIndexOf("\n", this.at) + 1 || Number(this.text.startsWith("\uFEFF"));
-      const isHeader = !!this.peek(/\[/y);
-      if (isHeader) current = this.header(root);
-      const key = isHeader ? current.names : [...current.names, ...this.assignment(current.table)];
-      if (this.take(/[ \t]*(?:#[^\r\n]*|(?=[\r\n]|$))/y) === void 0)
-        this.fail("there is text after the end of a value");
-      statements.push({ key, isHeader, start, end: this.at });
-    }
-    return { root, statements };
-  }
-  skipBlank() {
-    while (this.take(/\s+|#[^\n]*/y)) ;
-  }
-  header(root) {
-    const isList = this.take(/\[\[?/y) === "[[";
-    const { parent, key, names: names2 } = this.dottedKey(root);
-    if (!this.take(isList ? /]]/y : /]/y)) this.fail("a table header is not closed");
-    if (isList) {
-      parent[key] ??= [];
-      if (Array.isArray(parent[key])) parent[key].push(newTable());
-    }
-    return { table: this.tableAt(parent, key), names: names2 };
-  }
-  tableAt(parent, key) {
-    parent[key] ??= newTable();
-    const table = Array.isArray(parent[key]) ? parent[key].at(-1) : parent[key];
-    return isObject(table) ? table : this.fail("a key is given twice");
-  }
-  dottedKey(table) {
-    const names2 = [];
-    for (let parent = table; ; ) {
-      this.take(SPACES);
-      const key = this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
-      this.take(SPACES);
-      names2.push(key);
-      if (!this.take(/\./y)) return { parent, key, names: names2 };
-      parent = this.tableAt(parent, key);
-    }
-  }
-  assignment(table) {
-    const { parent, key, names: names2 } = this.dottedKey(table);
-    if (!this.take(/=[ \t]*/y)) this.fail('the line is not "key = value"');
-    if (key in parent) this.fail("a key is given twice");
-    parent[key] = this.nested(() => this.value());
-    return names2;
-  }
-  value() {
-    if (this.take(/\[/y)) {
-      const items = [];
-      this.eachUntil(/]/y, () => items.push(this.nested(() => this.value())));
-      return items;
-    }
-    if (this.take(/\{/y)) {
-      const table = newTable();
-      this.eachUntil(/}/y, () => this.assignment(table));
-      return table;
-    }
-    const flag2 = this.take(/true|false/y);
-    if (flag2) return flag2 === "true";
-    if (this.take(/inf|nan|[\d+-][\w.:+-]*(?: \d\d:[\w.:+-]*)?/y)) return null;
-    return this.string() ?? this.fail("a value is missing, or lacks its straight quotes");
-  }
-  eachUntil(closer, readItem) {
-    for (this.skipBlank(); !this.take(closer); this.skipBlank()) {
-      readItem();
-      this.skipBlank();
-      if (!this.take(/,/y) && !this.peek(closer)) this.fail("a comma or a closing bracket is missing");
-    }
-  }
-  string() {
-    const start = this.at;
-    const quote = this.take(/"""|'''|["']/y);
-    if (!quote) return void 0;
-    const [mark, isMultiline] = [quote.charAt(0), quote.length > 1];
-    if (isMultiline) this.take(/\r?\n/y);
-    let value = "";
-    for (; ; ) {
-      if (this.isAtEnd || !isMultiline && this.peek(/\n/y)) this.fail("a quote is not closed", start);
-      const isClosing = this.text.startsWith(quote, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
-      if (isClosing) break;
-      if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
-      else if (!(isMultiline && this.take(/[ \t\r]*\n\s*/y))) value += this.escaped(ESCAPES2);
-    }
-    this.at += quote.length;
-    return value;
-  }
-};
-function read(text3) {
-  try {
-    return new TomlReader(text3).document();
-  } catch (error) {
-    if (!(error instanceof SyntaxFault)) throw error;
-    const message = `Line ${error.lineIn(text3)} is not valid TOML: ${error.message}`;
-    throw new BridgeError("invalid_request", message, "Correct it, and save as UTF-8.");
-  }
-}
-function parseToml(text3) {
-  return read(text3).root;
-}
-function statementsIn(text3) {
-  return read(text3).statements;
-}
-function formatToml(value) {
-  if (Array.isArray(value)) return `[${value.map(formatToml).join(", ")}]`;
-  if (!isObject(value)) return JSON.stringify(value).replaceAll("\x7F", "\\u007f");
-  const pairs = Object.entries(value).map(([name2, entry2]) => `${formatToml(name2)} = ${formatToml(entry2)}`);
-  return `{${pairs.join(", ")}}`;
 }
 
 // plugins/codex-capability-bridge/src/catalog/switches.ts

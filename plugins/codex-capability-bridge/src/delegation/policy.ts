@@ -16,6 +16,7 @@ import {
   type WritablePath,
   writablePathsOf,
 } from '../workspace/access.ts';
+import { isRepositoryRoot } from '../workspace/git.ts';
 import { withTargets } from '../workspace/protected.ts';
 import { type Inherited, inheritedBy } from './inheritance.ts';
 import type { Caller } from './request.ts';
@@ -87,9 +88,7 @@ export class Authority {
       realPath(settings.codexHome),
       realPath(join(homedir(), '.claude')),
     ];
-    const projects = ancestors(cwd).filter(
-      (folder) => isInside(projectRoot, folder) || existsSync(join(folder, '.git')),
-    );
+    const projects = ancestors(cwd).filter((folder) => isInside(projectRoot, folder) || isRepositoryRoot(folder));
     // Codex and Claude Code keep worktrees in their own folders, and a project that lies there is the user's to grant.
     const closed = [...withTargets(projects.flatMap(protectedPathsOf)), ...homes.filter(existsSync)];
     this.neverWritable = [

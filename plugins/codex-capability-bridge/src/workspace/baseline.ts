@@ -130,6 +130,8 @@ class Survey {
       const info = entry.mode === SUBMODULE_MODE ? null : this.tree.info(path);
       if (entry.mode === SUBMODULE_MODE) nested.push(path);
       else if (info) this.known.set(path, entry.isHidden ? info : { ...info, object: { id: entry.id, folder } });
+      // Git says nothing of a file whose folder has become a link that loops.
+      else if (foldersAbove(path).some((above) => this.tree.info(above))) this.known.set(path, null);
     }
     for (const path of rewritten.map(map)) if (path) this.note(path);
     for (const entry of status) {

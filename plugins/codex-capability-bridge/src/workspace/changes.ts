@@ -103,9 +103,9 @@ class Comparison {
   markMovedIn(changes: Change[]): void {
     if (this.wasUnsearched.size === 0) return;
     const inodeOf = (file?: FileInfo | null): string | undefined => file?.stamp.split(':')[0];
-    const origins = new Set(
-      changes.flatMap(({ path, before }) => (before?.hash ? [before.hash, inodeOf(this.suspects.get(path))] : [])),
-    );
+    // A large baseline knows a clean file only by its bytes.
+    const restorable = changes.filter(({ before }) => before?.hash);
+    const origins = new Set(restorable.map(({ path, before }) => inodeOf(this.suspects.get(path)) || before?.hash));
     for (const change of changes) {
       const { path, before, after } = change;
       if (before || this.known.has(path) || !this.bornAt(path) || this.isBornSince(path)) continue;

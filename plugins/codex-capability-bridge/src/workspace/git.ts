@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { type Env, setValue } from '../base/config.ts';
 import { BridgeError } from '../base/errors.ts';
 import { findCommand } from '../base/executables.ts';
+import { targetStats } from '../base/files.ts';
 import { ancestors, isInside, realPath } from '../base/paths.ts';
 import { describeExit, type RunResult, run, withArgs } from '../base/process.ts';
 
@@ -53,6 +54,11 @@ export function literal(path: string): string {
   return `:(literal)${path}`;
 }
 
+/** Not fooled by the empty `.git` that a sandbox leaves in a writable folder such as /tmp. */
+export function isRepositoryRoot(folder: string): boolean {
+  return existsSync(join(folder, '.git', 'HEAD')) || !!targetStats(join(folder, '.git'))?.isFile();
+}
+
 export class Repository {
   private constructor(
     readonly root: string,
@@ -62,7 +68,7 @@ export class Repository {
 
   /** The repository whose working tree holds `folder`, if there is one that git will open. */
   static async open(folder: string): Promise<Repository | undefined> {
-    if (!ancestors(folder).some((above) => existsSync(join(above, '.git')))) return undefined;
+    if (!ancestors(folder).some(isRepositoryRoot)) return undefined;
     const [places, config] = await Promise.all([
       runGit(folder, ['rev-parse', '--show-toplevel', '--git-path', 'index']),
       runGit(folder, ['config', '-z', '--get-regexp', '^(filter\\.|core\\.autocrlf$)']),

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { linkStats } from '../base/files.ts';
 import { ancestors, isInside, realPath } from '../base/paths.ts';
 import { type Access, NEVER_WRITABLE, type WritablePath } from './access.ts';
+import { isRepositoryRoot } from './git.ts';
 import { removeIfEmpty } from './transaction.ts';
 import { ifReadable } from './tree.ts';
 
@@ -25,7 +26,7 @@ export function listPlaceholders(access: Access, moreNames: string[] = []): stri
   );
   const closed = access.writable.length > 0 ? access.readOnly : [];
   // Claude's sandbox also leaves some at the top of each repository that its folder belongs to.
-  const repositories = access.readOnly.filter((folder) => linkStats(join(folder, '.git')));
+  const repositories = access.readOnly.filter(isRepositoryRoot);
   const above = repositories.flatMap((folder) => moreNames.map((name) => join(folder, name)));
   const missing = [...candidates, ...closed, ...above].flatMap(ancestors).filter((path) => !linkStats(path));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { linkStats, readText } from '../base/files.ts';
 import { ancestors, realPath } from '../base/paths.ts';
 import { NEVER_WRITABLE, type WritablePath } from './access.ts';
+import { isRepositoryRoot } from './git.ts';
 import { ifReadable, isUsuallyIgnored } from './tree.ts';
 
 /** These bound the search, and the mounts that every command then needs. */
@@ -25,7 +26,7 @@ function storageOf(folder: string): string[] {
 
 /** A project and each repository that it belongs to. They stay read-only even in a temp folder. */
 export function foldersOfProject(projectRoot: string): string[] {
-  const repositories = ancestors(projectRoot).filter((folder) => linkStats(join(folder, '.git')));
+  const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
   return [projectRoot, ...repositories, ...repositories.flatMap(storageOf)];
 }
 

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type Settings, setValue } from '../base/config.ts';
@@ -7,7 +6,7 @@ import { targetStats } from '../base/files.ts';
 import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { PLUGIN_DIR } from '../base/product.ts';
 import { protectedNameIn } from './access.ts';
-import { Repository } from './git.ts';
+import { isRepositoryRoot, Repository } from './git.ts';
 
 const isFolder = (path: string): boolean => !!targetStats(path)?.isDirectory();
 
@@ -82,9 +81,7 @@ export class Roots {
     if (own) return own;
     const root = (await this.otherRoots()).find((other) => isInside(other, path));
     // A root may hold many projects, each a repository.
-    return (
-      root && (ancestors(path).findLast((folder) => isInside(root, folder) && existsSync(join(folder, '.git'))) ?? root)
-    );
+    return root && (ancestors(path).findLast((folder) => isInside(root, folder) && isRepositoryRoot(folder)) ?? root);
   }
 
   private async otherRoots(): Promise<string[]> {

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { BridgeError, type Warning } from '../../base/errors.ts';
 import { linkStats, namesIn, readText } from '../../base/files.ts';
 import { isInside, realPath } from '../../base/paths.ts';
-import { isObject, type JsonObject } from '../../base/schema.ts';
+import type { JsonObject } from '../../base/schema.ts';
+import { formatToml } from '../../base/toml.ts';
 import { type Access, type WritablePath, writablePathsOf } from '../../workspace/access.ts';
 
 export interface Profile {
@@ -87,18 +88,11 @@ export function profileFor(
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...(network && { network }) } };
 }
 
-function inlineToml(value: unknown): string {
-  if (!isObject(value)) return JSON.stringify(value).replaceAll('\x7f', '\\u007f');
-  return `{${Object.entries(value)
-    .map(([key, entry]) => `${inlineToml(key)}=${inlineToml(entry)}`)
-    .join(',')}}`;
-}
-
 /** Defined on the process and chosen for each turn, a profile can write the root without Codex marking it trusted. */
 export function profileArgs(...profiles: Profile[]): string[] {
   const definitions = profiles.flatMap(({ name, definition }) => [
     '-c',
-    `permissions.${name}=${inlineToml(definition)}`,
+    `permissions.${name}=${formatToml(definition)}`,
   ]);
   return ['-c', 'default_permissions=":read-only"', ...definitions];
 }
