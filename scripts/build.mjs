@@ -30,6 +30,9 @@ const { outputFiles } = await build({
   format: 'esm',
   banner: { js: '#!/usr/bin/env node\n// Generated from src/ by "npm run build". Apache-2.0.' },
   plugins: [lazyBuiltins],
+  // Node reads through all of the file before it can answer, so its size is most of the start-up time.
+  minify: true,
+  lineLimit: 200,
   write: false,
 });
 emit(`${plugin}/server.mjs`, outputFiles[0].text, 0o755);
