@@ -33,13 +33,16 @@ export const changesOf = ({ changedFiles }) => changedFiles?.map(({ path, change
 export const codesOf = ({ warnings = [] }) => warnings.map(({ code }) => code);
 export const warningOf = ({ warnings = [] }, code) => warnings.find((warning) => warning.code === code)?.message ?? '';
 
-/** A bridge with short forms of its calls. A step that is a string is a shell line. */
+/** A bridge with short forms of its calls. A step that is a string is a shell line, and a function gives its step. */
 export async function connect(w, options) {
   const b = await w.bridge(options);
-  const play = (steps) =>
-    w.codexModel.setScript(
-      [steps, { say: 'done' }].flat().map((step) => (typeof step === 'string' ? { shell: step } : step)),
-    );
+  const play = (steps) => {
+    const left = [steps].flat();
+    w.codexModel.setScript((request) => {
+      const step = left.shift() ?? { say: 'done' };
+      return typeof step === 'string' ? { shell: step } : typeof step === 'function' ? step(request) : step;
+    });
+  };
   const start = (steps, args) => {
     play(steps);
     return b.start(args?.threadId ? 'continue_codex_task' : 'delegate_to_codex', { task: 'Work.', ...args });
