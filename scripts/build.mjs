@@ -2,8 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { build } from 'esbuild';
-import { lazyBuiltins } from './lib/lazy-builtins.mjs';
+import { bundle } from './lib/bundle.mjs';
 
 const root = join(import.meta.dirname, '..');
 const plugin = 'plugins/codex-capability-bridge';
@@ -21,18 +20,5 @@ function emit(path, text, mode) {
 const manifest = { name, version, description, author: { name: author }, license };
 emit(`${plugin}/.claude-plugin/plugin.json`, `${JSON.stringify(manifest, null, 2)}\n`);
 
-const { outputFiles } = await build({
-  absWorkingDir: root,
-  entryPoints: [`${plugin}/src/main.ts`],
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  format: 'esm',
-  banner: { js: '#!/usr/bin/env node\n// Generated from src/ by "npm run build". Apache-2.0.' },
-  plugins: [lazyBuiltins],
-  // Node reads through all of the file before it can answer, so its size is most of the start-up time.
-  minify: true,
-  lineLimit: 200,
-  write: false,
-});
-emit(`${plugin}/server.mjs`, outputFiles[0].text, 0o755);
+const banner = '#!/usr/bin/env node\n// Generated from src/ by "npm run build". Apache-2.0.\n';
+emit(`${plugin}/server.mjs`, banner + (await bundle(join(root, plugin, 'src'))), 0o755);

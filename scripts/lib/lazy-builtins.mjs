@@ -15,21 +15,17 @@ function facade(name) {
       const read = `builtin(${JSON.stringify(name)}).${key}`;
       return `export const ${key} = ${isDeferred ? `(...args) => ${read}(...args)` : `/* @__PURE__ */ member(${JSON.stringify(name)}, "${key}")`};`;
     });
-  const header = 'import { builtin, member } from "lazy-builtins";';
+  const header = 'import { member } from "lazy-builtins";';
   return [header, ...exports, `export default /* @__PURE__ */ builtin(${JSON.stringify(name)});`].join('\n');
 }
 
-const LOADER = `
-import { createRequire } from "node:module";
-export const builtin = createRequire(import.meta.url);
-export const member = (name, key) => builtin(name)[key];`;
+/** `builtin` is Node's `require`, which bundle.mjs puts at the top of the file. */
+const LOADER = 'export const member = (name, key) => builtin(name)[key];';
 
 export const lazyBuiltins = {
   name: 'lazy-builtins',
   setup(build) {
-    build.onResolve({ filter: /^(node:|lazy-builtins$)/ }, ({ path }) =>
-      path === 'node:module' ? undefined : { path, namespace: 'builtin' },
-    );
+    build.onResolve({ filter: /^(node:|lazy-builtins$)/ }, ({ path }) => ({ path, namespace: 'builtin' }));
     build.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
       contents: path === 'lazy-builtins' ? LOADER : facade(path),
     }));

@@ -1,9 +1,12 @@
 import { parseArgs } from 'node:util';
 import { releaseKeptProcess } from '../agents/codex/mcp-server.ts';
+import { errorCode, messageOf } from '../base/errors.ts';
 import { VERSION } from '../base/product.ts';
+import { redactDeep } from '../base/redact.ts';
 import { choice, type JsonObject, optional } from '../base/schema.ts';
 import { invalid } from '../delegation/plan-inputs.ts';
 import type { Host } from '../rpc/mcp-server.ts';
+import { failedWith } from '../tasks/result.ts';
 import { dispatch } from '../tools/dispatch.ts';
 import type { Flags } from '../tools/settings.ts';
 import { withoutEmptyFields } from '../tools/shorten.ts';
@@ -13,6 +16,7 @@ import { doctorFromOutside } from './doctor.ts';
 import { HELP } from './help.ts';
 import { recoverMain, workerMain } from './internal.ts';
 import { EXIT_CANCELLED, exitCodeOf, forPeople, renderBody, renderDiagnoses, renderStatus } from './render.ts';
+import { parseServerFlags } from './serve.ts';
 import { install, setup, uninstall } from './setup/commands.ts';
 import { printable, terminalHost } from './terminal.ts';
 
@@ -39,7 +43,7 @@ function flagsFrom(values: Values): Flags {
   };
 }
 
-export function show(outcome: Outcome, asJson: boolean): number {
+function show(outcome: Outcome, asJson: boolean): number {
   if (asJson) print(JSON.stringify(withoutEmptyFields(outcome), null, 2));
   else {
     const diff = outcome.diff as string | undefined;
@@ -88,7 +92,7 @@ const STANDALONE: Record<string, (argv: string[]) => Promise<number> | number> =
   'internal-recover': recoverMain,
 };
 
-export async function runCommand(name: string, argv: string[]): Promise<number> {
+async function runCommand(name: string, argv: string[]): Promise<number> {
   const standalone = Object.hasOwn(STANDALONE, name) && STANDALONE[name];
   if (standalone) return standalone(argv);
   const command = Object.hasOwn(COMMANDS, name) && COMMANDS[name];
@@ -109,4 +113,20 @@ export async function runCommand(name: string, argv: string[]): Promise<number> 
   if (host.signal.aborted && outcome.status === 'running') return EXIT_CANCELLED;
   // "cancel" has done its job once the task has ended, in whatever way.
   return name === 'cancel' && outcome.taskId ? Number(outcome.status === 'running') : code;
+}
+
+/** Runs all that is not a server's start, and turns any fault into a message and an exit code. */
+export async function runCommandLine(argv: string[]): Promise<number> {
+  const [first = '', ...rest] = argv;
+  try {
+    if (!first.startsWith('-')) return await runCommand(first, rest);
+    if (argv.includes('--help') || argv.includes('-h')) return print(HELP);
+    if (argv.includes('--version')) return print(VERSION);
+    parseServerFlags(argv);
+    throw invalid('These arguments are no command.', 'See "codex-bridge --help".');
+  } catch (error) {
+    const isUsage = errorCode(error)?.toString().startsWith('ERR_PARSE_ARGS');
+    const fault = isUsage ? invalid(messageOf(error), 'See "codex-bridge --help".') : error;
+    return show({ ...redactDeep(failedWith(fault)) }, argv.includes('--json'));
+  }
 }

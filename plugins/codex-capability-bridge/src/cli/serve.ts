@@ -1,4 +1,4 @@
-import { releaseKeptProcess } from '../agents/codex/mcp-server.ts';
+import { parseArgs } from 'node:util';
 import { FLAGS, textLayer } from '../base/config.ts';
 import { settlesWithin } from '../base/time.ts';
 import { McpServer } from '../rpc/mcp-server.ts';
@@ -9,15 +9,41 @@ export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** A task that needs longer to wind up is left to its guardian. */
 const SHUTDOWN_MS = 3000;
 
+const STRING = { type: 'string' } as const;
+const SERVER_FLAGS = { agents: STRING, tools: STRING, wait: STRING, 'project-dir': STRING, config: STRING };
+
+/** A wrong flag cannot be corrected while the server runs, so it throws. */
+export function parseServerFlags(args: string[]): Flags {
+  const { values } = parseArgs({ args, options: SERVER_FLAGS });
+  const flags = Object.fromEntries(Object.entries(values).map(([name, value]) => [`--${name}`, value]));
+  textLayer(FLAGS, flags);
+  return flags;
+}
+
+/** Undefined where the arguments are a command, or a mistake for the command line to explain. */
+export function serverFlagsIn(args: string[]): Flags | undefined {
+  try {
+    return parseServerFlags(args);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Serves MCP on stdio until the host goes. */
 export async function serve(flags: Flags): Promise<number> {
-  // A wrong flag cannot be corrected while the server runs, so it ends the start.
-  textLayer(FLAGS, flags);
   if (process.stdin.isTTY) console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
+  let rest: typeof import('./deferred.ts') | undefined;
+  const service = toolService(flags, async (name, args, host) => {
+    rest ??= await import('./deferred.ts');
+    return rest.callTool(name, args, flags, host);
+  });
   const server = await new Promise<McpServer>((resolve) => {
-    const started: McpServer = new McpServer(process.stdin, process.stdout, toolService(flags), () => resolve(started));
+    const started: McpServer = new McpServer(process.stdin, process.stdout, service, () => resolve(started));
     for (const signal of STOP_SIGNALS) process.on(signal, () => resolve(started));
   });
-  await settlesWithin(server.close().then(releaseKeptProcess), SHUTDOWN_MS);
+  await settlesWithin(
+    server.close().then(() => rest?.releaseKeptProcess()),
+    SHUTDOWN_MS,
+  );
   return 0;
 }

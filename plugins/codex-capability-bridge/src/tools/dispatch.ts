@@ -2,14 +2,15 @@ import { type Settings, setValue } from '../base/config.ts';
 import { BridgeError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { redact, redactDeep } from '../base/redact.ts';
-import { isObject } from '../base/schema.ts';
+import { isObject, type JsonObject } from '../base/schema.ts';
 import { oneLine } from '../base/text.ts';
 import { trace } from '../base/trace.ts';
 import { type Caller, callerFor } from '../delegation/request.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { appendAudit } from '../tasks/audit.ts';
 import { failedWith, NAMING_FIELDS } from '../tasks/result.ts';
-import { ALL_TOOLS, type Selection, selectionFor, toolsFor } from './registry.ts';
+import { ALL_TOOLS } from './registry.ts';
+import { type Selection, selectionFor, served } from './selection.ts';
 import { type Flags, loadSettings } from './settings.ts';
 import { shorten } from './shorten.ts';
 import type { Outcome, Reply } from './tool.ts';
@@ -27,7 +28,7 @@ function notServed(name: string, selection: Selection): BridgeError {
   const named = ALL_TOOLS.filter((tool) => tool.name === name);
   const known = named.find(({ toolset }) => selection.tools.includes(toolset)) ?? named[0];
   if (!known) {
-    const names = toolsFor(selection).map((tool) => tool.name);
+    const names = served(ALL_TOOLS, selection).map((tool) => tool.name);
     return new BridgeError('not_found', `There is no tool "${name}".`, `Use one of: ${names.join(', ')}.`);
   }
   const flag = selection.tools.includes(known.toolset) ? `--agents ${known.agent}` : `--tools ${known.toolset}`;
@@ -65,7 +66,7 @@ function release(raw: object, name: string, args: unknown, settings?: Settings):
 export async function dispatch(calledName: unknown, rawArgs: unknown, flags: Flags, host: Host): Promise<Answered> {
   const name = oneLine(redact(typeof calledName === 'string' ? calledName : ''), 100);
   const selection = selectionFor(flags);
-  const tool = toolsFor(selection).find((each) => each.name === name);
+  const tool = served(ALL_TOOLS, selection).find((each) => each.name === name);
   let settings: Settings | undefined;
   let caller: Caller | undefined;
   let args: unknown;
@@ -82,4 +83,10 @@ export async function dispatch(calledName: unknown, rawArgs: unknown, flags: Fla
   }
   const outcome = release(raw, name, rawArgs, settings);
   return { outcome, reply: () => tool?.present?.(outcome, args, caller) ?? plainReply(outcome) };
+}
+
+/** A call as MCP answers it. */
+export async function callTool(name: unknown, args: unknown, flags: Flags, host: Host): Promise<JsonObject> {
+  const { text, structured, isError } = (await dispatch(name, args, flags, host)).reply();
+  return { content: [{ type: 'text', text }], structuredContent: structured, ...(isError && { isError }) };
 }

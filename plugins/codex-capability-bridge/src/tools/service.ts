@@ -1,8 +1,7 @@
 import type { ToolService } from '../rpc/mcp-server.ts';
-import { dispatch } from './dispatch.ts';
-import { type Selection, selectionFor, toolsFor } from './registry.ts';
+import { LISTING } from './listing.ts';
+import { type Selection, selectionFor, served } from './selection.ts';
 import type { Flags } from './settings.ts';
-import { advertise } from './tool.ts';
 
 // Hosts with no skills, and hosts that defer tools, route by these words alone.
 const ROUTING = {
@@ -30,13 +29,10 @@ function instructionsFor({ agents, tools }: Selection): string {
   return [...agents.flatMap((agent) => ROUTING[agent]), ...COMMON].join('\n');
 }
 
-export function toolService(flags: Flags): ToolService {
+export function toolService(flags: Flags, call: ToolService['call']): ToolService {
   return {
     instructions: () => instructionsFor(selectionFor(flags)),
-    list: () => toolsFor(selectionFor(flags)).map(advertise),
-    async call(name, args, host) {
-      const { text, structured, isError } = (await dispatch(name, args, flags, host)).reply();
-      return { content: [{ type: 'text', text }], structuredContent: structured, ...(isError && { isError }) };
-    },
+    list: () => served(LISTING, selectionFor(flags)).map(({ advertised }) => advertised),
+    call,
   };
 }

@@ -33,13 +33,3 @@ export interface Tool<Args = unknown> {
 export function defineTool<Args>(tool: Tool<Args>): Tool {
   return tool;
 }
-
-const ANNOTATIONS = {
-  read: { readOnlyHint: true },
-  control: { destructiveHint: false, openWorldHint: false },
-  write: { destructiveHint: true },
-};
-
-export function advertise({ name, description, input, effect }: Tool): JsonObject {
-  return { name, description, inputSchema: input.json, annotations: ANNOTATIONS[effect] };
-}

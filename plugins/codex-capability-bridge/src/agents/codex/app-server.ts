@@ -4,7 +4,7 @@ import type { Turn, TurnControl } from '../agent.ts';
 import { AppEvents } from './app-events.ts';
 import type { Connection } from './connection.ts';
 import { sandboxNarrowed } from './failures.ts';
-import { checkSandbox, preflight } from './preflight.ts';
+import { checkSandbox, hasSandboxStarted, preflight } from './preflight.ts';
 import type { Profile } from './profile.ts';
 
 /** Opening a thread waits for those of the user's MCP servers that are required. */
@@ -52,7 +52,10 @@ export async function runOverAppServer(
       ? codex.request('thread/resume', { ...params, threadId: turn.threadId, excludeTurns: true })
       : codex.request('thread/start', params);
   };
-  const [opened] = await Promise.all([openThread(), checkSandbox(codex, turn, control)]);
+  const sandboxChecked = checkSandbox(codex, turn, control);
+  sandboxChecked.catch(() => {});
+  // A sandbox that has started before is still checked, but beside the turn. A broken one runs no command.
+  const [opened] = await Promise.all([openThread(), hasSandboxStarted() || sandboxChecked]);
   const threadId = opened.thread.id;
   control.enterPhase('snapshot');
   await codex.whileOpen(control.ready);
@@ -75,7 +78,7 @@ export async function runOverAppServer(
       outputSchema,
       ...sandbox,
     });
-    await codex.whileOpen(Promise.all([started, events.finished]));
+    await codex.whileOpen(Promise.all([started, events.finished, sandboxChecked]));
   } finally {
     // The interrupt goes into the thread's history, so that a follow-up knows the turn was cut short.
     const turnId = events.runningTurnId;

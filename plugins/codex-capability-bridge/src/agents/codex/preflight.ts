@@ -37,9 +37,16 @@ export async function preflight(codex: Connection, turn: Turn, { log }: TurnCont
   };
 }
 
+let startedLastTime = false;
+
+export function hasSandboxStarted(): boolean {
+  return startedLastTime;
+}
+
 /** Fails where the sandbox cannot start. The image tool runs outside it, so an image task goes on. */
 export async function checkSandbox(codex: Connection, turn: Turn, { log }: TurnControl): Promise<void> {
   const fault = turn.access.isSandboxed && (await sandboxFault(codex, turn.access.cwd));
+  startedLastTime = fault === undefined;
   if (!fault) return;
   const error = sandboxUnavailable(fault);
   if (!turn.needsImageTool) throw error;

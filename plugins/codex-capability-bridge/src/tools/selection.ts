@@ -1,0 +1,21 @@
+import { FLAGS, resolveSettings, type Settings, textLayer } from '../base/config.ts';
+import type { Flags } from './settings.ts';
+import type { Tool } from './tool.ts';
+
+export type Selection = Pick<Settings, 'agents' | 'tools'>;
+export type Selectable = Pick<Tool, 'name' | 'toolset' | 'agent'>;
+
+/** Of two tools with one name, the later is served: safe-agent's status tools can carry cc-bridge's line too. */
+export function served<T extends Selectable>(all: T[], { agents, tools }: Selection): T[] {
+  const chosen = all.filter(({ toolset, agent }) => tools.includes(toolset) && (!agent || agents.includes(agent)));
+  return [...new Map(chosen.map((tool) => [tool.name, tool])).values()];
+}
+
+/** Only config.json and the flags choose tools. With a damaged file some are still listed, so that a call can say so. */
+export function selectionFor(flags: Flags): Selection {
+  try {
+    return resolveSettings(process.env, [textLayer(FLAGS, flags)]);
+  } catch {
+    return { agents: ['codex'], tools: ['core'], ...textLayer(FLAGS, flags) };
+  }
+}
