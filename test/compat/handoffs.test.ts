@@ -94,7 +94,7 @@ for (const agent of AGENTS) {
     assert.deepEqual([Object.keys(waiting), waiting.state], [['state', 'note'], 'running']);
     const refused = await start();
     assert.deepEqual([Object.keys(refused), refused.state], [['state', 'note'], 'failed']);
-    assert.match(refused.note, /which is the limit/);
+    assert.match(refused.note, /The limit of 1 running background tasks/);
     const cancelled = await ask('cancel', hanging);
     assert.deepEqual([cancelled.handoff_id, cancelled.state], [hanging, 'interrupted']);
     await until(() => held.closed);

@@ -132,5 +132,5 @@ test('with no Codex, a task for Claude can have named checks only', POSIX, async
   const inline = await b.call('delegate_to_claude', { task: 'Look.', checks: [['true']] });
   assert.deepEqual([inline.failure.kind, w.claudeModel.requests], ['policy_denied', []]);
   const named = await b.call('delegate_to_claude', { task: 'Look.', checkIds: ['unit'] });
-  assert.deepEqual([named.checks[0].output, codesOf(named)], ['1', ['checks_unsandboxed']]);
+  assert.deepEqual([named.checks[0].output, codesOf(named)], ['1', ['checks_unsandboxed', 'no_shell']]);
 });
