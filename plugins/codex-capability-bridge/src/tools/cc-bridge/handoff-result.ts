@@ -39,7 +39,7 @@ export function withFacts(result: TaskResult, { store }: Caller): TaskResult & H
     ...result,
     title: oneLine(record.title, 120),
     maxChars: record.callerData?.maxChars as number | undefined,
-    hasBlindSpot: !!(loadChanges(store, record.taskId) as { blindSpots?: string[] } | undefined)?.blindSpots?.length,
+    hasBlindSpot: !!loadChanges(store, record.taskId)?.blindSpots.length,
   };
 }
 
