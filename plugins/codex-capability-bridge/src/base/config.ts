@@ -1,9 +1,21 @@
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
-import { BridgeError, type Warning } from './errors.ts';
+import { BridgeError, invalid, type Warning } from './errors.ts';
 import { readUserJson } from './files.ts';
 import { LIMITS } from './limits.ts';
-import { choice, dictionary, flag, type Infer, list, number, object, optional, type Schema, word } from './schema.ts';
+import {
+  choice,
+  dictionary,
+  flag,
+  type Infer,
+  list,
+  number,
+  object,
+  optional,
+  parseOrUndefined,
+  type Schema,
+  word,
+} from './schema.ts';
 
 export type Env = Record<string, string | undefined>;
 export type AgentName = 'codex' | 'claude';
@@ -130,11 +142,9 @@ export function parseFrom<T>(source: string, parse: () => T): T {
 
 function fromText(type: unknown, name: string, text: string): unknown {
   if (name.endsWith('_JSON')) {
-    try {
-      return JSON.parse(text);
-    } catch {
-      throw new BridgeError('invalid_request', 'It is not valid JSON.', 'Set it to a list such as ["-c","key=value"].');
-    }
+    const value = parseOrUndefined(text);
+    if (value === undefined) throw invalid('It is not valid JSON.', 'Set it to a list such as ["-c","key=value"].');
+    return value;
   }
   const trimmed = text.trim();
   if (type === 'array') {
@@ -177,7 +187,7 @@ export function readConfigFile(home: string): Config {
     // Each host starts the bridge in another folder, so a relative path would mean something else in each.
     const paths = [config.projectDir, config.auditLog, ...(config.allowedRoots ?? [])];
     const relative = paths.find((entry) => entry && setValue(entry) && !isAbsolute(expandHome(entry)));
-    if (relative) throw new BridgeError('invalid_request', `"${relative}" is relative.`, 'Use an absolute path.');
+    if (relative) throw invalid(`"${relative}" is relative.`, 'Use an absolute path.');
     return config;
   });
 }

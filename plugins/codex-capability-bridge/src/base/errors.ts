@@ -43,6 +43,27 @@ export class BridgeError extends Error {
   }
 }
 
+export function invalid(message: string, next: string): BridgeError {
+  return new BridgeError('invalid_request', message, next);
+}
+
+export function denied(message: string, next: string): BridgeError {
+  return new BridgeError('policy_denied', message, next);
+}
+
+export function hasKind(error: unknown, kind: FailureKind): error is BridgeError {
+  return error instanceof BridgeError && error.kind === kind;
+}
+
+/** Runs `work`, and answers undefined where it fails, for whatever reason. */
+export function unlessThrows<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
@@ -66,7 +87,7 @@ export function toBridgeError(error: unknown): BridgeError {
     case 'ENOTDIR':
     case 'EISDIR':
     case 'ELOOP':
-      return new BridgeError('invalid_request', message, 'Correct that path, then try again.');
+      return invalid(message, 'Correct that path, then try again.');
     default:
       return new BridgeError(
         'crashed',

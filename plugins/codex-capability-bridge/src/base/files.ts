@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readFileSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
-import { BridgeError, errorCode, messageOf } from './errors.ts';
+import { errorCode, invalid, messageOf } from './errors.ts';
 
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
 
@@ -35,9 +35,9 @@ export function readUserText(path: string): string | undefined {
   try {
     return unlessMissing(() => new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)));
   } catch (error) {
-    if (errorCode(error) === 'EISDIR') throw new BridgeError('invalid_request', `${path} is a folder.`, 'Name a file.');
+    if (errorCode(error) === 'EISDIR') throw invalid(`${path} is a folder.`, 'Name a file.');
     if (errorCode(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
-    throw new BridgeError('invalid_request', `${path} is not UTF-8 text.`, 'Save it as UTF-8, and try again.');
+    throw invalid(`${path} is not UTF-8 text.`, 'Save it as UTF-8, and try again.');
   }
 }
 
@@ -51,8 +51,7 @@ export function readUserJson(path: string): unknown {
     // Node quotes the text around some faults, and that text may hold a secret.
     const reason = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, '');
     const lines = source.slice(0, faultOffset(source)).split('\n');
-    throw new BridgeError(
-      'invalid_request',
+    throw invalid(
       `${path} is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`,
       'Correct that file, save it as UTF-8 with no comments or trailing commas, and try again.',
     );

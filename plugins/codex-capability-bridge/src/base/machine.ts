@@ -1,6 +1,7 @@
 import { accessSync, constants, realpathSync, statSync } from 'node:fs';
 import { type PlatformPath, posix, win32 } from 'node:path';
 import type { Env } from './config.ts';
+import { unlessThrows } from './errors.ts';
 import { namesIn, readText } from './files.ts';
 
 /** What a search for a program needs to know of the machine. Tests put a Windows or macOS one in its place. */
@@ -15,25 +16,17 @@ export interface Machine {
 }
 
 /** A place that cannot be read, for whatever reason, holds no program. */
-function unlessUnreadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
 export const THIS_MACHINE: Machine = {
   platform: process.platform,
   arch: process.arch,
   file: (path) =>
-    unlessUnreadable(() => {
+    unlessThrows(() => {
       const stats = statSync(path, { throwIfNoEntry: false });
       return stats?.isFile() ? { realPath: realpathSync(path), changedAt: stats.ctimeMs } : undefined;
     }),
-  isExecutable: (path) => unlessUnreadable(() => accessSync(path, constants.X_OK) === undefined) ?? false,
-  read: (path) => unlessUnreadable(() => readText(path)),
-  list: (folder) => unlessUnreadable(() => namesIn(folder)) ?? [],
+  isExecutable: (path) => unlessThrows(() => accessSync(path, constants.X_OK) === undefined) ?? false,
+  read: (path) => unlessThrows(() => readText(path)),
+  list: (folder) => unlessThrows(() => namesIn(folder)) ?? [],
 };
 
 export function pathsOf(machine: Machine): PlatformPath {

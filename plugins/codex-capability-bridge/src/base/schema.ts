@@ -1,4 +1,4 @@
-import { BridgeError } from './errors.ts';
+import { invalid, unlessThrows } from './errors.ts';
 import { formatCount } from './limits.ts';
 
 export type JsonObject = Record<string, unknown>;
@@ -18,21 +18,25 @@ export type Fields<S extends Shape> = { [K in Exclude<keyof S, OptionalKeys<S>>]
   [K in OptionalKeys<S>]?: Infer<S[K]>;
 };
 
+export function parseOrUndefined(json: string): unknown {
+  return unlessThrows(() => JSON.parse(json));
+}
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function invalid(message: string, next = 'Correct it and try again.'): never {
-  throw new BridgeError('invalid_request', message, next);
+function refuse(message: string, next = 'Correct it and try again.'): never {
+  throw invalid(message, next);
 }
 
 function mismatch(at: string, expected: string, value: unknown): never {
   const shown = Array.isArray(value) ? 'a list' : isObject(value) ? 'an object' : JSON.stringify(value)?.slice(0, 60);
-  invalid(`${at ? `"${at}"` : 'The input'} must be ${expected}, not ${shown}.`);
+  refuse(`${at ? `"${at}"` : 'The input'} must be ${expected}, not ${shown}.`);
 }
 
 function tooLarge(at: string, size: number, limit: number, unit: string): never {
-  invalid(
+  refuse(
     `"${at}" has ${formatCount(size)} ${unit}; the limit is ${formatCount(limit)}.`,
     'Shorten it, or put the bulk in a file and name that file.',
   );
@@ -44,7 +48,7 @@ export function text({ max = Number.POSITIVE_INFINITY, allowBlank = false } = {}
     parse(value, at) {
       if (typeof value !== 'string') mismatch(at, 'a string', value);
       if (value.length > max) tooLarge(at, value.length, max, 'characters');
-      if (!allowBlank && !value.trim()) invalid(`"${at}" is empty.`);
+      if (!allowBlank && !value.trim()) refuse(`"${at}" is empty.`);
       return value;
     },
   };
@@ -57,7 +61,7 @@ export function word({ max = 4096, allowBlank = false } = {}): Schema<string> {
     json: base.json,
     parse(value, at) {
       const parsed = base.parse(value, at);
-      return parsed.includes('\0') ? invalid(`"${at}" holds a NUL character.`) : parsed;
+      return parsed.includes('\0') ? refuse(`"${at}" holds a NUL character.`) : parsed;
     },
   };
 }
@@ -95,7 +99,7 @@ export function list<T>(item: Schema<T>, { min = 0, max = 1000 } = {}): Schema<T
     parse(value, at) {
       if (!Array.isArray(value)) mismatch(at, 'a list', value);
       if (value.length > max) tooLarge(at, value.length, max, 'entries');
-      if (value.length < min) invalid(`"${at}" is empty.`);
+      if (value.length < min) refuse(`"${at}" is empty.`);
       return value.map((entry, index) => item.parse(entry, `${at}[${index}]`));
     },
   };
@@ -156,10 +160,10 @@ export function object<S extends Shape>(shape: S): Schema<Fields<S>> {
       const unknown = Object.keys(value).find((key) => !Object.hasOwn(shape, key));
       if (unknown !== undefined) {
         const known = entries.length ? `The known keys are: ${Object.keys(shape).join(', ')}.` : 'None is expected.';
-        invalid(`Unknown key "${name(unknown.slice(0, 100))}".`, `Remove or rename it. ${known}`);
+        refuse(`Unknown key "${name(unknown.slice(0, 100))}".`, `Remove or rename it. ${known}`);
       }
       const missing = required.find((key) => value[key] === undefined);
-      if (missing) invalid(`"${name(missing)}" is required.`, 'Add it and try again.');
+      if (missing) refuse(`"${name(missing)}" is required.`, 'Add it and try again.');
       const parsed = entries.map(([key, schema]) => [key, schema.parse(value[key], name(key))]);
       return Object.fromEntries(parsed.filter(([, entry]) => entry !== undefined)) as Fields<S>;
     },

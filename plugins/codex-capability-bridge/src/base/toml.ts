@@ -1,5 +1,5 @@
 import { Cursor, SyntaxFault } from './cursor.ts';
-import { BridgeError } from './errors.ts';
+import { invalid } from './errors.ts';
 import { isObject, type JsonObject } from './schema.ts';
 
 const ESCAPES = { b: '\b', t: '\t', n: '\n', f: '\f', r: '\r', e: '\x1b', '"': '"', '\\': '\\' };
@@ -128,7 +128,7 @@ function read(text: string): ReturnType<TomlReader['document']> {
   } catch (error) {
     if (!(error instanceof SyntaxFault)) throw error;
     const message = `Line ${error.lineIn(text)} is not valid TOML: ${error.message}`;
-    throw new BridgeError('invalid_request', message, 'Correct it, and save as UTF-8.');
+    throw invalid(message, 'Correct it, and save as UTF-8.');
   }
 }
 

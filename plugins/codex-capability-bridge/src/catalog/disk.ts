@@ -1,5 +1,5 @@
 import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { BridgeError, errorCode, messageOf } from '../base/errors.ts';
+import { BridgeError, errorCode, messageOf, unlessThrows } from '../base/errors.ts';
 
 export interface Problem {
   path: string;
@@ -44,9 +44,5 @@ export class DiskPass {
 
 /** Undefined for a path that cannot be reached, whatever the reason. */
 export function statsOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return unlessThrows(() => statSync(path, { throwIfNoEntry: false }));
 }

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { BridgeError } from '../base/errors.ts';
+import { BridgeError, invalid } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { listSome, oneLine } from '../base/text.ts';
 import { type Capability, NO_IMAGE_TOOL } from './capabilities.ts';
@@ -55,11 +55,7 @@ export function findCapability(catalog: Catalog, wanted: string): Capability {
   if (named[0] && named.length === 1) return named[0];
   if (named.length > 1) {
     const ids = listSome(named.map(({ id }) => id));
-    throw new BridgeError(
-      'invalid_request',
-      `"${wanted}" is ambiguous: ${ids}.`,
-      `Call again with one full id: ${ids}.`,
-    );
+    throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(({ path }) => basename(dirname(path)).toLowerCase() === loose);
   if (broken)

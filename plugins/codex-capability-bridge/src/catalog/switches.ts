@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { unlessThrows } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import { realPath } from '../base/paths.ts';
 import { isObject } from '../base/schema.ts';
@@ -25,7 +26,7 @@ export class Switches {
       if (typeof name === 'string' && path === undefined) this.rules.push({ name: name.trim(), enabled });
       if (typeof path === 'string' && name === undefined) {
         const expanded = path.replace(/^~(?=[\\/])/, () => userHome);
-        this.rules.push({ path: realPathIfAny(resolve(codexHome, expanded)), enabled });
+        this.rules.push({ path: unlessThrows(() => realPath(resolve(codexHome, expanded))), enabled });
       }
     }
   }
@@ -39,13 +40,5 @@ export class Switches {
     if (!plugin) return 'not-installed';
     const isOff = entry(plugin, 'enabled') === false || entry(entry(this.config, 'features'), 'plugins') === false;
     return isOff ? 'disabled' : 'enabled';
-  }
-}
-
-function realPathIfAny(path: string): string | undefined {
-  try {
-    return realPath(path);
-  } catch {
-    return undefined;
   }
 }

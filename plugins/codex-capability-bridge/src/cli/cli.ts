@@ -1,10 +1,9 @@
 import { parseArgs } from 'node:util';
 import { releaseKeptProcess } from '../agents/codex/mcp-server.ts';
-import { errorCode, messageOf } from '../base/errors.ts';
+import { errorCode, invalid, messageOf } from '../base/errors.ts';
 import { VERSION } from '../base/product.ts';
 import { redactDeep } from '../base/redact.ts';
 import { choice, type JsonObject, optional } from '../base/schema.ts';
-import { invalid } from '../delegation/plan-inputs.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { failedWith } from '../tasks/result.ts';
 import { dispatch } from '../tools/dispatch.ts';
@@ -13,7 +12,7 @@ import { withoutEmptyFields } from '../tools/shorten.ts';
 import type { Outcome } from '../tools/tool.ts';
 import { COMMANDS, type Values } from './commands.ts';
 import { doctorFromOutside } from './doctor.ts';
-import { HELP } from './help.ts';
+import { HELP, SEE_HELP } from './help.ts';
 import { recoverMain, workerMain } from './internal.ts';
 import { EXIT_CANCELLED, exitCodeOf, forPeople, renderBody, renderDiagnoses, renderStatus } from './render.ts';
 import { parseServerFlags } from './serve.ts';
@@ -96,7 +95,7 @@ async function runCommand(name: string, argv: string[]): Promise<number> {
   const standalone = Object.hasOwn(STANDALONE, name) && STANDALONE[name];
   if (standalone) return standalone(argv);
   const command = Object.hasOwn(COMMANDS, name) && COMMANDS[name];
-  if (!command) throw invalid(`There is no command "${name}".`, 'See "codex-bridge --help".');
+  if (!command) throw invalid(`There is no command "${name}".`, SEE_HELP);
   const parsed = parseArgs({ args: argv, options: { ...COMMON, ...command.options }, allowPositionals: true });
   const values: Values = parsed.values;
   if (values.help || values.version) return print(values.help ? HELP : VERSION);
@@ -123,10 +122,10 @@ export async function runCommandLine(argv: string[]): Promise<number> {
     if (argv.includes('--help') || argv.includes('-h')) return print(HELP);
     if (argv.includes('--version')) return print(VERSION);
     parseServerFlags(argv);
-    throw invalid('These arguments are no command.', 'See "codex-bridge --help".');
+    throw invalid('These arguments are no command.', SEE_HELP);
   } catch (error) {
     const isUsage = errorCode(error)?.toString().startsWith('ERR_PARSE_ARGS');
-    const fault = isUsage ? invalid(messageOf(error), 'See "codex-bridge --help".') : error;
+    const fault = isUsage ? invalid(messageOf(error), SEE_HELP) : error;
     return show({ ...redactDeep(failedWith(fault)) }, argv.includes('--json'));
   }
 }

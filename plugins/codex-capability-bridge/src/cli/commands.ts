@@ -1,9 +1,10 @@
 // Each command is a translation of its command line into one call of a core tool.
 import { text as readStream } from 'node:stream/consumers';
 import type { ParseArgsConfig } from 'node:util';
+import { invalid } from '../base/errors.ts';
 import { readUserJson, readUserText } from '../base/files.ts';
-import { anyObject, type JsonObject } from '../base/schema.ts';
-import { invalid } from '../delegation/plan-inputs.ts';
+import { anyObject, type JsonObject, parseOrUndefined } from '../base/schema.ts';
+import { SEE_HELP } from './help.ts';
 
 type Options = NonNullable<ParseArgsConfig['options']>;
 export type Values = Record<string, string | boolean | (string | boolean)[] | undefined>;
@@ -28,7 +29,6 @@ const RUN_FLAGS = {
   background: SWITCH,
   preview: SWITCH,
 };
-const SEE_HELP = 'See "codex-bridge --help".';
 
 /** What is no number stays text, so that the tool's own error names it. */
 function numeric(value: Values[string]): unknown {
@@ -50,15 +50,13 @@ function fromFile<T>(path: Values[string], read: (path: string) => T | undefined
   return content;
 }
 
-function argvFrom(line: string | boolean): unknown {
-  try {
-    return JSON.parse(String(line));
-  } catch {
-    throw invalid(
-      `--check ${line} is not JSON. A check is argv, never a shell line.`,
-      `Write it as --check '["npm","test"]'.`,
-    );
-  }
+function argvFrom(line: string): unknown {
+  const argv = parseOrUndefined(line);
+  if (argv !== undefined) return argv;
+  throw invalid(
+    `--check ${line} is not JSON. A check is argv, never a shell line.`,
+    `Write it as --check '["npm","test"]'.`,
+  );
 }
 
 function onlyId(words: string[]): string | undefined {

@@ -31,3 +31,5 @@ Usage:
 
 Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy, 4 agent missing or logged out,
 5 busy or rate-limited, 124 timed out, 130 cancelled.`;
+
+export const SEE_HELP = 'See "codex-bridge --help".';

@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { FLAGS, textLayer } from '../base/config.ts';
+import { unlessThrows } from '../base/errors.ts';
 import { settlesWithin } from '../base/time.ts';
 import { McpServer } from '../rpc/mcp-server.ts';
 import { toolService } from '../tools/service.ts';
@@ -22,11 +23,7 @@ export function parseServerFlags(args: string[]): Flags {
 
 /** Undefined where the arguments are a command, or a mistake for the command line to explain. */
 export function serverFlagsIn(args: string[]): Flags | undefined {
-  try {
-    return parseServerFlags(args);
-  } catch {
-    return undefined;
-  }
+  return unlessThrows(() => parseServerFlags(args));
 }
 
 /** Serves MCP on stdio until the host goes. */

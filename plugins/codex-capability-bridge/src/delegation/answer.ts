@@ -1,6 +1,6 @@
 import { BridgeError } from '../base/errors.ts';
 import { firstMismatch } from '../base/json-schema.ts';
-import type { JsonObject } from '../base/schema.ts';
+import { type JsonObject, parseOrUndefined } from '../base/schema.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import type { Plan } from './plan.ts';
 import { ACCEPTED_REVIEW, toFindings } from './review-findings.ts';
@@ -13,12 +13,8 @@ function parseChecked(answer: string, schema: JsonObject): unknown {
       'Read "answer" as it is, or continue the thread and ask for the right form.',
       { phase: 'answer' },
     );
-  let output: unknown;
-  try {
-    output = JSON.parse(/^```\w*\n(.*)\n```$/s.exec(answer.trim())?.[1] ?? answer);
-  } catch {
-    throw unfit('it is not JSON');
-  }
+  const output = parseOrUndefined(/^```\w*\n(.*)\n```$/s.exec(answer.trim())?.[1] ?? answer);
+  if (output === undefined) throw unfit('it is not JSON');
   const mismatch = firstMismatch(schema, output);
   if (mismatch) throw unfit(mismatch);
   return output;

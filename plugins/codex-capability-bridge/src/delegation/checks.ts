@@ -1,7 +1,7 @@
 import type { Turn } from '../agents/agent.ts';
 import { openSandboxRunner, type SandboxRunner } from '../agents/codex/sandbox-runner.ts';
 import { claudeEnv, codexEnv } from '../agents/environment.ts';
-import { BridgeError, type Warning } from '../base/errors.ts';
+import { hasKind, type Warning } from '../base/errors.ts';
 import { findCommand } from '../base/executables.ts';
 import { MIB } from '../base/limits.ts';
 import { run, withArgs } from '../base/process.ts';
@@ -85,7 +85,7 @@ export async function openRunner(
     if (!turn.settings.unsandboxed)
       return { runner: await openSandboxRunner(turn.settings, turn.taskId, turn.access, options), warnings: [] };
   } catch (error) {
-    if (!(error instanceof BridgeError) || error.kind !== 'agent_unavailable') throw error;
+    if (!hasKind(error, 'agent_unavailable')) throw error;
     reason = `there is none here: ${error.message.replace(/\.$/, '')}`;
   }
   if (plan.checks.some(({ id }) => !id)) throw inlineChecksRefused(reason);

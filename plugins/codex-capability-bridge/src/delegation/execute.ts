@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Turn } from '../agents/agent.ts';
 import { AGENTS } from '../agents/registry.ts';
-import { BridgeError, messageOf, toBridgeError, type Warning } from '../base/errors.ts';
+import { BridgeError, hasKind, messageOf, type Warning } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
 import { isInsideAny, relativePath } from '../base/paths.ts';
 import { orAbort } from '../base/time.ts';
@@ -120,7 +120,7 @@ class Execution {
     try {
       this.claim = await lock(store, { ...wanted, paths }, task.signal, yieldsGrant ? YIELD_AFTER_MS : undefined);
     } catch (error) {
-      if (!yieldsGrant || toBridgeError(error).kind !== 'project_busy') throw error;
+      if (!yieldsGrant || !hasKind(error, 'project_busy')) throw error;
       this.evidence.access = { ...this.access, writable: [] };
       this.fields.grant = grantOf(this.access);
       this.warnings.push({

@@ -2,6 +2,7 @@ import { dirname, join, parse, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Turn } from '../agents/agent.ts';
 import { type Env, setValue } from '../base/config.ts';
+import { unlessThrows } from '../base/errors.ts';
 import { readText, targetStats, writeAtomic } from '../base/files.ts';
 import { isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { flag, type Infer, isObject, type JsonObject, list, number, object, word } from '../base/schema.ts';
@@ -32,11 +33,7 @@ const NOTHING: Limit = { writable: [], readOnly: [], network: false };
 
 /** A limit that is there but cannot be read grants nothing. */
 function orNothing(read: () => Limit): Limit {
-  try {
-    return read();
-  } catch {
-    return NOTHING;
-  }
+  return unlessThrows(read) ?? NOTHING;
 }
 
 export function asWritable(path: string): WritablePath {

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { BridgeError, type Warning } from '../base/errors.ts';
+import { BridgeError, denied, invalid, type Warning } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
 import { isInside, realPath, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
@@ -14,8 +14,7 @@ import {
   removeWorktree,
   type Worktree,
 } from '../workspace/worktree.ts';
-import { invalid } from './plan-inputs.ts';
-import { type Authority, denied } from './policy.ts';
+import type { Authority } from './policy.ts';
 import type { TaskRequest } from './request.ts';
 
 /** A worktree has the id of the task that made it. */

@@ -5,6 +5,7 @@ import { acquire, type Claim, dropClaims, type HeldClaim, readClaims } from '../
 import type { Store } from '../tasks/store.ts';
 import { recover } from './recover.ts';
 
+export const WAIT_OR_CANCEL = 'Wait for it with get_bridge_task, or stop it with cancel_bridge_task.';
 const LOCK_WAIT_MS = 5000;
 
 type Wanted = Omit<Claim, 'owner'>;
@@ -36,7 +37,7 @@ export async function lock(
     throw new BridgeError(
       'project_busy',
       `Task ${taskId} is ${purpose === 'settle' ? 'being settled in' : 'working in'} ${what}.`,
-      `Wait for it with get_bridge_task, or stop it with cancel_bridge_task. Isolated tasks, and grants that do not overlap, run side by side.`,
+      `${WAIT_OR_CANCEL} Isolated tasks, and grants that do not overlap, run side by side.`,
     );
   }
   for (const { taskId } of findDead()) {

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Settings } from '../base/config.ts';
-import { BridgeError } from '../base/errors.ts';
+import { type BridgeError, denied, invalid } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
 import { schemaFault } from '../base/json-schema.ts';
 import { formatCount, MIB } from '../base/limits.ts';
@@ -11,7 +11,7 @@ import type { JsonObject } from '../base/schema.ts';
 import { listSome } from '../base/text.ts';
 import { endsWithSeparator, mayWrite, type WritablePath } from '../workspace/access.ts';
 import { IMAGE_FORMATS, imageTypeOf } from '../workspace/images.ts';
-import { type Authority, denied } from './policy.ts';
+import type { Authority } from './policy.ts';
 import type { Caller, TaskRequest } from './request.ts';
 
 export const OUTPUT_FOLDER = '.codex-bridge-output';
@@ -22,10 +22,6 @@ const MAX_SCHEMA_CHARS = 30_000;
 export interface PlannedCheck {
   id?: string;
   command: string[];
-}
-
-export function invalid(message: string, next: string): BridgeError {
-  return new BridgeError('invalid_request', message, next);
 }
 
 /** Codex would pass over a missing or broken image with only a note to the model. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Turn } from '../agents/agent.ts';
 import { vetGrant } from '../agents/codex/profile.ts';
 import type { AgentName } from '../base/config.ts';
-import { BridgeError, type Warning } from '../base/errors.ts';
+import { BridgeError, invalid, type Warning } from '../base/errors.ts';
 import { randomHex } from '../base/ids.ts';
 import { formatCount, LIMITS } from '../base/limits.ts';
 import { isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
@@ -21,7 +21,6 @@ import { chainVariables, type Inherited } from './inheritance.ts';
 import { type Isolation, intoWorktree, planIsolation } from './isolation.ts';
 import {
   checkSchema,
-  invalid,
   OUTPUT_FOLDER,
   type PlannedCheck,
   resolveChecks,

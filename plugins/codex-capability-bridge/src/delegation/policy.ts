@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, parse, resolve, win32 } from 'node:path';
-import { BridgeError, errorCode, messageOf, type Warning } from '../base/errors.ts';
+import { BridgeError, denied, errorCode, invalid, messageOf, type Warning } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
 import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
@@ -36,10 +36,6 @@ export interface Ceiling {
   readOnly: string[];
 }
 
-export function denied(message: string, next: string): BridgeError {
-  return new BridgeError('policy_denied', message, next);
-}
-
 export async function askUser(host: Host, question: string, signal: AbortSignal): Promise<Approval> {
   const asking = new AbortController();
   const giveUp = (): void => asking.abort(new Error('Nobody answered.'));
@@ -61,7 +57,7 @@ function writablePathOf(folder: string, name: string): WritablePath {
     return { path, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name) };
   } catch (error) {
     const reason = UNUSABLE[errorCode(error) ?? ''] ?? messageOf(error);
-    throw new BridgeError('invalid_request', `The writable path "${name}" cannot be used: ${reason}.`, 'Correct it.');
+    throw invalid(`The writable path "${name}" cannot be used: ${reason}.`, 'Correct it.');
   }
 }
 

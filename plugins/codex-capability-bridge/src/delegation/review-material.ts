@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import type { Warning } from '../base/errors.ts';
+import { invalid, type Warning } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
 import { randomHex } from '../base/ids.ts';
 import { formatCount, MIB } from '../base/limits.ts';
@@ -8,7 +8,6 @@ import { listSome, oneLine } from '../base/text.ts';
 import { literal, PLAIN_DIFF, Repository, splitNul } from '../workspace/git.ts';
 import type { Roots } from '../workspace/roots.ts';
 import { isUsuallyIgnored, Tree } from '../workspace/tree.ts';
-import { invalid } from './plan-inputs.ts';
 import type { ReviewTarget } from './request.ts';
 
 /** About 80,000 tokens, which leaves the reviewer room to read around the change. */

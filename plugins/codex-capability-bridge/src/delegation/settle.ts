@@ -10,7 +10,7 @@ import { toChangedFile } from '../workspace/changes.ts';
 import { findClashes, removeEmptyFolders, runSteps } from '../workspace/transaction.ts';
 import { blobsOf } from './evidence.ts';
 import { journalOf, removeIsolation } from './isolation.ts';
-import { lock } from './lock.ts';
+import { lock, WAIT_OR_CANCEL } from './lock.ts';
 import { Authority } from './policy.ts';
 import type { Caller } from './request.ts';
 import {
@@ -95,11 +95,7 @@ export async function settle(caller: Caller, taskId: string, action: Action): Pr
   const { store, host, roots } = caller;
   const { cwd, worktreeId: holderId = taskId, result } = await openTask(caller, taskId);
   if (result.status === 'running') {
-    throw new BridgeError(
-      'project_busy',
-      `Task ${taskId} is still running.`,
-      'Wait for it with get_bridge_task, or stop it with cancel_bridge_task.',
-    );
+    throw new BridgeError('project_busy', `Task ${taskId} is still running.`, WAIT_OR_CANCEL);
   }
   const authority = new Authority(caller, cwd, await roots.rootOf(cwd, "The task's folder"));
   const wanted = {

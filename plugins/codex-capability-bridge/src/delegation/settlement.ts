@@ -1,7 +1,7 @@
 // Works out what an apply, a discard or an undo has to do. Nothing here changes the user's files.
 import { mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BridgeError, messageOf, type Warning } from '../base/errors.ts';
+import { BridgeError, invalid, messageOf, type Warning } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
@@ -16,7 +16,6 @@ import { foldersAbove, Tree } from '../workspace/tree.ts';
 import { rebaseLink } from '../workspace/worktree.ts';
 import { blobsOf, loadChanges } from './evidence.ts';
 import { type IsolatedWork, type Isolation, readIsolatedWork } from './isolation.ts';
-import { invalid } from './plan-inputs.ts';
 
 export type Action = 'apply' | 'discard' | 'undo';
 

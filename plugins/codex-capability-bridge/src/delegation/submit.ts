@@ -7,6 +7,7 @@ import type { TaskResult } from '../tasks/result.ts';
 import { FORMAT, Store, type TaskRecord } from '../tasks/store.ts';
 import { startWorker } from '../tasks/worker.ts';
 import { execute } from './execute.ts';
+import { WAIT_OR_CANCEL } from './lock.ts';
 import { plannedFields } from './outcome.ts';
 import { type Plan, plan, turnOf } from './plan.ts';
 import { isAbandoned } from './recover.ts';
@@ -87,11 +88,7 @@ function nothingToReview({ agent, cwd, title }: Plan): TaskResult {
 function refuseBusyThread({ turn: { threadId } }: Plan, store: Store): void {
   const latest = threadId ? store.tryRead(store.latestTaskOf(threadId) ?? '') : undefined;
   if (latest?.result.status !== 'running' || isAbandoned(store, latest)) return;
-  throw new BridgeError(
-    'project_busy',
-    `Task ${latest.taskId} is still working in this thread.`,
-    'Wait for it with get_bridge_task, or stop it with cancel_bridge_task.',
-  );
+  throw new BridgeError('project_busy', `Task ${latest.taskId} is still working in this thread.`, WAIT_OR_CANCEL);
 }
 
 async function handToWorker(planned: Plan, { store, settings }: Caller): Promise<TaskRecord> {

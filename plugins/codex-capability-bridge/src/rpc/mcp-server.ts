@@ -1,5 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
+import { unlessThrows } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { NAME, VERSION } from '../base/product.ts';
 import { isObject, type JsonObject } from '../base/schema.ts';
@@ -34,11 +35,7 @@ export interface ToolService {
 
 /** A root on another machine must not cost the host its other roots. */
 function localPath(uri: string): string | undefined {
-  try {
-    return fileURLToPath(uri);
-  } catch {
-    return undefined;
-  }
+  return unlessThrows(() => fileURLToPath(uri));
 }
 
 export class McpServer {

@@ -129,11 +129,11 @@ export class Peer {
       this.pending.get(id)?.reject(new RpcError(Number(error.code), messageText(error.message)));
     else if (result !== undefined) this.pending.get(id)?.resolve(result);
     else {
-      const invalid = new RpcError(
+      const refusal = new RpcError(
         RPC.invalidRequest,
         'The line is not a JSON-RPC message: send one object with a "method".',
       );
-      this.handlers.malformed?.(invalid, isId(id) ? id : null, false);
+      this.handlers.malformed?.(refusal, isId(id) ? id : null, false);
     }
   }
 

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BridgeError } from '../base/errors.ts';
+import { BridgeError, invalid, unlessThrows } from '../base/errors.ts';
 import { namesIn, PRIVATE_FOLDER, readText, writeAtomic } from '../base/files.ts';
 import { realPath } from '../base/paths.ts';
 import type { ProcessId } from '../base/process-tree.ts';
-import { isObject } from '../base/schema.ts';
+import { isObject, parseOrUndefined } from '../base/schema.ts';
 import { oneLine } from '../base/text.ts';
 import type { TaskResult } from './result.ts';
 
@@ -94,22 +94,14 @@ export class Store {
   read(taskId: string): TaskRecord {
     const listThem = 'Call get_bridge_task with no taskId to list the tasks.';
     if (!TASK_ID.test(taskId)) {
-      throw new BridgeError(
-        'invalid_request',
-        `"${oneLine(taskId, 80)}" is not a task id, which has 12 hex digits.`,
-        listThem,
-      );
+      throw invalid(`"${oneLine(taskId, 80)}" is not a task id, which has 12 hex digits.`, listThem);
     }
     const path = this.folder(taskId, 'record.json');
     const text = readText(path);
     if (text === undefined) throw new BridgeError('not_found', `There is no task ${taskId}.`, listThem);
     const record = parseOrUndefined(text);
     if (isObject(record) && typeof record.format === 'number' && record.format > FORMAT) {
-      throw new BridgeError(
-        'invalid_request',
-        `Task ${taskId} was recorded by a newer bridge.`,
-        'Update this copy of the bridge.',
-      );
+      throw invalid(`Task ${taskId} was recorded by a newer bridge.`, 'Update this copy of the bridge.');
     }
     if (isRecord(record, taskId)) return record;
     throw new BridgeError(
@@ -120,11 +112,7 @@ export class Store {
   }
 
   tryRead(taskId: string): TaskRecord | undefined {
-    try {
-      return this.read(taskId);
-    } catch {
-      return undefined;
-    }
+    return unlessThrows(() => this.read(taskId));
   }
 
   writeAnswer(taskId: string, answer: string): void {
@@ -156,14 +144,6 @@ export class Store {
 
   latestTaskOf(threadId: string): string | undefined {
     return readText(this.threadPointer(threadId));
-  }
-}
-
-export function parseOrUndefined(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 

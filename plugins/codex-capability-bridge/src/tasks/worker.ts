@@ -12,8 +12,9 @@ import {
   TASK_TAG,
 } from '../base/process-tree.ts';
 import { SERVER_PATH } from '../base/product.ts';
+import { parseOrUndefined } from '../base/schema.ts';
 import { sleep } from '../base/time.ts';
-import { parseOrUndefined, type Store } from './store.ts';
+import type { Store } from './store.ts';
 
 function startDetached(store: Store, file: string, args: string[]): ChildProcess {
   // Without the tag, so that a nested task can still wind up when its parent's processes are swept away.

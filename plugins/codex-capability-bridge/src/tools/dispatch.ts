@@ -1,5 +1,5 @@
 import { type Settings, setValue } from '../base/config.ts';
-import { BridgeError } from '../base/errors.ts';
+import { BridgeError, denied } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { redact, redactDeep } from '../base/redact.ts';
 import { isObject, type JsonObject } from '../base/schema.ts';
@@ -32,11 +32,7 @@ function notServed(name: string, selection: Selection): BridgeError {
     return new BridgeError('not_found', `There is no tool "${name}".`, `Use one of: ${names.join(', ')}.`);
   }
   const flag = selection.tools.includes(known.toolset) ? `--agents ${known.agent}` : `--tools ${known.toolset}`;
-  return new BridgeError(
-    'policy_denied',
-    `The tool ${name} is not switched on.`,
-    `The user can start the bridge with ${flag}.`,
-  );
+  return denied(`The tool ${name} is not switched on.`, `The user can start the bridge with ${flag}.`);
 }
 
 /** Claude Code shows the model only the structured part of a success, and only the text of an error. */

@@ -1,6 +1,6 @@
 // What the toolsets of other bridges have in common.
 import type { Config } from '../base/config.ts';
-import { BridgeError, type Warning } from '../base/errors.ts';
+import { type BridgeError, denied, type Warning } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
 import { isInsideAny, realPath } from '../base/paths.ts';
 import { cutMiddle, listSome } from '../base/text.ts';
@@ -60,7 +60,7 @@ export function isFolder(path: string): boolean {
 export async function checkListedRoots(folder: string, { settings, roots }: Caller, source: string): Promise<void> {
   const listed = settings.allowedRoots;
   const refuse = (message: string): BridgeError =>
-    new BridgeError('policy_denied', message, `The user can list the project's folder in ${source}.`);
+    denied(message, `The user can list the project's folder in ${source}.`);
   if (listed.length === 0) throw refuse('There is no allowed root, so every call is refused.');
   const { cwd } = await roots.workingFolder(folder);
   const [present, gone] = [listed.filter(isFolder), listed.filter((root) => !isFolder(root))];

@@ -1,6 +1,6 @@
 import { closeSync, copyFileSync, mkdirSync, openSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { BridgeError } from '../base/errors.ts';
+import { invalid } from '../base/errors.ts';
 import { linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
 import { formatCount, MIB } from '../base/limits.ts';
 import { isInside, relativePath } from '../base/paths.ts';
@@ -54,8 +54,7 @@ export interface BaselineOptions {
 export function walkPlain(tree: Tree, folder: string, excluded: string[]): { files: string[]; skipped: string[] } {
   const found = tree.walk(folder, MAX_FILES_OUTSIDE_GIT, (path) => isUsuallyIgnored(path) || excluded.includes(path));
   if (found.files.length <= MAX_FILES_OUTSIDE_GIT) return found;
-  throw new BridgeError(
-    'invalid_request',
+  throw invalid(
     `${tree.absolute(folder)} is outside git and holds over ${formatCount(MAX_FILES_OUTSIDE_GIT)} files.`,
     'Run "git init" there, or use a smaller folder.',
   );

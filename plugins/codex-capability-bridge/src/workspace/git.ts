@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type Env, setValue } from '../base/config.ts';
-import { BridgeError } from '../base/errors.ts';
+import { BridgeError, invalid } from '../base/errors.ts';
 import { findCommand } from '../base/executables.ts';
 import { targetStats } from '../base/files.ts';
 import { ancestors, isInside, realPath } from '../base/paths.ts';
@@ -42,7 +42,7 @@ function gitEnv(extra?: Env): Env {
 export function runGit(cwd: string, args: string[], { env, ...options }: GitOptions = {}): Promise<RunResult> {
   const chosen = setValue(process.env.CC_BRIDGE_GIT_PATH);
   const git = chosen ? { file: chosen, args: [] } : findCommand('git', process.env);
-  if (!git) throw new BridgeError('invalid_request', 'git is not on PATH.', 'Install git 2.31 or later.');
+  if (!git) throw invalid('git is not on PATH.', 'Install git 2.31 or later.');
   return run(withArgs(git, ...INERT, ...args), { cwd, env: gitEnv(env), timeoutMs: GIT_TIMEOUT_MS, ...options });
 }
 

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type Settings, setValue } from '../base/config.ts';
-import { BridgeError } from '../base/errors.ts';
+import { denied, invalid } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
 import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { PLUGIN_DIR } from '../base/product.ts';
@@ -35,8 +35,7 @@ export class Roots {
   async workingFolder(requested?: string): Promise<{ cwd: string; projectRoot: string }> {
     const base = this.project ?? (await this.otherRoots())[0];
     if (!base) {
-      throw new BridgeError(
-        'invalid_request',
+      throw invalid(
         'The bridge has no project folder.',
         `Start it in the project or with --project-dir, or set "projectDir" in ${join(this.settings.home, 'config.json')}.`,
       );
@@ -44,7 +43,7 @@ export class Roots {
     const cwd = realPath(resolve(base, requested ?? '.'));
     const projectRoot = await this.rootOf(cwd, 'The folder');
     if (isFolder(cwd)) return { cwd, projectRoot };
-    throw new BridgeError('invalid_request', `${cwd} is not an existing folder.`, 'Create it, or give another folder.');
+    throw invalid(`${cwd} is not an existing folder.`, 'Create it, or give another folder.');
   }
 
   /** The real path of `path`, which must lie inside the roots. */
@@ -59,8 +58,7 @@ export class Roots {
     if (root) return root;
     const all = [this.project ?? [], await this.linkedWorktrees(), await this.otherRoots()].flat();
     const gone = this.settings.allowedRoots.filter((entry) => !isFolder(entry));
-    throw new BridgeError(
-      'policy_denied',
+    throw denied(
       `${what} ${path} is outside the allowed roots: ${[...new Set(all)].join(', ') || 'there are none'}.${gone.length ? ` These roots no longer exist: ${gone.join(', ')}.` : ''}`,
       `Use a path inside them. The user can add a root with CODEX_BRIDGE_ALLOWED_ROOTS, or "allowedRoots" in ${join(this.settings.home, 'config.json')}.`,
     );

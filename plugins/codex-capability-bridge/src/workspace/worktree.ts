@@ -1,6 +1,6 @@
 import { constants, copyFileSync, existsSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { BridgeError } from '../base/errors.ts';
+import { BridgeError, invalid } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { relativePath } from '../base/paths.ts';
 import { linkDependencies } from './dependencies.ts';
@@ -28,8 +28,7 @@ const IDENTITY = Object.fromEntries(
 /** The repository that `cwd` can be isolated from. */
 export async function isolatableRepository(cwd: string): Promise<Repository> {
   const refusal = (reason: string, cure: string): BridgeError =>
-    new BridgeError(
-      'invalid_request',
+    invalid(
       `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
       `${cure}, or leave "isolate" out: work in place can be undone too.`,
     );
@@ -46,7 +45,7 @@ export async function isolatableRepository(cwd: string): Promise<Repository> {
     throw refusal(`is ignored by ${repository.root}`, 'Make it a repository of its own');
   if (namesake) {
     const message = `The branch "${BRANCH_FOLDER}" keeps git from making the branch "${BRANCH_FOLDER}/…" that "isolate" needs.`;
-    throw new BridgeError('invalid_request', message, 'Rename that branch, or leave "isolate" out.');
+    throw invalid(message, 'Rename that branch, or leave "isolate" out.');
   }
   return repository;
 }

@@ -1,4 +1,4 @@
-import { BridgeError } from '../../base/errors.ts';
+import { BridgeError, invalid } from '../../base/errors.ts';
 import type { Exit } from '../../base/process.ts';
 import { oneLine } from '../../base/text.ts';
 import type { Billing } from '../../tasks/result.ts';
@@ -55,7 +55,7 @@ export function earlyExit(exit: Exit, stderr: string): BridgeError {
   const schemaFault = /--json-schema is not a valid JSON Schema: (.*)/.exec(stderr)?.[1];
   if (schemaFault) {
     const message = `Claude Code refused "outputSchema": ${oneLine(schemaFault, 300)}.`;
-    return new BridgeError('invalid_request', message, 'Use only the keywords of JSON Schema draft 7.');
+    return invalid(message, 'Use only the keywords of JSON Schema draft 7.');
   }
   return crashed('Claude Code', exit, stderr);
 }

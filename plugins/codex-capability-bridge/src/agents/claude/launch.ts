@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { Env } from '../../base/config.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { namesIn } from '../../base/files.ts';
 import { isInside, realPath } from '../../base/paths.ts';
 import { type Command, withArgs } from '../../base/process.ts';
@@ -34,8 +34,7 @@ export interface ClaudeLaunch extends Launch {
 /** The schema becomes a tool's input, which is an object. Claude Code knows no "$schema" but draft 7. */
 function asToolInput({ $schema: _dialect, type = 'object', ...rest }: JsonObject): string {
   if (type === 'object') return JSON.stringify({ type, ...rest });
-  throw new BridgeError(
-    'invalid_request',
+  throw invalid(
     `Claude answers only with an object, and "outputSchema" has the type ${JSON.stringify(type)}.`,
     'Make it a property of an object.',
   );

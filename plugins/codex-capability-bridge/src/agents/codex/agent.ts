@@ -1,4 +1,4 @@
-import { BridgeError } from '../../base/errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { type Command, withArgs } from '../../base/process.ts';
 import { TASK_TAG } from '../../base/process-tree.ts';
 import { type Agent, STARTUP_LIMIT_MS, type Turn } from '../agent.ts';
@@ -24,8 +24,7 @@ async function routeFor(turn: Turn, signal: AbortSignal): Promise<Route> {
   const wanted = turn.settings.transport;
   const obstacle = hasMcpServer ? beyondMcpServer(turn) : `Codex ${version} no longer has it`;
   if (wanted === 'mcp-server' && obstacle) {
-    throw new BridgeError(
-      'invalid_request',
+    throw invalid(
       `The transport is set to mcp-server, which cannot serve this: ${obstacle}.`,
       'Set "transport" (CODEX_BRIDGE_TRANSPORT) to "auto".',
     );

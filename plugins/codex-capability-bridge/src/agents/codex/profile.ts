@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { BridgeError, type Warning } from '../../base/errors.ts';
+import { invalid, type Warning } from '../../base/errors.ts';
 import { linkStats, namesIn, readText } from '../../base/files.ts';
 import { isInside, realPath } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
@@ -21,8 +21,7 @@ const MAX_PATHS = 64;
 /** Refuses a grant under which Codex could run no command, and warns of what would get past it. */
 export function vetGrant(writable: WritablePath[], codexHome: string): Warning[] {
   if (writable.length > MAX_PATHS) {
-    throw new BridgeError(
-      'invalid_request',
+    throw invalid(
       `The grant has ${writable.length} separate paths; the limit of Codex's sandbox is ${MAX_PATHS}.`,
       'Grant the folders that hold them.',
     );
@@ -30,8 +29,7 @@ export function vetGrant(writable: WritablePath[], codexHome: string): Warning[]
   const guarded = writable.flatMap(({ path }) => GUARDED_BELOW.map((name) => join(path, name)));
   const link = process.platform === 'linux' && guarded.find((path) => linkStats(path)?.isSymbolicLink());
   if (link) {
-    throw new BridgeError(
-      'invalid_request',
+    throw invalid(
       `${link} is a link, and Codex's sandbox runs no command while the folder that holds it is writable.`,
       'Grant the files and folders beside it instead, or make it a real folder with links inside.',
     );

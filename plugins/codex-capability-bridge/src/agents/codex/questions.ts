@@ -1,6 +1,6 @@
 // What the bridge can learn from `codex app-server` without spending usage.
 import type { Settings } from '../../base/config.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { BridgeError, hasKind } from '../../base/errors.ts';
 import { withArgs } from '../../base/process.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { oneLine } from '../../base/text.ts';
@@ -172,7 +172,7 @@ export async function sandboxFault(
     });
     return exitCode === 0 ? undefined : oneLine(stderr || stdout || `exit code ${exitCode}`, 600);
   } catch (error) {
-    if (error instanceof BridgeError && error.kind === 'agent_error') return error.message;
+    if (hasKind(error, 'agent_error')) return error.message;
     throw error;
   }
 }

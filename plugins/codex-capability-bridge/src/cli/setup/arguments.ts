@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Env } from '../../base/config.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { BridgeError, invalid } from '../../base/errors.ts';
 import { targetStats } from '../../base/files.ts';
 import { NAME } from '../../base/product.ts';
 
@@ -23,8 +23,7 @@ function refuseSwallowedFlags(names: string[], env: Env): void {
   // `scope` is also a setting of npm's own.
   const lost = names.find((name) => (name === 'scope' ? /^@?(user|project|local)$/ : /./).test(valueFor(name)));
   if (!lost || !isNpmScript(env)) return;
-  throw new BridgeError(
-    'invalid_request',
+  throw invalid(
     `npm kept --${lost} for itself.`,
     `Put "--" before the flags: npm run ${env.npm_lifecycle_event} -- --${lost} … In PowerShell, write npm.cmd for npm.`,
   );
@@ -39,7 +38,7 @@ export function readArguments(args: string[], env: Env, flagNames: string[], swi
   };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const blank = flagNames.find((name) => String(values[name]).trim() === '');
-  if (blank) throw new BridgeError('invalid_request', `--${blank} is empty.`, 'Give it a value, or leave it out.');
+  if (blank) throw invalid(`--${blank} is empty.`, 'Give it a value, or leave it out.');
   return {
     positionals,
     flags: Object.fromEntries(Object.entries(values).filter(([, value]) => value !== true)) as Flags,

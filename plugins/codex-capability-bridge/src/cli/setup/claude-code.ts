@@ -7,6 +7,7 @@ import { BridgeError } from '../../base/errors.ts';
 import { readUserJson } from '../../base/files.ts';
 import { type Command, describeExit, run, withArgs } from '../../base/process.ts';
 import { NAME } from '../../base/product.ts';
+import { parseOrUndefined } from '../../base/schema.ts';
 import { findOrNote } from './agent-paths.ts';
 import { reportHandshake } from './entry.ts';
 import { lastingRoot, MARKETPLACE } from './lasting-paths.ts';
@@ -50,11 +51,7 @@ export function installsOnRecord(env: Env): Install[] {
 }
 
 function jsonIn(stdout: string): unknown {
-  try {
-    return JSON.parse(stdout.slice(Math.max(stdout.search(/^[[{]/m), 0)));
-  } catch {
-    return undefined;
-  }
+  return parseOrUndefined(stdout.slice(Math.max(stdout.search(/^[[{]/m), 0)));
 }
 
 /** `claude plugin …`, run in one folder. */

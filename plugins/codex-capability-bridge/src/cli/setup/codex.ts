@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { CLAUDE_LOGIN_VARIABLES } from '../../agents/claude/login.ts';
 import { type Env, parseFrom, type Settings, VARIABLES } from '../../base/config.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { BridgeError, invalid } from '../../base/errors.ts';
 import { PRIVATE_FOLDER } from '../../base/files.ts';
 import { type Command, describeExit, run, withArgs } from '../../base/process.ts';
 import { statementsIn } from '../../base/toml.ts';
@@ -56,8 +56,7 @@ async function askCodex(codex: Command, settings: Settings, env: Env): Promise<R
   if (result.stderr.includes('No MCP server named')) return undefined;
   // Codex quotes the faulty line, and that line may hold a secret.
   const reason = result.stderr.replace(/^(WARNING:|\s*\d* +\|)[^\n]*/gm, '').replace(/\s+/g, ' ');
-  throw new BridgeError(
-    'invalid_request',
+  throw invalid(
     `Codex ${describeExit(result)} on reading ${codexConfigPath(settings)}: ${reason.trim()}`,
     'Correct that file, and try again. Nothing was changed.',
   );
@@ -67,8 +66,7 @@ async function askCodex(codex: Command, settings: Settings, env: Env): Promise<R
 function refuseInlineForms(text: string): void {
   const isInline = statementsIn(text).some(({ key, isHeader }) => !isHeader && key.join() === TABLE[0]);
   if (!isInline && (headerOf(text, TABLE) || !mentionsBridge(text))) return;
-  throw new BridgeError(
-    'invalid_request',
+  throw invalid(
     `It has ${isInline ? 'mcp_servers' : TABLE.join('.')} in an inline or dotted form, which setup does not edit.`,
     'Give each server a [mcp_servers.NAME] table of its own, and try again. Nothing was changed.',
   );

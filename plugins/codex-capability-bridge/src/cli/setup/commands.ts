@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { bridgeHome, type Env, resolveSettings, type Settings, textLayer, VARIABLES } from '../../base/config.ts';
-import { BridgeError, toBridgeError } from '../../base/errors.ts';
+import { invalid, toBridgeError } from '../../base/errors.ts';
 import { choice } from '../../base/schema.ts';
 import { findAgent, findOrNote } from './agent-paths.ts';
 import { type Arguments, existingFolder, type Flags, readArguments, typedPath } from './arguments.ts';
@@ -39,13 +39,12 @@ function claudeTarget(flags: Flags, env: Env): ClaudeTarget {
   const scope = choice('user', 'project', 'local').parse(flags.scope ?? 'user', '--scope');
   const { marketplace: source, 'project-dir': project } = flags;
   if (source?.startsWith('-')) {
-    throw new BridgeError('invalid_request', `--marketplace: "${source}" is no address.`, 'Give a git URL.');
+    throw invalid(`--marketplace: "${source}" is no address.`, 'Give a git URL.');
   }
   const marketplace = source && existsSync(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== 'user') return { scope, marketplace, folder: existingFolder(project ?? '.', '--project-dir', env) };
   if (!project) return { scope, marketplace };
-  throw new BridgeError(
-    'invalid_request',
+  throw invalid(
     'The user scope serves every project, so it takes no --project-dir.',
     'Add --scope project or --scope local, or leave --project-dir out.',
   );
@@ -75,8 +74,7 @@ const HOSTS = {
     flags: ['project-dir', 'config-file'],
     async setup({ 'project-dir': project, 'config-file': file }, env) {
       if (!project) {
-        throw new BridgeError(
-          'invalid_request',
+        throw invalid(
           'Claude Desktop starts in no project, so --project-dir is required.',
           'Name the folder that Codex may work in: npm run setup:desktop -- --project-dir DIR',
         );
@@ -93,7 +91,7 @@ const HOST_FLAGS = [...new Set(Object.values(HOSTS).flatMap((host): string[] => 
 
 function refuseExtra(extra: string | undefined, command: string): void {
   if (extra === undefined) return;
-  throw new BridgeError('invalid_request', `${command} does not take ${extra}.`, 'See "codex-bridge setup --help".');
+  throw invalid(`${command} does not take ${extra}.`, 'See "codex-bridge setup --help".');
 }
 
 function hostFor({ positionals: [name = 'claude', extra], flags }: Arguments): Host {
@@ -105,8 +103,7 @@ function hostFor({ positionals: [name = 'claude', extra], flags }: Arguments): H
 
 function refuseCowork(env: Env): void {
   if (!env.CLAUDE_CODE_IS_COWORK && !env.HOME?.startsWith('/sessions/')) return;
-  throw new BridgeError(
-    'invalid_request',
+  throw invalid(
     "This shell runs in Cowork's VM, which cannot configure the user's computer. Nothing was changed.",
     'Run "npm run pack:desktop -- --out <connected folder>", and have the user open that .mcpb in Claude Desktop.',
   );

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { posix, win32 } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Env, setValue } from '../../base/config.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { readUserJson } from '../../base/files.ts';
 import { homeFolder, pathsOf, THIS_MACHINE } from '../../base/machine.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
@@ -36,8 +36,7 @@ function readConfig(path: string): { text: string; config: JsonObject; servers: 
   const config = readUserJson(path) ?? {};
   const servers = isObject(config) ? (config.mcpServers ?? {}) : undefined;
   if (isObject(config) && isObject(servers)) return { text, config, servers };
-  throw new BridgeError(
-    'invalid_request',
+  throw invalid(
     `${path}: ${isObject(config) ? '"mcpServers"' : 'the top level'} must be a JSON object.`,
     'Correct that file, and try again.',
   );

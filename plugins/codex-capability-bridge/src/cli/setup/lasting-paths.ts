@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import marketplace from '../../../../../.claude-plugin/marketplace.json' with { type: 'json' };
 import type { Env } from '../../base/config.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { PRIVATE_FOLDER, writeAtomic } from '../../base/files.ts';
 import { THIS_MACHINE, variable } from '../../base/machine.ts';
 import { NAME, PLUGIN_DIR } from '../../base/product.ts';
@@ -66,8 +66,7 @@ export function lastingPath(program: string, env: Env, name = basename(program))
 export function lastingNode(env: Env): string {
   const node = lastingPath(process.execPath, env);
   if (node) return node;
-  throw new BridgeError(
-    'invalid_request',
+  throw invalid(
     `Node runs from a temporary folder: ${process.execPath}`,
     'Install Node 20 or newer, and run setup with it.',
   );

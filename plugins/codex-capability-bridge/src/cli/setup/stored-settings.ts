@@ -1,7 +1,7 @@
 import { delimiter, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Config, type Env, readConfigFile } from '../../base/config.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { targetStats } from '../../base/files.ts';
 import { choice } from '../../base/schema.ts';
 import { existingFolder, type Flags, typedPath } from './arguments.ts';
@@ -11,7 +11,7 @@ function auditFile(path: string, env: Env): string {
   const file = typedPath(path, env);
   existingFolder(dirname(file), '--audit-log', env);
   if (!targetStats(file)?.isDirectory()) return file;
-  throw new BridgeError('invalid_request', `--audit-log: ${file} is a folder.`, 'Name a file.');
+  throw invalid(`--audit-log: ${file} is a folder.`, 'Name a file.');
 }
 
 /**

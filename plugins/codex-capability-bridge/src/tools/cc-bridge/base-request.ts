@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import type { AgentName } from '../../base/config.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { flag, optional, withDefault, word } from '../../base/schema.ts';
 import type { Caller, TaskRequest } from '../../delegation/request.ts';
 import type { Store } from '../../tasks/store.ts';
@@ -22,8 +22,7 @@ export interface Place {
 
 export async function placeOf(folder: string | undefined, caller: Caller): Promise<Place> {
   if (!folder || !isAbsolute(folder)) {
-    throw new BridgeError(
-      'invalid_request',
+    throw invalid(
       folder?.trim() ? `"project_dir" must be an absolute path, not "${folder}".` : '"project_dir" is required.',
       'Give the absolute path of the project folder.',
     );

@@ -1,6 +1,6 @@
 import { basename, resolve, win32 } from 'node:path';
 import type { AgentName } from '../../base/config.ts';
-import { BridgeError, type Warning } from '../../base/errors.ts';
+import { invalid, type Warning } from '../../base/errors.ts';
 import { linkStats } from '../../base/files.ts';
 import {
   choice,
@@ -26,8 +26,7 @@ const scopePath: Schema<string> = {
   parse(value, at) {
     const path = word({ max: 1024 }).parse(value, at);
     if (!win32.isAbsolute(path) && !/[:*?]/.test(path) && !path.split(/[\\/]/).includes('..')) return path;
-    throw new BridgeError(
-      'invalid_request',
+    throw invalid(
       `"${at}" is "${path}". A path here is relative, with no "..", ":" or glob.`,
       'Name a file or a folder inside project_dir, such as "src/".',
     );

@@ -1,5 +1,5 @@
 import type { AgentName } from '../../base/config.ts';
-import { BridgeError, type Warning } from '../../base/errors.ts';
+import { denied, hasKind, type Warning } from '../../base/errors.ts';
 import { redact } from '../../base/redact.ts';
 import { flag, number, object, optional, withDefault, word } from '../../base/schema.ts';
 import { oneLine } from '../../base/text.ts';
@@ -33,7 +33,7 @@ function wholeProject({ cwd, projectRoot }: Place, caller: Caller, warnings: War
     new Authority(caller, cwd, projectRoot).grant(['.']);
     return ['.'];
   } catch (error) {
-    if (!(error instanceof BridgeError) || error.kind !== 'policy_denied') throw error;
+    if (!hasKind(error, 'policy_denied')) throw error;
     warnings.push({ code: 'ran_read_only', message: `The task ran read-only. ${error.message}` });
     return [];
   }
@@ -64,8 +64,7 @@ export function freeTextTool(agent: AgentName): Tool {
     }),
     async run(args, caller) {
       const { hasFreeTextTools, timeoutSeconds, maxOutputChars } = toolVariables(process.env);
-      if (!hasFreeTextTools)
-        throw new BridgeError('policy_denied', 'CC_BRIDGE_LEGACY_TOOLS is off.', `Use ${agent}_handoff.`);
+      if (!hasFreeTextTools) throw denied('CC_BRIDGE_LEGACY_TOOLS is off.', `Use ${agent}_handoff.`);
       const place = await placeOf(args.project_dir, caller);
       const request = baseRequest(agent, place, args.continue_session, caller);
       if (!['safe', 'off', ''].includes(args.git_mode)) {

@@ -1,8 +1,8 @@
+import { invalid } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { choice, described, list, number, object, optional, text, word } from '../../base/schema.ts';
 import { type Catalog, discover } from '../../catalog/discover.ts';
 import { findCapability, search } from '../../catalog/lookup.ts';
-import { invalid } from '../../delegation/plan-inputs.ts';
 import { needsAllowUnsafe } from '../../delegation/policy.ts';
 import type { Caller } from '../../delegation/request.ts';
 import { submit } from '../../delegation/submit.ts';

@@ -1,6 +1,6 @@
+import { invalid } from '../../base/errors.ts';
 import { choice, number, object, optional } from '../../base/schema.ts';
 import { runDoctor } from '../../delegation/doctor.ts';
-import { invalid } from '../../delegation/plan-inputs.ts';
 import { settle } from '../../delegation/settle.ts';
 import { cancelTask, getTask, listTasks, pageOf, resultOf } from '../../delegation/task-control.ts';
 import { taskId } from '../options.ts';

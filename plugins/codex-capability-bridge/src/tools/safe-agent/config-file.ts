@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { type AgentName, type Env, parseFrom, setValue, textLayer } from '../../base/config.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { readUserJson, targetStats } from '../../base/files.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { choice, flag, type Infer, list, number, object, optional, withDefault, word } from '../../base/schema.ts';
@@ -80,7 +80,7 @@ export function readSafeConfig(flagValue: string | undefined, agent?: AgentName)
   const stored = targetStats(path)?.isFile() && readUserJson(path);
   if (!stored) {
     const next = 'Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.';
-    throw new BridgeError('invalid_request', `--config: ${path} is empty, or is not an existing file.`, next);
+    throw invalid(`--config: ${path} is empty, or is not an existing file.`, next);
   }
   const config = parseFrom(path, () => fileSchema.parse(stored, ''));
   const isOthers = (ownerOf(path, stored) ?? agent) !== agent;

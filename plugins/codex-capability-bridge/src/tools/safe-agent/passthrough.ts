@@ -1,7 +1,7 @@
 // What a caller may hand through to an agent. Both CLIs gain options with each release, and many of them start a
 // program or loosen the sandbox, so what is not known to be harmless is refused.
 import type { Tuning } from '../../agents/agent.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { denied } from '../../base/errors.ts';
 import { type Schema, word } from '../../base/schema.ts';
 import { oneLine } from '../../base/text.ts';
 
@@ -44,7 +44,7 @@ export const scalar: Schema<Overrides[string]> = {
 };
 
 function refuse(argument: string, key: string, why: string, next: string): never {
-  throw new BridgeError('policy_denied', `"${oneLine(key, 100)}" in ${argument} is refused: ${why}.`, next);
+  throw denied(`"${oneLine(key, 100)}" in ${argument} is refused: ${why}.`, next);
 }
 
 export function checkOverrides(overrides: Overrides): void {

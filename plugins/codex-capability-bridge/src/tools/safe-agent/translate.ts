@@ -1,6 +1,6 @@
 // From safe-agent's arguments and config to a request, through its gates.
 import type { AgentName } from '../../base/config.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { denied } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { oneLine } from '../../base/text.ts';
 import type { TaskRequest } from '../../delegation/request.ts';
@@ -21,10 +21,6 @@ interface AgentTerms {
 export interface Translation extends AgentTerms {
   request: TaskRequest;
   maxOutputChars: number;
-}
-
-function denied(message: string, next: string): BridgeError {
-  return new BridgeError('policy_denied', message, next);
 }
 
 function checkListed(value: string | undefined, allowed: readonly string[], key: string): void {
