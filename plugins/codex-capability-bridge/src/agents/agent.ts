@@ -88,7 +88,6 @@ export interface Launch {
 }
 
 export interface Agent {
-  label: string;
   /** Names that its sandbox may leave behind, empty, in a writable folder. */
   standIns: string[];
   /** What `runTurn` would start. It spends no usage. */

@@ -18,7 +18,9 @@ import {
 } from './schema.ts';
 
 export type Env = Record<string, string | undefined>;
-export type AgentName = 'codex' | 'claude';
+
+export const AGENT_NAMES = ['codex', 'claude'] as const;
+export type AgentName = (typeof AGENT_NAMES)[number];
 
 export const argv = list(word({ max: 100_000, allowBlank: true }), { min: 1 });
 
@@ -34,7 +36,7 @@ const policySchema = object({
 });
 
 export const configSchema = object({
-  agents: optional(list(choice('codex', 'claude'), { min: 1 }), 'Whom the bridge can call. Default: `codex`.'),
+  agents: optional(list(choice(...AGENT_NAMES), { min: 1 }), 'Whom the bridge can call. Default: `codex`.'),
   tools: optional(
     list(choice('core', 'cc-bridge', 'safe-agent'), { min: 1 }),
     'The toolsets to serve. The list replaces the default, `core`.',
@@ -122,7 +124,7 @@ export function setValue(value: string | undefined): string | undefined {
   return value?.trim() && !/\$\{[^}]*\}/.test(value) ? value : undefined;
 }
 
-function expandHome(path: string): string {
+export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => homedir());
 }
 
@@ -179,8 +181,12 @@ export function textLayer(names: Record<string, string[]>, values: Env): Config 
   return layer;
 }
 
+export function configFileIn(home: string): string {
+  return join(home, 'config.json');
+}
+
 export function readConfigFile(home: string): Config {
-  const path = join(home, 'config.json');
+  const path = configFileIn(home);
   const stored = readUserJson(path) ?? {};
   return parseFrom(path, () => {
     const config = configSchema.parse(stored, '');

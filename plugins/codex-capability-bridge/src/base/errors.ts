@@ -27,6 +27,11 @@ export interface Warning {
   message: string;
 }
 
+/** One warning where `applies` holds, and else none. */
+export function warningIf(applies: unknown, code: string, message: string): Warning[] {
+  return applies ? [{ code, message }] : [];
+}
+
 /** The one error that crosses module borders. `next` tells the reader what to do now. */
 export class BridgeError extends Error {
   constructor(

@@ -21,6 +21,16 @@ export function targetStats(path: string): Stats | undefined {
   return unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
 }
 
+/** A link to a folder counts too. */
+export function isFolder(path: string): boolean {
+  return !!targetStats(path)?.isDirectory();
+}
+
+/** Differs after any write. It starts with the inode. */
+export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+}
+
 export function namesIn(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];
 }
@@ -31,9 +41,11 @@ export function readText(path: string): string | undefined {
 }
 
 /** As `readText`, for a file that a user wrote: another encoding is an error, not garbled text. */
-export function readUserText(path: string): string | undefined {
+export function readUserText(path: string, { keepBom = false } = {}): string | undefined {
   try {
-    return unlessMissing(() => new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)));
+    return unlessMissing(() =>
+      new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepBom }).decode(readFileSync(path)),
+    );
   } catch (error) {
     if (errorCode(error) === 'EISDIR') throw invalid(`${path} is a folder.`, 'Name a file.');
     if (errorCode(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;

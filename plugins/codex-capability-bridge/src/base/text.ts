@@ -22,3 +22,8 @@ export function cutMiddle(text: string, max: number): string {
 export function listSome(items: readonly string[], max = 20): string {
   return items.slice(0, max).join(', ') + (items.length > max ? ` and ${items.length - max} more` : '');
 }
+
+/** Joins the parts that are there, with a blank line between them. */
+export function paragraphs(parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { stampOf } from '../base/files.ts';
 import { ancestors } from '../base/paths.ts';
 import { DiskPass, statsOf } from './disk.ts';
 import { findSkillFiles, type ScanOptions } from './skill-files.ts';
@@ -16,7 +17,7 @@ interface Walk {
 let lastWalk: Walk | undefined;
 
 function stamp(path: string, stats = statsOf(path)): string {
-  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : '';
+  return stats ? stampOf(stats) : '';
 }
 
 /** Listing folders costs several times more than their stats, so a walk is kept until one of them changes. */

@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { releaseKeptProcess } from '../agents/codex/mcp-server.ts';
+import { AGENT_NAMES } from '../base/config.ts';
 import { errorCode, invalid, messageOf } from '../base/errors.ts';
 import { VERSION } from '../base/product.ts';
 import { redactDeep } from '../base/redact.ts';
@@ -25,7 +26,7 @@ const COMMON = {
   version: { type: 'boolean' },
   'project-dir': { type: 'string' },
 } as const;
-const agentName = optional(choice('codex', 'claude'));
+const agentName = optional(choice(...AGENT_NAMES));
 
 function print(text: string): number {
   console.log(text);

@@ -20,7 +20,7 @@ export async function doctorFromOutside(flags: Flags, agent: AgentName | undefin
   const found: Diagnosis[] = [];
   const loaded = await diagnose('Settings', async () => {
     const settings = loadSettings(flags);
-    const registrations = await checkRegistrations(settings, process.env);
+    const registrations = checkRegistrations(settings, process.env);
     const isCalledByCodex = registrations.some(({ name, status }) => /codex/i.test(name) && status !== 'skip');
     const agents = agent
       ? [agent]

@@ -1,5 +1,6 @@
 // The bridge's own words to an agent.
 import { relativePath } from '../base/paths.ts';
+import { paragraphs } from '../base/text.ts';
 import type { CheckResult } from '../tasks/result.ts';
 import type { Access } from '../workspace/access.ts';
 
@@ -28,15 +29,13 @@ export function notesFor({ isImageTask, outputPath, acceptanceCriteria, checks }
   const image =
     'Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.';
   const file = isImageTask ? 'If the task calls for a chart, a screenshot or a finishing step, write' : 'Write';
-  return [
+  return paragraphs([
     isImageTask && image,
     outputPath && `${file} the result to ${outputPath}`,
     acceptanceCriteria.length > 0 && `The work is acceptable when:\n${bullets(acceptanceCriteria)}`,
     checks.length > 0 &&
       `After your turn these checks are run for you, and must pass without being weakened:\n${bullets(checks.map((argv) => JSON.stringify(argv)))}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 export function repairTask(failed: CheckResult[]): string {

@@ -1,5 +1,5 @@
 import { dirname, posix, resolve } from 'node:path';
-import { BridgeError, type Warning } from '../base/errors.ts';
+import { BridgeError, type Warning, warningIf } from '../base/errors.ts';
 import { isInside, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
 import type { ChangedFile } from '../tasks/result.ts';
@@ -75,5 +75,5 @@ export function touchedCheckInputs(
 export function checkInputWarnings(changed: ChangedFile[], commands: string[][]): Warning[] {
   const touched = commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
   const message = `The task changed tests or files that define a check: ${listSome(touched)}. Read those changes before you trust a pass.`;
-  return touched.length > 0 ? [{ code: 'check_inputs_changed', message }] : [];
+  return warningIf(touched.length > 0, 'check_inputs_changed', message);
 }

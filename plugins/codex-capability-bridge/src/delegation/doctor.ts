@@ -38,7 +38,7 @@ export interface DoctorReport {
   checks: Diagnosis[];
 }
 
-type Verdict = Omit<Diagnosis, 'name'>;
+export type Verdict = Omit<Diagnosis, 'name'>;
 const ok = (detail: string): Verdict => ({ status: 'ok', detail });
 
 const SANDBOX_FIX =

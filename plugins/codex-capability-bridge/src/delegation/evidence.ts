@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { AGENTS } from '../agents/registry.ts';
-import { messageOf, type Warning } from '../base/errors.ts';
+import { messageOf, type Warning, warningIf } from '../base/errors.ts';
 import { isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
 import type { TaskResult, Violation } from '../tasks/result.ts';
@@ -146,7 +146,7 @@ async function measure(
     changedFiles: kept.map(toChangedFile),
     concurrentChanges,
     violations,
-    warnings: unsearched.length > 0 ? [{ code: 'not_searched', message }] : [],
+    warnings: warningIf(unsearched.length > 0, 'not_searched', message),
   };
 }
 

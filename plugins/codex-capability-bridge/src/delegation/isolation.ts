@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { BridgeError, denied, invalid, type Warning } from '../base/errors.ts';
+import { BridgeError, denied, invalid, type Warning, warningIf } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
 import { isInside, realPath, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
@@ -39,11 +39,6 @@ export function readIsolatedWork(store: Store, id: string): IsolatedWork | undef
 
 export function addToIsolatedWork(store: Store, work: IsolatedWork, granted: WritablePath[]): void {
   writeState(store.worktree(work.id, 'worktree.json'), { ...work, granted: outermost([...work.granted, ...granted]) });
-}
-
-/** Where a settlement is noted while it is under way. */
-export function journalOf(store: Store, holderId: string): string {
-  return store.folder(holderId, 'journal.json');
 }
 
 export function intoWorktree(isolation: Isolation | undefined, path: string): string {
@@ -137,7 +132,7 @@ export async function enterWorktree(
         'Send the follow-up again.',
       );
     // Finishing that settlement removes the worktree, and this turn's work would go with it.
-    if (existsSync(journalOf(store, id))) {
+    if (existsSync(store.journal(id))) {
       const next = `Call settle_bridge_task again for task ${id}, then send the follow-up.`;
       throw new BridgeError('conflict', "The settling of this thread's worktree was cut short.", next);
     }
@@ -151,7 +146,7 @@ export async function enterWorktree(
   const baseline = await takeBaseline(root, store.worktree(id, 'baseline'), { copies: 'all', excluded: linked });
   addToIsolatedWork(store, { ...isolation, taskIds: [taskId], granted: [], linked, baseline }, access.writable);
   const message = `These ignored files are not in the worktree: ${listSome(made.missing)}.`;
-  return { linked, warnings: made.missing.length > 0 ? [{ code: 'ignored_missing', message }] : [] };
+  return { linked, warnings: warningIf(made.missing.length > 0, 'ignored_missing', message) };
 }
 
 export async function removeIsolation(store: Store, isolation: Isolation): Promise<void> {

@@ -1,9 +1,9 @@
 // Checks the parts of a request that name files, checks and schemas, before anything is spent.
 import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import type { Settings } from '../base/config.ts';
+import { resolve } from 'node:path';
+import { configFileIn, type Settings } from '../base/config.ts';
 import { type BridgeError, denied, invalid } from '../base/errors.ts';
-import { targetStats } from '../base/files.ts';
+import { isFolder, targetStats } from '../base/files.ts';
 import { schemaFault } from '../base/json-schema.ts';
 import { formatCount, MIB } from '../base/limits.ts';
 import { realPath } from '../base/paths.ts';
@@ -54,7 +54,7 @@ export function resolveChecks(
     const known = listSome(Object.keys(settings.checks)) || 'none';
     throw invalid(
       `There is no check named "${id}". The named checks are: ${known}.`,
-      `The user can define it under "checks" in ${join(settings.home, 'config.json')}.`,
+      `The user can define it under "checks" in ${configFileIn(settings.home)}.`,
     );
   });
   if (checks.some(([program]) => !program?.trim()))
@@ -99,7 +99,7 @@ export function resolveOutput(
       'Give an "outputPath" that the policy allows.',
     );
   }
-  if (endsWithSeparator(name) || targetStats(path)?.isDirectory())
+  if (endsWithSeparator(name) || isFolder(path))
     throw invalid(`"outputPath" ${name} is a folder.`, 'Give the name of a file in it.');
   authority.checkOwnWrites([path]);
   if (isImageTask || mayWrite({ writable, readOnly: [] }, path)) return path;

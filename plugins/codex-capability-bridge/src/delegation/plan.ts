@@ -8,7 +8,7 @@ import { formatCount, LIMITS } from '../base/limits.ts';
 import { isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { redact } from '../base/redact.ts';
 import type { JsonObject } from '../base/schema.ts';
-import { oneLine } from '../base/text.ts';
+import { oneLine, paragraphs } from '../base/text.ts';
 import { IMAGE_SKILL } from '../catalog/capabilities.ts';
 import { discover } from '../catalog/discover.ts';
 import { findRunnable } from '../catalog/lookup.ts';
@@ -161,7 +161,7 @@ export async function plan(request: TaskRequest, caller: Caller): Promise<Plan> 
     settings,
     access,
     projectRoot: move(projectRoot),
-    notes: [request.notes, notesFor(briefing)].filter(Boolean).join('\n\n'),
+    notes: paragraphs([request.notes, notesFor(briefing)]),
     task: material ? material.task : request.task,
     threadId: request.threadId,
     model,
@@ -224,6 +224,6 @@ export async function plan(request: TaskRequest, caller: Caller): Promise<Plan> 
 /** The turn as the agent gets it. The lock and the worktree can still narrow the planned `access`. */
 export function turnOf({ turn, inherited }: Plan, access: Access = turn.access): Turn {
   const self = { home: realPath(turn.settings.home), taskId: turn.taskId };
-  const notes = [scopeNote(access), turn.notes].filter(Boolean).join('\n\n');
+  const notes = paragraphs([scopeNote(access), turn.notes]);
   return { ...turn, access, notes, chain: chainVariables(inherited, self, access) };
 }

@@ -2,7 +2,7 @@ import type { TurnLog } from '../agents/agent.ts';
 import { toBridgeError } from '../base/errors.ts';
 import { redact, redactDeep } from '../base/redact.ts';
 import { trace } from '../base/trace.ts';
-import { NAMING_FIELDS, type TaskResult } from '../tasks/result.ts';
+import { NAMING_FIELDS, type TaskResult, withWarning } from '../tasks/result.ts';
 import type { Store, TaskRecord } from '../tasks/store.ts';
 
 /** Keeps a running task's record on disk, masked, so that another process can show it or wind it up. */
@@ -43,7 +43,7 @@ export class Recorder {
     const result = { ...this.record.result, answer: this.answer };
     if (!fault) return result;
     const message = `This result is not on disk, so keep it. ${fault}`;
-    return { ...result, warnings: [...(result.warnings ?? []), { code: 'not_recorded', message }] };
+    return withWarning(result, { code: 'not_recorded', message });
   }
 
   private checkpoint(): void {

@@ -9,7 +9,7 @@ import { readState, type Store, type TaskRecord, writeState } from '../tasks/sto
 import { toChangedFile } from '../workspace/changes.ts';
 import { findClashes, removeEmptyFolders, runSteps } from '../workspace/transaction.ts';
 import { blobsOf } from './evidence.ts';
-import { journalOf, removeIsolation } from './isolation.ts';
+import { removeIsolation } from './isolation.ts';
 import { lock, WAIT_OR_CANCEL } from './lock.ts';
 import { Authority } from './policy.ts';
 import type { Caller } from './request.ts';
@@ -29,7 +29,7 @@ const MAX_LOCKED_PATHS = 200;
 
 function carryOut(store: Store, holderId: string, settlement: Settlement, isResumed: boolean): void {
   const { action, root, steps } = settlement;
-  const [journal, blobs] = [journalOf(store, holderId), blobsOf(store, holderId)];
+  const [journal, blobs] = [store.journal(holderId), blobsOf(store, holderId)];
   const clashes = findClashes(root, steps, blobs);
   if (clashes.length > 0 && isResumed) {
     throw new BridgeError(
@@ -64,7 +64,7 @@ async function clearUp(store: Store, holderId: string, settlement: Settlement): 
         : record.result.next?.replace(/ ?The work is isolated in .*/s, '');
     store.write({ ...record, result: { ...record.result, settled: SETTLED[action], branch: undefined, next } });
   }
-  rmSync(journalOf(store, holderId));
+  rmSync(store.journal(holderId));
 }
 
 function report(store: Store, record: TaskRecord, action: Action, settlement?: Settlement): TaskResult {
@@ -106,7 +106,7 @@ export async function settle(caller: Caller, taskId: string, action: Action): Pr
   const claims: HeldClaim[] = [await lock(store, { ...wanted, names: [holderId] }, host.signal)];
   try {
     const record = store.read(taskId);
-    const stored = readState<Settlement>(journalOf(store, holderId));
+    const stored = readState<Settlement>(store.journal(holderId));
     // An apply that cannot be finished can still be given up.
     const givenUp = stored?.action === 'apply' && !stored.isCarriedOut && action === 'discard' ? stored : undefined;
     const unfinished = givenUp ? undefined : stored;

@@ -1,7 +1,7 @@
 // Works out what an apply, a discard or an undo has to do. Nothing here changes the user's files.
 import { mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BridgeError, invalid, messageOf, type Warning } from '../base/errors.ts';
+import { BridgeError, invalid, messageOf, type Warning, warningIf } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
@@ -83,9 +83,7 @@ function saveDropped(store: Store, id: string, changes: Change[], folders: strin
   const folder = store.saved(id, 'dropped');
   for (const { path, after } of changes) if (after?.hash) saveCopy(folder, path, after, blobsOf(store, id));
   const names = [...changes.map(({ path }) => path), ...folders];
-  return names.length > 0
-    ? [{ code: 'not_applied', message: `Not applied: ${listSome(names)}. Copies are in ${folder}.` }]
-    : [];
+  return warningIf(names.length > 0, 'not_applied', `Not applied: ${listSome(names)}. Copies are in ${folder}.`);
 }
 
 export function saveStrayFolders(store: Store, { isolation, strayFolders }: Settlement): void {

@@ -7,8 +7,8 @@ import { redact } from '../base/redact.ts';
 import { listSome, sliceWhole } from '../base/text.ts';
 import { sleep } from '../base/time.ts';
 import type { Host } from '../rpc/mcp-server.ts';
-import type { TaskResult } from '../tasks/result.ts';
-import type { Store, TaskRecord } from '../tasks/store.ts';
+import { type TaskResult, withWarning } from '../tasks/result.ts';
+import { newestFirst, type Store, type TaskRecord } from '../tasks/store.ts';
 import { diffOf } from '../workspace/diff.ts';
 import { blobsOf, loadChanges } from './evidence.ts';
 import { isAbandoned, lookAt } from './recover.ts';
@@ -59,7 +59,7 @@ export async function cancelTask(caller: Caller, taskId: string): Promise<TaskRe
   if (record.result.status === 'running') return resultOf(caller.store, await cancelAndWait(caller.store, taskId));
   const result = resultOf(caller.store, record);
   const late = { code: 'already_ended', message: 'The task had ended already, so nothing was cancelled.' };
-  return { ...result, warnings: [...(result.warnings ?? []), late] };
+  return withWarning(result, late);
 }
 
 export async function getTask(caller: Caller, taskId: string, waitSeconds = 0): Promise<TaskRecord> {
@@ -82,7 +82,7 @@ export async function listTasks({ store, roots }: Caller): Promise<{ tasks: Task
   const isOurs = new Map<string, boolean>();
   for (const taskId of store.ids()) {
     const stored = store.tryRead(taskId);
-    if (!stored && existsSync(store.folder(taskId, 'record.json'))) damaged.push(taskId);
+    if (!stored && existsSync(store.recordFile(taskId))) damaged.push(taskId);
     if (!stored) continue;
     const { cwd, title, createdAt } = stored;
     if (!isOurs.has(cwd)) isOurs.set(cwd, await roots.isInProject(cwd));
@@ -91,7 +91,7 @@ export async function listTasks({ store, roots }: Caller): Promise<{ tasks: Task
     const { status, agent, threadId, branch, settled, lastActivity } = result;
     tasks.push({ taskId, status, agent, title, createdAt, cwd, threadId, branch, settled, lastActivity });
   }
-  tasks.sort((one, other) => (one.createdAt < other.createdAt ? 1 : -1));
+  tasks.sort(newestFirst);
   return {
     tasks,
     warnings:

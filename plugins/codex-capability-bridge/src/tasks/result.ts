@@ -97,3 +97,7 @@ export function failedWith(error: unknown): TaskResult {
 export function isErrorStatus(status: unknown): boolean {
   return status === 'failed' || status === 'interrupted';
 }
+
+export function withWarning<T extends Pick<TaskResult, 'warnings'>>(result: T, warning: Warning): T {
+  return { ...result, warnings: [...(result.warnings ?? []), warning] };
+}

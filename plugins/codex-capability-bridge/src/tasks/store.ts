@@ -41,6 +41,10 @@ export interface TaskRecord {
   result: TaskResult;
 }
 
+export function newestFirst(one: { createdAt: string }, other: { createdAt: string }): number {
+  return one.createdAt < other.createdAt ? 1 : -1;
+}
+
 function isRecord(value: unknown, taskId: string): value is TaskRecord {
   if (!isObject(value) || value.taskId !== taskId) return false;
   const { owner, thread, result, cwd, createdAt, title } = value;
@@ -58,6 +62,19 @@ export class Store {
 
   folder(taskId: string, ...parts: string[]): string {
     return join(this.home, 'tasks', taskId, ...parts);
+  }
+
+  recordFile(taskId: string): string {
+    return this.folder(taskId, 'record.json');
+  }
+
+  answerFile(taskId: string): string {
+    return this.folder(taskId, 'answer.txt');
+  }
+
+  /** Where a settlement is noted while it is under way. */
+  journal(taskId: string): string {
+    return this.folder(taskId, 'journal.json');
   }
 
   /** Files that are needed only while the task runs. */
@@ -88,7 +105,7 @@ export class Store {
   }
 
   write(record: TaskRecord): void {
-    writeAtomic(this.folder(record.taskId, 'record.json'), JSON.stringify(record));
+    writeAtomic(this.recordFile(record.taskId), JSON.stringify(record));
   }
 
   read(taskId: string): TaskRecord {
@@ -96,7 +113,7 @@ export class Store {
     if (!TASK_ID.test(taskId)) {
       throw invalid(`"${oneLine(taskId, 80)}" is not a task id, which has 12 hex digits.`, listThem);
     }
-    const path = this.folder(taskId, 'record.json');
+    const path = this.recordFile(taskId);
     const text = readText(path);
     if (text === undefined) throw new BridgeError('not_found', `There is no task ${taskId}.`, listThem);
     const record = parseOrUndefined(text);
@@ -116,12 +133,12 @@ export class Store {
   }
 
   writeAnswer(taskId: string, answer: string): void {
-    writeAtomic(this.folder(taskId, 'answer.txt'), answer);
+    writeAtomic(this.answerFile(taskId), answer);
   }
 
   /** The record's result with its answer. */
   resultOf(record: TaskRecord): TaskResult {
-    return { ...record.result, answer: readText(this.folder(record.taskId, 'answer.txt')) };
+    return { ...record.result, answer: readText(this.answerFile(record.taskId)) };
   }
 
   /** Cancelling is a file that the owner watches, so no pid that might have been reused is signalled. */

@@ -8,7 +8,7 @@ import { trace } from '../base/trace.ts';
 import { type Caller, callerFor } from '../delegation/request.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { appendAudit } from '../tasks/audit.ts';
-import { failedWith, NAMING_FIELDS } from '../tasks/result.ts';
+import { failedWith, NAMING_FIELDS, withWarning } from '../tasks/result.ts';
 import { ALL_TOOLS } from './registry.ts';
 import { type Selection, selectionFor, served } from './selection.ts';
 import { type Flags, loadSettings } from './settings.ts';
@@ -55,7 +55,7 @@ function release(raw: object, name: string, args: unknown, settings?: Settings):
   if (!auditLog) return outcome;
   const task = taskTextOf(args);
   const warning = appendAudit(auditLog, name, task && redact(task, settings?.redactEmails), outcome);
-  return warning ? { ...outcome, warnings: [...(outcome.warnings ?? []), warning] } : outcome;
+  return warning ? withWarning(outcome, warning) : outcome;
 }
 
 /** The one boundary for every call, from a host or from the command line. It validates, runs and catches. */

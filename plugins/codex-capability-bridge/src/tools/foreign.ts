@@ -1,7 +1,7 @@
 // What the toolsets of other bridges have in common.
 import type { Config } from '../base/config.ts';
 import { type BridgeError, denied, type Warning } from '../base/errors.ts';
-import { targetStats } from '../base/files.ts';
+import { isFolder } from '../base/files.ts';
 import { isInsideAny, realPath } from '../base/paths.ts';
 import { cutMiddle, listSome } from '../base/text.ts';
 import type { Caller } from '../delegation/request.ts';
@@ -15,12 +15,14 @@ export interface ForeignLayer {
 }
 
 export const AGENT_LABELS = { codex: 'Codex', claude: 'Claude' } as const;
+export const OTHER_AGENT = { codex: 'claude', claude: 'codex' } as const;
 
 /** No less than the note that `cutMiddle` puts in. */
 const CUT_NOTE_CHARS = 40;
 
-export function settingDiffers(message: string): Warning {
-  return { code: 'setting_differs', message };
+/** A warning for each message that applies. */
+export function settingsDiffer(...messages: (string | false | undefined)[]): Warning[] {
+  return messages.flatMap((message) => (message ? { code: 'setting_differs', message } : []));
 }
 
 export function jsonReply(value: object, isError = false): Reply {
@@ -50,10 +52,6 @@ export function nextStep({ next = '' }: Outcome, caller?: Caller): string {
 
 export function describeFailure(outcome: Outcome, caller?: Caller): string {
   return `${outcome.failure?.message ?? ''} ${nextStep(outcome, caller)}`.trim();
-}
-
-export function isFolder(path: string): boolean {
-  return !!targetStats(path)?.isDirectory();
 }
 
 /** In both bridges a list of roots is a limit, where ours adds to the project. `source` is where the user keeps it. */

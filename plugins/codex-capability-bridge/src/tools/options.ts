@@ -2,6 +2,8 @@ import { argv } from '../base/config.ts';
 import { LIMITS } from '../base/limits.ts';
 import { anyObject, flag, list, number, optional, type Shape, text, word } from '../base/schema.ts';
 
+export const SANDBOXES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
+
 export const taskText = text({ max: LIMITS.taskChars });
 export const taskId = word({ max: 200 });
 

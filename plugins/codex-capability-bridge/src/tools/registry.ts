@@ -1,3 +1,4 @@
+import { AGENT_NAMES } from '../base/config.ts';
 import { freeTextTool } from './cc-bridge/free-text.ts';
 import { handoffTools } from './cc-bridge/handoffs.ts';
 import { statusLineTool } from './cc-bridge/status.ts';
@@ -8,12 +9,10 @@ import { infoTools } from './safe-agent/info.ts';
 import { runTools } from './safe-agent/runs.ts';
 import type { Tool } from './tool.ts';
 
-const AGENTS = ['codex', 'claude'] as const;
-
 export const ALL_TOOLS: Tool[] = [
   ...CAPABILITY_TOOLS,
-  ...AGENTS.flatMap(delegationTools),
+  ...AGENT_NAMES.flatMap(delegationTools),
   ...TASK_TOOLS,
-  ...AGENTS.flatMap((agent) => [freeTextTool(agent), ...handoffTools(agent), statusLineTool(agent)]),
-  ...AGENTS.flatMap((agent) => [...infoTools(agent), ...runTools(agent)]),
+  ...AGENT_NAMES.flatMap((agent) => [freeTextTool(agent), ...handoffTools(agent), statusLineTool(agent)]),
+  ...AGENT_NAMES.flatMap((agent) => [...infoTools(agent), ...runTools(agent)]),
 ];

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { targetStats } from '../base/files.ts';
+import { isFolder } from '../base/files.ts';
 import { isInside, realPath, relativePath } from '../base/paths.ts';
 
 const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor'];
@@ -34,7 +34,7 @@ export function linkDependencies(source: string, worktree: string, folder: strin
     const original = join(source, path);
     const target = (entry.isSymbolicLink() && copyOfTarget(source, worktree, original)) || original;
     // On Windows a junction needs no privilege.
-    const type = process.platform === 'win32' && targetStats(original)?.isDirectory() ? 'junction' : 'file';
+    const type = process.platform === 'win32' && isFolder(original) ? 'junction' : 'file';
     symlinkSync(target, join(worktree, path), type);
   }
 }

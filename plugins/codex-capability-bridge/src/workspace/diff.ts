@@ -1,12 +1,9 @@
 import { chmodSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { MIB } from '../base/limits.ts';
 import type { Blobs } from './blobs.ts';
 import type { Change } from './changes.ts';
-import { PLAIN_DIFF, runGit } from './git.ts';
+import { MAX_DIFF_BYTES, PLAIN_DIFF, runGit } from './git.ts';
 import { saveCopy } from './transaction.ts';
-
-const MAX_DIFF_BYTES = 64 * MIB;
 
 /** A unified diff of measured changes. It lays both sides out under `scratch`, so it needs no repository. */
 export async function diffOf(changes: Change[], blobs: Blobs, scratch: string): Promise<string> {

@@ -1,4 +1,4 @@
-import { literal, type Repository, splitNul } from './git.ts';
+import { literal, onlyBelow, type Repository, splitNul } from './git.ts';
 
 export interface StatusEntry {
   /** From the repository's root, with no trailing slash. */
@@ -35,7 +35,7 @@ export async function readStatus(repository: Repository, path: string, indexFile
     '--ignored=matching',
     '--ignore-submodules=all',
   ];
-  const scope = path === '.' ? [] : ['--', literal(path)];
+  const scope = onlyBelow(path);
   const output = await repository.bytes(['status', ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } });
   return splitNul(output).flatMap(parseEntry);
 }
@@ -52,7 +52,7 @@ export const SUBMODULE_MODE = '160000';
 
 /** The index entries below `path`. With `onlyUnusual`, just submodules and hidden files, which is far quicker. */
 export async function readIndex(repository: Repository, path: string, onlyUnusual = false): Promise<IndexEntry[]> {
-  const scope = path === '.' ? [] : ['--', literal(path)];
+  const scope = onlyBelow(path);
   const listing = `\0${await repository.bytes(['ls-files', '-z', '--stage', '-v', ...scope])}`;
   const entry = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
   return Array.from(listing.matchAll(entry), ([, tag = '', mode = '', id = '', file = '']) => ({

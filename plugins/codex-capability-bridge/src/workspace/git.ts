@@ -5,6 +5,7 @@ import { type Env, setValue } from '../base/config.ts';
 import { BridgeError, invalid } from '../base/errors.ts';
 import { findCommand } from '../base/executables.ts';
 import { targetStats } from '../base/files.ts';
+import { MIB } from '../base/limits.ts';
 import { ancestors, isInside, realPath } from '../base/paths.ts';
 import { describeExit, type RunResult, run, withArgs } from '../base/process.ts';
 
@@ -22,6 +23,7 @@ const INERT = [
   'maintenance.auto=false',
 ].flatMap((setting) => ['-c', setting]);
 
+export const MAX_DIFF_BYTES = 64 * MIB;
 export const PLAIN_DIFF = ['--no-ext-diff', '--no-textconv', '--no-color', '--src-prefix=a/', '--dst-prefix=b/'];
 
 export interface GitOptions {
@@ -52,6 +54,11 @@ export function splitNul(output: Buffer | string): string[] {
 
 export function literal(path: string): string {
   return `:(literal)${path}`;
+}
+
+/** The last arguments of a command that is to look only at `path`, from the repository's root. */
+export function onlyBelow(path: string): string[] {
+  return path === '.' ? [] : ['--', literal(path)];
 }
 
 /** Not fooled by the empty `.git` that a sandbox leaves in a writable folder such as /tmp. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { targetStats } from '../base/files.ts';
+import { isFolder } from '../base/files.ts';
 import { isInside } from '../base/paths.ts';
 import { protectedNameIn } from './access.ts';
 import { isDependencyFolder } from './dependencies.ts';
@@ -57,6 +57,6 @@ export class Inventory {
   }
 
   private isLinkable(path: string): boolean {
-    return isDependencyFolder(path) && !!targetStats(this.tree.absolute(path))?.isDirectory();
+    return isDependencyFolder(path) && isFolder(this.tree.absolute(path));
   }
 }

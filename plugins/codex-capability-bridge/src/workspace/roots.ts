@@ -1,14 +1,12 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { type Settings, setValue } from '../base/config.ts';
+import { configFileIn, type Settings, setValue } from '../base/config.ts';
 import { denied, invalid } from '../base/errors.ts';
-import { targetStats } from '../base/files.ts';
+import { isFolder } from '../base/files.ts';
 import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { PLUGIN_DIR } from '../base/product.ts';
 import { protectedNameIn } from './access.ts';
 import { isRepositoryRoot, Repository } from './git.ts';
-
-const isFolder = (path: string): boolean => !!targetStats(path)?.isDirectory();
 
 /** The default folder, where anything names one. */
 export function projectFolder(settings: Settings): string | undefined {
@@ -37,7 +35,7 @@ export class Roots {
     if (!base) {
       throw invalid(
         'The bridge has no project folder.',
-        `Start it in the project or with --project-dir, or set "projectDir" in ${join(this.settings.home, 'config.json')}.`,
+        `Start it in the project or with --project-dir, or set "projectDir" in ${configFileIn(this.settings.home)}.`,
       );
     }
     const cwd = realPath(resolve(base, requested ?? '.'));
@@ -60,7 +58,7 @@ export class Roots {
     const gone = this.settings.allowedRoots.filter((entry) => !isFolder(entry));
     throw denied(
       `${what} ${path} is outside the allowed roots: ${[...new Set(all)].join(', ') || 'there are none'}.${gone.length ? ` These roots no longer exist: ${gone.join(', ')}.` : ''}`,
-      `Use a path inside them. The user can add a root with CODEX_BRIDGE_ALLOWED_ROOTS, or "allowedRoots" in ${join(this.settings.home, 'config.json')}.`,
+      `Use a path inside them. The user can add a root with CODEX_BRIDGE_ALLOWED_ROOTS, or "allowedRoots" in ${configFileIn(this.settings.home)}.`,
     );
   }
 

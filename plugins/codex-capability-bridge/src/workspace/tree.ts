@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { errorCode } from '../base/errors.ts';
-import { linkStats } from '../base/files.ts';
+import { linkStats, stampOf } from '../base/files.ts';
 
 export interface FileInfo {
   kind: 'file' | 'link';
@@ -48,7 +48,7 @@ export class Tree {
     const stats =
       this.isFolder(posix.dirname(path)) && ifReadable(() => lstatSync(this.absolute(path), { throwIfNoEntry: false }));
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
-    const stamp = `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+    const stamp = stampOf(stats);
     return stats.isFile()
       ? { kind: 'file', mode: stats.mode & 0o7777, size: stats.size, stamp }
       : { kind: 'link', mode: 0o777, size: stats.size, stamp };

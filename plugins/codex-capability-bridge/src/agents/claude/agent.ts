@@ -36,7 +36,6 @@ function feed(child: Child, events: ClaudeEvents): void {
 }
 
 export const claudeAgent: Agent = {
-  label: 'Claude',
   standIns: CLAUDE_STAND_INS,
 
   async describe(turn, signal) {

@@ -22,7 +22,6 @@ export const CLAUDE_LOGIN_VARIABLES = [
   ...['OPUS', 'SONNET', 'HAIKU'].map((family) => `ANTHROPIC_DEFAULT_${family}_MODEL`),
   ...['AWS_PROFILE', 'AWS_REGION', 'AWS_ACCESS_KEY_ID', 'AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN'],
   ...['ANTHROPIC_VERTEX_PROJECT_ID', 'CLOUD_ML_REGION', 'GOOGLE_APPLICATION_CREDENTIALS', 'ANTHROPIC_FOUNDRY_RESOURCE'],
-  ...['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]),
   'NODE_EXTRA_CA_CERTS',
 ];
 
@@ -38,6 +37,11 @@ const CARRIED_KEYS = [
   'modelOverrides',
 ];
 
+/** Where Claude Code keeps the user's settings, login and plugins. */
+export function claudeHome(env: Env): string {
+  return setValue(env.CLAUDE_CONFIG_DIR) ?? join(homedir(), '.claude');
+}
+
 export interface UserSettings {
   carried: JsonObject;
   model?: string;
@@ -50,7 +54,7 @@ export interface UserSettings {
 /** `--restricted` ignores the user's settings along with the repository's, so these are handed back to it. */
 export function readUserSettings(env: Env): UserSettings {
   const moved = setValue(env.CLAUDE_CONFIG_DIR);
-  const folder = moved ?? join(homedir(), '.claude');
+  const folder = claudeHome(env);
   const file = join(folder, 'settings.json');
   const stored = readUserJson(file);
   const settings = isObject(stored) ? stored : {};

@@ -4,6 +4,7 @@ import { readText, targetStats } from '../../base/files.ts';
 import { MIB } from '../../base/limits.ts';
 import { ancestors, isInside, realPath } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
+import { paragraphs } from '../../base/text.ts';
 import { imageTypeOf } from '../../workspace/images.ts';
 import type { Turn } from '../agent.ts';
 
@@ -27,7 +28,7 @@ function projectGuides({ access, projectRoot }: Turn): string[] {
 
 /** The turn as one line of Claude's stream-json input. */
 export function userMessage(turn: Turn): string {
-  const before = [FIRST_LINE, ...(turn.threadId ? [] : projectGuides(turn)), turn.notes].filter(Boolean).join('\n\n');
+  const before = paragraphs([FIRST_LINE, ...(turn.threadId ? [] : projectGuides(turn)), turn.notes]);
   const images = turn.images.map((path): JsonObject => {
     const bytes = readFileSync(path);
     return {

@@ -41,7 +41,6 @@ async function routeFor(turn: Turn, signal: AbortSignal): Promise<Route> {
 }
 
 export const codexAgent: Agent = {
-  label: 'Codex',
   standIns: [],
 
   async describe(turn, signal) {

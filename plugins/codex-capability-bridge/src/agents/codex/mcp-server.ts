@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { BridgeError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import type { JsonObject } from '../../base/schema.ts';
+import { paragraphs } from '../../base/text.ts';
 import type { Skill, Turn, TurnControl } from '../agent.ts';
 import type { Connection } from './connection.ts';
 import { turnFailure } from './failures.ts';
@@ -98,7 +99,7 @@ export async function runOverMcpServer(
   handOver: (rest: Turn) => Promise<void>,
 ): Promise<void> {
   const { log } = control;
-  const prompt = [turn.skill && skillText(turn.skill), turn.notes, turn.task].filter(Boolean).join('\n\n');
+  const prompt = paragraphs([turn.skill && skillText(turn.skill), turn.notes, turn.task]);
   const earlier = turn.threadId ? takeKept() : undefined;
   const { codex, config } = earlier ? { codex: earlier.codex, config: {} } : await start();
   const call = earlier

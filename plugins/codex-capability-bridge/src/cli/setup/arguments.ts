@@ -1,9 +1,8 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Env } from '../../base/config.ts';
+import { type Env, expandHome } from '../../base/config.ts';
 import { BridgeError, invalid } from '../../base/errors.ts';
-import { targetStats } from '../../base/files.ts';
+import { isFolder } from '../../base/files.ts';
 import { NAME } from '../../base/product.ts';
 
 export type Flags = Record<string, string | undefined>;
@@ -49,11 +48,11 @@ export function readArguments(args: string[], env: Env, flagNames: string[], swi
 /** A path as the user meant it: `npm run` moves to the package, away from the folder that it was typed in. */
 export function typedPath(path: string, env: Env): string {
   const start = (isNpmScript(env) && env.INIT_CWD) || process.cwd();
-  return resolve(start, path.replace(/^~(?=$|[\\/])/, homedir));
+  return resolve(start, expandHome(path));
 }
 
 export function existingFolder(path: string, flag: string, env: Env): string {
   const folder = typedPath(path, env);
-  if (targetStats(folder)?.isDirectory()) return folder;
+  if (isFolder(folder)) return folder;
   throw new BridgeError('not_found', `${flag}: ${folder} is not a folder.`, 'Name a folder that exists.');
 }

@@ -1,8 +1,8 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { claudeLogin } from '../../agents/claude/login.ts';
-import { type Env, type Settings, setValue } from '../../base/config.ts';
+import { claudeHome, claudeLogin } from '../../agents/claude/login.ts';
+import { configFileIn, type Env, type Settings } from '../../base/config.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { readUserJson } from '../../base/files.ts';
 import { type Command, describeExit, run, withArgs } from '../../base/process.ts';
@@ -41,7 +41,7 @@ interface Reply {
 
 /** One of Claude Code's own JSON files. */
 export function readClaudeFile<T>(env: Env, ...path: string[]): T | undefined {
-  return readUserJson(join(setValue(env.CLAUDE_CONFIG_DIR) ?? join(homedir(), '.claude'), ...path)) as T | undefined;
+  return readUserJson(join(claudeHome(env), ...path)) as T | undefined;
 }
 
 /** The installs in Claude Code's own record, which can be read without starting it. */
@@ -122,7 +122,7 @@ export async function setupClaude(claude: Command, target: ClaudeTarget, setting
     }
   });
   if (!settings.agents.includes('codex')) {
-    console.log(`Note: "agents" in ${join(settings.home, 'config.json')} lacks "codex", so the plugin cannot call it.`);
+    console.log(`Note: "agents" in ${configFileIn(settings.home)} lacks "codex", so the plugin cannot call it.`);
   }
   await reportClaudeLogin(claude, env);
   await findOrNote('codex', settings, env);

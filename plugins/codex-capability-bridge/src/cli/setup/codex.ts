@@ -7,6 +7,7 @@ import { BridgeError, invalid } from '../../base/errors.ts';
 import { PRIVATE_FOLDER } from '../../base/files.ts';
 import { type Command, describeExit, run, withArgs } from '../../base/process.ts';
 import { statementsIn } from '../../base/toml.ts';
+import { CC_BRIDGE_VARIABLES } from '../../tools/cc-bridge/variables.ts';
 import { findOrNote, withAgentPath } from './agent-paths.ts';
 import { reportClaudeLogin } from './claude-code.ts';
 import { asEntry, bareEnv, type Entry, PROXY_VARIABLES, pick, reportHandshake, usersFlags } from './entry.ts';
@@ -18,12 +19,6 @@ export const CODEX_SERVER = 'codex-bridge';
 const TABLE = ['mcp_servers', CODEX_SERVER];
 const TOOL_TIMEOUT_SECONDS = 300;
 const WAIT_SHARE = 0.8;
-
-const CC_BRIDGE_VARIABLES = `TIMEOUT MAX_OUTPUT CODEX_SANDBOX CLAUDE_PERMISSION CODEX_MODEL CLAUDE_MODEL CODEX_PATH
-  CLAUDE_PATH GIT_PATH ALLOWED_ROOTS POLICY_WRITABLE_PATHS POLICY_READONLY POLICY_ALLOW_NETWORK POLICY_REQUIRE_APPROVAL
-  POLICY_MAX_DEPTH LEGACY_TOOLS INJECT_CONTEXT MAX_ASYNC_HANDOFFS AUDIT_LOG DEBUG ENV_PASSTHROUGH CHAIN_DEPTH CHAIN_SCOPE`
-  .split(/\s+/)
-  .map((name) => `CC_BRIDGE_${name}`);
 
 /** Codex hides every other variable from its servers. Only the names are stored, never a value. */
 const FORWARDED = [

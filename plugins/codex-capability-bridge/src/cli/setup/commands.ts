@@ -1,6 +1,14 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { bridgeHome, type Env, resolveSettings, type Settings, textLayer, VARIABLES } from '../../base/config.ts';
+import { delimiter } from 'node:path';
+import {
+  bridgeHome,
+  configFileIn,
+  type Env,
+  resolveSettings,
+  type Settings,
+  textLayer,
+  VARIABLES,
+} from '../../base/config.ts';
 import { invalid, toBridgeError } from '../../base/errors.ts';
 import { choice } from '../../base/schema.ts';
 import { findAgent, findOrNote } from './agent-paths.ts';
@@ -183,6 +191,6 @@ export async function uninstall(argv: string[], env: Env = process.env): Promise
     'Claude Desktop': () => HOSTS.desktop.uninstall({}, env),
   });
   const home = bridgeHome(env);
-  if (existsSync(home)) console.log(`The task records and ${join(home, 'config.json')} stay.`);
+  if (existsSync(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
   return code;
 }

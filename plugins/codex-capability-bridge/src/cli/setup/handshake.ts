@@ -1,11 +1,11 @@
 import { BridgeError, messageOf } from '../../base/errors.ts';
+import { LIMITS } from '../../base/limits.ts';
 import { Child, type Command, describeExit, type StartOptions } from '../../base/process.ts';
 import { VERSION } from '../../base/product.ts';
 import { orAbort } from '../../base/time.ts';
 import { Peer } from '../../rpc/peer.ts';
 
 const DEADLINE_MS = 30_000;
-const MAX_LINE_BYTES = 16 * 1024 * 1024;
 
 export interface Handshake {
   tools: string[];
@@ -27,7 +27,7 @@ async function greet(peer: Peer): Promise<Handshake> {
 export async function handshake(command: Command, options: StartOptions): Promise<Handshake> {
   const child = new Child(command, options);
   const deadline = AbortSignal.timeout(DEADLINE_MS);
-  const peer = new Peer(child.process.stdout, child.process.stdin, {}, MAX_LINE_BYTES);
+  const peer = new Peer(child.process.stdout, child.process.stdin, {}, LIMITS.hostLineBytes);
   void child.exited.then(() => peer.close(new Error('it ended first')));
   try {
     return await orAbort(greet(peer), deadline);

@@ -1,22 +1,25 @@
-import { chmodSync, constants, copyFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, constants, copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { invalid } from '../../base/errors.ts';
-import { linkStats, namesIn, PRIVATE_FOLDER, targetStats, unlessMissing, writeAtomic } from '../../base/files.ts';
+import {
+  isFolder,
+  linkStats,
+  namesIn,
+  PRIVATE_FOLDER,
+  readUserText,
+  targetStats,
+  writeAtomic,
+} from '../../base/files.ts';
 import { realPath } from '../../base/paths.ts';
 
 const BACKUP_ENDING = '.codex-bridge.bak';
 
 /** A settings file's exact text, BOM included, or undefined where there is no such file. */
 export function readExactly(path: string): string | undefined {
-  if (targetStats(path)?.isDirectory()) {
+  if (isFolder(path)) {
     throw invalid(`${path} is a folder, not a file.`, 'Name the file, or move the folder.');
   }
-  const bytes = unlessMissing(() => readFileSync(path));
-  try {
-    return bytes && new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw invalid(`${path} is not UTF-8 text.`, 'Save it as UTF-8, and try again.');
-  }
+  return readUserText(path, { keepBom: true });
 }
 
 /** The backups of `path`, oldest first. */

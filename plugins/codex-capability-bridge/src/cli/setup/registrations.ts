@@ -5,21 +5,13 @@ import { toBridgeError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { parseToml } from '../../base/toml.ts';
+import type { Diagnosis, Verdict } from '../../delegation/doctor.ts';
 import { COMMAND_VARIABLES } from './agent-paths.ts';
 import { installsOnRecord, PLUGIN_ID, readClaudeFile } from './claude-code.ts';
 import { CODEX_SERVER, codexConfigPath } from './codex.ts';
 import { desktopConfigs, readDesktopEntry } from './desktop-config.ts';
 import { asEntry, type Entry, flagIn } from './entry.ts';
 import { isTemporary, MARKETPLACE, serverIn } from './lasting-paths.ts';
-
-export interface RegistrationCheck {
-  name: string;
-  status: 'ok' | 'warn' | 'fail' | 'skip';
-  detail: string;
-  fix?: string;
-}
-
-type Verdict = Omit<RegistrationCheck, 'name'>;
 
 function judgePaths(paths: (string | undefined)[], where: string, setup: string): Verdict {
   const absolute = paths.filter((path) => path !== undefined && isAbsolute(path)) as string[];
@@ -69,18 +61,19 @@ function inDesktop(env: Env): Verdict[] {
 }
 
 /** A line for each host where the bridge is registered. A host's file that cannot be read is a warning. */
-export async function checkRegistrations(settings: Settings, env: Env): Promise<RegistrationCheck[]> {
-  const hosts: Record<string, () => Promise<Verdict[]>> = {
-    'Claude Code': async () => inClaudeCode(env),
-    Codex: async () => inCodex(settings),
-    'Claude Desktop': async () => inDesktop(env),
-  };
-  const checks = Object.entries(hosts).map(async ([host, check]) => {
-    const verdicts = await check().catch((fault): Verdict[] => {
+export function checkRegistrations(settings: Settings, env: Env): Diagnosis[] {
+  const inHost = (host: string, check: () => Verdict[]): Diagnosis[] => {
+    const name = `Setup in ${host}`;
+    try {
+      return check().map((verdict) => ({ name, ...verdict }));
+    } catch (fault) {
       const { message, next } = toBridgeError(fault);
-      return [{ status: 'warn', detail: message, fix: next }];
-    });
-    return verdicts.map((verdict) => ({ name: `Setup in ${host}`, ...verdict }));
-  });
-  return (await Promise.all(checks)).flat();
+      return [{ name, status: 'warn', detail: message, fix: next }];
+    }
+  };
+  return [
+    ...inHost('Claude Code', () => inClaudeCode(env)),
+    ...inHost('Codex', () => inCodex(settings)),
+    ...inHost('Claude Desktop', () => inDesktop(env)),
+  ];
 }

@@ -1,16 +1,17 @@
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { type Config, type Env, readConfigFile } from '../../base/config.ts';
+import { type Config, configFileIn, type Env, readConfigFile } from '../../base/config.ts';
 import { invalid } from '../../base/errors.ts';
-import { targetStats } from '../../base/files.ts';
+import { isFolder } from '../../base/files.ts';
 import { choice } from '../../base/schema.ts';
+import { SANDBOXES } from '../../tools/options.ts';
 import { existingFolder, type Flags, typedPath } from './arguments.ts';
 import { jsonLike, readExactly, saveWithBackup } from './host-file.ts';
 
 function auditFile(path: string, env: Env): string {
   const file = typedPath(path, env);
   existingFolder(dirname(file), '--audit-log', env);
-  if (!targetStats(file)?.isDirectory()) return file;
+  if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, 'Name a file.');
 }
 
@@ -28,7 +29,7 @@ export function configWith(flags: Flags, home: string, env: Env): Config {
   }
   if (auditLog) config.auditLog = auditFile(auditLog, env);
   if (sandbox) {
-    const mode = choice('read-only', 'workspace-write', 'danger-full-access').parse(sandbox, '--codex-sandbox');
+    const mode = choice(...SANDBOXES).parse(sandbox, '--codex-sandbox');
     if (mode === 'danger-full-access') console.log('Note: the sandbox stays on. Tasks get workspace-write at most.');
     config.policy = { ...config.policy, readonly: mode === 'read-only' };
   }
@@ -36,7 +37,7 @@ export function configWith(flags: Flags, home: string, env: Env): Config {
 }
 
 export function storeConfig(config: Config, home: string): void {
-  const path = join(home, 'config.json');
+  const path = configFileIn(home);
   const isStored = isDeepStrictEqual(readConfigFile(home), config);
   if (!isStored) saveWithBackup(path, jsonLike(readExactly(path) ?? '', config));
   console.log(`Settings: stored in ${path}`);

@@ -1,9 +1,9 @@
 import { isAbsolute } from 'node:path';
 import type { AgentName } from '../../base/config.ts';
-import { invalid } from '../../base/errors.ts';
+import { invalid, warningIf } from '../../base/errors.ts';
 import { flag, optional, withDefault, word } from '../../base/schema.ts';
 import type { Caller, TaskRequest } from '../../delegation/request.ts';
-import type { Store } from '../../tasks/store.ts';
+import { newestFirst, type Store } from '../../tasks/store.ts';
 import { checkListedRoots } from '../foreign.ts';
 import { toolVariables } from './variables.ts';
 
@@ -37,7 +37,7 @@ function lastSession(agent: AgentName, cwd: string, store: Store): string | unde
     .flatMap((taskId) => store.tryRead(taskId) ?? [])
     .filter((record) => record.cwd === cwd && record.callerData?.toolset === TOOLSET)
     .filter(({ result }) => result.agent === agent && result.threadId && result.status !== 'running')
-    .sort((one, other) => (one.createdAt < other.createdAt ? 1 : -1))[0]?.result.threadId;
+    .sort(newestFirst)[0]?.result.threadId;
 }
 
 /** What the free-text tools and the handoffs ask for alike. */
@@ -55,7 +55,7 @@ export function baseRequest(
     threadId,
     model: toolVariables(process.env).models[agent],
     network: false,
-    warnings: continues && !threadId ? [{ code: 'new_session', message }] : [],
+    warnings: warningIf(continues && !threadId, 'new_session', message),
     callerData: { toolset: TOOLSET },
   };
 }

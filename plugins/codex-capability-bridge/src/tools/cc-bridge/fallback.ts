@@ -2,8 +2,8 @@ import type { AgentName } from '../../base/config.ts';
 import type { Caller, TaskRequest } from '../../delegation/request.ts';
 import { submit } from '../../delegation/submit.ts';
 import { resultOf, waitFor } from '../../delegation/task-control.ts';
-import { failedWith, type TaskResult } from '../../tasks/result.ts';
-import { AGENT_LABELS } from '../foreign.ts';
+import { failedWith, type TaskResult, withWarning } from '../../tasks/result.ts';
+import { AGENT_LABELS, OTHER_AGENT } from '../foreign.ts';
 import { type Flags, loadSettings } from '../settings.ts';
 
 const LOOK_AGAIN_MS = 100;
@@ -32,10 +32,10 @@ export async function submitWithFallback(
   const first = await pastStart(await submit(request, caller), caller);
   if (!neverStarted(request, first)) return first;
 
-  const other = agent === 'codex' ? 'claude' : 'codex';
+  const other = OTHER_AGENT[agent];
   if (!caller.settings.agents.includes(other)) {
     const message = `No fallback: this bridge may not call ${AGENT_LABELS[other]}. The user can start it with --agents codex,claude.`;
-    return { ...first, warnings: [...(first.warnings ?? []), { code: 'fallback', message }] };
+    return withWarning(first, { code: 'fallback', message });
   }
   const message = `Fallback to ${AGENT_LABELS[other]}, because ${AGENT_LABELS[agent]} never started: ${first.failure?.message}`;
   const second = requestFor(other);

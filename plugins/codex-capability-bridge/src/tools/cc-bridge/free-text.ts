@@ -23,7 +23,7 @@ import {
   TOOLSET,
 } from './base-request.ts';
 import { report } from './report.ts';
-import { toolVariables } from './variables.ts';
+import { toolVariables, USUAL_REPORT_CHARS } from './variables.ts';
 
 const NAMES = { codex: 'codex_execute', claude: 'claude_analyze' };
 
@@ -90,7 +90,7 @@ export function freeTextTool(agent: AgentName): Tool {
     present(outcome, args, caller) {
       const mask = (text: string): string => redact(text, caller?.settings.redactEmails);
       const cwd = outcome.cwd ?? mask(args?.project_dir ?? '');
-      const maxChars = Math.max((outcome.maxChars as number | undefined) ?? 4000, REPORT_CHARS.min);
+      const maxChars = Math.max((outcome.maxChars as number | undefined) ?? USUAL_REPORT_CHARS, REPORT_CHARS.min);
       const terms = { agent, title: args && oneLine(mask(args.task), 120), maxChars };
       return { text: report({ ...outcome, cwd }, terms, caller), isError: !args };
     },

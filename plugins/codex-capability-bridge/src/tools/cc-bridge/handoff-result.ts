@@ -11,6 +11,7 @@ import { hashOf } from '../../workspace/blobs.ts';
 import { AGENT_LABELS, describeChanges, describeFailure } from '../foreign.ts';
 import type { Outcome } from '../tool.ts';
 import { report } from './report.ts';
+import { USUAL_REPORT_CHARS } from './variables.ts';
 
 /** What a HandoffResult needs beside the task's result. */
 export interface HandoffFacts {
@@ -99,7 +100,7 @@ function evidenceLevel({ changedFiles, hasBlindSpot, warnings = [] }: Outcome & 
 }
 
 export function handoffResult(outcome: Outcome & HandoffFacts, agent: AgentName, caller?: Caller): JsonObject {
-  const { failure, changedFiles, usage, title, maxChars = 4000, durationMs = 0 } = outcome;
+  const { failure, changedFiles, usage, title, maxChars = USUAL_REPORT_CHARS, durationMs = 0 } = outcome;
   const violations = outcome.violations?.map(({ path }) => path) ?? [];
   const renamed = failure && FAILURE_KINDS[failure.kind];
   return {

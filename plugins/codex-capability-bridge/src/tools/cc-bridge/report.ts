@@ -56,7 +56,7 @@ export function report(outcome: Outcome, terms: ReportTerms, caller?: Caller): s
   if (!answer) return fit(head, maxChars);
   const whole = `${head}\n\nAnswer:\n${answer}`;
   if (whole.length <= maxChars) return whole;
-  const file = taskId && caller?.store.folder(taskId, 'answer.txt');
+  const file = taskId && caller?.store.answerFile(taskId);
   const heading = `\n\nAnswer${file && file.length < maxChars / 3 ? ` (whole in ${file})` : ''}:\n`;
   const body = heading + fit(answer, Math.max(maxChars - head.length - heading.length, Math.floor(maxChars / 3)));
   return fit(head, maxChars - body.length) + body;

@@ -1,6 +1,7 @@
 import { type AgentName, type Env, parseFrom, setValue, textLayer } from '../../base/config.ts';
 import { choice, number, type Schema } from '../../base/schema.ts';
-import { type ForeignLayer, settingDiffers } from '../foreign.ts';
+import { type ForeignLayer, settingsDiffer } from '../foreign.ts';
+import { SANDBOXES } from '../options.ts';
 
 const PREFIX = 'CC_BRIDGE_';
 
@@ -19,8 +20,12 @@ const SETTINGS = {
 };
 
 /** Read below, or by git, the trace and the chain. */
-const OTHERS =
-  /^CC_BRIDGE_(TIMEOUT|MAX_OUTPUT|(CODEX|CLAUDE)_MODEL|CODEX_SANDBOX|CLAUDE_PERMISSION|LEGACY_TOOLS|INJECT_CONTEXT|ENV_PASSTHROUGH|GIT_PATH|DEBUG|CHAIN_(DEPTH|SCOPE))$/;
+const OTHERS = [
+  ...['TIMEOUT', 'MAX_OUTPUT', 'CODEX_MODEL', 'CLAUDE_MODEL', 'CODEX_SANDBOX', 'CLAUDE_PERMISSION', 'LEGACY_TOOLS'],
+  ...['INJECT_CONTEXT', 'ENV_PASSTHROUGH', 'GIT_PATH', 'DEBUG', 'CHAIN_DEPTH', 'CHAIN_SCOPE'],
+];
+export const CC_BRIDGE_VARIABLES = [...Object.values(SETTINGS).flat(), ...OTHERS.map((suffix) => PREFIX + suffix)];
+export const USUAL_REPORT_CHARS = 4000;
 
 const ON = ['1', 'true', 'yes', 'on'];
 const OFF = ['0', 'false', 'no', 'off'];
@@ -51,7 +56,7 @@ function readCount(env: Env, suffix: string): number | undefined {
 export function toolVariables(env: Env): ToolVariables {
   return {
     timeoutSeconds: readCount(env, 'TIMEOUT'),
-    maxOutputChars: readCount(env, 'MAX_OUTPUT') ?? 4000,
+    maxOutputChars: readCount(env, 'MAX_OUTPUT') ?? USUAL_REPORT_CHARS,
     models: {
       codex: setValue(env.CC_BRIDGE_CODEX_MODEL)?.trim(),
       claude: setValue(env.CC_BRIDGE_CLAUDE_MODEL)?.trim(),
@@ -65,11 +70,10 @@ export function ccBridgeLayer(env: Env, agent?: AgentName): ForeignLayer {
   const names = Object.keys(env).filter((name) => name.startsWith(PREFIX) && setValue(env[name]));
   if (names.length === 0) return { layer: {}, warnings: [] };
   const layer = textLayer(SETTINGS, env);
-  const sandbox = read(env, 'CODEX_SANDBOX', choice('read-only', 'workspace-write', 'danger-full-access'));
+  const sandbox = read(env, 'CODEX_SANDBOX', choice(...SANDBOXES));
   const modes = choice('plan', 'acceptEdits', 'default', 'dontAsk', 'auto', 'bypassPermissions');
   const permission = read(env, 'CLAUDE_PERMISSION', modes);
   const onlyReads = { codex: sandbox === 'read-only', claude: permission === 'plan' };
-  const known = Object.values(SETTINGS).flat();
   const messages = [
     sandbox === 'danger-full-access' &&
       'CC_BRIDGE_CODEX_SANDBOX=danger-full-access is not followed. Codex stays in its sandbox, and writes only what a task is granted.',
@@ -81,11 +85,11 @@ export function ccBridgeLayer(env: Env, agent?: AgentName): ForeignLayer {
     names.includes('CC_BRIDGE_ENV_PASSTHROUGH') &&
       "CC_BRIDGE_ENV_PASSTHROUGH has no effect. An agent gets all of the bridge's variables but the other agent's credentials.",
     ...names
-      .filter((name) => !known.includes(name) && !OTHERS.test(name))
+      .filter((name) => !CC_BRIDGE_VARIABLES.includes(name))
       .map((name) => `${name} is not a variable of cc-bridge, and is ignored. Check its spelling.`),
   ];
   return {
     layer: agent && onlyReads[agent] ? { ...layer, policy: { ...layer.policy, readonly: true } } : layer,
-    warnings: messages.flatMap((message) => (message ? settingDiffers(message) : [])),
+    warnings: settingsDiffer(...messages),
   };
 }

@@ -6,7 +6,7 @@ import { findCapability, search } from '../../catalog/lookup.ts';
 import { needsAllowUnsafe } from '../../delegation/policy.ts';
 import type { Caller } from '../../delegation/request.ts';
 import { submit } from '../../delegation/submit.ts';
-import { CONTRACT_OPTIONS, RUN_OPTIONS, taskText, terse } from '../options.ts';
+import { CONTRACT_OPTIONS, RUN_OPTIONS, SANDBOXES, taskText, terse } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 const DEFAULT_MATCHES = 5;
@@ -71,10 +71,7 @@ const runTool = defineTool({
     capability,
     task: described(taskText, "The user's request, whole. Codex does not see this conversation."),
     outputPath: optional(word(), 'The file to make, inside cwd. Default for images: .codex-bridge-output/.'),
-    sandbox: optional(
-      choice('read-only', 'workspace-write', 'danger-full-access'),
-      'Shorthand for writablePaths. Default: workspace-write.',
-    ),
+    sandbox: optional(choice(...SANDBOXES), 'Shorthand for writablePaths. Default: workspace-write.'),
     approvalPolicy: optional(choice('on-request', 'never'), 'Default: on-request.'),
     ...terse(RUN_OPTIONS),
     ...terse(CONTRACT_OPTIONS),

@@ -15,8 +15,8 @@ import {
   withDefault,
   word,
 } from '../../base/schema.ts';
-import { taskText } from '../options.ts';
-import { APPROVAL_POLICIES, SANDBOXES } from './config-file.ts';
+import { SANDBOXES, taskText } from '../options.ts';
+import { APPROVAL_POLICIES } from './config-file.ts';
 import { scalar } from './passthrough.ts';
 
 export type Kind = 'review' | 'task';

@@ -1,12 +1,12 @@
 import { basename, resolve } from 'node:path';
-import { type AgentName, type Env, parseFrom, setValue, textLayer } from '../../base/config.ts';
+import { AGENT_NAMES, type AgentName, type Env, parseFrom, setValue, textLayer } from '../../base/config.ts';
 import { invalid } from '../../base/errors.ts';
 import { readUserJson, targetStats } from '../../base/files.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { choice, flag, type Infer, list, number, object, optional, withDefault, word } from '../../base/schema.ts';
-import { type ForeignLayer, settingDiffers } from '../foreign.ts';
+import { type ForeignLayer, settingsDiffer } from '../foreign.ts';
+import { SANDBOXES } from '../options.ts';
 
-export const SANDBOXES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
 export const APPROVAL_POLICIES = ['untrusted', 'on-failure', 'on-request', 'never'] as const;
 
 const name = optional(word({ allowBlank: true }));
@@ -67,9 +67,8 @@ export type SafeConfig = Infer<typeof fileSchema>;
 
 /** Each of their files is for one agent, which shows in its keys or else in its name. */
 function ownerOf(path: string, stored: object): AgentName | undefined {
-  const agents = ['codex', 'claude'] as const;
-  const byKeys = agents.filter((agent) => Object.keys(stored).some((key) => key in OWN_KEYS[agent]));
-  const owners = byKeys.length > 0 ? byKeys : agents.filter((agent) => basename(path).startsWith(`${agent}-mcp.`));
+  const byKeys = AGENT_NAMES.filter((agent) => Object.keys(stored).some((key) => key in OWN_KEYS[agent]));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename(path).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : undefined;
 }
 
@@ -107,6 +106,6 @@ export function safeAgentLayer(flags: Env, env: Env): ForeignLayer {
   ];
   return {
     layer: { ...commands, ...(allowedRoots && { allowedRoots }), ...(redactEmails && { redactEmails }) },
-    warnings: messages.flatMap((message) => (message ? settingDiffers(message) : [])),
+    warnings: settingsDiffer(...messages),
   };
 }

@@ -1,9 +1,10 @@
 import { type AgentName, setValue } from '../../base/config.ts';
 import type { Warning } from '../../base/errors.ts';
+import { isFolder } from '../../base/files.ts';
 import { realPath } from '../../base/paths.ts';
 import type { Caller } from '../../delegation/request.ts';
 import { projectFolder } from '../../workspace/roots.ts';
-import { describeFailure, isFolder, jsonReply } from '../foreign.ts';
+import { describeFailure, jsonReply } from '../foreign.ts';
 import type { Flags } from '../settings.ts';
 import type { Outcome, Reply } from '../tool.ts';
 import { readSafeConfig, type SafeConfig } from './config-file.ts';

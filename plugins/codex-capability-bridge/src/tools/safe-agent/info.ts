@@ -4,7 +4,7 @@ import { type JsonObject, object } from '../../base/schema.ts';
 import { type CliStatus, cliStatus, runVersion } from '../../delegation/agent-status.ts';
 import type { Caller } from '../../delegation/request.ts';
 import { statusLine } from '../cc-bridge/status.ts';
-import { AGENT_LABELS } from '../foreign.ts';
+import { AGENT_LABELS, OTHER_AGENT } from '../foreign.ts';
 import { defineTool, type Tool } from '../tool.ts';
 import { OWN_KEYS } from './config-file.ts';
 import { type Context, contextOf, presentBody, TOOLSET } from './context.ts';
@@ -47,7 +47,7 @@ export function infoTools(agent: AgentName): Tool[] {
       },
       present: presentBody,
     });
-  const othersKeys = OWN_KEYS[agent === 'codex' ? 'claude' : 'codex'];
+  const othersKeys = OWN_KEYS[OTHER_AGENT[agent]];
   return [
     infoTool(
       'status',

@@ -4,7 +4,7 @@ import { denied } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { oneLine } from '../../base/text.ts';
 import type { TaskRequest } from '../../delegation/request.ts';
-import { clamp, settingDiffers } from '../foreign.ts';
+import { clamp, settingsDiffer } from '../foreign.ts';
 import type { Arguments, Kind } from './arguments.ts';
 import type { SafeConfig } from './config-file.ts';
 import { checkEnv, checkOverrides } from './passthrough.ts';
@@ -58,7 +58,7 @@ function codexTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerms
       fullAccess,
       effort: effort?.toString(),
       tuning: { approvalPolicy: policy, config: overrides },
-      warnings: isRetired ? [settingDiffers('Codex no longer has "on-failure", so "on-request" is used.')] : [],
+      warnings: settingsDiffer(isRetired && 'Codex no longer has "on-failure", so "on-request" is used.'),
     },
     shown: { sandbox, approvalPolicy: policy, subcommand, configOverrides },
   };
