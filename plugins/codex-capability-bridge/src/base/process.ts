@@ -4,7 +4,7 @@ import type { Env } from './config.ts';
 import { killTree } from './process-tree.ts';
 import { LONGEST_SECRET, redact } from './redact.ts';
 import { sliceWhole } from './text.ts';
-import { deferred, settlesWithin } from './time.ts';
+import { deferred, settlesWithin, whenAborted } from './time.ts';
 import { trace } from './trace.ts';
 
 /** A program and its arguments. Never a shell string. */
@@ -126,10 +126,8 @@ export async function run(command: Command, options: RunOptions): Promise<RunRes
     if (!stoppedBy) void child.stop();
     stoppedBy ??= reason;
   };
-  const onAbort = (): void => stop('signal');
   const timer = setTimeout(stop, timeoutMs, 'timeout');
-  signal?.addEventListener('abort', onAbort);
-  if (signal?.aborted) onAbort();
+  const stopListening = whenAborted(signal, () => stop('signal'));
   child.process.stdout.on('data', (chunk: Buffer) => {
     if (onOutput) return onOutput(chunk);
     if (size <= maxBytes) chunks.push(chunk);
@@ -139,6 +137,6 @@ export async function run(command: Command, options: RunOptions): Promise<RunRes
   child.process.stdin.end(input);
   const exit = await child.exited;
   clearTimeout(timer);
-  signal?.removeEventListener('abort', onAbort);
+  stopListening();
   return { ...exit, stdout: Buffer.concat(chunks), stderr: child.stderr, stoppedBy };
 }

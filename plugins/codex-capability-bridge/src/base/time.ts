@@ -1,3 +1,12 @@
+const POLL_MS = 20;
+
+/** Calls `listener` when `signal` aborts, or at once if it has. The returned function stops listening. */
+export function whenAborted(signal: AbortSignal | undefined, listener: () => void): () => void {
+  if (signal?.aborted) listener();
+  else signal?.addEventListener('abort', listener);
+  return () => signal?.removeEventListener('abort', listener);
+}
+
 /** Resolves after `ms`, or as soon as `signal` aborts. */
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
@@ -12,12 +21,13 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
 }
 
 /** `Promise.withResolvers`, which Node 20 lacks. */
-export function deferred<T>(): { promise: Promise<T>; resolve(value: T): void } {
+export function deferred<T>(): { promise: Promise<T>; resolve(value: T): void; reject(error: unknown): void } {
   let resolve: (value: T) => void = () => {};
-  const promise = new Promise<T>((settle) => {
-    resolve = settle;
+  let reject: (error: unknown) => void = () => {};
+  const promise = new Promise<T>((...settlers) => {
+    [resolve, reject] = settlers;
   });
-  return { promise, resolve };
+  return { promise, resolve, reject };
 }
 
 export function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
@@ -34,11 +44,32 @@ export function settlesWithin(promise: Promise<unknown>, ms: number): Promise<bo
 /** Waits for `promise`, but rejects with the signal's reason as soon as it aborts. */
 export function orAbort<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
-    const onAbort = (): void => reject(signal.reason);
-    signal.addEventListener('abort', onAbort);
-    if (signal.aborted) onAbort();
-    promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', onAbort));
+    const stopListening = whenAborted(signal, () => reject(signal.reason));
+    promise.then(resolve, reject).finally(stopListening);
   });
+}
+
+/** Runs `work` with a signal that aborts when `signal` does, or after `ms` with the reason `late`. */
+export async function withDeadline<T>(
+  signal: AbortSignal,
+  ms: number,
+  late: Error,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const limited = new AbortController();
+  const timer = setTimeout(() => limited.abort(late), ms);
+  const stopListening = whenAborted(signal, () => limited.abort(signal.reason));
+  try {
+    return await work(limited.signal);
+  } finally {
+    clearTimeout(timer);
+    stopListening();
+  }
+}
+
+/** Polls for what sends no event, such as the end of a process that is not our child. It gives up after about `ms`. */
+export async function waitWhile(holds: () => boolean, ms: number): Promise<void> {
+  for (let waited = 0; waited < ms && holds(); waited += POLL_MS) await sleep(POLL_MS);
 }
 
 /** A deadline whose clock runs only while it is counting and not held. */

@@ -1,7 +1,7 @@
 // The two ways in which the bridge starts itself.
 import { json } from 'node:stream/consumers';
 import { isAlive } from '../base/process-tree.ts';
-import { sleep } from '../base/time.ts';
+import { waitWhile } from '../base/time.ts';
 import type { Plan } from '../delegation/plan.ts';
 import { recover } from '../delegation/recover.ts';
 import { runAsWorker } from '../delegation/submit.ts';
@@ -22,7 +22,7 @@ export async function recoverMain([home = '', taskId = '']: string[]): Promise<n
   const store = new Store(home);
   const { owner } = store.read(taskId);
   // A dying process closes its pipes a moment before it is gone.
-  for (let waits = 0; waits < 100 && isAlive(owner); waits++) await sleep(20);
+  await waitWhile(() => isAlive(owner), 2000);
   await recover(store, taskId, true);
   return 0;
 }

@@ -5,6 +5,7 @@ import { BridgeError, denied, errorCode, invalid, messageOf, type Warning } from
 import { targetStats } from '../base/files.ts';
 import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
+import { withDeadline } from '../base/time.ts';
 import type { Approval, Host } from '../rpc/mcp-server.ts';
 import {
   endsWithSeparator,
@@ -36,17 +37,9 @@ export interface Ceiling {
   readOnly: string[];
 }
 
-export async function askUser(host: Host, question: string, signal: AbortSignal): Promise<Approval> {
-  const asking = new AbortController();
-  const giveUp = (): void => asking.abort(new Error('Nobody answered.'));
-  const timer = setTimeout(giveUp, APPROVAL_LIMIT_MS);
-  signal.addEventListener('abort', giveUp);
-  try {
-    return (!signal.aborted && (await host.ask?.(question, asking.signal))) || 'unanswered';
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', giveUp);
-  }
+export async function askUser({ ask }: Host, question: string, signal: AbortSignal): Promise<Approval> {
+  if (!ask || signal.aborted) return 'unanswered';
+  return withDeadline(signal, APPROVAL_LIMIT_MS, new Error('Nobody answered.'), (limited) => ask(question, limited));
 }
 
 /** A name that does not exist yet is a file, unless it ends with a separator. */

@@ -3,7 +3,7 @@ import { BridgeError } from '../base/errors.ts';
 import { isAlive } from '../base/process-tree.ts';
 import { redact } from '../base/redact.ts';
 import { oneLine } from '../base/text.ts';
-import { Countdown } from '../base/time.ts';
+import { Countdown, whenAborted } from '../base/time.ts';
 import { trace } from '../base/trace.ts';
 import { CANCELLED, HOST_GONE, type Host } from '../rpc/mcp-server.ts';
 import { Store, type TaskRecord } from '../tasks/store.ts';
@@ -29,6 +29,7 @@ export class RunningTask implements TurnControl {
   ready: Promise<unknown> = Promise.resolve();
   private readonly stopper = new AbortController();
   private readonly ticker: NodeJS.Timeout;
+  private readonly stopFollowingHost: () => void;
   private phaseTimer?: NodeJS.Timeout;
 
   constructor(
@@ -45,8 +46,9 @@ export class RunningTask implements TurnControl {
         'Give a smaller task, or more time with "timeoutSeconds" or CODEX_BRIDGE_TIMEOUT_MS. Where there is a threadId, it can be continued.',
       ),
     );
-    host.signal.addEventListener('abort', this.onHostAbort);
-    if (host.signal.aborted) this.onHostAbort();
+    this.stopFollowingHost = whenAborted(host.signal, () =>
+      this.stopper.abort(host.signal.reason === CANCELLED ? CANCELLED : HOST_GONE),
+    );
     this.ticker = setInterval(() => this.tick(), TICK_MS);
   }
 
@@ -91,13 +93,10 @@ export class RunningTask implements TurnControl {
     const { reason } = this.signal;
     clearInterval(this.ticker);
     clearTimeout(this.phaseTimer);
-    this.host.signal.removeEventListener('abort', this.onHostAbort);
+    this.stopFollowingHost();
     this.stopper.abort(CANCELLED);
     return reason;
   }
-
-  private readonly onHostAbort = (): void =>
-    this.stopper.abort(this.host.signal.reason === CANCELLED ? CANCELLED : HOST_GONE);
 
   private expire(message: string, next: string): void {
     const { phase } = this.record;

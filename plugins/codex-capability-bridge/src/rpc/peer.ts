@@ -2,6 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 import { messageOf } from '../base/errors.ts';
 import { formatCount } from '../base/limits.ts';
 import { isObject, type JsonObject } from '../base/schema.ts';
+import { whenAborted } from '../base/time.ts';
 import { trace } from '../base/trace.ts';
 import { LineReader, type OversizedLine } from './lines.ts';
 
@@ -75,17 +76,16 @@ export class Peer {
     const refusal = this.closedBy ?? (signal?.aborted && signal.reason);
     if (refusal) return Promise.reject(refusal);
     const id = ++this.lastId;
-    const onAbort = (): void => {
+    const stopListening = whenAborted(signal, () => {
       this.notify('notifications/cancelled', { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
-    };
-    signal?.addEventListener('abort', onAbort);
+    });
     return new Promise<T>((resolve, reject) => {
       this.pending.set(id, { resolve: resolve as Pending['resolve'], reject });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
-      signal?.removeEventListener('abort', onAbort);
+      stopListening();
     });
   }
 

@@ -13,7 +13,7 @@ import {
 } from '../base/process-tree.ts';
 import { SERVER_PATH } from '../base/product.ts';
 import { parseOrUndefined } from '../base/schema.ts';
-import { sleep } from '../base/time.ts';
+import { waitWhile } from '../base/time.ts';
 import type { Store } from './store.ts';
 
 function startDetached(store: Store, file: string, args: string[]): ChildProcess {
@@ -73,7 +73,7 @@ export async function stopOrphans(store: Store, taskId: string): Promise<void> {
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     const live = children.filter(isSameProcess);
     for (const { pid } of live) killTree(pid, signal);
-    for (let waits = 0; waits < 50 && live.some(isAlive); waits++) await sleep(20);
+    await waitWhile(() => live.some(isAlive), 1000);
   }
   killTagged(taskId);
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { BridgeError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { oneLine } from '../../base/text.ts';
+import { deferred } from '../../base/time.ts';
 import { addUsage, type TurnControl } from '../agent.ts';
 import { isoTime, rateLimited } from '../failures.ts';
 import { sandboxUnavailable, turnFailure } from './failures.ts';
@@ -44,11 +45,8 @@ function describeUse({ name, input = {} }: Block): string {
 /** Follows the events of one `claude -p`. */
 export class ClaudeEvents {
   hasResult = false;
-  /** Settles `finished`. The first call counts. */
-  finish: (failure?: BridgeError) => void = () => {};
-  readonly finished = new Promise<void>((resolve, reject) => {
-    this.finish = (failure) => (failure ? reject(failure) : resolve());
-  });
+  private readonly ending = deferred<void>();
+  readonly finished = this.ending.promise;
   private readonly uses = new Map<unknown, Block>();
   private readonly denied = new Set<unknown>();
   private errorName?: string;
@@ -69,6 +67,12 @@ export class ClaudeEvents {
     else if (event.type === 'assistant') for (const block of blocks) this.acted(block);
     if (event.type === 'user') for (const block of blocks) this.returned(block);
     if (event.type === 'result') this.end(event);
+  }
+
+  /** Settles `finished`. The first call counts. */
+  finish(failure?: BridgeError): void {
+    if (failure) this.ending.reject(failure);
+    else this.ending.resolve();
   }
 
   private begin({

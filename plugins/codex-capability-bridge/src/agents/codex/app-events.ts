@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../base/schema.ts';
 import { listSome } from '../../base/text.ts';
+import { deferred } from '../../base/time.ts';
 import type { TurnControl } from '../agent.ts';
 import { turnFailure } from './failures.ts';
 import { type ImageOutcome, Observer, type ToolContent } from './observer.ts';
@@ -40,13 +41,13 @@ const pathsOf = ({ changes = [] }: Item): string[] =>
 
 /** Follows one turn over app-server, and answers what Codex asks during it. */
 export class AppEvents {
+  private readonly ending = deferred<void>();
   /** Settles when the turn has ended. */
-  readonly finished: Promise<void>;
+  readonly finished = this.ending.promise;
   /** Set from `turn/started` until the turn's end. Only then does an interrupt work. */
   runningTurnId?: string;
   private readonly observer: Observer;
   private readonly patches = new Map<unknown, string[]>();
-  private finish: (error?: Error) => void = () => {};
 
   constructor(
     private readonly threadId: string,
@@ -54,9 +55,6 @@ export class AppEvents {
     private readonly control: TurnControl,
   ) {
     this.observer = new Observer(control, cwd);
-    this.finished = new Promise((resolve, reject) => {
-      this.finish = (error) => (error ? reject(error) : resolve());
-    });
     this.finished.catch(() => {});
   }
 
@@ -74,12 +72,13 @@ export class AppEvents {
     }
     if (method === 'error' && willRetry) this.observer.activity(`is retrying: ${error.message}`);
     if (method === 'error' && !willRetry) {
-      setTimeout(this.finish, AFTER_ERROR_MS, turnFailure(error.message, error.codexErrorInfo)).unref();
+      setTimeout(this.ending.reject, AFTER_ERROR_MS, turnFailure(error.message, error.codexErrorInfo)).unref();
     }
     if (method === 'turn/completed') {
       this.runningTurnId = undefined;
       const message = turn.error?.message ?? `The turn ended as "${turn.status}".`;
-      this.finish(turn.status === 'completed' ? undefined : turnFailure(message, turn.error?.codexErrorInfo));
+      if (turn.status === 'completed') this.ending.resolve();
+      else this.ending.reject(turnFailure(message, turn.error?.codexErrorInfo));
     }
   }
 

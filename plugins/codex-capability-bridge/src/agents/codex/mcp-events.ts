@@ -1,6 +1,7 @@
 import type { BridgeError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { listSome } from '../../base/text.ts';
+import { deferred } from '../../base/time.ts';
 import type { TurnControl } from '../agent.ts';
 import { turnFailure } from './failures.ts';
 import { type ImageOutcome, Observer, type ToolContent } from './observer.ts';
@@ -33,9 +34,9 @@ const UNANSWERABLE = new Set(['elicitation_request', 'request_user_input', 'requ
 export class McpEvents {
   /** The call's result has only the text of an error; its kind is in the event. */
   failure?: BridgeError;
+  private readonly question = deferred<string>();
   /** Resolves, with the question, once the turn can go no further over this transport. */
-  readonly stuck: Promise<string>;
-  private onStuck: (question: string) => void = () => {};
+  readonly stuck = this.question.promise;
   private readonly observer: Observer;
 
   constructor(
@@ -43,9 +44,6 @@ export class McpEvents {
     private readonly control: TurnControl,
   ) {
     this.observer = new Observer(control, cwd);
-    this.stuck = new Promise((resolve) => {
-      this.onStuck = resolve;
-    });
   }
 
   notification(method: string, params: JsonObject): void {
@@ -94,7 +92,7 @@ export class McpEvents {
         info.last_token_usage.output_tokens,
       );
     }
-    if (UNANSWERABLE.has(type)) this.onStuck(event.request?.message ?? type);
+    if (UNANSWERABLE.has(type)) this.question.resolve(event.request?.message ?? type);
     if (type === 'stream_error') observer.activity(`is retrying: ${event.message}`);
     if (type === 'error') this.failure = turnFailure(event.message, event.codex_error_info);
   }

@@ -4,6 +4,7 @@ import { BridgeError, hasKind } from '../../base/errors.ts';
 import { withArgs } from '../../base/process.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { oneLine } from '../../base/text.ts';
+import { withDeadline } from '../../base/time.ts';
 import type { Billing } from '../../tasks/result.ts';
 import { STARTUP_LIMIT_MS } from '../agent.ts';
 import { codexEnv } from '../environment.ts';
@@ -59,34 +60,20 @@ export async function withAppServer<T>(
   cwd: string,
   signal: AbortSignal,
   ask: (codex: Connection) => Promise<T>,
-  args: string[] = [],
 ): Promise<T> {
   const env = codexEnv();
   const { command } = await locateCodex(settings, env, signal);
-  const limited = new AbortController();
   const late = new BridgeError(
     'timeout',
     `Codex did not answer within ${STARTUP_LIMIT_MS / 1000} s.`,
     'Run codex_bridge_doctor.',
     { phase: 'handshake' },
   );
-  const timer = setTimeout(() => limited.abort(late), STARTUP_LIMIT_MS);
-  const onAbort = (): void => limited.abort(signal.reason);
-  signal.addEventListener('abort', onAbort);
-  let codex: Connection | undefined;
-  try {
-    signal.throwIfAborted();
-    codex = await Connection.open(withArgs(command, 'app-server', ...args), 'app-server', {
-      cwd,
-      env,
-      signal: limited.signal,
-    });
-    return await ask(codex);
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', onAbort);
-    await codex?.close();
-  }
+  signal.throwIfAborted();
+  return withDeadline(signal, STARTUP_LIMIT_MS, late, async (limited) => {
+    const codex = await Connection.open(withArgs(command, 'app-server'), 'app-server', { cwd, env, signal: limited });
+    return ask(codex).finally(() => codex.close());
+  });
 }
 
 export async function readConfig(codex: Connection, cwd: string): Promise<CodexConfig> {
