@@ -43,17 +43,19 @@ function fromDisk({ pluginState, ...skill }: DiskSkill, fallbackReason: string):
   return { ...skill, enabled: skill.enabled && state === 'enabled', reason: reasons[state], dependencies: [] };
 }
 
+function obstacleTo({ name, path, enabled, dependencies }: ListedSkill, view: CodexView): string | undefined {
+  if (!enabled) return skillIsOff(path);
+  const backend = missingBackend(dependencies?.tools ?? [], view.servers);
+  if (backend) return `Backend missing: ${backend}`;
+  const image = name === IMAGE_SKILL ? view.imageObstacle : undefined;
+  return image && `${NO_IMAGE_TOOL}: ${image.reason}. ${image.fix}`;
+}
+
 function fromCodex(view: CodexView): Candidate[] {
   return view.skills.map((skill) => {
     const { name, description, path, enabled } = skill;
     const dependencies = skill.dependencies?.tools ?? [];
-    const backend = missingBackend(dependencies, view.servers);
-    const image = name === IMAGE_SKILL ? view.imageObstacle : undefined;
-    const reason = !enabled
-      ? skillIsOff(path)
-      : backend
-        ? `Backend missing: ${backend}`
-        : image && `${NO_IMAGE_TOOL}: ${image.reason}. ${image.fix}`;
+    const reason = obstacleTo(skill, view);
     const shortDescription = skill.shortDescription ?? skill.interface?.shortDescription ?? undefined;
     const origin = { source: skill.pluginId ? 'plugin' : skill.scope, plugin: skill.pluginId ?? undefined } as const;
     return { name, description, shortDescription, path, enabled, reason, dependencies, ...origin };

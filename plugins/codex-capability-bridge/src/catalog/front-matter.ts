@@ -58,13 +58,8 @@ function quoteProse(lines: string[]): string[] {
     const indent = line.search(/[^ ]/);
     if (indent < 0 || indent > blockIndent) return line;
     const key = /^[^:]+:\s/.exec(line)?.[0];
-    const value =
-      (key &&
-        line
-          .slice(key.length)
-          .split(/(?:^|\s)#/)[0]
-          ?.trim()) ??
-      '';
+    const [uncommented = ''] = key ? line.slice(key.length).split(/(?:^|\s)#/) : [];
+    const value = uncommented.trim();
     blockIndent = /^[|>]/.test(value) ? indent : Number.POSITIVE_INFINITY;
     const isProse = /^[^|>"']/.test(value) && (/:\s/.test(value) || (/^[[{@`]/.test(value) && !isValidYaml(value)));
     return isProse ? `${key}'${value.replaceAll("'", "''")}'` : line;

@@ -47,10 +47,8 @@ function show(outcome: Outcome, asJson: boolean): number {
   if (asJson) print(JSON.stringify(withoutEmptyFields(outcome), null, 2));
   else {
     const diff = outcome.diff as string | undefined;
-    const [body, status] = [
-      diff?.replace(/\n$/, '') ?? renderBody(outcome),
-      diff === undefined ? renderStatus(outcome) : '',
-    ];
+    const body = diff?.replace(/\n$/, '') ?? renderBody(outcome);
+    const status = diff === undefined ? renderStatus(outcome) : '';
     if (body) print(process.stdout.isTTY ? printable(body) : body);
     if (status) console.error(printable(status));
   }

@@ -1,8 +1,9 @@
 import type { FailureKind } from '../base/errors.ts';
-import { oneLine } from '../base/text.ts';
+import { oneLine, paragraphs } from '../base/text.ts';
 import type { Match } from '../catalog/lookup.ts';
 import type { Diagnosis } from '../delegation/doctor.ts';
 import type { TaskSummary } from '../delegation/task-control.ts';
+import type { Artifact, CheckResult, Finding } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
 
 export const EXIT_CANCELLED = 130;
@@ -56,10 +57,31 @@ export function renderDiagnoses(checks: Diagnosis[]): string {
   return lines.join('\n');
 }
 
-function section<T>(title: string, items: T[] | undefined, line: (item: T) => string): string[] {
-  return items?.length
-    ? [[`${title}:`, ...items.map((item) => `  ${line(item).replaceAll('\n', '\n    ')}`)].join('\n')]
-    : [];
+function section<T>(title: string, items: T[] | undefined, line: (item: T) => string): string | undefined {
+  if (!items?.length) return undefined;
+  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll('\n', '\n    ')}`)].join('\n');
+}
+
+function matchLine({ id, description, reason }: Match): string {
+  return `${id}\n  ${oneLine(description, 200)}${reason ? `\n  Cannot run. ${reason}` : ''}`;
+}
+
+function taskLine({ taskId, settled, status, createdAt, agent, title }: TaskSummary): string {
+  const state = (settled ?? status).padEnd(11);
+  return [taskId, state, `${createdAt.slice(0, 16)}Z`, agent?.padEnd(6), oneLine(title, 60)].join('  ');
+}
+
+function findingLine({ severity, title, file, line, located, detail }: Finding): string {
+  const place = file ? ` (${file}${line ? `:${line}` : ''})${located ? '' : ', which does not exist'}` : '';
+  return `[${severity}] ${title}${place}\n${detail}`;
+}
+
+function artifactLine({ path, previousSavedAt }: Artifact): string {
+  return previousSavedAt ? `${path}\nThe file that was there is saved at ${previousSavedAt}` : path;
+}
+
+function checkLine({ passed, command, output }: CheckResult): string {
+  return passed ? `passed ${command.join(' ')}` : `FAILED ${command.join(' ')}\n${output.trimEnd()}`;
 }
 
 /** The answer and what was measured, for stdout. */
@@ -67,51 +89,20 @@ export function renderBody(outcome: Outcome): string {
   const { answer, findings, changedFiles, artifacts, checks, violations, declined, concurrentChanges, plan } = outcome;
   const matches = outcome.matches as Match[] | undefined;
   const tasks = outcome.tasks as TaskSummary[] | undefined;
-  if (matches?.length === 0) return 'Nothing matches.';
-  if (matches)
-    return matches
-      .map(
-        ({ id, description, reason }) =>
-          `${id}\n  ${oneLine(description, 200)}${reason ? `\n  Cannot run. ${reason}` : ''}`,
-      )
-      .join('\n');
-  if (tasks) {
-    const rows = tasks.map(
-      (task) =>
-        `${task.taskId}  ${(task.settled ?? task.status).padEnd(11)}  ${task.createdAt.slice(0, 16)}Z  ${task.agent?.padEnd(6)}  ${oneLine(task.title, 60)}`,
-    );
-    return rows.join('\n') || 'This project has no tasks.';
-  }
-  const place = (file?: string, line?: number): string => (file ? ` (${file}${line ? `:${line}` : ''})` : '');
-  return [
-    answer?.trimEnd() || [],
-    plan ? JSON.stringify(plan, null, 2) : [],
-    section(
-      'Findings',
-      findings,
-      (it) =>
-        `[${it.severity}] ${it.title}${place(it.file, it.line)}${it.file && !it.located ? ', which does not exist' : ''}\n${it.detail}`,
-    ),
+  if (matches) return matches.map(matchLine).join('\n') || 'Nothing matches.';
+  if (tasks) return tasks.map(taskLine).join('\n') || 'This project has no tasks.';
+  return paragraphs([
+    answer?.trimEnd(),
+    plan && JSON.stringify(plan, null, 2),
+    section('Findings', findings, findingLine),
     section('Changed files', changedFiles, ({ change, path }) => `${change.padEnd(8)} ${path}`),
-    section(
-      'Artifacts',
-      artifacts,
-      ({ path, previousSavedAt }) =>
-        path + (previousSavedAt ? `\nThe file that was there is saved at ${previousSavedAt}` : ''),
-    ),
-    section(
-      'Checks',
-      checks,
-      ({ passed, command, output }) =>
-        `${passed ? 'passed' : 'FAILED'} ${command.join(' ')}${passed ? '' : `\n${output.trimEnd()}`}`,
-    ),
+    section('Artifacts', artifacts, artifactLine),
+    section('Checks', checks, checkLine),
     section('Violations', violations, ({ path, reverted }) => `${path} (${reverted ? 'reverted' : 'left as it is'})`),
     section('Approved', outcome.approved, String),
     section('Declined', declined, String),
     section('Changed by others meanwhile', concurrentChanges, String),
-  ]
-    .flat()
-    .join('\n\n');
+  ]);
 }
 
 /** The verdict, the warnings and the next step, for stderr. */

@@ -9,7 +9,7 @@ import type { TaskResult, Violation } from '../tasks/result.ts';
 import { readState, type Store, type TaskRecord, writeState } from '../tasks/store.ts';
 import { type Access, isGranted, mayWrite } from '../workspace/access.ts';
 import type { Baseline } from '../workspace/baseline.ts';
-import { Blobs, hashOf } from '../workspace/blobs.ts';
+import { Blobs, hashOf, NO_COPIES } from '../workspace/blobs.ts';
 import { type Change, type ChangeSet, measureChanges, toChangedFile } from '../workspace/changes.ts';
 import { isStandInName, removePlaceholders } from '../workspace/placeholders.ts';
 import { findClashes, invert, removeEmptyFolders, runSteps } from '../workspace/transaction.ts';
@@ -104,7 +104,7 @@ async function measure(
   const { ownWrites, wasLetOut } = testimony;
   const written = new Set([...testimony.written].map(behindLinks));
   const couldWrite = access.writable.length > 0 || !access.isSandboxed || ownWrites.size + written.size > 0;
-  const measured = await measureChanges(baseline, blobsOf(store, taskId), couldWrite ? undefined : -1);
+  const measured = await measureChanges(baseline, blobsOf(store, taskId), couldWrite ? undefined : NO_COPIES);
   const tree = new Tree(baseline.root);
   const [kept, concurrentChanges, violations]: [Change[], string[], Violation[]] = [[], [], []];
   for (const change of measured.changes) {
@@ -166,12 +166,8 @@ async function closeTurn(
     record.worktreeId = undefined;
     record.result.branch = undefined;
   } else if (work) {
-    if (ownWrites.size > 0)
-      addToIsolatedWork(
-        store,
-        work,
-        [...ownWrites].map((path) => ({ path, isFile: true })),
-      );
+    const saved = [...ownWrites].map((path) => ({ path, isFile: true }));
+    if (saved.length > 0) addToIsolatedWork(store, work, saved);
     const paths = changed.map(({ path }) => relativePath(isolation.root, join(cwd, path)));
     await commitPaths(
       isolation.root,

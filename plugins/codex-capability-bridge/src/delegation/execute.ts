@@ -14,6 +14,7 @@ import type { Store, TaskRecord } from '../tasks/store.ts';
 import { startGuardian } from '../tasks/worker.ts';
 import { type Access, writablePathsOf } from '../workspace/access.ts';
 import { takeBaseline } from '../workspace/baseline.ts';
+import { NO_COPIES } from '../workspace/blobs.ts';
 import { measureChanges } from '../workspace/changes.ts';
 import { createGrantedPaths, listPlaceholders, removePlaceholders } from '../workspace/placeholders.ts';
 import { interpretAnswer } from './answer.ts';
@@ -206,7 +207,10 @@ class Execution {
   private async changedSoFar(): Promise<string[]> {
     const { baseline } = this.evidence;
     if (!baseline || this.access.writable.length === 0) return [];
-    const { changes } = await orAbort(measureChanges(baseline, blobsOf(this.store, this.taskId), -1), this.task.signal);
+    const { changes } = await orAbort(
+      measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES),
+      this.task.signal,
+    );
     const paths = changes.filter(({ after }) => after).map(({ path }) => join(baseline.root, path));
     return paths.filter((path) => isInsideAny(writablePathsOf(this.access), path));
   }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Turn } from '../agents/agent.ts';
 import { vetGrant } from '../agents/codex/profile.ts';
-import type { AgentName } from '../base/config.ts';
+import type { AgentName, Settings } from '../base/config.ts';
 import { BridgeError, invalid, type Warning } from '../base/errors.ts';
 import { randomHex } from '../base/ids.ts';
 import { formatCount, LIMITS } from '../base/limits.ts';
@@ -122,6 +122,11 @@ function checkPromptSize({ notes, task }: Plan['turn']): void {
   );
 }
 
+function timeoutOf({ timeoutSeconds, capability, background }: TaskRequest, settings: Settings): number {
+  if (timeoutSeconds) return timeoutSeconds * 1000;
+  return settings.timeoutMs ?? (capability && !background ? CAPABILITY_TIMEOUT_MS : TASK_TIMEOUT_MS);
+}
+
 /** Resolves real paths and the grant: requested ∩ inherited ∩ local policy. It starts no task. */
 export async function plan(request: TaskRequest, caller: Caller): Promise<Plan> {
   const { settings, store, roots, host } = caller;
@@ -179,8 +184,9 @@ export async function plan(request: TaskRequest, caller: Caller): Promise<Plan> 
   const writes = [...writable, ...(isImageTask ? [{ path: output ?? imageFolder, isFile: !!output }] : [])];
   if (writes.length > 0 && !request.preview)
     await authority.confirm(`a ${request.agent} task to write ${authority.show(writes)}`);
-  const isCapabilityCall = skill && !request.background;
-  const mayKeepImages = isInside(cwd, imageFolder) && authority.allows(imageFolder);
+  const needsNoAsking =
+    !settings.policy.requireApproval || isInsideAny(writablePathsOf({ writable: writes }), imageFolder);
+  const mayKeepImages = isInside(cwd, imageFolder) && authority.allows(imageFolder) && needsNoAsking;
   return {
     agent: request.agent,
     turn,
@@ -193,18 +199,12 @@ export async function plan(request: TaskRequest, caller: Caller): Promise<Plan> 
       effort,
       capability: skill?.name ?? earlier?.thread.capability,
     },
-    timeoutMs: request.timeoutSeconds
-      ? request.timeoutSeconds * 1000
-      : (settings.timeoutMs ?? (isCapabilityCall ? CAPABILITY_TIMEOUT_MS : TASK_TIMEOUT_MS)),
+    timeoutMs: timeoutOf(request, settings),
     isolation,
     checks,
     repairRounds: request.repairRounds ?? 0,
     outputPath,
-    imageFolder:
-      mayKeepImages &&
-      (!settings.policy.requireApproval || isInsideAny(writablePathsOf({ writable: writes }), imageFolder))
-        ? move(imageFolder)
-        : undefined,
+    imageFolder: mayKeepImages ? move(imageFolder) : undefined,
     review: material && { commit: material.commit },
     hasFullAccess: !!request.fullAccess,
     mayAskUser: !isolation && authority.isUnlimited && coversWholeFolder(access),

@@ -5,8 +5,6 @@ import { BridgeError, denied, errorCode, invalid, messageOf, type Warning } from
 import { targetStats } from '../base/files.ts';
 import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
-import { withDeadline } from '../base/time.ts';
-import type { Approval, Host } from '../rpc/mcp-server.ts';
 import {
   endsWithSeparator,
   intersect,
@@ -19,11 +17,9 @@ import {
 } from '../workspace/access.ts';
 import { isRepositoryRoot } from '../workspace/git.ts';
 import { withTargets } from '../workspace/protected.ts';
+import { askUser } from './ask-user.ts';
 import { type Inherited, inheritedBy } from './inheritance.ts';
 import type { Caller } from './request.ts';
-
-/** A question that nobody answers must not keep a task waiting for ever. */
-const APPROVAL_LIMIT_MS = 10 * 60_000;
 
 const UNUSABLE: Record<string, string> = {
   ENOTDIR: 'a part of it is a file, not a folder',
@@ -35,11 +31,6 @@ const UNUSABLE: Record<string, string> = {
 export interface Ceiling {
   writable: WritablePath[];
   readOnly: string[];
-}
-
-export async function askUser({ ask }: Host, question: string, signal: AbortSignal): Promise<Approval> {
-  if (!ask || signal.aborted) return 'unanswered';
-  return withDeadline(signal, APPROVAL_LIMIT_MS, new Error('Nobody answered.'), (limited) => ask(question, limited));
 }
 
 /** A name that does not exist yet is a file, unless it ends with a separator. */
@@ -72,17 +63,12 @@ export class Authority {
     const everything = settings.policy.readonly ? [] : [{ path: parse(cwd).root, isFile: false }];
     // A task that is nested in an isolated one works in that one's worktree.
     const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(join(store.home, 'worktrees'), cwd);
-    const homes = [
-      ...(isInOwnWorktree ? [] : [store.home]),
-      realPath(settings.codexHome),
-      realPath(join(homedir(), '.claude')),
-    ];
+    const bridgeHome = isInOwnWorktree ? [] : [store.home];
+    const homes = [...bridgeHome, realPath(settings.codexHome), realPath(join(homedir(), '.claude'))];
     const projects = ancestors(cwd).filter((folder) => isInside(projectRoot, folder) || isRepositoryRoot(folder));
     // Codex and Claude Code keep worktrees in their own folders, and a project that lies there is the user's to grant.
     const closed = [...withTargets(projects.flatMap(protectedPathsOf)), ...homes.filter(existsSync)];
-    this.neverWritable = [
-      ...new Set([...closed.filter((path) => !isInside(path, projectRoot)), ...(isInOwnWorktree ? [] : [store.home])]),
-    ];
+    this.neverWritable = [...new Set([...closed.filter((path) => !isInside(path, projectRoot)), ...bridgeHome])];
     this.ceiling = {
       writable: [...lists, ...(limit ? [limit.writable] : [])]
         .reduce(intersect, everything)

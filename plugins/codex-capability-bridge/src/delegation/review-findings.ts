@@ -39,23 +39,25 @@ interface Review {
   findings: (Omit<Finding, 'file' | 'line' | 'located'> & { file?: string | null; line?: number | null })[];
 }
 
+async function readInCommit(cwd: string, path: string, commit: string): Promise<Buffer | undefined> {
+  const repository = await Repository.open(cwd);
+  if (!repository) return undefined;
+  const name = `${commit}:${relativePath(repository.root, path)}`;
+  const { code, stdout } = await repository.attempt(['cat-file', 'blob', name], { maxBytes: MAX_FILE_BYTES });
+  return code === 0 ? stdout : undefined;
+}
+
+function readInProject(root: string, path: string): Buffer | undefined {
+  const stats = targetStats(path);
+  const isReadable = stats?.isFile() && stats.size <= MAX_FILE_BYTES && isInside(root, realPath(path));
+  return isReadable ? readFileSync(path) : undefined;
+}
+
 async function countLines(cwd: string, root: string, file: string, commit?: string): Promise<number | undefined> {
   const path = resolve(cwd, file);
-  let bytes: Buffer | undefined;
-  if (commit) {
-    const repository = await Repository.open(cwd);
-    const shown = await repository?.attempt(['cat-file', 'blob', `${commit}:${relativePath(repository.root, path)}`], {
-      maxBytes: MAX_FILE_BYTES,
-    });
-    bytes = shown?.code === 0 ? shown.stdout : undefined;
-  } else {
-    const stats = targetStats(path);
-    bytes =
-      stats?.isFile() && stats.size <= MAX_FILE_BYTES && isInside(root, realPath(path))
-        ? readFileSync(path)
-        : undefined;
-  }
-  return bytes && (bytes.length === 0 ? 0 : bytes.toString('latin1').replace(/\n$/, '').split('\n').length);
+  const bytes = commit ? await readInCommit(cwd, path, commit) : readInProject(root, path);
+  if (!bytes?.length) return bytes?.length;
+  return bytes.toString('latin1').replace(/\n$/, '').split('\n').length;
 }
 
 /** Sorts a review's findings, and checks that each one's file and line exist, in `commit` or else on disk. */

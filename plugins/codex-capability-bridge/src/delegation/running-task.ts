@@ -8,8 +8,8 @@ import { trace } from '../base/trace.ts';
 import { CANCELLED, HOST_GONE, type Host } from '../rpc/mcp-server.ts';
 import { Store, type TaskRecord } from '../tasks/store.ts';
 import { noteChild } from '../tasks/worker.ts';
+import { askUser } from './ask-user.ts';
 import type { Plan } from './plan.ts';
-import { askUser } from './policy.ts';
 import { Recorder } from './recorder.ts';
 
 const TICK_MS = 100;

@@ -1,16 +1,11 @@
 import { existsSync } from 'node:fs';
-import { BridgeError, type Warning } from '../base/errors.ts';
-import { readText, writeAtomic } from '../base/files.ts';
-import { LIMITS } from '../base/limits.ts';
+import type { Warning } from '../base/errors.ts';
 import { isSameProcess, killTree } from '../base/process-tree.ts';
-import { redact } from '../base/redact.ts';
-import { listSome, sliceWhole } from '../base/text.ts';
+import { listSome } from '../base/text.ts';
 import { sleep } from '../base/time.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { type TaskResult, withWarning } from '../tasks/result.ts';
 import { newestFirst, type Store, type TaskRecord } from '../tasks/store.ts';
-import { diffOf } from '../workspace/diff.ts';
-import { blobsOf, loadChanges } from './evidence.ts';
 import { isAbandoned, lookAt } from './recover.ts';
 import type { Caller } from './request.ts';
 
@@ -98,51 +93,5 @@ export async function listTasks({ store, roots }: Caller): Promise<{ tasks: Task
       damaged.length > 0
         ? [{ code: 'damaged_record', message: `These records cannot be read: ${listSome(damaged)}.` }]
         : [],
-  };
-}
-
-async function wholeDiff({ store, settings }: Caller, { taskId, result }: TaskRecord): Promise<string> {
-  const cache = store.folder(taskId, 'diff.txt');
-  const cached = readText(cache);
-  if (cached !== undefined) return cached;
-  const measured = loadChanges(store, taskId);
-  if (!measured) {
-    const next =
-      result.status === 'running' ? 'Wait for it to end, with waitSeconds.' : 'Look at the folder with "git diff".';
-    throw new BridgeError(
-      'not_found',
-      `Task ${taskId} is ${result.status}, and its changes have not been measured.`,
-      next,
-    );
-  }
-  const diff = redact(
-    await diffOf(measured.changes, blobsOf(store, taskId), store.folder(taskId)),
-    settings.redactEmails,
-  );
-  writeAtomic(cache, diff);
-  return diff;
-}
-
-/** One page of a task's whole answer or diff. Both were masked whole, so no page shows half a secret. */
-export async function pageOf(
-  caller: Caller,
-  record: TaskRecord,
-  detail: 'answer' | 'diff',
-  offset: number,
-): Promise<object> {
-  const whole = detail === 'diff' ? await wholeDiff(caller, record) : (caller.store.resultOf(record).answer ?? '');
-  const start = sliceWhole(whole, 0, offset).length;
-  let page = sliceWhole(whole, start, start + LIMITS.answerChars);
-  // Control characters take six times their length in JSON.
-  while (JSON.stringify(page).length > LIMITS.resultChars - 1000) page = sliceWhole(page, 0, page.length >> 1);
-  const end = start + page.length;
-  const { taskId, status } = record.result;
-  return {
-    status,
-    taskId,
-    [detail]: page,
-    offset: start,
-    nextOffset: end < whole.length ? end : undefined,
-    totalCharacters: whole.length,
   };
 }

@@ -15,6 +15,9 @@ export interface FileState {
 /** A larger file is measured, but no copy of it is kept for undo. */
 export const MAX_COPY_BYTES = 32 * MIB;
 
+/** As a limit on the size of copies: only hashes are taken. */
+export const NO_COPIES = -1;
+
 export function sameBytes(one: FileState | null, other: FileState | null): boolean {
   if (!one || !other) return one === other;
   return one.kind === other.kind && one.hash !== undefined && one.hash === other.hash;

@@ -5,7 +5,7 @@ import { linkStats } from '../base/files.ts';
 import { overlaps } from '../base/paths.ts';
 import type { ChangedFile } from '../tasks/result.ts';
 import { type Baseline, type KnownFile, MAX_FILES_OUTSIDE_GIT, pathMapper, walkPlain } from './baseline.ts';
-import { type Blobs, type FileState, hashOf, MAX_COPY_BYTES, sameState } from './blobs.ts';
+import { type Blobs, type FileState, hashOf, MAX_COPY_BYTES, NO_COPIES, sameState } from './blobs.ts';
 import { Repository } from './git.ts';
 import { readIndexedSizes, readStatus } from './git-status.ts';
 import { type FileInfo, foldersAbove, isUsuallyIgnored, Tree } from './tree.ts';
@@ -134,20 +134,13 @@ class Comparison {
     ]);
     const status = await readStatus(repository, scope, index);
     const newlyDirty = status.filter(({ state, path }) => state === 'dirty' && this.isNew(map(path) ?? ''));
-    const sizes = newlyDirty.length
-      ? await readIndexedSizes(
-          repository,
-          index,
-          newlyDirty.map(({ path }) => path),
-        )
-      : undefined;
+    const dirtyPaths = newlyDirty.map(({ path }) => path);
+    const sizes = dirtyPaths.length > 0 ? await readIndexedSizes(repository, index, dirtyPaths) : undefined;
     for (const { path: inRepository, indexed } of newlyDirty) {
       const path = map(inRepository);
       if (!path || !indexed) continue;
-      const [kind, size] = [
-        indexed.mode === '120000' ? 'link' : 'file',
-        sizes?.get(inRepository) ?? Number.NaN,
-      ] as const;
+      const kind = indexed.mode === '120000' ? 'link' : 'file';
+      const size = sizes?.get(inRepository) ?? Number.NaN;
       const mode = kind === 'link' ? 0o777 : this.likelyMode(path, indexed.mode === '100755');
       this.suspects.set(path, { kind, mode, size, stamp: '', object: { id: indexed.id, folder } });
     }
@@ -203,8 +196,8 @@ export async function measureChanges(
   for (const [path, file] of [...suspects].sort(([one], [other]) => (one < other ? -1 : 1))) {
     const bytes = file ? bytesBefore(file) : undefined;
     const before = file && { kind: file.kind, mode: file.mode, hash: bytes && hashOf(bytes) };
-    if (sameState(before, blobs.capture(tree, path, -1))) continue;
-    if (bytes && maxCopyBytes >= 0) blobs.put(bytes);
+    if (sameState(before, blobs.capture(tree, path, NO_COPIES))) continue;
+    if (bytes && maxCopyBytes !== NO_COPIES) blobs.put(bytes);
     changes.push({ path, before, after: blobs.capture(tree, path, maxCopyBytes) });
   }
 

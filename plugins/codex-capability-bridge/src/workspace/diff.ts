@@ -1,9 +1,18 @@
 import { chmodSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Blobs } from './blobs.ts';
+import type { Blobs, FileState } from './blobs.ts';
 import type { Change } from './changes.ts';
 import { MAX_DIFF_BYTES, PLAIN_DIFF, runGit } from './git.ts';
 import { saveCopy } from './transaction.ts';
+
+const FLAGS = ['--no-index', '--no-renames', ...PLAIN_DIFF, '--no-prefix'];
+
+/** Of a mode, a diff shows only whether the file is executable. */
+function layOut(side: string, path: string, state: FileState | null, blobs: Blobs): void {
+  if (!state) return;
+  const isExecutable = state.kind === 'file' && state.mode & 0o100;
+  chmodSync(saveCopy(side, path, state, blobs), isExecutable ? 0o700 : 0o600);
+}
 
 /** A unified diff of measured changes. It lays both sides out under `scratch`, so it needs no repository. */
 export async function diffOf(changes: Change[], blobs: Blobs, scratch: string): Promise<string> {
@@ -12,32 +21,14 @@ export async function diffOf(changes: Change[], blobs: Blobs, scratch: string): 
     const notes: string[] = [];
     for (const side of ['a', 'b']) mkdirSync(join(folder, side));
     for (const { path, before, after } of changes) {
-      if (!blobs.canRestore(before) || !blobs.canRestore(after))
+      if (blobs.canRestore(before) && blobs.canRestore(after)) {
+        layOut(join(folder, 'a'), path, before, blobs);
+        layOut(join(folder, 'b'), path, after, blobs);
+      } else {
         notes.push(`# Not shown, as no copy was kept: ${path}\n`);
-      else {
-        for (const [side, state] of [
-          ['a', before],
-          ['b', after],
-        ] as const) {
-          if (state)
-            chmodSync(
-              saveCopy(join(folder, side), path, state, blobs),
-              state.mode & 0o100 && state.kind === 'file' ? 0o700 : 0o600,
-            );
-        }
       }
     }
-    const args = [
-      '-c',
-      'core.autocrlf=false',
-      'diff',
-      '--no-index',
-      '--no-renames',
-      ...PLAIN_DIFF,
-      '--no-prefix',
-      'a',
-      'b',
-    ];
+    const args = ['-c', 'core.autocrlf=false', 'diff', ...FLAGS, 'a', 'b'];
     const env = { GIT_CEILING_DIRECTORIES: scratch };
     const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
     if (stoppedBy) notes.push('# The diff is cut short: it is too large.\n');

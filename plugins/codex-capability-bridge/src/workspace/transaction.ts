@@ -1,7 +1,7 @@
 import { chmodSync, constants, copyFileSync, mkdirSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { linkStats, namesIn, PRIVATE_FOLDER, renameOver } from '../base/files.ts';
-import { type Blobs, type FileState, hashOf, sameState } from './blobs.ts';
+import { type Blobs, type FileState, hashOf, NO_COPIES, sameState } from './blobs.ts';
 import type { Change } from './changes.ts';
 import { foldersAbove, Tree } from './tree.ts';
 
@@ -19,7 +19,7 @@ export function findClashes(root: string, steps: Change[], blobs: Blobs): string
   const tree = new Tree(root);
   const removed = new Set(steps.filter(({ after }) => !after).map(({ path }) => path));
   const clashes = ({ path, before, after }: Change): boolean => {
-    const now = blobs.capture(tree, path, -1);
+    const now = blobs.capture(tree, path, NO_COPIES);
     if (sameState(now, after)) return false;
     if (!sameState(now, before)) return true;
     if (!after) return false;
@@ -100,7 +100,7 @@ export function stepsMade(root: string, steps: Change[], blobs: Blobs): Change[]
   const tree = new Tree(root);
   for (const { path } of steps)
     if (tree.isFolder(posix.dirname(path))) rmSync(temporaryBeside(tree.absolute(path)), { force: true });
-  return steps.filter(({ path, after }) => sameState(blobs.capture(tree, path, -1), after));
+  return steps.filter(({ path, after }) => sameState(blobs.capture(tree, path, NO_COPIES), after));
 }
 
 export function removeEmptyFolders(root: string, folders: string[]): void {

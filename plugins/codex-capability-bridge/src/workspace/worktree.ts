@@ -109,14 +109,13 @@ export async function commitPaths(root: string, paths: string[], message: string
   const wanted = new Set(paths);
   const chosen = status.filter(({ path, state }) => wanted.has(path) && state !== 'ignored').map(({ path }) => path);
   const tree = new Tree(root);
+  const updateIndex = async (files: string[], ...flags: string[]): Promise<void> => {
+    if (files.length === 0) return;
+    await repository.bytes(['update-index', ...flags, '-z', '--stdin'], { input: `${files.join('\0')}\0` });
+  };
   const [present, gone] = [chosen.filter((path) => tree.info(path)), chosen.filter((path) => !tree.info(path))];
-  for (const [flags, list] of [
-    [['--force-remove'], gone],
-    [['--add', '--replace'], present],
-  ] as const) {
-    if (list.length > 0)
-      await repository.bytes(['update-index', ...flags, '-z', '--stdin'], { input: `${list.join('\0')}\0` });
-  }
+  await updateIndex(gone, '--force-remove');
+  await updateIndex(present, '--add', '--replace');
   const [content, parent] = await Promise.all([
     repository.text(['write-tree']),
     repository.text(['rev-parse', 'HEAD^{tree}']),

@@ -30,6 +30,11 @@ interface Event {
 /** mcp-server only tells of these questions. It takes no answer to them, and waits for ever. */
 const UNANSWERABLE = new Set(['elicitation_request', 'request_user_input', 'request_permissions']);
 
+function subjectOf({ codex_command: command, codex_changes: changes, message }: JsonObject): string {
+  if (Array.isArray(command)) return `run: ${command.join(' ')}`;
+  return changes ? `edit: ${Object.keys(changes).join(', ')}` : String(message);
+}
+
 /** Follows one turn over mcp-server, and answers what Codex asks during it. */
 export class McpEvents {
   /** The call's result has only the text of an error; its kind is in the event. */
@@ -53,17 +58,8 @@ export class McpEvents {
   /** Codex takes MCP's own form of an answer for a refusal, and hangs on a JSON-RPC error. */
   async request(method: string, params: JsonObject): Promise<unknown> {
     if (method !== 'elicitation/create') return undefined;
-    const { codex_command: command, codex_changes: changes, message } = params;
-    const what = Array.isArray(command)
-      ? `run: ${command.join(' ')}`
-      : changes
-        ? `edit: ${Object.keys(changes).join(', ')}`
-        : String(message);
-    return {
-      decision: (await this.control.approve(what))
-        ? 'approved'
-        : { denied: { rejection: 'This is outside the grant.' } },
-    };
+    const isApproved = await this.control.approve(subjectOf(params));
+    return { decision: isApproved ? 'approved' : { denied: { rejection: 'This is outside the grant.' } } };
   }
 
   private follow(event: Event): void {

@@ -65,12 +65,8 @@ export function profileFor(
 ): Profile {
   const filesystem: JsonObject = { ':root': 'read' };
   const temps: string[] = [];
-  for (const [token, folder] of withTemp
-    ? ([
-        [':tmpdir', tmpdir()],
-        [':slash_tmp', '/tmp'],
-      ] as const)
-    : []) {
+  const tempFolders = withTemp ? { ':tmpdir': tmpdir(), ':slash_tmp': '/tmp' } : {};
+  for (const [token, folder] of Object.entries(tempFolders)) {
     const real = realPath(folder);
     // A temp folder inside the project would open a part of it.
     if (access.readOnly.some((closed) => isInside(closed, real))) continue;

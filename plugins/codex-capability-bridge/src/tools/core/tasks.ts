@@ -2,7 +2,8 @@ import { invalid } from '../../base/errors.ts';
 import { choice, number, object, optional } from '../../base/schema.ts';
 import { runDoctor } from '../../delegation/doctor.ts';
 import { settle } from '../../delegation/settle.ts';
-import { cancelTask, getTask, listTasks, pageOf, resultOf } from '../../delegation/task-control.ts';
+import { cancelTask, getTask, listTasks, resultOf } from '../../delegation/task-control.ts';
+import { pageOf } from '../../delegation/task-pages.ts';
 import { taskId } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
