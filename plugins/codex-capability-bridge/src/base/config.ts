@@ -70,9 +70,9 @@ export const configSchema = object({
 });
 
 export type Config = Infer<typeof configSchema>;
-export type PolicyLayer = Infer<typeof policySchema>;
+type PolicyLayer = Infer<typeof policySchema>;
 
-export interface Policy {
+interface Policy {
   /** Each list limits the grant by itself; no list means the whole project. */
   writableLists: string[][];
   readonly: boolean;

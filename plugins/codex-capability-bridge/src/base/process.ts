@@ -99,7 +99,7 @@ export class Child {
   }
 }
 
-export interface RunOptions extends StartOptions {
+interface RunOptions extends StartOptions {
   input?: string | Uint8Array;
   timeoutMs?: number;
   signal?: AbortSignal;

@@ -5,8 +5,10 @@ import { type BridgeError, toBridgeError, type Warning } from '../base/errors.ts
 import { realPath } from '../base/paths.ts';
 import { missingPrograms, serversFor } from './backends.ts';
 import { type Capability, type CodexView, mergeCapabilities } from './capabilities.ts';
-import { buildIndex, type SearchIndex } from './rank.ts';
-import { catalogFingerprint, type Problem, scanSkills } from './scan.ts';
+import type { Problem } from './disk.ts';
+import { catalogFingerprint } from './fingerprint.ts';
+import { scanSkills } from './scan.ts';
+import { buildIndex, type SearchIndex } from './search-index.ts';
 
 /** A login in the keychain, or a plugin of the account, changes nothing on disk. */
 const KEEP_MS = 5 * 60_000;

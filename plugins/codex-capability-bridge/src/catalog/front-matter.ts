@@ -9,7 +9,7 @@ export interface FrontMatter {
 }
 
 /** `problem` names why Codex rejects the file, and the fix. */
-export type FrontMatterResult = FrontMatter | { problem: string };
+type FrontMatterResult = FrontMatter | { problem: string };
 
 const MAX_NAME_LENGTH = 64;
 

@@ -2,7 +2,7 @@ import { CHINESE_FILLERS, GLOSSARY, SIMPLIFIED } from './glossary.ts';
 import { stem } from './stem.ts';
 import { DEFINITIONS, ENGLISH_FILLERS, LIGHT_WORDS, THESAURUS } from './thesaurus.ts';
 
-export interface Lexicon {
+interface Lexicon {
   fillers: Set<string>;
   /** From a Chinese word to English stems. */
   translations: Map<string, string[]>;

@@ -3,7 +3,7 @@ import { readUserJson } from '../base/files.ts';
 import { isObject } from '../base/schema.ts';
 import type { DiskPass } from './disk.ts';
 
-export interface Manifest {
+interface Manifest {
   name: string;
   skillFolders: string[];
 }

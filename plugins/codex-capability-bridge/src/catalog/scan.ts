@@ -5,9 +5,6 @@ import { type FrontMatter, readFrontMatter } from './front-matter.ts';
 import { findSkillFiles, type ScanOptions, type SkillSource } from './skill-files.ts';
 import { type PluginState, Switches } from './switches.ts';
 
-export { catalogFingerprint } from './fingerprint.ts';
-export type { PluginState, Problem, ScanOptions, SkillSource };
-
 /** `name` is `plugin:skill` for a plugin's skill. */
 export interface DiskSkill extends FrontMatter {
   /** The real path of SKILL.md. */

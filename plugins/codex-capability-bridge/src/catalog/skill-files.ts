@@ -20,7 +20,7 @@ interface Root {
   namespace?: string;
 }
 
-export interface SkillFile extends Omit<Root, 'folder'> {
+interface SkillFile extends Omit<Root, 'folder'> {
   path: string;
 }
 

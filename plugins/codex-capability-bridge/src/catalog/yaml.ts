@@ -4,7 +4,7 @@ import { Cursor } from '../base/cursor.ts';
 export type Yaml = string | null | undefined | Yaml[] | YamlMapping;
 
 /** Pairs, since Codex minds a repeated key only where it reads that key. */
-export interface YamlMapping {
+interface YamlMapping {
   pairs: [Yaml, Yaml][];
 }
 

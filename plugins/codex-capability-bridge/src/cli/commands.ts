@@ -9,7 +9,7 @@ import { SEE_HELP } from './help.ts';
 type Options = NonNullable<ParseArgsConfig['options']>;
 export type Values = Record<string, string | boolean | (string | boolean)[] | undefined>;
 
-export interface CliCommand {
+interface CliCommand {
   options: Options;
   toCall(values: Values, words: string[], agent: string): Promise<[tool: string, args: JsonObject]>;
 }

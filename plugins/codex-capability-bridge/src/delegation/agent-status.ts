@@ -10,9 +10,9 @@ import { toBridgeError } from '../base/errors.ts';
 import { type Command, type RunResult, run, withArgs } from '../base/process.ts';
 import type { Caller } from './request.ts';
 
-export type FoundCli = { command: Command; version: string; fault?: undefined };
+type FoundCli = { command: Command; version: string; fault?: undefined };
 export type CliStatus = FoundCli | { command?: undefined; version?: undefined; fault: string };
-export type LoginStatus = 'ready' | 'unconfirmed' | 'logged out';
+type LoginStatus = 'ready' | 'unconfirmed' | 'logged out';
 
 const ENVIRONMENTS = { codex: codexEnv, claude: claudeEnv };
 

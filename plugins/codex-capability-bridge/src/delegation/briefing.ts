@@ -4,7 +4,7 @@ import { paragraphs } from '../base/text.ts';
 import type { CheckResult } from '../tasks/result.ts';
 import type { Access } from '../workspace/access.ts';
 
-export interface Briefing {
+interface Briefing {
   isImageTask: boolean;
   outputPath?: string;
   acceptanceCriteria: string[];

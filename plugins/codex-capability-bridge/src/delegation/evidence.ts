@@ -30,7 +30,7 @@ export interface Evidence {
 }
 
 /** What only the process that ran the task knows. */
-export interface Testimony {
+interface Testimony {
   /** By the agent's own events. */
   written: ReadonlySet<string>;
   /** By the bridge itself. */
@@ -39,7 +39,7 @@ export interface Testimony {
   wasLetOut: boolean;
 }
 
-export type Measured = Pick<TaskResult, 'changedFiles' | 'concurrentChanges' | 'violations'> & { warnings: Warning[] };
+type Measured = Pick<TaskResult, 'changedFiles' | 'concurrentChanges' | 'violations'> & { warnings: Warning[] };
 
 export function saveEvidence(store: Store, taskId: string, evidence: Evidence): void {
   writeState(store.scratch(taskId, 'evidence.json'), evidence);
@@ -53,7 +53,7 @@ export function blobsOf(store: Store, taskId: string): Blobs {
   return new Blobs(store.folder(taskId, 'blobs'));
 }
 
-export interface TaskChanges extends ChangeSet {
+interface TaskChanges extends ChangeSet {
   /** Ignored folders that the task could write, and that nobody compared. */
   blindSpots: string[];
 }

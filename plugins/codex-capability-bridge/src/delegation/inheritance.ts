@@ -20,7 +20,7 @@ const chainSchema = object({
 
 type Chain = Infer<typeof chainSchema>;
 type Limit = Pick<Chain, 'writable' | 'readOnly' | 'network'>;
-export type Parent = Chain['parents'][number];
+type Parent = Chain['parents'][number];
 
 export interface Inherited extends Pick<Chain, 'depth' | 'parents'> {
   /** What the caller itself may do. Absent where nothing is known to confine it. */
@@ -36,7 +36,7 @@ function orNothing(read: () => Limit): Limit {
   return unlessThrows(read) ?? NOTHING;
 }
 
-export function asWritable(path: string): WritablePath {
+function asWritable(path: string): WritablePath {
   const real = realPath(path);
   return { path: real, isFile: !!targetStats(real)?.isFile() };
 }

@@ -28,7 +28,7 @@ const UNUSABLE: Record<string, string> = {
 };
 
 /** The most that anyone may write in a project: the local policy, intersected with what the caller has. */
-export interface Ceiling {
+interface Ceiling {
   writable: WritablePath[];
   readOnly: string[];
 }

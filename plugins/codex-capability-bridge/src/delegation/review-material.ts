@@ -15,7 +15,7 @@ const BUDGET_CHARS = 300_000;
 const PIECE_CHARS = 100_000;
 const MAX_LISTED_FILES = 20_000;
 
-export interface Material {
+interface Material {
   title: string;
   /** Empty where there is nothing to review. */
   task: string;

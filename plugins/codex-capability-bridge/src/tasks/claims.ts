@@ -24,7 +24,7 @@ export interface HeldClaim {
   handTo(owner: ProcessId): void;
 }
 
-export interface StoredClaim extends Claim {
+interface StoredClaim extends Claim {
   file: string;
 }
 

@@ -2,7 +2,7 @@ import type { AgentName } from '../base/config.ts';
 import { type Failure, toBridgeError, type Warning } from '../base/errors.ts';
 import type { JsonObject } from '../base/schema.ts';
 
-export type Status = 'running' | 'completed' | 'failed' | 'cancelled' | 'interrupted' | 'preview';
+type Status = 'running' | 'completed' | 'failed' | 'cancelled' | 'interrupted' | 'preview';
 export type Billing = 'subscription' | 'api-key' | 'other';
 export type Severity = 'critical' | 'high' | 'medium' | 'low';
 

@@ -31,7 +31,7 @@ function startDetached(store: Store, file: string, args: string[]): ChildProcess
   return child;
 }
 
-export interface Worker {
+interface Worker {
   id: ProcessId;
   /** The job goes over a pipe, so the task's text touches neither argv nor the disk. */
   send(job: object): Promise<void>;

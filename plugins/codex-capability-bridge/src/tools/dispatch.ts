@@ -18,7 +18,7 @@ import type { Outcome, Reply } from './tool.ts';
 /** These were masked whole before they were stored. Masking a page of one again would move its offsets. */
 const MASKED_EARLIER = new Set([...NAMING_FIELDS, 'answer', 'diff', 'output']);
 
-export interface Answered {
+interface Answered {
   /** Masked and audited, but whole. */
   outcome: Outcome;
   reply(): Reply;

@@ -4,7 +4,7 @@ import type { Caller } from '../delegation/request.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import type { Flags } from './settings.ts';
 
-export type Toolset = Settings['tools'][number];
+type Toolset = Settings['tools'][number];
 
 /** What a tool answers: a task's result, or data of its own. A refusal is always a failed task result. */
 export type Outcome = Partial<TaskResult> & JsonObject;

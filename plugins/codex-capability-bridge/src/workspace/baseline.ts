@@ -41,7 +41,7 @@ export interface Baseline {
   watched: string[];
 }
 
-export interface BaselineOptions {
+interface BaselineOptions {
   /** `none` is enough for a task that cannot write. */
   copies: 'none' | 'bounded' | 'all';
   /** Paths that count even inside an ignored folder. */

@@ -1,6 +1,6 @@
 import { literal, onlyBelow, type Repository, splitNul } from './git.ts';
 
-export interface StatusEntry {
+interface StatusEntry {
   /** From the repository's root, with no trailing slash. */
   path: string;
   state: 'staged' | 'dirty' | 'untracked' | 'ignored';
@@ -40,7 +40,7 @@ export async function readStatus(repository: Repository, path: string, indexFile
   return splitNul(output).flatMap(parseEntry);
 }
 
-export interface IndexEntry {
+interface IndexEntry {
   path: string;
   mode: string;
   id: string;

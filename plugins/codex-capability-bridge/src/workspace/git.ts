@@ -26,7 +26,7 @@ const INERT = [
 export const MAX_DIFF_BYTES = 64 * MIB;
 export const PLAIN_DIFF = ['--no-ext-diff', '--no-textconv', '--no-color', '--src-prefix=a/', '--dst-prefix=b/'];
 
-export interface GitOptions {
+interface GitOptions {
   input?: string;
   env?: Env;
   maxBytes?: number;

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 
-export interface ImageType {
+interface ImageType {
   mimeType: string;
   extensions: string[];
 }

@@ -19,7 +19,7 @@ export function isStandInName(path: string, moreNames: string[]): boolean {
 }
 
 /** The paths that do not exist now and that may be left behind empty, deepest first. */
-export function listPlaceholders(access: Access, moreNames: string[] = []): string[] {
+export function listPlaceholders(access: Access, moreNames: string[]): string[] {
   const names = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(({ path, isFile }) =>
     isFile ? [path] : names.map((name) => join(path, name)),

@@ -6,7 +6,7 @@ import { CLAUDE_SECRETS, type UserSettings } from './login.ts';
 /** The repository's hooks, env, allow rules and MCP servers take no effect under these. A resume forgets them all. */
 export const RESTRICTIONS = ['--restricted', '--strict-mcp-config', '--permission-mode=dontAsk'];
 
-export interface Confinement {
+interface Confinement {
   tools: string[];
   settings: JsonObject;
 }

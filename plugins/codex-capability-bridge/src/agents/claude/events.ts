@@ -17,7 +17,7 @@ interface Block {
   is_error?: boolean;
 }
 
-export interface ClaudeEvent {
+interface ClaudeEvent {
   type: string;
   subtype?: string;
   session_id?: string;

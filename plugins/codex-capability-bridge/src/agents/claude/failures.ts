@@ -7,7 +7,7 @@ import { agentError, crashed, rateLimited } from '../failures.ts';
 export const UPDATE_CLAUDE = 'Run "claude update", or "npm install -g @anthropic-ai/claude-code@latest".';
 
 /** What a run's events said about its failure. */
-export interface Symptoms {
+interface Symptoms {
   text: string;
   errorName?: string;
   status?: number | null;

@@ -23,7 +23,7 @@ const DEFAULTS = {
   CLAUDE_CODE_EAGER_FLUSH: '1',
 };
 
-export interface ClaudeLaunch extends Launch {
+interface ClaudeLaunch extends Launch {
   claude: Command;
   env: Env;
   tools: string[];

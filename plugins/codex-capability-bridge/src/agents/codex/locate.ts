@@ -9,7 +9,7 @@ import { orAbort } from '../../base/time.ts';
 import { type Cli, configuredCommand, describeRun, type Located, unavailable, versionOf } from '../locate.ts';
 import { desktopCommands, preferNative } from './installs.ts';
 
-export interface LocatedCodex extends Located {
+interface LocatedCodex extends Located {
   version: string;
   hasMcpServer: boolean;
 }

@@ -23,7 +23,7 @@ export interface McpServerConfig {
   enabled?: boolean;
 }
 
-export interface CodexConfig {
+interface CodexConfig {
   model?: string | null;
   mcp_servers?: Record<string, McpServerConfig>;
   features?: JsonObject;
@@ -49,7 +49,7 @@ export interface ListedSkill {
   pluginId?: string | null;
 }
 
-export interface SkillListing {
+interface SkillListing {
   skills: ListedSkill[];
   errors: { path: string; message: string }[];
 }

@@ -136,7 +136,8 @@ async function forEachHost(steps: Record<string, () => Promise<void>>): Promise<
   return code;
 }
 
-export async function setup(argv: string[], env: Env = process.env): Promise<number> {
+export async function setup(argv: string[]): Promise<number> {
+  const { env } = process;
   const args = readArguments(argv, env, HOST_FLAGS, ['uninstall']);
   if (args.switches.has('help')) return help();
   const host = hostFor(args);
@@ -145,7 +146,8 @@ export async function setup(argv: string[], env: Env = process.env): Promise<num
   return 0;
 }
 
-export async function install(argv: string[], env: Env = process.env): Promise<number> {
+export async function install(argv: string[]): Promise<number> {
+  const { env } = process;
   // cc-bridge's --no-test and --force ask for what always holds here.
   const args = readArguments(argv, env, ['allowed-roots', 'codex-sandbox', 'audit-log'], ['no-test', 'force']);
   if (args.switches.has('help')) return help();
@@ -172,7 +174,8 @@ export async function install(argv: string[], env: Env = process.env): Promise<n
   });
 }
 
-export async function uninstall(argv: string[], env: Env = process.env): Promise<number> {
+export async function uninstall(argv: string[]): Promise<number> {
+  const { env } = process;
   const args = readArguments(argv, env, HOST_FLAGS, []);
   if (args.switches.has('help')) return help();
   refuseCowork(env);

@@ -19,7 +19,7 @@ export function without(text: string, key: string[]): string {
   }, text);
 }
 
-export type TomlValue = string | string[] | Record<string, string>;
+type TomlValue = string | string[] | Record<string, string>;
 
 /** Sets `values` in `table`, which is added at the end if it is new. Every other byte stays. */
 export function withValues(text: string, table: string[], values: Record<string, TomlValue>): string {

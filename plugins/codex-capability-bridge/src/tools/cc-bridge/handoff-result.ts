@@ -14,7 +14,7 @@ import { report } from './report.ts';
 import { USUAL_REPORT_CHARS } from './variables.ts';
 
 /** What a HandoffResult needs beside the task's result. */
-export interface HandoffFacts {
+interface HandoffFacts {
   title?: string;
   maxChars?: number;
   /** The task could write an ignored folder, which is not compared. */

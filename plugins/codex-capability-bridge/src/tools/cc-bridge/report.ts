@@ -6,7 +6,7 @@ import type { Outcome } from '../tool.ts';
 
 const DIRECTIONS = { codex: 'Claude → Codex', claude: 'Codex → Claude' };
 
-export interface ReportTerms {
+interface ReportTerms {
   agent: AgentName;
   /** The start of the task, masked. */
   title?: string;

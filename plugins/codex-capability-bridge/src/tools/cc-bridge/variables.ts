@@ -31,7 +31,7 @@ const ON = ['1', 'true', 'yes', 'on'];
 const OFF = ['0', 'false', 'no', 'off'];
 
 /** The variables that only cc-bridge's own tools obey. */
-export interface ToolVariables {
+interface ToolVariables {
   timeoutSeconds?: number;
   maxOutputChars: number;
   models: Record<AgentName, string | undefined>;

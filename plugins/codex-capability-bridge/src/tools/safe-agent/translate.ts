@@ -18,7 +18,7 @@ interface AgentTerms {
   shown: JsonObject;
 }
 
-export interface Translation extends AgentTerms {
+interface Translation extends AgentTerms {
   request: TaskRequest;
   maxOutputChars: number;
 }
