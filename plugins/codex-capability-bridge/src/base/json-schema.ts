@@ -54,8 +54,9 @@ function follow(root: JsonObject, reference: unknown): unknown {
 function ownFault(root: JsonObject, schema: JsonObject): string | undefined {
   const unchecked = UNCHECKED.find((name) => name in schema);
   if (unchecked) return `the keyword "${unchecked}" is not supported`;
-  if ('$ref' in schema && follow(root, schema.$ref) === undefined)
+  if ('$ref' in schema && follow(root, schema.$ref) === undefined) {
     return `"$ref": ${JSON.stringify(schema.$ref)} leads nowhere in it`;
+  }
   const type = [schema.type ?? []].flat().find((name) => !TYPES.includes(name as string));
   if (type !== undefined) return `${JSON.stringify(type)} is not a type`;
   for (const [form, fits, keywords] of FORMS) {
@@ -118,8 +119,9 @@ function* brokenBounds(schema: JsonObject, value: unknown): Generator<string> {
     const times = value / Number(schema.multipleOf);
     if (Math.abs(times - Math.round(times)) > 1e-9) yield 'multipleOf';
   }
-  if (typeof value === 'string' && 'pattern' in schema && !new RegExp(String(schema.pattern), 'u').test(value))
+  if (typeof value === 'string' && 'pattern' in schema && !new RegExp(String(schema.pattern), 'u').test(value)) {
     yield 'pattern';
+  }
   if ('const' in schema && canonical(schema.const) !== canonical(value)) yield 'const';
   if ('enum' in schema && !listOf(schema.enum).map(canonical).includes(canonical(value))) yield 'enum';
   if (schema.uniqueItems && new Set(listOf(value).map(canonical)).size < listOf(value).length) yield 'uniqueItems';
@@ -130,10 +132,12 @@ function* mismatches(root: JsonObject, schema: unknown, value: unknown, at: stri
   if (!isObject(schema)) return;
   const fits = (option: unknown): boolean => !!mismatches(root, option, value, at).next().done;
   const types = [schema.type ?? []].flat();
-  if (types.length > 0 && !typesOf(value).some((type) => types.includes(type)))
+  if (types.length > 0 && !typesOf(value).some((type) => types.includes(type))) {
     yield `${at} must be of type ${types.join(' or ')}`;
-  for (const keyword of brokenBounds(schema, value))
+  }
+  for (const keyword of brokenBounds(schema, value)) {
     yield `${at} breaks "${keyword}": ${JSON.stringify(schema[keyword])}`;
+  }
   for (const part of [follow(root, schema.$ref), ...listOf(schema.allOf)]) yield* mismatches(root, part, value, at);
   if (schema.anyOf && !listOf(schema.anyOf).some(fits)) yield `${at} fits nothing in "anyOf"`;
   if (schema.oneOf && listOf(schema.oneOf).filter(fits).length !== 1) yield `${at} must fit exactly one of "oneOf"`;

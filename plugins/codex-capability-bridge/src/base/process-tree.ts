@@ -82,8 +82,9 @@ export function killTagged(taskId: string): void {
   const tag = `${TASK_TAG}=${taskId}\0`;
   for (const pid of readdirSync('/proc').map(Number)) {
     try {
-      if (pid && pid !== process.pid && readFileSync(`/proc/${pid}/environ`).includes(tag))
+      if (pid && pid !== process.pid && readFileSync(`/proc/${pid}/environ`).includes(tag)) {
         process.kill(pid, 'SIGKILL');
+      }
     } catch {
       // It has ended, or it is another user's.
     }

@@ -29,8 +29,9 @@ class TomlReader extends Cursor {
       const isHeader = !!this.peek(/\[/y);
       if (isHeader) current = this.header(root);
       const key = isHeader ? current.names : [...current.names, ...this.assignment(current.table)];
-      if (this.take(/[ \t]*(?:#[^\r\n]*|(?=[\r\n]|$))/y) === undefined)
+      if (this.take(/[ \t]*(?:#[^\r\n]*|(?=[\r\n]|$))/y) === undefined) {
         this.fail('there is text after the end of a value');
+      }
       statements.push({ key, isHeader, start, end: this.at });
     }
     return { root, statements };

@@ -50,10 +50,12 @@ export function missingBackend(dependencies: Dependency[], servers: Servers): st
     const server = servers[value] ?? Object.values(servers).find((other) => url && other.url === url);
     const needs = `it needs the MCP server "${value}"`;
     if (!server) return `${needs}. Add it with "codex mcp add ${value}${url ? ` --url ${url}` : ' -- COMMAND'}".`;
-    if (server.enabled === false)
+    if (server.enabled === false) {
       return `${needs}, which is switched off. Set enabled = true for it in Codex's config.toml.`;
-    if (server.command && isMissingProgram(server.command))
+    }
+    if (server.command && isMissingProgram(server.command)) {
       return `${needs}, whose program "${server.command}" is not installed.`;
+    }
   }
   return undefined;
 }

@@ -23,8 +23,9 @@ function stamp(path: string, stats = statsOf(path)): string {
 /** Listing folders costs several times more than their stats, so a walk is kept until one of them changes. */
 function skillPaths(options: ScanOptions): string[] {
   const key = [options.codexHome, options.userHome, options.cwd].join('\0');
-  if (lastWalk?.key === key && lastWalk.stamps.every(([path, before]) => stamp(path) === before))
+  if (lastWalk?.key === key && lastWalk.stamps.every(([path, before]) => stamp(path) === before)) {
     return lastWalk.skills;
+  }
   const settledBefore = Date.now() - SETTLING_MS;
   const disk = new DiskPass();
   const skills = [...findSkillFiles(options, disk).map(({ path }) => path), ...disk.files];

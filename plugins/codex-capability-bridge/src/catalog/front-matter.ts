@@ -26,8 +26,9 @@ function isFence(line: string): boolean {
 function fencedLines(file: Buffer): string[] {
   if (!isUtf8(file)) reject('The file is not UTF-8 text. Save it as UTF-8 without a BOM.');
   const text = file.toString();
-  if (text.startsWith('\ufeff'))
+  if (text.startsWith('\ufeff')) {
     reject('The file starts with a byte order mark (BOM). Save it as UTF-8 without a BOM.');
+  }
   const lines = text.split(/\r?\n/);
   if (/^\s*---\r/.test(lines[0] ?? '')) reject('The lines end in a bare CR. Save the file with LF or CRLF line ends.');
   const opening = lines.findIndex(isFence);

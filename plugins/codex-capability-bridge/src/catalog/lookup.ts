@@ -58,12 +58,13 @@ export function findCapability(catalog: Catalog, wanted: string): Capability {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(({ path }) => basename(dirname(path)).toLowerCase() === loose);
-  if (broken)
+  if (broken) {
     throw new BridgeError(
       'not_found',
       `Codex cannot load ${broken.path}: ${broken.message}`,
       'Correct that file, then try again.',
     );
+  }
   if (catalog.codexError) throw catalog.codexError;
   const misspelt = capabilities.filter(
     (capability) => isOneSlipApart(ownName(capability), loose) || isOneSlipApart(capability.id, loose),

@@ -114,8 +114,9 @@ class YamlReader extends Cursor {
     if (this.peek(/["']/y)) return this.quoted();
     const anchor = this.take(/\*[\w-]+/y)?.replace('*', '&');
     if (anchor && this.anchors.has(anchor)) return this.anchors.get(anchor);
-    if (anchor || this.peek(/[*&,\]}%@`|>]|[-?:](?![^ \t\n])/y))
+    if (anchor || this.peek(/[*&,\]}%@`|>]|[-?:](?![^ \t\n])/y)) {
       this.fail('a value starts with a sign but has no quotes');
+    }
     const text = this.plain(parent);
     return /^(~|null|Null|NULL)$/.test(text) ? null : text;
   }

@@ -45,8 +45,9 @@ function runOptions({ cwd, model, effort, image, timeout, background, preview }:
 
 function fromFile<T>(path: Values[string], read: (path: string) => T | undefined): T | undefined {
   const content = typeof path === 'string' ? read(path) : undefined;
-  if (path !== undefined && content === undefined)
+  if (path !== undefined && content === undefined) {
     throw invalid(`${path} is missing or empty.`, 'Give the path of a file.');
+  }
   return content;
 }
 
@@ -86,8 +87,9 @@ export const COMMANDS: Record<string, CliCommand> = {
       contract: STRING,
     },
     async toCall(values, words, agent) {
-      if (values.write && values['read-only'])
+      if (values.write && values['read-only']) {
         throw invalid('--write and --read-only contradict each other.', 'Keep one of them.');
+      }
       const task = words.join(' ') === '-' ? await readStream(process.stdin) : words.join(' ') || undefined;
       const flags = given({
         ...runOptions(values),
@@ -106,8 +108,9 @@ export const COMMANDS: Record<string, CliCommand> = {
       const args = { ...anyObject().parse(fromFile(values.contract, readUserJson) ?? {}, '--contract'), ...flags };
       if (args.task === undefined) throw invalid('There is no task.', `Write it in quotes after "run". ${SEE_HELP}`);
       if (args.capability && agent !== 'codex') throw invalid('Only Codex has capabilities.', 'Leave --agent out.');
-      if (values.output && !args.capability && !args.threadId)
+      if (values.output && !args.capability && !args.threadId) {
         throw invalid('--output needs --capability or --thread.', 'For an image, add "--capability imagegen".');
+      }
       return [
         args.capability ? 'run_codex_capability' : args.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`,
         args,

@@ -25,7 +25,8 @@ export async function interpretAnswer(
   { turn, review }: Plan,
   answer: string,
 ): Promise<Pick<TaskResult, 'answer' | 'output' | 'findings'>> {
-  if (review)
+  if (review) {
     return toFindings(parseChecked(answer, ACCEPTED_REVIEW), turn.access.cwd, turn.projectRoot, review.commit);
+  }
   return turn.outputSchema ? { output: parseChecked(answer, turn.outputSchema) } : {};
 }

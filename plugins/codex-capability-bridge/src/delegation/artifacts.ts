@@ -106,8 +106,9 @@ export class Artifacts {
       outputPath && turn.needsImageTool
         ? this.found.has(outputPath)
         : this.generated > 0 || (turn.needsImageTool && this.found.size > 0);
-    if (!hasImage && (turn.needsImageTool || (thread.capability === IMAGE_SKILL && problems.length > 0)))
+    if (!hasImage && (turn.needsImageTool || (thread.capability === IMAGE_SKILL && problems.length > 0))) {
       throw noImage(problems, log);
+    }
     for (const message of problems) this.warnings.push({ code: 'image_failed', message });
     if (turn.needsImageTool && this.generated === 0) {
       this.warnings.push({

@@ -82,8 +82,9 @@ export async function openRunner(
     // A read-only caller has no temp folder to pass on.
     const withTemp = turn.access.writable.length > 0 || !plan.inherited.limit;
     const options = { signal: task.signal, onSpawn: task.onSpawn, env: checkEnv(turn), withTemp };
-    if (!turn.settings.unsandboxed)
+    if (!turn.settings.unsandboxed) {
       return { runner: await openSandboxRunner(turn.settings, turn.taskId, turn.access, options), warnings: [] };
+    }
   } catch (error) {
     if (!hasKind(error, 'agent_unavailable')) throw error;
     reason = `there is none here: ${error.message.replace(/\.$/, '')}`;

@@ -73,10 +73,11 @@ function askCodex({ settings }: Caller, codex: Connection, cwd: string): Promise
     }),
     diagnose('Sandbox', async () => {
       const fault = await sandboxFault(codex, cwd);
-      if (!settings.unsandboxed)
+      if (!settings.unsandboxed) {
         return fault
           ? { status: 'fail', detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX }
           : ok('A command ran inside it.');
+      }
       return {
         status: 'warn',
         detail: `"unsandboxed" is set, so no grant is enforced. The sandbox ${fault ? 'cannot start' : 'works'}.`,
@@ -93,12 +94,13 @@ function askCodex({ settings }: Caller, codex: Connection, cwd: string): Promise
         };
       }
       const obstacle = await imageToolObstacle(codex, await login, (await readConfig(codex, cwd)).model);
-      if (obstacle)
+      if (obstacle) {
         return {
           status: 'warn',
           detail: `The skill is there, but the image tool is not: ${obstacle.reason}.`,
           fix: obstacle.fix,
         };
+      }
       return ok(
         'The skill is there, and the login, feature and model allow the tool. No image was made, so that is untried.',
       );

@@ -82,8 +82,9 @@ function behindLinks(path: string): string {
 
 function revert(store: Store, taskId: string, root: string, change: Change): Violation {
   const [blobs, step, saveIn] = [blobsOf(store, taskId), invert(change), store.saved(taskId, 'violations')];
-  if (!blobs.canRestore(change.before) || findClashes(root, [step], blobs).length > 0)
+  if (!blobs.canRestore(change.before) || findClashes(root, [step], blobs).length > 0) {
     return { path: change.path, reverted: false };
+  }
   runSteps(root, [step], blobs, saveIn);
   return {
     path: change.path,

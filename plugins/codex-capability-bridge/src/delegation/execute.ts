@@ -189,11 +189,12 @@ class Execution {
       const round = await runChecks(plan, turn, task).finally(() => stopStragglers(this.store, this.taskId));
       this.fields.checks = round.results;
       this.warnings.push(...round.warnings);
-      if (round.limitation)
+      if (round.limitation) {
         this.warnings.push({
           code: 'checks_no_loopback',
           message: `Checks had no loopback, because ${round.limitation}.`,
         });
+      }
       const failure = checkFailure(round, this.access);
       if (!failure || repairs === plan.repairRounds || isSandboxToBlame(round)) return failure;
       task.enterPhase('repair');
@@ -220,8 +221,9 @@ class Execution {
     const { record, log } = task;
     const ownWrites = new Set(artifacts?.ownWrites);
     // An image in an ignored folder counts too.
-    for (const path of ownWrites)
+    for (const path of ownWrites) {
       if (path !== plan.outputPath) evidence.baseline?.known.push([relativePath(this.access.cwd, path), null]);
+    }
     record.result.threadId = log.threadId ?? record.result.threadId;
     const wasLetOut = plan.hasFullAccess || log.approved.length > 0;
     const measured = await windUp(store, record, evidence, { written: log.written, ownWrites, wasLetOut });

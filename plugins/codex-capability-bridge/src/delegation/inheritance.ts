@@ -105,8 +105,9 @@ function exactLimit(state: SandboxState): Limit {
   const { type, network, file_system: files } = state.permissionProfile;
   const cwd = callersFolder(state);
   const limit: Limit = { writable: [], readOnly: [], network: network === 'enabled' };
-  if (type === 'external' || files?.type === 'unrestricted')
+  if (type === 'external' || files?.type === 'unrestricted') {
     return { ...limit, writable: [asWritable(parse(cwd).root)] };
+  }
   const patternFolders: string[] = [];
   for (const { access, path } of files?.entries ?? []) {
     if (path.pattern) patternFolders.push(realPath(resolve(cwd, path.pattern.replace(/[^\\/]*[*?[{].*/s, ''))));

@@ -90,8 +90,9 @@ export async function planIsolation(
     );
   }
   if (request.fullAccess) throw invalid('Full access cannot be isolated.', 'Ask for "writablePaths" instead.');
-  if (!open && authority.ceiling.writable.length === 0)
+  if (!open && authority.ceiling.writable.length === 0) {
     return inPlace('Nothing may be written here, not even a branch, so the task reads in place.');
+  }
 
   const { id, source, root, branch } = open ?? {
     id: taskId,
@@ -125,12 +126,13 @@ export async function enterWorktree(
   const { id, root } = isolation;
   if (id !== taskId) {
     const work = readIsolatedWork(store, id);
-    if (!work?.baseline)
+    if (!work?.baseline) {
       throw new BridgeError(
         'conflict',
         "The thread's worktree was settled in the meantime.",
         'Send the follow-up again.',
       );
+    }
     // Finishing that settlement removes the worktree, and this turn's work would go with it.
     if (existsSync(store.journal(id))) {
       const next = `Call settle_bridge_task again for task ${id}, then send the follow-up.`;

@@ -29,16 +29,18 @@ export async function resolveImages({ roots }: Caller, cwd: string, names: strin
   const resolveOne = async (name: string): Promise<string> => {
     const path = await roots.resolveInside(cwd, name, 'The image');
     const stats = targetStats(path);
-    if (!stats?.isFile())
+    if (!stats?.isFile()) {
       throw invalid(`The image ${path} does not exist.`, `Give the path of a file, relative to ${cwd}.`);
+    }
     if (stats.size > MAX_IMAGE_BYTES) {
       throw invalid(
         `The image ${path} has ${formatCount(stats.size)} bytes; the limit is ${formatCount(MAX_IMAGE_BYTES)}.`,
         'Scale it down.',
       );
     }
-    if (!imageTypeOf(readFileSync(path)))
+    if (!imageTypeOf(readFileSync(path))) {
       throw invalid(`${path} is not a ${IMAGE_FORMATS} image.`, 'Convert it, or name it in the task instead.');
+    }
     return path;
   };
   return Promise.all(names.map(resolveOne));
@@ -57,11 +59,13 @@ export function resolveChecks(
       `The user can define it under "checks" in ${configFileIn(settings.home)}.`,
     );
   });
-  if (checks.some(([program]) => !program?.trim()))
+  if (checks.some(([program]) => !program?.trim())) {
     throw invalid('A check has no program.', 'Give each check as argv, such as ["npm","test"].');
+  }
   if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
-  if (repairRounds && checks.length + named.length === 0)
+  if (repairRounds && checks.length + named.length === 0) {
     throw invalid('"repairRounds" has nothing to repair.', 'Add "checks" or "checkIds", or leave it out.');
+  }
   return [...checks.map((command) => ({ command })), ...named];
 }
 
@@ -99,8 +103,9 @@ export function resolveOutput(
       'Give an "outputPath" that the policy allows.',
     );
   }
-  if (endsWithSeparator(name) || isFolder(path))
+  if (endsWithSeparator(name) || isFolder(path)) {
     throw invalid(`"outputPath" ${name} is a folder.`, 'Give the name of a file in it.');
+  }
   authority.checkOwnWrites([path]);
   if (isImageTask || mayWrite({ writable, readOnly: [] }, path)) return path;
   throw invalid(

@@ -182,8 +182,9 @@ export async function plan(request: TaskRequest, caller: Caller): Promise<Plan> 
 
   const { writable } = granted.access;
   const writes = [...writable, ...(isImageTask ? [{ path: output ?? imageFolder, isFile: !!output }] : [])];
-  if (writes.length > 0 && !request.preview)
+  if (writes.length > 0 && !request.preview) {
     await authority.confirm(`a ${request.agent} task to write ${authority.show(writes)}`);
+  }
   const needsNoAsking =
     !settings.policy.requireApproval || isInsideAny(writablePathsOf({ writable: writes }), imageFolder);
   const mayKeepImages = isInside(cwd, imageFolder) && authority.allows(imageFolder) && needsNoAsking;

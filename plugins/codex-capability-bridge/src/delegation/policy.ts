@@ -122,8 +122,9 @@ export class Authority {
 
   checkFullAccess(): void {
     if (!this.caller.settings.allowUnsafe) throw needsAllowUnsafe('danger-full-access');
-    if (!this.isUnlimited)
+    if (!this.isUnlimited) {
       throw denied(`Full access would pass a limit. ${this.describeCeiling()}`, 'Ask for "writablePaths" instead.');
+    }
   }
 
   allows(path: string): boolean {
@@ -147,11 +148,12 @@ export class Authority {
       );
     }
     const part = this.protectedName(path) ?? this.protectedName(resolve(this.cwd, name));
-    if (part)
+    if (part) {
       throw denied(
         `"${name}" lies in ${part}, which a task may never write.`,
         'Leave it out. The user can make that change by hand.',
       );
+    }
   }
 
   /** Under `requireApproval`, asks the user before anything is written. */
@@ -159,8 +161,9 @@ export class Authority {
     const { settings, host } = this.caller;
     if (!settings.policy.requireApproval) return;
     const answer = await askUser(host, `Allow ${what} in ${this.cwd}?`, host.signal);
-    if (answer === 'declined')
+    if (answer === 'declined') {
       throw denied(`The user did not allow ${what}.`, 'Do not try again. Ask the user what to do instead.');
+    }
     if (answer === 'approved') return;
     throw new BridgeError(
       'approval_required',

@@ -27,12 +27,13 @@ export async function recover(store: Store, taskId: string, isPrompt = false): P
   const sameRecovery = (live: Claim[]): Claim | undefined =>
     live.find((other) => other.purpose === 'recover' && other.taskId === taskId);
   const claim = await acquire(store, { purpose: 'recover', taskId }, sameRecovery, RECOVERY_WAIT_MS);
-  if ('blocker' in claim)
+  if ('blocker' in claim) {
     throw new BridgeError(
       'project_busy',
       `Another process is still winding up task ${taskId}.`,
       'Ask again in a minute.',
     );
+  }
   try {
     const record = store.read(taskId);
     if (!isAbandoned(store, record)) return record;

@@ -98,15 +98,17 @@ async function addChanges(
   cwd: string,
 ): Promise<{ subject: string; commit?: string }> {
   const repository = await Repository.open(cwd);
-  if (!repository)
+  if (!repository) {
     throw invalid(`${cwd} is not in a git repository, so it has no diff.`, 'Give "paths" or "text" instead.');
+  }
   const named = commit ?? base;
   const id = await repository.commit(named ?? 'HEAD');
-  if (named !== undefined && !id)
+  if (named !== undefined && !id) {
     throw invalid(
       `git knows no commit or branch "${named}".`,
       'Look at "git branch --all", and fetch it if it is remote.',
     );
+  }
   const emptyTree = (): Promise<string> => repository.text(['hash-object', '-t', 'tree', '--stdin']);
   if (id && commit !== undefined) {
     await addDiff(excerpts, repository, cwd, [(await repository.commit(`${id}^`)) ?? (await emptyTree()), id]);
@@ -116,8 +118,9 @@ async function addChanges(
     id && base !== undefined
       ? (await repository.attempt(['merge-base', id, 'HEAD'])).stdout.toString().trim()
       : (id ?? (await emptyTree()));
-  if (!start)
+  if (!start) {
     throw invalid(`"${base}" and HEAD have no commit in common.`, 'Give another "base", or deepen a shallow clone.');
+  }
   await addDiff(excerpts, repository, cwd, [start]);
   const tree = new Tree(repository.root);
   for (const path of await listFiles(repository, cwd, '--others')) excerpts.addFile(tree, path, 'new');
@@ -168,13 +171,15 @@ function instructions(subject: string, focus: string, body: string, leftOut: str
 /** Gathers what is to be reviewed. The same text goes to either agent. */
 export async function gatherReview(target: ReviewTarget, focus: string, cwd: string, roots: Roots): Promise<Material> {
   const given = Object.entries(target).filter(([, value]) => value !== undefined);
-  if (given.length > 1)
+  if (given.length > 1) {
     throw invalid(
       `A review takes one target, not ${given.map(([key]) => `"${key}"`).join(' and ')}.`,
       'Keep one of them.',
     );
-  if (target.text !== undefined)
+  }
+  if (target.text !== undefined) {
     return { title: 'Review a plan', task: instructions('this plan', focus, target.text, []), warnings: [] };
+  }
   const excerpts = new Excerpts(cwd);
   if (target.paths) await addPaths(excerpts, target.paths, cwd, roots);
   const { subject, commit } = target.paths

@@ -53,11 +53,12 @@ function openWork(store: Store, record: TaskRecord): IsolatedWork {
   const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : undefined;
   if (work) return work;
   const { settled } = record.result;
-  if (settled)
+  if (settled) {
     throw invalid(
       `Task ${record.taskId} has been ${settled}.`,
       settled === 'applied' ? 'Use "undo" to take it back.' : 'There is nothing left to settle.',
     );
+  }
   throw invalid(
     `Task ${record.taskId} has no worktree: it worked in place, or never began.`,
     'Its changes are in the folder already. Use "undo" to take them back.',
@@ -145,8 +146,9 @@ async function prepareDiscard(store: Store, record: TaskRecord): Promise<Settlem
     // With its worktree damaged, what each turn measured is the best copy there is.
     for (const taskId of work.taskIds) {
       for (const { path, after } of loadChanges(store, taskId)?.changes ?? []) {
-        if (after && blobsOf(store, taskId).canRestore(after))
+        if (after && blobsOf(store, taskId).canRestore(after)) {
           saveCopy(store.saved(work.id, 'dropped'), path, after, blobsOf(store, taskId));
+        }
       }
     }
     const message = `The worktree could not be read: ${messageOf(error)} What its turns wrote is in ${store.saved(work.id, 'dropped')}.`;
@@ -172,11 +174,12 @@ function prepareUndo(store: Store, record: TaskRecord): Settlement {
   const made = worktreeId
     ? applied && { changes: applied.steps, newFolders: applied.newFolders, newUnsearched: [], blindSpots: [] }
     : loadChanges(store, taskId);
-  if (!made)
+  if (!made) {
     throw invalid(
       `The changes of task ${taskId} were not measured, so they cannot be undone.`,
       'Restore the files with git or from a backup.',
     );
+  }
   const blobs = blobsOf(store, worktreeId ?? taskId);
   const isCovered = ({ before, after, wasMovedIn }: Change): boolean =>
     !wasMovedIn && blobs.canRestore(before) && (!after || after.hash !== undefined);

@@ -139,8 +139,9 @@ export async function submit(request: TaskRequest, caller: Caller): Promise<Task
   refuseBusyThread(planned, store);
   const { waitSeconds } = settings;
   if (request.background) return resultOf(store, await handToWorker(planned, caller));
-  if (waitSeconds === undefined)
+  if (waitSeconds === undefined) {
     return execute(planned, store, createRecord(planned, store, thisProcess(), false), host);
+  }
   const { taskId } = await handToWorker(planned, caller);
   const latest = await waitFor(store, taskId, waitSeconds * 1000 - (Date.now() - caller.calledAt), host);
   return resultOf(store, host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId) : latest);

@@ -56,8 +56,9 @@ export class McpServer {
       {
         request: (method, params, id) => this.handle(method, params, id),
         notification: (method, params) => {
-          if (method === 'notifications/cancelled')
+          if (method === 'notifications/cancelled') {
             this.calls.get(params.requestId as RequestId)?.controller.abort(CANCELLED);
+          }
           if (method === 'notifications/roots/list_changed') this.knownRoots = undefined;
         },
         malformed: (error, id) => this.peer.sendError(id, error),

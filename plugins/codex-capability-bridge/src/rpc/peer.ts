@@ -125,9 +125,9 @@ export class Peer {
     const fields = isObject(params) ? params : {};
     if (typeof method === 'string' && isId(id)) void this.answer(id, method, fields);
     else if (typeof method === 'string') this.deliver(method, fields);
-    else if (isObject(error))
+    else if (isObject(error)) {
       this.pending.get(id)?.reject(new RpcError(Number(error.code), messageText(error.message)));
-    else if (result !== undefined) this.pending.get(id)?.resolve(result);
+    } else if (result !== undefined) this.pending.get(id)?.resolve(result);
     else {
       const refusal = new RpcError(
         RPC.invalidRequest,

@@ -24,8 +24,9 @@ const COMMON = [
 ];
 
 function instructionsFor({ agents, tools }: Selection): string {
-  if (!tools.includes('core'))
+  if (!tools.includes('core')) {
     return `This server hands tasks to the local ${agents.join(' and ')} CLI. Never answer in its place.`;
+  }
   return [...agents.flatMap((agent) => ROUTING[agent]), ...COMMON].join('\n');
 }
 

@@ -79,8 +79,9 @@ function fieldAt(key: string, whole: unknown, step: number): Field {
 function assemble(fields: Field[]): JsonObject {
   const result = Object.fromEntries(fields.flatMap(({ key, kept }) => (kept === undefined ? [] : [[key, kept]])));
   const omitted = Object.fromEntries(fields.flatMap(({ key, omitted }) => (omitted > 0 ? [[key, omitted]] : [])));
-  if (omitted.answer || omitted.output)
+  if (omitted.answer || omitted.output) {
     result.next = `${result.next ?? ''} The whole answer is at get_bridge_task, with detail "answer".`.trim();
+  }
   return Object.keys(omitted).length > 0 ? { ...withoutEmptyFields(result), omitted } : result;
 }
 
@@ -90,8 +91,9 @@ export function shorten(outcome: Outcome, maxChars: number): JsonObject {
   const canShrink = ({ key, step }: Field): boolean => step < ALLOWANCES.length - (ESSENTIAL.has(key) ? 1 : 0);
   for (;;) {
     const [largest] = fields.filter(canShrink).sort((one, other) => other.size - one.size);
-    if (!largest || (largest.size < maxChars && JSON.stringify(assemble(fields)).length <= maxChars))
+    if (!largest || (largest.size < maxChars && JSON.stringify(assemble(fields)).length <= maxChars)) {
       return assemble(fields);
+    }
     Object.assign(largest, fieldAt(largest.key, largest.whole, largest.step + 1));
   }
 }

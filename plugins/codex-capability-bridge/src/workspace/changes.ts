@@ -85,9 +85,9 @@ class Comparison {
 
   private addUnsearched(folder: string): void {
     if ([folder, ...foldersAbove(folder)].some((path) => this.wasUnsearched.has(path))) return;
-    if (this.baseline.watched.some((path) => overlaps(folder, path)) && this.isBornSince(folder))
+    if (this.baseline.watched.some((path) => overlaps(folder, path)) && this.isBornSince(folder)) {
       this.addNewFolder(folder);
-    else this.newUnsearched.add(folder);
+    } else this.newUnsearched.add(folder);
   }
 
   /** Zero where the file system keeps no such time. */

@@ -105,8 +105,9 @@ export class Repository {
     const result = await this.attempt(args, options);
     if (result.code === 0 || result.stoppedBy === 'size') return result.stdout;
     const next = `Check that "git status" works in ${this.root}, with git 2.31 or later.`;
-    if (result.stoppedBy)
+    if (result.stoppedBy) {
       throw new BridgeError('timeout', `git ${args[0]} ran for over ${GIT_TIMEOUT_MS / 1000} s.`, next);
+    }
     throw new BridgeError('crashed', `git ${args[0]} ${describeExit(result)}: ${result.stderr.trim()}`, next);
   }
 

@@ -37,9 +37,9 @@ export class Inventory {
       if (isInside(this.excluded, tree.absolute(path))) continue;
       // Installed packages that nobody told git to ignore.
       const packages = [path, ...foldersAbove(path)].findLast((each) => posix.basename(each) === 'node_modules');
-      if (state === 'untracked' && packages && !trackedFolders.has(packages) && this.isLinkable(packages))
+      if (state === 'untracked' && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
         this.linked.add(packages);
-      else if (state === 'ignored' && this.isLinkable(path)) this.linked.add(path);
+      } else if (state === 'ignored' && this.isLinkable(path)) this.linked.add(path);
       // Claude Code keeps whole worktrees under .claude/.
       else if (state === 'ignored' || (isFolder && protectedNameIn('.', path))) this.missing.push(path);
       else if (isFolder) nested.push(path);

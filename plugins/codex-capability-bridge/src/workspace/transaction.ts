@@ -98,8 +98,9 @@ export function runSteps(root: string, steps: Change[], blobs: Blobs, saveIn: st
 /** Of `steps` that a crash cut short, the ones that were made. It clears the file that the next one had begun. */
 export function stepsMade(root: string, steps: Change[], blobs: Blobs): Change[] {
   const tree = new Tree(root);
-  for (const { path } of steps)
+  for (const { path } of steps) {
     if (tree.isFolder(posix.dirname(path))) rmSync(temporaryBeside(tree.absolute(path)), { force: true });
+  }
   return steps.filter(({ path, after }) => sameState(blobs.capture(tree, path, NO_COPIES), after));
 }
 

@@ -41,8 +41,9 @@ export async function isolatableRepository(cwd: string): Promise<Repository> {
       repository.attempt(['check-ignore', '--quiet', '--', `./${relativePath(repository.root, cwd)}`]),
   ]);
   if (!head) throw refusal('has no commit yet', 'Make a first commit');
-  if (ignored && ignored.code === 0)
+  if (ignored && ignored.code === 0) {
     throw refusal(`is ignored by ${repository.root}`, 'Make it a repository of its own');
+  }
   if (namesake) {
     const message = `The branch "${BRANCH_FOLDER}" keeps git from making the branch "${BRANCH_FOLDER}/…" that "isolate" needs.`;
     throw invalid(message, 'Rename that branch, or leave "isolate" out.');

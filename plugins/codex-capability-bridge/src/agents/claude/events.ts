@@ -82,8 +82,9 @@ export class ClaudeEvents {
     sandbox_enabled: isSandboxed,
   }: ClaudeEvent): void {
     // An organisation's managed settings win over ours. This event comes before the model is asked.
-    if (isSandboxed === false && this.tools.includes('Bash'))
+    if (isSandboxed === false && this.tools.includes('Bash')) {
       this.finish(sandboxUnavailable('Claude Code has its sandbox switched off.'));
+    }
     const { log } = this.control;
     Object.assign(log, { threadId, model });
     if (apiKeySource !== 'none' && log.billing === 'subscription') log.billing = 'api-key';
@@ -108,8 +109,9 @@ export class ClaudeEvents {
     // Claude's own list of denials leaves out calls to tools that it was never given.
     if (isError && !this.tools.includes(use.name) && use.name !== 'StructuredOutput') this.deny(id);
     const path = use.input?.file_path;
-    if (!isError && ['Edit', 'Write'].includes(use.name) && typeof path === 'string')
+    if (!isError && ['Edit', 'Write'].includes(use.name) && typeof path === 'string') {
       this.control.log.written.add(resolve(this.cwd, path));
+    }
   }
 
   private deny(id: unknown): void {

@@ -30,8 +30,9 @@ export function sandboxUnavailable(message: string): BridgeError {
 
 export function turnFailure({ text, errorName, status, resetsAt, billing }: Symptoms): BridgeError {
   const message = `Claude failed: ${text}`;
-  if (status === 401 || errorName === 'authentication_failed')
+  if (status === 401 || errorName === 'authentication_failed') {
     return new BridgeError('auth', message, loginFix(billing));
+  }
   if (status === 429 || errorName === 'rate_limit') return rateLimited(message, resetsAt);
   if (errorName === 'billing_error') {
     return new BridgeError('rate_limited', message, 'Do not retry now. Tell the user that the account needs credit.');

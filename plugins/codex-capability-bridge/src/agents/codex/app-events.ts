@@ -134,8 +134,9 @@ export class AppEvents {
     const { type, result } = item;
     if (type === 'agentMessage' && isOurs) this.observer.said(item.text ?? '');
     if (type === 'fileChange' && item.status === 'completed') this.observer.wrote(pathsOf(item));
-    if (type === 'imageGeneration')
+    if (type === 'imageGeneration') {
       this.observer.generated({ ...item, result: typeof result === 'string' ? result : '' });
+    }
     if (type === 'mcpToolCall' && typeof result === 'object') this.observer.toolReturned(result?.content);
   }
 }

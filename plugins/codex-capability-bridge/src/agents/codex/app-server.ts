@@ -82,7 +82,8 @@ export async function runOverAppServer(
   } finally {
     // The interrupt goes into the thread's history, so that a follow-up knows the turn was cut short.
     const turnId = events.runningTurnId;
-    if (turnId && codex.isOpen)
+    if (turnId && codex.isOpen) {
       await settlesWithin(codex.lastWord('turn/interrupt', { threadId, turnId }), INTERRUPT_MS);
+    }
   }
 }

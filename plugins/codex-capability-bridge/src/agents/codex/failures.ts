@@ -30,8 +30,9 @@ export function turnFailure(rawMessage: string, info: unknown): BridgeError {
     .toLowerCase();
   const message = `Codex failed: ${readable(rawMessage)}`;
   if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage)) return notLoggedIn(message);
-  if (/usagelimit|ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage))
+  if (/usagelimit|ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage)) {
     return rateLimited(message, resetTime(rawMessage));
+  }
   return agentError(message);
 }
 

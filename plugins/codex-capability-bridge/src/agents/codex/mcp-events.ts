@@ -78,8 +78,9 @@ export class McpEvents {
     if (type === 'image_generation_end') {
       observer.generated({ ...event, result: typeof result === 'string' ? result : '', savedPath: event.saved_path });
     }
-    if (type === 'mcp_tool_call_begin')
+    if (type === 'mcp_tool_call_begin') {
       observer.activity(`is calling ${event.invocation.server}.${event.invocation.tool}`);
+    }
     if (type === 'mcp_tool_call_end' && typeof result === 'object') observer.toolReturned(result.Ok?.content);
     if (type === 'token_count' && info) {
       observer.counted(

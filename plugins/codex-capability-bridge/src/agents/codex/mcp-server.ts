@@ -60,8 +60,9 @@ function takeKept(): typeof kept {
 /** By name, mcp-server could pick another skill of the same name, or none. So the text itself goes along. */
 function skillText({ name, path }: Skill): string {
   const text = readText(path);
-  if (text === undefined)
+  if (text === undefined) {
     throw new BridgeError('not_found', `The skill's file is gone: ${path}`, 'Search for the capability again.');
+  }
   return `<skill>\n<name>${name}</name>\n<path>${path}</path>\nIts files are in ${dirname(path)}.\n${text}\n</skill>`;
 }
 

@@ -116,8 +116,9 @@ export async function imageToolObstacle(
 ): Promise<Obstacle | undefined> {
   const useChatGpt = 'Run "codex login" and sign in with a paid ChatGPT plan.';
   if (login.isMissing) return { reason: 'Codex is not logged in', fix: useChatGpt };
-  if (login.billing === 'api-key')
+  if (login.billing === 'api-key') {
     return { reason: 'Codex is logged in with an API key, and the tool needs a ChatGPT login', fix: useChatGpt };
+  }
   if (login.billing === 'other') {
     return {
       reason: "Codex's model provider does not use a ChatGPT login",

@@ -66,8 +66,9 @@ export async function openSandboxRunner(
       async run(argv, timeoutMs, onOutput) {
         const processId = `check-${++count}`;
         codex.handlers.notification = (method, params) => {
-          if (method === 'command/exec/outputDelta' && params.processId === processId)
+          if (method === 'command/exec/outputDelta' && params.processId === processId) {
             onOutput(Buffer.from(String(params.deltaBase64), 'base64'));
+          }
         };
         // Windows' sandbox cannot stream, and keeps the first MiB instead.
         const streaming =

@@ -11,8 +11,9 @@ const LOOK_AGAIN_MS = 100;
 /** A task in a worker, once its agent has opened a thread or failed to. The start-up deadlines bound this wait. */
 async function pastStart(result: TaskResult, { store, host }: Caller): Promise<TaskResult> {
   let latest = result;
-  while (latest.taskId && latest.status === 'running' && !latest.threadId && !host.signal.aborted)
+  while (latest.taskId && latest.status === 'running' && !latest.threadId && !host.signal.aborted) {
     latest = resultOf(store, await waitFor(store, latest.taskId, LOOK_AGAIN_MS, host));
+  }
   return latest;
 }
 

@@ -18,8 +18,9 @@ function advice(outcome: Outcome, caller?: Caller): string {
   if (status === 'running') return `Call ${agent}_handoff_result with the handoff_id ${taskId}.`;
   if (status !== 'completed') return nextStep(outcome, caller) || 'Run the task again.';
   const command = (name: string): string => `"codex-bridge ${name} ${taskId}"`;
-  if (branch)
+  if (branch) {
     return `Your folder is unchanged. See the work with "codex-bridge show ${taskId} --diff", then run ${command('apply')} or ${command('discard')}, or call settle_bridge_task.`;
+  }
   if (changedFiles?.length && !settled) return `Review the changed files. ${command('undo')} takes them back.`;
   return 'Read the answer. To follow up, call again with continue_session=true.';
 }

@@ -77,8 +77,9 @@ const runTool = defineTool({
     ...terse(CONTRACT_OPTIONS),
   }),
   run({ sandbox, approvalPolicy, ...args }, caller) {
-    if (sandbox && args.writablePaths)
+    if (sandbox && args.writablePaths) {
       throw invalid('"sandbox" is shorthand for "writablePaths", and both were given.', 'Keep one of them.');
+    }
     if (approvalPolicy === 'never' && !caller.settings.allowUnsafe) throw needsAllowUnsafe('approvalPolicy: never');
     const writablePaths = args.writablePaths ?? (sandbox && (sandbox === 'read-only' ? [] : ['.']));
     return submit(

@@ -22,8 +22,9 @@ export const TASK_TOOLS: Tool[] = [
     }),
     async run({ taskId: id, waitSeconds, detail, offset }, caller) {
       if (offset !== undefined && !detail) throw invalid('"offset" needs "detail".', 'Add detail: "answer" or "diff".');
-      if (id === undefined && detail)
+      if (id === undefined && detail) {
         throw invalid('"detail" needs a "taskId".', 'Call with no arguments to list the tasks.');
+      }
       if (id === undefined) return listTasks(caller);
       const record = await getTask(caller, id, waitSeconds);
       return detail ? pageOf(caller, record, detail, offset ?? 0) : resultOf(caller.store, record);

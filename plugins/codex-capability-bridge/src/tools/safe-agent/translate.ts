@@ -38,8 +38,9 @@ function codexTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerms
   const { configOverrides = {}, approvalPolicy = config.defaultApprovalPolicy, subcommand = 'exec' } = args;
   const sandbox = args.sandbox ?? (kind === 'review' ? 'read-only' : config.defaultTaskSandbox);
   const fullAccess = sandbox === 'danger-full-access';
-  if (kind === 'review' && sandbox !== 'read-only')
+  if (kind === 'review' && sandbox !== 'read-only') {
     throw denied(`A review cannot write, so its sandbox is read-only, not ${sandbox}.`, 'Leave "sandbox" out.');
+  }
   checkListed(sandbox, config.allowedSandboxModes, 'allowedSandboxModes');
   checkListed(approvalPolicy, config.allowedApprovalPolicies, 'allowedApprovalPolicies');
   if (fullAccess && !(config.allowDangerFullAccess && args.allowDangerFullAccess)) {
@@ -88,8 +89,9 @@ function claudeTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerm
 }
 
 export function translate(agent: AgentName, kind: Kind, args: Arguments, config: SafeConfig): Translation {
-  if (kind === 'task' && !args.dryRun && !args.allowWrites)
+  if (kind === 'task' && !args.dryRun && !args.allowWrites) {
     throw denied('A task runs only with "dryRun": false and "allowWrites": true.', `Set both, or use ${agent}_review.`);
+  }
   // The agent's own default could be a model that the list leaves out.
   const model = args.model ?? (config.defaultModel || config.allowedModels[0]);
   checkIfListed(model, config.allowedModels, 'allowedModels');
