@@ -93,3 +93,13 @@ test('with requireApproval, only the user lets a task write', POSIX, async (t) =
   assert.match(questions[1], /write src in/);
   assert.equal((await delegate([], {})).status, 'completed');
 });
+
+test("Claude's settings stay closed where CLAUDE_CONFIG_DIR has moved them", POSIX, async (t) => {
+  const { w } = await open(t, { files: { ...files, 'claude-home/settings.json': '{}\n' } });
+  const { delegate } = await connect(w, { env: { CLAUDE_CONFIG_DIR: w.path('claude-home') } });
+  const result = await delegate('for f in claude-home/settings.json src/b; do echo x > $f; done', {
+    writablePaths: ['.'],
+  });
+  assert.deepEqual([changesOf(result), w.read('claude-home/settings.json')], [['modified src/b'], '{}\n']);
+  assert.equal((await delegate([], { writablePaths: ['claude-home'] })).failure.kind, 'policy_denied');
+});

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, parse, resolve, win32 } from 'node:path';
+import { claudeHome } from '../agents/claude/login.ts';
 import { BridgeError, denied, errorCode, invalid, messageOf, type Warning } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
 import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
@@ -64,7 +65,8 @@ export class Authority {
     // A task that is nested in an isolated one works in that one's worktree.
     const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(join(store.home, 'worktrees'), cwd);
     const bridgeHome = isInOwnWorktree ? [] : [store.home];
-    const homes = [...bridgeHome, realPath(settings.codexHome), realPath(join(homedir(), '.claude'))];
+    const agentHomes = [settings.codexHome, join(homedir(), '.claude'), resolve(claudeHome(process.env))];
+    const homes = [...bridgeHome, ...agentHomes.map(realPath)];
     const projects = ancestors(cwd).filter((folder) => isInside(projectRoot, folder) || isRepositoryRoot(folder));
     // Codex and Claude Code keep worktrees in their own folders, and a project that lies there is the user's to grant.
     const closed = [...withTargets(projects.flatMap(protectedPathsOf)), ...homes.filter(existsSync)];
