@@ -203,3 +203,13 @@ test('secrets are masked in results, progress, records and the audit log, but no
   const unlogged = await w.bridge({ env: { CODEX_BRIDGE_AUDIT_LOG: w.home } });
   assert.deepEqual(codesOf(await unlogged.call('get_bridge_task')), ['audit_failed']);
 });
+
+test('a call that a damaged config.json stops is audited in the same file as any other', async (t) => {
+  const w = await createWorld(t);
+  const b = await w.bridge({ env: { CODEX_BRIDGE_AUDIT_LOG: '~/audit.jsonl' } });
+  await b.call('get_bridge_task');
+  w.write(join(w.bridgeHome, 'config.json'), '{');
+  await b.call('get_bridge_task');
+  const lines = w.read(join(w.home, 'audit.jsonl')).trimEnd().split('\n');
+  assert.deepEqual([lines.map((line) => JSON.parse(line).status), w.exists('~')], [['completed', 'failed'], false]);
+});

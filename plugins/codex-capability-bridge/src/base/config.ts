@@ -128,6 +128,12 @@ export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => homedir());
 }
 
+/** The absolute path that a setting names, if it is set. */
+export function settingPath(value: string | undefined): string | undefined {
+  const path = setValue(value);
+  return path && resolve(expandHome(path));
+}
+
 export function bridgeHome(env: Env): string {
   return resolve(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? '~/.codex-bridge'));
 }
@@ -217,7 +223,6 @@ export function resolveSettings(env: Env, layers: Config[], warnings: Warning[] 
   const { projectDir: sharedProjectDir, ...file } = readConfigFile(home);
   const merged: Config = Object.assign({}, file, ...layers);
   const expanded = (value: string | undefined): string | undefined => setValue(value) && expandHome(value ?? '');
-  const absolute = (value: string | undefined): string | undefined => setValue(value) && resolve(expanded(value) ?? '');
   return {
     agents: ['codex'],
     tools: ['core'],
@@ -227,13 +232,13 @@ export function resolveSettings(env: Env, layers: Config[], warnings: Warning[] 
     maxBackgroundTasks: 16,
     ...merged,
     home,
-    codexHome: absolute(env.CODEX_HOME) ?? join(homedir(), '.codex'),
+    codexHome: settingPath(env.CODEX_HOME) ?? join(homedir(), '.codex'),
     codexCommand: expanded(merged.codexCommand),
     claudeCommand: expanded(merged.claudeCommand),
-    projectDir: absolute(merged.projectDir),
-    sharedProjectDir: absolute(sharedProjectDir),
-    auditLog: absolute(merged.auditLog),
-    allowedRoots: (merged.allowedRoots ?? []).flatMap((root) => absolute(root) ?? []),
+    projectDir: settingPath(merged.projectDir),
+    sharedProjectDir: settingPath(sharedProjectDir),
+    auditLog: settingPath(merged.auditLog),
+    allowedRoots: (merged.allowedRoots ?? []).flatMap((root) => settingPath(root) ?? []),
     policy: intersectPolicies([file, ...layers].map((layer) => layer.policy ?? {})),
     warnings,
   };

@@ -1,4 +1,4 @@
-import { type Settings, setValue } from '../base/config.ts';
+import { type Settings, settingPath } from '../base/config.ts';
 import { BridgeError, denied } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { redact, redactDeep } from '../base/redact.ts';
@@ -51,7 +51,7 @@ function taskTextOf(args: unknown): string | undefined {
 /** The one exit: masks the outcome, and writes the audit line. */
 function release(raw: object, name: string, args: unknown, settings?: Settings): Outcome {
   const outcome = redactDeep(raw as Outcome, settings?.redactEmails, MASKED_EARLIER);
-  const auditLog = settings ? settings.auditLog : setValue(process.env.CODEX_BRIDGE_AUDIT_LOG);
+  const auditLog = settings ? settings.auditLog : settingPath(process.env.CODEX_BRIDGE_AUDIT_LOG);
   if (!auditLog) return outcome;
   const task = taskTextOf(args);
   const warning = appendAudit(auditLog, name, task && redact(task, settings?.redactEmails), outcome);
