@@ -189,3 +189,21 @@ test('deadlines', { skip: IS_WINDOWS, concurrency: true }, async (t) => {
     }),
   ]);
 });
+
+test("a process that is kept for one thread does not shield another task's daemon", {
+  skip: process.platform !== 'linux',
+}, async (t) => {
+  const config = { transport: 'mcp-server', unsandboxed: true };
+  const w = await createWorld(t, { codex: 'old', config, codexScript: [{ say: 'Done.' }] });
+  const b = await w.bridge();
+  assert.equal((await b.call('delegate_to_codex', { task: 'Go' })).status, 'completed');
+  const inCommand = stayInCommand(w, 'a.txt');
+  const call = b.start('delegate_to_codex', { task: 'Go', writablePaths: ['.'] });
+  await inCommand;
+  const daemons = () => w.processes().filter(({ command }) => command === 'sleep 601');
+  await until(() => daemons().length === 1, 'the daemon');
+  await b.call('cancel_bridge_task', { taskId: await newestTaskId(b) });
+  assert.equal((await call.result).status, 'cancelled');
+  await until(() => daemons().length === 0, 'the daemon to end', 5000);
+  assert.equal(codexPids(w).length, 1);
+});

@@ -1,4 +1,4 @@
-import { hasKeptProcess } from '../agents/codex/mcp-server.ts';
+import { keepsProcessOf } from '../agents/codex/mcp-server.ts';
 import { isAlive, killTagged } from '../base/process-tree.ts';
 import { sleep } from '../base/time.ts';
 import { type Claim, readClaims } from '../tasks/claims.ts';
@@ -20,5 +20,5 @@ export async function stopStragglers(store: Store, taskId: string): Promise<void
     if (performance.now() > giveUpAt) break;
     await sleep(50);
   }
-  if (!hasKeptProcess()) killTagged(taskId);
+  if (!keepsProcessOf(taskId)) killTagged(taskId);
 }

@@ -16,6 +16,8 @@ const GO_ON =
 interface Kept {
   codex: Connection;
   threadId: string;
+  /** The task whose tag the process carries. */
+  startedBy: string;
   terms: string;
   /** Whether the first turn checked for the image tool. */
   hasImageTool: boolean;
@@ -42,8 +44,8 @@ export function beyondMcpServer(turn: Turn): string | undefined {
   return kept.terms === termsOf(turn) ? undefined : 'a follow-up cannot change the grant, the model or the effort';
 }
 
-export function hasKeptProcess(): boolean {
-  return kept !== undefined;
+export function keepsProcessOf(taskId: string): boolean {
+  return kept?.startedBy === taskId;
 }
 
 export async function releaseKeptProcess(): Promise<void> {
@@ -131,6 +133,7 @@ export async function runOverMcpServer(
       kept = {
         codex,
         threadId,
+        startedBy: earlier?.startedBy ?? turn.taskId,
         terms: termsOf(turn),
         hasImageTool: earlier?.hasImageTool ?? turn.needsImageTool,
         facts: { threadId, model, billing },
