@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { listPlaceholders } from '../../plugins/codex-capability-bridge/src/workspace/placeholders.ts';
 import { addFilePatch } from '../support/codex-model.ts';
 import { until } from '../support/wait.ts';
 import { changesOf, connect, open, POSIX, treeOf } from './helpers.ts';
@@ -67,4 +68,41 @@ test('one writer holds a grant across processes, until it dies', POSIX, async (t
   await b.exited;
   assert.deepEqual(changesOf(await other.delegate('echo x > src/a', { writablePaths: ['.'] })), ['modified src/a']);
   assert.deepEqual(treeOf(w.project), { ...before, 'src/a': '644 x\n' });
+});
+
+test("a task that ends leaves alone the stand-ins that another task's sandbox needs", POSIX, async (t) => {
+  const { w, b, start } = await open(t, {
+    files,
+    config: { agents: ['codex', 'claude'] },
+    claudeScript: [{ hang: true }],
+  });
+  const before = treeOf(w.project);
+  const isolated = await b.call('delegate_to_claude', {
+    task: 'Wait.',
+    writablePaths: ['.'],
+    isolate: true,
+    background: true,
+  });
+  await until(() => w.claudeModel.requests.length === 1);
+  const inPlace = start({ hang: true }, { writablePaths: ['.'] });
+  await until(() => w.codexModel.requests.length === 1);
+  await b.call('cancel_bridge_task', { taskId: isolated.taskId });
+  assert.ok(w.exists('.claude'));
+  inPlace.cancel();
+  await until(() => !w.exists('.claude'));
+  assert.deepEqual(treeOf(w.project), before);
+});
+
+test("a closed path outside the grant is not this task's placeholder", async (t) => {
+  const { w } = await open(t, { files });
+  const access = {
+    cwd: w.project,
+    writable: [{ path: w.path('src'), isFile: false }],
+    readOnly: [w.path('lib/.claude'), w.path('src/closed')],
+  };
+  const listed = listPlaceholders(access);
+  assert.deepEqual(
+    access.readOnly.map((path) => listed.includes(path)),
+    [false, true],
+  );
 });

@@ -50,10 +50,12 @@ export function argumentsOf({ name, mode, area, background, hasCheck, fault, fau
 export function scriptModels(w, jobs) {
   const jobIn = (text) => jobs[/job-(\d+)-\s*$/m.exec(text)[1]];
   const ending = (job) => (job.fault ? { hang: true } : { say: `answer of ${job.name}` });
-  w.codexModel.setScript(({ userTexts, afterTool }) => {
+  w.codexModel.setScript(({ userTexts, afterTool, toolOutputs }) => {
     // The stand-ins keep every request, which 500 tasks have no use for.
     w.codexModel.requests.length = 0;
     const job = jobIn(userTexts.at(-1));
+    // Shown with the job when an assertion fails.
+    job.commandOutput = toolOutputs.at(-1);
     if (job.mode === 'read' || afterTool) return ending(job);
     const linger = job.fault && job.faultAfterMs % 2 ? '; sleep 8' : '';
     return { shell: `echo agent > ${job.note}; mkdir -p $(dirname ${job.added}); echo agent > ${job.added}${linger}` };

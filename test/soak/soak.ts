@@ -42,8 +42,9 @@ function checkResult(job, result) {
   assert.ok((ENDINGS[job.fault] ?? ['completed']).includes(endingOf(result)), told);
   const changed = result.changedFiles?.map(({ path }) => path) ?? [];
   const own = job.mode === 'read' ? [] : job.agent === 'claude' ? [job.added] : [job.added, job.note];
+  // Claude writes a file by way of a temporary one, which is rightly reported when it is stopped in between.
   assert.ok(
-    changed.every((path) => own.includes(path)),
+    changed.every((path) => own.includes(path.replace(/\.tmp\.\d+\.\w+$/, ''))),
     told,
   );
   if (!job.fault) assert.deepEqual([result.answer, changed], [`answer of ${job.name}`, own], told);

@@ -213,3 +213,11 @@ test('a call that a damaged config.json stops is audited in the same file as any
   const lines = w.read(join(w.home, 'audit.jsonl')).trimEnd().split('\n');
   assert.deepEqual([lines.map((line) => JSON.parse(line).status), w.exists('~')], [['completed', 'failed'], false]);
 });
+
+test('an isolated task that died before it had a worktree names no branch', async (t) => {
+  const w = await createWorld(t);
+  const taskId = '000000000001';
+  plant(w, taskId, { worktreeId: taskId, result: { status: 'running', branch: `codex-bridge/${taskId}` } });
+  const { status, branch } = await (await w.bridge()).call('get_bridge_task', { taskId });
+  assert.deepEqual([status, branch], ['interrupted', undefined]);
+});

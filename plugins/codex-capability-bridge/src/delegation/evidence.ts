@@ -4,10 +4,12 @@ import { dirname, join } from 'node:path';
 import { AGENTS } from '../agents/registry.ts';
 import { messageOf, type Warning, warningIf } from '../base/errors.ts';
 import { isInsideAny, realPath, relativePath } from '../base/paths.ts';
+import { isAlive } from '../base/process-tree.ts';
 import { listSome } from '../base/text.ts';
+import { readClaims } from '../tasks/claims.ts';
 import type { TaskResult, Violation } from '../tasks/result.ts';
 import { readState, type Store, type TaskRecord, writeState } from '../tasks/store.ts';
-import { type Access, isGranted, mayWrite } from '../workspace/access.ts';
+import { type Access, isGranted, mayWrite, writablePathsOf } from '../workspace/access.ts';
 import type { Baseline } from '../workspace/baseline.ts';
 import { Blobs, hashOf, NO_COPIES } from '../workspace/blobs.ts';
 import { type Change, type ChangeSet, measureChanges, toChangedFile } from '../workspace/changes.ts';
@@ -47,6 +49,14 @@ export function saveEvidence(store: Store, taskId: string, evidence: Evidence): 
 
 export function loadEvidence(store: Store, taskId: string): Evidence | undefined {
   return readState(store.scratch(taskId, 'evidence.json'));
+}
+
+export function clearPlaceholders(store: Store, taskId: string, { placeholders, access }: Evidence): void {
+  const others = readClaims(store).filter((claim) => claim.taskId !== taskId && isAlive(claim.owner));
+  const own = writablePathsOf(access);
+  // A task that holds the same path is one that waits to recover this one, or is nested with it.
+  const held = others.flatMap(({ paths = [] }) => paths).filter((path) => !own.includes(path));
+  removePlaceholders(placeholders, access, held);
 }
 
 export function blobsOf(store: Store, taskId: string): Blobs {
@@ -185,13 +195,13 @@ export async function windUp(
   evidence: Evidence,
   testimony: Testimony,
 ): Promise<Measured> {
-  const { access, baseline, isolation, placeholders, notMeasured } = evidence;
+  const { access, baseline, isolation, notMeasured } = evidence;
   const unmeasured = (reason: string): Measured => ({
     warnings: [{ code: 'not_measured', message: `Changed files were not measured, and cannot be undone. ${reason}` }],
   });
   let found: Measured = notMeasured ? unmeasured(notMeasured) : { warnings: [] };
   try {
-    removePlaceholders(placeholders, access);
+    clearPlaceholders(store, record.taskId, evidence);
     if (baseline) found = await measure(store, record.taskId, evidence, baseline, testimony);
   } catch (error) {
     found = unmeasured(messageOf(error));

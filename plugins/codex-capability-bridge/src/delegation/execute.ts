@@ -16,13 +16,13 @@ import { type Access, writablePathsOf } from '../workspace/access.ts';
 import { takeBaseline } from '../workspace/baseline.ts';
 import { NO_COPIES } from '../workspace/blobs.ts';
 import { measureChanges } from '../workspace/changes.ts';
-import { createGrantedPaths, listPlaceholders, removePlaceholders } from '../workspace/placeholders.ts';
+import { createGrantedPaths, listPlaceholders } from '../workspace/placeholders.ts';
 import { interpretAnswer } from './answer.ts';
 import { Artifacts } from './artifacts.ts';
 import { repairTask } from './briefing.ts';
 import { checkFailure, isSandboxToBlame } from './check-verdict.ts';
 import { openRunner, runChecks } from './checks.ts';
-import { blobsOf, type Evidence, saveEvidence, windUp } from './evidence.ts';
+import { blobsOf, clearPlaceholders, type Evidence, saveEvidence, windUp } from './evidence.ts';
 import { saveChain } from './inheritance.ts';
 import { enterWorktree } from './isolation.ts';
 import { lock } from './lock.ts';
@@ -178,7 +178,7 @@ class Execution {
       // However the turn ended, the tree must be still and clean before anything looks at it.
       await task.ready.catch(() => {});
       await stopStragglers(this.store, this.taskId);
-      removePlaceholders(this.evidence.placeholders, this.access);
+      clearPlaceholders(this.store, this.taskId, this.evidence);
       this.artifacts?.collect(task.log);
     }
   }

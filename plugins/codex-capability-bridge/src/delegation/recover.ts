@@ -46,6 +46,11 @@ export async function recover(store: Store, taskId: string, isPrompt = false): P
         ownWrites: new Set(),
         wasLetOut: !!record.result.approved?.length,
       }));
+    if (record.worktreeId === taskId && !existsSync(store.worktree(taskId))) {
+      // It died before it had made the worktree that its record promises.
+      record.worktreeId = undefined;
+      record.result.branch = undefined;
+    }
     const warnings = [...(record.result.warnings ?? []), ...(found?.warnings ?? [])];
     if (!isPrompt && found?.changedFiles?.length) {
       warnings.push({

@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { linkStats } from '../base/files.ts';
-import { ancestors, isInside, realPath } from '../base/paths.ts';
-import { type Access, NEVER_WRITABLE, type WritablePath } from './access.ts';
+import { ancestors, isInside, isInsideAny, realPath } from '../base/paths.ts';
+import { type Access, NEVER_WRITABLE, type WritablePath, writablePathsOf } from './access.ts';
 import { isRepositoryRoot } from './git.ts';
 import { removeIfEmpty } from './transaction.ts';
 import { ifReadable } from './tree.ts';
@@ -24,7 +24,7 @@ export function listPlaceholders(access: Access, moreNames: string[]): string[] 
   const candidates = access.writable.flatMap(({ path, isFile }) =>
     isFile ? [path] : names.map((name) => join(path, name)),
   );
-  const closed = access.writable.length > 0 ? access.readOnly : [];
+  const closed = access.readOnly.filter((path) => isInsideAny(writablePathsOf(access), path));
   // Claude's sandbox also leaves some at the top of each repository that its folder belongs to.
   const repositories = access.readOnly.filter(isRepositoryRoot);
   const above = repositories.flatMap((folder) => moreNames.map((name) => join(folder, name)));
@@ -47,8 +47,10 @@ export function createGrantedPaths(writable: WritablePath[]): void {
   }
 }
 
-export function removePlaceholders(paths: string[], { writable }: Access): void {
+/** `heldByOthers` are the grants of other running tasks, whose commands fail once their empty `.claude` is gone. */
+export function removePlaceholders(paths: string[], { writable }: Access, heldByOthers: string[]): void {
   for (const path of paths) {
+    if (basename(path) === '.claude' && heldByOthers.includes(dirname(path))) continue;
     const stats = ifReadable(() => linkStats(path));
     if (!stats || realPath(dirname(path)) !== dirname(path)) continue;
     const isWanted = writable.some((granted) => granted.path === path) && stats.mtimeMs !== UNTOUCHED.getTime();
