@@ -27,6 +27,7 @@ function isInstalled(folder) {
 export function ensurePackages() {
   for (const cwd of [root, join(root, 'test')]) {
     if (isInstalled(cwd)) continue;
+    console.log(`Installing the packages of ${cwd}. The first time, that can take a few minutes.`);
     // On Windows npm is a .cmd file, which only a shell can start.
     runOrExit('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], {
       cwd,

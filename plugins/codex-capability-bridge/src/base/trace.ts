@@ -2,7 +2,7 @@ import { setValue } from './config.ts';
 import { redact } from './redact.ts';
 
 const isOn = !/^(0|false|no|off)$/i.test(
-  setValue(process.env.CODEX_BRIDGE_DEBUG ?? process.env.CC_BRIDGE_DEBUG) ?? '0',
+  setValue(process.env.CODEX_BRIDGE_DEBUG) ?? setValue(process.env.CC_BRIDGE_DEBUG) ?? '0',
 );
 
 /** Writes to stderr under CODEX_BRIDGE_DEBUG. Stdout belongs to the protocol. */

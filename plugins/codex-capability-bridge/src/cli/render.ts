@@ -26,10 +26,12 @@ const FOR_PEOPLE: [RegExp, string][] = [
   [/get_bridge_task \(detail "diff"\)/g, '"codex-bridge show ID --diff"'],
   [/get_bridge_task/g, '"codex-bridge show ID"'],
   [/cancel_bridge_task/g, '"codex-bridge cancel ID"'],
+  [/apply or discard it with settle_bridge_task/g, 'run "codex-bridge apply|discard ID"'],
+  [/back with settle_bridge_task/g, 'back with "codex-bridge undo ID" ("discard" if it is isolated)'],
   [/settle_bridge_task/g, '"codex-bridge apply|discard|undo ID"'],
   [/codex_bridge_doctor/g, '"codex-bridge doctor"'],
   [/search_codex_capabilities/g, '"codex-bridge search"'],
-  [/continue_(codex|claude)_task/g, '"codex-bridge run --agent $1 --thread THREAD"'],
+  [/continue_(codex|claude)_task/g, '"codex-bridge run --agent $1 --thread THREAD TASK"'],
   [/call again without "preview"/g, 'leave --preview out'],
   [/give "base" or "commit"/g, 'give --base or --commit'],
   [/"timeoutSeconds"/g, '--timeout'],
@@ -50,9 +52,10 @@ export function forPeople(next: string, taskId = 'ID', threadId = 'THREAD'): str
 }
 
 export function renderDiagnoses(checks: Diagnosis[]): string {
+  const width = Math.max(14, ...checks.map(({ name }) => name.length + 1));
   const lines = checks.map(
     ({ name, status, detail, fix }) =>
-      `${status.padEnd(5)} ${name.padEnd(14)} ${detail}${fix ? `\n${' '.repeat(21)}Fix: ${fix}` : ''}`,
+      `${status.padEnd(5)} ${name.padEnd(width)} ${detail}${fix ? `\n${' '.repeat(width + 7)}Fix: ${fix}` : ''}`,
   );
   return lines.join('\n');
 }

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline/promises';
+import { ancestors } from '../base/paths.ts';
 import { type Approval, CANCELLED, type Host } from '../rpc/mcp-server.ts';
+import { isRepositoryRoot } from '../workspace/git.ts';
 import { EXIT_CANCELLED } from './render.ts';
 import { STOP_SIGNALS } from './serve.ts';
 
@@ -61,7 +63,8 @@ export function terminalHost(): Host & { clear(): void } {
   return {
     signal: stopper.signal,
     meta: {},
-    roots: async () => [],
+    // From a sub-folder, a person still means the tasks of the whole repository.
+    roots: async () => ancestors(process.cwd()).filter(isRepositoryRoot).slice(0, 1),
     progress: status,
     ask: stdin.isTTY && stderr.isTTY ? ask : undefined,
     clear: () => status(''),

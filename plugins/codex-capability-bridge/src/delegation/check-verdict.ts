@@ -2,7 +2,7 @@ import { dirname, posix, resolve } from 'node:path';
 import { BridgeError, type Warning, warningIf } from '../base/errors.ts';
 import { isInside, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
-import type { ChangedFile } from '../tasks/result.ts';
+import type { ChangedFile, CheckResult } from '../tasks/result.ts';
 import { type Access, mayWrite } from '../workspace/access.ts';
 import type { CheckRound } from './checks.ts';
 
@@ -26,11 +26,18 @@ function missingGrants(output: string, access: Access): string[] {
   });
 }
 
-/** Whether the sandbox, not the code, may be why the checks failed. No repair round is spent on that. */
-export function isSandboxToBlame({ results, limitation }: CheckRound): boolean {
+/** Whether the sandbox, not the code, may be why the checks failed. */
+function isSandboxToBlame({ results, limitation }: CheckRound): boolean {
   return (
     !!limitation && results.some(({ passed, output }) => !passed && /EPERM|not permitted|test failed/i.test(output))
   );
+}
+
+/** Whether no edit could cure the failure, so that a repair round would be wasted. */
+export function isBeyondRepair(round: CheckRound): boolean {
+  const isMissingProgram = ({ output, command: [program = ''] }: CheckResult): boolean =>
+    output.startsWith(`The program "${program}" was not found.`) && !/[\\/]/.test(program);
+  return isSandboxToBlame(round) || round.results.some(isMissingProgram);
 }
 
 export function checkFailure(round: CheckRound, access: Access): BridgeError | undefined {
@@ -57,7 +64,7 @@ export function checkFailure(round: CheckRound, access: Access): BridgeError | u
   }
   return fail(
     '',
-    'Read the output in "checks", then continue the thread with the same checks, or undo the task with settle_bridge_task.',
+    'Read the output in "checks", then continue the thread with the same checks, or take the work back with settle_bridge_task.',
   );
 }
 

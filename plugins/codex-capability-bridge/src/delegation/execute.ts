@@ -20,7 +20,7 @@ import { createGrantedPaths, listPlaceholders } from '../workspace/placeholders.
 import { interpretAnswer } from './answer.ts';
 import { Artifacts } from './artifacts.ts';
 import { repairTask } from './briefing.ts';
-import { checkFailure, isSandboxToBlame } from './check-verdict.ts';
+import { checkFailure, isBeyondRepair } from './check-verdict.ts';
 import { openRunner, runChecks } from './checks.ts';
 import { blobsOf, clearPlaceholders, type Evidence, saveEvidence, windUp } from './evidence.ts';
 import { saveChain } from './inheritance.ts';
@@ -196,7 +196,7 @@ class Execution {
         });
       }
       const failure = checkFailure(round, this.access);
-      if (!failure || repairs === plan.repairRounds || isSandboxToBlame(round)) return failure;
+      if (!failure || repairs === plan.repairRounds || isBeyondRepair(round)) return failure;
       task.enterPhase('repair');
       task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan.repairRounds})`);
       createGrantedPaths(this.access.writable);

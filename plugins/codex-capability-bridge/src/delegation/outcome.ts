@@ -41,7 +41,8 @@ function advice(
   if (hasCompleted && changedFiles?.length === 0 && grant?.writablePaths.length && !plan.turn.needsImageTool) {
     warnings.push({
       code: 'no_changes',
-      message: 'This was a write task, and it changed no file, whatever the answer says.',
+      message:
+        'This was a write task, and it changed no file, whatever the answer says. Ignored folders are not searched.',
     });
   }
   if (declined.length > 0) {

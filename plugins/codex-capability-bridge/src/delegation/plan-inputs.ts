@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { configFileIn, type Settings } from '../base/config.ts';
-import { type BridgeError, denied, invalid } from '../base/errors.ts';
+import { type BridgeError, denied, invalid, type Warning, warningIf } from '../base/errors.ts';
 import { isFolder, targetStats } from '../base/files.ts';
 import { schemaFault } from '../base/json-schema.ts';
 import { formatCount, MIB } from '../base/limits.ts';
@@ -10,7 +10,7 @@ import { realPath } from '../base/paths.ts';
 import type { JsonObject } from '../base/schema.ts';
 import { listSome } from '../base/text.ts';
 import { endsWithSeparator, mayWrite, type WritablePath } from '../workspace/access.ts';
-import { IMAGE_FORMATS, imageTypeOf } from '../workspace/images.ts';
+import { IMAGE_FORMATS, imageTypeByName, imageTypeOf } from '../workspace/images.ts';
 import type { Authority } from './policy.ts';
 import type { Caller, TaskRequest } from './request.ts';
 
@@ -18,6 +18,8 @@ export const OUTPUT_FOLDER = '.codex-bridge-output';
 const MAX_IMAGE_BYTES = 20 * MIB;
 /** Claude takes the schema as one argument. */
 const MAX_SCHEMA_CHARS = 30_000;
+
+const SHELL_OPERATORS = ['&&', '||', '|'];
 
 export interface PlannedCheck {
   id?: string;
@@ -69,6 +71,28 @@ export function resolveChecks(
   return [...checks.map((command) => ({ command })), ...named];
 }
 
+/** The ways in which a pass could mean less than the caller thinks. `earlier` are the checks of the thread's last turn. */
+export function checkWarnings(checks: PlannedCheck[], earlier: PlannedCheck[] = []): Warning[] {
+  const show = (some: PlannedCheck[]): string =>
+    listSome(
+      some.map(({ command }) => JSON.stringify(command)),
+      5,
+    );
+  const chained = checks.filter(({ command }) => command.some((argument) => SHELL_OPERATORS.includes(argument)));
+  return [
+    ...warningIf(
+      checks.length === 0 && earlier.length > 0,
+      'checks_not_run',
+      `A follow-up does not keep its thread's checks, so these did not run: ${show(earlier)}. Give them again to have them run.`,
+    ),
+    ...warningIf(
+      chained.length > 0,
+      'not_a_shell_line',
+      `A check is argv, so "&&", "||" and "|" are plain arguments in ${show(chained)}. Give each command as a check of its own.`,
+    ),
+  ];
+}
+
 export function inlineChecksRefused(reason: string): BridgeError {
   return denied(
     `Inline "checks" run only inside Codex's sandbox, and ${reason}.`,
@@ -105,6 +129,9 @@ export function resolveOutput(
   }
   if (endsWithSeparator(name) || isFolder(path)) {
     throw invalid(`"outputPath" ${name} is a folder.`, 'Give the name of a file in it.');
+  }
+  if (isImageTask && !imageTypeByName(name) && targetStats(path)) {
+    throw invalid(`"outputPath" ${name} exists and is not named like an image.`, 'Give a name that ends in .png.');
   }
   authority.checkOwnWrites([path]);
   if (isImageTask || mayWrite({ writable, readOnly: [] }, path)) return path;

@@ -21,6 +21,7 @@ import { chainVariables, type Inherited } from './inheritance.ts';
 import { type Isolation, intoWorktree, planIsolation } from './isolation.ts';
 import {
   checkSchema,
+  checkWarnings,
   OUTPUT_FOLDER,
   type PlannedCheck,
   resolveChecks,
@@ -215,6 +216,7 @@ export async function plan(request: TaskRequest, caller: Caller): Promise<Plan> 
       settings.warnings,
       request.warnings ?? [],
       granted.warnings,
+      checkWarnings(checks, earlier?.result.checks),
       isolated.warnings,
       material?.warnings ?? [],
     ].flat(),

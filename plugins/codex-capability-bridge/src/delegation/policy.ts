@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join, parse, resolve, win32 } from 'node:path';
+import { basename, isAbsolute, join, parse, resolve, win32 } from 'node:path';
 import { claudeHome } from '../agents/claude/login.ts';
 import { BridgeError, denied, errorCode, invalid, messageOf, type Warning } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
@@ -108,6 +108,13 @@ export class Authority {
       const message = `A path is never a glob, so ${listSome(patterns)} grants only that very name. Name the folder instead.`;
       warnings.push({ code: 'not_a_glob', message });
     }
+    const likeFolders = writable.filter(
+      ({ path, isFile }) => isFile && !/[.*]/.test(basename(path)) && !existsSync(path),
+    );
+    if (likeFolders.length > 0) {
+      const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
+      warnings.push({ code: 'granted_as_file', message });
+    }
     return { writable, warnings };
   }
 
@@ -143,6 +150,12 @@ export class Authority {
 
   /** Refuses `path`, which the caller called `name`, if it leads out of the folder or is never writable. */
   checkPlace(name: string, path: string): void {
+    if (/^~([\\/]|$)/.test(name)) {
+      throw denied(
+        `"${name}" starts at the home folder, and a task writes only inside ${this.cwd}.`,
+        'Give a path relative to that folder. For a folder that is really named "~", start with "./".',
+      );
+    }
     if (!isInside(this.cwd, path)) {
       throw denied(
         `"${name}" leads out of the working folder ${this.cwd}, to ${path}.`,

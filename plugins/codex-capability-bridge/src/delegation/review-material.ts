@@ -92,11 +92,20 @@ async function addDiff(excerpts: Excerpts, repository: Repository, cwd: string, 
   for (const name of names) if (!seen.has(name)) excerpts.add(name);
 }
 
+/** The repository's changed files outside `cwd`, which the review does not cover. One revision means the working tree. */
+async function changedElsewhere(repository: Repository, cwd: string, revisions: string[]): Promise<string[]> {
+  if (cwd === repository.root) return [];
+  const flags = ['--name-only', '-z', '--no-renames', '--no-relative', '--ignore-submodules=dirty'];
+  const tracked = splitNul(await repository.bytes(['diff', ...PLAIN_DIFF, ...flags, ...revisions, '--']));
+  const untracked = revisions.length === 1 ? await listFiles(repository, repository.root, '--others') : [];
+  return [...tracked, ...untracked].filter((path) => !path.startsWith(`${relativePath(repository.root, cwd)}/`));
+}
+
 async function addChanges(
   excerpts: Excerpts,
   { base, commit }: ReviewTarget,
   cwd: string,
-): Promise<{ subject: string; commit?: string }> {
+): Promise<{ subject: string; commit?: string; elsewhere?: string[] }> {
   const repository = await Repository.open(cwd);
   if (!repository) {
     throw invalid(`${cwd} is not in a git repository, so it has no diff.`, 'Give "paths" or "text" instead.');
@@ -106,13 +115,16 @@ async function addChanges(
   if (named !== undefined && !id) {
     throw invalid(
       `git knows no commit or branch "${named}".`,
-      'Look at "git branch --all", and fetch it if it is remote.',
+      named.includes('..')
+        ? 'A range is not taken: give its start as "base".'
+        : 'Look at "git branch --all", and fetch it if it is remote.',
     );
   }
   const emptyTree = (): Promise<string> => repository.text(['hash-object', '-t', 'tree', '--stdin']);
   if (id && commit !== undefined) {
-    await addDiff(excerpts, repository, cwd, [(await repository.commit(`${id}^`)) ?? (await emptyTree()), id]);
-    return { subject: `commit ${id}`, commit: id };
+    const revisions = [(await repository.commit(`${id}^`)) ?? (await emptyTree()), id];
+    await addDiff(excerpts, repository, cwd, revisions);
+    return { subject: `commit ${id}`, commit: id, elsewhere: await changedElsewhere(repository, cwd, revisions) };
   }
   const start =
     id && base !== undefined
@@ -126,6 +138,7 @@ async function addChanges(
   for (const path of await listFiles(repository, cwd, '--others')) excerpts.addFile(tree, path, 'new');
   return {
     subject: base === undefined ? 'the uncommitted changes' : `the changes since ${base} (${start.slice(0, 12)})`,
+    elsewhere: await changedElsewhere(repository, cwd, [start]),
   };
 }
 
@@ -182,8 +195,12 @@ export async function gatherReview(target: ReviewTarget, focus: string, cwd: str
   }
   const excerpts = new Excerpts(cwd);
   if (target.paths) await addPaths(excerpts, target.paths, cwd, roots);
-  const { subject, commit } = target.paths
-    ? { subject: listSome(target.paths), commit: undefined }
+  const {
+    subject,
+    commit,
+    elsewhere = [],
+  } = target.paths
+    ? { subject: listSome(target.paths), commit: undefined, elsewhere: [] }
     : await addChanges(excerpts, target, cwd);
   const { pieces, leftOut } = excerpts;
   const message = `Not inlined, as too large or not text (${leftOut.length}): ${listSome(leftOut)}. The reviewer was told to read them itself.`;
@@ -191,6 +208,13 @@ export async function gatherReview(target: ReviewTarget, focus: string, cwd: str
     title: `Review ${subject}`,
     task: pieces.length + leftOut.length > 0 ? instructions(subject, focus, pieces.join(''), leftOut) : '',
     commit,
-    warnings: warningIf(leftOut.length > 0, 'review_partial', message),
+    warnings: [
+      ...warningIf(leftOut.length > 0, 'review_partial', message),
+      ...warningIf(
+        elsewhere.length > 0,
+        'review_partial',
+        `Not reviewed, as they lie outside ${cwd}: ${listSome(elsewhere)}. To include them, review from the top of the repository.`,
+      ),
+    ],
   };
 }

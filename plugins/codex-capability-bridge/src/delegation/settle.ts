@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
-import { relativePath } from '../base/paths.ts';
+import { isInside, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
 import type { HeldClaim } from '../tasks/claims.ts';
 import type { TaskResult } from '../tasks/result.ts';
@@ -62,7 +62,16 @@ async function clearUp(store: Store, holderId: string, settlement: Settlement): 
       record.result.status === 'completed'
         ? undefined
         : record.result.next?.replace(/ ?The work is isolated in .*/s, '');
-    store.write({ ...record, result: { ...record.result, settled: SETTLED[action], branch: undefined, next } });
+    // Applied files are in the user's folder now, and their worktree is gone.
+    const artifacts = record.result.artifacts?.map((artifact) =>
+      action === 'apply' && isolation && isInside(isolation.root, artifact.path)
+        ? { ...artifact, path: join(isolation.source, relativePath(isolation.root, artifact.path)) }
+        : artifact,
+    );
+    store.write({
+      ...record,
+      result: { ...record.result, settled: SETTLED[action], branch: undefined, artifacts, next },
+    });
   }
   rmSync(store.journal(holderId));
 }
@@ -85,6 +94,7 @@ function report(store: Store, record: TaskRecord, action: Action, settlement?: S
     cwd,
     settled: SETTLED[action],
     changedFiles: changedFiles ?? [],
+    artifacts: action === 'apply' ? result.artifacts : undefined,
     warnings: settlement?.warnings ?? [{ code: 'already_settled', message: `It had been ${SETTLED[action]} already.` }],
     next: next.filter(Boolean).join(' '),
   };
@@ -132,7 +142,7 @@ export async function settle(caller: Caller, taskId: string, action: Action): Pr
       carryOut(store, holderId, settlement, !!stored);
     }
     await clearUp(store, holderId, settlement);
-    return report(store, record, action, settlement);
+    return report(store, store.read(taskId), action, settlement);
   } finally {
     for (const claim of claims) claim.release();
   }

@@ -2,7 +2,7 @@
 import { mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BridgeError, invalid, messageOf, type Warning, warningIf } from '../base/errors.ts';
-import { PRIVATE_FOLDER } from '../base/files.ts';
+import { isFolder, PRIVATE_FOLDER } from '../base/files.ts';
 import { relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
 import { readState, type Store, type TaskRecord } from '../tasks/store.ts';
@@ -59,16 +59,38 @@ function openWork(store: Store, record: TaskRecord): IsolatedWork {
       settled === 'applied' ? 'Use "undo" to take it back.' : 'There is nothing left to settle.',
     );
   }
+  if (record.worktreeId) {
+    throw new BridgeError(
+      'not_found',
+      `The worktree of task ${record.taskId} has been deleted.`,
+      `Its turns are still on the branch ${record.result.branch}. Cherry-pick them if you want them, then run "git worktree prune" and delete that branch.`,
+    );
+  }
   throw invalid(
     `Task ${record.taskId} has no worktree: it worked in place, or never began.`,
     'Its changes are in the folder already. Use "undo" to take them back.',
   );
 }
 
-async function measureWork(store: Store, { id, root, baseline, granted }: IsolatedWork): Promise<ChangeSet> {
+/** All that differs in a worktree from when it was made. The bytes go to the task that made it. */
+export async function measureWork(store: Store, work: IsolatedWork): Promise<ChangeSet> {
+  const { id, root, source, branch, baseline, granted, taskIds } = work;
   if (!baseline) throw invalid('The worktree was never finished.', 'Discard the task.');
-  const watched = granted.map(({ path }) => relativePath(root, path)).filter((path) => path !== '.');
-  return measureChanges({ ...baseline, watched }, blobsOf(store, id), Number.POSITIVE_INFINITY);
+  if (!isFolder(root)) {
+    const next = `Its turns are still on the branch ${branch}. Cherry-pick them if you want them, then discard the task.`;
+    throw new BridgeError('not_found', `The worktree ${root} has been deleted.`, next);
+  }
+  // What a turn reported counts even inside an ignored folder, as an image at outputPath does.
+  const reported = taskIds.flatMap((taskId) => {
+    const record = store.tryRead(taskId);
+    return record?.result.changedFiles?.map(({ path }) => relativePath(source, join(record.cwd, path))) ?? [];
+  });
+  const watched = [...granted.map(({ path }) => relativePath(root, path)), ...reported].filter((path) => path !== '.');
+  const measured = await measureChanges({ ...baseline, watched }, blobsOf(store, id), Number.POSITIVE_INFINITY);
+  const known = new Set(measured.changes.map(({ path }) => path));
+  const holdsMore = (folder: string): boolean =>
+    new Tree(root).walk(folder, known.size, () => false).files.some((path) => !known.has(path));
+  return { ...measured, newUnsearched: measured.newUnsearched.filter(holdsMore) };
 }
 
 /** A change as it reads in the user's tree, where no link may lead into the worktree. */
@@ -119,6 +141,7 @@ async function prepareApply(store: Store, record: TaskRecord): Promise<Settlemen
   const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
   const { steps, clashes } = await mergeChanges(work.source, wanted, blobs);
   if (clashes.length > 0) throw conflict('apply', clashes);
+  const lastFailure = store.tryRead(work.taskIds.at(-1) ?? work.id)?.result.failure;
   const [source, worktree] = [new Tree(work.source), new Tree(work.root)];
   const above = [...new Set(steps.flatMap(({ path }) => foldersAbove(path)))];
   return {
@@ -127,12 +150,15 @@ async function prepareApply(store: Store, record: TaskRecord): Promise<Settlemen
     newFolders: above.filter((folder) => !source.isFolder(folder)),
     oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
     strayFolders: newUnsearched,
-    warnings: saveDropped(
-      store,
-      work.id,
-      changes.filter((change) => !isWanted(change)),
-      newUnsearched,
-    ),
+    warnings: [
+      ...warningIf(!!lastFailure, 'task_had_failed', `The last turn of this work had failed: ${lastFailure?.message}`),
+      ...saveDropped(
+        store,
+        work.id,
+        changes.filter((change) => !isWanted(change)),
+        newUnsearched,
+      ),
+    ],
   };
 }
 

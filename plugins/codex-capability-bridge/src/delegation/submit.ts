@@ -78,10 +78,10 @@ async function preview(planned: Plan, { host }: Caller): Promise<TaskResult> {
   };
 }
 
-function nothingToReview({ agent, cwd, title }: Plan): TaskResult {
-  const answer = `Nothing to review: ${title.replace(/^Review/, 'found no content in')}. No model was called.`;
+function nothingToReview({ agent, cwd, title, warnings }: Plan): TaskResult {
+  const answer = `Nothing to review: ${title.replace(/^Review/, 'found no content in')} in ${cwd}. No model was called.`;
   const next = 'To review committed work, give "base" or "commit".';
-  return { status: 'completed', agent, cwd, answer, changedFiles: [], next };
+  return { status: 'completed', agent, cwd, answer, changedFiles: [], warnings, next };
 }
 
 /** A thread's first turn learns its id too late to lock it. */

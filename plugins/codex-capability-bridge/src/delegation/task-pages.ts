@@ -6,11 +6,19 @@ import { LIMITS } from '../base/limits.ts';
 import { redact } from '../base/redact.ts';
 import { sliceWhole } from '../base/text.ts';
 import type { TaskRecord } from '../tasks/store.ts';
+import type { Change } from '../workspace/changes.ts';
 import { diffOf } from '../workspace/diff.ts';
 import { blobsOf, loadChanges } from './evidence.ts';
+import { readIsolatedWork } from './isolation.ts';
 import type { Caller } from './request.ts';
+import { measureWork } from './settlement.ts';
 
-async function wholeDiff({ store, settings }: Caller, { taskId, result }: TaskRecord): Promise<string> {
+async function wholeDiff({ store, settings }: Caller, { taskId, worktreeId, result }: TaskRecord): Promise<string> {
+  const masked = async (changes: Change[], holderId: string): Promise<string> =>
+    redact(await diffOf(changes, blobsOf(store, holderId), store.folder(taskId)), settings.redactEmails);
+  // What is read before an apply must be what is applied: the work of all the thread's turns.
+  const work = worktreeId && result.status !== 'running' ? readIsolatedWork(store, worktreeId) : undefined;
+  if (work && work.taskIds.length > 1) return masked((await measureWork(store, work)).changes, work.id);
   const cache = store.folder(taskId, 'diff.txt');
   const cached = readText(cache);
   if (cached !== undefined) return cached;
@@ -24,10 +32,7 @@ async function wholeDiff({ store, settings }: Caller, { taskId, result }: TaskRe
       next,
     );
   }
-  const diff = redact(
-    await diffOf(measured.changes, blobsOf(store, taskId), store.folder(taskId)),
-    settings.redactEmails,
-  );
+  const diff = await masked(measured.changes, taskId);
   writeAtomic(cache, diff);
   return diff;
 }

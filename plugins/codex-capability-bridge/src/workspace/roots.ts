@@ -65,6 +65,8 @@ export class Roots {
   /** Whether `path` belongs to this project. With no project, any root counts. */
   async isInProject(path: string): Promise<boolean> {
     if (!this.project) return (await this.find(path)) !== undefined;
+    // A task of a folder above the project works on the project too.
+    if (isInside(path, this.project) && (await this.find(path))) return true;
     return isInside(this.project, path) || isInsideAny(await this.linkedWorktrees(), path);
   }
 

@@ -41,10 +41,14 @@ const searchTool = defineTool({
       terms,
       limit ?? (query.trim() || terms.length > 0 ? DEFAULT_MATCHES : catalog.capabilities.length),
     );
-    const next =
-      found.total === 0
-        ? 'Nothing matches. Try other English keywords, or give no query to list everything.'
-        : undefined;
+    const best = found.matches.toSorted((one, other) => other.score - one.score)[0];
+    const blocked =
+      best?.score &&
+      !best.executable &&
+      `The best match, ${best.id}, cannot run. Tell the user its "reason"; do not settle for one that does not fit.`;
+    const next = best
+      ? blocked || undefined
+      : 'Nothing matches. Try other English keywords, or give no query to list everything.';
     return { ...found, warnings: catalog.warnings, next };
   },
 });
