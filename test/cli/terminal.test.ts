@@ -66,7 +66,7 @@ test('a person at a terminal', { skip: !SCRIPT }, async (t) => {
     await until(() => /Codex is running: .*sleep 600/.test(terminal.screen));
     terminal.type(CTRL_C);
     assert.equal(await terminal.code, 130);
-    assert.match(terminal.screen, /Half way\..*added {4}a\.txt.*cancelled: task.*--thread [0-9a-f-]{36}"/s);
+    assert.match(terminal.screen, /Half way\..*added {4}a\.txt.*cancelled: task.*--thread [0-9a-f-]{36} TASK"/s);
     await assertNoneLeft(w);
   });
 

@@ -100,7 +100,7 @@ test("a closed path outside the grant is not this task's placeholder", async (t)
     writable: [{ path: w.path('src'), isFile: false }],
     readOnly: [w.path('lib/.claude'), w.path('src/closed')],
   };
-  const listed = listPlaceholders(access);
+  const listed = listPlaceholders(access, []);
   assert.deepEqual(
     access.readOnly.map((path) => listed.includes(path)),
     [false, true],

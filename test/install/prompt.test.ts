@@ -1,9 +1,9 @@
 // Runs the commands of docs/AI_INSTALL_PROMPT.md as they are written there.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { REPO_ROOT, SERVER } from '../support/binaries.ts';
+import { PLUGIN_DIR, REPO_ROOT } from '../support/binaries.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
 import { addDesktop, CAN_DRAW, fails, filesIn, freshClone, succeeds, userWorld } from './support.ts';
 
@@ -48,11 +48,13 @@ test('in a VM setup claims nothing, and the commands leave the installer in the 
 });
 
 test('the fault table quotes messages that the bridge has', () => {
-  const bundle = readFileSync(SERVER, 'utf8');
+  const folder = join(PLUGIN_DIR, 'src');
+  const names = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.ts'));
+  const source = names.map((name) => readFileSync(join(folder, name), 'utf8')).join('\n');
   const quoted = [...section('Faults').matchAll(/^\| `([^`]+)`/gm)].map(([, message]) => message);
   assert.ok(quoted.length > 5);
   assert.deepEqual(
-    quoted.filter((message) => !bundle.includes(message)),
+    quoted.filter((message) => !source.includes(message)),
     [],
   );
 });
