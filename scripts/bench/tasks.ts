@@ -2,7 +2,7 @@ import { CODEX } from '../../test/support/binaries.ts';
 import { withWorld } from '../../test/support/world.ts';
 import { expectCompleted, interleave, row, timed } from './measure.ts';
 
-const ROUNDS = 25;
+const ROUNDS = 40;
 const FILES = Object.fromEntries(
   Array.from({ length: 200 }, (_, index) => [`src/${index % 10}/${index}.txt`, `${index}\n`]),
 );
@@ -26,6 +26,12 @@ export function tasks() {
     const exec = (sandbox, task) => () =>
       timed(() => w.run(process.execPath, [CODEX.new.launcher, 'exec', '-s', sandbox, task]).then(succeeded));
     const read = () => timed(() => call('delegate_to_codex', { task: 'answer' }));
+    const firstRead = async () => {
+      const fresh = await w.bridge();
+      const ms = await timed(async () => expectCompleted(await fresh.call('delegate_to_codex', { task: 'answer' })));
+      await fresh.close();
+      return ms;
+    };
     const edit = async (options) => {
       const result = await call('delegate_to_codex', { task: 'edit', writablePaths: ['.'], ...options });
       if (result.changedFiles.length !== 1) throw new Error('The edit was not measured.');
@@ -59,6 +65,7 @@ export function tasks() {
         1.2,
       ),
       row('A Claude task', 'ms', await interleave(ROUNDS, claude, bareClaude), 'bare `claude -p`', 1.2),
+      row("A bridge's first task", 'ms', await interleave(10, firstRead, read), 'a later one'),
       row('`background`, until fetched', 'ms', await interleave(10, background, read), 'the foreground'),
       row('`isolate` and `apply`, 200 files', 'ms', await interleave(10, isolated, write), 'in place'),
     ];

@@ -47,10 +47,7 @@ for (const codex of CODEX_VERSIONS) {
   });
 }
 
-test('where the sandbox cannot start, only "unsandboxed" widens anything', {
-  skip: process.platform !== 'linux',
-}, async (t) => {
-  const w = await createWorld(t, { codexScript: [{ shell: 'echo x > a.txt' }, { say: 'done' }] });
+function breakSandbox(w) {
   const help = 'case "$1" in --help) echo "--argv0 --perms --as-pid-1 --ro-bind-fd"; exit;; esac';
   // What is there is a link to the machine's own program, which a write would replace.
   rmSync(join(w.bin, 'bwrap'), { force: true });
@@ -59,6 +56,21 @@ test('where the sandbox cannot start, only "unsandboxed" widens anything', {
     `#!/bin/sh\n${help}\necho "bwrap: setting up uid map: Permission denied" >&2\nexit 1\n`,
     { mode: 0o755, flag: 'wx' },
   );
+}
+
+test('a sandbox that breaks between two tasks fails the second', { skip: process.platform !== 'linux' }, async (t) => {
+  const w = await createWorld(t, { codexScript: [{ say: 'done' }, { hang: true }] });
+  const b = await w.bridge();
+  assert.equal((await b.call('delegate_to_codex', TASK)).status, 'completed');
+  breakSandbox(w);
+  assert.match((await b.call('delegate_to_codex', TASK)).failure.message, /sandbox cannot start.*uid map/);
+});
+
+test('where the sandbox cannot start, only "unsandboxed" widens anything', {
+  skip: process.platform !== 'linux',
+}, async (t) => {
+  const w = await createWorld(t, { codexScript: [{ shell: 'echo x > a.txt' }, { say: 'done' }] });
+  breakSandbox(w);
   const b = await w.bridge();
   const write = { ...TASK, writablePaths: ['.'] };
   const { checks } = await b.call('codex_bridge_doctor');

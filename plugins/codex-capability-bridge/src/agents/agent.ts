@@ -75,6 +75,8 @@ export interface TurnControl {
   enterPhase(name: string, limitMs?: number): void;
   /** Tells that the log has changed, and what the agent is doing if that has changed too. */
   report(activity?: string): void;
+  /** Tells that the turn is over, and that only the agent's exit is left. */
+  onAnswered(): void;
   /** Whether the agent may do `what` outside its sandbox. */
   approve(what: string): Promise<boolean>;
 }

@@ -39,6 +39,8 @@ interface Testimony {
   ownWrites: ReadonlySet<string>;
   /** The user let the agent out of its sandbox, so nothing that it wrote is a violation. */
   wasLetOut: boolean;
+  /** The comparison, where the task could not write and it was begun early. */
+  compared?: Promise<ChangeSet>;
 }
 
 type Measured = Pick<TaskResult, 'changedFiles' | 'concurrentChanges' | 'violations'> & { warnings: Warning[] };
@@ -115,7 +117,9 @@ async function measure(
   const { ownWrites, wasLetOut } = testimony;
   const written = new Set([...testimony.written].map(behindLinks));
   const couldWrite = access.writable.length > 0 || !access.isSandboxed || ownWrites.size + written.size > 0;
-  const measured = await measureChanges(baseline, blobsOf(store, taskId), couldWrite ? undefined : NO_COPIES);
+  const early = couldWrite ? undefined : testimony.compared;
+  const measured = await (early ??
+    measureChanges(baseline, blobsOf(store, taskId), couldWrite ? undefined : NO_COPIES));
   const tree = new Tree(baseline.root);
   const [kept, concurrentChanges, violations]: [Change[], string[], Violation[]] = [[], [], []];
   for (const change of measured.changes) {

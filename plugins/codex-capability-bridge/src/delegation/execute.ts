@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { Turn } from '../agents/agent.ts';
 import { AGENTS } from '../agents/registry.ts';
 import { BridgeError, hasKind, messageOf, type Warning } from '../base/errors.ts';
@@ -15,7 +16,7 @@ import { startGuardian } from '../tasks/worker.ts';
 import { type Access, writablePathsOf } from '../workspace/access.ts';
 import { takeBaseline } from '../workspace/baseline.ts';
 import { NO_COPIES } from '../workspace/blobs.ts';
-import { measureChanges } from '../workspace/changes.ts';
+import { type ChangeSet, measureChanges } from '../workspace/changes.ts';
 import { createGrantedPaths, listPlaceholders } from '../workspace/placeholders.ts';
 import { interpretAnswer } from './answer.ts';
 import { Artifacts } from './artifacts.ts';
@@ -43,6 +44,7 @@ class Execution {
   private readonly fields: Partial<TaskResult> = {};
   private claim?: HeldClaim;
   private artifacts?: Artifacts;
+  private compared?: Promise<ChangeSet>;
 
   constructor(
     private readonly plan: Plan,
@@ -91,7 +93,8 @@ class Execution {
     if (plan.agent === 'claude' && plan.checks.some(({ id }) => !id)) await this.trySandbox(turn);
     this.artifacts = new Artifacts(plan, this.store, this.access);
     // The snapshot is taken while the agent starts up. The agent awaits it, and so reports its fault.
-    task.ready = this.snapshot();
+    task.ready = setImmediate().then(() => this.snapshot());
+    task.onAnswered = () => this.compareEarly();
     task.ready.catch(() => {});
     await this.runTurn(turn);
     const checkError = plan.checks.length > 0 ? await this.checkAndRepair(turn) : undefined;
@@ -169,6 +172,14 @@ class Execution {
     createGrantedPaths(access.writable);
   }
 
+  /** An agent that cannot write need not have exited before the folder is compared. */
+  private compareEarly(): void {
+    const { access, baseline } = this.evidence;
+    if (!baseline || access.writable.length > 0 || !access.isSandboxed || this.plan.checks.length > 0) return;
+    this.compared = setImmediate().then(() => measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES));
+    this.compared.catch(() => {});
+  }
+
   private async runTurn(turn: Turn): Promise<void> {
     const { task } = this;
     try {
@@ -226,7 +237,12 @@ class Execution {
     }
     record.result.threadId = log.threadId ?? record.result.threadId;
     const wasLetOut = plan.hasFullAccess || log.approved.length > 0;
-    const measured = await windUp(store, record, evidence, { written: log.written, ownWrites, wasLetOut });
+    const measured = await windUp(store, record, evidence, {
+      written: log.written,
+      ownWrites,
+      wasLetOut,
+      compared: this.compared,
+    });
     const warnings = [this.warnings, log.warnings, artifacts?.warnings ?? [], measured.warnings].flat();
     const fields = { ...this.fields, ...measured, warnings, artifacts: artifacts?.list, declined: log.declined };
     return task.recorder.finish(conclude(plan, record, fields, fault));

@@ -27,6 +27,7 @@ export class RunningTask implements TurnControl {
   readonly deadline: Countdown;
   readonly recorder: Recorder;
   ready: Promise<unknown> = Promise.resolve();
+  onAnswered = (): void => {};
   private readonly stopper = new AbortController();
   private readonly ticker: NodeJS.Timeout;
   private readonly stopFollowingHost: () => void;

@@ -58,6 +58,8 @@ export class AppEvents {
     this.finished.catch(() => {});
   }
 
+  readonly fail = (error: Error): void => this.ending.reject(error);
+
   notification(method: string, params: JsonObject): void {
     const { threadId, item, delta, error, willRetry, turn, tokenUsage } = params as unknown as Notice;
     // Sub-agents report on the same connection. Their work counts, but their words and their end do not.

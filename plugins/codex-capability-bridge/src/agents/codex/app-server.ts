@@ -10,6 +10,8 @@ import type { Profile } from './profile.ts';
 /** Opening a thread waits for those of the user's MCP servers that are required. */
 const THREAD_LIMIT_MS = 120_000;
 const INTERRUPT_MS = 300;
+/** By then Codex has sent its request, and the check no longer competes with it for the processor. */
+const RECHECK_AFTER_MS = 500;
 
 function inputOf({ notes, task, skill, images }: Turn): JsonObject[] {
   return [
@@ -52,10 +54,8 @@ export async function runOverAppServer(
       ? codex.request('thread/resume', { ...params, threadId: turn.threadId, excludeTurns: true })
       : codex.request('thread/start', params);
   };
-  const sandboxChecked = checkSandbox(codex, turn, control);
-  sandboxChecked.catch(() => {});
-  // A sandbox that has started before is still checked, but beside the turn. A broken one runs no command.
-  const [opened] = await Promise.all([openThread(), hasSandboxStarted() || sandboxChecked]);
+  const isChecked = !hasSandboxStarted();
+  const [opened] = await Promise.all([openThread(), isChecked && checkSandbox(codex, turn, control)]);
   const threadId = opened.thread.id;
   control.enterPhase('snapshot');
   await codex.whileOpen(control.ready);
@@ -69,6 +69,10 @@ export async function runOverAppServer(
   Object.assign(control.log, { threadId, model: opened.model });
   control.enterPhase('turn');
   control.report('Codex is thinking');
+  // A sandbox that has started before is checked again while the model works. A broken one runs no command meanwhile.
+  const recheck = isChecked
+    ? undefined
+    : setTimeout(() => checkSandbox(codex, turn, control).catch(events.fail), RECHECK_AFTER_MS);
   try {
     const started = codex.request('turn/start', {
       threadId,
@@ -78,8 +82,10 @@ export async function runOverAppServer(
       outputSchema,
       ...sandbox,
     });
-    await codex.whileOpen(Promise.all([started, events.finished, sandboxChecked]));
+    await codex.whileOpen(Promise.all([started, events.finished]));
+    control.onAnswered();
   } finally {
+    clearTimeout(recheck);
     // The interrupt goes into the thread's history, so that a follow-up knows the turn was cut short.
     const turnId = events.runningTurnId;
     if (turnId && codex.isOpen) {
