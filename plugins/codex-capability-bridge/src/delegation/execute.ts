@@ -93,6 +93,7 @@ class Execution {
     if (plan.agent === 'claude' && plan.checks.some(({ id }) => !id)) await this.trySandbox(turn);
     this.artifacts = new Artifacts(plan, this.store, this.access);
     // The snapshot is taken while the agent starts up. The agent awaits it, and so reports its fault.
+    // It begins a tick later, so that the agent is spawned ahead of git.
     task.ready = setImmediate().then(() => this.snapshot());
     task.onAnswered = () => this.compareEarly();
     task.ready.catch(() => {});
@@ -176,6 +177,7 @@ class Execution {
   private compareEarly(): void {
     const { access, baseline } = this.evidence;
     if (!baseline || access.writable.length > 0 || !access.isSandboxed || this.plan.checks.length > 0) return;
+    // A tick later, so that the agent is told to exit before git is spawned.
     this.compared = setImmediate().then(() => measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES));
     this.compared.catch(() => {});
   }

@@ -54,8 +54,8 @@ export async function runOverAppServer(
       ? codex.request('thread/resume', { ...params, threadId: turn.threadId, excludeTurns: true })
       : codex.request('thread/start', params);
   };
-  const isChecked = !hasSandboxStarted();
-  const [opened] = await Promise.all([openThread(), isChecked && checkSandbox(codex, turn, control)]);
+  const isCheckedFirst = !hasSandboxStarted();
+  const [opened] = await Promise.all([openThread(), isCheckedFirst && checkSandbox(codex, turn, control)]);
   const threadId = opened.thread.id;
   control.enterPhase('snapshot');
   await codex.whileOpen(control.ready);
@@ -70,7 +70,7 @@ export async function runOverAppServer(
   control.enterPhase('turn');
   control.report('Codex is thinking');
   // A sandbox that has started before is checked again while the model works. A broken one runs no command meanwhile.
-  const recheck = isChecked
+  const recheck = isCheckedFirst
     ? undefined
     : setTimeout(() => checkSandbox(codex, turn, control).catch(events.fail), RECHECK_AFTER_MS);
   try {
