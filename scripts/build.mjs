@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { bundle } from './lib/bundle.mjs';
+import { buildSync } from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
 const plugin = 'plugins/codex-capability-bridge';
@@ -21,4 +21,15 @@ const manifest = { name, version, description, author: { name: author }, license
 emit(`${plugin}/.claude-plugin/plugin.json`, `${JSON.stringify(manifest, null, 2)}\n`);
 
 const banner = '#!/usr/bin/env node\n// Generated from src/ by "npm run build". Apache-2.0.\n';
-emit(`${plugin}/server.mjs`, banner + (await bundle(join(root, plugin, 'src'))), 0o755);
+const { outputFiles } = buildSync({
+  // The bundle names each module by its path from here.
+  absWorkingDir: join(root, plugin),
+  entryPoints: ['src/main.ts'],
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'esm',
+  charset: 'utf8',
+  write: false,
+});
+emit(`${plugin}/server.mjs`, banner + outputFiles[0].text, 0o755);

@@ -52,7 +52,7 @@ test('the bundle stands alone', () => {
   const options = { entryPoints: [SERVER], bundle: true, packages: 'external', platform: 'node', format: 'esm' };
   const { inputs } = buildSync({ ...options, metafile: true, write: false }).metafile;
   assert.deepEqual(
-    Object.values(inputs).flatMap(({ imports }) => imports.map(({ path }) => path)),
-    ['node:module'],
+    Object.values(inputs).flatMap(({ imports }) => imports.filter(({ path }) => !path.startsWith('node:'))),
+    [],
   );
 });

@@ -1,8 +1,9 @@
+import { runCommandLine } from './cli/cli.ts';
 import { serve, serverFlagsIn } from './cli/serve.ts';
 
 async function main(argv: string[]): Promise<number> {
   const flags = serverFlagsIn(argv);
-  return flags ? serve(flags) : (await import('./cli/deferred.ts')).runCommandLine(argv);
+  return flags ? serve(flags) : runCommandLine(argv);
 }
 
 // A reader such as `head` may close the pipe early.

@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { releaseKeptProcess } from '../agents/codex/mcp-server.ts';
 import { FLAGS, textLayer } from '../base/config.ts';
 import { unlessThrows } from '../base/errors.ts';
 import { settlesWithin } from '../base/time.ts';
@@ -29,18 +30,11 @@ export function serverFlagsIn(args: string[]): Flags | undefined {
 /** Serves MCP on stdio until the host goes. */
 export async function serve(flags: Flags): Promise<number> {
   if (process.stdin.isTTY) console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
-  let rest: typeof import('./deferred.ts') | undefined;
-  const service = toolService(flags, async (name, args, host) => {
-    rest ??= await import('./deferred.ts');
-    return rest.callTool(name, args, flags, host);
-  });
+  const service = toolService(flags);
   const server = await new Promise<McpServer>((resolve) => {
     const started: McpServer = new McpServer(process.stdin, process.stdout, service, () => resolve(started));
     for (const signal of STOP_SIGNALS) process.on(signal, () => resolve(started));
   });
-  await settlesWithin(
-    server.close().then(() => rest?.releaseKeptProcess()),
-    SHUTDOWN_MS,
-  );
+  await settlesWithin(server.close().then(releaseKeptProcess), SHUTDOWN_MS);
   return 0;
 }

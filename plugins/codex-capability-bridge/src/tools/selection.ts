@@ -3,10 +3,9 @@ import type { Flags } from './settings.ts';
 import type { Tool } from './tool.ts';
 
 export type Selection = Pick<Settings, 'agents' | 'tools'>;
-export type Selectable = Pick<Tool, 'name' | 'toolset' | 'agent'>;
 
 /** Of two tools with one name, the later is served: safe-agent's status tools can carry cc-bridge's line too. */
-export function served<T extends Selectable>(all: T[], { agents, tools }: Selection): T[] {
+export function served(all: Tool[], { agents, tools }: Selection): Tool[] {
   const chosen = all.filter(({ toolset, agent }) => tools.includes(toolset) && (!agent || agents.includes(agent)));
   return [...new Map(chosen.map((tool) => [tool.name, tool])).values()];
 }

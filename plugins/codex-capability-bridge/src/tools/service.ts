@@ -1,7 +1,10 @@
+import type { JsonObject } from '../base/schema.ts';
 import type { ToolService } from '../rpc/mcp-server.ts';
-import { LISTING } from './listing.ts';
+import { callTool } from './dispatch.ts';
+import { ALL_TOOLS } from './registry.ts';
 import { type Selection, selectionFor, served } from './selection.ts';
 import type { Flags } from './settings.ts';
+import type { Tool } from './tool.ts';
 
 // Hosts with no skills, and hosts that defer tools, route by these words alone.
 const ROUTING = {
@@ -30,10 +33,20 @@ function instructionsFor({ agents, tools }: Selection): string {
   return [...agents.flatMap((agent) => ROUTING[agent]), ...COMMON].join('\n');
 }
 
-export function toolService(flags: Flags, call: ToolService['call']): ToolService {
+const ANNOTATIONS = {
+  read: { readOnlyHint: true },
+  control: { destructiveHint: false, openWorldHint: false },
+  write: { destructiveHint: true },
+};
+
+function advertised({ name, description, input, effect }: Tool): JsonObject {
+  return { name, description, inputSchema: input.json, annotations: ANNOTATIONS[effect] };
+}
+
+export function toolService(flags: Flags): ToolService {
   return {
     instructions: () => instructionsFor(selectionFor(flags)),
-    list: () => served(LISTING, selectionFor(flags)).map(({ advertised }) => advertised),
-    call,
+    list: () => served(ALL_TOOLS, selectionFor(flags)).map(advertised),
+    call: (name, args, host) => callTool(name, args, flags, host),
   };
 }
