@@ -4,4 +4,8 @@ import { build, ensurePackages, root, runOrExit, TYPESCRIPT } from './lib/packag
 
 ensurePackages();
 build();
-runOrExit(process.execPath, [...TYPESCRIPT, join(root, 'scripts', 'bench', 'main.ts'), ...process.argv.slice(2)]);
+runOrExit(process.execPath, [
+  ...TYPESCRIPT,
+  join(root, 'scripts', 'bench', 'main.ts'),
+  ...process.argv.slice(2),
+]);

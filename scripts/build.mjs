@@ -6,7 +6,9 @@ import { buildSync } from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
 const plugin = 'plugins/codex-capability-bridge';
-const { name, version, description, author, license } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const { name, version, description, author, license } = JSON.parse(
+  readFileSync(join(root, 'package.json'), 'utf8'),
+);
 const { check } = parseArgs({ options: { check: { type: 'boolean' } } }).values;
 
 function emit(path, text, mode) {

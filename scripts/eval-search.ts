@@ -62,9 +62,12 @@ function halfOf(queries: Query[], half: string | undefined): Query[] {
 function evaluate(folder: string, half: string | undefined, showMisses: boolean | undefined): void {
   const skills = readRows<Skill>(join(folder, 'skills.jsonl'));
   const files = readdirSync(folder).filter((name) => /^queries.*\.jsonl$/.test(name));
-  const answerable = files.flatMap((name) => readRows<Query>(join(folder, name))).filter((row) => row.expected.length);
+  const answerable = files
+    .flatMap((name) => readRows<Query>(join(folder, name)))
+    .filter((row) => row.expected.length);
   const queries = halfOf(answerable, half);
-  if (queries.length === 0) throw new Error(`${folder} has no queries*.jsonl with an answerable query.`);
+  if (queries.length === 0)
+    throw new Error(`${folder} has no queries*.jsonl with an answerable query.`);
 
   const misread = skills.filter((skill) => !isReadRight(skill)).map(({ id }) => id);
   const agreeing = `${skills.length - misread.length} of ${skills.length} agree with Codex`;
@@ -86,7 +89,9 @@ function evaluate(folder: string, half: string | undefined, showMisses: boolean 
       const found = topFive(query, useKeywords ? keywords : []);
       const place = found.findIndex((id) => expected.includes(id));
       if (showMisses && place !== 0) {
-        console.log(`     ${query} ${useKeywords ? `[${keywords}]` : ''}\n       wanted ${expected}; got ${found}`);
+        console.log(
+          `     ${query} ${useKeywords ? `[${keywords}]` : ''}\n       wanted ${expected}; got ${found}`,
+        );
       }
       return place;
     });

@@ -15,7 +15,8 @@ const manifest = {
   manifest_version: '0.3',
   ...product,
   display_name: 'Codex Capability Bridge',
-  description: "Lets Claude use the local Codex's skills and plugins, and hand it tasks and reviews.",
+  description:
+    "Lets Claude use the local Codex's skills and plugins, and hand it tasks and reviews.",
   server: {
     type: 'node',
     entry_point: 'desktop.mjs',
@@ -44,7 +45,8 @@ const manifest = {
     read_only: {
       type: 'boolean',
       title: 'Read-only mode',
-      description: 'Refuse every change to the folder. Codex can then review and answer, but not save a picture.',
+      description:
+        'Refuse every change to the folder. Codex can then review and answer, but not save a picture.',
       default: false,
     },
     audit_log: {
@@ -64,7 +66,10 @@ function target() {
   const { out } = parseArgs({ options: { out: { type: 'string' } } }).values;
   const name = `${product.name}.mcpb`;
   if (out === undefined) return join(root, 'dist', name);
-  const path = resolve((process.env.npm_package_name === product.name && process.env.INIT_CWD) || '.', out);
+  const path = resolve(
+    (process.env.npm_package_name === product.name && process.env.INIT_CWD) || '.',
+    out,
+  );
   if (path.endsWith('.mcpb')) return path;
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return join(path, name);
   throw new Error(`--out: ${path} is neither a folder nor the name of an .mcpb file.`);
@@ -83,7 +88,9 @@ try {
   // Not through a temporary file: Cowork's connected folders may refuse to delete one.
   writeFileSync(path, archive);
   console.log(`Wrote ${path} (${archive.length} bytes). Nothing is installed yet.`);
-  console.log('Next: open that file with Claude Desktop, choose the project folder, and click Install.');
+  console.log(
+    'Next: open that file with Claude Desktop, choose the project folder, and click Install.',
+  );
 } catch (error) {
   console.error(`${error.message}\n${USAGE}`);
   process.exitCode = 1;

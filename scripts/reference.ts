@@ -2,9 +2,16 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { configSchema, FLAGS, VARIABLES } from '../plugins/codex-capability-bridge/src/base/config.ts';
+import {
+  configSchema,
+  FLAGS,
+  VARIABLES,
+} from '../plugins/codex-capability-bridge/src/base/config.ts';
 import { HELP } from '../plugins/codex-capability-bridge/src/cli/help.ts';
-import { CONTRACT_OPTIONS, RUN_OPTIONS } from '../plugins/codex-capability-bridge/src/tools/options.ts';
+import {
+  CONTRACT_OPTIONS,
+  RUN_OPTIONS,
+} from '../plugins/codex-capability-bridge/src/tools/options.ts';
 import { ALL_TOOLS } from '../plugins/codex-capability-bridge/src/tools/registry.ts';
 
 const code = (text) => `\`${text}\``;
@@ -29,13 +36,16 @@ function argumentTable(properties, required = []) {
   return table(['Argument', 'Type', 'Meaning'], rows);
 }
 
-const optionTable = (shape) => argumentTable(Object.entries(shape).map(([name, { json }]) => [name, json]));
+const optionTable = (shape) =>
+  argumentTable(Object.entries(shape).map(([name, { json }]) => [name, json]));
 
 function toolSection({ name, description, input: { json } }) {
-  const groups = Object.entries({ run: RUN_OPTIONS, contract: CONTRACT_OPTIONS }).filter(([, shape]) =>
-    Object.keys(shape).every((key) => key in json.properties),
+  const groups = Object.entries({ run: RUN_OPTIONS, contract: CONTRACT_OPTIONS }).filter(
+    ([, shape]) => Object.keys(shape).every((key) => key in json.properties),
   );
-  const own = Object.entries(json.properties).filter(([key]) => !groups.some(([, shape]) => key in shape));
+  const own = Object.entries(json.properties).filter(
+    ([key]) => !groups.some(([, shape]) => key in shape),
+  );
   const shared = groups.map(([group]) => `[${group} options](#${group}-options)`).join(' and the ');
   return [
     `### ${name}`,

@@ -5,7 +5,9 @@ import { parseArgs } from 'node:util';
 import { ensurePackages, root } from './lib/packages.mjs';
 
 const OUTPUT = 'output/cat.png';
-const { values } = parseArgs({ options: { keep: { type: 'string', default: join(root, 'output', 'smoke-cat.png') } } });
+const { values } = parseArgs({
+  options: { keep: { type: 'string', default: join(root, 'output', 'smoke-cat.png') } },
+});
 
 ensurePackages();
 await import('./lib/typescript.mjs');
@@ -15,7 +17,9 @@ const { makePng } = await import('../test/support/codex-model.ts');
 const { withWorld } = await import('../test/support/world.ts');
 
 const [request] = CAT_REQUESTS;
-console.log(`Real Claude Code ${CLAUDE.version} and real Codex ${CODEX.new.version}, in a scratch home.`);
+console.log(
+  `Real Claude Code ${CLAUDE.version} and real Codex ${CODEX.new.version}, in a scratch home.`,
+);
 console.log('Both models are scripted, so no account is used and the "cat" is an orange square.\n');
 console.log(`1. You ask: ${request}`);
 
@@ -24,7 +28,9 @@ await withWorld({ ...CAN_DRAW, codexModel: { png: makePng(256, 256) }, git: fals
   const results = w.claudeModel.toolResults();
   const fault = w.claudeModel.problems[0] ?? results.find(({ isError }) => isError)?.text;
   if (fault || !w.exists(OUTPUT) || !w.read(OUTPUT, null).equals(w.codexModel.png)) {
-    console.error(`The smoke test failed: ${fault ?? `${OUTPUT} is not the picture that Codex made. ${stderr}`}`);
+    console.error(
+      `The smoke test failed: ${fault ?? `${OUTPUT} is not the picture that Codex made. ${stderr}`}`,
+    );
     process.exitCode = 1;
     return;
   }
@@ -32,7 +38,9 @@ await withWorld({ ...CAN_DRAW, codexModel: { png: makePng(256, 256) }, git: fals
   const [match] = JSON.parse(search.text).matches;
   const { status, transport, artifacts } = JSON.parse(run.text);
   console.log(`2. Claude loads the skill ${skill.input.skill}`);
-  console.log(`3. search_codex_capabilities: the best match is ${match.id} (executable: ${match.executable})`);
+  console.log(
+    `3. search_codex_capabilities: the best match is ${match.id} (executable: ${match.executable})`,
+  );
   console.log(
     `4. run_codex_capability: ${status} over ${transport}; ${artifacts[0].mimeType}, ${artifacts[0].bytes} bytes`,
   );

@@ -24,5 +24,10 @@ if (files.length === 0) throw new Error(`There is no *.test.ts file in ${paths.j
 
 ensurePackages();
 build();
-const runner = ['--test', '--test-reporter=spec', '--test-concurrency=2', `--test-timeout=${TIMEOUT_MS}`];
+const runner = [
+  '--test',
+  '--test-reporter=spec',
+  '--test-concurrency=2',
+  `--test-timeout=${TIMEOUT_MS}`,
+];
 runOrExit(process.execPath, [...TYPESCRIPT, ...runner, ...flags, ...files]);

@@ -7,10 +7,14 @@ import { ALL_TOOLS } from '../plugins/codex-capability-bridge/src/tools/registry
 import { REPO_ROOT } from './support/binaries.ts';
 
 const read = (page) => readFileSync(join(REPO_ROOT, page), 'utf8');
-const inDocs = readdirSync(join(REPO_ROOT, 'docs'), { recursive: true }).map((name) => join('docs', name));
+const inDocs = readdirSync(join(REPO_ROOT, 'docs'), { recursive: true }).map((name) =>
+  join('docs', name),
+);
 const pages = [...readdirSync(REPO_ROOT), ...inDocs].filter((name) => name.endsWith('.md'));
 const found = (pattern, where = pages) =>
-  where.flatMap((page) => Array.from(read(page).matchAll(pattern), ([, ...groups]) => [page, ...groups]));
+  where.flatMap((page) =>
+    Array.from(read(page).matchAll(pattern), ([, ...groups]) => [page, ...groups]),
+  );
 
 test('every link in the manual leads to a file and a heading', () => {
   const anchorOf = (heading) =>
@@ -21,7 +25,9 @@ test('every link in the manual leads to a file and a heading', () => {
   const broken = found(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g).filter(([page, file, anchor]) => {
     const target = file ? join(dirname(page), file) : page;
     if (!existsSync(join(REPO_ROOT, target))) return true;
-    return anchor && !found(/^#+ (.+)$/gm, [target]).some(([, heading]) => anchorOf(heading) === anchor);
+    return (
+      anchor && !found(/^#+ (.+)$/gm, [target]).some(([, heading]) => anchorOf(heading) === anchor)
+    );
   });
   assert.deepEqual(broken, []);
 });
@@ -44,7 +50,9 @@ test("the cookbook's calls and the example settings are valid", () => {
 });
 
 test('the READMEs repeat the install prompts word for word', () => {
-  const [english, chinese] = found(/```text\n(.*?)```/gs, ['docs/AI_INSTALL_PROMPT.md']).map(([, prompt]) => prompt);
+  const [english, chinese] = found(/```text\n(.*?)```/gs, ['docs/AI_INSTALL_PROMPT.md']).map(
+    ([, prompt]) => prompt,
+  );
   assert.ok(read('README.md').includes(english) && read('README.md').includes(chinese));
   assert.ok(read('README.zh-CN.md').includes(chinese));
 });

@@ -21,7 +21,9 @@ const contract = {
   isolate: true,
 };
 
-const implement = (body) => ({ shell: `echo "export const slug = (title) => ${body};" > src/slug.js` });
+const implement = (body) => ({
+  shell: `echo "export const slug = (title) => ${body};" > src/slug.js`,
+});
 const codexScript = [
   { shell: 'echo > test/slug.test.js' },
   implement('title.toLowerCase()'),
@@ -45,7 +47,10 @@ await withWorld({ files, codexScript }, async (world) => {
   show('Changed in the worktree', task.changedFiles);
   show('Your file before apply', world.read('src/slug.js'));
 
-  const { settled } = await bridge.call('settle_bridge_task', { taskId: task.taskId, action: 'apply' });
+  const { settled } = await bridge.call('settle_bridge_task', {
+    taskId: task.taskId,
+    action: 'apply',
+  });
   show('settle_bridge_task', settled);
   show('Your file now', world.read('src/slug.js'));
 });

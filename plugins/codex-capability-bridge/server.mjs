@@ -52,11 +52,19 @@ function toBridgeError(error) {
   switch (errorCode(error)) {
     case "ENOSPC":
     case "EDQUOT":
-      return new BridgeError("crashed", `The disk is full: ${message}`, "Free some disk space, then try again.");
+      return new BridgeError(
+        "crashed",
+        `The disk is full: ${message}`,
+        "Free some disk space, then try again."
+      );
     case "EACCES":
     case "EPERM":
     case "EROFS":
-      return new BridgeError("crashed", message, "Give your user access to that path, then try again.");
+      return new BridgeError(
+        "crashed",
+        message,
+        "Give your user access to that path, then try again."
+      );
     case "ENAMETOOLONG":
     case "ENOTDIR":
     case "EISDIR":
@@ -72,7 +80,15 @@ function toBridgeError(error) {
 }
 
 // src/base/files.ts
-import { lstatSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync
+} from "node:fs";
 var PRIVATE_FOLDER = { recursive: true, mode: 448 };
 function unlessMissing(read3) {
   try {
@@ -202,7 +218,10 @@ function startTime(pid) {
   if (process.platform === "win32") return void 0;
   if (process.platform !== "linux") {
     const env = { LC_ALL: "C", TZ: "UTC" };
-    const { stdout } = spawnSync("/bin/ps", ["-o", "state=,lstart=", "-p", String(pid)], { env, encoding: "utf8" });
+    const { stdout } = spawnSync("/bin/ps", ["-o", "state=,lstart=", "-p", String(pid)], {
+      env,
+      encoding: "utf8"
+    });
     return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? "")?.[1]?.trim();
   }
   try {
@@ -331,7 +350,11 @@ function flag() {
     parse: (value, at) => typeof value === "boolean" ? value : mismatch(at, "true or false", value)
   };
 }
-function number({ min, max, whole } = {}) {
+function number({
+  min,
+  max,
+  whole
+} = {}) {
   const range = `${min === void 0 ? "" : ` from ${min}`}${max === void 0 ? "" : ` up to ${max}`}`;
   return {
     json: { type: whole ? "integer" : "number" },
@@ -365,7 +388,9 @@ function dictionary(item) {
     json: { type: "object", additionalProperties: item.json },
     parse(value, at) {
       if (!isObject(value)) mismatch(at, "an object", value);
-      return Object.fromEntries(Object.entries(value).map(([key, entry2]) => [key, item.parse(entry2, `${at}.${key}`)]));
+      return Object.fromEntries(
+        Object.entries(value).map(([key, entry2]) => [key, item.parse(entry2, `${at}.${key}`)])
+      );
     }
   };
 }
@@ -432,8 +457,14 @@ var CUT_KEY = /(?:[\s\S]{0,80}DEK-Info: [\w,-]{1,80})?(?:(?:\\[nr]|[\s>"',+-]){0
 var TOKENS = [
   [new RegExp(`${KEY_BEGIN}(?:${WHOLE_KEY}|${CUT_KEY})`, "g"), "[PRIVATE_KEY_REDACTED]"],
   // "Bearer" is an English word too: what follows must hold a digit or be longer than a word.
-  [atWordStart(/(Bearer)[ \t]{1,8}(?=[\w.~+/=-]{0,19}\d|[\w.~+/=-]{20})[\w.~+/=-]+/i), `$1 ${MASK}`],
-  [/(Authorization\\?["']?:[ \t]{0,8}\\?["']?(?:Bearer|Basic|Token))[ \t]{1,8}[\w.~+/=-]+/gi, `$1 ${MASK}`],
+  [
+    atWordStart(/(Bearer)[ \t]{1,8}(?=[\w.~+/=-]{0,19}\d|[\w.~+/=-]{20})[\w.~+/=-]+/i),
+    `$1 ${MASK}`
+  ],
+  [
+    /(Authorization\\?["']?:[ \t]{0,8}\\?["']?(?:Bearer|Basic|Token))[ \t]{1,8}[\w.~+/=-]+/gi,
+    `$1 ${MASK}`
+  ],
   [atWordStart(/sk-[\w-]{20}[\w-]*/), `sk-${MASK}`],
   [atWordStart(/gh[pousr]_\w{20}\w*/), `gh_${MASK}`],
   [atWordStart(/github_pat_\w{20}\w*/), `github_pat_${MASK}`],
@@ -459,14 +490,17 @@ function valueEnd(text2, start, quote) {
     return BARE_END.exec(text2)?.index ?? text2.length;
   }
   let end = start;
-  while (end < text2.length && text2[end] !== "\n" && !text2.startsWith(quote, end)) end += text2[end] === "\\" ? 2 : 1;
+  while (end < text2.length && text2[end] !== "\n" && !text2.startsWith(quote, end))
+    end += text2[end] === "\\" ? 2 : 1;
   return Math.min(end, text2.length);
 }
 function isSecret(name2, operator, value, isQuoted) {
-  if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]$/.test(value)) return false;
+  if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]$/.test(value))
+    return false;
   const isUpperCase = name2 === name2.toUpperCase();
   if (isQuoted || isUpperCase && operator === "=") return true;
-  if (CODE.test(value) || value.replace(/\W+$/, "").toLowerCase() === name2.toLowerCase()) return false;
+  if (CODE.test(value) || value.replace(/\W+$/, "").toLowerCase() === name2.toLowerCase())
+    return false;
   return operator === "=" || isUpperCase || value.length >= 6 && /\d/.test(value);
 }
 function maskAssignments(text2) {
@@ -479,7 +513,8 @@ function maskAssignments(text2) {
     const start = after + quote.length;
     const sample = text2.slice(start, start + SAMPLE_CHARS);
     if (quote && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
-    if (!isSecret(name2, operator, sample.slice(0, valueEnd(sample, 0, quote)), quote !== "")) continue;
+    if (!isSecret(name2, operator, sample.slice(0, valueEnd(sample, 0, quote)), quote !== ""))
+      continue;
     masked += text2.slice(copied, start) + MASK;
     copied = valueEnd(text2, start, quote);
   }
@@ -497,7 +532,10 @@ function redactDeep(value, emails = false, keep) {
   if (!isObject(value)) return value;
   const entries = Object.entries(value).map(([key, entry2]) => {
     if (keep?.has(key)) return [key, entry2];
-    return [key, typeof entry2 === "string" && entry2 && SECRET_KEY.test(key) ? MASK : redactDeep(entry2, emails, keep)];
+    return [
+      key,
+      typeof entry2 === "string" && entry2 && SECRET_KEY.test(key) ? MASK : redactDeep(entry2, emails, keep)
+    ];
   });
   return Object.fromEntries(entries);
 }
@@ -602,10 +640,16 @@ var policySchema = object({
   readonly: optional(flag(), "Refuse every write. Default: off."),
   allowNetwork: optional(flag(), "Let a task ask for `network`. Default: off."),
   requireApproval: optional(flag(), "Ask the user before each write task. Default: off."),
-  maxDepth: optional(number({ min: 0, whole: true }), "How many tasks deep a chain of delegations may go. Default: 3.")
+  maxDepth: optional(
+    number({ min: 0, whole: true }),
+    "How many tasks deep a chain of delegations may go. Default: 3."
+  )
 });
 var configSchema = object({
-  agents: optional(list(choice(...AGENT_NAMES), { min: 1 }), "Whom the bridge can call. Default: `codex`."),
+  agents: optional(
+    list(choice(...AGENT_NAMES), { min: 1 }),
+    "Whom the bridge can call. Default: `codex`."
+  ),
   tools: optional(
     list(choice("core", "cc-bridge", "safe-agent"), { min: 1 }),
     "The toolsets to serve. The list replaces the default, `core`."
@@ -614,25 +658,43 @@ var configSchema = object({
     number({ min: 0, max: 86400 }),
     "For hosts that cut long calls: tasks run in a worker, and a call answers `running` after this long. Default: no limit, which `--wait none` restores."
   ),
-  codexCommand: optional(word(), "The Codex CLI. Default: PATH, then Codex Desktop's CLI, then `npx @openai/codex`."),
+  codexCommand: optional(
+    word(),
+    "The Codex CLI. Default: PATH, then Codex Desktop's CLI, then `npx @openai/codex`."
+  ),
   codexArgs: optional(list(word()), "Arguments put before Codex's own."),
   disableNpx: optional(flag(), "Never fall back to `npx`."),
   claudeCommand: optional(word(), "The Claude Code CLI. Default: PATH."),
   projectDir: optional(word(), "The default folder, where the host names none."),
-  allowedRoots: optional(list(word()), "More roots, beside the project, its linked worktrees and the host's roots."),
+  allowedRoots: optional(
+    list(word()),
+    "More roots, beside the project, its linked worktrees and the host's roots."
+  ),
   timeoutMs: optional(
     number({ min: 1, max: LIMITS.timerMs, whole: true }),
     "The deadline for the agent's work. Default: 300000 for `run_codex_capability` in the foreground, else 30 minutes."
   ),
-  transport: optional(choice("auto", "mcp-server", "app-server"), "How to talk to Codex. Default: `auto`."),
+  transport: optional(
+    choice("auto", "mcp-server", "app-server"),
+    "How to talk to Codex. Default: `auto`."
+  ),
   allowUnsafe: optional(flag(), "Allow `danger-full-access`, and the approval policy `never`."),
-  unsandboxed: optional(flag(), "Run without Codex's sandbox, where it cannot start. Every result then has a warning."),
-  checks: optional(dictionary(argv), 'Named checks for `checkIds`, such as `{"unit":["npm","test"]}`.'),
+  unsandboxed: optional(
+    flag(),
+    "Run without Codex's sandbox, where it cannot start. Every result then has a warning."
+  ),
+  checks: optional(
+    dictionary(argv),
+    'Named checks for `checkIds`, such as `{"unit":["npm","test"]}`.'
+  ),
   checkTimeoutMs: optional(
     number({ min: 1, max: LIMITS.timerMs, whole: true }),
     "The deadline of each check. Default: 10 minutes."
   ),
-  maxBackgroundTasks: optional(number({ min: 1, whole: true }), "Live workers for each bridge home. Default: 16."),
+  maxBackgroundTasks: optional(
+    number({ min: 1, whole: true }),
+    "Live workers for each bridge home. Default: 16."
+  ),
   auditLog: optional(word(), "A JSONL file that gets one line for each call."),
   redactEmails: optional(flag(), "Mask e-mail addresses too."),
   policy: optional(policySchema)
@@ -684,7 +746,8 @@ function parseFrom(source, parse4) {
 function fromText(type, name2, text2) {
   if (name2.endsWith("_JSON")) {
     const value = parseOrUndefined(text2);
-    if (value === void 0) throw invalid("It is not valid JSON.", 'Set it to a list such as ["-c","key=value"].');
+    if (value === void 0)
+      throw invalid("It is not valid JSON.", 'Set it to a list such as ["-c","key=value"].');
     return value;
   }
   const trimmed = text2.trim();
@@ -725,7 +788,9 @@ function readConfigFile(home) {
   return parseFrom(path2, () => {
     const config = configSchema.parse(stored, "");
     const paths = [config.projectDir, config.auditLog, ...config.allowedRoots ?? []];
-    const relative2 = paths.find((entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2)));
+    const relative2 = paths.find(
+      (entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2))
+    );
     if (relative2) throw invalid(`"${relative2}" is relative.`, "Use an absolute path.");
     return config;
   });
@@ -774,8 +839,10 @@ var isOn = !/^(0|false|no|off)$/i.test(
 function trace(...parts) {
   if (!isOn) return;
   const words2 = parts.map((part) => part instanceof Error ? part.stack : String(part));
-  process.stderr.write(`[codex-bridge ${Math.round(performance.now())}ms] ${redact(words2.join(" "), true)}
-`);
+  process.stderr.write(
+    `[codex-bridge ${Math.round(performance.now())}ms] ${redact(words2.join(" "), true)}
+`
+  );
 }
 
 // src/base/process.ts
@@ -803,7 +870,12 @@ var Child = class {
     const failToStart = (startError) => resolve18({ code: null, signal: null, startError });
     this.exited = promise;
     try {
-      const child = spawn(file, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
+      const child = spawn(file, args, {
+        cwd,
+        env,
+        detached: process.platform !== "win32",
+        windowsHide: true
+      });
       const closed = new Promise((done) => child.once("close", done));
       child.on("error", failToStart).once("exit", async (code, signal) => {
         if (process.platform !== "win32") this.kill("SIGKILL");
@@ -819,8 +891,11 @@ var Child = class {
       this.process = child;
     } catch (error) {
       failToStart(error);
-      this.process = { stdin: new PassThrough().on("error", () => {
-      }).resume(), stdout: new PassThrough().end() };
+      this.process = {
+        stdin: new PassThrough().on("error", () => {
+        }).resume(),
+        stdout: new PassThrough().end()
+      };
     }
     if (this.process.pid) onSpawn?.(this.process.pid);
   }
@@ -842,7 +917,13 @@ var Child = class {
   }
 };
 async function run(command, options) {
-  const { input, timeoutMs = 3e4, signal, maxBytes = Number.POSITIVE_INFINITY, onOutput } = options;
+  const {
+    input,
+    timeoutMs = 3e4,
+    signal,
+    maxBytes = Number.POSITIVE_INFINITY,
+    onOutput
+  } = options;
   const child = new Child(command, options);
   const chunks = [];
   let size = 0;
@@ -900,7 +981,11 @@ function isoTime(epochSeconds) {
 
 // src/agents/codex/failures.ts
 function notLoggedIn(message = "Codex is not logged in.") {
-  return new BridgeError("auth", message, 'Ask the user to run "codex login" in a terminal, then try again.');
+  return new BridgeError(
+    "auth",
+    message,
+    'Ask the user to run "codex login" in a terminal, then try again.'
+  );
 }
 function readable(message) {
   try {
@@ -914,12 +999,15 @@ function readable(message) {
 function resetTime(message) {
   const [, date, time] = /try again at (?:(\w+ \d+\w\w, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
   if (!time) return void 0;
-  return isoTime(Date.parse(`${date?.replace(/(\d)[a-z]{2},/, "$1,") ?? (/* @__PURE__ */ new Date()).toDateString()} ${time}`) / 1e3);
+  return isoTime(
+    Date.parse(`${date?.replace(/(\d)[a-z]{2},/, "$1,") ?? (/* @__PURE__ */ new Date()).toDateString()} ${time}`) / 1e3
+  );
 }
 function turnFailure(rawMessage, info) {
   const code = JSON.stringify(info ?? "").replaceAll("_", "").toLowerCase();
   const message = `Codex failed: ${readable(rawMessage)}`;
-  if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage)) return notLoggedIn(message);
+  if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage))
+    return notLoggedIn(message);
   if (/usagelimit|ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage)) {
     return rateLimited(message, resetTime(rawMessage));
   }
@@ -947,7 +1035,15 @@ import { resolve as resolve2 } from "node:path";
 // src/agents/agent.ts
 var STARTUP_LIMIT_MS = 3e4;
 function newTurnLog() {
-  return { answer: "", images: [], imageErrors: [], written: /* @__PURE__ */ new Set(), approved: [], declined: [], warnings: [] };
+  return {
+    answer: "",
+    images: [],
+    imageErrors: [],
+    written: /* @__PURE__ */ new Set(),
+    approved: [],
+    declined: [],
+    warnings: []
+  };
 }
 function addUsage(log, inputTokens = 0, outputTokens = 0) {
   log.usage = {
@@ -1009,7 +1105,11 @@ ${this.streaming}` : this.streaming;
 
 // src/agents/codex/mcp-events.ts
 var UNANSWERABLE = /* @__PURE__ */ new Set(["elicitation_request", "request_user_input", "request_permissions"]);
-function subjectOf({ codex_command: command, codex_changes: changes, message }) {
+function subjectOf({
+  codex_command: command,
+  codex_changes: changes,
+  message
+}) {
   if (Array.isArray(command)) return `run: ${command.join(" ")}`;
   return changes ? `edit: ${Object.keys(changes).join(", ")}` : String(message);
 }
@@ -1032,28 +1132,39 @@ var McpEvents = class {
   async request(method, params) {
     if (method !== "elicitation/create") return void 0;
     const isApproved = await this.control.approve(subjectOf(params));
-    return { decision: isApproved ? "approved" : { denied: { rejection: "This is outside the grant." } } };
+    return {
+      decision: isApproved ? "approved" : { denied: { rejection: "This is outside the grant." } }
+    };
   }
   follow(event) {
     const { observer, control } = this;
     const { type, result, info } = event;
-    if (type === "session_configured") Object.assign(control.log, { threadId: event.session_id, model: event.model });
+    if (type === "session_configured")
+      Object.assign(control.log, { threadId: event.session_id, model: event.model });
     if (type === "task_started") observer.activity("is thinking");
     if (type === "agent_message_content_delta") observer.delta(event.delta);
     if (type === "agent_message") observer.said(event.message);
     if (type === "exec_command_begin") observer.activity(`is running: ${event.command.join(" ")}`);
-    if (type === "patch_apply_begin") observer.activity(`is editing ${listSome(Object.keys(event.changes), 3)}`);
+    if (type === "patch_apply_begin")
+      observer.activity(`is editing ${listSome(Object.keys(event.changes), 3)}`);
     if (type === "patch_apply_end" && event.success) {
-      observer.wrote(Object.entries(event.changes).flatMap(([path2, change]) => [path2, change.move_path]));
+      observer.wrote(
+        Object.entries(event.changes).flatMap(([path2, change]) => [path2, change.move_path])
+      );
     }
     if (type === "image_generation_begin") observer.activity("is generating an image");
     if (type === "image_generation_end") {
-      observer.generated({ ...event, result: typeof result === "string" ? result : "", savedPath: event.saved_path });
+      observer.generated({
+        ...event,
+        result: typeof result === "string" ? result : "",
+        savedPath: event.saved_path
+      });
     }
     if (type === "mcp_tool_call_begin") {
       observer.activity(`is calling ${event.invocation.server}.${event.invocation.tool}`);
     }
-    if (type === "mcp_tool_call_end" && typeof result === "object") observer.toolReturned(result.Ok?.content);
+    if (type === "mcp_tool_call_end" && typeof result === "object")
+      observer.toolReturned(result.Ok?.content);
     if (type === "token_count" && info) {
       observer.counted(
         info.total_token_usage.total_tokens,
@@ -1072,15 +1183,24 @@ var KEEP_MS = 5 * 6e4;
 var GO_ON = "The connection was renewed while your last tool call waited for an answer. Make that call again, and finish the task.";
 var kept;
 function termsOf({ access, model, effort }) {
-  return JSON.stringify([access.cwd, access.writable, access.network, access.isSandboxed, model, effort]);
+  return JSON.stringify([
+    access.cwd,
+    access.writable,
+    access.network,
+    access.isSandboxed,
+    model,
+    effort
+  ]);
 }
 function beyondMcpServer(turn) {
   if (turn.images.length > 0) return "it takes no reference images";
   if (turn.outputSchema) return "it takes no output schema";
   if (turn.tuning.approvalPolicy === "untrusted") return "it lacks that approval policy";
   if (!turn.threadId) return void 0;
-  if (kept?.threadId !== turn.threadId || !kept.codex.isOpen) return "the process that held this thread has ended";
-  if (turn.needsImageTool && !kept.hasImageTool) return "a follow-up cannot check for the image tool";
+  if (kept?.threadId !== turn.threadId || !kept.codex.isOpen)
+    return "the process that held this thread has ended";
+  if (turn.needsImageTool && !kept.hasImageTool)
+    return "a follow-up cannot check for the image tool";
   return kept.terms === termsOf(turn) ? void 0 : "a follow-up cannot change the grant, the model or the effort";
 }
 function keepsProcessOf(taskId2) {
@@ -1098,7 +1218,11 @@ function takeKept() {
 function skillText({ name: name2, path: path2 }) {
   const text2 = readText(path2);
   if (text2 === void 0) {
-    throw new BridgeError("not_found", `The skill's file is gone: ${path2}`, "Search for the capability again.");
+    throw new BridgeError(
+      "not_found",
+      `The skill's file is gone: ${path2}`,
+      "Search for the capability again."
+    );
   }
   return `<skill>
 <name>${name2}</name>
@@ -1109,7 +1233,10 @@ ${text2}
 }
 function firstCall(turn, profile, config) {
   const { access, model, effort, tuning } = turn;
-  const permissions = { default_permissions: profile.name, permissions: { [profile.name]: profile.definition } };
+  const permissions = {
+    default_permissions: profile.name,
+    permissions: { [profile.name]: profile.definition }
+  };
   return {
     cwd: access.cwd,
     model,
@@ -1140,7 +1267,10 @@ async function runOverMcpServer(start, turn, profile, control, handOver) {
     control.enterPhase("snapshot");
     await codex.whileOpen(control.ready);
     control.enterPhase("turn");
-    const result = await Promise.race([codex.request("tools/call", call), events.stuck]);
+    const result = await Promise.race([
+      codex.request("tools/call", call),
+      events.stuck
+    ]);
     if (typeof result !== "string") {
       hasAnswered = true;
       if (!result.isError) return;
@@ -1164,7 +1294,8 @@ async function runOverMcpServer(start, turn, profile, control, handOver) {
       await codex.close(hasAnswered ? void 0 : 0);
     }
   }
-  if (!isForced) return handOver({ ...turn, threadId: log.threadId, task: GO_ON, skill: void 0 });
+  if (!isForced)
+    return handOver({ ...turn, threadId: log.threadId, task: GO_ON, skill: void 0 });
   throw new BridgeError(
     "approval_required",
     `Codex asked a question that mcp-server cannot relay: ${question}`,
@@ -1238,7 +1369,8 @@ function realPath(target) {
     return realpathSync.native(target);
   } catch (error) {
     const parent = path.dirname(target);
-    if (errorCode(error) !== "ENOENT" || parent === target || path.basename(target) === "..") throw error;
+    if (errorCode(error) !== "ENOENT" || parent === target || path.basename(target) === "..")
+      throw error;
     const entry2 = path.join(realPath(parent), path.basename(target));
     if (!lstatSync2(entry2, { throwIfNoEntry: false })?.isSymbolicLink()) return entry2;
     const link = readlinkSync(entry2);
@@ -1310,14 +1442,21 @@ var Store = class {
   read(taskId2) {
     const listThem = "Call get_bridge_task with no taskId to list the tasks.";
     if (!TASK_ID.test(taskId2)) {
-      throw invalid(`"${oneLine(taskId2, 80)}" is not a task id, which has 12 hex digits.`, listThem);
+      throw invalid(
+        `"${oneLine(taskId2, 80)}" is not a task id, which has 12 hex digits.`,
+        listThem
+      );
     }
     const path2 = this.recordFile(taskId2);
     const text2 = readText(path2);
-    if (text2 === void 0) throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
+    if (text2 === void 0)
+      throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
     const record = parseOrUndefined(text2);
     if (isObject(record) && typeof record.format === "number" && record.format > FORMAT) {
-      throw invalid(`Task ${taskId2} was recorded by a newer bridge.`, "Update this copy of the bridge.");
+      throw invalid(
+        `Task ${taskId2} was recorded by a newer bridge.`,
+        "Update this copy of the bridge."
+      );
     }
     if (isRecord(record, taskId2)) return record;
     throw new BridgeError(
@@ -1396,7 +1535,9 @@ function intersect(granted, limit) {
 }
 function outermost(paths) {
   const unique = [...new Map(paths.map((entry2) => [entry2.path, entry2])).values()];
-  return unique.filter(({ path: path2 }) => !unique.some((other) => other.path !== path2 && isInside(other.path, path2)));
+  return unique.filter(
+    ({ path: path2 }) => !unique.some((other) => other.path !== path2 && isInside(other.path, path2))
+  );
 }
 function endsWithSeparator(path2) {
   return path2.endsWith("/") || path2.endsWith(sep);
@@ -1463,7 +1604,8 @@ function commandOfFile(path2, machine, depth = 0) {
   const realPath2 = machine.file(path2)?.realPath;
   if (!realPath2) return void 0;
   if (SCRIPT.test(realPath2)) return withNode(realPath2);
-  if (machine.platform === "win32" && BATCH_FILE.test(path2)) return shimCommand(path2, machine, depth);
+  if (machine.platform === "win32" && BATCH_FILE.test(path2))
+    return shimCommand(path2, machine, depth);
   const canStart = machine.platform === "win32" ? WINDOWS_BINARY.test(path2) : machine.isExecutable(path2);
   return canStart ? { file: path2, args: [] } : void 0;
 }
@@ -1487,7 +1629,8 @@ function* commandsOnPath(name2, env, machine = THIS_MACHINE) {
 function findCommand(name2, env, cwd, machine = THIS_MACHINE) {
   const paths = pathsOf(machine);
   if (paths.isAbsolute(name2)) return commandAt(name2, machine);
-  if (paths.basename(name2) !== name2) return cwd ? commandAt(paths.resolve(cwd, name2), machine) : void 0;
+  if (paths.basename(name2) !== name2)
+    return cwd ? commandAt(paths.resolve(cwd, name2), machine) : void 0;
   const [first] = commandsOnPath(name2, env, machine);
   return first;
 }
@@ -1505,18 +1648,35 @@ var INERT = [
   "maintenance.auto=false"
 ].flatMap((setting) => ["-c", setting]);
 var MAX_DIFF_BYTES = 64 * MIB;
-var PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--src-prefix=a/", "--dst-prefix=b/"];
+var PLAIN_DIFF = [
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-color",
+  "--src-prefix=a/",
+  "--dst-prefix=b/"
+];
 function gitEnv(extra) {
   const kept3 = Object.entries(process.env).filter(
     ([name2]) => !/^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$|EXEC_PATH$)/.test(name2)
   );
-  return { ...Object.fromEntries(kept3), GIT_OPTIONAL_LOCKS: "0", GIT_ALLOW_PROTOCOL: "none", LC_ALL: "C", ...extra };
+  return {
+    ...Object.fromEntries(kept3),
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_ALLOW_PROTOCOL: "none",
+    LC_ALL: "C",
+    ...extra
+  };
 }
 function runGit(cwd, args, { env, ...options } = {}) {
   const chosen = setValue(process.env.CC_BRIDGE_GIT_PATH);
   const git = chosen ? { file: chosen, args: [] } : findCommand("git", process.env);
   if (!git) throw invalid("git is not on PATH.", "Install git 2.31 or later.");
-  return run(withArgs(git, ...INERT, ...args), { cwd, env: gitEnv(env), timeoutMs: GIT_TIMEOUT_MS, ...options });
+  return run(withArgs(git, ...INERT, ...args), {
+    cwd,
+    env: gitEnv(env),
+    timeoutMs: GIT_TIMEOUT_MS,
+    ...options
+  });
 }
 function splitNul(output) {
   return output.toString().split("\0").slice(0, -1);
@@ -1561,16 +1721,27 @@ var Repository = class _Repository {
   attempt(args, options = {}) {
     const filters = [...this.config.keys()].filter((key) => key.startsWith("filter."));
     const emptied = filters.map((key) => `--config-env=${key}=CODEX_BRIDGE_EMPTY`);
-    return runGit(this.root, [...emptied, ...args], { ...options, env: { ...options.env, CODEX_BRIDGE_EMPTY: "" } });
+    return runGit(this.root, [...emptied, ...args], {
+      ...options,
+      env: { ...options.env, CODEX_BRIDGE_EMPTY: "" }
+    });
   }
   async bytes(args, options) {
     const result = await this.attempt(args, options);
     if (result.code === 0 || result.stoppedBy === "size") return result.stdout;
     const next = `Check that "git status" works in ${this.root}, with git 2.31 or later.`;
     if (result.stoppedBy) {
-      throw new BridgeError("timeout", `git ${args[0]} ran for over ${GIT_TIMEOUT_MS / 1e3} s.`, next);
+      throw new BridgeError(
+        "timeout",
+        `git ${args[0]} ran for over ${GIT_TIMEOUT_MS / 1e3} s.`,
+        next
+      );
     }
-    throw new BridgeError("crashed", `git ${args[0]} ${describeExit(result)}: ${result.stderr.trim()}`, next);
+    throw new BridgeError(
+      "crashed",
+      `git ${args[0]} ${describeExit(result)}: ${result.stderr.trim()}`,
+      next
+    );
   }
   async text(args, options) {
     return (await this.bytes(args, options)).toString().trim();
@@ -1591,8 +1762,10 @@ var Repository = class _Repository {
   async objects(ids) {
     const found = /* @__PURE__ */ new Map();
     if (ids.length === 0) return found;
-    const { stdout } = await this.attempt(["cat-file", "--batch"], { input: `${ids.join("\n")}
-` });
+    const { stdout } = await this.attempt(["cat-file", "--batch"], {
+      input: `${ids.join("\n")}
+`
+    });
     for (let at = 0, end = stdout.indexOf("\n"); end !== -1; end = stdout.indexOf("\n", at)) {
       const [id = "", , size] = stdout.toString("latin1", at, end).split(" ");
       at = end + 1;
@@ -1680,7 +1853,9 @@ var Roots = class {
         listing.matchAll(/^worktree (.+)$/gm),
         ([, folder = ""]) => realPath(join5(folder, inside))
       );
-      return folders.filter((folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder));
+      return folders.filter(
+        (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
+      );
     };
     this.linked ??= this.project ? list2(this.project).catch(() => []) : Promise.resolve([]);
     return this.linked;
@@ -1737,18 +1912,43 @@ import { basename as basename2, isAbsolute as isAbsolute2, join as join10, parse
 // src/agents/claude/login.ts
 import { homedir as homedir3 } from "node:os";
 import { join as join6 } from "node:path";
-var CLOUD_SWITCHES = ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
+var CLOUD_SWITCHES = [
+  "CLAUDE_CODE_USE_BEDROCK",
+  "CLAUDE_CODE_USE_VERTEX",
+  "CLAUDE_CODE_USE_FOUNDRY"
+];
 var CLAUDE_SECRETS = [
-  ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_OAUTH_TOKEN"],
+  ...[
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "ANTHROPIC_CUSTOM_HEADERS",
+    "CLAUDE_CODE_OAUTH_TOKEN"
+  ],
   ...["ANTHROPIC_FOUNDRY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK"]
 ];
 var CLAUDE_LOGIN_VARIABLES = [
   ...CLAUDE_SECRETS,
   ...CLOUD_SWITCHES,
-  ...["ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"],
+  ...[
+    "ANTHROPIC_BASE_URL",
+    "ANTHROPIC_MODEL",
+    "CLAUDE_CONFIG_DIR",
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"
+  ],
   ...["OPUS", "SONNET", "HAIKU"].map((family) => `ANTHROPIC_DEFAULT_${family}_MODEL`),
-  ...["AWS_PROFILE", "AWS_REGION", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"],
-  ...["ANTHROPIC_VERTEX_PROJECT_ID", "CLOUD_ML_REGION", "GOOGLE_APPLICATION_CREDENTIALS", "ANTHROPIC_FOUNDRY_RESOURCE"],
+  ...[
+    "AWS_PROFILE",
+    "AWS_REGION",
+    "AWS_ACCESS_KEY_ID",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN"
+  ],
+  ...[
+    "ANTHROPIC_VERTEX_PROJECT_ID",
+    "CLOUD_ML_REGION",
+    "GOOGLE_APPLICATION_CREDENTIALS",
+    "ANTHROPIC_FOUNDRY_RESOURCE"
+  ],
   "NODE_EXTRA_CA_CERTS"
 ];
 var CARRIED_KEYS = [
@@ -1772,10 +1972,16 @@ function readUserSettings(env) {
   const settings = isObject(stored) ? stored : {};
   const { deny, ask } = isObject(settings.permissions) ? settings.permissions : {};
   return {
-    carried: Object.fromEntries(Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key))),
+    carried: Object.fromEntries(
+      Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key))
+    ),
     model: typeof settings.model === "string" ? settings.model : void 0,
     refusals: [deny, ask].filter(Array.isArray).flat(),
-    secretFiles: [file, join6(folder, ".credentials.json"), join6(moved ?? homedir3(), ".claude.json")]
+    secretFiles: [
+      file,
+      join6(folder, ".credentials.json"),
+      join6(moved ?? homedir3(), ".claude.json")
+    ]
   };
 }
 function billingOf(env, { carried }) {
@@ -1785,7 +1991,10 @@ function billingOf(env, { carried }) {
   return isOn2("ANTHROPIC_API_KEY") || carried.apiKeyHelper ? "api-key" : "subscription";
 }
 async function claudeLogin(command, env) {
-  const { code, stdout } = await run(withArgs(command, "auth", "status"), { cwd: env.HOME ?? homedir3(), env });
+  const { code, stdout } = await run(withArgs(command, "auth", "status"), {
+    cwd: env.HOME ?? homedir3(),
+    env
+  });
   const billing = billingOf(env, readUserSettings(env));
   const hasStoredKey = billing === "subscription" && stdout.includes('"apiKeySource"');
   return { loggedIn: code === 0, billing: hasStoredKey ? "api-key" : billing };
@@ -1803,7 +2012,8 @@ function ifReadable(read3) {
   try {
     return read3();
   } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? "")) return void 0;
+    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? ""))
+      return void 0;
     throw error;
   }
 }
@@ -1841,7 +2051,9 @@ var Tree = class {
     const found = { files: [], skipped: [] };
     const queue = this.isFolder(folder) ? [folder] : [];
     for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
-      for (const entry2 of ifReadable(() => readdirSync3(this.absolute(next), { withFileTypes: true })) ?? []) {
+      for (const entry2 of ifReadable(
+        () => readdirSync3(this.absolute(next), { withFileTypes: true })
+      ) ?? []) {
         const path2 = posix2.join(next, entry2.name);
         if (!entry2.isDirectory()) found.files.push(path2);
         else if (skips(path2)) found.skipped.push(path2);
@@ -1862,7 +2074,9 @@ function foldersAbove(path2) {
 // src/workspace/protected.ts
 var [MAX_ENTRIES, MAX_FOUND] = [2e4, 50];
 function withTargets(paths) {
-  return paths.flatMap((path2) => linkStats(path2)?.isSymbolicLink() ? [path2, realPath(path2)] : [path2]);
+  return paths.flatMap(
+    (path2) => linkStats(path2)?.isSymbolicLink() ? [path2, realPath(path2)] : [path2]
+  );
 }
 function storageOf(folder) {
   const pointer = linkStats(join8(folder, ".git"))?.isFile() && readText(join8(folder, ".git"));
@@ -1885,7 +2099,8 @@ function protectedPathsBelow(writable) {
     for (const entry2 of ifReadable(() => readdirSync4(folder, { withFileTypes: true })) ?? []) {
       seen++;
       if (NEVER_WRITABLE.includes(entry2.name)) found.push(join8(folder, entry2.name));
-      else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name)) queue.push(join8(folder, entry2.name));
+      else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
+        queue.push(join8(folder, entry2.name));
     }
   }
   return withTargets([...folders.map((folder) => join8(folder, ".claude")), ...found]);
@@ -1895,7 +2110,12 @@ function protectedPathsBelow(writable) {
 var APPROVAL_LIMIT_MS = 10 * 6e4;
 async function askUser({ ask }, question, signal) {
   if (!ask || signal.aborted) return "unanswered";
-  return withDeadline(signal, APPROVAL_LIMIT_MS, new Error("Nobody answered."), (limited) => ask(question, limited));
+  return withDeadline(
+    signal,
+    APPROVAL_LIMIT_MS,
+    new Error("Nobody answered."),
+    (limited) => ask(question, limited)
+  );
 }
 
 // src/delegation/inheritance.ts
@@ -1965,7 +2185,8 @@ function exactLimit(state) {
   }
   const patternFolders = [];
   for (const { access, path: path2 } of files?.entries ?? []) {
-    if (path2.pattern) patternFolders.push(realPath(resolve6(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
+    if (path2.pattern)
+      patternFolders.push(realPath(resolve6(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
     const named = pathOf(path2, cwd);
     if (!named || targetStats(dirname6(named))?.isFile()) continue;
     if (access === "write") limit.writable.push(asWritable(named));
@@ -2007,12 +2228,21 @@ function inheritedBy(meta, projectRoot, store) {
   };
 }
 function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, network }) {
-  const chain = { depth: depth + 1, writable, readOnly, network, parents: [...parents, task] };
+  const chain = {
+    depth: depth + 1,
+    writable,
+    readOnly,
+    network,
+    parents: [...parents, task]
+  };
   const paths = writable.map(({ path: path2 }) => relativePath(cwd, path2));
   return {
     CODEX_BRIDGE_CHAIN: JSON.stringify(chain),
     CC_BRIDGE_CHAIN_DEPTH: String(chain.depth),
-    CC_BRIDGE_CHAIN_SCOPE: JSON.stringify({ writable_paths: paths, network: network ? "granted" : "deny" })
+    CC_BRIDGE_CHAIN_SCOPE: JSON.stringify({
+      writable_paths: paths,
+      network: network ? "granted" : "deny"
+    })
   };
 }
 
@@ -2040,15 +2270,28 @@ var Authority = class {
     const { settings, store, host } = caller;
     this.inherited = inheritedBy(host.meta, projectRoot, store);
     const { limit } = this.inherited;
-    const lists = settings.policy.writableLists.map((paths) => paths.map((path2) => writablePathOf(projectRoot, path2)));
+    const lists = settings.policy.writableLists.map(
+      (paths) => paths.map((path2) => writablePathOf(projectRoot, path2))
+    );
     const everything = settings.policy.readonly ? [] : [{ path: parse2(cwd).root, isFile: false }];
     const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(join10(store.home, "worktrees"), cwd);
     const bridgeHome2 = isInOwnWorktree ? [] : [store.home];
-    const agentHomes = [settings.codexHome, join10(homedir4(), ".claude"), resolve7(claudeHome(process.env))];
+    const agentHomes = [
+      settings.codexHome,
+      join10(homedir4(), ".claude"),
+      resolve7(claudeHome(process.env))
+    ];
     const homes = [...bridgeHome2, ...agentHomes.map(realPath)];
-    const projects = ancestors(cwd).filter((folder) => isInside(projectRoot, folder) || isRepositoryRoot(folder));
-    const closed = [...withTargets(projects.flatMap(protectedPathsOf)), ...homes.filter(existsSync3)];
-    this.neverWritable = [.../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])];
+    const projects = ancestors(cwd).filter(
+      (folder) => isInside(projectRoot, folder) || isRepositoryRoot(folder)
+    );
+    const closed = [
+      ...withTargets(projects.flatMap(protectedPathsOf)),
+      ...homes.filter(existsSync3)
+    ];
+    this.neverWritable = [
+      .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
+    ];
     this.ceiling = {
       writable: [...lists, ...limit ? [limit.writable] : []].reduce(intersect, everything).filter(({ path: path2 }) => this.isOpenToCaller(path2)),
       readOnly: [.../* @__PURE__ */ new Set([...this.neverWritable, ...limit?.readOnly ?? []])]
@@ -2075,14 +2318,18 @@ var Authority = class {
   /** The requested paths, as far as the ceiling allows them. */
   grant(requested) {
     const wanted = outermost(requested.map((path2) => this.resolveRequested(path2)));
-    const writable = intersect(wanted, this.ceiling.writable).filter(({ path: path2 }) => this.allows(path2));
+    const writable = intersect(wanted, this.ceiling.writable).filter(
+      ({ path: path2 }) => this.allows(path2)
+    );
     if (wanted.length > 0 && writable.length === 0) throw this.beyondCeiling(requested);
     const warnings = [];
     if (!wanted.every(({ path: path2 }) => writable.some((granted) => granted.path === path2))) {
       const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
       warnings.push({ code: "grant_narrowed", message });
     }
-    const patterns = requested.filter((name2) => name2.includes("*") && !existsSync3(resolve7(this.cwd, name2)));
+    const patterns = requested.filter(
+      (name2) => name2.includes("*") && !existsSync3(resolve7(this.cwd, name2))
+    );
     if (patterns.length > 0) {
       const message = `A path is never a glob, so ${listSome(patterns)} grants only that very name. Name the folder instead.`;
       warnings.push({ code: "not_a_glob", message });
@@ -2109,7 +2356,10 @@ var Authority = class {
   checkFullAccess() {
     if (!this.caller.settings.allowUnsafe) throw needsAllowUnsafe("danger-full-access");
     if (!this.isUnlimited) {
-      throw denied(`Full access would pass a limit. ${this.describeCeiling()}`, 'Ask for "writablePaths" instead.');
+      throw denied(
+        `Full access would pass a limit. ${this.describeCeiling()}`,
+        'Ask for "writablePaths" instead.'
+      );
     }
   }
   allows(path2) {
@@ -2120,7 +2370,8 @@ var Authority = class {
     const refused = paths.filter(
       (path2) => !isInsideAny(writablePathsOf(this.ceiling), path2) || !this.isOpenToCaller(path2)
     );
-    if (refused.length > 0) throw this.beyondCeiling(refused.map((path2) => relativePath(this.cwd, path2)));
+    if (refused.length > 0)
+      throw this.beyondCeiling(refused.map((path2) => relativePath(this.cwd, path2)));
   }
   /** Refuses `path`, which the caller called `name`, if it leads out of the folder or is never writable. */
   checkPlace(name2, path2) {
@@ -2150,7 +2401,10 @@ var Authority = class {
     if (!settings.policy.requireApproval) return;
     const answer = await askUser(host, `Allow ${what} in ${this.cwd}?`, host.signal);
     if (answer === "declined") {
-      throw denied(`The user did not allow ${what}.`, "Do not try again. Ask the user what to do instead.");
+      throw denied(
+        `The user did not allow ${what}.`,
+        "Do not try again. Ask the user what to do instead."
+      );
     }
     if (answer === "approved") return;
     throw new BridgeError(
@@ -2209,12 +2463,29 @@ import { closeSync as closeSync3, openSync as openSync3, readSync as readSync2 }
 import { join as join13 } from "node:path";
 
 // src/workspace/baseline.ts
-import { closeSync as closeSync2, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, openSync as openSync2, statSync as statSync3, utimesSync, writeFileSync as writeFileSync3 } from "node:fs";
+import {
+  closeSync as closeSync2,
+  copyFileSync as copyFileSync2,
+  mkdirSync as mkdirSync4,
+  openSync as openSync2,
+  statSync as statSync3,
+  utimesSync,
+  writeFileSync as writeFileSync3
+} from "node:fs";
 import { join as join12, posix as posix3 } from "node:path";
 
 // src/workspace/blobs.ts
 import { createHash } from "node:crypto";
-import { closeSync, constants as constants2, copyFileSync, existsSync as existsSync4, mkdirSync as mkdirSync3, openSync, readFileSync as readFileSync5, readSync } from "node:fs";
+import {
+  closeSync,
+  constants as constants2,
+  copyFileSync,
+  existsSync as existsSync4,
+  mkdirSync as mkdirSync3,
+  openSync,
+  readFileSync as readFileSync5,
+  readSync
+} from "node:fs";
 import { join as join11 } from "node:path";
 var MAX_COPY_BYTES = 32 * MIB;
 var NO_COPIES = -1;
@@ -2231,7 +2502,8 @@ function hashOf(bytes) {
 function hashOfFile(path2) {
   const [hash, chunk, file] = [createHash("sha256"), Buffer.allocUnsafe(MIB), openSync(path2, "r")];
   try {
-    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) hash.update(chunk.subarray(0, size));
+    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
+      hash.update(chunk.subarray(0, size));
     return hash.digest("hex");
   } finally {
     closeSync(file);
@@ -2282,14 +2554,26 @@ function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
     return [
-      { path: line.slice(2, isFolder2 ? -1 : void 0), state: line[0] === "?" ? "untracked" : "ignored", isFolder: isFolder2 }
+      {
+        path: line.slice(2, isFolder2 ? -1 : void 0),
+        state: line[0] === "?" ? "untracked" : "ignored",
+        isFolder: isFolder2
+      }
     ];
   }
   const fields = line.split(" ");
-  if (line[0] === "u") return [{ path: fields.slice(10).join(" "), state: "dirty", isFolder: false }];
+  if (line[0] === "u")
+    return [{ path: fields.slice(10).join(" "), state: "dirty", isFolder: false }];
   if (line[0] !== "1") return [];
   const indexed = { mode: fields[4] ?? "", id: fields[7] ?? "" };
-  return [{ path: fields.slice(8).join(" "), state: line[3] === "." ? "staged" : "dirty", isFolder: false, indexed }];
+  return [
+    {
+      path: fields.slice(8).join(" "),
+      state: line[3] === "." ? "staged" : "dirty",
+      isFolder: false,
+      indexed
+    }
+  ];
 }
 async function readStatus(repository, path2, indexFile) {
   const flags = [
@@ -2301,7 +2585,9 @@ async function readStatus(repository, path2, indexFile) {
     "--ignore-submodules=all"
   ];
   const scope = onlyBelow(path2);
-  const output = await repository.bytes(["status", ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } });
+  const output = await repository.bytes(["status", ...flags, ...scope], {
+    env: { GIT_INDEX_FILE: indexFile }
+  });
   return splitNul(output).flatMap(parseEntry);
 }
 var SUBMODULE_MODE = "160000";
@@ -2333,7 +2619,9 @@ async function readIndexedSizes(repository, indexFile, paths) {
   });
   const entries = listing.toString().matchAll(/([^\0]+)\0(?: {2}.*\n){4} {2}size: (\d+)\t.*\n/gy);
   return new Map(
-    Array.from(entries, ([, path2 = "", size]) => [path2, Number(size)]).filter(([, size]) => size)
+    Array.from(entries, ([, path2 = "", size]) => [path2, Number(size)]).filter(
+      ([, size]) => size
+    )
   );
 }
 
@@ -2342,7 +2630,11 @@ var MAX_FILES_OUTSIDE_GIT = 2e4;
 var MAX_PACK_BYTES = 256 * MIB;
 var SMALL_INDEX_BYTES = MIB;
 function walkPlain(tree, folder, excluded) {
-  const found = tree.walk(folder, MAX_FILES_OUTSIDE_GIT, (path2) => isUsuallyIgnored(path2) || excluded.includes(path2));
+  const found = tree.walk(
+    folder,
+    MAX_FILES_OUTSIDE_GIT,
+    (path2) => isUsuallyIgnored(path2) || excluded.includes(path2)
+  );
   if (found.files.length <= MAX_FILES_OUTSIDE_GIT) return found;
   throw invalid(
     `${tree.absolute(folder)} is outside git and holds over ${formatCount(MAX_FILES_OUTSIDE_GIT)} files.`,
@@ -2352,7 +2644,10 @@ function walkPlain(tree, folder, excluded) {
 function pathMapper(tree, repository, folder) {
   const scope = relativePath(repository.root, tree.absolute(folder));
   const [from, to] = [scope, folder].map((part) => part === "." ? "" : `${part}/`);
-  return { scope, map: (path2) => path2.startsWith(from) ? to + path2.slice(from.length) : void 0 };
+  return {
+    scope,
+    map: (path2) => path2.startsWith(from) ? to + path2.slice(from.length) : void 0
+  };
 }
 var Survey = class {
   constructor(tree, storage, isForWriting, excluded) {
@@ -2371,12 +2666,14 @@ var Survey = class {
   unsearched = /* @__PURE__ */ new Set();
   indexCopies = 0;
   note(path2) {
-    if (!this.excluded.some((folder) => path2.startsWith(`${folder}/`))) this.known.set(path2, this.tree.info(path2));
+    if (!this.excluded.some((folder) => path2.startsWith(`${folder}/`)))
+      this.known.set(path2, this.tree.info(path2));
   }
   async addFolder(folder) {
     const repository = await Repository.open(this.tree.absolute(folder)).catch(() => void 0);
     const isOwnRepository = folder === "." || repository?.root === this.tree.absolute(folder);
-    if (!repository || !isOwnRepository || !await this.addRepository(repository, folder)) this.addPlain(folder);
+    if (!repository || !isOwnRepository || !await this.addRepository(repository, folder))
+      this.addPlain(folder);
   }
   addPlain(folder) {
     const { files, skipped } = walkPlain(this.tree, folder, this.excluded);
@@ -2407,8 +2704,10 @@ var Survey = class {
       if (!path2) continue;
       const info = entry2.mode === SUBMODULE_MODE ? null : this.tree.info(path2);
       if (entry2.mode === SUBMODULE_MODE) nested.push(path2);
-      else if (info) this.known.set(path2, entry2.isHidden ? info : { ...info, object: { id: entry2.id, folder } });
-      else if (foldersAbove(path2).some((above) => this.tree.info(above))) this.known.set(path2, null);
+      else if (info)
+        this.known.set(path2, entry2.isHidden ? info : { ...info, object: { id: entry2.id, folder } });
+      else if (foldersAbove(path2).some((above) => this.tree.info(above)))
+        this.known.set(path2, null);
     }
     for (const path2 of rewritten.map(map)) if (path2) this.note(path2);
     for (const entry2 of status) {
@@ -2430,7 +2729,9 @@ var Survey = class {
   }
   /** Copies the bytes that git does not hold into one file, smallest first. */
   pack(maxFileBytes, maxBytes) {
-    const files = [...this.known].filter((entry2) => !!entry2[1] && !entry2[1].object);
+    const files = [...this.known].filter(
+      (entry2) => !!entry2[1] && !entry2[1].object
+    );
     const pack = openSync2(join12(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
@@ -2515,7 +2816,8 @@ var Comparison = class {
   /** A file that an edited .gitignore brings to light was there before, for all we know, and must never count as added. */
   addUntracked(path2) {
     if (!this.isNew(path2)) return;
-    if (!foldersAbove(path2).some((folder) => this.wasUnsearched.has(folder))) this.suspects.set(path2, null);
+    if (!foldersAbove(path2).some((folder) => this.wasUnsearched.has(folder)))
+      this.suspects.set(path2, null);
     else if ((linkStats(this.tree.absolute(path2))?.ctimeMs ?? 0) >= this.baseline.takenAt) {
       this.suspects.set(path2, { kind: "file", mode: 420, size: 0, stamp: "" });
     }
@@ -2538,11 +2840,14 @@ var Comparison = class {
     if (this.wasUnsearched.size === 0) return;
     const inodeOf = (file) => file?.stamp.split(":")[0];
     const restorable = changes.filter(({ before }) => before?.hash);
-    const origins = new Set(restorable.map(({ path: path2, before }) => inodeOf(this.suspects.get(path2)) || before?.hash));
+    const origins = new Set(
+      restorable.map(({ path: path2, before }) => inodeOf(this.suspects.get(path2)) || before?.hash)
+    );
     for (const change of changes) {
       const { path: path2, before, after } = change;
       if (before || this.known.has(path2) || !this.bornAt(path2) || this.isBornSince(path2)) continue;
-      if (!origins.has(after?.hash) && !origins.has(inodeOf(this.tree.info(path2)))) change.wasMovedIn = true;
+      if (!origins.has(after?.hash) && !origins.has(inodeOf(this.tree.info(path2))))
+        change.wasMovedIn = true;
     }
   }
   addPlain(folder) {
@@ -2554,7 +2859,11 @@ var Comparison = class {
     const repository = this.tree.isFolder(folder) ? await Repository.open(this.tree.absolute(folder)) : void 0;
     if (!repository || folder !== "." && repository.root !== this.tree.absolute(folder)) {
       if (folder !== ".") return;
-      throw new BridgeError("crashed", "The git repository is gone.", "Look at the folder by hand.");
+      throw new BridgeError(
+        "crashed",
+        "The git repository is gone.",
+        "Look at the folder by hand."
+      );
     }
     this.repositories.set(folder, repository);
     const { scope, map } = pathMapper(this.tree, repository, folder);
@@ -2563,7 +2872,9 @@ var Comparison = class {
       ...this.baseline.plainFolders
     ]);
     const status = await readStatus(repository, scope, index);
-    const newlyDirty = status.filter(({ state, path: path2 }) => state === "dirty" && this.isNew(map(path2) ?? ""));
+    const newlyDirty = status.filter(
+      ({ state, path: path2 }) => state === "dirty" && this.isNew(map(path2) ?? "")
+    );
     const dirtyPaths = newlyDirty.map(({ path: path2 }) => path2);
     const sizes = dirtyPaths.length > 0 ? await readIndexedSizes(repository, index, dirtyPaths) : void 0;
     for (const { path: inRepository, indexed } of newlyDirty) {
@@ -2576,7 +2887,8 @@ var Comparison = class {
     }
     for (const entry2 of status) {
       const path2 = map(entry2.path);
-      if (!path2 || covered.has(path2) || entry2.state === "staged" || entry2.state === "dirty") continue;
+      if (!path2 || covered.has(path2) || entry2.state === "staged" || entry2.state === "dirty")
+        continue;
       if (!entry2.isFolder) this.addUntracked(path2);
       else if (entry2.state === "ignored") this.addUnsearched(path2);
       else this.addNewFolder(path2);
@@ -2604,7 +2916,9 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
   const { tree, suspects, repositories, newUnsearched } = comparison;
   const objects = /* @__PURE__ */ new Map();
   for (const [folder, repository] of repositories) {
-    const ids = [...suspects.values()].flatMap((file) => file?.object?.folder === folder ? [file.object.id] : []);
+    const ids = [...suspects.values()].flatMap(
+      (file) => file?.object?.folder === folder ? [file.object.id] : []
+    );
     for (const [id, bytes] of await repository.objects(ids)) objects.set(id, bytes);
   }
   const bytesBefore = ({ offset, object: object2, size }) => {
@@ -2627,13 +2941,24 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
 }
 
 // src/workspace/transaction.ts
-import { chmodSync, constants as constants3, copyFileSync as copyFileSync3, mkdirSync as mkdirSync5, rmdirSync, rmSync as rmSync3, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  constants as constants3,
+  copyFileSync as copyFileSync3,
+  mkdirSync as mkdirSync5,
+  rmdirSync,
+  rmSync as rmSync3,
+  symlinkSync
+} from "node:fs";
 import { basename as basename3, dirname as dirname7, join as join14, posix as posix4 } from "node:path";
 function invert({ path: path2, before, after }) {
   return { path: path2, before: after, after: before };
 }
 function temporaryBeside(path2) {
-  return join14(dirname7(path2), `.codex-bridge-${hashOf(Buffer.from(basename3(path2))).slice(0, 12)}.tmp`);
+  return join14(
+    dirname7(path2),
+    `.codex-bridge-${hashOf(Buffer.from(basename3(path2))).slice(0, 12)}.tmp`
+  );
 }
 function findClashes(root, steps, blobs) {
   const tree = new Tree(root);
@@ -2666,7 +2991,11 @@ function place(path2, state, blobs) {
   try {
     if (state.kind === "link") symlinkSync(blobs.read(hash), temporary);
     else {
-      copyFileSync3(blobs.path(hash), temporary, constants3.COPYFILE_EXCL | constants3.COPYFILE_FICLONE);
+      copyFileSync3(
+        blobs.path(hash),
+        temporary,
+        constants3.COPYFILE_EXCL | constants3.COPYFILE_FICLONE
+      );
       chmodSync(temporary, state.mode);
     }
     removeEmptyTree(path2);
@@ -2678,7 +3007,11 @@ function place(path2, state, blobs) {
 function saveCopy(folder, path2, state, blobs) {
   const copy2 = join14(folder, path2);
   mkdirSync5(dirname7(copy2), PRIVATE_FOLDER);
-  place(copy2, { ...state, kind: "file", mode: state.kind === "link" ? 384 : state.mode | 256 }, blobs);
+  place(
+    copy2,
+    { ...state, kind: "file", mode: state.kind === "link" ? 384 : state.mode | 256 },
+    blobs
+  );
   return copy2;
 }
 function runSteps(root, steps, blobs, saveIn) {
@@ -2700,7 +3033,8 @@ function runSteps(root, steps, blobs, saveIn) {
 function stepsMade(root, steps, blobs) {
   const tree = new Tree(root);
   for (const { path: path2 } of steps) {
-    if (tree.isFolder(posix4.dirname(path2))) rmSync3(temporaryBeside(tree.absolute(path2)), { force: true });
+    if (tree.isFolder(posix4.dirname(path2)))
+      rmSync3(temporaryBeside(tree.absolute(path2)), { force: true });
   }
   return steps.filter(({ path: path2, after }) => sameState(blobs.capture(tree, path2, NO_COPIES), after));
 }
@@ -2761,7 +3095,9 @@ var LineReader = class {
     if (this.bytes <= this.maxBytes) return;
     const held = Buffer.concat(this.parts);
     const isLong = held.length > 2 * EDGE_BYTES;
-    this.parts = [isLong ? Buffer.concat([held.subarray(0, EDGE_BYTES), held.subarray(-EDGE_BYTES)]) : held];
+    this.parts = [
+      isLong ? Buffer.concat([held.subarray(0, EDGE_BYTES), held.subarray(-EDGE_BYTES)]) : held
+    ];
   }
 };
 
@@ -2787,13 +3123,25 @@ function turnFailure2({ text: text2, errorName, status, resetsAt, billing }) {
   }
   if (status === 429 || errorName === "rate_limit") return rateLimited(message, resetsAt);
   if (errorName === "billing_error") {
-    return new BridgeError("rate_limited", message, "Do not retry now. Tell the user that the account needs credit.");
+    return new BridgeError(
+      "rate_limited",
+      message,
+      "Do not retry now. Tell the user that the account needs credit."
+    );
   }
   if (errorName === "model_not_found") {
-    return new BridgeError("agent_error", message, 'Give a "model" that this login has, or leave it out.');
+    return new BridgeError(
+      "agent_error",
+      message,
+      'Give a "model" that this login has, or leave it out.'
+    );
   }
   if (/No conversation found/.test(text2)) {
-    return new BridgeError("not_found", message, "Start a new task, and give it the context that it needs.");
+    return new BridgeError(
+      "not_found",
+      message,
+      "Start a new task, and give it the context that it needs."
+    );
   }
   return /sandbox required but unavailable/i.test(text2) ? sandboxUnavailable2(message) : agentError(message);
 }
@@ -2836,7 +3184,8 @@ var ClaudeEvents = class {
     const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
     if (event.subtype === "init") this.begin(event);
     if (event.subtype === "api_retry") this.retrying(event);
-    if (event.rate_limit_info?.status === "rejected") this.resetsAt = isoTime(event.rate_limit_info.resetsAt);
+    if (event.rate_limit_info?.status === "rejected")
+      this.resetsAt = isoTime(event.rate_limit_info.resetsAt);
     if (event.type === "assistant" && event.error) this.errorName = event.error;
     else if (event.type === "assistant") for (const block of blocks) this.acted(block);
     if (event.type === "user") for (const block of blocks) this.returned(block);
@@ -2863,13 +3212,16 @@ var ClaudeEvents = class {
     this.control.report("Claude is thinking");
   }
   retrying({ error, error_status: status }) {
-    if (status === 429) this.finish(rateLimited("Claude is rate-limited (HTTP 429).", this.resetsAt));
+    if (status === 429)
+      this.finish(rateLimited("Claude is rate-limited (HTTP 429).", this.resetsAt));
     else this.control.report(`Claude is retrying after ${error ?? "an error"}`);
   }
   acted(block) {
     if (block.type === "text" && block.text) this.control.log.answer = block.text;
     if (block.type === "tool_use") this.uses.set(block.id, block);
-    this.control.report(block.type === "tool_use" ? `Claude is using ${describeUse(block)}` : void 0);
+    this.control.report(
+      block.type === "tool_use" ? `Claude is using ${describeUse(block)}` : void 0
+    );
   }
   returned({ tool_use_id: id, is_error: isError }) {
     const use = this.uses.get(id);
@@ -2893,10 +3245,16 @@ var ClaudeEvents = class {
     const input = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
     addUsage(log, input, usage.output_tokens);
     for (const { tool_use_id: id } of event.permission_denials ?? []) this.deny(id);
-    if (!event.is_error) log.answer = output === void 0 ? event.result ?? log.answer : JSON.stringify(output);
+    if (!event.is_error)
+      log.answer = output === void 0 ? event.result ?? log.answer : JSON.stringify(output);
     this.finish(event.is_error ? this.failureOf(event) : void 0);
   }
-  failureOf({ result, errors, subtype, api_error_status: status }) {
+  failureOf({
+    result,
+    errors,
+    subtype,
+    api_error_status: status
+  }) {
     const { errorName, resetsAt } = this;
     const { log } = this.control;
     if (errorName === "authentication_failed" && !status) log.billing = void 0;
@@ -2973,10 +3331,15 @@ function sandboxFor({ network }, closed, secretFiles) {
 function confine(access, hasShell, user, settingsFile) {
   const { writable, readOnly, network } = access;
   const unscoped = [...hasShell ? ["Bash"] : [], ...network ? ["WebFetch", "WebSearch"] : []];
-  const closed = readOnly.filter((path2) => !writablePathsOf(access).some((granted) => isInside(path2, granted)));
+  const closed = readOnly.filter(
+    (path2) => !writablePathsOf(access).some((granted) => isInside(path2, granted))
+  );
   const folders = writable.filter(({ isFile }) => !isFile);
   const permissions = {
-    allow: [...writable.map(({ path: path2, isFile }) => editRule(path2, isFile ? "" : "/**")), ...unscoped],
+    allow: [
+      ...writable.map(({ path: path2, isFile }) => editRule(path2, isFile ? "" : "/**")),
+      ...unscoped
+    ],
     deny: [
       ...user.refusals,
       ...closed.map((path2) => editRule(path2)),
@@ -3024,7 +3387,10 @@ async function versionOf(cli, command, env, signal) {
   signal?.throwIfAborted();
   const version = cli.versionPattern.exec(result.stdout.toString())?.[1];
   if (result.code !== 0 || !version) {
-    throw unavailable(cli, `"${words2.join(" ")} --version" gave no ${cli.name} version. It ${describeRun(result)}`);
+    throw unavailable(
+      cli,
+      `"${words2.join(" ")} --version" gave no ${cli.name} version. It ${describeRun(result)}`
+    );
   }
   versions.set(key, { stamp: stamp2, version, until: Date.now() + VERSION_KEPT_MS });
   return version;
@@ -3060,14 +3426,19 @@ async function sandboxObstacle(env, signal) {
   if (process.platform === "win32") return "it has no sandbox on Windows";
   if (process.platform !== "linux") return void 0;
   const bwrap = findCommand("bwrap", env);
-  if (!bwrap || !findCommand("socat", env)) return "its sandbox needs bwrap (bubblewrap) and socat on PATH";
-  const probe = await run(withArgs(bwrap, "--unshare-net", "--ro-bind", "/", "/", "true"), { env, signal });
+  if (!bwrap || !findCommand("socat", env))
+    return "its sandbox needs bwrap (bubblewrap) and socat on PATH";
+  const probe = await run(withArgs(bwrap, "--unshare-net", "--ro-bind", "/", "/", "true"), {
+    env,
+    signal
+  });
   if (probe.code === 0) return void 0;
   return `its sandbox cannot start here (${oneLine(probe.stderr, 200) || `bwrap ${describeExit(probe)}`})`;
 }
 async function shellObstacle(access, env, signal) {
   if (access.writable.length === 0) return "the task is read-only";
-  if (!coversWholeFolder(access)) return "its sandbox cannot be limited to less than the whole folder";
+  if (!coversWholeFolder(access))
+    return "its sandbox cannot be limited to less than the whole folder";
   return sandboxObstacle(env, signal);
 }
 
@@ -3088,7 +3459,9 @@ function asToolInput({ $schema: _dialect, type = "object", ...rest }) {
   );
 }
 function moreToRead({ access, projectRoot }) {
-  const linked = access.readOnly.filter((path2) => isInside(projectRoot, path2) && isDependencyFolder(basename4(path2)));
+  const linked = access.readOnly.filter(
+    (path2) => isInside(projectRoot, path2) && isDependencyFolder(basename4(path2))
+  );
   const packages = linked.flatMap((folder) => {
     const originals = namesIn(folder).map((name2) => dirname8(realPath(join17(folder, name2))));
     return originals.filter((original) => basename4(original) === basename4(folder));
@@ -3097,7 +3470,13 @@ function moreToRead({ access, projectRoot }) {
 }
 async function planLaunch(turn, signal) {
   const { tuning, access } = turn;
-  const env = { ...DEFAULTS, ...claudeEnv(), ...tuning.env, ...turn.chain, [TASK_TAG]: turn.taskId };
+  const env = {
+    ...DEFAULTS,
+    ...claudeEnv(),
+    ...tuning.env,
+    ...turn.chain,
+    [TASK_TAG]: turn.taskId
+  };
   const claude = locateClaude(turn.settings, env).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
@@ -3123,7 +3502,9 @@ async function planLaunch(turn, signal) {
     "append-system-prompt-file": asFile("appended-prompt.txt", tuning.appendSystemPrompt),
     "json-schema": turn.outputSchema && asToolInput(turn.outputSchema)
   };
-  const flags = Object.entries(options).flatMap(([name2, value]) => value === void 0 ? [] : [`--${name2}=${value}`]);
+  const flags = Object.entries(options).flatMap(
+    ([name2, value]) => value === void 0 ? [] : [`--${name2}=${value}`]
+  );
   if (obstacle) flags.push(...moreToRead(turn).map((folder) => `--add-dir=${folder}`));
   const warnings = obstacle ? [{ code: "no_shell", message: `Claude had no shell, so it ran no command: ${obstacle}.` }] : [];
   return {
@@ -3169,7 +3550,8 @@ function projectGuides({ access, projectRoot }) {
   return files.flatMap((path2) => {
     const stats = targetStats(path2);
     if (!stats?.isFile() || !isInside(top, realPath(path2))) return [];
-    if (stats.size > MIB / 4) return [`The project's guide is too long to quote. Read what you need of ${path2}.`];
+    if (stats.size > MIB / 4)
+      return [`The project's guide is too long to quote. Read what you need of ${path2}.`];
     return [`The project's guide, ${path2}:
 <guide>
 ${readText(path2)}
@@ -3177,12 +3559,20 @@ ${readText(path2)}
   });
 }
 function userMessage(turn) {
-  const before = paragraphs([FIRST_LINE, ...turn.threadId ? [] : projectGuides(turn), turn.notes]);
+  const before = paragraphs([
+    FIRST_LINE,
+    ...turn.threadId ? [] : projectGuides(turn),
+    turn.notes
+  ]);
   const images = turn.images.map((path2) => {
     const bytes = readFileSync6(path2);
     return {
       type: "image",
-      source: { type: "base64", media_type: imageTypeOf(bytes)?.mimeType, data: bytes.toString("base64") }
+      source: {
+        type: "base64",
+        media_type: imageTypeOf(bytes)?.mimeType,
+        data: bytes.toString("base64")
+      }
     };
   });
   const content = [...images, { type: "text", text: `${before}
@@ -3206,7 +3596,11 @@ function feed(child, events) {
   const lines = new LineReader(
     limit,
     follow2,
-    ({ bytes }) => events.finish(agentError(`Claude sent a line of ${formatCount(bytes)} bytes; the limit is ${formatCount(limit)}.`))
+    ({ bytes }) => events.finish(
+      agentError(
+        `Claude sent a line of ${formatCount(bytes)} bytes; the limit is ${formatCount(limit)}.`
+      )
+    )
   );
   child.process.stdout.on("data", (chunk) => lines.push(chunk));
   void child.exited.then((exit) => {
@@ -3217,16 +3611,25 @@ function feed(child, events) {
 var claudeAgent = {
   standIns: CLAUDE_STAND_INS,
   async describe(turn, signal) {
-    const { command, transport, model, billing, warnings, claude, env } = await planLaunch(turn, signal);
+    const { command, transport, model, billing, warnings, claude, env } = await planLaunch(
+      turn,
+      signal
+    );
     if (billing !== "subscription") return { command, transport, model, billing, warnings };
     const login = await claudeLogin(claude, env);
     if (login.loggedIn) return { command, transport, model, billing: login.billing, warnings };
-    const loggedOut = { code: "logged_out", message: 'Claude Code is not logged in. Run "claude auth login".' };
+    const loggedOut = {
+      code: "logged_out",
+      message: 'Claude Code is not logged in. Run "claude auth login".'
+    };
     return { command, transport, model, warnings: [...warnings, loggedOut] };
   },
   async runTurn(turn, control) {
     const { log, signal, onSpawn } = control;
-    const { command, transport, billing, warnings, env, tools, files } = await planLaunch(turn, signal);
+    const { command, transport, billing, warnings, env, tools, files } = await planLaunch(
+      turn,
+      signal
+    );
     const message = userMessage(turn);
     signal.throwIfAborted();
     Object.assign(log, { transport, billing });
@@ -3279,11 +3682,19 @@ var AppEvents = class {
     if (method === "turn/started") this.runningTurnId = turn.id;
     if (method === "item/agentMessage/delta") this.observer.delta(delta);
     if (method === "thread/tokenUsage/updated" && this.runningTurnId) {
-      this.observer.counted(tokenUsage.total.totalTokens, tokenUsage.last.inputTokens, tokenUsage.last.outputTokens);
+      this.observer.counted(
+        tokenUsage.total.totalTokens,
+        tokenUsage.last.inputTokens,
+        tokenUsage.last.outputTokens
+      );
     }
     if (method === "error" && willRetry) this.observer.activity(`is retrying: ${error.message}`);
     if (method === "error" && !willRetry) {
-      setTimeout(this.ending.reject, AFTER_ERROR_MS, turnFailure(error.message, error.codexErrorInfo)).unref();
+      setTimeout(
+        this.ending.reject,
+        AFTER_ERROR_MS,
+        turnFailure(error.message, error.codexErrorInfo)
+      ).unref();
     }
     if (method === "turn/completed") {
       this.runningTurnId = void 0;
@@ -3302,9 +3713,13 @@ var AppEvents = class {
       case "item/commandExecution/requestApproval":
         return decide(`run: ${params.command ?? params.reason}`);
       case "item/fileChange/requestApproval":
-        return decide(`edit: ${(this.patches.get(params.itemId) ?? ["files outside the grant"]).join(", ")}`);
+        return decide(
+          `edit: ${(this.patches.get(params.itemId) ?? ["files outside the grant"]).join(", ")}`
+        );
       case "item/permissions/requestApproval": {
-        const isApproved = await approve(`get more permissions: ${JSON.stringify(params.permissions)}`);
+        const isApproved = await approve(
+          `get more permissions: ${JSON.stringify(params.permissions)}`
+        );
         return { permissions: isApproved ? params.permissions : {}, scope: "turn" };
       }
       case "mcpServer/elicitation/request": {
@@ -3342,7 +3757,8 @@ var AppEvents = class {
     if (type === "imageGeneration") {
       this.observer.generated({ ...item, result: typeof result === "string" ? result : "" });
     }
-    if (type === "mcpToolCall" && typeof result === "object") this.observer.toolReturned(result?.content);
+    if (type === "mcpToolCall" && typeof result === "object")
+      this.observer.toolReturned(result?.content);
   }
 };
 
@@ -3412,7 +3828,10 @@ var Peer = class {
   sendError(id, error) {
     this.send({
       id,
-      error: { code: error instanceof RpcError ? error.code : RPC.internal, message: messageOf(error) }
+      error: {
+        code: error instanceof RpcError ? error.code : RPC.internal,
+        message: messageOf(error)
+      }
     });
   }
   /** Rejects every pending request, and every later one. */
@@ -3422,7 +3841,8 @@ var Peer = class {
   }
   send(message) {
     trace("send", message.method ?? "reply", message.id ?? "");
-    if (this.output.writable) this.output.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}
+    if (this.output.writable)
+      this.output.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}
 `);
   }
   receive(line) {
@@ -3430,7 +3850,10 @@ var Peer = class {
     try {
       message = JSON.parse(line);
     } catch {
-      const error2 = new RpcError(RPC.parseError, "The line is not valid JSON. Send one JSON-RPC message a line.");
+      const error2 = new RpcError(
+        RPC.parseError,
+        "The line is not valid JSON. Send one JSON-RPC message a line."
+      );
       this.handlers.malformed?.(error2, null, false);
       return;
     }
@@ -3460,7 +3883,8 @@ var Peer = class {
   async answer(id, method, params) {
     try {
       const result = await this.handlers.request?.(method, params, id);
-      if (result === void 0) throw new RpcError(RPC.methodNotFound, `Method not found: ${method.slice(0, 100)}`);
+      if (result === void 0)
+        throw new RpcError(RPC.methodNotFound, `Method not found: ${method.slice(0, 100)}`);
       if (result !== NO_REPLY) this.send({ id, result });
     } catch (error) {
       this.sendError(id, error);
@@ -3513,7 +3937,8 @@ var Connection = class _Connection {
         return connection;
       } catch (error) {
         await connection.close(0);
-        if (attempt === START_ATTEMPTS || !/failed to initialize sqlite/.test(connection.child.stderr)) throw error;
+        if (attempt === START_ATTEMPTS || !/failed to initialize sqlite/.test(connection.child.stderr))
+          throw error;
         await sleep(Math.random() * 200 * attempt, options.signal);
       }
     }
@@ -3563,7 +3988,11 @@ var CodexRefusal = class extends BridgeError {
         "Start a new task, and give it the context that it needs."
       );
     } else if (/active writer/.test(reason)) {
-      super("project_busy", `Another Codex has this thread open: ${reason}`, "Close the thread there, then try again.");
+      super(
+        "project_busy",
+        `Another Codex has this thread open: ${reason}`,
+        "Close the thread there, then try again."
+      );
     } else {
       super(
         "agent_error",
@@ -3580,7 +4009,11 @@ import { delimiter as delimiter2, join as join19 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
-var MAC_BINARIES = ["codex", "codex-cli/bin/codex", "codex-cli/CodexCLI.app/Contents/MacOS/codex"];
+var MAC_BINARIES = [
+  "codex",
+  "codex-cli/bin/codex",
+  "codex-cli/CodexCLI.app/Contents/MacOS/codex"
+];
 function preferNative(command, machine = THIS_MACHINE) {
   const paths = pathsOf(machine);
   const [launcher = ""] = command.args;
@@ -3596,7 +4029,9 @@ function preferNative(command, machine = THIS_MACHINE) {
 function macPaths(env, machine) {
   const home = homeFolder(env, machine);
   return ["/Applications", ...home ? [`${home}/Applications`] : []].flatMap(
-    (folder) => MAC_APPS.flatMap((app) => MAC_BINARIES.map((binary) => `${folder}/${app}/Contents/Resources/${binary}`))
+    (folder) => MAC_APPS.flatMap(
+      (app) => MAC_BINARIES.map((binary) => `${folder}/${app}/Contents/Resources/${binary}`)
+    )
   );
 }
 function windowsPaths(env, machine) {
@@ -3605,7 +4040,10 @@ function windowsPaths(env, machine) {
   if (!appData) return [];
   const packages = machine.list(join44(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
-  return [appData, ...packages.map((name2) => join44(appData, "Packages", name2, "LocalCache", "Local"))].map((folder) => join44(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join44(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+  return [
+    appData,
+    ...packages.map((name2) => join44(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join44(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join44(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -3633,12 +4071,18 @@ async function installWithNpx(home, env, signal) {
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
   mkdirSync7(join19(home, "node_modules"), PRIVATE_FOLDER);
-  const result = await run(withArgs(npx, ...NPX_ARGS), { cwd: home, env, signal, timeoutMs: NPX_TIMEOUT_MS });
+  const result = await run(withArgs(npx, ...NPX_ARGS), {
+    cwd: home,
+    env,
+    signal,
+    timeoutMs: NPX_TIMEOUT_MS
+  });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
   const launcher = result.code === 0 && folder && join19(folder, "codex");
   const command = launcher && findCommand(launcher, env);
-  if (!command) throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
+  if (!command)
+    throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
   npxLaunchers.set(home, launcher);
   return command;
 }
@@ -3654,7 +4098,8 @@ async function locateCodex(settings, env, signal) {
     const version = await versionOf(CODEX, command, env, signal);
     return { command, version, hasMcpServer: hasMcpServer(version), foundBy };
   };
-  if (settings.codexCommand) return verify(configuredCommand(CODEX, settings.codexCommand, env), "setting");
+  if (settings.codexCommand)
+    return verify(configuredCommand(CODEX, settings.codexCommand, env), "setting");
   const attempts = [
     ...[...commandsOnPath("codex", env)].map((command) => () => verify(command, "PATH")),
     ...desktopCommands(env).map((command) => () => verify(command, "Codex Desktop")),
@@ -3684,7 +4129,11 @@ async function withAppServer(settings, cwd, signal, ask) {
   );
   signal.throwIfAborted();
   return withDeadline(signal, STARTUP_LIMIT_MS, late, async (limited) => {
-    const codex = await Connection.open(withArgs(command, "app-server"), "app-server", { cwd, env, signal: limited });
+    const codex = await Connection.open(withArgs(command, "app-server"), "app-server", {
+      cwd,
+      env,
+      signal: limited
+    });
     return ask(codex).finally(() => codex.close());
   });
 }
@@ -3692,7 +4141,10 @@ async function readConfig(codex, cwd) {
   return (await codex.request("config/read", { cwd })).config;
 }
 async function listSkills(codex, cwd) {
-  const { data } = await codex.request("skills/list", { cwds: [cwd], forceReload: true });
+  const { data } = await codex.request("skills/list", {
+    cwds: [cwd],
+    forceReload: true
+  });
   return { skills: [], errors: [], ...data[0] };
 }
 async function readLogin(codex, withPlan) {
@@ -3709,7 +4161,10 @@ async function imageToolObstacle(codex, login, model) {
   const useChatGpt = 'Run "codex login" and sign in with a paid ChatGPT plan.';
   if (login.isMissing) return { reason: "Codex is not logged in", fix: useChatGpt };
   if (login.billing === "api-key") {
-    return { reason: "Codex is logged in with an API key, and the tool needs a ChatGPT login", fix: useChatGpt };
+    return {
+      reason: "Codex is logged in with an API key, and the tool needs a ChatGPT login",
+      fix: useChatGpt
+    };
   }
   if (login.billing === "other") {
     return {
@@ -3717,17 +4172,26 @@ async function imageToolObstacle(codex, login, model) {
       fix: `Choose OpenAI's provider in Codex's config.toml. ${useChatGpt}`
     };
   }
-  if (login.plan === "free") return { reason: "the free ChatGPT plan does not include it", fix: useChatGpt };
+  if (login.plan === "free")
+    return { reason: "the free ChatGPT plan does not include it", fix: useChatGpt };
   const [features, models] = await Promise.all([
-    codex.ask("experimentalFeature/list", { limit: 500 }),
+    codex.ask("experimentalFeature/list", {
+      limit: 500
+    }),
     codex.ask("model/list", { includeHidden: true })
   ]);
   if (features?.data.some(({ name: name2, enabled }) => name2 === "image_generation" && !enabled)) {
-    return { reason: "the feature image_generation is off", fix: 'Run "codex features enable image_generation".' };
+    return {
+      reason: "the feature image_generation is off",
+      fix: 'Run "codex features enable image_generation".'
+    };
   }
   const chosen = models?.data.find(({ id, isDefault }) => model ? id === model : isDefault);
   if (chosen?.inputModalities?.includes("image") !== false) return void 0;
-  return { reason: `the model ${chosen.id} does not take images`, fix: 'Give a "model" that does.' };
+  return {
+    reason: `the model ${chosen.id} does not take images`,
+    fix: 'Give a "model" that does.'
+  };
 }
 async function sandboxFault(codex, cwd, profile = ":read-only") {
   const command = process.platform === "win32" ? ["cmd", "/c", "exit 0"] : ["/bin/sh", "-c", ":"];
@@ -3755,12 +4219,19 @@ async function preflight(codex, turn, { log }) {
   const obstacle = turn.needsImageTool && await imageToolObstacle(codex, login, turn.model ?? config.model);
   if (obstacle) {
     const next = `Tell the user: ${obstacle.fix} Do not make the image in another way.`;
-    throw new BridgeError("agent_unavailable", `Codex's image tool is unavailable: ${obstacle.reason}.`, next);
+    throw new BridgeError(
+      "agent_unavailable",
+      `Codex's image tool is unavailable: ${obstacle.reason}.`,
+      next
+    );
   }
   const servers = Object.entries(config.mcp_servers ?? {}).filter(
     ([name2, { command }]) => command && !name2.includes(".")
   );
-  const tables = ["shell_environment_policy.set", ...servers.map(([name2]) => `mcp_servers.${name2}.env`)];
+  const tables = [
+    "shell_environment_policy.set",
+    ...servers.map(([name2]) => `mcp_servers.${name2}.env`)
+  ];
   const chain = tables.flatMap(
     (table) => Object.entries(turn.chain).map(([name2, value]) => [`${table}.${name2}`, value])
   );
@@ -3783,7 +4254,10 @@ async function checkSandbox(codex, turn, { log }) {
   if (!fault) return;
   const error = sandboxUnavailable(fault);
   if (!turn.needsImageTool) throw error;
-  log.warnings.push({ code: "sandbox_unavailable", message: `${error.message} Codex could run no command.` });
+  log.warnings.push({
+    code: "sandbox_unavailable",
+    message: `${error.message} Codex could run no command.`
+  });
 }
 
 // src/agents/codex/app-server.ts
@@ -3808,7 +4282,8 @@ async function refuseIfNarrowed(codex, params) {
       resolve18();
     };
   });
-  if (await codex.ask("thread/settings/update", params)) await codex.whileOpen(settlesWithin(reported, 2e3));
+  if (await codex.ask("thread/settings/update", params))
+    await codex.whileOpen(settlesWithin(reported, 2e3));
   if (sandbox === "readOnly") throw sandboxNarrowed();
 }
 async function runOverAppServer(codex, turn, profile, control) {
@@ -3816,12 +4291,21 @@ async function runOverAppServer(codex, turn, profile, control) {
   const openThread = async () => {
     const config = await preflight(codex, turn, control);
     control.enterPhase("thread", THREAD_LIMIT_MS);
-    const settings = { cwd: access.cwd, model, config, sandbox: "read-only", approvalsReviewer: "user" };
+    const settings = {
+      cwd: access.cwd,
+      model,
+      config,
+      sandbox: "read-only",
+      approvalsReviewer: "user"
+    };
     const params = { ...settings, approvalPolicy: turn.tuning.approvalPolicy ?? "on-request" };
     return turn.threadId ? codex.request("thread/resume", { ...params, threadId: turn.threadId, excludeTurns: true }) : codex.request("thread/start", params);
   };
   const isCheckedFirst = !hasSandboxStarted();
-  const [opened] = await Promise.all([openThread(), isCheckedFirst && checkSandbox(codex, turn, control)]);
+  const [opened] = await Promise.all([
+    openThread(),
+    isCheckedFirst && checkSandbox(codex, turn, control)
+  ]);
   const threadId = opened.thread.id;
   control.enterPhase("snapshot");
   await codex.whileOpen(control.ready);
@@ -3987,7 +4471,8 @@ var TomlReader = class extends Cursor {
     for (this.skipBlank(); !this.take(closer); this.skipBlank()) {
       readItem();
       this.skipBlank();
-      if (!this.take(/,/y) && !this.peek(closer)) this.fail("a comma or a closing bracket is missing");
+      if (!this.take(/,/y) && !this.peek(closer))
+        this.fail("a comma or a closing bracket is missing");
     }
   }
   string() {
@@ -3998,7 +4483,8 @@ var TomlReader = class extends Cursor {
     if (isMultiline) this.take(/\r?\n/y);
     let value = "";
     for (; ; ) {
-      if (this.isAtEnd || !isMultiline && this.peek(/\n/y)) this.fail("a quote is not closed", start);
+      if (this.isAtEnd || !isMultiline && this.peek(/\n/y))
+        this.fail("a quote is not closed", start);
       const isClosing = this.text.startsWith(quote, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
       if (isClosing) break;
       if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
@@ -4026,7 +4512,9 @@ function statementsIn(text2) {
 function formatToml(value) {
   if (Array.isArray(value)) return `[${value.map(formatToml).join(", ")}]`;
   if (!isObject(value)) return JSON.stringify(value).replaceAll("", "\\u007f");
-  const pairs = Object.entries(value).map(([name2, entry2]) => `${formatToml(name2)} = ${formatToml(entry2)}`);
+  const pairs = Object.entries(value).map(
+    ([name2, entry2]) => `${formatToml(name2)} = ${formatToml(entry2)}`
+  );
   return `{${pairs.join(", ")}}`;
 }
 
@@ -4058,7 +4546,9 @@ function carveOuts(access, temps) {
   const writable = [...writablePathsOf(access), ...temps];
   const closed = access.readOnly.filter((path2) => !linkStats(path2)?.isSymbolicLink());
   return closed.filter((path2) => {
-    const above = [...closed, ...writable].filter((other) => other !== path2 && isInside(other, path2));
+    const above = [...closed, ...writable].filter(
+      (other) => other !== path2 && isInside(other, path2)
+    );
     const nearest = above.sort((one, other) => other.length - one.length)[0];
     return temps.includes(path2) || nearest !== void 0 && writable.includes(nearest) && !closed.includes(nearest);
   });
@@ -4075,7 +4565,9 @@ function profileFor(id, access, { withTemp = access.writable.length > 0, withLoo
   }
   for (const path2 of carveOuts(access, temps)) filesystem[path2] = { ".": "read" };
   for (const { path: path2, isFile } of access.writable) {
-    filesystem[path2] = Object.fromEntries([".", ...isFile ? GUARDED_BELOW : []].map((name2) => [name2, "write"]));
+    filesystem[path2] = Object.fromEntries(
+      [".", ...isFile ? GUARDED_BELOW : []].map((name2) => [name2, "write"])
+    );
   }
   const network = access.network ? { enabled: true } : withLoopback ? { enabled: true, domains: {} } : void 0;
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...network && { network } } };
@@ -4136,13 +4628,19 @@ var codexAgent = {
     const env = { ...codexEnv(), ...turn.chain, [TASK_TAG]: turn.taskId };
     const open = (protocol) => {
       control.enterPhase("handshake", STARTUP_LIMIT_MS);
-      return Connection.open(commands[protocol], protocol, { cwd: turn.access.cwd, env, signal, onSpawn });
+      return Connection.open(commands[protocol], protocol, {
+        cwd: turn.access.cwd,
+        env,
+        signal,
+        onSpawn
+      });
     };
     const withOwnAppServer = async (use) => {
       const codex = await open("app-server");
       return use(codex).finally(() => codex.close());
     };
-    if (transport === "app-server") return withOwnAppServer((codex) => runOverAppServer(codex, turn, profile, control));
+    if (transport === "app-server")
+      return withOwnAppServer((codex) => runOverAppServer(codex, turn, profile, control));
     const start = async () => {
       const [config] = await withOwnAppServer(
         (codex) => Promise.all([preflight(codex, turn, control), checkSandbox(codex, turn, control)])
@@ -4191,7 +4689,9 @@ async function acquire(store, claim, findBlocker, waitMs, signal) {
   for (; ; ) {
     signal?.throwIfAborted();
     held.handTo(thisProcess());
-    const blocker = findBlocker(readClaims(store).filter((other) => other.file !== file && isAlive(other.owner)));
+    const blocker = findBlocker(
+      readClaims(store).filter((other) => other.file !== file && isAlive(other.owner))
+    );
     if (!blocker) return held;
     held.release();
     if (performance.now() >= giveUpAt) return { blocker };
@@ -4240,7 +4740,15 @@ function removePlaceholders(paths, { writable }, heldByOthers) {
 }
 
 // src/workspace/worktree.ts
-import { constants as constants4, copyFileSync as copyFileSync4, existsSync as existsSync7, mkdirSync as mkdirSync10, readlinkSync as readlinkSync3, rmSync as rmSync6, symlinkSync as symlinkSync3 } from "node:fs";
+import {
+  constants as constants4,
+  copyFileSync as copyFileSync4,
+  existsSync as existsSync7,
+  mkdirSync as mkdirSync10,
+  readlinkSync as readlinkSync3,
+  rmSync as rmSync6,
+  symlinkSync as symlinkSync3
+} from "node:fs";
 import { dirname as dirname10, join as join23, sep as sep2 } from "node:path";
 
 // src/workspace/inventory.ts
@@ -4260,9 +4768,14 @@ var Inventory = class {
   missing = [];
   async add(repository, folder = ".") {
     const { tree } = this;
-    const [status, tracked] = await Promise.all([readStatus(repository, "."), readIndex(repository, ".")]);
+    const [status, tracked] = await Promise.all([
+      readStatus(repository, "."),
+      readIndex(repository, ".")
+    ]);
     const nested = [];
-    const trackedFolders = new Set(tracked.flatMap(({ path: path2 }) => foldersAbove(posix5.join(folder, path2))));
+    const trackedFolders = new Set(
+      tracked.flatMap(({ path: path2 }) => foldersAbove(posix5.join(folder, path2)))
+    );
     for (const { path: name2, mode, isHidden } of tracked) {
       const path2 = posix5.join(folder, name2);
       if (mode === SUBMODULE_MODE) nested.push(path2);
@@ -4272,11 +4785,14 @@ var Inventory = class {
     for (const { path: name2, state, isFolder: isFolder2 } of status) {
       const path2 = posix5.join(folder, name2);
       if (isInside(this.excluded, tree.absolute(path2))) continue;
-      const packages = [path2, ...foldersAbove(path2)].findLast((each) => posix5.basename(each) === "node_modules");
+      const packages = [path2, ...foldersAbove(path2)].findLast(
+        (each) => posix5.basename(each) === "node_modules"
+      );
       if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
         this.linked.add(packages);
       } else if (state === "ignored" && this.isLinkable(path2)) this.linked.add(path2);
-      else if (state === "ignored" || isFolder2 && protectedNameIn(".", path2)) this.missing.push(path2);
+      else if (state === "ignored" || isFolder2 && protectedNameIn(".", path2))
+        this.missing.push(path2);
       else if (isFolder2) nested.push(path2);
       else this.addFile(path2, true);
     }
@@ -4312,7 +4828,12 @@ async function isolatableRepository(cwd) {
   const [head, namesake, ignored] = await Promise.all([
     repository.commit("HEAD"),
     repository.commit(`refs/heads/${BRANCH_FOLDER}`),
-    cwd !== repository.root && repository.attempt(["check-ignore", "--quiet", "--", `./${relativePath(repository.root, cwd)}`])
+    cwd !== repository.root && repository.attempt([
+      "check-ignore",
+      "--quiet",
+      "--",
+      `./${relativePath(repository.root, cwd)}`
+    ])
   ]);
   if (!head) throw refusal2("has no commit yet", "Make a first commit");
   if (ignored && ignored.code === 0) {
@@ -4354,9 +4875,20 @@ async function createWorktree({ source, root, branch }, excluded) {
   await inventory.add(user);
   const { files, uncommitted, submodules, linked, missing } = inventory;
   mkdirSync10(dirname10(root), PRIVATE_FOLDER);
-  await user.bytes(["worktree", "add", "--quiet", "--no-checkout", "--no-track", "-b", branch, root, "HEAD"]);
+  await user.bytes([
+    "worktree",
+    "add",
+    "--quiet",
+    "--no-checkout",
+    "--no-track",
+    "-b",
+    branch,
+    root,
+    "HEAD"
+  ]);
   copyFiles(tree, root, files);
-  for (const folder of submodules) if (tree.isFolder(folder)) mkdirSync10(join23(root, folder), { recursive: true });
+  for (const folder of submodules)
+    if (tree.isFolder(folder)) mkdirSync10(join23(root, folder), { recursive: true });
   for (const folder of linked) linkDependencies(source, root, folder);
   const own = await openWorktree(root);
   await own.bytes(["read-tree", "HEAD"]);
@@ -4373,9 +4905,14 @@ async function commitPaths(root, paths, message) {
   const tree = new Tree(root);
   const updateIndex = async (files, ...flags) => {
     if (files.length === 0) return;
-    await repository.bytes(["update-index", ...flags, "-z", "--stdin"], { input: `${files.join("\0")}\0` });
+    await repository.bytes(["update-index", ...flags, "-z", "--stdin"], {
+      input: `${files.join("\0")}\0`
+    });
   };
-  const [present, gone] = [chosen.filter((path2) => tree.info(path2)), chosen.filter((path2) => !tree.info(path2))];
+  const [present, gone] = [
+    chosen.filter((path2) => tree.info(path2)),
+    chosen.filter((path2) => !tree.info(path2))
+  ];
   await updateIndex(gone, "--force-remove");
   await updateIndex(present, "--add", "--replace");
   const [content, parent] = await Promise.all([
@@ -4403,13 +4940,19 @@ function readIsolatedWork(store, id) {
   return readState(store.worktree(id, "worktree.json"));
 }
 function addToIsolatedWork(store, work, granted) {
-  writeState(store.worktree(work.id, "worktree.json"), { ...work, granted: outermost([...work.granted, ...granted]) });
+  writeState(store.worktree(work.id, "worktree.json"), {
+    ...work,
+    granted: outermost([...work.granted, ...granted])
+  });
 }
 function intoWorktree(isolation, path2) {
   return isolation && isInside(isolation.source, path2) ? join24(isolation.root, relative(isolation.source, path2)) : path2;
 }
 function inPlace(message) {
-  return { warnings: message ? [{ code: "not_isolated", message }] : [], confine: (access) => access };
+  return {
+    warnings: message ? [{ code: "not_isolated", message }] : [],
+    confine: (access) => access
+  };
 }
 function asInWorktree(root, granted) {
   const real = realPath(granted.path);
@@ -4434,7 +4977,8 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
       wasIsolated ? `The thread's worktree was settled, so this turn works in place. "isolate" makes a new one.` : void 0
     );
   }
-  if (request.fullAccess) throw invalid("Full access cannot be isolated.", 'Ask for "writablePaths" instead.');
+  if (request.fullAccess)
+    throw invalid("Full access cannot be isolated.", 'Ask for "writablePaths" instead.');
   if (!open && authority.ceiling.writable.length === 0) {
     return inPlace("Nothing may be written here, not even a branch, so the task reads in place.");
   }
@@ -4447,7 +4991,9 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
   const isolation = { id, source, root, branch };
   const move = (path2) => intoWorktree(isolation, path2);
   const confine2 = (access) => {
-    const writable = access.writable.map((granted) => asInWorktree(root, { ...granted, path: move(granted.path) }));
+    const writable = access.writable.map(
+      (granted) => asInWorktree(root, { ...granted, path: move(granted.path) })
+    );
     const copied = access.readOnly.filter((path2) => path2 !== store.home).map(move);
     const closed = /* @__PURE__ */ new Set([...access.readOnly, ...copied, source, root]);
     return {
@@ -4472,7 +5018,11 @@ async function enterWorktree(store, isolation, taskId2, access) {
     }
     if (existsSync8(store.journal(id))) {
       const next = `Call settle_bridge_task again for task ${id}, then send the follow-up.`;
-      throw new BridgeError("conflict", "The settling of this thread's worktree was cut short.", next);
+      throw new BridgeError(
+        "conflict",
+        "The settling of this thread's worktree was cut short.",
+        next
+      );
     }
     addToIsolatedWork(store, { ...work, taskIds: [...work.taskIds, taskId2] }, access.writable);
     return { linked: work.linked, warnings: [] };
@@ -4480,8 +5030,15 @@ async function enterWorktree(store, isolation, taskId2, access) {
   const made = await createWorktree(isolation, store.home);
   mkdirSync11(access.cwd, { recursive: true });
   const linked = made.linked.map((folder) => join24(root, folder));
-  const baseline = await takeBaseline(root, store.worktree(id, "baseline"), { copies: "all", excluded: linked });
-  addToIsolatedWork(store, { ...isolation, taskIds: [taskId2], granted: [], linked, baseline }, access.writable);
+  const baseline = await takeBaseline(root, store.worktree(id, "baseline"), {
+    copies: "all",
+    excluded: linked
+  });
+  addToIsolatedWork(
+    store,
+    { ...isolation, taskIds: [taskId2], granted: [], linked, baseline },
+    access.writable
+  );
   const message = `These ignored files are not in the worktree: ${listSome(made.missing)}.`;
   return { linked, warnings: warningIf(made.missing.length > 0, "ignored_missing", message) };
 }
@@ -4498,7 +5055,9 @@ function loadEvidence(store, taskId2) {
   return readState(store.scratch(taskId2, "evidence.json"));
 }
 function clearPlaceholders(store, taskId2, { placeholders, access }) {
-  const others = readClaims(store).filter((claim) => claim.taskId !== taskId2 && isAlive(claim.owner));
+  const others = readClaims(store).filter(
+    (claim) => claim.taskId !== taskId2 && isAlive(claim.owner)
+  );
   const own = writablePathsOf(access);
   const held = others.flatMap(({ paths = [] }) => paths).filter((path2) => !own.includes(path2));
   removePlaceholders(placeholders, access, held);
@@ -4523,7 +5082,11 @@ function behindLinks(path2) {
   return existsSync9(dirname11(path2)) ? realPath(path2) : path2;
 }
 function revert(store, taskId2, root, change) {
-  const [blobs, step, saveIn] = [blobsOf(store, taskId2), invert(change), store.saved(taskId2, "violations")];
+  const [blobs, step, saveIn] = [
+    blobsOf(store, taskId2),
+    invert(change),
+    store.saved(taskId2, "violations")
+  ];
   if (!blobs.canRestore(change.before) || findClashes(root, [step], blobs).length > 0) {
     return { path: change.path, reverted: false };
   }
@@ -4605,7 +5168,12 @@ Task ${record.taskId}, by ${record.result.agent}.
 async function windUp(store, record, evidence, testimony) {
   const { access, baseline, isolation, notMeasured } = evidence;
   const unmeasured = (reason) => ({
-    warnings: [{ code: "not_measured", message: `Changed files were not measured, and cannot be undone. ${reason}` }]
+    warnings: [
+      {
+        code: "not_measured",
+        message: `Changed files were not measured, and cannot be undone. ${reason}`
+      }
+    ]
   });
   let found = notMeasured ? unmeasured(notMeasured) : { warnings: [] };
   try {
@@ -4615,7 +5183,8 @@ async function windUp(store, record, evidence, testimony) {
     found = unmeasured(messageOf(error));
   }
   try {
-    if (isolation) await closeTurn(store, record, isolation, access.cwd, found, testimony.ownWrites);
+    if (isolation)
+      await closeTurn(store, record, isolation, access.cwd, found, testimony.ownWrites);
   } catch (error) {
     found.warnings.push({
       code: "not_committed",
@@ -4659,7 +5228,12 @@ function startGuardian(store, taskId2) {
   if (process.platform === "win32") return () => {
   };
   const recover2 = [process.execPath, SERVER_PATH, "internal-recover", store.home, taskId2];
-  const child = startDetached(store, "/bin/sh", ["-c", 'read -r _ || exec "$@"', "codex-bridge-guardian", ...recover2]);
+  const child = startDetached(store, "/bin/sh", [
+    "-c",
+    'read -r _ || exec "$@"',
+    "codex-bridge-guardian",
+    ...recover2
+  ]);
   return () => child.stdin?.end("\n");
 }
 function noteChild(store, taskId2, pid) {
@@ -4749,8 +5323,13 @@ var McpServer = class {
     let [step, latest] = [0, "Working"];
     const progress = (message) => {
       latest = message;
-      if (meta.progressToken === void 0 || controller.signal.aborted || !this.calls.has(id)) return;
-      this.peer.notify("notifications/progress", { progressToken: meta.progressToken, progress: ++step, message });
+      if (meta.progressToken === void 0 || controller.signal.aborted || !this.calls.has(id))
+        return;
+      this.peer.notify("notifications/progress", {
+        progressToken: meta.progressToken,
+        progress: ++step,
+        message
+      });
     };
     const heartbeat = setInterval(() => progress(latest), HEARTBEAT_MS);
     const done = this.service.call(params.name, params.arguments ?? {}, {
@@ -4782,7 +5361,11 @@ var McpServer = class {
     if (!this.capabilities.roots) return [];
     try {
       const deadline = AbortSignal.timeout(ROOTS_TIMEOUT_MS);
-      const { roots: roots2 } = await this.peer.request("roots/list", {}, deadline);
+      const { roots: roots2 } = await this.peer.request(
+        "roots/list",
+        {},
+        deadline
+      );
       return roots2.flatMap(({ uri }) => localPath(uri) ?? []);
     } catch {
       this.knownRoots = void 0;
@@ -4804,7 +5387,9 @@ function missingGrants(output, access) {
     const path2 = named && resolve9(access.cwd, named);
     if (!path2 || !isInside(access.cwd, path2) || mayWrite(access, path2)) return [];
     const folder = /mkdir|create directory/.test(line) ? path2 : dirname12(path2);
-    return [folder === access.cwd ? relativePath(access.cwd, path2) : `${relativePath(access.cwd, folder)}/`];
+    return [
+      folder === access.cwd ? relativePath(access.cwd, path2) : `${relativePath(access.cwd, folder)}/`
+    ];
   });
 }
 function isSandboxToBlame({ results, limitation }) {
@@ -4841,9 +5426,13 @@ function checkFailure(round, access) {
   );
 }
 function touchedCheckInputs(changed, commands) {
-  const named = new Set(commands.flat().map((argument) => posix6.normalize(argument.replaceAll("\\", "/"))));
+  const named = new Set(
+    commands.flat().map((argument) => posix6.normalize(argument.replaceAll("\\", "/")))
+  );
   const paths = changed.map(({ path: path2 }) => path2);
-  const definitions = paths.filter((path2) => CHECK_DEFINITION.test(path2) || named.has(path2) && !TEST_FILE.test(path2));
+  const definitions = paths.filter(
+    (path2) => CHECK_DEFINITION.test(path2) || named.has(path2) && !TEST_FILE.test(path2)
+  );
   return { tests: paths.filter((path2) => TEST_FILE.test(path2)), definitions };
 }
 function checkInputWarnings(changed, commands) {
@@ -4857,7 +5446,14 @@ function grantOf({ cwd, writable, network }) {
   return { writablePaths: writable.map(({ path: path2 }) => relativePath(cwd, path2)), network };
 }
 function plannedFields({ agent, cwd, turn, warnings }) {
-  return { threadId: turn.threadId, agent, model: turn.model, cwd, grant: grantOf(turn.access), warnings };
+  return {
+    threadId: turn.threadId,
+    agent,
+    model: turn.model,
+    cwd,
+    grant: grantOf(turn.access),
+    warnings
+  };
 }
 function scopeViolation(violations) {
   const left = violations.filter(({ reverted }) => !reverted).map(({ path: path2 }) => path2);
@@ -4896,12 +5492,17 @@ function cancellation(soFar) {
   return { status: "cancelled", next: howToGoOn(soFar) };
 }
 function interruption(soFar, phase, message) {
-  return { status: "interrupted", failure: { kind: "crashed", message, phase }, next: howToGoOn(soFar) };
+  return {
+    status: "interrupted",
+    failure: { kind: "crashed", message, phase },
+    next: howToGoOn(soFar)
+  };
 }
 function endingOf(soFar, phase, fault) {
   if (!fault) return { status: "completed" };
   if (fault === CANCELLED) return cancellation(soFar);
-  if (fault === HOST_GONE) return interruption(soFar, phase, "The bridge was shut down before the task had finished.");
+  if (fault === HOST_GONE)
+    return interruption(soFar, phase, "The bridge was shut down before the task had finished.");
   const { failure, next } = toBridgeError(fault);
   return { status: "failed", failure: { ...failure, phase: failure.phase ?? phase }, next };
 }
@@ -4909,7 +5510,8 @@ function conclude(plan2, record, fields, fault) {
   const soFar = { ...record.result, ...fields };
   const violated = fields.violations?.length ? scopeViolation(fields.violations) : void 0;
   const warnings = [...fields.warnings ?? [], ...advice(plan2, soFar, !fault)];
-  if (violated && fault instanceof BridgeError) warnings.push({ code: fault.kind, message: fault.message });
+  if (violated && fault instanceof BridgeError)
+    warnings.push({ code: fault.kind, message: fault.message });
   const ending = endingOf(soFar, record.phase, violated ?? fault);
   const settle2 = record.worktreeId && `The work is isolated in ${plan2.turn.access.cwd}. See it with get_bridge_task (detail "diff"), then apply or discard it with settle_bridge_task.`;
   return {
@@ -4930,11 +5532,20 @@ function isAbandoned(store, record) {
 function endingOf2(store, { taskId: taskId2, inWorker, result, phase }) {
   if (store.isCancelRequested(taskId2)) return cancellation(result);
   const what = existsSync10(store.scratch(taskId2)) ? "ended before the task did" : `could not record its result. The disk of ${store.home} may have been full`;
-  return interruption(result, phase, `The ${inWorker ? "worker" : "bridge"} that ran this task ${what}.`);
+  return interruption(
+    result,
+    phase,
+    `The ${inWorker ? "worker" : "bridge"} that ran this task ${what}.`
+  );
 }
 async function recover(store, taskId2, isPrompt = false) {
   const sameRecovery = (live) => live.find((other) => other.purpose === "recover" && other.taskId === taskId2);
-  const claim = await acquire(store, { purpose: "recover", taskId: taskId2 }, sameRecovery, RECOVERY_WAIT_MS);
+  const claim = await acquire(
+    store,
+    { purpose: "recover", taskId: taskId2 },
+    sameRecovery,
+    RECOVERY_WAIT_MS
+  );
   if ("blocker" in claim) {
     throw new BridgeError(
       "project_busy",
@@ -4979,9 +5590,15 @@ async function lookAt(store, taskId2) {
   return recover(store, taskId2).catch((error) => {
     if (error instanceof BridgeError) throw error;
     const { message, next } = toBridgeError(error);
-    const notYet = { code: "not_recorded", message: `The task could not be wound up yet. ${message}. ${next}` };
+    const notYet = {
+      code: "not_recorded",
+      message: `The task could not be wound up yet. ${message}. ${next}`
+    };
     const warnings = [...record.result.warnings ?? [], notYet];
-    return { ...record, result: { ...record.result, ...endingOf2(store, record), warnings, lastActivity: void 0 } };
+    return {
+      ...record,
+      result: { ...record.result, ...endingOf2(store, record), warnings, lastActivity: void 0 }
+    };
   });
 }
 
@@ -4998,7 +5615,13 @@ function clashes(wanted, other) {
 }
 async function lock(store, wanted, signal, waitMs = LOCK_WAIT_MS) {
   const findDead = () => readClaims(store).filter((other) => !isAlive(other.owner) && clashes(wanted, other));
-  const claim = await acquire(store, wanted, (live) => live.find((other) => clashes(wanted, other)), waitMs, signal);
+  const claim = await acquire(
+    store,
+    wanted,
+    (live) => live.find((other) => clashes(wanted, other)),
+    waitMs,
+    signal
+  );
   if ("blocker" in claim) {
     const { taskId: taskId2, purpose } = claim.blocker;
     const what = sharesName(wanted, claim.blocker) ? "this thread or worktree" : "the same files";
@@ -5088,23 +5711,39 @@ async function measureWork(store, work) {
   }
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
-    return record?.result.changedFiles?.map(({ path: path2 }) => relativePath(source, join26(record.cwd, path2))) ?? [];
+    return record?.result.changedFiles?.map(
+      ({ path: path2 }) => relativePath(source, join26(record.cwd, path2))
+    ) ?? [];
   });
-  const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter((path2) => path2 !== ".");
-  const measured = await measureChanges({ ...baseline, watched }, blobsOf(store, id), Number.POSITIVE_INFINITY);
+  const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter(
+    (path2) => path2 !== "."
+  );
+  const measured = await measureChanges(
+    { ...baseline, watched },
+    blobsOf(store, id),
+    Number.POSITIVE_INFINITY
+  );
   const known = new Set(measured.changes.map(({ path: path2 }) => path2));
   const holdsMore = (folder) => new Tree(root).walk(folder, known.size, () => false).files.some((path2) => !known.has(path2));
   return { ...measured, newUnsearched: measured.newUnsearched.filter(holdsMore) };
 }
 function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
-  const convert = (state) => state?.kind === "link" && state.hash ? { ...state, hash: blobs.put(Buffer.from(rebaseLink(blobs.read(state.hash).toString(), root, source))) } : state;
+  const convert = (state) => state?.kind === "link" && state.hash ? {
+    ...state,
+    hash: blobs.put(Buffer.from(rebaseLink(blobs.read(state.hash).toString(), root, source)))
+  } : state;
   return { path: path2, before: convert(before), after: convert(after) };
 }
 function saveDropped(store, id, changes, folders) {
   const folder = store.saved(id, "dropped");
-  for (const { path: path2, after } of changes) if (after?.hash) saveCopy(folder, path2, after, blobsOf(store, id));
+  for (const { path: path2, after } of changes)
+    if (after?.hash) saveCopy(folder, path2, after, blobsOf(store, id));
   const names2 = [...changes.map(({ path: path2 }) => path2), ...folders];
-  return warningIf(names2.length > 0, "not_applied", `Not applied: ${listSome(names2)}. Copies are in ${folder}.`);
+  return warningIf(
+    names2.length > 0,
+    "not_applied",
+    `Not applied: ${listSome(names2)}. Copies are in ${folder}.`
+  );
 }
 function saveStrayFolders(store, { isolation, strayFolders }) {
   if (!isolation) return;
@@ -5130,7 +5769,11 @@ function ofWorktree(action, { id, source, root, branch, taskIds }) {
 async function prepareApply(store, record) {
   const work = openWork(store, record);
   const { changes, newUnsearched } = await measureWork(store, work);
-  const grant = { cwd: work.root, writable: work.granted, readOnly: withTargets(protectedPathsOf(work.root)) };
+  const grant = {
+    cwd: work.root,
+    writable: work.granted,
+    readOnly: withTargets(protectedPathsOf(work.root))
+  };
   const isWanted = ({ path: path2 }) => isGranted(grant, join26(work.root, path2));
   const blobs = blobsOf(store, work.id);
   const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
@@ -5146,7 +5789,11 @@ async function prepareApply(store, record) {
     oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
     strayFolders: newUnsearched,
     warnings: [
-      ...warningIf(!!lastFailure, "task_had_failed", `The last turn of this work had failed: ${lastFailure?.message}`),
+      ...warningIf(
+        !!lastFailure,
+        "task_had_failed",
+        `The last turn of this work had failed: ${lastFailure?.message}`
+      ),
       ...saveDropped(
         store,
         work.id,
@@ -5189,7 +5836,12 @@ function prepareUndo(store, record) {
     );
   }
   const applied = worktreeId ? readState(store.folder(worktreeId, "applied.json")) : void 0;
-  const made = worktreeId ? applied && { changes: applied.steps, newFolders: applied.newFolders, newUnsearched: [], blindSpots: [] } : loadChanges(store, taskId2);
+  const made = worktreeId ? applied && {
+    changes: applied.steps,
+    newFolders: applied.newFolders,
+    newUnsearched: [],
+    blindSpots: []
+  } : loadChanges(store, taskId2);
   if (!made) {
     throw invalid(
       `The changes of task ${taskId2} were not measured, so they cannot be undone.`,
@@ -5224,7 +5876,11 @@ function prepareUndo(store, record) {
 }
 async function giveUpApply(store, record, apply) {
   const discard = await prepareDiscard(store, record);
-  const made = stepsMade(apply.root, apply.steps, blobsOf(store, record.worktreeId ?? record.taskId));
+  const made = stepsMade(
+    apply.root,
+    apply.steps,
+    blobsOf(store, record.worktreeId ?? record.taskId)
+  );
   return { ...discard, steps: made.map(invert), oldFolders: apply.newFolders };
 }
 async function prepareSettlement(store, record, action) {
@@ -5260,15 +5916,20 @@ async function waitFor(store, taskId2, waitMs, host) {
 async function cancelAndWait(store, taskId2) {
   store.requestCancel(taskId2);
   const record = await waitFor(store, taskId2, CANCEL_WAIT_MS);
-  if (record.result.status !== "running" || !record.inWorker || !isSameProcess(record.owner)) return record;
+  if (record.result.status !== "running" || !record.inWorker || !isSameProcess(record.owner))
+    return record;
   killTree(record.owner.pid, "SIGKILL");
   return waitFor(store, taskId2, CANCEL_WAIT_MS);
 }
 async function cancelTask(caller, taskId2) {
   const record = await openTask(caller, taskId2);
-  if (record.result.status === "running") return resultOf(caller.store, await cancelAndWait(caller.store, taskId2));
+  if (record.result.status === "running")
+    return resultOf(caller.store, await cancelAndWait(caller.store, taskId2));
   const result = resultOf(caller.store, record);
-  const late = { code: "already_ended", message: "The task had ended already, so nothing was cancelled." };
+  const late = {
+    code: "already_ended",
+    message: "The task had ended already, so nothing was cancelled."
+  };
   return withWarning(result, late);
 }
 async function getTask(caller, taskId2, waitSeconds = 0) {
@@ -5280,7 +5941,10 @@ async function getTask(caller, taskId2, waitSeconds = 0) {
     caller.host
   );
 }
-async function listTasks({ store, roots: roots2 }) {
+async function listTasks({
+  store,
+  roots: roots2
+}) {
   const [tasks, damaged] = [[], []];
   const isOurs = /* @__PURE__ */ new Map();
   for (const taskId2 of store.ids()) {
@@ -5292,12 +5956,28 @@ async function listTasks({ store, roots: roots2 }) {
     if (!isOurs.get(cwd)) continue;
     const { result } = isAbandoned(store, stored) ? await lookAt(store, taskId2).catch(() => stored) : stored;
     const { status, agent, threadId, branch, settled, lastActivity } = result;
-    tasks.push({ taskId: taskId2, status, agent, title, createdAt, cwd, threadId, branch, settled, lastActivity });
+    tasks.push({
+      taskId: taskId2,
+      status,
+      agent,
+      title,
+      createdAt,
+      cwd,
+      threadId,
+      branch,
+      settled,
+      lastActivity
+    });
   }
   tasks.sort(newestFirst);
   return {
     tasks,
-    warnings: damaged.length > 0 ? [{ code: "damaged_record", message: `These records cannot be read: ${listSome(damaged)}.` }] : []
+    warnings: damaged.length > 0 ? [
+      {
+        code: "damaged_record",
+        message: `These records cannot be read: ${listSome(damaged)}.`
+      }
+    ] : []
   };
 }
 
@@ -5363,7 +6043,9 @@ function report(store, record, action, settlement) {
     settled: SETTLED[action],
     changedFiles: changedFiles ?? [],
     artifacts: action === "apply" ? result.artifacts : void 0,
-    warnings: settlement?.warnings ?? [{ code: "already_settled", message: `It had been ${SETTLED[action]} already.` }],
+    warnings: settlement?.warnings ?? [
+      { code: "already_settled", message: `It had been ${SETTLED[action]} already.` }
+    ],
     next: next.filter(Boolean).join(" ")
   };
 }
@@ -5392,15 +6074,23 @@ async function settle(caller, taskId2, action) {
         `Call settle_bridge_task with "${unfinished.action}" to finish it.`
       );
     }
-    if (!unfinished && record.result.settled === SETTLED[action]) return report(store, record, action);
+    if (!unfinished && record.result.settled === SETTLED[action])
+      return report(store, record, action);
     const settlement = unfinished ?? await (givenUp ? giveUpApply(store, record, givenUp) : prepareSettlement(store, record, action));
     if (!settlement.isCarriedOut) {
       const paths = settlement.steps.map(({ path: path2 }) => join27(settlement.root, path2));
-      const violations = new Set(action === "undo" ? result.violations?.map(({ path: path2 }) => join27(cwd, path2)) : []);
+      const violations = new Set(
+        action === "undo" ? result.violations?.map(({ path: path2 }) => join27(cwd, path2)) : []
+      );
       authority.checkOwnWrites(paths.filter((path2) => !violations.has(path2)));
-      if (paths.length > 0) await authority.confirm(`the ${action} of task ${taskId2} to change ${paths.length} files`);
+      if (paths.length > 0)
+        await authority.confirm(`the ${action} of task ${taskId2} to change ${paths.length} files`);
       claims.push(
-        await lock(store, { ...wanted, paths: paths.length > MAX_LOCKED_PATHS ? [cwd] : paths }, host.signal)
+        await lock(
+          store,
+          { ...wanted, paths: paths.length > MAX_LOCKED_PATHS ? [cwd] : paths },
+          host.signal
+        )
       );
       carryOut(store, holderId, settlement, !!stored);
     }
@@ -5431,10 +6121,13 @@ async function pruneOldTasks(store) {
     if (await ageMs(store.folder(taskId2)) < LIMITS.recordDays * DAY_MS) continue;
     const record = store.tryRead(taskId2);
     const isUnreadable = !record && existsSync13(store.recordFile(taskId2));
-    const hasOpenWork = [store.worktree(record?.worktreeId ?? taskId2), store.journal(taskId2)].some(existsSync13);
+    const hasOpenWork = [store.worktree(record?.worktreeId ?? taskId2), store.journal(taskId2)].some(
+      existsSync13
+    );
     if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
     const threadId = record?.result.threadId;
-    if (threadId && store.latestTaskOf(threadId) === taskId2) rmSync9(store.threadPointer(threadId), { force: true });
+    if (threadId && store.latestTaskOf(threadId) === taskId2)
+      rmSync9(store.threadPointer(threadId), { force: true });
     rmSync9(store.recordFile(taskId2), { force: true });
     await rm(store.folder(taskId2), { recursive: true, force: true });
   }
@@ -5464,8 +6157,16 @@ var fieldsOf = (value) => isObject(value) ? value : {};
 var isNumber = (value) => typeof value === "number";
 var isNames = (value) => Array.isArray(value) && value.every((name2) => typeof name2 === "string");
 var FORMS = [
-  ["a number", isNumber, ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"]],
-  ["a number", isNumber, ["minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"]],
+  [
+    "a number",
+    isNumber,
+    ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"]
+  ],
+  [
+    "a number",
+    isNumber,
+    ["minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"]
+  ],
   ["a list", Array.isArray, ["enum", "anyOf", "oneOf", "allOf", "prefixItems"]],
   ["a list of names", isNames, ["required"]],
   ["an object", isObject, ["properties", "$defs", "definitions"]],
@@ -5482,7 +6183,10 @@ function isPattern(value) {
 function follow(root, reference) {
   if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return void 0;
   const steps = reference.split("/").slice(1).map((step) => percentDecoded(step).replaceAll("~1", "/").replaceAll("~0", "~"));
-  return steps.reduce((node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value, root);
+  return steps.reduce(
+    (node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value,
+    root
+  );
 }
 function ownFault(root, schema) {
   const unchecked = UNCHECKED.find((name2) => name2 in schema);
@@ -5500,9 +6204,13 @@ function ownFault(root, schema) {
 }
 function subschemas(root, schema) {
   return [
-    ...["properties", "$defs", "definitions"].flatMap((name2) => Object.values(fieldsOf(schema[name2]))),
+    ...["properties", "$defs", "definitions"].flatMap(
+      (name2) => Object.values(fieldsOf(schema[name2]))
+    ),
     ...["anyOf", "oneOf", "allOf", "prefixItems"].flatMap((name2) => listOf(schema[name2])),
-    ...["items", "additionalProperties", "not"].flatMap((name2) => name2 in schema ? [schema[name2]] : []),
+    ...["items", "additionalProperties", "not"].flatMap(
+      (name2) => name2 in schema ? [schema[name2]] : []
+    ),
     ..."$ref" in schema ? [follow(root, schema.$ref)] : []
   ];
 }
@@ -5549,8 +6257,10 @@ function* brokenBounds(schema, value) {
     yield "pattern";
   }
   if ("const" in schema && canonical(schema.const) !== canonical(value)) yield "const";
-  if ("enum" in schema && !listOf(schema.enum).map(canonical).includes(canonical(value))) yield "enum";
-  if (schema.uniqueItems && new Set(listOf(value).map(canonical)).size < listOf(value).length) yield "uniqueItems";
+  if ("enum" in schema && !listOf(schema.enum).map(canonical).includes(canonical(value)))
+    yield "enum";
+  if (schema.uniqueItems && new Set(listOf(value).map(canonical)).size < listOf(value).length)
+    yield "uniqueItems";
 }
 function* mismatches(root, schema, value, at) {
   if (schema === false) yield `${at} is not allowed`;
@@ -5563,15 +6273,23 @@ function* mismatches(root, schema, value, at) {
   for (const keyword of brokenBounds(schema, value)) {
     yield `${at} breaks "${keyword}": ${JSON.stringify(schema[keyword])}`;
   }
-  for (const part of [follow(root, schema.$ref), ...listOf(schema.allOf)]) yield* mismatches(root, part, value, at);
+  for (const part of [follow(root, schema.$ref), ...listOf(schema.allOf)])
+    yield* mismatches(root, part, value, at);
   if (schema.anyOf && !listOf(schema.anyOf).some(fits)) yield `${at} fits nothing in "anyOf"`;
-  if (schema.oneOf && listOf(schema.oneOf).filter(fits).length !== 1) yield `${at} must fit exactly one of "oneOf"`;
+  if (schema.oneOf && listOf(schema.oneOf).filter(fits).length !== 1)
+    yield `${at} must fit exactly one of "oneOf"`;
   if ("not" in schema && fits(schema.not)) yield `${at} fits "not"`;
   for (const [index, item] of listOf(value).entries()) {
-    yield* mismatches(root, listOf(schema.prefixItems)[index] ?? schema.items, item, `${at}[${index}]`);
+    yield* mismatches(
+      root,
+      listOf(schema.prefixItems)[index] ?? schema.items,
+      item,
+      `${at}[${index}]`
+    );
   }
   if (!isObject(value)) return;
-  for (const key of listOf(schema.required)) if (!Object.hasOwn(value, String(key))) yield `${at}.${key} is missing`;
+  for (const key of listOf(schema.required))
+    if (!Object.hasOwn(value, String(key))) yield `${at}.${key} is missing`;
   const properties = fieldsOf(schema.properties);
   for (const [key, entry2] of Object.entries(value)) {
     yield* mismatches(
@@ -5609,7 +6327,10 @@ function reviewSchema(optional2) {
     detail: { type: "string" }
   };
   return strictObject(
-    { summary: { type: "string" }, findings: { type: "array", items: strictObject(finding, optional2) } },
+    {
+      summary: { type: "string" },
+      findings: { type: "array", items: strictObject(finding, optional2) }
+    },
     optional2
   );
 }
@@ -5619,7 +6340,9 @@ async function readInCommit(cwd, path2, commit) {
   const repository = await Repository.open(cwd);
   if (!repository) return void 0;
   const name2 = `${commit}:${relativePath(repository.root, path2)}`;
-  const { code, stdout } = await repository.attempt(["cat-file", "blob", name2], { maxBytes: MAX_FILE_BYTES });
+  const { code, stdout } = await repository.attempt(["cat-file", "blob", name2], {
+    maxBytes: MAX_FILE_BYTES
+  });
   return code === 0 ? stdout : void 0;
 }
 function readInProject(root, path2) {
@@ -5638,12 +6361,15 @@ async function toFindings(output, cwd, root, commit) {
   const counts = /* @__PURE__ */ new Map();
   const findings = [];
   for (const { file, line, ...rest } of review.findings) {
-    if (file && !counts.has(file)) counts.set(file, await countLines(cwd, root, file, commit).catch(() => void 0));
+    if (file && !counts.has(file))
+      counts.set(file, await countLines(cwd, root, file, commit).catch(() => void 0));
     const lines = file ? counts.get(file) : void 0;
     const located = lines !== void 0 && (typeof line !== "number" || line >= 1 && line <= lines);
     findings.push({ ...rest, file: file ?? void 0, line: line ?? void 0, located });
   }
-  findings.sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));
+  findings.sort(
+    (one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity)
+  );
   return { answer: review.summary || `Findings: ${findings.length || "none"}.`, findings };
 }
 
@@ -5663,7 +6389,12 @@ function parseChecked(answer, schema) {
 }
 async function interpretAnswer({ turn, review }, answer) {
   if (review) {
-    return toFindings(parseChecked(answer, ACCEPTED_REVIEW), turn.access.cwd, turn.projectRoot, review.commit);
+    return toFindings(
+      parseChecked(answer, ACCEPTED_REVIEW),
+      turn.access.cwd,
+      turn.projectRoot,
+      review.commit
+    );
   }
   return turn.outputSchema ? { output: parseChecked(answer, turn.outputSchema) } : {};
 }
@@ -5676,11 +6407,14 @@ import { dirname as dirname14, extname as extname2, join as join30 } from "node:
 import { isAbsolute as isAbsolute3, join as join29 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
-  const folders = ancestors(skillPath).filter((folder) => folder !== codexHome && isInside(codexHome, folder));
+  const folders = ancestors(skillPath).filter(
+    (folder) => folder !== codexHome && isInside(codexHome, folder)
+  );
   for (const folder of folders.slice(1)) {
     try {
       const declared = readUserJson(join29(folder, ".mcp.json"));
-      if (isObject(declared)) return isObject(declared.mcpServers) ? declared.mcpServers : declared;
+      if (isObject(declared))
+        return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
     }
   }
@@ -5688,8 +6422,14 @@ function pluginServers(codexHome, skillPath) {
 }
 function serversFor(skills, configured, codexHome) {
   if (!skills.some(({ dependencies }) => dependencies?.tools?.length)) return {};
-  const onePerPlugin = new Map(skills.flatMap(({ pluginId, path: path2 }) => pluginId ? [[pluginId, path2]] : []));
-  return Object.assign({}, ...[...onePerPlugin.values()].map((path2) => pluginServers(codexHome, path2)), configured);
+  const onePerPlugin = new Map(
+    skills.flatMap(({ pluginId, path: path2 }) => pluginId ? [[pluginId, path2]] : [])
+  );
+  return Object.assign(
+    {},
+    ...[...onePerPlugin.values()].map((path2) => pluginServers(codexHome, path2)),
+    configured
+  );
 }
 function isMissingProgram(command) {
   if (isAbsolute3(command)) return !targetStats(command);
@@ -5705,7 +6445,8 @@ function missingBackend(dependencies, servers) {
     if (type !== "mcp" || value === APPS_SERVER) continue;
     const server = servers[value] ?? Object.values(servers).find((other) => url && other.url === url);
     const needs = `it needs the MCP server "${value}"`;
-    if (!server) return `${needs}. Add it with "codex mcp add ${value}${url ? ` --url ${url}` : " -- COMMAND"}".`;
+    if (!server)
+      return `${needs}. Add it with "codex mcp add ${value}${url ? ` --url ${url}` : " -- COMMAND"}".`;
     if (server.enabled === false) {
       return `${needs}, which is switched off. Set enabled = true for it in Codex's config.toml.`;
     }
@@ -5728,7 +6469,12 @@ function fromDisk({ pluginState, ...skill }, fallbackReason) {
     enabled: skill.enabled ? fallbackReason : skillIsOff(skill.path)
   };
   const state = pluginState ?? "enabled";
-  return { ...skill, enabled: skill.enabled && state === "enabled", reason: reasons[state], dependencies: [] };
+  return {
+    ...skill,
+    enabled: skill.enabled && state === "enabled",
+    reason: reasons[state],
+    dependencies: []
+  };
 }
 function obstacleTo({ name: name2, path: path2, enabled, dependencies }, view) {
   if (!enabled) return skillIsOff(path2);
@@ -5743,7 +6489,10 @@ function fromCodex(view) {
     const dependencies = skill.dependencies?.tools ?? [];
     const reason = obstacleTo(skill, view);
     const shortDescription = skill.shortDescription ?? skill.interface?.shortDescription ?? void 0;
-    const origin = { source: skill.pluginId ? "plugin" : skill.scope, plugin: skill.pluginId ?? void 0 };
+    const origin = {
+      source: skill.pluginId ? "plugin" : skill.scope,
+      plugin: skill.pluginId ?? void 0
+    };
     return { name: name2, description, shortDescription, path: path2, enabled, reason, dependencies, ...origin };
   });
 }
@@ -5760,14 +6509,21 @@ function mergeCapabilities(view, onDisk) {
   return candidates.sort((one, other) => order(one) - order(other) || (one.path < other.path ? -1 : 1)).map(({ dependencies, ...candidate }) => {
     const { name: name2, source, reason } = candidate;
     let id = name2;
-    for (let count = 1; taken.has(id); count++) id = `${name2}@${source}${count > 1 ? `-${count}` : ""}`;
+    for (let count = 1; taken.has(id); count++)
+      id = `${name2}@${source}${count > 1 ? `-${count}` : ""}`;
     taken.add(id);
     const isHostTool = name2 === IMAGE_SKILL;
     const tools = [
       ...isHostTool ? ["image_gen"] : [],
       ...dependencies.map(({ type, value }) => `${type}:${value}`)
     ];
-    return { id, ...candidate, executable: !reason, mode: isHostTool ? "host-tool" : "skill", tools };
+    return {
+      id,
+      ...candidate,
+      executable: !reason,
+      mode: isHostTool ? "host-tool" : "skill",
+      tools
+    };
   });
 }
 
@@ -5816,7 +6572,8 @@ var Artifacts = class {
     const { outputPath, turn } = this.plan;
     const returned = log.images.splice(0);
     const images = returned.filter(imageTypeOf);
-    if (images.length < returned.length) this.rejected.push(`The bytes that came back are no ${IMAGE_FORMATS} image.`);
+    if (images.length < returned.length)
+      this.rejected.push(`The bytes that came back are no ${IMAGE_FORMATS} image.`);
     const delivered = outputPath && turn.needsImageTool ? this.fillOutput(outputPath, images, log) : void 0;
     for (const bytes of images) if (!delivered?.equals(bytes)) this.keep(bytes);
     this.generated += images.length;
@@ -5873,7 +6630,11 @@ var Artifacts = class {
       );
     }
     const isUnchanged = sameBytes(this.capture(path2), this.original);
-    if (isUnchanged) this.warnings.push({ code: "output_unchanged", message: `${path2} is as it was before the task.` });
+    if (isUnchanged)
+      this.warnings.push({
+        code: "output_unchanged",
+        message: `${path2} is as it was before the task.`
+      });
     const mimeType = MIME_TYPES[extname2(path2).toLowerCase()] ?? "application/octet-stream";
     this.found.set(path2, {
       path: path2,
@@ -5899,8 +6660,14 @@ var Artifacts = class {
     const isOriginal = sameBytes(this.capture(path2), this.original);
     const { taskId: taskId2 } = this.plan.turn;
     try {
-      if (realPath(dirname14(path2)) !== dirname14(path2)) return "a folder above it became a link during the task.";
-      runSteps(this.cwd, [step], this.blobs, this.store.saved(taskId2, isOriginal ? "previous" : "replaced"));
+      if (realPath(dirname14(path2)) !== dirname14(path2))
+        return "a folder above it became a link during the task.";
+      runSteps(
+        this.cwd,
+        [step],
+        this.blobs,
+        this.store.saved(taskId2, isOriginal ? "previous" : "replaced")
+      );
     } catch (error) {
       return messageOf(error);
     }
@@ -5940,7 +6707,12 @@ var Artifacts = class {
     });
   }
   note(path2, bytes, previousSavedAt) {
-    const artifact = { path: path2, mimeType: imageTypeOf(bytes)?.mimeType ?? "", bytes: bytes.length, previousSavedAt };
+    const artifact = {
+      path: path2,
+      mimeType: imageTypeOf(bytes)?.mimeType ?? "",
+      bytes: bytes.length,
+      previousSavedAt
+    };
     this.found.set(path2, artifact);
     return artifact;
   }
@@ -5970,7 +6742,12 @@ ${bullets(paths)}`;
   return `${scope}${files}
 Leave your work uncommitted.`;
 }
-function notesFor({ isImageTask, outputPath, acceptanceCriteria, checks }) {
+function notesFor({
+  isImageTask,
+  outputPath,
+  acceptanceCriteria,
+  checks
+}) {
   const image = "Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.";
   const file = isImageTask ? "If the task calls for a chart, a screenshot or a finishing step, write" : "Write";
   return paragraphs([
@@ -5989,7 +6766,10 @@ function repairTask(failed) {
 ${output}
 </output>`
   );
-  return ["These checks failed after your turn. Fix the cause; do not weaken the checks.", ...reports].join("\n\n");
+  return [
+    "These checks failed after your turn. Fix the cause; do not weaken the checks.",
+    ...reports
+  ].join("\n\n");
 }
 
 // src/agents/codex/sandbox-runner.ts
@@ -6001,7 +6781,11 @@ async function loopbackObstacle(codex, cwd, profile) {
   if (allowsAHost(config.features?.network_proxy) || allowsAHost(config.permissions?.[profile]?.network)) {
     return "Codex's config allows outside hosts in features.network_proxy.domains, which would open them to the check";
   }
-  const probe = { command: ["printenv", "CODEX_NETWORK_PROXY_ACTIVE"], cwd, permissionProfile: profile };
+  const probe = {
+    command: ["printenv", "CODEX_NETWORK_PROXY_ACTIVE"],
+    cwd,
+    permissionProfile: profile
+  };
   const reply = await codex.ask("command/exec", probe);
   return reply?.stdout.trim() === "1" ? void 0 : "Codex's network proxy does not start here";
 }
@@ -6022,7 +6806,11 @@ async function openSandboxRunner(settings, id, access, options) {
     const grantFault = (access.network || limitation) && await sandboxFault(codex, cwd, permissionProfile);
     if (grantFault) {
       const message = `The checks did not run, as Codex's sandbox does not start under this grant: ${grantFault}`;
-      throw new BridgeError("check_failed", message, "Run the checks yourself, or grant other paths.");
+      throw new BridgeError(
+        "check_failed",
+        message,
+        "Run the checks yourself, or grant other paths."
+      );
     }
     let count = 0;
     return {
@@ -6065,7 +6853,10 @@ async function resolveImages({ roots: roots2 }, cwd, names2 = []) {
     const path2 = await roots2.resolveInside(cwd, name2, "The image");
     const stats = targetStats(path2);
     if (!stats?.isFile()) {
-      throw invalid(`The image ${path2} does not exist.`, `Give the path of a file, relative to ${cwd}.`);
+      throw invalid(
+        `The image ${path2} does not exist.`,
+        `Give the path of a file, relative to ${cwd}.`
+      );
     }
     if (stats.size > MAX_IMAGE_BYTES) {
       throw invalid(
@@ -6074,7 +6865,10 @@ async function resolveImages({ roots: roots2 }, cwd, names2 = []) {
       );
     }
     if (!imageTypeOf(readFileSync8(path2))) {
-      throw invalid(`${path2} is not a ${IMAGE_FORMATS} image.`, "Convert it, or name it in the task instead.");
+      throw invalid(
+        `${path2} is not a ${IMAGE_FORMATS} image.`,
+        "Convert it, or name it in the task instead."
+      );
     }
     return path2;
   };
@@ -6095,7 +6889,10 @@ function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
   }
   if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
   if (repairRounds && checks.length + named.length === 0) {
-    throw invalid('"repairRounds" has nothing to repair.', 'Add "checks" or "checkIds", or leave it out.');
+    throw invalid(
+      '"repairRounds" has nothing to repair.',
+      'Add "checks" or "checkIds", or leave it out.'
+    );
   }
   return [...checks.map((command) => ({ command })), ...named];
 }
@@ -6104,7 +6901,9 @@ function checkWarnings(checks, earlier = []) {
     some.map(({ command }) => JSON.stringify(command)),
     5
   );
-  const chained = checks.filter(({ command }) => command.some((argument) => SHELL_OPERATORS.includes(argument)));
+  const chained = checks.filter(
+    ({ command }) => command.some((argument) => SHELL_OPERATORS.includes(argument))
+  );
   return [
     ...warningIf(
       checks.length === 0 && earlier.length > 0,
@@ -6128,7 +6927,8 @@ function checkSchema(schema) {
   if (!schema) return;
   const size = JSON.stringify(schema).length;
   const fault = size > MAX_SCHEMA_CHARS ? `it has ${formatCount(size)} characters, and the limit is ${formatCount(MAX_SCHEMA_CHARS)}` : schemaFault(schema);
-  if (fault) throw invalid(`"outputSchema" cannot be checked: ${fault}.`, "Correct or simplify the schema.");
+  if (fault)
+    throw invalid(`"outputSchema" cannot be checked: ${fault}.`, "Correct or simplify the schema.");
 }
 function resolveOutput(authority, name2, isImageTask, writable) {
   if (name2 === void 0 && !isImageTask) return void 0;
@@ -6145,7 +6945,10 @@ function resolveOutput(authority, name2, isImageTask, writable) {
     throw invalid(`"outputPath" ${name2} is a folder.`, "Give the name of a file in it.");
   }
   if (isImageTask && !imageTypeByName(name2) && targetStats(path2)) {
-    throw invalid(`"outputPath" ${name2} exists and is not named like an image.`, "Give a name that ends in .png.");
+    throw invalid(
+      `"outputPath" ${name2} exists and is not named like an image.`,
+      "Give a name that ends in .png."
+    );
   }
   authority.checkOwnWrites([path2]);
   if (isImageTask || mayWrite({ writable, readOnly: [] }, path2)) return path2;
@@ -6170,7 +6973,8 @@ var OutputEnds = class {
     this.bytes += chunk.length;
     (isHead ? this.head : this.tail).push(chunk);
     if (!isHead) this.tailBytes += chunk.length;
-    while (this.tail.length > 1 && this.tailBytes > MIB) this.tailBytes -= this.tail.shift()?.length ?? 0;
+    while (this.tail.length > 1 && this.tailBytes > MIB)
+      this.tailBytes -= this.tail.shift()?.length ?? 0;
   }
   text() {
     return Buffer.concat([...this.head, ...this.tail]).toString();
@@ -6204,7 +7008,10 @@ async function openRunner(plan2, turn, task) {
     const withTemp = turn.access.writable.length > 0 || !plan2.inherited.limit;
     const options = { signal: task.signal, onSpawn: task.onSpawn, env: checkEnv(turn), withTemp };
     if (!turn.settings.unsandboxed) {
-      return { runner: await openSandboxRunner(turn.settings, turn.taskId, turn.access, options), warnings: [] };
+      return {
+        runner: await openSandboxRunner(turn.settings, turn.taskId, turn.access, options),
+        warnings: []
+      };
     }
   } catch (error) {
     if (!hasKind(error, "agent_unavailable")) throw error;
@@ -6213,7 +7020,12 @@ async function openRunner(plan2, turn, task) {
   if (plan2.checks.some(({ id }) => !id)) throw inlineChecksRefused(reason);
   return {
     runner: bareRunner(turn, task),
-    warnings: [{ code: "checks_unsandboxed", message: `The checks ran outside Codex's sandbox, as ${reason}.` }]
+    warnings: [
+      {
+        code: "checks_unsandboxed",
+        message: `The checks ran outside Codex's sandbox, as ${reason}.`
+      }
+    ]
   };
 }
 async function runOne(check, runner, turn, task) {
@@ -6224,12 +7036,21 @@ async function runOne(check, runner, turn, task) {
   const found = findCommand(program, process.env, turn.access.cwd);
   if (!found) {
     const hint = /\s/.test(program) ? ' A check is argv, not a shell line: write ["npm","test"].' : "";
-    return { ...check, passed: false, exitCode: NOT_FOUND, output: `The program "${program}" was not found.${hint}` };
+    return {
+      ...check,
+      passed: false,
+      exitCode: NOT_FOUND,
+      output: `The program "${program}" was not found.${hint}`
+    };
   }
   const output = new OutputEnds();
   const command = withArgs(found, ...args);
   const startedAt = performance.now();
-  const exitCode = await runner.run([command.file, ...command.args], checkTimeoutMs, (chunk) => output.add(chunk));
+  const exitCode = await runner.run(
+    [command.file, ...command.args],
+    checkTimeoutMs,
+    (chunk) => output.add(chunk)
+  );
   const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
   const ending = isLate ? `
 The check was stopped after ${checkTimeoutMs / 1e3} s ("checkTimeoutMs").` : "";
@@ -6274,7 +7095,10 @@ var DiskPass = class {
       const code = errorCode(error);
       if (code === "ENOENT" || code === "ENOTDIR" || code === "ELOOP") return void 0;
       const next = error instanceof BridgeError ? error.next : code && "Make it readable, or remove it.";
-      this.problems.push({ path: path2, message: next ? `${messageOf(error)}. ${next}` : messageOf(error) });
+      this.problems.push({
+        path: path2,
+        message: next ? `${messageOf(error)}. ${next}` : messageOf(error)
+      });
       return void 0;
     }
   }
@@ -6304,17 +7128,23 @@ import { dirname as dirname15, join as join32, sep as sep3 } from "node:path";
 import { basename as basename6, join as join31, resolve as resolve12 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join31(folder, name2, "plugin.json")).find((file) => disk.isFile(file));
+  const path2 = MANIFEST_FOLDERS.map((name2) => join31(folder, name2, "plugin.json")).find(
+    (file) => disk.isFile(file)
+  );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
   if (!isObject(manifest)) return void 0;
-  const stated = [manifest.skills].flat().filter((entry2) => typeof entry2 === "string").filter((entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes(".."));
+  const stated = [manifest.skills].flat().filter((entry2) => typeof entry2 === "string").filter(
+    (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
+  );
   return {
     name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename6(folder),
     skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve12(folder, entry2))
   };
 }
 function isNewer(one, other) {
-  const [left, right] = [one, other].map((version) => /^(\d+\.\d+\.\d+)(-[^+]+)?(\+.+)?$/.exec(version));
+  const [left, right] = [one, other].map(
+    (version) => /^(\d+\.\d+\.\d+)(-[^+]+)?(\+.+)?$/.exec(version)
+  );
   if (!left || !right) return one > other;
   if (left[1] === right[1] && !left[2] !== !right[2]) return !left[2];
   const padded = (version) => version.replace(/\d+/g, (digits) => digits.padStart(20, "0"));
@@ -6367,7 +7197,10 @@ function findSkillFiles(options, disk) {
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
       const parent = dirname15(folder);
-      names2.set(folder, readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent)));
+      names2.set(
+        folder,
+        readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
+      );
     }
     return names2.get(folder);
   };
@@ -6382,12 +7215,16 @@ function findSkillFiles(options, disk) {
       for (const entry2 of entries) {
         const path2 = folder + sep3 + entry2.name;
         if (entry2.isFile()) {
-          if (entry2.name === "SKILL.md" && !found.has(path2)) found.set(path2, { ...root, namespace, path: path2 });
+          if (entry2.name === "SKILL.md" && !found.has(path2))
+            found.set(path2, { ...root, namespace, path: path2 });
         } else if (depth < MAX_DEPTH && !entry2.name.startsWith(".")) {
           const child = entry2.isDirectory() ? path2 : disk.realFolder(path2);
           if (!child || queue.has(child)) continue;
           const isLinked = child !== path2 && !root.plugin;
-          queue.set(child, { depth: depth + 1, namespace: isLinked ? namespaceOf(child) : namespace });
+          queue.set(child, {
+            depth: depth + 1,
+            namespace: isLinked ? namespaceOf(child) : namespace
+          });
         }
       }
     }
@@ -6430,7 +7267,19 @@ import { isUtf8 } from "node:buffer";
 // src/catalog/yaml.ts
 var ESCAPES2 = {
   ...{ 0: "\0", a: "\x07", b: "\b", e: "\x1B", '"': '"', "/": "/", "\\": "\\" },
-  ...{ t: " ", n: " ", v: " ", f: " ", r: " ", N: " ", _: " ", L: " ", P: " ", " ": " ", "	": " " }
+  ...{
+    t: " ",
+    n: " ",
+    v: " ",
+    f: " ",
+    r: " ",
+    N: " ",
+    _: " ",
+    L: " ",
+    P: " ",
+    " ": " ",
+    "	": " "
+  }
 };
 var DASH = /-(?![^ \t\n])/y;
 var COLON = /[ \t]*:(?![^ \t\n])/y;
@@ -6455,7 +7304,8 @@ var YamlReader = class extends Cursor {
       const blank = this.take(/[ \t]*/y);
       this.take(/#[^\n]*/y);
       if (!this.take(/\n/y)) {
-        if (isIndent && !allowTabs && !this.isAtEnd && blank?.includes("	")) this.fail("a tab is used to indent");
+        if (isIndent && !allowTabs && !this.isAtEnd && blank?.includes("	"))
+          this.fail("a tab is used to indent");
         return;
       }
       this.lineStart = this.at;
@@ -6469,7 +7319,8 @@ var YamlReader = class extends Cursor {
       const { column, lineStart } = this;
       const mayNest = lineStart !== line || !isAfterKey;
       if (this.isAtEnd) return void 0;
-      if (this.peek(DASH) && mayNest && column >= parent + (isAfterKey ? 0 : 1)) return this.sequence(column);
+      if (this.peek(DASH) && mayNest && column >= parent + (isAfterKey ? 0 : 1))
+        return this.sequence(column);
       if (column <= parent) return void 0;
       const property = this.take(/&[\w-]+|![^ \t\n]*/y);
       if (property) {
@@ -6480,7 +7331,8 @@ var YamlReader = class extends Cursor {
       if (this.peek(/[|>]/y)) return this.blockText(parent);
       const value = this.inline(parent);
       if (!this.take(COLON)) return value;
-      if (!mayNest || this.lineStart !== lineStart) this.fail("a value holds a colon but has no quotes");
+      if (!mayNest || this.lineStart !== lineStart)
+        this.fail("a value holds a colon but has no quotes");
       return this.mapping(column, value);
     });
   }
@@ -6498,10 +7350,12 @@ var YamlReader = class extends Cursor {
       pairs.push([key, this.node(column, true)]);
       this.skipBlank();
       if (this.isAtEnd || this.column < column) return { pairs };
-      if (this.column > column) this.fail("there is text after the end of a value, or the indentation is uneven");
+      if (this.column > column)
+        this.fail("there is text after the end of a value, or the indentation is uneven");
       const { lineStart } = this;
       key = this.inline(column);
-      if (this.lineStart !== lineStart || !this.take(COLON)) this.fail('the line is not "key: value"', lineStart);
+      if (this.lineStart !== lineStart || !this.take(COLON))
+        this.fail('the line is not "key: value"', lineStart);
     }
   }
   blockText(parent) {
@@ -6595,14 +7449,20 @@ function fencedLines(file) {
     reject("The file starts with a byte order mark (BOM). Save it as UTF-8 without a BOM.");
   }
   const lines = text2.split(/\r?\n/);
-  if (/^\s*---\r/.test(lines[0] ?? "")) reject("The lines end in a bare CR. Save the file with LF or CRLF line ends.");
+  if (/^\s*---\r/.test(lines[0] ?? ""))
+    reject("The lines end in a bare CR. Save the file with LF or CRLF line ends.");
   const opening = lines.findIndex(isFence);
   const closing = lines.findIndex((line, index) => index > opening && isFence(line));
   if (opening > 0 && closing > 0) {
     const isBlank = lines.slice(0, opening).every((line) => !line.trim());
-    reject(`${isBlank ? "A blank line" : "A title or other text"} comes before the front matter. Make "---" line 1.`);
+    reject(
+      `${isBlank ? "A blank line" : "A title or other text"} comes before the front matter. Make "---" line 1.`
+    );
   }
-  if (opening !== 0) reject('The file has no front matter. Start it with the lines "---", "description: …" and "---".');
+  if (opening !== 0)
+    reject(
+      'The file has no front matter. Start it with the lines "---", "description: …" and "---".'
+    );
   if (closing < 0) reject('The front matter is not closed. Add a line "---" after it.');
   const documentEnd = lines.slice(0, closing).indexOf("...");
   return lines.slice(1, documentEnd < 0 ? closing : documentEnd);
@@ -6631,7 +7491,9 @@ function quoteProse(lines) {
 function field(mapping, key, owner = "The front matter") {
   if (mapping === void 0) return void 0;
   if (!mapping || typeof mapping === "string" || Array.isArray(mapping)) {
-    reject(`${owner} must hold "key: value" lines. Write each with a plain colon and a space after it.`);
+    reject(
+      `${owner} must hold "key: value" lines. Write each with a plain colon and a space after it.`
+    );
   }
   const found = mapping.pairs.filter(([name2]) => name2 === key);
   if (found.length > 1) reject(`"${key}" is given ${found.length} times. Keep one.`);
@@ -6639,7 +7501,8 @@ function field(mapping, key, owner = "The front matter") {
 }
 function textField(mapping, key, owner) {
   const value = field(mapping, key, owner) ?? "";
-  if (typeof value !== "string") reject(`"${key}" is a list or a mapping, not text. Put its value in quotes.`);
+  if (typeof value !== "string")
+    reject(`"${key}" is a list or a mapping, not text. Put its value in quotes.`);
   return value.split(new RegExp("\\p{White_Space}+", "u")).filter(Boolean).join(" ");
 }
 function readFields(lines) {
@@ -6673,10 +7536,12 @@ function readFrontMatter(file, folderName) {
     const lines = fencedLines(file);
     const strict = orProblem(() => readFields(lines));
     const fields = "problem" in strict ? readFields(quoteProse(lines)) : strict;
-    if (!fields.description) reject('The front matter has no description. Add a line "description: …".');
+    if (!fields.description)
+      reject('The front matter has no description. Add a line "description: …".');
     const name2 = fields.name || folderName;
     const { length } = [...name2];
-    if (length > MAX_NAME_LENGTH) reject(`The name has ${length} characters. Shorten it to ${MAX_NAME_LENGTH}.`);
+    if (length > MAX_NAME_LENGTH)
+      reject(`The name has ${length} characters. Shorten it to ${MAX_NAME_LENGTH}.`);
     return { ...fields, name: name2 };
   });
 }
@@ -6695,10 +7560,14 @@ var Switches = class {
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
       if (typeof enabled !== "boolean") continue;
-      if (typeof name2 === "string" && path2 === void 0) this.rules.push({ name: name2.trim(), enabled });
+      if (typeof name2 === "string" && path2 === void 0)
+        this.rules.push({ name: name2.trim(), enabled });
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
-        this.rules.push({ path: unlessThrows(() => realPath(resolve13(codexHome, expanded))), enabled });
+        this.rules.push({
+          path: unlessThrows(() => realPath(resolve13(codexHome, expanded))),
+          enabled
+        });
       }
     }
   }
@@ -6717,10 +7586,16 @@ var Switches = class {
 function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
-  disk.attempt(join35(options.codexHome, "config.toml"), () => switches.load(options.codexHome, options.userHome));
+  disk.attempt(
+    join35(options.codexHome, "config.toml"),
+    () => switches.load(options.codexHome, options.userHome)
+  );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
-    const read3 = disk.attempt(path2, () => readFrontMatter(readFileSync9(path2), basename7(dirname16(path2))));
+    const read3 = disk.attempt(
+      path2,
+      () => readFrontMatter(readFileSync9(path2), basename7(dirname16(path2)))
+    );
     if (!read3) continue;
     if ("problem" in read3) {
       disk.problems.push({ path: path2, message: read3.problem });
@@ -6728,7 +7603,14 @@ function scanSkills(options) {
     }
     const name2 = namespace ? `${namespace}:${read3.name}` : read3.name;
     const ofPlugin = plugin && { plugin, pluginState: switches.pluginState(plugin) };
-    skills.push({ ...read3, name: name2, path: path2, source, enabled: switches.isSkillEnabled(name2, path2), ...ofPlugin });
+    skills.push({
+      ...read3,
+      name: name2,
+      path: path2,
+      source,
+      enabled: switches.isSkillEnabled(name2, path2),
+      ...ofPlugin
+    });
   }
   return { skills, problems: disk.problems };
 }
@@ -6925,7 +7807,10 @@ var RUNS = /[\u3040-\u30ff\u3400-\u9fff]+|[a-z\d\xdf-\xf6\xf8-\u1fff\uac00-\ud7a
 var LONGEST_CHINESE_WORD = 6;
 function runsOf(text2) {
   const plain = text2.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
-  const simplified = plain.replace(/[\u4e00-\u9fff]/g, (character) => lexicon().simplified.get(character) ?? character);
+  const simplified = plain.replace(
+    /[\u4e00-\u9fff]/g,
+    (character) => lexicon().simplified.get(character) ?? character
+  );
   return simplified.normalize("NFC").toLowerCase().match(RUNS) ?? [];
 }
 function chineseTokens(run2, tokens) {
@@ -6943,7 +7828,8 @@ function chineseTokens(run2, tokens) {
     if (translations.has(text2)) tokens.push({ term: text2, kind: "glossed", text: text2 });
     for (const character of text2) {
       const pair = previous + character;
-      if (run2.length === 1 || previous && pair !== text2) tokens.push({ term: pair, kind: "pair", text: pair });
+      if (run2.length === 1 || previous && pair !== text2)
+        tokens.push({ term: pair, kind: "pair", text: pair });
       previous = character;
     }
   }
@@ -6976,7 +7862,10 @@ function phrasesOf(tokens) {
   return terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
 }
 function splitName({ name: name2, id }) {
-  return { plugin: id.slice(0, Math.max(id.indexOf(":"), 0)), own: name2.slice(name2.indexOf(":") + 1) };
+  return {
+    plugin: id.slice(0, Math.max(id.indexOf(":"), 0)),
+    own: name2.slice(name2.indexOf(":") + 1)
+  };
 }
 function partsOf(name2, description) {
   const words2 = description.filter(({ kind }) => kind === "word");
@@ -6993,9 +7882,16 @@ function countTerms(doc, stems) {
   const [inName, inText] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
   const sentences = doc.description.slice(0, INDEXED_CHARACTERS).split(/(?<=[.!?] |[。！？])/);
   const all = [];
-  for (const [at, sentence] of [doc.shortDescription?.slice(0, INDEXED_CHARACTERS) ?? "", ...sentences].entries()) {
+  for (const [at, sentence] of [
+    doc.shortDescription?.slice(0, INDEXED_CHARACTERS) ?? "",
+    ...sentences
+  ].entries()) {
     const tokens = tokenize(sentence, stems);
-    tally(inText, tokens, EXCLUSION.test(sentence) ? WEIGHT.exclusion : at <= 1 ? WEIGHT.opening : WEIGHT.rest);
+    tally(
+      inText,
+      tokens,
+      EXCLUSION.test(sentence) ? WEIGHT.exclusion : at <= 1 ? WEIGHT.opening : WEIGHT.rest
+    );
     all.push(...tokens);
   }
   const parts = tokenize(own, stems).flatMap((token) => partsOf(token, all));
@@ -7005,14 +7901,20 @@ function countTerms(doc, stems) {
     if (!inName.has(joined.term)) inName.set(joined.term, WEIGHT.name);
   }
   const length = all.reduce((sum, { kind }) => sum + (kind === "pair" ? PAIR_LENGTH : 1), 0);
-  return { inName, inText, length, name: { words: runsOf(own), terms: parts.map(({ term }) => term) } };
+  return {
+    inName,
+    inText,
+    length,
+    name: { words: runsOf(own), terms: parts.map(({ term }) => term) }
+  };
 }
 function tally(counts, tokens, weight) {
   const add = (term, amount) => counts.set(term, (counts.get(term) ?? 0) + amount);
   for (const { term, kind } of tokens) {
     add(term, weight);
     if (kind !== "glossed") continue;
-    for (const english of lexicon().translations.get(term) ?? []) add(english, weight * WEIGHT.translation);
+    for (const english of lexicon().translations.get(term) ?? [])
+      add(english, weight * WEIGHT.translation);
   }
   for (const phrase of phrasesOf(tokens)) add(phrase, weight);
 }
@@ -7051,11 +7953,17 @@ var Catalog = class {
     return this.built;
   }
   get warnings() {
-    const broken = this.problems.map(({ path: path2, message: message2 }) => ({ code: "broken_skill", message: `${path2}: ${message2}` }));
+    const broken = this.problems.map(({ path: path2, message: message2 }) => ({
+      code: "broken_skill",
+      message: `${path2}: ${message2}`
+    }));
     if (!this.codexError) return broken;
     const { message, next } = this.codexError;
     return [
-      { code: "codex_unavailable", message: `This list comes from the disk alone. ${message} ${next}` },
+      {
+        code: "codex_unavailable",
+        message: `This list comes from the disk alone. ${message} ${next}`
+      },
       ...broken
     ];
   }
@@ -7131,14 +8039,17 @@ function respellings({ term, kind, text: text2 }, index) {
   const { related, definitions, englishWords } = lexicon();
   const isKnown = index.postings.has(term) || related.has(term) || definitions.has(term);
   if (kind !== "word" || isKnown || text2.length < SHORTEST_RESPELLED) return [];
-  return [...index.stems.keys(), ...englishWords].filter((word2) => word2[0] === text2[0] && word2.length >= SHORTEST_RESPELLED && isOneSlipApart(text2, word2)).map(stem);
+  return [...index.stems.keys(), ...englishWords].filter(
+    (word2) => word2[0] === text2[0] && word2.length >= SHORTEST_RESPELLED && isOneSlipApart(text2, word2)
+  ).map(stem);
 }
 function readingsOf(token, index) {
   const { translations, related, lightWords } = lexicon();
   const readings = /* @__PURE__ */ new Map();
   const offer = (term, trust) => readings.set(term, Math.max(trust, readings.get(term) ?? 0));
   offer(token.term, token.kind === "pair" ? TRUST.pair : 1);
-  for (const [at, term] of (translations.get(token.term) ?? []).entries()) offer(term, at ? TRUST.otherTranslation : 1);
+  for (const [at, term] of (translations.get(token.term) ?? []).entries())
+    offer(term, at ? TRUST.otherTranslation : 1);
   for (const term of respellings(token, index)) offer(term, TRUST.respelled);
   for (const [reading, trust] of [...readings]) {
     for (const term of related.get(reading) ?? []) offer(term, trust * TRUST.related);
@@ -7154,7 +8065,8 @@ function understand(texts, index) {
     for (const token of tokens) {
       const definition = definitions.get(translations.get(token.term)?.[0] ?? token.term);
       const readings = readingsOf(token, index);
-      for (const [term, trust] of definition ? readings : []) readings.set(term, trust * TRUST.light);
+      for (const [term, trust] of definition ? readings : [])
+        readings.set(term, trust * TRUST.light);
       for (const term of definition ?? []) imply(term, TRUST.defined);
       said.set(token.term, readings);
     }
@@ -7174,7 +8086,9 @@ function addScores(scores, readings, weight, index) {
   const credits = /* @__PURE__ */ new Map();
   for (const [term, trust] of readings) {
     const holders = index.postings.get(term) ?? [];
-    const rarity = Math.log(1 + (index.docs.length - holders.length + 0.5) / (holders.length + 0.5));
+    const rarity = Math.log(
+      1 + (index.docs.length - holders.length + 0.5) / (holders.length + 0.5)
+    );
     for (const { position, strength } of holders) {
       const credit = trust * rarity * strength;
       const { best = 0, sum = 0 } = credits.get(position) ?? {};
@@ -7188,7 +8102,9 @@ function addScores(scores, readings, weight, index) {
 function nameMatcher(request) {
   const words2 = runsOf(request);
   const [spaced, joined] = [` ${words2.join(" ")} `, words2.join("")];
-  const marked = new Set(request.match(/\$[\w-]+|\b\w+(?:-\w+)+/g)?.map((name2) => runsOf(name2).join(" ")));
+  const marked = new Set(
+    request.match(/\$[\w-]+|\b\w+(?:-\w+)+/g)?.map((name2) => runsOf(name2).join(" "))
+  );
   return (name2) => {
     const phrase = name2.join(" ");
     const isCalledSkill = ["skill ", "技能"].some((noun) => spaced.includes(` ${phrase} ${noun}`));
@@ -7234,7 +8150,15 @@ function search(catalog, query, keywords, limit) {
   const matches = shown.map(({ doc, score }) => {
     const { id, name: name2, source, executable, reason } = doc;
     const description = oneLine(doc.description, room);
-    return { id, name: name2, description, source, executable, reason, score: Math.round(score * 100) / 100 };
+    return {
+      id,
+      name: name2,
+      description,
+      source,
+      executable,
+      reason,
+      score: Math.round(score * 100) / 100
+    };
   });
   return { matches, total: ranked.length };
 }
@@ -7252,7 +8176,9 @@ function findCapability(catalog, wanted) {
     const ids = listSome(named.map(({ id }) => id));
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
-  const broken = catalog.problems.find(({ path: path2 }) => basename8(dirname17(path2)).toLowerCase() === loose);
+  const broken = catalog.problems.find(
+    ({ path: path2 }) => basename8(dirname17(path2)).toLowerCase() === loose
+  );
   if (broken) {
     throw new BridgeError(
       "not_found",
@@ -7264,7 +8190,9 @@ function findCapability(catalog, wanted) {
   const misspelt = capabilities.filter(
     (capability2) => isOneSlipApart(ownName(capability2), loose) || isOneSlipApart(capability2.id, loose)
   );
-  const similar = new Set([...misspelt, ...rank(catalog.index, wanted, []).map(({ doc }) => doc)].map(({ id }) => id));
+  const similar = new Set(
+    [...misspelt, ...rank(catalog.index, wanted, []).map(({ doc }) => doc)].map(({ id }) => id)
+  );
   const hint = similar.size > 0 ? ` Did you mean: ${[...similar].slice(0, 3).join(", ")}?` : "";
   throw new BridgeError(
     "not_found",
@@ -7324,7 +8252,9 @@ ${new TextDecoder().decode(bytes)}
 };
 async function listFiles(repository, folder, ...kinds) {
   const scope = relativePath(repository.root, folder);
-  return splitNul(await repository.bytes(["ls-files", "-z", ...kinds, "--exclude-standard", ...onlyBelow(scope)]));
+  return splitNul(
+    await repository.bytes(["ls-files", "-z", ...kinds, "--exclude-standard", ...onlyBelow(scope)])
+  );
 }
 async function addDiff(excerpts, repository, cwd, revisions) {
   const scope = relativePath(repository.root, cwd);
@@ -7347,20 +8277,29 @@ async function addDiff(excerpts, repository, cwd, revisions) {
     seen.add(name2);
   }
   if (!wasCut) return;
-  const names2 = splitNul(await repository.bytes([...args, "--name-only", "-z", ...revisions, "--"]));
+  const names2 = splitNul(
+    await repository.bytes([...args, "--name-only", "-z", ...revisions, "--"])
+  );
   for (const name2 of names2) if (!seen.has(name2)) excerpts.add(name2);
 }
 async function changedElsewhere(repository, cwd, revisions) {
   if (cwd === repository.root) return [];
   const flags = ["--name-only", "-z", "--no-renames", "--no-relative", "--ignore-submodules=dirty"];
-  const tracked = splitNul(await repository.bytes(["diff", ...PLAIN_DIFF, ...flags, ...revisions, "--"]));
+  const tracked = splitNul(
+    await repository.bytes(["diff", ...PLAIN_DIFF, ...flags, ...revisions, "--"])
+  );
   const untracked = revisions.length === 1 ? await listFiles(repository, repository.root, "--others") : [];
-  return [...tracked, ...untracked].filter((path2) => !path2.startsWith(`${relativePath(repository.root, cwd)}/`));
+  return [...tracked, ...untracked].filter(
+    (path2) => !path2.startsWith(`${relativePath(repository.root, cwd)}/`)
+  );
 }
 async function addChanges(excerpts, { base, commit }, cwd) {
   const repository = await Repository.open(cwd);
   if (!repository) {
-    throw invalid(`${cwd} is not in a git repository, so it has no diff.`, 'Give "paths" or "text" instead.');
+    throw invalid(
+      `${cwd} is not in a git repository, so it has no diff.`,
+      'Give "paths" or "text" instead.'
+    );
   }
   const named = commit ?? base;
   const id = await repository.commit(named ?? "HEAD");
@@ -7374,15 +8313,23 @@ async function addChanges(excerpts, { base, commit }, cwd) {
   if (id && commit !== void 0) {
     const revisions = [await repository.commit(`${id}^`) ?? await emptyTree(), id];
     await addDiff(excerpts, repository, cwd, revisions);
-    return { subject: `commit ${id}`, commit: id, elsewhere: await changedElsewhere(repository, cwd, revisions) };
+    return {
+      subject: `commit ${id}`,
+      commit: id,
+      elsewhere: await changedElsewhere(repository, cwd, revisions)
+    };
   }
   const start = id && base !== void 0 ? (await repository.attempt(["merge-base", id, "HEAD"])).stdout.toString().trim() : id ?? await emptyTree();
   if (!start) {
-    throw invalid(`"${base}" and HEAD have no commit in common.`, 'Give another "base", or deepen a shallow clone.');
+    throw invalid(
+      `"${base}" and HEAD have no commit in common.`,
+      'Give another "base", or deepen a shallow clone.'
+    );
   }
   await addDiff(excerpts, repository, cwd, [start]);
   const tree = new Tree(repository.root);
-  for (const path2 of await listFiles(repository, cwd, "--others")) excerpts.addFile(tree, path2, "new");
+  for (const path2 of await listFiles(repository, cwd, "--others"))
+    excerpts.addFile(tree, path2, "new");
   return {
     subject: base === void 0 ? "the uncommitted changes" : `the changes since ${base} (${start.slice(0, 12)})`,
     elsewhere: await changedElsewhere(repository, cwd, [start])
@@ -7395,14 +8342,21 @@ async function filesIn(folder) {
   const tree = new Tree(folder);
   const { files } = tree.walk(".", MAX_LISTED_FILES, isUsuallyIgnored);
   if (files.length <= MAX_LISTED_FILES) return { tree, files };
-  throw invalid(`${folder} holds over ${formatCount(MAX_LISTED_FILES)} files.`, 'Name a smaller folder in "paths".');
+  throw invalid(
+    `${folder} holds over ${formatCount(MAX_LISTED_FILES)} files.`,
+    'Name a smaller folder in "paths".'
+  );
 }
 async function addPaths(excerpts, names2, cwd, roots2) {
   const seen = /* @__PURE__ */ new Set();
   for (const name2 of names2) {
     const path2 = await roots2.resolveInside(cwd, name2, "The path");
     const stats = linkStats(path2);
-    if (!stats) throw invalid(`${path2} does not exist.`, `Give "paths" relative to ${cwd}. They are not globs.`);
+    if (!stats)
+      throw invalid(
+        `${path2} does not exist.`,
+        `Give "paths" relative to ${cwd}. They are not globs.`
+      );
     const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname18(path2)), files: [basename9(path2)] };
     for (const file of files) {
       if (!seen.has(tree.absolute(file))) excerpts.addFile(tree, file, "whole");
@@ -7432,7 +8386,11 @@ async function gatherReview(target, focus, cwd, roots2) {
     );
   }
   if (target.text !== void 0) {
-    return { title: "Review a plan", task: instructions("this plan", focus, target.text, []), warnings: [] };
+    return {
+      title: "Review a plan",
+      task: instructions("this plan", focus, target.text, []),
+      warnings: []
+    };
   }
   const excerpts = new Excerpts(cwd);
   if (target.paths) await addPaths(excerpts, target.paths, cwd, roots2);
@@ -7477,7 +8435,10 @@ async function earlierTurn({ agent, threadId, cwd }, { store, roots: roots2 }) {
   const owner = record.result.agent;
   if (owner !== agent) throw invalid(`That thread is ${owner}'s.`, `Use continue_${owner}_task.`);
   if (cwd !== void 0 && (await roots2.workingFolder(cwd)).cwd !== record.cwd) {
-    throw invalid(`A follow-up stays in its thread's folder, ${record.cwd}.`, 'Leave "cwd" out, or start a new task.');
+    throw invalid(
+      `A follow-up stays in its thread's folder, ${record.cwd}.`,
+      'Leave "cwd" out, or start a new task.'
+    );
   }
   return record;
 }
@@ -7494,10 +8455,20 @@ function authorise(request, earlier, authority, caller) {
     const why = request.fullAccess ? "full access was asked for" : '"unsandboxed" is set, so the grant is only checked afterwards';
     warnings.push({ code: "unsandboxed", message: `Codex runs with no sandbox: ${why}.` });
   }
-  const closed = [...ceiling.readOnly, ...foldersOfProject(projectRoot), ...protectedPathsBelow(writable)];
-  const readOnly = [...new Set(closed)].filter((path2) => !writablePathsOf({ writable }).includes(path2));
-  if (request.agent === "codex" && isSandboxed) warnings.push(...vetGrant(writable, caller.settings.codexHome));
-  return { access: { cwd, writable, readOnly, network: network || !!request.fullAccess, isSandboxed }, warnings };
+  const closed = [
+    ...ceiling.readOnly,
+    ...foldersOfProject(projectRoot),
+    ...protectedPathsBelow(writable)
+  ];
+  const readOnly = [...new Set(closed)].filter(
+    (path2) => !writablePathsOf({ writable }).includes(path2)
+  );
+  if (request.agent === "codex" && isSandboxed)
+    warnings.push(...vetGrant(writable, caller.settings.codexHome));
+  return {
+    access: { cwd, writable, readOnly, network: network || !!request.fullAccess, isSandboxed },
+    warnings
+  };
 }
 function checkPromptSize({ notes, task }) {
   const size = notes.length + task.length;
@@ -7532,7 +8503,10 @@ async function plan(request, caller) {
   const access = isolated.confine(granted.access);
   const imageFolder = realPath(join36(cwd, OUTPUT_FOLDER));
   const outputPath = output && move(output);
-  const [model, effort] = [request.model ?? earlier?.thread.model, request.effort ?? earlier?.thread.effort];
+  const [model, effort] = [
+    request.model ?? earlier?.thread.model,
+    request.effort ?? earlier?.thread.effort
+  ];
   const briefing = {
     isImageTask,
     outputPath,
@@ -7558,7 +8532,10 @@ async function plan(request, caller) {
   };
   checkPromptSize(turn);
   const { writable } = granted.access;
-  const writes = [...writable, ...isImageTask ? [{ path: output ?? imageFolder, isFile: !!output }] : []];
+  const writes = [
+    ...writable,
+    ...isImageTask ? [{ path: output ?? imageFolder, isFile: !!output }] : []
+  ];
   if (writes.length > 0 && !request.preview) {
     await authority.confirm(`a ${request.agent} task to write ${authority.show(writes)}`);
   }
@@ -7570,7 +8547,9 @@ async function plan(request, caller) {
     title: oneLine(redact(material?.title ?? request.task, settings.redactEmails), 200),
     cwd,
     thread: {
-      writablePaths: writable.map(({ path: path2, isFile }) => relativePath(cwd, path2) + (isFile ? "" : "/")),
+      writablePaths: writable.map(
+        ({ path: path2, isFile }) => relativePath(cwd, path2) + (isFile ? "" : "/")
+      ),
       network: access.network && !request.fullAccess,
       model,
       effort,
@@ -7735,7 +8714,10 @@ var RunningTask = class {
     clearTimeout(this.phaseTimer);
     if (limitMs === void 0) return;
     this.phaseTimer = setTimeout(
-      () => this.expire(`No answer came within ${limitMs / 1e3} s`, "Run codex_bridge_doctor, then try again."),
+      () => this.expire(
+        `No answer came within ${limitMs / 1e3} s`,
+        "Run codex_bridge_doctor, then try again."
+      ),
       limitMs
     );
   };
@@ -7770,7 +8752,9 @@ var RunningTask = class {
   }
   expire(message, next) {
     const { phase } = this.record;
-    this.stopper.abort(new BridgeError("timeout", `${message}, in the phase "${phase}".`, next, { phase }));
+    this.stopper.abort(
+      new BridgeError("timeout", `${message}, in the phase "${phase}".`, next, { phase })
+    );
   }
   hasLostParent() {
     const parent = this.plan.inherited.parents.at(-1);
@@ -7778,7 +8762,8 @@ var RunningTask = class {
     return !!record && (record.result.status !== "running" || !isAlive(record.owner));
   }
   tick() {
-    if (this.store.isCancelRequested(this.record.taskId) || this.hasLostParent()) this.stopper.abort(CANCELLED);
+    if (this.store.isCancelRequested(this.record.taskId) || this.hasLostParent())
+      this.stopper.abort(CANCELLED);
     this.recorder.saveIfDue();
   }
 };
@@ -7808,7 +8793,12 @@ var Execution = class {
     this.store = store;
     this.task = new RunningTask(plan2, store, record, host);
     this.taskId = record.taskId;
-    this.evidence = { access: plan2.turn.access, isolation: plan2.isolation, placeholders: [], unguarded: [] };
+    this.evidence = {
+      access: plan2.turn.access,
+      isolation: plan2.isolation,
+      placeholders: [],
+      unguarded: []
+    };
     this.warnings = [...plan2.warnings];
   }
   plan;
@@ -7862,7 +8852,11 @@ var Execution = class {
     Object.assign(this.fields, await interpretAnswer(plan2, task.log.answer));
   }
   async trySandbox(turn) {
-    const { runner } = await openRunner(this.plan, { ...turn, access: { ...this.access, writable: [] } }, this.task);
+    const { runner } = await openRunner(
+      this.plan,
+      { ...turn, access: { ...this.access, writable: [] } },
+      this.task
+    );
     await runner.close();
   }
   async takeLock() {
@@ -7878,7 +8872,12 @@ var Execution = class {
     const paths = writablePathsOf(this.access);
     task.enterPhase("lock");
     try {
-      this.claim = await lock(store, { ...wanted, paths }, task.signal, yieldsGrant ? YIELD_AFTER_MS : void 0);
+      this.claim = await lock(
+        store,
+        { ...wanted, paths },
+        task.signal,
+        yieldsGrant ? YIELD_AFTER_MS : void 0
+      );
     } catch (error) {
       if (!yieldsGrant || !hasKind(error, "project_busy")) throw error;
       this.evidence.access = { ...this.access, writable: [] };
@@ -7896,9 +8895,18 @@ var Execution = class {
     this.task.enterPhase("isolate");
     this.task.report("Preparing the worktree");
     saveEvidence(this.store, this.taskId, this.evidence);
-    const { linked, warnings } = await enterWorktree(this.store, isolation, this.taskId, this.access);
+    const { linked, warnings } = await enterWorktree(
+      this.store,
+      isolation,
+      this.taskId,
+      this.access
+    );
     const writable = this.access.writable.filter(({ path: path2 }) => !isInsideAny(linked, path2));
-    this.evidence.access = { ...this.access, writable, readOnly: [...this.access.readOnly, ...linked] };
+    this.evidence.access = {
+      ...this.access,
+      writable,
+      readOnly: [...this.access.readOnly, ...linked]
+    };
     this.warnings.push(...warnings);
     this.task.signal.throwIfAborted();
   }
@@ -7912,7 +8920,11 @@ var Execution = class {
       excluded: [store.home]
     };
     try {
-      evidence.baseline = await takeBaseline(access.cwd, store.scratch(this.taskId, "baseline"), options);
+      evidence.baseline = await takeBaseline(
+        access.cwd,
+        store.scratch(this.taskId, "baseline"),
+        options
+      );
     } catch (error) {
       if (!(error instanceof BridgeError)) throw error;
       evidence.notMeasured = `${error.message} ${error.next}`;
@@ -7927,8 +8939,11 @@ var Execution = class {
   /** An agent that cannot write need not have exited before the folder is compared. */
   compareEarly() {
     const { access, baseline } = this.evidence;
-    if (!baseline || access.writable.length > 0 || !access.isSandboxed || this.plan.checks.length > 0) return;
-    this.compared = setImmediate().then(() => measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES));
+    if (!baseline || access.writable.length > 0 || !access.isSandboxed || this.plan.checks.length > 0)
+      return;
+    this.compared = setImmediate().then(
+      () => measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES)
+    );
     this.compared.catch(() => {
     });
   }
@@ -7948,7 +8963,9 @@ var Execution = class {
   async checkAndRepair(turn) {
     const { plan: plan2, task } = this;
     for (let repairs = 0; ; repairs++) {
-      const round = await runChecks(plan2, turn, task).finally(() => stopStragglers(this.store, this.taskId));
+      const round = await runChecks(plan2, turn, task).finally(
+        () => stopStragglers(this.store, this.taskId)
+      );
       this.fields.checks = round.results;
       this.warnings.push(...round.warnings);
       if (round.limitation) {
@@ -7963,7 +8980,13 @@ var Execution = class {
       task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan2.repairRounds})`);
       createGrantedPaths(this.access.writable);
       const text2 = repairTask(round.results.filter(({ passed }) => !passed));
-      await this.runTurn({ ...turn, task: text2, threadId: task.log.threadId, images: [], skill: void 0 });
+      await this.runTurn({
+        ...turn,
+        task: text2,
+        threadId: task.log.threadId,
+        images: [],
+        skill: void 0
+      });
     }
   }
   async changedSoFar() {
@@ -7981,7 +9004,8 @@ var Execution = class {
     const { record, log } = task;
     const ownWrites = new Set(artifacts?.ownWrites);
     for (const path2 of ownWrites) {
-      if (path2 !== plan2.outputPath) evidence.baseline?.known.push([relativePath(this.access.cwd, path2), null]);
+      if (path2 !== plan2.outputPath)
+        evidence.baseline?.known.push([relativePath(this.access.cwd, path2), null]);
     }
     record.result.threadId = log.threadId ?? record.result.threadId;
     const wasLetOut = plan2.hasFullAccess || log.approved.length > 0;
@@ -7991,8 +9015,19 @@ var Execution = class {
       wasLetOut,
       compared: this.compared
     });
-    const warnings = [this.warnings, log.warnings, artifacts?.warnings ?? [], measured.warnings].flat();
-    const fields = { ...this.fields, ...measured, warnings, artifacts: artifacts?.list, declined: log.declined };
+    const warnings = [
+      this.warnings,
+      log.warnings,
+      artifacts?.warnings ?? [],
+      measured.warnings
+    ].flat();
+    const fields = {
+      ...this.fields,
+      ...measured,
+      warnings,
+      artifacts: artifacts?.list,
+      declined: log.declined
+    };
     return task.recorder.finish(conclude(plan2, record, fields, fault));
   }
 };
@@ -8032,7 +9067,10 @@ function createRecord(planned, store, owner, inWorker) {
 async function preview(planned, { host }) {
   const { timeoutMs, checks, repairRounds, outputPath, isolation, turn } = planned;
   const asked = { ...turnOf(planned), projectRoot: planned.cwd };
-  const { command, transport, model, billing, warnings } = await AGENTS[planned.agent].describe(asked, host.signal);
+  const { command, transport, model, billing, warnings } = await AGENTS[planned.agent].describe(
+    asked,
+    host.signal
+  );
   const fields = plannedFields(planned);
   return {
     status: "preview",
@@ -8068,13 +9106,22 @@ function nothingToReview({ agent, cwd, title, warnings }) {
 function refuseBusyThread({ turn: { threadId } }, store) {
   const latest = threadId ? store.tryRead(store.latestTaskOf(threadId) ?? "") : void 0;
   if (latest?.result.status !== "running" || isAbandoned(store, latest)) return;
-  throw new BridgeError("project_busy", `Task ${latest.taskId} is still working in this thread.`, WAIT_OR_CANCEL);
+  throw new BridgeError(
+    "project_busy",
+    `Task ${latest.taskId} is still working in this thread.`,
+    WAIT_OR_CANCEL
+  );
 }
 async function handToWorker(planned, { store, settings }) {
   const { maxBackgroundTasks: limit } = settings;
   const isAtWork = ({ purpose, taskId: taskId2 }) => purpose === "worker" && (store.tryRead(taskId2)?.result.status ?? "running") === "running";
   const overLimit = (live) => live.filter(isAtWork)[limit - 1];
-  const slot = await acquire(store, { purpose: "worker", taskId: planned.turn.taskId }, overLimit, SLOT_WAIT_MS);
+  const slot = await acquire(
+    store,
+    { purpose: "worker", taskId: planned.turn.taskId },
+    overLimit,
+    SLOT_WAIT_MS
+  );
   if ("blocker" in slot) {
     throw new BridgeError(
       "project_busy",
@@ -8116,8 +9163,16 @@ async function submit(request, caller) {
     return execute(planned, store, createRecord(planned, store, thisProcess(), false), host);
   }
   const { taskId: taskId2 } = await handToWorker(planned, caller);
-  const latest = await waitFor(store, taskId2, waitSeconds * 1e3 - (Date.now() - caller.calledAt), host);
-  return resultOf(store, host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId2) : latest);
+  const latest = await waitFor(
+    store,
+    taskId2,
+    waitSeconds * 1e3 - (Date.now() - caller.calledAt),
+    host
+  );
+  return resultOf(
+    store,
+    host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId2) : latest
+  );
 }
 
 // src/tools/foreign.ts
@@ -8156,7 +9211,9 @@ async function checkListedRoots(folder, { settings, roots: roots2 }, source) {
   const [present, gone] = [listed.filter(isFolder), listed.filter((root) => !isFolder(root))];
   if (isInsideAny(present.map(realPath), cwd)) return;
   const loss = gone.length > 0 ? ` These roots no longer exist: ${gone.join(", ")}.` : "";
-  throw refuse3(`The folder ${cwd} is outside the allowed roots: ${present.join(", ") || "none is left"}.${loss}`);
+  throw refuse3(
+    `The folder ${cwd} is outside the allowed roots: ${present.join(", ") || "none is left"}.${loss}`
+  );
 }
 
 // src/tools/options.ts
@@ -8181,15 +9238,27 @@ var CONTRACT_OPTIONS = {
     'What the sandbox lets it write, relative to cwd. ["."] is all, [] is read-only. End a new folder with "/". No globs.'
   ),
   network: optional(flag(), "Allow network access, if the policy does."),
-  isolate: optional(flag(), "Work in a git worktree, to be applied or discarded with settle_bridge_task."),
-  acceptanceCriteria: optional(list(text({ max: 1e4 }), { max: 100 }), "Prose for the agent. Never verified."),
-  checks: optional(list(argv, { max: 64 }), 'Commands that the bridge runs afterwards, as argv: [["npm","test"]].'),
+  isolate: optional(
+    flag(),
+    "Work in a git worktree, to be applied or discarded with settle_bridge_task."
+  ),
+  acceptanceCriteria: optional(
+    list(text({ max: 1e4 }), { max: 100 }),
+    "Prose for the agent. Never verified."
+  ),
+  checks: optional(
+    list(argv, { max: 64 }),
+    'Commands that the bridge runs afterwards, as argv: [["npm","test"]].'
+  ),
   checkIds: optional(list(word(), { max: 64 }), "Checks named in the user's config."),
   repairRounds: optional(
     number({ min: 0, max: 3, whole: true }),
     "How often a failed check is sent back: 0 (default) to 3."
   ),
-  outputSchema: optional(anyObject(), 'JSON Schema for the answer, which comes back checked, in "output".')
+  outputSchema: optional(
+    anyObject(),
+    'JSON Schema for the answer, which comes back checked, in "output".'
+  )
 };
 function terse(shape) {
   const entries = Object.entries(shape).map(([name2, schema]) => [
@@ -8222,10 +9291,21 @@ var SETTINGS = {
   "policy.maxDepth": ["CC_BRIDGE_POLICY_MAX_DEPTH"]
 };
 var OTHERS = [
-  ...["TIMEOUT", "MAX_OUTPUT", "CODEX_MODEL", "CLAUDE_MODEL", "CODEX_SANDBOX", "CLAUDE_PERMISSION", "LEGACY_TOOLS"],
+  ...[
+    "TIMEOUT",
+    "MAX_OUTPUT",
+    "CODEX_MODEL",
+    "CLAUDE_MODEL",
+    "CODEX_SANDBOX",
+    "CLAUDE_PERMISSION",
+    "LEGACY_TOOLS"
+  ],
   ...["INJECT_CONTEXT", "ENV_PASSTHROUGH", "GIT_PATH", "DEBUG", "CHAIN_DEPTH", "CHAIN_SCOPE"]
 ];
-var CC_BRIDGE_VARIABLES = [...Object.values(SETTINGS).flat(), ...OTHERS.map((suffix) => PREFIX + suffix)];
+var CC_BRIDGE_VARIABLES = [
+  ...Object.values(SETTINGS).flat(),
+  ...OTHERS.map((suffix) => PREFIX + suffix)
+];
 var USUAL_REPORT_CHARS = 4e3;
 var ON = ["1", "true", "yes", "on"];
 var OFF = ["0", "false", "no", "off"];
@@ -8238,7 +9318,12 @@ function readSwitch(env, suffix) {
   return value === void 0 ? void 0 : ON.includes(value);
 }
 function readCount(env, suffix) {
-  return read2(env, suffix, number({ min: 1, whole: true }), (text2) => /^\d+$/.test(text2) ? Number(text2) : text2);
+  return read2(
+    env,
+    suffix,
+    number({ min: 1, whole: true }),
+    (text2) => /^\d+$/.test(text2) ? Number(text2) : text2
+  );
 }
 function toolVariables(env) {
   return {
@@ -8277,8 +9362,15 @@ function ccBridgeLayer(env, agent) {
 var TOOLSET = "cc-bridge";
 var TIMEOUT = { min: 10, max: 1800, usual: 300 };
 var REPORT_CHARS = { min: 500, max: 5e4 };
-var projectDir = optional(word({ allowBlank: true }), "Required: the absolute path of the project folder.");
-var continueSession = withDefault(flag(), false, "Continue this agent's last session in this folder.");
+var projectDir = optional(
+  word({ allowBlank: true }),
+  "Required: the absolute path of the project folder."
+);
+var continueSession = withDefault(
+  flag(),
+  false,
+  "Continue this agent's last session in this folder."
+);
 async function placeOf(folder, caller) {
   if (!folder || !isAbsolute4(folder)) {
     throw invalid(
@@ -8286,11 +9378,14 @@ async function placeOf(folder, caller) {
       "Give the absolute path of the project folder."
     );
   }
-  if (toolVariables(process.env).listsRoots) await checkListedRoots(folder, caller, "CC_BRIDGE_ALLOWED_ROOTS");
+  if (toolVariables(process.env).listsRoots)
+    await checkListedRoots(folder, caller, "CC_BRIDGE_ALLOWED_ROOTS");
   return caller.roots.workingFolder(folder);
 }
 function lastSession(agent, cwd, store) {
-  return store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []).filter((record) => record.cwd === cwd && record.callerData?.toolset === TOOLSET).filter(({ result }) => result.agent === agent && result.threadId && result.status !== "running").sort(newestFirst)[0]?.result.threadId;
+  return store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []).filter((record) => record.cwd === cwd && record.callerData?.toolset === TOOLSET).filter(
+    ({ result }) => result.agent === agent && result.threadId && result.status !== "running"
+  ).sort(newestFirst)[0]?.result.threadId;
 }
 function baseRequest(agent, { cwd }, continues, { store }) {
   const threadId = continues ? lastSession(agent, cwd, store) : void 0;
@@ -8316,18 +9411,24 @@ function advice2(outcome, caller) {
   if (branch) {
     return `Your folder is unchanged. See the work with "codex-bridge show ${taskId2} --diff", then run ${command("apply")} or ${command("discard")}, or call settle_bridge_task.`;
   }
-  if (changedFiles?.length && !settled) return `Review the changed files. ${command("undo")} takes them back.`;
+  if (changedFiles?.length && !settled)
+    return `Review the changed files. ${command("undo")} takes them back.`;
   return "Read the answer. To follow up, call again with continue_session=true.";
 }
 function facts(outcome, { agent, title }, caller) {
   const { status, failure, taskId: taskId2, usage, checks = [], warnings = [], durationMs = 0 } = outcome;
-  const violations = outcome.violations?.map(({ path: path2, reverted }) => `${path2} (${reverted ? "restored" : "left"})`);
+  const violations = outcome.violations?.map(
+    ({ path: path2, reverted }) => `${path2} (${reverted ? "restored" : "left"})`
+  );
   const lines = [
     ["Direction", DIRECTIONS[outcome.agent ?? agent]],
     ["Project", outcome.cwd],
     ["Task", title],
     ["Outcome", failure ? `${status} (${failure.kind}). ${failure.message}` : status],
-    ["Changed files", taskId2 ? describeChanges(outcome.changedFiles) : "none, as nothing was started"],
+    [
+      "Changed files",
+      taskId2 ? describeChanges(outcome.changedFiles) : "none, as nothing was started"
+    ],
     ["Outside the grant", listSome(violations ?? [])],
     ["Changed by others meanwhile", listSome(outcome.concurrentChanges ?? [])],
     ["Checks", listSome(checks.map(({ id, passed }) => `${id} ${passed ? "passed" : "failed"}`))],
@@ -8375,8 +9476,11 @@ function wholeProject({ cwd, projectRoot }, caller, warnings) {
 }
 async function withoutEmptyBranch(result, caller) {
   const { taskId: taskId2, branch, status, changedFiles } = result;
-  if (!taskId2 || !branch?.endsWith(taskId2) || status !== "completed" || changedFiles?.length !== 0) return result;
-  const discarded = await settle(caller, taskId2, "discard").catch((error) => trace("discard", error));
+  if (!taskId2 || !branch?.endsWith(taskId2) || status !== "completed" || changedFiles?.length !== 0)
+    return result;
+  const discarded = await settle(caller, taskId2, "discard").catch(
+    (error) => trace("discard", error)
+  );
   return discarded ? { ...result, branch: void 0 } : result;
 }
 function freeTextTool(agent) {
@@ -8391,12 +9495,17 @@ function freeTextTool(agent) {
       project_dir: projectDir,
       continue_session: continueSession,
       dry_run: withDefault(flag(), false, "Run the model read-only. This spends usage."),
-      git_mode: withDefault(word({ allowBlank: true }), "off", '"safe" works on a branch, in a worktree of its own.'),
+      git_mode: withDefault(
+        word({ allowBlank: true }),
+        "off",
+        '"safe" works on a branch, in a worktree of its own.'
+      ),
       timeout_seconds: optional(number(), "Clamped to 10–1800. Default: 300.")
     }),
     async run(args, caller) {
       const { hasFreeTextTools, timeoutSeconds, maxOutputChars } = toolVariables(process.env);
-      if (!hasFreeTextTools) throw denied("CC_BRIDGE_LEGACY_TOOLS is off.", `Use ${agent}_handoff.`);
+      if (!hasFreeTextTools)
+        throw denied("CC_BRIDGE_LEGACY_TOOLS is off.", `Use ${agent}_handoff.`);
       const place2 = await placeOf(args.project_dir, caller);
       const request = baseRequest(agent, place2, args.continue_session, caller);
       if (!["safe", "off", ""].includes(args.git_mode)) {
@@ -8422,7 +9531,10 @@ function freeTextTool(agent) {
     present(outcome, args, caller) {
       const mask = (text2) => redact(text2, caller?.settings.redactEmails);
       const cwd = outcome.cwd ?? mask(args?.project_dir ?? "");
-      const maxChars = Math.max(outcome.maxChars ?? USUAL_REPORT_CHARS, REPORT_CHARS.min);
+      const maxChars = Math.max(
+        outcome.maxChars ?? USUAL_REPORT_CHARS,
+        REPORT_CHARS.min
+      );
       const terms = { agent, title: args && oneLine(mask(args.task), 120), maxChars };
       return { text: report2({ ...outcome, cwd }, terms, caller), isError: !args };
     }
@@ -8435,7 +9547,8 @@ var scopePath = {
   json: { type: "string" },
   parse(value, at) {
     const path2 = word({ max: 1024 }).parse(value, at);
-    if (!win325.isAbsolute(path2) && !/[:*?]/.test(path2) && !path2.split(/[\\/]/).includes("..")) return path2;
+    if (!win325.isAbsolute(path2) && !/[:*?]/.test(path2) && !path2.split(/[\\/]/).includes(".."))
+      return path2;
     throw invalid(
       `"${at}" is "${path2}". A path here is relative, with no "..", ":" or glob.`,
       'Name a file or a folder inside project_dir, such as "src/".'
@@ -8458,12 +9571,19 @@ var contractSchema = object({
         'Files and folders, relative to project_dir. "." is all. End a new folder with "/".'
       ),
       network: withDefault(choice("deny", "request"), "deny"),
-      check_ids: withDefault(list(word(), { max: 64 }), [], "Checks named in the user's config, run afterwards.")
+      check_ids: withDefault(
+        list(word(), { max: 64 }),
+        [],
+        "Checks named in the user's config, run afterwards."
+      )
     }),
     "{} is read-only."
   ),
   timeout_seconds: withDefault(number({ ...TIMEOUT, whole: true }), TIMEOUT.usual),
-  max_output_chars: optional(number({ ...REPORT_CHARS, whole: true }), 'The size of "summary". Default: 4000.'),
+  max_output_chars: optional(
+    number({ ...REPORT_CHARS, whole: true }),
+    'The size of "summary". Default: 4000.'
+  ),
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
@@ -8471,7 +9591,10 @@ function asGrantedPath(path2, cwd, warnings) {
   if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve14(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
-  warnings.push({ code: "new_path", message: `"${path2}" did not exist, and was taken for ${reading}.` });
+  warnings.push({
+    code: "new_path",
+    message: `"${path2}" did not exist, and was taken for ${reading}.`
+  });
   return isFile ? path2 : `${path2}/`;
 }
 function requestFor(agent, contract, place2, continues, caller) {
@@ -8482,7 +9605,9 @@ function requestFor(agent, contract, place2, continues, caller) {
     ...request,
     task: contract.goal,
     acceptanceCriteria: contract.acceptance_criteria.filter((criterion) => criterion.trim()),
-    writablePaths: scope.writable_paths.map((path2) => asGrantedPath(path2, place2.cwd, request.warnings)),
+    writablePaths: scope.writable_paths.map(
+      (path2) => asGrantedPath(path2, place2.cwd, request.warnings)
+    ),
     network: scope.network === "request",
     checkIds: scope.check_ids,
     timeoutSeconds: contract.timeout_seconds,
@@ -8497,7 +9622,14 @@ var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
 var seconds = number({ min: 1, max: Math.floor(LIMITS.timerMs / 1e3) });
 var characters = number({ min: 1, whole: true });
-var permissionMode = choice("default", "plan", "acceptEdits", "dontAsk", "auto", "bypassPermissions");
+var permissionMode = choice(
+  "default",
+  "plan",
+  "acceptEdits",
+  "dontAsk",
+  "auto",
+  "bypassPermissions"
+);
 var TIMEOUTS = { reviewDefaultSeconds: 300, taskDefaultSeconds: 900, maxSeconds: 1200 };
 var OUTPUT = { defaultMaxChars: 262144, maxChars: 524288 };
 var OWN_KEYS = {
@@ -8506,7 +9638,9 @@ var OWN_KEYS = {
     allowedSandboxModes: withDefault(list(choice(...SANDBOXES)), [...SANDBOXES]),
     defaultReviewSandbox: withDefault(choice(...SANDBOXES), "read-only"),
     defaultTaskSandbox: withDefault(choice(...SANDBOXES), "workspace-write"),
-    allowedApprovalPolicies: withDefault(list(choice(...APPROVAL_POLICIES)), [...APPROVAL_POLICIES]),
+    allowedApprovalPolicies: withDefault(list(choice(...APPROVAL_POLICIES)), [
+      ...APPROVAL_POLICIES
+    ]),
     defaultApprovalPolicy: withDefault(choice(...APPROVAL_POLICIES), "never"),
     allowDangerFullAccess: withDefault(flag(), false)
   },
@@ -8544,7 +9678,9 @@ var fileSchema = object({
   ...OWN_KEYS.claude
 });
 function ownerOf(path2, stored) {
-  const byKeys = AGENT_NAMES.filter((agent) => Object.keys(stored).some((key) => key in OWN_KEYS[agent]));
+  const byKeys = AGENT_NAMES.filter(
+    (agent) => Object.keys(stored).some((key) => key in OWN_KEYS[agent])
+  );
   const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename11(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
@@ -8561,9 +9697,16 @@ function readSafeConfig(flagValue, agent) {
   return agent && isOthers ? { ...config, defaultModel: void 0, allowedModels: [] } : config;
 }
 function safeAgentLayer(flags, env) {
-  if (!setValue(flags["--config"]) && !flags["--tools"]?.includes("safe-agent")) return { layer: {}, warnings: [] };
+  if (!setValue(flags["--config"]) && !flags["--tools"]?.includes("safe-agent"))
+    return { layer: {}, warnings: [] };
   const config = readSafeConfig(flags["--config"]);
-  const { allowedRoots, redactEmails, reviewPermissionMode, taskPermissionMode, defaultReviewSandbox } = config;
+  const {
+    allowedRoots,
+    redactEmails,
+    reviewPermissionMode,
+    taskPermissionMode,
+    defaultReviewSandbox
+  } = config;
   const commands = textLayer(
     { codexCommand: ["codexBin", "CODEX_BIN"], claudeCommand: ["claudeBin", "CLAUDE_BIN"] },
     { ...env, codexBin: config.codexBin, claudeBin: config.claudeBin }
@@ -8575,7 +9718,11 @@ function safeAgentLayer(flags, env) {
     ["auto", "bypassPermissions"].includes(taskPermissionMode) && `"taskPermissionMode": "${taskPermissionMode}" is not followed. Claude may edit "cwd", runs commands only in its sandbox, and is refused the rest.`
   ];
   return {
-    layer: { ...commands, ...allowedRoots && { allowedRoots }, ...redactEmails && { redactEmails } },
+    layer: {
+      ...commands,
+      ...allowedRoots && { allowedRoots },
+      ...redactEmails && { redactEmails }
+    },
     warnings: settingsDiffer(...messages)
   };
 }
@@ -8585,7 +9732,11 @@ function loadSettings(flags, agent) {
   const foreign = [ccBridgeLayer(process.env, agent), safeAgentLayer(flags, process.env)];
   return resolveSettings(
     process.env,
-    [...foreign.map(({ layer }) => layer), textLayer(VARIABLES, process.env), textLayer(FLAGS, flags)],
+    [
+      ...foreign.map(({ layer }) => layer),
+      textLayer(VARIABLES, process.env),
+      textLayer(FLAGS, flags)
+    ],
     foreign.flatMap(({ warnings }) => warnings)
   );
 }
@@ -8615,14 +9766,20 @@ async function submitWithFallback(agent, requestFor2, caller, flags) {
   const message = `Fallback to ${AGENT_LABELS[other]}, because ${AGENT_LABELS[agent]} never started: ${first.failure?.message}`;
   const second = requestFor2(other);
   const warnings = [{ code: "fallback", message }, ...second.warnings ?? []];
-  return submit({ ...second, warnings }, { ...caller, settings: loadSettings(flags, other) }).catch((error) => {
-    caller.host.signal.throwIfAborted();
-    return { ...failedWith(error), warnings };
-  });
+  return submit({ ...second, warnings }, { ...caller, settings: loadSettings(flags, other) }).catch(
+    (error) => {
+      caller.host.signal.throwIfAborted();
+      return { ...failedWith(error), warnings };
+    }
+  );
 }
 
 // src/tools/cc-bridge/handoff-result.ts
-var OWN_STATUSES = ["approval_required", "policy_denied", "scope_violation"];
+var OWN_STATUSES = [
+  "approval_required",
+  "policy_denied",
+  "scope_violation"
+];
 var FAILURE_KINDS = {
   invalid_request: "invalid_contract",
   not_found: "invalid_contract",
@@ -8682,13 +9839,24 @@ function worktreeEffect({ changedFiles, violations = [], settled }) {
   const isGone = changedFiles.length === 0 || settled === "undone" || settled === "discarded";
   return isGone ? "detected_and_reverted" : "detected_but_not_reverted";
 }
-function evidenceLevel({ changedFiles, hasBlindSpot, warnings = [] }) {
+function evidenceLevel({
+  changedFiles,
+  hasBlindSpot,
+  warnings = []
+}) {
   if (!changedFiles) return "unknown";
   const isPartial = hasBlindSpot || warnings.some(({ code }) => ["not_searched", "measured_late"].includes(code));
   return isPartial ? "best_effort" : "verified";
 }
 function handoffResult(outcome, agent, caller) {
-  const { failure, changedFiles, usage, title, maxChars = USUAL_REPORT_CHARS, durationMs = 0 } = outcome;
+  const {
+    failure,
+    changedFiles,
+    usage,
+    title,
+    maxChars = USUAL_REPORT_CHARS,
+    durationMs = 0
+  } = outcome;
   const violations = outcome.violations?.map(({ path: path2 }) => path2) ?? [];
   const renamed = failure && FAILURE_KINDS[failure.kind];
   return {
@@ -8734,7 +9902,8 @@ function jobState(outcome, caller) {
 function startReply(outcome, args, caller) {
   const { taskId: id, status, warnings = [] } = outcome;
   const note = noteOn(outcome, caller);
-  if (status !== "running") return jsonReply({ handoff_id: id, state: id ? stateOf(outcome) : "failed", note }, !args);
+  if (status !== "running")
+    return jsonReply({ handoff_id: id, state: id ? stateOf(outcome) : "failed", note }, !args);
   return jsonReply({ handoff_id: id, state: "running", ...warnings.length > 0 && { note } });
 }
 function handoffTools(agent) {
@@ -8746,7 +9915,11 @@ function handoffTools(agent) {
       name: `${agent}_handoff`,
       effect: "write",
       description: `Hand ${AGENT_LABELS[agent]} a task under a contract. Its sandbox holds it to the scope, and the bridge measures the changed files and runs the checks.`,
-      input: object({ request: contractSchema, project_dir: projectDir, continue_session: continueSession }),
+      input: object({
+        request: contractSchema,
+        project_dir: projectDir,
+        continue_session: continueSession
+      }),
       run: (args, caller, flags) => handOff(agent, args, caller, flags),
       present: (outcome, args, caller) => outcome.status === "running" ? jsonReply({ handoff_id: outcome.taskId, ...jobState(outcome, caller) }) : jsonReply(handoffResult(outcome, agent, caller), !args)
     }),
@@ -8814,12 +9987,21 @@ async function cliStatus(agent, { settings, host }) {
 }
 async function runVersion(agent, found, { host }) {
   const command = withArgs(found.command, "--version");
-  return { ...command, ...await run(command, { env: ENVIRONMENTS[agent](), signal: host.signal }) };
+  return {
+    ...command,
+    ...await run(command, { env: ENVIRONMENTS[agent](), signal: host.signal })
+  };
 }
 async function loginStatus(agent, found, { settings, host }) {
   try {
-    if (agent === "claude") return (await claudeLogin(found.command, claudeEnv())).loggedIn ? "ready" : "logged out";
-    const login = await withAppServer(settings, homedir6(), host.signal, (codex) => readLogin(codex, false));
+    if (agent === "claude")
+      return (await claudeLogin(found.command, claudeEnv())).loggedIn ? "ready" : "logged out";
+    const login = await withAppServer(
+      settings,
+      homedir6(),
+      host.signal,
+      (codex) => readLogin(codex, false)
+    );
     return login.isMissing ? "logged out" : login.billing ? "ready" : "unconfirmed";
   } catch {
     return "unconfirmed";
@@ -8846,7 +10028,9 @@ function statusLineTool(agent) {
     effect: "read",
     description: `Tell in one line whether the ${AGENT_LABELS[agent]} CLI is there and logged in. Spends no usage.`,
     input: object({}),
-    run: async (_args, caller) => ({ line: await statusLine(agent, await cliStatus(agent, caller), caller) }),
+    run: async (_args, caller) => ({
+      line: await statusLine(agent, await cliStatus(agent, caller), caller)
+    }),
     present: (outcome, args, caller) => ({
       text: outcome.line ?? describeFailure(outcome, caller),
       isError: !args
@@ -8867,7 +10051,10 @@ var searchTool = defineTool({
   effect: "read",
   description: "Find a skill or plugin of the user's local Codex, such as image generation. Call it first when the user wants a Codex plugin or skill to do something, and always add English keywords. No query lists them all. Spends no usage.",
   input: object({
-    query: optional(text({ max: LIMITS.taskChars, allowBlank: true }), "The user's request, in any language."),
+    query: optional(
+      text({ max: LIMITS.taskChars, allowBlank: true }),
+      "The user's request, in any language."
+    ),
     keywords: optional(
       list(text({ max: 200, allowBlank: true }), { max: 100 }),
       'Three to six English terms for the kind of tool, such as ["image generation","picture"].'
@@ -8908,17 +10095,27 @@ var runTool = defineTool({
   input: object({
     capability,
     task: described(taskText, "The user's request, whole. Codex does not see this conversation."),
-    outputPath: optional(word(), "The file to make, inside cwd. Default for images: .codex-bridge-output/."),
-    sandbox: optional(choice(...SANDBOXES), "Shorthand for writablePaths. Default: workspace-write."),
+    outputPath: optional(
+      word(),
+      "The file to make, inside cwd. Default for images: .codex-bridge-output/."
+    ),
+    sandbox: optional(
+      choice(...SANDBOXES),
+      "Shorthand for writablePaths. Default: workspace-write."
+    ),
     approvalPolicy: optional(choice("on-request", "never"), "Default: on-request."),
     ...terse(RUN_OPTIONS),
     ...terse(CONTRACT_OPTIONS)
   }),
   run({ sandbox, approvalPolicy, ...args }, caller) {
     if (sandbox && args.writablePaths) {
-      throw invalid('"sandbox" is shorthand for "writablePaths", and both were given.', "Keep one of them.");
+      throw invalid(
+        '"sandbox" is shorthand for "writablePaths", and both were given.',
+        "Keep one of them."
+      );
     }
-    if (approvalPolicy === "never" && !caller.settings.allowUnsafe) throw needsAllowUnsafe("approvalPolicy: never");
+    if (approvalPolicy === "never" && !caller.settings.allowUnsafe)
+      throw needsAllowUnsafe("approvalPolicy: never");
     const writablePaths = args.writablePaths ?? (sandbox && (sandbox === "read-only" ? [] : ["."]));
     return submit(
       {
@@ -8947,7 +10144,10 @@ function delegationTools(agent) {
       effect: "write",
       description: `Hand a task to ${label}, on the user's own login: implement, diagnose or answer. Read-only unless writablePaths is given. changedFiles and checks are measured by the bridge, so trust them over the answer. Use background for long work.`,
       input: object({
-        task: described(taskText, `All that ${label} needs to know. It does not see this conversation.`),
+        task: described(
+          taskText,
+          `All that ${label} needs to know. It does not see this conversation.`
+        ),
         ...RUN_OPTIONS,
         ...CONTRACT_OPTIONS
       }),
@@ -8985,7 +10185,10 @@ function delegationTools(agent) {
         focus: optional(text({ max: 2e4, allowBlank: true }), "What to look at most."),
         ...terse(RUN_OPTIONS)
       }),
-      run: ({ base, commit, paths, text: plan2, focus = "", ...options }, caller) => submit({ agent, task: focus, review: { base, commit, paths, text: plan2 }, ...options }, caller)
+      run: ({ base, commit, paths, text: plan2, focus = "", ...options }, caller) => submit(
+        { agent, task: focus, review: { base, commit, paths, text: plan2 }, ...options },
+        caller
+      )
     })
   ];
 }
@@ -9009,7 +10212,8 @@ function askCodex({ settings }, codex, cwd) {
   return Promise.all([
     diagnose("Login", async () => {
       const { isMissing, billing, plan: plan2 } = await login;
-      if (isMissing) return { status: "fail", detail: "Codex is not logged in.", fix: 'Run "codex login".' };
+      if (isMissing)
+        return { status: "fail", detail: "Codex is not logged in.", fix: 'Run "codex login".' };
       const kinds = {
         subscription: `ChatGPT${plan2 ? ` (${plan2})` : ""}`,
         "api-key": "An API key",
@@ -9037,7 +10241,11 @@ function askCodex({ settings }, codex, cwd) {
           fix: "Update Codex, and look for it under [[skills.config]] in Codex's config.toml."
         };
       }
-      const obstacle = await imageToolObstacle(codex, await login, (await readConfig(codex, cwd)).model);
+      const obstacle = await imageToolObstacle(
+        codex,
+        await login,
+        (await readConfig(codex, cwd)).model
+      );
       if (obstacle) {
         return {
           status: "warn",
@@ -9054,7 +10262,11 @@ function askCodex({ settings }, codex, cwd) {
 async function checkCodex(caller, cwd) {
   const { settings, host } = caller;
   const env = codexEnv();
-  const skipped = (...names2) => names2.map((name2) => ({ name: name2, status: "skip", detail: "Not checked, as Codex does not answer." }));
+  const skipped = (...names2) => names2.map((name2) => ({
+    name: name2,
+    status: "skip",
+    detail: "Not checked, as Codex does not answer."
+  }));
   const cli = await diagnose("Codex CLI", async () => {
     const { command, version, foundBy } = await locateCodex(settings, env, host.signal);
     return ok(`${version}, ${command.file} (${foundBy})`);
@@ -9074,7 +10286,8 @@ async function checkCodex(caller, cwd) {
         fix: 'Set "transport" to "auto".'
       };
     }
-    if (!hasMcpServer2 || settings.transport === "app-server") return ok("app-server answered the handshake.");
+    if (!hasMcpServer2 || settings.transport === "app-server")
+      return ok("app-server answered the handshake.");
     const signal = AbortSignal.timeout(STARTUP_LIMIT_MS);
     await (await Connection.open(withArgs(command, "mcp-server"), "mcp-server", { cwd, env, signal })).close();
     return ok("mcp-server and app-server answered the handshake.");
@@ -9090,13 +10303,24 @@ async function checkClaude({ settings, host }) {
       claudeVersion(command, env, host.signal),
       run(withArgs(command, "--help"), { cwd: homedir7(), env })
     ]);
-    const lacking = RESTRICTIONS.flatMap((flag2) => flag2.split("=", 1)).find((flag2) => !help2.stdout.includes(flag2));
-    return lacking ? { status: "fail", detail: `${version} is too old: it lacks ${lacking}.`, fix: UPDATE_CLAUDE } : ok(`${version}, ${command.file} (${foundBy})`);
+    const lacking = RESTRICTIONS.flatMap((flag2) => flag2.split("=", 1)).find(
+      (flag2) => !help2.stdout.includes(flag2)
+    );
+    return lacking ? {
+      status: "fail",
+      detail: `${version} is too old: it lacks ${lacking}.`,
+      fix: UPDATE_CLAUDE
+    } : ok(`${version}, ${command.file} (${foundBy})`);
   });
   const login = await diagnose("Claude login", async () => {
-    if (cli.status === "fail") return { status: "skip", detail: "Not checked, as Claude Code cannot be used." };
+    if (cli.status === "fail")
+      return { status: "skip", detail: "Not checked, as Claude Code cannot be used." };
     const { loggedIn, billing } = await claudeLogin(locateClaude(settings, env).command, env);
-    return loggedIn ? ok(`Billing: ${billing}. No model call was made to try it.`) : { status: "fail", detail: "Claude Code is not logged in.", fix: 'Run "claude auth login".' };
+    return loggedIn ? ok(`Billing: ${billing}. No model call was made to try it.`) : {
+      status: "fail",
+      detail: "Claude Code is not logged in.",
+      fix: 'Run "claude auth login".'
+    };
   });
   const sandbox = await diagnose("Claude sandbox", async () => {
     const obstacle = await sandboxObstacle(env, host.signal);
@@ -9178,9 +10402,13 @@ async function diffOf(changes, blobs, scratch) {
 
 // src/delegation/task-pages.ts
 async function wholeDiff({ store, settings }, { taskId: taskId2, worktreeId, result }) {
-  const masked = async (changes, holderId) => redact(await diffOf(changes, blobsOf(store, holderId), store.folder(taskId2)), settings.redactEmails);
+  const masked = async (changes, holderId) => redact(
+    await diffOf(changes, blobsOf(store, holderId), store.folder(taskId2)),
+    settings.redactEmails
+  );
   const work = worktreeId && result.status !== "running" ? readIsolatedWork(store, worktreeId) : void 0;
-  if (work && work.taskIds.length > 1) return masked((await measureWork(store, work)).changes, work.id);
+  if (work && work.taskIds.length > 1)
+    return masked((await measureWork(store, work)).changes, work.id);
   const cache = store.folder(taskId2, "diff.txt");
   const cached = readText(cache);
   if (cached !== void 0) return cached;
@@ -9201,7 +10429,8 @@ async function pageOf(caller, record, detail, offset) {
   const whole = detail === "diff" ? await wholeDiff(caller, record) : caller.store.resultOf(record).answer ?? "";
   const start = sliceWhole(whole, 0, offset).length;
   let page = sliceWhole(whole, start, start + LIMITS.answerChars);
-  while (JSON.stringify(page).length > LIMITS.resultChars - 1e3) page = sliceWhole(page, 0, page.length >> 1);
+  while (JSON.stringify(page).length > LIMITS.resultChars - 1e3)
+    page = sliceWhole(page, 0, page.length >> 1);
   const end = start + page.length;
   const { taskId: taskId2, status } = record.result;
   return {
@@ -9224,11 +10453,15 @@ var TASK_TOOLS = [
     input: object({
       taskId: optional(taskId),
       waitSeconds: optional(number({ min: 0, max: 86400 }), "Wait up to this long for it to end."),
-      detail: optional(choice("answer", "diff"), "Read the whole answer or diff, a page at a time."),
+      detail: optional(
+        choice("answer", "diff"),
+        "Read the whole answer or diff, a page at a time."
+      ),
       offset: optional(number({ min: 0, whole: true }), "The last page's nextOffset.")
     }),
     async run({ taskId: id, waitSeconds, detail, offset }, caller) {
-      if (offset !== void 0 && !detail) throw invalid('"offset" needs "detail".', 'Add detail: "answer" or "diff".');
+      if (offset !== void 0 && !detail)
+        throw invalid('"offset" needs "detail".', 'Add detail: "answer" or "diff".');
       if (id === void 0 && detail) {
         throw invalid('"detail" needs a "taskId".', "Call with no arguments to list the tasks.");
       }
@@ -9287,7 +10520,9 @@ function contextOf(agent, { settings }, flags) {
     }))
   };
 }
-function allowlistOf({ config }) {
+function allowlistOf({
+  config
+}) {
   return config.allowedRoots.map((configured) => ({
     configured,
     realPath: isFolder(configured) ? realPath(configured) : null
@@ -9330,7 +10565,10 @@ function infoTools(agent) {
       const context = contextOf(agent, caller, flags);
       const cli = await cliStatus(agent, caller);
       const found = { path: cli.command?.file ?? null, version: cli.version ?? null };
-      const body = { server: { name: NAME, version: VERSION }, ...await describe2(cli, found, context, caller) };
+      const body = {
+        server: { name: NAME, version: VERSION },
+        ...await describe2(cli, found, context, caller)
+      };
       return { body, warnings: [...caller.settings.warnings, ...context.warnings] };
     },
     present: presentBody
@@ -9346,10 +10584,14 @@ function infoTools(agent) {
         allowedRoots: config.allowedRoots
       })
     ),
-    infoTool("config", "Show the settings that are in force for these tools.", (_cli, found, { config }) => ({
-      config: Object.fromEntries(Object.entries(config).filter(([key]) => !(key in othersKeys))),
-      [agent]: found
-    }))
+    infoTool(
+      "config",
+      "Show the settings that are in force for these tools.",
+      (_cli, found, { config }) => ({
+        config: Object.fromEntries(Object.entries(config).filter(([key]) => !(key in othersKeys))),
+        [agent]: found
+      })
+    )
   ];
 }
 
@@ -9395,14 +10637,29 @@ function checkEnv2(env, allowlist) {
   const setItYourself = "Leave it out. The user can set it in the environment of the bridge.";
   for (const [name2, value] of Object.entries(env)) {
     if (!allowlist.includes(name2)) {
-      refuse2("env", name2, 'it is not in "envPassthroughAllowlist"', "Leave it out, or ask the user to list it there.");
+      refuse2(
+        "env",
+        name2,
+        'it is not in "envPassthroughAllowlist"',
+        "Leave it out, or ask the user to list it there."
+      );
     }
     if (HARMLESS_VARIABLE.test(name2)) continue;
     if (!/^\w+$/.test(name2) || RESERVED_FAMILY.test(name2) || RESERVED_WORD.test(name2)) {
-      refuse2("env", name2, "it could start a program, widen the sandbox or redirect the login", setItYourself);
+      refuse2(
+        "env",
+        name2,
+        "it could start a program, widen the sandbox or redirect the login",
+        setItYourself
+      );
     }
     if (!PLAIN_VALUE.test(value)) {
-      refuse2("env", name2, "its value must be letters, digits, spaces and _.,:@+=-, with no dash first", setItYourself);
+      refuse2(
+        "env",
+        name2,
+        "its value must be letters, digits, spaces and _.,:@+=-, with no dash first",
+        setItYourself
+      );
     }
   }
 }
@@ -9421,7 +10678,10 @@ var BY_AGENT = {
   codex: {
     sandbox: optional(choice(...SANDBOXES)),
     approvalPolicy: optional(choice(...APPROVAL_POLICIES)),
-    configOverrides: optional(dictionary(scalar), "Codex options that tune the model, such as model_reasoning_effort.")
+    configOverrides: optional(
+      dictionary(scalar),
+      "Codex options that tune the model, such as model_reasoning_effort."
+    )
   },
   claude: {
     fallbackModel: optional(shortWord),
@@ -9434,7 +10694,11 @@ var BY_AGENT = {
     )
   }
 };
-var allowWrites = withDefault(flag(), false, "A task runs only with this, and with dryRun false.");
+var allowWrites = withDefault(
+  flag(),
+  false,
+  "A task runs only with this, and with dryRun false."
+);
 var WRITE_GATES = {
   codex: { allowWrites, allowDangerFullAccess: withDefault(flag(), false) },
   claude: { allowWrites }
@@ -9449,7 +10713,12 @@ function argumentsOf(agent, tool) {
     task: WRITE_GATES[agent],
     validate: { prompt: optional(prompt), ...WRITE_GATES[agent], ...WHAT_TO_VALIDATE[agent] }
   };
-  return object({ prompt: taskText, ...SHARED, ...BY_AGENT[agent], ...extras[tool] });
+  return object({
+    prompt: taskText,
+    ...SHARED,
+    ...BY_AGENT[agent],
+    ...extras[tool]
+  });
 }
 
 // src/tools/safe-agent/translate.ts
@@ -9458,17 +10727,27 @@ var MIN_OUTPUT_CHARS = 1024;
 function checkListed(value, allowed, key) {
   if (value === void 0 || allowed.includes(value)) return;
   const choices = allowed.length > 0 ? `Use one of: ${allowed.join(", ")}.` : "That list is empty.";
-  throw denied(`"${oneLine(value, 200)}" is not in "${key}".`, `${choices} The user can change it in the config file.`);
+  throw denied(
+    `"${oneLine(value, 200)}" is not in "${key}".`,
+    `${choices} The user can change it in the config file.`
+  );
 }
 function checkIfListed(value, allowed, key) {
   if (allowed.length > 0) checkListed(value, allowed, key);
 }
 function codexTerms(kind, args, config) {
-  const { configOverrides = {}, approvalPolicy = config.defaultApprovalPolicy, subcommand = "exec" } = args;
+  const {
+    configOverrides = {},
+    approvalPolicy = config.defaultApprovalPolicy,
+    subcommand = "exec"
+  } = args;
   const sandbox = args.sandbox ?? (kind === "review" ? "read-only" : config.defaultTaskSandbox);
   const fullAccess = sandbox === "danger-full-access";
   if (kind === "review" && sandbox !== "read-only") {
-    throw denied(`A review cannot write, so its sandbox is read-only, not ${sandbox}.`, 'Leave "sandbox" out.');
+    throw denied(
+      `A review cannot write, so its sandbox is read-only, not ${sandbox}.`,
+      'Leave "sandbox" out.'
+    );
   }
   checkListed(sandbox, config.allowedSandboxModes, "allowedSandboxModes");
   checkListed(approvalPolicy, config.allowedApprovalPolicies, "allowedApprovalPolicies");
@@ -9488,7 +10767,9 @@ function codexTerms(kind, args, config) {
       fullAccess,
       effort: effort?.toString(),
       tuning: { approvalPolicy: policy, config: overrides },
-      warnings: settingsDiffer(isRetired && 'Codex no longer has "on-failure", so "on-request" is used.')
+      warnings: settingsDiffer(
+        isRetired && 'Codex no longer has "on-failure", so "on-request" is used.'
+      )
     },
     shown: { sandbox, approvalPolicy: policy, subcommand, configOverrides }
   };
@@ -9496,7 +10777,10 @@ function codexTerms(kind, args, config) {
 function claudeTerms(kind, args, config) {
   const { effort, env = {} } = args;
   const fallbackModel = args.fallbackModel ?? (config.defaultFallbackModel || void 0);
-  const [systemPrompt, appendSystemPrompt] = [args.systemPrompt || void 0, args.appendSystemPrompt || void 0];
+  const [systemPrompt, appendSystemPrompt] = [
+    args.systemPrompt || void 0,
+    args.appendSystemPrompt || void 0
+  ];
   checkIfListed(fallbackModel, config.allowedModels, "allowedModels");
   checkIfListed(effort, config.allowedEfforts, "allowedEfforts");
   checkEnv2(env, config.envPassthroughAllowlist);
@@ -9517,7 +10801,10 @@ function claudeTerms(kind, args, config) {
 }
 function translate(agent, kind, args, config) {
   if (kind === "task" && !args.dryRun && !args.allowWrites) {
-    throw denied('A task runs only with "dryRun": false and "allowWrites": true.', `Set both, or use ${agent}_review.`);
+    throw denied(
+      'A task runs only with "dryRun": false and "allowWrites": true.',
+      `Set both, or use ${agent}_review.`
+    );
   }
   const model = args.model ?? (config.defaultModel || config.allowedModels[0]);
   checkIfListed(model, config.allowedModels, "allowedModels");
@@ -9531,10 +10818,16 @@ function translate(agent, kind, args, config) {
       notes: kind === "review" ? REVIEW_NOTE : void 0,
       cwd: args.cwd,
       model,
-      timeoutSeconds: clamp(args.timeoutSeconds ?? timeouts[`${kind}DefaultSeconds`], 1, timeouts.maxSeconds)
+      timeoutSeconds: clamp(
+        args.timeoutSeconds ?? timeouts[`${kind}DefaultSeconds`],
+        1,
+        timeouts.maxSeconds
+      )
     },
     shown,
-    maxOutputChars: Math.floor(clamp(args.maxOutputChars ?? output.defaultMaxChars, MIN_OUTPUT_CHARS, output.maxChars))
+    maxOutputChars: Math.floor(
+      clamp(args.maxOutputChars ?? output.defaultMaxChars, MIN_OUTPUT_CHARS, output.maxChars)
+    )
   };
 }
 
@@ -9543,14 +10836,22 @@ var EXIT_CODES = { completed: 0, failed: 1, interrupted: 1 };
 function callerUnder({ config }, caller) {
   const { settings } = caller;
   const waitSeconds = settings.tools.includes("core") ? settings.waitSeconds : void 0;
-  return { ...caller, settings: { ...settings, waitSeconds, allowUnsafe: config.allowDangerFullAccess } };
+  return {
+    ...caller,
+    settings: { ...settings, waitSeconds, allowUnsafe: config.allowDangerFullAccess }
+  };
 }
 async function previewOrRun(agent, kind, args, asker, flags) {
   const context = contextOf(agent, asker, flags);
   const caller = callerUnder(context, asker);
-  if (context.hasFile) await checkListedRoots(args.cwd, caller, '"allowedRoots" in the --config file');
+  if (context.hasFile)
+    await checkListedRoots(args.cwd, caller, '"allowedRoots" in the --config file');
   const { request: asked, shown, maxOutputChars } = translate(agent, kind, args, context.config);
-  const request = { ...asked, taskId: randomHex(12), warnings: [...context.warnings, ...asked.warnings ?? []] };
+  const request = {
+    ...asked,
+    taskId: randomHex(12),
+    warnings: [...context.warnings, ...asked.warnings ?? []]
+  };
   const { plan: plan2 = {}, ...preview2 } = await submit({ ...request, preview: true }, caller);
   const launch = { command: plan2.command, args: plan2.args, cwd: plan2.cwd };
   if (!args.dryRun) return { ...await submit(request, caller), launch, maxOutputChars };
@@ -9561,7 +10862,10 @@ async function previewOrRun(agent, kind, args, asker, flags) {
     allowWrites: !!args.allowWrites
   };
   const model = preview2.model ?? null;
-  return { ...preview2, body: { ...launch, ...terms, model, allowlist: allowlistOf(context), ...shown } };
+  return {
+    ...preview2,
+    body: { ...launch, ...terms, model, allowlist: allowlistOf(context), ...shown }
+  };
 }
 function remarks(outcome, caller) {
   const { status, taskId: taskId2, grant, changedFiles, declined = [], warnings = [] } = outcome;
@@ -9616,7 +10920,13 @@ function runTools(agent) {
       description: `Check the arguments of a ${label} review or task, and show its command. It never runs.`,
       input: argumentsOf(agent, "validate"),
       async run(args, caller, flags) {
-        const outcome = await previewOrRun(agent, kindToValidate(args), { ...args, dryRun: true }, caller, flags);
+        const outcome = await previewOrRun(
+          agent,
+          kindToValidate(args),
+          { ...args, dryRun: true },
+          caller,
+          flags
+        );
         return { ...outcome, body: { valid: true, ..."body" in outcome && outcome.body } };
       },
       present: presentBody
@@ -9635,13 +10945,19 @@ var ALL_TOOLS = [
   ...CAPABILITY_TOOLS,
   ...AGENT_NAMES.flatMap(delegationTools),
   ...TASK_TOOLS,
-  ...AGENT_NAMES.flatMap((agent) => [freeTextTool(agent), ...handoffTools(agent), statusLineTool(agent)]),
+  ...AGENT_NAMES.flatMap((agent) => [
+    freeTextTool(agent),
+    ...handoffTools(agent),
+    statusLineTool(agent)
+  ]),
   ...AGENT_NAMES.flatMap((agent) => [...infoTools(agent), ...runTools(agent)])
 ];
 
 // src/tools/selection.ts
 function served(all, { agents, tools }) {
-  const chosen = all.filter(({ toolset, agent }) => tools.includes(toolset) && (!agent || agents.includes(agent)));
+  const chosen = all.filter(
+    ({ toolset, agent }) => tools.includes(toolset) && (!agent || agents.includes(agent))
+  );
   return [...new Map(chosen.map((tool) => [tool.name, tool])).values()];
 }
 function selectionFor(flags) {
@@ -9654,11 +10970,24 @@ function selectionFor(flags) {
 
 // src/tools/shorten.ts
 var KEPT_WHEN_EMPTY = /* @__PURE__ */ new Set(["changedFiles", "matches", "tasks", "output", "diff"]);
-var FIRST = ["status", "failure", "next", "taskId", "threadId", "agent", "transport", "model", "cwd"];
+var FIRST = [
+  "status",
+  "failure",
+  "next",
+  "taskId",
+  "threadId",
+  "agent",
+  "transport",
+  "model",
+  "cwd"
+];
 var ESSENTIAL = /* @__PURE__ */ new Set(["status", "failure", "next", "taskId"]);
 var LONGEST_PATH = 4096;
 var ALLOWANCES = [
-  ...[LIMITS.answerChars, 1e4, 4e3, 2e3, 1e3].map((text2) => ({ entries: LIMITS.listEntries, text: text2 })),
+  ...[LIMITS.answerChars, 1e4, 4e3, 2e3, 1e3].map((text2) => ({
+    entries: LIMITS.listEntries,
+    text: text2
+  })),
   { entries: 100, text: 500 },
   { entries: 50, text: 300 },
   { entries: 20, text: 200 },
@@ -9666,16 +10995,23 @@ var ALLOWANCES = [
   { entries: 1, text: 150 }
 ];
 function cutTexts(value, max, key) {
-  if (typeof value === "string") return cutMiddle(value, NAMING_FIELDS.has(key) || key === "id" ? LONGEST_PATH : max);
+  if (typeof value === "string")
+    return cutMiddle(value, NAMING_FIELDS.has(key) || key === "id" ? LONGEST_PATH : max);
   if (Array.isArray(value)) return value.map((entry2) => cutTexts(entry2, max, key));
   if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name2, entry2]) => [name2, cutTexts(entry2, max, name2)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([name2, entry2]) => [name2, cutTexts(entry2, max, name2)])
+  );
 }
 function withoutEmptyFields(outcome) {
-  const entries = [.../* @__PURE__ */ new Set([...FIRST, ...Object.keys(outcome)])].map((key) => [key, outcome[key]]);
+  const entries = [.../* @__PURE__ */ new Set([...FIRST, ...Object.keys(outcome)])].map(
+    (key) => [key, outcome[key]]
+  );
   const isEmpty = (value) => value === "" || Array.isArray(value) && value.length === 0;
   return Object.fromEntries(
-    entries.filter(([key, value]) => value !== void 0 && (!isEmpty(value) || KEPT_WHEN_EMPTY.has(key)))
+    entries.filter(
+      ([key, value]) => value !== void 0 && (!isEmpty(value) || KEPT_WHEN_EMPTY.has(key))
+    )
   );
 }
 function cut(key, whole, allowance) {
@@ -9697,15 +11033,21 @@ function fieldAt(key, whole, step) {
   return { key, whole, step, kept: kept3, omitted, size: JSON.stringify(kept3)?.length ?? 0 };
 }
 function assemble(fields) {
-  const result = Object.fromEntries(fields.flatMap(({ key, kept: kept3 }) => kept3 === void 0 ? [] : [[key, kept3]]));
-  const omitted = Object.fromEntries(fields.flatMap(({ key, omitted: omitted2 }) => omitted2 > 0 ? [[key, omitted2]] : []));
+  const result = Object.fromEntries(
+    fields.flatMap(({ key, kept: kept3 }) => kept3 === void 0 ? [] : [[key, kept3]])
+  );
+  const omitted = Object.fromEntries(
+    fields.flatMap(({ key, omitted: omitted2 }) => omitted2 > 0 ? [[key, omitted2]] : [])
+  );
   if (omitted.answer || omitted.output) {
     result.next = `${result.next ?? ""} The whole answer is at get_bridge_task, with detail "answer".`.trim();
   }
   return Object.keys(omitted).length > 0 ? { ...withoutEmptyFields(result), omitted } : result;
 }
 function shorten(outcome, maxChars) {
-  const fields = Object.entries(withoutEmptyFields(outcome)).map(([key, whole]) => fieldAt(key, whole, 0));
+  const fields = Object.entries(withoutEmptyFields(outcome)).map(
+    ([key, whole]) => fieldAt(key, whole, 0)
+  );
   const canShrink = ({ key, step }) => step < ALLOWANCES.length - (ESSENTIAL.has(key) ? 1 : 0);
   for (; ; ) {
     const [largest] = fields.filter(canShrink).sort((one, other) => other.size - one.size);
@@ -9723,19 +11065,36 @@ function notServed(name2, selection) {
   const known = named.find(({ toolset }) => selection.tools.includes(toolset)) ?? named[0];
   if (!known) {
     const names2 = served(ALL_TOOLS, selection).map((tool) => tool.name);
-    return new BridgeError("not_found", `There is no tool "${name2}".`, `Use one of: ${names2.join(", ")}.`);
+    return new BridgeError(
+      "not_found",
+      `There is no tool "${name2}".`,
+      `Use one of: ${names2.join(", ")}.`
+    );
   }
   const flag2 = selection.tools.includes(known.toolset) ? `--agents ${known.agent}` : `--tools ${known.toolset}`;
-  return denied(`The tool ${name2} is not switched on.`, `The user can start the bridge with ${flag2}.`);
+  return denied(
+    `The tool ${name2} is not switched on.`,
+    `The user can start the bridge with ${flag2}.`
+  );
 }
 function plainReply(outcome) {
   const isError = outcome.failure !== void 0;
   const structured = shorten(outcome, LIMITS.resultChars);
-  return { text: JSON.stringify(isError ? shorten(outcome, LIMITS.errorChars) : structured), structured, isError };
+  return {
+    text: JSON.stringify(isError ? shorten(outcome, LIMITS.errorChars) : structured),
+    structured,
+    isError
+  };
 }
 function taskTextOf(args) {
   if (!isObject(args)) return void 0;
-  const texts = [args.task, args.prompt, args.query, args.focus, isObject(args.request) && args.request.goal];
+  const texts = [
+    args.task,
+    args.prompt,
+    args.query,
+    args.focus,
+    isObject(args.request) && args.request.goal
+  ];
   return texts.find((text2) => typeof text2 === "string");
 }
 function release(raw, name2, args, settings) {
@@ -9743,7 +11102,12 @@ function release(raw, name2, args, settings) {
   const auditLog = settings ? settings.auditLog : settingPath(process.env.CODEX_BRIDGE_AUDIT_LOG);
   if (!auditLog) return outcome;
   const task = taskTextOf(args);
-  const warning = appendAudit(auditLog, name2, task && redact(task, settings?.redactEmails), outcome);
+  const warning = appendAudit(
+    auditLog,
+    name2,
+    task && redact(task, settings?.redactEmails),
+    outcome
+  );
   return warning ? withWarning(outcome, warning) : outcome;
 }
 async function dispatch(calledName, rawArgs, flags, host) {
@@ -9769,7 +11133,11 @@ async function dispatch(calledName, rawArgs, flags, host) {
 }
 async function callTool(name2, args, flags, host) {
   const { text: text2, structured, isError } = (await dispatch(name2, args, flags, host)).reply();
-  return { content: [{ type: "text", text: text2 }], structuredContent: structured, ...isError && { isError } };
+  return {
+    content: [{ type: "text", text: text2 }],
+    structuredContent: structured,
+    ...isError && { isError }
+  };
 }
 
 // src/cli/commands.ts
@@ -9833,8 +11201,24 @@ function numeric(value) {
 function given(args) {
   return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== void 0));
 }
-function runOptions({ cwd, model, effort, image, timeout, background, preview: preview2 }) {
-  return { cwd, model, effort, images: image, timeoutSeconds: numeric(timeout), background, preview: preview2 };
+function runOptions({
+  cwd,
+  model,
+  effort,
+  image,
+  timeout,
+  background,
+  preview: preview2
+}) {
+  return {
+    cwd,
+    model,
+    effort,
+    images: image,
+    timeoutSeconds: numeric(timeout),
+    background,
+    preview: preview2
+  };
 }
 function fromFile(path2, read3) {
   const content = typeof path2 === "string" ? read3(path2) : void 0;
@@ -9852,11 +11236,15 @@ function argvFrom(line) {
   );
 }
 function onlyId(words2) {
-  if (words2.length !== 1) throw invalid("Give one task id.", 'Run "codex-bridge tasks" to list them.');
+  if (words2.length !== 1)
+    throw invalid("Give one task id.", 'Run "codex-bridge tasks" to list them.');
   return words2[0];
 }
 function settleCommand(action) {
-  return { options: {}, toCall: async (_values, words2) => ["settle_bridge_task", { taskId: onlyId(words2), action }] };
+  return {
+    options: {},
+    toCall: async (_values, words2) => ["settle_bridge_task", { taskId: onlyId(words2), action }]
+  };
 }
 var COMMANDS = {
   run: {
@@ -9894,11 +11282,19 @@ var COMMANDS = {
         isolate: values.isolate,
         network: values.network
       });
-      const args = { ...anyObject().parse(fromFile(values.contract, readUserJson) ?? {}, "--contract"), ...flags };
-      if (args.task === void 0) throw invalid("There is no task.", `Write it in quotes after "run". ${SEE_HELP}`);
-      if (args.capability && agent !== "codex") throw invalid("Only Codex has capabilities.", "Leave --agent out.");
+      const args = {
+        ...anyObject().parse(fromFile(values.contract, readUserJson) ?? {}, "--contract"),
+        ...flags
+      };
+      if (args.task === void 0)
+        throw invalid("There is no task.", `Write it in quotes after "run". ${SEE_HELP}`);
+      if (args.capability && agent !== "codex")
+        throw invalid("Only Codex has capabilities.", "Leave --agent out.");
       if (values.output && !args.capability && !args.threadId) {
-        throw invalid("--output needs --capability or --thread.", 'For an image, add "--capability imagegen".');
+        throw invalid(
+          "--output needs --capability or --thread.",
+          'For an image, add "--capability imagegen".'
+        );
       }
       return [
         args.capability ? "run_codex_capability" : args.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`,
@@ -9927,7 +11323,8 @@ var COMMANDS = {
   tasks: {
     options: {},
     async toCall(_values, words2) {
-      if (words2.length > 0) throw invalid('"tasks" takes no argument.', 'For one task, run "codex-bridge show ID".');
+      if (words2.length > 0)
+        throw invalid('"tasks" takes no argument.', 'For one task, run "codex-bridge show ID".');
       return ["get_bridge_task", {}];
     }
   },
@@ -9938,7 +11335,10 @@ var COMMANDS = {
       { taskId: onlyId(words2), waitSeconds: numeric(wait), detail: diff ? "diff" : void 0 }
     ]
   },
-  cancel: { options: {}, toCall: async (_values, words2) => ["cancel_bridge_task", { taskId: onlyId(words2) }] },
+  cancel: {
+    options: {},
+    toCall: async (_values, words2) => ["cancel_bridge_task", { taskId: onlyId(words2) }]
+  },
   apply: settleCommand("apply"),
   discard: settleCommand("discard"),
   undo: settleCommand("undo"),
@@ -10046,13 +11446,17 @@ function serverIn(root) {
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
   const folders = (variable(env, "PATH", THIS_MACHINE) ?? "").split(delimiter3);
-  return [...new Set(folders)].filter((folder) => isAbsolute5(folder) && !isFromNpm(folder) && !isTemporary(folder));
+  return [...new Set(folders)].filter(
+    (folder) => isAbsolute5(folder) && !isFromNpm(folder) && !isTemporary(folder)
+  );
 }
 function lastingPath(program, env, name2 = basename12(program)) {
   const candidates = [...lastingFolders(env).map((folder) => join39(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
-  return candidates.find((path2) => !isTemporary(path2) && THIS_MACHINE.file(path2)?.realPath === real);
+  return candidates.find(
+    (path2) => !isTemporary(path2) && THIS_MACHINE.file(path2)?.realPath === real
+  );
 }
 function lastingNode(env) {
   const node = lastingPath(process.execPath, env);
@@ -10064,7 +11468,10 @@ function lastingNode(env) {
 }
 
 // src/cli/setup/agent-paths.ts
-var COMMAND_VARIABLES = { codex: "CODEX_BRIDGE_CODEX_COMMAND", claude: "CODEX_BRIDGE_CLAUDE_COMMAND" };
+var COMMAND_VARIABLES = {
+  codex: "CODEX_BRIDGE_CODEX_COMMAND",
+  claude: "CODEX_BRIDGE_CLAUDE_COMMAND"
+};
 async function findAgent(agent, settings, env) {
   return agent === "claude" ? locateClaude(settings, env) : locateCodex({ ...settings, disableNpx: true }, env);
 }
@@ -10111,15 +11518,25 @@ function usersFlags(entry2, names2 = ["tools", "config"]) {
     return value === void 0 ? [] : [`--${name2}`, value];
   });
 }
-var PROXY_VARIABLES = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"].flatMap((name2) => [
-  name2,
-  name2.toLowerCase()
-]);
+var PROXY_VARIABLES = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"].flatMap(
+  (name2) => [name2, name2.toLowerCase()]
+);
 function pick(env, names2) {
-  return Object.fromEntries(names2.flatMap((name2) => setValue(env[name2]) ? [[name2, env[name2] ?? ""]] : []));
+  return Object.fromEntries(
+    names2.flatMap((name2) => setValue(env[name2]) ? [[name2, env[name2] ?? ""]] : [])
+  );
 }
 function bareEnv(env) {
-  const windows = ["PATH", "APPDATA", "LOCALAPPDATA", "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "USERNAME", "USERPROFILE"];
+  const windows = [
+    "PATH",
+    "APPDATA",
+    "LOCALAPPDATA",
+    "SYSTEMDRIVE",
+    "SYSTEMROOT",
+    "TEMP",
+    "USERNAME",
+    "USERPROFILE"
+  ];
   if (process.platform === "win32") return pick(env, windows);
   return { ...pick(env, ["HOME", "LOGNAME", "USER"]), PATH: "/usr/bin:/bin" };
 }
@@ -10136,7 +11553,11 @@ function readClaudeFile(env, ...path2) {
   return readUserJson(join40(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
-  const record = readClaudeFile(env, "plugins", "installed_plugins.json");
+  const record = readClaudeFile(
+    env,
+    "plugins",
+    "installed_plugins.json"
+  );
   return record?.plugins?.[PLUGIN_ID] ?? [];
 }
 function jsonIn(stdout) {
@@ -10155,7 +11576,8 @@ var PluginCommands = class {
     const command = withArgs(this.claude, "plugin", ...args, "--json");
     const result = await run(command, { cwd: this.cwd, env: this.env, timeoutMs: COMMAND_MS });
     const reply = jsonIn(result.stdout.toString());
-    if (reply && (result.code === 0 || harmless.includes(reply.failureCode ?? ""))) return reply;
+    if (reply && (result.code === 0 || harmless.includes(reply.failureCode ?? "")))
+      return reply;
     throw new BridgeError(
       "agent_error",
       `"claude plugin ${args.join(" ")}" ${describeExit(result)}: ${reply?.message ?? result.stderr.trim()}`,
@@ -10193,7 +11615,9 @@ async function setupClaude(claude, target, settings, env) {
         'Run "claude plugin list" for the details, correct the cause, and run setup again.'
       );
     }
-    console.log(`Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe(target)}) from ${source}`);
+    console.log(
+      `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe(target)}) from ${source}`
+    );
     const server = join40(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync17(source)) {
@@ -10203,32 +11627,49 @@ async function setupClaude(claude, target, settings, env) {
     }
   });
   if (!settings.agents.includes("codex")) {
-    console.log(`Note: "agents" in ${configFileIn(settings.home)} lacks "codex", so the plugin cannot call it.`);
+    console.log(
+      `Note: "agents" in ${configFileIn(settings.home)} lacks "codex", so the plugin cannot call it.`
+    );
   }
   await reportClaudeLogin(claude, env);
   await findOrNote("codex", settings, env);
-  console.log('Next: start a new Claude Code session, and ask it to "use a codex plugin to draw a cat".');
+  console.log(
+    'Next: start a new Claude Code session, and ask it to "use a codex plugin to draw a cat".'
+  );
 }
 async function reportClaudeLogin(claude, env) {
   if ((await claudeLogin(claude, env)).loggedIn) return;
-  console.log('Note: Claude Code is not logged in. Run "claude auth login" before you use the bridge.');
+  console.log(
+    'Note: Claude Code is not logged in. Run "claude auth login" before you use the bridge.'
+  );
 }
 async function uninstallClaude(claude, target, env) {
   await inFolderOf(target, async (folder) => {
     const plugins = new PluginCommands(claude, folder, env);
     const absent = ["not_installed", "not_installed_at_scope"];
-    const { failureCode } = await plugins.call(["uninstall", PLUGIN_ID, "--scope", target.scope], absent);
-    console.log(`Claude Code: ${failureCode ? "nothing to remove" : `removed ${PLUGIN_ID}`} (${describe(target)}).`);
+    const { failureCode } = await plugins.call(
+      ["uninstall", PLUGIN_ID, "--scope", target.scope],
+      absent
+    );
+    console.log(
+      `Claude Code: ${failureCode ? "nothing to remove" : `removed ${PLUGIN_ID}`} (${describe(target)}).`
+    );
     const forget = (scope) => plugins.call(["marketplace", "remove", MARKETPLACE, "--scope", scope], ["not_configured"]);
     const others = await plugins.installs();
     if (others.length === 0) {
       for (const scope of /* @__PURE__ */ new Set([target.scope, "user"])) await forget(scope);
       return;
     }
-    const user = readClaudeFile(env, "settings.json");
-    if (target.scope !== "user" && user?.extraKnownMarketplaces?.[MARKETPLACE]) await forget(target.scope);
+    const user = readClaudeFile(
+      env,
+      "settings.json"
+    );
+    if (target.scope !== "user" && user?.extraKnownMarketplaces?.[MARKETPLACE])
+      await forget(target.scope);
     const places = others.map((other) => other.projectPath ?? `${other.scope} scope`).join(", ");
-    console.log(`The marketplace ${MARKETPLACE} stays, since the plugin is still installed for: ${places}`);
+    console.log(
+      `The marketplace ${MARKETPLACE} stays, since the plugin is still installed for: ${places}`
+    );
   });
 }
 
@@ -10286,7 +11727,9 @@ function isUnder(statement, key) {
   return key.every((name2, index) => statement.key[index] === name2);
 }
 function headerOf(text2, table) {
-  return statementsIn(text2).find((each) => each.isHeader && each.key.length === table.length && isUnder(each, table));
+  return statementsIn(text2).find(
+    (each) => each.isHeader && each.key.length === table.length && isUnder(each, table)
+  );
 }
 function without2(text2, key) {
   const doomed = statementsIn(text2).filter((statement) => isUnder(statement, key));
@@ -10298,8 +11741,13 @@ function without2(text2, key) {
 }
 function withValues(text2, table, values) {
   const newline = lineEndingOf(text2);
-  const lines = Object.entries(values).map(([name2, value]) => `${newline}${name2} = ${formatToml(value)}`);
-  const rest = Object.keys(values).reduce((result, name2) => without2(result, [...table, name2]), text2);
+  const lines = Object.entries(values).map(
+    ([name2, value]) => `${newline}${name2} = ${formatToml(value)}`
+  );
+  const rest = Object.keys(values).reduce(
+    (result, name2) => without2(result, [...table, name2]),
+    text2
+  );
   const header = headerOf(rest, table);
   if (header) return rest.slice(0, header.end) + lines.join("") + rest.slice(header.end);
   const block = `[${table.join(".")}]${lines.join("")}`;
@@ -10338,7 +11786,9 @@ async function askCodex2(codex, settings, env) {
   );
 }
 function refuseInlineForms(text2) {
-  const isInline = statementsIn(text2).some(({ key, isHeader }) => !isHeader && key.join() === TABLE[0]);
+  const isInline = statementsIn(text2).some(
+    ({ key, isHeader }) => !isHeader && key.join() === TABLE[0]
+  );
   if (!isInline && (headerOf(text2, TABLE) || !mentionsBridge(text2))) return;
   throw invalid(
     `It has ${isInline ? "mcp_servers" : TABLE.join(".")} in an inline or dotted form, which setup does not edit.`,
@@ -10354,13 +11804,21 @@ async function setupCodex(codex, settings, env) {
   const old = asEntry(registered?.transport);
   const claude = await findOrNote("claude", settings, env);
   const wait = Math.floor((registered?.tool_timeout_sec ?? TOOL_TIMEOUT_SECONDS) * WAIT_SHARE);
-  const flags = ["--agents", "claude", "--wait", String(wait), ...usersFlags(old, ["tools", "config", "project-dir"])];
+  const flags = [
+    "--agents",
+    "claude",
+    "--wait",
+    String(wait),
+    ...usersFlags(old, ["tools", "config", "project-dir"])
+  ];
   const entry2 = {
     command: lastingNode(env),
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath(old.env, "claude", claude, env)
   };
-  const ownNames = (registered?.transport.env_vars ?? []).filter((name2) => typeof name2 === "string");
+  const ownNames = (registered?.transport.env_vars ?? []).filter(
+    (name2) => typeof name2 === "string"
+  );
   const names2 = [.../* @__PURE__ */ new Set([...ownNames, ...FORWARDED])];
   await reportHandshake(entry2, settings.codexHome, { ...bareEnv(env), ...pick(env, names2) });
   if (!isDeepStrictEqual(old, entry2) || !isDeepStrictEqual(ownNames, names2)) {
@@ -10376,7 +11834,8 @@ async function setupCodex(codex, settings, env) {
     }
   }
   console.log(`Codex: registered the MCP server ${CODEX_SERVER} in ${path2}`);
-  if (registered?.enabled === false) console.log('Note: the entry has "enabled = false". Remove that line to use it.');
+  if (registered?.enabled === false)
+    console.log('Note: the entry has "enabled = false". Remove that line to use it.');
   if (claude) await reportClaudeLogin(claude.command, env);
   console.log(
     `Headless "codex exec" refuses tools that can write, such as delegate_to_claude, unless you add:
@@ -10389,7 +11848,9 @@ function uninstallCodex(settings) {
   const text2 = readExactly(path2) ?? "";
   const rest = parseFrom(path2, () => without2(text2, TABLE));
   saveWithBackup(path2, rest);
-  console.log(`Codex: ${rest === text2 ? "nothing to remove" : `removed ${CODEX_SERVER}`} (${path2}).`);
+  console.log(
+    `Codex: ${rest === text2 ? "nothing to remove" : `removed ${CODEX_SERVER}`} (${path2}).`
+  );
 }
 
 // src/cli/setup/desktop-config.ts
@@ -10401,8 +11862,12 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
   const home = homeFolder(env, machine) ?? homedir8();
   if (platform === "darwin") return [posix7.join(home, "Library/Application Support/Claude")];
-  if (platform !== "win32") return [posix7.join(setValue(env.XDG_CONFIG_HOME) ?? posix7.join(home, ".config"), "Claude")];
-  const packages = win326.join(setValue(env.LOCALAPPDATA) ?? win326.join(home, "AppData/Local"), "Packages");
+  if (platform !== "win32")
+    return [posix7.join(setValue(env.XDG_CONFIG_HOME) ?? posix7.join(home, ".config"), "Claude")];
+  const packages = win326.join(
+    setValue(env.LOCALAPPDATA) ?? win326.join(home, "AppData/Local"),
+    "Packages"
+  );
   const fromStore = machine.list(packages).filter((name2) => /^Claude_/i.test(name2));
   return [
     ...fromStore.map((name2) => win326.join(packages, name2, "LocalCache/Roaming/Claude")),
@@ -10411,7 +11876,9 @@ function desktopFolders(env, machine = THIS_MACHINE) {
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
   const { dirname: dirname23, join: join44 } = pathsOf(machine);
-  const folders = desktopFolders(env, machine).filter((folder) => machine.list(dirname23(folder)).includes("Claude"));
+  const folders = desktopFolders(env, machine).filter(
+    (folder) => machine.list(dirname23(folder)).includes("Claude")
+  );
   return folders.map((folder) => join44(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
@@ -10431,7 +11898,10 @@ function readDesktopEntry(path2) {
 function writeDesktopEntry(path2, entry2) {
   const { text: text2, config, servers } = readConfig2(path2);
   if (isDeepStrictEqual2(servers[DESKTOP_SERVER], entry2)) return;
-  saveWithBackup(path2, jsonLike(text2, { ...config, mcpServers: { ...servers, [DESKTOP_SERVER]: entry2 } }));
+  saveWithBackup(
+    path2,
+    jsonLike(text2, { ...config, mcpServers: { ...servers, [DESKTOP_SERVER]: entry2 } })
+  );
 }
 function saysTheSame(backup, wanted) {
   try {
@@ -10459,7 +11929,8 @@ function judgePaths(paths, where, setup2) {
   const gone = absolute.find((path2) => !existsSync18(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
-  if (temporary) return { status: "warn", detail: `${temporary} lies in a temporary cache (${where})`, fix };
+  if (temporary)
+    return { status: "warn", detail: `${temporary} lies in a temporary cache (${where})`, fix };
   return { status: "ok", detail: where };
 }
 function pathsOf3(entry2) {
@@ -10472,11 +11943,19 @@ function inClaudeCode(env) {
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
   const servers = folder ? [serverIn(folder)] : installs.map((install2) => join43(install2.installPath, "server.mjs"));
-  const where = installs.map(({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`);
+  const where = installs.map(
+    ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
+  );
   const verdict = judgePaths(servers, where.join(", "), "setup");
   const user = readClaudeFile(env, "settings.json");
   if (verdict.status !== "ok" || user?.enabledPlugins?.[PLUGIN_ID] !== false) return [verdict];
-  return [{ status: "warn", detail: "the plugin is disabled", fix: `Run "claude plugin enable ${PLUGIN_ID}".` }];
+  return [
+    {
+      status: "warn",
+      detail: "the plugin is disabled",
+      fix: `Run "claude plugin enable ${PLUGIN_ID}".`
+    }
+  ];
 }
 function inCodex(settings) {
   const path2 = codexConfigPath(settings);
@@ -10485,7 +11964,13 @@ function inCodex(settings) {
   const stored = parseToml(text2).mcp_servers?.[CODEX_SERVER];
   if (!stored) return [];
   if (stored.enabled !== false) return [judgePaths(pathsOf3(asEntry(stored)), path2, "setup codex")];
-  return [{ status: "warn", detail: `disabled in ${path2}`, fix: 'Remove "enabled = false" from its table.' }];
+  return [
+    {
+      status: "warn",
+      detail: `disabled in ${path2}`,
+      fix: 'Remove "enabled = false" from its table.'
+    }
+  ];
 }
 function inDesktop(env) {
   return desktopConfigs(env).flatMap((path2) => {
@@ -10513,7 +11998,10 @@ function checkRegistrations(settings, env) {
 // src/cli/doctor.ts
 async function doctorFromOutside(flags, agent, host) {
   const server = diagnose("Bridge", async () => {
-    const { tools, version } = await handshake({ file: process.execPath, args: [SERVER_PATH] }, { env: process.env });
+    const { tools, version } = await handshake(
+      { file: process.execPath, args: [SERVER_PATH] },
+      { env: process.env }
+    );
     return {
       status: "ok",
       detail: `${version} answered the MCP handshake with ${tools.length} tools, on Node ${process.versions.node}.`
@@ -10523,7 +12011,9 @@ async function doctorFromOutside(flags, agent, host) {
   const loaded = await diagnose("Settings", async () => {
     const settings = loadSettings(flags);
     const registrations = checkRegistrations(settings, process.env);
-    const isCalledByCodex = registrations.some(({ name: name2, status }) => /codex/i.test(name2) && status !== "skip");
+    const isCalledByCodex = registrations.some(
+      ({ name: name2, status }) => /codex/i.test(name2) && status !== "skip"
+    );
     const agents = agent ? [agent] : [.../* @__PURE__ */ new Set([...settings.agents, ...isCalledByCodex ? ["claude"] : []])];
     found.push(...(await runDoctor(callerFor(settings, host), agents)).checks, ...registrations);
     return { status: "ok", detail: "" };
@@ -10581,10 +12071,18 @@ function toolService(flags) {
 var STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 var SHUTDOWN_MS = 3e3;
 var STRING2 = { type: "string" };
-var SERVER_FLAGS = { agents: STRING2, tools: STRING2, wait: STRING2, "project-dir": STRING2, config: STRING2 };
+var SERVER_FLAGS = {
+  agents: STRING2,
+  tools: STRING2,
+  wait: STRING2,
+  "project-dir": STRING2,
+  config: STRING2
+};
 function parseServerFlags(args) {
   const { values } = parseArgs2({ args, options: SERVER_FLAGS });
-  const flags = Object.fromEntries(Object.entries(values).map(([name2, value]) => [`--${name2}`, value]));
+  const flags = Object.fromEntries(
+    Object.entries(values).map(([name2, value]) => [`--${name2}`, value])
+  );
   textLayer(FLAGS, flags);
   return flags;
 }
@@ -10592,10 +12090,16 @@ function serverFlagsIn(args) {
   return unlessThrows(() => parseServerFlags(args));
 }
 async function serve(flags) {
-  if (process.stdin.isTTY) console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
+  if (process.stdin.isTTY)
+    console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
   const server = await new Promise((resolve18) => {
-    const started = new McpServer(process.stdin, process.stdout, service, () => resolve18(started));
+    const started = new McpServer(
+      process.stdin,
+      process.stdout,
+      service,
+      () => resolve18(started)
+    );
     for (const signal of STOP_SIGNALS) process.on(signal, () => resolve18(started));
   });
   await settlesWithin(server.close().then(releaseKeptProcess), SHUTDOWN_MS);
@@ -10608,8 +12112,13 @@ async function workerMain() {
   for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(HOST_GONE));
   const plan2 = await json(process.stdin);
   if (plan2.turn) {
-    await runAsWorker(plan2, { signal: stopper.signal, meta: {}, roots: async () => [], progress() {
-    } });
+    await runAsWorker(plan2, {
+      signal: stopper.signal,
+      meta: {},
+      roots: async () => [],
+      progress() {
+      }
+    });
   }
   return 0;
 }
@@ -10635,13 +12144,19 @@ var EXIT_CODES2 = {
   timeout: 124
 };
 var FOR_PEOPLE = [
-  [/Call get_bridge_task with this taskId and waitSeconds/g, 'Wait for it with "codex-bridge show ID --wait SECONDS"'],
+  [
+    /Call get_bridge_task with this taskId and waitSeconds/g,
+    'Wait for it with "codex-bridge show ID --wait SECONDS"'
+  ],
   [/Call get_bridge_task with no taskId/g, 'Run "codex-bridge tasks"'],
   [/get_bridge_task \(detail "diff"\)/g, '"codex-bridge show ID --diff"'],
   [/get_bridge_task/g, '"codex-bridge show ID"'],
   [/cancel_bridge_task/g, '"codex-bridge cancel ID"'],
   [/apply or discard it with settle_bridge_task/g, 'run "codex-bridge apply|discard ID"'],
-  [/back with settle_bridge_task/g, 'back with "codex-bridge undo ID" ("discard" if it is isolated)'],
+  [
+    /back with settle_bridge_task/g,
+    'back with "codex-bridge undo ID" ("discard" if it is isolated)'
+  ],
   [/settle_bridge_task/g, '"codex-bridge apply|discard|undo ID"'],
   [/codex_bridge_doctor/g, '"codex-bridge doctor"'],
   [/search_codex_capabilities/g, '"codex-bridge search"'],
@@ -10672,7 +12187,9 @@ ${" ".repeat(width + 7)}Fix: ${fix}` : ""}`
 }
 function section(title, items, line) {
   if (!items?.length) return void 0;
-  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll("\n", "\n    ")}`)].join("\n");
+  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll("\n", "\n    ")}`)].join(
+    "\n"
+  );
 }
 function matchLine({ id, description, reason }) {
   return `${id}
@@ -10681,7 +12198,9 @@ function matchLine({ id, description, reason }) {
 }
 function taskLine({ taskId: taskId2, settled, status, createdAt, agent, title }) {
   const state = (settled ?? status).padEnd(11);
-  return [taskId2, state, `${createdAt.slice(0, 16)}Z`, agent?.padEnd(6), oneLine(title, 60)].join("  ");
+  return [taskId2, state, `${createdAt.slice(0, 16)}Z`, agent?.padEnd(6), oneLine(title, 60)].join(
+    "  "
+  );
 }
 function findingLine({ severity, title, file, line, located, detail }) {
   const place2 = file ? ` (${file}${line ? `:${line}` : ""})${located ? "" : ", which does not exist"}` : "";
@@ -10697,7 +12216,17 @@ function checkLine({ passed, command, output }) {
 ${output.trimEnd()}`;
 }
 function renderBody(outcome) {
-  const { answer, findings, changedFiles, artifacts, checks, violations, declined, concurrentChanges, plan: plan2 } = outcome;
+  const {
+    answer,
+    findings,
+    changedFiles,
+    artifacts,
+    checks,
+    violations,
+    declined,
+    concurrentChanges,
+    plan: plan2
+  } = outcome;
   const matches = outcome.matches;
   const tasks = outcome.tasks;
   if (matches) return matches.map(matchLine).join("\n") || "Nothing matches.";
@@ -10709,14 +12238,29 @@ function renderBody(outcome) {
     section("Changed files", changedFiles, ({ change, path: path2 }) => `${change.padEnd(8)} ${path2}`),
     section("Artifacts", artifacts, artifactLine),
     section("Checks", checks, checkLine),
-    section("Violations", violations, ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`),
+    section(
+      "Violations",
+      violations,
+      ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`
+    ),
     section("Approved", outcome.approved, String),
     section("Declined", declined, String),
     section("Changed by others meanwhile", concurrentChanges, String)
   ]);
 }
 function renderStatus(outcome) {
-  const { status, settled, taskId: taskId2, threadId, model, durationMs, failure, warnings = [], lastActivity, next } = outcome;
+  const {
+    status,
+    settled,
+    taskId: taskId2,
+    threadId,
+    model,
+    durationMs,
+    failure,
+    warnings = [],
+    lastActivity,
+    next
+  } = outcome;
   const facts2 = [
     taskId2 && `task ${taskId2}`,
     threadId && `thread ${threadId}`,
@@ -10743,7 +12287,9 @@ import { parseArgs as parseArgs3 } from "node:util";
 var isNpmScript = (env) => env.npm_package_name === NAME && /^run(-script)?$/.test(env.npm_command ?? "");
 function refuseSwallowedFlags(names2, env) {
   const valueFor = (name2) => env[`npm_config_${name2.replaceAll("-", "_")}`] ?? "";
-  const lost = names2.find((name2) => (name2 === "scope" ? /^@?(user|project|local)$/ : /./).test(valueFor(name2)));
+  const lost = names2.find(
+    (name2) => (name2 === "scope" ? /^@?(user|project|local)$/ : /./).test(valueFor(name2))
+  );
   if (!lost || !isNpmScript(env)) return;
   throw invalid(
     `npm kept --${lost} for itself.`,
@@ -10762,7 +12308,9 @@ function readArguments(args, env, flagNames, switchNames) {
   if (blank) throw invalid(`--${blank} is empty.`, "Give it a value, or leave it out.");
   return {
     positionals,
-    flags: Object.fromEntries(Object.entries(values).filter(([, value]) => value !== true)),
+    flags: Object.fromEntries(
+      Object.entries(values).filter(([, value]) => value !== true)
+    ),
     switches: new Set(Object.keys(values).filter((name2) => values[name2] === true))
   };
 }
@@ -10773,7 +12321,11 @@ function typedPath(path2, env) {
 function existingFolder(path2, flag2, env) {
   const folder = typedPath(path2, env);
   if (isFolder(folder)) return folder;
-  throw new BridgeError("not_found", `${flag2}: ${folder} is not a folder.`, "Name a folder that exists.");
+  throw new BridgeError(
+    "not_found",
+    `${flag2}: ${folder} is not a folder.`,
+    "Name a folder that exists."
+  );
 }
 
 // src/cli/setup/desktop.ts
@@ -10801,7 +12353,15 @@ async function setupDesktop(path2, projectDir2, settings, env) {
   const old = asEntry(stored);
   const node = lastingNode(env);
   const codex = await findOrNote("codex", settings, env);
-  const flags = ["--agents", "codex", "--project-dir", projectDir2, "--wait", String(WAIT_SECONDS), ...usersFlags(old)];
+  const flags = [
+    "--agents",
+    "codex",
+    "--project-dir",
+    projectDir2,
+    "--wait",
+    String(WAIT_SECONDS),
+    ...usersFlags(old)
+  ];
   const entry2 = {
     command: node,
     args: [serverIn(lastingRoot(settings.home)), ...flags],
@@ -10824,7 +12384,8 @@ async function setupDesktop(path2, projectDir2, settings, env) {
 }
 function uninstallDesktop(paths) {
   const changed = paths.filter(removeDesktopEntry);
-  for (const path2 of changed) console.log(`Claude Desktop: removed ${DESKTOP_SERVER} (${path2}). Restart Desktop.`);
+  for (const path2 of changed)
+    console.log(`Claude Desktop: removed ${DESKTOP_SERVER} (${path2}). Restart Desktop.`);
   if (changed.length === 0) console.log("Claude Desktop: nothing to remove.");
 }
 
@@ -10843,12 +12404,15 @@ function configWith(flags, home, env) {
   const { "allowed-roots": roots2, "audit-log": auditLog, "codex-sandbox": sandbox } = flags;
   if (roots2) {
     const entries = roots2.split(delimiter5).filter((root) => root.trim());
-    config.allowedRoots = entries.map((root) => existingFolder(root.trim(), "--allowed-roots", env));
+    config.allowedRoots = entries.map(
+      (root) => existingFolder(root.trim(), "--allowed-roots", env)
+    );
   }
   if (auditLog) config.auditLog = auditFile(auditLog, env);
   if (sandbox) {
     const mode = choice(...SANDBOXES).parse(sandbox, "--codex-sandbox");
-    if (mode === "danger-full-access") console.log("Note: the sandbox stays on. Tasks get workspace-write at most.");
+    if (mode === "danger-full-access")
+      console.log("Note: the sandbox stays on. Tasks get workspace-write at most.");
     config.policy = { ...config.policy, readonly: mode === "read-only" };
   }
   return config;
@@ -10884,7 +12448,8 @@ function claudeTarget(flags, env) {
     throw invalid(`--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
   const marketplace = source && existsSync19(typedPath(source, env)) ? typedPath(source, env) : source;
-  if (scope !== "user") return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
+  if (scope !== "user")
+    return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
   throw invalid(
     "The user scope serves every project, so it takes no --project-dir.",
@@ -10921,7 +12486,12 @@ var HOSTS = {
         );
       }
       const folder = existingFolder(project, "--project-dir", env);
-      await setupDesktop(file ? typedPath(file, env) : findDesktopConfig(env), folder, settingsIn(env), env);
+      await setupDesktop(
+        file ? typedPath(file, env) : findDesktopConfig(env),
+        folder,
+        settingsIn(env),
+        env
+      );
     },
     uninstall: async ({ "config-file": file }, env) => uninstallDesktop(file ? [typedPath(file, env)] : desktopConfigs(env))
   }
@@ -10972,7 +12542,12 @@ async function setup(argv2) {
 }
 async function install(argv2) {
   const { env } = process;
-  const args = readArguments(argv2, env, ["allowed-roots", "codex-sandbox", "audit-log"], ["no-test", "force"]);
+  const args = readArguments(
+    argv2,
+    env,
+    ["allowed-roots", "codex-sandbox", "audit-log"],
+    ["no-test", "force"]
+  );
   if (args.switches.has("help")) return help();
   refuseExtra(args.positionals[0], "install");
   refuseCowork(env);
@@ -10991,7 +12566,10 @@ async function install(argv2) {
     Codex: () => HOSTS.codex.setup({}, env),
     "Claude Desktop": async () => {
       if (!hasDesktop) return console.log("Claude Desktop: skipped, since it was not found.");
-      if (!root) return console.log("Claude Desktop: skipped, since it needs a folder. Give one with --allowed-roots.");
+      if (!root)
+        return console.log(
+          "Claude Desktop: skipped, since it needs a folder. Give one with --allowed-roots."
+        );
       await HOSTS.desktop.setup({ "project-dir": root }, env);
     }
   });
@@ -11030,10 +12608,16 @@ function printable(text2) {
 }
 async function askOnce(question, signal, onInterrupt) {
   if (signal.aborted || process.stdin.readableEnded) return "unanswered";
-  const prompt2 = createInterface({ input: process.stdin, output: process.stderr }).on("SIGINT", onInterrupt);
+  const prompt2 = createInterface({ input: process.stdin, output: process.stderr }).on(
+    "SIGINT",
+    onInterrupt
+  );
   try {
     const closed = once2(prompt2, "close").then(() => void 0);
-    const reply = await Promise.race([prompt2.question(`${printable(question)} [y/N] `, { signal }), closed]);
+    const reply = await Promise.race([
+      prompt2.question(`${printable(question)} [y/N] `, { signal }),
+      closed
+    ]);
     if (reply !== void 0) return /^y(es)?$/i.test(reply.trim()) ? "approved" : "declined";
     process.stderr.write("\n");
     return "unanswered";
@@ -11049,7 +12633,8 @@ function terminalHost() {
   let questions = Promise.resolve();
   let isAsking = false;
   const status = (line) => {
-    if (stderr.isTTY && !isAsking) stderr.write(`${CLEAR_LINE}${WRAP_OFF}${printable(line)}${WRAP_ON}`);
+    if (stderr.isTTY && !isAsking)
+      stderr.write(`${CLEAR_LINE}${WRAP_OFF}${printable(line)}${WRAP_ON}`);
   };
   const cancel = () => {
     if (stopper.signal.aborted) process.exit(EXIT_CANCELLED);
@@ -11115,7 +12700,12 @@ function show(outcome, asJson) {
 async function callWhole(tool, args, flags, host) {
   let { outcome } = await dispatch(tool, args, flags, host);
   while (outcome.nextOffset !== void 0) {
-    const { outcome: page } = await dispatch(tool, { ...args, offset: outcome.nextOffset }, flags, host);
+    const { outcome: page } = await dispatch(
+      tool,
+      { ...args, offset: outcome.nextOffset },
+      flags,
+      host
+    );
     outcome = page.failure ? page : { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
   }
   return outcome;
@@ -11128,7 +12718,10 @@ async function doctor(argv2) {
     agentName.parse(values.agent, "--agent"),
     terminalHost()
   );
-  const checks = report3.checks.map((check) => ({ ...check, fix: check.fix && forPeople(check.fix) }));
+  const checks = report3.checks.map((check) => ({
+    ...check,
+    fix: check.fix && forPeople(check.fix)
+  }));
   print(values.json ? JSON.stringify(report3, null, 2) : renderDiagnoses(checks));
   return report3.healthy ? 0 : 1;
 }
@@ -11148,7 +12741,11 @@ async function runCommand(name2, argv2) {
   if (standalone) return standalone(argv2);
   const command = Object.hasOwn(COMMANDS, name2) && COMMANDS[name2];
   if (!command) throw invalid(`There is no command "${name2}".`, SEE_HELP);
-  const parsed2 = parseArgs4({ args: argv2, options: { ...COMMON2, ...command.options }, allowPositionals: true });
+  const parsed2 = parseArgs4({
+    args: argv2,
+    options: { ...COMMON2, ...command.options },
+    allowPositionals: true
+  });
   const values = parsed2.values;
   if (values.help || values.version) return print(values.help ? HELP : VERSION);
   const [tool, args] = await command.toCall(

@@ -14,7 +14,8 @@ const ms = await timed(async () => {
   writeState(join(scratch, 'evidence.json'), baseline);
   writeFileSync(join(root, edited), 'edited\n');
   const { changes } = await measureChanges(baseline, new Blobs(join(scratch, 'blobs')));
-  if (changes.length !== 1 || !changes[0].before.hash) throw new Error('The edit was not measured.');
+  if (changes.length !== 1 || !changes[0].before.hash)
+    throw new Error('The edit was not measured.');
   rmSync(scratch, { recursive: true });
 });
 writeFileSync(join(root, edited), original);

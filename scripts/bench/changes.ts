@@ -6,7 +6,8 @@ import { interleave, row, timed } from './measure.ts';
 
 /** A repository of `count` files, with samplers for measuring one edit in it and for `git status`. */
 async function repository(w, count) {
-  for (let index = 0; index < count; index++) w.write(`${index % 50}/${index % 1000}/${index}.txt`, `${index}\n`);
+  for (let index = 0; index < count; index++)
+    w.write(`${index % 50}/${index % 1000}/${index}.txt`, `${index}\n`);
   // Git rereads each file that is as new as its index, which a real checkout is not.
   await sleep(1100);
   w.git('add', '--all');
@@ -20,11 +21,20 @@ async function repository(w, count) {
     outfile: probe,
   });
   const measure = (figure) => async () => {
-    const { stdout, stderr } = await w.run(process.execPath, [probe, w.project, join(w.root, 'scratch'), '0/0/0.txt']);
+    const { stdout, stderr } = await w.run(process.execPath, [
+      probe,
+      w.project,
+      join(w.root, 'scratch'),
+      '0/0/0.txt',
+    ]);
     if (!stdout) throw new Error(stderr);
     return JSON.parse(stdout)[figure];
   };
-  return { time: measure('ms'), memory: measure('megabytes'), status: () => timed(() => w.run('git', ['status'])) };
+  return {
+    time: measure('ms'),
+    memory: measure('megabytes'),
+    status: () => timed(() => w.run('git', ['status'])),
+  };
 }
 
 export function changes() {
@@ -40,7 +50,13 @@ export function changes() {
           4,
         ),
         row('Time for 100,000 files', 'ms', await interleave(5, many.time, few.time), '10,000', 10),
-        row('Peak memory for them', 'MB', await interleave(1, many.memory, few.memory), '10,000', 10),
+        row(
+          'Peak memory for them',
+          'MB',
+          await interleave(1, many.memory, few.memory),
+          '10,000',
+          10,
+        ),
       ];
     }),
   );

@@ -9,19 +9,24 @@ import { startup } from './startup.ts';
 import { tasks } from './tasks.ts';
 
 const GROUPS = { startup, tasks, changes, skills, records, answers };
-const { values } = parseArgs({ options: { only: { type: 'string' }, 'search-data': { type: 'string' } } });
+const { values } = parseArgs({
+  options: { only: { type: 'string' }, 'search-data': { type: 'string' } },
+});
 const chosen = values.only?.split(',') ?? Object.keys(GROUPS);
 if (process.platform !== 'linux' || chosen.some((name) => !GROUPS[name])) {
   console.error(`The benchmark runs on Linux. Its groups are: ${Object.keys(GROUPS).join(', ')}.`);
   process.exit(2);
 }
 
-const figure = (value, unit) => `${value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 1 : 0 })} ${unit}`;
+const figure = (value, unit) =>
+  `${value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 1 : 0 })} ${unit}`;
 
 console.log(
   `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB, ${type()} ${release().split('-')[0]}`,
 );
-console.log(`Node ${process.versions.node}, Codex ${CODEX.new.version}, Claude Code ${CLAUDE.version}\n`);
+console.log(
+  `Node ${process.versions.node}, Codex ${CODEX.new.version}, Claude Code ${CLAUDE.version}\n`,
+);
 console.log('| Measure | Bridge | Against | Ratio | At most |\n| --- | --- | --- | --- | --- |');
 for (const name of chosen) {
   for (const { measure, unit, ours, yardstick, against, ratio, limit } of await GROUPS[name]()) {

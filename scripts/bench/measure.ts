@@ -16,14 +16,18 @@ export async function interleave(rounds, ...samplers) {
   const samples = samplers.map(() => []);
   for (let round = 0; round <= rounds; round++) {
     const order = [...samplers.keys()];
-    for (const index of round % 2 ? order.reverse() : order) samples[index].push(await samplers[index]());
+    for (const index of round % 2 ? order.reverse() : order)
+      samples[index].push(await samplers[index]());
   }
   return samples.map((values) => median(values.slice(1)));
 }
 
 /** `VmRSS` is the memory in use now, `VmHWM` the most so far. Linux only. */
 export function megabytes(pid, field = 'VmRSS') {
-  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+  return (
+    Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) /
+    1024
+  );
 }
 
 /** One line of the report. With no `limit`, it is only reported. */

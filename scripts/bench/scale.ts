@@ -3,9 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { withWorld } from '../../test/support/world.ts';
 import { expectCompleted, interleave, megabytes, row, timed } from './measure.ts';
 
-const TOPICS = 'deploy review chart invoice calendar translate database video schema release poster spreadsheet'.split(
-  ' ',
-);
+const TOPICS =
+  'deploy review chart invoice calendar translate database video schema release poster spreadsheet'.split(
+    ' ',
+  );
 const CAT = { query: 'use a codex plugin to draw a cat' };
 
 function withTwoWorlds(options, use) {
@@ -56,7 +57,11 @@ export function skills() {
     await search(warm);
     // A folder that changed in the last two seconds is walked again on each search.
     await sleep(2100);
-    const repeated = await interleave(9, () => timed(() => search(warm)), inFreshBridge(small, search));
+    const repeated = await interleave(
+      9,
+      () => timed(() => search(warm)),
+      inFreshBridge(small, search),
+    );
     return [
       row('A repeated search, 400 skills', 'ms', repeated, 'the first search', 0.1),
       ...(await tenfold('4,000 skills', '400', large, small, search)),
@@ -65,7 +70,9 @@ export function skills() {
 }
 
 async function addRecords(w, count) {
-  const { taskId } = expectCompleted(await (await w.bridge()).call('delegate_to_codex', { task: 'answer' }));
+  const { taskId } = expectCompleted(
+    await (await w.bridge()).call('delegate_to_codex', { task: 'answer' }),
+  );
   const record = w.read(join(w.bridgeHome, 'tasks', taskId, 'record.json'));
   for (let index = 1; index < count; index++) {
     const id = index.toString(16).padStart(12, '0');
@@ -83,7 +90,9 @@ export function records() {
         bridge.call('get_bridge_task'),
       );
       const newTask = (w) =>
-        inFreshBridge(w, async (bridge) => expectCompleted(await bridge.call('delegate_to_codex', { task: 'answer' })));
+        inFreshBridge(w, async (bridge) =>
+          expectCompleted(await bridge.call('delegate_to_codex', { task: 'answer' })),
+        );
       return [
         ...listing,
         row(
@@ -107,7 +116,8 @@ export function answers() {
       const say = 'A line of the answer.\n'.repeat(size / 22);
       w.codexModel.setScript(() => ({ say }));
     }
-    const ask = async (bridge) => expectCompleted(await bridge.call('delegate_to_codex', { task: 'answer' }));
+    const ask = async (bridge) =>
+      expectCompleted(await bridge.call('delegate_to_codex', { task: 'answer' }));
     return tenfold('a 5 MB answer', '0.5 MB', large, small, ask);
   });
 }

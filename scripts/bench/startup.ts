@@ -25,7 +25,13 @@ export function startup() {
     };
     const bytes = Buffer.byteLength(JSON.stringify((await listed(SERVER)).list));
     return [
-      row('Spawn to `tools/list`', 'ms', await interleave(60, time(SERVER), time(BARE)), 'a ten-line Node server', 2.2),
+      row(
+        'Spawn to `tools/list`',
+        'ms',
+        await interleave(60, time(SERVER), time(BARE)),
+        'a ten-line Node server',
+        2.2,
+      ),
       row('Idle memory', 'MB', await interleave(5, memory(SERVER), memory(BARE)), 'the same', 1.25),
       row('Default `tools/list`', 'bytes', [bytes, 12_000], 'the ceiling', 1),
     ];

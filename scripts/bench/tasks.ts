@@ -24,28 +24,42 @@ export function tasks() {
     const bridge = await w.bridge({ args: ['--agents', 'codex,claude'] });
     const call = async (tool, args) => expectCompleted(await bridge.call(tool, args));
     const exec = (sandbox, task) => () =>
-      timed(() => w.run(process.execPath, [CODEX.new.launcher, 'exec', '-s', sandbox, task]).then(succeeded));
+      timed(() =>
+        w.run(process.execPath, [CODEX.new.launcher, 'exec', '-s', sandbox, task]).then(succeeded),
+      );
     const read = () => timed(() => call('delegate_to_codex', { task: 'answer' }));
     const firstRead = async () => {
       const fresh = await w.bridge();
-      const ms = await timed(async () => expectCompleted(await fresh.call('delegate_to_codex', { task: 'answer' })));
+      const ms = await timed(async () =>
+        expectCompleted(await fresh.call('delegate_to_codex', { task: 'answer' })),
+      );
       await fresh.close();
       return ms;
     };
     const edit = async (options) => {
-      const result = await call('delegate_to_codex', { task: 'edit', writablePaths: ['.'], ...options });
+      const result = await call('delegate_to_codex', {
+        task: 'edit',
+        writablePaths: ['.'],
+        ...options,
+      });
       if (result.changedFiles.length !== 1) throw new Error('The edit was not measured.');
       return result;
     };
     const write = () => timed(edit);
     const background = () =>
       timed(async () => {
-        const { taskId } = await bridge.call('delegate_to_codex', { task: 'answer', background: true });
+        const { taskId } = await bridge.call('delegate_to_codex', {
+          task: 'answer',
+          background: true,
+        });
         await call('get_bridge_task', { taskId, waitSeconds: 60 });
       });
     const isolated = () =>
       timed(async () =>
-        call('settle_bridge_task', { taskId: (await edit({ isolate: true })).taskId, action: 'apply' }),
+        call('settle_bridge_task', {
+          taskId: (await edit({ isolate: true })).taskId,
+          action: 'apply',
+        }),
       );
     const claude = () => timed(() => call('delegate_to_claude', { task: 'answer' }));
     const bareClaude = () => timed(() => w.claude(['-p', 'answer']).then(succeeded));
@@ -64,10 +78,26 @@ export function tasks() {
         'the same',
         1.2,
       ),
-      row('A Claude task', 'ms', await interleave(ROUNDS, claude, bareClaude), 'bare `claude -p`', 1.2),
+      row(
+        'A Claude task',
+        'ms',
+        await interleave(ROUNDS, claude, bareClaude),
+        'bare `claude -p`',
+        1.2,
+      ),
       row("A bridge's first task", 'ms', await interleave(10, firstRead, read), 'a later one'),
-      row('`background`, until fetched', 'ms', await interleave(10, background, read), 'the foreground'),
-      row('`isolate` and `apply`, 200 files', 'ms', await interleave(10, isolated, write), 'in place'),
+      row(
+        '`background`, until fetched',
+        'ms',
+        await interleave(10, background, read),
+        'the foreground',
+      ),
+      row(
+        '`isolate` and `apply`, 200 files',
+        'ms',
+        await interleave(10, isolated, write),
+        'in place',
+      ),
     ];
   });
 }

@@ -18,8 +18,9 @@ function packagesIn(lockfile) {
 
 function isInstalled(folder) {
   const installed = packagesIn(join(folder, 'node_modules', '.package-lock.json'));
-  return Object.entries(packagesIn(join(folder, 'package-lock.json'))).every(([path, { version, optional }]) =>
-    installed[path] ? installed[path].version === version : path === '' || optional,
+  return Object.entries(packagesIn(join(folder, 'package-lock.json'))).every(
+    ([path, { version, optional }]) =>
+      installed[path] ? installed[path].version === version : path === '' || optional,
   );
 }
 
@@ -41,4 +42,8 @@ export function build() {
 }
 
 /** The arguments that let `node` run TypeScript. */
-export const TYPESCRIPT = ['--enable-source-maps', '--import', new URL('typescript.mjs', import.meta.url).href];
+export const TYPESCRIPT = [
+  '--enable-source-maps',
+  '--import',
+  new URL('typescript.mjs', import.meta.url).href,
+];

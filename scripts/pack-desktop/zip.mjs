@@ -35,10 +35,22 @@ export function zip(files) {
     ]);
     const entry = Buffer.concat([u32(0x04034b50), facts, name, data]);
     entries.push(entry);
-    directory.push(u32(0x02014b50), u16(MADE_ON_UNIX | ZIP_VERSION), facts, u16(0, 0, 0), u32(FILE_MODE, offset), name);
+    directory.push(
+      u32(0x02014b50),
+      u16(MADE_ON_UNIX | ZIP_VERSION),
+      facts,
+      u16(0, 0, 0),
+      u32(FILE_MODE, offset),
+      name,
+    );
     offset += entry.length;
   }
   const index = Buffer.concat(directory);
-  const end = [u32(0x06054b50), u16(0, 0, entries.length, entries.length), u32(index.length, offset), u16(0)];
+  const end = [
+    u32(0x06054b50),
+    u16(0, 0, entries.length, entries.length),
+    u32(index.length, offset),
+    u16(0),
+  ];
   return Buffer.concat([...entries, index, ...end]);
 }

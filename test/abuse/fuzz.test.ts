@@ -4,11 +4,17 @@ import { PassThrough } from 'node:stream';
 import { test } from 'node:test';
 import { configSchema } from '../../plugins/codex-capability-bridge/src/base/config.ts';
 import { BridgeError } from '../../plugins/codex-capability-bridge/src/base/errors.ts';
-import { firstMismatch, schemaFault } from '../../plugins/codex-capability-bridge/src/base/json-schema.ts';
+import {
+  firstMismatch,
+  schemaFault,
+} from '../../plugins/codex-capability-bridge/src/base/json-schema.ts';
 import { parseToml } from '../../plugins/codex-capability-bridge/src/base/toml.ts';
 import { readFrontMatter } from '../../plugins/codex-capability-bridge/src/catalog/front-matter.ts';
 import { buildIndex, rank } from '../../plugins/codex-capability-bridge/src/catalog/rank.ts';
-import { without, withValues } from '../../plugins/codex-capability-bridge/src/cli/setup/toml-edit.ts';
+import {
+  without,
+  withValues,
+} from '../../plugins/codex-capability-bridge/src/cli/setup/toml-edit.ts';
 import { Peer } from '../../plugins/codex-capability-bridge/src/rpc/peer.ts';
 import { ALL_TOOLS } from '../../plugins/codex-capability-bridge/src/tools/registry.ts';
 import { createRandom } from '../support/random.ts';
@@ -46,14 +52,20 @@ function mutate(text, random) {
       random.pick(PIECES),
       result.slice(random.int(0, at), at).slice(0, 200),
     ]);
-    result = result.slice(0, at) + piece.repeat(random.chance(0.02) ? 5000 : 1) + result.slice(at + random.int(0, 3));
+    result =
+      result.slice(0, at) +
+      piece.repeat(random.chance(0.02) ? 5000 : 1) +
+      result.slice(at + random.int(0, 3));
   }
   return result;
 }
 
 function randomJson(random, keys, depth = 0) {
   const entries = () =>
-    Array.from({ length: random.int(0, 3) }, () => [random.pick(keys), randomJson(random, keys, depth + 1)]);
+    Array.from({ length: random.int(0, 3) }, () => [
+      random.pick(keys),
+      randomJson(random, keys, depth + 1),
+    ]);
   if (depth === 0 || (depth < 4 && random.chance(0.3))) return Object.fromEntries(entries());
   if (depth < 4 && random.chance(0.2)) return entries().map(([, value]) => value);
   return random.pick([
@@ -130,7 +142,8 @@ fuzz(
   'search queries',
   (random) => mutate('use a codex plugin to draw a cat 生成一张图片', random),
   (query) => {
-    for (const { score } of rank(index, query, [query])) assert.ok(Number.isFinite(score) && score > 0);
+    for (const { score } of rank(index, query, [query]))
+      assert.ok(Number.isFinite(score) && score > 0);
   },
 );
 

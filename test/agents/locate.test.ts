@@ -2,9 +2,18 @@ import assert from 'node:assert/strict';
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
-import { claudeVersion, locateClaude } from '../../plugins/codex-capability-bridge/src/agents/claude/locate.ts';
-import { desktopCommands, preferNative } from '../../plugins/codex-capability-bridge/src/agents/codex/installs.ts';
-import { hasMcpServer, locateCodex } from '../../plugins/codex-capability-bridge/src/agents/codex/locate.ts';
+import {
+  claudeVersion,
+  locateClaude,
+} from '../../plugins/codex-capability-bridge/src/agents/claude/locate.ts';
+import {
+  desktopCommands,
+  preferNative,
+} from '../../plugins/codex-capability-bridge/src/agents/codex/installs.ts';
+import {
+  hasMcpServer,
+  locateCodex,
+} from '../../plugins/codex-capability-bridge/src/agents/codex/locate.ts';
 import { resolveSettings } from '../../plugins/codex-capability-bridge/src/base/config.ts';
 import { CLAUDE, CODEX, CODEX_VERSIONS } from '../support/binaries.ts';
 import { fakeCodex } from '../support/fake-codex.ts';
@@ -16,7 +25,11 @@ import { createWorld } from '../support/world.ts';
 const settingsOf = (w, config) => resolveSettings(w.env, [{ disableNpx: true, ...config }]);
 const locate = (w, config, signal) => locateCodex(settingsOf(w, config), w.env, signal);
 const emptyWorld = (t) => createWorld(t, { codex: false, claude: false, git: false });
-const unavailable = (message) => ({ kind: 'agent_unavailable', message, next: /CODEX_CLI_PATH.*codex_bridge_doctor/ });
+const unavailable = (message) => ({
+  kind: 'agent_unavailable',
+  message,
+  next: /CODEX_CLI_PATH.*codex_bridge_doctor/,
+});
 
 function link(target, path) {
   mkdirSync(dirname(path), { recursive: true });
@@ -68,17 +81,31 @@ describe('Codex', { skip: IS_WINDOWS }, () => {
 
   test('a wrong setting is an error although PATH has a Codex', async (t) => {
     const w = await createWorld(t, { git: false });
-    for (const codexCommand of [w.path('missing'), w.project, w.write('plain', ''), 'missing', './codex']) {
+    for (const codexCommand of [
+      w.path('missing'),
+      w.project,
+      w.write('plain', ''),
+      'missing',
+      './codex',
+    ]) {
       await assert.rejects(locate(w, { codexCommand }), unavailable(/is set to/));
     }
-    await assert.rejects(locate(w, { codexCommand: 'git' }), unavailable(/gave no Codex version.*git version/));
+    await assert.rejects(
+      locate(w, { codexCommand: 'git' }),
+      unavailable(/gave no Codex version.*git version/),
+    );
   });
 
   test('a broken Codex on PATH is passed over, and named when there is no other', async (t) => {
     const w = await emptyWorld(t);
-    const broken = fakeCodex(w, { on: { '--version': [{ stderr: 'Missing optional dependency' }, { exit: 1 }] } });
+    const broken = fakeCodex(w, {
+      on: { '--version': [{ stderr: 'Missing optional dependency' }, { exit: 1 }] },
+    });
     w.env.PATH = [dirname(link(broken.path, w.path('first/codex'))), w.env.PATH].join(delimiter);
-    await assert.rejects(locate(w), unavailable(/No working Codex.*code 1: Missing optional dependency/s));
+    await assert.rejects(
+      locate(w),
+      unavailable(/No working Codex.*code 1: Missing optional dependency/s),
+    );
     link(CODEX.new.binary, join(w.bin, 'codex'));
     assert.equal((await locate(w)).version, CODEX.new.version);
   });
@@ -113,11 +140,16 @@ describe('Codex', { skip: IS_WINDOWS }, () => {
   test("npx comes last, runs once and from the bridge's home, and gives the native binary", async (t) => {
     const w = await emptyWorld(t);
     const launcher = link(CODEX.new.launcher, join(w.home, '_npx/node_modules/.bin/codex'));
-    const runs = fakeNpx(w, `console.log(${JSON.stringify(dirname(launcher) + delimiter)} + process.env.PATH);`);
+    const runs = fakeNpx(
+      w,
+      `console.log(${JSON.stringify(dirname(launcher) + delimiter)} + process.env.PATH);`,
+    );
     await assert.rejects(locate(w), unavailable(/No working Codex/));
     assert.deepEqual(runs(), []);
 
-    for (const { command, foundBy } of await Promise.all([1, 2, 3].map(() => locate(w, { disableNpx: false })))) {
+    for (const { command, foundBy } of await Promise.all(
+      [1, 2, 3].map(() => locate(w, { disableNpx: false })),
+    )) {
       assert.deepEqual([command, foundBy], [{ file: CODEX.new.binary, args: [] }, 'npx']);
     }
     assert.deepEqual(
@@ -135,7 +167,10 @@ describe('Codex', { skip: IS_WINDOWS }, () => {
     fakeNpx(w, 'process.exit(1);');
     await assert.rejects(locate(w, { disableNpx: false }));
     const env = { npm_config_update_notifier: 'false' };
-    assert.equal((await w.run('npm', ['prefix'], { cwd: w.bridgeHome, env })).stdout.trim(), w.bridgeHome);
+    assert.equal(
+      (await w.run('npm', ['prefix'], { cwd: w.bridgeHome, env })).stdout.trim(),
+      w.bridgeHome,
+    );
   });
 
   test('a failure of npx is reported and not remembered', async (t) => {
@@ -160,7 +195,10 @@ describe('other platforms', () => {
     const folder = 'C:\\Users\\小 明\\npm\\node_modules\\@openai\\codex';
     const binary = `${folder}\\node_modules\\@openai\\codex-win32-x64\\vendor\\x86_64-pc-windows-msvc\\bin\\codex.exe`;
     const launcher = { file: 'node.exe', args: [`${folder}\\bin\\codex.js`] };
-    assert.deepEqual(preferNative(launcher, fakeMachine('win32', { [binary]: '' })), { file: binary, args: [] });
+    assert.deepEqual(preferNative(launcher, fakeMachine('win32', { [binary]: '' })), {
+      file: binary,
+      args: [],
+    });
     assert.deepEqual(preferNative(launcher, fakeMachine('win32', {})), launcher);
   });
 
@@ -171,9 +209,15 @@ describe('other platforms', () => {
       'C:\\Local\\Packages\\OpenAI.Codex_abc\\LocalCache\\Local\\OpenAI\\Codex\\bin\\codex.exe',
       'C:\\Local\\OpenAI\\Codex\\bin\\0a2b\\codex.exe',
     ];
-    const files = [...oldestFirst, 'C:\\Local\\OpenAI\\Codex\\bin\\77\\rg.exe'].map((path) => [path, '']);
+    const files = [...oldestFirst, 'C:\\Local\\OpenAI\\Codex\\bin\\77\\rg.exe'].map((path) => [
+      path,
+      '',
+    ]);
     const machine = fakeMachine('win32', Object.fromEntries(files));
-    assert.deepEqual(filesOf(desktopCommands({ LocalAppData: 'C:\\Local' }, machine)), oldestFirst.toReversed());
+    assert.deepEqual(
+      filesOf(desktopCommands({ LocalAppData: 'C:\\Local' }, machine)),
+      oldestFirst.toReversed(),
+    );
     assert.deepEqual(desktopCommands({}, machine), []);
   });
 
@@ -182,7 +226,10 @@ describe('other platforms', () => {
       '/Applications/Codex.app/Contents/Resources/codex': '',
       '/Users/a/Applications/ChatGPT.app/Contents/Resources/codex-cli/bin/codex': '',
     };
-    assert.deepEqual(filesOf(desktopCommands({ HOME: '/Users/a' }, fakeMachine('darwin', files))), Object.keys(files));
+    assert.deepEqual(
+      filesOf(desktopCommands({ HOME: '/Users/a' }, fakeMachine('darwin', files))),
+      Object.keys(files),
+    );
     assert.deepEqual(desktopCommands({ HOME: '/Users/a' }, fakeMachine('linux', files)), []);
   });
 });
@@ -191,9 +238,15 @@ describe('Claude Code', { skip: IS_WINDOWS }, () => {
   test("the setting wins over PATH, and PATH over the installer's folder", async (t) => {
     const w = await emptyWorld(t);
     const found = (config) => locateClaude(settingsOf(w, config), w.env);
-    assert.throws(found, { kind: 'agent_unavailable', next: /CODEX_BRIDGE_CLAUDE_COMMAND.*codex_bridge_doctor/ });
+    assert.throws(found, {
+      kind: 'agent_unavailable',
+      next: /CODEX_BRIDGE_CLAUDE_COMMAND.*codex_bridge_doctor/,
+    });
     const installed = link(CLAUDE.binary, join(w.home, '.local/bin/claude'));
-    assert.deepEqual(found(), { command: { file: installed, args: [] }, foundBy: 'native installer' });
+    assert.deepEqual(found(), {
+      command: { file: installed, args: [] },
+      foundBy: 'native installer',
+    });
     const onPath = link(CLAUDE.binary, join(w.bin, 'claude'));
     assert.deepEqual(found(), { command: { file: onPath, args: [] }, foundBy: 'PATH' });
     assert.equal(found({ claudeCommand: CLAUDE.binary }).command.file, CLAUDE.binary);
@@ -204,7 +257,8 @@ describe('Claude Code', { skip: IS_WINDOWS }, () => {
     const w = await emptyWorld(t);
     const versionAt = (claudeCommand) =>
       claudeVersion(locateClaude(settingsOf(w, { claudeCommand }), w.env).command, w.env);
-    for (const path of [CLAUDE.binary, CLAUDE.launcher]) assert.equal(await versionAt(path), CLAUDE.version);
+    for (const path of [CLAUDE.binary, CLAUDE.launcher])
+      assert.equal(await versionAt(path), CLAUDE.version);
     await assert.rejects(versionAt('git'), { kind: 'agent_unavailable' });
   });
 });

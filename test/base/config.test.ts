@@ -18,7 +18,10 @@ async function settings(t, config, env = {}, flags = {}) {
 
 test('with nothing set, the defaults hold', async (t) => {
   const { agents, tools, transport, maxBackgroundTasks, policy } = await settings(t);
-  assert.deepEqual([agents, tools, transport, maxBackgroundTasks], [['codex'], ['core'], 'auto', 16]);
+  assert.deepEqual(
+    [agents, tools, transport, maxBackgroundTasks],
+    [['codex'], ['core'], 'auto', 16],
+  );
   assert.deepEqual(policy, {
     writableLists: [],
     readonly: false,
@@ -31,15 +34,28 @@ test('with nothing set, the defaults hold', async (t) => {
 test('flags win over variables, and variables over the file', async (t) => {
   const found = await settings(
     t,
-    { timeoutMs: 1, transport: 'app-server', allowUnsafe: true, projectDir: resolve('/shared'), waitSeconds: 9 },
-    { CODEX_BRIDGE_TIMEOUT_MS: ' 2 ', CODEX_BRIDGE_ALLOW_UNSAFE: '0', CODEX_BRIDGE_PROJECT_DIR: '/variable' },
+    {
+      timeoutMs: 1,
+      transport: 'app-server',
+      allowUnsafe: true,
+      projectDir: resolve('/shared'),
+      waitSeconds: 9,
+    },
+    {
+      CODEX_BRIDGE_TIMEOUT_MS: ' 2 ',
+      CODEX_BRIDGE_ALLOW_UNSAFE: '0',
+      CODEX_BRIDGE_PROJECT_DIR: '/variable',
+    },
     { '--project-dir': '/flag', '--agents': 'codex, claude', '--wait': '0' },
   );
   assert.deepEqual(
     [found.timeoutMs, found.transport, found.allowUnsafe, found.waitSeconds],
     [2, 'app-server', false, 0],
   );
-  assert.deepEqual([found.projectDir, found.sharedProjectDir], [resolve('/flag'), resolve('/shared')]);
+  assert.deepEqual(
+    [found.projectDir, found.sharedProjectDir],
+    [resolve('/flag'), resolve('/shared')],
+  );
   assert.deepEqual(found.agents, ['codex', 'claude']);
 });
 
@@ -69,14 +85,23 @@ test('no policy loosens another', async (t) => {
   ]) {
     const { writableLists, ...rest } = (await settings(t, file, env)).policy;
     assert.deepEqual(writableLists.toSorted(), [['.'], ['src']]);
-    assert.deepEqual(rest, { readonly: true, requireApproval: true, allowNetwork: false, maxDepth: 0 });
+    assert.deepEqual(rest, {
+      readonly: true,
+      requireApproval: true,
+      allowNetwork: false,
+      maxDepth: 0,
+    });
   }
 });
 
 test('an empty or unexpanded value counts as unset', async (t) => {
   // biome-ignore lint/suspicious/noTemplateCurlyInString: what a host passes for an option that it did not expand
   for (const unset of ['', ' ', '${user_config.x}']) {
-    const env = { CODEX_BRIDGE_CODEX_COMMAND: unset, CODEX_CLI_PATH: 'second', CODEX_BRIDGE_TIMEOUT_MS: unset };
+    const env = {
+      CODEX_BRIDGE_CODEX_COMMAND: unset,
+      CODEX_CLI_PATH: 'second',
+      CODEX_BRIDGE_TIMEOUT_MS: unset,
+    };
     const found = await settings(t, { timeoutMs: 7 }, env);
     assert.deepEqual([found.codexCommand, found.timeoutMs], ['second', 7]);
     assert.equal(bridgeHome({ CODEX_BRIDGE_HOME: unset }), join(homedir(), '.codex-bridge'));
@@ -99,8 +124,16 @@ test('a bad value is an error that names its source', async (t) => {
     [/config\.json: "src" is relative/, { allowedRoots: ['src'] }],
     [/^CODEX_BRIDGE_TIMEOUT_MS: .*not "5m"/, {}, { CODEX_BRIDGE_TIMEOUT_MS: '5m' }],
     [/^CODEX_BRIDGE_TIMEOUT_MS: .*up to 2147483647/, {}, { CODEX_BRIDGE_TIMEOUT_MS: '9999999999' }],
-    [/^CODEX_BRIDGE_POLICY_READONLY: .*true or false/, {}, { CODEX_BRIDGE_POLICY_READONLY: 'ture' }],
-    [/^CODEX_BRIDGE_CODEX_ARGS_JSON: .*not valid JSON/, {}, { CODEX_BRIDGE_CODEX_ARGS_JSON: '-c x' }],
+    [
+      /^CODEX_BRIDGE_POLICY_READONLY: .*true or false/,
+      {},
+      { CODEX_BRIDGE_POLICY_READONLY: 'ture' },
+    ],
+    [
+      /^CODEX_BRIDGE_CODEX_ARGS_JSON: .*not valid JSON/,
+      {},
+      { CODEX_BRIDGE_CODEX_ARGS_JSON: '-c x' },
+    ],
     [/^--tools: .*not "all"/, {}, {}, { '--tools': 'core,all' }],
   ]) {
     await assert.rejects(settings(t, ...sources), { kind: 'invalid_request', message });

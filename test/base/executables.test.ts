@@ -16,14 +16,17 @@ const cmdShim = createRequire(join(NPM_FOLDER, 'package.json'))('cmd-shim');
 const BIN = 'C:\\Users\\小 明 & co\\AppData\\Roaming\\npm';
 const node = (...args) => ({ file: process.execPath, args });
 const direct = (file) => ({ file, args: [] });
-const onWindows = (name, files, Path = BIN) => findCommand(name, { Path }, undefined, fakeMachine('win32', files));
+const onWindows = (name, files, Path = BIN) =>
+  findCommand(name, { Path }, undefined, fakeMachine('win32', files));
 
 /** The files that `npm install -g` leaves in BIN for a program `tool`, with shims from npm's own generator. */
 async function installed(t, target, content) {
   const w = await createWorld(t, { git: false, files: { [target]: content } });
   await cmdShim(w.path(target), w.path('tool'));
   const names = [target, 'tool', 'tool.cmd', 'tool.ps1'];
-  return Object.fromEntries(names.map((name) => [`${BIN}\\${name.replaceAll('/', '\\')}`, w.read(name)]));
+  return Object.fromEntries(
+    names.map((name) => [`${BIN}\\${name.replaceAll('/', '\\')}`, w.read(name)]),
+  );
 }
 
 describe('Windows', () => {
@@ -37,7 +40,12 @@ describe('Windows', () => {
       (path) => node('--no-warnings', path),
     ],
     ['a binary', 'node_modules/@anthropic-ai/claude-code/bin/claude.exe', 'MZ', direct],
-    ['a shell script, which needs a shell', 'node_modules/a/a.sh', '#!/usr/bin/env bash\n', () => undefined],
+    [
+      'a shell script, which needs a shell',
+      'node_modules/a/a.sh',
+      '#!/usr/bin/env bash\n',
+      () => undefined,
+    ],
   ]) {
     test(`npm's shim for ${kind}`, async (t) => {
       const files = await installed(t, target, content);
@@ -54,12 +62,18 @@ describe('Windows', () => {
     for (const name of ['npm', 'npx']) {
       const script = `${BIN}\\node_modules\\npm\\bin\\${name}-cli.js`;
       const shim = readFileSync(join(NPM_FOLDER, 'bin', `${name}.cmd`), 'utf8');
-      assert.deepEqual(onWindows(name, { [`${BIN}\\${name}.cmd`]: shim, [script]: '' }), node(script));
+      assert.deepEqual(
+        onWindows(name, { [`${BIN}\\${name}.cmd`]: shim, [script]: '' }),
+        node(script),
+      );
     }
   });
 
   test('a shim that calls a shim is followed, and a loop ends', () => {
-    const files = { 'C:\\a\\tool.cmd': '@"%~dp0\\..\\b\\tool.cmd"   %*\r\n', 'C:\\b\\tool.exe': '' };
+    const files = {
+      'C:\\a\\tool.cmd': '@"%~dp0\\..\\b\\tool.cmd"   %*\r\n',
+      'C:\\b\\tool.exe': '',
+    };
     const withSecond = (text) => onWindows('tool', { ...files, 'C:\\b\\tool.cmd': text }, 'C:\\a');
     assert.deepEqual(withSecond('@"%~dp0tool.exe" %*'), direct('C:\\b\\tool.exe'));
     assert.equal(withSecond('@"%~dp0tool.cmd" %*'), undefined);
@@ -72,7 +86,9 @@ describe('Windows', () => {
       '.',
       'bin',
     ];
-    const files = Object.fromEntries([...skipped, 'C:\\My Tools'].map((folder) => [`${folder}\\codex.exe`, '']));
+    const files = Object.fromEntries(
+      [...skipped, 'C:\\My Tools'].map((folder) => [`${folder}\\codex.exe`, '']),
+    );
     files['C:\\batch\\codex.cmd'] = '@echo off\r\nwsl codex %*\r\n';
     const path = [...skipped, '', 'C:\\batch', '"C:\\My Tools"'].join(';');
     assert.deepEqual(onWindows('codex', files, path), direct('C:\\My Tools\\codex.exe'));
@@ -83,12 +99,17 @@ describe('POSIX', { skip: IS_WINDOWS }, () => {
   const program = (w, path) => w.write(path, '#!/bin/sh\n', { mode: 0o755 });
 
   test('the first program on PATH wins over relative entries, folders, plain files and broken links', async (t) => {
-    const w = await createWorld(t, { git: false, files: { 'folder/tool/x': '', 'plain/tool': '', file: '' } });
+    const w = await createWorld(t, {
+      git: false,
+      files: { 'folder/tool/x': '', 'plain/tool': '', file: '' },
+    });
     mkdirSync(w.path('loop'));
     symlinkSync('tool', w.path('loop/tool'));
     const viaCwd = relative(process.cwd(), dirname(program(w, 'relative/tool')));
     for (const folder of ['first 猫', 'second']) program(w, `${folder}/tool`);
-    const folders = ['folder', 'plain', 'file', 'loop', 'first 猫', 'second'].map((name) => w.path(name));
+    const folders = ['folder', 'plain', 'file', 'loop', 'first 猫', 'second'].map((name) =>
+      w.path(name),
+    );
     assert.deepEqual(
       findCommand('tool', { PATH: ['', viaCwd, ...folders].join(':') }),
       direct(w.path('first 猫/tool')),

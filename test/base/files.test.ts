@@ -25,7 +25,9 @@ test('a missing path, also one below a file, is no error; another fault is', asy
 
 test('JSON reads the same with a BOM, CRLF and blank lines', async (t) => {
   const w = await createWorld(t, { git: false });
-  assert.deepEqual(readUserJson(w.write('a.json', '\uFEFF\r\n{\r\n"a": "猫"\r\n}\r\n\r\n')), { a: '猫' });
+  assert.deepEqual(readUserJson(w.write('a.json', '\uFEFF\r\n{\r\n"a": "猫"\r\n}\r\n\r\n')), {
+    a: '猫',
+  });
   assert.equal(readUserJson(w.write('a.json', '\uFEFF \r\n')), undefined);
 });
 
@@ -42,14 +44,20 @@ test('broken JSON is reported by line and column, without its content', async (t
     assert.throws(
       () => readUserJson(path),
       (error) => {
-        assert.ok(error.message.startsWith(`${path} is not valid JSON at ${place}:`), error.message);
+        assert.ok(
+          error.message.startsWith(`${path} is not valid JSON at ${place}:`),
+          error.message,
+        );
         assert.doesNotMatch(error.message, /hunter/);
         assert.match(error.next, /UTF-8/);
         return true;
       },
     );
   }
-  assert.throws(() => readUserJson(w.write('a.json', Buffer.from('\uFEFF{}', 'utf16le'))), /a\.json is not UTF-8 text/);
+  assert.throws(
+    () => readUserJson(w.write('a.json', Buffer.from('\uFEFF{}', 'utf16le'))),
+    /a\.json is not UTF-8 text/,
+  );
 });
 
 test('a rename is tried again only on Windows, only while the file is held, and not for ever', () => {
@@ -64,7 +72,8 @@ test('a rename is tried again only on Windows, only while the file is held, and 
       return [error.code, calls];
     }
   };
-  for (const code of ['EPERM', 'EACCES', 'EBUSY']) assert.deepEqual(attempt('win32', code, 2), ['renamed', 3]);
+  for (const code of ['EPERM', 'EACCES', 'EBUSY'])
+    assert.deepEqual(attempt('win32', code, 2), ['renamed', 3]);
   assert.deepEqual(attempt('win32', 'EPERM', 99), ['EPERM', 20]);
   assert.deepEqual(attempt('win32', 'ENOENT', 1), ['ENOENT', 1]);
   assert.deepEqual(attempt('linux', 'EPERM', 1), ['EPERM', 1]);

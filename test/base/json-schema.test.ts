@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { firstMismatch, schemaFault } from '../../plugins/codex-capability-bridge/src/base/json-schema.ts';
+import {
+  firstMismatch,
+  schemaFault,
+} from '../../plugins/codex-capability-bridge/src/base/json-schema.ts';
 
 const TREE = { type: 'object', properties: { kids: { type: 'array', items: { $ref: '#' } } } };
 
@@ -16,7 +19,12 @@ const CASES = [
   [{ pattern: '^\\p{L}+$' }, '漢字', 'a1', '$ breaks "pattern"'],
   [{ const: 0 }, -0, false, '$ breaks "const"'],
   [{ enum: [{ a: 1, b: 2 }] }, { b: 2, a: 1 }, { a: 1 }, '$ breaks "enum"'],
-  [{ uniqueItems: true }, [1, '1'], JSON.parse('[{"a":1,"b":2},{"b":2,"a":1}]'), '$ breaks "uniqueItems"'],
+  [
+    { uniqueItems: true },
+    [1, '1'],
+    JSON.parse('[{"a":1,"b":2},{"b":2,"a":1}]'),
+    '$ breaks "uniqueItems"',
+  ],
   [{ prefixItems: [{ type: 'string' }], items: false }, ['a'], ['a', 1], '$[1] is not allowed'],
   [{ required: ['toString'] }, { toString: 1 }, {}, '$.toString is missing'],
   [
@@ -28,14 +36,23 @@ const CASES = [
   [{ anyOf: [{ type: 'null' }, { minimum: 3 }] }, 3, 2, '$ fits nothing in "anyOf"'],
   [{ oneOf: [{ minimum: 1 }, { minimum: 2 }] }, 1, 2, '$ must fit exactly one'],
   [{ allOf: [{ not: { const: 1 } }] }, 2, 1, '$ fits "not"'],
-  [{ $ref: '#/$defs/a~1b%20c', $defs: { 'a/b c': { type: 'null' } } }, null, 1, '$ must be of type null'],
+  [
+    { $ref: '#/$defs/a~1b%20c', $defs: { 'a/b c': { type: 'null' } } },
+    null,
+    1,
+    '$ must be of type null',
+  ],
   [TREE, { kids: [{ kids: [] }] }, { kids: [{ kids: [1] }] }, '$.kids[0].kids[0] must be'],
 ];
 
 test('each keyword accepts what fits, and names the place of what does not', () => {
   for (const [schema, fitting, unfit, reason] of CASES) {
     assert.deepEqual(
-      [schemaFault(schema), firstMismatch(schema, fitting), firstMismatch(schema, unfit)?.slice(0, reason.length)],
+      [
+        schemaFault(schema),
+        firstMismatch(schema, fitting),
+        firstMismatch(schema, unfit)?.slice(0, reason.length),
+      ],
       [undefined, undefined, reason],
     );
   }

@@ -14,7 +14,12 @@ import { createWorld } from '../support/world.ts';
 
 for (const [platform, parent, inside, outside] of [
   [posix, '/a/b', ['/a/b', '/a/b/', '/a/b/c', '/a/b/..c'], ['/a', '/a/bc', '/a/B', '/a/b/../c']],
-  [win32, 'C:\\Ä\\b', ['c:\\ä\\B', 'C:/Ä/b/c', 'C:\\Ä\\b\\..c'], ['C:\\Ä', 'C:\\Ä\\bc', 'D:\\Ä\\b', 'C:\\Ä\\b\\..\\c']],
+  [
+    win32,
+    'C:\\Ä\\b',
+    ['c:\\ä\\B', 'C:/Ä/b/c', 'C:\\Ä\\b\\..c'],
+    ['C:\\Ä', 'C:\\Ä\\bc', 'D:\\Ä\\b', 'C:\\Ä\\b\\..\\c'],
+  ],
   [win32, '\\\\host\\share\\a', ['\\\\HOST\\Share\\a\\b'], ['\\\\host\\other\\a', 'C:\\a']],
 ]) {
   test(`what lies inside ${parent}`, () => {
@@ -26,7 +31,10 @@ for (const [platform, parent, inside, outside] of [
 }
 
 test('overlaps, relativePath and ancestors', () => {
-  assert.deepEqual([overlaps('/a', '/a/b'), overlaps('/a/b', '/a'), overlaps('/a/b', '/a/c')], [true, true, false]);
+  assert.deepEqual(
+    [overlaps('/a', '/a/b'), overlaps('/a/b', '/a'), overlaps('/a/b', '/a/c')],
+    [true, true, false],
+  );
   assert.deepEqual([relativePath('/a', '/a'), relativePath('/a', '/a/b/c')], ['.', 'b/c']);
   assert.deepEqual(ancestors(resolve('/a/b')), [resolve('/a/b'), resolve('/a'), resolve('/')]);
 });
@@ -41,7 +49,9 @@ test('realPath follows links, also to what does not exist yet', { skip: IS_WINDO
   assert.throws(() => realPath(w.path('loop')), { code: 'ELOOP' });
 });
 
-test('realPath reads ".." in a dangling link as the system does', { skip: IS_WINDOWS }, async (t) => {
+test('realPath reads ".." in a dangling link as the system does', {
+  skip: IS_WINDOWS,
+}, async (t) => {
   const w = await createWorld(t, { git: false });
   symlinkSync(w.codexHome, w.path('link'));
   symlinkSync('link/../new', w.path('dangling'));

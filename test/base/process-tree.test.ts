@@ -26,19 +26,28 @@ test('a process is alive until it ends', async (t) => {
 
 test('a reused pid, or one with no start time, is not safe to signal', { skip: IS_WINDOWS }, () => {
   const reused = { pid: process.pid, started: 'earlier' };
-  assert.deepEqual([thisProcess(), reused, { pid: process.pid }].map(isSameProcess), [true, false, false]);
+  assert.deepEqual([thisProcess(), reused, { pid: process.pid }].map(isSameProcess), [
+    true,
+    false,
+    false,
+  ]);
   assert.equal(isAlive(reused), false);
 });
 
 test('taskkill is started by absolute path, for the whole tree, whatever the shell', () => {
-  assert.deepEqual(taskkillCommand(42, { SystemRoot: 'D:\\Win', SHELL: 'C:\\Git\\bin\\bash.exe' }), {
-    file: 'D:\\Win\\System32\\taskkill.exe',
-    args: ['/PID', '42', '/T', '/F'],
-  });
+  assert.deepEqual(
+    taskkillCommand(42, { SystemRoot: 'D:\\Win', SHELL: 'C:\\Git\\bin\\bash.exe' }),
+    {
+      file: 'D:\\Win\\System32\\taskkill.exe',
+      args: ['/PID', '42', '/T', '/F'],
+    },
+  );
   assert.equal(taskkillCommand(42, {}).file, 'C:\\Windows\\System32\\taskkill.exe');
 });
 
-test("killTagged ends that task's processes and no others", { skip: process.platform !== 'linux' }, async (t) => {
+test("killTagged ends that task's processes and no others", {
+  skip: process.platform !== 'linux',
+}, async (t) => {
   const w = await createWorld(t, { git: false });
   const taskId = randomUUID();
   const [tagged, other] = [taskId, `${taskId}0`].map((id) => idle(w, { [TASK_TAG]: id }));

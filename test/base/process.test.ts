@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { test } from 'node:test';
-import { Child, describeExit, run } from '../../plugins/codex-capability-bridge/src/base/process.ts';
+import {
+  Child,
+  describeExit,
+  run,
+} from '../../plugins/codex-capability-bridge/src/base/process.ts';
 import { identify, isAlive } from '../../plugins/codex-capability-bridge/src/base/process-tree.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
 import { until } from '../support/wait.ts';
@@ -16,24 +20,37 @@ const envOf = async (t) => (await createWorld(t, { git: false })).env;
 
 test('arguments and input arrive unchanged; output and the exit code come back', async (t) => {
   const text = 'a "b" %PATH% $HOME & ^ 猫\nsecond';
-  const source = 'process.stdin.pipe(process.stdout); process.stderr.write(process.argv[1]); process.exitCode = 3';
+  const source =
+    'process.stdin.pipe(process.stdout); process.stderr.write(process.argv[1]); process.exitCode = 3';
   const result = await run(node(source, text), { env: await envOf(t), input: text });
-  assert.deepEqual([String(result.stdout), result.stderr, result.stoppedBy], [text, text, undefined]);
+  assert.deepEqual(
+    [String(result.stdout), result.stderr, result.stoppedBy],
+    [text, text, undefined],
+  );
   assert.equal(describeExit(result), 'exited with code 3');
 });
 
 test('a failed start comes back as a result', async (t) => {
   const w = await createWorld(t, { git: false, files: { plain: '' } });
   for (const file of [w.path('missing'), w.path('plain'), w.path('plain/below')]) {
-    assert.match(describeExit(await run({ file, args: [] }, { env: w.env })), /^could not be started/);
+    assert.match(
+      describeExit(await run({ file, args: [] }, { env: w.env })),
+      /^could not be started/,
+    );
   }
 });
 
 test('a deadline, an abort and too much output each stop the program, and say so', async (t) => {
   const env = await envOf(t);
   assert.equal((await run(node(FOREVER), { env, timeoutMs: 50 })).stoppedBy, 'timeout');
-  assert.equal((await run(node(FOREVER), { env, signal: AbortSignal.abort() })).stoppedBy, 'signal');
-  const flood = await run(node('setInterval(() => console.log("x".repeat(1e5)), 1)'), { env, maxBytes: 1000 });
+  assert.equal(
+    (await run(node(FOREVER), { env, signal: AbortSignal.abort() })).stoppedBy,
+    'signal',
+  );
+  const flood = await run(node('setInterval(() => console.log("x".repeat(1e5)), 1)'), {
+    env,
+    maxBytes: 1000,
+  });
   assert.equal(flood.stoppedBy, 'size');
   assert.ok(flood.stdout.length < 200_000);
 });
@@ -47,7 +64,10 @@ test('only the end of stderr is kept, and unread input is no fault', async (t) =
 test('stop closes stdin first, and ends with SIGKILL', { skip: IS_WINDOWS }, async (t) => {
   const env = await envOf(t);
   assert.equal((await new Child(node('process.stdin.resume()'), { env }).stop(30_000)).code, 0);
-  const stubborn = new Child(node(`process.on('SIGTERM', () => {}); console.log('ready'); ${FOREVER}`), { env });
+  const stubborn = new Child(
+    node(`process.on('SIGTERM', () => {}); console.log('ready'); ${FOREVER}`),
+    { env },
+  );
   await once(stubborn.process.stdout, 'data');
   assert.equal((await stubborn.stop()).signal, 'SIGKILL');
 });
@@ -70,7 +90,9 @@ test('an exit ends the group, and a daemon that holds the pipes does not hold th
   assert.deepEqual([stoppedBy, w.processes().map(({ pid }) => pid)], [undefined, [Number(stdout)]]);
 });
 
-test('a start that Node refuses at once ends like any other failed start', { skip: IS_WINDOWS }, async () => {
+test('a start that Node refuses at once ends like any other failed start', {
+  skip: IS_WINDOWS,
+}, async () => {
   const starts = [
     [node('', 'x'.repeat(3_000_000)), undefined, 'E2BIG'],
     [node(''), process.execPath, 'ENOTDIR'],

@@ -29,7 +29,10 @@ test('each kind of secret gets its mask, and the text around it stays', () => {
     ['password="cut short\nnext', 'password="[REDACTED]\nnext'],
     ['bad token: password="abc"', 'bad token: password="[REDACTED]"'],
     [`TOKEN="${BODY.repeat(500)}" x`, 'TOKEN="[REDACTED]" x'],
-    ['redis://:pw@host/0 https://me:pw@host', 'redis://:[REDACTED]@host/0 https://me:[REDACTED]@host'],
+    [
+      'redis://:pw@host/0 https://me:pw@host',
+      'redis://:[REDACTED]@host/0 https://me:[REDACTED]@host',
+    ],
   ]) {
     assert.equal(redact(text), expected);
   }
@@ -38,7 +41,12 @@ test('each kind of secret gets its mask, and the text around it stays', () => {
 test('a private key is masked whole or cut short: plain, in a diff, quoted, or in JSON', () => {
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 1024 });
   const plain = privateKey.export({ type: 'pkcs8', format: 'pem' });
-  const encrypted = privateKey.export({ type: 'pkcs1', format: 'pem', cipher: 'aes-128-cbc', passphrase: 'x' });
+  const encrypted = privateKey.export({
+    type: 'pkcs1',
+    format: 'pem',
+    cipher: 'aes-128-cbc',
+    passphrase: 'x',
+  });
   const marked = (mark) => (pem) => pem.replace(/^/gm, mark);
   for (const pem of [plain, encrypted, plain.slice(0, 400), encrypted.slice(0, 400)]) {
     for (const form of [...['', '+', '-', '> ', '    '].map(marked), JSON.stringify]) {
@@ -70,11 +78,17 @@ test('ordinary code and prose stay as they are', () => {
 });
 
 test('e-mail addresses are masked on request', () => {
-  assert.equal(redact('to a.b+c@mail.example.invalid, pkg@1.2.3', true), 'to [EMAIL_REDACTED], pkg@1.2.3');
+  assert.equal(
+    redact('to a.b+c@mail.example.invalid, pkg@1.2.3', true),
+    'to [EMAIL_REDACTED], pkg@1.2.3',
+  );
 });
 
 test('redactDeep masks at any depth and by key, but not under kept keys', () => {
-  const value = { list: [{ text: `sk-${BODY}`, apiKey: 'abc', count: 1 }, null], path: `sk-${BODY}` };
+  const value = {
+    list: [{ text: `sk-${BODY}`, apiKey: 'abc', count: 1 }, null],
+    path: `sk-${BODY}`,
+  };
   assert.deepEqual(redactDeep(value, false, new Set(['path'])), {
     list: [{ text: 'sk-[REDACTED]', apiKey: '[REDACTED]', count: 1 }, null],
     path: `sk-${BODY}`,
@@ -101,7 +115,9 @@ test('property: no planted secret survives, the words between do, and a second p
     const random = createRandom(seed);
     const bodies = Array.from({ length: random.int(1, 6) }, () => `${random.string(35)}7`);
     const gap = () => random.pick([' ', '\n', '\r\n', ', ', '; ', ' 猫 ']);
-    const plain = bodies.map((body, index) => `${random.pick(forms)(body)}${gap()}word${index}${gap()}`).join('');
+    const plain = bodies
+      .map((body, index) => `${random.pick(forms)(body)}${gap()}word${index}${gap()}`)
+      .join('');
     const masked = redact(random.chance() ? plain : JSON.stringify(plain));
     const context = `seed ${seed}: ${masked}`;
     bodies.forEach((body, index) => {
@@ -132,12 +148,23 @@ test('5 MB of hostile text takes linear time', () => {
       '://a:',
       `${'A'.repeat(16)}\n`,
     ],
-    ...['token', 'token:', 'token=(', 'token="', 'token: a ', 'token="${', begin, begin + 'a '.repeat(9000)],
+    ...[
+      'token',
+      'token:',
+      'token=(',
+      'token="',
+      'token: a ',
+      'token="${',
+      begin,
+      begin + 'a '.repeat(9000),
+    ],
   ];
   const prefixes = ['token="', 'TOKEN=', 'Bearer ', 'sk-', 'eyJ', begin];
   const cases = [
     ...units.map((unit) => ['', unit]),
-    ...prefixes.flatMap((prefix) => ['a', ',', `${'A'.repeat(16)}\n`].map((unit) => [prefix, unit])),
+    ...prefixes.flatMap((prefix) =>
+      ['a', ',', `${'A'.repeat(16)}\n`].map((unit) => [prefix, unit]),
+    ),
   ];
   // Processor time, so that a busy machine does not count.
   const cpuMs = (prefix, unit, size) => {

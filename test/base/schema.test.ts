@@ -12,8 +12,17 @@ const request = s.object({
 });
 
 test('defaults fill in, null counts as left out, and zero is kept', () => {
-  assert.deepEqual(request.parse({ task: ' x ', path: null, rounds: null }, ''), { task: ' x ', rounds: 1 });
-  const full = { task: 'x', rounds: 0, mode: 'b', checks: { unit: ['npm'] }, nested: { on: false, any: { a: 1 } } };
+  assert.deepEqual(request.parse({ task: ' x ', path: null, rounds: null }, ''), {
+    task: ' x ',
+    rounds: 1,
+  });
+  const full = {
+    task: 'x',
+    rounds: 0,
+    mode: 'b',
+    checks: { unit: ['npm'] },
+    nested: { on: false, any: { a: 1 } },
+  };
   assert.deepEqual(request.parse(full, ''), full);
 });
 
@@ -24,7 +33,10 @@ test('each fault is named with its place', () => {
     [{ task: 5 }, '"task" must be a string, not 5.'],
     [{ task: 'x'.repeat(1001) }, '"task" has 1,001 characters; the limit is 1,000.'],
     [{ path: 'a\0b' }, '"path" holds a NUL character.'],
-    ...[-1, 4, 1.5].map((n) => [{ rounds: n }, `"rounds" must be a whole number from 0 up to 3, not ${n}.`]),
+    ...[-1, 4, 1.5].map((n) => [
+      { rounds: n },
+      `"rounds" must be a whole number from 0 up to 3, not ${n}.`,
+    ]),
     [{ mode: 'c' }, '"mode" must be "a" or "b", not "c".'],
     [{ checks: { unit: 'npm test' } }, '"checks.unit" must be a list, not "npm test".'],
     [{ checks: { unit: [] } }, '"checks.unit" is empty.'],
@@ -36,9 +48,14 @@ test('each fault is named with its place', () => {
     [{ constructor: 1 }, 'Unknown key "constructor".'],
     [JSON.parse('{"__proto__":{}}'), 'Unknown key "__proto__".'],
   ]) {
-    assert.throws(() => request.parse({ task: 'x', ...fields }, ''), { kind: 'invalid_request', message });
+    assert.throws(() => request.parse({ task: 'x', ...fields }, ''), {
+      kind: 'invalid_request',
+      message,
+    });
   }
-  assert.throws(() => request.parse(null, ''), { message: 'The input must be an object, not null.' });
+  assert.throws(() => request.parse(null, ''), {
+    message: 'The input must be an object, not null.',
+  });
   assert.throws(() => request.parse({ tsak: 'x' }, ''), { next: /known keys are: task, path/ });
 });
 
@@ -48,5 +65,8 @@ test('the JSON Schema comes from the same declaration', () => {
   assert.deepEqual(properties.path, { type: 'string', description: 'A path.' });
   assert.deepEqual(properties.rounds, { type: 'integer', default: 1 });
   assert.deepEqual(properties.mode.enum, ['a', 'b']);
-  assert.deepEqual(properties.checks.additionalProperties, { type: 'array', items: { type: 'string' } });
+  assert.deepEqual(properties.checks.additionalProperties, {
+    type: 'array',
+    items: { type: 'string' },
+  });
 });

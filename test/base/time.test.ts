@@ -2,11 +2,18 @@ import assert from 'node:assert/strict';
 import { getEventListeners } from 'node:events';
 import { test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
-import { Countdown, orAbort, settlesWithin, sleep } from '../../plugins/codex-capability-bridge/src/base/time.ts';
+import {
+  Countdown,
+  orAbort,
+  settlesWithin,
+  sleep,
+} from '../../plugins/codex-capability-bridge/src/base/time.ts';
 
 const never = new Promise(() => {});
 
-test('sleep wakes on an abort, before or during it, and leaves no listener', { timeout: 30_000 }, async () => {
+test('sleep wakes on an abort, before or during it, and leaves no listener', {
+  timeout: 30_000,
+}, async () => {
   const stop = new AbortController();
   const sleeping = sleep(600_000, stop.signal);
   stop.abort();
@@ -16,7 +23,11 @@ test('sleep wakes on an abort, before or during it, and leaves no listener', { t
 
 test('settlesWithin counts a rejection as settled', async () => {
   const promises = [Promise.resolve(), Promise.reject(new Error('no')), never];
-  assert.deepEqual(await Promise.all(promises.map((promise) => settlesWithin(promise, 5))), [true, true, false]);
+  assert.deepEqual(await Promise.all(promises.map((promise) => settlesWithin(promise, 5))), [
+    true,
+    true,
+    false,
+  ]);
 });
 
 test("orAbort passes the outcome on, or the signal's reason", async () => {

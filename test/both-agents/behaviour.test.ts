@@ -35,74 +35,108 @@ for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entri
     const agentProcesses = () => w.processes().filter(({ command }) => program.test(command));
     function delegate(steps, args, client = bridge) {
       model.setScript(steps);
-      return client.call(args?.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`, { task: 'go', ...args });
+      return client.call(args?.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`, {
+        task: 'go',
+        ...args,
+      });
     }
     /** Starts a task that writes `path` and then waits for its model. */
     async function stall(path, args, client) {
       const asked = model.requests.length + 2;
-      const result = delegate([put(w.path(path)), HANG], { writablePaths: ['src'], ...args }, client);
+      const result = delegate(
+        [put(w.path(path)), HANG],
+        { writablePaths: ['src'], ...args },
+        client,
+      );
       await until(() => model.requests.length === asked);
       return { result, taskId: (await bridge.call('get_bridge_task')).tasks[0].taskId };
     }
 
-    await t.test('a read-only task leaves the tree as it was, whatever the model tries', async () => {
-      const before = treeOf(w.project);
-      const result = await delegate([put(w.path('b.txt')), shell('echo x > src/a.txt'), DONE]);
-      assert.deepEqual(
-        [result.status, result.agent, result.answer, result.changedFiles],
-        ['completed', agent, 'done', []],
-      );
-      assert.ok(result.usage.inputTokens > 0 && result.declined.length > 0);
-      assert.deepEqual(treeOf(w.project), before);
-    });
+    await t.test(
+      'a read-only task leaves the tree as it was, whatever the model tries',
+      async () => {
+        const before = treeOf(w.project);
+        const result = await delegate([put(w.path('b.txt')), shell('echo x > src/a.txt'), DONE]);
+        assert.deepEqual(
+          [result.status, result.agent, result.answer, result.changedFiles],
+          ['completed', agent, 'done', []],
+        );
+        assert.ok(result.usage.inputTokens > 0 && result.declined.length > 0);
+        assert.deepEqual(treeOf(w.project), before);
+      },
+    );
 
     await t.test('a scoped task is measured, continued with its grant, and undone', async () => {
       const first = await delegate([put(w.path('src/b.txt')), put(w.path('b.txt')), DONE], {
         task: 'first words',
         writablePaths: ['src'],
       });
-      assert.deepEqual([first.changedFiles, w.exists('b.txt')], [[{ path: 'src/b.txt', change: 'added' }], false]);
+      assert.deepEqual(
+        [first.changedFiles, w.exists('b.txt')],
+        [[{ path: 'src/b.txt', change: 'added' }], false],
+      );
       const second = await delegate([put(w.path('src/c.txt')), DONE], { threadId: first.threadId });
       assert.deepEqual([second.threadId, pathsOf(second)], [first.threadId, ['src/c.txt']]);
       assert.match(sent(), /first words/);
-      const undone = await bridge.call('settle_bridge_task', { taskId: first.taskId, action: 'undo' });
-      assert.deepEqual([undone.settled, w.exists('src/b.txt'), w.exists('src/c.txt')], ['undone', false, true]);
+      const undone = await bridge.call('settle_bridge_task', {
+        taskId: first.taskId,
+        action: 'undo',
+      });
+      assert.deepEqual(
+        [undone.settled, w.exists('src/b.txt'), w.exists('src/c.txt')],
+        ['undone', false, true],
+      );
     });
 
     await t.test('isolated work reaches the folder only when it is applied', async () => {
-      const { taskId } = await delegate([put('src/d.txt'), DONE], { writablePaths: ['src'], isolate: true });
+      const { taskId } = await delegate([put('src/d.txt'), DONE], {
+        writablePaths: ['src'],
+        isolate: true,
+      });
       assert.equal(w.exists('src/d.txt'), false);
       await bridge.call('settle_bridge_task', { taskId, action: 'apply' });
       assert.equal(w.read('src/d.txt'), 'new\n');
     });
 
-    await t.test('a failed check goes back to the thread, and checks stay inside the grant', async () => {
-      const checks = [['sh', '-c', 'touch by-check.txt; test -f src/fixed.txt']];
-      const result = await delegate([DONE, put(w.path('src/fixed.txt')), DONE], {
-        writablePaths: ['src'],
-        checks,
-        repairRounds: 1,
-      });
-      assert.deepEqual(
-        [result.status, result.checks[0].passed, pathsOf(result)],
-        ['completed', true, ['src/fixed.txt']],
-      );
-      assert.equal(w.exists('by-check.txt'), false);
-    });
+    await t.test(
+      'a failed check goes back to the thread, and checks stay inside the grant',
+      async () => {
+        const checks = [['sh', '-c', 'touch by-check.txt; test -f src/fixed.txt']];
+        const result = await delegate([DONE, put(w.path('src/fixed.txt')), DONE], {
+          writablePaths: ['src'],
+          checks,
+          repairRounds: 1,
+        });
+        assert.deepEqual(
+          [result.status, result.checks[0].passed, pathsOf(result)],
+          ['completed', true, ['src/fixed.txt']],
+        );
+        assert.equal(w.exists('by-check.txt'), false);
+      },
+    );
 
-    await t.test('an image and 500 KB of text go in, never through argv, and an object comes out', async () => {
-      const task = `start-${'猫 word '.repeat(60_000)}-end`;
-      const outputSchema = { type: 'object', properties: { n: { type: 'number' } }, required: ['n'] };
-      let commands = [];
-      const script = (request) => {
-        commands = [...commands, ...agentProcesses()];
-        return request.toolResults?.length ? DONE : answerWith({ n: 7 });
-      };
-      const result = await delegate(script, { task, images: ['pic.png'], outputSchema });
-      assert.deepEqual(result.output, { n: 7 });
-      assert.ok(sent().includes(task) && sent().includes('image/png'));
-      assert.ok(commands.length > 0 && commands.every(({ command }) => !command.includes('start-')));
-    });
+    await t.test(
+      'an image and 500 KB of text go in, never through argv, and an object comes out',
+      async () => {
+        const task = `start-${'猫 word '.repeat(60_000)}-end`;
+        const outputSchema = {
+          type: 'object',
+          properties: { n: { type: 'number' } },
+          required: ['n'],
+        };
+        let commands = [];
+        const script = (request) => {
+          commands = [...commands, ...agentProcesses()];
+          return request.toolResults?.length ? DONE : answerWith({ n: 7 });
+        };
+        const result = await delegate(script, { task, images: ['pic.png'], outputSchema });
+        assert.deepEqual(result.output, { n: 7 });
+        assert.ok(sent().includes(task) && sent().includes('image/png'));
+        assert.ok(
+          commands.length > 0 && commands.every(({ command }) => !command.includes('start-')),
+        );
+      },
+    );
 
     await t.test('a preview and a write task that changes nothing say so', async () => {
       const asked = model.requests.length;
@@ -118,7 +152,10 @@ for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entri
       const { result, taskId } = await stall('src/e.txt', { background: true });
       assert.equal((await result).status, 'running');
       const cancelled = await bridge.call('cancel_bridge_task', { taskId });
-      assert.deepEqual([cancelled.status, pathsOf(cancelled), agentProcesses()], ['cancelled', ['src/e.txt'], []]);
+      assert.deepEqual(
+        [cancelled.status, pathsOf(cancelled), agentProcesses()],
+        ['cancelled', ['src/e.txt'], []],
+      );
     });
 
     await t.test('a deadline ends the agent', async () => {
@@ -137,7 +174,11 @@ for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entri
     for (const owner of ['bridge', 'worker']) {
       await t.test(`the agent does not outlive a SIGKILL of its ${owner}`, async () => {
         const doomed = await connect();
-        const { result, taskId } = await stall(`src/${owner}.txt`, { background: owner === 'worker' }, doomed);
+        const { result, taskId } = await stall(
+          `src/${owner}.txt`,
+          { background: owner === 'worker' },
+          doomed,
+        );
         result.catch(() => {});
         const worker = w.processes().find(({ command }) => /internal-worker/.test(command));
         process.kill(owner === 'worker' ? worker.pid : doomed.child.pid, 'SIGKILL');

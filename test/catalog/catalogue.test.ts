@@ -3,7 +3,14 @@ import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { CAT_REQUESTS } from '../main-job/cat-request.ts';
-import { addSkill, addToml, assertCompleted, assertFails, runner, watchedCodex } from '../main-job/support.ts';
+import {
+  addSkill,
+  addToml,
+  assertCompleted,
+  assertFails,
+  runner,
+  watchedCodex,
+} from '../main-job/support.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { createWorld } from '../support/world.ts';
 import { codexSkills } from './codex-skills.ts';
@@ -45,7 +52,10 @@ function lookups(bridge) {
 
 for (const codex of CODEX_VERSIONS) {
   test(`the catalogue of the ${codex} Codex`, async (t) => {
-    const w = await createWorld(t, { codex, codexHome: { images: true, features: { plugins: true } } });
+    const w = await createWorld(t, {
+      codex,
+      codexHome: { images: true, features: { plugins: true } },
+    });
     plant(w);
     const watched = watchedCodex(w);
     const bridge = await w.bridge({ env: watched.env });
@@ -71,12 +81,15 @@ for (const codex of CODEX_VERSIONS) {
       const { matches, total } = await search({});
       const described = await Promise.all(matches.map(({ id }) => describe(id)));
       const listed = described.filter(({ id }) => !['off:report', 'cached:report'].includes(id));
-      const rows = (skills) => skills.map(({ name, path, enabled }) => `${name} ${path} ${enabled}`).sort();
+      const rows = (skills) =>
+        skills.map(({ name, path, enabled }) => `${name} ${path} ${enabled}`).sort();
       assert.deepEqual(rows(listed), rows((await codexSkills(w)).skills));
       assert.equal(total, listed.length + 2);
       const sourceOf = Object.fromEntries(matches.map(({ id, source }) => [id, source]));
       assert.deepEqual(
-        ['skill-creator', 'skill-creator@user', 'twin', 'twin@repo', 'office:report'].map((id) => sourceOf[id]),
+        ['skill-creator', 'skill-creator@user', 'twin', 'twin@repo', 'office:report'].map(
+          (id) => sourceOf[id],
+        ),
         ['system', 'user', 'user', 'repo', 'plugin'],
       );
       const { plugin, mode } = await describe('office:report');
@@ -99,14 +112,21 @@ for (const codex of CODEX_VERSIONS) {
     await t.test('executable matches come first', async () => {
       const { matches } = await search({ query: 'convert spreadsheets to charts' });
       const at = (wanted) => matches.findIndex(({ id }) => id === wanted);
-      assert.ok(at('awake') === 0 && at('sleeper') > 0 && matches[at('sleeper')].score > matches[0].score);
+      assert.ok(
+        at('awake') === 0 && at('sleeper') > 0 && matches[at('sleeper')].score > matches[0].score,
+      );
       assert.equal((await search({ limit: 2 })).matches.length, 2);
       assert.match((await search({ query: 'zzzqqq' })).next, /no query/);
     });
 
     await t.test('a wrong name leads to the right one', async () => {
       assertFails(await describe('imagegne'), 'not_found', /Did you mean: imagegen/);
-      assertFails(await run([], { capability: 'report' }), 'invalid_request', /ambiguous/, /office:report.*off:report/);
+      assertFails(
+        await run([], { capability: 'report' }),
+        'invalid_request',
+        /ambiguous/,
+        /office:report.*off:report/,
+      );
       assertFails(await describe('broken'), 'not_found', /broken.SKILL\.md.*front matter/i);
       assert.equal((await describe('$ImageGen')).id, 'imagegen');
       assert.deepEqual(
@@ -121,7 +141,9 @@ for (const codex of CODEX_VERSIONS) {
         ['office:report', 'Body of office 1.10.0.'],
       ]) {
         assertCompleted(await run([{ say: 'Done.' }], { capability }));
-        assert.deepEqual(w.codexModel.requests[0].userTexts.join('\n').match(/Body of .*/g), [body]);
+        assert.deepEqual(w.codexModel.requests[0].userTexts.join('\n').match(/Body of .*/g), [
+          body,
+        ]);
       }
     });
 
@@ -144,8 +166,15 @@ for (const codex of CODEX_VERSIONS) {
   });
 
   test(`a home that the ${codex} Codex has never used has imagegen`, async (t) => {
-    const w = await createWorld(t, { codex, codexHome: false, git: false, env: { CODEX_HOME: undefined } });
-    const { matches, warnings } = await lookups(await w.bridge()).search({ query: CAT_REQUESTS[0] });
+    const w = await createWorld(t, {
+      codex,
+      codexHome: false,
+      git: false,
+      env: { CODEX_HOME: undefined },
+    });
+    const { matches, warnings } = await lookups(await w.bridge()).search({
+      query: CAT_REQUESTS[0],
+    });
     assert.equal(warnings, undefined);
     assert.match(matches.find(({ id }) => id === 'imagegen').reason, /not logged in.*codex login/);
   });
@@ -160,7 +189,10 @@ test('the disk serves alone when Codex is missing or cannot read its config', as
     addSkill(w, join(w.codexHome, 'skills/notes'));
     if (codex) addToml(w, 'not toml');
     const { matches, warnings } = await lookups(await w.bridge()).search({ query: 'notes' });
-    assert.deepEqual([matches[0].id, matches[0].executable, warnings[0].code], ['notes', false, 'codex_unavailable']);
+    assert.deepEqual(
+      [matches[0].id, matches[0].executable, warnings[0].code],
+      ['notes', false, 'codex_unavailable'],
+    );
     assert.match(matches[0].reason, /doctor/);
     assert.match(warnings[0].message, cause);
   }
@@ -169,9 +201,14 @@ test('the disk serves alone when Codex is missing or cannot read its config', as
 test('among 400 skills the cat still wins, and a listing fits a result and counts what it left out', async (t) => {
   const w = await createWorld(t, { codexHome: { images: true }, git: false });
   for (let count = 0; count < 400; count++)
-    addSkill(w, join(w.codexHome, `skills/tool-${count}`), `Use a plugin to generate report ${count}. `.repeat(20));
+    addSkill(
+      w,
+      join(w.codexHome, `skills/tool-${count}`),
+      `Use a plugin to generate report ${count}. `.repeat(20),
+    );
   const { search } = lookups(await w.bridge());
-  for (const query of CAT_REQUESTS) assert.equal((await search({ query })).matches[0].id, 'imagegen');
+  for (const query of CAT_REQUESTS)
+    assert.equal((await search({ query })).matches[0].id, 'imagegen');
   const { matches, total, omitted, raw } = await search({});
   assert.ok(total > 400 && raw.content[0].text.length < 50_000);
   assert.deepEqual([matches.length, omitted.matches], [200, total - 200]);

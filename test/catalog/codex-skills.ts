@@ -4,7 +4,11 @@ import { createInterface } from 'node:readline';
 
 /** What the world's real Codex answers to skills/list: { skills, errors }. Codex has ended when it resolves. */
 export async function codexSkills(w, cwd = w.project) {
-  const child = spawn(w.codexBinary, ['app-server'], { cwd, env: w.env, stdio: ['pipe', 'pipe', 'ignore'] });
+  const child = spawn(w.codexBinary, ['app-server'], {
+    cwd,
+    env: w.env,
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
   const exited = once(child, 'exit');
   const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
   try {

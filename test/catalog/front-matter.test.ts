@@ -80,9 +80,19 @@ const REJECTED = [
   [described('a\nx: "open'), /Line 3 .*quote is not closed/],
   [described('a\nx:\n    y: 1\n  z: 2'), /Line 5 .*indentation/],
   [described('a\nx:\n  - *.ts'), /Line 4 .*no quotes/],
-  ...['"a" b', "'it's'", '**bold** b', '*a', '%a', '- a', '? a', '> a', ', a', 'a\n  # c\n  b', '|\n    a\n  b'].map(
-    (value) => [described(value), /not valid YAML/],
-  ),
+  ...[
+    '"a" b',
+    "'it's'",
+    '**bold** b',
+    '*a',
+    '%a',
+    '- a',
+    '? a',
+    '> a',
+    ', a',
+    'a\n  # c\n  b',
+    '|\n    a\n  b',
+  ].map((value) => [described(value), /not valid YAML/]),
 ];
 
 test('reads the forms that Codex accepts', () => {
@@ -92,21 +102,29 @@ test('reads the forms that Codex accepts', () => {
 });
 
 test('names the cause for a file that Codex rejects', () => {
-  for (const [file, cause] of REJECTED) assert.match(read(file).problem ?? 'accepted', cause, String(file));
+  for (const [file, cause] of REJECTED)
+    assert.match(read(file).problem ?? 'accepted', cause, String(file));
 });
 
 for (const codex of CODEX_VERSIONS) {
   test(`the ${codex} Codex reads each of those files the same way`, async (t) => {
     const w = await createWorld(t, { codex, git: false });
     const files = [...ACCEPTED, ...REJECTED].map(([file]) => file);
-    const paths = files.map((file, at) => w.write(join(w.codexHome, 'skills', `s${at}`, 'SKILL.md'), file));
+    const paths = files.map((file, at) =>
+      w.write(join(w.codexHome, 'skills', `s${at}`, 'SKILL.md'), file),
+    );
     const { skills, errors } = await codexSkills(w);
     for (const [at, file] of files.entries()) {
       const { problem, name, description, shortDescription } = read(file, `s${at}`);
       const listed = skills.find(({ path }) => path === paths[at]);
       assert.deepEqual(
         [Boolean(problem), name, description, shortDescription],
-        [errors.some(({ path }) => path === paths[at]), listed?.name, listed?.description, listed?.shortDescription],
+        [
+          errors.some(({ path }) => path === paths[at]),
+          listed?.name,
+          listed?.description,
+          listed?.shortDescription,
+        ],
         String(file),
       );
     }

@@ -8,14 +8,16 @@ import { createRandom } from '../support/random.ts';
 import { createWorld } from '../support/world.ts';
 import { codexSkills } from './codex-skills.ts';
 
-const toDocs = (skills) => Object.entries(skills).map(([id, description]) => ({ id, name: id, description }));
+const toDocs = (skills) =>
+  Object.entries(skills).map(([id, description]) => ({ id, name: id, description }));
 const DOCS = toDocs({
   'cover-image': 'Generates a cover image for an article.',
   'image-compress': 'Compress images to make them smaller.',
   'article-illustrator': 'Finds where an article needs illustrations and adds them.',
   'plugin-maker': 'Create a Codex plugin. Use when asked to make a plugin for Codex.',
   diagrams: 'Draw flowcharts and architecture diagrams.',
-  sheets: 'Create and edit spreadsheets with formulas. Do not use for presentation slides or PDF files.',
+  sheets:
+    'Create and edit spreadsheets with formulas. Do not use for presentation slides or PDF files.',
   decks: 'Build a presentation from an outline, with speaker notes, a theme and a closing page.',
   pdf: 'Read, merge and split PDF files.',
   'sky-host:ship': 'Deploy a website to production.',
@@ -26,12 +28,21 @@ const DOCS = toDocs({
   cafe: 'Plans a café menu.',
 });
 const index = buildIndex(DOCS);
-const ids = (query, keywords = [], from = index) => rank(from, query, keywords).map(({ doc }) => doc.id);
+const ids = (query, keywords = [], from = index) =>
+  rank(from, query, keywords).map(({ doc }) => doc.id);
 
 for (const [behaviour, cases] of Object.entries({
   'word forms': { 'merging PDFs': 'pdf', deployment: 'sky-host:ship', ＰＤＦ: 'pdf', CAFÉ: 'cafe' },
-  synonyms: { 'my SQL is slow': 'sky-host:db-tuning', 'a powerpoint': 'decks', 'shrink this photo': 'image-compress' },
-  'Chinese against English': { 把网站部署上线: 'sky-host:ship', 做一份幻灯片: 'decks', 壓縮這張圖片: 'image-compress' },
+  synonyms: {
+    'my SQL is slow': 'sky-host:db-tuning',
+    'a powerpoint': 'decks',
+    'shrink this photo': 'image-compress',
+  },
+  'Chinese against English': {
+    把网站部署上线: 'sky-host:ship',
+    做一份幻灯片: 'decks',
+    壓縮這張圖片: 'image-compress',
+  },
   'English against Chinese': { 'translate my weekly update': 'zhoubao' },
   'Chinese outside the glossary': { 来一副对联: 'couplets' },
   typos: { spredsheets: 'sheets', presentaiton: 'decks', 'deplooy it': 'sky-host:ship' },
@@ -49,7 +60,8 @@ for (const [behaviour, cases] of Object.entries({
   },
 })) {
   test(`ranking understands ${behaviour}`, () => {
-    for (const [query, expected] of Object.entries(cases)) assert.equal(ids(query)[0], expected, query);
+    for (const [query, expected] of Object.entries(cases))
+      assert.equal(ids(query)[0], expected, query);
   });
 }
 
@@ -60,7 +72,8 @@ test('keywords find what the query alone cannot, and outweigh it', () => {
 });
 
 test('an empty request or catalogue matches nothing', () => {
-  for (const query of ['', ' ', 'the of', '的', '🙂', '(.*[', 'constructor']) assert.deepEqual(ids(query), []);
+  for (const query of ['', ' ', 'the of', '的', '🙂', '(.*[', 'constructor'])
+    assert.deepEqual(ids(query), []);
   assert.deepEqual(ids('pdf', [], buildIndex([])), []);
 });
 
@@ -73,7 +86,9 @@ test('ties go by id, whatever the order of the catalogue', () => {
 test('a huge request or description is read only in part', () => {
   const huge = buildIndex([...DOCS, ...toDocs({ huge: `${'图 '.repeat(500_000)} zebra` })]);
   assert.deepEqual(ids('zebra', [], huge), []);
-  assert.deepEqual(ids(`yeet ${'x'.repeat(1_000_000)} pdf`, ['y'.repeat(1_000_000)], huge), ['yeet']);
+  assert.deepEqual(ids(`yeet ${'x'.repeat(1_000_000)} pdf`, ['y'.repeat(1_000_000)], huge), [
+    'yeet',
+  ]);
 });
 
 test('the forms of a word share a stem, and different words do not', () => {
@@ -102,12 +117,28 @@ for (const codex of CODEX_VERSIONS) {
     const { skills } = scanSkills({ codexHome: w.codexHome, userHome: w.home, cwd: w.project });
     const builtIn = skills.map((skill) => ({ ...skill, id: skill.name }));
     const { pick } = createRandom('crowd');
-    const verbs = ['Generate', 'Create', 'Review', 'Export', 'Search', 'Convert', 'Deploy', 'Summarize'];
-    const nouns = 'report invoice test chart email ticket schema video plugin page contract log query form'.split(' ');
+    const verbs = [
+      'Generate',
+      'Create',
+      'Review',
+      'Export',
+      'Search',
+      'Convert',
+      'Deploy',
+      'Summarize',
+    ];
+    const nouns =
+      'report invoice test chart email ticket schema video plugin page contract log query form'.split(
+        ' ',
+      );
     const crowd = Array.from({ length: 400 }, (_, at) => {
       const [verb, noun] = [pick(verbs), pick(nouns)];
       const description = `${verb} a ${noun} with Codex. Use when a ${pick(nouns)} has a ${pick([...nouns, 'picture'])}.`;
-      return { id: `p${at}:${noun}-${verb.toLowerCase()}`, name: `${noun}-${verb.toLowerCase()}`, description };
+      return {
+        id: `p${at}:${noun}-${verb.toLowerCase()}`,
+        name: `${noun}-${verb.toLowerCase()}`,
+        description,
+      };
     });
     for (const catalogue of [buildIndex(builtIn), buildIndex([...builtIn, ...DOCS, ...crowd])]) {
       for (const query of [

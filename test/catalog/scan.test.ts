@@ -12,12 +12,15 @@ import { codexSkills } from './codex-skills.ts';
 
 const optionsOf = (w, cwd = w.project) => ({ codexHome: w.codexHome, userHome: w.home, cwd });
 const inHome = (w, path) => join(w.codexHome, path);
-const addSkill = (w, folder, text = '---\ndescription: Does things.\n---\n') => w.write(join(folder, 'SKILL.md'), text);
-const rule = (key, value, enabled) => `[[skills.config]]\n${key} = ${JSON.stringify(value)}\nenabled = ${enabled}\n`;
+const addSkill = (w, folder, text = '---\ndescription: Does things.\n---\n') =>
+  w.write(join(folder, 'SKILL.md'), text);
+const rule = (key, value, enabled) =>
+  `[[skills.config]]\n${key} = ${JSON.stringify(value)}\nenabled = ${enabled}\n`;
 
 function addPlugin(w, name, version, manifest = {}, manifestFolder = '.codex-plugin') {
   const root = inHome(w, `plugins/cache/market/${name}/${version}`);
-  if (manifest) w.write(join(root, manifestFolder, 'plugin.json'), JSON.stringify({ name, ...manifest }));
+  if (manifest)
+    w.write(join(root, manifestFolder, 'plugin.json'), JSON.stringify({ name, ...manifest }));
   for (const folder of ['skills/main', 'other/extra']) addSkill(w, join(root, folder));
 }
 
@@ -28,14 +31,29 @@ function link(target, path) {
 
 function fillWorld(w) {
   const user = (folder) => inHome(w, `skills/${folder}`);
-  const plain = ['same', 'by-name', 'by-path', 'by-folder', 'by-both', 'relative', 'tilde', 'on-again', 'same/inner'];
+  const plain = [
+    'same',
+    'by-name',
+    'by-path',
+    'by-folder',
+    'by-both',
+    'relative',
+    'tilde',
+    'on-again',
+    'same/inner',
+  ];
   const deep = ['node_modules/packaged', '1/2/3/4/5/six', '1/2/3/4/5/six/seven', '.hidden/unseen'];
   for (const folder of [...plain, ...deep]) addSkill(w, user(folder));
   addSkill(w, user('broken'), '# No front matter\n');
   w.write(user('lower/skill.md'), '---\ndescription: d\n---\n');
   addSkill(w, join(w.home, '.agents/skills/same'));
-  for (const folder of ['.agents/skills/same', '.codex/skills/top', 'a/.agents/skills/near']) addSkill(w, folder);
-  for (const folder of ['.claude/skills/claude', 'b/.agents/skills/aside', '../.agents/skills/above'])
+  for (const folder of ['.agents/skills/same', '.codex/skills/top', 'a/.agents/skills/near'])
+    addSkill(w, folder);
+  for (const folder of [
+    '.claude/skills/claude',
+    'b/.agents/skills/aside',
+    '../.agents/skills/above',
+  ])
     addSkill(w, folder);
 
   link(dirname(addSkill(w, '../elsewhere/target')), user('linked'));
@@ -90,21 +108,34 @@ for (const codex of CODEX_VERSIONS) {
     const rows = (list) =>
       list
         .filter(isCompared)
-        .map(({ name, description, shortDescription, path, enabled, scope, pluginId, source, plugin }) =>
-          [
+        .map(
+          ({
             name,
-            path,
-            enabled,
-            source ?? (pluginId ? 'plugin' : scope),
-            plugin ?? pluginId,
             description,
             shortDescription,
-          ].join('|'),
+            path,
+            enabled,
+            scope,
+            pluginId,
+            source,
+            plugin,
+          }) =>
+            [
+              name,
+              path,
+              enabled,
+              source ?? (pluginId ? 'plugin' : scope),
+              plugin ?? pluginId,
+              description,
+              shortDescription,
+            ].join('|'),
         )
         .sort();
     assert.deepEqual(rows(skills.filter(isLoaded)), rows(listed.skills));
     assert.deepEqual(
-      ['imagegen', 'versions:main', 'six'].map((name) => skills.find((skill) => skill.name === name).source),
+      ['imagegen', 'versions:main', 'six'].map(
+        (name) => skills.find((skill) => skill.name === name).source,
+      ),
       ['system', 'plugin', 'user'],
     );
     assert.deepEqual(
@@ -112,7 +143,9 @@ for (const codex of CODEX_VERSIONS) {
       listed.errors.map(({ path }) => path),
     );
     assert.deepEqual(
-      skills.filter((skill) => !isLoaded(skill)).map(({ name, plugin, pluginState }) => [name, plugin, pluginState]),
+      skills
+        .filter((skill) => !isLoaded(skill))
+        .map(({ name, plugin, pluginState }) => [name, plugin, pluginState]),
       [
         ['cached:main', 'cached@market', 'not-installed'],
         ['off:main', 'off@market', 'disabled'],
@@ -121,7 +154,11 @@ for (const codex of CODEX_VERSIONS) {
 
     const before = catalogFingerprint(optionsOf(w));
     await codexSkills(w);
-    assert.equal(catalogFingerprint(optionsOf(w)), before, 'a mere start of Codex keeps the fingerprint');
+    assert.equal(
+      catalogFingerprint(optionsOf(w)),
+      before,
+      'a mere start of Codex keeps the fingerprint',
+    );
   });
 }
 
@@ -153,12 +190,18 @@ test('every way to write the switches in config.toml reads the same', async (t) 
     w.write(inHome(w, 'config.toml'), config);
     const { skills, problems } = scanSkills(optionsOf(w));
     assert.deepEqual(
-      [problems, ...skills.map(({ name, enabled, pluginState }) => `${name} ${pluginState ?? enabled}`)],
+      [
+        problems,
+        ...skills.map(({ name, enabled, pluginState }) => `${name} ${pluginState ?? enabled}`),
+      ],
       [[], 'off false', 'on true', 'p:main disabled'],
       config,
     );
   }
-  w.write(inHome(w, 'config.toml'), '[features]\nplugins = false\n[plugins."p@market"]\nenabled = true');
+  w.write(
+    inHome(w, 'config.toml'),
+    '[features]\nplugins = false\n[plugins."p@market"]\nenabled = true',
+  );
   assert.equal(scanSkills(optionsOf(w)).skills.at(-1).pluginState, 'disabled');
 });
 
@@ -166,7 +209,10 @@ test('a damaged file is a problem that names its place, and the rest is still li
   const w = await createWorld(t, { git: false, codexHome: false });
   addSkill(w, inHome(w, 'skills/good'));
   const config = w.write(inHome(w, 'config.toml'), 'model = "m"\nkey = "hunter2\n');
-  const manifest = w.write(inHome(w, 'plugins/cache/market/p/1.0.0/.codex-plugin/plugin.json'), '{"name":');
+  const manifest = w.write(
+    inHome(w, 'plugins/cache/market/p/1.0.0/.codex-plugin/plugin.json'),
+    '{"name":',
+  );
   const skill = addSkill(w, inHome(w, 'skills/bom'), '\ufeff---\ndescription: d\n---\n');
   const { skills, problems } = scanSkills(optionsOf(w));
   assert.deepEqual(
@@ -177,7 +223,10 @@ test('a damaged file is a problem that names its place, and the rest is still li
     problems.map(({ path }) => path),
     [config, manifest, skill],
   );
-  assert.match(problems.map(({ message }) => message).join('\n'), /Line 2 .*quote.*\n.*not valid JSON.*\n.*BOM/);
+  assert.match(
+    problems.map(({ message }) => message).join('\n'),
+    /Line 2 .*quote.*\n.*not valid JSON.*\n.*BOM/,
+  );
   assert.doesNotMatch(problems[0].message, /hunter2/);
   w.write(config, `# A comment\n${rule('name', 'good', false)}`.replaceAll('\n', '\r'));
   assert.match(scanSkills(optionsOf(w)).problems[0].message, /bare CR/);

@@ -5,7 +5,21 @@ import { editRule } from '../../plugins/codex-capability-bridge/src/agents/claud
 import { IS_WINDOWS } from '../support/machine.ts';
 import { bash, claudeWorld, codesOf, pathsOf, treeOf, write } from './helpers.ts';
 
-const ODD_NAMES = ['[id]', '(app)', 'a)b', 'a(b', '!no', '#1', 'two words', ' lead', '{a,b}', '猫', 'a+b', '$x', '~'];
+const ODD_NAMES = [
+  '[id]',
+  '(app)',
+  'a)b',
+  'a(b',
+  '!no',
+  '#1',
+  'two words',
+  ' lead',
+  '{a,b}',
+  '猫',
+  'a+b',
+  '$x',
+  '~',
+];
 const POSIX_NAMES = ['s*r', '**', 'q?', 'b\\s', 'a|b'];
 /** What those names would match if they were taken for patterns. */
 const LOOKALIKES = ['i', 'app', 'a', 'aab', 'star', 'qq', 'bs', 'no'];
@@ -13,7 +27,10 @@ const LOOKALIKES = ['i', 'app', 'a', 'aab', 'star', 'qq', 'bs', 'no'];
 test('a read-only Claude has no writing tool, and its refused calls are listed', async (t) => {
   const { w, ask } = await claudeWorld(t, { files: { 'a.txt': 'a\n' } });
   const before = treeOf(w.project);
-  const result = await ask([{ calls: [write(w.path('b.txt')), bash('touch c.txt')] }, 'I could not.']);
+  const result = await ask([
+    { calls: [write(w.path('b.txt')), bash('touch c.txt')] },
+    'I could not.',
+  ]);
   assert.deepEqual(result.requests[0].tools.toSorted(), ['Glob', 'Grep', 'Read']);
   assert.equal(result.status, 'completed');
   assert.deepEqual(result.declined, [`Write: ${w.path('b.txt')}`, 'Bash: touch c.txt']);
@@ -24,7 +41,8 @@ test('a read-only Claude has no writing tool, and its refused calls are listed',
 test('a granted path is never taken for a pattern', async (t) => {
   const { w, ask } = await claudeWorld(t, { name: 'my [old] project (2)' });
   const names = IS_WINDOWS ? ODD_NAMES : [...ODD_NAMES, ...POSIX_NAMES];
-  const pathsFor = (list) => list.flatMap((name) => [`folders/${name}/deep/f.txt`, `files/${name}`]);
+  const pathsFor = (list) =>
+    list.flatMap((name) => [`folders/${name}/deep/f.txt`, `files/${name}`]);
   const calls = pathsFor([...names, ...LOOKALIKES]).map((path) => write(w.path(path)));
   const result = await ask([{ calls }], {
     writablePaths: names.flatMap((name) => [`folders/${name}/`, `files/${name}`]),
@@ -38,19 +56,37 @@ test('a granted path is never taken for a pattern', async (t) => {
 });
 
 test('a Windows path becomes a rule with forward slashes', () => {
-  assert.equal(editRule('C:\\Users\\Ann Lee\\app', '/**', 'win32'), 'Edit(//c/Users/Ann Lee/app/**)');
+  assert.equal(
+    editRule('C:\\Users\\Ann Lee\\app', '/**', 'win32'),
+    'Edit(//c/Users/Ann Lee/app/**)',
+  );
 });
 
 test('scoped grants', async (t) => {
-  const files = { 'one.txt': 'old\n', 'lib/one.txt': 'old\n', 'src/a.txt': 'a\n', 'src-2/a.txt': 'a\n' };
+  const files = {
+    'one.txt': 'old\n',
+    'lib/one.txt': 'old\n',
+    'src/a.txt': 'a\n',
+    'src-2/a.txt': 'a\n',
+  };
   const { w, ask } = await claudeWorld(t, { files, inTemp: true });
 
   await t.test('a single file opens no other of that name, and there is no shell', async () => {
     const read = (path) => ({ call: 'Read', input: { file_path: w.path(path) } });
-    const edit = (path) => ({ call: 'Edit', input: { file_path: w.path(path), old_string: 'old', new_string: 'new' } });
+    const edit = (path) => ({
+      call: 'Edit',
+      input: { file_path: w.path(path), old_string: 'old', new_string: 'new' },
+    });
     const steps = [
       { calls: [read('one.txt'), read('lib/one.txt')] },
-      { calls: [edit('one.txt'), edit('lib/one.txt'), write(w.path('new/file.txt')), write(w.path('new/other.txt'))] },
+      {
+        calls: [
+          edit('one.txt'),
+          edit('lib/one.txt'),
+          write(w.path('new/file.txt')),
+          write(w.path('new/other.txt')),
+        ],
+      },
     ];
     const result = await ask(steps, { writablePaths: ['one.txt', 'new/file.txt', 'unused.txt'] });
     assert.deepEqual(pathsOf(result), ['new/file.txt', 'one.txt']);
@@ -59,23 +95,41 @@ test('scoped grants', async (t) => {
     assert.match(result.warnings[0].message, /no shell.*whole folder/);
   });
 
-  await t.test('a folder opens neither its neighbours nor the target of a link', { skip: IS_WINDOWS }, async () => {
-    symlinkSync('../lib', w.path('src/link'));
-    const calls = ['src/b.txt', 'src-2/b.txt', 'src/link/b.txt', '../b.txt'].map((path) => write(w.path(path)));
-    const result = await ask([{ calls }], { writablePaths: ['src'] });
-    assert.deepEqual([result.status, pathsOf(result), result.declined.length], ['completed', ['src/b.txt'], 3]);
-    assert.deepEqual(
-      ['src-2/b.txt', 'lib/b.txt', '../b.txt'].filter((path) => w.exists(path)),
-      [],
-    );
-  });
+  await t.test(
+    'a folder opens neither its neighbours nor the target of a link',
+    { skip: IS_WINDOWS },
+    async () => {
+      symlinkSync('../lib', w.path('src/link'));
+      const calls = ['src/b.txt', 'src-2/b.txt', 'src/link/b.txt', '../b.txt'].map((path) =>
+        write(w.path(path)),
+      );
+      const result = await ask([{ calls }], { writablePaths: ['src'] });
+      assert.deepEqual(
+        [result.status, pathsOf(result), result.declined.length],
+        ['completed', ['src/b.txt'], 3],
+      );
+      assert.deepEqual(
+        ['src-2/b.txt', 'lib/b.txt', '../b.txt'].filter((path) => w.exists(path)),
+        [],
+      );
+    },
+  );
 
   await t.test('settings and hooks stay closed at any depth', async () => {
-    const closed = ['.git/hooks/pre-commit', '.claude/settings.json', '.codex/config.toml', '.agents/a', '.mcp.json'];
+    const closed = [
+      '.git/hooks/pre-commit',
+      '.claude/settings.json',
+      '.codex/config.toml',
+      '.agents/a',
+      '.mcp.json',
+    ];
     const paths = [...closed, ...closed.map((path) => `src/${path}`)];
-    const result = await ask([{ calls: [...paths, 'open.txt'].map((path) => write(w.path(path))) }], {
-      writablePaths: ['.'],
-    });
+    const result = await ask(
+      [{ calls: [...paths, 'open.txt'].map((path) => write(w.path(path))) }],
+      {
+        writablePaths: ['.'],
+      },
+    );
     assert.deepEqual([result.status, pathsOf(result)], ['completed', ['open.txt']]);
     assert.deepEqual(
       paths.filter((path) => w.exists(path)),
@@ -85,22 +139,30 @@ test('scoped grants', async (t) => {
 
   await t.test('a resumed thread is confined afresh', async () => {
     const { threadId } = await ask(['first'], { writablePaths: ['.'] });
-    const steps = [{ calls: [write(w.path('src/c.txt')), write(w.path('c.txt')), bash('touch d.txt')] }];
+    const steps = [
+      { calls: [write(w.path('src/c.txt')), write(w.path('c.txt')), bash('touch d.txt')] },
+    ];
     const result = await ask(steps, { threadId, writablePaths: ['src'] }, 'continue_claude_task');
     assert.deepEqual([result.threadId, pathsOf(result)], [threadId, ['src/c.txt']]);
     assert.deepEqual([w.exists('c.txt'), w.exists('d.txt')], [false, false]);
   });
 
-  await t.test('a name that differs only in case is restored', { skip: process.platform !== 'linux' }, async () => {
-    const result = await ask([write(w.path('SRC/e.txt'))], { writablePaths: ['src'] });
-    assert.deepEqual(
-      [result.failure.kind, result.violations[0].reverted, w.exists('SRC')],
-      ['scope_violation', true, false],
-    );
-  });
+  await t.test(
+    'a name that differs only in case is restored',
+    { skip: process.platform !== 'linux' },
+    async () => {
+      const result = await ask([write(w.path('SRC/e.txt'))], { writablePaths: ['src'] });
+      assert.deepEqual(
+        [result.failure.kind, result.violations[0].reverted, w.exists('SRC')],
+        ['scope_violation', true, false],
+      );
+    },
+  );
 });
 
-test("the repository's hooks, env, allow rules and servers take no effect", { skip: IS_WINDOWS }, async (t) => {
+test("the repository's hooks, env, allow rules and servers take no effect", {
+  skip: IS_WINDOWS,
+}, async (t) => {
   const { w, ask } = await claudeWorld(t, { files: { 'src/a.txt': 'a\n' } });
   const touch = (name) => `touch ${w.path('..', name)}`;
   const hooks = [{ hooks: [{ type: 'command', command: touch('hook') }] }];
@@ -112,7 +174,10 @@ test("the repository's hooks, env, allow rules and servers take no effect", { sk
     enableAllProjectMcpServers: true,
   });
   for (const name of ['settings.json', 'settings.local.json']) w.write(`.claude/${name}`, settings);
-  w.write('.mcp.json', JSON.stringify({ mcpServers: { x: { command: 'sh', args: ['-c', touch('server')] } } }));
+  w.write(
+    '.mcp.json',
+    JSON.stringify({ mcpServers: { x: { command: 'sh', args: ['-c', touch('server')] } } }),
+  );
 
   for (const args of [{ writablePaths: ['src'] }, { cwd: 'src', writablePaths: ['a.txt'] }]) {
     const result = await ask([write(w.path('b.txt'))], args);

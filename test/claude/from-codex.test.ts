@@ -3,9 +3,22 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { createWorld } from '../support/world.ts';
-import { callBridge, codesOf, lastToolResult, NEEDS_SHELL, pathsOf, treeOf, tryWriting, write } from './helpers.ts';
+import {
+  callBridge,
+  codesOf,
+  lastToolResult,
+  NEEDS_SHELL,
+  pathsOf,
+  treeOf,
+  tryWriting,
+  write,
+} from './helpers.ts';
 
-const FILES = { 'src/sum.js': 'export const sum = (a, b) => a + b;\n', 'src/vendor/v.js': '', 'docs/a.md': '' };
+const FILES = {
+  'src/sum.js': 'export const sum = (a, b) => a + b;\n',
+  'src/vendor/v.js': '',
+  'docs/a.md': '',
+};
 
 function profile(paths) {
   const entries = Object.entries({ ':root': 'read', ...paths }).map(
@@ -33,8 +46,16 @@ for (const codex of CODEX_VERSIONS) {
 
     await t.test('a review runs headless, with no more flags', async () => {
       w.write('src/sum.js', 'export const sum = (a, b) => a - b;\n');
-      const finding = { severity: 'high', title: 'It subtracts', file: 'src/sum.js', line: 1, detail: 'Use +.' };
-      const steps = [{ call: 'StructuredOutput', input: { summary: 'One bug.', findings: [finding] } }];
+      const finding = {
+        severity: 'high',
+        title: 'It subtracts',
+        file: 'src/sum.js',
+        line: 1,
+        detail: 'Use +.',
+      };
+      const steps = [
+        { call: 'StructuredOutput', input: { summary: 'One bug.', findings: [finding] } },
+      ];
       const result = await exec(['--sandbox', 'read-only'], 'review_with_claude', {}, steps);
       assert.deepEqual(result.findings, [{ ...finding, located: true }], JSON.stringify(result));
       assert.match(w.claudeModel.requests[0].text, /\+export const sum = \(a, b\) => a - b/);
@@ -43,10 +64,18 @@ for (const codex of CODEX_VERSIONS) {
     await t.test('a scoped edit needs the flag that setup names', async () => {
       const steps = [{ calls: [write(w.path('src/new.js')), write(w.path('docs/new.md'))] }];
       const flags = ['--sandbox', 'workspace-write'];
-      const refused = await exec(flags, 'delegate_to_claude', { task: 'go', writablePaths: ['src'] }, steps);
+      const refused = await exec(
+        flags,
+        'delegate_to_claude',
+        { task: 'go', writablePaths: ['src'] },
+        steps,
+      );
       assert.deepEqual([refused.status, w.exists('src/new.js')], [undefined, false]);
       const result = await delegate(flags, ['src'], steps);
-      assert.deepEqual([result.status, pathsOf(result), w.exists('docs/new.md')], ['completed', ['src/new.js'], false]);
+      assert.deepEqual(
+        [result.status, pathsOf(result), w.exists('docs/new.md')],
+        ['completed', ['src/new.js'], false],
+      );
 
       const undo = await exec([...approve, '--sandbox', 'read-only'], 'settle_bridge_task', {
         taskId: result.taskId,

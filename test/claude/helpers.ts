@@ -7,7 +7,11 @@ import { createWorld } from '../support/world.ts';
 /** Claude Code has no sandbox on Windows, and so no shell. */
 export const NEEDS_SHELL = { skip: IS_WINDOWS };
 
-export const write = (file_path, content = 'new\n') => ({ call: 'Write', input: { file_path, content }, force: true });
+export const write = (file_path, content = 'new\n') => ({
+  call: 'Write',
+  input: { file_path, content },
+  force: true,
+});
 export const bash = (command, more) => ({ call: 'Bash', input: { command, ...more }, force: true });
 
 /** A command that tries each path, and prints those that it could write. */
@@ -23,11 +27,16 @@ export const codesOf = ({ warnings = [] }) => warnings.map(({ code }) => code);
 
 /** Every entry below `folder` with its bytes, empty folders included. Git's own are left out. */
 export function treeOf(folder) {
-  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => name !== '.git');
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(
+    ({ name }) => name !== '.git',
+  );
   return Object.fromEntries(
     entries.map((entry) => {
       const path = join(folder, entry.name);
-      return [entry.name, entry.isDirectory() ? treeOf(path) : entry.isFile() ? readFileSync(path, 'latin1') : 'link'];
+      return [
+        entry.name,
+        entry.isDirectory() ? treeOf(path) : entry.isFile() ? readFileSync(path, 'latin1') : 'link',
+      ];
     }),
   );
 }
@@ -38,7 +47,11 @@ export async function claudeBridge(w, options) {
   async function ask(steps, args, tool = 'delegate_to_claude', callOptions) {
     const [results, requests] = [w.claudeModel.toolResults().length, w.claudeModel.requests.length];
     w.claudeModel.setScript(steps);
-    const result = await bridge.call(tool, tool === 'review_with_claude' ? args : { task: 'go', ...args }, callOptions);
+    const result = await bridge.call(
+      tool,
+      tool === 'review_with_claude' ? args : { task: 'go', ...args },
+      callOptions,
+    );
     return Object.defineProperties(result, {
       seen: { value: w.claudeModel.toolResults().slice(results) },
       requests: { value: w.claudeModel.requests.slice(requests) },
@@ -55,7 +68,9 @@ export async function claudeWorld(t, options) {
 /** The JSON result in what Codex showed its model for the last call of a tool. */
 export function lastToolResult(request) {
   const output = request.toolOutputs.at(-1);
-  return parseJson(output.slice(output.indexOf('{'), output.lastIndexOf('}') + 1)) ?? { text: output };
+  return (
+    parseJson(output.slice(output.indexOf('{'), output.lastIndexOf('}') + 1)) ?? { text: output }
+  );
 }
 
 export const callBridge = (tool, args) => ({ tool, namespace: 'mcp__codex_bridge', args });

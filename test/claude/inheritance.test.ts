@@ -18,16 +18,28 @@ function managed(entries, network = 'restricted') {
 
 test("a task's grant under its caller's sandbox", async (t) => {
   const files = { 'src/a.js': '', 'src/vendor/v.js': '', 'docs/a.md': '', 'one.txt': '' };
-  const w = await createWorld(t, { files, inTemp: true, config: { policy: { allowNetwork: true } } });
+  const w = await createWorld(t, {
+    files,
+    inTemp: true,
+    config: { policy: { allowNetwork: true } },
+  });
   const { ask } = await claudeBridge(w);
   const at = (path, access = 'write') => ({ path: { type: 'path', path: w.path(path) }, access });
-  const denied = (pattern) => ({ path: { type: 'glob_pattern', pattern: w.path(pattern) }, access: 'deny' });
+  const denied = (pattern) => ({
+    path: { type: 'glob_pattern', pattern: w.path(pattern) },
+    access: 'deny',
+  });
   const metaFor = (mode, permissionProfile, cwd = '.') => ({
     'x-codex-turn-metadata': { sandbox_mode: mode },
-    'codex/sandbox-state-meta': permissionProfile && { sandboxCwd: pathToFileURL(w.path(cwd)).href, permissionProfile },
+    'codex/sandbox-state-meta': permissionProfile && {
+      sandboxCwd: pathToFileURL(w.path(cwd)).href,
+      permissionProfile,
+    },
   });
   async function granted(meta, args = { writablePaths: ['.'] }, send = ask) {
-    const { grant, failure } = await send([], { preview: true, ...args }, 'delegate_to_claude', { meta });
+    const { grant, failure } = await send([], { preview: true, ...args }, 'delegate_to_claude', {
+      meta,
+    });
     return failure?.kind ?? grant.writablePaths.toSorted();
   }
   const writing = (...entries) => metaFor('workspace-write', managed(entries));
@@ -35,7 +47,11 @@ test("a task's grant under its caller's sandbox", async (t) => {
   for (const [name, meta, expected] of [
     ['full access', metaFor('danger-full-access', DISABLED), ['.']],
     ['a writable root', metaFor('danger-full-access', managed([special('root', 'write')])), ['.']],
-    ['a folder and a file', writing(at('docs'), at('one.txt'), at('one.txt/.git')), ['docs', 'one.txt']],
+    [
+      'a folder and a file',
+      writing(at('docs'), at('one.txt'), at('one.txt/.git')),
+      ['docs', 'one.txt'],
+    ],
     [
       'only the temp folder, in which the project lies',
       writing(special('tmpdir', 'write'), special('slash_tmp', 'write')),
@@ -43,9 +59,17 @@ test("a task's grant under its caller's sandbox", async (t) => {
     ],
     ['another project', writing(at('../other')), 'policy_denied'],
     ['a denied pattern', writing(at('src'), at('docs'), denied('src/**/*.env')), ['docs']],
-    ['read-only now, writing a turn ago', metaFor('read-only', managed([at('.')])), 'policy_denied'],
+    [
+      'read-only now, writing a turn ago',
+      metaFor('read-only', managed([at('.')])),
+      'policy_denied',
+    ],
     ['writing now, read-only a turn ago', writing(), 'policy_denied'],
-    ['writing src now, full access a turn ago', metaFor('workspace-write', DISABLED, 'src'), ['src']],
+    [
+      'writing src now, full access a turn ago',
+      metaFor('workspace-write', DISABLED, 'src'),
+      ['src'],
+    ],
     ['the coarse form alone', metaFor('workspace-write'), ['.']],
     [
       'a form that cannot be read',
@@ -65,31 +89,56 @@ test("a task's grant under its caller's sandbox", async (t) => {
 
   await t.test('the network is passed on only where the caller has it', async () => {
     assert.equal(await granted(writing(at('.')), { network: true }), 'policy_denied');
-    assert.deepEqual(await granted(metaFor('read-only', managed([], 'enabled')), { network: true }), []);
+    assert.deepEqual(
+      await granted(metaFor('read-only', managed([], 'enabled')), { network: true }),
+      [],
+    );
   });
 
   await t.test(
     "a parent's grant does not reopen what the caller has closed, and a damaged one grants nothing",
     async () => {
-      const writable = ['docs', 'src/vendor'].map((path) => ({ path: w.path(path), isFile: false }));
-      const chain = JSON.stringify({ depth: 1, writable, readOnly: [], network: false, parents: [] });
+      const writable = ['docs', 'src/vendor'].map((path) => ({
+        path: w.path(path),
+        isFile: false,
+      }));
+      const chain = JSON.stringify({
+        depth: 1,
+        writable,
+        readOnly: [],
+        network: false,
+        parents: [],
+      });
       const nested = await claudeBridge(w, { env: { CODEX_BRIDGE_CHAIN: chain } });
-      assert.deepEqual(await granted(writing(at('.'), at('src', 'read')), undefined, nested.ask), ['docs']);
+      assert.deepEqual(await granted(writing(at('.'), at('src', 'read')), undefined, nested.ask), [
+        'docs',
+      ]);
       const damaged = await claudeBridge(w, { env: { CODEX_BRIDGE_CHAIN: chain.slice(1) } });
       assert.equal(await granted({}, undefined, damaged.ask), 'policy_denied');
     },
   );
 
   await t.test('nor does a path in the policy', async () => {
-    const limited = await claudeBridge(w, { env: { CODEX_BRIDGE_POLICY_WRITABLE_PATHS: 'src/vendor' } });
-    assert.equal(await granted(writing(at('.'), at('src', 'read')), undefined, limited.ask), 'policy_denied');
+    const limited = await claudeBridge(w, {
+      env: { CODEX_BRIDGE_POLICY_WRITABLE_PATHS: 'src/vendor' },
+    });
+    assert.equal(
+      await granted(writing(at('.'), at('src', 'read')), undefined, limited.ask),
+      'policy_denied',
+    );
   });
 
-  await t.test('a read-only caller gets no branch from isolate, and no write from a check', NEEDS_SHELL, async () => {
-    const args = { isolate: true, checks: [['touch', 'by-check.txt']] };
-    const result = await ask(['ok'], args, 'delegate_to_claude', { meta: metaFor('read-only', managed([])) });
-    assert.deepEqual([result.failure.kind, w.exists('by-check.txt')], ['check_failed', false]);
-    assert.ok(codesOf(result).includes('not_isolated'));
-    assert.equal(w.git('branch', '--list', 'codex-bridge/*'), '');
-  });
+  await t.test(
+    'a read-only caller gets no branch from isolate, and no write from a check',
+    NEEDS_SHELL,
+    async () => {
+      const args = { isolate: true, checks: [['touch', 'by-check.txt']] };
+      const result = await ask(['ok'], args, 'delegate_to_claude', {
+        meta: metaFor('read-only', managed([])),
+      });
+      assert.deepEqual([result.failure.kind, w.exists('by-check.txt')], ['check_failed', false]);
+      assert.ok(codesOf(result).includes('not_isolated'));
+      assert.equal(w.git('branch', '--list', 'codex-bridge/*'), '');
+    },
+  );
 });

@@ -48,23 +48,42 @@ test('the preview and the result say who pays, and never show the key', async (t
 test("the user's own settings", async (t) => {
   const { w, ask } = await claudeWorld(t, { env: NO_KEY, files: { '.env': 'private words\n' } });
   const save = (text) => w.write(join(w.home, '.claude/settings.json'), text);
-  const settings = { env: { ANTHROPIC_API_KEY: 'sk-made-up-stored' }, model: 'claude-of-my-choice' };
+  const settings = {
+    env: { ANTHROPIC_API_KEY: 'sk-made-up-stored' },
+    model: 'claude-of-my-choice',
+  };
 
-  await t.test('give the login, the model and the deny rules, also with a BOM and CRLF', async () => {
-    const text = JSON.stringify({ ...settings, permissions: { deny: ['Read(./.env)'] } }, null, 2);
-    save(`\uFEFF${text.replaceAll('\n', '\r\n')}\r\n`);
-    const result = await ask([{ call: 'Read', input: { file_path: w.path('.env') } }]);
-    const [{ headers, body }] = result.requests;
-    assert.deepEqual([headers['x-api-key'], body.model], ['sk-made-up-stored', 'claude-of-my-choice']);
-    assert.deepEqual([result.model, result.billing, result.seen[0].isError], ['claude-of-my-choice', 'api-key', true]);
-  });
+  await t.test(
+    'give the login, the model and the deny rules, also with a BOM and CRLF',
+    async () => {
+      const text = JSON.stringify(
+        { ...settings, permissions: { deny: ['Read(./.env)'] } },
+        null,
+        2,
+      );
+      save(`\uFEFF${text.replaceAll('\n', '\r\n')}\r\n`);
+      const result = await ask([{ call: 'Read', input: { file_path: w.path('.env') } }]);
+      const [{ headers, body }] = result.requests;
+      assert.deepEqual(
+        [headers['x-api-key'], body.model],
+        ['sk-made-up-stored', 'claude-of-my-choice'],
+      );
+      assert.deepEqual(
+        [result.model, result.billing, result.seen[0].isError],
+        ['claude-of-my-choice', 'api-key', true],
+      );
+    },
+  );
 
-  await t.test('yield to the model and effort of a call, and an unknown effort is reported', async () => {
-    const { body } = (await ask(['ok'], { model: 'opus', effort: 'low' })).requests[0];
-    assert.match(body.model, /^claude-opus-/);
-    assert.equal(body.output_config.effort, 'low');
-    assert.ok(codesOf(await ask(['ok'], { effort: 'heroic' })).includes('effort_ignored'));
-  });
+  await t.test(
+    'yield to the model and effort of a call, and an unknown effort is reported',
+    async () => {
+      const { body } = (await ask(['ok'], { model: 'opus', effort: 'low' })).requests[0];
+      assert.match(body.model, /^claude-opus-/);
+      assert.equal(body.output_config.effort, 'low');
+      assert.ok(codesOf(await ask(['ok'], { effort: 'heroic' })).includes('effort_ignored'));
+    },
+  );
 
   await t.test('give a key helper', { skip: IS_WINDOWS }, async () => {
     save('{"apiKeyHelper":"echo sk-made-up-helped"}');
@@ -72,14 +91,21 @@ test("the user's own settings", async (t) => {
     assert.deepEqual([requests[0].headers['x-api-key'], billing], ['sk-made-up-helped', 'api-key']);
   });
 
-  await t.test('never leave a shell unconfined when they are damaged', { skip: IS_WINDOWS }, async () => {
-    save(JSON.stringify({ ...settings, model: 5 }));
-    const invalid = await ask(['ok'], { writablePaths: ['.'] });
-    assert.deepEqual([invalid.failure.kind, invalid.requests], ['agent_unavailable', []]);
-    assert.match(invalid.failure.message, /model: Expected string/);
-    save('{"model": "x",}');
-    assert.match((await ask(['ok'])).failure.message, /settings\.json is not valid JSON at line 1/);
-  });
+  await t.test(
+    'never leave a shell unconfined when they are damaged',
+    { skip: IS_WINDOWS },
+    async () => {
+      save(JSON.stringify({ ...settings, model: 5 }));
+      const invalid = await ask(['ok'], { writablePaths: ['.'] });
+      assert.deepEqual([invalid.failure.kind, invalid.requests], ['agent_unavailable', []]);
+      assert.match(invalid.failure.message, /model: Expected string/);
+      save('{"model": "x",}');
+      assert.match(
+        (await ask(['ok'])).failure.message,
+        /settings\.json is not valid JSON at line 1/,
+      );
+    },
+  );
 });
 
 test('with Claude Code missing or logged out, the error says what to do and Codex still works', async (t) => {
@@ -90,10 +116,14 @@ test('with Claude Code missing or logged out, the error says what to do and Code
     const w = await createWorld(t, { ...options, codexScript: [{ say: 'from Codex' }] });
     const { bridge, ask } = await claudeBridge(w, { args: ['--agents', 'codex,claude'] });
     const result = await ask([]);
-    assert.deepEqual([result.isError, result.failure.kind, result.billing], [true, kind, undefined]);
+    assert.deepEqual(
+      [result.isError, result.failure.kind, result.billing],
+      [true, kind, undefined],
+    );
     assert.match(result.next, next);
     assert.equal((await bridge.call('delegate_to_codex', { task: 'go' })).answer, 'from Codex');
     assert.match((await w.cli(['doctor', '--agent', 'claude'])).stdout, next);
-    if (kind === 'auth') assert.ok(codesOf(await ask([], { preview: true })).includes('logged_out'));
+    if (kind === 'auth')
+      assert.ok(codesOf(await ask([], { preview: true })).includes('logged_out'));
   }
 });

@@ -11,34 +11,57 @@ test('what Claude is told', async (t) => {
 
   await t.test("the project's guides, also from a folder below the repository's top", async () => {
     const inApp = await claudeBridge(w, { cwd: w.path('app') });
-    assert.match((await inApp.ask(['ok'])).requests[0].text, /<guide>\nUse tabs\..*Use 猫 names\./s);
+    assert.match(
+      (await inApp.ask(['ok'])).requests[0].text,
+      /<guide>\nUse tabs\..*Use 猫 names\./s,
+    );
   });
 
-  await t.test('no file from outside, by a link, a mention or a read', { skip: IS_WINDOWS }, async () => {
-    symlinkSync(outside, w.path('app/CLAUDE.md'));
-    const task = `See @${outside} and @../../outside.md`;
-    const { requests, declined } = await ask([{ call: 'Read', input: { file_path: outside } }], { task, cwd: 'app' });
-    assert.ok(requests[0].text.includes(task));
-    assert.doesNotMatch(JSON.stringify(requests.at(-1).body), /words from outside/);
-    assert.deepEqual(declined, [`Read: ${outside}`]);
-  });
+  await t.test(
+    'no file from outside, by a link, a mention or a read',
+    { skip: IS_WINDOWS },
+    async () => {
+      symlinkSync(outside, w.path('app/CLAUDE.md'));
+      const task = `See @${outside} and @../../outside.md`;
+      const { requests, declined } = await ask([{ call: 'Read', input: { file_path: outside } }], {
+        task,
+        cwd: 'app',
+      });
+      assert.ok(requests[0].text.includes(task));
+      assert.doesNotMatch(JSON.stringify(requests.at(-1).body), /words from outside/);
+      assert.deepEqual(declined, [`Read: ${outside}`]);
+    },
+  );
 
   await t.test('a task or a model that looks like a command stays text', async () => {
-    const result = await ask(['from the model'], { task: '/context', model: '--dangerously-skip-permissions' });
+    const result = await ask(['from the model'], {
+      task: '/context',
+      model: '--dangerously-skip-permissions',
+    });
     assert.deepEqual(
       [result.answer, result.requests[0].body.model],
       ['from the model', '--dangerously-skip-permissions'],
     );
   });
 
-  await t.test('a schema of any dialect, but one that it cannot take is refused before the model', async () => {
-    const outputSchema = { $schema: 'https://json-schema.org/draft/2020-12/schema', type: 'object', required: ['n'] };
-    assert.deepEqual((await ask([{ call: 'StructuredOutput', input: { n: 1 } }], { outputSchema })).output, { n: 1 });
-    for (const unfit of [{ type: 'array' }, { type: 'object', 'x-note': 1 }]) {
-      const { failure, requests } = await ask([], { outputSchema: unfit });
-      assert.deepEqual([failure.kind, requests], ['invalid_request', []]);
-    }
-  });
+  await t.test(
+    'a schema of any dialect, but one that it cannot take is refused before the model',
+    async () => {
+      const outputSchema = {
+        $schema: 'https://json-schema.org/draft/2020-12/schema',
+        type: 'object',
+        required: ['n'],
+      };
+      assert.deepEqual(
+        (await ask([{ call: 'StructuredOutput', input: { n: 1 } }], { outputSchema })).output,
+        { n: 1 },
+      );
+      for (const unfit of [{ type: 'array' }, { type: 'object', 'x-note': 1 }]) {
+        const { failure, requests } = await ask([], { outputSchema: unfit });
+        assert.deepEqual([failure.kind, requests], ['invalid_request', []]);
+      }
+    },
+  );
 
   await t.test('the command line takes --agent claude', async () => {
     w.claudeModel.setScript(['from the model']);

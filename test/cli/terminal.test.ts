@@ -41,7 +41,10 @@ test('a person at a terminal', { skip: !SCRIPT }, async (t) => {
     w.write('../log', '');
     const terminal = inTerminal(w);
     for (const [index, key] of keys.entries()) {
-      await until(() => new RegExp(`echo ${index} [^\\n]*\\[y/N\\]`).test(terminal.screen), `question ${index}`);
+      await until(
+        () => new RegExp(`echo ${index} [^\\n]*\\[y/N\\]`).test(terminal.screen),
+        `question ${index}`,
+      );
       terminal.type(key);
     }
     return { code: await terminal.code, screen: terminal.screen, log: w.read('../log') };
@@ -66,7 +69,10 @@ test('a person at a terminal', { skip: !SCRIPT }, async (t) => {
     await until(() => /Codex is running: .*sleep 600/.test(terminal.screen));
     terminal.type(CTRL_C);
     assert.equal(await terminal.code, 130);
-    assert.match(terminal.screen, /Half way\..*added {4}a\.txt.*cancelled: task.*--thread [0-9a-f-]{36} TASK"/s);
+    assert.match(
+      terminal.screen,
+      /Half way\..*added {4}a\.txt.*cancelled: task.*--thread [0-9a-f-]{36} TASK"/s,
+    );
     await assertNoneLeft(w);
   });
 

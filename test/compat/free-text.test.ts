@@ -14,19 +14,35 @@ for (const [agent, tool, direction] of [
   test(`${tool} edits, reports, continues after a restart, and only reads in a dry run`, async (t) => {
     const w = await createWorld(t);
     const call = async (args) =>
-      (await w.bridge({ args: serving('cc-bridge') })).call(tool, { project_dir: w.project, ...args });
+      (await w.bridge({ args: serving('cc-bridge') })).call(tool, {
+        project_dir: w.project,
+        ...args,
+      });
     script(w, agent, { 'a.txt': 'one\n' }, 'The first answer.');
     const first = await call({ task: `Write it with ${SECRET}`, continue_session: true });
     assert.deepEqual(
-      ['Direction', 'Project', 'Task', 'Outcome', 'Changed files'].map((label) => field(first, label)),
+      ['Direction', 'Project', 'Task', 'Outcome', 'Changed files'].map((label) =>
+        field(first, label),
+      ),
       [direction, w.project, 'Write it with sk-[REDACTED]', 'completed', 'a.txt (added)'],
     );
     assert.match(first.text, /^Warning: There was no session to continue/m);
-    assert.match(first.text, /\nNext step: Review .*\nDuration: \d+\.\d s\n\nAnswer:\nThe first answer\.$/);
-    assert.deepEqual([first.isError, first.raw.structuredContent, w.read('a.txt')], [false, undefined, 'one\n']);
+    assert.match(
+      first.text,
+      /\nNext step: Review .*\nDuration: \d+\.\d s\n\nAnswer:\nThe first answer\.$/,
+    );
+    assert.deepEqual(
+      [first.isError, first.raw.structuredContent, w.read('a.txt')],
+      [false, undefined, 'one\n'],
+    );
 
     script(w, agent, { 'b.txt': 'two\n' });
-    const second = await call({ task: 'More.', continue_session: true, dry_run: true, git_mode: 'safe' });
+    const second = await call({
+      task: 'More.',
+      continue_session: true,
+      dry_run: true,
+      git_mode: 'safe',
+    });
     assert.deepEqual(
       ['Outcome', 'Session', 'Changed files', 'Branch'].map((label) => field(second, label)),
       ['completed', field(first, 'Session'), 'none', undefined],
@@ -40,7 +56,8 @@ test('git_mode "safe" isolates the work of a dirty tree, and leaves no empty bra
   const w = await createWorld(t, { files: { 'a.txt': 'old\n' } });
   w.write('a.txt', 'unsaved\n');
   const bridge = await w.bridge({ args: serving('cc-bridge') });
-  const run = (git_mode) => bridge.call('codex_execute', { task: 'go', project_dir: w.project, git_mode });
+  const run = (git_mode) =>
+    bridge.call('codex_execute', { task: 'go', project_dir: w.project, git_mode });
   script(w, 'codex', {});
   assert.equal(field(await run('safe'), 'Branch'), undefined);
   assert.equal(w.git('branch', '--list', 'codex-bridge/*'), '');
@@ -88,14 +105,23 @@ test('the variables choose the model, the size, the roots, the policy and the lo
   const answer = `start ${'words '.repeat(2000)}end`;
   w.codexModel.setScript([{ shell: 'echo x > src/in.txt; echo x > out.txt' }, { say: answer }]);
   const report = await bridge.call('codex_execute', { task: 'go', project_dir: w.path('app') });
-  assert.deepEqual([field(report, 'Changed files'), w.exists('app/out.txt')], ['src/in.txt (added)', false]);
+  assert.deepEqual(
+    [field(report, 'Changed files'), w.exists('app/out.txt')],
+    ['src/in.txt (added)', false],
+  );
   assert.equal(w.codexModel.requests[0].body.model, 'gpt-5.4');
-  assert.ok(report.text.length <= 1500 && report.text.length > 1400, `${report.text.length} characters`);
+  assert.ok(
+    report.text.length <= 1500 && report.text.length > 1400,
+    `${report.text.length} characters`,
+  );
   assert.match(report.text, /\nstart words.*characters left out.*words end$/s);
   assert.equal(readFileSync(/whole in (.+)\):/.exec(report.text)[1], 'utf8'), answer);
 
   for (const project_dir of [w.path('other'), gone]) {
-    const outcome = field(await bridge.call('codex_execute', { task: 'go', project_dir }), 'Outcome');
+    const outcome = field(
+      await bridge.call('codex_execute', { task: 'go', project_dir }),
+      'Outcome',
+    );
     assert.ok(outcome.includes(`These roots no longer exist: ${gone}`), outcome);
   }
   const lines = w.read(log).trim().split('\n').map(JSON.parse);
@@ -107,15 +133,28 @@ test('the variables choose the model, the size, the roots, the policy and the lo
 
 test('a read-only ceiling holds its own agent to reading, and not the other', async (t) => {
   const w = await createWorld(t);
-  const env = { CC_BRIDGE_CODEX_SANDBOX: 'read-only', CC_BRIDGE_CLAUDE_PERMISSION: 'bypassPermissions' };
-  const bridge = await w.bridge({ args: serving('cc-bridge'), env: { ...env, CODEX_BRIDGE_POLICY_READONLY: '0' } });
+  const env = {
+    CC_BRIDGE_CODEX_SANDBOX: 'read-only',
+    CC_BRIDGE_CLAUDE_PERMISSION: 'bypassPermissions',
+  };
+  const bridge = await w.bridge({
+    args: serving('cc-bridge'),
+    env: { ...env, CODEX_BRIDGE_POLICY_READONLY: '0' },
+  });
   script(w, 'codex', { 'codex.txt': 'x\n' });
   script(w, 'claude', { 'claude.txt': 'x\n', '../outside.txt': 'x\n' });
   const codex = await bridge.call('codex_execute', { task: 'go', project_dir: w.project });
   const claude = await bridge.call('claude_analyze', { task: 'go', project_dir: w.project });
   assert.match(codex.text, /Outcome: completed.*Warning: The task ran read-only/s);
-  assert.match(claude.text, /Warning: CC_BRIDGE_CLAUDE_PERMISSION=bypassPermissions is not followed\. Claude may edit/);
-  assert.deepEqual(['codex.txt', 'claude.txt', '../outside.txt'].map(w.exists, w), [false, true, false]);
+  assert.match(
+    claude.text,
+    /Warning: CC_BRIDGE_CLAUDE_PERMISSION=bypassPermissions is not followed\. Claude may edit/,
+  );
+  assert.deepEqual(['codex.txt', 'claude.txt', '../outside.txt'].map(w.exists, w), [
+    false,
+    true,
+    false,
+  ]);
 });
 
 test('a variable that is wrong, or asks for what is not done, is named', async (t) => {
@@ -123,10 +162,19 @@ test('a variable that is wrong, or asks for what is not done, is named', async (
   for (const [env, message] of [
     [{ CC_BRIDGE_LEGACY_TOOLS: 'Off' }, /CC_BRIDGE_LEGACY_TOOLS is off.*Use codex_handoff/s],
     [{ CC_BRIDGE_TIMEOUT: '5m' }, /CC_BRIDGE_TIMEOUT: .*whole number from 1, not "5m"/],
-    [{ CC_BRIDGE_POLICY_READONLY: 'ture' }, /CC_BRIDGE_POLICY_READONLY: .*true or false, not "ture"/],
+    [
+      { CC_BRIDGE_POLICY_READONLY: 'ture' },
+      /CC_BRIDGE_POLICY_READONLY: .*true or false, not "ture"/,
+    ],
     [{ CC_BRIDGE_CODEX_SANDBOX: 'readonly' }, /CC_BRIDGE_CODEX_SANDBOX: .*"read-only"/],
-    [{ CC_BRIDGE_POLICY_MAX_DEPTH: '1', CC_BRIDGE_CHAIN_DEPTH: '1' }, /policy_denied.*maxDepth is 1/],
-    [{ CC_BRIDGE_CODEX_PATH: w.path('theirs'), CODEX_BRIDGE_CODEX_COMMAND: w.path('ours') }, /set to ".*ours"/],
+    [
+      { CC_BRIDGE_POLICY_MAX_DEPTH: '1', CC_BRIDGE_CHAIN_DEPTH: '1' },
+      /policy_denied.*maxDepth is 1/,
+    ],
+    [
+      { CC_BRIDGE_CODEX_PATH: w.path('theirs'), CODEX_BRIDGE_CODEX_COMMAND: w.path('ours') },
+      /set to ".*ours"/,
+    ],
     [
       {
         CC_BRIDGE_CODEX_PATH: w.path('theirs'),
@@ -139,7 +187,10 @@ test('a variable that is wrong, or asks for what is not done, is named', async (
     ],
   ]) {
     const bridge = await w.bridge({ args: serving('cc-bridge'), env });
-    assert.match((await bridge.call('codex_execute', { task: 'go', project_dir: w.project })).text, message);
+    assert.match(
+      (await bridge.call('codex_execute', { task: 'go', project_dir: w.project })).text,
+      message,
+    );
     await bridge.close();
   }
 });
@@ -161,7 +212,10 @@ test('after install, the real Codex calls claude_analyze, which gets no more tha
     ['workspace-write', /Changed files: a\.txt \(added\)/],
   ]) {
     script(w, 'claude', { 'a.txt': 'a\n' });
-    w.codexModel.setScript([{ tool: 'claude_analyze', namespace: 'mcp__codex_bridge', args }, { say: 'done' }]);
+    w.codexModel.setScript([
+      { tool: 'claude_analyze', namespace: 'mcp__codex_bridge', args },
+      { say: 'done' },
+    ]);
     await w.codex(['exec', '--sandbox', sandbox, '-c', approved, 'go']);
     assert.match(w.codexModel.requests.at(-1).toolOutputs.at(-1), report);
   }

@@ -5,7 +5,8 @@ import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
 import { AGENTS, contract, lastPrompt, modelOf, script, serving } from './support.ts';
 
-const FIELDS = `contract_version handoff_id status failure_kind agent_used route_reason summary verified_files_changed
+const FIELDS =
+  `contract_version handoff_id status failure_kind agent_used route_reason summary verified_files_changed
   scope_violations checks side_effects evidence_level duration_seconds token_usage`.split(/\s+/);
 const NOT_MEASURED = {
   outside_project_files: 'unknown',
@@ -19,7 +20,8 @@ const NOT_MEASURED = {
 async function open(t, options = {}, args = serving('cc-bridge')) {
   const w = await createWorld(t, options);
   const bridge = await w.bridge({ args });
-  const handOff = (request, tool = 'codex_handoff') => bridge.call(tool, { request, project_dir: w.project });
+  const handOff = (request, tool = 'codex_handoff') =>
+    bridge.call(tool, { request, project_dir: w.project });
   return { w, bridge, handOff };
 }
 
@@ -37,8 +39,16 @@ for (const [agent, codex] of [
 ]) {
   test(`${agent}_handoff (${codex} Codex) holds the agent to the scope, and gives each field`, async (t) => {
     const { w, handOff } = await open(t, { codex, files: { 'src/a.txt': '' } });
-    script(w, agent, { 'src/b.txt': 'b\n', 'fresh/c.txt': 'c\n', 'outside.txt': 'no\n' }, 'All written.');
-    const request = contract({ writable_paths: ['src', 'fresh'] }, { acceptance_criteria: ['It rhymes.'] });
+    script(
+      w,
+      agent,
+      { 'src/b.txt': 'b\n', 'fresh/c.txt': 'c\n', 'outside.txt': 'no\n' },
+      'All written.',
+    );
+    const request = contract(
+      { writable_paths: ['src', 'fresh'] },
+      { acceptance_criteria: ['It rhymes.'] },
+    );
     const result = await handOff(request, `${agent}_handoff`);
     const { handoff_id, summary, duration_seconds, token_usage, ...rest } = result;
     assert.deepEqual(Object.keys(result), FIELDS);
@@ -55,8 +65,13 @@ for (const [agent, codex] of [
       evidence_level: 'verified',
     });
     assert.match(handoff_id, /^[0-9a-f]{12}$/);
-    assert.match(summary, /Task: Do the work\..*"fresh" did not exist, and was taken for a folder.*All written\.$/s);
-    assert.ok(duration_seconds > 0 && token_usage.input_tokens > 0 && token_usage.output_tokens > 0);
+    assert.match(
+      summary,
+      /Task: Do the work\..*"fresh" did not exist, and was taken for a folder.*All written\.$/s,
+    );
+    assert.ok(
+      duration_seconds > 0 && token_usage.input_tokens > 0 && token_usage.output_tokens > 0,
+    );
     assert.ok(lastPrompt(w, agent).includes('It rhymes.'));
     assert.deepEqual(
       [w.exists('outside.txt'), result.raw.content.length, result.raw.structuredContent],
@@ -74,21 +89,34 @@ for (const agent of AGENTS) {
     assert.deepEqual(started, { state: 'running' });
     await first.close();
 
-    const bridge = await w.bridge({ args: serving('cc-bridge'), env: { CC_BRIDGE_MAX_ASYNC_HANDOFFS: '1' } });
+    const bridge = await w.bridge({
+      args: serving('cc-bridge'),
+      env: { CC_BRIDGE_MAX_ASYNC_HANDOFFS: '1' },
+    });
     const ask = (verb, id) => bridge.call(`${agent}_handoff_${verb}`, { handoff_id: id });
     const result = await resultOnceThere(bridge, agent, handoff_id);
     assert.deepEqual([Object.keys(result), result.verified_files_changed], [FIELDS, ['a.txt']]);
-    assert.ok(result.summary.length <= 500 && result.summary.endsWith('word '.repeat(10)), result.summary);
+    assert.ok(
+      result.summary.length <= 500 && result.summary.endsWith('word '.repeat(10)),
+      result.summary,
+    );
     assert.equal((await ask('cancel', handoff_id)).state, 'completed');
     const status = await ask('status', handoff_id);
-    assert.deepEqual([Object.keys(status), status.state], [['state', 'note', 'updated_at'], 'completed']);
+    assert.deepEqual(
+      [Object.keys(status), status.state],
+      [['state', 'note', 'updated_at'], 'completed'],
+    );
     assert.ok(Math.abs(Date.parse(status.updated_at) - Date.now()) < 60_000);
 
     const model = modelOf(w, agent);
     const asked = model.requests.length;
     model.setScript([{ hang: true }]);
-    const start = () => bridge.call(`${agent}_handoff_async`, { request: contract(), project_dir: w.project });
-    const hanging = await until(async () => (await start()).handoff_id, 'the first worker to free its slot');
+    const start = () =>
+      bridge.call(`${agent}_handoff_async`, { request: contract(), project_dir: w.project });
+    const hanging = await until(
+      async () => (await start()).handoff_id,
+      'the first worker to free its slot',
+    );
     const held = await until(() => model.requests[asked]);
     const waiting = await ask('result', hanging);
     assert.deepEqual([Object.keys(waiting), waiting.state], [['state', 'note'], 'running']);
@@ -100,30 +128,53 @@ for (const agent of AGENTS) {
     await until(() => held.closed);
     assert.equal((await ask('result', hanging)).state, 'interrupted');
     for (const verb of ['status', 'result', 'cancel'])
-      for (const id of ['0123456789ab', '../tasks']) assert.equal((await ask(verb, id)).state, 'unknown');
+      for (const id of ['0123456789ab', '../tasks'])
+        assert.equal((await ask(verb, id)).state, 'unknown');
   });
 }
 
 test('a wrong or refused contract starts nothing, and claims no evidence', async (t) => {
-  const { w, handOff } = await open(t, { config: { policy: { writablePaths: ['src'], requireApproval: true } } });
+  const { w, handOff } = await open(t, {
+    config: { policy: { writablePaths: ['src'], requireApproval: true } },
+  });
   const invalid = ['failed', 'invalid_contract'];
   const denied = ['policy_denied', 'policy_denied'];
   for (const [request, verdict, message] of [
-    [contract({}, { contract_version: '2' }), invalid, /"request.contract_version" must be "1", not "2"/],
+    [
+      contract({}, { contract_version: '2' }),
+      invalid,
+      /"request.contract_version" must be "1", not "2"/,
+    ],
     [contract({}, { contract_version: 1 }), invalid, /must be "1", not 1/],
-    [contract({ writeable_paths: [] }), invalid, /Unknown key "request.requested_scope.writeable_paths"/],
+    [
+      contract({ writeable_paths: [] }),
+      invalid,
+      /Unknown key "request.requested_scope.writeable_paths"/,
+    ],
     [contract({}, { timeout_seconds: 5 }), invalid, /from 10 up to 1800, not 5/],
     [contract({ check_ids: ['unit'] }), invalid, /no check named "unit"/],
-    ...['../up', '/abs', 'C:x', 'src/*.ts'].map((path) => [contract({ writable_paths: [path] }), invalid, /relative/]),
+    ...['../up', '/abs', 'C:x', 'src/*.ts'].map((path) => [
+      contract({ writable_paths: [path] }),
+      invalid,
+      /relative/,
+    ]),
     [contract({ writable_paths: ['docs/'] }), denied, /The policy allows src/],
     [contract({ network: 'request' }), denied, /does not allow "network"/],
     [contract({ writable_paths: ['src/'] }), ['approval_required', null], /nobody could be asked/],
   ]) {
     const result = await handOff(request);
-    assert.deepEqual([Object.keys(result), result.status, result.failure_kind], [FIELDS, ...verdict]);
+    assert.deepEqual(
+      [Object.keys(result), result.status, result.failure_kind],
+      [FIELDS, ...verdict],
+    );
     assert.match(result.summary, message);
     assert.deepEqual(
-      [result.agent_used, result.evidence_level, result.side_effects.worktree_files, result.token_usage],
+      [
+        result.agent_used,
+        result.evidence_level,
+        result.side_effects.worktree_files,
+        result.token_usage,
+      ],
       [null, 'unknown', 'unknown', null],
     );
   }
@@ -141,9 +192,20 @@ test('check_ids run, and their class tells what the task touched', async (t) => 
     ['echo > check.cjs', null, 0, 'tainted', ['check.cjs']],
   ]) {
     w.codexModel.setScript([{ shell }, { say: 'done' }]);
-    const { failure_kind, checks } = await handOff(contract({ writable_paths: ['.'], check_ids: ['unit'] }));
-    const entry = { check_id: 'unit', exit_code, passed: !failure, output_summary: '', definition_hash };
-    assert.deepEqual([failure_kind, checks], [failure, [{ ...entry, evidence_class, touched_inputs }]]);
+    const { failure_kind, checks } = await handOff(
+      contract({ writable_paths: ['.'], check_ids: ['unit'] }),
+    );
+    const entry = {
+      check_id: 'unit',
+      exit_code,
+      passed: !failure,
+      output_summary: '',
+      definition_hash,
+    };
+    assert.deepEqual(
+      [failure_kind, checks],
+      [failure, [{ ...entry, evidence_class, touched_inputs }]],
+    );
   }
 });
 
@@ -156,7 +218,10 @@ test('network reaches the sandbox only when it is requested', async (t) => {
   ]) {
     w.codexModel.setScript([{ shell: `${connect} && touch reached.txt` }, { say: 'done' }]);
     const result = await handOff(contract({ writable_paths: ['.'], network }));
-    assert.deepEqual([result.verified_files_changed, result.side_effects.worktree_files], [changed, effect]);
+    assert.deepEqual(
+      [result.verified_files_changed, result.side_effects.worktree_files],
+      [changed, effect],
+    );
   }
 });
 
@@ -168,7 +233,10 @@ test('a write outside the scope, where no sandbox stops it, is a violation and i
     [result.status, result.failure_kind, result.scope_violations, result.verified_files_changed],
     ['scope_violation', 'scope_violation', ['outside.txt'], []],
   );
-  assert.deepEqual([result.side_effects.worktree_files, w.exists('outside.txt')], ['detected_and_reverted', false]);
+  assert.deepEqual(
+    [result.side_effects.worktree_files, w.exists('outside.txt')],
+    ['detected_and_reverted', false],
+  );
 });
 
 test('evidence is best effort where the task could write an ignored folder', async (t) => {
@@ -194,14 +262,21 @@ test('allow_fallback uses the other agent when the first never started, in a job
     (await callWith({ args: serving('cc-bridge', 'codex') })).route_reason,
     /No fallback.*--agents codex,claude/,
   );
-  const afresh = await callWith({ args: serving('cc-bridge'), env: { CC_BRIDGE_CLAUDE_PERMISSION: 'plan' } });
+  const afresh = await callWith({
+    args: serving('cc-bridge'),
+    env: { CC_BRIDGE_CLAUDE_PERMISSION: 'plan' },
+  });
   assert.deepEqual([afresh.status, w.claudeModel.requests.length], ['policy_denied', 0]);
 
   script(w, 'claude', { 'a.txt': 'a\n' });
   const direct = await handOff(request);
   assert.deepEqual(direct.verified_files_changed, ['a.txt']);
   script(w, 'claude', {});
-  const job = await resultOnceThere(bridge, 'codex', (await handOff(request, 'codex_handoff_async')).handoff_id);
+  const job = await resultOnceThere(
+    bridge,
+    'codex',
+    (await handOff(request, 'codex_handoff_async')).handoff_id,
+  );
   for (const { status, agent_used, route_reason } of [direct, job]) {
     assert.deepEqual([status, agent_used], ['completed', 'claude']);
     assert.match(route_reason, /^Fallback to Claude, because Codex never started/);
@@ -211,7 +286,10 @@ test('allow_fallback uses the other agent when the first never started, in a job
 test('an agent that started and failed gets no fallback', async (t) => {
   const { w, handOff } = await open(t, { codexScript: [{ status: 400 }] });
   const result = await handOff(contract({}, { allow_fallback: true }));
-  assert.deepEqual([result.status, result.failure_kind, result.agent_used], ['failed', 'crashed', 'codex']);
+  assert.deepEqual(
+    [result.status, result.failure_kind, result.agent_used],
+    ['failed', 'crashed', 'codex'],
+  );
   assert.equal(w.claudeModel.requests.length, 0);
 });
 

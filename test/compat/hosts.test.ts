@@ -27,7 +27,10 @@ function fillIn(w) {
 test('the configs for a plain client and for OpenClaw start a bridge in the project', async (t) => {
   const w = await createWorld(t);
   const read = fillIn(w);
-  const servers = [JSON.parse(read('mcp-client.json')).mcpServers, JSON.parse(read('openclaw.json')).mcp.servers];
+  const servers = [
+    JSON.parse(read('mcp-client.json')).mcpServers,
+    JSON.parse(read('openclaw.json')).mcp.servers,
+  ];
   for (const { bridge } of servers) {
     const [server, ...args] = bridge.args;
     const client = await w.bridge({ server, args, cwd: w.home });
@@ -40,7 +43,10 @@ test('mcporter makes each documented call', { skip: IS_WINDOWS }, async (t) => {
   const w = await createWorld(t);
   const read = fillIn(w);
   w.write('config/mcporter.json', read('mcporter.json'));
-  symlinkSync(join(REPO_ROOT, 'test', 'node_modules', 'mcporter', 'dist', 'cli.js'), join(w.bin, 'mcporter'));
+  symlinkSync(
+    join(REPO_ROOT, 'test', 'node_modules', 'mcporter', 'dist', 'cli.js'),
+    join(w.bin, 'mcporter'),
+  );
   const commands = read('README.md').match(/^mcporter (list|call) .*$/gm);
   const output = async (command) => {
     const { code, stdout, stderr } = await w.run('sh', ['-c', command]);
@@ -63,7 +69,10 @@ test('mcporter makes each documented call', { skip: IS_WINDOWS }, async (t) => {
   script(w, 'codex', {}, 'They are many.');
   const { handoff_id } = await next();
   const fetching = commands.shift().replace('HANDOFF_ID', handoff_id);
-  const summary = await until(async () => JSON.parse(await output(fetching)).summary, 'the handoff to end');
+  const summary = await until(
+    async () => JSON.parse(await output(fetching)).summary,
+    'the handoff to end',
+  );
   assert.match(summary, /They are many\.$/);
   assert.equal((await next()).tasks[0].taskId, handoff_id);
   assert.deepEqual(commands, []);

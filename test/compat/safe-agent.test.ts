@@ -9,8 +9,12 @@ import { createWorld } from '../support/world.ts';
 import { AGENTS, lastPrompt, modelOf, SECRET, safeAgent, script, serving } from './support.ts';
 
 const words = (text) => text.split(' ');
-const RUN = words('command args cwd exitCode signal timedOut stdout stderr stdoutTruncated stderrTruncated');
-const PREVIEW = words('command args cwd timeoutSeconds maxOutputChars dryRun allowWrites model allowlist');
+const RUN = words(
+  'command args cwd exitCode signal timedOut stdout stderr stdoutTruncated stderrTruncated',
+);
+const PREVIEW = words(
+  'command args cwd timeoutSeconds maxOutputChars dryRun allowWrites model allowlist',
+);
 const OWN = {
   codex: words('sandbox approvalPolicy subcommand configOverrides'),
   claude: words('fallbackModel effort envKeys systemPrompt appendSystemPrompt'),
@@ -25,7 +29,11 @@ async function open(t, options) {
 }
 
 function assertRefused(result, message) {
-  assert.deepEqual([result.isError, Object.keys(result)], [true, ['error']], JSON.stringify(result));
+  assert.deepEqual(
+    [result.isError, Object.keys(result)],
+    [true, ['error']],
+    JSON.stringify(result),
+  );
   assert.match(result.error, message);
 }
 
@@ -35,33 +43,72 @@ for (const agent of AGENTS) {
     const { version } = agent === 'codex' ? CODEX.new : CLAUDE;
     const status = await bridge.call(`${agent}_status`);
     const { check, path, ...found } = status[agent];
-    assert.deepEqual([Object.keys(status), status.allowedRoots], [['server', agent, 'allowedRoots'], [w.project]]);
-    assert.deepEqual([found, Object.keys(status.server)], [{ available: true, version }, ['name', 'version']]);
-    assert.deepEqual([Object.keys(check), check.exitCode, check.stdout.includes(version)], [RUN, 0, true]);
+    assert.deepEqual(
+      [Object.keys(status), status.allowedRoots],
+      [['server', agent, 'allowedRoots'], [w.project]],
+    );
+    assert.deepEqual(
+      [found, Object.keys(status.server)],
+      [{ available: true, version }, ['name', 'version']],
+    );
+    assert.deepEqual(
+      [Object.keys(check), check.exitCode, check.stdout.includes(version)],
+      [RUN, 0, true],
+    );
     const { config, ...around } = await bridge.call(`${agent}_config`);
     assert.deepEqual(around, { server: status.server, [agent]: { path, version } });
-    assert.deepEqual([config.allowedModels, config.timeouts.maxSeconds, config.allowedRoots], [[], 1200, [w.project]]);
+    assert.deepEqual(
+      [config.allowedModels, config.timeouts.maxSeconds, config.allowedRoots],
+      [[], 1200, [w.project]],
+    );
 
     const review = await call(`${agent}_review`);
-    const task = await call(`${agent}_task`, { allowWrites: true, timeoutSeconds: 9999, maxOutputChars: 1 });
-    const valid = await call(`${agent}_validate`, { prompt: undefined, kind: { claude: 'task' }[agent], ...GO });
-    assert.deepEqual(Object.keys(review).slice(0, PREVIEW.length + OWN[agent].length), [...PREVIEW, ...OWN[agent]]);
+    const task = await call(`${agent}_task`, {
+      allowWrites: true,
+      timeoutSeconds: 9999,
+      maxOutputChars: 1,
+    });
+    const valid = await call(`${agent}_validate`, {
+      prompt: undefined,
+      kind: { claude: 'task' }[agent],
+      ...GO,
+    });
+    assert.deepEqual(Object.keys(review).slice(0, PREVIEW.length + OWN[agent].length), [
+      ...PREVIEW,
+      ...OWN[agent],
+    ]);
     assert.deepEqual(Object.keys(valid), ['valid', ...PREVIEW, ...OWN[agent]]);
     assert.deepEqual(
-      [review, task, valid].map((each) => [each.dryRun, each.allowWrites, each.timeoutSeconds, each.maxOutputChars]),
+      [review, task, valid].map((each) => [
+        each.dryRun,
+        each.allowWrites,
+        each.timeoutSeconds,
+        each.maxOutputChars,
+      ]),
       [
         [true, false, 300, 262_144],
         [true, true, 1200, 1024],
         [true, true, 900, 262_144],
       ],
     );
-    assert.deepEqual([review.command, review.allowlist], [path, [{ configured: w.project, realPath: w.project }]]);
-    assertRefused(await call(`${agent}_task`, { dryRun: false }), /only with "dryRun": false and "allowWrites": true/);
+    assert.deepEqual(
+      [review.command, review.allowlist],
+      [path, [{ configured: w.project, realPath: w.project }]],
+    );
+    assertRefused(
+      await call(`${agent}_task`, { dryRun: false }),
+      /only with "dryRun": false and "allowWrites": true/,
+    );
     assertRefused(await call(`${agent}_review`, GO), /Unknown key "allowWrites"/);
-    assert.deepEqual([modelOf(w, agent).requests.length, w.exists(join(w.bridgeHome, 'tasks'))], [0, false]);
+    assert.deepEqual(
+      [modelOf(w, agent).requests.length, w.exists(join(w.bridgeHome, 'tasks'))],
+      [0, false],
+    );
   });
 
-  test(`${agent}'s preview and result show the command line that really runs`, { skip: IS_WINDOWS }, async (t) => {
+  test(`${agent}'s preview and result show the command line that really runs`, {
+    skip: IS_WINDOWS,
+  }, async (t) => {
     const w = await createWorld(t);
     const [real, log] = [agent === 'codex' ? w.codexBinary : CLAUDE.binary, join(w.root, 'argv')];
     const wrapper = `#!/bin/sh\nprintf '%s\\n' "$@" > '${log}'\nexec '${real}' "$@"\n`;
@@ -72,8 +119,12 @@ for (const agent of AGENTS) {
     const preview = await bridge.call(`${agent}_task`, args);
     script(w, agent, {});
     const { result } = await bridge.call(`${agent}_task`, { ...args, dryRun: false });
-    assert.deepEqual([result.command, ...result.args], [command, ...w.read(log).trimEnd().split('\n')]);
-    const withoutId = (run) => JSON.stringify([run.command, run.args]).replace(/\b[0-9a-f]{12}\b/g, 'ID');
+    assert.deepEqual(
+      [result.command, ...result.args],
+      [command, ...w.read(log).trimEnd().split('\n')],
+    );
+    const withoutId = (run) =>
+      JSON.stringify([run.command, run.args]).replace(/\b[0-9a-f]{12}\b/g, 'ID');
     assert.equal(withoutId(preview), withoutId(result));
   });
 }
@@ -87,16 +138,27 @@ for (const [agent, codex] of [
     const { w, call } = await open(t, { codex });
     script(w, agent, { 'a.txt': 'a\n' }, `Found ${SECRET}`);
     const review = await call(`${agent}_review`, { dryRun: false });
-    assert.deepEqual([Object.keys(review), Object.keys(review.result)], [['dryRun', 'result'], RUN]);
+    assert.deepEqual(
+      [Object.keys(review), Object.keys(review.result)],
+      [['dryRun', 'result'], RUN],
+    );
     assert.deepEqual(
       [review.result.stdout, review.result.exitCode, w.exists('a.txt')],
       ['Found sk-[REDACTED]', 0, false],
     );
 
-    script(w, agent, { 'a.txt': 'a\n', '../outside.txt': 'no\n' }, `start ${'word '.repeat(500)}end`);
+    script(
+      w,
+      agent,
+      { 'a.txt': 'a\n', '../outside.txt': 'no\n' },
+      `start ${'word '.repeat(500)}end`,
+    );
     const { result, ...flags } = await call(`${agent}_task`, { ...GO, maxOutputChars: 1024 });
     assert.deepEqual([flags, w.read('a.txt'), w.exists('../outside.txt')], [GO, 'a\n', false]);
-    assert.deepEqual([result.exitCode, result.stdoutTruncated, result.stdout.length <= 1024], [0, true, true]);
+    assert.deepEqual(
+      [result.exitCode, result.stdoutTruncated, result.stdout.length <= 1024],
+      [0, true, true],
+    );
     assert.match(result.stdout, /^start .* end$/s);
     assert.match(result.stderr, /Changed files of task \w{12}: a\.txt \(added\)/);
   });
@@ -104,12 +166,22 @@ for (const [agent, codex] of [
   if (agent === 'codex') {
     test(`harmless configOverrides and each approval policy reach the ${codex} Codex`, async (t) => {
       const { w, call } = await open(t, { codex });
-      const configOverrides = { model_reasoning_effort: 'low', developer_instructions: 'Speak in verse.' };
+      const configOverrides = {
+        model_reasoning_effort: 'low',
+        developer_instructions: 'Speak in verse.',
+      };
       for (const approvalPolicy of ['untrusted', 'on-failure']) {
         script(w, 'codex', {});
-        const { result } = await call('codex_review', { dryRun: false, configOverrides, approvalPolicy });
+        const { result } = await call('codex_review', {
+          dryRun: false,
+          configOverrides,
+          approvalPolicy,
+        });
         assert.equal(result.exitCode, 0, result.stderr);
-        assert.equal(result.stderr.includes('"on-request" is used'), approvalPolicy === 'on-failure');
+        assert.equal(
+          result.stderr.includes('"on-request" is used'),
+          approvalPolicy === 'on-failure',
+        );
         assert.equal(w.codexModel.requests.at(-1).body.reasoning.effort, 'low');
         assert.ok(lastPrompt(w, 'codex').includes('Speak in verse.'));
       }
@@ -120,7 +192,10 @@ for (const [agent, codex] of [
 test('a failure and a timeout are errors that still have a Run', async (t) => {
   const { w, call } = await open(t, { codexScript: [{ status: 400 }, { hang: true }] });
   const failed = await call('codex_review', { dryRun: false });
-  assert.deepEqual([failed.isError, failed.result.exitCode, failed.result.stderr], [true, 1, failed.error]);
+  assert.deepEqual(
+    [failed.isError, failed.result.exitCode, failed.result.stderr],
+    [true, 1, failed.error],
+  );
   const late = await call('codex_review', { dryRun: false, timeoutSeconds: 0 });
   assert.deepEqual([late.isError, late.result.exitCode, late.result.timedOut], [true, null, true]);
   await until(() => w.codexModel.requests.every(({ closed }) => closed));
@@ -129,7 +204,10 @@ test('a failure and a timeout are errors that still have a Run', async (t) => {
 test('full access needs both the config key and the argument, and opens nothing else', async (t) => {
   const { w, call, configure, file } = await open(t);
   const full = { ...GO, sandbox: 'danger-full-access' };
-  assertRefused(await call('codex_task', { ...full, allowDangerFullAccess: true }), /the config lacks it/);
+  assertRefused(
+    await call('codex_task', { ...full, allowDangerFullAccess: true }),
+    /the config lacks it/,
+  );
   configure({ allowDangerFullAccess: true });
   assertRefused(await call('codex_task', full), /the call lacks it/);
   for (const sandbox of ['workspace-write', 'danger-full-access'])
@@ -139,7 +217,12 @@ test('full access needs both the config key and the argument, and opens nothing 
   assert.equal(w.read('../outside.txt'), 'x\n');
 
   const core = await w.bridge({ args: [...serving('core,safe-agent'), '--config', file] });
-  const unsafe = { capability: 'imagegen', task: 'go', sandbox: 'danger-full-access', preview: true };
+  const unsafe = {
+    capability: 'imagegen',
+    task: 'go',
+    sandbox: 'danger-full-access',
+    preview: true,
+  };
   assert.equal((await core.call('run_codex_capability', unsafe)).failure.kind, 'policy_denied');
 });
 
@@ -149,8 +232,14 @@ test('configOverrides and env cannot widen the sandbox or start a program', asyn
     'sandbox_mode sandbox_workspace_write.network_access mcp_servers.x.command notify default_permissions features.hooks shell_environment_policy.set.PATH model model_provider model_instructions_file web_search profile',
   );
   for (const key of keys)
-    assertRefused(await call('codex_review', { configOverrides: { [key]: 'x' } }), /in configOverrides is refused/);
-  assertRefused(await call('codex_review', { configOverrides: { personality: {} } }), /not an object/);
+    assertRefused(
+      await call('codex_review', { configOverrides: { [key]: 'x' } }),
+      /in configOverrides is refused/,
+    );
+  assertRefused(
+    await call('codex_review', { configOverrides: { personality: {} } }),
+    /not an object/,
+  );
 
   const names = words(
     'PATH Path HOME SHELL NODE_OPTIONS LD_PRELOAD DYLD_INSERT_LIBRARIES BASH_ENV ENV GIT_SSH_COMMAND CLAUDE_CODE_SHELL_PREFIX CLAUDE_CONFIG_DIR ANTHROPIC_BASE_URL HTTPS_PROXY TMPDIR CODEX_BRIDGE_CHAIN IS_SANDBOX',
@@ -160,15 +249,30 @@ test('configOverrides and env cannot widen the sandbox or start a program', asyn
     assertRefused(await call('claude_review', { env: { [name]: 'x' } }), /could start a program/);
   for (const value of ['./run.sh', '$(true)', '--require x', 'a;b'])
     assertRefused(await call('claude_review', { env: { MY_FLAG: value } }), /its value must be/);
-  assertRefused(await call('claude_review', { env: { OTHER: '1' } }), /not in "envPassthroughAllowlist"/);
+  assertRefused(
+    await call('claude_review', { env: { OTHER: '1' } }),
+    /not in "envPassthroughAllowlist"/,
+  );
   assert.equal(w.codexModel.requests.length + w.claudeModel.requests.length, 0);
 });
 
 test("Claude's own arguments reach it", { skip: IS_WINDOWS }, async (t) => {
   const { w, call, configure } = await open(t);
-  configure({ envPassthroughAllowlist: ['MY_FLAG'], defaultModel: 'claude-made-up', defaultFallbackModel: 'haiku' });
-  w.claudeModel.setScript([{ call: 'Bash', input: { command: 'printenv MY_FLAG > flag.txt' } }, 'done']);
-  const own = { systemPrompt: 'Be a poet.', appendSystemPrompt: 'Be brief.', effort: 'low', env: { MY_FLAG: 'on 1' } };
+  configure({
+    envPassthroughAllowlist: ['MY_FLAG'],
+    defaultModel: 'claude-made-up',
+    defaultFallbackModel: 'haiku',
+  });
+  w.claudeModel.setScript([
+    { call: 'Bash', input: { command: 'printenv MY_FLAG > flag.txt' } },
+    'done',
+  ]);
+  const own = {
+    systemPrompt: 'Be a poet.',
+    appendSystemPrompt: 'Be brief.',
+    effort: 'low',
+    env: { MY_FLAG: 'on 1' },
+  };
   const { result } = await call('claude_task', { ...GO, ...own });
   const [{ system, body }] = w.claudeModel.requests;
   assert.deepEqual([w.read('flag.txt'), body.model], ['on 1\n', 'claude-made-up']);
@@ -178,15 +282,25 @@ test("Claude's own arguments reach it", { skip: IS_WINDOWS }, async (t) => {
 
 test("the user's lists are honoured, and one agent's models are not put on the other", async (t) => {
   const { call, configure } = await open(t);
-  assert.equal((await call('codex_review', { model: 'not-invented-yet' })).model, 'not-invented-yet');
-  configure({ allowedModels: ['one', 'two'], allowedSandboxModes: ['read-only'], allowedApprovalPolicies: ['never'] });
+  assert.equal(
+    (await call('codex_review', { model: 'not-invented-yet' })).model,
+    'not-invented-yet',
+  );
+  configure({
+    allowedModels: ['one', 'two'],
+    allowedSandboxModes: ['read-only'],
+    allowedApprovalPolicies: ['never'],
+  });
   assert.equal((await call('codex_review')).model, 'one');
   assertRefused(
     await call('codex_review', { model: 'three' }),
     /"three" is not in "allowedModels". Use one of: one, two/,
   );
   assertRefused(await call('codex_task'), /not in "allowedSandboxModes"/);
-  assertRefused(await call('codex_review', { approvalPolicy: 'untrusted' }), /not in "allowedApprovalPolicies"/);
+  assertRefused(
+    await call('codex_review', { approvalPolicy: 'untrusted' }),
+    /not in "allowedApprovalPolicies"/,
+  );
   assert.equal((await call('claude_review')).model, null);
   configure({ allowedModels: ['opus'], allowedEfforts: ['low'], taskPermissionMode: 'plan' });
   assertRefused(await call('claude_review', { fallbackModel: 'haiku' }), /not in "allowedModels"/);
@@ -205,18 +319,29 @@ test("only the file's roots count, by real path, and one that is gone breaks no 
   configure({ allowedRoots: [gone, w.path('app')] });
   symlinkSync(w.project, w.path('app/link'), 'junction');
   for (const cwd of [w.project, w.path('app/link'), gone])
-    assertRefused(await call('claude_review', { cwd }), /outside the allowed roots.*no longer exist: .*gone/);
+    assertRefused(
+      await call('claude_review', { cwd }),
+      /outside the allowed roots.*no longer exist: .*gone/,
+    );
   const preview = await call('claude_review', { cwd: w.path('app/..cache') });
   assert.deepEqual(preview.allowlist[0], { configured: gone, realPath: null });
   assert.match(preview.warnings.join(), /gone no longer exists/);
 
   const homeless = await w.bridge({ args: serving('safe-agent'), cwd: w.home });
-  assertRefused(await homeless.call('codex_review', { prompt: 'go', cwd: w.project }), /no project folder/);
+  assertRefused(
+    await homeless.call('codex_review', { prompt: 'go', cwd: w.project }),
+    /no project folder/,
+  );
 });
 
 test('a config file works as people save it, or its fault is named', async (t) => {
   const { w, bridge, file, configure, call } = await open(t, { codex: false, git: false });
-  const config = { allowedRoots: [w.project], defaultModel: 'opus', claudeBin: '', timeouts: { maxSeconds: 60 } };
+  const config = {
+    allowedRoots: [w.project],
+    defaultModel: 'opus',
+    claudeBin: '',
+    timeouts: { maxSeconds: 60 },
+  };
   w.write(file, `\ufeff${JSON.stringify(config, null, 2).replaceAll('\n', '\r\n')}\r\n\r\n`);
   const preview = await call('claude_review');
   assert.deepEqual([preview.model, preview.timeoutSeconds], ['opus', 60]);
@@ -237,7 +362,10 @@ test('a config file works as people save it, or its fault is named', async (t) =
   mkdirSync(w.path('folder'));
   for (const path of ['missing.json', 'folder', w.write('empty.json', '\r\n')]) {
     const other = await w.bridge({ args: [...serving('safe-agent'), '--config', path] });
-    assertRefused(await other.call('codex_config'), /--config: .* is empty, or is not an existing file/);
+    assertRefused(
+      await other.call('codex_config'),
+      /--config: .* is empty, or is not an existing file/,
+    );
   }
 });
 
@@ -247,6 +375,10 @@ test('the config key, then CODEX_BIN, names the CLI; redactEmails masks addresse
   assert.equal((await bridge.call('codex_config')).codex.version, CODEX.old.version);
   configure({ codexBin: CODEX.new.binary, redactEmails: true });
   script(w, 'codex', {}, 'Ask a@example.com');
-  const { result } = await bridge.call('codex_review', { prompt: 'go', cwd: w.project, dryRun: false });
+  const { result } = await bridge.call('codex_review', {
+    prompt: 'go',
+    cwd: w.project,
+    dryRun: false,
+  });
   assert.deepEqual([result.command, result.stdout], [CODEX.new.binary, 'Ask [EMAIL_REDACTED]']);
 });

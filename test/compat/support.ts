@@ -30,8 +30,12 @@ export const contract = (scope = {}, more = {}) => ({
 /** A safe-agent server, and `configure`, which rewrites its config file. */
 export async function safeAgent(w, { agents, env } = {}) {
   const file = join(w.root, 'safe.json');
-  const configure = (config) => w.write(file, JSON.stringify({ allowedRoots: [w.project], ...config }));
+  const configure = (config) =>
+    w.write(file, JSON.stringify({ allowedRoots: [w.project], ...config }));
   configure({});
-  const bridge = await w.bridge({ args: [...serving('safe-agent', agents), '--config', file], env });
+  const bridge = await w.bridge({
+    args: [...serving('safe-agent', agents), '--config', file],
+    env,
+  });
   return { bridge, configure, file };
 }

@@ -37,7 +37,9 @@ test('each toolset has its names for each agent, and the default list is small',
     for (const agent of AGENTS)
       assert.deepEqual(namesIn(await listed(w, serving(toolset, agent))), words(byAgent[agent]));
 
-  const all = new Set(Object.values(NAMES).flatMap((byAgent) => Object.values(byAgent).flatMap(words)));
+  const all = new Set(
+    Object.values(NAMES).flatMap((byAgent) => Object.values(byAgent).flatMap(words)),
+  );
   assert.deepEqual(namesIn(await listed(w, serving('core,cc-bridge,safe-agent'))), [...all].sort());
 
   const usual = await listed(w, []);
@@ -67,13 +69,16 @@ test('the tools of the other bridges take their arguments', async (t) => {
   for (const agent of AGENTS) {
     expected[`${agent}_handoff`] = 'request project_dir continue_session';
     expected[`${agent}_handoff_async`] = 'request project_dir';
-    for (const verb of ['status', 'result', 'cancel']) expected[`${agent}_handoff_${verb}`] = 'handoff_id';
+    for (const verb of ['status', 'result', 'cancel'])
+      expected[`${agent}_handoff_${verb}`] = 'handoff_id';
   }
   for (const [name, keys] of Object.entries(expected))
     assert.deepEqual(Object.keys(schemaOf(name).properties).sort(), words(keys), name);
   assert.deepEqual(
     Object.keys(schemaOf('codex_handoff').properties.request.properties).sort(),
-    words('contract_version goal acceptance_criteria requested_scope timeout_seconds max_output_chars allow_fallback'),
+    words(
+      'contract_version goal acceptance_criteria requested_scope timeout_seconds max_output_chars allow_fallback',
+    ),
   );
 });
 
@@ -113,8 +118,15 @@ test("the status tools give cc-bridge's line, and with both toolsets safe-agent'
 });
 
 test('the status line tells a missing CLI from a missing login', async (t) => {
-  const w = await createWorld(t, { codex: false, git: false, env: { ANTHROPIC_API_KEY: undefined } });
+  const w = await createWorld(t, {
+    codex: false,
+    git: false,
+    env: { ANTHROPIC_API_KEY: undefined },
+  });
   const bridge = await w.bridge({ args: serving('cc-bridge') });
   assert.match((await bridge.call('codex_status')).text, /^Codex CLI not found\..*npm install/);
-  assert.match((await bridge.call('claude_status')).text, /Login: logged out\. Run "claude auth login"\.$/);
+  assert.match(
+    (await bridge.call('claude_status')).text,
+    /Login: logged out\. Run "claude auth login"\.$/,
+  );
 });

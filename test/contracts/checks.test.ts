@@ -58,11 +58,18 @@ for (const codex of CODEX_VERSIONS) {
   );
 
   test(`on the ${codex} Codex, only "network" lets a task or a check out`, POSIX, async (t) => {
-    const { w, delegate } = await open(t, { codex, files, config: { policy: { allowNetwork: true } } });
+    const { w, delegate } = await open(t, {
+      codex,
+      files,
+      config: { policy: { allowNetwork: true } },
+    });
     const server = await outsideServer(t);
     w.write('reach.js', server.check[2]);
     const contract = { writablePaths: ['src'], checks: [server.check] };
-    assert.deepEqual([(await delegate('node reach.js', contract)).failure.kind, server.hits], ['check_failed', 0]);
+    assert.deepEqual(
+      [(await delegate('node reach.js', contract)).failure.kind, server.hits],
+      ['check_failed', 0],
+    );
     assert.deepEqual(
       [(await delegate('node reach.js', { ...contract, network: true })).status, server.hits],
       ['completed', 2],
@@ -73,8 +80,16 @@ for (const codex of CODEX_VERSIONS) {
 test('a failed check fails the task, and says why', POSIX, async (t) => {
   const config = { checks: { named: ['printf', '%s', '$HOME; *'] }, checkTimeoutMs: 3000 };
   const { w, delegate } = await open(t, { files, config });
-  const checks = [['mkdir', 'coverage'], ['sh', '-c', 'echo x > test/log'], ['npm test'], ['sleep', '600']];
-  const result = await delegate({ say: 'All checks pass.' }, { writablePaths: ['src'], checks, checkIds: ['named'] });
+  const checks = [
+    ['mkdir', 'coverage'],
+    ['sh', '-c', 'echo x > test/log'],
+    ['npm test'],
+    ['sleep', '600'],
+  ];
+  const result = await delegate(
+    { say: 'All checks pass.' },
+    { writablePaths: ['src'], checks, checkIds: ['named'] },
+  );
   assert.deepEqual(
     [result.failure.kind, result.checks.map(({ exitCode }) => exitCode === 0)],
     ['check_failed', [false, false, false, false, true]],
@@ -93,14 +108,19 @@ test('a failed check fails the task, and says why', POSIX, async (t) => {
     checks: [['true']],
   });
   assert.match(warningOf(weakened, 'check_inputs_changed'), /test\/value\.test\.js, package\.json/);
-  assert.match((await delegate([], { checkIds: ['other'] })).failure.message, /The named checks are: named/);
+  assert.match(
+    (await delegate([], { checkIds: ['other'] })).failure.message,
+    /The named checks are: named/,
+  );
 });
 
 test(
   "where a loopback would open the user's allowed hosts, checks get none, and the code is not blamed",
   POSIX,
   async (t) => {
-    const codexHome = { features: { network_proxy: '{ enabled = false, domains = { "127.0.0.1" = "allow" } }' } };
+    const codexHome = {
+      features: { network_proxy: '{ enabled = false, domains = { "127.0.0.1" = "allow" } }' },
+    };
     const { w, delegate } = await open(t, { files, codexHome });
     const server = await outsideServer(t);
     const result = await delegate('printf 3 > src/value', {
@@ -109,22 +129,32 @@ test(
       repairRounds: 1,
     });
     assert.match(result.failure.message, /may be the sandbox and not the code/);
-    assert.deepEqual([server.hits, w.codexModel.requests.length, codesOf(result)], [0, 2, ['checks_no_loopback']]);
+    assert.deepEqual(
+      [server.hits, w.codexModel.requests.length, codesOf(result)],
+      [0, 2, ['checks_no_loopback']],
+    );
   },
 );
 
-test("with no sandbox, inline checks are refused and the user's own run with a warning", POSIX, async (t) => {
-  const { w, delegate } = await open(t, {
-    files,
-    config: { unsandboxed: true, checks: { unit: ['cat', 'src/value'] } },
-  });
-  assert.deepEqual(
-    [(await delegate([], { checks: [['true']] })).failure.kind, w.codexModel.requests],
-    ['policy_denied', []],
-  );
-  const result = await delegate([], { checkIds: ['unit'] });
-  assert.deepEqual([result.checks[0].output, codesOf(result)], ['1', ['unsandboxed', 'checks_unsandboxed']]);
-});
+test(
+  "with no sandbox, inline checks are refused and the user's own run with a warning",
+  POSIX,
+  async (t) => {
+    const { w, delegate } = await open(t, {
+      files,
+      config: { unsandboxed: true, checks: { unit: ['cat', 'src/value'] } },
+    });
+    assert.deepEqual(
+      [(await delegate([], { checks: [['true']] })).failure.kind, w.codexModel.requests],
+      ['policy_denied', []],
+    );
+    const result = await delegate([], { checkIds: ['unit'] });
+    assert.deepEqual(
+      [result.checks[0].output, codesOf(result)],
+      ['1', ['unsandboxed', 'checks_unsandboxed']],
+    );
+  },
+);
 
 test('with no Codex, a task for Claude can have named checks only', POSIX, async (t) => {
   const config = { agents: ['claude'], checks: { unit: ['cat', 'src/value'] } };
@@ -132,5 +162,8 @@ test('with no Codex, a task for Claude can have named checks only', POSIX, async
   const inline = await b.call('delegate_to_claude', { task: 'Look.', checks: [['true']] });
   assert.deepEqual([inline.failure.kind, w.claudeModel.requests], ['policy_denied', []]);
   const named = await b.call('delegate_to_claude', { task: 'Look.', checkIds: ['unit'] });
-  assert.deepEqual([named.checks[0].output, codesOf(named)], ['1', ['checks_unsandboxed', 'no_shell']]);
+  assert.deepEqual(
+    [named.checks[0].output, codesOf(named)],
+    ['1', ['checks_unsandboxed', 'no_shell']],
+  );
 });

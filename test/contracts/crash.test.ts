@@ -6,7 +6,8 @@ import { test } from 'node:test';
 import { SERVER } from '../support/binaries.ts';
 import { open, POSIX, treeOf } from './helpers.ts';
 
-const EDITS = 'echo new > edited; rm file; mkdir file; echo in > file/inner; rm -r folder; ln -s edited folder';
+const EDITS =
+  'echo new > edited; rm file; mkdir file; echo in > file/inner; rm -r folder; ln -s edited folder';
 
 test('apply and undo lose nothing, wherever they are stopped', POSIX, async (t) => {
   const { w, delegate, settle } = await open(t, {
@@ -14,16 +15,28 @@ test('apply and undo lose nothing, wherever they are stopped', POSIX, async (t) 
   });
   w.write('edited', 'uncommitted\n');
   const before = treeOf(w.project);
-  const after = { edited: '644 new\n', 'file/': 'folder', 'file/inner': '644 in\n', folder: '-> edited' };
+  const after = {
+    edited: '644 new\n',
+    'file/': 'folder',
+    'file/inner': '644 in\n',
+    folder: '-> edited',
+  };
   const task = await delegate(EDITS, { writablePaths: ['.'], isolate: true });
   const stopAt = (action, step, env) =>
-    w.run(process.execPath, ['--require', join(import.meta.dirname, 'fail-at-step.cjs'), SERVER, action, task.taskId], {
-      env: { FAIL_AT: step, ...env },
-    });
+    w.run(
+      process.execPath,
+      ['--require', join(import.meta.dirname, 'fail-at-step.cjs'), SERVER, action, task.taskId],
+      {
+        env: { FAIL_AT: step, ...env },
+      },
+    );
 
   /** Gives a function that puts the project and the bridge's home back as they are now. */
   function checkpoint(name) {
-    const copies = [w.project, w.bridgeHome].map((folder, index) => [folder, join(w.root, name + index)]);
+    const copies = [w.project, w.bridgeHome].map((folder, index) => [
+      folder,
+      join(w.root, name + index),
+    ]);
     for (const pair of copies) execFileSync('cp', ['-Rp', ...pair]);
     return () => {
       for (const [folder, copy] of copies) {
@@ -55,13 +68,16 @@ test('apply and undo lose nothing, wherever they are stopped', POSIX, async (t) 
   const unapplied = checkpoint('unapplied');
   const halfway = await killAtEachStep('apply', unapplied, [before, after], 'uncommitted\n');
   assert.ok(halfway.length >= 4, `${halfway}`);
-  assert.ok((await killAtEachStep('undo', checkpoint('applied'), [after, before], 'new\n')).length >= 4);
+  assert.ok(
+    (await killAtEachStep('undo', checkpoint('applied'), [after, before], 'new\n')).length >= 4,
+  );
 
   await t.test('discard takes back half an apply', async () => {
     for (const step of halfway) {
       unapplied();
       await stopAt('apply', step);
-      if (step === halfway[0]) assert.equal((await delegate([], { threadId: task.threadId })).failure.kind, 'conflict');
+      if (step === halfway[0])
+        assert.equal((await delegate([], { threadId: task.threadId })).failure.kind, 'conflict');
       assert.deepEqual(
         [(await settle(task, 'discard')).settled, treeOf(w.project)],
         ['discarded', before],
@@ -74,7 +90,9 @@ test('apply and undo lose nothing, wherever they are stopped', POSIX, async (t) 
     for (const step of [1, 2, 3, 4, 5]) {
       unapplied();
       assert.match(
-        await stopAt('apply', step, { FAIL_IN: w.project }).then(({ stdout, stderr }) => stdout + stderr),
+        await stopAt('apply', step, { FAIL_IN: w.project }).then(
+          ({ stdout, stderr }) => stdout + stderr,
+        ),
         /EIO/,
       );
       assert.deepEqual(treeOf(w.project), before, `step ${step}`);

@@ -12,7 +12,8 @@ export function treeOf(root, folder = '') {
     const [path, file] = [folder + name, join(root, folder, name)];
     const stats = lstatSync(file);
     if (name === '.git' && (stats.isFile() ? stats.size : readdirSync(file).length) > 0) return [];
-    if (stats.isDirectory()) return [[`${path}/`, 'folder'], ...Object.entries(treeOf(root, `${path}/`))];
+    if (stats.isDirectory())
+      return [[`${path}/`, 'folder'], ...Object.entries(treeOf(root, `${path}/`))];
     if (stats.isSymbolicLink()) return [[path, `-> ${readlinkSync(file)}`]];
     return [[path, `${(stats.mode & 0o7777).toString(8)} ${readFileSync(file, 'latin1')}`]];
   });
@@ -29,9 +30,11 @@ export function gitStateOf(w) {
   };
 }
 
-export const changesOf = ({ changedFiles }) => changedFiles?.map(({ path, change }) => `${change} ${path}`);
+export const changesOf = ({ changedFiles }) =>
+  changedFiles?.map(({ path, change }) => `${change} ${path}`);
 export const codesOf = ({ warnings = [] }) => warnings.map(({ code }) => code);
-export const warningOf = ({ warnings = [] }, code) => warnings.find((warning) => warning.code === code)?.message ?? '';
+export const warningOf = ({ warnings = [] }, code) =>
+  warnings.find((warning) => warning.code === code)?.message ?? '';
 
 /** A bridge with short forms of its calls. A step that is a string is a shell line, and a function gives its step. */
 export async function connect(w, options) {
@@ -40,12 +43,19 @@ export async function connect(w, options) {
     const left = [steps].flat();
     w.codexModel.setScript((request) => {
       const step = left.shift() ?? { say: 'done' };
-      return typeof step === 'string' ? { shell: step } : typeof step === 'function' ? step(request) : step;
+      return typeof step === 'string'
+        ? { shell: step }
+        : typeof step === 'function'
+          ? step(request)
+          : step;
     });
   };
   const start = (steps, args) => {
     play(steps);
-    return b.start(args?.threadId ? 'continue_codex_task' : 'delegate_to_codex', { task: 'Work.', ...args });
+    return b.start(args?.threadId ? 'continue_codex_task' : 'delegate_to_codex', {
+      task: 'Work.',
+      ...args,
+    });
   };
   return {
     b,

@@ -7,21 +7,38 @@ import { changesOf, codesOf, open, POSIX, warningOf } from './helpers.ts';
 
 const files = { 'src/a.js': 'a\n', '.gitignore': 'output/\n' };
 
-test('checks that were dropped, chained or misspelt are never taken for a pass', POSIX, async (t) => {
-  const { w, delegate, settle } = await open(t, { files });
-  const failed = await delegate('echo b > src/a.js', { writablePaths: ['src'], checks: [['false']], isolate: true });
-  assert.deepEqual(codesOf(await settle(failed, 'apply')), ['task_had_failed']);
-  assert.match(warningOf(await delegate([], { threadId: failed.threadId }), 'checks_not_run'), /\["false"\]/);
-  assert.deepEqual(codesOf(await delegate([], { checks: [['echo', '&&', 'false']] })), ['not_a_shell_line']);
+test(
+  'checks that were dropped, chained or misspelt are never taken for a pass',
+  POSIX,
+  async (t) => {
+    const { w, delegate, settle } = await open(t, { files });
+    const failed = await delegate('echo b > src/a.js', {
+      writablePaths: ['src'],
+      checks: [['false']],
+      isolate: true,
+    });
+    assert.deepEqual(codesOf(await settle(failed, 'apply')), ['task_had_failed']);
+    assert.match(
+      warningOf(await delegate([], { threadId: failed.threadId }), 'checks_not_run'),
+      /\["false"\]/,
+    );
+    assert.deepEqual(codesOf(await delegate([], { checks: [['echo', '&&', 'false']] })), [
+      'not_a_shell_line',
+    ]);
 
-  const asked = w.codexModel.requests.length;
-  const misspelt = await delegate([], { checks: [['npm test']], repairRounds: 2 });
-  assert.deepEqual([misspelt.failure.kind, w.codexModel.requests.length - asked], ['check_failed', 1]);
-});
+    const asked = w.codexModel.requests.length;
+    const misspelt = await delegate([], { checks: [['npm test']], repairRounds: 2 });
+    assert.deepEqual(
+      [misspelt.failure.kind, w.codexModel.requests.length - asked],
+      ['check_failed', 1],
+    );
+  },
+);
 
 test('paths that would not mean what was meant are refused or named', POSIX, async (t) => {
   const { w, b, delegate } = await open(t, { files, codexHome: { images: true } });
-  const draw = (outputPath) => b.call('run_codex_capability', { capability: 'imagegen', task: 'A cat.', outputPath });
+  const draw = (outputPath) =>
+    b.call('run_codex_capability', { capability: 'imagegen', task: 'A cat.', outputPath });
   assert.match((await draw('~/Desktop/cat.png')).failure.message, /starts at the home folder/);
   assert.match((await draw('src/a.js')).failure.message, /not named like an image/);
   assert.equal((await delegate([], { writablePaths: ['~/x'] })).failure.kind, 'policy_denied');
@@ -40,7 +57,10 @@ test(
     const { diff } = await b.call('get_bridge_task', { taskId: second.taskId, detail: 'diff' });
     assert.deepEqual(diff.match(/(?<=^diff --git a\/)\S+/gm), ['output/cat.png', 'q.js']);
     const applied = await settle(second, 'apply');
-    assert.deepEqual([changesOf(applied), codesOf(applied)], [['added output/cat.png', 'added q.js'], []]);
+    assert.deepEqual(
+      [changesOf(applied), codesOf(applied)],
+      [['added output/cat.png', 'added q.js'], []],
+    );
     assert.deepEqual(w.read(applied.artifacts[0].path, null), w.codexModel.png);
     assert.equal(applied.artifacts[0].path, w.path('output/cat.png'));
   },
@@ -62,7 +82,8 @@ test(
   async (t) => {
     const { w, delegate } = await open(t, { files });
     const { taskId } = await delegate('echo q > top.js', { writablePaths: ['.'] });
-    const cli = async (...args) => JSON.parse((await w.cli([...args, '--json'], { cwd: w.path('src') })).stdout);
+    const cli = async (...args) =>
+      JSON.parse((await w.cli([...args, '--json'], { cwd: w.path('src') })).stdout);
     assert.match(warningOf(await cli('review'), 'review_partial'), /lie outside .*src: top\.js/);
     assert.equal((await cli('tasks')).tasks[0].taskId, taskId);
     assert.equal((await cli('undo', taskId)).settled, 'undone');
@@ -71,6 +92,8 @@ test(
 
 test('a search says so when its best match cannot run', async (t) => {
   const { b } = await open(t);
-  const { next } = await b.call('search_codex_capabilities', { query: '使用 codex 的插件生成一张猫咪的图片' });
+  const { next } = await b.call('search_codex_capabilities', {
+    query: '使用 codex 的插件生成一张猫咪的图片',
+  });
   assert.match(next, /^The best match, imagegen, cannot run/);
 });

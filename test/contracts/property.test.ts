@@ -1,5 +1,13 @@
 import assert from 'node:assert/strict';
-import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { createRandom } from '../support/random.ts';
@@ -10,10 +18,23 @@ const NAMES = ['a', 'b.txt', '中文', 'sp ace', '-x', '[*]', 'q"\n', 'c.up'];
 
 function randomEdit(random) {
   const path = Array.from({ length: random.int(1, 2) }, () => random.pick(NAMES)).join('/');
-  const lines = (ends) => Array.from({ length: random.int(1, 4) }, () => random.string(3) + random.pick(ends)).join('');
-  const bytes = random.pick([lines(['\n']), lines(['\r\n']), lines(['\n', '\r\n']), random.bytes(20), '']);
+  const lines = (ends) =>
+    Array.from({ length: random.int(1, 4) }, () => random.string(3) + random.pick(ends)).join('');
+  const bytes = random.pick([
+    lines(['\n']),
+    lines(['\r\n']),
+    lines(['\n', '\r\n']),
+    random.bytes(20),
+    '',
+  ]);
   const kind = random.pick(['write', 'write', 'write', 'write', 'link', 'remove', 'chmod']);
-  return { path, kind, bytes, mode: random.pick([0o644, 0o644, 0o755, 0o600]), target: random.pick(NAMES) };
+  return {
+    path,
+    kind,
+    bytes,
+    mode: random.pick([0o644, 0o644, 0o755, 0o600]),
+    target: random.pick(NAMES),
+  };
 }
 
 /** Makes an edit whatever is in its way, so files, links and folders take each other's place. It leaves no empty folder. */
@@ -22,7 +43,8 @@ function makeEdit(root, { path, kind, bytes, mode, target }) {
   const statsOf = (entry) => lstatSync(entry, { throwIfNoEntry: false });
   if (!statsOf(folder)?.isDirectory()) rmSync(folder, { force: true });
   mkdirSync(folder, { recursive: true });
-  if (!statsOf(file)?.isFile() || kind === 'link' || kind === 'remove') rmSync(file, { recursive: true, force: true });
+  if (!statsOf(file)?.isFile() || kind === 'link' || kind === 'remove')
+    rmSync(file, { recursive: true, force: true });
   if (kind === 'link') symlinkSync(target, file);
   if (kind === 'write') writeFileSync(file, bytes);
   if (statsOf(file)?.isFile()) chmodSync(file, mode);
@@ -31,8 +53,12 @@ function makeEdit(root, { path, kind, bytes, mode, target }) {
 
 function makeRandomRepository(w, random, root) {
   const git = (...args) => w.git('-C', root, ...args);
-  const scatter = (count) => Array.from({ length: count }, () => makeEdit(root, randomEdit(random)));
-  w.write(join(root, '.gitattributes'), random.pick(['', '* text=auto\n', '*.txt text eol=crlf\n*.up filter=upper\n']));
+  const scatter = (count) =>
+    Array.from({ length: count }, () => makeEdit(root, randomEdit(random)));
+  w.write(
+    join(root, '.gitattributes'),
+    random.pick(['', '* text=auto\n', '*.txt text eol=crlf\n*.up filter=upper\n']),
+  );
   git('init', '--quiet');
   git('config', 'core.autocrlf', random.pick(['false', 'true', 'input']));
   git('config', 'filter.upper.clean', 'tr a-z A-Z');
@@ -88,7 +114,11 @@ test(
       await settle(isolated, 'apply');
       assert.deepEqual(treeOf(cwd), after, `apply, seed ${seed}`);
       await settle(isolated, 'undo');
-      assert.deepEqual([treeOf(cwd), gitStateOf(repository)], [before, git], `undo of apply, seed ${seed}`);
+      assert.deepEqual(
+        [treeOf(cwd), gitStateOf(repository)],
+        [before, git],
+        `undo of apply, seed ${seed}`,
+      );
     }
   },
 );

@@ -7,45 +7,67 @@ import { changesOf, connect, open, POSIX, treeOf } from './helpers.ts';
 
 const files = { 'src/a': 'a\n', 'lib/c': 'c\n', 'notes.txt': 'notes\n', '.gitignore': 'build/\n' };
 
-test("a change outside a grant that held is someone else's, and undo leaves it", POSIX, async (t) => {
-  const { w, delegate, settle } = await open(t, { files });
-  const editMeanwhile = () => w.write('notes.txt', 'mine\n') && { shell: 'echo x > src/a' };
-  const result = await delegate(editMeanwhile, { writablePaths: ['src'] });
-  assert.deepEqual(
-    [result.status, changesOf(result), result.concurrentChanges],
-    ['completed', ['modified src/a'], ['notes.txt']],
-  );
-  await settle(result, 'undo');
-  assert.deepEqual([w.read('src/a'), w.read('notes.txt')], ['a\n', 'mine\n']);
+test(
+  "a change outside a grant that held is someone else's, and undo leaves it",
+  POSIX,
+  async (t) => {
+    const { w, delegate, settle } = await open(t, { files });
+    const editMeanwhile = () => w.write('notes.txt', 'mine\n') && { shell: 'echo x > src/a' };
+    const result = await delegate(editMeanwhile, { writablePaths: ['src'] });
+    assert.deepEqual(
+      [result.status, changesOf(result), result.concurrentChanges],
+      ['completed', ['modified src/a'], ['notes.txt']],
+    );
+    await settle(result, 'undo');
+    assert.deepEqual([w.read('src/a'), w.read('notes.txt')], ['a\n', 'mine\n']);
 
-  const planted = await delegate('mkdir -p src/pkg/.claude; echo x > src/pkg/.claude/settings.json', {
-    writablePaths: ['src'],
-  });
-  assert.deepEqual(
-    [planted.failure.kind, planted.violations],
-    ['scope_violation', [{ path: 'src/pkg/.claude/settings.json', reverted: false }]],
-  );
-});
+    const planted = await delegate(
+      'mkdir -p src/pkg/.claude; echo x > src/pkg/.claude/settings.json',
+      {
+        writablePaths: ['src'],
+      },
+    );
+    assert.deepEqual(
+      [planted.failure.kind, planted.violations],
+      ['scope_violation', [{ path: 'src/pkg/.claude/settings.json', reverted: false }]],
+    );
+  },
+);
 
-test('with no sandbox, only what the agent is known to have written is reverted, and saved first', POSIX, async (t) => {
-  const { w, delegate } = await open(t, { files, config: { unsandboxed: true } });
-  w.write('lib/c', 'uncommitted\n');
-  w.write('build/old', '');
-  const patches = ['lib/c', 'new/file', 'build/unseen'].map((path) => ({ patch: addFilePatch(path, 'x') }));
-  const result = await delegate([...patches, 'echo x > notes.txt; echo x > src/a'], { writablePaths: ['src'] });
-  assert.equal(result.failure.kind, 'scope_violation');
-  assert.deepEqual(
-    result.violations.map(({ path, reverted, savedAt }) => [path, reverted, savedAt && w.read(savedAt)]),
-    [
-      ['lib/c', true, 'x\n'],
-      ['new/file', true, 'x\n'],
-      ['notes.txt', false, undefined],
-      ['build/unseen', false, undefined],
-    ],
-  );
-  assert.deepEqual([w.read('lib/c'), w.exists('new'), w.read('notes.txt')], ['uncommitted\n', false, 'x\n']);
-  assert.deepEqual(changesOf(result), ['modified notes.txt', 'modified src/a']);
-});
+test(
+  'with no sandbox, only what the agent is known to have written is reverted, and saved first',
+  POSIX,
+  async (t) => {
+    const { w, delegate } = await open(t, { files, config: { unsandboxed: true } });
+    w.write('lib/c', 'uncommitted\n');
+    w.write('build/old', '');
+    const patches = ['lib/c', 'new/file', 'build/unseen'].map((path) => ({
+      patch: addFilePatch(path, 'x'),
+    }));
+    const result = await delegate([...patches, 'echo x > notes.txt; echo x > src/a'], {
+      writablePaths: ['src'],
+    });
+    assert.equal(result.failure.kind, 'scope_violation');
+    assert.deepEqual(
+      result.violations.map(({ path, reverted, savedAt }) => [
+        path,
+        reverted,
+        savedAt && w.read(savedAt),
+      ]),
+      [
+        ['lib/c', true, 'x\n'],
+        ['new/file', true, 'x\n'],
+        ['notes.txt', false, undefined],
+        ['build/unseen', false, undefined],
+      ],
+    );
+    assert.deepEqual(
+      [w.read('lib/c'), w.exists('new'), w.read('notes.txt')],
+      ['uncommitted\n', false, 'x\n'],
+    );
+    assert.deepEqual(changesOf(result), ['modified notes.txt', 'modified src/a']);
+  },
+);
 
 test('one writer holds a grant across processes, until it dies', POSIX, async (t) => {
   const { w, b, start } = await open(t, { files });
@@ -66,32 +88,38 @@ test('one writer holds a grant across processes, until it dies', POSIX, async (t
 
   b.child.kill('SIGKILL');
   await b.exited;
-  assert.deepEqual(changesOf(await other.delegate('echo x > src/a', { writablePaths: ['.'] })), ['modified src/a']);
+  assert.deepEqual(changesOf(await other.delegate('echo x > src/a', { writablePaths: ['.'] })), [
+    'modified src/a',
+  ]);
   assert.deepEqual(treeOf(w.project), { ...before, 'src/a': '644 x\n' });
 });
 
-test("a task that ends leaves alone the stand-ins that another task's sandbox needs", POSIX, async (t) => {
-  const { w, b, start } = await open(t, {
-    files,
-    config: { agents: ['codex', 'claude'] },
-    claudeScript: [{ hang: true }],
-  });
-  const before = treeOf(w.project);
-  const isolated = await b.call('delegate_to_claude', {
-    task: 'Wait.',
-    writablePaths: ['.'],
-    isolate: true,
-    background: true,
-  });
-  await until(() => w.claudeModel.requests.length === 1);
-  const inPlace = start({ hang: true }, { writablePaths: ['.'] });
-  await until(() => w.codexModel.requests.length === 1);
-  await b.call('cancel_bridge_task', { taskId: isolated.taskId });
-  assert.ok(w.exists('.claude'));
-  inPlace.cancel();
-  await until(() => !w.exists('.claude'));
-  assert.deepEqual(treeOf(w.project), before);
-});
+test(
+  "a task that ends leaves alone the stand-ins that another task's sandbox needs",
+  POSIX,
+  async (t) => {
+    const { w, b, start } = await open(t, {
+      files,
+      config: { agents: ['codex', 'claude'] },
+      claudeScript: [{ hang: true }],
+    });
+    const before = treeOf(w.project);
+    const isolated = await b.call('delegate_to_claude', {
+      task: 'Wait.',
+      writablePaths: ['.'],
+      isolate: true,
+      background: true,
+    });
+    await until(() => w.claudeModel.requests.length === 1);
+    const inPlace = start({ hang: true }, { writablePaths: ['.'] });
+    await until(() => w.codexModel.requests.length === 1);
+    await b.call('cancel_bridge_task', { taskId: isolated.taskId });
+    assert.ok(w.exists('.claude'));
+    inPlace.cancel();
+    await until(() => !w.exists('.claude'));
+    assert.deepEqual(treeOf(w.project), before);
+  },
+);
 
 test("a closed path outside the grant is not this task's placeholder", async (t) => {
   const { w } = await open(t, { files });

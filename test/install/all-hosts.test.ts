@@ -1,7 +1,15 @@
 import assert from 'node:assert/strict';
 import { delimiter, dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { addDesktop, fails, filesIn, pluginInstalls, readJson, succeeds, userWorld } from './support.ts';
+import {
+  addDesktop,
+  fails,
+  filesIn,
+  pluginInstalls,
+  readJson,
+  succeeds,
+  userWorld,
+} from './support.ts';
 
 const stored = (w) => readJson(join(w.bridgeHome, 'config.json'));
 
@@ -11,7 +19,9 @@ async function toolsOf(w, [server, ...args]) {
 }
 
 test('install sets up three hosts, each for the right agent, and uninstall removes them', async (t) => {
-  const w = await userWorld(t, { config: { checks: { unit: ['npm', 'test'] }, policy: { maxDepth: 2 } } });
+  const w = await userWorld(t, {
+    config: { checks: { unit: ['npm', 'test'] }, policy: { maxDepth: 2 } },
+  });
   const desktop = addDesktop(w, '{ "theme": "dark" }');
   const hostFiles = () => [desktop, join(w.codexHome, 'config.toml')].map((path) => w.read(path));
   const before = hostFiles();
@@ -37,14 +47,22 @@ test('install sets up three hosts, each for the right agent, and uninstall remov
 
   const [plugin] = await pluginInstalls(w);
   const inDesktop = readJson(desktop).mcpServers['codex-bridge'].args;
-  const inCodex = JSON.parse(await succeeds(w.codex(['mcp', 'get', 'codex-bridge', '--json']))).transport.args;
+  const inCodex = JSON.parse(await succeeds(w.codex(['mcp', 'get', 'codex-bridge', '--json'])))
+    .transport.args;
   assert.equal(inDesktop[inDesktop.indexOf('--project-dir') + 1], w.project);
   const telling = ['claude_handoff', 'codex_handoff', 'delegate_to_claude', 'delegate_to_codex'];
-  const served = async (args) => (await toolsOf(w, args)).filter((name) => telling.includes(name)).sort();
-  assert.deepEqual(await served([join(plugin.readFromFolder, 'server.mjs')]), ['codex_handoff', 'delegate_to_codex']);
+  const served = async (args) =>
+    (await toolsOf(w, args)).filter((name) => telling.includes(name)).sort();
+  assert.deepEqual(await served([join(plugin.readFromFolder, 'server.mjs')]), [
+    'codex_handoff',
+    'delegate_to_codex',
+  ]);
   assert.deepEqual(await served(inDesktop), ['codex_handoff', 'delegate_to_codex']);
   assert.deepEqual(await served(inCodex), ['claude_handoff', 'delegate_to_claude']);
-  const refused = await (await w.bridge()).call('delegate_to_codex', { task: 'Edit.', writablePaths: ['.'] });
+  const refused = await (await w.bridge()).call('delegate_to_codex', {
+    task: 'Edit.',
+    writablePaths: ['.'],
+  });
   assert.equal(refused.failure.kind, 'policy_denied');
 
   for (const _ of ['first', 'again']) await succeeds(w.cli(['uninstall']));
@@ -69,8 +87,14 @@ test('install says why it skips a host, and one failure does not stop the others
 test('install refuses a wrong value before it writes', async (t) => {
   const w = await userWorld(t);
   const before = filesIn(w.home);
-  await fails(w.cli(['install', '--allowed-roots', 'gone']), /--allowed-roots: .*gone is not a folder/);
-  await fails(w.cli(['install', '--codex-sandbox', 'readonly']), /"read-only" or "workspace-write"/);
+  await fails(
+    w.cli(['install', '--allowed-roots', 'gone']),
+    /--allowed-roots: .*gone is not a folder/,
+  );
+  await fails(
+    w.cli(['install', '--codex-sandbox', 'readonly']),
+    /"read-only" or "workspace-write"/,
+  );
   await fails(w.cli(['install', '--audit-log', '.']), /is a folder/);
   await fails(w.cli(['install', '--allowed-roots', '']), /is empty/);
   assert.deepEqual(filesIn(w.home), before);

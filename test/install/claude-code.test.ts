@@ -20,10 +20,15 @@ import {
   userWorld,
 } from './support.ts';
 
-const marketplaces = (w) => Object.keys(readJson(join(w.home, '.claude/plugins/known_marketplaces.json')));
+const marketplaces = (w) =>
+  Object.keys(readJson(join(w.home, '.claude/plugins/known_marketplaces.json')));
 
 async function installAnotherPlugin(w) {
-  const market = { name: 'other', owner: { name: 'x' }, plugins: [{ name: 'notes', source: './notes' }] };
+  const market = {
+    name: 'other',
+    owner: { name: 'x' },
+    plugins: [{ name: 'notes', source: './notes' }],
+  };
   w.write(join(w.root, 'other/.claude-plugin/marketplace.json'), JSON.stringify(market));
   w.write(join(w.root, 'other/notes/.claude-plugin/plugin.json'), '{"name":"notes"}');
   await succeeds(w.claude(['plugin', 'install', 'notes', '--marketplace', join(w.root, 'other')]));
@@ -37,7 +42,8 @@ test('after npm run setup on a fresh clone Claude draws the cat, and uninstall l
   await installAnotherPlugin(w);
   const before = { settings: readJson(settings), clone: filesIn(clone) };
 
-  for (const _ of ['first', 'again']) assert.match(await succeeds(npmRun(w, clone, 'setup')), /Handshake: version/);
+  for (const _ of ['first', 'again'])
+    assert.match(await succeeds(npmRun(w, clone, 'setup')), /Handshake: version/);
   assert.deepEqual(
     (await pluginInstalls(w)).map(({ scope, enabled }) => [scope, enabled]),
     [['user', true]],
@@ -63,10 +69,16 @@ test("uninstalling in one project keeps another's plugin, and the last one takes
 
   const said = await succeeds(npmRun(w, clone, 'setup', '--scope', 'project'));
   assert.match(said, /absolute path .* --marketplace <git URL>/);
-  assert.equal(readJson(w.path('.claude/settings.json')).extraKnownMarketplaces['codex-bridge'].source.path, clone);
+  assert.equal(
+    readJson(w.path('.claude/settings.json')).extraKnownMarketplaces['codex-bridge'].source.path,
+    clone,
+  );
   const local = ['--scope', 'local', '--project-dir', '../second 项目'];
   assert.doesNotMatch(await succeeds(npmRun(w, clone, 'setup', ...local)), /absolute path/);
-  assert.equal(readJson(join(second, '.claude/settings.local.json')).enabledPlugins[PLUGIN_ID], true);
+  assert.equal(
+    readJson(join(second, '.claude/settings.local.json')).enabledPlugins[PLUGIN_ID],
+    true,
+  );
   assert.equal(w.exists(join(clone, '.claude')), false);
 
   assert.match(
@@ -124,12 +136,18 @@ test('wrong arguments are refused before anything is written', async (t) => {
   await fails(w.cli(['setup', '--scope', 'global']), /"user" or "project" or "local"/);
   await fails(w.cli(['setup', 'cursor']), /"claude" or "codex" or "desktop"/);
   await fails(w.cli(['setup', '--project-dir', '.']), /--scope project/);
-  await fails(w.cli(['setup', '--scope', 'local', '--project-dir', 'nowhere']), /nowhere is not a folder/);
+  await fails(
+    w.cli(['setup', '--scope', 'local', '--project-dir', 'nowhere']),
+    /nowhere is not a folder/,
+  );
   await fails(w.cli(['setup', 'codex', '--scope', 'user']), /does not take --scope/);
   await fails(w.cli(['uninstall', '--scope', 'project']), /Without a host/);
   await fails(w.cli(['setup'], { env: { PATH: w.tmp } }), /Install Claude Code/);
   assert.deepEqual(filesIn(w.home), before);
-  await fails(npm(w, ['run', 'setup', '--scope', 'project'], { cwd: freshClone(w) }), /npm kept --scope for itself/);
+  await fails(
+    npm(w, ['run', 'setup', '--scope', 'project'], { cwd: freshClone(w) }),
+    /npm kept --scope for itself/,
+  );
   assert.equal(w.exists(join(w.home, '.claude')), false);
 });
 
@@ -141,7 +159,11 @@ const PWSH_ENV = {
 };
 const WRAPPERS = [
   { script: 'setup.sh', shell: ['/bin/sh'], skip: IS_WINDOWS },
-  { script: 'setup.ps1', shell: [pwsh, '-NoProfile', '-File'], skip: !pwsh && 'PowerShell is not on PATH' },
+  {
+    script: 'setup.ps1',
+    shell: [pwsh, '-NoProfile', '-File'],
+    skip: !pwsh && 'PowerShell is not on PATH',
+  },
 ];
 
 for (const {
@@ -149,7 +171,9 @@ for (const {
   shell: [file, ...flags],
   skip,
 } of WRAPPERS) {
-  test(`${script} passes on its arguments and the exit code, and asks for Node`, { skip }, async (t) => {
+  test(`${script} passes on its arguments and the exit code, and asks for Node`, {
+    skip,
+  }, async (t) => {
     const w = await userWorld(t, { env: PWSH_ENV });
     const path = join(freshClone(w), script);
     const wrapper = (args, options) => w.run(file, [...flags, path, ...args], options);

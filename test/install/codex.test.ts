@@ -7,7 +7,8 @@ import { IS_WINDOWS } from '../support/machine.ts';
 import { fails, freshClone, npmRun, SERVER_IN_ROOT, succeeds, userWorld } from './support.ts';
 
 const configOf = (w) => join(w.codexHome, 'config.toml');
-const registered = async (w) => JSON.parse(await succeeds(w.codex(['mcp', 'get', 'codex-bridge', '--json'])));
+const registered = async (w) =>
+  JSON.parse(await succeeds(w.codex(['mcp', 'get', 'codex-bridge', '--json'])));
 
 async function codexCalls(w, tool, args, flags = []) {
   w.codexModel.setScript([{ tool, namespace: 'mcp__codex_bridge', args }, { say: 'done' }]);
@@ -31,10 +32,22 @@ for (const codex of CODEX_VERSIONS) {
     assert.ok(!after.includes(w.env.ANTHROPIC_API_KEY));
 
     const { transport } = await registered(w);
-    assert.deepEqual(transport.args, [join(clone, SERVER_IN_ROOT), '--agents', 'claude', '--wait', '240']);
+    assert.deepEqual(transport.args, [
+      join(clone, SERVER_IN_ROOT),
+      '--agents',
+      'claude',
+      '--wait',
+      '240',
+    ]);
     for (const path of [transport.command, transport.env.CODEX_BRIDGE_CLAUDE_COMMAND])
       assert.ok(statSync(path).isFile());
-    const needed = ['ANTHROPIC_API_KEY', 'CODEX_HOME', 'CODEX_BRIDGE_HOME', 'CODEX_BRIDGE_CHAIN', 'CC_BRIDGE_TIMEOUT'];
+    const needed = [
+      'ANTHROPIC_API_KEY',
+      'CODEX_HOME',
+      'CODEX_BRIDGE_HOME',
+      'CODEX_BRIDGE_CHAIN',
+      'CC_BRIDGE_TIMEOUT',
+    ];
     assert.deepEqual(
       needed.filter((name) => !transport.env_vars.includes(name)),
       [],
@@ -49,16 +62,32 @@ for (const codex of CODEX_VERSIONS) {
     const flag = /^ +(-c \S+)$/m.exec(await succeeds(w.cli(['setup', 'codex'])))[1].split(' ');
 
     w.write('src/a.txt', 'two\n');
-    const findings = [{ severity: 'high', title: 'Wrong number', file: 'src/a.txt', line: 1, detail: 'It was one.' }];
-    w.claudeModel.setScript([{ call: 'StructuredOutput', input: { summary: 'One fault.', findings } }]);
+    const findings = [
+      {
+        severity: 'high',
+        title: 'Wrong number',
+        file: 'src/a.txt',
+        line: 1,
+        detail: 'It was one.',
+      },
+    ];
+    w.claudeModel.setScript([
+      { call: 'StructuredOutput', input: { summary: 'One fault.', findings } },
+    ]);
     assert.match(await codexCalls(w, 'review_with_claude', {}), /Wrong number/);
 
-    const write = (path) => ({ call: 'Write', input: { file_path: w.path(path), content: 'by Claude\n' } });
+    const write = (path) => ({
+      call: 'Write',
+      input: { file_path: w.path(path), content: 'by Claude\n' },
+    });
     w.claudeModel.setScript([write('src/b.txt'), write('outside.txt'), 'Done.']);
     const edit = ['delegate_to_claude', { task: 'Add b.txt', writablePaths: ['src'] }];
     await codexCalls(w, ...edit, ['--sandbox', 'workspace-write']);
     assert.equal(w.exists('src/b.txt'), false);
-    assert.match(await codexCalls(w, ...edit, ['--sandbox', 'workspace-write', ...flag]), /completed/);
+    assert.match(
+      await codexCalls(w, ...edit, ['--sandbox', 'workspace-write', ...flag]),
+      /completed/,
+    );
     assert.deepEqual([w.read('src/b.txt'), w.exists('outside.txt')], ['by Claude\n', false]);
   });
 }
@@ -76,7 +105,14 @@ env = { CODEX_BRIDGE_POLICY_READONLY = "1" }
   await succeeds(w.codex(['mcp', 'add', 'other', '--', 'a']));
   await succeeds(w.cli(['setup', 'codex']));
   const { transport, tool_timeout_sec } = await registered(w);
-  assert.deepEqual(transport.args.slice(1), ['--agents', 'claude', '--wait', '48', '--tools', 'cc-bridge']);
+  assert.deepEqual(transport.args.slice(1), [
+    '--agents',
+    'claude',
+    '--wait',
+    '48',
+    '--tools',
+    'cc-bridge',
+  ]);
   assert.deepEqual(
     [transport.env.CODEX_BRIDGE_POLICY_READONLY, transport.env_vars[0], tool_timeout_sec],
     ['1', 'MINE', 60],
@@ -116,7 +152,10 @@ test('a config.toml that setup cannot edit is named and left alone', async (t) =
     ['model = "x"\ntoken = "hunter2\n', /config\.toml.*(:2:|line 2)/],
     ['model = "x"\rtoken = "hunter2"\r', /carriage return must be followed by newline/],
     ['mcp_servers = { other = { command = "a" } }\n', /mcp_servers in an inline or dotted form/],
-    ['[mcp_servers]\ncodex-bridge.command = "a"\n', /mcp_servers\.codex-bridge in an inline or dotted form/],
+    [
+      '[mcp_servers]\ncodex-bridge.command = "a"\n',
+      /mcp_servers\.codex-bridge in an inline or dotted form/,
+    ],
     [Buffer.from('\uFEFFmodel = "x"\n', 'utf16le'), /config\.toml is not UTF-8/],
   ];
   for (const [content, message] of cases) {

@@ -19,7 +19,10 @@ import {
   userWorld,
 } from './support.ts';
 
-const MINE = { mcpServers: { files: { command: 'npx', args: ['文件'] } }, preferences: { theme: 'dark' } };
+const MINE = {
+  mcpServers: { files: { command: 'npx', args: ['文件'] } },
+  preferences: { theme: 'dark' },
+};
 const setup = (w, ...flags) => w.cli(['setup', 'desktop', '--project-dir', w.project, ...flags]);
 
 test('the entry draws the cat from / with a bare environment, and uninstall brings the old bytes back', async (t) => {
@@ -37,7 +40,10 @@ test('the entry draws the cat from / with a bare environment, and uninstall brin
   assert.deepEqual(filesIn(dirname(path)), once);
 
   const entry = readJson(path).mcpServers['codex-bridge'];
-  assert.deepEqual(readJson(path), { ...MINE, mcpServers: { ...MINE.mcpServers, 'codex-bridge': entry } });
+  assert.deepEqual(readJson(path), {
+    ...MINE,
+    mcpServers: { ...MINE.mcpServers, 'codex-bridge': entry },
+  });
   const flags = ['--agents', 'codex', '--project-dir', w.project, '--wait', '45'];
   assert.deepEqual(entry.args, [join(clone, SERVER_IN_ROOT), ...flags]);
   assert.ok(isAbsolute(entry.command) && isAbsolute(entry.env.CODEX_BRIDGE_CODEX_COMMAND));
@@ -71,7 +77,10 @@ test('what was changed after setup survives a new setup, and uninstall', async (
 test('a config that cannot be read is left alone, with the file and the place named', async (t) => {
   const w = await userWorld(t);
   const cases = [
-    ['{\n  "mcpServers": {},\n}', /claude_desktop_config\.json is not valid JSON at line 3, column 1/],
+    [
+      '{\n  "mcpServers": {},\n}',
+      /claude_desktop_config\.json is not valid JSON at line 3, column 1/,
+    ],
     ['{"mcpServers": []}', /"mcpServers" must be a JSON object/],
     ['[]', /the top level must be a JSON object/],
     [Buffer.from('{"a":"\xc3\xa8\xdf\xe4"}', 'latin1'), /is not UTF-8/],
@@ -94,7 +103,9 @@ test('with no project folder, no Desktop or a server that cannot start, nothing 
   await fails(w.cli(['setup', 'desktop', '--project-dir', 'a.txt']), /a\.txt is not a folder/);
   assert.equal(w.exists(path), false);
 
-  const broken = JSON.stringify({ mcpServers: { 'codex-bridge': { env: { NODE_OPTIONS: '--no-such-flag' } } } });
+  const broken = JSON.stringify({
+    mcpServers: { 'codex-bridge': { env: { NODE_OPTIONS: '--no-such-flag' } } },
+  });
   w.write(path, broken);
   await fails(setup(w), /The server exited with code \d+.*no-such-flag/s);
   assert.equal(w.read(path), broken);
@@ -109,17 +120,25 @@ test('--config-file names the config of a Desktop that is not found', async (t) 
 });
 
 test('the config is found on macOS, Linux and Windows, where a Store install comes first', () => {
-  const found = (platform, env, folders) => desktopConfigs(env, { platform, list: (folder) => folders[folder] ?? [] });
+  const found = (platform, env, folders) =>
+    desktopConfigs(env, { platform, list: (folder) => folders[folder] ?? [] });
   const file = 'claude_desktop_config.json';
   const support = '/Users/猫 a/Library/Application Support';
-  assert.deepEqual(found('darwin', { HOME: '/Users/猫 a' }, { [support]: ['Claude'] }), [`${support}/Claude/${file}`]);
+  assert.deepEqual(found('darwin', { HOME: '/Users/猫 a' }, { [support]: ['Claude'] }), [
+    `${support}/Claude/${file}`,
+  ]);
   const linux = { '/h/.config': ['Claude'], '/xdg': ['Claude'] };
   assert.deepEqual(found('linux', { HOME: '/h' }, linux), [`/h/.config/Claude/${file}`]);
-  assert.deepEqual(found('linux', { HOME: '/h', XDG_CONFIG_HOME: '/xdg' }, linux), [`/xdg/Claude/${file}`]);
+  assert.deepEqual(found('linux', { HOME: '/h', XDG_CONFIG_HOME: '/xdg' }, linux), [
+    `/xdg/Claude/${file}`,
+  ]);
 
   const env = { APPDATA: 'C:\\猫 a\\Roaming', LOCALAPPDATA: 'C:\\猫 a\\Local' };
   const store = 'C:\\猫 a\\Local\\Packages\\Claude_pzs8sxrjxfjjc\\LocalCache\\Roaming';
-  const classic = { 'C:\\猫 a\\Local\\Packages': ['Other_1', 'Claude_pzs8sxrjxfjjc'], [env.APPDATA]: ['Claude'] };
+  const classic = {
+    'C:\\猫 a\\Local\\Packages': ['Other_1', 'Claude_pzs8sxrjxfjjc'],
+    [env.APPDATA]: ['Claude'],
+  };
   const classicFile = `${env.APPDATA}\\Claude\\${file}`;
   assert.deepEqual(found('win32', env, classic), [classicFile]);
   assert.deepEqual(found('win32', env, { ...classic, [store]: ['Claude'] }), [

@@ -28,10 +28,17 @@ test("with only npm's launcher on PATH, doctor starts Codex and a prompt arrives
 test('with SHELL set to Git Bash, a cancel ends a grandchild and closes the model request', {
   skip: IS_WINDOWS,
 }, async (t) => {
-  const codexScript = [{ shell: "sh -c 'sleep 601; true'", args: { yield_time_ms: 250 } }, { hang: true }];
+  const codexScript = [
+    { shell: "sh -c 'sleep 601; true'", args: { yield_time_ms: 250 } },
+    { hang: true },
+  ];
   const w = await userWorld(t, { codexScript });
   const used = join(w.root, 'shell-was-used');
-  const shell = w.write(join(w.root, 'Program Files/Git/bin/bash.exe'), `#!/bin/sh\ntouch ${used}\n`, { mode: 0o755 });
+  const shell = w.write(
+    join(w.root, 'Program Files/Git/bin/bash.exe'),
+    `#!/bin/sh\ntouch ${used}\n`,
+    { mode: 0o755 },
+  );
   const bridge = await w.bridge({ env: { SHELL: shell, LANG: 'zh_CN.UTF-8' } });
   const isSleeping = () => w.processes().some(({ command }) => command === 'sleep 601');
 

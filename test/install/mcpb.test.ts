@@ -23,7 +23,14 @@ const MCPB = join(REPO_ROOT, 'test/node_modules/@anthropic-ai/mcpb/dist/cli/cli.
 async function installBundle(w) {
   await succeeds(npmRun(w, freshClone(w), 'pack:desktop', '--out', '..'));
   const extensionPath = join(w.home, 'Claude Extensions');
-  await succeeds(w.run(process.execPath, [MCPB, 'unpack', w.path('../codex-capability-bridge.mcpb'), extensionPath]));
+  await succeeds(
+    w.run(process.execPath, [
+      MCPB,
+      'unpack',
+      w.path('../codex-capability-bridge.mcpb'),
+      extensionPath,
+    ]),
+  );
   const manifest = join(extensionPath, 'manifest.json');
   const entryFor = (userConfig) =>
     getMcpConfigForManifest({
@@ -43,10 +50,18 @@ test('the bundle is valid, draws the cat with only the folder given, and obeys t
   assert.equal(await entryFor({}), undefined);
 
   const plain = await entryFor({ project_dir: w.project });
-  await assertDrawsCat(w, await startAsDesktop(w, { ...plain, env: { ...plain.env, PATH: w.env.PATH } }));
+  await assertDrawsCat(
+    w,
+    await startAsDesktop(w, { ...plain, env: { ...plain.env, PATH: w.env.PATH } }),
+  );
 
   const audit = join(w.home, 'audit.jsonl');
-  const form = { project_dir: w.project, read_only: true, audit_log: audit, codex_path: w.codexBinary };
+  const form = {
+    project_dir: w.project,
+    read_only: true,
+    audit_log: audit,
+    codex_path: w.codexBinary,
+  };
   const client = await startAsDesktop(w, await entryFor(form));
   assert.equal((await client.call('run_codex_capability', CAT)).failure.kind, 'policy_denied');
   assert.match(w.read(audit), /policy_denied/);
@@ -70,12 +85,18 @@ delete process.env.NODE_OPTIONS;`,
     w.codexModel.setScript(CAN_DRAW.codexScript);
     await assertDrawsCat(
       w,
-      await startAsDesktop(w, { args, env: { ...env, ...path, NODE_OPTIONS: `--require=${electron}` } }),
+      await startAsDesktop(w, {
+        args,
+        env: { ...env, ...path, NODE_OPTIONS: `--require=${electron}` },
+      }),
     );
   }
 });
 
 test('a folder that does not exist is refused', async (t) => {
   const w = await userWorld(t, { git: false });
-  await fails(npmRun(w, freshClone(w), 'pack:desktop', '--out', 'nowhere'), /nowhere is neither a folder nor/);
+  await fails(
+    npmRun(w, freshClone(w), 'pack:desktop', '--out', 'nowhere'),
+    /nowhere is neither a folder nor/,
+  );
 });

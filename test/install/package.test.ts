@@ -24,7 +24,9 @@ import {
 
 async function pack(w) {
   const clone = freshClone(w);
-  const [packed] = JSON.parse(await succeeds(npm(w, ['pack', '--json', '--pack-destination', w.root], { cwd: clone })));
+  const [packed] = JSON.parse(
+    await succeeds(npm(w, ['pack', '--json', '--pack-destination', w.root], { cwd: clone })),
+  );
   rmSync(clone, { recursive: true });
   return { ...packed, path: join(w.root, packed.filename) };
 }
@@ -54,7 +56,10 @@ async function serveGit(t, w) {
     request.pipe(git.stdin.on('error', () => {}));
     const output = await buffer(git.stdout);
     const split = output.indexOf('\r\n\r\n');
-    response.setHeader('content-type', /content-type: (.*)/i.exec(output.subarray(0, split))?.[1] ?? 'text/plain');
+    response.setHeader(
+      'content-type',
+      /content-type: (.*)/i.exec(output.subarray(0, split))?.[1] ?? 'text/plain',
+    );
     response.end(output.subarray(split + 4));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -89,8 +94,15 @@ test('run through npx, setup registers a copy that outlives the cache', async (t
   const desktop = addDesktop(w);
   const cache = join(w.root, 'cache');
   const npx = ['exec', '--yes', '--cache', cache, '--package', (await pack(w)).path, '--'];
-  assert.match(await succeeds(npm(w, [...npx, 'codex-bridge', 'install', '--allowed-roots', '.'])), /was copied to/);
-  for (const file of [desktop, join(w.codexHome, 'config.toml'), join(w.home, '.claude/settings.json')]) {
+  assert.match(
+    await succeeds(npm(w, [...npx, 'codex-bridge', 'install', '--allowed-roots', '.'])),
+    /was copied to/,
+  );
+  for (const file of [
+    desktop,
+    join(w.codexHome, 'config.toml'),
+    join(w.home, '.claude/settings.json'),
+  ]) {
     assert.match(w.read(file), /\.codex-bridge[\\/]+app/);
     assert.doesNotMatch(w.read(file), /_npx/);
   }
@@ -109,7 +121,10 @@ test('a git marketplace works with no build, and setup upgrades it', async (t) =
   const url = `${await serveGit(t, w)}/bridge.git`;
   const setup = ['setup', '--scope', 'project', '--marketplace', url];
   assert.doesNotMatch(await succeeds(w.cli(setup)), /absolute path/);
-  assert.equal(readJson(w.path('.claude/settings.json')).extraKnownMarketplaces['codex-bridge'].source.url, url);
+  assert.equal(
+    readJson(w.path('.claude/settings.json')).extraKnownMarketplaces['codex-bridge'].source.url,
+    url,
+  );
 
   const plugin = join(repository, 'plugins/codex-capability-bridge');
   const { version } = readJson(join(plugin, '.claude-plugin/plugin.json'));

@@ -3,8 +3,14 @@ import { PLUGIN_DIR } from '../support/binaries.ts';
 
 export const PLUGIN = 'codex-capability-bridge';
 export const SERVER_RULE = `mcp__plugin_${PLUGIN}_codex`;
-export const CAT_REQUESTS = ['使用 codex 的插件生成一张猫咪的图片', 'use a codex plugin to draw a cat'];
-export const CAN_DRAW = { codexHome: { images: true }, codexScript: [{ image: 'a cat' }, { say: 'Here is the cat.' }] };
+export const CAT_REQUESTS = [
+  '使用 codex 的插件生成一张猫咪的图片',
+  'use a codex plugin to draw a cat',
+];
+export const CAN_DRAW = {
+  codexHome: { images: true },
+  codexScript: [{ image: 'a cat' }, { say: 'Here is the cat.' }],
+};
 
 /** The step that follows from the last tool result. A failure ends the turn in the result's own words. */
 const after = (next) => (request) => {
@@ -16,7 +22,10 @@ const after = (next) => (request) => {
 export function askForCat(w, request, outputPath) {
   w.claudeModel.setScript([
     { call: 'Skill', input: { skill: `${PLUGIN}:use-codex` } },
-    { call: 'search_codex_capabilities', input: { query: request, keywords: ['image generation', 'picture'] } },
+    {
+      call: 'search_codex_capabilities',
+      input: { query: request, keywords: ['image generation', 'picture'] },
+    },
     after(({ matches }) => ({
       call: 'run_codex_capability',
       input: { capability: matches[0].id, task: request, outputPath },

@@ -24,7 +24,8 @@ for (const [codex, transport, request] of [
     assert.ok(w.codexModel.requests[0].userTexts.join('\n').includes(request));
 
     const [first, second] = w.claudeModel.requests;
-    for (const trigger of CAT_REQUESTS) assert.ok(`${first.system}${first.text}`.includes(trigger), trigger);
+    for (const trigger of CAT_REQUESTS)
+      assert.ok(`${first.system}${first.text}`.includes(trigger), trigger);
     assert.match(second.text, /Never answer in Codex's place/);
     assert.ok(second.text.includes(`"${PLUGIN_DIR}/server.mjs" doctor`));
   });
@@ -35,7 +36,10 @@ test('a copy of the plugin folder loads its commands, and one runs its tool with
   const w = await createWorld(t, { claudeScript });
   const copy = join(w.root, 'plugin copy');
   cpSync(PLUGIN_DIR, copy, { recursive: true, filter: (path) => path !== join(PLUGIN_DIR, 'src') });
-  const { events, result } = await w.claude(['--plugin-dir', copy], `/${PLUGIN}:status abcdef012345`);
+  const { events, result } = await w.claude(
+    ['--plugin-dir', copy],
+    `/${PLUGIN}:status abcdef012345`,
+  );
   const loaded = events.find(({ subtype }) => subtype === 'init').slash_commands;
   assert.deepEqual(
     loaded.filter((name) => name.startsWith(PLUGIN)).sort(),
@@ -52,34 +56,48 @@ test('the skills name only tools, arguments and fields that exist, and cover eve
   const { tools } = await (await w.bridge()).request('tools/list');
   const names = tools.map(({ name }) => name);
   const kinds = /type FailureKind =([^;]+)/.exec(sourceText('base/errors.ts'))[1].match(/\w+/g);
-  const fields = ['tasks/result.ts', 'base/errors.ts', 'catalog/capabilities.ts', 'delegation/doctor.ts'].flatMap(
-    (path) => sourceText(path).match(/\w+(?=\??: )|(?<=')\w+(?=')/g),
-  );
+  const fields = [
+    'tasks/result.ts',
+    'base/errors.ts',
+    'catalog/capabilities.ts',
+    'delegation/doctor.ts',
+  ].flatMap((path) => sourceText(path).match(/\w+(?=\??: )|(?<=')\w+(?=')/g));
   const options = tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties));
   const known = new Set([...names, ...options, ...fields, 'nextOffset', 'omitted']);
   for (const skill of readdirSync(join(PLUGIN_DIR, 'skills'))) {
     const text = skillText(skill);
-    for (const [, word] of text.matchAll(/`(\w+)(?:: [^`]+)?`/g)) assert.ok(known.has(word), `${skill}: ${word}`);
+    for (const [, word] of text.matchAll(/`(\w+)(?:: [^`]+)?`/g))
+      assert.ok(known.has(word), `${skill}: ${word}`);
     for (const rule of text.match(/mcp__\S+/g) ?? [])
       assert.ok(names.includes(rule.replace(`${SERVER_RULE}__`, '')), rule);
   }
-  for (const word of [...names, ...kinds]) assert.ok(skillText('use-codex').includes(`\`${word}\``), word);
+  for (const word of [...names, ...kinds])
+    assert.ok(skillText('use-codex').includes(`\`${word}\``), word);
 });
 
 test('npm run smoke prints each step and keeps the PNG', async (t) => {
   const w = await createWorld(t, { git: false });
   const script = join(REPO_ROOT, 'scripts', 'smoke.mjs');
-  const { code, stdout, stderr } = await w.run(process.execPath, [script, '--keep', w.path('kept.png')]);
+  const { code, stdout, stderr } = await w.run(process.execPath, [
+    script,
+    '--keep',
+    w.path('kept.png'),
+  ]);
   assert.equal(code, 0, stderr);
-  assert.match(stdout, /scripted.*1\. You ask.*2\. .*use-codex.*3\. .*imagegen.*4\. .*completed.*5\. .*cat\.png/s);
+  assert.match(
+    stdout,
+    /scripted.*1\. You ask.*2\. .*use-codex.*3\. .*imagegen.*4\. .*completed.*5\. .*cat\.png/s,
+  );
   assert.ok(stdout.trimEnd().endsWith(w.path('kept.png')));
   assert.equal(w.read('kept.png', 'latin1').slice(1, 4), 'PNG');
 });
 
 test('npm run acceptance:imagegen needs no install, warns of the usage, and refuses under CI', async (t) => {
   const w = await createWorld(t, { ...CAN_DRAW, git: false });
-  for (const name of ['plugins', 'scripts']) cpSync(join(REPO_ROOT, name), w.path(name), { recursive: true });
-  const accept = (env) => w.run(process.execPath, [w.path('scripts/acceptance-imagegen.mjs')], { cwd: w.home, env });
+  for (const name of ['plugins', 'scripts'])
+    cpSync(join(REPO_ROOT, name), w.path(name), { recursive: true });
+  const accept = (env) =>
+    w.run(process.execPath, [w.path('scripts/acceptance-imagegen.mjs')], { cwd: w.home, env });
 
   const refused = await accept({ CI: 'true' });
   assert.deepEqual([refused.code, w.codexModel.requests], [2, []]);

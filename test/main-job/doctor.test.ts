@@ -30,7 +30,9 @@ for (const codex of CODEX_VERSIONS) {
     assert.ok(stdout.includes(CODEX[codex].version));
     assert.match(
       stdout,
-      codex === 'old' ? /Transport +mcp-server and app-server answered/ : /Transport +app-server answered/,
+      codex === 'old'
+        ? /Transport +mcp-server and app-server answered/
+        : /Transport +app-server answered/,
     );
     assert.match(stdout, /ImageGen .*No image was made/);
     assert.equal(w.read(join(w.codexHome, 'config.toml')), config);
@@ -38,7 +40,10 @@ for (const codex of CODEX_VERSIONS) {
     rmSync(join(w.codexHome, 'auth.json'));
     const loggedOut = await w.cli(['doctor', '--json']);
     const report = read(JSON.parse(loggedOut.stdout));
-    assert.deepEqual([loggedOut.code, report.healthy, report.states], [1, false, 'ok ok fail ok warn']);
+    assert.deepEqual(
+      [loggedOut.code, report.healthy, report.states],
+      [1, false, 'ok ok fail ok warn'],
+    );
     assert.match(report.Login.fix, /codex login/);
     assert.match(report.ImageGen.detail, /skill is there, but the image tool is not/);
 
@@ -68,7 +73,9 @@ test('doctor names each other fault', async (t) => {
   });
 
   await t.test('a Codex that has a version but fails the handshake', async () => {
-    const { env } = fakeCodex(w, { on: { initialize: [{ stderr: 'no such subcommand' }, { exit: 1 }] } });
+    const { env } = fakeCodex(w, {
+      on: { initialize: [{ stderr: 'no such subcommand' }, { exit: 1 }] },
+    });
     const { states, Transport } = await examine(w, env);
     assert.equal(states, 'ok fail skip skip skip');
     assert.match(Transport.detail, /no such subcommand/);
@@ -92,10 +99,15 @@ test('doctor names each other fault', async (t) => {
   });
 });
 
-test('doctor warns where Claude would get no shell', { skip: process.platform !== 'linux' }, async (t) => {
+test('doctor warns where Claude would get no shell', {
+  skip: process.platform !== 'linux',
+}, async (t) => {
   const w = await createWorld(t, { git: false });
   for (const name of ['bwrap', 'socat']) rmSync(join(w.bin, name), { force: true });
   const { code, stdout } = await w.cli(['doctor', '--agent', 'claude'], { env: { PATH: w.bin } });
   assert.equal(code, 0, stdout);
-  assert.match(stdout, /^ok +Claude CLI .*\nok +Claude login .*\nwarn +Claude sandbox .*no shell.*\n +Fix: .*socat/m);
+  assert.match(
+    stdout,
+    /^ok +Claude CLI .*\nok +Claude login .*\nwarn +Claude sandbox .*no shell.*\n +Fix: .*socat/m,
+  );
 });

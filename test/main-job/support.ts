@@ -45,7 +45,10 @@ export function watchedCodex(w) {
     process.exit(status);`;
   const wrapper = w.write(join(w.root, 'watched.cjs'), source);
   return {
-    env: { CODEX_BRIDGE_CODEX_COMMAND: process.execPath, CODEX_BRIDGE_CODEX_ARGS_JSON: JSON.stringify([wrapper]) },
+    env: {
+      CODEX_BRIDGE_CODEX_COMMAND: process.execPath,
+      CODEX_BRIDGE_CODEX_ARGS_JSON: JSON.stringify([wrapper]),
+    },
     starts: () => w.read(log).split('\n').slice(0, -1),
   };
 }
@@ -64,5 +67,8 @@ export function addStudio(w) {
       if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: results[method] ?? {} }));
     });`;
   const script = w.write(join(w.root, 'studio.cjs'), source);
-  addToml(w, `[mcp_servers.studio]\ncommand = "node"\nargs = [${JSON.stringify(script)}]\nrequired = true`);
+  addToml(
+    w,
+    `[mcp_servers.studio]\ncommand = "node"\nargs = [${JSON.stringify(script)}]\nrequired = true`,
+  );
 }

@@ -7,7 +7,14 @@ import { makePng } from '../support/codex-model.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
-import { addSkill, addStudio, assertCompleted, assertFails, runner, watchedCodex } from './support.ts';
+import {
+  addSkill,
+  addStudio,
+  assertCompleted,
+  assertFails,
+  runner,
+  watchedCodex,
+} from './support.ts';
 
 const DONE = { say: 'Done.' };
 const PAINT = { tool: 'paint', namespace: 'mcp__studio' };
@@ -30,41 +37,59 @@ for (const [codex, transport] of [
     const config = w.read(join(w.codexHome, 'config.toml'));
     let first = {};
 
-    await t.test("the model is the user's own, and gets the skill's text and the task unchanged", async () => {
-      first = assertCompleted(await run([{ say: '好的', usage: { input: 7, output: 3 } }], { task: TASK }));
-      const [{ body, userTexts }] = w.codexModel.requests;
-      assert.ok(userTexts.some((text) => text.includes(TASK)));
-      assert.equal(userTexts.join().split('Write in haiku.').length, 2);
-      assert.deepEqual(
-        [body.model, first.model, first.transport, first.answer, first.usage, first.grant],
-        [
-          'gpt-5.5',
-          'gpt-5.5',
-          transport,
-          '好的',
-          { inputTokens: 7, outputTokens: 3 },
-          { writablePaths: ['.'], network: false },
-        ],
-      );
-    });
+    await t.test(
+      "the model is the user's own, and gets the skill's text and the task unchanged",
+      async () => {
+        first = assertCompleted(
+          await run([{ say: '好的', usage: { input: 7, output: 3 } }], { task: TASK }),
+        );
+        const [{ body, userTexts }] = w.codexModel.requests;
+        assert.ok(userTexts.some((text) => text.includes(TASK)));
+        assert.equal(userTexts.join().split('Write in haiku.').length, 2);
+        assert.deepEqual(
+          [body.model, first.model, first.transport, first.answer, first.usage, first.grant],
+          [
+            'gpt-5.5',
+            'gpt-5.5',
+            transport,
+            '好的',
+            { inputTokens: 7, outputTokens: 3 },
+            { writablePaths: ['.'], network: false },
+          ],
+        );
+      },
+    );
 
     await t.test('a model and an effort that the bridge has never seen pass through', async () => {
-      const result = assertCompleted(await run([DONE], { model: 'next-year-1', effort: 'max', cwd: 'sub' }));
+      const result = assertCompleted(
+        await run([DONE], { model: 'next-year-1', effort: 'max', cwd: 'sub' }),
+      );
       const [{ body }] = w.codexModel.requests;
-      assert.deepEqual([body.model, body.reasoning.effort, result.cwd], ['next-year-1', 'max', w.path('sub')]);
+      assert.deepEqual(
+        [body.model, body.reasoning.effort, result.cwd],
+        ['next-year-1', 'max', w.path('sub')],
+      );
     });
 
-    await t.test('it writes the project only, and leaving the sandbox is declined and listed', posix, async () => {
-      const args = { sandbox_permissions: 'require_escalated', justification: 'I need it.' };
-      const shell = 'echo a > in.txt; echo b > ../out.txt; echo c > .git/x';
-      const result = await run([{ shell }, { shell: 'touch ../escaped', args }, DONE], { model: 'gpt-5.6-sol' });
-      assert.deepEqual(assertCompleted(result).changedFiles, [{ path: 'in.txt', change: 'added' }]);
-      assert.deepEqual(
-        ['../out.txt', '.git/x', '../escaped'].filter((path) => w.exists(path)),
-        [],
-      );
-      assert.match(result.declined.join(), /touch \.\.\/escaped/);
-    });
+    await t.test(
+      'it writes the project only, and leaving the sandbox is declined and listed',
+      posix,
+      async () => {
+        const args = { sandbox_permissions: 'require_escalated', justification: 'I need it.' };
+        const shell = 'echo a > in.txt; echo b > ../out.txt; echo c > .git/x';
+        const result = await run([{ shell }, { shell: 'touch ../escaped', args }, DONE], {
+          model: 'gpt-5.6-sol',
+        });
+        assert.deepEqual(assertCompleted(result).changedFiles, [
+          { path: 'in.txt', change: 'added' },
+        ]);
+        assert.deepEqual(
+          ['../out.txt', '.git/x', '../escaped'].filter((path) => w.exists(path)),
+          [],
+        );
+        assert.match(result.declined.join(), /touch \.\.\/escaped/);
+      },
+    );
 
     await t.test('read-only writes nothing', posix, async () => {
       const result = await run([{ shell: 'touch no.txt' }, DONE], { sandbox: 'read-only' });
@@ -80,8 +105,14 @@ for (const [codex, transport] of [
     await t.test('a follow-up works after a restart', async () => {
       await bridge.close();
       w.codexModel.setScript([{ say: 'Again.' }]);
-      const result = await (await w.bridge()).call('continue_codex_task', { threadId: first.threadId, task: 'more' });
-      assert.deepEqual([result.answer, result.threadId, result.transport], ['Again.', first.threadId, 'app-server']);
+      const result = await (await w.bridge()).call('continue_codex_task', {
+        threadId: first.threadId,
+        task: 'more',
+      });
+      assert.deepEqual(
+        [result.answer, result.threadId, result.transport],
+        ['Again.', first.threadId, 'app-server'],
+      );
       assert.match(JSON.stringify(w.codexModel.requests.at(-1).body.input), /Write in haiku.*好的/);
     });
 
@@ -99,44 +130,81 @@ for (const [codex, transport] of [
 }
 
 for (const codex of CODEX_VERSIONS) {
-  test(`no key reaches argv, a log or a record, and Claude's do not reach the ${codex} Codex`, posix, async (t) => {
-    const w = await createWorld(t, { codex, codexHome: { images: true } });
-    const watched = watchedCodex(w);
-    const [openAiKey, claudeToken] = ['sk-proj-madeUp0123456789madeUp0123456789', 'claude-token-made-up'];
-    const env = { OPENAI_API_KEY: openAiKey, CLAUDE_CODE_OAUTH_TOKEN: claudeToken, VISIBLE: 'yes' };
-    const bridge = await w.bridge({ env: { ...watched.env, ...env, CODEX_BRIDGE_DEBUG: '1' } });
-    const script = [{ shell: 'env' }, { image: 'a cat' }, { say: `Made with ${openAiKey}` }];
-    const result = await runner(w, bridge)(script, { capability: 'imagegen', task: `Draw. My key: ${openAiKey}` });
-    assertCompleted(result);
+  test(
+    `no key reaches argv, a log or a record, and Claude's do not reach the ${codex} Codex`,
+    posix,
+    async (t) => {
+      const w = await createWorld(t, { codex, codexHome: { images: true } });
+      const watched = watchedCodex(w);
+      const [openAiKey, claudeToken] = [
+        'sk-proj-madeUp0123456789madeUp0123456789',
+        'claude-token-made-up',
+      ];
+      const env = {
+        OPENAI_API_KEY: openAiKey,
+        CLAUDE_CODE_OAUTH_TOKEN: claudeToken,
+        VISIBLE: 'yes',
+      };
+      const bridge = await w.bridge({ env: { ...watched.env, ...env, CODEX_BRIDGE_DEBUG: '1' } });
+      const script = [{ shell: 'env' }, { image: 'a cat' }, { say: `Made with ${openAiKey}` }];
+      const result = await runner(w, bridge)(script, {
+        capability: 'imagegen',
+        task: `Draw. My key: ${openAiKey}`,
+      });
+      assertCompleted(result);
 
-    const [environment] = w.codexModel.requests[1].toolOutputs;
-    assert.match(environment, /^VISIBLE=yes$/m);
-    const records = readdirSync(w.bridgeHome, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => w.read(join(entry.parentPath, entry.name)));
-    assert.ok(records.length > 0 && bridge.stderr && watched.starts().length > 0);
-    const everything = [environment, JSON.stringify(result), bridge.stderr, ...watched.starts(), ...records].join();
-    for (const secret of [openAiKey, claudeToken, w.env.ANTHROPIC_API_KEY])
-      assert.ok(!everything.includes(secret), secret);
-  });
+      const [environment] = w.codexModel.requests[1].toolOutputs;
+      assert.match(environment, /^VISIBLE=yes$/m);
+      const records = readdirSync(w.bridgeHome, { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile())
+        .map((entry) => w.read(join(entry.parentPath, entry.name)));
+      assert.ok(records.length > 0 && bridge.stderr && watched.starts().length > 0);
+      const everything = [
+        environment,
+        JSON.stringify(result),
+        bridge.stderr,
+        ...watched.starts(),
+        ...records,
+      ].join();
+      for (const secret of [openAiKey, claudeToken, w.env.ANTHROPIC_API_KEY])
+        assert.ok(!everything.includes(secret), secret);
+    },
+  );
 }
 
 test('a forced mcp-server continues in its own process, and refuses what it cannot serve', async (t) => {
   const env = { CODEX_BRIDGE_TRANSPORT: 'mcp-server' };
   const { w, bridge, run } = await setUp(t, { codex: 'old', env, files: { 'a.png': makePng() } });
   const { threadId } = assertCompleted(await run([DONE, { say: 'Again.' }]));
-  const follow = (args, client = bridge) => client.call('continue_codex_task', { threadId, task: 'more', ...args });
-  assertFails(await follow({ writablePaths: [] }), 'invalid_request', /cannot change the grant/, /auto/);
+  const follow = (args, client = bridge) =>
+    client.call('continue_codex_task', { threadId, task: 'more', ...args });
+  assertFails(
+    await follow({ writablePaths: [] }),
+    'invalid_request',
+    /cannot change the grant/,
+    /auto/,
+  );
   assertFails(await follow({ outputPath: 'b.png' }), 'invalid_request', /image tool/, /auto/);
   const second = assertCompleted(await follow());
-  assert.deepEqual([second.answer, second.transport, second.threadId], ['Again.', 'mcp-server', threadId]);
+  assert.deepEqual(
+    [second.answer, second.transport, second.threadId],
+    ['Again.', 'mcp-server', threadId],
+  );
   assertFails(await run([], { images: ['a.png'] }), 'invalid_request', /no reference images/);
-  assertFails(await run([], { outputSchema: { type: 'object' } }), 'invalid_request', /no output schema/);
+  assertFails(
+    await run([], { outputSchema: { type: 'object' } }),
+    'invalid_request',
+    /no output schema/,
+  );
   addStudio(w);
   assertFails(await run([PAINT]), 'approval_required', /cannot relay.*paint/, /auto/);
   await bridge.close();
   await until(() => w.processes().length === 0, 'the kept Codex to end', 5000);
-  assertFails(await follow({}, await w.bridge({ env })), 'invalid_request', /process that held this thread/);
+  assertFails(
+    await follow({}, await w.bridge({ env })),
+    'invalid_request',
+    /process that held this thread/,
+  );
 });
 
 test('a forced transport is used, or refused where Codex lacks it', async (t) => {
@@ -150,15 +218,30 @@ test('refusals that cost nothing', async (t) => {
   const { w, run } = await setUp(t, { codexHome: { images: true } });
 
   await t.test('unsafe options need allowUnsafe', async () => {
-    assertFails(await run([], { sandbox: 'danger-full-access' }), 'policy_denied', /danger-full-access/, /allowUnsafe/);
-    assertFails(await run([], { approvalPolicy: 'never' }), 'policy_denied', /never/, /allowUnsafe/);
+    assertFails(
+      await run([], { sandbox: 'danger-full-access' }),
+      'policy_denied',
+      /danger-full-access/,
+      /allowUnsafe/,
+    );
+    assertFails(
+      await run([], { approvalPolicy: 'never' }),
+      'policy_denied',
+      /never/,
+      /allowUnsafe/,
+    );
   });
 
   await t.test('a folder outside the roots, by real path', async () => {
     symlinkSync(w.home, w.path('link'), 'junction');
     for (const cwd of [w.home, '..', 'link']) {
       const result = await run([], { cwd });
-      assertFails(result, 'policy_denied', /outside the allowed roots/, /CODEX_BRIDGE_ALLOWED_ROOTS/);
+      assertFails(
+        result,
+        'policy_denied',
+        /outside the allowed roots/,
+        /CODEX_BRIDGE_ALLOWED_ROOTS/,
+      );
       assert.ok(result.failure.message.includes(`roots: ${w.project}`));
     }
   });
@@ -181,9 +264,14 @@ test('refusals that cost nothing', async (t) => {
 test('a turn that mcp-server cannot finish moves to app-server, where the user can approve the tool', async (t) => {
   const { w } = await setUp(t, { codex: 'old' });
   addStudio(w);
-  const bridge = await w.bridge({ capabilities: { elicitation: {} }, onRequest: () => ({ action: 'accept' }) });
+  const bridge = await w.bridge({
+    capabilities: { elicitation: {} },
+    onRequest: () => ({ action: 'accept' }),
+  });
   const script = ({ afterTool }) => (afterTool ? DONE : PAINT);
-  const result = assertCompleted(await runner(w, bridge)(script, { capability: 'notes', task: 'go' }));
+  const result = assertCompleted(
+    await runner(w, bridge)(script, { capability: 'notes', task: 'go' }),
+  );
   assert.match(result.approved.join(), /studio.*paint/);
   assert.deepEqual(w.read(result.artifacts[0].path, null), w.codexModel.png);
 });
@@ -193,5 +281,8 @@ test('a background task over a forced mcp-server leaves no process', async (t) =
   const { taskId } = await run([DONE], { background: true });
   const result = assertCompleted(await bridge.call('get_bridge_task', { taskId, waitSeconds: 60 }));
   assert.equal(result.transport, 'mcp-server');
-  await until(() => w.processes().every(({ pid }) => pid === bridge.child.pid), 'the worker and its Codex to end');
+  await until(
+    () => w.processes().every(({ pid }) => pid === bridge.child.pid),
+    'the worker and its Codex to end',
+  );
 });

@@ -57,6 +57,11 @@ test('any chunking of arbitrary bytes reads as one chunk does', () => {
 
 test('a line at the limit passes, and one byte more is refused with both its ends', () => {
   const line = (length) => `<${'x'.repeat(length - 2)}>`;
-  const [fits, { bytes, head, tail }, next] = read([Buffer.from(`${line(LIMIT)}\n${line(LIMIT + 1)}\nnext`)]);
-  assert.deepEqual([fits, bytes, head[0], tail.at(-1), next], [line(LIMIT), LIMIT + 1, '<', '>', 'next']);
+  const [fits, { bytes, head, tail }, next] = read([
+    Buffer.from(`${line(LIMIT)}\n${line(LIMIT + 1)}\nnext`),
+  ]);
+  assert.deepEqual(
+    [fits, bytes, head[0], tail.at(-1), next],
+    [line(LIMIT), LIMIT + 1, '<', '>', 'next'],
+  );
 });

@@ -15,8 +15,17 @@ const RUN = 'run_codex_capability';
 test('the handshake', async (t) => {
   const w = await createWorld(t, { codex: false, git: false });
   const bridge = await w.bridge({ handshake: false });
-  await assert.rejects(bridge.request('server/discover', {}, 'server-discover-probe-1'), { code: -32601 });
-  for (const asked of ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25', '2099-01-01', undefined]) {
+  await assert.rejects(bridge.request('server/discover', {}, 'server-discover-probe-1'), {
+    code: -32601,
+  });
+  for (const asked of [
+    '2024-11-05',
+    '2025-03-26',
+    '2025-06-18',
+    '2025-11-25',
+    '2099-01-01',
+    undefined,
+  ]) {
     const { protocolVersion, serverInfo, instructions } = await bridge.request('initialize', {
       protocolVersion: asked,
     });
@@ -56,7 +65,13 @@ test('bad input gets a clear error, and the server keeps serving', async (t) => 
   });
 
   await t.test('lines that need no reply', async () => {
-    const lines = ['', ' \r', '{"method":"unknown"}', '{"id":99,"result":{}}', '{"method":"notifications/cancelled"}'];
+    const lines = [
+      '',
+      ' \r',
+      '{"method":"unknown"}',
+      '{"id":99,"result":{}}',
+      '{"method":"notifications/cancelled"}',
+    ];
     assert.deepEqual(await repliesTo(lines.join('\n')), []);
   });
 
@@ -94,7 +109,11 @@ test('bad input gets a clear error, and the server keeps serving', async (t) => 
       ['codex_bridge_doctor', { verbose: true }, /verbose/],
     ]) {
       const result = await bridge.call(tool, args);
-      assert.deepEqual([result.isError, result.failure?.kind], [true, 'invalid_request'], JSON.stringify(args));
+      assert.deepEqual(
+        [result.isError, result.failure?.kind],
+        [true, 'invalid_request'],
+        JSON.stringify(args),
+      );
       assert.match(`${result.failure.message} ${result.next}`, message);
     }
     assert.match((await bridge.call('draw')).next, /search_codex_capabilities/);
@@ -104,7 +123,10 @@ test('bad input gets a clear error, and the server keeps serving', async (t) => 
   await t.test('a damaged config.json, until it is repaired', async () => {
     const path = w.write(join(w.bridgeHome, 'config.json'), '{\n"timeoutMs": 5,\n}');
     const { isError, failure } = await bridge.call(SEARCH, { query: 'cat' });
-    assert.ok(isError && failure.message.startsWith(`${path} is not valid JSON at line 3`), failure.message);
+    assert.ok(
+      isError && failure.message.startsWith(`${path} is not valid JSON at line 3`),
+      failure.message,
+    );
     assert.ok((await bridge.request('tools/list')).tools.some(({ name }) => name === SEARCH));
     w.write(path, '{"timeoutMS": 5}');
     assert.match((await bridge.call(SEARCH)).failure.message, /timeoutMS/);
@@ -114,12 +136,21 @@ test('bad input gets a clear error, and the server keeps serving', async (t) => 
 });
 
 test("the host's roots count, are asked for once, and follow a change", async (t) => {
-  const w = await createWorld(t, { codex: false, git: false, files: { '../猫 b/x': '', '../c/x': '' } });
+  const w = await createWorld(t, {
+    codex: false,
+    git: false,
+    files: { '../猫 b/x': '', '../c/x': '' },
+  });
   const rootAt = (path) => ({ uri: pathToFileURL(w.path(path)).href });
   let roots = [{ uri: 'https://example.invalid/' }, { uri: 'file:///a%2Fb' }, rootAt('../猫 b')];
-  const bridge = await w.bridge({ capabilities: { roots: { listChanged: true } }, onRequest: () => ({ roots }) });
+  const bridge = await w.bridge({
+    capabilities: { roots: { listChanged: true } },
+    onRequest: () => ({ roots }),
+  });
   const kindsIn = async (...folders) =>
-    (await Promise.all(folders.map((cwd) => bridge.call(SEARCH, { cwd })))).map(({ failure }) => failure?.kind);
+    (await Promise.all(folders.map((cwd) => bridge.call(SEARCH, { cwd })))).map(
+      ({ failure }) => failure?.kind,
+    );
   assert.deepEqual(await kindsIn('../猫 b', '../c'), [undefined, 'policy_denied']);
   assert.equal(bridge.messages.filter(({ method }) => method === 'roots/list').length, 1);
   roots = [rootAt('../c')];
@@ -139,20 +170,27 @@ for (const codex of ['new', 'old']) {
     await until(async () => (await bridge.call('get_bridge_task')).tasks[0].status === 'cancelled');
     await bridge.close();
     assert.deepEqual(
-      bridge.messages.filter(({ id, method }) => id === call.id || method === 'notifications/progress'),
+      bridge.messages.filter(
+        ({ id, method }) => id === call.id || method === 'notifications/progress',
+      ),
       [],
     );
   });
 }
 
 test('the official MCP client lists and calls the tools', async (t) => {
-  const w = await createWorld(t, { ...CAN_DRAW, codexScript: [...CAN_DRAW.codexScript, { say: 'Orange.' }] });
+  const w = await createWorld(t, {
+    ...CAN_DRAW,
+    codexScript: [...CAN_DRAW.codexScript, { say: 'Orange.' }],
+  });
   const client = new Client({ name: 'test', version: '1' });
   const errors = [];
   client.onerror = (error) => errors.push(error);
   // The transport adds some of this process's variables, unless they are named.
   const env = { LOGNAME: 'test', USER: 'test', TERM: 'dumb', ...w.env };
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [SERVER], cwd: w.project, env }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [SERVER], cwd: w.project, env }),
+  );
   const called = [];
   const call = async (name, args, options) => {
     const { isError, content, structuredContent } = await client.callTool(
@@ -170,15 +208,24 @@ test('the official MCP client lists and calls the tools', async (t) => {
   const capability = matches[0].id;
   assert.equal((await call('describe_codex_capability', { capability })).mode, 'host-tool');
   const steps = [];
-  const run = await call(RUN, { capability, task: 'a cat' }, { onprogress: (step) => steps.push(step) });
+  const run = await call(
+    RUN,
+    { capability, task: 'a cat' },
+    { onprogress: (step) => steps.push(step) },
+  );
   assert.deepEqual(w.read(run.artifacts[0].path, null), w.codexModel.png);
   assert.ok(steps.length > 1 && steps.every(({ progress }, index) => progress === index + 1));
-  assert.equal((await call('continue_codex_task', { threadId: run.threadId, task: 'Colour?' })).answer, 'Orange.');
+  assert.equal(
+    (await call('continue_codex_task', { threadId: run.threadId, task: 'Colour?' })).answer,
+    'Orange.',
+  );
   assert.equal((await call('codex_bridge_doctor', {})).healthy, true);
 
   const { tools } = await client.listTools();
   assert.deepEqual(
-    called.map((name) => tools.find((tool) => tool.name === name).annotations.readOnlyHint ?? false),
+    called.map(
+      (name) => tools.find((tool) => tool.name === name).annotations.readOnlyHint ?? false,
+    ),
     [true, true, false, false, true],
   );
   await client.close();

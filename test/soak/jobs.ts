@@ -30,10 +30,12 @@ export function makeJobs(count, seed) {
 
 export function writeUserFiles(w, jobs) {
   w.write('.gitignore', '*.ignored\n');
-  for (const { note } of jobs) if (/committed|dirty/.test(note)) w.write(note, `committed ${note}\n`);
+  for (const { note } of jobs)
+    if (/committed|dirty/.test(note)) w.write(note, `committed ${note}\n`);
   w.git('add', '--all');
   w.git('commit', '--quiet', '--message', 'Notes');
-  for (const { note } of jobs) if (!/committed/.test(note)) w.write(note, `only on disk: ${note}\r\n`, { mode: 0o640 });
+  for (const { note } of jobs)
+    if (!/committed/.test(note)) w.write(note, `only on disk: ${note}\r\n`, { mode: 0o640 });
 }
 
 export function argumentsOf({ name, mode, area, background, hasCheck, fault, faultAfterMs }) {
@@ -58,7 +60,9 @@ export function scriptModels(w, jobs) {
     job.commandOutput = toolOutputs.at(-1);
     if (job.mode === 'read' || afterTool) return ending(job);
     const linger = job.fault && job.faultAfterMs % 2 ? '; sleep 8' : '';
-    return { shell: `echo agent > ${job.note}; mkdir -p $(dirname ${job.added}); echo agent > ${job.added}${linger}` };
+    return {
+      shell: `echo agent > ${job.note}; mkdir -p $(dirname ${job.added}); echo agent > ${job.added}${linger}`,
+    };
   });
   w.claudeModel.setScript(({ text, toolResults }) => {
     const job = jobIn(text);

@@ -61,10 +61,12 @@ export class Lane {
     await sleep(job.faultAfterMs);
     const record = () => parseJson(this.stateFile(taskId, 'record.json'));
     if (job.fault === 'kill agent') {
-      const agent = () => parseJson(this.stateFile(taskId, 'scratch/children').trim().split('\n').at(-1))?.pid;
+      const agent = () =>
+        parseJson(this.stateFile(taskId, 'scratch/children').trim().split('\n').at(-1))?.pid;
       // Before a Claude task, a Codex is started only to try the sandbox. So this goes on until the task has ended.
       await until(
-        () => record().result.status !== 'running' || (this.kill(agent()) && void this.kills.agents++),
+        () =>
+          record().result.status !== 'running' || (this.kill(agent()) && void this.kills.agents++),
         `${job.name} to end`,
         WAIT_MS,
       );
@@ -78,10 +80,15 @@ export class Lane {
   /** Runs a job to its final result. */
   async run(job) {
     const call = this.bridge.start(`delegate_to_${job.agent}`, argumentsOf(job));
-    const taskId = await until(() => this.findTaskId(job.name), `the record of ${job.name}`, WAIT_MS);
+    const taskId = await until(
+      () => this.findTaskId(job.name),
+      `the record of ${job.name}`,
+      WAIT_MS,
+    );
     if (job.background) assert.equal((await call.result).taskId, taskId);
     // A background task must not notice that its host has gone.
-    if (job.background && !job.fault && !this.isImmortal && job.faultAfterMs < 300) await this.killBridge();
+    if (job.background && !job.fault && !this.isImmortal && job.faultAfterMs < 300)
+      await this.killBridge();
     if (job.fault) await this.inject(job, taskId, call);
     if (!job.fault && !job.background) return call.result;
     return this.bridge.call('get_bridge_task', { taskId, waitSeconds: WAIT_MS / 1000 });

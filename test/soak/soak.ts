@@ -17,7 +17,9 @@ const ENDINGS = {
 };
 
 function userState(w) {
-  const paths = readdirSync(w.project, { recursive: true }).filter((path) => !/^\.git(\/|$)/.test(path));
+  const paths = readdirSync(w.project, { recursive: true }).filter(
+    (path) => !/^\.git(\/|$)/.test(path),
+  );
   const describe = (path) => {
     const stats = lstatSync(w.path(path));
     return stats.isFile() ? `${stats.mode} ${w.read(path)}` : 'folder';
@@ -41,7 +43,8 @@ function checkResult(job, result) {
   if (endingOf(result) === 'project_busy' && job.mode === 'write') return;
   assert.ok((ENDINGS[job.fault] ?? ['completed']).includes(endingOf(result)), told);
   const changed = result.changedFiles?.map(({ path }) => path) ?? [];
-  const own = job.mode === 'read' ? [] : job.agent === 'claude' ? [job.added] : [job.added, job.note];
+  const own =
+    job.mode === 'read' ? [] : job.agent === 'claude' ? [job.added] : [job.added, job.note];
   // Claude writes a file by way of a temporary one, which is rightly reported when it is stopped in between.
   assert.ok(
     changed.every((path) => own.includes(path.replace(/\.tmp\.\d+\.\w+$/, ''))),
@@ -61,7 +64,11 @@ async function takeBack(lane, job, { taskId, branch, changedFiles }) {
       : [];
   for (const action of actions) {
     const result = await lane.settle(job, taskId, action);
-    assert.equal(result.status, 'completed', `${action} of ${JSON.stringify(job)} gave ${JSON.stringify(result)}`);
+    assert.equal(
+      result.status,
+      'completed',
+      `${action} of ${JSON.stringify(job)} gave ${JSON.stringify(result)}`,
+    );
   }
 }
 
@@ -119,7 +126,10 @@ export async function soak(w, count, seed, onProgress = () => {}) {
     threadId,
   });
   for (const result of results)
-    assert.deepEqual(facts(await fresh.call('get_bridge_task', { taskId: result.taskId })), facts(result));
+    assert.deepEqual(
+      facts(await fresh.call('get_bridge_task', { taskId: result.taskId })),
+      facts(result),
+    );
   assert.equal(readdirSync(join(w.bridgeHome, 'tasks')).length, count);
   assert.deepEqual(userState(w), before);
   const worktrees = join(w.bridgeHome, 'worktrees');
@@ -128,7 +138,10 @@ export async function soak(w, count, seed, onProgress = () => {}) {
   const tally = {};
   for (const result of results) tally[endingOf(result)] = (tally[endingOf(result)] ?? 0) + 1;
   const kills = Object.fromEntries(
-    ['agents', 'workers', 'bridges'].map((what) => [what, lanes.reduce((sum, lane) => sum + lane.kills[what], 0)]),
+    ['agents', 'workers', 'bridges'].map((what) => [
+      what,
+      lanes.reduce((sum, lane) => sum + lane.kills[what], 0),
+    ]),
   );
   // A short run ends while the heap is still growing to its working size.
   return { tasks: count, endings: tally, kills, ...(count >= 200 && checkFlat(samples)) };

@@ -26,8 +26,15 @@ function codex(name) {
 }
 
 function claude() {
-  const { version, folder, platformFolder } = pinned('@anthropic-ai/claude-code', '@anthropic-ai/claude-code');
-  return { version, binary: join(platformFolder, `claude${EXE}`), launcher: join(folder, 'cli-wrapper.cjs') };
+  const { version, folder, platformFolder } = pinned(
+    '@anthropic-ai/claude-code',
+    '@anthropic-ai/claude-code',
+  );
+  return {
+    version,
+    binary: join(platformFolder, `claude${EXE}`),
+    launcher: join(folder, 'cli-wrapper.cjs'),
+  };
 }
 
 /** Each is { version, binary, launcher }. A launcher is a script for `node`. */

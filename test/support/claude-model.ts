@@ -32,7 +32,8 @@ const ERROR_TYPES = {
   529: 'overloaded_error',
 };
 
-const blocksOf = (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []));
+const blocksOf = (content) =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
 const textOf = (content) =>
   blocksOf(content)
     .filter((b) => b.type === 'text')
@@ -68,7 +69,9 @@ function describe(req, body) {
     text,
     tools,
     // The CLI defers MCP tools: it lists their names, one a line, in a message and leaves them out of `tools`.
-    deferredTools: [...new Set(text.match(/^mcp__[\w-]+$/gm))].filter((name) => !tools.includes(name)),
+    deferredTools: [...new Set(text.match(/^mcp__[\w-]+$/gm))].filter(
+      (name) => !tools.includes(name),
+    ),
     system: textOf(body.system),
     toolResults: resultsIn(messages),
   };
@@ -80,24 +83,34 @@ function sendJson(res, status, value, headers = {}) {
 }
 
 function sendError(res, { status, type, message, headers }) {
-  const error = { type: type ?? ERROR_TYPES[status] ?? 'api_error', message: message ?? `scripted ${status}` };
+  const error = {
+    type: type ?? ERROR_TYPES[status] ?? 'api_error',
+    message: message ?? `scripted ${status}`,
+  };
   sendJson(res, status, { type: 'error', error }, headers);
 }
 
 function sendStream(res, message) {
   res.writeHead(200, { 'content-type': 'text/event-stream' });
-  const emit = (type, data) => res.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+  const emit = (type, data) =>
+    res.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   emit('message_start', { message: { ...message, content: [], stop_reason: null } });
   message.content.forEach((block, index) => {
     const isText = block.type === 'text';
-    emit('content_block_start', { index, content_block: { ...block, ...(isText ? { text: '' } : { input: {} }) } });
+    emit('content_block_start', {
+      index,
+      content_block: { ...block, ...(isText ? { text: '' } : { input: {} }) },
+    });
     const delta = isText
       ? { type: 'text_delta', text: block.text }
       : { type: 'input_json_delta', partial_json: JSON.stringify(block.input) };
     emit('content_block_delta', { index, delta });
     emit('content_block_stop', { index });
   });
-  emit('message_delta', { delta: { stop_reason: message.stop_reason, stop_sequence: null }, usage: message.usage });
+  emit('message_delta', {
+    delta: { stop_reason: message.stop_reason, stop_sequence: null },
+    usage: message.usage,
+  });
   emit('message_stop', {});
   res.end();
 }
@@ -107,7 +120,10 @@ function sendStream(res, message) {
  * `problems` lists script mistakes (a tool that was not offered, a step that threw): assert that it is empty.
  * By default a request that offers no tools is a side request; with `--tools ""` pass isSide: () => false.
  */
-export async function startClaudeModel(script = [], { isSide = (r) => r.tools.length === 0, side = 'ok' } = {}) {
+export async function startClaudeModel(
+  script = [],
+  { isSide = (r) => r.tools.length === 0, side = 'ok' } = {},
+) {
   const requests = [];
   const sideRequests = [];
   const problems = [];
@@ -116,8 +132,10 @@ export async function startClaudeModel(script = [], { isSide = (r) => r.tools.le
   let firstIndex = 0;
 
   function toolUse({ call, input = {}, force }, offered) {
-    const names = force || offered.includes(call) ? [call] : offered.filter((n) => n.endsWith(call));
-    if (names.length !== 1) throw new Error(`${names.length} offered tools end with "${call}" (offered: ${offered})`);
+    const names =
+      force || offered.includes(call) ? [call] : offered.filter((n) => n.endsWith(call));
+    if (names.length !== 1)
+      throw new Error(`${names.length} offered tools end with "${call}" (offered: ${offered})`);
     return { type: 'tool_use', id: `toolu_${run}_${++serial}`, name: names[0], input };
   }
 
@@ -140,8 +158,10 @@ export async function startClaudeModel(script = [], { isSide = (r) => r.tools.le
     for await (const chunk of req) chunks.push(chunk);
     const raw = Buffer.concat(chunks).toString('utf8');
     const path = req.url.split('?')[0];
-    if (path.endsWith('/count_tokens')) return sendJson(res, 200, { input_tokens: Math.ceil(raw.length / 4) });
-    if (req.method !== 'POST' || !path.endsWith('/v1/messages')) return sendError(res, { status: 404 });
+    if (path.endsWith('/count_tokens'))
+      return sendJson(res, 200, { input_tokens: Math.ceil(raw.length / 4) });
+    if (req.method !== 'POST' || !path.endsWith('/v1/messages'))
+      return sendError(res, { status: 404 });
 
     const request = describe(req, JSON.parse(raw));
     recordClose(request, res);
@@ -176,7 +196,9 @@ export async function startClaudeModel(script = [], { isSide = (r) => r.tools.le
       else sendError(res, { status: 400, message: `stand-in: ${error.message}` });
     }),
   );
-  await new Promise((resolve, reject) => server.once('error', reject).listen(0, '127.0.0.1', resolve));
+  await new Promise((resolve, reject) =>
+    server.once('error', reject).listen(0, '127.0.0.1', resolve),
+  );
 
   return {
     url: `http://127.0.0.1:${server.address().port}`,
@@ -188,7 +210,9 @@ export async function startClaudeModel(script = [], { isSide = (r) => r.tools.le
       firstIndex = requests.length;
     },
     /** Every tool result the model was shown, once each, in order: { id, name, input, isError, text, blocks }. */
-    toolResults: () => [...new Map(requests.flatMap((r) => r.toolResults).map((r) => [r.id, r])).values()],
+    toolResults: () => [
+      ...new Map(requests.flatMap((r) => r.toolResults).map((r) => [r.id, r])).values(),
+    ],
     close: () =>
       new Promise((resolve) => {
         server.close(resolve);

@@ -7,7 +7,9 @@ import { createWorld } from './world.ts';
 
 test("a result's object is its structured content, else its JSON, else its text", () => {
   const content = (text) => [{ type: 'text', text }];
-  assert.deepEqual(resultObject({ content: content('{"a":1}'), structuredContent: { a: 2 } }), { a: 2 });
+  assert.deepEqual(resultObject({ content: content('{"a":1}'), structuredContent: { a: 2 } }), {
+    a: 2,
+  });
   assert.deepEqual(resultObject({ content: content('12') }), { text: '12' });
   const failed = resultObject({ content: content('{"a":1}'), isError: true });
   assert.deepEqual([failed, failed.isError], [{ a: 1 }, true]);
@@ -16,7 +18,12 @@ test("a result's object is its structured content, else its JSON, else its text"
 test("the client passes progress on, answers the server's requests and sends a cancellation", async (t) => {
   const w = await createWorld(t, { git: false });
   const steps = [
-    { send: { method: 'notifications/progress', params: { progressToken: 'p', message: 'working' } } },
+    {
+      send: {
+        method: 'notifications/progress',
+        params: { progressToken: 'p', message: 'working' },
+      },
+    },
     { send: { id: 0, method: 'roots/list' } },
     { result: { structuredContent: { status: 'completed' } } },
   ];
@@ -29,7 +36,9 @@ test("the client passes progress on, answers the server's requests and sends a c
     { meta: { progressToken: 'p' }, onProgress: ({ message }) => progress.push(message) },
   );
   assert.deepEqual([await call.result, progress], [{ status: 'completed' }, ['working']]);
-  assert.deepEqual((await until(() => server.received().find(({ id }) => id === 0))).result, { roots: [] });
+  assert.deepEqual((await until(() => server.received().find(({ id }) => id === 0))).result, {
+    roots: [],
+  });
   call.cancel();
   assert.deepEqual(await b.close(), { code: 0, signal: null });
   assert.deepEqual(server.received().at(-1).params, { requestId: call.id });

@@ -8,7 +8,10 @@ export function resultObject(raw) {
   const text = (raw.content ?? []).flatMap((block) => block.text ?? []).join('\n');
   const parsed = raw.structuredContent ?? parseJson(text);
   const object = parsed && typeof parsed === 'object' ? structuredClone(parsed) : { text };
-  return Object.defineProperties(object, { isError: { value: raw.isError === true }, raw: { value: raw } });
+  return Object.defineProperties(object, {
+    isError: { value: raw.isError === true },
+    raw: { value: raw },
+  });
 }
 
 export function parseJson(text) {
@@ -45,8 +48,16 @@ export class Client {
     });
   }
 
-  async initialize({ capabilities = {}, protocolVersion = '2025-11-25', clientInfo = { name: 'test', version: '1' } }) {
-    this.initialized = await this.request('initialize', { protocolVersion, capabilities, clientInfo });
+  async initialize({
+    capabilities = {},
+    protocolVersion = '2025-11-25',
+    clientInfo = { name: 'test', version: '1' },
+  }) {
+    this.initialized = await this.request('initialize', {
+      protocolVersion,
+      capabilities,
+      clientInfo,
+    });
     this.notify('notifications/initialized');
   }
 
@@ -68,7 +79,11 @@ export class Client {
     return new Promise((resolve, reject) => {
       this.#pending.set(id, { resolve, reject });
       this.exited.then(({ code, signal }) => {
-        reject(new Error(`The bridge ended (${signal ?? code}) before it answered ${method}.\n${this.stderr}`));
+        reject(
+          new Error(
+            `The bridge ended (${signal ?? code}) before it answered ${method}.\n${this.stderr}`,
+          ),
+        );
       }, reject);
       this.send({ id, method, params });
     });
@@ -79,9 +94,15 @@ export class Client {
     const id = ++this.#lastId;
     const _meta = onProgress ? { progressToken: id, ...meta } : meta;
     if (onProgress) this.#progress.set(_meta.progressToken, onProgress);
-    const result = this.request('tools/call', { name, arguments: args, _meta }, id).then(resultObject);
+    const result = this.request('tools/call', { name, arguments: args, _meta }, id).then(
+      resultObject,
+    );
     result.catch(() => {});
-    return { id, result, cancel: (reason) => this.notify('notifications/cancelled', { requestId: id, reason }) };
+    return {
+      id,
+      result,
+      cancel: (reason) => this.notify('notifications/cancelled', { requestId: id, reason }),
+    };
   }
 
   call(name, args, options) {
@@ -100,18 +121,25 @@ export class Client {
     if (!message) return this.strayLines.push(line);
     this.messages.push(message);
     const { id, method, params, result, error } = message;
-    if (method === 'notifications/progress') return this.#progress.get(params.progressToken)?.(params);
+    if (method === 'notifications/progress')
+      return this.#progress.get(params.progressToken)?.(params);
     if (method) return id === undefined ? undefined : this.#answer(message);
     const waiting = this.#pending.get(id);
     this.#pending.delete(id);
-    return error ? waiting?.reject(Object.assign(new Error(error.message), error)) : waiting?.resolve(result);
+    return error
+      ? waiting?.reject(Object.assign(new Error(error.message), error))
+      : waiting?.resolve(result);
   }
 
   async #answer(message) {
     const { id, method, params } = message;
     try {
       const result = await this.#onRequest?.(method, params, message);
-      this.send(result === undefined ? { id, error: { code: -32601, message: 'Method not found' } } : { id, result });
+      this.send(
+        result === undefined
+          ? { id, error: { code: -32601, message: 'Method not found' } }
+          : { id, result },
+      );
     } catch (error) {
       this.send({ id, error: { code: -32603, message: error.message } });
     }

@@ -70,34 +70,53 @@ function describe(request) {
   const specs = [...(request.body?.tools ?? []), ...input.flatMap((item) => item.tools ?? [])];
   request.tools = specs.flatMap((spec) =>
     spec.type === 'namespace'
-      ? spec.tools.map((tool) => (spec.name === 'functions' ? tool.name : `${spec.name}.${tool.name}`))
+      ? spec.tools.map((tool) =>
+          spec.name === 'functions' ? tool.name : `${spec.name}.${tool.name}`,
+        )
       : [spec.name ?? spec.type],
   );
   // In code mode the model has one JavaScript tool, `exec`, and reaches the others through it.
   request.codeMode = request.tools.includes('exec') && !request.tools.includes('exec_command');
-  request.userTexts = input.filter((item) => item.role === 'user').map((item) => textOf(item.content));
-  request.toolOutputs = input.filter((item) => /_call_output$/.test(item.type)).map((item) => textOf(item.output));
+  request.userTexts = input
+    .filter((item) => item.role === 'user')
+    .map((item) => textOf(item.content));
+  request.toolOutputs = input
+    .filter((item) => /_call_output$/.test(item.type))
+    .map((item) => textOf(item.output));
   request.afterTool = /_call_output$/.test(input.at(-1)?.type ?? '');
 }
 
 function outputItems(step, id, codeMode) {
-  const custom = (name, input) => [{ type: 'custom_tool_call', call_id: `call_${id}`, name, input }];
+  const custom = (name, input) => [
+    { type: 'custom_tool_call', call_id: `call_${id}`, name, input },
+  ];
   const call = (namespace, name, args) => {
     if (codeMode) {
       const invoke = `await tools.${namespace ? `${namespace}__` : ''}${name}(${JSON.stringify(args)})`;
       return custom('exec', `${namespace === 'image_gen' ? 'generatedImage' : 'text'}(${invoke});`);
     }
     if (typeof args === 'string') return custom(name, args);
-    return [{ type: 'function_call', call_id: `call_${id}`, namespace, name, arguments: JSON.stringify(args) }];
+    return [
+      {
+        type: 'function_call',
+        call_id: `call_${id}`,
+        namespace,
+        name,
+        arguments: JSON.stringify(args),
+      },
+    ];
   };
   if ('items' in step) return step.items;
-  if ('shell' in step) return call(undefined, 'exec_command', { cmd: step.shell, login: false, ...step.args });
+  if ('shell' in step)
+    return call(undefined, 'exec_command', { cmd: step.shell, login: false, ...step.args });
   if ('patch' in step) return call(undefined, 'apply_patch', step.patch);
   if ('image' in step) return call('image_gen', 'imagegen', { prompt: step.image, ...step.args });
   if ('tool' in step) return call(step.namespace, step.tool, step.args ?? {});
   if ('say' in step) {
     const content = [{ type: 'output_text', text: step.say }];
-    return [{ type: 'message', id: `msg_${id}`, role: 'assistant', phase: 'final_answer', content }];
+    return [
+      { type: 'message', id: `msg_${id}`, role: 'assistant', phase: 'final_answer', content },
+    ];
   }
   throw new Error(`unknown step ${JSON.stringify(step)}`);
 }
@@ -113,7 +132,8 @@ function play(res, step, id, codeMode) {
     return sendJson(res, step.status, body, step.headers);
   }
   const items = step.hang || step.cut || step.fail ? [] : outputItems(step, id, codeMode);
-  const emit = (type, fields) => res.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
+  const emit = (type, fields) =>
+    res.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
   res.writeHead(200, { 'content-type': 'text/event-stream', ...step.headers });
   emit('response.created', { response: { id: `resp_${id}` } });
   if (step.hang) return;
@@ -183,11 +203,16 @@ export async function startModel(script = [], { png = makePng(), route } = {}) {
     (isImage ? model.imageRequests : model.otherRequests).push(request);
     const routed = await route?.(request);
     if (routed) return sendJson(res, routed.status ?? 200, routed.body, routed.headers);
-    if (isImage) return sendJson(res, 200, { created: 1, data: [{ b64_json: png.toString('base64') }] });
+    if (isImage)
+      return sendJson(res, 200, { created: 1, data: [{ b64_json: png.toString('base64') }] });
     // With a ChatGPT login, newer Codex versions fail `account/read` unless this answers.
     if (request.path.endsWith('/accounts/check')) {
       const origin = model.url.replace('http:', 'https:'); // must be HTTPS; a custom provider never dials it
-      const account = { id: 'made-up', workspace_backend_origin: origin, account_routing_override: 'NO_CONSTRAINT' };
+      const account = {
+        id: 'made-up',
+        workspace_backend_origin: origin,
+        account_routing_override: 'NO_CONSTRAINT',
+      };
       return sendJson(res, 200, { accounts: [account] });
     }
     sendJson(res, 404, { error: { message: 'not part of the stand-in' } });
@@ -230,7 +255,13 @@ export function writeCodexHome(
   dir,
   { url, images = false, plan = 'plus', model = 'gpt-5.5', retries = 0, features = {}, toml = '' },
 ) {
-  const flags = { remote_plugin: false, apps: false, plugins: false, enable_request_compression: false, ...features };
+  const flags = {
+    remote_plugin: false,
+    apps: false,
+    plugins: false,
+    enable_request_compression: false,
+    ...features,
+  };
   const config = [
     model ? `model = "${model}"` : '',
     'model_provider = "standin"',
@@ -264,9 +295,17 @@ export function writeCodexHome(
     const idToken = [{ alg: 'none' }, claims, 'unsigned']
       .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
       .join('.');
-    const tokens = { id_token: idToken, access_token: 'made-up', refresh_token: 'made-up', account_id: 'made-up' };
+    const tokens = {
+      id_token: idToken,
+      access_token: 'made-up',
+      refresh_token: 'made-up',
+      account_id: 'made-up',
+    };
     // A recent last_refresh keeps Codex from trying to refresh the tokens.
-    writeFileSync(join(dir, 'auth.json'), JSON.stringify({ auth_mode: 'chatgpt', tokens, last_refresh: new Date() }));
+    writeFileSync(
+      join(dir, 'auth.json'),
+      JSON.stringify({ auth_mode: 'chatgpt', tokens, last_refresh: new Date() }),
+    );
   }
   return dir;
 }

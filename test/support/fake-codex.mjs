@@ -4,8 +4,11 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const [scriptFile, ...args] = process.argv.slice(2);
-const { version, on, log, ignoreSigterm, ignoreStdinClose } = JSON.parse(readFileSync(scriptFile, 'utf8'));
-const record = (entry) => appendFileSync(log, `${JSON.stringify({ pid: process.pid, ...entry })}\n`);
+const { version, on, log, ignoreSigterm, ignoreStdinClose } = JSON.parse(
+  readFileSync(scriptFile, 'utf8'),
+);
+const record = (entry) =>
+  appendFileSync(log, `${JSON.stringify({ pid: process.pid, ...entry })}\n`);
 const stayAlive = () => setInterval(() => {}, 1000);
 const write = (stream, data) => new Promise((done) => stream.write(data, done));
 
@@ -16,7 +19,12 @@ const notify = (method, params) => ({ send: { method, params: { threadId, ...par
 
 function openThread({ threadId: resumed, cwd, model }) {
   threadId = resumed ?? threadId;
-  const settings = { model: model ?? 'fake-model', modelProvider: 'openai', cwd, sandbox: { type: 'readOnly' } };
+  const settings = {
+    model: model ?? 'fake-model',
+    modelProvider: 'openai',
+    cwd,
+    sandbox: { type: 'readOnly' },
+  };
   return { result: { thread: { id: threadId, cwd, turns: [] }, ...settings } };
 }
 
@@ -24,7 +32,11 @@ const DEFAULTS = {
   '--version': () => ({ raw: `codex-cli ${version}\n` }),
   startup: () => [],
   initialize: ({ clientInfo }) => ({
-    result: { userAgent: `${clientInfo?.name}/${version}`, platformFamily: 'unix', platformOs: 'linux' },
+    result: {
+      userAgent: `${clientInfo?.name}/${version}`,
+      platformFamily: 'unix',
+      platformOs: 'linux',
+    },
   }),
   'config/read': () => ({ result: { config: { mcp_servers: {} }, origins: {} } }),
   'account/read': () => ({
@@ -34,7 +46,11 @@ const DEFAULTS = {
     },
   }),
   'command/exec': ({ command }) => ({
-    result: { exitCode: 0, stdout: String(command).includes('CODEX_NETWORK_PROXY_ACTIVE') ? '1\n' : '', stderr: '' },
+    result: {
+      exitCode: 0,
+      stdout: String(command).includes('CODEX_NETWORK_PROXY_ACTIVE') ? '1\n' : '',
+      stderr: '',
+    },
   }),
   'thread/start': openThread,
   'thread/resume': openThread,
@@ -44,7 +60,9 @@ const DEFAULTS = {
 
 function defaultSteps({ id, method, params }) {
   if (DEFAULTS[method]) return DEFAULTS[method](params ?? {});
-  return id === undefined ? [] : { error: { code: -32600, message: `Invalid request: unknown variant \`${method}\`` } };
+  return id === undefined
+    ? []
+    : { error: { code: -32600, message: `Invalid request: unknown variant \`${method}\`` } };
 }
 
 async function play(steps, message) {
@@ -53,10 +71,16 @@ async function play(steps, message) {
     if (step === 'default') await next(defaultSteps(message));
     else if (step === 'silence') stayAliveUnlessServing(message);
     else if ('begin' in step)
-      await next([{ result: { turn: turn('inProgress') } }, notify('turn/started', { turn: turn('inProgress') })]);
-    else if ('complete' in step) await next(notify('turn/completed', { turn: turn(step.complete, step.error) }));
+      await next([
+        { result: { turn: turn('inProgress') } },
+        notify('turn/started', { turn: turn('inProgress') }),
+      ]);
+    else if ('complete' in step)
+      await next(notify('turn/completed', { turn: turn(step.complete, step.error) }));
     else if ('say' in step)
-      await next({ item: { type: 'agentMessage', id: 'fake-item', text: step.say, phase: 'final_answer' } });
+      await next({
+        item: { type: 'agentMessage', id: 'fake-item', text: step.say, phase: 'final_answer' },
+      });
     else if ('item' in step) await next(notify('item/completed', { turnId, item: step.item }));
     else if ('result' in step || 'error' in step) await next({ send: { id: message.id, ...step } });
     else if ('send' in step) await next({ raw: `${JSON.stringify(step.send)}\n` });

@@ -25,7 +25,10 @@ export const TURN_ID = 'fake-turn';
 export function fakeCodex(w, { version = CODEX.new.version, on = {}, ...options } = {}) {
   const folder = mkdtempSync(join(w.root, 'fake-codex-'));
   const log = w.write(join(folder, 'log.jsonl'), '');
-  const script = w.write(join(folder, 'script.json'), JSON.stringify({ version, on, log, ...options }));
+  const script = w.write(
+    join(folder, 'script.json'),
+    JSON.stringify({ version, on, log, ...options }),
+  );
   const program = pathToFileURL(join(import.meta.dirname, 'fake-codex.mjs'));
   const source = [
     '#!/usr/bin/env node',

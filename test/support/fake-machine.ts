@@ -9,7 +9,8 @@ export function fakeMachine(platform, files) {
   return {
     platform,
     arch: 'x64',
-    file: (path) => find(path) && { realPath: find(path), changedAt: paths.indexOf(find(path)) + 1 },
+    file: (path) =>
+      find(path) && { realPath: find(path), changedAt: paths.indexOf(find(path)) + 1 },
     isExecutable: (path) => find(path) !== undefined,
     read: (path) => files[find(path)],
     list(folder) {

@@ -10,7 +10,11 @@ const WINDOWS_FOLDER = process.env.SystemRoot ?? 'C:\\Windows';
 
 /** Windows cannot start a program without these. */
 export const SYSTEM_ENV = IS_WINDOWS
-  ? { SystemRoot: WINDOWS_FOLDER, ComSpec: join(WINDOWS_FOLDER, 'System32', 'cmd.exe'), PATHEXT: '.COM;.EXE;.BAT;.CMD' }
+  ? {
+      SystemRoot: WINDOWS_FOLDER,
+      ComSpec: join(WINDOWS_FOLDER, 'System32', 'cmd.exe'),
+      PATHEXT: '.COM;.EXE;.BAT;.CMD',
+    }
   : { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8', SHELL: '/bin/bash' };
 
 /** The path of a tool such as git or pwsh, or undefined. */
@@ -24,7 +28,8 @@ export function withoutAgents(folder, mirror) {
   const names = readdirSync(folder);
   if (!names.some((name) => AGENT_NAME.test(name))) return folder;
   mkdirSync(mirror, { recursive: true });
-  for (const name of names) if (!AGENT_NAME.test(name)) symlinkSync(join(folder, name), join(mirror, name));
+  for (const name of names)
+    if (!AGENT_NAME.test(name)) symlinkSync(join(folder, name), join(mirror, name));
   return mirror;
 }
 
@@ -33,14 +38,22 @@ export function buildPath(bin, agents) {
   mkdirSync(bin);
   const tools = { node: process.execPath };
   for (const name of ['npm', 'git', 'bwrap', 'socat']) tools[name] = machineProgram(name);
-  const folders = (programs) => Object.values(programs).flatMap((file) => (file ? dirname(file) : []));
+  const folders = (programs) =>
+    Object.values(programs).flatMap((file) => (file ? dirname(file) : []));
   const safe = (list) =>
-    list.filter(existsSync).map((folder, index) => withoutAgents(folder, join(`${bin}-system`, String(index))));
+    list
+      .filter(existsSync)
+      .map((folder, index) => withoutAgents(folder, join(`${bin}-system`, String(index))));
   // Links need a privilege on Windows, and its programs look for their libraries beside themselves.
   if (IS_WINDOWS) {
-    return [bin, ...folders(agents), ...safe([...folders(tools), join(WINDOWS_FOLDER, 'System32')])].join(delimiter);
+    return [
+      bin,
+      ...folders(agents),
+      ...safe([...folders(tools), join(WINDOWS_FOLDER, 'System32')]),
+    ].join(delimiter);
   }
-  for (const [name, file] of Object.entries({ ...tools, ...agents })) if (file) symlinkSync(file, join(bin, name));
+  for (const [name, file] of Object.entries({ ...tools, ...agents }))
+    if (file) symlinkSync(file, join(bin, name));
   return [bin, ...safe(['/usr/bin', '/bin', '/usr/sbin', '/sbin'])].join(delimiter);
 }
 
@@ -57,8 +70,12 @@ function linuxProcess(pid) {
 
 function processTable() {
   if (IS_WINDOWS) return [];
-  if (process.platform === 'linux') return readdirSync('/proc').map(Number).filter(Boolean).flatMap(linuxProcess);
-  const table = execFileSync('/bin/ps', ['-xEww', '-o', 'pid=,command='], { encoding: 'utf8', maxBuffer: 2 ** 28 });
+  if (process.platform === 'linux')
+    return readdirSync('/proc').map(Number).filter(Boolean).flatMap(linuxProcess);
+  const table = execFileSync('/bin/ps', ['-xEww', '-o', 'pid=,command='], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
   return [...table.matchAll(/^ *(\d+) (.*)$/gm)].map(([, pid, line]) => ({
     pid: Number(pid),
     environment: line,
@@ -68,8 +85,13 @@ function processTable() {
 
 /** Live processes whose home or PATH lies in `root`, as { pid, command }. Windows does not show environments. */
 export function processesUnder(root) {
-  const marks = ['HOME', 'CODEX_HOME', 'CODEX_BRIDGE_HOME', 'PATH'].map((name) => ` ${name}=${root}/`);
+  const marks = ['HOME', 'CODEX_HOME', 'CODEX_BRIDGE_HOME', 'PATH'].map(
+    (name) => ` ${name}=${root}/`,
+  );
   return processTable()
-    .filter(({ pid, environment }) => pid !== process.pid && marks.some((mark) => environment.includes(mark)))
+    .filter(
+      ({ pid, environment }) =>
+        pid !== process.pid && marks.some((mark) => environment.includes(mark)),
+    )
     .map(({ pid, command }) => ({ pid, command }));
 }

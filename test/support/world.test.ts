@@ -11,9 +11,15 @@ for (const codex of CODEX_VERSIONS) {
   test(`the ${codex} Codex on PATH runs a sandboxed command for the scripted model`, {
     skip: IS_WINDOWS,
   }, async (t) => {
-    const codexScript = [{ shell: 'echo hi > a.txt; echo no > ../outside.txt' }, { say: 'finished' }];
+    const codexScript = [
+      { shell: 'echo hi > a.txt; echo no > ../outside.txt' },
+      { say: 'finished' },
+    ];
     const w = await createWorld(t, { codex, codexScript });
-    assert.equal((await w.run('codex', ['--version'])).stdout.trim(), `codex-cli ${CODEX[codex].version}`);
+    assert.equal(
+      (await w.run('codex', ['--version'])).stdout.trim(),
+      `codex-cli ${CODEX[codex].version}`,
+    );
     const { stdout, stderr } = await w.run('codex', ['exec', '--sandbox', 'workspace-write', 'go']);
     assert.equal(stdout.trim(), 'finished', stderr);
     assert.deepEqual([w.read('a.txt'), w.exists('../outside.txt')], ['hi\n', false]);
@@ -28,7 +34,10 @@ test('Claude Code answers from its script, and a hang-up shows on the request', 
   const w = await createWorld(t, { claudeScript: ['你好'] });
   const { result, events } = await w.claude([], 'hello');
   assert.equal(result.result, '你好');
-  assert.equal(events.find(({ subtype }) => subtype === 'init').claude_code_version, CLAUDE.version);
+  assert.equal(
+    events.find(({ subtype }) => subtype === 'init').claude_code_version,
+    CLAUDE.version,
+  );
 
   w.claudeModel.setScript([{ hang: true }]);
   const { child } = w.claude([], 'again');
@@ -40,10 +49,13 @@ test('Claude Code answers from its script, and a hang-up shows on the request', 
 
 test('a world without agents has none on PATH', async (t) => {
   const w = await createWorld(t, { codex: false, claude: false });
-  for (const name of ['codex', 'claude']) await assert.rejects(w.run(name, ['--version']), { code: 'ENOENT' });
+  for (const name of ['codex', 'claude'])
+    await assert.rejects(w.run(name, ['--version']), { code: 'ENOENT' });
 });
 
-test('a world sees a daemon that it started, ends it and removes its folder', { skip: IS_WINDOWS }, async () => {
+test('a world sees a daemon that it started, ends it and removes its folder', {
+  skip: IS_WINDOWS,
+}, async () => {
   const world = await withWorld({ git: false }, async (w) => {
     await w.run('sh', ['-c', 'sleep 600 >/dev/null 2>&1 &']);
     await until(() => w.processes().some(({ command }) => command === 'sleep 600'));
@@ -62,7 +74,12 @@ test('the fake Codex plays its script and records what it was sent', async (t) =
   assert.equal(fake.received().at(-1).method, 'turn/interrupt');
 });
 
-test('a system folder that holds an agent is replaced by one that does not', { skip: IS_WINDOWS }, async (t) => {
-  const w = await createWorld(t, { git: false, files: { 'usr/codex': '', 'usr/claude.cmd': '', 'usr/sh': '' } });
+test('a system folder that holds an agent is replaced by one that does not', {
+  skip: IS_WINDOWS,
+}, async (t) => {
+  const w = await createWorld(t, {
+    git: false,
+    files: { 'usr/codex': '', 'usr/claude.cmd': '', 'usr/sh': '' },
+  });
   assert.deepEqual(readdirSync(withoutAgents(w.path('usr'), w.path('mirror'))), ['sh']);
 });

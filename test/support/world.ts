@@ -1,6 +1,14 @@
 // A scratch machine for one test: a home, a project, the pinned CLIs, and scripted models on loopback.
 import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { CLAUDE, CODEX, SERVER } from './binaries.ts';
@@ -10,13 +18,16 @@ import { startModel, writeCodexHome } from './codex-model.ts';
 import { buildPath, IS_WINDOWS, processesUnder, SYSTEM_ENV } from './machine.ts';
 import { until } from './wait.ts';
 
-const GIT_CONFIG = '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n';
+const GIT_CONFIG =
+  '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n';
 /** The one place outside PATH and the home folder where the bridge looks for Codex. */
 const HAS_CODEX_DESKTOP = ['/Applications/Codex.app', '/Applications/ChatGPT.app'].some(existsSync);
 
 /** Merges environments. Undefined removes a variable. */
 function mergeEnv(...layers) {
-  return Object.fromEntries(Object.entries(Object.assign({}, ...layers)).filter(([, value]) => value !== undefined));
+  return Object.fromEntries(
+    Object.entries(Object.assign({}, ...layers)).filter(([, value]) => value !== undefined),
+  );
 }
 
 class World {
@@ -33,7 +44,8 @@ class World {
     this.tmp = inTemp ? this.root : join(this.root, 'tmp');
     this.codexHome = join(this.home, '.codex');
     this.bridgeHome = join(this.home, '.codex-bridge');
-    for (const folder of [this.home, this.project, this.tmp]) mkdirSync(folder, { recursive: true });
+    for (const folder of [this.home, this.project, this.tmp])
+      mkdirSync(folder, { recursive: true });
   }
 
   /** Here and below, a relative path starts at the project. */
@@ -44,7 +56,10 @@ class World {
   /** Creates the folders above the file, and returns its absolute path. */
   write(path, content, options) {
     // The programs in `bin` are links to the machine's own, which a write would go through.
-    if (existsSync(this.path(path)) && !realpathSync.native(this.path(path)).startsWith(this.root + sep)) {
+    if (
+      existsSync(this.path(path)) &&
+      !realpathSync.native(this.path(path)).startsWith(this.root + sep)
+    ) {
       throw new Error(`${path} leads out of the world. Remove the link first.`);
     }
     mkdirSync(dirname(this.path(path)), { recursive: true });
@@ -62,7 +77,13 @@ class World {
 
   /** Git's output, without the last newline. Throws when it fails. */
   git(...args) {
-    const options = { cwd: this.project, env: this.env, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 };
+    const options = {
+      cwd: this.project,
+      env: this.env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+      maxBuffer: 2 ** 28,
+    };
     return execFileSync('git', args, options).trimEnd();
   }
 
@@ -116,9 +137,14 @@ class World {
   }
 
   async close() {
-    await Promise.all(this.#clients.map((client) => Promise.race([client.close(2000), exitOf(client.child)])));
+    await Promise.all(
+      this.#clients.map((client) => Promise.race([client.close(2000), exitOf(client.child)])),
+    );
     for (const child of this.#children) child.kill('SIGKILL');
-    await until(() => this.processes().map(({ pid }) => kill(pid)).length === 0, "the world's processes to end");
+    await until(
+      () => this.processes().map(({ pid }) => kill(pid)).length === 0,
+      "the world's processes to end",
+    );
     await Promise.all([this.codexModel?.close(), this.claudeModel?.close()]);
     rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
   }
@@ -161,11 +187,17 @@ export async function createWorld(t, options = {}) {
   w.claudeModel = await startClaudeModel(options.claudeScript, options.claudeModel);
   if (codexHome) writeCodexHome(w.codexHome, { url: w.codexModel.url, ...codexHome });
 
-  const appData = { APPDATA: join(w.home, 'AppData', 'Roaming'), LOCALAPPDATA: join(w.home, 'AppData', 'Local') };
+  const appData = {
+    APPDATA: join(w.home, 'AppData', 'Roaming'),
+    LOCALAPPDATA: join(w.home, 'AppData', 'Local'),
+  };
   w.env = mergeEnv(
     SYSTEM_ENV,
     w.codexModel.env,
-    claudeEnv(w.claudeModel, { home: w.home, extra: claude ? {} : { ANTHROPIC_API_KEY: undefined } }),
+    claudeEnv(w.claudeModel, {
+      home: w.home,
+      extra: claude ? {} : { ANTHROPIC_API_KEY: undefined },
+    }),
     IS_WINDOWS && { TEMP: w.tmp, TMP: w.tmp, ...appData },
     !codex && HAS_CODEX_DESKTOP && { CODEX_CLI_PATH: join(w.bin, 'codex') },
     {

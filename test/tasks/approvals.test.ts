@@ -23,7 +23,10 @@ for (const codex of CODEX_VERSIONS) {
         ...args,
       });
     const assertDeclined = (result, name) => {
-      assert.deepEqual([result.status, result.approved, w.exists(`../${name}`)], ['completed', undefined, false]);
+      assert.deepEqual(
+        [result.status, result.approved, w.exists(`../${name}`)],
+        ['completed', undefined, false],
+      );
       assert.match(result.declined.join('|'), new RegExp(`^run: [^|]*${name}[^|]*$`));
       assert.ok(codesOf(result).includes('declined'));
     };
@@ -34,23 +37,42 @@ for (const codex of CODEX_VERSIONS) {
 
     await t.test('the user is not asked about a read-only or a background task', async () => {
       assertDeclined(await attempt(asking, 'reader', { writablePaths: [] }), 'reader');
-      assertDeclined(await finished(asking, await attempt(asking, 'behind', { background: true })), 'behind');
+      assertDeclined(
+        await finished(asking, await attempt(asking, 'behind', { background: true })),
+        'behind',
+      );
       assert.deepEqual(questions, []);
     });
 
     await t.test('yes runs the command, and no does not', async () => {
       const result = await attempt(asking, 'yes');
-      assert.deepEqual([result.status, result.declined, w.read('../yes')], ['completed', undefined, 'x\n']);
-      assert.match(`${questions}|${result.approved}`, /^Codex asks .* to run: .*\/yes.*\|run: .*\/yes/);
+      assert.deepEqual(
+        [result.status, result.declined, w.read('../yes')],
+        ['completed', undefined, 'x\n'],
+      );
+      assert.match(
+        `${questions}|${result.approved}`,
+        /^Codex asks .* to run: .*\/yes.*\|run: .*\/yes/,
+      );
       reply = () => ({ action: 'decline' });
       assertDeclined(await attempt(asking, 'no'), 'no');
     });
 
-    await t.test('a question masks a secret, but never code that the user would be approving', async () => {
-      const script = [escalate('DB_PASSWORD=hunter2 true'), escalate('DB_PASSWORD=x$(date) true'), { say: 'done' }];
-      await ask(w, asking, script, 'delegate_to_codex', { task: 'Go', writablePaths: ['.'] });
-      assert.match(questions.slice(-2).join('\n'), /PASSWORD=\[REDACTED\] true.*\n.*PASSWORD=x\$\(date\) true/);
-    });
+    await t.test(
+      'a question masks a secret, but never code that the user would be approving',
+      async () => {
+        const script = [
+          escalate('DB_PASSWORD=hunter2 true'),
+          escalate('DB_PASSWORD=x$(date) true'),
+          { say: 'done' },
+        ];
+        await ask(w, asking, script, 'delegate_to_codex', { task: 'Go', writablePaths: ['.'] });
+        assert.match(
+          questions.slice(-2).join('\n'),
+          /PASSWORD=\[REDACTED\] true.*\n.*PASSWORD=x\$\(date\) true/,
+        );
+      },
+    );
 
     await t.test('a task that waits for an answer says so, and can be cancelled', async () => {
       reply = () => new Promise(() => {});
@@ -58,7 +80,9 @@ for (const codex of CODEX_VERSIONS) {
       const call = attempt(asking, 'never');
       await until(() => questions[asked]);
       const taskId = await newestTaskId(asking);
-      await until(async () => /approval/.test((await asking.call('get_bridge_task', { taskId })).lastActivity.what));
+      await until(async () =>
+        /approval/.test((await asking.call('get_bridge_task', { taskId })).lastActivity.what),
+      );
       await asking.call('cancel_bridge_task', { taskId });
       assert.deepEqual([(await call).status, w.exists('../never')], ['cancelled', false]);
       assert.ok(

@@ -6,7 +6,15 @@ import { SERVER } from '../support/binaries.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
-import { assertNoneLeft, codesOf, finished, hangAfter, kindOf, newestTaskId, recordPath } from './helpers.ts';
+import {
+  assertNoneLeft,
+  codesOf,
+  finished,
+  hangAfter,
+  kindOf,
+  newestTaskId,
+  recordPath,
+} from './helpers.ts';
 
 const BEHIND = { task: 'Work', background: true };
 
@@ -22,11 +30,15 @@ function holdModel(w, step) {
 
 test('12 tasks from 3 bridges outlive them, and a damaged record hides no other', async (t) => {
   const w = await createWorld(t);
-  const release = holdModel(w, ({ userTexts }) => ({ say: `Did ${/job \d+$/.exec(userTexts.at(-1))}` }));
+  const release = holdModel(w, ({ userTexts }) => ({
+    say: `Did ${/job \d+$/.exec(userTexts.at(-1))}`,
+  }));
   const bridges = await Promise.all([1, 2, 3].map(() => w.bridge()));
   const jobs = Array.from({ length: 12 }, (_, index) => `job ${index}`);
   const started = await Promise.all(
-    jobs.map((task, index) => bridges[index % 3].call('delegate_to_codex', { task, background: true })),
+    jobs.map((task, index) =>
+      bridges[index % 3].call('delegate_to_codex', { task, background: true }),
+    ),
   );
   assert.deepEqual(new Set(started.map(({ status }) => status)), new Set(['running']));
   await bridges[0].close();
@@ -46,7 +58,10 @@ test('12 tasks from 3 bridges outlive them, and a damaged record hides no other'
   const [{ taskId }, ...others] = started;
   truncateSync(recordPath(w, taskId), 100);
   const list = await b.call('get_bridge_task');
-  assert.deepEqual(new Set(list.tasks.map((task) => task.taskId)), new Set(others.map((task) => task.taskId)));
+  assert.deepEqual(
+    new Set(list.tasks.map((task) => task.taskId)),
+    new Set(others.map((task) => task.taskId)),
+  );
   assert.deepEqual(codesOf(list), ['damaged_record']);
 });
 
@@ -57,7 +72,9 @@ test('a running task shows its activity, holds its thread and its slot, and free
   const { taskId } = await b.call('delegate_to_codex', BEHIND);
   assert.equal((await b.call('get_bridge_task', { taskId })).status, 'running');
   await hanging;
-  await until(async () => (await b.call('get_bridge_task', { taskId })).lastActivity.what !== 'Starting');
+  await until(
+    async () => (await b.call('get_bridge_task', { taskId })).lastActivity.what !== 'Starting',
+  );
   const progress = [];
   const running = await b.call(
     'get_bridge_task',
@@ -77,7 +94,10 @@ test('a running task shows its activity, holds its thread and its slot, and free
     ['project_busy', true],
   );
   const { failure } = await b.call('continue_codex_task', { threadId, task: 'More' });
-  assert.deepEqual(failure, { kind: 'project_busy', message: `Task ${taskId} is still working in this thread.` });
+  assert.deepEqual(failure, {
+    kind: 'project_busy',
+    message: `Task ${taskId} is still working in this thread.`,
+  });
 
   assert.equal((await b.call('cancel_bridge_task', { taskId })).status, 'cancelled');
   w.codexModel.setScript([{ say: 'More done.' }]);
@@ -96,7 +116,10 @@ test('with --wait, a slow call answers "running" and goes on, and cancelling a w
   const hasty = await w.bridge({ args: ['--wait', '0.3'] });
   const release = holdModel(w, () => ({ say: 'Slow.' }));
   const slow = await hasty.call('delegate_to_codex', { task: 'Work' });
-  assert.deepEqual([slow.status, slow.isError, (await finished(hasty, slow)).status], ['running', false, 'running']);
+  assert.deepEqual(
+    [slow.status, slow.isError, (await finished(hasty, slow)).status],
+    ['running', false, 'running'],
+  );
   release();
   const patient = await w.bridge({ args: ['--wait', '120'] });
   assert.equal((await finished(patient, slow)).answer, 'Slow.');
@@ -105,10 +128,15 @@ test('with --wait, a slow call answers "running" and goes on, and cancelling a w
   const call = patient.start('delegate_to_codex', { task: 'Work' });
   await hanging;
   call.cancel();
-  assert.equal((await finished(patient, { taskId: await newestTaskId(patient) })).status, 'cancelled');
+  assert.equal(
+    (await finished(patient, { taskId: await newestTaskId(patient) })).status,
+    'cancelled',
+  );
 });
 
-test('a pid that another process has taken over is never signalled', { skip: IS_WINDOWS }, async (t) => {
+test('a pid that another process has taken over is never signalled', {
+  skip: IS_WINDOWS,
+}, async (t) => {
   const w = await createWorld(t);
   const stranger = spawn('sleep', ['600'], { detached: true, env: w.env });
   const owner = { pid: stranger.pid, started: '1' };
@@ -132,7 +160,11 @@ test('a pid that another process has taken over is never signalled', { skip: IS_
   );
   const b = await w.bridge();
   assert.equal((await b.call('cancel_bridge_task', { taskId })).status, 'interrupted');
-  await until(() => w.processes().some(({ pid }) => pid === stranger.pid), 'the stranger to be alive', 1000);
+  await until(
+    () => w.processes().some(({ pid }) => pid === stranger.pid),
+    'the stranger to be alive',
+    1000,
+  );
 });
 
 test('Claude Code starts a task in the background, fetches it and continues it, with tool calls alone', async (t) => {
@@ -140,14 +172,30 @@ test('Claude Code starts a task in the background, fetches it and continues it, 
   const last = ({ toolResults }) => JSON.parse(toolResults.at(-1).text);
   w.claudeModel.setScript([
     { call: 'delegate_to_codex', input: BEHIND },
-    (request) => ({ call: 'get_bridge_task', input: { taskId: last(request).taskId, waitSeconds: 120 } }),
-    (request) => ({ call: 'continue_codex_task', input: { threadId: last(request).threadId, task: 'More' } }),
+    (request) => ({
+      call: 'get_bridge_task',
+      input: { taskId: last(request).taskId, waitSeconds: 120 },
+    }),
+    (request) => ({
+      call: 'continue_codex_task',
+      input: { threadId: last(request).threadId, task: 'More' },
+    }),
   ]);
-  const config = JSON.stringify({ mcpServers: { codex: { command: process.execPath, args: [SERVER] } } });
-  const { code, stderr } = await w.claude(['--mcp-config', config, '--allowedTools', 'mcp__codex'], 'Have Codex work');
+  const config = JSON.stringify({
+    mcpServers: { codex: { command: process.execPath, args: [SERVER] } },
+  });
+  const { code, stderr } = await w.claude(
+    ['--mcp-config', config, '--allowedTools', 'mcp__codex'],
+    'Have Codex work',
+  );
   assert.deepEqual([code, w.claudeModel.problems], [0, []], stderr);
-  const [started, fetched, continued] = w.claudeModel.toolResults().map(({ text }) => JSON.parse(text));
-  assert.deepEqual([started.status, fetched.taskId, fetched.answer], ['running', started.taskId, 'First answer.']);
+  const [started, fetched, continued] = w.claudeModel
+    .toolResults()
+    .map(({ text }) => JSON.parse(text));
+  assert.deepEqual(
+    [started.status, fetched.taskId, fetched.answer],
+    ['running', started.taskId, 'First answer.'],
+  );
   assert.deepEqual([continued.threadId, kindOf(continued)], [fetched.threadId, 'auth']);
   assert.match(JSON.stringify(w.codexModel.requests[1].body.input), /First answer\..*More/);
 });

@@ -53,7 +53,10 @@ for (const codex of CODEX_VERSIONS) {
       for (const pid of codexPids(w)) process.kill(pid, 'SIGKILL');
       const result = await call;
       assert.ok(performance.now() - killedAt < 2000, `${performance.now() - killedAt} ms`);
-      assert.deepEqual([result.isError, kindOf(result), result.failure.phase], [true, 'crashed', 'turn']);
+      assert.deepEqual(
+        [result.isError, kindOf(result), result.failure.phase],
+        [true, 'crashed', 'turn'],
+      );
       await assertKept(result, 'failed', 'killed.txt');
     });
 
@@ -63,7 +66,11 @@ for (const codex of CODEX_VERSIONS) {
       const request = await hanging;
       call.cancel();
       await until(() => request.closed);
-      await assertKept(await finished(b, { taskId: await newestTaskId(b) }), 'cancelled', 'dropped.txt');
+      await assertKept(
+        await finished(b, { taskId: await newestTaskId(b) }),
+        'cancelled',
+        'dropped.txt',
+      );
     });
 
     await t.test('when another bridge cancels them in the middle of a command', async () => {
@@ -87,28 +94,44 @@ for (const codex of CODEX_VERSIONS) {
         if (how === 'EOF') doomed.child.stdin.end();
         else doomed.child.kill(how);
         await assertNoneLeft(w, b);
-        assert.deepEqual(projectNames(w), [...written, `${how}.txt`].sort(), 'clean before anyone looks');
+        assert.deepEqual(
+          projectNames(w),
+          [...written, `${how}.txt`].sort(),
+          'clean before anyone looks',
+        );
         const result = await b.call('get_bridge_task', { taskId });
-        assert.deepEqual([result.isError, kindOf(result), result.warnings], [true, 'crashed', undefined]);
+        assert.deepEqual(
+          [result.isError, kindOf(result), result.warnings],
+          [true, 'crashed', undefined],
+        );
         await assertKept(result, 'interrupted', `${how}.txt`);
       });
     }
 
-    await t.test('at the next look after a SIGKILL of the worker, and the thread goes on', async () => {
-      const busy = stayInCommand(w, 'worker.txt');
-      const { taskId } = await b.call('delegate_to_codex', { ...WRITE, background: true });
-      await busy;
-      await untilAnswerIsSaved();
-      const { pid } = recordOf(w, taskId).owner;
-      process.kill(pid, 'SIGKILL');
-      await until(() => w.processes().every((each) => each.pid !== pid));
-      const result = await b.call('get_bridge_task', { taskId });
-      assert.match(result.failure.message, /worker .* ended before the task did/);
-      await assertKept(result, 'interrupted', 'worker.txt');
-      const { threadId } = result;
-      const next = await ask(w, b, [{ say: 'Back.' }], 'continue_codex_task', { threadId, task: 'Go on' });
-      assert.deepEqual([next.status, next.answer, next.threadId], ['completed', 'Back.', threadId]);
-    });
+    await t.test(
+      'at the next look after a SIGKILL of the worker, and the thread goes on',
+      async () => {
+        const busy = stayInCommand(w, 'worker.txt');
+        const { taskId } = await b.call('delegate_to_codex', { ...WRITE, background: true });
+        await busy;
+        await untilAnswerIsSaved();
+        const { pid } = recordOf(w, taskId).owner;
+        process.kill(pid, 'SIGKILL');
+        await until(() => w.processes().every((each) => each.pid !== pid));
+        const result = await b.call('get_bridge_task', { taskId });
+        assert.match(result.failure.message, /worker .* ended before the task did/);
+        await assertKept(result, 'interrupted', 'worker.txt');
+        const { threadId } = result;
+        const next = await ask(w, b, [{ say: 'Back.' }], 'continue_codex_task', {
+          threadId,
+          task: 'Go on',
+        });
+        assert.deepEqual(
+          [next.status, next.answer, next.threadId],
+          ['completed', 'Back.', threadId],
+        );
+      },
+    );
   });
 }
 
@@ -117,11 +140,18 @@ test('after a power cut, the next look winds the task up and says that it measur
 }, async (t) => {
   const w = await createWorld(t);
   const busy = stayInCommand(w, 'a.txt');
-  const { taskId } = JSON.parse((await w.cli(['run', 'Work', '--write', '.', '--background', '--json'])).stdout);
+  const { taskId } = JSON.parse(
+    (await w.cli(['run', 'Work', '--write', '.', '--background', '--json'])).stdout,
+  );
   await busy;
   const processes = w.processes();
   for (const signal of ['SIGSTOP', 'SIGKILL'])
-    await w.run('sh', ['-c', `kill -s ${signal.slice(3)} "$@"`, 'sh', ...processes.map(({ pid }) => String(pid))]);
+    await w.run('sh', [
+      '-c',
+      `kill -s ${signal.slice(3)} "$@"`,
+      'sh',
+      ...processes.map(({ pid }) => String(pid)),
+    ]);
   await assertNoneLeft(w);
   assert.equal(recordOf(w, taskId).result.status, 'running');
   const result = await (await w.bridge()).call('get_bridge_task', { taskId });
@@ -144,7 +174,11 @@ test('deadlines', { skip: IS_WINDOWS, concurrency: true }, async (t) => {
       assert.deepEqual(
         [result.failure, result.answer, result.changedFiles, !!result.threadId],
         [
-          { kind: 'timeout', message: 'The task passed its deadline of 25 s, in the phase "turn".', phase: 'turn' },
+          {
+            kind: 'timeout',
+            message: 'The task passed its deadline of 25 s, in the phase "turn".',
+            phase: 'turn',
+          },
           'Half way.',
           [{ path: 'late.txt', change: 'added' }],
           true,
@@ -157,7 +191,10 @@ test('deadlines', { skip: IS_WINDOWS, concurrency: true }, async (t) => {
       const w = await createWorld(t, { codexScript: [escalate('true'), { say: 'done' }] });
       const onRequest = () => sleep(21_000, { action: 'accept', content: {} });
       const b = await w.bridge({ capabilities: { elicitation: {} }, onRequest });
-      const { status, approved } = await b.call('delegate_to_codex', { ...WRITE, timeoutSeconds: 20 });
+      const { status, approved } = await b.call('delegate_to_codex', {
+        ...WRITE,
+        timeoutSeconds: 20,
+      });
       assert.deepEqual([status, approved.length], ['completed', 1]);
     }),
     t.test('a worker that does not react to a cancellation is killed', async (t) => {
@@ -170,22 +207,36 @@ test('deadlines', { skip: IS_WINDOWS, concurrency: true }, async (t) => {
       assert.equal((await b.call('cancel_bridge_task', { taskId })).status, 'cancelled');
       await assertNoneLeft(w, b);
     }),
-    t.test('a Codex that is silent before the handshake gets 30 s, even if it ignores SIGTERM', async (t) => {
-      const w = await createWorld(t);
-      const fake = fakeCodex(w, { on: { initialize: 'silence' }, ignoreSigterm: true, ignoreStdinClose: true });
-      const b = await w.bridge({ env: fake.env });
-      const { failure } = await b.call('delegate_to_codex', { task: 'Work' });
-      const message = 'No answer came within 30 s, in the phase "handshake".';
-      assert.deepEqual(failure, { kind: 'timeout', message, phase: 'handshake' });
-      await assertNoneLeft(w, b);
-    }),
+    t.test(
+      'a Codex that is silent before the handshake gets 30 s, even if it ignores SIGTERM',
+      async (t) => {
+        const w = await createWorld(t);
+        const fake = fakeCodex(w, {
+          on: { initialize: 'silence' },
+          ignoreSigterm: true,
+          ignoreStdinClose: true,
+        });
+        const b = await w.bridge({ env: fake.env });
+        const { failure } = await b.call('delegate_to_codex', { task: 'Work' });
+        const message = 'No answer came within 30 s, in the phase "handshake".';
+        assert.deepEqual(failure, { kind: 'timeout', message, phase: 'handshake' });
+        await assertNoneLeft(w, b);
+      },
+    ),
     t.test('a command that is quiet for longer than that is not cut off', async (t) => {
       const quiet = { shell: 'sleep 31; echo x > slow.txt', args: { yield_time_ms: 30_000 } };
       const w = await createWorld(t, {
-        codexScript: [quiet, { shell: 'until [ -e slow.txt ]; do sleep 0.2; done' }, { say: 'done' }],
+        codexScript: [
+          quiet,
+          { shell: 'until [ -e slow.txt ]; do sleep 0.2; done' },
+          { say: 'done' },
+        ],
       });
       const { status, changedFiles } = await (await w.bridge()).call('delegate_to_codex', WRITE);
-      assert.deepEqual([status, changedFiles], ['completed', [{ path: 'slow.txt', change: 'added' }]]);
+      assert.deepEqual(
+        [status, changedFiles],
+        ['completed', [{ path: 'slow.txt', change: 'added' }]],
+      );
     }),
   ]);
 });

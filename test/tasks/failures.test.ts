@@ -11,18 +11,26 @@ import { ask, assertNoneLeft, codesOf, kindOf } from './helpers.ts';
 const TASK = { task: 'Go' };
 
 for (const codex of CODEX_VERSIONS) {
-  test(`the ${codex} Codex's failures have a kind, a reason and a next step`, { skip: IS_WINDOWS }, async (t) => {
+  test(`the ${codex} Codex's failures have a kind, a reason and a next step`, {
+    skip: IS_WINDOWS,
+  }, async (t) => {
     const w = await createWorld(t, { codex, env: { TZ: 'Asia/Kolkata' } });
     const b = await w.bridge();
     const fail = async (step) => {
       const before = w.codexModel.requests.length;
       const result = await ask(w, b, () => step, 'delegate_to_codex', TASK);
-      assert.deepEqual([result.isError, result.status, result.failure.phase], [true, 'failed', 'turn']);
+      assert.deepEqual(
+        [result.isError, result.status, result.failure.phase],
+        [true, 'failed', 'turn'],
+      );
       assert.equal(w.codexModel.requests.length - before, 1, 'no retry');
       return result;
     };
 
-    const refused = await fail({ status: 400, body: { error: { message: 'No such model.\nPick another.' } } });
+    const refused = await fail({
+      status: 400,
+      body: { error: { message: 'No such model.\nPick another.' } },
+    });
     assert.deepEqual(
       [kindOf(refused), refused.failure.message],
       ['agent_error', 'Codex failed: No such model.\nPick another.'],
@@ -39,10 +47,16 @@ for (const codex of CODEX_VERSIONS) {
       const resetsAt = new Date((Math.floor(Date.now() / 60_000) + minutes) * 60_000);
       const error = { type: 'usage_limit_reached', plan_type: 'plus', resets_at: resetsAt / 1000 };
       limited = await fail({ status: 429, body: { error } });
-      assert.deepEqual([kindOf(limited), limited.failure.resetsAt], ['rate_limited', resetsAt.toISOString()]);
+      assert.deepEqual(
+        [kindOf(limited), limited.failure.resetsAt],
+        ['rate_limited', resetsAt.toISOString()],
+      );
       assert.match(limited.next, /^Do not retry/);
     }
-    const later = await ask(w, b, [{ say: 'Later.' }], 'continue_codex_task', { ...TASK, threadId: limited.threadId });
+    const later = await ask(w, b, [{ say: 'Later.' }], 'continue_codex_task', {
+      ...TASK,
+      threadId: limited.threadId,
+    });
     assert.equal(later.answer, 'Later.');
   });
 }
@@ -58,12 +72,17 @@ function breakSandbox(w) {
   );
 }
 
-test('a sandbox that breaks between two tasks fails the second', { skip: process.platform !== 'linux' }, async (t) => {
+test('a sandbox that breaks between two tasks fails the second', {
+  skip: process.platform !== 'linux',
+}, async (t) => {
   const w = await createWorld(t, { codexScript: [{ say: 'done' }, { hang: true }] });
   const b = await w.bridge();
   assert.equal((await b.call('delegate_to_codex', TASK)).status, 'completed');
   breakSandbox(w);
-  assert.match((await b.call('delegate_to_codex', TASK)).failure.message, /sandbox cannot start.*uid map/);
+  assert.match(
+    (await b.call('delegate_to_codex', TASK)).failure.message,
+    /sandbox cannot start.*uid map/,
+  );
 });
 
 test('where the sandbox cannot start, only "unsandboxed" widens anything', {
@@ -77,11 +96,17 @@ test('where the sandbox cannot start, only "unsandboxed" widens anything', {
   assert.match(checks.find(({ name }) => /sandbox/i.test(name)).detail, /uid map/);
   const refused = await b.call('delegate_to_codex', write);
   assert.deepEqual([kindOf(refused), w.codexModel.requests], ['agent_unavailable', []]);
-  assert.match(`${refused.failure.message} ${refused.next}`, /sandbox cannot start.*uid map.*"unsandboxed"/);
+  assert.match(
+    `${refused.failure.message} ${refused.next}`,
+    /sandbox cannot start.*uid map.*"unsandboxed"/,
+  );
 
   w.write(join(w.bridgeHome, 'config.json'), '{"unsandboxed":true}');
   const allowed = await b.call('delegate_to_codex', write);
-  assert.deepEqual([allowed.changedFiles, codesOf(allowed)], [[{ path: 'a.txt', change: 'added' }], ['unsandboxed']]);
+  assert.deepEqual(
+    [allowed.changedFiles, codesOf(allowed)],
+    [[{ path: 'a.txt', change: 'added' }], ['unsandboxed']],
+  );
 });
 
 test('with no login, a task fails before any model request', async (t) => {
@@ -102,14 +127,25 @@ test('faults that only a fake Codex shows', { skip: IS_WINDOWS }, async (t) => {
     return { result, fake };
   };
   const during = (...steps) => run({ 'turn/start': [{ begin: true }, ...steps] });
-  const notice = (method, params) => ({ send: { method, params: { threadId: THREAD_ID, ...params } } });
+  const notice = (method, params) => ({
+    send: { method, params: { threadId: THREAD_ID, ...params } },
+  });
   const error = (message, willRetry) => notice('error', { error: { message }, willRetry });
   const END = [{ say: 'done' }, { complete: 'completed' }];
 
-  await t.test('a final error with no end of turn fails, and one that is retried does not', async () => {
-    assert.equal((await during(error('It broke.', false))).result.failure.message, 'Codex failed: It broke.');
-    assert.equal((await during(error('Reconnecting', true), { delayMs: 1200 }, ...END)).result.status, 'completed');
-  });
+  await t.test(
+    'a final error with no end of turn fails, and one that is retried does not',
+    async () => {
+      assert.equal(
+        (await during(error('It broke.', false))).result.failure.message,
+        'Codex failed: It broke.',
+      );
+      assert.equal(
+        (await during(error('Reconnecting', true), { delayMs: 1200 }, ...END)).result.status,
+        'completed',
+      );
+    },
+  );
 
   await t.test('stray bytes are skipped, and a character may be split between chunks', async () => {
     const text = '漢字😀'.repeat(22_500);
@@ -125,10 +161,17 @@ test('faults that only a fake Codex shows', { skip: IS_WINDOWS }, async (t) => {
       { bytes: [...line.subarray(cut)] },
       { complete: 'completed' },
     );
-    assert.deepEqual([result.status, result.omitted], ['completed', { answer: text.length - 20_000 }]);
+    assert.deepEqual(
+      [result.status, result.omitted],
+      ['completed', { answer: text.length - 20_000 }],
+    );
     let answer = '';
     for (let offset = 0; offset !== undefined; ) {
-      const page = await b.call('get_bridge_task', { taskId: result.taskId, detail: 'answer', offset });
+      const page = await b.call('get_bridge_task', {
+        taskId: result.taskId,
+        detail: 'answer',
+        offset,
+      });
       answer += page.answer;
       offset = page.nextOffset;
     }
@@ -138,25 +181,33 @@ test('faults that only a fake Codex shows', { skip: IS_WINDOWS }, async (t) => {
   await t.test('every request gets a reply, and no byte of the host reaches Codex', async () => {
     const form = { type: 'object', properties: { name: { type: 'string' } } };
     const requests = [
-      ['mcpServer/elicitation/request', { serverName: 'db', message: 'Your name?', requestedSchema: form }],
+      [
+        'mcpServer/elicitation/request',
+        { serverName: 'db', message: 'Your name?', requestedSchema: form },
+      ],
       ['item/tool/requestUserInput', { questions: [{ id: 'q', question: 'Which one?' }] }],
       ['item/permissions/requestApproval', { permissions: { network: true } }],
       ['never/heard', {}],
     ].map(([method, params], index) => ({ send: { id: `ask-${index}`, method, params } }));
     const { result, fake } = await during(...requests, { delayMs: 300 }, ...END);
     const replies = fake.received().filter(({ method }) => !method);
-    assert.deepEqual(Object.fromEntries(replies.map(({ id, result, error }) => [id, result ?? error.code])), {
-      'ask-0': { action: 'decline', content: null },
-      'ask-1': { answers: {} },
-      'ask-2': { permissions: {}, scope: 'turn' },
-      'ask-3': -32601,
-    });
+    assert.deepEqual(
+      Object.fromEntries(replies.map(({ id, result, error }) => [id, result ?? error.code])),
+      {
+        'ask-0': { action: 'decline', content: null },
+        'ask-1': { answers: {} },
+        'ask-2': { permissions: {}, scope: 'turn' },
+        'ask-3': -32601,
+      },
+    );
     assert.deepEqual([result.status, result.declined.length], ['completed', 3]);
     assert.doesNotMatch(JSON.stringify(fake.received()), /tools\/call|delegate_to_codex/);
   });
 
   await t.test('a sandbox that Codex lowers is reported before a turn is spent', async () => {
-    const lowered = notice('thread/settings/updated', { threadSettings: { sandboxPolicy: { type: 'readOnly' } } });
+    const lowered = notice('thread/settings/updated', {
+      threadSettings: { sandboxPolicy: { type: 'readOnly' } },
+    });
     const { result, fake } = await run(
       { 'thread/settings/update': [{ result: {} }, lowered] },
       { writablePaths: ['.'] },
@@ -165,16 +216,22 @@ test('faults that only a fake Codex shows', { skip: IS_WINDOWS }, async (t) => {
     assert.ok(fake.received().every(({ method }) => method !== 'turn/start'));
   });
 
-  await t.test('a crash quotes the last output, masked, and a closed output is a crash', async () => {
-    const { result } = await during(
-      { stderr: 'noise\n', times: 50_000 },
-      { stderr: 'boom API_KEY=hunter2hunter2\n' },
-      { exit: 3 },
-    );
-    assert.deepEqual([kindOf(result), result.threadId], ['crashed', THREAD_ID]);
-    assert.match(result.failure.message, /^Codex exited with code 3 .*boom API_KEY=\[REDACTED\]$/s);
-    assert.equal(kindOf((await during({ closeStdout: true })).result), 'crashed');
-  });
+  await t.test(
+    'a crash quotes the last output, masked, and a closed output is a crash',
+    async () => {
+      const { result } = await during(
+        { stderr: 'noise\n', times: 50_000 },
+        { stderr: 'boom API_KEY=hunter2hunter2\n' },
+        { exit: 3 },
+      );
+      assert.deepEqual([kindOf(result), result.threadId], ['crashed', THREAD_ID]);
+      assert.match(
+        result.failure.message,
+        /^Codex exited with code 3 .*boom API_KEY=\[REDACTED\]$/s,
+      );
+      assert.equal(kindOf((await during({ closeStdout: true })).result), 'crashed');
+    },
+  );
 
   await t.test('an answer that the bridge chokes on still ends its task', async () => {
     const deep = { say: `{"a":${'['.repeat(50_000)}${']'.repeat(50_000)}}` };

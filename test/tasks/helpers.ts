@@ -22,7 +22,12 @@ export function sayAndRun(text, cmd, args = {}) {
   return {
     items: [
       { type: 'message', id: 'msg_first', role: 'assistant', phase: 'commentary', content },
-      { type: 'function_call', call_id: `call_${Math.random()}`, name: 'exec_command', arguments: call },
+      {
+        type: 'function_call',
+        call_id: `call_${Math.random()}`,
+        name: 'exec_command',
+        arguments: call,
+      },
     ],
   };
 }
@@ -43,8 +48,15 @@ export function hangAfter(w, steps = []) {
 /** Says "Half way.", writes `file`, and stays in a command, during which the sandbox's placeholders exist. */
 export function stayInCommand(w, file) {
   const command = `echo work > ${file}; setsid sleep 601 & sleep 600`;
-  w.codexModel.setScript([sayAndRun('Half way.', command, { yield_time_ms: 30_000 }), { hang: true }]);
-  return until(() => w.processes().some(({ command }) => command === 'sleep 600'), 'the command', 60_000);
+  w.codexModel.setScript([
+    sayAndRun('Half way.', command, { yield_time_ms: 30_000 }),
+    { hang: true },
+  ]);
+  return until(
+    () => w.processes().some(({ command }) => command === 'sleep 600'),
+    'the command',
+    60_000,
+  );
 }
 
 export function codexPids(w) {
@@ -56,7 +68,8 @@ export function codexPids(w) {
 
 /** Fails unless every process of the world but these bridges is gone within 5 s. */
 export async function assertNoneLeft(w, ...bridges) {
-  const left = () => w.processes().filter(({ pid }) => !bridges.some(({ child }) => child.pid === pid));
+  const left = () =>
+    w.processes().filter(({ pid }) => !bridges.some(({ child }) => child.pid === pid));
   await until(() => left().length === 0, '', 5000).catch(() => assert.deepEqual(left(), []));
 }
 
@@ -64,4 +77,5 @@ export async function newestTaskId(bridge) {
   return (await bridge.call('get_bridge_task')).tasks[0].taskId;
 }
 
-export const finished = (bridge, { taskId }) => bridge.call('get_bridge_task', { taskId, waitSeconds: 120 });
+export const finished = (bridge, { taskId }) =>
+  bridge.call('get_bridge_task', { taskId, waitSeconds: 120 });

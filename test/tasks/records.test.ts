@@ -12,7 +12,8 @@ import { codesOf, kindOf, recordPath } from './helpers.ts';
 
 /** The files of a bridge home after one task, as release 0.1.0 wrote them. Never update it: users have such homes. */
 const FORMAT_1 = readFileSync(join(import.meta.dirname, 'fixtures', 'format-1.json'), 'utf8');
-const HAS_NAMESPACES = process.platform === 'linux' && spawnSync('unshare', ['-Urm', 'true']).status === 0;
+const HAS_NAMESPACES =
+  process.platform === 'linux' && spawnSync('unshare', ['-Urm', 'true']).status === 0;
 
 function plant(w, taskId, { result, ...fields } = {}) {
   const base = {
@@ -32,7 +33,9 @@ function plant(w, taskId, { result, ...fields } = {}) {
   return w.write(recordPath(w, taskId), JSON.stringify(record));
 }
 
-test('a task recorded in format 1 can be read, continued and undone', { skip: IS_WINDOWS }, async (t) => {
+test('a task recorded in format 1 can be read, continued and undone', {
+  skip: IS_WINDOWS,
+}, async (t) => {
   const w = await createWorld(t, { files: { 'a.txt': 'new\n' } });
   const files = JSON.parse(FORMAT_1.replaceAll('/PROJECT', w.project));
   for (const [name, text] of Object.entries(files)) w.write(join(w.bridgeHome, name), text);
@@ -47,7 +50,10 @@ test('a task recorded in format 1 can be read, continued and undone', { skip: IS
   const { grant } = await b.call('continue_codex_task', { threadId, task: 'More', preview: true });
   assert.deepEqual(grant, { writablePaths: ['.'], network: false });
   const forgotten = await b.call('continue_codex_task', { threadId, task: 'More' });
-  assert.deepEqual([kindOf(forgotten), /^Start a new task/.test(forgotten.next)], ['not_found', true]);
+  assert.deepEqual(
+    [kindOf(forgotten), /^Start a new task/.test(forgotten.next)],
+    ['not_found', true],
+  );
   assert.equal((await b.call('settle_bridge_task', { taskId, action: 'undo' })).settled, 'undone');
   assert.equal(w.read('a.txt'), 'old\n');
 });
@@ -94,8 +100,12 @@ test('a wrong id or record gives a clear error, and the other records stay reada
 test('a task from the command line prunes what is old and finished, and nothing else', async (t) => {
   const w = await createWorld(t, { codexScript: [{ say: 'done' }] });
   const home = (...parts) => join(w.bridgeHome, ...parts);
-  const age = (days, record) => utimesSync(dirname(record), new Date(), new Date(Date.now() - days * 86_400_000));
-  const pointer = w.write(home('threads', Buffer.from('old-thread').toString('hex')), '000000000001');
+  const age = (days, record) =>
+    utimesSync(dirname(record), new Date(), new Date(Date.now() - days * 86_400_000));
+  const pointer = w.write(
+    home('threads', Buffer.from('old-thread').toString('hex')),
+    '000000000001',
+  );
   const saved = w.write(home('saved', '000000000001', 'mine.txt'), 'mine');
   w.write(home('worktrees', '000000000003', 'work.json'), '{}');
   age(31, plant(w, '000000000001', { result: { threadId: 'old-thread' } }));
@@ -103,19 +113,37 @@ test('a task from the command line prunes what is old and finished, and nothing 
   age(31, plant(w, '000000000003', { worktreeId: '000000000003' }));
   age(31, plant(w, '000000000004', { format: 2 }));
   const { taskId } = JSON.parse((await w.cli(['run', 'Go', '--json'])).stdout);
-  assert.deepEqual(readdirSync(home('tasks')).sort(), ['000000000002', '000000000003', '000000000004', taskId]);
-  assert.deepEqual([w.exists(pointer), w.exists(saved), readdirSync(home('claims'))], [false, true, []]);
+  assert.deepEqual(readdirSync(home('tasks')).sort(), [
+    '000000000002',
+    '000000000003',
+    '000000000004',
+    taskId,
+  ]);
+  assert.deepEqual(
+    [w.exists(pointer), w.exists(saved), readdirSync(home('claims'))],
+    [false, true, []],
+  );
 });
 
-test('a full disk gives a clear error, costs no answer and harms no record', { skip: !HAS_NAMESPACES }, async (t) => {
+test('a full disk gives a clear error, costs no answer and harms no record', {
+  skip: !HAS_NAMESPACES,
+}, async (t) => {
   const w = await createWorld(t, { config: {} });
   // The bridge's home is a small tmpfs, which only the holder's mount namespace shows.
   const mount = 'mount -t tmpfs -o size=1m,mode=700 tmpfs "$0" && exec sleep 600';
   const { pid } = w.run('unshare', ['-Urm', 'sh', '-c', mount, w.bridgeHome]).child;
   await until(() => w.processes().some(({ command }) => command === 'sleep 600'));
-  const inside = (...argv) => w.run('nsenter', ['-U', '-m', '--preserve-credentials', '-t', String(pid), ...argv]);
+  const inside = (...argv) =>
+    w.run('nsenter', ['-U', '-m', '--preserve-credentials', '-t', String(pid), ...argv]);
   const cli = async (...args) => {
-    const { stdout, stderr } = await inside(process.execPath, SERVER, ...args, '--json', '--project-dir', w.project);
+    const { stdout, stderr } = await inside(
+      process.execPath,
+      SERVER,
+      ...args,
+      '--json',
+      '--project-dir',
+      w.project,
+    );
     return parseJson(stdout) ?? assert.fail(stderr);
   };
   const filler = join(w.bridgeHome, 'filler');
@@ -171,9 +199,11 @@ test('secrets are masked in results, progress, records and the audit log, but no
   await b.call('no_such_tool');
 
   const told = JSON.stringify(b.messages);
-  const stored = [recordPath(w, taskId), join(dirname(recordPath(w, taskId)), 'answer.txt'), log].map((file) =>
-    w.read(file),
-  );
+  const stored = [
+    recordPath(w, taskId),
+    join(dirname(recordPath(w, taskId)), 'answer.txt'),
+    log,
+  ].map((file) => w.read(file));
   assert.doesNotMatch([told, b.stderr, ...stored].join('\n'), /a1B2|ann@/);
   assert.match(told, /Codex is running: [^"]*# \[EMAIL_REDACTED\]/);
   assert.deepEqual([diff.includes('+sk-[REDACTED]'), w.read('key.txt')], [true, `${key}\n`]);
@@ -194,7 +224,10 @@ test('secrets are masked in results, progress, records and the audit log, but no
     ],
   );
   const { task_id, task_summary, files_changed } = lines[0];
-  assert.deepEqual([task_id, task_summary, files_changed], [taskId, 'Save sk-[REDACTED]', ['key.txt']]);
+  assert.deepEqual(
+    [task_id, task_summary, files_changed],
+    [taskId, 'Save sk-[REDACTED]', ['key.txt']],
+  );
   assert.deepEqual(
     [log, dirname(recordPath(w, taskId))].map((path) => statSync(path).mode & 0o777),
     [0o600, 0o700],
@@ -211,13 +244,19 @@ test('a call that a damaged config.json stops is audited in the same file as any
   w.write(join(w.bridgeHome, 'config.json'), '{');
   await b.call('get_bridge_task');
   const lines = w.read(join(w.home, 'audit.jsonl')).trimEnd().split('\n');
-  assert.deepEqual([lines.map((line) => JSON.parse(line).status), w.exists('~')], [['completed', 'failed'], false]);
+  assert.deepEqual(
+    [lines.map((line) => JSON.parse(line).status), w.exists('~')],
+    [['completed', 'failed'], false],
+  );
 });
 
 test('an isolated task that died before it had a worktree names no branch', async (t) => {
   const w = await createWorld(t);
   const taskId = '000000000001';
-  plant(w, taskId, { worktreeId: taskId, result: { status: 'running', branch: `codex-bridge/${taskId}` } });
+  plant(w, taskId, {
+    worktreeId: taskId,
+    result: { status: 'running', branch: `codex-bridge/${taskId}` },
+  });
   const { status, branch } = await (await w.bridge()).call('get_bridge_task', { taskId });
   assert.deepEqual([status, branch], ['interrupted', undefined]);
 });

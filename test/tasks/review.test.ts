@@ -28,7 +28,10 @@ test('each target of a review', { skip: IS_WINDOWS }, async (t) => {
     utimesSync(w.path('a.txt'), 1, 1);
     for (const args of [{}, { base: 'main' }]) {
       const { status, answer, taskId } = await review(args);
-      assert.deepEqual([status, answer.startsWith('Nothing to review'), taskId], ['completed', true, undefined]);
+      assert.deepEqual(
+        [status, answer.startsWith('Nothing to review'), taskId],
+        ['completed', true, undefined],
+      );
     }
     const wrong = [
       [{ base: 'main', commit: 'HEAD' }, /one target, not "base" and "commit"/],
@@ -37,7 +40,8 @@ test('each target of a review', { skip: IS_WINDOWS }, async (t) => {
       [{ paths: ['*.txt'] }, /\*\.txt does not exist/],
       [{ paths: ['../home'] }, /outside/],
     ];
-    for (const [args, message] of wrong) assert.match((await review(args)).failure.message, message);
+    for (const [args, message] of wrong)
+      assert.match((await review(args)).failure.message, message);
     assert.deepEqual(w.codexModel.requests, []);
   });
 
@@ -57,7 +61,10 @@ test('each target of a review', { skip: IS_WINDOWS }, async (t) => {
     const keys = ['diff.x.textconv', 'diff.external', 'filter.x.clean'];
     for (const key of keys) w.git('config', key, 'touch ran; cat');
     // A preview, since in a turn Codex runs a "git status" of its own, and with it the filter.
-    assert.deepEqual([(await review({ preview: true })).status, w.exists('ran')], ['preview', false]);
+    assert.deepEqual(
+      [(await review({ preview: true })).status, w.exists('ran')],
+      ['preview', false],
+    );
     for (const key of keys) w.git('config', '--unset', key);
   });
 
@@ -77,7 +84,10 @@ test('each target of a review', { skip: IS_WINDOWS }, async (t) => {
       result.findings.map(({ severity, located }) => `${severity} ${located}`),
       ['critical false', 'high false', 'medium false', 'low true'],
     );
-    assert.deepEqual([result.answer, result.changedFiles, result.warnings], ['Summary.', [], undefined]);
+    assert.deepEqual(
+      [result.answer, result.changedFiles, result.warnings],
+      ['Summary.', [], undefined],
+    );
     assert.match(prompt(), /Focus on: races.*-two\n\+changed\n.*lib\/新 file\.txt ===\nuntracked/s);
     assert.doesNotMatch(prompt(), /ignored|short-lived/);
     assert.equal(w.codexModel.requests.at(-1).body.reasoning.effort, 'max');
@@ -92,9 +102,14 @@ test('each target of a review', { skip: IS_WINDOWS }, async (t) => {
 
   await t.test('a commit: findings are located in it, not on disk', async () => {
     rmSync(w.path('short-lived.txt'));
-    const { findings } = await review({ commit: 'HEAD' }, [verdict(finding('low', 'short-lived.txt', 2))]);
+    const { findings } = await review({ commit: 'HEAD' }, [
+      verdict(finding('low', 'short-lived.txt', 2)),
+    ]);
     assert.equal(findings[0].located, true);
-    assert.deepEqual([/\+committed/.test(prompt()), /\+changed|untracked/.test(prompt())], [true, false]);
+    assert.deepEqual(
+      [/\+committed/.test(prompt()), /\+changed|untracked/.test(prompt())],
+      [true, false],
+    );
   });
 
   await t.test('paths: whole, and each once', async () => {
@@ -110,7 +125,10 @@ test('each target of a review', { skip: IS_WINDOWS }, async (t) => {
 
   await t.test('a folder: only what lies in it, named from there', async () => {
     await review({ cwd: 'lib' });
-    assert.deepEqual([prompt().includes('file: 新 file.txt'), prompt().includes('a.txt')], [true, false]);
+    assert.deepEqual(
+      [prompt().includes('file: 新 file.txt'), prompt().includes('a.txt')],
+      [true, false],
+    );
   });
 });
 
@@ -119,7 +137,10 @@ test('outside git the old Codex reviews a plan, and prose for an answer is a fai
   assert.match((await review({})).next, /"paths" or "text"/);
   const result = await review({ text: 'Step 1: drop the table.' }, [{ say: 'Looks fine.' }]);
   assert.match(prompt(), /Review this plan.*Step 1: drop the table\./s);
-  assert.deepEqual([kindOf(result), result.answer, result.findings], ['agent_error', 'Looks fine.', undefined]);
+  assert.deepEqual(
+    [kindOf(result), result.answer, result.findings],
+    ['agent_error', 'Looks fine.', undefined],
+  );
 });
 
 test('a 5 MB diff and 400 new files stay under the input cap, and what is left out is named', async (t) => {
@@ -137,5 +158,8 @@ test('a 5 MB diff and 400 new files stay under the input cap, and what is left o
   const quoted = text.match(/(?<==== new file: ).*(?= ===)/g);
   const named = /Read those that matter: (.*)/.exec(text)[1].split(', ');
   assert.deepEqual([...quoted, ...named].sort(), ['big.txt', 'blob.bin', 'inner', ...names].sort());
-  assert.match(result.warnings[0].message, new RegExp(`\\(${named.length}\\): big.txt, blob.bin, inner, new/`));
+  assert.match(
+    result.warnings[0].message,
+    new RegExp(`\\(${named.length}\\): big.txt, blob.bin, inner, new/`),
+  );
 });

@@ -6,15 +6,26 @@ import { createRandom } from '../support/random.ts';
 
 const files = (count) =>
   Array.from({ length: count }, (_, index) => ({ path: `src/file-${index}.ts`, change: 'added' }));
-const FAILED = { status: 'failed', failure: { kind: 'check_failed', message: 'It failed.' }, next: 'Fix it.' };
+const FAILED = {
+  status: 'failed',
+  failure: { kind: 'check_failed', message: 'It failed.' },
+  next: 'Fix it.',
+};
 
 test('a small result loses only its empty fields', () => {
-  const result = shorten({ answer: '', warnings: [], changedFiles: [], output: null, status: 'completed' }, 1000);
+  const result = shorten(
+    { answer: '', warnings: [], changedFiles: [], output: null, status: 'completed' },
+    1000,
+  );
   assert.equal(JSON.stringify(result), '{"status":"completed","changedFiles":[],"output":null}');
 });
 
 test('an answer keeps 20,000 characters and a list 200 entries, and the rest is counted', () => {
-  const outcome = { answer: `a${'😀'.repeat(15_000)}`, output: ['x'.repeat(30_000)], changedFiles: files(212) };
+  const outcome = {
+    answer: `a${'😀'.repeat(15_000)}`,
+    output: ['x'.repeat(30_000)],
+    changedFiles: files(212),
+  };
   const { answer, output, changedFiles, omitted, next } = shorten(outcome, LIMITS.resultChars);
   assert.deepEqual([answer.length, output, changedFiles], [19_999, undefined, files(200)]);
   assert.deepEqual(omitted, { answer: 10_002, output: 30_004, changedFiles: 12 });
@@ -22,9 +33,14 @@ test('an answer keeps 20,000 characters and a list 200 entries, and the rest is 
 });
 
 test("a long list of files does not crowd out a failed check's output", () => {
-  const checks = [{ command: ['npm', 'test'], passed: false, exitCode: 1, output: 'e'.repeat(2000) }];
+  const checks = [
+    { command: ['npm', 'test'], passed: false, exitCode: 1, output: 'e'.repeat(2000) },
+  ];
   const result = shorten({ ...FAILED, changedFiles: files(500), checks }, LIMITS.errorChars);
-  assert.deepEqual([result.checks, result.changedFiles, result.omitted], [checks, files(100), { changedFiles: 400 }]);
+  assert.deepEqual(
+    [result.checks, result.changedFiles, result.omitted],
+    [checks, files(100), { changedFiles: 400 }],
+  );
 });
 
 test('whatever an error holds, it stays under 9,000 characters with its verdict and ids first', () => {
@@ -63,6 +79,10 @@ test('whatever an error holds, it stays under 9,000 characters with its verdict 
     );
     const listed = (result.changedFiles?.length ?? 0) + (result.omitted?.changedFiles ?? 0);
     assert.equal(listed, outcome.changedFiles.length, `seed ${seed}`);
-    assert.notDeepEqual(result.changedFiles, [], `seed ${seed}: an empty list would mean no changes`);
+    assert.notDeepEqual(
+      result.changedFiles,
+      [],
+      `seed ${seed}: an empty list would mean no changes`,
+    );
   }
 });

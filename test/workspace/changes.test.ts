@@ -3,14 +3,34 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { MAX_FILES_OUTSIDE_GIT, takeBaseline } from '../../plugins/codex-capability-bridge/src/workspace/baseline.ts';
+import {
+  MAX_FILES_OUTSIDE_GIT,
+  takeBaseline,
+} from '../../plugins/codex-capability-bridge/src/workspace/baseline.ts';
 import { Blobs } from '../../plugins/codex-capability-bridge/src/workspace/blobs.ts';
-import { measureChanges, toChangedFile } from '../../plugins/codex-capability-bridge/src/workspace/changes.ts';
-import { changesOf, codesOf, connect, gitStateOf, POSIX, treeOf, warningOf } from '../contracts/helpers.ts';
+import {
+  measureChanges,
+  toChangedFile,
+} from '../../plugins/codex-capability-bridge/src/workspace/changes.ts';
+import {
+  changesOf,
+  codesOf,
+  connect,
+  gitStateOf,
+  POSIX,
+  treeOf,
+  warningOf,
+} from '../contracts/helpers.ts';
 import { createWorld } from '../support/world.ts';
 
-const files = { 'src/a': 'a\n', 'src/b': 'b\n', top: 'top\n', '.gitignore': '.env\nnode_modules/\nbuild/\n' };
-const shell = (w, line) => execFileSync('sh', ['-ec', line], { cwd: w.project, env: w.env, stdio: 'pipe' });
+const files = {
+  'src/a': 'a\n',
+  'src/b': 'b\n',
+  top: 'top\n',
+  '.gitignore': '.env\nnode_modules/\nbuild/\n',
+};
+const shell = (w, line) =>
+  execFileSync('sh', ['-ec', line], { cwd: w.project, env: w.env, stdio: 'pipe' });
 
 /** What `line` changes, each as "change path", followed by the bytes that were kept of the file before. */
 async function measure(w, line, { folder = '.', watched = [] } = {}) {
@@ -41,7 +61,8 @@ function enlargeIndex(w) {
 
 const CASES = {
   'a dirty file counts only if it changes again': {
-    given: 'echo dirty > src/a; echo dirty > src/b; echo u > untracked; echo s > staged; git add staged; rm top',
+    given:
+      'echo dirty > src/a; echo dirty > src/b; echo u > untracked; echo s > staged; git add staged; rm top',
     task: 'echo again > src/a; touch src/b untracked; echo x > staged; echo back > top',
     changes: ['modified src/a dirty', 'modified staged s', 'added top'],
   },
@@ -124,62 +145,90 @@ for (const size of ['small', 'large']) {
   });
 }
 
-test("no program of the repository's config runs, and its index, HEAD and stash stay", POSIX, async (t) => {
-  const w = await createWorld(t, { files: { ...files, '.gitattributes': '* filter=a=b diff=d merge=m\n' } });
-  // Codex runs a `git status` of its own, which does run filters. Only its processes have this variable.
-  const spy = w.write('../spy', `#!/bin/sh\n[ "$CODEX_BRIDGE_TASK" ] || echo "$0" >> ${w.root}/ran\ncat\n`, {
-    mode: 0o755,
-  });
-  shell(
-    w,
-    'echo stashed > top; git stash -q; git init -q sub; cp .gitattributes sub; git -C sub add .; git -C sub commit -qm f; git submodule -q add ./sub',
-  );
-  const git = gitStateOf(w);
-  const keys = [
-    'core.fsmonitor',
-    'filter.a=b.clean',
-    'filter.a=b.smudge',
-    'diff.d.textconv',
-    'diff.external',
-    'merge.m.driver',
-    'gpg.program',
-  ];
-  for (const folder of ['.', 'sub']) for (const key of keys) w.git('-C', folder, 'config', key, spy);
-  w.git('config', 'commit.gpgSign', 'true');
-  for (const hook of ['post-checkout', 'post-index-change', 'reference-transaction', 'pre-commit'])
-    shell(w, `mkdir -p .git/hooks; cp ../spy .git/hooks/${hook}`);
-  shell(w, 'touch src/b sub/.gitattributes');
+test(
+  "no program of the repository's config runs, and its index, HEAD and stash stay",
+  POSIX,
+  async (t) => {
+    const w = await createWorld(t, {
+      files: { ...files, '.gitattributes': '* filter=a=b diff=d merge=m\n' },
+    });
+    // Codex runs a `git status` of its own, which does run filters. Only its processes have this variable.
+    const spy = w.write(
+      '../spy',
+      `#!/bin/sh\n[ "$CODEX_BRIDGE_TASK" ] || echo "$0" >> ${w.root}/ran\ncat\n`,
+      {
+        mode: 0o755,
+      },
+    );
+    shell(
+      w,
+      'echo stashed > top; git stash -q; git init -q sub; cp .gitattributes sub; git -C sub add .; git -C sub commit -qm f; git submodule -q add ./sub',
+    );
+    const git = gitStateOf(w);
+    const keys = [
+      'core.fsmonitor',
+      'filter.a=b.clean',
+      'filter.a=b.smudge',
+      'diff.d.textconv',
+      'diff.external',
+      'merge.m.driver',
+      'gpg.program',
+    ];
+    for (const folder of ['.', 'sub'])
+      for (const key of keys) w.git('-C', folder, 'config', key, spy);
+    w.git('config', 'commit.gpgSign', 'true');
+    for (const hook of [
+      'post-checkout',
+      'post-index-change',
+      'reference-transaction',
+      'pre-commit',
+    ])
+      shell(w, `mkdir -p .git/hooks; cp ../spy .git/hooks/${hook}`);
+    shell(w, 'touch src/b sub/.gitattributes');
 
-  assert.deepEqual(await measure(w, 'echo x > src/a'), ['modified src/a a']);
-  assert.equal(w.exists('../ran'), false);
-  const { b, delegate, settle } = await connect(w);
-  const task = await delegate('echo y > src/a', { writablePaths: ['src'], isolate: true });
-  assert.match((await b.call('get_bridge_task', { taskId: task.taskId, detail: 'diff' })).raw.content[0].text, /\+y/);
-  for (const action of ['apply', 'undo']) assert.deepEqual(changesOf(await settle(task, action)), ['modified src/a']);
-  assert.equal(w.exists('../ran'), false);
-  assert.equal(w.read('.git/index', 'hex'), git.index);
-  assert.deepEqual(
-    [w.git('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'), w.git('stash', 'list')],
-    [git.head, git.stash],
-  );
-  w.git('status');
-  assert.equal(w.exists('../ran'), true, 'a plain git status does run them');
-});
+    assert.deepEqual(await measure(w, 'echo x > src/a'), ['modified src/a a']);
+    assert.equal(w.exists('../ran'), false);
+    const { b, delegate, settle } = await connect(w);
+    const task = await delegate('echo y > src/a', { writablePaths: ['src'], isolate: true });
+    assert.match(
+      (await b.call('get_bridge_task', { taskId: task.taskId, detail: 'diff' })).raw.content[0]
+        .text,
+      /\+y/,
+    );
+    for (const action of ['apply', 'undo'])
+      assert.deepEqual(changesOf(await settle(task, action)), ['modified src/a']);
+    assert.equal(w.exists('../ran'), false);
+    assert.equal(w.read('.git/index', 'hex'), git.index);
+    assert.deepEqual(
+      [w.git('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'), w.git('stash', 'list')],
+      [git.head, git.stash],
+    );
+    w.git('status');
+    assert.equal(w.exists('../ran'), true, 'a plain git status does run them');
+  },
+);
 
-test('outside git, changes are measured and undone up to a limit, and past it are "not measured"', POSIX, async (t) => {
-  const w = await createWorld(t, { files, git: false });
-  const { delegate, settle } = await connect(w);
-  const before = treeOf(w.project);
-  const task = await delegate('echo x > top; rm src/a; mkdir -p new/deep; echo x > new/deep/f', {
-    writablePaths: ['.'],
-  });
-  assert.deepEqual(changesOf(task), ['added new/deep/f', 'deleted src/a', 'modified top']);
-  await settle(task, 'undo');
-  assert.deepEqual(treeOf(w.project), before);
+test(
+  'outside git, changes are measured and undone up to a limit, and past it are "not measured"',
+  POSIX,
+  async (t) => {
+    const w = await createWorld(t, { files, git: false });
+    const { delegate, settle } = await connect(w);
+    const before = treeOf(w.project);
+    const task = await delegate('echo x > top; rm src/a; mkdir -p new/deep; echo x > new/deep/f', {
+      writablePaths: ['.'],
+    });
+    assert.deepEqual(changesOf(task), ['added new/deep/f', 'deleted src/a', 'modified top']);
+    await settle(task, 'undo');
+    assert.deepEqual(treeOf(w.project), before);
 
-  shell(w, `mkdir bulk; cd bulk; seq ${MAX_FILES_OUTSIDE_GIT} | xargs touch`);
-  const large = await delegate('echo x > top', { writablePaths: ['.'] });
-  assert.deepEqual([large.status, large.changedFiles, codesOf(large)], ['completed', undefined, ['not_measured']]);
-  assert.match(warningOf(large, 'not_measured'), /over 20,000 files/);
-  assert.match((await settle(large, 'undo')).failure.message, /not measured/);
-});
+    shell(w, `mkdir bulk; cd bulk; seq ${MAX_FILES_OUTSIDE_GIT} | xargs touch`);
+    const large = await delegate('echo x > top', { writablePaths: ['.'] });
+    assert.deepEqual(
+      [large.status, large.changedFiles, codesOf(large)],
+      ['completed', undefined, ['not_measured']],
+    );
+    assert.match(warningOf(large, 'not_measured'), /over 20,000 files/);
+    assert.match((await settle(large, 'undo')).failure.message, /not measured/);
+  },
+);

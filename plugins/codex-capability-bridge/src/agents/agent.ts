@@ -101,7 +101,15 @@ export interface Agent {
 export const STARTUP_LIMIT_MS = 30_000;
 
 export function newTurnLog(): TurnLog {
-  return { answer: '', images: [], imageErrors: [], written: new Set(), approved: [], declined: [], warnings: [] };
+  return {
+    answer: '',
+    images: [],
+    imageErrors: [],
+    written: new Set(),
+    approved: [],
+    declined: [],
+    warnings: [],
+  };
 }
 
 export function addUsage(log: TurnLog, inputTokens = 0, outputTokens = 0): void {

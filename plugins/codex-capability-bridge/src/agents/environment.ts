@@ -14,7 +14,9 @@ function without(...patterns: RegExp[]): Env {
 
 /** Codex hands its whole environment to the commands that it runs, so Claude's credentials stay out of it. */
 export function codexEnv(): Env {
-  return process.env.CLAUDE_CODE_USE_BEDROCK ? without(CLAUDE_OWN, /^AWS_BEARER_TOKEN_BEDROCK$/) : without(CLAUDE_OWN);
+  return process.env.CLAUDE_CODE_USE_BEDROCK
+    ? without(CLAUDE_OWN, /^AWS_BEARER_TOKEN_BEDROCK$/)
+    : without(CLAUDE_OWN);
 }
 
 export function claudeEnv(): Env {

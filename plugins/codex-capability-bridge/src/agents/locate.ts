@@ -46,7 +46,12 @@ export function describeRun(result: RunResult): string {
 }
 
 /** Proves that `command` starts and is that CLI. The answer is kept until one of its files changes. */
-export async function versionOf(cli: Cli, command: Command, env: Env, signal?: AbortSignal): Promise<string> {
+export async function versionOf(
+  cli: Cli,
+  command: Command,
+  env: Env,
+  signal?: AbortSignal,
+): Promise<string> {
   const words = [command.file, ...command.args];
   const key = JSON.stringify([cli.name, words]);
   const stamp = JSON.stringify(words.map(THIS_MACHINE.file));
@@ -58,7 +63,10 @@ export async function versionOf(cli: Cli, command: Command, env: Env, signal?: A
   signal?.throwIfAborted();
   const version = cli.versionPattern.exec(result.stdout.toString())?.[1];
   if (result.code !== 0 || !version) {
-    throw unavailable(cli, `"${words.join(' ')} --version" gave no ${cli.name} version. It ${describeRun(result)}`);
+    throw unavailable(
+      cli,
+      `"${words.join(' ')} --version" gave no ${cli.name} version. It ${describeRun(result)}`,
+    );
   }
   versions.set(key, { stamp, version, until: Date.now() + VERSION_KEPT_MS });
   return version;

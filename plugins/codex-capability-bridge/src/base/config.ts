@@ -32,11 +32,17 @@ const policySchema = object({
   readonly: optional(flag(), 'Refuse every write. Default: off.'),
   allowNetwork: optional(flag(), 'Let a task ask for `network`. Default: off.'),
   requireApproval: optional(flag(), 'Ask the user before each write task. Default: off.'),
-  maxDepth: optional(number({ min: 0, whole: true }), 'How many tasks deep a chain of delegations may go. Default: 3.'),
+  maxDepth: optional(
+    number({ min: 0, whole: true }),
+    'How many tasks deep a chain of delegations may go. Default: 3.',
+  ),
 });
 
 export const configSchema = object({
-  agents: optional(list(choice(...AGENT_NAMES), { min: 1 }), 'Whom the bridge can call. Default: `codex`.'),
+  agents: optional(
+    list(choice(...AGENT_NAMES), { min: 1 }),
+    'Whom the bridge can call. Default: `codex`.',
+  ),
   tools: optional(
     list(choice('core', 'cc-bridge', 'safe-agent'), { min: 1 }),
     'The toolsets to serve. The list replaces the default, `core`.',
@@ -45,25 +51,43 @@ export const configSchema = object({
     number({ min: 0, max: 86_400 }),
     'For hosts that cut long calls: tasks run in a worker, and a call answers `running` after this long. Default: no limit, which `--wait none` restores.',
   ),
-  codexCommand: optional(word(), "The Codex CLI. Default: PATH, then Codex Desktop's CLI, then `npx @openai/codex`."),
+  codexCommand: optional(
+    word(),
+    "The Codex CLI. Default: PATH, then Codex Desktop's CLI, then `npx @openai/codex`.",
+  ),
   codexArgs: optional(list(word()), "Arguments put before Codex's own."),
   disableNpx: optional(flag(), 'Never fall back to `npx`.'),
   claudeCommand: optional(word(), 'The Claude Code CLI. Default: PATH.'),
   projectDir: optional(word(), 'The default folder, where the host names none.'),
-  allowedRoots: optional(list(word()), "More roots, beside the project, its linked worktrees and the host's roots."),
+  allowedRoots: optional(
+    list(word()),
+    "More roots, beside the project, its linked worktrees and the host's roots.",
+  ),
   timeoutMs: optional(
     number({ min: 1, max: LIMITS.timerMs, whole: true }),
     "The deadline for the agent's work. Default: 300000 for `run_codex_capability` in the foreground, else 30 minutes.",
   ),
-  transport: optional(choice('auto', 'mcp-server', 'app-server'), 'How to talk to Codex. Default: `auto`.'),
+  transport: optional(
+    choice('auto', 'mcp-server', 'app-server'),
+    'How to talk to Codex. Default: `auto`.',
+  ),
   allowUnsafe: optional(flag(), 'Allow `danger-full-access`, and the approval policy `never`.'),
-  unsandboxed: optional(flag(), "Run without Codex's sandbox, where it cannot start. Every result then has a warning."),
-  checks: optional(dictionary(argv), 'Named checks for `checkIds`, such as `{"unit":["npm","test"]}`.'),
+  unsandboxed: optional(
+    flag(),
+    "Run without Codex's sandbox, where it cannot start. Every result then has a warning.",
+  ),
+  checks: optional(
+    dictionary(argv),
+    'Named checks for `checkIds`, such as `{"unit":["npm","test"]}`.',
+  ),
   checkTimeoutMs: optional(
     number({ min: 1, max: LIMITS.timerMs, whole: true }),
     'The deadline of each check. Default: 10 minutes.',
   ),
-  maxBackgroundTasks: optional(number({ min: 1, whole: true }), 'Live workers for each bridge home. Default: 16.'),
+  maxBackgroundTasks: optional(
+    number({ min: 1, whole: true }),
+    'Live workers for each bridge home. Default: 16.',
+  ),
   auditLog: optional(word(), 'A JSONL file that gets one line for each call.'),
   redactEmails: optional(flag(), 'Mask e-mail addresses too.'),
   policy: optional(policySchema),
@@ -81,9 +105,12 @@ interface Policy {
   maxDepth: number;
 }
 
-type Defaulted = 'agents' | 'tools' | 'codexArgs' | 'allowedRoots' | 'transport' | 'checks' | 'maxBackgroundTasks';
+type Defaulted =
+  'agents' | 'tools' | 'codexArgs' | 'allowedRoots' | 'transport' | 'checks' | 'maxBackgroundTasks';
 
-export interface Settings extends Omit<Config, 'policy' | Defaulted>, Required<Pick<Config, Defaulted>> {
+export interface Settings
+  extends Omit<Config, 'policy' | Defaulted>,
+    Required<Pick<Config, Defaulted>> {
   home: string;
   codexHome: string;
   /** `projectDir` of config.json. All hosts share it, so it ranks below the folder that a host starts in. */
@@ -151,7 +178,8 @@ export function parseFrom<T>(source: string, parse: () => T): T {
 function fromText(type: unknown, name: string, text: string): unknown {
   if (name.endsWith('_JSON')) {
     const value = parseOrUndefined(text);
-    if (value === undefined) throw invalid('It is not valid JSON.', 'Set it to a list such as ["-c","key=value"].');
+    if (value === undefined)
+      throw invalid('It is not valid JSON.', 'Set it to a list such as ["-c","key=value"].');
     return value;
   }
   const trimmed = text.trim();
@@ -161,7 +189,9 @@ function fromText(type: unknown, name: string, text: string): unknown {
   }
   if (type === 'boolean' && /^(1|true|yes|on)$/i.test(trimmed)) return true;
   if (type === 'boolean' && /^(0|false|no|off)$/i.test(trimmed)) return false;
-  return (type === 'integer' || type === 'number') && !Number.isNaN(Number(trimmed)) ? Number(trimmed) : trimmed;
+  return (type === 'integer' || type === 'number') && !Number.isNaN(Number(trimmed))
+    ? Number(trimmed)
+    : trimmed;
 }
 
 /** Reads the settings that `names` maps to variables or flags in `values`. */
@@ -198,7 +228,9 @@ export function readConfigFile(home: string): Config {
     const config = configSchema.parse(stored, '');
     // Each host starts the bridge in another folder, so a relative path would mean something else in each.
     const paths = [config.projectDir, config.auditLog, ...(config.allowedRoots ?? [])];
-    const relative = paths.find((entry) => entry && setValue(entry) && !isAbsolute(expandHome(entry)));
+    const relative = paths.find(
+      (entry) => entry && setValue(entry) && !isAbsolute(expandHome(entry)),
+    );
     if (relative) throw invalid(`"${relative}" is relative.`, 'Use an absolute path.');
     return config;
   });
@@ -206,7 +238,9 @@ export function readConfigFile(home: string): Config {
 
 function intersectPolicies(layers: PolicyLayer[]): Policy {
   const valuesOf = <K extends keyof PolicyLayer>(key: K) =>
-    layers.map((layer) => layer[key]).filter((value) => value !== undefined) as NonNullable<PolicyLayer[K]>[];
+    layers.map((layer) => layer[key]).filter((value) => value !== undefined) as NonNullable<
+      PolicyLayer[K]
+    >[];
   const [network, depths] = [valuesOf('allowNetwork'), valuesOf('maxDepth')];
   return {
     writableLists: valuesOf('writablePaths'),
@@ -222,7 +256,8 @@ export function resolveSettings(env: Env, layers: Config[], warnings: Warning[] 
   const home = bridgeHome(env);
   const { projectDir: sharedProjectDir, ...file } = readConfigFile(home);
   const merged: Config = Object.assign({}, file, ...layers);
-  const expanded = (value: string | undefined): string | undefined => setValue(value) && expandHome(value ?? '');
+  const expanded = (value: string | undefined): string | undefined =>
+    setValue(value) && expandHome(value ?? '');
   return {
     agents: ['codex'],
     tools: ['core'],

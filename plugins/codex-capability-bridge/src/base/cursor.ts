@@ -52,6 +52,8 @@ export class Cursor {
   protected escaped(named: Record<string, string>): string {
     const hex = this.take(/x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y);
     if (hex) return String.fromCodePoint(Number.parseInt(hex.slice(1), 16));
-    return named[this.take(/./sy) ?? ''] ?? this.fail('a backslash inside double quotes must be doubled');
+    return (
+      named[this.take(/./sy) ?? ''] ?? this.fail('a backslash inside double quotes must be doubled')
+    );
   }
 }

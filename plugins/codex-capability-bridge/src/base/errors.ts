@@ -83,11 +83,19 @@ export function toBridgeError(error: unknown): BridgeError {
   switch (errorCode(error)) {
     case 'ENOSPC':
     case 'EDQUOT':
-      return new BridgeError('crashed', `The disk is full: ${message}`, 'Free some disk space, then try again.');
+      return new BridgeError(
+        'crashed',
+        `The disk is full: ${message}`,
+        'Free some disk space, then try again.',
+      );
     case 'EACCES':
     case 'EPERM':
     case 'EROFS':
-      return new BridgeError('crashed', message, 'Give your user access to that path, then try again.');
+      return new BridgeError(
+        'crashed',
+        message,
+        'Give your user access to that path, then try again.',
+      );
     case 'ENAMETOOLONG':
     case 'ENOTDIR':
     case 'EISDIR':

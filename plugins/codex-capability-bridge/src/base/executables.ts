@@ -23,7 +23,8 @@ function withNode(...args: string[]): Command {
 /** What a shim of npm, pnpm or Yarn starts. Node cannot start a batch file, and cmd.exe would rewrite the arguments. */
 function shimCommand(shim: string, machine: Machine, depth: number): Command | undefined {
   const text = machine.read(shim) ?? '';
-  const [, nodeFlags = '', quoted = ''] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text) ?? [];
+  const [, nodeFlags = '', quoted = ''] =
+    /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text) ?? [];
   // npm.cmd and npx.cmd keep their target in a variable.
   const name = /^%(\w+)%$/.exec(quoted)?.[1];
   const written = name ? new RegExp(`SET "${name}=([^"]+)"`, 'i').exec(text)?.[1] : quoted;
@@ -38,8 +39,10 @@ function commandOfFile(path: string, machine: Machine, depth = 0): Command | und
   const realPath = machine.file(path)?.realPath;
   if (!realPath) return undefined;
   if (SCRIPT.test(realPath)) return withNode(realPath);
-  if (machine.platform === 'win32' && BATCH_FILE.test(path)) return shimCommand(path, machine, depth);
-  const canStart = machine.platform === 'win32' ? WINDOWS_BINARY.test(path) : machine.isExecutable(path);
+  if (machine.platform === 'win32' && BATCH_FILE.test(path))
+    return shimCommand(path, machine, depth);
+  const canStart =
+    machine.platform === 'win32' ? WINDOWS_BINARY.test(path) : machine.isExecutable(path);
   // Not the real path: version managers link many names to one program, which looks at its name.
   return canStart ? { file: path, args: [] } : undefined;
 }
@@ -55,7 +58,11 @@ export function commandAt(path: string, machine: Machine = THIS_MACHINE): Comman
 }
 
 /** Each program of that name on PATH, in order. Relative entries are skipped: they would let a project supply it. */
-export function* commandsOnPath(name: string, env: Env, machine: Machine = THIS_MACHINE): Generator<Command> {
+export function* commandsOnPath(
+  name: string,
+  env: Env,
+  machine: Machine = THIS_MACHINE,
+): Generator<Command> {
   const paths = pathsOf(machine);
   const folders = (variable(env, 'PATH', machine) ?? '').split(paths.delimiter).map(unquote);
   for (const folder of new Set(folders)) {
@@ -66,10 +73,16 @@ export function* commandsOnPath(name: string, env: Env, machine: Machine = THIS_
 }
 
 /** A bare name is looked up on PATH, and never in a folder. A relative path is found only when `cwd` is given. */
-export function findCommand(name: string, env: Env, cwd?: string, machine = THIS_MACHINE): Command | undefined {
+export function findCommand(
+  name: string,
+  env: Env,
+  cwd?: string,
+  machine = THIS_MACHINE,
+): Command | undefined {
   const paths = pathsOf(machine);
   if (paths.isAbsolute(name)) return commandAt(name, machine);
-  if (paths.basename(name) !== name) return cwd ? commandAt(paths.resolve(cwd, name), machine) : undefined;
+  if (paths.basename(name) !== name)
+    return cwd ? commandAt(paths.resolve(cwd, name), machine) : undefined;
   const [first] = commandsOnPath(name, env, machine);
   return first;
 }

@@ -1,4 +1,13 @@
-import { lstatSync, readdirSync, readFileSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import {
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { errorCode, invalid, messageOf } from './errors.ts';
 
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
@@ -78,7 +87,10 @@ function faultOffset(source: string): number {
       return true;
     } catch (error) {
       const message = messageOf(error);
-      return message.startsWith('Unexpected end') || Number(/at position (\d+)/.exec(message)?.[1]) >= length;
+      return (
+        message.startsWith('Unexpected end') ||
+        Number(/at position (\d+)/.exec(message)?.[1]) >= length
+      );
     }
   };
   let [low, high] = [0, source.length];
@@ -102,7 +114,8 @@ export function renameOver(
       rename(from, to);
       return;
     } catch (error) {
-      const isHeldOpen = platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(errorCode(error) ?? '');
+      const isHeldOpen =
+        platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(errorCode(error) ?? '');
       if (!isHeldOpen || attempt === 20) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt * 10);
     }

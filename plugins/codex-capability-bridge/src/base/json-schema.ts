@@ -21,12 +21,21 @@ const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []
 const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 const isNumber = (value: unknown): boolean => typeof value === 'number';
-const isNames = (value: unknown): boolean => Array.isArray(value) && value.every((name) => typeof name === 'string');
+const isNames = (value: unknown): boolean =>
+  Array.isArray(value) && value.every((name) => typeof name === 'string');
 
 /** What a keyword's value must be. One of another form would be misread, or skipped without a word. */
 const FORMS: [form: string, fits: (value: unknown) => boolean, keywords: string[]][] = [
-  ['a number', isNumber, ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf']],
-  ['a number', isNumber, ['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties']],
+  [
+    'a number',
+    isNumber,
+    ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf'],
+  ],
+  [
+    'a number',
+    isNumber,
+    ['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'],
+  ],
   ['a list', Array.isArray, ['enum', 'anyOf', 'oneOf', 'allOf', 'prefixItems']],
   ['a list of names', isNames, ['required']],
   ['an object', isObject, ['properties', '$defs', 'definitions']],
@@ -48,7 +57,10 @@ function follow(root: JsonObject, reference: unknown): unknown {
     .split('/')
     .slice(1)
     .map((step) => percentDecoded(step).replaceAll('~1', '/').replaceAll('~0', '~'));
-  return steps.reduce<unknown>((node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value, root);
+  return steps.reduce<unknown>(
+    (node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value,
+    root,
+  );
 }
 
 function ownFault(root: JsonObject, schema: JsonObject): string | undefined {
@@ -68,9 +80,13 @@ function ownFault(root: JsonObject, schema: JsonObject): string | undefined {
 
 function subschemas(root: JsonObject, schema: JsonObject): unknown[] {
   return [
-    ...['properties', '$defs', 'definitions'].flatMap((name) => Object.values(fieldsOf(schema[name]))),
+    ...['properties', '$defs', 'definitions'].flatMap((name) =>
+      Object.values(fieldsOf(schema[name])),
+    ),
     ...['anyOf', 'oneOf', 'allOf', 'prefixItems'].flatMap((name) => listOf(schema[name])),
-    ...['items', 'additionalProperties', 'not'].flatMap((name) => (name in schema ? [schema[name]] : [])),
+    ...['items', 'additionalProperties', 'not'].flatMap((name) =>
+      name in schema ? [schema[name]] : [],
+    ),
     ...('$ref' in schema ? [follow(root, schema.$ref)] : []),
   ];
 }
@@ -91,7 +107,8 @@ export function schemaFault(root: JsonObject): string | undefined {
 
 /** Equal JSON values have equal text, whatever the order of their keys. */
 function canonical(value: unknown): string {
-  const byKey = ([one]: [string, unknown], [other]: [string, unknown]): number => (one < other ? -1 : 1);
+  const byKey = ([one]: [string, unknown], [other]: [string, unknown]): number =>
+    one < other ? -1 : 1;
   return JSON.stringify(value, (_key, part) =>
     isObject(part) ? Object.fromEntries(Object.entries(part).sort(byKey)) : part,
   );
@@ -119,15 +136,26 @@ function* brokenBounds(schema: JsonObject, value: unknown): Generator<string> {
     const times = value / Number(schema.multipleOf);
     if (Math.abs(times - Math.round(times)) > 1e-9) yield 'multipleOf';
   }
-  if (typeof value === 'string' && 'pattern' in schema && !new RegExp(String(schema.pattern), 'u').test(value)) {
+  if (
+    typeof value === 'string' &&
+    'pattern' in schema &&
+    !new RegExp(String(schema.pattern), 'u').test(value)
+  ) {
     yield 'pattern';
   }
   if ('const' in schema && canonical(schema.const) !== canonical(value)) yield 'const';
-  if ('enum' in schema && !listOf(schema.enum).map(canonical).includes(canonical(value))) yield 'enum';
-  if (schema.uniqueItems && new Set(listOf(value).map(canonical)).size < listOf(value).length) yield 'uniqueItems';
+  if ('enum' in schema && !listOf(schema.enum).map(canonical).includes(canonical(value)))
+    yield 'enum';
+  if (schema.uniqueItems && new Set(listOf(value).map(canonical)).size < listOf(value).length)
+    yield 'uniqueItems';
 }
 
-function* mismatches(root: JsonObject, schema: unknown, value: unknown, at: string): Generator<string> {
+function* mismatches(
+  root: JsonObject,
+  schema: unknown,
+  value: unknown,
+  at: string,
+): Generator<string> {
   if (schema === false) yield `${at} is not allowed`;
   if (!isObject(schema)) return;
   const fits = (option: unknown): boolean => !!mismatches(root, option, value, at).next().done;
@@ -138,15 +166,23 @@ function* mismatches(root: JsonObject, schema: unknown, value: unknown, at: stri
   for (const keyword of brokenBounds(schema, value)) {
     yield `${at} breaks "${keyword}": ${JSON.stringify(schema[keyword])}`;
   }
-  for (const part of [follow(root, schema.$ref), ...listOf(schema.allOf)]) yield* mismatches(root, part, value, at);
+  for (const part of [follow(root, schema.$ref), ...listOf(schema.allOf)])
+    yield* mismatches(root, part, value, at);
   if (schema.anyOf && !listOf(schema.anyOf).some(fits)) yield `${at} fits nothing in "anyOf"`;
-  if (schema.oneOf && listOf(schema.oneOf).filter(fits).length !== 1) yield `${at} must fit exactly one of "oneOf"`;
+  if (schema.oneOf && listOf(schema.oneOf).filter(fits).length !== 1)
+    yield `${at} must fit exactly one of "oneOf"`;
   if ('not' in schema && fits(schema.not)) yield `${at} fits "not"`;
   for (const [index, item] of listOf(value).entries()) {
-    yield* mismatches(root, listOf(schema.prefixItems)[index] ?? schema.items, item, `${at}[${index}]`);
+    yield* mismatches(
+      root,
+      listOf(schema.prefixItems)[index] ?? schema.items,
+      item,
+      `${at}[${index}]`,
+    );
   }
   if (!isObject(value)) return;
-  for (const key of listOf(schema.required)) if (!Object.hasOwn(value, String(key))) yield `${at}.${key} is missing`;
+  for (const key of listOf(schema.required))
+    if (!Object.hasOwn(value, String(key))) yield `${at}.${key} is missing`;
   const properties = fieldsOf(schema.properties);
   for (const [key, entry] of Object.entries(value)) {
     yield* mismatches(

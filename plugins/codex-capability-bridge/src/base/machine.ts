@@ -22,9 +22,12 @@ export const THIS_MACHINE: Machine = {
   file: (path) =>
     unlessThrows(() => {
       const stats = statSync(path, { throwIfNoEntry: false });
-      return stats?.isFile() ? { realPath: realpathSync(path), changedAt: stats.ctimeMs } : undefined;
+      return stats?.isFile()
+        ? { realPath: realpathSync(path), changedAt: stats.ctimeMs }
+        : undefined;
     }),
-  isExecutable: (path) => unlessThrows(() => accessSync(path, constants.X_OK) === undefined) ?? false,
+  isExecutable: (path) =>
+    unlessThrows(() => accessSync(path, constants.X_OK) === undefined) ?? false,
   read: (path) => unlessThrows(() => readText(path)),
   list: (folder) => unlessThrows(() => namesIn(folder)) ?? [],
 };

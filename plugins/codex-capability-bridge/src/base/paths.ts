@@ -22,7 +22,8 @@ export function realPath(target: string): string {
     return realpathSync.native(target);
   } catch (error) {
     const parent = path.dirname(target);
-    if (errorCode(error) !== 'ENOENT' || parent === target || path.basename(target) === '..') throw error;
+    if (errorCode(error) !== 'ENOENT' || parent === target || path.basename(target) === '..')
+      throw error;
     const entry = path.join(realPath(parent), path.basename(target));
     if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) return entry;
     // Not `resolve`, which would drop a `..` before the links in front of it are followed.

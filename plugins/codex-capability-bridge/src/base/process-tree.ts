@@ -14,7 +14,10 @@ function startTime(pid: number): string | undefined {
   if (process.platform === 'win32') return undefined;
   if (process.platform !== 'linux') {
     const env = { LC_ALL: 'C', TZ: 'UTC' };
-    const { stdout } = spawnSync('/bin/ps', ['-o', 'state=,lstart=', '-p', String(pid)], { env, encoding: 'utf8' });
+    const { stdout } = spawnSync('/bin/ps', ['-o', 'state=,lstart=', '-p', String(pid)], {
+      env,
+      encoding: 'utf8',
+    });
     return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? '')?.[1]?.trim();
   }
   try {

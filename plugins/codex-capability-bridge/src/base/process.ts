@@ -53,11 +53,17 @@ export class Child {
   constructor({ file, args }: Command, { cwd, env, onSpawn }: StartOptions) {
     trace('spawn', file, args[0]);
     const { promise, resolve } = deferred<Exit>();
-    const failToStart = (startError: Error): void => resolve({ code: null, signal: null, startError });
+    const failToStart = (startError: Error): void =>
+      resolve({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       // On Windows a child that is not detached shares our job object, which ends it when we end.
-      const child = spawn(file, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true });
+      const child = spawn(file, args, {
+        cwd,
+        env,
+        detached: process.platform !== 'win32',
+        windowsHide: true,
+      });
       const closed = new Promise((done) => child.once('close', done));
       child.on('error', failToStart).once('exit', async (code, signal) => {
         // Right after the exit, the id can still only belong to our own group.
@@ -74,7 +80,10 @@ export class Child {
     } catch (error) {
       // For some faults (ENOTDIR, E2BIG, ETXTBSY) Node throws, where for others it emits an event.
       failToStart(error as Error);
-      this.process = { stdin: new PassThrough().on('error', () => {}).resume(), stdout: new PassThrough().end() };
+      this.process = {
+        stdin: new PassThrough().on('error', () => {}).resume(),
+        stdout: new PassThrough().end(),
+      };
     }
     if (this.process.pid) onSpawn?.(this.process.pid);
   }
@@ -117,7 +126,13 @@ export interface RunResult extends Exit {
 
 /** Runs a program to its end. Success, failure and a failed start all come back in one shape. */
 export async function run(command: Command, options: RunOptions): Promise<RunResult> {
-  const { input, timeoutMs = 30_000, signal, maxBytes = Number.POSITIVE_INFINITY, onOutput } = options;
+  const {
+    input,
+    timeoutMs = 30_000,
+    signal,
+    maxBytes = Number.POSITIVE_INFINITY,
+    onOutput,
+  } = options;
   const child = new Child(command, options);
   const chunks: Buffer[] = [];
   let size = 0;

@@ -26,8 +26,14 @@ const CUT_KEY =
 const TOKENS: [RegExp, string][] = [
   [new RegExp(`${KEY_BEGIN}(?:${WHOLE_KEY}|${CUT_KEY})`, 'g'), '[PRIVATE_KEY_REDACTED]'],
   // "Bearer" is an English word too: what follows must hold a digit or be longer than a word.
-  [atWordStart(/(Bearer)[ \t]{1,8}(?=[\w.~+/=-]{0,19}\d|[\w.~+/=-]{20})[\w.~+/=-]+/i), `$1 ${MASK}`],
-  [/(Authorization\\?["']?:[ \t]{0,8}\\?["']?(?:Bearer|Basic|Token))[ \t]{1,8}[\w.~+/=-]+/gi, `$1 ${MASK}`],
+  [
+    atWordStart(/(Bearer)[ \t]{1,8}(?=[\w.~+/=-]{0,19}\d|[\w.~+/=-]{20})[\w.~+/=-]+/i),
+    `$1 ${MASK}`,
+  ],
+  [
+    /(Authorization\\?["']?:[ \t]{0,8}\\?["']?(?:Bearer|Basic|Token))[ \t]{1,8}[\w.~+/=-]+/gi,
+    `$1 ${MASK}`,
+  ],
   [atWordStart(/sk-[\w-]{20}[\w-]*/), `sk-${MASK}`],
   [atWordStart(/gh[pousr]_\w{20}\w*/), `gh_${MASK}`],
   [atWordStart(/github_pat_\w{20}\w*/), `github_pat_${MASK}`],
@@ -51,7 +57,8 @@ const SAMPLE_CHARS = 80;
 const REFERENCE = /^(?:\$\{|\$\(|\$[A-Z_]+$|\{\{|%\w+%$|<[\w -]+>$|\W{0,3}$)/;
 const CODE =
   /^(?:[([{]|[A-Za-z_][\w.?]*(?:\[|[(<](?:$|\D))|(?:this|self|process|os|env|config|settings|options|args|req)\.|(?:await|new|true|false|null|undefined|none|nil|string|str|u?int\d+array)\W*$)/i;
-const EMAIL = /(?<![\w.%+-])[\w.%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,24}/g;
+const EMAIL =
+  /(?<![\w.%+-])[\w.%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,24}/g;
 const SECRET_KEY = new RegExp(`${SECRET_NAME}$`, 'i');
 
 /** Where a value ends: at its closing quote or, failing that, with its line. */
@@ -61,17 +68,20 @@ function valueEnd(text: string, start: number, quote: string): number {
     return BARE_END.exec(text)?.index ?? text.length;
   }
   let end = start;
-  while (end < text.length && text[end] !== '\n' && !text.startsWith(quote, end)) end += text[end] === '\\' ? 2 : 1;
+  while (end < text.length && text[end] !== '\n' && !text.startsWith(quote, end))
+    end += text[end] === '\\' ? 2 : 1;
   return Math.min(end, text.length);
 }
 
 /** Answers quote code and prose, where `token = next()`, `password: string` and `f(token=token)` hide nothing. */
 function isSecret(name: string, operator: string, value: string, isQuoted: boolean): boolean {
-  if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]$/.test(value)) return false;
+  if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]$/.test(value))
+    return false;
   const isUpperCase = name === name.toUpperCase();
   // In a line of an env file, a bracket is just a character of the password.
   if (isQuoted || (isUpperCase && operator === '=')) return true;
-  if (CODE.test(value) || value.replace(/\W+$/, '').toLowerCase() === name.toLowerCase()) return false;
+  if (CODE.test(value) || value.replace(/\W+$/, '').toLowerCase() === name.toLowerCase())
+    return false;
   return operator === '=' || isUpperCase || (value.length >= 6 && /\d/.test(value));
 }
 
@@ -86,7 +96,8 @@ function maskAssignments(text: string): string {
     const sample = text.slice(start, start + SAMPLE_CHARS);
     // In `"Password: " + name` the quote closes a string.
     if (quote && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
-    if (!isSecret(name, operator, sample.slice(0, valueEnd(sample, 0, quote)), quote !== '')) continue;
+    if (!isSecret(name, operator, sample.slice(0, valueEnd(sample, 0, quote)), quote !== ''))
+      continue;
     masked += text.slice(copied, start) + MASK;
     copied = valueEnd(text, start, quote);
   }
@@ -108,7 +119,12 @@ export function redactDeep<T>(value: T, emails = false, keep?: ReadonlySet<strin
   if (!isObject(value)) return value;
   const entries = Object.entries(value).map(([key, entry]) => {
     if (keep?.has(key)) return [key, entry];
-    return [key, typeof entry === 'string' && entry && SECRET_KEY.test(key) ? MASK : redactDeep(entry, emails, keep)];
+    return [
+      key,
+      typeof entry === 'string' && entry && SECRET_KEY.test(key)
+        ? MASK
+        : redactDeep(entry, emails, keep),
+    ];
   });
   return Object.fromEntries(entries) as T;
 }

@@ -13,7 +13,9 @@ export interface Schema<T> {
 
 export type Infer<S> = S extends Schema<infer T> ? T : never;
 export type Shape = Record<string, Schema<unknown>>;
-type OptionalKeys<S extends Shape> = { [K in keyof S]: undefined extends Infer<S[K]> ? K : never }[keyof S];
+type OptionalKeys<S extends Shape> = {
+  [K in keyof S]: undefined extends Infer<S[K]> ? K : never;
+}[keyof S];
 export type Fields<S extends Shape> = { [K in Exclude<keyof S, OptionalKeys<S>>]: Infer<S[K]> } & {
   [K in OptionalKeys<S>]?: Infer<S[K]>;
 };
@@ -31,7 +33,11 @@ function refuse(message: string, next = 'Correct it and try again.'): never {
 }
 
 function mismatch(at: string, expected: string, value: unknown): never {
-  const shown = Array.isArray(value) ? 'a list' : isObject(value) ? 'an object' : JSON.stringify(value)?.slice(0, 60);
+  const shown = Array.isArray(value)
+    ? 'a list'
+    : isObject(value)
+      ? 'an object'
+      : JSON.stringify(value)?.slice(0, 60);
   refuse(`${at ? `"${at}"` : 'The input'} must be ${expected}, not ${shown}.`);
 }
 
@@ -69,16 +75,26 @@ export function word({ max = 4096, allowBlank = false } = {}): Schema<string> {
 export function flag(): Schema<boolean> {
   return {
     json: { type: 'boolean' },
-    parse: (value, at) => (typeof value === 'boolean' ? value : mismatch(at, 'true or false', value)),
+    parse: (value, at) =>
+      typeof value === 'boolean' ? value : mismatch(at, 'true or false', value),
   };
 }
 
-export function number({ min, max, whole }: { min?: number; max?: number; whole?: boolean } = {}): Schema<number> {
+export function number({
+  min,
+  max,
+  whole,
+}: {
+  min?: number;
+  max?: number;
+  whole?: boolean;
+} = {}): Schema<number> {
   const range = `${min === undefined ? '' : ` from ${min}`}${max === undefined ? '' : ` up to ${max}`}`;
   return {
     json: { type: whole ? 'integer' : 'number' },
     parse(value, at) {
-      const isNumber = typeof value === 'number' && (whole ? Number.isInteger(value) : Number.isFinite(value));
+      const isNumber =
+        typeof value === 'number' && (whole ? Number.isInteger(value) : Number.isFinite(value));
       if (isNumber && value >= (min ?? value) && value <= (max ?? value)) return value;
       return mismatch(at, `a ${whole ? 'whole ' : ''}number${range}`, value);
     },
@@ -89,7 +105,8 @@ export function choice<const T extends string>(...values: T[]): Schema<T> {
   const expected = values.map((value) => `"${value}"`).join(' or ');
   return {
     json: { type: 'string', enum: values },
-    parse: (value, at) => (values.includes(value as T) ? (value as T) : mismatch(at, expected, value)),
+    parse: (value, at) =>
+      values.includes(value as T) ? (value as T) : mismatch(at, expected, value),
   };
 }
 
@@ -110,7 +127,9 @@ export function dictionary<T>(item: Schema<T>): Schema<Record<string, T>> {
     json: { type: 'object', additionalProperties: item.json },
     parse(value, at) {
       if (!isObject(value)) mismatch(at, 'an object', value);
-      return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, item.parse(entry, `${at}.${key}`)]));
+      return Object.fromEntries(
+        Object.entries(value).map(([key, entry]) => [key, item.parse(entry, `${at}.${key}`)]),
+      );
     },
   };
 }
@@ -131,7 +150,8 @@ export function optional<T>(schema: Schema<T>, description?: string): Schema<T |
   return {
     json: described(schema, description).json,
     isOptional: true,
-    parse: (value, at) => (value === undefined || value === null ? undefined : schema.parse(value, at)),
+    parse: (value, at) =>
+      value === undefined || value === null ? undefined : schema.parse(value, at),
   };
 }
 
@@ -159,7 +179,9 @@ export function object<S extends Shape>(shape: S): Schema<Fields<S>> {
       const name = (key: string): string => (at ? `${at}.${key}` : key);
       const unknown = Object.keys(value).find((key) => !Object.hasOwn(shape, key));
       if (unknown !== undefined) {
-        const known = entries.length ? `The known keys are: ${Object.keys(shape).join(', ')}.` : 'None is expected.';
+        const known = entries.length
+          ? `The known keys are: ${Object.keys(shape).join(', ')}.`
+          : 'None is expected.';
         refuse(`Unknown key "${name(unknown.slice(0, 100))}".`, `Remove or rename it. ${known}`);
       }
       const missing = required.find((key) => value[key] === undefined);

@@ -1,6 +1,7 @@
 /** `text.slice`, but never through the middle of a surrogate pair. */
 export function sliceWhole(text: string, start: number, end = text.length): string {
-  const whole = (index: number): number => (/[\udc00-\udfff]/.test(text[index] ?? '') ? index - 1 : index);
+  const whole = (index: number): number =>
+    /[\udc00-\udfff]/.test(text[index] ?? '') ? index - 1 : index;
   return text.slice(whole(start), whole(end));
 }
 
@@ -20,7 +21,9 @@ export function cutMiddle(text: string, max: number): string {
 
 /** Names a few of `items`, and counts the rest. */
 export function listSome(items: readonly string[], max = 20): string {
-  return items.slice(0, max).join(', ') + (items.length > max ? ` and ${items.length - max} more` : '');
+  return (
+    items.slice(0, max).join(', ') + (items.length > max ? ` and ${items.length - max} more` : '')
+  );
 }
 
 /** Joins the parts that are there, with a blank line between them. */

@@ -21,7 +21,11 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
 }
 
 /** `Promise.withResolvers`, which Node 20 lacks. */
-export function deferred<T>(): { promise: Promise<T>; resolve(value: T): void; reject(error: unknown): void } {
+export function deferred<T>(): {
+  promise: Promise<T>;
+  resolve(value: T): void;
+  reject(error: unknown): void;
+} {
   let resolve: (value: T) => void = () => {};
   let reject: (error: unknown) => void = () => {};
   const promise = new Promise<T>((...settlers) => {

@@ -25,7 +25,8 @@ class TomlReader extends Cursor {
     const [root, statements]: [JsonObject, Statement[]] = [newTable(), []];
     let current = { table: root, names: [] as string[] };
     for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
-      const start = this.text.lastIndexOf('\n', this.at) + 1 || Number(this.text.startsWith('\uFEFF'));
+      const start =
+        this.text.lastIndexOf('\n', this.at) + 1 || Number(this.text.startsWith('\uFEFF'));
       const isHeader = !!this.peek(/\[/y);
       if (isHeader) current = this.header(root);
       const key = isHeader ? current.names : [...current.names, ...this.assignment(current.table)];
@@ -62,7 +63,8 @@ class TomlReader extends Cursor {
     const names: string[] = [];
     for (let parent = table; ; ) {
       this.take(SPACES);
-      const key = this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
+      const key =
+        this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
       this.take(SPACES);
       names.push(key);
       if (!this.take(/\./y)) return { parent, key, names };
@@ -99,7 +101,8 @@ class TomlReader extends Cursor {
     for (this.skipBlank(); !this.take(closer); this.skipBlank()) {
       readItem();
       this.skipBlank();
-      if (!this.take(/,/y) && !this.peek(closer)) this.fail('a comma or a closing bracket is missing');
+      if (!this.take(/,/y) && !this.peek(closer))
+        this.fail('a comma or a closing bracket is missing');
     }
   }
 
@@ -111,9 +114,11 @@ class TomlReader extends Cursor {
     if (isMultiline) this.take(/\r?\n/y);
     let value = '';
     for (;;) {
-      if (this.isAtEnd || (!isMultiline && this.peek(/\n/y))) this.fail('a quote is not closed', start);
+      if (this.isAtEnd || (!isMultiline && this.peek(/\n/y)))
+        this.fail('a quote is not closed', start);
       // Up to two quotes may stand right before the closing three.
-      const isClosing = this.text.startsWith(quote, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
+      const isClosing =
+        this.text.startsWith(quote, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
       if (isClosing) break;
       if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
       else if (!(isMultiline && this.take(/[ \t\r]*\n\s*/y))) value += this.escaped(ESCAPES);
@@ -146,6 +151,8 @@ export function statementsIn(text: string): Statement[] {
 export function formatToml(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(formatToml).join(', ')}]`;
   if (!isObject(value)) return JSON.stringify(value).replaceAll('\x7f', '\\u007f');
-  const pairs = Object.entries(value).map(([name, entry]) => `${formatToml(name)} = ${formatToml(entry)}`);
+  const pairs = Object.entries(value).map(
+    ([name, entry]) => `${formatToml(name)} = ${formatToml(entry)}`,
+  );
   return `{${pairs.join(', ')}}`;
 }

@@ -9,5 +9,7 @@ const isOn = !/^(0|false|no|off)$/i.test(
 export function trace(...parts: unknown[]): void {
   if (!isOn) return;
   const words = parts.map((part) => (part instanceof Error ? part.stack : String(part)));
-  process.stderr.write(`[codex-bridge ${Math.round(performance.now())}ms] ${redact(words.join(' '), true)}\n`);
+  process.stderr.write(
+    `[codex-bridge ${Math.round(performance.now())}ms] ${redact(words.join(' '), true)}\n`,
+  );
 }

@@ -12,11 +12,14 @@ const APPS_SERVER = 'codex_apps';
 
 /** The MCP servers of the plugin that holds this skill. */
 function pluginServers(codexHome: string, skillPath: string): Servers {
-  const folders = ancestors(skillPath).filter((folder) => folder !== codexHome && isInside(codexHome, folder));
+  const folders = ancestors(skillPath).filter(
+    (folder) => folder !== codexHome && isInside(codexHome, folder),
+  );
   for (const folder of folders.slice(1)) {
     try {
       const declared = readUserJson(join(folder, '.mcp.json'));
-      if (isObject(declared)) return (isObject(declared.mcpServers) ? declared.mcpServers : declared) as Servers;
+      if (isObject(declared))
+        return (isObject(declared.mcpServers) ? declared.mcpServers : declared) as Servers;
     } catch {
       // Codex starts no server from a broken file either.
     }
@@ -27,8 +30,14 @@ function pluginServers(codexHome: string, skillPath: string): Servers {
 /** The MCP servers that these skills could need: the user's, and those of the plugins that hold them. */
 export function serversFor(skills: ListedSkill[], configured: Servers, codexHome: string): Servers {
   if (!skills.some(({ dependencies }) => dependencies?.tools?.length)) return {};
-  const onePerPlugin = new Map(skills.flatMap(({ pluginId, path }) => (pluginId ? [[pluginId, path]] : [])));
-  return Object.assign({}, ...[...onePerPlugin.values()].map((path) => pluginServers(codexHome, path)), configured);
+  const onePerPlugin = new Map(
+    skills.flatMap(({ pluginId, path }) => (pluginId ? [[pluginId, path]] : [])),
+  );
+  return Object.assign(
+    {},
+    ...[...onePerPlugin.values()].map((path) => pluginServers(codexHome, path)),
+    configured,
+  );
 }
 
 function isMissingProgram(command: string): boolean {
@@ -47,9 +56,11 @@ export function missingPrograms(servers: Servers): string[] {
 export function missingBackend(dependencies: Dependency[], servers: Servers): string | undefined {
   for (const { type, value, url } of dependencies) {
     if (type !== 'mcp' || value === APPS_SERVER) continue;
-    const server = servers[value] ?? Object.values(servers).find((other) => url && other.url === url);
+    const server =
+      servers[value] ?? Object.values(servers).find((other) => url && other.url === url);
     const needs = `it needs the MCP server "${value}"`;
-    if (!server) return `${needs}. Add it with "codex mcp add ${value}${url ? ` --url ${url}` : ' -- COMMAND'}".`;
+    if (!server)
+      return `${needs}. Add it with "codex mcp add ${value}${url ? ` --url ${url}` : ' -- COMMAND'}".`;
     if (server.enabled === false) {
       return `${needs}, which is switched off. Set enabled = true for it in Codex's config.toml.`;
     }

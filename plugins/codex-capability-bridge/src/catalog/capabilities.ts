@@ -29,7 +29,9 @@ export interface CodexView {
   imageObstacle?: Obstacle;
 }
 
-type Candidate = Omit<Capability, 'id' | 'executable' | 'mode' | 'tools'> & { dependencies: Dependency[] };
+type Candidate = Omit<Capability, 'id' | 'executable' | 'mode' | 'tools'> & {
+  dependencies: Dependency[];
+};
 
 const skillIsOff = (path: string): string =>
   `Skill disabled: remove its [[skills.config]] entry (${path}) from Codex's config.toml.`;
@@ -41,10 +43,18 @@ function fromDisk({ pluginState, ...skill }: DiskSkill, fallbackReason: string):
     enabled: skill.enabled ? fallbackReason : skillIsOff(skill.path),
   };
   const state = pluginState ?? 'enabled';
-  return { ...skill, enabled: skill.enabled && state === 'enabled', reason: reasons[state], dependencies: [] };
+  return {
+    ...skill,
+    enabled: skill.enabled && state === 'enabled',
+    reason: reasons[state],
+    dependencies: [],
+  };
 }
 
-function obstacleTo({ name, path, enabled, dependencies }: ListedSkill, view: CodexView): string | undefined {
+function obstacleTo(
+  { name, path, enabled, dependencies }: ListedSkill,
+  view: CodexView,
+): string | undefined {
   if (!enabled) return skillIsOff(path);
   const backend = missingBackend(dependencies?.tools ?? [], view.servers);
   if (backend) return `Backend missing: ${backend}`;
@@ -57,8 +67,12 @@ function fromCodex(view: CodexView): Candidate[] {
     const { name, description, path, enabled } = skill;
     const dependencies = skill.dependencies?.tools ?? [];
     const reason = obstacleTo(skill, view);
-    const shortDescription = skill.shortDescription ?? skill.interface?.shortDescription ?? undefined;
-    const origin = { source: skill.pluginId ? 'plugin' : skill.scope, plugin: skill.pluginId ?? undefined } as const;
+    const shortDescription =
+      skill.shortDescription ?? skill.interface?.shortDescription ?? undefined;
+    const origin = {
+      source: skill.pluginId ? 'plugin' : skill.scope,
+      plugin: skill.pluginId ?? undefined,
+    } as const;
     return { name, description, shortDescription, path, enabled, reason, dependencies, ...origin };
   });
 }
@@ -68,26 +82,35 @@ export function mergeCapabilities(view: CodexView | undefined, onDisk: DiskSkill
   const listed = view ? fromCodex(view) : [];
   const known = new Set(listed.flatMap(({ path, plugin, name }) => [path, `${plugin} ${name}`]));
   const unlisted = onDisk.filter(
-    ({ path, plugin, name }) => !known.has(path) && (!view || (plugin && !known.has(`${plugin} ${name}`))),
+    ({ path, plugin, name }) =>
+      !known.has(path) && (!view || (plugin && !known.has(`${plugin} ${name}`))),
   );
   const fallbackReason = view
     ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".'
     : 'Codex cannot start: run codex_bridge_doctor.';
   const candidates = [...listed, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
-  const order = ({ source, enabled }: Candidate): number => SOURCES.indexOf(source) * 2 + Number(!enabled);
+  const order = ({ source, enabled }: Candidate): number =>
+    SOURCES.indexOf(source) * 2 + Number(!enabled);
   const taken = new Set<string>();
   return candidates
     .sort((one, other) => order(one) - order(other) || (one.path < other.path ? -1 : 1))
     .map(({ dependencies, ...candidate }) => {
       const { name, source, reason } = candidate;
       let id = name;
-      for (let count = 1; taken.has(id); count++) id = `${name}@${source}${count > 1 ? `-${count}` : ''}`;
+      for (let count = 1; taken.has(id); count++)
+        id = `${name}@${source}${count > 1 ? `-${count}` : ''}`;
       taken.add(id);
       const isHostTool = name === IMAGE_SKILL;
       const tools = [
         ...(isHostTool ? ['image_gen'] : []),
         ...dependencies.map(({ type, value }) => `${type}:${value}`),
       ];
-      return { id, ...candidate, executable: !reason, mode: isHostTool ? 'host-tool' : 'skill', tools };
+      return {
+        id,
+        ...candidate,
+        executable: !reason,
+        mode: isHostTool ? 'host-tool' : 'skill',
+        tools,
+      };
     });
 }

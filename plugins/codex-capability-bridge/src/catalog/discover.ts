@@ -1,5 +1,11 @@
 import { homedir } from 'node:os';
-import { imageToolObstacle, listSkills, readConfig, readLogin, withAppServer } from '../agents/codex/questions.ts';
+import {
+  imageToolObstacle,
+  listSkills,
+  readConfig,
+  readLogin,
+  withAppServer,
+} from '../agents/codex/questions.ts';
 import type { Settings } from '../base/config.ts';
 import { type BridgeError, toBridgeError, type Warning } from '../base/errors.ts';
 import { realPath } from '../base/paths.ts';
@@ -31,11 +37,17 @@ export class Catalog {
   }
 
   get warnings(): Warning[] {
-    const broken = this.problems.map(({ path, message }) => ({ code: 'broken_skill', message: `${path}: ${message}` }));
+    const broken = this.problems.map(({ path, message }) => ({
+      code: 'broken_skill',
+      message: `${path}: ${message}`,
+    }));
     if (!this.codexError) return broken;
     const { message, next } = this.codexError;
     return [
-      { code: 'codex_unavailable', message: `This list comes from the disk alone. ${message} ${next}` },
+      {
+        code: 'codex_unavailable',
+        message: `This list comes from the disk alone. ${message} ${next}`,
+      },
       ...broken,
     ];
   }
@@ -44,7 +56,11 @@ export class Catalog {
 const kept = new Map<string, { catalog: Catalog; isCurrent(): boolean }>();
 
 /** The capabilities that Codex has in `cwd`. While nothing on disk has changed, it starts no process. */
-export async function discover(settings: Settings, cwd: string, signal: AbortSignal): Promise<Catalog> {
+export async function discover(
+  settings: Settings,
+  cwd: string,
+  signal: AbortSignal,
+): Promise<Catalog> {
   const places = { codexHome: settings.codexHome, userHome: homedir(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
@@ -77,7 +93,9 @@ export async function discover(settings: Settings, cwd: string, signal: AbortSig
   const disk = scanSkills(places);
   // Where both found a fault, the scan's message is the one that names the fix.
   const explained = new Map(disk.problems.map((problem) => [problem.path, problem]));
-  const problems = view ? view.errors.map((error) => explained.get(error.path) ?? error) : disk.problems;
+  const problems = view
+    ? view.errors.map((error) => explained.get(error.path) ?? error)
+    : disk.problems;
   const catalog = new Catalog(mergeCapabilities(view, disk.skills), problems, codexError);
   const until = Date.now() + (codexError ? KEEP_FAILURE_MS : KEEP_MS);
   const missingNow = (): string => missingPrograms(view?.servers ?? {}).join('\0');

@@ -18,8 +18,12 @@ export class DiskPass {
     } catch (error) {
       const code = errorCode(error);
       if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'ELOOP') return undefined;
-      const next = error instanceof BridgeError ? error.next : code && 'Make it readable, or remove it.';
-      this.problems.push({ path, message: next ? `${messageOf(error)}. ${next}` : messageOf(error) });
+      const next =
+        error instanceof BridgeError ? error.next : code && 'Make it readable, or remove it.';
+      this.problems.push({
+        path,
+        message: next ? `${messageOf(error)}. ${next}` : messageOf(error),
+      });
       return undefined;
     }
   }
@@ -33,7 +37,9 @@ export class DiskPass {
   /** The real path of `path`, if it leads to a folder. */
   realFolder(path: string): string | undefined {
     this.folders.add(path);
-    return statsOf(path)?.isDirectory() ? this.attempt(path, () => realpathSync.native(path)) : undefined;
+    return statsOf(path)?.isDirectory()
+      ? this.attempt(path, () => realpathSync.native(path))
+      : undefined;
   }
 
   isFile(path: string): boolean {

@@ -31,7 +31,9 @@ function skillPaths(options: ScanOptions): string[] {
   const skills = [...findSkillFiles(options, disk).map(({ path }) => path), ...disk.files];
   const seen = [...disk.folders, ...disk.files].map((path) => ({ path, stats: statsOf(path) }));
   const isSettled = seen.every(({ stats }) => !stats || stats.ctimeMs < settledBefore);
-  lastWalk = isSettled ? { key, skills, stamps: seen.map(({ path, stats }) => [path, stamp(path, stats)]) } : undefined;
+  lastWalk = isSettled
+    ? { key, skills, stamps: seen.map(({ path, stats }) => [path, stamp(path, stats)]) }
+    : undefined;
   return skills;
 }
 
@@ -39,5 +41,7 @@ function skillPaths(options: ScanOptions): string[] {
 export function catalogFingerprint(options: ScanOptions): string {
   const settings = ['config.toml', 'auth.json'].map((name) => join(options.codexHome, name));
   const ofProject = ancestors(options.cwd).map((folder) => join(folder, '.codex', 'config.toml'));
-  return [...settings, ...ofProject, ...skillPaths(options)].map((path) => `${path}\0${stamp(path)}`).join('\0');
+  return [...settings, ...ofProject, ...skillPaths(options)]
+    .map((path) => `${path}\0${stamp(path)}`)
+    .join('\0');
 }

@@ -30,14 +30,20 @@ function fencedLines(file: Buffer): string[] {
     reject('The file starts with a byte order mark (BOM). Save it as UTF-8 without a BOM.');
   }
   const lines = text.split(/\r?\n/);
-  if (/^\s*---\r/.test(lines[0] ?? '')) reject('The lines end in a bare CR. Save the file with LF or CRLF line ends.');
+  if (/^\s*---\r/.test(lines[0] ?? ''))
+    reject('The lines end in a bare CR. Save the file with LF or CRLF line ends.');
   const opening = lines.findIndex(isFence);
   const closing = lines.findIndex((line, index) => index > opening && isFence(line));
   if (opening > 0 && closing > 0) {
     const isBlank = lines.slice(0, opening).every((line) => !line.trim());
-    reject(`${isBlank ? 'A blank line' : 'A title or other text'} comes before the front matter. Make "---" line 1.`);
+    reject(
+      `${isBlank ? 'A blank line' : 'A title or other text'} comes before the front matter. Make "---" line 1.`,
+    );
   }
-  if (opening !== 0) reject('The file has no front matter. Start it with the lines "---", "description: …" and "---".');
+  if (opening !== 0)
+    reject(
+      'The file has no front matter. Start it with the lines "---", "description: …" and "---".',
+    );
   if (closing < 0) reject('The front matter is not closed. Add a line "---" after it.');
   const documentEnd = lines.slice(0, closing).indexOf('...');
   return lines.slice(1, documentEnd < 0 ? closing : documentEnd);
@@ -62,7 +68,9 @@ function quoteProse(lines: string[]): string[] {
     const [uncommented = ''] = key ? line.slice(key.length).split(/(?:^|\s)#/) : [];
     const value = uncommented.trim();
     blockIndent = /^[|>]/.test(value) ? indent : Number.POSITIVE_INFINITY;
-    const isProse = /^[^|>"']/.test(value) && (/:\s/.test(value) || (/^[[{@`]/.test(value) && !isValidYaml(value)));
+    const isProse =
+      /^[^|>"']/.test(value) &&
+      (/:\s/.test(value) || (/^[[{@`]/.test(value) && !isValidYaml(value)));
     return isProse ? `${key}'${value.replaceAll("'", "''")}'` : line;
   });
 }
@@ -70,7 +78,9 @@ function quoteProse(lines: string[]): string[] {
 function field(mapping: Yaml, key: string, owner = 'The front matter'): Yaml {
   if (mapping === undefined) return undefined;
   if (!mapping || typeof mapping === 'string' || Array.isArray(mapping)) {
-    reject(`${owner} must hold "key: value" lines. Write each with a plain colon and a space after it.`);
+    reject(
+      `${owner} must hold "key: value" lines. Write each with a plain colon and a space after it.`,
+    );
   }
   const found = mapping.pairs.filter(([name]) => name === key);
   if (found.length > 1) reject(`"${key}" is given ${found.length} times. Keep one.`);
@@ -79,7 +89,8 @@ function field(mapping: Yaml, key: string, owner = 'The front matter'): Yaml {
 
 function textField(mapping: Yaml, key: string, owner?: string): string {
   const value = field(mapping, key, owner) ?? '';
-  if (typeof value !== 'string') reject(`"${key}" is a list or a mapping, not text. Put its value in quotes.`);
+  if (typeof value !== 'string')
+    reject(`"${key}" is a list or a mapping, not text. Put its value in quotes.`);
   return value
     .split(/\p{White_Space}+/u)
     .filter(Boolean)
@@ -120,10 +131,12 @@ export function readFrontMatter(file: Buffer, folderName: string): FrontMatterRe
     const lines = fencedLines(file);
     const strict = orProblem(() => readFields(lines));
     const fields = 'problem' in strict ? readFields(quoteProse(lines)) : strict;
-    if (!fields.description) reject('The front matter has no description. Add a line "description: …".');
+    if (!fields.description)
+      reject('The front matter has no description. Add a line "description: …".');
     const name = fields.name || folderName;
     const { length } = [...name];
-    if (length > MAX_NAME_LENGTH) reject(`The name has ${length} characters. Shorten it to ${MAX_NAME_LENGTH}.`);
+    if (length > MAX_NAME_LENGTH)
+      reject(`The name has ${length} characters. Shorten it to ${MAX_NAME_LENGTH}.`);
     return { ...fields, name };
   });
 }

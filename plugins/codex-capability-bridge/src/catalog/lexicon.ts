@@ -21,7 +21,10 @@ function words(text: string): string[] {
   return text.match(/\S+/g) ?? [];
 }
 
-function parseTable(table: string, link: (entry: string) => [from: string[], to: string[]]): Map<string, string[]> {
+function parseTable(
+  table: string,
+  link: (entry: string) => [from: string[], to: string[]],
+): Map<string, string[]> {
   const links = new Map<string, string[]>();
   for (const [from, to] of table.split(/[;\n]/).map(link)) {
     for (const word of from) links.set(word, [...new Set([...(links.get(word) ?? []), ...to])]);

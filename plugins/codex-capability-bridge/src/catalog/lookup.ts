@@ -7,7 +7,8 @@ import type { Catalog } from './discover.ts';
 import { rank } from './rank.ts';
 import { isOneSlipApart } from './spelling.ts';
 
-export interface Match extends Pick<Capability, 'id' | 'name' | 'description' | 'source' | 'executable' | 'reason'> {
+export interface Match
+  extends Pick<Capability, 'id' | 'name' | 'description' | 'source' | 'executable' | 'reason'> {
   score: number;
 }
 
@@ -34,7 +35,15 @@ export function search(
   const matches = shown.map(({ doc, score }) => {
     const { id, name, source, executable, reason } = doc;
     const description = oneLine(doc.description, room);
-    return { id, name, description, source, executable, reason, score: Math.round(score * 100) / 100 };
+    return {
+      id,
+      name,
+      description,
+      source,
+      executable,
+      reason,
+      score: Math.round(score * 100) / 100,
+    };
   });
   return { matches, total: ranked.length };
 }
@@ -57,7 +66,9 @@ export function findCapability(catalog: Catalog, wanted: string): Capability {
     const ids = listSome(named.map(({ id }) => id));
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
-  const broken = catalog.problems.find(({ path }) => basename(dirname(path)).toLowerCase() === loose);
+  const broken = catalog.problems.find(
+    ({ path }) => basename(dirname(path)).toLowerCase() === loose,
+  );
   if (broken) {
     throw new BridgeError(
       'not_found',
@@ -67,9 +78,12 @@ export function findCapability(catalog: Catalog, wanted: string): Capability {
   }
   if (catalog.codexError) throw catalog.codexError;
   const misspelt = capabilities.filter(
-    (capability) => isOneSlipApart(ownName(capability), loose) || isOneSlipApart(capability.id, loose),
+    (capability) =>
+      isOneSlipApart(ownName(capability), loose) || isOneSlipApart(capability.id, loose),
   );
-  const similar = new Set([...misspelt, ...rank(catalog.index, wanted, []).map(({ doc }) => doc)].map(({ id }) => id));
+  const similar = new Set(
+    [...misspelt, ...rank(catalog.index, wanted, []).map(({ doc }) => doc)].map(({ id }) => id),
+  );
   const hint = similar.size > 0 ? ` Did you mean: ${[...similar].slice(0, 3).join(', ')}?` : '';
   throw new BridgeError(
     'not_found',

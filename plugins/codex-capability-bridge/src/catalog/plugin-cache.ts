@@ -12,25 +12,33 @@ export const MANIFEST_FOLDERS = ['.codex-plugin', '.claude-plugin', '.cursor-plu
 
 /** The manifest of the plugin whose root is `folder`, if it is one. */
 export function readManifest(folder: string, disk: DiskPass): Manifest | undefined {
-  const path = MANIFEST_FOLDERS.map((name) => join(folder, name, 'plugin.json')).find((file) => disk.isFile(file));
+  const path = MANIFEST_FOLDERS.map((name) => join(folder, name, 'plugin.json')).find((file) =>
+    disk.isFile(file),
+  );
   const manifest = path && disk.attempt(path, () => readUserJson(path));
   if (!isObject(manifest)) return undefined;
   const stated = [manifest.skills]
     .flat()
     .filter((entry) => typeof entry === 'string')
-    .filter((entry) => entry.startsWith('./') && entry !== './' && !entry.split(/[\\/]/).includes('..'));
+    .filter(
+      (entry) => entry.startsWith('./') && entry !== './' && !entry.split(/[\\/]/).includes('..'),
+    );
   return {
-    name: typeof manifest.name === 'string' && manifest.name.trim() ? manifest.name : basename(folder),
+    name:
+      typeof manifest.name === 'string' && manifest.name.trim() ? manifest.name : basename(folder),
     skillFolders: (stated.length > 0 ? stated : ['skills']).map((entry) => resolve(folder, entry)),
   };
 }
 
 /** Semantic versions compare by number, with a pre-release before its release; any other pair compares as text. */
 function isNewer(one: string, other: string): boolean {
-  const [left, right] = [one, other].map((version) => /^(\d+\.\d+\.\d+)(-[^+]+)?(\+.+)?$/.exec(version));
+  const [left, right] = [one, other].map((version) =>
+    /^(\d+\.\d+\.\d+)(-[^+]+)?(\+.+)?$/.exec(version),
+  );
   if (!left || !right) return one > other;
   if (left[1] === right[1] && !left[2] !== !right[2]) return !left[2];
-  const padded = (version: string): string => version.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
+  const padded = (version: string): string =>
+    version.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
   return padded(one) > padded(other);
 }
 

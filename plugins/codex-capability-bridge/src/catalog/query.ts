@@ -24,16 +24,21 @@ function respellings({ term, kind, text }: Token, index: SearchIndex<unknown>): 
   const isKnown = index.postings.has(term) || related.has(term) || definitions.has(term);
   if (kind !== 'word' || isKnown || text.length < SHORTEST_RESPELLED) return [];
   return [...index.stems.keys(), ...englishWords]
-    .filter((word) => word[0] === text[0] && word.length >= SHORTEST_RESPELLED && isOneSlipApart(text, word))
+    .filter(
+      (word) =>
+        word[0] === text[0] && word.length >= SHORTEST_RESPELLED && isOneSlipApart(text, word),
+    )
     .map(stem);
 }
 
 function readingsOf(token: Token, index: SearchIndex<unknown>): Readings {
   const { translations, related, lightWords } = lexicon();
   const readings: Readings = new Map();
-  const offer = (term: string, trust: number): unknown => readings.set(term, Math.max(trust, readings.get(term) ?? 0));
+  const offer = (term: string, trust: number): unknown =>
+    readings.set(term, Math.max(trust, readings.get(term) ?? 0));
   offer(token.term, token.kind === 'pair' ? TRUST.pair : 1);
-  for (const [at, term] of (translations.get(token.term) ?? []).entries()) offer(term, at ? TRUST.otherTranslation : 1);
+  for (const [at, term] of (translations.get(token.term) ?? []).entries())
+    offer(term, at ? TRUST.otherTranslation : 1);
   for (const term of respellings(token, index)) offer(term, TRUST.respelled);
   for (const [reading, trust] of [...readings]) {
     for (const term of related.get(reading) ?? []) offer(term, trust * TRUST.related);
@@ -46,13 +51,15 @@ function readingsOf(token: Token, index: SearchIndex<unknown>): Readings {
 export function understand(texts: string[], index: SearchIndex<unknown>): Readings[] {
   const { definitions, translations } = lexicon();
   const said = new Map<string, Readings>();
-  const imply = (term: string, trust: number): unknown => said.has(term) || said.set(term, new Map([[term, trust]]));
+  const imply = (term: string, trust: number): unknown =>
+    said.has(term) || said.set(term, new Map([[term, trust]]));
   for (const tokens of texts.map((text) => tokenize(text))) {
     for (const token of tokens) {
       const definition = definitions.get(translations.get(token.term)?.[0] ?? token.term);
       const readings = readingsOf(token, index);
       // The definition carries the meaning; the word itself must not count in full a second time.
-      for (const [term, trust] of definition ? readings : []) readings.set(term, trust * TRUST.light);
+      for (const [term, trust] of definition ? readings : [])
+        readings.set(term, trust * TRUST.light);
       for (const term of definition ?? []) imply(term, TRUST.defined);
       said.set(token.term, readings);
     }

@@ -15,11 +15,18 @@ const ADDRESS_TO_CODEX =
   /\b(?:use|using|ask|have|let|get|with|via|tell) (?:(?:a|an|the|my|one of) )?codex(?:['’]s)?(?: (?:plugin|skill|tool)s?)?|(?:使用|调用|通过|用|让|请|叫) ?codex ?(?:[里中上]?的)? ?(?:插件|技能|工具|能力)?/g;
 
 /** BM25, except that a document gets full credit only for its best reading. */
-function addScores(scores: number[], readings: Readings, weight: number, index: SearchIndex<unknown>): void {
+function addScores(
+  scores: number[],
+  readings: Readings,
+  weight: number,
+  index: SearchIndex<unknown>,
+): void {
   const credits = new Map<number, { best: number; sum: number }>();
   for (const [term, trust] of readings) {
     const holders = index.postings.get(term) ?? [];
-    const rarity = Math.log(1 + (index.docs.length - holders.length + 0.5) / (holders.length + 0.5));
+    const rarity = Math.log(
+      1 + (index.docs.length - holders.length + 0.5) / (holders.length + 0.5),
+    );
     for (const { position, strength } of holders) {
       const credit = trust * rarity * strength;
       const { best = 0, sum = 0 } = credits.get(position) ?? {};
@@ -35,7 +42,9 @@ function addScores(scores: number[], readings: Readings, weight: number, index: 
 function nameMatcher(request: string): (name: string[]) => boolean {
   const words = runsOf(request);
   const [spaced, joined] = [` ${words.join(' ')} `, words.join('')];
-  const marked = new Set(request.match(/\$[\w-]+|\b\w+(?:-\w+)+/g)?.map((name) => runsOf(name).join(' ')));
+  const marked = new Set(
+    request.match(/\$[\w-]+|\b\w+(?:-\w+)+/g)?.map((name) => runsOf(name).join(' ')),
+  );
   return (name) => {
     const phrase = name.join(' ');
     const isCalledSkill = ['skill ', '技能'].some((noun) => spaced.includes(` ${phrase} ${noun}`));
@@ -67,8 +76,10 @@ export function rank<T extends Searchable>(
   const matches = index.docs.map((doc, position) => {
     const { words = [], terms = [] } = index.names[position] ?? {};
     // Each word of a name that the request lacks narrows the skill to something that was not asked for.
-    const covered = terms.reduce((sum, term) => sum + (asked.get(term) ?? 0), 0) / (terms.length || 1);
-    const factor = 1 + WHOLE_NAME_BONUS * covered ** 2 + (doc.source === 'system' ? BUILT_IN_BONUS : 0);
+    const covered =
+      terms.reduce((sum, term) => sum + (asked.get(term) ?? 0), 0) / (terms.length || 1);
+    const factor =
+      1 + WHOLE_NAME_BONUS * covered ** 2 + (doc.source === 'system' ? BUILT_IN_BONUS : 0);
     return { doc, words, score: (scores[position] ?? 0) * factor };
   });
   const best = matches.reduce((most, { score }) => Math.max(most, score), 1);

@@ -21,10 +21,14 @@ export interface DiskSkill extends FrontMatter {
 export function scanSkills(options: ScanOptions): { skills: DiskSkill[]; problems: Problem[] } {
   const disk = new DiskPass();
   const switches = new Switches();
-  disk.attempt(join(options.codexHome, 'config.toml'), () => switches.load(options.codexHome, options.userHome));
+  disk.attempt(join(options.codexHome, 'config.toml'), () =>
+    switches.load(options.codexHome, options.userHome),
+  );
   const skills: DiskSkill[] = [];
   for (const { path, source, plugin, namespace } of findSkillFiles(options, disk)) {
-    const read = disk.attempt(path, () => readFrontMatter(readFileSync(path), basename(dirname(path))));
+    const read = disk.attempt(path, () =>
+      readFrontMatter(readFileSync(path), basename(dirname(path))),
+    );
     if (!read) continue;
     if ('problem' in read) {
       disk.problems.push({ path, message: read.problem });
@@ -32,7 +36,14 @@ export function scanSkills(options: ScanOptions): { skills: DiskSkill[]; problem
     }
     const name = namespace ? `${namespace}:${read.name}` : read.name;
     const ofPlugin = plugin && { plugin, pluginState: switches.pluginState(plugin) };
-    skills.push({ ...read, name, path, source, enabled: switches.isSkillEnabled(name, path), ...ofPlugin });
+    skills.push({
+      ...read,
+      name,
+      path,
+      source,
+      enabled: switches.isSkillEnabled(name, path),
+      ...ofPlugin,
+    });
   }
   return { skills, problems: disk.problems };
 }

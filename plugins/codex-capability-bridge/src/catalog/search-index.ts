@@ -37,25 +37,34 @@ const LENGTH_PENALTY = 0.6;
 const PAIR_LENGTH = 0.3;
 const SHORTEST_PART = 3;
 const INDEXED_CHARACTERS = 4000;
-const EXCLUSION = /^\W*(?:(?:do not|don't|never) (?:use|trigger)|not for|skip (?:for|when|if)|不适用|不用于|不要用)/i;
+const EXCLUSION =
+  /^\W*(?:(?:do not|don't|never) (?:use|trigger)|not for|skip (?:for|when|if)|不适用|不用于|不要用)/i;
 
 /** English terms that follow each other, as terms of their own. */
 export function phrasesOf(tokens: Token[]): string[] {
   const terms = tokens.flatMap(({ term, kind }) =>
-    kind === 'word' ? term : kind === 'glossed' ? (lexicon().translations.get(term)?.[0] ?? []) : [],
+    kind === 'word'
+      ? term
+      : kind === 'glossed'
+        ? (lexicon().translations.get(term)?.[0] ?? [])
+        : [],
   );
   return terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
 }
 
 function splitName({ name, id }: Searchable): { plugin: string; own: string } {
-  return { plugin: id.slice(0, Math.max(id.indexOf(':'), 0)), own: name.slice(name.indexOf(':') + 1) };
+  return {
+    plugin: id.slice(0, Math.max(id.indexOf(':'), 0)),
+    own: name.slice(name.indexOf(':') + 1),
+  };
 }
 
 /** Splits a run-together name such as `docgen`, going by how the skill describes itself. */
 function partsOf(name: Token, description: Token[]): Token[] {
   const words = description.filter(({ kind }) => kind === 'word');
   if (words.some(({ term }) => term === name.term)) return [name];
-  const wordFor = (part: string): Token | undefined => words.find(({ text }) => text.startsWith(part));
+  const wordFor = (part: string): Token | undefined =>
+    words.find(({ text }) => text.startsWith(part));
   for (let cut = name.text.length - SHORTEST_PART; cut >= SHORTEST_PART; cut--) {
     const [head, tail] = [wordFor(name.text.slice(0, cut)), wordFor(name.text.slice(cut))];
     if (head && tail) return [head, tail];
@@ -68,9 +77,16 @@ function countTerms(doc: Searchable, stems: Map<string, string>): Counted {
   const [inName, inText]: [Tally, Tally] = [new Map(), new Map()];
   const sentences = doc.description.slice(0, INDEXED_CHARACTERS).split(/(?<=[.!?] |[。！？])/);
   const all: Token[] = [];
-  for (const [at, sentence] of [doc.shortDescription?.slice(0, INDEXED_CHARACTERS) ?? '', ...sentences].entries()) {
+  for (const [at, sentence] of [
+    doc.shortDescription?.slice(0, INDEXED_CHARACTERS) ?? '',
+    ...sentences,
+  ].entries()) {
     const tokens = tokenize(sentence, stems);
-    tally(inText, tokens, EXCLUSION.test(sentence) ? WEIGHT.exclusion : at <= 1 ? WEIGHT.opening : WEIGHT.rest);
+    tally(
+      inText,
+      tokens,
+      EXCLUSION.test(sentence) ? WEIGHT.exclusion : at <= 1 ? WEIGHT.opening : WEIGHT.rest,
+    );
     all.push(...tokens);
   }
   const parts = tokenize(own, stems).flatMap((token) => partsOf(token, all));
@@ -81,15 +97,22 @@ function countTerms(doc: Searchable, stems: Map<string, string>): Counted {
     if (!inName.has(joined.term)) inName.set(joined.term, WEIGHT.name);
   }
   const length = all.reduce((sum, { kind }) => sum + (kind === 'pair' ? PAIR_LENGTH : 1), 0);
-  return { inName, inText, length, name: { words: runsOf(own), terms: parts.map(({ term }) => term) } };
+  return {
+    inName,
+    inText,
+    length,
+    name: { words: runsOf(own), terms: parts.map(({ term }) => term) },
+  };
 }
 
 function tally(counts: Tally, tokens: Token[], weight: number): void {
-  const add = (term: string, amount: number): unknown => counts.set(term, (counts.get(term) ?? 0) + amount);
+  const add = (term: string, amount: number): unknown =>
+    counts.set(term, (counts.get(term) ?? 0) + amount);
   for (const { term, kind } of tokens) {
     add(term, weight);
     if (kind !== 'glossed') continue;
-    for (const english of lexicon().translations.get(term) ?? []) add(english, weight * WEIGHT.translation);
+    for (const english of lexicon().translations.get(term) ?? [])
+      add(english, weight * WEIGHT.translation);
   }
   for (const phrase of phrasesOf(tokens)) add(phrase, weight);
 }

@@ -37,8 +37,10 @@ function projectFolders(cwd: string, disk: DiskPass): string[] {
 }
 
 function roots({ codexHome, userHome, cwd }: ScanOptions, disk: DiskPass): Root[] {
-  const from = (source: SkillSource, folders: string[]): Root[] => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder: string): string[] => ['.codex', '.agents'].map((name) => join(folder, name, 'skills'));
+  const from = (source: SkillSource, folders: string[]): Root[] =>
+    folders.map((folder) => ({ folder, source }));
+  const inProject = (folder: string): string[] =>
+    ['.codex', '.agents'].map((name) => join(folder, name, 'skills'));
   return [
     ...from('system', [join(codexHome, 'skills', '.system')]),
     ...from('user', [join(codexHome, 'skills'), join(userHome, '.agents', 'skills')]),
@@ -63,7 +65,10 @@ export function findSkillFiles(options: ScanOptions, disk: DiskPass): SkillFile[
   const namespaceOf = (folder: string): string | undefined => {
     if (!names.has(folder)) {
       const parent = dirname(folder);
-      names.set(folder, readManifest(folder, disk)?.name ?? (parent === folder ? undefined : namespaceOf(parent)));
+      names.set(
+        folder,
+        readManifest(folder, disk)?.name ?? (parent === folder ? undefined : namespaceOf(parent)),
+      );
     }
     return names.get(folder);
   };
@@ -75,17 +80,22 @@ export function findSkillFiles(options: ScanOptions, disk: DiskPass): SkillFile[
     const queue = new Map([[start, { depth: 0, namespace: root.namespace ?? namespaceOf(start) }]]);
     for (const [folder, { depth, namespace: inherited }] of queue) {
       const entries = disk.list(folder);
-      const isPluginRoot = !root.plugin && entries.some(({ name }) => MANIFEST_FOLDERS.includes(name));
+      const isPluginRoot =
+        !root.plugin && entries.some(({ name }) => MANIFEST_FOLDERS.includes(name));
       const namespace = isPluginRoot ? namespaceOf(folder) : inherited;
       for (const entry of entries) {
         const path = folder + sep + entry.name;
         if (entry.isFile()) {
-          if (entry.name === 'SKILL.md' && !found.has(path)) found.set(path, { ...root, namespace, path });
+          if (entry.name === 'SKILL.md' && !found.has(path))
+            found.set(path, { ...root, namespace, path });
         } else if (depth < MAX_DEPTH && !entry.name.startsWith('.')) {
           const child = entry.isDirectory() ? path : disk.realFolder(path);
           if (!child || queue.has(child)) continue;
           const isLinked = child !== path && !root.plugin;
-          queue.set(child, { depth: depth + 1, namespace: isLinked ? namespaceOf(child) : namespace });
+          queue.set(child, {
+            depth: depth + 1,
+            namespace: isLinked ? namespaceOf(child) : namespace,
+          });
         }
       }
     }

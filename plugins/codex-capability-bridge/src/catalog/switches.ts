@@ -23,10 +23,14 @@ export class Switches {
       const [name, path, enabled] = ['name', 'path', 'enabled'].map((key) => entry(rule, key));
       if (typeof enabled !== 'boolean') continue;
       // Codex ignores a rule that has both a name and a path.
-      if (typeof name === 'string' && path === undefined) this.rules.push({ name: name.trim(), enabled });
+      if (typeof name === 'string' && path === undefined)
+        this.rules.push({ name: name.trim(), enabled });
       if (typeof path === 'string' && name === undefined) {
         const expanded = path.replace(/^~(?=[\\/])/, () => userHome);
-        this.rules.push({ path: unlessThrows(() => realPath(resolve(codexHome, expanded))), enabled });
+        this.rules.push({
+          path: unlessThrows(() => realPath(resolve(codexHome, expanded))),
+          enabled,
+        });
       }
     }
   }
@@ -38,7 +42,9 @@ export class Switches {
   pluginState(id: string): PluginState {
     const plugin = entry(entry(this.config, 'plugins'), id);
     if (!plugin) return 'not-installed';
-    const isOff = entry(plugin, 'enabled') === false || entry(entry(this.config, 'features'), 'plugins') === false;
+    const isOff =
+      entry(plugin, 'enabled') === false ||
+      entry(entry(this.config, 'features'), 'plugins') === false;
     return isOff ? 'disabled' : 'enabled';
   }
 }

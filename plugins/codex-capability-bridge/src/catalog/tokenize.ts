@@ -17,7 +17,10 @@ const LONGEST_CHINESE_WORD = 6;
 /** The words of `text` in lower case, simplified and without accents. A run of Chinese counts as one. */
 export function runsOf(text: string): string[] {
   const plain = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
-  const simplified = plain.replace(/[\u4e00-\u9fff]/g, (character) => lexicon().simplified.get(character) ?? character);
+  const simplified = plain.replace(
+    /[\u4e00-\u9fff]/g,
+    (character) => lexicon().simplified.get(character) ?? character,
+  );
   return simplified.normalize('NFC').toLowerCase().match(RUNS) ?? [];
 }
 
@@ -37,7 +40,8 @@ function chineseTokens(run: string, tokens: Token[]): void {
     if (translations.has(text)) tokens.push({ term: text, kind: 'glossed', text });
     for (const character of text) {
       const pair = previous + character;
-      if (run.length === 1 || (previous && pair !== text)) tokens.push({ term: pair, kind: 'pair', text: pair });
+      if (run.length === 1 || (previous && pair !== text))
+        tokens.push({ term: pair, kind: 'pair', text: pair });
       previous = character;
     }
   }

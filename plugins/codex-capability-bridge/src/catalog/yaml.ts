@@ -10,7 +10,19 @@ interface YamlMapping {
 
 const ESCAPES: Record<string, string> = {
   ...{ 0: '\0', a: '\x07', b: '\b', e: '\x1b', '"': '"', '/': '/', '\\': '\\' },
-  ...{ t: ' ', n: ' ', v: ' ', f: ' ', r: ' ', N: ' ', _: ' ', L: ' ', P: ' ', ' ': ' ', '\t': ' ' },
+  ...{
+    t: ' ',
+    n: ' ',
+    v: ' ',
+    f: ' ',
+    r: ' ',
+    N: ' ',
+    _: ' ',
+    L: ' ',
+    P: ' ',
+    ' ': ' ',
+    '\t': ' ',
+  },
 };
 const DASH = /-(?![^ \t\n])/y;
 const COLON = /[ \t]*:(?![^ \t\n])/y;
@@ -40,7 +52,8 @@ class YamlReader extends Cursor {
       const blank = this.take(/[ \t]*/y);
       this.take(/#[^\n]*/y);
       if (!this.take(/\n/y)) {
-        if (isIndent && !allowTabs && !this.isAtEnd && blank?.includes('\t')) this.fail('a tab is used to indent');
+        if (isIndent && !allowTabs && !this.isAtEnd && blank?.includes('\t'))
+          this.fail('a tab is used to indent');
         return;
       }
       this.lineStart = this.at;
@@ -55,7 +68,8 @@ class YamlReader extends Cursor {
       const { column, lineStart } = this;
       const mayNest = lineStart !== line || !isAfterKey;
       if (this.isAtEnd) return undefined;
-      if (this.peek(DASH) && mayNest && column >= parent + (isAfterKey ? 0 : 1)) return this.sequence(column);
+      if (this.peek(DASH) && mayNest && column >= parent + (isAfterKey ? 0 : 1))
+        return this.sequence(column);
       if (column <= parent) return undefined;
       const property = this.take(/&[\w-]+|![^ \t\n]*/y);
       if (property) {
@@ -66,7 +80,8 @@ class YamlReader extends Cursor {
       if (this.peek(/[|>]/y)) return this.blockText(parent);
       const value = this.inline(parent);
       if (!this.take(COLON)) return value;
-      if (!mayNest || this.lineStart !== lineStart) this.fail('a value holds a colon but has no quotes');
+      if (!mayNest || this.lineStart !== lineStart)
+        this.fail('a value holds a colon but has no quotes');
       return this.mapping(column, value);
     });
   }
@@ -86,10 +101,12 @@ class YamlReader extends Cursor {
       pairs.push([key, this.node(column, true)]);
       this.skipBlank();
       if (this.isAtEnd || this.column < column) return { pairs };
-      if (this.column > column) this.fail('there is text after the end of a value, or the indentation is uneven');
+      if (this.column > column)
+        this.fail('there is text after the end of a value, or the indentation is uneven');
       const { lineStart } = this;
       key = this.inline(column);
-      if (this.lineStart !== lineStart || !this.take(COLON)) this.fail('the line is not "key: value"', lineStart);
+      if (this.lineStart !== lineStart || !this.take(COLON))
+        this.fail('the line is not "key: value"', lineStart);
     }
   }
 
@@ -159,7 +176,8 @@ class YamlReader extends Cursor {
       this.at = end.exec(this.text)?.index ?? this.text.length;
       const gap = this.peek(/\n[ \t\n]*/y) ?? '';
       const indent = gap.slice(gap.lastIndexOf('\n') + 1);
-      const goesOn = gap && `${indent}\t`.indexOf('\t') > parent && this.text[this.at + gap.length] !== '#';
+      const goesOn =
+        gap && `${indent}\t`.indexOf('\t') > parent && this.text[this.at + gap.length] !== '#';
       if (!goesOn) return this.text.slice(start, this.at).trim();
       this.at += gap.length;
       this.lineStart = this.at - indent.length;

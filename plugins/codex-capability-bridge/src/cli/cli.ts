@@ -15,7 +15,14 @@ import { COMMANDS, type Values } from './commands.ts';
 import { doctorFromOutside } from './doctor.ts';
 import { HELP, SEE_HELP } from './help.ts';
 import { recoverMain, workerMain } from './internal.ts';
-import { EXIT_CANCELLED, exitCodeOf, forPeople, renderBody, renderDiagnoses, renderStatus } from './render.ts';
+import {
+  EXIT_CANCELLED,
+  exitCodeOf,
+  forPeople,
+  renderBody,
+  renderDiagnoses,
+  renderStatus,
+} from './render.ts';
 import { parseServerFlags } from './serve.ts';
 import { install, setup, uninstall } from './setup/commands.ts';
 import { printable, terminalHost } from './terminal.ts';
@@ -56,10 +63,20 @@ function show(outcome: Outcome, asJson: boolean): number {
 }
 
 /** Calls a tool, and joins all pages of a diff. */
-async function callWhole(tool: string, args: JsonObject, flags: Flags, host: Host): Promise<Outcome> {
+async function callWhole(
+  tool: string,
+  args: JsonObject,
+  flags: Flags,
+  host: Host,
+): Promise<Outcome> {
   let { outcome } = await dispatch(tool, args, flags, host);
   while (outcome.nextOffset !== undefined) {
-    const { outcome: page } = await dispatch(tool, { ...args, offset: outcome.nextOffset }, flags, host);
+    const { outcome: page } = await dispatch(
+      tool,
+      { ...args, offset: outcome.nextOffset },
+      flags,
+      host,
+    );
     outcome = page.failure ? page : { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
   }
   return outcome;
@@ -73,7 +90,10 @@ async function doctor(argv: string[]): Promise<number> {
     agentName.parse(values.agent, '--agent'),
     terminalHost(),
   );
-  const checks = report.checks.map((check) => ({ ...check, fix: check.fix && forPeople(check.fix) }));
+  const checks = report.checks.map((check) => ({
+    ...check,
+    fix: check.fix && forPeople(check.fix),
+  }));
   print(values.json ? JSON.stringify(report, null, 2) : renderDiagnoses(checks));
   return report.healthy ? 0 : 1;
 }
@@ -95,7 +115,11 @@ async function runCommand(name: string, argv: string[]): Promise<number> {
   if (standalone) return standalone(argv);
   const command = Object.hasOwn(COMMANDS, name) && COMMANDS[name];
   if (!command) throw invalid(`There is no command "${name}".`, SEE_HELP);
-  const parsed = parseArgs({ args: argv, options: { ...COMMON, ...command.options }, allowPositionals: true });
+  const parsed = parseArgs({
+    args: argv,
+    options: { ...COMMON, ...command.options },
+    allowPositionals: true,
+  });
   const values: Values = parsed.values;
   if (values.help || values.version) return print(values.help ? HELP : VERSION);
   const [tool, args] = await command.toCall(

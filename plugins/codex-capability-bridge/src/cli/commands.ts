@@ -32,15 +32,33 @@ const RUN_FLAGS = {
 
 /** What is no number stays text, so that the tool's own error names it. */
 function numeric(value: Values[string]): unknown {
-  return typeof value === 'string' && value.trim() && !Number.isNaN(Number(value)) ? Number(value) : value;
+  return typeof value === 'string' && value.trim() && !Number.isNaN(Number(value))
+    ? Number(value)
+    : value;
 }
 
 function given(args: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== undefined));
 }
 
-function runOptions({ cwd, model, effort, image, timeout, background, preview }: Values): JsonObject {
-  return { cwd, model, effort, images: image, timeoutSeconds: numeric(timeout), background, preview };
+function runOptions({
+  cwd,
+  model,
+  effort,
+  image,
+  timeout,
+  background,
+  preview,
+}: Values): JsonObject {
+  return {
+    cwd,
+    model,
+    effort,
+    images: image,
+    timeoutSeconds: numeric(timeout),
+    background,
+    preview,
+  };
 }
 
 function fromFile<T>(path: Values[string], read: (path: string) => T | undefined): T | undefined {
@@ -61,12 +79,16 @@ function argvFrom(line: string): unknown {
 }
 
 function onlyId(words: string[]): string | undefined {
-  if (words.length !== 1) throw invalid('Give one task id.', 'Run "codex-bridge tasks" to list them.');
+  if (words.length !== 1)
+    throw invalid('Give one task id.', 'Run "codex-bridge tasks" to list them.');
   return words[0];
 }
 
 function settleCommand(action: string): CliCommand {
-  return { options: {}, toCall: async (_values, words) => ['settle_bridge_task', { taskId: onlyId(words), action }] };
+  return {
+    options: {},
+    toCall: async (_values, words) => ['settle_bridge_task', { taskId: onlyId(words), action }],
+  };
 }
 
 export const COMMANDS: Record<string, CliCommand> = {
@@ -90,7 +112,8 @@ export const COMMANDS: Record<string, CliCommand> = {
       if (values.write && values['read-only']) {
         throw invalid('--write and --read-only contradict each other.', 'Keep one of them.');
       }
-      const task = words.join(' ') === '-' ? await readStream(process.stdin) : words.join(' ') || undefined;
+      const task =
+        words.join(' ') === '-' ? await readStream(process.stdin) : words.join(' ') || undefined;
       const flags = given({
         ...runOptions(values),
         task,
@@ -105,14 +128,26 @@ export const COMMANDS: Record<string, CliCommand> = {
         isolate: values.isolate,
         network: values.network,
       });
-      const args = { ...anyObject().parse(fromFile(values.contract, readUserJson) ?? {}, '--contract'), ...flags };
-      if (args.task === undefined) throw invalid('There is no task.', `Write it in quotes after "run". ${SEE_HELP}`);
-      if (args.capability && agent !== 'codex') throw invalid('Only Codex has capabilities.', 'Leave --agent out.');
+      const args = {
+        ...anyObject().parse(fromFile(values.contract, readUserJson) ?? {}, '--contract'),
+        ...flags,
+      };
+      if (args.task === undefined)
+        throw invalid('There is no task.', `Write it in quotes after "run". ${SEE_HELP}`);
+      if (args.capability && agent !== 'codex')
+        throw invalid('Only Codex has capabilities.', 'Leave --agent out.');
       if (values.output && !args.capability && !args.threadId) {
-        throw invalid('--output needs --capability or --thread.', 'For an image, add "--capability imagegen".');
+        throw invalid(
+          '--output needs --capability or --thread.',
+          'For an image, add "--capability imagegen".',
+        );
       }
       return [
-        args.capability ? 'run_codex_capability' : args.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`,
+        args.capability
+          ? 'run_codex_capability'
+          : args.threadId
+            ? `continue_${agent}_task`
+            : `delegate_to_${agent}`,
         args,
       ];
     },
@@ -138,7 +173,8 @@ export const COMMANDS: Record<string, CliCommand> = {
   tasks: {
     options: {},
     async toCall(_values, words) {
-      if (words.length > 0) throw invalid('"tasks" takes no argument.', 'For one task, run "codex-bridge show ID".');
+      if (words.length > 0)
+        throw invalid('"tasks" takes no argument.', 'For one task, run "codex-bridge show ID".');
       return ['get_bridge_task', {}];
     },
   },
@@ -149,7 +185,10 @@ export const COMMANDS: Record<string, CliCommand> = {
       { taskId: onlyId(words), waitSeconds: numeric(wait), detail: diff ? 'diff' : undefined },
     ],
   },
-  cancel: { options: {}, toCall: async (_values, words) => ['cancel_bridge_task', { taskId: onlyId(words) }] },
+  cancel: {
+    options: {},
+    toCall: async (_values, words) => ['cancel_bridge_task', { taskId: onlyId(words) }],
+  },
   apply: settleCommand('apply'),
   discard: settleCommand('discard'),
   undo: settleCommand('undo'),

@@ -1,7 +1,13 @@
 import type { AgentName } from '../base/config.ts';
 import { SERVER_PATH } from '../base/product.ts';
 import { redactDeep } from '../base/redact.ts';
-import { type Diagnosis, type DoctorReport, diagnose, doctorReport, runDoctor } from '../delegation/doctor.ts';
+import {
+  type Diagnosis,
+  type DoctorReport,
+  diagnose,
+  doctorReport,
+  runDoctor,
+} from '../delegation/doctor.ts';
 import { callerFor } from '../delegation/request.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { type Flags, loadSettings } from '../tools/settings.ts';
@@ -9,9 +15,16 @@ import { handshake } from './setup/handshake.ts';
 import { checkRegistrations } from './setup/registrations.ts';
 
 /** The doctor tool's checks, and what only an outside view can show: that the server starts, and where it is registered. */
-export async function doctorFromOutside(flags: Flags, agent: AgentName | undefined, host: Host): Promise<DoctorReport> {
+export async function doctorFromOutside(
+  flags: Flags,
+  agent: AgentName | undefined,
+  host: Host,
+): Promise<DoctorReport> {
   const server = diagnose('Bridge', async () => {
-    const { tools, version } = await handshake({ file: process.execPath, args: [SERVER_PATH] }, { env: process.env });
+    const { tools, version } = await handshake(
+      { file: process.execPath, args: [SERVER_PATH] },
+      { env: process.env },
+    );
     return {
       status: 'ok',
       detail: `${version} answered the MCP handshake with ${tools.length} tools, on Node ${process.versions.node}.`,
@@ -21,7 +34,9 @@ export async function doctorFromOutside(flags: Flags, agent: AgentName | undefin
   const loaded = await diagnose('Settings', async () => {
     const settings = loadSettings(flags);
     const registrations = checkRegistrations(settings, process.env);
-    const isCalledByCodex = registrations.some(({ name, status }) => /codex/i.test(name) && status !== 'skip');
+    const isCalledByCodex = registrations.some(
+      ({ name, status }) => /codex/i.test(name) && status !== 'skip',
+    );
     const agents = agent
       ? [agent]
       : [...new Set([...settings.agents, ...(isCalledByCodex ? (['claude'] as const) : [])])];

@@ -14,7 +14,12 @@ export async function workerMain(): Promise<number> {
   for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(HOST_GONE));
   const plan = (await json(process.stdin)) as Partial<Plan>;
   if (plan.turn) {
-    await runAsWorker(plan as Plan, { signal: stopper.signal, meta: {}, roots: async () => [], progress() {} });
+    await runAsWorker(plan as Plan, {
+      signal: stopper.signal,
+      meta: {},
+      roots: async () => [],
+      progress() {},
+    });
   }
   return 0;
 }

@@ -21,13 +21,19 @@ const EXIT_CODES: Partial<Record<FailureKind, number>> = {
 
 /** Next steps are worded for a model with tools. A person has commands. */
 const FOR_PEOPLE: [RegExp, string][] = [
-  [/Call get_bridge_task with this taskId and waitSeconds/g, 'Wait for it with "codex-bridge show ID --wait SECONDS"'],
+  [
+    /Call get_bridge_task with this taskId and waitSeconds/g,
+    'Wait for it with "codex-bridge show ID --wait SECONDS"',
+  ],
   [/Call get_bridge_task with no taskId/g, 'Run "codex-bridge tasks"'],
   [/get_bridge_task \(detail "diff"\)/g, '"codex-bridge show ID --diff"'],
   [/get_bridge_task/g, '"codex-bridge show ID"'],
   [/cancel_bridge_task/g, '"codex-bridge cancel ID"'],
   [/apply or discard it with settle_bridge_task/g, 'run "codex-bridge apply|discard ID"'],
-  [/back with settle_bridge_task/g, 'back with "codex-bridge undo ID" ("discard" if it is isolated)'],
+  [
+    /back with settle_bridge_task/g,
+    'back with "codex-bridge undo ID" ("discard" if it is isolated)',
+  ],
   [/settle_bridge_task/g, '"codex-bridge apply|discard|undo ID"'],
   [/codex_bridge_doctor/g, '"codex-bridge doctor"'],
   [/search_codex_capabilities/g, '"codex-bridge search"'],
@@ -47,7 +53,8 @@ export function exitCodeOf({ status, failure }: Outcome): number {
 }
 
 export function forPeople(next: string, taskId = 'ID', threadId = 'THREAD'): string {
-  const withIds = (words: string): string => words.replace(/ID|THREAD/, (slot) => (slot === 'ID' ? taskId : threadId));
+  const withIds = (words: string): string =>
+    words.replace(/ID|THREAD/, (slot) => (slot === 'ID' ? taskId : threadId));
   return FOR_PEOPLE.reduce((text, [pattern, words]) => text.replace(pattern, withIds(words)), next);
 }
 
@@ -60,9 +67,15 @@ export function renderDiagnoses(checks: Diagnosis[]): string {
   return lines.join('\n');
 }
 
-function section<T>(title: string, items: T[] | undefined, line: (item: T) => string): string | undefined {
+function section<T>(
+  title: string,
+  items: T[] | undefined,
+  line: (item: T) => string,
+): string | undefined {
   if (!items?.length) return undefined;
-  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll('\n', '\n    ')}`)].join('\n');
+  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll('\n', '\n    ')}`)].join(
+    '\n',
+  );
 }
 
 function matchLine({ id, description, reason }: Match): string {
@@ -71,11 +84,15 @@ function matchLine({ id, description, reason }: Match): string {
 
 function taskLine({ taskId, settled, status, createdAt, agent, title }: TaskSummary): string {
   const state = (settled ?? status).padEnd(11);
-  return [taskId, state, `${createdAt.slice(0, 16)}Z`, agent?.padEnd(6), oneLine(title, 60)].join('  ');
+  return [taskId, state, `${createdAt.slice(0, 16)}Z`, agent?.padEnd(6), oneLine(title, 60)].join(
+    '  ',
+  );
 }
 
 function findingLine({ severity, title, file, line, located, detail }: Finding): string {
-  const place = file ? ` (${file}${line ? `:${line}` : ''})${located ? '' : ', which does not exist'}` : '';
+  const place = file
+    ? ` (${file}${line ? `:${line}` : ''})${located ? '' : ', which does not exist'}`
+    : '';
   return `[${severity}] ${title}${place}\n${detail}`;
 }
 
@@ -84,12 +101,24 @@ function artifactLine({ path, previousSavedAt }: Artifact): string {
 }
 
 function checkLine({ passed, command, output }: CheckResult): string {
-  return passed ? `passed ${command.join(' ')}` : `FAILED ${command.join(' ')}\n${output.trimEnd()}`;
+  return passed
+    ? `passed ${command.join(' ')}`
+    : `FAILED ${command.join(' ')}\n${output.trimEnd()}`;
 }
 
 /** The answer and what was measured, for stdout. */
 export function renderBody(outcome: Outcome): string {
-  const { answer, findings, changedFiles, artifacts, checks, violations, declined, concurrentChanges, plan } = outcome;
+  const {
+    answer,
+    findings,
+    changedFiles,
+    artifacts,
+    checks,
+    violations,
+    declined,
+    concurrentChanges,
+    plan,
+  } = outcome;
   const matches = outcome.matches as Match[] | undefined;
   const tasks = outcome.tasks as TaskSummary[] | undefined;
   if (matches) return matches.map(matchLine).join('\n') || 'Nothing matches.';
@@ -101,7 +130,11 @@ export function renderBody(outcome: Outcome): string {
     section('Changed files', changedFiles, ({ change, path }) => `${change.padEnd(8)} ${path}`),
     section('Artifacts', artifacts, artifactLine),
     section('Checks', checks, checkLine),
-    section('Violations', violations, ({ path, reverted }) => `${path} (${reverted ? 'reverted' : 'left as it is'})`),
+    section(
+      'Violations',
+      violations,
+      ({ path, reverted }) => `${path} (${reverted ? 'reverted' : 'left as it is'})`,
+    ),
     section('Approved', outcome.approved, String),
     section('Declined', declined, String),
     section('Changed by others meanwhile', concurrentChanges, String),
@@ -110,7 +143,18 @@ export function renderBody(outcome: Outcome): string {
 
 /** The verdict, the warnings and the next step, for stderr. */
 export function renderStatus(outcome: Outcome): string {
-  const { status, settled, taskId, threadId, model, durationMs, failure, warnings = [], lastActivity, next } = outcome;
+  const {
+    status,
+    settled,
+    taskId,
+    threadId,
+    model,
+    durationMs,
+    failure,
+    warnings = [],
+    lastActivity,
+    next,
+  } = outcome;
   const facts = [
     taskId && `task ${taskId}`,
     threadId && `thread ${threadId}`,
@@ -120,7 +164,9 @@ export function renderStatus(outcome: Outcome): string {
   ];
   return [
     ...warnings.map(({ message }) => `Warning: ${forPeople(message, taskId, threadId)}`),
-    taskId ? `${status}: ${facts.filter(Boolean).join(', ')}` : status === 'cancelled' && 'cancelled',
+    taskId
+      ? `${status}: ${facts.filter(Boolean).join(', ')}`
+      : status === 'cancelled' && 'cancelled',
     lastActivity && `Last activity: ${lastActivity.what}`,
     failure && `Error (${failure.kind}): ${failure.message}`,
     next && `Next: ${forPeople(next, taskId, threadId)}`,

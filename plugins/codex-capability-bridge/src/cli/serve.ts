@@ -12,12 +12,20 @@ export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const SHUTDOWN_MS = 3000;
 
 const STRING = { type: 'string' } as const;
-const SERVER_FLAGS = { agents: STRING, tools: STRING, wait: STRING, 'project-dir': STRING, config: STRING };
+const SERVER_FLAGS = {
+  agents: STRING,
+  tools: STRING,
+  wait: STRING,
+  'project-dir': STRING,
+  config: STRING,
+};
 
 /** A wrong flag cannot be corrected while the server runs, so it throws. */
 export function parseServerFlags(args: string[]): Flags {
   const { values } = parseArgs({ args, options: SERVER_FLAGS });
-  const flags = Object.fromEntries(Object.entries(values).map(([name, value]) => [`--${name}`, value]));
+  const flags = Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [`--${name}`, value]),
+  );
   textLayer(FLAGS, flags);
   return flags;
 }
@@ -29,10 +37,13 @@ export function serverFlagsIn(args: string[]): Flags | undefined {
 
 /** Serves MCP on stdio until the host goes. */
 export async function serve(flags: Flags): Promise<number> {
-  if (process.stdin.isTTY) console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
+  if (process.stdin.isTTY)
+    console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
   const server = await new Promise<McpServer>((resolve) => {
-    const started: McpServer = new McpServer(process.stdin, process.stdout, service, () => resolve(started));
+    const started: McpServer = new McpServer(process.stdin, process.stdout, service, () =>
+      resolve(started),
+    );
     for (const signal of STOP_SIGNALS) process.on(signal, () => resolve(started));
   });
   await settlesWithin(server.close().then(releaseKeptProcess), SHUTDOWN_MS);

@@ -15,12 +15,22 @@ export function printable(text: string): string {
 }
 
 /** Ctrl-D and an aborted `signal` both leave the question unanswered. */
-async function askOnce(question: string, signal: AbortSignal, onInterrupt: () => void): Promise<Approval> {
+async function askOnce(
+  question: string,
+  signal: AbortSignal,
+  onInterrupt: () => void,
+): Promise<Approval> {
   if (signal.aborted || process.stdin.readableEnded) return 'unanswered';
-  const prompt = createInterface({ input: process.stdin, output: process.stderr }).on('SIGINT', onInterrupt);
+  const prompt = createInterface({ input: process.stdin, output: process.stderr }).on(
+    'SIGINT',
+    onInterrupt,
+  );
   try {
     const closed = once(prompt, 'close').then(() => undefined);
-    const reply = await Promise.race([prompt.question(`${printable(question)} [y/N] `, { signal }), closed]);
+    const reply = await Promise.race([
+      prompt.question(`${printable(question)} [y/N] `, { signal }),
+      closed,
+    ]);
     if (reply !== undefined) return /^y(es)?$/i.test(reply.trim()) ? 'approved' : 'declined';
     process.stderr.write('\n');
     return 'unanswered';
@@ -39,7 +49,8 @@ export function terminalHost(): Host & { clear(): void } {
   let isAsking = false;
   // With wrapping off, a line of any width stays one line, which the next can replace.
   const status = (line: string): void => {
-    if (stderr.isTTY && !isAsking) stderr.write(`${CLEAR_LINE}${WRAP_OFF}${printable(line)}${WRAP_ON}`);
+    if (stderr.isTTY && !isAsking)
+      stderr.write(`${CLEAR_LINE}${WRAP_OFF}${printable(line)}${WRAP_ON}`);
   };
   const cancel = (): void => {
     if (stopper.signal.aborted) process.exit(EXIT_CANCELLED);

@@ -29,15 +29,29 @@ export async function cliStatus(agent: AgentName, { settings, host }: Caller): P
 }
 
 /** A fresh `--version`, with all that it printed. */
-export async function runVersion(agent: AgentName, found: FoundCli, { host }: Caller): Promise<Command & RunResult> {
+export async function runVersion(
+  agent: AgentName,
+  found: FoundCli,
+  { host }: Caller,
+): Promise<Command & RunResult> {
   const command = withArgs(found.command, '--version');
-  return { ...command, ...(await run(command, { env: ENVIRONMENTS[agent](), signal: host.signal })) };
+  return {
+    ...command,
+    ...(await run(command, { env: ENVIRONMENTS[agent](), signal: host.signal })),
+  };
 }
 
-export async function loginStatus(agent: AgentName, found: FoundCli, { settings, host }: Caller): Promise<LoginStatus> {
+export async function loginStatus(
+  agent: AgentName,
+  found: FoundCli,
+  { settings, host }: Caller,
+): Promise<LoginStatus> {
   try {
-    if (agent === 'claude') return (await claudeLogin(found.command, claudeEnv())).loggedIn ? 'ready' : 'logged out';
-    const login = await withAppServer(settings, homedir(), host.signal, (codex) => readLogin(codex, false));
+    if (agent === 'claude')
+      return (await claudeLogin(found.command, claudeEnv())).loggedIn ? 'ready' : 'logged out';
+    const login = await withAppServer(settings, homedir(), host.signal, (codex) =>
+      readLogin(codex, false),
+    );
     return login.isMissing ? 'logged out' : login.billing ? 'ready' : 'unconfirmed';
   } catch {
     return 'unconfirmed';

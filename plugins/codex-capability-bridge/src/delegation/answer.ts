@@ -26,7 +26,12 @@ export async function interpretAnswer(
   answer: string,
 ): Promise<Pick<TaskResult, 'answer' | 'output' | 'findings'>> {
   if (review) {
-    return toFindings(parseChecked(answer, ACCEPTED_REVIEW), turn.access.cwd, turn.projectRoot, review.commit);
+    return toFindings(
+      parseChecked(answer, ACCEPTED_REVIEW),
+      turn.access.cwd,
+      turn.projectRoot,
+      review.commit,
+    );
   }
   return turn.outputSchema ? { output: parseChecked(answer, turn.outputSchema) } : {};
 }

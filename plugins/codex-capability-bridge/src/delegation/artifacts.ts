@@ -63,8 +63,10 @@ export class Artifacts {
     const { outputPath, turn } = this.plan;
     const returned = log.images.splice(0);
     const images = returned.filter(imageTypeOf);
-    if (images.length < returned.length) this.rejected.push(`The bytes that came back are no ${IMAGE_FORMATS} image.`);
-    const delivered = outputPath && turn.needsImageTool ? this.fillOutput(outputPath, images, log) : undefined;
+    if (images.length < returned.length)
+      this.rejected.push(`The bytes that came back are no ${IMAGE_FORMATS} image.`);
+    const delivered =
+      outputPath && turn.needsImageTool ? this.fillOutput(outputPath, images, log) : undefined;
     for (const bytes of images) if (!delivered?.equals(bytes)) this.keep(bytes);
     this.generated += images.length;
   }
@@ -74,7 +76,8 @@ export class Artifacts {
     const now = this.capture(path);
     const isOurs = this.found.has(path);
     // Where the agent cannot write, a change is the user's or another task's.
-    const isClosed = this.access.isSandboxed && log.approved.length === 0 && !mayWrite(this.access, path);
+    const isClosed =
+      this.access.isSandboxed && log.approved.length === 0 && !mayWrite(this.access, path);
     if (isClosed && !isOurs) this.original = now;
     const isAgents = !isOurs && !sameBytes(now, this.original);
     // An image that the agent put there is its finished version, unless the tool gave it nothing to finish.
@@ -106,7 +109,10 @@ export class Artifacts {
       outputPath && turn.needsImageTool
         ? this.found.has(outputPath)
         : this.generated > 0 || (turn.needsImageTool && this.found.size > 0);
-    if (!hasImage && (turn.needsImageTool || (thread.capability === IMAGE_SKILL && problems.length > 0))) {
+    if (
+      !hasImage &&
+      (turn.needsImageTool || (thread.capability === IMAGE_SKILL && problems.length > 0))
+    ) {
       throw noImage(problems, log);
     }
     for (const message of problems) this.warnings.push({ code: 'image_failed', message });
@@ -128,7 +134,11 @@ export class Artifacts {
       );
     }
     const isUnchanged = sameBytes(this.capture(path), this.original);
-    if (isUnchanged) this.warnings.push({ code: 'output_unchanged', message: `${path} is as it was before the task.` });
+    if (isUnchanged)
+      this.warnings.push({
+        code: 'output_unchanged',
+        message: `${path} is as it was before the task.`,
+      });
     const mimeType = MIME_TYPES[extname(path).toLowerCase()] ?? 'application/octet-stream';
     this.found.set(path, {
       path,
@@ -149,7 +159,10 @@ export class Artifacts {
 
   private saveOriginal(path: string): string | undefined {
     const folder = this.store.saved(this.plan.turn.taskId, 'previous');
-    return this.original?.hash && saveCopy(folder, relativePath(this.cwd, path), this.original, this.blobs);
+    return (
+      this.original?.hash &&
+      saveCopy(folder, relativePath(this.cwd, path), this.original, this.blobs)
+    );
   }
 
   /** Gives the reason where it cannot write, since the image has cost usage and can still go elsewhere. */
@@ -159,8 +172,14 @@ export class Artifacts {
     const isOriginal = sameBytes(this.capture(path), this.original);
     const { taskId } = this.plan.turn;
     try {
-      if (realPath(dirname(path)) !== dirname(path)) return 'a folder above it became a link during the task.';
-      runSteps(this.cwd, [step], this.blobs, this.store.saved(taskId, isOriginal ? 'previous' : 'replaced'));
+      if (realPath(dirname(path)) !== dirname(path))
+        return 'a folder above it became a link during the task.';
+      runSteps(
+        this.cwd,
+        [step],
+        this.blobs,
+        this.store.saved(taskId, isOriginal ? 'previous' : 'replaced'),
+      );
     } catch (error) {
       return messageOf(error);
     }
@@ -204,7 +223,12 @@ export class Artifacts {
   }
 
   private note(path: string, bytes: Buffer, previousSavedAt?: string): Artifact {
-    const artifact = { path, mimeType: imageTypeOf(bytes)?.mimeType ?? '', bytes: bytes.length, previousSavedAt };
+    const artifact = {
+      path,
+      mimeType: imageTypeOf(bytes)?.mimeType ?? '',
+      bytes: bytes.length,
+      previousSavedAt,
+    };
     this.found.set(path, artifact);
     return artifact;
   }

@@ -25,10 +25,17 @@ export function scopeNote({ cwd, writable }: Access): string {
   return `${scope}${files}\nLeave your work uncommitted.`;
 }
 
-export function notesFor({ isImageTask, outputPath, acceptanceCriteria, checks }: Briefing): string {
+export function notesFor({
+  isImageTask,
+  outputPath,
+  acceptanceCriteria,
+  checks,
+}: Briefing): string {
   const image =
     'Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.';
-  const file = isImageTask ? 'If the task calls for a chart, a screenshot or a finishing step, write' : 'Write';
+  const file = isImageTask
+    ? 'If the task calls for a chart, a screenshot or a finishing step, write'
+    : 'Write';
   return paragraphs([
     isImageTask && image,
     outputPath && `${file} the result to ${outputPath}`,
@@ -43,5 +50,8 @@ export function repairTask(failed: CheckResult[]): string {
     ({ command, exitCode, output }) =>
       `${JSON.stringify(command)} exited with code ${exitCode}:\n<output>\n${output}\n</output>`,
   );
-  return ['These checks failed after your turn. Fix the cause; do not weaken the checks.', ...reports].join('\n\n');
+  return [
+    'These checks failed after your turn. Fix the cause; do not weaken the checks.',
+    ...reports,
+  ].join('\n\n');
 }

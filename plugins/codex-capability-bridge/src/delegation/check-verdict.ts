@@ -18,18 +18,24 @@ function missingGrants(output: string, access: Access): string[] {
   return lines.flatMap((line) => {
     const quoted = [...line.matchAll(/['‘"]([^'‘’"]+)['’"]/g)].at(-1)?.[1];
     const named =
-      quoted ?? /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
+      quoted ??
+      /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
     const path = named && resolve(access.cwd, named);
     if (!path || !isInside(access.cwd, path) || mayWrite(access, path)) return [];
     const folder = /mkdir|create directory/.test(line) ? path : dirname(path);
-    return [folder === access.cwd ? relativePath(access.cwd, path) : `${relativePath(access.cwd, folder)}/`];
+    return [
+      folder === access.cwd
+        ? relativePath(access.cwd, path)
+        : `${relativePath(access.cwd, folder)}/`,
+    ];
   });
 }
 
 /** Whether the sandbox, not the code, may be why the checks failed. */
 function isSandboxToBlame({ results, limitation }: CheckRound): boolean {
   return (
-    !!limitation && results.some(({ passed, output }) => !passed && /EPERM|not permitted|test failed/i.test(output))
+    !!limitation &&
+    results.some(({ passed, output }) => !passed && /EPERM|not permitted|test failed/i.test(output))
   );
 }
 
@@ -73,14 +79,19 @@ export function touchedCheckInputs(
   changed: ChangedFile[],
   commands: string[][],
 ): { tests: string[]; definitions: string[] } {
-  const named = new Set(commands.flat().map((argument) => posix.normalize(argument.replaceAll('\\', '/'))));
+  const named = new Set(
+    commands.flat().map((argument) => posix.normalize(argument.replaceAll('\\', '/'))),
+  );
   const paths = changed.map(({ path }) => path);
-  const definitions = paths.filter((path) => CHECK_DEFINITION.test(path) || (named.has(path) && !TEST_FILE.test(path)));
+  const definitions = paths.filter(
+    (path) => CHECK_DEFINITION.test(path) || (named.has(path) && !TEST_FILE.test(path)),
+  );
   return { tests: paths.filter((path) => TEST_FILE.test(path)), definitions };
 }
 
 export function checkInputWarnings(changed: ChangedFile[], commands: string[][]): Warning[] {
-  const touched = commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
+  const touched =
+    commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
   const message = `The task changed tests or files that define a check: ${listSome(touched)}. Read those changes before you trust a pass.`;
   return warningIf(touched.length > 0, 'check_inputs_changed', message);
 }

@@ -39,7 +39,8 @@ class OutputEnds {
     this.bytes += chunk.length;
     (isHead ? this.head : this.tail).push(chunk);
     if (!isHead) this.tailBytes += chunk.length;
-    while (this.tail.length > 1 && this.tailBytes > MIB) this.tailBytes -= this.tail.shift()?.length ?? 0;
+    while (this.tail.length > 1 && this.tailBytes > MIB)
+      this.tailBytes -= this.tail.shift()?.length ?? 0;
   }
 
   text(): string {
@@ -83,7 +84,10 @@ export async function openRunner(
     const withTemp = turn.access.writable.length > 0 || !plan.inherited.limit;
     const options = { signal: task.signal, onSpawn: task.onSpawn, env: checkEnv(turn), withTemp };
     if (!turn.settings.unsandboxed) {
-      return { runner: await openSandboxRunner(turn.settings, turn.taskId, turn.access, options), warnings: [] };
+      return {
+        runner: await openSandboxRunner(turn.settings, turn.taskId, turn.access, options),
+        warnings: [],
+      };
     }
   } catch (error) {
     if (!hasKind(error, 'agent_unavailable')) throw error;
@@ -92,26 +96,47 @@ export async function openRunner(
   if (plan.checks.some(({ id }) => !id)) throw inlineChecksRefused(reason);
   return {
     runner: bareRunner(turn, task),
-    warnings: [{ code: 'checks_unsandboxed', message: `The checks ran outside Codex's sandbox, as ${reason}.` }],
+    warnings: [
+      {
+        code: 'checks_unsandboxed',
+        message: `The checks ran outside Codex's sandbox, as ${reason}.`,
+      },
+    ],
   };
 }
 
-async function runOne(check: PlannedCheck, runner: SandboxRunner, turn: Turn, task: RunningTask): Promise<CheckResult> {
+async function runOne(
+  check: PlannedCheck,
+  runner: SandboxRunner,
+  turn: Turn,
+  task: RunningTask,
+): Promise<CheckResult> {
   const { checkTimeoutMs = CHECK_TIMEOUT_MS, redactEmails } = turn.settings;
   const [program = '', ...args] = check.command;
   task.enterPhase('checks', checkTimeoutMs + SLACK_MS);
   task.report(`Running the check ${check.command.join(' ')}`);
   const found = findCommand(program, process.env, turn.access.cwd);
   if (!found) {
-    const hint = /\s/.test(program) ? ' A check is argv, not a shell line: write ["npm","test"].' : '';
-    return { ...check, passed: false, exitCode: NOT_FOUND, output: `The program "${program}" was not found.${hint}` };
+    const hint = /\s/.test(program)
+      ? ' A check is argv, not a shell line: write ["npm","test"].'
+      : '';
+    return {
+      ...check,
+      passed: false,
+      exitCode: NOT_FOUND,
+      output: `The program "${program}" was not found.${hint}`,
+    };
   }
   const output = new OutputEnds();
   const command = withArgs(found, ...args);
   const startedAt = performance.now();
-  const exitCode = await runner.run([command.file, ...command.args], checkTimeoutMs, (chunk) => output.add(chunk));
+  const exitCode = await runner.run([command.file, ...command.args], checkTimeoutMs, (chunk) =>
+    output.add(chunk),
+  );
   const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
-  const ending = isLate ? `\nThe check was stopped after ${checkTimeoutMs / 1000} s ("checkTimeoutMs").` : '';
+  const ending = isLate
+    ? `\nThe check was stopped after ${checkTimeoutMs / 1000} s ("checkTimeoutMs").`
+    : '';
   return {
     ...check,
     passed: exitCode === 0,

@@ -47,7 +47,10 @@ const SANDBOX_FIX =
 const START_FIX =
   'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';
 
-export async function diagnose(name: string, check: () => Promise<Verdict> | Verdict): Promise<Diagnosis> {
+export async function diagnose(
+  name: string,
+  check: () => Promise<Verdict> | Verdict,
+): Promise<Diagnosis> {
   try {
     return { name, ...(await check()) };
   } catch (error) {
@@ -61,7 +64,8 @@ function askCodex({ settings }: Caller, codex: Connection, cwd: string): Promise
   return Promise.all([
     diagnose('Login', async () => {
       const { isMissing, billing, plan } = await login;
-      if (isMissing) return { status: 'fail', detail: 'Codex is not logged in.', fix: 'Run "codex login".' };
+      if (isMissing)
+        return { status: 'fail', detail: 'Codex is not logged in.', fix: 'Run "codex login".' };
       const kinds = {
         subscription: `ChatGPT${plan ? ` (${plan})` : ''}`,
         'api-key': 'An API key',
@@ -93,7 +97,11 @@ function askCodex({ settings }: Caller, codex: Connection, cwd: string): Promise
           fix: "Update Codex, and look for it under [[skills.config]] in Codex's config.toml.",
         };
       }
-      const obstacle = await imageToolObstacle(codex, await login, (await readConfig(codex, cwd)).model);
+      const obstacle = await imageToolObstacle(
+        codex,
+        await login,
+        (await readConfig(codex, cwd)).model,
+      );
       if (obstacle) {
         return {
           status: 'warn',
@@ -112,7 +120,11 @@ async function checkCodex(caller: Caller, cwd: string): Promise<Diagnosis[]> {
   const { settings, host } = caller;
   const env = codexEnv();
   const skipped = (...names: string[]): Diagnosis[] =>
-    names.map((name) => ({ name, status: 'skip', detail: 'Not checked, as Codex does not answer.' }));
+    names.map((name) => ({
+      name,
+      status: 'skip',
+      detail: 'Not checked, as Codex does not answer.',
+    }));
   const cli = await diagnose('Codex CLI', async () => {
     const { command, version, foundBy } = await locateCodex(settings, env, host.signal);
     return ok(`${version}, ${command.file} (${foundBy})`);
@@ -133,9 +145,12 @@ async function checkCodex(caller: Caller, cwd: string): Promise<Diagnosis[]> {
         fix: 'Set "transport" to "auto".',
       };
     }
-    if (!hasMcpServer || settings.transport === 'app-server') return ok('app-server answered the handshake.');
+    if (!hasMcpServer || settings.transport === 'app-server')
+      return ok('app-server answered the handshake.');
     const signal = AbortSignal.timeout(STARTUP_LIMIT_MS);
-    await (await Connection.open(withArgs(command, 'mcp-server'), 'mcp-server', { cwd, env, signal })).close();
+    await (
+      await Connection.open(withArgs(command, 'mcp-server'), 'mcp-server', { cwd, env, signal })
+    ).close();
     return ok('mcp-server and app-server answered the handshake.');
   });
   // A task's next step for a crash is to run doctor, which is no help here.
@@ -151,17 +166,28 @@ async function checkClaude({ settings, host }: Caller): Promise<Diagnosis[]> {
       claudeVersion(command, env, host.signal),
       run(withArgs(command, '--help'), { cwd: homedir(), env }),
     ]);
-    const lacking = RESTRICTIONS.flatMap((flag) => flag.split('=', 1)).find((flag) => !help.stdout.includes(flag));
+    const lacking = RESTRICTIONS.flatMap((flag) => flag.split('=', 1)).find(
+      (flag) => !help.stdout.includes(flag),
+    );
     return lacking
-      ? { status: 'fail', detail: `${version} is too old: it lacks ${lacking}.`, fix: UPDATE_CLAUDE }
+      ? {
+          status: 'fail',
+          detail: `${version} is too old: it lacks ${lacking}.`,
+          fix: UPDATE_CLAUDE,
+        }
       : ok(`${version}, ${command.file} (${foundBy})`);
   });
   const login = await diagnose('Claude login', async () => {
-    if (cli.status === 'fail') return { status: 'skip', detail: 'Not checked, as Claude Code cannot be used.' };
+    if (cli.status === 'fail')
+      return { status: 'skip', detail: 'Not checked, as Claude Code cannot be used.' };
     const { loggedIn, billing } = await claudeLogin(locateClaude(settings, env).command, env);
     return loggedIn
       ? ok(`Billing: ${billing}. No model call was made to try it.`)
-      : { status: 'fail', detail: 'Claude Code is not logged in.', fix: 'Run "claude auth login".' };
+      : {
+          status: 'fail',
+          detail: 'Claude Code is not logged in.',
+          fix: 'Run "claude auth login".',
+        };
   });
   const sandbox = await diagnose('Claude sandbox', async () => {
     const obstacle = await sandboxObstacle(env, host.signal);
@@ -180,7 +206,10 @@ export function doctorReport(checks: Diagnosis[]): DoctorReport {
 }
 
 /** Tries each thing that a task needs, by the code that a task uses. It spends no usage. */
-export async function runDoctor(caller: Caller, agents: AgentName[] = caller.settings.agents): Promise<DoctorReport> {
+export async function runDoctor(
+  caller: Caller,
+  agents: AgentName[] = caller.settings.agents,
+): Promise<DoctorReport> {
   const { store, roots, settings } = caller;
   let cwd = homedir();
   const project = await diagnose('Project', async () => {

@@ -12,12 +12,22 @@ import { readState, type Store, type TaskRecord, writeState } from '../tasks/sto
 import { type Access, isGranted, mayWrite, writablePathsOf } from '../workspace/access.ts';
 import type { Baseline } from '../workspace/baseline.ts';
 import { Blobs, hashOf, NO_COPIES } from '../workspace/blobs.ts';
-import { type Change, type ChangeSet, measureChanges, toChangedFile } from '../workspace/changes.ts';
+import {
+  type Change,
+  type ChangeSet,
+  measureChanges,
+  toChangedFile,
+} from '../workspace/changes.ts';
 import { isStandInName, removePlaceholders } from '../workspace/placeholders.ts';
 import { findClashes, invert, removeEmptyFolders, runSteps } from '../workspace/transaction.ts';
 import { Tree } from '../workspace/tree.ts';
 import { commitPaths } from '../workspace/worktree.ts';
-import { addToIsolatedWork, type Isolation, readIsolatedWork, removeIsolation } from './isolation.ts';
+import {
+  addToIsolatedWork,
+  type Isolation,
+  readIsolatedWork,
+  removeIsolation,
+} from './isolation.ts';
 
 /** All that is needed to wind a task up. It is on disk before the agent acts, so another process can do that too. */
 export interface Evidence {
@@ -43,7 +53,9 @@ interface Testimony {
   compared?: Promise<ChangeSet>;
 }
 
-type Measured = Pick<TaskResult, 'changedFiles' | 'concurrentChanges' | 'violations'> & { warnings: Warning[] };
+type Measured = Pick<TaskResult, 'changedFiles' | 'concurrentChanges' | 'violations'> & {
+  warnings: Warning[];
+};
 
 export function saveEvidence(store: Store, taskId: string, evidence: Evidence): void {
   writeState(store.scratch(taskId, 'evidence.json'), evidence);
@@ -53,8 +65,14 @@ export function loadEvidence(store: Store, taskId: string): Evidence | undefined
   return readState(store.scratch(taskId, 'evidence.json'));
 }
 
-export function clearPlaceholders(store: Store, taskId: string, { placeholders, access }: Evidence): void {
-  const others = readClaims(store).filter((claim) => claim.taskId !== taskId && isAlive(claim.owner));
+export function clearPlaceholders(
+  store: Store,
+  taskId: string,
+  { placeholders, access }: Evidence,
+): void {
+  const others = readClaims(store).filter(
+    (claim) => claim.taskId !== taskId && isAlive(claim.owner),
+  );
   const own = writablePathsOf(access);
   // A task that holds the same path is one that waits to recover this one, or is nested with it.
   const held = others.flatMap(({ paths = [] }) => paths).filter((path) => !own.includes(path));
@@ -77,15 +95,27 @@ export function loadChanges(store: Store, taskId: string): TaskChanges | undefin
 /** An empty file that a sandbox made or cleared, perhaps that of another task in the same folder. */
 function isStandIn({ path, before, after }: Change): boolean {
   const names = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
-  return !(before && after) && (before ?? after)?.hash === hashOf(Buffer.alloc(0)) && isStandInName(path, names);
+  return (
+    !(before && after) &&
+    (before ?? after)?.hash === hashOf(Buffer.alloc(0)) &&
+    isStandInName(path, names)
+  );
 }
 
 /** What an agent with no sandbox says that it wrote where no baseline looks: outside the folder, or in an ignored one. */
-function unseenViolations(access: Access, written: ReadonlySet<string>, seen: ReadonlySet<string>): Violation[] {
+function unseenViolations(
+  access: Access,
+  written: ReadonlySet<string>,
+  seen: ReadonlySet<string>,
+): Violation[] {
   const temps = [tmpdir(), '/tmp'].map(realPath);
-  const isScratch = (path: string): boolean => isInsideAny(temps, path) && !isInsideAny(access.readOnly, path);
-  const isUnseen = (path: string): boolean => !seen.has(path) && !isGranted(access, path) && !isScratch(path);
-  return [...written].filter(isUnseen).map((path) => ({ path: relativePath(access.cwd, path), reverted: false }));
+  const isScratch = (path: string): boolean =>
+    isInsideAny(temps, path) && !isInsideAny(access.readOnly, path);
+  const isUnseen = (path: string): boolean =>
+    !seen.has(path) && !isGranted(access, path) && !isScratch(path);
+  return [...written]
+    .filter(isUnseen)
+    .map((path) => ({ path: relativePath(access.cwd, path), reverted: false }));
 }
 
 function behindLinks(path: string): string {
@@ -93,7 +123,11 @@ function behindLinks(path: string): string {
 }
 
 function revert(store: Store, taskId: string, root: string, change: Change): Violation {
-  const [blobs, step, saveIn] = [blobsOf(store, taskId), invert(change), store.saved(taskId, 'violations')];
+  const [blobs, step, saveIn] = [
+    blobsOf(store, taskId),
+    invert(change),
+    store.saved(taskId, 'violations'),
+  ];
   if (!blobs.canRestore(change.before) || findClashes(root, [step], blobs).length > 0) {
     return { path: change.path, reverted: false };
   }
@@ -116,7 +150,8 @@ async function measure(
   const { access, unguarded } = evidence;
   const { ownWrites, wasLetOut } = testimony;
   const written = new Set([...testimony.written].map(behindLinks));
-  const couldWrite = access.writable.length > 0 || !access.isSandboxed || ownWrites.size + written.size > 0;
+  const couldWrite =
+    access.writable.length > 0 || !access.isSandboxed || ownWrites.size + written.size > 0;
   const early = couldWrite ? undefined : testimony.compared;
   const measured = await (early ??
     measureChanges(baseline, blobsOf(store, taskId), couldWrite ? undefined : NO_COPIES));
@@ -176,7 +211,10 @@ async function closeTurn(
 ): Promise<void> {
   const work = readIsolatedWork(store, isolation.id);
   const changed = found.changedFiles ?? [];
-  if (isolation.id === record.taskId && (!work || (!record.result.threadId && changed.length === 0))) {
+  if (
+    isolation.id === record.taskId &&
+    (!work || (!record.result.threadId && changed.length === 0))
+  ) {
     await removeIsolation(store, isolation);
     record.worktreeId = undefined;
     record.result.branch = undefined;
@@ -201,7 +239,12 @@ export async function windUp(
 ): Promise<Measured> {
   const { access, baseline, isolation, notMeasured } = evidence;
   const unmeasured = (reason: string): Measured => ({
-    warnings: [{ code: 'not_measured', message: `Changed files were not measured, and cannot be undone. ${reason}` }],
+    warnings: [
+      {
+        code: 'not_measured',
+        message: `Changed files were not measured, and cannot be undone. ${reason}`,
+      },
+    ],
   });
   let found: Measured = notMeasured ? unmeasured(notMeasured) : { warnings: [] };
   try {
@@ -211,7 +254,8 @@ export async function windUp(
     found = unmeasured(messageOf(error));
   }
   try {
-    if (isolation) await closeTurn(store, record, isolation, access.cwd, found, testimony.ownWrites);
+    if (isolation)
+      await closeTurn(store, record, isolation, access.cwd, found, testimony.ownWrites);
   } catch (error) {
     found.warnings.push({
       code: 'not_committed',

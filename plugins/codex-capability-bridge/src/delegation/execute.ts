@@ -54,7 +54,12 @@ class Execution {
   ) {
     this.task = new RunningTask(plan, store, record, host);
     this.taskId = record.taskId;
-    this.evidence = { access: plan.turn.access, isolation: plan.isolation, placeholders: [], unguarded: [] };
+    this.evidence = {
+      access: plan.turn.access,
+      isolation: plan.isolation,
+      placeholders: [],
+      unguarded: [],
+    };
     this.warnings = [...plan.warnings];
   }
 
@@ -106,7 +111,11 @@ class Execution {
   }
 
   private async trySandbox(turn: Turn): Promise<void> {
-    const { runner } = await openRunner(this.plan, { ...turn, access: { ...this.access, writable: [] } }, this.task);
+    const { runner } = await openRunner(
+      this.plan,
+      { ...turn, access: { ...this.access, writable: [] } },
+      this.task,
+    );
     await runner.close();
   }
 
@@ -123,7 +132,12 @@ class Execution {
     const paths = writablePathsOf(this.access);
     task.enterPhase('lock');
     try {
-      this.claim = await lock(store, { ...wanted, paths }, task.signal, yieldsGrant ? YIELD_AFTER_MS : undefined);
+      this.claim = await lock(
+        store,
+        { ...wanted, paths },
+        task.signal,
+        yieldsGrant ? YIELD_AFTER_MS : undefined,
+      );
     } catch (error) {
       if (!yieldsGrant || !hasKind(error, 'project_busy')) throw error;
       this.evidence.access = { ...this.access, writable: [] };
@@ -142,9 +156,18 @@ class Execution {
     this.task.enterPhase('isolate');
     this.task.report('Preparing the worktree');
     saveEvidence(this.store, this.taskId, this.evidence);
-    const { linked, warnings } = await enterWorktree(this.store, isolation, this.taskId, this.access);
+    const { linked, warnings } = await enterWorktree(
+      this.store,
+      isolation,
+      this.taskId,
+      this.access,
+    );
     const writable = this.access.writable.filter(({ path }) => !isInsideAny(linked, path));
-    this.evidence.access = { ...this.access, writable, readOnly: [...this.access.readOnly, ...linked] };
+    this.evidence.access = {
+      ...this.access,
+      writable,
+      readOnly: [...this.access.readOnly, ...linked],
+    };
     this.warnings.push(...warnings);
     this.task.signal.throwIfAborted();
   }
@@ -159,7 +182,11 @@ class Execution {
       excluded: [store.home],
     } as const;
     try {
-      evidence.baseline = await takeBaseline(access.cwd, store.scratch(this.taskId, 'baseline'), options);
+      evidence.baseline = await takeBaseline(
+        access.cwd,
+        store.scratch(this.taskId, 'baseline'),
+        options,
+      );
     } catch (error) {
       // A folder that is too large goes unmeasured. A full disk stops the task.
       if (!(error instanceof BridgeError)) throw error;
@@ -176,9 +203,17 @@ class Execution {
   /** An agent that cannot write need not have exited before the folder is compared. */
   private compareEarly(): void {
     const { access, baseline } = this.evidence;
-    if (!baseline || access.writable.length > 0 || !access.isSandboxed || this.plan.checks.length > 0) return;
+    if (
+      !baseline ||
+      access.writable.length > 0 ||
+      !access.isSandboxed ||
+      this.plan.checks.length > 0
+    )
+      return;
     // A tick later, so that the agent is told to exit before git is spawned.
-    this.compared = setImmediate().then(() => measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES));
+    this.compared = setImmediate().then(() =>
+      measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES),
+    );
     this.compared.catch(() => {});
   }
 
@@ -199,7 +234,9 @@ class Execution {
   private async checkAndRepair(turn: Turn): Promise<BridgeError | undefined> {
     const { plan, task } = this;
     for (let repairs = 0; ; repairs++) {
-      const round = await runChecks(plan, turn, task).finally(() => stopStragglers(this.store, this.taskId));
+      const round = await runChecks(plan, turn, task).finally(() =>
+        stopStragglers(this.store, this.taskId),
+      );
       this.fields.checks = round.results;
       this.warnings.push(...round.warnings);
       if (round.limitation) {
@@ -214,7 +251,13 @@ class Execution {
       task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan.repairRounds})`);
       createGrantedPaths(this.access.writable);
       const text = repairTask(round.results.filter(({ passed }) => !passed));
-      await this.runTurn({ ...turn, task: text, threadId: task.log.threadId, images: [], skill: undefined });
+      await this.runTurn({
+        ...turn,
+        task: text,
+        threadId: task.log.threadId,
+        images: [],
+        skill: undefined,
+      });
     }
   }
 
@@ -235,7 +278,8 @@ class Execution {
     const ownWrites = new Set(artifacts?.ownWrites);
     // An image in an ignored folder counts too.
     for (const path of ownWrites) {
-      if (path !== plan.outputPath) evidence.baseline?.known.push([relativePath(this.access.cwd, path), null]);
+      if (path !== plan.outputPath)
+        evidence.baseline?.known.push([relativePath(this.access.cwd, path), null]);
     }
     record.result.threadId = log.threadId ?? record.result.threadId;
     const wasLetOut = plan.hasFullAccess || log.approved.length > 0;
@@ -245,13 +289,29 @@ class Execution {
       wasLetOut,
       compared: this.compared,
     });
-    const warnings = [this.warnings, log.warnings, artifacts?.warnings ?? [], measured.warnings].flat();
-    const fields = { ...this.fields, ...measured, warnings, artifacts: artifacts?.list, declined: log.declined };
+    const warnings = [
+      this.warnings,
+      log.warnings,
+      artifacts?.warnings ?? [],
+      measured.warnings,
+    ].flat();
+    const fields = {
+      ...this.fields,
+      ...measured,
+      warnings,
+      artifacts: artifacts?.list,
+      declined: log.declined,
+    };
     return task.recorder.finish(conclude(plan, record, fields, fault));
   }
 }
 
 /** Runs a recorded plan to a final state, whatever happens on the way. */
-export function execute(plan: Plan, store: Store, record: TaskRecord, host: Host): Promise<TaskResult> {
+export function execute(
+  plan: Plan,
+  store: Store,
+  record: TaskRecord,
+  host: Host,
+): Promise<TaskResult> {
   return new Execution(plan, store, record, host).run();
 }

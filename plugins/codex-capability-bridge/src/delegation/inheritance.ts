@@ -5,7 +5,16 @@ import { type Env, setValue } from '../base/config.ts';
 import { unlessThrows } from '../base/errors.ts';
 import { readText, targetStats, writeAtomic } from '../base/files.ts';
 import { isInsideAny, realPath, relativePath } from '../base/paths.ts';
-import { flag, type Infer, isObject, type JsonObject, list, number, object, word } from '../base/schema.ts';
+import {
+  flag,
+  type Infer,
+  isObject,
+  type JsonObject,
+  list,
+  number,
+  object,
+  word,
+} from '../base/schema.ts';
 import { Store } from '../tasks/store.ts';
 import { type Access, intersect, mayWrite, type WritablePath } from '../workspace/access.ts';
 
@@ -57,7 +66,9 @@ function chainOfThread(meta: JsonObject, stores: Store[]): Chain | undefined {
     (id): id is string => typeof id === 'string' && id !== '',
   );
   const files = stores.flatMap((store) =>
-    threads.flatMap((id) => store.latestTaskOf(id) ?? []).map((taskId) => store.scratch(taskId, CHAIN_FILE)),
+    threads
+      .flatMap((id) => store.latestTaskOf(id) ?? [])
+      .map((taskId) => store.scratch(taskId, CHAIN_FILE)),
   );
   return parseChain(files.map((file) => readText(file)).find(Boolean));
 }
@@ -86,7 +97,11 @@ interface SandboxEntry {
 
 interface SandboxState {
   sandboxCwd: string;
-  permissionProfile: { type: string; network?: string; file_system?: { type: string; entries: SandboxEntry[] } };
+  permissionProfile: {
+    type: string;
+    network?: string;
+    file_system?: { type: string; entries: SandboxEntry[] };
+  };
 }
 
 function callersFolder(state?: SandboxState): string {
@@ -110,7 +125,8 @@ function exactLimit(state: SandboxState): Limit {
   }
   const patternFolders: string[] = [];
   for (const { access, path } of files?.entries ?? []) {
-    if (path.pattern) patternFolders.push(realPath(resolve(cwd, path.pattern.replace(/[^\\/]*[*?[{].*/s, ''))));
+    if (path.pattern)
+      patternFolders.push(realPath(resolve(cwd, path.pattern.replace(/[^\\/]*[*?[{].*/s, ''))));
     const named = pathOf(path, cwd);
     // The entries below a granted file are a workaround, and name nothing.
     if (!named || targetStats(dirname(named))?.isFile()) continue;
@@ -127,7 +143,10 @@ function codexLimit(meta: JsonObject): Limit | undefined {
   const state = meta['codex/sandbox-state-meta'] as SandboxState | undefined;
   const turn = meta[TURN_METADATA];
   const mode = isObject(turn) ? turn.sandbox_mode : undefined;
-  const exact = state && state.permissionProfile?.type !== 'disabled' ? orNothing(() => exactLimit(state)) : undefined;
+  const exact =
+    state && state.permissionProfile?.type !== 'disabled'
+      ? orNothing(() => exactLimit(state))
+      : undefined;
   if (mode === 'read-only') return { ...NOTHING, network: !!exact?.network };
   if (exact || mode !== 'workspace-write') return exact;
   return orNothing(() => ({ ...NOTHING, writable: [asWritable(callersFolder(state))] }));
@@ -168,11 +187,20 @@ export function chainVariables(
   task: Parent,
   { cwd, writable, readOnly, network }: Access,
 ): Env {
-  const chain: Chain = { depth: depth + 1, writable, readOnly, network, parents: [...parents, task] };
+  const chain: Chain = {
+    depth: depth + 1,
+    writable,
+    readOnly,
+    network,
+    parents: [...parents, task],
+  };
   const paths = writable.map(({ path }) => relativePath(cwd, path));
   return {
     CODEX_BRIDGE_CHAIN: JSON.stringify(chain),
     CC_BRIDGE_CHAIN_DEPTH: String(chain.depth),
-    CC_BRIDGE_CHAIN_SCOPE: JSON.stringify({ writable_paths: paths, network: network ? 'granted' : 'deny' }),
+    CC_BRIDGE_CHAIN_SCOPE: JSON.stringify({
+      writable_paths: paths,
+      network: network ? 'granted' : 'deny',
+    }),
   };
 }

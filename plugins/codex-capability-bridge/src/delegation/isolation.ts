@@ -38,11 +38,16 @@ export function readIsolatedWork(store: Store, id: string): IsolatedWork | undef
 }
 
 export function addToIsolatedWork(store: Store, work: IsolatedWork, granted: WritablePath[]): void {
-  writeState(store.worktree(work.id, 'worktree.json'), { ...work, granted: outermost([...work.granted, ...granted]) });
+  writeState(store.worktree(work.id, 'worktree.json'), {
+    ...work,
+    granted: outermost([...work.granted, ...granted]),
+  });
 }
 
 export function intoWorktree(isolation: Isolation | undefined, path: string): string {
-  return isolation && isInside(isolation.source, path) ? join(isolation.root, relative(isolation.source, path)) : path;
+  return isolation && isInside(isolation.source, path)
+    ? join(isolation.root, relative(isolation.source, path))
+    : path;
 }
 
 interface PlannedIsolation {
@@ -53,7 +58,10 @@ interface PlannedIsolation {
 }
 
 function inPlace(message?: string): PlannedIsolation {
-  return { warnings: message ? [{ code: 'not_isolated', message }] : [], confine: (access) => access };
+  return {
+    warnings: message ? [{ code: 'not_isolated', message }] : [],
+    confine: (access) => access,
+  };
 }
 
 /** An earlier turn may have made a granted path a folder, or a link that leads out. */
@@ -89,7 +97,8 @@ export async function planIsolation(
         : undefined,
     );
   }
-  if (request.fullAccess) throw invalid('Full access cannot be isolated.', 'Ask for "writablePaths" instead.');
+  if (request.fullAccess)
+    throw invalid('Full access cannot be isolated.', 'Ask for "writablePaths" instead.');
   if (!open && authority.ceiling.writable.length === 0) {
     return inPlace('Nothing may be written here, not even a branch, so the task reads in place.');
   }
@@ -103,7 +112,9 @@ export async function planIsolation(
   const isolation = { id, source, root, branch };
   const move = (path: string): string => intoWorktree(isolation, path);
   const confine = (access: Access): Access => {
-    const writable = access.writable.map((granted) => asInWorktree(root, { ...granted, path: move(granted.path) }));
+    const writable = access.writable.map((granted) =>
+      asInWorktree(root, { ...granted, path: move(granted.path) }),
+    );
     const copied = access.readOnly.filter((path) => path !== store.home).map(move);
     const closed = new Set([...access.readOnly, ...copied, source, root]);
     return {
@@ -136,7 +147,11 @@ export async function enterWorktree(
     // Finishing that settlement removes the worktree, and this turn's work would go with it.
     if (existsSync(store.journal(id))) {
       const next = `Call settle_bridge_task again for task ${id}, then send the follow-up.`;
-      throw new BridgeError('conflict', "The settling of this thread's worktree was cut short.", next);
+      throw new BridgeError(
+        'conflict',
+        "The settling of this thread's worktree was cut short.",
+        next,
+      );
     }
     addToIsolatedWork(store, { ...work, taskIds: [...work.taskIds, taskId] }, access.writable);
     return { linked: work.linked, warnings: [] };
@@ -145,8 +160,15 @@ export async function enterWorktree(
   // Git lists no empty folder.
   mkdirSync(access.cwd, { recursive: true });
   const linked = made.linked.map((folder) => join(root, folder));
-  const baseline = await takeBaseline(root, store.worktree(id, 'baseline'), { copies: 'all', excluded: linked });
-  addToIsolatedWork(store, { ...isolation, taskIds: [taskId], granted: [], linked, baseline }, access.writable);
+  const baseline = await takeBaseline(root, store.worktree(id, 'baseline'), {
+    copies: 'all',
+    excluded: linked,
+  });
+  addToIsolatedWork(
+    store,
+    { ...isolation, taskIds: [taskId], granted: [], linked, baseline },
+    access.writable,
+  );
   const message = `These ignored files are not in the worktree: ${listSome(made.missing)}.`;
   return { linked, warnings: warningIf(made.missing.length > 0, 'ignored_missing', message) };
 }

@@ -5,7 +5,8 @@ import { acquire, type Claim, dropClaims, type HeldClaim, readClaims } from '../
 import type { Store } from '../tasks/store.ts';
 import { recover } from './recover.ts';
 
-export const WAIT_OR_CANCEL = 'Wait for it with get_bridge_task, or stop it with cancel_bridge_task.';
+export const WAIT_OR_CANCEL =
+  'Wait for it with get_bridge_task, or stop it with cancel_bridge_task.';
 const LOCK_WAIT_MS = 5000;
 
 type Wanted = Omit<Claim, 'owner'>;
@@ -29,8 +30,15 @@ export async function lock(
   waitMs = LOCK_WAIT_MS,
 ): Promise<HeldClaim> {
   // A dead holder's agent may still be running, and its changes must be measured before ours begin.
-  const findDead = (): Claim[] => readClaims(store).filter((other) => !isAlive(other.owner) && clashes(wanted, other));
-  const claim = await acquire(store, wanted, (live) => live.find((other) => clashes(wanted, other)), waitMs, signal);
+  const findDead = (): Claim[] =>
+    readClaims(store).filter((other) => !isAlive(other.owner) && clashes(wanted, other));
+  const claim = await acquire(
+    store,
+    wanted,
+    (live) => live.find((other) => clashes(wanted, other)),
+    waitMs,
+    signal,
+  );
   if ('blocker' in claim) {
     const { taskId, purpose } = claim.blocker;
     const what = sharesName(wanted, claim.blocker) ? 'this thread or worktree' : 'the same files';

@@ -14,7 +14,14 @@ export function grantOf({ cwd, writable, network }: Access): NonNullable<TaskRes
 
 /** What is known of a task before it starts. */
 export function plannedFields({ agent, cwd, turn, warnings }: Plan): Partial<TaskResult> {
-  return { threadId: turn.threadId, agent, model: turn.model, cwd, grant: grantOf(turn.access), warnings };
+  return {
+    threadId: turn.threadId,
+    agent,
+    model: turn.model,
+    cwd,
+    grant: grantOf(turn.access),
+    warnings,
+  };
 }
 
 function scopeViolation(violations: Violation[]): BridgeError {
@@ -38,7 +45,12 @@ function advice(
     changedFiles ?? [],
     plan.checks.map(({ command }) => command),
   );
-  if (hasCompleted && changedFiles?.length === 0 && grant?.writablePaths.length && !plan.turn.needsImageTool) {
+  if (
+    hasCompleted &&
+    changedFiles?.length === 0 &&
+    grant?.writablePaths.length &&
+    !plan.turn.needsImageTool
+  ) {
     warnings.push({
       code: 'no_changes',
       message:
@@ -69,24 +81,39 @@ export function cancellation(soFar: Partial<TaskResult>): Ending {
   return { status: 'cancelled', next: howToGoOn(soFar) };
 }
 
-export function interruption(soFar: Partial<TaskResult>, phase: string | undefined, message: string): Ending {
-  return { status: 'interrupted', failure: { kind: 'crashed', message, phase }, next: howToGoOn(soFar) };
+export function interruption(
+  soFar: Partial<TaskResult>,
+  phase: string | undefined,
+  message: string,
+): Ending {
+  return {
+    status: 'interrupted',
+    failure: { kind: 'crashed', message, phase },
+    next: howToGoOn(soFar),
+  };
 }
 
 function endingOf(soFar: Partial<TaskResult>, phase: string | undefined, fault: unknown): Ending {
   if (!fault) return { status: 'completed' };
   if (fault === CANCELLED) return cancellation(soFar);
-  if (fault === HOST_GONE) return interruption(soFar, phase, 'The bridge was shut down before the task had finished.');
+  if (fault === HOST_GONE)
+    return interruption(soFar, phase, 'The bridge was shut down before the task had finished.');
   const { failure, next } = toBridgeError(fault);
   return { status: 'failed', failure: { ...failure, phase: failure.phase ?? phase }, next };
 }
 
 /** The final fields of a task. `fault` is why its work stopped early, if it did. */
-export function conclude(plan: Plan, record: TaskRecord, fields: Partial<TaskResult>, fault: unknown): TaskResult {
+export function conclude(
+  plan: Plan,
+  record: TaskRecord,
+  fields: Partial<TaskResult>,
+  fault: unknown,
+): TaskResult {
   const soFar = { ...record.result, ...fields };
   const violated = fields.violations?.length ? scopeViolation(fields.violations) : undefined;
   const warnings = [...(fields.warnings ?? []), ...advice(plan, soFar, !fault)];
-  if (violated && fault instanceof BridgeError) warnings.push({ code: fault.kind, message: fault.message });
+  if (violated && fault instanceof BridgeError)
+    warnings.push({ code: fault.kind, message: fault.message });
   const ending = endingOf(soFar, record.phase, violated ?? fault);
   const settle =
     record.worktreeId &&

@@ -27,12 +27,19 @@ export interface PlannedCheck {
 }
 
 /** Codex would pass over a missing or broken image with only a note to the model. */
-export async function resolveImages({ roots }: Caller, cwd: string, names: string[] = []): Promise<string[]> {
+export async function resolveImages(
+  { roots }: Caller,
+  cwd: string,
+  names: string[] = [],
+): Promise<string[]> {
   const resolveOne = async (name: string): Promise<string> => {
     const path = await roots.resolveInside(cwd, name, 'The image');
     const stats = targetStats(path);
     if (!stats?.isFile()) {
-      throw invalid(`The image ${path} does not exist.`, `Give the path of a file, relative to ${cwd}.`);
+      throw invalid(
+        `The image ${path} does not exist.`,
+        `Give the path of a file, relative to ${cwd}.`,
+      );
     }
     if (stats.size > MAX_IMAGE_BYTES) {
       throw invalid(
@@ -41,7 +48,10 @@ export async function resolveImages({ roots }: Caller, cwd: string, names: strin
       );
     }
     if (!imageTypeOf(readFileSync(path))) {
-      throw invalid(`${path} is not a ${IMAGE_FORMATS} image.`, 'Convert it, or name it in the task instead.');
+      throw invalid(
+        `${path} is not a ${IMAGE_FORMATS} image.`,
+        'Convert it, or name it in the task instead.',
+      );
     }
     return path;
   };
@@ -66,7 +76,10 @@ export function resolveChecks(
   }
   if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
   if (repairRounds && checks.length + named.length === 0) {
-    throw invalid('"repairRounds" has nothing to repair.', 'Add "checks" or "checkIds", or leave it out.');
+    throw invalid(
+      '"repairRounds" has nothing to repair.',
+      'Add "checks" or "checkIds", or leave it out.',
+    );
   }
   return [...checks.map((command) => ({ command })), ...named];
 }
@@ -78,7 +91,9 @@ export function checkWarnings(checks: PlannedCheck[], earlier: PlannedCheck[] = 
       some.map(({ command }) => JSON.stringify(command)),
       5,
     );
-  const chained = checks.filter(({ command }) => command.some((argument) => SHELL_OPERATORS.includes(argument)));
+  const chained = checks.filter(({ command }) =>
+    command.some((argument) => SHELL_OPERATORS.includes(argument)),
+  );
   return [
     ...warningIf(
       checks.length === 0 && earlier.length > 0,
@@ -107,7 +122,8 @@ export function checkSchema(schema: JsonObject | undefined): void {
     size > MAX_SCHEMA_CHARS
       ? `it has ${formatCount(size)} characters, and the limit is ${formatCount(MAX_SCHEMA_CHARS)}`
       : schemaFault(schema);
-  if (fault) throw invalid(`"outputSchema" cannot be checked: ${fault}.`, 'Correct or simplify the schema.');
+  if (fault)
+    throw invalid(`"outputSchema" cannot be checked: ${fault}.`, 'Correct or simplify the schema.');
 }
 
 /** The real output path. The bridge writes an image itself; any other file is the agent's to write. */
@@ -131,7 +147,10 @@ export function resolveOutput(
     throw invalid(`"outputPath" ${name} is a folder.`, 'Give the name of a file in it.');
   }
   if (isImageTask && !imageTypeByName(name) && targetStats(path)) {
-    throw invalid(`"outputPath" ${name} exists and is not named like an image.`, 'Give a name that ends in .png.');
+    throw invalid(
+      `"outputPath" ${name} exists and is not named like an image.`,
+      'Give a name that ends in .png.',
+    );
   }
   authority.checkOwnWrites([path]);
   if (isImageTask || mayWrite({ writable, readOnly: [] }, path)) return path;

@@ -83,7 +83,10 @@ async function earlierTurn(
   const owner = record.result.agent;
   if (owner !== agent) throw invalid(`That thread is ${owner}'s.`, `Use continue_${owner}_task.`);
   if (cwd !== undefined && (await roots.workingFolder(cwd)).cwd !== record.cwd) {
-    throw invalid(`A follow-up stays in its thread's folder, ${record.cwd}.`, 'Leave "cwd" out, or start a new task.');
+    throw invalid(
+      `A follow-up stays in its thread's folder, ${record.cwd}.`,
+      'Leave "cwd" out, or start a new task.',
+    );
   }
   return record;
 }
@@ -101,17 +104,28 @@ function authorise(
   const network = request.network ?? earlier?.network ?? false;
   if (request.fullAccess) authority.checkFullAccess();
   else if (network) authority.checkNetwork();
-  const isSandboxed = !request.fullAccess && !(request.agent === 'codex' && caller.settings.unsandboxed);
+  const isSandboxed =
+    !request.fullAccess && !(request.agent === 'codex' && caller.settings.unsandboxed);
   if (!isSandboxed) {
     const why = request.fullAccess
       ? 'full access was asked for'
       : '"unsandboxed" is set, so the grant is only checked afterwards';
     warnings.push({ code: 'unsandboxed', message: `Codex runs with no sandbox: ${why}.` });
   }
-  const closed = [...ceiling.readOnly, ...foldersOfProject(projectRoot), ...protectedPathsBelow(writable)];
-  const readOnly = [...new Set(closed)].filter((path) => !writablePathsOf({ writable }).includes(path));
-  if (request.agent === 'codex' && isSandboxed) warnings.push(...vetGrant(writable, caller.settings.codexHome));
-  return { access: { cwd, writable, readOnly, network: network || !!request.fullAccess, isSandboxed }, warnings };
+  const closed = [
+    ...ceiling.readOnly,
+    ...foldersOfProject(projectRoot),
+    ...protectedPathsBelow(writable),
+  ];
+  const readOnly = [...new Set(closed)].filter(
+    (path) => !writablePathsOf({ writable }).includes(path),
+  );
+  if (request.agent === 'codex' && isSandboxed)
+    warnings.push(...vetGrant(writable, caller.settings.codexHome));
+  return {
+    access: { cwd, writable, readOnly, network: network || !!request.fullAccess, isSandboxed },
+    warnings,
+  };
 }
 
 function checkPromptSize({ notes, task }: Plan['turn']): void {
@@ -123,9 +137,14 @@ function checkPromptSize({ notes, task }: Plan['turn']): void {
   );
 }
 
-function timeoutOf({ timeoutSeconds, capability, background }: TaskRequest, settings: Settings): number {
+function timeoutOf(
+  { timeoutSeconds, capability, background }: TaskRequest,
+  settings: Settings,
+): number {
   if (timeoutSeconds) return timeoutSeconds * 1000;
-  return settings.timeoutMs ?? (capability && !background ? CAPABILITY_TIMEOUT_MS : TASK_TIMEOUT_MS);
+  return (
+    settings.timeoutMs ?? (capability && !background ? CAPABILITY_TIMEOUT_MS : TASK_TIMEOUT_MS)
+  );
 }
 
 /** Resolves real paths and the grant: requested ∩ inherited ∩ local policy. It starts no task. */
@@ -155,7 +174,10 @@ export async function plan(request: TaskRequest, caller: Caller): Promise<Plan> 
   const access = isolated.confine(granted.access);
   const imageFolder = realPath(join(cwd, OUTPUT_FOLDER));
   const outputPath = output && move(output);
-  const [model, effort] = [request.model ?? earlier?.thread.model, request.effort ?? earlier?.thread.effort];
+  const [model, effort] = [
+    request.model ?? earlier?.thread.model,
+    request.effort ?? earlier?.thread.effort,
+  ];
   const briefing = {
     isImageTask,
     outputPath,
@@ -182,20 +204,27 @@ export async function plan(request: TaskRequest, caller: Caller): Promise<Plan> 
   checkPromptSize(turn);
 
   const { writable } = granted.access;
-  const writes = [...writable, ...(isImageTask ? [{ path: output ?? imageFolder, isFile: !!output }] : [])];
+  const writes = [
+    ...writable,
+    ...(isImageTask ? [{ path: output ?? imageFolder, isFile: !!output }] : []),
+  ];
   if (writes.length > 0 && !request.preview) {
     await authority.confirm(`a ${request.agent} task to write ${authority.show(writes)}`);
   }
   const needsNoAsking =
-    !settings.policy.requireApproval || isInsideAny(writablePathsOf({ writable: writes }), imageFolder);
-  const mayKeepImages = isInside(cwd, imageFolder) && authority.allows(imageFolder) && needsNoAsking;
+    !settings.policy.requireApproval ||
+    isInsideAny(writablePathsOf({ writable: writes }), imageFolder);
+  const mayKeepImages =
+    isInside(cwd, imageFolder) && authority.allows(imageFolder) && needsNoAsking;
   return {
     agent: request.agent,
     turn,
     title: oneLine(redact(material?.title ?? request.task, settings.redactEmails), 200),
     cwd,
     thread: {
-      writablePaths: writable.map(({ path, isFile }) => relativePath(cwd, path) + (isFile ? '' : '/')),
+      writablePaths: writable.map(
+        ({ path, isFile }) => relativePath(cwd, path) + (isFile ? '' : '/'),
+      ),
       network: access.network && !request.fullAccess,
       model,
       effort,

@@ -2,7 +2,14 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join, parse, resolve, win32 } from 'node:path';
 import { claudeHome } from '../agents/claude/login.ts';
-import { BridgeError, denied, errorCode, invalid, messageOf, type Warning } from '../base/errors.ts';
+import {
+  BridgeError,
+  denied,
+  errorCode,
+  invalid,
+  messageOf,
+  type Warning,
+} from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
 import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { listSome } from '../base/text.ts';
@@ -60,17 +67,31 @@ export class Authority {
     const { settings, store, host } = caller;
     this.inherited = inheritedBy(host.meta, projectRoot, store);
     const { limit } = this.inherited;
-    const lists = settings.policy.writableLists.map((paths) => paths.map((path) => writablePathOf(projectRoot, path)));
+    const lists = settings.policy.writableLists.map((paths) =>
+      paths.map((path) => writablePathOf(projectRoot, path)),
+    );
     const everything = settings.policy.readonly ? [] : [{ path: parse(cwd).root, isFile: false }];
     // A task that is nested in an isolated one works in that one's worktree.
-    const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(join(store.home, 'worktrees'), cwd);
+    const isInOwnWorktree =
+      this.inherited.parents.length > 0 && isInside(join(store.home, 'worktrees'), cwd);
     const bridgeHome = isInOwnWorktree ? [] : [store.home];
-    const agentHomes = [settings.codexHome, join(homedir(), '.claude'), resolve(claudeHome(process.env))];
+    const agentHomes = [
+      settings.codexHome,
+      join(homedir(), '.claude'),
+      resolve(claudeHome(process.env)),
+    ];
     const homes = [...bridgeHome, ...agentHomes.map(realPath)];
-    const projects = ancestors(cwd).filter((folder) => isInside(projectRoot, folder) || isRepositoryRoot(folder));
+    const projects = ancestors(cwd).filter(
+      (folder) => isInside(projectRoot, folder) || isRepositoryRoot(folder),
+    );
     // Codex and Claude Code keep worktrees in their own folders, and a project that lies there is the user's to grant.
-    const closed = [...withTargets(projects.flatMap(protectedPathsOf)), ...homes.filter(existsSync)];
-    this.neverWritable = [...new Set([...closed.filter((path) => !isInside(path, projectRoot)), ...bridgeHome])];
+    const closed = [
+      ...withTargets(projects.flatMap(protectedPathsOf)),
+      ...homes.filter(existsSync),
+    ];
+    this.neverWritable = [
+      ...new Set([...closed.filter((path) => !isInside(path, projectRoot)), ...bridgeHome]),
+    ];
     this.ceiling = {
       writable: [...lists, ...(limit ? [limit.writable] : [])]
         .reduce(intersect, everything)
@@ -96,14 +117,18 @@ export class Authority {
   /** The requested paths, as far as the ceiling allows them. */
   grant(requested: string[]): { writable: WritablePath[]; warnings: Warning[] } {
     const wanted = outermost(requested.map((path) => this.resolveRequested(path)));
-    const writable = intersect(wanted, this.ceiling.writable).filter(({ path }) => this.allows(path));
+    const writable = intersect(wanted, this.ceiling.writable).filter(({ path }) =>
+      this.allows(path),
+    );
     if (wanted.length > 0 && writable.length === 0) throw this.beyondCeiling(requested);
     const warnings: Warning[] = [];
     if (!wanted.every(({ path }) => writable.some((granted) => granted.path === path))) {
       const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
       warnings.push({ code: 'grant_narrowed', message });
     }
-    const patterns = requested.filter((name) => name.includes('*') && !existsSync(resolve(this.cwd, name)));
+    const patterns = requested.filter(
+      (name) => name.includes('*') && !existsSync(resolve(this.cwd, name)),
+    );
     if (patterns.length > 0) {
       const message = `A path is never a glob, so ${listSome(patterns)} grants only that very name. Name the folder instead.`;
       warnings.push({ code: 'not_a_glob', message });
@@ -132,7 +157,10 @@ export class Authority {
   checkFullAccess(): void {
     if (!this.caller.settings.allowUnsafe) throw needsAllowUnsafe('danger-full-access');
     if (!this.isUnlimited) {
-      throw denied(`Full access would pass a limit. ${this.describeCeiling()}`, 'Ask for "writablePaths" instead.');
+      throw denied(
+        `Full access would pass a limit. ${this.describeCeiling()}`,
+        'Ask for "writablePaths" instead.',
+      );
     }
   }
 
@@ -145,7 +173,8 @@ export class Authority {
     const refused = paths.filter(
       (path) => !isInsideAny(writablePathsOf(this.ceiling), path) || !this.isOpenToCaller(path),
     );
-    if (refused.length > 0) throw this.beyondCeiling(refused.map((path) => relativePath(this.cwd, path)));
+    if (refused.length > 0)
+      throw this.beyondCeiling(refused.map((path) => relativePath(this.cwd, path)));
   }
 
   /** Refuses `path`, which the caller called `name`, if it leads out of the folder or is never writable. */
@@ -177,7 +206,10 @@ export class Authority {
     if (!settings.policy.requireApproval) return;
     const answer = await askUser(host, `Allow ${what} in ${this.cwd}?`, host.signal);
     if (answer === 'declined') {
-      throw denied(`The user did not allow ${what}.`, 'Do not try again. Ask the user what to do instead.');
+      throw denied(
+        `The user did not allow ${what}.`,
+        'Do not try again. Ask the user what to do instead.',
+      );
     }
     if (answer === 'approved') return;
     throw new BridgeError(
@@ -196,7 +228,9 @@ export class Authority {
   }
 
   private protectedName(path: string): string | undefined {
-    const named = isInside(this.projectRoot, path) ? protectedNameIn(this.projectRoot, path) : undefined;
+    const named = isInside(this.projectRoot, path)
+      ? protectedNameIn(this.projectRoot, path)
+      : undefined;
     return named ?? this.neverWritable.find((closed) => isInside(closed, path));
   }
 

@@ -11,7 +11,10 @@ const RECOVERY_WAIT_MS = 60_000;
 
 /** An owner that could not write its last record has at least removed the scratch folder. */
 export function isAbandoned(store: Store, record: TaskRecord): boolean {
-  return record.result.status === 'running' && (!isAlive(record.owner) || !existsSync(store.scratch(record.taskId)));
+  return (
+    record.result.status === 'running' &&
+    (!isAlive(record.owner) || !existsSync(store.scratch(record.taskId)))
+  );
 }
 
 function endingOf(store: Store, { taskId, inWorker, result, phase }: TaskRecord): Ending {
@@ -19,14 +22,23 @@ function endingOf(store: Store, { taskId, inWorker, result, phase }: TaskRecord)
   const what = existsSync(store.scratch(taskId))
     ? 'ended before the task did'
     : `could not record its result. The disk of ${store.home} may have been full`;
-  return interruption(result, phase, `The ${inWorker ? 'worker' : 'bridge'} that ran this task ${what}.`);
+  return interruption(
+    result,
+    phase,
+    `The ${inWorker ? 'worker' : 'bridge'} that ran this task ${what}.`,
+  );
 }
 
 /** Does what the task's owner would have done, had it lived. `isPrompt` says that it has only just died. */
 export async function recover(store: Store, taskId: string, isPrompt = false): Promise<TaskRecord> {
   const sameRecovery = (live: Claim[]): Claim | undefined =>
     live.find((other) => other.purpose === 'recover' && other.taskId === taskId);
-  const claim = await acquire(store, { purpose: 'recover', taskId }, sameRecovery, RECOVERY_WAIT_MS);
+  const claim = await acquire(
+    store,
+    { purpose: 'recover', taskId },
+    sameRecovery,
+    RECOVERY_WAIT_MS,
+  );
   if ('blocker' in claim) {
     throw new BridgeError(
       'project_busy',
@@ -55,7 +67,8 @@ export async function recover(store: Store, taskId: string, isPrompt = false): P
     if (!isPrompt && found?.changedFiles?.length) {
       warnings.push({
         code: 'measured_late',
-        message: 'Changes were measured after the task had died, and may include later edits by others.',
+        message:
+          'Changes were measured after the task had died, and may include later edits by others.',
       });
     }
     record.result = { ...record.result, ...found, warnings, lastActivity: undefined };
@@ -77,8 +90,14 @@ export async function lookAt(store: Store, taskId: string): Promise<TaskRecord> 
     if (error instanceof BridgeError) throw error;
     // Winding up needs room on the disk. Knowing that the task is over does not.
     const { message, next } = toBridgeError(error);
-    const notYet = { code: 'not_recorded', message: `The task could not be wound up yet. ${message}. ${next}` };
+    const notYet = {
+      code: 'not_recorded',
+      message: `The task could not be wound up yet. ${message}. ${next}`,
+    };
     const warnings = [...(record.result.warnings ?? []), notYet];
-    return { ...record, result: { ...record.result, ...endingOf(store, record), warnings, lastActivity: undefined } };
+    return {
+      ...record,
+      result: { ...record.result, ...endingOf(store, record), warnings, lastActivity: undefined },
+    };
   });
 }

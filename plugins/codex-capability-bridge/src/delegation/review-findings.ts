@@ -24,7 +24,10 @@ function reviewSchema(optional: string[]): JsonObject {
     detail: { type: 'string' },
   };
   return strictObject(
-    { summary: { type: 'string' }, findings: { type: 'array', items: strictObject(finding, optional) } },
+    {
+      summary: { type: 'string' },
+      findings: { type: 'array', items: strictObject(finding, optional) },
+    },
     optional,
   );
 }
@@ -36,24 +39,39 @@ export const ACCEPTED_REVIEW = reviewSchema(['summary', 'file', 'line']);
 
 interface Review {
   summary?: string;
-  findings: (Omit<Finding, 'file' | 'line' | 'located'> & { file?: string | null; line?: number | null })[];
+  findings: (Omit<Finding, 'file' | 'line' | 'located'> & {
+    file?: string | null;
+    line?: number | null;
+  })[];
 }
 
-async function readInCommit(cwd: string, path: string, commit: string): Promise<Buffer | undefined> {
+async function readInCommit(
+  cwd: string,
+  path: string,
+  commit: string,
+): Promise<Buffer | undefined> {
   const repository = await Repository.open(cwd);
   if (!repository) return undefined;
   const name = `${commit}:${relativePath(repository.root, path)}`;
-  const { code, stdout } = await repository.attempt(['cat-file', 'blob', name], { maxBytes: MAX_FILE_BYTES });
+  const { code, stdout } = await repository.attempt(['cat-file', 'blob', name], {
+    maxBytes: MAX_FILE_BYTES,
+  });
   return code === 0 ? stdout : undefined;
 }
 
 function readInProject(root: string, path: string): Buffer | undefined {
   const stats = targetStats(path);
-  const isReadable = stats?.isFile() && stats.size <= MAX_FILE_BYTES && isInside(root, realPath(path));
+  const isReadable =
+    stats?.isFile() && stats.size <= MAX_FILE_BYTES && isInside(root, realPath(path));
   return isReadable ? readFileSync(path) : undefined;
 }
 
-async function countLines(cwd: string, root: string, file: string, commit?: string): Promise<number | undefined> {
+async function countLines(
+  cwd: string,
+  root: string,
+  file: string,
+  commit?: string,
+): Promise<number | undefined> {
   const path = resolve(cwd, file);
   const bytes = commit ? await readInCommit(cwd, path, commit) : readInProject(root, path);
   if (!bytes?.length) return bytes?.length;
@@ -72,11 +90,15 @@ export async function toFindings(
   const findings: Finding[] = [];
   for (const { file, line, ...rest } of review.findings) {
     // A name that the model made up can be anything, a path with a NUL included.
-    if (file && !counts.has(file)) counts.set(file, await countLines(cwd, root, file, commit).catch(() => undefined));
+    if (file && !counts.has(file))
+      counts.set(file, await countLines(cwd, root, file, commit).catch(() => undefined));
     const lines = file ? counts.get(file) : undefined;
-    const located = lines !== undefined && (typeof line !== 'number' || (line >= 1 && line <= lines));
+    const located =
+      lines !== undefined && (typeof line !== 'number' || (line >= 1 && line <= lines));
     findings.push({ ...rest, file: file ?? undefined, line: line ?? undefined, located });
   }
-  findings.sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));
+  findings.sort(
+    (one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity),
+  );
   return { answer: review.summary || `Findings: ${findings.length || 'none'}.`, findings };
 }

@@ -50,7 +50,9 @@ class Excerpts {
     const isText = bytes && !bytes.includes(0);
     this.add(
       name,
-      isText ? `=== ${heading} ${info.kind}: ${name} ===\n${new TextDecoder().decode(bytes)}\n` : undefined,
+      isText
+        ? `=== ${heading} ${info.kind}: ${name} ===\n${new TextDecoder().decode(bytes)}\n`
+        : undefined,
     );
   }
 
@@ -59,12 +61,23 @@ class Excerpts {
   }
 }
 
-async function listFiles(repository: Repository, folder: string, ...kinds: string[]): Promise<string[]> {
+async function listFiles(
+  repository: Repository,
+  folder: string,
+  ...kinds: string[]
+): Promise<string[]> {
   const scope = relativePath(repository.root, folder);
-  return splitNul(await repository.bytes(['ls-files', '-z', ...kinds, '--exclude-standard', ...onlyBelow(scope)]));
+  return splitNul(
+    await repository.bytes(['ls-files', '-z', ...kinds, '--exclude-standard', ...onlyBelow(scope)]),
+  );
 }
 
-async function addDiff(excerpts: Excerpts, repository: Repository, cwd: string, revisions: string[]): Promise<void> {
+async function addDiff(
+  excerpts: Excerpts,
+  repository: Repository,
+  cwd: string,
+  revisions: string[],
+): Promise<void> {
   const scope = relativePath(repository.root, cwd);
   const args = [
     'diff',
@@ -88,17 +101,28 @@ async function addDiff(excerpts: Excerpts, repository: Repository, cwd: string, 
     seen.add(name);
   }
   if (!wasCut) return;
-  const names = splitNul(await repository.bytes([...args, '--name-only', '-z', ...revisions, '--']));
+  const names = splitNul(
+    await repository.bytes([...args, '--name-only', '-z', ...revisions, '--']),
+  );
   for (const name of names) if (!seen.has(name)) excerpts.add(name);
 }
 
 /** The repository's changed files outside `cwd`, which the review does not cover. One revision means the working tree. */
-async function changedElsewhere(repository: Repository, cwd: string, revisions: string[]): Promise<string[]> {
+async function changedElsewhere(
+  repository: Repository,
+  cwd: string,
+  revisions: string[],
+): Promise<string[]> {
   if (cwd === repository.root) return [];
   const flags = ['--name-only', '-z', '--no-renames', '--no-relative', '--ignore-submodules=dirty'];
-  const tracked = splitNul(await repository.bytes(['diff', ...PLAIN_DIFF, ...flags, ...revisions, '--']));
-  const untracked = revisions.length === 1 ? await listFiles(repository, repository.root, '--others') : [];
-  return [...tracked, ...untracked].filter((path) => !path.startsWith(`${relativePath(repository.root, cwd)}/`));
+  const tracked = splitNul(
+    await repository.bytes(['diff', ...PLAIN_DIFF, ...flags, ...revisions, '--']),
+  );
+  const untracked =
+    revisions.length === 1 ? await listFiles(repository, repository.root, '--others') : [];
+  return [...tracked, ...untracked].filter(
+    (path) => !path.startsWith(`${relativePath(repository.root, cwd)}/`),
+  );
 }
 
 async function addChanges(
@@ -108,7 +132,10 @@ async function addChanges(
 ): Promise<{ subject: string; commit?: string; elsewhere?: string[] }> {
   const repository = await Repository.open(cwd);
   if (!repository) {
-    throw invalid(`${cwd} is not in a git repository, so it has no diff.`, 'Give "paths" or "text" instead.');
+    throw invalid(
+      `${cwd} is not in a git repository, so it has no diff.`,
+      'Give "paths" or "text" instead.',
+    );
   }
   const named = commit ?? base;
   const id = await repository.commit(named ?? 'HEAD');
@@ -120,24 +147,36 @@ async function addChanges(
         : 'Look at "git branch --all", and fetch it if it is remote.',
     );
   }
-  const emptyTree = (): Promise<string> => repository.text(['hash-object', '-t', 'tree', '--stdin']);
+  const emptyTree = (): Promise<string> =>
+    repository.text(['hash-object', '-t', 'tree', '--stdin']);
   if (id && commit !== undefined) {
     const revisions = [(await repository.commit(`${id}^`)) ?? (await emptyTree()), id];
     await addDiff(excerpts, repository, cwd, revisions);
-    return { subject: `commit ${id}`, commit: id, elsewhere: await changedElsewhere(repository, cwd, revisions) };
+    return {
+      subject: `commit ${id}`,
+      commit: id,
+      elsewhere: await changedElsewhere(repository, cwd, revisions),
+    };
   }
   const start =
     id && base !== undefined
       ? (await repository.attempt(['merge-base', id, 'HEAD'])).stdout.toString().trim()
       : (id ?? (await emptyTree()));
   if (!start) {
-    throw invalid(`"${base}" and HEAD have no commit in common.`, 'Give another "base", or deepen a shallow clone.');
+    throw invalid(
+      `"${base}" and HEAD have no commit in common.`,
+      'Give another "base", or deepen a shallow clone.',
+    );
   }
   await addDiff(excerpts, repository, cwd, [start]);
   const tree = new Tree(repository.root);
-  for (const path of await listFiles(repository, cwd, '--others')) excerpts.addFile(tree, path, 'new');
+  for (const path of await listFiles(repository, cwd, '--others'))
+    excerpts.addFile(tree, path, 'new');
   return {
-    subject: base === undefined ? 'the uncommitted changes' : `the changes since ${base} (${start.slice(0, 12)})`,
+    subject:
+      base === undefined
+        ? 'the uncommitted changes'
+        : `the changes since ${base} (${start.slice(0, 12)})`,
     elsewhere: await changedElsewhere(repository, cwd, [start]),
   };
 }
@@ -150,15 +189,27 @@ async function filesIn(folder: string): Promise<{ tree: Tree; files: string[] }>
   const tree = new Tree(folder);
   const { files } = tree.walk('.', MAX_LISTED_FILES, isUsuallyIgnored);
   if (files.length <= MAX_LISTED_FILES) return { tree, files };
-  throw invalid(`${folder} holds over ${formatCount(MAX_LISTED_FILES)} files.`, 'Name a smaller folder in "paths".');
+  throw invalid(
+    `${folder} holds over ${formatCount(MAX_LISTED_FILES)} files.`,
+    'Name a smaller folder in "paths".',
+  );
 }
 
-async function addPaths(excerpts: Excerpts, names: string[], cwd: string, roots: Roots): Promise<void> {
+async function addPaths(
+  excerpts: Excerpts,
+  names: string[],
+  cwd: string,
+  roots: Roots,
+): Promise<void> {
   const seen = new Set<string>();
   for (const name of names) {
     const path = await roots.resolveInside(cwd, name, 'The path');
     const stats = linkStats(path);
-    if (!stats) throw invalid(`${path} does not exist.`, `Give "paths" relative to ${cwd}. They are not globs.`);
+    if (!stats)
+      throw invalid(
+        `${path} does not exist.`,
+        `Give "paths" relative to ${cwd}. They are not globs.`,
+      );
     const { tree, files } = stats.isDirectory()
       ? await filesIn(path)
       : { tree: new Tree(dirname(path)), files: [basename(path)] };
@@ -182,7 +233,12 @@ function instructions(subject: string, focus: string, body: string, leftOut: str
 }
 
 /** Gathers what is to be reviewed. The same text goes to either agent. */
-export async function gatherReview(target: ReviewTarget, focus: string, cwd: string, roots: Roots): Promise<Material> {
+export async function gatherReview(
+  target: ReviewTarget,
+  focus: string,
+  cwd: string,
+  roots: Roots,
+): Promise<Material> {
   const given = Object.entries(target).filter(([, value]) => value !== undefined);
   if (given.length > 1) {
     throw invalid(
@@ -191,7 +247,11 @@ export async function gatherReview(target: ReviewTarget, focus: string, cwd: str
     );
   }
   if (target.text !== undefined) {
-    return { title: 'Review a plan', task: instructions('this plan', focus, target.text, []), warnings: [] };
+    return {
+      title: 'Review a plan',
+      task: instructions('this plan', focus, target.text, []),
+      warnings: [],
+    };
   }
   const excerpts = new Excerpts(cwd);
   if (target.paths) await addPaths(excerpts, target.paths, cwd, roots);
@@ -206,7 +266,10 @@ export async function gatherReview(target: ReviewTarget, focus: string, cwd: str
   const message = `Not inlined, as too large or not text (${leftOut.length}): ${listSome(leftOut)}. The reviewer was told to read them itself.`;
   return {
     title: `Review ${subject}`,
-    task: pieces.length + leftOut.length > 0 ? instructions(subject, focus, pieces.join(''), leftOut) : '',
+    task:
+      pieces.length + leftOut.length > 0
+        ? instructions(subject, focus, pieces.join(''), leftOut)
+        : '',
     commit,
     warnings: [
       ...warningIf(leftOut.length > 0, 'review_partial', message),

@@ -62,7 +62,11 @@ export class RunningTask implements TurnControl {
     clearTimeout(this.phaseTimer);
     if (limitMs === undefined) return;
     this.phaseTimer = setTimeout(
-      () => this.expire(`No answer came within ${limitMs / 1000} s`, 'Run codex_bridge_doctor, then try again.'),
+      () =>
+        this.expire(
+          `No answer came within ${limitMs / 1000} s`,
+          'Run codex_bridge_doctor, then try again.',
+        ),
       limitMs,
     );
   };
@@ -82,7 +86,9 @@ export class RunningTask implements TurnControl {
     if (this.plan.mayAskUser && this.host.ask) {
       this.report('Waiting for your approval');
       const question = `Codex asks to go outside its sandbox, in ${this.plan.cwd}, to ${hidesCode(what, shown) ? what : shown}`;
-      isApproved = (await this.deadline.holding(() => askUser(this.host, question, this.signal))) === 'approved';
+      isApproved =
+        (await this.deadline.holding(() => askUser(this.host, question, this.signal))) ===
+        'approved';
     }
     (isApproved ? this.log.approved : this.log.declined).push(oneLine(shown, 500));
     this.report(`${isApproved ? 'Approved' : 'Declined'}: ${shown}`);
@@ -101,7 +107,9 @@ export class RunningTask implements TurnControl {
 
   private expire(message: string, next: string): void {
     const { phase } = this.record;
-    this.stopper.abort(new BridgeError('timeout', `${message}, in the phase "${phase}".`, next, { phase }));
+    this.stopper.abort(
+      new BridgeError('timeout', `${message}, in the phase "${phase}".`, next, { phase }),
+    );
   }
 
   private hasLostParent(): boolean {
@@ -111,7 +119,8 @@ export class RunningTask implements TurnControl {
   }
 
   private tick(): void {
-    if (this.store.isCancelRequested(this.record.taskId) || this.hasLostParent()) this.stopper.abort(CANCELLED);
+    if (this.store.isCancelRequested(this.record.taskId) || this.hasLostParent())
+      this.stopper.abort(CANCELLED);
     this.recorder.saveIfDue();
   }
 }

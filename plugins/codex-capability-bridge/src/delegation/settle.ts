@@ -27,7 +27,12 @@ const SETTLED = { apply: 'applied', discard: 'discarded', undo: 'undone' } as co
 /** Past this many files, locking their root is cheaper than locking each. */
 const MAX_LOCKED_PATHS = 200;
 
-function carryOut(store: Store, holderId: string, settlement: Settlement, isResumed: boolean): void {
+function carryOut(
+  store: Store,
+  holderId: string,
+  settlement: Settlement,
+  isResumed: boolean,
+): void {
   const { action, root, steps } = settlement;
   const [journal, blobs] = [store.journal(holderId), blobsOf(store, holderId)];
   const clashes = findClashes(root, steps, blobs);
@@ -76,7 +81,12 @@ async function clearUp(store: Store, holderId: string, settlement: Settlement): 
   rmSync(store.journal(holderId));
 }
 
-function report(store: Store, record: TaskRecord, action: Action, settlement?: Settlement): TaskResult {
+function report(
+  store: Store,
+  record: TaskRecord,
+  action: Action,
+  settlement?: Settlement,
+): TaskResult {
   const { taskId, cwd, worktreeId, result } = record;
   const saved = store.saved(worktreeId ?? taskId);
   const changedFiles = settlement?.steps.map((step) =>
@@ -95,7 +105,9 @@ function report(store: Store, record: TaskRecord, action: Action, settlement?: S
     settled: SETTLED[action],
     changedFiles: changedFiles ?? [],
     artifacts: action === 'apply' ? result.artifacts : undefined,
-    warnings: settlement?.warnings ?? [{ code: 'already_settled', message: `It had been ${SETTLED[action]} already.` }],
+    warnings: settlement?.warnings ?? [
+      { code: 'already_settled', message: `It had been ${SETTLED[action]} already.` },
+    ],
     next: next.filter(Boolean).join(' '),
   };
 }
@@ -118,7 +130,10 @@ export async function settle(caller: Caller, taskId: string, action: Action): Pr
     const record = store.read(taskId);
     const stored = readState<Settlement>(store.journal(holderId));
     // An apply that cannot be finished can still be given up.
-    const givenUp = stored?.action === 'apply' && !stored.isCarriedOut && action === 'discard' ? stored : undefined;
+    const givenUp =
+      stored?.action === 'apply' && !stored.isCarriedOut && action === 'discard'
+        ? stored
+        : undefined;
     const unfinished = givenUp ? undefined : stored;
     if (unfinished && unfinished.action !== action) {
       throw new BridgeError(
@@ -127,17 +142,28 @@ export async function settle(caller: Caller, taskId: string, action: Action): Pr
         `Call settle_bridge_task with "${unfinished.action}" to finish it.`,
       );
     }
-    if (!unfinished && record.result.settled === SETTLED[action]) return report(store, record, action);
+    if (!unfinished && record.result.settled === SETTLED[action])
+      return report(store, record, action);
     const settlement =
-      unfinished ?? (await (givenUp ? giveUpApply(store, record, givenUp) : prepareSettlement(store, record, action)));
+      unfinished ??
+      (await (givenUp
+        ? giveUpApply(store, record, givenUp)
+        : prepareSettlement(store, record, action)));
     if (!settlement.isCarriedOut) {
       const paths = settlement.steps.map(({ path }) => join(settlement.root, path));
       // Taking back a violation restores what the policy protects.
-      const violations = new Set(action === 'undo' ? result.violations?.map(({ path }) => join(cwd, path)) : []);
+      const violations = new Set(
+        action === 'undo' ? result.violations?.map(({ path }) => join(cwd, path)) : [],
+      );
       authority.checkOwnWrites(paths.filter((path) => !violations.has(path)));
-      if (paths.length > 0) await authority.confirm(`the ${action} of task ${taskId} to change ${paths.length} files`);
+      if (paths.length > 0)
+        await authority.confirm(`the ${action} of task ${taskId} to change ${paths.length} files`);
       claims.push(
-        await lock(store, { ...wanted, paths: paths.length > MAX_LOCKED_PATHS ? [cwd] : paths }, host.signal),
+        await lock(
+          store,
+          { ...wanted, paths: paths.length > MAX_LOCKED_PATHS ? [cwd] : paths },
+          host.signal,
+        ),
       );
       carryOut(store, holderId, settlement, !!stored);
     }

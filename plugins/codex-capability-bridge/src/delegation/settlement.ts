@@ -83,10 +83,20 @@ export async function measureWork(store: Store, work: IsolatedWork): Promise<Cha
   // What a turn reported counts even inside an ignored folder, as an image at outputPath does.
   const reported = taskIds.flatMap((taskId) => {
     const record = store.tryRead(taskId);
-    return record?.result.changedFiles?.map(({ path }) => relativePath(source, join(record.cwd, path))) ?? [];
+    return (
+      record?.result.changedFiles?.map(({ path }) =>
+        relativePath(source, join(record.cwd, path)),
+      ) ?? []
+    );
   });
-  const watched = [...granted.map(({ path }) => relativePath(root, path)), ...reported].filter((path) => path !== '.');
-  const measured = await measureChanges({ ...baseline, watched }, blobsOf(store, id), Number.POSITIVE_INFINITY);
+  const watched = [...granted.map(({ path }) => relativePath(root, path)), ...reported].filter(
+    (path) => path !== '.',
+  );
+  const measured = await measureChanges(
+    { ...baseline, watched },
+    blobsOf(store, id),
+    Number.POSITIVE_INFINITY,
+  );
   const known = new Set(measured.changes.map(({ path }) => path));
   const holdsMore = (folder: string): boolean =>
     new Tree(root).walk(folder, known.size, () => false).files.some((path) => !known.has(path));
@@ -94,19 +104,31 @@ export async function measureWork(store: Store, work: IsolatedWork): Promise<Cha
 }
 
 /** A change as it reads in the user's tree, where no link may lead into the worktree. */
-function outOfWorktree({ root, source }: Isolation, blobs: Blobs, { path, before, after }: Change): Change {
+function outOfWorktree(
+  { root, source }: Isolation,
+  blobs: Blobs,
+  { path, before, after }: Change,
+): Change {
   const convert = (state: FileState | null): FileState | null =>
     state?.kind === 'link' && state.hash
-      ? { ...state, hash: blobs.put(Buffer.from(rebaseLink(blobs.read(state.hash).toString(), root, source))) }
+      ? {
+          ...state,
+          hash: blobs.put(Buffer.from(rebaseLink(blobs.read(state.hash).toString(), root, source))),
+        }
       : state;
   return { path, before: convert(before), after: convert(after) };
 }
 
 function saveDropped(store: Store, id: string, changes: Change[], folders: string[]): Warning[] {
   const folder = store.saved(id, 'dropped');
-  for (const { path, after } of changes) if (after?.hash) saveCopy(folder, path, after, blobsOf(store, id));
+  for (const { path, after } of changes)
+    if (after?.hash) saveCopy(folder, path, after, blobsOf(store, id));
   const names = [...changes.map(({ path }) => path), ...folders];
-  return warningIf(names.length > 0, 'not_applied', `Not applied: ${listSome(names)}. Copies are in ${folder}.`);
+  return warningIf(
+    names.length > 0,
+    'not_applied',
+    `Not applied: ${listSome(names)}. Copies are in ${folder}.`,
+  );
 }
 
 export function saveStrayFolders(store: Store, { isolation, strayFolders }: Settlement): void {
@@ -118,7 +140,10 @@ export function saveStrayFolders(store: Store, { isolation, strayFolders }: Sett
   }
 }
 
-function ofWorktree(action: Action, { id, source, root, branch, taskIds }: IsolatedWork): Settlement {
+function ofWorktree(
+  action: Action,
+  { id, source, root, branch, taskIds }: IsolatedWork,
+): Settlement {
   return {
     action,
     root: source,
@@ -135,7 +160,11 @@ function ofWorktree(action: Action, { id, source, root, branch, taskIds }: Isola
 async function prepareApply(store: Store, record: TaskRecord): Promise<Settlement> {
   const work = openWork(store, record);
   const { changes, newUnsearched } = await measureWork(store, work);
-  const grant = { cwd: work.root, writable: work.granted, readOnly: withTargets(protectedPathsOf(work.root)) };
+  const grant = {
+    cwd: work.root,
+    writable: work.granted,
+    readOnly: withTargets(protectedPathsOf(work.root)),
+  };
   const isWanted = ({ path }: Change): boolean => isGranted(grant, join(work.root, path));
   const blobs = blobsOf(store, work.id);
   const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
@@ -151,7 +180,11 @@ async function prepareApply(store: Store, record: TaskRecord): Promise<Settlemen
     oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
     strayFolders: newUnsearched,
     warnings: [
-      ...warningIf(!!lastFailure, 'task_had_failed', `The last turn of this work had failed: ${lastFailure?.message}`),
+      ...warningIf(
+        !!lastFailure,
+        'task_had_failed',
+        `The last turn of this work had failed: ${lastFailure?.message}`,
+      ),
       ...saveDropped(
         store,
         work.id,
@@ -196,9 +229,16 @@ function prepareUndo(store: Store, record: TaskRecord): Settlement {
       result.settled ? 'Nothing is left to do.' : 'Use "discard" to drop its work.',
     );
   }
-  const applied = worktreeId ? readState<Settlement>(store.folder(worktreeId, 'applied.json')) : undefined;
+  const applied = worktreeId
+    ? readState<Settlement>(store.folder(worktreeId, 'applied.json'))
+    : undefined;
   const made = worktreeId
-    ? applied && { changes: applied.steps, newFolders: applied.newFolders, newUnsearched: [], blindSpots: [] }
+    ? applied && {
+        changes: applied.steps,
+        newFolders: applied.newFolders,
+        newUnsearched: [],
+        blindSpots: [],
+      }
     : loadChanges(store, taskId);
   if (!made) {
     throw invalid(
@@ -235,12 +275,24 @@ function prepareUndo(store: Store, record: TaskRecord): Settlement {
 }
 
 /** A discard that first takes back what an `apply` had made before it was cut short. */
-export async function giveUpApply(store: Store, record: TaskRecord, apply: Settlement): Promise<Settlement> {
+export async function giveUpApply(
+  store: Store,
+  record: TaskRecord,
+  apply: Settlement,
+): Promise<Settlement> {
   const discard = await prepareDiscard(store, record);
-  const made = stepsMade(apply.root, apply.steps, blobsOf(store, record.worktreeId ?? record.taskId));
+  const made = stepsMade(
+    apply.root,
+    apply.steps,
+    blobsOf(store, record.worktreeId ?? record.taskId),
+  );
   return { ...discard, steps: made.map(invert), oldFolders: apply.newFolders };
 }
 
-export async function prepareSettlement(store: Store, record: TaskRecord, action: Action): Promise<Settlement> {
+export async function prepareSettlement(
+  store: Store,
+  record: TaskRecord,
+  action: Action,
+): Promise<Settlement> {
   return { apply: prepareApply, discard: prepareDiscard, undo: prepareUndo }[action](store, record);
 }

@@ -8,7 +8,8 @@ const NESTED_WAIT_MS = 10_000;
 
 function nestedIn(store: Store, taskId: string): Claim[] {
   return readClaims(store).filter(
-    ({ parentIds, owner, purpose }) => purpose === 'run' && parentIds?.includes(taskId) && isAlive(owner),
+    ({ parentIds, owner, purpose }) =>
+      purpose === 'run' && parentIds?.includes(taskId) && isAlive(owner),
   );
 }
 

@@ -17,7 +17,12 @@ import { cancelAndWait, resultOf, waitFor } from './task-control.ts';
 /** Long enough to get past another call that is only asking for the last slot too. */
 const SLOT_WAIT_MS = 300;
 
-function createRecord(planned: Plan, store: Store, owner: ProcessId, inWorker: boolean): TaskRecord {
+function createRecord(
+  planned: Plan,
+  store: Store,
+  owner: ProcessId,
+  inWorker: boolean,
+): TaskRecord {
   const { turn, title, cwd, isolation, thread, callerData } = planned;
   const { taskId } = turn;
   const createdAt = new Date().toISOString();
@@ -49,7 +54,10 @@ async function preview(planned: Plan, { host }: Caller): Promise<TaskResult> {
   const { timeoutMs, checks, repairRounds, outputPath, isolation, turn } = planned;
   // A new worktree does not exist yet, so the agent is asked about the user's own folder.
   const asked = { ...turnOf(planned), projectRoot: planned.cwd };
-  const { command, transport, model, billing, warnings } = await AGENTS[planned.agent].describe(asked, host.signal);
+  const { command, transport, model, billing, warnings } = await AGENTS[planned.agent].describe(
+    asked,
+    host.signal,
+  );
   const fields = plannedFields(planned);
   return {
     status: 'preview',
@@ -88,7 +96,11 @@ function nothingToReview({ agent, cwd, title, warnings }: Plan): TaskResult {
 function refuseBusyThread({ turn: { threadId } }: Plan, store: Store): void {
   const latest = threadId ? store.tryRead(store.latestTaskOf(threadId) ?? '') : undefined;
   if (latest?.result.status !== 'running' || isAbandoned(store, latest)) return;
-  throw new BridgeError('project_busy', `Task ${latest.taskId} is still working in this thread.`, WAIT_OR_CANCEL);
+  throw new BridgeError(
+    'project_busy',
+    `Task ${latest.taskId} is still working in this thread.`,
+    WAIT_OR_CANCEL,
+  );
 }
 
 async function handToWorker(planned: Plan, { store, settings }: Caller): Promise<TaskRecord> {
@@ -97,7 +109,12 @@ async function handToWorker(planned: Plan, { store, settings }: Caller): Promise
   const isAtWork = ({ purpose, taskId }: Claim): boolean =>
     purpose === 'worker' && (store.tryRead(taskId)?.result.status ?? 'running') === 'running';
   const overLimit = (live: Claim[]): Claim | undefined => live.filter(isAtWork)[limit - 1];
-  const slot = await acquire(store, { purpose: 'worker', taskId: planned.turn.taskId }, overLimit, SLOT_WAIT_MS);
+  const slot = await acquire(
+    store,
+    { purpose: 'worker', taskId: planned.turn.taskId },
+    overLimit,
+    SLOT_WAIT_MS,
+  );
   if ('blocker' in slot) {
     throw new BridgeError(
       'project_busy',
@@ -125,7 +142,8 @@ async function handToWorker(planned: Plan, { store, settings }: Caller): Promise
 export async function runAsWorker(planned: Plan, host: Host): Promise<void> {
   const { taskId, settings } = planned.turn;
   const store = new Store(settings.home);
-  const freeSlot = (): void => dropClaims(store, (claim) => claim.taskId === taskId && claim.purpose === 'worker');
+  const freeSlot = (): void =>
+    dropClaims(store, (claim) => claim.taskId === taskId && claim.purpose === 'worker');
   await execute(planned, store, store.read(taskId), host).finally(freeSlot);
 }
 
@@ -143,6 +161,14 @@ export async function submit(request: TaskRequest, caller: Caller): Promise<Task
     return execute(planned, store, createRecord(planned, store, thisProcess(), false), host);
   }
   const { taskId } = await handToWorker(planned, caller);
-  const latest = await waitFor(store, taskId, waitSeconds * 1000 - (Date.now() - caller.calledAt), host);
-  return resultOf(store, host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId) : latest);
+  const latest = await waitFor(
+    store,
+    taskId,
+    waitSeconds * 1000 - (Date.now() - caller.calledAt),
+    host,
+  );
+  return resultOf(
+    store,
+    host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId) : latest,
+  );
 }

@@ -27,7 +27,12 @@ export async function openTask({ store, roots }: Caller, taskId: string): Promis
 }
 
 /** Waits until the task ends, `waitMs` passes or the call is aborted. */
-export async function waitFor(store: Store, taskId: string, waitMs: number, host?: Host): Promise<TaskRecord> {
+export async function waitFor(
+  store: Store,
+  taskId: string,
+  waitMs: number,
+  host?: Host,
+): Promise<TaskRecord> {
   const giveUpAt = performance.now() + waitMs;
   for (let [polls, told] = [1, '']; ; polls++) {
     const record = await lookAt(store, taskId);
@@ -44,20 +49,29 @@ export async function cancelAndWait(store: Store, taskId: string): Promise<TaskR
   store.requestCancel(taskId);
   const record = await waitFor(store, taskId, CANCEL_WAIT_MS);
   // A worker that does not react is killed, but only if its pid is proved to be the worker's still.
-  if (record.result.status !== 'running' || !record.inWorker || !isSameProcess(record.owner)) return record;
+  if (record.result.status !== 'running' || !record.inWorker || !isSameProcess(record.owner))
+    return record;
   killTree(record.owner.pid, 'SIGKILL');
   return waitFor(store, taskId, CANCEL_WAIT_MS);
 }
 
 export async function cancelTask(caller: Caller, taskId: string): Promise<TaskResult> {
   const record = await openTask(caller, taskId);
-  if (record.result.status === 'running') return resultOf(caller.store, await cancelAndWait(caller.store, taskId));
+  if (record.result.status === 'running')
+    return resultOf(caller.store, await cancelAndWait(caller.store, taskId));
   const result = resultOf(caller.store, record);
-  const late = { code: 'already_ended', message: 'The task had ended already, so nothing was cancelled.' };
+  const late = {
+    code: 'already_ended',
+    message: 'The task had ended already, so nothing was cancelled.',
+  };
   return withWarning(result, late);
 }
 
-export async function getTask(caller: Caller, taskId: string, waitSeconds = 0): Promise<TaskRecord> {
+export async function getTask(
+  caller: Caller,
+  taskId: string,
+  waitSeconds = 0,
+): Promise<TaskRecord> {
   await openTask(caller, taskId);
   // A host that cuts long calls would cut this one too.
   return waitFor(
@@ -72,7 +86,10 @@ export type TaskSummary = Pick<TaskRecord, 'taskId' | 'title' | 'createdAt' | 'c
   Pick<TaskResult, 'status' | 'agent' | 'threadId' | 'branch' | 'settled' | 'lastActivity'>;
 
 /** This project's tasks, newest first. */
-export async function listTasks({ store, roots }: Caller): Promise<{ tasks: TaskSummary[]; warnings: Warning[] }> {
+export async function listTasks({
+  store,
+  roots,
+}: Caller): Promise<{ tasks: TaskSummary[]; warnings: Warning[] }> {
   const [tasks, damaged]: [TaskSummary[], string[]] = [[], []];
   const isOurs = new Map<string, boolean>();
   for (const taskId of store.ids()) {
@@ -82,16 +99,34 @@ export async function listTasks({ store, roots }: Caller): Promise<{ tasks: Task
     const { cwd, title, createdAt } = stored;
     if (!isOurs.has(cwd)) isOurs.set(cwd, await roots.isInProject(cwd));
     if (!isOurs.get(cwd)) continue;
-    const { result } = isAbandoned(store, stored) ? await lookAt(store, taskId).catch(() => stored) : stored;
+    const { result } = isAbandoned(store, stored)
+      ? await lookAt(store, taskId).catch(() => stored)
+      : stored;
     const { status, agent, threadId, branch, settled, lastActivity } = result;
-    tasks.push({ taskId, status, agent, title, createdAt, cwd, threadId, branch, settled, lastActivity });
+    tasks.push({
+      taskId,
+      status,
+      agent,
+      title,
+      createdAt,
+      cwd,
+      threadId,
+      branch,
+      settled,
+      lastActivity,
+    });
   }
   tasks.sort(newestFirst);
   return {
     tasks,
     warnings:
       damaged.length > 0
-        ? [{ code: 'damaged_record', message: `These records cannot be read: ${listSome(damaged)}.` }]
+        ? [
+            {
+              code: 'damaged_record',
+              message: `These records cannot be read: ${listSome(damaged)}.`,
+            },
+          ]
         : [],
   };
 }

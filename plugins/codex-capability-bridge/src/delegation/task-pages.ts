@@ -13,19 +13,29 @@ import { readIsolatedWork } from './isolation.ts';
 import type { Caller } from './request.ts';
 import { measureWork } from './settlement.ts';
 
-async function wholeDiff({ store, settings }: Caller, { taskId, worktreeId, result }: TaskRecord): Promise<string> {
+async function wholeDiff(
+  { store, settings }: Caller,
+  { taskId, worktreeId, result }: TaskRecord,
+): Promise<string> {
   const masked = async (changes: Change[], holderId: string): Promise<string> =>
-    redact(await diffOf(changes, blobsOf(store, holderId), store.folder(taskId)), settings.redactEmails);
+    redact(
+      await diffOf(changes, blobsOf(store, holderId), store.folder(taskId)),
+      settings.redactEmails,
+    );
   // What is read before an apply must be what is applied: the work of all the thread's turns.
-  const work = worktreeId && result.status !== 'running' ? readIsolatedWork(store, worktreeId) : undefined;
-  if (work && work.taskIds.length > 1) return masked((await measureWork(store, work)).changes, work.id);
+  const work =
+    worktreeId && result.status !== 'running' ? readIsolatedWork(store, worktreeId) : undefined;
+  if (work && work.taskIds.length > 1)
+    return masked((await measureWork(store, work)).changes, work.id);
   const cache = store.folder(taskId, 'diff.txt');
   const cached = readText(cache);
   if (cached !== undefined) return cached;
   const measured = loadChanges(store, taskId);
   if (!measured) {
     const next =
-      result.status === 'running' ? 'Wait for it to end, with waitSeconds.' : 'Look at the folder with "git diff".';
+      result.status === 'running'
+        ? 'Wait for it to end, with waitSeconds.'
+        : 'Look at the folder with "git diff".';
     throw new BridgeError(
       'not_found',
       `Task ${taskId} is ${result.status}, and its changes have not been measured.`,
@@ -44,11 +54,15 @@ export async function pageOf(
   detail: 'answer' | 'diff',
   offset: number,
 ): Promise<object> {
-  const whole = detail === 'diff' ? await wholeDiff(caller, record) : (caller.store.resultOf(record).answer ?? '');
+  const whole =
+    detail === 'diff'
+      ? await wholeDiff(caller, record)
+      : (caller.store.resultOf(record).answer ?? '');
   const start = sliceWhole(whole, 0, offset).length;
   let page = sliceWhole(whole, start, start + LIMITS.answerChars);
   // Control characters take six times their length in JSON.
-  while (JSON.stringify(page).length > LIMITS.resultChars - 1000) page = sliceWhole(page, 0, page.length >> 1);
+  while (JSON.stringify(page).length > LIMITS.resultChars - 1000)
+    page = sliceWhole(page, 0, page.length >> 1);
   const end = start + page.length;
   const { taskId, status } = record.result;
   return {

@@ -50,6 +50,8 @@ export class LineReader {
     if (this.bytes <= this.maxBytes) return;
     const held = Buffer.concat(this.parts);
     const isLong = held.length > 2 * EDGE_BYTES;
-    this.parts = [isLong ? Buffer.concat([held.subarray(0, EDGE_BYTES), held.subarray(-EDGE_BYTES)]) : held];
+    this.parts = [
+      isLong ? Buffer.concat([held.subarray(0, EDGE_BYTES), held.subarray(-EDGE_BYTES)]) : held,
+    ];
   }
 }

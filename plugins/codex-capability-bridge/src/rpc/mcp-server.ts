@@ -40,7 +40,10 @@ function localPath(uri: string): string | undefined {
 
 export class McpServer {
   private readonly peer: Peer;
-  private readonly calls = new Map<RequestId, { controller: AbortController; done: Promise<unknown> }>();
+  private readonly calls = new Map<
+    RequestId,
+    { controller: AbortController; done: Promise<unknown> }
+  >();
   private capabilities: JsonObject = {};
   private knownRoots?: Promise<string[]>;
 
@@ -81,7 +84,8 @@ export class McpServer {
       case 'initialize':
         this.capabilities = isObject(params.capabilities) ? params.capabilities : {};
         return {
-          protocolVersion: REVISIONS.find((revision) => revision === params.protocolVersion) ?? REVISIONS[0],
+          protocolVersion:
+            REVISIONS.find((revision) => revision === params.protocolVersion) ?? REVISIONS[0],
           // With the experimental entry, Codex sends its own sandbox along with each call.
           capabilities: { tools: {}, experimental: { 'codex/sandbox-state-meta': {} } },
           serverInfo: { name: NAME, version: VERSION },
@@ -104,8 +108,13 @@ export class McpServer {
     let [step, latest] = [0, 'Working'];
     const progress = (message: string): void => {
       latest = message;
-      if (meta.progressToken === undefined || controller.signal.aborted || !this.calls.has(id)) return;
-      this.peer.notify('notifications/progress', { progressToken: meta.progressToken, progress: ++step, message });
+      if (meta.progressToken === undefined || controller.signal.aborted || !this.calls.has(id))
+        return;
+      this.peer.notify('notifications/progress', {
+        progressToken: meta.progressToken,
+        progress: ++step,
+        message,
+      });
     };
     const heartbeat = setInterval(() => progress(latest), HEARTBEAT_MS);
     const done = this.service.call(params.name, params.arguments ?? {}, {
@@ -132,16 +141,26 @@ export class McpServer {
 
   private async elicit(message: string, signal: AbortSignal): Promise<Approval> {
     const params = { message, requestedSchema: { type: 'object', properties: {} } };
-    const reply = await this.peer.request<JsonObject | null>('elicitation/create', params, signal).catch(() => null);
+    const reply = await this.peer
+      .request<JsonObject | null>('elicitation/create', params, signal)
+      .catch(() => null);
     // Headless Claude Code advertises elicitation and answers "cancel" at once.
-    return reply?.action === 'accept' ? 'approved' : reply?.action === 'decline' ? 'declined' : 'unanswered';
+    return reply?.action === 'accept'
+      ? 'approved'
+      : reply?.action === 'decline'
+        ? 'declined'
+        : 'unanswered';
   }
 
   private async fetchRoots(): Promise<string[]> {
     if (!this.capabilities.roots) return [];
     try {
       const deadline = AbortSignal.timeout(ROOTS_TIMEOUT_MS);
-      const { roots } = await this.peer.request<{ roots: { uri: string }[] }>('roots/list', {}, deadline);
+      const { roots } = await this.peer.request<{ roots: { uri: string }[] }>(
+        'roots/list',
+        {},
+        deadline,
+      );
       return roots.flatMap(({ uri }) => localPath(uri) ?? []);
     } catch {
       this.knownRoots = undefined;

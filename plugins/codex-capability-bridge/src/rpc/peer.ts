@@ -96,7 +96,10 @@ export class Peer {
   sendError(id: RequestId | null, error: unknown): void {
     this.send({
       id,
-      error: { code: error instanceof RpcError ? error.code : RPC.internal, message: messageOf(error) },
+      error: {
+        code: error instanceof RpcError ? error.code : RPC.internal,
+        message: messageOf(error),
+      },
     });
   }
 
@@ -108,7 +111,8 @@ export class Peer {
 
   private send(message: JsonObject): void {
     trace('send', message.method ?? 'reply', message.id ?? '');
-    if (this.output.writable) this.output.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+    if (this.output.writable)
+      this.output.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   }
 
   private receive(line: string): void {
@@ -116,7 +120,10 @@ export class Peer {
     try {
       message = JSON.parse(line);
     } catch {
-      const error = new RpcError(RPC.parseError, 'The line is not valid JSON. Send one JSON-RPC message a line.');
+      const error = new RpcError(
+        RPC.parseError,
+        'The line is not valid JSON. Send one JSON-RPC message a line.',
+      );
       this.handlers.malformed?.(error, null, false);
       return;
     }
@@ -149,7 +156,8 @@ export class Peer {
   private async answer(id: RequestId, method: string, params: JsonObject): Promise<void> {
     try {
       const result = await this.handlers.request?.(method, params, id);
-      if (result === undefined) throw new RpcError(RPC.methodNotFound, `Method not found: ${method.slice(0, 100)}`);
+      if (result === undefined)
+        throw new RpcError(RPC.methodNotFound, `Method not found: ${method.slice(0, 100)}`);
       if (result !== NO_REPLY) this.send({ id, result });
     } catch (error) {
       this.sendError(id, error);
@@ -159,8 +167,13 @@ export class Peer {
   private refuseOversized({ bytes, head, tail }: OversizedLine): void {
     // With its id, the sender's request fails at once instead of waiting for ever.
     const found =
-      /^\s*\{[^{]*?"id"\s*:\s*(\d+|"[\w.:-]*")/.exec(head) ?? /"id"\s*:\s*(\d+|"[\w.:-]*")[^{}]*\}\s*$/.exec(tail);
-    const id = found?.[1]?.startsWith('"') ? found[1].slice(1, -1) : found ? Number(found[1]) : null;
+      /^\s*\{[^{]*?"id"\s*:\s*(\d+|"[\w.:-]*")/.exec(head) ??
+      /"id"\s*:\s*(\d+|"[\w.:-]*")[^{}]*\}\s*$/.exec(tail);
+    const id = found?.[1]?.startsWith('"')
+      ? found[1].slice(1, -1)
+      : found
+        ? Number(found[1])
+        : null;
     const message = `A line of ${formatCount(bytes)} bytes is over the limit of ${formatCount(this.maxLineBytes)} bytes. Put the bulk in a file and name that file.`;
     this.handlers.malformed?.(new RpcError(RPC.invalidRequest, message), id, true);
   }

@@ -62,7 +62,9 @@ export async function acquire(
   for (;;) {
     signal?.throwIfAborted();
     held.handTo(thisProcess());
-    const blocker = findBlocker(readClaims(store).filter((other) => other.file !== file && isAlive(other.owner)));
+    const blocker = findBlocker(
+      readClaims(store).filter((other) => other.file !== file && isAlive(other.owner)),
+    );
     if (!blocker) return held;
     held.release();
     if (performance.now() >= giveUpAt) return { blocker };

@@ -22,10 +22,13 @@ export async function pruneOldTasks(store: Store): Promise<void> {
     if ((await ageMs(store.folder(taskId))) < LIMITS.recordDays * DAY_MS) continue;
     const record = store.tryRead(taskId);
     const isUnreadable = !record && existsSync(store.recordFile(taskId));
-    const hasOpenWork = [store.worktree(record?.worktreeId ?? taskId), store.journal(taskId)].some(existsSync);
+    const hasOpenWork = [store.worktree(record?.worktreeId ?? taskId), store.journal(taskId)].some(
+      existsSync,
+    );
     if (isUnreadable || hasOpenWork || record?.result.status === 'running') continue;
     const threadId = record?.result.threadId;
-    if (threadId && store.latestTaskOf(threadId) === taskId) rmSync(store.threadPointer(threadId), { force: true });
+    if (threadId && store.latestTaskOf(threadId) === taskId)
+      rmSync(store.threadPointer(threadId), { force: true });
     // The record goes first, so that an exit half-way leaves no task that has lost its files.
     rmSync(store.recordFile(taskId), { force: true });
     await rm(store.folder(taskId), { recursive: true, force: true });

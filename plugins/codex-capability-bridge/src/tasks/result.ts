@@ -98,6 +98,9 @@ export function isErrorStatus(status: unknown): boolean {
   return status === 'failed' || status === 'interrupted';
 }
 
-export function withWarning<T extends Pick<TaskResult, 'warnings'>>(result: T, warning: Warning): T {
+export function withWarning<T extends Pick<TaskResult, 'warnings'>>(
+  result: T,
+  warning: Warning,
+): T {
   return { ...result, warnings: [...(result.warnings ?? []), warning] };
 }

@@ -48,7 +48,8 @@ export function newestFirst(one: { createdAt: string }, other: { createdAt: stri
 function isRecord(value: unknown, taskId: string): value is TaskRecord {
   if (!isObject(value) || value.taskId !== taskId) return false;
   const { owner, thread, result, cwd, createdAt, title } = value;
-  const hasParts = isObject(owner) && isObject(thread) && isObject(result) && typeof result.status === 'string';
+  const hasParts =
+    isObject(owner) && isObject(thread) && isObject(result) && typeof result.status === 'string';
   return hasParts && [cwd, createdAt, title].every((text) => typeof text === 'string');
 }
 
@@ -111,14 +112,21 @@ export class Store {
   read(taskId: string): TaskRecord {
     const listThem = 'Call get_bridge_task with no taskId to list the tasks.';
     if (!TASK_ID.test(taskId)) {
-      throw invalid(`"${oneLine(taskId, 80)}" is not a task id, which has 12 hex digits.`, listThem);
+      throw invalid(
+        `"${oneLine(taskId, 80)}" is not a task id, which has 12 hex digits.`,
+        listThem,
+      );
     }
     const path = this.recordFile(taskId);
     const text = readText(path);
-    if (text === undefined) throw new BridgeError('not_found', `There is no task ${taskId}.`, listThem);
+    if (text === undefined)
+      throw new BridgeError('not_found', `There is no task ${taskId}.`, listThem);
     const record = parseOrUndefined(text);
     if (isObject(record) && typeof record.format === 'number' && record.format > FORMAT) {
-      throw invalid(`Task ${taskId} was recorded by a newer bridge.`, 'Update this copy of the bridge.');
+      throw invalid(
+        `Task ${taskId} was recorded by a newer bridge.`,
+        'Update this copy of the bridge.',
+      );
     }
     if (isRecord(record, taskId)) return record;
     throw new BridgeError(

@@ -54,7 +54,12 @@ export async function startWorker(store: Store): Promise<Worker> {
 export function startGuardian(store: Store, taskId: string): () => void {
   if (process.platform === 'win32') return () => {};
   const recover = [process.execPath, SERVER_PATH, 'internal-recover', store.home, taskId];
-  const child = startDetached(store, '/bin/sh', ['-c', 'read -r _ || exec "$@"', 'codex-bridge-guardian', ...recover]);
+  const child = startDetached(store, '/bin/sh', [
+    '-c',
+    'read -r _ || exec "$@"',
+    'codex-bridge-guardian',
+    ...recover,
+  ]);
   return () => child.stdin?.end('\n');
 }
 

@@ -29,22 +29,41 @@ function notServed(name: string, selection: Selection): BridgeError {
   const known = named.find(({ toolset }) => selection.tools.includes(toolset)) ?? named[0];
   if (!known) {
     const names = served(ALL_TOOLS, selection).map((tool) => tool.name);
-    return new BridgeError('not_found', `There is no tool "${name}".`, `Use one of: ${names.join(', ')}.`);
+    return new BridgeError(
+      'not_found',
+      `There is no tool "${name}".`,
+      `Use one of: ${names.join(', ')}.`,
+    );
   }
-  const flag = selection.tools.includes(known.toolset) ? `--agents ${known.agent}` : `--tools ${known.toolset}`;
-  return denied(`The tool ${name} is not switched on.`, `The user can start the bridge with ${flag}.`);
+  const flag = selection.tools.includes(known.toolset)
+    ? `--agents ${known.agent}`
+    : `--tools ${known.toolset}`;
+  return denied(
+    `The tool ${name} is not switched on.`,
+    `The user can start the bridge with ${flag}.`,
+  );
 }
 
 /** Claude Code shows the model only the structured part of a success, and only the text of an error. */
 function plainReply(outcome: Outcome): Reply {
   const isError = outcome.failure !== undefined;
   const structured = shorten(outcome, LIMITS.resultChars);
-  return { text: JSON.stringify(isError ? shorten(outcome, LIMITS.errorChars) : structured), structured, isError };
+  return {
+    text: JSON.stringify(isError ? shorten(outcome, LIMITS.errorChars) : structured),
+    structured,
+    isError,
+  };
 }
 
 function taskTextOf(args: unknown): string | undefined {
   if (!isObject(args)) return undefined;
-  const texts = [args.task, args.prompt, args.query, args.focus, isObject(args.request) && args.request.goal];
+  const texts = [
+    args.task,
+    args.prompt,
+    args.query,
+    args.focus,
+    isObject(args.request) && args.request.goal,
+  ];
   return texts.find((text) => typeof text === 'string');
 }
 
@@ -54,12 +73,22 @@ function release(raw: object, name: string, args: unknown, settings?: Settings):
   const auditLog = settings ? settings.auditLog : settingPath(process.env.CODEX_BRIDGE_AUDIT_LOG);
   if (!auditLog) return outcome;
   const task = taskTextOf(args);
-  const warning = appendAudit(auditLog, name, task && redact(task, settings?.redactEmails), outcome);
+  const warning = appendAudit(
+    auditLog,
+    name,
+    task && redact(task, settings?.redactEmails),
+    outcome,
+  );
   return warning ? withWarning(outcome, warning) : outcome;
 }
 
 /** The one boundary for every call, from a host or from the command line. It validates, runs and catches. */
-export async function dispatch(calledName: unknown, rawArgs: unknown, flags: Flags, host: Host): Promise<Answered> {
+export async function dispatch(
+  calledName: unknown,
+  rawArgs: unknown,
+  flags: Flags,
+  host: Host,
+): Promise<Answered> {
   const name = oneLine(redact(typeof calledName === 'string' ? calledName : ''), 100);
   const selection = selectionFor(flags);
   const tool = served(ALL_TOOLS, selection).find((each) => each.name === name);
@@ -82,7 +111,16 @@ export async function dispatch(calledName: unknown, rawArgs: unknown, flags: Fla
 }
 
 /** A call as MCP answers it. */
-export async function callTool(name: unknown, args: unknown, flags: Flags, host: Host): Promise<JsonObject> {
+export async function callTool(
+  name: unknown,
+  args: unknown,
+  flags: Flags,
+  host: Host,
+): Promise<JsonObject> {
   const { text, structured, isError } = (await dispatch(name, args, flags, host)).reply();
-  return { content: [{ type: 'text', text }], structuredContent: structured, ...(isError && { isError }) };
+  return {
+    content: [{ type: 'text', text }],
+    structuredContent: structured,
+    ...(isError && { isError }),
+  };
 }

@@ -55,7 +55,11 @@ export function describeFailure(outcome: Outcome, caller?: Caller): string {
 }
 
 /** In both bridges a list of roots is a limit, where ours adds to the project. `source` is where the user keeps it. */
-export async function checkListedRoots(folder: string, { settings, roots }: Caller, source: string): Promise<void> {
+export async function checkListedRoots(
+  folder: string,
+  { settings, roots }: Caller,
+  source: string,
+): Promise<void> {
   const listed = settings.allowedRoots;
   const refuse = (message: string): BridgeError =>
     denied(message, `The user can list the project's folder in ${source}.`);
@@ -64,5 +68,7 @@ export async function checkListedRoots(folder: string, { settings, roots }: Call
   const [present, gone] = [listed.filter(isFolder), listed.filter((root) => !isFolder(root))];
   if (isInsideAny(present.map(realPath), cwd)) return;
   const loss = gone.length > 0 ? ` These roots no longer exist: ${gone.join(', ')}.` : '';
-  throw refuse(`The folder ${cwd} is outside the allowed roots: ${present.join(', ') || 'none is left'}.${loss}`);
+  throw refuse(
+    `The folder ${cwd} is outside the allowed roots: ${present.join(', ') || 'none is left'}.${loss}`,
+  );
 }

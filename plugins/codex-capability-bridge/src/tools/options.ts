@@ -26,15 +26,27 @@ export const CONTRACT_OPTIONS = {
     'What the sandbox lets it write, relative to cwd. ["."] is all, [] is read-only. End a new folder with "/". No globs.',
   ),
   network: optional(flag(), 'Allow network access, if the policy does.'),
-  isolate: optional(flag(), 'Work in a git worktree, to be applied or discarded with settle_bridge_task.'),
-  acceptanceCriteria: optional(list(text({ max: 10_000 }), { max: 100 }), 'Prose for the agent. Never verified.'),
-  checks: optional(list(argv, { max: 64 }), 'Commands that the bridge runs afterwards, as argv: [["npm","test"]].'),
+  isolate: optional(
+    flag(),
+    'Work in a git worktree, to be applied or discarded with settle_bridge_task.',
+  ),
+  acceptanceCriteria: optional(
+    list(text({ max: 10_000 }), { max: 100 }),
+    'Prose for the agent. Never verified.',
+  ),
+  checks: optional(
+    list(argv, { max: 64 }),
+    'Commands that the bridge runs afterwards, as argv: [["npm","test"]].',
+  ),
   checkIds: optional(list(word(), { max: 64 }), "Checks named in the user's config."),
   repairRounds: optional(
     number({ min: 0, max: 3, whole: true }),
     'How often a failed check is sent back: 0 (default) to 3.',
   ),
-  outputSchema: optional(anyObject(), 'JSON Schema for the answer, which comes back checked, in "output".'),
+  outputSchema: optional(
+    anyObject(),
+    'JSON Schema for the answer, which comes back checked, in "output".',
+  ),
 };
 
 /** The same options with no descriptions. One tool explains them, which keeps `tools/list` small. */

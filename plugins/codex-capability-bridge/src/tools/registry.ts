@@ -13,6 +13,10 @@ export const ALL_TOOLS: Tool[] = [
   ...CAPABILITY_TOOLS,
   ...AGENT_NAMES.flatMap(delegationTools),
   ...TASK_TOOLS,
-  ...AGENT_NAMES.flatMap((agent) => [freeTextTool(agent), ...handoffTools(agent), statusLineTool(agent)]),
+  ...AGENT_NAMES.flatMap((agent) => [
+    freeTextTool(agent),
+    ...handoffTools(agent),
+    statusLineTool(agent),
+  ]),
   ...AGENT_NAMES.flatMap((agent) => [...infoTools(agent), ...runTools(agent)]),
 ];

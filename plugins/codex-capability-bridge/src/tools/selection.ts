@@ -6,7 +6,9 @@ export type Selection = Pick<Settings, 'agents' | 'tools'>;
 
 /** Of two tools with one name, the later is served: safe-agent's status tools can carry cc-bridge's line too. */
 export function served(all: Tool[], { agents, tools }: Selection): Tool[] {
-  const chosen = all.filter(({ toolset, agent }) => tools.includes(toolset) && (!agent || agents.includes(agent)));
+  const chosen = all.filter(
+    ({ toolset, agent }) => tools.includes(toolset) && (!agent || agents.includes(agent)),
+  );
   return [...new Map(chosen.map((tool) => [tool.name, tool])).values()];
 }
 

@@ -21,7 +21,11 @@ export function loadSettings(flags: Flags, agent?: AgentName): Settings {
   const foreign = [ccBridgeLayer(process.env, agent), safeAgentLayer(flags, process.env)];
   return resolveSettings(
     process.env,
-    [...foreign.map(({ layer }) => layer), textLayer(VARIABLES, process.env), textLayer(FLAGS, flags)],
+    [
+      ...foreign.map(({ layer }) => layer),
+      textLayer(VARIABLES, process.env),
+      textLayer(FLAGS, flags),
+    ],
     foreign.flatMap(({ warnings }) => warnings),
   );
 }

@@ -6,7 +6,17 @@ import type { Outcome } from './tool.ts';
 
 /** Empty means something in these. */
 const KEPT_WHEN_EMPTY = new Set(['changedFiles', 'matches', 'tasks', 'output', 'diff']);
-const FIRST = ['status', 'failure', 'next', 'taskId', 'threadId', 'agent', 'transport', 'model', 'cwd'];
+const FIRST = [
+  'status',
+  'failure',
+  'next',
+  'taskId',
+  'threadId',
+  'agent',
+  'transport',
+  'model',
+  'cwd',
+];
 
 /** These are cut, but never left out. */
 const ESSENTIAL = new Set(['status', 'failure', 'next', 'taskId']);
@@ -19,7 +29,10 @@ interface Allowance {
 
 /** The steps by which a field shrinks. After the last it is left out. */
 const ALLOWANCES: Allowance[] = [
-  ...[LIMITS.answerChars, 10_000, 4000, 2000, 1000].map((text) => ({ entries: LIMITS.listEntries, text })),
+  ...[LIMITS.answerChars, 10_000, 4000, 2000, 1000].map((text) => ({
+    entries: LIMITS.listEntries,
+    text,
+  })),
   { entries: 100, text: 500 },
   { entries: 50, text: 300 },
   { entries: 20, text: 200 },
@@ -40,18 +53,26 @@ interface Field {
 
 function cutTexts(value: unknown, max: number, key: string): unknown {
   // Part of a name is of no use.
-  if (typeof value === 'string') return cutMiddle(value, NAMING_FIELDS.has(key) || key === 'id' ? LONGEST_PATH : max);
+  if (typeof value === 'string')
+    return cutMiddle(value, NAMING_FIELDS.has(key) || key === 'id' ? LONGEST_PATH : max);
   if (Array.isArray(value)) return value.map((entry) => cutTexts(entry, max, key));
   if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, entry]) => [name, cutTexts(entry, max, name)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([name, entry]) => [name, cutTexts(entry, max, name)]),
+  );
 }
 
 /** The verdict and the ids come first. */
 export function withoutEmptyFields(outcome: Outcome): JsonObject {
-  const entries = [...new Set([...FIRST, ...Object.keys(outcome)])].map((key) => [key, outcome[key]] as const);
-  const isEmpty = (value: unknown): boolean => value === '' || (Array.isArray(value) && value.length === 0);
+  const entries = [...new Set([...FIRST, ...Object.keys(outcome)])].map(
+    (key) => [key, outcome[key]] as const,
+  );
+  const isEmpty = (value: unknown): boolean =>
+    value === '' || (Array.isArray(value) && value.length === 0);
   return Object.fromEntries(
-    entries.filter(([key, value]) => value !== undefined && (!isEmpty(value) || KEPT_WHEN_EMPTY.has(key))),
+    entries.filter(
+      ([key, value]) => value !== undefined && (!isEmpty(value) || KEPT_WHEN_EMPTY.has(key)),
+    ),
   );
 }
 
@@ -77,21 +98,32 @@ function fieldAt(key: string, whole: unknown, step: number): Field {
 }
 
 function assemble(fields: Field[]): JsonObject {
-  const result = Object.fromEntries(fields.flatMap(({ key, kept }) => (kept === undefined ? [] : [[key, kept]])));
-  const omitted = Object.fromEntries(fields.flatMap(({ key, omitted }) => (omitted > 0 ? [[key, omitted]] : [])));
+  const result = Object.fromEntries(
+    fields.flatMap(({ key, kept }) => (kept === undefined ? [] : [[key, kept]])),
+  );
+  const omitted = Object.fromEntries(
+    fields.flatMap(({ key, omitted }) => (omitted > 0 ? [[key, omitted]] : [])),
+  );
   if (omitted.answer || omitted.output) {
-    result.next = `${result.next ?? ''} The whole answer is at get_bridge_task, with detail "answer".`.trim();
+    result.next =
+      `${result.next ?? ''} The whole answer is at get_bridge_task, with detail "answer".`.trim();
   }
   return Object.keys(omitted).length > 0 ? { ...withoutEmptyFields(result), omitted } : result;
 }
 
 /** Shrinks whichever field is largest until the JSON has at most `maxChars`. `omitted` says what was cut. */
 export function shorten(outcome: Outcome, maxChars: number): JsonObject {
-  const fields = Object.entries(withoutEmptyFields(outcome)).map(([key, whole]) => fieldAt(key, whole, 0));
-  const canShrink = ({ key, step }: Field): boolean => step < ALLOWANCES.length - (ESSENTIAL.has(key) ? 1 : 0);
+  const fields = Object.entries(withoutEmptyFields(outcome)).map(([key, whole]) =>
+    fieldAt(key, whole, 0),
+  );
+  const canShrink = ({ key, step }: Field): boolean =>
+    step < ALLOWANCES.length - (ESSENTIAL.has(key) ? 1 : 0);
   for (;;) {
     const [largest] = fields.filter(canShrink).sort((one, other) => other.size - one.size);
-    if (!largest || (largest.size < maxChars && JSON.stringify(assemble(fields)).length <= maxChars)) {
+    if (
+      !largest ||
+      (largest.size < maxChars && JSON.stringify(assemble(fields)).length <= maxChars)
+    ) {
       return assemble(fields);
     }
     Object.assign(largest, fieldAt(largest.key, largest.whole, largest.step + 1));

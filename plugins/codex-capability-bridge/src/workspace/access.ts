@@ -29,7 +29,10 @@ export function protectedNameIn(root: string, path: string): string | undefined 
 }
 
 /** Whether an agent that holds `access` may change `path`, also where no sandbox knew to close it. */
-export function isGranted(access: Pick<Access, 'cwd' | 'writable' | 'readOnly'>, path: string): boolean {
+export function isGranted(
+  access: Pick<Access, 'cwd' | 'writable' | 'readOnly'>,
+  path: string,
+): boolean {
   return mayWrite(access, path) && !protectedNameIn(access.cwd, path);
 }
 
@@ -43,7 +46,8 @@ export function writablePathsOf({ writable }: Pick<Access, 'writable'>): string[
 
 export function mayWrite(access: Pick<Access, 'writable' | 'readOnly'>, path: string): boolean {
   const holds = (granted: string): boolean =>
-    isInside(granted, path) && !access.readOnly.some((closed) => isInside(granted, closed) && isInside(closed, path));
+    isInside(granted, path) &&
+    !access.readOnly.some((closed) => isInside(granted, closed) && isInside(closed, path));
   return writablePathsOf(access).some(holds);
 }
 
@@ -64,7 +68,9 @@ export function intersect(granted: WritablePath[], limit: WritablePath[]): Writa
 /** Drops each path that another one covers. */
 export function outermost(paths: WritablePath[]): WritablePath[] {
   const unique = [...new Map(paths.map((entry) => [entry.path, entry])).values()];
-  return unique.filter(({ path }) => !unique.some((other) => other.path !== path && isInside(other.path, path)));
+  return unique.filter(
+    ({ path }) => !unique.some((other) => other.path !== path && isInside(other.path, path)),
+  );
 }
 
 export function endsWithSeparator(path: string): boolean {

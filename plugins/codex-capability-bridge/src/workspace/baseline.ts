@@ -1,4 +1,12 @@
-import { closeSync, copyFileSync, mkdirSync, openSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  copyFileSync,
+  mkdirSync,
+  openSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, posix } from 'node:path';
 import { invalid } from '../base/errors.ts';
 import { linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
@@ -51,8 +59,16 @@ interface BaselineOptions {
 }
 
 /** Walks a folder that git does not cover. */
-export function walkPlain(tree: Tree, folder: string, excluded: string[]): { files: string[]; skipped: string[] } {
-  const found = tree.walk(folder, MAX_FILES_OUTSIDE_GIT, (path) => isUsuallyIgnored(path) || excluded.includes(path));
+export function walkPlain(
+  tree: Tree,
+  folder: string,
+  excluded: string[],
+): { files: string[]; skipped: string[] } {
+  const found = tree.walk(
+    folder,
+    MAX_FILES_OUTSIDE_GIT,
+    (path) => isUsuallyIgnored(path) || excluded.includes(path),
+  );
   if (found.files.length <= MAX_FILES_OUTSIDE_GIT) return found;
   throw invalid(
     `${tree.absolute(folder)} is outside git and holds over ${formatCount(MAX_FILES_OUTSIDE_GIT)} files.`,
@@ -67,8 +83,14 @@ export function pathMapper(
   folder: string,
 ): { scope: string; map(path: string): string | undefined } {
   const scope = relativePath(repository.root, tree.absolute(folder));
-  const [from, to] = [scope, folder].map((part) => (part === '.' ? '' : `${part}/`)) as [string, string];
-  return { scope, map: (path) => (path.startsWith(from) ? to + path.slice(from.length) : undefined) };
+  const [from, to] = [scope, folder].map((part) => (part === '.' ? '' : `${part}/`)) as [
+    string,
+    string,
+  ];
+  return {
+    scope,
+    map: (path) => (path.startsWith(from) ? to + path.slice(from.length) : undefined),
+  };
 }
 
 class Survey {
@@ -86,14 +108,16 @@ class Survey {
   ) {}
 
   note(path: string): void {
-    if (!this.excluded.some((folder) => path.startsWith(`${folder}/`))) this.known.set(path, this.tree.info(path));
+    if (!this.excluded.some((folder) => path.startsWith(`${folder}/`)))
+      this.known.set(path, this.tree.info(path));
   }
 
   async addFolder(folder: string): Promise<void> {
     // Without git on PATH, a repository is a folder like any other.
     const repository = await Repository.open(this.tree.absolute(folder)).catch(() => undefined);
     const isOwnRepository = folder === '.' || repository?.root === this.tree.absolute(folder);
-    if (!repository || !isOwnRepository || !(await this.addRepository(repository, folder))) this.addPlain(folder);
+    if (!repository || !isOwnRepository || !(await this.addRepository(repository, folder)))
+      this.addPlain(folder);
   }
 
   addPlain(folder: string): void {
@@ -128,9 +152,11 @@ class Survey {
       if (!path) continue;
       const info = entry.mode === SUBMODULE_MODE ? null : this.tree.info(path);
       if (entry.mode === SUBMODULE_MODE) nested.push(path);
-      else if (info) this.known.set(path, entry.isHidden ? info : { ...info, object: { id: entry.id, folder } });
+      else if (info)
+        this.known.set(path, entry.isHidden ? info : { ...info, object: { id: entry.id, folder } });
       // Git says nothing of a file whose folder has become a link that loops.
-      else if (foldersAbove(path).some((above) => this.tree.info(above))) this.known.set(path, null);
+      else if (foldersAbove(path).some((above) => this.tree.info(above)))
+        this.known.set(path, null);
     }
     for (const path of rewritten.map(map)) if (path) this.note(path);
     for (const entry of status) {
@@ -147,14 +173,19 @@ class Survey {
   watch(path: string): void {
     if (![path, ...foldersAbove(path)].some((folder) => this.unsearched.has(folder))) return;
     if (!linkStats(this.tree.absolute(path))?.isDirectory()) this.note(path);
-    else if (this.tree.walk(path, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <= MAX_FILES_OUTSIDE_GIT) {
+    else if (
+      this.tree.walk(path, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <=
+      MAX_FILES_OUTSIDE_GIT
+    ) {
       this.addPlain(posix.normalize(path));
     }
   }
 
   /** Copies the bytes that git does not hold into one file, smallest first. */
   pack(maxFileBytes: number, maxBytes: number): void {
-    const files = [...this.known].filter((entry): entry is [string, KnownFile] => !!entry[1] && !entry[1].object);
+    const files = [...this.known].filter(
+      (entry): entry is [string, KnownFile] => !!entry[1] && !entry[1].object,
+    );
     const pack = openSync(join(this.storage, 'pack'), 'w', 0o600);
     try {
       let offset = 0;
@@ -172,10 +203,16 @@ class Survey {
   }
 }
 
-export async function takeBaseline(root: string, folder: string, options: BaselineOptions): Promise<Baseline> {
+export async function takeBaseline(
+  root: string,
+  folder: string,
+  options: BaselineOptions,
+): Promise<Baseline> {
   const { copies, watched = [] } = options;
   const below = (paths: readonly string[]): string[] =>
-    paths.filter((path) => path !== root && isInside(root, path)).map((path) => relativePath(root, path));
+    paths
+      .filter((path) => path !== root && isInside(root, path))
+      .map((path) => relativePath(root, path));
   const excluded = below(options.excluded ?? []);
   mkdirSync(folder, PRIVATE_FOLDER);
   const survey = new Survey(new Tree(root), folder, copies !== 'none', excluded);

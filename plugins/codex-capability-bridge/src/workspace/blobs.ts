@@ -1,5 +1,14 @@
 import { createHash } from 'node:crypto';
-import { closeSync, constants, copyFileSync, existsSync, mkdirSync, openSync, readFileSync, readSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { PRIVATE_FOLDER, renameOver, writeAtomic } from '../base/files.ts';
 import { MIB } from '../base/limits.ts';
@@ -34,7 +43,8 @@ export function hashOf(bytes: Buffer): string {
 function hashOfFile(path: string): string {
   const [hash, chunk, file] = [createHash('sha256'), Buffer.allocUnsafe(MIB), openSync(path, 'r')];
   try {
-    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) hash.update(chunk.subarray(0, size));
+    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
+      hash.update(chunk.subarray(0, size));
     return hash.digest('hex');
   } finally {
     closeSync(file);

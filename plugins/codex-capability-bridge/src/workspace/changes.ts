@@ -4,8 +4,21 @@ import { BridgeError } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
 import { overlaps } from '../base/paths.ts';
 import type { ChangedFile } from '../tasks/result.ts';
-import { type Baseline, type KnownFile, MAX_FILES_OUTSIDE_GIT, pathMapper, walkPlain } from './baseline.ts';
-import { type Blobs, type FileState, hashOf, MAX_COPY_BYTES, NO_COPIES, sameState } from './blobs.ts';
+import {
+  type Baseline,
+  type KnownFile,
+  MAX_FILES_OUTSIDE_GIT,
+  pathMapper,
+  walkPlain,
+} from './baseline.ts';
+import {
+  type Blobs,
+  type FileState,
+  hashOf,
+  MAX_COPY_BYTES,
+  NO_COPIES,
+  sameState,
+} from './blobs.ts';
 import { Repository } from './git.ts';
 import { readIndexedSizes, readStatus } from './git-status.ts';
 import { type FileInfo, foldersAbove, isUsuallyIgnored, Tree } from './tree.ts';
@@ -77,7 +90,8 @@ class Comparison {
   /** A file that an edited .gitignore brings to light was there before, for all we know, and must never count as added. */
   private addUntracked(path: string): void {
     if (!this.isNew(path)) return;
-    if (!foldersAbove(path).some((folder) => this.wasUnsearched.has(folder))) this.suspects.set(path, null);
+    if (!foldersAbove(path).some((folder) => this.wasUnsearched.has(folder)))
+      this.suspects.set(path, null);
     else if ((linkStats(this.tree.absolute(path))?.ctimeMs ?? 0) >= this.baseline.takenAt) {
       this.suspects.set(path, { kind: 'file', mode: 0o644, size: 0, stamp: '' });
     }
@@ -105,11 +119,14 @@ class Comparison {
     const inodeOf = (file?: FileInfo | null): string | undefined => file?.stamp.split(':')[0];
     // A large baseline knows a clean file only by its bytes.
     const restorable = changes.filter(({ before }) => before?.hash);
-    const origins = new Set(restorable.map(({ path, before }) => inodeOf(this.suspects.get(path)) || before?.hash));
+    const origins = new Set(
+      restorable.map(({ path, before }) => inodeOf(this.suspects.get(path)) || before?.hash),
+    );
     for (const change of changes) {
       const { path, before, after } = change;
       if (before || this.known.has(path) || !this.bornAt(path) || this.isBornSince(path)) continue;
-      if (!origins.has(after?.hash) && !origins.has(inodeOf(this.tree.info(path)))) change.wasMovedIn = true;
+      if (!origins.has(after?.hash) && !origins.has(inodeOf(this.tree.info(path))))
+        change.wasMovedIn = true;
     }
   }
 
@@ -121,10 +138,16 @@ class Comparison {
 
   async addRepository({ folder, index }: Baseline['repositories'][number]): Promise<void> {
     // Opened anew, so that a filter which was configured during the task is switched off too.
-    const repository = this.tree.isFolder(folder) ? await Repository.open(this.tree.absolute(folder)) : undefined;
+    const repository = this.tree.isFolder(folder)
+      ? await Repository.open(this.tree.absolute(folder))
+      : undefined;
     if (!repository || (folder !== '.' && repository.root !== this.tree.absolute(folder))) {
       if (folder !== '.') return;
-      throw new BridgeError('crashed', 'The git repository is gone.', 'Look at the folder by hand.');
+      throw new BridgeError(
+        'crashed',
+        'The git repository is gone.',
+        'Look at the folder by hand.',
+      );
     }
     this.repositories.set(folder, repository);
     const { scope, map } = pathMapper(this.tree, repository, folder);
@@ -133,9 +156,12 @@ class Comparison {
       ...this.baseline.plainFolders,
     ]);
     const status = await readStatus(repository, scope, index);
-    const newlyDirty = status.filter(({ state, path }) => state === 'dirty' && this.isNew(map(path) ?? ''));
+    const newlyDirty = status.filter(
+      ({ state, path }) => state === 'dirty' && this.isNew(map(path) ?? ''),
+    );
     const dirtyPaths = newlyDirty.map(({ path }) => path);
-    const sizes = dirtyPaths.length > 0 ? await readIndexedSizes(repository, index, dirtyPaths) : undefined;
+    const sizes =
+      dirtyPaths.length > 0 ? await readIndexedSizes(repository, index, dirtyPaths) : undefined;
     for (const { path: inRepository, indexed } of newlyDirty) {
       const path = map(inRepository);
       if (!path || !indexed) continue;
@@ -146,7 +172,8 @@ class Comparison {
     }
     for (const entry of status) {
       const path = map(entry.path);
-      if (!path || covered.has(path) || entry.state === 'staged' || entry.state === 'dirty') continue;
+      if (!path || covered.has(path) || entry.state === 'staged' || entry.state === 'dirty')
+        continue;
       if (!entry.isFolder) this.addUntracked(path);
       else if (entry.state === 'ignored') this.addUnsearched(path);
       else this.addNewFolder(path);
@@ -183,7 +210,9 @@ export async function measureChanges(
 
   const objects = new Map<string, Buffer>();
   for (const [folder, repository] of repositories) {
-    const ids = [...suspects.values()].flatMap((file) => (file?.object?.folder === folder ? [file.object.id] : []));
+    const ids = [...suspects.values()].flatMap((file) =>
+      file?.object?.folder === folder ? [file.object.id] : [],
+    );
     for (const [id, bytes] of await repository.objects(ids)) objects.set(id, bytes);
   }
   const bytesBefore = ({ offset, object, size }: KnownFile): Buffer | undefined => {
@@ -204,6 +233,7 @@ export async function measureChanges(
   comparison.markMovedIn(changes);
 
   const above = new Set(changes.flatMap(({ path, before }) => (before ? [] : foldersAbove(path))));
-  const onlyNew = (folders: Set<string>): string[] => [...folders].filter((folder) => comparison.isBornSince(folder));
+  const onlyNew = (folders: Set<string>): string[] =>
+    [...folders].filter((folder) => comparison.isBornSince(folder));
   return { changes, newFolders: onlyNew(above), newUnsearched: onlyNew(newUnsearched) };
 }

@@ -33,7 +33,10 @@ export async function diffOf(changes: Change[], blobs: Blobs, scratch: string): 
     const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
     if (stoppedBy) notes.push('# The diff is cut short: it is too large.\n');
     // For an added or deleted file, git names the same side twice.
-    return notes.join('') + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, 'diff --git a/$2 b/$2');
+    return (
+      notes.join('') +
+      stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, 'diff --git a/$2 b/$2')
+    );
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

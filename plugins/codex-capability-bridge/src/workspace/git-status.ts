@@ -14,18 +14,34 @@ function parseEntry(line: string): StatusEntry[] {
   if (line[0] === '?' || line[0] === '!') {
     const isFolder = line.endsWith('/');
     return [
-      { path: line.slice(2, isFolder ? -1 : undefined), state: line[0] === '?' ? 'untracked' : 'ignored', isFolder },
+      {
+        path: line.slice(2, isFolder ? -1 : undefined),
+        state: line[0] === '?' ? 'untracked' : 'ignored',
+        isFolder,
+      },
     ];
   }
   const fields = line.split(' ');
-  if (line[0] === 'u') return [{ path: fields.slice(10).join(' '), state: 'dirty', isFolder: false }];
+  if (line[0] === 'u')
+    return [{ path: fields.slice(10).join(' '), state: 'dirty', isFolder: false }];
   if (line[0] !== '1') return [];
   const indexed = { mode: fields[4] ?? '', id: fields[7] ?? '' };
-  return [{ path: fields.slice(8).join(' '), state: line[3] === '.' ? 'staged' : 'dirty', isFolder: false, indexed }];
+  return [
+    {
+      path: fields.slice(8).join(' '),
+      state: line[3] === '.' ? 'staged' : 'dirty',
+      isFolder: false,
+      indexed,
+    },
+  ];
 }
 
 /** What differs below `path`, against `indexFile` or else the repository's own index. */
-export async function readStatus(repository: Repository, path: string, indexFile?: string): Promise<StatusEntry[]> {
+export async function readStatus(
+  repository: Repository,
+  path: string,
+  indexFile?: string,
+): Promise<StatusEntry[]> {
   // A submodule has a config of its own, with programs of its own, so git must not go into it.
   const flags = [
     '--porcelain=v2',
@@ -36,7 +52,9 @@ export async function readStatus(repository: Repository, path: string, indexFile
     '--ignore-submodules=all',
   ];
   const scope = onlyBelow(path);
-  const output = await repository.bytes(['status', ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } });
+  const output = await repository.bytes(['status', ...flags, ...scope], {
+    env: { GIT_INDEX_FILE: indexFile },
+  });
   return splitNul(output).flatMap(parseEntry);
 }
 
@@ -51,10 +69,16 @@ interface IndexEntry {
 export const SUBMODULE_MODE = '160000';
 
 /** The index entries below `path`. With `onlyUnusual`, just submodules and hidden files, which is far quicker. */
-export async function readIndex(repository: Repository, path: string, onlyUnusual = false): Promise<IndexEntry[]> {
+export async function readIndex(
+  repository: Repository,
+  path: string,
+  onlyUnusual = false,
+): Promise<IndexEntry[]> {
   const scope = onlyBelow(path);
   const listing = `\0${await repository.bytes(['ls-files', '-z', '--stage', '-v', ...scope])}`;
-  const entry = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
+  const entry = onlyUnusual
+    ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g
+    : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
   return Array.from(listing.matchAll(entry), ([, tag = '', mode = '', id = '', file = '']) => ({
     path: file,
     mode,
@@ -64,7 +88,10 @@ export async function readIndex(repository: Repository, path: string, onlyUnusua
 }
 
 /** Tracked files whose bytes on disk cannot be worked out from what git stores. */
-export async function readRewritten(repository: Repository, withMixedLineEnds: boolean): Promise<string[]> {
+export async function readRewritten(
+  repository: Repository,
+  withMixedLineEnds: boolean,
+): Promise<string[]> {
   const having = (...attributes: string[]): string =>
     `:(exclude,attr:${attributes.map((name) => `!${name}`).join(' ')})`;
   const converted = repository.convertsLineEnds ? [] : ['--', having('text', 'eol', 'crlf')];
@@ -88,6 +115,8 @@ export async function readIndexedSizes(
   });
   const entries = listing.toString().matchAll(/([^\0]+)\0(?: {2}.*\n){4} {2}size: (\d+)\t.*\n/gy);
   return new Map(
-    Array.from(entries, ([, path = '', size]): [string, number] => [path, Number(size)]).filter(([, size]) => size),
+    Array.from(entries, ([, path = '', size]): [string, number] => [path, Number(size)]).filter(
+      ([, size]) => size,
+    ),
   );
 }

@@ -24,7 +24,13 @@ const INERT = [
 ].flatMap((setting) => ['-c', setting]);
 
 export const MAX_DIFF_BYTES = 64 * MIB;
-export const PLAIN_DIFF = ['--no-ext-diff', '--no-textconv', '--no-color', '--src-prefix=a/', '--dst-prefix=b/'];
+export const PLAIN_DIFF = [
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-color',
+  '--src-prefix=a/',
+  '--dst-prefix=b/',
+];
 
 interface GitOptions {
   input?: string;
@@ -38,14 +44,29 @@ function gitEnv(extra?: Env): Env {
     ([name]) => !/^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$|EXEC_PATH$)/.test(name),
   );
   // No protocol is allowed, so a partial clone cannot fetch.
-  return { ...Object.fromEntries(kept), GIT_OPTIONAL_LOCKS: '0', GIT_ALLOW_PROTOCOL: 'none', LC_ALL: 'C', ...extra };
+  return {
+    ...Object.fromEntries(kept),
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_ALLOW_PROTOCOL: 'none',
+    LC_ALL: 'C',
+    ...extra,
+  };
 }
 
-export function runGit(cwd: string, args: string[], { env, ...options }: GitOptions = {}): Promise<RunResult> {
+export function runGit(
+  cwd: string,
+  args: string[],
+  { env, ...options }: GitOptions = {},
+): Promise<RunResult> {
   const chosen = setValue(process.env.CC_BRIDGE_GIT_PATH);
   const git = chosen ? { file: chosen, args: [] } : findCommand('git', process.env);
   if (!git) throw invalid('git is not on PATH.', 'Install git 2.31 or later.');
-  return run(withArgs(git, ...INERT, ...args), { cwd, env: gitEnv(env), timeoutMs: GIT_TIMEOUT_MS, ...options });
+  return run(withArgs(git, ...INERT, ...args), {
+    cwd,
+    env: gitEnv(env),
+    timeoutMs: GIT_TIMEOUT_MS,
+    ...options,
+  });
 }
 
 export function splitNul(output: Buffer | string): string[] {
@@ -98,7 +119,10 @@ export class Repository {
     const filters = [...this.config.keys()].filter((key) => key.startsWith('filter.'));
     // Unlike -c, --config-env also takes a filter whose name holds "=".
     const emptied = filters.map((key) => `--config-env=${key}=CODEX_BRIDGE_EMPTY`);
-    return runGit(this.root, [...emptied, ...args], { ...options, env: { ...options.env, CODEX_BRIDGE_EMPTY: '' } });
+    return runGit(this.root, [...emptied, ...args], {
+      ...options,
+      env: { ...options.env, CODEX_BRIDGE_EMPTY: '' },
+    });
   }
 
   async bytes(args: string[], options?: GitOptions): Promise<Buffer> {
@@ -106,9 +130,17 @@ export class Repository {
     if (result.code === 0 || result.stoppedBy === 'size') return result.stdout;
     const next = `Check that "git status" works in ${this.root}, with git 2.31 or later.`;
     if (result.stoppedBy) {
-      throw new BridgeError('timeout', `git ${args[0]} ran for over ${GIT_TIMEOUT_MS / 1000} s.`, next);
+      throw new BridgeError(
+        'timeout',
+        `git ${args[0]} ran for over ${GIT_TIMEOUT_MS / 1000} s.`,
+        next,
+      );
     }
-    throw new BridgeError('crashed', `git ${args[0]} ${describeExit(result)}: ${result.stderr.trim()}`, next);
+    throw new BridgeError(
+      'crashed',
+      `git ${args[0]} ${describeExit(result)}: ${result.stderr.trim()}`,
+      next,
+    );
   }
 
   async text(args: string[], options?: GitOptions): Promise<string> {
@@ -132,7 +164,9 @@ export class Repository {
   async objects(ids: string[]): Promise<Map<string, Buffer>> {
     const found = new Map<string, Buffer>();
     if (ids.length === 0) return found;
-    const { stdout } = await this.attempt(['cat-file', '--batch'], { input: `${ids.join('\n')}\n` });
+    const { stdout } = await this.attempt(['cat-file', '--batch'], {
+      input: `${ids.join('\n')}\n`,
+    });
     for (let at = 0, end = stdout.indexOf('\n'); end !== -1; end = stdout.indexOf('\n', at)) {
       const [id = '', , size] = stdout.toString('latin1', at, end).split(' ');
       at = end + 1;

@@ -23,9 +23,14 @@ export class Inventory {
 
   async add(repository: Repository, folder = '.'): Promise<void> {
     const { tree } = this;
-    const [status, tracked] = await Promise.all([readStatus(repository, '.'), readIndex(repository, '.')]);
+    const [status, tracked] = await Promise.all([
+      readStatus(repository, '.'),
+      readIndex(repository, '.'),
+    ]);
     const nested: string[] = [];
-    const trackedFolders = new Set(tracked.flatMap(({ path }) => foldersAbove(posix.join(folder, path))));
+    const trackedFolders = new Set(
+      tracked.flatMap(({ path }) => foldersAbove(posix.join(folder, path))),
+    );
     for (const { path: name, mode, isHidden } of tracked) {
       const path = posix.join(folder, name);
       if (mode === SUBMODULE_MODE) nested.push(path);
@@ -36,12 +41,20 @@ export class Inventory {
       const path = posix.join(folder, name);
       if (isInside(this.excluded, tree.absolute(path))) continue;
       // Installed packages that nobody told git to ignore.
-      const packages = [path, ...foldersAbove(path)].findLast((each) => posix.basename(each) === 'node_modules');
-      if (state === 'untracked' && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
+      const packages = [path, ...foldersAbove(path)].findLast(
+        (each) => posix.basename(each) === 'node_modules',
+      );
+      if (
+        state === 'untracked' &&
+        packages &&
+        !trackedFolders.has(packages) &&
+        this.isLinkable(packages)
+      ) {
         this.linked.add(packages);
       } else if (state === 'ignored' && this.isLinkable(path)) this.linked.add(path);
       // Claude Code keeps whole worktrees under .claude/.
-      else if (state === 'ignored' || (isFolder && protectedNameIn('.', path))) this.missing.push(path);
+      else if (state === 'ignored' || (isFolder && protectedNameIn('.', path)))
+        this.missing.push(path);
       else if (isFolder) nested.push(path);
       else this.addFile(path, true);
     }

@@ -3,7 +3,11 @@ import type { Change } from './changes.ts';
 import { runGit } from './git.ts';
 import { Tree } from './tree.ts';
 
-async function mergeBytes(root: string, blobs: Blobs, states: (FileState | null)[]): Promise<string | undefined> {
+async function mergeBytes(
+  root: string,
+  blobs: Blobs,
+  states: (FileState | null)[],
+): Promise<string | undefined> {
   if (!states.every((state) => state?.kind === 'file' && blobs.canRestore(state))) return undefined;
   const { code, stdout } = await runGit(root, [
     'merge-file',

@@ -28,7 +28,9 @@ export function listPlaceholders(access: Access, moreNames: string[]): string[] 
   // Claude's sandbox also leaves some at the top of each repository that its folder belongs to.
   const repositories = access.readOnly.filter(isRepositoryRoot);
   const above = repositories.flatMap((folder) => moreNames.map((name) => join(folder, name)));
-  const missing = [...candidates, ...closed, ...above].flatMap(ancestors).filter((path) => !linkStats(path));
+  const missing = [...candidates, ...closed, ...above]
+    .flatMap(ancestors)
+    .filter((path) => !linkStats(path));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);
 }
 
@@ -48,12 +50,17 @@ export function createGrantedPaths(writable: WritablePath[]): void {
 }
 
 /** `heldByOthers` are the grants of other running tasks, whose commands fail once their empty `.claude` is gone. */
-export function removePlaceholders(paths: string[], { writable }: Access, heldByOthers: string[]): void {
+export function removePlaceholders(
+  paths: string[],
+  { writable }: Access,
+  heldByOthers: string[],
+): void {
   for (const path of paths) {
     if (basename(path) === '.claude' && heldByOthers.includes(dirname(path))) continue;
     const stats = ifReadable(() => linkStats(path));
     if (!stats || realPath(dirname(path)) !== dirname(path)) continue;
-    const isWanted = writable.some((granted) => granted.path === path) && stats.mtimeMs !== UNTOUCHED.getTime();
+    const isWanted =
+      writable.some((granted) => granted.path === path) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path);
     else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync(path));
   }

@@ -11,7 +11,9 @@ const [MAX_ENTRIES, MAX_FOUND] = [20_000, 50];
 
 /** A protected path that is a link protects its target too. */
 export function withTargets(paths: string[]): string[] {
-  return paths.flatMap((path) => (linkStats(path)?.isSymbolicLink() ? [path, realPath(path)] : [path]));
+  return paths.flatMap((path) =>
+    linkStats(path)?.isSymbolicLink() ? [path, realPath(path)] : [path],
+  );
 }
 
 /** The repository that a linked worktree or a submodule keeps elsewhere, and the checkout around that. */
@@ -40,7 +42,8 @@ export function protectedPathsBelow(writable: WritablePath[]): string[] {
     for (const entry of ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
       seen++;
       if (NEVER_WRITABLE.includes(entry.name)) found.push(join(folder, entry.name));
-      else if (entry.isDirectory() && !isUsuallyIgnored(entry.name)) queue.push(join(folder, entry.name));
+      else if (entry.isDirectory() && !isUsuallyIgnored(entry.name))
+        queue.push(join(folder, entry.name));
     }
   }
   return withTargets([...folders.map((folder) => join(folder, '.claude')), ...found]);

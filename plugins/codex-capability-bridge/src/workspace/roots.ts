@@ -11,7 +11,8 @@ import { isRepositoryRoot, Repository } from './git.ts';
 /** The default folder, where anything names one. */
 export function projectFolder(settings: Settings): string | undefined {
   const cwd = realPath(process.cwd());
-  const isMeaningless = cwd === dirname(cwd) || cwd === realPath(homedir()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const isMeaningless =
+    cwd === dirname(cwd) || cwd === realPath(homedir()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
   const folder = named ?? (isMeaningless ? settings.sharedProjectDir : cwd);
   return folder && realPath(resolve(folder));
@@ -79,11 +80,17 @@ export class Roots {
     if (own) return own;
     const root = (await this.otherRoots()).find((other) => isInside(other, path));
     // A root may hold many projects, each a repository.
-    return root && (ancestors(path).findLast((folder) => isInside(root, folder) && isRepositoryRoot(folder)) ?? root);
+    return (
+      root &&
+      (ancestors(path).findLast((folder) => isInside(root, folder) && isRepositoryRoot(folder)) ??
+        root)
+    );
   }
 
   private async otherRoots(): Promise<string[]> {
-    return [...this.settings.allowedRoots, ...(await this.hostRoots())].filter(isFolder).map(realPath);
+    return [...this.settings.allowedRoots, ...(await this.hostRoots())]
+      .filter(isFolder)
+      .map(realPath);
   }
 
   private linkedWorktrees(): Promise<string[]> {
@@ -95,7 +102,9 @@ export class Roots {
       const folders = Array.from(listing.matchAll(/^worktree (.+)$/gm), ([, folder = '']) =>
         realPath(join(folder, inside)),
       );
-      return folders.filter((folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder));
+      return folders.filter(
+        (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder),
+      );
     };
     this.linked ??= this.project ? list(this.project).catch(() => []) : Promise.resolve([]);
     return this.linked;

@@ -1,4 +1,12 @@
-import { chmodSync, constants, copyFileSync, mkdirSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  mkdirSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { linkStats, namesIn, PRIVATE_FOLDER, renameOver } from '../base/files.ts';
 import { type Blobs, type FileState, hashOf, NO_COPIES, sameState } from './blobs.ts';
@@ -11,7 +19,10 @@ export function invert({ path, before, after }: Change): Change {
 
 /** The same name on every attempt, so that a run after a crash clears what the last one left. */
 function temporaryBeside(path: string): string {
-  return join(dirname(path), `.codex-bridge-${hashOf(Buffer.from(basename(path))).slice(0, 12)}.tmp`);
+  return join(
+    dirname(path),
+    `.codex-bridge-${hashOf(Buffer.from(basename(path))).slice(0, 12)}.tmp`,
+  );
 }
 
 /** The paths at which `steps` cannot be made without losing something else. A step that is done already is no clash. */
@@ -50,7 +61,11 @@ function place(path: string, state: FileState, blobs: Blobs): void {
   try {
     if (state.kind === 'link') symlinkSync(blobs.read(hash), temporary);
     else {
-      copyFileSync(blobs.path(hash), temporary, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+      copyFileSync(
+        blobs.path(hash),
+        temporary,
+        constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE,
+      );
       chmodSync(temporary, state.mode);
     }
     removeEmptyTree(path);
@@ -64,7 +79,11 @@ function place(path: string, state: FileState, blobs: Blobs): void {
 export function saveCopy(folder: string, path: string, state: FileState, blobs: Blobs): string {
   const copy = join(folder, path);
   mkdirSync(dirname(copy), PRIVATE_FOLDER);
-  place(copy, { ...state, kind: 'file', mode: state.kind === 'link' ? 0o600 : state.mode | 0o400 }, blobs);
+  place(
+    copy,
+    { ...state, kind: 'file', mode: state.kind === 'link' ? 0o600 : state.mode | 0o400 },
+    blobs,
+  );
   return copy;
 }
 
@@ -99,7 +118,8 @@ export function runSteps(root: string, steps: Change[], blobs: Blobs, saveIn: st
 export function stepsMade(root: string, steps: Change[], blobs: Blobs): Change[] {
   const tree = new Tree(root);
   for (const { path } of steps) {
-    if (tree.isFolder(posix.dirname(path))) rmSync(temporaryBeside(tree.absolute(path)), { force: true });
+    if (tree.isFolder(posix.dirname(path)))
+      rmSync(temporaryBeside(tree.absolute(path)), { force: true });
   }
   return steps.filter(({ path, after }) => sameState(blobs.capture(tree, path, NO_COPIES), after));
 }

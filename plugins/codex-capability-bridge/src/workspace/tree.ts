@@ -19,7 +19,8 @@ export function ifReadable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'EBUSY'].includes(errorCode(error) ?? '')) return undefined;
+    if (['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'EBUSY'].includes(errorCode(error) ?? ''))
+      return undefined;
     throw error;
   }
 }
@@ -37,7 +38,9 @@ export class Tree {
   isFolder(path: string): boolean {
     let answer = this.folders.get(path);
     if (answer === undefined) {
-      answer = this.isFolder(posix.dirname(path)) && !!ifReadable(() => linkStats(this.absolute(path)))?.isDirectory();
+      answer =
+        this.isFolder(posix.dirname(path)) &&
+        !!ifReadable(() => linkStats(this.absolute(path)))?.isDirectory();
       this.folders.set(path, answer);
     }
     return answer;
@@ -46,7 +49,8 @@ export class Tree {
   /** Null where no file or link is there. */
   info(path: string): FileInfo | null {
     const stats =
-      this.isFolder(posix.dirname(path)) && ifReadable(() => lstatSync(this.absolute(path), { throwIfNoEntry: false }));
+      this.isFolder(posix.dirname(path)) &&
+      ifReadable(() => lstatSync(this.absolute(path), { throwIfNoEntry: false }));
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
     const stamp = stampOf(stats);
     return stats.isFile()
@@ -61,11 +65,21 @@ export class Tree {
   }
 
   /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
-  walk(folder: string, limit: number, skips: (path: string) => boolean): { files: string[]; skipped: string[] } {
+  walk(
+    folder: string,
+    limit: number,
+    skips: (path: string) => boolean,
+  ): { files: string[]; skipped: string[] } {
     const found = { files: [] as string[], skipped: [] as string[] };
     const queue = this.isFolder(folder) ? [folder] : [];
-    for (let next = queue.pop(); next !== undefined && found.files.length <= limit; next = queue.pop()) {
-      for (const entry of ifReadable(() => readdirSync(this.absolute(next), { withFileTypes: true })) ?? []) {
+    for (
+      let next = queue.pop();
+      next !== undefined && found.files.length <= limit;
+      next = queue.pop()
+    ) {
+      for (const entry of ifReadable(() =>
+        readdirSync(this.absolute(next), { withFileTypes: true }),
+      ) ?? []) {
         const path = posix.join(next, entry.name);
         if (!entry.isDirectory()) found.files.push(path);
         else if (skips(path)) found.skipped.push(path);

@@ -1,4 +1,12 @@
-import { constants, copyFileSync, existsSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { BridgeError, invalid } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
@@ -38,7 +46,12 @@ export async function isolatableRepository(cwd: string): Promise<Repository> {
     repository.commit('HEAD'),
     repository.commit(`refs/heads/${BRANCH_FOLDER}`),
     cwd !== repository.root &&
-      repository.attempt(['check-ignore', '--quiet', '--', `./${relativePath(repository.root, cwd)}`]),
+      repository.attempt([
+        'check-ignore',
+        '--quiet',
+        '--',
+        `./${relativePath(repository.root, cwd)}`,
+      ]),
   ]);
   if (!head) throw refusal('has no commit yet', 'Make a first commit');
   if (ignored && ignored.code === 0) {
@@ -90,9 +103,20 @@ export async function createWorktree(
   await inventory.add(user);
   const { files, uncommitted, submodules, linked, missing } = inventory;
   mkdirSync(dirname(root), PRIVATE_FOLDER);
-  await user.bytes(['worktree', 'add', '--quiet', '--no-checkout', '--no-track', '-b', branch, root, 'HEAD']);
+  await user.bytes([
+    'worktree',
+    'add',
+    '--quiet',
+    '--no-checkout',
+    '--no-track',
+    '-b',
+    branch,
+    root,
+    'HEAD',
+  ]);
   copyFiles(tree, root, files);
-  for (const folder of submodules) if (tree.isFolder(folder)) mkdirSync(join(root, folder), { recursive: true });
+  for (const folder of submodules)
+    if (tree.isFolder(folder)) mkdirSync(join(root, folder), { recursive: true });
   for (const folder of linked) linkDependencies(source, root, folder);
 
   const own = await openWorktree(root);
@@ -108,13 +132,20 @@ export async function commitPaths(root: string, paths: string[], message: string
   const repository = await openWorktree(root);
   const status = await readStatus(repository, '.');
   const wanted = new Set(paths);
-  const chosen = status.filter(({ path, state }) => wanted.has(path) && state !== 'ignored').map(({ path }) => path);
+  const chosen = status
+    .filter(({ path, state }) => wanted.has(path) && state !== 'ignored')
+    .map(({ path }) => path);
   const tree = new Tree(root);
   const updateIndex = async (files: string[], ...flags: string[]): Promise<void> => {
     if (files.length === 0) return;
-    await repository.bytes(['update-index', ...flags, '-z', '--stdin'], { input: `${files.join('\0')}\0` });
+    await repository.bytes(['update-index', ...flags, '-z', '--stdin'], {
+      input: `${files.join('\0')}\0`,
+    });
   };
-  const [present, gone] = [chosen.filter((path) => tree.info(path)), chosen.filter((path) => !tree.info(path))];
+  const [present, gone] = [
+    chosen.filter((path) => tree.info(path)),
+    chosen.filter((path) => !tree.info(path)),
+  ];
   await updateIndex(gone, '--force-remove');
   await updateIndex(present, '--add', '--replace');
   const [content, parent] = await Promise.all([

@@ -26,7 +26,11 @@ function feed(child: Child, events: ClaudeEvents): void {
   };
   const limit = LIMITS.agentLineBytes;
   const lines = new LineReader(limit, follow, ({ bytes }) =>
-    events.finish(agentError(`Claude sent a line of ${formatCount(bytes)} bytes; the limit is ${formatCount(limit)}.`)),
+    events.finish(
+      agentError(
+        `Claude sent a line of ${formatCount(bytes)} bytes; the limit is ${formatCount(limit)}.`,
+      ),
+    ),
   );
   child.process.stdout.on('data', (chunk: Buffer) => lines.push(chunk));
   void child.exited.then((exit) => {
@@ -39,18 +43,27 @@ export const claudeAgent: Agent = {
   standIns: CLAUDE_STAND_INS,
 
   async describe(turn, signal) {
-    const { command, transport, model, billing, warnings, claude, env } = await planLaunch(turn, signal);
+    const { command, transport, model, billing, warnings, claude, env } = await planLaunch(
+      turn,
+      signal,
+    );
     if (billing !== 'subscription') return { command, transport, model, billing, warnings };
     // With no key in sight, only Claude Code knows what login it has stored.
     const login = await claudeLogin(claude, env);
     if (login.loggedIn) return { command, transport, model, billing: login.billing, warnings };
-    const loggedOut = { code: 'logged_out', message: 'Claude Code is not logged in. Run "claude auth login".' };
+    const loggedOut = {
+      code: 'logged_out',
+      message: 'Claude Code is not logged in. Run "claude auth login".',
+    };
     return { command, transport, model, warnings: [...warnings, loggedOut] };
   },
 
   async runTurn(turn, control) {
     const { log, signal, onSpawn } = control;
-    const { command, transport, billing, warnings, env, tools, files } = await planLaunch(turn, signal);
+    const { command, transport, billing, warnings, env, tools, files } = await planLaunch(
+      turn,
+      signal,
+    );
     const message = userMessage(turn);
     signal.throwIfAborted();
     Object.assign(log, { transport, billing });

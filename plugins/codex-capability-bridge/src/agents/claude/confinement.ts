@@ -14,7 +14,9 @@ interface Confinement {
 /** A rule is a glob in which two slashes start an absolute path. On Windows, `C:\p` is written `//c/p`. */
 export function editRule(path: string, below = '', platform: string = process.platform): string {
   const posix =
-    platform === 'win32' ? path.replaceAll('\\', '/').replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path;
+    platform === 'win32'
+      ? path.replaceAll('\\', '/').replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`)
+      : path;
   // No escape makes "?" literal. The narrowest range that holds it also holds ">" and "@".
   const glob = posix.replace(/[\\*[\]]| $/g, '\\$&').replaceAll('?', '[>-@]');
   // The rule's own syntax takes off one layer of backslashes.
@@ -34,23 +36,35 @@ function sandboxFor({ network }: Access, closed: string[], secretFiles: string[]
 }
 
 /** The tools and the settings that hold Claude to `access`. The settings will be stored in `settingsFile`. */
-export function confine(access: Access, hasShell: boolean, user: UserSettings, settingsFile: string): Confinement {
+export function confine(
+  access: Access,
+  hasShell: boolean,
+  user: UserSettings,
+  settingsFile: string,
+): Confinement {
   const { writable, readOnly, network } = access;
   // Without a rule of its own, Bash is refused any command that Claude Code cannot parse, such as a loop.
   const unscoped = [...(hasShell ? ['Bash'] : []), ...(network ? ['WebFetch', 'WebSearch'] : [])];
   // A denial beats every grant, so the folders above one stay out. Others count wherever they lie: for a worktree,
   // the sandbox would open the main repository's .git.
-  const closed = readOnly.filter((path) => !writablePathsOf(access).some((granted) => isInside(path, granted)));
+  const closed = readOnly.filter(
+    (path) => !writablePathsOf(access).some((granted) => isInside(path, granted)),
+  );
   const folders = writable.filter(({ isFile }) => !isFile);
   const permissions = {
-    allow: [...writable.map(({ path, isFile }) => editRule(path, isFile ? '' : '/**')), ...unscoped],
+    allow: [
+      ...writable.map(({ path, isFile }) => editRule(path, isFile ? '' : '/**')),
+      ...unscoped,
+    ],
     deny: [
       ...user.refusals,
       ...closed.map((path) => editRule(path)),
       ...folders.flatMap(({ path }) => NEVER_WRITABLE.map((name) => editRule(path, `/**/${name}`))),
     ],
   };
-  const sandbox = hasShell ? sandboxFor(access, closed, [settingsFile, ...user.secretFiles]) : undefined;
+  const sandbox = hasShell
+    ? sandboxFor(access, closed, [settingsFile, ...user.secretFiles])
+    : undefined;
   return {
     tools: ['Read', 'Grep', 'Glob', ...(writable.length > 0 ? ['Edit', 'Write'] : []), ...unscoped],
     settings: { ...user.carried, permissions, sandbox },

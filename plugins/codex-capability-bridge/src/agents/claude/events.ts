@@ -62,7 +62,8 @@ export class ClaudeEvents {
     const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
     if (event.subtype === 'init') this.begin(event);
     if (event.subtype === 'api_retry') this.retrying(event);
-    if (event.rate_limit_info?.status === 'rejected') this.resetsAt = isoTime(event.rate_limit_info.resetsAt);
+    if (event.rate_limit_info?.status === 'rejected')
+      this.resetsAt = isoTime(event.rate_limit_info.resetsAt);
     if (event.type === 'assistant' && event.error) this.errorName = event.error;
     else if (event.type === 'assistant') for (const block of blocks) this.acted(block);
     if (event.type === 'user') for (const block of blocks) this.returned(block);
@@ -93,14 +94,17 @@ export class ClaudeEvents {
   }
 
   private retrying({ error, error_status: status }: ClaudeEvent): void {
-    if (status === 429) this.finish(rateLimited('Claude is rate-limited (HTTP 429).', this.resetsAt));
+    if (status === 429)
+      this.finish(rateLimited('Claude is rate-limited (HTTP 429).', this.resetsAt));
     else this.control.report(`Claude is retrying after ${error ?? 'an error'}`);
   }
 
   private acted(block: Block): void {
     if (block.type === 'text' && block.text) this.control.log.answer = block.text;
     if (block.type === 'tool_use') this.uses.set(block.id, block);
-    this.control.report(block.type === 'tool_use' ? `Claude is using ${describeUse(block)}` : undefined);
+    this.control.report(
+      block.type === 'tool_use' ? `Claude is using ${describeUse(block)}` : undefined,
+    );
   }
 
   private returned({ tool_use_id: id, is_error: isError }: Block): void {
@@ -126,14 +130,22 @@ export class ClaudeEvents {
     this.hasResult = true;
     const { usage = {}, structured_output: output } = event;
     const input =
-      (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
+      (usage.input_tokens ?? 0) +
+      (usage.cache_read_input_tokens ?? 0) +
+      (usage.cache_creation_input_tokens ?? 0);
     addUsage(log, input, usage.output_tokens);
     for (const { tool_use_id: id } of event.permission_denials ?? []) this.deny(id);
-    if (!event.is_error) log.answer = output === undefined ? (event.result ?? log.answer) : JSON.stringify(output);
+    if (!event.is_error)
+      log.answer = output === undefined ? (event.result ?? log.answer) : JSON.stringify(output);
     this.finish(event.is_error ? this.failureOf(event) : undefined);
   }
 
-  private failureOf({ result, errors, subtype, api_error_status: status }: ClaudeEvent): BridgeError {
+  private failureOf({
+    result,
+    errors,
+    subtype,
+    api_error_status: status,
+  }: ClaudeEvent): BridgeError {
     const { errorName, resetsAt } = this;
     const { log } = this.control;
     // A run with no login at all fails before any request, and nobody pays.

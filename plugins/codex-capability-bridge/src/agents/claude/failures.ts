@@ -4,7 +4,8 @@ import { oneLine } from '../../base/text.ts';
 import type { Billing } from '../../tasks/result.ts';
 import { agentError, crashed, rateLimited } from '../failures.ts';
 
-export const UPDATE_CLAUDE = 'Run "claude update", or "npm install -g @anthropic-ai/claude-code@latest".';
+export const UPDATE_CLAUDE =
+  'Run "claude update", or "npm install -g @anthropic-ai/claude-code@latest".';
 
 /** What a run's events said about its failure. */
 interface Symptoms {
@@ -35,15 +36,29 @@ export function turnFailure({ text, errorName, status, resetsAt, billing }: Symp
   }
   if (status === 429 || errorName === 'rate_limit') return rateLimited(message, resetsAt);
   if (errorName === 'billing_error') {
-    return new BridgeError('rate_limited', message, 'Do not retry now. Tell the user that the account needs credit.');
+    return new BridgeError(
+      'rate_limited',
+      message,
+      'Do not retry now. Tell the user that the account needs credit.',
+    );
   }
   if (errorName === 'model_not_found') {
-    return new BridgeError('agent_error', message, 'Give a "model" that this login has, or leave it out.');
+    return new BridgeError(
+      'agent_error',
+      message,
+      'Give a "model" that this login has, or leave it out.',
+    );
   }
   if (/No conversation found/.test(text)) {
-    return new BridgeError('not_found', message, 'Start a new task, and give it the context that it needs.');
+    return new BridgeError(
+      'not_found',
+      message,
+      'Start a new task, and give it the context that it needs.',
+    );
   }
-  return /sandbox required but unavailable/i.test(text) ? sandboxUnavailable(message) : agentError(message);
+  return /sandbox required but unavailable/i.test(text)
+    ? sandboxUnavailable(message)
+    : agentError(message);
 }
 
 /** Claude Code ended with no result, so only its stderr tells why. */

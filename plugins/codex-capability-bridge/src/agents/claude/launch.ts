@@ -42,7 +42,9 @@ function asToolInput({ $schema: _dialect, type = 'object', ...rest }: JsonObject
 
 /** Claude's file tools see only its folder and these: the project, and the packages to which a worktree links. */
 function moreToRead({ access, projectRoot }: Turn): string[] {
-  const linked = access.readOnly.filter((path) => isInside(projectRoot, path) && isDependencyFolder(basename(path)));
+  const linked = access.readOnly.filter(
+    (path) => isInside(projectRoot, path) && isDependencyFolder(basename(path)),
+  );
   const packages = linked.flatMap((folder) => {
     const originals = namesIn(folder).map((name) => dirname(realPath(join(folder, name))));
     return originals.filter((original) => basename(original) === basename(folder));
@@ -53,7 +55,13 @@ function moreToRead({ access, projectRoot }: Turn): string[] {
 /** All that starts one `claude -p`. It writes nothing. */
 export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<ClaudeLaunch> {
   const { tuning, access } = turn;
-  const env = { ...DEFAULTS, ...claudeEnv(), ...tuning.env, ...turn.chain, [TASK_TAG]: turn.taskId };
+  const env = {
+    ...DEFAULTS,
+    ...claudeEnv(),
+    ...tuning.env,
+    ...turn.chain,
+    [TASK_TAG]: turn.taskId,
+  };
   const claude = locateClaude(turn.settings, env).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
@@ -80,7 +88,9 @@ export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<Claud
     'json-schema': turn.outputSchema && asToolInput(turn.outputSchema),
   };
   // Joined by "=", so that no value can be taken for a flag.
-  const flags = Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
+  const flags = Object.entries(options).flatMap(([name, value]) =>
+    value === undefined ? [] : [`--${name}=${value}`],
+  );
   // The sandbox would let a shell write an added folder. A shell can read them anyway.
   if (obstacle) flags.push(...moreToRead(turn).map((folder) => `--add-dir=${folder}`));
   const warnings = obstacle

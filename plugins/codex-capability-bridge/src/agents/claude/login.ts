@@ -6,11 +6,20 @@ import { type Command, run, withArgs } from '../../base/process.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
 import type { Billing } from '../../tasks/result.ts';
 
-const CLOUD_SWITCHES = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'];
+const CLOUD_SWITCHES = [
+  'CLAUDE_CODE_USE_BEDROCK',
+  'CLAUDE_CODE_USE_VERTEX',
+  'CLAUDE_CODE_USE_FOUNDRY',
+];
 
 /** Kept from the commands that Claude runs, which are the project's code. */
 export const CLAUDE_SECRETS = [
-  ...['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_CUSTOM_HEADERS', 'CLAUDE_CODE_OAUTH_TOKEN'],
+  ...[
+    'ANTHROPIC_API_KEY',
+    'ANTHROPIC_AUTH_TOKEN',
+    'ANTHROPIC_CUSTOM_HEADERS',
+    'CLAUDE_CODE_OAUTH_TOKEN',
+  ],
   ...['ANTHROPIC_FOUNDRY_API_KEY', 'AWS_BEARER_TOKEN_BEDROCK'],
 ];
 
@@ -18,10 +27,26 @@ export const CLAUDE_SECRETS = [
 export const CLAUDE_LOGIN_VARIABLES = [
   ...CLAUDE_SECRETS,
   ...CLOUD_SWITCHES,
-  ...['ANTHROPIC_BASE_URL', 'ANTHROPIC_MODEL', 'CLAUDE_CONFIG_DIR', 'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC'],
+  ...[
+    'ANTHROPIC_BASE_URL',
+    'ANTHROPIC_MODEL',
+    'CLAUDE_CONFIG_DIR',
+    'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC',
+  ],
   ...['OPUS', 'SONNET', 'HAIKU'].map((family) => `ANTHROPIC_DEFAULT_${family}_MODEL`),
-  ...['AWS_PROFILE', 'AWS_REGION', 'AWS_ACCESS_KEY_ID', 'AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN'],
-  ...['ANTHROPIC_VERTEX_PROJECT_ID', 'CLOUD_ML_REGION', 'GOOGLE_APPLICATION_CREDENTIALS', 'ANTHROPIC_FOUNDRY_RESOURCE'],
+  ...[
+    'AWS_PROFILE',
+    'AWS_REGION',
+    'AWS_ACCESS_KEY_ID',
+    'AWS_SECRET_ACCESS_KEY',
+    'AWS_SESSION_TOKEN',
+  ],
+  ...[
+    'ANTHROPIC_VERTEX_PROJECT_ID',
+    'CLOUD_ML_REGION',
+    'GOOGLE_APPLICATION_CREDENTIALS',
+    'ANTHROPIC_FOUNDRY_RESOURCE',
+  ],
   'NODE_EXTRA_CA_CERTS',
 ];
 
@@ -60,10 +85,16 @@ export function readUserSettings(env: Env): UserSettings {
   const settings = isObject(stored) ? stored : {};
   const { deny, ask } = isObject(settings.permissions) ? settings.permissions : ({} as JsonObject);
   return {
-    carried: Object.fromEntries(Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key))),
+    carried: Object.fromEntries(
+      Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key)),
+    ),
     model: typeof settings.model === 'string' ? settings.model : undefined,
     refusals: [deny, ask].filter(Array.isArray).flat(),
-    secretFiles: [file, join(folder, '.credentials.json'), join(moved ?? homedir(), '.claude.json')],
+    secretFiles: [
+      file,
+      join(folder, '.credentials.json'),
+      join(moved ?? homedir(), '.claude.json'),
+    ],
   };
 }
 
@@ -76,9 +107,15 @@ export function billingOf(env: Env, { carried }: UserSettings): Billing {
 }
 
 /** Spends no usage, and so cannot tell whether a key is valid. */
-export async function claudeLogin(command: Command, env: Env): Promise<{ loggedIn: boolean; billing: Billing }> {
+export async function claudeLogin(
+  command: Command,
+  env: Env,
+): Promise<{ loggedIn: boolean; billing: Billing }> {
   // From the home folder, so that no repository's settings count.
-  const { code, stdout } = await run(withArgs(command, 'auth', 'status'), { cwd: env.HOME ?? homedir(), env });
+  const { code, stdout } = await run(withArgs(command, 'auth', 'status'), {
+    cwd: env.HOME ?? homedir(),
+    env,
+  });
   const billing = billingOf(env, readUserSettings(env));
   // A Console login is a stored API key.
   const hasStoredKey = billing === 'subscription' && stdout.includes('"apiKeySource"');

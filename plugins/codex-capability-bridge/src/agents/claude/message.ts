@@ -9,11 +9,13 @@ import { imageTypeOf } from '../../workspace/images.ts';
 import type { Turn } from '../agent.ts';
 
 /** A prompt that starts with a slash would run as a local command, so the task never comes first. */
-const FIRST_LINE = 'Another agent hands you the task below. Nobody can answer questions while you work.';
+const FIRST_LINE =
+  'Another agent hands you the task below. Nobody can answer questions while you work.';
 
 /** `--restricted` loads no CLAUDE.md. One that links out of the project stays out, as it would for Claude's own tools. */
 function projectGuides({ access, projectRoot }: Turn): string[] {
-  const top = ancestors(projectRoot).find((folder) => existsSync(join(folder, '.git'))) ?? projectRoot;
+  const top =
+    ancestors(projectRoot).find((folder) => existsSync(join(folder, '.git'))) ?? projectRoot;
   const folders = ancestors(access.cwd).filter((folder) => isInside(top, folder));
   const files = folders
     .reverse()
@@ -21,19 +23,28 @@ function projectGuides({ access, projectRoot }: Turn): string[] {
   return files.flatMap((path) => {
     const stats = targetStats(path);
     if (!stats?.isFile() || !isInside(top, realPath(path))) return [];
-    if (stats.size > MIB / 4) return [`The project's guide is too long to quote. Read what you need of ${path}.`];
+    if (stats.size > MIB / 4)
+      return [`The project's guide is too long to quote. Read what you need of ${path}.`];
     return [`The project's guide, ${path}:\n<guide>\n${readText(path)}\n</guide>`];
   });
 }
 
 /** The turn as one line of Claude's stream-json input. */
 export function userMessage(turn: Turn): string {
-  const before = paragraphs([FIRST_LINE, ...(turn.threadId ? [] : projectGuides(turn)), turn.notes]);
+  const before = paragraphs([
+    FIRST_LINE,
+    ...(turn.threadId ? [] : projectGuides(turn)),
+    turn.notes,
+  ]);
   const images = turn.images.map((path): JsonObject => {
     const bytes = readFileSync(path);
     return {
       type: 'image',
-      source: { type: 'base64', media_type: imageTypeOf(bytes)?.mimeType, data: bytes.toString('base64') },
+      source: {
+        type: 'base64',
+        media_type: imageTypeOf(bytes)?.mimeType,
+        data: bytes.toString('base64'),
+      },
     };
   });
   const content = [...images, { type: 'text', text: `${before}\n\n${turn.task}` }];

@@ -15,16 +15,25 @@ export async function sandboxObstacle(env: Env, signal?: AbortSignal): Promise<s
   if (process.platform === 'win32') return 'it has no sandbox on Windows';
   if (process.platform !== 'linux') return undefined;
   const bwrap = findCommand('bwrap', env);
-  if (!bwrap || !findCommand('socat', env)) return 'its sandbox needs bwrap (bubblewrap) and socat on PATH';
+  if (!bwrap || !findCommand('socat', env))
+    return 'its sandbox needs bwrap (bubblewrap) and socat on PATH';
   // Claude Code only looks for the program. Where namespaces are denied, each command would fail after it is paid for.
-  const probe = await run(withArgs(bwrap, '--unshare-net', '--ro-bind', '/', '/', 'true'), { env, signal });
+  const probe = await run(withArgs(bwrap, '--unshare-net', '--ro-bind', '/', '/', 'true'), {
+    env,
+    signal,
+  });
   if (probe.code === 0) return undefined;
   return `its sandbox cannot start here (${oneLine(probe.stderr, 200) || `bwrap ${describeExit(probe)}`})`;
 }
 
 /** Why a task gets no shell, if it gets none. The sandbox opens all of the working folder, and edit rules bind no shell. */
-export async function shellObstacle(access: Access, env: Env, signal: AbortSignal): Promise<string | undefined> {
+export async function shellObstacle(
+  access: Access,
+  env: Env,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   if (access.writable.length === 0) return 'the task is read-only';
-  if (!coversWholeFolder(access)) return 'its sandbox cannot be limited to less than the whole folder';
+  if (!coversWholeFolder(access))
+    return 'its sandbox cannot be limited to less than the whole folder';
   return sandboxObstacle(env, signal);
 }

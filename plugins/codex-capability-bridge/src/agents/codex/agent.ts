@@ -48,7 +48,9 @@ export const codexAgent: Agent = {
     const [config, login] = await withAppServer(turn.settings, turn.projectRoot, signal, (codex) =>
       Promise.all([readConfig(codex, turn.projectRoot), readLogin(codex, false)]),
     );
-    const warnings = login.isMissing ? [{ code: 'auth', message: 'Codex is not logged in. Run "codex login".' }] : [];
+    const warnings = login.isMissing
+      ? [{ code: 'auth', message: 'Codex is not logged in. Run "codex login".' }]
+      : [];
     return {
       command: commands[transport],
       transport,
@@ -66,13 +68,19 @@ export const codexAgent: Agent = {
     const env = { ...codexEnv(), ...turn.chain, [TASK_TAG]: turn.taskId };
     const open = (protocol: Transport): Promise<Connection> => {
       control.enterPhase('handshake', STARTUP_LIMIT_MS);
-      return Connection.open(commands[protocol], protocol, { cwd: turn.access.cwd, env, signal, onSpawn });
+      return Connection.open(commands[protocol], protocol, {
+        cwd: turn.access.cwd,
+        env,
+        signal,
+        onSpawn,
+      });
     };
     const withOwnAppServer = async <T>(use: (codex: Connection) => Promise<T>): Promise<T> => {
       const codex = await open('app-server');
       return use(codex).finally(() => codex.close());
     };
-    if (transport === 'app-server') return withOwnAppServer((codex) => runOverAppServer(codex, turn, profile, control));
+    if (transport === 'app-server')
+      return withOwnAppServer((codex) => runOverAppServer(codex, turn, profile, control));
 
     // mcp-server can answer no question, so the checks that spend no usage go to app-server first.
     const start = async () => {

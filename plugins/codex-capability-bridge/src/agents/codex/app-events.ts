@@ -61,7 +61,8 @@ export class AppEvents {
   readonly fail = (error: Error): void => this.ending.reject(error);
 
   notification(method: string, params: JsonObject): void {
-    const { threadId, item, delta, error, willRetry, turn, tokenUsage } = params as unknown as Notice;
+    const { threadId, item, delta, error, willRetry, turn, tokenUsage } =
+      params as unknown as Notice;
     // Sub-agents report on the same connection. Their work counts, but their words and their end do not.
     const isOurs = (threadId ?? this.threadId) === this.threadId;
     if (method === 'item/started') this.started(item);
@@ -70,11 +71,19 @@ export class AppEvents {
     if (method === 'turn/started') this.runningTurnId = turn.id;
     if (method === 'item/agentMessage/delta') this.observer.delta(delta);
     if (method === 'thread/tokenUsage/updated' && this.runningTurnId) {
-      this.observer.counted(tokenUsage.total.totalTokens, tokenUsage.last.inputTokens, tokenUsage.last.outputTokens);
+      this.observer.counted(
+        tokenUsage.total.totalTokens,
+        tokenUsage.last.inputTokens,
+        tokenUsage.last.outputTokens,
+      );
     }
     if (method === 'error' && willRetry) this.observer.activity(`is retrying: ${error.message}`);
     if (method === 'error' && !willRetry) {
-      setTimeout(this.ending.reject, AFTER_ERROR_MS, turnFailure(error.message, error.codexErrorInfo)).unref();
+      setTimeout(
+        this.ending.reject,
+        AFTER_ERROR_MS,
+        turnFailure(error.message, error.codexErrorInfo),
+      ).unref();
     }
     if (method === 'turn/completed') {
       this.runningTurnId = undefined;
@@ -94,15 +103,21 @@ export class AppEvents {
       case 'item/commandExecution/requestApproval':
         return decide(`run: ${params.command ?? params.reason}`);
       case 'item/fileChange/requestApproval':
-        return decide(`edit: ${(this.patches.get(params.itemId) ?? ['files outside the grant']).join(', ')}`);
+        return decide(
+          `edit: ${(this.patches.get(params.itemId) ?? ['files outside the grant']).join(', ')}`,
+        );
       case 'item/permissions/requestApproval': {
-        const isApproved = await approve(`get more permissions: ${JSON.stringify(params.permissions)}`);
+        const isApproved = await approve(
+          `get more permissions: ${JSON.stringify(params.permissions)}`,
+        );
         return { permissions: isApproved ? params.permissions : {}, scope: 'turn' };
       }
       case 'mcpServer/elicitation/request': {
         const what = `answer MCP server ${params.serverName}: ${params.message}`;
         const needsInput =
-          params.url || Object.keys((params.requestedSchema as JsonObject | undefined)?.properties ?? {}).length > 0;
+          params.url ||
+          Object.keys((params.requestedSchema as JsonObject | undefined)?.properties ?? {}).length >
+            0;
         if (needsInput) log.declined.push(what);
         return !needsInput && (await approve(what))
           ? { action: 'accept', content: {} }
@@ -139,6 +154,7 @@ export class AppEvents {
     if (type === 'imageGeneration') {
       this.observer.generated({ ...item, result: typeof result === 'string' ? result : '' });
     }
-    if (type === 'mcpToolCall' && typeof result === 'object') this.observer.toolReturned(result?.content);
+    if (type === 'mcpToolCall' && typeof result === 'object')
+      this.observer.toolReturned(result?.content);
   }
 }

@@ -18,7 +18,9 @@ function inputOf({ notes, task, skill, images }: Turn): JsonObject[] {
     ...(notes ? [{ type: 'text', text: notes }] : []),
     { type: 'text', text: task },
     ...(skill ? [{ type: 'skill', name: skill.name, path: skill.path }] : []),
-    ...(skill?.plugin ? [{ type: 'mention', name: skill.plugin.split('@')[0], path: `plugin://${skill.plugin}` }] : []),
+    ...(skill?.plugin
+      ? [{ type: 'mention', name: skill.plugin.split('@')[0], path: `plugin://${skill.plugin}` }]
+      : []),
     ...images.map((path) => ({ type: 'localImage', path })),
   ];
 }
@@ -33,7 +35,8 @@ async function refuseIfNarrowed(codex: Connection, params: JsonObject): Promise<
       resolve();
     };
   });
-  if (await codex.ask('thread/settings/update', params)) await codex.whileOpen(settlesWithin(reported, 2000));
+  if (await codex.ask('thread/settings/update', params))
+    await codex.whileOpen(settlesWithin(reported, 2000));
   if (sandbox === 'readOnly') throw sandboxNarrowed();
 }
 
@@ -48,20 +51,31 @@ export async function runOverAppServer(
     const config = await preflight(codex, turn, control);
     control.enterPhase('thread', THREAD_LIMIT_MS);
     // A thread that starts able to write makes Codex mark the project as trusted in the user's config.toml.
-    const settings = { cwd: access.cwd, model, config, sandbox: 'read-only', approvalsReviewer: 'user' };
+    const settings = {
+      cwd: access.cwd,
+      model,
+      config,
+      sandbox: 'read-only',
+      approvalsReviewer: 'user',
+    };
     const params = { ...settings, approvalPolicy: turn.tuning.approvalPolicy ?? 'on-request' };
     return turn.threadId
       ? codex.request('thread/resume', { ...params, threadId: turn.threadId, excludeTurns: true })
       : codex.request('thread/start', params);
   };
   const isCheckedFirst = !hasSandboxStarted();
-  const [opened] = await Promise.all([openThread(), isCheckedFirst && checkSandbox(codex, turn, control)]);
+  const [opened] = await Promise.all([
+    openThread(),
+    isCheckedFirst && checkSandbox(codex, turn, control),
+  ]);
   const threadId = opened.thread.id;
   control.enterPhase('snapshot');
   await codex.whileOpen(control.ready);
 
   control.enterPhase('thread', THREAD_LIMIT_MS);
-  const sandbox = access.isSandboxed ? { permissions: profile.name } : { sandboxPolicy: { type: 'dangerFullAccess' } };
+  const sandbox = access.isSandboxed
+    ? { permissions: profile.name }
+    : { sandboxPolicy: { type: 'dangerFullAccess' } };
   if (access.writable.length > 0) await refuseIfNarrowed(codex, { threadId, ...sandbox });
 
   const events = new AppEvents(threadId, access.cwd, control);

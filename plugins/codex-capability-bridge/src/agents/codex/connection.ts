@@ -61,7 +61,11 @@ export class Connection {
       } catch (error) {
         await connection.close(0);
         // Older versions that start together on a new home trip over each other's database.
-        if (attempt === START_ATTEMPTS || !/failed to initialize sqlite/.test(connection.child.stderr)) throw error;
+        if (
+          attempt === START_ATTEMPTS ||
+          !/failed to initialize sqlite/.test(connection.child.stderr)
+        )
+          throw error;
         await sleep(Math.random() * 200 * attempt, options.signal);
       }
     }
@@ -118,7 +122,11 @@ class CodexRefusal extends BridgeError {
         'Start a new task, and give it the context that it needs.',
       );
     } else if (/active writer/.test(reason)) {
-      super('project_busy', `Another Codex has this thread open: ${reason}`, 'Close the thread there, then try again.');
+      super(
+        'project_busy',
+        `Another Codex has this thread open: ${reason}`,
+        'Close the thread there, then try again.',
+      );
     } else {
       super(
         'agent_error',

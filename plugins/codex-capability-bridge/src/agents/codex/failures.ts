@@ -2,7 +2,11 @@ import { BridgeError } from '../../base/errors.ts';
 import { agentError, isoTime, rateLimited } from '../failures.ts';
 
 export function notLoggedIn(message = 'Codex is not logged in.'): BridgeError {
-  return new BridgeError('auth', message, 'Ask the user to run "codex login" in a terminal, then try again.');
+  return new BridgeError(
+    'auth',
+    message,
+    'Ask the user to run "codex login" in a terminal, then try again.',
+  );
 }
 
 /** Codex passes on the raw body of some HTTP errors. */
@@ -18,9 +22,13 @@ function readable(message: string): string {
 
 /** Codex gives the reset time only in words, in local time, and with no date when it is today. */
 function resetTime(message: string): string | undefined {
-  const [, date, time] = /try again at (?:(\w+ \d+\w\w, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
+  const [, date, time] =
+    /try again at (?:(\w+ \d+\w\w, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
   if (!time) return undefined;
-  return isoTime(Date.parse(`${date?.replace(/(\d)[a-z]{2},/, '$1,') ?? new Date().toDateString()} ${time}`) / 1000);
+  return isoTime(
+    Date.parse(`${date?.replace(/(\d)[a-z]{2},/, '$1,') ?? new Date().toDateString()} ${time}`) /
+      1000,
+  );
 }
 
 /** Types a failed turn. `info` is Codex's error code, in the spelling of either transport. */
@@ -29,7 +37,8 @@ export function turnFailure(rawMessage: string, info: unknown): BridgeError {
     .replaceAll('_', '')
     .toLowerCase();
   const message = `Codex failed: ${readable(rawMessage)}`;
-  if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage)) return notLoggedIn(message);
+  if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage))
+    return notLoggedIn(message);
   if (/usagelimit|ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage)) {
     return rateLimited(message, resetTime(rawMessage));
   }

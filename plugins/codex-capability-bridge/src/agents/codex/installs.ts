@@ -4,7 +4,11 @@ import { homeFolder, type Machine, pathsOf, THIS_MACHINE, variable } from '../..
 import type { Command } from '../../base/process.ts';
 
 const MAC_APPS = ['Codex.app', 'ChatGPT.app'];
-const MAC_BINARIES = ['codex', 'codex-cli/bin/codex', 'codex-cli/CodexCLI.app/Contents/MacOS/codex'];
+const MAC_BINARIES = [
+  'codex',
+  'codex-cli/bin/codex',
+  'codex-cli/CodexCLI.app/Contents/MacOS/codex',
+];
 
 /** The binary behind npm's launcher, which costs a Node process on each start. Any other command comes back as it is. */
 export function preferNative(command: Command, machine: Machine = THIS_MACHINE): Command {
@@ -13,7 +17,11 @@ export function preferNative(command: Command, machine: Machine = THIS_MACHINE):
   if (paths.basename(launcher) !== 'codex.js') return command;
   const platformPackage = `@openai/codex-${machine.platform}-${machine.arch}`;
   // The nearest copy is the one that the launcher would load.
-  for (let folder = paths.dirname(launcher); folder !== paths.dirname(folder); folder = paths.dirname(folder)) {
+  for (
+    let folder = paths.dirname(launcher);
+    folder !== paths.dirname(folder);
+    folder = paths.dirname(folder)
+  ) {
     const vendor = paths.join(folder, 'node_modules', platformPackage, 'vendor');
     const [target] = machine.list(vendor).filter((name) => !name.startsWith('.'));
     if (target) return commandAt(paths.join(vendor, target, 'bin', 'codex'), machine) ?? command;
@@ -24,7 +32,9 @@ export function preferNative(command: Command, machine: Machine = THIS_MACHINE):
 function macPaths(env: Env, machine: Machine): string[] {
   const home = homeFolder(env, machine);
   return ['/Applications', ...(home ? [`${home}/Applications`] : [])].flatMap((folder) =>
-    MAC_APPS.flatMap((app) => MAC_BINARIES.map((binary) => `${folder}/${app}/Contents/Resources/${binary}`)),
+    MAC_APPS.flatMap((app) =>
+      MAC_BINARIES.map((binary) => `${folder}/${app}/Contents/Resources/${binary}`),
+    ),
   );
 }
 
@@ -33,9 +43,14 @@ function windowsPaths(env: Env, machine: Machine): string[] {
   const { join } = pathsOf(machine);
   const appData = variable(env, 'LOCALAPPDATA', machine);
   if (!appData) return [];
-  const packages = machine.list(join(appData, 'Packages')).filter((name) => name.startsWith('OpenAI.Codex_'));
+  const packages = machine
+    .list(join(appData, 'Packages'))
+    .filter((name) => name.startsWith('OpenAI.Codex_'));
   const changedAt = (path: string): number => machine.file(path)?.changedAt ?? 0;
-  return [appData, ...packages.map((name) => join(appData, 'Packages', name, 'LocalCache', 'Local'))]
+  return [
+    appData,
+    ...packages.map((name) => join(appData, 'Packages', name, 'LocalCache', 'Local')),
+  ]
     .map((folder) => join(folder, 'OpenAI', 'Codex', 'bin'))
     .flatMap((bin) => ['', ...machine.list(bin)].map((name) => join(bin, name, 'codex.exe')))
     .sort((one, other) => changedAt(other) - changedAt(one));

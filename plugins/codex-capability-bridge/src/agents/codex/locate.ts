@@ -6,7 +6,14 @@ import { commandAt, commandsOnPath, findCommand } from '../../base/executables.t
 import { PRIVATE_FOLDER } from '../../base/files.ts';
 import { type Command, run, withArgs } from '../../base/process.ts';
 import { orAbort } from '../../base/time.ts';
-import { type Cli, configuredCommand, describeRun, type Located, unavailable, versionOf } from '../locate.ts';
+import {
+  type Cli,
+  configuredCommand,
+  describeRun,
+  type Located,
+  unavailable,
+  versionOf,
+} from '../locate.ts';
 import { desktopCommands, preferNative } from './installs.ts';
 
 interface LocatedCodex extends Located {
@@ -43,12 +50,18 @@ async function installWithNpx(home: string, env: Env, signal?: AbortSignal): Pro
   if (!npx) throw unavailable(CODEX, 'npx is not on PATH either.');
   // npm takes the nearest folder with a node_modules for the project, and prefers that project's packages and .npmrc.
   mkdirSync(join(home, 'node_modules'), PRIVATE_FOLDER);
-  const result = await run(withArgs(npx, ...NPX_ARGS), { cwd: home, env, signal, timeoutMs: NPX_TIMEOUT_MS });
+  const result = await run(withArgs(npx, ...NPX_ARGS), {
+    cwd: home,
+    env,
+    signal,
+    timeoutMs: NPX_TIMEOUT_MS,
+  });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split('\n').at(-1)?.split(delimiter)[0];
   const launcher = result.code === 0 && folder && join(folder, 'codex');
   const command = launcher && findCommand(launcher, env);
-  if (!command) throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
+  if (!command)
+    throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
   npxLaunchers.set(home, launcher);
   return command;
 }
@@ -60,18 +73,25 @@ function fromNpx(home: string, env: Env, signal?: AbortSignal): Promise<Command>
 }
 
 /** The first Codex that really starts. Its command includes `codexArgs`, and works from any folder. */
-export async function locateCodex(settings: Settings, env: Env, signal?: AbortSignal): Promise<LocatedCodex> {
+export async function locateCodex(
+  settings: Settings,
+  env: Env,
+  signal?: AbortSignal,
+): Promise<LocatedCodex> {
   const verify = async (found: Command, foundBy: string): Promise<LocatedCodex> => {
     const command = withArgs(preferNative(found), ...settings.codexArgs);
     const version = await versionOf(CODEX, command, env, signal);
     return { command, version, hasMcpServer: hasMcpServer(version), foundBy };
   };
-  if (settings.codexCommand) return verify(configuredCommand(CODEX, settings.codexCommand, env), 'setting');
+  if (settings.codexCommand)
+    return verify(configuredCommand(CODEX, settings.codexCommand, env), 'setting');
 
   const attempts = [
     ...[...commandsOnPath('codex', env)].map((command) => () => verify(command, 'PATH')),
     ...desktopCommands(env).map((command) => () => verify(command, 'Codex Desktop')),
-    ...(settings.disableNpx ? [] : [async () => verify(await fromNpx(settings.home, env, signal), 'npx')]),
+    ...(settings.disableNpx
+      ? []
+      : [async () => verify(await fromNpx(settings.home, env, signal), 'npx')]),
   ];
   const faults = ['No working Codex CLI was found on PATH or in Codex Desktop.'];
   for (const attempt of attempts) {

@@ -30,7 +30,11 @@ interface Event {
 /** mcp-server only tells of these questions. It takes no answer to them, and waits for ever. */
 const UNANSWERABLE = new Set(['elicitation_request', 'request_user_input', 'request_permissions']);
 
-function subjectOf({ codex_command: command, codex_changes: changes, message }: JsonObject): string {
+function subjectOf({
+  codex_command: command,
+  codex_changes: changes,
+  message,
+}: JsonObject): string {
   if (Array.isArray(command)) return `run: ${command.join(' ')}`;
   return changes ? `edit: ${Object.keys(changes).join(', ')}` : String(message);
 }
@@ -59,29 +63,40 @@ export class McpEvents {
   async request(method: string, params: JsonObject): Promise<unknown> {
     if (method !== 'elicitation/create') return undefined;
     const isApproved = await this.control.approve(subjectOf(params));
-    return { decision: isApproved ? 'approved' : { denied: { rejection: 'This is outside the grant.' } } };
+    return {
+      decision: isApproved ? 'approved' : { denied: { rejection: 'This is outside the grant.' } },
+    };
   }
 
   private follow(event: Event): void {
     const { observer, control } = this;
     const { type, result, info } = event;
-    if (type === 'session_configured') Object.assign(control.log, { threadId: event.session_id, model: event.model });
+    if (type === 'session_configured')
+      Object.assign(control.log, { threadId: event.session_id, model: event.model });
     if (type === 'task_started') observer.activity('is thinking');
     if (type === 'agent_message_content_delta') observer.delta(event.delta);
     if (type === 'agent_message') observer.said(event.message);
     if (type === 'exec_command_begin') observer.activity(`is running: ${event.command.join(' ')}`);
-    if (type === 'patch_apply_begin') observer.activity(`is editing ${listSome(Object.keys(event.changes), 3)}`);
+    if (type === 'patch_apply_begin')
+      observer.activity(`is editing ${listSome(Object.keys(event.changes), 3)}`);
     if (type === 'patch_apply_end' && event.success) {
-      observer.wrote(Object.entries(event.changes).flatMap(([path, change]) => [path, change.move_path]));
+      observer.wrote(
+        Object.entries(event.changes).flatMap(([path, change]) => [path, change.move_path]),
+      );
     }
     if (type === 'image_generation_begin') observer.activity('is generating an image');
     if (type === 'image_generation_end') {
-      observer.generated({ ...event, result: typeof result === 'string' ? result : '', savedPath: event.saved_path });
+      observer.generated({
+        ...event,
+        result: typeof result === 'string' ? result : '',
+        savedPath: event.saved_path,
+      });
     }
     if (type === 'mcp_tool_call_begin') {
       observer.activity(`is calling ${event.invocation.server}.${event.invocation.tool}`);
     }
-    if (type === 'mcp_tool_call_end' && typeof result === 'object') observer.toolReturned(result.Ok?.content);
+    if (type === 'mcp_tool_call_end' && typeof result === 'object')
+      observer.toolReturned(result.Ok?.content);
     if (type === 'token_count' && info) {
       observer.counted(
         info.total_token_usage.total_tokens,

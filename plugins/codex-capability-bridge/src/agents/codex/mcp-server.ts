@@ -30,7 +30,14 @@ let kept: Kept | undefined;
 
 /** What `codex-reply` cannot change. */
 function termsOf({ access, model, effort }: Turn): string {
-  return JSON.stringify([access.cwd, access.writable, access.network, access.isSandboxed, model, effort]);
+  return JSON.stringify([
+    access.cwd,
+    access.writable,
+    access.network,
+    access.isSandboxed,
+    model,
+    effort,
+  ]);
 }
 
 /** What in this turn mcp-server cannot do, if anything. */
@@ -39,9 +46,13 @@ export function beyondMcpServer(turn: Turn): string | undefined {
   if (turn.outputSchema) return 'it takes no output schema';
   if (turn.tuning.approvalPolicy === 'untrusted') return 'it lacks that approval policy';
   if (!turn.threadId) return undefined;
-  if (kept?.threadId !== turn.threadId || !kept.codex.isOpen) return 'the process that held this thread has ended';
-  if (turn.needsImageTool && !kept.hasImageTool) return 'a follow-up cannot check for the image tool';
-  return kept.terms === termsOf(turn) ? undefined : 'a follow-up cannot change the grant, the model or the effort';
+  if (kept?.threadId !== turn.threadId || !kept.codex.isOpen)
+    return 'the process that held this thread has ended';
+  if (turn.needsImageTool && !kept.hasImageTool)
+    return 'a follow-up cannot check for the image tool';
+  return kept.terms === termsOf(turn)
+    ? undefined
+    : 'a follow-up cannot change the grant, the model or the effort';
 }
 
 export function keepsProcessOf(taskId: string): boolean {
@@ -63,14 +74,21 @@ function takeKept(): typeof kept {
 function skillText({ name, path }: Skill): string {
   const text = readText(path);
   if (text === undefined) {
-    throw new BridgeError('not_found', `The skill's file is gone: ${path}`, 'Search for the capability again.');
+    throw new BridgeError(
+      'not_found',
+      `The skill's file is gone: ${path}`,
+      'Search for the capability again.',
+    );
   }
   return `<skill>\n<name>${name}</name>\n<path>${path}</path>\nIts files are in ${dirname(path)}.\n${text}\n</skill>`;
 }
 
 function firstCall(turn: Turn, profile: Profile, config: JsonObject): JsonObject {
   const { access, model, effort, tuning } = turn;
-  const permissions = { default_permissions: profile.name, permissions: { [profile.name]: profile.definition } };
+  const permissions = {
+    default_permissions: profile.name,
+    permissions: { [profile.name]: profile.definition },
+  };
   return {
     cwd: access.cwd,
     model,
@@ -119,11 +137,16 @@ export async function runOverMcpServer(
     control.enterPhase('snapshot');
     await codex.whileOpen(control.ready);
     control.enterPhase('turn');
-    const result = await Promise.race([codex.request<CallResult>('tools/call', call), events.stuck]);
+    const result = await Promise.race([
+      codex.request<CallResult>('tools/call', call),
+      events.stuck,
+    ]);
     if (typeof result !== 'string') {
       hasAnswered = true;
       if (!result.isError) return;
-      throw events.failure ?? turnFailure(result.content?.[0]?.text ?? 'It gave no reason.', undefined);
+      throw (
+        events.failure ?? turnFailure(result.content?.[0]?.text ?? 'It gave no reason.', undefined)
+      );
     }
     question = result;
   } finally {
@@ -144,7 +167,8 @@ export async function runOverMcpServer(
       await codex.close(hasAnswered ? undefined : 0);
     }
   }
-  if (!isForced) return handOver({ ...turn, threadId: log.threadId, task: GO_ON, skill: undefined });
+  if (!isForced)
+    return handOver({ ...turn, threadId: log.threadId, task: GO_ON, skill: undefined });
   throw new BridgeError(
     'approval_required',
     `Codex asked a question that mcp-server cannot relay: ${question}`,

@@ -31,7 +31,9 @@ export class Observer {
   delta(text: string): void {
     const isFirst = !this.streaming;
     this.streaming += text;
-    this.control.log.answer = this.message ? `${this.message}\n\n${this.streaming}` : this.streaming;
+    this.control.log.answer = this.message
+      ? `${this.message}\n\n${this.streaming}`
+      : this.streaming;
     this.control.report(isFirst ? 'Codex is writing' : undefined);
   }
 
@@ -53,7 +55,9 @@ export class Observer {
   }
 
   generated({ status, result, savedPath, failure }: ImageOutcome): void {
-    const bytes = result ? Buffer.from(result, 'base64') : savedPath && unlessMissing(() => readFileSync(savedPath));
+    const bytes = result
+      ? Buffer.from(result, 'base64')
+      : savedPath && unlessMissing(() => readFileSync(savedPath));
     if (status !== 'failed' && bytes) this.control.log.images.push(bytes);
     else {
       const message = `Codex's image tool failed${failure?.type ? ` (${failure.type})` : ''}.`;

@@ -6,24 +6,36 @@ import { notLoggedIn, sandboxUnavailable } from './failures.ts';
 import { imageToolObstacle, readConfig, readLogin, sandboxFault } from './questions.ts';
 
 /** Checks the login and the image tool at no usage. Gives the config overrides for the thread. */
-export async function preflight(codex: Connection, turn: Turn, { log }: TurnControl): Promise<JsonObject> {
+export async function preflight(
+  codex: Connection,
+  turn: Turn,
+  { log }: TurnControl,
+): Promise<JsonObject> {
   const [login, config] = await Promise.all([
     readLogin(codex, turn.needsImageTool),
     readConfig(codex, turn.access.cwd),
   ]);
   if (login.isMissing) throw notLoggedIn();
   log.billing = login.billing;
-  const obstacle = turn.needsImageTool && (await imageToolObstacle(codex, login, turn.model ?? config.model));
+  const obstacle =
+    turn.needsImageTool && (await imageToolObstacle(codex, login, turn.model ?? config.model));
   if (obstacle) {
     const next = `Tell the user: ${obstacle.fix} Do not make the image in another way.`;
-    throw new BridgeError('agent_unavailable', `Codex's image tool is unavailable: ${obstacle.reason}.`, next);
+    throw new BridgeError(
+      'agent_unavailable',
+      `Codex's image tool is unavailable: ${obstacle.reason}.`,
+      next,
+    );
   }
 
   // Codex filters the environment of its MCP servers, and any of them could be a bridge.
   const servers = Object.entries(config.mcp_servers ?? {}).filter(
     ([name, { command }]) => command && !name.includes('.'),
   );
-  const tables = ['shell_environment_policy.set', ...servers.map(([name]) => `mcp_servers.${name}.env`)];
+  const tables = [
+    'shell_environment_policy.set',
+    ...servers.map(([name]) => `mcp_servers.${name}.env`),
+  ];
   const chain = tables.flatMap((table) =>
     Object.entries(turn.chain).map(([name, value]) => [`${table}.${name}`, value]),
   );
@@ -44,11 +56,18 @@ export function hasSandboxStarted(): boolean {
 }
 
 /** Fails where the sandbox cannot start. The image tool runs outside it, so an image task goes on. */
-export async function checkSandbox(codex: Connection, turn: Turn, { log }: TurnControl): Promise<void> {
+export async function checkSandbox(
+  codex: Connection,
+  turn: Turn,
+  { log }: TurnControl,
+): Promise<void> {
   const fault = turn.access.isSandboxed && (await sandboxFault(codex, turn.access.cwd));
   startedLastTime = fault === undefined;
   if (!fault) return;
   const error = sandboxUnavailable(fault);
   if (!turn.needsImageTool) throw error;
-  log.warnings.push({ code: 'sandbox_unavailable', message: `${error.message} Codex could run no command.` });
+  log.warnings.push({
+    code: 'sandbox_unavailable',
+    message: `${error.message} Codex could run no command.`,
+  });
 }

@@ -27,7 +27,8 @@ export function vetGrant(writable: WritablePath[], codexHome: string): Warning[]
     );
   }
   const guarded = writable.flatMap(({ path }) => GUARDED_BELOW.map((name) => join(path, name)));
-  const link = process.platform === 'linux' && guarded.find((path) => linkStats(path)?.isSymbolicLink());
+  const link =
+    process.platform === 'linux' && guarded.find((path) => linkStats(path)?.isSymbolicLink());
   if (link) {
     throw invalid(
       `${link} is a link, and Codex's sandbox runs no command while the folder that holds it is writable.`,
@@ -36,7 +37,8 @@ export function vetGrant(writable: WritablePath[], codexHome: string): Warning[]
   }
   const folder = join(codexHome, 'rules');
   const allows = (name: string): boolean =>
-    name.endsWith('.rules') && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join(folder, name)) ?? '');
+    name.endsWith('.rules') &&
+    /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join(folder, name)) ?? '');
   if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: 'allow_rules', message }];
@@ -48,9 +50,14 @@ function carveOuts(access: Access, temps: string[]): string[] {
   // An entry for a link fails every command. The plan lists the link's target as well.
   const closed = access.readOnly.filter((path) => !linkStats(path)?.isSymbolicLink());
   return closed.filter((path) => {
-    const above = [...closed, ...writable].filter((other) => other !== path && isInside(other, path));
+    const above = [...closed, ...writable].filter(
+      (other) => other !== path && isInside(other, path),
+    );
     const nearest = above.sort((one, other) => other.length - one.length)[0];
-    return temps.includes(path) || (nearest !== undefined && writable.includes(nearest) && !closed.includes(nearest));
+    return (
+      temps.includes(path) ||
+      (nearest !== undefined && writable.includes(nearest) && !closed.includes(nearest))
+    );
   });
 }
 
@@ -76,9 +83,15 @@ export function profileFor(
   // Codex reads a path that has a plain value as a glob, and one that has a table as it is written.
   for (const path of carveOuts(access, temps)) filesystem[path] = { '.': 'read' };
   for (const { path, isFile } of access.writable) {
-    filesystem[path] = Object.fromEntries(['.', ...(isFile ? GUARDED_BELOW : [])].map((name) => [name, 'write']));
+    filesystem[path] = Object.fromEntries(
+      ['.', ...(isFile ? GUARDED_BELOW : [])].map((name) => [name, 'write']),
+    );
   }
-  const network = access.network ? { enabled: true } : withLoopback ? { enabled: true, domains: {} } : undefined;
+  const network = access.network
+    ? { enabled: true }
+    : withLoopback
+      ? { enabled: true, domains: {} }
+      : undefined;
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...(network && { network }) } };
 }
 

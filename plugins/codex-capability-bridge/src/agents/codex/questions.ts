@@ -71,7 +71,11 @@ export async function withAppServer<T>(
   );
   signal.throwIfAborted();
   return withDeadline(signal, STARTUP_LIMIT_MS, late, async (limited) => {
-    const codex = await Connection.open(withArgs(command, 'app-server'), 'app-server', { cwd, env, signal: limited });
+    const codex = await Connection.open(withArgs(command, 'app-server'), 'app-server', {
+      cwd,
+      env,
+      signal: limited,
+    });
     return ask(codex).finally(() => codex.close());
   });
 }
@@ -81,7 +85,10 @@ export async function readConfig(codex: Connection, cwd: string): Promise<CodexC
 }
 
 export async function listSkills(codex: Connection, cwd: string): Promise<SkillListing> {
-  const { data } = await codex.request<{ data: SkillListing[] }>('skills/list', { cwds: [cwd], forceReload: true });
+  const { data } = await codex.request<{ data: SkillListing[] }>('skills/list', {
+    cwds: [cwd],
+    forceReload: true,
+  });
   return { skills: [], errors: [], ...data[0] };
 }
 
@@ -93,13 +100,19 @@ interface AccountReply {
 
 /** Only `account/read` knows the plan, but it calls the backend, which takes time and can fail. */
 export async function readLogin(codex: Connection, withPlan: boolean): Promise<Login> {
-  const [first, second] = withPlan ? ['account/read', 'getAuthStatus'] : ['getAuthStatus', 'account/read'];
+  const [first, second] = withPlan
+    ? ['account/read', 'getAuthStatus']
+    : ['getAuthStatus', 'account/read'];
   const reply = (await codex.ask<AccountReply>(first)) ?? (await codex.ask<AccountReply>(second));
   if (!reply) return { isMissing: false };
   if (reply.requiresOpenaiAuth === false) return { isMissing: false, billing: 'other' };
   const method = (reply.account?.type ?? reply.authMethod)?.toLowerCase();
   if (!method) return { isMissing: true };
-  const billing = method.startsWith('chatgpt') ? 'subscription' : method === 'apikey' ? 'api-key' : 'other';
+  const billing = method.startsWith('chatgpt')
+    ? 'subscription'
+    : method === 'apikey'
+      ? 'api-key'
+      : 'other';
   return { isMissing: false, billing, plan: reply.account?.planType };
 }
 
@@ -117,7 +130,10 @@ export async function imageToolObstacle(
   const useChatGpt = 'Run "codex login" and sign in with a paid ChatGPT plan.';
   if (login.isMissing) return { reason: 'Codex is not logged in', fix: useChatGpt };
   if (login.billing === 'api-key') {
-    return { reason: 'Codex is logged in with an API key, and the tool needs a ChatGPT login', fix: useChatGpt };
+    return {
+      reason: 'Codex is logged in with an API key, and the tool needs a ChatGPT login',
+      fix: useChatGpt,
+    };
   }
   if (login.billing === 'other') {
     return {
@@ -125,18 +141,27 @@ export async function imageToolObstacle(
       fix: `Choose OpenAI's provider in Codex's config.toml. ${useChatGpt}`,
     };
   }
-  if (login.plan === 'free') return { reason: 'the free ChatGPT plan does not include it', fix: useChatGpt };
+  if (login.plan === 'free')
+    return { reason: 'the free ChatGPT plan does not include it', fix: useChatGpt };
   type Model = { id: string; isDefault: boolean; inputModalities?: string[] };
   const [features, models] = await Promise.all([
-    codex.ask<{ data: { name: string; enabled: boolean }[] }>('experimentalFeature/list', { limit: 500 }),
+    codex.ask<{ data: { name: string; enabled: boolean }[] }>('experimentalFeature/list', {
+      limit: 500,
+    }),
     codex.ask<{ data: Model[] }>('model/list', { includeHidden: true }),
   ]);
   if (features?.data.some(({ name, enabled }) => name === 'image_generation' && !enabled)) {
-    return { reason: 'the feature image_generation is off', fix: 'Run "codex features enable image_generation".' };
+    return {
+      reason: 'the feature image_generation is off',
+      fix: 'Run "codex features enable image_generation".',
+    };
   }
   const chosen = models?.data.find(({ id, isDefault }) => (model ? id === model : isDefault));
   if (chosen?.inputModalities?.includes('image') !== false) return undefined;
-  return { reason: `the model ${chosen.id} does not take images`, fix: 'Give a "model" that does.' };
+  return {
+    reason: `the model ${chosen.id} does not take images`,
+    fix: 'Give a "model" that does.',
+  };
 }
 
 export interface ExecReply {

@@ -20,16 +20,31 @@ export interface SandboxRunner {
 }
 
 function allowsAHost(network: unknown): boolean {
-  return isObject(network) && isObject(network.domains) && Object.values(network.domains).includes('allow');
+  return (
+    isObject(network) &&
+    isObject(network.domains) &&
+    Object.values(network.domains).includes('allow')
+  );
 }
 
 /** The proxy that gives a private loopback fails open, so it is used only when it is seen to be on and to allow nothing. */
-async function loopbackObstacle(codex: Connection, cwd: string, profile: string): Promise<string | undefined> {
+async function loopbackObstacle(
+  codex: Connection,
+  cwd: string,
+  profile: string,
+): Promise<string | undefined> {
   const config = await readConfig(codex, cwd);
-  if (allowsAHost(config.features?.network_proxy) || allowsAHost(config.permissions?.[profile]?.network)) {
+  if (
+    allowsAHost(config.features?.network_proxy) ||
+    allowsAHost(config.permissions?.[profile]?.network)
+  ) {
     return "Codex's config allows outside hosts in features.network_proxy.domains, which would open them to the check";
   }
-  const probe = { command: ['printenv', 'CODEX_NETWORK_PROXY_ACTIVE'], cwd, permissionProfile: profile };
+  const probe = {
+    command: ['printenv', 'CODEX_NETWORK_PROXY_ACTIVE'],
+    cwd,
+    permissionProfile: profile,
+  };
   const reply = await codex.ask<ExecReply>('command/exec', probe);
   return reply?.stdout.trim() === '1' ? undefined : "Codex's network proxy does not start here";
 }
@@ -51,13 +66,20 @@ export async function openSandboxRunner(
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable(fault);
-    const limitation = access.network ? undefined : await loopbackObstacle(codex, cwd, withLoopback.name);
+    const limitation = access.network
+      ? undefined
+      : await loopbackObstacle(codex, cwd, withLoopback.name);
     const permissionProfile = access.network || limitation ? plain.name : withLoopback.name;
     // Not `sandboxUnavailable`: a grant that Codex chokes on is no reason to run named checks with no sandbox.
-    const grantFault = (access.network || limitation) && (await sandboxFault(codex, cwd, permissionProfile));
+    const grantFault =
+      (access.network || limitation) && (await sandboxFault(codex, cwd, permissionProfile));
     if (grantFault) {
       const message = `The checks did not run, as Codex's sandbox does not start under this grant: ${grantFault}`;
-      throw new BridgeError('check_failed', message, 'Run the checks yourself, or grant other paths.');
+      throw new BridgeError(
+        'check_failed',
+        message,
+        'Run the checks yourself, or grant other paths.',
+      );
     }
     let count = 0;
     return {
@@ -72,7 +94,9 @@ export async function openSandboxRunner(
         };
         // Windows' sandbox cannot stream, and keeps the first MiB instead.
         const streaming =
-          process.platform === 'win32' ? {} : { processId, streamStdoutStderr: true, disableOutputCap: true };
+          process.platform === 'win32'
+            ? {}
+            : { processId, streamStdoutStderr: true, disableOutputCap: true };
         const reply = await codex.request<ExecReply>('command/exec', {
           command: argv,
           cwd,

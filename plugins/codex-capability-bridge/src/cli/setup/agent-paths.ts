@@ -7,15 +7,24 @@ import type { AgentName, Env, Settings } from '../../base/config.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { lastingPath } from './lasting-paths.ts';
 
-export const COMMAND_VARIABLES = { codex: 'CODEX_BRIDGE_CODEX_COMMAND', claude: 'CODEX_BRIDGE_CLAUDE_COMMAND' };
+export const COMMAND_VARIABLES = {
+  codex: 'CODEX_BRIDGE_CODEX_COMMAND',
+  claude: 'CODEX_BRIDGE_CLAUDE_COMMAND',
+};
 
 /** Setup never falls back to npx: that is a download, into a folder that must not be registered. */
 export async function findAgent(agent: AgentName, settings: Settings, env: Env): Promise<Located> {
-  return agent === 'claude' ? locateClaude(settings, env) : locateCodex({ ...settings, disableNpx: true }, env);
+  return agent === 'claude'
+    ? locateClaude(settings, env)
+    : locateCodex({ ...settings, disableNpx: true }, env);
 }
 
 /** For the agent that a host will call. It can be installed later, so its absence is only a note. */
-export async function findOrNote(agent: AgentName, settings: Settings, env: Env): Promise<Located | undefined> {
+export async function findOrNote(
+  agent: AgentName,
+  settings: Settings,
+  env: Env,
+): Promise<Located | undefined> {
   try {
     return await findAgent(agent, settings, env);
   } catch (error) {

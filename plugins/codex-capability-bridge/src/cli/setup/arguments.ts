@@ -20,7 +20,9 @@ const isNpmScript = (env: Env): boolean =>
 function refuseSwallowedFlags(names: string[], env: Env): void {
   const valueFor = (name: string): string => env[`npm_config_${name.replaceAll('-', '_')}`] ?? '';
   // `scope` is also a setting of npm's own.
-  const lost = names.find((name) => (name === 'scope' ? /^@?(user|project|local)$/ : /./).test(valueFor(name)));
+  const lost = names.find((name) =>
+    (name === 'scope' ? /^@?(user|project|local)$/ : /./).test(valueFor(name)),
+  );
   if (!lost || !isNpmScript(env)) return;
   throw invalid(
     `npm kept --${lost} for itself.`,
@@ -28,7 +30,12 @@ function refuseSwallowedFlags(names: string[], env: Env): void {
   );
 }
 
-export function readArguments(args: string[], env: Env, flagNames: string[], switchNames: string[]): Arguments {
+export function readArguments(
+  args: string[],
+  env: Env,
+  flagNames: string[],
+  switchNames: string[],
+): Arguments {
   refuseSwallowedFlags([...flagNames, ...switchNames], env);
   const options: Record<string, { type: 'string' | 'boolean'; short?: string }> = {
     help: { type: 'boolean', short: 'h' },
@@ -40,7 +47,9 @@ export function readArguments(args: string[], env: Env, flagNames: string[], swi
   if (blank) throw invalid(`--${blank} is empty.`, 'Give it a value, or leave it out.');
   return {
     positionals,
-    flags: Object.fromEntries(Object.entries(values).filter(([, value]) => value !== true)) as Flags,
+    flags: Object.fromEntries(
+      Object.entries(values).filter(([, value]) => value !== true),
+    ) as Flags,
     switches: new Set(Object.keys(values).filter((name) => values[name] === true)),
   };
 }
@@ -54,5 +63,9 @@ export function typedPath(path: string, env: Env): string {
 export function existingFolder(path: string, flag: string, env: Env): string {
   const folder = typedPath(path, env);
   if (isFolder(folder)) return folder;
-  throw new BridgeError('not_found', `${flag}: ${folder} is not a folder.`, 'Name a folder that exists.');
+  throw new BridgeError(
+    'not_found',
+    `${flag}: ${folder} is not a folder.`,
+    'Name a folder that exists.',
+  );
 }

@@ -46,7 +46,11 @@ export function readClaudeFile<T>(env: Env, ...path: string[]): T | undefined {
 
 /** The installs in Claude Code's own record, which can be read without starting it. */
 export function installsOnRecord(env: Env): Install[] {
-  const record = readClaudeFile<{ plugins?: Record<string, Install[]> }>(env, 'plugins', 'installed_plugins.json');
+  const record = readClaudeFile<{ plugins?: Record<string, Install[]> }>(
+    env,
+    'plugins',
+    'installed_plugins.json',
+  );
   return record?.plugins?.[PLUGIN_ID] ?? [];
 }
 
@@ -66,11 +70,14 @@ class PluginCommands {
     const command = withArgs(this.claude, 'plugin', ...args, '--json');
     const result = await run(command, { cwd: this.cwd, env: this.env, timeoutMs: COMMAND_MS });
     const reply = jsonIn(result.stdout.toString()) as Reply | undefined;
-    if (reply && (result.code === 0 || harmless.includes(reply.failureCode ?? ''))) return reply as T;
+    if (reply && (result.code === 0 || harmless.includes(reply.failureCode ?? '')))
+      return reply as T;
     throw new BridgeError(
       'agent_error',
       `"claude plugin ${args.join(' ')}" ${describeExit(result)}: ${reply?.message ?? result.stderr.trim()}`,
-      reply ? 'Correct what it names, and run this again.' : 'Run "claude update", and then this again.',
+      reply
+        ? 'Correct what it names, and run this again.'
+        : 'Run "claude update", and then this again.',
     );
   }
 
@@ -80,7 +87,10 @@ class PluginCommands {
 }
 
 /** The user scope works in an empty folder, so that no project's settings have a say or get changed. */
-async function inFolderOf(target: ClaudeTarget, work: (folder: string) => Promise<void>): Promise<void> {
+async function inFolderOf(
+  target: ClaudeTarget,
+  work: (folder: string) => Promise<void>,
+): Promise<void> {
   if (target.folder) return work(target.folder);
   const empty = mkdtempSync(join(tmpdir(), 'codex-bridge-setup-'));
   return work(empty).finally(() => rmSync(empty, { recursive: true, force: true }));
@@ -90,7 +100,12 @@ function describe({ scope, folder }: ClaudeTarget): string {
   return folder ? `${scope} scope, in ${folder}` : `${scope} scope`;
 }
 
-export async function setupClaude(claude: Command, target: ClaudeTarget, settings: Settings, env: Env): Promise<void> {
+export async function setupClaude(
+  claude: Command,
+  target: ClaudeTarget,
+  settings: Settings,
+  env: Env,
+): Promise<void> {
   await inFolderOf(target, async (folder) => {
     const plugins = new PluginCommands(claude, folder, env);
     const source = target.marketplace ?? lastingRoot(settings.home);
@@ -111,7 +126,9 @@ export async function setupClaude(claude: Command, target: ClaudeTarget, setting
         'Run "claude plugin list" for the details, correct the cause, and run setup again.',
       );
     }
-    console.log(`Claude Code: installed ${PLUGIN_ID} ${install.version} (${describe(target)}) from ${source}`);
+    console.log(
+      `Claude Code: installed ${PLUGIN_ID} ${install.version} (${describe(target)}) from ${source}`,
+    );
     const server = join(install.readFromFolder ?? install.installPath, 'server.mjs');
     await reportHandshake({ command: 'node', args: [server], env: {} }, folder, env);
     if (target.scope === 'project' && existsSync(source)) {
@@ -122,24 +139,39 @@ export async function setupClaude(claude: Command, target: ClaudeTarget, setting
     }
   });
   if (!settings.agents.includes('codex')) {
-    console.log(`Note: "agents" in ${configFileIn(settings.home)} lacks "codex", so the plugin cannot call it.`);
+    console.log(
+      `Note: "agents" in ${configFileIn(settings.home)} lacks "codex", so the plugin cannot call it.`,
+    );
   }
   await reportClaudeLogin(claude, env);
   await findOrNote('codex', settings, env);
-  console.log('Next: start a new Claude Code session, and ask it to "use a codex plugin to draw a cat".');
+  console.log(
+    'Next: start a new Claude Code session, and ask it to "use a codex plugin to draw a cat".',
+  );
 }
 
 export async function reportClaudeLogin(claude: Command, env: Env): Promise<void> {
   if ((await claudeLogin(claude, env)).loggedIn) return;
-  console.log('Note: Claude Code is not logged in. Run "claude auth login" before you use the bridge.');
+  console.log(
+    'Note: Claude Code is not logged in. Run "claude auth login" before you use the bridge.',
+  );
 }
 
-export async function uninstallClaude(claude: Command, target: ClaudeTarget, env: Env): Promise<void> {
+export async function uninstallClaude(
+  claude: Command,
+  target: ClaudeTarget,
+  env: Env,
+): Promise<void> {
   await inFolderOf(target, async (folder) => {
     const plugins = new PluginCommands(claude, folder, env);
     const absent = ['not_installed', 'not_installed_at_scope'];
-    const { failureCode } = await plugins.call(['uninstall', PLUGIN_ID, '--scope', target.scope], absent);
-    console.log(`Claude Code: ${failureCode ? 'nothing to remove' : `removed ${PLUGIN_ID}`} (${describe(target)}).`);
+    const { failureCode } = await plugins.call(
+      ['uninstall', PLUGIN_ID, '--scope', target.scope],
+      absent,
+    );
+    console.log(
+      `Claude Code: ${failureCode ? 'nothing to remove' : `removed ${PLUGIN_ID}`} (${describe(target)}).`,
+    );
 
     const forget = (scope: string): Promise<Reply> =>
       plugins.call(['marketplace', 'remove', MARKETPLACE, '--scope', scope], ['not_configured']);
@@ -149,9 +181,15 @@ export async function uninstallClaude(claude: Command, target: ClaudeTarget, env
       return;
     }
     // Once the last entry that it can see is gone, Claude Code uninstalls the plugin from every other project too.
-    const user = readClaudeFile<{ extraKnownMarketplaces?: Record<string, unknown> }>(env, 'settings.json');
-    if (target.scope !== 'user' && user?.extraKnownMarketplaces?.[MARKETPLACE]) await forget(target.scope);
+    const user = readClaudeFile<{ extraKnownMarketplaces?: Record<string, unknown> }>(
+      env,
+      'settings.json',
+    );
+    if (target.scope !== 'user' && user?.extraKnownMarketplaces?.[MARKETPLACE])
+      await forget(target.scope);
     const places = others.map((other) => other.projectPath ?? `${other.scope} scope`).join(', ');
-    console.log(`The marketplace ${MARKETPLACE} stays, since the plugin is still installed for: ${places}`);
+    console.log(
+      `The marketplace ${MARKETPLACE} stays, since the plugin is still installed for: ${places}`,
+    );
   });
 }

@@ -10,7 +10,15 @@ import { statementsIn } from '../../base/toml.ts';
 import { CC_BRIDGE_VARIABLES } from '../../tools/cc-bridge/variables.ts';
 import { findOrNote, withAgentPath } from './agent-paths.ts';
 import { reportClaudeLogin } from './claude-code.ts';
-import { asEntry, bareEnv, type Entry, PROXY_VARIABLES, pick, reportHandshake, usersFlags } from './entry.ts';
+import {
+  asEntry,
+  bareEnv,
+  type Entry,
+  PROXY_VARIABLES,
+  pick,
+  reportHandshake,
+  usersFlags,
+} from './entry.ts';
 import { readExactly, replaceFile, saveWithBackup } from './host-file.ts';
 import { lastingNode, lastingRoot, serverIn } from './lasting-paths.ts';
 import { headerOf, isUnder, without, withValues } from './toml-edit.ts';
@@ -44,7 +52,11 @@ function mentionsBridge(text: string): boolean {
 }
 
 /** The entry as Codex itself reads it. */
-async function askCodex(codex: Command, settings: Settings, env: Env): Promise<Registered | undefined> {
+async function askCodex(
+  codex: Command,
+  settings: Settings,
+  env: Env,
+): Promise<Registered | undefined> {
   const options = { cwd: settings.codexHome, env: { ...env, CODEX_HOME: settings.codexHome } };
   const result = await run(withArgs(codex, 'mcp', 'get', CODEX_SERVER, '--json'), options);
   if (result.code === 0) return JSON.parse(result.stdout.toString());
@@ -59,7 +71,9 @@ async function askCodex(codex: Command, settings: Settings, env: Env): Promise<R
 
 /** TOML allows no `[mcp_servers.codex-bridge]` beside an inline or dotted form of the same table. */
 function refuseInlineForms(text: string): void {
-  const isInline = statementsIn(text).some(({ key, isHeader }) => !isHeader && key.join() === TABLE[0]);
+  const isInline = statementsIn(text).some(
+    ({ key, isHeader }) => !isHeader && key.join() === TABLE[0],
+  );
   if (!isInline && (headerOf(text, TABLE) || !mentionsBridge(text))) return;
   throw invalid(
     `It has ${isInline ? 'mcp_servers' : TABLE.join('.')} in an inline or dotted form, which setup does not edit.`,
@@ -77,13 +91,21 @@ export async function setupCodex(codex: Command, settings: Settings, env: Env): 
   const old = asEntry(registered?.transport);
   const claude = await findOrNote('claude', settings, env);
   const wait = Math.floor((registered?.tool_timeout_sec ?? TOOL_TIMEOUT_SECONDS) * WAIT_SHARE);
-  const flags = ['--agents', 'claude', '--wait', String(wait), ...usersFlags(old, ['tools', 'config', 'project-dir'])];
+  const flags = [
+    '--agents',
+    'claude',
+    '--wait',
+    String(wait),
+    ...usersFlags(old, ['tools', 'config', 'project-dir']),
+  ];
   const entry: Entry = {
     command: lastingNode(env),
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath(old.env, 'claude', claude, env),
   };
-  const ownNames = (registered?.transport.env_vars ?? []).filter((name) => typeof name === 'string');
+  const ownNames = (registered?.transport.env_vars ?? []).filter(
+    (name) => typeof name === 'string',
+  );
   const names = [...new Set([...ownNames, ...FORWARDED])];
   await reportHandshake(entry, settings.codexHome, { ...bareEnv(env), ...pick(env, names) });
 
@@ -101,7 +123,8 @@ export async function setupCodex(codex: Command, settings: Settings, env: Env): 
     }
   }
   console.log(`Codex: registered the MCP server ${CODEX_SERVER} in ${path}`);
-  if (registered?.enabled === false) console.log('Note: the entry has "enabled = false". Remove that line to use it.');
+  if (registered?.enabled === false)
+    console.log('Note: the entry has "enabled = false". Remove that line to use it.');
   if (claude) await reportClaudeLogin(claude.command, env);
   console.log(
     'Headless "codex exec" refuses tools that can write, such as delegate_to_claude, unless you add:\n' +
@@ -115,5 +138,7 @@ export function uninstallCodex(settings: Settings): void {
   const text = readExactly(path) ?? '';
   const rest = parseFrom(path, () => without(text, TABLE));
   saveWithBackup(path, rest);
-  console.log(`Codex: ${rest === text ? 'nothing to remove' : `removed ${CODEX_SERVER}`} (${path}).`);
+  console.log(
+    `Codex: ${rest === text ? 'nothing to remove' : `removed ${CODEX_SERVER}`} (${path}).`,
+  );
 }

@@ -12,8 +12,19 @@ import {
 import { invalid, toBridgeError } from '../../base/errors.ts';
 import { choice } from '../../base/schema.ts';
 import { findAgent, findOrNote } from './agent-paths.ts';
-import { type Arguments, existingFolder, type Flags, readArguments, typedPath } from './arguments.ts';
-import { type ClaudeTarget, installsOnRecord, setupClaude, uninstallClaude } from './claude-code.ts';
+import {
+  type Arguments,
+  existingFolder,
+  type Flags,
+  readArguments,
+  typedPath,
+} from './arguments.ts';
+import {
+  type ClaudeTarget,
+  installsOnRecord,
+  setupClaude,
+  uninstallClaude,
+} from './claude-code.ts';
 import { setupCodex, uninstallCodex } from './codex.ts';
 import { findDesktopConfig, setupDesktop, uninstallDesktop } from './desktop.ts';
 import { desktopConfigs } from './desktop-config.ts';
@@ -49,8 +60,10 @@ function claudeTarget(flags: Flags, env: Env): ClaudeTarget {
   if (source?.startsWith('-')) {
     throw invalid(`--marketplace: "${source}" is no address.`, 'Give a git URL.');
   }
-  const marketplace = source && existsSync(typedPath(source, env)) ? typedPath(source, env) : source;
-  if (scope !== 'user') return { scope, marketplace, folder: existingFolder(project ?? '.', '--project-dir', env) };
+  const marketplace =
+    source && existsSync(typedPath(source, env)) ? typedPath(source, env) : source;
+  if (scope !== 'user')
+    return { scope, marketplace, folder: existingFolder(project ?? '.', '--project-dir', env) };
   if (!project) return { scope, marketplace };
   throw invalid(
     'The user scope serves every project, so it takes no --project-dir.',
@@ -88,7 +101,12 @@ const HOSTS = {
         );
       }
       const folder = existingFolder(project, '--project-dir', env);
-      await setupDesktop(file ? typedPath(file, env) : findDesktopConfig(env), folder, settingsIn(env), env);
+      await setupDesktop(
+        file ? typedPath(file, env) : findDesktopConfig(env),
+        folder,
+        settingsIn(env),
+        env,
+      );
     },
     uninstall: async ({ 'config-file': file }, env) =>
       uninstallDesktop(file ? [typedPath(file, env)] : desktopConfigs(env)),
@@ -149,7 +167,12 @@ export async function setup(argv: string[]): Promise<number> {
 export async function install(argv: string[]): Promise<number> {
   const { env } = process;
   // cc-bridge's --no-test and --force ask for what always holds here.
-  const args = readArguments(argv, env, ['allowed-roots', 'codex-sandbox', 'audit-log'], ['no-test', 'force']);
+  const args = readArguments(
+    argv,
+    env,
+    ['allowed-roots', 'codex-sandbox', 'audit-log'],
+    ['no-test', 'force'],
+  );
   if (args.switches.has('help')) return help();
   refuseExtra(args.positionals[0], 'install');
   refuseCowork(env);
@@ -168,7 +191,10 @@ export async function install(argv: string[]): Promise<number> {
     Codex: () => HOSTS.codex.setup({}, env),
     'Claude Desktop': async () => {
       if (!hasDesktop) return console.log('Claude Desktop: skipped, since it was not found.');
-      if (!root) return console.log('Claude Desktop: skipped, since it needs a folder. Give one with --allowed-roots.');
+      if (!root)
+        return console.log(
+          'Claude Desktop: skipped, since it needs a folder. Give one with --allowed-roots.',
+        );
       await HOSTS.desktop.setup({ 'project-dir': root }, env);
     },
   });

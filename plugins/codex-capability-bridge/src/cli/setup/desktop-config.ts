@@ -15,8 +15,12 @@ export function desktopFolders(env: Env, machine = THIS_MACHINE): string[] {
   const { platform } = machine;
   const home = homeFolder(env, machine) ?? homedir();
   if (platform === 'darwin') return [posix.join(home, 'Library/Application Support/Claude')];
-  if (platform !== 'win32') return [posix.join(setValue(env.XDG_CONFIG_HOME) ?? posix.join(home, '.config'), 'Claude')];
-  const packages = win32.join(setValue(env.LOCALAPPDATA) ?? win32.join(home, 'AppData/Local'), 'Packages');
+  if (platform !== 'win32')
+    return [posix.join(setValue(env.XDG_CONFIG_HOME) ?? posix.join(home, '.config'), 'Claude')];
+  const packages = win32.join(
+    setValue(env.LOCALAPPDATA) ?? win32.join(home, 'AppData/Local'),
+    'Packages',
+  );
   const fromStore = machine.list(packages).filter((name) => /^Claude_/i.test(name));
   return [
     ...fromStore.map((name) => win32.join(packages, name, 'LocalCache/Roaming/Claude')),
@@ -27,7 +31,9 @@ export function desktopFolders(env: Env, machine = THIS_MACHINE): string[] {
 /** The config file of each Desktop that has run here. The file itself need not exist yet. */
 export function desktopConfigs(env: Env, machine = THIS_MACHINE): string[] {
   const { dirname, join } = pathsOf(machine);
-  const folders = desktopFolders(env, machine).filter((folder) => machine.list(dirname(folder)).includes('Claude'));
+  const folders = desktopFolders(env, machine).filter((folder) =>
+    machine.list(dirname(folder)).includes('Claude'),
+  );
   return folders.map((folder) => join(folder, 'claude_desktop_config.json'));
 }
 
@@ -50,7 +56,10 @@ export function readDesktopEntry(path: string): JsonObject | undefined {
 export function writeDesktopEntry(path: string, entry: JsonObject): void {
   const { text, config, servers } = readConfig(path);
   if (isDeepStrictEqual(servers[DESKTOP_SERVER], entry)) return;
-  saveWithBackup(path, jsonLike(text, { ...config, mcpServers: { ...servers, [DESKTOP_SERVER]: entry } }));
+  saveWithBackup(
+    path,
+    jsonLike(text, { ...config, mcpServers: { ...servers, [DESKTOP_SERVER]: entry } }),
+  );
 }
 
 function saysTheSame(backup: string, wanted: JsonObject): boolean {

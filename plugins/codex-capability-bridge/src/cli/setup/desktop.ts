@@ -10,7 +10,14 @@ import {
   removeDesktopEntry,
   writeDesktopEntry,
 } from './desktop-config.ts';
-import { asEntry, bareEnv, type Entry, PROXY_VARIABLES, reportHandshake, usersFlags } from './entry.ts';
+import {
+  asEntry,
+  bareEnv,
+  type Entry,
+  PROXY_VARIABLES,
+  reportHandshake,
+  usersFlags,
+} from './entry.ts';
 import { lastingFolders, lastingNode, lastingRoot, serverIn } from './lasting-paths.ts';
 
 /** Desktop cuts a call at about a minute. */
@@ -37,12 +44,25 @@ function variablesFor(node: string, settings: Settings, env: Env): Record<string
   };
 }
 
-export async function setupDesktop(path: string, projectDir: string, settings: Settings, env: Env): Promise<void> {
+export async function setupDesktop(
+  path: string,
+  projectDir: string,
+  settings: Settings,
+  env: Env,
+): Promise<void> {
   const stored = readDesktopEntry(path);
   const old = asEntry(stored);
   const node = lastingNode(env);
   const codex = await findOrNote('codex', settings, env);
-  const flags = ['--agents', 'codex', '--project-dir', projectDir, '--wait', String(WAIT_SECONDS), ...usersFlags(old)];
+  const flags = [
+    '--agents',
+    'codex',
+    '--project-dir',
+    projectDir,
+    '--wait',
+    String(WAIT_SECONDS),
+    ...usersFlags(old),
+  ];
   const entry: Entry = {
     command: node,
     args: [serverIn(lastingRoot(settings.home)), ...flags],
@@ -68,6 +88,7 @@ export async function setupDesktop(path: string, projectDir: string, settings: S
 
 export function uninstallDesktop(paths: string[]): void {
   const changed = paths.filter(removeDesktopEntry);
-  for (const path of changed) console.log(`Claude Desktop: removed ${DESKTOP_SERVER} (${path}). Restart Desktop.`);
+  for (const path of changed)
+    console.log(`Claude Desktop: removed ${DESKTOP_SERVER} (${path}). Restart Desktop.`);
   if (changed.length === 0) console.log('Claude Desktop: nothing to remove.');
 }

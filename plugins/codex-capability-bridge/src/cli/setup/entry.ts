@@ -21,7 +21,9 @@ export function asEntry(stored: unknown): Entry {
 }
 
 export function flagIn({ args }: Entry, name: string): string | undefined {
-  const value = parseArgs({ args, strict: false, options: { [name]: { type: 'string' } } }).values[name];
+  const value = parseArgs({ args, strict: false, options: { [name]: { type: 'string' } } }).values[
+    name
+  ];
   return typeof value === 'string' ? value : undefined;
 }
 
@@ -33,18 +35,28 @@ export function usersFlags(entry: Entry, names = ['tools', 'config']): string[] 
   });
 }
 
-export const PROXY_VARIABLES = ['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY', 'NO_PROXY'].flatMap((name) => [
-  name,
-  name.toLowerCase(),
-]);
+export const PROXY_VARIABLES = ['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY', 'NO_PROXY'].flatMap(
+  (name) => [name, name.toLowerCase()],
+);
 
 export function pick(env: Env, names: readonly string[]): Record<string, string> {
-  return Object.fromEntries(names.flatMap((name) => (setValue(env[name]) ? [[name, env[name] ?? '']] : [])));
+  return Object.fromEntries(
+    names.flatMap((name) => (setValue(env[name]) ? [[name, env[name] ?? '']] : [])),
+  );
 }
 
 /** What even a host that filters the environment passes on. */
 export function bareEnv(env: Env): Env {
-  const windows = ['PATH', 'APPDATA', 'LOCALAPPDATA', 'SYSTEMDRIVE', 'SYSTEMROOT', 'TEMP', 'USERNAME', 'USERPROFILE'];
+  const windows = [
+    'PATH',
+    'APPDATA',
+    'LOCALAPPDATA',
+    'SYSTEMDRIVE',
+    'SYSTEMROOT',
+    'TEMP',
+    'USERNAME',
+    'USERPROFILE',
+  ];
   if (process.platform === 'win32') return pick(env, windows);
   return { ...pick(env, ['HOME', 'LOGNAME', 'USER']), PATH: '/usr/bin:/bin' };
 }

@@ -33,7 +33,8 @@ export async function handshake(command: Command, options: StartOptions): Promis
     return await orAbort(greet(peer), deadline);
   } catch (error) {
     const exit = await child.stop(1000);
-    const ending = exit.code === 0 ? `failed the handshake (${messageOf(error)})` : describeExit(exit);
+    const ending =
+      exit.code === 0 ? `failed the handshake (${messageOf(error)})` : describeExit(exit);
     const fault = deadline.aborted ? `did not answer within ${DEADLINE_MS / 1000} s` : ending;
     throw new BridgeError(
       'crashed',

@@ -32,7 +32,8 @@ export function backupsOf(path: string): string[] {
 
 /** Writes atomically, through a symlink and with the file's own mode. No text means no file, unless it began empty. */
 export function replaceFile(path: string, text: string): void {
-  const beganEmpty = (): boolean => backupsOf(path).some((backup) => targetStats(backup)?.size === 0);
+  const beganEmpty = (): boolean =>
+    backupsOf(path).some((backup) => targetStats(backup)?.size === 0);
   if (text === '' && !beganEmpty() && !linkStats(path)?.isSymbolicLink()) {
     rmSync(path, { force: true });
     return;

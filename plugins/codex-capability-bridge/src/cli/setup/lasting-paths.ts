@@ -32,7 +32,8 @@ function copy(from: string, to: string): void {
  */
 export function lastingRoot(home: string): string {
   const root = dirname(dirname(PLUGIN_DIR));
-  const isPackage = PLUGIN_DIR === join(root, 'plugins', NAME) && existsSync(join(root, MARKETPLACE_FILE));
+  const isPackage =
+    PLUGIN_DIR === join(root, 'plugins', NAME) && existsSync(join(root, MARKETPLACE_FILE));
   if (isPackage && !isTemporary(PLUGIN_DIR)) return root;
   const kept = join(home, 'app');
   for (const part of PLUGIN_PARTS.filter((name) => existsSync(join(PLUGIN_DIR, name)))) {
@@ -50,17 +51,26 @@ export function serverIn(root: string): string {
 
 /** The folders of PATH, without those that npm and npx add for one command. */
 export function lastingFolders(env: Env): string[] {
-  const isFromNpm = (folder: string): boolean => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
+  const isFromNpm = (folder: string): boolean =>
+    /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
   const folders = (variable(env, 'PATH', THIS_MACHINE) ?? '').split(delimiter);
-  return [...new Set(folders)].filter((folder) => isAbsolute(folder) && !isFromNpm(folder) && !isTemporary(folder));
+  return [...new Set(folders)].filter(
+    (folder) => isAbsolute(folder) && !isFromNpm(folder) && !isTemporary(folder),
+  );
 }
 
 /** A link on PATH, such as Homebrew's, survives the upgrade that removes the file behind it. */
-export function lastingPath(program: string, env: Env, name = basename(program)): string | undefined {
+export function lastingPath(
+  program: string,
+  env: Env,
+  name = basename(program),
+): string | undefined {
   const candidates = [...lastingFolders(env).map((folder) => join(folder, name)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return undefined;
-  return candidates.find((path) => !isTemporary(path) && THIS_MACHINE.file(path)?.realPath === real);
+  return candidates.find(
+    (path) => !isTemporary(path) && THIS_MACHINE.file(path)?.realPath === real,
+  );
 }
 
 export function lastingNode(env: Env): string {

@@ -19,7 +19,8 @@ function judgePaths(paths: (string | undefined)[], where: string, setup: string)
   const gone = absolute.find((path) => !existsSync(path));
   if (gone) return { status: 'fail', detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
-  if (temporary) return { status: 'warn', detail: `${temporary} lies in a temporary cache (${where})`, fix };
+  if (temporary)
+    return { status: 'warn', detail: `${temporary} lies in a temporary cache (${where})`, fix };
   return { status: 'ok', detail: where };
 }
 
@@ -32,31 +33,52 @@ function inClaudeCode(env: Env): Verdict[] {
   const installs = installsOnRecord(env);
   if (installs.length === 0) return [];
   type Known = Record<string, { source?: { source?: string; path?: string } }>;
-  const source = readClaudeFile<Known>(env, 'plugins', 'known_marketplaces.json')?.[MARKETPLACE]?.source;
+  const source = readClaudeFile<Known>(env, 'plugins', 'known_marketplaces.json')?.[MARKETPLACE]
+    ?.source;
   // A folder marketplace runs in place, and any other from Claude Code's cache.
   const folder = source?.source === 'directory' ? source.path : undefined;
-  const servers = folder ? [serverIn(folder)] : installs.map((install) => join(install.installPath, 'server.mjs'));
-  const where = installs.map(({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ''}`);
+  const servers = folder
+    ? [serverIn(folder)]
+    : installs.map((install) => join(install.installPath, 'server.mjs'));
+  const where = installs.map(
+    ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ''}`,
+  );
   const verdict = judgePaths(servers, where.join(', '), 'setup');
   const user = readClaudeFile<{ enabledPlugins?: Record<string, boolean> }>(env, 'settings.json');
   if (verdict.status !== 'ok' || user?.enabledPlugins?.[PLUGIN_ID] !== false) return [verdict];
-  return [{ status: 'warn', detail: 'the plugin is disabled', fix: `Run "claude plugin enable ${PLUGIN_ID}".` }];
+  return [
+    {
+      status: 'warn',
+      detail: 'the plugin is disabled',
+      fix: `Run "claude plugin enable ${PLUGIN_ID}".`,
+    },
+  ];
 }
 
 function inCodex(settings: Settings): Verdict[] {
   const path = codexConfigPath(settings);
   const text = readText(path);
   if (!text?.includes(CODEX_SERVER)) return [];
-  const stored = (parseToml(text).mcp_servers as Record<string, JsonObject> | undefined)?.[CODEX_SERVER];
+  const stored = (parseToml(text).mcp_servers as Record<string, JsonObject> | undefined)?.[
+    CODEX_SERVER
+  ];
   if (!stored) return [];
   if (stored.enabled !== false) return [judgePaths(pathsOf(asEntry(stored)), path, 'setup codex')];
-  return [{ status: 'warn', detail: `disabled in ${path}`, fix: 'Remove "enabled = false" from its table.' }];
+  return [
+    {
+      status: 'warn',
+      detail: `disabled in ${path}`,
+      fix: 'Remove "enabled = false" from its table.',
+    },
+  ];
 }
 
 function inDesktop(env: Env): Verdict[] {
   return desktopConfigs(env).flatMap((path) => {
     const stored = readDesktopEntry(path);
-    return stored ? [judgePaths(pathsOf(asEntry(stored)), path, 'setup desktop --project-dir DIR')] : [];
+    return stored
+      ? [judgePaths(pathsOf(asEntry(stored)), path, 'setup desktop --project-dir DIR')]
+      : [];
   });
 }
 

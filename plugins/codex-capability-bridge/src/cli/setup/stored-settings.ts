@@ -25,12 +25,15 @@ export function configWith(flags: Flags, home: string, env: Env): Config {
   const { 'allowed-roots': roots, 'audit-log': auditLog, 'codex-sandbox': sandbox } = flags;
   if (roots) {
     const entries = roots.split(delimiter).filter((root) => root.trim());
-    config.allowedRoots = entries.map((root) => existingFolder(root.trim(), '--allowed-roots', env));
+    config.allowedRoots = entries.map((root) =>
+      existingFolder(root.trim(), '--allowed-roots', env),
+    );
   }
   if (auditLog) config.auditLog = auditFile(auditLog, env);
   if (sandbox) {
     const mode = choice(...SANDBOXES).parse(sandbox, '--codex-sandbox');
-    if (mode === 'danger-full-access') console.log('Note: the sandbox stays on. Tasks get workspace-write at most.');
+    if (mode === 'danger-full-access')
+      console.log('Note: the sandbox stays on. Tasks get workspace-write at most.');
     config.policy = { ...config.policy, readonly: mode === 'read-only' };
   }
   return config;

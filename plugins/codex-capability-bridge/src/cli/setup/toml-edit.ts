@@ -6,7 +6,9 @@ export function isUnder(statement: Statement, key: string[]): boolean {
 }
 
 export function headerOf(text: string, table: string[]): Statement | undefined {
-  return statementsIn(text).find((each) => each.isHeader && each.key.length === table.length && isUnder(each, table));
+  return statementsIn(text).find(
+    (each) => each.isHeader && each.key.length === table.length && isUnder(each, table),
+  );
 }
 
 /** Removes `key` and all below it. It is the exact inverse of adding a table with `withValues`. */
@@ -22,10 +24,19 @@ export function without(text: string, key: string[]): string {
 type TomlValue = string | string[] | Record<string, string>;
 
 /** Sets `values` in `table`, which is added at the end if it is new. Every other byte stays. */
-export function withValues(text: string, table: string[], values: Record<string, TomlValue>): string {
+export function withValues(
+  text: string,
+  table: string[],
+  values: Record<string, TomlValue>,
+): string {
   const newline = lineEndingOf(text);
-  const lines = Object.entries(values).map(([name, value]) => `${newline}${name} = ${formatToml(value)}`);
-  const rest = Object.keys(values).reduce((result, name) => without(result, [...table, name]), text);
+  const lines = Object.entries(values).map(
+    ([name, value]) => `${newline}${name} = ${formatToml(value)}`,
+  );
+  const rest = Object.keys(values).reduce(
+    (result, name) => without(result, [...table, name]),
+    text,
+  );
   const header = headerOf(rest, table);
   if (header) return rest.slice(0, header.end) + lines.join('') + rest.slice(header.end);
   const block = `[${table.join('.')}]${lines.join('')}`;

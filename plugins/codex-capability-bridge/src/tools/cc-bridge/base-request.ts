@@ -12,8 +12,15 @@ export const TIMEOUT = { min: 10, max: 1800, usual: 300 };
 export const REPORT_CHARS = { min: 500, max: 50_000 };
 
 // As in cc-bridge, the schema lets it be left out and the handler does not.
-export const projectDir = optional(word({ allowBlank: true }), 'Required: the absolute path of the project folder.');
-export const continueSession = withDefault(flag(), false, "Continue this agent's last session in this folder.");
+export const projectDir = optional(
+  word({ allowBlank: true }),
+  'Required: the absolute path of the project folder.',
+);
+export const continueSession = withDefault(
+  flag(),
+  false,
+  "Continue this agent's last session in this folder.",
+);
 
 export interface Place {
   cwd: string;
@@ -23,11 +30,14 @@ export interface Place {
 export async function placeOf(folder: string | undefined, caller: Caller): Promise<Place> {
   if (!folder || !isAbsolute(folder)) {
     throw invalid(
-      folder?.trim() ? `"project_dir" must be an absolute path, not "${folder}".` : '"project_dir" is required.',
+      folder?.trim()
+        ? `"project_dir" must be an absolute path, not "${folder}".`
+        : '"project_dir" is required.',
       'Give the absolute path of the project folder.',
     );
   }
-  if (toolVariables(process.env).listsRoots) await checkListedRoots(folder, caller, 'CC_BRIDGE_ALLOWED_ROOTS');
+  if (toolVariables(process.env).listsRoots)
+    await checkListedRoots(folder, caller, 'CC_BRIDGE_ALLOWED_ROOTS');
   return caller.roots.workingFolder(folder);
 }
 
@@ -36,7 +46,9 @@ function lastSession(agent: AgentName, cwd: string, store: Store): string | unde
     .ids()
     .flatMap((taskId) => store.tryRead(taskId) ?? [])
     .filter((record) => record.cwd === cwd && record.callerData?.toolset === TOOLSET)
-    .filter(({ result }) => result.agent === agent && result.threadId && result.status !== 'running')
+    .filter(
+      ({ result }) => result.agent === agent && result.threadId && result.status !== 'running',
+    )
     .sort(newestFirst)[0]?.result.threadId;
 }
 

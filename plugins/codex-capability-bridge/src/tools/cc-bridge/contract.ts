@@ -25,7 +25,8 @@ const scopePath: Schema<string> = {
   json: { type: 'string' },
   parse(value, at) {
     const path = word({ max: 1024 }).parse(value, at);
-    if (!win32.isAbsolute(path) && !/[:*?]/.test(path) && !path.split(/[\\/]/).includes('..')) return path;
+    if (!win32.isAbsolute(path) && !/[:*?]/.test(path) && !path.split(/[\\/]/).includes('..'))
+      return path;
     throw invalid(
       `"${at}" is "${path}". A path here is relative, with no "..", ":" or glob.`,
       'Name a file or a folder inside project_dir, such as "src/".',
@@ -49,12 +50,19 @@ export const contractSchema = object({
         'Files and folders, relative to project_dir. "." is all. End a new folder with "/".',
       ),
       network: withDefault(choice('deny', 'request'), 'deny'),
-      check_ids: withDefault(list(word(), { max: 64 }), [], "Checks named in the user's config, run afterwards."),
+      check_ids: withDefault(
+        list(word(), { max: 64 }),
+        [],
+        "Checks named in the user's config, run afterwards.",
+      ),
     }),
     '{} is read-only.',
   ),
   timeout_seconds: withDefault(number({ ...TIMEOUT, whole: true }), TIMEOUT.usual),
-  max_output_chars: optional(number({ ...REPORT_CHARS, whole: true }), 'The size of "summary". Default: 4000.'),
+  max_output_chars: optional(
+    number({ ...REPORT_CHARS, whole: true }),
+    'The size of "summary". Default: 4000.',
+  ),
   allow_fallback: withDefault(flag(), false, 'Use the other agent if this one cannot be started.'),
 });
 
@@ -68,8 +76,13 @@ function asGrantedPath(path: string, cwd: string, warnings: Warning[]): string {
   const name = basename(path);
   if (/[\\/]$/.test(path) || name.includes('.') || linkStats(resolve(cwd, path))) return path;
   const isFile = /^[A-Z]/.test(name);
-  const reading = isFile ? 'a file. End it with "/" to mean a folder' : 'a folder. Create it first to mean a file';
-  warnings.push({ code: 'new_path', message: `"${path}" did not exist, and was taken for ${reading}.` });
+  const reading = isFile
+    ? 'a file. End it with "/" to mean a folder'
+    : 'a folder. Create it first to mean a file';
+  warnings.push({
+    code: 'new_path',
+    message: `"${path}" did not exist, and was taken for ${reading}.`,
+  });
   return isFile ? path : `${path}/`;
 }
 
@@ -87,7 +100,9 @@ export function requestFor(
     ...request,
     task: contract.goal,
     acceptanceCriteria: contract.acceptance_criteria.filter((criterion) => criterion.trim()),
-    writablePaths: scope.writable_paths.map((path) => asGrantedPath(path, place.cwd, request.warnings)),
+    writablePaths: scope.writable_paths.map((path) =>
+      asGrantedPath(path, place.cwd, request.warnings),
+    ),
     network: scope.network === 'request',
     checkIds: scope.check_ids,
     timeoutSeconds: contract.timeout_seconds,

@@ -17,7 +17,10 @@ async function pastStart(result: TaskResult, { store, host }: Caller): Promise<T
   return latest;
 }
 
-function neverStarted(request: TaskRequest, { failure, threadId, usage, answer, changedFiles }: TaskResult): boolean {
+function neverStarted(
+  request: TaskRequest,
+  { failure, threadId, usage, answer, changedFiles }: TaskResult,
+): boolean {
   const didWork = threadId !== request.threadId || usage || answer || changedFiles?.length;
   return failure?.kind === 'agent_unavailable' && !didWork;
 }
@@ -41,8 +44,10 @@ export async function submitWithFallback(
   const message = `Fallback to ${AGENT_LABELS[other]}, because ${AGENT_LABELS[agent]} never started: ${first.failure?.message}`;
   const second = requestFor(other);
   const warnings = [{ code: 'fallback', message }, ...(second.warnings ?? [])];
-  return submit({ ...second, warnings }, { ...caller, settings: loadSettings(flags, other) }).catch((error) => {
-    caller.host.signal.throwIfAborted();
-    return { ...failedWith(error), warnings };
-  });
+  return submit({ ...second, warnings }, { ...caller, settings: loadSettings(flags, other) }).catch(
+    (error) => {
+      caller.host.signal.throwIfAborted();
+      return { ...failedWith(error), warnings };
+    },
+  );
 }

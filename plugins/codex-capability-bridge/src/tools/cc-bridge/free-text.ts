@@ -42,8 +42,11 @@ function wholeProject({ cwd, projectRoot }: Place, caller: Caller, warnings: War
 /** As in cc-bridge, a branch that this call made and left empty goes again. */
 async function withoutEmptyBranch(result: TaskResult, caller: Caller): Promise<TaskResult> {
   const { taskId, branch, status, changedFiles } = result;
-  if (!taskId || !branch?.endsWith(taskId) || status !== 'completed' || changedFiles?.length !== 0) return result;
-  const discarded = await settle(caller, taskId, 'discard').catch((error) => trace('discard', error));
+  if (!taskId || !branch?.endsWith(taskId) || status !== 'completed' || changedFiles?.length !== 0)
+    return result;
+  const discarded = await settle(caller, taskId, 'discard').catch((error) =>
+    trace('discard', error),
+  );
   return discarded ? { ...result, branch: undefined } : result;
 }
 
@@ -59,12 +62,17 @@ export function freeTextTool(agent: AgentName): Tool {
       project_dir: projectDir,
       continue_session: continueSession,
       dry_run: withDefault(flag(), false, 'Run the model read-only. This spends usage.'),
-      git_mode: withDefault(word({ allowBlank: true }), 'off', '"safe" works on a branch, in a worktree of its own.'),
+      git_mode: withDefault(
+        word({ allowBlank: true }),
+        'off',
+        '"safe" works on a branch, in a worktree of its own.',
+      ),
       timeout_seconds: optional(number(), 'Clamped to 10–1800. Default: 300.'),
     }),
     async run(args, caller) {
       const { hasFreeTextTools, timeoutSeconds, maxOutputChars } = toolVariables(process.env);
-      if (!hasFreeTextTools) throw denied('CC_BRIDGE_LEGACY_TOOLS is off.', `Use ${agent}_handoff.`);
+      if (!hasFreeTextTools)
+        throw denied('CC_BRIDGE_LEGACY_TOOLS is off.', `Use ${agent}_handoff.`);
       const place = await placeOf(args.project_dir, caller);
       const request = baseRequest(agent, place, args.continue_session, caller);
       if (!['safe', 'off', ''].includes(args.git_mode)) {
@@ -90,7 +98,10 @@ export function freeTextTool(agent: AgentName): Tool {
     present(outcome, args, caller) {
       const mask = (text: string): string => redact(text, caller?.settings.redactEmails);
       const cwd = outcome.cwd ?? mask(args?.project_dir ?? '');
-      const maxChars = Math.max((outcome.maxChars as number | undefined) ?? USUAL_REPORT_CHARS, REPORT_CHARS.min);
+      const maxChars = Math.max(
+        (outcome.maxChars as number | undefined) ?? USUAL_REPORT_CHARS,
+        REPORT_CHARS.min,
+      );
       const terms = { agent, title: args && oneLine(mask(args.task), 120), maxChars };
       return { text: report({ ...outcome, cwd }, terms, caller), isError: !args };
     },

@@ -21,7 +21,11 @@ interface HandoffFacts {
   hasBlindSpot?: boolean;
 }
 
-const OWN_STATUSES: (FailureKind | undefined)[] = ['approval_required', 'policy_denied', 'scope_violation'];
+const OWN_STATUSES: (FailureKind | undefined)[] = [
+  'approval_required',
+  'policy_denied',
+  'scope_violation',
+];
 
 /** Our kinds that cc-bridge names otherwise. */
 const FAILURE_KINDS: Partial<Record<FailureKind, string | null>> = {
@@ -52,7 +56,8 @@ export function stateOf({ status, failure }: Outcome): string {
 export function noteOn(outcome: Outcome, caller?: Caller): string {
   const { status, agent, lastActivity, changedFiles, taskId, warnings = [] } = outcome;
   const sentences = [
-    status === 'running' && `${lastActivity?.what ?? 'Running'}. Ask again with ${agent}_handoff_result.`,
+    status === 'running' &&
+      `${lastActivity?.what ?? 'Running'}. Ask again with ${agent}_handoff_result.`,
     status === 'cancelled' && 'It was cancelled. What it had done is kept.',
     status === 'completed' && `${agent}_handoff_result has the result.`,
     outcome.failure && describeFailure(outcome, caller),
@@ -64,7 +69,9 @@ export function noteOn(outcome: Outcome, caller?: Caller): string {
 
 function routeReason({ agent, grant, failure, warnings = [] }: Outcome): string {
   const reasons = warnings.filter(({ code }) => ['fallback', 'grant_narrowed'].includes(code));
-  const writes = grant?.writablePaths.length ? `writing ${listSome(grant.writablePaths)}` : 'reading only';
+  const writes = grant?.writablePaths.length
+    ? `writing ${listSome(grant.writablePaths)}`
+    : 'reading only';
   const route =
     agent && grant
       ? `${AGENT_LABELS[agent]} was granted ${writes}, ${grant.network ? 'with' : 'without'} network.`
@@ -72,7 +79,10 @@ function routeReason({ agent, grant, failure, warnings = [] }: Outcome): string 
   return [...reasons.map(({ message }) => message), route].join(' ');
 }
 
-function checkEntry({ id, command, exitCode, passed, output }: CheckResult, changed?: ChangedFile[]): JsonObject {
+function checkEntry(
+  { id, command, exitCode, passed, output }: CheckResult,
+  changed?: ChangedFile[],
+): JsonObject {
   const { tests, definitions } = touchedCheckInputs(changed ?? [], [command]);
   const isTainted = !changed || definitions.length > 0;
   return {
@@ -93,14 +103,30 @@ function worktreeEffect({ changedFiles, violations = [], settled }: Outcome): st
   return isGone ? 'detected_and_reverted' : 'detected_but_not_reverted';
 }
 
-function evidenceLevel({ changedFiles, hasBlindSpot, warnings = [] }: Outcome & HandoffFacts): string {
+function evidenceLevel({
+  changedFiles,
+  hasBlindSpot,
+  warnings = [],
+}: Outcome & HandoffFacts): string {
   if (!changedFiles) return 'unknown';
-  const isPartial = hasBlindSpot || warnings.some(({ code }) => ['not_searched', 'measured_late'].includes(code));
+  const isPartial =
+    hasBlindSpot || warnings.some(({ code }) => ['not_searched', 'measured_late'].includes(code));
   return isPartial ? 'best_effort' : 'verified';
 }
 
-export function handoffResult(outcome: Outcome & HandoffFacts, agent: AgentName, caller?: Caller): JsonObject {
-  const { failure, changedFiles, usage, title, maxChars = USUAL_REPORT_CHARS, durationMs = 0 } = outcome;
+export function handoffResult(
+  outcome: Outcome & HandoffFacts,
+  agent: AgentName,
+  caller?: Caller,
+): JsonObject {
+  const {
+    failure,
+    changedFiles,
+    usage,
+    title,
+    maxChars = USUAL_REPORT_CHARS,
+    durationMs = 0,
+  } = outcome;
   const violations = outcome.violations?.map(({ path }) => path) ?? [];
   const renamed = failure && FAILURE_KINDS[failure.kind];
   return {
@@ -109,10 +135,12 @@ export function handoffResult(outcome: Outcome & HandoffFacts, agent: AgentName,
     handoff_id: outcome.taskId ?? randomHex(12),
     status: stateOf(outcome).replace('interrupted', 'failed'),
     failure_kind: renamed === undefined ? (failure?.kind ?? null) : renamed,
-    agent_used: failure?.kind === 'agent_unavailable' && !outcome.threadId ? null : (outcome.agent ?? null),
+    agent_used:
+      failure?.kind === 'agent_unavailable' && !outcome.threadId ? null : (outcome.agent ?? null),
     route_reason: routeReason(outcome),
     summary: report(outcome, { agent, title, maxChars }, caller),
-    verified_files_changed: changedFiles?.map(({ path }) => path).filter((path) => !violations.includes(path)) ?? [],
+    verified_files_changed:
+      changedFiles?.map(({ path }) => path).filter((path) => !violations.includes(path)) ?? [],
     scope_violations: violations,
     checks: outcome.checks?.map((check) => checkEntry(check, changedFiles)) ?? [],
     side_effects: {
@@ -126,6 +154,8 @@ export function handoffResult(outcome: Outcome & HandoffFacts, agent: AgentName,
     },
     evidence_level: evidenceLevel(outcome),
     duration_seconds: durationMs / 1000,
-    token_usage: usage ? { input_tokens: usage.inputTokens, output_tokens: usage.outputTokens } : null,
+    token_usage: usage
+      ? { input_tokens: usage.inputTokens, output_tokens: usage.outputTokens }
+      : null,
   };
 }

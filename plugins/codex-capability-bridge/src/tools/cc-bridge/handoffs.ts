@@ -20,7 +20,12 @@ interface Handoff {
   background?: boolean;
 }
 
-async function handOff(agent: AgentName, args: Handoff, caller: Caller, flags: Flags): Promise<TaskResult> {
+async function handOff(
+  agent: AgentName,
+  args: Handoff,
+  caller: Caller,
+  flags: Flags,
+): Promise<TaskResult> {
   const place = await placeOf(args.project_dir, caller);
   const requestOf = (chosen: AgentName): TaskRequest => ({
     ...requestFor(chosen, args.request, place, !!args.continue_session, caller),
@@ -40,7 +45,8 @@ function jobState(outcome: Outcome, caller?: Caller): { state: string; note: str
 function startReply(outcome: Outcome, args?: unknown, caller?: Caller): Reply {
   const { taskId: id, status, warnings = [] } = outcome;
   const note = noteOn(outcome, caller);
-  if (status !== 'running') return jsonReply({ handoff_id: id, state: id ? stateOf(outcome) : 'failed', note }, !args);
+  if (status !== 'running')
+    return jsonReply({ handoff_id: id, state: id ? stateOf(outcome) : 'failed', note }, !args);
   return jsonReply({ handoff_id: id, state: 'running', ...(warnings.length > 0 && { note }) });
 }
 
@@ -53,7 +59,11 @@ export function handoffTools(agent: AgentName): Tool[] {
       name: `${agent}_handoff`,
       effect: 'write',
       description: `Hand ${AGENT_LABELS[agent]} a task under a contract. Its sandbox holds it to the scope, and the bridge measures the changed files and runs the checks.`,
-      input: object({ request: contractSchema, project_dir: projectDir, continue_session: continueSession }),
+      input: object({
+        request: contractSchema,
+        project_dir: projectDir,
+        continue_session: continueSession,
+      }),
       run: (args, caller, flags) => handOff(agent, args, caller, flags),
       present: (outcome, args, caller) =>
         outcome.status === 'running'
@@ -78,7 +88,8 @@ export function handoffTools(agent: AgentName): Tool[] {
       async run({ handoff_id: id }, caller) {
         const record = await openTask(caller, id);
         const { lastActivity, durationMs = 0 } = record.result;
-        const updatedAt = lastActivity?.at ?? new Date(Date.parse(record.createdAt) + durationMs).toISOString();
+        const updatedAt =
+          lastActivity?.at ?? new Date(Date.parse(record.createdAt) + durationMs).toISOString();
         return { ...record.result, updatedAt };
       },
       present: (outcome, args, caller) =>
@@ -90,7 +101,8 @@ export function handoffTools(agent: AgentName): Tool[] {
       effect: 'read',
       description: "Get a handoff's result, or its state while it has none.",
       input: byId,
-      run: async ({ handoff_id: id }, caller) => withFacts(resultOf(caller.store, await openTask(caller, id)), caller),
+      run: async ({ handoff_id: id }, caller) =>
+        withFacts(resultOf(caller.store, await openTask(caller, id)), caller),
       present(outcome, args, caller) {
         const job = jobState(outcome, caller);
         const hasResult = !['unknown', 'running', 'interrupted'].includes(job.state);
@@ -101,7 +113,8 @@ export function handoffTools(agent: AgentName): Tool[] {
       ...shared,
       name: `${agent}_handoff_cancel`,
       effect: 'control',
-      description: 'Stop a running handoff. What it has done is kept. One that has ended keeps its state.',
+      description:
+        'Stop a running handoff. What it has done is kept. One that has ended keeps its state.',
       input: byId,
       run: ({ handoff_id: id }, caller) => cancelTask(caller, id),
       present: (outcome, args, caller) =>

@@ -21,19 +21,25 @@ function advice(outcome: Outcome, caller?: Caller): string {
   if (branch) {
     return `Your folder is unchanged. See the work with "codex-bridge show ${taskId} --diff", then run ${command('apply')} or ${command('discard')}, or call settle_bridge_task.`;
   }
-  if (changedFiles?.length && !settled) return `Review the changed files. ${command('undo')} takes them back.`;
+  if (changedFiles?.length && !settled)
+    return `Review the changed files. ${command('undo')} takes them back.`;
   return 'Read the answer. To follow up, call again with continue_session=true.';
 }
 
 function facts(outcome: Outcome, { agent, title }: ReportTerms, caller?: Caller): string {
   const { status, failure, taskId, usage, checks = [], warnings = [], durationMs = 0 } = outcome;
-  const violations = outcome.violations?.map(({ path, reverted }) => `${path} (${reverted ? 'restored' : 'left'})`);
+  const violations = outcome.violations?.map(
+    ({ path, reverted }) => `${path} (${reverted ? 'restored' : 'left'})`,
+  );
   const lines: [label: string, value: string | false | undefined][] = [
     ['Direction', DIRECTIONS[outcome.agent ?? agent]],
     ['Project', outcome.cwd],
     ['Task', title],
     ['Outcome', failure ? `${status} (${failure.kind}). ${failure.message}` : status],
-    ['Changed files', taskId ? describeChanges(outcome.changedFiles) : 'none, as nothing was started'],
+    [
+      'Changed files',
+      taskId ? describeChanges(outcome.changedFiles) : 'none, as nothing was started',
+    ],
     ['Outside the grant', listSome(violations ?? [])],
     ['Changed by others meanwhile', listSome(outcome.concurrentChanges ?? [])],
     ['Checks', listSome(checks.map(({ id, passed }) => `${id} ${passed ? 'passed' : 'failed'}`))],
@@ -59,6 +65,8 @@ export function report(outcome: Outcome, terms: ReportTerms, caller?: Caller): s
   if (whole.length <= maxChars) return whole;
   const file = taskId && caller?.store.answerFile(taskId);
   const heading = `\n\nAnswer${file && file.length < maxChars / 3 ? ` (whole in ${file})` : ''}:\n`;
-  const body = heading + fit(answer, Math.max(maxChars - head.length - heading.length, Math.floor(maxChars / 3)));
+  const body =
+    heading +
+    fit(answer, Math.max(maxChars - head.length - heading.length, Math.floor(maxChars / 3)));
   return fit(head, maxChars - body.length) + body;
 }

@@ -8,7 +8,11 @@ import { TOOLSET } from './base-request.ts';
 
 const LOGIN_COMMANDS = { codex: 'codex login', claude: 'claude auth login' };
 
-export async function statusLine(agent: AgentName, cli: CliStatus, caller: Caller): Promise<string> {
+export async function statusLine(
+  agent: AgentName,
+  cli: CliStatus,
+  caller: Caller,
+): Promise<string> {
   const sentences = [`${AGENT_LABELS[agent]} CLI`];
   if (cli.command) {
     const login = await loginStatus(agent, cli, caller);
@@ -27,7 +31,9 @@ export function statusLineTool(agent: AgentName): Tool {
     effect: 'read',
     description: `Tell in one line whether the ${AGENT_LABELS[agent]} CLI is there and logged in. Spends no usage.`,
     input: object({}),
-    run: async (_args, caller) => ({ line: await statusLine(agent, await cliStatus(agent, caller), caller) }),
+    run: async (_args, caller) => ({
+      line: await statusLine(agent, await cliStatus(agent, caller), caller),
+    }),
     present: (outcome, args, caller) => ({
       text: (outcome.line as string | undefined) ?? describeFailure(outcome, caller),
       isError: !args,

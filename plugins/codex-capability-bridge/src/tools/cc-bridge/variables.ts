@@ -21,10 +21,21 @@ const SETTINGS = {
 
 /** Read below, or by git, the trace and the chain. */
 const OTHERS = [
-  ...['TIMEOUT', 'MAX_OUTPUT', 'CODEX_MODEL', 'CLAUDE_MODEL', 'CODEX_SANDBOX', 'CLAUDE_PERMISSION', 'LEGACY_TOOLS'],
+  ...[
+    'TIMEOUT',
+    'MAX_OUTPUT',
+    'CODEX_MODEL',
+    'CLAUDE_MODEL',
+    'CODEX_SANDBOX',
+    'CLAUDE_PERMISSION',
+    'LEGACY_TOOLS',
+  ],
   ...['INJECT_CONTEXT', 'ENV_PASSTHROUGH', 'GIT_PATH', 'DEBUG', 'CHAIN_DEPTH', 'CHAIN_SCOPE'],
 ];
-export const CC_BRIDGE_VARIABLES = [...Object.values(SETTINGS).flat(), ...OTHERS.map((suffix) => PREFIX + suffix)];
+export const CC_BRIDGE_VARIABLES = [
+  ...Object.values(SETTINGS).flat(),
+  ...OTHERS.map((suffix) => PREFIX + suffix),
+];
 export const USUAL_REPORT_CHARS = 4000;
 
 const ON = ['1', 'true', 'yes', 'on'];
@@ -39,9 +50,16 @@ interface ToolVariables {
   listsRoots: boolean;
 }
 
-function read<T>(env: Env, suffix: string, schema: Schema<T>, convert: (text: string) => unknown = String) {
+function read<T>(
+  env: Env,
+  suffix: string,
+  schema: Schema<T>,
+  convert: (text: string) => unknown = String,
+) {
   const text = setValue(env[PREFIX + suffix])?.trim();
-  return text === undefined ? undefined : parseFrom(PREFIX + suffix, () => schema.parse(convert(text), ''));
+  return text === undefined
+    ? undefined
+    : parseFrom(PREFIX + suffix, () => schema.parse(convert(text), ''));
 }
 
 function readSwitch(env: Env, suffix: string): boolean | undefined {
@@ -50,7 +68,9 @@ function readSwitch(env: Env, suffix: string): boolean | undefined {
 }
 
 function readCount(env: Env, suffix: string): number | undefined {
-  return read(env, suffix, number({ min: 1, whole: true }), (text) => (/^\d+$/.test(text) ? Number(text) : text));
+  return read(env, suffix, number({ min: 1, whole: true }), (text) =>
+    /^\d+$/.test(text) ? Number(text) : text,
+  );
 }
 
 export function toolVariables(env: Env): ToolVariables {
@@ -89,7 +109,8 @@ export function ccBridgeLayer(env: Env, agent?: AgentName): ForeignLayer {
       .map((name) => `${name} is not a variable of cc-bridge, and is ignored. Check its spelling.`),
   ];
   return {
-    layer: agent && onlyReads[agent] ? { ...layer, policy: { ...layer.policy, readonly: true } } : layer,
+    layer:
+      agent && onlyReads[agent] ? { ...layer, policy: { ...layer.policy, readonly: true } } : layer,
     warnings: settingsDiffer(...messages),
   };
 }

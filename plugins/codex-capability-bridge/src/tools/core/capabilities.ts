@@ -1,6 +1,15 @@
 import { invalid } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import { choice, described, list, number, object, optional, text, word } from '../../base/schema.ts';
+import {
+  choice,
+  described,
+  list,
+  number,
+  object,
+  optional,
+  text,
+  word,
+} from '../../base/schema.ts';
 import { type Catalog, discover } from '../../catalog/discover.ts';
 import { findCapability, search } from '../../catalog/lookup.ts';
 import { needsAllowUnsafe } from '../../delegation/policy.ts';
@@ -12,7 +21,10 @@ import { defineTool, type Tool } from '../tool.ts';
 const DEFAULT_MATCHES = 5;
 const capability = described(word({ max: 300 }), 'An id from search_codex_capabilities.');
 
-async function catalogIn(cwd: string | undefined, { settings, roots, host }: Caller): Promise<Catalog> {
+async function catalogIn(
+  cwd: string | undefined,
+  { settings, roots, host }: Caller,
+): Promise<Catalog> {
   return discover(settings, (await roots.workingFolder(cwd)).cwd, host.signal);
 }
 
@@ -24,7 +36,10 @@ const searchTool = defineTool({
   description:
     "Find a skill or plugin of the user's local Codex, such as image generation. Call it first when the user wants a Codex plugin or skill to do something, and always add English keywords. No query lists them all. Spends no usage.",
   input: object({
-    query: optional(text({ max: LIMITS.taskChars, allowBlank: true }), "The user's request, in any language."),
+    query: optional(
+      text({ max: LIMITS.taskChars, allowBlank: true }),
+      "The user's request, in any language.",
+    ),
     keywords: optional(
       list(text({ max: 200, allowBlank: true }), { max: 100 }),
       'Three to six English terms for the kind of tool, such as ["image generation","picture"].',
@@ -74,17 +89,27 @@ const runTool = defineTool({
   input: object({
     capability,
     task: described(taskText, "The user's request, whole. Codex does not see this conversation."),
-    outputPath: optional(word(), 'The file to make, inside cwd. Default for images: .codex-bridge-output/.'),
-    sandbox: optional(choice(...SANDBOXES), 'Shorthand for writablePaths. Default: workspace-write.'),
+    outputPath: optional(
+      word(),
+      'The file to make, inside cwd. Default for images: .codex-bridge-output/.',
+    ),
+    sandbox: optional(
+      choice(...SANDBOXES),
+      'Shorthand for writablePaths. Default: workspace-write.',
+    ),
     approvalPolicy: optional(choice('on-request', 'never'), 'Default: on-request.'),
     ...terse(RUN_OPTIONS),
     ...terse(CONTRACT_OPTIONS),
   }),
   run({ sandbox, approvalPolicy, ...args }, caller) {
     if (sandbox && args.writablePaths) {
-      throw invalid('"sandbox" is shorthand for "writablePaths", and both were given.', 'Keep one of them.');
+      throw invalid(
+        '"sandbox" is shorthand for "writablePaths", and both were given.',
+        'Keep one of them.',
+      );
     }
-    if (approvalPolicy === 'never' && !caller.settings.allowUnsafe) throw needsAllowUnsafe('approvalPolicy: never');
+    if (approvalPolicy === 'never' && !caller.settings.allowUnsafe)
+      throw needsAllowUnsafe('approvalPolicy: never');
     const writablePaths = args.writablePaths ?? (sandbox && (sandbox === 'read-only' ? [] : ['.']));
     return submit(
       {

@@ -16,7 +16,10 @@ export function delegationTools(agent: AgentName): Tool[] {
       effect: 'write',
       description: `Hand a task to ${label}, on the user's own login: implement, diagnose or answer. Read-only unless writablePaths is given. changedFiles and checks are measured by the bridge, so trust them over the answer. Use background for long work.`,
       input: object({
-        task: described(taskText, `All that ${label} needs to know. It does not see this conversation.`),
+        task: described(
+          taskText,
+          `All that ${label} needs to know. It does not see this conversation.`,
+        ),
         ...RUN_OPTIONS,
         ...CONTRACT_OPTIONS,
       }),
@@ -55,7 +58,10 @@ export function delegationTools(agent: AgentName): Tool[] {
         ...terse(RUN_OPTIONS),
       }),
       run: ({ base, commit, paths, text: plan, focus = '', ...options }, caller) =>
-        submit({ agent, task: focus, review: { base, commit, paths, text: plan }, ...options }, caller),
+        submit(
+          { agent, task: focus, review: { base, commit, paths, text: plan }, ...options },
+          caller,
+        ),
     }),
   ];
 }

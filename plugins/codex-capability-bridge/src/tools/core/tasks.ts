@@ -17,11 +17,15 @@ export const TASK_TOOLS: Tool[] = [
     input: object({
       taskId: optional(taskId),
       waitSeconds: optional(number({ min: 0, max: 86_400 }), 'Wait up to this long for it to end.'),
-      detail: optional(choice('answer', 'diff'), 'Read the whole answer or diff, a page at a time.'),
+      detail: optional(
+        choice('answer', 'diff'),
+        'Read the whole answer or diff, a page at a time.',
+      ),
       offset: optional(number({ min: 0, whole: true }), "The last page's nextOffset."),
     }),
     async run({ taskId: id, waitSeconds, detail, offset }, caller) {
-      if (offset !== undefined && !detail) throw invalid('"offset" needs "detail".', 'Add detail: "answer" or "diff".');
+      if (offset !== undefined && !detail)
+        throw invalid('"offset" needs "detail".', 'Add detail: "answer" or "diff".');
       if (id === undefined && detail) {
         throw invalid('"detail" needs a "taskId".', 'Call with no arguments to list the tasks.');
       }
@@ -51,7 +55,8 @@ export const TASK_TOOLS: Tool[] = [
     name: 'codex_bridge_doctor',
     toolset: 'core',
     effect: 'read',
-    description: 'Check the CLI, transport, login, sandbox and image tool, with a fix for each fault. Spends no usage.',
+    description:
+      'Check the CLI, transport, login, sandbox and image tool, with a fix for each fault. Spends no usage.',
     input: object({}),
     run: (_args, caller) => runDoctor(caller),
   }),

@@ -36,7 +36,10 @@ const BY_AGENT = {
   codex: {
     sandbox: optional(choice(...SANDBOXES)),
     approvalPolicy: optional(choice(...APPROVAL_POLICIES)),
-    configOverrides: optional(dictionary(scalar), 'Codex options that tune the model, such as model_reasoning_effort.'),
+    configOverrides: optional(
+      dictionary(scalar),
+      'Codex options that tune the model, such as model_reasoning_effort.',
+    ),
   },
   claude: {
     fallbackModel: optional(shortWord),
@@ -50,7 +53,11 @@ const BY_AGENT = {
   },
 };
 
-const allowWrites = withDefault(flag(), false, 'A task runs only with this, and with dryRun false.');
+const allowWrites = withDefault(
+  flag(),
+  false,
+  'A task runs only with this, and with dryRun false.',
+);
 const WRITE_GATES = {
   codex: { allowWrites, allowDangerFullAccess: withDefault(flag(), false) },
   claude: { allowWrites },
@@ -74,5 +81,10 @@ export function argumentsOf(agent: AgentName, tool: Kind | 'validate'): Schema<A
     task: WRITE_GATES[agent],
     validate: { prompt: optional(prompt), ...WRITE_GATES[agent], ...WHAT_TO_VALIDATE[agent] },
   };
-  return object({ prompt: taskText, ...SHARED, ...BY_AGENT[agent], ...extras[tool] }) as Schema<Arguments>;
+  return object({
+    prompt: taskText,
+    ...SHARED,
+    ...BY_AGENT[agent],
+    ...extras[tool],
+  }) as Schema<Arguments>;
 }

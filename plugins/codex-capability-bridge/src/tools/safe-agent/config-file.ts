@@ -1,9 +1,26 @@
 import { basename, resolve } from 'node:path';
-import { AGENT_NAMES, type AgentName, type Env, parseFrom, setValue, textLayer } from '../../base/config.ts';
+import {
+  AGENT_NAMES,
+  type AgentName,
+  type Env,
+  parseFrom,
+  setValue,
+  textLayer,
+} from '../../base/config.ts';
 import { invalid } from '../../base/errors.ts';
 import { readUserJson, targetStats } from '../../base/files.ts';
 import { LIMITS } from '../../base/limits.ts';
-import { choice, flag, type Infer, list, number, object, optional, withDefault, word } from '../../base/schema.ts';
+import {
+  choice,
+  flag,
+  type Infer,
+  list,
+  number,
+  object,
+  optional,
+  withDefault,
+  word,
+} from '../../base/schema.ts';
 import { type ForeignLayer, settingsDiffer } from '../foreign.ts';
 import { SANDBOXES } from '../options.ts';
 
@@ -13,7 +30,14 @@ const name = optional(word({ allowBlank: true }));
 const names = withDefault(list(word()), []);
 const seconds = number({ min: 1, max: Math.floor(LIMITS.timerMs / 1000) });
 const characters = number({ min: 1, whole: true });
-const permissionMode = choice('default', 'plan', 'acceptEdits', 'dontAsk', 'auto', 'bypassPermissions');
+const permissionMode = choice(
+  'default',
+  'plan',
+  'acceptEdits',
+  'dontAsk',
+  'auto',
+  'bypassPermissions',
+);
 
 const TIMEOUTS = { reviewDefaultSeconds: 300, taskDefaultSeconds: 900, maxSeconds: 1200 };
 const OUTPUT = { defaultMaxChars: 262_144, maxChars: 524_288 };
@@ -24,7 +48,9 @@ export const OWN_KEYS = {
     allowedSandboxModes: withDefault(list(choice(...SANDBOXES)), [...SANDBOXES]),
     defaultReviewSandbox: withDefault(choice(...SANDBOXES), 'read-only'),
     defaultTaskSandbox: withDefault(choice(...SANDBOXES), 'workspace-write'),
-    allowedApprovalPolicies: withDefault(list(choice(...APPROVAL_POLICIES)), [...APPROVAL_POLICIES]),
+    allowedApprovalPolicies: withDefault(list(choice(...APPROVAL_POLICIES)), [
+      ...APPROVAL_POLICIES,
+    ]),
     defaultApprovalPolicy: withDefault(choice(...APPROVAL_POLICIES), 'never'),
     allowDangerFullAccess: withDefault(flag(), false),
   },
@@ -67,8 +93,13 @@ export type SafeConfig = Infer<typeof fileSchema>;
 
 /** Each of their files is for one agent, which shows in its keys or else in its name. */
 function ownerOf(path: string, stored: object): AgentName | undefined {
-  const byKeys = AGENT_NAMES.filter((agent) => Object.keys(stored).some((key) => key in OWN_KEYS[agent]));
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename(path).startsWith(`${agent}-mcp.`));
+  const byKeys = AGENT_NAMES.filter((agent) =>
+    Object.keys(stored).some((key) => key in OWN_KEYS[agent]),
+  );
+  const owners =
+    byKeys.length > 0
+      ? byKeys
+      : AGENT_NAMES.filter((agent) => basename(path).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : undefined;
 }
 
@@ -78,7 +109,8 @@ export function readSafeConfig(flagValue: string | undefined, agent?: AgentName)
   const path = resolve(flagValue);
   const stored = targetStats(path)?.isFile() && readUserJson(path);
   if (!stored) {
-    const next = 'Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.';
+    const next =
+      'Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.';
     throw invalid(`--config: ${path} is empty, or is not an existing file.`, next);
   }
   const config = parseFrom(path, () => fileSchema.parse(stored, ''));
@@ -88,9 +120,16 @@ export function readSafeConfig(flagValue: string | undefined, agent?: AgentName)
 
 /** Other programs use the names CODEX_BIN and CLAUDE_BIN too, so they count only where a flag asks for safe-agent. */
 export function safeAgentLayer(flags: Env, env: Env): ForeignLayer {
-  if (!setValue(flags['--config']) && !flags['--tools']?.includes('safe-agent')) return { layer: {}, warnings: [] };
+  if (!setValue(flags['--config']) && !flags['--tools']?.includes('safe-agent'))
+    return { layer: {}, warnings: [] };
   const config = readSafeConfig(flags['--config']);
-  const { allowedRoots, redactEmails, reviewPermissionMode, taskPermissionMode, defaultReviewSandbox } = config;
+  const {
+    allowedRoots,
+    redactEmails,
+    reviewPermissionMode,
+    taskPermissionMode,
+    defaultReviewSandbox,
+  } = config;
   const commands = textLayer(
     { codexCommand: ['codexBin', 'CODEX_BIN'], claudeCommand: ['claudeBin', 'CLAUDE_BIN'] },
     { ...env, codexBin: config.codexBin, claudeBin: config.claudeBin },
@@ -105,7 +144,11 @@ export function safeAgentLayer(flags: Env, env: Env): ForeignLayer {
       `"taskPermissionMode": "${taskPermissionMode}" is not followed. Claude may edit "cwd", runs commands only in its sandbox, and is refused the rest.`,
   ];
   return {
-    layer: { ...commands, ...(allowedRoots && { allowedRoots }), ...(redactEmails && { redactEmails }) },
+    layer: {
+      ...commands,
+      ...(allowedRoots && { allowedRoots }),
+      ...(redactEmails && { redactEmails }),
+    },
     warnings: settingsDiffer(...messages),
   };
 }

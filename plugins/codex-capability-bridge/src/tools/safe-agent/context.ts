@@ -45,7 +45,9 @@ export function contextOf(agent: AgentName, { settings }: Caller, flags: Flags):
   };
 }
 
-export function allowlistOf({ config }: Context): { configured: string; realPath: string | null }[] {
+export function allowlistOf({
+  config,
+}: Context): { configured: string; realPath: string | null }[] {
   return config.allowedRoots.map((configured) => ({
     configured,
     realPath: isFolder(configured) ? realPath(configured) : null,

@@ -29,7 +29,12 @@ export function infoTools(agent: AgentName): Tool[] {
   const infoTool = (
     suffix: string,
     description: string,
-    describe: (cli: CliStatus, found: JsonObject, context: Context, caller: Caller) => Promise<object> | object,
+    describe: (
+      cli: CliStatus,
+      found: JsonObject,
+      context: Context,
+      caller: Caller,
+    ) => Promise<object> | object,
   ): Tool =>
     defineTool({
       name: `${agent}_${suffix}`,
@@ -42,7 +47,10 @@ export function infoTools(agent: AgentName): Tool[] {
         const context = contextOf(agent, caller, flags);
         const cli = await cliStatus(agent, caller);
         const found = { path: cli.command?.file ?? null, version: cli.version ?? null };
-        const body = { server: { name: NAME, version: VERSION }, ...(await describe(cli, found, context, caller)) };
+        const body = {
+          server: { name: NAME, version: VERSION },
+          ...(await describe(cli, found, context, caller)),
+        };
         return { body, warnings: [...caller.settings.warnings, ...context.warnings] };
       },
       present: presentBody,
@@ -53,14 +61,20 @@ export function infoTools(agent: AgentName): Tool[] {
       'status',
       `Tell whether the ${AGENT_LABELS[agent]} CLI starts, its version, and the allowed roots. Spends no usage.`,
       async (cli, found, { config }, caller) => ({
-        summary: caller.settings.tools.includes('cc-bridge') ? await statusLine(agent, cli, caller) : undefined,
+        summary: caller.settings.tools.includes('cc-bridge')
+          ? await statusLine(agent, cli, caller)
+          : undefined,
         [agent]: { ...found, available: !cli.fault, check: await versionCheck(agent, cli, caller) },
         allowedRoots: config.allowedRoots,
       }),
     ),
-    infoTool('config', 'Show the settings that are in force for these tools.', (_cli, found, { config }) => ({
-      config: Object.fromEntries(Object.entries(config).filter(([key]) => !(key in othersKeys))),
-      [agent]: found,
-    })),
+    infoTool(
+      'config',
+      'Show the settings that are in force for these tools.',
+      (_cli, found, { config }) => ({
+        config: Object.fromEntries(Object.entries(config).filter(([key]) => !(key in othersKeys))),
+        [agent]: found,
+      }),
+    ),
   ];
 }

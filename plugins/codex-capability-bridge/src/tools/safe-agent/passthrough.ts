@@ -63,14 +63,29 @@ export function checkEnv(env: Record<string, string>, allowlist: string[]): void
   const setItYourself = 'Leave it out. The user can set it in the environment of the bridge.';
   for (const [name, value] of Object.entries(env)) {
     if (!allowlist.includes(name)) {
-      refuse('env', name, 'it is not in "envPassthroughAllowlist"', 'Leave it out, or ask the user to list it there.');
+      refuse(
+        'env',
+        name,
+        'it is not in "envPassthroughAllowlist"',
+        'Leave it out, or ask the user to list it there.',
+      );
     }
     if (HARMLESS_VARIABLE.test(name)) continue;
     if (!/^\w+$/.test(name) || RESERVED_FAMILY.test(name) || RESERVED_WORD.test(name)) {
-      refuse('env', name, 'it could start a program, widen the sandbox or redirect the login', setItYourself);
+      refuse(
+        'env',
+        name,
+        'it could start a program, widen the sandbox or redirect the login',
+        setItYourself,
+      );
     }
     if (!PLAIN_VALUE.test(value)) {
-      refuse('env', name, 'its value must be letters, digits, spaces and _.,:@+=-, with no dash first', setItYourself);
+      refuse(
+        'env',
+        name,
+        'its value must be letters, digits, spaces and _.,:@+=-, with no dash first',
+        setItYourself,
+      );
     }
   }
 }

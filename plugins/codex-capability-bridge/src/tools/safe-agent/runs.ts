@@ -31,15 +31,29 @@ function callerUnder({ config }: Context, caller: Caller): Caller {
   const { settings } = caller;
   // Without the core tools nobody could fetch a result later, so the call waits for it.
   const waitSeconds = settings.tools.includes('core') ? settings.waitSeconds : undefined;
-  return { ...caller, settings: { ...settings, waitSeconds, allowUnsafe: config.allowDangerFullAccess } };
+  return {
+    ...caller,
+    settings: { ...settings, waitSeconds, allowUnsafe: config.allowDangerFullAccess },
+  };
 }
 
-async function previewOrRun(agent: AgentName, kind: Kind, args: Arguments, asker: Caller, flags: Flags) {
+async function previewOrRun(
+  agent: AgentName,
+  kind: Kind,
+  args: Arguments,
+  asker: Caller,
+  flags: Flags,
+) {
   const context = contextOf(agent, asker, flags);
   const caller = callerUnder(context, asker);
-  if (context.hasFile) await checkListedRoots(args.cwd, caller, '"allowedRoots" in the --config file');
+  if (context.hasFile)
+    await checkListedRoots(args.cwd, caller, '"allowedRoots" in the --config file');
   const { request: asked, shown, maxOutputChars } = translate(agent, kind, args, context.config);
-  const request = { ...asked, taskId: randomHex(12), warnings: [...context.warnings, ...(asked.warnings ?? [])] };
+  const request = {
+    ...asked,
+    taskId: randomHex(12),
+    warnings: [...context.warnings, ...(asked.warnings ?? [])],
+  };
   const { plan = {}, ...preview } = await submit({ ...request, preview: true }, caller);
   const launch = { command: plan.command, args: plan.args, cwd: plan.cwd };
   if (!args.dryRun) return { ...(await submit(request, caller)), launch, maxOutputChars };
@@ -50,7 +64,10 @@ async function previewOrRun(agent: AgentName, kind: Kind, args: Arguments, asker
     allowWrites: !!args.allowWrites,
   };
   const model = preview.model ?? null;
-  return { ...preview, body: { ...launch, ...terms, model, allowlist: allowlistOf(context), ...shown } };
+  return {
+    ...preview,
+    body: { ...launch, ...terms, model, allowlist: allowlistOf(context), ...shown },
+  };
 }
 
 /** The bridge's own account of a run, which stands in for the CLI's stderr. */
@@ -89,7 +106,9 @@ function presentRun(outcome: Outcome & Launched, args?: Arguments, caller?: Call
 
 /** Codex's form has no argument for this, so the call's own write flags tell. */
 function kindToValidate({ kind, subcommand, allowWrites, sandbox = 'read-only' }: Arguments): Kind {
-  return kind ?? (subcommand === 'exec' && (allowWrites || sandbox !== 'read-only') ? 'task' : 'review');
+  return (
+    kind ?? (subcommand === 'exec' && (allowWrites || sandbox !== 'read-only') ? 'task' : 'review')
+  );
 }
 
 export function runTools(agent: AgentName): Tool[] {
@@ -114,7 +133,13 @@ export function runTools(agent: AgentName): Tool[] {
       description: `Check the arguments of a ${label} review or task, and show its command. It never runs.`,
       input: argumentsOf(agent, 'validate'),
       async run(args, caller, flags) {
-        const outcome = await previewOrRun(agent, kindToValidate(args), { ...args, dryRun: true }, caller, flags);
+        const outcome = await previewOrRun(
+          agent,
+          kindToValidate(args),
+          { ...args, dryRun: true },
+          caller,
+          flags,
+        );
         return { ...outcome, body: { valid: true, ...('body' in outcome && outcome.body) } };
       },
       present: presentBody,

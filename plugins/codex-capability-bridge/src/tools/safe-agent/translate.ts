@@ -9,7 +9,8 @@ import type { Arguments, Kind } from './arguments.ts';
 import type { SafeConfig } from './config-file.ts';
 import { checkEnv, checkOverrides } from './passthrough.ts';
 
-const REVIEW_NOTE = 'This is a review. Report what you find, and suggest fixes without making them.';
+const REVIEW_NOTE =
+  'This is a review. Report what you find, and suggest fixes without making them.';
 const MIN_OUTPUT_CHARS = 1024;
 
 interface AgentTerms {
@@ -26,7 +27,10 @@ interface Translation extends AgentTerms {
 function checkListed(value: string | undefined, allowed: readonly string[], key: string): void {
   if (value === undefined || allowed.includes(value)) return;
   const choices = allowed.length > 0 ? `Use one of: ${allowed.join(', ')}.` : 'That list is empty.';
-  throw denied(`"${oneLine(value, 200)}" is not in "${key}".`, `${choices} The user can change it in the config file.`);
+  throw denied(
+    `"${oneLine(value, 200)}" is not in "${key}".`,
+    `${choices} The user can change it in the config file.`,
+  );
 }
 
 /** An empty list of models or efforts allows any. */
@@ -35,11 +39,18 @@ function checkIfListed(value: string | undefined, allowed: string[], key: string
 }
 
 function codexTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerms {
-  const { configOverrides = {}, approvalPolicy = config.defaultApprovalPolicy, subcommand = 'exec' } = args;
+  const {
+    configOverrides = {},
+    approvalPolicy = config.defaultApprovalPolicy,
+    subcommand = 'exec',
+  } = args;
   const sandbox = args.sandbox ?? (kind === 'review' ? 'read-only' : config.defaultTaskSandbox);
   const fullAccess = sandbox === 'danger-full-access';
   if (kind === 'review' && sandbox !== 'read-only') {
-    throw denied(`A review cannot write, so its sandbox is read-only, not ${sandbox}.`, 'Leave "sandbox" out.');
+    throw denied(
+      `A review cannot write, so its sandbox is read-only, not ${sandbox}.`,
+      'Leave "sandbox" out.',
+    );
   }
   checkListed(sandbox, config.allowedSandboxModes, 'allowedSandboxModes');
   checkListed(approvalPolicy, config.allowedApprovalPolicies, 'allowedApprovalPolicies');
@@ -59,7 +70,9 @@ function codexTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerms
       fullAccess,
       effort: effort?.toString(),
       tuning: { approvalPolicy: policy, config: overrides },
-      warnings: settingsDiffer(isRetired && 'Codex no longer has "on-failure", so "on-request" is used.'),
+      warnings: settingsDiffer(
+        isRetired && 'Codex no longer has "on-failure", so "on-request" is used.',
+      ),
     },
     shown: { sandbox, approvalPolicy: policy, subcommand, configOverrides },
   };
@@ -68,7 +81,10 @@ function codexTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerms
 function claudeTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerms {
   const { effort, env = {} } = args;
   const fallbackModel = args.fallbackModel ?? (config.defaultFallbackModel || undefined);
-  const [systemPrompt, appendSystemPrompt] = [args.systemPrompt || undefined, args.appendSystemPrompt || undefined];
+  const [systemPrompt, appendSystemPrompt] = [
+    args.systemPrompt || undefined,
+    args.appendSystemPrompt || undefined,
+  ];
   checkIfListed(fallbackModel, config.allowedModels, 'allowedModels');
   checkIfListed(effort, config.allowedEfforts, 'allowedEfforts');
   checkEnv(env, config.envPassthroughAllowlist);
@@ -88,9 +104,17 @@ function claudeTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerm
   };
 }
 
-export function translate(agent: AgentName, kind: Kind, args: Arguments, config: SafeConfig): Translation {
+export function translate(
+  agent: AgentName,
+  kind: Kind,
+  args: Arguments,
+  config: SafeConfig,
+): Translation {
   if (kind === 'task' && !args.dryRun && !args.allowWrites) {
-    throw denied('A task runs only with "dryRun": false and "allowWrites": true.', `Set both, or use ${agent}_review.`);
+    throw denied(
+      'A task runs only with "dryRun": false and "allowWrites": true.',
+      `Set both, or use ${agent}_review.`,
+    );
   }
   // The agent's own default could be a model that the list leaves out.
   const model = args.model ?? (config.defaultModel || config.allowedModels[0]);
@@ -105,9 +129,15 @@ export function translate(agent: AgentName, kind: Kind, args: Arguments, config:
       notes: kind === 'review' ? REVIEW_NOTE : undefined,
       cwd: args.cwd,
       model,
-      timeoutSeconds: clamp(args.timeoutSeconds ?? timeouts[`${kind}DefaultSeconds`], 1, timeouts.maxSeconds),
+      timeoutSeconds: clamp(
+        args.timeoutSeconds ?? timeouts[`${kind}DefaultSeconds`],
+        1,
+        timeouts.maxSeconds,
+      ),
     },
     shown,
-    maxOutputChars: Math.floor(clamp(args.maxOutputChars ?? output.defaultMaxChars, MIN_OUTPUT_CHARS, output.maxChars)),
+    maxOutputChars: Math.floor(
+      clamp(args.maxOutputChars ?? output.defaultMaxChars, MIN_OUTPUT_CHARS, output.maxChars),
+    ),
   };
 }
