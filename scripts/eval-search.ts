@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { readFrontMatter } from '../plugins/codex-capability-bridge/src/catalog/front-matter.ts';
-import { buildIndex, rank } from '../plugins/codex-capability-bridge/src/catalog/rank.ts';
+import { readFrontMatter } from '../plugins/codex-capability-bridge/src/catalog/disk/front-matter.ts';
+import { buildIndex, rank } from '../plugins/codex-capability-bridge/src/catalog/search/rank.ts';
 
 interface Skill {
   id: string;

@@ -8,7 +8,9 @@ import { PLUGIN_DIR, SERVER } from './support/binaries.ts';
 const LAYERS = [
   'main.ts',
   'cli',
+  'setup',
   'tools',
+  'doctor',
   'delegation',
   'catalog',
   'agents',

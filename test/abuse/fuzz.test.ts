@@ -9,13 +9,10 @@ import {
   schemaFault,
 } from '../../plugins/codex-capability-bridge/src/base/json-schema.ts';
 import { parseToml } from '../../plugins/codex-capability-bridge/src/base/toml.ts';
-import { readFrontMatter } from '../../plugins/codex-capability-bridge/src/catalog/front-matter.ts';
-import { buildIndex, rank } from '../../plugins/codex-capability-bridge/src/catalog/rank.ts';
-import {
-  without,
-  withValues,
-} from '../../plugins/codex-capability-bridge/src/cli/setup/toml-edit.ts';
+import { readFrontMatter } from '../../plugins/codex-capability-bridge/src/catalog/disk/front-matter.ts';
+import { buildIndex, rank } from '../../plugins/codex-capability-bridge/src/catalog/search/rank.ts';
 import { Peer } from '../../plugins/codex-capability-bridge/src/rpc/peer.ts';
+import { without, withValues } from '../../plugins/codex-capability-bridge/src/setup/toml-edit.ts';
 import { ALL_TOOLS } from '../../plugins/codex-capability-bridge/src/tools/registry.ts';
 import { createRandom } from '../support/random.ts';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { readFrontMatter } from '../../plugins/codex-capability-bridge/src/catalog/front-matter.ts';
+import { readFrontMatter } from '../../plugins/codex-capability-bridge/src/catalog/disk/front-matter.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { createWorld } from '../support/world.ts';
 import { codexSkills } from './codex-skills.ts';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { buildIndex, rank } from '../../plugins/codex-capability-bridge/src/catalog/rank.ts';
-import { scanSkills } from '../../plugins/codex-capability-bridge/src/catalog/scan.ts';
-import { stem } from '../../plugins/codex-capability-bridge/src/catalog/stem.ts';
+import { scanSkills } from '../../plugins/codex-capability-bridge/src/catalog/disk/scan.ts';
+import { buildIndex, rank } from '../../plugins/codex-capability-bridge/src/catalog/search/rank.ts';
+import { stem } from '../../plugins/codex-capability-bridge/src/catalog/search/stem.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { createRandom } from '../support/random.ts';
 import { createWorld } from '../support/world.ts';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { test } from 'node:test';
-import { desktopConfigs } from '../../plugins/codex-capability-bridge/src/cli/setup/desktop-config.ts';
+import { desktopConfigs } from '../../plugins/codex-capability-bridge/src/setup/desktop-config.ts';
 import {
   addDesktop,
   assertDrawsCat,

@@ -10,7 +10,7 @@ import {
   renameSync,
 } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { desktopFolders } from '../../plugins/codex-capability-bridge/src/cli/setup/desktop-config.ts';
+import { desktopFolders } from '../../plugins/codex-capability-bridge/src/setup/desktop-config.ts';
 import { REPO_ROOT } from '../support/binaries.ts';
 import { IS_WINDOWS, machineProgram } from '../support/machine.ts';
 import { createWorld } from '../support/world.ts';

@@ -1,10 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parseToml } from '../../plugins/codex-capability-bridge/src/base/toml.ts';
-import {
-  without,
-  withValues,
-} from '../../plugins/codex-capability-bridge/src/cli/setup/toml-edit.ts';
+import { without, withValues } from '../../plugins/codex-capability-bridge/src/setup/toml-edit.ts';
 
 const TABLE = ['mcp_servers', 'codex-bridge'];
 const VALUES = {

@@ -1,7 +1,7 @@
 import type { Dependency, ListedSkill, Obstacle } from '../agents/codex/questions.ts';
 import { missingBackend, type Servers } from './backends.ts';
-import type { DiskSkill } from './scan.ts';
-import type { SkillSource } from './skill-files.ts';
+import type { DiskSkill } from './disk/scan.ts';
+import type { SkillSource } from './disk/skill-files.ts';
 
 export const IMAGE_SKILL = 'imagegen';
 export const NO_IMAGE_TOOL = 'Image tool unavailable';

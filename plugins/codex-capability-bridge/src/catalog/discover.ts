@@ -11,10 +11,10 @@ import { type BridgeError, toBridgeError, type Warning } from '../base/errors.ts
 import { realPath } from '../base/paths.ts';
 import { missingPrograms, serversFor } from './backends.ts';
 import { type Capability, type CodexView, mergeCapabilities } from './capabilities.ts';
-import type { Problem } from './disk.ts';
-import { catalogFingerprint } from './fingerprint.ts';
-import { scanSkills } from './scan.ts';
-import { buildIndex, type SearchIndex } from './search-index.ts';
+import { catalogFingerprint } from './disk/fingerprint.ts';
+import type { Problem } from './disk/pass.ts';
+import { scanSkills } from './disk/scan.ts';
+import { buildIndex, type SearchIndex } from './search/search-index.ts';
 
 /** A login in the keychain, or a plugin of the account, changes nothing on disk. */
 const KEEP_MS = 5 * 60_000;

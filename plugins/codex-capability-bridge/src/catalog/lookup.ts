@@ -4,8 +4,8 @@ import { LIMITS } from '../base/limits.ts';
 import { listSome, oneLine } from '../base/text.ts';
 import { type Capability, NO_IMAGE_TOOL } from './capabilities.ts';
 import type { Catalog } from './discover.ts';
-import { rank } from './rank.ts';
-import { isOneSlipApart } from './spelling.ts';
+import { rank } from './search/rank.ts';
+import { isOneSlipApart } from './search/spelling.ts';
 
 export interface Match
   extends Pick<Capability, 'id' | 'name' | 'description' | 'source' | 'executable' | 'reason'> {

@@ -6,6 +6,7 @@ import { VERSION } from '../base/product.ts';
 import { redactDeep } from '../base/redact.ts';
 import { choice, type JsonObject, optional } from '../base/schema.ts';
 import type { Host } from '../rpc/mcp-server.ts';
+import { install, setup, uninstall } from '../setup/commands.ts';
 import { failedWith } from '../tasks/result.ts';
 import { dispatch } from '../tools/dispatch.ts';
 import type { Flags } from '../tools/settings.ts';
@@ -24,7 +25,6 @@ import {
   renderStatus,
 } from './render.ts';
 import { parseServerFlags } from './serve.ts';
-import { install, setup, uninstall } from './setup/commands.ts';
 import { printable, terminalHost } from './terminal.ts';
 
 const COMMON = {

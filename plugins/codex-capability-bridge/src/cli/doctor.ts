@@ -1,18 +1,18 @@
 import type { AgentName } from '../base/config.ts';
 import { SERVER_PATH } from '../base/product.ts';
 import { redactDeep } from '../base/redact.ts';
+import { callerFor } from '../delegation/request.ts';
 import {
   type Diagnosis,
   type DoctorReport,
   diagnose,
   doctorReport,
   runDoctor,
-} from '../delegation/doctor.ts';
-import { callerFor } from '../delegation/request.ts';
+} from '../doctor/doctor.ts';
 import type { Host } from '../rpc/mcp-server.ts';
+import { handshake } from '../setup/handshake.ts';
+import { checkRegistrations } from '../setup/registrations.ts';
 import { type Flags, loadSettings } from '../tools/settings.ts';
-import { handshake } from './setup/handshake.ts';
-import { checkRegistrations } from './setup/registrations.ts';
 
 /** The doctor tool's checks, and what only an outside view can show: that the server starts, and where it is registered. */
 export async function doctorFromOutside(

@@ -2,8 +2,8 @@
 import { json } from 'node:stream/consumers';
 import { isAlive } from '../base/process-tree.ts';
 import { waitWhile } from '../base/time.ts';
-import type { Plan } from '../delegation/plan.ts';
-import { recover } from '../delegation/recover.ts';
+import type { Plan } from '../delegation/plan/plan.ts';
+import { recover } from '../delegation/run/recovery.ts';
 import { runAsWorker } from '../delegation/submit.ts';
 import { HOST_GONE } from '../rpc/mcp-server.ts';
 import { Store } from '../tasks/store.ts';

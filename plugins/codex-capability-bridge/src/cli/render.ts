@@ -1,8 +1,8 @@
 import type { FailureKind } from '../base/errors.ts';
 import { oneLine, paragraphs } from '../base/text.ts';
 import type { Match } from '../catalog/lookup.ts';
-import type { Diagnosis } from '../delegation/doctor.ts';
-import type { TaskSummary } from '../delegation/task-control.ts';
+import type { TaskSummary } from '../delegation/query/tasks.ts';
+import type { Diagnosis } from '../doctor/doctor.ts';
 import type { Artifact, CheckResult, Finding } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
 

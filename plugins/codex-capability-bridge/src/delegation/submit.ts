@@ -6,13 +6,13 @@ import { acquire, type Claim, dropClaims } from '../tasks/claims.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import { FORMAT, Store, type TaskRecord } from '../tasks/store.ts';
 import { startWorker } from '../tasks/worker.ts';
-import { execute } from './execute.ts';
-import { WAIT_OR_CANCEL } from './lock.ts';
-import { plannedFields } from './outcome.ts';
-import { type Plan, plan, turnOf } from './plan.ts';
-import { isAbandoned } from './recover.ts';
+import { type Plan, plan, turnOf } from './plan/plan.ts';
+import { cancelAndWait, resultOf, waitFor } from './query/tasks.ts';
 import type { Caller, TaskRequest } from './request.ts';
-import { cancelAndWait, resultOf, waitFor } from './task-control.ts';
+import { plannedFields } from './run/conclusion.ts';
+import { execute } from './run/execute.ts';
+import { WAIT_OR_CANCEL } from './run/lock.ts';
+import { isAbandoned } from './run/recovery.ts';
 
 /** Long enough to get past another call that is only asking for the last slot too. */
 const SLOT_WAIT_MS = 300;

@@ -1,12 +1,12 @@
 import { AGENT_NAMES } from '../base/config.ts';
-import { freeTextTool } from './cc-bridge/free-text.ts';
-import { handoffTools } from './cc-bridge/handoffs.ts';
-import { statusLineTool } from './cc-bridge/status.ts';
+import { freeTextTool } from './compat/cc-bridge/free-text.ts';
+import { handoffTools } from './compat/cc-bridge/handoffs.ts';
+import { statusLineTool } from './compat/cc-bridge/status.ts';
+import { infoTools } from './compat/safe-agent/info.ts';
+import { runTools } from './compat/safe-agent/runs.ts';
 import { CAPABILITY_TOOLS } from './core/capabilities.ts';
 import { delegationTools } from './core/delegation.ts';
 import { TASK_TOOLS } from './core/tasks.ts';
-import { infoTools } from './safe-agent/info.ts';
-import { runTools } from './safe-agent/runs.ts';
 import type { Tool } from './tool.ts';
 
 export const ALL_TOOLS: Tool[] = [

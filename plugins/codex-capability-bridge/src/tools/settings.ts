@@ -7,8 +7,8 @@ import {
   textLayer,
   VARIABLES,
 } from '../base/config.ts';
-import { ccBridgeLayer } from './cc-bridge/variables.ts';
-import { safeAgentLayer } from './safe-agent/config-file.ts';
+import { ccBridgeLayer } from './compat/cc-bridge/variables.ts';
+import { safeAgentLayer } from './compat/safe-agent/config-file.ts';
 
 /** The flags that the bridge was started with, by their names with dashes. */
 export type Flags = Env;

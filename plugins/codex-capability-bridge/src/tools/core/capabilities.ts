@@ -12,7 +12,7 @@ import {
 } from '../../base/schema.ts';
 import { type Catalog, discover } from '../../catalog/discover.ts';
 import { findCapability, search } from '../../catalog/lookup.ts';
-import { needsAllowUnsafe } from '../../delegation/policy.ts';
+import { needsAllowUnsafe } from '../../delegation/plan/policy.ts';
 import type { Caller } from '../../delegation/request.ts';
 import { submit } from '../../delegation/submit.ts';
 import { CONTRACT_OPTIONS, RUN_OPTIONS, SANDBOXES, taskText, terse } from '../options.ts';

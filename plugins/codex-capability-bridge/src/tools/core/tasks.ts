@@ -1,9 +1,9 @@
 import { invalid } from '../../base/errors.ts';
 import { choice, number, object, optional } from '../../base/schema.ts';
-import { runDoctor } from '../../delegation/doctor.ts';
-import { settle } from '../../delegation/settle.ts';
-import { cancelTask, getTask, listTasks, resultOf } from '../../delegation/task-control.ts';
-import { pageOf } from '../../delegation/task-pages.ts';
+import { pageOf } from '../../delegation/query/pages.ts';
+import { cancelTask, getTask, listTasks, resultOf } from '../../delegation/query/tasks.ts';
+import { settle } from '../../delegation/settle/settle.ts';
+import { runDoctor } from '../../doctor/doctor.ts';
 import { taskId } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 

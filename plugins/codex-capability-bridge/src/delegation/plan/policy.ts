@@ -1,0 +1,271 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, isAbsolute, join, parse, resolve, win32 } from 'node:path';
+import { claudeHome } from '../../agents/claude/login.ts';
+import {
+  BridgeError,
+  denied,
+  errorCode,
+  invalid,
+  messageOf,
+  type Warning,
+} from '../../base/errors.ts';
+import { targetStats } from '../../base/files.ts';
+import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../../base/paths.ts';
+import { listSome } from '../../base/text.ts';
+import {
+  endsWithSeparator,
+  intersect,
+  mayWrite,
+  outermost,
+  protectedNameIn,
+  protectedPathsOf,
+  type WritablePath,
+  writablePathsOf,
+} from '../../workspace/access.ts';
+import { isRepositoryRoot } from '../../workspace/git.ts';
+import { withTargets } from '../../workspace/protected.ts';
+import type { Caller } from '../request.ts';
+import { askUser } from './approval.ts';
+import { type Inherited, inheritedBy } from './inheritance.ts';
+
+const UNUSABLE: Record<string, string> = {
+  ENOTDIR: 'a part of it is a file, not a folder',
+  ELOOP: 'its links form a loop',
+  ENAMETOOLONG: 'it is too long',
+};
+
+/** The most that anyone may write in a project: the local policy, intersected with what the caller has. */
+interface Ceiling {
+  writable: WritablePath[];
+  readOnly: string[];
+}
+
+/** A name that does not exist yet is a file, unless it ends with a separator. */
+function writablePathOf(folder: string, name: string): WritablePath {
+  try {
+    const path = realPath(resolve(folder, name));
+    const stats = targetStats(path);
+    return { path, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name) };
+  } catch (error) {
+    const reason = UNUSABLE[errorCode(error) ?? ''] ?? messageOf(error);
+    throw invalid(`The writable path "${name}" cannot be used: ${reason}.`, 'Correct it.');
+  }
+}
+
+/** Decides what may be written in one folder. Every write, an agent's or the bridge's own, passes here. */
+export class Authority {
+  readonly inherited: Inherited;
+  readonly ceiling: Ceiling;
+  private readonly neverWritable: string[];
+
+  constructor(
+    private readonly caller: Caller,
+    readonly cwd: string,
+    readonly projectRoot: string,
+  ) {
+    const { settings, store, host } = caller;
+    this.inherited = inheritedBy(host.meta, projectRoot, store);
+    const { limit } = this.inherited;
+    const lists = settings.policy.writableLists.map((paths) =>
+      paths.map((path) => writablePathOf(projectRoot, path)),
+    );
+    const everything = settings.policy.readonly ? [] : [{ path: parse(cwd).root, isFile: false }];
+    // A task that is nested in an isolated one works in that one's worktree.
+    const isInOwnWorktree =
+      this.inherited.parents.length > 0 && isInside(join(store.home, 'worktrees'), cwd);
+    const bridgeHome = isInOwnWorktree ? [] : [store.home];
+    const agentHomes = [
+      settings.codexHome,
+      join(homedir(), '.claude'),
+      resolve(claudeHome(process.env)),
+    ];
+    const homes = [...bridgeHome, ...agentHomes.map(realPath)];
+    const projects = ancestors(cwd).filter(
+      (folder) => isInside(projectRoot, folder) || isRepositoryRoot(folder),
+    );
+    // Codex and Claude Code keep worktrees in their own folders, and a project that lies there is the user's to grant.
+    const closed = [
+      ...withTargets(projects.flatMap(protectedPathsOf)),
+      ...homes.filter(existsSync),
+    ];
+    this.neverWritable = [
+      ...new Set([...closed.filter((path) => !isInside(path, projectRoot)), ...bridgeHome]),
+    ];
+    this.ceiling = {
+      writable: [...lists, ...(limit ? [limit.writable] : [])]
+        .reduce(intersect, everything)
+        .filter(({ path }) => this.isOpenToCaller(path)),
+      readOnly: [...new Set([...this.neverWritable, ...(limit?.readOnly ?? [])])],
+    };
+  }
+
+  /** Whether a task has nothing between it and the whole folder. */
+  get isUnlimited(): boolean {
+    return !this.inherited.limit && this.caller.settings.policy.writableLists.length === 0;
+  }
+
+  checkDepth(): void {
+    const [{ depth }, { maxDepth }] = [this.inherited, this.caller.settings.policy];
+    if (depth < maxDepth) return;
+    throw denied(
+      `This call is ${depth} tasks deep, and policy.maxDepth is ${maxDepth}.`,
+      'Do the work yourself instead of delegating it.',
+    );
+  }
+
+  /** The requested paths, as far as the ceiling allows them. */
+  grant(requested: string[]): { writable: WritablePath[]; warnings: Warning[] } {
+    const wanted = outermost(requested.map((path) => this.resolveRequested(path)));
+    const writable = intersect(wanted, this.ceiling.writable).filter(({ path }) =>
+      this.allows(path),
+    );
+    if (wanted.length > 0 && writable.length === 0) throw this.beyondCeiling(requested);
+    const warnings: Warning[] = [];
+    if (!wanted.every(({ path }) => writable.some((granted) => granted.path === path))) {
+      const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
+      warnings.push({ code: 'grant_narrowed', message });
+    }
+    const patterns = requested.filter(
+      (name) => name.includes('*') && !existsSync(resolve(this.cwd, name)),
+    );
+    if (patterns.length > 0) {
+      const message = `A path is never a glob, so ${listSome(patterns)} grants only that very name. Name the folder instead.`;
+      warnings.push({ code: 'not_a_glob', message });
+    }
+    const likeFolders = writable.filter(
+      ({ path, isFile }) => isFile && !/[.*]/.test(basename(path)) && !existsSync(path),
+    );
+    if (likeFolders.length > 0) {
+      const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
+      warnings.push({ code: 'granted_as_file', message });
+    }
+    return { writable, warnings };
+  }
+
+  checkNetwork(): void {
+    if (this.inherited.limit?.network === false) {
+      throw denied('The caller has no network, so its task gets none.', 'Leave "network" out.');
+    }
+    if (this.caller.settings.policy.allowNetwork) return;
+    throw denied(
+      'The policy does not allow "network".',
+      'Leave it out, or ask the user to set policy.allowNetwork (CODEX_BRIDGE_POLICY_ALLOW_NETWORK=1).',
+    );
+  }
+
+  checkFullAccess(): void {
+    if (!this.caller.settings.allowUnsafe) throw needsAllowUnsafe('danger-full-access');
+    if (!this.isUnlimited) {
+      throw denied(
+        `Full access would pass a limit. ${this.describeCeiling()}`,
+        'Ask for "writablePaths" instead.',
+      );
+    }
+  }
+
+  allows(path: string): boolean {
+    return mayWrite(this.ceiling, path) && !this.protectedName(path);
+  }
+
+  /** For what the bridge itself is about to write, by real path. */
+  checkOwnWrites(paths: string[]): void {
+    const refused = paths.filter(
+      (path) => !isInsideAny(writablePathsOf(this.ceiling), path) || !this.isOpenToCaller(path),
+    );
+    if (refused.length > 0)
+      throw this.beyondCeiling(refused.map((path) => relativePath(this.cwd, path)));
+  }
+
+  /** Refuses `path`, which the caller called `name`, if it leads out of the folder or is never writable. */
+  checkPlace(name: string, path: string): void {
+    if (/^~([\\/]|$)/.test(name)) {
+      throw denied(
+        `"${name}" starts at the home folder, and a task writes only inside ${this.cwd}.`,
+        'Give a path relative to that folder. For a folder that is really named "~", start with "./".',
+      );
+    }
+    if (!isInside(this.cwd, path)) {
+      throw denied(
+        `"${name}" leads out of the working folder ${this.cwd}, to ${path}.`,
+        'Use a path inside that folder, or give another "cwd".',
+      );
+    }
+    const part = this.protectedName(path) ?? this.protectedName(resolve(this.cwd, name));
+    if (part) {
+      throw denied(
+        `"${name}" lies in ${part}, which a task may never write.`,
+        'Leave it out. The user can make that change by hand.',
+      );
+    }
+  }
+
+  /** Under `requireApproval`, asks the user before anything is written. */
+  async confirm(what: string): Promise<void> {
+    const { settings, host } = this.caller;
+    if (!settings.policy.requireApproval) return;
+    const answer = await askUser(host, `Allow ${what} in ${this.cwd}?`, host.signal);
+    if (answer === 'declined') {
+      throw denied(
+        `The user did not allow ${what}.`,
+        'Do not try again. Ask the user what to do instead.',
+      );
+    }
+    if (answer === 'approved') return;
+    throw new BridgeError(
+      'approval_required',
+      `The policy needs the user to allow ${what}, and nobody could be asked here.`,
+      'Run it read-only, or from an interactive session or terminal. The user can switch policy.requireApproval off.',
+    );
+  }
+
+  show(paths: WritablePath[]): string {
+    return listSome(paths.map(({ path }) => relativePath(this.cwd, path))) || 'nothing';
+  }
+
+  private isOpenToCaller(path: string): boolean {
+    return !this.inherited.limit || mayWrite(this.inherited.limit, path);
+  }
+
+  private protectedName(path: string): string | undefined {
+    const named = isInside(this.projectRoot, path)
+      ? protectedNameIn(this.projectRoot, path)
+      : undefined;
+    return named ?? this.neverWritable.find((closed) => isInside(closed, path));
+  }
+
+  private resolveRequested(name: string): WritablePath {
+    if (isAbsolute(name) || win32.isAbsolute(name) || name.split(/[\\/]/).includes('..')) {
+      throw denied(
+        `"${name}" in writablePaths is absolute or holds "..".`,
+        `Give it relative to ${this.cwd}, with no "..".`,
+      );
+    }
+    const wanted = writablePathOf(this.cwd, name);
+    this.checkPlace(name, wanted.path);
+    return wanted;
+  }
+
+  private describeCeiling(): string {
+    if (this.caller.settings.policy.readonly) return 'The policy is read-only.';
+    const inFolder = intersect([{ path: this.cwd, isFile: false }], this.ceiling.writable);
+    return `${this.inherited.limit ? "The caller's own sandbox and the policy allow" : 'The policy allows'} ${this.show(inFolder)} here.`;
+  }
+
+  private beyondCeiling(names: string[]): BridgeError {
+    const whose = this.inherited.limit
+      ? "the caller's sandbox or the bridge's policy"
+      : '"policy" in the bridge\'s config.json';
+    return denied(
+      `Writing ${listSome(names)} is not allowed. ${this.describeCeiling()}`,
+      `Stay inside what is allowed, or ask the user to change ${whose}.`,
+    );
+  }
+}
+
+export function needsAllowUnsafe(what: string): BridgeError {
+  return denied(
+    `"${what}" needs the user's consent.`,
+    'Leave it out, or ask the user to set "allowUnsafe" (CODEX_BRIDGE_ALLOW_UNSAFE=1).',
+  );
+}

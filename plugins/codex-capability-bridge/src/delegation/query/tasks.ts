@@ -1,0 +1,132 @@
+import { existsSync } from 'node:fs';
+import type { Warning } from '../../base/errors.ts';
+import { isSameProcess, killTree } from '../../base/process-tree.ts';
+import { listSome } from '../../base/text.ts';
+import { sleep } from '../../base/time.ts';
+import type { Host } from '../../rpc/mcp-server.ts';
+import { type TaskResult, withWarning } from '../../tasks/result.ts';
+import { newestFirst, type Store, type TaskRecord } from '../../tasks/store.ts';
+import type { Caller } from '../request.ts';
+import { isAbandoned, lookAt } from '../run/recovery.ts';
+
+const POLL_MS = 40;
+const CANCEL_WAIT_MS = 15_000;
+
+export function resultOf(store: Store, record: TaskRecord): TaskResult {
+  const result = store.resultOf(record);
+  if (result.status !== 'running') return result;
+  const next =
+    'It is still running. Call get_bridge_task with this taskId and waitSeconds, or stop it with cancel_bridge_task.';
+  return { ...result, durationMs: Date.now() - Date.parse(record.createdAt), next };
+}
+
+/** The record of a task whose folder lies inside the caller's roots. */
+export async function openTask({ store, roots }: Caller, taskId: string): Promise<TaskRecord> {
+  await roots.rootOf(store.read(taskId).cwd, "The task's folder");
+  return lookAt(store, taskId);
+}
+
+/** Waits until the task ends, `waitMs` passes or the call is aborted. */
+export async function waitFor(
+  store: Store,
+  taskId: string,
+  waitMs: number,
+  host?: Host,
+): Promise<TaskRecord> {
+  const giveUpAt = performance.now() + waitMs;
+  for (let [polls, told] = [1, '']; ; polls++) {
+    const record = await lookAt(store, taskId);
+    const left = giveUpAt - performance.now();
+    if (record.result.status !== 'running' || left <= 0 || host?.signal.aborted) return record;
+    const { at = '', what } = record.result.lastActivity ?? {};
+    if (what && at !== told) host?.progress(what);
+    told = at;
+    await sleep(Math.min(left, POLL_MS + polls, 250), host?.signal);
+  }
+}
+
+export async function cancelAndWait(store: Store, taskId: string): Promise<TaskRecord> {
+  store.requestCancel(taskId);
+  const record = await waitFor(store, taskId, CANCEL_WAIT_MS);
+  // A worker that does not react is killed, but only if its pid is proved to be the worker's still.
+  if (record.result.status !== 'running' || !record.inWorker || !isSameProcess(record.owner))
+    return record;
+  killTree(record.owner.pid, 'SIGKILL');
+  return waitFor(store, taskId, CANCEL_WAIT_MS);
+}
+
+export async function cancelTask(caller: Caller, taskId: string): Promise<TaskResult> {
+  const record = await openTask(caller, taskId);
+  if (record.result.status === 'running')
+    return resultOf(caller.store, await cancelAndWait(caller.store, taskId));
+  const result = resultOf(caller.store, record);
+  const late = {
+    code: 'already_ended',
+    message: 'The task had ended already, so nothing was cancelled.',
+  };
+  return withWarning(result, late);
+}
+
+export async function getTask(
+  caller: Caller,
+  taskId: string,
+  waitSeconds = 0,
+): Promise<TaskRecord> {
+  await openTask(caller, taskId);
+  // A host that cuts long calls would cut this one too.
+  return waitFor(
+    caller.store,
+    taskId,
+    Math.min(waitSeconds, caller.settings.waitSeconds || waitSeconds) * 1000,
+    caller.host,
+  );
+}
+
+export type TaskSummary = Pick<TaskRecord, 'taskId' | 'title' | 'createdAt' | 'cwd'> &
+  Pick<TaskResult, 'status' | 'agent' | 'threadId' | 'branch' | 'settled' | 'lastActivity'>;
+
+/** This project's tasks, newest first. */
+export async function listTasks({
+  store,
+  roots,
+}: Caller): Promise<{ tasks: TaskSummary[]; warnings: Warning[] }> {
+  const [tasks, damaged]: [TaskSummary[], string[]] = [[], []];
+  const isOurs = new Map<string, boolean>();
+  for (const taskId of store.ids()) {
+    const stored = store.tryRead(taskId);
+    if (!stored && existsSync(store.recordFile(taskId))) damaged.push(taskId);
+    if (!stored) continue;
+    const { cwd, title, createdAt } = stored;
+    if (!isOurs.has(cwd)) isOurs.set(cwd, await roots.isInProject(cwd));
+    if (!isOurs.get(cwd)) continue;
+    const { result } = isAbandoned(store, stored)
+      ? await lookAt(store, taskId).catch(() => stored)
+      : stored;
+    const { status, agent, threadId, branch, settled, lastActivity } = result;
+    tasks.push({
+      taskId,
+      status,
+      agent,
+      title,
+      createdAt,
+      cwd,
+      threadId,
+      branch,
+      settled,
+      lastActivity,
+    });
+  }
+  tasks.sort(newestFirst);
+  return {
+    tasks,
+    warnings:
+      damaged.length > 0
+        ? [
+            {
+              code: 'damaged_record',
+              message: `These records cannot be read: ${listSome(damaged)}.`,
+            },
+          ]
+        : [],
+  };
+}

@@ -1,0 +1,144 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { CLAUDE_LOGIN_VARIABLES } from '../agents/claude/login.ts';
+import { type Env, parseFrom, type Settings, VARIABLES } from '../base/config.ts';
+import { BridgeError, invalid } from '../base/errors.ts';
+import { PRIVATE_FOLDER } from '../base/files.ts';
+import { type Command, describeExit, run, withArgs } from '../base/process.ts';
+import { statementsIn } from '../base/toml.ts';
+import { CC_BRIDGE_VARIABLES } from '../tools/compat/cc-bridge/variables.ts';
+import { findOrNote, withAgentPath } from './agent-paths.ts';
+import { reportClaudeLogin } from './claude-code.ts';
+import {
+  asEntry,
+  bareEnv,
+  type Entry,
+  PROXY_VARIABLES,
+  pick,
+  reportHandshake,
+  usersFlags,
+} from './entry.ts';
+import { readExactly, replaceFile, saveWithBackup } from './host-file.ts';
+import { lastingNode, lastingRoot, serverIn } from './lasting-paths.ts';
+import { headerOf, isUnder, without, withValues } from './toml-edit.ts';
+
+export const CODEX_SERVER = 'codex-bridge';
+const TABLE = ['mcp_servers', CODEX_SERVER];
+const TOOL_TIMEOUT_SECONDS = 300;
+const WAIT_SHARE = 0.8;
+
+/** Codex hides every other variable from its servers. Only the names are stored, never a value. */
+const FORWARDED = [
+  ...CLAUDE_LOGIN_VARIABLES,
+  ...PROXY_VARIABLES,
+  ...['CODEX_HOME', 'CODEX_BRIDGE_HOME', 'CODEX_BRIDGE_CHAIN', 'CODEX_BRIDGE_DEBUG'],
+  ...Object.values(VARIABLES).flat(),
+  ...CC_BRIDGE_VARIABLES,
+];
+
+interface Registered {
+  enabled: boolean;
+  tool_timeout_sec: number | null;
+  transport: { env_vars?: unknown[] };
+}
+
+export function codexConfigPath(settings: Settings): string {
+  return join(settings.codexHome, 'config.toml');
+}
+
+function mentionsBridge(text: string): boolean {
+  return statementsIn(text).some((statement) => isUnder(statement, TABLE));
+}
+
+/** The entry as Codex itself reads it. */
+async function askCodex(
+  codex: Command,
+  settings: Settings,
+  env: Env,
+): Promise<Registered | undefined> {
+  const options = { cwd: settings.codexHome, env: { ...env, CODEX_HOME: settings.codexHome } };
+  const result = await run(withArgs(codex, 'mcp', 'get', CODEX_SERVER, '--json'), options);
+  if (result.code === 0) return JSON.parse(result.stdout.toString());
+  if (result.stderr.includes('No MCP server named')) return undefined;
+  // Codex quotes the faulty line, and that line may hold a secret.
+  const reason = result.stderr.replace(/^(WARNING:|\s*\d* +\|)[^\n]*/gm, '').replace(/\s+/g, ' ');
+  throw invalid(
+    `Codex ${describeExit(result)} on reading ${codexConfigPath(settings)}: ${reason.trim()}`,
+    'Correct that file, and try again. Nothing was changed.',
+  );
+}
+
+/** TOML allows no `[mcp_servers.codex-bridge]` beside an inline or dotted form of the same table. */
+function refuseInlineForms(text: string): void {
+  const isInline = statementsIn(text).some(
+    ({ key, isHeader }) => !isHeader && key.join() === TABLE[0],
+  );
+  if (!isInline && (headerOf(text, TABLE) || !mentionsBridge(text))) return;
+  throw invalid(
+    `It has ${isInline ? 'mcp_servers' : TABLE.join('.')} in an inline or dotted form, which setup does not edit.`,
+    'Give each server a [mcp_servers.NAME] table of its own, and try again. Nothing was changed.',
+  );
+}
+
+export async function setupCodex(codex: Command, settings: Settings, env: Env): Promise<void> {
+  const path = codexConfigPath(settings);
+  mkdirSync(settings.codexHome, PRIVATE_FOLDER);
+  const before = readExactly(path) ?? '';
+  const registered = await askCodex(codex, settings, env);
+  parseFrom(path, () => refuseInlineForms(before));
+
+  const old = asEntry(registered?.transport);
+  const claude = await findOrNote('claude', settings, env);
+  const wait = Math.floor((registered?.tool_timeout_sec ?? TOOL_TIMEOUT_SECONDS) * WAIT_SHARE);
+  const flags = [
+    '--agents',
+    'claude',
+    '--wait',
+    String(wait),
+    ...usersFlags(old, ['tools', 'config', 'project-dir']),
+  ];
+  const entry: Entry = {
+    command: lastingNode(env),
+    args: [serverIn(lastingRoot(settings.home)), ...flags],
+    env: withAgentPath(old.env, 'claude', claude, env),
+  };
+  const ownNames = (registered?.transport.env_vars ?? []).filter(
+    (name) => typeof name === 'string',
+  );
+  const names = [...new Set([...ownNames, ...FORWARDED])];
+  await reportHandshake(entry, settings.codexHome, { ...bareEnv(env), ...pick(env, names) });
+
+  if (!isDeepStrictEqual(old, entry) || !isDeepStrictEqual(ownNames, names)) {
+    // `codex mcp add` would drop comments, the BOM and the line endings, and cannot pass variables by name.
+    saveWithBackup(path, withValues(before, TABLE, { ...entry, env_vars: names }));
+    const readBack = await askCodex(codex, settings, env).catch(() => undefined);
+    if (!isDeepStrictEqual(asEntry(readBack?.transport), entry)) {
+      replaceFile(path, before);
+      throw new BridgeError(
+        'conflict',
+        `Codex did not read the new entry back, so ${path} was restored.`,
+        `Remove what defines ${TABLE.join('.')} there or in a managed config, and try again.`,
+      );
+    }
+  }
+  console.log(`Codex: registered the MCP server ${CODEX_SERVER} in ${path}`);
+  if (registered?.enabled === false)
+    console.log('Note: the entry has "enabled = false". Remove that line to use it.');
+  if (claude) await reportClaudeLogin(claude.command, env);
+  console.log(
+    'Headless "codex exec" refuses tools that can write, such as delegate_to_claude, unless you add:\n' +
+      `  -c ${TABLE.join('.')}.default_tools_approval_mode=approve\n` +
+      'Next: start a new Codex session, and ask it to "have Claude review this change".',
+  );
+}
+
+export function uninstallCodex(settings: Settings): void {
+  const path = codexConfigPath(settings);
+  const text = readExactly(path) ?? '';
+  const rest = parseFrom(path, () => without(text, TABLE));
+  saveWithBackup(path, rest);
+  console.log(
+    `Codex: ${rest === text ? 'nothing to remove' : `removed ${CODEX_SERVER}`} (${path}).`,
+  );
+}

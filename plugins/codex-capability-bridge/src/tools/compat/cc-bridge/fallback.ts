@@ -1,0 +1,53 @@
+import type { AgentName } from '../../../base/config.ts';
+import { resultOf, waitFor } from '../../../delegation/query/tasks.ts';
+import type { Caller, TaskRequest } from '../../../delegation/request.ts';
+import { submit } from '../../../delegation/submit.ts';
+import { failedWith, type TaskResult, withWarning } from '../../../tasks/result.ts';
+import { type Flags, loadSettings } from '../../settings.ts';
+import { AGENT_LABELS, OTHER_AGENT } from '../foreign.ts';
+
+const LOOK_AGAIN_MS = 100;
+
+/** A task in a worker, once its agent has opened a thread or failed to. The start-up deadlines bound this wait. */
+async function pastStart(result: TaskResult, { store, host }: Caller): Promise<TaskResult> {
+  let latest = result;
+  while (latest.taskId && latest.status === 'running' && !latest.threadId && !host.signal.aborted) {
+    latest = resultOf(store, await waitFor(store, latest.taskId, LOOK_AGAIN_MS, host));
+  }
+  return latest;
+}
+
+function neverStarted(
+  request: TaskRequest,
+  { failure, threadId, usage, answer, changedFiles }: TaskResult,
+): boolean {
+  const didWork = threadId !== request.threadId || usage || answer || changedFiles?.length;
+  return failure?.kind === 'agent_unavailable' && !didWork;
+}
+
+/** Submits the task to `agent`. Only if that never started, submits it to the other one, which is authorised afresh. */
+export async function submitWithFallback(
+  agent: AgentName,
+  requestFor: (agent: AgentName) => TaskRequest,
+  caller: Caller,
+  flags: Flags,
+): Promise<TaskResult> {
+  const request = requestFor(agent);
+  const first = await pastStart(await submit(request, caller), caller);
+  if (!neverStarted(request, first)) return first;
+
+  const other = OTHER_AGENT[agent];
+  if (!caller.settings.agents.includes(other)) {
+    const message = `No fallback: this bridge may not call ${AGENT_LABELS[other]}. The user can start it with --agents codex,claude.`;
+    return withWarning(first, { code: 'fallback', message });
+  }
+  const message = `Fallback to ${AGENT_LABELS[other]}, because ${AGENT_LABELS[agent]} never started: ${first.failure?.message}`;
+  const second = requestFor(other);
+  const warnings = [{ code: 'fallback', message }, ...(second.warnings ?? [])];
+  return submit({ ...second, warnings }, { ...caller, settings: loadSettings(flags, other) }).catch(
+    (error) => {
+      caller.host.signal.throwIfAborted();
+      return { ...failedWith(error), warnings };
+    },
+  );
+}

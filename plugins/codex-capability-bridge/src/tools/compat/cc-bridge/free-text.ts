@@ -1,0 +1,109 @@
+import type { AgentName } from '../../../base/config.ts';
+import { denied, hasKind, type Warning } from '../../../base/errors.ts';
+import { redact } from '../../../base/redact.ts';
+import { flag, number, object, optional, withDefault, word } from '../../../base/schema.ts';
+import { oneLine } from '../../../base/text.ts';
+import { trace } from '../../../base/trace.ts';
+import { Authority } from '../../../delegation/plan/policy.ts';
+import type { Caller } from '../../../delegation/request.ts';
+import { settle } from '../../../delegation/settle/settle.ts';
+import { submit } from '../../../delegation/submit.ts';
+import type { TaskResult } from '../../../tasks/result.ts';
+import { taskText } from '../../options.ts';
+import { defineTool, type Tool } from '../../tool.ts';
+import { AGENT_LABELS, clamp } from '../foreign.ts';
+import {
+  baseRequest,
+  continueSession,
+  type Place,
+  placeOf,
+  projectDir,
+  REPORT_CHARS,
+  TIMEOUT,
+  TOOLSET,
+} from './base-request.ts';
+import { report } from './report.ts';
+import { toolVariables, USUAL_REPORT_CHARS } from './variables.ts';
+
+const NAMES = { codex: 'codex_execute', claude: 'claude_analyze' };
+
+/** These tools have no scope argument, so where nothing may be written they read rather than refuse. */
+function wholeProject({ cwd, projectRoot }: Place, caller: Caller, warnings: Warning[]): string[] {
+  try {
+    new Authority(caller, cwd, projectRoot).grant(['.']);
+    return ['.'];
+  } catch (error) {
+    if (!hasKind(error, 'policy_denied')) throw error;
+    warnings.push({ code: 'ran_read_only', message: `The task ran read-only. ${error.message}` });
+    return [];
+  }
+}
+
+/** As in cc-bridge, a branch that this call made and left empty goes again. */
+async function withoutEmptyBranch(result: TaskResult, caller: Caller): Promise<TaskResult> {
+  const { taskId, branch, status, changedFiles } = result;
+  if (!taskId || !branch?.endsWith(taskId) || status !== 'completed' || changedFiles?.length !== 0)
+    return result;
+  const discarded = await settle(caller, taskId, 'discard').catch((error) =>
+    trace('discard', error),
+  );
+  return discarded ? { ...result, branch: undefined } : result;
+}
+
+export function freeTextTool(agent: AgentName): Tool {
+  return defineTool({
+    name: NAMES[agent],
+    toolset: TOOLSET,
+    agent,
+    effect: 'write',
+    description: `Have ${AGENT_LABELS[agent]} do a task in a project, and get a text report. It may edit the project, within the user's policy.`,
+    input: object({
+      task: taskText,
+      project_dir: projectDir,
+      continue_session: continueSession,
+      dry_run: withDefault(flag(), false, 'Run the model read-only. This spends usage.'),
+      git_mode: withDefault(
+        word({ allowBlank: true }),
+        'off',
+        '"safe" works on a branch, in a worktree of its own.',
+      ),
+      timeout_seconds: optional(number(), 'Clamped to 10–1800. Default: 300.'),
+    }),
+    async run(args, caller) {
+      const { hasFreeTextTools, timeoutSeconds, maxOutputChars } = toolVariables(process.env);
+      if (!hasFreeTextTools)
+        throw denied('CC_BRIDGE_LEGACY_TOOLS is off.', `Use ${agent}_handoff.`);
+      const place = await placeOf(args.project_dir, caller);
+      const request = baseRequest(agent, place, args.continue_session, caller);
+      if (!['safe', 'off', ''].includes(args.git_mode)) {
+        const message = `git_mode "${oneLine(args.git_mode, 40)}" counts as "off". Only "safe" isolates the work.`;
+        request.warnings.push({ code: 'not_isolated', message });
+      }
+      const writablePaths = args.dry_run ? [] : wholeProject(place, caller, request.warnings);
+      const wanted = args.timeout_seconds ?? timeoutSeconds;
+      const usual = caller.settings.timeoutMs ? undefined : TIMEOUT.usual;
+      const result = await submit(
+        {
+          ...request,
+          task: args.task,
+          notes: args.dry_run ? 'This is a dry run: say what you would change.' : undefined,
+          writablePaths,
+          isolate: (args.git_mode === 'safe' && writablePaths.length > 0) || undefined,
+          timeoutSeconds: wanted === undefined ? usual : clamp(wanted, TIMEOUT.min, TIMEOUT.max),
+        },
+        caller,
+      );
+      return { ...(await withoutEmptyBranch(result, caller)), maxChars: maxOutputChars };
+    },
+    present(outcome, args, caller) {
+      const mask = (text: string): string => redact(text, caller?.settings.redactEmails);
+      const cwd = outcome.cwd ?? mask(args?.project_dir ?? '');
+      const maxChars = Math.max(
+        (outcome.maxChars as number | undefined) ?? USUAL_REPORT_CHARS,
+        REPORT_CHARS.min,
+      );
+      const terms = { agent, title: args && oneLine(mask(args.task), 120), maxChars };
+      return { text: report({ ...outcome, cwd }, terms, caller), isError: !args };
+    },
+  });
+}
