@@ -1033,7 +1033,6 @@ import { readFileSync as readFileSync3 } from "node:fs";
 import { resolve as resolve2 } from "node:path";
 
 // src/agents/agent.ts
-var STARTUP_LIMIT_MS = 3e4;
 function newTurnLog() {
   return {
     answer: "",
@@ -4652,6 +4651,23 @@ function removeEmptyFolders(root, folders) {
 // src/delegation/query/tasks.ts
 import { existsSync as existsSync15 } from "node:fs";
 
+// src/base/waits.ts
+var milliseconds = number({ min: 1, max: LIMITS.timerMs / 4, whole: true });
+var waitsSchema = object({
+  /** For an agent's handshake. */
+  startupMs: withDefault(milliseconds, 3e4),
+  /** Between two signs of life in a silent call. Claude Code drops a call that has none. */
+  heartbeatMs: withDefault(milliseconds, 2e4),
+  /** For a cancelled task to end, before its worker is killed. */
+  cancelMs: withDefault(milliseconds, 15e3),
+  /** For another task to give up a lock. */
+  lockMs: withDefault(milliseconds, 5e3)
+});
+function waits() {
+  const json2 = setValue(process.env.CODEX_BRIDGE_WAITS) ?? "{}";
+  return parseFrom("CODEX_BRIDGE_WAITS", () => waitsSchema.parse(parseOrUndefined(json2), ""));
+}
+
 // src/delegation/run/recovery.ts
 import { existsSync as existsSync14 } from "node:fs";
 
@@ -5238,7 +5254,7 @@ var claudeAgent = {
     try {
       control.enterPhase("snapshot");
       await orAbort(Promise.race([control.ready, events.finished]), signal);
-      control.enterPhase("handshake", STARTUP_LIMIT_MS * 2);
+      control.enterPhase("handshake", waits().startupMs * 2);
       child.process.stdin.end(message);
       await orAbort(events.finished, signal);
     } finally {
@@ -5467,12 +5483,12 @@ async function withAppServer(settings, cwd, signal, ask) {
   const { command } = await locateCodex(settings, env, signal);
   const late = new BridgeError(
     "timeout",
-    `Codex did not answer within ${STARTUP_LIMIT_MS / 1e3} s.`,
+    `Codex did not answer within ${waits().startupMs / 1e3} s.`,
     "Run codex_bridge_doctor.",
     { phase: "handshake" }
   );
   signal.throwIfAborted();
-  return withDeadline(signal, STARTUP_LIMIT_MS, late, async (limited) => {
+  return withDeadline(signal, waits().startupMs, late, async (limited) => {
     const codex = await Connection.open(withArgs(command, "app-server"), "app-server", {
       cwd,
       env,
@@ -5793,7 +5809,7 @@ var codexAgent = {
     control.log.transport = transport;
     const env = { ...codexEnv(), ...turn.chain, [TASK_TAG]: turn.taskId };
     const open = (protocol) => {
-      control.enterPhase("handshake", STARTUP_LIMIT_MS);
+      control.enterPhase("handshake", waits().startupMs);
       return Connection.open(commands[protocol], protocol, {
         cwd: turn.access.cwd,
         env,
@@ -6322,7 +6338,6 @@ async function windUp(store, record, evidence, testimony) {
 import { fileURLToPath as fileURLToPath3 } from "node:url";
 var REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 var ROOTS_TIMEOUT_MS = 3e3;
-var HEARTBEAT_MS = 2e4;
 var CANCELLED = "cancelled";
 var HOST_GONE = "host gone";
 function localPath(uri) {
@@ -6395,7 +6410,7 @@ var McpServer = class {
         message
       });
     };
-    const heartbeat = setInterval(() => progress(latest), HEARTBEAT_MS);
+    const heartbeat = setInterval(() => progress(latest), waits().heartbeatMs);
     const done = this.service.call(params.name, params.arguments ?? {}, {
       signal: controller.signal,
       meta,
@@ -6668,7 +6683,6 @@ async function lookAt(store, taskId2) {
 
 // src/delegation/query/tasks.ts
 var POLL_MS2 = 40;
-var CANCEL_WAIT_MS = 15e3;
 function resultOf(store, record) {
   const result = store.resultOf(record);
   if (result.status !== "running") return result;
@@ -6693,11 +6707,11 @@ async function waitFor(store, taskId2, waitMs, host) {
 }
 async function cancelAndWait(store, taskId2) {
   store.requestCancel(taskId2);
-  const record = await waitFor(store, taskId2, CANCEL_WAIT_MS);
+  const record = await waitFor(store, taskId2, waits().cancelMs);
   if (record.result.status !== "running" || !record.inWorker || !isSameProcess(record.owner))
     return record;
   killTree(record.owner.pid, "SIGKILL");
-  return waitFor(store, taskId2, CANCEL_WAIT_MS);
+  return waitFor(store, taskId2, waits().cancelMs);
 }
 async function cancelTask(caller, taskId2) {
   const record = await openTask(caller, taskId2);
@@ -6761,7 +6775,6 @@ async function listTasks({
 
 // src/delegation/run/lock.ts
 var WAIT_OR_CANCEL = "Wait for it with get_bridge_task, or stop it with cancel_bridge_task.";
-var LOCK_WAIT_MS = 5e3;
 function sharesName(wanted, other) {
   return !!wanted.names?.some((name2) => other.names?.includes(name2));
 }
@@ -6770,7 +6783,7 @@ function clashes(wanted, other) {
   if (wanted.parentIds?.includes(other.taskId)) return false;
   return !!wanted.paths?.some((path2) => other.paths?.some((held) => overlaps(path2, held)));
 }
-async function lock(store, wanted, signal, waitMs = LOCK_WAIT_MS) {
+async function lock(store, wanted, signal, waitMs = waits().lockMs) {
   const findDead = () => readClaims(store).filter((other) => !isAlive(other.owner) && clashes(wanted, other));
   const claim = await acquire(
     store,
@@ -11694,7 +11707,7 @@ async function checkCodex(caller, cwd) {
     }
     if (!hasMcpServer2 || settings.transport === "app-server")
       return ok("app-server answered the handshake.");
-    const signal = AbortSignal.timeout(STARTUP_LIMIT_MS);
+    const signal = AbortSignal.timeout(waits().startupMs);
     await (await Connection.open(withArgs(command, "mcp-server"), "mcp-server", { cwd, env, signal })).close();
     return ok("mcp-server and app-server answered the handshake.");
   });

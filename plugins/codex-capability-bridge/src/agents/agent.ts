@@ -98,8 +98,6 @@ export interface Agent {
   runTurn(turn: Turn, control: TurnControl): Promise<void>;
 }
 
-export const STARTUP_LIMIT_MS = 30_000;
-
 export function newTurnLog(): TurnLog {
   return {
     answer: '',

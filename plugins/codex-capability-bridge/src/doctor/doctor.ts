@@ -1,6 +1,5 @@
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { STARTUP_LIMIT_MS } from '../agents/agent.ts';
 import { RESTRICTIONS } from '../agents/claude/confinement.ts';
 import { UPDATE_CLAUDE } from '../agents/claude/failures.ts';
 import { claudeVersion, locateClaude } from '../agents/claude/locate.ts';
@@ -22,6 +21,7 @@ import { toBridgeError } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { run, withArgs } from '../base/process.ts';
 import { VERSION } from '../base/product.ts';
+import { waits } from '../base/waits.ts';
 import { IMAGE_SKILL } from '../catalog/capabilities.ts';
 import type { Caller } from '../delegation/request.ts';
 
@@ -147,7 +147,7 @@ async function checkCodex(caller: Caller, cwd: string): Promise<Diagnosis[]> {
     }
     if (!hasMcpServer || settings.transport === 'app-server')
       return ok('app-server answered the handshake.');
-    const signal = AbortSignal.timeout(STARTUP_LIMIT_MS);
+    const signal = AbortSignal.timeout(waits().startupMs);
     await (
       await Connection.open(withArgs(command, 'mcp-server'), 'mcp-server', { cwd, env, signal })
     ).close();

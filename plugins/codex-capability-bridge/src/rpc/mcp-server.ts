@@ -4,12 +4,11 @@ import { unlessThrows } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { NAME, VERSION } from '../base/product.ts';
 import { isObject, type JsonObject } from '../base/schema.ts';
+import { waits } from '../base/waits.ts';
 import { NO_REPLY, Peer, type RequestId } from './peer.ts';
 
 const REVISIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];
 const ROOTS_TIMEOUT_MS = 3000;
-/** Claude Code drops a call that stays silent for too long; progress resets that clock. */
-const HEARTBEAT_MS = 20_000;
 
 /** The reasons with which a call's signal aborts. */
 export const CANCELLED = 'cancelled';
@@ -116,7 +115,7 @@ export class McpServer {
         message,
       });
     };
-    const heartbeat = setInterval(() => progress(latest), HEARTBEAT_MS);
+    const heartbeat = setInterval(() => progress(latest), waits().heartbeatMs);
     const done = this.service.call(params.name, params.arguments ?? {}, {
       signal: controller.signal,
       meta,

@@ -3,8 +3,9 @@ import { formatCount, LIMITS } from '../../base/limits.ts';
 import { Child } from '../../base/process.ts';
 import { orAbort } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
+import { waits } from '../../base/waits.ts';
 import { LineReader } from '../../rpc/lines.ts';
-import { type Agent, STARTUP_LIMIT_MS } from '../agent.ts';
+import type { Agent } from '../agent.ts';
 import { agentError } from '../failures.ts';
 import { ClaudeEvents } from './events.ts';
 import { earlyExit } from './failures.ts';
@@ -75,7 +76,7 @@ export const claudeAgent: Agent = {
     try {
       control.enterPhase('snapshot');
       await orAbort(Promise.race([control.ready, events.finished]), signal);
-      control.enterPhase('handshake', STARTUP_LIMIT_MS * 2);
+      control.enterPhase('handshake', waits().startupMs * 2);
       child.process.stdin.end(message);
       await orAbort(events.finished, signal);
     } finally {

@@ -1,7 +1,8 @@
 import { invalid } from '../../base/errors.ts';
 import { type Command, withArgs } from '../../base/process.ts';
 import { TASK_TAG } from '../../base/process-tree.ts';
-import { type Agent, STARTUP_LIMIT_MS, type Turn } from '../agent.ts';
+import { waits } from '../../base/waits.ts';
+import type { Agent, Turn } from '../agent.ts';
 import { codexEnv } from '../environment.ts';
 import { runOverAppServer } from './app-server.ts';
 import { Connection } from './connection.ts';
@@ -67,7 +68,7 @@ export const codexAgent: Agent = {
     control.log.transport = transport;
     const env = { ...codexEnv(), ...turn.chain, [TASK_TAG]: turn.taskId };
     const open = (protocol: Transport): Promise<Connection> => {
-      control.enterPhase('handshake', STARTUP_LIMIT_MS);
+      control.enterPhase('handshake', waits().startupMs);
       return Connection.open(commands[protocol], protocol, {
         cwd: turn.access.cwd,
         env,

@@ -1,12 +1,13 @@
 // What the bridge can learn from `codex app-server` without spending usage.
+
 import type { Settings } from '../../base/config.ts';
 import { BridgeError, hasKind } from '../../base/errors.ts';
 import { withArgs } from '../../base/process.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { oneLine } from '../../base/text.ts';
 import { withDeadline } from '../../base/time.ts';
+import { waits } from '../../base/waits.ts';
 import type { Billing } from '../../tasks/result.ts';
-import { STARTUP_LIMIT_MS } from '../agent.ts';
 import { codexEnv } from '../environment.ts';
 import { Connection } from './connection.ts';
 import { locateCodex } from './locate.ts';
@@ -65,12 +66,12 @@ export async function withAppServer<T>(
   const { command } = await locateCodex(settings, env, signal);
   const late = new BridgeError(
     'timeout',
-    `Codex did not answer within ${STARTUP_LIMIT_MS / 1000} s.`,
+    `Codex did not answer within ${waits().startupMs / 1000} s.`,
     'Run codex_bridge_doctor.',
     { phase: 'handshake' },
   );
   signal.throwIfAborted();
-  return withDeadline(signal, STARTUP_LIMIT_MS, late, async (limited) => {
+  return withDeadline(signal, waits().startupMs, late, async (limited) => {
     const codex = await Connection.open(withArgs(command, 'app-server'), 'app-server', {
       cwd,
       env,

@@ -3,6 +3,7 @@ import type { Warning } from '../../base/errors.ts';
 import { isSameProcess, killTree } from '../../base/process-tree.ts';
 import { listSome } from '../../base/text.ts';
 import { sleep } from '../../base/time.ts';
+import { waits } from '../../base/waits.ts';
 import type { Host } from '../../rpc/mcp-server.ts';
 import { type TaskResult, withWarning } from '../../tasks/result.ts';
 import { newestFirst, type Store, type TaskRecord } from '../../tasks/store.ts';
@@ -10,7 +11,6 @@ import type { Caller } from '../request.ts';
 import { isAbandoned, lookAt } from '../run/recovery.ts';
 
 const POLL_MS = 40;
-const CANCEL_WAIT_MS = 15_000;
 
 export function resultOf(store: Store, record: TaskRecord): TaskResult {
   const result = store.resultOf(record);
@@ -47,12 +47,12 @@ export async function waitFor(
 
 export async function cancelAndWait(store: Store, taskId: string): Promise<TaskRecord> {
   store.requestCancel(taskId);
-  const record = await waitFor(store, taskId, CANCEL_WAIT_MS);
+  const record = await waitFor(store, taskId, waits().cancelMs);
   // A worker that does not react is killed, but only if its pid is proved to be the worker's still.
   if (record.result.status !== 'running' || !record.inWorker || !isSameProcess(record.owner))
     return record;
   killTree(record.owner.pid, 'SIGKILL');
-  return waitFor(store, taskId, CANCEL_WAIT_MS);
+  return waitFor(store, taskId, waits().cancelMs);
 }
 
 export async function cancelTask(caller: Caller, taskId: string): Promise<TaskResult> {

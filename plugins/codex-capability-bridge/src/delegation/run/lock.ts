@@ -1,13 +1,13 @@
 import { BridgeError } from '../../base/errors.ts';
 import { overlaps } from '../../base/paths.ts';
 import { isAlive } from '../../base/process-tree.ts';
+import { waits } from '../../base/waits.ts';
 import { acquire, type Claim, dropClaims, type HeldClaim, readClaims } from '../../tasks/claims.ts';
 import type { Store } from '../../tasks/store.ts';
 import { recover } from './recovery.ts';
 
 export const WAIT_OR_CANCEL =
   'Wait for it with get_bridge_task, or stop it with cancel_bridge_task.';
-const LOCK_WAIT_MS = 5000;
 
 type Wanted = Omit<Claim, 'owner'>;
 
@@ -27,7 +27,7 @@ export async function lock(
   store: Store,
   wanted: Wanted,
   signal: AbortSignal,
-  waitMs = LOCK_WAIT_MS,
+  waitMs = waits().lockMs,
 ): Promise<HeldClaim> {
   // A dead holder's agent may still be running, and its changes must be measured before ours begin.
   const findDead = (): Claim[] =>
