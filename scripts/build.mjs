@@ -34,4 +34,6 @@ const { outputFiles } = buildSync({
   charset: 'utf8',
   write: false,
 });
-emit(`${plugin}/server.mjs`, banner + outputFiles[0].text, 0o755);
+const [{ text, hash }] = outputFiles;
+const bundle = text.replace('BUILD_ID = "not-bundled"', () => `BUILD_ID = "${hash}"`);
+emit(`${plugin}/server.mjs`, banner + bundle, 0o755);

@@ -2,8 +2,10 @@ import type { Env, Settings } from '../base/config.ts';
 import type { Warning } from '../base/errors.ts';
 import type { Command } from '../base/process.ts';
 import type { JsonObject } from '../base/schema.ts';
+import type { Report } from '../tasks/events.ts';
 import type { Billing } from '../tasks/result.ts';
-import type { Access } from '../workspace/access.ts';
+import type { Access, Limit } from '../workspace/access.ts';
+import type { Diagnosis } from './diagnosis.ts';
 
 export interface Skill {
   name: string;
@@ -11,10 +13,12 @@ export interface Skill {
   plugin?: string;
 }
 
-/** Options that only one agent has. None of them can widen a grant; whoever takes them from a caller sees to that. */
+/** Options that only one agent has. Its `vet` refuses those that could widen a grant. */
 export interface Tuning {
   /** Codex. Default: `on-request`. */
   approvalPolicy?: 'on-request' | 'never' | 'untrusted';
+  /** Codex: the user's own config file allows that policy, so it needs no `allowUnsafe`. */
+  isPolicyAllowed?: boolean;
   /** Codex: dotted keys of its config. */
   config?: Record<string, string | number | boolean>;
   /** Claude. */
@@ -24,7 +28,8 @@ export interface Tuning {
   env?: Record<string, string>;
 }
 
-export interface Turn {
+/** What holds for every turn of one task. */
+export interface Terms {
   taskId: string;
   settings: Settings;
   access: Access;
@@ -32,53 +37,59 @@ export interface Turn {
   projectRoot: string;
   /** The bridge's own words, which go before the task. */
   notes: string;
-  task: string;
+  /** The thread to go on with. */
   threadId?: string;
   model?: string;
   effort?: string;
-  images: string[];
   outputSchema?: JsonObject;
-  skill?: Skill;
   needsImageTool: boolean;
   tuning: Tuning;
   /** Variables that must reach any bridge that the agent starts. */
   chain: Env;
-  /** A private folder that is removed when the task ends. */
-  scratch: string;
+  /** For the agent's own files. It is removed when the task ends. */
+  privateFolder: string;
 }
 
-/** What an agent has reported so far. It is filled as events arrive, so a turn that is cut short still has it. */
-export interface TurnLog {
-  threadId?: string;
-  transport?: string;
-  model?: string;
-  billing?: Billing;
-  answer: string;
-  /** The bytes of each image that a tool returned, unchecked. */
-  images: Buffer[];
-  imageErrors: { message: string; resetsAt?: string }[];
-  /** Absolute paths that the agent's own events say it wrote. */
-  written: Set<string>;
-  approved: string[];
-  declined: string[];
-  usage?: { inputTokens: number; outputTokens: number };
-  warnings: Warning[];
+export interface TurnInput {
+  task: string;
+  images: string[];
+  skill?: Skill;
 }
 
-export interface TurnControl {
+export type Turn = Terms & TurnInput;
+
+export type AgentEvent =
+  | Report
+  /** The next piece of a message that is still being written. */
+  | { type: 'writing'; text: string }
+  /** What a tool returned as an image, unchecked. */
+  | { type: 'image'; bytes: Buffer };
+
+export type Emit = (event: AgentEvent) => void;
+
+/** What the bridge does for an agent while its task runs. */
+export interface Supervisor {
   signal: AbortSignal;
-  log: TurnLog;
   /** The agent may start up before this settles, but must not act. */
   ready: Promise<unknown>;
   onSpawn(pid: number): void;
   /** Names the phase that begins now. With `limitMs`, it has a deadline of its own. */
   enterPhase(name: string, limitMs?: number): void;
-  /** Tells that the log has changed, and what the agent is doing if that has changed too. */
-  report(activity?: string): void;
-  /** Tells that the turn is over, and that only the agent's exit is left. */
-  onAnswered(): void;
   /** Whether the agent may do `what` outside its sandbox. */
   approve(what: string): Promise<boolean>;
+}
+
+export interface TurnControl extends Supervisor {
+  emit: Emit;
+}
+
+/** The turns of one task, in one thread. */
+export interface Session {
+  /** Whether a process that carries the task's tag stays alive between turns. */
+  readonly keepsProcess: boolean;
+  /** Runs one turn, after it has proved the sandbox. It rejects with the reason if that fails. */
+  turn(input: TurnInput, emit: Emit): Promise<void>;
+  close(): Promise<void>;
 }
 
 export interface Launch {
@@ -89,30 +100,46 @@ export interface Launch {
   warnings: Warning[];
 }
 
+export interface InstalledCli {
+  command: Command;
+  version: string;
+}
+
+export type LoginState = 'ready' | 'unconfirmed' | 'logged out';
+
+/** What a call's metadata tells of an agent that calls the bridge. */
+export interface CallingAgent {
+  threadIds: string[];
+  /** Its own sandbox. */
+  limit?: Limit;
+}
+
+/** All that the rest of the bridge knows of an agent. Only a session's turn spends usage. */
 export interface Agent {
+  /** As in "Codex is thinking". */
+  label: string;
+  /** The name of its CLI. */
+  product: string;
+  loginCommand: string;
+  makesImages: boolean;
+  /** Whether checks use its sandbox too, so that its turn proves theirs. */
+  sandboxesChecks: boolean;
   /** Names that its sandbox may leave behind, empty, in a writable folder. */
   standIns: string[];
-  /** What `runTurn` would start. It spends no usage. */
+  /** The variables that it may see. */
+  env(): Env;
+  /** The folders of its own settings, which no task may write. */
+  homes(settings: Settings): string[];
+  hasSandbox(settings: Settings): boolean;
+  /** Refuses what it could not enforce, and warns of what would get past it. */
+  vet(access: Access, tuning: Tuning, settings: Settings): Warning[];
+  asCaller?(meta: JsonObject): CallingAgent;
+  locate(settings: Settings, signal: AbortSignal): Promise<InstalledCli>;
+  loginState(settings: Settings, signal: AbortSignal): Promise<LoginState>;
+  diagnose(settings: Settings, cwd: string, signal: AbortSignal): Promise<Diagnosis[]>;
+  /** What a turn would start. */
   describe(turn: Turn, signal: AbortSignal): Promise<Launch>;
-  /** Runs one turn in a fresh process, which has ended when this settles. */
-  runTurn(turn: Turn, control: TurnControl): Promise<void>;
-}
-
-export function newTurnLog(): TurnLog {
-  return {
-    answer: '',
-    images: [],
-    imageErrors: [],
-    written: new Set(),
-    approved: [],
-    declined: [],
-    warnings: [],
-  };
-}
-
-export function addUsage(log: TurnLog, inputTokens = 0, outputTokens = 0): void {
-  log.usage = {
-    inputTokens: (log.usage?.inputTokens ?? 0) + inputTokens,
-    outputTokens: (log.usage?.outputTokens ?? 0) + outputTokens,
-  };
+  open(terms: Terms, supervisor: Supervisor): Session;
+  /** Ends what it keeps running between tasks. */
+  shutDown?(): Promise<void>;
 }

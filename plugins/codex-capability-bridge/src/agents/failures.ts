@@ -1,4 +1,5 @@
 import { BridgeError } from '../base/errors.ts';
+import { advise, DOCTOR, guideModel } from '../base/next.ts';
 import { describeExit, type Exit } from '../base/process.ts';
 import { redact } from '../base/redact.ts';
 import { cutMiddle } from '../base/text.ts';
@@ -8,7 +9,7 @@ export function rateLimited(message: string, resetsAt?: string): BridgeError {
   return new BridgeError(
     'rate_limited',
     message,
-    `Do not retry now. Tell the user; the thread can be continued ${when}.`,
+    advise`Do not retry now. ${guideModel('Tell the user.')} The thread can be continued ${when}.`,
     { resetsAt },
   );
 }
@@ -25,11 +26,11 @@ export function crashed(label: string, exit: Exit, stderr: string): BridgeError 
   const output = cutMiddle(redact(stderr).trim(), 1500);
   const message = `${label} ${describeExit(exit)} before it had finished.${output && ` Its last output:\n${output}`}`;
   return exit.startError
-    ? new BridgeError('agent_unavailable', message, 'Run codex_bridge_doctor, and follow its fix.')
+    ? new BridgeError('agent_unavailable', message, advise`Run ${DOCTOR}, and follow its fix.`)
     : new BridgeError(
         'crashed',
         message,
-        'Look at changedFiles, then continue the thread or run the task again. If it repeats, run codex_bridge_doctor.',
+        advise`Look at the changed files, then continue the thread or run the task again. If it repeats, run ${DOCTOR}.`,
       );
 }
 

@@ -2,6 +2,7 @@ import type { Env } from '../base/config.ts';
 import { BridgeError } from '../base/errors.ts';
 import { findCommand, unquote } from '../base/executables.ts';
 import { THIS_MACHINE } from '../base/machine.ts';
+import type { Next } from '../base/next.ts';
 import { type Command, describeExit, type RunResult, run, withArgs } from '../base/process.ts';
 import { redact } from '../base/redact.ts';
 
@@ -10,7 +11,7 @@ export interface Cli {
   name: string;
   /** Matches what `--version` prints. Its first group is the version. */
   versionPattern: RegExp;
-  next: string;
+  next: Next;
 }
 
 export interface Located {

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
-import { BridgeError, invalid, type Warning } from './errors.ts';
+import { BridgeError, denied, invalid, type Warning } from './errors.ts';
 import { readUserJson } from './files.ts';
 import { LIMITS } from './limits.ts';
+import { AGENT_NAMES } from './product.ts';
 import {
   choice,
   dictionary,
@@ -19,8 +20,8 @@ import {
 
 export type Env = Record<string, string | undefined>;
 
-export const AGENT_NAMES = ['codex', 'claude'] as const;
-export type AgentName = (typeof AGENT_NAMES)[number];
+/** The flags that the bridge was started with, by their names with dashes. */
+export type Flags = Env;
 
 export const argv = list(word({ max: 100_000, allowBlank: true }), { min: 1 });
 
@@ -89,6 +90,7 @@ export const configSchema = object({
     'Live workers for each bridge home. Default: 16.',
   ),
   auditLog: optional(word(), 'A JSONL file that gets one line for each call.'),
+  keepHistory: optional(flag(), "Keep a task's events after it has ended. Default: on."),
   redactEmails: optional(flag(), 'Mask e-mail addresses too.'),
   policy: optional(policySchema),
 });
@@ -241,7 +243,8 @@ function intersectPolicies(layers: PolicyLayer[]): Policy {
     layers.map((layer) => layer[key]).filter((value) => value !== undefined) as NonNullable<
       PolicyLayer[K]
     >[];
-  const [network, depths] = [valuesOf('allowNetwork'), valuesOf('maxDepth')];
+  const network = valuesOf('allowNetwork');
+  const depths = valuesOf('maxDepth');
   return {
     writableLists: valuesOf('writablePaths'),
     readonly: valuesOf('readonly').includes(true),
@@ -277,4 +280,11 @@ export function resolveSettings(env: Env, layers: Config[], warnings: Warning[] 
     policy: intersectPolicies([file, ...layers].map((layer) => layer.policy ?? {})),
     warnings,
   };
+}
+
+export function needsAllowUnsafe(what: string): BridgeError {
+  return denied(
+    `"${what}" needs the user's consent.`,
+    'Leave it out, or ask the user to set "allowUnsafe" (CODEX_BRIDGE_ALLOW_UNSAFE=1).',
+  );
 }

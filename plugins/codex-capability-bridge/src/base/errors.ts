@@ -1,3 +1,6 @@
+import { advise, DOCTOR, type Next } from './next.ts';
+import type { WarningName } from './warnings.ts';
+
 export type FailureKind =
   | 'invalid_request'
   | 'not_found'
@@ -23,12 +26,15 @@ export interface Failure {
 }
 
 export interface Warning {
-  code: string;
+  /** A failure that another one outranks is kept as a warning, under its kind. */
+  code: WarningName | FailureKind;
   message: string;
+  /** An edge adds it to the message, in its own words. */
+  next?: Next;
 }
 
 /** One warning where `applies` holds, and else none. */
-export function warningIf(applies: unknown, code: string, message: string): Warning[] {
+export function warningIf(applies: unknown, code: Warning['code'], message: string): Warning[] {
   return applies ? [{ code, message }] : [];
 }
 
@@ -37,7 +43,7 @@ export class BridgeError extends Error {
   constructor(
     readonly kind: FailureKind,
     message: string,
-    readonly next: string,
+    readonly next: Next,
     readonly details: Pick<Failure, 'phase' | 'resetsAt'> = {},
   ) {
     super(message);
@@ -48,11 +54,11 @@ export class BridgeError extends Error {
   }
 }
 
-export function invalid(message: string, next: string): BridgeError {
+export function invalid(message: string, next: Next): BridgeError {
   return new BridgeError('invalid_request', message, next);
 }
 
-export function denied(message: string, next: string): BridgeError {
+export function denied(message: string, next: Next): BridgeError {
   return new BridgeError('policy_denied', message, next);
 }
 
@@ -105,7 +111,7 @@ export function toBridgeError(error: unknown): BridgeError {
       return new BridgeError(
         'crashed',
         message,
-        'Run codex_bridge_doctor. If it finds nothing, set CODEX_BRIDGE_DEBUG=1 and report the trace.',
+        advise`Run ${DOCTOR}. If it finds nothing, set CODEX_BRIDGE_DEBUG=1 and report the trace.`,
       );
   }
 }

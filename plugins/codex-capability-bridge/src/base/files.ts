@@ -93,7 +93,8 @@ function faultOffset(source: string): number {
       );
     }
   };
-  let [low, high] = [0, source.length];
+  let low = 0;
+  let high = source.length;
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
     if (couldGoOn(middle)) low = middle;

@@ -12,6 +12,8 @@ export const LIMITS = {
   /** Claude Code moves a result of over 50,000 characters into a file. */
   resultChars: 48_000,
   listEntries: 200,
+  /** Past this, a task's log keeps only the events that its result needs. */
+  eventLogBytes: 4 * MIB,
   /** The longest delay that a Node timer holds. */
   timerMs: 2 ** 31 - 1,
   recordDays: 30,

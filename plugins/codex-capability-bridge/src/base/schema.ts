@@ -32,13 +32,13 @@ function refuse(message: string, next = 'Correct it and try again.'): never {
   throw invalid(message, next);
 }
 
+function shownAs(value: unknown): string | undefined {
+  if (Array.isArray(value)) return 'a list';
+  return isObject(value) ? 'an object' : JSON.stringify(value)?.slice(0, 60);
+}
+
 function mismatch(at: string, expected: string, value: unknown): never {
-  const shown = Array.isArray(value)
-    ? 'a list'
-    : isObject(value)
-      ? 'an object'
-      : JSON.stringify(value)?.slice(0, 60);
-  refuse(`${at ? `"${at}"` : 'The input'} must be ${expected}, not ${shown}.`);
+  refuse(`${at ? `"${at}"` : 'The input'} must be ${expected}, not ${shownAs(value)}.`);
 }
 
 function tooLarge(at: string, size: number, limit: number, unit: string): never {

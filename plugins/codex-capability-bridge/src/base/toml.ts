@@ -22,7 +22,8 @@ class TomlReader extends Cursor {
   document(): { root: JsonObject; statements: Statement[] } {
     const bareReturn = this.text.search(/\r(?!\n)/);
     if (bareReturn >= 0) this.fail('a line ends in a bare CR, not in LF or CRLF', bareReturn);
-    const [root, statements]: [JsonObject, Statement[]] = [newTable(), []];
+    const root = newTable();
+    const statements: Statement[] = [];
     let current = { table: root, names: [] as string[] };
     for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
       const start =
@@ -110,7 +111,8 @@ class TomlReader extends Cursor {
     const start = this.at;
     const quote = this.take(/"""|'''|["']/y);
     if (!quote) return undefined;
-    const [mark, isMultiline] = [quote.charAt(0), quote.length > 1];
+    const mark = quote.charAt(0);
+    const isMultiline = quote.length > 1;
     if (isMultiline) this.take(/\r?\n/y);
     let value = '';
     for (;;) {

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from 'node:path';
-import type { Dependency, ListedSkill, McpServerConfig } from '../agents/codex/questions.ts';
+import type { Dependency, ListedSkill, McpServerConfig } from '../agents/codex/protocol.ts';
 import { findCommand } from '../base/executables.ts';
 import { readUserJson, targetStats } from '../base/files.ts';
 import { ancestors, isInside } from '../base/paths.ts';

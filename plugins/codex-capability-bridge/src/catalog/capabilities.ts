@@ -1,10 +1,9 @@
-import type { Dependency, ListedSkill, Obstacle } from '../agents/codex/questions.ts';
+import type { Dependency, ListedSkill } from '../agents/codex/protocol.ts';
+import { IMAGE_SKILL, type Obstacle } from '../agents/codex/questions.ts';
 import { missingBackend, type Servers } from './backends.ts';
 import type { DiskSkill } from './disk/scan.ts';
 import type { SkillSource } from './disk/skill-files.ts';
 
-export const IMAGE_SKILL = 'imagegen';
-export const NO_IMAGE_TOOL = 'Image tool unavailable';
 const SOURCES: SkillSource[] = ['system', 'user', 'repo', 'admin', 'plugin'];
 
 export interface Capability {
@@ -59,7 +58,7 @@ function obstacleTo(
   const backend = missingBackend(dependencies?.tools ?? [], view.servers);
   if (backend) return `Backend missing: ${backend}`;
   const image = name === IMAGE_SKILL ? view.imageObstacle : undefined;
-  return image && `${NO_IMAGE_TOOL}: ${image.reason}. ${image.fix}`;
+  return image && `Image tool unavailable: ${image.reason}. ${image.fix}`;
 }
 
 function fromCodex(view: CodexView): Candidate[] {
@@ -87,7 +86,7 @@ export function mergeCapabilities(view: CodexView | undefined, onDisk: DiskSkill
   );
   const fallbackReason = view
     ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".'
-    : 'Codex cannot start: run codex_bridge_doctor.';
+    : 'Codex cannot start: the warning says why.';
   const candidates = [...listed, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
   const order = ({ source, enabled }: Candidate): number =>
     SOURCES.indexOf(source) * 2 + Number(!enabled);

@@ -27,6 +27,7 @@ export class Catalog {
   constructor(
     readonly capabilities: Capability[],
     readonly problems: Problem[],
+    readonly lacksImageTool: boolean,
     /** Why Codex could not be asked. */
     readonly codexError?: BridgeError,
   ) {}
@@ -37,16 +38,16 @@ export class Catalog {
   }
 
   get warnings(): Warning[] {
-    const broken = this.problems.map(({ path, message }) => ({
-      code: 'broken_skill',
-      message: `${path}: ${message}`,
-    }));
+    const broken = this.problems.map(
+      ({ path, message }): Warning => ({ code: 'broken_skill', message: `${path}: ${message}` }),
+    );
     if (!this.codexError) return broken;
     const { message, next } = this.codexError;
     return [
       {
         code: 'codex_unavailable',
-        message: `This list comes from the disk alone. ${message} ${next}`,
+        message: `This list comes from the disk alone. ${message}`,
+        next,
       },
       ...broken,
     ];
@@ -96,7 +97,12 @@ export async function discover(
   const problems = view
     ? view.errors.map((error) => explained.get(error.path) ?? error)
     : disk.problems;
-  const catalog = new Catalog(mergeCapabilities(view, disk.skills), problems, codexError);
+  const catalog = new Catalog(
+    mergeCapabilities(view, disk.skills),
+    problems,
+    !!view?.imageObstacle,
+    codexError,
+  );
   const until = Date.now() + (codexError ? KEEP_FAILURE_MS : KEEP_MS);
   const missingNow = (): string => missingPrograms(view?.servers ?? {}).join('\0');
   const missing = missingNow();

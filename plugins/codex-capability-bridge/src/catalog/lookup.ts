@@ -1,8 +1,9 @@
 import { basename, dirname } from 'node:path';
 import { BridgeError, invalid } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
+import { ASK_USER, advise, SEARCH } from '../base/next.ts';
 import { listSome, oneLine } from '../base/text.ts';
-import { type Capability, NO_IMAGE_TOOL } from './capabilities.ts';
+import type { Capability } from './capabilities.ts';
 import type { Catalog } from './discover.ts';
 import { rank } from './search/rank.ts';
 import { isOneSlipApart } from './search/spelling.ts';
@@ -88,7 +89,7 @@ export function findCapability(catalog: Catalog, wanted: string): Capability {
   throw new BridgeError(
     'not_found',
     `Codex has no capability "${wanted}".${hint}`,
-    'Use an id that search_codex_capabilities returns.',
+    advise`Use an id that ${SEARCH} returns.`,
   );
 }
 
@@ -96,10 +97,12 @@ export function findCapability(catalog: Catalog, wanted: string): Capability {
 export function findRunnable(catalog: Catalog, wanted: string): Capability {
   if (catalog.codexError) throw catalog.codexError;
   const capability = findCapability(catalog, wanted);
-  if (capability.executable || capability.reason?.startsWith(NO_IMAGE_TOOL)) return capability;
+  const lacksOnlyImageTool =
+    capability.mode === 'host-tool' && capability.enabled && catalog.lacksImageTool;
+  if (capability.executable || lacksOnlyImageTool) return capability;
   throw new BridgeError(
     'agent_unavailable',
     `"${capability.id}" is not executable. ${capability.reason}`,
-    'Ask the user to enable it as the message says, or choose another capability.',
+    advise`${ASK_USER} enable it as the message says, or choose another capability.`,
   );
 }

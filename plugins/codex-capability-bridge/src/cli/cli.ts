@@ -1,29 +1,23 @@
 import { parseArgs } from 'node:util';
-import { releaseKeptProcess } from '../agents/codex/mcp-server.ts';
-import { AGENT_NAMES } from '../base/config.ts';
+import type { Diagnosis } from '../agents/diagnosis.ts';
+import { shutDownAgents } from '../agents/registry.ts';
+import type { Flags } from '../base/config.ts';
 import { errorCode, invalid, messageOf } from '../base/errors.ts';
-import { VERSION } from '../base/product.ts';
+import { AGENT_NAMES, VERSION } from '../base/product.ts';
 import { redactDeep } from '../base/redact.ts';
 import { choice, type JsonObject, optional } from '../base/schema.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { install, setup, uninstall } from '../setup/commands.ts';
 import { failedWith } from '../tasks/result.ts';
 import { dispatch } from '../tools/dispatch.ts';
-import type { Flags } from '../tools/settings.ts';
 import { withoutEmptyFields } from '../tools/shorten.ts';
 import type { Outcome } from '../tools/tool.ts';
+import { modelVoice, terminalVoice, type Voice, worded } from '../tools/wording/worded.ts';
 import { COMMANDS, type Values } from './commands.ts';
 import { doctorFromOutside } from './doctor.ts';
 import { HELP, SEE_HELP } from './help.ts';
 import { recoverMain, workerMain } from './internal.ts';
-import {
-  EXIT_CANCELLED,
-  exitCodeOf,
-  forPeople,
-  renderBody,
-  renderDiagnoses,
-  renderStatus,
-} from './render.ts';
+import { EXIT_CANCELLED, exitCodeOf, renderBody, renderDiagnoses, renderStatus } from './render.ts';
 import { parseServerFlags } from './serve.ts';
 import { printable, terminalHost } from './terminal.ts';
 
@@ -62,21 +56,23 @@ function show(outcome: Outcome, asJson: boolean): number {
   return exitCodeOf(outcome);
 }
 
+/** Scripts get the same words as a model. */
+function voiceFor(asJson: unknown): Voice {
+  return asJson ? modelVoice(true) : terminalVoice;
+}
+
 /** Calls a tool, and joins all pages of a diff. */
 async function callWhole(
   tool: string,
   args: JsonObject,
-  flags: Flags,
+  values: Values,
   host: Host,
 ): Promise<Outcome> {
-  let { outcome } = await dispatch(tool, args, flags, host);
+  const call = (more: JsonObject) =>
+    dispatch(tool, { ...args, ...more }, flagsFrom(values), host, voiceFor(values.json));
+  let { outcome } = await call({});
   while (outcome.nextOffset !== undefined) {
-    const { outcome: page } = await dispatch(
-      tool,
-      { ...args, offset: outcome.nextOffset },
-      flags,
-      host,
-    );
+    const { outcome: page } = await call({ offset: outcome.nextOffset });
     outcome = page.failure ? page : { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
   }
   return outcome;
@@ -90,11 +86,12 @@ async function doctor(argv: string[]): Promise<number> {
     agentName.parse(values.agent, '--agent'),
     terminalHost(),
   );
-  const checks = report.checks.map((check) => ({
-    ...check,
-    fix: check.fix && forPeople(check.fix),
-  }));
-  print(values.json ? JSON.stringify(report, null, 2) : renderDiagnoses(checks));
+  const shown = redactDeep(worded(report, voiceFor(values.json)));
+  print(
+    values.json
+      ? JSON.stringify(shown, null, 2)
+      : renderDiagnoses(shown.checks as unknown as Diagnosis[]),
+  );
   return report.healthy ? 0 : 1;
 }
 
@@ -128,9 +125,9 @@ async function runCommand(name: string, argv: string[]): Promise<number> {
     agentName.parse(values.agent, '--agent') ?? 'codex',
   );
   const host = terminalHost();
-  const outcome = await callWhole(tool, args, flagsFrom(values), host);
+  const outcome = await callWhole(tool, args, values, host);
   host.clear();
-  await releaseKeptProcess();
+  await shutDownAgents();
   const code = show(outcome, !!values.json);
   if (host.signal.aborted && outcome.status === 'running') return EXIT_CANCELLED;
   // "cancel" has done its job once the task has ended, in whatever way.
@@ -149,6 +146,7 @@ export async function runCommandLine(argv: string[]): Promise<number> {
   } catch (error) {
     const isUsage = errorCode(error)?.toString().startsWith('ERR_PARSE_ARGS');
     const fault = isUsage ? invalid(messageOf(error), SEE_HELP) : error;
-    return show({ ...redactDeep(failedWith(fault)) }, argv.includes('--json'));
+    const asJson = argv.includes('--json');
+    return show(redactDeep(worded(failedWith(fault), voiceFor(asJson))), asJson);
   }
 }

@@ -14,11 +14,9 @@ interface CliCommand {
   toCall(values: Values, words: string[], agent: string): Promise<[tool: string, args: JsonObject]>;
 }
 
-const [STRING, STRINGS, SWITCH] = [
-  { type: 'string' },
-  { type: 'string', multiple: true },
-  { type: 'boolean' },
-] as const;
+const STRING = { type: 'string' } as const;
+const STRINGS = { type: 'string', multiple: true } as const;
+const SWITCH = { type: 'boolean' } as const;
 const RUN_FLAGS = {
   agent: STRING,
   cwd: STRING,
@@ -142,14 +140,8 @@ export const COMMANDS: Record<string, CliCommand> = {
           'For an image, add "--capability imagegen".',
         );
       }
-      return [
-        args.capability
-          ? 'run_codex_capability'
-          : args.threadId
-            ? `continue_${agent}_task`
-            : `delegate_to_${agent}`,
-        args,
-      ];
+      if (args.capability) return ['run_codex_capability', args];
+      return [args.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`, args];
     },
   },
   review: {

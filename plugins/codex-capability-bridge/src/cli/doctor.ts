@@ -1,18 +1,12 @@
-import type { AgentName } from '../base/config.ts';
-import { SERVER_PATH } from '../base/product.ts';
-import { redactDeep } from '../base/redact.ts';
+import { type Diagnosis, diagnose } from '../agents/diagnosis.ts';
+import type { Flags } from '../base/config.ts';
+import { type AgentName, SERVER_PATH } from '../base/product.ts';
 import { callerFor } from '../delegation/request.ts';
-import {
-  type Diagnosis,
-  type DoctorReport,
-  diagnose,
-  doctorReport,
-  runDoctor,
-} from '../doctor/doctor.ts';
+import { type DoctorReport, doctorReport, runDoctor } from '../doctor/doctor.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { handshake } from '../setup/handshake.ts';
-import { checkRegistrations } from '../setup/registrations.ts';
-import { type Flags, loadSettings } from '../tools/settings.ts';
+import { checkRegistrations, registrationName } from '../setup/registrations.ts';
+import { loadSettings } from '../tools/settings.ts';
 
 /** The doctor tool's checks, and what only an outside view can show: that the server starts, and where it is registered. */
 export async function doctorFromOutside(
@@ -35,7 +29,7 @@ export async function doctorFromOutside(
     const settings = loadSettings(flags);
     const registrations = checkRegistrations(settings, process.env);
     const isCalledByCodex = registrations.some(
-      ({ name, status }) => /codex/i.test(name) && status !== 'skip',
+      ({ name, status }) => name === registrationName('Codex') && status !== 'skip',
     );
     const agents = agent
       ? [agent]
@@ -43,5 +37,5 @@ export async function doctorFromOutside(
     found.push(...(await runDoctor(callerFor(settings, host), agents)).checks, ...registrations);
     return { status: 'ok', detail: '' };
   });
-  return redactDeep(doctorReport([await server, ...(loaded.status === 'ok' ? found : [loaded])]));
+  return doctorReport([await server, ...(loaded.status === 'ok' ? found : [loaded])]);
 }

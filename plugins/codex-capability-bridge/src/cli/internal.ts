@@ -1,10 +1,11 @@
 // The two ways in which the bridge starts itself.
+
 import { json } from 'node:stream/consumers';
+import { shutDownAgents } from '../agents/registry.ts';
 import { isAlive } from '../base/process-tree.ts';
 import { waitWhile } from '../base/time.ts';
-import type { Plan } from '../delegation/plan/plan.ts';
+import { type Job, runAsWorker } from '../delegation/background.ts';
 import { recover } from '../delegation/run/recovery.ts';
-import { runAsWorker } from '../delegation/submit.ts';
 import { HOST_GONE } from '../rpc/mcp-server.ts';
 import { Store } from '../tasks/store.ts';
 import { STOP_SIGNALS } from './serve.ts';
@@ -12,15 +13,14 @@ import { STOP_SIGNALS } from './serve.ts';
 export async function workerMain(): Promise<number> {
   const stopper = new AbortController();
   for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(HOST_GONE));
-  const plan = (await json(process.stdin)) as Partial<Plan>;
-  if (plan.turn) {
-    await runAsWorker(plan as Plan, {
-      signal: stopper.signal,
-      meta: {},
-      roots: async () => [],
-      progress() {},
-    });
-  }
+  const job = (await json(process.stdin)) as Partial<Job>;
+  await runAsWorker(job, {
+    signal: stopper.signal,
+    meta: {},
+    roots: async () => [],
+    progress() {},
+  });
+  await shutDownAgents();
   return 0;
 }
 

@@ -1,8 +1,8 @@
+import type { Diagnosis } from '../agents/diagnosis.ts';
 import type { FailureKind } from '../base/errors.ts';
 import { oneLine, paragraphs } from '../base/text.ts';
 import type { Match } from '../catalog/lookup.ts';
 import type { TaskSummary } from '../delegation/query/tasks.ts';
-import type { Diagnosis } from '../doctor/doctor.ts';
 import type { Artifact, CheckResult, Finding } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
 
@@ -19,43 +19,9 @@ const EXIT_CODES: Partial<Record<FailureKind, number>> = {
   timeout: 124,
 };
 
-/** Next steps are worded for a model with tools. A person has commands. */
-const FOR_PEOPLE: [RegExp, string][] = [
-  [
-    /Call get_bridge_task with this taskId and waitSeconds/g,
-    'Wait for it with "codex-bridge show ID --wait SECONDS"',
-  ],
-  [/Call get_bridge_task with no taskId/g, 'Run "codex-bridge tasks"'],
-  [/get_bridge_task \(detail "diff"\)/g, '"codex-bridge show ID --diff"'],
-  [/get_bridge_task/g, '"codex-bridge show ID"'],
-  [/cancel_bridge_task/g, '"codex-bridge cancel ID"'],
-  [/apply or discard it with settle_bridge_task/g, 'run "codex-bridge apply|discard ID"'],
-  [
-    /back with settle_bridge_task/g,
-    'back with "codex-bridge undo ID" ("discard" if it is isolated)',
-  ],
-  [/settle_bridge_task/g, '"codex-bridge apply|discard|undo ID"'],
-  [/codex_bridge_doctor/g, '"codex-bridge doctor"'],
-  [/search_codex_capabilities/g, '"codex-bridge search"'],
-  [/continue_(codex|claude)_task/g, '"codex-bridge run --agent $1 --thread THREAD TASK"'],
-  [/call again without "preview"/g, 'leave --preview out'],
-  [/give "base" or "commit"/g, 'give --base or --commit'],
-  [/"timeoutSeconds"/g, '--timeout'],
-  [/Look at changedFiles/g, 'Look at the changed files'],
-  [/widen writablePaths or ask for network/g, 'give --write or --network'],
-  [/writablePaths \["\."\]/g, '"--write ."'],
-  [/ Tell the user; the/g, ' The'],
-  [/Ask the user to (\w)/g, 'Please $1'],
-];
-
 export function exitCodeOf({ status, failure }: Outcome): number {
-  return failure ? (EXIT_CODES[failure.kind] ?? 1) : status === 'cancelled' ? EXIT_CANCELLED : 0;
-}
-
-export function forPeople(next: string, taskId = 'ID', threadId = 'THREAD'): string {
-  const withIds = (words: string): string =>
-    words.replace(/ID|THREAD/, (slot) => (slot === 'ID' ? taskId : threadId));
-  return FOR_PEOPLE.reduce((text, [pattern, words]) => text.replace(pattern, withIds(words)), next);
+  if (failure) return EXIT_CODES[failure.kind] ?? 1;
+  return status === 'cancelled' ? EXIT_CANCELLED : 0;
 }
 
 export function renderDiagnoses(checks: Diagnosis[]): string {
@@ -163,13 +129,13 @@ export function renderStatus(outcome: Outcome): string {
     settled,
   ];
   return [
-    ...warnings.map(({ message }) => `Warning: ${forPeople(message, taskId, threadId)}`),
+    ...warnings.map(({ message }) => `Warning: ${message}`),
     taskId
       ? `${status}: ${facts.filter(Boolean).join(', ')}`
       : status === 'cancelled' && 'cancelled',
     lastActivity && `Last activity: ${lastActivity.what}`,
     failure && `Error (${failure.kind}): ${failure.message}`,
-    next && `Next: ${forPeople(next, taskId, threadId)}`,
+    next && `Next: ${next}`,
   ]
     .filter(Boolean)
     .join('\n');

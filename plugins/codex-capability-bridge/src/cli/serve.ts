@@ -1,11 +1,10 @@
 import { parseArgs } from 'node:util';
-import { releaseKeptProcess } from '../agents/codex/mcp-server.ts';
-import { FLAGS, textLayer } from '../base/config.ts';
+import { shutDownAgents } from '../agents/registry.ts';
+import { FLAGS, type Flags, textLayer } from '../base/config.ts';
 import { unlessThrows } from '../base/errors.ts';
 import { settlesWithin } from '../base/time.ts';
 import { McpServer } from '../rpc/mcp-server.ts';
 import { toolService } from '../tools/service.ts';
-import type { Flags } from '../tools/settings.ts';
 
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** A task that needs longer to wind up is left to its guardian. */
@@ -46,6 +45,6 @@ export async function serve(flags: Flags): Promise<number> {
     );
     for (const signal of STOP_SIGNALS) process.on(signal, () => resolve(started));
   });
-  await settlesWithin(server.close().then(releaseKeptProcess), SHUTDOWN_MS);
+  await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
 }

@@ -7,7 +7,8 @@ import { EXIT_CANCELLED } from './render.ts';
 import { STOP_SIGNALS } from './serve.ts';
 
 const CLEAR_LINE = '\r\x1b[2K';
-const [WRAP_OFF, WRAP_ON] = ['\x1b[?7l', '\x1b[?7h'];
+const WRAP_OFF = '\x1b[?7l';
+const WRAP_ON = '\x1b[?7h';
 
 /** An agent's text must not be able to drive the terminal. */
 export function printable(text: string): string {

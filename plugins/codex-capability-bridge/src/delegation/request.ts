@@ -1,6 +1,7 @@
 import type { Tuning } from '../agents/agent.ts';
-import type { AgentName, Settings } from '../base/config.ts';
+import type { Settings } from '../base/config.ts';
 import type { Warning } from '../base/errors.ts';
+import type { AgentName } from '../base/product.ts';
 import type { JsonObject } from '../base/schema.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { Store } from '../tasks/store.ts';
@@ -57,6 +58,8 @@ export interface TaskRequest {
 
   /** Default: a thread's own grant, all of `cwd` for a capability, else none. */
   writablePaths?: string[];
+  /** Where none of them may be written, the task reads instead of being refused. */
+  readsIfDenied?: boolean;
   network?: boolean;
   /** No sandbox. Needs `allowUnsafe`. */
   fullAccess?: boolean;

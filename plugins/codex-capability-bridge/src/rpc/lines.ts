@@ -32,11 +32,13 @@ export class LineReader {
 
   /** Hands over what is held, as at the end of the stream. */
   flush(): void {
-    const [held, bytes] = [Buffer.concat(this.parts), this.bytes];
+    const held = Buffer.concat(this.parts);
+    const bytes = this.bytes;
     this.parts = [];
     this.bytes = 0;
     if (bytes > this.maxBytes) {
-      const [head, tail] = [held.subarray(0, EDGE_BYTES), held.subarray(-EDGE_BYTES)];
+      const head = held.subarray(0, EDGE_BYTES);
+      const tail = held.subarray(-EDGE_BYTES);
       this.onOversized({ bytes, head: this.decoder.decode(head), tail: this.decoder.decode(tail) });
       return;
     }

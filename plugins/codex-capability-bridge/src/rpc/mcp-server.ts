@@ -104,7 +104,8 @@ export class McpServer {
   private async callTool(params: JsonObject, id: RequestId): Promise<unknown> {
     const controller = new AbortController();
     const meta = isObject(params._meta) ? params._meta : {};
-    let [step, latest] = [0, 'Working'];
+    let step = 0;
+    let latest = 'Working';
     const progress = (message: string): void => {
       latest = message;
       if (meta.progressToken === undefined || controller.signal.aborted || !this.calls.has(id))

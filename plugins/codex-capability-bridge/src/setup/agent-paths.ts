@@ -3,8 +3,10 @@ import { isAbsolute } from 'node:path';
 import { locateClaude } from '../agents/claude/locate.ts';
 import { locateCodex } from '../agents/codex/locate.ts';
 import type { Located } from '../agents/locate.ts';
-import type { AgentName, Env, Settings } from '../base/config.ts';
+import type { Env, Settings } from '../base/config.ts';
 import { BridgeError } from '../base/errors.ts';
+import type { AgentName } from '../base/product.ts';
+import { terminalVoice } from '../tools/wording/worded.ts';
 import { lastingPath } from './lasting-paths.ts';
 
 export const COMMAND_VARIABLES = {
@@ -29,7 +31,7 @@ export async function findOrNote(
     return await findAgent(agent, settings, env);
   } catch (error) {
     if (!(error instanceof BridgeError)) throw error;
-    console.log(`Note: ${error.message} ${error.next}`);
+    console.log(`Note: ${error.message} ${terminalVoice(error.next)}`);
     return undefined;
   }
 }

@@ -5,11 +5,11 @@ import { BridgeError, invalid } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import { NAME } from '../base/product.ts';
 
-export type Flags = Record<string, string | undefined>;
+export type SetupFlags = Record<string, string | undefined>;
 
 export interface Arguments {
   positionals: string[];
-  flags: Flags;
+  flags: SetupFlags;
   switches: Set<string>;
 }
 
@@ -49,7 +49,7 @@ export function readArguments(
     positionals,
     flags: Object.fromEntries(
       Object.entries(values).filter(([, value]) => value !== true),
-    ) as Flags,
+    ) as SetupFlags,
     switches: new Set(Object.keys(values).filter((name) => values[name] === true)),
   };
 }

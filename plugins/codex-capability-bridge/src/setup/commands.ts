@@ -11,12 +11,13 @@ import {
 } from '../base/config.ts';
 import { invalid, toBridgeError } from '../base/errors.ts';
 import { choice } from '../base/schema.ts';
+import { terminalVoice } from '../tools/wording/worded.ts';
 import { findAgent, findOrNote } from './agent-paths.ts';
 import {
   type Arguments,
   existingFolder,
-  type Flags,
   readArguments,
+  type SetupFlags,
   typedPath,
 } from './arguments.ts';
 import {
@@ -46,15 +47,15 @@ Each can be repeated, needs no login and spends no usage.`;
 
 interface Host {
   flags: string[];
-  setup(flags: Flags, env: Env): Promise<void>;
-  uninstall(flags: Flags, env: Env): Promise<void>;
+  setup(flags: SetupFlags, env: Env): Promise<void>;
+  uninstall(flags: SetupFlags, env: Env): Promise<void>;
 }
 
 function settingsIn(env: Env): Settings {
   return resolveSettings(env, [textLayer(VARIABLES, env)]);
 }
 
-function claudeTarget(flags: Flags, env: Env): ClaudeTarget {
+function claudeTarget(flags: SetupFlags, env: Env): ClaudeTarget {
   const scope = choice('user', 'project', 'local').parse(flags.scope ?? 'user', '--scope');
   const { marketplace: source, 'project-dir': project } = flags;
   if (source?.startsWith('-')) {
@@ -75,7 +76,8 @@ const HOSTS = {
   claude: {
     flags: ['scope', 'project-dir', 'marketplace'],
     async setup(flags, env) {
-      const [target, settings] = [claudeTarget(flags, env), settingsIn(env)];
+      const target = claudeTarget(flags, env);
+      const settings = settingsIn(env);
       await setupClaude((await findAgent('claude', settings, env)).command, target, settings, env);
     },
     async uninstall(flags, env) {
@@ -146,7 +148,7 @@ async function forEachHost(steps: Record<string, () => Promise<void>>): Promise<
   for (const [name, step] of Object.entries(steps)) {
     await step().catch((fault) => {
       const error = toBridgeError(fault);
-      console.error(`${name} failed: ${error.message}\n${error.next}`);
+      console.error(`${name} failed: ${error.message}\n${terminalVoice(error.next)}`);
       code = 1;
     });
     console.log();

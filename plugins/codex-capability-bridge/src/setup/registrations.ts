@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
+import type { Diagnosis, Verdict } from '../agents/diagnosis.ts';
 import type { Env, Settings } from '../base/config.ts';
 import { toBridgeError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import type { JsonObject } from '../base/schema.ts';
 import { parseToml } from '../base/toml.ts';
-import type { Diagnosis, Verdict } from '../doctor/doctor.ts';
 import { COMMAND_VARIABLES } from './agent-paths.ts';
 import { installsOnRecord, PLUGIN_ID, readClaudeFile } from './claude-code.ts';
 import { CODEX_SERVER, codexConfigPath } from './codex.ts';
@@ -82,10 +82,14 @@ function inDesktop(env: Env): Verdict[] {
   });
 }
 
+export function registrationName(host: string): string {
+  return `Setup in ${host}`;
+}
+
 /** A line for each host where the bridge is registered. A host's file that cannot be read is a warning. */
 export function checkRegistrations(settings: Settings, env: Env): Diagnosis[] {
   const inHost = (host: string, check: () => Verdict[]): Diagnosis[] => {
-    const name = `Setup in ${host}`;
+    const name = registrationName(host);
     try {
       return check().map((verdict) => ({ name, ...verdict }));
     } catch (fault) {

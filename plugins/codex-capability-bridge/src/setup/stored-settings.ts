@@ -5,7 +5,7 @@ import { invalid } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import { choice } from '../base/schema.ts';
 import { SANDBOXES } from '../tools/options.ts';
-import { existingFolder, type Flags, typedPath } from './arguments.ts';
+import { existingFolder, type SetupFlags, typedPath } from './arguments.ts';
 import { jsonLike, readExactly, saveWithBackup } from './host-file.ts';
 
 function auditFile(path: string, env: Env): string {
@@ -19,7 +19,7 @@ function auditFile(path: string, env: Env): string {
  * The bridge's config.json with the flags of `install` in it. A flag that is left out keeps its stored value.
  * All hosts share this file, so it never gets `agents` or `projectDir`.
  */
-export function configWith(flags: Flags, home: string, env: Env): Config {
+export function configWith(flags: SetupFlags, home: string, env: Env): Config {
   const config = readConfigFile(home);
   config.tools = [...new Set([...(config.tools ?? []), 'core', 'cc-bridge'] as const)];
   const { 'allowed-roots': roots, 'audit-log': auditLog, 'codex-sandbox': sandbox } = flags;

@@ -15,7 +15,8 @@ export function headerOf(text: string, table: string[]): Statement | undefined {
 export function without(text: string, key: string[]): string {
   const doomed = statementsIn(text).filter((statement) => isUnder(statement, key));
   return doomed.reduceRight((rest, { isHeader, start, end }) => {
-    const [before, after] = [rest.slice(0, start), rest.slice(end)];
+    const before = rest.slice(0, start);
+    const after = rest.slice(end);
     if (!before.endsWith('\n')) return before + after.replace(/^\r?\n/, '');
     return before.replace(isHeader ? /(\r?\n){1,2}$/ : /\r?\n$/, '') + after;
   }, text);

@@ -1,9 +1,11 @@
 import { mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { namesIn, PRIVATE_FOLDER } from '../base/files.ts';
+import { PRIVATE_FOLDER } from '../base/files.ts';
 import { randomHex } from '../base/ids.ts';
 import { isAlive, type ProcessId, thisProcess } from '../base/process-tree.ts';
+import { choice, optional, type Schema } from '../base/schema.ts';
+import { stored, texts } from '../base/stored.ts';
 import { sleep } from '../base/time.ts';
+import { processIdSchema, taskIdSchema } from './record.ts';
 import { readState, type Store, writeState } from './store.ts';
 
 /** What a live process holds. Claims are the bridge's only locks, and a dead holder's claim binds no one. */
@@ -28,12 +30,19 @@ interface StoredClaim extends Claim {
   file: string;
 }
 
+const claimSchema: Schema<Claim> = stored({
+  purpose: choice('run', 'worker', 'settle', 'recover'),
+  taskId: taskIdSchema,
+  owner: processIdSchema,
+  paths: optional(texts),
+  names: optional(texts),
+  parentIds: optional(texts),
+});
+
 export function readClaims(store: Store): StoredClaim[] {
-  const folder = join(store.home, 'claims');
-  const files = namesIn(folder).filter((name) => name.endsWith('.json'));
-  return files.flatMap((name) => {
-    const claim = readState<Claim>(join(folder, name));
-    return claim ? [{ ...claim, file: join(folder, name) }] : [];
+  return store.claimFiles().flatMap((file) => {
+    const claim = readState(file, claimSchema);
+    return claim ? [{ ...claim, file }] : [];
   });
 }
 
@@ -52,8 +61,8 @@ export async function acquire(
   waitMs: number,
   signal?: AbortSignal,
 ): Promise<HeldClaim | { blocker: Claim }> {
-  mkdirSync(join(store.home, 'claims'), PRIVATE_FOLDER);
-  const file = join(store.home, 'claims', `${claim.taskId}.${randomHex(8)}.json`);
+  mkdirSync(store.claimsFolder, PRIVATE_FOLDER);
+  const file = store.claimFile(claim.taskId, randomHex(8));
   const held: HeldClaim = {
     release: () => rmSync(file, { force: true }),
     handTo: (owner) => writeState(file, { ...claim, owner }),

@@ -1,8 +1,17 @@
-import type { AgentName } from '../base/config.ts';
 import { type Failure, toBridgeError, type Warning } from '../base/errors.ts';
+import type { Next } from '../base/next.ts';
+import type { AgentName } from '../base/product.ts';
 import type { JsonObject } from '../base/schema.ts';
 
-type Status = 'running' | 'completed' | 'failed' | 'cancelled' | 'interrupted' | 'preview';
+export const STATUSES = [
+  'running',
+  'completed',
+  'failed',
+  'cancelled',
+  'interrupted',
+  'preview',
+] as const;
+type Status = (typeof STATUSES)[number];
 export type Billing = 'subscription' | 'api-key' | 'other';
 export type Severity = 'critical' | 'high' | 'medium' | 'low';
 
@@ -59,6 +68,8 @@ export interface TaskResult {
   changedFiles?: ChangedFile[];
   artifacts?: Artifact[];
   checks?: CheckResult[];
+  /** The repair rounds that were used. */
+  repairs?: number;
   findings?: Finding[];
   approved?: string[];
   declined?: string[];
@@ -73,7 +84,7 @@ export interface TaskResult {
   usage?: { inputTokens: number; outputTokens: number };
   durationMs?: number;
   failure?: Failure;
-  next?: string;
+  next?: Next;
 }
 
 /** Fields that name things which the caller will use again, and so are never masked. */
@@ -82,6 +93,7 @@ export const NAMING_FIELDS: ReadonlySet<string> = new Set([
   'threadId',
   'cwd',
   'path',
+  'paths',
   'file',
   'grant',
   'savedAt',

@@ -1,138 +1,145 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BridgeError, invalid, unlessThrows } from '../base/errors.ts';
 import { namesIn, PRIVATE_FOLDER, readText, writeAtomic } from '../base/files.ts';
+import { advise, LIST_TASKS, type SettleAction } from '../base/next.ts';
 import { realPath } from '../base/paths.ts';
-import type { ProcessId } from '../base/process-tree.ts';
-import { isObject, parseOrUndefined } from '../base/schema.ts';
+import { isObject, parseOrUndefined, type Schema } from '../base/schema.ts';
 import { oneLine } from '../base/text.ts';
-import type { TaskResult } from './result.ts';
+import { FORMAT, isTaskId, parseRecord, type TaskRecord } from './record.ts';
 
-export const FORMAT = 1;
-const TASK_ID = /^[0-9a-f]{12}$/;
+/** What a task's folder holds. */
+const TASK_FILES = {
+  record: 'record.json',
+  answer: 'answer.txt',
+  events: 'events.jsonl',
+  changes: 'changes.json',
+  diff: 'diff.txt',
+  blobs: 'blobs',
+  cancel: 'cancel',
+  /** A settlement while it is under way. */
+  journal: 'journal.json',
+  /** The settlement that applied the work, for its undo. */
+  applied: 'applied.json',
+  /** This folder, and the entries below, exist only while the task runs. */
+  live: 'scratch',
+  evidence: 'scratch/evidence.json',
+  children: 'scratch/children',
+  chain: 'scratch/chain.json',
+  baseline: 'scratch/baseline',
+  outputs: 'scratch/artifacts',
+} as const;
 
-/** What a follow-up takes over from the turn before it. */
-export interface ThreadDefaults {
-  writablePaths: string[];
-  network: boolean;
-  model?: string;
-  effort?: string;
-  capability?: string;
-}
+const WORKTREE_FILES = { state: 'worktree.json', tree: 'tree', baseline: 'baseline' } as const;
 
-export interface TaskRecord {
-  format: typeof FORMAT;
-  taskId: string;
-  createdAt: string;
-  /** The start of the task's text. */
-  title: string;
-  /** The process that runs the task. */
-  owner: ProcessId;
-  inWorker: boolean;
-  cwd: string;
-  /** The phase that a running task was last seen in. */
-  phase?: string;
-  /** The id of the task that made the worktree in which this one runs. */
-  worktreeId?: string;
-  thread: ThreadDefaults;
-  /** What the toolset that started the task wants back with its result. */
-  callerData?: Record<string, unknown>;
-  /** Whole, but for the answer, which has a file of its own. */
-  result: TaskResult;
-}
+/** Why a copy was saved. */
+export type SavedAs = SettleAction | 'previous' | 'replaced' | 'violations' | 'dropped';
 
-export function newestFirst(one: { createdAt: string }, other: { createdAt: string }): number {
-  return one.createdAt < other.createdAt ? 1 : -1;
-}
-
-function isRecord(value: unknown, taskId: string): value is TaskRecord {
-  if (!isObject(value) || value.taskId !== taskId) return false;
-  const { owner, thread, result, cwd, createdAt, title } = value;
-  const hasParts =
-    isObject(owner) && isObject(thread) && isObject(result) && typeof result.status === 'string';
-  return hasParts && [cwd, createdAt, title].every((text) => typeof text === 'string');
-}
-
-/** The bridge's home: one folder for each task, and no shared index that two writers could clash on. */
+/**
+ * The bridge's home. Only this class names its files. Each task has a folder of its own, and there
+ * is no shared index that two writers could clash on.
+ */
 export class Store {
   readonly home: string;
+  readonly claimsFolder: string;
+  readonly threadsFolder: string;
+  readonly worktreesFolder: string;
+  readonly pruneMarker: string;
 
   constructor(home: string) {
     this.home = realPath(home);
+    this.claimsFolder = join(this.home, 'claims');
+    this.threadsFolder = join(this.home, 'threads');
+    this.worktreesFolder = join(this.home, 'worktrees');
+    this.pruneMarker = join(this.home, 'last-pruned');
   }
 
-  folder(taskId: string, ...parts: string[]): string {
-    return join(this.home, 'tasks', taskId, ...parts);
+  taskFolder(taskId: string): string {
+    return join(this.home, 'tasks', taskId);
   }
 
-  recordFile(taskId: string): string {
-    return this.folder(taskId, 'record.json');
+  taskFile(taskId: string, name: keyof typeof TASK_FILES): string {
+    return join(this.taskFolder(taskId), TASK_FILES[name]);
   }
 
-  answerFile(taskId: string): string {
-    return this.folder(taskId, 'answer.txt');
+  worktreeFolder(worktreeId: string): string {
+    return join(this.worktreesFolder, worktreeId);
   }
 
-  /** Where a settlement is noted while it is under way. */
-  journal(taskId: string): string {
-    return this.folder(taskId, 'journal.json');
-  }
-
-  /** Files that are needed only while the task runs. */
-  scratch(taskId: string, ...parts: string[]): string {
-    return this.folder(taskId, 'scratch', ...parts);
+  worktreeFile(worktreeId: string, name: keyof typeof WORKTREE_FILES): string {
+    return join(this.worktreeFolder(worktreeId), WORKTREE_FILES[name]);
   }
 
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
-  saved(taskId: string, ...parts: string[]): string {
-    return join(this.home, 'saved', taskId, ...parts);
+  savedFolder(taskId: string, reason?: SavedAs): string {
+    return join(this.home, 'saved', taskId, reason ?? '');
   }
 
-  worktree(worktreeId: string, ...parts: string[]): string {
-    return join(this.home, 'worktrees', worktreeId, ...parts);
+  claimFile(taskId: string, nonce: string): string {
+    return join(this.claimsFolder, `${taskId}.${nonce}.json`);
+  }
+
+  claimFiles(): string[] {
+    const names = namesIn(this.claimsFolder).filter((name) => name.endsWith('.json'));
+    return names.map((name) => join(this.claimsFolder, name));
+  }
+
+  threadFile(threadId: string): string {
+    return `${this.threadPointer(threadId)}.json`;
+  }
+
+  /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
+  threadPointer(threadId: string): string {
+    return join(this.threadsFolder, Buffer.from(threadId).toString('hex').slice(0, 200));
   }
 
   ids(): string[] {
-    return namesIn(join(this.home, 'tasks')).filter((name) => TASK_ID.test(name));
+    return namesIn(join(this.home, 'tasks')).filter(isTaskId);
+  }
+
+  has(taskId: string, name: keyof typeof TASK_FILES): boolean {
+    return existsSync(this.taskFile(taskId, name));
   }
 
   create(record: TaskRecord): void {
-    mkdirSync(this.scratch(record.taskId), PRIVATE_FOLDER);
+    mkdirSync(this.taskFile(record.taskId, 'live'), PRIVATE_FOLDER);
     this.write(record);
   }
 
-  clearScratch(taskId: string): void {
-    rmSync(this.scratch(taskId), { recursive: true, force: true, maxRetries: 3 });
+  clearLiveFiles(taskId: string): Promise<void> {
+    return rm(this.taskFile(taskId, 'live'), { recursive: true, force: true, maxRetries: 3 });
   }
 
   write(record: TaskRecord): void {
-    writeAtomic(this.recordFile(record.taskId), JSON.stringify(record));
+    writeAtomic(this.taskFile(record.taskId, 'record'), JSON.stringify(record));
   }
 
   read(taskId: string): TaskRecord {
-    const listThem = 'Call get_bridge_task with no taskId to list the tasks.';
-    if (!TASK_ID.test(taskId)) {
+    const listThem = advise`List the tasks with ${LIST_TASKS}.`;
+    if (!isTaskId(taskId)) {
       throw invalid(
         `"${oneLine(taskId, 80)}" is not a task id, which has 12 hex digits.`,
         listThem,
       );
     }
-    const path = this.recordFile(taskId);
+    const path = this.taskFile(taskId, 'record');
     const text = readText(path);
     if (text === undefined)
       throw new BridgeError('not_found', `There is no task ${taskId}.`, listThem);
-    const record = parseOrUndefined(text);
-    if (isObject(record) && typeof record.format === 'number' && record.format > FORMAT) {
+    const json = parseOrUndefined(text);
+    if (isObject(json) && typeof json.format === 'number' && json.format > FORMAT) {
       throw invalid(
         `Task ${taskId} was recorded by a newer bridge.`,
         'Update this copy of the bridge.',
       );
     }
-    if (isRecord(record, taskId)) return record;
+    const record = unlessThrows(() => parseRecord(json));
+    if (record?.taskId === taskId) return record;
     throw new BridgeError(
       'not_found',
       `The record of task ${taskId} is damaged: ${path}`,
-      'Other tasks are not affected. Its answer may still be in answer.txt beside that file; else run the task again.',
+      `Other tasks are not affected. Its answer may still be in ${TASK_FILES.answer} beside that file; else run the task again.`,
     );
   }
 
@@ -140,42 +147,29 @@ export class Store {
     return unlessThrows(() => this.read(taskId));
   }
 
+  readAnswer(taskId: string): string | undefined {
+    return readText(this.taskFile(taskId, 'answer'));
+  }
+
   writeAnswer(taskId: string, answer: string): void {
-    writeAtomic(this.answerFile(taskId), answer);
+    writeAtomic(this.taskFile(taskId, 'answer'), answer);
   }
 
-  /** The record's result with its answer. */
-  resultOf(record: TaskRecord): TaskResult {
-    return { ...record.result, answer: readText(this.answerFile(record.taskId)) };
-  }
-
-  /** Cancelling is a file that the owner watches, so no pid that might have been reused is signalled. */
+  /** Cancelling is a file that the owner watches, so no pid that might be reused is signalled. */
   requestCancel(taskId: string): void {
-    writeFileSync(this.folder(taskId, 'cancel'), '');
+    writeFileSync(this.taskFile(taskId, 'cancel'), '');
   }
 
   isCancelRequested(taskId: string): boolean {
-    return existsSync(this.folder(taskId, 'cancel'));
-  }
-
-  threadPointer(threadId: string): string {
-    return join(this.home, 'threads', Buffer.from(threadId).toString('hex').slice(0, 200));
-  }
-
-  rememberThread(threadId: string, taskId: string): void {
-    mkdirSync(join(this.home, 'threads'), PRIVATE_FOLDER);
-    writeAtomic(this.threadPointer(threadId), taskId);
-  }
-
-  latestTaskOf(threadId: string): string | undefined {
-    return readText(this.threadPointer(threadId));
+    return this.has(taskId, 'cancel');
   }
 }
 
-/** Reads one of the bridge's own state files. Missing and damaged both give undefined. */
-export function readState<T>(path: string): T | undefined {
+/** Reads one of the store's state files. Missing and damaged both give undefined. */
+export function readState<T>(path: string, schema: Schema<T>): T | undefined {
   const state = parseOrUndefined(readText(path) ?? '');
-  return isObject(state) && state.format === FORMAT ? (state as T) : undefined;
+  if (!isObject(state) || state.format !== FORMAT) return undefined;
+  return unlessThrows(() => schema.parse(state, ''));
 }
 
 export function writeState(path: string, state: object): void {

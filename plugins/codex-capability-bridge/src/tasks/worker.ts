@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
+import { unlessThrows } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import {
   identify,
@@ -12,8 +13,8 @@ import {
   TASK_TAG,
 } from '../base/process-tree.ts';
 import { SERVER_PATH } from '../base/product.ts';
-import { parseOrUndefined } from '../base/schema.ts';
 import { waitWhile } from '../base/time.ts';
+import { processIdSchema } from './record.ts';
 import type { Store } from './store.ts';
 
 function startDetached(store: Store, file: string, args: string[]): ChildProcess {
@@ -65,7 +66,7 @@ export function startGuardian(store: Store, taskId: string): () => void {
 
 export function noteChild(store: Store, taskId: string, pid: number): void {
   try {
-    appendFileSync(store.scratch(taskId, 'children'), `${JSON.stringify(identify(pid))}\n`);
+    appendFileSync(store.taskFile(taskId, 'children'), `${JSON.stringify(identify(pid))}\n`);
   } catch {
     // The child is running already, so the caller must get it. Its tag still leads to it.
   }
@@ -73,8 +74,10 @@ export function noteChild(store: Store, taskId: string, pid: number): void {
 
 /** Ends what a dead owner left running. */
 export async function stopOrphans(store: Store, taskId: string): Promise<void> {
-  const lines = (readText(store.scratch(taskId, 'children')) ?? '').split('\n');
-  const children = lines.flatMap((line) => parseOrUndefined(line) ?? []) as ProcessId[];
+  const lines = (readText(store.taskFile(taskId, 'children')) ?? '').split('\n');
+  const children = lines.flatMap(
+    (line) => unlessThrows(() => processIdSchema.parse(JSON.parse(line), '')) ?? [],
+  );
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     const live = children.filter(isSameProcess);
     for (const { pid } of live) killTree(pid, signal);

@@ -1,4 +1,4 @@
-import { type Settings, settingPath } from '../base/config.ts';
+import { type Flags, type Settings, settingPath } from '../base/config.ts';
 import { BridgeError, denied } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { redact, redactDeep } from '../base/redact.ts';
@@ -11,9 +11,10 @@ import { appendAudit } from '../tasks/audit.ts';
 import { failedWith, NAMING_FIELDS, withWarning } from '../tasks/result.ts';
 import { ALL_TOOLS } from './registry.ts';
 import { type Selection, selectionFor, served } from './selection.ts';
-import { type Flags, loadSettings } from './settings.ts';
+import { loadSettings } from './settings.ts';
 import { shorten } from './shorten.ts';
 import type { Outcome, Reply } from './tool.ts';
+import { modelVoice, type Voice, worded } from './wording/worded.ts';
 
 /** These were masked whole before they were stored. Masking a page of one again would move its offsets. */
 const MASKED_EARLIER = new Set([...NAMING_FIELDS, 'answer', 'diff', 'output']);
@@ -68,8 +69,8 @@ function taskTextOf(args: unknown): string | undefined {
 }
 
 /** The one exit: masks the outcome, and writes the audit line. */
-function release(raw: object, name: string, args: unknown, settings?: Settings): Outcome {
-  const outcome = redactDeep(raw as Outcome, settings?.redactEmails, MASKED_EARLIER);
+function release(raw: Outcome, name: string, args: unknown, settings?: Settings): Outcome {
+  const outcome = redactDeep(raw, settings?.redactEmails, MASKED_EARLIER);
   const auditLog = settings ? settings.auditLog : settingPath(process.env.CODEX_BRIDGE_AUDIT_LOG);
   if (!auditLog) return outcome;
   const task = taskTextOf(args);
@@ -88,6 +89,7 @@ export async function dispatch(
   rawArgs: unknown,
   flags: Flags,
   host: Host,
+  voice?: Voice,
 ): Promise<Answered> {
   const name = oneLine(redact(typeof calledName === 'string' ? calledName : ''), 100);
   const selection = selectionFor(flags);
@@ -106,7 +108,8 @@ export async function dispatch(
     trace(name, error);
     raw = host.signal.aborted ? { status: 'cancelled' } : failedWith(error);
   }
-  const outcome = release(raw, name, rawArgs, settings);
+  const inWords = worded(raw, voice ?? modelVoice(selection.tools.includes('core')));
+  const outcome = release(inWords, name, rawArgs, settings);
   return { outcome, reply: () => tool?.present?.(outcome, args, caller) ?? plainReply(outcome) };
 }
 

@@ -1,4 +1,4 @@
-import { AGENT_NAMES } from '../base/config.ts';
+import { AGENT_NAMES } from '../base/product.ts';
 import { freeTextTool } from './compat/cc-bridge/free-text.ts';
 import { handoffTools } from './compat/cc-bridge/handoffs.ts';
 import { statusLineTool } from './compat/cc-bridge/status.ts';

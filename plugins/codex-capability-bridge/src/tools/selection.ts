@@ -1,5 +1,4 @@
-import { FLAGS, resolveSettings, type Settings, textLayer } from '../base/config.ts';
-import type { Flags } from './settings.ts';
+import { FLAGS, type Flags, resolveSettings, type Settings, textLayer } from '../base/config.ts';
 import type { Tool } from './tool.ts';
 
 export type Selection = Pick<Settings, 'agents' | 'tools'>;

@@ -1,9 +1,9 @@
+import type { Flags } from '../base/config.ts';
 import type { JsonObject } from '../base/schema.ts';
 import type { ToolService } from '../rpc/mcp-server.ts';
 import { callTool } from './dispatch.ts';
 import { ALL_TOOLS } from './registry.ts';
 import { type Selection, selectionFor, served } from './selection.ts';
-import type { Flags } from './settings.ts';
 import type { Tool } from './tool.ts';
 
 // Hosts with no skills, and hosts that defer tools, route by these words alone.

@@ -1,17 +1,14 @@
 import {
-  type AgentName,
-  type Env,
   FLAGS,
+  type Flags,
   resolveSettings,
   type Settings,
   textLayer,
   VARIABLES,
 } from '../base/config.ts';
+import type { AgentName } from '../base/product.ts';
 import { ccBridgeLayer } from './compat/cc-bridge/variables.ts';
 import { safeAgentLayer } from './compat/safe-agent/config-file.ts';
-
-/** The flags that the bridge was started with, by their names with dashes. */
-export type Flags = Env;
 
 /**
  * Read afresh for each call, so that a corrected file takes effect with no restart.

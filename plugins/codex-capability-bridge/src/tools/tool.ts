@@ -1,13 +1,16 @@
-import type { AgentName, Settings } from '../base/config.ts';
+import type { Flags, Settings } from '../base/config.ts';
+import type { AgentName } from '../base/product.ts';
 import type { JsonObject, Schema } from '../base/schema.ts';
 import type { Caller } from '../delegation/request.ts';
 import type { TaskResult } from '../tasks/result.ts';
-import type { Flags } from './settings.ts';
 
 type Toolset = Settings['tools'][number];
 
-/** What a tool answers: a task's result, or data of its own. A refusal is always a failed task result. */
-export type Outcome = Partial<TaskResult> & JsonObject;
+/**
+ * What a tool answers, in words: a task's result, or data of its own. A refusal is always a failed
+ * task result.
+ */
+export type Outcome = Partial<Omit<TaskResult, 'next'>> & { next?: string } & JsonObject;
 
 export interface Reply {
   text: string;

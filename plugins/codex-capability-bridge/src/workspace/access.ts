@@ -1,5 +1,9 @@
 import { join, sep } from 'node:path';
-import { isInside, isInsideAny, relativePath } from '../base/paths.ts';
+import { unlessThrows } from '../base/errors.ts';
+import { targetStats } from '../base/files.ts';
+import { isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
+import { flag, type Schema } from '../base/schema.ts';
+import { anyText, many, stored, texts } from '../base/stored.ts';
 
 /** Settings and hooks live here: an agent that could write them would escape on a later run. */
 export const NEVER_WRITABLE = ['.git', '.claude', '.codex', '.agents', '.mcp.json'];
@@ -19,6 +23,31 @@ export interface Access {
   network: boolean;
   /** False where no sandbox enforces any of this. */
   isSandboxed: boolean;
+}
+
+/** The most that a caller may pass on to a task. */
+export type Limit = Pick<Access, 'writable' | 'readOnly' | 'network'>;
+
+export const NO_ACCESS: Limit = { writable: [], readOnly: [], network: false };
+
+export const writablePathSchema: Schema<WritablePath> = stored({ path: anyText, isFile: flag() });
+
+export const accessSchema: Schema<Access> = stored({
+  cwd: anyText,
+  writable: many(writablePathSchema),
+  readOnly: texts,
+  network: flag(),
+  isSandboxed: flag(),
+});
+
+/** A limit that is there but cannot be read grants nothing. */
+export function limitOrNothing(read: () => Limit): Limit {
+  return unlessThrows(read) ?? NO_ACCESS;
+}
+
+export function asWritable(path: string): WritablePath {
+  const real = realPath(path);
+  return { path: real, isFile: !!targetStats(real)?.isFile() };
 }
 
 /** The never-writable name on the way from `root` to `path`. Case is ignored, as some file systems do. */

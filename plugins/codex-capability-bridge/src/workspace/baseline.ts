@@ -11,7 +11,10 @@ import { join, posix } from 'node:path';
 import { invalid } from '../base/errors.ts';
 import { linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
 import { formatCount, MIB } from '../base/limits.ts';
+import { paced } from '../base/pace.ts';
 import { isInside, relativePath } from '../base/paths.ts';
+import { choice, number, optional, type Schema } from '../base/schema.ts';
+import { anyText, innerPath, many, orNull, pair, stored, texts } from '../base/stored.ts';
 import { MAX_COPY_BYTES } from './blobs.ts';
 import { Repository } from './git.ts';
 import { readIndex, readRewritten, readStatus, SUBMODULE_MODE } from './git-status.ts';
@@ -49,6 +52,27 @@ export interface Baseline {
   watched: string[];
 }
 
+const knownFileSchema: Schema<KnownFile> = stored({
+  kind: choice('file', 'link'),
+  mode: number(),
+  size: number(),
+  stamp: anyText,
+  offset: optional(number()),
+  object: optional(stored({ id: anyText, folder: innerPath })),
+});
+
+export const baselineSchema: Schema<Baseline> = stored({
+  root: anyText,
+  folder: anyText,
+  takenAt: number(),
+  known: many(pair(innerPath, orNull(knownFileSchema))),
+  repositories: many(stored({ folder: innerPath, index: anyText })),
+  plainFolders: many(innerPath),
+  unsearched: texts,
+  excluded: texts,
+  watched: texts,
+});
+
 interface BaselineOptions {
   /** `none` is enough for a task that cannot write. */
   copies: 'none' | 'bounded' | 'all';
@@ -83,10 +107,9 @@ export function pathMapper(
   folder: string,
 ): { scope: string; map(path: string): string | undefined } {
   const scope = relativePath(repository.root, tree.absolute(folder));
-  const [from, to] = [scope, folder].map((part) => (part === '.' ? '' : `${part}/`)) as [
-    string,
-    string,
-  ];
+  const asPrefix = (part: string): string => (part === '.' ? '' : `${part}/`);
+  const from = asPrefix(scope);
+  const to = asPrefix(folder);
   return {
     scope,
     map: (path) => (path.startsWith(from) ? to + path.slice(from.length) : undefined),
@@ -116,13 +139,14 @@ class Survey {
     // Without git on PATH, a repository is a folder like any other.
     const repository = await Repository.open(this.tree.absolute(folder)).catch(() => undefined);
     const isOwnRepository = folder === '.' || repository?.root === this.tree.absolute(folder);
-    if (!repository || !isOwnRepository || !(await this.addRepository(repository, folder)))
-      this.addPlain(folder);
+    if (!repository || !isOwnRepository || !(await this.addRepository(repository, folder))) {
+      await this.addPlain(folder);
+    }
   }
 
-  addPlain(folder: string): void {
+  async addPlain(folder: string): Promise<void> {
     const { files, skipped } = walkPlain(this.tree, folder, this.excluded);
-    for (const path of files) this.note(path);
+    for await (const path of paced(files)) this.note(path);
     for (const path of skipped) this.unsearched.add(path);
     this.plainFolders.push(folder);
   }
@@ -147,7 +171,7 @@ class Survey {
     this.repositories.push({ folder, index });
 
     const nested: string[] = [];
-    for (const entry of tracked) {
+    for await (const entry of paced(tracked)) {
       const path = map(entry.path);
       if (!path) continue;
       const info = entry.mode === SUBMODULE_MODE ? null : this.tree.info(path);
@@ -159,7 +183,7 @@ class Survey {
         this.known.set(path, null);
     }
     for (const path of rewritten.map(map)) if (path) this.note(path);
-    for (const entry of status) {
+    for await (const entry of paced(status)) {
       const path = map(entry.path);
       if (!path || entry.state === 'staged') continue;
       if (!entry.isFolder) this.note(path);
@@ -170,26 +194,27 @@ class Survey {
     return true;
   }
 
-  watch(path: string): void {
+  async watch(path: string): Promise<void> {
     if (![path, ...foldersAbove(path)].some((folder) => this.unsearched.has(folder))) return;
     if (!linkStats(this.tree.absolute(path))?.isDirectory()) this.note(path);
     else if (
       this.tree.walk(path, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <=
       MAX_FILES_OUTSIDE_GIT
     ) {
-      this.addPlain(posix.normalize(path));
+      await this.addPlain(posix.normalize(path));
     }
   }
 
   /** Copies the bytes that git does not hold into one file, smallest first. */
-  pack(maxFileBytes: number, maxBytes: number): void {
+  async pack(maxFileBytes: number, maxBytes: number): Promise<void> {
     const files = [...this.known].filter(
       (entry): entry is [string, KnownFile] => !!entry[1] && !entry[1].object,
     );
     const pack = openSync(join(this.storage, 'pack'), 'w', 0o600);
     try {
       let offset = 0;
-      for (const [path, file] of files.sort((one, other) => one[1].size - other[1].size)) {
+      files.sort((one, other) => one[1].size - other[1].size);
+      for await (const [path, file] of paced(files)) {
         if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
         const bytes = this.tree.bytes(path, file);
         if (!bytes) continue;
@@ -217,9 +242,9 @@ export async function takeBaseline(
   mkdirSync(folder, PRIVATE_FOLDER);
   const survey = new Survey(new Tree(root), folder, copies !== 'none', excluded);
   await survey.addFolder('.');
-  for (const path of below(watched)) survey.watch(path);
-  if (copies === 'bounded') survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
-  if (copies === 'all') survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
+  for (const path of below(watched)) await survey.watch(path);
+  if (copies === 'bounded') await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
+  if (copies === 'all') await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
   const marker = join(folder, 'taken');
   writeFileSync(marker, '');
   const { known, repositories, plainFolders, unsearched } = survey;

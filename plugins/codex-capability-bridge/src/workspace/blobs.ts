@@ -12,6 +12,8 @@ import {
 import { join } from 'node:path';
 import { PRIVATE_FOLDER, renameOver, writeAtomic } from '../base/files.ts';
 import { MIB } from '../base/limits.ts';
+import { choice, number, optional, type Schema } from '../base/schema.ts';
+import { matching, stored } from '../base/stored.ts';
 import { type FileInfo, ifReadable, type Tree } from './tree.ts';
 
 /** A file or link at one moment. With no `hash`, it was there but its bytes are not known. */
@@ -20,6 +22,12 @@ export interface FileState {
   mode: number;
   hash?: string;
 }
+
+export const fileStateSchema: Schema<FileState> = stored({
+  kind: choice('file', 'link'),
+  mode: number(),
+  hash: optional(matching((hash) => /^[0-9a-f]{64}$/.test(hash))),
+});
 
 /** A larger file is measured, but no copy of it is kept for undo. */
 export const MAX_COPY_BYTES = 32 * MIB;
@@ -41,7 +49,9 @@ export function hashOf(bytes: Buffer): string {
 }
 
 function hashOfFile(path: string): string {
-  const [hash, chunk, file] = [createHash('sha256'), Buffer.allocUnsafe(MIB), openSync(path, 'r')];
+  const hash = createHash('sha256');
+  const chunk = Buffer.allocUnsafe(MIB);
+  const file = openSync(path, 'r');
   try {
     for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
       hash.update(chunk.subarray(0, size));

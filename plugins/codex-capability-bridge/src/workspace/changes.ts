@@ -2,7 +2,10 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
+import { paced } from '../base/pace.ts';
 import { overlaps } from '../base/paths.ts';
+import { flag, optional, type Schema } from '../base/schema.ts';
+import { innerPath, orNull, stored } from '../base/stored.ts';
 import type { ChangedFile } from '../tasks/result.ts';
 import {
   type Baseline,
@@ -14,6 +17,7 @@ import {
 import {
   type Blobs,
   type FileState,
+  fileStateSchema,
   hashOf,
   MAX_COPY_BYTES,
   NO_COPIES,
@@ -32,6 +36,13 @@ export interface Change {
   wasMovedIn?: boolean;
 }
 
+export const changeSchema: Schema<Change> = stored({
+  path: innerPath,
+  before: orNull(fileStateSchema),
+  after: orNull(fileStateSchema),
+  wasMovedIn: optional(flag()),
+});
+
 export interface ChangeSet {
   changes: Change[];
   /** Folders that were made for added files. */
@@ -41,7 +52,8 @@ export interface ChangeSet {
 }
 
 export function toChangedFile({ path, before, after }: Change): ChangedFile {
-  return { path, change: !before ? 'added' : after ? 'modified' : 'deleted' };
+  if (!before) return { path, change: 'added' };
+  return { path, change: after ? 'modified' : 'deleted' };
 }
 
 /** The bytes that were on disk, given git's copy and the size on disk. Git may have taken out carriage returns. */
@@ -52,7 +64,8 @@ function bytesOnDisk(stored: Buffer, size: number): Buffer | undefined {
 }
 
 function readPacked(baseline: Baseline, offset: number, size: number): Buffer {
-  const [bytes, pack] = [Buffer.allocUnsafe(size), openSync(join(baseline.folder, 'pack'), 'r')];
+  const bytes = Buffer.allocUnsafe(size);
+  const pack = openSync(join(baseline.folder, 'pack'), 'r');
   try {
     readSync(pack, bytes, 0, size, offset);
     return bytes;
@@ -74,7 +87,10 @@ class Comparison {
     this.tree = new Tree(baseline.root);
     this.known = new Map(baseline.known);
     this.wasUnsearched = new Set(baseline.unsearched);
-    for (const [path, before] of this.known) {
+  }
+
+  async addKnown(): Promise<void> {
+    for await (const [path, before] of paced(this.known)) {
       if (before?.stamp !== this.tree.info(path)?.stamp) this.suspects.set(path, before);
     }
   }
@@ -204,6 +220,7 @@ export async function measureChanges(
   maxCopyBytes = MAX_COPY_BYTES,
 ): Promise<ChangeSet> {
   const comparison = new Comparison(baseline);
+  await comparison.addKnown();
   for (const repository of baseline.repositories) await comparison.addRepository(repository);
   for (const folder of baseline.plainFolders) comparison.addPlain(folder);
   const { tree, suspects, repositories, newUnsearched } = comparison;
@@ -222,7 +239,8 @@ export async function measureChanges(
   };
 
   const changes: Change[] = [];
-  for (const [path, file] of [...suspects].sort(([one], [other]) => (one < other ? -1 : 1))) {
+  const byPath = [...suspects].sort(([one], [other]) => (one < other ? -1 : 1));
+  for await (const [path, file] of paced(byPath)) {
     const bytes = file ? bytesBefore(file) : undefined;
     const before = file && { kind: file.kind, mode: file.mode, hash: bytes && hashOf(bytes) };
     if (sameState(before, blobs.capture(tree, path, NO_COPIES))) continue;

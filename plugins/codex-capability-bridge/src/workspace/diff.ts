@@ -1,5 +1,7 @@
-import { chmodSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { paced } from '../base/pace.ts';
 import type { Blobs, FileState } from './blobs.ts';
 import type { Change } from './changes.ts';
 import { MAX_DIFF_BYTES, PLAIN_DIFF, runGit } from './git.ts';
@@ -20,7 +22,7 @@ export async function diffOf(changes: Change[], blobs: Blobs, scratch: string): 
   try {
     const notes: string[] = [];
     for (const side of ['a', 'b']) mkdirSync(join(folder, side));
-    for (const { path, before, after } of changes) {
+    for await (const { path, before, after } of paced(changes)) {
       if (blobs.canRestore(before) && blobs.canRestore(after)) {
         layOut(join(folder, 'a'), path, before, blobs);
         layOut(join(folder, 'b'), path, after, blobs);
@@ -38,6 +40,6 @@ export async function diffOf(changes: Change[], blobs: Blobs, scratch: string): 
       stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, 'diff --git a/$2 b/$2')
     );
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    await rm(folder, { recursive: true, force: true });
   }
 }

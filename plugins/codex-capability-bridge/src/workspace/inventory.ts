@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { isFolder } from '../base/files.ts';
+import { paced } from '../base/pace.ts';
 import { isInside } from '../base/paths.ts';
 import { protectedNameIn } from './access.ts';
 import { isDependencyFolder } from './dependencies.ts';
@@ -31,7 +32,7 @@ export class Inventory {
     const trackedFolders = new Set(
       tracked.flatMap(({ path }) => foldersAbove(posix.join(folder, path))),
     );
-    for (const { path: name, mode, isHidden } of tracked) {
+    for await (const { path: name, mode, isHidden } of paced(tracked)) {
       const path = posix.join(folder, name);
       if (mode === SUBMODULE_MODE) nested.push(path);
       else this.addFile(path, folder !== '.' || (isHidden && !!tree.info(path)));

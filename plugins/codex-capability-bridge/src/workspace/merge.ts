@@ -1,3 +1,4 @@
+import { paced } from '../base/pace.ts';
 import { type Blobs, type FileState, sameBytes, sameState } from './blobs.ts';
 import type { Change } from './changes.ts';
 import { runGit } from './git.ts';
@@ -25,7 +26,7 @@ export async function mergeChanges(
 ): Promise<{ steps: Change[]; clashes: string[] }> {
   const tree = new Tree(root);
   const merged = { steps: [] as Change[], clashes: [] as string[] };
-  for (const { path, before, after } of changes) {
+  for await (const { path, before, after } of paced(changes)) {
     const now = blobs.capture(tree, path);
     const mode = (now && before?.mode === after?.mode ? now : after)?.mode ?? 0;
     let target: FileState | null | undefined;

@@ -7,7 +7,8 @@ import { isRepositoryRoot } from './git.ts';
 import { ifReadable, isUsuallyIgnored } from './tree.ts';
 
 /** These bound the search, and the mounts that every command then needs. */
-const [MAX_ENTRIES, MAX_FOUND] = [20_000, 50];
+const MAX_ENTRIES = 20_000;
+const MAX_FOUND = 50;
 
 /** A protected path that is a link protects its target too. */
 export function withTargets(paths: string[]): string[] {
@@ -35,7 +36,8 @@ export function foldersOfProject(projectRoot: string): string[] {
 /** The never-writable paths inside a grant, such as a submodule's `.git` or a package's `.claude`, shallowest first. */
 export function protectedPathsBelow(writable: WritablePath[]): string[] {
   const folders = writable.filter(({ isFile }) => !isFile).map(({ path }) => path);
-  const [queue, found] = [[...folders], [] as string[]];
+  const queue = [...folders];
+  const found: string[] = [];
   let seen = 0;
   for (const folder of queue) {
     if (seen > MAX_ENTRIES || found.length >= MAX_FOUND) break;

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { configFileIn, type Settings, setValue } from '../base/config.ts';
-import { denied, invalid } from '../base/errors.ts';
+import { type BridgeError, denied, invalid } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
 import { PLUGIN_DIR } from '../base/product.ts';
@@ -55,12 +55,31 @@ export class Roots {
   async rootOf(path: string, what: string): Promise<string> {
     const root = await this.find(path);
     if (root) return root;
-    const all = [this.project ?? [], await this.linkedWorktrees(), await this.otherRoots()].flat();
-    const gone = this.settings.allowedRoots.filter((entry) => !isFolder(entry));
+    const known = [this.project, ...(await this.linkedWorktrees()), ...(await this.otherRoots())];
+    const all = known.filter((folder) => folder !== undefined);
     throw denied(
-      `${what} ${path} is outside the allowed roots: ${[...new Set(all)].join(', ') || 'there are none'}.${gone.length ? ` These roots no longer exist: ${gone.join(', ')}.` : ''}`,
+      `${what} ${path} is outside the allowed roots: ${[...new Set(all)].join(', ') || 'there are none'}.${this.describeGone()}`,
       `Use a path inside them. The user can add a root with CODEX_BRIDGE_ALLOWED_ROOTS, or "allowedRoots" in ${configFileIn(this.settings.home)}.`,
     );
+  }
+
+  /** Other bridges take their list of roots as a limit, where ours adds to the project. */
+  async requireListed(folder: string, whereListed: string): Promise<void> {
+    const listed = this.settings.allowedRoots;
+    const refuse = (message: string): BridgeError =>
+      denied(message, `The user can list the project's folder in ${whereListed}.`);
+    if (listed.length === 0) throw refuse('There is no allowed root, so every call is refused.');
+    const { cwd } = await this.workingFolder(folder);
+    const present = listed.filter(isFolder);
+    if (isInsideAny(present.map(realPath), cwd)) return;
+    throw refuse(
+      `The folder ${cwd} is outside the allowed roots: ${present.join(', ') || 'none is left'}.${this.describeGone()}`,
+    );
+  }
+
+  private describeGone(): string {
+    const gone = this.settings.allowedRoots.filter((root) => !isFolder(root));
+    return gone.length > 0 ? ` These roots no longer exist: ${gone.join(', ')}.` : '';
   }
 
   /** Whether `path` belongs to this project. With no project, any root counts. */

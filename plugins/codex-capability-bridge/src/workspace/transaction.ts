@@ -9,6 +9,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { linkStats, namesIn, PRIVATE_FOLDER, renameOver } from '../base/files.ts';
+import { paced, pacedFilter } from '../base/pace.ts';
 import { type Blobs, type FileState, hashOf, NO_COPIES, sameState } from './blobs.ts';
 import type { Change } from './changes.ts';
 import { foldersAbove, Tree } from './tree.ts';
@@ -26,7 +27,7 @@ function temporaryBeside(path: string): string {
 }
 
 /** The paths at which `steps` cannot be made without losing something else. A step that is done already is no clash. */
-export function findClashes(root: string, steps: Change[], blobs: Blobs): string[] {
+export async function findClashes(root: string, steps: Change[], blobs: Blobs): Promise<string[]> {
   const tree = new Tree(root);
   const removed = new Set(steps.filter(({ after }) => !after).map(({ path }) => path));
   const clashes = ({ path, before, after }: Change): boolean => {
@@ -37,7 +38,7 @@ export function findClashes(root: string, steps: Change[], blobs: Blobs): string
     if (foldersAbove(path).some((folder) => tree.info(folder) && !removed.has(folder))) return true;
     return tree.walk(path, steps.length, () => false).files.some((inside) => !removed.has(inside));
   };
-  return steps.filter(clashes).map(({ path }) => path);
+  return (await pacedFilter(steps, clashes)).map(({ path }) => path);
 }
 
 export function removeIfEmpty(folder: string): void {
@@ -55,7 +56,8 @@ function removeEmptyTree(folder: string): void {
 }
 
 function place(path: string, state: FileState, blobs: Blobs): void {
-  const [temporary, hash] = [temporaryBeside(path), state.hash as string];
+  const temporary = temporaryBeside(path);
+  const hash = state.hash as string;
   mkdirSync(dirname(path), { recursive: true });
   rmSync(temporary, { force: true });
   try {
@@ -91,20 +93,28 @@ export function saveCopy(folder: string, path: string, state: FileState, blobs: 
  * Makes all of `steps`, or none when one fails. What a step displaces is saved under `saveIn` first.
  * Each step is one rename or unlink, and steps that are done are skipped, so it can be run again after a crash.
  */
-export function runSteps(root: string, steps: Change[], blobs: Blobs, saveIn: string): void {
+export async function runSteps(
+  root: string,
+  steps: Change[],
+  blobs: Blobs,
+  saveIn: string,
+): Promise<void> {
   const tree = new Tree(root);
-  const open = steps
-    .map((step) => ({ ...step, before: blobs.capture(tree, step.path) }))
-    .filter(({ before, after }) => !sameState(before, after))
-    // Removals come first, since a file may give way to a folder of its name, or the reverse.
-    .sort((one, other) => Number(!!one.after) - Number(!!other.after));
-  for (const { path, before } of open) if (before) saveCopy(saveIn, path, before, blobs);
+  const open: Change[] = [];
+  for await (const { path, after } of paced(steps)) {
+    const before = blobs.capture(tree, path);
+    if (sameState(before, after)) continue;
+    if (before) saveCopy(saveIn, path, before, blobs);
+    open.push({ path, before, after });
+  }
+  // Removals come first, since a file may give way to a folder of its name, or the reverse.
+  open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
 
   const make = ({ path, after }: Change): void =>
     after ? place(join(root, path), after, blobs) : rmSync(join(root, path));
   const done: Change[] = [];
   try {
-    for (const step of open) {
+    for await (const step of paced(open)) {
       make(step);
       done.push(step);
     }
@@ -115,13 +125,15 @@ export function runSteps(root: string, steps: Change[], blobs: Blobs, saveIn: st
 }
 
 /** Of `steps` that a crash cut short, the ones that were made. It clears the file that the next one had begun. */
-export function stepsMade(root: string, steps: Change[], blobs: Blobs): Change[] {
+export function stepsMade(root: string, steps: Change[], blobs: Blobs): Promise<Change[]> {
   const tree = new Tree(root);
   for (const { path } of steps) {
     if (tree.isFolder(posix.dirname(path)))
       rmSync(temporaryBeside(tree.absolute(path)), { force: true });
   }
-  return steps.filter(({ path, after }) => sameState(blobs.capture(tree, path, NO_COPIES), after));
+  return pacedFilter(steps, ({ path, after }) =>
+    sameState(blobs.capture(tree, path, NO_COPIES), after),
+  );
 }
 
 export function removeEmptyFolders(root: string, folders: string[]): void {

@@ -1,37 +1,14 @@
-import {
-  constants,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readlinkSync,
-  rmSync,
-  symlinkSync,
-} from 'node:fs';
+import { constants, copyFileSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { BridgeError, invalid } from '../base/errors.ts';
+import { type BridgeError, invalid } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
+import { paced } from '../base/pace.ts';
 import { relativePath } from '../base/paths.ts';
+import { BRANCH_FOLDER, commitPaths, openWorktree, type Worktree } from './branch.ts';
 import { linkDependencies } from './dependencies.ts';
 import { Repository } from './git.ts';
-import { readStatus } from './git-status.ts';
 import { Inventory } from './inventory.ts';
 import { Tree } from './tree.ts';
-
-export interface Worktree {
-  /** The root of the user's working tree. */
-  source: string;
-  root: string;
-  branch: string;
-}
-
-export const BRANCH_FOLDER = 'codex-bridge';
-
-const IDENTITY = Object.fromEntries(
-  ['AUTHOR', 'COMMITTER'].flatMap((role) => [
-    [`GIT_${role}_NAME`, 'codex-capability-bridge'],
-    [`GIT_${role}_EMAIL`, 'codex-bridge@localhost'],
-  ]),
-);
 
 /** The repository that `cwd` can be isolated from. */
 export async function isolatableRepository(cwd: string): Promise<Repository> {
@@ -69,21 +46,12 @@ export function rebaseLink(target: string, from: string, to: string): string {
   return target === from || target.startsWith(from + sep) ? to + target.slice(from.length) : target;
 }
 
-async function openWorktree(root: string): Promise<Repository> {
-  const repository = await Repository.open(root);
-  if (repository?.root === root) return repository;
-  throw new BridgeError(
-    'not_found',
-    `The worktree ${root} is gone or damaged.`,
-    'Discard its task with settle_bridge_task.',
-  );
-}
-
 /** Copies the bytes as they are: a checkout would run filters, and would miss what is not committed. */
-function copyFiles(from: Tree, to: string, paths: Iterable<string>): void {
+async function copyFiles(from: Tree, to: string, paths: Iterable<string>): Promise<void> {
   const made = new Set<string>();
-  for (const path of paths) {
-    const [info, copy] = [from.info(path), join(to, path)];
+  for await (const path of paced(paths)) {
+    const info = from.info(path);
+    const copy = join(to, path);
     if (!info) continue;
     if (!made.has(dirname(copy))) mkdirSync(dirname(copy), { recursive: true });
     made.add(dirname(copy));
@@ -114,7 +82,7 @@ export async function createWorktree(
     root,
     'HEAD',
   ]);
-  copyFiles(tree, root, files);
+  await copyFiles(tree, root, files);
   for (const folder of submodules)
     if (tree.isFolder(folder)) mkdirSync(join(root, folder), { recursive: true });
   for (const folder of linked) linkDependencies(source, root, folder);
@@ -124,47 +92,4 @@ export async function createWorktree(
   await own.attempt(['update-index', '-q', '--ignore-submodules', '--refresh']);
   await commitPaths(root, [...uncommitted], 'Uncommitted work, as it was when the task began');
   return { linked: [...linked], missing };
-}
-
-/** Commits just `paths` on the worktree's branch, if they differ. Ignored files stay out of git, as they would in place. */
-export async function commitPaths(root: string, paths: string[], message: string): Promise<void> {
-  if (paths.length === 0) return;
-  const repository = await openWorktree(root);
-  const status = await readStatus(repository, '.');
-  const wanted = new Set(paths);
-  const chosen = status
-    .filter(({ path, state }) => wanted.has(path) && state !== 'ignored')
-    .map(({ path }) => path);
-  const tree = new Tree(root);
-  const updateIndex = async (files: string[], ...flags: string[]): Promise<void> => {
-    if (files.length === 0) return;
-    await repository.bytes(['update-index', ...flags, '-z', '--stdin'], {
-      input: `${files.join('\0')}\0`,
-    });
-  };
-  const [present, gone] = [
-    chosen.filter((path) => tree.info(path)),
-    chosen.filter((path) => !tree.info(path)),
-  ];
-  await updateIndex(gone, '--force-remove');
-  await updateIndex(present, '--add', '--replace');
-  const [content, parent] = await Promise.all([
-    repository.text(['write-tree']),
-    repository.text(['rev-parse', 'HEAD^{tree}']),
-  ]);
-  if (content === parent) return;
-  const commit = await repository.text(['commit-tree', '--no-gpg-sign', '-p', 'HEAD', content], {
-    input: message,
-    env: IDENTITY,
-  });
-  await repository.bytes(['update-ref', 'HEAD', commit], { env: IDENTITY });
-}
-
-/** Removes the worktree and its branch. It can be repeated, also on one that was only half made. */
-export async function removeWorktree({ source, root, branch }: Worktree): Promise<void> {
-  // Node's removal never follows the dependency links, and git forgets a missing worktree without reading its files.
-  rmSync(root, { recursive: true, force: true, maxRetries: 3 });
-  const user = existsSync(source) ? await Repository.open(source) : undefined;
-  await user?.attempt(['worktree', 'remove', '--force', '--force', root]);
-  await user?.bytes(['update-ref', '-d', `refs/heads/${branch}`]);
 }

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import type { BridgeError } from '../../base/errors.ts';
 import type { JsonObject } from '../../base/schema.ts';
-import { oneLine } from '../../base/text.ts';
 import { deferred } from '../../base/time.ts';
-import { addUsage, type TurnControl } from '../agent.ts';
+import type { Billing } from '../../tasks/result.ts';
+import type { TurnControl } from '../agent.ts';
 import { isoTime, rateLimited } from '../failures.ts';
 import { sandboxUnavailable, turnFailure } from './failures.ts';
+import type { ClaudeLaunch } from './launch.ts';
 
 interface Block {
   type: string;
@@ -39,24 +40,30 @@ interface ClaudeEvent {
 
 function describeUse({ name, input = {} }: Block): string {
   const subject = input.command ?? input.file_path ?? input.pattern ?? input.url ?? input.query;
-  return subject === undefined ? String(name) : oneLine(`${name}: ${subject}`, 500);
+  return subject === undefined ? String(name) : `${name}: ${subject}`;
 }
 
 /** Follows the events of one `claude -p`. */
 export class ClaudeEvents {
   hasResult = false;
+  threadId?: string;
   private readonly ending = deferred<void>();
   readonly finished = this.ending.promise;
   private readonly uses = new Map<unknown, Block>();
   private readonly denied = new Set<unknown>();
   private errorName?: string;
   private resetsAt?: string;
+  private billing?: Billing;
+  private readonly tools: string[];
 
   constructor(
     private readonly cwd: string,
-    private readonly tools: string[],
+    launch: ClaudeLaunch,
     private readonly control: TurnControl,
-  ) {}
+  ) {
+    this.tools = launch.tools;
+    this.billing = launch.billing;
+  }
 
   follow(event: ClaudeEvent): void {
     const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
@@ -86,25 +93,29 @@ export class ClaudeEvents {
     if (isSandboxed === false && this.tools.includes('Bash')) {
       this.finish(sandboxUnavailable('Claude Code has its sandbox switched off.'));
     }
-    const { log } = this.control;
-    Object.assign(log, { threadId, model });
-    if (apiKeySource !== 'none' && log.billing === 'subscription') log.billing = 'api-key';
+    this.threadId = threadId;
+    if (apiKeySource !== 'none' && this.billing === 'subscription') this.billing = 'api-key';
+    this.control.emit({ type: 'session', threadId, model, billing: this.billing });
     this.control.enterPhase('turn');
-    this.control.report('Claude is thinking');
+    this.activity('is thinking');
+  }
+
+  private activity(what: string): void {
+    this.control.emit({ type: 'activity', what: `Claude ${what}` });
   }
 
   private retrying({ error, error_status: status }: ClaudeEvent): void {
     if (status === 429)
       this.finish(rateLimited('Claude is rate-limited (HTTP 429).', this.resetsAt));
-    else this.control.report(`Claude is retrying after ${error ?? 'an error'}`);
+    else this.activity(`is retrying after ${error ?? 'an error'}`);
   }
 
   private acted(block: Block): void {
-    if (block.type === 'text' && block.text) this.control.log.answer = block.text;
-    if (block.type === 'tool_use') this.uses.set(block.id, block);
-    this.control.report(
-      block.type === 'tool_use' ? `Claude is using ${describeUse(block)}` : undefined,
-    );
+    if (block.type === 'text' && block.text)
+      this.control.emit({ type: 'message', text: block.text, role: 'commentary' });
+    if (block.type !== 'tool_use') return;
+    this.uses.set(block.id, block);
+    this.activity(`is using ${describeUse(block)}`);
   }
 
   private returned({ tool_use_id: id, is_error: isError }: Block): void {
@@ -114,29 +125,31 @@ export class ClaudeEvents {
     if (isError && !this.tools.includes(use.name) && use.name !== 'StructuredOutput') this.deny(id);
     const path = use.input?.file_path;
     if (!isError && ['Edit', 'Write'].includes(use.name) && typeof path === 'string') {
-      this.control.log.written.add(resolve(this.cwd, path));
+      this.control.emit({ type: 'edit', paths: [resolve(this.cwd, path)] });
     }
   }
 
   private deny(id: unknown): void {
     const use = this.uses.get(id);
-    if (use && !this.denied.has(id)) this.control.log.declined.push(describeUse(use));
+    if (use && !this.denied.has(id)) {
+      this.control.emit({ type: 'approval', what: describeUse(use), isApproved: false });
+    }
     this.denied.add(id);
   }
 
   /** Only `is_error` tells a failure: a logged-out run has the subtype "success". */
   private end(event: ClaudeEvent): void {
-    const { log } = this.control;
+    const { emit } = this.control;
     this.hasResult = true;
     const { usage = {}, structured_output: output } = event;
     const input =
       (usage.input_tokens ?? 0) +
       (usage.cache_read_input_tokens ?? 0) +
       (usage.cache_creation_input_tokens ?? 0);
-    addUsage(log, input, usage.output_tokens);
+    emit({ type: 'usage', inputTokens: input, outputTokens: usage.output_tokens ?? 0 });
     for (const { tool_use_id: id } of event.permission_denials ?? []) this.deny(id);
-    if (!event.is_error)
-      log.answer = output === undefined ? (event.result ?? log.answer) : JSON.stringify(output);
+    const text = output === undefined ? event.result : JSON.stringify(output);
+    if (!event.is_error && text) emit({ type: 'message', text, role: 'answer' });
     this.finish(event.is_error ? this.failureOf(event) : undefined);
   }
 
@@ -147,10 +160,12 @@ export class ClaudeEvents {
     api_error_status: status,
   }: ClaudeEvent): BridgeError {
     const { errorName, resetsAt } = this;
-    const { log } = this.control;
     // A run with no login at all fails before any request, and nobody pays.
-    if (errorName === 'authentication_failed' && !status) log.billing = undefined;
+    if (errorName === 'authentication_failed' && !status) {
+      this.billing = undefined;
+      this.control.emit({ type: 'session', billing: null });
+    }
     const text = result ?? errors?.join(' ') ?? String(subtype);
-    return turnFailure({ text, errorName, status, resetsAt, billing: log.billing });
+    return turnFailure({ text, errorName, status, resetsAt, billing: this.billing });
   }
 }

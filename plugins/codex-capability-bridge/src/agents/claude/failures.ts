@@ -1,4 +1,5 @@
 import { BridgeError, invalid } from '../../base/errors.ts';
+import { ASK_USER, advise, guideModel, type Next } from '../../base/next.ts';
 import type { Exit } from '../../base/process.ts';
 import { oneLine } from '../../base/text.ts';
 import type { Billing } from '../../tasks/result.ts';
@@ -16,16 +17,15 @@ interface Symptoms {
   billing?: Billing;
 }
 
-function loginFix(billing?: Billing): string {
+function loginFix(billing?: Billing): Next {
   if (billing === 'api-key' || billing === 'other') {
-    return 'Claude Code is using a key, not a subscription. Ask the user to correct the key, or to remove it and run "claude auth login".';
+    return advise`Claude Code is using a key, not a subscription. ${ASK_USER} correct the key, or remove it and run "claude auth login".`;
   }
-  return 'Ask the user to run "claude auth login" in a terminal, then try again. A login that is kept in variables gets past Codex only after "npm run setup:codex".';
+  return advise`${ASK_USER} run "claude auth login" in a terminal, then try again. A login that is kept in variables gets past Codex only after "npm run setup:codex".`;
 }
 
 export function sandboxUnavailable(message: string): BridgeError {
-  const next =
-    "Ask the user to correct that in Claude Code's settings, or grant less than the whole folder, which needs no sandbox.";
+  const next = advise`${ASK_USER} correct that in Claude Code's settings, or grant less than the whole folder, which needs no sandbox.`;
   return new BridgeError('agent_unavailable', message, next);
 }
 
@@ -39,7 +39,7 @@ export function turnFailure({ text, errorName, status, resetsAt, billing }: Symp
     return new BridgeError(
       'rate_limited',
       message,
-      'Do not retry now. Tell the user that the account needs credit.',
+      advise`Do not retry now. The account needs credit. ${guideModel('Tell the user.')}`,
     );
   }
   if (errorName === 'model_not_found') {

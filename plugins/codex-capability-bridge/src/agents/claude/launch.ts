@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { Env } from '../../base/config.ts';
-import { invalid } from '../../base/errors.ts';
+import { invalid, warningIf } from '../../base/errors.ts';
 import { namesIn } from '../../base/files.ts';
 import { isInside, realPath } from '../../base/paths.ts';
 import { type Command, withArgs } from '../../base/process.ts';
@@ -23,7 +23,7 @@ const DEFAULTS = {
   CLAUDE_CODE_EAGER_FLUSH: '1',
 };
 
-interface ClaudeLaunch extends Launch {
+export interface ClaudeLaunch extends Launch {
   claude: Command;
   env: Env;
   tools: string[];
@@ -65,12 +65,12 @@ export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<Claud
   const claude = locateClaude(turn.settings, env).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
-  const settingsFile = join(turn.scratch, 'claude-settings.json');
+  const settingsFile = join(turn.privateFolder, 'claude-settings.json');
   const { tools, settings } = confine(access, !obstacle, user, settingsFile);
   const files: ClaudeLaunch['files'] = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name: string, text?: string): string | undefined => {
     if (text === undefined) return undefined;
-    const path = join(turn.scratch, name);
+    const path = join(turn.privateFolder, name);
     files.push([path, text]);
     return path;
   };
@@ -93,9 +93,11 @@ export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<Claud
   );
   // The sandbox would let a shell write an added folder. A shell can read them anyway.
   if (obstacle) flags.push(...moreToRead(turn).map((folder) => `--add-dir=${folder}`));
-  const warnings = obstacle
-    ? [{ code: 'no_shell', message: `Claude had no shell, so it ran no command: ${obstacle}.` }]
-    : [];
+  const warnings = warningIf(
+    obstacle,
+    'no_shell',
+    `Claude had no shell, so it ran no command: ${obstacle}.`,
+  );
   return {
     command: withArgs(claude, '-p', '--verbose', ...RESTRICTIONS, ...flags),
     transport: 'cli',

@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import type { Env, Settings } from '../../base/config.ts';
 import { commandAt, findCommand } from '../../base/executables.ts';
 import { homeFolder, THIS_MACHINE } from '../../base/machine.ts';
+import { advise, DOCTOR } from '../../base/next.ts';
 import type { Command } from '../../base/process.ts';
 import { type Cli, configuredCommand, type Located, unavailable, versionOf } from '../locate.ts';
 
 const CLAUDE: Cli = {
   name: 'Claude Code',
   versionPattern: /^(\d+\.\d+\.\d+\S*) \(Claude Code\)/m,
-  next: 'Install Claude Code, or set CODEX_BRIDGE_CLAUDE_COMMAND to its absolute path. Then run codex_bridge_doctor.',
+  next: advise`Install Claude Code, or set CODEX_BRIDGE_CLAUDE_COMMAND to its absolute path. Then run ${DOCTOR}.`,
 };
 
 /** Starts nothing, so that a task begins as quickly as `claude -p` itself. */

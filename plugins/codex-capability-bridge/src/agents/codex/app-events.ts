@@ -3,7 +3,7 @@ import { listSome } from '../../base/text.ts';
 import { deferred } from '../../base/time.ts';
 import type { TurnControl } from '../agent.ts';
 import { turnFailure } from './failures.ts';
-import { type ImageOutcome, Observer, type ToolContent } from './observer.ts';
+import { type ImageOutcome, Reporter, type ToolContent } from './reporter.ts';
 
 /** `turn/completed` should follow a final error at once, but has been seen not to come. */
 const AFTER_ERROR_MS = 1000;
@@ -12,6 +12,7 @@ interface Item extends Omit<ImageOutcome, 'result'> {
   type: string;
   id: string;
   text?: string;
+  phase?: string | null;
   command?: string;
   server?: string;
   tool?: string;
@@ -36,8 +37,9 @@ interface Notice {
   tokenUsage: { total: Tokens; last: Tokens };
 }
 
-const pathsOf = ({ changes = [] }: Item): string[] =>
-  changes.flatMap(({ path, kind }) => [path, kind?.move_path ?? []].flat());
+function pathsOf({ changes = [] }: Item): string[] {
+  return changes.flatMap(({ path, kind }) => (kind?.move_path ? [path, kind.move_path] : [path]));
+}
 
 /** Follows one turn over app-server, and answers what Codex asks during it. */
 export class AppEvents {
@@ -46,7 +48,7 @@ export class AppEvents {
   readonly finished = this.ending.promise;
   /** Set from `turn/started` until the turn's end. Only then does an interrupt work. */
   runningTurnId?: string;
-  private readonly observer: Observer;
+  private readonly reporter: Reporter;
   private readonly patches = new Map<unknown, string[]>();
 
   constructor(
@@ -54,11 +56,9 @@ export class AppEvents {
     cwd: string,
     private readonly control: TurnControl,
   ) {
-    this.observer = new Observer(control, cwd);
+    this.reporter = new Reporter(control.emit, cwd);
     this.finished.catch(() => {});
   }
-
-  readonly fail = (error: Error): void => this.ending.reject(error);
 
   notification(method: string, params: JsonObject): void {
     const { threadId, item, delta, error, willRetry, turn, tokenUsage } =
@@ -69,15 +69,15 @@ export class AppEvents {
     if (method === 'item/completed') this.completed(item, isOurs);
     if (!isOurs) return;
     if (method === 'turn/started') this.runningTurnId = turn.id;
-    if (method === 'item/agentMessage/delta') this.observer.delta(delta);
+    if (method === 'item/agentMessage/delta') this.reporter.writing(delta);
     if (method === 'thread/tokenUsage/updated' && this.runningTurnId) {
-      this.observer.counted(
+      this.reporter.counted(
         tokenUsage.total.totalTokens,
         tokenUsage.last.inputTokens,
         tokenUsage.last.outputTokens,
       );
     }
-    if (method === 'error' && willRetry) this.observer.activity(`is retrying: ${error.message}`);
+    if (method === 'error' && willRetry) this.reporter.activity(`is retrying: ${error.message}`);
     if (method === 'error' && !willRetry) {
       setTimeout(
         this.ending.reject,
@@ -95,7 +95,8 @@ export class AppEvents {
 
   /** Undefined is "method not found", which lets the turn go on too. */
   async request(method: string, params: JsonObject): Promise<unknown> {
-    const { approve, log } = this.control;
+    const { approve, emit } = this.control;
+    const decline = (what: string): void => emit({ type: 'approval', what, isApproved: false });
     const decide = async (what: string): Promise<JsonObject> => ({
       decision: (await approve(what)) ? 'accept' : 'decline',
     });
@@ -118,13 +119,13 @@ export class AppEvents {
           params.url ||
           Object.keys((params.requestedSchema as JsonObject | undefined)?.properties ?? {}).length >
             0;
-        if (needsInput) log.declined.push(what);
+        if (needsInput) decline(what);
         return !needsInput && (await approve(what))
           ? { action: 'accept', content: {} }
           : { action: 'decline', content: null };
       }
       case 'item/tool/requestUserInput':
-        log.declined.push(
+        decline(
           `ask the user: ${(params.questions as { question: string }[]).map(({ question }) => question).join(' ')}`,
         );
         return { answers: {} };
@@ -144,17 +145,17 @@ export class AppEvents {
       reasoning: 'is thinking',
     };
     const activity = activities[item.type];
-    if (activity) this.observer.activity(activity);
+    if (activity) this.reporter.activity(activity);
   }
 
   private completed(item: Item, isOurs: boolean): void {
     const { type, result } = item;
-    if (type === 'agentMessage' && isOurs) this.observer.said(item.text ?? '');
-    if (type === 'fileChange' && item.status === 'completed') this.observer.wrote(pathsOf(item));
+    if (type === 'agentMessage' && isOurs) this.reporter.said(item.text ?? '', item.phase);
+    if (type === 'fileChange' && item.status === 'completed') this.reporter.edited(pathsOf(item));
     if (type === 'imageGeneration') {
-      this.observer.generated({ ...item, result: typeof result === 'string' ? result : '' });
+      this.reporter.generated({ ...item, result: typeof result === 'string' ? result : '' });
     }
     if (type === 'mcpToolCall' && typeof result === 'object')
-      this.observer.toolReturned(result?.content);
+      this.reporter.toolReturned(result?.content);
   }
 }

@@ -1,17 +1,17 @@
 import type { JsonObject } from '../../base/schema.ts';
-import { settlesWithin } from '../../base/time.ts';
+import { deferred, settlesWithin } from '../../base/time.ts';
 import type { Turn, TurnControl } from '../agent.ts';
 import { AppEvents } from './app-events.ts';
 import type { Connection } from './connection.ts';
 import { sandboxNarrowed } from './failures.ts';
-import { checkSandbox, hasSandboxStarted, preflight } from './preflight.ts';
+import { preflight, proveSandbox } from './preflight.ts';
 import type { Profile } from './profile.ts';
+import type { OpenedThread, SandboxChoice } from './protocol.ts';
 
 /** Opening a thread waits for those of the user's MCP servers that are required. */
 const THREAD_LIMIT_MS = 120_000;
 const INTERRUPT_MS = 300;
-/** By then Codex has sent its request, and the check no longer competes with it for the processor. */
-const RECHECK_AFTER_MS = 500;
+const SETTINGS_WAIT_MS = 2000;
 
 function inputOf({ notes, task, skill, images }: Turn): JsonObject[] {
   return [
@@ -25,19 +25,46 @@ function inputOf({ notes, task, skill, images }: Turn): JsonObject[] {
   ];
 }
 
-/** Codex lowers a sandbox that it cannot enforce without a word, as on Windows. Only this notification shows it. */
-async function refuseIfNarrowed(codex: Connection, params: JsonObject): Promise<void> {
-  let sandbox: unknown;
-  const reported = new Promise<void>((resolve) => {
-    codex.handlers.notification = (method, { threadSettings }) => {
-      if (method !== 'thread/settings/updated') return;
-      sandbox = (threadSettings as { sandboxPolicy?: JsonObject }).sandboxPolicy?.type;
-      resolve();
-    };
+/**
+ * Codex lowers a sandbox that it cannot enforce without a word, as on Windows. Only the
+ * notification of the new settings shows it.
+ */
+async function refuseIfNarrowed(
+  codex: Connection,
+  threadId: string,
+  sandbox: SandboxChoice,
+): Promise<void> {
+  const reported = deferred<unknown>();
+  const notification = (method: string, { threadSettings }: JsonObject): void => {
+    if (method !== 'thread/settings/updated') return;
+    reported.resolve((threadSettings as SandboxChoice).sandboxPolicy?.type);
+  };
+  const isReported = await codex.listening({ notification }, async () => {
+    const isUpdated = await codex.ask('thread/settings/update', { threadId, ...sandbox });
+    return isUpdated && codex.whileOpen(settlesWithin(reported.promise, SETTINGS_WAIT_MS));
   });
-  if (await codex.ask('thread/settings/update', params))
-    await codex.whileOpen(settlesWithin(reported, 2000));
-  if (sandbox === 'readOnly') throw sandboxNarrowed();
+  if (isReported && (await reported.promise) === 'readOnly') throw sandboxNarrowed();
+}
+
+async function openThread(
+  codex: Connection,
+  turn: Turn,
+  control: TurnControl,
+): Promise<OpenedThread> {
+  const config = await preflight(codex, turn, control.emit);
+  control.enterPhase('thread', THREAD_LIMIT_MS);
+  const settings = {
+    cwd: turn.access.cwd,
+    model: turn.model,
+    config,
+    // A thread that starts able to write makes Codex trust the project, in the user's config.toml.
+    sandbox: 'read-only',
+    approvalsReviewer: 'user',
+    approvalPolicy: turn.tuning.approvalPolicy ?? 'on-request',
+  } as const;
+  return turn.threadId
+    ? codex.request('thread/resume', { ...settings, threadId: turn.threadId, excludeTurns: true })
+    : codex.request('thread/start', settings);
 }
 
 export async function runOverAppServer(
@@ -47,26 +74,9 @@ export async function runOverAppServer(
   control: TurnControl,
 ): Promise<void> {
   const { access, model, effort, outputSchema } = turn;
-  const openThread = async (): Promise<{ thread: { id: string }; model: string }> => {
-    const config = await preflight(codex, turn, control);
-    control.enterPhase('thread', THREAD_LIMIT_MS);
-    // A thread that starts able to write makes Codex mark the project as trusted in the user's config.toml.
-    const settings = {
-      cwd: access.cwd,
-      model,
-      config,
-      sandbox: 'read-only',
-      approvalsReviewer: 'user',
-    };
-    const params = { ...settings, approvalPolicy: turn.tuning.approvalPolicy ?? 'on-request' };
-    return turn.threadId
-      ? codex.request('thread/resume', { ...params, threadId: turn.threadId, excludeTurns: true })
-      : codex.request('thread/start', params);
-  };
-  const isCheckedFirst = !hasSandboxStarted();
   const [opened] = await Promise.all([
-    openThread(),
-    isCheckedFirst && checkSandbox(codex, turn, control),
+    openThread(codex, turn, control),
+    proveSandbox(codex, turn, control.emit),
   ]);
   const threadId = opened.thread.id;
   control.enterPhase('snapshot');
@@ -76,34 +86,25 @@ export async function runOverAppServer(
   const sandbox = access.isSandboxed
     ? { permissions: profile.name }
     : { sandboxPolicy: { type: 'dangerFullAccess' } };
-  if (access.writable.length > 0) await refuseIfNarrowed(codex, { threadId, ...sandbox });
+  if (access.writable.length > 0) await refuseIfNarrowed(codex, threadId, sandbox);
 
   const events = new AppEvents(threadId, access.cwd, control);
-  codex.handlers = events;
-  Object.assign(control.log, { threadId, model: opened.model });
+  control.emit({ type: 'session', threadId, model: opened.model });
   control.enterPhase('turn');
-  control.report('Codex is thinking');
-  // A sandbox that has started before is checked again while the model works. A broken one runs no command meanwhile.
-  const recheck = isCheckedFirst
-    ? undefined
-    : setTimeout(() => checkSandbox(codex, turn, control).catch(events.fail), RECHECK_AFTER_MS);
-  try {
-    const started = codex.request('turn/start', {
-      threadId,
-      input: inputOf(turn),
-      model,
-      effort,
-      outputSchema,
-      ...sandbox,
-    });
-    await codex.whileOpen(Promise.all([started, events.finished]));
-    control.onAnswered();
-  } finally {
-    clearTimeout(recheck);
-    // The interrupt goes into the thread's history, so that a follow-up knows the turn was cut short.
-    const turnId = events.runningTurnId;
-    if (turnId && codex.isOpen) {
-      await settlesWithin(codex.lastWord('turn/interrupt', { threadId, turnId }), INTERRUPT_MS);
+  control.emit({ type: 'activity', what: 'Codex is thinking' });
+  await codex.listening(events, async () => {
+    try {
+      const params = { threadId, input: inputOf(turn), model, effort, outputSchema, ...sandbox };
+      await codex.whileOpen(Promise.all([codex.request('turn/start', params), events.finished]));
+    } finally {
+      // The interrupt goes into the thread's history, so that a follow-up knows of the cut.
+      const turnId = events.runningTurnId;
+      if (turnId && codex.isOpen) {
+        await settlesWithin(
+          codex.requestAfterAbort('turn/interrupt', { threadId, turnId }),
+          INTERRUPT_MS,
+        );
+      }
     }
-  }
+  });
 }

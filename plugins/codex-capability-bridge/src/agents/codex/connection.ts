@@ -6,6 +6,7 @@ import { NAME, VERSION } from '../../base/product.ts';
 import { orAbort, sleep } from '../../base/time.ts';
 import { type Handlers, Peer, RpcError } from '../../rpc/peer.ts';
 import { agentError, crashed } from '../failures.ts';
+import type { Method, ParamsOf, ResultOf } from './protocol.ts';
 
 const EXIT_GRACE_MS = 1500;
 const START_ATTEMPTS = 6;
@@ -17,11 +18,14 @@ export interface ConnectOptions {
   onSpawn?: (pid: number) => void;
 }
 
+export type Transport = 'app-server' | 'mcp-server';
+type Listener = Pick<Handlers, 'request' | 'notification'>;
+
 /** One Codex process and the JSON-RPC link to it. Both transports use it. */
 export class Connection {
-  handlers: Pick<Handlers, 'request' | 'notification'> = {};
-  signal: AbortSignal;
   readonly child: Child;
+  private listener: Listener = {};
+  private signal: AbortSignal;
   private readonly peer: Peer;
   private readonly lost = new AbortController();
 
@@ -30,8 +34,8 @@ export class Connection {
     this.child = new Child(command, options);
     const { stdout, stdin } = this.child.process;
     const handlers: Handlers = {
-      request: (...message) => this.handlers.request?.(...message),
-      notification: (...message) => this.handlers.notification?.(...message),
+      request: (...message) => this.listener.request?.(...message),
+      notification: (...message) => this.listener.notification?.(...message),
       malformed: (error, _id, isOversized) =>
         isOversized && this.lose(agentError(`Codex sent too much at once. ${error.message}`)),
       // A Codex that has closed its output can never finish.
@@ -44,7 +48,7 @@ export class Connection {
   /** Starts Codex and shakes hands. */
   static async open(
     command: Command,
-    protocol: 'app-server' | 'mcp-server',
+    protocol: Transport,
     options: ConnectOptions,
   ): Promise<Connection> {
     const clientInfo = { name: NAME, version: VERSION };
@@ -80,9 +84,25 @@ export class Connection {
     return orAbort(orAbort(promise, this.lost.signal), this.signal);
   }
 
-  async request<T>(method: string, params: unknown = {}): Promise<T> {
+  /** Gives `listener` what Codex sends while `work` runs. */
+  async listening<T>(listener: Listener, work: () => Promise<T>): Promise<T> {
+    this.listener = listener;
     try {
-      return await this.whileOpen(this.peer.request<T>(method, params));
+      return await work();
+    } finally {
+      this.listener = {};
+    }
+  }
+
+  /** Lets a later task take this process over. */
+  adopt({ signal, onSpawn }: Pick<ConnectOptions, 'signal' | 'onSpawn'>): void {
+    this.signal = signal;
+    onSpawn?.(this.child.process.pid as number);
+  }
+
+  async request<M extends Method>(method: M, params: ParamsOf<M>): Promise<ResultOf<M>> {
+    try {
+      return await this.whileOpen(this.peer.request<ResultOf<M>>(method, params));
     } catch (error) {
       if (!(error instanceof RpcError)) throw error;
       throw new CodexRefusal(method, error.message);
@@ -90,15 +110,15 @@ export class Connection {
   }
 
   /** For questions that Codex may be unable to answer: its refusal gives undefined. */
-  ask<T>(method: string, params?: unknown): Promise<T | undefined> {
-    return this.request<T>(method, params).catch((error) => {
+  ask<M extends Method>(method: M, params: ParamsOf<M>): Promise<ResultOf<M> | undefined> {
+    return this.request(method, params).catch((error) => {
       if (error instanceof CodexRefusal) return undefined;
       throw error;
     });
   }
 
   /** Sends a request although the caller has given up, and never rejects. */
-  lastWord(method: string, params: unknown): Promise<unknown> {
+  requestAfterAbort<M extends Method>(method: M, params: ParamsOf<M>): Promise<unknown> {
     return this.peer.request(method, params).catch(() => {});
   }
 

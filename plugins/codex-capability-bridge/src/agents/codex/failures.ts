@@ -1,11 +1,12 @@
 import { BridgeError } from '../../base/errors.ts';
+import { ASK_USER, advise, DOCTOR } from '../../base/next.ts';
 import { agentError, isoTime, rateLimited } from '../failures.ts';
 
 export function notLoggedIn(message = 'Codex is not logged in.'): BridgeError {
   return new BridgeError(
     'auth',
     message,
-    'Ask the user to run "codex login" in a terminal, then try again.',
+    advise`${ASK_USER} run "codex login" in a terminal, then try again.`,
   );
 }
 
@@ -49,7 +50,7 @@ export function sandboxUnavailable(reason: string): BridgeError {
   return new BridgeError(
     'agent_unavailable',
     `Codex's sandbox cannot start on this machine: ${reason}`,
-    'Run codex_bridge_doctor for the fix. Where it cannot be fixed, the user may set "unsandboxed": true in the bridge\'s config.json.',
+    advise`Run ${DOCTOR} for the fix. Where it cannot be fixed, the user may set "unsandboxed": true in the bridge's config.json.`,
   );
 }
 

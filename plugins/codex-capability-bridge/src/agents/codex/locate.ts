@@ -4,6 +4,7 @@ import type { Env, Settings } from '../../base/config.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { commandAt, commandsOnPath, findCommand } from '../../base/executables.ts';
 import { PRIVATE_FOLDER } from '../../base/files.ts';
+import { advise, DOCTOR } from '../../base/next.ts';
 import { type Command, run, withArgs } from '../../base/process.ts';
 import { orAbort } from '../../base/time.ts';
 import {
@@ -24,7 +25,7 @@ interface LocatedCodex extends Located {
 const CODEX: Cli = {
   name: 'Codex',
   versionPattern: /^codex(?:-cli)? (\d+\.\d+\.\d+\S*)/m,
-  next: 'Install Codex ("npm install -g @openai/codex"), or set CODEX_CLI_PATH to its absolute path. Then run codex_bridge_doctor.',
+  next: advise`Install Codex ("npm install -g @openai/codex"), or set CODEX_CLI_PATH to its absolute path. Then run ${DOCTOR}.`,
 };
 
 /** npx installs the package, and puts the folder of its launcher first on the PATH of the command that it runs. */

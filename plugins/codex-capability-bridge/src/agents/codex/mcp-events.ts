@@ -4,7 +4,7 @@ import { listSome } from '../../base/text.ts';
 import { deferred } from '../../base/time.ts';
 import type { TurnControl } from '../agent.ts';
 import { turnFailure } from './failures.ts';
-import { type ImageOutcome, Observer, type ToolContent } from './observer.ts';
+import { type ImageOutcome, Reporter, type ToolContent } from './reporter.ts';
 
 type Tokens = { total_tokens: number; input_tokens: number; output_tokens: number };
 
@@ -13,6 +13,7 @@ interface Event {
   session_id: string;
   model: string;
   message: string;
+  phase?: string | null;
   delta: string;
   command: string[];
   changes: Record<string, { move_path?: string | null }>;
@@ -46,13 +47,13 @@ export class McpEvents {
   private readonly question = deferred<string>();
   /** Resolves, with the question, once the turn can go no further over this transport. */
   readonly stuck = this.question.promise;
-  private readonly observer: Observer;
+  private readonly reporter: Reporter;
 
   constructor(
     cwd: string,
     private readonly control: TurnControl,
   ) {
-    this.observer = new Observer(control, cwd);
+    this.reporter = new Reporter(control.emit, cwd);
   }
 
   notification(method: string, params: JsonObject): void {
@@ -69,43 +70,43 @@ export class McpEvents {
   }
 
   private follow(event: Event): void {
-    const { observer, control } = this;
+    const { reporter, control } = this;
     const { type, result, info } = event;
     if (type === 'session_configured')
-      Object.assign(control.log, { threadId: event.session_id, model: event.model });
-    if (type === 'task_started') observer.activity('is thinking');
-    if (type === 'agent_message_content_delta') observer.delta(event.delta);
-    if (type === 'agent_message') observer.said(event.message);
-    if (type === 'exec_command_begin') observer.activity(`is running: ${event.command.join(' ')}`);
+      control.emit({ type: 'session', threadId: event.session_id, model: event.model });
+    if (type === 'task_started') reporter.activity('is thinking');
+    if (type === 'agent_message_content_delta') reporter.writing(event.delta);
+    if (type === 'agent_message') reporter.said(event.message, event.phase);
+    if (type === 'exec_command_begin') reporter.activity(`is running: ${event.command.join(' ')}`);
     if (type === 'patch_apply_begin')
-      observer.activity(`is editing ${listSome(Object.keys(event.changes), 3)}`);
+      reporter.activity(`is editing ${listSome(Object.keys(event.changes), 3)}`);
     if (type === 'patch_apply_end' && event.success) {
-      observer.wrote(
+      reporter.edited(
         Object.entries(event.changes).flatMap(([path, change]) => [path, change.move_path]),
       );
     }
-    if (type === 'image_generation_begin') observer.activity('is generating an image');
+    if (type === 'image_generation_begin') reporter.activity('is generating an image');
     if (type === 'image_generation_end') {
-      observer.generated({
+      reporter.generated({
         ...event,
         result: typeof result === 'string' ? result : '',
         savedPath: event.saved_path,
       });
     }
     if (type === 'mcp_tool_call_begin') {
-      observer.activity(`is calling ${event.invocation.server}.${event.invocation.tool}`);
+      reporter.activity(`is calling ${event.invocation.server}.${event.invocation.tool}`);
     }
     if (type === 'mcp_tool_call_end' && typeof result === 'object')
-      observer.toolReturned(result.Ok?.content);
+      reporter.toolReturned(result.Ok?.content);
     if (type === 'token_count' && info) {
-      observer.counted(
+      reporter.counted(
         info.total_token_usage.total_tokens,
         info.last_token_usage.input_tokens,
         info.last_token_usage.output_tokens,
       );
     }
     if (UNANSWERABLE.has(type)) this.question.resolve(event.request?.message ?? type);
-    if (type === 'stream_error') observer.activity(`is retrying: ${event.message}`);
+    if (type === 'stream_error') reporter.activity(`is retrying: ${event.message}`);
     if (type === 'error') this.failure = turnFailure(event.message, event.codex_error_info);
   }
 }

@@ -1,26 +1,23 @@
 import { BridgeError } from '../../base/errors.ts';
+import { advise, guideModel } from '../../base/next.ts';
 import type { JsonObject } from '../../base/schema.ts';
-import type { Turn, TurnControl } from '../agent.ts';
+import type { Emit, Turn } from '../agent.ts';
 import type { Connection } from './connection.ts';
 import { notLoggedIn, sandboxUnavailable } from './failures.ts';
 import { imageToolObstacle, readConfig, readLogin, sandboxFault } from './questions.ts';
 
 /** Checks the login and the image tool at no usage. Gives the config overrides for the thread. */
-export async function preflight(
-  codex: Connection,
-  turn: Turn,
-  { log }: TurnControl,
-): Promise<JsonObject> {
+export async function preflight(codex: Connection, turn: Turn, emit: Emit): Promise<JsonObject> {
   const [login, config] = await Promise.all([
     readLogin(codex, turn.needsImageTool),
     readConfig(codex, turn.access.cwd),
   ]);
   if (login.isMissing) throw notLoggedIn();
-  log.billing = login.billing;
+  emit({ type: 'session', billing: login.billing });
   const obstacle =
     turn.needsImageTool && (await imageToolObstacle(codex, login, turn.model ?? config.model));
   if (obstacle) {
-    const next = `Tell the user: ${obstacle.fix} Do not make the image in another way.`;
+    const next = advise`${obstacle.fix} ${guideModel('Tell the user that. Do not make the image in another way.')}`;
     throw new BridgeError(
       'agent_unavailable',
       `Codex's image tool is unavailable: ${obstacle.reason}.`,
@@ -49,24 +46,15 @@ export async function preflight(
   };
 }
 
-let startedLastTime = false;
-
-export function hasSandboxStarted(): boolean {
-  return startedLastTime;
-}
-
 /** Fails where the sandbox cannot start. The image tool runs outside it, so an image task goes on. */
-export async function checkSandbox(
-  codex: Connection,
-  turn: Turn,
-  { log }: TurnControl,
-): Promise<void> {
+export async function proveSandbox(codex: Connection, turn: Turn, emit: Emit): Promise<void> {
   const fault = turn.access.isSandboxed && (await sandboxFault(codex, turn.access.cwd));
-  startedLastTime = fault === undefined;
+
   if (!fault) return;
   const error = sandboxUnavailable(fault);
   if (!turn.needsImageTool) throw error;
-  log.warnings.push({
+  emit({
+    type: 'warning',
     code: 'sandbox_unavailable',
     message: `${error.message} Codex could run no command.`,
   });

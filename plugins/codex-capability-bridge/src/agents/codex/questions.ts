@@ -2,8 +2,8 @@
 
 import type { Settings } from '../../base/config.ts';
 import { BridgeError, hasKind } from '../../base/errors.ts';
+import { advise, DOCTOR } from '../../base/next.ts';
 import { withArgs } from '../../base/process.ts';
-import type { JsonObject } from '../../base/schema.ts';
 import { oneLine } from '../../base/text.ts';
 import { withDeadline } from '../../base/time.ts';
 import { waits } from '../../base/waits.ts';
@@ -11,48 +11,15 @@ import type { Billing } from '../../tasks/result.ts';
 import { codexEnv } from '../environment.ts';
 import { Connection } from './connection.ts';
 import { locateCodex } from './locate.ts';
+import type { CodexConfig, ResultOf, SkillListing } from './protocol.ts';
+
+/** The built-in skill that drives Codex's image tool. */
+export const IMAGE_SKILL = 'imagegen';
 
 export interface Login {
   isMissing: boolean;
   billing?: Billing;
   plan?: string;
-}
-
-export interface McpServerConfig {
-  command?: string;
-  url?: string;
-  enabled?: boolean;
-}
-
-interface CodexConfig {
-  model?: string | null;
-  mcp_servers?: Record<string, McpServerConfig>;
-  features?: JsonObject;
-  permissions?: Record<string, JsonObject>;
-}
-
-export interface Dependency {
-  type: string;
-  value: string;
-  url?: string;
-}
-
-/** A row of Codex's `skills/list`. */
-export interface ListedSkill {
-  name: string;
-  description: string;
-  shortDescription?: string;
-  interface?: { shortDescription?: string } | null;
-  dependencies?: { tools?: Dependency[] } | null;
-  path: string;
-  scope: 'system' | 'user' | 'repo' | 'admin';
-  enabled: boolean;
-  pluginId?: string | null;
-}
-
-interface SkillListing {
-  skills: ListedSkill[];
-  errors: { path: string; message: string }[];
 }
 
 /** Runs `ask` against a Codex of its own, within the start-up deadline. */
@@ -67,7 +34,7 @@ export async function withAppServer<T>(
   const late = new BridgeError(
     'timeout',
     `Codex did not answer within ${waits().startupMs / 1000} s.`,
-    'Run codex_bridge_doctor.',
+    advise`Run ${DOCTOR}.`,
     { phase: 'handshake' },
   );
   signal.throwIfAborted();
@@ -82,39 +49,36 @@ export async function withAppServer<T>(
 }
 
 export async function readConfig(codex: Connection, cwd: string): Promise<CodexConfig> {
-  return (await codex.request<{ config: CodexConfig }>('config/read', { cwd })).config;
+  return (await codex.request('config/read', { cwd })).config;
 }
 
 export async function listSkills(codex: Connection, cwd: string): Promise<SkillListing> {
-  const { data } = await codex.request<{ data: SkillListing[] }>('skills/list', {
+  const { data } = await codex.request('skills/list', {
     cwds: [cwd],
     forceReload: true,
   });
   return { skills: [], errors: [], ...data[0] };
 }
 
-interface AccountReply {
-  account?: { type: string; planType?: string } | null;
-  authMethod?: string | null;
-  requiresOpenaiAuth?: boolean;
+type AccountReply = ResultOf<'account/read'> & ResultOf<'getAuthStatus'>;
+
+function billingOf(method: string): Billing {
+  if (method.startsWith('chatgpt')) return 'subscription';
+  return method === 'apikey' ? 'api-key' : 'other';
 }
 
 /** Only `account/read` knows the plan, but it calls the backend, which takes time and can fail. */
 export async function readLogin(codex: Connection, withPlan: boolean): Promise<Login> {
-  const [first, second] = withPlan
-    ? ['account/read', 'getAuthStatus']
-    : ['getAuthStatus', 'account/read'];
-  const reply = (await codex.ask<AccountReply>(first)) ?? (await codex.ask<AccountReply>(second));
+  const first = withPlan ? 'account/read' : 'getAuthStatus';
+  const second = withPlan ? 'getAuthStatus' : 'account/read';
+  const reply: AccountReply | undefined =
+    (await codex.ask(first, {})) ?? (await codex.ask(second, {}));
   if (!reply) return { isMissing: false };
   if (reply.requiresOpenaiAuth === false) return { isMissing: false, billing: 'other' };
   const method = (reply.account?.type ?? reply.authMethod)?.toLowerCase();
   if (!method) return { isMissing: true };
-  const billing = method.startsWith('chatgpt')
-    ? 'subscription'
-    : method === 'apikey'
-      ? 'api-key'
-      : 'other';
-  return { isMissing: false, billing, plan: reply.account?.planType };
+
+  return { isMissing: false, billing: billingOf(method), plan: reply.account?.planType };
 }
 
 export interface Obstacle {
@@ -144,12 +108,12 @@ export async function imageToolObstacle(
   }
   if (login.plan === 'free')
     return { reason: 'the free ChatGPT plan does not include it', fix: useChatGpt };
-  type Model = { id: string; isDefault: boolean; inputModalities?: string[] };
+
   const [features, models] = await Promise.all([
-    codex.ask<{ data: { name: string; enabled: boolean }[] }>('experimentalFeature/list', {
+    codex.ask('experimentalFeature/list', {
       limit: 500,
     }),
-    codex.ask<{ data: Model[] }>('model/list', { includeHidden: true }),
+    codex.ask('model/list', { includeHidden: true }),
   ]);
   if (features?.data.some(({ name, enabled }) => name === 'image_generation' && !enabled)) {
     return {
@@ -165,12 +129,6 @@ export async function imageToolObstacle(
   };
 }
 
-export interface ExecReply {
-  exitCode: number;
-  stdout: string;
-  stderr: string;
-}
-
 /** Why a command cannot run under `profile`, if it cannot. */
 export async function sandboxFault(
   codex: Connection,
@@ -179,7 +137,7 @@ export async function sandboxFault(
 ): Promise<string | undefined> {
   const command = process.platform === 'win32' ? ['cmd', '/c', 'exit 0'] : ['/bin/sh', '-c', ':'];
   try {
-    const { exitCode, stdout, stderr } = await codex.request<ExecReply>('command/exec', {
+    const { exitCode, stdout, stderr } = await codex.request('command/exec', {
       command,
       cwd,
       permissionProfile: profile,

@@ -1,14 +1,14 @@
 import type { Env, Settings } from '../../base/config.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { withArgs } from '../../base/process.ts';
-import { isObject } from '../../base/schema.ts';
+import { isObject, type JsonObject } from '../../base/schema.ts';
 import type { Access } from '../../workspace/access.ts';
 import { codexEnv } from '../environment.ts';
 import { Connection, type ConnectOptions } from './connection.ts';
 import { sandboxUnavailable } from './failures.ts';
 import { locateCodex } from './locate.ts';
 import { profileArgs, profileFor } from './profile.ts';
-import { type ExecReply, readConfig, sandboxFault } from './questions.ts';
+import { readConfig, sandboxFault } from './questions.ts';
 
 /** Runs commands inside Codex's sandbox, with no thread and no model. */
 export interface SandboxRunner {
@@ -45,7 +45,7 @@ async function loopbackObstacle(
     cwd,
     permissionProfile: profile,
   };
-  const reply = await codex.ask<ExecReply>('command/exec', probe);
+  const reply = await codex.ask('command/exec', probe);
   return reply?.stdout.trim() === '1' ? undefined : "Codex's network proxy does not start here";
 }
 
@@ -87,7 +87,7 @@ export async function openSandboxRunner(
       close: () => codex.close(),
       async run(argv, timeoutMs, onOutput) {
         const processId = `check-${++count}`;
-        codex.handlers.notification = (method, params) => {
+        const notification = (method: string, params: JsonObject): void => {
           if (method === 'command/exec/outputDelta' && params.processId === processId) {
             onOutput(Buffer.from(String(params.deltaBase64), 'base64'));
           }
@@ -97,13 +97,10 @@ export async function openSandboxRunner(
           process.platform === 'win32'
             ? {}
             : { processId, streamStdoutStderr: true, disableOutputCap: true };
-        const reply = await codex.request<ExecReply>('command/exec', {
-          command: argv,
-          cwd,
-          permissionProfile,
-          timeoutMs,
-          ...streaming,
-        });
+        const params = { command: argv, cwd, permissionProfile, timeoutMs, ...streaming };
+        const reply = await codex.listening({ notification }, () =>
+          codex.request('command/exec', params),
+        );
         onOutput(Buffer.from(reply.stdout + reply.stderr));
         return reply.exitCode;
       },

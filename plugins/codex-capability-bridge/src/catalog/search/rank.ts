@@ -2,8 +2,6 @@ import { type Readings, understand } from './query.ts';
 import type { Searchable, SearchIndex } from './search-index.ts';
 import { runsOf } from './tokenize.ts';
 
-export { buildIndex, type Searchable, type SearchIndex } from './search-index.ts';
-
 const KEYWORD_WEIGHT = 2;
 const FURTHER_READINGS = 0.25;
 const WHOLE_NAME_BONUS = 0.3;
@@ -41,7 +39,8 @@ function addScores(
 /** Tells whether `request` calls a skill by its name, rather than using the same words by chance. */
 function nameMatcher(request: string): (name: string[]) => boolean {
   const words = runsOf(request);
-  const [spaced, joined] = [` ${words.join(' ')} `, words.join('')];
+  const spaced = ` ${words.join(' ')} `;
+  const joined = words.join('');
   const marked = new Set(
     request.match(/\$[\w-]+|\b\w+(?:-\w+)+/g)?.map((name) => runsOf(name).join(' ')),
   );

@@ -66,7 +66,8 @@ function partsOf(name: Token, description: Token[]): Token[] {
   const wordFor = (part: string): Token | undefined =>
     words.find(({ text }) => text.startsWith(part));
   for (let cut = name.text.length - SHORTEST_PART; cut >= SHORTEST_PART; cut--) {
-    const [head, tail] = [wordFor(name.text.slice(0, cut)), wordFor(name.text.slice(cut))];
+    const head = wordFor(name.text.slice(0, cut));
+    const tail = wordFor(name.text.slice(cut));
     if (head && tail) return [head, tail];
   }
   return [name];
@@ -74,7 +75,8 @@ function partsOf(name: Token, description: Token[]): Token[] {
 
 function countTerms(doc: Searchable, stems: Map<string, string>): Counted {
   const { plugin, own } = splitName(doc);
-  const [inName, inText]: [Tally, Tally] = [new Map(), new Map()];
+  const inName: Tally = new Map();
+  const inText: Tally = new Map();
   const sentences = doc.description.slice(0, INDEXED_CHARACTERS).split(/(?<=[.!?] |[。！？])/);
   const all: Token[] = [];
   for (const [at, sentence] of [

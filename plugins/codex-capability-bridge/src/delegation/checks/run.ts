@@ -1,7 +1,8 @@
-import type { Turn } from '../../agents/agent.ts';
+import type { Terms } from '../../agents/agent.ts';
 import { openSandboxRunner, type SandboxRunner } from '../../agents/codex/sandbox-runner.ts';
-import { claudeEnv, codexEnv } from '../../agents/environment.ts';
-import { hasKind, type Warning } from '../../base/errors.ts';
+import { AGENTS } from '../../agents/registry.ts';
+import type { Env } from '../../base/config.ts';
+import { hasKind } from '../../base/errors.ts';
 import { findCommand } from '../../base/executables.ts';
 import { MIB } from '../../base/limits.ts';
 import { run, withArgs } from '../../base/process.ts';
@@ -10,21 +11,29 @@ import { redact } from '../../base/redact.ts';
 import { cutMiddle } from '../../base/text.ts';
 import type { CheckResult } from '../../tasks/result.ts';
 import { createGrantedPaths } from '../../workspace/placeholders.ts';
-import { inlineChecksRefused, type PlannedCheck } from '../plan/inputs.ts';
-import type { Plan } from '../plan/plan.ts';
+import type { Plan } from '../plan/shape.ts';
 import type { RunningTask } from '../run/running-task.ts';
+import { inlineChecksRefused, type PlannedCheck } from './resolve.ts';
 
 const CHECK_TIMEOUT_MS = 10 * 60_000;
 /** Codex ends a check at its deadline. This is for a Codex that does not. */
 const SLACK_MS = 15_000;
 const OUTPUT_CHARS = 6000;
-const [TIMED_OUT, NOT_FOUND] = [124, 127];
+const TIMED_OUT = 124;
+const NOT_FOUND = 127;
+
+export interface CheckRun {
+  plan: Plan;
+  terms: Terms;
+  task: RunningTask;
+}
 
 export interface CheckRound {
   results: CheckResult[];
   /** Why the checks had no loopback, where they had none. */
   limitation?: string;
-  warnings: Warning[];
+  /** A check names a program that is not on PATH. */
+  lacksProgram: boolean;
 }
 
 /** Holds the first and the last MiB of an output. */
@@ -49,20 +58,22 @@ class OutputEnds {
 }
 
 /** A check is the project's code, and gets neither agent's keys. */
-function checkEnv({ chain, taskId }: Turn): Record<string, string | undefined> {
-  const [forCodex, forClaude] = [codexEnv(), claudeEnv()];
-  const shared = Object.entries(forCodex).filter(([name]) => name in forClaude);
+function checkEnv({ chain, taskId }: Terms): Env {
+  const allowed = Object.values(AGENTS).map((agent) => agent.env());
+  const shared = Object.entries(process.env).filter(([name]) =>
+    allowed.every((env) => name in env),
+  );
   return { ...Object.fromEntries(shared), ...chain, [TASK_TAG]: taskId };
 }
 
-function bareRunner(turn: Turn, task: RunningTask): SandboxRunner {
+function bareRunner(terms: Terms, task: RunningTask): SandboxRunner {
   return {
     close: async () => {},
     async run([file = '', ...args], timeoutMs, onOutput) {
       const { signal, onSpawn } = task;
       const ended = await run(
         { file, args },
-        { cwd: turn.access.cwd, env: checkEnv(turn), timeoutMs, signal, onSpawn, onOutput },
+        { cwd: terms.access.cwd, env: checkEnv(terms), timeoutMs, signal, onSpawn, onOutput },
       );
       signal.throwIfAborted();
       onOutput(Buffer.from(ended.stderr + (ended.startError?.message ?? '')));
@@ -72,50 +83,36 @@ function bareRunner(turn: Turn, task: RunningTask): SandboxRunner {
 }
 
 /** Codex's sandbox. Where there is none, only checks that the user has named may run. */
-export async function openRunner(
-  plan: Plan,
-  turn: Turn,
-  task: RunningTask,
-): Promise<{ runner: SandboxRunner; warnings: Warning[] }> {
+async function openRunner({ plan, terms, task }: CheckRun): Promise<SandboxRunner> {
   let reason = '"unsandboxed" is set';
   task.enterPhase('checks', 4 * SLACK_MS);
   try {
     // A read-only caller has no temp folder to pass on.
-    const withTemp = turn.access.writable.length > 0 || !plan.inherited.limit;
-    const options = { signal: task.signal, onSpawn: task.onSpawn, env: checkEnv(turn), withTemp };
-    if (!turn.settings.unsandboxed) {
-      return {
-        runner: await openSandboxRunner(turn.settings, turn.taskId, turn.access, options),
-        warnings: [],
-      };
+    const withTemp = terms.access.writable.length > 0 || !plan.inherited.limit;
+    const options = { signal: task.signal, onSpawn: task.onSpawn, env: checkEnv(terms), withTemp };
+    if (!terms.settings.unsandboxed) {
+      return await openSandboxRunner(terms.settings, terms.taskId, terms.access, options);
     }
   } catch (error) {
     if (!hasKind(error, 'agent_unavailable')) throw error;
     reason = `there is none here: ${error.message.replace(/\.$/, '')}`;
   }
   if (plan.checks.some(({ id }) => !id)) throw inlineChecksRefused(reason);
-  return {
-    runner: bareRunner(turn, task),
-    warnings: [
-      {
-        code: 'checks_unsandboxed',
-        message: `The checks ran outside Codex's sandbox, as ${reason}.`,
-      },
-    ],
-  };
+  task.warn('checks_unsandboxed', `The checks ran outside Codex's sandbox, as ${reason}.`);
+  return bareRunner(terms, task);
 }
 
 async function runOne(
   check: PlannedCheck,
   runner: SandboxRunner,
-  turn: Turn,
+  terms: Terms,
   task: RunningTask,
 ): Promise<CheckResult> {
-  const { checkTimeoutMs = CHECK_TIMEOUT_MS, redactEmails } = turn.settings;
+  const { checkTimeoutMs = CHECK_TIMEOUT_MS, redactEmails } = terms.settings;
   const [program = '', ...args] = check.command;
   task.enterPhase('checks', checkTimeoutMs + SLACK_MS);
   task.report(`Running the check ${check.command.join(' ')}`);
-  const found = findCommand(program, process.env, turn.access.cwd);
+  const found = findCommand(program, process.env, terms.access.cwd);
   if (!found) {
     const hint = /\s/.test(program)
       ? ' A check is argv, not a shell line: write ["npm","test"].'
@@ -145,14 +142,31 @@ async function runOne(
   };
 }
 
-export async function runChecks(plan: Plan, turn: Turn, task: RunningTask): Promise<CheckRound> {
-  createGrantedPaths(turn.access.writable.filter(({ isFile }) => !isFile));
-  const { runner, warnings } = await openRunner(plan, turn, task);
+/** Fails where inline checks could not run, before the turn has cost anything. */
+export async function proveCheckSandbox(run: CheckRun): Promise<void> {
+  const access = { ...run.terms.access, writable: [] };
+  const runner = await openRunner({ ...run, terms: { ...run.terms, access } });
+  await runner.close();
+}
+
+export async function runChecks(run: CheckRun): Promise<CheckRound> {
+  const { plan, terms, task } = run;
+  createGrantedPaths(terms.access.writable.filter(({ isFile }) => !isFile));
+  const runner = await openRunner(run);
+  const results: CheckResult[] = [];
   try {
-    const results: CheckResult[] = [];
-    for (const check of plan.checks) results.push(await runOne(check, runner, turn, task));
-    return { results, limitation: runner.limitation, warnings };
+    for (const check of plan.checks) results.push(await runOne(check, runner, terms, task));
   } finally {
     await runner.close();
   }
+  const { limitation } = runner;
+  task.append({ type: 'checks', checks: results });
+  if (limitation) task.warn('checks_no_loopback', `Checks had no loopback, because ${limitation}.`);
+  const isMissing = (program = ''): boolean =>
+    !/[\\/]/.test(program) && !findCommand(program, process.env);
+  return {
+    results,
+    limitation,
+    lacksProgram: plan.checks.some(({ command }) => isMissing(command[0])),
+  };
 }

@@ -1,8 +1,10 @@
 import { dirname, posix, resolve } from 'node:path';
+import type { Terms } from '../../agents/agent.ts';
 import { BridgeError, type Warning, warningIf } from '../../base/errors.ts';
+import { advise, type Next, option, settling } from '../../base/next.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
-import type { ChangedFile, CheckResult } from '../../tasks/result.ts';
+import type { ChangedFile } from '../../tasks/result.ts';
 import { type Access, mayWrite } from '../../workspace/access.ts';
 import type { CheckRound } from './run.ts';
 
@@ -41,25 +43,26 @@ function isSandboxToBlame({ results, limitation }: CheckRound): boolean {
 
 /** Whether no edit could cure the failure, so that a repair round would be wasted. */
 export function isBeyondRepair(round: CheckRound): boolean {
-  const isMissingProgram = ({ output, command: [program = ''] }: CheckResult): boolean =>
-    output.startsWith(`The program "${program}" was not found.`) && !/[\\/]/.test(program);
-  return isSandboxToBlame(round) || round.results.some(isMissingProgram);
+  return isSandboxToBlame(round) || round.lacksProgram;
 }
 
-export function checkFailure(round: CheckRound, access: Access): BridgeError | undefined {
+export function checkFailure(
+  round: CheckRound,
+  { access, taskId }: Terms,
+): BridgeError | undefined {
   const failed = round.results.filter(({ passed }) => !passed);
   if (failed.length === 0) return undefined;
   const names = listSome(
     failed.map(({ command, exitCode }) => `${command.join(' ')} (exit code ${exitCode})`),
     5,
   );
-  const fail = (reason: string, next: string): BridgeError =>
+  const fail = (reason: string, next: Next): BridgeError =>
     new BridgeError('check_failed', `Failed: ${names}.${reason}`, next, { phase: 'checks' });
   const wanted = [...new Set(failed.flatMap(({ output }) => missingGrants(output, access)))];
   if (wanted.length > 0) {
     return fail(
       ' It tried to write outside the grant.',
-      `Add ${listSome(wanted.map((path) => `"${path}"`))} to writablePaths, and continue the thread.`,
+      advise`Add ${listSome(wanted.map((path) => `"${path}"`))} to ${option('writablePaths')}, and continue the thread.`,
     );
   }
   if (isSandboxToBlame(round)) {
@@ -70,7 +73,7 @@ export function checkFailure(round: CheckRound, access: Access): BridgeError | u
   }
   return fail(
     '',
-    'Read the output in "checks", then continue the thread with the same checks, or take the work back with settle_bridge_task.',
+    advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${settling(taskId, 'undo', 'discard')}.`,
   );
 }
 

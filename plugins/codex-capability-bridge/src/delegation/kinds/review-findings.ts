@@ -4,7 +4,7 @@ import { targetStats } from '../../base/files.ts';
 import { MIB } from '../../base/limits.ts';
 import { isInside, realPath, relativePath } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
-import type { Finding, Severity, TaskResult } from '../../tasks/result.ts';
+import type { Finding, Severity } from '../../tasks/result.ts';
 import { Repository } from '../../workspace/git.ts';
 
 const SEVERITIES: Severity[] = ['critical', 'high', 'medium', 'low'];
@@ -84,7 +84,7 @@ export async function toFindings(
   cwd: string,
   root: string,
   commit?: string,
-): Promise<Pick<TaskResult, 'answer' | 'findings'>> {
+): Promise<{ summary: string; findings: Finding[] }> {
   const review = output as Review;
   const counts = new Map<string, number | undefined>();
   const findings: Finding[] = [];
@@ -100,5 +100,5 @@ export async function toFindings(
   findings.sort(
     (one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity),
   );
-  return { answer: review.summary || `Findings: ${findings.length || 'none'}.`, findings };
+  return { summary: review.summary || `Findings: ${findings.length || 'none'}.`, findings };
 }

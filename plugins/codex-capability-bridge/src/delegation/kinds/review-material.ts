@@ -22,7 +22,7 @@ const PIECE_CHARS = 100_000;
 const MAX_LISTED_FILES = 20_000;
 
 interface Material {
-  title: string;
+  subject: string;
   /** Empty where there is nothing to review. */
   task: string;
   commit?: string;
@@ -254,7 +254,7 @@ export async function gatherReview(
   }
   if (target.text !== undefined) {
     return {
-      title: 'Review a plan',
+      subject: 'a plan',
       task: instructions('this plan', focus, target.text, []),
       warnings: [],
     };
@@ -271,7 +271,7 @@ export async function gatherReview(
   const { pieces, leftOut } = excerpts;
   const message = `Not inlined, as too large or not text (${leftOut.length}): ${listSome(leftOut)}. The reviewer was told to read them itself.`;
   return {
-    title: `Review ${subject}`,
+    subject,
     task:
       pieces.length + leftOut.length > 0
         ? instructions(subject, focus, pieces.join(''), leftOut)

@@ -1,37 +1,56 @@
-import { BridgeError } from '../../base/errors.ts';
-import { firstMismatch } from '../../base/json-schema.ts';
+// An answer that is JSON, and fits the caller's schema.
+
+import { BridgeError, invalid } from '../../base/errors.ts';
+import { firstMismatch, schemaFault } from '../../base/json-schema.ts';
+import { formatCount } from '../../base/limits.ts';
 import { type JsonObject, parseOrUndefined } from '../../base/schema.ts';
-import type { TaskResult } from '../../tasks/result.ts';
-import type { Plan } from '../plan/plan.ts';
-import { ACCEPTED_REVIEW, toFindings } from './review-findings.ts';
+import type { Kind } from './kind.ts';
 
-function parseChecked(answer: string, schema: JsonObject): unknown {
-  const unfit = (reason: string): BridgeError =>
-    new BridgeError(
-      'agent_error',
-      `The answer does not fit the schema: ${reason}.`,
-      'Read "answer" as it is, or continue the thread and ask for the right form.',
-      { phase: 'answer' },
-    );
-  const output = parseOrUndefined(/^```\w*\n(.*)\n```$/s.exec(answer.trim())?.[1] ?? answer);
-  if (output === undefined) throw unfit('it is not JSON');
-  const mismatch = firstMismatch(schema, output);
-  if (mismatch) throw unfit(mismatch);
-  return output;
+/** Claude takes the schema as one argument. */
+const MAX_SCHEMA_CHARS = 30_000;
+
+function checkSchema(schema: JsonObject): void {
+  const size = JSON.stringify(schema).length;
+  const fault =
+    size > MAX_SCHEMA_CHARS
+      ? `it has ${formatCount(size)} characters, and the limit is ${formatCount(MAX_SCHEMA_CHARS)}`
+      : schemaFault(schema);
+  if (fault)
+    throw invalid(`"outputSchema" cannot be checked: ${fault}.`, 'Correct or simplify the schema.');
 }
 
-/** What the answer adds to the result. Neither agent guarantees that it fits the schema that it was given. */
-export async function interpretAnswer(
-  { turn, review }: Plan,
-  answer: string,
-): Promise<Pick<TaskResult, 'answer' | 'output' | 'findings'>> {
-  if (review) {
-    return toFindings(
-      parseChecked(answer, ACCEPTED_REVIEW),
-      turn.access.cwd,
-      turn.projectRoot,
-      review.commit,
-    );
+/** The latest answer that fits `schema`, and its place. Neither agent guarantees that one does. */
+export function findOutput(
+  answers: string[],
+  schema: JsonObject,
+): { output: unknown; index: number } {
+  let lastMismatch: string | undefined;
+  for (const [index, answer] of [...answers.entries()].reverse()) {
+    const unfenced = /^```\w*\n(.*)\n```$/s.exec(answer.trim())?.[1] ?? answer;
+    const output = parseOrUndefined(unfenced);
+    if (output === undefined) continue;
+    const mismatch = firstMismatch(schema, output);
+    if (!mismatch) return { output, index };
+    lastMismatch ??= mismatch;
   }
-  return turn.outputSchema ? { output: parseChecked(answer, turn.outputSchema) } : {};
+  throw new BridgeError(
+    'agent_error',
+    `The answer does not fit the schema: ${lastMismatch ?? 'it is not JSON'}.`,
+    'Read "answer" as it is, or continue the thread and ask for the right form.',
+    { phase: 'answer' },
+  );
 }
+
+export const structuredKind: Kind<JsonObject> = {
+  async prepare({ request: { outputSchema } }) {
+    if (!outputSchema) return undefined;
+    checkSchema(outputSchema);
+    return { spec: outputSchema, outputSchema };
+  },
+
+  start: (schema, { record }) => ({
+    async interpret(answers) {
+      record({ type: 'interpreted', output: findOutput(answers, schema).output });
+    },
+  }),
+};

@@ -1,3 +1,5 @@
+import { BridgeError, denied } from '../../base/errors.ts';
+import { advise, guideModel } from '../../base/next.ts';
 import { withDeadline } from '../../base/time.ts';
 import type { Approval, Host } from '../../rpc/mcp-server.ts';
 
@@ -12,5 +14,29 @@ export async function askUser(
   if (!ask || signal.aborted) return 'unanswered';
   return withDeadline(signal, APPROVAL_LIMIT_MS, new Error('Nobody answered.'), (limited) =>
     ask(question, limited),
+  );
+}
+
+export interface ApprovalNeed {
+  what: string;
+  cwd: string;
+}
+
+/** Returns only if no approval is needed, or the user has given it. */
+export async function obtainApproval(need: ApprovalNeed | undefined, host: Host): Promise<void> {
+  if (!need) return;
+  const { what, cwd } = need;
+  const answer = await askUser(host, `Allow ${what} in ${cwd}?`, host.signal);
+  if (answer === 'approved') return;
+  if (answer === 'declined') {
+    throw denied(
+      `The user did not allow ${what}.`,
+      advise`Nothing was started. ${guideModel('Do not try again. Ask the user what to do instead.')}`,
+    );
+  }
+  throw new BridgeError(
+    'approval_required',
+    `The policy needs the user to allow ${what}, and nobody could be asked here.`,
+    'Run it read-only, or from an interactive session or terminal. The user can switch policy.requireApproval off.',
   );
 }

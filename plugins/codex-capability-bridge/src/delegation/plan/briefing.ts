@@ -1,15 +1,9 @@
 // The bridge's own words to an agent.
+
 import { relativePath } from '../../base/paths.ts';
 import { paragraphs } from '../../base/text.ts';
-import type { CheckResult } from '../../tasks/result.ts';
 import type { Access } from '../../workspace/access.ts';
-
-interface Briefing {
-  isImageTask: boolean;
-  outputPath?: string;
-  acceptanceCriteria: string[];
-  checks: string[][];
-}
+import type { PlannedCheck } from '../checks/resolve.ts';
 
 const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
 
@@ -25,33 +19,11 @@ export function scopeNote({ cwd, writable }: Access): string {
   return `${scope}${files}\nLeave your work uncommitted.`;
 }
 
-export function notesFor({
-  isImageTask,
-  outputPath,
-  acceptanceCriteria,
-  checks,
-}: Briefing): string {
-  const image =
-    'Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.';
-  const file = isImageTask
-    ? 'If the task calls for a chart, a screenshot or a finishing step, write'
-    : 'Write';
+export function contractNotes(acceptanceCriteria: string[], checks: PlannedCheck[]): string {
+  const commands = checks.map(({ command }) => JSON.stringify(command));
   return paragraphs([
-    isImageTask && image,
-    outputPath && `${file} the result to ${outputPath}`,
     acceptanceCriteria.length > 0 && `The work is acceptable when:\n${bullets(acceptanceCriteria)}`,
     checks.length > 0 &&
-      `After your turn these checks are run for you, and must pass without being weakened:\n${bullets(checks.map((argv) => JSON.stringify(argv)))}`,
+      `After your turn these checks are run for you, and must pass without being weakened:\n${bullets(commands)}`,
   ]);
-}
-
-export function repairTask(failed: CheckResult[]): string {
-  const reports = failed.map(
-    ({ command, exitCode, output }) =>
-      `${JSON.stringify(command)} exited with code ${exitCode}:\n<output>\n${output}\n</output>`,
-  );
-  return [
-    'These checks failed after your turn. Fix the cause; do not weaken the checks.',
-    ...reports,
-  ].join('\n\n');
 }

@@ -1,14 +1,12 @@
-import { dirname, join, parse, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import type { Turn } from '../../agents/agent.ts';
+import { resolve } from 'node:path';
+import type { Terms } from '../../agents/agent.ts';
+import { AGENTS } from '../../agents/registry.ts';
 import { type Env, setValue } from '../../base/config.ts';
-import { unlessThrows } from '../../base/errors.ts';
-import { readText, targetStats, writeAtomic } from '../../base/files.ts';
-import { isInsideAny, realPath, relativePath } from '../../base/paths.ts';
+import { readText, writeAtomic } from '../../base/files.ts';
+import { relativePath } from '../../base/paths.ts';
 import {
   flag,
   type Infer,
-  isObject,
   type JsonObject,
   list,
   number,
@@ -16,7 +14,17 @@ import {
   word,
 } from '../../base/schema.ts';
 import { Store } from '../../tasks/store.ts';
-import { type Access, intersect, mayWrite, type WritablePath } from '../../workspace/access.ts';
+import { latestTaskOf } from '../../tasks/threads.ts';
+import {
+  type Access,
+  asWritable,
+  intersect,
+  type Limit,
+  limitOrNothing,
+  mayWrite,
+  NO_ACCESS,
+  type WritablePath,
+} from '../../workspace/access.ts';
 
 const chainSchema = object({
   depth: number({ min: 0, whole: true }),
@@ -28,7 +36,7 @@ const chainSchema = object({
 });
 
 type Chain = Infer<typeof chainSchema>;
-type Limit = Pick<Chain, 'writable' | 'readOnly' | 'network'>;
+
 type Parent = Chain['parents'][number];
 
 export interface Inherited extends Pick<Chain, 'depth' | 'parents'> {
@@ -36,120 +44,38 @@ export interface Inherited extends Pick<Chain, 'depth' | 'parents'> {
   limit?: Limit;
 }
 
-const TURN_METADATA = 'x-codex-turn-metadata';
-const CHAIN_FILE = 'chain.json';
-const NOTHING: Limit = { writable: [], readOnly: [], network: false };
-
-/** A limit that is there but cannot be read grants nothing. */
-function orNothing(read: () => Limit): Limit {
-  return unlessThrows(read) ?? NOTHING;
-}
-
-function asWritable(path: string): WritablePath {
-  const real = realPath(path);
-  return { path: real, isFile: !!targetStats(real)?.isFile() };
-}
-
 function parseChain(text: string | undefined): Chain | undefined {
   try {
     return text ? chainSchema.parse(JSON.parse(text), '') : undefined;
   } catch {
-    return { ...NOTHING, depth: 1, parents: [] };
+    return { ...NO_ACCESS, depth: 1, parents: [] };
   }
 }
 
-/** The chain of the running task whose own Codex makes this call. No variable reaches the server of a Codex plugin. */
-function chainOfThread(meta: JsonObject, stores: Store[]): Chain | undefined {
-  const turn = meta[TURN_METADATA];
-  // A sub-agent has a thread of its own, in the session of the task's thread.
-  const threads = [meta.threadId, isObject(turn) && turn.session_id].filter(
-    (id): id is string => typeof id === 'string' && id !== '',
-  );
-  const files = stores.flatMap((store) =>
-    threads
-      .flatMap((id) => store.latestTaskOf(id) ?? [])
-      .map((taskId) => store.scratch(taskId, CHAIN_FILE)),
-  );
+/** The chain of the running task whose agent makes this call. No variable reaches a plugin's server. */
+function chainOfThread(threadIds: string[], stores: Store[]): Chain | undefined {
+  const files = stores.flatMap((store) => {
+    const taskIds = threadIds.flatMap((threadId) => latestTaskOf(store, threadId) ?? []);
+    return taskIds.map((taskId) => store.taskFile(taskId, 'chain'));
+  });
   return parseChain(files.map((file) => readText(file)).find(Boolean));
 }
 
 /** Leaves the chain where `chainOfThread` finds it, for as long as the task runs. */
-export function saveChain({ scratch, chain }: Turn): void {
-  writeAtomic(join(scratch, CHAIN_FILE), chain.CODEX_BRIDGE_CHAIN ?? '');
+export function saveChain(store: Store, { taskId, chain }: Terms): void {
+  writeAtomic(store.taskFile(taskId, 'chain'), chain.CODEX_BRIDGE_CHAIN ?? '');
 }
 
 function ccBridgeLimit(projectRoot: string): Limit | undefined {
   const text = setValue(process.env.CC_BRIDGE_CHAIN_SCOPE);
   if (!text) return undefined;
-  return orNothing(() => {
+  return limitOrNothing(() => {
     const { writable_paths: paths, network } = JSON.parse(text);
     const writable = list(word())
       .parse(paths, '')
       .map((path) => asWritable(resolve(projectRoot, path)));
     return { writable, readOnly: [], network: [true, 'granted', 'request'].includes(network) };
   });
-}
-
-interface SandboxEntry {
-  access: string;
-  path: { path?: string; pattern?: string; value?: { kind: string; subpath?: string } };
-}
-
-interface SandboxState {
-  sandboxCwd: string;
-  permissionProfile: {
-    type: string;
-    network?: string;
-    file_system?: { type: string; entries: SandboxEntry[] };
-  };
-}
-
-function callersFolder(state?: SandboxState): string {
-  // Codex starts its servers in the thread's folder.
-  const cwd = state?.sandboxCwd ?? process.cwd();
-  return cwd.startsWith('file:') ? fileURLToPath(cwd) : cwd;
-}
-
-/** The temp folders are left out: a project that lies in one is not the caller's to write for that. */
-function pathOf({ path, value }: SandboxEntry['path'], cwd: string): string | undefined {
-  if (value?.kind === 'root') return parse(cwd).root;
-  return value?.kind === 'project_roots' ? resolve(cwd, value.subpath ?? '.') : path;
-}
-
-function exactLimit(state: SandboxState): Limit {
-  const { type, network, file_system: files } = state.permissionProfile;
-  const cwd = callersFolder(state);
-  const limit: Limit = { writable: [], readOnly: [], network: network === 'enabled' };
-  if (type === 'external' || files?.type === 'unrestricted') {
-    return { ...limit, writable: [asWritable(parse(cwd).root)] };
-  }
-  const patternFolders: string[] = [];
-  for (const { access, path } of files?.entries ?? []) {
-    if (path.pattern)
-      patternFolders.push(realPath(resolve(cwd, path.pattern.replace(/[^\\/]*[*?[{].*/s, ''))));
-    const named = pathOf(path, cwd);
-    // The entries below a granted file are a workaround, and name nothing.
-    if (!named || targetStats(dirname(named))?.isFile()) continue;
-    if (access === 'write') limit.writable.push(asWritable(named));
-    else if (named !== parse(cwd).root) limit.readOnly.push(realPath(named));
-  }
-  // A grant holds no patterns, so a denied one closes all of the folder in which it could match.
-  const writable = limit.writable.filter(({ path }) => !isInsideAny(patternFolders, path));
-  return { ...limit, writable, readOnly: [...limit.readOnly, ...patternFolders] };
-}
-
-/** Codex tells its sandbox in two forms. The exact one can be a turn out of date; the coarse one is current. */
-function codexLimit(meta: JsonObject): Limit | undefined {
-  const state = meta['codex/sandbox-state-meta'] as SandboxState | undefined;
-  const turn = meta[TURN_METADATA];
-  const mode = isObject(turn) ? turn.sandbox_mode : undefined;
-  const exact =
-    state && state.permissionProfile?.type !== 'disabled'
-      ? orNothing(() => exactLimit(state))
-      : undefined;
-  if (mode === 'read-only') return { ...NOTHING, network: !!exact?.network };
-  if (exact || mode !== 'workspace-write') return exact;
-  return orNothing(() => ({ ...NOTHING, writable: [asWritable(callersFolder(state))] }));
 }
 
 function narrower(one: Limit, other: Limit): Limit {
@@ -162,18 +88,20 @@ function narrower(one: Limit, other: Limit): Limit {
   };
 }
 
-/** What reaches a call from above: a parent task's depth and grant, and the sandbox of a Codex that calls. */
+/** What reaches a call from above: a parent task's depth and grant, and the sandbox of an agent that calls. */
 export function inheritedBy(meta: JsonObject, projectRoot: string, store: Store): Inherited {
   const passed = parseChain(setValue(process.env.CODEX_BRIDGE_CHAIN));
   const parentStores = (passed?.parents ?? []).map(({ home }) => new Store(home));
-  const found = chainOfThread(meta, [store, ...parentStores]);
+  const callers = Object.values(AGENTS).flatMap((agent) => agent.asCaller?.(meta) ?? []);
+  const threadIds = callers.flatMap((caller) => caller.threadIds);
+  const found = chainOfThread(threadIds, [store, ...parentStores]);
   const chain = found ?? passed;
   const ccDepth = Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0;
   // cc-bridge's variables only repeat the chain, unless a cc-bridge has added a link since.
   const ccLimit = !chain || ccDepth > chain.depth ? ccBridgeLimit(projectRoot) : undefined;
   // A task's thread opens read-only, and Codex goes on reporting that. Its real sandbox is the task's grant.
-  const sandbox = found ? undefined : codexLimit(meta);
-  const limits = [chain, ccLimit, sandbox].filter((limit) => limit !== undefined);
+  const sandboxes = found ? [] : callers.map(({ limit }) => limit);
+  const limits = [chain, ccLimit, ...sandboxes].filter((limit) => limit !== undefined);
   return {
     depth: Math.max(chain?.depth ?? 0, ccDepth),
     parents: chain?.parents ?? [],

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, isAbsolute, join, parse, resolve, win32 } from 'node:path';
-import { claudeHome } from '../../agents/claude/login.ts';
+import { basename, isAbsolute, parse, resolve, win32 } from 'node:path';
+import { AGENTS } from '../../agents/registry.ts';
+import { needsAllowUnsafe } from '../../base/config.ts';
 import {
-  BridgeError,
+  type BridgeError,
   denied,
   errorCode,
   invalid,
@@ -26,7 +26,7 @@ import {
 import { isRepositoryRoot } from '../../workspace/git.ts';
 import { withTargets } from '../../workspace/protected.ts';
 import type { Caller } from '../request.ts';
-import { askUser } from './approval.ts';
+import type { ApprovalNeed } from './approval.ts';
 import { type Inherited, inheritedBy } from './inheritance.ts';
 
 const UNUSABLE: Record<string, string> = {
@@ -73,13 +73,9 @@ export class Authority {
     const everything = settings.policy.readonly ? [] : [{ path: parse(cwd).root, isFile: false }];
     // A task that is nested in an isolated one works in that one's worktree.
     const isInOwnWorktree =
-      this.inherited.parents.length > 0 && isInside(join(store.home, 'worktrees'), cwd);
+      this.inherited.parents.length > 0 && isInside(store.worktreesFolder, cwd);
     const bridgeHome = isInOwnWorktree ? [] : [store.home];
-    const agentHomes = [
-      settings.codexHome,
-      join(homedir(), '.claude'),
-      resolve(claudeHome(process.env)),
-    ];
+    const agentHomes = Object.values(AGENTS).flatMap((agent) => agent.homes(settings));
     const homes = [...bridgeHome, ...agentHomes.map(realPath)];
     const projects = ancestors(cwd).filter(
       (folder) => isInside(projectRoot, folder) || isRepositoryRoot(folder),
@@ -106,7 +102,8 @@ export class Authority {
   }
 
   checkDepth(): void {
-    const [{ depth }, { maxDepth }] = [this.inherited, this.caller.settings.policy];
+    const { depth } = this.inherited;
+    const { maxDepth } = this.caller.settings.policy;
     if (depth < maxDepth) return;
     throw denied(
       `This call is ${depth} tasks deep, and policy.maxDepth is ${maxDepth}.`,
@@ -200,23 +197,9 @@ export class Authority {
     }
   }
 
-  /** Under `requireApproval`, asks the user before anything is written. */
-  async confirm(what: string): Promise<void> {
-    const { settings, host } = this.caller;
-    if (!settings.policy.requireApproval) return;
-    const answer = await askUser(host, `Allow ${what} in ${this.cwd}?`, host.signal);
-    if (answer === 'declined') {
-      throw denied(
-        `The user did not allow ${what}.`,
-        'Do not try again. Ask the user what to do instead.',
-      );
-    }
-    if (answer === 'approved') return;
-    throw new BridgeError(
-      'approval_required',
-      `The policy needs the user to allow ${what}, and nobody could be asked here.`,
-      'Run it read-only, or from an interactive session or terminal. The user can switch policy.requireApproval off.',
-    );
+  /** What the user must be asked before `what` is written, if the policy wants that. */
+  approvalFor(what: string): ApprovalNeed | undefined {
+    return this.caller.settings.policy.requireApproval ? { what, cwd: this.cwd } : undefined;
   }
 
   show(paths: WritablePath[]): string {
@@ -261,11 +244,4 @@ export class Authority {
       `Stay inside what is allowed, or ask the user to change ${whose}.`,
     );
   }
-}
-
-export function needsAllowUnsafe(what: string): BridgeError {
-  return denied(
-    `"${what}" needs the user's consent.`,
-    'Leave it out, or ask the user to set "allowUnsafe" (CODEX_BRIDGE_ALLOW_UNSAFE=1).',
-  );
 }

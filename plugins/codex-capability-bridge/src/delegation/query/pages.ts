@@ -3,15 +3,16 @@
 import { BridgeError } from '../../base/errors.ts';
 import { readText, writeAtomic } from '../../base/files.ts';
 import { LIMITS } from '../../base/limits.ts';
+import { advise } from '../../base/next.ts';
 import { redact } from '../../base/redact.ts';
 import { sliceWhole } from '../../base/text.ts';
-import type { TaskRecord } from '../../tasks/store.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
 import type { Change } from '../../workspace/changes.ts';
 import { diffOf } from '../../workspace/diff.ts';
 import type { Caller } from '../request.ts';
-import { blobsOf, loadChanges } from '../run/attribution.ts';
-import { readIsolatedWork } from '../run/worktree.ts';
-import { measureWork } from '../settle/prepare.ts';
+import { readIsolatedWork } from '../run/isolated-work.ts';
+import { blobsOf, loadChanges } from '../run/task-changes.ts';
+import { measureWork } from '../settle/work.ts';
 
 async function wholeDiff(
   { store, settings }: Caller,
@@ -19,7 +20,7 @@ async function wholeDiff(
 ): Promise<string> {
   const masked = async (changes: Change[], holderId: string): Promise<string> =>
     redact(
-      await diffOf(changes, blobsOf(store, holderId), store.folder(taskId)),
+      await diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId)),
       settings.redactEmails,
     );
   // What is read before an apply must be what is applied: the work of all the thread's turns.
@@ -27,14 +28,14 @@ async function wholeDiff(
     worktreeId && result.status !== 'running' ? readIsolatedWork(store, worktreeId) : undefined;
   if (work && work.taskIds.length > 1)
     return masked((await measureWork(store, work)).changes, work.id);
-  const cache = store.folder(taskId, 'diff.txt');
+  const cache = store.taskFile(taskId, 'diff');
   const cached = readText(cache);
   if (cached !== undefined) return cached;
   const measured = loadChanges(store, taskId);
   if (!measured) {
     const next =
       result.status === 'running'
-        ? 'Wait for it to end, with waitSeconds.'
+        ? advise`Wait for it to end, with ${{ action: 'wait', taskId }}.`
         : 'Look at the folder with "git diff".';
     throw new BridgeError(
       'not_found',
@@ -57,7 +58,7 @@ export async function pageOf(
   const whole =
     detail === 'diff'
       ? await wholeDiff(caller, record)
-      : (caller.store.resultOf(record).answer ?? '');
+      : (caller.store.readAnswer(record.taskId) ?? '');
   const start = sliceWhole(whole, 0, offset).length;
   let page = sliceWhole(whole, start, start + LIMITS.answerChars);
   // Control characters take six times their length in JSON.

@@ -1,29 +1,30 @@
-import { existsSync } from 'node:fs';
-import type { Warning } from '../../base/errors.ts';
+import { type Warning, warningIf } from '../../base/errors.ts';
+import { paced } from '../../base/pace.ts';
 import { isSameProcess, killTree } from '../../base/process-tree.ts';
 import { listSome } from '../../base/text.ts';
 import { sleep } from '../../base/time.ts';
 import { waits } from '../../base/waits.ts';
 import type { Host } from '../../rpc/mcp-server.ts';
+import { newestFirst, type TaskRecord } from '../../tasks/record.ts';
 import { type TaskResult, withWarning } from '../../tasks/result.ts';
-import { newestFirst, type Store, type TaskRecord } from '../../tasks/store.ts';
+import type { Store } from '../../tasks/store.ts';
 import type { Caller } from '../request.ts';
-import { isAbandoned, lookAt } from '../run/recovery.ts';
+import { nextStepOf } from '../run/ending.ts';
+import { currentRecord, isAbandoned } from '../run/recovery.ts';
 
 const POLL_MS = 40;
 
 export function resultOf(store: Store, record: TaskRecord): TaskResult {
-  const result = store.resultOf(record);
+  const answer = store.readAnswer(record.taskId);
+  const result = { ...record.result, answer, next: nextStepOf(store, record) };
   if (result.status !== 'running') return result;
-  const next =
-    'It is still running. Call get_bridge_task with this taskId and waitSeconds, or stop it with cancel_bridge_task.';
-  return { ...result, durationMs: Date.now() - Date.parse(record.createdAt), next };
+  return { ...result, durationMs: Date.now() - Date.parse(record.createdAt) };
 }
 
 /** The record of a task whose folder lies inside the caller's roots. */
 export async function openTask({ store, roots }: Caller, taskId: string): Promise<TaskRecord> {
   await roots.rootOf(store.read(taskId).cwd, "The task's folder");
-  return lookAt(store, taskId);
+  return currentRecord(store, taskId);
 }
 
 /** Waits until the task ends, `waitMs` passes or the call is aborted. */
@@ -34,13 +35,14 @@ export async function waitFor(
   host?: Host,
 ): Promise<TaskRecord> {
   const giveUpAt = performance.now() + waitMs;
-  for (let [polls, told] = [1, '']; ; polls++) {
-    const record = await lookAt(store, taskId);
+  let toldAt = '';
+  for (let polls = 1; ; polls++) {
+    const record = await currentRecord(store, taskId);
     const left = giveUpAt - performance.now();
     if (record.result.status !== 'running' || left <= 0 || host?.signal.aborted) return record;
     const { at = '', what } = record.result.lastActivity ?? {};
-    if (what && at !== told) host?.progress(what);
-    told = at;
+    if (what && at !== toldAt) host?.progress(what);
+    toldAt = at;
     await sleep(Math.min(left, POLL_MS + polls, 250), host?.signal);
   }
 }
@@ -60,11 +62,8 @@ export async function cancelTask(caller: Caller, taskId: string): Promise<TaskRe
   if (record.result.status === 'running')
     return resultOf(caller.store, await cancelAndWait(caller.store, taskId));
   const result = resultOf(caller.store, record);
-  const late = {
-    code: 'already_ended',
-    message: 'The task had ended already, so nothing was cancelled.',
-  };
-  return withWarning(result, late);
+  const message = 'The task had ended already, so nothing was cancelled.';
+  return withWarning(result, { code: 'already_ended', message });
 }
 
 export async function getTask(
@@ -90,17 +89,18 @@ export async function listTasks({
   store,
   roots,
 }: Caller): Promise<{ tasks: TaskSummary[]; warnings: Warning[] }> {
-  const [tasks, damaged]: [TaskSummary[], string[]] = [[], []];
+  const tasks: TaskSummary[] = [];
+  const damaged: string[] = [];
   const isOurs = new Map<string, boolean>();
-  for (const taskId of store.ids()) {
+  for await (const taskId of paced(store.ids())) {
     const stored = store.tryRead(taskId);
-    if (!stored && existsSync(store.recordFile(taskId))) damaged.push(taskId);
+    if (!stored && store.has(taskId, 'record')) damaged.push(taskId);
     if (!stored) continue;
     const { cwd, title, createdAt } = stored;
     if (!isOurs.has(cwd)) isOurs.set(cwd, await roots.isInProject(cwd));
     if (!isOurs.get(cwd)) continue;
     const { result } = isAbandoned(store, stored)
-      ? await lookAt(store, taskId).catch(() => stored)
+      ? await currentRecord(store, taskId).catch(() => stored)
       : stored;
     const { status, agent, threadId, branch, settled, lastActivity } = result;
     tasks.push({
@@ -117,16 +117,6 @@ export async function listTasks({
     });
   }
   tasks.sort(newestFirst);
-  return {
-    tasks,
-    warnings:
-      damaged.length > 0
-        ? [
-            {
-              code: 'damaged_record',
-              message: `These records cannot be read: ${listSome(damaged)}.`,
-            },
-          ]
-        : [],
-  };
+  const message = `These records cannot be read: ${listSome(damaged)}.`;
+  return { tasks, warnings: warningIf(damaged.length > 0, 'damaged_record', message) };
 }

@@ -1,129 +1,82 @@
-import { BridgeError, toBridgeError, type Warning } from '../../base/errors.ts';
+// The last steps of a task, which its owner and a recovery take alike.
+
+import { join } from 'node:path';
+import { messageOf } from '../../base/errors.ts';
 import { relativePath } from '../../base/paths.ts';
-import { listSome } from '../../base/text.ts';
-import { CANCELLED, HOST_GONE } from '../../rpc/mcp-server.ts';
-import type { TaskResult, Violation } from '../../tasks/result.ts';
-import type { TaskRecord } from '../../tasks/store.ts';
-import type { Access } from '../../workspace/access.ts';
-import { checkInputWarnings } from '../checks/verdict.ts';
-import type { Plan } from '../plan/plan.ts';
+import type { Store } from '../../tasks/store.ts';
+import { commitPaths } from '../../workspace/branch.ts';
+import { type Attribution, attribute } from './attribution.ts';
+import { clearPlaceholders, type Evidence } from './evidence.ts';
+import {
+  addToIsolatedWork,
+  type Isolation,
+  readIsolatedWork,
+  removeIsolation,
+} from './isolated-work.ts';
+import type { Recorder } from './recorder.ts';
 
-export function grantOf({ cwd, writable, network }: Access): NonNullable<TaskResult['grant']> {
-  return { writablePaths: writable.map(({ path }) => relativePath(cwd, path)), network };
+function notMeasured(reason: string): Attribution {
+  const message = `Changed files were not measured, and cannot be undone. ${reason}`;
+  return { warnings: [{ code: 'not_measured', message }] };
 }
 
-/** What is known of a task before it starts. */
-export function plannedFields({ agent, cwd, turn, warnings }: Plan): Partial<TaskResult> {
-  return {
-    threadId: turn.threadId,
-    agent,
-    model: turn.model,
-    cwd,
-    grant: grantOf(turn.access),
-    warnings,
-  };
-}
-
-function scopeViolation(violations: Violation[]): BridgeError {
-  const left = violations.filter(({ reverted }) => !reverted).map(({ path }) => path);
-  return new BridgeError(
-    'scope_violation',
-    `Files outside the grant were changed: ${listSome(violations.map(({ path }) => path))}.`,
-    left.length > 0
-      ? `Look at ${listSome(left)}: the bridge could not tell who wrote them, and left them. settle_bridge_task can undo the task.`
-      : 'They were restored, and the displaced bytes are at "savedAt". If the task needs them, add them to writablePaths.',
-    { phase: 'measure' },
+/** Commits the turn's work. A worktree in which no turn ever began holds nothing, and is removed. */
+async function commitTurn(
+  store: Store,
+  recorder: Recorder,
+  isolation: Isolation,
+  cwd: string,
+): Promise<void> {
+  const { taskId, title } = recorder.record;
+  const { threadId, agent, changedFiles = [] } = recorder.result;
+  const work = readIsolatedWork(store, isolation.id);
+  const neverBegan = !work || (!threadId && changedFiles.length === 0);
+  if (isolation.id === taskId && neverBegan) {
+    await removeIsolation(store, isolation);
+    recorder.forgetWorktree();
+    return;
+  }
+  if (!work) return;
+  const saved = [...recorder.fold.saved].map((path) => ({ path, isFile: true }));
+  if (saved.length > 0) addToIsolatedWork(store, work, saved);
+  const paths = changedFiles.map(({ path }) => relativePath(isolation.root, join(cwd, path)));
+  await commitPaths(
+    isolation.root,
+    paths,
+    `${title.slice(0, 72)}\n\nTask ${taskId}, by ${agent}.\n`,
   );
 }
 
-function advice(
-  plan: Plan,
-  { changedFiles, declined = [], grant }: Partial<TaskResult>,
-  hasCompleted: boolean,
-): Warning[] {
-  const warnings = checkInputWarnings(
-    changedFiles ?? [],
-    plan.checks.map(({ command }) => command),
-  );
-  if (
-    hasCompleted &&
-    changedFiles?.length === 0 &&
-    grant?.writablePaths.length &&
-    !plan.turn.needsImageTool
-  ) {
-    warnings.push({
-      code: 'no_changes',
-      message:
-        'This was a write task, and it changed no file, whatever the answer says. Ignored folders are not searched.',
-    });
+async function measure(store: Store, recorder: Recorder, evidence: Evidence): Promise<Attribution> {
+  const { taskId } = recorder.record;
+  const { edited, saved } = recorder.fold;
+  const wasLetOut = !!evidence.hasFullAccess || !!recorder.result.approved?.length;
+  try {
+    clearPlaceholders(store, taskId, evidence);
+    if (evidence.baseline)
+      return await attribute(store, taskId, evidence, evidence.baseline, {
+        edited,
+        saved,
+        wasLetOut,
+      });
+    return evidence.notMeasured ? notMeasured(evidence.notMeasured) : { warnings: [] };
+  } catch (error) {
+    return notMeasured(messageOf(error));
   }
-  if (declined.length > 0) {
-    const howToAllow =
-      'To allow it, widen writablePaths or ask for network. Leaving the sandbox can be approved only in an interactive foreground Codex task with writablePaths ["."].';
-    warnings.push({
-      code: 'declined',
-      message: `What "declined" lists was refused, so the work may be incomplete. ${howToAllow}`,
-    });
-  }
-  return warnings;
 }
 
-export type Ending = Pick<TaskResult, 'status' | 'failure' | 'next'>;
-
-function howToGoOn({ threadId, agent, changedFiles }: Partial<TaskResult>): string {
-  const goOn = threadId ? `go on with continue_${agent}_task` : 'run the task again';
-  return changedFiles?.length
-    ? `Look at changedFiles, then ${goOn}, or take them back with settle_bridge_task.`
-    : `If it is still wanted, ${goOn}.`;
-}
-
-export function cancellation(soFar: Partial<TaskResult>): Ending {
-  return { status: 'cancelled', next: howToGoOn(soFar) };
-}
-
-export function interruption(
-  soFar: Partial<TaskResult>,
-  phase: string | undefined,
-  message: string,
-): Ending {
-  return {
-    status: 'interrupted',
-    failure: { kind: 'crashed', message, phase },
-    next: howToGoOn(soFar),
-  };
-}
-
-function endingOf(soFar: Partial<TaskResult>, phase: string | undefined, fault: unknown): Ending {
-  if (!fault) return { status: 'completed' };
-  if (fault === CANCELLED) return cancellation(soFar);
-  if (fault === HOST_GONE)
-    return interruption(soFar, phase, 'The bridge was shut down before the task had finished.');
-  const { failure, next } = toBridgeError(fault);
-  return { status: 'failed', failure: { ...failure, phase: failure.phase ?? phase }, next };
-}
-
-/** The final fields of a task. `fault` is why its work stopped early, if it did. */
-export function conclude(
-  plan: Plan,
-  record: TaskRecord,
-  fields: Partial<TaskResult>,
-  fault: unknown,
-): TaskResult {
-  const soFar = { ...record.result, ...fields };
-  const violated = fields.violations?.length ? scopeViolation(fields.violations) : undefined;
-  const warnings = [...(fields.warnings ?? []), ...advice(plan, soFar, !fault)];
-  if (violated && fault instanceof BridgeError)
-    warnings.push({ code: fault.kind, message: fault.message });
-  const ending = endingOf(soFar, record.phase, violated ?? fault);
-  const settle =
-    record.worktreeId &&
-    `The work is isolated in ${plan.turn.access.cwd}. See it with get_bridge_task (detail "diff"), then apply or discard it with settle_bridge_task.`;
-  return {
-    ...fields,
-    ...ending,
-    next: [ending.next, settle].filter(Boolean).join(' '),
-    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
-    lastActivity: undefined,
-    durationMs: Date.now() - Date.parse(record.createdAt),
-  };
+/** Once no process of the task is left: measures its work, and commits it if it is isolated. */
+export async function measureAndCommit(
+  store: Store,
+  recorder: Recorder,
+  evidence: Evidence,
+): Promise<void> {
+  const { warnings, ...measurement } = await measure(store, recorder, evidence);
+  recorder.append({ type: 'measured', ...measurement });
+  for (const warning of warnings) recorder.append({ type: 'warning', ...warning });
+  if (!evidence.isolation) return;
+  await commitTurn(store, recorder, evidence.isolation, evidence.access.cwd).catch((error) => {
+    const message = `The work is in the worktree, but not on its branch: ${messageOf(error)}`;
+    recorder.append({ type: 'warning', code: 'not_committed', message });
+  });
 }

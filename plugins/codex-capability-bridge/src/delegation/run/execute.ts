@@ -1,50 +1,45 @@
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
-import type { Turn } from '../../agents/agent.ts';
 import { AGENTS } from '../../agents/registry.ts';
-import { BridgeError, hasKind, messageOf, type Warning } from '../../base/errors.ts';
-import { linkStats } from '../../base/files.ts';
-import { isInsideAny, relativePath } from '../../base/paths.ts';
+import { hasKind, toBridgeError } from '../../base/errors.ts';
+import { isInsideAny } from '../../base/paths.ts';
 import { orAbort } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
 import type { Host } from '../../rpc/mcp-server.ts';
 import type { HeldClaim } from '../../tasks/claims.ts';
 import { pruneOldTasks } from '../../tasks/prune.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
-import type { Store, TaskRecord } from '../../tasks/store.ts';
+import type { Store } from '../../tasks/store.ts';
 import { startGuardian } from '../../tasks/worker.ts';
 import { type Access, writablePathsOf } from '../../workspace/access.ts';
-import { takeBaseline } from '../../workspace/baseline.ts';
 import { NO_COPIES } from '../../workspace/blobs.ts';
-import { type ChangeSet, measureChanges } from '../../workspace/changes.ts';
-import { createGrantedPaths, listPlaceholders } from '../../workspace/placeholders.ts';
-import { openRunner, runChecks } from '../checks/run.ts';
-import { checkFailure, isBeyondRepair } from '../checks/verdict.ts';
-import { Artifacts } from '../kinds/image.ts';
-import { interpretAnswer } from '../kinds/structured.ts';
-import { repairTask } from '../plan/briefing.ts';
+import { measureChanges } from '../../workspace/changes.ts';
+import { createGrantedPaths } from '../../workspace/placeholders.ts';
+import { checkAndRepair } from '../checks/repair.ts';
+import { proveCheckSandbox } from '../checks/run.ts';
+import { startKinds } from '../kinds/registry.ts';
 import { saveChain } from '../plan/inheritance.ts';
-import { type Plan, turnOf } from '../plan/plan.ts';
-import { blobsOf, clearPlaceholders, type Evidence, saveEvidence, windUp } from './attribution.ts';
-import { conclude, grantOf } from './conclusion.ts';
+import { grantOf, type Plan, termsOf } from '../plan/shape.ts';
+import { measureAndCommit } from './conclusion.ts';
+import { closingWarnings, endingOf, nextStepOf } from './ending.ts';
+import { clearPlaceholders, type Evidence, gatherEvidence, saveEvidence } from './evidence.ts';
 import { lock } from './lock.ts';
 import { RunningTask } from './running-task.ts';
 import { stopStragglers } from './stragglers.ts';
+import { blobsOf } from './task-changes.ts';
+import { Turns } from './turn.ts';
 import { enterWorktree } from './worktree.ts';
 
 /** Long enough to get past another task that is only asking for the lock too. */
 const YIELD_AFTER_MS = 200;
 
-/** One run of a plan: lock, isolate, snapshot, turn, checks and repairs, artifacts, measure, record. */
+/** One run of a plan: lock, isolate, snapshot, turn, checks and repairs, verify, measure, record. */
 class Execution {
   private readonly task: RunningTask;
   private readonly taskId: string;
-  private readonly evidence: Evidence;
-  private readonly warnings: Warning[];
-  private readonly fields: Partial<TaskResult> = {};
+  /** It grows with each step, and is what the task is measured by however far it got. */
+  private evidence: Evidence;
   private claim?: HeldClaim;
-  private artifacts?: Artifacts;
-  private compared?: Promise<ChangeSet>;
 
   constructor(
     private readonly plan: Plan,
@@ -55,21 +50,16 @@ class Execution {
     this.task = new RunningTask(plan, store, record, host);
     this.taskId = record.taskId;
     this.evidence = {
-      access: plan.turn.access,
+      access: plan.terms.access,
       isolation: plan.isolation,
       placeholders: [],
       unguarded: [],
     };
-    this.warnings = [...plan.warnings];
-  }
-
-  private get access(): Access {
-    return this.evidence.access;
   }
 
   async run(): Promise<TaskResult> {
     const disarm = startGuardian(this.store, this.taskId);
-    // Beside the task, not after it: a worker or the command line exits as soon as its task has ended.
+    // Beside the task, since a worker or the command line exits as soon as its task has ended.
     pruneOldTasks(this.store).catch((error) => trace('prune', error));
     const fault = await this.work().then(
       () => undefined,
@@ -79,9 +69,6 @@ class Execution {
     const stoppedBy = this.task.close();
     try {
       return await this.finish(fault && (stoppedBy ?? fault));
-    } catch (error) {
-      // Else the record would say "running" for as long as this process lives.
-      return this.task.recorder.finish(conclude(this.plan, this.task.record, {}, error));
     } finally {
       this.claim?.release();
       disarm();
@@ -89,47 +76,60 @@ class Execution {
   }
 
   private async work(): Promise<void> {
-    const { plan, task } = this;
-    await this.takeLock();
-    if (plan.isolation) await this.isolate();
-    const turn = turnOf(plan, this.access);
-    saveChain(turn);
-    // Codex's own turn finds out whether the sandbox works. Claude's would spend usage first.
-    if (plan.agent === 'claude' && plan.checks.some(({ id }) => !id)) await this.trySandbox(turn);
-    this.artifacts = new Artifacts(plan, this.store, this.access);
-    // The snapshot is taken while the agent starts up. The agent awaits it, and so reports its fault.
-    // It begins a tick later, so that the agent is spawned ahead of git.
-    task.ready = setImmediate().then(() => this.snapshot());
-    task.onAnswered = () => this.compareEarly();
-    task.ready.catch(() => {});
-    await this.runTurn(turn);
-    const checkError = plan.checks.length > 0 ? await this.checkAndRepair(turn) : undefined;
-    task.enterPhase('artifacts');
-    await this.artifacts.verify(task.log, () => this.changedSoFar());
-    if (checkError) throw checkError;
-    Object.assign(this.fields, await interpretAnswer(plan, task.log.answer));
+    const { plan, task, store } = this;
+    const access = await this.isolate(await this.takeLock());
+    const terms = termsOf(plan, access);
+    saveChain(store, terms);
+    const agent = AGENTS[plan.agent];
+    const hasInlineChecks = plan.checks.some(({ id }) => !id);
+    if (hasInlineChecks && !agent.sandboxesChecks) await proveCheckSandbox({ plan, terms, task });
+    const collectors = startKinds(plan.kinds, {
+      store,
+      taskId: this.taskId,
+      access,
+      projectRoot: terms.projectRoot,
+      record: task.append,
+      changedSoFar: () => this.changedSoFar(),
+    });
+    // The snapshot is taken while the agent starts up. The agent awaits it, and reports its fault.
+    const ready = this.snapshot(access);
+    const snapshotSettled = ready.catch(() => {});
+    const { signal, onSpawn, enterPhase, approve } = task;
+    const session = agent.open(terms, { signal, ready, onSpawn, enterPhase, approve });
+    const sweep = (): Promise<void> => stopStragglers(store, this.taskId, session.keepsProcess);
+    const turns = new Turns(session, task, collectors, async () => {
+      await snapshotSettled;
+      await sweep();
+      clearPlaceholders(store, this.taskId, this.evidence);
+    });
+    const repair = (text: string, round: number): Promise<void> => {
+      createGrantedPaths(access.writable);
+      return turns.run({ task: text, images: [] }, round);
+    };
+    try {
+      await turns.run(plan.input, 0);
+      const checkFailure =
+        plan.checks.length > 0 && (await checkAndRepair({ plan, terms, task }, { repair, sweep }));
+      task.enterPhase('artifacts');
+      for (const collector of collectors) await collector.verify?.(turns.answers.all);
+      if (checkFailure) throw checkFailure;
+      for (const collector of collectors) await collector.interpret?.(turns.answers.all);
+    } finally {
+      await session.close();
+    }
   }
 
-  private async trySandbox(turn: Turn): Promise<void> {
-    const { runner } = await openRunner(
-      this.plan,
-      { ...turn, access: { ...this.access, writable: [] } },
-      this.task,
-    );
-    await runner.close();
-  }
-
-  private async takeLock(): Promise<void> {
-    const { isolation, turn, inherited, yieldsGrant } = this.plan;
+  /** Gives the access that the task has with its lock. */
+  private async takeLock(): Promise<Access> {
     const { task, store, taskId } = this;
-    const names = [turn.threadId ?? [], isolation?.id ?? []].flat();
+    const { isolation, terms, inherited, yieldsGrant } = this.plan;
     const wanted = {
       purpose: 'run' as const,
       taskId,
-      names,
+      names: [terms.threadId, isolation?.id].filter((name) => name !== undefined),
       parentIds: inherited.parents.map((parent) => parent.taskId),
     };
-    const paths = writablePathsOf(this.access);
+    const paths = writablePathsOf(terms.access);
     task.enterPhase('lock');
     try {
       this.claim = await lock(
@@ -138,171 +138,65 @@ class Execution {
         task.signal,
         yieldsGrant ? YIELD_AFTER_MS : undefined,
       );
+      return terms.access;
     } catch (error) {
       if (!yieldsGrant || !hasKind(error, 'project_busy')) throw error;
-      this.evidence.access = { ...this.access, writable: [] };
-      this.fields.grant = grantOf(this.access);
-      this.warnings.push({
-        code: 'ran_read_only',
-        message: `${messageOf(error)} So Codex ran read-only, and the bridge saved the image.`,
-      });
-      this.claim = await lock(store, wanted, task.signal);
-    }
-  }
-
-  private async isolate(): Promise<void> {
-    const { isolation } = this.plan;
-    if (!isolation) return;
-    this.task.enterPhase('isolate');
-    this.task.report('Preparing the worktree');
-    saveEvidence(this.store, this.taskId, this.evidence);
-    const { linked, warnings } = await enterWorktree(
-      this.store,
-      isolation,
-      this.taskId,
-      this.access,
-    );
-    const writable = this.access.writable.filter(({ path }) => !isInsideAny(linked, path));
-    this.evidence.access = {
-      ...this.access,
-      writable,
-      readOnly: [...this.access.readOnly, ...linked],
-    };
-    this.warnings.push(...warnings);
-    this.task.signal.throwIfAborted();
-  }
-
-  private async snapshot(): Promise<void> {
-    const { access, evidence, store, plan } = this;
-    const granted = writablePathsOf(access);
-    const canWrite = granted.length > 0 || !access.isSandboxed || !!plan.outputPath;
-    const options = {
-      copies: canWrite ? 'bounded' : 'none',
-      watched: [...granted, plan.outputPath ?? []].flat(),
-      excluded: [store.home],
-    } as const;
-    try {
-      evidence.baseline = await takeBaseline(
-        access.cwd,
-        store.scratch(this.taskId, 'baseline'),
-        options,
+      const access = { ...terms.access, writable: [] };
+      task.append({ type: 'grant', grant: grantOf(access) });
+      task.warn(
+        'ran_read_only',
+        `${error.message} So Codex ran read-only, and the bridge saved the image.`,
       );
-    } catch (error) {
-      // A folder that is too large goes unmeasured. A full disk stops the task.
-      if (!(error instanceof BridgeError)) throw error;
-      evidence.notMeasured = `${error.message} ${error.next}`;
+      this.claim = await lock(store, wanted, task.signal);
+      return access;
     }
-    evidence.placeholders = listPlaceholders(access, AGENTS[plan.agent].standIns);
-    evidence.unguarded = access.readOnly.filter(
-      (path) => isInsideAny(granted, path) && linkStats(path)?.isSymbolicLink(),
-    );
-    saveEvidence(store, this.taskId, evidence);
+  }
+
+  /** Gives the access that the task has in its worktree, if it has one. */
+  private async isolate(access: Access): Promise<Access> {
+    const { task, store, taskId } = this;
+    const { isolation } = this.plan;
+    if (!isolation) return access;
+    task.enterPhase('isolate');
+    task.report('Preparing the worktree');
+    saveEvidence(store, taskId, this.evidence);
+    const { linked, warnings } = await enterWorktree(store, isolation, taskId, access);
+    for (const { code, message } of warnings) task.warn(code, message);
+    task.signal.throwIfAborted();
+    const writable = access.writable.filter(({ path }) => !isInsideAny(linked, path));
+    return { ...access, writable, readOnly: [...access.readOnly, ...linked] };
+  }
+
+  private async snapshot(access: Access): Promise<void> {
+    this.evidence = await gatherEvidence(this.store, this.plan, access);
+    saveEvidence(this.store, this.taskId, this.evidence);
     createGrantedPaths(access.writable);
   }
 
-  /** An agent that cannot write need not have exited before the folder is compared. */
-  private compareEarly(): void {
-    const { access, baseline } = this.evidence;
-    if (
-      !baseline ||
-      access.writable.length > 0 ||
-      !access.isSandboxed ||
-      this.plan.checks.length > 0
-    )
-      return;
-    // A tick later, so that the agent is told to exit before git is spawned.
-    this.compared = setImmediate().then(() =>
-      measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES),
-    );
-    this.compared.catch(() => {});
-  }
-
-  private async runTurn(turn: Turn): Promise<void> {
-    const { task } = this;
-    try {
-      task.signal.throwIfAborted();
-      await task.deadline.counting(() => AGENTS[this.plan.agent].runTurn(turn, task));
-    } finally {
-      // However the turn ended, the tree must be still and clean before anything looks at it.
-      await task.ready.catch(() => {});
-      await stopStragglers(this.store, this.taskId);
-      clearPlaceholders(this.store, this.taskId, this.evidence);
-      this.artifacts?.collect(task.log);
-    }
-  }
-
-  private async checkAndRepair(turn: Turn): Promise<BridgeError | undefined> {
-    const { plan, task } = this;
-    for (let repairs = 0; ; repairs++) {
-      const round = await runChecks(plan, turn, task).finally(() =>
-        stopStragglers(this.store, this.taskId),
-      );
-      this.fields.checks = round.results;
-      this.warnings.push(...round.warnings);
-      if (round.limitation) {
-        this.warnings.push({
-          code: 'checks_no_loopback',
-          message: `Checks had no loopback, because ${round.limitation}.`,
-        });
-      }
-      const failure = checkFailure(round, this.access);
-      if (!failure || repairs === plan.repairRounds || isBeyondRepair(round)) return failure;
-      task.enterPhase('repair');
-      task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan.repairRounds})`);
-      createGrantedPaths(this.access.writable);
-      const text = repairTask(round.results.filter(({ passed }) => !passed));
-      await this.runTurn({
-        ...turn,
-        task: text,
-        threadId: task.log.threadId,
-        images: [],
-        skill: undefined,
-      });
-    }
-  }
-
   private async changedSoFar(): Promise<string[]> {
-    const { baseline } = this.evidence;
-    if (!baseline || this.access.writable.length === 0) return [];
-    const { changes } = await orAbort(
-      measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES),
-      this.task.signal,
-    );
+    const { baseline, access } = this.evidence;
+    if (!baseline || access.writable.length === 0) return [];
+    const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
+    const { changes } = await orAbort(measuring, this.task.signal);
     const paths = changes.filter(({ after }) => after).map(({ path }) => join(baseline.root, path));
-    return paths.filter((path) => isInsideAny(writablePathsOf(this.access), path));
+    return paths.filter((path) => isInsideAny(writablePathsOf(access), path));
   }
 
+  /** The caller gets the result even if the disk does not. */
   private async finish(fault: unknown): Promise<TaskResult> {
-    const { task, store, evidence, artifacts, plan } = this;
-    const { record, log } = task;
-    const ownWrites = new Set(artifacts?.ownWrites);
-    // An image in an ignored folder counts too.
-    for (const path of ownWrites) {
-      if (path !== plan.outputPath)
-        evidence.baseline?.known.push([relativePath(this.access.cwd, path), null]);
+    const { plan, store } = this;
+    const { recorder, record } = this.task;
+    await measureAndCommit(store, recorder, this.evidence);
+    for (const warning of closingWarnings(plan, recorder.result, fault))
+      recorder.append({ type: 'warning', ...warning });
+    const ending = endingOf(recorder.result, record.phase, fault);
+    try {
+      await recorder.finish(ending, Date.now() - Date.parse(record.createdAt));
+    } catch (error) {
+      const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
+      recorder.append({ type: 'warning', code: 'not_recorded', message });
     }
-    record.result.threadId = log.threadId ?? record.result.threadId;
-    const wasLetOut = plan.hasFullAccess || log.approved.length > 0;
-    const measured = await windUp(store, record, evidence, {
-      written: log.written,
-      ownWrites,
-      wasLetOut,
-      compared: this.compared,
-    });
-    const warnings = [
-      this.warnings,
-      log.warnings,
-      artifacts?.warnings ?? [],
-      measured.warnings,
-    ].flat();
-    const fields = {
-      ...this.fields,
-      ...measured,
-      warnings,
-      artifacts: artifacts?.list,
-      declined: log.declined,
-    };
-    return task.recorder.finish(conclude(plan, record, fields, fault));
+    return { ...recorder.result, next: nextStepOf(store, record) };
   }
 }
 

@@ -1,13 +1,11 @@
 import { BridgeError } from '../../base/errors.ts';
+import { inTurn, waitOrCancel } from '../../base/next.ts';
 import { overlaps } from '../../base/paths.ts';
 import { isAlive } from '../../base/process-tree.ts';
 import { waits } from '../../base/waits.ts';
 import { acquire, type Claim, dropClaims, type HeldClaim, readClaims } from '../../tasks/claims.ts';
 import type { Store } from '../../tasks/store.ts';
 import { recover } from './recovery.ts';
-
-export const WAIT_OR_CANCEL =
-  'Wait for it with get_bridge_task, or stop it with cancel_bridge_task.';
 
 type Wanted = Omit<Claim, 'owner'>;
 
@@ -45,7 +43,10 @@ export async function lock(
     throw new BridgeError(
       'project_busy',
       `Task ${taskId} is ${purpose === 'settle' ? 'being settled in' : 'working in'} ${what}.`,
-      `${WAIT_OR_CANCEL} Isolated tasks, and grants that do not overlap, run side by side.`,
+      inTurn(
+        waitOrCancel(taskId),
+        'Isolated tasks, and grants that do not overlap, run side by side.',
+      ),
     );
   }
   for (const { taskId } of findDead()) {

@@ -1,94 +1,127 @@
-import type { TurnLog } from '../../agents/agent.ts';
-import { toBridgeError } from '../../base/errors.ts';
-import { redact, redactDeep } from '../../base/redact.ts';
+import { redact } from '../../base/redact.ts';
+import { paragraphs } from '../../base/text.ts';
 import { trace } from '../../base/trace.ts';
-import { NAMING_FIELDS, type TaskResult, withWarning } from '../../tasks/result.ts';
-import type { Store, TaskRecord } from '../../tasks/store.ts';
+import { EventLog, readEvents } from '../../tasks/event-log.ts';
+import type { Ending, EventBody, TaskEvent } from '../../tasks/events.ts';
+import { Fold } from '../../tasks/fold.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
+import type { TaskResult } from '../../tasks/result.ts';
+import type { Store } from '../../tasks/store.ts';
+import { addToThread } from '../../tasks/threads.ts';
 
-/** Keeps a running task's record on disk, masked, so that another process can show it or wind it up. */
+/** Saving takes no more than this share of a task's time, however long its answer grows. */
+const SAVING_SHARE = 1 / 20;
+
+/** Appends a task's events, and keeps its record and answer on disk in step with their fold. */
 export class Recorder {
-  private answer = '';
-  private savedThread?: string;
+  readonly fold = new Fold();
+  private readonly log: EventLog;
+  private planned: TaskResult;
+  /** The message that the agent is still writing. It is unmasked, so it is no event yet. */
+  private draft = '';
+  private savedThreadId?: string;
   private isDirty = false;
   private saveAfter = 0;
 
   constructor(
     private readonly store: Store,
-    private readonly record: TaskRecord,
-    private readonly log: TurnLog,
+    readonly record: TaskRecord,
     private readonly redactEmails?: boolean,
-  ) {}
+  ) {
+    this.log = new EventLog(store, record.taskId, redactEmails);
+    this.planned = record.result;
+  }
 
-  noteChange(): void {
+  /** Takes over from a process that has died. */
+  static resume(store: Store, record: TaskRecord): Recorder {
+    const recorder = new Recorder(store, record);
+    for (const event of readEvents(store, record.taskId)) recorder.fold.add(event);
+    // Only the answer's file has a message that was cut short by the death.
+    const { answer = '' } = recorder.result;
+    const saved = store.readAnswer(record.taskId) ?? '';
+    if (saved.startsWith(answer)) recorder.draft = saved.slice(answer.length).trimStart();
+    recorder.endDraft();
+    return recorder;
+  }
+
+  get result(): TaskResult {
+    return this.fold.over(this.planned);
+  }
+
+  append(body: EventBody): TaskEvent {
+    if (body.type === 'message') this.draft = '';
+    const event = this.log.append(body);
+    this.fold.add(event);
     this.isDirty = true;
     // The thread must be on record at once, or a crash would lose the way back to it.
-    if (this.log.threadId !== this.savedThread) this.checkpoint();
+    const isNewThread =
+      body.type === 'session' && body.threadId && body.threadId !== this.savedThreadId;
+    if (isNewThread) this.checkpoint();
+    return event;
+  }
+
+  addToDraft(text: string): void {
+    this.draft += text;
+    this.isDirty = true;
+  }
+
+  endDraft(): void {
+    if (this.draft) this.append({ type: 'message', text: this.draft, role: 'unfinished' });
+  }
+
+  notePhase(phase: string): void {
+    this.record.phase = phase;
+    this.isDirty = true;
+  }
+
+  /** The task's worktree was never made, or has been removed again. */
+  forgetWorktree(): void {
+    this.record.worktreeId = undefined;
+    this.planned = { ...this.planned, branch: undefined };
   }
 
   saveIfDue(): void {
     if (this.isDirty && performance.now() >= this.saveAfter) this.checkpoint();
   }
 
-  /** Writes the final result and removes the scratch folder. The caller gets the result even if the disk does not. */
-  finish(final: TaskResult): TaskResult {
-    this.update(final);
-    let fault = this.write();
-    try {
-      this.store.clearScratch(this.record.taskId);
-    } catch (error) {
-      trace('scratch', error);
-    }
-    // On a full disk, the scratch folder may have been the room that the record needs.
-    fault &&= this.write();
-    const result = { ...this.record.result, answer: this.answer };
-    if (!fault) return result;
-    const message = `This result is not on disk, so keep it. ${fault}`;
-    return withWarning(result, { code: 'not_recorded', message });
+  /** Ends the task, and removes its live files. It throws where the result cannot be stored. */
+  async finish(ending: Ending, durationMs?: number): Promise<void> {
+    this.append({ type: 'end', ...ending, durationMs });
+    if (this.record.dropsHistory) this.log.remove();
+    const isSaved = this.trySaving();
+    await this.store.clearLiveFiles(this.record.taskId).catch((error) => trace('clear', error));
+    // On a full disk, the live files may have been the room that the record needs.
+    if (!isSaved) this.save();
   }
 
   private checkpoint(): void {
     const startedAt = performance.now();
     this.isDirty = false;
-    this.update({});
     // After a fault the task goes on. If the last write fails too, its result says so.
-    this.write();
-    // A long answer is saved less often, so that saving takes a twentieth of the time at most.
-    this.saveAfter = startedAt + 20 * (performance.now() - startedAt);
+    this.trySaving();
+    this.saveAfter = startedAt + (performance.now() - startedAt) / SAVING_SHARE;
   }
 
-  private update({ answer = this.log.answer, output, ...fields }: Partial<TaskResult>): void {
-    const { result } = this.record;
-    const {
-      threadId = result.threadId,
-      model = result.model,
-      transport,
-      billing,
-      usage,
-      approved,
-      declined,
-    } = this.log;
-    const told = { threadId, model, transport, billing, usage, approved, declined, ...fields };
-    this.answer = redact(answer, this.redactEmails);
-    this.record.result = {
-      ...result,
-      ...redactDeep(told, this.redactEmails, NAMING_FIELDS),
-      output: redactDeep(output, this.redactEmails),
-    };
-  }
-
-  /** Gives the reason if it fails. */
-  private write(): string | undefined {
-    const { store, record } = this;
-    const { threadId } = this.log;
+  private trySaving(): boolean {
     try {
-      if (threadId && threadId !== this.savedThread) store.rememberThread(threadId, record.taskId);
-      this.savedThread = threadId;
-      if (this.answer) store.writeAnswer(record.taskId, this.answer);
-      store.write(record);
-      return undefined;
+      this.save();
+      return true;
     } catch (error) {
       trace('record', error);
-      return toBridgeError(error).message;
+      return false;
     }
+  }
+
+  private save(): void {
+    const { store, record } = this;
+    const { answer, next, ...result } = this.result;
+    record.result = result;
+    record.next = next;
+    const { threadId } = this.fold;
+    if (threadId && threadId !== this.savedThreadId) addToThread(store, threadId, record);
+    this.savedThreadId = threadId;
+    const text = paragraphs([answer, redact(this.draft, this.redactEmails)]);
+    if (text) store.writeAnswer(record.taskId, text);
+    store.write(record);
   }
 }

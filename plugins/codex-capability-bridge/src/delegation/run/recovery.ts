@@ -2,34 +2,54 @@ import { existsSync } from 'node:fs';
 import { BridgeError, toBridgeError } from '../../base/errors.ts';
 import { isAlive } from '../../base/process-tree.ts';
 import { acquire, type Claim, dropClaims } from '../../tasks/claims.ts';
-import type { Store, TaskRecord } from '../../tasks/store.ts';
+import type { Ending } from '../../tasks/events.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
+import { type TaskResult, withWarning } from '../../tasks/result.ts';
+import type { Store } from '../../tasks/store.ts';
 import { stopOrphans } from '../../tasks/worker.ts';
-import { loadEvidence, windUp } from './attribution.ts';
-import { cancellation, type Ending, interruption } from './conclusion.ts';
+import { measureAndCommit } from './conclusion.ts';
+import { cancellation, interruption } from './ending.ts';
+import { loadEvidence } from './evidence.ts';
+import { Recorder } from './recorder.ts';
 
 const RECOVERY_WAIT_MS = 60_000;
 
-/** An owner that could not write its last record has at least removed the scratch folder. */
-export function isAbandoned(store: Store, record: TaskRecord): boolean {
-  return (
-    record.result.status === 'running' &&
-    (!isAlive(record.owner) || !existsSync(store.scratch(record.taskId)))
-  );
+/** An owner that could not write its last record has at least removed the live files. */
+export function isAbandoned(store: Store, { taskId, owner, result }: TaskRecord): boolean {
+  return result.status === 'running' && (!isAlive(owner) || !store.has(taskId, 'live'));
 }
 
-function endingOf(store: Store, { taskId, inWorker, result, phase }: TaskRecord): Ending {
-  if (store.isCancelRequested(taskId)) return cancellation(result);
-  const what = existsSync(store.scratch(taskId))
+function abandonment(store: Store, record: TaskRecord, soFar: TaskResult): Ending {
+  const { taskId, inWorker, phase } = record;
+  if (store.isCancelRequested(taskId)) return cancellation(soFar);
+  const what = store.has(taskId, 'live')
     ? 'ended before the task did'
     : `could not record its result. The disk of ${store.home} may have been full`;
   return interruption(
-    result,
+    soFar,
     phase,
     `The ${inWorker ? 'worker' : 'bridge'} that ran this task ${what}.`,
   );
 }
 
-/** Does what the task's owner would have done, had it lived. `isPrompt` says that it has only just died. */
+async function finishAbandoned(store: Store, record: TaskRecord, isPrompt: boolean): Promise<void> {
+  const { taskId } = record;
+  await stopOrphans(store, taskId);
+  const recorder = Recorder.resume(store, record);
+  const evidence = loadEvidence(store, taskId);
+  if (evidence) await measureAndCommit(store, recorder, evidence);
+  const neverMadeWorktree =
+    record.worktreeId === taskId && !existsSync(store.worktreeFolder(taskId));
+  if (neverMadeWorktree) recorder.forgetWorktree();
+  if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
+    const message =
+      'Changes were measured after the task had died, and may include later edits by others.';
+    recorder.append({ type: 'warning', code: 'measured_late', message });
+  }
+  await recorder.finish(abandonment(store, record, recorder.result));
+}
+
+/** Does what the task's owner would have done, had it lived. `isPrompt`: it has only just died. */
 export async function recover(store: Store, taskId: string, isPrompt = false): Promise<TaskRecord> {
   const sameRecovery = (live: Claim[]): Claim | undefined =>
     live.find((other) => other.purpose === 'recover' && other.taskId === taskId);
@@ -48,33 +68,7 @@ export async function recover(store: Store, taskId: string, isPrompt = false): P
   }
   try {
     const record = store.read(taskId);
-    if (!isAbandoned(store, record)) return record;
-    await stopOrphans(store, taskId);
-    const evidence = loadEvidence(store, taskId);
-    const found =
-      evidence &&
-      (await windUp(store, record, evidence, {
-        written: new Set(),
-        ownWrites: new Set(),
-        wasLetOut: !!record.result.approved?.length,
-      }));
-    if (record.worktreeId === taskId && !existsSync(store.worktree(taskId))) {
-      // It died before it had made the worktree that its record promises.
-      record.worktreeId = undefined;
-      record.result.branch = undefined;
-    }
-    const warnings = [...(record.result.warnings ?? []), ...(found?.warnings ?? [])];
-    if (!isPrompt && found?.changedFiles?.length) {
-      warnings.push({
-        code: 'measured_late',
-        message:
-          'Changes were measured after the task had died, and may include later edits by others.',
-      });
-    }
-    record.result = { ...record.result, ...found, warnings, lastActivity: undefined };
-    Object.assign(record.result, endingOf(store, record));
-    store.write(record);
-    store.clearScratch(taskId);
+    if (isAbandoned(store, record)) await finishAbandoned(store, record, isPrompt);
     return record;
   } finally {
     claim.release();
@@ -83,21 +77,20 @@ export async function recover(store: Store, taskId: string, isPrompt = false): P
 }
 
 /** A task's record, which says "running" only while someone really runs it. */
-export async function lookAt(store: Store, taskId: string): Promise<TaskRecord> {
+export async function currentRecord(store: Store, taskId: string): Promise<TaskRecord> {
   const record = store.read(taskId);
   if (!isAbandoned(store, record)) return record;
   return recover(store, taskId).catch((error) => {
     if (error instanceof BridgeError) throw error;
-    // Winding up needs room on the disk. Knowing that the task is over does not.
-    const { message, next } = toBridgeError(error);
-    const notYet = {
-      code: 'not_recorded',
-      message: `The task could not be wound up yet. ${message}. ${next}`,
-    };
-    const warnings = [...(record.result.warnings ?? []), notYet];
+    // A recovery needs room on the disk. Knowing that the task is over does not.
+    const cause = toBridgeError(error);
+    const message = `The task could not be wound up yet. ${cause.message}.`;
+    const { next, ...ending } = abandonment(store, record, record.result);
+    const result = { ...record.result, ...ending, lastActivity: undefined };
     return {
       ...record,
-      result: { ...record.result, ...endingOf(store, record), warnings, lastActivity: undefined },
+      next,
+      result: withWarning(result, { code: 'not_recorded', message, next: cause.next }),
     };
   });
 }

@@ -1,15 +1,17 @@
-import { newTurnLog, type TurnControl, type TurnLog } from '../../agents/agent.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { AGENTS } from '../../agents/registry.ts';
+import { BridgeError, type Warning } from '../../base/errors.ts';
+import { advise, DOCTOR, type Next, option } from '../../base/next.ts';
 import { isAlive } from '../../base/process-tree.ts';
 import { redact } from '../../base/redact.ts';
-import { oneLine } from '../../base/text.ts';
 import { Countdown, whenAborted } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
 import { CANCELLED, HOST_GONE, type Host } from '../../rpc/mcp-server.ts';
-import { Store, type TaskRecord } from '../../tasks/store.ts';
+import type { EventBody } from '../../tasks/events.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
+import { Store } from '../../tasks/store.ts';
 import { noteChild } from '../../tasks/worker.ts';
 import { askUser } from '../plan/approval.ts';
-import type { Plan } from '../plan/plan.ts';
+import type { Plan } from '../plan/shape.ts';
 import { Recorder } from './recorder.ts';
 
 const TICK_MS = 100;
@@ -21,13 +23,11 @@ function hidesCode(command: string, masked: string): boolean {
 }
 
 /** A task while it runs: its deadlines, its progress, its questions to the user, and the ways in which it is stopped. */
-export class RunningTask implements TurnControl {
-  readonly log: TurnLog = newTurnLog();
+export class RunningTask {
   readonly signal: AbortSignal;
   readonly deadline: Countdown;
   readonly recorder: Recorder;
-  ready: Promise<unknown> = Promise.resolve();
-  onAnswered = (): void => {};
+
   private readonly stopper = new AbortController();
   private readonly ticker: NodeJS.Timeout;
   private readonly stopFollowingHost: () => void;
@@ -40,11 +40,11 @@ export class RunningTask implements TurnControl {
     private readonly host: Host,
   ) {
     this.signal = this.stopper.signal;
-    this.recorder = new Recorder(store, record, this.log, plan.turn.settings.redactEmails);
+    this.recorder = new Recorder(store, record, plan.terms.settings.redactEmails);
     this.deadline = new Countdown(plan.timeoutMs, () =>
       this.expire(
         `The task passed its deadline of ${plan.timeoutMs / 1000} s`,
-        'Give a smaller task, or more time with "timeoutSeconds" or CODEX_BRIDGE_TIMEOUT_MS. Where there is a threadId, it can be continued.',
+        advise`Give a smaller task, or more time with ${option('timeoutSeconds')} or CODEX_BRIDGE_TIMEOUT_MS. Where there is a threadId, it can be continued.`,
       ),
     );
     this.stopFollowingHost = whenAborted(host.signal, () =>
@@ -57,40 +57,43 @@ export class RunningTask implements TurnControl {
 
   readonly enterPhase = (name: string, limitMs?: number): void => {
     trace('phase', name);
-    this.record.phase = name;
-    this.recorder.noteChange();
+    this.recorder.notePhase(name);
     clearTimeout(this.phaseTimer);
     if (limitMs === undefined) return;
     this.phaseTimer = setTimeout(
       () =>
         this.expire(
           `No answer came within ${limitMs / 1000} s`,
-          'Run codex_bridge_doctor, then try again.',
+          advise`Run ${DOCTOR}, then try again.`,
         ),
       limitMs,
     );
   };
 
-  readonly report = (activity?: string): void => {
-    if (activity !== undefined) {
-      const what = oneLine(redact(activity, this.plan.turn.settings.redactEmails), 200);
-      this.record.result.lastActivity = { at: new Date().toISOString(), what };
-      this.host.progress(what);
-    }
-    this.recorder.noteChange();
+  readonly append = (body: EventBody): void => {
+    const event = this.recorder.append(body);
+    if (event.type === 'activity') this.host.progress(event.what);
   };
 
+  report(what: string): void {
+    this.append({ type: 'activity', what });
+  }
+
+  warn(code: Warning['code'], message: string): void {
+    this.append({ type: 'warning', code, message });
+  }
+
   readonly approve = async (what: string): Promise<boolean> => {
-    const shown = redact(what, this.plan.turn.settings.redactEmails);
+    const shown = redact(what, this.plan.terms.settings.redactEmails);
     let isApproved = false;
     if (this.plan.mayAskUser && this.host.ask) {
       this.report('Waiting for your approval');
-      const question = `Codex asks to go outside its sandbox, in ${this.plan.cwd}, to ${hidesCode(what, shown) ? what : shown}`;
+      const question = `${AGENTS[this.plan.agent].label} asks to go outside its sandbox, in ${this.plan.cwd}, to ${hidesCode(what, shown) ? what : shown}`;
       isApproved =
         (await this.deadline.holding(() => askUser(this.host, question, this.signal))) ===
         'approved';
     }
-    (isApproved ? this.log.approved : this.log.declined).push(oneLine(shown, 500));
+    this.append({ type: 'approval', what, isApproved });
     this.report(`${isApproved ? 'Approved' : 'Declined'}: ${shown}`);
     return isApproved;
   };
@@ -105,7 +108,7 @@ export class RunningTask implements TurnControl {
     return reason;
   }
 
-  private expire(message: string, next: string): void {
+  private expire(message: string, next: Next): void {
     const { phase } = this.record;
     this.stopper.abort(
       new BridgeError('timeout', `${message}, in the phase "${phase}".`, next, { phase }),

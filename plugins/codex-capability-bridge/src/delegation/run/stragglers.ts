@@ -1,4 +1,3 @@
-import { keepsProcessOf } from '../../agents/codex/mcp-server.ts';
 import { isAlive, killTagged } from '../../base/process-tree.ts';
 import { sleep } from '../../base/time.ts';
 import { type Claim, readClaims } from '../../tasks/claims.ts';
@@ -14,12 +13,16 @@ function nestedIn(store: Store, taskId: string): Claim[] {
 }
 
 /** Ends a task's nested tasks and stray processes, which must not write once its turn is over. */
-export async function stopStragglers(store: Store, taskId: string): Promise<void> {
+export async function stopStragglers(
+  store: Store,
+  taskId: string,
+  sparesTagged: boolean,
+): Promise<void> {
   const giveUpAt = performance.now() + NESTED_WAIT_MS;
   for (let nested = nestedIn(store, taskId); nested.length > 0; nested = nestedIn(store, taskId)) {
     for (const claim of nested) store.requestCancel(claim.taskId);
     if (performance.now() > giveUpAt) break;
     await sleep(50);
   }
-  if (!keepsProcessOf(taskId)) killTagged(taskId);
+  if (!sparesTagged) killTagged(taskId);
 }

@@ -1,72 +1,37 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError } from '../../base/errors.ts';
+import { advise, inTurn, type SettleAction, settling, waitOrCancel } from '../../base/next.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
-import { listSome } from '../../base/text.ts';
 import type { HeldClaim } from '../../tasks/claims.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
-import { readState, type Store, type TaskRecord, writeState } from '../../tasks/store.ts';
+import { type Store, writeState } from '../../tasks/store.ts';
 import { toChangedFile } from '../../workspace/changes.ts';
-import { findClashes, removeEmptyFolders, runSteps } from '../../workspace/transaction.ts';
+import { obtainApproval } from '../plan/approval.ts';
 import { Authority } from '../plan/policy.ts';
 import { openTask } from '../query/tasks.ts';
 import type { Caller } from '../request.ts';
-import { blobsOf } from '../run/attribution.ts';
-import { lock, WAIT_OR_CANCEL } from '../run/lock.ts';
-import { removeIsolation } from '../run/worktree.ts';
-import {
-  type Action,
-  conflict,
-  giveUpApply,
-  prepareSettlement,
-  type Settlement,
-  saveStrayFolders,
-} from './prepare.ts';
+import { removeIsolation } from '../run/isolated-work.ts';
+import { lock } from '../run/lock.ts';
+import { prepareApply } from './apply.ts';
+import { giveUpApply, prepareDiscard } from './discard.ts';
+import { carryOut, readJournal, type Settlement } from './journal.ts';
+import { prepareUndo } from './undo.ts';
+import { saveStrayFolders } from './work.ts';
 
 const SETTLED = { apply: 'applied', discard: 'discarded', undo: 'undone' } as const;
 /** Past this many files, locking their root is cheaper than locking each. */
 const MAX_LOCKED_PATHS = 200;
 
-function carryOut(
-  store: Store,
-  holderId: string,
-  settlement: Settlement,
-  isResumed: boolean,
-): void {
-  const { action, root, steps } = settlement;
-  const [journal, blobs] = [store.journal(holderId), blobsOf(store, holderId)];
-  const clashes = findClashes(root, steps, blobs);
-  if (clashes.length > 0 && isResumed) {
-    throw new BridgeError(
-      'conflict',
-      `The ${action} was cut short and is half made. These files have been edited since: ${listSome(clashes, 50)}.`,
-      `Set those edits aside and ${action} again.${action === 'apply' ? ' Or "discard" takes the made half back.' : ''}`,
-    );
-  }
-  if (clashes.length > 0) throw conflict(action, clashes);
-  writeState(journal, settlement);
-  try {
-    runSteps(root, steps, blobs, store.saved(holderId, action));
-  } catch (error) {
-    // The steps of this run were taken back, but those of a run that crashed are still there.
-    removeEmptyFolders(root, settlement.newFolders);
-    if (!isResumed) rmSync(journal);
-    throw error;
-  }
-  removeEmptyFolders(root, settlement.oldFolders);
-  writeState(journal, { ...settlement, isCarriedOut: true });
-}
+const PREPARE = { apply: prepareApply, discard: prepareDiscard, undo: prepareUndo };
 
 async function clearUp(store: Store, holderId: string, settlement: Settlement): Promise<void> {
   const { action, isolation, taskIds } = settlement;
-  if (action === 'apply') writeState(store.folder(holderId, 'applied.json'), settlement);
+  if (action === 'apply') writeState(store.taskFile(holderId, 'applied'), settlement);
   saveStrayFolders(store, settlement);
   if (isolation) await removeIsolation(store, isolation);
   for (const record of taskIds.flatMap((taskId) => store.tryRead(taskId) ?? [])) {
-    const next =
-      record.result.status === 'completed'
-        ? undefined
-        : record.result.next?.replace(/ ?The work is isolated in .*/s, '');
     // Applied files are in the user's folder now, and their worktree is gone.
     const artifacts = record.result.artifacts?.map((artifact) =>
       action === 'apply' && isolation && isInside(isolation.root, artifact.path)
@@ -75,25 +40,26 @@ async function clearUp(store: Store, holderId: string, settlement: Settlement): 
     );
     store.write({
       ...record,
-      result: { ...record.result, settled: SETTLED[action], branch: undefined, artifacts, next },
+      result: { ...record.result, settled: SETTLED[action], branch: undefined, artifacts },
     });
   }
-  rmSync(store.journal(holderId));
+  rmSync(store.taskFile(holderId, 'journal'));
 }
 
 function report(
   store: Store,
   record: TaskRecord,
-  action: Action,
+  action: SettleAction,
   settlement?: Settlement,
 ): TaskResult {
   const { taskId, cwd, worktreeId, result } = record;
-  const saved = store.saved(worktreeId ?? taskId);
+  const saved = store.savedFolder(worktreeId ?? taskId);
   const changedFiles = settlement?.steps.map((step) =>
     toChangedFile({ ...step, path: relativePath(cwd, join(settlement.root, step.path)) }),
   );
   const next = [
-    action === 'apply' && 'The work is in the folder, uncommitted. "undo" takes it back.',
+    action === 'apply' &&
+      advise`The work is in the folder, uncommitted. ${settling(taskId, 'undo')} takes it back.`,
     existsSync(saved) && `What was replaced or removed is saved in ${saved}.`,
   ];
   return {
@@ -108,16 +74,20 @@ function report(
     warnings: settlement?.warnings ?? [
       { code: 'already_settled', message: `It had been ${SETTLED[action]} already.` },
     ],
-    next: next.filter(Boolean).join(' '),
+    next: inTurn(...next),
   };
 }
 
 /** Applies, discards or undoes a task's work: all of it or none. After a crash, the same call finishes it. */
-export async function settle(caller: Caller, taskId: string, action: Action): Promise<TaskResult> {
+export async function settle(
+  caller: Caller,
+  taskId: string,
+  action: SettleAction,
+): Promise<TaskResult> {
   const { store, host, roots } = caller;
   const { cwd, worktreeId: holderId = taskId, result } = await openTask(caller, taskId);
   if (result.status === 'running') {
-    throw new BridgeError('project_busy', `Task ${taskId} is still running.`, WAIT_OR_CANCEL);
+    throw new BridgeError('project_busy', `Task ${taskId} is still running.`, waitOrCancel(taskId));
   }
   const authority = new Authority(caller, cwd, await roots.rootOf(cwd, "The task's folder"));
   const wanted = {
@@ -128,7 +98,7 @@ export async function settle(caller: Caller, taskId: string, action: Action): Pr
   const claims: HeldClaim[] = [await lock(store, { ...wanted, names: [holderId] }, host.signal)];
   try {
     const record = store.read(taskId);
-    const stored = readState<Settlement>(store.journal(holderId));
+    const stored = readJournal(store, holderId);
     // An apply that cannot be finished can still be given up.
     const givenUp =
       stored?.action === 'apply' && !stored.isCarriedOut && action === 'discard'
@@ -139,16 +109,14 @@ export async function settle(caller: Caller, taskId: string, action: Action): Pr
       throw new BridgeError(
         'conflict',
         `The ${unfinished.action} of this task was cut short.`,
-        `Call settle_bridge_task with "${unfinished.action}" to finish it.`,
+        advise`Finish it with ${settling(taskId, unfinished.action)}.`,
       );
     }
     if (!unfinished && record.result.settled === SETTLED[action])
       return report(store, record, action);
     const settlement =
       unfinished ??
-      (await (givenUp
-        ? giveUpApply(store, record, givenUp)
-        : prepareSettlement(store, record, action)));
+      (await (givenUp ? giveUpApply(store, record, givenUp) : PREPARE[action](store, record)));
     if (!settlement.isCarriedOut) {
       const paths = settlement.steps.map(({ path }) => join(settlement.root, path));
       // Taking back a violation restores what the policy protects.
@@ -156,8 +124,10 @@ export async function settle(caller: Caller, taskId: string, action: Action): Pr
         action === 'undo' ? result.violations?.map(({ path }) => join(cwd, path)) : [],
       );
       authority.checkOwnWrites(paths.filter((path) => !violations.has(path)));
-      if (paths.length > 0)
-        await authority.confirm(`the ${action} of task ${taskId} to change ${paths.length} files`);
+      if (paths.length > 0) {
+        const what = `the ${action} of task ${taskId} to change ${paths.length} files`;
+        await obtainApproval(authority.approvalFor(what), host);
+      }
       claims.push(
         await lock(
           store,
@@ -165,7 +135,7 @@ export async function settle(caller: Caller, taskId: string, action: Action): Pr
           host.signal,
         ),
       );
-      carryOut(store, holderId, settlement, !!stored);
+      await carryOut(store, holderId, settlement, !!stored);
     }
     await clearUp(store, holderId, settlement);
     return report(store, store.read(taskId), action, settlement);

@@ -1,12 +1,13 @@
 // What the toolsets of other bridges have in common.
+
 import type { Config } from '../../base/config.ts';
-import { type BridgeError, denied, type Warning } from '../../base/errors.ts';
-import { isFolder } from '../../base/files.ts';
-import { isInsideAny, realPath } from '../../base/paths.ts';
+import type { Warning } from '../../base/errors.ts';
+import type { Next } from '../../base/next.ts';
 import { cutMiddle, listSome } from '../../base/text.ts';
 import type { Caller } from '../../delegation/request.ts';
 import type { ChangedFile } from '../../tasks/result.ts';
 import type { Outcome, Reply } from '../tool.ts';
+import { modelVoice } from '../wording/worded.ts';
 
 /** Another bridge's settings, as one of our layers. */
 export interface ForeignLayer {
@@ -14,7 +15,6 @@ export interface ForeignLayer {
   warnings: Warning[];
 }
 
-export const AGENT_LABELS = { codex: 'Codex', claude: 'Claude' } as const;
 export const OTHER_AGENT = { codex: 'claude', claude: 'codex' } as const;
 
 /** No less than the note that `cutMiddle` puts in. */
@@ -43,32 +43,11 @@ export function describeChanges(changed: ChangedFile[] | undefined): string {
   return listSome(changed.map(({ path, change }) => `${path} (${change})`)) || 'none';
 }
 
-/** The pipeline's advice names core tools, which a caller of these toolsets may not have. */
-export function nextStep({ next = '' }: Outcome, caller?: Caller): string {
-  const namesCoreTool = /_bridge_(task|doctor)|continue_\w+_task/.test(next);
-  if (!namesCoreTool || !caller || caller.settings.tools.includes('core')) return next;
-  return `${next} (Those tools need "core" in --tools. In a terminal, see "codex-bridge --help".)`;
+export function describeFailure({ failure, next = '' }: Outcome): string {
+  return `${failure?.message ?? ''} ${next}`.trim();
 }
 
-export function describeFailure(outcome: Outcome, caller?: Caller): string {
-  return `${outcome.failure?.message ?? ''} ${nextStep(outcome, caller)}`.trim();
-}
-
-/** In both bridges a list of roots is a limit, where ours adds to the project. `source` is where the user keeps it. */
-export async function checkListedRoots(
-  folder: string,
-  { settings, roots }: Caller,
-  source: string,
-): Promise<void> {
-  const listed = settings.allowedRoots;
-  const refuse = (message: string): BridgeError =>
-    denied(message, `The user can list the project's folder in ${source}.`);
-  if (listed.length === 0) throw refuse('There is no allowed root, so every call is refused.');
-  const { cwd } = await roots.workingFolder(folder);
-  const [present, gone] = [listed.filter(isFolder), listed.filter((root) => !isFolder(root))];
-  if (isInsideAny(present.map(realPath), cwd)) return;
-  const loss = gone.length > 0 ? ` These roots no longer exist: ${gone.join(', ')}.` : '';
-  throw refuse(
-    `The folder ${cwd} is outside the allowed roots: ${present.join(', ') || 'none is left'}.${loss}`,
-  );
+/** Why an agent's CLI cannot be used, for the calling model. */
+export function describeFault(fault: Next, { settings }: Caller): string {
+  return modelVoice(settings.tools.includes('core'))(fault);
 }

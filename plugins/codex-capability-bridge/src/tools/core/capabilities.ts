@@ -1,5 +1,6 @@
 import { invalid } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
+import { advise, guideModel, type Next } from '../../base/next.ts';
 import {
   choice,
   described,
@@ -11,8 +12,7 @@ import {
   word,
 } from '../../base/schema.ts';
 import { type Catalog, discover } from '../../catalog/discover.ts';
-import { findCapability, search } from '../../catalog/lookup.ts';
-import { needsAllowUnsafe } from '../../delegation/plan/policy.ts';
+import { findCapability, type Match, search } from '../../catalog/lookup.ts';
 import type { Caller } from '../../delegation/request.ts';
 import { submit } from '../../delegation/submit.ts';
 import { CONTRACT_OPTIONS, RUN_OPTIONS, SANDBOXES, taskText, terse } from '../options.ts';
@@ -26,6 +26,13 @@ async function catalogIn(
   { settings, roots, host }: Caller,
 ): Promise<Catalog> {
   return discover(settings, (await roots.workingFolder(cwd)).cwd, host.signal);
+}
+
+function adviceOn(best: Match | undefined): Next | undefined {
+  if (!best)
+    return 'Nothing matches. Try other English keywords, or give no query to list everything.';
+  if (best.executable || !best.score) return undefined;
+  return advise`The best match, ${best.id}, cannot run. ${guideModel('Tell the user its "reason"; do not settle for one that does not fit.')}`;
 }
 
 const searchTool = defineTool({
@@ -57,14 +64,7 @@ const searchTool = defineTool({
       limit ?? (query.trim() || terms.length > 0 ? DEFAULT_MATCHES : catalog.capabilities.length),
     );
     const best = found.matches.toSorted((one, other) => other.score - one.score)[0];
-    const blocked =
-      best?.score &&
-      !best.executable &&
-      `The best match, ${best.id}, cannot run. Tell the user its "reason"; do not settle for one that does not fit.`;
-    const next = best
-      ? blocked || undefined
-      : 'Nothing matches. Try other English keywords, or give no query to list everything.';
-    return { ...found, warnings: catalog.warnings, next };
+    return { ...found, warnings: catalog.warnings, next: adviceOn(best) };
   },
 });
 
@@ -108,8 +108,7 @@ const runTool = defineTool({
         'Keep one of them.',
       );
     }
-    if (approvalPolicy === 'never' && !caller.settings.allowUnsafe)
-      throw needsAllowUnsafe('approvalPolicy: never');
+
     const writablePaths = args.writablePaths ?? (sandbox && (sandbox === 'read-only' ? [] : ['.']));
     return submit(
       {

@@ -1,11 +1,12 @@
-import type { AgentName } from '../../base/config.ts';
+import { AGENTS } from '../../agents/registry.ts';
+import type { AgentName } from '../../base/product.ts';
 import { described, list, object, optional, text, word } from '../../base/schema.ts';
 import { submit } from '../../delegation/submit.ts';
 import { CONTRACT_OPTIONS, RUN_OPTIONS, taskText, terse } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 export function delegationTools(agent: AgentName): Tool[] {
-  const label = agent === 'codex' ? 'Codex' : 'Claude Code';
+  const { product: label, makesImages } = AGENTS[agent];
   const otherOptions = `Other options are as in delegate_to_${agent}.`;
   const output = { outputPath: optional(word(), 'The file or image to make, inside cwd.') };
   return [
@@ -34,7 +35,7 @@ export function delegationTools(agent: AgentName): Tool[] {
       input: object({
         threadId: described(word({ max: 100 }), 'From the earlier result.'),
         task: taskText,
-        ...(agent === 'codex' && output),
+        ...(makesImages && output),
         ...terse(RUN_OPTIONS),
         ...terse(CONTRACT_OPTIONS),
       }),

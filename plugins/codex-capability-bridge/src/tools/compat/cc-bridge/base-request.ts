@@ -1,10 +1,10 @@
 import { isAbsolute } from 'node:path';
-import type { AgentName } from '../../../base/config.ts';
 import { invalid, warningIf } from '../../../base/errors.ts';
+import type { AgentName } from '../../../base/product.ts';
 import { flag, optional, withDefault, word } from '../../../base/schema.ts';
 import type { Caller, TaskRequest } from '../../../delegation/request.ts';
-import { newestFirst, type Store } from '../../../tasks/store.ts';
-import { checkListedRoots } from '../foreign.ts';
+import { newestFirst } from '../../../tasks/record.ts';
+import type { Store } from '../../../tasks/store.ts';
 import { toolVariables } from './variables.ts';
 
 export const TOOLSET = 'cc-bridge';
@@ -37,7 +37,7 @@ export async function placeOf(folder: string | undefined, caller: Caller): Promi
     );
   }
   if (toolVariables(process.env).listsRoots)
-    await checkListedRoots(folder, caller, 'CC_BRIDGE_ALLOWED_ROOTS');
+    await caller.roots.requireListed(folder, 'CC_BRIDGE_ALLOWED_ROOTS');
   return caller.roots.workingFolder(folder);
 }
 

@@ -1,7 +1,7 @@
 import { basename, resolve, win32 } from 'node:path';
-import type { AgentName } from '../../../base/config.ts';
 import { invalid, type Warning } from '../../../base/errors.ts';
 import { linkStats } from '../../../base/files.ts';
+import type { AgentName } from '../../../base/product.ts';
 import {
   choice,
   described,

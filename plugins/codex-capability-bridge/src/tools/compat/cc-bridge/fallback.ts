@@ -1,10 +1,13 @@
-import type { AgentName } from '../../../base/config.ts';
+import { AGENTS } from '../../../agents/registry.ts';
+import type { Flags } from '../../../base/config.ts';
+import type { Warning } from '../../../base/errors.ts';
+import type { AgentName } from '../../../base/product.ts';
 import { resultOf, waitFor } from '../../../delegation/query/tasks.ts';
 import type { Caller, TaskRequest } from '../../../delegation/request.ts';
 import { submit } from '../../../delegation/submit.ts';
 import { failedWith, type TaskResult, withWarning } from '../../../tasks/result.ts';
-import { type Flags, loadSettings } from '../../settings.ts';
-import { AGENT_LABELS, OTHER_AGENT } from '../foreign.ts';
+import { loadSettings } from '../../settings.ts';
+import { OTHER_AGENT } from '../foreign.ts';
 
 const LOOK_AGAIN_MS = 100;
 
@@ -38,12 +41,12 @@ export async function submitWithFallback(
 
   const other = OTHER_AGENT[agent];
   if (!caller.settings.agents.includes(other)) {
-    const message = `No fallback: this bridge may not call ${AGENT_LABELS[other]}. The user can start it with --agents codex,claude.`;
+    const message = `No fallback: this bridge may not call ${AGENTS[other].label}. The user can start it with --agents codex,claude.`;
     return withWarning(first, { code: 'fallback', message });
   }
-  const message = `Fallback to ${AGENT_LABELS[other]}, because ${AGENT_LABELS[agent]} never started: ${first.failure?.message}`;
+  const message = `Fallback to ${AGENTS[other].label}, because ${AGENTS[agent].label} never started: ${first.failure?.message}`;
   const second = requestFor(other);
-  const warnings = [{ code: 'fallback', message }, ...(second.warnings ?? [])];
+  const warnings: Warning[] = [{ code: 'fallback', message }, ...(second.warnings ?? [])];
   return submit({ ...second, warnings }, { ...caller, settings: loadSettings(flags, other) }).catch(
     (error) => {
       caller.host.signal.throwIfAborted();

@@ -1,21 +1,20 @@
-import type { AgentName } from '../../../base/config.ts';
-import { denied, hasKind, type Warning } from '../../../base/errors.ts';
+import { AGENTS } from '../../../agents/registry.ts';
+import { denied } from '../../../base/errors.ts';
+import type { AgentName } from '../../../base/product.ts';
 import { redact } from '../../../base/redact.ts';
 import { flag, number, object, optional, withDefault, word } from '../../../base/schema.ts';
 import { oneLine } from '../../../base/text.ts';
 import { trace } from '../../../base/trace.ts';
-import { Authority } from '../../../delegation/plan/policy.ts';
 import type { Caller } from '../../../delegation/request.ts';
 import { settle } from '../../../delegation/settle/settle.ts';
 import { submit } from '../../../delegation/submit.ts';
 import type { TaskResult } from '../../../tasks/result.ts';
 import { taskText } from '../../options.ts';
 import { defineTool, type Tool } from '../../tool.ts';
-import { AGENT_LABELS, clamp } from '../foreign.ts';
+import { clamp } from '../foreign.ts';
 import {
   baseRequest,
   continueSession,
-  type Place,
   placeOf,
   projectDir,
   REPORT_CHARS,
@@ -26,18 +25,6 @@ import { report } from './report.ts';
 import { toolVariables, USUAL_REPORT_CHARS } from './variables.ts';
 
 const NAMES = { codex: 'codex_execute', claude: 'claude_analyze' };
-
-/** These tools have no scope argument, so where nothing may be written they read rather than refuse. */
-function wholeProject({ cwd, projectRoot }: Place, caller: Caller, warnings: Warning[]): string[] {
-  try {
-    new Authority(caller, cwd, projectRoot).grant(['.']);
-    return ['.'];
-  } catch (error) {
-    if (!hasKind(error, 'policy_denied')) throw error;
-    warnings.push({ code: 'ran_read_only', message: `The task ran read-only. ${error.message}` });
-    return [];
-  }
-}
 
 /** As in cc-bridge, a branch that this call made and left empty goes again. */
 async function withoutEmptyBranch(result: TaskResult, caller: Caller): Promise<TaskResult> {
@@ -56,7 +43,7 @@ export function freeTextTool(agent: AgentName): Tool {
     toolset: TOOLSET,
     agent,
     effect: 'write',
-    description: `Have ${AGENT_LABELS[agent]} do a task in a project, and get a text report. It may edit the project, within the user's policy.`,
+    description: `Have ${AGENTS[agent].label} do a task in a project, and get a text report. It may edit the project, within the user's policy.`,
     input: object({
       task: taskText,
       project_dir: projectDir,
@@ -79,7 +66,7 @@ export function freeTextTool(agent: AgentName): Tool {
         const message = `git_mode "${oneLine(args.git_mode, 40)}" counts as "off". Only "safe" isolates the work.`;
         request.warnings.push({ code: 'not_isolated', message });
       }
-      const writablePaths = args.dry_run ? [] : wholeProject(place, caller, request.warnings);
+
       const wanted = args.timeout_seconds ?? timeoutSeconds;
       const usual = caller.settings.timeoutMs ? undefined : TIMEOUT.usual;
       const result = await submit(
@@ -87,8 +74,10 @@ export function freeTextTool(agent: AgentName): Tool {
           ...request,
           task: args.task,
           notes: args.dry_run ? 'This is a dry run: say what you would change.' : undefined,
-          writablePaths,
-          isolate: (args.git_mode === 'safe' && writablePaths.length > 0) || undefined,
+          writablePaths: args.dry_run ? [] : ['.'],
+          // These tools have no argument for the scope.
+          readsIfDenied: true,
+          isolate: (args.git_mode === 'safe' && !args.dry_run) || undefined,
           timeoutSeconds: wanted === undefined ? usual : clamp(wanted, TIMEOUT.min, TIMEOUT.max),
         },
         caller,

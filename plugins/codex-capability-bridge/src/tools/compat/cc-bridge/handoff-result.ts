@@ -1,15 +1,16 @@
-import type { AgentName } from '../../../base/config.ts';
+import { AGENTS } from '../../../agents/registry.ts';
 import type { FailureKind } from '../../../base/errors.ts';
 import { randomHex } from '../../../base/ids.ts';
+import type { AgentName } from '../../../base/product.ts';
 import type { JsonObject } from '../../../base/schema.ts';
 import { listSome, oneLine } from '../../../base/text.ts';
 import { touchedCheckInputs } from '../../../delegation/checks/verdict.ts';
 import type { Caller } from '../../../delegation/request.ts';
-import { loadChanges } from '../../../delegation/run/attribution.ts';
+import { loadChanges } from '../../../delegation/run/task-changes.ts';
 import type { ChangedFile, CheckResult, TaskResult } from '../../../tasks/result.ts';
 import { hashOf } from '../../../workspace/blobs.ts';
 import type { Outcome } from '../../tool.ts';
-import { AGENT_LABELS, describeChanges, describeFailure } from '../foreign.ts';
+import { describeChanges, describeFailure } from '../foreign.ts';
 import { report } from './report.ts';
 import { USUAL_REPORT_CHARS } from './variables.ts';
 
@@ -53,14 +54,14 @@ export function stateOf({ status, failure }: Outcome): string {
   return failure && OWN_STATUSES.includes(failure.kind) ? failure.kind : String(status);
 }
 
-export function noteOn(outcome: Outcome, caller?: Caller): string {
+export function noteOn(outcome: Outcome): string {
   const { status, agent, lastActivity, changedFiles, taskId, warnings = [] } = outcome;
   const sentences = [
     status === 'running' &&
       `${lastActivity?.what ?? 'Running'}. Ask again with ${agent}_handoff_result.`,
     status === 'cancelled' && 'It was cancelled. What it had done is kept.',
     status === 'completed' && `${agent}_handoff_result has the result.`,
-    outcome.failure && describeFailure(outcome, caller),
+    outcome.failure && describeFailure(outcome),
     taskId && status !== 'running' && `Changed files: ${describeChanges(changedFiles)}.`,
     ...warnings.map(({ message }) => message),
   ];
@@ -74,7 +75,7 @@ function routeReason({ agent, grant, failure, warnings = [] }: Outcome): string 
     : 'reading only';
   const route =
     agent && grant
-      ? `${AGENT_LABELS[agent]} was granted ${writes}, ${grant.network ? 'with' : 'without'} network.`
+      ? `${AGENTS[agent].label} was granted ${writes}, ${grant.network ? 'with' : 'without'} network.`
       : `Nothing was started. ${failure?.message ?? 'The call was cancelled.'}`;
   return [...reasons.map(({ message }) => message), route].join(' ');
 }

@@ -1,13 +1,14 @@
-import type { AgentName } from '../../../base/config.ts';
+import { AGENTS } from '../../../agents/registry.ts';
+import type { Flags } from '../../../base/config.ts';
+import type { AgentName } from '../../../base/product.ts';
 import { object } from '../../../base/schema.ts';
 import { cancelTask, openTask, resultOf } from '../../../delegation/query/tasks.ts';
 import type { Caller, TaskRequest } from '../../../delegation/request.ts';
 import { submit } from '../../../delegation/submit.ts';
 import type { TaskResult } from '../../../tasks/result.ts';
 import { taskId } from '../../options.ts';
-import type { Flags } from '../../settings.ts';
 import { defineTool, type Outcome, type Reply, type Tool } from '../../tool.ts';
-import { AGENT_LABELS, jsonReply } from '../foreign.ts';
+import { jsonReply } from '../foreign.ts';
 import { continueSession, placeOf, projectDir, TOOLSET } from './base-request.ts';
 import { type Contract, contractSchema, requestFor } from './contract.ts';
 import { submitWithFallback } from './fallback.ts';
@@ -38,13 +39,13 @@ async function handOff(
 }
 
 /** Without a task, the id was wrong or its record could not be read. */
-function jobState(outcome: Outcome, caller?: Caller): { state: string; note: string } {
-  return { state: outcome.taskId ? stateOf(outcome) : 'unknown', note: noteOn(outcome, caller) };
+function jobState(outcome: Outcome): { state: string; note: string } {
+  return { state: outcome.taskId ? stateOf(outcome) : 'unknown', note: noteOn(outcome) };
 }
 
-function startReply(outcome: Outcome, args?: unknown, caller?: Caller): Reply {
+function startReply(outcome: Outcome, args?: unknown): Reply {
   const { taskId: id, status, warnings = [] } = outcome;
-  const note = noteOn(outcome, caller);
+  const note = noteOn(outcome);
   if (status !== 'running')
     return jsonReply({ handoff_id: id, state: id ? stateOf(outcome) : 'failed', note }, !args);
   return jsonReply({ handoff_id: id, state: 'running', ...(warnings.length > 0 && { note }) });
@@ -58,7 +59,7 @@ export function handoffTools(agent: AgentName): Tool[] {
       ...shared,
       name: `${agent}_handoff`,
       effect: 'write',
-      description: `Hand ${AGENT_LABELS[agent]} a task under a contract. Its sandbox holds it to the scope, and the bridge measures the changed files and runs the checks.`,
+      description: `Hand ${AGENTS[agent].label} a task under a contract. Its sandbox holds it to the scope, and the bridge measures the changed files and runs the checks.`,
       input: object({
         request: contractSchema,
         project_dir: projectDir,
@@ -67,7 +68,7 @@ export function handoffTools(agent: AgentName): Tool[] {
       run: (args, caller, flags) => handOff(agent, args, caller, flags),
       present: (outcome, args, caller) =>
         outcome.status === 'running'
-          ? jsonReply({ handoff_id: outcome.taskId, ...jobState(outcome, caller) })
+          ? jsonReply({ handoff_id: outcome.taskId, ...jobState(outcome) })
           : jsonReply(handoffResult(outcome, agent, caller), !args),
     }),
     defineTool<Handoff>({
@@ -92,8 +93,8 @@ export function handoffTools(agent: AgentName): Tool[] {
           lastActivity?.at ?? new Date(Date.parse(record.createdAt) + durationMs).toISOString();
         return { ...record.result, updatedAt };
       },
-      present: (outcome, args, caller) =>
-        jsonReply({ ...jobState(outcome, caller), updated_at: outcome.updatedAt ?? null }, !args),
+      present: (outcome, args) =>
+        jsonReply({ ...jobState(outcome), updated_at: outcome.updatedAt ?? null }, !args),
     }),
     defineTool({
       ...shared,
@@ -104,7 +105,7 @@ export function handoffTools(agent: AgentName): Tool[] {
       run: async ({ handoff_id: id }, caller) =>
         withFacts(resultOf(caller.store, await openTask(caller, id)), caller),
       present(outcome, args, caller) {
-        const job = jobState(outcome, caller);
+        const job = jobState(outcome);
         const hasResult = !['unknown', 'running', 'interrupted'].includes(job.state);
         return jsonReply(hasResult ? handoffResult(outcome, agent, caller) : job, !args);
       },
@@ -117,8 +118,8 @@ export function handoffTools(agent: AgentName): Tool[] {
         'Stop a running handoff. What it has done is kept. One that has ended keeps its state.',
       input: byId,
       run: ({ handoff_id: id }, caller) => cancelTask(caller, id),
-      present: (outcome, args, caller) =>
-        jsonReply({ handoff_id: outcome.taskId, ...jobState(outcome, caller) }, !args),
+      present: (outcome, args) =>
+        jsonReply({ handoff_id: outcome.taskId, ...jobState(outcome) }, !args),
     }),
   ];
 }

@@ -1,8 +1,8 @@
-import type { AgentName } from '../../../base/config.ts';
+import type { AgentName } from '../../../base/product.ts';
 import { listSome } from '../../../base/text.ts';
 import type { Caller } from '../../../delegation/request.ts';
 import type { Outcome } from '../../tool.ts';
-import { describeChanges, fit, nextStep } from '../foreign.ts';
+import { describeChanges, fit } from '../foreign.ts';
 
 const DIRECTIONS = { codex: 'Claude → Codex', claude: 'Codex → Claude' };
 
@@ -13,10 +13,10 @@ interface ReportTerms {
   maxChars: number;
 }
 
-function advice(outcome: Outcome, caller?: Caller): string {
+function advice(outcome: Outcome): string {
   const { status, taskId, agent, branch, changedFiles, settled } = outcome;
   if (status === 'running') return `Call ${agent}_handoff_result with the handoff_id ${taskId}.`;
-  if (status !== 'completed') return nextStep(outcome, caller) || 'Run the task again.';
+  if (status !== 'completed') return outcome.next || 'Run the task again.';
   const command = (name: string): string => `"codex-bridge ${name} ${taskId}"`;
   if (branch) {
     return `Your folder is unchanged. See the work with "codex-bridge show ${taskId} --diff", then run ${command('apply')} or ${command('discard')}, or call settle_bridge_task.`;
@@ -26,7 +26,7 @@ function advice(outcome: Outcome, caller?: Caller): string {
   return 'Read the answer. To follow up, call again with continue_session=true.';
 }
 
-function facts(outcome: Outcome, { agent, title }: ReportTerms, caller?: Caller): string {
+function facts(outcome: Outcome, { agent, title }: ReportTerms): string {
   const { status, failure, taskId, usage, checks = [], warnings = [], durationMs = 0 } = outcome;
   const violations = outcome.violations?.map(
     ({ path, reverted }) => `${path} (${reverted ? 'restored' : 'left'})`,
@@ -49,7 +49,7 @@ function facts(outcome: Outcome, { agent, title }: ReportTerms, caller?: Caller)
     ['Task id', taskId],
     ['Session', outcome.threadId],
     ['Tokens', usage && `${usage.inputTokens} in, ${usage.outputTokens} out`],
-    ['Next step', advice(outcome, caller)],
+    ['Next step', advice(outcome)],
     ['Duration', `${(durationMs / 1000).toFixed(1)} s`],
   ];
   return lines.flatMap(([label, value]) => (value ? `${label}: ${value}` : [])).join('\n');
@@ -59,11 +59,11 @@ function facts(outcome: Outcome, { agent, title }: ReportTerms, caller?: Caller)
 export function report(outcome: Outcome, terms: ReportTerms, caller?: Caller): string {
   const { answer, taskId } = outcome;
   const { maxChars } = terms;
-  const head = facts(outcome, terms, caller);
+  const head = facts(outcome, terms);
   if (!answer) return fit(head, maxChars);
   const whole = `${head}\n\nAnswer:\n${answer}`;
   if (whole.length <= maxChars) return whole;
-  const file = taskId && caller?.store.answerFile(taskId);
+  const file = taskId && caller?.store.taskFile(taskId, 'answer');
   const heading = `\n\nAnswer${file && file.length < maxChars / 3 ? ` (whole in ${file})` : ''}:\n`;
   const body =
     heading +

@@ -1,5 +1,5 @@
-import type { AgentName } from '../../../base/config.ts';
 import { LIMITS } from '../../../base/limits.ts';
+import type { AgentName } from '../../../base/product.ts';
 import {
   choice,
   described,
@@ -17,12 +17,19 @@ import {
 } from '../../../base/schema.ts';
 import { SANDBOXES, taskText } from '../../options.ts';
 import { APPROVAL_POLICIES } from './config-file.ts';
-import { scalar } from './passthrough.ts';
 
-export type Kind = 'review' | 'task';
+export type RunKind = 'review' | 'task';
 
 const shortWord = word({ max: 200 });
 const prompt = text({ max: LIMITS.taskChars, allowBlank: true });
+
+const scalar: Schema<string | number | boolean> = {
+  json: { anyOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }] },
+  parse: (value, at) =>
+    typeof value === 'number' || typeof value === 'boolean'
+      ? value
+      : word({ max: 100_000, allowBlank: true }).parse(value, at),
+};
 
 const SHARED = {
   cwd: described(word(), 'The working folder, inside an allowed root.'),
@@ -75,7 +82,7 @@ export type Arguments = Fields<typeof SHARED> & { prompt?: string } & Own<typeof
   Own<typeof WRITE_GATES> &
   Own<typeof WHAT_TO_VALIDATE>;
 
-export function argumentsOf(agent: AgentName, tool: Kind | 'validate'): Schema<Arguments> {
+export function argumentsOf(agent: AgentName, tool: RunKind | 'validate'): Schema<Arguments> {
   const extras = {
     review: {},
     task: WRITE_GATES[agent],

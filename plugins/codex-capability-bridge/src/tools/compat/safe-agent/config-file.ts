@@ -1,15 +1,9 @@
 import { basename, resolve } from 'node:path';
-import {
-  AGENT_NAMES,
-  type AgentName,
-  type Env,
-  parseFrom,
-  setValue,
-  textLayer,
-} from '../../../base/config.ts';
+import { type Env, parseFrom, setValue, textLayer } from '../../../base/config.ts';
 import { invalid } from '../../../base/errors.ts';
 import { readUserJson, targetStats } from '../../../base/files.ts';
 import { LIMITS } from '../../../base/limits.ts';
+import { AGENT_NAMES, type AgentName } from '../../../base/product.ts';
 import {
   choice,
   flag,

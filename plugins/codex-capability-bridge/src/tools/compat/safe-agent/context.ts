@@ -1,10 +1,10 @@
-import { type AgentName, setValue } from '../../../base/config.ts';
+import { type Flags, setValue } from '../../../base/config.ts';
 import type { Warning } from '../../../base/errors.ts';
 import { isFolder } from '../../../base/files.ts';
 import { realPath } from '../../../base/paths.ts';
+import type { AgentName } from '../../../base/product.ts';
 import type { Caller } from '../../../delegation/request.ts';
 import { projectFolder } from '../../../workspace/roots.ts';
-import type { Flags } from '../../settings.ts';
 import type { Outcome, Reply } from '../../tool.ts';
 import { describeFailure, jsonReply } from '../foreign.ts';
 import { readSafeConfig, type SafeConfig } from './config-file.ts';
@@ -54,13 +54,13 @@ export function allowlistOf({
   }));
 }
 
-export function refusal(outcome: Outcome, caller?: Caller): Reply {
-  return jsonReply({ error: describeFailure(outcome, caller) || 'The call was cancelled.' }, true);
+export function refusal(outcome: Outcome): Reply {
+  return jsonReply({ error: describeFailure(outcome) || 'The call was cancelled.' }, true);
 }
 
 /** For a tool that has put its reply in `body`, where it was masked with the rest. */
-export function presentBody(outcome: Outcome, _args?: unknown, caller?: Caller): Reply {
-  if (!outcome.body) return refusal(outcome, caller);
+export function presentBody(outcome: Outcome): Reply {
+  if (!outcome.body) return refusal(outcome);
   const warnings = outcome.warnings?.map(({ message }) => message) ?? [];
   return jsonReply({ ...outcome.body, ...(warnings.length > 0 && { warnings }) });
 }

@@ -1,11 +1,11 @@
-import type { AgentName } from '../../../base/config.ts';
-import { NAME, VERSION } from '../../../base/product.ts';
+import { AGENTS } from '../../../agents/registry.ts';
+import { type AgentName, NAME, VERSION } from '../../../base/product.ts';
 import { type JsonObject, object } from '../../../base/schema.ts';
 import type { Caller } from '../../../delegation/request.ts';
 import { type CliStatus, cliStatus, runVersion } from '../../../doctor/agent-status.ts';
 import { defineTool, type Tool } from '../../tool.ts';
 import { statusLine } from '../cc-bridge/status.ts';
-import { AGENT_LABELS, OTHER_AGENT } from '../foreign.ts';
+import { describeFault, OTHER_AGENT } from '../foreign.ts';
 import { OWN_KEYS } from './config-file.ts';
 import { type Context, contextOf, presentBody, TOOLSET } from './context.ts';
 
@@ -19,7 +19,7 @@ async function versionCheck(agent: AgentName, cli: CliStatus, caller: Caller): P
     signal: ran?.signal ?? null,
     timedOut: ran?.stoppedBy === 'timeout',
     stdout: ran?.stdout.toString() ?? '',
-    stderr: ran?.stderr ?? cli.fault,
+    stderr: cli.fault ? describeFault(cli.fault, caller) : ran?.stderr,
     stdoutTruncated: false,
     stderrTruncated: false,
   };
@@ -59,7 +59,7 @@ export function infoTools(agent: AgentName): Tool[] {
   return [
     infoTool(
       'status',
-      `Tell whether the ${AGENT_LABELS[agent]} CLI starts, its version, and the allowed roots. Spends no usage.`,
+      `Tell whether the ${AGENTS[agent].label} CLI starts, its version, and the allowed roots. Spends no usage.`,
       async (cli, found, { config }, caller) => ({
         summary: caller.settings.tools.includes('cc-bridge')
           ? await statusLine(agent, cli, caller)

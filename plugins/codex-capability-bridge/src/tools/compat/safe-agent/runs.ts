@@ -1,21 +1,14 @@
-import type { AgentName } from '../../../base/config.ts';
+import { AGENTS } from '../../../agents/registry.ts';
+import type { Flags } from '../../../base/config.ts';
 import { randomHex } from '../../../base/ids.ts';
+import type { AgentName } from '../../../base/product.ts';
 import type { JsonObject } from '../../../base/schema.ts';
 import { listSome } from '../../../base/text.ts';
 import type { Caller } from '../../../delegation/request.ts';
 import { submit } from '../../../delegation/submit.ts';
-import type { Flags } from '../../settings.ts';
 import { defineTool, type Outcome, type Reply, type Tool } from '../../tool.ts';
-import {
-  AGENT_LABELS,
-  checkListedRoots,
-  describeChanges,
-  describeFailure,
-  fit,
-  jsonReply,
-  nextStep,
-} from '../foreign.ts';
-import { type Arguments, argumentsOf, type Kind } from './arguments.ts';
+import { describeChanges, describeFailure, fit, jsonReply } from '../foreign.ts';
+import { type Arguments, argumentsOf, type RunKind } from './arguments.ts';
 import { allowlistOf, type Context, contextOf, presentBody, TOOLSET } from './context.ts';
 import { translate } from './translate.ts';
 
@@ -39,7 +32,7 @@ function callerUnder({ config }: Context, caller: Caller): Caller {
 
 async function previewOrRun(
   agent: AgentName,
-  kind: Kind,
+  kind: RunKind,
   args: Arguments,
   asker: Caller,
   flags: Flags,
@@ -47,7 +40,7 @@ async function previewOrRun(
   const context = contextOf(agent, asker, flags);
   const caller = callerUnder(context, asker);
   if (context.hasFile)
-    await checkListedRoots(args.cwd, caller, '"allowedRoots" in the --config file');
+    await caller.roots.requireListed(args.cwd, '"allowedRoots" in the --config file');
   const { request: asked, shown, maxOutputChars } = translate(agent, kind, args, context.config);
   const request = {
     ...asked,
@@ -71,12 +64,12 @@ async function previewOrRun(
 }
 
 /** The bridge's own account of a run, which stands in for the CLI's stderr. */
-function remarks(outcome: Outcome, caller?: Caller): string {
+function remarks(outcome: Outcome): string {
   const { status, taskId, grant, changedFiles, declined = [], warnings = [] } = outcome;
   const couldWrite = status !== 'running' && !!grant?.writablePaths.length;
   return [
-    outcome.failure && describeFailure(outcome, caller),
-    status === 'running' && `Task ${taskId}: ${nextStep(outcome, caller)}`,
+    outcome.failure && describeFailure(outcome),
+    status === 'running' && `Task ${taskId}: ${outcome.next}`,
     status === 'cancelled' && 'The task was cancelled.',
     couldWrite && `Changed files of task ${taskId}: ${describeChanges(changedFiles)}.`,
     declined.length > 0 && `Declined: ${listSome(declined, 5)}`,
@@ -86,10 +79,11 @@ function remarks(outcome: Outcome, caller?: Caller): string {
     .join('\n');
 }
 
-function presentRun(outcome: Outcome & Launched, args?: Arguments, caller?: Caller): Reply {
+function presentRun(outcome: Outcome & Launched, args?: Arguments): Reply {
   const { launch, maxOutputChars = 0, status = '', answer = '', failure } = outcome;
-  if (!launch) return presentBody(outcome, args, caller);
-  const [stderr, timedOut] = [remarks(outcome, caller), failure?.kind === 'timeout'];
+  if (!launch) return presentBody(outcome);
+  const stderr = remarks(outcome);
+  const timedOut = failure?.kind === 'timeout';
   const result = {
     ...launch,
     exitCode: timedOut ? null : (EXIT_CODES[status] ?? null),
@@ -100,20 +94,25 @@ function presentRun(outcome: Outcome & Launched, args?: Arguments, caller?: Call
     stdoutTruncated: answer.length > maxOutputChars,
     stderrTruncated: stderr.length > maxOutputChars,
   };
-  const error = failure && describeFailure(outcome, caller);
+  const error = failure && describeFailure(outcome);
   return jsonReply({ error, dryRun: false, allowWrites: args?.allowWrites, result }, !!failure);
 }
 
 /** Codex's form has no argument for this, so the call's own write flags tell. */
-function kindToValidate({ kind, subcommand, allowWrites, sandbox = 'read-only' }: Arguments): Kind {
+function kindToValidate({
+  kind,
+  subcommand,
+  allowWrites,
+  sandbox = 'read-only',
+}: Arguments): RunKind {
   return (
     kind ?? (subcommand === 'exec' && (allowWrites || sandbox !== 'read-only') ? 'task' : 'review')
   );
 }
 
 export function runTools(agent: AgentName): Tool[] {
-  const label = AGENT_LABELS[agent];
-  const runTool = (kind: Kind, effect: Tool['effect'], description: string): Tool =>
+  const label = AGENTS[agent].label;
+  const runTool = (kind: RunKind, effect: Tool['effect'], description: string): Tool =>
     defineTool({
       name: `${agent}_${kind}`,
       toolset: TOOLSET,

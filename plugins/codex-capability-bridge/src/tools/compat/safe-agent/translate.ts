@@ -1,13 +1,13 @@
 // From safe-agent's arguments and config to a request, through its gates.
-import type { AgentName } from '../../../base/config.ts';
+
 import { denied } from '../../../base/errors.ts';
+import type { AgentName } from '../../../base/product.ts';
 import type { JsonObject } from '../../../base/schema.ts';
 import { oneLine } from '../../../base/text.ts';
 import type { TaskRequest } from '../../../delegation/request.ts';
 import { clamp, settingsDiffer } from '../foreign.ts';
-import type { Arguments, Kind } from './arguments.ts';
+import type { Arguments, RunKind } from './arguments.ts';
 import type { SafeConfig } from './config-file.ts';
-import { checkEnv, checkOverrides } from './passthrough.ts';
 
 const REVIEW_NOTE =
   'This is a review. Report what you find, and suggest fixes without making them.';
@@ -38,7 +38,16 @@ function checkIfListed(value: string | undefined, allowed: string[], key: string
   if (allowed.length > 0) checkListed(value, allowed, key);
 }
 
-function codexTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerms {
+function checkAllowlist(env: Record<string, string>, allowlist: string[]): void {
+  const unlisted = Object.keys(env).find((name) => !allowlist.includes(name));
+  if (unlisted === undefined) return;
+  throw denied(
+    `"${oneLine(unlisted, 100)}" in env is refused: it is not in "envPassthroughAllowlist".`,
+    'Leave it out, or ask the user to list it there.',
+  );
+}
+
+function codexTerms(kind: RunKind, args: Arguments, config: SafeConfig): AgentTerms {
   const {
     configOverrides = {},
     approvalPolicy = config.defaultApprovalPolicy,
@@ -60,7 +69,7 @@ function codexTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerms
       'Use the sandbox workspace-write, or ask the user.',
     );
   }
-  checkOverrides(configOverrides);
+
   const { model_reasoning_effort: effort, ...overrides } = configOverrides;
   const isRetired = approvalPolicy === 'on-failure';
   const policy = isRetired ? 'on-request' : approvalPolicy;
@@ -69,7 +78,7 @@ function codexTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerms
       writablePaths: sandbox === 'read-only' ? [] : ['.'],
       fullAccess,
       effort: effort?.toString(),
-      tuning: { approvalPolicy: policy, config: overrides },
+      tuning: { approvalPolicy: policy, isPolicyAllowed: true, config: overrides },
       warnings: settingsDiffer(
         isRetired && 'Codex no longer has "on-failure", so "on-request" is used.',
       ),
@@ -78,16 +87,14 @@ function codexTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerms
   };
 }
 
-function claudeTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerms {
+function claudeTerms(kind: RunKind, args: Arguments, config: SafeConfig): AgentTerms {
   const { effort, env = {} } = args;
   const fallbackModel = args.fallbackModel ?? (config.defaultFallbackModel || undefined);
-  const [systemPrompt, appendSystemPrompt] = [
-    args.systemPrompt || undefined,
-    args.appendSystemPrompt || undefined,
-  ];
+  const systemPrompt = args.systemPrompt || undefined;
+  const appendSystemPrompt = args.appendSystemPrompt || undefined;
   checkIfListed(fallbackModel, config.allowedModels, 'allowedModels');
   checkIfListed(effort, config.allowedEfforts, 'allowedEfforts');
-  checkEnv(env, config.envPassthroughAllowlist);
+  checkAllowlist(env, config.envPassthroughAllowlist);
   return {
     request: {
       writablePaths: kind === 'review' || config.taskPermissionMode === 'plan' ? [] : ['.'],
@@ -106,7 +113,7 @@ function claudeTerms(kind: Kind, args: Arguments, config: SafeConfig): AgentTerm
 
 export function translate(
   agent: AgentName,
-  kind: Kind,
+  kind: RunKind,
   args: Arguments,
   config: SafeConfig,
 ): Translation {

@@ -1,0 +1,57 @@
+import { homedir } from 'node:os';
+import type { Settings } from '../../base/config.ts';
+import { run, withArgs } from '../../base/process.ts';
+import { type Diagnosis, diagnose, ok } from '../diagnosis.ts';
+import { claudeEnv } from '../environment.ts';
+import { RESTRICTIONS } from './confinement.ts';
+import { UPDATE_CLAUDE } from './failures.ts';
+import { claudeVersion, locateClaude } from './locate.ts';
+import { claudeLogin } from './login.ts';
+import { sandboxObstacle } from './shell.ts';
+
+export async function diagnoseClaude(
+  settings: Settings,
+  _cwd: string,
+  signal: AbortSignal,
+): Promise<Diagnosis[]> {
+  const env = claudeEnv();
+  const cli = await diagnose('Claude CLI', async () => {
+    const { command, foundBy } = locateClaude(settings, env);
+    const [version, help] = await Promise.all([
+      claudeVersion(command, env, signal),
+      run(withArgs(command, '--help'), { cwd: homedir(), env }),
+    ]);
+    const lacking = RESTRICTIONS.flatMap((flag) => flag.split('=', 1)).find(
+      (flag) => !help.stdout.includes(flag),
+    );
+    return lacking
+      ? {
+          status: 'fail',
+          detail: `${version} is too old: it lacks ${lacking}.`,
+          fix: UPDATE_CLAUDE,
+        }
+      : ok(`${version}, ${command.file} (${foundBy})`);
+  });
+  const login = await diagnose('Claude login', async () => {
+    if (cli.status === 'fail')
+      return { status: 'skip', detail: 'Not checked, as Claude Code cannot be used.' };
+    const { loggedIn, billing } = await claudeLogin(locateClaude(settings, env).command, env);
+    return loggedIn
+      ? ok(`Billing: ${billing}. No model call was made to try it.`)
+      : {
+          status: 'fail',
+          detail: 'Claude Code is not logged in.',
+          fix: 'Run "claude auth login".',
+        };
+  });
+  const sandbox = await diagnose('Claude sandbox', async () => {
+    const obstacle = await sandboxObstacle(env, signal);
+    if (!obstacle) return ok('Nothing was found that keeps Claude from a sandboxed shell.');
+    return {
+      status: 'warn',
+      detail: `Claude gets no shell: ${obstacle}.`,
+      fix: 'On Linux or WSL, install bubblewrap and socat, and allow user namespaces. Reviews and edits work without.',
+    };
+  });
+  return [cli, login, sandbox];
+}

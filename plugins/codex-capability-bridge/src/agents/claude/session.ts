@@ -1,0 +1,85 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { formatCount, LIMITS } from '../../base/limits.ts';
+import { Child } from '../../base/process.ts';
+import { orAbort } from '../../base/time.ts';
+import { trace } from '../../base/trace.ts';
+import { waits } from '../../base/waits.ts';
+import { LineReader } from '../../rpc/lines.ts';
+import type { Emit, Session, Supervisor, Terms, TurnInput } from '../agent.ts';
+import { agentError } from '../failures.ts';
+import { ClaudeEvents } from './events.ts';
+import { earlyExit } from './failures.ts';
+import { planLaunch } from './launch.ts';
+import { userMessage } from './message.ts';
+
+/** After its result, Claude Code still has the thread to save. */
+const EXIT_GRACE_MS = 2000;
+
+function feed(child: Child, events: ClaudeEvents): void {
+  const follow = (line: string): void => {
+    try {
+      events.follow(JSON.parse(line));
+    } catch (error) {
+      trace('skipped a line from Claude', error);
+    }
+  };
+  const limit = LIMITS.agentLineBytes;
+  const lines = new LineReader(limit, follow, ({ bytes }) =>
+    events.finish(
+      agentError(
+        `Claude sent a line of ${formatCount(bytes)} bytes; the limit is ${formatCount(limit)}.`,
+      ),
+    ),
+  );
+  child.process.stdout.on('data', (chunk: Buffer) => lines.push(chunk));
+  void child.exited.then((exit) => {
+    lines.flush();
+    events.finish(earlyExit(exit, child.stderr));
+  });
+}
+
+/** Each turn is one `claude -p`, which resumes the thread of the turn before. */
+export class ClaudeSession implements Session {
+  readonly keepsProcess = false;
+  private threadId?: string;
+  private writtenFiles: string[] = [];
+
+  constructor(
+    private readonly terms: Terms,
+    private readonly supervisor: Supervisor,
+  ) {
+    this.threadId = terms.threadId;
+  }
+
+  async turn(input: TurnInput, emit: Emit): Promise<void> {
+    const { signal, onSpawn, enterPhase, ready } = this.supervisor;
+    const turn = { ...this.terms, ...input, threadId: this.threadId };
+    const launch = await planLaunch(turn, signal);
+    const message = userMessage(turn);
+    signal.throwIfAborted();
+    emit({ type: 'session', transport: launch.transport, billing: launch.billing });
+    for (const warning of launch.warnings) emit({ type: 'warning', ...warning });
+    this.writtenFiles = launch.files.map(([path]) => path);
+    for (const [path, text] of launch.files) writeFileSync(path, text, { mode: 0o600 });
+    const child = new Child(launch.command, { cwd: turn.access.cwd, env: launch.env, onSpawn });
+    const events = new ClaudeEvents(turn.access.cwd, launch, { ...this.supervisor, emit });
+    feed(child, events);
+    try {
+      enterPhase('snapshot');
+      await orAbort(Promise.race([ready, events.finished]), signal);
+      enterPhase('handshake', waits().startupMs * 2);
+      child.process.stdin.end(message);
+      await orAbort(events.finished, signal);
+    } finally {
+      await child.stop(events.hasResult ? EXIT_GRACE_MS : 0);
+      this.threadId = events.threadId ?? this.threadId;
+      const ignored = /Unknown --effort value.*/.exec(child.stderr)?.[0];
+      if (ignored) emit({ type: 'warning', code: 'effort_ignored', message: ignored });
+    }
+  }
+
+  /** The settings file may hold the user's key. */
+  async close(): Promise<void> {
+    for (const path of this.writtenFiles) rmSync(path, { force: true });
+  }
+}

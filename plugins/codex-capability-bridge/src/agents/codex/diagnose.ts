@@ -1,0 +1,124 @@
+import type { Settings } from '../../base/config.ts';
+import { actionsIn } from '../../base/next.ts';
+import { withArgs } from '../../base/process.ts';
+import { waits } from '../../base/waits.ts';
+import { type Diagnosis, diagnose, ok } from '../diagnosis.ts';
+import { codexEnv } from '../environment.ts';
+import { Connection } from './connection.ts';
+import { locateCodex } from './locate.ts';
+import {
+  IMAGE_SKILL,
+  imageToolObstacle,
+  listSkills,
+  readConfig,
+  readLogin,
+  sandboxFault,
+  withAppServer,
+} from './questions.ts';
+
+const SANDBOX_FIX =
+  'On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge\'s config.json.';
+
+const START_FIX =
+  'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';
+
+function askCodex(settings: Settings, codex: Connection, cwd: string): Promise<Diagnosis[]> {
+  const login = readLogin(codex, true);
+  return Promise.all([
+    diagnose('Login', async () => {
+      const { isMissing, billing, plan } = await login;
+      if (isMissing)
+        return { status: 'fail', detail: 'Codex is not logged in.', fix: 'Run "codex login".' };
+      const kinds = {
+        subscription: `ChatGPT${plan ? ` (${plan})` : ''}`,
+        'api-key': 'An API key',
+        other: 'A provider that needs no OpenAI login',
+      };
+      return billing
+        ? ok(`${kinds[billing]}. No model call was made to try it.`)
+        : { status: 'warn', detail: 'Codex did not say.', fix: 'Run "codex login status".' };
+    }),
+    diagnose('Sandbox', async () => {
+      const fault = await sandboxFault(codex, cwd);
+      if (!settings.unsandboxed) {
+        return fault
+          ? { status: 'fail', detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX }
+          : ok('A command ran inside it.');
+      }
+      return {
+        status: 'warn',
+        detail: `"unsandboxed" is set, so no grant is enforced. The sandbox ${fault ? 'cannot start' : 'works'}.`,
+        fix: fault ? SANDBOX_FIX : 'Remove that setting.',
+      };
+    }),
+    diagnose('ImageGen', async () => {
+      const { skills } = await listSkills(codex, cwd);
+      if (!skills.some(({ name, enabled }) => name === IMAGE_SKILL && enabled)) {
+        return {
+          status: 'warn',
+          detail: 'The skill is missing or disabled.',
+          fix: "Update Codex, and look for it under [[skills.config]] in Codex's config.toml.",
+        };
+      }
+      const obstacle = await imageToolObstacle(
+        codex,
+        await login,
+        (await readConfig(codex, cwd)).model,
+      );
+      if (obstacle) {
+        return {
+          status: 'warn',
+          detail: `The skill is there, but the image tool is not: ${obstacle.reason}.`,
+          fix: obstacle.fix,
+        };
+      }
+      return ok(
+        'The skill is there, and the login, feature and model allow the tool. No image was made, so that is untried.',
+      );
+    }),
+  ]);
+}
+
+export async function diagnoseCodex(
+  settings: Settings,
+  cwd: string,
+  signal: AbortSignal,
+): Promise<Diagnosis[]> {
+  const env = codexEnv();
+  const skipped = (...names: string[]): Diagnosis[] =>
+    names.map((name) => ({
+      name,
+      status: 'skip',
+      detail: 'Not checked, as Codex does not answer.',
+    }));
+  const cli = await diagnose('Codex CLI', async () => {
+    const { command, version, foundBy } = await locateCodex(settings, env, signal);
+    return ok(`${version}, ${command.file} (${foundBy})`);
+  });
+  if (cli.status === 'fail') return [cli, ...skipped('Transport', 'Login', 'Sandbox', 'ImageGen')];
+
+  let answers = skipped('Login', 'Sandbox', 'ImageGen');
+  const transport = await diagnose('Transport', async () => {
+    const { command, version, hasMcpServer } = await locateCodex(settings, env, signal);
+    answers = await withAppServer(settings, cwd, signal, async (codex) => {
+      await readConfig(codex, cwd);
+      return askCodex(settings, codex, cwd);
+    });
+    if (settings.transport === 'mcp-server' && !hasMcpServer) {
+      return {
+        status: 'fail',
+        detail: `It is set to mcp-server, which Codex ${version} no longer has.`,
+        fix: 'Set "transport" to "auto".',
+      };
+    }
+    if (!hasMcpServer || settings.transport === 'app-server')
+      return ok('app-server answered the handshake.');
+    const options = { cwd, env, signal: AbortSignal.timeout(waits().startupMs) };
+    const mcpServer = await Connection.open(withArgs(command, 'mcp-server'), 'mcp-server', options);
+    await mcpServer.close();
+    return ok('mcp-server and app-server answered the handshake.');
+  });
+  // A task's next step for a crash is to run doctor, which is no help here.
+  if (actionsIn(transport.fix).some(({ action }) => action === 'doctor')) transport.fix = START_FIX;
+  return [cli, transport, ...answers];
+}

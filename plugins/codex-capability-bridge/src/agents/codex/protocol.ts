@@ -1,0 +1,122 @@
+// The requests that the bridge sends to Codex, with the fields that it uses. A test holds them
+// against the types that Codex generates.
+import type { JsonObject } from '../../base/schema.ts';
+
+export interface McpServerConfig {
+  command?: string;
+  url?: string;
+  enabled?: boolean;
+}
+
+export interface CodexConfig {
+  model?: string | null;
+  mcp_servers?: Record<string, McpServerConfig>;
+  features?: JsonObject;
+  permissions?: Record<string, JsonObject>;
+}
+
+export interface Dependency {
+  type: string;
+  value: string;
+  url?: string;
+}
+
+export interface ListedSkill {
+  name: string;
+  description: string;
+  shortDescription?: string;
+  interface?: { shortDescription?: string } | null;
+  dependencies?: { tools?: Dependency[] } | null;
+  path: string;
+  scope: 'system' | 'user' | 'repo' | 'admin';
+  enabled: boolean;
+  pluginId?: string | null;
+}
+
+export interface SkillListing {
+  skills: ListedSkill[];
+  errors: { path: string; message: string }[];
+}
+
+export interface SandboxChoice {
+  permissions?: string;
+  sandboxPolicy?: { type: string };
+}
+
+interface ThreadSettings {
+  cwd: string;
+  model?: string;
+  config: JsonObject;
+  sandbox: 'read-only';
+  approvalPolicy: string | JsonObject;
+  approvalsReviewer: 'user';
+}
+
+export interface OpenedThread {
+  thread: { id: string };
+  model: string;
+}
+
+interface Call<Params, Result = unknown> {
+  params: Params;
+  result: Result;
+}
+
+type NoParams = Record<never, never>;
+
+export interface AppServerRequests {
+  initialize: Call<{ clientInfo: { name: string; version: string }; capabilities: JsonObject }>;
+  'config/read': Call<{ cwd: string }, { config: CodexConfig }>;
+  'skills/list': Call<{ cwds: string[]; forceReload: boolean }, { data: SkillListing[] }>;
+  'account/read': Call<
+    NoParams,
+    { account?: { type: string; planType?: string } | null; requiresOpenaiAuth?: boolean }
+  >;
+  getAuthStatus: Call<NoParams, { authMethod?: string | null; requiresOpenaiAuth?: boolean }>;
+  'experimentalFeature/list': Call<
+    { limit: number },
+    { data: { name: string; enabled: boolean }[] }
+  >;
+  'model/list': Call<
+    { includeHidden: boolean },
+    { data: { id: string; isDefault: boolean; inputModalities?: string[] }[] }
+  >;
+  'command/exec': Call<
+    {
+      command: string[];
+      cwd: string;
+      permissionProfile: string;
+      timeoutMs?: number;
+      processId?: string;
+      streamStdoutStderr?: boolean;
+      disableOutputCap?: boolean;
+    },
+    { exitCode: number; stdout: string; stderr: string }
+  >;
+  'thread/start': Call<ThreadSettings, OpenedThread>;
+  'thread/resume': Call<ThreadSettings & { threadId: string; excludeTurns: boolean }, OpenedThread>;
+  'thread/settings/update': Call<SandboxChoice & { threadId: string }>;
+  'turn/start': Call<
+    SandboxChoice & {
+      threadId: string;
+      input: JsonObject[];
+      model?: string;
+      effort?: string;
+      outputSchema?: JsonObject;
+    }
+  >;
+  'turn/interrupt': Call<{ threadId: string; turnId: string }>;
+}
+
+interface McpServerRequests {
+  'tools/call': Call<
+    { name: string; arguments: JsonObject },
+    { isError?: boolean; content?: { text?: string }[] }
+  >;
+}
+
+type Requests = AppServerRequests & McpServerRequests;
+
+export type Method = keyof Requests;
+export type ParamsOf<M extends Method> = Requests[M]['params'];
+export type ResultOf<M extends Method> = Requests[M]['result'];

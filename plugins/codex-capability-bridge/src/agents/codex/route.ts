@@ -1,0 +1,64 @@
+import { invalid } from '../../base/errors.ts';
+import { type Command, withArgs } from '../../base/process.ts';
+import type { Turn } from '../agent.ts';
+import { codexEnv } from '../environment.ts';
+import type { Transport } from './connection.ts';
+import type { HeldThread } from './held-thread.ts';
+import { locateCodex } from './locate.ts';
+import { type Profile, profileArgs, profileFor } from './profile.ts';
+
+export interface Route {
+  transport: Transport;
+  commands: Record<Transport, Command>;
+  profile: Profile;
+}
+
+function fixedTermsOf({ access, model, effort }: Turn): string {
+  return JSON.stringify([
+    access.cwd,
+    access.writable,
+    access.network,
+    access.isSandboxed,
+    model,
+    effort,
+  ]);
+}
+
+/** What in this turn mcp-server cannot do, if anything. */
+function beyondMcpServer(turn: Turn, held?: HeldThread): string | undefined {
+  if (turn.images.length > 0) return 'it takes no reference images';
+  if (turn.outputSchema) return 'it takes no output schema';
+  if (turn.tuning.approvalPolicy === 'untrusted') return 'it lacks that approval policy';
+  if (!turn.threadId) return undefined;
+  if (!held?.codex.isOpen) return 'the process that held this thread has ended';
+  if (turn.needsImageTool && !held.firstTurn.needsImageTool)
+    return 'a follow-up cannot check for the image tool';
+  if (fixedTermsOf(held.firstTurn) === fixedTermsOf(turn)) return undefined;
+  return 'a follow-up cannot change the grant, the model or the effort';
+}
+
+/** How to reach Codex for one turn. `held` is the process that has its thread open, if any. */
+export async function routeFor(
+  turn: Turn,
+  held: HeldThread | undefined,
+  signal: AbortSignal,
+): Promise<Route> {
+  const { command, version, hasMcpServer } = await locateCodex(turn.settings, codexEnv(), signal);
+  const wanted = turn.settings.transport;
+  const obstacle = hasMcpServer ? beyondMcpServer(turn, held) : `Codex ${version} no longer has it`;
+  if (wanted === 'mcp-server' && obstacle) {
+    throw invalid(
+      `The transport is set to mcp-server, which cannot serve this: ${obstacle}.`,
+      'Set "transport" (CODEX_BRIDGE_TRANSPORT) to "auto".',
+    );
+  }
+  const profile = profileFor(turn.taskId, turn.access);
+  return {
+    transport: wanted === 'app-server' || obstacle ? 'app-server' : 'mcp-server',
+    commands: {
+      'app-server': withArgs(command, 'app-server', ...profileArgs(profile)),
+      'mcp-server': withArgs(command, 'mcp-server'),
+    },
+    profile,
+  };
+}

@@ -1,0 +1,119 @@
+import { BridgeError } from '../../base/errors.ts';
+import { TASK_TAG } from '../../base/process-tree.ts';
+import { waits } from '../../base/waits.ts';
+import type { SessionFacts } from '../../tasks/events.ts';
+import type { Emit, Session, Supervisor, Terms, Turn, TurnControl, TurnInput } from '../agent.ts';
+import { codexEnv } from '../environment.ts';
+import { runOverAppServer } from './app-server.ts';
+import { Connection, type Transport } from './connection.ts';
+import { findParked, type HeldThread, park, unpark } from './held-thread.ts';
+import { runOverMcpServer } from './mcp-server.ts';
+import { preflight, proveSandbox } from './preflight.ts';
+import { type Route, routeFor } from './route.ts';
+
+const GO_ON =
+  'The connection was renewed while your last tool call waited for an answer. Make that call again, and finish the task.';
+
+/** Each turn gets a fresh process, unless the transport is forced to mcp-server. */
+export class CodexSession implements Session {
+  private facts: SessionFacts;
+  private held?: HeldThread;
+
+  constructor(
+    private readonly terms: Terms,
+    private readonly supervisor: Supervisor,
+  ) {
+    this.facts = { threadId: terms.threadId };
+  }
+
+  get keepsProcess(): boolean {
+    return this.held?.firstTurn.taskId === this.terms.taskId;
+  }
+
+  async turn(input: TurnInput, emit: Emit): Promise<void> {
+    const turn = { ...this.terms, ...input, threadId: this.facts.threadId };
+    const control: TurnControl = {
+      ...this.supervisor,
+      emit: (event) => {
+        if (event.type === 'session') this.facts = { ...this.facts, ...event };
+        emit(event);
+      },
+    };
+    control.enterPhase('locate');
+    this.held ??= findParked(turn.threadId) && unpark();
+    const route = await routeFor(turn, this.held, control.signal);
+    if (route.transport === 'mcp-server') return this.overMcpServer(turn, route, control);
+    return this.overAppServer(turn, route, control);
+  }
+
+  async close(): Promise<void> {
+    const { held } = this;
+    if (held) await park(held);
+  }
+
+  private connect(route: Route, transport: Transport): Promise<Connection> {
+    const { access, chain, taskId } = this.terms;
+    const { signal, onSpawn, enterPhase } = this.supervisor;
+    const env = { ...codexEnv(), ...chain, [TASK_TAG]: taskId };
+    enterPhase('handshake', waits().startupMs);
+    return Connection.open(route.commands[transport], transport, {
+      cwd: access.cwd,
+      env,
+      signal,
+      onSpawn,
+    });
+  }
+
+  private async inAppServer<T>(route: Route, use: (codex: Connection) => Promise<T>): Promise<T> {
+    const codex = await this.connect(route, 'app-server');
+    return use(codex).finally(() => codex.close());
+  }
+
+  private async overAppServer(turn: Turn, route: Route, control: TurnControl): Promise<void> {
+    control.emit({ type: 'session', transport: 'app-server' });
+    // Only one process can have a thread open.
+    await this.held?.codex.close();
+    this.held = undefined;
+    return this.inAppServer(route, (codex) =>
+      runOverAppServer(codex, turn, route.profile, control),
+    );
+  }
+
+  private async overMcpServer(turn: Turn, route: Route, control: TurnControl): Promise<void> {
+    const { emit } = control;
+    const earlier = this.held;
+    emit({ ...earlier?.facts, type: 'session', transport: 'mcp-server' });
+    // mcp-server can answer no question, so the checks that spend no usage go to app-server.
+    const [config] = await this.inAppServer(route, (codex) =>
+      Promise.all([preflight(codex, turn, emit), proveSandbox(codex, turn, emit)]),
+    );
+    const codex = earlier?.codex ?? (await this.connect(route, 'mcp-server'));
+    earlier?.codex.adopt(control);
+    this.held = undefined;
+    const end = await runOverMcpServer(codex, turn, route.profile, config, control).catch(
+      async (error) => {
+        await codex.close(0);
+        throw error;
+      },
+    );
+    const isForced = turn.settings.transport === 'mcp-server';
+    if (end.stuckAt === undefined) {
+      if (isForced && this.facts.threadId)
+        this.held = { codex, firstTurn: earlier?.firstTurn ?? turn, facts: this.facts };
+      else await codex.close();
+      if (end.failure) throw end.failure;
+      return;
+    }
+    // In the middle of a call it does not exit when stdin closes.
+    await codex.close(0);
+    if (isForced) {
+      throw new BridgeError(
+        'approval_required',
+        `Codex asked a question that mcp-server cannot relay: ${end.stuckAt}`,
+        'Set "transport" (CODEX_BRIDGE_TRANSPORT) to "auto", then continue the thread.',
+      );
+    }
+    const rest = { ...turn, threadId: this.facts.threadId, task: GO_ON, skill: undefined };
+    await this.overAppServer(rest, route, control);
+  }
+}

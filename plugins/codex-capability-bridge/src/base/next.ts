@@ -1,0 +1,79 @@
+// What to do next, as data. A model calls a tool where a person types a command, so each edge has
+// a wording of its own for the actions. The prose between them reads the same everywhere.
+import type { AgentName } from './product.ts';
+
+export type SettleAction = 'apply' | 'discard' | 'undo';
+
+/** The options of a request that advice may name. */
+export type OptionName =
+  | 'base'
+  | 'checkIds'
+  | 'commit'
+  | 'isolate'
+  | 'network'
+  | 'preview'
+  | 'timeoutSeconds'
+  | 'writablePaths';
+
+export type Action =
+  | { action: 'doctor' | 'list' | 'search' }
+  /** With no id, any one task is meant. */
+  | { action: 'wait' | 'cancel' | 'diff'; taskId?: string }
+  | { action: 'settle'; taskId?: string; choices: SettleAction[] }
+  | { action: 'continue'; agent: AgentName; threadId: string }
+  | { action: 'option'; name: OptionName }
+  /** Opens a sentence about what only the user can do. */
+  | { action: 'ask-user' }
+  /** A sentence that is meant for a model alone. */
+  | { action: 'guide-model'; advice: string };
+
+export type Next = string | (string | Action)[];
+export type Wording = (action: Action) => string;
+
+export const DOCTOR: Action = { action: 'doctor' };
+export const LIST_TASKS: Action = { action: 'list' };
+export const SEARCH: Action = { action: 'search' };
+export const ASK_USER: Action = { action: 'ask-user' };
+
+export function option(name: OptionName): Action {
+  return { action: 'option', name };
+}
+
+export function settling(taskId: string | undefined, ...choices: SettleAction[]): Action {
+  return { action: 'settle', taskId, choices };
+}
+
+export function guideModel(advice: string): Action {
+  return { action: 'guide-model', advice };
+}
+
+/** A template tag: advise`Run ${DOCTOR}, then try again.` */
+export function advise(prose: TemplateStringsArray, ...slots: (Next | Action)[]): Next {
+  return prose.flatMap((text, index) => [text, slots[index] ?? []].flat());
+}
+
+/** Several pieces of advice as one, in order. */
+export function inTurn(...pieces: (Next | false | undefined)[]): Next {
+  const given = pieces.filter((piece): piece is Next => !!piece && piece.length > 0);
+  return given.flatMap((piece, index) => (index === 0 ? piece : [' ', piece].flat()));
+}
+
+export function actionsIn(next: Next = []): Action[] {
+  return [next].flat().filter((part) => typeof part !== 'string');
+}
+
+export function inWords(next: Next, wording: Wording): string {
+  let text = '';
+  for (const part of [next].flat()) {
+    const words = typeof part === 'string' ? part : wording(part);
+    // An action with no words at this edge must not leave a gap.
+    text = words === '' && typeof part !== 'string' ? text.trimEnd() : text + words;
+  }
+  return text.trim();
+}
+
+export function waitOrCancel(taskId: string): Next {
+  const wait: Action = { action: 'wait', taskId };
+  const cancel: Action = { action: 'cancel', taskId };
+  return advise`Wait for it with ${wait}, or stop it with ${cancel}.`;
+}

@@ -1,0 +1,63 @@
+/** Every code that a warning can have. The manual's table is made from this one. */
+export const WARNINGS = {
+  // Settings and the request
+  setting_differs: 'A setting of another bridge is not followed, or has no effect',
+  root_gone: 'An allowed root no longer exists',
+  grant_narrowed: 'The policy or the caller allows less than was asked for',
+  not_a_glob: 'A granted path looks like a pattern, and is taken as a name',
+  granted_as_file: 'A granted path does not exist, and is taken as one new file',
+  new_path: 'A new path in a handoff was taken for a file or a folder by its name',
+  not_a_shell_line: 'A check holds a shell operator, which is a plain argument there',
+  checks_not_run: "A follow-up was not given its thread's checks",
+  not_isolated: 'The task works in place, although isolation could be expected',
+  new_session: 'There was no session to continue, so a new one began',
+  fallback: 'The first agent never started, and the other one was tried',
+
+  // The agents
+  auth: 'A preview found Codex logged out',
+  logged_out: 'A preview found Claude Code logged out',
+  codex_unavailable: 'Codex did not answer, so its skills were read from the disk',
+  broken_skill: 'Codex cannot load a skill',
+  unsandboxed: 'The agent ran with no sandbox',
+  sandbox_unavailable: 'The sandbox cannot start, so an image task could run no command',
+  allow_rules: "The user's Codex rules let some commands out of the sandbox",
+  no_shell: 'Claude had no shell',
+  effort_ignored: 'Claude Code does not know that effort',
+  declined: 'The agent asked for something that was refused',
+  ran_read_only: 'The task could not have its grant, and ran read-only',
+
+  // Checks
+  checks_unsandboxed: 'Checks ran outside the sandbox',
+  checks_no_loopback: 'Checks could not reach a server of their own',
+  check_inputs_changed: 'The task changed tests, or files that define a check',
+
+  // Images, files and reviews
+  image_failed: 'An image failed, but the task has what it needed',
+  not_from_image_tool: 'The image was made by other means than the image tool',
+  extension_mismatch: "An image's format is not the one that its name says",
+  image_outside_project: "An image was saved in the bridge's home",
+  output_unchanged: 'The file at `outputPath` is as it was before',
+  review_partial: 'Some files were not quoted to the reviewer, or not reviewed',
+
+  // Measuring
+  no_changes: 'A write task changed no file',
+  not_measured: 'Changed files were not measured, and cannot be undone',
+  not_searched: 'An ignored folder may have changed, and was not compared',
+  measured_late: "Changes were measured some time after the task's death",
+  ignored_missing: 'Ignored files are missing from the worktree',
+  not_committed: 'The work is in the worktree, but not on its branch',
+
+  // Settling
+  task_had_failed: 'Applied work comes from a turn that had failed',
+  not_applied: 'Some of the work was left out, and saved',
+  not_undone: 'Some files could not be restored',
+  already_settled: 'The task had been settled in that way already',
+
+  // Records
+  already_ended: 'The task had ended before it was cancelled',
+  not_recorded: 'The result could not be written to the disk',
+  damaged_record: 'Some records cannot be read',
+  audit_failed: 'The call is not in the audit log',
+} as const;
+
+export type WarningName = keyof typeof WARNINGS;

@@ -1,0 +1,95 @@
+// Hands a plan to a worker, which is another process and may be another build.
+
+import { BridgeError } from '../base/errors.ts';
+import { advise } from '../base/next.ts';
+import { BUILD_ID } from '../base/product.ts';
+import type { Host } from '../rpc/mcp-server.ts';
+import { acquire, type Claim, dropClaims } from '../tasks/claims.ts';
+import type { TaskRecord } from '../tasks/record.ts';
+import type { TaskResult } from '../tasks/result.ts';
+import { Store } from '../tasks/store.ts';
+import { startWorker } from '../tasks/worker.ts';
+import type { Plan } from './plan/shape.ts';
+import type { Caller } from './request.ts';
+import { execute } from './run/execute.ts';
+import { createRecord } from './run/first-record.ts';
+
+/** Long enough to get past another call that is only asking for the last slot too. */
+const SLOT_WAIT_MS = 300;
+
+/** What a worker reads on stdin. Every release must be able to read the first three fields. */
+export interface Job {
+  build: string;
+  home: string;
+  taskId: string;
+  plan: Plan;
+}
+
+/** Release 0.1.0 sent a bare plan. */
+interface UnversionedJob {
+  turn: { taskId: string; settings: { home: string } };
+}
+
+export async function handToWorker(plan: Plan, { store, settings }: Caller): Promise<TaskRecord> {
+  const { taskId } = plan.terms;
+  const { maxBackgroundTasks: limit } = settings;
+  // A worker outlives its result by a moment, and whoever has seen that result expects a free slot.
+  const isAtWork = (claim: Claim): boolean =>
+    claim.purpose === 'worker' &&
+    (store.tryRead(claim.taskId)?.result.status ?? 'running') === 'running';
+  const overLimit = (live: Claim[]): Claim | undefined => live.filter(isAtWork)[limit - 1];
+  const slot = await acquire(store, { purpose: 'worker', taskId }, overLimit, SLOT_WAIT_MS);
+  if ('blocker' in slot) {
+    throw new BridgeError(
+      'project_busy',
+      `The limit of ${limit} running background tasks ("maxBackgroundTasks") is reached.`,
+      advise`Wait for one with ${{ action: 'wait' }}, or stop one with ${{ action: 'cancel' }}.`,
+    );
+  }
+  const worker = await startWorker(store).catch((error) => {
+    slot.release();
+    throw error;
+  });
+  try {
+    slot.handTo(worker.id);
+    const record = createRecord(plan, store, worker.id, true);
+    await worker.send({ build: BUILD_ID, home: store.home, taskId, plan } satisfies Job);
+    return record;
+  } catch (error) {
+    slot.release();
+    await worker.send({});
+    throw error;
+  }
+}
+
+/** The server that waits for this task is older than the file on disk, and reads `next` as text. */
+function refuseOtherBuild(store: Store, taskId: string): Promise<void> {
+  const record = store.read(taskId);
+  const message = 'The bridge was updated while it was running, so the task was not started.';
+  const result: TaskResult = {
+    ...record.result,
+    status: 'failed',
+    failure: { kind: 'agent_unavailable', message },
+    next: 'Restart the session that runs the bridge, then send the task again.',
+    branch: record.worktreeId === taskId ? undefined : record.result.branch,
+    lastActivity: undefined,
+  };
+  const worktreeId = record.worktreeId === taskId ? undefined : record.worktreeId;
+  store.write({ ...record, worktreeId, result });
+  return store.clearLiveFiles(taskId);
+}
+
+/** The worker's side of `handToWorker`. An empty job tells it to exit. */
+export async function runAsWorker(job: Partial<Job & UnversionedJob>, host: Host): Promise<void> {
+  const home = job.home ?? job.turn?.settings.home;
+  const taskId = job.taskId ?? job.turn?.taskId;
+  if (!home || !taskId) return;
+  const store = new Store(home);
+  try {
+    if (job.plan && job.build === BUILD_ID)
+      await execute(job.plan, store, store.read(taskId), host);
+    else await refuseOtherBuild(store, taskId);
+  } finally {
+    dropClaims(store, (claim) => claim.taskId === taskId && claim.purpose === 'worker');
+  }
+}

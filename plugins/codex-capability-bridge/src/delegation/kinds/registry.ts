@@ -1,0 +1,46 @@
+import type { Warning } from '../../base/errors.ts';
+import { paragraphs } from '../../base/text.ts';
+import type { WritablePath } from '../../workspace/access.ts';
+import { fileKind } from './file.ts';
+import { imageKind } from './image.ts';
+import type { Collector, Kind, Planning, Prepared, Workplace } from './kind.ts';
+import { reviewKind } from './review.ts';
+import { structuredKind } from './structured.ts';
+
+const KINDS = { image: imageKind, file: fileKind, structured: structuredKind, review: reviewKind };
+
+type KindName = keyof typeof KINDS;
+
+export interface PlannedKind {
+  name: KindName;
+  spec: unknown;
+}
+
+/** What all the kinds of one request add to its plan. */
+export interface Deliverables extends Omit<Prepared, 'spec'> {
+  kinds: PlannedKind[];
+  ownWrites: WritablePath[];
+  warnings: Warning[];
+}
+
+export async function prepareKinds(planning: Planning): Promise<Deliverables> {
+  let all: Deliverables = { kinds: [], ownWrites: [], warnings: [] };
+  for (const name of Object.keys(KINDS) as KindName[]) {
+    const prepared = await KINDS[name].prepare(planning);
+    if (!prepared) continue;
+    const { spec, notes, ownWrites = [], warnings = [], ...rest } = prepared;
+    all = {
+      ...all,
+      ...rest,
+      kinds: [...all.kinds, { name, spec }],
+      notes: paragraphs([all.notes, notes]),
+      ownWrites: [...all.ownWrites, ...ownWrites],
+      warnings: [...all.warnings, ...warnings],
+    };
+  }
+  return all;
+}
+
+export function startKinds(planned: PlannedKind[], workplace: Workplace): Collector[] {
+  return planned.map(({ name, spec }) => (KINDS[name] as Kind).start(spec, workplace));
+}

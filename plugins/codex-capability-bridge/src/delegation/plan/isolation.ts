@@ -1,0 +1,96 @@
+import { join, relative } from 'node:path';
+import { denied, invalid, type Warning } from '../../base/errors.ts';
+import { linkStats } from '../../base/files.ts';
+import { advise, option, settling } from '../../base/next.ts';
+import { isInside, realPath, relativePath } from '../../base/paths.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
+import type { Store } from '../../tasks/store.ts';
+import { type Access, type WritablePath, writablePathsOf } from '../../workspace/access.ts';
+import { BRANCH_FOLDER } from '../../workspace/branch.ts';
+import { isolatableRepository } from '../../workspace/worktree.ts';
+import type { TaskRequest } from '../request.ts';
+import { type Isolation, readIsolatedWork } from '../run/isolated-work.ts';
+import type { Authority } from './policy.ts';
+
+export function intoWorktree(isolation: Isolation | undefined, path: string): string {
+  return isolation && isInside(isolation.source, path)
+    ? join(isolation.root, relative(isolation.source, path))
+    : path;
+}
+
+interface PlannedIsolation {
+  isolation?: Isolation;
+  warnings: Warning[];
+  /** Moves a grant into the worktree, and closes the user's own tree. */
+  confine(access: Access): Access;
+}
+
+function inPlace(message?: string): PlannedIsolation {
+  return {
+    warnings: message ? [{ code: 'not_isolated', message }] : [],
+    confine: (access) => access,
+  };
+}
+
+/** An earlier turn may have made a granted path a folder, or a link that leads out. */
+function asInWorktree(root: string, granted: WritablePath): WritablePath {
+  const real = realPath(granted.path);
+  if (real !== granted.path) {
+    const message = `In the thread's worktree, "${relativePath(root, granted.path)}" is a link, to ${real}.`;
+    throw denied(message, 'Grant the path that it leads to, or other "writablePaths".');
+  }
+  const stats = linkStats(real);
+  return stats ? { path: real, isFile: !stats.isDirectory() } : granted;
+}
+
+export async function planIsolation(
+  request: TaskRequest,
+  earlier: TaskRecord | undefined,
+  taskId: string,
+  authority: Authority,
+  store: Store,
+): Promise<PlannedIsolation> {
+  const open = earlier?.worktreeId ? readIsolatedWork(store, earlier.worktreeId) : undefined;
+  if (open && request.isolate === false) {
+    throw invalid(
+      "This thread's work is in a worktree.",
+      advise`First apply or discard it with ${settling(open.id, 'apply', 'discard')}, or leave ${option('isolate')} out.`,
+    );
+  }
+  if (!open && !request.isolate) {
+    const wasIsolated = earlier?.worktreeId && request.isolate === undefined;
+    return inPlace(
+      wasIsolated
+        ? 'The thread\'s worktree was settled, so this turn works in place. "isolate" makes a new one.'
+        : undefined,
+    );
+  }
+  if (request.fullAccess)
+    throw invalid('Full access cannot be isolated.', 'Ask for "writablePaths" instead.');
+  if (!open && authority.ceiling.writable.length === 0) {
+    return inPlace('Nothing may be written here, not even a branch, so the task reads in place.');
+  }
+
+  const { id, source, root, branch } = open ?? {
+    id: taskId,
+    source: (await isolatableRepository(authority.cwd)).root,
+    root: store.worktreeFile(taskId, 'tree'),
+    branch: `${BRANCH_FOLDER}/${taskId}`,
+  };
+  const isolation = { id, source, root, branch };
+  const move = (path: string): string => intoWorktree(isolation, path);
+  const confine = (access: Access): Access => {
+    const writable = access.writable.map((granted) =>
+      asInWorktree(root, { ...granted, path: move(granted.path) }),
+    );
+    const copied = access.readOnly.filter((path) => path !== store.home).map(move);
+    const closed = new Set([...access.readOnly, ...copied, source, root]);
+    return {
+      ...access,
+      cwd: move(access.cwd),
+      writable,
+      readOnly: [...closed].filter((path) => !writablePathsOf({ writable }).includes(path)),
+    };
+  };
+  return { isolation, warnings: [], confine };
+}

@@ -1,0 +1,88 @@
+import { AGENTS } from '../../agents/registry.ts';
+import { BridgeError } from '../../base/errors.ts';
+import { linkStats } from '../../base/files.ts';
+import { isInsideAny } from '../../base/paths.ts';
+import { isAlive } from '../../base/process-tree.ts';
+import { flag, optional, type Schema } from '../../base/schema.ts';
+import { anyText, stored, texts } from '../../base/stored.ts';
+import { readClaims } from '../../tasks/claims.ts';
+import { readState, type Store, writeState } from '../../tasks/store.ts';
+import { type Access, accessSchema, writablePathsOf } from '../../workspace/access.ts';
+import { type Baseline, baselineSchema, takeBaseline } from '../../workspace/baseline.ts';
+import { listPlaceholders, removePlaceholders } from '../../workspace/placeholders.ts';
+import type { Plan } from '../plan/shape.ts';
+import { type Isolation, isolationSchema } from './isolated-work.ts';
+
+/** All that is needed to measure a task. It is on disk before the agent acts, for a recovery. */
+export interface Evidence {
+  access: Access;
+  hasFullAccess?: boolean;
+  isolation?: Isolation;
+  placeholders: string[];
+  /** Protected paths that are links, which a sandbox cannot hold in place. */
+  unguarded: string[];
+  baseline?: Baseline;
+  /** Why there is no baseline. */
+  notMeasured?: string;
+}
+
+const evidenceSchema: Schema<Evidence> = stored({
+  access: accessSchema,
+  hasFullAccess: optional(flag()),
+  isolation: optional(isolationSchema),
+  placeholders: texts,
+  unguarded: texts,
+  baseline: optional(baselineSchema),
+  notMeasured: optional(anyText),
+});
+
+export function saveEvidence(store: Store, taskId: string, evidence: Evidence): void {
+  writeState(store.taskFile(taskId, 'evidence'), evidence);
+}
+
+export function loadEvidence(store: Store, taskId: string): Evidence | undefined {
+  return readState(store.taskFile(taskId, 'evidence'), evidenceSchema);
+}
+
+/** Notes the working folder as it is before the first turn. */
+export async function gatherEvidence(store: Store, plan: Plan, access: Access): Promise<Evidence> {
+  const { outputPath, isolation, hasFullAccess } = plan;
+  const granted = writablePathsOf(access);
+  const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
+  const evidence: Evidence = { access, hasFullAccess, isolation, placeholders: [], unguarded: [] };
+  try {
+    evidence.baseline = await takeBaseline(
+      access.cwd,
+      store.taskFile(plan.terms.taskId, 'baseline'),
+      {
+        copies: canWrite ? 'bounded' : 'none',
+        watched: outputPath ? [...granted, outputPath] : granted,
+        excluded: [store.home],
+      },
+    );
+  } catch (error) {
+    // A folder that is too large goes unmeasured. A full disk stops the task.
+    if (!(error instanceof BridgeError)) throw error;
+    evidence.notMeasured =
+      `${error.message} ${typeof error.next === 'string' ? error.next : ''}`.trim();
+  }
+  evidence.placeholders = listPlaceholders(access, AGENTS[plan.agent].standIns);
+  evidence.unguarded = access.readOnly.filter(
+    (path) => isInsideAny(granted, path) && linkStats(path)?.isSymbolicLink(),
+  );
+  return evidence;
+}
+
+export function clearPlaceholders(
+  store: Store,
+  taskId: string,
+  { placeholders, access }: Evidence,
+): void {
+  const others = readClaims(store).filter(
+    (claim) => claim.taskId !== taskId && isAlive(claim.owner),
+  );
+  const own = writablePathsOf(access);
+  // A task that holds the same path is one that waits to recover this one, or is nested with it.
+  const held = others.flatMap(({ paths = [] }) => paths).filter((path) => !own.includes(path));
+  removePlaceholders(placeholders, access, held);
+}

@@ -1,0 +1,39 @@
+import type { ProcessId } from '../../base/process-tree.ts';
+import { FORMAT, type TaskRecord } from '../../tasks/record.ts';
+import type { TaskResult } from '../../tasks/result.ts';
+import type { Store } from '../../tasks/store.ts';
+import { type Plan, plannedFields } from '../plan/shape.ts';
+
+export function createRecord(
+  plan: Plan,
+  store: Store,
+  owner: ProcessId,
+  inWorker: boolean,
+): TaskRecord {
+  const { terms, title, cwd, isolation, thread, callerData } = plan;
+  const { taskId } = terms;
+  const createdAt = new Date().toISOString();
+  const result: TaskResult = {
+    status: 'running',
+    taskId,
+    ...plannedFields(plan),
+    branch: isolation?.branch,
+    lastActivity: { at: createdAt, what: 'Starting' },
+  };
+  const record: TaskRecord = {
+    format: FORMAT,
+    taskId,
+    createdAt,
+    title,
+    owner,
+    inWorker,
+    cwd,
+    worktreeId: isolation?.id,
+    thread,
+    dropsHistory: terms.settings.keepHistory === false || undefined,
+    callerData,
+    result,
+  };
+  store.create(record);
+  return record;
+}

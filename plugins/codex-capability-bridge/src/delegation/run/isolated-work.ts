@@ -1,0 +1,52 @@
+import { rm } from 'node:fs/promises';
+import { optional, type Schema } from '../../base/schema.ts';
+import { anyText, many, stored, texts } from '../../base/stored.ts';
+import { taskIdSchema } from '../../tasks/record.ts';
+import { readState, type Store, writeState } from '../../tasks/store.ts';
+import { outermost, type WritablePath, writablePathSchema } from '../../workspace/access.ts';
+import { type Baseline, baselineSchema } from '../../workspace/baseline.ts';
+import { removeWorktree, type Worktree } from '../../workspace/branch.ts';
+
+/** A worktree has the id of the task that made it. */
+export interface Isolation extends Worktree {
+  id: string;
+}
+
+/** What is stored beside a worktree until it is settled. */
+export interface IsolatedWork extends Isolation {
+  taskIds: string[];
+  /** All that its tasks were granted. Nothing else is applied. */
+  granted: WritablePath[];
+  /** The dependency folders, which no task may change. */
+  linked: string[];
+  /** Absent while the worktree is only half made. */
+  baseline?: Baseline;
+}
+
+const isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
+
+export const isolationSchema: Schema<Isolation> = stored(isolationShape);
+
+const workSchema: Schema<IsolatedWork> = stored({
+  ...isolationShape,
+  taskIds: many(taskIdSchema),
+  granted: many(writablePathSchema),
+  linked: texts,
+  baseline: optional(baselineSchema),
+});
+
+export function readIsolatedWork(store: Store, id: string): IsolatedWork | undefined {
+  return readState(store.worktreeFile(id, 'state'), workSchema);
+}
+
+export function addToIsolatedWork(store: Store, work: IsolatedWork, granted: WritablePath[]): void {
+  writeState(store.worktreeFile(work.id, 'state'), {
+    ...work,
+    granted: outermost([...work.granted, ...granted]),
+  });
+}
+
+export async function removeIsolation(store: Store, isolation: Isolation): Promise<void> {
+  await removeWorktree(isolation);
+  await rm(store.worktreeFolder(isolation.id), { recursive: true, force: true });
+}

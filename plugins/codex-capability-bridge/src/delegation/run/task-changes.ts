@@ -1,0 +1,31 @@
+// What a task changed, as it is kept for the diff and for undo.
+
+import type { Schema } from '../../base/schema.ts';
+import { innerPath, many, stored, texts } from '../../base/stored.ts';
+import { readState, type Store, writeState } from '../../tasks/store.ts';
+import { Blobs } from '../../workspace/blobs.ts';
+import { type ChangeSet, changeSchema } from '../../workspace/changes.ts';
+
+export interface TaskChanges extends ChangeSet {
+  /** Ignored folders that the task could write, and that nobody compared. */
+  blindSpots: string[];
+}
+
+const changesSchema: Schema<TaskChanges> = stored({
+  changes: many(changeSchema),
+  newFolders: many(innerPath),
+  newUnsearched: many(innerPath),
+  blindSpots: texts,
+});
+
+export function blobsOf(store: Store, taskId: string): Blobs {
+  return new Blobs(store.taskFile(taskId, 'blobs'));
+}
+
+export function saveChanges(store: Store, taskId: string, changes: TaskChanges): void {
+  writeState(store.taskFile(taskId, 'changes'), changes);
+}
+
+export function loadChanges(store: Store, taskId: string): TaskChanges | undefined {
+  return readState(store.taskFile(taskId, 'changes'), changesSchema);
+}

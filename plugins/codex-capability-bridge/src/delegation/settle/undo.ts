@@ -1,0 +1,62 @@
+import { invalid, type Warning } from '../../base/errors.ts';
+import { advise, settling } from '../../base/next.ts';
+import { listSome } from '../../base/text.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
+import type { Store } from '../../tasks/store.ts';
+import type { Change } from '../../workspace/changes.ts';
+import { invert } from '../../workspace/transaction.ts';
+import { blobsOf, loadChanges } from '../run/task-changes.ts';
+import { readApplied, type Settlement } from './journal.ts';
+
+export function prepareUndo(store: Store, record: TaskRecord): Settlement {
+  const { taskId, worktreeId, result, cwd } = record;
+  if (worktreeId && result.settled !== 'applied') {
+    throw invalid(
+      `Task ${taskId} is isolated and has not been applied, so there is nothing to undo.`,
+      result.settled
+        ? 'Nothing is left to do.'
+        : advise`Drop its work with ${settling(taskId, 'discard')}.`,
+    );
+  }
+  const applied = worktreeId ? readApplied(store, worktreeId) : undefined;
+  const made = worktreeId
+    ? applied && {
+        changes: applied.steps,
+        newFolders: applied.newFolders,
+        newUnsearched: [],
+        blindSpots: [],
+      }
+    : loadChanges(store, taskId);
+  if (!made) {
+    throw invalid(
+      `The changes of task ${taskId} were not measured, so they cannot be undone.`,
+      'Restore the files with git or from a backup.',
+    );
+  }
+  const blobs = blobsOf(store, worktreeId ?? taskId);
+  const isCovered = ({ before, after, wasMovedIn }: Change): boolean =>
+    !wasMovedIn && blobs.canRestore(before) && (!after || after.hash !== undefined);
+  const uncovered = [
+    ...made.changes.filter((change) => !isCovered(change)).map(({ path }) => path),
+    ...made.newUnsearched.map((folder) => `${folder}/`),
+  ];
+  const warnings: Warning[] = [];
+  if (uncovered.length > 0) {
+    const message = `Not undone, as they were too large to copy, or lie in an ignored folder or came from one: ${listSome(uncovered)}.`;
+    warnings.push({ code: 'not_undone', message });
+  }
+  if (made.blindSpots.length > 0) {
+    const message = `Anything that the task changed in these ignored folders stays: ${listSome(made.blindSpots)}.`;
+    warnings.push({ code: 'not_searched', message });
+  }
+  return {
+    action: 'undo',
+    root: applied?.root ?? cwd,
+    steps: made.changes.filter(isCovered).map(invert),
+    newFolders: [],
+    oldFolders: made.newFolders,
+    taskIds: applied?.taskIds ?? [taskId],
+    strayFolders: [],
+    warnings,
+  };
+}

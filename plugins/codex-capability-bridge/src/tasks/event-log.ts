@@ -1,0 +1,92 @@
+import { appendFileSync, rmSync } from 'node:fs';
+import { readText, targetStats } from '../base/files.ts';
+import { LIMITS } from '../base/limits.ts';
+import { redactDeep } from '../base/redact.ts';
+import { isObject, parseOrUndefined } from '../base/schema.ts';
+import { oneLine } from '../base/text.ts';
+import { trace } from '../base/trace.ts';
+import type { EventBody, TaskEvent } from './events.ts';
+import { NAMING_FIELDS } from './result.ts';
+import type { Store } from './store.ts';
+
+const ACTIVITY_CHARS = 200;
+const APPROVAL_CHARS = 500;
+
+function isEvent(value: unknown): value is TaskEvent {
+  return isObject(value) && typeof value.type === 'string' && typeof value.at === 'string';
+}
+
+/** A line that a crash or a full disk has cut is left out. */
+export function readEvents(store: Store, taskId: string): TaskEvent[] {
+  const lines = readText(store.taskFile(taskId, 'events'))?.split('\n') ?? [];
+  return lines.map(parseOrUndefined).filter(isEvent);
+}
+
+function isOnlyForWatching(event: TaskEvent): boolean {
+  return event.type === 'activity' || (event.type === 'message' && event.role === 'commentary');
+}
+
+/** Cutting comes after masking, since half a secret is no longer recognised. */
+function masked(body: EventBody, redactEmails?: boolean): EventBody {
+  const event = redactDeep(body, redactEmails, NAMING_FIELDS);
+  switch (event.type) {
+    case 'activity':
+      return { ...event, what: oneLine(event.what, ACTIVITY_CHARS) };
+    case 'approval':
+      return { ...event, what: oneLine(event.what, APPROVAL_CHARS) };
+    case 'interpreted':
+      // In the agent's own data, a key such as "path" names nothing of ours.
+      return { ...event, output: redactDeep(event.output, redactEmails) };
+    default:
+      return event;
+  }
+}
+
+/** The file of a task's events. Only the process that runs or recovers the task appends to it. */
+export class EventLog {
+  private readonly file: string;
+  private bytes: number;
+  private isFull = false;
+  /** Whether the last line may have been cut, by a dead writer or by a write that failed. */
+  private mayBeTorn: boolean;
+
+  constructor(
+    store: Store,
+    taskId: string,
+    private readonly redactEmails?: boolean,
+  ) {
+    this.file = store.taskFile(taskId, 'events');
+    this.bytes = targetStats(this.file)?.size ?? 0;
+    this.mayBeTorn = this.bytes > 0;
+  }
+
+  /** The one place where events are masked. Gives the event as it is kept. */
+  append(body: EventBody): TaskEvent {
+    const at = new Date().toISOString();
+    const event = { at, ...masked(body, this.redactEmails) };
+    const line = JSON.stringify(event);
+    const fits = !this.isFull && this.bytes + Buffer.byteLength(line) < LIMITS.eventLogBytes;
+    if (fits || !isOnlyForWatching(event)) this.write(line);
+    else if (!this.isFull) {
+      this.isFull = true;
+      this.write(JSON.stringify({ at, type: 'log_full' } satisfies TaskEvent));
+    }
+    return event;
+  }
+
+  remove(): void {
+    rmSync(this.file, { force: true });
+  }
+
+  private write(line: string): void {
+    try {
+      appendFileSync(this.file, `${this.mayBeTorn ? '\n' : ''}${line}\n`, { mode: 0o600 });
+      this.bytes += Buffer.byteLength(line) + 1;
+      this.mayBeTorn = false;
+    } catch (error) {
+      // The task goes on, and its result is folded in memory.
+      trace('event', error);
+      this.mayBeTorn = true;
+    }
+  }
+}

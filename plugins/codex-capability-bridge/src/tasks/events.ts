@@ -1,0 +1,65 @@
+// A task is a log of these events, and its result is a fold over them.
+import type { Failure, Warning } from '../base/errors.ts';
+import type { Next } from '../base/next.ts';
+import type { Artifact, Billing, CheckResult, TaskResult } from './result.ts';
+
+/** What the agent has told of its thread. Each event adds to the last. */
+export interface SessionFacts {
+  threadId?: string;
+  transport?: string;
+  model?: string;
+  /** Null takes back an earlier value. */
+  billing?: Billing | null;
+}
+
+export interface Message {
+  type: 'message';
+  text: string;
+  /** An answer is addressed to the caller. An unfinished message was cut short with its turn. */
+  role: 'answer' | 'commentary' | 'unfinished';
+}
+
+export interface ImageFailure {
+  type: 'image_failed';
+  message: string;
+  resetsAt?: string;
+}
+
+/** What an agent reports, in the form in which it is kept. */
+export type Report =
+  | ({ type: 'session' } & SessionFacts)
+  | { type: 'activity'; what: string }
+  | Message
+  /** Absolute paths that the agent's own editing tools wrote. */
+  | { type: 'edit'; paths: string[] }
+  | ImageFailure
+  | { type: 'usage'; inputTokens: number; outputTokens: number }
+  /** The agent asked for more than its sandbox allows. */
+  | { type: 'approval'; what: string; isApproved: boolean }
+  | ({ type: 'warning' } & Warning);
+
+export type Measurement = Pick<TaskResult, 'changedFiles' | 'concurrentChanges' | 'violations'>;
+
+export interface Ending {
+  status: TaskResult['status'];
+  failure?: Failure;
+  next?: Next;
+}
+
+/** What the bridge itself did or found. */
+type Deed =
+  | { type: 'grant'; grant: TaskResult['grant'] }
+  /** `repair` counts from 0, which is the task's first turn. */
+  | { type: 'turn'; repair: number }
+  | { type: 'checks'; checks: CheckResult[] }
+  /** The bridge wrote this file in the working folder. */
+  | { type: 'saved'; path: string }
+  | { type: 'artifact'; artifact: Artifact; isOutput: boolean }
+  | ({ type: 'interpreted' } & Pick<TaskResult, 'answer' | 'output' | 'findings'>)
+  | ({ type: 'measured' } & Measurement)
+  | ({ type: 'end'; durationMs?: number } & Ending)
+  /** The log is full. From here on it has only what the result needs. */
+  | { type: 'log_full' };
+
+export type EventBody = Report | Deed;
+export type TaskEvent = EventBody & { at: string };

@@ -1,0 +1,124 @@
+import type { Warning } from '../base/errors.ts';
+import { paragraphs } from '../base/text.ts';
+import type { Message, SessionFacts, TaskEvent } from './events.ts';
+import type { Artifact, TaskResult } from './result.ts';
+
+/** All that the agent addressed to its caller, in order. */
+export class Answers {
+  private readonly given: string[] = [];
+  /** What a turn said last counts too, where it ends with no answer after it. */
+  private lastWords: string[] = [];
+
+  add({ text, role }: Message): void {
+    if (!text) return;
+    if (role !== 'unfinished') this.lastWords = [];
+    (role === 'answer' ? this.given : this.lastWords).push(text);
+  }
+
+  beginTurn(): void {
+    this.given.push(...this.lastWords.splice(0));
+  }
+
+  get all(): string[] {
+    return [...this.given, ...this.lastWords];
+  }
+}
+
+/** Folds a task's events, one at a time, into its result. */
+export class Fold {
+  /** By the agent's own events. */
+  readonly edited = new Set<string>();
+  /** By the bridge. */
+  readonly saved = new Set<string>();
+  private readonly answers = new Answers();
+  private readonly warnings: Warning[] = [];
+  private readonly fields: Partial<TaskResult> = {};
+
+  /** The thread, once the agent has opened it. */
+  get threadId(): string | undefined {
+    return this.fields.threadId;
+  }
+
+  add(event: TaskEvent): void {
+    const { fields } = this;
+    switch (event.type) {
+      case 'session':
+        this.addFacts(event);
+        break;
+      case 'activity':
+        fields.lastActivity = { at: event.at, what: event.what };
+        break;
+      case 'turn':
+        this.answers.beginTurn();
+        if (event.repair > 0) fields.repairs = event.repair;
+        break;
+      case 'message':
+        this.answers.add(event);
+        break;
+      case 'edit':
+        for (const path of event.paths) this.edited.add(path);
+        break;
+      case 'saved':
+        this.saved.add(event.path);
+        break;
+      case 'usage':
+        fields.usage = {
+          inputTokens: (fields.usage?.inputTokens ?? 0) + event.inputTokens,
+          outputTokens: (fields.usage?.outputTokens ?? 0) + event.outputTokens,
+        };
+        break;
+      case 'approval': {
+        const list = event.isApproved ? 'approved' : 'declined';
+        fields[list] = [...(fields[list] ?? []), event.what];
+        break;
+      }
+      case 'warning':
+        this.warnings.push({ code: event.code, message: event.message, next: event.next });
+        break;
+      case 'artifact':
+        this.addArtifact(event.artifact, event.isOutput);
+        break;
+      case 'checks':
+        fields.checks = event.checks;
+        fields.repairs ??= 0;
+        break;
+      case 'grant':
+      case 'interpreted':
+      case 'measured': {
+        const { at: _at, type: _type, ...values } = event;
+        Object.assign(fields, values);
+        break;
+      }
+      case 'end': {
+        const { status, failure, next, durationMs } = event;
+        Object.assign(fields, { status, failure, next, durationMs, lastActivity: undefined });
+        break;
+      }
+    }
+  }
+
+  /** The result so far. `planned` has what was known before the first event. */
+  over(planned: TaskResult): TaskResult {
+    const warnings = [...(planned.warnings ?? []), ...this.warnings];
+    return {
+      ...planned,
+      ...this.fields,
+      answer: this.fields.answer ?? paragraphs(this.answers.all),
+      warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    };
+  }
+
+  private addFacts({ threadId, transport, model, billing }: SessionFacts): void {
+    const { fields } = this;
+    if (threadId) fields.threadId = threadId;
+    if (transport) fields.transport = transport;
+    if (model) fields.model = model;
+    if (billing !== undefined) fields.billing = billing ?? undefined;
+  }
+
+  /** The file at `outputPath` comes first. */
+  private addArtifact(artifact: Artifact, isOutput: boolean): void {
+    const others = this.fields.artifacts?.filter(({ path }) => path !== artifact.path) ?? [];
+    this.fields.artifacts = isOutput ? [artifact, ...others] : [...others, artifact];
+  }
+}

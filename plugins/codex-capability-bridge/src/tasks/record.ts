@@ -1,0 +1,111 @@
+import type { Next } from '../base/next.ts';
+import type { ProcessId } from '../base/process-tree.ts';
+import {
+  anyObject,
+  choice,
+  flag,
+  number,
+  optional,
+  type Schema,
+  withDefault,
+} from '../base/schema.ts';
+import { anyText, many, matching, stored, texts } from '../base/stored.ts';
+import { STATUSES, type TaskResult } from './result.ts';
+
+export const FORMAT = 1;
+
+export function isTaskId(text: string): boolean {
+  return /^[0-9a-f]{12}$/.test(text);
+}
+
+/** What a follow-up takes over from the turn before it. */
+export interface ThreadDefaults {
+  writablePaths: string[];
+  network: boolean;
+  model?: string;
+  effort?: string;
+  capability?: string;
+}
+
+export interface TaskRecord {
+  format: typeof FORMAT;
+  taskId: string;
+  createdAt: string;
+  /** The start of the task's text. */
+  title: string;
+  /** The process that runs the task. */
+  owner: ProcessId;
+  inWorker: boolean;
+  cwd: string;
+  /** The phase that a running task was last seen in. */
+  phase?: string;
+  /** The id of the task that made the worktree in which this one runs. */
+  worktreeId?: string;
+  thread: ThreadDefaults;
+  /** Its events are removed when it ends. */
+  dropsHistory?: boolean;
+  /** What the toolset that started the task wants back with its result. */
+  callerData?: Record<string, unknown>;
+  /** What its ending calls for. It is not in `result`, where release 0.1.0 expects plain text. */
+  next?: Next;
+  /** Whole, but for `next` and for the answer, which has a file of its own. */
+  result: TaskResult;
+}
+
+export const taskIdSchema = matching(isTaskId);
+
+export const processIdSchema: Schema<ProcessId> = stored({
+  pid: number({ min: 1, whole: true }),
+  started: optional(anyText),
+});
+
+export const threadDefaultsSchema: Schema<ThreadDefaults> = stored({
+  writablePaths: withDefault(texts, []),
+  network: withDefault(flag(), false),
+  model: optional(anyText),
+  effort: optional(anyText),
+  capability: optional(anyText),
+});
+
+const paths = optional(many(stored({ path: anyText })));
+
+/** The fields of a result on which the bridge acts. It only passes the others on. */
+const resultSchema = stored({
+  status: choice(...STATUSES),
+  threadId: optional(anyText),
+  branch: optional(anyText),
+  next: optional(anyText),
+  changedFiles: paths,
+  artifacts: paths,
+  violations: paths,
+  checks: optional(many(stored({ command: texts }))),
+  warnings: optional(many(stored({ code: anyText, message: anyText }))),
+  approved: optional(texts),
+  declined: optional(texts),
+});
+
+const recordSchema = stored({
+  taskId: taskIdSchema,
+  createdAt: anyText,
+  title: anyText,
+  owner: processIdSchema,
+  inWorker: withDefault(flag(), false),
+  cwd: anyText,
+  worktreeId: optional(taskIdSchema),
+  thread: threadDefaultsSchema,
+  callerData: optional(anyObject()),
+  result: resultSchema,
+});
+
+/** Throws unless `value` is a record. */
+export function parseRecord(value: unknown): TaskRecord {
+  const record = recordSchema.parse(value, '');
+  const { next, ...result } = record.result;
+  // Release 0.1.0 stored `next` in words, and ended it with a sentence that is now added on reading.
+  const migrated = next ? { next: next.replace(/ ?The work is isolated in .*/s, '') } : {};
+  return { ...record, ...migrated, result } as TaskRecord;
+}
+
+export function newestFirst(one: { createdAt: string }, other: { createdAt: string }): number {
+  return one.createdAt < other.createdAt ? 1 : -1;
+}

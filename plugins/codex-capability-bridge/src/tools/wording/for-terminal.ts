@@ -1,0 +1,44 @@
+import type { Action, OptionName } from '../../base/next.ts';
+
+const FLAG_OF: Record<OptionName, string> = {
+  base: '--base',
+  checkIds: '--check-id',
+  commit: '--commit',
+  isolate: '--isolate',
+  network: '--network',
+  preview: '--preview',
+  timeoutSeconds: '--timeout',
+  writablePaths: '--write',
+};
+
+function command(words: string): string {
+  return `"codex-bridge ${words}"`;
+}
+
+/** An action as a person types it. */
+export function forTerminal(step: Action): string {
+  const id = ('taskId' in step && step.taskId) || 'ID';
+  switch (step.action) {
+    case 'doctor':
+    case 'search':
+      return command(step.action);
+    case 'list':
+      return command('tasks');
+    case 'wait':
+      return command(`show ${id} --wait SECONDS`);
+    case 'cancel':
+      return command(`cancel ${id}`);
+    case 'diff':
+      return command(`show ${id} --diff`);
+    case 'settle':
+      return step.choices.map((choice) => command(`${choice} ${id}`)).join(' or ');
+    case 'continue':
+      return command(`run --agent ${step.agent} --thread ${step.threadId} TASK`);
+    case 'option':
+      return FLAG_OF[step.name];
+    case 'ask-user':
+      return 'Please';
+    case 'guide-model':
+      return '';
+  }
+}
