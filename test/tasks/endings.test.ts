@@ -24,6 +24,10 @@ import {
 } from './helpers.ts';
 
 const WRITE = { task: 'Work', writablePaths: ['.'] };
+/** A limit that the real Codex must beat. It takes about a second, and several on a loaded machine. */
+const LIMIT_SECONDS = 10;
+
+const withWaits = (waits) => ({ CODEX_BRIDGE_WAITS: JSON.stringify(waits) });
 
 for (const codex of CODEX_VERSIONS) {
   test(`tasks of the ${codex} Codex end`, { skip: IS_WINDOWS }, async (t) => {
@@ -32,10 +36,11 @@ for (const codex of CODEX_VERSIONS) {
     const written = ['.git'];
     const assertKept = async (result, status, file) => {
       written.push(file);
-      assert.deepEqual(
-        [result.status, result.answer, result.changedFiles, !!result.threadId, !!result.next],
-        [status, 'Half way.', [{ path: file, change: 'added' }], true, true],
-      );
+      assert.equal(result.status, status);
+      assert.equal(result.answer, 'Half way.');
+      assert.deepEqual(result.changedFiles, [{ path: file, change: 'added' }]);
+      assert.ok(result.threadId);
+      assert.ok(result.next);
       await assertNoneLeft(w, b);
       assert.deepEqual(projectNames(w), written.sort());
     };
@@ -53,10 +58,9 @@ for (const codex of CODEX_VERSIONS) {
       for (const pid of codexPids(w)) process.kill(pid, 'SIGKILL');
       const result = await call;
       assert.ok(performance.now() - killedAt < 2000, `${performance.now() - killedAt} ms`);
-      assert.deepEqual(
-        [result.isError, kindOf(result), result.failure.phase],
-        [true, 'crashed', 'turn'],
-      );
+      assert.equal(result.isError, true);
+      assert.equal(kindOf(result), 'crashed');
+      assert.equal(result.failure.phase, 'turn');
       await assertKept(result, 'failed', 'killed.txt');
     });
 
@@ -80,7 +84,8 @@ for (const codex of CODEX_VERSIONS) {
       const other = await w.bridge();
       const result = await other.call('cancel_bridge_task', { taskId: await newestTaskId(other) });
       await other.close();
-      assert.deepEqual([result.isError, await call], [false, result]);
+      assert.equal(result.isError, false);
+      assert.deepEqual(await call, result);
       await assertKept(result, 'cancelled', 'cancelled.txt');
     });
 
@@ -100,10 +105,9 @@ for (const codex of CODEX_VERSIONS) {
           'clean before anyone looks',
         );
         const result = await b.call('get_bridge_task', { taskId });
-        assert.deepEqual(
-          [result.isError, kindOf(result), result.warnings],
-          [true, 'crashed', undefined],
-        );
+        assert.equal(result.isError, true);
+        assert.equal(kindOf(result), 'crashed');
+        assert.equal(result.warnings, undefined);
         await assertKept(result, 'interrupted', `${how}.txt`);
       });
     }
@@ -126,10 +130,9 @@ for (const codex of CODEX_VERSIONS) {
           threadId,
           task: 'Go on',
         });
-        assert.deepEqual(
-          [next.status, next.answer, next.threadId],
-          ['completed', 'Back.', threadId],
-        );
+        assert.equal(next.status, 'completed');
+        assert.equal(next.answer, 'Back.');
+        assert.equal(next.threadId, threadId);
       },
     );
   });
@@ -155,10 +158,10 @@ test('after a power cut, the next look winds the task up and says that it measur
   await assertNoneLeft(w);
   assert.equal(recordOf(w, taskId).result.status, 'running');
   const result = await (await w.bridge()).call('get_bridge_task', { taskId });
-  assert.deepEqual(
-    [result.status, result.changedFiles, codesOf(result), projectNames(w)],
-    ['interrupted', [{ path: 'a.txt', change: 'added' }], ['measured_late'], ['.git', 'a.txt']],
-  );
+  assert.equal(result.status, 'interrupted');
+  assert.deepEqual(result.changedFiles, [{ path: 'a.txt', change: 'added' }]);
+  assert.deepEqual(codesOf(result), ['measured_late']);
+  assert.deepEqual(projectNames(w), ['.git', 'a.txt']);
 });
 
 // These only wait, so they wait together.
@@ -168,38 +171,34 @@ test('deadlines', { skip: IS_WINDOWS, concurrency: true }, async (t) => {
       const w = await createWorld(t);
       const b = await w.bridge();
       const [result] = await Promise.all([
-        b.call('delegate_to_codex', { ...WRITE, timeoutSeconds: 25 }),
+        b.call('delegate_to_codex', { ...WRITE, timeoutSeconds: LIMIT_SECONDS }),
         stayInCommand(w, 'late.txt'),
       ]);
-      assert.deepEqual(
-        [result.failure, result.answer, result.changedFiles, !!result.threadId],
-        [
-          {
-            kind: 'timeout',
-            message: 'The task passed its deadline of 25 s, in the phase "turn".',
-            phase: 'turn',
-          },
-          'Half way.',
-          [{ path: 'late.txt', change: 'added' }],
-          true,
-        ],
-      );
+      assert.deepEqual(result.failure, {
+        kind: 'timeout',
+        message: `The task passed its deadline of ${LIMIT_SECONDS} s, in the phase "turn".`,
+        phase: 'turn',
+      });
+      assert.equal(result.answer, 'Half way.');
+      assert.deepEqual(result.changedFiles, [{ path: 'late.txt', change: 'added' }]);
+      assert.ok(result.threadId);
       await assertNoneLeft(w, b);
       assert.deepEqual(projectNames(w), ['.git', 'late.txt']);
     }),
     t.test('the wait for a person does not count', async (t) => {
       const w = await createWorld(t, { codexScript: [escalate('true'), { say: 'done' }] });
-      const onRequest = () => sleep(21_000, { action: 'accept', content: {} });
+      const onRequest = () => sleep((LIMIT_SECONDS + 1) * 1000, { action: 'accept', content: {} });
       const b = await w.bridge({ capabilities: { elicitation: {} }, onRequest });
       const { status, approved } = await b.call('delegate_to_codex', {
         ...WRITE,
-        timeoutSeconds: 20,
+        timeoutSeconds: LIMIT_SECONDS,
       });
-      assert.deepEqual([status, approved.length], ['completed', 1]);
+      assert.equal(status, 'completed');
+      assert.equal(approved.length, 1);
     }),
     t.test('a worker that does not react to a cancellation is killed', async (t) => {
       const w = await createWorld(t);
-      const b = await w.bridge();
+      const b = await w.bridge({ env: withWaits({ cancelMs: 5000 }) });
       const hanging = hangAfter(w);
       const { taskId } = await b.call('delegate_to_codex', { task: 'Work', background: true });
       await hanging;
@@ -208,7 +207,7 @@ test('deadlines', { skip: IS_WINDOWS, concurrency: true }, async (t) => {
       await assertNoneLeft(w, b);
     }),
     t.test(
-      'a Codex that is silent before the handshake gets 30 s, even if it ignores SIGTERM',
+      'a Codex that is silent before the handshake is ended at the limit, even if it ignores SIGTERM',
       async (t) => {
         const w = await createWorld(t);
         const fake = fakeCodex(w, {
@@ -216,15 +215,19 @@ test('deadlines', { skip: IS_WINDOWS, concurrency: true }, async (t) => {
           ignoreSigterm: true,
           ignoreStdinClose: true,
         });
-        const b = await w.bridge({ env: fake.env });
+        const b = await w.bridge({ env: { ...fake.env, ...withWaits({ startupMs: 5000 }) } });
         const { failure } = await b.call('delegate_to_codex', { task: 'Work' });
-        const message = 'No answer came within 30 s, in the phase "handshake".';
+        const message = 'No answer came within 5 s, in the phase "handshake".';
         assert.deepEqual(failure, { kind: 'timeout', message, phase: 'handshake' });
+        assert.ok(fake.received().some(({ method }) => method === 'initialize'));
         await assertNoneLeft(w, b);
       },
     ),
-    t.test('a command that is quiet for longer than that is not cut off', async (t) => {
-      const quiet = { shell: 'sleep 31; echo x > slow.txt', args: { yield_time_ms: 30_000 } };
+    t.test('a command that is quiet for longer than that limit is not cut off', async (t) => {
+      const quiet = {
+        shell: `sleep ${LIMIT_SECONDS + 1}; echo x > slow.txt`,
+        args: { yield_time_ms: 30_000 },
+      };
       const w = await createWorld(t, {
         codexScript: [
           quiet,
@@ -232,11 +235,21 @@ test('deadlines', { skip: IS_WINDOWS, concurrency: true }, async (t) => {
           { say: 'done' },
         ],
       });
-      const { status, changedFiles } = await (await w.bridge()).call('delegate_to_codex', WRITE);
-      assert.deepEqual(
-        [status, changedFiles],
-        ['completed', [{ path: 'slow.txt', change: 'added' }]],
-      );
+      const b = await w.bridge({ env: withWaits({ startupMs: LIMIT_SECONDS * 1000 }) });
+      const { status, changedFiles } = await b.call('delegate_to_codex', WRITE);
+      assert.equal(status, 'completed');
+      assert.deepEqual(changedFiles, [{ path: 'slow.txt', change: 'added' }]);
+    }),
+    t.test('a call in which nothing happens keeps showing signs of life', async (t) => {
+      const w = await createWorld(t);
+      const b = await w.bridge({ env: withWaits({ heartbeatMs: 50 }) });
+      const messages = [];
+      const hanging = hangAfter(w);
+      b.start('delegate_to_codex', WRITE, { onProgress: ({ message }) => messages.push(message) });
+      await hanging;
+      const before = messages.length;
+      await until(() => messages.length >= before + 10, 'ten heartbeats');
+      assert.equal(new Set(messages.slice(-5)).size, 1, 'they repeat the latest activity');
     }),
   ]);
 });
