@@ -1,33 +1,59 @@
-// npm test [-- files, folders and --flags=of-node]
-import { readdirSync, statSync } from 'node:fs';
+// npm test [-- files, folders and --flags=of-node]. --unit and --projects choose another suite.
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build, ensurePackages, root, runOrExit, TYPESCRIPT } from './lib/packages.mjs';
 
 // Node 20 applies this to each file as a whole, later versions to each test.
 const TIMEOUT_MS = 300_000;
+const REPORTER = new URL('../test/support/reporter.mjs', import.meta.url).href;
+const PROJECTS = join(root, 'test', 'projects');
 
-function testsIn(folder) {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : testsIn(path);
-    return entry.name.endsWith('.test.ts') ? [path] : [];
+/** A unit test needs only Node, git and the root's packages: neither CLI, and nothing else of test/package.json. */
+const UNIT = [
+  'architecture.test.ts',
+  'docs.test.ts',
+  'base',
+  'pipeline',
+  'abuse/fuzz.test.ts',
+  'install/toml-edit.test.ts',
+  'rpc/lines.test.ts',
+  'tasks/shorten.test.ts',
+].map((path) => join(root, 'test', path));
+
+/** The test files at or below `path`. test/projects is run only when it is asked for. */
+function testsIn(path) {
+  if (!statSync(path).isDirectory()) return [path];
+  return readdirSync(path, { withFileTypes: true }).flatMap((entry) => {
+    const child = join(path, entry.name);
+    if (entry.name === 'node_modules' || child === PROJECTS) return [];
+    return entry.isDirectory() || entry.name.endsWith('.test.ts') ? testsIn(child) : [];
   });
 }
 
 const args = process.argv.slice(2);
-const flags = args.filter((arg) => arg.startsWith('--'));
-const paths = args.filter((arg) => !arg.startsWith('--')).map((path) => resolve(path));
-const files = (paths.length > 0 ? paths : [join(root, 'test')]).flatMap((path) =>
-  statSync(path).isDirectory() ? testsIn(path) : [path],
-);
+const isUnit = args.includes('--unit');
+const isProjects = args.includes('--projects');
+const flags = args.filter((arg) => arg.startsWith('--') && !/^--(unit|projects)$/.test(arg));
+const named = args.filter((arg) => !arg.startsWith('--')).map((path) => resolve(path));
+
+function chosenPaths() {
+  if (named.length > 0) return named;
+  if (isUnit) return UNIT;
+  return [isProjects ? PROJECTS : join(root, 'test')];
+}
+
+const paths = chosenPaths();
+const files = (named.length > 0 ? paths : paths.filter(existsSync)).flatMap(testsIn);
 if (files.length === 0) throw new Error(`There is no *.test.ts file in ${paths.join(', ')}.`);
 
-ensurePackages();
+ensurePackages({ large: !isUnit });
 build();
 const runner = [
   '--test',
-  '--test-reporter=spec',
+  `--test-reporter=${REPORTER}`,
   '--test-concurrency=2',
   `--test-timeout=${TIMEOUT_MS}`,
 ];
-runOrExit(process.execPath, [...TYPESCRIPT, ...runner, ...flags, ...files]);
+// With this set, test/support/binaries.ts refuses the CLIs even where they are installed.
+const env = isUnit ? { ...process.env, UNIT_TESTS: '1' } : process.env;
+runOrExit(process.execPath, [...TYPESCRIPT, ...runner, ...flags, ...files], { env });

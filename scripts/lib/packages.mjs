@@ -24,9 +24,9 @@ function isInstalled(folder) {
   );
 }
 
-/** Installs the packages of the root and of test/, where they are missing or differ from the lockfile. */
-export function ensurePackages() {
-  for (const cwd of [root, join(root, 'test')]) {
+/** Installs the packages of the root, and the large ones of test/, where they are missing or differ from the lockfile. */
+export function ensurePackages({ large = true } = {}) {
+  for (const cwd of large ? [root, join(root, 'test')] : [root]) {
     if (isInstalled(cwd)) continue;
     console.log(`Installing the packages of ${cwd}. The first time, that can take a few minutes.`);
     // On Windows npm is a .cmd file, which only a shell can start.

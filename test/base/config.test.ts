@@ -9,10 +9,10 @@ import {
   textLayer,
   VARIABLES,
 } from '../../plugins/codex-capability-bridge/src/base/config.ts';
-import { createWorld } from '../support/world.ts';
+import { createBareWorld } from '../support/world.ts';
 
 async function settings(t, config, env = {}, flags = {}) {
-  const w = await createWorld(t, { git: false, config });
+  const w = await createBareWorld(t, { git: false, config });
   return resolveSettings(w.env, [textLayer(VARIABLES, env), textLayer(FLAGS, flags)]);
 }
 

@@ -6,7 +6,7 @@ import { describe, test } from 'node:test';
 import { findCommand } from '../../plugins/codex-capability-bridge/src/base/executables.ts';
 import { fakeMachine } from '../support/fake-machine.ts';
 import { IS_WINDOWS, machineProgram } from '../support/machine.ts';
-import { createWorld } from '../support/world.ts';
+import { createBareWorld } from '../support/world.ts';
 
 const NPM_FOLDER = IS_WINDOWS
   ? join(dirname(process.execPath), 'node_modules', 'npm')
@@ -21,7 +21,7 @@ const onWindows = (name, files, Path = BIN) =>
 
 /** The files that `npm install -g` leaves in BIN for a program `tool`, with shims from npm's own generator. */
 async function installed(t, target, content) {
-  const w = await createWorld(t, { git: false, files: { [target]: content } });
+  const w = await createBareWorld(t, { git: false, files: { [target]: content } });
   await cmdShim(w.path(target), w.path('tool'));
   const names = [target, 'tool', 'tool.cmd', 'tool.ps1'];
   return Object.fromEntries(
@@ -99,7 +99,7 @@ describe('POSIX', { skip: IS_WINDOWS }, () => {
   const program = (w, path) => w.write(path, '#!/bin/sh\n', { mode: 0o755 });
 
   test('the first program on PATH wins over relative entries, folders, plain files and broken links', async (t) => {
-    const w = await createWorld(t, {
+    const w = await createBareWorld(t, {
       git: false,
       files: { 'folder/tool/x': '', 'plain/tool': '', file: '' },
     });
@@ -118,7 +118,7 @@ describe('POSIX', { skip: IS_WINDOWS }, () => {
   });
 
   test('only a path with a slash is looked for in the given folder', async (t) => {
-    const w = await createWorld(t, { git: false });
+    const w = await createBareWorld(t, { git: false });
     const path = program(w, 'check');
     assert.deepEqual(findCommand('./check', {}, w.project), direct(path));
     assert.equal(findCommand('check', { PATH: '.' }, w.project), undefined);
@@ -126,7 +126,7 @@ describe('POSIX', { skip: IS_WINDOWS }, () => {
   });
 
   test('a link to a script starts with this Node; a link to a program keeps its name', async (t) => {
-    const w = await createWorld(t, { git: false });
+    const w = await createBareWorld(t, { git: false });
     symlinkSync(w.write('cli.mjs', ''), join(w.bin, 'script'));
     symlinkSync(program(w, 'manager'), join(w.bin, 'managed'));
     assert.deepEqual(findCommand('script', w.env), node(w.path('cli.mjs')));

@@ -10,10 +10,10 @@ import {
   writeAtomic,
 } from '../../plugins/codex-capability-bridge/src/base/files.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
-import { createWorld } from '../support/world.ts';
+import { createBareWorld } from '../support/world.ts';
 
 test('a missing path, also one below a file, is no error; another fault is', async (t) => {
-  const w = await createWorld(t, { git: false, files: { file: '' } });
+  const w = await createBareWorld(t, { git: false, files: { file: '' } });
   for (const path of [w.path('missing'), w.path('file/below')]) {
     assert.deepEqual(
       [readText(path), linkStats(path), readUserJson(path), namesIn(path)],
@@ -24,7 +24,7 @@ test('a missing path, also one below a file, is no error; another fault is', asy
 });
 
 test('JSON reads the same with a BOM, CRLF and blank lines', async (t) => {
-  const w = await createWorld(t, { git: false });
+  const w = await createBareWorld(t, { git: false });
   assert.deepEqual(readUserJson(w.write('a.json', '\uFEFF\r\n{\r\n"a": "猫"\r\n}\r\n\r\n')), {
     a: '猫',
   });
@@ -32,7 +32,7 @@ test('JSON reads the same with a BOM, CRLF and blank lines', async (t) => {
 });
 
 test('broken JSON is reported by line and column, without its content', async (t) => {
-  const w = await createWorld(t, { git: false });
+  const w = await createBareWorld(t, { git: false });
   for (const [text, place] of [
     ['{\n  "a": 1,\n}', 'line 3, column 1'],
     ['{\r\n  // note\r\n}', 'line 2, column 3'],
@@ -80,7 +80,7 @@ test('a rename is tried again only on Windows, only while the file is held, and 
 });
 
 test('writeAtomic replaces a file for its owner only, and a failure leaves nothing behind', async (t) => {
-  const w = await createWorld(t, { git: false, files: { file: 'old', 'folder/kept': '' } });
+  const w = await createBareWorld(t, { git: false, files: { file: 'old', 'folder/kept': '' } });
   writeAtomic(w.path('file'), 'new');
   assert.equal(w.read('file'), 'new');
   if (!IS_WINDOWS) assert.equal(statSync(w.path('file')).mode & 0o777, 0o600);

@@ -10,7 +10,7 @@ import {
   relativePath,
 } from '../../plugins/codex-capability-bridge/src/base/paths.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
-import { createWorld } from '../support/world.ts';
+import { createBareWorld } from '../support/world.ts';
 
 for (const [platform, parent, inside, outside] of [
   [posix, '/a/b', ['/a/b', '/a/b/', '/a/b/c', '/a/b/..c'], ['/a', '/a/bc', '/a/B', '/a/b/../c']],
@@ -40,7 +40,7 @@ test('overlaps, relativePath and ancestors', () => {
 });
 
 test('realPath follows links, also to what does not exist yet', { skip: IS_WINDOWS }, async (t) => {
-  const w = await createWorld(t, { git: false });
+  const w = await createBareWorld(t, { git: false });
   symlinkSync(w.home, w.path('link'));
   symlinkSync('../home/missing', w.path('dangling'));
   symlinkSync('loop', w.path('loop'));
@@ -52,7 +52,7 @@ test('realPath follows links, also to what does not exist yet', { skip: IS_WINDO
 test('realPath reads ".." in a dangling link as the system does', {
   skip: IS_WINDOWS,
 }, async (t) => {
-  const w = await createWorld(t, { git: false });
+  const w = await createBareWorld(t, { git: false });
   symlinkSync(w.codexHome, w.path('link'));
   symlinkSync('link/../new', w.path('dangling'));
   const predicted = realPath(w.path('dangling'));

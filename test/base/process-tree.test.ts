@@ -11,12 +11,12 @@ import {
   thisProcess,
 } from '../../plugins/codex-capability-bridge/src/base/process-tree.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
-import { createWorld } from '../support/world.ts';
+import { createBareWorld } from '../support/world.ts';
 
 const idle = (w, env) => w.run(process.execPath, ['-e', 'setInterval(() => {}, 1000)'], { env });
 
 test('a process is alive until it ends', async (t) => {
-  const running = idle(await createWorld(t, { git: false }));
+  const running = idle(await createBareWorld(t, { git: false }));
   const id = identify(running.child.pid);
   assert.deepEqual([isAlive(id), isAlive({ pid: id.pid })], [true, true]);
   running.child.kill();
@@ -48,7 +48,7 @@ test('taskkill is started by absolute path, for the whole tree, whatever the she
 test("killTagged ends that task's processes and no others", {
   skip: process.platform !== 'linux',
 }, async (t) => {
-  const w = await createWorld(t, { git: false });
+  const w = await createBareWorld(t, { git: false });
   const taskId = randomUUID();
   const [tagged, other] = [taskId, `${taskId}0`].map((id) => idle(w, { [TASK_TAG]: id }));
   killTagged(taskId);

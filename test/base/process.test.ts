@@ -9,14 +9,14 @@ import {
 import { identify, isAlive } from '../../plugins/codex-capability-bridge/src/base/process-tree.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
 import { until } from '../support/wait.ts';
-import { createWorld } from '../support/world.ts';
+import { createBareWorld } from '../support/world.ts';
 
 const node = (source, ...args) => ({ file: process.execPath, args: ['-e', source, ...args] });
 const FOREVER = 'setInterval(() => {}, 1000);';
 const startsGrandchild = (detached) =>
   `const child = require('child_process').spawn(process.execPath, ['-e', '${FOREVER}'], { stdio: 'inherit', detached: ${detached} });
    child.unref(); console.log(String(child.pid));`;
-const envOf = async (t) => (await createWorld(t, { git: false })).env;
+const envOf = async (t) => (await createBareWorld(t, { git: false })).env;
 
 test('arguments and input arrive unchanged; output and the exit code come back', async (t) => {
   const text = 'a "b" %PATH% $HOME & ^ 猫\nsecond';
@@ -31,7 +31,7 @@ test('arguments and input arrive unchanged; output and the exit code come back',
 });
 
 test('a failed start comes back as a result', async (t) => {
-  const w = await createWorld(t, { git: false, files: { plain: '' } });
+  const w = await createBareWorld(t, { git: false, files: { plain: '' } });
   for (const file of [w.path('missing'), w.path('plain'), w.path('plain/below')]) {
     assert.match(
       describeExit(await run({ file, args: [] }, { env: w.env })),
@@ -83,7 +83,7 @@ test('stop ends a grandchild too', async (t) => {
 test('an exit ends the group, and a daemon that holds the pipes does not hold the result', {
   skip: IS_WINDOWS,
 }, async (t) => {
-  const w = await createWorld(t, { git: false });
+  const w = await createBareWorld(t, { git: false });
   await run(node(startsGrandchild(false)), { env: w.env });
   await until(() => w.processes().length === 0);
   const { stdout, stoppedBy } = await run(node(startsGrandchild(true)), { env: w.env });

@@ -10,6 +10,9 @@ export const EXE = process.platform === 'win32' ? '.exe' : '';
 export const CODEX_VERSIONS = ['new', 'old'];
 
 function pinned(name, platformPrefix) {
+  if (process.env.UNIT_TESTS) {
+    throw new Error(`A unit test cannot use ${name}. Use createBareWorld, or move the test.`);
+  }
   const manifest = join(REPO_ROOT, 'test', 'node_modules', name, 'package.json');
   const platformManifest = createRequire(manifest).resolve(
     `${platformPrefix}-${process.platform}-${process.arch}/package.json`,
@@ -37,6 +40,24 @@ function claude() {
   };
 }
 
+/** Looks for the package only when a field is read, so this file loads where none is installed. */
+function lazily(find) {
+  return {
+    get version() {
+      return find().version;
+    },
+    get binary() {
+      return find().binary;
+    },
+    get launcher() {
+      return find().launcher;
+    },
+  };
+}
+
 /** Each is { version, binary, launcher }. A launcher is a script for `node`. */
-export const CODEX = { new: codex('codex-new'), old: codex('codex-old') };
-export const CLAUDE = claude();
+export const CODEX = {
+  new: lazily(() => codex('codex-new')),
+  old: lazily(() => codex('codex-old')),
+};
+export const CLAUDE = lazily(claude);

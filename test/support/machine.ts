@@ -34,12 +34,12 @@ export function withoutAgents(folder, mirror) {
 }
 
 /** A PATH on which the only agents are `agents` ({ name: binary }). It starts with the folder `bin`, which it creates. */
-export function buildPath(bin, agents) {
+export function buildPath(bin, agents, programs = []) {
   mkdirSync(bin);
   const tools = { node: process.execPath };
-  for (const name of ['npm', 'git', 'bwrap', 'socat']) tools[name] = machineProgram(name);
-  const folders = (programs) =>
-    Object.values(programs).flatMap((file) => (file ? dirname(file) : []));
+  for (const name of ['npm', 'git', 'bwrap', 'socat', ...programs])
+    tools[name] = machineProgram(name);
+  const folders = (files) => Object.values(files).flatMap((file) => (file ? dirname(file) : []));
   const safe = (list) =>
     list
       .filter(existsSync)

@@ -33,8 +33,10 @@ function mergeEnv(...layers) {
 class World {
   #children = new Set();
   #clients = [];
+  #codex;
 
-  constructor({ name = 'project', inTemp = false }) {
+  constructor({ name = 'project', inTemp = false, codex }) {
+    this.#codex = CODEX[codex || 'new'];
     // Sandboxes let a write task write all of /tmp and TMPDIR, and Codex makes no helper aliases for a home there.
     const parent = IS_WINDOWS ? tmpdir() : inTemp ? '/tmp' : '/var/tmp';
     this.root = realpathSync.native(mkdtempSync(join(parent, 'bridge-')));
@@ -46,6 +48,10 @@ class World {
     this.bridgeHome = join(this.home, '.codex-bridge');
     for (const folder of [this.home, this.project, this.tmp])
       mkdirSync(folder, { recursive: true });
+  }
+
+  get codexBinary() {
+    return this.#codex.binary;
   }
 
   /** Here and below, a relative path starts at the project. */
@@ -172,6 +178,7 @@ function kill(pid) {
  * @param options.claudeScript and `claudeModel`: the arguments of startClaudeModel
  * @param options.config the bridge's config.json
  * @param options.env more variables; undefined removes one
+ * @param options.programs names of more programs of the machine to put on PATH. See `needs`
  * @param options.files { path: content } in the project
  * @param options.git whether the project is a repository, with `files` as its first commit. Default: true
  * @param options.name the name of the project's folder
@@ -182,7 +189,6 @@ export async function createWorld(t, options = {}) {
   const w = new World(options);
   t.after(() => w.close());
 
-  w.codexBinary = CODEX[codex || 'new'].binary;
   w.codexModel = await startModel(options.codexScript, options.codexModel);
   w.claudeModel = await startClaudeModel(options.claudeScript, options.claudeModel);
   if (codexHome) writeCodexHome(w.codexHome, { url: w.codexModel.url, ...codexHome });
@@ -201,7 +207,11 @@ export async function createWorld(t, options = {}) {
     IS_WINDOWS && { TEMP: w.tmp, TMP: w.tmp, ...appData },
     !codex && HAS_CODEX_DESKTOP && { CODEX_CLI_PATH: join(w.bin, 'codex') },
     {
-      PATH: buildPath(w.bin, { codex: codex && w.codexBinary, claude: claude && CLAUDE.binary }),
+      PATH: buildPath(
+        w.bin,
+        { codex: codex && w.codexBinary, claude: claude && CLAUDE.binary },
+        options.programs,
+      ),
       TMPDIR: w.tmp,
       CODEX_HOME: w.codexHome,
       CODEX_BRIDGE_HOME: w.bridgeHome,
@@ -223,6 +233,11 @@ export async function createWorld(t, options = {}) {
     w.git('commit', '--quiet', '--allow-empty', '--message', 'Start');
   }
   return w;
+}
+
+/** A world with neither CLI, for unit tests. It needs no package of test/package.json. */
+export function createBareWorld(t, options) {
+  return createWorld(t, { ...options, codex: false, claude: false });
 }
 
 /** A world for a script, which has no test context. It is removed when `use` ends. */
