@@ -60,7 +60,7 @@ test('the skills name only tools, arguments and fields that exist, and cover eve
     'tasks/result.ts',
     'base/errors.ts',
     'catalog/capabilities.ts',
-    'delegation/doctor.ts',
+    'doctor/doctor.ts',
   ].flatMap((path) => sourceText(path).match(/\w+(?=\??: )|(?<=')\w+(?=')/g));
   const options = tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties));
   const known = new Set([...names, ...options, ...fields, 'nextOffset', 'omitted']);
