@@ -1,7 +1,8 @@
 // What a caller may rely on, whichever agent does the work.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { bash, codesOf, NEEDS_SHELL, pathsOf, treeOf, write } from '../claude/helpers.ts';
+import { bash, codesOf, pathsOf, treeOf, write } from '../claude/helpers.ts';
+import { POSIX } from '../contracts/helpers.ts';
 import { addFilePatch, makePng } from '../support/codex-model.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
@@ -26,7 +27,7 @@ const AGENTS = {
 const [DONE, HANG] = [{ say: 'done' }, { hang: true }];
 
 for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entries(AGENTS)) {
-  test(agent, NEEDS_SHELL, async (t) => {
+  test(agent, POSIX, async (t) => {
     const w = await createWorld(t, { files: { 'src/a.txt': 'a\n', 'pic.png': makePng() } });
     const model = modelOf(w);
     const connect = () => w.bridge({ args: ['--agents', agent] });

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { callBridge, lastToolResult, NEEDS_SHELL, pathsOf, write } from '../claude/helpers.ts';
+import { callBridge, lastToolResult, pathsOf, write } from '../claude/helpers.ts';
+import { POSIX } from '../contracts/helpers.ts';
 import { CODEX_VERSIONS, SERVER } from '../support/binaries.ts';
 import { claudeEnv } from '../support/claude-model.ts';
 import { until } from '../support/wait.ts';
@@ -72,7 +73,7 @@ function alwaysDelegate(w, tool) {
 for (const codex of CODEX_VERSIONS) {
   test(
     `with the bridge on both sides and maxDepth 1, the chain stops (${codex} Codex)`,
-    NEEDS_SHELL,
+    POSIX,
     async (t) => {
       const w = await createWorld(t, { codex, config: { policy: { maxDepth: 1 } } });
       for (const host of ['codex', 'claude']) assert.equal((await w.cli(['setup', host])).code, 0);
@@ -114,7 +115,7 @@ for (const [how, register, features] of [
 ]) {
   test(
     `a bridge that was registered ${how}, with no variables, still counts the depth`,
-    NEEDS_SHELL,
+    POSIX,
     async (t) => {
       const w = await createWorld(t, {
         codexHome: { features },
@@ -138,7 +139,7 @@ for (const [how, register, features] of [
   );
 }
 
-test('a task that is nested in a Codex task', NEEDS_SHELL, async (t) => {
+test('a task that is nested in a Codex task', POSIX, async (t) => {
   const w = await createWorld(t, { files: FILES });
   registerByHand(w, '--wait', '240');
   const bridge = await w.bridge();

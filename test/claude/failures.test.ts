@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { IS_WINDOWS } from '../support/machine.ts';
 import { createWorld } from '../support/world.ts';
-import { claudeBridge, claudeWorld } from './helpers.ts';
+import { claudeBridge, claudeWorld, NEEDS_SHELL } from './helpers.ts';
 
 /** Claude Code's own default is ten retries. */
 const OWN_RETRIES = { CLAUDE_CODE_MAX_RETRIES: undefined };
@@ -84,9 +84,7 @@ test("a subscription's limit gives the reset time, and the thread goes on later"
   assert.match(later.requests[0].text, /the first words/);
 });
 
-test('a Claude Code whose sandbox is overruled is stopped at once', {
-  skip: IS_WINDOWS,
-}, async (t) => {
+test('a Claude Code whose sandbox is overruled is stopped at once', NEEDS_SHELL, async (t) => {
   const w = await createWorld(t, { claude: false });
   const init = JSON.stringify({
     type: 'system',

@@ -1,6 +1,7 @@
 // Real Codex calls the bridge as setup registered it, and the bridge calls real Claude Code.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { POSIX } from '../contracts/helpers.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { createWorld } from '../support/world.ts';
 import {
@@ -28,7 +29,7 @@ function profile(paths) {
 }
 
 for (const codex of CODEX_VERSIONS) {
-  test(`from the ${codex} Codex, after setup`, NEEDS_SHELL, async (t) => {
+  test(`from the ${codex} Codex, after setup`, POSIX, async (t) => {
     const w = await createWorld(t, { codex, files: FILES });
     const setup = await w.cli(['setup', 'codex']);
     assert.equal(setup.code, 0, setup.stderr);
@@ -102,7 +103,7 @@ for (const codex of CODEX_VERSIONS) {
       assert.ok(codesOf(result).includes('grant_narrowed'));
     });
 
-    await t.test("its exceptions bind Claude's shell too", async () => {
+    await t.test("its exceptions bind Claude's shell too", NEEDS_SHELL, async () => {
       const flags = profile({ [w.project]: 'write', [w.path('docs')]: 'read' });
       const result = await delegate(flags, ['.'], [tryWriting('docs/c.md', 'c.txt')]);
       assert.deepEqual([pathsOf(result), w.exists('docs/c.md')], [['c.txt'], false]);

@@ -2,10 +2,17 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJson } from '../support/client.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
+import { needs } from '../support/needs.ts';
 import { createWorld } from '../support/world.ts';
 
-/** Claude Code has no sandbox on Windows, and so no shell. */
-export const NEEDS_SHELL = { skip: IS_WINDOWS };
+/** Claude Code gets a shell only in its sandbox. It has none on Windows, and on Linux it makes one from two programs. */
+export function needsShell(...programs) {
+  if (IS_WINDOWS) return { skip: 'Claude Code has no sandbox on Windows' };
+  const sandbox = process.platform === 'linux' ? ['bwrap', 'socat'] : [];
+  return needs(...sandbox, ...programs);
+}
+
+export const NEEDS_SHELL = needsShell();
 
 export const write = (file_path, content = 'new\n') => ({
   call: 'Write',

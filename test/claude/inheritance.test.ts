@@ -2,8 +2,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { POSIX } from '../contracts/helpers.ts';
 import { createWorld } from '../support/world.ts';
-import { claudeBridge, codesOf, NEEDS_SHELL } from './helpers.ts';
+import { claudeBridge, codesOf } from './helpers.ts';
 
 const special = (kind, access) => ({ path: { type: 'special', value: { kind } }, access });
 const DISABLED = { type: 'disabled' };
@@ -130,7 +131,7 @@ test("a task's grant under its caller's sandbox", async (t) => {
 
   await t.test(
     'a read-only caller gets no branch from isolate, and no write from a check',
-    NEEDS_SHELL,
+    POSIX,
     async () => {
       const args = { isolate: true, checks: [['touch', 'by-check.txt']] };
       const result = await ask(['ok'], args, 'delegate_to_claude', {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { IS_WINDOWS } from '../support/machine.ts';
 import { createWorld } from '../support/world.ts';
-import { claudeBridge, claudeWorld, codesOf } from './helpers.ts';
+import { claudeBridge, claudeWorld, codesOf, NEEDS_SHELL } from './helpers.ts';
 
 const NO_KEY = { ANTHROPIC_API_KEY: undefined };
 const SUBSCRIPTION = { CLAUDE_CODE_OAUTH_TOKEN: 'made-up-subscription' };
@@ -91,21 +91,14 @@ test("the user's own settings", async (t) => {
     assert.deepEqual([requests[0].headers['x-api-key'], billing], ['sk-made-up-helped', 'api-key']);
   });
 
-  await t.test(
-    'never leave a shell unconfined when they are damaged',
-    { skip: IS_WINDOWS },
-    async () => {
-      save(JSON.stringify({ ...settings, model: 5 }));
-      const invalid = await ask(['ok'], { writablePaths: ['.'] });
-      assert.deepEqual([invalid.failure.kind, invalid.requests], ['agent_unavailable', []]);
-      assert.match(invalid.failure.message, /model: Expected string/);
-      save('{"model": "x",}');
-      assert.match(
-        (await ask(['ok'])).failure.message,
-        /settings\.json is not valid JSON at line 1/,
-      );
-    },
-  );
+  await t.test('never leave a shell unconfined when they are damaged', NEEDS_SHELL, async () => {
+    save(JSON.stringify({ ...settings, model: 5 }));
+    const invalid = await ask(['ok'], { writablePaths: ['.'] });
+    assert.deepEqual([invalid.failure.kind, invalid.requests], ['agent_unavailable', []]);
+    assert.match(invalid.failure.message, /model: Expected string/);
+    save('{"model": "x",}');
+    assert.match((await ask(['ok'])).failure.message, /settings\.json is not valid JSON at line 1/);
+  });
 });
 
 test('with Claude Code missing or logged out, the error says what to do and Codex still works', async (t) => {

@@ -3,6 +3,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { needsOnLinux } from '../support/needs.ts';
 import { until } from '../support/wait.ts';
 import {
   bash,
@@ -10,6 +11,7 @@ import {
   claudeWorld,
   codesOf,
   NEEDS_SHELL,
+  needsShell,
   pathsOf,
   treeOf,
   tryWriting,
@@ -132,12 +134,15 @@ test("the shell cannot read Claude's login", NEEDS_SHELL, async (t) => {
 
 test(
   'the shell and the web tools have the network only when it is granted',
-  NEEDS_SHELL,
+  needsShell('curl'),
   async (t) => {
     const server = createServer((_request, response) => response.end('pong'));
     await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
     t.after(() => server.close().closeAllConnections());
-    const { ask } = await claudeWorld(t, { config: { policy: { allowNetwork: true } } });
+    const { ask } = await claudeWorld(t, {
+      config: { policy: { allowNetwork: true } },
+      programs: ['curl'],
+    });
     // The sandbox's only way out is its proxy, which curl would skip for loopback.
     const fetch = bash(
       `curl --silent --max-time 10 --noproxy '' http://127.0.0.1:${server.address().port}/`,
@@ -152,18 +157,20 @@ test(
   },
 );
 
-test('where the sandbox cannot start, Claude edits with no shell and says why', {
-  skip: process.platform !== 'linux',
-}, async (t) => {
-  const { w, ask } = await claudeWorld(t);
-  rmSync(join(w.bin, 'bwrap'));
-  w.write(join(w.bin, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespaces" >&2; exit 1\n', {
-    mode: 0o755,
-  });
-  const { requests, warnings } = await ask(['ok'], WHOLE);
-  assert.deepEqual(requests[0].tools.toSorted(), ['Edit', 'Glob', 'Grep', 'Read', 'Write']);
-  assert.match(warnings[0].message, /no shell.*bwrap: no namespaces/);
-});
+test(
+  'where the sandbox cannot start, Claude edits with no shell and says why',
+  needsOnLinux('bwrap', 'socat'),
+  async (t) => {
+    const { w, ask } = await claudeWorld(t);
+    rmSync(join(w.bin, 'bwrap'));
+    w.write(join(w.bin, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespaces" >&2; exit 1\n', {
+      mode: 0o755,
+    });
+    const { requests, warnings } = await ask(['ok'], WHOLE);
+    assert.deepEqual(requests[0].tools.toSorted(), ['Edit', 'Glob', 'Grep', 'Read', 'Write']);
+    assert.match(warnings[0].message, /no shell.*bwrap: no namespaces/);
+  },
+);
 
 test(
   "a command that is cut short leaves none of the sandbox's stand-ins",

@@ -4,20 +4,24 @@ import { once } from 'node:events';
 import { test } from 'node:test';
 import { SERVER } from '../support/binaries.ts';
 import { machineProgram } from '../support/machine.ts';
+import { needsOnLinux } from '../support/needs.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
 import { assertNoneLeft, escalate, projectNames, stayInCommand } from '../tasks/helpers.ts';
 
-const SCRIPT = process.platform === 'linux' && machineProgram('script');
 const [CTRL_C, CTRL_D] = ['\x03', '\x04'];
 
 /** Runs a write task on a pseudo-terminal. */
 function inTerminal(w) {
   const env = { ...w.env, TERM: 'xterm', NODE: process.execPath, SERVER };
-  const child = spawn(SCRIPT, ['-qefc', 'exec "$NODE" "$SERVER" run Go --write .', '/dev/null'], {
-    cwd: w.project,
-    env,
-  });
+  const child = spawn(
+    machineProgram('script'),
+    ['-qefc', 'exec "$NODE" "$SERVER" run Go --write .', '/dev/null'],
+    {
+      cwd: w.project,
+      env,
+    },
+  );
   const terminal = {
     child,
     screen: '',
@@ -30,7 +34,7 @@ function inTerminal(w) {
   return terminal;
 }
 
-test('a person at a terminal', { skip: !SCRIPT }, async (t) => {
+test('a person at a terminal', needsOnLinux('script'), async (t) => {
   // This limit is for hosts that cut long calls, and must not move the task away from the person.
   const w = await createWorld(t, { config: { waitSeconds: 0 } });
   const answerWith = async (...keys) => {

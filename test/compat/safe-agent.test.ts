@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { NEEDS_SHELL } from '../claude/helpers.ts';
 import { CLAUDE, CODEX } from '../support/binaries.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
 import { until } from '../support/wait.ts';
@@ -38,73 +39,79 @@ function assertRefused(result, message) {
 }
 
 for (const agent of AGENTS) {
-  test(`${agent}'s status, config, validate and previews have their fields, and call no model`, async (t) => {
-    const { w, bridge, call } = await open(t);
-    const { version } = agent === 'codex' ? CODEX.new : CLAUDE;
-    const status = await bridge.call(`${agent}_status`);
-    const { check, path, ...found } = status[agent];
-    assert.deepEqual(
-      [Object.keys(status), status.allowedRoots],
-      [['server', agent, 'allowedRoots'], [w.project]],
-    );
-    assert.deepEqual(
-      [found, Object.keys(status.server)],
-      [{ available: true, version }, ['name', 'version']],
-    );
-    assert.deepEqual(
-      [Object.keys(check), check.exitCode, check.stdout.includes(version)],
-      [RUN, 0, true],
-    );
-    const { config, ...around } = await bridge.call(`${agent}_config`);
-    assert.deepEqual(around, { server: status.server, [agent]: { path, version } });
-    assert.deepEqual(
-      [config.allowedModels, config.timeouts.maxSeconds, config.allowedRoots],
-      [[], 1200, [w.project]],
-    );
+  // With no shell for Claude, a preview has warnings as well.
+  const options = agent === 'claude' ? NEEDS_SHELL : {};
+  test(
+    `${agent}'s status, config, validate and previews have their fields, and call no model`,
+    options,
+    async (t) => {
+      const { w, bridge, call } = await open(t);
+      const { version } = agent === 'codex' ? CODEX.new : CLAUDE;
+      const status = await bridge.call(`${agent}_status`);
+      const { check, path, ...found } = status[agent];
+      assert.deepEqual(
+        [Object.keys(status), status.allowedRoots],
+        [['server', agent, 'allowedRoots'], [w.project]],
+      );
+      assert.deepEqual(
+        [found, Object.keys(status.server)],
+        [{ available: true, version }, ['name', 'version']],
+      );
+      assert.deepEqual(
+        [Object.keys(check), check.exitCode, check.stdout.includes(version)],
+        [RUN, 0, true],
+      );
+      const { config, ...around } = await bridge.call(`${agent}_config`);
+      assert.deepEqual(around, { server: status.server, [agent]: { path, version } });
+      assert.deepEqual(
+        [config.allowedModels, config.timeouts.maxSeconds, config.allowedRoots],
+        [[], 1200, [w.project]],
+      );
 
-    const review = await call(`${agent}_review`);
-    const task = await call(`${agent}_task`, {
-      allowWrites: true,
-      timeoutSeconds: 9999,
-      maxOutputChars: 1,
-    });
-    const valid = await call(`${agent}_validate`, {
-      prompt: undefined,
-      kind: { claude: 'task' }[agent],
-      ...GO,
-    });
-    assert.deepEqual(Object.keys(review).slice(0, PREVIEW.length + OWN[agent].length), [
-      ...PREVIEW,
-      ...OWN[agent],
-    ]);
-    assert.deepEqual(Object.keys(valid), ['valid', ...PREVIEW, ...OWN[agent]]);
-    assert.deepEqual(
-      [review, task, valid].map((each) => [
-        each.dryRun,
-        each.allowWrites,
-        each.timeoutSeconds,
-        each.maxOutputChars,
-      ]),
-      [
-        [true, false, 300, 262_144],
-        [true, true, 1200, 1024],
-        [true, true, 900, 262_144],
-      ],
-    );
-    assert.deepEqual(
-      [review.command, review.allowlist],
-      [path, [{ configured: w.project, realPath: w.project }]],
-    );
-    assertRefused(
-      await call(`${agent}_task`, { dryRun: false }),
-      /only with "dryRun": false and "allowWrites": true/,
-    );
-    assertRefused(await call(`${agent}_review`, GO), /Unknown key "allowWrites"/);
-    assert.deepEqual(
-      [modelOf(w, agent).requests.length, w.exists(join(w.bridgeHome, 'tasks'))],
-      [0, false],
-    );
-  });
+      const review = await call(`${agent}_review`);
+      const task = await call(`${agent}_task`, {
+        allowWrites: true,
+        timeoutSeconds: 9999,
+        maxOutputChars: 1,
+      });
+      const valid = await call(`${agent}_validate`, {
+        prompt: undefined,
+        kind: { claude: 'task' }[agent],
+        ...GO,
+      });
+      assert.deepEqual(Object.keys(review).slice(0, PREVIEW.length + OWN[agent].length), [
+        ...PREVIEW,
+        ...OWN[agent],
+      ]);
+      assert.deepEqual(Object.keys(valid), ['valid', ...PREVIEW, ...OWN[agent]]);
+      assert.deepEqual(
+        [review, task, valid].map((each) => [
+          each.dryRun,
+          each.allowWrites,
+          each.timeoutSeconds,
+          each.maxOutputChars,
+        ]),
+        [
+          [true, false, 300, 262_144],
+          [true, true, 1200, 1024],
+          [true, true, 900, 262_144],
+        ],
+      );
+      assert.deepEqual(
+        [review.command, review.allowlist],
+        [path, [{ configured: w.project, realPath: w.project }]],
+      );
+      assertRefused(
+        await call(`${agent}_task`, { dryRun: false }),
+        /only with "dryRun": false and "allowWrites": true/,
+      );
+      assertRefused(await call(`${agent}_review`, GO), /Unknown key "allowWrites"/);
+      assert.deepEqual(
+        [modelOf(w, agent).requests.length, w.exists(join(w.bridgeHome, 'tasks'))],
+        [0, false],
+      );
+    },
+  );
 
   test(`${agent}'s preview and result show the command line that really runs`, {
     skip: IS_WINDOWS,
@@ -256,7 +263,7 @@ test('configOverrides and env cannot widen the sandbox or start a program', asyn
   assert.equal(w.codexModel.requests.length + w.claudeModel.requests.length, 0);
 });
 
-test("Claude's own arguments reach it", { skip: IS_WINDOWS }, async (t) => {
+test("Claude's own arguments reach it", NEEDS_SHELL, async (t) => {
   const { w, call, configure } = await open(t);
   configure({
     envPassthroughAllowlist: ['MY_FLAG'],

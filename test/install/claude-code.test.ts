@@ -3,6 +3,7 @@ import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { IS_WINDOWS, machineProgram } from '../support/machine.ts';
+import { needs } from '../support/needs.ts';
 import {
   assertClaudeDrawsCat,
   CAN_DRAW,
@@ -151,39 +152,40 @@ test('wrong arguments are refused before anything is written', async (t) => {
   assert.equal(w.exists(join(w.home, '.claude')), false);
 });
 
-const pwsh = machineProgram('pwsh');
 const PWSH_ENV = {
   POWERSHELL_TELEMETRY_OPTOUT: '1',
   POWERSHELL_UPDATECHECK: 'Off',
   DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
 };
 const WRAPPERS = [
-  { script: 'setup.sh', shell: ['/bin/sh'], skip: IS_WINDOWS },
+  { script: 'setup.sh', shell: ['/bin/sh'], options: { skip: IS_WINDOWS } },
   {
     script: 'setup.ps1',
-    shell: [pwsh, '-NoProfile', '-File'],
-    skip: !pwsh && 'PowerShell is not on PATH',
+    shell: [machineProgram('pwsh'), '-NoProfile', '-File'],
+    options: needs('pwsh'),
   },
 ];
 
 for (const {
   script,
   shell: [file, ...flags],
-  skip,
+  options: testOptions,
 } of WRAPPERS) {
-  test(`${script} passes on its arguments and the exit code, and asks for Node`, {
-    skip,
-  }, async (t) => {
-    const w = await userWorld(t, { env: PWSH_ENV });
-    const path = join(freshClone(w), script);
-    const wrapper = (args, options) => w.run(file, [...flags, path, ...args], options);
-    await succeeds(wrapper(['--scope', 'local', '--project-dir', w.project], { cwd: w.home }));
-    assert.equal(readJson(w.path('.claude/settings.local.json')).enabledPlugins[PLUGIN_ID], true);
-    await succeeds(wrapper(['--uninstall', '--scope', 'local']));
-    assert.doesNotMatch(w.read('.claude/settings.local.json'), /codex-bridge/);
-    await fails(wrapper(['desktop']), /--project-dir is required/);
-    await fails(wrapper([], { env: { PATH: w.tmp } }), /Node 20 or newer/);
-  });
+  test(
+    `${script} passes on its arguments and the exit code, and asks for Node`,
+    testOptions,
+    async (t) => {
+      const w = await userWorld(t, { env: PWSH_ENV });
+      const path = join(freshClone(w), script);
+      const wrapper = (args, options) => w.run(file, [...flags, path, ...args], options);
+      await succeeds(wrapper(['--scope', 'local', '--project-dir', w.project], { cwd: w.home }));
+      assert.equal(readJson(w.path('.claude/settings.local.json')).enabledPlugins[PLUGIN_ID], true);
+      await succeeds(wrapper(['--uninstall', '--scope', 'local']));
+      assert.doesNotMatch(w.read('.claude/settings.local.json'), /codex-bridge/);
+      await fails(wrapper(['desktop']), /--project-dir is required/);
+      await fails(wrapper([], { env: { PATH: w.tmp } }), /Node 20 or newer/);
+    },
+  );
 }
 
 test('setup.ps1 is ASCII, and has none of the operators that 5.1 lacks', async (t) => {

@@ -6,14 +6,19 @@ import { test } from 'node:test';
 import { SERVER } from '../support/binaries.ts';
 import { parseJson } from '../support/client.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
+import { needsOnLinux } from '../support/needs.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
 import { codesOf, kindOf, recordPath } from './helpers.ts';
 
 /** The files of a bridge home after one task, as release 0.1.0 wrote them. Never update it: users have such homes. */
 const FORMAT_1 = readFileSync(join(import.meta.dirname, 'fixtures', 'format-1.json'), 'utf8');
-const HAS_NAMESPACES =
-  process.platform === 'linux' && spawnSync('unshare', ['-Urm', 'true']).status === 0;
+const NAMESPACE_TOOLS = ['unshare', 'nsenter'];
+
+function needsNamespaces() {
+  const isDenied = spawnSync('unshare', ['-Urm', 'true']).status > 0;
+  return isDenied ? { skip: 'user namespaces are denied' } : needsOnLinux(...NAMESPACE_TOOLS);
+}
 
 function plant(w, taskId, { result, ...fields } = {}) {
   const base = {
@@ -125,56 +130,58 @@ test('a task from the command line prunes what is old and finished, and nothing 
   );
 });
 
-test('a full disk gives a clear error, costs no answer and harms no record', {
-  skip: !HAS_NAMESPACES,
-}, async (t) => {
-  const w = await createWorld(t, { config: {} });
-  // The bridge's home is a small tmpfs, which only the holder's mount namespace shows.
-  const mount = 'mount -t tmpfs -o size=1m,mode=700 tmpfs "$0" && exec sleep 600';
-  const { pid } = w.run('unshare', ['-Urm', 'sh', '-c', mount, w.bridgeHome]).child;
-  await until(() => w.processes().some(({ command }) => command === 'sleep 600'));
-  const inside = (...argv) =>
-    w.run('nsenter', ['-U', '-m', '--preserve-credentials', '-t', String(pid), ...argv]);
-  const cli = async (...args) => {
-    const { stdout, stderr } = await inside(
-      process.execPath,
-      SERVER,
-      ...args,
-      '--json',
-      '--project-dir',
-      w.project,
+test(
+  'a full disk gives a clear error, costs no answer and harms no record',
+  needsNamespaces(),
+  async (t) => {
+    const w = await createWorld(t, { config: {}, programs: NAMESPACE_TOOLS });
+    // The bridge's home is a small tmpfs, which only the holder's mount namespace shows.
+    const mount = 'mount -t tmpfs -o size=1m,mode=700 tmpfs "$0" && exec sleep 600';
+    const { pid } = w.run('unshare', ['-Urm', 'sh', '-c', mount, w.bridgeHome]).child;
+    await until(() => w.processes().some(({ command }) => command === 'sleep 600'));
+    const inside = (...argv) =>
+      w.run('nsenter', ['-U', '-m', '--preserve-credentials', '-t', String(pid), ...argv]);
+    const cli = async (...args) => {
+      const { stdout, stderr } = await inside(
+        process.execPath,
+        SERVER,
+        ...args,
+        '--json',
+        '--project-dir',
+        w.project,
+      );
+      return parseJson(stdout) ?? assert.fail(stderr);
+    };
+    const filler = join(w.bridgeHome, 'filler');
+    const fillThenSay = async () => {
+      await inside('dd', 'if=/dev/zero', `of=${filler}`, 'bs=4k', 'count=1024');
+      return { say: 'precious '.repeat(20_000) };
+    };
+
+    w.codexModel.setScript([{ say: 'first' }]);
+    const first = await cli('run', 'Go');
+    w.codexModel.setScript(fillThenSay);
+    const second = await cli('run', 'Go');
+    assert.deepEqual(
+      [second.status, second.answer.length, codesOf(second).at(-1)],
+      ['completed', 180_000, 'not_recorded'],
     );
-    return parseJson(stdout) ?? assert.fail(stderr);
-  };
-  const filler = join(w.bridgeHome, 'filler');
-  const fillThenSay = async () => {
-    await inside('dd', 'if=/dev/zero', `of=${filler}`, 'bs=4k', 'count=1024');
-    return { say: 'precious '.repeat(20_000) };
-  };
 
-  w.codexModel.setScript([{ say: 'first' }]);
-  const first = await cli('run', 'Go');
-  w.codexModel.setScript(fillThenSay);
-  const second = await cli('run', 'Go');
-  assert.deepEqual(
-    [second.status, second.answer.length, codesOf(second).at(-1)],
-    ['completed', 180_000, 'not_recorded'],
-  );
-
-  await fillThenSay();
-  for (const flags of [[], ['--background']]) {
-    const { failure, next } = await cli('run', 'Go', ...flags);
-    assert.match(`${failure.message} ${next}`, /^The disk is full.*Free some disk space/);
-  }
-  assert.equal((await cli('show', first.taskId)).answer, 'first');
-  const { tasks } = await cli('tasks');
-  assert.deepEqual(
-    tasks.map(({ status }) => status),
-    ['interrupted', 'completed'],
-  );
-  await inside('rm', filler);
-  assert.match((await cli('show', second.taskId)).failure.message, /could not record its result/);
-});
+    await fillThenSay();
+    for (const flags of [[], ['--background']]) {
+      const { failure, next } = await cli('run', 'Go', ...flags);
+      assert.match(`${failure.message} ${next}`, /^The disk is full.*Free some disk space/);
+    }
+    assert.equal((await cli('show', first.taskId)).answer, 'first');
+    const { tasks } = await cli('tasks');
+    assert.deepEqual(
+      tasks.map(({ status }) => status),
+      ['interrupted', 'completed'],
+    );
+    await inside('rm', filler);
+    assert.match((await cli('show', second.taskId)).failure.message, /could not record its result/);
+  },
+);
 
 test('secrets are masked in results, progress, records and the audit log, but not in files', {
   skip: IS_WINDOWS,
