@@ -78,7 +78,8 @@ test('no policy loosens another', async (t) => {
       CODEX_BRIDGE_POLICY_MAX_DEPTH: String(maxDepth),
     },
   });
-  const [tight, loose] = [layer('src', true, 0), layer('.', false, 9)];
+  const tight = layer('src', true, 0);
+  const loose = layer('.', false, 9);
   for (const [file, env] of [
     [tight.file, loose.env],
     [loose.file, tight.env],

@@ -24,7 +24,8 @@ const AGENTS = {
     program: /claude -p/,
   },
 };
-const [DONE, HANG] = [{ say: 'done' }, { hang: true }];
+const DONE = { say: 'done' };
+const HANG = { hang: true };
 
 for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entries(AGENTS)) {
   test(agent, POSIX, async (t) => {

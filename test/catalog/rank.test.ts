@@ -132,7 +132,8 @@ for (const codex of CODEX_VERSIONS) {
         ' ',
       );
     const crowd = Array.from({ length: 400 }, (_, at) => {
-      const [verb, noun] = [pick(verbs), pick(nouns)];
+      const verb = pick(verbs);
+      const noun = pick(nouns);
       const description = `${verb} a ${noun} with Codex. Use when a ${pick(nouns)} has a ${pick([...nouns, 'picture'])}.`;
       return {
         id: `p${at}:${noun}-${verb.toLowerCase()}`,

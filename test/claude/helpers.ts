@@ -52,7 +52,8 @@ export function treeOf(folder) {
 export async function claudeBridge(w, options) {
   const bridge = await w.bridge({ args: ['--agents', 'claude'], ...options });
   async function ask(steps, args, tool = 'delegate_to_claude', callOptions) {
-    const [results, requests] = [w.claudeModel.toolResults().length, w.claudeModel.requests.length];
+    const results = w.claudeModel.toolResults().length;
+    const requests = w.claudeModel.requests.length;
     w.claudeModel.setScript(steps);
     const result = await bridge.call(
       tool,

@@ -12,7 +12,8 @@ test('the preview and the result say who pays, and never show the key', async (t
   const w = await createWorld(t);
   async function billingWith(env) {
     const { ask } = await claudeBridge(w, { env });
-    const [preview, result] = [await ask([], { preview: true }), await ask(['ok'])];
+    const preview = await ask([], { preview: true });
+    const result = await ask(['ok']);
     assert.deepEqual([preview.requests.length, result.status], [0, 'completed']);
     assert.doesNotMatch(JSON.stringify([preview.raw, result.raw]), /made-up/);
     const { headers } = result.requests[0];

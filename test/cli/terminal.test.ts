@@ -9,7 +9,8 @@ import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
 import { assertNoneLeft, escalate, projectNames, stayInCommand } from '../tasks/helpers.ts';
 
-const [CTRL_C, CTRL_D] = ['\x03', '\x04'];
+const CTRL_C = '\x03';
+const CTRL_D = '\x04';
 
 /** Runs a write task on a pseudo-terminal. */
 function inTerminal(w) {

@@ -93,7 +93,8 @@ test('a wrong project_dir is an ordinary report that names the cause', async (t)
 
 test('the variables choose the model, the size, the roots, the policy and the log', async (t) => {
   const w = await createWorld(t, { files: { 'app/src/a.txt': '', 'other/b.txt': '' } });
-  const [log, gone] = [join(w.root, 'audit.jsonl'), join(w.root, 'gone')];
+  const log = join(w.root, 'audit.jsonl');
+  const gone = join(w.root, 'gone');
   const env = {
     CC_BRIDGE_CODEX_MODEL: 'gpt-5.4',
     CC_BRIDGE_MAX_OUTPUT: '1500',

@@ -117,7 +117,8 @@ for (const agent of AGENTS) {
     skip: IS_WINDOWS,
   }, async (t) => {
     const w = await createWorld(t);
-    const [real, log] = [agent === 'codex' ? w.codexBinary : CLAUDE.binary, join(w.root, 'argv')];
+    const real = agent === 'codex' ? w.codexBinary : CLAUDE.binary;
+    const log = join(w.root, 'argv');
     const wrapper = `#!/bin/sh\nprintf '%s\\n' "$@" > '${log}'\nexec '${real}' "$@"\n`;
     const command = w.write(join(w.root, 'logged'), wrapper, { mode: 0o755 });
     const { bridge, configure } = await safeAgent(w);

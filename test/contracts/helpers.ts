@@ -9,7 +9,8 @@ export const POSIX = { skip: IS_WINDOWS };
 /** Each file, link and folder below `root`, with its mode and bytes. A repository's own `.git` is left out. */
 export function treeOf(root, folder = '') {
   const entries = readdirSync(join(root, folder)).flatMap((name) => {
-    const [path, file] = [folder + name, join(root, folder, name)];
+    const path = folder + name;
+    const file = join(root, folder, name);
     const stats = lstatSync(file);
     if (name === '.git' && (stats.isFile() ? stats.size : readdirSync(file).length) > 0) return [];
     if (stats.isDirectory())

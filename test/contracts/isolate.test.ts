@@ -40,7 +40,8 @@ for (const codex of CODEX_VERSIONS) {
       for (const path of ['src/b', 'staged', 'src/untracked', '.env', 'dist/out'])
         w.write(path, `my ${path}\n`);
       w.git('add', 'staged');
-      const [tree, git] = [treeOf(w.project), gitStateOf(w)];
+      const tree = treeOf(w.project);
+      const git = gitStateOf(w);
 
       const first = await delegate(
         'cat src/b staged src/untracked; sed -i s/1/one/ src/a; echo more >> src/untracked',

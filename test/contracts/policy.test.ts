@@ -98,7 +98,8 @@ test('with requireApproval, only the user lets a task write', POSIX, async (t) =
   const { w, delegate } = await open(t, { files, config: { policy: { requireApproval: true } } });
   const write = ['echo x > src/b', { writablePaths: ['src'] }];
   assert.equal((await delegate(...write)).failure.kind, 'approval_required');
-  const [actions, questions] = [['decline', 'accept'], []];
+  const actions = ['decline', 'accept'];
+  const questions = [];
   const asking = await connect(w, {
     capabilities: { elicitation: {} },
     onRequest(_method, { message, requestedSchema }) {

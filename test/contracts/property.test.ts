@@ -39,7 +39,8 @@ function randomEdit(random) {
 
 /** Makes an edit whatever is in its way, so files, links and folders take each other's place. It leaves no empty folder. */
 function makeEdit(root, { path, kind, bytes, mode, target }) {
-  const [file, folder] = [join(root, path), dirname(join(root, path))];
+  const file = join(root, path);
+  const folder = dirname(join(root, path));
   const statsOf = (entry) => lstatSync(entry, { throwIfNoEntry: false });
   if (!statsOf(folder)?.isDirectory()) rmSync(folder, { force: true });
   mkdirSync(folder, { recursive: true });
@@ -76,13 +77,15 @@ test(
   async (t) => {
     const { w, delegate, settle } = await open(t, { git: false });
     for (let seed = 1; seed <= SEEDS; seed++) {
-      const [random, cwd] = [createRandom(seed), w.path(`seed-${seed}`)];
+      const random = createRandom(seed);
+      const cwd = w.path(`seed-${seed}`);
       makeRandomRepository(w, random, cwd);
       const repository = {
         git: (...args) => w.git('-C', cwd, ...args),
         read: (path, encoding) => w.read(join(cwd, path), encoding),
       };
-      const [before, git] = [treeOf(cwd), gitStateOf(repository)];
+      const before = treeOf(cwd);
+      const git = gitStateOf(repository);
       const edits = Array.from({ length: 14 }, () => randomEdit(random));
       // The edits are made while the agent waits for its model.
       const editing = (request) => {

@@ -116,7 +116,8 @@ test('setup needs no login and no Codex, and says what is missing', async (t) =>
 
 test('doctor notices a checkout that has moved, in each host, and setup from the new place repairs it', async (t) => {
   const w = await userWorld(t);
-  const [clone, moved] = [freshClone(w), join(w.root, 'moved')];
+  const clone = freshClone(w);
+  const moved = join(w.root, 'moved');
   for (const host of ['claude', 'codex']) await succeeds(cliIn(w, clone, ['setup', host]));
   renameSync(clone, moved);
   const broken = await registrations(w);

@@ -16,7 +16,8 @@ import {
   warningCodes,
 } from './support.ts';
 
-const [PNG, OTHER] = [makePng(), makePng(3, 3)];
+const PNG = makePng();
+const OTHER = makePng(3, 3);
 const DONE = { say: 'Done.' };
 const DRAW = [{ image: 'a cat' }, DONE];
 const posix = { skip: IS_WINDOWS };

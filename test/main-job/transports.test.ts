@@ -136,10 +136,8 @@ for (const codex of CODEX_VERSIONS) {
     async (t) => {
       const w = await createWorld(t, { codex, codexHome: { images: true } });
       const watched = watchedCodex(w);
-      const [openAiKey, claudeToken] = [
-        'sk-proj-madeUp0123456789madeUp0123456789',
-        'claude-token-made-up',
-      ];
+      const openAiKey = 'sk-proj-madeUp0123456789madeUp0123456789';
+      const claudeToken = 'claude-token-made-up';
       const env = {
         OPENAI_API_KEY: openAiKey,
         CLAUDE_CODE_OAUTH_TOKEN: claudeToken,

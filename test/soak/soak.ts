@@ -100,7 +100,9 @@ export async function soak(w, count, seed, onProgress = () => {}) {
   const before = userState(w);
   const idsByTitle = new Map();
   const lanes = [true, false, false].map((isImmortal) => new Lane(w, idsByTitle, isImmortal));
-  const [queue, results, samples] = [[...jobs], [], []];
+  const queue = [...jobs];
+  const results = [];
+  const samples = [];
   const work = async (lane) => {
     await lane.connect();
     for (let job = queue.shift(); job; job = queue.shift()) {

@@ -6,7 +6,10 @@ export function createRandom(seed) {
   let offset = 0;
   /** From 0 up to, but not including, 1. */
   const next = () => {
-    if (offset === block.length) [block, offset] = [createHash('sha256').update(block).digest(), 0];
+    if (offset === block.length) {
+      block = createHash('sha256').update(block).digest();
+      offset = 0;
+    }
     offset += 4;
     return block.readUInt32BE(offset - 4) / 2 ** 32;
   };
