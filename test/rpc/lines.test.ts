@@ -51,7 +51,18 @@ test('any chunking of arbitrary bytes reads as one chunk does', () => {
   for (let seed = 1; seed <= 100; seed++) {
     const random = createRandom(seed);
     const bytes = random.bytes(2000);
-    assert.deepEqual(read(cut(bytes, random)), read([bytes]), `seed ${seed}`);
+    const whole = read([bytes]);
+    assert.deepEqual(read(cut(bytes, random)), whole, `seed ${seed}`);
+    // Latin-1 keeps one character to a byte.
+    const lines = bytes.toString('latin1').split('\n');
+    const expected = lines.flatMap((line) =>
+      line.length > LIMIT ? line.length : Buffer.from(line, 'latin1').toString().trim() || [],
+    );
+    assert.deepEqual(
+      whole.map((line) => line.bytes ?? line),
+      expected,
+      `seed ${seed}`,
+    );
   }
 });
 
