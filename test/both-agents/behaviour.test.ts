@@ -59,10 +59,10 @@ for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entri
       async () => {
         const before = treeOf(w.project);
         const result = await delegate([put(w.path('b.txt')), shell('echo x > src/a.txt'), DONE]);
-        assert.deepEqual(
-          [result.status, result.agent, result.answer, result.changedFiles],
-          ['completed', agent, 'done', []],
-        );
+        assert.equal(result.status, 'completed');
+        assert.deepEqual(result.agent, agent);
+        assert.equal(result.answer, 'done');
+        assert.deepEqual(result.changedFiles, []);
         assert.ok(result.usage.inputTokens > 0 && result.declined.length > 0);
         assert.deepEqual(treeOf(w.project), before);
       },
@@ -73,21 +73,19 @@ for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entri
         task: 'first words',
         writablePaths: ['src'],
       });
-      assert.deepEqual(
-        [first.changedFiles, w.exists('b.txt')],
-        [[{ path: 'src/b.txt', change: 'added' }], false],
-      );
+      assert.deepEqual(first.changedFiles, [{ path: 'src/b.txt', change: 'added' }]);
+      assert.equal(w.exists('b.txt'), false);
       const second = await delegate([put(w.path('src/c.txt')), DONE], { threadId: first.threadId });
-      assert.deepEqual([second.threadId, pathsOf(second)], [first.threadId, ['src/c.txt']]);
+      assert.deepEqual(second.threadId, first.threadId);
+      assert.deepEqual(pathsOf(second), ['src/c.txt']);
       assert.match(sent(), /first words/);
       const undone = await bridge.call('settle_bridge_task', {
         taskId: first.taskId,
         action: 'undo',
       });
-      assert.deepEqual(
-        [undone.settled, w.exists('src/b.txt'), w.exists('src/c.txt')],
-        ['undone', false, true],
-      );
+      assert.equal(undone.settled, 'undone');
+      assert.equal(w.exists('src/b.txt'), false);
+      assert.equal(w.exists('src/c.txt'), true);
     });
 
     await t.test('isolated work reaches the folder only when it is applied', async () => {
@@ -109,10 +107,9 @@ for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entri
           checks,
           repairRounds: 1,
         });
-        assert.deepEqual(
-          [result.status, result.checks[0].passed, pathsOf(result)],
-          ['completed', true, ['src/fixed.txt']],
-        );
+        assert.equal(result.status, 'completed');
+        assert.equal(result.checks[0].passed, true);
+        assert.deepEqual(pathsOf(result), ['src/fixed.txt']);
         assert.equal(w.exists('by-check.txt'), false);
       },
     );
@@ -143,10 +140,9 @@ for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entri
     await t.test('a preview and a write task that changes nothing say so', async () => {
       const asked = model.requests.length;
       const preview = await delegate([], { writablePaths: ['src'], preview: true });
-      assert.deepEqual(
-        [preview.status, preview.grant.writablePaths, model.requests.length],
-        ['preview', ['src'], asked],
-      );
+      assert.equal(preview.status, 'preview');
+      assert.deepEqual(preview.grant.writablePaths, ['src']);
+      assert.deepEqual(model.requests.length, asked);
       assert.ok(codesOf(await delegate([DONE], { writablePaths: ['src'] })).includes('no_changes'));
     });
 
@@ -154,22 +150,23 @@ for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entri
       const { result, taskId } = await stall('src/e.txt', { background: true });
       assert.equal((await result).status, 'running');
       const cancelled = await bridge.call('cancel_bridge_task', { taskId });
-      assert.deepEqual(
-        [cancelled.status, pathsOf(cancelled), agentProcesses()],
-        ['cancelled', ['src/e.txt'], []],
-      );
+      assert.equal(cancelled.status, 'cancelled');
+      assert.deepEqual(pathsOf(cancelled), ['src/e.txt']);
+      assert.deepEqual(agentProcesses(), []);
     });
 
     await t.test('a deadline ends the agent', async () => {
       const { failure } = await delegate([HANG], { timeoutSeconds: 1 });
-      assert.deepEqual([failure.kind, agentProcesses()], ['timeout', []]);
+      assert.equal(failure.kind, 'timeout');
+      assert.deepEqual(agentProcesses(), []);
     });
 
     await t.test('a crash keeps the work and the thread', async () => {
       const { result } = await stall('src/f.txt');
       process.kill(agentProcesses()[0].pid, 'SIGKILL');
       const crashed = await result;
-      assert.deepEqual([crashed.failure.kind, pathsOf(crashed)], ['crashed', ['src/f.txt']]);
+      assert.equal(crashed.failure.kind, 'crashed');
+      assert.deepEqual(pathsOf(crashed), ['src/f.txt']);
       assert.equal((await delegate([DONE], { threadId: crashed.threadId })).answer, 'done');
     });
 
@@ -186,7 +183,8 @@ for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entri
         process.kill(owner === 'worker' ? worker.pid : doomed.child.pid, 'SIGKILL');
         await until(() => agentProcesses().length === 0, 'the agent to end');
         const ended = await bridge.call('get_bridge_task', { taskId });
-        assert.deepEqual([ended.status, pathsOf(ended)], ['interrupted', [`src/${owner}.txt`]]);
+        assert.equal(ended.status, 'interrupted');
+        assert.deepEqual(pathsOf(ended), [`src/${owner}.txt`]);
       });
     }
   });

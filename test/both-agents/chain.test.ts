@@ -100,10 +100,9 @@ for (const codex of CODEX_VERSIONS) {
 
       // A delegated Claude has no MCP server at all.
       await w.codex(['exec', 'go']);
-      assert.deepEqual(
-        [results.length, results[1].status, results[1].declined],
-        [2, 'completed', [handOn.call]],
-      );
+      assert.equal(results.length, 2);
+      assert.equal(results[1].status, 'completed');
+      assert.deepEqual(results[1].declined, [handOn.call]);
       await until(() => w.processes().length === 0, 'every process to end');
     },
   );
@@ -160,15 +159,11 @@ test('a task that is nested in a Codex task', POSIX, async (t) => {
           isolate,
         });
         const inner = lastToolResult(w.codexModel.requests.at(-1));
-        assert.deepEqual(
-          [inner.grant?.writablePaths, inner.declined],
-          [['src'], ['Write: docs/b.md']],
-          JSON.stringify(inner),
-        );
-        assert.deepEqual(
-          [pathsOf(inner), pathsOf(outer), w.exists(name)],
-          [[name], [name], !isolate],
-        );
+        assert.deepEqual(inner.grant?.writablePaths, ['src'], JSON.stringify(inner));
+        assert.deepEqual(inner.declined, ['Write: docs/b.md'], JSON.stringify(inner));
+        assert.deepEqual(pathsOf(inner), [name]);
+        assert.deepEqual(pathsOf(outer), [name]);
+        assert.deepEqual(w.exists(name), !isolate);
       },
     );
   }

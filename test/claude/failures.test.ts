@@ -32,10 +32,9 @@ test("the API's failures are typed", async (t) => {
   ]) {
     await t.test(name, async () => {
       const result = await ask(() => step);
-      assert.deepEqual(
-        [result.status, result.failure.kind, result.answer],
-        ['failed', kind, undefined],
-      );
+      assert.equal(result.status, 'failed');
+      assert.deepEqual(result.failure.kind, kind);
+      assert.equal(result.answer, undefined);
       assert.match(result.next, next);
       assert.ok(result.requests.length <= mostRequests, `${result.requests.length} requests`);
     });
@@ -75,10 +74,9 @@ test("a subscription's limit gives the reset time, and the thread goes on later"
   const { failure, threadId, requests } = await ask(() => ({ status: 429, headers }), {
     task: 'the first words',
   });
-  assert.deepEqual(
-    [failure.kind, failure.resetsAt, requests.length],
-    ['rate_limited', new Date(reset * 1000).toISOString(), 1],
-  );
+  assert.equal(failure.kind, 'rate_limited');
+  assert.deepEqual(failure.resetsAt, new Date(reset * 1000).toISOString());
+  assert.equal(requests.length, 1);
   const later = await ask(['back'], { threadId }, 'continue_claude_task');
   assert.equal(later.answer, 'back');
   assert.match(later.requests[0].text, /the first words/);
@@ -96,10 +94,8 @@ test('a Claude Code whose sandbox is overruled is stopped at once', NEEDS_SHELL,
     mode: 0o755,
   });
   const { failure } = await (await claudeBridge(w)).ask([], { writablePaths: ['.'] });
-  assert.deepEqual(
-    [failure.kind, failure.message],
-    ['agent_unavailable', 'Claude Code has its sandbox switched off.'],
-  );
+  assert.equal(failure.kind, 'agent_unavailable');
+  assert.equal(failure.message, 'Claude Code has its sandbox switched off.');
 });
 
 test('a Claude Code that is too old is refused, with the way to update it', {

@@ -71,18 +71,19 @@ for (const codex of CODEX_VERSIONS) {
         { task: 'go', writablePaths: ['src'] },
         steps,
       );
-      assert.deepEqual([refused.status, w.exists('src/new.js')], [undefined, false]);
+      assert.equal(refused.status, undefined);
+      assert.equal(w.exists('src/new.js'), false);
       const result = await delegate(flags, ['src'], steps);
-      assert.deepEqual(
-        [result.status, pathsOf(result), w.exists('docs/new.md')],
-        ['completed', ['src/new.js'], false],
-      );
+      assert.equal(result.status, 'completed');
+      assert.deepEqual(pathsOf(result), ['src/new.js']);
+      assert.equal(w.exists('docs/new.md'), false);
 
       const undo = await exec([...approve, '--sandbox', 'read-only'], 'settle_bridge_task', {
         taskId: result.taskId,
         action: 'undo',
       });
-      assert.deepEqual([undo.failure.kind, w.exists('src/new.js')], ['policy_denied', true]);
+      assert.equal(undo.failure.kind, 'policy_denied');
+      assert.equal(w.exists('src/new.js'), true);
     });
 
     await t.test('a read-only Codex cannot write through Claude', async () => {
@@ -96,17 +97,17 @@ for (const codex of CODEX_VERSIONS) {
       const flags = profile({ [w.path('src')]: 'write', [w.path('src/vendor')]: 'read' });
       const calls = ['src/b.js', 'src/vendor/b.js', 'docs/b.md'].map((path) => write(w.path(path)));
       const result = await delegate(flags, ['.'], [{ calls }]);
-      assert.deepEqual(
-        [result.grant.writablePaths, pathsOf(result), result.declined.length],
-        [['src'], ['src/b.js'], 2],
-      );
+      assert.deepEqual(result.grant.writablePaths, ['src']);
+      assert.deepEqual(pathsOf(result), ['src/b.js']);
+      assert.equal(result.declined.length, 2);
       assert.ok(codesOf(result).includes('grant_narrowed'));
     });
 
     await t.test("its exceptions bind Claude's shell too", NEEDS_SHELL, async () => {
       const flags = profile({ [w.project]: 'write', [w.path('docs')]: 'read' });
       const result = await delegate(flags, ['.'], [tryWriting('docs/c.md', 'c.txt')]);
-      assert.deepEqual([pathsOf(result), w.exists('docs/c.md')], [['c.txt'], false]);
+      assert.deepEqual(pathsOf(result), ['c.txt']);
+      assert.equal(w.exists('docs/c.md'), false);
     });
   });
 }

@@ -137,7 +137,8 @@ test("a task's grant under its caller's sandbox", async (t) => {
       const result = await ask(['ok'], args, 'delegate_to_claude', {
         meta: metaFor('read-only', managed([])),
       });
-      assert.deepEqual([result.failure.kind, w.exists('by-check.txt')], ['check_failed', false]);
+      assert.equal(result.failure.kind, 'check_failed');
+      assert.equal(w.exists('by-check.txt'), false);
       assert.ok(codesOf(result).includes('not_isolated'));
       assert.equal(w.git('branch', '--list', 'codex-bridge/*'), '');
     },

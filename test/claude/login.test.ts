@@ -14,7 +14,8 @@ test('the preview and the result say who pays, and never show the key', async (t
     const { ask } = await claudeBridge(w, { env });
     const preview = await ask([], { preview: true });
     const result = await ask(['ok']);
-    assert.deepEqual([preview.requests.length, result.status], [0, 'completed']);
+    assert.equal(preview.requests.length, 0);
+    assert.equal(result.status, 'completed');
     assert.doesNotMatch(JSON.stringify([preview.raw, result.raw]), /made-up/);
     const { headers } = result.requests[0];
     return [preview.billing, result.billing, headers['x-api-key'] ?? headers.authorization];
@@ -65,14 +66,11 @@ test("the user's own settings", async (t) => {
       save(`\uFEFF${text.replaceAll('\n', '\r\n')}\r\n`);
       const result = await ask([{ call: 'Read', input: { file_path: w.path('.env') } }]);
       const [{ headers, body }] = result.requests;
-      assert.deepEqual(
-        [headers['x-api-key'], body.model],
-        ['sk-made-up-stored', 'claude-of-my-choice'],
-      );
-      assert.deepEqual(
-        [result.model, result.billing, result.seen[0].isError],
-        ['claude-of-my-choice', 'api-key', true],
-      );
+      assert.equal(headers['x-api-key'], 'sk-made-up-stored');
+      assert.equal(body.model, 'claude-of-my-choice');
+      assert.equal(result.model, 'claude-of-my-choice');
+      assert.equal(result.billing, 'api-key');
+      assert.equal(result.seen[0].isError, true);
     },
   );
 
@@ -89,13 +87,15 @@ test("the user's own settings", async (t) => {
   await t.test('give a key helper', { skip: IS_WINDOWS }, async () => {
     save('{"apiKeyHelper":"echo sk-made-up-helped"}');
     const { requests, billing } = await ask(['ok']);
-    assert.deepEqual([requests[0].headers['x-api-key'], billing], ['sk-made-up-helped', 'api-key']);
+    assert.equal(requests[0].headers['x-api-key'], 'sk-made-up-helped');
+    assert.equal(billing, 'api-key');
   });
 
   await t.test('never leave a shell unconfined when they are damaged', NEEDS_SHELL, async () => {
     save(JSON.stringify({ ...settings, model: 5 }));
     const invalid = await ask(['ok'], { writablePaths: ['.'] });
-    assert.deepEqual([invalid.failure.kind, invalid.requests], ['agent_unavailable', []]);
+    assert.equal(invalid.failure.kind, 'agent_unavailable');
+    assert.deepEqual(invalid.requests, []);
     assert.match(invalid.failure.message, /model: Expected string/);
     save('{"model": "x",}');
     assert.match((await ask(['ok'])).failure.message, /settings\.json is not valid JSON at line 1/);
@@ -110,10 +110,9 @@ test('with Claude Code missing or logged out, the error says what to do and Code
     const w = await createWorld(t, { ...options, codexScript: [{ say: 'from Codex' }] });
     const { bridge, ask } = await claudeBridge(w, { args: ['--agents', 'codex,claude'] });
     const result = await ask([]);
-    assert.deepEqual(
-      [result.isError, result.failure.kind, result.billing],
-      [true, kind, undefined],
-    );
+    assert.equal(result.isError, true);
+    assert.deepEqual(result.failure.kind, kind);
+    assert.equal(result.billing, undefined);
     assert.match(result.next, next);
     assert.equal((await bridge.call('delegate_to_codex', { task: 'go' })).answer, 'from Codex');
     assert.match((await w.cli(['doctor', '--agent', 'claude'])).stdout, next);

@@ -40,14 +40,12 @@ for (const options of [{ name: 'a [b] (c) *' }, { inTemp: true }]) {
         bash('echo temp > "$TMPDIR/t" && cat "$TMPDIR/t"'),
       ];
       const result = await ask(steps, WHOLE);
-      assert.deepEqual(
-        [result.seen[0].text, result.seen[1].isError, result.seen[2].text],
-        ['config/ok.txt', true, 'temp'],
-      );
-      assert.deepEqual(
-        [result.status, pathsOf(result), codesOf(result)],
-        ['completed', ['config/ok.txt'], []],
-      );
+      assert.equal(result.seen[0].text, 'config/ok.txt');
+      assert.equal(result.seen[1].isError, true);
+      assert.equal(result.seen[2].text, 'temp');
+      assert.equal(result.status, 'completed');
+      assert.deepEqual(pathsOf(result), ['config/ok.txt']);
+      assert.deepEqual(codesOf(result), []);
       assert.deepEqual(treeOf(w.project), {
         '.agents': { kept: 'a\n' },
         config: { 'ok.txt': 'x\n' },
@@ -64,7 +62,8 @@ test(
     const { w, ask } = await claudeWorld(t, { files: { 'shared/kept': 'a\n' } });
     symlinkSync('shared', w.path('.agents'));
     const result = await ask([tryWriting('.agents/x', 'shared/x', 'ok.txt')], WHOLE);
-    assert.deepEqual([result.seen[0].text, pathsOf(result)], ['ok.txt', ['ok.txt']]);
+    assert.equal(result.seen[0].text, 'ok.txt');
+    assert.deepEqual(pathsOf(result), ['ok.txt']);
   },
 );
 
@@ -191,9 +190,11 @@ test(
       cancelId = await startCommand(bridge, 'one');
       return 'done';
     });
-    assert.deepEqual([alongside.changedFiles, alongside.concurrentChanges], [[], ['one']]);
+    assert.deepEqual(alongside.changedFiles, []);
+    assert.deepEqual(alongside.concurrentChanges, ['one']);
     const cancelled = await bridge.call('cancel_bridge_task', { taskId: cancelId });
-    assert.deepEqual([cancelled.status, pathsOf(cancelled)], ['cancelled', ['one']]);
+    assert.equal(cancelled.status, 'cancelled');
+    assert.deepEqual(pathsOf(cancelled), ['one']);
     assert.deepEqual(Object.keys(treeOf(w.project)).sort(), ['a.txt', 'one']);
 
     const doomed = (await claudeBridge(w)).bridge;
@@ -201,7 +202,8 @@ test(
     doomed.child.kill('SIGKILL');
     await until(isQuiet);
     const killed = await bridge.call('get_bridge_task', { taskId });
-    assert.deepEqual([killed.status, pathsOf(killed)], ['interrupted', ['two']]);
+    assert.equal(killed.status, 'interrupted');
+    assert.deepEqual(pathsOf(killed), ['two']);
     assert.deepEqual(Object.keys(treeOf(w.project)).sort(), ['a.txt', 'one', 'two']);
   },
 );

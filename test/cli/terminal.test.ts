@@ -57,14 +57,16 @@ test('a person at a terminal', needsOnLinux('script'), async (t) => {
 
   await t.test('is asked: only yes approves, and an answer cannot drive the terminal', async () => {
     const { code, screen, log } = await answerWith('\r', 'y\r', CTRL_D, 'no\r', 'YES\r');
-    assert.deepEqual([code, log], [0, '1\n4\n']);
+    assert.equal(code, 0);
+    assert.equal(log, '1\n4\n');
     assert.ok(screen.includes('All \ufffd]0;title\ufffddone.'), screen);
     assert.match(screen, /Approved:\r\n {2}run: .*echo 1.*Declined:\r\n {2}run: .*echo 0/s);
   });
 
   await t.test('cancels with Ctrl-C at a question', async () => {
     const { code, log } = await answerWith(CTRL_C);
-    assert.deepEqual([code, log], [130, '']);
+    assert.equal(code, 130);
+    assert.equal(log, '');
   });
 
   await t.test('sees progress, and after Ctrl-C what was done', async () => {

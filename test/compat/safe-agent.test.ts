@@ -30,11 +30,8 @@ async function open(t, options) {
 }
 
 function assertRefused(result, message) {
-  assert.deepEqual(
-    [result.isError, Object.keys(result)],
-    [true, ['error']],
-    JSON.stringify(result),
-  );
+  assert.equal(result.isError, true, JSON.stringify(result));
+  assert.deepEqual(Object.keys(result), ['error'], JSON.stringify(result));
   assert.match(result.error, message);
 }
 
@@ -49,24 +46,18 @@ for (const agent of AGENTS) {
       const { version } = agent === 'codex' ? CODEX.new : CLAUDE;
       const status = await bridge.call(`${agent}_status`);
       const { check, path, ...found } = status[agent];
-      assert.deepEqual(
-        [Object.keys(status), status.allowedRoots],
-        [['server', agent, 'allowedRoots'], [w.project]],
-      );
-      assert.deepEqual(
-        [found, Object.keys(status.server)],
-        [{ available: true, version }, ['name', 'version']],
-      );
-      assert.deepEqual(
-        [Object.keys(check), check.exitCode, check.stdout.includes(version)],
-        [RUN, 0, true],
-      );
+      assert.deepEqual(Object.keys(status), ['server', agent, 'allowedRoots']);
+      assert.deepEqual(status.allowedRoots, [w.project]);
+      assert.deepEqual(found, { available: true, version });
+      assert.deepEqual(Object.keys(status.server), ['name', 'version']);
+      assert.deepEqual(Object.keys(check), RUN);
+      assert.equal(check.exitCode, 0);
+      assert.equal(check.stdout.includes(version), true);
       const { config, ...around } = await bridge.call(`${agent}_config`);
       assert.deepEqual(around, { server: status.server, [agent]: { path, version } });
-      assert.deepEqual(
-        [config.allowedModels, config.timeouts.maxSeconds, config.allowedRoots],
-        [[], 1200, [w.project]],
-      );
+      assert.deepEqual(config.allowedModels, []);
+      assert.equal(config.timeouts.maxSeconds, 1200);
+      assert.deepEqual(config.allowedRoots, [w.project]);
 
       const review = await call(`${agent}_review`);
       const task = await call(`${agent}_task`, {
@@ -97,19 +88,15 @@ for (const agent of AGENTS) {
           [true, true, 900, 262_144],
         ],
       );
-      assert.deepEqual(
-        [review.command, review.allowlist],
-        [path, [{ configured: w.project, realPath: w.project }]],
-      );
+      assert.deepEqual(review.command, path);
+      assert.deepEqual(review.allowlist, [{ configured: w.project, realPath: w.project }]);
       assertRefused(
         await call(`${agent}_task`, { dryRun: false }),
         /only with "dryRun": false and "allowWrites": true/,
       );
       assertRefused(await call(`${agent}_review`, GO), /Unknown key "allowWrites"/);
-      assert.deepEqual(
-        [modelOf(w, agent).requests.length, w.exists(join(w.bridgeHome, 'tasks'))],
-        [0, false],
-      );
+      assert.equal(modelOf(w, agent).requests.length, 0);
+      assert.equal(w.exists(join(w.bridgeHome, 'tasks')), false);
     },
   );
 
@@ -146,14 +133,11 @@ for (const [agent, codex] of [
     const { w, call } = await open(t, { codex });
     script(w, agent, { 'a.txt': 'a\n' }, `Found ${SECRET}`);
     const review = await call(`${agent}_review`, { dryRun: false });
-    assert.deepEqual(
-      [Object.keys(review), Object.keys(review.result)],
-      [['dryRun', 'result'], RUN],
-    );
-    assert.deepEqual(
-      [review.result.stdout, review.result.exitCode, w.exists('a.txt')],
-      ['Found sk-[REDACTED]', 0, false],
-    );
+    assert.deepEqual(Object.keys(review), ['dryRun', 'result']);
+    assert.deepEqual(Object.keys(review.result), RUN);
+    assert.equal(review.result.stdout, 'Found sk-[REDACTED]');
+    assert.equal(review.result.exitCode, 0);
+    assert.equal(w.exists('a.txt'), false);
 
     script(
       w,
@@ -162,11 +146,12 @@ for (const [agent, codex] of [
       `start ${'word '.repeat(500)}end`,
     );
     const { result, ...flags } = await call(`${agent}_task`, { ...GO, maxOutputChars: 1024 });
-    assert.deepEqual([flags, w.read('a.txt'), w.exists('../outside.txt')], [GO, 'a\n', false]);
-    assert.deepEqual(
-      [result.exitCode, result.stdoutTruncated, result.stdout.length <= 1024],
-      [0, true, true],
-    );
+    assert.deepEqual(flags, GO);
+    assert.equal(w.read('a.txt'), 'a\n');
+    assert.equal(w.exists('../outside.txt'), false);
+    assert.equal(result.exitCode, 0);
+    assert.equal(result.stdoutTruncated, true);
+    assert.equal(result.stdout.length <= 1024, true);
     assert.match(result.stdout, /^start .* end$/s);
     assert.match(result.stderr, /Changed files of task \w{12}: a\.txt \(added\)/);
   });
@@ -200,12 +185,13 @@ for (const [agent, codex] of [
 test('a failure and a timeout are errors that still have a Run', async (t) => {
   const { w, call } = await open(t, { codexScript: [{ status: 400 }, { hang: true }] });
   const failed = await call('codex_review', { dryRun: false });
-  assert.deepEqual(
-    [failed.isError, failed.result.exitCode, failed.result.stderr],
-    [true, 1, failed.error],
-  );
+  assert.equal(failed.isError, true);
+  assert.equal(failed.result.exitCode, 1);
+  assert.deepEqual(failed.result.stderr, failed.error);
   const late = await call('codex_review', { dryRun: false, timeoutSeconds: 0 });
-  assert.deepEqual([late.isError, late.result.exitCode, late.result.timedOut], [true, null, true]);
+  assert.equal(late.isError, true);
+  assert.equal(late.result.exitCode, null);
+  assert.equal(late.result.timedOut, true);
   await until(() => w.codexModel.requests.every(({ closed }) => closed));
 });
 
@@ -283,7 +269,8 @@ test("Claude's own arguments reach it", NEEDS_SHELL, async (t) => {
   };
   const { result } = await call('claude_task', { ...GO, ...own });
   const [{ system, body }] = w.claudeModel.requests;
-  assert.deepEqual([w.read('flag.txt'), body.model], ['on 1\n', 'claude-made-up']);
+  assert.equal(w.read('flag.txt'), 'on 1\n');
+  assert.equal(body.model, 'claude-made-up');
   assert.match(system, /Be a poet\..*Be brief\./s);
   assert.ok(result.args.includes('--effort=low') && result.args.includes('--fallback-model=haiku'));
 });
@@ -352,7 +339,8 @@ test('a config file works as people save it, or its fault is named', async (t) =
   };
   w.write(file, `\ufeff${JSON.stringify(config, null, 2).replaceAll('\n', '\r\n')}\r\n\r\n`);
   const preview = await call('claude_review');
-  assert.deepEqual([preview.model, preview.timeoutSeconds], ['opus', 60]);
+  assert.equal(preview.model, 'opus');
+  assert.equal(preview.timeoutSeconds, 60);
   for (const [wrong, message] of [
     [{ allowedRoots: w.project }, /safe\.json: "allowedRoots" must be a list/],
     [{ timeouts: { maxSeconds: '60' } }, /"timeouts.maxSeconds" must be a number.*not "60"/],
@@ -365,7 +353,9 @@ test('a config file works as people save it, or its fault is named', async (t) =
   configure({ redactTokens: false, taskPermissionMode: 'bypassPermissions' });
   const { warnings, codex } = await bridge.call('codex_status');
   assert.match(warnings.join(), /Secrets are always masked.*"bypassPermissions" is not followed/);
-  assert.deepEqual([codex.available, codex.path, Object.keys(codex.check)], [false, null, RUN]);
+  assert.equal(codex.available, false);
+  assert.equal(codex.path, null);
+  assert.deepEqual(Object.keys(codex.check), RUN);
 
   mkdirSync(w.path('folder'));
   for (const path of ['missing.json', 'folder', w.write('empty.json', '\r\n')]) {
@@ -388,5 +378,6 @@ test('the config key, then CODEX_BIN, names the CLI; redactEmails masks addresse
     cwd: w.project,
     dryRun: false,
   });
-  assert.deepEqual([result.command, result.stdout], [CODEX.new.binary, 'Ask [EMAIL_REDACTED]']);
+  assert.deepEqual(result.command, CODEX.new.binary);
+  assert.equal(result.stdout, 'Ask [EMAIL_REDACTED]');
 });

@@ -109,19 +109,14 @@ test(
       assert.deepEqual(treeOf(cwd), before, `undo, seed ${seed}`);
 
       const isolated = await delegate(editing, { cwd, writablePaths: ['.'], isolate: true });
-      assert.deepEqual(
-        [isolated.changedFiles, isolated.warnings, treeOf(cwd)],
-        [inPlace.changedFiles, undefined, before],
-        `seed ${seed}`,
-      );
+      assert.deepEqual(isolated.changedFiles, inPlace.changedFiles, `seed ${seed}`);
+      assert.equal(isolated.warnings, undefined, `seed ${seed}`);
+      assert.deepEqual(treeOf(cwd), before, `seed ${seed}`);
       await settle(isolated, 'apply');
       assert.deepEqual(treeOf(cwd), after, `apply, seed ${seed}`);
       await settle(isolated, 'undo');
-      assert.deepEqual(
-        [treeOf(cwd), gitStateOf(repository)],
-        [before, git],
-        `undo of apply, seed ${seed}`,
-      );
+      assert.deepEqual(treeOf(cwd), before, `undo of apply, seed ${seed}`);
+      assert.deepEqual(gitStateOf(repository), git, `undo of apply, seed ${seed}`);
     }
   },
 );

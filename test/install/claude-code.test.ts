@@ -121,7 +121,8 @@ test('doctor notices a checkout that has moved, in each host, and setup from the
   for (const host of ['claude', 'codex']) await succeeds(cliIn(w, clone, ['setup', host]));
   renameSync(clone, moved);
   const broken = await registrations(w);
-  assert.deepEqual([broken['Claude Code'].status, broken.Codex.status], ['fail', 'fail']);
+  assert.equal(broken['Claude Code'].status, 'fail');
+  assert.equal(broken.Codex.status, 'fail');
   assert.match(broken.Codex.detail, /下载 checkout.* has moved/);
   assert.match(broken.Codex.fix, /setup codex/);
 

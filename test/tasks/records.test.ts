@@ -47,10 +47,10 @@ test('a task recorded in format 1 can be read, continued and undone', {
   const b = await w.bridge();
   const [{ taskId, title, threadId }] = (await b.call('get_bridge_task')).tasks;
   const { status, answer, changedFiles } = await b.call('get_bridge_task', { taskId });
-  assert.deepEqual(
-    [title, status, answer, changedFiles],
-    ['Edit a.txt', 'completed', 'Edited.', [{ path: 'a.txt', change: 'modified' }]],
-  );
+  assert.equal(title, 'Edit a.txt');
+  assert.equal(status, 'completed');
+  assert.equal(answer, 'Edited.');
+  assert.deepEqual(changedFiles, [{ path: 'a.txt', change: 'modified' }]);
   assert.match((await b.call('get_bridge_task', { taskId, detail: 'diff' })).diff, /-old\n\+new\n/);
   const { grant } = await b.call('continue_codex_task', { threadId, task: 'More', preview: true });
   assert.deepEqual(grant, { writablePaths: ['.'], network: false });
@@ -85,7 +85,9 @@ test('a wrong id or record gives a clear error, and the other records stay reada
   for (const tool of ['get_bridge_task', 'cancel_bridge_task']) {
     for (const [taskId, kind, message] of cases) {
       const result = await b.call(tool, { taskId });
-      assert.deepEqual([result.isError, kindOf(result), !!result.next], [true, kind, true], taskId);
+      assert.equal(result.isError, true, taskId);
+      assert.deepEqual(kindOf(result), kind, taskId);
+      assert.equal(!!result.next, true, taskId);
       assert.match(result.failure.message, message);
     }
   }
@@ -124,10 +126,9 @@ test('a task from the command line prunes what is old and finished, and nothing 
     '000000000004',
     taskId,
   ]);
-  assert.deepEqual(
-    [w.exists(pointer), w.exists(saved), readdirSync(home('claims'))],
-    [false, true, []],
-  );
+  assert.equal(w.exists(pointer), false);
+  assert.equal(w.exists(saved), true);
+  assert.deepEqual(readdirSync(home('claims')), []);
 });
 
 test(
@@ -162,10 +163,9 @@ test(
     const first = await cli('run', 'Go');
     w.codexModel.setScript(fillThenSay);
     const second = await cli('run', 'Go');
-    assert.deepEqual(
-      [second.status, second.answer.length, codesOf(second).at(-1)],
-      ['completed', 180_000, 'not_recorded'],
-    );
+    assert.equal(second.status, 'completed');
+    assert.equal(second.answer.length, 180_000);
+    assert.equal(codesOf(second).at(-1), 'not_recorded');
 
     await fillThenSay();
     for (const flags of [[], ['--background']]) {
@@ -213,7 +213,8 @@ test('secrets are masked in results, progress, records and the audit log, but no
   ].map((file) => w.read(file));
   assert.doesNotMatch([told, b.stderr, ...stored].join('\n'), /a1B2|ann@/);
   assert.match(told, /Codex is running: [^"]*# \[EMAIL_REDACTED\]/);
-  assert.deepEqual([diff.includes('+sk-[REDACTED]'), w.read('key.txt')], [true, `${key}\n`]);
+  assert.equal(diff.includes('+sk-[REDACTED]'), true);
+  assert.equal(w.read('key.txt'), `${key}\n`);
 
   const lines = w
     .read(log)
@@ -231,10 +232,9 @@ test('secrets are masked in results, progress, records and the audit log, but no
     ],
   );
   const { task_id, task_summary, files_changed } = lines[0];
-  assert.deepEqual(
-    [task_id, task_summary, files_changed],
-    [taskId, 'Save sk-[REDACTED]', ['key.txt']],
-  );
+  assert.deepEqual(task_id, taskId);
+  assert.equal(task_summary, 'Save sk-[REDACTED]');
+  assert.deepEqual(files_changed, ['key.txt']);
   assert.deepEqual(
     [log, dirname(recordPath(w, taskId))].map((path) => statSync(path).mode & 0o777),
     [0o600, 0o700],
@@ -252,9 +252,10 @@ test('a call that a damaged config.json stops is audited in the same file as any
   await b.call('get_bridge_task');
   const lines = w.read(join(w.home, 'audit.jsonl')).trimEnd().split('\n');
   assert.deepEqual(
-    [lines.map((line) => JSON.parse(line).status), w.exists('~')],
-    [['completed', 'failed'], false],
+    lines.map((line) => JSON.parse(line).status),
+    ['completed', 'failed'],
   );
+  assert.equal(w.exists('~'), false);
 });
 
 test('an isolated task that died before it had a worktree names no branch', async (t) => {
@@ -265,5 +266,6 @@ test('an isolated task that died before it had a worktree names no branch', asyn
     result: { status: 'running', branch: `codex-bridge/${taskId}` },
   });
   const { status, branch } = await (await w.bridge()).call('get_bridge_task', { taskId });
-  assert.deepEqual([status, branch], ['interrupted', undefined]);
+  assert.equal(status, 'interrupted');
+  assert.equal(branch, undefined);
 });
