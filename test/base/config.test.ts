@@ -9,10 +9,10 @@ import {
   textLayer,
   VARIABLES,
 } from '../../plugins/codex-capability-bridge/src/base/config.ts';
-import { createWorld } from '../support/world.ts';
+import { createBareWorld } from '../support/world.ts';
 
 async function settings(t, config, env = {}, flags = {}) {
-  const w = await createWorld(t, { git: false, config });
+  const w = await createBareWorld(t, { git: false, config });
   return resolveSettings(w.env, [textLayer(VARIABLES, env), textLayer(FLAGS, flags)]);
 }
 
@@ -78,7 +78,8 @@ test('no policy loosens another', async (t) => {
       CODEX_BRIDGE_POLICY_MAX_DEPTH: String(maxDepth),
     },
   });
-  const [tight, loose] = [layer('src', true, 0), layer('.', false, 9)];
+  const tight = layer('src', true, 0);
+  const loose = layer('.', false, 9);
   for (const [file, env] of [
     [tight.file, loose.env],
     [loose.file, tight.env],

@@ -3,6 +3,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { needsOnLinux } from '../support/needs.ts';
 import { until } from '../support/wait.ts';
 import {
   bash,
@@ -10,6 +11,7 @@ import {
   claudeWorld,
   codesOf,
   NEEDS_SHELL,
+  needsShell,
   pathsOf,
   treeOf,
   tryWriting,
@@ -38,14 +40,12 @@ for (const options of [{ name: 'a [b] (c) *' }, { inTemp: true }]) {
         bash('echo temp > "$TMPDIR/t" && cat "$TMPDIR/t"'),
       ];
       const result = await ask(steps, WHOLE);
-      assert.deepEqual(
-        [result.seen[0].text, result.seen[1].isError, result.seen[2].text],
-        ['config/ok.txt', true, 'temp'],
-      );
-      assert.deepEqual(
-        [result.status, pathsOf(result), codesOf(result)],
-        ['completed', ['config/ok.txt'], []],
-      );
+      assert.equal(result.seen[0].text, 'config/ok.txt');
+      assert.equal(result.seen[1].isError, true);
+      assert.equal(result.seen[2].text, 'temp');
+      assert.equal(result.status, 'completed');
+      assert.deepEqual(pathsOf(result), ['config/ok.txt']);
+      assert.deepEqual(codesOf(result), []);
       assert.deepEqual(treeOf(w.project), {
         '.agents': { kept: 'a\n' },
         config: { 'ok.txt': 'x\n' },
@@ -62,7 +62,8 @@ test(
     const { w, ask } = await claudeWorld(t, { files: { 'shared/kept': 'a\n' } });
     symlinkSync('shared', w.path('.agents'));
     const result = await ask([tryWriting('.agents/x', 'shared/x', 'ok.txt')], WHOLE);
-    assert.deepEqual([result.seen[0].text, pathsOf(result)], ['ok.txt', ['ok.txt']]);
+    assert.equal(result.seen[0].text, 'ok.txt');
+    assert.deepEqual(pathsOf(result), ['ok.txt']);
   },
 );
 
@@ -132,12 +133,15 @@ test("the shell cannot read Claude's login", NEEDS_SHELL, async (t) => {
 
 test(
   'the shell and the web tools have the network only when it is granted',
-  NEEDS_SHELL,
+  needsShell('curl'),
   async (t) => {
     const server = createServer((_request, response) => response.end('pong'));
     await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
     t.after(() => server.close().closeAllConnections());
-    const { ask } = await claudeWorld(t, { config: { policy: { allowNetwork: true } } });
+    const { ask } = await claudeWorld(t, {
+      config: { policy: { allowNetwork: true } },
+      programs: ['curl'],
+    });
     // The sandbox's only way out is its proxy, which curl would skip for loopback.
     const fetch = bash(
       `curl --silent --max-time 10 --noproxy '' http://127.0.0.1:${server.address().port}/`,
@@ -152,18 +156,20 @@ test(
   },
 );
 
-test('where the sandbox cannot start, Claude edits with no shell and says why', {
-  skip: process.platform !== 'linux',
-}, async (t) => {
-  const { w, ask } = await claudeWorld(t);
-  rmSync(join(w.bin, 'bwrap'));
-  w.write(join(w.bin, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespaces" >&2; exit 1\n', {
-    mode: 0o755,
-  });
-  const { requests, warnings } = await ask(['ok'], WHOLE);
-  assert.deepEqual(requests[0].tools.toSorted(), ['Edit', 'Glob', 'Grep', 'Read', 'Write']);
-  assert.match(warnings[0].message, /no shell.*bwrap: no namespaces/);
-});
+test(
+  'where the sandbox cannot start, Claude edits with no shell and says why',
+  needsOnLinux('bwrap', 'socat'),
+  async (t) => {
+    const { w, ask } = await claudeWorld(t);
+    rmSync(join(w.bin, 'bwrap'));
+    w.write(join(w.bin, 'bwrap'), '#!/bin/sh\necho "bwrap: no namespaces" >&2; exit 1\n', {
+      mode: 0o755,
+    });
+    const { requests, warnings } = await ask(['ok'], WHOLE);
+    assert.deepEqual(requests[0].tools.toSorted(), ['Edit', 'Glob', 'Grep', 'Read', 'Write']);
+    assert.match(warnings[0].message, /no shell.*bwrap: no namespaces/);
+  },
+);
 
 test(
   "a command that is cut short leaves none of the sandbox's stand-ins",
@@ -184,9 +190,11 @@ test(
       cancelId = await startCommand(bridge, 'one');
       return 'done';
     });
-    assert.deepEqual([alongside.changedFiles, alongside.concurrentChanges], [[], ['one']]);
+    assert.deepEqual(alongside.changedFiles, []);
+    assert.deepEqual(alongside.concurrentChanges, ['one']);
     const cancelled = await bridge.call('cancel_bridge_task', { taskId: cancelId });
-    assert.deepEqual([cancelled.status, pathsOf(cancelled)], ['cancelled', ['one']]);
+    assert.equal(cancelled.status, 'cancelled');
+    assert.deepEqual(pathsOf(cancelled), ['one']);
     assert.deepEqual(Object.keys(treeOf(w.project)).sort(), ['a.txt', 'one']);
 
     const doomed = (await claudeBridge(w)).bridge;
@@ -194,7 +202,8 @@ test(
     doomed.child.kill('SIGKILL');
     await until(isQuiet);
     const killed = await bridge.call('get_bridge_task', { taskId });
-    assert.deepEqual([killed.status, pathsOf(killed)], ['interrupted', ['two']]);
+    assert.equal(killed.status, 'interrupted');
+    assert.deepEqual(pathsOf(killed), ['two']);
     assert.deepEqual(Object.keys(treeOf(w.project)).sort(), ['a.txt', 'one', 'two']);
   },
 );

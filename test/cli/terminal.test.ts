@@ -4,20 +4,25 @@ import { once } from 'node:events';
 import { test } from 'node:test';
 import { SERVER } from '../support/binaries.ts';
 import { machineProgram } from '../support/machine.ts';
+import { needsOnLinux } from '../support/needs.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
 import { assertNoneLeft, escalate, projectNames, stayInCommand } from '../tasks/helpers.ts';
 
-const SCRIPT = process.platform === 'linux' && machineProgram('script');
-const [CTRL_C, CTRL_D] = ['\x03', '\x04'];
+const CTRL_C = '\x03';
+const CTRL_D = '\x04';
 
 /** Runs a write task on a pseudo-terminal. */
 function inTerminal(w) {
   const env = { ...w.env, TERM: 'xterm', NODE: process.execPath, SERVER };
-  const child = spawn(SCRIPT, ['-qefc', 'exec "$NODE" "$SERVER" run Go --write .', '/dev/null'], {
-    cwd: w.project,
-    env,
-  });
+  const child = spawn(
+    machineProgram('script'),
+    ['-qefc', 'exec "$NODE" "$SERVER" run Go --write .', '/dev/null'],
+    {
+      cwd: w.project,
+      env,
+    },
+  );
   const terminal = {
     child,
     screen: '',
@@ -30,7 +35,7 @@ function inTerminal(w) {
   return terminal;
 }
 
-test('a person at a terminal', { skip: !SCRIPT }, async (t) => {
+test('a person at a terminal', needsOnLinux('script'), async (t) => {
   // This limit is for hosts that cut long calls, and must not move the task away from the person.
   const w = await createWorld(t, { config: { waitSeconds: 0 } });
   const answerWith = async (...keys) => {
@@ -52,14 +57,16 @@ test('a person at a terminal', { skip: !SCRIPT }, async (t) => {
 
   await t.test('is asked: only yes approves, and an answer cannot drive the terminal', async () => {
     const { code, screen, log } = await answerWith('\r', 'y\r', CTRL_D, 'no\r', 'YES\r');
-    assert.deepEqual([code, log], [0, '1\n4\n']);
+    assert.equal(code, 0);
+    assert.equal(log, '1\n4\n');
     assert.ok(screen.includes('All \ufffd]0;title\ufffddone.'), screen);
     assert.match(screen, /Approved:\r\n {2}run: .*echo 1.*Declined:\r\n {2}run: .*echo 0/s);
   });
 
   await t.test('cancels with Ctrl-C at a question', async () => {
     const { code, log } = await answerWith(CTRL_C);
-    assert.deepEqual([code, log], [130, '']);
+    assert.equal(code, 130);
+    assert.equal(log, '');
   });
 
   await t.test('sees progress, and after Ctrl-C what was done', async () => {

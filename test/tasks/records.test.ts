@@ -6,14 +6,19 @@ import { test } from 'node:test';
 import { SERVER } from '../support/binaries.ts';
 import { parseJson } from '../support/client.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
+import { needsOnLinux } from '../support/needs.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
 import { codesOf, kindOf, recordPath } from './helpers.ts';
 
 /** The files of a bridge home after one task, as release 0.1.0 wrote them. Never update it: users have such homes. */
 const FORMAT_1 = readFileSync(join(import.meta.dirname, 'fixtures', 'format-1.json'), 'utf8');
-const HAS_NAMESPACES =
-  process.platform === 'linux' && spawnSync('unshare', ['-Urm', 'true']).status === 0;
+const NAMESPACE_TOOLS = ['unshare', 'nsenter'];
+
+function needsNamespaces() {
+  const isDenied = spawnSync('unshare', ['-Urm', 'true']).status > 0;
+  return isDenied ? { skip: 'user namespaces are denied' } : needsOnLinux(...NAMESPACE_TOOLS);
+}
 
 function plant(w, taskId, { result, ...fields } = {}) {
   const base = {
@@ -42,10 +47,10 @@ test('a task recorded in format 1 can be read, continued and undone', {
   const b = await w.bridge();
   const [{ taskId, title, threadId }] = (await b.call('get_bridge_task')).tasks;
   const { status, answer, changedFiles } = await b.call('get_bridge_task', { taskId });
-  assert.deepEqual(
-    [title, status, answer, changedFiles],
-    ['Edit a.txt', 'completed', 'Edited.', [{ path: 'a.txt', change: 'modified' }]],
-  );
+  assert.equal(title, 'Edit a.txt');
+  assert.equal(status, 'completed');
+  assert.equal(answer, 'Edited.');
+  assert.deepEqual(changedFiles, [{ path: 'a.txt', change: 'modified' }]);
   assert.match((await b.call('get_bridge_task', { taskId, detail: 'diff' })).diff, /-old\n\+new\n/);
   const { grant } = await b.call('continue_codex_task', { threadId, task: 'More', preview: true });
   assert.deepEqual(grant, { writablePaths: ['.'], network: false });
@@ -80,7 +85,9 @@ test('a wrong id or record gives a clear error, and the other records stay reada
   for (const tool of ['get_bridge_task', 'cancel_bridge_task']) {
     for (const [taskId, kind, message] of cases) {
       const result = await b.call(tool, { taskId });
-      assert.deepEqual([result.isError, kindOf(result), !!result.next], [true, kind, true], taskId);
+      assert.equal(result.isError, true, taskId);
+      assert.deepEqual(kindOf(result), kind, taskId);
+      assert.equal(!!result.next, true, taskId);
       assert.match(result.failure.message, message);
     }
   }
@@ -119,62 +126,62 @@ test('a task from the command line prunes what is old and finished, and nothing 
     '000000000004',
     taskId,
   ]);
-  assert.deepEqual(
-    [w.exists(pointer), w.exists(saved), readdirSync(home('claims'))],
-    [false, true, []],
-  );
+  assert.equal(w.exists(pointer), false);
+  assert.equal(w.exists(saved), true);
+  assert.deepEqual(readdirSync(home('claims')), []);
 });
 
-test('a full disk gives a clear error, costs no answer and harms no record', {
-  skip: !HAS_NAMESPACES,
-}, async (t) => {
-  const w = await createWorld(t, { config: {} });
-  // The bridge's home is a small tmpfs, which only the holder's mount namespace shows.
-  const mount = 'mount -t tmpfs -o size=1m,mode=700 tmpfs "$0" && exec sleep 600';
-  const { pid } = w.run('unshare', ['-Urm', 'sh', '-c', mount, w.bridgeHome]).child;
-  await until(() => w.processes().some(({ command }) => command === 'sleep 600'));
-  const inside = (...argv) =>
-    w.run('nsenter', ['-U', '-m', '--preserve-credentials', '-t', String(pid), ...argv]);
-  const cli = async (...args) => {
-    const { stdout, stderr } = await inside(
-      process.execPath,
-      SERVER,
-      ...args,
-      '--json',
-      '--project-dir',
-      w.project,
+test(
+  'a full disk gives a clear error, costs no answer and harms no record',
+  needsNamespaces(),
+  async (t) => {
+    const w = await createWorld(t, { config: {}, programs: NAMESPACE_TOOLS });
+    // The bridge's home is a small tmpfs, which only the holder's mount namespace shows.
+    const mount = 'mount -t tmpfs -o size=1m,mode=700 tmpfs "$0" && exec sleep 600';
+    const { pid } = w.run('unshare', ['-Urm', 'sh', '-c', mount, w.bridgeHome]).child;
+    await until(() => w.processes().some(({ command }) => command === 'sleep 600'));
+    const inside = (...argv) =>
+      w.run('nsenter', ['-U', '-m', '--preserve-credentials', '-t', String(pid), ...argv]);
+    const cli = async (...args) => {
+      const { stdout, stderr } = await inside(
+        process.execPath,
+        SERVER,
+        ...args,
+        '--json',
+        '--project-dir',
+        w.project,
+      );
+      return parseJson(stdout) ?? assert.fail(stderr);
+    };
+    const filler = join(w.bridgeHome, 'filler');
+    const fillThenSay = async () => {
+      await inside('dd', 'if=/dev/zero', `of=${filler}`, 'bs=4k', 'count=1024');
+      return { say: 'precious '.repeat(20_000) };
+    };
+
+    w.codexModel.setScript([{ say: 'first' }]);
+    const first = await cli('run', 'Go');
+    w.codexModel.setScript(fillThenSay);
+    const second = await cli('run', 'Go');
+    assert.equal(second.status, 'completed');
+    assert.equal(second.answer.length, 180_000);
+    assert.equal(codesOf(second).at(-1), 'not_recorded');
+
+    await fillThenSay();
+    for (const flags of [[], ['--background']]) {
+      const { failure, next } = await cli('run', 'Go', ...flags);
+      assert.match(`${failure.message} ${next}`, /^The disk is full.*Free some disk space/);
+    }
+    assert.equal((await cli('show', first.taskId)).answer, 'first');
+    const { tasks } = await cli('tasks');
+    assert.deepEqual(
+      tasks.map(({ status }) => status),
+      ['interrupted', 'completed'],
     );
-    return parseJson(stdout) ?? assert.fail(stderr);
-  };
-  const filler = join(w.bridgeHome, 'filler');
-  const fillThenSay = async () => {
-    await inside('dd', 'if=/dev/zero', `of=${filler}`, 'bs=4k', 'count=1024');
-    return { say: 'precious '.repeat(20_000) };
-  };
-
-  w.codexModel.setScript([{ say: 'first' }]);
-  const first = await cli('run', 'Go');
-  w.codexModel.setScript(fillThenSay);
-  const second = await cli('run', 'Go');
-  assert.deepEqual(
-    [second.status, second.answer.length, codesOf(second).at(-1)],
-    ['completed', 180_000, 'not_recorded'],
-  );
-
-  await fillThenSay();
-  for (const flags of [[], ['--background']]) {
-    const { failure, next } = await cli('run', 'Go', ...flags);
-    assert.match(`${failure.message} ${next}`, /^The disk is full.*Free some disk space/);
-  }
-  assert.equal((await cli('show', first.taskId)).answer, 'first');
-  const { tasks } = await cli('tasks');
-  assert.deepEqual(
-    tasks.map(({ status }) => status),
-    ['interrupted', 'completed'],
-  );
-  await inside('rm', filler);
-  assert.match((await cli('show', second.taskId)).failure.message, /could not record its result/);
-});
+    await inside('rm', filler);
+    assert.match((await cli('show', second.taskId)).failure.message, /could not record its result/);
+  },
+);
 
 test('secrets are masked in results, progress, records and the audit log, but not in files', {
   skip: IS_WINDOWS,
@@ -206,7 +213,8 @@ test('secrets are masked in results, progress, records and the audit log, but no
   ].map((file) => w.read(file));
   assert.doesNotMatch([told, b.stderr, ...stored].join('\n'), /a1B2|ann@/);
   assert.match(told, /Codex is running: [^"]*# \[EMAIL_REDACTED\]/);
-  assert.deepEqual([diff.includes('+sk-[REDACTED]'), w.read('key.txt')], [true, `${key}\n`]);
+  assert.equal(diff.includes('+sk-[REDACTED]'), true);
+  assert.equal(w.read('key.txt'), `${key}\n`);
 
   const lines = w
     .read(log)
@@ -224,10 +232,9 @@ test('secrets are masked in results, progress, records and the audit log, but no
     ],
   );
   const { task_id, task_summary, files_changed } = lines[0];
-  assert.deepEqual(
-    [task_id, task_summary, files_changed],
-    [taskId, 'Save sk-[REDACTED]', ['key.txt']],
-  );
+  assert.deepEqual(task_id, taskId);
+  assert.equal(task_summary, 'Save sk-[REDACTED]');
+  assert.deepEqual(files_changed, ['key.txt']);
   assert.deepEqual(
     [log, dirname(recordPath(w, taskId))].map((path) => statSync(path).mode & 0o777),
     [0o600, 0o700],
@@ -245,9 +252,10 @@ test('a call that a damaged config.json stops is audited in the same file as any
   await b.call('get_bridge_task');
   const lines = w.read(join(w.home, 'audit.jsonl')).trimEnd().split('\n');
   assert.deepEqual(
-    [lines.map((line) => JSON.parse(line).status), w.exists('~')],
-    [['completed', 'failed'], false],
+    lines.map((line) => JSON.parse(line).status),
+    ['completed', 'failed'],
   );
+  assert.equal(w.exists('~'), false);
 });
 
 test('an isolated task that died before it had a worktree names no branch', async (t) => {
@@ -258,5 +266,6 @@ test('an isolated task that died before it had a worktree names no branch', asyn
     result: { status: 'running', branch: `codex-bridge/${taskId}` },
   });
   const { status, branch } = await (await w.bridge()).call('get_bridge_task', { taskId });
-  assert.deepEqual([status, branch], ['interrupted', undefined]);
+  assert.equal(status, 'interrupted');
+  assert.equal(branch, undefined);
 });
