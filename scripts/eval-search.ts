@@ -3,7 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { readFrontMatter } from '../plugins/codex-capability-bridge/src/catalog/disk/front-matter.ts';
-import { buildIndex, rank } from '../plugins/codex-capability-bridge/src/catalog/search/rank.ts';
+import { rank } from '../plugins/codex-capability-bridge/src/catalog/search/rank.ts';
+import { buildIndex } from '../plugins/codex-capability-bridge/src/catalog/search/search-index.ts';
 
 interface Skill {
   id: string;

@@ -7,6 +7,7 @@ import {
   FLAGS,
   VARIABLES,
 } from '../plugins/codex-capability-bridge/src/base/config.ts';
+import { WARNINGS } from '../plugins/codex-capability-bridge/src/base/warnings.ts';
 import { HELP } from '../plugins/codex-capability-bridge/src/cli/help.ts';
 import {
   CONTRACT_OPTIONS,
@@ -79,6 +80,10 @@ const SECTIONS = {
       .join('\n\n'),
     'run-options': optionTable(RUN_OPTIONS),
     'contract-options': optionTable(CONTRACT_OPTIONS),
+    warnings: table(
+      ['Code', 'Meaning'],
+      Object.entries(WARNINGS).map(([name, meaning]) => [code(name), meaning]),
+    ),
     'command-line': `\`\`\`text\n${HELP}\n\`\`\``,
   },
   'settings.md': { settings: settingsTable() },

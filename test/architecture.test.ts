@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { test } from 'node:test';
 import { buildSync } from 'esbuild';
+import { WARNINGS } from '../plugins/codex-capability-bridge/src/base/warnings.ts';
 import { PLUGIN_DIR, SERVER } from './support/binaries.ts';
 
 const LAYERS = [
@@ -50,6 +51,58 @@ test('imports point down the list of layers', () => {
     edges.filter(({ file, target }) => depthOf(target) < depthOf(file)),
     [],
   );
+});
+
+const sourceOf = (file) => readFileSync(join(SOURCE, file), 'utf8');
+const filesIn = (...folders) =>
+  files.filter((file) => folders.some((folder) => file.startsWith(`${folder}/`)));
+const holding = (pattern, some) => some.filter((file) => pattern.test(sourceOf(file)));
+
+test('no files import each other in a circle, not even for types', () => {
+  const cleared = new Set();
+  const visit = (file, trail) => {
+    assert.ok(!trail.includes(file), [...trail.slice(trail.indexOf(file)), file].join(' -> '));
+    if (cleared.has(file)) return;
+    for (const target of importsOf(file))
+      if (target.endsWith('.ts')) visit(target, [...trail, file]);
+    cleared.add(file);
+  };
+  visit('main.ts', []);
+});
+
+test('the pipeline does not know which agent it has', () => {
+  const pipeline = filesIn('delegation', 'doctor', 'tools/core', 'workspace', 'tasks');
+  assert.deepEqual(holding(/[=!]== '(codex|claude)'|agents\/(codex|claude)\//, pipeline), []);
+});
+
+test('below the edges, no message names a tool: advice is data', () => {
+  const domain = filesIn('delegation', 'doctor', 'catalog', 'agents', 'workspace', 'tasks', 'rpc');
+  assert.deepEqual(holding(/_bridge_(task|doctor)|_codex_capabilit|continue_\w+_task/, domain), []);
+});
+
+test("only the store names the files in the bridge's home", () => {
+  const others = files.filter((file) => file !== 'tasks/store.ts');
+  assert.deepEqual(holding(/join\(\s*store\.(home|taskFolder|worktreeFolder)/, others), []);
+});
+
+test('every warning code in the manual is in use', () => {
+  const source = files
+    .filter((file) => file !== 'base/warnings.ts')
+    .map(sourceOf)
+    .join('');
+  assert.deepEqual(
+    Object.keys(WARNINGS).filter((code) => !source.includes(`'${code}'`)),
+    [],
+  );
+});
+
+test('the bundle can be read: each module once, under its name, and no code in a string', () => {
+  const bundle = readFileSync(SERVER, 'utf8');
+  const modules = bundle.match(/^\/\/ src\/\S+$/gm);
+  assert.ok(modules.length > files.length * 0.9);
+  assert.equal(bundle.match(/^function shorten\d*\(/gm).length, 1);
+  assert.equal(bundle.match(/^var BridgeError\d* = class/gm).length, 1);
+  assert.doesNotMatch(bundle, /\beval\(|new Function\b|"not-bundled"/);
 });
 
 test('the source imports only itself, its manifests and node: modules', () => {

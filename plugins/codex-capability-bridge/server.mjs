@@ -717,7 +717,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "TCnE12mV+PI";
+var BUILD_ID = "A8cNxXTuQBY";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -2184,6 +2184,9 @@ function callingCodex(meta) {
   return { threadIds, limit: codexLimit(meta) };
 }
 
+// src/agents/agent.ts
+var IMAGE_SKILL = "imagegen";
+
 // src/rpc/peer.ts
 var RPC = {
   parseError: -32700,
@@ -2554,7 +2557,6 @@ async function locateCodex(settings, env, signal) {
 }
 
 // src/agents/codex/questions.ts
-var IMAGE_SKILL = "imagegen";
 async function withAppServer(settings, cwd, signal, ask) {
   const env = codexEnv();
   const { command: command2 } = await locateCodex(settings, env, signal);
@@ -8282,6 +8284,15 @@ async function openSandboxRunner(settings, id, access, options) {
   }
 }
 
+// src/agents/check-sandbox.ts
+function checkEnv({ chain, taskId: taskId2 }) {
+  const allowed = Object.values(AGENTS).map((agent) => agent.env());
+  const shared = Object.entries(process.env).filter(
+    ([name2]) => allowed.every((env) => name2 in env)
+  );
+  return { ...Object.fromEntries(shared), ...chain, [TASK_TAG]: taskId2 };
+}
+
 // src/delegation/checks/resolve.ts
 var SHELL_OPERATORS = ["&&", "||", "|"];
 function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
@@ -8357,13 +8368,6 @@ var OutputEnds = class {
     return Buffer.concat([...this.head, ...this.tail]).toString();
   }
 };
-function checkEnv({ chain, taskId: taskId2 }) {
-  const allowed = Object.values(AGENTS).map((agent) => agent.env());
-  const shared = Object.entries(process.env).filter(
-    ([name2]) => allowed.every((env) => name2 in env)
-  );
-  return { ...Object.fromEntries(shared), ...chain, [TASK_TAG]: taskId2 };
-}
 function bareRunner(terms, task) {
   return {
     close: async () => {

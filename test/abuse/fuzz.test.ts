@@ -12,7 +12,8 @@ import {
 } from '../../plugins/codex-capability-bridge/src/base/json-schema.ts';
 import { parseToml } from '../../plugins/codex-capability-bridge/src/base/toml.ts';
 import { readFrontMatter } from '../../plugins/codex-capability-bridge/src/catalog/disk/front-matter.ts';
-import { buildIndex, rank } from '../../plugins/codex-capability-bridge/src/catalog/search/rank.ts';
+import { rank } from '../../plugins/codex-capability-bridge/src/catalog/search/rank.ts';
+import { buildIndex } from '../../plugins/codex-capability-bridge/src/catalog/search/search-index.ts';
 import { Peer } from '../../plugins/codex-capability-bridge/src/rpc/peer.ts';
 import { without, withValues } from '../../plugins/codex-capability-bridge/src/setup/toml-edit.ts';
 import { ALL_TOOLS } from '../../plugins/codex-capability-bridge/src/tools/registry.ts';

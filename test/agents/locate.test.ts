@@ -15,6 +15,7 @@ import {
   locateCodex,
 } from '../../plugins/codex-capability-bridge/src/agents/codex/locate.ts';
 import { resolveSettings } from '../../plugins/codex-capability-bridge/src/base/config.ts';
+import { modelVoice } from '../../plugins/codex-capability-bridge/src/tools/wording/worded.ts';
 import { CLAUDE, CODEX, CODEX_VERSIONS } from '../support/binaries.ts';
 import { fakeCodex } from '../support/fake-codex.ts';
 import { fakeMachine } from '../support/fake-machine.ts';
@@ -25,11 +26,14 @@ import { createWorld } from '../support/world.ts';
 const settingsOf = (w, config) => resolveSettings(w.env, [{ disableNpx: true, ...config }]);
 const locate = (w, config, signal) => locateCodex(settingsOf(w, config), w.env, signal);
 const emptyWorld = (t) => createWorld(t, { codex: false, claude: false, git: false });
-const unavailable = (message) => ({
-  kind: 'agent_unavailable',
-  message,
-  next: /CODEX_CLI_PATH.*codex_bridge_doctor/,
-});
+const unavailable =
+  (message, next = /CODEX_CLI_PATH.*codex_bridge_doctor/) =>
+  (error) => {
+    assert.equal(error.kind, 'agent_unavailable');
+    assert.match(error.message, message);
+    assert.match(modelVoice(true)(error.next), next);
+    return true;
+  };
 
 function link(target, path) {
   mkdirSync(dirname(path), { recursive: true });
@@ -238,10 +242,10 @@ describe('Claude Code', { skip: IS_WINDOWS }, () => {
   test("the setting wins over PATH, and PATH over the installer's folder", async (t) => {
     const w = await emptyWorld(t);
     const found = (config) => locateClaude(settingsOf(w, config), w.env);
-    assert.throws(found, {
-      kind: 'agent_unavailable',
-      next: /CODEX_BRIDGE_CLAUDE_COMMAND.*codex_bridge_doctor/,
-    });
+    assert.throws(
+      found,
+      unavailable(/not found/, /CODEX_BRIDGE_CLAUDE_COMMAND.*codex_bridge_doctor/),
+    );
     const installed = link(CLAUDE.binary, join(w.home, '.local/bin/claude'));
     assert.deepEqual(found(), {
       command: { file: installed, args: [] },

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { scanSkills } from '../../plugins/codex-capability-bridge/src/catalog/disk/scan.ts';
-import { buildIndex, rank } from '../../plugins/codex-capability-bridge/src/catalog/search/rank.ts';
+import { rank } from '../../plugins/codex-capability-bridge/src/catalog/search/rank.ts';
+import { buildIndex } from '../../plugins/codex-capability-bridge/src/catalog/search/search-index.ts';
 import { stem } from '../../plugins/codex-capability-bridge/src/catalog/search/stem.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { createRandom } from '../support/random.ts';

@@ -61,6 +61,7 @@ test('the skills name only tools, arguments and fields that exist, and cover eve
     'base/errors.ts',
     'catalog/capabilities.ts',
     'doctor/doctor.ts',
+    'agents/diagnosis.ts',
   ].flatMap((path) => sourceText(path).match(/\w+(?=\??: )|(?<=')\w+(?=')/g));
   const options = tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties));
   const known = new Set([...names, ...options, ...fields, 'nextOffset', 'omitted']);

@@ -7,6 +7,9 @@ import type { Billing } from '../tasks/result.ts';
 import type { Access, Limit } from '../workspace/access.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
+/** The built-in skill that drives the image tool. */
+export const IMAGE_SKILL = 'imagegen';
+
 export interface Skill {
   name: string;
   path: string;

@@ -1,5 +1,6 @@
+import { IMAGE_SKILL } from '../agents/agent.ts';
 import type { Dependency, ListedSkill } from '../agents/codex/protocol.ts';
-import { IMAGE_SKILL, type Obstacle } from '../agents/codex/questions.ts';
+import type { Obstacle } from '../agents/codex/questions.ts';
 import { missingBackend, type Servers } from './backends.ts';
 import type { DiskSkill } from './disk/scan.ts';
 import type { SkillSource } from './disk/skill-files.ts';

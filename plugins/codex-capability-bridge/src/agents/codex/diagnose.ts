@@ -2,12 +2,12 @@ import type { Settings } from '../../base/config.ts';
 import { actionsIn } from '../../base/next.ts';
 import { withArgs } from '../../base/process.ts';
 import { waits } from '../../base/waits.ts';
+import { IMAGE_SKILL } from '../agent.ts';
 import { type Diagnosis, diagnose, ok } from '../diagnosis.ts';
 import { codexEnv } from '../environment.ts';
 import { Connection } from './connection.ts';
 import { locateCodex } from './locate.ts';
 import {
-  IMAGE_SKILL,
   imageToolObstacle,
   listSkills,
   readConfig,

@@ -13,9 +13,6 @@ import { Connection } from './connection.ts';
 import { locateCodex } from './locate.ts';
 import type { CodexConfig, ResultOf, SkillListing } from './protocol.ts';
 
-/** The built-in skill that drives Codex's image tool. */
-export const IMAGE_SKILL = 'imagegen';
-
 export interface Login {
   isMissing: boolean;
   billing?: Billing;

@@ -1,12 +1,9 @@
 import type { Terms } from '../../agents/agent.ts';
-import { openSandboxRunner, type SandboxRunner } from '../../agents/codex/sandbox-runner.ts';
-import { AGENTS } from '../../agents/registry.ts';
-import type { Env } from '../../base/config.ts';
+import { checkEnv, openSandboxRunner, type SandboxRunner } from '../../agents/check-sandbox.ts';
 import { hasKind } from '../../base/errors.ts';
 import { findCommand } from '../../base/executables.ts';
 import { MIB } from '../../base/limits.ts';
 import { run, withArgs } from '../../base/process.ts';
-import { TASK_TAG } from '../../base/process-tree.ts';
 import { redact } from '../../base/redact.ts';
 import { cutMiddle } from '../../base/text.ts';
 import type { CheckResult } from '../../tasks/result.ts';
@@ -55,15 +52,6 @@ class OutputEnds {
   text(): string {
     return Buffer.concat([...this.head, ...this.tail]).toString();
   }
-}
-
-/** A check is the project's code, and gets neither agent's keys. */
-function checkEnv({ chain, taskId }: Terms): Env {
-  const allowed = Object.values(AGENTS).map((agent) => agent.env());
-  const shared = Object.entries(process.env).filter(([name]) =>
-    allowed.every((env) => name in env),
-  );
-  return { ...Object.fromEntries(shared), ...chain, [TASK_TAG]: taskId };
 }
 
 function bareRunner(terms: Terms, task: RunningTask): SandboxRunner {

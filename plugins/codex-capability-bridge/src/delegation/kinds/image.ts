@@ -1,7 +1,7 @@
 // Pictures. Any task may bring some back, and an image task must.
 
 import { join } from 'node:path';
-import { IMAGE_SKILL } from '../../agents/codex/questions.ts';
+import { IMAGE_SKILL } from '../../agents/agent.ts';
 import { denied, invalid } from '../../base/errors.ts';
 import { targetStats } from '../../base/files.ts';
 import { isInside, isInsideAny, realPath } from '../../base/paths.ts';

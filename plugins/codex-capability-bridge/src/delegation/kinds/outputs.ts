@@ -1,7 +1,7 @@
 // What images and other files at an `outputPath` have in common.
 
 import { dirname, resolve } from 'node:path';
-import { IMAGE_SKILL } from '../../agents/codex/questions.ts';
+import { IMAGE_SKILL } from '../../agents/agent.ts';
 import { BridgeError, invalid, messageOf } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import type { Next } from '../../base/next.ts';
