@@ -717,7 +717,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "A8cNxXTuQBY";
+var BUILD_ID = "UnY/120+SGo";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -3162,15 +3162,17 @@ function pathsOf2({ changes = [] }) {
   return changes.flatMap(({ path: path2, kind }) => kind?.move_path ? [path2, kind.move_path] : [path2]);
 }
 var AppEvents = class {
-  constructor(threadId, cwd, control) {
+  constructor(threadId, cwd, control, isConfined) {
     this.threadId = threadId;
     this.control = control;
+    this.isConfined = isConfined;
     this.reporter = new Reporter(control.emit, cwd);
     this.finished.catch(() => {
     });
   }
   threadId;
   control;
+  isConfined;
   ending = deferred();
   /** Settles when the turn has ended. */
   finished = this.ending.promise;
@@ -3216,8 +3218,11 @@ var AppEvents = class {
       decision: await approve(what) ? "accept" : "decline"
     });
     switch (method) {
-      case "item/commandExecution/requestApproval":
+      case "item/commandExecution/requestApproval": {
+        const wantsMore = params.networkApprovalContext || params.additionalPermissions;
+        if (this.isConfined && params.command && !wantsMore) return { decision: "accept" };
         return decide(`run: ${params.command ?? params.reason}`);
+      }
       case "item/fileChange/requestApproval":
         return decide(
           `edit: ${(this.patches.get(params.itemId) ?? ["files outside the grant"]).join(", ")}`
@@ -3316,6 +3321,45 @@ async function proveSandbox(codex, turn, emit) {
   });
 }
 
+// src/agents/codex/refusals.ts
+import { createReadStream } from "node:fs";
+import { createInterface } from "node:readline";
+var STAY_IN_SANDBOX = {
+  granular: { sandbox_approval: false, rules: false, mcp_elicitations: true }
+};
+var REFUSED_COMMAND = /cannot ask for escalated permissions|rm -f style commands are not permitted/;
+var REFUSED_PATCH = /patch rejected: writing/;
+function staysInSandbox(policy) {
+  const granular = isObject(policy) && policy.granular;
+  return isObject(granular) && granular.sandbox_approval === false && granular.rules === false;
+}
+function refusalOf(call, output) {
+  if (REFUSED_PATCH.test(output) && call.includes("*** Begin Patch")) {
+    const files = call.matchAll(/\*\*\* (?:\w+ File|Move to): (.+?)(?:\n|\\n)/g);
+    return `edit: ${Array.from(files, ([, path2]) => path2).join(", ")}`;
+  }
+  if (!REFUSED_COMMAND.test(output) || /Process exited with code|exit_code/.test(output))
+    return void 0;
+  const quoted = /\bcmd"?:\s*("(?:[^"\\]|\\.)*")/.exec(call)?.[1];
+  return `run: ${parseOrUndefined(quoted ?? "") ?? call}`;
+}
+async function refusalsSince(path2, start) {
+  const calls = /* @__PURE__ */ new Map();
+  const refusals = [];
+  for await (const line of createInterface({ input: createReadStream(path2, { start }) })) {
+    const entry2 = parseOrUndefined(line);
+    if (!isObject(entry2) || entry2.type !== "response_item" || !isObject(entry2.payload)) continue;
+    const { call_id: id, arguments: json2, input, output } = entry2.payload;
+    const call = json2 ?? input;
+    if (typeof call === "string") calls.set(id, call);
+    if (output === void 0) continue;
+    const refusal2 = refusalOf(calls.get(id) ?? "", JSON.stringify(output));
+    calls.delete(id);
+    if (refusal2) refusals.push(refusal2);
+  }
+  return refusals;
+}
+
 // src/agents/codex/app-server.ts
 var THREAD_LIMIT_MS = 12e4;
 var INTERRUPT_MS = 300;
@@ -3350,10 +3394,21 @@ async function openThread(codex, turn, control) {
     config,
     // A thread that starts able to write makes Codex trust the project, in the user's config.toml.
     sandbox: "read-only",
-    approvalsReviewer: "user",
-    approvalPolicy: turn.tuning.approvalPolicy ?? "on-request"
+    approvalsReviewer: "user"
   };
-  return turn.threadId ? codex.request("thread/resume", { ...settings, threadId: turn.threadId, excludeTurns: true }) : codex.request("thread/start", settings);
+  const open = (approvalPolicy2) => turn.threadId ? codex.request("thread/resume", {
+    ...settings,
+    approvalPolicy: approvalPolicy2,
+    threadId: turn.threadId,
+    excludeTurns: true
+  }) : codex.request("thread/start", { ...settings, approvalPolicy: approvalPolicy2 });
+  const { approvalPolicy = "on-request" } = turn.tuning;
+  if (approvalPolicy !== "on-request" || control.canAsk || !turn.access.isSandboxed)
+    return open(approvalPolicy);
+  return open(STAY_IN_SANDBOX).catch((error) => {
+    if (!hasKind(error, "agent_error")) throw error;
+    return open(approvalPolicy);
+  });
 }
 async function runOverAppServer(codex, turn, profile, control) {
   const { access, model, effort, outputSchema } = turn;
@@ -3367,7 +3422,10 @@ async function runOverAppServer(codex, turn, profile, control) {
   control.enterPhase("thread", THREAD_LIMIT_MS);
   const sandbox = access.isSandboxed ? { permissions: profile.name } : { sandboxPolicy: { type: "dangerFullAccess" } };
   if (access.writable.length > 0) await refuseIfNarrowed(codex, threadId, sandbox);
-  const events = new AppEvents(threadId, access.cwd, control);
+  const isConfined = access.isSandboxed && staysInSandbox(opened.approvalPolicy);
+  const threadFile = isConfined ? opened.thread.path : void 0;
+  const earlierBytes = threadFile ? targetStats(threadFile)?.size ?? 0 : 0;
+  const events = new AppEvents(threadId, access.cwd, control, isConfined);
   control.emit({ type: "session", threadId, model: opened.model });
   control.enterPhase("turn");
   control.emit({ type: "activity", what: "Codex is thinking" });
@@ -3383,6 +3441,8 @@ async function runOverAppServer(codex, turn, profile, control) {
           INTERRUPT_MS
         );
       }
+      const refusals = threadFile ? await refusalsSince(threadFile, earlierBytes).catch(() => []) : [];
+      for (const what of refusals) control.emit({ type: "approval", what, isApproved: false });
     }
   });
 }
@@ -3392,6 +3452,7 @@ import { dirname as dirname4 } from "node:path";
 
 // src/agents/codex/mcp-events.ts
 var UNANSWERABLE = /* @__PURE__ */ new Set(["elicitation_request", "request_user_input", "request_permissions"]);
+var REJECTION = 'This was not approved. Stay inside the grant, and write "rm -r" for "rm -rf".';
 function subjectOf({
   codex_command: command2,
   codex_changes: changes,
@@ -3420,7 +3481,7 @@ var McpEvents = class {
     if (method !== "elicitation/create") return void 0;
     const isApproved = await this.control.approve(subjectOf(params));
     return {
-      decision: isApproved ? "approved" : { denied: { rejection: "This is outside the grant." } }
+      decision: isApproved ? "approved" : { denied: { rejection: REJECTION } }
     };
   }
   follow(event) {
@@ -3748,6 +3809,7 @@ var FLAG_OF = {
   isolate: "--isolate",
   network: "--network",
   preview: "--preview",
+  scratchPaths: "--scratch",
   timeoutSeconds: "--timeout",
   writablePaths: "--write"
 };
@@ -4196,6 +4258,10 @@ var CONTRACT_OPTIONS = {
   writablePaths: optional(
     list(word(), { max: 256 }),
     'What the sandbox lets it write, relative to cwd. ["."] is all, [] is read-only. End a new folder with "/". No globs.'
+  ),
+  scratchPaths: optional(
+    list(word(), { max: 32 }),
+    "Build and cache folders that tools may write, never measured. Default: the known ones, such as target."
   ),
   network: optional(flag(), "Allow network access, if the policy does."),
   isolate: optional(
@@ -6260,13 +6326,6 @@ var Authority = class {
     if (!wanted.every(({ path: path2 }) => writable.some((granted) => granted.path === path2))) {
       const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
       warnings.push({ code: "grant_narrowed", message });
-    }
-    const patterns = requested.filter(
-      (name2) => name2.includes("*") && !existsSync10(resolve12(this.cwd, name2))
-    );
-    if (patterns.length > 0) {
-      const message = `A path is never a glob, so ${listSome(patterns)} grants only that very name. Name the folder instead.`;
-      warnings.push({ code: "not_a_glob", message });
     }
     const likeFolders = writable.filter(
       ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename5(path2)) && !existsSync10(path2)
@@ -9365,7 +9424,13 @@ ${bullets(commands)}`
 function termsOf({ terms, inherited }, access = terms.access) {
   const self2 = { home: realPath(terms.settings.home), taskId: terms.taskId };
   const notes = paragraphs([scopeNote(access), terms.notes]);
-  return { ...terms, access, notes, chain: chainVariables(inherited, self2, access) };
+  return {
+    ...terms,
+    access,
+    notes,
+    commandEnv: {},
+    chain: chainVariables(inherited, self2, access)
+  };
 }
 function grantOf({ cwd, writable, network }) {
   return { writablePaths: writable.map(({ path: path2 }) => relativePath(cwd, path2)), network };
@@ -9413,6 +9478,10 @@ var RunningTask = class {
   ticker;
   stopFollowingHost;
   phaseTimer;
+  /** Whether a request to leave the sandbox would reach a person. */
+  get canAsk() {
+    return this.plan.mayAskUser && !!this.host.ask;
+  }
   onSpawn = (pid) => noteChild(this.store, this.record.taskId, pid);
   enterPhase = (name2, limitMs) => {
     trace("phase", name2);
@@ -9440,7 +9509,7 @@ var RunningTask = class {
   approve = async (what) => {
     const shown = redact(what, this.plan.terms.settings.redactEmails);
     let isApproved = false;
-    if (this.plan.mayAskUser && this.host.ask) {
+    if (this.canAsk) {
       this.report("Waiting for your approval");
       const question = `${AGENTS[this.plan.agent].label} asks to go outside its sandbox, in ${this.plan.cwd}, to ${hidesCode(what, shown) ? what : shown}`;
       isApproved = await this.deadline.holding(() => askUser(this.host, question, this.signal)) === "approved";
@@ -9632,8 +9701,8 @@ var Execution = class {
     const ready = this.snapshot(access);
     const snapshotSettled = ready.catch(() => {
     });
-    const { signal, onSpawn, enterPhase, approve } = task;
-    const session = agent.open(terms, { signal, ready, onSpawn, enterPhase, approve });
+    const { signal, onSpawn, enterPhase, canAsk, approve } = task;
+    const session = agent.open(terms, { signal, ready, onSpawn, enterPhase, canAsk, approve });
     const sweep = () => stopStragglers(store, this.taskId, session.keepsProcess);
     const turns = new Turns(session, task, collectors, async () => {
       await snapshotSettled;
@@ -9970,7 +10039,7 @@ function mergeCapabilities(view, onDisk) {
   const unlisted = onDisk.filter(
     ({ path: path2, plugin, name: name2 }) => !known.has(path2) && (!view || plugin && !known.has(`${plugin} ${name2}`))
   );
-  const fallbackReason = view ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".' : "Codex cannot start: the warning says why.";
+  const fallbackReason = view ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".' : "Codex cannot start: the bridge's doctor says why.";
   const candidates = [...listed, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
   const order = ({ source, enabled }) => SOURCES.indexOf(source) * 2 + Number(!enabled);
   const taken = /* @__PURE__ */ new Set();
@@ -11164,7 +11233,7 @@ async function resolveImages({ roots: roots2 }, cwd, names2 = []) {
     }
     return path2;
   };
-  return Promise.all(names2.map(resolveOne));
+  return { images: await Promise.all(names2.map(resolveOne)), approvals: [] };
 }
 async function resolveSkill({ settings, host }, cwd, capability2) {
   if (capability2 === void 0) return void 0;
@@ -11292,7 +11361,7 @@ async function planTask(request, caller) {
   const grant = grantFor(request, defaults, authority, settings);
   const granted = grant.access.writable;
   const checks = resolveChecks(request, settings);
-  const images = await resolveImages(caller, cwd, request.images);
+  const { images, approvals } = await resolveImages(caller, cwd, request.images);
   const skill = await resolveSkill(caller, cwd, request.capability);
   const isolated = await planIsolation(request, followUp?.latest, taskId2, authority, store);
   const { isolation } = isolated;
@@ -11342,6 +11411,7 @@ async function planTask(request, caller) {
     cwd,
     thread,
     timeoutMs: timeoutOf(request, settings),
+    hasDefaultTimeout: !request.timeoutSeconds && !settings.timeoutMs,
     isolation,
     checks,
     repairRounds: request.repairRounds ?? 0,
@@ -11364,7 +11434,11 @@ async function planTask(request, caller) {
   const writes = [...granted, ...wanted.ownWrites];
   const what = `a ${request.agent} task to write ${authority.show(writes)}`;
   const approval = writes.length > 0 ? authority.approvalFor(what) : void 0;
-  return { plan, approval, shortcut: wanted.shortcut };
+  return {
+    plan,
+    approvals: approval ? [...approvals, approval] : approvals,
+    shortcut: wanted.shortcut
+  };
 }
 
 // src/delegation/preview.ts
@@ -11416,11 +11490,11 @@ function refuseBusyThread({ terms: { threadId } }, store) {
 }
 async function submit(request, caller) {
   const { settings, store, host } = caller;
-  const { plan, approval, shortcut } = await planTask(request, caller);
+  const { plan, approvals, shortcut } = await planTask(request, caller);
   const { agent, cwd, warnings } = plan;
   if (shortcut) return { status: "completed", agent, cwd, changedFiles: [], warnings, ...shortcut };
   if (request.preview) return preview(plan, caller);
-  await obtainApproval(approval, host);
+  for (const approval of approvals) await obtainApproval(approval, host);
   host.signal.throwIfAborted();
   refuseBusyThread(plan, store);
   if (request.background) return resultOf(store, await handToWorker(plan, caller));
@@ -13014,7 +13088,8 @@ var HELP2 = `codex-bridge: Claude Code and Codex hand each other tasks.
 
 Usage:
   codex-bridge run TASK        Hand over a task. It is read-only without --write. "-" reads it from stdin.
-      --write PATH             What it may write; "." is all. Repeatable, as are the next four.
+      --write PATH             What it may write; "." is all. Repeatable, as are the next five.
+      --scratch FOLDER         A build or cache folder, in place of the known ones.
       --check '["npm","test"]' A command that must pass afterwards, as JSON argv.
       --check-id NAME          A check named in config.json.
       --accept TEXT            An acceptance criterion for the agent.
@@ -13115,6 +13190,7 @@ var COMMANDS = {
     options: {
       ...RUN_FLAGS,
       write: STRINGS,
+      scratch: STRINGS,
       "read-only": SWITCH,
       check: STRINGS,
       "check-id": STRINGS,
@@ -13141,6 +13217,7 @@ var COMMANDS = {
         writablePaths: values["read-only"] ? [] : values.write,
         checks: values.check?.map(argvFrom),
         checkIds: values["check-id"],
+        scratchPaths: values.scratch,
         acceptanceCriteria: values.accept,
         repairRounds: numeric(values.repair),
         isolate: values.isolate,
@@ -13544,7 +13621,7 @@ function renderStatus(outcome) {
 
 // src/cli/terminal.ts
 import { once as once2 } from "node:events";
-import { createInterface } from "node:readline/promises";
+import { createInterface as createInterface2 } from "node:readline/promises";
 var CLEAR_LINE = "\r\x1B[2K";
 var WRAP_OFF = "\x1B[?7l";
 var WRAP_ON = "\x1B[?7h";
@@ -13553,7 +13630,7 @@ function printable(text2) {
 }
 async function askOnce(question, signal, onInterrupt) {
   if (signal.aborted || process.stdin.readableEnded) return "unanswered";
-  const prompt2 = createInterface({ input: process.stdin, output: process.stderr }).on(
+  const prompt2 = createInterface2({ input: process.stdin, output: process.stderr }).on(
     "SIGINT",
     onInterrupt
   );

@@ -164,6 +164,6 @@ test('with no Codex, a task for Claude can have named checks only', POSIX, async
   const named = await b.call('delegate_to_claude', { task: 'Look.', checkIds: ['unit'] });
   assert.deepEqual(
     [named.checks[0].output, codesOf(named)],
-    ['1', ['checks_unsandboxed', 'no_shell']],
+    ['1', ['no_shell', 'checks_unsandboxed']],
   );
 });

@@ -71,9 +71,9 @@ test('a plan says that it needs an approval, and asks nobody', async (t) => {
   });
   const caller = callerIn(w, { ...HOST, ask: () => assert.fail('The plan asked.') });
   const request = { agent: 'codex', task: 'Work.' };
-  assert.equal((await planTask(request, caller)).approval, undefined);
-  const { approval } = await planTask({ ...request, ...WRITE }, caller);
-  assert.deepEqual(approval, { what: 'a codex task to write .', cwd: w.project });
+  assert.deepEqual((await planTask(request, caller)).approvals, []);
+  const { approvals } = await planTask({ ...request, ...WRITE }, caller);
+  assert.deepEqual(approvals, [{ what: 'a codex task to write .', cwd: w.project }]);
 
   const declined = await delegate([], WRITE, { ask: async () => 'declined' });
   assert.equal(declined.failure.kind, 'policy_denied');

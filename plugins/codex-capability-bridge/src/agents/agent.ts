@@ -49,6 +49,8 @@ export interface Terms {
   tuning: Tuning;
   /** Variables that must reach any bridge that the agent starts. */
   chain: Env;
+  /** For the commands that it runs: they point tools at scratch, and at the worktree. */
+  commandEnv: Record<string, string>;
   /** For the agent's own files. It is removed when the task ends. */
   privateFolder: string;
 }
@@ -78,6 +80,8 @@ export interface Supervisor {
   onSpawn(pid: number): void;
   /** Names the phase that begins now. With `limitMs`, it has a deadline of its own. */
   enterPhase(name: string, limitMs?: number): void;
+  /** False where `approve` can only decline. */
+  canAsk: boolean;
   /** Whether the agent may do `what` outside its sandbox. */
   approve(what: string): Promise<boolean>;
 }
@@ -133,6 +137,8 @@ export interface Agent {
   env(): Env;
   /** The folders of its own settings, which no task may write. */
   homes(settings: Settings): string[];
+  /** Folders that the user's own config lets it write in every project. */
+  writableRoots?(settings: Settings): string[];
   hasSandbox(settings: Settings): boolean;
   /** Refuses what it could not enforce, and warns of what would get past it. */
   vet(access: Access, tuning: Tuning, settings: Settings): Warning[];

@@ -12,6 +12,7 @@ export type OptionName =
   | 'isolate'
   | 'network'
   | 'preview'
+  | 'scratchPaths'
   | 'timeoutSeconds'
   | 'writablePaths';
 

@@ -4,7 +4,7 @@ export const WARNINGS = {
   setting_differs: 'A setting of another bridge is not followed, or has no effect',
   root_gone: 'An allowed root no longer exists',
   grant_narrowed: 'The policy or the caller allows less than was asked for',
-  not_a_glob: 'A granted path looks like a pattern, and is taken as a name',
+  scratch_narrowed: 'Some scratch paths are not allowed here, or cannot be scratch',
   granted_as_file: 'A granted path does not exist, and is taken as one new file',
   new_path: 'A new path in a handoff was taken for a file or a folder by its name',
   not_a_shell_line: 'A check holds a shell operator, which is a plain argument there',
@@ -29,6 +29,8 @@ export const WARNINGS = {
   // Checks
   checks_unsandboxed: 'Checks ran outside the sandbox',
   checks_no_loopback: 'Checks could not reach a server of their own',
+  checks_in_copy: 'Checks build outside the grant, and so ran in a throwaway copy of the project',
+  not_hidden: "The user's own copy of the changed files could not be hidden from an isolated check",
   check_inputs_changed: 'The task changed tests, or files that define a check',
 
   // Images, files and reviews

@@ -87,7 +87,7 @@ export function mergeCapabilities(view: CodexView | undefined, onDisk: DiskSkill
   );
   const fallbackReason = view
     ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".'
-    : 'Codex cannot start: the warning says why.';
+    : "Codex cannot start: the bridge's doctor says why.";
   const candidates = [...listed, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
   const order = ({ source, enabled }: Candidate): number =>
     SOURCES.indexOf(source) * 2 + Number(!enabled);

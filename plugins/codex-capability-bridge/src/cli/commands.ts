@@ -94,6 +94,7 @@ export const COMMANDS: Record<string, CliCommand> = {
     options: {
       ...RUN_FLAGS,
       write: STRINGS,
+      scratch: STRINGS,
       'read-only': SWITCH,
       check: STRINGS,
       'check-id': STRINGS,
@@ -121,6 +122,7 @@ export const COMMANDS: Record<string, CliCommand> = {
         writablePaths: values['read-only'] ? [] : values.write,
         checks: (values.check as string[] | undefined)?.map(argvFrom),
         checkIds: values['check-id'],
+        scratchPaths: values.scratch,
         acceptanceCriteria: values.accept,
         repairRounds: numeric(values.repair),
         isolate: values.isolate,

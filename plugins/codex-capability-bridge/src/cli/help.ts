@@ -2,7 +2,8 @@ export const HELP = `codex-bridge: Claude Code and Codex hand each other tasks.
 
 Usage:
   codex-bridge run TASK        Hand over a task. It is read-only without --write. "-" reads it from stdin.
-      --write PATH             What it may write; "." is all. Repeatable, as are the next four.
+      --write PATH             What it may write; "." is all. Repeatable, as are the next five.
+      --scratch FOLDER         A build or cache folder, in place of the known ones.
       --check '["npm","test"]' A command that must pass afterwards, as JSON argv.
       --check-id NAME          A check named in config.json.
       --accept TEXT            An acceptance criterion for the agent.

@@ -58,7 +58,9 @@ export interface TaskRequest {
 
   /** Default: a thread's own grant, all of `cwd` for a capability, else none. */
   writablePaths?: string[];
-  /** Where none of them may be written, the task reads instead of being refused. */
+  /** Default: a thread's own, else the known build and cache folders of the project. */
+  scratchPaths?: string[];
+  /** Where none of the writable paths may be written, the task reads instead of being refused. */
   readsIfDenied?: boolean;
   network?: boolean;
   /** No sandbox. Needs `allowUnsafe`. */

@@ -31,11 +31,11 @@ function refuseBusyThread({ terms: { threadId } }: Plan, store: Store): void {
 /** The one way in for every task: plan it, then preview it, run it here, or hand it to a worker. */
 export async function submit(request: TaskRequest, caller: Caller): Promise<TaskResult> {
   const { settings, store, host } = caller;
-  const { plan, approval, shortcut } = await planTask(request, caller);
+  const { plan, approvals, shortcut } = await planTask(request, caller);
   const { agent, cwd, warnings } = plan;
   if (shortcut) return { status: 'completed', agent, cwd, changedFiles: [], warnings, ...shortcut };
   if (request.preview) return preview(plan, caller);
-  await obtainApproval(approval, host);
+  for (const approval of approvals) await obtainApproval(approval, host);
   host.signal.throwIfAborted();
   refuseBusyThread(plan, store);
 

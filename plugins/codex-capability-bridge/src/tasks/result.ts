@@ -33,6 +33,8 @@ export interface CheckResult {
   command: string[];
   passed: boolean;
   exitCode: number;
+  /** Only present, as false, for a check that ran with no sandbox. */
+  sandboxed?: boolean;
   output: string;
 }
 
@@ -61,7 +63,7 @@ export interface TaskResult {
   model?: string;
   cwd?: string;
   billing?: Billing;
-  grant?: { writablePaths: string[]; network: boolean };
+  grant?: { writablePaths: string[]; network: boolean; scratchPaths?: string[] };
   answer?: string;
   output?: unknown;
   /** Empty means none; absent means not measured. */

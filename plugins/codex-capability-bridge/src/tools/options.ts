@@ -25,6 +25,10 @@ export const CONTRACT_OPTIONS = {
     list(word(), { max: 256 }),
     'What the sandbox lets it write, relative to cwd. ["."] is all, [] is read-only. End a new folder with "/". No globs.',
   ),
+  scratchPaths: optional(
+    list(word(), { max: 32 }),
+    'Build and cache folders that tools may write, never measured. Default: the known ones, such as target.',
+  ),
   network: optional(flag(), 'Allow network access, if the policy does.'),
   isolate: optional(
     flag(),

@@ -55,6 +55,8 @@ export class AppEvents {
     private readonly threadId: string,
     cwd: string,
     private readonly control: TurnControl,
+    /** Whether a command that is accepted still runs inside the sandbox. */
+    private readonly isConfined: boolean,
   ) {
     this.reporter = new Reporter(control.emit, cwd);
     this.finished.catch(() => {});
@@ -101,8 +103,11 @@ export class AppEvents {
       decision: (await approve(what)) ? 'accept' : 'decline',
     });
     switch (method) {
-      case 'item/commandExecution/requestApproval':
+      case 'item/commandExecution/requestApproval': {
+        const wantsMore = params.networkApprovalContext || params.additionalPermissions;
+        if (this.isConfined && params.command && !wantsMore) return { decision: 'accept' };
         return decide(`run: ${params.command ?? params.reason}`);
+      }
       case 'item/fileChange/requestApproval':
         return decide(
           `edit: ${(this.patches.get(params.itemId) ?? ['files outside the grant']).join(', ')}`,

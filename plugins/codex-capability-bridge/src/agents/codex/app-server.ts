@@ -1,3 +1,5 @@
+import { hasKind } from '../../base/errors.ts';
+import { targetStats } from '../../base/files.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { deferred, settlesWithin } from '../../base/time.ts';
 import type { Turn, TurnControl } from '../agent.ts';
@@ -7,6 +9,7 @@ import { sandboxNarrowed } from './failures.ts';
 import { preflight, proveSandbox } from './preflight.ts';
 import type { Profile } from './profile.ts';
 import type { OpenedThread, SandboxChoice } from './protocol.ts';
+import { refusalsSince, STAY_IN_SANDBOX, staysInSandbox } from './refusals.ts';
 
 /** Opening a thread waits for those of the user's MCP servers that are required. */
 const THREAD_LIMIT_MS = 120_000;
@@ -60,11 +63,24 @@ async function openThread(
     // A thread that starts able to write makes Codex trust the project, in the user's config.toml.
     sandbox: 'read-only',
     approvalsReviewer: 'user',
-    approvalPolicy: turn.tuning.approvalPolicy ?? 'on-request',
   } as const;
-  return turn.threadId
-    ? codex.request('thread/resume', { ...settings, threadId: turn.threadId, excludeTurns: true })
-    : codex.request('thread/start', settings);
+  const open = (approvalPolicy: string | JsonObject): Promise<OpenedThread> =>
+    turn.threadId
+      ? codex.request('thread/resume', {
+          ...settings,
+          approvalPolicy,
+          threadId: turn.threadId,
+          excludeTurns: true,
+        })
+      : codex.request('thread/start', { ...settings, approvalPolicy });
+  const { approvalPolicy = 'on-request' } = turn.tuning;
+  if (approvalPolicy !== 'on-request' || control.canAsk || !turn.access.isSandboxed)
+    return open(approvalPolicy);
+  // An older Codex, or a managed policy, may refuse it.
+  return open(STAY_IN_SANDBOX).catch((error) => {
+    if (!hasKind(error, 'agent_error')) throw error;
+    return open(approvalPolicy);
+  });
 }
 
 export async function runOverAppServer(
@@ -88,7 +104,10 @@ export async function runOverAppServer(
     : { sandboxPolicy: { type: 'dangerFullAccess' } };
   if (access.writable.length > 0) await refuseIfNarrowed(codex, threadId, sandbox);
 
-  const events = new AppEvents(threadId, access.cwd, control);
+  const isConfined = access.isSandboxed && staysInSandbox(opened.approvalPolicy);
+  const threadFile = isConfined ? opened.thread.path : undefined;
+  const earlierBytes = threadFile ? (targetStats(threadFile)?.size ?? 0) : 0;
+  const events = new AppEvents(threadId, access.cwd, control, isConfined);
   control.emit({ type: 'session', threadId, model: opened.model });
   control.enterPhase('turn');
   control.emit({ type: 'activity', what: 'Codex is thinking' });
@@ -105,6 +124,10 @@ export async function runOverAppServer(
           INTERRUPT_MS,
         );
       }
+      const refusals = threadFile
+        ? await refusalsSince(threadFile, earlierBytes).catch(() => [])
+        : [];
+      for (const what of refusals) control.emit({ type: 'approval', what, isApproved: false });
     }
   });
 }

@@ -31,6 +31,8 @@ interface Event {
 /** mcp-server only tells of these questions. It takes no answer to them, and waits for ever. */
 const UNANSWERABLE = new Set(['elicitation_request', 'request_user_input', 'request_permissions']);
 
+const REJECTION = 'This was not approved. Stay inside the grant, and write "rm -r" for "rm -rf".';
+
 function subjectOf({
   codex_command: command,
   codex_changes: changes,
@@ -65,7 +67,7 @@ export class McpEvents {
     if (method !== 'elicitation/create') return undefined;
     const isApproved = await this.control.approve(subjectOf(params));
     return {
-      decision: isApproved ? 'approved' : { denied: { rejection: 'This is outside the grant.' } },
+      decision: isApproved ? 'approved' : { denied: { rejection: REJECTION } },
     };
   }
 

@@ -53,8 +53,9 @@ interface ThreadSettings {
 }
 
 export interface OpenedThread {
-  thread: { id: string };
+  thread: { id: string; path?: string | null };
   model: string;
+  approvalPolicy?: unknown;
 }
 
 interface Call<Params, Result = unknown> {

@@ -7,6 +7,7 @@ import { discover } from '../../catalog/discover.ts';
 import { findRunnable } from '../../catalog/lookup.ts';
 import { IMAGE_FORMATS, imageTypeOf } from '../../workspace/images.ts';
 import type { Caller } from '../request.ts';
+import type { ApprovalNeed } from './approval.ts';
 
 const MAX_IMAGE_BYTES = 20 * MIB;
 
@@ -15,7 +16,7 @@ export async function resolveImages(
   { roots }: Caller,
   cwd: string,
   names: string[] = [],
-): Promise<string[]> {
+): Promise<{ images: string[]; approvals: ApprovalNeed[] }> {
   const resolveOne = async (name: string): Promise<string> => {
     const path = await roots.resolveInside(cwd, name, 'The image');
     const stats = targetStats(path);
@@ -39,7 +40,7 @@ export async function resolveImages(
     }
     return path;
   };
-  return Promise.all(names.map(resolveOne));
+  return { images: await Promise.all(names.map(resolveOne)), approvals: [] };
 }
 
 export async function resolveSkill(

@@ -23,7 +23,7 @@ const TITLE_CHARS = 200;
 export interface Planned {
   plan: Plan;
   /** What the user must allow before the plan may run. */
-  approval?: ApprovalNeed;
+  approvals: ApprovalNeed[];
   /** The whole result, where there is nothing to ask the agent. */
   shortcut?: Prepared['shortcut'];
 }
@@ -51,7 +51,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
   const grant = grantFor(request, defaults, authority, settings);
   const granted = grant.access.writable;
   const checks = resolveChecks(request, settings);
-  const images = await resolveImages(caller, cwd, request.images);
+  const { images, approvals } = await resolveImages(caller, cwd, request.images);
   const skill = await resolveSkill(caller, cwd, request.capability);
   const isolated = await planIsolation(request, followUp?.latest, taskId, authority, store);
   const { isolation } = isolated;
@@ -102,6 +102,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     cwd,
     thread,
     timeoutMs: timeoutOf(request, settings),
+    hasDefaultTimeout: !request.timeoutSeconds && !settings.timeoutMs,
     isolation,
     checks,
     repairRounds: request.repairRounds ?? 0,
@@ -124,5 +125,9 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
   const writes = [...granted, ...wanted.ownWrites];
   const what = `a ${request.agent} task to write ${authority.show(writes)}`;
   const approval = writes.length > 0 ? authority.approvalFor(what) : undefined;
-  return { plan, approval, shortcut: wanted.shortcut };
+  return {
+    plan,
+    approvals: approval ? [...approvals, approval] : approvals,
+    shortcut: wanted.shortcut,
+  };
 }

@@ -123,13 +123,7 @@ export class Authority {
       const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
       warnings.push({ code: 'grant_narrowed', message });
     }
-    const patterns = requested.filter(
-      (name) => name.includes('*') && !existsSync(resolve(this.cwd, name)),
-    );
-    if (patterns.length > 0) {
-      const message = `A path is never a glob, so ${listSome(patterns)} grants only that very name. Name the folder instead.`;
-      warnings.push({ code: 'not_a_glob', message });
-    }
+
     const likeFolders = writable.filter(
       ({ path, isFile }) => isFile && !/[.*]/.test(basename(path)) && !existsSync(path),
     );

@@ -17,7 +17,7 @@ import { chainVariables, type Inherited } from './inheritance.ts';
 export interface Plan {
   agent: AgentName;
   /** The lock and the worktree can still narrow `terms.access`. */
-  terms: Omit<Terms, 'chain'>;
+  terms: Omit<Terms, 'chain' | 'commandEnv'>;
   /** Of the first turn. */
   input: TurnInput;
   title: string;
@@ -25,6 +25,8 @@ export interface Plan {
   cwd: string;
   thread: ThreadDefaults;
   timeoutMs: number;
+  /** Neither the request nor the settings chose it. */
+  hasDefaultTimeout: boolean;
   isolation?: Isolation;
   checks: PlannedCheck[];
   repairRounds: number;
@@ -44,7 +46,13 @@ export interface Plan {
 export function termsOf({ terms, inherited }: Plan, access: Access = terms.access): Terms {
   const self = { home: realPath(terms.settings.home), taskId: terms.taskId };
   const notes = paragraphs([scopeNote(access), terms.notes]);
-  return { ...terms, access, notes, chain: chainVariables(inherited, self, access) };
+  return {
+    ...terms,
+    access,
+    notes,
+    commandEnv: {},
+    chain: chainVariables(inherited, self, access),
+  };
 }
 
 export function grantOf({ cwd, writable, network }: Access): TaskResult['grant'] {

@@ -94,8 +94,8 @@ class Execution {
     // The snapshot is taken while the agent starts up. The agent awaits it, and reports its fault.
     const ready = this.snapshot(access);
     const snapshotSettled = ready.catch(() => {});
-    const { signal, onSpawn, enterPhase, approve } = task;
-    const session = agent.open(terms, { signal, ready, onSpawn, enterPhase, approve });
+    const { signal, onSpawn, enterPhase, canAsk, approve } = task;
+    const session = agent.open(terms, { signal, ready, onSpawn, enterPhase, canAsk, approve });
     const sweep = (): Promise<void> => stopStragglers(store, this.taskId, session.keepsProcess);
     const turns = new Turns(session, task, collectors, async () => {
       await snapshotSettled;

@@ -53,6 +53,11 @@ export class RunningTask {
     this.ticker = setInterval(() => this.tick(), TICK_MS);
   }
 
+  /** Whether a request to leave the sandbox would reach a person. */
+  get canAsk(): boolean {
+    return this.plan.mayAskUser && !!this.host.ask;
+  }
+
   readonly onSpawn = (pid: number): void => noteChild(this.store, this.record.taskId, pid);
 
   readonly enterPhase = (name: string, limitMs?: number): void => {
@@ -86,7 +91,7 @@ export class RunningTask {
   readonly approve = async (what: string): Promise<boolean> => {
     const shown = redact(what, this.plan.terms.settings.redactEmails);
     let isApproved = false;
-    if (this.plan.mayAskUser && this.host.ask) {
+    if (this.canAsk) {
       this.report('Waiting for your approval');
       const question = `${AGENTS[this.plan.agent].label} asks to go outside its sandbox, in ${this.plan.cwd}, to ${hidesCode(what, shown) ? what : shown}`;
       isApproved =

@@ -7,6 +7,7 @@ const FLAG_OF: Record<OptionName, string> = {
   isolate: '--isolate',
   network: '--network',
   preview: '--preview',
+  scratchPaths: '--scratch',
   timeoutSeconds: '--timeout',
   writablePaths: '--write',
 };
