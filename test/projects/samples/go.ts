@@ -1,0 +1,60 @@
+import { join } from 'node:path';
+import { BODIES, mustRun, type Project } from '../project.ts';
+
+const total = (body) => `package prices
+
+import "example.com/cents"
+
+func Total(price, count int) cents.Amount {
+	return cents.Amount(${body})
+}
+`;
+
+const TEST = `package prices
+
+import "testing"
+
+func TestTotal(t *testing.T) {
+	if got := Total(617, 2); got != 1234 {
+		t.Fatalf("got %d", got)
+	}
+}
+`;
+
+async function publishCents(w, mirror) {
+  const manifest = 'module example.com/cents\n\ngo 1.21\n';
+  const source = mirror.path('source', 'example.com', 'cents@v1.0.0');
+  w.write(join(source, 'go.mod'), manifest);
+  w.write(join(source, 'cents.go'), 'package cents\n\ntype Amount int\n');
+  const release = mirror.path('example.com', 'cents', '@v', 'v1.0.0');
+  w.write(`${release}.info`, '{"Version":"v1.0.0"}');
+  w.write(`${release}.mod`, manifest);
+  // Go wants each file under the module's name, and no entries for folders.
+  const files = ['go.mod', 'cents.go'].map((name) => `example.com/cents@v1.0.0/${name}`);
+  await mustRun(w, ['zip', `${release}.zip`, ...files], { cwd: mirror.path('source') });
+}
+
+export const go: Project = {
+  name: 'go',
+  programs: ['go', 'zip'],
+  files: {
+    '.gitignore': '/bin/\n*.test\n*.out\n',
+    'go.mod': 'module example.com/shop\n\ngo 1.21\n\nrequire example.com/cents v1.0.0\n',
+    'prices/total.go': total(BODIES.bug),
+    'prices/total_test.go': TEST,
+  },
+  async build(w, mirror) {
+    await publishCents(w, mirror);
+    await mustRun(w, ['go', 'env', '-w', `GOPROXY=${mirror.url}`, 'GOSUMDB=off']);
+    // Without the flag, only root could remove the world.
+    await mustRun(w, ['go', 'mod', 'tidy', '-modcacherw']);
+  },
+  caches: ['go/pkg/mod', '.cache/go-build'],
+  source: 'prices',
+  file: 'prices/total.go',
+  right: total(BODIES.right),
+  wrong: total(BODIES.wrong),
+  invalid: 'this is not Go\n',
+  syntaxError: /expected 'package'/,
+  check: ['go', 'test', './...'],
+};

@@ -1,0 +1,53 @@
+// What the JavaScript samples share.
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { digestOf } from '../mirror.ts';
+import { mustRun } from '../project.ts';
+
+const PACKAGES = join(import.meta.dirname, '..', 'packages');
+
+/** The package.json and lockfile of packages/`name`, as files of a project. */
+export function manifestsOf(name) {
+  const read = (file) => readFileSync(join(PACKAGES, name, file), 'utf8');
+  return { 'package.json': read('package.json'), 'package-lock.json': read('package-lock.json') };
+}
+
+/** Copies the packages that packages/`name` pins into `folder`. Only the first use needs a network. */
+export function copyPackages(w, name, folder) {
+  const cwd = join(PACKAGES, name);
+  const stamp = join(cwd, 'node_modules', '.lockfile-digest');
+  const digest = digestOf(join(cwd, 'package-lock.json'), 'sha256');
+  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
+    const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+    execFileSync('npm', ['ci', ...flags, '--cache', join(w.root, 'downloads')], { cwd });
+    writeFileSync(stamp, digest);
+  }
+  cpSync(join(cwd, 'node_modules'), join(folder, 'node_modules'), {
+    recursive: true,
+    verbatimSymlinks: true,
+    filter: (path) => path !== stamp,
+  });
+}
+
+/** Publishes the package `cents`, and makes the mirror the user's registry. */
+export async function publishCents(w, mirror) {
+  const manifest = { name: 'cents', version: '1.0.0' };
+  w.write(mirror.path('package', 'package.json'), JSON.stringify(manifest));
+  w.write(mirror.path('package', 'index.js'), 'exports.round = Math.round;\n');
+  await mustRun(w, ['tar', '-czf', 'cents-1.0.0.tgz', 'package'], { cwd: mirror.path() });
+  const dist = {
+    tarball: `${mirror.url}/cents-1.0.0.tgz`,
+    integrity: `sha512-${digestOf(mirror.path('cents-1.0.0.tgz'), 'sha512', 'base64')}`,
+  };
+  const versions = { '1.0.0': { ...manifest, dist } };
+  const listing = { name: 'cents', 'dist-tags': { latest: '1.0.0' }, versions };
+  w.write(mirror.path('npm', 'cents'), JSON.stringify(listing));
+  w.write(join(w.home, '.npmrc'), `registry=${mirror.url}/npm/\n`);
+}
+
+export async function installWithNpm(w, mirror, name) {
+  copyPackages(w, name, w.project);
+  await publishCents(w, mirror);
+  await mustRun(w, ['npm', 'install', '--ignore-scripts', '--no-audit', 'cents']);
+}

@@ -1,0 +1,4 @@
+import { testProject } from './fix.ts';
+import { maven } from './samples/maven.ts';
+
+testProject(maven);
