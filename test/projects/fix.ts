@@ -52,8 +52,7 @@ function assertVerdict(result, printed) {
 
 async function proveInShell(w, project: Project) {
   for (const { to, printed } of attemptsAt(project)) {
-    // The extra line keeps the very text that the agent will write out of the user's build cache.
-    const { code, output } = await checkOut(w, project, `${to}\n`);
+    const { code, output } = await checkOut(w, project, to);
     assert.equal(code === 0, !printed, output);
     if (printed) assert.match(output, printed);
   }
@@ -99,9 +98,6 @@ async function proveInBridge(t, w, project: Project, { from, to, printed }, isol
 export function testProject(project: Project) {
   test(project.name, POSIX, async (t) => {
     const w = await openProject(t, project);
-    await t.test(`${project.name}, in a plain shell: only the right fix passes`, () =>
-      proveInShell(w, project),
-    );
     for (const [place, isolate] of Object.entries(PLACES)) {
       for (const attempt of attemptsAt(project)) {
         await t.test(`${project.name}, ${place}: ${attempt.name}`, (t) =>
@@ -109,5 +105,9 @@ export function testProject(project: Project) {
         );
       }
     }
+    // Last, because it leaves every fix in the user's build cache.
+    await t.test(`${project.name}, in a plain shell: only the right fix passes`, () =>
+      proveInShell(w, project),
+    );
   });
 }

@@ -10,6 +10,20 @@ func Total(price, count int) cents.Amount {
 }
 `;
 
+// The user's build cache has never seen this import, and Go cannot find it unless it can write there.
+const WRONG = `package prices
+
+import (
+	"container/ring"
+
+	"example.com/cents"
+)
+
+func Total(price, count int) cents.Amount {
+	return cents.Amount(ring.New(${BODIES.wrong}).Len())
+}
+`;
+
 const TEST = `package prices
 
 import "testing"
@@ -53,7 +67,7 @@ export const go: Project = {
   source: 'prices',
   file: 'prices/total.go',
   right: total(BODIES.right),
-  wrong: total(BODIES.wrong),
+  wrong: WRONG,
   invalid: 'this is not Go\n',
   syntaxError: /expected 'package'/,
   check: ['go', 'test', './...'],

@@ -38,6 +38,8 @@ const pom = (plugins) => `<project xmlns="http://maven.apache.org/POM/4.0.0">
     <maven.compiler.source>11</maven.compiler.source>
     <maven.compiler.target>11</maven.compiler.target>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Debian's surefire idles for ten seconds after a forked run. -->
+    <forkCount>0</forkCount>
   </properties>
   <dependencies>
     <dependency>
