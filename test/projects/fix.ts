@@ -46,7 +46,7 @@ function assertVerdict(result, printed) {
   assert.equal(checks.length, 1, story);
   assert.equal(checks[0].passed, !printed, story);
   // Jest exits with 0 when it could not write its coverage.
-  assert.doesNotMatch(checks[0].output, /EROFS|read-only file system/i, story);
+  assert.doesNotMatch(checks[0].output, /EROFS|read-only file system|failed to write/i, story);
   if (printed) assert.match(checks[0].output, printed, story);
 }
 
