@@ -9,6 +9,7 @@ import {
   dictionary,
   flag,
   type Infer,
+  isObject,
   list,
   number,
   object,
@@ -24,6 +25,13 @@ export type Env = Record<string, string | undefined>;
 export type Flags = Env;
 
 export const argv = list(word({ max: 100_000, allowBlank: true }), { min: 1 });
+
+const checkWithOptions = object({ command: argv, sandbox: optional(flag()) });
+
+const namedCheck: Schema<string[] | Infer<typeof checkWithOptions>> = {
+  json: { anyOf: [argv.json, checkWithOptions.json] },
+  parse: (value, at) => (isObject(value) ? checkWithOptions : argv).parse(value, at),
+};
 
 const policySchema = object({
   writablePaths: optional(
@@ -78,8 +86,12 @@ export const configSchema = object({
     "Run without Codex's sandbox, where it cannot start. Every result then has a warning.",
   ),
   checks: optional(
-    dictionary(argv),
-    'Named checks for `checkIds`, such as `{"unit":["npm","test"]}`.',
+    dictionary(namedCheck),
+    'Named checks for `checkIds`, such as `{"unit":["npm","test"]}`. One that is given as `{"command":[…],"sandbox":false}` runs with no sandbox.',
+  ),
+  scratchPaths: optional(
+    list(word(), { max: 32 }),
+    'More [scratch](contracts.md#scratch) for every write task: folders relative to the project root, or absolute ones anywhere.',
   ),
   checkTimeoutMs: optional(
     number({ min: 1, max: LIMITS.timerMs, whole: true }),

@@ -22,6 +22,10 @@ export function isTaskId(text: string): boolean {
 export interface ThreadDefaults {
   writablePaths: string[];
   network: boolean;
+  /** Absent where the known folders serve. */
+  scratchPaths?: string[];
+  /** Its worktrees are cleared after each task, and each follow-up gets a new one. */
+  staysIsolated?: boolean;
   model?: string;
   effort?: string;
   capability?: string;
@@ -62,6 +66,8 @@ export const processIdSchema: Schema<ProcessId> = stored({
 export const threadDefaultsSchema: Schema<ThreadDefaults> = stored({
   writablePaths: withDefault(texts, []),
   network: withDefault(flag(), false),
+  scratchPaths: optional(texts),
+  staysIsolated: optional(flag()),
   model: optional(anyText),
   effort: optional(anyText),
   capability: optional(anyText),

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -29,6 +30,12 @@ const TASK_FILES = {
   chain: 'scratch/chain.json',
   baseline: 'scratch/baseline',
   outputs: 'scratch/artifacts',
+  temp: 'scratch/tmp',
+  /** A worktree before its checks, and the copies of its files. */
+  checkpoint: 'scratch/checkpoint.json',
+  checkpointFiles: 'scratch/checkpoint',
+  /** The throwaway copy of the project in which checks build. */
+  copy: 'scratch/copy',
 } as const;
 
 const WORKTREE_FILES = { state: 'worktree.json', tree: 'tree', baseline: 'baseline' } as const;
@@ -42,6 +49,7 @@ export type SavedAs = SettleAction | 'previous' | 'replaced' | 'violations' | 'd
  */
 export class Store {
   readonly home: string;
+  readonly cachesFolder: string;
   readonly claimsFolder: string;
   readonly threadsFolder: string;
   readonly worktreesFolder: string;
@@ -49,6 +57,7 @@ export class Store {
 
   constructor(home: string) {
     this.home = realPath(home);
+    this.cachesFolder = join(this.home, 'caches');
     this.claimsFolder = join(this.home, 'claims');
     this.threadsFolder = join(this.home, 'threads');
     this.worktreesFolder = join(this.home, 'worktrees');
@@ -74,6 +83,12 @@ export class Store {
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId: string, reason?: SavedAs): string {
     return join(this.home, 'saved', taskId, reason ?? '');
+  }
+
+  /** Package and build caches. Each project has its own, so that none can poison another's. */
+  cacheFolder(projectRoot: string): string {
+    const name = createHash('sha256').update(projectRoot).digest('hex').slice(0, 16);
+    return join(this.cachesFolder, name);
   }
 
   claimFile(taskId: string, nonce: string): string {

@@ -2,7 +2,7 @@ import { join, sep } from 'node:path';
 import { unlessThrows } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
 import { isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
-import { flag, type Schema } from '../base/schema.ts';
+import { flag, optional, type Schema } from '../base/schema.ts';
 import { anyText, many, stored, texts } from '../base/stored.ts';
 
 /** Settings and hooks live here: an agent that could write them would escape on a later run. */
@@ -14,6 +14,17 @@ export interface WritablePath {
   isFile: boolean;
 }
 
+/** Where tools put what they can make again. It is writable, and never measured. */
+export interface Scratch {
+  /** The task's own temp folder, and the bridge's package caches for this project. */
+  temp: string;
+  caches: string;
+  /** Folders in the project, and those that the user's settings name. */
+  paths: string[];
+  /** Whether an ignored folder with a known name is scratch wherever it lies. */
+  byName: boolean;
+}
+
 /** What an agent may touch, in absolute paths. */
 export interface Access {
   cwd: string;
@@ -23,6 +34,11 @@ export interface Access {
   network: boolean;
   /** False where no sandbox enforces any of this. */
   isSandboxed: boolean;
+  scratch?: Scratch;
+  /** The folder that holds all of the grant, where that is above `cwd`. */
+  reach?: string;
+  /** Paths that cannot even be read. */
+  hidden?: string[];
 }
 
 /** The most that a caller may pass on to a task. */
@@ -38,6 +54,8 @@ export const accessSchema: Schema<Access> = stored({
   readOnly: texts,
   network: flag(),
   isSandboxed: flag(),
+  scratch: optional(stored({ temp: anyText, caches: anyText, paths: texts, byName: flag() })),
+  reach: optional(anyText),
 });
 
 /** A limit that is there but cannot be read grants nothing. */
@@ -78,6 +96,15 @@ export function mayWrite(access: Pick<Access, 'writable' | 'readOnly'>, path: st
     isInside(granted, path) &&
     !access.readOnly.some((closed) => isInside(granted, closed) && isInside(closed, path));
   return writablePathsOf(access).some(holds);
+}
+
+/** The scratch folders in the project and beside it that the grant does not open already. */
+export function scratchBeyondGrant(access: Access): string[] {
+  return access.scratch?.paths.filter((path) => !mayWrite(access, path)) ?? [];
+}
+
+export function isScratch({ scratch }: Access, path: string): boolean {
+  return !!scratch && isInsideAny([scratch.temp, scratch.caches, ...scratch.paths], path);
 }
 
 export function coversWholeFolder(access: Access): boolean {

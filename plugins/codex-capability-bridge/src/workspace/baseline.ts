@@ -12,12 +12,13 @@ import { invalid } from '../base/errors.ts';
 import { linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
 import { formatCount, MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
-import { isInside, relativePath } from '../base/paths.ts';
-import { choice, number, optional, type Schema } from '../base/schema.ts';
+import { isInside, isInsideAny, relativePath } from '../base/paths.ts';
+import { choice, flag, number, optional, type Schema } from '../base/schema.ts';
 import { anyText, innerPath, many, orNull, pair, stored, texts } from '../base/stored.ts';
 import { MAX_COPY_BYTES } from './blobs.ts';
 import { Repository } from './git.ts';
 import { readIndex, readRewritten, readStatus, SUBMODULE_MODE } from './git-status.ts';
+import { hasKnownName } from './scratch/known.ts';
 import { type FileInfo, foldersAbove, isUsuallyIgnored, Tree } from './tree.ts';
 
 export const MAX_FILES_OUTSIDE_GIT = 20_000;
@@ -50,6 +51,8 @@ export interface Baseline {
   excluded: string[];
   /** Paths that count even inside an ignored folder. */
   watched: string[];
+  /** Whether ignored folders with the known names of scratch never count either. */
+  skipsKnownScratch?: boolean;
 }
 
 const knownFileSchema: Schema<KnownFile> = stored({
@@ -71,6 +74,7 @@ export const baselineSchema: Schema<Baseline> = stored({
   unsearched: texts,
   excluded: texts,
   watched: texts,
+  skipsKnownScratch: optional(flag()),
 });
 
 interface BaselineOptions {
@@ -80,6 +84,14 @@ interface BaselineOptions {
   watched?: string[];
   /** Folders that never count. */
   excluded?: readonly string[];
+  skipsKnownScratch?: boolean;
+}
+
+/** Whether an ignored folder is of no interest. One that was granted by name is work. */
+export function isSkipped(baseline: Baseline, folder: string): boolean {
+  if (baseline.watched.some((path) => isInside(folder, path))) return false;
+  if (isInsideAny(baseline.excluded, folder)) return true;
+  return !!baseline.skipsKnownScratch && hasKnownName(join(baseline.root, folder));
 }
 
 /** Walks a folder that git does not cover. */
@@ -228,16 +240,19 @@ class Survey {
   }
 }
 
+export function pathsBelow(root: string, paths: readonly string[]): string[] {
+  return paths
+    .filter((path) => path !== root && isInside(root, path))
+    .map((path) => relativePath(root, path));
+}
+
 export async function takeBaseline(
   root: string,
   folder: string,
   options: BaselineOptions,
 ): Promise<Baseline> {
   const { copies, watched = [] } = options;
-  const below = (paths: readonly string[]): string[] =>
-    paths
-      .filter((path) => path !== root && isInside(root, path))
-      .map((path) => relativePath(root, path));
+  const below = (paths: readonly string[]): string[] => pathsBelow(root, paths);
   const excluded = below(options.excluded ?? []);
   mkdirSync(folder, PRIVATE_FOLDER);
   const survey = new Survey(new Tree(root), folder, copies !== 'none', excluded);
@@ -258,5 +273,6 @@ export async function takeBaseline(
     unsearched: [...unsearched],
     excluded,
     watched: below(watched),
+    skipsKnownScratch: options.skipsKnownScratch,
   };
 }

@@ -9,6 +9,7 @@ import { innerPath, orNull, stored } from '../base/stored.ts';
 import type { ChangedFile } from '../tasks/result.ts';
 import {
   type Baseline,
+  isSkipped,
   type KnownFile,
   MAX_FILES_OUTSIDE_GIT,
   pathMapper,
@@ -91,16 +92,17 @@ class Comparison {
 
   async addKnown(): Promise<void> {
     for await (const [path, before] of paced(this.known)) {
-      if (before?.stamp !== this.tree.info(path)?.stamp) this.suspects.set(path, before);
+      const hasChanged = before?.stamp !== this.tree.info(path)?.stamp;
+      if (hasChanged && !this.isExcluded(path)) this.suspects.set(path, before);
     }
   }
 
+  private isExcluded(path: string): boolean {
+    return this.baseline.excluded.some((folder) => path.startsWith(`${folder}/`));
+  }
+
   private isNew(path: string): boolean {
-    return (
-      !this.known.has(path) &&
-      !this.suspects.has(path) &&
-      !this.baseline.excluded.some((folder) => path.startsWith(`${folder}/`))
-    );
+    return !this.known.has(path) && !this.suspects.has(path) && !this.isExcluded(path);
   }
 
   /** A file that an edited .gitignore brings to light was there before, for all we know, and must never count as added. */
@@ -114,6 +116,7 @@ class Comparison {
   }
 
   private addUnsearched(folder: string): void {
+    if (isSkipped(this.baseline, folder)) return;
     if ([folder, ...foldersAbove(folder)].some((path) => this.wasUnsearched.has(path))) return;
     if (this.baseline.watched.some((path) => overlaps(folder, path)) && this.isBornSince(folder)) {
       this.addNewFolder(folder);
@@ -200,7 +203,10 @@ class Comparison {
   private addNewFolder(folder: string): void {
     const { files, skipped } = this.tree.walk(folder, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored);
     const isTooLarge = files.length > MAX_FILES_OUTSIDE_GIT;
-    for (const path of isTooLarge ? [folder] : skipped) this.newUnsearched.add(path);
+    const unsearched = isTooLarge
+      ? [folder]
+      : skipped.filter((path) => !isSkipped(this.baseline, path));
+    for (const path of unsearched) this.newUnsearched.add(path);
     if (!isTooLarge) for (const path of files) this.addUntracked(path);
   }
 

@@ -1,40 +1,137 @@
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+// Gives a copy of the project the user's installed packages, without opening the user's own.
+
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, posix, resolve, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { isFolder } from '../base/files.ts';
+import { paced } from '../base/pace.ts';
 import { isInside, realPath, relativePath } from '../base/paths.ts';
+import { hasKnownName } from './scratch/known.ts';
 
 const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor'];
+/** Scripts and pointers are small. A larger file in a virtual environment's `bin` is a program. */
+const MAX_POINTER_BYTES = 64 * 1024;
+/** In a virtual environment, the folders that lead to its packages. */
+const VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
+/** The files in it that name its own path, or the project's. */
+const VENV_POINTER =
+  /^(bin|Scripts)\/|\.(pth|egg-link)$|\/__editable__[^/]*\.py$|\/direct_url\.json$/;
+/** With these, a package manager would take the copy for the folder that it filled itself. */
+const INSTALL_STATE = [
+  '.modules.yaml',
+  '.pnpm-workspace-state.json',
+  '.pnpm-workspace-state-v1.json',
+];
 
-export function isDependencyFolder(path: string): boolean {
-  return DEPENDENCY_FOLDERS.includes(path.slice(path.lastIndexOf('/') + 1));
+export function isVirtualEnv(folder: string): boolean {
+  return existsSync(join(folder, 'pyvenv.cfg'));
 }
 
-/** The worktree's copy of what `link` leads to, where that is the project's own code. */
-function copyOfTarget(source: string, worktree: string, link: string): string | undefined {
-  const target = existsSync(link) && realPath(link);
-  if (!target || !isInside(source, target)) return undefined;
-  const path = relativePath(source, target);
-  return !path.split('/').includes('node_modules') && existsSync(join(worktree, path))
-    ? join(worktree, path)
-    : undefined;
+export function isDependencyFolder(folder: string): boolean {
+  return DEPENDENCY_FOLDERS.includes(basename(folder)) || isVirtualEnv(folder);
 }
 
-/**
- * Fills `folder` in the worktree with links to the user's installed packages, which stay outside every grant.
- * A package that is itself a link into the project, as a workspace's is, is pointed into the worktree.
- */
-export function linkDependencies(source: string, worktree: string, folder: string): void {
-  mkdirSync(join(worktree, folder), { recursive: true });
-  for (const entry of readdirSync(join(source, folder), { withFileTypes: true })) {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory() && (entry.name.startsWith('@') || entry.name === '.bin')) {
-      linkDependencies(source, worktree, path);
-      continue;
-    }
-    const original = join(source, path);
-    const target = (entry.isSymbolicLink() && copyOfTarget(source, worktree, original)) || original;
-    // On Windows a junction needs no privilege.
-    const type = process.platform === 'win32' && isFolder(original) ? 'junction' : 'file';
-    symlinkSync(target, join(worktree, path), type);
+/** One folder of installed packages, on its way from the tree `source` to the tree `copy`. */
+export class Dependencies {
+  private readonly isVenv: boolean;
+
+  /** `isDeep` copies each package, so that it can be replaced. Else the packages are links. */
+  constructor(
+    private readonly source: string,
+    private readonly copy: string,
+    private readonly folder: string,
+    private readonly isDeep: boolean,
+  ) {
+    this.isVenv = isVirtualEnv(join(source, folder));
   }
+
+  async provide(inner = '.'): Promise<void> {
+    const here = join(this.folder, inner);
+    mkdirSync(join(this.copy, here), { recursive: true });
+    const entries = readdirSync(join(this.source, here), { withFileTypes: true });
+    for await (const entry of paced(entries)) {
+      const path = posix.join(inner, entry.name);
+      const original = join(this.source, here, entry.name);
+      const target = join(this.copy, here, entry.name);
+      if (entry.isSymbolicLink()) link(this.targetOfLink(original), target, original);
+      else if (entry.isDirectory()) await this.provideFolder(path, original, target);
+      else if (entry.isFile()) this.provideFile(path, original, target);
+    }
+  }
+
+  private async provideFolder(path: string, original: string, target: string): Promise<void> {
+    if (hasKnownName(original) && basename(dirname(original)) === 'node_modules') return;
+    const isFrame = this.isVenv
+      ? VENV_FRAME.test(path) || existsSync(join(original, 'direct_url.json'))
+      : /^(@[^/]+|\.bin)$/.test(path);
+    if (this.isDeep || isFrame) await this.provide(path);
+    else link(original, target, original);
+  }
+
+  private provideFile(path: string, original: string, target: string): void {
+    if (this.isDeep && INSTALL_STATE.includes(path)) return;
+    const { size, mode } = lstatSync(original);
+    const isSmall = size <= MAX_POINTER_BYTES;
+    if (this.isVenv && isSmall && VENV_POINTER.test(path)) {
+      writeFileSync(target, this.repointed(readFileSync(original)), { mode });
+    } else if (this.isDeep || !path.includes('/'))
+      copyFileSync(original, target, constants.COPYFILE_FICLONE);
+    else link(original, target, original);
+  }
+
+  /** An editable install, and each script's first line, name the user's tree by its absolute path. */
+  private repointed(bytes: Buffer): Buffer {
+    if (bytes.includes(0)) return bytes;
+    const text = bytes.toString();
+    const asUrl = (path: string): string => pathToFileURL(path).href;
+    const withUrls = replacePath(text, asUrl(this.source), asUrl(this.copy));
+    return Buffer.from(replacePath(withUrls, this.source, this.copy));
+  }
+
+  /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
+  private targetOfLink(original: string): string {
+    const written = readlinkSync(original);
+    const next = resolve(dirname(original), written);
+    const staysInFolder = isInside(join(this.source, this.folder), next);
+    if (staysInFolder && (this.isDeep || this.isVenv))
+      return rebaseLink(written, this.source, this.copy);
+    const real = existsSync(original) ? realPath(original) : next;
+    // Python finds its environment by the path that it was started under.
+    if (!isInside(this.source, real)) return this.isVenv ? next : original;
+    const path = relativePath(this.source, real);
+    const isPackage = path.split('/').includes('node_modules');
+    const isCopied = isPackage ? this.isDeep : existsSync(join(this.copy, path));
+    return isCopied ? join(this.copy, path) : original;
+  }
+}
+
+/** Only the whole path is replaced: not a longer name that starts with it. */
+function replacePath(text: string, from: string, to: string): string {
+  const [first = '', ...rest] = text.split(from);
+  return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join('');
+}
+
+function link(target: string, path: string, original: string): void {
+  // On Windows a junction needs no privilege.
+  symlinkSync(
+    target,
+    path,
+    process.platform === 'win32' && isFolder(original) ? 'junction' : 'file',
+  );
+}
+
+/** A link's target as it must read in the tree `to`. Only an absolute one inside `from` changes. */
+export function rebaseLink(target: string, from: string, to: string): string {
+  return target === from || target.startsWith(from + sep) ? to + target.slice(from.length) : target;
 }

@@ -1,4 +1,8 @@
+import { join, posix, sep } from 'node:path';
+import { relativePath } from '../base/paths.ts';
+import { isDependencyFolder } from './dependencies.ts';
 import { literal, onlyBelow, type Repository, splitNul } from './git.ts';
+import { hasKnownName } from './scratch/known.ts';
 
 interface StatusEntry {
   /** From the repository's root, with no trailing slash. */
@@ -36,6 +40,20 @@ function parseEntry(line: string): StatusEntry[] {
   ];
 }
 
+/** Git lists each entry of a folder that only ignores itself. A tool's is one ignored folder. */
+function foldSelfIgnoring(root: string, entries: StatusEntry[]): StatusEntry[] {
+  const folders = entries
+    .filter(({ path, state }) => state === 'ignored' && path.endsWith('/.gitignore'))
+    .map(({ path }) => posix.dirname(path))
+    .filter((folder) => hasKnownName(join(root, folder)) || isDependencyFolder(join(root, folder)));
+  const isFolded = ({ path, state }: StatusEntry): boolean =>
+    state === 'ignored' && folders.some((folder) => path.startsWith(`${folder}/`));
+  return [
+    ...entries.filter((entry) => !isFolded(entry)),
+    ...folders.map((path): StatusEntry => ({ path, state: 'ignored', isFolder: true })),
+  ];
+}
+
 /** What differs below `path`, against `indexFile` or else the repository's own index. */
 export async function readStatus(
   repository: Repository,
@@ -55,7 +73,7 @@ export async function readStatus(
   const output = await repository.bytes(['status', ...flags, ...scope], {
     env: { GIT_INDEX_FILE: indexFile },
   });
-  return splitNul(output).flatMap(parseEntry);
+  return foldSelfIgnoring(repository.root, splitNul(output).flatMap(parseEntry));
 }
 
 interface IndexEntry {
@@ -119,4 +137,16 @@ export async function readIndexedSizes(
       ([, size]) => size,
     ),
   );
+}
+
+/** Those of these absolute paths that git ignores, or would. A folder ends with a separator. */
+export async function ignoredAmong(repository: Repository, paths: string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  // With "./" in front, no name can be read as a magic pathspec.
+  const nameOf = (path: string): string =>
+    `./${relativePath(repository.root, path)}${path.endsWith(sep) ? '/' : ''}`;
+  const input = paths.map((path) => `${nameOf(path)}\0`).join('');
+  const { stdout } = await repository.attempt(['check-ignore', '-z', '--stdin'], { input });
+  const ignored = new Set(splitNul(stdout));
+  return paths.filter((path) => ignored.has(nameOf(path)));
 }

@@ -8,14 +8,15 @@ import { Repository } from './git.ts';
 import { readIndex, readStatus, SUBMODULE_MODE } from './git-status.ts';
 import { foldersAbove, type Tree } from './tree.ts';
 
-/** Sorts a working tree into what a worktree copies, what it links and what it lacks. */
+/** Sorts a working tree into the project's files, its installed packages and what else git ignores. */
 export class Inventory {
   readonly files = new Set<string>();
   /** The files that may differ from the last commit, or be deleted. */
   readonly uncommitted = new Set<string>();
   readonly submodules: string[] = [];
   readonly linked = new Set<string>();
-  readonly missing: string[] = [];
+  /** Files and folders. */
+  readonly ignored: string[] = [];
 
   constructor(
     private readonly tree: Tree,
@@ -53,9 +54,9 @@ export class Inventory {
       ) {
         this.linked.add(packages);
       } else if (state === 'ignored' && this.isLinkable(path)) this.linked.add(path);
+      else if (state === 'ignored') this.ignored.push(path);
       // Claude Code keeps whole worktrees under .claude/.
-      else if (state === 'ignored' || (isFolder && protectedNameIn('.', path)))
-        this.missing.push(path);
+      else if (isFolder && protectedNameIn('.', path)) continue;
       else if (isFolder) nested.push(path);
       else this.addFile(path, true);
     }
@@ -71,6 +72,6 @@ export class Inventory {
   }
 
   private isLinkable(path: string): boolean {
-    return isDependencyFolder(path) && isFolder(this.tree.absolute(path));
+    return isDependencyFolder(this.tree.absolute(path)) && isFolder(this.tree.absolute(path));
   }
 }

@@ -2,7 +2,13 @@ import { mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { linkStats } from '../base/files.ts';
 import { ancestors, isInside, isInsideAny, realPath } from '../base/paths.ts';
-import { type Access, NEVER_WRITABLE, type WritablePath, writablePathsOf } from './access.ts';
+import {
+  type Access,
+  NEVER_WRITABLE,
+  scratchBeyondGrant,
+  type WritablePath,
+  writablePathsOf,
+} from './access.ts';
 import { isRepositoryRoot } from './git.ts';
 import { removeIfEmpty } from './transaction.ts';
 import { ifReadable } from './tree.ts';
@@ -28,7 +34,10 @@ export function listPlaceholders(access: Access, moreNames: string[]): string[] 
   // Claude's sandbox also leaves some at the top of each repository that its folder belongs to.
   const repositories = access.readOnly.filter(isRepositoryRoot);
   const above = repositories.flatMap((folder) => moreNames.map((name) => join(folder, name)));
-  const missing = [...candidates, ...closed, ...above]
+  const inScratch = scratchBeyondGrant(access).flatMap((folder) =>
+    names.map((name) => join(folder, name)),
+  );
+  const missing = [...candidates, ...closed, ...above, ...inScratch]
     .flatMap(ancestors)
     .filter((path) => !linkStats(path));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);

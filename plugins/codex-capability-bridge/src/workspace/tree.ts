@@ -1,7 +1,8 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, utimesSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { errorCode } from '../base/errors.ts';
 import { linkStats, stampOf } from '../base/files.ts';
+import { paced } from '../base/pace.ts';
 
 export interface FileInfo {
   kind: 'file' | 'link';
@@ -64,6 +65,18 @@ export class Tree {
     return ifReadable(() => (kind === 'link' ? readlinkSync(file, 'buffer') : readFileSync(file)));
   }
 
+  /** Whether an entry below `folder`, outside the skipped folders, was written after `time`. */
+  async hasChangedSince(
+    folder: string,
+    time: number,
+    skips: (path: string) => boolean,
+  ): Promise<boolean> {
+    const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
+    for await (const path of paced(files))
+      if ((linkStats(this.absolute(path))?.mtimeMs ?? 0) > time) return true;
+    return false;
+  }
+
   /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
   walk(
     folder: string,
@@ -88,6 +101,12 @@ export class Tree {
     }
     return found;
   }
+}
+
+/** Gives a file the time of last change that `info` has. */
+export function restoreTime(path: string, { stamp }: FileInfo): void {
+  const seconds = Number(stamp.split(':')[2]) / 1000;
+  if (seconds) utimesSync(path, seconds, seconds);
 }
 
 export function isUsuallyIgnored(path: string): boolean {

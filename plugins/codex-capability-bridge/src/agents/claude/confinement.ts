@@ -1,6 +1,11 @@
-import { isInside } from '../../base/paths.ts';
+import { isInside, isInsideAny } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
-import { type Access, NEVER_WRITABLE, writablePathsOf } from '../../workspace/access.ts';
+import {
+  type Access,
+  NEVER_WRITABLE,
+  scratchBeyondGrant,
+  writablePathsOf,
+} from '../../workspace/access.ts';
 import { CLAUDE_SECRETS, type UserSettings } from './login.ts';
 
 /** The repository's hooks, env, allow rules and MCP servers take no effect under these. A resume forgets them all. */
@@ -23,13 +28,30 @@ export function editRule(path: string, below = '', platform: string = process.pl
   return `Edit(/${glob.replace(/[\\()]/g, '\\$&')}${below})`;
 }
 
-function sandboxFor({ network }: Access, closed: string[], secretFiles: string[]): JsonObject {
+/** A denial beats every grant, so scratch cannot lie in a closed folder that the grant holds. */
+function openScratch(access: Access): string[] {
+  if (!access.scratch) return [];
+  const { temp, caches } = access.scratch;
+  const mustStayClosed = access.readOnly.filter((path) =>
+    isInsideAny(writablePathsOf(access), path),
+  );
+  return [temp, caches, ...scratchBeyondGrant(access)].filter(
+    (path) => !isInsideAny(mustStayClosed, path),
+  );
+}
+
+function sandboxFor(
+  { network }: Access,
+  scratch: string[],
+  closed: string[],
+  secretFiles: string[],
+): JsonObject {
   return {
     enabled: true,
     failIfUnavailable: true,
     allowUnsandboxedCommands: false,
     // The sandbox follows edit rules too, but skips any that has an escape in it.
-    filesystem: { denyWrite: closed, denyRead: secretFiles },
+    filesystem: { allowWrite: scratch, denyWrite: closed, denyRead: secretFiles },
     credentials: { envVars: CLAUDE_SECRETS.map((name) => ({ name, mode: 'deny' })) },
     network: { allowedDomains: network ? ['*'] : [] },
   };
@@ -47,9 +69,9 @@ export function confine(
   const unscoped = [...(hasShell ? ['Bash'] : []), ...(network ? ['WebFetch', 'WebSearch'] : [])];
   // A denial beats every grant, so the folders above one stay out. Others count wherever they lie: for a worktree,
   // the sandbox would open the main repository's .git.
-  const closed = readOnly.filter(
-    (path) => !writablePathsOf(access).some((granted) => isInside(path, granted)),
-  );
+  const scratch = hasShell ? openScratch(access) : [];
+  const open = [...writablePathsOf(access), ...scratch];
+  const closed = readOnly.filter((path) => !open.some((folder) => isInside(path, folder)));
   const folders = writable.filter(({ isFile }) => !isFile);
   const permissions = {
     allow: [
@@ -63,7 +85,7 @@ export function confine(
     ],
   };
   const sandbox = hasShell
-    ? sandboxFor(access, closed, [settingsFile, ...user.secretFiles])
+    ? sandboxFor(access, scratch, closed, [settingsFile, ...user.secretFiles])
     : undefined;
   return {
     tools: ['Read', 'Grep', 'Glob', ...(writable.length > 0 ? ['Edit', 'Write'] : []), ...unscoped],

@@ -6,6 +6,7 @@ import { isInside, realPath } from '../../base/paths.ts';
 import { type Command, withArgs } from '../../base/process.ts';
 import { TASK_TAG } from '../../base/process-tree.ts';
 import type { JsonObject } from '../../base/schema.ts';
+import { writablePathsOf } from '../../workspace/access.ts';
 import { isDependencyFolder } from '../../workspace/dependencies.ts';
 import type { Launch, Turn } from '../agent.ts';
 import { claudeEnv } from '../environment.ts';
@@ -42,27 +43,32 @@ function asToolInput({ $schema: _dialect, type = 'object', ...rest }: JsonObject
 
 /** Claude's file tools see only its folder and these: the project, and the packages to which a worktree links. */
 function moreToRead({ access, projectRoot }: Turn): string[] {
-  const linked = access.readOnly.filter(
-    (path) => isInside(projectRoot, path) && isDependencyFolder(basename(path)),
+  const linked = [...access.readOnly, join(projectRoot, 'node_modules')].filter(
+    (path) => isInside(projectRoot, path) && isDependencyFolder(path),
   );
   const packages = linked.flatMap((folder) => {
     const originals = namesIn(folder).map((name) => dirname(realPath(join(folder, name))));
     return originals.filter((original) => basename(original) === basename(folder));
   });
-  return [...new Set([projectRoot, ...packages])].filter((folder) => !isInside(access.cwd, folder));
+  return [...new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
+    (folder) => !isInside(access.cwd, folder),
+  );
 }
 
 /** All that starts one `claude -p`. It writes nothing. */
 export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<ClaudeLaunch> {
   const { tuning, access } = turn;
+  // Its sandbox has a temp folder of its own.
+  const { TMPDIR: _temp, ...forCommands } = turn.commandEnv;
   const env = {
     ...DEFAULTS,
     ...claudeEnv(),
+    ...forCommands,
     ...tuning.env,
     ...turn.chain,
     [TASK_TAG]: turn.taskId,
   };
-  const claude = locateClaude(turn.settings, env).command;
+  const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
   const settingsFile = join(turn.privateFolder, 'claude-settings.json');
@@ -92,7 +98,11 @@ export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<Claud
     value === undefined ? [] : [`--${name}=${value}`],
   );
   // The sandbox would let a shell write an added folder. A shell can read them anyway.
-  if (obstacle) flags.push(...moreToRead(turn).map((folder) => `--add-dir=${folder}`));
+  const siblings = access.writable.filter(
+    ({ path, isFile }) => !isFile && !isInside(access.cwd, path),
+  );
+  const added = obstacle ? moreToRead(turn) : writablePathsOf({ writable: siblings });
+  flags.push(...added.map((folder) => `--add-dir=${folder}`));
   const warnings = warningIf(
     obstacle,
     'no_shell',

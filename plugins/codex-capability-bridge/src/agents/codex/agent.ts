@@ -7,7 +7,7 @@ import { callingCodex } from './caller.ts';
 import { diagnoseCodex } from './diagnose.ts';
 import { findParked, releaseParked } from './held-thread.ts';
 import { locateCodex } from './locate.ts';
-import { vetGrant } from './profile.ts';
+import { vetGrant, writableRootsIn } from './profile.ts';
 import { readConfig, readLogin, withAppServer } from './questions.ts';
 import { routeFor } from './route.ts';
 import { CodexSession } from './session.ts';
@@ -44,6 +44,7 @@ export const codexAgent: Agent = {
   standIns: [],
   env: codexEnv,
   homes: (settings) => [settings.codexHome],
+  writableRoots: (settings) => writableRootsIn(settings.codexHome),
   hasSandbox: (settings) => !settings.unsandboxed,
   vet(access, tuning, settings) {
     vetCodexTuning(tuning, settings);

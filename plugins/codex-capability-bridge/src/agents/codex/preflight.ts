@@ -36,9 +36,13 @@ export async function preflight(codex: Connection, turn: Turn, emit: Emit): Prom
   const chain = tables.flatMap((table) =>
     Object.entries(turn.chain).map(([name, value]) => [`${table}.${name}`, value]),
   );
+  const forCommands = Object.entries(turn.commandEnv).map(([name, value]) => [
+    `shell_environment_policy.set.${name}`,
+    value,
+  ]);
   return {
     ...turn.tuning.config,
-    ...Object.fromEntries(chain),
+    ...Object.fromEntries([...forCommands, ...chain]),
     // Else a refused connection is retried for ever.
     'features.unbounded_connection_retries': false,
     // The imagegen skill comes with a script that would bill this key.

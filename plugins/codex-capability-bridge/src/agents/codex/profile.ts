@@ -1,11 +1,17 @@
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { invalid, type Warning } from '../../base/errors.ts';
+import { join, resolve } from 'node:path';
+import { expandHome } from '../../base/config.ts';
+import { invalid, unlessThrows, type Warning } from '../../base/errors.ts';
 import { linkStats, namesIn, readText } from '../../base/files.ts';
 import { isInside, realPath } from '../../base/paths.ts';
-import type { JsonObject } from '../../base/schema.ts';
-import { formatToml } from '../../base/toml.ts';
-import { type Access, type WritablePath, writablePathsOf } from '../../workspace/access.ts';
+import { isObject, type JsonObject } from '../../base/schema.ts';
+import { formatToml, parseToml } from '../../base/toml.ts';
+import {
+  type Access,
+  scratchBeyondGrant,
+  type WritablePath,
+  writablePathsOf,
+} from '../../workspace/access.ts';
 
 export interface Profile {
   name: string;
@@ -14,6 +20,8 @@ export interface Profile {
 
 /** Codex protects these below each writable path, and panics when that path is a file, unless they are granted too. */
 const GUARDED_BELOW = ['.git', '.codex', '.agents', '.aws'];
+
+const UNGUARDED = Object.fromEntries(['.', ...GUARDED_BELOW].map((name) => [name, 'write']));
 
 /** The time that Codex takes to start each command grows with the square of the paths: minutes, for 256 files. */
 const MAX_PATHS = 64;
@@ -44,9 +52,15 @@ export function vetGrant(writable: WritablePath[], codexHome: string): Warning[]
   return [{ code: 'allow_rules', message }];
 }
 
+function networkOf({ network }: Access, withLoopback: boolean): JsonObject | undefined {
+  if (network) return { enabled: true };
+  // Without `allow_local_binding`, the proxy refuses a command its own server.
+  return withLoopback ? { enabled: true, domains: {}, allow_local_binding: true } : undefined;
+}
+
 /** The read-only paths that need an entry: those whose nearest enclosing entry can write. */
 function carveOuts(access: Access, temps: string[]): string[] {
-  const writable = [...writablePathsOf(access), ...temps];
+  const writable = [...writablePathsOf(access), ...scratchBeyondGrant(access), ...temps];
   // An entry for a link fails every command. The plan lists the link's target as well.
   const closed = access.readOnly.filter((path) => !linkStats(path)?.isSymbolicLink());
   return closed.filter((path) => {
@@ -82,16 +96,15 @@ export function profileFor(
   }
   // Codex reads a path that has a plain value as a glob, and one that has a table as it is written.
   for (const path of carveOuts(access, temps)) filesystem[path] = { '.': 'read' };
-  for (const { path, isFile } of access.writable) {
-    filesystem[path] = Object.fromEntries(
-      ['.', ...(isFile ? GUARDED_BELOW : [])].map((name) => [name, 'write']),
-    );
+  for (const { path, isFile } of access.writable)
+    filesystem[path] = isFile ? UNGUARDED : { '.': 'write' };
+  for (const path of scratchBeyondGrant(access)) filesystem[path] = { '.': 'write' };
+  if (access.scratch) {
+    filesystem[access.scratch.temp] = UNGUARDED;
+    filesystem[access.scratch.caches] = UNGUARDED;
   }
-  const network = access.network
-    ? { enabled: true }
-    : withLoopback
-      ? { enabled: true, domains: {} }
-      : undefined;
+  for (const path of access.hidden ?? []) filesystem[path] = { '.': 'deny' };
+  const network = networkOf(access, withLoopback);
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...(network && { network }) } };
 }
 
@@ -102,4 +115,16 @@ export function profileArgs(...profiles: Profile[]): string[] {
     `permissions.${name}=${formatToml(definition)}`,
   ]);
   return ['-c', 'default_permissions=":read-only"', ...definitions];
+}
+
+/** The folders that the user's config.toml opens in Codex's own workspace sandbox. */
+export function writableRootsIn(codexHome: string): string[] {
+  // A file that Codex cannot read fails the turn, with Codex's own words.
+  const config = unlessThrows(() => parseToml(readText(join(codexHome, 'config.toml')) ?? ''));
+  const sandbox = config?.sandbox_workspace_write;
+  const roots =
+    isObject(sandbox) && Array.isArray(sandbox.writable_roots) ? sandbox.writable_roots : [];
+  return roots
+    .filter((root) => typeof root === 'string')
+    .map((root) => resolve(codexHome, expandHome(root)));
 }

@@ -87,6 +87,7 @@ export interface AppServerRequests {
       command: string[];
       cwd: string;
       permissionProfile: string;
+      env?: Record<string, string | undefined>;
       timeoutMs?: number;
       processId?: string;
       streamStdoutStderr?: boolean;

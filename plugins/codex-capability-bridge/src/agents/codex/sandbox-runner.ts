@@ -53,7 +53,10 @@ export async function openSandboxRunner(
   settings: Settings,
   id: string,
   access: Access,
-  options: Pick<ConnectOptions, 'signal' | 'onSpawn'> & { env: Env; withTemp: boolean },
+  options: Pick<ConnectOptions, 'signal' | 'onSpawn' | 'env'> & {
+    commandEnv: Env;
+    withTemp: boolean;
+  },
 ): Promise<SandboxRunner> {
   const { cwd } = access;
   const { withTemp } = options;
@@ -97,7 +100,9 @@ export async function openSandboxRunner(
           process.platform === 'win32'
             ? {}
             : { processId, streamStdoutStderr: true, disableOutputCap: true };
-        const params = { command: argv, cwd, permissionProfile, timeoutMs, ...streaming };
+        // Given here, the variables are not filtered by the user's settings for Codex's commands.
+        const env = { ...options.env, ...options.commandEnv };
+        const params = { command: argv, env, cwd, permissionProfile, timeoutMs, ...streaming };
         const reply = await codex.listening({ notification }, () =>
           codex.request('command/exec', params),
         );

@@ -1,6 +1,7 @@
 import type { BridgeError } from '../../base/errors.ts';
 import type { CheckResult } from '../../tasks/result.ts';
-import { type CheckRun, runChecks } from './run.ts';
+import { runRound } from './round.ts';
+import type { CheckRun } from './run.ts';
 import { checkFailure, isBeyondRepair } from './verdict.ts';
 
 function repairTask(failed: CheckResult[]): string {
@@ -26,10 +27,10 @@ export async function checkAndRepair(
   run: CheckRun,
   { repair, sweep }: BetweenRounds,
 ): Promise<BridgeError | undefined> {
-  const { plan, terms, task } = run;
+  const { plan, task } = run;
   for (let repairs = 0; ; repairs++) {
-    const round = await runChecks(run).finally(sweep);
-    const failure = checkFailure(round, terms);
+    const round = await runRound(run, sweep);
+    const failure = checkFailure(round, run);
     if (!failure || repairs === plan.repairRounds || isBeyondRepair(round)) return failure;
     task.enterPhase('repair');
     task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan.repairRounds})`);

@@ -9,15 +9,19 @@ const SHELL_OPERATORS = ['&&', '||', '|'];
 export interface PlannedCheck {
   id?: string;
   command: string[];
+  /** False only where the user's own config says so. */
+  sandboxed?: boolean;
 }
 
 export function resolveChecks(
   { checks = [], checkIds = [], repairRounds }: TaskRequest,
   settings: Settings,
 ): PlannedCheck[] {
-  const named = checkIds.map((id) => {
-    const command = Object.hasOwn(settings.checks, id) && settings.checks[id];
-    if (command) return { id, command };
+  const named = checkIds.map((id): PlannedCheck => {
+    const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
+    if (Array.isArray(check)) return { id, command: check };
+    if (check)
+      return { id, command: check.command, ...(check.sandbox === false && { sandboxed: false }) };
     const known = listSome(Object.keys(settings.checks)) || 'none';
     throw invalid(
       `There is no check named "${id}". The named checks are: ${known}.`,

@@ -1,6 +1,6 @@
 // The bridge's own words to an agent.
 
-import { relativePath } from '../../base/paths.ts';
+import { isInside, relativePath } from '../../base/paths.ts';
 import { paragraphs } from '../../base/text.ts';
 import type { Access } from '../../workspace/access.ts';
 import type { PlannedCheck } from '../checks/resolve.ts';
@@ -26,4 +26,20 @@ export function contractNotes(acceptanceCriteria: string[], checks: PlannedCheck
     checks.length > 0 &&
       `After your turn these checks are run for you, and must pass without being weakened:\n${bullets(commands)}`,
   ]);
+}
+
+/** Relative where they lie near the working folder, and else absolute. */
+export function shownScratch({ cwd, reach = cwd, scratch }: Access): string[] {
+  return (
+    scratch?.paths.map((path) => (isInside(reach, path) ? relativePath(cwd, path) : path)) ?? []
+  );
+}
+
+export function scratchNote(access: Access): string {
+  if (!access.scratch || !access.isSandboxed) return '';
+  const folders = [
+    '$TMPDIR, and the package caches that your environment names',
+    ...shownScratch(access),
+  ];
+  return `Tools may also write these scratch folders. Nothing in them counts as your work:\n${bullets(folders)}`;
 }

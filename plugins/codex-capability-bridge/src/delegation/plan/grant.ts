@@ -55,7 +55,14 @@ export function grantFor(
   const readOnly = [...new Set(closed)].filter(
     (path) => !writablePathsOf({ writable }).includes(path),
   );
-  const access = { cwd, writable, readOnly, network: network || fullAccess, isSandboxed };
+  const access = {
+    cwd,
+    writable,
+    readOnly,
+    network: network || fullAccess,
+    isSandboxed,
+    reach: authority.reachOf(writablePathsOf({ writable })),
+  };
   return {
     access,
     warnings: [

@@ -57,7 +57,7 @@ export async function planIsolation(
       advise`First apply or discard it with ${settling(open.id, 'apply', 'discard')}, or leave ${option('isolate')} out.`,
     );
   }
-  if (!open && !request.isolate) {
+  if (!open && !(request.isolate ?? earlier?.thread.staysIsolated)) {
     const wasIsolated = earlier?.worktreeId && request.isolate === undefined;
     return inPlace(
       wasIsolated
@@ -88,6 +88,8 @@ export async function planIsolation(
     return {
       ...access,
       cwd: move(access.cwd),
+      reach: access.reach && move(access.reach),
+      scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
       writable,
       readOnly: [...closed].filter((path) => !writablePathsOf({ writable }).includes(path)),
     };

@@ -3,6 +3,7 @@ import { randomHex } from '../../base/ids.ts';
 import { redact } from '../../base/redact.ts';
 import { oneLine, paragraphs } from '../../base/text.ts';
 import { coversWholeFolder } from '../../workspace/access.ts';
+import { refuseUnrunnable } from '../checks/program.ts';
 import { checkWarnings, resolveChecks } from '../checks/resolve.ts';
 import type { Prepared } from '../kinds/kind.ts';
 import { prepareKinds } from '../kinds/registry.ts';
@@ -12,7 +13,8 @@ import { contractNotes } from './briefing.ts';
 import { asRequested, grantFor } from './grant.ts';
 import { checkPromptSize, resolveImages, resolveSkill } from './inputs.ts';
 import { intoWorktree, planIsolation } from './isolation.ts';
-import { Authority } from './policy.ts';
+import { Authority, surroundingsOf } from './policy.ts';
+import { planScratch } from './scratch.ts';
 import type { Plan } from './shape.ts';
 import { followUpOf } from './thread.ts';
 
@@ -38,28 +40,49 @@ function timeoutOf(
   );
 }
 
+async function authorityFor(
+  wanted: string[] = [],
+  caller: Caller,
+  { cwd, projectRoot }: { cwd: string; projectRoot: string },
+): Promise<Authority> {
+  const leavesFolder = wanted.some((path) => path.startsWith('..'));
+  const repository = leavesFolder ? await surroundingsOf(cwd, caller.roots) : undefined;
+  return new Authority(caller, cwd, projectRoot, repository);
+}
+
 /** Turns a request into an authorised plan, or refuses it. It writes nothing and asks nobody. */
 export async function planTask(request: TaskRequest, caller: Caller): Promise<Planned> {
   const { settings, store, roots } = caller;
   const taskId = request.taskId ?? randomHex(12);
   const followUp = await followUpOf(request, caller);
   const defaults = followUp?.thread.defaults;
-  const { cwd, projectRoot } = await roots.workingFolder(followUp?.thread.cwd ?? request.cwd);
-  const authority = new Authority(caller, cwd, projectRoot);
+  const place = await roots.workingFolder(followUp?.thread.cwd ?? request.cwd);
+  const { cwd, projectRoot } = place;
+  const authority = await authorityFor(
+    request.writablePaths ?? defaults?.writablePaths,
+    caller,
+    place,
+  );
   authority.checkDepth();
 
   const grant = grantFor(request, defaults, authority, settings);
   const granted = grant.access.writable;
   const checks = resolveChecks(request, settings);
+  refuseUnrunnable(checks, grant.access);
   const { images, approvals } = await resolveImages(caller, cwd, request.images);
   const skill = await resolveSkill(caller, cwd, request.capability);
   const isolated = await planIsolation(request, followUp?.latest, taskId, authority, store);
   const { isolation } = isolated;
   const whereItWorks = (path: string): string => intoWorktree(isolation, path);
-  const access = isolated.confine(grant.access);
+  const scratchPaths = request.scratchPaths ?? defaults?.scratchPaths;
+  const forScratch = { taskId, named: scratchPaths, access: grant.access, isIsolated: !!isolation };
+  const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
+  const access = isolated.confine({ ...grant.access, scratch });
   const thread = {
     writablePaths: asRequested(grant.access),
     network: access.network && !request.fullAccess,
+    scratchPaths,
+    staysIsolated: (isolation && granted.length === 0) || undefined,
     model: request.model ?? defaults?.model,
     effort: request.effort ?? defaults?.effort,
     capability: skill?.name ?? defaults?.capability,
@@ -116,13 +139,14 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       ...settings.warnings,
       ...(request.warnings ?? []),
       ...grant.warnings,
+      ...warnings,
       ...checkWarnings(checks, followUp?.latest.result.checks),
       ...isolated.warnings,
       ...wanted.warnings,
     ],
     callerData: request.callerData,
   };
-  const writes = [...granted, ...wanted.ownWrites];
+  const writes = [...granted, ...namedInPlace, ...wanted.ownWrites];
   const what = `a ${request.agent} task to write ${authority.show(writes)}`;
   const approval = writes.length > 0 ? authority.approvalFor(what) : undefined;
   return {

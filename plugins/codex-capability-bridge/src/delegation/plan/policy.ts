@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, isAbsolute, parse, resolve, win32 } from 'node:path';
 import { AGENTS } from '../../agents/registry.ts';
-import { needsAllowUnsafe } from '../../base/config.ts';
+import { configFileIn, needsAllowUnsafe } from '../../base/config.ts';
 import {
   type BridgeError,
   denied,
@@ -11,6 +11,7 @@ import {
   type Warning,
 } from '../../base/errors.ts';
 import { targetStats } from '../../base/files.ts';
+import { ASK_USER, advise } from '../../base/next.ts';
 import { ancestors, isInside, isInsideAny, realPath, relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import {
@@ -25,9 +26,13 @@ import {
 } from '../../workspace/access.ts';
 import { isRepositoryRoot } from '../../workspace/git.ts';
 import { withTargets } from '../../workspace/protected.ts';
+import type { Roots } from '../../workspace/roots.ts';
 import type { Caller } from '../request.ts';
 import type { ApprovalNeed } from './approval.ts';
 import { type Inherited, inheritedBy } from './inheritance.ts';
+
+/** Brackets alone are not taken for a glob: web frameworks name folders such as `[id]`. */
+const GLOB = /[*?]|\{[^}]*,/;
 
 const UNUSABLE: Record<string, string> = {
   ENOTDIR: 'a part of it is a file, not a folder',
@@ -39,6 +44,22 @@ const UNUSABLE: Record<string, string> = {
 interface Ceiling {
   writable: WritablePath[];
   readOnly: string[];
+}
+
+/** The repository that holds a task's folder, and whether the user has allowed all of it. */
+export interface Surroundings {
+  root: string;
+  isAllowed: boolean;
+}
+
+export async function surroundingsOf(cwd: string, roots: Roots): Promise<Surroundings | undefined> {
+  const root = ancestors(cwd).find(isRepositoryRoot);
+  if (!root) return undefined;
+  const isAllowed = await roots.rootOf(root, 'The repository').then(
+    () => true,
+    () => false,
+  );
+  return { root, isAllowed };
 }
 
 /** A name that does not exist yet is a file, unless it ends with a separator. */
@@ -63,6 +84,8 @@ export class Authority {
     private readonly caller: Caller,
     readonly cwd: string,
     readonly projectRoot: string,
+    /** The repository around the folder. Absent where no path leads out of the folder. */
+    private readonly repository?: Surroundings,
   ) {
     const { settings, store, host } = caller;
     this.inherited = inheritedBy(host.meta, projectRoot, store);
@@ -113,7 +136,7 @@ export class Authority {
 
   /** The requested paths, as far as the ceiling allows them. */
   grant(requested: string[]): { writable: WritablePath[]; warnings: Warning[] } {
-    const wanted = outermost(requested.map((path) => this.resolveRequested(path)));
+    const wanted = outermost(requested.map((path) => this.resolveRequested(path, 'writablePaths')));
     const writable = intersect(wanted, this.ceiling.writable).filter(({ path }) =>
       this.allows(path),
     );
@@ -159,6 +182,20 @@ export class Authority {
     return mayWrite(this.ceiling, path) && !this.protectedName(path);
   }
 
+  /** Outside the project the policy has no say, but the caller's own sandbox has. */
+  allowsAsScratch(path: string): boolean {
+    return isInside(this.projectRoot, path) ? this.allows(path) : this.isOpenToCaller(path);
+  }
+
+  isNeverWritable(path: string): boolean {
+    return this.protectedName(path) !== undefined;
+  }
+
+  /** The folder that holds all of `paths`, where the working folder does not. */
+  reachOf(paths: string[]): string | undefined {
+    return paths.every((path) => isInside(this.cwd, path)) ? undefined : this.repository?.root;
+  }
+
   /** For what the bridge itself is about to write, by real path. */
   checkOwnWrites(paths: string[]): void {
     const refused = paths.filter(
@@ -176,7 +213,10 @@ export class Authority {
         'Give a path relative to that folder. For a folder that is really named "~", start with "./".',
       );
     }
-    if (!isInside(this.cwd, path)) {
+    const isSibling =
+      name.startsWith('..') && this.repository && isInside(this.repository.root, path);
+    if (isSibling) this.checkRepositoryAllowed(name);
+    else if (!isInside(this.cwd, path)) {
       throw denied(
         `"${name}" leads out of the working folder ${this.cwd}, to ${path}.`,
         'Use a path inside that folder, or give another "cwd".',
@@ -205,22 +245,40 @@ export class Authority {
   }
 
   private protectedName(path: string): string | undefined {
-    const named = isInside(this.projectRoot, path)
-      ? protectedNameIn(this.projectRoot, path)
-      : undefined;
+    const top = [this.projectRoot, this.repository?.root].find(
+      (root) => root && isInside(root, path),
+    );
+    const named = top ? protectedNameIn(top, path) : undefined;
     return named ?? this.neverWritable.find((closed) => isInside(closed, path));
   }
 
-  private resolveRequested(name: string): WritablePath {
-    if (isAbsolute(name) || win32.isAbsolute(name) || name.split(/[\\/]/).includes('..')) {
+  resolveRequested(name: string, list: 'writablePaths' | 'scratchPaths'): WritablePath {
+    // Only a sibling in the same repository may be named, and only by a leading "..".
+    const inner = this.repository ? name.replace(/^(\.\.([\\/]|$))+/, '') : name;
+    if (isAbsolute(name) || win32.isAbsolute(name) || inner.split(/[\\/]/).includes('..')) {
       throw denied(
-        `"${name}" in writablePaths is absolute or holds "..".`,
+        `"${name}" in ${list} is absolute or holds "..".`,
         `Give it relative to ${this.cwd}, with no "..".`,
       );
     }
     const wanted = writablePathOf(this.cwd, name);
+    if (GLOB.test(name) && !existsSync(wanted.path)) {
+      throw invalid(
+        `"${name}" in ${list} looks like a glob, and a path is never one.`,
+        'Name the folder that holds those files.',
+      );
+    }
     this.checkPlace(name, wanted.path);
     return wanted;
+  }
+
+  private checkRepositoryAllowed(name: string): void {
+    if (!this.repository || this.repository.isAllowed) return;
+    const { root } = this.repository;
+    throw denied(
+      `"${name}" lies outside ${this.projectRoot}, and the rest of its repository is not an allowed root.`,
+      advise`${ASK_USER} add ${root} to "allowedRoots" in ${configFileIn(this.caller.settings.home)}, or start the session there.`,
+    );
   }
 
   private describeCeiling(): string {

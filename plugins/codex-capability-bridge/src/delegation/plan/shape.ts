@@ -7,10 +7,12 @@ import { paragraphs } from '../../base/text.ts';
 import type { ThreadDefaults } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Access } from '../../workspace/access.ts';
+import { type Mirrored, mirrorVariables } from '../../workspace/mirror-variables.ts';
+import { scratchVariables } from '../../workspace/scratch/variables.ts';
 import type { PlannedCheck } from '../checks/resolve.ts';
 import type { PlannedKind } from '../kinds/registry.ts';
 import type { Isolation } from '../run/isolated-work.ts';
-import { scopeNote } from './briefing.ts';
+import { scopeNote, scratchNote, shownScratch } from './briefing.ts';
 import { chainVariables, type Inherited } from './inheritance.ts';
 
 /** An authorised task. It is plain JSON, so that a worker can be handed it. */
@@ -42,21 +44,27 @@ export interface Plan {
   callerData?: JsonObject;
 }
 
-/** The terms as the agent gets them, under the access that the task really has. */
-export function termsOf({ terms, inherited }: Plan, access: Access = terms.access): Terms {
-  const self = { home: realPath(terms.settings.home), taskId: terms.taskId };
-  const notes = paragraphs([scopeNote(access), terms.notes]);
-  return {
-    ...terms,
-    access,
-    notes,
-    commandEnv: {},
-    chain: chainVariables(inherited, self, access),
-  };
+/** The variables for commands under `access`, in the user's tree or in a copy of it. */
+export function commandEnvOf(access: Access, mirrored?: Mirrored): Record<string, string> {
+  return { ...scratchVariables(access), ...(mirrored && mirrorVariables(mirrored)) };
 }
 
-export function grantOf({ cwd, writable, network }: Access): TaskResult['grant'] {
-  return { writablePaths: writable.map(({ path }) => relativePath(cwd, path)), network };
+/** The terms as the agent gets them, under the access that the task really has. */
+export function termsOf(
+  { terms, inherited, isolation }: Plan,
+  access: Access = terms.access,
+): Terms {
+  const self = { home: realPath(terms.settings.home), taskId: terms.taskId };
+  const notes = paragraphs([scopeNote(access), scratchNote(access), terms.notes]);
+  const commandEnv = commandEnvOf(access, isolation);
+  return { ...terms, access, notes, commandEnv, chain: chainVariables(inherited, self, access) };
+}
+
+export function grantOf(access: Access): TaskResult['grant'] {
+  const { cwd, writable, network } = access;
+  const scratchPaths = shownScratch(access);
+  const writablePaths = writable.map(({ path }) => relativePath(cwd, path));
+  return { writablePaths, network, ...(scratchPaths.length > 0 && { scratchPaths }) };
 }
 
 /** What is known of a task before it starts. */

@@ -11,8 +11,8 @@ import { listSome } from '../../base/text.ts';
 import type { Measurement } from '../../tasks/events.ts';
 import type { Violation } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
-import { type Access, isGranted, mayWrite } from '../../workspace/access.ts';
-import type { Baseline } from '../../workspace/baseline.ts';
+import { type Access, isGranted, isScratch, mayWrite } from '../../workspace/access.ts';
+import { type Baseline, isSkipped } from '../../workspace/baseline.ts';
 import { hashOf, NO_COPIES } from '../../workspace/blobs.ts';
 import { type Change, measureChanges, toChangedFile } from '../../workspace/changes.ts';
 import { isStandInName } from '../../workspace/placeholders.ts';
@@ -55,10 +55,10 @@ function unseenViolations(
   const isTemporary = (path: string): boolean =>
     isInsideAny(temps, path) && !isInsideAny(access.readOnly, path);
   const isUnseen = (path: string): boolean =>
-    !seen.has(path) && !isGranted(access, path) && !isTemporary(path);
+    !seen.has(path) && !isGranted(access, path) && !isTemporary(path) && !isScratch(access, path);
   return [...written]
     .filter(isUnseen)
-    .map((path) => ({ path: relativePath(access.cwd, path), reverted: false }));
+    .map((path) => ({ path: relativePath(access.reach ?? access.cwd, path), reverted: false }));
 }
 
 function behindLinks(path: string): string {
@@ -110,6 +110,7 @@ export async function attribute(
     couldWrite ? undefined : NO_COPIES,
   );
   const tree = new Tree(baseline.root);
+  const fromCwd = (path: string): string => relativePath(access.cwd, tree.absolute(path));
   const kept: Change[] = [];
   const concurrentChanges: string[] = [];
   const violations: Violation[] = [];
@@ -140,20 +141,24 @@ export async function attribute(
     wasLetOut || !access.isSandboxed || mayWrite(access, tree.absolute(folder));
   const newUnsearched = measured.newUnsearched.filter(wasWritable);
   const blindSpots = baseline.unsearched.filter(
-    (folder) => wasWritable(folder) && !baseline.plainFolders.includes(folder),
+    (folder) =>
+      wasWritable(folder) &&
+      !baseline.plainFolders.includes(folder) &&
+      !isSkipped(baseline, folder),
   );
   saveChanges(store, taskId, {
     changes: kept,
     newFolders: newFoldersAbove(kept),
     newUnsearched,
     blindSpots,
+    root: access.reach,
   });
   const unsearched = [...newUnsearched, ...blindSpots.filter((folder) => !tree.isFolder(folder))];
   const message = `These ignored folders appeared or vanished, and were not searched: ${listSome(unsearched)}.`;
   return {
-    changedFiles: kept.map(toChangedFile),
-    concurrentChanges,
-    violations,
+    changedFiles: kept.map((change) => toChangedFile({ ...change, path: fromCwd(change.path) })),
+    concurrentChanges: concurrentChanges.map(fromCwd),
+    violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
     warnings: warningIf(unsearched.length > 0, 'not_searched', message),
   };
 }

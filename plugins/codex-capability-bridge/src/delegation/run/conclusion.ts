@@ -5,6 +5,7 @@ import { messageOf } from '../../base/errors.ts';
 import { relativePath } from '../../base/paths.ts';
 import type { Store } from '../../tasks/store.ts';
 import { commitPaths } from '../../workspace/branch.ts';
+import { takeBackCheckWrites } from '../checks/checkpoint.ts';
 import { type Attribution, attribute } from './attribution.ts';
 import { clearPlaceholders, type Evidence } from './evidence.ts';
 import {
@@ -52,6 +53,7 @@ async function measure(store: Store, recorder: Recorder, evidence: Evidence): Pr
   const { edited, saved } = recorder.fold;
   const wasLetOut = !!evidence.hasFullAccess || !!recorder.result.approved?.length;
   try {
+    await takeBackCheckWrites(store, taskId);
     clearPlaceholders(store, taskId, evidence);
     if (evidence.baseline)
       return await attribute(store, taskId, evidence, evidence.baseline, {

@@ -16,8 +16,10 @@ import type { Ending } from '../../tasks/events.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult, Violation } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
-import { checkInputWarnings } from '../checks/verdict.ts';
+import { checkInputWarnings } from '../checks/inputs.ts';
 import type { Plan } from '../plan/shape.ts';
+
+const FORCED_REMOVAL = /\brm +(-\w+ +)*(-\w*f|--force)/;
 
 function howToGoOn({ taskId, threadId, agent, changedFiles, branch }: TaskResult): Next {
   const goOn =
@@ -84,7 +86,9 @@ export function closingWarnings(plan: Plan, soFar: TaskResult, fault: unknown): 
     warnings.push({
       code: 'declined',
       message: 'What "declined" lists was refused, so the work may be incomplete.',
-      next: advise`To allow it, widen ${option('writablePaths')} or give ${option('network')}. Leaving the sandbox can be approved only in an interactive foreground Codex task that was granted all of its folder.`,
+      next: declined.some((what) => FORCED_REMOVAL.test(what))
+        ? 'Codex runs "rm -f" only with an approval here. Ask it to use "rm -r".'
+        : advise`To allow it, widen ${option('writablePaths')} or give ${option('network')}. Leaving the sandbox can be approved only in an interactive foreground Codex task that was granted all of its folder.`,
     });
   }
   if (violations.length > 0 && fault instanceof BridgeError)

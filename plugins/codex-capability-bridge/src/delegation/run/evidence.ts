@@ -1,7 +1,7 @@
 import { AGENTS } from '../../agents/registry.ts';
 import { BridgeError } from '../../base/errors.ts';
 import { linkStats } from '../../base/files.ts';
-import { isInsideAny } from '../../base/paths.ts';
+import { isInside, isInsideAny } from '../../base/paths.ts';
 import { isAlive } from '../../base/process-tree.ts';
 import { flag, optional, type Schema } from '../../base/schema.ts';
 import { anyText, stored, texts } from '../../base/stored.ts';
@@ -49,15 +49,19 @@ export async function gatherEvidence(store: Store, plan: Plan, access: Access): 
   const { outputPath, isolation, hasFullAccess } = plan;
   const granted = writablePathsOf(access);
   const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
+  const watched = outputPath ? [...granted, outputPath] : granted;
+  const scratch =
+    access.scratch?.paths.filter((folder) => !watched.some((path) => isInside(folder, path))) ?? [];
   const evidence: Evidence = { access, hasFullAccess, isolation, placeholders: [], unguarded: [] };
   try {
     evidence.baseline = await takeBaseline(
-      access.cwd,
+      access.reach ?? access.cwd,
       store.taskFile(plan.terms.taskId, 'baseline'),
       {
         copies: canWrite ? 'bounded' : 'none',
-        watched: outputPath ? [...granted, outputPath] : granted,
-        excluded: [store.home],
+        watched,
+        excluded: [store.home, ...scratch],
+        skipsKnownScratch: access.scratch?.byName,
       },
     );
   } catch (error) {

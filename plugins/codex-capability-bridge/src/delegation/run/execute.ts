@@ -15,6 +15,7 @@ import { type Access, writablePathsOf } from '../../workspace/access.ts';
 import { NO_COPIES } from '../../workspace/blobs.ts';
 import { measureChanges } from '../../workspace/changes.ts';
 import { createGrantedPaths } from '../../workspace/placeholders.ts';
+import { createScratch } from '../../workspace/scratch/variables.ts';
 import { checkAndRepair } from '../checks/repair.ts';
 import { proveCheckSandbox } from '../checks/run.ts';
 import { startKinds } from '../kinds/registry.ts';
@@ -28,7 +29,7 @@ import { RunningTask } from './running-task.ts';
 import { stopStragglers } from './stragglers.ts';
 import { blobsOf } from './task-changes.ts';
 import { Turns } from './turn.ts';
-import { enterWorktree } from './worktree.ts';
+import { clearIfOnlyRead, enterWorktree, withPackagesIn } from './worktree.ts';
 
 /** Long enough to get past another task that is only asking for the lock too. */
 const YIELD_AFTER_MS = 200;
@@ -82,7 +83,8 @@ class Execution {
     saveChain(store, terms);
     const agent = AGENTS[plan.agent];
     const hasInlineChecks = plan.checks.some(({ id }) => !id);
-    if (hasInlineChecks && !agent.sandboxesChecks) await proveCheckSandbox({ plan, terms, task });
+    if (hasInlineChecks && !agent.sandboxesChecks)
+      await proveCheckSandbox({ plan, terms, task, store });
     const collectors = startKinds(plan.kinds, {
       store,
       taskId: this.taskId,
@@ -104,12 +106,14 @@ class Execution {
     });
     const repair = (text: string, round: number): Promise<void> => {
       createGrantedPaths(access.writable);
+      createScratch(access);
       return turns.run({ task: text, images: [] }, round);
     };
     try {
       await turns.run(plan.input, 0);
       const checkFailure =
-        plan.checks.length > 0 && (await checkAndRepair({ plan, terms, task }, { repair, sweep }));
+        plan.checks.length > 0 &&
+        (await checkAndRepair({ plan, terms, task, store }, { repair, sweep }));
       task.enterPhase('artifacts');
       for (const collector of collectors) await collector.verify?.(turns.answers.all);
       if (checkFailure) throw checkFailure;
@@ -163,14 +167,14 @@ class Execution {
     const { linked, warnings } = await enterWorktree(store, isolation, taskId, access);
     for (const { code, message } of warnings) task.warn(code, message);
     task.signal.throwIfAborted();
-    const writable = access.writable.filter(({ path }) => !isInsideAny(linked, path));
-    return { ...access, writable, readOnly: [...access.readOnly, ...linked] };
+    return withPackagesIn(access, linked);
   }
 
   private async snapshot(access: Access): Promise<void> {
     this.evidence = await gatherEvidence(this.store, this.plan, access);
     saveEvidence(this.store, this.taskId, this.evidence);
     createGrantedPaths(access.writable);
+    createScratch(access);
   }
 
   private async changedSoFar(): Promise<string[]> {
@@ -189,6 +193,7 @@ class Execution {
     await measureAndCommit(store, recorder, this.evidence);
     for (const warning of closingWarnings(plan, recorder.result, fault))
       recorder.append({ type: 'warning', ...warning });
+    if (plan.isolation) await clearIfOnlyRead(store, recorder, plan.isolation);
     const ending = endingOf(recorder.result, record.phase, fault);
     try {
       await recorder.finish(ending, Date.now() - Date.parse(record.createdAt));

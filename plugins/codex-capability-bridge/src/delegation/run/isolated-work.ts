@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { optional, type Schema } from '../../base/schema.ts';
-import { anyText, many, stored, texts } from '../../base/stored.ts';
+import { anyText, innerPath, many, stored, texts } from '../../base/stored.ts';
 import { taskIdSchema } from '../../tasks/record.ts';
 import { readState, type Store, writeState } from '../../tasks/store.ts';
 import { outermost, type WritablePath, writablePathSchema } from '../../workspace/access.ts';
@@ -17,8 +17,12 @@ export interface IsolatedWork extends Isolation {
   taskIds: string[];
   /** All that its tasks were granted. Nothing else is applied. */
   granted: WritablePath[];
-  /** The dependency folders, which no task may change. */
+  /** The folders of installed packages. They are never measured or applied. */
   linked: string[];
+  /** The ignored folders that came along, by paths from the top. */
+  carried?: string[];
+  /** What its tasks had as scratch, by paths from the top. */
+  scratch?: string[];
   /** Absent while the worktree is only half made. */
   baseline?: Baseline;
 }
@@ -32,6 +36,8 @@ const workSchema: Schema<IsolatedWork> = stored({
   taskIds: many(taskIdSchema),
   granted: many(writablePathSchema),
   linked: texts,
+  carried: optional(many(innerPath)),
+  scratch: optional(many(innerPath)),
   baseline: optional(baselineSchema),
 });
 

@@ -1,7 +1,7 @@
 // What a task changed, as it is kept for the diff and for undo.
 
-import type { Schema } from '../../base/schema.ts';
-import { innerPath, many, stored, texts } from '../../base/stored.ts';
+import { optional, type Schema } from '../../base/schema.ts';
+import { anyText, innerPath, many, stored, texts } from '../../base/stored.ts';
 import { readState, type Store, writeState } from '../../tasks/store.ts';
 import { Blobs } from '../../workspace/blobs.ts';
 import { type ChangeSet, changeSchema } from '../../workspace/changes.ts';
@@ -9,6 +9,8 @@ import { type ChangeSet, changeSchema } from '../../workspace/changes.ts';
 export interface TaskChanges extends ChangeSet {
   /** Ignored folders that the task could write, and that nobody compared. */
   blindSpots: string[];
+  /** The folder that the paths start from, where that is not the task's own. */
+  root?: string;
 }
 
 const changesSchema: Schema<TaskChanges> = stored({
@@ -16,6 +18,7 @@ const changesSchema: Schema<TaskChanges> = stored({
   newFolders: many(innerPath),
   newUnsearched: many(innerPath),
   blindSpots: texts,
+  root: optional(anyText),
 });
 
 export function blobsOf(store: Store, taskId: string): Blobs {

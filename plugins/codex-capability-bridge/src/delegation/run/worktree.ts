@@ -2,14 +2,22 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError, type Warning, warningIf } from '../../base/errors.ts';
 import { advise, settling } from '../../base/next.ts';
+import { isInside } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
+import { trace } from '../../base/trace.ts';
 import type { Store } from '../../tasks/store.ts';
-import type { Access } from '../../workspace/access.ts';
-import { takeBaseline } from '../../workspace/baseline.ts';
+import { type Access, mayWrite, writablePathsOf } from '../../workspace/access.ts';
+import { pathsBelow, takeBaseline } from '../../workspace/baseline.ts';
 import { createWorktree } from '../../workspace/worktree.ts';
-import { addToIsolatedWork, type Isolation, readIsolatedWork } from './isolated-work.ts';
+import {
+  addToIsolatedWork,
+  type Isolation,
+  readIsolatedWork,
+  removeIsolation,
+} from './isolated-work.ts';
+import type { Recorder } from './recorder.ts';
 
-/** Makes the worktree, or joins the thread's. Gives the dependency folders, which the task must not write. */
+/** Makes the worktree, or joins the thread's. Gives the folders of installed packages in it. */
 export async function enterWorktree(
   store: Store,
   isolation: Isolation,
@@ -17,6 +25,7 @@ export async function enterWorktree(
   access: Access,
 ): Promise<{ linked: string[]; warnings: Warning[] }> {
   const { id, root } = isolation;
+  const scratch = pathsBelow(root, access.scratch?.paths ?? []);
   if (id !== taskId) {
     const work = readIsolatedWork(store, id);
     if (!work?.baseline) {
@@ -35,22 +44,65 @@ export async function enterWorktree(
         next,
       );
     }
-    addToIsolatedWork(store, { ...work, taskIds: [...work.taskIds, taskId] }, access.writable);
+    const allScratch = [...new Set([...(work.scratch ?? []), ...scratch])];
+    const joined = { ...work, taskIds: [...work.taskIds, taskId], scratch: allScratch };
+    addToIsolatedWork(store, joined, access.writable);
     return { linked: work.linked, warnings: [] };
   }
-  const made = await createWorktree(isolation, store.home);
+  const made = await createWorktree(isolation, {
+    excluded: store.home,
+    mayInstall: (folder) => access.network && mayWrite(access, folder),
+  });
   // Git lists no empty folder.
   mkdirSync(access.cwd, { recursive: true });
   const linked = made.linked.map((folder) => join(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, 'baseline'), {
     copies: 'all',
+    watched: writablePathsOf(access),
     excluded: linked,
+    skipsKnownScratch: access.scratch?.byName,
   });
   addToIsolatedWork(
     store,
-    { ...isolation, taskIds: [taskId], granted: [], linked, baseline },
+    {
+      ...isolation,
+      taskIds: [taskId],
+      granted: [],
+      linked,
+      carried: made.carried,
+      scratch,
+      baseline,
+    },
     access.writable,
   );
-  const message = `These ignored files are not in the worktree: ${listSome(made.missing)}.`;
+  const message = `These ignored files were too large to come along into the worktree: ${listSome(made.missing)}.`;
   return { linked, warnings: warningIf(made.missing.length > 0, 'ignored_missing', message) };
+}
+
+/** Packages can be installed only where the grant covers their folder. The user's own stay closed. */
+export function withPackagesIn(access: Access, linked: string[]): Access {
+  const writable = access.writable.filter(
+    ({ path }) => !linked.some((folder) => folder !== path && isInside(folder, path)),
+  );
+  const closed = linked.filter((folder) => !mayWrite(access, folder));
+  return { ...access, writable, readOnly: [...access.readOnly, ...closed] };
+}
+
+/** A worktree that no task could write, and nobody else has, holds nothing to settle. */
+export async function clearIfOnlyRead(
+  store: Store,
+  recorder: Recorder,
+  isolation: Isolation,
+): Promise<void> {
+  const work = readIsolatedWork(store, isolation.id);
+  const { changedFiles, concurrentChanges = [] } = recorder.result;
+  const isUntouched = changedFiles?.length === 0 && concurrentChanges.length === 0;
+  if (work?.granted.length !== 0 || work.taskIds.length > 1 || !isUntouched) return;
+  try {
+    await removeIsolation(store, isolation);
+    recorder.noteDiscarded();
+  } catch (error) {
+    // It is still there, so the result says how to discard it.
+    trace('clear the worktree', error);
+  }
 }

@@ -21,6 +21,7 @@ export function prepareUndo(store: Store, record: TaskRecord): Settlement {
   const applied = worktreeId ? readApplied(store, worktreeId) : undefined;
   const made = worktreeId
     ? applied && {
+        root: applied.root,
         changes: applied.steps,
         newFolders: applied.newFolders,
         newUnsearched: [],
@@ -51,7 +52,7 @@ export function prepareUndo(store: Store, record: TaskRecord): Settlement {
   }
   return {
     action: 'undo',
-    root: applied?.root ?? cwd,
+    root: made.root ?? cwd,
     steps: made.changes.filter(isCovered).map(invert),
     newFolders: [],
     oldFolders: made.newFolders,

@@ -6,7 +6,7 @@ import { BridgeError, invalid, type Warning, warningIf } from '../../base/errors
 import { isFolder, PRIVATE_FOLDER } from '../../base/files.ts';
 import { advise, type SettleAction, settling } from '../../base/next.ts';
 import { paced } from '../../base/pace.ts';
-import { relativePath } from '../../base/paths.ts';
+import { isInside, isInsideAny, relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
@@ -62,15 +62,25 @@ export async function measureWork(store: Store, work: IsolatedWork): Promise<Cha
   const watched = [...granted.map(({ path }) => relativePath(root, path)), ...reported].filter(
     (path) => path !== '.',
   );
+  const scratch = (work.scratch ?? []).filter(
+    (folder) => !watched.some((path) => isInside(folder, path)),
+  );
   const measured = await measureChanges(
-    { ...baseline, watched },
+    { ...baseline, watched, excluded: [...baseline.excluded, ...scratch] },
     blobsOf(store, id),
     Number.POSITIVE_INFINITY,
   );
   const known = new Set(measured.changes.map(({ path }) => path));
+  const tree = new Tree(root);
   const holdsMore = (folder: string): boolean =>
-    new Tree(root).walk(folder, known.size, () => false).files.some((path) => !known.has(path));
-  return { ...measured, newUnsearched: measured.newUnsearched.filter(holdsMore) };
+    tree.walk(folder, known.size, () => false).files.some((path) => !known.has(path));
+  const unsearched = [...measured.newUnsearched];
+  for (const folder of work.carried ?? []) {
+    const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
+    if (!isCompared && (await tree.hasChangedSince(folder, baseline.takenAt, () => false)))
+      unsearched.push(folder);
+  }
+  return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
 }
 
 export async function saveDropped(

@@ -4,7 +4,7 @@ import { randomHex } from '../../../base/ids.ts';
 import type { AgentName } from '../../../base/product.ts';
 import type { JsonObject } from '../../../base/schema.ts';
 import { listSome, oneLine } from '../../../base/text.ts';
-import { touchedCheckInputs } from '../../../delegation/checks/verdict.ts';
+import { touchedCheckInputs } from '../../../delegation/checks/inputs.ts';
 import type { Caller } from '../../../delegation/request.ts';
 import { loadChanges } from '../../../delegation/run/task-changes.ts';
 import type { ChangedFile, CheckResult, TaskResult } from '../../../tasks/result.ts';

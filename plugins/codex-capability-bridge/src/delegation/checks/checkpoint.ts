@@ -1,0 +1,143 @@
+// Checks may write all of a worktree. What they change there, beyond the task's work, is taken back.
+
+import { rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join, posix, sep } from 'node:path';
+import { isFolder, linkStats, namesIn } from '../../base/files.ts';
+import { isInside, isInsideAny } from '../../base/paths.ts';
+import type { Schema } from '../../base/schema.ts';
+import { anyText, innerPath, many, stored } from '../../base/stored.ts';
+import { readState, type Store, writeState } from '../../tasks/store.ts';
+import {
+  type Access,
+  accessSchema,
+  isGranted,
+  mayWrite,
+  writablePathsOf,
+} from '../../workspace/access.ts';
+import {
+  type Baseline,
+  baselineSchema,
+  pathsBelow,
+  takeBaseline,
+} from '../../workspace/baseline.ts';
+import { Blobs } from '../../workspace/blobs.ts';
+import { openWorktree } from '../../workspace/branch.ts';
+import { type Change, measureChanges } from '../../workspace/changes.ts';
+import { Dependencies } from '../../workspace/dependencies.ts';
+import { ignoredAmong, readStatus } from '../../workspace/git-status.ts';
+import { hasKnownName } from '../../workspace/scratch/known.ts';
+import { invert, removeEmptyFolders, runSteps } from '../../workspace/transaction.ts';
+import { restoreTime, Tree } from '../../workspace/tree.ts';
+import type { IsolatedWork } from '../run/isolated-work.ts';
+
+interface Checkpoint {
+  /** The task's own. */
+  access: Access;
+  source: string;
+  baseline: Baseline;
+  /** The folders of installed packages that the task may not change, by paths from the top. */
+  packages: string[];
+}
+
+const checkpointSchema: Schema<Checkpoint> = stored({
+  access: accessSchema,
+  source: anyText,
+  baseline: baselineSchema,
+  packages: many(innerPath),
+});
+
+/** It is stored, so that a recovery can take the checks' writes back too. */
+export async function saveCheckpoint(
+  store: Store,
+  taskId: string,
+  work: IsolatedWork,
+  access: Access,
+): Promise<void> {
+  const { source, root, linked } = work;
+  const status = await readStatus(await openWorktree(root), '.');
+  const excluded = [...linked, ...(access.scratch?.paths ?? [])];
+  const ignoredFolders = status
+    .filter(({ state, isFolder }) => state === 'ignored' && isFolder)
+    .map(({ path }) => join(root, path));
+  const baseline = await takeBaseline(root, store.taskFile(taskId, 'checkpointFiles'), {
+    copies: 'all',
+    watched: ignoredFolders.filter(
+      (folder) => !isInsideAny(excluded, folder) && !hasKnownName(folder),
+    ),
+    excluded,
+    skipsKnownScratch: access.scratch?.byName,
+  });
+  const packages = pathsBelow(
+    root,
+    linked.filter((folder) => !mayWrite(access, folder)),
+  );
+  writeState(store.taskFile(taskId, 'checkpoint'), {
+    access,
+    source,
+    baseline,
+    packages,
+  } satisfies Checkpoint);
+}
+
+/** What a check changes in the grant is work, as it is in place, unless it is a build's product. */
+async function notWork({ access, baseline }: Checkpoint, changes: Change[]): Promise<Change[]> {
+  const repository = await openWorktree(baseline.root);
+  const absolute = ({ path }: Change): string => join(baseline.root, path);
+  const granted = changes.map(absolute).filter((path) => isGranted(access, path));
+  const named = access.writable.map(({ path, isFile }) => (isFile ? path : path + sep));
+  const ignored = new Set(await ignoredAmong(repository, granted));
+  // An ignored path that was granted by name is wanted.
+  const wanted = await ignoredAmong(
+    repository,
+    named.filter((path) => path !== baseline.root + sep),
+  );
+  const isWork = (path: string): boolean =>
+    isGranted(access, path) && (!ignored.has(path) || isInsideAny(wanted, path));
+  return changes.filter((change) => !isWork(absolute(change)));
+}
+
+async function restorePackages({ source, baseline, packages }: Checkpoint): Promise<void> {
+  const { root, takenAt } = baseline;
+  const isScratch = (path: string): boolean => hasKnownName(join(root, path));
+  for (const folder of packages) {
+    const tree = new Tree(root);
+    const isIntact =
+      namesIn(join(source, folder)).every(
+        (name) => name.startsWith('.') || linkStats(join(root, folder, name)),
+      ) && !(await tree.hasChangedSince(folder, takenAt, isScratch));
+    if (isIntact || !isFolder(join(source, folder)) || !tree.isFolder(posix.dirname(folder)))
+      continue;
+    await rm(join(root, folder), { recursive: true, force: true });
+    await new Dependencies(source, root, folder, false).provide();
+  }
+}
+
+/** Does nothing where no checkpoint is open. */
+export async function takeBackCheckWrites(store: Store, taskId: string): Promise<void> {
+  const file = store.taskFile(taskId, 'checkpoint');
+  const checkpoint = readState(file, checkpointSchema);
+  if (!checkpoint) return;
+  const { baseline, access } = checkpoint;
+  const { root, folder } = baseline;
+  const blobs = new Blobs(join(folder, 'blobs'));
+  const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
+  const strayFolders = newUnsearched.filter(
+    (path) => !writablePathsOf(access).some((named) => isInside(join(root, path), named)),
+  );
+  for (const path of strayFolders) await rm(join(root, path), { recursive: true, force: true });
+  const steps = (await notWork(checkpoint, changes))
+    .filter(({ before }) => blobs.canRestore(before))
+    .map(invert);
+  await runSteps(root, steps, blobs, join(folder, 'displaced'));
+  // An old object file with a new time would pass for up to date.
+  const known = new Map(baseline.known);
+  for (const { path, after } of steps) {
+    const before = known.get(path);
+    if (before && after?.kind === 'file') restoreTime(join(root, path), before);
+  }
+  removeEmptyFolders(root, newFolders);
+  await restorePackages(checkpoint);
+  rmSync(file);
+  await rm(folder, { recursive: true, force: true });
+}

@@ -1,0 +1,114 @@
+// Where checks run: in the user's folder, in a worktree, or in a throwaway copy.
+
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, dirname, join, relative } from 'node:path';
+import { PRIVATE_FOLDER } from '../../base/files.ts';
+import { ancestors, isInside } from '../../base/paths.ts';
+import type { Store } from '../../tasks/store.ts';
+import { type Access, protectedNameIn } from '../../workspace/access.ts';
+import { NO_COPIES } from '../../workspace/blobs.ts';
+import { measureChanges } from '../../workspace/changes.ts';
+import { Repository, splitNul } from '../../workspace/git.ts';
+import { ignoredAmong } from '../../workspace/git-status.ts';
+import { mirrorTree } from '../../workspace/mirror.ts';
+import type { Mirrored } from '../../workspace/mirror-variables.ts';
+import { Tree } from '../../workspace/tree.ts';
+import type { IsolatedWork } from '../run/isolated-work.ts';
+import { blobsOf } from '../run/task-changes.ts';
+
+/** Each hidden path slows the start of a command. */
+const MAX_HIDDEN = 48;
+
+export interface Site {
+  access: Access;
+  /** Present where the site is a copy of the user's tree. */
+  mirrored?: Mirrored;
+}
+
+/** All of a tree that is the bridge's own may be written, but for its settings and its `.git`. */
+function openedWhole(access: Access, root: string, cwd: string): Access {
+  const inTree = access.readOnly.filter((path) => isInside(root, path));
+  const stillClosed = access.readOnly.filter(
+    (path) => !inTree.includes(path) || protectedNameIn(root, path),
+  );
+  const writable = [{ path: root, isFile: false }];
+  return { ...access, cwd, writable, readOnly: [...new Set([...stillClosed, join(root, '.git')])] };
+}
+
+/** Whole folders stand for their files where there are too many, but never one that holds packages. */
+function fewer(paths: string[], source: string, packages: string[]): string[] {
+  let hidden = paths;
+  while (hidden.length > MAX_HIDDEN) {
+    const lifted = hidden.map((path) => {
+      const folder = dirname(path);
+      return folder === source || packages.some((each) => isInside(folder, each)) ? path : folder;
+    });
+    if (lifted.every((path, index) => path === hidden[index])) break;
+    const unique = new Set(lifted);
+    hidden = [...unique].filter(
+      (path) => !ancestors(dirname(path)).some((folder) => unique.has(folder)),
+    );
+  }
+  return hidden;
+}
+
+/**
+ * The user's own copy of what the thread has changed is hidden, so that whatever still reaches for
+ * it fails instead of passing. `exposed` are the files for which there was no room.
+ */
+export async function worktreeSite(
+  store: Store,
+  work: IsolatedWork,
+  access: Access,
+): Promise<Site & { exposed: string[] }> {
+  const { source, root, baseline, linked } = work;
+  const measured = baseline && (await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES));
+  const usersTree = new Tree(source);
+  const changed = measured?.changes.map(({ path }) => path) ?? [];
+  const originals = changed
+    .filter((path) => usersTree.info(path)?.kind === 'file')
+    .map((path) => join(source, path));
+  const packages = [store.home, ...linked.map((folder) => join(source, relative(root, folder)))];
+  const hidden = fewer(originals, source, packages);
+  return {
+    access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
+    mirrored: work,
+    exposed: hidden.slice(MAX_HIDDEN),
+  };
+}
+
+/** A fresh copy of the user's tree as it is now. Undefined outside git, which says what to copy. */
+export async function throwawaySite(
+  store: Store,
+  taskId: string,
+  access: Access,
+): Promise<Site | undefined> {
+  const user = await Repository.open(access.cwd);
+  if (!user) return undefined;
+  const source = user.root;
+  // A build may depend on the name of its folder.
+  const root = join(store.taskFile(taskId, 'copy'), basename(source));
+  await rm(root, { recursive: true, force: true });
+  const cwd = join(root, relative(source, access.cwd));
+  mkdirSync(cwd, PRIVATE_FOLDER);
+  await mirrorTree(user, root, { excluded: store.home, mayInstall: () => false });
+  // A build may ask git for its version. The repository stays read-only.
+  writeFileSync(join(root, '.git'), `gitdir: ${dirname(user.indexFile)}\n`);
+  const outside = access.scratch?.paths.filter((path) => !isInside(source, path)) ?? [];
+  const scratch = access.scratch && { ...access.scratch, paths: outside };
+  return { access: openedWhole({ ...access, scratch }, root, cwd), mirrored: { source, root } };
+}
+
+/** Whether the project compiles beside its sources, so that a check would litter the grant. */
+export async function buildsBesideSources(cwd: string): Promise<boolean> {
+  const hasMakefile = ['Makefile', 'makefile', 'GNUmakefile'].some((name) =>
+    existsSync(join(cwd, name)),
+  );
+  const repository = hasMakefile ? await Repository.open(cwd) : undefined;
+  if (!repository) return false;
+  const sources = await repository.bytes(['ls-files', '-z', '--', '*.c', '*.cc', '*.cpp', '*.f90']);
+  const [first] = splitNul(sources);
+  const object = first && join(repository.root, first.replace(/\.\w+$/, '.o'));
+  return !!object && (await ignoredAmong(repository, [object])).length > 0;
+}

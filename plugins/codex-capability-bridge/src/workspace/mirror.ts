@@ -1,0 +1,122 @@
+// Makes a folder a working copy of the user's tree, as a worktree and a check's throwaway copy are.
+
+import { accessSync, constants, copyFileSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { MIB } from '../base/limits.ts';
+import { paced } from '../base/pace.ts';
+import { isInside } from '../base/paths.ts';
+import { protectedNameIn } from './access.ts';
+import { Dependencies, rebaseLink } from './dependencies.ts';
+import type { Repository } from './git.ts';
+import { Inventory } from './inventory.ts';
+import { hasKnownName } from './scratch/known.ts';
+import { ifReadable, isUsuallyIgnored, restoreTime, Tree } from './tree.ts';
+
+const MAX_IGNORED_BYTES = 200 * MIB;
+const MAX_IGNORED_FILES = 20_000;
+/** No build or test misses these. */
+const CLUTTER =
+  /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
+
+export interface MirrorOptions {
+  /** The bridge's home, which may lie in the project. */
+  excluded: string;
+  /** Whether the task may install packages into this folder of the copy. */
+  mayInstall(folder: string): boolean;
+}
+
+/** By paths from the top of the tree. */
+export interface Mirror {
+  /** The files that may differ from the last commit, or be deleted. */
+  uncommitted: string[];
+  /** The folders of installed packages. */
+  linked: string[];
+  /** The ignored folders that came along. */
+  carried: string[];
+  /** What git ignores and was too large to come along. */
+  missing: string[];
+}
+
+/**
+ * Copies the bytes as they are: a checkout would run filters, and would miss what is not committed.
+ * The times are kept, since `make` tells by them whether what was built is out of date.
+ */
+async function copyFiles(from: Tree, to: string, paths: Iterable<string>): Promise<void> {
+  const made = new Set<string>();
+  for await (const path of paced(paths)) {
+    const info = from.info(path);
+    const original = from.absolute(path);
+    const copy = join(to, path);
+    if (!info) continue;
+    if (!made.has(dirname(copy))) mkdirSync(dirname(copy), { recursive: true });
+    made.add(dirname(copy));
+    if (info.kind === 'link') symlinkSync(rebaseLink(readlinkSync(original), from.root, to), copy);
+    else {
+      copyFileSync(original, copy, constants.COPYFILE_FICLONE);
+      restoreTime(copy, info);
+    }
+  }
+}
+
+/** The ignored entries that fit, smallest first, each whole or not at all. */
+async function chooseIgnored(
+  tree: Tree,
+  entries: string[],
+): Promise<{ files: string[]; taken: string[] }> {
+  const sized: { entry: string; files: string[]; bytes: number }[] = [];
+  for await (const entry of paced(entries)) {
+    const skips = (path: string): boolean =>
+      isUsuallyIgnored(path) && basename(path) !== 'node_modules';
+    const files = tree.isFolder(entry) ? tree.walk(entry, MAX_IGNORED_FILES, skips).files : [entry];
+    if (files.length > MAX_IGNORED_FILES) continue;
+    let bytes = 0;
+    let isReadable = true;
+    for await (const path of paced(files)) {
+      const info = tree.info(path);
+      bytes += info?.size ?? 0;
+      if (info?.kind === 'file') isReadable &&= canRead(tree.absolute(path));
+    }
+    if (isReadable) sized.push({ entry, files, bytes });
+  }
+  const chosen = { files: [] as string[], taken: [] as string[] };
+  let room = MAX_IGNORED_BYTES;
+  for (const { entry, files, bytes } of sized.sort((one, other) => one.bytes - other.bytes)) {
+    if (bytes > room || chosen.files.length + files.length > MAX_IGNORED_FILES) continue;
+    room -= bytes;
+    for (const path of files) chosen.files.push(path);
+    chosen.taken.push(entry);
+  }
+  return chosen;
+}
+
+function canRead(path: string): boolean {
+  return !!ifReadable(() => accessSync(path, constants.R_OK) === undefined);
+}
+
+export async function mirrorTree(
+  user: Repository,
+  root: string,
+  options: MirrorOptions,
+): Promise<Mirror> {
+  const tree = new Tree(user.root);
+  const inventory = new Inventory(tree, options.excluded);
+  await inventory.add(user);
+  const isWanted = (path: string): boolean => {
+    const isScratch = tree.isFolder(path) && hasKnownName(tree.absolute(path));
+    return (
+      !isScratch && !protectedNameIn('.', path) && !isInside(tree.absolute(path), options.excluded)
+    );
+  };
+  const ignored = inventory.ignored.filter(isWanted);
+  const { files, taken } = await chooseIgnored(tree, ignored);
+  await copyFiles(tree, root, new Set([...inventory.files, ...files]));
+  const carried = taken.filter((path) => tree.isFolder(path));
+  const folders = [...inventory.submodules.filter((path) => tree.isFolder(path)), ...carried];
+  for (const folder of folders) mkdirSync(join(root, folder), { recursive: true });
+  const linked = [...inventory.linked];
+  const isDeep = linked.some((folder) => options.mayInstall(join(root, folder)));
+  for (const folder of linked) await new Dependencies(user.root, root, folder, isDeep).provide();
+  const isTaken = new Set(taken);
+  const missing = ignored.filter((path) => !isTaken.has(path) && !CLUTTER.test(path));
+  return { uncommitted: [...inventory.uncommitted], linked, carried, missing };
+}

@@ -1,0 +1,92 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { readText } from '../../base/files.ts';
+import { ancestors, isInside, relativePath } from '../../base/paths.ts';
+import { isRepositoryRoot, literal, Repository, splitNul } from '../git.ts';
+import { ignoredAmong } from '../git-status.ts';
+import { ifReadable, isUsuallyIgnored } from '../tree.ts';
+import { candidatesIn, hasKnownName, isPackage } from './known.ts';
+
+/** Each folder slows the start of every sandboxed command. A check that needs more runs in a copy. */
+const MAX_FOLDERS = 16;
+const MAX_SEARCHED = 200;
+const SEARCH_DEPTH = 2;
+
+/** Outside git, only a folder's own marks can show that it is a tool's. */
+function marksItself(folder: string): boolean {
+  const ignoresItself = /^\*\r?$/m.test(readText(join(folder, '.gitignore')) ?? '');
+  return (
+    ignoresItself ||
+    existsSync(join(folder, 'CACHEDIR.TAG')) ||
+    basename(dirname(folder)) === 'node_modules'
+  );
+}
+
+/** The packages in the first levels below `top`, such as the modules of a Maven project. */
+function packagesBelow(top: string): string[] {
+  const found: string[] = [];
+  let level = [top];
+  for (let depth = 0; depth < SEARCH_DEPTH; depth++) {
+    const entries = level.flatMap((folder) => {
+      const children = ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+      const isOwn = ({ name }: { name: string }): boolean =>
+        !name.startsWith('.') && !isUsuallyIgnored(name);
+      return children
+        .filter((child) => child.isDirectory() && isOwn(child))
+        .map(({ name }) => join(folder, name));
+    });
+    level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
+    found.push(...level.filter(isPackage));
+  }
+  return found;
+}
+
+/** Those of `folders` that hold a tracked file. */
+export async function holdingTracked(
+  repository: Repository | undefined,
+  folders: string[],
+): Promise<string[]> {
+  const inside = folders.filter((folder) => repository && isInside(repository.root, folder));
+  if (!repository || inside.length === 0) return [];
+  const pathspecs = inside.map((folder) => literal(relativePath(repository.root, folder)));
+  const tracked = splitNul(await repository.bytes(['ls-files', '-z', '--', ...pathspecs]));
+  const holds = (folder: string): boolean => {
+    const name = relativePath(repository.root, folder);
+    return name === '.' || tracked.some((path) => `${path}/`.startsWith(`${name}/`));
+  };
+  return inside.filter(holds);
+}
+
+/**
+ * The known build and cache folders below `top` that hold nothing tracked, and that git ignores or
+ * that ignore themselves. `focus` are the paths that the task is about.
+ */
+export async function findKnownScratch(
+  top: string,
+  cwd: string,
+  focus: string[],
+): Promise<string[]> {
+  const above = [cwd, ...focus].flatMap(ancestors).filter((folder) => isInside(top, folder));
+  const near = [...new Set(above)].filter((folder) => folder === cwd || isPackage(folder));
+  const candidates = new Set([
+    ...near.flatMap((folder) => candidatesIn(folder, true)),
+    ...packagesBelow(cwd).flatMap((folder) => candidatesIn(folder, false)),
+  ]);
+  const repository = await Repository.open(cwd).catch(() => undefined);
+  if (!repository) return [...candidates].filter(marksItself).slice(0, MAX_FOLDERS);
+  const isInNested = (path: string): boolean =>
+    ancestors(path).find(isRepositoryRoot) !== repository.root;
+  const own = [...candidates].filter((path) => !isInNested(path));
+  const [ignored, tracked] = await Promise.all([
+    ignoredAmong(
+      repository,
+      own.map((folder) => folder + sep),
+    ),
+    holdingTracked(repository, own),
+  ]);
+  const isIgnored = (folder: string): boolean =>
+    ignored.includes(folder + sep) || marksItself(folder);
+  return own
+    .filter((folder) => isIgnored(folder) && !tracked.includes(folder))
+    .slice(0, MAX_FOLDERS);
+}

@@ -1,0 +1,94 @@
+// Points each tool at the bridge's own folders, by that tool's own variable. The user's real
+// caches stay readable, and unchanged.
+
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { unlessThrows } from '../../base/errors.ts';
+import { PRIVATE_FOLDER, readText } from '../../base/files.ts';
+import { ancestors, realPath } from '../../base/paths.ts';
+import { type Access, isScratch, mayWrite, scratchBeyondGrant } from '../access.ts';
+
+type Variables = Record<string, string>;
+
+/** The name of each cache's folder. */
+const CACHES = {
+  npm_config_cache: 'npm',
+  YARN_CACHE_FOLDER: 'yarn',
+  BUN_INSTALL_CACHE_DIR: 'bun',
+  UV_CACHE_DIR: 'uv',
+  PIP_CACHE_DIR: 'pip',
+  RUFF_CACHE_DIR: 'ruff',
+  MYPY_CACHE_DIR: 'mypy',
+  GOCACHE: 'go-build',
+  CCACHE_DIR: 'ccache',
+};
+
+/** These hold the downloaded packages themselves, so without the network the user's must serve. */
+const DOWNLOADS = { CARGO_HOME: 'cargo', GOPATH: 'go', GOMODCACHE: 'go/pkg/mod' };
+
+function below(caches: string, names: Variables): Variables {
+  return Object.fromEntries(
+    Object.entries(names).map(([variable, name]) => [variable, join(caches, name)]),
+  );
+}
+
+function withOption(variable: string, option: string): Variables {
+  return { [variable]: `${process.env[variable] ?? ''} ${option}`.trim() };
+}
+
+function forDownloads(caches: string): Variables {
+  const maven = join(caches, 'maven');
+  return {
+    ...below(caches, DOWNLOADS),
+    // Maven splits this variable at spaces, and knows no quotes.
+    ...(!/\s/.test(maven) && withOption('MAVEN_OPTS', `-Dmaven.repo.local=${maven}`)),
+  };
+}
+
+function forPython(access: Access, temp: string): Variables {
+  const isOpen = (name: string): boolean =>
+    mayWrite(access, join(access.cwd, name)) || isScratch(access, join(access.cwd, name));
+  const canSync = access.network && isOpen('.venv');
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync(join(folder, '.venv')));
+  const cacheFolder = JSON.stringify(`cache_dir=${join(temp, 'pytest-cache')}`);
+  return {
+    // Bytecode would be written beside the sources, and can outlive an edit of the same second.
+    PYTHONDONTWRITEBYTECODE: '1',
+    ...(hasEnvironment && !canSync && { UV_NO_SYNC: '1' }),
+    ...(!isOpen('.pytest_cache') && withOption('PYTEST_ADDOPTS', `-o ${cacheFolder}`)),
+  };
+}
+
+/** The variables for commands that run in a sandbox under `access`. */
+export function scratchVariables(access: Access): Variables {
+  if (!access.scratch || !access.isSandboxed) return {};
+  const { temp, caches } = access.scratch;
+  return {
+    ...(process.platform === 'win32' ? { TEMP: temp, TMP: temp } : { TMPDIR: temp }),
+    ...below(caches, CACHES),
+    ...(access.network && forDownloads(caches)),
+    ...forPython(access, temp),
+  };
+}
+
+/** A sandbox can open only what exists. */
+export function createScratch(access: Access): void {
+  if (!access.scratch) return;
+  const { temp, caches } = access.scratch;
+  for (const folder of [temp, caches]) mkdirSync(folder, PRIVATE_FOLDER);
+  for (const folder of scratchBeyondGrant(access)) mkdirSync(folder, { recursive: true });
+  if (access.network) shareCargoConfig(join(caches, DOWNLOADS.CARGO_HOME));
+}
+
+/** Cargo keeps the user's registries in the same folder as its downloads. */
+function shareCargoConfig(cargoHome: string): void {
+  const original = join(process.env.CARGO_HOME ?? join(homedir(), '.cargo'), 'config.toml');
+  const text = readText(original);
+  // An earlier task may have left a link here, and the bridge must not write through it.
+  if (text === undefined || realPath(cargoHome) !== cargoHome) return;
+  const copy = join(cargoHome, 'config.toml');
+  mkdirSync(cargoHome, PRIVATE_FOLDER);
+  rmSync(copy, { force: true, recursive: true });
+  unlessThrows(() => writeFileSync(copy, text, { flag: 'wx' }));
+}
