@@ -5,7 +5,7 @@ import { parseArgs as parseArgs4 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir4 } from "node:os";
-import { join as join8, resolve as resolve3 } from "node:path";
+import { join as join9, resolve as resolve4 } from "node:path";
 
 // src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -510,40 +510,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve20) => {
+  return new Promise((resolve24) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve20();
+      resolve24();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve20 = () => {
+  let resolve24 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve20, reject2] = settlers;
+    [resolve24, reject2] = settlers;
   });
-  return { promise, resolve: resolve20, reject: reject2 };
+  return { promise, resolve: resolve24, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve20) => {
-    const timer = setTimeout(resolve20, ms, false);
+  return new Promise((resolve24) => {
+    const timer = setTimeout(resolve24, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve20(true);
+      resolve24(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve20, reject2) => {
+  return new Promise((resolve24, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve20, reject2).finally(stopListening);
+    promise.then(resolve24, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -717,11 +717,16 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "UnY/120+SGo";
+var BUILD_ID = "NuAe23Fvdy4";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
 var argv = list(word({ max: 1e5, allowBlank: true }), { min: 1 });
+var checkWithOptions = object({ command: argv, sandbox: optional(flag()) });
+var namedCheck = {
+  json: { anyOf: [argv.json, checkWithOptions.json] },
+  parse: (value, at) => (isObject(value) ? checkWithOptions : argv).parse(value, at)
+};
 var policySchema = object({
   writablePaths: optional(
     list(word()),
@@ -774,8 +779,12 @@ var configSchema = object({
     "Run without Codex's sandbox, where it cannot start. Every result then has a warning."
   ),
   checks: optional(
-    dictionary(argv),
-    'Named checks for `checkIds`, such as `{"unit":["npm","test"]}`.'
+    dictionary(namedCheck),
+    'Named checks for `checkIds`, such as `{"unit":["npm","test"]}`. One that is given as `{"command":[…],"sandbox":false}` runs with no sandbox.'
+  ),
+  scratchPaths: optional(
+    list(word(), { max: 32 }),
+    "More [scratch](contracts.md#scratch) for every write task: folders relative to the project root, or absolute ones anywhere."
   ),
   checkTimeoutMs: optional(
     number({ min: 1, max: LIMITS.timerMs, whole: true }),
@@ -879,10 +888,10 @@ function readConfigFile(home) {
   return parseFrom(path2, () => {
     const config = configSchema.parse(stored2, "");
     const paths2 = [config.projectDir, config.auditLog, ...config.allowedRoots ?? []];
-    const relative2 = paths2.find(
+    const relative4 = paths2.find(
       (entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2))
     );
-    if (relative2) throw invalid(`"${relative2}" is relative.`, "Use an absolute path.");
+    if (relative4) throw invalid(`"${relative4}" is relative.`, "Use an absolute path.");
     return config;
   });
 }
@@ -964,8 +973,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve20 } = deferred();
-    const failToStart = (startError) => resolve20({ code: null, signal: null, startError });
+    const { promise, resolve: resolve24 } = deferred();
+    const failToStart = (startError) => resolve24({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -979,7 +988,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve20({ code, signal });
+        resolve24({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1080,8 +1089,8 @@ function realPath(target) {
       throw error;
     const entry2 = path.join(realPath(parent), path.basename(target));
     if (!lstatSync2(entry2, { throwIfNoEntry: false })?.isSymbolicLink()) return entry2;
-    const link = readlinkSync(entry2);
-    return realPath(path.isAbsolute(link) ? link : path.dirname(entry2) + path.sep + link);
+    const link2 = readlinkSync(entry2);
+    return realPath(path.isAbsolute(link2) ? link2 : path.dirname(entry2) + path.sep + link2);
   }
 }
 function relativePath(from, to) {
@@ -1155,7 +1164,9 @@ var accessSchema = stored({
   writable: many(writablePathSchema),
   readOnly: texts,
   network: flag(),
-  isSandboxed: flag()
+  isSandboxed: flag(),
+  scratch: optional(stored({ temp: anyText, caches: anyText, paths: texts, byName: flag() })),
+  reach: optional(anyText)
 });
 function limitOrNothing(read3) {
   return unlessThrows(read3) ?? NO_ACCESS;
@@ -1179,6 +1190,12 @@ function writablePathsOf({ writable }) {
 function mayWrite(access, path2) {
   const holds = (granted) => isInside(granted, path2) && !access.readOnly.some((closed) => isInside(granted, closed) && isInside(closed, path2));
   return writablePathsOf(access).some(holds);
+}
+function scratchBeyondGrant(access) {
+  return access.scratch?.paths.filter((path2) => !mayWrite(access, path2)) ?? [];
+}
+function isScratch({ scratch }, path2) {
+  return !!scratch && isInsideAny([scratch.temp, scratch.caches, ...scratch.paths], path2);
 }
 function coversWholeFolder(access) {
   return isInsideAny(writablePathsOf(access), access.cwd);
@@ -1292,18 +1309,28 @@ async function claudeLogin(command2, env) {
 
 // src/agents/claude/confinement.ts
 var RESTRICTIONS = ["--restricted", "--strict-mcp-config", "--permission-mode=dontAsk"];
-function editRule(path2, below = "", platform = process.platform) {
-  const posix8 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
-  const glob = posix8.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
-  return `Edit(/${glob.replace(/[\\()]/g, "\\$&")}${below})`;
+function editRule(path2, below2 = "", platform = process.platform) {
+  const posix11 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
+  const glob = posix11.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
+  return `Edit(/${glob.replace(/[\\()]/g, "\\$&")}${below2})`;
 }
-function sandboxFor({ network }, closed, secretFiles) {
+function openScratch(access) {
+  if (!access.scratch) return [];
+  const { temp, caches } = access.scratch;
+  const mustStayClosed = access.readOnly.filter(
+    (path2) => isInsideAny(writablePathsOf(access), path2)
+  );
+  return [temp, caches, ...scratchBeyondGrant(access)].filter(
+    (path2) => !isInsideAny(mustStayClosed, path2)
+  );
+}
+function sandboxFor({ network }, scratch, closed, secretFiles) {
   return {
     enabled: true,
     failIfUnavailable: true,
     allowUnsandboxedCommands: false,
     // The sandbox follows edit rules too, but skips any that has an escape in it.
-    filesystem: { denyWrite: closed, denyRead: secretFiles },
+    filesystem: { allowWrite: scratch, denyWrite: closed, denyRead: secretFiles },
     credentials: { envVars: CLAUDE_SECRETS.map((name2) => ({ name: name2, mode: "deny" })) },
     network: { allowedDomains: network ? ["*"] : [] }
   };
@@ -1311,9 +1338,9 @@ function sandboxFor({ network }, closed, secretFiles) {
 function confine(access, hasShell, user, settingsFile) {
   const { writable, readOnly, network } = access;
   const unscoped = [...hasShell ? ["Bash"] : [], ...network ? ["WebFetch", "WebSearch"] : []];
-  const closed = readOnly.filter(
-    (path2) => !writablePathsOf(access).some((granted) => isInside(path2, granted))
-  );
+  const scratch = hasShell ? openScratch(access) : [];
+  const open = [...writablePathsOf(access), ...scratch];
+  const closed = readOnly.filter((path2) => !open.some((folder) => isInside(path2, folder)));
   const folders = writable.filter(({ isFile }) => !isFile);
   const permissions = {
     allow: [
@@ -1326,7 +1353,7 @@ function confine(access, hasShell, user, settingsFile) {
       ...folders.flatMap(({ path: path2 }) => NEVER_WRITABLE.map((name2) => editRule(path2, `/**/${name2}`)))
     ]
   };
-  const sandbox = hasShell ? sandboxFor(access, closed, [settingsFile, ...user.secretFiles]) : void 0;
+  const sandbox = hasShell ? sandboxFor(access, scratch, closed, [settingsFile, ...user.secretFiles]) : void 0;
   return {
     tools: ["Read", "Grep", "Glob", ...writable.length > 0 ? ["Edit", "Write"] : [], ...unscoped],
     settings: { ...user.carried, permissions, sandbox }
@@ -1469,8 +1496,8 @@ function shimCommand(shim, machine, depth) {
   const [, nodeFlags = "", quoted = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text2) ?? [];
   const name2 = /^%(\w+)%$/.exec(quoted)?.[1];
   const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text2)?.[1] : quoted;
-  const relative2 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
-  const target = relative2 ? win323.join(win323.dirname(shim), relative2) : written ?? "";
+  const relative4 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
+  const target = relative4 ? win323.join(win323.dirname(shim), relative4) : written ?? "";
   if (!win323.isAbsolute(target) || !machine.file(target)) return void 0;
   if (/\\node\.exe"/i.test(text2)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
   return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
@@ -1637,34 +1664,198 @@ async function diagnoseClaude(settings, _cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename, dirname as dirname2, join as join6 } from "node:path";
+import { basename as basename2, dirname as dirname4, join as join7 } from "node:path";
 
 // src/workspace/dependencies.ts
-import { existsSync, mkdirSync, readdirSync as readdirSync3, symlinkSync } from "node:fs";
-import { join as join5 } from "node:path";
-var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
-function isDependencyFolder(path2) {
-  return DEPENDENCY_FOLDERS.includes(path2.slice(path2.lastIndexOf("/") + 1));
-}
-function copyOfTarget(source, worktree, link) {
-  const target = existsSync(link) && realPath(link);
-  if (!target || !isInside(source, target)) return void 0;
-  const path2 = relativePath(source, target);
-  return !path2.split("/").includes("node_modules") && existsSync(join5(worktree, path2)) ? join5(worktree, path2) : void 0;
-}
-function linkDependencies(source, worktree, folder) {
-  mkdirSync(join5(worktree, folder), { recursive: true });
-  for (const entry2 of readdirSync3(join5(source, folder), { withFileTypes: true })) {
-    const path2 = join5(folder, entry2.name);
-    if (entry2.isDirectory() && (entry2.name.startsWith("@") || entry2.name === ".bin")) {
-      linkDependencies(source, worktree, path2);
-      continue;
+import {
+  constants as constants2,
+  copyFileSync,
+  existsSync as existsSync2,
+  lstatSync as lstatSync3,
+  mkdirSync,
+  readdirSync as readdirSync3,
+  readFileSync as readFileSync3,
+  readlinkSync as readlinkSync2,
+  symlinkSync,
+  writeFileSync as writeFileSync2
+} from "node:fs";
+import { basename, dirname as dirname3, join as join6, posix as posix2, resolve as resolve2, sep as sep3 } from "node:path";
+import { pathToFileURL } from "node:url";
+
+// src/base/pace.ts
+import { setImmediate } from "node:timers/promises";
+var SLICE_MS = 10;
+var lastPauseAt = 0;
+async function* paced(items) {
+  for (const item of items) {
+    if (performance.now() - lastPauseAt > SLICE_MS) {
+      await setImmediate();
+      lastPauseAt = performance.now();
     }
-    const original = join5(source, path2);
-    const target = entry2.isSymbolicLink() && copyOfTarget(source, worktree, original) || original;
-    const type = process.platform === "win32" && isFolder(original) ? "junction" : "file";
-    symlinkSync(target, join5(worktree, path2), type);
+    yield item;
   }
+}
+async function pacedFilter(items, keeps) {
+  const kept2 = [];
+  for await (const item of paced(items)) if (keeps(item)) kept2.push(item);
+  return kept2;
+}
+
+// src/workspace/scratch/known.ts
+import { existsSync } from "node:fs";
+import { dirname as dirname2, join as join5, sep as sep2 } from "node:path";
+var TOOLCHAINS = {
+  "Node.js": {
+    manifests: ["package.json"],
+    needed: ["node_modules/.cache", "node_modules/.vite", "node_modules/.vite-temp", "coverage"],
+    optional: ["node_modules/.tmp", ".nyc_output", ".next", ".turbo", ".parcel-cache"]
+  },
+  Python: {
+    manifests: ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"],
+    needed: [".pytest_cache"],
+    optional: [
+      "__pycache__",
+      ".mypy_cache",
+      ".ruff_cache",
+      ".hypothesis",
+      ".tox",
+      ".nox",
+      "htmlcov"
+    ]
+  },
+  Rust: { manifests: ["Cargo.toml"], needed: ["target"] },
+  Maven: { manifests: ["pom.xml"], needed: ["target"] },
+  Gradle: {
+    manifests: ["build.gradle", "build.gradle.kts"],
+    needed: ["build", ".gradle"],
+    needsManifest: true
+  },
+  CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
+};
+function foldersOf({ needed, optional: optional2 = [] }) {
+  return [...needed, ...optional2];
+}
+function isUsedIn(folder, { manifests }) {
+  return manifests.some((name2) => existsSync(join5(folder, name2)));
+}
+function isPackage(folder) {
+  return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
+}
+function hasKnownName(path2) {
+  return Object.values(TOOLCHAINS).some(
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep2 + join5(name2))) && (!toolchain.needsManifest || isUsedIn(dirname2(path2), toolchain))
+  );
+}
+function candidatesIn(folder, withMissing) {
+  const all = Object.values(TOOLCHAINS);
+  const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
+  const likely = used.length > 0 ? used : all;
+  const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
+  const names2 = new Set(all.flatMap(foldersOf));
+  names2.delete("__pycache__");
+  return [...names2].flatMap((name2) => {
+    const path2 = join5(folder, name2);
+    const stats = linkStats(path2);
+    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname2(path2));
+    return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
+  });
+}
+
+// src/workspace/dependencies.ts
+var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
+var MAX_POINTER_BYTES = 64 * 1024;
+var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
+var VENV_POINTER = /^(bin|Scripts)\/|\.(pth|egg-link)$|\/__editable__[^/]*\.py$|\/direct_url\.json$/;
+var INSTALL_STATE = [
+  ".modules.yaml",
+  ".pnpm-workspace-state.json",
+  ".pnpm-workspace-state-v1.json"
+];
+function isVirtualEnv(folder) {
+  return existsSync2(join6(folder, "pyvenv.cfg"));
+}
+function isDependencyFolder(folder) {
+  return DEPENDENCY_FOLDERS.includes(basename(folder)) || isVirtualEnv(folder);
+}
+var Dependencies = class {
+  /** `isDeep` copies each package, so that it can be replaced. Else the packages are links. */
+  constructor(source, copy2, folder, isDeep) {
+    this.source = source;
+    this.copy = copy2;
+    this.folder = folder;
+    this.isDeep = isDeep;
+    this.isVenv = isVirtualEnv(join6(source, folder));
+  }
+  source;
+  copy;
+  folder;
+  isDeep;
+  isVenv;
+  async provide(inner = ".") {
+    const here = join6(this.folder, inner);
+    mkdirSync(join6(this.copy, here), { recursive: true });
+    const entries = readdirSync3(join6(this.source, here), { withFileTypes: true });
+    for await (const entry2 of paced(entries)) {
+      const path2 = posix2.join(inner, entry2.name);
+      const original = join6(this.source, here, entry2.name);
+      const target = join6(this.copy, here, entry2.name);
+      if (entry2.isSymbolicLink()) link(this.targetOfLink(original), target, original);
+      else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
+      else if (entry2.isFile()) this.provideFile(path2, original, target);
+    }
+  }
+  async provideFolder(path2, original, target) {
+    if (hasKnownName(original) && basename(dirname3(original)) === "node_modules") return;
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join6(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    if (this.isDeep || isFrame) await this.provide(path2);
+    else link(original, target, original);
+  }
+  provideFile(path2, original, target) {
+    if (this.isDeep && INSTALL_STATE.includes(path2)) return;
+    const { size, mode } = lstatSync3(original);
+    const isSmall = size <= MAX_POINTER_BYTES;
+    if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
+      writeFileSync2(target, this.repointed(readFileSync3(original)), { mode });
+    } else if (this.isDeep || !path2.includes("/"))
+      copyFileSync(original, target, constants2.COPYFILE_FICLONE);
+    else link(original, target, original);
+  }
+  /** An editable install, and each script's first line, name the user's tree by its absolute path. */
+  repointed(bytes) {
+    if (bytes.includes(0)) return bytes;
+    const text2 = bytes.toString();
+    const asUrl = (path2) => pathToFileURL(path2).href;
+    const withUrls = replacePath(text2, asUrl(this.source), asUrl(this.copy));
+    return Buffer.from(replacePath(withUrls, this.source, this.copy));
+  }
+  /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
+  targetOfLink(original) {
+    const written = readlinkSync2(original);
+    const next = resolve2(dirname3(original), written);
+    const staysInFolder = isInside(join6(this.source, this.folder), next);
+    if (staysInFolder && (this.isDeep || this.isVenv))
+      return rebaseLink(written, this.source, this.copy);
+    const real = existsSync2(original) ? realPath(original) : next;
+    if (!isInside(this.source, real)) return this.isVenv ? next : original;
+    const path2 = relativePath(this.source, real);
+    const isPackage2 = path2.split("/").includes("node_modules");
+    const isCopied = isPackage2 ? this.isDeep : existsSync2(join6(this.copy, path2));
+    return isCopied ? join6(this.copy, path2) : original;
+  }
+};
+function replacePath(text2, from, to) {
+  const [first = "", ...rest] = text2.split(from);
+  return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
+}
+function link(target, path2, original) {
+  symlinkSync(
+    target,
+    path2,
+    process.platform === "win32" && isFolder(original) ? "junction" : "file"
+  );
+}
+function rebaseLink(target, from, to) {
+  return target === from || target.startsWith(from + sep3) ? to + target.slice(from.length) : target;
 }
 
 // src/agents/claude/launch.ts
@@ -1684,33 +1875,37 @@ function asToolInput({ $schema: _dialect, type = "object", ...rest }) {
   );
 }
 function moreToRead({ access, projectRoot }) {
-  const linked = access.readOnly.filter(
-    (path2) => isInside(projectRoot, path2) && isDependencyFolder(basename(path2))
+  const linked = [...access.readOnly, join7(projectRoot, "node_modules")].filter(
+    (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname2(realPath(join6(folder, name2))));
-    return originals.filter((original) => basename(original) === basename(folder));
+    const originals = namesIn(folder).map((name2) => dirname4(realPath(join7(folder, name2))));
+    return originals.filter((original) => basename2(original) === basename2(folder));
   });
-  return [.../* @__PURE__ */ new Set([projectRoot, ...packages])].filter((folder) => !isInside(access.cwd, folder));
+  return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
+    (folder) => !isInside(access.cwd, folder)
+  );
 }
 async function planLaunch(turn, signal) {
   const { tuning, access } = turn;
+  const { TMPDIR: _temp, ...forCommands } = turn.commandEnv;
   const env = {
     ...DEFAULTS,
     ...claudeEnv(),
+    ...forCommands,
     ...tuning.env,
     ...turn.chain,
     [TASK_TAG]: turn.taskId
   };
-  const claude = locateClaude(turn.settings, env).command;
+  const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
-  const settingsFile = join6(turn.privateFolder, "claude-settings.json");
+  const settingsFile = join7(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(access, !obstacle, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name2, text2) => {
     if (text2 === void 0) return void 0;
-    const path2 = join6(turn.privateFolder, name2);
+    const path2 = join7(turn.privateFolder, name2);
     files.push([path2, text2]);
     return path2;
   };
@@ -1730,7 +1925,11 @@ async function planLaunch(turn, signal) {
   const flags = Object.entries(options).flatMap(
     ([name2, value]) => value === void 0 ? [] : [`--${name2}=${value}`]
   );
-  if (obstacle) flags.push(...moreToRead(turn).map((folder) => `--add-dir=${folder}`));
+  const siblings = access.writable.filter(
+    ({ path: path2, isFile }) => !isFile && !isInside(access.cwd, path2)
+  );
+  const added = obstacle ? moreToRead(turn) : writablePathsOf({ writable: siblings });
+  flags.push(...added.map((folder) => `--add-dir=${folder}`));
   const warnings = warningIf(
     obstacle,
     "no_shell",
@@ -1750,7 +1949,7 @@ async function planLaunch(turn, signal) {
 }
 
 // src/agents/claude/session.ts
-import { rmSync as rmSync2, writeFileSync as writeFileSync2 } from "node:fs";
+import { rmSync as rmSync2, writeFileSync as writeFileSync3 } from "node:fs";
 
 // src/base/waits.ts
 var milliseconds = number({ min: 1, max: LIMITS.timerMs / 4, whole: true });
@@ -1821,7 +2020,7 @@ var LineReader = class {
 };
 
 // src/agents/claude/events.ts
-import { resolve as resolve2 } from "node:path";
+import { resolve as resolve3 } from "node:path";
 function describeUse({ name: name2, input = {} }) {
   const subject = input.command ?? input.file_path ?? input.pattern ?? input.url ?? input.query;
   return subject === void 0 ? String(name2) : `${name2}: ${subject}`;
@@ -1897,7 +2096,7 @@ var ClaudeEvents = class {
     if (isError && !this.tools.includes(use.name) && use.name !== "StructuredOutput") this.deny(id);
     const path2 = use.input?.file_path;
     if (!isError && ["Edit", "Write"].includes(use.name) && typeof path2 === "string") {
-      this.control.emit({ type: "edit", paths: [resolve2(this.cwd, path2)] });
+      this.control.emit({ type: "edit", paths: [resolve3(this.cwd, path2)] });
     }
   }
   deny(id) {
@@ -1936,8 +2135,8 @@ var ClaudeEvents = class {
 };
 
 // src/agents/claude/message.ts
-import { existsSync as existsSync2, readFileSync as readFileSync3 } from "node:fs";
-import { join as join7 } from "node:path";
+import { existsSync as existsSync3, readFileSync as readFileSync4 } from "node:fs";
+import { join as join8 } from "node:path";
 
 // src/workspace/images.ts
 import { extname } from "node:path";
@@ -1959,9 +2158,9 @@ function imageTypeByName(path2) {
 // src/agents/claude/message.ts
 var FIRST_LINE = "Another agent hands you the task below. Nobody can answer questions while you work.";
 function projectGuides({ access, projectRoot }) {
-  const top = ancestors(projectRoot).find((folder) => existsSync2(join7(folder, ".git"))) ?? projectRoot;
+  const top = ancestors(projectRoot).find((folder) => existsSync3(join8(folder, ".git"))) ?? projectRoot;
   const folders = ancestors(access.cwd).filter((folder) => isInside(top, folder));
-  const files = folders.reverse().flatMap((folder) => [join7(folder, "CLAUDE.md"), join7(folder, ".claude", "CLAUDE.md")]);
+  const files = folders.reverse().flatMap((folder) => [join8(folder, "CLAUDE.md"), join8(folder, ".claude", "CLAUDE.md")]);
   return files.flatMap((path2) => {
     const stats = targetStats(path2);
     if (!stats?.isFile() || !isInside(top, realPath(path2))) return [];
@@ -1980,7 +2179,7 @@ function userMessage(turn) {
     turn.notes
   ]);
   const images = turn.images.map((path2) => {
-    const bytes = readFileSync3(path2);
+    const bytes = readFileSync4(path2);
     return {
       type: "image",
       source: {
@@ -2043,7 +2242,7 @@ var ClaudeSession = class {
     emit({ type: "session", transport: launch.transport, billing: launch.billing });
     for (const warning of launch.warnings) emit({ type: "warning", ...warning });
     this.writtenFiles = launch.files.map(([path2]) => path2);
-    for (const [path2, text2] of launch.files) writeFileSync2(path2, text2, { mode: 384 });
+    for (const [path2, text2] of launch.files) writeFileSync3(path2, text2, { mode: 384 });
     const child = new Child(launch.command, { cwd: turn.access.cwd, env: launch.env, onSpawn });
     const events = new ClaudeEvents(turn.access.cwd, launch, { ...this.supervisor, emit });
     feed(child, events);
@@ -2120,7 +2319,7 @@ var claudeAgent = {
   sandboxesChecks: false,
   standIns: CLAUDE_STAND_INS,
   env: claudeEnv,
-  homes: () => [join8(homedir4(), ".claude"), resolve3(claudeHome(process.env))],
+  homes: () => [join9(homedir4(), ".claude"), resolve4(claudeHome(process.env))],
   hasSandbox: () => true,
   vet(_access, tuning) {
     vetClaudeTuning(tuning);
@@ -2137,7 +2336,7 @@ var claudeAgent = {
 import { homedir as homedir5 } from "node:os";
 
 // src/agents/codex/caller.ts
-import { dirname as dirname3, parse, resolve as resolve4 } from "node:path";
+import { dirname as dirname5, parse, resolve as resolve5 } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var TURN_METADATA = "x-codex-turn-metadata";
 function callersFolder(state) {
@@ -2146,7 +2345,7 @@ function callersFolder(state) {
 }
 function pathOf({ path: path2, value }, cwd) {
   if (value?.kind === "root") return parse(cwd).root;
-  return value?.kind === "project_roots" ? resolve4(cwd, value.subpath ?? ".") : path2;
+  return value?.kind === "project_roots" ? resolve5(cwd, value.subpath ?? ".") : path2;
 }
 function exactLimit(state) {
   const { type, network, file_system: files } = state.permissionProfile;
@@ -2158,9 +2357,9 @@ function exactLimit(state) {
   const patternFolders = [];
   for (const { access, path: path2 } of files?.entries ?? []) {
     if (path2.pattern)
-      patternFolders.push(realPath(resolve4(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
+      patternFolders.push(realPath(resolve5(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
     const named = pathOf(path2, cwd);
-    if (!named || targetStats(dirname3(named))?.isFile()) continue;
+    if (!named || targetStats(dirname5(named))?.isFile()) continue;
     if (access === "write") limit.writable.push(asWritable(named));
     else if (named !== parse(cwd).root) limit.readOnly.push(realPath(named));
   }
@@ -2239,8 +2438,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve20, reject2) => {
-      this.pending.set(id, { resolve: resolve20, reject: reject2 });
+    return new Promise((resolve24, reject2) => {
+      this.pending.set(id, { resolve: resolve24, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -2444,7 +2643,7 @@ var CodexRefusal = class extends BridgeError {
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join9 } from "node:path";
+import { delimiter as delimiter2, join as join10 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -2474,15 +2673,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join44 } = pathsOf(machine);
+  const { join: join51 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join44(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join51(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join44(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join44(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join44(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+    ...packages.map((name2) => join51(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join51(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join51(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -2509,7 +2708,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync2(join9(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync2(join10(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -2518,7 +2717,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
-  const launcher = result.code === 0 && folder && join9(folder, "codex");
+  const launcher = result.code === 0 && folder && join10(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -2766,7 +2965,7 @@ function park(held) {
 
 // src/agents/codex/profile.ts
 import { tmpdir } from "node:os";
-import { join as join10 } from "node:path";
+import { join as join11, resolve as resolve6 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -2948,6 +3147,7 @@ function formatToml(value) {
 
 // src/agents/codex/profile.ts
 var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
+var UNGUARDED = Object.fromEntries([".", ...GUARDED_BELOW].map((name2) => [name2, "write"]));
 var MAX_PATHS = 64;
 function vetGrant(writable, codexHome) {
   if (writable.length > MAX_PATHS) {
@@ -2956,22 +3156,26 @@ function vetGrant(writable, codexHome) {
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join10(path2, name2)));
-  const link = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
-  if (link) {
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join11(path2, name2)));
+  const link2 = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
+  if (link2) {
     throw invalid(
-      `${link} is a link, and Codex's sandbox runs no command while the folder that holds it is writable.`,
+      `${link2} is a link, and Codex's sandbox runs no command while the folder that holds it is writable.`,
       "Grant the files and folders beside it instead, or make it a real folder with links inside."
     );
   }
-  const folder = join10(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join10(folder, name2)) ?? "");
+  const folder = join11(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join11(folder, name2)) ?? "");
   if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: "allow_rules", message }];
 }
+function networkOf({ network }, withLoopback) {
+  if (network) return { enabled: true };
+  return withLoopback ? { enabled: true, domains: {}, allow_local_binding: true } : void 0;
+}
 function carveOuts(access, temps) {
-  const writable = [...writablePathsOf(access), ...temps];
+  const writable = [...writablePathsOf(access), ...scratchBeyondGrant(access), ...temps];
   const closed = access.readOnly.filter((path2) => !linkStats(path2)?.isSymbolicLink());
   return closed.filter((path2) => {
     const above = [...closed, ...writable].filter(
@@ -2992,12 +3196,15 @@ function profileFor(id, access, { withTemp = access.writable.length > 0, withLoo
     temps.push(real);
   }
   for (const path2 of carveOuts(access, temps)) filesystem[path2] = { ".": "read" };
-  for (const { path: path2, isFile } of access.writable) {
-    filesystem[path2] = Object.fromEntries(
-      [".", ...isFile ? GUARDED_BELOW : []].map((name2) => [name2, "write"])
-    );
+  for (const { path: path2, isFile } of access.writable)
+    filesystem[path2] = isFile ? UNGUARDED : { ".": "write" };
+  for (const path2 of scratchBeyondGrant(access)) filesystem[path2] = { ".": "write" };
+  if (access.scratch) {
+    filesystem[access.scratch.temp] = UNGUARDED;
+    filesystem[access.scratch.caches] = UNGUARDED;
   }
-  const network = access.network ? { enabled: true } : withLoopback ? { enabled: true, domains: {} } : void 0;
+  for (const path2 of access.hidden ?? []) filesystem[path2] = { ".": "deny" };
+  const network = networkOf(access, withLoopback);
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...network && { network } } };
 }
 function profileArgs(...profiles) {
@@ -3006,6 +3213,12 @@ function profileArgs(...profiles) {
     `permissions.${name2}=${formatToml(definition)}`
   ]);
   return ["-c", 'default_permissions=":read-only"', ...definitions];
+}
+function writableRootsIn(codexHome) {
+  const config = unlessThrows(() => parseToml(readText(join11(codexHome, "config.toml")) ?? ""));
+  const sandbox = config?.sandbox_workspace_write;
+  const roots2 = isObject(sandbox) && Array.isArray(sandbox.writable_roots) ? sandbox.writable_roots : [];
+  return roots2.filter((root) => typeof root === "string").map((root) => resolve6(codexHome, expandHome(root)));
 }
 
 // src/agents/codex/route.ts
@@ -3101,8 +3314,8 @@ function sandboxNarrowed() {
 }
 
 // src/agents/codex/reporter.ts
-import { readFileSync as readFileSync4 } from "node:fs";
-import { resolve as resolve5 } from "node:path";
+import { readFileSync as readFileSync5 } from "node:fs";
+import { resolve as resolve7 } from "node:path";
 var Reporter = class {
   constructor(emit, cwd) {
     this.emit = emit;
@@ -3132,7 +3345,7 @@ var Reporter = class {
   edited(paths2) {
     this.emit({
       type: "edit",
-      paths: paths2.flatMap((path2) => path2 ? resolve5(this.cwd, path2) : [])
+      paths: paths2.flatMap((path2) => path2 ? resolve7(this.cwd, path2) : [])
     });
   }
   /** Codex repeats a count when only its rate limits change, and its totals include earlier turns. */
@@ -3141,7 +3354,7 @@ var Reporter = class {
     this.totalTokens = totalTokens;
   }
   generated({ status, result, savedPath, failure }) {
-    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync4(savedPath));
+    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync5(savedPath));
     if (status !== "failed" && bytes) this.emit({ type: "image", bytes });
     else {
       const message = `Codex's image tool failed${failure?.type ? ` (${failure.type})` : ""}.`;
@@ -3300,9 +3513,13 @@ async function preflight(codex, turn, emit) {
   const chain = tables.flatMap(
     (table) => Object.entries(turn.chain).map(([name2, value]) => [`${table}.${name2}`, value])
   );
+  const forCommands = Object.entries(turn.commandEnv).map(([name2, value]) => [
+    `shell_environment_policy.set.${name2}`,
+    value
+  ]);
   return {
     ...turn.tuning.config,
-    ...Object.fromEntries(chain),
+    ...Object.fromEntries([...forCommands, ...chain]),
     // Else a refused connection is retried for ever.
     "features.unbounded_connection_retries": false,
     // The imagegen skill comes with a script that would bill this key.
@@ -3448,7 +3665,7 @@ async function runOverAppServer(codex, turn, profile, control) {
 }
 
 // src/agents/codex/mcp-server.ts
-import { dirname as dirname4 } from "node:path";
+import { dirname as dirname6 } from "node:path";
 
 // src/agents/codex/mcp-events.ts
 var UNANSWERABLE = /* @__PURE__ */ new Set(["elicitation_request", "request_user_input", "request_permissions"]);
@@ -3539,7 +3756,7 @@ function skillText({ name: name2, path: path2 }) {
   return `<skill>
 <name>${name2}</name>
 <path>${path2}</path>
-Its files are in ${dirname4(path2)}.
+Its files are in ${dirname6(path2)}.
 ${text2}
 </skill>`;
 }
@@ -3741,6 +3958,7 @@ var codexAgent = {
   standIns: [],
   env: codexEnv,
   homes: (settings) => [settings.codexHome],
+  writableRoots: (settings) => writableRootsIn(settings.codexHome),
   hasSandbox: (settings) => !settings.unsandboxed,
   vet(access, tuning, settings) {
     vetCodexTuning(tuning, settings);
@@ -3762,7 +3980,7 @@ async function shutDownAgents() {
 }
 
 // src/setup/commands.ts
-import { existsSync as existsSync6 } from "node:fs";
+import { existsSync as existsSync7 } from "node:fs";
 import { delimiter as delimiter6 } from "node:path";
 
 // src/tools/wording/for-models.ts
@@ -3867,12 +4085,12 @@ function worded(raw, voice) {
 }
 
 // src/setup/agent-paths.ts
-import { existsSync as existsSync4 } from "node:fs";
+import { existsSync as existsSync5 } from "node:fs";
 import { isAbsolute as isAbsolute3 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync3, mkdirSync as mkdirSync3, readdirSync as readdirSync4, readFileSync as readFileSync5, statSync as statSync3 } from "node:fs";
-import { basename as basename2, delimiter as delimiter3, dirname as dirname5, isAbsolute as isAbsolute2, join as join11 } from "node:path";
+import { existsSync as existsSync4, mkdirSync as mkdirSync3, readdirSync as readdirSync4, readFileSync as readFileSync6, statSync as statSync3 } from "node:fs";
+import { basename as basename3, delimiter as delimiter3, dirname as dirname7, isAbsolute as isAbsolute2, join as join12 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -3890,7 +4108,7 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join11(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join12(".claude-plugin", "marketplace.json");
 var PLUGIN_PARTS = ["server.mjs", ".mcp.json", ".claude-plugin", "skills"];
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
@@ -3898,28 +4116,28 @@ function isTemporary(path2) {
 }
 function copy(from, to) {
   if (statSync3(from).isDirectory()) {
-    for (const name2 of readdirSync4(from)) copy(join11(from, name2), join11(to, name2));
+    for (const name2 of readdirSync4(from)) copy(join12(from, name2), join12(to, name2));
     return;
   }
-  mkdirSync3(dirname5(to), PRIVATE_FOLDER);
-  writeAtomic(to, readFileSync5(from));
+  mkdirSync3(dirname7(to), PRIVATE_FOLDER);
+  writeAtomic(to, readFileSync6(from));
 }
 function lastingRoot(home) {
-  const root = dirname5(dirname5(PLUGIN_DIR));
-  const isPackage = PLUGIN_DIR === join11(root, "plugins", NAME) && existsSync3(join11(root, MARKETPLACE_FILE));
-  if (isPackage && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join11(home, "app");
-  for (const part of PLUGIN_PARTS.filter((name2) => existsSync3(join11(PLUGIN_DIR, name2)))) {
-    copy(join11(PLUGIN_DIR, part), join11(kept2, "plugins", NAME, part));
+  const root = dirname7(dirname7(PLUGIN_DIR));
+  const isPackage2 = PLUGIN_DIR === join12(root, "plugins", NAME) && existsSync4(join12(root, MARKETPLACE_FILE));
+  if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
+  const kept2 = join12(home, "app");
+  for (const part of PLUGIN_PARTS.filter((name2) => existsSync4(join12(PLUGIN_DIR, name2)))) {
+    copy(join12(PLUGIN_DIR, part), join12(kept2, "plugins", NAME, part));
   }
-  mkdirSync3(dirname5(join11(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join11(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync3(dirname7(join12(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join12(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join11(root, "plugins", NAME, "server.mjs");
+  return join12(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -3928,8 +4146,8 @@ function lastingFolders(env) {
     (folder) => isAbsolute2(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename2(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join11(folder, name2)), program];
+function lastingPath(program, env, name2 = basename3(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join12(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -3967,12 +4185,12 @@ function withAgentPath(variables, agent, located, env) {
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
   const found = program && isAbsolute3(program) ? lastingPath(program, env, agent) : void 0;
-  const path2 = found ?? (old && existsSync4(old) ? old : void 0);
+  const path2 = found ?? (old && existsSync5(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
 
 // src/setup/arguments.ts
-import { resolve as resolve6 } from "node:path";
+import { resolve as resolve8 } from "node:path";
 import { parseArgs } from "node:util";
 var isNpmScript = (env) => env.npm_package_name === NAME && /^run(-script)?$/.test(env.npm_command ?? "");
 function refuseSwallowedFlags(names2, env) {
@@ -4006,7 +4224,7 @@ function readArguments(args, env, flagNames, switchNames) {
 }
 function typedPath(path2, env) {
   const start = isNpmScript(env) && env.INIT_CWD || process.cwd();
-  return resolve6(start, expandHome(path2));
+  return resolve8(start, expandHome(path2));
 }
 function existingFolder(path2, flag2, env) {
   const folder = typedPath(path2, env);
@@ -4019,9 +4237,9 @@ function existingFolder(path2, flag2, env) {
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync5, mkdtempSync, rmSync as rmSync3 } from "node:fs";
+import { existsSync as existsSync6, mkdtempSync, rmSync as rmSync3 } from "node:fs";
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join12 } from "node:path";
+import { join as join13 } from "node:path";
 
 // src/setup/entry.ts
 import { parseArgs as parseArgs2 } from "node:util";
@@ -4110,7 +4328,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 var COMMAND_MS = 18e4;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join12(claudeHome(env), ...path2));
+  return readUserJson(join13(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -4150,7 +4368,7 @@ var PluginCommands = class {
 };
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync(join12(tmpdir2(), "codex-bridge-setup-"));
+  const empty = mkdtempSync(join13(tmpdir2(), "codex-bridge-setup-"));
   return work(empty).finally(() => rmSync3(empty, { recursive: true, force: true }));
 }
 function describe3({ scope, folder }) {
@@ -4178,9 +4396,9 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe3(target)}) from ${source}`
     );
-    const server = join12(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join13(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
-    if (target.scope === "project" && existsSync5(source)) {
+    if (target.scope === "project" && existsSync6(source)) {
       console.log(
         `Note: .claude/settings.json now holds the absolute path ${source}, which only this machine has. For a team, run setup with --marketplace <git URL>.`
       );
@@ -4235,7 +4453,7 @@ async function uninstallClaude(claude, target, env) {
 
 // src/setup/codex.ts
 import { mkdirSync as mkdirSync5 } from "node:fs";
-import { join as join14 } from "node:path";
+import { join as join15 } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 // src/tools/options.ts
@@ -4403,8 +4621,8 @@ function ccBridgeLayer(env, agent) {
 }
 
 // src/setup/host-file.ts
-import { chmodSync, constants as constants2, copyFileSync, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
-import { basename as basename3, dirname as dirname6, join as join13 } from "node:path";
+import { chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
+import { basename as basename4, dirname as dirname8, join as join14 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -4413,7 +4631,7 @@ function readExactly(path2) {
   return readUserText(path2, { keepBom: true });
 }
 function backupsOf(path2) {
-  return namesIn(dirname6(path2)).filter((name2) => name2.startsWith(`${basename3(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join13(dirname6(path2), name2));
+  return namesIn(dirname8(path2)).filter((name2) => name2.startsWith(`${basename4(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join14(dirname8(path2), name2));
 }
 function replaceFile(path2, text2) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -4423,7 +4641,7 @@ function replaceFile(path2, text2) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync4(dirname6(target), PRIVATE_FOLDER);
+  mkdirSync4(dirname8(target), PRIVATE_FOLDER);
   writeAtomic(target, text2, mode);
   chmodSync(target, mode);
 }
@@ -4432,7 +4650,7 @@ function saveWithBackup(path2, text2) {
   if ((before ?? "") === text2) return;
   if (before !== void 0) {
     const backup = `${path2}.${(/* @__PURE__ */ new Date()).toISOString().replace(/[-:.]/g, "")}${BACKUP_ENDING}`;
-    copyFileSync(path2, backup, constants2.COPYFILE_EXCL);
+    copyFileSync2(path2, backup, constants3.COPYFILE_EXCL);
     console.log(`Backup: ${backup}`);
   }
   replaceFile(path2, text2);
@@ -4494,7 +4712,7 @@ var FORWARDED = [
   ...CC_BRIDGE_VARIABLES
 ];
 function codexConfigPath(settings) {
-  return join14(settings.codexHome, "config.toml");
+  return join15(settings.codexHome, "config.toml");
 }
 function mentionsBridge(text2) {
   return statementsIn(text2).some((statement) => isUnder(statement, TABLE));
@@ -4579,19 +4797,19 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter4, dirname as dirname7, parse as parse2, resolve as resolve7 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname9, parse as parse2, resolve as resolve9 } from "node:path";
 
 // src/setup/desktop-config.ts
 import { homedir as homedir6 } from "node:os";
-import { posix as posix2, win32 as win324 } from "node:path";
+import { posix as posix3, win32 as win324 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
   const home = homeFolder(env, machine) ?? homedir6();
-  if (platform === "darwin") return [posix2.join(home, "Library/Application Support/Claude")];
+  if (platform === "darwin") return [posix3.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
-    return [posix2.join(setValue(env.XDG_CONFIG_HOME) ?? posix2.join(home, ".config"), "Claude")];
+    return [posix3.join(setValue(env.XDG_CONFIG_HOME) ?? posix3.join(home, ".config"), "Claude")];
   const packages = win324.join(
     setValue(env.LOCALAPPDATA) ?? win324.join(home, "AppData/Local"),
     "Packages"
@@ -4603,11 +4821,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname24, join: join44 } = pathsOf(machine);
+  const { dirname: dirname30, join: join51 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname24(folder)).includes("Claude")
+    (folder) => machine.list(dirname30(folder)).includes("Claude")
   );
-  return folders.map((folder) => join44(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join51(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -4662,7 +4880,7 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname7(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname9(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
@@ -4688,7 +4906,7 @@ async function setupDesktop(path2, projectDir2, settings, env) {
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath({ ...old.env, ...variablesFor(node, settings, env) }, "codex", codex, env)
   };
-  await reportHandshake(entry2, parse2(resolve7()).root, bareEnv(env));
+  await reportHandshake(entry2, parse2(resolve9()).root, bareEnv(env));
   writeDesktopEntry(path2, { ...stored2, ...entry2 });
   console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir2} in ${path2}`);
   const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
@@ -4711,11 +4929,11 @@ function uninstallDesktop(paths2) {
 }
 
 // src/setup/stored-settings.ts
-import { delimiter as delimiter5, dirname as dirname8 } from "node:path";
+import { delimiter as delimiter5, dirname as dirname10 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
-  existingFolder(dirname8(file), "--audit-log", env);
+  existingFolder(dirname10(file), "--audit-log", env);
   if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -4768,7 +4986,7 @@ function claudeTarget(flags, env) {
   if (source?.startsWith("-")) {
     throw invalid(`--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
-  const marketplace = source && existsSync6(typedPath(source, env)) ? typedPath(source, env) : source;
+  const marketplace = source && existsSync7(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== "user")
     return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
@@ -4916,7 +5134,7 @@ async function uninstall(argv2) {
     "Claude Desktop": () => HOSTS.desktop.uninstall({}, env)
   });
   const home = bridgeHome(env);
-  if (existsSync6(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
+  if (existsSync7(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
   return code;
 }
 
@@ -4953,9 +5171,10 @@ function withWarning(result, warning) {
 }
 
 // src/tasks/store.ts
-import { existsSync as existsSync7, mkdirSync as mkdirSync6, writeFileSync as writeFileSync3 } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync as existsSync8, mkdirSync as mkdirSync6, writeFileSync as writeFileSync4 } from "node:fs";
 import { rm } from "node:fs/promises";
-import { join as join15 } from "node:path";
+import { join as join16 } from "node:path";
 
 // src/tasks/record.ts
 var FORMAT = 1;
@@ -4970,6 +5189,8 @@ var processIdSchema = stored({
 var threadDefaultsSchema = stored({
   writablePaths: withDefault(texts, []),
   network: withDefault(flag(), false),
+  scratchPaths: optional(texts),
+  staysIsolated: optional(flag()),
   model: optional(anyText),
   effort: optional(anyText),
   capability: optional(anyText)
@@ -5029,57 +5250,70 @@ var TASK_FILES = {
   children: "scratch/children",
   chain: "scratch/chain.json",
   baseline: "scratch/baseline",
-  outputs: "scratch/artifacts"
+  outputs: "scratch/artifacts",
+  temp: "scratch/tmp",
+  /** A worktree before its checks, and the copies of its files. */
+  checkpoint: "scratch/checkpoint.json",
+  checkpointFiles: "scratch/checkpoint",
+  /** The throwaway copy of the project in which checks build. */
+  copy: "scratch/copy"
 };
 var WORKTREE_FILES = { state: "worktree.json", tree: "tree", baseline: "baseline" };
 var Store = class {
   home;
+  cachesFolder;
   claimsFolder;
   threadsFolder;
   worktreesFolder;
   pruneMarker;
   constructor(home) {
     this.home = realPath(home);
-    this.claimsFolder = join15(this.home, "claims");
-    this.threadsFolder = join15(this.home, "threads");
-    this.worktreesFolder = join15(this.home, "worktrees");
-    this.pruneMarker = join15(this.home, "last-pruned");
+    this.cachesFolder = join16(this.home, "caches");
+    this.claimsFolder = join16(this.home, "claims");
+    this.threadsFolder = join16(this.home, "threads");
+    this.worktreesFolder = join16(this.home, "worktrees");
+    this.pruneMarker = join16(this.home, "last-pruned");
   }
   taskFolder(taskId2) {
-    return join15(this.home, "tasks", taskId2);
+    return join16(this.home, "tasks", taskId2);
   }
   taskFile(taskId2, name2) {
-    return join15(this.taskFolder(taskId2), TASK_FILES[name2]);
+    return join16(this.taskFolder(taskId2), TASK_FILES[name2]);
   }
   worktreeFolder(worktreeId) {
-    return join15(this.worktreesFolder, worktreeId);
+    return join16(this.worktreesFolder, worktreeId);
   }
   worktreeFile(worktreeId, name2) {
-    return join15(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+    return join16(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId2, reason) {
-    return join15(this.home, "saved", taskId2, reason ?? "");
+    return join16(this.home, "saved", taskId2, reason ?? "");
+  }
+  /** Package and build caches. Each project has its own, so that none can poison another's. */
+  cacheFolder(projectRoot) {
+    const name2 = createHash("sha256").update(projectRoot).digest("hex").slice(0, 16);
+    return join16(this.cachesFolder, name2);
   }
   claimFile(taskId2, nonce) {
-    return join15(this.claimsFolder, `${taskId2}.${nonce}.json`);
+    return join16(this.claimsFolder, `${taskId2}.${nonce}.json`);
   }
   claimFiles() {
     const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join15(this.claimsFolder, name2));
+    return names2.map((name2) => join16(this.claimsFolder, name2));
   }
   threadFile(threadId) {
     return `${this.threadPointer(threadId)}.json`;
   }
   /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
   threadPointer(threadId) {
-    return join15(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
+    return join16(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
   }
   ids() {
-    return namesIn(join15(this.home, "tasks")).filter(isTaskId);
+    return namesIn(join16(this.home, "tasks")).filter(isTaskId);
   }
   has(taskId2, name2) {
-    return existsSync7(this.taskFile(taskId2, name2));
+    return existsSync8(this.taskFile(taskId2, name2));
   }
   create(record) {
     mkdirSync6(this.taskFile(record.taskId, "live"), PRIVATE_FOLDER);
@@ -5129,7 +5363,7 @@ var Store = class {
   }
   /** Cancelling is a file that the owner watches, so no pid that might be reused is signalled. */
   requestCancel(taskId2) {
-    writeFileSync3(this.taskFile(taskId2, "cancel"), "");
+    writeFileSync4(this.taskFile(taskId2, "cancel"), "");
   }
   isCancelRequested(taskId2) {
     return this.has(taskId2, "cancel");
@@ -5146,12 +5380,12 @@ function writeState(path2, state) {
 
 // src/workspace/roots.ts
 import { homedir as homedir7 } from "node:os";
-import { dirname as dirname9, join as join17, resolve as resolve9 } from "node:path";
+import { dirname as dirname11, join as join18, resolve as resolve11 } from "node:path";
 
 // src/workspace/git.ts
-import { existsSync as existsSync8 } from "node:fs";
+import { existsSync as existsSync9 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join16, resolve as resolve8 } from "node:path";
+import { join as join17, resolve as resolve10 } from "node:path";
 var GIT_TIMEOUT_MS = 12e4;
 var INERT = [
   "core.fsmonitor=false",
@@ -5204,7 +5438,7 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync8(join16(folder, ".git", "HEAD")) || !!targetStats(join16(folder, ".git"))?.isFile();
+  return existsSync9(join17(folder, ".git", "HEAD")) || !!targetStats(join17(folder, ".git"))?.isFile();
 }
 var Repository = class _Repository {
   constructor(root, indexFile, config) {
@@ -5228,7 +5462,7 @@ var Repository = class _Repository {
       const [key = "", value = "true"] = entry2.split("\n");
       return [key, value];
     });
-    return new _Repository(realPath(top), resolve8(folder, index), new Map(entries));
+    return new _Repository(realPath(top), resolve10(folder, index), new Map(entries));
   }
   get convertsLineEnds() {
     return !/^(false|no|off|0|)$/i.test(this.config.get("core.autocrlf") ?? "");
@@ -5296,10 +5530,10 @@ var Repository = class _Repository {
 // src/workspace/roots.ts
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
-  const isMeaningless = cwd === dirname9(cwd) || cwd === realPath(homedir7()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const isMeaningless = cwd === dirname11(cwd) || cwd === realPath(homedir7()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
   const folder = named ?? (isMeaningless ? settings.sharedProjectDir : cwd);
-  return folder && realPath(resolve9(folder));
+  return folder && realPath(resolve11(folder));
 }
 var Roots = class {
   constructor(settings, hostRoots) {
@@ -5320,14 +5554,14 @@ var Roots = class {
         `Start it in the project or with --project-dir, or set "projectDir" in ${configFileIn(this.settings.home)}.`
       );
     }
-    const cwd = realPath(resolve9(base, requested ?? "."));
+    const cwd = realPath(resolve11(base, requested ?? "."));
     const projectRoot = await this.rootOf(cwd, "The folder");
     if (isFolder(cwd)) return { cwd, projectRoot };
     throw invalid(`${cwd} is not an existing folder.`, "Create it, or give another folder.");
   }
   /** The real path of `path`, which must lie inside the roots. */
   async resolveInside(cwd, path2, what) {
-    const real = realPath(resolve9(cwd, path2));
+    const real = realPath(resolve11(cwd, path2));
     await this.rootOf(real, what);
     return real;
   }
@@ -5383,7 +5617,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join17(folder, inside))
+        ([, folder = ""]) => realPath(join18(folder, inside))
       );
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
@@ -5407,7 +5641,7 @@ function callerFor(settings, host) {
 
 // src/tasks/audit.ts
 import { appendFileSync, mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname10 } from "node:path";
+import { dirname as dirname12 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -5424,7 +5658,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync7(dirname10(file), PRIVATE_FOLDER);
+    mkdirSync7(dirname12(file), PRIVATE_FOLDER);
     appendFileSync(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -5437,61 +5671,43 @@ function appendAudit(file, tool, task, result) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync14, rmSync as rmSync11 } from "node:fs";
-import { join as join30 } from "node:path";
+import { existsSync as existsSync15, rmSync as rmSync12 } from "node:fs";
+import { join as join32 } from "node:path";
 
 // src/workspace/changes.ts
 import { closeSync as closeSync3, openSync as openSync3, readSync as readSync2 } from "node:fs";
-import { join as join21 } from "node:path";
-
-// src/base/pace.ts
-import { setImmediate } from "node:timers/promises";
-var SLICE_MS = 10;
-var lastPauseAt = 0;
-async function* paced(items) {
-  for (const item of items) {
-    if (performance.now() - lastPauseAt > SLICE_MS) {
-      await setImmediate();
-      lastPauseAt = performance.now();
-    }
-    yield item;
-  }
-}
-async function pacedFilter(items, keeps) {
-  const kept2 = [];
-  for await (const item of paced(items)) if (keeps(item)) kept2.push(item);
-  return kept2;
-}
+import { join as join23 } from "node:path";
 
 // src/workspace/baseline.ts
 import {
   closeSync as closeSync2,
-  copyFileSync as copyFileSync3,
+  copyFileSync as copyFileSync4,
   mkdirSync as mkdirSync9,
   openSync as openSync2,
   statSync as statSync4,
-  utimesSync,
-  writeFileSync as writeFileSync4
+  utimesSync as utimesSync2,
+  writeFileSync as writeFileSync5
 } from "node:fs";
-import { join as join20, posix as posix4 } from "node:path";
+import { join as join22, posix as posix6 } from "node:path";
 
 // src/workspace/blobs.ts
-import { createHash } from "node:crypto";
+import { createHash as createHash2 } from "node:crypto";
 import {
   closeSync,
-  constants as constants3,
-  copyFileSync as copyFileSync2,
-  existsSync as existsSync9,
+  constants as constants4,
+  copyFileSync as copyFileSync3,
+  existsSync as existsSync10,
   mkdirSync as mkdirSync8,
   openSync,
-  readFileSync as readFileSync7,
+  readFileSync as readFileSync8,
   readSync
 } from "node:fs";
-import { join as join19 } from "node:path";
+import { join as join20 } from "node:path";
 
 // src/workspace/tree.ts
-import { lstatSync as lstatSync3, readdirSync as readdirSync5, readFileSync as readFileSync6, readlinkSync as readlinkSync2 } from "node:fs";
-import { join as join18, posix as posix3 } from "node:path";
+import { lstatSync as lstatSync4, readdirSync as readdirSync5, readFileSync as readFileSync7, readlinkSync as readlinkSync3, utimesSync } from "node:fs";
+import { join as join19, posix as posix4 } from "node:path";
+var SMALL_FOLDER_ENTRIES = 1e3;
 var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
 function ifReadable(read3) {
   try {
@@ -5509,19 +5725,19 @@ var Tree = class {
   root;
   folders = /* @__PURE__ */ new Map([[".", true]]);
   absolute(path2) {
-    return join18(this.root, path2);
+    return join19(this.root, path2);
   }
   isFolder(path2) {
     let answer = this.folders.get(path2);
     if (answer === void 0) {
-      answer = this.isFolder(posix3.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory();
+      answer = this.isFolder(posix4.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory();
       this.folders.set(path2, answer);
     }
     return answer;
   }
   /** Null where no file or link is there. */
   info(path2) {
-    const stats = this.isFolder(posix3.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
+    const stats = this.isFolder(posix4.dirname(path2)) && ifReadable(() => lstatSync4(this.absolute(path2), { throwIfNoEntry: false }));
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
     const stamp2 = stampOf(stats);
     return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
@@ -5529,7 +5745,26 @@ var Tree = class {
   /** A link's bytes are its target. */
   bytes(path2, { kind }) {
     const file = this.absolute(path2);
-    return ifReadable(() => kind === "link" ? readlinkSync2(file, "buffer") : readFileSync6(file));
+    return ifReadable(() => kind === "link" ? readlinkSync3(file, "buffer") : readFileSync7(file));
+  }
+  /** Whether an entry below `folder`, outside the skipped folders, was written after `time`. */
+  async hasChangedSince(folder, time, skips) {
+    const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
+    for await (const path2 of paced(files))
+      if ((linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
+    return false;
+  }
+  /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
+  isUntouchedSince(folder, time) {
+    const folders = [folder];
+    const { files } = this.walk(
+      folder,
+      SMALL_FOLDER_ENTRIES,
+      (path2) => folders.push(path2) > SMALL_FOLDER_ENTRIES
+    );
+    const entries = [...folders, ...files];
+    const isOlder = (path2) => (ifReadable(() => linkStats(this.absolute(path2)))?.ctimeMs ?? time) < time;
+    return entries.length <= SMALL_FOLDER_ENTRIES && entries.every(isOlder);
   }
   /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
   walk(folder, limit, skips) {
@@ -5539,7 +5774,7 @@ var Tree = class {
       for (const entry2 of ifReadable(
         () => readdirSync5(this.absolute(next), { withFileTypes: true })
       ) ?? []) {
-        const path2 = posix3.join(next, entry2.name);
+        const path2 = posix4.join(next, entry2.name);
         if (!entry2.isDirectory()) found.files.push(path2);
         else if (skips(path2)) found.skipped.push(path2);
         else queue.push(path2);
@@ -5548,11 +5783,15 @@ var Tree = class {
     return found;
   }
 };
+function restoreTime(path2, { stamp: stamp2 }) {
+  const seconds2 = Number(stamp2.split(":")[2]) / 1e3;
+  if (seconds2) utimesSync(path2, seconds2, seconds2);
+}
 function isUsuallyIgnored(path2) {
-  return USUALLY_IGNORED.has(posix3.basename(path2)) || posix3.basename(path2) === ".git";
+  return USUALLY_IGNORED.has(posix4.basename(path2)) || posix4.basename(path2) === ".git";
 }
 function foldersAbove(path2) {
-  const parent = posix3.dirname(path2);
+  const parent = posix4.dirname(path2);
   return parent === "." ? [] : [parent, ...foldersAbove(parent)];
 }
 
@@ -5572,10 +5811,10 @@ function sameState(one, other) {
   return sameBytes(one, other) && one?.mode === other?.mode;
 }
 function hashOf(bytes) {
-  return createHash("sha256").update(bytes).digest("hex");
+  return createHash2("sha256").update(bytes).digest("hex");
 }
 function hashOfFile(path2) {
-  const hash = createHash("sha256");
+  const hash = createHash2("sha256");
   const chunk = Buffer.allocUnsafe(MIB);
   const file = openSync(path2, "r");
   try {
@@ -5592,19 +5831,19 @@ var Blobs = class {
   }
   folder;
   path(hash) {
-    return join19(this.folder, hash);
+    return join20(this.folder, hash);
   }
   /** Whether `state` can be put back: it is an absence, or its bytes are here. */
   canRestore(state) {
-    return !state || state.hash !== void 0 && existsSync9(this.path(state.hash));
+    return !state || state.hash !== void 0 && existsSync10(this.path(state.hash));
   }
   read(hash) {
-    return readFileSync7(this.path(hash));
+    return readFileSync8(this.path(hash));
   }
   put(bytes) {
     const hash = hashOf(bytes);
     mkdirSync8(this.folder, PRIVATE_FOLDER);
-    if (!existsSync9(this.path(hash))) writeAtomic(this.path(hash), bytes);
+    if (!existsSync10(this.path(hash))) writeAtomic(this.path(hash), bytes);
     return hash;
   }
   /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
@@ -5617,9 +5856,9 @@ var Blobs = class {
       return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
     }
     const hash = ifReadable(() => hashOfFile(tree.absolute(path2)));
-    if (hash && size <= maxBytes && !existsSync9(this.path(hash))) {
+    if (hash && size <= maxBytes && !existsSync10(this.path(hash))) {
       mkdirSync8(this.folder, PRIVATE_FOLDER);
-      copyFileSync2(tree.absolute(path2), `${this.path(hash)}.tmp`, constants3.COPYFILE_FICLONE);
+      copyFileSync3(tree.absolute(path2), `${this.path(hash)}.tmp`, constants4.COPYFILE_FICLONE);
       renameOver(`${this.path(hash)}.tmp`, this.path(hash));
     }
     return { kind, mode, hash };
@@ -5627,6 +5866,7 @@ var Blobs = class {
 };
 
 // src/workspace/git-status.ts
+import { join as join21, posix as posix5, sep as sep4 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -5652,6 +5892,14 @@ function parseEntry(line) {
     }
   ];
 }
+function foldSelfIgnoring(root, entries) {
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join21(root, folder)) || isDependencyFolder(join21(root, folder)));
+  const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
+  return [
+    ...entries.filter((entry2) => !isFolded(entry2)),
+    ...folders.map((path2) => ({ path: path2, state: "ignored", isFolder: true }))
+  ];
+}
 async function readStatus(repository, path2, indexFile) {
   const flags = [
     "--porcelain=v2",
@@ -5665,7 +5913,7 @@ async function readStatus(repository, path2, indexFile) {
   const output = await repository.bytes(["status", ...flags, ...scope], {
     env: { GIT_INDEX_FILE: indexFile }
   });
-  return splitNul(output).flatMap(parseEntry);
+  return foldSelfIgnoring(repository.root, splitNul(output).flatMap(parseEntry));
 }
 var SUBMODULE_MODE = "160000";
 async function readIndex(repository, path2, onlyUnusual = false) {
@@ -5701,6 +5949,14 @@ async function readIndexedSizes(repository, indexFile, paths2) {
     )
   );
 }
+async function ignoredAmong(repository, paths2) {
+  if (paths2.length === 0) return [];
+  const nameOf = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep4) ? "/" : ""}`;
+  const input = paths2.map((path2) => `${nameOf(path2)}\0`).join("");
+  const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input });
+  const ignored = new Set(splitNul(stdout));
+  return paths2.filter((path2) => ignored.has(nameOf(path2)));
+}
 
 // src/workspace/baseline.ts
 var MAX_FILES_OUTSIDE_GIT = 2e4;
@@ -5723,8 +5979,14 @@ var baselineSchema = stored({
   plainFolders: many(innerPath),
   unsearched: texts,
   excluded: texts,
-  watched: texts
+  watched: texts,
+  skipsKnownScratch: optional(flag())
 });
+function isSkipped(baseline, folder) {
+  if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
+  if (isInsideAny(baseline.excluded, folder)) return true;
+  return !!baseline.skipsKnownScratch && hasKnownName(join22(baseline.root, folder));
+}
 function walkPlain(tree, folder, excluded) {
   const found = tree.walk(
     folder,
@@ -5783,11 +6045,11 @@ var Survey = class {
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join20(this.storage, `index-${this.indexCopies++}`);
+    const index = join22(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
-      copyFileSync3(repository.indexFile, index);
-      utimesSync(index, stats.atime, Math.floor(stats.mtimeMs) / 1e3);
+      copyFileSync4(repository.indexFile, index);
+      utimesSync2(index, stats.atime, Math.floor(stats.mtimeMs) / 1e3);
     }
     const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
     const [status, tracked, rewritten] = await Promise.all([
@@ -5823,7 +6085,7 @@ var Survey = class {
     if (![path2, ...foldersAbove(path2)].some((folder) => this.unsearched.has(folder))) return;
     if (!linkStats(this.tree.absolute(path2))?.isDirectory()) this.note(path2);
     else if (this.tree.walk(path2, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored).files.length <= MAX_FILES_OUTSIDE_GIT) {
-      await this.addPlain(posix4.normalize(path2));
+      await this.addPlain(posix6.normalize(path2));
     }
   }
   /** Copies the bytes that git does not hold into one file, smallest first. */
@@ -5831,7 +6093,7 @@ var Survey = class {
     const files = [...this.known].filter(
       (entry2) => !!entry2[1] && !entry2[1].object
     );
-    const pack = openSync2(join20(this.storage, "pack"), "w", 384);
+    const pack = openSync2(join22(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one, other) => one[1].size - other[1].size);
@@ -5839,7 +6101,7 @@ var Survey = class {
         if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
         const bytes = this.tree.bytes(path2, file);
         if (!bytes) continue;
-        writeFileSync4(pack, bytes);
+        writeFileSync5(pack, bytes);
         Object.assign(file, { offset, size: bytes.length });
         offset += bytes.length;
       }
@@ -5848,18 +6110,21 @@ var Survey = class {
     }
   }
 };
+function pathsBelow(root, paths2) {
+  return paths2.filter((path2) => path2 !== root && isInside(root, path2)).map((path2) => relativePath(root, path2));
+}
 async function takeBaseline(root, folder, options) {
   const { copies, watched = [] } = options;
-  const below = (paths2) => paths2.filter((path2) => path2 !== root && isInside(root, path2)).map((path2) => relativePath(root, path2));
-  const excluded = below(options.excluded ?? []);
+  const below2 = (paths2) => pathsBelow(root, paths2);
+  const excluded = below2(options.excluded ?? []);
   mkdirSync9(folder, PRIVATE_FOLDER);
   const survey = new Survey(new Tree(root), folder, copies !== "none", excluded);
   await survey.addFolder(".");
-  for (const path2 of below(watched)) await survey.watch(path2);
+  for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join20(folder, "taken");
-  writeFileSync4(marker, "");
+  const marker = join22(folder, "taken");
+  writeFileSync5(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
     root,
@@ -5870,7 +6135,8 @@ async function takeBaseline(root, folder, options) {
     plainFolders,
     unsearched: [...unsearched],
     excluded,
-    watched: below(watched)
+    watched: below2(watched),
+    skipsKnownScratch: options.skipsKnownScratch
   };
 }
 
@@ -5892,7 +6158,7 @@ function bytesOnDisk(stored2, size) {
 }
 function readPacked(baseline, offset, size) {
   const bytes = Buffer.allocUnsafe(size);
-  const pack = openSync3(join21(baseline.folder, "pack"), "r");
+  const pack = openSync3(join23(baseline.folder, "pack"), "r");
   try {
     readSync2(pack, bytes, 0, size, offset);
     return bytes;
@@ -5917,11 +6183,15 @@ var Comparison = class {
   wasUnsearched;
   async addKnown() {
     for await (const [path2, before] of paced(this.known)) {
-      if (before?.stamp !== this.tree.info(path2)?.stamp) this.suspects.set(path2, before);
+      const hasChanged = before?.stamp !== this.tree.info(path2)?.stamp;
+      if (hasChanged && !this.isExcluded(path2)) this.suspects.set(path2, before);
     }
   }
+  isExcluded(path2) {
+    return this.baseline.excluded.some((folder) => path2.startsWith(`${folder}/`));
+  }
   isNew(path2) {
-    return !this.known.has(path2) && !this.suspects.has(path2) && !this.baseline.excluded.some((folder) => path2.startsWith(`${folder}/`));
+    return !this.known.has(path2) && !this.suspects.has(path2) && !this.isExcluded(path2);
   }
   /** A file that an edited .gitignore brings to light was there before, for all we know, and must never count as added. */
   addUntracked(path2) {
@@ -5933,6 +6203,7 @@ var Comparison = class {
     }
   }
   addUnsearched(folder) {
+    if (isSkipped(this.baseline, folder)) return;
     if ([folder, ...foldersAbove(folder)].some((path2) => this.wasUnsearched.has(path2))) return;
     if (this.baseline.watched.some((path2) => overlaps(folder, path2)) && this.isBornSince(folder)) {
       this.addNewFolder(folder);
@@ -6008,7 +6279,8 @@ var Comparison = class {
   addNewFolder(folder) {
     const { files, skipped } = this.tree.walk(folder, MAX_FILES_OUTSIDE_GIT, isUsuallyIgnored);
     const isTooLarge = files.length > MAX_FILES_OUTSIDE_GIT;
-    for (const path2 of isTooLarge ? [folder] : skipped) this.newUnsearched.add(path2);
+    const unsearched = isTooLarge ? [folder] : skipped.filter((path2) => !isSkipped(this.baseline, path2));
+    for (const path2 of unsearched) this.newUnsearched.add(path2);
     if (!isTooLarge) for (const path2 of files) this.addUntracked(path2);
   }
   /** Git knows only the executable bit. The rest is taken from the file as it is now. */
@@ -6082,12 +6354,12 @@ async function obtainApproval(need, host) {
 }
 
 // src/delegation/plan/policy.ts
-import { existsSync as existsSync10 } from "node:fs";
-import { basename as basename5, isAbsolute as isAbsolute4, parse as parse3, resolve as resolve12, win32 as win325 } from "node:path";
+import { existsSync as existsSync11 } from "node:fs";
+import { basename as basename6, isAbsolute as isAbsolute4, parse as parse3, resolve as resolve14, win32 as win325 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename4, dirname as dirname11, join as join22, resolve as resolve10 } from "node:path";
+import { basename as basename5, dirname as dirname13, join as join24, resolve as resolve12 } from "node:path";
 var MAX_ENTRIES = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -6096,12 +6368,12 @@ function withTargets(paths2) {
   );
 }
 function storageOf(folder) {
-  const pointer = linkStats(join22(folder, ".git"))?.isFile() && readText(join22(folder, ".git"));
+  const pointer = linkStats(join24(folder, ".git"))?.isFile() && readText(join24(folder, ".git"));
   const named = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
-  const own = named && resolve10(folder, named);
+  const own = named && resolve12(folder, named);
   if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve10(own, readText(join22(own, "commondir"))?.trim() ?? "."));
-  return basename4(common) === ".git" ? [common, dirname11(common)] : [common];
+  const common = realPath(resolve12(own, readText(join24(own, "commondir"))?.trim() ?? "."));
+  return basename5(common) === ".git" ? [common, dirname13(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
   const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
@@ -6116,16 +6388,16 @@ function protectedPathsBelow(writable) {
     if (seen > MAX_ENTRIES || found.length >= MAX_FOUND) break;
     for (const entry2 of ifReadable(() => readdirSync6(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join22(folder, entry2.name));
+      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join24(folder, entry2.name));
       else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join22(folder, entry2.name));
+        queue.push(join24(folder, entry2.name));
     }
   }
-  return withTargets([...folders.map((folder) => join22(folder, ".claude")), ...found]);
+  return withTargets([...folders.map((folder) => join24(folder, ".claude")), ...found]);
 }
 
 // src/delegation/plan/inheritance.ts
-import { resolve as resolve11 } from "node:path";
+import { resolve as resolve13 } from "node:path";
 
 // src/tasks/threads.ts
 import { mkdirSync as mkdirSync10, rmSync as rmSync5 } from "node:fs";
@@ -6201,7 +6473,7 @@ function ccBridgeLimit(projectRoot) {
   if (!text2) return void 0;
   return limitOrNothing(() => {
     const { writable_paths: paths2, network } = JSON.parse(text2);
-    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve11(projectRoot, path2)));
+    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve13(projectRoot, path2)));
     return { writable, readOnly: [], network: [true, "granted", "request"].includes(network) };
   });
 }
@@ -6250,14 +6522,24 @@ function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, net
 }
 
 // src/delegation/plan/policy.ts
+var GLOB = /[*?]|\{[^}]*,/;
 var UNUSABLE = {
   ENOTDIR: "a part of it is a file, not a folder",
   ELOOP: "its links form a loop",
   ENAMETOOLONG: "it is too long"
 };
+async function surroundingsOf(cwd, roots2) {
+  const root = ancestors(cwd).find(isRepositoryRoot);
+  if (!root) return void 0;
+  const isAllowed = await roots2.rootOf(root, "The repository").then(
+    () => true,
+    () => false
+  );
+  return { root, isAllowed };
+}
 function writablePathOf(folder, name2) {
   try {
-    const path2 = realPath(resolve12(folder, name2));
+    const path2 = realPath(resolve14(folder, name2));
     const stats = targetStats(path2);
     return { path: path2, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name2) };
   } catch (error) {
@@ -6266,10 +6548,11 @@ function writablePathOf(folder, name2) {
   }
 }
 var Authority = class {
-  constructor(caller, cwd, projectRoot) {
+  constructor(caller, cwd, projectRoot, repository) {
     this.caller = caller;
     this.cwd = cwd;
     this.projectRoot = projectRoot;
+    this.repository = repository;
     const { settings, store, host } = caller;
     this.inherited = inheritedBy(host.meta, projectRoot, store);
     const { limit } = this.inherited;
@@ -6286,7 +6569,7 @@ var Authority = class {
     );
     const closed = [
       ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync10)
+      ...homes.filter(existsSync11)
     ];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
@@ -6299,6 +6582,7 @@ var Authority = class {
   caller;
   cwd;
   projectRoot;
+  repository;
   inherited;
   ceiling;
   neverWritable;
@@ -6317,7 +6601,7 @@ var Authority = class {
   }
   /** The requested paths, as far as the ceiling allows them. */
   grant(requested) {
-    const wanted = outermost(requested.map((path2) => this.resolveRequested(path2)));
+    const wanted = outermost(requested.map((path2) => this.resolveRequested(path2, "writablePaths")));
     const writable = intersect(wanted, this.ceiling.writable).filter(
       ({ path: path2 }) => this.allows(path2)
     );
@@ -6328,7 +6612,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename5(path2)) && !existsSync10(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename6(path2)) && !existsSync11(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -6358,6 +6642,17 @@ var Authority = class {
   allows(path2) {
     return mayWrite(this.ceiling, path2) && !this.protectedName(path2);
   }
+  /** Outside the project the policy has no say, but the caller's own sandbox has. */
+  allowsAsScratch(path2) {
+    return isInside(this.projectRoot, path2) ? this.allows(path2) : this.isOpenToCaller(path2);
+  }
+  isNeverWritable(path2) {
+    return this.protectedName(path2) !== void 0;
+  }
+  /** The folder that holds all of `paths`, where the working folder does not. */
+  reachOf(paths2) {
+    return paths2.every((path2) => isInside(this.cwd, path2)) ? void 0 : this.repository?.root;
+  }
   /** For what the bridge itself is about to write, by real path. */
   checkOwnWrites(paths2) {
     const refused = paths2.filter(
@@ -6374,13 +6669,15 @@ var Authority = class {
         'Give a path relative to that folder. For a folder that is really named "~", start with "./".'
       );
     }
-    if (!isInside(this.cwd, path2)) {
+    const isSibling = name2.startsWith("..") && this.repository && isInside(this.repository.root, path2);
+    if (isSibling) this.checkRepositoryAllowed(name2);
+    else if (!isInside(this.cwd, path2)) {
       throw denied(
         `"${name2}" leads out of the working folder ${this.cwd}, to ${path2}.`,
         'Use a path inside that folder, or give another "cwd".'
       );
     }
-    const part = this.protectedName(path2) ?? this.protectedName(resolve12(this.cwd, name2));
+    const part = this.protectedName(path2) ?? this.protectedName(resolve14(this.cwd, name2));
     if (part) {
       throw denied(
         `"${name2}" lies in ${part}, which a task may never write.`,
@@ -6399,19 +6696,37 @@ var Authority = class {
     return !this.inherited.limit || mayWrite(this.inherited.limit, path2);
   }
   protectedName(path2) {
-    const named = isInside(this.projectRoot, path2) ? protectedNameIn(this.projectRoot, path2) : void 0;
+    const top = [this.projectRoot, this.repository?.root].find(
+      (root) => root && isInside(root, path2)
+    );
+    const named = top ? protectedNameIn(top, path2) : void 0;
     return named ?? this.neverWritable.find((closed) => isInside(closed, path2));
   }
-  resolveRequested(name2) {
-    if (isAbsolute4(name2) || win325.isAbsolute(name2) || name2.split(/[\\/]/).includes("..")) {
+  resolveRequested(name2, list2) {
+    const inner = this.repository ? name2.replace(/^(\.\.([\\/]|$))+/, "") : name2;
+    if (isAbsolute4(name2) || win325.isAbsolute(name2) || inner.split(/[\\/]/).includes("..")) {
       throw denied(
-        `"${name2}" in writablePaths is absolute or holds "..".`,
+        `"${name2}" in ${list2} is absolute or holds "..".`,
         `Give it relative to ${this.cwd}, with no "..".`
       );
     }
     const wanted = writablePathOf(this.cwd, name2);
+    if (GLOB.test(name2) && !existsSync11(wanted.path)) {
+      throw invalid(
+        `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
+        "Name the folder that holds those files."
+      );
+    }
     this.checkPlace(name2, wanted.path);
     return wanted;
+  }
+  checkRepositoryAllowed(name2) {
+    if (!this.repository || this.repository.isAllowed) return;
+    const { root } = this.repository;
+    throw denied(
+      `"${name2}" lies outside ${this.projectRoot}, and the rest of its repository is not an allowed root.`,
+      advise`${ASK_USER} add ${root} to "allowedRoots" in ${configFileIn(this.caller.settings.home)}, or start the session there.`
+    );
   }
   describeCeiling() {
     if (this.caller.settings.policy.readonly) return "The policy is read-only.";
@@ -6547,59 +6862,13 @@ var McpServer = class {
   }
 };
 
-// src/delegation/checks/verdict.ts
-import { dirname as dirname12, posix as posix5, resolve as resolve13 } from "node:path";
-var REFUSED_WRITE = /read-only file system|operation not permitted/i;
+// src/delegation/checks/inputs.ts
+import { posix as posix7 } from "node:path";
 var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
 var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
-function missingGrants(output, access) {
-  const lines = output.split("\n").filter((line) => REFUSED_WRITE.test(line));
-  return lines.flatMap((line) => {
-    const quoted = [...line.matchAll(/['‘"]([^'‘’"]+)['’"]/g)].at(-1)?.[1];
-    const named = quoted ?? /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
-    const path2 = named && resolve13(access.cwd, named);
-    if (!path2 || !isInside(access.cwd, path2) || mayWrite(access, path2)) return [];
-    const folder = /mkdir|create directory/.test(line) ? path2 : dirname12(path2);
-    return [
-      folder === access.cwd ? relativePath(access.cwd, path2) : `${relativePath(access.cwd, folder)}/`
-    ];
-  });
-}
-function isSandboxToBlame({ results, limitation }) {
-  return !!limitation && results.some(({ passed, output }) => !passed && /EPERM|not permitted|test failed/i.test(output));
-}
-function isBeyondRepair(round) {
-  return isSandboxToBlame(round) || round.lacksProgram;
-}
-function checkFailure(round, { access, taskId: taskId2 }) {
-  const failed = round.results.filter(({ passed }) => !passed);
-  if (failed.length === 0) return void 0;
-  const names2 = listSome(
-    failed.map(({ command: command2, exitCode }) => `${command2.join(" ")} (exit code ${exitCode})`),
-    5
-  );
-  const fail = (reason, next) => new BridgeError("check_failed", `Failed: ${names2}.${reason}`, next, { phase: "checks" });
-  const wanted = [...new Set(failed.flatMap(({ output }) => missingGrants(output, access)))];
-  if (wanted.length > 0) {
-    return fail(
-      " It tried to write outside the grant.",
-      advise`Add ${listSome(wanted.map((path2) => `"${path2}"`))} to ${option("writablePaths")}, and continue the thread.`
-    );
-  }
-  if (isSandboxToBlame(round)) {
-    return fail(
-      ` This may be the sandbox and not the code: checks got no loopback and no pipes to child processes here, because ${round.limitation}.`,
-      "Run the check yourself to judge the code, or remove that cause."
-    );
-  }
-  return fail(
-    "",
-    advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${settling(taskId2, "undo", "discard")}.`
-  );
-}
 function touchedCheckInputs(changed, commands) {
   const named = new Set(
-    commands.flat().map((argument) => posix5.normalize(argument.replaceAll("\\", "/")))
+    commands.flat().map((argument) => posix7.normalize(argument.replaceAll("\\", "/")))
   );
   const paths2 = changed.map(({ path: path2 }) => path2);
   const definitions = paths2.filter(
@@ -6614,6 +6883,7 @@ function checkInputWarnings(changed, commands) {
 }
 
 // src/delegation/run/ending.ts
+var FORCED_REMOVAL = /\brm +(-\w+ +)*(-\w*f|--force)/;
 function howToGoOn({ taskId: taskId2, threadId, agent, changedFiles, branch }) {
   const goOn = threadId && agent ? advise`go on with ${{ action: "continue", agent, threadId }}` : "run the task again";
   if (!changedFiles?.length) return advise`If it is still wanted, ${goOn}.`;
@@ -6662,7 +6932,7 @@ function closingWarnings(plan, soFar, fault) {
     warnings.push({
       code: "declined",
       message: 'What "declined" lists was refused, so the work may be incomplete.',
-      next: advise`To allow it, widen ${option("writablePaths")} or give ${option("network")}. Leaving the sandbox can be approved only in an interactive foreground Codex task that was granted all of its folder.`
+      next: declined.some((what) => FORCED_REMOVAL.test(what)) ? 'Codex runs "rm -f" only with an approval here. Ask it to use "rm -r".' : advise`To allow it, widen ${option("writablePaths")} or give ${option("network")}. Leaving the sandbox can be approved only in an interactive foreground Codex task that was granted all of its folder.`
     });
   }
   if (violations.length > 0 && fault instanceof BridgeError)
@@ -6682,7 +6952,7 @@ function nextStepOf(store, record) {
 }
 
 // src/delegation/run/recovery.ts
-import { existsSync as existsSync13 } from "node:fs";
+import { existsSync as existsSync14 } from "node:fs";
 
 // src/tasks/claims.ts
 import { mkdirSync as mkdirSync11, rmSync as rmSync6 } from "node:fs";
@@ -6755,7 +7025,7 @@ async function startWorker(store) {
   await once(child, "spawn");
   return {
     id: identify(child.pid),
-    send: (job) => new Promise((resolve20) => child.stdin?.end(JSON.stringify(job), resolve20))
+    send: (job) => new Promise((resolve24) => child.stdin?.end(JSON.stringify(job), resolve24))
   };
 }
 function startGuardian(store, taskId2) {
@@ -6791,10 +7061,10 @@ async function stopOrphans(store, taskId2) {
 }
 
 // src/delegation/run/conclusion.ts
-import { join as join26 } from "node:path";
+import { join as join29 } from "node:path";
 
 // src/workspace/branch.ts
-import { existsSync as existsSync11 } from "node:fs";
+import { existsSync as existsSync12 } from "node:fs";
 import { rm as rm2 } from "node:fs/promises";
 var BRANCH_FOLDER = "codex-bridge";
 var IDENTITY = Object.fromEntries(
@@ -6842,38 +7112,34 @@ async function commitPaths(root, paths2, message) {
 }
 async function removeWorktree({ source, root, branch }) {
   await rm2(root, { recursive: true, force: true, maxRetries: 3 });
-  const user = existsSync11(source) ? await Repository.open(source) : void 0;
+  const user = existsSync12(source) ? await Repository.open(source) : void 0;
   await user?.attempt(["worktree", "remove", "--force", "--force", root]);
   await user?.bytes(["update-ref", "-d", `refs/heads/${branch}`]);
 }
 
-// src/delegation/run/attribution.ts
-import { existsSync as existsSync12 } from "node:fs";
-import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname15, join as join25 } from "node:path";
-
-// src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync13, rmSync as rmSync8, utimesSync as utimesSync2, writeFileSync as writeFileSync5 } from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join24 } from "node:path";
+// src/delegation/checks/checkpoint.ts
+import { rmSync as rmSync8 } from "node:fs";
+import { rm as rm3 } from "node:fs/promises";
+import { join as join26, posix as posix9, sep as sep5 } from "node:path";
 
 // src/workspace/transaction.ts
 import {
   chmodSync as chmodSync2,
-  constants as constants4,
-  copyFileSync as copyFileSync4,
+  constants as constants5,
+  copyFileSync as copyFileSync5,
   mkdirSync as mkdirSync12,
   rmdirSync,
   rmSync as rmSync7,
   symlinkSync as symlinkSync2
 } from "node:fs";
-import { basename as basename6, dirname as dirname13, join as join23, posix as posix6 } from "node:path";
+import { basename as basename7, dirname as dirname14, join as join25, posix as posix8 } from "node:path";
 function invert({ path: path2, before, after }) {
   return { path: path2, before: after, after: before };
 }
 function temporaryBeside(path2) {
-  return join23(
-    dirname13(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename6(path2))).slice(0, 12)}.tmp`
+  return join25(
+    dirname14(path2),
+    `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
   );
 }
 async function findClashes(root, steps, blobs) {
@@ -6897,21 +7163,21 @@ function removeIfEmpty(folder) {
 }
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join23(folder, name2));
+  for (const name2 of namesIn(folder)) removeEmptyTree(join25(folder, name2));
   rmdirSync(folder);
 }
 function place(path2, state, blobs) {
   const temporary = temporaryBeside(path2);
   const hash = state.hash;
-  mkdirSync12(dirname13(path2), { recursive: true });
+  mkdirSync12(dirname14(path2), { recursive: true });
   rmSync7(temporary, { force: true });
   try {
     if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
     else {
-      copyFileSync4(
+      copyFileSync5(
         blobs.path(hash),
         temporary,
-        constants4.COPYFILE_EXCL | constants4.COPYFILE_FICLONE
+        constants5.COPYFILE_EXCL | constants5.COPYFILE_FICLONE
       );
       chmodSync2(temporary, state.mode);
     }
@@ -6922,8 +7188,8 @@ function place(path2, state, blobs) {
   }
 }
 function saveCopy(folder, path2, state, blobs) {
-  const copy2 = join23(folder, path2);
-  mkdirSync12(dirname13(copy2), PRIVATE_FOLDER);
+  const copy2 = join25(folder, path2);
+  mkdirSync12(dirname14(copy2), PRIVATE_FOLDER);
   place(
     copy2,
     { ...state, kind: "file", mode: state.kind === "link" ? 384 : state.mode | 256 },
@@ -6941,7 +7207,7 @@ async function runSteps(root, steps, blobs, saveIn) {
     open.push({ path: path2, before, after });
   }
   open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
-  const make = ({ path: path2, after }) => after ? place(join23(root, path2), after, blobs) : rmSync7(join23(root, path2));
+  const make = ({ path: path2, after }) => after ? place(join25(root, path2), after, blobs) : rmSync7(join25(root, path2));
   const done = [];
   try {
     for await (const step of paced(open)) {
@@ -6956,7 +7222,7 @@ async function runSteps(root, steps, blobs, saveIn) {
 function stepsMade(root, steps, blobs) {
   const tree = new Tree(root);
   for (const { path: path2 } of steps) {
-    if (tree.isFolder(posix6.dirname(path2)))
+    if (tree.isFolder(posix8.dirname(path2)))
       rmSync7(temporaryBeside(tree.absolute(path2)), { force: true });
   }
   return pacedFilter(
@@ -6970,41 +7236,134 @@ function removeEmptyFolders(root, folders) {
   for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
 }
 
+// src/delegation/checks/checkpoint.ts
+var checkpointSchema = stored({
+  access: accessSchema,
+  source: anyText,
+  baseline: baselineSchema,
+  packages: many(innerPath)
+});
+async function saveCheckpoint(store, taskId2, work, access) {
+  const { source, root, linked } = work;
+  const status = await readStatus(await openWorktree(root), ".");
+  const excluded = [...linked, ...access.scratch?.paths ?? []];
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join26(root, path2));
+  const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
+    copies: "all",
+    watched: ignoredFolders.filter(
+      (folder) => !isInsideAny(excluded, folder) && !hasKnownName(folder)
+    ),
+    excluded,
+    skipsKnownScratch: access.scratch?.byName
+  });
+  const packages = pathsBelow(
+    root,
+    linked.filter((folder) => !mayWrite(access, folder))
+  );
+  writeState(store.taskFile(taskId2, "checkpoint"), {
+    access,
+    source,
+    baseline,
+    packages
+  });
+}
+async function notWork({ access, baseline }, changes) {
+  const repository = await openWorktree(baseline.root);
+  const absolute = ({ path: path2 }) => join26(baseline.root, path2);
+  const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
+  const named = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep5);
+  const ignored = new Set(await ignoredAmong(repository, granted));
+  const wanted = await ignoredAmong(
+    repository,
+    named.filter((path2) => path2 !== baseline.root + sep5)
+  );
+  const isWork = (path2) => isGranted(access, path2) && (!ignored.has(path2) || isInsideAny(wanted, path2));
+  return changes.filter((change) => !isWork(absolute(change)));
+}
+async function restorePackages({ source, baseline, packages }) {
+  const { root, takenAt } = baseline;
+  const isScratch2 = (path2) => hasKnownName(join26(root, path2));
+  for (const folder of packages) {
+    const tree = new Tree(root);
+    const isIntact = namesIn(join26(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join26(root, folder, name2))
+    ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
+    if (isIntact || !isFolder(join26(source, folder)) || !tree.isFolder(posix9.dirname(folder)))
+      continue;
+    await rm3(join26(root, folder), { recursive: true, force: true });
+    await new Dependencies(source, root, folder, false).provide();
+  }
+}
+async function takeBackCheckWrites(store, taskId2) {
+  const file = store.taskFile(taskId2, "checkpoint");
+  const checkpoint = readState(file, checkpointSchema);
+  if (!checkpoint) return;
+  const { baseline, access } = checkpoint;
+  const { root, folder } = baseline;
+  const blobs = new Blobs(join26(folder, "blobs"));
+  const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
+  const strayFolders = newUnsearched.filter(
+    (path2) => !writablePathsOf(access).some((named) => isInside(join26(root, path2), named))
+  );
+  for (const path2 of strayFolders) await rm3(join26(root, path2), { recursive: true, force: true });
+  const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
+  await runSteps(root, steps, blobs, join26(folder, "displaced"));
+  const known = new Map(baseline.known);
+  for (const { path: path2, after } of steps) {
+    const before = known.get(path2);
+    if (before && after?.kind === "file") restoreTime(join26(root, path2), before);
+  }
+  removeEmptyFolders(root, newFolders);
+  await restorePackages(checkpoint);
+  rmSync8(file);
+  await rm3(folder, { recursive: true, force: true });
+}
+
+// src/delegation/run/attribution.ts
+import { existsSync as existsSync13 } from "node:fs";
+import { tmpdir as tmpdir3 } from "node:os";
+import { dirname as dirname16, join as join28 } from "node:path";
+
 // src/workspace/placeholders.ts
+import { mkdirSync as mkdirSync13, rmSync as rmSync9, utimesSync as utimesSync3, writeFileSync as writeFileSync6 } from "node:fs";
+import { basename as basename8, dirname as dirname15, join as join27 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename7(path2));
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename8(path2));
 }
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join24(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join27(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join24(folder, name2)));
-  const missing = [...candidates, ...closed, ...above].flatMap(ancestors).filter((path2) => !linkStats(path2));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join27(folder, name2)));
+  const inScratch = scratchBeyondGrant(access).flatMap(
+    (folder) => names2.map((name2) => join27(folder, name2))
+  );
+  const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join24(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join27(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync13(isFile ? dirname14(path2) : wanted, { recursive: true });
+    mkdirSync13(isFile ? dirname15(path2) : wanted, { recursive: true });
     if (!isFile) continue;
-    writeFileSync5(path2, "", { flag: "wx" });
-    utimesSync2(path2, UNTOUCHED, UNTOUCHED);
+    writeFileSync6(path2, "", { flag: "wx" });
+    utimesSync3(path2, UNTOUCHED, UNTOUCHED);
   }
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename7(path2) === ".claude" && heldByOthers.includes(dirname14(path2))) continue;
+    if (basename8(path2) === ".claude" && heldByOthers.includes(dirname15(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname14(path2)) !== dirname14(path2)) continue;
+    if (!stats || realPath(dirname15(path2)) !== dirname15(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync8(path2));
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync9(path2));
   }
 }
 
@@ -7013,7 +7372,8 @@ var changesSchema = stored({
   changes: many(changeSchema),
   newFolders: many(innerPath),
   newUnsearched: many(innerPath),
-  blindSpots: texts
+  blindSpots: texts,
+  root: optional(anyText)
 });
 function blobsOf(store, taskId2) {
   return new Blobs(store.taskFile(taskId2, "blobs"));
@@ -7033,11 +7393,11 @@ function isStandIn({ path: path2, before, after }) {
 function unseenViolations(access, written, seen) {
   const temps = [tmpdir3(), "/tmp"].map(realPath);
   const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
-  const isUnseen = (path2) => !seen.has(path2) && !isGranted(access, path2) && !isTemporary2(path2);
-  return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.cwd, path2), reverted: false }));
+  const isUnseen = (path2) => !seen.has(path2) && !isGranted(access, path2) && !isTemporary2(path2) && !isScratch(access, path2);
+  return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync12(dirname15(path2)) ? realPath(path2) : path2;
+  return existsSync13(dirname16(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -7047,7 +7407,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join25(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join28(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -7067,6 +7427,7 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
     couldWrite ? void 0 : NO_COPIES
   );
   const tree = new Tree(baseline.root);
+  const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
   const kept2 = [];
   const concurrentChanges = [];
   const violations = [];
@@ -7092,27 +7453,30 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
   removeEmptyFolders(baseline.root, newFoldersAbove(violations));
   const wasWritable = (folder) => wasLetOut || !access.isSandboxed || mayWrite(access, tree.absolute(folder));
   const newUnsearched = measured.newUnsearched.filter(wasWritable);
-  const blindSpots = baseline.unsearched.filter(
-    (folder) => wasWritable(folder) && !baseline.plainFolders.includes(folder)
+  const isCovered = (folder) => baseline.plainFolders.includes(folder) || isSkipped(baseline, folder);
+  const blindSpots = await pacedFilter(
+    baseline.unsearched,
+    (folder) => wasWritable(folder) && !isCovered(folder) && !tree.isUntouchedSince(folder, baseline.takenAt)
   );
   saveChanges(store, taskId2, {
     changes: kept2,
     newFolders: newFoldersAbove(kept2),
     newUnsearched,
-    blindSpots
+    blindSpots,
+    root: access.reach
   });
   const unsearched = [...newUnsearched, ...blindSpots.filter((folder) => !tree.isFolder(folder))];
   const message = `These ignored folders appeared or vanished, and were not searched: ${listSome(unsearched)}.`;
   return {
-    changedFiles: kept2.map(toChangedFile),
-    concurrentChanges,
-    violations,
+    changedFiles: kept2.map((change) => toChangedFile({ ...change, path: fromCwd(change.path) })),
+    concurrentChanges: concurrentChanges.map(fromCwd),
+    violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
     warnings: warningIf(unsearched.length > 0, "not_searched", message)
   };
 }
 
 // src/delegation/run/isolated-work.ts
-import { rm as rm3 } from "node:fs/promises";
+import { rm as rm4 } from "node:fs/promises";
 var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
 var isolationSchema = stored(isolationShape);
 var workSchema = stored({
@@ -7120,6 +7484,8 @@ var workSchema = stored({
   taskIds: many(taskIdSchema),
   granted: many(writablePathSchema),
   linked: texts,
+  carried: optional(many(innerPath)),
+  scratch: optional(many(innerPath)),
   baseline: optional(baselineSchema)
 });
 function readIsolatedWork(store, id) {
@@ -7133,7 +7499,7 @@ function addToIsolatedWork(store, work, granted) {
 }
 async function removeIsolation(store, isolation) {
   await removeWorktree(isolation);
-  await rm3(store.worktreeFolder(isolation.id), { recursive: true, force: true });
+  await rm4(store.worktreeFolder(isolation.id), { recursive: true, force: true });
 }
 
 // src/delegation/run/evidence.ts
@@ -7156,15 +7522,18 @@ async function gatherEvidence(store, plan, access) {
   const { outputPath, isolation, hasFullAccess } = plan;
   const granted = writablePathsOf(access);
   const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
+  const watched = outputPath ? [...granted, outputPath] : granted;
+  const scratch = access.scratch?.paths.filter((folder) => !watched.some((path2) => isInside(folder, path2))) ?? [];
   const evidence = { access, hasFullAccess, isolation, placeholders: [], unguarded: [] };
   try {
     evidence.baseline = await takeBaseline(
-      access.cwd,
+      access.reach ?? access.cwd,
       store.taskFile(plan.terms.taskId, "baseline"),
       {
         copies: canWrite ? "bounded" : "none",
-        watched: outputPath ? [...granted, outputPath] : granted,
-        excluded: [store.home]
+        watched,
+        excluded: [store.home, ...scratch],
+        skipsKnownScratch: access.scratch?.byName
       }
     );
   } catch (error) {
@@ -7204,7 +7573,7 @@ async function commitTurn(store, recorder, isolation, cwd) {
   if (!work) return;
   const saved = [...recorder.fold.saved].map((path2) => ({ path: path2, isFile: true }));
   if (saved.length > 0) addToIsolatedWork(store, work, saved);
-  const paths2 = changedFiles.map(({ path: path2 }) => relativePath(isolation.root, join26(cwd, path2)));
+  const paths2 = changedFiles.map(({ path: path2 }) => relativePath(isolation.root, join29(cwd, path2)));
   await commitPaths(
     isolation.root,
     paths2,
@@ -7219,6 +7588,7 @@ async function measure(store, recorder, evidence) {
   const { edited, saved } = recorder.fold;
   const wasLetOut = !!evidence.hasFullAccess || !!recorder.result.approved?.length;
   try {
+    await takeBackCheckWrites(store, taskId2);
     clearPlaceholders(store, taskId2, evidence);
     if (evidence.baseline)
       return await attribute(store, taskId2, evidence, evidence.baseline, {
@@ -7243,7 +7613,7 @@ async function measureAndCommit(store, recorder, evidence) {
 }
 
 // src/tasks/event-log.ts
-import { appendFileSync as appendFileSync3, rmSync as rmSync9 } from "node:fs";
+import { appendFileSync as appendFileSync3, rmSync as rmSync10 } from "node:fs";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
 function isEvent(value) {
@@ -7296,7 +7666,7 @@ var EventLog = class {
     return event;
   }
   remove() {
-    rmSync9(this.file, { force: true });
+    rmSync10(this.file, { force: true });
   }
   write(line) {
     try {
@@ -7480,6 +7850,9 @@ var Recorder = class _Recorder {
     this.record.worktreeId = void 0;
     this.planned = { ...this.planned, branch: void 0 };
   }
+  noteDiscarded() {
+    this.planned = { ...this.planned, branch: void 0, settled: "discarded" };
+  }
   saveIfDue() {
     if (this.isDirty && performance.now() >= this.saveAfter) this.checkpoint();
   }
@@ -7541,7 +7914,7 @@ async function finishAbandoned(store, record, isPrompt) {
   const recorder = Recorder.resume(store, record);
   const evidence = loadEvidence(store, taskId2);
   if (evidence) await measureAndCommit(store, recorder, evidence);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync13(store.worktreeFolder(taskId2));
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync14(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
     const message = "Changes were measured after the task had died, and may include later edits by others.";
@@ -7713,7 +8086,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/delegation/settle/apply.ts
-import { join as join29 } from "node:path";
+import { join as join31 } from "node:path";
 
 // src/workspace/merge.ts
 async function mergeBytes(root, blobs, states) {
@@ -7743,143 +8116,8 @@ async function mergeChanges(root, changes, blobs) {
   return merged;
 }
 
-// src/workspace/worktree.ts
-import { constants as constants5, copyFileSync as copyFileSync5, mkdirSync as mkdirSync14, readlinkSync as readlinkSync3, symlinkSync as symlinkSync3 } from "node:fs";
-import { dirname as dirname16, join as join27, sep as sep2 } from "node:path";
-
-// src/workspace/inventory.ts
-import { posix as posix7 } from "node:path";
-var Inventory = class {
-  constructor(tree, excluded) {
-    this.tree = tree;
-    this.excluded = excluded;
-  }
-  tree;
-  excluded;
-  files = /* @__PURE__ */ new Set();
-  /** The files that may differ from the last commit, or be deleted. */
-  uncommitted = /* @__PURE__ */ new Set();
-  submodules = [];
-  linked = /* @__PURE__ */ new Set();
-  missing = [];
-  async add(repository, folder = ".") {
-    const { tree } = this;
-    const [status, tracked] = await Promise.all([
-      readStatus(repository, "."),
-      readIndex(repository, ".")
-    ]);
-    const nested = [];
-    const trackedFolders = new Set(
-      tracked.flatMap(({ path: path2 }) => foldersAbove(posix7.join(folder, path2)))
-    );
-    for await (const { path: name2, mode, isHidden } of paced(tracked)) {
-      const path2 = posix7.join(folder, name2);
-      if (mode === SUBMODULE_MODE) nested.push(path2);
-      else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
-    }
-    this.submodules.push(...nested);
-    for (const { path: name2, state, isFolder: isFolder2 } of status) {
-      const path2 = posix7.join(folder, name2);
-      if (isInside(this.excluded, tree.absolute(path2))) continue;
-      const packages = [path2, ...foldersAbove(path2)].findLast(
-        (each) => posix7.basename(each) === "node_modules"
-      );
-      if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
-        this.linked.add(packages);
-      } else if (state === "ignored" && this.isLinkable(path2)) this.linked.add(path2);
-      else if (state === "ignored" || isFolder2 && protectedNameIn(".", path2))
-        this.missing.push(path2);
-      else if (isFolder2) nested.push(path2);
-      else this.addFile(path2, true);
-    }
-    for (const path2 of nested.filter((each) => tree.isFolder(each))) {
-      const inner = await Repository.open(tree.absolute(path2));
-      if (inner?.root === tree.absolute(path2)) await this.add(inner, path2);
-    }
-  }
-  addFile(path2, isUncommitted) {
-    this.files.add(path2);
-    if (isUncommitted) this.uncommitted.add(path2);
-  }
-  isLinkable(path2) {
-    return isDependencyFolder(path2) && isFolder(this.tree.absolute(path2));
-  }
-};
-
-// src/workspace/worktree.ts
-async function isolatableRepository(cwd) {
-  const refusal2 = (reason, cure) => invalid(
-    `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
-    `${cure}, or leave "isolate" out: work in place can be undone too.`
-  );
-  const repository = await Repository.open(cwd);
-  if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
-  const [head, namesake, ignored] = await Promise.all([
-    repository.commit("HEAD"),
-    repository.commit(`refs/heads/${BRANCH_FOLDER}`),
-    cwd !== repository.root && repository.attempt([
-      "check-ignore",
-      "--quiet",
-      "--",
-      `./${relativePath(repository.root, cwd)}`
-    ])
-  ]);
-  if (!head) throw refusal2("has no commit yet", "Make a first commit");
-  if (ignored && ignored.code === 0) {
-    throw refusal2(`is ignored by ${repository.root}`, "Make it a repository of its own");
-  }
-  if (namesake) {
-    const message = `The branch "${BRANCH_FOLDER}" keeps git from making the branch "${BRANCH_FOLDER}/…" that "isolate" needs.`;
-    throw invalid(message, 'Rename that branch, or leave "isolate" out.');
-  }
-  return repository;
-}
-function rebaseLink(target, from, to) {
-  return target === from || target.startsWith(from + sep2) ? to + target.slice(from.length) : target;
-}
-async function copyFiles(from, to, paths2) {
-  const made = /* @__PURE__ */ new Set();
-  for await (const path2 of paced(paths2)) {
-    const info = from.info(path2);
-    const copy2 = join27(to, path2);
-    if (!info) continue;
-    if (!made.has(dirname16(copy2))) mkdirSync14(dirname16(copy2), { recursive: true });
-    made.add(dirname16(copy2));
-    if (info.kind === "file") copyFileSync5(from.absolute(path2), copy2, constants5.COPYFILE_FICLONE);
-    else symlinkSync3(rebaseLink(readlinkSync3(from.absolute(path2)), from.root, to), copy2);
-  }
-}
-async function createWorktree({ source, root, branch }, excluded) {
-  const user = await isolatableRepository(source);
-  const tree = new Tree(source);
-  const inventory = new Inventory(tree, excluded);
-  await inventory.add(user);
-  const { files, uncommitted, submodules, linked, missing } = inventory;
-  mkdirSync14(dirname16(root), PRIVATE_FOLDER);
-  await user.bytes([
-    "worktree",
-    "add",
-    "--quiet",
-    "--no-checkout",
-    "--no-track",
-    "-b",
-    branch,
-    root,
-    "HEAD"
-  ]);
-  await copyFiles(tree, root, files);
-  for (const folder of submodules)
-    if (tree.isFolder(folder)) mkdirSync14(join27(root, folder), { recursive: true });
-  for (const folder of linked) linkDependencies(source, root, folder);
-  const own = await openWorktree(root);
-  await own.bytes(["read-tree", "HEAD"]);
-  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
-  await commitPaths(root, [...uncommitted], "Uncommitted work, as it was when the task began");
-  return { linked: [...linked], missing };
-}
-
 // src/delegation/settle/journal.ts
-import { rmSync as rmSync10 } from "node:fs";
+import { rmSync as rmSync11 } from "node:fs";
 var settlementSchema = stored({
   action: choice("apply", "discard", "undo"),
   root: anyText,
@@ -7924,7 +8162,7 @@ async function carryOut(store, holderId, settlement, isResumed) {
     await runSteps(root, steps, blobs, store.savedFolder(holderId, action));
   } catch (error) {
     removeEmptyFolders(root, settlement.newFolders);
-    if (!isResumed) rmSync10(journal);
+    if (!isResumed) rmSync11(journal);
     throw error;
   }
   removeEmptyFolders(root, settlement.oldFolders);
@@ -7932,8 +8170,8 @@ async function carryOut(store, holderId, settlement, isResumed) {
 }
 
 // src/delegation/settle/work.ts
-import { mkdirSync as mkdirSync15, renameSync as renameSync2 } from "node:fs";
-import { dirname as dirname17, join as join28 } from "node:path";
+import { mkdirSync as mkdirSync14, renameSync as renameSync2 } from "node:fs";
+import { dirname as dirname17, join as join30 } from "node:path";
 function openWork(store, record) {
   const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : void 0;
   if (work) return work;
@@ -7966,20 +8204,30 @@ async function measureWork(store, work) {
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
     return record?.result.changedFiles?.map(
-      ({ path: path2 }) => relativePath(source, join28(record.cwd, path2))
+      ({ path: path2 }) => relativePath(source, join30(record.cwd, path2))
     ) ?? [];
   });
   const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter(
     (path2) => path2 !== "."
   );
+  const scratch = (work.scratch ?? []).filter(
+    (folder) => !watched.some((path2) => isInside(folder, path2))
+  );
   const measured = await measureChanges(
-    { ...baseline, watched },
+    { ...baseline, watched, excluded: [...baseline.excluded, ...scratch] },
     blobsOf(store, id),
     Number.POSITIVE_INFINITY
   );
   const known = new Set(measured.changes.map(({ path: path2 }) => path2));
-  const holdsMore = (folder) => new Tree(root).walk(folder, known.size, () => false).files.some((path2) => !known.has(path2));
-  return { ...measured, newUnsearched: measured.newUnsearched.filter(holdsMore) };
+  const tree = new Tree(root);
+  const holdsMore = (folder) => tree.walk(folder, known.size, () => false).files.some((path2) => !known.has(path2));
+  const unsearched = [...measured.newUnsearched];
+  for (const folder of work.carried ?? []) {
+    const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
+    if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, () => false))
+      unsearched.push(folder);
+  }
+  return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
 }
 async function saveDropped(store, id, changes, folders) {
   const folder = store.savedFolder(id, "dropped");
@@ -7995,9 +8243,9 @@ async function saveDropped(store, id, changes, folders) {
 function saveStrayFolders(store, { isolation, strayFolders }) {
   if (!isolation) return;
   for (const folder of strayFolders.filter((path2) => new Tree(isolation.root).isFolder(path2))) {
-    const copy2 = join28(store.savedFolder(isolation.id, "dropped"), folder);
-    mkdirSync15(dirname17(copy2), PRIVATE_FOLDER);
-    renameSync2(join28(isolation.root, folder), copy2);
+    const copy2 = join30(store.savedFolder(isolation.id, "dropped"), folder);
+    mkdirSync14(dirname17(copy2), PRIVATE_FOLDER);
+    renameSync2(join30(isolation.root, folder), copy2);
   }
 }
 function ofWorktree(action, { id, source, root, branch, taskIds }) {
@@ -8030,7 +8278,7 @@ async function prepareApply(store, record) {
     writable: work.granted,
     readOnly: withTargets(protectedPathsOf(work.root))
   };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join29(work.root, path2));
+  const isWanted = ({ path: path2 }) => isGranted(grant, join31(work.root, path2));
   const blobs = blobsOf(store, work.id);
   const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
   const { steps, clashes: clashes2 } = await mergeChanges(work.source, wanted, blobs);
@@ -8107,6 +8355,7 @@ function prepareUndo(store, record) {
   }
   const applied = worktreeId ? readApplied(store, worktreeId) : void 0;
   const made = worktreeId ? applied && {
+    root: applied.root,
     changes: applied.steps,
     newFolders: applied.newFolders,
     newUnsearched: [],
@@ -8135,7 +8384,7 @@ function prepareUndo(store, record) {
   }
   return {
     action: "undo",
-    root: applied?.root ?? cwd,
+    root: made.root ?? cwd,
     steps: made.changes.filter(isCovered).map(invert),
     newFolders: [],
     oldFolders: made.newFolders,
@@ -8156,24 +8405,24 @@ async function clearUp(store, holderId, settlement) {
   if (isolation) await removeIsolation(store, isolation);
   for (const record of taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? [])) {
     const artifacts = record.result.artifacts?.map(
-      (artifact) => action === "apply" && isolation && isInside(isolation.root, artifact.path) ? { ...artifact, path: join30(isolation.source, relativePath(isolation.root, artifact.path)) } : artifact
+      (artifact) => action === "apply" && isolation && isInside(isolation.root, artifact.path) ? { ...artifact, path: join32(isolation.source, relativePath(isolation.root, artifact.path)) } : artifact
     );
     store.write({
       ...record,
       result: { ...record.result, settled: SETTLED[action], branch: void 0, artifacts }
     });
   }
-  rmSync11(store.taskFile(holderId, "journal"));
+  rmSync12(store.taskFile(holderId, "journal"));
 }
 function report(store, record, action, settlement) {
   const { taskId: taskId2, cwd, worktreeId, result } = record;
   const saved = store.savedFolder(worktreeId ?? taskId2);
   const changedFiles = settlement?.steps.map(
-    (step) => toChangedFile({ ...step, path: relativePath(cwd, join30(settlement.root, step.path)) })
+    (step) => toChangedFile({ ...step, path: relativePath(cwd, join32(settlement.root, step.path)) })
   );
   const next = [
     action === "apply" && advise`The work is in the folder, uncommitted. ${settling(taskId2, "undo")} takes it back.`,
-    existsSync14(saved) && `What was replaced or removed is saved in ${saved}.`
+    existsSync15(saved) && `What was replaced or removed is saved in ${saved}.`
   ];
   return {
     status: "completed",
@@ -8219,9 +8468,9 @@ async function settle(caller, taskId2, action) {
       return report(store, record, action);
     const settlement = unfinished ?? await (givenUp ? giveUpApply(store, record, givenUp) : PREPARE[action](store, record));
     if (!settlement.isCarriedOut) {
-      const paths2 = settlement.steps.map(({ path: path2 }) => join30(settlement.root, path2));
+      const paths2 = settlement.steps.map(({ path: path2 }) => join32(settlement.root, path2));
       const violations = new Set(
-        action === "undo" ? result.violations?.map(({ path: path2 }) => join30(cwd, path2)) : []
+        action === "undo" ? result.violations?.map(({ path: path2 }) => join32(cwd, path2)) : []
       );
       authority.checkOwnWrites(paths2.filter((path2) => !violations.has(path2)));
       if (paths2.length > 0) {
@@ -8245,11 +8494,11 @@ async function settle(caller, taskId2, action) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join34 } from "node:path";
+import { join as join40 } from "node:path";
 
 // src/tasks/prune.ts
-import { existsSync as existsSync15, rmSync as rmSync12 } from "node:fs";
-import { rm as rm4, stat, writeFile } from "node:fs/promises";
+import { existsSync as existsSync16, rmSync as rmSync13 } from "node:fs";
+import { rm as rm5, stat, writeFile } from "node:fs/promises";
 var DAY_MS = 864e5;
 async function ageMs(path2) {
   const stats = await stat(path2).catch(() => void 0);
@@ -8257,23 +8506,140 @@ async function ageMs(path2) {
 }
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync15(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync16(store.home) || await ageMs(marker) < DAY_MS) return;
   for (const taskId2 of store.ids()) {
     if (await ageMs(store.taskFolder(taskId2)) < LIMITS.recordDays * DAY_MS) continue;
     const record = store.tryRead(taskId2);
     const isUnreadable = !record && store.has(taskId2, "record");
-    const hasOpenWork = existsSync15(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal");
+    const hasOpenWork = existsSync16(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal");
     if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
     const threadId = record?.result.threadId;
     if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
-    rmSync12(store.taskFile(taskId2, "record"), { force: true });
-    await rm4(store.taskFolder(taskId2), { recursive: true, force: true });
+    rmSync13(store.taskFile(taskId2, "record"), { force: true });
+    await rm5(store.taskFolder(taskId2), { recursive: true, force: true });
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync15(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync16(store.taskFolder(taskId2))
   );
   await writeFile(marker, "");
+}
+
+// src/workspace/scratch/variables.ts
+import { existsSync as existsSync17, mkdirSync as mkdirSync15, rmSync as rmSync14, writeFileSync as writeFileSync7 } from "node:fs";
+import { homedir as homedir8 } from "node:os";
+import { join as join33 } from "node:path";
+var CACHES = {
+  npm_config_cache: "npm",
+  YARN_CACHE_FOLDER: "yarn",
+  BUN_INSTALL_CACHE_DIR: "bun",
+  UV_CACHE_DIR: "uv",
+  PIP_CACHE_DIR: "pip",
+  RUFF_CACHE_DIR: "ruff",
+  MYPY_CACHE_DIR: "mypy",
+  GOCACHE: "go-build",
+  CCACHE_DIR: "ccache"
+};
+var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
+function below(caches, names2) {
+  return Object.fromEntries(
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join33(caches, name2)])
+  );
+}
+function withOption(variable2, option2) {
+  return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
+}
+function forDownloads(caches) {
+  const maven = join33(caches, "maven");
+  return {
+    ...below(caches, DOWNLOADS),
+    // Maven splits this variable at spaces, and knows no quotes.
+    ...!/\s/.test(maven) && withOption("MAVEN_OPTS", `-Dmaven.repo.local=${maven}`)
+  };
+}
+function forPython(access, temp) {
+  const isOpen = (name2) => mayWrite(access, join33(access.cwd, name2)) || isScratch(access, join33(access.cwd, name2));
+  const canSync = access.network && isOpen(".venv");
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync17(join33(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join33(temp, "pytest-cache")}`);
+  return {
+    // Bytecode would be written beside the sources, and can outlive an edit of the same second.
+    PYTHONDONTWRITEBYTECODE: "1",
+    ...hasEnvironment && !canSync && { UV_NO_SYNC: "1" },
+    ...!isOpen(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
+  };
+}
+function scratchVariables(access) {
+  if (!access.scratch || !access.isSandboxed) return {};
+  const { temp, caches } = access.scratch;
+  return {
+    ...process.platform === "win32" ? { TEMP: temp, TMP: temp } : { TMPDIR: temp },
+    ...below(caches, CACHES),
+    ...access.network && forDownloads(caches),
+    ...forPython(access, temp)
+  };
+}
+function createScratch(access) {
+  if (!access.scratch) return;
+  const { temp, caches } = access.scratch;
+  for (const folder of [temp, caches]) mkdirSync15(folder, PRIVATE_FOLDER);
+  for (const folder of scratchBeyondGrant(access)) mkdirSync15(folder, { recursive: true });
+  if (access.network) shareCargoConfig(join33(caches, DOWNLOADS.CARGO_HOME));
+}
+function shareCargoConfig(cargoHome) {
+  const original = join33(process.env.CARGO_HOME ?? join33(homedir8(), ".cargo"), "config.toml");
+  const text2 = readText(original);
+  if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
+  const copy2 = join33(cargoHome, "config.toml");
+  mkdirSync15(cargoHome, PRIVATE_FOLDER);
+  rmSync14(copy2, { force: true, recursive: true });
+  unlessThrows(() => writeFileSync7(copy2, text2, { flag: "wx" }));
+}
+
+// src/delegation/checks/round.ts
+import { sep as sep6 } from "node:path";
+
+// src/workspace/mirror-variables.ts
+import { existsSync as existsSync18 } from "node:fs";
+import { delimiter as delimiter7, dirname as dirname18, isAbsolute as isAbsolute5, join as join34, relative } from "node:path";
+var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
+function inMirror({ source, root }, path2) {
+  const copy2 = isAbsolute5(path2) && isInside(source, path2) && !isInside(root, path2) && join34(root, relative(source, path2));
+  return copy2 && existsSync18(copy2) ? copy2 : path2;
+}
+function editableRoots(environment) {
+  const versions2 = namesIn(join34(environment, "lib")).map((name2) => join34("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join34(environment, folder, "site-packages"));
+  return sites.flatMap(
+    (site) => namesIn(site).flatMap((name2) => {
+      if (name2.endsWith(".pth")) return readText(join34(site, name2))?.split(/\r?\n/) ?? [];
+      if (!/^__editable__.*\.py$/.test(name2)) return [];
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join34(site, name2)) ?? "")?.[0] ?? "";
+      return Array.from(
+        mapping.matchAll(/': '([^']+)'/g),
+        ([, path2 = ""]) => dirname18(path2.replaceAll("\\\\", "\\"))
+      );
+    })
+  );
+}
+function pythonPathFor(mirrored) {
+  const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
+  const active = [VIRTUAL_ENV, CONDA_PREFIX].filter((folder) => folder !== void 0);
+  const environments = process.platform === "win32" ? [...active, join34(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  return environments.flatMap(editableRoots).flatMap((path2) => {
+    const copy2 = inMirror(mirrored, path2);
+    return copy2 === path2 ? [] : [copy2];
+  });
+}
+function mirrorVariables(mirrored) {
+  const variables = { pnpm_config_verify_deps_before_run: "false" };
+  for (const name2 of PATH_LISTS) {
+    const entries = process.env[name2]?.split(delimiter7) ?? [];
+    const first = name2 === "PYTHONPATH" ? pythonPathFor(mirrored) : [];
+    const value = [...first, ...entries.map((entry2) => inMirror(mirrored, entry2))].join(delimiter7);
+    if (value !== entries.join(delimiter7)) variables[name2] = value;
+  }
+  return variables;
 }
 
 // src/agents/codex/sandbox-runner.ts
@@ -8328,7 +8694,8 @@ async function openSandboxRunner(settings, id, access, options) {
           }
         };
         const streaming = process.platform === "win32" ? {} : { processId, streamStdoutStderr: true, disableOutputCap: true };
-        const params = { command: argv2, cwd, permissionProfile, timeoutMs, ...streaming };
+        const env = { ...options.env, ...options.commandEnv };
+        const params = { command: argv2, env, cwd, permissionProfile, timeoutMs, ...streaming };
         const reply = await codex.listening(
           { notification },
           () => codex.request("command/exec", params)
@@ -8352,12 +8719,240 @@ function checkEnv({ chain, taskId: taskId2 }) {
   return { ...Object.fromEntries(shared), ...chain, [TASK_TAG]: taskId2 };
 }
 
+// src/delegation/plan/briefing.ts
+var bullets = (lines) => lines.map((line) => `- ${line}`).join("\n");
+function scopeNote({ cwd, writable }) {
+  if (writable.length === 0) return "This task is read-only: change no file.";
+  const paths2 = writable.map(({ path: path2 }) => relativePath(cwd, path2));
+  const scope = paths2.includes(".") ? "You may edit files in the working folder." : `You may write only these paths:
+${bullets(paths2)}`;
+  const files = writable.some(({ isFile }) => isFile) ? "\nA granted file can be rewritten in place, but not renamed or deleted." : "";
+  return `${scope}${files}
+Leave your work uncommitted.`;
+}
+function contractNotes(acceptanceCriteria, checks) {
+  const commands = checks.map(({ command: command2 }) => JSON.stringify(command2));
+  return paragraphs([
+    acceptanceCriteria.length > 0 && `The work is acceptable when:
+${bullets(acceptanceCriteria)}`,
+    checks.length > 0 && `After your turn these checks are run for you, and must pass without being weakened:
+${bullets(commands)}`
+  ]);
+}
+function shownScratch({ cwd, reach = cwd, scratch }) {
+  return scratch?.paths.map((path2) => isInside(reach, path2) ? relativePath(cwd, path2) : path2) ?? [];
+}
+function scratchNote(access) {
+  if (!access.scratch || !access.isSandboxed) return "";
+  const folders = [
+    "$TMPDIR, and the package caches that your environment names",
+    ...shownScratch(access)
+  ];
+  return `Tools may also write these scratch folders. Nothing in them counts as your work:
+${bullets(folders)}`;
+}
+
+// src/delegation/plan/shape.ts
+function commandEnvOf(access, mirrored) {
+  return { ...scratchVariables(access), ...mirrored && mirrorVariables(mirrored) };
+}
+function termsOf({ terms, inherited, isolation }, access = terms.access) {
+  const self2 = { home: realPath(terms.settings.home), taskId: terms.taskId };
+  const notes = paragraphs([scopeNote(access), scratchNote(access), terms.notes]);
+  const commandEnv = commandEnvOf(access, isolation);
+  return { ...terms, access, notes, commandEnv, chain: chainVariables(inherited, self2, access) };
+}
+function grantOf(access) {
+  const { cwd, writable, network } = access;
+  const scratchPaths = shownScratch(access);
+  const writablePaths = writable.map(({ path: path2 }) => relativePath(cwd, path2));
+  return { writablePaths, network, ...scratchPaths.length > 0 && { scratchPaths } };
+}
+function plannedFields({ agent, cwd, terms, warnings }) {
+  const { threadId, model, access } = terms;
+  return { threadId, agent, model, cwd, grant: grantOf(access), warnings };
+}
+
+// src/delegation/checks/output.ts
+import { stripVTControlCharacters } from "node:util";
+var OUTPUT_CHARS = 6e3;
+var HEAD_CHARS = 600;
+var TAIL_CHARS = 1800;
+var LINE_CHARS = 400;
+var LINES_BEFORE = 2;
+var LINES_AFTER = 8;
+var KEPT_FRAMES = 3;
+var FAILURE = /^E {2,}|^\s*(not ok|✖|✗|×|●)|\bFAIL(ED|URE)?\b|\w*(Error|Exception)\b|\berror\b[:[ ]|\bpanic(ked)?\b|\b[aA]ssert(ion)? .*fail|\b[eE]xpected\b/;
+var PASSED = /^\s*(ok\b|✔|✓|PASS)|\b(ok|PASSED)( +\[ *\d+%\])?$/;
+var STACK_FRAME = /^\s*(\[\w+\])?\s+at \S/;
+var OutputBuffer = class {
+  head = [];
+  tail = [];
+  headBytes = 0;
+  tailBytes = 0;
+  add(chunk) {
+    if (this.headBytes < MIB) {
+      this.keep(chunk);
+      return;
+    }
+    this.tail.push(chunk);
+    this.tailBytes += chunk.length;
+    while (this.tail.length > 1 && this.tailBytes > MIB) {
+      const dropped = this.tail.shift();
+      this.tailBytes -= dropped.length;
+      if (this.headBytes < 2 * MIB && dropped.toString().split("\n").some(isFailure))
+        this.keep(dropped);
+    }
+  }
+  text() {
+    return stripVTControlCharacters(Buffer.concat([...this.head, ...this.tail]).toString());
+  }
+  keep(chunk) {
+    this.head.push(chunk);
+    this.headBytes += chunk.length;
+  }
+};
+function isFailure(line) {
+  const start = line.slice(0, LINE_CHARS);
+  return FAILURE.test(start) && !PASSED.test(start) && !STACK_FRAME.test(start);
+}
+function withShortStacks(lines) {
+  let depth = 0;
+  return lines.flatMap((line) => {
+    depth = STACK_FRAME.test(line.slice(0, LINE_CHARS)) ? depth + 1 : 0;
+    if (depth <= KEPT_FRAMES) return [line];
+    return depth === KEPT_FRAMES + 1 ? ["    [… more stack frames …]"] : [];
+  });
+}
+function failuresIn(lines, room) {
+  let text2 = "";
+  let copiedUpTo = 0;
+  for (const [index, line] of lines.entries()) {
+    if (text2.length > room) break;
+    if (!isFailure(line)) continue;
+    const start = Math.max(copiedUpTo, index - LINES_BEFORE);
+    if (text2 && start > copiedUpTo) text2 += "[…]\n";
+    copiedUpTo = index + LINES_AFTER + 1;
+    for (const kept2 of lines.slice(start, copiedUpTo))
+      text2 += `${sliceWhole(kept2, 0, LINE_CHARS)}
+`;
+  }
+  return sliceWhole(text2, 0, room);
+}
+function digest(output) {
+  if (output.length <= OUTPUT_CHARS) return output;
+  const text2 = withShortStacks(output.split("\n")).join("\n");
+  if (text2.length <= OUTPUT_CHARS) return text2;
+  const head = sliceWhole(text2, 0, HEAD_CHARS);
+  const tail = sliceWhole(text2, text2.length - TAIL_CHARS);
+  const middle = text2.slice(text2.lastIndexOf("\n", head.length) + 1, -tail.length);
+  const failures = failuresIn(middle.split("\n"), OUTPUT_CHARS - HEAD_CHARS - TAIL_CHARS);
+  if (!failures) return cutMiddle(text2, OUTPUT_CHARS);
+  const leftOut = output.length - head.length - failures.length - tail.length;
+  return `${head}
+[… ${leftOut} characters left out, but for these failures …]
+${failures}[…]
+${tail}`;
+}
+
+// src/delegation/checks/program.ts
+import { delimiter as delimiter8, resolve as resolve15 } from "node:path";
+function placesOf(program, env, cwd) {
+  if (/[\\/]/.test(program)) return [resolve15(cwd, program)];
+  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
+  return folders.map((folder) => resolve15(cwd, folder, program));
+}
+function commandOf([program = "", ...args], env, cwd) {
+  if (process.platform !== "win32") {
+    const isProgram = (path3) => !!THIS_MACHINE.file(path3) && THIS_MACHINE.isExecutable(path3);
+    const path2 = placesOf(program, env, cwd).find(isProgram);
+    if (path2) return { file: "/bin/sh", args: ["-c", 'exec "$0" "$@"', path2, ...args] };
+  }
+  const found = findCommand(program, env, cwd);
+  return found && withArgs(found, ...args);
+}
+function notFound(program) {
+  const hint = /\s/.test(program) ? ' A check is argv, not a shell line: write ["npm","test"].' : "";
+  return `The program "${program}" was not found.${hint}`;
+}
+function refuseUnrunnable(checks, access) {
+  const { cwd, reach = cwd } = access;
+  for (const [index, { command: command2 }] of checks.entries()) {
+    if (commandOf(command2, process.env, cwd)) continue;
+    const [program = ""] = command2;
+    const words2 = program.trim().split(/\s+/);
+    const isShellLine = words2.length > 1 && (!/[\\/]/.test(words2[0] ?? "") || commandOf(words2, process.env, cwd));
+    const couldBeMade = (path2) => mayWrite(access, path2) || index > 0 && isInside(reach, path2);
+    if (!isShellLine && placesOf(program, process.env, cwd).some(couldBeMade)) continue;
+    const next = isShellLine ? `Give each word by itself: ${JSON.stringify([...words2, ...command2.slice(1)])}.` : "Correct its name, or give its path. It is looked for on the bridge's own PATH.";
+    throw invalid(notFound(program), next);
+  }
+}
+
+// src/delegation/checks/refusals.ts
+import { dirname as dirname19, resolve as resolve16 } from "node:path";
+var LINE_CHARS2 = 2e3;
+var REFUSED_WRITE = /read-only file system|operation not permitted/i;
+var NO_ROOM = /read-only file system|operation not permitted|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
+var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
+var NO_NETWORK = /blocked-by-allowlist|ENETUNREACH|EAI_AGAIN|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
+var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
+var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
+function pathIn(line) {
+  const quoted = [...line.matchAll(/['‘"`]([^'‘’"`]+)['’"`]/g)].at(-1)?.[1];
+  const beforeReason = /(\S+?)(?:: | \()(?:read-only file|operation not)/i.exec(line)?.[1];
+  const withSpaces = /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
+  const isProse = /^(open|mkdir|can't|could not|unable|failed|error)\b|\b(file|directory) /i.test(
+    withSpaces ?? "open"
+  );
+  return quoted ?? (isProse ? beforeReason : withSpaces);
+}
+function refusedWrites(lines, access) {
+  return lines.flatMap((line, index) => {
+    if (!REFUSED_WRITE.test(line) || /warn/i.test(line)) return [];
+    const context = lines.slice(Math.max(0, index - 4), index + 1).reverse();
+    const named = /\(os error/.test(line) ? context.map(pathIn).find(Boolean) : pathIn(line);
+    const path2 = named && resolve16(access.cwd, named);
+    if (!path2 || mayWrite(access, path2) || isScratch(access, path2)) return [];
+    return [
+      {
+        what: "write",
+        path: path2,
+        isFolder: /mkdir|create directory/.test(/\(os error/.test(line) ? context.join() : line)
+      }
+    ];
+  });
+}
+function mayLackRoom(output) {
+  return NO_ROOM.test(output);
+}
+function refusalsIn(output, access, limitation) {
+  const lines = output.split("\n").map((line) => line.slice(0, LINE_CHARS2));
+  const has = (pattern) => lines.some((line) => pattern.test(line));
+  const denials = lines.filter((line) => /permission denied|EACCES|not permitted/i.test(line));
+  const hidden = access.hidden?.find((path2) => denials.some((line) => line.includes(path2)));
+  if (hidden) return [{ what: "hidden", path: hidden }];
+  if (has(FAULT_IN_CODE)) return [];
+  if (has(UNIX_SOCKET)) return [{ what: "socket" }];
+  const writes = refusedWrites(lines, access);
+  if (writes.length > 0) return writes;
+  if (!access.network && has(NO_NETWORK)) return [{ what: "network" }];
+  return limitation && has(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
+}
+function placeToOpen({ path: path2, isFolder: isFolder2 }, cwd) {
+  const folder = isFolder2 ? path2 : dirname19(path2);
+  if (!isInside(cwd, path2)) return folder;
+  return folder === cwd ? relativePath(cwd, path2) : `${relativePath(cwd, folder)}/`;
+}
+
 // src/delegation/checks/resolve.ts
 var SHELL_OPERATORS = ["&&", "||", "|"];
 function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
   const named = checkIds.map((id) => {
-    const command2 = Object.hasOwn(settings.checks, id) && settings.checks[id];
-    if (command2) return { id, command: command2 };
+    const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
+    if (Array.isArray(check)) return { id, command: check };
+    if (check)
+      return { id, command: check.command, ...check.sandbox === false && { sandboxed: false } };
     const known = listSome(Object.keys(settings.checks)) || "none";
     throw invalid(
       `There is no check named "${id}". The named checks are: ${known}.`,
@@ -8407,27 +9002,10 @@ function inlineChecksRefused(reason) {
 // src/delegation/checks/run.ts
 var CHECK_TIMEOUT_MS = 10 * 6e4;
 var SLACK_MS = 15e3;
-var OUTPUT_CHARS = 6e3;
 var TIMED_OUT = 124;
 var NOT_FOUND = 127;
-var OutputEnds = class {
-  head = [];
-  tail = [];
-  bytes = 0;
-  tailBytes = 0;
-  add(chunk) {
-    const isHead = this.bytes < MIB;
-    this.bytes += chunk.length;
-    (isHead ? this.head : this.tail).push(chunk);
-    if (!isHead) this.tailBytes += chunk.length;
-    while (this.tail.length > 1 && this.tailBytes > MIB)
-      this.tailBytes -= this.tail.shift()?.length ?? 0;
-  }
-  text() {
-    return Buffer.concat([...this.head, ...this.tail]).toString();
-  }
-};
-function bareRunner(terms, task) {
+function bareRunner({ terms, task }, site) {
+  const env = { ...checkEnv(terms), ...site.mirrored && mirrorVariables(site.mirrored) };
   return {
     close: async () => {
     },
@@ -8435,7 +9013,7 @@ function bareRunner(terms, task) {
       const { signal, onSpawn } = task;
       const ended = await run(
         { file, args },
-        { cwd: terms.access.cwd, env: checkEnv(terms), timeoutMs, signal, onSpawn, onOutput }
+        { cwd: site.access.cwd, env, timeoutMs, signal, onSpawn, onOutput }
       );
       signal.throwIfAborted();
       onOutput(Buffer.from(ended.stderr + (ended.startError?.message ?? "")));
@@ -8443,80 +9021,433 @@ function bareRunner(terms, task) {
     }
   };
 }
-async function openRunner({ plan, terms, task }) {
+async function openSandbox({ plan, terms, task }, site) {
   let reason = '"unsandboxed" is set';
   task.enterPhase("checks", 4 * SLACK_MS);
   try {
-    const withTemp = terms.access.writable.length > 0 || !plan.inherited.limit;
-    const options = { signal: task.signal, onSpawn: task.onSpawn, env: checkEnv(terms), withTemp };
-    if (!terms.settings.unsandboxed) {
-      return await openSandboxRunner(terms.settings, terms.taskId, terms.access, options);
-    }
+    const options = {
+      signal: task.signal,
+      onSpawn: task.onSpawn,
+      env: checkEnv(terms),
+      commandEnv: commandEnvOf({ ...site.access, isSandboxed: true }, site.mirrored),
+      // A read-only caller has no shared temp folder to pass on.
+      withTemp: terms.access.writable.length > 0 || !plan.inherited.limit
+    };
+    if (!terms.settings.unsandboxed)
+      return await openSandboxRunner(terms.settings, terms.taskId, site.access, options);
   } catch (error) {
     if (!hasKind(error, "agent_unavailable")) throw error;
     reason = `there is none here: ${error.message.replace(/\.$/, "")}`;
   }
   if (plan.checks.some(({ id }) => !id)) throw inlineChecksRefused(reason);
   task.warn("checks_unsandboxed", `The checks ran outside Codex's sandbox, as ${reason}.`);
-  return bareRunner(terms, task);
+  return void 0;
 }
-async function runOne(check, runner, terms, task) {
+async function proveCheckSandbox(checks) {
+  const access = { ...checks.terms.access, writable: [], scratch: void 0 };
+  const sandbox = await openSandbox(checks, { access });
+  await sandbox?.close();
+}
+async function runOne(check, runner, site, { terms, task }) {
   const { checkTimeoutMs = CHECK_TIMEOUT_MS, redactEmails } = terms.settings;
-  const [program = "", ...args] = check.command;
+  const { access, mirrored } = site;
   task.enterPhase("checks", checkTimeoutMs + SLACK_MS);
   task.report(`Running the check ${check.command.join(" ")}`);
-  const found = findCommand(program, process.env, terms.access.cwd);
-  if (!found) {
-    const hint = /\s/.test(program) ? ' A check is argv, not a shell line: write ["npm","test"].' : "";
-    return {
-      ...check,
-      passed: false,
-      exitCode: NOT_FOUND,
-      output: `The program "${program}" was not found.${hint}`
-    };
-  }
-  const output = new OutputEnds();
-  const command2 = withArgs(found, ...args);
+  const argv2 = mirrored ? check.command.map((word2) => inMirror(mirrored, word2)) : check.command;
+  const command2 = commandOf(
+    argv2,
+    { ...process.env, ...mirrored && mirrorVariables(mirrored) },
+    access.cwd
+  );
+  if (!command2) return { exitCode: NOT_FOUND, output: notFound(check.command[0] ?? "") };
+  const buffer = new OutputBuffer();
   const startedAt = performance.now();
   const exitCode = await runner.run(
     [command2.file, ...command2.args],
     checkTimeoutMs,
-    (chunk) => output.add(chunk)
+    (chunk) => buffer.add(chunk)
   );
   const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
   const ending = isLate ? `
 The check was stopped after ${checkTimeoutMs / 1e3} s ("checkTimeoutMs").` : "";
-  return {
-    ...check,
-    passed: exitCode === 0,
-    exitCode,
-    output: cutMiddle(redact(output.text(), redactEmails), OUTPUT_CHARS) + ending
+  return { exitCode, output: redact(buffer.text(), redactEmails) + ending };
+}
+async function runChecks(checks, site) {
+  const { plan, task } = checks;
+  const { access } = site;
+  createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
+  createScratch(access);
+  const sandbox = plan.checks.some(({ sandboxed }) => sandboxed !== false) ? await openSandbox(checks, site) : void 0;
+  const round = {
+    results: [],
+    refusals: [],
+    lacksRoom: false,
+    limitation: sandbox?.limitation
   };
-}
-async function proveCheckSandbox(run2) {
-  const access = { ...run2.terms.access, writable: [] };
-  const runner = await openRunner({ ...run2, terms: { ...run2.terms, access } });
-  await runner.close();
-}
-async function runChecks(run2) {
-  const { plan, terms, task } = run2;
-  createGrantedPaths(terms.access.writable.filter(({ isFile }) => !isFile));
-  const runner = await openRunner(run2);
-  const results = [];
   try {
-    for (const check of plan.checks) results.push(await runOne(check, runner, terms, task));
+    for (const check of plan.checks) {
+      const confined = check.sandboxed === false ? void 0 : sandbox;
+      const { exitCode, output } = await runOne(
+        check,
+        confined ?? bareRunner(checks, site),
+        site,
+        checks
+      );
+      const passed = exitCode === 0;
+      round.results.push({
+        ...check,
+        passed,
+        exitCode,
+        output: digest(output),
+        ...!confined && { sandboxed: false }
+      });
+      if (passed || !confined) continue;
+      round.refusals.push(...refusalsIn(output, access, round.limitation));
+      round.lacksRoom ||= mayLackRoom(output);
+    }
   } finally {
-    await runner.close();
+    await sandbox?.close();
   }
-  const { limitation } = runner;
-  task.append({ type: "checks", checks: results });
-  if (limitation) task.warn("checks_no_loopback", `Checks had no loopback, because ${limitation}.`);
-  const isMissing = (program = "") => !/[\\/]/.test(program) && !findCommand(program, process.env);
-  return {
-    results,
-    limitation,
-    lacksProgram: plan.checks.some(({ command: command2 }) => isMissing(command2[0]))
+  const exempt = plan.checks.filter(({ sandboxed }) => sandboxed === false).map(({ id }) => `"${id}"`);
+  if (exempt.length > 0)
+    task.warn(
+      "checks_unsandboxed",
+      `${listSome(exempt)} ran with no sandbox, as config.json says.`
+    );
+  return round;
+}
+
+// src/delegation/checks/site.ts
+import { existsSync as existsSync19, mkdirSync as mkdirSync17, writeFileSync as writeFileSync8 } from "node:fs";
+import { rm as rm6 } from "node:fs/promises";
+import { basename as basename10, dirname as dirname21, join as join36, relative as relative2 } from "node:path";
+
+// src/workspace/mirror.ts
+import { accessSync as accessSync2, constants as constants6, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
+import { basename as basename9, dirname as dirname20, join as join35 } from "node:path";
+
+// src/workspace/inventory.ts
+import { posix as posix10 } from "node:path";
+var Inventory = class {
+  constructor(tree, excluded) {
+    this.tree = tree;
+    this.excluded = excluded;
+  }
+  tree;
+  excluded;
+  files = /* @__PURE__ */ new Set();
+  /** The files that may differ from the last commit, or be deleted. */
+  uncommitted = /* @__PURE__ */ new Set();
+  submodules = [];
+  linked = /* @__PURE__ */ new Set();
+  /** Files and folders. */
+  ignored = [];
+  async add(repository, folder = ".") {
+    const { tree } = this;
+    const [status, tracked] = await Promise.all([
+      readStatus(repository, "."),
+      readIndex(repository, ".")
+    ]);
+    const nested = [];
+    const trackedFolders = new Set(
+      tracked.flatMap(({ path: path2 }) => foldersAbove(posix10.join(folder, path2)))
+    );
+    for await (const { path: name2, mode, isHidden } of paced(tracked)) {
+      const path2 = posix10.join(folder, name2);
+      if (mode === SUBMODULE_MODE) nested.push(path2);
+      else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
+    }
+    this.submodules.push(...nested);
+    for (const { path: name2, state, isFolder: isFolder2 } of status) {
+      const path2 = posix10.join(folder, name2);
+      if (isInside(this.excluded, tree.absolute(path2))) continue;
+      const packages = [path2, ...foldersAbove(path2)].findLast(
+        (each) => posix10.basename(each) === "node_modules"
+      );
+      if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
+        this.linked.add(packages);
+      } else if (state === "ignored" && this.isLinkable(path2)) this.linked.add(path2);
+      else if (state === "ignored") this.ignored.push(path2);
+      else if (isFolder2 && protectedNameIn(".", path2)) continue;
+      else if (isFolder2) nested.push(path2);
+      else this.addFile(path2, true);
+    }
+    for (const path2 of nested.filter((each) => tree.isFolder(each))) {
+      const inner = await Repository.open(tree.absolute(path2));
+      if (inner?.root === tree.absolute(path2)) await this.add(inner, path2);
+    }
+  }
+  addFile(path2, isUncommitted) {
+    this.files.add(path2);
+    if (isUncommitted) this.uncommitted.add(path2);
+  }
+  isLinkable(path2) {
+    return isDependencyFolder(this.tree.absolute(path2)) && isFolder(this.tree.absolute(path2));
+  }
+};
+
+// src/workspace/mirror.ts
+var MAX_IGNORED_BYTES = 200 * MIB;
+var MAX_IGNORED_FILES = 2e4;
+var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
+async function copyFiles(from, to, paths2) {
+  const made = /* @__PURE__ */ new Set();
+  for await (const path2 of paced(paths2)) {
+    const info = from.info(path2);
+    const original = from.absolute(path2);
+    const copy2 = join35(to, path2);
+    if (!info) continue;
+    if (!made.has(dirname20(copy2))) mkdirSync16(dirname20(copy2), { recursive: true });
+    made.add(dirname20(copy2));
+    if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
+    else {
+      copyFileSync6(original, copy2, constants6.COPYFILE_FICLONE);
+      restoreTime(copy2, info);
+    }
+  }
+}
+async function chooseIgnored(tree, entries) {
+  const sized = [];
+  for await (const entry2 of paced(entries)) {
+    const skips = (path2) => isUsuallyIgnored(path2) && basename9(path2) !== "node_modules";
+    const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
+    if (files.length > MAX_IGNORED_FILES) continue;
+    let bytes = 0;
+    let isReadable = true;
+    for await (const path2 of paced(files)) {
+      const info = tree.info(path2);
+      bytes += info?.size ?? 0;
+      if (info?.kind === "file") isReadable &&= canRead(tree.absolute(path2));
+    }
+    if (isReadable) sized.push({ entry: entry2, files, bytes });
+  }
+  const chosen = { files: [], taken: [] };
+  let room = MAX_IGNORED_BYTES;
+  for (const { entry: entry2, files, bytes } of sized.sort((one, other) => one.bytes - other.bytes)) {
+    if (bytes > room || chosen.files.length + files.length > MAX_IGNORED_FILES) continue;
+    room -= bytes;
+    for (const path2 of files) chosen.files.push(path2);
+    chosen.taken.push(entry2);
+  }
+  return chosen;
+}
+function canRead(path2) {
+  return !!ifReadable(() => accessSync2(path2, constants6.R_OK) === void 0);
+}
+async function mirrorTree(user, root, options) {
+  const tree = new Tree(user.root);
+  const inventory = new Inventory(tree, options.excluded);
+  await inventory.add(user);
+  const isWanted = (path2) => {
+    const isScratch2 = tree.isFolder(path2) && hasKnownName(tree.absolute(path2));
+    return !isScratch2 && !protectedNameIn(".", path2) && !isInside(tree.absolute(path2), options.excluded);
   };
+  const ignored = inventory.ignored.filter(isWanted);
+  const { files, taken } = await chooseIgnored(tree, ignored);
+  await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files]));
+  const carried = taken.filter((path2) => tree.isFolder(path2));
+  const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
+  for (const folder of folders) mkdirSync16(join35(root, folder), { recursive: true });
+  const linked = [...inventory.linked];
+  const isDeep = linked.some((folder) => options.mayInstall(join35(root, folder)));
+  for (const folder of linked) await new Dependencies(user.root, root, folder, isDeep).provide();
+  const isTaken = new Set(taken);
+  const missing = ignored.filter((path2) => !isTaken.has(path2) && !CLUTTER.test(path2));
+  return { uncommitted: [...inventory.uncommitted], linked, carried, missing };
+}
+
+// src/delegation/checks/site.ts
+var MAX_HIDDEN = 48;
+function openedWhole(access, root, cwd) {
+  const inTree = access.readOnly.filter((path2) => isInside(root, path2));
+  const stillClosed = access.readOnly.filter(
+    (path2) => !inTree.includes(path2) || protectedNameIn(root, path2)
+  );
+  const writable = [{ path: root, isFile: false }];
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join36(root, ".git")])] };
+}
+function fewer(paths2, source, packages) {
+  let hidden = paths2;
+  while (hidden.length > MAX_HIDDEN) {
+    const lifted = hidden.map((path2) => {
+      const folder = dirname21(path2);
+      return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
+    });
+    if (lifted.every((path2, index) => path2 === hidden[index])) break;
+    const unique = new Set(lifted);
+    hidden = [...unique].filter(
+      (path2) => !ancestors(dirname21(path2)).some((folder) => unique.has(folder))
+    );
+  }
+  return hidden;
+}
+async function worktreeSite(store, work, access) {
+  const { source, root, baseline, linked } = work;
+  const measured = baseline && await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES);
+  const usersTree = new Tree(source);
+  const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
+  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join36(source, path2));
+  const packages = [store.home, ...linked.map((folder) => join36(source, relative2(root, folder)))];
+  const hidden = fewer(originals, source, packages);
+  return {
+    access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
+    mirrored: work,
+    exposed: hidden.slice(MAX_HIDDEN)
+  };
+}
+async function throwawaySite(store, taskId2, access) {
+  const user = await Repository.open(access.cwd);
+  if (!user) return void 0;
+  const source = user.root;
+  const root = join36(store.taskFile(taskId2, "copy"), basename10(source));
+  await rm6(root, { recursive: true, force: true });
+  const cwd = join36(root, relative2(source, access.cwd));
+  mkdirSync17(cwd, PRIVATE_FOLDER);
+  await mirrorTree(user, root, { excluded: store.home, mayInstall: () => false });
+  writeFileSync8(join36(root, ".git"), `gitdir: ${dirname21(user.indexFile)}
+`);
+  const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
+  const scratch = access.scratch && { ...access.scratch, paths: outside };
+  return { access: openedWhole({ ...access, scratch }, root, cwd), mirrored: { source, root } };
+}
+async function buildsBesideSources(cwd) {
+  const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
+    (name2) => existsSync19(join36(cwd, name2))
+  );
+  const repository = hasMakefile ? await Repository.open(cwd) : void 0;
+  if (!repository) return false;
+  const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
+  const [first] = splitNul(sources);
+  const object2 = first && join36(repository.root, first.replace(/\.\w+$/, ".o"));
+  return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
+}
+
+// src/delegation/checks/round.ts
+async function inWorktree(checks, work, sweep) {
+  const { store, terms, task } = checks;
+  const { exposed, ...site } = await worktreeSite(store, work, terms.access);
+  await saveCheckpoint(store, terms.taskId, work, terms.access);
+  const placeholders = listPlaceholders(site.access, []);
+  let round;
+  try {
+    round = await runChecks(checks, site);
+  } finally {
+    await sweep();
+    removePlaceholders(placeholders, site.access, []);
+    await takeBackCheckWrites(store, terms.taskId);
+  }
+  const cannotHide = process.platform === "win32" || round.results.some(({ sandboxed }) => sandboxed === false);
+  const visible = cannotHide ? [...site.access.hidden ?? [], ...exposed] : exposed;
+  if (visible.length > 0) {
+    const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
+    task.warn("not_hidden", message);
+  }
+  return round;
+}
+async function leftWorkBehind({ refusals }, mirrored) {
+  const refused = refusals.flatMap((refusal2) => refusal2.what === "write" ? refusal2.path : []);
+  const left = refused.flatMap((path2) => {
+    const copy2 = inMirror(mirrored, path2);
+    if (copy2 === path2) return [];
+    return isFolder(copy2) ? path2 + sep6 : path2;
+  });
+  const repository = await Repository.open(mirrored.source);
+  return !!repository && (await ignoredAmong(repository, left)).length < left.length;
+}
+async function inPlace(checks, sweep) {
+  const { plan, store, terms, task } = checks;
+  const { access } = terms;
+  const runAt = (site) => runChecks(checks, site).finally(sweep);
+  const mayCopy = plan.thread.scratchPaths?.length !== 0 && plan.checks.some(({ sandboxed }) => sandboxed !== false) && !terms.settings.unsandboxed;
+  const needsCopy = mayCopy && await buildsBesideSources(access.cwd);
+  const first = needsCopy ? void 0 : await runAt({ access });
+  if (first && !(mayCopy && first.lacksRoom)) return first;
+  task.report("Copying the project for the checks");
+  const copy2 = await throwawaySite(store, terms.taskId, access);
+  if (!copy2?.mirrored) return first ?? runAt({ access });
+  const second = await runAt(copy2);
+  if (first && await leftWorkBehind(first, copy2.mirrored)) return first;
+  task.warn(
+    "checks_in_copy",
+    "The checks write beyond the grant and scratch, so they ran in a throwaway copy of the project."
+  );
+  return second;
+}
+async function runRound(checks, sweep) {
+  const { plan, store, task } = checks;
+  task.enterPhase("checks");
+  const work = plan.isolation && readIsolatedWork(store, plan.isolation.id);
+  const round = work ? await inWorktree(checks, work, sweep) : await inPlace(checks, sweep);
+  task.append({ type: "checks", checks: round.results });
+  if (round.limitation)
+    task.warn("checks_no_loopback", `Checks had no loopback, because ${round.limitation}.`);
+  return round;
+}
+
+// src/delegation/checks/verdict.ts
+import { isAbsolute as isAbsolute6 } from "node:path";
+var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
+function explainWrites(refusals, { cwd }) {
+  const places = refusals.flatMap(
+    (refusal2) => refusal2.what === "write" ? placeToOpen(refusal2, cwd) : []
+  );
+  const quoted = (paths2) => listSome([...new Set(paths2)].map((path2) => `"${path2}"`));
+  const inside = places.filter((path2) => !isAbsolute6(path2));
+  const outside = places.filter(isAbsolute6);
+  return {
+    reason: `It tried to write outside the grant: ${quoted(places)}.`,
+    next: inTurn(
+      inside.length > 0 && advise`Add ${quoted(inside)} to ${option("writablePaths")}, or to ${option("scratchPaths")} if that is only a build's output, and continue the thread.`,
+      outside.length > 0 && advise`${ASK_USER} add ${quoted(outside)} to "scratchPaths" in the bridge's config.json, unless the check should not write there.`
+    )
+  };
+}
+function explain({ refusals, limitation }, access) {
+  const [first] = refusals;
+  switch (first?.what) {
+    case void 0:
+      return void 0;
+    case "write":
+      return explainWrites(refusals, access);
+    case "hidden":
+      return {
+        reason: `It reads ${first.path} in the user's own folder, and so cannot test the work in the worktree.`,
+        next: advise`Make it use paths relative to its folder, or run the task without ${option("isolate")}.`
+      };
+    case "socket":
+      return { reason: "The sandbox refused it a Unix socket.", next: WITHOUT_SANDBOX };
+    case "network":
+      return {
+        reason: "It needs the network, which the task does not have.",
+        next: advise`Install what it needs beforehand, or give ${option("network")} and continue the thread.`
+      };
+    case "loopback":
+      return {
+        reason: `This may be the sandbox and not the code: checks got no loopback and no pipes to child processes here, because ${limitation}.`,
+        next: "Run the check yourself to judge the code, or remove that cause."
+      };
+  }
+}
+function isBeyondRepair({ refusals }) {
+  return refusals.length > 0;
+}
+function checkFailure(round, { plan, terms }) {
+  const failed = round.results.filter(({ passed }) => !passed);
+  if (failed.length === 0) return void 0;
+  const names2 = failed.map(
+    ({ command: command2, exitCode }) => `${command2.join(" ")} (exit code ${exitCode})`
+  );
+  const explained = explain(round, terms.access);
+  const takeBack = settling(terms.taskId, plan.isolation ? "discard" : "undo");
+  const needsService = failed.some(
+    ({ output, sandboxed }) => sandboxed !== false && /ECONNREFUSED|connection refused/i.test(output)
+  );
+  const usual = inTurn(
+    advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack}.`,
+    needsService && !terms.access.network && `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`
+  );
+  const message = `Failed: ${listSome(names2, 5)}. ${explained?.reason ?? ""}`.trim();
+  return new BridgeError("check_failed", message, explained?.next ?? usual, { phase: "checks" });
 }
 
 // src/delegation/checks/repair.ts
@@ -8533,10 +9464,10 @@ ${output}
   ].join("\n\n");
 }
 async function checkAndRepair(run2, { repair, sweep }) {
-  const { plan, terms, task } = run2;
+  const { plan, task } = run2;
   for (let repairs = 0; ; repairs++) {
-    const round = await runChecks(run2).finally(sweep);
-    const failure = checkFailure(round, terms);
+    const round = await runRound(run2, sweep);
+    const failure = checkFailure(round, run2);
     if (!failure || repairs === plan.repairRounds || isBeyondRepair(round)) return failure;
     task.enterPhase("repair");
     task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan.repairRounds})`);
@@ -8548,12 +9479,12 @@ async function checkAndRepair(run2, { repair, sweep }) {
 import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
-import { dirname as dirname18, resolve as resolve14 } from "node:path";
+import { dirname as dirname22, resolve as resolve17 } from "node:path";
 function isImageTask({ request, skillName }) {
   return skillName === IMAGE_SKILL || !!imageTypeByName(request.outputPath ?? "");
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve14(authority.cwd, name2));
+  const path2 = realPath(resolve17(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (endsWithSeparator(name2) || isFolder(path2)) {
     throw invalid(`"outputPath" ${name2} is a folder.`, "Give the name of a file in it.");
@@ -8592,7 +9523,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname18(path2)) !== dirname18(path2))
+      if (realPath(dirname22(path2)) !== dirname22(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -8667,11 +9598,11 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join32 } from "node:path";
+import { join as join38 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
-import { mkdirSync as mkdirSync16 } from "node:fs";
-import { dirname as dirname19, join as join31 } from "node:path";
+import { mkdirSync as mkdirSync18 } from "node:fs";
+import { dirname as dirname23, join as join37 } from "node:path";
 function noImage(failures, answers) {
   const resetsAt = failures.find((failure) => failure.resetsAt)?.resetsAt;
   const said = answers.length > 0 && `Codex said: ${oneLine(redact(answers.join(" ")), 1e3)}`;
@@ -8771,13 +9702,13 @@ var ImageCollector = class {
     const { store, taskId: taskId2 } = this.workplace;
     const { outputs, spec } = this;
     const name2 = `${taskId2}-${this.delivered.size + 1}${imageTypeOf(bytes)?.extensions[0]}`;
-    const inProject = spec.folder && join31(spec.folder, name2);
+    const inProject = spec.folder && join37(spec.folder, name2);
     if (inProject && !await outputs.write(inProject, outputs.fileOf(bytes), "replaced")) {
       this.announce(inProject, bytes);
       return;
     }
-    const path2 = join31(store.savedFolder(taskId2), name2);
-    mkdirSync16(dirname19(path2), PRIVATE_FOLDER);
+    const path2 = join37(store.savedFolder(taskId2), name2);
+    mkdirSync18(dirname23(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     this.announce(path2, bytes);
     this.warn(
@@ -8838,7 +9769,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join32(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join38(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = destination?.isFile ? whereItWorks(destination.path) : void 0;
@@ -8863,8 +9794,8 @@ var imageKind = {
 };
 
 // src/delegation/kinds/review-findings.ts
-import { readFileSync as readFileSync8 } from "node:fs";
-import { resolve as resolve15 } from "node:path";
+import { readFileSync as readFileSync9 } from "node:fs";
+import { resolve as resolve18 } from "node:path";
 var SEVERITIES = ["critical", "high", "medium", "low"];
 var MAX_FILE_BYTES = 64 * MIB;
 function strictObject(properties, optional2 = []) {
@@ -8901,10 +9832,10 @@ async function readInCommit(cwd, path2, commit) {
 function readInProject(root, path2) {
   const stats = targetStats(path2);
   const isReadable = stats?.isFile() && stats.size <= MAX_FILE_BYTES && isInside(root, realPath(path2));
-  return isReadable ? readFileSync8(path2) : void 0;
+  return isReadable ? readFileSync9(path2) : void 0;
 }
 async function countLines(cwd, root, file, commit) {
-  const path2 = resolve15(cwd, file);
+  const path2 = resolve18(cwd, file);
   const bytes = commit ? await readInCommit(cwd, path2, commit) : readInProject(root, path2);
   if (!bytes?.length) return bytes?.length;
   return bytes.toString("latin1").replace(/\n$/, "").split("\n").length;
@@ -8927,7 +9858,7 @@ async function toFindings(output, cwd, root, commit) {
 }
 
 // src/delegation/kinds/review-material.ts
-import { basename as basename8, dirname as dirname20 } from "node:path";
+import { basename as basename11, dirname as dirname24 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_LISTED_FILES = 2e4;
@@ -9072,7 +10003,7 @@ async function addPaths(excerpts, names2, cwd, roots2) {
         `${path2} does not exist.`,
         `Give "paths" relative to ${cwd}. They are not globs.`
       );
-    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname20(path2)), files: [basename8(path2)] };
+    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname24(path2)), files: [basename11(path2)] };
     for (const file of files) {
       if (!seen.has(tree.absolute(file))) excerpts.addFile(tree, file, "whole");
       seen.add(tree.absolute(file));
@@ -9399,47 +10330,6 @@ function startKinds(planned, workplace) {
   return planned.map(({ name: name2, spec }) => KINDS[name2].start(spec, workplace));
 }
 
-// src/delegation/plan/briefing.ts
-var bullets = (lines) => lines.map((line) => `- ${line}`).join("\n");
-function scopeNote({ cwd, writable }) {
-  if (writable.length === 0) return "This task is read-only: change no file.";
-  const paths2 = writable.map(({ path: path2 }) => relativePath(cwd, path2));
-  const scope = paths2.includes(".") ? "You may edit files in the working folder." : `You may write only these paths:
-${bullets(paths2)}`;
-  const files = writable.some(({ isFile }) => isFile) ? "\nA granted file can be rewritten in place, but not renamed or deleted." : "";
-  return `${scope}${files}
-Leave your work uncommitted.`;
-}
-function contractNotes(acceptanceCriteria, checks) {
-  const commands = checks.map(({ command: command2 }) => JSON.stringify(command2));
-  return paragraphs([
-    acceptanceCriteria.length > 0 && `The work is acceptable when:
-${bullets(acceptanceCriteria)}`,
-    checks.length > 0 && `After your turn these checks are run for you, and must pass without being weakened:
-${bullets(commands)}`
-  ]);
-}
-
-// src/delegation/plan/shape.ts
-function termsOf({ terms, inherited }, access = terms.access) {
-  const self2 = { home: realPath(terms.settings.home), taskId: terms.taskId };
-  const notes = paragraphs([scopeNote(access), terms.notes]);
-  return {
-    ...terms,
-    access,
-    notes,
-    commandEnv: {},
-    chain: chainVariables(inherited, self2, access)
-  };
-}
-function grantOf({ cwd, writable, network }) {
-  return { writablePaths: writable.map(({ path: path2 }) => relativePath(cwd, path2)), network };
-}
-function plannedFields({ agent, cwd, terms, warnings }) {
-  const { threadId, model, access } = terms;
-  return { threadId, agent, model, cwd, grant: grantOf(access), warnings };
-}
-
 // src/delegation/run/running-task.ts
 var TICK_MS = 100;
 function hidesCode(command2, masked2) {
@@ -9604,10 +10494,65 @@ var Turns = class {
 };
 
 // src/delegation/run/worktree.ts
-import { mkdirSync as mkdirSync17 } from "node:fs";
-import { join as join33 } from "node:path";
+import { mkdirSync as mkdirSync20 } from "node:fs";
+import { join as join39 } from "node:path";
+
+// src/workspace/worktree.ts
+import { mkdirSync as mkdirSync19 } from "node:fs";
+import { dirname as dirname25 } from "node:path";
+async function isolatableRepository(cwd) {
+  const refusal2 = (reason, cure) => invalid(
+    `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
+    `${cure}, or leave "isolate" out: work in place can be undone too.`
+  );
+  const repository = await Repository.open(cwd);
+  if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
+  const [head, namesake, ignored] = await Promise.all([
+    repository.commit("HEAD"),
+    repository.commit(`refs/heads/${BRANCH_FOLDER}`),
+    cwd !== repository.root && repository.attempt([
+      "check-ignore",
+      "--quiet",
+      "--",
+      `./${relativePath(repository.root, cwd)}`
+    ])
+  ]);
+  if (!head) throw refusal2("has no commit yet", "Make a first commit");
+  if (ignored && ignored.code === 0) {
+    throw refusal2(`is ignored by ${repository.root}`, "Make it a repository of its own");
+  }
+  if (namesake) {
+    const message = `The branch "${BRANCH_FOLDER}" keeps git from making the branch "${BRANCH_FOLDER}/…" that "isolate" needs.`;
+    throw invalid(message, 'Rename that branch, or leave "isolate" out.');
+  }
+  return repository;
+}
+async function createWorktree({ source, root, branch }, options) {
+  const user = await isolatableRepository(source);
+  mkdirSync19(dirname25(root), PRIVATE_FOLDER);
+  await user.bytes([
+    "worktree",
+    "add",
+    "--quiet",
+    "--no-checkout",
+    "--no-track",
+    "-b",
+    branch,
+    root,
+    "HEAD"
+  ]);
+  const mirror = await mirrorTree(user, root, options);
+  const own = await openWorktree(root);
+  await own.bytes(["read-tree", "HEAD"]);
+  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
+  await commitPaths(root, mirror.uncommitted, "Uncommitted work, as it was when the task began");
+  return mirror;
+}
+
+// src/delegation/run/worktree.ts
 async function enterWorktree(store, isolation, taskId2, access) {
   const { id, root } = isolation;
+  const scratch = pathsBelow(root, access.scratch?.paths ?? []);
   if (id !== taskId2) {
     const work = readIsolatedWork(store, id);
     if (!work?.baseline) {
@@ -9625,23 +10570,57 @@ async function enterWorktree(store, isolation, taskId2, access) {
         next
       );
     }
-    addToIsolatedWork(store, { ...work, taskIds: [...work.taskIds, taskId2] }, access.writable);
+    const allScratch = [.../* @__PURE__ */ new Set([...work.scratch ?? [], ...scratch])];
+    const joined = { ...work, taskIds: [...work.taskIds, taskId2], scratch: allScratch };
+    addToIsolatedWork(store, joined, access.writable);
     return { linked: work.linked, warnings: [] };
   }
-  const made = await createWorktree(isolation, store.home);
-  mkdirSync17(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join33(root, folder));
+  const made = await createWorktree(isolation, {
+    excluded: store.home,
+    mayInstall: (folder) => access.network && mayWrite(access, folder)
+  });
+  mkdirSync20(access.cwd, { recursive: true });
+  const linked = made.linked.map((folder) => join39(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
-    excluded: linked
+    watched: writablePathsOf(access),
+    excluded: linked,
+    skipsKnownScratch: access.scratch?.byName
   });
   addToIsolatedWork(
     store,
-    { ...isolation, taskIds: [taskId2], granted: [], linked, baseline },
+    {
+      ...isolation,
+      taskIds: [taskId2],
+      granted: [],
+      linked,
+      carried: made.carried,
+      scratch,
+      baseline
+    },
     access.writable
   );
-  const message = `These ignored files are not in the worktree: ${listSome(made.missing)}.`;
+  const message = `These ignored files were too large to come along into the worktree: ${listSome(made.missing)}.`;
   return { linked, warnings: warningIf(made.missing.length > 0, "ignored_missing", message) };
+}
+function withPackagesIn(access, linked) {
+  const writable = access.writable.filter(
+    ({ path: path2 }) => !linked.some((folder) => folder !== path2 && isInside(folder, path2))
+  );
+  const closed = linked.filter((folder) => !mayWrite(access, folder));
+  return { ...access, writable, readOnly: [...access.readOnly, ...closed] };
+}
+async function clearIfOnlyRead(store, recorder, isolation) {
+  const work = readIsolatedWork(store, isolation.id);
+  const { changedFiles, concurrentChanges = [] } = recorder.result;
+  const isUntouched = changedFiles?.length === 0 && concurrentChanges.length === 0;
+  if (work?.granted.length !== 0 || work.taskIds.length > 1 || !isUntouched) return;
+  try {
+    await removeIsolation(store, isolation);
+    recorder.noteDiscarded();
+  } catch (error) {
+    trace("clear the worktree", error);
+  }
 }
 
 // src/delegation/run/execute.ts
@@ -9689,7 +10668,8 @@ var Execution = class {
     saveChain(store, terms);
     const agent = AGENTS[plan.agent];
     const hasInlineChecks = plan.checks.some(({ id }) => !id);
-    if (hasInlineChecks && !agent.sandboxesChecks) await proveCheckSandbox({ plan, terms, task });
+    if (hasInlineChecks && !agent.sandboxesChecks)
+      await proveCheckSandbox({ plan, terms, task, store });
     const collectors = startKinds(plan.kinds, {
       store,
       taskId: this.taskId,
@@ -9711,11 +10691,12 @@ var Execution = class {
     });
     const repair = (text2, round) => {
       createGrantedPaths(access.writable);
+      createScratch(access);
       return turns.run({ task: text2, images: [] }, round);
     };
     try {
       await turns.run(plan.input, 0);
-      const checkFailure2 = plan.checks.length > 0 && await checkAndRepair({ plan, terms, task }, { repair, sweep });
+      const checkFailure2 = plan.checks.length > 0 && await checkAndRepair({ plan, terms, task, store }, { repair, sweep });
       task.enterPhase("artifacts");
       for (const collector of collectors) await collector.verify?.(turns.answers.all);
       if (checkFailure2) throw checkFailure2;
@@ -9767,20 +10748,20 @@ var Execution = class {
     const { linked, warnings } = await enterWorktree(store, isolation, taskId2, access);
     for (const { code, message } of warnings) task.warn(code, message);
     task.signal.throwIfAborted();
-    const writable = access.writable.filter(({ path: path2 }) => !isInsideAny(linked, path2));
-    return { ...access, writable, readOnly: [...access.readOnly, ...linked] };
+    return withPackagesIn(access, linked);
   }
   async snapshot(access) {
     this.evidence = await gatherEvidence(this.store, this.plan, access);
     saveEvidence(this.store, this.taskId, this.evidence);
     createGrantedPaths(access.writable);
+    createScratch(access);
   }
   async changedSoFar() {
     const { baseline, access } = this.evidence;
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join34(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join40(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -9790,6 +10771,7 @@ var Execution = class {
     await measureAndCommit(store, recorder, this.evidence);
     for (const warning of closingWarnings(plan, recorder.result, fault))
       recorder.append({ type: "warning", ...warning });
+    if (plan.isolation) await clearIfOnlyRead(store, recorder, plan.isolation);
     const ending = endingOf(recorder.result, record.phase, fault);
     try {
       await recorder.finish(ending, Date.now() - Date.parse(record.createdAt));
@@ -9922,7 +10904,14 @@ function grantFor(request, defaults, authority, settings) {
   const readOnly = [...new Set(closed)].filter(
     (path2) => !writablePathsOf({ writable }).includes(path2)
   );
-  const access = { cwd, writable, readOnly, network: network || fullAccess, isSandboxed };
+  const access = {
+    cwd,
+    writable,
+    readOnly,
+    network: network || fullAccess,
+    isSandboxed,
+    reach: authority.reachOf(writablePathsOf({ writable }))
+  };
   return {
     access,
     warnings: [
@@ -9937,13 +10926,13 @@ function asRequested({ cwd, writable }) {
 }
 
 // src/delegation/plan/inputs.ts
-import { readFileSync as readFileSync10 } from "node:fs";
+import { readFileSync as readFileSync11 } from "node:fs";
 
 // src/catalog/discover.ts
-import { homedir as homedir8 } from "node:os";
+import { homedir as homedir9 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute5, join as join35 } from "node:path";
+import { isAbsolute as isAbsolute7, join as join41 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -9951,7 +10940,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join35(folder, ".mcp.json"));
+      const declared = readUserJson(join41(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -9971,7 +10960,7 @@ function serversFor(skills, configured, codexHome) {
   );
 }
 function isMissingProgram(command2) {
-  if (isAbsolute5(command2)) return !targetStats(command2);
+  if (isAbsolute7(command2)) return !targetStats(command2);
   return !/[\\/]/.test(command2) && !findCommand(command2, process.env);
 }
 function missingPrograms(servers) {
@@ -10065,7 +11054,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join38 } from "node:path";
+import { join as join44 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync7, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -10107,13 +11096,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname21, join as join37, sep as sep3 } from "node:path";
+import { dirname as dirname26, join as join43, sep as sep7 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename9, join as join36, resolve as resolve16 } from "node:path";
+import { basename as basename12, join as join42, resolve as resolve19 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join36(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join42(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -10122,8 +11111,8 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename9(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve16(folder, entry2))
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename12(folder),
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve19(folder, entry2))
   };
 }
 function isNewer(one, other) {
@@ -10136,14 +11125,14 @@ function isNewer(one, other) {
   return padded(one) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join36(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join36(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join42(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join42(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join36(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join42(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -10153,17 +11142,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join37(folder, ".git"));
-    return statsOf(join37(folder, ".git"));
+    disk.folders.add(join43(folder, ".git"));
+    return statsOf(join43(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join37(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join43(folder, name2, "skills"));
   return [
-    ...from("system", [join37(codexHome, "skills", ".system")]),
-    ...from("user", [join37(codexHome, "skills"), join37(userHome, ".agents", "skills")]),
+    ...from("system", [join43(codexHome, "skills", ".system")]),
+    ...from("user", [join43(codexHome, "skills"), join43(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -10181,7 +11170,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname21(folder);
+      const parent = dirname26(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -10198,7 +11187,7 @@ function findSkillFiles(options, disk) {
       const isPluginRoot = !root.plugin && entries.some(({ name: name2 }) => MANIFEST_FOLDERS.includes(name2));
       const namespace = isPluginRoot ? namespaceOf(folder) : inherited;
       for (const entry2 of entries) {
-        const path2 = folder + sep3 + entry2.name;
+        const path2 = folder + sep7 + entry2.name;
         if (entry2.isFile()) {
           if (entry2.name === "SKILL.md" && !found.has(path2))
             found.set(path2, { ...root, namespace, path: path2 });
@@ -10237,14 +11226,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join38(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join38(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join44(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join44(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
-import { readFileSync as readFileSync9 } from "node:fs";
-import { basename as basename10, dirname as dirname22, join as join40 } from "node:path";
+import { readFileSync as readFileSync10 } from "node:fs";
+import { basename as basename13, dirname as dirname27, join as join46 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -10532,7 +11521,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join39, resolve as resolve17 } from "node:path";
+import { join as join45, resolve as resolve20 } from "node:path";
 function entry(table, key) {
   return isObject(table) ? table[key] : void 0;
 }
@@ -10540,7 +11529,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join39(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join45(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -10550,7 +11539,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve17(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve20(codexHome, expanded))),
           enabled
         });
       }
@@ -10572,14 +11561,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join40(options.codexHome, "config.toml"),
+    join46(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync9(path2), basename10(dirname22(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename13(dirname27(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -10759,9 +11748,9 @@ var parsed;
 function words(text2) {
   return text2.match(/\S+/g) ?? [];
 }
-function parseTable(table, link) {
+function parseTable(table, link2) {
   const links = /* @__PURE__ */ new Map();
-  for (const [from, to] of table.split(/[;\n]/).map(link)) {
+  for (const [from, to] of table.split(/[;\n]/).map(link2)) {
     for (const word2 of from) links.set(word2, [.../* @__PURE__ */ new Set([...links.get(word2) ?? [], ...to])]);
   }
   return links;
@@ -10959,7 +11948,7 @@ var Catalog = class {
 };
 var kept = /* @__PURE__ */ new Map();
 async function discover(settings, cwd, signal) {
-  const places = { codexHome: settings.codexHome, userHome: homedir8(), cwd };
+  const places = { codexHome: settings.codexHome, userHome: homedir9(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
   if (earlier?.isCurrent()) return earlier.catalog;
@@ -11006,7 +11995,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename11, dirname as dirname23 } from "node:path";
+import { basename as basename14, dirname as dirname28 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one, other) {
@@ -11172,7 +12161,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename11(dirname23(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename14(dirname28(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -11225,7 +12214,7 @@ async function resolveImages({ roots: roots2 }, cwd, names2 = []) {
         "Scale it down."
       );
     }
-    if (!imageTypeOf(readFileSync10(path2))) {
+    if (!imageTypeOf(readFileSync11(path2))) {
       throw invalid(
         `${path2} is not a ${IMAGE_FORMATS} image.`,
         "Convert it, or name it in the task instead."
@@ -11253,11 +12242,11 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join41, relative } from "node:path";
+import { join as join47, relative as relative3 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join41(isolation.root, relative(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join47(isolation.root, relative3(isolation.source, path2)) : path2;
 }
-function inPlace(message) {
+function inPlace2(message) {
   return {
     warnings: message ? [{ code: "not_isolated", message }] : [],
     confine: (access) => access
@@ -11280,16 +12269,16 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
       advise`First apply or discard it with ${settling(open.id, "apply", "discard")}, or leave ${option("isolate")} out.`
     );
   }
-  if (!open && !request.isolate) {
+  if (!open && !(request.isolate ?? earlier?.thread.staysIsolated)) {
     const wasIsolated = earlier?.worktreeId && request.isolate === void 0;
-    return inPlace(
+    return inPlace2(
       wasIsolated ? `The thread's worktree was settled, so this turn works in place. "isolate" makes a new one.` : void 0
     );
   }
   if (request.fullAccess)
     throw invalid("Full access cannot be isolated.", 'Ask for "writablePaths" instead.');
   if (!open && authority.ceiling.writable.length === 0) {
-    return inPlace("Nothing may be written here, not even a branch, so the task reads in place.");
+    return inPlace2("Nothing may be written here, not even a branch, so the task reads in place.");
   }
   const { id, source, root, branch } = open ?? {
     id: taskId2,
@@ -11308,11 +12297,131 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
     return {
       ...access,
       cwd: move(access.cwd),
+      reach: access.reach && move(access.reach),
+      scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
       writable,
       readOnly: [...closed].filter((path2) => !writablePathsOf({ writable }).includes(path2))
     };
   };
   return { isolation, warnings: [], confine: confine2 };
+}
+
+// src/delegation/plan/scratch.ts
+import { resolve as resolve21 } from "node:path";
+
+// src/workspace/scratch/find.ts
+import { existsSync as existsSync20, readdirSync as readdirSync8 } from "node:fs";
+import { basename as basename15, dirname as dirname29, join as join48, sep as sep8 } from "node:path";
+var MAX_FOLDERS = 16;
+var MAX_SEARCHED = 200;
+var SEARCH_DEPTH = 2;
+function marksItself(folder) {
+  const ignoresItself = /^\*\r?$/m.test(readText(join48(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync20(join48(folder, "CACHEDIR.TAG")) || basename15(dirname29(folder)) === "node_modules";
+}
+function packagesBelow(top) {
+  const found = [];
+  let level = [top];
+  for (let depth = 0; depth < SEARCH_DEPTH; depth++) {
+    const entries = level.flatMap((folder) => {
+      const children = ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? [];
+      const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join48(folder, name2));
+    });
+    level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
+    found.push(...level.filter(isPackage));
+  }
+  return found;
+}
+async function holdingTracked(repository, folders) {
+  const inside = folders.filter((folder) => repository && isInside(repository.root, folder));
+  if (!repository || inside.length === 0) return [];
+  const pathspecs = inside.map((folder) => literal(relativePath(repository.root, folder)));
+  const tracked = splitNul(await repository.bytes(["ls-files", "-z", "--", ...pathspecs]));
+  const holds = (folder) => {
+    const name2 = relativePath(repository.root, folder);
+    return name2 === "." || tracked.some((path2) => `${path2}/`.startsWith(`${name2}/`));
+  };
+  return inside.filter(holds);
+}
+async function findKnownScratch(top, cwd, focus) {
+  const above = [cwd, ...focus].flatMap(ancestors).filter((folder) => isInside(top, folder));
+  const near = [...new Set(above)].filter((folder) => folder === cwd || isPackage(folder));
+  const candidates = /* @__PURE__ */ new Set([
+    ...near.flatMap((folder) => candidatesIn(folder, true)),
+    ...packagesBelow(cwd).flatMap((folder) => candidatesIn(folder, false))
+  ]);
+  const repository = await Repository.open(cwd).catch(() => void 0);
+  if (!repository) return [...candidates].filter(marksItself).slice(0, MAX_FOLDERS);
+  const isInNested = (path2) => ancestors(path2).find(isRepositoryRoot) !== repository.root;
+  const own = [...candidates].filter((path2) => !isInNested(path2));
+  const [ignored, tracked] = await Promise.all([
+    ignoredAmong(
+      repository,
+      own.map((folder) => folder + sep8)
+    ),
+    holdingTracked(repository, own)
+  ]);
+  const isIgnored = (folder) => ignored.includes(folder + sep8) || marksItself(folder);
+  return own.filter((folder) => isIgnored(folder) && !tracked.includes(folder)).slice(0, MAX_FOLDERS);
+}
+
+// src/delegation/plan/scratch.ts
+async function resolveNamed(names2, authority) {
+  const paths2 = names2.map((name2) => authority.resolveRequested(name2, "scratchPaths").path);
+  const repository = paths2.length > 0 ? await Repository.open(authority.cwd) : void 0;
+  const tracked = await holdingTracked(repository, paths2);
+  for (const [index, path2] of paths2.entries()) {
+    const refusal2 = (why) => invalid(
+      `"${names2[index]}" cannot be scratch, as it ${why}.`,
+      advise`Name a build or cache folder, or move it to ${option("writablePaths")}.`
+    );
+    if (isInside(path2, authority.cwd)) throw refusal2("holds the working folder");
+    if (tracked.includes(path2)) throw refusal2("holds files that git tracks");
+    if (linkStats(path2)?.isFile()) throw refusal2("is a file");
+  }
+  return paths2;
+}
+async function fromSettings({ settings }, authority) {
+  const { projectRoot } = authority;
+  const own = (settings.scratchPaths ?? []).map(
+    (name2) => realPath(resolve21(projectRoot, expandHome(name2)))
+  );
+  const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
+  const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
+  const all = [.../* @__PURE__ */ new Set([...own, ...allowed])];
+  const repository = all.length > 0 ? await Repository.open(authority.cwd) : void 0;
+  const tracked = await holdingTracked(repository, all);
+  const isFit = (path2) => !isInside(path2, projectRoot) && !tracked.includes(path2) && !authority.isNeverWritable(path2) && !linkStats(path2)?.isFile();
+  return { paths: all.filter(isFit), unfit: own.filter((path2) => !isFit(path2)) };
+}
+async function planScratch(request, authority, caller) {
+  const { taskId: taskId2, named, access, isIsolated } = request;
+  const { store, settings } = caller;
+  const { cwd, projectRoot } = authority;
+  const granted = writablePathsOf(access);
+  const writes = granted.length > 0;
+  const byName = named === void 0 && (writes || isIsolated);
+  const known = byName ? await findKnownScratch(access.reach ?? projectRoot, cwd, granted) : [];
+  const asked = await resolveNamed(named ?? [], authority);
+  const isAllowed = (path2) => isIsolated ? !settings.policy.readonly : authority.allows(path2);
+  const configured = writes ? await fromSettings(caller, authority) : { paths: [], unfit: [] };
+  const isWork = (folder) => granted.some((path2) => isInside(folder, path2));
+  const paths2 = [
+    .../* @__PURE__ */ new Set([...[...known, ...asked].filter(isAllowed), ...configured.paths])
+  ].filter((path2) => !isWork(path2));
+  const refused = [...asked.filter((path2) => !isAllowed(path2)), ...configured.unfit];
+  const message = `These are not scratch, as the policy does not allow them, or they hold tracked or protected files: ${listSome(refused)}.`;
+  return {
+    scratch: {
+      temp: store.taskFile(taskId2, "temp"),
+      caches: store.cacheFolder(projectRoot),
+      paths: paths2,
+      byName
+    },
+    namedInPlace: isIsolated ? [] : asked.filter(isAllowed).map((path2) => ({ path: path2, isFile: false })),
+    warnings: warningIf(refused.length > 0, "scratch_narrowed", message)
+  };
 }
 
 // src/delegation/plan/thread.ts
@@ -11350,26 +12459,42 @@ function timeoutOf({ timeoutSeconds, capability: capability2, background }, sett
   if (timeoutSeconds) return timeoutSeconds * 1e3;
   return settings.timeoutMs ?? (capability2 && !background ? CAPABILITY_TIMEOUT_MS : TASK_TIMEOUT_MS);
 }
+async function authorityFor(wanted = [], caller, { cwd, projectRoot }) {
+  const leavesFolder = wanted.some((path2) => path2.startsWith(".."));
+  const repository = leavesFolder ? await surroundingsOf(cwd, caller.roots) : void 0;
+  return new Authority(caller, cwd, projectRoot, repository);
+}
 async function planTask(request, caller) {
   const { settings, store, roots: roots2 } = caller;
   const taskId2 = request.taskId ?? randomHex(12);
   const followUp = await followUpOf(request, caller);
   const defaults = followUp?.thread.defaults;
-  const { cwd, projectRoot } = await roots2.workingFolder(followUp?.thread.cwd ?? request.cwd);
-  const authority = new Authority(caller, cwd, projectRoot);
+  const place2 = await roots2.workingFolder(followUp?.thread.cwd ?? request.cwd);
+  const { cwd, projectRoot } = place2;
+  const authority = await authorityFor(
+    request.writablePaths ?? defaults?.writablePaths,
+    caller,
+    place2
+  );
   authority.checkDepth();
   const grant = grantFor(request, defaults, authority, settings);
   const granted = grant.access.writable;
   const checks = resolveChecks(request, settings);
+  refuseUnrunnable(checks, grant.access);
   const { images, approvals } = await resolveImages(caller, cwd, request.images);
   const skill = await resolveSkill(caller, cwd, request.capability);
   const isolated = await planIsolation(request, followUp?.latest, taskId2, authority, store);
   const { isolation } = isolated;
   const whereItWorks = (path2) => intoWorktree(isolation, path2);
-  const access = isolated.confine(grant.access);
+  const scratchPaths = request.scratchPaths ?? defaults?.scratchPaths;
+  const forScratch = { taskId: taskId2, named: scratchPaths, access: grant.access, isIsolated: !!isolation };
+  const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
+  const access = isolated.confine({ ...grant.access, scratch });
   const thread = {
     writablePaths: asRequested(grant.access),
     network: access.network && !request.fullAccess,
+    scratchPaths,
+    staysIsolated: isolation && granted.length === 0 || void 0,
     model: request.model ?? defaults?.model,
     effort: request.effort ?? defaults?.effort,
     capability: skill?.name ?? defaults?.capability
@@ -11425,13 +12550,14 @@ async function planTask(request, caller) {
       ...settings.warnings,
       ...request.warnings ?? [],
       ...grant.warnings,
+      ...warnings,
       ...checkWarnings(checks, followUp?.latest.result.checks),
       ...isolated.warnings,
       ...wanted.warnings
     ],
     callerData: request.callerData
   };
-  const writes = [...granted, ...wanted.ownWrites];
+  const writes = [...granted, ...namedInPlace, ...wanted.ownWrites];
   const what = `a ${request.agent} task to write ${authority.show(writes)}`;
   const approval = writes.length > 0 ? authority.approvalFor(what) : void 0;
   return {
@@ -11515,7 +12641,7 @@ function defineTool(tool) {
 }
 
 // src/tools/compat/cc-bridge/base-request.ts
-import { isAbsolute as isAbsolute6 } from "node:path";
+import { isAbsolute as isAbsolute8 } from "node:path";
 var TOOLSET = "cc-bridge";
 var TIMEOUT = { min: 10, max: 1800, usual: 300 };
 var REPORT_CHARS = { min: 500, max: 5e4 };
@@ -11529,7 +12655,7 @@ var continueSession = withDefault(
   "Continue this agent's last session in this folder."
 );
 async function placeOf(folder, caller) {
-  if (!folder || !isAbsolute6(folder)) {
+  if (!folder || !isAbsolute8(folder)) {
     throw invalid(
       folder?.trim() ? `"project_dir" must be an absolute path, not "${folder}".` : '"project_dir" is required.',
       "Give the absolute path of the project folder."
@@ -11690,7 +12816,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename12, resolve as resolve18, win32 as win326 } from "node:path";
+import { basename as basename16, resolve as resolve22, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -11735,8 +12861,8 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename12(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve18(cwd, path2))) return path2;
+  const name2 = basename16(path2);
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve22(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -11764,7 +12890,7 @@ function requestFor(agent, contract, place2, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename13, resolve as resolve19 } from "node:path";
+import { basename as basename17, resolve as resolve23 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -11829,12 +12955,12 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename13(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename17(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve19(flagValue);
+  const path2 = resolve23(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -12713,9 +13839,9 @@ function delegationTools(agent) {
 }
 
 // src/workspace/diff.ts
-import { chmodSync as chmodSync3, mkdirSync as mkdirSync18, mkdtempSync as mkdtempSync2 } from "node:fs";
-import { rm as rm5 } from "node:fs/promises";
-import { join as join42 } from "node:path";
+import { chmodSync as chmodSync3, mkdirSync as mkdirSync21, mkdtempSync as mkdtempSync2 } from "node:fs";
+import { rm as rm7 } from "node:fs/promises";
+import { join as join49 } from "node:path";
 var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
 function layOut(side, path2, state, blobs) {
   if (!state) return;
@@ -12723,14 +13849,14 @@ function layOut(side, path2, state, blobs) {
   chmodSync3(saveCopy(side, path2, state, blobs), isExecutable ? 448 : 384);
 }
 async function diffOf(changes, blobs, scratch) {
-  const folder = mkdtempSync2(join42(scratch, "diff-"));
+  const folder = mkdtempSync2(join49(scratch, "diff-"));
   try {
     const notes = [];
-    for (const side of ["a", "b"]) mkdirSync18(join42(folder, side));
+    for (const side of ["a", "b"]) mkdirSync21(join49(folder, side));
     for await (const { path: path2, before, after } of paced(changes)) {
       if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join42(folder, "a"), path2, before, blobs);
-        layOut(join42(folder, "b"), path2, after, blobs);
+        layOut(join49(folder, "a"), path2, before, blobs);
+        layOut(join49(folder, "b"), path2, after, blobs);
       } else {
         notes.push(`# Not shown, as no copy was kept: ${path2}
 `);
@@ -12742,7 +13868,7 @@ async function diffOf(changes, blobs, scratch) {
     if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
     return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
   } finally {
-    await rm5(folder, { recursive: true, force: true });
+    await rm7(folder, { recursive: true, force: true });
   }
 }
 
@@ -12790,17 +13916,17 @@ async function pageOf(caller, record, detail, offset) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync2, constants as constants6, existsSync as existsSync16, mkdirSync as mkdirSync19 } from "node:fs";
-import { homedir as homedir9 } from "node:os";
+import { accessSync as accessSync3, constants as constants7, existsSync as existsSync21, mkdirSync as mkdirSync22 } from "node:fs";
+import { homedir as homedir10 } from "node:os";
 function doctorReport(checks) {
   return { healthy: checks.every(({ status }) => status !== "fail"), version: VERSION, checks };
 }
 async function runDoctor(caller, agents = caller.settings.agents) {
   const { store, roots: roots2, settings, host } = caller;
-  let cwd = homedir9();
+  let cwd = homedir10();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync16(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync21(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -12808,8 +13934,8 @@ async function runDoctor(caller, agents = caller.settings.agents) {
     } : ok(cwd);
   });
   const state = await diagnose("State", () => {
-    mkdirSync19(store.home, PRIVATE_FOLDER);
-    accessSync2(store.home, constants6.W_OK);
+    mkdirSync22(store.home, PRIVATE_FOLDER);
+    accessSync3(store.home, constants7.W_OK);
     return ok(store.home);
   });
   const byAgent = await Promise.all(
@@ -13291,12 +14417,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync17 } from "node:fs";
-import { isAbsolute as isAbsolute7, join as join43 } from "node:path";
+import { existsSync as existsSync22 } from "node:fs";
+import { isAbsolute as isAbsolute9, join as join50 } from "node:path";
 function judgePaths(paths2, where, setup2) {
-  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute7(path2));
+  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute9(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync17(path2));
+  const gone = absolute.find((path2) => !existsSync22(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -13312,7 +14438,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join43(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join50(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -13466,14 +14592,14 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve20) => {
+  const server = await new Promise((resolve24) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve20(started)
+      () => resolve24(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve20(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve24(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;

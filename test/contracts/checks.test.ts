@@ -83,7 +83,7 @@ test('a failed check fails the task, and says why', POSIX, async (t) => {
   const checks = [
     ['mkdir', 'coverage'],
     ['sh', '-c', 'echo x > test/log'],
-    ['npm test'],
+    ['./src/not-made'],
     ['sleep', '600'],
   ];
   const result = await delegate(
@@ -95,7 +95,7 @@ test('a failed check fails the task, and says why', POSIX, async (t) => {
     ['check_failed', [false, false, false, false, true]],
   );
   assert.match(result.next, /Add "coverage\/", "test\/" to writablePaths/);
-  assert.match(result.checks[2].output, /argv, not a shell line/);
+  assert.match(result.checks[2].output, /was not found/);
   assert.match(result.checks[3].output, /stopped after 3 s/);
   assert.deepEqual([result.checks[4].output, changesOf(result)], ['$HOME; *', []]);
   assert.deepEqual(

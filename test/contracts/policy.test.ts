@@ -50,9 +50,15 @@ test(
     assert.match(many.failure.message, /256 separate paths; the limit .* is 64/);
     assert.equal((await delegate([], { network: true })).failure.kind, 'policy_denied');
     assert.equal(w.codexModel.requests.length, 0);
-    assert.deepEqual(codesOf(await delegate([], { writablePaths: ['src/**'], preview: true })), [
-      'not_a_glob',
-    ]);
+    for (const glob of ['src/**', 'src/*.ts', 'src/{a,b}/']) {
+      const { failure } = await delegate([], { writablePaths: [glob] });
+      assert.match(failure.message, /looks like a glob/);
+    }
+    assert.equal(w.codexModel.requests.length, 0);
+    assert.equal(
+      (await delegate([], { writablePaths: ['app/[id]/'], preview: true })).status,
+      'preview',
+    );
   },
 );
 

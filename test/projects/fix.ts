@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { changesOf, codesOf, connect, gitStateOf, POSIX } from '../contracts/helpers.ts';
+import { changesOf, codesOf, connect, gitStateOf } from '../contracts/helpers.ts';
+import { needsToolchain } from './programs.ts';
 import { checkOut, openProject, PRINTED, type Project } from './project.ts';
 
 const UNCLEAN = ['not_applied', 'not_undone', 'not_searched'];
@@ -96,7 +97,7 @@ async function proveInBridge(t, w, project: Project, { from, to, printed }, isol
 
 /** The tests share a world, because building one takes longer than using it. */
 export function testProject(project: Project) {
-  test(project.name, POSIX, async (t) => {
+  test(project.name, needsToolchain(...project.programs), async (t) => {
     const w = await openProject(t, project);
     for (const [place, isolate] of Object.entries(PLACES)) {
       for (const attempt of attemptsAt(project)) {

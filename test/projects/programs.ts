@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { machineProgram } from '../support/machine.ts';
+import { IS_WINDOWS, machineProgram } from '../support/machine.ts';
+import { needsFoundBy } from '../support/needs.ts';
 
 const CACHE = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
 /** What scripts/install-toolchains.sh takes from conda-forge. It is kept off the machine's PATH. */
@@ -39,3 +40,7 @@ export function linkPrograms(w, names) {
     symlinkSync(file, join(w.bin, name));
   }
 }
+
+/** Options for a test that runs these programs. */
+export const needsToolchain = (...names) =>
+  IS_WINDOWS ? { skip: true } : needsFoundBy(findProgram, names);

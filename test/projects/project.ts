@@ -53,8 +53,8 @@ export function checkOut(w, project: Project, text) {
   return shell(w, project.check);
 }
 
-/** A world with the project committed and built once, and no registry in reach. */
-export async function openProject(t, project: Project, options) {
+/** A world with the project committed and built once, and by default no registry in reach. */
+export async function openProject(t, project: Project, { staysOnline = false, ...options } = {}) {
   const w = await createWorld(t, { ...options, files: project.files });
   linkPrograms(w, project.programs);
   const mirror = await startMirror(t, join(w.root, 'mirror'));
@@ -63,6 +63,6 @@ export async function openProject(t, project: Project, options) {
   w.git('commit', '--quiet', '--allow-empty', '--message', 'Lock the dependencies');
   const { output } = await shell(w, project.check);
   assert.match(output, PRINTED.bug);
-  mirror.goOffline();
-  return w;
+  if (!staysOnline) mirror.goOffline();
+  return Object.assign(w, { mirror });
 }

@@ -7,10 +7,15 @@ import { machineProgram } from './machine.ts';
  * To have them on a world's PATH as well, pass the same names to createWorld as `programs`.
  */
 export function needs(...programs) {
+  return needsFoundBy(machineProgram, programs);
+}
+
+/** As `needs`, for programs that `find` looks for elsewhere than on PATH. */
+export function needsFoundBy(find, programs) {
   const unknown = programs.find((name) => !Object.hasOwn(INSTALL_HINTS, name));
   if (unknown) throw new Error(`Add "${unknown}" to test/support/install-hints.mjs.`);
 
-  const missing = programs.filter((name) => !machineProgram(name));
+  const missing = programs.filter((name) => !find(name));
   if (missing.length === 0) return {};
   if (process.env.CI !== 'true') return { skip: skipReason(missing) };
 

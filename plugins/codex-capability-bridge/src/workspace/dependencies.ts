@@ -12,12 +12,14 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isFolder } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
 import { isInside, realPath, relativePath } from '../base/paths.ts';
 import { hasKnownName } from './scratch/known.ts';
+import { Tree } from './tree.ts';
 
 const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor'];
 /** Scripts and pointers are small. A larger file in a virtual environment's `bin` is a program. */
@@ -54,6 +56,13 @@ export class Dependencies {
     private readonly isDeep: boolean,
   ) {
     this.isVenv = isVirtualEnv(join(source, folder));
+  }
+
+  /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
+  async replace(): Promise<void> {
+    if (!new Tree(this.copy).isFolder(posix.dirname(this.folder))) return;
+    await rm(join(this.copy, this.folder), { recursive: true, force: true });
+    await this.provide();
   }
 
   async provide(inner = '.'): Promise<void> {

@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
 import { isInside } from '../base/paths.ts';
-import { protectedNameIn } from './access.ts';
+import { type Access, mayWrite, protectedNameIn } from './access.ts';
 import { Dependencies, rebaseLink } from './dependencies.ts';
 import type { Repository } from './git.ts';
 import { Inventory } from './inventory.ts';
@@ -14,6 +14,7 @@ import { ifReadable, isUsuallyIgnored, restoreTime, Tree } from './tree.ts';
 
 const MAX_IGNORED_BYTES = 200 * MIB;
 const MAX_IGNORED_FILES = 20_000;
+const FEW_PACKAGE_FILES = 5000;
 /** No build or test misses these. */
 const CLUTTER =
   /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
@@ -21,8 +22,8 @@ const CLUTTER =
 export interface MirrorOptions {
   /** The bridge's home, which may lie in the project. */
   excluded: string;
-  /** Whether the task may install packages into this folder of the copy. */
-  mayInstall(folder: string): boolean;
+  /** Of the task, in the copy. Absent where it installs nothing. */
+  access?: Access;
 }
 
 /** By paths from the top of the tree. */
@@ -31,6 +32,8 @@ export interface Mirror {
   uncommitted: string[];
   /** The folders of installed packages. */
   linked: string[];
+  /** Whether those are copies. Else each package is a link to the user's. */
+  hasOwnPackages: boolean;
   /** The ignored folders that came along. */
   carried: string[];
   /** What git ignores and was too large to come along. */
@@ -93,6 +96,24 @@ function canRead(path: string): boolean {
   return !!ifReadable(() => accessSync(path, constants.R_OK) === undefined);
 }
 
+/**
+ * A package manager cannot work among links. Copying takes seconds, so it is done where an install
+ * is likely, or where it is cheap.
+ */
+export function needsOwnPackages(
+  user: Tree,
+  root: string,
+  folders: string[],
+  access: Access,
+): boolean {
+  if (!folders.some((folder) => mayWrite(access, join(root, folder)))) return false;
+  const count = (folder: string): number =>
+    user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length;
+  return (
+    access.network || folders.reduce((sum, folder) => sum + count(folder), 0) <= FEW_PACKAGE_FILES
+  );
+}
+
 export async function mirrorTree(
   user: Repository,
   root: string,
@@ -114,9 +135,10 @@ export async function mirrorTree(
   const folders = [...inventory.submodules.filter((path) => tree.isFolder(path)), ...carried];
   for (const folder of folders) mkdirSync(join(root, folder), { recursive: true });
   const linked = [...inventory.linked];
-  const isDeep = linked.some((folder) => options.mayInstall(join(root, folder)));
-  for (const folder of linked) await new Dependencies(user.root, root, folder, isDeep).provide();
+  const hasOwnPackages = !!options.access && needsOwnPackages(tree, root, linked, options.access);
+  for (const folder of linked)
+    await new Dependencies(user.root, root, folder, hasOwnPackages).provide();
   const isTaken = new Set(taken);
   const missing = ignored.filter((path) => !isTaken.has(path) && !CLUTTER.test(path));
-  return { uncommitted: [...inventory.uncommitted], linked, carried, missing };
+  return { uncommitted: [...inventory.uncommitted], linked, hasOwnPackages, carried, missing };
 }

@@ -12,6 +12,8 @@ export interface FileInfo {
   stamp: string;
 }
 
+const SMALL_FOLDER_ENTRIES = 1000;
+
 /** Outside git nothing says what is ignored, so these stand in. */
 const USUALLY_IGNORED = new Set(['node_modules', '.venv', '__pycache__']);
 
@@ -75,6 +77,20 @@ export class Tree {
     for await (const path of paced(files))
       if ((linkStats(this.absolute(path))?.mtimeMs ?? 0) > time) return true;
     return false;
+  }
+
+  /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
+  isUntouchedSince(folder: string, time: number): boolean {
+    const folders = [folder];
+    const { files } = this.walk(
+      folder,
+      SMALL_FOLDER_ENTRIES,
+      (path) => folders.push(path) > SMALL_FOLDER_ENTRIES,
+    );
+    const entries = [...folders, ...files];
+    const isOlder = (path: string): boolean =>
+      (ifReadable(() => linkStats(this.absolute(path)))?.ctimeMs ?? time) < time;
+    return entries.length <= SMALL_FOLDER_ENTRIES && entries.every(isOlder);
   }
 
   /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */

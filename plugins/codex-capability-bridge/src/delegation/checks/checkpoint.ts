@@ -2,7 +2,7 @@
 
 import { rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join, posix, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { isFolder, linkStats, namesIn } from '../../base/files.ts';
 import { isInside, isInsideAny } from '../../base/paths.ts';
 import type { Schema } from '../../base/schema.ts';
@@ -100,16 +100,13 @@ async function notWork({ access, baseline }: Checkpoint, changes: Change[]): Pro
 async function restorePackages({ source, baseline, packages }: Checkpoint): Promise<void> {
   const { root, takenAt } = baseline;
   const isScratch = (path: string): boolean => hasKnownName(join(root, path));
-  for (const folder of packages) {
+  for (const folder of packages.filter((path) => isFolder(join(source, path)))) {
     const tree = new Tree(root);
     const isIntact =
       namesIn(join(source, folder)).every(
         (name) => name.startsWith('.') || linkStats(join(root, folder, name)),
       ) && !(await tree.hasChangedSince(folder, takenAt, isScratch));
-    if (isIntact || !isFolder(join(source, folder)) || !tree.isFolder(posix.dirname(folder)))
-      continue;
-    await rm(join(root, folder), { recursive: true, force: true });
-    await new Dependencies(source, root, folder, false).provide();
+    if (!isIntact) await new Dependencies(source, root, folder, false).replace();
   }
 }
 

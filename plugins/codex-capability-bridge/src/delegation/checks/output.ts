@@ -25,7 +25,24 @@ export class OutputBuffer {
   private headBytes = 0;
   private tailBytes = 0;
 
+  /** The start of a line that has not ended yet. */
+  private partial: Buffer = Buffer.alloc(0);
+
+  /** Output is cut only between lines, unless a line is very long. */
   add(chunk: Buffer): void {
+    const bytes = Buffer.concat([this.partial, chunk]);
+    const end = bytes.length > MIB ? bytes.length : bytes.lastIndexOf('\n') + 1;
+    this.partial = bytes.subarray(end);
+    if (end > 0) this.addLines(bytes.subarray(0, end));
+  }
+
+  text(): string {
+    return stripVTControlCharacters(
+      Buffer.concat([...this.head, ...this.tail, this.partial]).toString(),
+    );
+  }
+
+  private addLines(chunk: Buffer): void {
     if (this.headBytes < MIB) {
       this.keep(chunk);
       return;
@@ -38,10 +55,6 @@ export class OutputBuffer {
       if (this.headBytes < 2 * MIB && dropped.toString().split('\n').some(isFailure))
         this.keep(dropped);
     }
-  }
-
-  text(): string {
-    return stripVTControlCharacters(Buffer.concat([...this.head, ...this.tail]).toString());
   }
 
   private keep(chunk: Buffer): void {
@@ -86,7 +99,9 @@ export function digest(output: string): string {
   const text = withShortStacks(output.split('\n')).join('\n');
   if (text.length <= OUTPUT_CHARS) return text;
   const head = sliceWhole(text, 0, HEAD_CHARS);
-  const tail = sliceWhole(text, text.length - TAIL_CHARS);
+  const lineStart = text.indexOf('\n', text.length - TAIL_CHARS) + 1;
+  const isNear = lineStart > 0 && lineStart < text.length - TAIL_CHARS / 2;
+  const tail = sliceWhole(text, isNear ? lineStart : text.length - TAIL_CHARS);
   const middle = text.slice(text.lastIndexOf('\n', head.length) + 1, -tail.length);
   const failures = failuresIn(middle.split('\n'), OUTPUT_CHARS - HEAD_CHARS - TAIL_CHARS);
   if (!failures) return cutMiddle(text, OUTPUT_CHARS);

@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
-import { PRIVATE_FOLDER } from '../../base/files.ts';
+import { linkStats, PRIVATE_FOLDER } from '../../base/files.ts';
 import { ancestors, isInside } from '../../base/paths.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Access, protectedNameIn } from '../../workspace/access.ts';
@@ -30,7 +30,7 @@ export interface Site {
 function openedWhole(access: Access, root: string, cwd: string): Access {
   const inTree = access.readOnly.filter((path) => isInside(root, path));
   const stillClosed = access.readOnly.filter(
-    (path) => !inTree.includes(path) || protectedNameIn(root, path),
+    (path) => !inTree.includes(path) || (protectedNameIn(root, path) && linkStats(path)),
   );
   const writable = [{ path: root, isFile: false }];
   return { ...access, cwd, writable, readOnly: [...new Set([...stillClosed, join(root, '.git')])] };
@@ -92,7 +92,7 @@ export async function throwawaySite(
   await rm(root, { recursive: true, force: true });
   const cwd = join(root, relative(source, access.cwd));
   mkdirSync(cwd, PRIVATE_FOLDER);
-  await mirrorTree(user, root, { excluded: store.home, mayInstall: () => false });
+  await mirrorTree(user, root, { excluded: store.home });
   // A build may ask git for its version. The repository stays read-only.
   writeFileSync(join(root, '.git'), `gitdir: ${dirname(user.indexFile)}\n`);
   const outside = access.scratch?.paths.filter((path) => !isInside(source, path)) ?? [];

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { AGENTS } from '../../agents/registry.ts';
 import { type Warning, warningIf } from '../../base/errors.ts';
-import { paced } from '../../base/pace.ts';
+import { paced, pacedFilter } from '../../base/pace.ts';
 import { isInsideAny, realPath, relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import type { Measurement } from '../../tasks/events.ts';
@@ -140,11 +140,12 @@ export async function attribute(
   const wasWritable = (folder: string): boolean =>
     wasLetOut || !access.isSandboxed || mayWrite(access, tree.absolute(folder));
   const newUnsearched = measured.newUnsearched.filter(wasWritable);
-  const blindSpots = baseline.unsearched.filter(
+  const isCovered = (folder: string): boolean =>
+    baseline.plainFolders.includes(folder) || isSkipped(baseline, folder);
+  const blindSpots = await pacedFilter(
+    baseline.unsearched,
     (folder) =>
-      wasWritable(folder) &&
-      !baseline.plainFolders.includes(folder) &&
-      !isSkipped(baseline, folder),
+      wasWritable(folder) && !isCovered(folder) && !tree.isUntouchedSince(folder, baseline.takenAt),
   );
   saveChanges(store, taskId, {
     changes: kept,

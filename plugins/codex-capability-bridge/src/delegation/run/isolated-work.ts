@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { optional, type Schema } from '../../base/schema.ts';
+import { flag, optional, type Schema } from '../../base/schema.ts';
 import { anyText, innerPath, many, stored, texts } from '../../base/stored.ts';
 import { taskIdSchema } from '../../tasks/record.ts';
 import { readState, type Store, writeState } from '../../tasks/store.ts';
@@ -19,6 +19,7 @@ export interface IsolatedWork extends Isolation {
   granted: WritablePath[];
   /** The folders of installed packages. They are never measured or applied. */
   linked: string[];
+  hasOwnPackages?: boolean;
   /** The ignored folders that came along, by paths from the top. */
   carried?: string[];
   /** What its tasks had as scratch, by paths from the top. */
@@ -36,6 +37,7 @@ const workSchema: Schema<IsolatedWork> = stored({
   taskIds: many(taskIdSchema),
   granted: many(writablePathSchema),
   linked: texts,
+  hasOwnPackages: optional(flag()),
   carried: optional(many(innerPath)),
   scratch: optional(many(innerPath)),
   baseline: optional(baselineSchema),

@@ -8,14 +8,30 @@ import { trace } from '../../base/trace.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Access, mayWrite, writablePathsOf } from '../../workspace/access.ts';
 import { pathsBelow, takeBaseline } from '../../workspace/baseline.ts';
+import { Dependencies } from '../../workspace/dependencies.ts';
+import { needsOwnPackages } from '../../workspace/mirror.ts';
+import { Tree } from '../../workspace/tree.ts';
 import { createWorktree } from '../../workspace/worktree.ts';
 import {
   addToIsolatedWork,
+  type IsolatedWork,
   type Isolation,
   readIsolatedWork,
   removeIsolation,
 } from './isolated-work.ts';
 import type { Recorder } from './recorder.ts';
+
+/** A follow-up may be the first to install packages. */
+async function copyPackagesIfNeeded(
+  { source, root, linked }: IsolatedWork,
+  access: Access,
+): Promise<boolean> {
+  const user = new Tree(source);
+  const folders = pathsBelow(root, linked).filter((folder) => user.isFolder(folder));
+  if (!needsOwnPackages(user, root, folders, access)) return false;
+  for (const folder of folders) await new Dependencies(source, root, folder, true).replace();
+  return true;
+}
 
 /** Makes the worktree, or joins the thread's. Gives the folders of installed packages in it. */
 export async function enterWorktree(
@@ -45,13 +61,19 @@ export async function enterWorktree(
       );
     }
     const allScratch = [...new Set([...(work.scratch ?? []), ...scratch])];
-    const joined = { ...work, taskIds: [...work.taskIds, taskId], scratch: allScratch };
+    const hasOwnPackages = work.hasOwnPackages || (await copyPackagesIfNeeded(work, access));
+    const joined = {
+      ...work,
+      hasOwnPackages,
+      taskIds: [...work.taskIds, taskId],
+      scratch: allScratch,
+    };
     addToIsolatedWork(store, joined, access.writable);
     return { linked: work.linked, warnings: [] };
   }
   const made = await createWorktree(isolation, {
     excluded: store.home,
-    mayInstall: (folder) => access.network && mayWrite(access, folder),
+    access,
   });
   // Git lists no empty folder.
   mkdirSync(access.cwd, { recursive: true });
@@ -69,6 +91,7 @@ export async function enterWorktree(
       taskIds: [taskId],
       granted: [],
       linked,
+      hasOwnPackages: made.hasOwnPackages,
       carried: made.carried,
       scratch,
       baseline,

@@ -46,6 +46,17 @@ function forDownloads(caches: string): Variables {
   };
 }
 
+/** pnpm refuses to add to packages that came from another store. */
+function forPnpm(cwd: string, caches: string): Variables {
+  const store = join(caches, 'pnpm');
+  const states = ancestors(cwd).map((folder) =>
+    unlessThrows(() => readText(join(folder, 'node_modules', '.modules.yaml'))),
+  );
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync(join(folder, 'pnpm-lock.yaml')));
+  if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
+  return { npm_config_store_dir: store, pnpm_config_store_dir: store };
+}
+
 function forPython(access: Access, temp: string): Variables {
   const isOpen = (name: string): boolean =>
     mayWrite(access, join(access.cwd, name)) || isScratch(access, join(access.cwd, name));
@@ -67,7 +78,8 @@ export function scratchVariables(access: Access): Variables {
   return {
     ...(process.platform === 'win32' ? { TEMP: temp, TMP: temp } : { TMPDIR: temp }),
     ...below(caches, CACHES),
-    ...(access.network && forDownloads(caches)),
+    ...(access.network ? forDownloads(caches) : { npm_config_fetch_retries: '0' }),
+    ...forPnpm(access.cwd, caches),
     ...forPython(access, temp),
   };
 }
