@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { configSchema } from '../plugins/codex-capability-bridge/src/base/config.ts';
 import { ALL_TOOLS } from '../plugins/codex-capability-bridge/src/tools/registry.ts';
+import { TOOLCHAINS } from '../plugins/codex-capability-bridge/src/workspace/scratch/known.ts';
 import { REPO_ROOT } from './support/binaries.ts';
 
 const read = (page) => readFileSync(join(REPO_ROOT, page), 'utf8');
@@ -47,6 +48,18 @@ test("the cookbook's calls and the example settings are valid", () => {
     const schema = tool ? ALL_TOOLS.find(({ name }) => name === tool).input : configSchema;
     assert.doesNotThrow(() => schema.parse(JSON.parse(json), ''), json);
   }
+});
+
+test("the manual's table of toolchains has every known scratch folder", () => {
+  const page = read('docs/contracts.md');
+  const folders = Object.values(TOOLCHAINS).flatMap(({ needed, optional = [] }) => [
+    ...needed,
+    ...optional,
+  ]);
+  assert.deepEqual(
+    folders.filter((folder) => !page.includes(`\`${basename(folder)}\``)),
+    [],
+  );
 });
 
 test('the READMEs repeat the install prompts word for word', () => {

@@ -5,7 +5,7 @@ import { parseArgs as parseArgs4 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir4 } from "node:os";
-import { join as join9, resolve as resolve4 } from "node:path";
+import { join as join10, resolve as resolve4 } from "node:path";
 
 // src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -717,7 +717,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "NuAe23Fvdy4";
+var BUILD_ID = "peopnLMOat0";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -1310,8 +1310,8 @@ async function claudeLogin(command2, env) {
 // src/agents/claude/confinement.ts
 var RESTRICTIONS = ["--restricted", "--strict-mcp-config", "--permission-mode=dontAsk"];
 function editRule(path2, below2 = "", platform = process.platform) {
-  const posix11 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
-  const glob = posix11.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
+  const posix10 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
+  const glob = posix10.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
   return `Edit(/${glob.replace(/[\\()]/g, "\\$&")}${below2})`;
 }
 function openScratch(access) {
@@ -1664,22 +1664,23 @@ async function diagnoseClaude(settings, _cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename as basename2, dirname as dirname4, join as join7 } from "node:path";
+import { basename as basename2, dirname as dirname4, join as join8 } from "node:path";
 
 // src/workspace/dependencies.ts
 import {
   constants as constants2,
   copyFileSync,
   existsSync as existsSync2,
-  lstatSync as lstatSync3,
+  lstatSync as lstatSync4,
   mkdirSync,
-  readdirSync as readdirSync3,
-  readFileSync as readFileSync3,
-  readlinkSync as readlinkSync2,
+  readdirSync as readdirSync4,
+  readFileSync as readFileSync4,
+  readlinkSync as readlinkSync3,
   symlinkSync,
   writeFileSync as writeFileSync2
 } from "node:fs";
-import { basename, dirname as dirname3, join as join6, posix as posix2, resolve as resolve2, sep as sep3 } from "node:path";
+import { rm } from "node:fs/promises";
+import { basename, dirname as dirname3, join as join7, posix as posix3, resolve as resolve2, sep as sep3 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // src/base/pace.ts
@@ -1761,6 +1762,97 @@ function candidatesIn(folder, withMissing) {
   });
 }
 
+// src/workspace/tree.ts
+import { lstatSync as lstatSync3, readdirSync as readdirSync3, readFileSync as readFileSync3, readlinkSync as readlinkSync2, utimesSync } from "node:fs";
+import { join as join6, posix as posix2 } from "node:path";
+var SMALL_FOLDER_ENTRIES = 1e3;
+var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
+function ifReadable(read3) {
+  try {
+    return read3();
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? ""))
+      return void 0;
+    throw error;
+  }
+}
+var Tree = class {
+  constructor(root) {
+    this.root = root;
+  }
+  root;
+  folders = /* @__PURE__ */ new Map([[".", true]]);
+  absolute(path2) {
+    return join6(this.root, path2);
+  }
+  isFolder(path2) {
+    let answer = this.folders.get(path2);
+    if (answer === void 0) {
+      answer = this.isFolder(posix2.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory();
+      this.folders.set(path2, answer);
+    }
+    return answer;
+  }
+  /** Null where no file or link is there. */
+  info(path2) {
+    const stats = this.isFolder(posix2.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
+    const stamp2 = stampOf(stats);
+    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
+  }
+  /** A link's bytes are its target. */
+  bytes(path2, { kind }) {
+    const file = this.absolute(path2);
+    return ifReadable(() => kind === "link" ? readlinkSync2(file, "buffer") : readFileSync3(file));
+  }
+  /** Whether an entry below `folder`, outside the skipped folders, was written after `time`. */
+  async hasChangedSince(folder, time, skips) {
+    const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
+    for await (const path2 of paced(files))
+      if ((linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
+    return false;
+  }
+  /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
+  isUntouchedSince(folder, time) {
+    const folders = [folder];
+    const { files } = this.walk(
+      folder,
+      SMALL_FOLDER_ENTRIES,
+      (path2) => folders.push(path2) > SMALL_FOLDER_ENTRIES
+    );
+    const entries = [...folders, ...files];
+    const isOlder = (path2) => (ifReadable(() => linkStats(this.absolute(path2)))?.ctimeMs ?? time) < time;
+    return entries.length <= SMALL_FOLDER_ENTRIES && entries.every(isOlder);
+  }
+  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
+  walk(folder, limit, skips) {
+    const found = { files: [], skipped: [] };
+    const queue = this.isFolder(folder) ? [folder] : [];
+    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
+      for (const entry2 of ifReadable(
+        () => readdirSync3(this.absolute(next), { withFileTypes: true })
+      ) ?? []) {
+        const path2 = posix2.join(next, entry2.name);
+        if (!entry2.isDirectory()) found.files.push(path2);
+        else if (skips(path2)) found.skipped.push(path2);
+        else queue.push(path2);
+      }
+    }
+    return found;
+  }
+};
+function restoreTime(path2, { stamp: stamp2 }) {
+  const seconds2 = Number(stamp2.split(":")[2]) / 1e3;
+  if (seconds2) utimesSync(path2, seconds2, seconds2);
+}
+function isUsuallyIgnored(path2) {
+  return USUALLY_IGNORED.has(posix2.basename(path2)) || posix2.basename(path2) === ".git";
+}
+function foldersAbove(path2) {
+  const parent = posix2.dirname(path2);
+  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
+}
+
 // src/workspace/dependencies.ts
 var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
 var MAX_POINTER_BYTES = 64 * 1024;
@@ -1772,7 +1864,7 @@ var INSTALL_STATE = [
   ".pnpm-workspace-state-v1.json"
 ];
 function isVirtualEnv(folder) {
-  return existsSync2(join6(folder, "pyvenv.cfg"));
+  return existsSync2(join7(folder, "pyvenv.cfg"));
 }
 function isDependencyFolder(folder) {
   return DEPENDENCY_FOLDERS.includes(basename(folder)) || isVirtualEnv(folder);
@@ -1784,21 +1876,27 @@ var Dependencies = class {
     this.copy = copy2;
     this.folder = folder;
     this.isDeep = isDeep;
-    this.isVenv = isVirtualEnv(join6(source, folder));
+    this.isVenv = isVirtualEnv(join7(source, folder));
   }
   source;
   copy;
   folder;
   isDeep;
   isVenv;
+  /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
+  async replace() {
+    if (!new Tree(this.copy).isFolder(posix3.dirname(this.folder))) return;
+    await rm(join7(this.copy, this.folder), { recursive: true, force: true });
+    await this.provide();
+  }
   async provide(inner = ".") {
-    const here = join6(this.folder, inner);
-    mkdirSync(join6(this.copy, here), { recursive: true });
-    const entries = readdirSync3(join6(this.source, here), { withFileTypes: true });
+    const here = join7(this.folder, inner);
+    mkdirSync(join7(this.copy, here), { recursive: true });
+    const entries = readdirSync4(join7(this.source, here), { withFileTypes: true });
     for await (const entry2 of paced(entries)) {
-      const path2 = posix2.join(inner, entry2.name);
-      const original = join6(this.source, here, entry2.name);
-      const target = join6(this.copy, here, entry2.name);
+      const path2 = posix3.join(inner, entry2.name);
+      const original = join7(this.source, here, entry2.name);
+      const target = join7(this.copy, here, entry2.name);
       if (entry2.isSymbolicLink()) link(this.targetOfLink(original), target, original);
       else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
       else if (entry2.isFile()) this.provideFile(path2, original, target);
@@ -1806,16 +1904,16 @@ var Dependencies = class {
   }
   async provideFolder(path2, original, target) {
     if (hasKnownName(original) && basename(dirname3(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join6(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join7(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
     if (this.isDeep || isFrame) await this.provide(path2);
     else link(original, target, original);
   }
   provideFile(path2, original, target) {
     if (this.isDeep && INSTALL_STATE.includes(path2)) return;
-    const { size, mode } = lstatSync3(original);
+    const { size, mode } = lstatSync4(original);
     const isSmall = size <= MAX_POINTER_BYTES;
     if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
-      writeFileSync2(target, this.repointed(readFileSync3(original)), { mode });
+      writeFileSync2(target, this.repointed(readFileSync4(original)), { mode });
     } else if (this.isDeep || !path2.includes("/"))
       copyFileSync(original, target, constants2.COPYFILE_FICLONE);
     else link(original, target, original);
@@ -1830,17 +1928,17 @@ var Dependencies = class {
   }
   /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
   targetOfLink(original) {
-    const written = readlinkSync2(original);
+    const written = readlinkSync3(original);
     const next = resolve2(dirname3(original), written);
-    const staysInFolder = isInside(join6(this.source, this.folder), next);
+    const staysInFolder = isInside(join7(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
     const real = existsSync2(original) ? realPath(original) : next;
     if (!isInside(this.source, real)) return this.isVenv ? next : original;
     const path2 = relativePath(this.source, real);
     const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync2(join6(this.copy, path2));
-    return isCopied ? join6(this.copy, path2) : original;
+    const isCopied = isPackage2 ? this.isDeep : existsSync2(join7(this.copy, path2));
+    return isCopied ? join7(this.copy, path2) : original;
   }
 };
 function replacePath(text2, from, to) {
@@ -1875,11 +1973,11 @@ function asToolInput({ $schema: _dialect, type = "object", ...rest }) {
   );
 }
 function moreToRead({ access, projectRoot }) {
-  const linked = [...access.readOnly, join7(projectRoot, "node_modules")].filter(
+  const linked = [...access.readOnly, join8(projectRoot, "node_modules")].filter(
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname4(realPath(join7(folder, name2))));
+    const originals = namesIn(folder).map((name2) => dirname4(realPath(join8(folder, name2))));
     return originals.filter((original) => basename2(original) === basename2(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
@@ -1900,12 +1998,12 @@ async function planLaunch(turn, signal) {
   const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
-  const settingsFile = join7(turn.privateFolder, "claude-settings.json");
+  const settingsFile = join8(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(access, !obstacle, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name2, text2) => {
     if (text2 === void 0) return void 0;
-    const path2 = join7(turn.privateFolder, name2);
+    const path2 = join8(turn.privateFolder, name2);
     files.push([path2, text2]);
     return path2;
   };
@@ -2135,8 +2233,8 @@ var ClaudeEvents = class {
 };
 
 // src/agents/claude/message.ts
-import { existsSync as existsSync3, readFileSync as readFileSync4 } from "node:fs";
-import { join as join8 } from "node:path";
+import { existsSync as existsSync3, readFileSync as readFileSync5 } from "node:fs";
+import { join as join9 } from "node:path";
 
 // src/workspace/images.ts
 import { extname } from "node:path";
@@ -2158,9 +2256,9 @@ function imageTypeByName(path2) {
 // src/agents/claude/message.ts
 var FIRST_LINE = "Another agent hands you the task below. Nobody can answer questions while you work.";
 function projectGuides({ access, projectRoot }) {
-  const top = ancestors(projectRoot).find((folder) => existsSync3(join8(folder, ".git"))) ?? projectRoot;
+  const top = ancestors(projectRoot).find((folder) => existsSync3(join9(folder, ".git"))) ?? projectRoot;
   const folders = ancestors(access.cwd).filter((folder) => isInside(top, folder));
-  const files = folders.reverse().flatMap((folder) => [join8(folder, "CLAUDE.md"), join8(folder, ".claude", "CLAUDE.md")]);
+  const files = folders.reverse().flatMap((folder) => [join9(folder, "CLAUDE.md"), join9(folder, ".claude", "CLAUDE.md")]);
   return files.flatMap((path2) => {
     const stats = targetStats(path2);
     if (!stats?.isFile() || !isInside(top, realPath(path2))) return [];
@@ -2179,7 +2277,7 @@ function userMessage(turn) {
     turn.notes
   ]);
   const images = turn.images.map((path2) => {
-    const bytes = readFileSync4(path2);
+    const bytes = readFileSync5(path2);
     return {
       type: "image",
       source: {
@@ -2319,7 +2417,7 @@ var claudeAgent = {
   sandboxesChecks: false,
   standIns: CLAUDE_STAND_INS,
   env: claudeEnv,
-  homes: () => [join9(homedir4(), ".claude"), resolve4(claudeHome(process.env))],
+  homes: () => [join10(homedir4(), ".claude"), resolve4(claudeHome(process.env))],
   hasSandbox: () => true,
   vet(_access, tuning) {
     vetClaudeTuning(tuning);
@@ -2643,7 +2741,7 @@ var CodexRefusal = class extends BridgeError {
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join10 } from "node:path";
+import { delimiter as delimiter2, join as join11 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -2708,7 +2806,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync2(join10(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync2(join11(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -2717,7 +2815,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
-  const launcher = result.code === 0 && folder && join10(folder, "codex");
+  const launcher = result.code === 0 && folder && join11(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -2965,7 +3063,7 @@ function park(held) {
 
 // src/agents/codex/profile.ts
 import { tmpdir } from "node:os";
-import { join as join11, resolve as resolve6 } from "node:path";
+import { join as join12, resolve as resolve6 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -3156,7 +3254,7 @@ function vetGrant(writable, codexHome) {
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join11(path2, name2)));
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join12(path2, name2)));
   const link2 = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
   if (link2) {
     throw invalid(
@@ -3164,8 +3262,8 @@ function vetGrant(writable, codexHome) {
       "Grant the files and folders beside it instead, or make it a real folder with links inside."
     );
   }
-  const folder = join11(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join11(folder, name2)) ?? "");
+  const folder = join12(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join12(folder, name2)) ?? "");
   if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: "allow_rules", message }];
@@ -3215,7 +3313,7 @@ function profileArgs(...profiles) {
   return ["-c", 'default_permissions=":read-only"', ...definitions];
 }
 function writableRootsIn(codexHome) {
-  const config = unlessThrows(() => parseToml(readText(join11(codexHome, "config.toml")) ?? ""));
+  const config = unlessThrows(() => parseToml(readText(join12(codexHome, "config.toml")) ?? ""));
   const sandbox = config?.sandbox_workspace_write;
   const roots2 = isObject(sandbox) && Array.isArray(sandbox.writable_roots) ? sandbox.writable_roots : [];
   return roots2.filter((root) => typeof root === "string").map((root) => resolve6(codexHome, expandHome(root)));
@@ -3314,7 +3412,7 @@ function sandboxNarrowed() {
 }
 
 // src/agents/codex/reporter.ts
-import { readFileSync as readFileSync5 } from "node:fs";
+import { readFileSync as readFileSync6 } from "node:fs";
 import { resolve as resolve7 } from "node:path";
 var Reporter = class {
   constructor(emit, cwd) {
@@ -3354,7 +3452,7 @@ var Reporter = class {
     this.totalTokens = totalTokens;
   }
   generated({ status, result, savedPath, failure }) {
-    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync5(savedPath));
+    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync6(savedPath));
     if (status !== "failed" && bytes) this.emit({ type: "image", bytes });
     else {
       const message = `Codex's image tool failed${failure?.type ? ` (${failure.type})` : ""}.`;
@@ -4089,8 +4187,8 @@ import { existsSync as existsSync5 } from "node:fs";
 import { isAbsolute as isAbsolute3 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync4, mkdirSync as mkdirSync3, readdirSync as readdirSync4, readFileSync as readFileSync6, statSync as statSync3 } from "node:fs";
-import { basename as basename3, delimiter as delimiter3, dirname as dirname7, isAbsolute as isAbsolute2, join as join12 } from "node:path";
+import { existsSync as existsSync4, mkdirSync as mkdirSync3, readdirSync as readdirSync5, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
+import { basename as basename3, delimiter as delimiter3, dirname as dirname7, isAbsolute as isAbsolute2, join as join13 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -4108,7 +4206,7 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join12(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join13(".claude-plugin", "marketplace.json");
 var PLUGIN_PARTS = ["server.mjs", ".mcp.json", ".claude-plugin", "skills"];
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
@@ -4116,28 +4214,28 @@ function isTemporary(path2) {
 }
 function copy(from, to) {
   if (statSync3(from).isDirectory()) {
-    for (const name2 of readdirSync4(from)) copy(join12(from, name2), join12(to, name2));
+    for (const name2 of readdirSync5(from)) copy(join13(from, name2), join13(to, name2));
     return;
   }
   mkdirSync3(dirname7(to), PRIVATE_FOLDER);
-  writeAtomic(to, readFileSync6(from));
+  writeAtomic(to, readFileSync7(from));
 }
 function lastingRoot(home) {
   const root = dirname7(dirname7(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join12(root, "plugins", NAME) && existsSync4(join12(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join13(root, "plugins", NAME) && existsSync4(join13(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join12(home, "app");
-  for (const part of PLUGIN_PARTS.filter((name2) => existsSync4(join12(PLUGIN_DIR, name2)))) {
-    copy(join12(PLUGIN_DIR, part), join12(kept2, "plugins", NAME, part));
+  const kept2 = join13(home, "app");
+  for (const part of PLUGIN_PARTS.filter((name2) => existsSync4(join13(PLUGIN_DIR, name2)))) {
+    copy(join13(PLUGIN_DIR, part), join13(kept2, "plugins", NAME, part));
   }
-  mkdirSync3(dirname7(join12(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join12(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync3(dirname7(join13(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join13(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join12(root, "plugins", NAME, "server.mjs");
+  return join13(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -4147,7 +4245,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename3(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join12(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join13(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -4239,7 +4337,7 @@ function existingFolder(path2, flag2, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync6, mkdtempSync, rmSync as rmSync3 } from "node:fs";
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join13 } from "node:path";
+import { join as join14 } from "node:path";
 
 // src/setup/entry.ts
 import { parseArgs as parseArgs2 } from "node:util";
@@ -4328,7 +4426,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 var COMMAND_MS = 18e4;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join13(claudeHome(env), ...path2));
+  return readUserJson(join14(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -4368,7 +4466,7 @@ var PluginCommands = class {
 };
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync(join13(tmpdir2(), "codex-bridge-setup-"));
+  const empty = mkdtempSync(join14(tmpdir2(), "codex-bridge-setup-"));
   return work(empty).finally(() => rmSync3(empty, { recursive: true, force: true }));
 }
 function describe3({ scope, folder }) {
@@ -4396,7 +4494,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe3(target)}) from ${source}`
     );
-    const server = join13(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join14(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync6(source)) {
       console.log(
@@ -4453,7 +4551,7 @@ async function uninstallClaude(claude, target, env) {
 
 // src/setup/codex.ts
 import { mkdirSync as mkdirSync5 } from "node:fs";
-import { join as join15 } from "node:path";
+import { join as join16 } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 // src/tools/options.ts
@@ -4622,7 +4720,7 @@ function ccBridgeLayer(env, agent) {
 
 // src/setup/host-file.ts
 import { chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
-import { basename as basename4, dirname as dirname8, join as join14 } from "node:path";
+import { basename as basename4, dirname as dirname8, join as join15 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -4631,7 +4729,7 @@ function readExactly(path2) {
   return readUserText(path2, { keepBom: true });
 }
 function backupsOf(path2) {
-  return namesIn(dirname8(path2)).filter((name2) => name2.startsWith(`${basename4(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join14(dirname8(path2), name2));
+  return namesIn(dirname8(path2)).filter((name2) => name2.startsWith(`${basename4(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join15(dirname8(path2), name2));
 }
 function replaceFile(path2, text2) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -4712,7 +4810,7 @@ var FORWARDED = [
   ...CC_BRIDGE_VARIABLES
 ];
 function codexConfigPath(settings) {
-  return join15(settings.codexHome, "config.toml");
+  return join16(settings.codexHome, "config.toml");
 }
 function mentionsBridge(text2) {
   return statementsIn(text2).some((statement) => isUnder(statement, TABLE));
@@ -4801,15 +4899,15 @@ import { delimiter as delimiter4, dirname as dirname9, parse as parse2, resolve 
 
 // src/setup/desktop-config.ts
 import { homedir as homedir6 } from "node:os";
-import { posix as posix3, win32 as win324 } from "node:path";
+import { posix as posix4, win32 as win324 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
   const home = homeFolder(env, machine) ?? homedir6();
-  if (platform === "darwin") return [posix3.join(home, "Library/Application Support/Claude")];
+  if (platform === "darwin") return [posix4.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
-    return [posix3.join(setValue(env.XDG_CONFIG_HOME) ?? posix3.join(home, ".config"), "Claude")];
+    return [posix4.join(setValue(env.XDG_CONFIG_HOME) ?? posix4.join(home, ".config"), "Claude")];
   const packages = win324.join(
     setValue(env.LOCALAPPDATA) ?? win324.join(home, "AppData/Local"),
     "Packages"
@@ -5173,8 +5271,8 @@ function withWarning(result, warning) {
 // src/tasks/store.ts
 import { createHash } from "node:crypto";
 import { existsSync as existsSync8, mkdirSync as mkdirSync6, writeFileSync as writeFileSync4 } from "node:fs";
-import { rm } from "node:fs/promises";
-import { join as join16 } from "node:path";
+import { rm as rm2 } from "node:fs/promises";
+import { join as join17 } from "node:path";
 
 // src/tasks/record.ts
 var FORMAT = 1;
@@ -5268,49 +5366,49 @@ var Store = class {
   pruneMarker;
   constructor(home) {
     this.home = realPath(home);
-    this.cachesFolder = join16(this.home, "caches");
-    this.claimsFolder = join16(this.home, "claims");
-    this.threadsFolder = join16(this.home, "threads");
-    this.worktreesFolder = join16(this.home, "worktrees");
-    this.pruneMarker = join16(this.home, "last-pruned");
+    this.cachesFolder = join17(this.home, "caches");
+    this.claimsFolder = join17(this.home, "claims");
+    this.threadsFolder = join17(this.home, "threads");
+    this.worktreesFolder = join17(this.home, "worktrees");
+    this.pruneMarker = join17(this.home, "last-pruned");
   }
   taskFolder(taskId2) {
-    return join16(this.home, "tasks", taskId2);
+    return join17(this.home, "tasks", taskId2);
   }
   taskFile(taskId2, name2) {
-    return join16(this.taskFolder(taskId2), TASK_FILES[name2]);
+    return join17(this.taskFolder(taskId2), TASK_FILES[name2]);
   }
   worktreeFolder(worktreeId) {
-    return join16(this.worktreesFolder, worktreeId);
+    return join17(this.worktreesFolder, worktreeId);
   }
   worktreeFile(worktreeId, name2) {
-    return join16(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+    return join17(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId2, reason) {
-    return join16(this.home, "saved", taskId2, reason ?? "");
+    return join17(this.home, "saved", taskId2, reason ?? "");
   }
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot) {
     const name2 = createHash("sha256").update(projectRoot).digest("hex").slice(0, 16);
-    return join16(this.cachesFolder, name2);
+    return join17(this.cachesFolder, name2);
   }
   claimFile(taskId2, nonce) {
-    return join16(this.claimsFolder, `${taskId2}.${nonce}.json`);
+    return join17(this.claimsFolder, `${taskId2}.${nonce}.json`);
   }
   claimFiles() {
     const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join16(this.claimsFolder, name2));
+    return names2.map((name2) => join17(this.claimsFolder, name2));
   }
   threadFile(threadId) {
     return `${this.threadPointer(threadId)}.json`;
   }
   /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
   threadPointer(threadId) {
-    return join16(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
+    return join17(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
   }
   ids() {
-    return namesIn(join16(this.home, "tasks")).filter(isTaskId);
+    return namesIn(join17(this.home, "tasks")).filter(isTaskId);
   }
   has(taskId2, name2) {
     return existsSync8(this.taskFile(taskId2, name2));
@@ -5320,7 +5418,7 @@ var Store = class {
     this.write(record);
   }
   clearLiveFiles(taskId2) {
-    return rm(this.taskFile(taskId2, "live"), { recursive: true, force: true, maxRetries: 3 });
+    return rm2(this.taskFile(taskId2, "live"), { recursive: true, force: true, maxRetries: 3 });
   }
   write(record) {
     writeAtomic(this.taskFile(record.taskId, "record"), JSON.stringify(record));
@@ -5380,12 +5478,12 @@ function writeState(path2, state) {
 
 // src/workspace/roots.ts
 import { homedir as homedir7 } from "node:os";
-import { dirname as dirname11, join as join18, resolve as resolve11 } from "node:path";
+import { dirname as dirname11, join as join19, resolve as resolve11 } from "node:path";
 
 // src/workspace/git.ts
 import { existsSync as existsSync9 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join17, resolve as resolve10 } from "node:path";
+import { join as join18, resolve as resolve10 } from "node:path";
 var GIT_TIMEOUT_MS = 12e4;
 var INERT = [
   "core.fsmonitor=false",
@@ -5438,7 +5536,7 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync9(join17(folder, ".git", "HEAD")) || !!targetStats(join17(folder, ".git"))?.isFile();
+  return existsSync9(join18(folder, ".git", "HEAD")) || !!targetStats(join18(folder, ".git"))?.isFile();
 }
 var Repository = class _Repository {
   constructor(root, indexFile, config) {
@@ -5617,7 +5715,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join18(folder, inside))
+        ([, folder = ""]) => realPath(join19(folder, inside))
       );
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
@@ -5703,99 +5801,6 @@ import {
   readSync
 } from "node:fs";
 import { join as join20 } from "node:path";
-
-// src/workspace/tree.ts
-import { lstatSync as lstatSync4, readdirSync as readdirSync5, readFileSync as readFileSync7, readlinkSync as readlinkSync3, utimesSync } from "node:fs";
-import { join as join19, posix as posix4 } from "node:path";
-var SMALL_FOLDER_ENTRIES = 1e3;
-var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
-function ifReadable(read3) {
-  try {
-    return read3();
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? ""))
-      return void 0;
-    throw error;
-  }
-}
-var Tree = class {
-  constructor(root) {
-    this.root = root;
-  }
-  root;
-  folders = /* @__PURE__ */ new Map([[".", true]]);
-  absolute(path2) {
-    return join19(this.root, path2);
-  }
-  isFolder(path2) {
-    let answer = this.folders.get(path2);
-    if (answer === void 0) {
-      answer = this.isFolder(posix4.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory();
-      this.folders.set(path2, answer);
-    }
-    return answer;
-  }
-  /** Null where no file or link is there. */
-  info(path2) {
-    const stats = this.isFolder(posix4.dirname(path2)) && ifReadable(() => lstatSync4(this.absolute(path2), { throwIfNoEntry: false }));
-    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
-    const stamp2 = stampOf(stats);
-    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
-  }
-  /** A link's bytes are its target. */
-  bytes(path2, { kind }) {
-    const file = this.absolute(path2);
-    return ifReadable(() => kind === "link" ? readlinkSync3(file, "buffer") : readFileSync7(file));
-  }
-  /** Whether an entry below `folder`, outside the skipped folders, was written after `time`. */
-  async hasChangedSince(folder, time, skips) {
-    const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
-    for await (const path2 of paced(files))
-      if ((linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
-    return false;
-  }
-  /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
-  isUntouchedSince(folder, time) {
-    const folders = [folder];
-    const { files } = this.walk(
-      folder,
-      SMALL_FOLDER_ENTRIES,
-      (path2) => folders.push(path2) > SMALL_FOLDER_ENTRIES
-    );
-    const entries = [...folders, ...files];
-    const isOlder = (path2) => (ifReadable(() => linkStats(this.absolute(path2)))?.ctimeMs ?? time) < time;
-    return entries.length <= SMALL_FOLDER_ENTRIES && entries.every(isOlder);
-  }
-  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
-  walk(folder, limit, skips) {
-    const found = { files: [], skipped: [] };
-    const queue = this.isFolder(folder) ? [folder] : [];
-    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
-      for (const entry2 of ifReadable(
-        () => readdirSync5(this.absolute(next), { withFileTypes: true })
-      ) ?? []) {
-        const path2 = posix4.join(next, entry2.name);
-        if (!entry2.isDirectory()) found.files.push(path2);
-        else if (skips(path2)) found.skipped.push(path2);
-        else queue.push(path2);
-      }
-    }
-    return found;
-  }
-};
-function restoreTime(path2, { stamp: stamp2 }) {
-  const seconds2 = Number(stamp2.split(":")[2]) / 1e3;
-  if (seconds2) utimesSync(path2, seconds2, seconds2);
-}
-function isUsuallyIgnored(path2) {
-  return USUALLY_IGNORED.has(posix4.basename(path2)) || posix4.basename(path2) === ".git";
-}
-function foldersAbove(path2) {
-  const parent = posix4.dirname(path2);
-  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
-}
-
-// src/workspace/blobs.ts
 var fileStateSchema = stored({
   kind: choice("file", "link"),
   mode: number(),
@@ -7065,7 +7070,7 @@ import { join as join29 } from "node:path";
 
 // src/workspace/branch.ts
 import { existsSync as existsSync12 } from "node:fs";
-import { rm as rm2 } from "node:fs/promises";
+import { rm as rm3 } from "node:fs/promises";
 var BRANCH_FOLDER = "codex-bridge";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
@@ -7111,7 +7116,7 @@ async function commitPaths(root, paths2, message) {
   await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
 }
 async function removeWorktree({ source, root, branch }) {
-  await rm2(root, { recursive: true, force: true, maxRetries: 3 });
+  await rm3(root, { recursive: true, force: true, maxRetries: 3 });
   const user = existsSync12(source) ? await Repository.open(source) : void 0;
   await user?.attempt(["worktree", "remove", "--force", "--force", root]);
   await user?.bytes(["update-ref", "-d", `refs/heads/${branch}`]);
@@ -7119,8 +7124,8 @@ async function removeWorktree({ source, root, branch }) {
 
 // src/delegation/checks/checkpoint.ts
 import { rmSync as rmSync8 } from "node:fs";
-import { rm as rm3 } from "node:fs/promises";
-import { join as join26, posix as posix9, sep as sep5 } from "node:path";
+import { rm as rm4 } from "node:fs/promises";
+import { join as join26, sep as sep5 } from "node:path";
 
 // src/workspace/transaction.ts
 import {
@@ -7283,15 +7288,12 @@ async function notWork({ access, baseline }, changes) {
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
   const isScratch2 = (path2) => hasKnownName(join26(root, path2));
-  for (const folder of packages) {
+  for (const folder of packages.filter((path2) => isFolder(join26(source, path2)))) {
     const tree = new Tree(root);
     const isIntact = namesIn(join26(source, folder)).every(
       (name2) => name2.startsWith(".") || linkStats(join26(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
-    if (isIntact || !isFolder(join26(source, folder)) || !tree.isFolder(posix9.dirname(folder)))
-      continue;
-    await rm3(join26(root, folder), { recursive: true, force: true });
-    await new Dependencies(source, root, folder, false).provide();
+    if (!isIntact) await new Dependencies(source, root, folder, false).replace();
   }
 }
 async function takeBackCheckWrites(store, taskId2) {
@@ -7305,7 +7307,7 @@ async function takeBackCheckWrites(store, taskId2) {
   const strayFolders = newUnsearched.filter(
     (path2) => !writablePathsOf(access).some((named) => isInside(join26(root, path2), named))
   );
-  for (const path2 of strayFolders) await rm3(join26(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await rm4(join26(root, path2), { recursive: true, force: true });
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
   await runSteps(root, steps, blobs, join26(folder, "displaced"));
   const known = new Map(baseline.known);
@@ -7316,7 +7318,7 @@ async function takeBackCheckWrites(store, taskId2) {
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
   rmSync8(file);
-  await rm3(folder, { recursive: true, force: true });
+  await rm4(folder, { recursive: true, force: true });
 }
 
 // src/delegation/run/attribution.ts
@@ -7476,7 +7478,7 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
 }
 
 // src/delegation/run/isolated-work.ts
-import { rm as rm4 } from "node:fs/promises";
+import { rm as rm5 } from "node:fs/promises";
 var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
 var isolationSchema = stored(isolationShape);
 var workSchema = stored({
@@ -7484,6 +7486,7 @@ var workSchema = stored({
   taskIds: many(taskIdSchema),
   granted: many(writablePathSchema),
   linked: texts,
+  hasOwnPackages: optional(flag()),
   carried: optional(many(innerPath)),
   scratch: optional(many(innerPath)),
   baseline: optional(baselineSchema)
@@ -7499,7 +7502,7 @@ function addToIsolatedWork(store, work, granted) {
 }
 async function removeIsolation(store, isolation) {
   await removeWorktree(isolation);
-  await rm4(store.worktreeFolder(isolation.id), { recursive: true, force: true });
+  await rm5(store.worktreeFolder(isolation.id), { recursive: true, force: true });
 }
 
 // src/delegation/run/evidence.ts
@@ -8498,7 +8501,7 @@ import { join as join40 } from "node:path";
 
 // src/tasks/prune.ts
 import { existsSync as existsSync16, rmSync as rmSync13 } from "node:fs";
-import { rm as rm5, stat, writeFile } from "node:fs/promises";
+import { rm as rm6, stat, writeFile } from "node:fs/promises";
 var DAY_MS = 864e5;
 async function ageMs(path2) {
   const stats = await stat(path2).catch(() => void 0);
@@ -8516,7 +8519,7 @@ async function pruneOldTasks(store) {
     const threadId = record?.result.threadId;
     if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
     rmSync13(store.taskFile(taskId2, "record"), { force: true });
-    await rm5(store.taskFolder(taskId2), { recursive: true, force: true });
+    await rm6(store.taskFolder(taskId2), { recursive: true, force: true });
   }
   dropClaims(
     store,
@@ -8557,6 +8560,15 @@ function forDownloads(caches) {
     ...!/\s/.test(maven) && withOption("MAVEN_OPTS", `-Dmaven.repo.local=${maven}`)
   };
 }
+function forPnpm(cwd, caches) {
+  const store = join33(caches, "pnpm");
+  const states = ancestors(cwd).map(
+    (folder) => unlessThrows(() => readText(join33(folder, "node_modules", ".modules.yaml")))
+  );
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync17(join33(folder, "pnpm-lock.yaml")));
+  if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
+  return { npm_config_store_dir: store, pnpm_config_store_dir: store };
+}
 function forPython(access, temp) {
   const isOpen = (name2) => mayWrite(access, join33(access.cwd, name2)) || isScratch(access, join33(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
@@ -8575,7 +8587,8 @@ function scratchVariables(access) {
   return {
     ...process.platform === "win32" ? { TEMP: temp, TMP: temp } : { TMPDIR: temp },
     ...below(caches, CACHES),
-    ...access.network && forDownloads(caches),
+    ...access.network ? forDownloads(caches) : { npm_config_fetch_retries: "0" },
+    ...forPnpm(access.cwd, caches),
     ...forPython(access, temp)
   };
 }
@@ -8790,7 +8803,21 @@ var OutputBuffer = class {
   tail = [];
   headBytes = 0;
   tailBytes = 0;
+  /** The start of a line that has not ended yet. */
+  partial = Buffer.alloc(0);
+  /** Output is cut only between lines, unless a line is very long. */
   add(chunk) {
+    const bytes = Buffer.concat([this.partial, chunk]);
+    const end = bytes.length > MIB ? bytes.length : bytes.lastIndexOf("\n") + 1;
+    this.partial = bytes.subarray(end);
+    if (end > 0) this.addLines(bytes.subarray(0, end));
+  }
+  text() {
+    return stripVTControlCharacters(
+      Buffer.concat([...this.head, ...this.tail, this.partial]).toString()
+    );
+  }
+  addLines(chunk) {
     if (this.headBytes < MIB) {
       this.keep(chunk);
       return;
@@ -8803,9 +8830,6 @@ var OutputBuffer = class {
       if (this.headBytes < 2 * MIB && dropped.toString().split("\n").some(isFailure))
         this.keep(dropped);
     }
-  }
-  text() {
-    return stripVTControlCharacters(Buffer.concat([...this.head, ...this.tail]).toString());
   }
   keep(chunk) {
     this.head.push(chunk);
@@ -8844,7 +8868,9 @@ function digest(output) {
   const text2 = withShortStacks(output.split("\n")).join("\n");
   if (text2.length <= OUTPUT_CHARS) return text2;
   const head = sliceWhole(text2, 0, HEAD_CHARS);
-  const tail = sliceWhole(text2, text2.length - TAIL_CHARS);
+  const lineStart = text2.indexOf("\n", text2.length - TAIL_CHARS) + 1;
+  const isNear = lineStart > 0 && lineStart < text2.length - TAIL_CHARS / 2;
+  const tail = sliceWhole(text2, isNear ? lineStart : text2.length - TAIL_CHARS);
   const middle = text2.slice(text2.lastIndexOf("\n", head.length) + 1, -tail.length);
   const failures = failuresIn(middle.split("\n"), OUTPUT_CHARS - HEAD_CHARS - TAIL_CHARS);
   if (!failures) return cutMiddle(text2, OUTPUT_CHARS);
@@ -9119,7 +9145,7 @@ async function runChecks(checks, site) {
 
 // src/delegation/checks/site.ts
 import { existsSync as existsSync19, mkdirSync as mkdirSync17, writeFileSync as writeFileSync8 } from "node:fs";
-import { rm as rm6 } from "node:fs/promises";
+import { rm as rm7 } from "node:fs/promises";
 import { basename as basename10, dirname as dirname21, join as join36, relative as relative2 } from "node:path";
 
 // src/workspace/mirror.ts
@@ -9127,7 +9153,7 @@ import { accessSync as accessSync2, constants as constants6, copyFileSync as cop
 import { basename as basename9, dirname as dirname20, join as join35 } from "node:path";
 
 // src/workspace/inventory.ts
-import { posix as posix10 } from "node:path";
+import { posix as posix9 } from "node:path";
 var Inventory = class {
   constructor(tree, excluded) {
     this.tree = tree;
@@ -9150,19 +9176,19 @@ var Inventory = class {
     ]);
     const nested = [];
     const trackedFolders = new Set(
-      tracked.flatMap(({ path: path2 }) => foldersAbove(posix10.join(folder, path2)))
+      tracked.flatMap(({ path: path2 }) => foldersAbove(posix9.join(folder, path2)))
     );
     for await (const { path: name2, mode, isHidden } of paced(tracked)) {
-      const path2 = posix10.join(folder, name2);
+      const path2 = posix9.join(folder, name2);
       if (mode === SUBMODULE_MODE) nested.push(path2);
       else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
     }
     this.submodules.push(...nested);
     for (const { path: name2, state, isFolder: isFolder2 } of status) {
-      const path2 = posix10.join(folder, name2);
+      const path2 = posix9.join(folder, name2);
       if (isInside(this.excluded, tree.absolute(path2))) continue;
       const packages = [path2, ...foldersAbove(path2)].findLast(
-        (each) => posix10.basename(each) === "node_modules"
+        (each) => posix9.basename(each) === "node_modules"
       );
       if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
         this.linked.add(packages);
@@ -9189,6 +9215,7 @@ var Inventory = class {
 // src/workspace/mirror.ts
 var MAX_IGNORED_BYTES = 200 * MIB;
 var MAX_IGNORED_FILES = 2e4;
+var FEW_PACKAGE_FILES = 5e3;
 var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
 async function copyFiles(from, to, paths2) {
   const made = /* @__PURE__ */ new Set();
@@ -9234,6 +9261,11 @@ async function chooseIgnored(tree, entries) {
 function canRead(path2) {
   return !!ifReadable(() => accessSync2(path2, constants6.R_OK) === void 0);
 }
+function needsOwnPackages(user, root, folders, access) {
+  if (!folders.some((folder) => mayWrite(access, join35(root, folder)))) return false;
+  const count = (folder) => user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length;
+  return access.network || folders.reduce((sum, folder) => sum + count(folder), 0) <= FEW_PACKAGE_FILES;
+}
 async function mirrorTree(user, root, options) {
   const tree = new Tree(user.root);
   const inventory = new Inventory(tree, options.excluded);
@@ -9249,11 +9281,12 @@ async function mirrorTree(user, root, options) {
   const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
   for (const folder of folders) mkdirSync16(join35(root, folder), { recursive: true });
   const linked = [...inventory.linked];
-  const isDeep = linked.some((folder) => options.mayInstall(join35(root, folder)));
-  for (const folder of linked) await new Dependencies(user.root, root, folder, isDeep).provide();
+  const hasOwnPackages = !!options.access && needsOwnPackages(tree, root, linked, options.access);
+  for (const folder of linked)
+    await new Dependencies(user.root, root, folder, hasOwnPackages).provide();
   const isTaken = new Set(taken);
   const missing = ignored.filter((path2) => !isTaken.has(path2) && !CLUTTER.test(path2));
-  return { uncommitted: [...inventory.uncommitted], linked, carried, missing };
+  return { uncommitted: [...inventory.uncommitted], linked, hasOwnPackages, carried, missing };
 }
 
 // src/delegation/checks/site.ts
@@ -9261,7 +9294,7 @@ var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
   const stillClosed = access.readOnly.filter(
-    (path2) => !inTree.includes(path2) || protectedNameIn(root, path2)
+    (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
   return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join36(root, ".git")])] };
@@ -9300,10 +9333,10 @@ async function throwawaySite(store, taskId2, access) {
   if (!user) return void 0;
   const source = user.root;
   const root = join36(store.taskFile(taskId2, "copy"), basename10(source));
-  await rm6(root, { recursive: true, force: true });
+  await rm7(root, { recursive: true, force: true });
   const cwd = join36(root, relative2(source, access.cwd));
   mkdirSync17(cwd, PRIVATE_FOLDER);
-  await mirrorTree(user, root, { excluded: store.home, mayInstall: () => false });
+  await mirrorTree(user, root, { excluded: store.home });
   writeFileSync8(join36(root, ".git"), `gitdir: ${dirname21(user.indexFile)}
 `);
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
@@ -10550,6 +10583,13 @@ async function createWorktree({ source, root, branch }, options) {
 }
 
 // src/delegation/run/worktree.ts
+async function copyPackagesIfNeeded({ source, root, linked }, access) {
+  const user = new Tree(source);
+  const folders = pathsBelow(root, linked).filter((folder) => user.isFolder(folder));
+  if (!needsOwnPackages(user, root, folders, access)) return false;
+  for (const folder of folders) await new Dependencies(source, root, folder, true).replace();
+  return true;
+}
 async function enterWorktree(store, isolation, taskId2, access) {
   const { id, root } = isolation;
   const scratch = pathsBelow(root, access.scratch?.paths ?? []);
@@ -10571,13 +10611,19 @@ async function enterWorktree(store, isolation, taskId2, access) {
       );
     }
     const allScratch = [.../* @__PURE__ */ new Set([...work.scratch ?? [], ...scratch])];
-    const joined = { ...work, taskIds: [...work.taskIds, taskId2], scratch: allScratch };
+    const hasOwnPackages = work.hasOwnPackages || await copyPackagesIfNeeded(work, access);
+    const joined = {
+      ...work,
+      hasOwnPackages,
+      taskIds: [...work.taskIds, taskId2],
+      scratch: allScratch
+    };
     addToIsolatedWork(store, joined, access.writable);
     return { linked: work.linked, warnings: [] };
   }
   const made = await createWorktree(isolation, {
     excluded: store.home,
-    mayInstall: (folder) => access.network && mayWrite(access, folder)
+    access
   });
   mkdirSync20(access.cwd, { recursive: true });
   const linked = made.linked.map((folder) => join39(root, folder));
@@ -10594,6 +10640,7 @@ async function enterWorktree(store, isolation, taskId2, access) {
       taskIds: [taskId2],
       granted: [],
       linked,
+      hasOwnPackages: made.hasOwnPackages,
       carried: made.carried,
       scratch,
       baseline
@@ -13840,7 +13887,7 @@ function delegationTools(agent) {
 
 // src/workspace/diff.ts
 import { chmodSync as chmodSync3, mkdirSync as mkdirSync21, mkdtempSync as mkdtempSync2 } from "node:fs";
-import { rm as rm7 } from "node:fs/promises";
+import { rm as rm8 } from "node:fs/promises";
 import { join as join49 } from "node:path";
 var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
 function layOut(side, path2, state, blobs) {
@@ -13868,7 +13915,7 @@ async function diffOf(changes, blobs, scratch) {
     if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
     return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
   } finally {
-    await rm7(folder, { recursive: true, force: true });
+    await rm8(folder, { recursive: true, force: true });
   }
 }
 

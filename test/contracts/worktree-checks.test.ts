@@ -102,6 +102,7 @@ for (const codex of CODEX_VERSIONS) {
       const { w, delegate } = await open(t, { codex, files: { ...files, ...many } });
       for (const [edit, path] of [
         ['echo broken > src/a.js', 'src/a.js'],
+        ['sed -i s/old/broken/ src/many/[123].js', 'src/many/2.js'],
         ['sed -i s/old/broken/ src/many/*', 'src/many/7.js'],
       ]) {
         const checks = [sh(`grep old ${w.path(path)}`), ['grep', 'broken', w.path(path)]];
