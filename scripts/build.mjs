@@ -6,7 +6,7 @@ import { buildSync } from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
 const plugin = 'plugins/codex-capability-bridge';
-const { name, version, description, author, license } = JSON.parse(
+const { name, version, description, author, license, files } = JSON.parse(
   readFileSync(join(root, 'package.json'), 'utf8'),
 );
 const { check } = parseArgs({ options: { check: { type: 'boolean' } } }).values;
@@ -22,6 +22,9 @@ function emit(path, text, mode) {
 const manifest = { name, version, description, author: { name: author }, license };
 emit(`${plugin}/.claude-plugin/plugin.json`, `${JSON.stringify(manifest, null, 2)}\n`);
 
+const parts = files
+  .filter((path) => path.startsWith(`${plugin}/`))
+  .map((path) => path.slice(plugin.length + 1));
 const banner = '#!/usr/bin/env node\n// Generated from src/ by "npm run build". Apache-2.0.\n';
 const { outputFiles } = buildSync({
   // The bundle names each module by its path from here.
@@ -32,6 +35,7 @@ const { outputFiles } = buildSync({
   target: 'node20',
   format: 'esm',
   charset: 'utf8',
+  define: { PLUGIN_PARTS: JSON.stringify(parts) },
   write: false,
 });
 const [{ text, hash }] = outputFiles;

@@ -1,5 +1,8 @@
 #!/usr/bin/env node
 // Generated from src/ by "npm run build". Apache-2.0.
+// <define:PLUGIN_PARTS>
+var define_PLUGIN_PARTS_default = [".claude-plugin", ".mcp.json", "hooks", "server.mjs", "skills"];
+
 // src/cli/cli.ts
 import { parseArgs as parseArgs4 } from "node:util";
 
@@ -228,6 +231,16 @@ var LIMITS = {
   /** Claude Code moves a result of over 50,000 characters into a file. */
   resultChars: 48e3,
   listEntries: 200,
+  /** With its previews. Claude Desktop refuses a result of over 1 MB. */
+  resultBytes: 1e6,
+  previews: 4,
+  previewSide: 768,
+  /** Of a PNG whose pixels are read. */
+  imagePixels: 4096 * 4096,
+  imageSide: 16384,
+  resizedSide: 4096,
+  /** How long one call of the image tool stops a default deadline. Its failures take five minutes. */
+  imageToolMs: 6 * 6e4,
   /** Past this, a task's log keeps only the events that its result needs. */
   eventLogBytes: 4 * MIB,
   /** The longest delay that a Node timer holds. */
@@ -239,8 +252,8 @@ function formatCount(count) {
 }
 
 // src/base/schema.ts
-function parseOrUndefined(json2) {
-  return unlessThrows(() => JSON.parse(json2));
+function parseOrUndefined(json3) {
+  return unlessThrows(() => JSON.parse(json3));
 }
 function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -510,40 +523,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve20) => {
+  return new Promise((resolve22) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve20();
+      resolve22();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve20 = () => {
+  let resolve22 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve20, reject2] = settlers;
+    [resolve22, reject2] = settlers;
   });
-  return { promise, resolve: resolve20, reject: reject2 };
+  return { promise, resolve: resolve22, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve20) => {
-    const timer = setTimeout(resolve20, ms, false);
+  return new Promise((resolve22) => {
+    const timer = setTimeout(resolve22, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve20(true);
+      resolve22(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve20, reject2) => {
+  return new Promise((resolve22, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve20, reject2).finally(stopListening);
+    promise.then(resolve22, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -717,7 +730,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "UnY/120+SGo";
+var BUILD_ID = "eOFXWGdmL/Y";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -826,9 +839,9 @@ function settingPath(value) {
 function bridgeHome(env) {
   return resolve(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? "~/.codex-bridge"));
 }
-function parseFrom(source, parse4) {
+function parseFrom(source, parse6) {
   try {
-    return parse4();
+    return parse6();
   } catch (error) {
     if (!(error instanceof BridgeError)) throw error;
     throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
@@ -964,8 +977,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve20 } = deferred();
-    const failToStart = (startError) => resolve20({ code: null, signal: null, startError });
+    const { promise, resolve: resolve22 } = deferred();
+    const failToStart = (startError) => resolve22({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -979,7 +992,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve20({ code, signal });
+        resolve22({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1765,8 +1778,8 @@ var waitsSchema = object({
   lockMs: withDefault(milliseconds, 5e3)
 });
 function waits() {
-  const json2 = setValue(process.env.CODEX_BRIDGE_WAITS) ?? "{}";
-  return parseFrom("CODEX_BRIDGE_WAITS", () => waitsSchema.parse(parseOrUndefined(json2), ""));
+  const json3 = setValue(process.env.CODEX_BRIDGE_WAITS) ?? "{}";
+  return parseFrom("CODEX_BRIDGE_WAITS", () => waitsSchema.parse(parseOrUndefined(json3), ""));
 }
 
 // src/rpc/lines.ts
@@ -1941,11 +1954,320 @@ import { join as join7 } from "node:path";
 
 // src/workspace/images.ts
 import { extname } from "node:path";
+
+// src/workspace/image-headers.ts
+var JPEG_TABLES = [196, 200, 204];
+var WEBP_ALPHA_FLAG = 16;
+function pngFacts(bytes) {
+  if (bytes.toString("latin1", 12, 16) !== "IHDR") return {};
+  return { width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20) };
+}
+function gifFacts(bytes) {
+  return { width: bytes.readUInt16LE(6), height: bytes.readUInt16LE(8) };
+}
+function jpegFacts(bytes) {
+  let at = 2;
+  while (bytes[at] === 255) {
+    const marker = bytes.readUInt8(at + 1);
+    if (marker >> 4 === 12 && !JPEG_TABLES.includes(marker)) {
+      const height = bytes.readUInt16BE(at + 5);
+      return { width: bytes.readUInt16BE(at + 7), height, transparent: false };
+    }
+    const isPadding = marker === 255;
+    at += isPadding ? 1 : 2 + bytes.readUInt16BE(at + 2);
+  }
+  return {};
+}
+function webpFacts(bytes) {
+  switch (bytes.toString("latin1", 12, 16)) {
+    case "VP8 ":
+      return {
+        width: bytes.readUInt16LE(26) & 16383,
+        height: bytes.readUInt16LE(28) & 16383,
+        transparent: false
+      };
+    case "VP8L": {
+      const bits = bytes.readUInt32LE(21);
+      return { width: (bits & 16383) + 1, height: (bits >> 14 & 16383) + 1 };
+    }
+    case "VP8X":
+      return {
+        width: bytes.readUIntLE(24, 3) + 1,
+        height: bytes.readUIntLE(27, 3) + 1,
+        transparent: bytes.readUInt8(20) & WEBP_ALPHA_FLAG ? void 0 : false
+      };
+    default:
+      return {};
+  }
+}
+
+// src/workspace/png/decode.ts
+import { promisify } from "node:util";
+import { inflate } from "node:zlib";
+
+// src/base/pace.ts
+import { setImmediate } from "node:timers/promises";
+var SLICE_MS = 10;
+var lastPauseAt = 0;
+async function* paced(items) {
+  for (const item of items) {
+    if (performance.now() - lastPauseAt > SLICE_MS) {
+      await setImmediate();
+      lastPauseAt = performance.now();
+    }
+    yield item;
+  }
+}
+async function pacedFilter(items, keeps) {
+  const kept2 = [];
+  for await (const item of paced(items)) if (keeps(item)) kept2.push(item);
+  return kept2;
+}
+
+// src/workspace/png/format.ts
+var UnreadablePng = class extends Error {
+};
+var SIGNATURE = Buffer.from("89504e470d0a1a0a", "hex");
+var COLOUR = { grey: 0, rgb: 2, palette: 3, greyAlpha: 4, rgba: 6 };
+var FILTER = { none: 0, sub: 1, up: 2, average: 3, paeth: 4 };
+var FRAME_BYTES = 12;
+var MAX_CHUNKS = 1e5;
+var CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
+  let crc = byte;
+  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 3988292384 ^ crc >>> 1 : crc >>> 1;
+  return crc;
+});
+function crc32(bytes) {
+  let crc = -1;
+  for (let at = 0; at < bytes.length; at++)
+    crc = (CRC_TABLE[(crc ^ (bytes[at] ?? 0)) & 255] ?? 0) ^ crc >>> 8;
+  return ~crc >>> 0;
+}
+function readChunks(png, wanted) {
+  if (!png.subarray(0, SIGNATURE.length).equals(SIGNATURE)) throw new UnreadablePng("it is no PNG");
+  const chunks = [];
+  let start = SIGNATURE.length;
+  for (let count = 0; count < MAX_CHUNKS; count++) {
+    const length = start + FRAME_BYTES <= png.length ? png.readUInt32BE(start) : png.length;
+    const end = start + FRAME_BYTES + length;
+    if (end > png.length) throw new UnreadablePng("it is cut short");
+    const body = png.subarray(start + 4, end - 4);
+    const type = body.toString("latin1", 0, 4);
+    if (type === "IEND") return chunks;
+    start = end;
+    if (!wanted.includes(type)) continue;
+    if (type !== "IDAT" && crc32(body) !== png.readUInt32BE(end - 4))
+      throw new UnreadablePng(`its ${type} chunk is damaged`);
+    chunks.push({ type, data: body.subarray(4) });
+  }
+  throw new UnreadablePng("it has too many chunks");
+}
+function writeChunk({ type, data }) {
+  const chunk = Buffer.alloc(FRAME_BYTES + data.length);
+  chunk.writeUInt32BE(data.length);
+  chunk.write(type, 4, "latin1");
+  data.copy(chunk, 8);
+  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
+  return chunk;
+}
+function paeth(left, above, corner) {
+  const toLeft = Math.abs(above - corner);
+  const toAbove = Math.abs(left - corner);
+  const toCorner = Math.abs(left + above - 2 * corner);
+  if (toLeft <= toAbove && toLeft <= toCorner) return left;
+  return toAbove <= toCorner ? above : corner;
+}
+function hasTransparency({ pixels }) {
+  for (let at = 3; at < pixels.length; at += 4) if (pixels[at] !== 255) return true;
+  return false;
+}
+function formatSize({ width, height }) {
+  return `${width}x${height}`;
+}
+function isSameSize(one, other) {
+  return one.width === other.width && one.height === other.height;
+}
+
+// src/workspace/png/colours.ts
+function unpackSamples(row, depth, samples) {
+  if (depth === 8) samples.set(row);
+  else if (depth === 16) {
+    for (let index = 0; index < samples.length; index++)
+      samples[index] = (row[2 * index] ?? 0) << 8 | (row[2 * index + 1] ?? 0);
+  } else {
+    const mask = (1 << depth) - 1;
+    for (let index = 0; index < samples.length; index++) {
+      const bit = index * depth;
+      samples[index] = (row[bit >> 3] ?? 0) >> 8 - depth - (bit & 7) & mask;
+    }
+  }
+}
+function palettePainter(palette, alphas) {
+  return (samples, pixels, start, stride) => {
+    let at = start;
+    for (const entry2 of samples) {
+      if (3 * entry2 + 3 > palette.length)
+        throw new UnreadablePng("a colour is missing from its palette");
+      pixels[at] = palette[3 * entry2] ?? 0;
+      pixels[at + 1] = palette[3 * entry2 + 1] ?? 0;
+      pixels[at + 2] = palette[3 * entry2 + 2] ?? 0;
+      pixels[at + 3] = alphas?.[entry2] ?? 255;
+      at += stride;
+    }
+  };
+}
+function directPainter({ depth, channels }, key) {
+  const top = 2 ** depth - 1;
+  const levels = Uint8Array.from(
+    { length: top + 1 },
+    (_, value) => Math.round(value * 255 / top)
+  );
+  const hasAlpha = channels % 2 === 0;
+  const toNextColour = channels >= 3 ? 1 : 0;
+  const [keyRed = -1, keyGreen = -1, keyBlue = -1] = key?.length === 2 * channels && !hasAlpha ? [0, 1, 2].map((colour) => key.readUInt16BE(2 * colour * toNextColour)) : [];
+  return (samples, pixels, start, stride) => {
+    let at = start;
+    for (let index = 0; index < samples.length; index += channels) {
+      const red = samples[index] ?? 0;
+      const green = samples[index + toNextColour] ?? 0;
+      const blue = samples[index + 2 * toNextColour] ?? 0;
+      const alpha = hasAlpha ? samples[index + channels - 1] ?? 0 : top;
+      const isKey = red === keyRed && green === keyGreen && blue === keyBlue;
+      pixels[at] = levels[red] ?? 0;
+      pixels[at + 1] = levels[green] ?? 0;
+      pixels[at + 2] = levels[blue] ?? 0;
+      pixels[at + 3] = isKey ? 0 : levels[alpha] ?? 0;
+      at += stride;
+    }
+  };
+}
+function painterFor(header, palette, transparency) {
+  if (header.colourType !== COLOUR.palette) return directPainter(header, transparency);
+  if (!palette) throw new UnreadablePng("it has no palette");
+  return palettePainter(palette, transparency);
+}
+
+// src/workspace/png/header.ts
+var LAYOUTS = {
+  [COLOUR.grey]: { channels: 1, depths: [1, 2, 4, 8, 16] },
+  [COLOUR.rgb]: { channels: 3, depths: [8, 16] },
+  [COLOUR.palette]: { channels: 1, depths: [1, 2, 4, 8] },
+  [COLOUR.greyAlpha]: { channels: 2, depths: [8, 16] },
+  [COLOUR.rgba]: { channels: 4, depths: [8, 16] }
+};
+function checkSize(size) {
+  const { imagePixels, imageSide } = LIMITS;
+  const { width, height } = size;
+  if (width * height === 0) throw new UnreadablePng("it has no pixels");
+  if (width * height <= imagePixels && Math.max(width, height) <= imageSide) return;
+  throw new UnreadablePng(
+    `it is ${formatSize(size)}, and the limit is ${formatCount(imagePixels)} pixels, ${formatCount(imageSide)} on a side`
+  );
+}
+function readHeader(first) {
+  if (first?.type !== "IHDR" || first.data.length !== 13)
+    throw new UnreadablePng("it has no header");
+  const { data } = first;
+  const size = { width: data.readUInt32BE(0), height: data.readUInt32BE(4) };
+  checkSize(size);
+  const [depth = 0, colourType = 0, compression, filtering, interlacing = 0] = data.subarray(8);
+  const layout = LAYOUTS[colourType];
+  if (!layout?.depths.includes(depth) || compression || filtering || interlacing > 1)
+    throw new UnreadablePng("its header is not valid");
+  return { ...size, colourType, depth, channels: layout.channels, isInterlaced: interlacing === 1 };
+}
+
+// src/workspace/png/decode.ts
+var COLOUR_SPACE = ["cHRM", "cICP", "gAMA", "iCCP", "sRGB"];
+var WANTED = ["IHDR", "PLTE", "tRNS", "IDAT", "acTL", ...COLOUR_SPACE];
+var WHOLE = [{ left: 0, top: 0, across: 1, down: 1 }];
+var ADAM7 = [
+  { left: 0, top: 0, across: 8, down: 8 },
+  { left: 4, top: 0, across: 8, down: 8 },
+  { left: 0, top: 4, across: 4, down: 8 },
+  { left: 2, top: 0, across: 4, down: 4 },
+  { left: 0, top: 2, across: 2, down: 4 },
+  { left: 1, top: 0, across: 2, down: 2 },
+  { left: 0, top: 1, across: 1, down: 2 }
+];
+function passesOf({ width, height, depth, channels, isInterlaced }) {
+  const passes = (isInterlaced ? ADAM7 : WHOLE).map((pass) => {
+    const columns = Math.ceil((width - pass.left) / pass.across);
+    const rows = Math.ceil((height - pass.top) / pass.down);
+    return { ...pass, columns, rows, rowBytes: Math.ceil(columns * channels * depth / 8) };
+  });
+  return passes.filter(({ columns, rows }) => columns > 0 && rows > 0);
+}
+async function inflateExactly(chunks, length) {
+  const packed = Buffer.concat(chunks.flatMap(({ type, data }) => type === "IDAT" ? data : []));
+  const options = { maxOutputLength: length, chunkSize: MIB };
+  const unpacked = await promisify(inflate)(packed, options).catch(() => void 0);
+  if (unpacked?.length !== length) throw new UnreadablePng("its pixels are damaged");
+  return unpacked;
+}
+function unfilter(filter, row, above, pixelBytes) {
+  if (filter === FILTER.none) return;
+  if (filter > FILTER.paeth) throw new UnreadablePng("a row has an unknown filter");
+  for (let at = pixelBytes; at < row.length; at++) {
+    const left = row[at - pixelBytes] ?? 0;
+    const up = above[at] ?? 0;
+    let predicted = left;
+    if (filter === FILTER.paeth) predicted = paeth(left, up, above[at - pixelBytes] ?? 0);
+    else if (filter === FILTER.average) predicted = left + up >> 1;
+    else if (filter === FILTER.up) predicted = up;
+    row[at] = (row[at] ?? 0) + predicted;
+  }
+}
+function colourSpaceOf(chunks, { colourType }) {
+  const isGrey = colourType === COLOUR.grey || colourType === COLOUR.greyAlpha;
+  return chunks.filter(({ type }) => COLOUR_SPACE.includes(type) && !(isGrey && type === "iCCP"));
+}
+async function decodePng(png) {
+  const chunks = readChunks(png, WANTED);
+  const dataOf = (wanted) => chunks.find(({ type }) => type === wanted)?.data;
+  const header = readHeader(chunks[0]);
+  if (dataOf("acTL")) throw new UnreadablePng("it is animated");
+  const { width, height, depth, channels } = header;
+  const paint = painterFor(header, dataOf("PLTE"), dataOf("tRNS"));
+  const passes = passesOf(header);
+  const length = passes.reduce((sum, { rows, rowBytes }) => sum + rows * (1 + rowBytes), 0);
+  const filtered = await inflateExactly(chunks, length);
+  const pixels = new Uint8Array(width * height * 4);
+  const pixelBytes = Math.ceil(channels * depth / 8);
+  let offset = 0;
+  for (const { left, top, across, down, columns, rows, rowBytes } of passes) {
+    const row = new Uint8Array(pixelBytes + rowBytes);
+    const above = new Uint8Array(row.length);
+    const samples = new Uint16Array(columns * channels);
+    for await (const index of paced(Array(rows).keys())) {
+      row.set(filtered.subarray(offset + 1, offset + 1 + rowBytes), pixelBytes);
+      unfilter(filtered.readUInt8(offset), row, above, pixelBytes);
+      unpackSamples(row.subarray(pixelBytes), depth, samples);
+      paint(samples, pixels, ((top + index * down) * width + left) * 4, across * 4);
+      above.set(row);
+      offset += 1 + rowBytes;
+    }
+  }
+  return { width, height, pixels, colourSpace: colourSpaceOf(chunks, header) };
+}
+
+// src/workspace/images.ts
+var PNG_TYPE = "image/png";
 var IMAGE_TYPES = [
-  { mimeType: "image/png", extensions: [".png"], signature: /^89504e470d0a1a0a/ },
-  { mimeType: "image/jpeg", extensions: [".jpg", ".jpeg"], signature: /^ffd8ff/ },
-  { mimeType: "image/webp", extensions: [".webp"], signature: /^52494646.{8}57454250/ },
-  { mimeType: "image/gif", extensions: [".gif"], signature: /^474946383[79]61/ }
+  { mimeType: PNG_TYPE, extensions: [".png"], signature: /^89504e470d0a1a0a/, factsOf: pngFacts },
+  {
+    mimeType: "image/jpeg",
+    extensions: [".jpg", ".jpeg"],
+    signature: /^ffd8ff/,
+    factsOf: jpegFacts
+  },
+  {
+    mimeType: "image/webp",
+    extensions: [".webp"],
+    signature: /^52494646.{8}57454250/,
+    factsOf: webpFacts
+  },
+  { mimeType: "image/gif", extensions: [".gif"], signature: /^474946383[79]61/, factsOf: gifFacts }
 ];
 var IMAGE_FORMATS = "PNG, JPEG, WebP or GIF";
 function imageTypeOf(bytes) {
@@ -1954,6 +2276,17 @@ function imageTypeOf(bytes) {
 }
 function imageTypeByName(path2) {
   return IMAGE_TYPES.find(({ extensions }) => extensions.includes(extname(path2).toLowerCase()));
+}
+function headerFactsOf(bytes) {
+  return unlessThrows(() => imageTypeOf(bytes)?.factsOf(bytes)) ?? {};
+}
+async function readPixels(bytes) {
+  try {
+    return { raster: await decodePng(bytes) };
+  } catch (error) {
+    if (error instanceof UnreadablePng) return { obstacle: error.message };
+    throw error;
+  }
 }
 
 // src/agents/claude/message.ts
@@ -2239,8 +2572,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve20, reject2) => {
-      this.pending.set(id, { resolve: resolve20, reject: reject2 });
+    return new Promise((resolve22, reject2) => {
+      this.pending.set(id, { resolve: resolve22, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -2474,15 +2807,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join44 } = pathsOf(machine);
+  const { join: join45 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join44(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join45(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join44(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join44(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join44(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+    ...packages.map((name2) => join45(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join45(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join45(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -3103,6 +3436,16 @@ function sandboxNarrowed() {
 // src/agents/codex/reporter.ts
 import { readFileSync as readFileSync4 } from "node:fs";
 import { resolve as resolve5 } from "node:path";
+var TRANSPARENCY = /\btransparent (?:\w+ )?(?:background|backdrop|png)|\b(?:background|backdrop)(?::| is| must be) (?:\w+ )?transparent|透明的?背景|背景透明/i;
+var NEGATION = /\b(?:no|not|non|never|avoid|without)\b|n't\b|[不非]/i;
+function wantsTransparency({ transparentBackground, revisedPrompt }) {
+  const asksForIt = (clause) => {
+    const at = clause.search(TRANSPARENCY);
+    return at >= 0 && !NEGATION.test(clause.slice(0, at));
+  };
+  const clauses = revisedPrompt?.split(/[.,;\n。，；]/) ?? [];
+  return !!transparentBackground || clauses.some(asksForIt);
+}
 var Reporter = class {
   constructor(emit, cwd) {
     this.emit = emit;
@@ -3112,6 +3455,8 @@ var Reporter = class {
   cwd;
   isWriting = false;
   totalTokens;
+  imagesBegun = 0;
+  imagesMade = 0;
   activity(what) {
     this.emit({ type: "activity", what: `Codex ${what}` });
   }
@@ -3140,10 +3485,27 @@ var Reporter = class {
     if (totalTokens !== this.totalTokens) this.emit({ type: "usage", inputTokens, outputTokens });
     this.totalTokens = totalTokens;
   }
-  generated({ status, result, savedPath, failure }) {
+  generating(callId) {
+    this.imagesBegun++;
+    this.emit({ type: "image_call", callId, isRunning: true });
+    this.activity(
+      `is generating ${this.imagesBegun === 1 ? "an image" : `image ${this.imagesBegun}`}`
+    );
+  }
+  generated(callId, outcome) {
+    const { status, result, savedPath, revisedPrompt, failure } = outcome;
+    this.emit({ type: "image_call", callId, isRunning: false });
     const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync4(savedPath));
-    if (status !== "failed" && bytes) this.emit({ type: "image", bytes });
-    else {
+    if (status !== "failed" && bytes) {
+      this.imagesMade++;
+      this.emit({
+        type: "image",
+        bytes,
+        prompt: revisedPrompt || void 0,
+        wantsTransparency: wantsTransparency(outcome)
+      });
+      this.activity(`has made ${this.imagesMade} ${this.imagesMade === 1 ? "image" : "images"}`);
+    } else {
       const message = `Codex's image tool failed${failure?.type ? ` (${failure.type})` : ""}.`;
       this.emit({ type: "image_failed", message, resetsAt: isoTime(failure?.resetsAt) });
     }
@@ -3250,10 +3612,10 @@ var AppEvents = class {
   }
   started(item) {
     if (item.type === "fileChange") this.patches.set(item.id, pathsOf2(item));
+    if (item.type === "imageGeneration") this.reporter.generating(item.id);
     const activities = {
       commandExecution: `is running: ${item.command}`,
       fileChange: `is editing ${listSome(pathsOf2(item), 3)}`,
-      imageGeneration: "is generating an image",
       mcpToolCall: `is calling ${item.server}.${item.tool}`,
       webSearch: "is searching the web",
       reasoning: "is thinking"
@@ -3266,7 +3628,10 @@ var AppEvents = class {
     if (type === "agentMessage" && isOurs) this.reporter.said(item.text ?? "", item.phase);
     if (type === "fileChange" && item.status === "completed") this.reporter.edited(pathsOf2(item));
     if (type === "imageGeneration") {
-      this.reporter.generated({ ...item, result: typeof result === "string" ? result : "" });
+      this.reporter.generated(item.id, {
+        ...item,
+        result: typeof result === "string" ? result : ""
+      });
     }
     if (type === "mcpToolCall" && typeof result === "object")
       this.reporter.toolReturned(result?.content);
@@ -3349,8 +3714,8 @@ async function refusalsSince(path2, start) {
   for await (const line of createInterface({ input: createReadStream(path2, { start }) })) {
     const entry2 = parseOrUndefined(line);
     if (!isObject(entry2) || entry2.type !== "response_item" || !isObject(entry2.payload)) continue;
-    const { call_id: id, arguments: json2, input, output } = entry2.payload;
-    const call = json2 ?? input;
+    const { call_id: id, arguments: json3, input, output } = entry2.payload;
+    const call = json3 ?? input;
     if (typeof call === "string") calls.set(id, call);
     if (output === void 0) continue;
     const refusal2 = refusalOf(calls.get(id) ?? "", JSON.stringify(output));
@@ -3500,12 +3865,14 @@ var McpEvents = class {
         Object.entries(event.changes).flatMap(([path2, change]) => [path2, change.move_path])
       );
     }
-    if (type === "image_generation_begin") reporter.activity("is generating an image");
+    if (type === "image_generation_begin") reporter.generating(event.call_id);
     if (type === "image_generation_end") {
-      reporter.generated({
+      reporter.generated(event.call_id, {
         ...event,
         result: typeof result === "string" ? result : "",
-        savedPath: event.saved_path
+        savedPath: event.saved_path,
+        revisedPrompt: event.revised_prompt,
+        transparentBackground: event.transparent_background
       });
     }
     if (type === "mcp_tool_call_begin") {
@@ -3806,8 +4173,10 @@ var FLAG_OF = {
   base: "--base",
   checkIds: "--check-id",
   commit: "--commit",
+  imageSize: "--size",
   isolate: "--isolate",
   network: "--network",
+  outputPath: "--output",
   preview: "--preview",
   scratchPaths: "--scratch",
   timeoutSeconds: "--timeout",
@@ -3891,7 +4260,6 @@ var marketplace_default = {
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
 var MARKETPLACE_FILE = join11(".claude-plugin", "marketplace.json");
-var PLUGIN_PARTS = ["server.mjs", ".mcp.json", ".claude-plugin", "skills"];
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
@@ -3909,7 +4277,7 @@ function lastingRoot(home) {
   const isPackage = PLUGIN_DIR === join11(root, "plugins", NAME) && existsSync3(join11(root, MARKETPLACE_FILE));
   if (isPackage && !isTemporary(PLUGIN_DIR)) return root;
   const kept2 = join11(home, "app");
-  for (const part of PLUGIN_PARTS.filter((name2) => existsSync3(join11(PLUGIN_DIR, name2)))) {
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync3(join11(PLUGIN_DIR, name2)))) {
     copy(join11(PLUGIN_DIR, part), join11(kept2, "plugins", NAME, part));
   }
   mkdirSync3(dirname5(join11(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
@@ -4242,6 +4610,19 @@ import { isDeepStrictEqual } from "node:util";
 var SANDBOXES = ["read-only", "workspace-write", "danger-full-access"];
 var taskText = text({ max: LIMITS.taskChars });
 var taskId = word({ max: 200 });
+var imageSize = {
+  json: { type: "string" },
+  parse(value, at) {
+    const given2 = text({ max: 100 }).parse(value, at);
+    const [, width = 0, height = 0] = /^\s*(\d+) ?[x×] ?(\d+)\s*$/i.exec(given2)?.map(Number) ?? [];
+    if (Math.min(width, height) >= 1 && Math.max(width, height) <= LIMITS.resizedSide)
+      return { width, height };
+    throw invalid(
+      `"${at}" must be a width and a height from 1 up to ${LIMITS.resizedSide} pixels, not ${JSON.stringify(given2)}.`,
+      "Write it as 512x512."
+    );
+  }
+};
 var RUN_OPTIONS = {
   cwd: optional(word(), "Working folder. Default: the project."),
   model: optional(word({ max: 200 }), "Default: the user's own."),
@@ -4603,11 +4984,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname24, join: join44 } = pathsOf(machine);
+  const { dirname: dirname24, join: join45 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname24(folder)).includes("Claude")
   );
-  return folders.map((folder) => join44(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join45(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -4929,6 +5310,9 @@ var STATUSES = [
   "interrupted",
   "preview"
 ];
+function isPicture({ mimeType }) {
+  return /^image\/(png|jpeg|webp|gif)$/.test(mimeType);
+}
 var NAMING_FIELDS = /* @__PURE__ */ new Set([
   "taskId",
   "threadId",
@@ -4939,6 +5323,7 @@ var NAMING_FIELDS = /* @__PURE__ */ new Set([
   "grant",
   "savedAt",
   "previousSavedAt",
+  "originalSavedAt",
   "concurrentChanges"
 ]);
 function failedWith(error) {
@@ -5103,14 +5488,14 @@ var Store = class {
     const text2 = readText(path2);
     if (text2 === void 0)
       throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
-    const json2 = parseOrUndefined(text2);
-    if (isObject(json2) && typeof json2.format === "number" && json2.format > FORMAT) {
+    const json3 = parseOrUndefined(text2);
+    if (isObject(json3) && typeof json3.format === "number" && json3.format > FORMAT) {
       throw invalid(
         `Task ${taskId2} was recorded by a newer bridge.`,
         "Update this copy of the bridge."
       );
     }
-    const record = unlessThrows(() => parseRecord(json2));
+    const record = unlessThrows(() => parseRecord(json3));
     if (record?.taskId === taskId2) return record;
     throw new BridgeError(
       "not_found",
@@ -5436,6 +5821,199 @@ function appendAudit(file, tool, task, result) {
   }
 }
 
+// src/tools/previews.ts
+import { readFile } from "node:fs/promises";
+import { basename as basename4 } from "node:path";
+
+// src/workspace/png/encode.ts
+import { promisify as promisify2 } from "node:util";
+import { constants as constants3, deflate } from "node:zlib";
+var PACKING = { strategy: constants3.Z_RLE, chunkSize: MIB };
+function headerOf2({ width, height }, channels) {
+  const data = Buffer.alloc(13);
+  data.writeUInt32BE(width, 0);
+  data.writeUInt32BE(height, 4);
+  data.writeUInt8(8, 8);
+  data.writeUInt8(channels === 4 ? COLOUR.rgba : COLOUR.rgb, 9);
+  return { type: "IHDR", data };
+}
+function filterRow(row, above, channels, out) {
+  out[0] = FILTER.paeth;
+  let written = 1;
+  for (let pixel = 4; pixel < row.length; pixel += 4) {
+    for (let at = pixel; at < pixel + channels; at++)
+      out[written++] = (row[at] ?? 0) - paeth(row[at - 4] ?? 0, above[at] ?? 0, above[at - 4] ?? 0);
+  }
+}
+async function filterRows({ width, height, pixels }, channels) {
+  const lineBytes = 1 + width * channels;
+  const filtered = Buffer.alloc(height * lineBytes);
+  const row = new Uint8Array((1 + width) * 4);
+  const above = new Uint8Array(row.length);
+  for await (const y of paced(Array(height).keys())) {
+    row.set(pixels.subarray(y * width * 4, (y + 1) * width * 4), 4);
+    filterRow(row, above, channels, filtered.subarray(y * lineBytes));
+    above.set(row);
+  }
+  return filtered;
+}
+function* dataChunks(packed) {
+  for (let start = 0; start < packed.length; start += MIB)
+    yield { type: "IDAT", data: packed.subarray(start, start + MIB) };
+}
+async function encodePng(raster) {
+  const channels = hasTransparency(raster) ? 4 : 3;
+  const packed = await promisify2(deflate)(await filterRows(raster, channels), PACKING);
+  const chunks = [
+    headerOf2(raster, channels),
+    ...raster.colourSpace ?? [],
+    ...dataChunks(packed),
+    { type: "IEND", data: Buffer.alloc(0) }
+  ];
+  const parts = [SIGNATURE];
+  for await (const chunk of paced(chunks)) parts.push(writeChunk(chunk));
+  return Buffer.concat(parts);
+}
+
+// src/workspace/png/scale.ts
+function centreCrop(source, target) {
+  const scale2 = Math.min(source.width / target.width, source.height / target.height);
+  const width = Math.max(1, Math.round(target.width * scale2));
+  const height = Math.max(1, Math.round(target.height * scale2));
+  return { width, height, left: source.width - width >> 1, top: source.height - height >> 1 };
+}
+function footprints(sourceLength, targetLength) {
+  const step = sourceLength / targetLength;
+  const reach = Math.max(step, 1) / 2;
+  return Array.from({ length: targetLength }, (_, index) => {
+    const centre = (index + 0.5) * step;
+    const from = Math.max(0, centre - reach);
+    const to = Math.min(sourceLength, centre + reach);
+    const first = Math.floor(from);
+    const weights = [];
+    for (let pixel = first; pixel < to; pixel++)
+      weights.push((Math.min(pixel + 1, to) - Math.max(pixel, from)) / (to - from));
+    return { first, weights };
+  });
+}
+function addRow(sums, row, weight) {
+  for (let at = 0; at < sums.length; at += 4) {
+    const alpha = (row[at + 3] ?? 0) * weight;
+    sums[at] = (sums[at] ?? 0) + (row[at] ?? 0) * alpha;
+    sums[at + 1] = (sums[at + 1] ?? 0) + (row[at + 1] ?? 0) * alpha;
+    sums[at + 2] = (sums[at + 2] ?? 0) + (row[at + 2] ?? 0) * alpha;
+    sums[at + 3] = (sums[at + 3] ?? 0) + alpha;
+  }
+}
+function writeRow(sums, columns, out) {
+  let written = 0;
+  for (const { first, weights } of columns) {
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    let alpha = 0;
+    let at = first * 4;
+    for (const weight of weights) {
+      red += (sums[at++] ?? 0) * weight;
+      green += (sums[at++] ?? 0) * weight;
+      blue += (sums[at++] ?? 0) * weight;
+      alpha += (sums[at++] ?? 0) * weight;
+    }
+    const toStraight = alpha < 0.5 ? 0 : 1 / alpha;
+    out[written++] = red * toStraight + 0.5;
+    out[written++] = green * toStraight + 0.5;
+    out[written++] = blue * toStraight + 0.5;
+    out[written++] = alpha + 0.5;
+  }
+}
+async function scale(source, { width, height }, region = { width: source.width, height: source.height, left: 0, top: 0 }) {
+  const pixels = new Uint8Array(width * height * 4);
+  const columns = footprints(region.width, width);
+  const sums = new Float64Array(region.width * 4);
+  for (const [y, { first, weights }] of footprints(region.height, height).entries()) {
+    sums.fill(0);
+    for await (const [index, weight] of paced(weights.entries())) {
+      const start = ((region.top + first + index) * source.width + region.left) * 4;
+      addRow(sums, source.pixels.subarray(start), weight);
+    }
+    writeRow(sums, columns, pixels.subarray(y * width * 4));
+  }
+  return { width, height, pixels, colourSpace: source.colourSpace };
+}
+
+// src/workspace/thumbnail.ts
+var SHRINK_MARGIN = 0.95;
+var longSideOf = ({ width, height }) => Math.max(width, height);
+function withLongSide(size, side) {
+  const factor = Math.min(1, side / longSideOf(size));
+  return {
+    width: Math.max(1, Math.round(size.width * factor)),
+    height: Math.max(1, Math.round(size.height * factor))
+  };
+}
+async function shrinkToFit(raster, maxBytes) {
+  const largest = await scale(raster, withLongSide(raster, LIMITS.previewSide));
+  let small = largest;
+  for (; ; ) {
+    const bytes = await encodePng({ ...small, colourSpace: [] });
+    if (bytes.length <= maxBytes) return { mimeType: PNG_TYPE, bytes };
+    const side = Math.floor(longSideOf(small) * Math.sqrt(maxBytes / bytes.length) * SHRINK_MARGIN);
+    if (side < 1) return void 0;
+    small = await scale(largest, withLongSide(raster, side));
+  }
+}
+async function thumbnailOf(bytes, maxBytes) {
+  const mimeType = imageTypeOf(bytes)?.mimeType;
+  const { width, height } = headerFactsOf(bytes);
+  if (!mimeType || !width || !height || maxBytes <= 0) return void 0;
+  const fits = longSideOf({ width, height }) <= LIMITS.previewSide && bytes.length <= maxBytes;
+  if (mimeType !== PNG_TYPE) return fits ? { mimeType, bytes } : void 0;
+  const { raster } = await readPixels(bytes);
+  if (!raster) return void 0;
+  return fits ? { mimeType, bytes } : shrinkToFit(raster, maxBytes);
+}
+
+// src/tools/previews.ts
+var BYTES_PER_BASE64_CHAR = 3 / 4;
+async function bytesAsMeasured(artifact) {
+  const { path: path2, width } = artifact;
+  const stats = unlessThrows(() => realPath(path2) === path2 ? linkStats(path2) : void 0);
+  if (!stats?.isFile() || stats.size !== artifact.bytes) return void 0;
+  const bytes = await readFile(path2).catch(() => void 0);
+  return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
+}
+function notPreviewed(artifacts, why) {
+  const names2 = artifacts.map(({ path: path2 }) => basename4(path2));
+  const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
+  return warningIf(names2.length > 0, "not_previewed", message);
+}
+async function previewsOf(artifacts, maxChars) {
+  const pictures2 = artifacts.filter(isPicture);
+  const chosen = pictures2.slice(0, LIMITS.previews);
+  const blocks = [];
+  const changed = [];
+  const unscalable = [];
+  let leftChars = maxChars;
+  for (const [index, artifact] of chosen.entries()) {
+    const share = leftChars / (chosen.length - index);
+    const bytes = await bytesAsMeasured(artifact);
+    const thumbnail = bytes && await thumbnailOf(bytes, share * BYTES_PER_BASE64_CHAR);
+    if (!thumbnail) {
+      (bytes ? unscalable : changed).push(artifact);
+      continue;
+    }
+    const data = thumbnail.bytes.toString("base64");
+    blocks.push({ type: "image", mimeType: thumbnail.mimeType, data });
+    leftChars -= data.length;
+  }
+  const warnings = [
+    ...notPreviewed(changed, "changed or removed since the task"),
+    ...notPreviewed(unscalable, "the bridge scales only a PNG that it can read"),
+    ...notPreviewed(pictures2.slice(chosen.length), `a result shows ${LIMITS.previews} at most`)
+  ];
+  return { blocks, warnings };
+}
+
 // src/delegation/settle/settle.ts
 import { existsSync as existsSync14, rmSync as rmSync11 } from "node:fs";
 import { join as join30 } from "node:path";
@@ -5443,25 +6021,6 @@ import { join as join30 } from "node:path";
 // src/workspace/changes.ts
 import { closeSync as closeSync3, openSync as openSync3, readSync as readSync2 } from "node:fs";
 import { join as join21 } from "node:path";
-
-// src/base/pace.ts
-import { setImmediate } from "node:timers/promises";
-var SLICE_MS = 10;
-var lastPauseAt = 0;
-async function* paced(items) {
-  for (const item of items) {
-    if (performance.now() - lastPauseAt > SLICE_MS) {
-      await setImmediate();
-      lastPauseAt = performance.now();
-    }
-    yield item;
-  }
-}
-async function pacedFilter(items, keeps) {
-  const kept2 = [];
-  for await (const item of paced(items)) if (keeps(item)) kept2.push(item);
-  return kept2;
-}
 
 // src/workspace/baseline.ts
 import {
@@ -5479,7 +6038,7 @@ import { join as join20, posix as posix4 } from "node:path";
 import { createHash } from "node:crypto";
 import {
   closeSync,
-  constants as constants3,
+  constants as constants4,
   copyFileSync as copyFileSync2,
   existsSync as existsSync9,
   mkdirSync as mkdirSync8,
@@ -5619,7 +6178,7 @@ var Blobs = class {
     const hash = ifReadable(() => hashOfFile(tree.absolute(path2)));
     if (hash && size <= maxBytes && !existsSync9(this.path(hash))) {
       mkdirSync8(this.folder, PRIVATE_FOLDER);
-      copyFileSync2(tree.absolute(path2), `${this.path(hash)}.tmp`, constants3.COPYFILE_FICLONE);
+      copyFileSync2(tree.absolute(path2), `${this.path(hash)}.tmp`, constants4.COPYFILE_FICLONE);
       renameOver(`${this.path(hash)}.tmp`, this.path(hash));
     }
     return { kind, mode, hash };
@@ -6074,6 +6633,7 @@ async function obtainApproval(need, host) {
       advise`Nothing was started. ${guideModel("Do not try again. Ask the user what to do instead.")}`
     );
   }
+  if (need.ifUnanswered) throw need.ifUnanswered;
   throw new BridgeError(
     "approval_required",
     `The policy needs the user to allow ${what}, and nobody could be asked here.`,
@@ -6083,11 +6643,11 @@ async function obtainApproval(need, host) {
 
 // src/delegation/plan/policy.ts
 import { existsSync as existsSync10 } from "node:fs";
-import { basename as basename5, isAbsolute as isAbsolute4, parse as parse3, resolve as resolve12, win32 as win325 } from "node:path";
+import { basename as basename6, isAbsolute as isAbsolute4, parse as parse3, resolve as resolve12, win32 as win325 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename4, dirname as dirname11, join as join22, resolve as resolve10 } from "node:path";
+import { basename as basename5, dirname as dirname11, join as join22, resolve as resolve10 } from "node:path";
 var MAX_ENTRIES = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -6101,7 +6661,7 @@ function storageOf(folder) {
   const own = named && resolve10(folder, named);
   if (!own || !linkStats(own)) return [];
   const common = realPath(resolve10(own, readText(join22(own, "commondir"))?.trim() ?? "."));
-  return basename4(common) === ".git" ? [common, dirname11(common)] : [common];
+  return basename5(common) === ".git" ? [common, dirname11(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
   const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
@@ -6328,7 +6888,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename5(path2)) && !existsSync10(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename6(path2)) && !existsSync10(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -6755,7 +7315,7 @@ async function startWorker(store) {
   await once(child, "spawn");
   return {
     id: identify(child.pid),
-    send: (job) => new Promise((resolve20) => child.stdin?.end(JSON.stringify(job), resolve20))
+    send: (job) => new Promise((resolve22) => child.stdin?.end(JSON.stringify(job), resolve22))
   };
 }
 function startGuardian(store, taskId2) {
@@ -6854,26 +7414,26 @@ import { dirname as dirname15, join as join25 } from "node:path";
 
 // src/workspace/placeholders.ts
 import { mkdirSync as mkdirSync13, rmSync as rmSync8, utimesSync as utimesSync2, writeFileSync as writeFileSync5 } from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join24 } from "node:path";
+import { basename as basename8, dirname as dirname14, join as join24 } from "node:path";
 
 // src/workspace/transaction.ts
 import {
   chmodSync as chmodSync2,
-  constants as constants4,
+  constants as constants5,
   copyFileSync as copyFileSync4,
   mkdirSync as mkdirSync12,
   rmdirSync,
   rmSync as rmSync7,
   symlinkSync as symlinkSync2
 } from "node:fs";
-import { basename as basename6, dirname as dirname13, join as join23, posix as posix6 } from "node:path";
+import { basename as basename7, dirname as dirname13, join as join23, posix as posix6 } from "node:path";
 function invert({ path: path2, before, after }) {
   return { path: path2, before: after, after: before };
 }
 function temporaryBeside(path2) {
   return join23(
     dirname13(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename6(path2))).slice(0, 12)}.tmp`
+    `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
   );
 }
 async function findClashes(root, steps, blobs) {
@@ -6911,7 +7471,7 @@ function place(path2, state, blobs) {
       copyFileSync4(
         blobs.path(hash),
         temporary,
-        constants4.COPYFILE_EXCL | constants4.COPYFILE_FICLONE
+        constants5.COPYFILE_EXCL | constants5.COPYFILE_FICLONE
       );
       chmodSync2(temporary, state.mode);
     }
@@ -6974,7 +7534,7 @@ function removeEmptyFolders(root, folders) {
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename7(path2));
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename8(path2));
 }
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
@@ -6999,7 +7559,7 @@ function createGrantedPaths(writable) {
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename7(path2) === ".claude" && heldByOthers.includes(dirname14(path2))) continue;
+    if (basename8(path2) === ".claude" && heldByOthers.includes(dirname14(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
     if (!stats || realPath(dirname14(path2)) !== dirname14(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
@@ -7744,7 +8304,7 @@ async function mergeChanges(root, changes, blobs) {
 }
 
 // src/workspace/worktree.ts
-import { constants as constants5, copyFileSync as copyFileSync5, mkdirSync as mkdirSync14, readlinkSync as readlinkSync3, symlinkSync as symlinkSync3 } from "node:fs";
+import { constants as constants6, copyFileSync as copyFileSync5, mkdirSync as mkdirSync14, readlinkSync as readlinkSync3, symlinkSync as symlinkSync3 } from "node:fs";
 import { dirname as dirname16, join as join27, sep as sep2 } from "node:path";
 
 // src/workspace/inventory.ts
@@ -7845,7 +8405,7 @@ async function copyFiles(from, to, paths2) {
     if (!info) continue;
     if (!made.has(dirname16(copy2))) mkdirSync14(dirname16(copy2), { recursive: true });
     made.add(dirname16(copy2));
-    if (info.kind === "file") copyFileSync5(from.absolute(path2), copy2, constants5.COPYFILE_FICLONE);
+    if (info.kind === "file") copyFileSync5(from.absolute(path2), copy2, constants6.COPYFILE_FICLONE);
     else symlinkSync3(rebaseLink(readlinkSync3(from.absolute(path2)), from.root, to), copy2);
   }
 }
@@ -8245,7 +8805,7 @@ async function settle(caller, taskId2, action) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join34 } from "node:path";
+import { join as join35 } from "node:path";
 
 // src/tasks/prune.ts
 import { existsSync as existsSync15, rmSync as rmSync12 } from "node:fs";
@@ -8548,15 +9108,25 @@ async function checkAndRepair(run2, { repair, sweep }) {
 import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
-import { dirname as dirname18, resolve as resolve14 } from "node:path";
+import { mkdirSync as mkdirSync16, rmSync as rmSync13, writeFileSync as writeFileSync6 } from "node:fs";
+import { dirname as dirname18, join as join31, parse as parse4, resolve as resolve14 } from "node:path";
 function isImageTask({ request, skillName }) {
-  return skillName === IMAGE_SKILL || !!imageTypeByName(request.outputPath ?? "");
+  const { outputPath = "", imageSize: imageSize2 } = request;
+  const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
+  return skillName === IMAGE_SKILL || namesImages || !!imageSize2;
+}
+function numbered(path2, count) {
+  const { dir, name: name2, ext } = parse4(path2);
+  return join31(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve14(authority.cwd, name2));
   authority.checkPlace(name2, path2);
-  if (endsWithSeparator(name2) || isFolder(path2)) {
-    throw invalid(`"outputPath" ${name2} is a folder.`, "Give the name of a file in it.");
+  if (isFolder(path2)) {
+    throw invalid(
+      `"outputPath" ${name2} is a folder.`,
+      'Give the name of a file in it. For a set of images, end it with "/".'
+    );
   }
   authority.checkOwnWrites([path2]);
   return path2;
@@ -8586,6 +9156,32 @@ var Outputs = class {
   savePrevious(path2, previous) {
     const folder = this.workplace.store.savedFolder(this.workplace.taskId, "previous");
     return previous?.hash && saveCopy(folder, relativePath(this.cwd, path2), previous, this.blobs);
+  }
+  /** Makes a new file, and never replaces one, even if another process is doing the same. */
+  create(path2, bytes) {
+    try {
+      if (realPath(dirname18(path2)) !== dirname18(path2)) return "failed";
+      mkdirSync16(dirname18(path2), { recursive: true });
+    } catch {
+      return "failed";
+    }
+    try {
+      writeFileSync6(path2, bytes, { flag: "wx", mode: 420 });
+    } catch (error) {
+      if (errorCode(error) === "EEXIST") return "taken";
+      if (errorCode(error) === "ENOSPC") rmSync13(path2, { force: true });
+      return "failed";
+    }
+    this.workplace.record({ type: "saved", path: path2 });
+    return "created";
+  }
+  /** Gives the path of the new file, which has a number if `wanted` was taken. */
+  createNumbered(wanted, bytes) {
+    for (let count = 1; ; count++) {
+      const path2 = count === 1 ? wanted : numbered(wanted, count);
+      const outcome = this.create(path2, bytes);
+      if (outcome !== "taken") return outcome === "created" ? path2 : void 0;
+    }
   }
   /** Gives the reason where it cannot write, since what has cost usage can still go elsewhere. */
   async write(path2, after, saveAs) {
@@ -8667,11 +9263,131 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join32 } from "node:path";
+import { join as join33, resolve as resolve15 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
-import { mkdirSync as mkdirSync16 } from "node:fs";
-import { dirname as dirname19, join as join31 } from "node:path";
+import { parse as parse5 } from "node:path";
+
+// src/delegation/kinds/image-fitting.ts
+function factsOf(raster) {
+  return { width: raster.width, height: raster.height, transparent: hasTransparency(raster) };
+}
+function leftAsItIs(bytes, obstacle, size) {
+  const facts2 = headerFactsOf(bytes);
+  if (size && !isSameSize(facts2, size)) {
+    const message2 = `An image was left as it is, and not made ${formatSize(size)}: ${obstacle}.`;
+    return { bytes, facts: facts2, warnings: [{ code: "not_resized", message: message2 }] };
+  }
+  const isPng = imageTypeOf(bytes)?.mimeType === PNG_TYPE;
+  const message = `The pixels of a PNG were not read, and it was left as it is: ${obstacle}.`;
+  return { bytes, facts: facts2, warnings: warningIf(isPng, "image_unread", message) };
+}
+function resizeWarnings(source, kept2, size) {
+  const steps = [
+    !isSameSize(kept2, source) && `cropped to the ${formatSize(kept2)} at its centre`,
+    !isSameSize(kept2, size) && `scaled to ${formatSize(size)}`
+  ];
+  const done = steps.filter(Boolean).join(" and ");
+  return [
+    {
+      code: "image_resized",
+      message: `An image of ${formatSize(source)} was ${done}. The original is kept.`
+    },
+    ...warningIf(
+      size.width > kept2.width || size.height > kept2.height,
+      "image_enlarged",
+      `An image was enlarged from ${formatSize(kept2)} to ${formatSize(size)}, so it may look soft.`
+    )
+  ];
+}
+async function fit2(bytes, size) {
+  const { raster, obstacle } = await readPixels(bytes);
+  if (!raster) return leftAsItIs(bytes, obstacle, size);
+  if (!size || isSameSize(raster, size)) return { bytes, facts: factsOf(raster), warnings: [] };
+  const region = centreCrop(raster, size);
+  const resized = await scale(raster, size, region);
+  return {
+    bytes: await encodePng(resized),
+    original: bytes,
+    facts: factsOf(resized),
+    warnings: resizeWarnings(raster, region, size)
+  };
+}
+
+// src/delegation/kinds/image-names.ts
+var NAME_CHARS = 48;
+var SUBJECT_LINE = /^\W*(?:primary request|subject)\W*:(.+)$/im;
+var WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
+function nameAfter(prompt2 = "", redactEmails) {
+  const subject = redact(SUBJECT_LINE.exec(prompt2)?.[1] ?? prompt2, redactEmails);
+  const words2 = subject.toLowerCase().normalize().match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
+  const characters2 = [...words2.join("-")];
+  const start = characters2.slice(0, NAME_CHARS).join("");
+  const isCutInWord = (characters2[NAME_CHARS] ?? "-") !== "-";
+  const name2 = isCutInWord ? start.replace(/-[^-]*$/, "") : start;
+  if (!name2) return "image";
+  return WINDOWS_DEVICE.test(name2) ? `${name2}-image` : name2;
+}
+
+// src/delegation/kinds/image-shelf.ts
+import { mkdirSync as mkdirSync17 } from "node:fs";
+import { basename as basename9, dirname as dirname19, join as join32 } from "node:path";
+var OUTPUT_FOLDER = ".codex-bridge-output";
+var ImageShelf = class {
+  constructor(workplace, outputs, outputPath) {
+    this.workplace = workplace;
+    this.outputs = outputs;
+    this.outputPath = outputPath;
+  }
+  workplace;
+  outputs;
+  outputPath;
+  artifacts = /* @__PURE__ */ new Map();
+  /** Saves in `folder`, or else in the bridge's home. Gives the path. */
+  keep(image, folder, stem2, prompt2) {
+    const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
+    const inProject = folder && this.outputs.createNumbered(join32(folder, name2), image.bytes);
+    const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
+    this.announce(path2, image, { prompt: prompt2 });
+    if (!inProject) {
+      this.workplace.record({
+        type: "warning",
+        code: "image_outside_project",
+        message: `This image could not be saved in the working folder, and is at ${path2}.`
+      });
+    } else if (basename9(dirname19(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join32(dirname19(path2), ".gitignore"), Buffer.from("*\n"));
+    }
+    return path2;
+  }
+  announce(path2, { bytes, original, facts: facts2, warnings }, { prompt: prompt2, previousSavedAt } = {}) {
+    const { record } = this.workplace;
+    const artifact = {
+      path: path2,
+      mimeType: imageTypeOf(bytes)?.mimeType ?? "",
+      bytes: bytes.length,
+      ...facts2,
+      prompt: prompt2,
+      previousSavedAt,
+      originalSavedAt: original && this.saveAtHome(join32("original", basename9(path2)), original)
+    };
+    this.artifacts.set(path2, artifact);
+    record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
+    for (const warning of warnings) record({ type: "warning", ...warning });
+    return artifact;
+  }
+  saveAtHome(name2, bytes) {
+    const { store, taskId: taskId2 } = this.workplace;
+    const wanted = join32(store.savedFolder(taskId2), name2);
+    let path2 = wanted;
+    for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
+    mkdirSync17(dirname19(path2), PRIVATE_FOLDER);
+    writeAtomic(path2, bytes);
+    return path2;
+  }
+};
+
+// src/delegation/kinds/image-collector.ts
 function noImage(failures, answers) {
   const resetsAt = failures.find((failure) => failure.resetsAt)?.resetsAt;
   const said = answers.length > 0 && `Codex said: ${oneLine(redact(answers.join(" ")), 1e3)}`;
@@ -8688,21 +9404,25 @@ var ImageCollector = class {
     this.spec = spec;
     this.workplace = workplace;
     this.outputs = new Outputs(workplace);
+    this.shelf = new ImageShelf(workplace, this.outputs, spec.outputPath);
     this.previous = spec.outputPath ? this.outputs.capture(spec.outputPath) : null;
   }
   spec;
   workplace;
   outputs;
-  delivered = /* @__PURE__ */ new Set();
+  shelf;
   failures = [];
-  /** What `outputPath` held before the task. */
+  /** The paths of the images that should be transparent. */
+  meantTransparent = /* @__PURE__ */ new Set();
+  /** What `outputPath` held before the task, and what the bridge has put there since. */
   previous;
+  placed;
   /** Why a good image is not at `outputPath`. */
   obstacle;
   generated = 0;
   async collect(turn) {
     const { outputPath } = this.spec;
-    const images = turn.images.filter(imageTypeOf);
+    const images = turn.images.filter(({ bytes }) => imageTypeOf(bytes));
     this.failures.push(...turn.imageFailures);
     if (images.length < turn.images.length) {
       this.failures.push({
@@ -8711,21 +9431,23 @@ var ImageCollector = class {
       });
     }
     const placed = outputPath ? await this.fillOutput(outputPath, images, turn.wasLetOut) : void 0;
-    for (const bytes of images) if (!placed?.equals(bytes)) await this.keep(bytes);
+    for (const image of images) if (!placed?.bytes.equals(image.bytes)) await this.keep(image);
+    if (placed && images.length > 1) this.sayWhichWasPlaced(images.indexOf(placed), images.length);
     this.generated += images.length;
   }
   async verify(answers) {
     const { outputPath, isRequired, isExpected } = this.spec;
     const { failures } = this;
+    const { artifacts } = this.shelf;
     if (this.obstacle) {
       throw artifactInvalid(
         `The image could not be saved at ${outputPath}: ${this.obstacle}`,
         'Do not make it again. It is at the path in "artifacts".'
       );
     }
-    if (isRequired && !outputPath && this.delivered.size + failures.length === 0)
-      await this.findAgentsImages();
-    const hasImage = outputPath ? this.delivered.has(outputPath) : this.delivered.size > 0;
+    const hasToolFailed = this.generated === 0 && failures.length > 0;
+    if (isRequired && !outputPath && !hasToolFailed) await this.adoptAgentsImages();
+    const hasImage = outputPath ? artifacts.has(outputPath) : artifacts.size > 0;
     if (!hasImage && (isRequired || isExpected && failures.length > 0))
       throw noImage(failures, answers);
     for (const { message } of failures) this.warn("image_failed", message);
@@ -8735,29 +9457,44 @@ var ImageCollector = class {
         "The agent made this image by other means than the image tool."
       );
     }
+    for (const path2 of outputPath ? [outputPath] : artifacts.keys()) {
+      if (this.meantTransparent.has(path2) && artifacts.get(path2)?.transparent === false)
+        this.warn("not_transparent", `Codex asked for transparency, but ${path2} is opaque.`);
+    }
   }
   /** Puts the turn's best image at `path` and returns it. With none, `path` is left as it was found. */
   async fillOutput(path2, images, wasLetOut) {
     const { access } = this.workplace;
     const now = this.outputs.capture(path2);
-    const isOurs = this.delivered.has(path2);
     const isClosed = access.isSandboxed && !wasLetOut && !mayWrite(access, path2);
-    if (isClosed && !isOurs) this.previous = now;
-    const isAgents = !isOurs && !sameBytes(now, this.previous);
+    if (isClosed && !this.placed) this.previous = now;
+    const expected = this.placed ?? this.previous;
+    const isAgents = !isClosed && !sameBytes(now, expected);
     const hasToolFailed = images.length === 0 && this.failures.length > 0;
     const finished = isAgents && !hasToolFailed ? this.imageIn(now) : void 0;
-    const chosen = finished ?? images.at(-1);
+    const last = images.at(-1);
+    const chosen = finished ? images.find(({ bytes }) => bytes.equals(finished)) ?? {
+      bytes: finished,
+      wantsTransparency: last?.wantsTransparency
+    } : last;
     if (chosen) return await this.deliver(path2, chosen) ? chosen : void 0;
-    if (isAgents) await this.outputs.write(path2, this.previous, "replaced");
+    if (isAgents) await this.outputs.write(path2, expected, "replaced");
     return void 0;
   }
-  async deliver(path2, bytes) {
+  async deliver(path2, image) {
     const { outputs, previous } = this;
+    const fitted = await fit2(image.bytes, this.spec.size);
+    const file = outputs.fileOf(fitted.bytes, previous?.mode);
     const previousSavedAt = outputs.savePrevious(path2, previous);
     const saveAs = sameBytes(outputs.capture(path2), previous) ? "previous" : "replaced";
-    this.obstacle = await outputs.write(path2, outputs.fileOf(bytes, previous?.mode), saveAs);
+    this.obstacle = await outputs.write(path2, file, saveAs);
     if (this.obstacle) return false;
-    const { mimeType } = this.announce(path2, bytes, previousSavedAt);
+    this.placed = file;
+    if (image.wantsTransparency) this.meantTransparent.add(path2);
+    const { mimeType } = this.shelf.announce(path2, fitted, {
+      prompt: image.prompt,
+      previousSavedAt
+    });
     if (imageTypeByName(path2)?.mimeType !== mimeType) {
       this.warn(
         "extension_mismatch",
@@ -8766,62 +9503,117 @@ var ImageCollector = class {
     }
     return true;
   }
-  /** Saves an image under a new name: in the working folder, or else in the bridge's home. */
-  async keep(bytes) {
-    const { store, taskId: taskId2 } = this.workplace;
-    const { outputs, spec } = this;
-    const name2 = `${taskId2}-${this.delivered.size + 1}${imageTypeOf(bytes)?.extensions[0]}`;
-    const inProject = spec.folder && join31(spec.folder, name2);
-    if (inProject && !await outputs.write(inProject, outputs.fileOf(bytes), "replaced")) {
-      this.announce(inProject, bytes);
-      return;
-    }
-    const path2 = join31(store.savedFolder(taskId2), name2);
-    mkdirSync16(dirname19(path2), PRIVATE_FOLDER);
-    writeAtomic(path2, bytes);
-    this.announce(path2, bytes);
+  /** `index` is negative for an image that the agent finished itself. */
+  sayWhichWasPlaced(index, count) {
+    const which = index < 0 ? "The agent's own version" : `Number ${index + 1}`;
     this.warn(
-      "image_outside_project",
-      `This image could not be saved in the working folder, and is at ${path2}.`
+      "several_images",
+      `${count} images were made. ${which} is at ${this.spec.outputPath}, and "artifacts" lists the others after it.`,
+      advise`For a set, end ${option("outputPath")} with "/".`
     );
   }
-  async findAgentsImages() {
+  async keep({ bytes, prompt: prompt2, wantsTransparency: wantsTransparency2 }, title = prompt2) {
+    const { setFolder, folder, size, redactEmails } = this.spec;
+    const stem2 = setFolder ? nameAfter(title, redactEmails) : `${this.workplace.taskId}-${this.shelf.artifacts.size + 1}`;
+    const path2 = this.shelf.keep(await fit2(bytes, size), setFolder ?? folder, stem2, prompt2);
+    if (wantsTransparency2) this.meantTransparent.add(path2);
+  }
+  /** Those in the set's folder always count. Others count where the task has no other image. */
+  async adoptAgentsImages() {
+    const { setFolder, size } = this.spec;
+    const { artifacts } = this.shelf;
+    if (!setFolder && artifacts.size > 0) return;
     const changed = await this.workplace.changedSoFar();
-    for (const path2 of changed.filter(imageTypeByName)) {
-      const bytes = this.imageIn(this.outputs.capture(path2));
-      if (bytes) this.announce(path2, bytes);
+    const paths2 = changed.filter((path2) => imageTypeByName(path2) && !artifacts.has(path2));
+    for (const path2 of paths2) if (setFolder && isInside(setFolder, path2)) await this.adopt(path2);
+    if (artifacts.size > 0) return;
+    for (const path2 of paths2) {
+      if (setFolder || size) await this.keepCopyOf(path2);
+      else await this.adopt(path2);
     }
+  }
+  async adopt(path2) {
+    const { outputs } = this;
+    const state = outputs.capture(path2);
+    const bytes = this.imageIn(state);
+    if (!bytes) return;
+    const fitted = await fit2(bytes, this.spec.size);
+    const obstacle = fitted.original && await outputs.write(path2, outputs.fileOf(fitted.bytes, state?.mode), "replaced");
+    if (obstacle) await this.keepCopyOf(path2);
+    else this.shelf.announce(path2, fitted);
+  }
+  async keepCopyOf(path2) {
+    const bytes = this.imageIn(this.outputs.capture(path2));
+    if (bytes) await this.keep({ bytes }, parse5(path2).name);
   }
   imageIn(state) {
     const bytes = this.outputs.bytesOf(state);
     return bytes && imageTypeOf(bytes) ? bytes : void 0;
   }
-  announce(path2, bytes, previousSavedAt) {
-    const mimeType = imageTypeOf(bytes)?.mimeType ?? "";
-    const artifact = { path: path2, mimeType, bytes: bytes.length, previousSavedAt };
-    this.delivered.add(path2);
-    this.workplace.record({ type: "artifact", artifact, isOutput: path2 === this.spec.outputPath });
-    return artifact;
-  }
-  warn(code, message) {
-    this.workplace.record({ type: "warning", code, message });
+  warn(code, message, next) {
+    this.workplace.record({ type: "warning", code, message, next });
   }
 };
 
+// src/delegation/kinds/image-notes.ts
+var TOOL_ONLY = "Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.";
+var TOOL_IF_USED = "If you use the built-in image tool, the caller saves what it makes, so do not copy or move that. If it fails or is missing, report that, and do not bill an API key instead.";
+function placeNote({ outputPath, setFolder }, needsImageTool) {
+  const place2 = outputPath ?? (setFolder && `a new file in ${setFolder}, and overwrite nothing there`);
+  if (!place2) return void 0;
+  return needsImageTool ? `If the task calls for a chart, a screenshot or a finishing step, write the result to ${place2}` : `Write a picture that you make by other means to ${place2}`;
+}
+function shapeOf({ width, height }) {
+  if (width === height) return "square";
+  const ratio = Number((Math.max(width, height) / Math.min(width, height)).toFixed(2));
+  return width > height ? `landscape, ${ratio}:1` : `portrait, 1:${ratio}`;
+}
+function shapeNote(size) {
+  return `The shape of each picture is ${shapeOf(size)}: say so in an image prompt. The caller crops a PNG from the centre and scales it to ${formatSize(size)}, so keep the subject in the middle, and do not resize it yourself.`;
+}
+function imageNotes(spec, needsImageTool) {
+  return paragraphs([
+    needsImageTool ? TOOL_ONLY : TOOL_IF_USED,
+    spec.setFolder && "Make each picture of the set on its own, not as a sheet.",
+    placeNote(spec, needsImageTool),
+    spec.size && shapeNote(spec.size)
+  ]);
+}
+
 // src/delegation/kinds/image.ts
-var OUTPUT_FOLDER = ".codex-bridge-output";
-var IMAGE_NOTE = "Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.";
-function resolveImageOutput(authority, name2) {
+function resolveImageFile({ authority, request, skillName }, name2) {
   const path2 = resolveOutput(authority, name2);
-  if (imageTypeByName(name2) || !targetStats(path2)) return path2;
+  if (imageTypeByName(name2)) return path2;
+  if (targetStats(path2)) {
+    throw invalid(
+      `"outputPath" ${name2} exists and is not named like an image.`,
+      "Give a name that ends in .png."
+    );
+  }
+  if (!request.imageSize || skillName === IMAGE_SKILL) return path2;
   throw invalid(
-    `"outputPath" ${name2} exists and is not named like an image.`,
-    "Give a name that ends in .png."
+    `A size was given, but "outputPath" ${name2} is not named like an image.`,
+    advise`Give a name that ends in .png, or leave ${option("imageSize")} out.`
   );
 }
-function destinationOf({ request, authority }, folder) {
-  if (request.outputPath !== void 0)
-    return { path: resolveImageOutput(authority, request.outputPath), isFile: true };
+function resolveSetFolder(authority, name2) {
+  const path2 = realPath(resolve15(authority.cwd, name2));
+  authority.checkPlace(name2, path2);
+  if (targetStats(path2)?.isDirectory() === false) {
+    throw invalid(
+      `"outputPath" ${name2} ends in "/", but is a file.`,
+      'Name a folder, or leave the "/" out.'
+    );
+  }
+  authority.checkOwnWrites([path2]);
+  return path2;
+}
+function destinationOf(planning, folder) {
+  const { request, authority } = planning;
+  const name2 = request.outputPath;
+  if (name2 && endsWithSeparator(name2))
+    return { path: resolveSetFolder(authority, name2), isFile: false };
+  if (name2) return { path: resolveImageFile(planning, name2), isFile: true };
   authority.checkPlace(OUTPUT_FOLDER, folder);
   if (authority.allows(folder)) return { path: folder, isFile: false };
   throw denied(
@@ -8837,25 +9629,27 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 }
 var imageKind = {
   async prepare(planning) {
-    const { request, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join32(authority.cwd, OUTPUT_FOLDER));
+    const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
+    const folder = realPath(join33(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
-    const outputPath = destination?.isFile ? whereItWorks(destination.path) : void 0;
+    const outputPath = request.outputPath && destination && whereItWorks(destination.path);
     const spec = {
       isRequired: !!destination,
       isExpected: threadSkillName === IMAGE_SKILL,
-      outputPath,
-      folder: mayKeepImagesIn(folder, planning, ownWrites) ? whereItWorks(folder) : void 0
+      ...destination?.isFile ? { outputPath } : { setFolder: outputPath },
+      folder: mayKeepImagesIn(folder, planning, ownWrites) ? whereItWorks(folder) : void 0,
+      size: request.imageSize,
+      redactEmails: caller.settings.redactEmails
     };
     if (!destination) return { spec };
-    const finishing = `If the task calls for a chart, a screenshot or a finishing step, write the result to ${outputPath}`;
+    const needsImageTool = threadSkillName === IMAGE_SKILL;
     return {
       spec,
       outputPath,
       ownWrites,
-      notes: paragraphs([IMAGE_NOTE, outputPath && finishing]),
-      needsImageTool: true,
+      notes: imageNotes(spec, needsImageTool),
+      needsImageTool,
       yieldsGrant: skillName === IMAGE_SKILL && !request.writablePaths
     };
   },
@@ -8864,7 +9658,7 @@ var imageKind = {
 
 // src/delegation/kinds/review-findings.ts
 import { readFileSync as readFileSync8 } from "node:fs";
-import { resolve as resolve15 } from "node:path";
+import { resolve as resolve16 } from "node:path";
 var SEVERITIES = ["critical", "high", "medium", "low"];
 var MAX_FILE_BYTES = 64 * MIB;
 function strictObject(properties, optional2 = []) {
@@ -8904,7 +9698,7 @@ function readInProject(root, path2) {
   return isReadable ? readFileSync8(path2) : void 0;
 }
 async function countLines(cwd, root, file, commit) {
-  const path2 = resolve15(cwd, file);
+  const path2 = resolve16(cwd, file);
   const bytes = commit ? await readInCommit(cwd, path2, commit) : readInProject(root, path2);
   if (!bytes?.length) return bytes?.length;
   return bytes.toString("latin1").replace(/\n$/, "").split("\n").length;
@@ -8927,7 +9721,7 @@ async function toFindings(output, cwd, root, commit) {
 }
 
 // src/delegation/kinds/review-material.ts
-import { basename as basename8, dirname as dirname20 } from "node:path";
+import { basename as basename10, dirname as dirname20 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_LISTED_FILES = 2e4;
@@ -9072,7 +9866,7 @@ async function addPaths(excerpts, names2, cwd, roots2) {
         `${path2} does not exist.`,
         `Give "paths" relative to ${cwd}. They are not globs.`
       );
-    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname20(path2)), files: [basename8(path2)] };
+    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname20(path2)), files: [basename10(path2)] };
     for (const file of files) {
       if (!seen.has(tree.absolute(file))) excerpts.addFile(tree, file, "whole");
       seen.add(tree.absolute(file));
@@ -9440,6 +10234,32 @@ function plannedFields({ agent, cwd, terms, warnings }) {
   return { threadId, agent, model, cwd, grant: grantOf(access), warnings };
 }
 
+// src/delegation/run/image-pauses.ts
+var ImagePauses = class {
+  constructor(deadline) {
+    this.deadline = deadline;
+  }
+  deadline;
+  open = /* @__PURE__ */ new Map();
+  note({ callId, isRunning }) {
+    if (isRunning) this.begin(callId);
+    else this.end(callId);
+  }
+  endAll() {
+    for (const callId of this.open.keys()) this.end(callId);
+  }
+  begin(callId) {
+    if (this.open.has(callId)) return;
+    const ended = deferred();
+    this.open.set(callId, ended.resolve);
+    void this.deadline.holding(() => settlesWithin(ended.promise, LIMITS.imageToolMs));
+  }
+  end(callId) {
+    this.open.get(callId)?.();
+    this.open.delete(callId);
+  }
+};
+
 // src/delegation/run/running-task.ts
 var TICK_MS = 100;
 function hidesCode(command2, masked2) {
@@ -9461,6 +10281,7 @@ var RunningTask = class {
         advise`Give a smaller task, or more time with ${option("timeoutSeconds")} or CODEX_BRIDGE_TIMEOUT_MS. Where there is a threadId, it can be continued.`
       )
     );
+    if (plan.hasDefaultTimeout) this.imagePauses = new ImagePauses(this.deadline);
     this.stopFollowingHost = whenAborted(
       host.signal,
       () => this.stopper.abort(host.signal.reason === CANCELLED ? CANCELLED : HOST_GONE)
@@ -9473,6 +10294,8 @@ var RunningTask = class {
   host;
   signal;
   deadline;
+  /** Absent where someone chose the deadline, which then holds as it is. */
+  imagePauses;
   recorder;
   stopper = new AbortController();
   ticker;
@@ -9584,7 +10407,8 @@ var Turns = class {
     const emit = (event) => {
       if (event.type === "message") this.answers.add(event);
       if (event.type === "image_failed") imageFailures.push(event);
-      if (event.type === "image") images.push(event.bytes);
+      if (event.type === "image") images.push(event);
+      else if (event.type === "image_call") task.imagePauses?.note(event);
       else if (event.type === "writing") task.recorder.addToDraft(event.text);
       else task.append(event);
     };
@@ -9594,6 +10418,7 @@ var Turns = class {
       task.signal.throwIfAborted();
       await task.deadline.counting(() => this.session.turn(input, emit));
     } finally {
+      task.imagePauses?.endAll();
       task.recorder.endDraft();
       await this.tidy();
       const wasLetOut = !!task.recorder.result.approved?.length;
@@ -9604,8 +10429,8 @@ var Turns = class {
 };
 
 // src/delegation/run/worktree.ts
-import { mkdirSync as mkdirSync17 } from "node:fs";
-import { join as join33 } from "node:path";
+import { mkdirSync as mkdirSync18 } from "node:fs";
+import { join as join34 } from "node:path";
 async function enterWorktree(store, isolation, taskId2, access) {
   const { id, root } = isolation;
   if (id !== taskId2) {
@@ -9629,8 +10454,8 @@ async function enterWorktree(store, isolation, taskId2, access) {
     return { linked: work.linked, warnings: [] };
   }
   const made = await createWorktree(isolation, store.home);
-  mkdirSync17(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join33(root, folder));
+  mkdirSync18(access.cwd, { recursive: true });
+  const linked = made.linked.map((folder) => join34(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     excluded: linked
@@ -9780,7 +10605,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join34(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join35(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -9938,12 +10763,13 @@ function asRequested({ cwd, writable }) {
 
 // src/delegation/plan/inputs.ts
 import { readFileSync as readFileSync10 } from "node:fs";
+import { resolve as resolve19 } from "node:path";
 
 // src/catalog/discover.ts
 import { homedir as homedir8 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute5, join as join35 } from "node:path";
+import { isAbsolute as isAbsolute5, join as join36 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -9951,7 +10777,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join35(folder, ".mcp.json"));
+      const declared = readUserJson(join36(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -10065,7 +10891,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join38 } from "node:path";
+import { join as join39 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync7, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -10107,13 +10933,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname21, join as join37, sep as sep3 } from "node:path";
+import { dirname as dirname21, join as join38, sep as sep3 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename9, join as join36, resolve as resolve16 } from "node:path";
+import { basename as basename11, join as join37, resolve as resolve17 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join36(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join37(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -10122,8 +10948,8 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename9(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve16(folder, entry2))
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename11(folder),
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve17(folder, entry2))
   };
 }
 function isNewer(one, other) {
@@ -10136,14 +10962,14 @@ function isNewer(one, other) {
   return padded(one) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join36(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join36(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join37(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join37(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join36(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join37(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -10153,17 +10979,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join37(folder, ".git"));
-    return statsOf(join37(folder, ".git"));
+    disk.folders.add(join38(folder, ".git"));
+    return statsOf(join38(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join37(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join38(folder, name2, "skills"));
   return [
-    ...from("system", [join37(codexHome, "skills", ".system")]),
-    ...from("user", [join37(codexHome, "skills"), join37(userHome, ".agents", "skills")]),
+    ...from("system", [join38(codexHome, "skills", ".system")]),
+    ...from("user", [join38(codexHome, "skills"), join38(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -10237,14 +11063,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join38(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join38(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join39(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join39(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { basename as basename10, dirname as dirname22, join as join40 } from "node:path";
+import { basename as basename12, dirname as dirname22, join as join41 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -10532,7 +11358,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join39, resolve as resolve17 } from "node:path";
+import { join as join40, resolve as resolve18 } from "node:path";
 function entry(table, key) {
   return isObject(table) ? table[key] : void 0;
 }
@@ -10540,7 +11366,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join39(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join40(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -10550,7 +11376,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve17(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve18(codexHome, expanded))),
           enabled
         });
       }
@@ -10572,14 +11398,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join40(options.codexHome, "config.toml"),
+    join41(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync9(path2), basename10(dirname22(path2)))
+      () => readFrontMatter(readFileSync9(path2), basename12(dirname22(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -11006,7 +11832,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename11, dirname as dirname23 } from "node:path";
+import { basename as basename13, dirname as dirname23 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one, other) {
@@ -11172,7 +11998,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename11(dirname23(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename13(dirname23(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -11209,31 +12035,56 @@ function findRunnable(catalog, wanted) {
 
 // src/delegation/plan/inputs.ts
 var MAX_IMAGE_BYTES = 20 * MIB;
-async function resolveImages({ roots: roots2 }, cwd, names2 = []) {
-  const resolveOne = async (name2) => {
-    const path2 = await roots2.resolveInside(cwd, name2, "The image");
-    const stats = targetStats(path2);
-    if (!stats?.isFile()) {
-      throw invalid(
-        `The image ${path2} does not exist.`,
-        `Give the path of a file, relative to ${cwd}.`
-      );
-    }
-    if (stats.size > MAX_IMAGE_BYTES) {
-      throw invalid(
-        `The image ${path2} has ${formatCount(stats.size)} bytes; the limit is ${formatCount(MAX_IMAGE_BYTES)}.`,
-        "Scale it down."
-      );
-    }
-    if (!imageTypeOf(readFileSync10(path2))) {
-      throw invalid(
-        `${path2} is not a ${IMAGE_FORMATS} image.`,
-        "Convert it, or name it in the task instead."
-      );
-    }
-    return path2;
+function checkImage(path2, cwd) {
+  const stats = targetStats(path2);
+  if (!stats?.isFile()) {
+    throw invalid(
+      `The image ${path2} does not exist.`,
+      `Give the path of a file, relative to ${cwd}.`
+    );
+  }
+  if (stats.size > MAX_IMAGE_BYTES) {
+    throw invalid(
+      `The image ${path2} has ${formatCount(stats.size)} bytes; the limit is ${formatCount(MAX_IMAGE_BYTES)}.`,
+      "Scale it down."
+    );
+  }
+  if (!imageTypeOf(readFileSync10(path2))) {
+    throw invalid(
+      `${path2} is not a ${IMAGE_FORMATS} image.`,
+      "Convert it, or name it in the task instead."
+    );
+  }
+}
+async function outsideRoots({ roots: roots2 }, paths2) {
+  const outside = [];
+  for (const path2 of new Set(paths2)) {
+    await roots2.rootOf(path2, "The image").catch((error) => {
+      if (!hasKind(error, "policy_denied")) throw error;
+      outside.push(path2);
+    });
+  }
+  return outside;
+}
+function approvalToSend(outside, cwd) {
+  const paths2 = outside.join(", ");
+  return {
+    what: `sending ${paths2}, from outside the project, to the agent`,
+    cwd,
+    ifUnanswered: denied(
+      `A reference image is outside the allowed roots, and nobody could be asked here: ${paths2}`,
+      advise`${ASK_USER} copy it into ${cwd}. Then give the path of the copy.`
+    )
   };
-  return { images: await Promise.all(names2.map(resolveOne)), approvals: [] };
+}
+async function resolveImages(caller, cwd, names2 = []) {
+  const { host } = caller;
+  const images = names2.map((name2) => realPath(resolve19(cwd, expandHome(name2))));
+  const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
+  const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
+  if (approval && !host.ask) throw approval.ifUnanswered;
+  for (const path2 of images) checkImage(path2, cwd);
+  return { images, approvals: approval ? [approval] : [] };
 }
 async function resolveSkill({ settings, host }, cwd, capability2) {
   if (capability2 === void 0) return void 0;
@@ -11253,9 +12104,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join41, relative } from "node:path";
+import { join as join42, relative } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join41(isolation.root, relative(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join42(isolation.root, relative(isolation.source, path2)) : path2;
 }
 function inPlace(message) {
   return {
@@ -11690,7 +12541,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename12, resolve as resolve18, win32 as win326 } from "node:path";
+import { basename as basename14, resolve as resolve20, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -11735,8 +12586,8 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename12(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve18(cwd, path2))) return path2;
+  const name2 = basename14(path2);
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve20(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -11764,7 +12615,7 @@ function requestFor(agent, contract, place2, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename13, resolve as resolve19 } from "node:path";
+import { basename as basename15, resolve as resolve21 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -11829,12 +12680,12 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename13(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename15(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve19(flagValue);
+  const path2 = resolve21(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -12612,14 +13463,16 @@ var runTool = defineTool({
   toolset: "core",
   agent: "codex",
   effect: "write",
-  description: `Have Codex do a task with one of its skills; "imagegen" makes pictures. It may write in cwd. The bridge checks images and returns their absolute paths in "artifacts": report that path, and never answer in Codex's place. Other options are as in delegate_to_codex.`,
+  showsImages: true,
+  description: `Have Codex do a task with one of its skills; "imagegen" makes pictures. It may write in cwd. The bridge measures and previews the images in "artifacts": compare them with the request, report each path, and never answer in Codex's place. Other options are as in delegate_to_codex.`,
   input: object({
     capability,
     task: described(taskText, "The user's request, whole. Codex does not see this conversation."),
     outputPath: optional(
       word(),
-      "The file to make, inside cwd. Default for images: .codex-bridge-output/."
+      'The file to make, inside cwd. End with "/" for a set of images. Default for images: .codex-bridge-output/.'
     ),
+    imageSize: optional(imageSize, 'Exact pixels, as "512x512".'),
     sandbox: optional(
       choice(...SANDBOXES),
       "Shorthand for writablePaths. Default: workspace-write."
@@ -12654,13 +13507,17 @@ var CAPABILITY_TOOLS = [searchTool, describeTool, runTool];
 function delegationTools(agent) {
   const { product: label, makesImages } = AGENTS[agent];
   const otherOptions = `Other options are as in delegate_to_${agent}.`;
-  const output = { outputPath: optional(word(), "The file or image to make, inside cwd.") };
+  const output = {
+    outputPath: optional(word(), "As in run_codex_capability, like imageSize."),
+    imageSize: optional(imageSize)
+  };
   return [
     defineTool({
       name: `delegate_to_${agent}`,
       toolset: "core",
       agent,
       effect: "write",
+      showsImages: true,
       description: `Hand a task to ${label}, on the user's own login: implement, diagnose or answer. Read-only unless writablePaths is given. changedFiles and checks are measured by the bridge, so trust them over the answer. Use background for long work.`,
       input: object({
         task: described(
@@ -12677,6 +13534,7 @@ function delegationTools(agent) {
       toolset: "core",
       agent,
       effect: "write",
+      showsImages: true,
       description: `Send a follow-up to an earlier ${label} thread, also after a failure or a restart. It keeps its folder, and its grant unless writablePaths is given. ${otherOptions}`,
       input: object({
         threadId: described(word({ max: 100 }), "From the earlier result."),
@@ -12713,9 +13571,9 @@ function delegationTools(agent) {
 }
 
 // src/workspace/diff.ts
-import { chmodSync as chmodSync3, mkdirSync as mkdirSync18, mkdtempSync as mkdtempSync2 } from "node:fs";
+import { chmodSync as chmodSync3, mkdirSync as mkdirSync19, mkdtempSync as mkdtempSync2 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join42 } from "node:path";
+import { join as join43 } from "node:path";
 var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
 function layOut(side, path2, state, blobs) {
   if (!state) return;
@@ -12723,14 +13581,14 @@ function layOut(side, path2, state, blobs) {
   chmodSync3(saveCopy(side, path2, state, blobs), isExecutable ? 448 : 384);
 }
 async function diffOf(changes, blobs, scratch) {
-  const folder = mkdtempSync2(join42(scratch, "diff-"));
+  const folder = mkdtempSync2(join43(scratch, "diff-"));
   try {
     const notes = [];
-    for (const side of ["a", "b"]) mkdirSync18(join42(folder, side));
+    for (const side of ["a", "b"]) mkdirSync19(join43(folder, side));
     for await (const { path: path2, before, after } of paced(changes)) {
       if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join42(folder, "a"), path2, before, blobs);
-        layOut(join42(folder, "b"), path2, after, blobs);
+        layOut(join43(folder, "a"), path2, before, blobs);
+        layOut(join43(folder, "b"), path2, after, blobs);
       } else {
         notes.push(`# Not shown, as no copy was kept: ${path2}
 `);
@@ -12790,7 +13648,7 @@ async function pageOf(caller, record, detail, offset) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync2, constants as constants6, existsSync as existsSync16, mkdirSync as mkdirSync19 } from "node:fs";
+import { accessSync as accessSync2, constants as constants7, existsSync as existsSync16, mkdirSync as mkdirSync20 } from "node:fs";
 import { homedir as homedir9 } from "node:os";
 function doctorReport(checks) {
   return { healthy: checks.every(({ status }) => status !== "fail"), version: VERSION, checks };
@@ -12808,8 +13666,8 @@ async function runDoctor(caller, agents = caller.settings.agents) {
     } : ok(cwd);
   });
   const state = await diagnose("State", () => {
-    mkdirSync19(store.home, PRIVATE_FOLDER);
-    accessSync2(store.home, constants6.W_OK);
+    mkdirSync20(store.home, PRIVATE_FOLDER);
+    accessSync2(store.home, constants7.W_OK);
     return ok(store.home);
   });
   const byAgent = await Promise.all(
@@ -12832,6 +13690,7 @@ var TASK_TOOLS = [
     name: "get_bridge_task",
     toolset: "core",
     effect: "read",
+    showsImages: true,
     description: "Get a task's result or its latest activity, from any session. With no taskId, list this project's tasks, newest first.",
     input: object({
       taskId: optional(taskId),
@@ -12999,6 +13858,7 @@ function shorten(outcome, maxChars) {
 
 // src/tools/dispatch.ts
 var MASKED_EARLIER = /* @__PURE__ */ new Set([...NAMING_FIELDS, "answer", "diff", "output"]);
+var SPARE_BYTES = 3e4;
 function notServed(name2, selection) {
   const named = ALL_TOOLS.filter((tool) => tool.name === name2);
   const known = named.find(({ toolset }) => selection.tools.includes(toolset)) ?? named[0];
@@ -13069,15 +13929,27 @@ async function dispatch(calledName, rawArgs, flags, host, voice) {
   }
   const inWords2 = worded(raw, voice ?? modelVoice(selection.tools.includes("core")));
   const outcome = release(inWords2, name2, rawArgs, settings);
-  return { outcome, reply: () => tool?.present?.(outcome, args, caller) ?? plainReply(outcome) };
-}
-async function callTool(name2, args, flags, host) {
-  const { text: text2, structured, isError } = (await dispatch(name2, args, flags, host)).reply();
+  const showsImages = tool?.showsImages && outcome.status !== "running";
   return {
-    content: [{ type: "text", text: text2 }],
+    outcome,
+    toShow: showsImages && outcome.artifacts || [],
+    reply: (moreWarnings = []) => tool?.present?.(outcome, args, caller) ?? plainReply(moreWarnings.reduce(withWarning, outcome))
+  };
+}
+function mcpResult({ text: text2, structured, isError }, images = []) {
+  return {
+    content: [{ type: "text", text: text2 }, ...images],
     structuredContent: structured,
     ...isError && { isError }
   };
+}
+async function callTool(name2, args, flags, host) {
+  const { toShow, reply } = await dispatch(name2, args, flags, host);
+  const bare = mcpResult(reply());
+  if (toShow.length === 0) return bare;
+  const room = LIMITS.resultBytes - SPARE_BYTES - Buffer.byteLength(JSON.stringify(bare));
+  const { blocks, warnings } = await previewsOf(toShow, room);
+  return mcpResult(reply(warnings), blocks);
 }
 
 // src/cli/commands.ts
@@ -13097,7 +13969,8 @@ Usage:
       --repair N               Send failed checks back up to N times (0 to 3).
       --isolate, --network     Work in a git worktree; allow the network.
       --capability ID          Use one of Codex's skills, such as imagegen. It may write unless --read-only.
-      --output FILE            The file that a capability or a follow-up must make.
+      --output FILE            The file that a capability or a follow-up must make. "FOLDER/" takes a set of images.
+      --size 512x512           The exact size of each image.
       --thread ID              Continue a thread. --read-only takes its grant away.
       --contract FILE          Read the tool's arguments, such as task or outputSchema, from a JSON file.
   codex-bridge review [PATH…]  Review the uncommitted work, or these paths.
@@ -13200,6 +14073,7 @@ var COMMANDS = {
       network: SWITCH,
       capability: STRING,
       output: STRING,
+      size: STRING,
       thread: STRING,
       contract: STRING
     },
@@ -13214,6 +14088,7 @@ var COMMANDS = {
         capability: values.capability,
         threadId: values.thread,
         outputPath: values.output,
+        imageSize: values.size,
         writablePaths: values["read-only"] ? [] : values.write,
         checks: values.check?.map(argvFrom),
         checkIds: values["check-id"],
@@ -13231,9 +14106,10 @@ var COMMANDS = {
         throw invalid("There is no task.", `Write it in quotes after "run". ${SEE_HELP}`);
       if (args.capability && agent !== "codex")
         throw invalid("Only Codex has capabilities.", "Leave --agent out.");
-      if (values.output && !args.capability && !args.threadId) {
+      const imageFlag = ["output", "size"].find((name2) => values[name2] !== void 0);
+      if (imageFlag && !args.capability && !args.threadId) {
         throw invalid(
-          "--output needs --capability or --thread.",
+          `--${imageFlag} needs --capability or --thread.`,
           'For an image, add "--capability imagegen".'
         );
       }
@@ -13292,7 +14168,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync17 } from "node:fs";
-import { isAbsolute as isAbsolute7, join as join43 } from "node:path";
+import { isAbsolute as isAbsolute7, join as join44 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute7(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -13312,7 +14188,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join43(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join44(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -13394,113 +14270,8 @@ async function doctorFromOutside(flags, agent, host) {
   return doctorReport([await server, ...loaded.status === "ok" ? found : [loaded]]);
 }
 
-// src/cli/internal.ts
+// src/cli/hooks.ts
 import { json } from "node:stream/consumers";
-
-// src/cli/serve.ts
-import { parseArgs as parseArgs3 } from "node:util";
-
-// src/tools/service.ts
-var ROUTING = {
-  codex: [
-    "This server hands work to the user's local Codex.",
-    'When the user asks for a Codex plugin or skill, or for a picture from Codex: call search_codex_capabilities with their words and English keywords, pick an executable match, call run_codex_capability, and report the absolute path in "artifacts". Never describe a picture instead of making it.',
-    "To have Codex implement, diagnose or answer: delegate_to_codex. For its review of a change or a plan: review_with_codex. For a follow-up: continue_codex_task."
-  ],
-  claude: [
-    "This server hands work to the user's Claude Code.",
-    "Use it when the user asks for Claude by name or wants a second opinion. For a review of a change or a plan: review_with_claude. To have Claude find a bug, answer or implement: delegate_to_claude. For a follow-up: continue_claude_task.",
-    "A task gets no more than your own sandbox has. Do not hand back a task that was delegated to you."
-  ]
-};
-var COMMON = [
-  "A delegated task is read-only unless you give writablePaths. The other agent does not see this conversation, so put all that it needs in the task.",
-  'When the status is "running", call get_bridge_task with the taskId and waitSeconds until it ends.',
-  `After a failure, do what "next" says, at most twice, and then tell the user what went wrong. Never answer in the other agent's place.`
-];
-function instructionsFor({ agents, tools }) {
-  if (!tools.includes("core")) {
-    return `This server hands tasks to the local ${agents.join(" and ")} CLI. Never answer in its place.`;
-  }
-  return [...agents.flatMap((agent) => ROUTING[agent]), ...COMMON].join("\n");
-}
-var ANNOTATIONS = {
-  read: { readOnlyHint: true },
-  control: { destructiveHint: false, openWorldHint: false },
-  write: { destructiveHint: true }
-};
-function advertised({ name: name2, description, input, effect }) {
-  return { name: name2, description, inputSchema: input.json, annotations: ANNOTATIONS[effect] };
-}
-function toolService(flags) {
-  return {
-    instructions: () => instructionsFor(selectionFor(flags)),
-    list: () => served(ALL_TOOLS, selectionFor(flags)).map(advertised),
-    call: (name2, args, host) => callTool(name2, args, flags, host)
-  };
-}
-
-// src/cli/serve.ts
-var STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
-var SHUTDOWN_MS = 3e3;
-var STRING2 = { type: "string" };
-var SERVER_FLAGS = {
-  agents: STRING2,
-  tools: STRING2,
-  wait: STRING2,
-  "project-dir": STRING2,
-  config: STRING2
-};
-function parseServerFlags(args) {
-  const { values } = parseArgs3({ args, options: SERVER_FLAGS });
-  const flags = Object.fromEntries(
-    Object.entries(values).map(([name2, value]) => [`--${name2}`, value])
-  );
-  textLayer(FLAGS, flags);
-  return flags;
-}
-function serverFlagsIn(args) {
-  return unlessThrows(() => parseServerFlags(args));
-}
-async function serve(flags) {
-  if (process.stdin.isTTY)
-    console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
-  const service = toolService(flags);
-  const server = await new Promise((resolve20) => {
-    const started = new McpServer(
-      process.stdin,
-      process.stdout,
-      service,
-      () => resolve20(started)
-    );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve20(started));
-  });
-  await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
-  return 0;
-}
-
-// src/cli/internal.ts
-async function workerMain() {
-  const stopper = new AbortController();
-  for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(HOST_GONE));
-  const job = await json(process.stdin);
-  await runAsWorker(job, {
-    signal: stopper.signal,
-    meta: {},
-    roots: async () => [],
-    progress() {
-    }
-  });
-  await shutDownAgents();
-  return 0;
-}
-async function recoverMain([home = "", taskId2 = ""]) {
-  const store = new Store(home);
-  const { owner } = store.read(taskId2);
-  await waitWhile(() => isAlive(owner), 2e3);
-  await recover(store, taskId2, true);
-  return 0;
-}
 
 // src/cli/render.ts
 var EXIT_CANCELLED = 130;
@@ -13549,9 +14320,18 @@ function findingLine({ severity, title, file, line, located, detail }) {
   return `[${severity}] ${title}${place2}
 ${detail}`;
 }
-function artifactLine({ path: path2, previousSavedAt }) {
-  return previousSavedAt ? `${path2}
-The file that was there is saved at ${previousSavedAt}` : path2;
+function pathWithSize({ path: path2, width, height, transparent }) {
+  if (!width || !height) return path2;
+  return `${path2} (${formatSize({ width, height })}${transparent ? ", transparent" : ""})`;
+}
+function artifactLine(artifact) {
+  const { previousSavedAt, originalSavedAt } = artifact;
+  const lines = [
+    pathWithSize(artifact),
+    originalSavedAt && `The original is saved at ${originalSavedAt}`,
+    previousSavedAt && `The file that was there is saved at ${previousSavedAt}`
+  ];
+  return lines.filter(Boolean).join("\n");
 }
 function checkLine({ passed, command: command2, output }) {
   return passed ? `passed ${command2.join(" ")}` : `FAILED ${command2.join(" ")}
@@ -13622,6 +14402,90 @@ function renderStatus(outcome) {
 // src/cli/terminal.ts
 import { once as once2 } from "node:events";
 import { createInterface as createInterface2 } from "node:readline/promises";
+
+// src/cli/serve.ts
+import { parseArgs as parseArgs3 } from "node:util";
+
+// src/tools/service.ts
+var ROUTING = {
+  codex: [
+    "This server hands work to the user's local Codex.",
+    'When the user asks for a Codex plugin or skill, or for a picture from Codex: call search_codex_capabilities with their words and English keywords, pick an executable match, call run_codex_capability, and report the absolute path in "artifacts". Never describe a picture instead of making it.',
+    "To have Codex implement, diagnose or answer: delegate_to_codex. For its review of a change or a plan: review_with_codex. For a follow-up: continue_codex_task."
+  ],
+  claude: [
+    "This server hands work to the user's Claude Code.",
+    "Use it when the user asks for Claude by name or wants a second opinion. For a review of a change or a plan: review_with_claude. To have Claude find a bug, answer or implement: delegate_to_claude. For a follow-up: continue_claude_task.",
+    "A task gets no more than your own sandbox has. Do not hand back a task that was delegated to you."
+  ]
+};
+var COMMON = [
+  "A delegated task is read-only unless you give writablePaths. The other agent does not see this conversation, so put all that it needs in the task.",
+  'When the status is "running", call get_bridge_task with the taskId and waitSeconds until it ends.',
+  `After a failure, do what "next" says, at most twice, and then tell the user what went wrong. Never answer in the other agent's place.`
+];
+function instructionsFor({ agents, tools }) {
+  if (!tools.includes("core")) {
+    return `This server hands tasks to the local ${agents.join(" and ")} CLI. Never answer in its place.`;
+  }
+  return [...agents.flatMap((agent) => ROUTING[agent]), ...COMMON].join("\n");
+}
+var ANNOTATIONS = {
+  read: { readOnlyHint: true },
+  control: { destructiveHint: false, openWorldHint: false },
+  write: { destructiveHint: true }
+};
+function advertised({ name: name2, description, input, effect }) {
+  return { name: name2, description, inputSchema: input.json, annotations: ANNOTATIONS[effect] };
+}
+function toolService(flags) {
+  return {
+    instructions: () => instructionsFor(selectionFor(flags)),
+    list: () => served(ALL_TOOLS, selectionFor(flags)).map(advertised),
+    call: (name2, args, host) => callTool(name2, args, flags, host)
+  };
+}
+
+// src/cli/serve.ts
+var STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+var SHUTDOWN_MS = 3e3;
+var STRING2 = { type: "string" };
+var SERVER_FLAGS = {
+  agents: STRING2,
+  tools: STRING2,
+  wait: STRING2,
+  "project-dir": STRING2,
+  config: STRING2
+};
+function parseServerFlags(args) {
+  const { values } = parseArgs3({ args, options: SERVER_FLAGS });
+  const flags = Object.fromEntries(
+    Object.entries(values).map(([name2, value]) => [`--${name2}`, value])
+  );
+  textLayer(FLAGS, flags);
+  return flags;
+}
+function serverFlagsIn(args) {
+  return unlessThrows(() => parseServerFlags(args));
+}
+async function serve(flags) {
+  if (process.stdin.isTTY)
+    console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
+  const service = toolService(flags);
+  const server = await new Promise((resolve22) => {
+    const started = new McpServer(
+      process.stdin,
+      process.stdout,
+      service,
+      () => resolve22(started)
+    );
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve22(started));
+  });
+  await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
+  return 0;
+}
+
+// src/cli/terminal.ts
 var CLEAR_LINE = "\r\x1B[2K";
 var WRAP_OFF = "\x1B[?7l";
 var WRAP_ON = "\x1B[?7h";
@@ -13680,12 +14544,58 @@ function terminalHost() {
   return {
     signal: stopper.signal,
     meta: {},
+    isTerminal: true,
     // From a sub-folder, a person still means the tasks of the whole repository.
     roots: async () => ancestors(process.cwd()).filter(isRepositoryRoot).slice(0, 1),
     progress: status,
     ask: stdin.isTTY && stderr.isTTY ? ask : void 0,
     clear: () => status("")
   };
+}
+
+// src/cli/hooks.ts
+function resultIn({ tool_response: response }) {
+  const texts2 = [response].flat().map((block) => isObject(block) ? block.text : block);
+  return texts2.map((text2) => parseOrUndefined(String(text2))).find(isObject);
+}
+var pictures = (event) => {
+  const artifacts = resultIn(event)?.artifacts ?? [];
+  const lines = artifacts.filter(isPicture).map((picture) => `Picture: ${pathWithSize(picture)}`);
+  return lines.length > 0 ? { systemMessage: printable(lines.join("\n")) } : void 0;
+};
+var HOOKS = /* @__PURE__ */ new Map([["pictures", pictures]]);
+async function hookMain([name2 = ""]) {
+  try {
+    const output = HOOKS.get(name2)?.(await json(process.stdin));
+    if (output) console.log(JSON.stringify(output));
+  } catch (error) {
+    trace(`hook ${name2}`, error);
+  }
+  return 0;
+}
+
+// src/cli/internal.ts
+import { json as json2 } from "node:stream/consumers";
+async function workerMain() {
+  const stopper = new AbortController();
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(HOST_GONE));
+  const job = await json2(process.stdin);
+  await runAsWorker(job, {
+    signal: stopper.signal,
+    meta: {},
+    roots: async () => [],
+    progress() {
+    }
+  });
+  await shutDownAgents();
+  return 0;
+}
+async function recoverMain([home = "", taskId2 = ""]) {
+  const store = new Store(home);
+  const { owner } = store.read(taskId2);
+  await waitWhile(() => isAlive(owner), 2e3);
+  await recover(store, taskId2, true);
+  return 0;
 }
 
 // src/cli/cli.ts
@@ -13753,6 +14663,7 @@ var STANDALONE = {
   status: doctor,
   help: () => print(HELP2),
   version: () => print(VERSION),
+  "internal-hook": hookMain,
   "internal-worker": workerMain,
   "internal-recover": recoverMain
 };

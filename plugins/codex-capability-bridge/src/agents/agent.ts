@@ -63,12 +63,19 @@ export interface TurnInput {
 
 export type Turn = Terms & TurnInput;
 
+/** What a tool returned as an image, unchecked. */
+export interface MadeImage {
+  bytes: Buffer;
+  prompt?: string;
+  wantsTransparency?: boolean;
+}
+
 export type AgentEvent =
   | Report
   /** The next piece of a message that is still being written. */
   | { type: 'writing'; text: string }
-  /** What a tool returned as an image, unchecked. */
-  | { type: 'image'; bytes: Buffer };
+  | { type: 'image_call'; callId: string; isRunning: boolean }
+  | ({ type: 'image' } & MadeImage);
 
 export type Emit = (event: AgentEvent) => void;
 

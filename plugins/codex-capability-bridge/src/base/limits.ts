@@ -12,6 +12,16 @@ export const LIMITS = {
   /** Claude Code moves a result of over 50,000 characters into a file. */
   resultChars: 48_000,
   listEntries: 200,
+  /** With its previews. Claude Desktop refuses a result of over 1 MB. */
+  resultBytes: 1_000_000,
+  previews: 4,
+  previewSide: 768,
+  /** Of a PNG whose pixels are read. */
+  imagePixels: 4096 * 4096,
+  imageSide: 16_384,
+  resizedSide: 4096,
+  /** How long one call of the image tool stops a default deadline. Its failures take five minutes. */
+  imageToolMs: 6 * 60_000,
   /** Past this, a task's log keeps only the events that its result needs. */
   eventLogBytes: 4 * MIB,
   /** The longest delay that a Node timer holds. */

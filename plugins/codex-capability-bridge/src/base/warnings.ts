@@ -38,6 +38,13 @@ export const WARNINGS = {
   not_from_image_tool: 'The image was made by other means than the image tool',
   extension_mismatch: "An image's format is not the one that its name says",
   image_outside_project: "An image was saved in the bridge's home",
+  several_images: 'Several images were made, and one of them is at `outputPath`',
+  not_transparent: 'Codex asked for transparency, and the image has none',
+  image_resized: 'An image was scaled or cropped to `imageSize`',
+  image_enlarged: 'An image was smaller than `imageSize`',
+  not_resized: 'An image could not be brought to `imageSize`, and is as it was made',
+  image_unread: "A PNG's pixels could not be read, so `transparent` is not known",
+  not_previewed: 'The result has no preview of some images',
   output_unchanged: 'The file at `outputPath` is as it was before',
   review_partial: 'Some files were not quoted to the reviewer, or not reviewed',
 

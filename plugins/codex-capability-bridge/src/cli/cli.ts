@@ -16,6 +16,7 @@ import { modelVoice, terminalVoice, type Voice, worded } from '../tools/wording/
 import { COMMANDS, type Values } from './commands.ts';
 import { doctorFromOutside } from './doctor.ts';
 import { HELP, SEE_HELP } from './help.ts';
+import { hookMain } from './hooks.ts';
 import { recoverMain, workerMain } from './internal.ts';
 import { EXIT_CANCELLED, exitCodeOf, renderBody, renderDiagnoses, renderStatus } from './render.ts';
 import { parseServerFlags } from './serve.ts';
@@ -103,6 +104,7 @@ const STANDALONE: Record<string, (argv: string[]) => Promise<number> | number> =
   status: doctor,
   help: () => print(HELP),
   version: () => print(VERSION),
+  'internal-hook': hookMain,
   'internal-worker': workerMain,
   'internal-recover': recoverMain,
 };

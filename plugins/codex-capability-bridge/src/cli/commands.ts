@@ -104,6 +104,7 @@ export const COMMANDS: Record<string, CliCommand> = {
       network: SWITCH,
       capability: STRING,
       output: STRING,
+      size: STRING,
       thread: STRING,
       contract: STRING,
     },
@@ -119,6 +120,7 @@ export const COMMANDS: Record<string, CliCommand> = {
         capability: values.capability,
         threadId: values.thread,
         outputPath: values.output,
+        imageSize: values.size,
         writablePaths: values['read-only'] ? [] : values.write,
         checks: (values.check as string[] | undefined)?.map(argvFrom),
         checkIds: values['check-id'],
@@ -136,9 +138,10 @@ export const COMMANDS: Record<string, CliCommand> = {
         throw invalid('There is no task.', `Write it in quotes after "run". ${SEE_HELP}`);
       if (args.capability && agent !== 'codex')
         throw invalid('Only Codex has capabilities.', 'Leave --agent out.');
-      if (values.output && !args.capability && !args.threadId) {
+      const imageFlag = ['output', 'size'].find((name) => values[name] !== undefined);
+      if (imageFlag && !args.capability && !args.threadId) {
         throw invalid(
-          '--output needs --capability or --thread.',
+          `--${imageFlag} needs --capability or --thread.`,
           'For an image, add "--capability imagegen".',
         );
       }

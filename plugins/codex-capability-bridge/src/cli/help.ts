@@ -11,7 +11,8 @@ Usage:
       --repair N               Send failed checks back up to N times (0 to 3).
       --isolate, --network     Work in a git worktree; allow the network.
       --capability ID          Use one of Codex's skills, such as imagegen. It may write unless --read-only.
-      --output FILE            The file that a capability or a follow-up must make.
+      --output FILE            The file that a capability or a follow-up must make. "FOLDER/" takes a set of images.
+      --size 512x512           The exact size of each image.
       --thread ID              Continue a thread. --read-only takes its grant away.
       --contract FILE          Read the tool's arguments, such as task or outputSchema, from a JSON file.
   codex-bridge review [PATH…]  Review the uncommitted work, or these paths.

@@ -5,6 +5,7 @@ import type { Match } from '../catalog/lookup.ts';
 import type { TaskSummary } from '../delegation/query/tasks.ts';
 import type { Artifact, CheckResult, Finding } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
+import { formatSize } from '../workspace/png/format.ts';
 
 export const EXIT_CANCELLED = 130;
 const EXIT_CODES: Partial<Record<FailureKind, number>> = {
@@ -62,8 +63,19 @@ function findingLine({ severity, title, file, line, located, detail }: Finding):
   return `[${severity}] ${title}${place}\n${detail}`;
 }
 
-function artifactLine({ path, previousSavedAt }: Artifact): string {
-  return previousSavedAt ? `${path}\nThe file that was there is saved at ${previousSavedAt}` : path;
+export function pathWithSize({ path, width, height, transparent }: Artifact): string {
+  if (!width || !height) return path;
+  return `${path} (${formatSize({ width, height })}${transparent ? ', transparent' : ''})`;
+}
+
+function artifactLine(artifact: Artifact): string {
+  const { previousSavedAt, originalSavedAt } = artifact;
+  const lines = [
+    pathWithSize(artifact),
+    originalSavedAt && `The original is saved at ${originalSavedAt}`,
+    previousSavedAt && `The file that was there is saved at ${previousSavedAt}`,
+  ];
+  return lines.filter(Boolean).join('\n');
 }
 
 function checkLine({ passed, command, output }: CheckResult): string {

@@ -75,6 +75,7 @@ export function terminalHost(): Host & { clear(): void } {
   return {
     signal: stopper.signal,
     meta: {},
+    isTerminal: true,
     // From a sub-folder, a person still means the tasks of the whole repository.
     roots: async () => ancestors(process.cwd()).filter(isRepositoryRoot).slice(0, 1),
     progress: status,

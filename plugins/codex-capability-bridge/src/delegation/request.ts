@@ -5,6 +5,7 @@ import type { AgentName } from '../base/product.ts';
 import type { JsonObject } from '../base/schema.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { Store } from '../tasks/store.ts';
+import type { Size } from '../workspace/png/format.ts';
 import { Roots } from '../workspace/roots.ts';
 
 /** Who asks, and under which settings. */
@@ -47,6 +48,7 @@ export interface TaskRequest {
   review?: ReviewTarget;
   threadId?: string;
   outputPath?: string;
+  imageSize?: Size;
 
   cwd?: string;
   model?: string;

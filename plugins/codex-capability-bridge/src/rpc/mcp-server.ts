@@ -22,6 +22,8 @@ export interface Host {
   meta: JsonObject;
   roots(): Promise<string[]>;
   progress(message: string): void;
+  /** The call was typed at a terminal, so the files that it names are the user's own choice. */
+  isTerminal?: boolean;
   /** Absent where the host cannot ask the user. */
   ask?(question: string, signal: AbortSignal): Promise<Approval>;
 }

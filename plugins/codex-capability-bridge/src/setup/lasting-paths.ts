@@ -9,7 +9,8 @@ import { NAME, PLUGIN_DIR } from '../base/product.ts';
 
 export const MARKETPLACE: string = marketplace.name;
 const MARKETPLACE_FILE = join('.claude-plugin', 'marketplace.json');
-const PLUGIN_PARTS = ['server.mjs', '.mcp.json', '.claude-plugin', 'skills'];
+/** What ships in the plugin's folder. The build fills it in from "files" in package.json. */
+declare const PLUGIN_PARTS: string[];
 /** The caches of npx, pnpm dlx, yarn dlx and bunx, and the links that fnm makes for one shell. */
 const TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 

@@ -24,7 +24,20 @@ export interface Artifact {
   path: string;
   mimeType: string;
   bytes: number;
+  width?: number;
+  height?: number;
+  /** Whether any pixel is less than opaque. Absent where that is not known. */
+  transparent?: boolean;
+  /** What the image tool was asked. */
+  prompt?: string;
   previousSavedAt?: string;
+  /** The image as it was made, before it was resized. */
+  originalSavedAt?: string;
+}
+
+/** An image of pixels, which an SVG is not. */
+export function isPicture({ mimeType }: Artifact): boolean {
+  return /^image\/(png|jpeg|webp|gif)$/.test(mimeType);
 }
 
 export interface CheckResult {
@@ -100,6 +113,7 @@ export const NAMING_FIELDS: ReadonlySet<string> = new Set([
   'grant',
   'savedAt',
   'previousSavedAt',
+  'originalSavedAt',
   'concurrentChanges',
 ]);
 

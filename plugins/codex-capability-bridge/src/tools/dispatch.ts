@@ -1,5 +1,5 @@
 import { type Flags, type Settings, settingPath } from '../base/config.ts';
-import { BridgeError, denied } from '../base/errors.ts';
+import { BridgeError, denied, type Warning } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { redact, redactDeep } from '../base/redact.ts';
 import { isObject, type JsonObject } from '../base/schema.ts';
@@ -8,7 +8,8 @@ import { trace } from '../base/trace.ts';
 import { type Caller, callerFor } from '../delegation/request.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { appendAudit } from '../tasks/audit.ts';
-import { failedWith, NAMING_FIELDS, withWarning } from '../tasks/result.ts';
+import { type Artifact, failedWith, NAMING_FIELDS, withWarning } from '../tasks/result.ts';
+import { type ImageBlock, previewsOf } from './previews.ts';
 import { ALL_TOOLS } from './registry.ts';
 import { type Selection, selectionFor, served } from './selection.ts';
 import { loadSettings } from './settings.ts';
@@ -19,10 +20,15 @@ import { modelVoice, type Voice, worded } from './wording/worded.ts';
 /** These were masked whole before they were stored. Masking a page of one again would move its offsets. */
 const MASKED_EARLIER = new Set([...NAMING_FIELDS, 'answer', 'diff', 'output']);
 
+/** Room in a result for the message around it, and for the warnings about its previews. */
+const SPARE_BYTES = 30_000;
+
 interface Answered {
   /** Masked and audited, but whole. */
   outcome: Outcome;
-  reply(): Reply;
+  /** The artifacts that a model should see. */
+  toShow: Artifact[];
+  reply(moreWarnings?: Warning[]): Reply;
 }
 
 function notServed(name: string, selection: Selection): BridgeError {
@@ -110,7 +116,22 @@ export async function dispatch(
   }
   const inWords = worded(raw, voice ?? modelVoice(selection.tools.includes('core')));
   const outcome = release(inWords, name, rawArgs, settings);
-  return { outcome, reply: () => tool?.present?.(outcome, args, caller) ?? plainReply(outcome) };
+  const showsImages = tool?.showsImages && outcome.status !== 'running';
+  return {
+    outcome,
+    toShow: (showsImages && outcome.artifacts) || [],
+    reply: (moreWarnings = []) =>
+      tool?.present?.(outcome, args, caller) ??
+      plainReply(moreWarnings.reduce(withWarning, outcome)),
+  };
+}
+
+function mcpResult({ text, structured, isError }: Reply, images: ImageBlock[] = []): JsonObject {
+  return {
+    content: [{ type: 'text', text }, ...images],
+    structuredContent: structured,
+    ...(isError && { isError }),
+  };
 }
 
 /** A call as MCP answers it. */
@@ -120,10 +141,10 @@ export async function callTool(
   flags: Flags,
   host: Host,
 ): Promise<JsonObject> {
-  const { text, structured, isError } = (await dispatch(name, args, flags, host)).reply();
-  return {
-    content: [{ type: 'text', text }],
-    structuredContent: structured,
-    ...(isError && { isError }),
-  };
+  const { toShow, reply } = await dispatch(name, args, flags, host);
+  const bare = mcpResult(reply());
+  if (toShow.length === 0) return bare;
+  const room = LIMITS.resultBytes - SPARE_BYTES - Buffer.byteLength(JSON.stringify(bare));
+  const { blocks, warnings } = await previewsOf(toShow, room);
+  return mcpResult(reply(warnings), blocks);
 }

@@ -1,11 +1,37 @@
 import { argv } from '../base/config.ts';
+import { invalid } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
-import { anyObject, flag, list, number, optional, type Shape, text, word } from '../base/schema.ts';
+import {
+  anyObject,
+  flag,
+  list,
+  number,
+  optional,
+  type Schema,
+  type Shape,
+  text,
+  word,
+} from '../base/schema.ts';
+import type { Size } from '../workspace/png/format.ts';
 
 export const SANDBOXES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
 
 export const taskText = text({ max: LIMITS.taskChars });
 export const taskId = word({ max: 200 });
+
+export const imageSize: Schema<Size> = {
+  json: { type: 'string' },
+  parse(value, at) {
+    const given = text({ max: 100 }).parse(value, at);
+    const [, width = 0, height = 0] = /^\s*(\d+) ?[x×] ?(\d+)\s*$/i.exec(given)?.map(Number) ?? [];
+    if (Math.min(width, height) >= 1 && Math.max(width, height) <= LIMITS.resizedSide)
+      return { width, height };
+    throw invalid(
+      `"${at}" must be a width and a height from 1 up to ${LIMITS.resizedSide} pixels, not ${JSON.stringify(given)}.`,
+      'Write it as 512x512.',
+    );
+  },
+};
 
 export const RUN_OPTIONS = {
   cwd: optional(word(), 'Working folder. Default: the project.'),

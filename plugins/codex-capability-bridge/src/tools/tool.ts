@@ -25,6 +25,8 @@ export interface Tool<Args = unknown> {
   agent?: AgentName;
   /** `control` changes the bridge's own tasks, but no file. */
   effect: 'read' | 'control' | 'write';
+  /** Over MCP, its result carries previews of a finished task's images. */
+  showsImages?: boolean;
   description: string;
   input: Schema<Args>;
   /** Translates the arguments and calls the domain. It holds no policy. */

@@ -141,10 +141,10 @@ export class AppEvents {
 
   private started(item: Item): void {
     if (item.type === 'fileChange') this.patches.set(item.id, pathsOf(item));
+    if (item.type === 'imageGeneration') this.reporter.generating(item.id);
     const activities: Record<string, string> = {
       commandExecution: `is running: ${item.command}`,
       fileChange: `is editing ${listSome(pathsOf(item), 3)}`,
-      imageGeneration: 'is generating an image',
       mcpToolCall: `is calling ${item.server}.${item.tool}`,
       webSearch: 'is searching the web',
       reasoning: 'is thinking',
@@ -158,7 +158,10 @@ export class AppEvents {
     if (type === 'agentMessage' && isOurs) this.reporter.said(item.text ?? '', item.phase);
     if (type === 'fileChange' && item.status === 'completed') this.reporter.edited(pathsOf(item));
     if (type === 'imageGeneration') {
-      this.reporter.generated({ ...item, result: typeof result === 'string' ? result : '' });
+      this.reporter.generated(item.id, {
+        ...item,
+        result: typeof result === 'string' ? result : '',
+      });
     }
     if (type === 'mcpToolCall' && typeof result === 'object')
       this.reporter.toolReturned(result?.content);

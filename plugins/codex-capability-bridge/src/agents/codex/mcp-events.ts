@@ -20,7 +20,10 @@ interface Event {
   success: boolean;
   status: string;
   result?: string | { Ok?: { content?: ToolContent } };
+  call_id: string;
   saved_path?: string;
+  revised_prompt?: string;
+  transparent_background?: boolean;
   failure?: ImageOutcome['failure'];
   invocation: { server: string; tool: string };
   info?: { total_token_usage: Tokens; last_token_usage: Tokens } | null;
@@ -87,12 +90,14 @@ export class McpEvents {
         Object.entries(event.changes).flatMap(([path, change]) => [path, change.move_path]),
       );
     }
-    if (type === 'image_generation_begin') reporter.activity('is generating an image');
+    if (type === 'image_generation_begin') reporter.generating(event.call_id);
     if (type === 'image_generation_end') {
-      reporter.generated({
+      reporter.generated(event.call_id, {
         ...event,
         result: typeof result === 'string' ? result : '',
         savedPath: event.saved_path,
+        revisedPrompt: event.revised_prompt,
+        transparentBackground: event.transparent_background,
       });
     }
     if (type === 'mcp_tool_call_begin') {

@@ -8,15 +8,33 @@ export interface ImageOutcome {
   status?: string;
   result?: string;
   savedPath?: string;
+  revisedPrompt?: string | null;
+  transparentBackground?: boolean | null;
   failure?: { type?: string; resetsAt?: number } | null;
 }
 
 export type ToolContent = { type?: string; data?: string; text?: string }[];
 
+const TRANSPARENCY =
+  /\btransparent (?:\w+ )?(?:background|backdrop|png)|\b(?:background|backdrop)(?::| is| must be) (?:\w+ )?transparent|透明的?背景|背景透明/i;
+const NEGATION = /\b(?:no|not|non|never|avoid|without)\b|n't\b|[不非]/i;
+
+/** `transparentBackground` is the backend's word. What Codex asked for shows only in the prompt. */
+function wantsTransparency({ transparentBackground, revisedPrompt }: ImageOutcome): boolean {
+  const asksForIt = (clause: string): boolean => {
+    const at = clause.search(TRANSPARENCY);
+    return at >= 0 && !NEGATION.test(clause.slice(0, at));
+  };
+  const clauses = revisedPrompt?.split(/[.,;\n。，；]/) ?? [];
+  return !!transparentBackground || clauses.some(asksForIt);
+}
+
 /** Turns what Codex does into events, whichever transport tells of it. */
 export class Reporter {
   private isWriting = false;
   private totalTokens?: number;
+  private imagesBegun = 0;
+  private imagesMade = 0;
 
   constructor(
     private readonly emit: Emit,
@@ -56,12 +74,30 @@ export class Reporter {
     this.totalTokens = totalTokens;
   }
 
-  generated({ status, result, savedPath, failure }: ImageOutcome): void {
+  generating(callId: string): void {
+    this.imagesBegun++;
+    this.emit({ type: 'image_call', callId, isRunning: true });
+    this.activity(
+      `is generating ${this.imagesBegun === 1 ? 'an image' : `image ${this.imagesBegun}`}`,
+    );
+  }
+
+  generated(callId: string, outcome: ImageOutcome): void {
+    const { status, result, savedPath, revisedPrompt, failure } = outcome;
+    this.emit({ type: 'image_call', callId, isRunning: false });
     const bytes = result
       ? Buffer.from(result, 'base64')
       : savedPath && unlessMissing(() => readFileSync(savedPath));
-    if (status !== 'failed' && bytes) this.emit({ type: 'image', bytes });
-    else {
+    if (status !== 'failed' && bytes) {
+      this.imagesMade++;
+      this.emit({
+        type: 'image',
+        bytes,
+        prompt: revisedPrompt || undefined,
+        wantsTransparency: wantsTransparency(outcome),
+      });
+      this.activity(`has made ${this.imagesMade} ${this.imagesMade === 1 ? 'image' : 'images'}`);
+    } else {
       const message = `Codex's image tool failed${failure?.type ? ` (${failure.type})` : ''}.`;
       this.emit({ type: 'image_failed', message, resetsAt: isoTime(failure?.resetsAt) });
     }

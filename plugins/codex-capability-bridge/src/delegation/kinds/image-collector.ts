@@ -1,16 +1,19 @@
-import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { parse } from 'node:path';
+import type { MadeImage } from '../../agents/agent.ts';
 import type { BridgeError } from '../../base/errors.ts';
-import { PRIVATE_FOLDER, writeAtomic } from '../../base/files.ts';
-import { advise, guideModel } from '../../base/next.ts';
+import { advise, guideModel, type Next, option } from '../../base/next.ts';
+import { isInside } from '../../base/paths.ts';
 import { redact } from '../../base/redact.ts';
 import { oneLine } from '../../base/text.ts';
 import type { WarningName } from '../../base/warnings.ts';
 import type { ImageFailure } from '../../tasks/events.ts';
-import type { Artifact } from '../../tasks/result.ts';
 import { mayWrite } from '../../workspace/access.ts';
 import { type FileState, sameBytes } from '../../workspace/blobs.ts';
 import { IMAGE_FORMATS, imageTypeByName, imageTypeOf } from '../../workspace/images.ts';
+import type { Size } from '../../workspace/png/format.ts';
+import { fit } from './image-fitting.ts';
+import { nameAfter } from './image-names.ts';
+import { ImageShelf } from './image-shelf.ts';
 import type { Collector, TurnYield, Workplace } from './kind.ts';
 import { artifactInvalid, Outputs } from './outputs.ts';
 
@@ -19,9 +22,14 @@ export interface ImageSpec {
   isRequired: boolean;
   /** The thread has made images, so the task fails if it tries again and gets none. */
   isExpected: boolean;
+  /** The request's `outputPath` is one of these two: a file for one image, or a folder for all. */
   outputPath?: string;
+  setFolder?: string;
   /** Where other images go. Absent where the policy does not allow that folder. */
   folder?: string;
+  size?: Size;
+  /** For names that are made from prompts. */
+  redactEmails?: boolean;
 }
 
 function noImage(failures: ImageFailure[], answers: string[]): BridgeError {
@@ -41,10 +49,13 @@ function noImage(failures: ImageFailure[], answers: string[]): BridgeError {
 /** Saves each turn's good images, and leaves nothing bad at `outputPath`. */
 export class ImageCollector implements Collector {
   private readonly outputs: Outputs;
-  private readonly delivered = new Set<string>();
+  private readonly shelf: ImageShelf;
   private readonly failures: ImageFailure[] = [];
-  /** What `outputPath` held before the task. */
+  /** The paths of the images that should be transparent. */
+  private readonly meantTransparent = new Set<string>();
+  /** What `outputPath` held before the task, and what the bridge has put there since. */
   private previous: FileState | null;
+  private placed?: FileState;
   /** Why a good image is not at `outputPath`. */
   private obstacle?: string;
   private generated = 0;
@@ -54,12 +65,13 @@ export class ImageCollector implements Collector {
     private readonly workplace: Workplace,
   ) {
     this.outputs = new Outputs(workplace);
+    this.shelf = new ImageShelf(workplace, this.outputs, spec.outputPath);
     this.previous = spec.outputPath ? this.outputs.capture(spec.outputPath) : null;
   }
 
   async collect(turn: TurnYield): Promise<void> {
     const { outputPath } = this.spec;
-    const images = turn.images.filter(imageTypeOf);
+    const images = turn.images.filter(({ bytes }) => imageTypeOf(bytes));
     this.failures.push(...turn.imageFailures);
     if (images.length < turn.images.length) {
       this.failures.push({
@@ -70,22 +82,24 @@ export class ImageCollector implements Collector {
     const placed = outputPath
       ? await this.fillOutput(outputPath, images, turn.wasLetOut)
       : undefined;
-    for (const bytes of images) if (!placed?.equals(bytes)) await this.keep(bytes);
+    for (const image of images) if (!placed?.bytes.equals(image.bytes)) await this.keep(image);
+    if (placed && images.length > 1) this.sayWhichWasPlaced(images.indexOf(placed), images.length);
     this.generated += images.length;
   }
 
   async verify(answers: string[]): Promise<void> {
     const { outputPath, isRequired, isExpected } = this.spec;
     const { failures } = this;
+    const { artifacts } = this.shelf;
     if (this.obstacle) {
       throw artifactInvalid(
         `The image could not be saved at ${outputPath}: ${this.obstacle}`,
         'Do not make it again. It is at the path in "artifacts".',
       );
     }
-    if (isRequired && !outputPath && this.delivered.size + failures.length === 0)
-      await this.findAgentsImages();
-    const hasImage = outputPath ? this.delivered.has(outputPath) : this.delivered.size > 0;
+    const hasToolFailed = this.generated === 0 && failures.length > 0;
+    if (isRequired && !outputPath && !hasToolFailed) await this.adoptAgentsImages();
+    const hasImage = outputPath ? artifacts.has(outputPath) : artifacts.size > 0;
     if (!hasImage && (isRequired || (isExpected && failures.length > 0)))
       throw noImage(failures, answers);
     for (const { message } of failures) this.warn('image_failed', message);
@@ -95,38 +109,56 @@ export class ImageCollector implements Collector {
         'The agent made this image by other means than the image tool.',
       );
     }
+    // Beside the file at `outputPath`, the others are drafts.
+    for (const path of outputPath ? [outputPath] : artifacts.keys()) {
+      if (this.meantTransparent.has(path) && artifacts.get(path)?.transparent === false)
+        this.warn('not_transparent', `Codex asked for transparency, but ${path} is opaque.`);
+    }
   }
 
   /** Puts the turn's best image at `path` and returns it. With none, `path` is left as it was found. */
   private async fillOutput(
     path: string,
-    images: Buffer[],
+    images: MadeImage[],
     wasLetOut: boolean,
-  ): Promise<Buffer | undefined> {
+  ): Promise<MadeImage | undefined> {
     const { access } = this.workplace;
     const now = this.outputs.capture(path);
-    const isOurs = this.delivered.has(path);
     // Where the agent cannot write, a change is the user's or another task's.
     const isClosed = access.isSandboxed && !wasLetOut && !mayWrite(access, path);
-    if (isClosed && !isOurs) this.previous = now;
-    const isAgents = !isOurs && !sameBytes(now, this.previous);
+    if (isClosed && !this.placed) this.previous = now;
+    const expected = this.placed ?? this.previous;
+    const isAgents = !isClosed && !sameBytes(now, expected);
     // An image that the agent put there is its finished version, unless the tool gave it nothing.
     const hasToolFailed = images.length === 0 && this.failures.length > 0;
     const finished = isAgents && !hasToolFailed ? this.imageIn(now) : undefined;
-    const chosen = finished ?? images.at(-1);
+    const last = images.at(-1);
+    const chosen = finished
+      ? (images.find(({ bytes }) => bytes.equals(finished)) ?? {
+          bytes: finished,
+          wantsTransparency: last?.wantsTransparency,
+        })
+      : last;
     if (chosen) return (await this.deliver(path, chosen)) ? chosen : undefined;
-    if (isAgents) await this.outputs.write(path, this.previous, 'replaced');
+    if (isAgents) await this.outputs.write(path, expected, 'replaced');
     return undefined;
   }
 
-  private async deliver(path: string, bytes: Buffer): Promise<boolean> {
+  private async deliver(path: string, image: MadeImage): Promise<boolean> {
     const { outputs, previous } = this;
+    const fitted = await fit(image.bytes, this.spec.size);
+    const file = outputs.fileOf(fitted.bytes, previous?.mode);
     const previousSavedAt = outputs.savePrevious(path, previous);
     // What stands there now is either the previous file, which has its own copy, or the agent's.
     const saveAs = sameBytes(outputs.capture(path), previous) ? 'previous' : 'replaced';
-    this.obstacle = await outputs.write(path, outputs.fileOf(bytes, previous?.mode), saveAs);
+    this.obstacle = await outputs.write(path, file, saveAs);
     if (this.obstacle) return false;
-    const { mimeType } = this.announce(path, bytes, previousSavedAt);
+    this.placed = file;
+    if (image.wantsTransparency) this.meantTransparent.add(path);
+    const { mimeType } = this.shelf.announce(path, fitted, {
+      prompt: image.prompt,
+      previousSavedAt,
+    });
     if (imageTypeByName(path)?.mimeType !== mimeType) {
       this.warn(
         'extension_mismatch',
@@ -136,32 +168,59 @@ export class ImageCollector implements Collector {
     return true;
   }
 
-  /** Saves an image under a new name: in the working folder, or else in the bridge's home. */
-  private async keep(bytes: Buffer): Promise<void> {
-    const { store, taskId } = this.workplace;
-    const { outputs, spec } = this;
-    const name = `${taskId}-${this.delivered.size + 1}${imageTypeOf(bytes)?.extensions[0]}`;
-    const inProject = spec.folder && join(spec.folder, name);
-    if (inProject && !(await outputs.write(inProject, outputs.fileOf(bytes), 'replaced'))) {
-      this.announce(inProject, bytes);
-      return;
-    }
-    const path = join(store.savedFolder(taskId), name);
-    mkdirSync(dirname(path), PRIVATE_FOLDER);
-    writeAtomic(path, bytes);
-    this.announce(path, bytes);
+  /** `index` is negative for an image that the agent finished itself. */
+  private sayWhichWasPlaced(index: number, count: number): void {
+    const which = index < 0 ? "The agent's own version" : `Number ${index + 1}`;
     this.warn(
-      'image_outside_project',
-      `This image could not be saved in the working folder, and is at ${path}.`,
+      'several_images',
+      `${count} images were made. ${which} is at ${this.spec.outputPath}, and "artifacts" lists the others after it.`,
+      advise`For a set, end ${option('outputPath')} with "/".`,
     );
   }
 
-  private async findAgentsImages(): Promise<void> {
+  private async keep(
+    { bytes, prompt, wantsTransparency }: MadeImage,
+    title = prompt,
+  ): Promise<void> {
+    const { setFolder, folder, size, redactEmails } = this.spec;
+    const stem = setFolder
+      ? nameAfter(title, redactEmails)
+      : `${this.workplace.taskId}-${this.shelf.artifacts.size + 1}`;
+    const path = this.shelf.keep(await fit(bytes, size), setFolder ?? folder, stem, prompt);
+    if (wantsTransparency) this.meantTransparent.add(path);
+  }
+
+  /** Those in the set's folder always count. Others count where the task has no other image. */
+  private async adoptAgentsImages(): Promise<void> {
+    const { setFolder, size } = this.spec;
+    const { artifacts } = this.shelf;
+    if (!setFolder && artifacts.size > 0) return;
     const changed = await this.workplace.changedSoFar();
-    for (const path of changed.filter(imageTypeByName)) {
-      const bytes = this.imageIn(this.outputs.capture(path));
-      if (bytes) this.announce(path, bytes);
+    const paths = changed.filter((path) => imageTypeByName(path) && !artifacts.has(path));
+    for (const path of paths) if (setFolder && isInside(setFolder, path)) await this.adopt(path);
+    if (artifacts.size > 0) return;
+    for (const path of paths) {
+      if (setFolder || size) await this.keepCopyOf(path);
+      else await this.adopt(path);
     }
+  }
+
+  private async adopt(path: string): Promise<void> {
+    const { outputs } = this;
+    const state = outputs.capture(path);
+    const bytes = this.imageIn(state);
+    if (!bytes) return;
+    const fitted = await fit(bytes, this.spec.size);
+    const obstacle =
+      fitted.original &&
+      (await outputs.write(path, outputs.fileOf(fitted.bytes, state?.mode), 'replaced'));
+    if (obstacle) await this.keepCopyOf(path);
+    else this.shelf.announce(path, fitted);
+  }
+
+  private async keepCopyOf(path: string): Promise<void> {
+    const bytes = this.imageIn(this.outputs.capture(path));
+    if (bytes) await this.keep({ bytes }, parse(path).name);
   }
 
   private imageIn(state: FileState | null): Buffer | undefined {
@@ -169,15 +228,7 @@ export class ImageCollector implements Collector {
     return bytes && imageTypeOf(bytes) ? bytes : undefined;
   }
 
-  private announce(path: string, bytes: Buffer, previousSavedAt?: string): Artifact {
-    const mimeType = imageTypeOf(bytes)?.mimeType ?? '';
-    const artifact = { path, mimeType, bytes: bytes.length, previousSavedAt };
-    this.delivered.add(path);
-    this.workplace.record({ type: 'artifact', artifact, isOutput: path === this.spec.outputPath });
-    return artifact;
-  }
-
-  private warn(code: WarningName, message: string): void {
-    this.workplace.record({ type: 'warning', code, message });
+  private warn(code: WarningName, message: string, next?: Next): void {
+    this.workplace.record({ type: 'warning', code, message, next });
   }
 }

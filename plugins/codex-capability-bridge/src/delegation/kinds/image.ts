@@ -1,35 +1,56 @@
 // Pictures. Any task may bring some back, and an image task must.
 
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { IMAGE_SKILL } from '../../agents/agent.ts';
 import { denied, invalid } from '../../base/errors.ts';
 import { targetStats } from '../../base/files.ts';
+import { advise, option } from '../../base/next.ts';
 import { isInside, isInsideAny, realPath } from '../../base/paths.ts';
-import { paragraphs } from '../../base/text.ts';
-import { type WritablePath, writablePathsOf } from '../../workspace/access.ts';
+import { endsWithSeparator, type WritablePath, writablePathsOf } from '../../workspace/access.ts';
 import { imageTypeByName } from '../../workspace/images.ts';
 import type { Authority } from '../plan/policy.ts';
 import { ImageCollector, type ImageSpec } from './image-collector.ts';
+import { imageNotes } from './image-notes.ts';
+import { OUTPUT_FOLDER } from './image-shelf.ts';
 import type { Kind, Planning } from './kind.ts';
 import { isImageTask, resolveOutput } from './outputs.ts';
 
-const OUTPUT_FOLDER = '.codex-bridge-output';
-const IMAGE_NOTE =
-  'Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.';
-
-function resolveImageOutput(authority: Authority, name: string): string {
+function resolveImageFile({ authority, request, skillName }: Planning, name: string): string {
   const path = resolveOutput(authority, name);
-  if (imageTypeByName(name) || !targetStats(path)) return path;
+  if (imageTypeByName(name)) return path;
+  if (targetStats(path)) {
+    throw invalid(
+      `"outputPath" ${name} exists and is not named like an image.`,
+      'Give a name that ends in .png.',
+    );
+  }
+  if (!request.imageSize || skillName === IMAGE_SKILL) return path;
   throw invalid(
-    `"outputPath" ${name} exists and is not named like an image.`,
-    'Give a name that ends in .png.',
+    `A size was given, but "outputPath" ${name} is not named like an image.`,
+    advise`Give a name that ends in .png, or leave ${option('imageSize')} out.`,
   );
 }
 
-/** Where the bridge will write the image of an image task. */
-function destinationOf({ request, authority }: Planning, folder: string): WritablePath {
-  if (request.outputPath !== undefined)
-    return { path: resolveImageOutput(authority, request.outputPath), isFile: true };
+function resolveSetFolder(authority: Authority, name: string): string {
+  const path = realPath(resolve(authority.cwd, name));
+  authority.checkPlace(name, path);
+  if (targetStats(path)?.isDirectory() === false) {
+    throw invalid(
+      `"outputPath" ${name} ends in "/", but is a file.`,
+      'Name a folder, or leave the "/" out.',
+    );
+  }
+  authority.checkOwnWrites([path]);
+  return path;
+}
+
+/** Where the bridge will write the images of an image task. */
+function destinationOf(planning: Planning, folder: string): WritablePath {
+  const { request, authority } = planning;
+  const name = request.outputPath;
+  if (name && endsWithSeparator(name))
+    return { path: resolveSetFolder(authority, name), isFile: false };
+  if (name) return { path: resolveImageFile(planning, name), isFile: true };
   authority.checkPlace(OUTPUT_FOLDER, folder);
   if (authority.allows(folder)) return { path: folder, isFile: false };
   throw denied(
@@ -47,25 +68,27 @@ function mayKeepImagesIn(folder: string, planning: Planning, ownWrites: Writable
 
 export const imageKind: Kind<ImageSpec> = {
   async prepare(planning) {
-    const { request, authority, skillName, threadSkillName, whereItWorks } = planning;
+    const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
     const folder = realPath(join(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : undefined;
     const ownWrites = destination ? [destination] : [];
-    const outputPath = destination?.isFile ? whereItWorks(destination.path) : undefined;
-    const spec = {
+    const outputPath = request.outputPath && destination && whereItWorks(destination.path);
+    const spec: ImageSpec = {
       isRequired: !!destination,
       isExpected: threadSkillName === IMAGE_SKILL,
-      outputPath,
+      ...(destination?.isFile ? { outputPath } : { setFolder: outputPath }),
       folder: mayKeepImagesIn(folder, planning, ownWrites) ? whereItWorks(folder) : undefined,
+      size: request.imageSize,
+      redactEmails: caller.settings.redactEmails,
     };
     if (!destination) return { spec };
-    const finishing = `If the task calls for a chart, a screenshot or a finishing step, write the result to ${outputPath}`;
+    const needsImageTool = threadSkillName === IMAGE_SKILL;
     return {
       spec,
       outputPath,
       ownWrites,
-      notes: paragraphs([IMAGE_NOTE, outputPath && finishing]),
-      needsImageTool: true,
+      notes: imageNotes(spec, needsImageTool),
+      needsImageTool,
       yieldsGrant: skillName === IMAGE_SKILL && !request.writablePaths,
     };
   },

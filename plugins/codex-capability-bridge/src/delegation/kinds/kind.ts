@@ -1,5 +1,6 @@
 // A kind is something that a task must deliver besides its edits. One task can be of several.
 
+import type { MadeImage } from '../../agents/agent.ts';
 import type { Warning } from '../../base/errors.ts';
 import type { Next } from '../../base/next.ts';
 import type { JsonObject } from '../../base/schema.ts';
@@ -57,7 +58,7 @@ export interface Workplace {
 
 /** What one turn brought back, unmasked. */
 export interface TurnYield {
-  images: Buffer[];
+  images: MadeImage[];
   imageFailures: ImageFailure[];
   /** Whether the user has let the agent out of its sandbox, in this turn or before. */
   wasLetOut: boolean;

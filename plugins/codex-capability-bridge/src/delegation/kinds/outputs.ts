@@ -1,8 +1,9 @@
 // What images and other files at an `outputPath` have in common.
 
-import { dirname, resolve } from 'node:path';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, parse, resolve } from 'node:path';
 import { IMAGE_SKILL } from '../../agents/agent.ts';
-import { BridgeError, invalid, messageOf } from '../../base/errors.ts';
+import { BridgeError, errorCode, invalid, messageOf } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import type { Next } from '../../base/next.ts';
 import { realPath, relativePath } from '../../base/paths.ts';
@@ -16,15 +17,26 @@ import type { Authority } from '../plan/policy.ts';
 import type { Planning, Workplace } from './kind.ts';
 
 export function isImageTask({ request, skillName }: Planning): boolean {
-  return skillName === IMAGE_SKILL || !!imageTypeByName(request.outputPath ?? '');
+  const { outputPath = '', imageSize } = request;
+  const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
+  return skillName === IMAGE_SKILL || namesImages || !!imageSize;
+}
+
+/** As in cat-2.png. */
+export function numbered(path: string, count: number): string {
+  const { dir, name, ext } = parse(path);
+  return join(dir, `${name}-${count}${ext}`);
 }
 
 /** The real path of `outputPath`, which the policy must allow. */
 export function resolveOutput(authority: Authority, name: string): string {
   const path = realPath(resolve(authority.cwd, name));
   authority.checkPlace(name, path);
-  if (endsWithSeparator(name) || isFolder(path)) {
-    throw invalid(`"outputPath" ${name} is a folder.`, 'Give the name of a file in it.');
+  if (isFolder(path)) {
+    throw invalid(
+      `"outputPath" ${name} is a folder.`,
+      'Give the name of a file in it. For a set of images, end it with "/".',
+    );
   }
   authority.checkOwnWrites([path]);
   return path;
@@ -60,6 +72,35 @@ export class Outputs {
   savePrevious(path: string, previous: FileState | null): string | undefined {
     const folder = this.workplace.store.savedFolder(this.workplace.taskId, 'previous');
     return previous?.hash && saveCopy(folder, relativePath(this.cwd, path), previous, this.blobs);
+  }
+
+  /** Makes a new file, and never replaces one, even if another process is doing the same. */
+  create(path: string, bytes: Buffer): 'created' | 'taken' | 'failed' {
+    try {
+      if (realPath(dirname(path)) !== dirname(path)) return 'failed';
+      mkdirSync(dirname(path), { recursive: true });
+    } catch {
+      return 'failed';
+    }
+    try {
+      writeFileSync(path, bytes, { flag: 'wx', mode: 0o644 });
+    } catch (error) {
+      if (errorCode(error) === 'EEXIST') return 'taken';
+      // A full disk leaves half a file.
+      if (errorCode(error) === 'ENOSPC') rmSync(path, { force: true });
+      return 'failed';
+    }
+    this.workplace.record({ type: 'saved', path });
+    return 'created';
+  }
+
+  /** Gives the path of the new file, which has a number if `wanted` was taken. */
+  createNumbered(wanted: string, bytes: Buffer): string | undefined {
+    for (let count = 1; ; count++) {
+      const path = count === 1 ? wanted : numbered(wanted, count);
+      const outcome = this.create(path, bytes);
+      if (outcome !== 'taken') return outcome === 'created' ? path : undefined;
+    }
   }
 
   /** Gives the reason where it cannot write, since what has cost usage can still go elsewhere. */

@@ -20,6 +20,8 @@ export async function askUser(
 export interface ApprovalNeed {
   what: string;
   cwd: string;
+  /** The refusal where nobody answers, if it is not the policy that asks. */
+  ifUnanswered?: BridgeError;
 }
 
 /** Returns only if no approval is needed, or the user has given it. */
@@ -34,6 +36,7 @@ export async function obtainApproval(need: ApprovalNeed | undefined, host: Host)
       advise`Nothing was started. ${guideModel('Do not try again. Ask the user what to do instead.')}`,
     );
   }
+  if (need.ifUnanswered) throw need.ifUnanswered;
   throw new BridgeError(
     'approval_required',
     `The policy needs the user to allow ${what}, and nobody could be asked here.`,

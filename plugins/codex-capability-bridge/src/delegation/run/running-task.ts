@@ -12,6 +12,7 @@ import { Store } from '../../tasks/store.ts';
 import { noteChild } from '../../tasks/worker.ts';
 import { askUser } from '../plan/approval.ts';
 import type { Plan } from '../plan/shape.ts';
+import { ImagePauses } from './image-pauses.ts';
 import { Recorder } from './recorder.ts';
 
 const TICK_MS = 100;
@@ -26,6 +27,8 @@ function hidesCode(command: string, masked: string): boolean {
 export class RunningTask {
   readonly signal: AbortSignal;
   readonly deadline: Countdown;
+  /** Absent where someone chose the deadline, which then holds as it is. */
+  readonly imagePauses?: ImagePauses;
   readonly recorder: Recorder;
 
   private readonly stopper = new AbortController();
@@ -47,6 +50,7 @@ export class RunningTask {
         advise`Give a smaller task, or more time with ${option('timeoutSeconds')} or CODEX_BRIDGE_TIMEOUT_MS. Where there is a threadId, it can be continued.`,
       ),
     );
+    if (plan.hasDefaultTimeout) this.imagePauses = new ImagePauses(this.deadline);
     this.stopFollowingHost = whenAborted(host.signal, () =>
       this.stopper.abort(host.signal.reason === CANCELLED ? CANCELLED : HOST_GONE),
     );

@@ -1,4 +1,4 @@
-import type { AgentEvent, Session, TurnInput } from '../../agents/agent.ts';
+import type { AgentEvent, MadeImage, Session, TurnInput } from '../../agents/agent.ts';
 import type { ImageFailure } from '../../tasks/events.ts';
 import { Answers } from '../../tasks/fold.ts';
 import type { Collector } from '../kinds/kind.ts';
@@ -20,12 +20,13 @@ export class Turns {
   /** `repair` counts from 0, which is the task's first turn. */
   async run(input: TurnInput, repair: number): Promise<void> {
     const { task } = this;
-    const images: Buffer[] = [];
+    const images: MadeImage[] = [];
     const imageFailures: ImageFailure[] = [];
     const emit = (event: AgentEvent): void => {
       if (event.type === 'message') this.answers.add(event);
       if (event.type === 'image_failed') imageFailures.push(event);
-      if (event.type === 'image') images.push(event.bytes);
+      if (event.type === 'image') images.push(event);
+      else if (event.type === 'image_call') task.imagePauses?.note(event);
       else if (event.type === 'writing') task.recorder.addToDraft(event.text);
       else task.append(event);
     };
@@ -35,6 +36,7 @@ export class Turns {
       task.signal.throwIfAborted();
       await task.deadline.counting(() => this.session.turn(input, emit));
     } finally {
+      task.imagePauses?.endAll();
       task.recorder.endDraft();
       await this.tidy();
       const wasLetOut = !!task.recorder.result.approved?.length;

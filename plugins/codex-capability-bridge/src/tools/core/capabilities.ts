@@ -15,7 +15,14 @@ import { type Catalog, discover } from '../../catalog/discover.ts';
 import { findCapability, type Match, search } from '../../catalog/lookup.ts';
 import type { Caller } from '../../delegation/request.ts';
 import { submit } from '../../delegation/submit.ts';
-import { CONTRACT_OPTIONS, RUN_OPTIONS, SANDBOXES, taskText, terse } from '../options.ts';
+import {
+  CONTRACT_OPTIONS,
+  imageSize,
+  RUN_OPTIONS,
+  SANDBOXES,
+  taskText,
+  terse,
+} from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 const DEFAULT_MATCHES = 5;
@@ -84,15 +91,17 @@ const runTool = defineTool({
   toolset: 'core',
   agent: 'codex',
   effect: 'write',
+  showsImages: true,
   description:
-    'Have Codex do a task with one of its skills; "imagegen" makes pictures. It may write in cwd. The bridge checks images and returns their absolute paths in "artifacts": report that path, and never answer in Codex\'s place. Other options are as in delegate_to_codex.',
+    'Have Codex do a task with one of its skills; "imagegen" makes pictures. It may write in cwd. The bridge measures and previews the images in "artifacts": compare them with the request, report each path, and never answer in Codex\'s place. Other options are as in delegate_to_codex.',
   input: object({
     capability,
     task: described(taskText, "The user's request, whole. Codex does not see this conversation."),
     outputPath: optional(
       word(),
-      'The file to make, inside cwd. Default for images: .codex-bridge-output/.',
+      'The file to make, inside cwd. End with "/" for a set of images. Default for images: .codex-bridge-output/.',
     ),
+    imageSize: optional(imageSize, 'Exact pixels, as "512x512".'),
     sandbox: optional(
       choice(...SANDBOXES),
       'Shorthand for writablePaths. Default: workspace-write.',

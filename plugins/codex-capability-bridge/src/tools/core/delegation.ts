@@ -2,19 +2,23 @@ import { AGENTS } from '../../agents/registry.ts';
 import type { AgentName } from '../../base/product.ts';
 import { described, list, object, optional, text, word } from '../../base/schema.ts';
 import { submit } from '../../delegation/submit.ts';
-import { CONTRACT_OPTIONS, RUN_OPTIONS, taskText, terse } from '../options.ts';
+import { CONTRACT_OPTIONS, imageSize, RUN_OPTIONS, taskText, terse } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 export function delegationTools(agent: AgentName): Tool[] {
   const { product: label, makesImages } = AGENTS[agent];
   const otherOptions = `Other options are as in delegate_to_${agent}.`;
-  const output = { outputPath: optional(word(), 'The file or image to make, inside cwd.') };
+  const output = {
+    outputPath: optional(word(), 'As in run_codex_capability, like imageSize.'),
+    imageSize: optional(imageSize),
+  };
   return [
     defineTool({
       name: `delegate_to_${agent}`,
       toolset: 'core',
       agent,
       effect: 'write',
+      showsImages: true,
       description: `Hand a task to ${label}, on the user's own login: implement, diagnose or answer. Read-only unless writablePaths is given. changedFiles and checks are measured by the bridge, so trust them over the answer. Use background for long work.`,
       input: object({
         task: described(
@@ -31,6 +35,7 @@ export function delegationTools(agent: AgentName): Tool[] {
       toolset: 'core',
       agent,
       effect: 'write',
+      showsImages: true,
       description: `Send a follow-up to an earlier ${label} thread, also after a failure or a restart. It keeps its folder, and its grant unless writablePaths is given. ${otherOptions}`,
       input: object({
         threadId: described(word({ max: 100 }), 'From the earlier result.'),

@@ -12,6 +12,7 @@ export const TASK_TOOLS: Tool[] = [
     name: 'get_bridge_task',
     toolset: 'core',
     effect: 'read',
+    showsImages: true,
     description:
       "Get a task's result or its latest activity, from any session. With no taskId, list this project's tasks, newest first.",
     input: object({

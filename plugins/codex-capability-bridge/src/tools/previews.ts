@@ -1,0 +1,68 @@
+// Lets a model see the images of a result.
+
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { unlessThrows, type Warning, warningIf } from '../base/errors.ts';
+import { linkStats } from '../base/files.ts';
+import { LIMITS } from '../base/limits.ts';
+import { realPath } from '../base/paths.ts';
+import { listSome } from '../base/text.ts';
+import { type Artifact, isPicture } from '../tasks/result.ts';
+import { headerFactsOf } from '../workspace/images.ts';
+import { isSameSize } from '../workspace/png/format.ts';
+import { thumbnailOf } from '../workspace/thumbnail.ts';
+
+export interface ImageBlock {
+  type: 'image';
+  mimeType: string;
+  data: string;
+}
+
+const BYTES_PER_BASE64_CHAR = 3 / 4;
+
+/** Undefined where the path now holds something else, such as a later picture or a link. */
+async function bytesAsMeasured(artifact: Artifact): Promise<Buffer | undefined> {
+  const { path, width } = artifact;
+  const stats = unlessThrows(() => (realPath(path) === path ? linkStats(path) : undefined));
+  if (!stats?.isFile() || stats.size !== artifact.bytes) return undefined;
+  const bytes = await readFile(path).catch(() => undefined);
+  // Release 0.1.0 recorded no width.
+  return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : undefined;
+}
+
+function notPreviewed(artifacts: Artifact[], why: string): Warning[] {
+  const names = artifacts.map(({ path }) => basename(path));
+  const message = `No preview of ${listSome(names, LIMITS.previews)}: ${why}.`;
+  return warningIf(names.length > 0, 'not_previewed', message);
+}
+
+/** The first pictures in order, in at most `maxChars` of base64, and a warning for the others. */
+export async function previewsOf(
+  artifacts: Artifact[],
+  maxChars: number,
+): Promise<{ blocks: ImageBlock[]; warnings: Warning[] }> {
+  const pictures = artifacts.filter(isPicture);
+  const chosen = pictures.slice(0, LIMITS.previews);
+  const blocks: ImageBlock[] = [];
+  const changed: Artifact[] = [];
+  const unscalable: Artifact[] = [];
+  let leftChars = maxChars;
+  for (const [index, artifact] of chosen.entries()) {
+    const share = leftChars / (chosen.length - index);
+    const bytes = await bytesAsMeasured(artifact);
+    const thumbnail = bytes && (await thumbnailOf(bytes, share * BYTES_PER_BASE64_CHAR));
+    if (!thumbnail) {
+      (bytes ? unscalable : changed).push(artifact);
+      continue;
+    }
+    const data = thumbnail.bytes.toString('base64');
+    blocks.push({ type: 'image', mimeType: thumbnail.mimeType, data });
+    leftChars -= data.length;
+  }
+  const warnings = [
+    ...notPreviewed(changed, 'changed or removed since the task'),
+    ...notPreviewed(unscalable, 'the bridge scales only a PNG that it can read'),
+    ...notPreviewed(pictures.slice(chosen.length), `a result shows ${LIMITS.previews} at most`),
+  ];
+  return { blocks, warnings };
+}
