@@ -11,7 +11,9 @@ const { values } = parseArgs({
 
 ensurePackages();
 await import('./lib/typescript.mjs');
-const { askForCat, CAN_DRAW, CAT_REQUESTS } = await import('../test/main-job/cat-request.ts');
+const { askForCat, resultIn, CAN_DRAW, CAT_REQUESTS } = await import(
+  '../test/main-job/cat-request.ts'
+);
 const { CLAUDE, CODEX } = await import('../test/support/binaries.ts');
 const { makePng } = await import('../test/support/codex-model.ts');
 const { withWorld } = await import('../test/support/world.ts');
@@ -36,13 +38,13 @@ await withWorld({ ...CAN_DRAW, codexModel: { png: makePng(256, 256) }, git: fals
   }
   const [skill, search, run] = results;
   const [match] = JSON.parse(search.text).matches;
-  const { status, transport, artifacts } = JSON.parse(run.text);
+  const { status, transport, artifacts } = resultIn(run);
   console.log(`2. Claude loads the skill ${skill.input.skill}`);
   console.log(
     `3. search_codex_capabilities: the best match is ${match.id} (executable: ${match.executable})`,
   );
   console.log(
-    `4. run_codex_capability: ${status} over ${transport}; ${artifacts[0].mimeType}, ${artifacts[0].bytes} bytes`,
+    `4. run_codex_capability: ${status} over ${transport}; ${artifacts[0].mimeType}, ${artifacts[0].width}x${artifacts[0].height}`,
   );
   console.log(`5. Claude answers: ${result.result}`);
   mkdirSync(dirname(values.keep), { recursive: true });

@@ -730,7 +730,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "eOFXWGdmL/Y";
+var BUILD_ID = "PADooDC03Q0";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -4611,7 +4611,7 @@ var SANDBOXES = ["read-only", "workspace-write", "danger-full-access"];
 var taskText = text({ max: LIMITS.taskChars });
 var taskId = word({ max: 200 });
 var imageSize = {
-  json: { type: "string" },
+  json: { type: "string", examples: ["512x512"] },
   parse(value, at) {
     const given2 = text({ max: 100 }).parse(value, at);
     const [, width = 0, height = 0] = /^\s*(\d+) ?[x×] ?(\d+)\s*$/i.exec(given2)?.map(Number) ?? [];

@@ -17,9 +17,14 @@ import { buildIndex } from '../../plugins/codex-capability-bridge/src/catalog/se
 import { Peer } from '../../plugins/codex-capability-bridge/src/rpc/peer.ts';
 import { without, withValues } from '../../plugins/codex-capability-bridge/src/setup/toml-edit.ts';
 import { ALL_TOOLS } from '../../plugins/codex-capability-bridge/src/tools/registry.ts';
+import {
+  headerFactsOf,
+  readPixels,
+} from '../../plugins/codex-capability-bridge/src/workspace/images.ts';
 import { parseJson } from '../support/client.ts';
 import { createRandom } from '../support/random.ts';
 import { faultyValueFor, randomSchemaCase, randomSkill, randomToml, valueFor } from './generate.ts';
+import { assemblePng, randomPng } from './generate-png.ts';
 
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 1500);
 const SEED = process.env.FUZZ_SEED ?? '1';
@@ -368,4 +373,45 @@ fuzzGenerated(
   'output schemas with a fault at any depth',
   (random) => randomSchemaCase(random, random.pick(UNCHECKABLE)).schema,
   (schema) => assert.match(schemaFault(schema), /not supported|is not a|leads nowhere|must be/),
+);
+
+fuzz(
+  'the PNG reader, with valid images',
+  (random) => randomPng(random),
+  async ({ bytes, pixels }) => {
+    const { raster, obstacle } = await readPixels(bytes);
+    assert.equal(obstacle, undefined);
+    assert.deepEqual([...raster.pixels], pixels);
+  },
+  [],
+  ROUNDS / 5,
+);
+
+function damage(bytes, random) {
+  const copy = Buffer.from(bytes);
+  for (let edits = random.int(1, 3); edits > 0; edits--)
+    copy[random.int(0, copy.length - 1)] = random.pick([0, 1, 4, 16, 255, random.int(0, 255)]);
+  return random.chance(0.2) ? copy.subarray(0, random.int(0, copy.length)) : copy;
+}
+
+/** Most damage is done under the checksums, where it reaches the code behind them. */
+function damagedPng(random) {
+  const { bytes, parts } = randomPng(random);
+  if (random.chance(0.3)) return damage(bytes, random);
+  const type = random.pick(Object.keys(parts).filter((name) => parts[name]));
+  return assemblePng({ ...parts, [type]: damage(parts[type], random) });
+}
+
+fuzz(
+  'the PNG reader, with damaged images',
+  damagedPng,
+  async (bytes) => {
+    const { width, height } = headerFactsOf(bytes);
+    const { raster, obstacle } = await readPixels(bytes);
+    if (obstacle) return 'refused';
+    assert.equal(raster.pixels.length, width * height * 4);
+    return 'read';
+  },
+  ['read', 'refused'],
+  ROUNDS / 2,
 );

@@ -173,6 +173,7 @@ export function randomSchemaCase(random, leaf) {
 /** A value of the shape that a tool, or the config, advertises as `schema`. */
 export function valueFor(random, schema, key) {
   if (schema.enum) return random.pick(schema.enum);
+  if (schema.examples) return random.pick(schema.examples);
   if (schema.type === 'string') return random.string(5);
   if (schema.type === 'boolean') return random.chance();
   // The limits of a number are not advertised. These are within them.

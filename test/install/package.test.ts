@@ -78,6 +78,7 @@ test('the tarball is small, has no dependencies, and its command runs setup, doc
     [],
   );
   assert.ok(files.some((file) => file.path.endsWith('skills/use-codex/SKILL.md')));
+  assert.ok(files.some((file) => file.path.endsWith('hooks/hooks.json')));
   // npm is offline here, so a dependency would fail the install.
   await assertInstalledCommandWorks(w, path);
 });
@@ -107,6 +108,7 @@ test('run through npx, setup registers a copy that outlives the cache', async (t
     assert.doesNotMatch(w.read(file), /_npx/);
   }
   rmSync(cache, { recursive: true });
+  assert.ok(w.exists(join(w.bridgeHome, 'app/plugins/codex-capability-bridge/hooks/hooks.json')));
   assert.deepEqual(
     Object.values(await registrations(w)).map(({ status }) => status),
     ['ok', 'ok', 'ok'],

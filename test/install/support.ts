@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { desktopFolders } from '../../plugins/codex-capability-bridge/src/setup/desktop-config.ts';
+import { resultIn } from '../main-job/cat-request.ts';
 import { REPO_ROOT } from '../support/binaries.ts';
 import { IS_WINDOWS, machineProgram } from '../support/machine.ts';
 import { createWorld } from '../support/world.ts';
@@ -172,7 +173,7 @@ export async function assertClaudeDrawsCat(w) {
   );
   assert.deepEqual(w.claudeModel.problems, []);
   assert.equal(
-    JSON.parse(w.claudeModel.toolResults().at(-1).text).artifacts[0].path,
+    resultIn(w.claudeModel.toolResults().at(-1)).artifacts[0].path,
     w.path(CAT.outputPath),
   );
   assert.deepEqual(w.read(CAT.outputPath, null), w.codexModel.png);

@@ -7,6 +7,9 @@ export const CAT_REQUESTS = [
   '使用 codex 的插件生成一张猫咪的图片',
   'use a codex plugin to draw a cat',
 ];
+/** Claude Code adds a line of its own for each image. */
+export const resultIn = ({ blocks }) =>
+  JSON.parse(blocks.find(({ text }) => text?.startsWith('{')).text);
 export const CAN_DRAW = {
   codexHome: { images: true },
   codexScript: [{ image: 'a cat' }, { say: 'Here is the cat.' }],
@@ -14,8 +17,8 @@ export const CAN_DRAW = {
 
 /** The step that follows from the last tool result. A failure ends the turn in the result's own words. */
 const after = (next) => (request) => {
-  const { isError, text } = request.toolResults.at(-1);
-  return isError ? `It failed: ${text}` : next(JSON.parse(text));
+  const last = request.toolResults.at(-1);
+  return last.isError ? `It failed: ${last.text}` : next(resultIn(last));
 };
 
 /** Claude's part follows the skill, and takes the capability and the path from what the bridge really answers. */

@@ -3,8 +3,10 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { PLUGIN_DIR, REPO_ROOT } from '../support/binaries.ts';
+import { makePng } from '../support/codex-model.ts';
+import { readPicture } from '../support/pictures.ts';
 import { createWorld } from '../support/world.ts';
-import { askForCat, CAN_DRAW, CAT_REQUESTS, PLUGIN, SERVER_RULE } from './cat-request.ts';
+import { askForCat, CAN_DRAW, CAT_REQUESTS, PLUGIN, resultIn, SERVER_RULE } from './cat-request.ts';
 
 const COMMANDS = ['cancel', 'delegate', 'doctor', 'review', 'settle', 'status'];
 const skillText = (name) => readFileSync(join(PLUGIN_DIR, 'skills', name, 'SKILL.md'), 'utf8');
@@ -15,12 +17,27 @@ for (const [codex, transport, request] of [
   ['new', 'app-server', CAT_REQUESTS[1]],
 ]) {
   test(`"${request}" ends in a PNG through Claude Code and the ${codex} Codex`, async (t) => {
-    const w = await createWorld(t, { ...CAN_DRAW, codex, name: '我的 project' });
-    const { result } = await askForCat(w, request, 'output/猫.png');
+    const w = await createWorld(t, {
+      ...CAN_DRAW,
+      codex,
+      codexModel: { png: makePng(1536, 1024) },
+      name: '我的 project',
+    });
+    const { result, events } = await askForCat(w, request, 'output/猫.png');
     assert.deepEqual(w.claudeModel.problems, []);
     assert.equal(result.result, `The picture is at ${w.path('output/猫.png')}`);
     assert.deepEqual(w.read('output/猫.png', null), w.codexModel.png);
-    assert.equal(JSON.parse(w.claudeModel.toolResults().at(-1).text).transport, transport);
+    const shown = w.claudeModel.toolResults().at(-1);
+    assert.equal(resultIn(shown).transport, transport);
+    const previews = shown.blocks.filter(({ type }) => type === 'image');
+    assert.deepEqual(
+      previews.map(({ source }) => readPicture(Buffer.from(source.data, 'base64')).size),
+      ['768x512'],
+    );
+    const line = `Picture: ${w.path('output/猫.png')} (1536x1024)`;
+    assert.ok(
+      events.some((event) => event.type === 'system' && JSON.stringify(event).includes(line)),
+    );
     assert.ok(w.codexModel.requests[0].userTexts.join('\n').includes(request));
 
     const [first, second] = w.claudeModel.requests;
@@ -30,6 +47,16 @@ for (const [codex, transport, request] of [
     assert.ok(second.text.includes(`"${PLUGIN_DIR}/server.mjs" doctor`));
   });
 }
+
+test('the hook is silent, and succeeds, on whatever it cannot use', async (t) => {
+  const w = await createWorld(t, { git: false });
+  const responses = ['Connection closed', '{"status":"running"}', '{"artifacts":7}', null];
+  const events = responses.map((response) => JSON.stringify({ tool_response: response }));
+  for (const input of ['', 'null', ...events]) {
+    const ended = await w.cli(['internal-hook', 'pictures'], { input });
+    assert.deepEqual(ended, { code: 0, signal: null, stdout: '', stderr: '' }, input);
+  }
+});
 
 test('a copy of the plugin folder loads its commands, and one runs its tool with no prompt', async (t) => {
   const claudeScript = [{ call: 'get_bridge_task', input: { taskId: 'abcdef012345' } }, 'None.'];

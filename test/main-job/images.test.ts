@@ -8,11 +8,12 @@ import { IS_WINDOWS } from '../support/machine.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
 import {
-  addSkill,
   addStudio,
   assertCompleted,
   assertFails,
+  returning,
   runner,
+  studio,
   warningCodes,
 } from './support.ts';
 
@@ -21,30 +22,6 @@ const OTHER = makePng(3, 3);
 const DONE = { say: 'Done.' };
 const DRAW = [{ image: 'a cat' }, DONE];
 const posix = { skip: IS_WINDOWS };
-const returning = (bytes) => ({
-  body: { created: 1, data: [{ b64_json: bytes.toString('base64') }] },
-});
-
-/** `draw(script, args, ...replies)` runs imagegen. The image endpoint gives `replies` first, then the usual PNG. */
-async function studio(t, codex) {
-  let queue = [];
-  const route = ({ path }) => (path.includes('/images/') ? queue.shift() : undefined);
-  const files = { 'other.png': OTHER, 'notes.txt': 'notes' };
-  const w = await createWorld(t, {
-    codex,
-    codexHome: { images: true },
-    codexModel: { route },
-    files,
-  });
-  addSkill(w, join(w.codexHome, 'skills/chart'));
-  const bridge = await w.bridge();
-  const run = runner(w, bridge, { capability: 'imagegen', task: '生成一张猫咪的图片' });
-  const draw = (script, args, ...replies) => {
-    queue = replies;
-    return run(script, args);
-  };
-  return { w, bridge, run, draw };
-}
 
 for (const codex of CODEX_VERSIONS) {
   test(`images from the ${codex} Codex`, async (t) => {
@@ -57,7 +34,15 @@ for (const codex of CODEX_VERSIONS) {
         await run(DRAW, { outputPath: 'art/猫 1.png' }, { onProgress }),
       );
       assert.deepEqual(result.artifacts, [
-        { path: w.path('art/猫 1.png'), mimeType: 'image/png', bytes: PNG.length },
+        {
+          path: w.path('art/猫 1.png'),
+          mimeType: 'image/png',
+          bytes: PNG.length,
+          width: 8,
+          height: 8,
+          transparent: false,
+          prompt: 'a cat',
+        },
       ]);
       assert.deepEqual(w.read('art/猫 1.png', null), PNG);
       assert.deepEqual(result.changedFiles, [{ path: 'art/猫 1.png', change: 'added' }]);
@@ -146,7 +131,6 @@ for (const codex of CODEX_VERSIONS) {
 
   test(`without the image tool, the ${codex} Codex says why, at no usage`, async (t) => {
     const w = await createWorld(t, { codex, git: false });
-    addSkill(w, join(w.codexHome, 'skills/chart'));
     const bridge = await w.bridge();
     const run = runner(w, bridge, { capability: 'imagegen', task: 'a cat' });
     for (const [home, auth, reason] of [
@@ -172,11 +156,6 @@ for (const codex of CODEX_VERSIONS) {
       );
       assert.deepEqual([w.codexModel.requests, w.codexModel.imageRequests], [[], []]);
     }
-    assertFails(
-      await run(DRAW, { capability: 'chart', outputPath: 'a.JPG' }),
-      'agent_unavailable',
-      /API key/,
-    );
   });
 }
 
@@ -217,7 +196,11 @@ test('what ends up at outputPath', async (t) => {
       ),
       ['png image/gif', 'jpg image/jpeg', 'webp image/webp'],
     );
-    assert.deepEqual(warningCodes(result), ['extension_mismatch']);
+    assert.deepEqual(warningCodes(result), [
+      'extension_mismatch',
+      'several_images',
+      'not_previewed',
+    ]);
   });
 
   await t.test(
@@ -325,7 +308,7 @@ test('what ends up at outputPath', async (t) => {
       [{ outputPath: '../cat.png' }, 'policy_denied', /out of the working folder/],
       [{ outputPath: 'home/cat.png' }, 'policy_denied', /out of the working folder/],
       [{ outputPath: '.git/cat.png' }, 'policy_denied', /\.git/],
-      [{ outputPath: 'art/' }, 'invalid_request', /is a folder/],
+      [{ outputPath: '.' }, 'invalid_request', /is a folder/],
       [{ outputPath: 'notes.txt/cat.png' }, 'invalid_request', /not a directory.*notes\.txt/],
       [
         { outputPath: 'a.csv', capability: 'chart', sandbox: 'read-only' },

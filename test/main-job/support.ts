@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { makePng } from '../support/codex-model.ts';
+import { createWorld } from '../support/world.ts';
 
 export function addSkill(w, folder, description = 'Does things.', body = '') {
   return w.write(join(folder, 'SKILL.md'), `---\ndescription: ${description}\n---\n${body}\n`);
@@ -71,4 +73,30 @@ export function addStudio(w) {
     w,
     `[mcp_servers.studio]\ncommand = "node"\nargs = [${JSON.stringify(script)}]\nrequired = true`,
   );
+}
+
+/** A reply of the image endpoint. */
+export const returning = (bytes, more) => ({
+  body: { created: 1, data: [{ b64_json: bytes.toString('base64') }], ...more },
+});
+
+/** `draw(script, args, ...replies)` runs imagegen. The image endpoint gives `replies` first, then the usual PNG. */
+export async function studio(t, codex) {
+  let queue = [];
+  const route = ({ path }) => (path.includes('/images/') ? queue.shift() : undefined);
+  const files = { 'other.png': makePng(3, 3), 'notes.txt': 'notes' };
+  const w = await createWorld(t, {
+    codex,
+    codexHome: { images: true },
+    codexModel: { route },
+    files,
+  });
+  addSkill(w, join(w.codexHome, 'skills/chart'));
+  const bridge = await w.bridge();
+  const run = runner(w, bridge, { capability: 'imagegen', task: '生成一张猫咪的图片' });
+  const draw = (script, args, ...replies) => {
+    queue = replies;
+    return run(script, args);
+  };
+  return { w, bridge, run, draw };
 }

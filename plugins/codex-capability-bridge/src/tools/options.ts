@@ -20,7 +20,7 @@ export const taskText = text({ max: LIMITS.taskChars });
 export const taskId = word({ max: 200 });
 
 export const imageSize: Schema<Size> = {
-  json: { type: 'string' },
+  json: { type: 'string', examples: ['512x512'] },
   parse(value, at) {
     const given = text({ max: 100 }).parse(value, at);
     const [, width = 0, height = 0] = /^\s*(\d+) ?[x×] ?(\d+)\s*$/i.exec(given)?.map(Number) ?? [];

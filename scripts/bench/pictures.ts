@@ -1,0 +1,26 @@
+import { photo } from '../../test/support/pictures.ts';
+import { withWorld } from '../../test/support/world.ts';
+import { expectCompleted, interleave, row, timed } from './measure.ts';
+
+const CEILING_MS = 300;
+const codexScript = ({ afterTool }) => (afterTool ? { say: 'done' } : { image: 'a cat' });
+
+/** Times all of a call that fetches a finished image task, since each such call makes the preview anew. */
+export function pictures() {
+  const options = {
+    codexHome: { images: true },
+    codexScript,
+    codexModel: { png: photo(1536, 1024) },
+  };
+  return withWorld(options, async (w) => {
+    const bridge = await w.bridge();
+    const request = { capability: 'imagegen', task: 'A cat.' };
+    const { taskId } = expectCompleted(await bridge.call('run_codex_capability', request));
+    const fetch = async () => {
+      const { raw } = await bridge.call('get_bridge_task', { taskId });
+      if (raw.content[1]?.type !== 'image') throw new Error('The result has no preview.');
+    };
+    const [ms] = await interleave(20, () => timed(fetch));
+    return [row('The preview of a 1536x1024 photo', 'ms', [ms, CEILING_MS], 'the ceiling', 1)];
+  });
+}
