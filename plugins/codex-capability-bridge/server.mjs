@@ -730,7 +730,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "PADooDC03Q0";
+var BUILD_ID = "0g+MYoqfj2E";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -2083,6 +2083,10 @@ function hasTransparency({ pixels }) {
 }
 function formatSize({ width, height }) {
   return `${width}x${height}`;
+}
+function parseSize(text2 = "") {
+  const [, width, height] = /^\s*(\d+) ?[x×] ?(\d+)\s*$/i.exec(text2)?.map(Number) ?? [];
+  return width && height ? { width, height } : void 0;
 }
 function isSameSize(one, other) {
   return one.width === other.width && one.height === other.height;
@@ -4614,9 +4618,8 @@ var imageSize = {
   json: { type: "string", examples: ["512x512"] },
   parse(value, at) {
     const given2 = text({ max: 100 }).parse(value, at);
-    const [, width = 0, height = 0] = /^\s*(\d+) ?[x×] ?(\d+)\s*$/i.exec(given2)?.map(Number) ?? [];
-    if (Math.min(width, height) >= 1 && Math.max(width, height) <= LIMITS.resizedSide)
-      return { width, height };
+    const size = parseSize(given2);
+    if (size && Math.max(size.width, size.height) <= LIMITS.resizedSide) return given2;
     throw invalid(
       `"${at}" must be a width and a height from 1 up to ${LIMITS.resizedSide} pixels, not ${JSON.stringify(given2)}.`,
       "Write it as 512x512."
@@ -9639,7 +9642,7 @@ var imageKind = {
       isExpected: threadSkillName === IMAGE_SKILL,
       ...destination?.isFile ? { outputPath } : { setFolder: outputPath },
       folder: mayKeepImagesIn(folder, planning, ownWrites) ? whereItWorks(folder) : void 0,
-      size: request.imageSize,
+      size: parseSize(request.imageSize),
       redactEmails: caller.settings.redactEmails
     };
     if (!destination) return { spec };

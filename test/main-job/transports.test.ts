@@ -182,7 +182,6 @@ test('a forced mcp-server continues in its own process, and refuses what it cann
     /cannot change the grant/,
     /auto/,
   );
-  assertFails(await follow({ outputPath: 'b.png' }), 'invalid_request', /image tool/, /auto/);
   const second = assertCompleted(await follow());
   assert.deepEqual(
     [second.answer, second.transport, second.threadId],

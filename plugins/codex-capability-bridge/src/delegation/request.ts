@@ -5,7 +5,6 @@ import type { AgentName } from '../base/product.ts';
 import type { JsonObject } from '../base/schema.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { Store } from '../tasks/store.ts';
-import type { Size } from '../workspace/png/format.ts';
 import { Roots } from '../workspace/roots.ts';
 
 /** Who asks, and under which settings. */
@@ -48,7 +47,8 @@ export interface TaskRequest {
   review?: ReviewTarget;
   threadId?: string;
   outputPath?: string;
-  imageSize?: Size;
+  /** As in "512x512". */
+  imageSize?: string;
 
   cwd?: string;
   model?: string;

@@ -12,20 +12,19 @@ import {
   text,
   word,
 } from '../base/schema.ts';
-import type { Size } from '../workspace/png/format.ts';
+import { parseSize } from '../workspace/png/format.ts';
 
 export const SANDBOXES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
 
 export const taskText = text({ max: LIMITS.taskChars });
 export const taskId = word({ max: 200 });
 
-export const imageSize: Schema<Size> = {
+export const imageSize: Schema<string> = {
   json: { type: 'string', examples: ['512x512'] },
   parse(value, at) {
     const given = text({ max: 100 }).parse(value, at);
-    const [, width = 0, height = 0] = /^\s*(\d+) ?[x×] ?(\d+)\s*$/i.exec(given)?.map(Number) ?? [];
-    if (Math.min(width, height) >= 1 && Math.max(width, height) <= LIMITS.resizedSide)
-      return { width, height };
+    const size = parseSize(given);
+    if (size && Math.max(size.width, size.height) <= LIMITS.resizedSide) return given;
     throw invalid(
       `"${at}" must be a width and a height from 1 up to ${LIMITS.resizedSide} pixels, not ${JSON.stringify(given)}.`,
       'Write it as 512x512.',

@@ -8,6 +8,7 @@ import { advise, option } from '../../base/next.ts';
 import { isInside, isInsideAny, realPath } from '../../base/paths.ts';
 import { endsWithSeparator, type WritablePath, writablePathsOf } from '../../workspace/access.ts';
 import { imageTypeByName } from '../../workspace/images.ts';
+import { parseSize } from '../../workspace/png/format.ts';
 import type { Authority } from '../plan/policy.ts';
 import { ImageCollector, type ImageSpec } from './image-collector.ts';
 import { imageNotes } from './image-notes.ts';
@@ -78,7 +79,7 @@ export const imageKind: Kind<ImageSpec> = {
       isExpected: threadSkillName === IMAGE_SKILL,
       ...(destination?.isFile ? { outputPath } : { setFolder: outputPath }),
       folder: mayKeepImagesIn(folder, planning, ownWrites) ? whereItWorks(folder) : undefined,
-      size: request.imageSize,
+      size: parseSize(request.imageSize),
       redactEmails: caller.settings.redactEmails,
     };
     if (!destination) return { spec };

@@ -91,6 +91,11 @@ export function formatSize({ width, height }: Size): string {
   return `${width}x${height}`;
 }
 
+export function parseSize(text = ''): Size | undefined {
+  const [, width, height] = /^\s*(\d+) ?[x×] ?(\d+)\s*$/i.exec(text)?.map(Number) ?? [];
+  return width && height ? { width, height } : undefined;
+}
+
 export function isSameSize(one: Partial<Size>, other: Partial<Size>): boolean {
   return one.width === other.width && one.height === other.height;
 }
