@@ -47,6 +47,8 @@ export interface TaskRequest {
   review?: ReviewTarget;
   threadId?: string;
   outputPath?: string;
+  /** As in "512x512". */
+  imageSize?: string;
 
   cwd?: string;
   model?: string;
