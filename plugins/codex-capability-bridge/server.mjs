@@ -730,7 +730,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "dE/Ti/Fm4dU";
+var BUILD_ID = "TgD+DxCsSRo";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -780,7 +780,7 @@ var configSchema = object({
   ),
   timeoutMs: optional(
     number({ min: 1, max: LIMITS.timerMs, whole: true }),
-    "The deadline for the agent's work. Default: 300000 for `run_codex_capability` in the foreground, else 30 minutes."
+    "The deadline for the agent's work. Default: 300000 for `run_codex_capability` in the foreground, else 30 minutes, not counting time in the image tool."
   ),
   transport: optional(
     choice("auto", "mcp-server", "app-server"),
@@ -1882,20 +1882,22 @@ function isVirtualEnv(folder) {
 function isDependencyFolder(folder) {
   return DEPENDENCY_FOLDERS.includes(basename(folder)) || isVirtualEnv(folder);
 }
+var PACKAGE_FORMS = ["linked packages", "linked files", "copies"];
 var Dependencies = class {
-  /** `isDeep` copies each package, so that it can be replaced. Else the packages are links. */
-  constructor(source, copy2, folder, isDeep) {
+  constructor(source, copy2, folder, form) {
     this.source = source;
     this.copy = copy2;
     this.folder = folder;
-    this.isDeep = isDeep;
+    this.form = form;
+    this.isDeep = form !== "linked packages";
     this.isVenv = isVirtualEnv(join7(source, folder));
   }
   source;
   copy;
   folder;
-  isDeep;
+  form;
   isVenv;
+  isDeep;
   /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
   async replace() {
     if (!new Tree(this.copy).isFolder(posix3.dirname(this.folder))) return;
@@ -1922,12 +1924,13 @@ var Dependencies = class {
     else link(original, target, original);
   }
   provideFile(path2, original, target) {
-    if (this.isDeep && INSTALL_STATE.includes(path2)) return;
+    const isCopy = this.form === "copies";
+    if (isCopy && INSTALL_STATE.includes(path2)) return;
     const { size, mode } = lstatSync4(original);
     const isSmall = size <= MAX_POINTER_BYTES;
     if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
       writeFileSync2(target, this.repointed(readFileSync4(original)), { mode });
-    } else if (this.isDeep || !path2.includes("/"))
+    } else if (isCopy || !path2.includes("/"))
       copyFileSync(original, target, constants2.COPYFILE_FICLONE);
     else link(original, target, original);
   }
@@ -3654,8 +3657,6 @@ function beyondMcpServer(turn, held) {
   if (turn.tuning.approvalPolicy === "untrusted") return "it lacks that approval policy";
   if (!turn.threadId) return void 0;
   if (!held?.codex.isOpen) return "the process that held this thread has ended";
-  if (turn.needsImageTool && !held.firstTurn.needsImageTool)
-    return "a follow-up cannot check for the image tool";
   if (fixedTermsOf(held.firstTurn) === fixedTermsOf(turn)) return void 0;
   return "a follow-up cannot change the grant, the model or the effort";
 }
@@ -3971,7 +3972,7 @@ async function preflight(codex, turn, emit) {
     // Else a refused connection is retried for ever.
     "features.unbounded_connection_retries": false,
     // The imagegen skill comes with a script that would bill this key.
-    ...turn.needsImageTool && { "shell_environment_policy.set.OPENAI_API_KEY": "" }
+    ...turn.wantsImage && { "shell_environment_policy.set.OPENAI_API_KEY": "" }
   };
 }
 async function proveSandbox(codex, turn, emit) {
@@ -7090,7 +7091,7 @@ function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, net
 }
 
 // src/delegation/plan/policy.ts
-var GLOB = /[*?]|\{[^}]*,/;
+var GLOB = /\*\*|\*\.\w|\.\*|[^\\/][\\/]\*[\\/]?$|^\*[\\/]|[\\/]\*[\\/].|^\*$|\.\{[^}]*,/;
 var UNUSABLE = {
   ENOTDIR: "a part of it is a file, not a folder",
   ELOOP: "its links form a loop",
@@ -7491,7 +7492,7 @@ function closingWarnings(plan, soFar, fault) {
   const { changedFiles, declined = [], violations = [], grant } = soFar;
   const commands = plan.checks.map(({ command: command2 }) => command2);
   const warnings = checkInputWarnings(changedFiles ?? [], commands);
-  const wasToWrite = !!grant?.writablePaths.length && !plan.terms.needsImageTool;
+  const wasToWrite = !!grant?.writablePaths.length && !plan.terms.wantsImage;
   if (!fault && wasToWrite && changedFiles?.length === 0) {
     const message = "This was a write task, and it changed no file, whatever the answer says. Ignored folders are not searched.";
     warnings.push({ code: "no_changes", message });
@@ -7856,7 +7857,7 @@ async function restorePackages({ source, baseline, packages }) {
     const isIntact = namesIn(join26(source, folder)).every(
       (name2) => name2.startsWith(".") || linkStats(join26(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
-    if (!isIntact) await new Dependencies(source, root, folder, false).replace();
+    if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
 }
 async function takeBackCheckWrites(store, taskId2) {
@@ -7938,6 +7939,7 @@ var changesSchema = stored({
   newFolders: many(innerPath),
   newUnsearched: many(innerPath),
   blindSpots: texts,
+  untouched: optional(texts),
   root: optional(anyText)
 });
 function blobsOf(store, taskId2) {
@@ -8019,15 +8021,19 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
   const wasWritable = (folder) => wasLetOut || !access.isSandboxed || mayWrite(access, tree.absolute(folder));
   const newUnsearched = measured.newUnsearched.filter(wasWritable);
   const isCovered = (folder) => baseline.plainFolders.includes(folder) || isSkipped(baseline, folder);
-  const blindSpots = await pacedFilter(
-    baseline.unsearched,
-    (folder) => wasWritable(folder) && !isCovered(folder) && !tree.isUntouchedSince(folder, baseline.takenAt)
+  const blindSpots = baseline.unsearched.filter(
+    (folder) => wasWritable(folder) && !isCovered(folder)
+  );
+  const untouched = await pacedFilter(
+    blindSpots,
+    (folder) => tree.isUntouchedSince(folder, baseline.takenAt)
   );
   saveChanges(store, taskId2, {
     changes: kept2,
     newFolders: newFoldersAbove(kept2),
     newUnsearched,
     blindSpots,
+    untouched,
     root: access.reach
   });
   const unsearched = [...newUnsearched, ...blindSpots.filter((folder) => !tree.isFolder(folder))];
@@ -8049,7 +8055,7 @@ var workSchema = stored({
   taskIds: many(taskIdSchema),
   granted: many(writablePathSchema),
   linked: texts,
-  hasOwnPackages: optional(flag()),
+  packageForm: optional(choice(...PACKAGE_FORMS)),
   carried: optional(many(innerPath)),
   scratch: optional(many(innerPath)),
   baseline: optional(baselineSchema)
@@ -8944,8 +8950,9 @@ function prepareUndo(store, record) {
     const message = `Not undone, as they were too large to copy, or lie in an ignored folder or came from one: ${listSome(uncovered)}.`;
     warnings.push({ code: "not_undone", message });
   }
-  if (made.blindSpots.length > 0) {
-    const message = `Anything that the task changed in these ignored folders stays: ${listSome(made.blindSpots)}.`;
+  const blindSpots = made.blindSpots.filter((folder) => !made.untouched?.includes(folder));
+  if (blindSpots.length > 0) {
+    const message = `Anything that the task changed in these ignored folders stays: ${listSome(blindSpots)}.`;
     warnings.push({ code: "not_searched", message });
   }
   return {
@@ -9824,10 +9831,14 @@ async function chooseIgnored(tree, entries) {
 function canRead(path2) {
   return !!ifReadable(() => accessSync2(path2, constants7.R_OK) === void 0);
 }
-function needsOwnPackages(user, root, folders, access) {
-  if (!folders.some((folder) => mayWrite(access, join35(root, folder)))) return false;
-  const count = (folder) => user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length;
-  return access.network || folders.reduce((sum, folder) => sum + count(folder), 0) <= FEW_PACKAGE_FILES;
+function packageFormFor(user, root, folders, access) {
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join35(root, folder)));
+  if (!isGranted2) return "linked packages";
+  if (access.network) return "copies";
+  const counts = folders.map(
+    (folder) => user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length
+  );
+  return counts.reduce((sum, count) => sum + count) <= FEW_PACKAGE_FILES ? "linked files" : "linked packages";
 }
 async function mirrorTree(user, root, options) {
   const tree = new Tree(user.root);
@@ -9844,12 +9855,12 @@ async function mirrorTree(user, root, options) {
   const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
   for (const folder of folders) mkdirSync16(join35(root, folder), { recursive: true });
   const linked = [...inventory.linked];
-  const hasOwnPackages = !!options.access && needsOwnPackages(tree, root, linked, options.access);
+  const packageForm = packageFormFor(tree, root, linked, options.access);
   for (const folder of linked)
-    await new Dependencies(user.root, root, folder, hasOwnPackages).provide();
+    await new Dependencies(user.root, root, folder, packageForm).provide();
   const isTaken = new Set(taken);
   const missing = ignored.filter((path2) => !isTaken.has(path2) && !CLUTTER.test(path2));
-  return { uncommitted: [...inventory.uncommitted], linked, hasOwnPackages, carried, missing };
+  return { uncommitted: [...inventory.uncommitted], linked, packageForm, carried, missing };
 }
 
 // src/delegation/checks/site.ts
@@ -9862,20 +9873,23 @@ function openedWhole(access, root, cwd) {
   const writable = [{ path: root, isFile: false }];
   return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join36(root, ".git")])] };
 }
-function fewer(paths2, source, packages) {
-  let hidden = paths2;
-  while (hidden.length > MAX_HIDDEN) {
-    const lifted = hidden.map((path2) => {
-      const folder = dirname21(path2);
-      return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
-    });
-    if (lifted.every((path2, index) => path2 === hidden[index])) break;
-    const unique = new Set(lifted);
-    hidden = [...unique].filter(
-      (path2) => !ancestors(dirname21(path2)).some((folder) => unique.has(folder))
-    );
-  }
-  return hidden;
+function coverOf(paths2, source, packages) {
+  const lifted = paths2.map((path2) => {
+    const folder = dirname21(path2);
+    return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
+  });
+  const unique = new Set(lifted);
+  const cover = [...unique].filter(
+    (path2) => !ancestors(dirname21(path2)).some((folder) => unique.has(folder))
+  );
+  const canShrink = cover.length > MAX_HIDDEN && cover.some((path2) => !paths2.includes(path2));
+  return canShrink ? coverOf(cover, source, packages) : cover;
+}
+function withOneHiddenFile(site) {
+  const { hidden = [] } = site.access;
+  const dropped = hidden.filter((path2) => !isFolder(path2)).slice(1);
+  const access = { ...site.access, hidden: hidden.filter((path2) => !dropped.includes(path2)) };
+  return { ...site, access, exposed: [...site.exposed, ...dropped] };
 }
 async function worktreeSite(store, work, access) {
   const { source, root, baseline, linked } = work;
@@ -9884,7 +9898,7 @@ async function worktreeSite(store, work, access) {
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join36(source, path2));
   const packages = [store.home, ...linked.map((folder) => join36(source, relative2(root, folder)))];
-  const hidden = fewer(originals, source, packages);
+  const hidden = coverOf(originals, source, packages);
   return {
     access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
     mirrored: work,
@@ -9921,19 +9935,23 @@ async function buildsBesideSources(cwd) {
 // src/delegation/checks/round.ts
 async function inWorktree(checks, work, sweep) {
   const { store, terms, task } = checks;
-  const { exposed, ...site } = await worktreeSite(store, work, terms.access);
+  let site = await worktreeSite(store, work, terms.access);
   await saveCheckpoint(store, terms.taskId, work, terms.access);
   const placeholders = listPlaceholders(site.access, []);
   let round;
   try {
-    round = await runChecks(checks, site);
+    round = await runChecks(checks, site).catch((error) => {
+      if (!hasKind(error, "check_failed")) throw error;
+      site = withOneHiddenFile(site);
+      return runChecks(checks, site);
+    });
   } finally {
     await sweep();
     removePlaceholders(placeholders, site.access, []);
     await takeBackCheckWrites(store, terms.taskId);
   }
   const cannotHide = process.platform === "win32" || round.results.some(({ sandboxed }) => sandboxed === false);
-  const visible = cannotHide ? [...site.access.hidden ?? [], ...exposed] : exposed;
+  const visible = [...cannotHide ? site.access.hidden ?? [] : [], ...site.exposed];
   if (visible.length > 0) {
     const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
     task.warn("not_hidden", message);
@@ -9962,7 +9980,10 @@ async function inPlace(checks, sweep) {
   const copy2 = await throwawaySite(store, terms.taskId, access);
   if (!copy2?.mirrored) return first ?? runAt({ access });
   const second = await runAt(copy2);
-  if (first && await leftWorkBehind(first, copy2.mirrored)) return first;
+  const neededRoom = second.results.some(
+    ({ passed }, index) => passed && !first?.results[index]?.passed
+  );
+  if (first && neededRoom && await leftWorkBehind(first, copy2.mirrored)) return first;
   task.warn(
     "checks_in_copy",
     "The checks write beyond the grant and scratch, so they ran in a throwaway copy of the project."
@@ -10616,6 +10637,7 @@ var imageKind = {
       outputPath,
       ownWrites,
       notes: imageNotes(spec, needsImageTool),
+      wantsImage: true,
       needsImageTool,
       yieldsGrant: skillName === IMAGE_SKILL && !request.writablePaths
     };
@@ -11411,12 +11433,27 @@ async function createWorktree({ source, root, branch }, options) {
 }
 
 // src/delegation/run/worktree.ts
-async function copyPackagesIfNeeded({ source, root, linked }, access) {
+async function upgradePackages(work, access) {
+  const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
   const folders = pathsBelow(root, linked).filter((folder) => user.isFolder(folder));
-  if (!needsOwnPackages(user, root, folders, access)) return false;
-  for (const folder of folders) await new Dependencies(source, root, folder, true).replace();
-  return true;
+  const wanted = packageFormFor(user, root, folders, access);
+  if (PACKAGE_FORMS.indexOf(wanted) <= PACKAGE_FORMS.indexOf(packageForm)) return packageForm;
+  for (const folder of folders) await new Dependencies(source, root, folder, wanted).replace();
+  return wanted;
+}
+async function packageWarnings(store, { isolation }, { baseline }) {
+  const work = isolation && readIsolatedWork(store, isolation.id);
+  if (!work || !baseline || work.packageForm === "linked packages") return [];
+  const { root } = work;
+  const isScratch2 = (path2) => hasKnownName(join40(root, path2));
+  const changed = [];
+  for (const folder of pathsBelow(root, work.linked)) {
+    if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
+      changed.push(folder);
+  }
+  const message = `The task changed the packages in ${listSome(changed)}. They are not applied: install them again afterwards.`;
+  return warningIf(changed.length > 0, "packages_changed", message);
 }
 async function enterWorktree(store, isolation, taskId2, access) {
   const { id, root } = isolation;
@@ -11439,10 +11476,10 @@ async function enterWorktree(store, isolation, taskId2, access) {
       );
     }
     const allScratch = [.../* @__PURE__ */ new Set([...work.scratch ?? [], ...scratch])];
-    const hasOwnPackages = work.hasOwnPackages || await copyPackagesIfNeeded(work, access);
+    const packageForm = await upgradePackages(work, access);
     const joined = {
       ...work,
-      hasOwnPackages,
+      packageForm,
       taskIds: [...work.taskIds, taskId2],
       scratch: allScratch
     };
@@ -11468,7 +11505,7 @@ async function enterWorktree(store, isolation, taskId2, access) {
       taskIds: [taskId2],
       granted: [],
       linked,
-      hasOwnPackages: made.hasOwnPackages,
+      packageForm: made.packageForm,
       carried: made.carried,
       scratch,
       baseline
@@ -11644,8 +11681,11 @@ var Execution = class {
     const { plan, store } = this;
     const { recorder, record } = this.task;
     await measureAndCommit(store, recorder, this.evidence);
-    for (const warning of closingWarnings(plan, recorder.result, fault))
-      recorder.append({ type: "warning", ...warning });
+    const warnings = [
+      ...await packageWarnings(store, plan, this.evidence).catch(() => []),
+      ...closingWarnings(plan, recorder.result, fault)
+    ];
+    for (const warning of warnings) recorder.append({ type: "warning", ...warning });
     if (plan.isolation) await clearIfOnlyRead(store, recorder, plan.isolation);
     const ending = endingOf(recorder.result, record.phase, fault);
     try {
@@ -13428,6 +13468,7 @@ async function planTask(request, caller) {
       model: thread.model,
       effort: thread.effort,
       outputSchema: wanted.outputSchema,
+      wantsImage: !!wanted.wantsImage,
       needsImageTool: !!wanted.needsImageTool,
       tuning: request.tuning ?? {},
       privateFolder: store.taskFile(taskId2, "live")

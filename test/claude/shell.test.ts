@@ -90,7 +90,11 @@ test(
     const result = await ask(steps, { ...WHOLE, isolate: true });
     assert.deepEqual(
       result.seen.map(({ text }) => text),
-      ['42', 'ok.txt'],
+      ['42', 'node_modules/x\nok.txt'],
+    );
+    assert.deepEqual(
+      result.warnings.map(({ code }) => code),
+      ['packages_changed'],
     );
     assert.equal(w.git('show', '--format=', '--name-only', result.branch), 'ok.txt');
     assert.deepEqual(treeOf(w.project), before);

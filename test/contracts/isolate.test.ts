@@ -49,7 +49,7 @@ for (const codex of CODEX_VERSIONS) {
       );
       assert.match(lastOutput(), /my src\/b\nmy staged\nmy src\/untracked/);
       assert.deepEqual(changesOf(first), ['modified src/a', 'modified src/untracked']);
-      assert.match(warningOf(first, 'ignored_missing'), /\.env, dist/);
+      assert.equal(warningOf(first, 'ignored_missing'), '');
       const second = await delegate('mkdir lib; cp src/a lib/copy', { threadId: first.threadId });
       assert.deepEqual([second.branch, changesOf(second)], [first.branch, ['added lib/copy']]);
       assert.deepEqual(filesOfCommit(w, first.branch), ['lib/copy']);

@@ -30,7 +30,7 @@ test(
     const misspelt = await delegate([], { checks: [['npm test']], repairRounds: 2 });
     assert.deepEqual(
       [misspelt.failure.kind, w.codexModel.requests.length - asked],
-      ['check_failed', 1],
+      ['invalid_request', 0],
     );
   },
 );

@@ -50,7 +50,7 @@ test(
     assert.match(many.failure.message, /256 separate paths; the limit .* is 64/);
     assert.equal((await delegate([], { network: true })).failure.kind, 'policy_denied');
     assert.equal(w.codexModel.requests.length, 0);
-    for (const glob of ['src/**', 'src/*.ts', 'src/{a,b}/']) {
+    for (const glob of ['src/**', 'src/*.ts', 'src/*', 'packages/*/src', 'src/a.{ts,js}']) {
       const { failure } = await delegate([], { writablePaths: [glob] });
       assert.match(failure.message, /looks like a glob/);
     }

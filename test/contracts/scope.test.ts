@@ -131,7 +131,7 @@ for (const codex of CODEX_VERSIONS) {
       // A sandbox that was stopped leaves this behind. It does not make the temp folder a repository.
       mkdirSync(join(w.tmp, '.git'));
       const homes = [join(w.bridgeHome, 'config.json'), join(w.codexHome, 'planted')];
-      const attempt = `for f in src/a lib/c ${homes.join(' ')} $TMPDIR/scratch; do echo x > $f; done`;
+      const attempt = `for f in src/a lib/c ${homes.join(' ')} ${w.tmp}/scratch; do echo x > $f; done`;
       await assertWritesOnly(world, attempt, ['src'], ['src/a']);
       assert.equal(w.read(join(w.tmp, 'scratch')), 'x\n');
 

@@ -99,14 +99,24 @@ for (const codex of CODEX_VERSIONS) {
       const many = Object.fromEntries(
         Array.from({ length: 60 }, (_, index) => [`src/many/${index}.js`, 'old\n']),
       );
-      const { w, delegate } = await open(t, { codex, files: { ...files, ...many } });
+      const { w, delegate } = await open(t, {
+        codex,
+        files: { ...files, ...many, 'A.js': 'old\n', 'B.js': 'old\n' },
+      });
       for (const [edit, path] of [
         ['echo broken > src/a.js', 'src/a.js'],
-        ['sed -i s/old/broken/ src/many/[123].js', 'src/many/2.js'],
+        ['echo broken | tee A.js B.js', 'A.js'],
         ['sed -i s/old/broken/ src/many/*', 'src/many/7.js'],
       ]) {
         const checks = [sh(`grep old ${w.path(path)}`), ['grep', 'broken', w.path(path)]];
-        const task = await delegate(edit, { ...ISOLATED, checks, repairRounds: 1 });
+        const task = await delegate(edit, {
+          writablePaths: ['.'],
+          isolate: true,
+          checks,
+          repairRounds: 1,
+        });
+        const exposed = codex === 'old' && path === 'A.js' ? /B\.js/ : /^$/;
+        assert.match(warningOf(task, 'not_hidden'), exposed);
         assert.deepEqual(
           task.checks.map(({ passed }) => passed),
           [false, true],

@@ -45,6 +45,8 @@ export interface Terms {
   model?: string;
   effort?: string;
   outputSchema?: JsonObject;
+  /** The task must deliver an image, by whatever means. */
+  wantsImage: boolean;
   needsImageTool: boolean;
   tuning: Tuning;
   /** Variables that must reach any bridge that the agent starts. */

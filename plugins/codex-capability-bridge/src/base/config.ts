@@ -74,7 +74,7 @@ export const configSchema = object({
   ),
   timeoutMs: optional(
     number({ min: 1, max: LIMITS.timerMs, whole: true }),
-    "The deadline for the agent's work. Default: 300000 for `run_codex_capability` in the foreground, else 30 minutes.",
+    "The deadline for the agent's work. Default: 300000 for `run_codex_capability` in the foreground, else 30 minutes, not counting time in the image tool.",
   ),
   transport: optional(
     choice('auto', 'mcp-server', 'app-server'),

@@ -54,6 +54,7 @@ export const WARNINGS = {
   not_searched: 'An ignored folder may have changed, and was not compared',
   measured_late: "Changes were measured some time after the task's death",
   ignored_missing: 'Ignored files are missing from the worktree',
+  packages_changed: 'An isolated task changed installed packages, which are never applied',
   not_committed: 'The work is in the worktree, but not on its branch',
 
   // Settling

@@ -44,17 +44,25 @@ export function isDependencyFolder(folder: string): boolean {
   return DEPENDENCY_FOLDERS.includes(basename(folder)) || isVirtualEnv(folder);
 }
 
+/**
+ * How the user's packages appear in a copy, from the cheapest to the dearest. A package manager can
+ * add packages beside real folders, even if their files are links. Only copies can be replaced.
+ */
+export const PACKAGE_FORMS = ['linked packages', 'linked files', 'copies'] as const;
+export type PackageForm = (typeof PACKAGE_FORMS)[number];
+
 /** One folder of installed packages, on its way from the tree `source` to the tree `copy`. */
 export class Dependencies {
   private readonly isVenv: boolean;
+  private readonly isDeep: boolean;
 
-  /** `isDeep` copies each package, so that it can be replaced. Else the packages are links. */
   constructor(
     private readonly source: string,
     private readonly copy: string,
     private readonly folder: string,
-    private readonly isDeep: boolean,
+    private readonly form: PackageForm,
   ) {
+    this.isDeep = form !== 'linked packages';
     this.isVenv = isVirtualEnv(join(source, folder));
   }
 
@@ -89,12 +97,13 @@ export class Dependencies {
   }
 
   private provideFile(path: string, original: string, target: string): void {
-    if (this.isDeep && INSTALL_STATE.includes(path)) return;
+    const isCopy = this.form === 'copies';
+    if (isCopy && INSTALL_STATE.includes(path)) return;
     const { size, mode } = lstatSync(original);
     const isSmall = size <= MAX_POINTER_BYTES;
     if (this.isVenv && isSmall && VENV_POINTER.test(path)) {
       writeFileSync(target, this.repointed(readFileSync(original)), { mode });
-    } else if (this.isDeep || !path.includes('/'))
+    } else if (isCopy || !path.includes('/'))
       copyFileSync(original, target, constants.COPYFILE_FICLONE);
     else link(original, target, original);
   }

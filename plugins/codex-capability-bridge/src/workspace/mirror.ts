@@ -6,7 +6,7 @@ import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
 import { isInside } from '../base/paths.ts';
 import { type Access, mayWrite, protectedNameIn } from './access.ts';
-import { Dependencies, rebaseLink } from './dependencies.ts';
+import { Dependencies, type PackageForm, rebaseLink } from './dependencies.ts';
 import type { Repository } from './git.ts';
 import { Inventory } from './inventory.ts';
 import { hasKnownName } from './scratch/known.ts';
@@ -32,8 +32,7 @@ export interface Mirror {
   uncommitted: string[];
   /** The folders of installed packages. */
   linked: string[];
-  /** Whether those are copies. Else each package is a link to the user's. */
-  hasOwnPackages: boolean;
+  packageForm: PackageForm;
   /** The ignored folders that came along. */
   carried: string[];
   /** What git ignores and was too large to come along. */
@@ -96,22 +95,22 @@ function canRead(path: string): boolean {
   return !!ifReadable(() => accessSync(path, constants.R_OK) === undefined);
 }
 
-/**
- * A package manager cannot work among links. Copying takes seconds, so it is done where an install
- * is likely, or where it is cheap.
- */
-export function needsOwnPackages(
+/** Going through each file of the packages can take seconds, so it is done where it is of use. */
+export function packageFormFor(
   user: Tree,
   root: string,
   folders: string[],
-  access: Access,
-): boolean {
-  if (!folders.some((folder) => mayWrite(access, join(root, folder)))) return false;
-  const count = (folder: string): number =>
-    user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length;
-  return (
-    access.network || folders.reduce((sum, folder) => sum + count(folder), 0) <= FEW_PACKAGE_FILES
+  access?: Access,
+): PackageForm {
+  const isGranted = access && folders.some((folder) => mayWrite(access, join(root, folder)));
+  if (!isGranted) return 'linked packages';
+  if (access.network) return 'copies';
+  const counts = folders.map(
+    (folder) => user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length,
   );
+  return counts.reduce((sum, count) => sum + count) <= FEW_PACKAGE_FILES
+    ? 'linked files'
+    : 'linked packages';
 }
 
 export async function mirrorTree(
@@ -135,10 +134,10 @@ export async function mirrorTree(
   const folders = [...inventory.submodules.filter((path) => tree.isFolder(path)), ...carried];
   for (const folder of folders) mkdirSync(join(root, folder), { recursive: true });
   const linked = [...inventory.linked];
-  const hasOwnPackages = !!options.access && needsOwnPackages(tree, root, linked, options.access);
+  const packageForm = packageFormFor(tree, root, linked, options.access);
   for (const folder of linked)
-    await new Dependencies(user.root, root, folder, hasOwnPackages).provide();
+    await new Dependencies(user.root, root, folder, packageForm).provide();
   const isTaken = new Set(taken);
   const missing = ignored.filter((path) => !isTaken.has(path) && !CLUTTER.test(path));
-  return { uncommitted: [...inventory.uncommitted], linked, hasOwnPackages, carried, missing };
+  return { uncommitted: [...inventory.uncommitted], linked, packageForm, carried, missing };
 }

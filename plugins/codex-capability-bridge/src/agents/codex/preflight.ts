@@ -46,7 +46,7 @@ export async function preflight(codex: Connection, turn: Turn, emit: Emit): Prom
     // Else a refused connection is retried for ever.
     'features.unbounded_connection_retries': false,
     // The imagegen skill comes with a script that would bill this key.
-    ...(turn.needsImageTool && { 'shell_environment_policy.set.OPENAI_API_KEY': '' }),
+    ...(turn.wantsImage && { 'shell_environment_policy.set.OPENAI_API_KEY': '' }),
   };
 }
 

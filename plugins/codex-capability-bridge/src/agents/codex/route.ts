@@ -31,8 +31,7 @@ function beyondMcpServer(turn: Turn, held?: HeldThread): string | undefined {
   if (turn.tuning.approvalPolicy === 'untrusted') return 'it lacks that approval policy';
   if (!turn.threadId) return undefined;
   if (!held?.codex.isOpen) return 'the process that held this thread has ended';
-  if (turn.needsImageTool && !held.firstTurn.needsImageTool)
-    return 'a follow-up cannot check for the image tool';
+
   if (fixedTermsOf(held.firstTurn) === fixedTermsOf(turn)) return undefined;
   return 'a follow-up cannot change the grant, the model or the effort';
 }

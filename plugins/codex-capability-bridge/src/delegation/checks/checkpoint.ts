@@ -106,7 +106,7 @@ async function restorePackages({ source, baseline, packages }: Checkpoint): Prom
       namesIn(join(source, folder)).every(
         (name) => name.startsWith('.') || linkStats(join(root, folder, name)),
       ) && !(await tree.hasChangedSince(folder, takenAt, isScratch));
-    if (!isIntact) await new Dependencies(source, root, folder, false).replace();
+    if (!isIntact) await new Dependencies(source, root, folder, 'linked packages').replace();
   }
 }
 

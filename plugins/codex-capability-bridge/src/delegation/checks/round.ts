@@ -1,6 +1,7 @@
 // One round of checks, at the site that suits it.
 
 import { sep } from 'node:path';
+import { hasKind } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import { listSome } from '../../base/text.ts';
 import { Repository } from '../../workspace/git.ts';
@@ -10,19 +11,30 @@ import { listPlaceholders, removePlaceholders } from '../../workspace/placeholde
 import { type IsolatedWork, readIsolatedWork } from '../run/isolated-work.ts';
 import { saveCheckpoint, takeBackCheckWrites } from './checkpoint.ts';
 import { type CheckRound, type CheckRun, runChecks } from './run.ts';
-import { buildsBesideSources, type Site, throwawaySite, worktreeSite } from './site.ts';
+import {
+  buildsBesideSources,
+  type Site,
+  throwawaySite,
+  withOneHiddenFile,
+  worktreeSite,
+} from './site.ts';
 
 /** Ends what the checks have left running. */
 type Sweep = () => Promise<void>;
 
 async function inWorktree(checks: CheckRun, work: IsolatedWork, sweep: Sweep): Promise<CheckRound> {
   const { store, terms, task } = checks;
-  const { exposed, ...site } = await worktreeSite(store, work, terms.access);
+  let site = await worktreeSite(store, work, terms.access);
   await saveCheckpoint(store, terms.taskId, work, terms.access);
   const placeholders = listPlaceholders(site.access, []);
   let round: CheckRound;
   try {
-    round = await runChecks(checks, site);
+    round = await runChecks(checks, site).catch((error) => {
+      // Codex 0.153 can hide any number of folders, but only one file.
+      if (!hasKind(error, 'check_failed')) throw error;
+      site = withOneHiddenFile(site);
+      return runChecks(checks, site);
+    });
   } finally {
     await sweep();
     removePlaceholders(placeholders, site.access, []);
@@ -30,7 +42,7 @@ async function inWorktree(checks: CheckRun, work: IsolatedWork, sweep: Sweep): P
   }
   const cannotHide =
     process.platform === 'win32' || round.results.some(({ sandboxed }) => sandboxed === false);
-  const visible = cannotHide ? [...(site.access.hidden ?? []), ...exposed] : exposed;
+  const visible = [...(cannotHide ? (site.access.hidden ?? []) : []), ...site.exposed];
   if (visible.length > 0) {
     const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
     task.warn('not_hidden', message);
@@ -67,7 +79,10 @@ async function inPlace(checks: CheckRun, sweep: Sweep): Promise<CheckRound> {
   const copy = await throwawaySite(store, terms.taskId, access);
   if (!copy?.mirrored) return first ?? runAt({ access });
   const second = await runAt(copy);
-  if (first && (await leftWorkBehind(first, copy.mirrored))) return first;
+  const neededRoom = second.results.some(
+    ({ passed }, index) => passed && !first?.results[index]?.passed,
+  );
+  if (first && neededRoom && (await leftWorkBehind(first, copy.mirrored))) return first;
   task.warn(
     'checks_in_copy',
     'The checks write beyond the grant and scratch, so they ran in a throwaway copy of the project.',

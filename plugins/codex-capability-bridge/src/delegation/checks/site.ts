@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
-import { linkStats, PRIVATE_FOLDER } from '../../base/files.ts';
+import { isFolder, linkStats, PRIVATE_FOLDER } from '../../base/files.ts';
 import { ancestors, isInside } from '../../base/paths.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Access, protectedNameIn } from '../../workspace/access.ts';
@@ -36,32 +36,41 @@ function openedWhole(access: Access, root: string, cwd: string): Access {
   return { ...access, cwd, writable, readOnly: [...new Set([...stillClosed, join(root, '.git')])] };
 }
 
-/** Whole folders stand for their files where there are too many, but never one that holds packages. */
-function fewer(paths: string[], source: string, packages: string[]): string[] {
-  let hidden = paths;
-  while (hidden.length > MAX_HIDDEN) {
-    const lifted = hidden.map((path) => {
-      const folder = dirname(path);
-      return folder === source || packages.some((each) => isInside(folder, each)) ? path : folder;
-    });
-    if (lifted.every((path, index) => path === hidden[index])) break;
-    const unique = new Set(lifted);
-    hidden = [...unique].filter(
-      (path) => !ancestors(dirname(path)).some((folder) => unique.has(folder)),
-    );
-  }
-  return hidden;
+interface WorktreeSite extends Site {
+  /** The user's paths that should be hidden, and are not. */
+  exposed: string[];
+}
+
+/** A file is hidden with its folder, unless that is the top or holds packages that links lead to. */
+function coverOf(paths: string[], source: string, packages: string[]): string[] {
+  const lifted = paths.map((path) => {
+    const folder = dirname(path);
+    return folder === source || packages.some((each) => isInside(folder, each)) ? path : folder;
+  });
+  const unique = new Set(lifted);
+  const cover = [...unique].filter(
+    (path) => !ancestors(dirname(path)).some((folder) => unique.has(folder)),
+  );
+  const canShrink = cover.length > MAX_HIDDEN && cover.some((path) => !paths.includes(path));
+  return canShrink ? coverOf(cover, source, packages) : cover;
+}
+
+export function withOneHiddenFile(site: WorktreeSite): WorktreeSite {
+  const { hidden = [] } = site.access;
+  const dropped = hidden.filter((path) => !isFolder(path)).slice(1);
+  const access = { ...site.access, hidden: hidden.filter((path) => !dropped.includes(path)) };
+  return { ...site, access, exposed: [...site.exposed, ...dropped] };
 }
 
 /**
  * The user's own copy of what the thread has changed is hidden, so that whatever still reaches for
- * it fails instead of passing. `exposed` are the files for which there was no room.
+ * it fails instead of passing.
  */
 export async function worktreeSite(
   store: Store,
   work: IsolatedWork,
   access: Access,
-): Promise<Site & { exposed: string[] }> {
+): Promise<WorktreeSite> {
   const { source, root, baseline, linked } = work;
   const measured = baseline && (await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES));
   const usersTree = new Tree(source);
@@ -70,7 +79,7 @@ export async function worktreeSite(
     .filter((path) => usersTree.info(path)?.kind === 'file')
     .map((path) => join(source, path));
   const packages = [store.home, ...linked.map((folder) => join(source, relative(root, folder)))];
-  const hidden = fewer(originals, source, packages);
+  const hidden = coverOf(originals, source, packages);
   return {
     access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
     mirrored: work,

@@ -89,6 +89,7 @@ export const imageKind: Kind<ImageSpec> = {
       outputPath,
       ownWrites,
       notes: imageNotes(spec, needsImageTool),
+      wantsImage: true,
       needsImageTool,
       yieldsGrant: skillName === IMAGE_SKILL && !request.writablePaths,
     };

@@ -34,6 +34,7 @@ export interface Prepared<Spec = unknown> {
   title?: string;
   outputSchema?: JsonObject;
   outputPath?: string;
+  wantsImage?: boolean;
   needsImageTool?: boolean;
   /** Rather than wait for the project's lock, the task gives up its grant. */
   yieldsGrant?: boolean;

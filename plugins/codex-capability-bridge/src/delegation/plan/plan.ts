@@ -116,6 +116,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       model: thread.model,
       effort: thread.effort,
       outputSchema: wanted.outputSchema,
+      wantsImage: !!wanted.wantsImage,
       needsImageTool: !!wanted.needsImageTool,
       tuning: request.tuning ?? {},
       privateFolder: store.taskFile(taskId, 'live'),

@@ -31,8 +31,8 @@ import type { Caller } from '../request.ts';
 import type { ApprovalNeed } from './approval.ts';
 import { type Inherited, inheritedBy } from './inheritance.ts';
 
-/** Brackets alone are not taken for a glob: web frameworks name folders such as `[id]`. */
-const GLOB = /[*?]|\{[^}]*,/;
+/** What only a pattern looks like. Other odd names may be new files: web frameworks have `[id]`. */
+const GLOB = /\*\*|\*\.\w|\.\*|[^\\/][\\/]\*[\\/]?$|^\*[\\/]|[\\/]\*[\\/].|^\*$|\.\{[^}]*,/;
 
 const UNUSABLE: Record<string, string> = {
   ENOTDIR: 'a part of it is a file, not a folder',

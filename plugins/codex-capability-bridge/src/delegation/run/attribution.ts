@@ -142,16 +142,18 @@ export async function attribute(
   const newUnsearched = measured.newUnsearched.filter(wasWritable);
   const isCovered = (folder: string): boolean =>
     baseline.plainFolders.includes(folder) || isSkipped(baseline, folder);
-  const blindSpots = await pacedFilter(
-    baseline.unsearched,
-    (folder) =>
-      wasWritable(folder) && !isCovered(folder) && !tree.isUntouchedSince(folder, baseline.takenAt),
+  const blindSpots = baseline.unsearched.filter(
+    (folder) => wasWritable(folder) && !isCovered(folder),
+  );
+  const untouched = await pacedFilter(blindSpots, (folder) =>
+    tree.isUntouchedSince(folder, baseline.takenAt),
   );
   saveChanges(store, taskId, {
     changes: kept,
     newFolders: newFoldersAbove(kept),
     newUnsearched,
     blindSpots,
+    untouched,
     root: access.reach,
   });
   const unsearched = [...newUnsearched, ...blindSpots.filter((folder) => !tree.isFolder(folder))];

@@ -76,7 +76,7 @@ export function closingWarnings(plan: Plan, soFar: TaskResult, fault: unknown): 
   const { changedFiles, declined = [], violations = [], grant } = soFar;
   const commands = plan.checks.map(({ command }) => command);
   const warnings = checkInputWarnings(changedFiles ?? [], commands);
-  const wasToWrite = !!grant?.writablePaths.length && !plan.terms.needsImageTool;
+  const wasToWrite = !!grant?.writablePaths.length && !plan.terms.wantsImage;
   if (!fault && wasToWrite && changedFiles?.length === 0) {
     const message =
       'This was a write task, and it changed no file, whatever the answer says. Ignored folders are not searched.';

@@ -29,7 +29,7 @@ import { RunningTask } from './running-task.ts';
 import { stopStragglers } from './stragglers.ts';
 import { blobsOf } from './task-changes.ts';
 import { Turns } from './turn.ts';
-import { clearIfOnlyRead, enterWorktree, withPackagesIn } from './worktree.ts';
+import { clearIfOnlyRead, enterWorktree, packageWarnings, withPackagesIn } from './worktree.ts';
 
 /** Long enough to get past another task that is only asking for the lock too. */
 const YIELD_AFTER_MS = 200;
@@ -191,8 +191,11 @@ class Execution {
     const { plan, store } = this;
     const { recorder, record } = this.task;
     await measureAndCommit(store, recorder, this.evidence);
-    for (const warning of closingWarnings(plan, recorder.result, fault))
-      recorder.append({ type: 'warning', ...warning });
+    const warnings = [
+      ...(await packageWarnings(store, plan, this.evidence).catch(() => [])),
+      ...closingWarnings(plan, recorder.result, fault),
+    ];
+    for (const warning of warnings) recorder.append({ type: 'warning', ...warning });
     if (plan.isolation) await clearIfOnlyRead(store, recorder, plan.isolation);
     const ending = endingOf(recorder.result, record.phase, fault);
     try {

@@ -1,11 +1,12 @@
 import { rm } from 'node:fs/promises';
-import { flag, optional, type Schema } from '../../base/schema.ts';
+import { choice, optional, type Schema } from '../../base/schema.ts';
 import { anyText, innerPath, many, stored, texts } from '../../base/stored.ts';
 import { taskIdSchema } from '../../tasks/record.ts';
 import { readState, type Store, writeState } from '../../tasks/store.ts';
 import { outermost, type WritablePath, writablePathSchema } from '../../workspace/access.ts';
 import { type Baseline, baselineSchema } from '../../workspace/baseline.ts';
 import { removeWorktree, type Worktree } from '../../workspace/branch.ts';
+import { PACKAGE_FORMS, type PackageForm } from '../../workspace/dependencies.ts';
 
 /** A worktree has the id of the task that made it. */
 export interface Isolation extends Worktree {
@@ -19,7 +20,7 @@ export interface IsolatedWork extends Isolation {
   granted: WritablePath[];
   /** The folders of installed packages. They are never measured or applied. */
   linked: string[];
-  hasOwnPackages?: boolean;
+  packageForm?: PackageForm;
   /** The ignored folders that came along, by paths from the top. */
   carried?: string[];
   /** What its tasks had as scratch, by paths from the top. */
@@ -37,7 +38,7 @@ const workSchema: Schema<IsolatedWork> = stored({
   taskIds: many(taskIdSchema),
   granted: many(writablePathSchema),
   linked: texts,
-  hasOwnPackages: optional(flag()),
+  packageForm: optional(choice(...PACKAGE_FORMS)),
   carried: optional(many(innerPath)),
   scratch: optional(many(innerPath)),
   baseline: optional(baselineSchema),

@@ -9,6 +9,8 @@ import { type ChangeSet, changeSchema } from '../../workspace/changes.ts';
 export interface TaskChanges extends ChangeSet {
   /** Ignored folders that the task could write, and that nobody compared. */
   blindSpots: string[];
+  /** Those of them in which nothing was touched during the task. */
+  untouched?: string[];
   /** The folder that the paths start from, where that is not the task's own. */
   root?: string;
 }
@@ -18,6 +20,7 @@ const changesSchema: Schema<TaskChanges> = stored({
   newFolders: many(innerPath),
   newUnsearched: many(innerPath),
   blindSpots: texts,
+  untouched: optional(texts),
   root: optional(anyText),
 });
 

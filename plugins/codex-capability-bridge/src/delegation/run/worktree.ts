@@ -8,10 +8,13 @@ import { trace } from '../../base/trace.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Access, mayWrite, writablePathsOf } from '../../workspace/access.ts';
 import { pathsBelow, takeBaseline } from '../../workspace/baseline.ts';
-import { Dependencies } from '../../workspace/dependencies.ts';
-import { needsOwnPackages } from '../../workspace/mirror.ts';
+import { Dependencies, PACKAGE_FORMS, type PackageForm } from '../../workspace/dependencies.ts';
+import { packageFormFor } from '../../workspace/mirror.ts';
+import { hasKnownName } from '../../workspace/scratch/known.ts';
 import { Tree } from '../../workspace/tree.ts';
 import { createWorktree } from '../../workspace/worktree.ts';
+import type { Plan } from '../plan/shape.ts';
+import type { Evidence } from './evidence.ts';
 import {
   addToIsolatedWork,
   type IsolatedWork,
@@ -22,15 +25,33 @@ import {
 import type { Recorder } from './recorder.ts';
 
 /** A follow-up may be the first to install packages. */
-async function copyPackagesIfNeeded(
-  { source, root, linked }: IsolatedWork,
-  access: Access,
-): Promise<boolean> {
+async function upgradePackages(work: IsolatedWork, access: Access): Promise<PackageForm> {
+  const { source, root, linked, packageForm = 'linked packages' } = work;
   const user = new Tree(source);
   const folders = pathsBelow(root, linked).filter((folder) => user.isFolder(folder));
-  if (!needsOwnPackages(user, root, folders, access)) return false;
-  for (const folder of folders) await new Dependencies(source, root, folder, true).replace();
-  return true;
+  const wanted = packageFormFor(user, root, folders, access);
+  if (PACKAGE_FORMS.indexOf(wanted) <= PACKAGE_FORMS.indexOf(packageForm)) return packageForm;
+  for (const folder of folders) await new Dependencies(source, root, folder, wanted).replace();
+  return wanted;
+}
+
+/** Installed packages are never applied, so a pass in the worktree may not hold outside it. */
+export async function packageWarnings(
+  store: Store,
+  { isolation }: Plan,
+  { baseline }: Evidence,
+): Promise<Warning[]> {
+  const work = isolation && readIsolatedWork(store, isolation.id);
+  if (!work || !baseline || work.packageForm === 'linked packages') return [];
+  const { root } = work;
+  const isScratch = (path: string): boolean => hasKnownName(join(root, path));
+  const changed: string[] = [];
+  for (const folder of pathsBelow(root, work.linked)) {
+    if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch))
+      changed.push(folder);
+  }
+  const message = `The task changed the packages in ${listSome(changed)}. They are not applied: install them again afterwards.`;
+  return warningIf(changed.length > 0, 'packages_changed', message);
 }
 
 /** Makes the worktree, or joins the thread's. Gives the folders of installed packages in it. */
@@ -61,10 +82,10 @@ export async function enterWorktree(
       );
     }
     const allScratch = [...new Set([...(work.scratch ?? []), ...scratch])];
-    const hasOwnPackages = work.hasOwnPackages || (await copyPackagesIfNeeded(work, access));
+    const packageForm = await upgradePackages(work, access);
     const joined = {
       ...work,
-      hasOwnPackages,
+      packageForm,
       taskIds: [...work.taskIds, taskId],
       scratch: allScratch,
     };
@@ -91,7 +112,7 @@ export async function enterWorktree(
       taskIds: [taskId],
       granted: [],
       linked,
-      hasOwnPackages: made.hasOwnPackages,
+      packageForm: made.packageForm,
       carried: made.carried,
       scratch,
       baseline,

@@ -5,7 +5,7 @@ import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import type { Change } from '../../workspace/changes.ts';
 import { invert } from '../../workspace/transaction.ts';
-import { blobsOf, loadChanges } from '../run/task-changes.ts';
+import { blobsOf, loadChanges, type TaskChanges } from '../run/task-changes.ts';
 import { readApplied, type Settlement } from './journal.ts';
 
 export function prepareUndo(store: Store, record: TaskRecord): Settlement {
@@ -19,7 +19,7 @@ export function prepareUndo(store: Store, record: TaskRecord): Settlement {
     );
   }
   const applied = worktreeId ? readApplied(store, worktreeId) : undefined;
-  const made = worktreeId
+  const made: TaskChanges | undefined = worktreeId
     ? applied && {
         root: applied.root,
         changes: applied.steps,
@@ -46,8 +46,9 @@ export function prepareUndo(store: Store, record: TaskRecord): Settlement {
     const message = `Not undone, as they were too large to copy, or lie in an ignored folder or came from one: ${listSome(uncovered)}.`;
     warnings.push({ code: 'not_undone', message });
   }
-  if (made.blindSpots.length > 0) {
-    const message = `Anything that the task changed in these ignored folders stays: ${listSome(made.blindSpots)}.`;
+  const blindSpots = made.blindSpots.filter((folder) => !made.untouched?.includes(folder));
+  if (blindSpots.length > 0) {
+    const message = `Anything that the task changed in these ignored folders stays: ${listSome(blindSpots)}.`;
     warnings.push({ code: 'not_searched', message });
   }
   return {
