@@ -20,7 +20,7 @@ const ODD_NAMES = [
   '$x',
   '~',
 ];
-const POSIX_NAMES = ['s*r', '**', 'q?', 'b\\s', 'a|b'];
+const POSIX_NAMES = ['s*r', 'q?', 'b\\s', 'a|b'];
 /** What those names would match if they were taken for patterns. */
 const LOOKALIKES = ['i', 'app', 'a', 'aab', 'star', 'qq', 'bs', 'no'];
 
@@ -53,6 +53,14 @@ test('a granted path is never taken for a pattern', async (t) => {
     result.declined,
     pathsFor(LOOKALIKES).map((path) => `Write: ${w.path(path)}`),
   );
+});
+
+test('a folder that is really named "**" opens no other', { skip: IS_WINDOWS }, async (t) => {
+  const { w, ask } = await claudeWorld(t, { files: { '**/kept.txt': 'kept\n' } });
+  const calls = [write(w.path('**/new.txt')), write(w.path('app/new.txt'))];
+  const result = await ask([{ calls }], { writablePaths: ['**/'] });
+  assert.deepEqual(pathsOf(result), ['**/new.txt']);
+  assert.deepEqual(result.declined, [`Write: ${w.path('app/new.txt')}`]);
 });
 
 test('a Windows path becomes a rule with forward slashes', () => {
