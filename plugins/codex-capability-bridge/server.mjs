@@ -7,8 +7,8 @@ var define_PLUGIN_PARTS_default = [".claude-plugin", ".mcp.json", "hooks", "serv
 import { parseArgs as parseArgs4 } from "node:util";
 
 // src/agents/claude/agent.ts
-import { homedir as homedir4 } from "node:os";
-import { join as join10, resolve as resolve4 } from "node:path";
+import { homedir as homedir5 } from "node:os";
+import { join as join12, resolve as resolve4 } from "node:path";
 
 // src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -26,17 +26,9 @@ function claudeEnv() {
   return without(CODEX_KEYS, HOST_SESSION);
 }
 
-// src/agents/claude/diagnose.ts
+// src/agents/claude/deny-rules.ts
 import { homedir as homedir3 } from "node:os";
-
-// src/base/process.ts
-import { spawn } from "node:child_process";
-import { PassThrough } from "node:stream";
-
-// src/base/process-tree.ts
-import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { win32 } from "node:path";
+import { join as join7, parse } from "node:path";
 
 // src/base/next.ts
 var DOCTOR = { action: "doctor" };
@@ -149,71 +141,107 @@ function toBridgeError(error) {
   }
 }
 
-// src/base/process-tree.ts
-function startTime(pid) {
-  if (process.platform === "win32") return void 0;
-  if (process.platform !== "linux") {
-    const env = { LC_ALL: "C", TZ: "UTC" };
-    const { stdout } = spawnSync("/bin/ps", ["-o", "state=,lstart=", "-p", String(pid)], {
-      env,
-      encoding: "utf8"
-    });
-    return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? "")?.[1]?.trim();
-  }
+// src/base/files.ts
+import {
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync
+} from "node:fs";
+var PRIVATE_FOLDER = { recursive: true, mode: 448 };
+function unlessMissing(read3) {
   try {
-    const stat2 = readFileSync(`/proc/${pid}/stat`, "latin1");
-    const fields = stat2.slice(stat2.lastIndexOf(")") + 2).split(" ");
-    return fields[0] === "Z" || fields[0] === "X" ? void 0 : fields[19];
-  } catch {
-    return void 0;
-  }
-}
-function identify(pid) {
-  return { pid, started: startTime(pid) };
-}
-var self;
-function thisProcess() {
-  self ??= identify(process.pid);
-  return self;
-}
-function isSameProcess({ pid, started }) {
-  return started !== void 0 && startTime(pid) === started;
-}
-function isAlive(id) {
-  if (id.started !== void 0) return isSameProcess(id);
-  try {
-    return process.kill(id.pid, 0);
+    return read3();
   } catch (error) {
-    return errorCode(error) === "EPERM";
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return void 0;
+    throw error;
   }
 }
-function taskkillCommand(pid, env) {
-  const file = win32.join(env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
-  return { file, args: ["/PID", String(pid), "/T", "/F"] };
+function linkStats(path2) {
+  return unlessMissing(() => lstatSync(path2, { throwIfNoEntry: false }));
 }
-function signalQuietly(pid, signal) {
+function targetStats(path2) {
+  return unlessMissing(() => statSync(path2, { throwIfNoEntry: false }));
+}
+function isFolder(path2) {
+  return !!targetStats(path2)?.isDirectory();
+}
+function stampOf({ ino, size, mtimeMs, ctimeMs }) {
+  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+}
+function namesIn(folder) {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+function readText(path2) {
+  return unlessMissing(() => new TextDecoder().decode(readFileSync(path2)));
+}
+function readUserText(path2, { keepBom = false } = {}) {
   try {
-    process.kill(pid, signal);
-  } catch {
+    return unlessMissing(
+      () => new TextDecoder("utf-8", { fatal: true, ignoreBOM: keepBom }).decode(readFileSync(path2))
+    );
+  } catch (error) {
+    if (errorCode(error) === "EISDIR") throw invalid(`${path2} is a folder.`, "Name a file.");
+    if (errorCode(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+    throw invalid(`${path2} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
   }
 }
-function killTree(pid, signal) {
-  if (process.platform === "win32") {
-    const { file, args } = taskkillCommand(pid, process.env);
-    spawnSync(file, args, { stdio: "ignore", windowsHide: true });
-  } else signalQuietly(-pid, signal);
+function readUserJson(path2) {
+  const source = readUserText(path2);
+  if (!source?.trim()) return void 0;
+  try {
+    return JSON.parse(source);
+  } catch (error) {
+    const reason = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");
+    const lines = source.slice(0, faultOffset(source)).split("\n");
+    throw invalid(
+      `${path2} is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`,
+      "Correct that file, save it as UTF-8 with no comments or trailing commas, and try again."
+    );
+  }
 }
-var TASK_TAG = "CODEX_BRIDGE_TASK";
-function killTagged(taskId2) {
-  if (process.platform !== "linux") return;
-  const tag = `${TASK_TAG}=${taskId2}\0`;
-  for (const pid of readdirSync("/proc").map(Number)) {
+function faultOffset(source) {
+  const couldGoOn = (length) => {
     try {
-      if (pid && pid !== process.pid && readFileSync(`/proc/${pid}/environ`).includes(tag)) {
-        process.kill(pid, "SIGKILL");
-      }
-    } catch {
+      JSON.parse(source.slice(0, length));
+      return true;
+    } catch (error) {
+      const message = messageOf(error);
+      return message.startsWith("Unexpected end") || Number(/at position (\d+)/.exec(message)?.[1]) >= length;
     }
+  };
+  let low = 0;
+  let high = source.length;
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (couldGoOn(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+function renameOver(from, to, platform = process.platform, rename = renameSync) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      rename(from, to);
+      return;
+    } catch (error) {
+      const isHeldOpen = platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
+      if (!isHeldOpen || attempt === 20) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt * 10);
+    }
+  }
+}
+function writeAtomic(path2, data, mode = 384) {
+  const temporary = `${path2}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temporary, data, { mode });
+    renameOver(temporary, path2);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
   }
 }
 
@@ -395,6 +423,750 @@ function object(shape) {
   };
 }
 
+// src/workspace/denials.ts
+import { readdirSync as readdirSync4 } from "node:fs";
+import { join as join4, sep as sep3 } from "node:path";
+
+// src/base/pace.ts
+import { setImmediate } from "node:timers/promises";
+var SLICE_MS = 10;
+var lastPauseAt = 0;
+async function* paced(items) {
+  for (const item of items) {
+    if (performance.now() - lastPauseAt > SLICE_MS) {
+      await setImmediate();
+      lastPauseAt = performance.now();
+    }
+    yield item;
+  }
+}
+async function pacedFilter(items, keeps) {
+  const kept2 = [];
+  for await (const item of paced(items)) if (keeps(item)) kept2.push(item);
+  return kept2;
+}
+
+// src/base/paths.ts
+import { lstatSync as lstatSync2, readlinkSync, realpathSync } from "node:fs";
+import path from "node:path";
+function isInside(parent, child, platform = path) {
+  const way = platform.relative(parent, child);
+  return way !== ".." && !way.startsWith(`..${platform.sep}`) && !platform.isAbsolute(way);
+}
+function isInsideAny(parents, child) {
+  return parents.some((parent) => isInside(parent, child));
+}
+function overlaps(one, other) {
+  return isInside(one, other) || isInside(other, one);
+}
+function realPath(target) {
+  try {
+    return realpathSync.native(target);
+  } catch (error) {
+    const parent = path.dirname(target);
+    if (errorCode(error) !== "ENOENT" || parent === target || path.basename(target) === "..")
+      throw error;
+    const entry2 = path.join(realPath(parent), path.basename(target));
+    if (!lstatSync2(entry2, { throwIfNoEntry: false })?.isSymbolicLink()) return entry2;
+    const link2 = readlinkSync(entry2);
+    return realPath(path.isAbsolute(link2) ? link2 : path.dirname(entry2) + path.sep + link2);
+  }
+}
+function relativePath(from, to) {
+  return path.relative(from, to).split(path.sep).join("/") || ".";
+}
+function ancestors(folder) {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+// src/workspace/dependencies.ts
+import {
+  constants,
+  copyFileSync,
+  existsSync as existsSync2,
+  lstatSync as lstatSync4,
+  mkdirSync,
+  readdirSync as readdirSync3,
+  readFileSync as readFileSync3,
+  readlinkSync as readlinkSync3,
+  symlinkSync,
+  writeFileSync as writeFileSync2
+} from "node:fs";
+import { rm } from "node:fs/promises";
+import { basename, dirname as dirname2, join as join3, posix as posix2, resolve, sep as sep2 } from "node:path";
+import { pathToFileURL } from "node:url";
+
+// src/workspace/scratch/known.ts
+import { existsSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+var TOOLCHAINS = {
+  "Node.js": {
+    manifests: ["package.json"],
+    needed: ["node_modules/.cache", "node_modules/.vite", "node_modules/.vite-temp", "coverage"],
+    optional: ["node_modules/.tmp", ".nyc_output", ".next", ".turbo", ".parcel-cache"]
+  },
+  Python: {
+    manifests: ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"],
+    needed: [".pytest_cache"],
+    optional: [
+      "__pycache__",
+      ".mypy_cache",
+      ".ruff_cache",
+      ".hypothesis",
+      ".tox",
+      ".nox",
+      "htmlcov"
+    ]
+  },
+  Rust: { manifests: ["Cargo.toml"], needed: ["target"] },
+  Maven: { manifests: ["pom.xml"], needed: ["target"] },
+  Gradle: {
+    manifests: ["build.gradle", "build.gradle.kts"],
+    needed: ["build", ".gradle"],
+    needsManifest: true
+  },
+  CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
+};
+function foldersOf({ needed, optional: optional2 = [] }) {
+  return [...needed, ...optional2];
+}
+function isUsedIn(folder, { manifests }) {
+  return manifests.some((name2) => existsSync(join(folder, name2)));
+}
+function isPackage(folder) {
+  return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
+}
+function hasKnownName(path2) {
+  return Object.values(TOOLCHAINS).some(
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep + join(name2))) && (!toolchain.needsManifest || isUsedIn(dirname(path2), toolchain))
+  );
+}
+function candidatesIn(folder, withMissing) {
+  const all = Object.values(TOOLCHAINS);
+  const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
+  const likely = used.length > 0 ? used : all;
+  const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
+  const names2 = new Set(all.flatMap(foldersOf));
+  names2.delete("__pycache__");
+  return [...names2].flatMap((name2) => {
+    const path2 = join(folder, name2);
+    const stats = linkStats(path2);
+    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname(path2));
+    return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
+  });
+}
+
+// src/workspace/tree.ts
+import { lstatSync as lstatSync3, readdirSync as readdirSync2, readFileSync as readFileSync2, readlinkSync as readlinkSync2, utimesSync } from "node:fs";
+import { join as join2, posix } from "node:path";
+var SMALL_FOLDER_ENTRIES = 1e3;
+var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
+function ifReadable(read3) {
+  try {
+    return read3();
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? ""))
+      return void 0;
+    throw error;
+  }
+}
+var Tree = class {
+  constructor(root) {
+    this.root = root;
+  }
+  root;
+  folders = /* @__PURE__ */ new Map([[".", true]]);
+  absolute(path2) {
+    return join2(this.root, path2);
+  }
+  isFolder(path2) {
+    let answer = this.folders.get(path2);
+    if (answer === void 0) {
+      answer = this.isFolder(posix.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory();
+      this.folders.set(path2, answer);
+    }
+    return answer;
+  }
+  /** Null where no file or link is there. */
+  info(path2) {
+    const stats = this.isFolder(posix.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
+    const stamp2 = stampOf(stats);
+    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
+  }
+  /** A link's bytes are its target. */
+  bytes(path2, { kind }) {
+    const file = this.absolute(path2);
+    return ifReadable(() => kind === "link" ? readlinkSync2(file, "buffer") : readFileSync2(file));
+  }
+  /** Whether an entry below `folder`, outside the skipped folders, was written after `time`. */
+  async hasChangedSince(folder, time, skips) {
+    const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
+    for await (const path2 of paced(files))
+      if ((linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
+    return false;
+  }
+  /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
+  isUntouchedSince(folder, time) {
+    const folders = [folder];
+    const { files } = this.walk(
+      folder,
+      SMALL_FOLDER_ENTRIES,
+      (path2) => folders.push(path2) > SMALL_FOLDER_ENTRIES
+    );
+    const entries = [...folders, ...files];
+    const isOlder = (path2) => (ifReadable(() => linkStats(this.absolute(path2)))?.ctimeMs ?? time) < time;
+    return entries.length <= SMALL_FOLDER_ENTRIES && entries.every(isOlder);
+  }
+  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
+  walk(folder, limit, skips) {
+    const found = { files: [], skipped: [] };
+    const queue = this.isFolder(folder) ? [folder] : [];
+    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
+      for (const entry2 of ifReadable(
+        () => readdirSync2(this.absolute(next), { withFileTypes: true })
+      ) ?? []) {
+        const path2 = posix.join(next, entry2.name);
+        if (!entry2.isDirectory()) found.files.push(path2);
+        else if (skips(path2)) found.skipped.push(path2);
+        else queue.push(path2);
+      }
+    }
+    return found;
+  }
+};
+function restoreTime(path2, { stamp: stamp2 }) {
+  const seconds2 = Number(stamp2.split(":")[2]) / 1e3;
+  if (seconds2) utimesSync(path2, seconds2, seconds2);
+}
+function isUsuallyIgnored(path2) {
+  return USUALLY_IGNORED.has(posix.basename(path2)) || posix.basename(path2) === ".git";
+}
+function foldersAbove(path2) {
+  const parent = posix.dirname(path2);
+  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
+}
+
+// src/workspace/dependencies.ts
+var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
+var MAX_POINTER_BYTES = 64 * 1024;
+var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
+var VENV_POINTER = /^(bin|Scripts)\/|\.(pth|egg-link)$|\/__editable__[^/]*\.py$|\/direct_url\.json$/;
+var INSTALL_STATE = [
+  ".modules.yaml",
+  ".pnpm-workspace-state.json",
+  ".pnpm-workspace-state-v1.json"
+];
+function isVirtualEnv(folder) {
+  return existsSync2(join3(folder, "pyvenv.cfg"));
+}
+function isDependencyFolder(folder) {
+  return DEPENDENCY_FOLDERS.includes(basename(folder)) || isVirtualEnv(folder);
+}
+var PACKAGE_FORMS = ["linked packages", "linked files", "copies"];
+var Dependencies = class {
+  constructor(source, copy2, folder, form) {
+    this.source = source;
+    this.copy = copy2;
+    this.folder = folder;
+    this.form = form;
+    this.isDeep = form !== "linked packages";
+    this.isVenv = isVirtualEnv(join3(source, folder));
+  }
+  source;
+  copy;
+  folder;
+  form;
+  isVenv;
+  isDeep;
+  /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
+  async replace() {
+    if (!new Tree(this.copy).isFolder(posix2.dirname(this.folder))) return;
+    await rm(join3(this.copy, this.folder), { recursive: true, force: true });
+    await this.provide();
+  }
+  async provide(inner = ".") {
+    const here = join3(this.folder, inner);
+    mkdirSync(join3(this.copy, here), { recursive: true });
+    const entries = readdirSync3(join3(this.source, here), { withFileTypes: true });
+    for await (const entry2 of paced(entries)) {
+      const path2 = posix2.join(inner, entry2.name);
+      const original = join3(this.source, here, entry2.name);
+      const target = join3(this.copy, here, entry2.name);
+      if (entry2.isSymbolicLink()) link(this.targetOfLink(original), target, original);
+      else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
+      else if (entry2.isFile()) this.provideFile(path2, original, target);
+    }
+  }
+  async provideFolder(path2, original, target) {
+    if (hasKnownName(original) && basename(dirname2(original)) === "node_modules") return;
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join3(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    if (this.isDeep || isFrame) await this.provide(path2);
+    else link(original, target, original);
+  }
+  provideFile(path2, original, target) {
+    const isCopy = this.form === "copies";
+    if (isCopy && INSTALL_STATE.includes(path2)) return;
+    const { size, mode } = lstatSync4(original);
+    const isSmall = size <= MAX_POINTER_BYTES;
+    if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
+      writeFileSync2(target, this.repointed(readFileSync3(original)), { mode });
+    } else if (isCopy || !path2.includes("/"))
+      copyFileSync(original, target, constants.COPYFILE_FICLONE);
+    else link(original, target, original);
+  }
+  /** An editable install, and each script's first line, name the user's tree by its absolute path. */
+  repointed(bytes) {
+    if (bytes.includes(0)) return bytes;
+    const text2 = bytes.toString();
+    const asUrl = (path2) => pathToFileURL(path2).href;
+    const withUrls = replacePath(text2, asUrl(this.source), asUrl(this.copy));
+    return Buffer.from(replacePath(withUrls, this.source, this.copy));
+  }
+  /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
+  targetOfLink(original) {
+    const written = readlinkSync3(original);
+    const next = resolve(dirname2(original), written);
+    const staysInFolder = isInside(join3(this.source, this.folder), next);
+    if (staysInFolder && (this.isDeep || this.isVenv))
+      return rebaseLink(written, this.source, this.copy);
+    const real = existsSync2(original) ? realPath(original) : next;
+    if (!isInside(this.source, real)) return this.isVenv ? next : original;
+    const path2 = relativePath(this.source, real);
+    const isPackage2 = path2.split("/").includes("node_modules");
+    const isCopied = isPackage2 ? this.isDeep : existsSync2(join3(this.copy, path2));
+    return isCopied ? join3(this.copy, path2) : original;
+  }
+};
+function replacePath(text2, from, to) {
+  const [first = "", ...rest] = text2.split(from);
+  return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
+}
+function link(target, path2, original) {
+  symlinkSync(
+    target,
+    path2,
+    process.platform === "win32" && isFolder(original) ? "junction" : "file"
+  );
+}
+function rebaseLink(target, from, to) {
+  return target === from || target.startsWith(from + sep2) ? to + target.slice(from.length) : target;
+}
+
+// src/workspace/denials.ts
+var MAX_ENTRIES = 2e5;
+var WILDCARD = /[*?[]/;
+function denyRule(by, text2, folder, pattern) {
+  const names2 = pattern.split("/").filter((name2) => name2 && name2 !== ".");
+  while (names2.at(-1) === "**") names2.pop();
+  const firstWild = names2.findIndex((name2) => WILDCARD.test(name2));
+  const plain = names2.splice(0, firstWild < 0 ? names2.length : firstWild);
+  const base = join4(folder, ...plain);
+  return { by, text: text2, base: unlessThrows(() => realPath(base)) ?? base, glob: names2.join("/") };
+}
+function patternOf(glob) {
+  const source = glob.replace(/\*\*\/|\*+|\?|\[[!^]?[\w.-]+\]|[^\w/]/gu, (piece) => {
+    if (piece === "**/") return "(?:.*/)?";
+    if (piece.startsWith("*")) return "[^/]*";
+    if (piece === "?") return "[^/]";
+    if (piece.length > 2) return piece.replace("[!", "[^");
+    return /[$()+.[\\\]^{|}]/.test(piece) ? `\\${piece}` : piece;
+  });
+  return unlessThrows(() => new RegExp(`^${source}$`, "s")) ?? /(?!)/;
+}
+function matcherOf({ base, glob }) {
+  if (!glob) return (path2) => path2 === base;
+  const pattern = patternOf(glob);
+  const prefix = base.endsWith(sep3) ? base : base + sep3;
+  return (path2) => path2.startsWith(prefix) && pattern.test(path2.slice(prefix.length).replaceAll(sep3, "/"));
+}
+function entriesOf(folder) {
+  return unlessThrows(() => readdirSync4(folder, { withFileTypes: true })) ?? [];
+}
+var Denials = class {
+  constructor(rules, projectRoot) {
+    this.projectRoot = projectRoot;
+    this.aroundProject = rules.filter((rule) => ancestors(projectRoot).some(matcherOf(rule)));
+    this.rules = rules.filter((rule) => !this.aroundProject.includes(rule)).map((rule) => ({ ...rule, matches: matcherOf(rule) }));
+  }
+  projectRoot;
+  /** A sandbox cannot hide a folder and still show the project in it. */
+  aroundProject;
+  rules;
+  /** The rule that denies `path`, which need not exist, or a folder above it. */
+  ruleFor(path2) {
+    return this.rules.find(({ matches }) => ancestors(path2).some(matches));
+  }
+  /**
+   * What the rules deny on the disk now, and the rules whose matches may not all have been found.
+   * A sandbox gets these paths, as Codex's own globs fail in a project whose path has a bracket.
+   */
+  async find() {
+    const { projectRoot, rules } = this;
+    const globs = rules.filter(({ glob }) => glob);
+    const isDeep = ({ glob }) => glob.includes("/");
+    const inProject = globs.filter((rule) => isDeep(rule) && overlaps(rule.base, projectRoot));
+    const { found, isComplete } = inProject.length > 0 ? await this.search() : { found: [], isComplete: true };
+    const candidates = [
+      ...rules.filter(({ glob }) => !glob).map(({ base }) => base),
+      ...globs.flatMap(({ base }) => entriesOf(base).map(({ name: name2 }) => join4(base, name2))),
+      ...found
+    ];
+    const denied2 = /* @__PURE__ */ new Map();
+    for (const path2 of candidates) {
+      const by = this.ruleFor(path2)?.by;
+      const real = by && unlessThrows(() => targetStats(path2) && realPath(path2));
+      if (by && real && !isInside(real, projectRoot)) denied2.set(real, { by, path: real });
+    }
+    const unsure = globs.filter(
+      (rule) => isDeep(rule) && !(isComplete && isInside(projectRoot, rule.base))
+    );
+    return { denied: [...denied2.values()], unsure };
+  }
+  /** Installed packages are not the user's secrets, and would take most of the time. */
+  async search() {
+    const found = [];
+    const folders = [this.projectRoot];
+    let seen = 0;
+    for await (const folder of paced(folders)) {
+      for (const entry2 of entriesOf(folder)) {
+        if (++seen > MAX_ENTRIES) return { found, isComplete: false };
+        const path2 = join4(folder, entry2.name);
+        if (this.rules.some(({ matches }) => matches(path2))) found.push(path2);
+        else if (entry2.isDirectory() && entry2.name !== ".git" && !isDependencyFolder(path2))
+          folders.push(path2);
+      }
+    }
+    return { found, isComplete: true };
+  }
+};
+
+// src/agents/claude/login.ts
+import { homedir as homedir2 } from "node:os";
+import { join as join6 } from "node:path";
+
+// src/base/config.ts
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join as join5, resolve as resolve2 } from "node:path";
+
+// src/base/product.ts
+import { dirname as dirname3 } from "node:path";
+import { fileURLToPath } from "node:url";
+
+// .claude-plugin/plugin.json
+var plugin_default = {
+  name: "codex-capability-bridge",
+  version: "0.1.0",
+  description: "Lets Claude Code use the local Codex's skills and plugins, and lets the two agents hand each other tasks and reviews.",
+  author: {
+    name: "the codex-capability-bridge contributors"
+  },
+  license: "Apache-2.0"
+};
+
+// src/base/product.ts
+var NAME = plugin_default.name;
+var VERSION = plugin_default.version;
+var SERVER_PATH = fileURLToPath(import.meta.url);
+var PLUGIN_DIR = dirname3(SERVER_PATH);
+var BUILD_ID = "8+pvyPM+l80";
+var AGENT_NAMES = ["codex", "claude"];
+
+// src/base/config.ts
+var argv = list(word({ max: 1e5, allowBlank: true }), { min: 1 });
+var checkWithOptions = object({ command: argv, sandbox: optional(flag()) });
+var namedCheck = {
+  json: { anyOf: [argv.json, checkWithOptions.json] },
+  parse: (value, at) => (isObject(value) ? checkWithOptions : argv).parse(value, at)
+};
+var policySchema = object({
+  writablePaths: optional(
+    list(word()),
+    "What a task may be granted, relative to the project root. Default: all of it."
+  ),
+  readonly: optional(flag(), "Refuse every write. Default: off."),
+  allowNetwork: optional(flag(), "Let a task ask for `network`. Default: off."),
+  requireApproval: optional(flag(), "Ask the user before each write task. Default: off."),
+  maxDepth: optional(
+    number({ min: 0, whole: true }),
+    "How many tasks deep a chain of delegations may go. Default: 3."
+  )
+});
+var configSchema = object({
+  agents: optional(
+    list(choice(...AGENT_NAMES), { min: 1 }),
+    "Whom the bridge can call. Default: `codex`."
+  ),
+  tools: optional(
+    list(choice("core", "cc-bridge", "safe-agent"), { min: 1 }),
+    "The toolsets to serve. The list replaces the default, `core`."
+  ),
+  waitSeconds: optional(
+    number({ min: 0, max: 86400 }),
+    "For hosts that cut long calls: tasks run in a worker, and a call answers `running` after this long. Default: no limit, which `--wait none` restores."
+  ),
+  codexCommand: optional(
+    word(),
+    "The Codex CLI. Default: PATH, then Codex Desktop's CLI, then `npx @openai/codex`."
+  ),
+  codexArgs: optional(list(word()), "Arguments put before Codex's own."),
+  disableNpx: optional(flag(), "Never fall back to `npx`."),
+  claudeCommand: optional(word(), "The Claude Code CLI. Default: PATH."),
+  projectDir: optional(word(), "The default folder, where the host names none."),
+  allowedRoots: optional(
+    list(word()),
+    "More roots, beside the project, its linked worktrees and the host's roots."
+  ),
+  timeoutMs: optional(
+    number({ min: 1, max: LIMITS.timerMs, whole: true }),
+    "The deadline for the agent's work. Default: 300000 for `run_codex_capability` in the foreground, else 30 minutes, not counting time in the image tool."
+  ),
+  transport: optional(
+    choice("auto", "mcp-server", "app-server"),
+    "How to talk to Codex. Default: `auto`."
+  ),
+  allowUnsafe: optional(flag(), "Allow `danger-full-access`, and the approval policy `never`."),
+  unsandboxed: optional(
+    flag(),
+    "Run without Codex's sandbox, where it cannot start. Every result then has a warning."
+  ),
+  checks: optional(
+    dictionary(namedCheck),
+    'Named checks for `checkIds`, such as `{"unit":["npm","test"]}`. One that is given as `{"command":[…],"sandbox":false}` runs with no sandbox.'
+  ),
+  scratchPaths: optional(
+    list(word(), { max: 32 }),
+    "More [scratch](contracts.md#scratch) for every write task: folders relative to the project root, or absolute ones anywhere."
+  ),
+  checkTimeoutMs: optional(
+    number({ min: 1, max: LIMITS.timerMs, whole: true }),
+    "The deadline of each check. Default: 10 minutes."
+  ),
+  maxBackgroundTasks: optional(
+    number({ min: 1, whole: true }),
+    "Live workers for each bridge home. Default: 16."
+  ),
+  auditLog: optional(word(), "A JSONL file that gets one line for each call."),
+  keepHistory: optional(flag(), "Keep a task's events after it has ended. Default: on."),
+  redactEmails: optional(flag(), "Mask e-mail addresses too."),
+  policy: optional(policySchema)
+});
+var VARIABLES = {
+  codexCommand: ["CODEX_BRIDGE_CODEX_COMMAND", "CODEX_CLI_PATH"],
+  codexArgs: ["CODEX_BRIDGE_CODEX_ARGS_JSON"],
+  disableNpx: ["CODEX_BRIDGE_DISABLE_NPX"],
+  claudeCommand: ["CODEX_BRIDGE_CLAUDE_COMMAND"],
+  projectDir: ["CODEX_BRIDGE_PROJECT_DIR"],
+  allowedRoots: ["CODEX_BRIDGE_ALLOWED_ROOTS"],
+  timeoutMs: ["CODEX_BRIDGE_TIMEOUT_MS"],
+  transport: ["CODEX_BRIDGE_TRANSPORT"],
+  allowUnsafe: ["CODEX_BRIDGE_ALLOW_UNSAFE"],
+  auditLog: ["CODEX_BRIDGE_AUDIT_LOG"],
+  "policy.writablePaths": ["CODEX_BRIDGE_POLICY_WRITABLE_PATHS"],
+  "policy.readonly": ["CODEX_BRIDGE_POLICY_READONLY"],
+  "policy.allowNetwork": ["CODEX_BRIDGE_POLICY_ALLOW_NETWORK"],
+  "policy.requireApproval": ["CODEX_BRIDGE_POLICY_REQUIRE_APPROVAL"],
+  "policy.maxDepth": ["CODEX_BRIDGE_POLICY_MAX_DEPTH"]
+};
+var FLAGS = {
+  agents: ["--agents"],
+  tools: ["--tools"],
+  waitSeconds: ["--wait"],
+  projectDir: ["--project-dir"]
+};
+function setValue(value) {
+  return value?.trim() && !/\$\{[^}]*\}/.test(value) ? value : void 0;
+}
+function expandHome(path2) {
+  return path2.replace(/^~(?=$|[\\/])/, () => homedir());
+}
+function settingPath(value) {
+  const path2 = setValue(value);
+  return path2 && resolve2(expandHome(path2));
+}
+function bridgeHome(env) {
+  return resolve2(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? "~/.codex-bridge"));
+}
+function parseFrom(source, parse8) {
+  try {
+    return parse8();
+  } catch (error) {
+    if (!(error instanceof BridgeError)) throw error;
+    throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
+  }
+}
+function fromText(type, name2, text2) {
+  if (name2.endsWith("_JSON")) {
+    const value = parseOrUndefined(text2);
+    if (value === void 0)
+      throw invalid("It is not valid JSON.", 'Set it to a list such as ["-c","key=value"].');
+    return value;
+  }
+  const trimmed = text2.trim();
+  if (type === "array") {
+    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter);
+    return parts.map((part) => part.trim()).filter(Boolean);
+  }
+  if (type === "boolean" && /^(1|true|yes|on)$/i.test(trimmed)) return true;
+  if (type === "boolean" && /^(0|false|no|off)$/i.test(trimmed)) return false;
+  return (type === "integer" || type === "number") && !Number.isNaN(Number(trimmed)) ? Number(trimmed) : trimmed;
+}
+function textLayer(names2, values) {
+  let layer = {};
+  for (const [key, candidates] of Object.entries(names2)) {
+    const name2 = candidates.find((candidate) => setValue(values[candidate]));
+    if (!name2) continue;
+    if (name2 === "--wait" && values[name2] === "none") {
+      layer = { ...layer, waitSeconds: void 0 };
+      continue;
+    }
+    const [outer = key, inner] = key.split(".");
+    const parent = inner ? policySchema : configSchema;
+    const type = parent.json.properties[inner ?? outer]?.type;
+    const parsed2 = parseFrom(name2, () => {
+      const value = fromText(type, name2, values[name2] ?? "");
+      return configSchema.parse({ [outer]: inner ? { [inner]: value } : value }, "");
+    });
+    layer = { ...layer, ...parsed2, policy: { ...layer.policy, ...parsed2.policy } };
+  }
+  return layer;
+}
+function configFileIn(home) {
+  return join5(home, "config.json");
+}
+function readConfigFile(home) {
+  const path2 = configFileIn(home);
+  const stored2 = readUserJson(path2) ?? {};
+  return parseFrom(path2, () => {
+    const config = configSchema.parse(stored2, "");
+    const paths2 = [config.projectDir, config.auditLog, ...config.allowedRoots ?? []];
+    const relative4 = paths2.find(
+      (entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2))
+    );
+    if (relative4) throw invalid(`"${relative4}" is relative.`, "Use an absolute path.");
+    return config;
+  });
+}
+function intersectPolicies(layers) {
+  const valuesOf = (key) => layers.map((layer) => layer[key]).filter((value) => value !== void 0);
+  const network = valuesOf("allowNetwork");
+  const depths = valuesOf("maxDepth");
+  return {
+    writableLists: valuesOf("writablePaths"),
+    readonly: valuesOf("readonly").includes(true),
+    allowNetwork: network.length > 0 && !network.includes(false),
+    requireApproval: valuesOf("requireApproval").includes(true),
+    maxDepth: depths.length > 0 ? Math.min(...depths) : 3
+  };
+}
+function resolveSettings(env, layers, warnings = []) {
+  const home = bridgeHome(env);
+  const { projectDir: sharedProjectDir, ...file } = readConfigFile(home);
+  const merged = Object.assign({}, file, ...layers);
+  const expanded = (value) => setValue(value) && expandHome(value ?? "");
+  return {
+    agents: ["codex"],
+    tools: ["core"],
+    codexArgs: [],
+    transport: "auto",
+    checks: {},
+    maxBackgroundTasks: 16,
+    ...merged,
+    home,
+    codexHome: settingPath(env.CODEX_HOME) ?? join5(homedir(), ".codex"),
+    codexCommand: expanded(merged.codexCommand),
+    claudeCommand: expanded(merged.claudeCommand),
+    projectDir: settingPath(merged.projectDir),
+    sharedProjectDir: settingPath(sharedProjectDir),
+    auditLog: settingPath(merged.auditLog),
+    allowedRoots: (merged.allowedRoots ?? []).flatMap((root) => settingPath(root) ?? []),
+    policy: intersectPolicies([file, ...layers].map((layer) => layer.policy ?? {})),
+    warnings
+  };
+}
+function needsAllowUnsafe(what) {
+  return denied(
+    `"${what}" needs the user's consent.`,
+    'Leave it out, or ask the user to set "allowUnsafe" (CODEX_BRIDGE_ALLOW_UNSAFE=1).'
+  );
+}
+
+// src/base/process.ts
+import { spawn } from "node:child_process";
+import { PassThrough } from "node:stream";
+
+// src/base/process-tree.ts
+import { spawnSync } from "node:child_process";
+import { readdirSync as readdirSync5, readFileSync as readFileSync4 } from "node:fs";
+import { win32 } from "node:path";
+function startTime(pid) {
+  if (process.platform === "win32") return void 0;
+  if (process.platform !== "linux") {
+    const env = { LC_ALL: "C", TZ: "UTC" };
+    const { stdout } = spawnSync("/bin/ps", ["-o", "state=,lstart=", "-p", String(pid)], {
+      env,
+      encoding: "utf8"
+    });
+    return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? "")?.[1]?.trim();
+  }
+  try {
+    const stat2 = readFileSync4(`/proc/${pid}/stat`, "latin1");
+    const fields = stat2.slice(stat2.lastIndexOf(")") + 2).split(" ");
+    return fields[0] === "Z" || fields[0] === "X" ? void 0 : fields[19];
+  } catch {
+    return void 0;
+  }
+}
+function identify(pid) {
+  return { pid, started: startTime(pid) };
+}
+var self;
+function thisProcess() {
+  self ??= identify(process.pid);
+  return self;
+}
+function isSameProcess({ pid, started }) {
+  return started !== void 0 && startTime(pid) === started;
+}
+function isAlive(id) {
+  if (id.started !== void 0) return isSameProcess(id);
+  try {
+    return process.kill(id.pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+function taskkillCommand(pid, env) {
+  const file = win32.join(env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
+  return { file, args: ["/PID", String(pid), "/T", "/F"] };
+}
+function signalQuietly(pid, signal) {
+  try {
+    process.kill(pid, signal);
+  } catch {
+  }
+}
+function killTree(pid, signal) {
+  if (process.platform === "win32") {
+    const { file, args } = taskkillCommand(pid, process.env);
+    spawnSync(file, args, { stdio: "ignore", windowsHide: true });
+  } else signalQuietly(-pid, signal);
+}
+var TASK_TAG = "CODEX_BRIDGE_TASK";
+function killTagged(taskId2) {
+  if (process.platform !== "linux") return;
+  const tag = `${TASK_TAG}=${taskId2}\0`;
+  for (const pid of readdirSync5("/proc").map(Number)) {
+    try {
+      if (pid && pid !== process.pid && readFileSync4(`/proc/${pid}/environ`).includes(tag)) {
+        process.kill(pid, "SIGKILL");
+      }
+    } catch {
+    }
+  }
+}
+
 // src/base/redact.ts
 var LONGEST_SECRET = 2e4;
 var MASK = "[REDACTED]";
@@ -523,40 +1295,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve26) => {
+  return new Promise((resolve27) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve26();
+      resolve27();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve26 = () => {
+  let resolve27 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve26, reject2] = settlers;
+    [resolve27, reject2] = settlers;
   });
-  return { promise, resolve: resolve26, reject: reject2 };
+  return { promise, resolve: resolve27, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve26) => {
-    const timer = setTimeout(resolve26, ms, false);
+  return new Promise((resolve27) => {
+    const timer = setTimeout(resolve27, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve26(true);
+      resolve27(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve26, reject2) => {
+  return new Promise((resolve27, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve26, reject2).finally(stopListening);
+    promise.then(resolve27, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -583,6 +1355,9 @@ var Countdown = class {
   timer;
   since = 0;
   holds = 1;
+  get remainingMs() {
+    return this.leftMs - (this.holds === 0 ? performance.now() - this.since : 0);
+  }
   /** Runs `work` with the clock going. */
   counting(work) {
     this.adjust(-1);
@@ -601,356 +1376,6 @@ var Countdown = class {
     if (this.holds === 0) this.timer = setTimeout(this.onExpiry, Math.max(0, this.leftMs));
   }
 };
-
-// src/base/config.ts
-import { homedir } from "node:os";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
-
-// src/base/files.ts
-import {
-  lstatSync,
-  readdirSync as readdirSync2,
-  readFileSync as readFileSync2,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync
-} from "node:fs";
-var PRIVATE_FOLDER = { recursive: true, mode: 448 };
-function unlessMissing(read3) {
-  try {
-    return read3();
-  } catch (error) {
-    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return void 0;
-    throw error;
-  }
-}
-function linkStats(path2) {
-  return unlessMissing(() => lstatSync(path2, { throwIfNoEntry: false }));
-}
-function targetStats(path2) {
-  return unlessMissing(() => statSync(path2, { throwIfNoEntry: false }));
-}
-function isFolder(path2) {
-  return !!targetStats(path2)?.isDirectory();
-}
-function stampOf({ ino, size, mtimeMs, ctimeMs }) {
-  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
-}
-function namesIn(folder) {
-  return unlessMissing(() => readdirSync2(folder)) ?? [];
-}
-function readText(path2) {
-  return unlessMissing(() => new TextDecoder().decode(readFileSync2(path2)));
-}
-function readUserText(path2, { keepBom = false } = {}) {
-  try {
-    return unlessMissing(
-      () => new TextDecoder("utf-8", { fatal: true, ignoreBOM: keepBom }).decode(readFileSync2(path2))
-    );
-  } catch (error) {
-    if (errorCode(error) === "EISDIR") throw invalid(`${path2} is a folder.`, "Name a file.");
-    if (errorCode(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
-    throw invalid(`${path2} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
-  }
-}
-function readUserJson(path2) {
-  const source = readUserText(path2);
-  if (!source?.trim()) return void 0;
-  try {
-    return JSON.parse(source);
-  } catch (error) {
-    const reason = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");
-    const lines = source.slice(0, faultOffset(source)).split("\n");
-    throw invalid(
-      `${path2} is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`,
-      "Correct that file, save it as UTF-8 with no comments or trailing commas, and try again."
-    );
-  }
-}
-function faultOffset(source) {
-  const couldGoOn = (length) => {
-    try {
-      JSON.parse(source.slice(0, length));
-      return true;
-    } catch (error) {
-      const message = messageOf(error);
-      return message.startsWith("Unexpected end") || Number(/at position (\d+)/.exec(message)?.[1]) >= length;
-    }
-  };
-  let low = 0;
-  let high = source.length;
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (couldGoOn(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-function renameOver(from, to, platform = process.platform, rename = renameSync) {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      rename(from, to);
-      return;
-    } catch (error) {
-      const isHeldOpen = platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
-      if (!isHeldOpen || attempt === 20) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt * 10);
-    }
-  }
-}
-function writeAtomic(path2, data, mode = 384) {
-  const temporary = `${path2}.${process.pid}.tmp`;
-  try {
-    writeFileSync(temporary, data, { mode });
-    renameOver(temporary, path2);
-  } catch (error) {
-    rmSync(temporary, { force: true });
-    throw error;
-  }
-}
-
-// src/base/product.ts
-import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
-
-// .claude-plugin/plugin.json
-var plugin_default = {
-  name: "codex-capability-bridge",
-  version: "0.1.0",
-  description: "Lets Claude Code use the local Codex's skills and plugins, and lets the two agents hand each other tasks and reviews.",
-  author: {
-    name: "the codex-capability-bridge contributors"
-  },
-  license: "Apache-2.0"
-};
-
-// src/base/product.ts
-var NAME = plugin_default.name;
-var VERSION = plugin_default.version;
-var SERVER_PATH = fileURLToPath(import.meta.url);
-var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "TgD+DxCsSRo";
-var AGENT_NAMES = ["codex", "claude"];
-
-// src/base/config.ts
-var argv = list(word({ max: 1e5, allowBlank: true }), { min: 1 });
-var checkWithOptions = object({ command: argv, sandbox: optional(flag()) });
-var namedCheck = {
-  json: { anyOf: [argv.json, checkWithOptions.json] },
-  parse: (value, at) => (isObject(value) ? checkWithOptions : argv).parse(value, at)
-};
-var policySchema = object({
-  writablePaths: optional(
-    list(word()),
-    "What a task may be granted, relative to the project root. Default: all of it."
-  ),
-  readonly: optional(flag(), "Refuse every write. Default: off."),
-  allowNetwork: optional(flag(), "Let a task ask for `network`. Default: off."),
-  requireApproval: optional(flag(), "Ask the user before each write task. Default: off."),
-  maxDepth: optional(
-    number({ min: 0, whole: true }),
-    "How many tasks deep a chain of delegations may go. Default: 3."
-  )
-});
-var configSchema = object({
-  agents: optional(
-    list(choice(...AGENT_NAMES), { min: 1 }),
-    "Whom the bridge can call. Default: `codex`."
-  ),
-  tools: optional(
-    list(choice("core", "cc-bridge", "safe-agent"), { min: 1 }),
-    "The toolsets to serve. The list replaces the default, `core`."
-  ),
-  waitSeconds: optional(
-    number({ min: 0, max: 86400 }),
-    "For hosts that cut long calls: tasks run in a worker, and a call answers `running` after this long. Default: no limit, which `--wait none` restores."
-  ),
-  codexCommand: optional(
-    word(),
-    "The Codex CLI. Default: PATH, then Codex Desktop's CLI, then `npx @openai/codex`."
-  ),
-  codexArgs: optional(list(word()), "Arguments put before Codex's own."),
-  disableNpx: optional(flag(), "Never fall back to `npx`."),
-  claudeCommand: optional(word(), "The Claude Code CLI. Default: PATH."),
-  projectDir: optional(word(), "The default folder, where the host names none."),
-  allowedRoots: optional(
-    list(word()),
-    "More roots, beside the project, its linked worktrees and the host's roots."
-  ),
-  timeoutMs: optional(
-    number({ min: 1, max: LIMITS.timerMs, whole: true }),
-    "The deadline for the agent's work. Default: 300000 for `run_codex_capability` in the foreground, else 30 minutes, not counting time in the image tool."
-  ),
-  transport: optional(
-    choice("auto", "mcp-server", "app-server"),
-    "How to talk to Codex. Default: `auto`."
-  ),
-  allowUnsafe: optional(flag(), "Allow `danger-full-access`, and the approval policy `never`."),
-  unsandboxed: optional(
-    flag(),
-    "Run without Codex's sandbox, where it cannot start. Every result then has a warning."
-  ),
-  checks: optional(
-    dictionary(namedCheck),
-    'Named checks for `checkIds`, such as `{"unit":["npm","test"]}`. One that is given as `{"command":[…],"sandbox":false}` runs with no sandbox.'
-  ),
-  scratchPaths: optional(
-    list(word(), { max: 32 }),
-    "More [scratch](contracts.md#scratch) for every write task: folders relative to the project root, or absolute ones anywhere."
-  ),
-  checkTimeoutMs: optional(
-    number({ min: 1, max: LIMITS.timerMs, whole: true }),
-    "The deadline of each check. Default: 10 minutes."
-  ),
-  maxBackgroundTasks: optional(
-    number({ min: 1, whole: true }),
-    "Live workers for each bridge home. Default: 16."
-  ),
-  auditLog: optional(word(), "A JSONL file that gets one line for each call."),
-  keepHistory: optional(flag(), "Keep a task's events after it has ended. Default: on."),
-  redactEmails: optional(flag(), "Mask e-mail addresses too."),
-  policy: optional(policySchema)
-});
-var VARIABLES = {
-  codexCommand: ["CODEX_BRIDGE_CODEX_COMMAND", "CODEX_CLI_PATH"],
-  codexArgs: ["CODEX_BRIDGE_CODEX_ARGS_JSON"],
-  disableNpx: ["CODEX_BRIDGE_DISABLE_NPX"],
-  claudeCommand: ["CODEX_BRIDGE_CLAUDE_COMMAND"],
-  projectDir: ["CODEX_BRIDGE_PROJECT_DIR"],
-  allowedRoots: ["CODEX_BRIDGE_ALLOWED_ROOTS"],
-  timeoutMs: ["CODEX_BRIDGE_TIMEOUT_MS"],
-  transport: ["CODEX_BRIDGE_TRANSPORT"],
-  allowUnsafe: ["CODEX_BRIDGE_ALLOW_UNSAFE"],
-  auditLog: ["CODEX_BRIDGE_AUDIT_LOG"],
-  "policy.writablePaths": ["CODEX_BRIDGE_POLICY_WRITABLE_PATHS"],
-  "policy.readonly": ["CODEX_BRIDGE_POLICY_READONLY"],
-  "policy.allowNetwork": ["CODEX_BRIDGE_POLICY_ALLOW_NETWORK"],
-  "policy.requireApproval": ["CODEX_BRIDGE_POLICY_REQUIRE_APPROVAL"],
-  "policy.maxDepth": ["CODEX_BRIDGE_POLICY_MAX_DEPTH"]
-};
-var FLAGS = {
-  agents: ["--agents"],
-  tools: ["--tools"],
-  waitSeconds: ["--wait"],
-  projectDir: ["--project-dir"]
-};
-function setValue(value) {
-  return value?.trim() && !/\$\{[^}]*\}/.test(value) ? value : void 0;
-}
-function expandHome(path2) {
-  return path2.replace(/^~(?=$|[\\/])/, () => homedir());
-}
-function settingPath(value) {
-  const path2 = setValue(value);
-  return path2 && resolve(expandHome(path2));
-}
-function bridgeHome(env) {
-  return resolve(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? "~/.codex-bridge"));
-}
-function parseFrom(source, parse6) {
-  try {
-    return parse6();
-  } catch (error) {
-    if (!(error instanceof BridgeError)) throw error;
-    throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
-  }
-}
-function fromText(type, name2, text2) {
-  if (name2.endsWith("_JSON")) {
-    const value = parseOrUndefined(text2);
-    if (value === void 0)
-      throw invalid("It is not valid JSON.", 'Set it to a list such as ["-c","key=value"].');
-    return value;
-  }
-  const trimmed = text2.trim();
-  if (type === "array") {
-    const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter);
-    return parts.map((part) => part.trim()).filter(Boolean);
-  }
-  if (type === "boolean" && /^(1|true|yes|on)$/i.test(trimmed)) return true;
-  if (type === "boolean" && /^(0|false|no|off)$/i.test(trimmed)) return false;
-  return (type === "integer" || type === "number") && !Number.isNaN(Number(trimmed)) ? Number(trimmed) : trimmed;
-}
-function textLayer(names2, values) {
-  let layer = {};
-  for (const [key, candidates] of Object.entries(names2)) {
-    const name2 = candidates.find((candidate) => setValue(values[candidate]));
-    if (!name2) continue;
-    if (name2 === "--wait" && values[name2] === "none") {
-      layer = { ...layer, waitSeconds: void 0 };
-      continue;
-    }
-    const [outer = key, inner] = key.split(".");
-    const parent = inner ? policySchema : configSchema;
-    const type = parent.json.properties[inner ?? outer]?.type;
-    const parsed2 = parseFrom(name2, () => {
-      const value = fromText(type, name2, values[name2] ?? "");
-      return configSchema.parse({ [outer]: inner ? { [inner]: value } : value }, "");
-    });
-    layer = { ...layer, ...parsed2, policy: { ...layer.policy, ...parsed2.policy } };
-  }
-  return layer;
-}
-function configFileIn(home) {
-  return join(home, "config.json");
-}
-function readConfigFile(home) {
-  const path2 = configFileIn(home);
-  const stored2 = readUserJson(path2) ?? {};
-  return parseFrom(path2, () => {
-    const config = configSchema.parse(stored2, "");
-    const paths2 = [config.projectDir, config.auditLog, ...config.allowedRoots ?? []];
-    const relative4 = paths2.find(
-      (entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2))
-    );
-    if (relative4) throw invalid(`"${relative4}" is relative.`, "Use an absolute path.");
-    return config;
-  });
-}
-function intersectPolicies(layers) {
-  const valuesOf = (key) => layers.map((layer) => layer[key]).filter((value) => value !== void 0);
-  const network = valuesOf("allowNetwork");
-  const depths = valuesOf("maxDepth");
-  return {
-    writableLists: valuesOf("writablePaths"),
-    readonly: valuesOf("readonly").includes(true),
-    allowNetwork: network.length > 0 && !network.includes(false),
-    requireApproval: valuesOf("requireApproval").includes(true),
-    maxDepth: depths.length > 0 ? Math.min(...depths) : 3
-  };
-}
-function resolveSettings(env, layers, warnings = []) {
-  const home = bridgeHome(env);
-  const { projectDir: sharedProjectDir, ...file } = readConfigFile(home);
-  const merged = Object.assign({}, file, ...layers);
-  const expanded = (value) => setValue(value) && expandHome(value ?? "");
-  return {
-    agents: ["codex"],
-    tools: ["core"],
-    codexArgs: [],
-    transport: "auto",
-    checks: {},
-    maxBackgroundTasks: 16,
-    ...merged,
-    home,
-    codexHome: settingPath(env.CODEX_HOME) ?? join(homedir(), ".codex"),
-    codexCommand: expanded(merged.codexCommand),
-    claudeCommand: expanded(merged.claudeCommand),
-    projectDir: settingPath(merged.projectDir),
-    sharedProjectDir: settingPath(sharedProjectDir),
-    auditLog: settingPath(merged.auditLog),
-    allowedRoots: (merged.allowedRoots ?? []).flatMap((root) => settingPath(root) ?? []),
-    policy: intersectPolicies([file, ...layers].map((layer) => layer.policy ?? {})),
-    warnings
-  };
-}
-function needsAllowUnsafe(what) {
-  return denied(
-    `"${what}" needs the user's consent.`,
-    'Leave it out, or ask the user to set "allowUnsafe" (CODEX_BRIDGE_ALLOW_UNSAFE=1).'
-  );
-}
 
 // src/base/trace.ts
 var isOn = !/^(0|false|no|off)$/i.test(
@@ -986,8 +1411,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve26 } = deferred();
-    const failToStart = (startError) => resolve26({ code: null, signal: null, startError });
+    const { promise, resolve: resolve27 } = deferred();
+    const failToStart = (startError) => resolve27({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1001,7 +1426,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve26({ code, signal });
+        resolve27({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1067,6 +1492,133 @@ async function run(command2, options) {
   return { ...exit, stdout: Buffer.concat(chunks), stderr: child.stderr, stoppedBy };
 }
 
+// src/agents/claude/login.ts
+var CLOUD_SWITCHES = [
+  "CLAUDE_CODE_USE_BEDROCK",
+  "CLAUDE_CODE_USE_VERTEX",
+  "CLAUDE_CODE_USE_FOUNDRY"
+];
+var CLAUDE_SECRETS = [
+  ...[
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "ANTHROPIC_CUSTOM_HEADERS",
+    "CLAUDE_CODE_OAUTH_TOKEN"
+  ],
+  ...["ANTHROPIC_FOUNDRY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK"]
+];
+var CLAUDE_LOGIN_VARIABLES = [
+  ...CLAUDE_SECRETS,
+  ...CLOUD_SWITCHES,
+  ...[
+    "ANTHROPIC_BASE_URL",
+    "ANTHROPIC_MODEL",
+    "CLAUDE_CONFIG_DIR",
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"
+  ],
+  ...["OPUS", "SONNET", "HAIKU"].map((family) => `ANTHROPIC_DEFAULT_${family}_MODEL`),
+  ...[
+    "AWS_PROFILE",
+    "AWS_REGION",
+    "AWS_ACCESS_KEY_ID",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN"
+  ],
+  ...[
+    "ANTHROPIC_VERTEX_PROJECT_ID",
+    "CLOUD_ML_REGION",
+    "GOOGLE_APPLICATION_CREDENTIALS",
+    "ANTHROPIC_FOUNDRY_RESOURCE"
+  ],
+  "NODE_EXTRA_CA_CERTS"
+];
+var CARRIED_KEYS = [
+  "env",
+  "apiKeyHelper",
+  "awsAuthRefresh",
+  "awsCredentialExport",
+  "gcpAuthRefresh",
+  "model",
+  "effortLevel",
+  "modelOverrides"
+];
+function claudeHome(env) {
+  return setValue(env.CLAUDE_CONFIG_DIR) ?? join6(homedir2(), ".claude");
+}
+function readUserSettings(env) {
+  const moved = setValue(env.CLAUDE_CONFIG_DIR);
+  const folder = claudeHome(env);
+  const file = join6(folder, "settings.json");
+  const stored2 = readUserJson(file);
+  const settings = isObject(stored2) ? stored2 : {};
+  const { deny, ask } = isObject(settings.permissions) ? settings.permissions : {};
+  return {
+    carried: Object.fromEntries(
+      Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key))
+    ),
+    model: typeof settings.model === "string" ? settings.model : void 0,
+    refusals: [deny, ask].filter(Array.isArray).flat(),
+    secretFiles: [
+      file,
+      join6(folder, ".credentials.json"),
+      join6(moved ?? homedir2(), ".claude.json")
+    ]
+  };
+}
+function billingOf(env, { carried }) {
+  const effective = { ...env, ...carried.env };
+  const isOn2 = (name2) => !/^(0|false|)$/i.test(String(effective[name2] ?? ""));
+  if ([...CLOUD_SWITCHES, "ANTHROPIC_AUTH_TOKEN"].some(isOn2)) return "other";
+  return isOn2("ANTHROPIC_API_KEY") || carried.apiKeyHelper ? "api-key" : "subscription";
+}
+async function claudeLogin(command2, env) {
+  const { code, stdout } = await run(withArgs(command2, "auth", "status"), {
+    cwd: env.HOME ?? homedir2(),
+    env
+  });
+  const billing = billingOf(env, readUserSettings(env));
+  const hasStoredKey = billing === "subscription" && stdout.includes('"apiKeySource"');
+  return { loggedIn: code === 0, billing: hasStoredKey ? "api-key" : billing };
+}
+
+// src/agents/claude/deny-rules.ts
+var MANAGED_FOLDERS = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode"
+};
+function deniedIn(file) {
+  const settings = unlessThrows(() => readUserJson(file));
+  const deny = isObject(settings) && isObject(settings.permissions) && settings.permissions.deny;
+  return Array.isArray(deny) ? deny : [];
+}
+function ruleOf(text2, pattern, top, project) {
+  if (pattern.startsWith("//")) return denyRule("claude", text2, parse(project).root, pattern);
+  if (pattern.startsWith("~/")) return denyRule("claude", text2, homedir3(), pattern.slice(2));
+  if (pattern.startsWith("/")) return denyRule("claude", text2, top, pattern);
+  const relative4 = pattern.replace(/^\.\//, "");
+  const isAtAnyDepth = !relative4.slice(0, -1).includes("/");
+  return denyRule("claude", text2, project, isAtAnyDepth ? `**/${relative4}` : relative4);
+}
+function claudeDenyRules(project) {
+  const home = claudeHome(process.env);
+  const managed = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
+  const sources = [
+    { file: join7(managed, "managed-settings.json"), top: project },
+    { file: join7(home, "settings.json"), top: home },
+    { file: join7(project, ".claude", "settings.json"), top: project },
+    { file: join7(project, ".claude", "settings.local.json"), top: project }
+  ];
+  return sources.flatMap(
+    ({ file, top }) => deniedIn(file).flatMap((rule) => {
+      const [text2, pattern = "//**"] = /^Read(?:\((.+)\))?$/s.exec(String(rule)) ?? [];
+      return text2 ? ruleOf(text2, pattern, top, project) : [];
+    })
+  );
+}
+
+// src/agents/claude/diagnose.ts
+import { homedir as homedir4 } from "node:os";
+
 // src/agents/diagnosis.ts
 function ok(detail) {
   return { status: "ok", detail };
@@ -1080,42 +1632,9 @@ async function diagnose(name2, check) {
   }
 }
 
-// src/base/paths.ts
-import { lstatSync as lstatSync2, readlinkSync, realpathSync } from "node:fs";
-import path from "node:path";
-function isInside(parent, child, platform = path) {
-  const way = platform.relative(parent, child);
-  return way !== ".." && !way.startsWith(`..${platform.sep}`) && !platform.isAbsolute(way);
-}
-function isInsideAny(parents, child) {
-  return parents.some((parent) => isInside(parent, child));
-}
-function overlaps(one, other) {
-  return isInside(one, other) || isInside(other, one);
-}
-function realPath(target) {
-  try {
-    return realpathSync.native(target);
-  } catch (error) {
-    const parent = path.dirname(target);
-    if (errorCode(error) !== "ENOENT" || parent === target || path.basename(target) === "..")
-      throw error;
-    const entry2 = path.join(realPath(parent), path.basename(target));
-    if (!lstatSync2(entry2, { throwIfNoEntry: false })?.isSymbolicLink()) return entry2;
-    const link2 = readlinkSync(entry2);
-    return realPath(path.isAbsolute(link2) ? link2 : path.dirname(entry2) + path.sep + link2);
-  }
-}
-function relativePath(from, to) {
-  return path.relative(from, to).split(path.sep).join("/") || ".";
-}
-function ancestors(folder) {
-  const parent = path.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
-}
-
 // src/workspace/access.ts
-import { join as join2, sep } from "node:path";
+import { existsSync as existsSync3 } from "node:fs";
+import { join as join8, sep as sep4 } from "node:path";
 
 // src/base/stored.ts
 var anyText = text({ allowBlank: true });
@@ -1195,7 +1714,7 @@ function isGranted(access, path2) {
   return mayWrite(access, path2) && !protectedNameIn(access.cwd, path2);
 }
 function protectedPathsOf(folder) {
-  return NEVER_WRITABLE.map((name2) => join2(folder, name2));
+  return NEVER_WRITABLE.map((name2) => join8(folder, name2));
 }
 function writablePathsOf({ writable }) {
   return writable.map(({ path: path2 }) => path2);
@@ -1226,106 +1745,23 @@ function outermost(paths2) {
   );
 }
 function endsWithSeparator(path2) {
-  return path2.endsWith("/") || path2.endsWith(sep);
+  return path2.endsWith("/") || path2.endsWith(sep4);
 }
-
-// src/agents/claude/login.ts
-import { homedir as homedir2 } from "node:os";
-import { join as join3 } from "node:path";
-var CLOUD_SWITCHES = [
-  "CLAUDE_CODE_USE_BEDROCK",
-  "CLAUDE_CODE_USE_VERTEX",
-  "CLAUDE_CODE_USE_FOUNDRY"
-];
-var CLAUDE_SECRETS = [
-  ...[
-    "ANTHROPIC_API_KEY",
-    "ANTHROPIC_AUTH_TOKEN",
-    "ANTHROPIC_CUSTOM_HEADERS",
-    "CLAUDE_CODE_OAUTH_TOKEN"
-  ],
-  ...["ANTHROPIC_FOUNDRY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK"]
-];
-var CLAUDE_LOGIN_VARIABLES = [
-  ...CLAUDE_SECRETS,
-  ...CLOUD_SWITCHES,
-  ...[
-    "ANTHROPIC_BASE_URL",
-    "ANTHROPIC_MODEL",
-    "CLAUDE_CONFIG_DIR",
-    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"
-  ],
-  ...["OPUS", "SONNET", "HAIKU"].map((family) => `ANTHROPIC_DEFAULT_${family}_MODEL`),
-  ...[
-    "AWS_PROFILE",
-    "AWS_REGION",
-    "AWS_ACCESS_KEY_ID",
-    "AWS_SECRET_ACCESS_KEY",
-    "AWS_SESSION_TOKEN"
-  ],
-  ...[
-    "ANTHROPIC_VERTEX_PROJECT_ID",
-    "CLOUD_ML_REGION",
-    "GOOGLE_APPLICATION_CREDENTIALS",
-    "ANTHROPIC_FOUNDRY_RESOURCE"
-  ],
-  "NODE_EXTRA_CA_CERTS"
-];
-var CARRIED_KEYS = [
-  "env",
-  "apiKeyHelper",
-  "awsAuthRefresh",
-  "awsCredentialExport",
-  "gcpAuthRefresh",
-  "model",
-  "effortLevel",
-  "modelOverrides"
-];
-function claudeHome(env) {
-  return setValue(env.CLAUDE_CONFIG_DIR) ?? join3(homedir2(), ".claude");
-}
-function readUserSettings(env) {
-  const moved = setValue(env.CLAUDE_CONFIG_DIR);
-  const folder = claudeHome(env);
-  const file = join3(folder, "settings.json");
-  const stored2 = readUserJson(file);
-  const settings = isObject(stored2) ? stored2 : {};
-  const { deny, ask } = isObject(settings.permissions) ? settings.permissions : {};
-  return {
-    carried: Object.fromEntries(
-      Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key))
-    ),
-    model: typeof settings.model === "string" ? settings.model : void 0,
-    refusals: [deny, ask].filter(Array.isArray).flat(),
-    secretFiles: [
-      file,
-      join3(folder, ".credentials.json"),
-      join3(moved ?? homedir2(), ".claude.json")
-    ]
-  };
-}
-function billingOf(env, { carried }) {
-  const effective = { ...env, ...carried.env };
-  const isOn2 = (name2) => !/^(0|false|)$/i.test(String(effective[name2] ?? ""));
-  if ([...CLOUD_SWITCHES, "ANTHROPIC_AUTH_TOKEN"].some(isOn2)) return "other";
-  return isOn2("ANTHROPIC_API_KEY") || carried.apiKeyHelper ? "api-key" : "subscription";
-}
-async function claudeLogin(command2, env) {
-  const { code, stdout } = await run(withArgs(command2, "auth", "status"), {
-    cwd: env.HOME ?? homedir2(),
-    env
-  });
-  const billing = billingOf(env, readUserSettings(env));
-  const hasStoredKey = billing === "subscription" && stdout.includes('"apiKeySource"');
-  return { loggedIn: code === 0, billing: hasStoredKey ? "api-key" : billing };
+function unreadablePathsOf({ hidden = [], denied: denied2 = [] }) {
+  const all = [.../* @__PURE__ */ new Set([...denied2.map(({ path: path2 }) => path2), ...hidden])].filter(existsSync3);
+  return all.filter((path2) => !all.some((other) => other !== path2 && isInside(other, path2)));
 }
 
 // src/agents/claude/confinement.ts
 var RESTRICTIONS = ["--restricted", "--strict-mcp-config", "--permission-mode=dontAsk"];
+var PLAN_TOOLS = ["TaskCreate", "TaskUpdate"];
 function editRule(path2, below2 = "", platform = process.platform) {
+  return `Edit(${ruleGlob(path2, platform)}${below2})`;
+}
+function ruleGlob(path2, platform = process.platform) {
   const posix10 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
   const glob = posix10.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
-  return `Edit(/${glob.replace(/[\\()]/g, "\\$&")}${below2})`;
+  return `/${glob.replace(/[\\()]/g, "\\$&")}`;
 }
 function openScratch(access) {
   if (!access.scratch) return [];
@@ -1354,6 +1790,7 @@ function confine(access, hasShell, user, settingsFile) {
   const scratch = hasShell ? openScratch(access) : [];
   const open = [...writablePathsOf(access), ...scratch];
   const closed = readOnly.filter((path2) => !open.some((folder) => isInside(path2, folder)));
+  const unreadable = unreadablePathsOf(access);
   const folders = writable.filter(({ isFile }) => !isFile);
   const permissions = {
     allow: [
@@ -1362,14 +1799,22 @@ function confine(access, hasShell, user, settingsFile) {
     ],
     deny: [
       ...user.refusals,
+      ...unreadable.map((path2) => `Read(${ruleGlob(path2)})`),
       ...closed.map((path2) => editRule(path2)),
       ...folders.flatMap(({ path: path2 }) => NEVER_WRITABLE.map((name2) => editRule(path2, `/**/${name2}`)))
     ]
   };
-  const sandbox = hasShell ? sandboxFor(access, scratch, closed, [settingsFile, ...user.secretFiles]) : void 0;
+  const sandbox = hasShell ? sandboxFor(access, scratch, closed, [settingsFile, ...user.secretFiles, ...unreadable]) : void 0;
   return {
-    tools: ["Read", "Grep", "Glob", ...writable.length > 0 ? ["Edit", "Write"] : [], ...unscoped],
-    settings: { ...user.carried, permissions, sandbox }
+    tools: [
+      "Read",
+      "Grep",
+      "Glob",
+      ...PLAN_TOOLS,
+      ...writable.length > 0 ? ["Edit", "Write"] : [],
+      ...unscoped
+    ],
+    settings: { ...user.carried, showThinkingSummaries: true, permissions, sandbox }
   };
 }
 
@@ -1461,14 +1906,14 @@ function earlyExit(exit, stderr) {
 }
 
 // src/agents/claude/locate.ts
-import { join as join4 } from "node:path";
+import { join as join9 } from "node:path";
 
 // src/base/executables.ts
 import { win32 as win323 } from "node:path";
 
 // src/base/machine.ts
-import { accessSync, constants, realpathSync as realpathSync2, statSync as statSync2 } from "node:fs";
-import { posix, win32 as win322 } from "node:path";
+import { accessSync, constants as constants2, realpathSync as realpathSync2, statSync as statSync2 } from "node:fs";
+import { posix as posix3, win32 as win322 } from "node:path";
 var THIS_MACHINE = {
   platform: process.platform,
   arch: process.arch,
@@ -1476,12 +1921,12 @@ var THIS_MACHINE = {
     const stats = statSync2(path2, { throwIfNoEntry: false });
     return stats?.isFile() ? { realPath: realpathSync2(path2), changedAt: stats.ctimeMs } : void 0;
   }),
-  isExecutable: (path2) => unlessThrows(() => accessSync(path2, constants.X_OK) === void 0) ?? false,
+  isExecutable: (path2) => unlessThrows(() => accessSync(path2, constants2.X_OK) === void 0) ?? false,
   read: (path2) => unlessThrows(() => readText(path2)),
   list: (folder) => unlessThrows(() => namesIn(folder)) ?? []
 };
 function pathsOf(machine) {
-  return machine.platform === "win32" ? win322 : posix;
+  return machine.platform === "win32" ? win322 : posix3;
 }
 function variable(env, name2, machine) {
   if (machine.platform !== "win32") return env[name2];
@@ -1603,7 +2048,7 @@ function locateClaude(settings, env) {
   const onPath = findCommand("claude", env);
   if (onPath) return { command: onPath, foundBy: "PATH" };
   const home = homeFolder(env, THIS_MACHINE);
-  const installed = home && commandAt(join4(home, ".local", "bin", "claude"));
+  const installed = home && commandAt(join9(home, ".local", "bin", "claude"));
   if (installed) return { command: installed, foundBy: "native installer" };
   throw unavailable(CLAUDE, "Claude Code was not found on PATH or in ~/.local/bin.");
 }
@@ -1643,7 +2088,7 @@ async function diagnoseClaude(settings, _cwd, signal) {
     const { command: command2, foundBy } = locateClaude(settings, env);
     const [version, help2] = await Promise.all([
       claudeVersion(command2, env, signal),
-      run(withArgs(command2, "--help"), { cwd: homedir3(), env })
+      run(withArgs(command2, "--help"), { cwd: homedir4(), env })
     ]);
     const lacking = RESTRICTIONS.flatMap((flag2) => flag2.split("=", 1)).find(
       (flag2) => !help2.stdout.includes(flag2)
@@ -1677,302 +2122,7 @@ async function diagnoseClaude(settings, _cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename as basename2, dirname as dirname4, join as join8 } from "node:path";
-
-// src/workspace/dependencies.ts
-import {
-  constants as constants2,
-  copyFileSync,
-  existsSync as existsSync2,
-  lstatSync as lstatSync4,
-  mkdirSync,
-  readdirSync as readdirSync4,
-  readFileSync as readFileSync4,
-  readlinkSync as readlinkSync3,
-  symlinkSync,
-  writeFileSync as writeFileSync2
-} from "node:fs";
-import { rm } from "node:fs/promises";
-import { basename, dirname as dirname3, join as join7, posix as posix3, resolve as resolve2, sep as sep3 } from "node:path";
-import { pathToFileURL } from "node:url";
-
-// src/base/pace.ts
-import { setImmediate } from "node:timers/promises";
-var SLICE_MS = 10;
-var lastPauseAt = 0;
-async function* paced(items) {
-  for (const item of items) {
-    if (performance.now() - lastPauseAt > SLICE_MS) {
-      await setImmediate();
-      lastPauseAt = performance.now();
-    }
-    yield item;
-  }
-}
-async function pacedFilter(items, keeps) {
-  const kept2 = [];
-  for await (const item of paced(items)) if (keeps(item)) kept2.push(item);
-  return kept2;
-}
-
-// src/workspace/scratch/known.ts
-import { existsSync } from "node:fs";
-import { dirname as dirname2, join as join5, sep as sep2 } from "node:path";
-var TOOLCHAINS = {
-  "Node.js": {
-    manifests: ["package.json"],
-    needed: ["node_modules/.cache", "node_modules/.vite", "node_modules/.vite-temp", "coverage"],
-    optional: ["node_modules/.tmp", ".nyc_output", ".next", ".turbo", ".parcel-cache"]
-  },
-  Python: {
-    manifests: ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"],
-    needed: [".pytest_cache"],
-    optional: [
-      "__pycache__",
-      ".mypy_cache",
-      ".ruff_cache",
-      ".hypothesis",
-      ".tox",
-      ".nox",
-      "htmlcov"
-    ]
-  },
-  Rust: { manifests: ["Cargo.toml"], needed: ["target"] },
-  Maven: { manifests: ["pom.xml"], needed: ["target"] },
-  Gradle: {
-    manifests: ["build.gradle", "build.gradle.kts"],
-    needed: ["build", ".gradle"],
-    needsManifest: true
-  },
-  CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
-};
-function foldersOf({ needed, optional: optional2 = [] }) {
-  return [...needed, ...optional2];
-}
-function isUsedIn(folder, { manifests }) {
-  return manifests.some((name2) => existsSync(join5(folder, name2)));
-}
-function isPackage(folder) {
-  return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
-}
-function hasKnownName(path2) {
-  return Object.values(TOOLCHAINS).some(
-    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep2 + join5(name2))) && (!toolchain.needsManifest || isUsedIn(dirname2(path2), toolchain))
-  );
-}
-function candidatesIn(folder, withMissing) {
-  const all = Object.values(TOOLCHAINS);
-  const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
-  const likely = used.length > 0 ? used : all;
-  const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
-  const names2 = new Set(all.flatMap(foldersOf));
-  names2.delete("__pycache__");
-  return [...names2].flatMap((name2) => {
-    const path2 = join5(folder, name2);
-    const stats = linkStats(path2);
-    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname2(path2));
-    return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
-  });
-}
-
-// src/workspace/tree.ts
-import { lstatSync as lstatSync3, readdirSync as readdirSync3, readFileSync as readFileSync3, readlinkSync as readlinkSync2, utimesSync } from "node:fs";
-import { join as join6, posix as posix2 } from "node:path";
-var SMALL_FOLDER_ENTRIES = 1e3;
-var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
-function ifReadable(read3) {
-  try {
-    return read3();
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? ""))
-      return void 0;
-    throw error;
-  }
-}
-var Tree = class {
-  constructor(root) {
-    this.root = root;
-  }
-  root;
-  folders = /* @__PURE__ */ new Map([[".", true]]);
-  absolute(path2) {
-    return join6(this.root, path2);
-  }
-  isFolder(path2) {
-    let answer = this.folders.get(path2);
-    if (answer === void 0) {
-      answer = this.isFolder(posix2.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory();
-      this.folders.set(path2, answer);
-    }
-    return answer;
-  }
-  /** Null where no file or link is there. */
-  info(path2) {
-    const stats = this.isFolder(posix2.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
-    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
-    const stamp2 = stampOf(stats);
-    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
-  }
-  /** A link's bytes are its target. */
-  bytes(path2, { kind }) {
-    const file = this.absolute(path2);
-    return ifReadable(() => kind === "link" ? readlinkSync2(file, "buffer") : readFileSync3(file));
-  }
-  /** Whether an entry below `folder`, outside the skipped folders, was written after `time`. */
-  async hasChangedSince(folder, time, skips) {
-    const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
-    for await (const path2 of paced(files))
-      if ((linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
-    return false;
-  }
-  /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
-  isUntouchedSince(folder, time) {
-    const folders = [folder];
-    const { files } = this.walk(
-      folder,
-      SMALL_FOLDER_ENTRIES,
-      (path2) => folders.push(path2) > SMALL_FOLDER_ENTRIES
-    );
-    const entries = [...folders, ...files];
-    const isOlder = (path2) => (ifReadable(() => linkStats(this.absolute(path2)))?.ctimeMs ?? time) < time;
-    return entries.length <= SMALL_FOLDER_ENTRIES && entries.every(isOlder);
-  }
-  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
-  walk(folder, limit, skips) {
-    const found = { files: [], skipped: [] };
-    const queue = this.isFolder(folder) ? [folder] : [];
-    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
-      for (const entry2 of ifReadable(
-        () => readdirSync3(this.absolute(next), { withFileTypes: true })
-      ) ?? []) {
-        const path2 = posix2.join(next, entry2.name);
-        if (!entry2.isDirectory()) found.files.push(path2);
-        else if (skips(path2)) found.skipped.push(path2);
-        else queue.push(path2);
-      }
-    }
-    return found;
-  }
-};
-function restoreTime(path2, { stamp: stamp2 }) {
-  const seconds2 = Number(stamp2.split(":")[2]) / 1e3;
-  if (seconds2) utimesSync(path2, seconds2, seconds2);
-}
-function isUsuallyIgnored(path2) {
-  return USUALLY_IGNORED.has(posix2.basename(path2)) || posix2.basename(path2) === ".git";
-}
-function foldersAbove(path2) {
-  const parent = posix2.dirname(path2);
-  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
-}
-
-// src/workspace/dependencies.ts
-var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
-var MAX_POINTER_BYTES = 64 * 1024;
-var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
-var VENV_POINTER = /^(bin|Scripts)\/|\.(pth|egg-link)$|\/__editable__[^/]*\.py$|\/direct_url\.json$/;
-var INSTALL_STATE = [
-  ".modules.yaml",
-  ".pnpm-workspace-state.json",
-  ".pnpm-workspace-state-v1.json"
-];
-function isVirtualEnv(folder) {
-  return existsSync2(join7(folder, "pyvenv.cfg"));
-}
-function isDependencyFolder(folder) {
-  return DEPENDENCY_FOLDERS.includes(basename(folder)) || isVirtualEnv(folder);
-}
-var PACKAGE_FORMS = ["linked packages", "linked files", "copies"];
-var Dependencies = class {
-  constructor(source, copy2, folder, form) {
-    this.source = source;
-    this.copy = copy2;
-    this.folder = folder;
-    this.form = form;
-    this.isDeep = form !== "linked packages";
-    this.isVenv = isVirtualEnv(join7(source, folder));
-  }
-  source;
-  copy;
-  folder;
-  form;
-  isVenv;
-  isDeep;
-  /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
-  async replace() {
-    if (!new Tree(this.copy).isFolder(posix3.dirname(this.folder))) return;
-    await rm(join7(this.copy, this.folder), { recursive: true, force: true });
-    await this.provide();
-  }
-  async provide(inner = ".") {
-    const here = join7(this.folder, inner);
-    mkdirSync(join7(this.copy, here), { recursive: true });
-    const entries = readdirSync4(join7(this.source, here), { withFileTypes: true });
-    for await (const entry2 of paced(entries)) {
-      const path2 = posix3.join(inner, entry2.name);
-      const original = join7(this.source, here, entry2.name);
-      const target = join7(this.copy, here, entry2.name);
-      if (entry2.isSymbolicLink()) link(this.targetOfLink(original), target, original);
-      else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
-      else if (entry2.isFile()) this.provideFile(path2, original, target);
-    }
-  }
-  async provideFolder(path2, original, target) {
-    if (hasKnownName(original) && basename(dirname3(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join7(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
-    if (this.isDeep || isFrame) await this.provide(path2);
-    else link(original, target, original);
-  }
-  provideFile(path2, original, target) {
-    const isCopy = this.form === "copies";
-    if (isCopy && INSTALL_STATE.includes(path2)) return;
-    const { size, mode } = lstatSync4(original);
-    const isSmall = size <= MAX_POINTER_BYTES;
-    if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
-      writeFileSync2(target, this.repointed(readFileSync4(original)), { mode });
-    } else if (isCopy || !path2.includes("/"))
-      copyFileSync(original, target, constants2.COPYFILE_FICLONE);
-    else link(original, target, original);
-  }
-  /** An editable install, and each script's first line, name the user's tree by its absolute path. */
-  repointed(bytes) {
-    if (bytes.includes(0)) return bytes;
-    const text2 = bytes.toString();
-    const asUrl = (path2) => pathToFileURL(path2).href;
-    const withUrls = replacePath(text2, asUrl(this.source), asUrl(this.copy));
-    return Buffer.from(replacePath(withUrls, this.source, this.copy));
-  }
-  /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
-  targetOfLink(original) {
-    const written = readlinkSync3(original);
-    const next = resolve2(dirname3(original), written);
-    const staysInFolder = isInside(join7(this.source, this.folder), next);
-    if (staysInFolder && (this.isDeep || this.isVenv))
-      return rebaseLink(written, this.source, this.copy);
-    const real = existsSync2(original) ? realPath(original) : next;
-    if (!isInside(this.source, real)) return this.isVenv ? next : original;
-    const path2 = relativePath(this.source, real);
-    const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync2(join7(this.copy, path2));
-    return isCopied ? join7(this.copy, path2) : original;
-  }
-};
-function replacePath(text2, from, to) {
-  const [first = "", ...rest] = text2.split(from);
-  return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
-}
-function link(target, path2, original) {
-  symlinkSync(
-    target,
-    path2,
-    process.platform === "win32" && isFolder(original) ? "junction" : "file"
-  );
-}
-function rebaseLink(target, from, to) {
-  return target === from || target.startsWith(from + sep3) ? to + target.slice(from.length) : target;
-}
-
-// src/agents/claude/launch.ts
+import { basename as basename2, dirname as dirname4, join as join10 } from "node:path";
 var DEFAULTS = {
   // Its own default is ten, which can take minutes.
   CLAUDE_CODE_MAX_RETRIES: "2",
@@ -1989,11 +2139,11 @@ function asToolInput({ $schema: _dialect, type = "object", ...rest }) {
   );
 }
 function moreToRead({ access, projectRoot }) {
-  const linked = [...access.readOnly, join8(projectRoot, "node_modules")].filter(
+  const linked = [...access.readOnly, join10(projectRoot, "node_modules")].filter(
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname4(realPath(join8(folder, name2))));
+    const originals = namesIn(folder).map((name2) => dirname4(realPath(join10(folder, name2))));
     return originals.filter((original) => basename2(original) === basename2(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
@@ -2014,12 +2164,12 @@ async function planLaunch(turn, signal) {
   const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
-  const settingsFile = join8(turn.privateFolder, "claude-settings.json");
+  const settingsFile = join10(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(access, !obstacle, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name2, text2) => {
     if (text2 === void 0) return void 0;
-    const path2 = join8(turn.privateFolder, name2);
+    const path2 = join10(turn.privateFolder, name2);
     files.push([path2, text2]);
     return path2;
   };
@@ -2044,13 +2194,19 @@ async function planLaunch(turn, signal) {
   );
   const added = obstacle ? moreToRead(turn) : writablePathsOf({ writable: siblings });
   flags.push(...added.map((folder) => `--add-dir=${folder}`));
-  const warnings = warningIf(
-    obstacle,
-    "no_shell",
-    `Claude had no shell, so it ran no command: ${obstacle}.`
-  );
+  const warnings = [
+    ...warningIf(obstacle, "no_shell", `Claude had no shell, so it ran no command: ${obstacle}.`),
+    ...warningIf(turn.serviceTier, "tier_ignored", "Only Codex has service tiers.")
+  ];
   return {
-    command: withArgs(claude, "-p", "--verbose", ...RESTRICTIONS, ...flags),
+    command: withArgs(
+      claude,
+      "-p",
+      "--verbose",
+      "--replay-user-messages",
+      ...RESTRICTIONS,
+      ...flags
+    ),
     transport: "cli",
     model: turn.model ?? user.model,
     billing: billingOf(env, user),
@@ -2075,7 +2231,9 @@ var waitsSchema = object({
   /** For a cancelled task to end, before its worker is killed. */
   cancelMs: withDefault(milliseconds, 15e3),
   /** For another task to give up a lock. */
-  lockMs: withDefault(milliseconds, 5e3)
+  lockMs: withDefault(milliseconds, 5e3),
+  /** Before an overloaded provider is tried again. It doubles each time. */
+  retryMs: withDefault(milliseconds, 1e3)
 });
 function waits() {
   const json3 = setValue(process.env.CODEX_BRIDGE_WAITS) ?? "{}";
@@ -2133,27 +2291,141 @@ var LineReader = class {
   }
 };
 
-// src/agents/claude/events.ts
+// src/agents/steers.ts
+var SteerQueue = class {
+  waiting = [];
+  send;
+  add(steer) {
+    if (this.send) this.send(steer);
+    else this.waiting.push(steer);
+  }
+  open(send) {
+    this.send = send;
+    for (const steer of this.waiting.splice(0)) send(steer);
+  }
+};
+
+// src/agents/allowance.ts
+function allowanceOf(windows) {
+  const fullest = windows.toSorted((one, other) => other.usedPercent - one.usedPercent)[0];
+  return fullest && { ...fullest, windows };
+}
+function describeAllowance({ windows }) {
+  const parts = windows.map(({ usedPercent, windowMinutes, resetsAt }) => {
+    const span = windowMinutes ? ` of ${Math.round(windowMinutes / 60)} hours` : "";
+    return `${usedPercent}% of the window${span} is used${resetsAt ? `, until ${resetsAt}` : ""}.`;
+  });
+  return parts.join(" ");
+}
+
+// src/agents/claude/tool-uses.ts
 import { resolve as resolve3 } from "node:path";
+var STEP_STATUSES = {
+  pending: "pending",
+  in_progress: "running",
+  completed: "done"
+};
 function describeUse({ name: name2, input = {} }) {
   const subject = input.command ?? input.file_path ?? input.pattern ?? input.url ?? input.query;
   return subject === void 0 ? String(name2) : `${name2}: ${subject}`;
 }
-var ClaudeEvents = class {
-  constructor(cwd, launch, control) {
+function textOf({ content = "" }) {
+  return typeof content === "string" ? content : content.map(({ text: text2 = "" }) => text2).join("");
+}
+var ToolUses = class {
+  constructor(cwd, offered, emit) {
     this.cwd = cwd;
-    this.control = control;
-    this.tools = launch.tools;
-    this.billing = launch.billing;
+    this.offered = offered;
+    this.emit = emit;
   }
   cwd;
+  offered;
+  emit;
+  uses = /* @__PURE__ */ new Map();
+  running = /* @__PURE__ */ new Set();
+  denied = /* @__PURE__ */ new Set();
+  steps = /* @__PURE__ */ new Map();
+  called(use) {
+    this.uses.set(use.id, use);
+    this.running.add(use);
+    this.tellActivity();
+  }
+  /** `details` is the tool's own form of its result. */
+  returned(result, details) {
+    const { tool_use_id: id, is_error: isError } = result;
+    const use = this.uses.get(id);
+    if (!use?.name) return;
+    const { name: name2, input = {} } = use;
+    const isOffered = this.offered.includes(name2);
+    if (isError && !isOffered && name2 !== "StructuredOutput") this.deny(id);
+    if (name2 === "Bash" && isOffered) this.ran(String(input.command), result);
+    if (!isError && ["Edit", "Write"].includes(name2) && typeof input.file_path === "string")
+      this.emit({ type: "edit", paths: [resolve3(this.cwd, input.file_path)] });
+    if (!isError && name2.startsWith("Task")) this.planned(input, details);
+    this.running.delete(use);
+    this.tellActivity();
+  }
+  deny(id) {
+    const use = this.uses.get(id);
+    if (use && !this.denied.has(id))
+      this.emit({ type: "approval", what: describeUse(use), isApproved: false });
+    this.denied.add(id);
+  }
+  tellActivity() {
+    const use = [...this.running].at(-1);
+    this.emit({
+      type: "activity",
+      what: use ? `Claude is using ${describeUse(use)}` : "Claude is thinking"
+    });
+  }
+  /** Claude Code gives the exit code only in words, and only where it is not 0. */
+  ran(command2, result) {
+    const text2 = textOf(result);
+    const [heading = "", code] = result.is_error && /^(?:Error: )?Exit code (\d+)\n?/.exec(text2) || [];
+    const exitCode = result.is_error ? code === void 0 ? void 0 : Number(code) : 0;
+    this.emit({ type: "command", command: command2, exitCode, output: text2.slice(heading.length) });
+  }
+  planned({ taskId: taskId2, subject, status }, details) {
+    const created = isObject(details) && isObject(details.task) ? details.task.id : void 0;
+    const id = String(created ?? taskId2);
+    const known = this.steps.get(id);
+    const step = String(subject ?? known?.step ?? `Step ${id}`);
+    if (status === "deleted") this.steps.delete(id);
+    else
+      this.steps.set(id, {
+        step,
+        status: STEP_STATUSES[String(status)] ?? known?.status ?? "pending"
+      });
+    this.emit({ type: "plan", steps: [...this.steps.values()] });
+  }
+};
+
+// src/agents/claude/events.ts
+var MAX_RETRY_DELAY_MS = 2e4;
+var WINDOW_MINUTES = { five_hour: 300, seven_day: 10080 };
+function isSameModel(asked, answered) {
+  const plain = asked.replace(/\[.*\]$/, "");
+  return !plain.includes("claude") || plain.includes(answered) || answered.includes(plain);
+}
+var ClaudeEvents = class {
+  constructor(cwd, launch, control) {
+    this.control = control;
+    this.tools = launch.tools;
+    this.uses = new ToolUses(cwd, launch.tools, control.emit);
+    this.billing = launch.billing;
+  }
   control;
   hasResult = false;
   threadId;
   ending = deferred();
   finished = this.ending.promise;
-  uses = /* @__PURE__ */ new Map();
-  denied = /* @__PURE__ */ new Set();
+  start = deferred();
+  started = this.start.promise;
+  uses;
+  /** A steer that comes during the final answer gets a turn and a result of its own. */
+  awaitedSteers = /* @__PURE__ */ new Set();
+  model;
+  isAtLimit = false;
   errorName;
   resetsAt;
   billing;
@@ -2162,12 +2434,19 @@ var ClaudeEvents = class {
     const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
     if (event.subtype === "init") this.begin(event);
     if (event.subtype === "api_retry") this.retrying(event);
-    if (event.rate_limit_info?.status === "rejected")
-      this.resetsAt = isoTime(event.rate_limit_info.resetsAt);
+    if (event.rate_limit_info) this.limited(event.rate_limit_info);
     if (event.type === "assistant" && event.error) this.errorName = event.error;
-    else if (event.type === "assistant") for (const block of blocks) this.acted(block);
-    if (event.type === "user") for (const block of blocks) this.returned(block);
+    else if (event.type === "assistant") this.answered(event.message?.model, blocks);
+    if (event.type === "user") {
+      this.received(event.uuid);
+      for (const block of blocks) this.uses.returned(block, event.tool_use_result);
+    }
     if (event.type === "result") this.end(event);
+  }
+  /** Keeps the turn open for a steer. False where it is too late. */
+  expect(id) {
+    if (!this.hasResult) this.awaitedSteers.add(id);
+    return !this.hasResult;
   }
   /** Settles `finished`. The first call counts. */
   finish(failure) {
@@ -2184,6 +2463,8 @@ var ClaudeEvents = class {
       this.finish(sandboxUnavailable("Claude Code has its sandbox switched off."));
     }
     this.threadId = threadId;
+    this.model = model;
+    this.start.resolve();
     if (apiKeySource !== "none" && this.billing === "subscription") this.billing = "api-key";
     this.control.emit({ type: "session", threadId, model, billing: this.billing });
     this.control.enterPhase("turn");
@@ -2192,44 +2473,59 @@ var ClaudeEvents = class {
   activity(what) {
     this.control.emit({ type: "activity", what: `Claude ${what}` });
   }
-  retrying({ error, error_status: status }) {
-    if (status === 429)
+  received(id = "") {
+    if (this.awaitedSteers.delete(id)) this.control.emit({ type: "steered", id });
+  }
+  limited({ status, resetsAt, unifiedWindows = {} }) {
+    this.isAtLimit = status === "rejected";
+    if (this.isAtLimit) this.resetsAt = isoTime(resetsAt);
+    const windows = Object.entries(unifiedWindows).map(([name2, window]) => ({
+      usedPercent: Math.round(window.utilization * 100),
+      windowMinutes: WINDOW_MINUTES[name2],
+      resetsAt: isoTime(window.resetsAt)
+    }));
+    this.control.emit({ type: "session", allowance: allowanceOf(windows) });
+  }
+  retrying({
+    error,
+    error_status: status,
+    retry_delay_ms: delayMs = 0
+  }) {
+    const isWorthWaiting = !this.isAtLimit && delayMs < Math.min(MAX_RETRY_DELAY_MS, this.control.remainingMs());
+    if (status === 429 && !isWorthWaiting)
       this.finish(rateLimited("Claude is rate-limited (HTTP 429).", this.resetsAt));
     else this.activity(`is retrying after ${error ?? "an error"}`);
   }
-  acted(block) {
-    if (block.type === "text" && block.text)
-      this.control.emit({ type: "message", text: block.text, role: "commentary" });
-    if (block.type !== "tool_use") return;
-    this.uses.set(block.id, block);
-    this.activity(`is using ${describeUse(block)}`);
-  }
-  returned({ tool_use_id: id, is_error: isError }) {
-    const use = this.uses.get(id);
-    if (!use?.name) return;
-    if (isError && !this.tools.includes(use.name) && use.name !== "StructuredOutput") this.deny(id);
-    const path2 = use.input?.file_path;
-    if (!isError && ["Edit", "Write"].includes(use.name) && typeof path2 === "string") {
-      this.control.emit({ type: "edit", paths: [resolve3(this.cwd, path2)] });
+  answered(model, blocks) {
+    const { emit } = this.control;
+    if (model && this.model && !isSameModel(this.model, model)) {
+      emit({ type: "session", model });
+      emit({
+        type: "warning",
+        code: "model_rerouted",
+        message: `${model} answered, not ${this.model}.`
+      });
+      this.model = model;
     }
-  }
-  deny(id) {
-    const use = this.uses.get(id);
-    if (use && !this.denied.has(id)) {
-      this.control.emit({ type: "approval", what: describeUse(use), isApproved: false });
+    for (const block of blocks) {
+      if (block.type === "text" && block.text)
+        emit({ type: "message", text: block.text, role: "commentary" });
+      if (block.thinking) emit({ type: "reasoning", text: block.thinking });
+      if (block.type === "tool_use") this.uses.called(block);
     }
-    this.denied.add(id);
   }
   /** Only `is_error` tells a failure: a logged-out run has the subtype "success". */
   end(event) {
     const { emit } = this.control;
-    this.hasResult = true;
     const { usage = {}, structured_output: output } = event;
     const input = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
     emit({ type: "usage", inputTokens: input, outputTokens: usage.output_tokens ?? 0 });
-    for (const { tool_use_id: id } of event.permission_denials ?? []) this.deny(id);
+    for (const { tool_use_id: id } of event.permission_denials ?? []) this.uses.deny(id);
     const text2 = output === void 0 ? event.result : JSON.stringify(output);
     if (!event.is_error && text2) emit({ type: "message", text: text2, role: "answer" });
+    for (const id of event.user_message_uuids ?? []) this.received(id);
+    if (!event.is_error && this.awaitedSteers.size > 0) return;
+    this.hasResult = true;
     this.finish(event.is_error ? this.failureOf(event) : void 0);
   }
   failureOf({
@@ -2249,8 +2545,8 @@ var ClaudeEvents = class {
 };
 
 // src/agents/claude/message.ts
-import { existsSync as existsSync3, readFileSync as readFileSync5 } from "node:fs";
-import { join as join9 } from "node:path";
+import { existsSync as existsSync4, readFileSync as readFileSync5 } from "node:fs";
+import { join as join11 } from "node:path";
 
 // src/workspace/images.ts
 import { extname } from "node:path";
@@ -2577,9 +2873,9 @@ async function readPixels(bytes) {
 // src/agents/claude/message.ts
 var FIRST_LINE = "Another agent hands you the task below. Nobody can answer questions while you work.";
 function projectGuides({ access, projectRoot }) {
-  const top = ancestors(projectRoot).find((folder) => existsSync3(join9(folder, ".git"))) ?? projectRoot;
+  const top = ancestors(projectRoot).find((folder) => existsSync4(join11(folder, ".git"))) ?? projectRoot;
   const folders = ancestors(access.cwd).filter((folder) => isInside(top, folder));
-  const files = folders.reverse().flatMap((folder) => [join9(folder, "CLAUDE.md"), join9(folder, ".claude", "CLAUDE.md")]);
+  const files = folders.reverse().flatMap((folder) => [join11(folder, "CLAUDE.md"), join11(folder, ".claude", "CLAUDE.md")]);
   return files.flatMap((path2) => {
     const stats = targetStats(path2);
     if (!stats?.isFile() || !isInside(top, realPath(path2))) return [];
@@ -2612,6 +2908,12 @@ function userMessage(turn) {
 
 ${turn.task}` }];
   return `${JSON.stringify({ type: "user", message: { role: "user", content } })}
+`;
+}
+function steerMessage({ id, text: text2 }) {
+  const content = [{ type: "text", text: `A message from the caller:
+${text2}` }];
+  return `${JSON.stringify({ type: "user", uuid: id, message: { role: "user", content } })}
 `;
 }
 
@@ -2652,8 +2954,10 @@ var ClaudeSession = class {
   keepsProcess = false;
   threadId;
   writtenFiles = [];
+  steers = new SteerQueue();
   async turn(input, emit) {
     const { signal, onSpawn, enterPhase, ready } = this.supervisor;
+    this.steers = new SteerQueue();
     const turn = { ...this.terms, ...input, threadId: this.threadId };
     const launch = await planLaunch(turn, signal);
     const message = userMessage(turn);
@@ -2669,7 +2973,12 @@ var ClaudeSession = class {
       enterPhase("snapshot");
       await orAbort(Promise.race([ready, events.finished]), signal);
       enterPhase("handshake", waits().startupMs * 2);
-      child.process.stdin.end(message);
+      child.process.stdin.write(message);
+      void events.started.then(
+        () => this.steers.open((steer) => {
+          if (events.expect(steer.id)) child.process.stdin.write(steerMessage(steer));
+        })
+      );
       await orAbort(events.finished, signal);
     } finally {
       await child.stop(events.hasResult ? EXIT_GRACE_MS : 0);
@@ -2677,6 +2986,9 @@ var ClaudeSession = class {
       const ignored = /Unknown --effort value.*/.exec(child.stderr)?.[0];
       if (ignored) emit({ type: "warning", code: "effort_ignored", message: ignored });
     }
+  }
+  steer(steer) {
+    this.steers.add(steer);
   }
   /** The settings file may hold the user's key. */
   async close() {
@@ -2738,7 +3050,8 @@ var claudeAgent = {
   sandboxesChecks: false,
   standIns: CLAUDE_STAND_INS,
   env: claudeEnv,
-  homes: () => [join10(homedir4(), ".claude"), resolve4(claudeHome(process.env))],
+  homes: () => [join12(homedir5(), ".claude"), resolve4(claudeHome(process.env))],
+  denyRules: (_settings, projectRoot) => claudeDenyRules(projectRoot),
   hasSandbox: () => true,
   vet(_access, tuning) {
     vetClaudeTuning(tuning);
@@ -2752,10 +3065,10 @@ var claudeAgent = {
 };
 
 // src/agents/codex/agent.ts
-import { homedir as homedir5 } from "node:os";
+import { homedir as homedir7 } from "node:os";
 
 // src/agents/codex/caller.ts
-import { dirname as dirname5, parse, resolve as resolve5 } from "node:path";
+import { dirname as dirname5, parse as parse2, resolve as resolve5 } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var TURN_METADATA = "x-codex-turn-metadata";
 function callersFolder(state) {
@@ -2763,7 +3076,7 @@ function callersFolder(state) {
   return cwd.startsWith("file:") ? fileURLToPath2(cwd) : cwd;
 }
 function pathOf({ path: path2, value }, cwd) {
-  if (value?.kind === "root") return parse(cwd).root;
+  if (value?.kind === "root") return parse2(cwd).root;
   return value?.kind === "project_roots" ? resolve5(cwd, value.subpath ?? ".") : path2;
 }
 function exactLimit(state) {
@@ -2771,7 +3084,7 @@ function exactLimit(state) {
   const cwd = callersFolder(state);
   const limit = { writable: [], readOnly: [], network: network === "enabled" };
   if (type === "external" || files?.type === "unrestricted") {
-    return { ...limit, writable: [asWritable(parse(cwd).root)] };
+    return { ...limit, writable: [asWritable(parse2(cwd).root)] };
   }
   const patternFolders = [];
   for (const { access, path: path2 } of files?.entries ?? []) {
@@ -2780,7 +3093,7 @@ function exactLimit(state) {
     const named = pathOf(path2, cwd);
     if (!named || targetStats(dirname5(named))?.isFile()) continue;
     if (access === "write") limit.writable.push(asWritable(named));
-    else if (named !== parse(cwd).root) limit.readOnly.push(realPath(named));
+    else if (named !== parse2(cwd).root) limit.readOnly.push(realPath(named));
   }
   const writable = limit.writable.filter(({ path: path2 }) => !isInsideAny(patternFolders, path2));
   return { ...limit, writable, readOnly: [...limit.readOnly, ...patternFolders] };
@@ -2804,6 +3117,23 @@ function callingCodex(meta) {
 
 // src/agents/agent.ts
 var IMAGE_SKILL = "imagegen";
+
+// src/agents/codex/allowance.ts
+function allowanceIn({
+  limitId,
+  primary,
+  secondary
+} = {}) {
+  if (limitId && limitId !== "codex") return void 0;
+  const windows = [primary, secondary].flatMap(
+    (window) => window ? {
+      usedPercent: Math.round(window.usedPercent),
+      windowMinutes: window.windowDurationMins ?? void 0,
+      resetsAt: isoTime(window.resetsAt)
+    } : []
+  );
+  return allowanceOf(windows);
+}
 
 // src/rpc/peer.ts
 var RPC = {
@@ -2857,8 +3187,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve26, reject2) => {
-      this.pending.set(id, { resolve: resolve26, reject: reject2 });
+    return new Promise((resolve27, reject2) => {
+      this.pending.set(id, { resolve: resolve27, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -3062,7 +3392,7 @@ var CodexRefusal = class extends BridgeError {
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join11 } from "node:path";
+import { delimiter as delimiter2, join as join13 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -3092,15 +3422,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join52 } = pathsOf(machine);
+  const { join: join57 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join52(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join57(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join52(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join52(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join52(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+    ...packages.map((name2) => join57(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join57(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join57(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -3117,6 +3447,16 @@ var NPX_ARGS = ["--yes", "--package", "@openai/codex", "--", "node", "-p", "proc
 var NPX_TIMEOUT_MS = 3e5;
 var npxLaunchers = /* @__PURE__ */ new Map();
 var npxQueue = Promise.resolve();
+var OLDEST_MINOR = 134;
+function refuseIfTooOld(version) {
+  const [major, minor = 0] = version.split(".").map(Number);
+  if (major !== 0 || minor === 0 || minor >= OLDEST_MINOR) return;
+  throw new BridgeError(
+    "agent_unavailable",
+    `Codex ${version} is too old: the bridge needs 0.${OLDEST_MINOR} or later.`,
+    'Update it, as with "npm install -g @openai/codex@latest".'
+  );
+}
 function hasMcpServer(version) {
   const [major, minor = 0] = version.split(".").map(Number);
   return major === 0 && minor > 0 && minor < 154;
@@ -3127,7 +3467,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync2(join11(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync2(join13(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -3136,7 +3476,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
-  const launcher = result.code === 0 && folder && join11(folder, "codex");
+  const launcher = result.code === 0 && folder && join13(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -3174,217 +3514,88 @@ async function locateCodex(settings, env, signal) {
   throw unavailable(CODEX, faults.join("\n"));
 }
 
-// src/agents/codex/questions.ts
-async function withAppServer(settings, cwd, signal, ask) {
-  const env = codexEnv();
-  const { command: command2 } = await locateCodex(settings, env, signal);
-  const late = new BridgeError(
-    "timeout",
-    `Codex did not answer within ${waits().startupMs / 1e3} s.`,
-    advise`Run ${DOCTOR}.`,
-    { phase: "handshake" }
+// src/agents/codex/failures.ts
+function notLoggedIn(message = "Codex is not logged in.") {
+  return new BridgeError(
+    "auth",
+    message,
+    advise`${ASK_USER} run "codex login" in a terminal, then try again.`
   );
-  signal.throwIfAborted();
-  return withDeadline(signal, waits().startupMs, late, async (limited) => {
-    const codex = await Connection.open(withArgs(command2, "app-server"), "app-server", {
-      cwd,
-      env,
-      signal: limited
-    });
-    return ask(codex).finally(() => codex.close());
-  });
 }
-async function readConfig(codex, cwd) {
-  return (await codex.request("config/read", { cwd })).config;
-}
-async function listSkills(codex, cwd) {
-  const { data } = await codex.request("skills/list", {
-    cwds: [cwd],
-    forceReload: true
-  });
-  return { skills: [], errors: [], ...data[0] };
-}
-function billingOf2(method) {
-  if (method.startsWith("chatgpt")) return "subscription";
-  return method === "apikey" ? "api-key" : "other";
-}
-async function readLogin(codex, withPlan) {
-  const first = withPlan ? "account/read" : "getAuthStatus";
-  const second = withPlan ? "getAuthStatus" : "account/read";
-  const reply = await codex.ask(first, {}) ?? await codex.ask(second, {});
-  if (!reply) return { isMissing: false };
-  if (reply.requiresOpenaiAuth === false) return { isMissing: false, billing: "other" };
-  const method = (reply.account?.type ?? reply.authMethod)?.toLowerCase();
-  if (!method) return { isMissing: true };
-  return { isMissing: false, billing: billingOf2(method), plan: reply.account?.planType };
-}
-async function imageToolObstacle(codex, login, model) {
-  const useChatGpt = 'Run "codex login" and sign in with a paid ChatGPT plan.';
-  if (login.isMissing) return { reason: "Codex is not logged in", fix: useChatGpt };
-  if (login.billing === "api-key") {
-    return {
-      reason: "Codex is logged in with an API key, and the tool needs a ChatGPT login",
-      fix: useChatGpt
-    };
-  }
-  if (login.billing === "other") {
-    return {
-      reason: "Codex's model provider does not use a ChatGPT login",
-      fix: `Choose OpenAI's provider in Codex's config.toml. ${useChatGpt}`
-    };
-  }
-  if (login.plan === "free")
-    return { reason: "the free ChatGPT plan does not include it", fix: useChatGpt };
-  const [features, models] = await Promise.all([
-    codex.ask("experimentalFeature/list", {
-      limit: 500
-    }),
-    codex.ask("model/list", { includeHidden: true })
-  ]);
-  if (features?.data.some(({ name: name2, enabled }) => name2 === "image_generation" && !enabled)) {
-    return {
-      reason: "the feature image_generation is off",
-      fix: 'Run "codex features enable image_generation".'
-    };
-  }
-  const chosen = models?.data.find(({ id, isDefault }) => model ? id === model : isDefault);
-  if (chosen?.inputModalities?.includes("image") !== false) return void 0;
-  return {
-    reason: `the model ${chosen.id} does not take images`,
-    fix: 'Give a "model" that does.'
-  };
-}
-async function sandboxFault(codex, cwd, profile = ":read-only") {
-  const command2 = process.platform === "win32" ? ["cmd", "/c", "exit 0"] : ["/bin/sh", "-c", ":"];
+function readable(message) {
   try {
-    const { exitCode, stdout, stderr } = await codex.request("command/exec", {
-      command: command2,
-      cwd,
-      permissionProfile: profile
-    });
-    return exitCode === 0 ? void 0 : oneLine(stderr || stdout || `exit code ${exitCode}`, 600);
-  } catch (error) {
-    if (hasKind(error, "agent_error")) return error.message;
-    throw error;
+    const body = JSON.parse(message);
+    const inner = body.error?.message ?? body.message ?? body.detail;
+    return typeof inner === "string" ? inner : JSON.stringify(body);
+  } catch {
+    return message;
   }
 }
-
-// src/agents/codex/diagnose.ts
-var SANDBOX_FIX = `On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge's config.json.`;
-var START_FIX = 'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';
-function askCodex(settings, codex, cwd) {
-  const login = readLogin(codex, true);
-  return Promise.all([
-    diagnose("Login", async () => {
-      const { isMissing, billing, plan } = await login;
-      if (isMissing)
-        return { status: "fail", detail: "Codex is not logged in.", fix: 'Run "codex login".' };
-      const kinds = {
-        subscription: `ChatGPT${plan ? ` (${plan})` : ""}`,
-        "api-key": "An API key",
-        other: "A provider that needs no OpenAI login"
-      };
-      return billing ? ok(`${kinds[billing]}. No model call was made to try it.`) : { status: "warn", detail: "Codex did not say.", fix: 'Run "codex login status".' };
-    }),
-    diagnose("Sandbox", async () => {
-      const fault = await sandboxFault(codex, cwd);
-      if (!settings.unsandboxed) {
-        return fault ? { status: "fail", detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX } : ok("A command ran inside it.");
-      }
-      return {
-        status: "warn",
-        detail: `"unsandboxed" is set, so no grant is enforced. The sandbox ${fault ? "cannot start" : "works"}.`,
-        fix: fault ? SANDBOX_FIX : "Remove that setting."
-      };
-    }),
-    diagnose("ImageGen", async () => {
-      const { skills } = await listSkills(codex, cwd);
-      if (!skills.some(({ name: name2, enabled }) => name2 === IMAGE_SKILL && enabled)) {
-        return {
-          status: "warn",
-          detail: "The skill is missing or disabled.",
-          fix: "Update Codex, and look for it under [[skills.config]] in Codex's config.toml."
-        };
-      }
-      const obstacle = await imageToolObstacle(
-        codex,
-        await login,
-        (await readConfig(codex, cwd)).model
-      );
-      if (obstacle) {
-        return {
-          status: "warn",
-          detail: `The skill is there, but the image tool is not: ${obstacle.reason}.`,
-          fix: obstacle.fix
-        };
-      }
-      return ok(
-        "The skill is there, and the login, feature and model allow the tool. No image was made, so that is untried."
-      );
-    })
-  ]);
+function resetTime(message) {
+  const [, date, time] = /try again at (?:(\w+ \d+\w\w, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
+  if (!time) return void 0;
+  return isoTime(
+    Date.parse(`${date?.replace(/(\d)[a-z]{2},/, "$1,") ?? (/* @__PURE__ */ new Date()).toDateString()} ${time}`) / 1e3
+  );
 }
-async function diagnoseCodex(settings, cwd, signal) {
-  const env = codexEnv();
-  const skipped = (...names2) => names2.map((name2) => ({
-    name: name2,
-    status: "skip",
-    detail: "Not checked, as Codex does not answer."
-  }));
-  const cli = await diagnose("Codex CLI", async () => {
-    const { command: command2, version, foundBy } = await locateCodex(settings, env, signal);
-    return ok(`${version}, ${command2.file} (${foundBy})`);
-  });
-  if (cli.status === "fail") return [cli, ...skipped("Transport", "Login", "Sandbox", "ImageGen")];
-  let answers = skipped("Login", "Sandbox", "ImageGen");
-  const transport = await diagnose("Transport", async () => {
-    const { command: command2, version, hasMcpServer: hasMcpServer2 } = await locateCodex(settings, env, signal);
-    answers = await withAppServer(settings, cwd, signal, async (codex) => {
-      await readConfig(codex, cwd);
-      return askCodex(settings, codex, cwd);
-    });
-    if (settings.transport === "mcp-server" && !hasMcpServer2) {
-      return {
-        status: "fail",
-        detail: `It is set to mcp-server, which Codex ${version} no longer has.`,
-        fix: 'Set "transport" to "auto".'
-      };
-    }
-    if (!hasMcpServer2 || settings.transport === "app-server")
-      return ok("app-server answered the handshake.");
-    const options = { cwd, env, signal: AbortSignal.timeout(waits().startupMs) };
-    const mcpServer = await Connection.open(withArgs(command2, "mcp-server"), "mcp-server", options);
-    await mcpServer.close();
-    return ok("mcp-server and app-server answered the handshake.");
-  });
-  if (actionsIn(transport.fix).some(({ action }) => action === "doctor")) transport.fix = START_FIX;
-  return [cli, transport, ...answers];
+var PassingFailure = class extends BridgeError {
+  constructor({ failure, next }) {
+    super(failure.kind, failure.message, next, { resetsAt: failure.resetsAt });
+  }
+};
+function turnFailure2(rawMessage, info) {
+  const code = JSON.stringify(info ?? "").replaceAll("_", "").toLowerCase();
+  const message = `Codex failed: ${readable(rawMessage)}`;
+  if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage))
+    return notLoggedIn(message);
+  if (/usagelimit|spendlimit|budget/.test(code) || /quota|usage limit/i.test(rawMessage))
+    return rateLimited(message, resetTime(rawMessage));
+  if (/ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage))
+    return new PassingFailure(rateLimited(message, resetTime(rawMessage)));
+  const isOverloaded = /overloaded|flexunavailable|capacityunavailable/.test(code);
+  return isOverloaded ? new PassingFailure(agentError(message)) : agentError(message);
 }
-
-// src/agents/codex/held-thread.ts
-var KEEP_MS = 5 * 6e4;
-var parked;
-function findParked(threadId) {
-  return parked?.held.facts.threadId === threadId ? parked?.held : void 0;
+function sandboxUnavailable2(reason) {
+  return new BridgeError(
+    "agent_unavailable",
+    `Codex's sandbox cannot start on this machine: ${reason}`,
+    advise`Run ${DOCTOR} for the fix. Where it cannot be fixed, the user may set "unsandboxed": true in the bridge's config.json.`
+  );
 }
-function unpark() {
-  const taken = parked;
-  clearTimeout(taken?.timer);
-  parked = void 0;
-  return taken?.held;
+function sandboxNarrowed() {
+  return new BridgeError(
+    "agent_unavailable",
+    "Codex lowered this write task to a read-only sandbox, so no turn was started.",
+    "On Windows, start Codex once and set up its sandbox; elsewhere, look for a managed Codex policy. Or run the task read-only."
+  );
 }
-async function releaseParked() {
-  await unpark()?.codex.close();
+function brokenConfig(reason) {
+  return new BridgeError(
+    "agent_error",
+    `Codex cannot read its config: ${reason.replace(/^Codex refused \S+ /, "")}`,
+    "Correct what the message names in Codex's config.toml."
+  );
 }
-function park(held) {
-  const released = releaseParked();
-  parked = { held, timer: setTimeout(releaseParked, KEEP_MS) };
-  return released;
+function refusedByPolicy(isReadOnlyRefused) {
+  const where = "by allowed_permission_profiles or allowed_sandbox_modes in requirements.toml";
+  return isReadOnlyRefused ? denied(
+    `Codex's managed policy allows no read-only sandbox, ${where}. Each task would get more than its grant.`,
+    advise`${ASK_USER} have their administrator allow ":read-only".`
+  ) : denied(
+    `Codex's managed policy refuses the sandbox that would enforce this grant, ${where}.`,
+    "Run it read-only and with no checks, and ask for the change as a patch in the answer. Only an administrator can change that policy."
+  );
+}
+function stoppedByHook(event, reason) {
+  return denied(
+    `A ${event} hook in Codex's settings stopped the turn: ${reason}`,
+    "Change the task so that the hook lets it pass. Only the user can change the hook."
+  );
 }
 
 // src/agents/codex/profile.ts
 import { tmpdir } from "node:os";
-import { join as join12, resolve as resolve6 } from "node:path";
+import { isAbsolute as isAbsolute2, join as join14 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -3565,6 +3776,7 @@ function formatToml(value) {
 }
 
 // src/agents/codex/profile.ts
+var READ_ONLY = ":read-only";
 var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
 var UNGUARDED = Object.fromEntries([".", ...GUARDED_BELOW].map((name2) => [name2, "write"]));
 var MAX_PATHS = 64;
@@ -3575,7 +3787,7 @@ function vetGrant(writable, codexHome) {
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join12(path2, name2)));
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join14(path2, name2)));
   const link2 = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
   if (link2) {
     throw invalid(
@@ -3583,8 +3795,8 @@ function vetGrant(writable, codexHome) {
       "Grant the files and folders beside it instead, or make it a real folder with links inside."
     );
   }
-  const folder = join12(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join12(folder, name2)) ?? "");
+  const folder = join14(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join14(folder, name2)) ?? "");
   if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: "allow_rules", message }];
@@ -3622,33 +3834,378 @@ function profileFor(id, access, { withTemp = access.writable.length > 0, withLoo
     filesystem[access.scratch.temp] = UNGUARDED;
     filesystem[access.scratch.caches] = UNGUARDED;
   }
-  for (const path2 of access.hidden ?? []) filesystem[path2] = { ".": "deny" };
+  const unreadable = unreadablePathsOf(access);
+  for (const path2 of Object.keys(filesystem))
+    if (isAbsolute2(path2) && isInsideAny(unreadable, path2)) delete filesystem[path2];
+  for (const path2 of unreadable) filesystem[path2] = { ".": "deny" };
   const network = networkOf(access, withLoopback);
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...network && { network } } };
 }
 function profileArgs(...profiles) {
   const definitions = profiles.flatMap(({ name: name2, definition }) => [
     "-c",
-    `permissions.${name2}=${formatToml(definition)}`
+    `permissions.${name2}=${formatToml(definition ?? {})}`
   ]);
   return ["-c", 'default_permissions=":read-only"', ...definitions];
 }
-function writableRootsIn(codexHome) {
-  const config = unlessThrows(() => parseToml(readText(join12(codexHome, "config.toml")) ?? ""));
-  const sandbox = config?.sandbox_workspace_write;
-  const roots2 = isObject(sandbox) && Array.isArray(sandbox.writable_roots) ? sandbox.writable_roots : [];
-  return roots2.filter((root) => typeof root === "string").map((root) => resolve6(codexHome, expandHome(root)));
+
+// src/agents/codex/questions.ts
+async function withAppServer(settings, cwd, signal, ask) {
+  const env = codexEnv();
+  const { command: command2 } = await locateCodex(settings, env, signal);
+  const late = new BridgeError(
+    "timeout",
+    `Codex did not answer within ${waits().startupMs / 1e3} s.`,
+    advise`Run ${DOCTOR}.`,
+    { phase: "handshake" }
+  );
+  signal.throwIfAborted();
+  return withDeadline(signal, waits().startupMs, late, async (limited) => {
+    const codex = await Connection.open(withArgs(command2, "app-server"), "app-server", {
+      cwd,
+      env,
+      signal: limited
+    });
+    return ask(codex).finally(() => codex.close());
+  });
+}
+async function readConfig(codex, cwd) {
+  try {
+    return (await codex.request("config/read", { cwd })).config;
+  } catch (error) {
+    throw hasKind(error, "agent_error") ? brokenConfig(error.message) : error;
+  }
+}
+async function listSkills(codex, cwd) {
+  const { data } = await codex.request("skills/list", {
+    cwds: [cwd],
+    forceReload: true
+  });
+  return { skills: [], errors: [], ...data[0] };
+}
+function billingOf2(method) {
+  if (method.startsWith("chatgpt")) return "subscription";
+  return method === "apikey" ? "api-key" : "other";
+}
+async function readLogin(codex, withPlan) {
+  const first = withPlan ? "account/read" : "getAuthStatus";
+  const second = withPlan ? "getAuthStatus" : "account/read";
+  const reply = await codex.ask(first, {}) ?? await codex.ask(second, {});
+  if (!reply) return { isMissing: false };
+  if (reply.requiresOpenaiAuth === false) return { isMissing: false, billing: "other" };
+  const method = (reply.account?.type ?? reply.authMethod)?.toLowerCase();
+  if (!method) return { isMissing: true };
+  return { isMissing: false, billing: billingOf2(method), plan: reply.account?.planType };
+}
+async function imageToolObstacle(codex, login, model) {
+  const useChatGpt = 'Run "codex login" and sign in with a paid ChatGPT plan.';
+  if (login.isMissing) return { reason: "Codex is not logged in", fix: useChatGpt };
+  if (login.billing === "api-key") {
+    return {
+      reason: "Codex is logged in with an API key, and the tool needs a ChatGPT login",
+      fix: useChatGpt
+    };
+  }
+  if (login.billing === "other") {
+    return {
+      reason: "Codex's model provider does not use a ChatGPT login",
+      fix: `Choose OpenAI's provider in Codex's config.toml. ${useChatGpt}`
+    };
+  }
+  if (login.plan === "free")
+    return { reason: "the free ChatGPT plan does not include it", fix: useChatGpt };
+  const [features, models] = await Promise.all([
+    codex.ask("experimentalFeature/list", {
+      limit: 500
+    }),
+    codex.ask("model/list", { includeHidden: true })
+  ]);
+  if (features?.data.some(({ name: name2, enabled }) => name2 === "image_generation" && !enabled)) {
+    return {
+      reason: "the feature image_generation is off",
+      fix: 'Run "codex features enable image_generation".'
+    };
+  }
+  const chosen = models?.data.find(({ id, isDefault }) => model ? id === model : isDefault);
+  if (chosen?.inputModalities?.includes("image") !== false) return void 0;
+  return {
+    reason: `the model ${chosen.id} does not take images`,
+    fix: 'Give a "model" that does.'
+  };
+}
+async function sandboxFault(codex, cwd, profile = READ_ONLY) {
+  const command2 = process.platform === "win32" ? ["cmd", "/c", "exit 0"] : ["/bin/sh", "-c", ":"];
+  try {
+    const { exitCode, stdout, stderr } = await codex.request("command/exec", {
+      command: command2,
+      cwd,
+      permissionProfile: profile
+    });
+    return exitCode === 0 ? void 0 : oneLine(stderr || stdout || `exit code ${exitCode}`, 600);
+  } catch (error) {
+    if (!hasKind(error, "agent_error")) throw error;
+    if (/disallowed by requirements/.test(error.message))
+      throw refusedByPolicy(profile === READ_ONLY);
+    await readConfig(codex, cwd);
+    return error.message;
+  }
+}
+
+// src/agents/codex/sandbox-choice.ts
+var MAX_CARRIED = 48;
+function withFewerDenials(access) {
+  const all = unreadablePathsOf({ ...access, hidden: [] });
+  const isOwn = (path2) => !!access.denied?.some((each) => each.path === path2 && each.by === "codex");
+  const own = all.filter(isOwn);
+  const carried = all.filter((path2) => !isOwn(path2)).slice(0, MAX_CARRIED);
+  const [onlyFile] = [...own, ...carried].filter((path2) => !isFolder(path2));
+  const choices = [carried, carried.filter((path2) => isFolder(path2) || path2 === onlyFile), []];
+  return choices.filter((kept2, index) => kept2.length !== choices[index - 1]?.length).map((kept2) => {
+    const exposed = all.filter((path2) => !isOwn(path2) && !kept2.includes(path2));
+    return {
+      access: { ...access, denied: access.denied?.filter(({ path: path2 }) => !exposed.includes(path2)) },
+      exposed
+    };
+  });
+}
+function candidatesFor({ taskId: taskId2, access: wanted }) {
+  return withFewerDenials(wanted).map(({ access, exposed }, index) => {
+    const id = index === 0 ? taskId2 : `${taskId2}-${index}`;
+    const hidesAny = unreadablePathsOf(access).length > 0;
+    const onlyReading = { ...access, writable: [], scratch: void 0, network: false };
+    const probe = hidesAny ? profileFor(`${id}-probe`, onlyReading) : void 0;
+    return { profile: profileFor(id, access), probe, exposed };
+  });
+}
+function exposureWarning(exposed) {
+  const message = `Claude Code's settings deny ${listSome(exposed)}, which Codex's sandbox cannot hide here.`;
+  return { code: "denial_not_enforced", message };
+}
+function cannotHide(access, fault) {
+  return denied(
+    `Codex's sandbox does not start with the user's denials (${listSome(unreadablePathsOf(access), 5)}): ${fault}`,
+    "Update Codex: 0.153 can hide only one file. Or deny the folder that holds them."
+  );
+}
+async function firstThatStarts(codex, { access }, candidates) {
+  let fault = "";
+  for (const candidate of candidates) {
+    const found = candidate.probe && await sandboxFault(codex, access.cwd, candidate.probe.name);
+    if (!found) return candidate;
+    fault = found;
+  }
+  throw cannotHide(access, fault);
+}
+function builtIn({ access, needsImageTool }, refusal2, { emit }) {
+  const onlyReads = access.writable.length === 0 || needsImageTool;
+  if (!onlyReads || access.denied?.some(({ by }) => by === "codex")) throw refusal2;
+  const message = `Codex's managed policy allows no sandbox of the bridge's own, so it ran in "${READ_ONLY}": with no scratch, no network and nothing to write.`;
+  emit({ type: "warning", code: "managed_sandbox", message });
+  return { profile: { name: READ_ONLY }, exposed: unreadablePathsOf(access) };
+}
+async function isSandboxManaged(codex) {
+  const requirements = (await codex.ask("configRequirements/read", void 0))?.requirements;
+  return !!(requirements?.allowedPermissionProfiles ?? requirements?.allowedSandboxModes);
+}
+async function chooseSandbox(codex, turn, candidates, isManaged, control) {
+  const { cwd, isSandboxed } = turn.access;
+  const widest = candidates[0];
+  if (!isSandboxed) return widest.profile;
+  const fault = await sandboxFault(codex, cwd);
+  if (fault) {
+    const error = sandboxUnavailable2(fault);
+    if (!turn.needsImageTool) throw error;
+    control.emit({
+      type: "warning",
+      code: "sandbox_unavailable",
+      message: `${error.message} Codex could run no command.`
+    });
+  }
+  let chosen;
+  try {
+    chosen = fault ? widest : await firstThatStarts(codex, turn, candidates);
+    if (isManaged)
+      await codex.whileOpen(control.ready).then(() => sandboxFault(codex, cwd, chosen.profile.name));
+  } catch (error) {
+    if (!isManaged || !hasKind(error, "policy_denied")) throw error;
+    chosen = builtIn(turn, error, control);
+  }
+  if (chosen.exposed.length > 0)
+    control.emit({ type: "warning", ...exposureWarning(chosen.exposed) });
+  return chosen.profile;
+}
+
+// src/agents/codex/diagnose.ts
+var SANDBOX_FIX = `On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge's config.json.`;
+var START_FIX = 'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';
+function askCodex(settings, codex, cwd) {
+  const login = readLogin(codex, true);
+  return Promise.all([
+    diagnose("Login", async () => {
+      const { isMissing, billing, plan } = await login;
+      if (isMissing)
+        return { status: "fail", detail: "Codex is not logged in.", fix: 'Run "codex login".' };
+      const kinds = {
+        subscription: `ChatGPT${plan ? ` (${plan})` : ""}`,
+        "api-key": "An API key",
+        other: "A provider that needs no OpenAI login"
+      };
+      return billing ? ok(`${kinds[billing]}. No model call was made to try it.`) : { status: "warn", detail: "Codex did not say.", fix: 'Run "codex login status".' };
+    }),
+    diagnose("Sandbox", async () => {
+      const fault = await sandboxFault(codex, cwd);
+      if (!fault && await isSandboxManaged(codex)) {
+        return {
+          status: "warn",
+          detail: "A managed policy limits Codex's sandboxes. Read-only tasks run; it may refuse write tasks and checks.",
+          fix: "Only an administrator can change allowed_permission_profiles or allowed_sandbox_modes in requirements.toml."
+        };
+      }
+      if (!settings.unsandboxed) {
+        return fault ? { status: "fail", detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX } : ok("A command ran inside it.");
+      }
+      return {
+        status: "warn",
+        detail: `"unsandboxed" is set, so no grant is enforced. The sandbox ${fault ? "cannot start" : "works"}.`,
+        fix: fault ? SANDBOX_FIX : "Remove that setting."
+      };
+    }),
+    diagnose("ImageGen", async () => {
+      const { skills } = await listSkills(codex, cwd);
+      if (!skills.some(({ name: name2, enabled }) => name2 === IMAGE_SKILL && enabled)) {
+        return {
+          status: "warn",
+          detail: "The skill is missing or disabled.",
+          fix: "Update Codex, and look for it under [[skills.config]] in Codex's config.toml."
+        };
+      }
+      const obstacle = await imageToolObstacle(
+        codex,
+        await login,
+        (await readConfig(codex, cwd)).model
+      );
+      if (obstacle) {
+        return {
+          status: "warn",
+          detail: `The skill is there, but the image tool is not: ${obstacle.reason}.`,
+          fix: obstacle.fix
+        };
+      }
+      return ok(
+        "The skill is there, and the login, feature and model allow the tool. No image was made, so that is untried."
+      );
+    })
+  ]);
+}
+async function diagnoseAllowance(codex) {
+  const allowance = allowanceIn(
+    (await codex.ask("account/rateLimits/read", void 0))?.rateLimits
+  );
+  if (!allowance) return [];
+  const found = { name: "Allowance", detail: describeAllowance(allowance) };
+  if (allowance.usedPercent < 100) return [{ ...found, status: "ok" }];
+  return [{ ...found, status: "warn", fix: "Wait until it resets, or add credits." }];
+}
+async function diagnoseServers(codex, config, cwd) {
+  const servers = Object.values(config.mcp_servers ?? {});
+  if (!servers.some(({ required, enabled }) => required && enabled !== false)) return [];
+  const name2 = "MCP servers";
+  const thread = {
+    cwd,
+    config: { "features.mcp_connection_sharing": false },
+    sandbox: "read-only",
+    approvalPolicy: "on-request",
+    approvalsReviewer: "user",
+    ephemeral: true
+  };
+  try {
+    await codex.request("thread/start", thread);
+    return [{ name: name2, ...ok("Those that Codex requires have started.") }];
+  } catch (error) {
+    if (!hasKind(error, "agent_error")) throw error;
+    const fix = `Repair that server, or remove its "required = true" in Codex's config.toml.`;
+    return [{ name: name2, status: "fail", detail: error.message, fix }];
+  }
+}
+async function diagnoseCodex(settings, cwd, signal) {
+  const env = codexEnv();
+  const skipped = (...names2) => names2.map((name2) => ({
+    name: name2,
+    status: "skip",
+    detail: "Not checked, as Codex does not answer."
+  }));
+  const cli = await diagnose("Codex CLI", async () => {
+    const { command: command2, version, foundBy } = await locateCodex(settings, env, signal);
+    if (!settings.unsandboxed) refuseIfTooOld(version);
+    return ok(`${version}, ${command2.file} (${foundBy})`);
+  });
+  if (cli.status === "fail") return [cli, ...skipped("Transport", "Login", "Sandbox", "ImageGen")];
+  let answers = skipped("Login", "Sandbox", "ImageGen");
+  const transport = await diagnose("Transport", async () => {
+    const { command: command2, version, hasMcpServer: hasMcpServer2 } = await locateCodex(settings, env, signal);
+    answers = await withAppServer(settings, cwd, signal, async (codex) => {
+      const config = await readConfig(codex, cwd);
+      const [usual, allowance] = await Promise.all([
+        askCodex(settings, codex, cwd),
+        diagnoseAllowance(codex)
+      ]);
+      const isHealthy = usual.every(({ status }) => status !== "fail");
+      return [
+        ...usual,
+        ...allowance,
+        ...isHealthy ? await diagnoseServers(codex, config, cwd) : []
+      ];
+    });
+    if (settings.transport === "mcp-server" && !hasMcpServer2) {
+      return {
+        status: "fail",
+        detail: `It is set to mcp-server, which Codex ${version} no longer has.`,
+        fix: 'Set "transport" to "auto".'
+      };
+    }
+    if (!hasMcpServer2 || settings.transport === "app-server")
+      return ok("app-server answered the handshake.");
+    const options = { cwd, env, signal: AbortSignal.timeout(waits().startupMs) };
+    const mcpServer = await Connection.open(withArgs(command2, "mcp-server"), "mcp-server", options);
+    await mcpServer.close();
+    return ok("mcp-server and app-server answered the handshake.");
+  });
+  if (actionsIn(transport.fix).some(({ action }) => action === "doctor")) transport.fix = START_FIX;
+  return [cli, transport, ...answers];
+}
+
+// src/agents/codex/held-thread.ts
+var KEEP_MS = 5 * 6e4;
+var parked;
+function findParked(threadId) {
+  return parked?.held.facts.threadId === threadId ? parked?.held : void 0;
+}
+function unpark() {
+  const taken = parked;
+  clearTimeout(taken?.timer);
+  parked = void 0;
+  return taken?.held;
+}
+async function releaseParked() {
+  await unpark()?.codex.close();
+}
+function park(held) {
+  const released = releaseParked();
+  parked = { held, timer: setTimeout(releaseParked, KEEP_MS) };
+  return released;
 }
 
 // src/agents/codex/route.ts
-function fixedTermsOf({ access, model, effort }) {
+function fixedTermsOf({ access, model, effort, serviceTier }) {
   return JSON.stringify([
     access.cwd,
     access.writable,
     access.network,
     access.isSandboxed,
+    access.denied,
     model,
-    effort
+    effort,
+    serviceTier
   ]);
 }
 function beyondMcpServer(turn, held) {
@@ -3662,6 +4219,7 @@ function beyondMcpServer(turn, held) {
 }
 async function routeFor(turn, held, signal) {
   const { command: command2, version, hasMcpServer: hasMcpServer2 } = await locateCodex(turn.settings, codexEnv(), signal);
+  if (turn.access.isSandboxed) refuseIfTooOld(version);
   const wanted = turn.settings.transport;
   const obstacle = hasMcpServer2 ? beyondMcpServer(turn, held) : `Codex ${version} no longer has it`;
   if (wanted === "mcp-server" && obstacle) {
@@ -3670,207 +4228,155 @@ async function routeFor(turn, held, signal) {
       'Set "transport" (CODEX_BRIDGE_TRANSPORT) to "auto".'
     );
   }
-  const profile = profileFor(turn.taskId, turn.access);
+  const candidates = candidatesFor(turn);
+  const profiles = candidates.flatMap(
+    ({ profile, probe }) => probe ? [profile, probe] : [profile]
+  );
+  const prefersAppServer = wanted === "app-server" || wanted !== "mcp-server" && turn.isBackground;
   return {
-    transport: wanted === "app-server" || obstacle ? "app-server" : "mcp-server",
+    transport: prefersAppServer || obstacle ? "app-server" : "mcp-server",
     commands: {
-      "app-server": withArgs(command2, "app-server", ...profileArgs(profile)),
+      "app-server": withArgs(command2, "app-server", ...profileArgs(...profiles)),
       "mcp-server": withArgs(command2, "mcp-server")
     },
-    profile
+    candidates
   };
 }
-
-// src/agents/codex/failures.ts
-function notLoggedIn(message = "Codex is not logged in.") {
-  return new BridgeError(
-    "auth",
-    message,
-    advise`${ASK_USER} run "codex login" in a terminal, then try again.`
-  );
-}
-function readable(message) {
-  try {
-    const body = JSON.parse(message);
-    const inner = body.error?.message ?? body.message ?? body.detail;
-    return typeof inner === "string" ? inner : JSON.stringify(body);
-  } catch {
-    return message;
-  }
-}
-function resetTime(message) {
-  const [, date, time] = /try again at (?:(\w+ \d+\w\w, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
-  if (!time) return void 0;
-  return isoTime(
-    Date.parse(`${date?.replace(/(\d)[a-z]{2},/, "$1,") ?? (/* @__PURE__ */ new Date()).toDateString()} ${time}`) / 1e3
-  );
-}
-function turnFailure2(rawMessage, info) {
-  const code = JSON.stringify(info ?? "").replaceAll("_", "").toLowerCase();
-  const message = `Codex failed: ${readable(rawMessage)}`;
-  if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage))
-    return notLoggedIn(message);
-  if (/usagelimit|ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage)) {
-    return rateLimited(message, resetTime(rawMessage));
-  }
-  return agentError(message);
-}
-function sandboxUnavailable2(reason) {
-  return new BridgeError(
-    "agent_unavailable",
-    `Codex's sandbox cannot start on this machine: ${reason}`,
-    advise`Run ${DOCTOR} for the fix. Where it cannot be fixed, the user may set "unsandboxed": true in the bridge's config.json.`
-  );
-}
-function sandboxNarrowed() {
-  return new BridgeError(
-    "agent_unavailable",
-    "Codex lowered this write task to a read-only sandbox, so no turn was started.",
-    "On Windows, start Codex once and set up its sandbox; elsewhere, look for a managed Codex policy. Or run the task read-only."
-  );
-}
-
-// src/agents/codex/reporter.ts
-import { readFileSync as readFileSync6 } from "node:fs";
-import { resolve as resolve7 } from "node:path";
-var TRANSPARENCY = /\btransparent (?:\w+ )?(?:background|backdrop|png)|\b(?:background|backdrop)(?::| is| must be) (?:\w+ )?transparent|透明的?背景|背景透明/i;
-var NEGATION = /\b(?:no|not|non|never|avoid|without)\b|n't\b|[不非]/i;
-function wantsTransparency({ transparentBackground, revisedPrompt }) {
-  const asksForIt = (clause) => {
-    const at = clause.search(TRANSPARENCY);
-    return at >= 0 && !NEGATION.test(clause.slice(0, at));
-  };
-  const clauses = revisedPrompt?.split(/[.,;\n。，；]/) ?? [];
-  return !!transparentBackground || clauses.some(asksForIt);
-}
-var Reporter = class {
-  constructor(emit, cwd) {
-    this.emit = emit;
-    this.cwd = cwd;
-  }
-  emit;
-  cwd;
-  isWriting = false;
-  totalTokens;
-  imagesBegun = 0;
-  imagesMade = 0;
-  activity(what) {
-    this.emit({ type: "activity", what: `Codex ${what}` });
-  }
-  writing(text2) {
-    if (!this.isWriting) this.activity("is writing");
-    this.isWriting = true;
-    this.emit({ type: "writing", text: text2 });
-  }
-  /** Some providers give no phase. Their last message then stands for the answer. */
-  said(text2, phase) {
-    this.isWriting = false;
-    this.emit({
-      type: "message",
-      text: text2,
-      role: phase && phase !== "commentary" ? "answer" : "commentary"
-    });
-  }
-  edited(paths2) {
-    this.emit({
-      type: "edit",
-      paths: paths2.flatMap((path2) => path2 ? resolve7(this.cwd, path2) : [])
-    });
-  }
-  /** Codex repeats a count when only its rate limits change, and its totals include earlier turns. */
-  counted(totalTokens, inputTokens = 0, outputTokens = 0) {
-    if (totalTokens !== this.totalTokens) this.emit({ type: "usage", inputTokens, outputTokens });
-    this.totalTokens = totalTokens;
-  }
-  generating(callId) {
-    this.imagesBegun++;
-    this.emit({ type: "image_call", callId, isRunning: true });
-    this.activity(
-      `is generating ${this.imagesBegun === 1 ? "an image" : `image ${this.imagesBegun}`}`
-    );
-  }
-  generated(callId, outcome) {
-    const { status, result, savedPath, revisedPrompt, failure } = outcome;
-    this.emit({ type: "image_call", callId, isRunning: false });
-    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync6(savedPath));
-    if (status !== "failed" && bytes) {
-      this.imagesMade++;
-      this.emit({
-        type: "image",
-        bytes,
-        prompt: revisedPrompt || void 0,
-        wantsTransparency: wantsTransparency(outcome)
-      });
-      this.activity(`has made ${this.imagesMade} ${this.imagesMade === 1 ? "image" : "images"}`);
-    } else {
-      const message = `Codex's image tool failed${failure?.type ? ` (${failure.type})` : ""}.`;
-      this.emit({ type: "image_failed", message, resetsAt: isoTime(failure?.resetsAt) });
-    }
-  }
-  toolReturned(content = []) {
-    for (const { type, data } of content) {
-      if (type === "image" && data)
-        this.emit({ type: "image", bytes: Buffer.from(data, "base64") });
-    }
-  }
-};
 
 // src/agents/codex/app-events.ts
 var AFTER_ERROR_MS = 1e3;
+var RECEIPT_MS = 1e3;
 function pathsOf2({ changes = [] }) {
   return changes.flatMap(({ path: path2, kind }) => kind?.move_path ? [path2, kind.move_path] : [path2]);
 }
 var AppEvents = class {
-  constructor(threadId, cwd, control, isConfined) {
+  constructor(threadId, reporter, requests) {
     this.threadId = threadId;
-    this.control = control;
-    this.isConfined = isConfined;
-    this.reporter = new Reporter(control.emit, cwd);
+    this.reporter = reporter;
+    this.requests = requests;
     this.finished.catch(() => {
     });
   }
   threadId;
-  control;
-  isConfined;
-  ending = deferred();
-  /** Settles when the turn has ended. */
-  finished = this.ending.promise;
-  /** Set from `turn/started` until the turn's end. Only then does an interrupt work. */
-  runningTurnId;
   reporter;
-  patches = /* @__PURE__ */ new Map();
+  requests;
+  ending = deferred();
+  /** Settles when the turn and its sub-agents have ended. */
+  finished = this.ending.promise;
+  start = deferred();
+  /** Gives the turn's id. */
+  started = this.start.promise;
+  /** By thread. Only between `turn/started` and the turn's end does an interrupt work. */
+  runningTurns = /* @__PURE__ */ new Map();
+  /** Sub-agents that have been announced, and whether their first turn has begun. */
+  subAgents = /* @__PURE__ */ new Map();
+  hasEnded = false;
+  /** Steers that are in the thread. Codex 0.153 may still end the turn without sending them. */
+  receipts = /* @__PURE__ */ new Map();
+  request(method, params) {
+    return this.requests.answer(method, params);
+  }
   notification(method, params) {
-    const { threadId, item, delta, error, willRetry, turn, tokenUsage } = params;
-    const isOurs = (threadId ?? this.threadId) === this.threadId;
-    if (method === "item/started") this.started(item);
-    if (method === "item/completed") this.completed(item, isOurs);
+    const { reporter } = this;
+    const notice = params;
+    const { threadId = this.threadId, item, error, turn, tokenUsage } = notice;
+    const isOurs = threadId === this.threadId;
+    if (method === "turn/started") this.turnStarted(threadId, turn.id);
+    if (method === "turn/completed") this.turnCompleted(threadId, turn);
+    if (method === "item/started") this.itemStarted(item, isOurs);
+    if (method === "item/completed") this.itemCompleted(item, isOurs);
+    if (method === "account/rateLimits/updated") reporter.limited(notice.rateLimits);
+    if (method === "thread/tokenUsage/updated" && this.runningTurns.has(threadId)) {
+      const { total, last } = tokenUsage;
+      reporter.counted(threadId, total.totalTokens, last.inputTokens, last.outputTokens);
+    }
     if (!isOurs) return;
-    if (method === "turn/started") this.runningTurnId = turn.id;
-    if (method === "item/agentMessage/delta") this.reporter.writing(delta);
-    if (method === "thread/tokenUsage/updated" && this.runningTurnId) {
-      this.reporter.counted(
-        tokenUsage.total.totalTokens,
-        tokenUsage.last.inputTokens,
-        tokenUsage.last.outputTokens
-      );
-    }
-    if (method === "error" && willRetry) this.reporter.activity(`is retrying: ${error.message}`);
-    if (method === "error" && !willRetry) {
-      setTimeout(
-        this.ending.reject,
-        AFTER_ERROR_MS,
-        turnFailure2(error.message, error.codexErrorInfo)
-      ).unref();
-    }
-    if (method === "turn/completed") {
-      this.runningTurnId = void 0;
-      const message = turn.error?.message ?? `The turn ended as "${turn.status}".`;
-      if (turn.status === "completed") this.ending.resolve();
-      else this.ending.reject(turnFailure2(message, turn.error?.codexErrorInfo));
+    if (method === "item/agentMessage/delta") reporter.writing(notice.delta);
+    if (method === "turn/plan/updated") reporter.planned(notice.plan);
+    if (method === "hook/completed") reporter.hookRan(notice.run);
+    if (method === "model/rerouted") reporter.rerouted(notice.fromModel, notice.toModel);
+    if (method === "error" && notice.willRetry) reporter.activity(`is retrying: ${error.message}`);
+    if (method === "error" && !notice.willRetry) {
+      const failure = turnFailure2(error.message, error.codexErrorInfo);
+      setTimeout(this.ending.reject, AFTER_ERROR_MS, failure).unref();
     }
   }
+  dropReceipts() {
+    for (const timer of this.receipts.values()) clearTimeout(timer);
+    this.receipts.clear();
+  }
+  confirmReceipts() {
+    for (const id of this.receipts.keys()) this.reporter.steered(id);
+    this.dropReceipts();
+  }
+  turnStarted(threadId, turnId) {
+    this.runningTurns.set(threadId, turnId);
+    if (threadId === this.threadId) this.start.resolve(turnId);
+    else this.subAgents.set(threadId, true);
+  }
+  turnCompleted(threadId, { status, error }) {
+    const { reporter } = this;
+    const message = error?.message ?? `The turn ended as "${status}".`;
+    this.runningTurns.delete(threadId);
+    if (threadId === this.threadId) {
+      this.hasEnded = true;
+      this.dropReceipts();
+      if (status !== "completed") this.ending.reject(turnFailure2(message, error?.codexErrorInfo));
+      else if (reporter.hookFailure) this.ending.reject(reporter.hookFailure);
+    } else if (this.hasEnded && status !== "completed") reporter.subAgentFailed(message);
+    if (!this.hasEnded) return;
+    const isAwaited = this.runningTurns.size > 0 || [...this.subAgents.values()].includes(false);
+    if (isAwaited) reporter.activity("is waiting for a sub-agent");
+    else this.ending.resolve();
+  }
+  itemStarted(item, isOurs) {
+    if (isOurs && item.type !== "userMessage") this.confirmReceipts();
+    if (item.type === "commandExecution") this.reporter.running(item.id, item.command ?? "");
+    if (item.type === "fileChange") this.requests.patches.set(item.id, pathsOf2(item));
+    if (item.type === "imageGeneration") this.reporter.generating(item.id);
+    const activities = {
+      fileChange: `is editing ${listSome(pathsOf2(item), 3)}`,
+      mcpToolCall: `is calling ${item.server}.${item.tool}`,
+      webSearch: "is searching the web",
+      reasoning: "is thinking"
+    };
+    const activity = activities[item.type];
+    if (activity) this.reporter.activity(activity);
+  }
+  itemCompleted(item, isOurs) {
+    const { reporter } = this;
+    const { type, result, clientId, agentThreadId } = item;
+    if (type === "agentMessage" && (isOurs || this.hasEnded)) reporter.said(item.text ?? "", item);
+    if (type === "reasoning" && isOurs) reporter.reasoned(paragraphs(item.summary ?? []));
+    if (type === "userMessage" && clientId)
+      this.receipts.set(
+        clientId,
+        setTimeout(() => this.confirmReceipts(), RECEIPT_MS)
+      );
+    if (item.kind === "started" && agentThreadId && !this.subAgents.has(agentThreadId))
+      this.subAgents.set(agentThreadId, false);
+    if (type === "commandExecution") reporter.ran(item.id, item.exitCode, item.aggregatedOutput);
+    if (type === "fileChange" && item.status === "completed") reporter.edited(pathsOf2(item));
+    if (type === "imageGeneration")
+      reporter.generated(item.id, { ...item, result: typeof result === "string" ? result : "" });
+    if (type === "mcpToolCall" && typeof result === "object")
+      reporter.toolReturned(result?.content);
+    if (["fileChange", "mcpToolCall", "webSearch"].includes(type)) reporter.wentOn();
+  }
+};
+
+// src/agents/codex/app-requests.ts
+var AppRequests = class {
+  constructor(control, isConfined) {
+    this.control = control;
+    this.isConfined = isConfined;
+  }
+  control;
+  isConfined;
+  /** The paths of each patch, which the request for its approval lacks. */
+  patches = /* @__PURE__ */ new Map();
   /** Undefined is "method not found", which lets the turn go on too. */
-  async request(method, params) {
+  async answer(method, params) {
     const { approve, emit } = this.control;
     const decline = (what) => emit({ type: "approval", what, isApproved: false });
     const decide = async (what) => ({
@@ -3898,40 +4404,16 @@ var AppEvents = class {
         if (needsInput) decline(what);
         return !needsInput && await approve(what) ? { action: "accept", content: {} } : { action: "decline", content: null };
       }
-      case "item/tool/requestUserInput":
-        decline(
-          `ask the user: ${params.questions.map(({ question }) => question).join(" ")}`
-        );
+      case "item/tool/requestUserInput": {
+        const questions = params.questions;
+        decline(`ask the user: ${questions.map(({ question }) => question).join(" ")}`);
+        for (const { question, options } of questions)
+          emit({ type: "question", question, options: options?.map(({ label }) => label) });
         return { answers: {} };
+      }
       default:
         return void 0;
     }
-  }
-  started(item) {
-    if (item.type === "fileChange") this.patches.set(item.id, pathsOf2(item));
-    if (item.type === "imageGeneration") this.reporter.generating(item.id);
-    const activities = {
-      commandExecution: `is running: ${item.command}`,
-      fileChange: `is editing ${listSome(pathsOf2(item), 3)}`,
-      mcpToolCall: `is calling ${item.server}.${item.tool}`,
-      webSearch: "is searching the web",
-      reasoning: "is thinking"
-    };
-    const activity = activities[item.type];
-    if (activity) this.reporter.activity(activity);
-  }
-  completed(item, isOurs) {
-    const { type, result } = item;
-    if (type === "agentMessage" && isOurs) this.reporter.said(item.text ?? "", item.phase);
-    if (type === "fileChange" && item.status === "completed") this.reporter.edited(pathsOf2(item));
-    if (type === "imageGeneration") {
-      this.reporter.generated(item.id, {
-        ...item,
-        result: typeof result === "string" ? result : ""
-      });
-    }
-    if (type === "mcpToolCall" && typeof result === "object")
-      this.reporter.toolReturned(result?.content);
   }
 };
 
@@ -3967,24 +4449,18 @@ async function preflight(codex, turn, emit) {
     value
   ]);
   return {
+    model_reasoning_summary: config.model_reasoning_summary ?? "auto",
     ...turn.tuning.config,
     ...Object.fromEntries([...forCommands, ...chain]),
     // Else a refused connection is retried for ever.
     "features.unbounded_connection_retries": false,
+    // Else Codex takes 2 s to exit wherever it has an MCP server.
+    "features.mcp_connection_sharing": false,
+    "tools.update_plan.enabled": true,
+    ...turn.serviceTier && { service_tier: turn.serviceTier },
     // The imagegen skill comes with a script that would bill this key.
     ...turn.wantsImage && { "shell_environment_policy.set.OPENAI_API_KEY": "" }
   };
-}
-async function proveSandbox(codex, turn, emit) {
-  const fault = turn.access.isSandboxed && await sandboxFault(codex, turn.access.cwd);
-  if (!fault) return;
-  const error = sandboxUnavailable2(fault);
-  if (!turn.needsImageTool) throw error;
-  emit({
-    type: "warning",
-    code: "sandbox_unavailable",
-    message: `${error.message} Codex could run no command.`
-  });
 }
 
 // src/agents/codex/refusals.ts
@@ -4025,6 +4501,183 @@ async function refusalsSince(path2, start) {
   }
   return refusals;
 }
+
+// src/agents/codex/reporter.ts
+import { readFileSync as readFileSync6 } from "node:fs";
+import { resolve as resolve6 } from "node:path";
+var TRANSPARENCY = /\btransparent (?:\w+ )?(?:background|backdrop|png)|\b(?:background|backdrop)(?::| is| must be) (?:\w+ )?transparent|透明的?背景|背景透明/i;
+var NEGATION = /\b(?:no|not|non|never|avoid|without)\b|n't\b|[不非]/i;
+function wantsTransparency({ transparentBackground, revisedPrompt }) {
+  const asksForIt = (clause) => {
+    const at = clause.search(TRANSPARENCY);
+    return at >= 0 && !NEGATION.test(clause.slice(0, at));
+  };
+  const clauses = revisedPrompt?.split(/[.,;\n。，；]/) ?? [];
+  return !!transparentBackground || clauses.some(asksForIt);
+}
+var Reporter = class {
+  constructor(emit, turn) {
+    this.emit = emit;
+    this.turn = turn;
+  }
+  emit;
+  turn;
+  /** Set where a hook has ended the turn, which Codex itself calls completed. */
+  hookFailure;
+  isWriting = false;
+  hasAnswered = false;
+  isReplyingToHook = false;
+  totalTokens = /* @__PURE__ */ new Map();
+  commands = /* @__PURE__ */ new Map();
+  imagesBegun = 0;
+  imagesMade = 0;
+  activity(what) {
+    this.emit({ type: "activity", what: `Codex ${what}` });
+  }
+  writing(text2) {
+    if (!this.isWriting) this.activity("is writing");
+    this.isWriting = true;
+    this.emit({ type: "writing", text: text2 });
+  }
+  /** Some providers give no phase. Their last message then stands for the answer. */
+  said(text2, { phase, questions }) {
+    this.isWriting = false;
+    const role = phase && phase !== "commentary" ? "answer" : "commentary";
+    const isAside = this.isReplyingToHook && this.turn.outputSchema && !questions;
+    this.emit({ type: "message", text: text2, role: isAside ? "aside" : role });
+    this.hasAnswered ||= !!text2;
+    for (const { title, options } of questions ?? []) this.asked(title, options ?? void 0);
+  }
+  asked(question, options) {
+    this.emit({ type: "question", question, options });
+  }
+  /** The caller has spoken again, so what follows is for the caller. */
+  steered(id) {
+    this.isReplyingToHook = false;
+    this.emit({ type: "steered", id });
+  }
+  hookRan({ eventName, status, entries = [] }) {
+    if (status !== "blocked" && status !== "stopped") return;
+    const event = eventName.replace(/(?:^|_)(\w)/g, (_, letter) => letter.toUpperCase());
+    const reason = entries.map(({ text: text2 }) => text2).join(" ") || "It gave no reason.";
+    if (event === "Stop" && status === "blocked") this.sentOn(reason);
+    else if (event === "UserPromptSubmit" || status === "stopped" && !/Stop$|ToolUse$/.test(event))
+      this.hookFailure = stoppedByHook(event, reason);
+    else if (event === "PreToolUse")
+      this.emit({
+        type: "approval",
+        what: `a tool call, which a hook blocked: ${reason}`,
+        isApproved: false
+      });
+  }
+  sentOn(reason) {
+    this.isReplyingToHook = this.hasAnswered;
+    const message = `After Codex had answered, a Stop hook of the user's sent it on: ${reason}`;
+    this.emit({ type: "sent_on", reason });
+    this.emit({ type: "warning", code: "sent_on", message });
+  }
+  rerouted(asked, model) {
+    this.emit({ type: "session", model });
+    this.emit({
+      type: "warning",
+      code: "model_rerouted",
+      message: `OpenAI answered with ${model}, not ${asked}.`
+    });
+  }
+  /** Codex drops a tier that it does not know, without a word. */
+  gotTier(tier) {
+    const { serviceTier } = this.turn;
+    if (!serviceTier || tier) return;
+    this.emit({
+      type: "warning",
+      code: "tier_ignored",
+      message: `This model has no service tier "${serviceTier}", so it ran at the usual one.`
+    });
+  }
+  limited(limits) {
+    const allowance = allowanceIn(limits);
+    if (allowance) this.emit({ type: "session", allowance });
+  }
+  planned(plan) {
+    const statusOf = (status) => {
+      if (status === "completed") return "done";
+      return status === "pending" ? "pending" : "running";
+    };
+    this.emit({
+      type: "plan",
+      steps: plan.map(({ step, status }) => ({ step, status: statusOf(status) }))
+    });
+  }
+  reasoned(text2) {
+    if (text2) this.emit({ type: "reasoning", text: text2 });
+  }
+  running(callId, command2) {
+    this.commands.set(callId, command2);
+    this.activity(`is running: ${command2}`);
+  }
+  ran(callId, exitCode, output) {
+    const command2 = this.commands.get(callId);
+    if (command2 === void 0) return;
+    this.commands.delete(callId);
+    this.emit({ type: "command", command: command2, exitCode: exitCode ?? void 0, output: output ?? "" });
+    this.wentOn();
+  }
+  /** Progress never names what has ended. */
+  wentOn() {
+    const command2 = [...this.commands.values()].at(-1);
+    this.activity(command2 === void 0 ? "is thinking" : `is running: ${command2}`);
+  }
+  edited(paths2) {
+    this.emit({
+      type: "edit",
+      paths: paths2.flatMap((path2) => path2 ? resolve6(this.turn.access.cwd, path2) : [])
+    });
+  }
+  /** Codex repeats a count when only its rate limits change, and its totals include earlier turns. */
+  counted(threadId, totalTokens, inputTokens = 0, outputTokens = 0) {
+    if (totalTokens !== this.totalTokens.get(threadId))
+      this.emit({ type: "usage", inputTokens, outputTokens });
+    this.totalTokens.set(threadId, totalTokens);
+  }
+  subAgentFailed(reason) {
+    this.emit({
+      type: "warning",
+      code: "sub_agent_failed",
+      message: `A sub-agent failed after Codex had answered, so its work may be half done: ${reason}`
+    });
+  }
+  generating(callId) {
+    this.imagesBegun++;
+    this.emit({ type: "image_call", callId, isRunning: true });
+    this.activity(
+      `is generating ${this.imagesBegun === 1 ? "an image" : `image ${this.imagesBegun}`}`
+    );
+  }
+  generated(callId, outcome) {
+    const { status, result, savedPath, revisedPrompt, failure } = outcome;
+    this.emit({ type: "image_call", callId, isRunning: false });
+    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync6(savedPath));
+    if (status !== "failed" && bytes) {
+      this.imagesMade++;
+      this.emit({
+        type: "image",
+        bytes,
+        prompt: revisedPrompt || void 0,
+        wantsTransparency: wantsTransparency(outcome)
+      });
+      this.activity(`has made ${this.imagesMade} ${this.imagesMade === 1 ? "image" : "images"}`);
+    } else {
+      const message = `Codex's image tool failed${failure?.type ? ` (${failure.type})` : ""}.`;
+      this.emit({ type: "image_failed", message, resetsAt: isoTime(failure?.resetsAt) });
+    }
+  }
+  toolReturned(content = []) {
+    for (const { type, data } of content) {
+      if (type === "image" && data)
+        this.emit({ type: "image", bytes: Buffer.from(data, "base64") });
+    }
+  }
+};
 
 // src/agents/codex/app-server.ts
 var THREAD_LIMIT_MS = 12e4;
@@ -4076,22 +4729,39 @@ async function openThread(codex, turn, control) {
     return open(approvalPolicy);
   });
 }
-async function runOverAppServer(codex, turn, profile, control) {
+function sendSteer(codex, threadId, expectedTurnId, { id, text: text2 }) {
+  const input = [{ type: "text", text: text2 }];
+  codex.request("turn/steer", { threadId, expectedTurnId, input, clientUserMessageId: id }).catch((error) => trace("steer", error));
+}
+async function interrupt(codex, turns) {
+  const asked = Array.from(
+    turns,
+    ([threadId, turnId]) => codex.requestAfterAbort("turn/interrupt", { threadId, turnId })
+  );
+  await settlesWithin(Promise.all(asked), INTERRUPT_MS);
+}
+async function runOverAppServer(codex, turn, candidates, steers, control) {
   const { access, model, effort, outputSchema } = turn;
-  const [opened] = await Promise.all([
-    openThread(codex, turn, control),
-    proveSandbox(codex, turn, control.emit)
-  ]);
+  const isManaged = await isSandboxManaged(codex);
+  const choosing = chooseSandbox(codex, turn, candidates, isManaged, control);
+  if (isManaged) await choosing;
+  const [opened, profile] = await Promise.all([openThread(codex, turn, control), choosing]);
   const threadId = opened.thread.id;
   control.enterPhase("snapshot");
   await codex.whileOpen(control.ready);
   control.enterPhase("thread", THREAD_LIMIT_MS);
   const sandbox = access.isSandboxed ? { permissions: profile.name } : { sandboxPolicy: { type: "dangerFullAccess" } };
-  if (access.writable.length > 0) await refuseIfNarrowed(codex, threadId, sandbox);
+  if (access.writable.length > 0 && profile.name !== READ_ONLY)
+    await refuseIfNarrowed(codex, threadId, sandbox);
   const isConfined = access.isSandboxed && staysInSandbox(opened.approvalPolicy);
   const threadFile = isConfined ? opened.thread.path : void 0;
   const earlierBytes = threadFile ? targetStats(threadFile)?.size ?? 0 : 0;
-  const events = new AppEvents(threadId, access.cwd, control, isConfined);
+  const reporter = new Reporter(control.emit, turn);
+  const events = new AppEvents(threadId, reporter, new AppRequests(control, isConfined));
+  void events.started.then(
+    (turnId) => steers.open((steer) => sendSteer(codex, threadId, turnId, steer))
+  );
+  reporter.gotTier(opened.serviceTier);
   control.emit({ type: "session", threadId, model: opened.model });
   control.enterPhase("turn");
   control.emit({ type: "activity", what: "Codex is thinking" });
@@ -4100,13 +4770,8 @@ async function runOverAppServer(codex, turn, profile, control) {
       const params = { threadId, input: inputOf(turn), model, effort, outputSchema, ...sandbox };
       await codex.whileOpen(Promise.all([codex.request("turn/start", params), events.finished]));
     } finally {
-      const turnId = events.runningTurnId;
-      if (turnId && codex.isOpen) {
-        await settlesWithin(
-          codex.requestAfterAbort("turn/interrupt", { threadId, turnId }),
-          INTERRUPT_MS
-        );
-      }
+      events.dropReceipts();
+      if (codex.isOpen) await interrupt(codex, events.runningTurns);
       const refusals = threadFile ? await refusalsSince(threadFile, earlierBytes).catch(() => []) : [];
       for (const what of refusals) control.emit({ type: "approval", what, isApproved: false });
     }
@@ -4127,18 +4792,28 @@ function subjectOf({
   if (Array.isArray(command2)) return `run: ${command2.join(" ")}`;
   return changes ? `edit: ${Object.keys(changes).join(", ")}` : String(message);
 }
+function asWindow(window) {
+  return window && {
+    usedPercent: window.used_percent,
+    windowDurationMins: window.window_minutes,
+    resetsAt: window.resets_at
+  };
+}
 var McpEvents = class {
-  constructor(cwd, control) {
+  constructor(reporter, control, profile) {
+    this.reporter = reporter;
     this.control = control;
-    this.reporter = new Reporter(control.emit, cwd);
+    this.profile = profile;
   }
+  reporter;
   control;
+  profile;
   /** The call's result has only the text of an error; its kind is in the event. */
   failure;
   question = deferred();
   /** Resolves, with the question, once the turn can go no further over this transport. */
   stuck = this.question.promise;
-  reporter;
+  subAgents = /* @__PURE__ */ new Set();
   notification(method, params) {
     if (method === "codex/event") this.follow(params.msg);
   }
@@ -4153,12 +4828,31 @@ var McpEvents = class {
   follow(event) {
     const { reporter, control } = this;
     const { type, result, info } = event;
-    if (type === "session_configured")
+    if (type === "session_configured") {
+      const inForce = event.active_permission_profile?.id;
+      if (this.profile && inForce && inForce !== this.profile)
+        this.question.reject(refusedByPolicy(false));
       control.emit({ type: "session", threadId: event.session_id, model: event.model });
+      reporter.gotTier(event.service_tier);
+    }
+    if (type === "model_reroute") reporter.rerouted(event.from_model, event.to_model);
+    if (type === "hook_completed")
+      reporter.hookRan({ ...event.run, eventName: event.run.event_name });
+    if (type === "plan_update") reporter.planned(event.plan);
+    if (type === "agent_reasoning") reporter.reasoned(event.text);
+    if (event.item?.kind === "started" && event.item.agent_thread_id)
+      this.subAgents.add(event.item.agent_thread_id);
+    if (event.rate_limits) {
+      const { limit_id: limitId, primary, secondary } = event.rate_limits;
+      reporter.limited({ limitId, primary: asWindow(primary), secondary: asWindow(secondary) });
+    }
     if (type === "task_started") reporter.activity("is thinking");
     if (type === "agent_message_content_delta") reporter.writing(event.delta);
-    if (type === "agent_message") reporter.said(event.message, event.phase);
-    if (type === "exec_command_begin") reporter.activity(`is running: ${event.command.join(" ")}`);
+    if (type === "agent_message") reporter.said(event.message, event);
+    if (type === "exec_command_begin") reporter.running(event.call_id, event.command.join(" "));
+    if (type === "exec_command_end")
+      reporter.ran(event.call_id, event.exit_code, event.aggregated_output);
+    if (type === "patch_apply_end" || type === "mcp_tool_call_end") reporter.wentOn();
     if (type === "patch_apply_begin")
       reporter.activity(`is editing ${listSome(Object.keys(event.changes), 3)}`);
     if (type === "patch_apply_end" && event.success) {
@@ -4183,6 +4877,7 @@ var McpEvents = class {
       reporter.toolReturned(result.Ok?.content);
     if (type === "token_count" && info) {
       reporter.counted(
+        "",
         info.total_token_usage.total_tokens,
         info.last_token_usage.input_tokens,
         info.last_token_usage.output_tokens
@@ -4193,6 +4888,54 @@ var McpEvents = class {
     if (type === "error") this.failure = turnFailure2(event.message, event.codex_error_info);
   }
 };
+
+// src/agents/codex/sub-agent-files.ts
+import { readdirSync as readdirSync6 } from "node:fs";
+import { join as join15 } from "node:path";
+var POLL_MS2 = 200;
+function findFile(codexHome, threadId) {
+  const folder = join15(codexHome, "sessions");
+  const names2 = unlessMissing(() => readdirSync6(folder, { recursive: true, encoding: "utf8" }));
+  const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
+  return name2 && join15(folder, name2);
+}
+function ownEventsIn(file) {
+  const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
+  const startedAt = String(entries[0]?.timestamp);
+  const events = entries.filter(
+    ({ type, timestamp }) => type === "event_msg" && String(timestamp) >= startedAt
+  );
+  return events.map(({ payload }) => payload);
+}
+function hasEnded(events) {
+  const last = events.findLast(
+    ({ type }) => /^(task_started|task_complete|turn_aborted)$/.test(type)
+  );
+  return !!last && last.type !== "task_started";
+}
+async function awaitSubAgents(codex, codexHome, threadIds, reporter) {
+  for (const threadId of threadIds) {
+    let file;
+    const read3 = () => {
+      file ??= findFile(codexHome, threadId);
+      return file ? ownEventsIn(file) : [];
+    };
+    const isLate = !hasEnded(read3());
+    if (isLate) reporter.activity("is waiting for a sub-agent");
+    while (!hasEnded(read3())) await codex.whileOpen(sleep(POLL_MS2));
+    const events = read3();
+    for (const { type, info, item } of events) {
+      if (item?.agent_thread_id && item.kind === "started") threadIds.add(item.agent_thread_id);
+      if (type !== "token_count" || !info) continue;
+      const { total_token_usage: total, last_token_usage: last } = info;
+      reporter.counted(threadId, total.total_tokens, last.input_tokens, last.output_tokens);
+    }
+    if (!isLate) continue;
+    const answer = events.findLast(({ type }) => type === "task_complete")?.last_agent_message;
+    if (answer) reporter.said(answer, { phase: "final_answer" });
+    else reporter.subAgentFailed("It gave no answer.");
+  }
+}
 
 // src/agents/codex/mcp-server.ts
 function skillText({ name: name2, path: path2 }) {
@@ -4215,7 +4958,7 @@ function firstCall(turn, profile, config) {
   const { access, model, effort, tuning } = turn;
   const permissions = {
     default_permissions: profile.name,
-    permissions: { [profile.name]: profile.definition }
+    permissions: profile.definition && { [profile.name]: profile.definition }
   };
   return {
     cwd: access.cwd,
@@ -4236,19 +4979,31 @@ async function runOverMcpServer(codex, turn, profile, config, control) {
   control.enterPhase("snapshot");
   await codex.whileOpen(control.ready);
   control.enterPhase("turn");
-  const events = new McpEvents(turn.access.cwd, control);
+  const reporter = new Reporter(control.emit, turn);
+  const events = new McpEvents(
+    reporter,
+    control,
+    turn.access.isSandboxed ? profile.name : void 0
+  );
   const result = await codex.listening(
     events,
     () => Promise.race([codex.request("tools/call", call), events.stuck])
   );
   if (typeof result === "string") return { stuckAt: result };
-  if (!result.isError) return {};
+  if (!result.isError) {
+    await awaitSubAgents(codex, turn.settings.codexHome, events.subAgents, reporter);
+    return { failure: reporter.hookFailure };
+  }
   const reason = result.content?.[0]?.text ?? "It gave no reason.";
   return { failure: events.failure ?? turnFailure2(reason, void 0) };
 }
 
 // src/agents/codex/session.ts
 var GO_ON = "The connection was renewed while your last tool call waited for an answer. Make that call again, and finish the task.";
+var TRY_AGAIN = "Your last request to the model failed for a passing reason. Go on with the task.";
+var RETRIES = 3;
+var MAY_ANSWER = "If you ask a question, a reply may come as a message. Wait a minute at most; then choose for yourself, and say what you assumed.";
+var NOBODY_ANSWERS = "Nobody can answer a question during this task, so never wait for a reply. Choose for yourself, and say what you assumed.";
 var CodexSession = class {
   constructor(terms, supervisor) {
     this.terms = terms;
@@ -4259,11 +5014,40 @@ var CodexSession = class {
   supervisor;
   facts;
   held;
+  steers = new SteerQueue();
   get keepsProcess() {
     return this.held?.firstTurn.taskId === this.terms.taskId;
   }
   async turn(input, emit) {
-    const turn = { ...this.terms, ...input, threadId: this.facts.threadId };
+    const { signal, remainingMs } = this.supervisor;
+    for (let retry = 0; ; retry++) {
+      try {
+        return await this.attempt(retry === 0 ? input : { task: TRY_AGAIN, images: [] }, emit);
+      } catch (error) {
+        const delayMs = waits().retryMs * 2 ** retry;
+        const hasTime = remainingMs() > 2 * delayMs;
+        if (!(error instanceof PassingFailure) || retry === RETRIES || !hasTime) throw error;
+        emit({
+          type: "warning",
+          code: "retried",
+          message: `The bridge tried again after this: ${error.message}`
+        });
+        emit({ type: "activity", what: `Codex is retrying in ${delayMs / 1e3} s` });
+        await sleep(delayMs, signal);
+        signal.throwIfAborted();
+      }
+    }
+  }
+  steer(steer) {
+    this.steers.add(steer);
+  }
+  async attempt(input, emit) {
+    this.steers = new SteerQueue();
+    const notes = paragraphs([
+      this.terms.notes,
+      this.supervisor.canAnswer ? MAY_ANSWER : NOBODY_ANSWERS
+    ]);
+    const turn = { ...this.terms, ...input, notes, threadId: this.facts.threadId };
     const control = {
       ...this.supervisor,
       emit: (event) => {
@@ -4303,21 +5087,24 @@ var CodexSession = class {
     this.held = void 0;
     return this.inAppServer(
       route,
-      (codex) => runOverAppServer(codex, turn, route.profile, control)
+      (codex) => runOverAppServer(codex, turn, route.candidates, this.steers, control)
     );
   }
   async overMcpServer(turn, route, control) {
     const { emit } = control;
     const earlier = this.held;
     emit({ ...earlier?.facts, type: "session", transport: "mcp-server" });
-    const [config] = await this.inAppServer(
-      route,
-      (codex2) => Promise.all([preflight(codex2, turn, emit), proveSandbox(codex2, turn, emit)])
-    );
+    const [config, profile] = await this.inAppServer(route, async (codex2) => {
+      const isManaged = await isSandboxManaged(codex2);
+      return Promise.all([
+        preflight(codex2, turn, emit),
+        chooseSandbox(codex2, turn, route.candidates, isManaged, control)
+      ]);
+    });
     const codex = earlier?.codex ?? await this.connect(route, "mcp-server");
     earlier?.codex.adopt(control);
     this.held = void 0;
-    const end = await runOverMcpServer(codex, turn, route.profile, config, control).catch(
+    const end = await runOverMcpServer(codex, turn, profile, config, control).catch(
       async (error) => {
         await codex.close(0);
         throw error;
@@ -4373,6 +5160,67 @@ function vetCodexTuning({ approvalPolicy, isPolicyAllowed, config = {} }, settin
   }
 }
 
+// src/agents/codex/user-config.ts
+import { homedir as homedir6 } from "node:os";
+import { isAbsolute as isAbsolute3, join as join16, parse as parse3, resolve as resolve7, sep as sep5 } from "node:path";
+var SYSTEM_FOLDER = process.platform === "win32" ? join16(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+var IN_PROJECT = [":workspace_roots", ":project_roots"];
+function readToml(folder, name2 = "config.toml") {
+  return unlessThrows(() => parseToml(readText(join16(folder, name2)) ?? "")) ?? {};
+}
+function tableAt(table, ...keys) {
+  const found = keys.reduce((inner, key) => isObject(inner) ? inner[key] : void 0, table);
+  return isObject(found) ? found : {};
+}
+function textsOf(list2) {
+  return Array.isArray(list2) ? list2.filter((item) => typeof item === "string") : [];
+}
+function writableRootsIn(codexHome) {
+  const { writable_roots: roots2 } = tableAt(readToml(codexHome), "sandbox_workspace_write");
+  return textsOf(roots2).map((root) => resolve7(codexHome, expandHome(root)));
+}
+function entriesOf2(layers, name2, seen = []) {
+  if (typeof name2 !== "string" || seen.includes(name2)) return [];
+  const parts = layers.map((layer) => tableAt(layer, "permissions", name2));
+  const parent = parts.findLast((part) => part.extends)?.extends;
+  const own = parts.flatMap((part) => Object.entries(tableAt(part, "filesystem"))).flatMap(
+    ([scope, value]) => Object.entries(isObject(value) ? value : { ".": value }).map(
+      ([below2, access]) => [scope, below2, access]
+    )
+  );
+  return [...entriesOf2(layers, parent, [...seen, name2]), ...own];
+}
+function rulesFor(scope, below2, folders) {
+  const text2 = below2 === "." ? scope : below2;
+  if (IN_PROJECT.includes(scope))
+    return folders.map((folder) => denyRule("codex", text2, folder, below2));
+  if (/^~(\/|$)/.test(scope))
+    return [denyRule("codex", text2, homedir6(), `${scope.slice(1)}/${below2}`)];
+  const path2 = scope === ":root" ? sep5 : scope;
+  if (!isAbsolute3(path2)) return [];
+  const { root } = parse3(path2);
+  return [
+    denyRule("codex", text2, root, `${path2.slice(root.length).replaceAll(sep5, "/")}/${below2}`)
+  ];
+}
+function codexDenyRules(codexHome, folders) {
+  const managed = readToml(SYSTEM_FOLDER, "requirements.toml");
+  const own = [managed, readToml(SYSTEM_FOLDER), readToml(codexHome)];
+  const withProject = [...own, ...folders.map((folder) => readToml(join16(folder, ".codex")))];
+  const ofProfiles = [own, withProject].flatMap((layers) => {
+    const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
+    const latest = new Map(
+      entriesOf2(layers, chosen).map((entry2) => [`${entry2[0]}/${entry2[1]}`, entry2])
+    );
+    return [...latest.values()].filter(([, , access]) => access === "deny" || access === "none");
+  });
+  const ofPolicy = textsOf(tableAt(managed, "permissions", "filesystem").deny_read);
+  return [
+    ...ofProfiles.flatMap(([scope, below2]) => rulesFor(scope, below2, folders)),
+    ...ofPolicy.flatMap((path2) => rulesFor(path2, ".", folders))
+  ];
+}
+
 // src/agents/codex/agent.ts
 async function describe2(turn, signal) {
   const { transport, commands } = await routeFor(turn, findParked(turn.threadId), signal);
@@ -4393,7 +5241,7 @@ async function describe2(turn, signal) {
 async function loginState2(settings, signal) {
   const login = await withAppServer(
     settings,
-    homedir5(),
+    homedir7(),
     signal,
     (codex) => readLogin(codex, false)
   );
@@ -4410,6 +5258,7 @@ var codexAgent = {
   env: codexEnv,
   homes: (settings) => [settings.codexHome],
   writableRoots: (settings) => writableRootsIn(settings.codexHome),
+  denyRules: (settings, projectRoot, cwd) => codexDenyRules(settings.codexHome, [.../* @__PURE__ */ new Set([projectRoot, cwd])]),
   hasSandbox: (settings) => !settings.unsandboxed,
   vet(access, tuning, settings) {
     vetCodexTuning(tuning, settings);
@@ -4431,7 +5280,7 @@ async function shutDownAgents() {
 }
 
 // src/setup/commands.ts
-import { existsSync as existsSync7 } from "node:fs";
+import { existsSync as existsSync8 } from "node:fs";
 import { delimiter as delimiter6 } from "node:path";
 
 // src/tools/wording/for-models.ts
@@ -4452,6 +5301,8 @@ function forModels(step) {
       return callOf("get_bridge_task", id, "waitSeconds");
     case "cancel":
       return callOf("cancel_bridge_task", id);
+    case "steer":
+      return callOf("steer_bridge_task", id);
     case "diff":
       return callOf("get_bridge_task", id, 'detail "diff"');
     case "settle":
@@ -4499,6 +5350,8 @@ function forTerminal(step) {
       return command(`show ${id} --wait SECONDS`);
     case "cancel":
       return command(`cancel ${id}`);
+    case "steer":
+      return command(`steer ${id} MESSAGE`);
     case "diff":
       return command(`show ${id} --diff`);
     case "settle":
@@ -4538,12 +5391,12 @@ function worded(raw, voice) {
 }
 
 // src/setup/agent-paths.ts
-import { existsSync as existsSync5 } from "node:fs";
-import { isAbsolute as isAbsolute3 } from "node:path";
+import { existsSync as existsSync6 } from "node:fs";
+import { isAbsolute as isAbsolute5 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync4, mkdirSync as mkdirSync3, readdirSync as readdirSync5, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
-import { basename as basename3, delimiter as delimiter3, dirname as dirname7, isAbsolute as isAbsolute2, join as join13 } from "node:path";
+import { existsSync as existsSync5, mkdirSync as mkdirSync3, readdirSync as readdirSync7, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
+import { basename as basename3, delimiter as delimiter3, dirname as dirname7, isAbsolute as isAbsolute4, join as join17 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -4561,14 +5414,14 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join13(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join17(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync3(from).isDirectory()) {
-    for (const name2 of readdirSync5(from)) copy(join13(from, name2), join13(to, name2));
+    for (const name2 of readdirSync7(from)) copy(join17(from, name2), join17(to, name2));
     return;
   }
   mkdirSync3(dirname7(to), PRIVATE_FOLDER);
@@ -4576,30 +5429,30 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname7(dirname7(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join13(root, "plugins", NAME) && existsSync4(join13(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join17(root, "plugins", NAME) && existsSync5(join17(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join13(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync4(join13(PLUGIN_DIR, name2)))) {
-    copy(join13(PLUGIN_DIR, part), join13(kept2, "plugins", NAME, part));
+  const kept2 = join17(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync5(join17(PLUGIN_DIR, name2)))) {
+    copy(join17(PLUGIN_DIR, part), join17(kept2, "plugins", NAME, part));
   }
-  mkdirSync3(dirname7(join13(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join13(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync3(dirname7(join17(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join17(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join13(root, "plugins", NAME, "server.mjs");
+  return join17(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
   const folders = (variable(env, "PATH", THIS_MACHINE) ?? "").split(delimiter3);
   return [...new Set(folders)].filter(
-    (folder) => isAbsolute2(folder) && !isFromNpm(folder) && !isTemporary(folder)
+    (folder) => isAbsolute4(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
 function lastingPath(program, env, name2 = basename3(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join13(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join17(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -4636,8 +5489,8 @@ function withAgentPath(variables, agent, located, env) {
   const { [COMMAND_VARIABLES[agent]]: old, ...others } = variables;
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
-  const found = program && isAbsolute3(program) ? lastingPath(program, env, agent) : void 0;
-  const path2 = found ?? (old && existsSync5(old) ? old : void 0);
+  const found = program && isAbsolute5(program) ? lastingPath(program, env, agent) : void 0;
+  const path2 = found ?? (old && existsSync6(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
 
@@ -4689,9 +5542,9 @@ function existingFolder(path2, flag2, env) {
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync6, mkdtempSync, rmSync as rmSync3 } from "node:fs";
+import { existsSync as existsSync7, mkdtempSync, rmSync as rmSync3 } from "node:fs";
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join14 } from "node:path";
+import { join as join18 } from "node:path";
 
 // src/setup/entry.ts
 import { parseArgs as parseArgs2 } from "node:util";
@@ -4780,7 +5633,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 var COMMAND_MS = 18e4;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join14(claudeHome(env), ...path2));
+  return readUserJson(join18(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -4820,7 +5673,7 @@ var PluginCommands = class {
 };
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync(join14(tmpdir2(), "codex-bridge-setup-"));
+  const empty = mkdtempSync(join18(tmpdir2(), "codex-bridge-setup-"));
   return work(empty).finally(() => rmSync3(empty, { recursive: true, force: true }));
 }
 function describe3({ scope, folder }) {
@@ -4848,9 +5701,9 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe3(target)}) from ${source}`
     );
-    const server = join14(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join18(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
-    if (target.scope === "project" && existsSync6(source)) {
+    if (target.scope === "project" && existsSync7(source)) {
       console.log(
         `Note: .claude/settings.json now holds the absolute path ${source}, which only this machine has. For a team, run setup with --marketplace <git URL>.`
       );
@@ -4905,7 +5758,7 @@ async function uninstallClaude(claude, target, env) {
 
 // src/setup/codex.ts
 import { mkdirSync as mkdirSync5 } from "node:fs";
-import { join as join16 } from "node:path";
+import { join as join20 } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 // src/tools/options.ts
@@ -4928,6 +5781,7 @@ var RUN_OPTIONS = {
   cwd: optional(word(), "Working folder. Default: the project."),
   model: optional(word({ max: 200 }), "Default: the user's own."),
   effort: optional(word({ max: 200 }), "Reasoning effort. Default: the user's own."),
+  serviceTier: optional(word({ max: 100 }), 'For Codex, such as "fast".'),
   images: optional(list(word(), { max: 20 }), "Paths of reference images."),
   timeoutSeconds: optional(
     number({ min: 1e-3, max: Math.floor(LIMITS.timerMs / 1e3) }),
@@ -5086,7 +5940,7 @@ function ccBridgeLayer(env, agent) {
 
 // src/setup/host-file.ts
 import { chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
-import { basename as basename4, dirname as dirname8, join as join15 } from "node:path";
+import { basename as basename4, dirname as dirname8, join as join19 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -5095,7 +5949,7 @@ function readExactly(path2) {
   return readUserText(path2, { keepBom: true });
 }
 function backupsOf(path2) {
-  return namesIn(dirname8(path2)).filter((name2) => name2.startsWith(`${basename4(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join15(dirname8(path2), name2));
+  return namesIn(dirname8(path2)).filter((name2) => name2.startsWith(`${basename4(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join19(dirname8(path2), name2));
 }
 function replaceFile(path2, text2) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -5176,7 +6030,7 @@ var FORWARDED = [
   ...CC_BRIDGE_VARIABLES
 ];
 function codexConfigPath(settings) {
-  return join16(settings.codexHome, "config.toml");
+  return join20(settings.codexHome, "config.toml");
 }
 function mentionsBridge(text2) {
   return statementsIn(text2).some((statement) => isUnder(statement, TABLE));
@@ -5261,16 +6115,16 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter4, dirname as dirname9, parse as parse2, resolve as resolve9 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname9, parse as parse4, resolve as resolve9 } from "node:path";
 
 // src/setup/desktop-config.ts
-import { homedir as homedir6 } from "node:os";
+import { homedir as homedir8 } from "node:os";
 import { posix as posix4, win32 as win324 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
-  const home = homeFolder(env, machine) ?? homedir6();
+  const home = homeFolder(env, machine) ?? homedir8();
   if (platform === "darwin") return [posix4.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
     return [posix4.join(setValue(env.XDG_CONFIG_HOME) ?? posix4.join(home, ".config"), "Claude")];
@@ -5285,11 +6139,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname30, join: join52 } = pathsOf(machine);
+  const { dirname: dirname30, join: join57 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname30(folder)).includes("Claude")
   );
-  return folders.map((folder) => join52(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join57(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -5370,7 +6224,7 @@ async function setupDesktop(path2, projectDir2, settings, env) {
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath({ ...old.env, ...variablesFor(node, settings, env) }, "codex", codex, env)
   };
-  await reportHandshake(entry2, parse2(resolve9()).root, bareEnv(env));
+  await reportHandshake(entry2, parse4(resolve9()).root, bareEnv(env));
   writeDesktopEntry(path2, { ...stored2, ...entry2 });
   console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir2} in ${path2}`);
   const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
@@ -5450,7 +6304,7 @@ function claudeTarget(flags, env) {
   if (source?.startsWith("-")) {
     throw invalid(`--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
-  const marketplace = source && existsSync7(typedPath(source, env)) ? typedPath(source, env) : source;
+  const marketplace = source && existsSync8(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== "user")
     return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
@@ -5598,7 +6452,7 @@ async function uninstall(argv2) {
     "Claude Desktop": () => HOSTS.desktop.uninstall({}, env)
   });
   const home = bridgeHome(env);
-  if (existsSync7(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
+  if (existsSync8(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
   return code;
 }
 
@@ -5640,9 +6494,9 @@ function withWarning(result, warning) {
 
 // src/tasks/store.ts
 import { createHash } from "node:crypto";
-import { existsSync as existsSync8, mkdirSync as mkdirSync6, writeFileSync as writeFileSync4 } from "node:fs";
+import { existsSync as existsSync9, mkdirSync as mkdirSync6, writeFileSync as writeFileSync4 } from "node:fs";
 import { rm as rm2 } from "node:fs/promises";
-import { join as join17 } from "node:path";
+import { join as join21 } from "node:path";
 
 // src/tasks/record.ts
 var FORMAT = 1;
@@ -5661,6 +6515,7 @@ var threadDefaultsSchema = stored({
   staysIsolated: optional(flag()),
   model: optional(anyText),
   effort: optional(anyText),
+  serviceTier: optional(anyText),
   capability: optional(anyText)
 });
 var paths = optional(many(stored({ path: anyText })));
@@ -5716,6 +6571,7 @@ var TASK_FILES = {
   live: "scratch",
   evidence: "scratch/evidence.json",
   children: "scratch/children",
+  inbox: "scratch/inbox",
   chain: "scratch/chain.json",
   baseline: "scratch/baseline",
   outputs: "scratch/artifacts",
@@ -5736,52 +6592,52 @@ var Store = class {
   pruneMarker;
   constructor(home) {
     this.home = realPath(home);
-    this.cachesFolder = join17(this.home, "caches");
-    this.claimsFolder = join17(this.home, "claims");
-    this.threadsFolder = join17(this.home, "threads");
-    this.worktreesFolder = join17(this.home, "worktrees");
-    this.pruneMarker = join17(this.home, "last-pruned");
+    this.cachesFolder = join21(this.home, "caches");
+    this.claimsFolder = join21(this.home, "claims");
+    this.threadsFolder = join21(this.home, "threads");
+    this.worktreesFolder = join21(this.home, "worktrees");
+    this.pruneMarker = join21(this.home, "last-pruned");
   }
   taskFolder(taskId2) {
-    return join17(this.home, "tasks", taskId2);
+    return join21(this.home, "tasks", taskId2);
   }
   taskFile(taskId2, name2) {
-    return join17(this.taskFolder(taskId2), TASK_FILES[name2]);
+    return join21(this.taskFolder(taskId2), TASK_FILES[name2]);
   }
   worktreeFolder(worktreeId) {
-    return join17(this.worktreesFolder, worktreeId);
+    return join21(this.worktreesFolder, worktreeId);
   }
   worktreeFile(worktreeId, name2) {
-    return join17(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+    return join21(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId2, reason) {
-    return join17(this.home, "saved", taskId2, reason ?? "");
+    return join21(this.home, "saved", taskId2, reason ?? "");
   }
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot) {
     const name2 = createHash("sha256").update(projectRoot).digest("hex").slice(0, 16);
-    return join17(this.cachesFolder, name2);
+    return join21(this.cachesFolder, name2);
   }
   claimFile(taskId2, nonce) {
-    return join17(this.claimsFolder, `${taskId2}.${nonce}.json`);
+    return join21(this.claimsFolder, `${taskId2}.${nonce}.json`);
   }
   claimFiles() {
     const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join17(this.claimsFolder, name2));
+    return names2.map((name2) => join21(this.claimsFolder, name2));
   }
   threadFile(threadId) {
     return `${this.threadPointer(threadId)}.json`;
   }
   /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
   threadPointer(threadId) {
-    return join17(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
+    return join21(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
   }
   ids() {
-    return namesIn(join17(this.home, "tasks")).filter(isTaskId);
+    return namesIn(join21(this.home, "tasks")).filter(isTaskId);
   }
   has(taskId2, name2) {
-    return existsSync8(this.taskFile(taskId2, name2));
+    return existsSync9(this.taskFile(taskId2, name2));
   }
   create(record) {
     mkdirSync6(this.taskFile(record.taskId, "live"), PRIVATE_FOLDER);
@@ -5847,13 +6703,13 @@ function writeState(path2, state) {
 }
 
 // src/workspace/roots.ts
-import { homedir as homedir7 } from "node:os";
-import { dirname as dirname11, join as join19, resolve as resolve11 } from "node:path";
+import { homedir as homedir9 } from "node:os";
+import { dirname as dirname11, join as join23, resolve as resolve11 } from "node:path";
 
 // src/workspace/git.ts
-import { existsSync as existsSync9 } from "node:fs";
+import { existsSync as existsSync10 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join18, resolve as resolve10 } from "node:path";
+import { join as join22, resolve as resolve10 } from "node:path";
 var GIT_TIMEOUT_MS = 12e4;
 var INERT = [
   "core.fsmonitor=false",
@@ -5906,7 +6762,7 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync9(join18(folder, ".git", "HEAD")) || !!targetStats(join18(folder, ".git"))?.isFile();
+  return existsSync10(join22(folder, ".git", "HEAD")) || !!targetStats(join22(folder, ".git"))?.isFile();
 }
 var Repository = class _Repository {
   constructor(root, indexFile, config) {
@@ -5998,7 +6854,7 @@ var Repository = class _Repository {
 // src/workspace/roots.ts
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
-  const isMeaningless = cwd === dirname11(cwd) || cwd === realPath(homedir7()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const isMeaningless = cwd === dirname11(cwd) || cwd === realPath(homedir9()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
   const folder = named ?? (isMeaningless ? settings.sharedProjectDir : cwd);
   return folder && realPath(resolve11(folder));
@@ -6085,7 +6941,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join19(folder, inside))
+        ([, folder = ""]) => realPath(join23(folder, inside))
       );
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
@@ -6332,12 +7188,12 @@ async function previewsOf(artifacts, maxChars) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync15, rmSync as rmSync12 } from "node:fs";
-import { join as join32 } from "node:path";
+import { existsSync as existsSync16, rmSync as rmSync12 } from "node:fs";
+import { join as join36 } from "node:path";
 
 // src/workspace/changes.ts
 import { closeSync as closeSync3, openSync as openSync3, readSync as readSync2 } from "node:fs";
-import { join as join23 } from "node:path";
+import { join as join27 } from "node:path";
 
 // src/workspace/baseline.ts
 import {
@@ -6349,7 +7205,7 @@ import {
   utimesSync as utimesSync2,
   writeFileSync as writeFileSync5
 } from "node:fs";
-import { join as join22, posix as posix6 } from "node:path";
+import { join as join26, posix as posix6 } from "node:path";
 
 // src/workspace/blobs.ts
 import { createHash as createHash2 } from "node:crypto";
@@ -6357,13 +7213,13 @@ import {
   closeSync,
   constants as constants5,
   copyFileSync as copyFileSync3,
-  existsSync as existsSync10,
+  existsSync as existsSync11,
   mkdirSync as mkdirSync8,
   openSync,
   readFileSync as readFileSync8,
   readSync
 } from "node:fs";
-import { join as join20 } from "node:path";
+import { join as join24 } from "node:path";
 var fileStateSchema = stored({
   kind: choice("file", "link"),
   mode: number(),
@@ -6399,11 +7255,11 @@ var Blobs = class {
   }
   folder;
   path(hash) {
-    return join20(this.folder, hash);
+    return join24(this.folder, hash);
   }
   /** Whether `state` can be put back: it is an absence, or its bytes are here. */
   canRestore(state) {
-    return !state || state.hash !== void 0 && existsSync10(this.path(state.hash));
+    return !state || state.hash !== void 0 && existsSync11(this.path(state.hash));
   }
   read(hash) {
     return readFileSync8(this.path(hash));
@@ -6411,7 +7267,7 @@ var Blobs = class {
   put(bytes) {
     const hash = hashOf(bytes);
     mkdirSync8(this.folder, PRIVATE_FOLDER);
-    if (!existsSync10(this.path(hash))) writeAtomic(this.path(hash), bytes);
+    if (!existsSync11(this.path(hash))) writeAtomic(this.path(hash), bytes);
     return hash;
   }
   /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
@@ -6424,7 +7280,7 @@ var Blobs = class {
       return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
     }
     const hash = ifReadable(() => hashOfFile(tree.absolute(path2)));
-    if (hash && size <= maxBytes && !existsSync10(this.path(hash))) {
+    if (hash && size <= maxBytes && !existsSync11(this.path(hash))) {
       mkdirSync8(this.folder, PRIVATE_FOLDER);
       copyFileSync3(tree.absolute(path2), `${this.path(hash)}.tmp`, constants5.COPYFILE_FICLONE);
       renameOver(`${this.path(hash)}.tmp`, this.path(hash));
@@ -6434,7 +7290,7 @@ var Blobs = class {
 };
 
 // src/workspace/git-status.ts
-import { join as join21, posix as posix5, sep as sep4 } from "node:path";
+import { join as join25, posix as posix5, sep as sep6 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -6461,7 +7317,7 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join21(root, folder)) || isDependencyFolder(join21(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join25(root, folder)) || isDependencyFolder(join25(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
@@ -6519,7 +7375,7 @@ async function readIndexedSizes(repository, indexFile, paths2) {
 }
 async function ignoredAmong(repository, paths2) {
   if (paths2.length === 0) return [];
-  const nameOf = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep4) ? "/" : ""}`;
+  const nameOf = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep6) ? "/" : ""}`;
   const input = paths2.map((path2) => `${nameOf(path2)}\0`).join("");
   const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input });
   const ignored = new Set(splitNul(stdout));
@@ -6553,7 +7409,7 @@ var baselineSchema = stored({
 function isSkipped(baseline, folder) {
   if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
   if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join22(baseline.root, folder));
+  return !!baseline.skipsKnownScratch && hasKnownName(join26(baseline.root, folder));
 }
 function walkPlain(tree, folder, excluded) {
   const found = tree.walk(
@@ -6613,7 +7469,7 @@ var Survey = class {
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join22(this.storage, `index-${this.indexCopies++}`);
+    const index = join26(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
       copyFileSync4(repository.indexFile, index);
@@ -6661,7 +7517,7 @@ var Survey = class {
     const files = [...this.known].filter(
       (entry2) => !!entry2[1] && !entry2[1].object
     );
-    const pack = openSync2(join22(this.storage, "pack"), "w", 384);
+    const pack = openSync2(join26(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one, other) => one[1].size - other[1].size);
@@ -6691,7 +7547,7 @@ async function takeBaseline(root, folder, options) {
   for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join22(folder, "taken");
+  const marker = join26(folder, "taken");
   writeFileSync5(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
@@ -6726,7 +7582,7 @@ function bytesOnDisk(stored2, size) {
 }
 function readPacked(baseline, offset, size) {
   const bytes = Buffer.allocUnsafe(size);
-  const pack = openSync3(join23(baseline.folder, "pack"), "r");
+  const pack = openSync3(join27(baseline.folder, "pack"), "r");
   try {
     readSync2(pack, bytes, 0, size, offset);
     return bytes;
@@ -6923,13 +7779,13 @@ async function obtainApproval(need, host) {
 }
 
 // src/delegation/plan/policy.ts
-import { existsSync as existsSync11 } from "node:fs";
-import { basename as basename7, isAbsolute as isAbsolute4, parse as parse3, resolve as resolve14, win32 as win325 } from "node:path";
+import { existsSync as existsSync12 } from "node:fs";
+import { basename as basename7, isAbsolute as isAbsolute6, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
 
 // src/workspace/protected.ts
-import { readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename6, dirname as dirname13, join as join24, resolve as resolve12 } from "node:path";
-var MAX_ENTRIES = 2e4;
+import { readdirSync as readdirSync8 } from "node:fs";
+import { basename as basename6, dirname as dirname13, join as join28, resolve as resolve12 } from "node:path";
+var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
   return paths2.flatMap(
@@ -6937,11 +7793,11 @@ function withTargets(paths2) {
   );
 }
 function storageOf(folder) {
-  const pointer = linkStats(join24(folder, ".git"))?.isFile() && readText(join24(folder, ".git"));
+  const pointer = linkStats(join28(folder, ".git"))?.isFile() && readText(join28(folder, ".git"));
   const named = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
   const own = named && resolve12(folder, named);
   if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve12(own, readText(join24(own, "commondir"))?.trim() ?? "."));
+  const common = realPath(resolve12(own, readText(join28(own, "commondir"))?.trim() ?? "."));
   return basename6(common) === ".git" ? [common, dirname13(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
@@ -6954,15 +7810,15 @@ function protectedPathsBelow(writable) {
   const found = [];
   let seen = 0;
   for (const folder of queue) {
-    if (seen > MAX_ENTRIES || found.length >= MAX_FOUND) break;
-    for (const entry2 of ifReadable(() => readdirSync6(folder, { withFileTypes: true })) ?? []) {
+    if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
+    for (const entry2 of ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join24(folder, entry2.name));
+      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join28(folder, entry2.name));
       else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join24(folder, entry2.name));
+        queue.push(join28(folder, entry2.name));
     }
   }
-  return withTargets([...folders.map((folder) => join24(folder, ".claude")), ...found]);
+  return withTargets([...folders.map((folder) => join28(folder, ".claude")), ...found]);
 }
 
 // src/delegation/plan/inheritance.ts
@@ -7128,7 +7984,7 @@ var Authority = class {
     const lists = settings.policy.writableLists.map(
       (paths2) => paths2.map((path2) => writablePathOf(projectRoot, path2))
     );
-    const everything = settings.policy.readonly ? [] : [{ path: parse3(cwd).root, isFile: false }];
+    const everything = settings.policy.readonly ? [] : [{ path: parse5(cwd).root, isFile: false }];
     const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(store.worktreesFolder, cwd);
     const bridgeHome2 = isInOwnWorktree ? [] : [store.home];
     const agentHomes = Object.values(AGENTS).flatMap((agent) => agent.homes(settings));
@@ -7138,7 +7994,7 @@ var Authority = class {
     );
     const closed = [
       ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync11)
+      ...homes.filter(existsSync12)
     ];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
@@ -7181,7 +8037,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename7(path2)) && !existsSync11(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename7(path2)) && !existsSync12(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -7273,14 +8129,14 @@ var Authority = class {
   }
   resolveRequested(name2, list2) {
     const inner = this.repository ? name2.replace(/^(\.\.([\\/]|$))+/, "") : name2;
-    if (isAbsolute4(name2) || win325.isAbsolute(name2) || inner.split(/[\\/]/).includes("..")) {
+    if (isAbsolute6(name2) || win325.isAbsolute(name2) || inner.split(/[\\/]/).includes("..")) {
       throw denied(
         `"${name2}" in ${list2} is absolute or holds "..".`,
         `Give it relative to ${this.cwd}, with no "..".`
       );
     }
     const wanted = writablePathOf(this.cwd, name2);
-    if (GLOB.test(name2) && !existsSync11(wanted.path)) {
+    if (GLOB.test(name2) && !existsSync12(wanted.path)) {
       throw invalid(
         `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
         "Name the folder that holds those files."
@@ -7394,7 +8250,8 @@ var McpServer = class {
       meta,
       progress,
       roots: () => this.knownRoots ??= this.fetchRoots(),
-      ask: this.canShowForms() ? (question, signal) => this.elicit(question, signal) : void 0
+      ask: this.canShowForms() ? (question, signal) => this.elicit(question, signal) : void 0,
+      askForText: this.canShowForms() ? (...question) => this.elicitText(...question) : void 0
     });
     this.calls.set(id, { controller, done });
     try {
@@ -7413,6 +8270,17 @@ var McpServer = class {
     const params = { message, requestedSchema: { type: "object", properties: {} } };
     const reply = await this.peer.request("elicitation/create", params, signal).catch(() => null);
     return reply?.action === "accept" ? "approved" : reply?.action === "decline" ? "declined" : "unanswered";
+  }
+  async elicitText(message, options, signal) {
+    const description = options.length > 0 ? `Suggested: ${options.join(" / ")}` : void 0;
+    const properties = { answer: { type: "string", title: "Answer", description } };
+    const params = {
+      message,
+      requestedSchema: { type: "object", properties, required: ["answer"] }
+    };
+    const reply = await this.peer.request("elicitation/create", params, signal).catch(() => null);
+    const answer = reply?.action === "accept" && isObject(reply.content) && reply.content.answer;
+    return typeof answer === "string" ? answer : void 0;
   }
   async fetchRoots() {
     if (!this.capabilities.roots) return [];
@@ -7510,6 +8378,11 @@ function closingWarnings(plan, soFar, fault) {
 }
 function nextStepOf(store, record) {
   const { taskId: taskId2, worktreeId, result } = record;
+  if (result.status === "running" && result.questions?.length)
+    return inTurn(
+      advise`It has asked something, and works on meanwhile. Answer with ${{ action: "steer", taskId: taskId2 }}.`,
+      waitOrCancel(taskId2)
+    );
   if (result.status === "running") return inTurn("It is still running.", waitOrCancel(taskId2));
   if (!worktreeId || result.settled) return record.next ?? "";
   const folder = store.worktreeFile(worktreeId, "tree");
@@ -7521,7 +8394,7 @@ function nextStepOf(store, record) {
 }
 
 // src/delegation/run/recovery.ts
-import { existsSync as existsSync14 } from "node:fs";
+import { existsSync as existsSync15 } from "node:fs";
 
 // src/tasks/claims.ts
 import { mkdirSync as mkdirSync11, rmSync as rmSync6 } from "node:fs";
@@ -7594,7 +8467,7 @@ async function startWorker(store) {
   await once(child, "spawn");
   return {
     id: identify(child.pid),
-    send: (job) => new Promise((resolve26) => child.stdin?.end(JSON.stringify(job), resolve26))
+    send: (job) => new Promise((resolve27) => child.stdin?.end(JSON.stringify(job), resolve27))
   };
 }
 function startGuardian(store, taskId2) {
@@ -7630,10 +8503,10 @@ async function stopOrphans(store, taskId2) {
 }
 
 // src/delegation/run/conclusion.ts
-import { join as join29 } from "node:path";
+import { join as join33 } from "node:path";
 
 // src/workspace/branch.ts
-import { existsSync as existsSync12 } from "node:fs";
+import { existsSync as existsSync13 } from "node:fs";
 import { rm as rm3 } from "node:fs/promises";
 var BRANCH_FOLDER = "codex-bridge";
 var IDENTITY = Object.fromEntries(
@@ -7681,7 +8554,7 @@ async function commitPaths(root, paths2, message) {
 }
 async function removeWorktree({ source, root, branch }) {
   await rm3(root, { recursive: true, force: true, maxRetries: 3 });
-  const user = existsSync12(source) ? await Repository.open(source) : void 0;
+  const user = existsSync13(source) ? await Repository.open(source) : void 0;
   await user?.attempt(["worktree", "remove", "--force", "--force", root]);
   await user?.bytes(["update-ref", "-d", `refs/heads/${branch}`]);
 }
@@ -7689,7 +8562,7 @@ async function removeWorktree({ source, root, branch }) {
 // src/delegation/checks/checkpoint.ts
 import { rmSync as rmSync8 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { join as join26, sep as sep5 } from "node:path";
+import { join as join30, sep as sep7 } from "node:path";
 
 // src/workspace/transaction.ts
 import {
@@ -7701,12 +8574,12 @@ import {
   rmSync as rmSync7,
   symlinkSync as symlinkSync2
 } from "node:fs";
-import { basename as basename8, dirname as dirname14, join as join25, posix as posix8 } from "node:path";
+import { basename as basename8, dirname as dirname14, join as join29, posix as posix8 } from "node:path";
 function invert({ path: path2, before, after }) {
   return { path: path2, before: after, after: before };
 }
 function temporaryBeside(path2) {
-  return join25(
+  return join29(
     dirname14(path2),
     `.codex-bridge-${hashOf(Buffer.from(basename8(path2))).slice(0, 12)}.tmp`
   );
@@ -7732,7 +8605,7 @@ function removeIfEmpty(folder) {
 }
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join25(folder, name2));
+  for (const name2 of namesIn(folder)) removeEmptyTree(join29(folder, name2));
   rmdirSync(folder);
 }
 function place(path2, state, blobs) {
@@ -7757,7 +8630,7 @@ function place(path2, state, blobs) {
   }
 }
 function saveCopy(folder, path2, state, blobs) {
-  const copy2 = join25(folder, path2);
+  const copy2 = join29(folder, path2);
   mkdirSync12(dirname14(copy2), PRIVATE_FOLDER);
   place(
     copy2,
@@ -7776,7 +8649,7 @@ async function runSteps(root, steps, blobs, saveIn) {
     open.push({ path: path2, before, after });
   }
   open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
-  const make = ({ path: path2, after }) => after ? place(join25(root, path2), after, blobs) : rmSync7(join25(root, path2));
+  const make = ({ path: path2, after }) => after ? place(join29(root, path2), after, blobs) : rmSync7(join29(root, path2));
   const done = [];
   try {
     for await (const step of paced(open)) {
@@ -7816,7 +8689,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
   const { source, root, linked } = work;
   const status = await readStatus(await openWorktree(root), ".");
   const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join26(root, path2));
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join30(root, path2));
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
     copies: "all",
     watched: ignoredFolders.filter(
@@ -7838,24 +8711,24 @@ async function saveCheckpoint(store, taskId2, work, access) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join26(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join30(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
-  const named = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep5);
+  const named = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep7);
   const ignored = new Set(await ignoredAmong(repository, granted));
   const wanted = await ignoredAmong(
     repository,
-    named.filter((path2) => path2 !== baseline.root + sep5)
+    named.filter((path2) => path2 !== baseline.root + sep7)
   );
   const isWork = (path2) => isGranted(access, path2) && (!ignored.has(path2) || isInsideAny(wanted, path2));
   return changes.filter((change) => !isWork(absolute(change)));
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join26(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join26(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join30(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join30(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join26(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join26(root, folder, name2))
+    const isIntact = namesIn(join30(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join30(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -7866,18 +8739,18 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, access } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join26(folder, "blobs"));
+  const blobs = new Blobs(join30(folder, "blobs"));
   const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
   const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named) => isInside(join26(root, path2), named))
+    (path2) => !writablePathsOf(access).some((named) => isInside(join30(root, path2), named))
   );
-  for (const path2 of strayFolders) await rm4(join26(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await rm4(join30(root, path2), { recursive: true, force: true });
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
-  await runSteps(root, steps, blobs, join26(folder, "displaced"));
+  await runSteps(root, steps, blobs, join30(folder, "displaced"));
   const known = new Map(baseline.known);
   for (const { path: path2, after } of steps) {
     const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join26(root, path2), before);
+    if (before && after?.kind === "file") restoreTime(join30(root, path2), before);
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
@@ -7886,13 +8759,13 @@ async function takeBackCheckWrites(store, taskId2) {
 }
 
 // src/delegation/run/attribution.ts
-import { existsSync as existsSync13 } from "node:fs";
+import { existsSync as existsSync14 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname16, join as join28 } from "node:path";
+import { dirname as dirname16, join as join32 } from "node:path";
 
 // src/workspace/placeholders.ts
 import { mkdirSync as mkdirSync13, rmSync as rmSync9, utimesSync as utimesSync3, writeFileSync as writeFileSync6 } from "node:fs";
-import { basename as basename9, dirname as dirname15, join as join27 } from "node:path";
+import { basename as basename9, dirname as dirname15, join as join31 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
@@ -7901,20 +8774,20 @@ function isStandInName(path2, moreNames) {
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join27(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join31(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join27(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join31(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join27(folder, name2))
+    (folder) => names2.map((name2) => join31(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join27(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join31(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
     mkdirSync13(isFile ? dirname15(path2) : wanted, { recursive: true });
     if (!isFile) continue;
@@ -7964,7 +8837,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync13(dirname16(path2)) ? realPath(path2) : path2;
+  return existsSync14(dirname16(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -7974,7 +8847,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join28(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join32(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -8145,7 +9018,7 @@ async function commitTurn(store, recorder, isolation, cwd) {
   if (!work) return;
   const saved = [...recorder.fold.saved].map((path2) => ({ path: path2, isFile: true }));
   if (saved.length > 0) addToIsolatedWork(store, work, saved);
-  const paths2 = changedFiles.map(({ path: path2 }) => relativePath(isolation.root, join29(cwd, path2)));
+  const paths2 = changedFiles.map(({ path: path2 }) => relativePath(isolation.root, join33(cwd, path2)));
   await commitPaths(
     isolation.root,
     paths2,
@@ -8188,6 +9061,9 @@ async function measureAndCommit(store, recorder, evidence) {
 import { appendFileSync as appendFileSync3, rmSync as rmSync10 } from "node:fs";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
+var COMMAND_CHARS = 1e3;
+var OUTPUT_CHARS = 2e3;
+var ONLY_FOR_WATCHING = ["activity", "plan", "reasoning", "command"];
 function isEvent(value) {
   return isObject(value) && typeof value.type === "string" && typeof value.at === "string";
 }
@@ -8196,7 +9072,8 @@ function readEvents(store, taskId2) {
   return lines.map(parseOrUndefined).filter(isEvent);
 }
 function isOnlyForWatching(event) {
-  return event.type === "activity" || event.type === "message" && event.role === "commentary";
+  if (event.type === "message") return event.role === "commentary" || event.role === "aside";
+  return ONLY_FOR_WATCHING.includes(event.type);
 }
 function masked(body, redactEmails) {
   const event = redactDeep(body, redactEmails, NAMING_FIELDS);
@@ -8205,6 +9082,12 @@ function masked(body, redactEmails) {
       return { ...event, what: oneLine(event.what, ACTIVITY_CHARS) };
     case "approval":
       return { ...event, what: oneLine(event.what, APPROVAL_CHARS) };
+    case "command":
+      return {
+        ...event,
+        command: cutMiddle(event.command, COMMAND_CHARS),
+        output: sliceWhole(event.output, Math.max(0, event.output.length - OUTPUT_CHARS))
+      };
     case "interpreted":
       return { ...event, output: redactDeep(event.output, redactEmails) };
     default:
@@ -8259,7 +9142,7 @@ var Answers = class {
   /** What a turn said last counts too, where it ends with no answer after it. */
   lastWords = [];
   add({ text: text2, role }) {
-    if (!text2) return;
+    if (!text2 || role === "aside") return;
     if (role !== "unfinished") this.lastWords = [];
     (role === "answer" ? this.given : this.lastWords).push(text2);
   }
@@ -8278,6 +9161,8 @@ var Fold = class {
   answers = new Answers();
   warnings = [];
   fields = {};
+  /** For each steer, the questions that it can answer. */
+  askedBefore = /* @__PURE__ */ new Map();
   /** The thread, once the agent has opened it. */
   get threadId() {
     return this.fields.threadId;
@@ -8297,6 +9182,24 @@ var Fold = class {
         break;
       case "message":
         this.answers.add(event);
+        break;
+      case "sent_on":
+        this.answers.beginTurn();
+        break;
+      case "question": {
+        const { question, options } = event;
+        fields.questions = [...fields.questions ?? [], { question, options }];
+        break;
+      }
+      case "steer":
+        fields.steers = [
+          ...fields.steers ?? [],
+          { id: event.id, message: event.message, delivered: false }
+        ];
+        this.askedBefore.set(event.id, fields.questions ?? []);
+        break;
+      case "steered":
+        this.noteDelivery(event.id);
         break;
       case "edit":
         for (const path2 of event.paths) this.edited.add(path2);
@@ -8341,7 +9244,7 @@ var Fold = class {
   }
   /** The result so far. `planned` has what was known before the first event. */
   over(planned) {
-    const warnings = [...planned.warnings ?? [], ...this.warnings];
+    const warnings = [...planned.warnings ?? [], ...this.warnings, ...this.lostSteers()];
     return {
       ...planned,
       ...this.fields,
@@ -8349,12 +9252,29 @@ var Fold = class {
       warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()]
     };
   }
-  addFacts({ threadId, transport, model, billing }) {
+  addFacts({ threadId, transport, model, billing, allowance }) {
     const { fields } = this;
+    if (allowance) fields.allowance = allowance;
     if (threadId) fields.threadId = threadId;
     if (transport) fields.transport = transport;
     if (model) fields.model = model;
     if (billing !== void 0) fields.billing = billing ?? void 0;
+  }
+  lostSteers() {
+    const { status, steers = [] } = this.fields;
+    const lost = status ? steers.filter(({ delivered }) => !delivered) : [];
+    return lost.map(({ message }) => ({
+      code: "steer_not_delivered",
+      message: `The task ended before the agent got this message: ${oneLine(message, 200)}`
+    }));
+  }
+  noteDelivery(id) {
+    const { fields } = this;
+    const answered = this.askedBefore.get(id) ?? [];
+    fields.steers = fields.steers?.map(
+      (steer) => steer.id === id ? { ...steer, delivered: true } : steer
+    );
+    fields.questions = fields.questions?.filter((question) => !answered.includes(question));
   }
   /** The file at `outputPath` comes first. */
   addArtifact(artifact, isOutput) {
@@ -8486,7 +9406,7 @@ async function finishAbandoned(store, record, isPrompt) {
   const recorder = Recorder.resume(store, record);
   const evidence = loadEvidence(store, taskId2);
   if (evidence) await measureAndCommit(store, recorder, evidence);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync14(store.worktreeFolder(taskId2));
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync15(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
     const message = "Changes were measured after the task had died, and may include later edits by others.";
@@ -8536,7 +9456,7 @@ async function currentRecord(store, taskId2) {
 }
 
 // src/delegation/query/tasks.ts
-var POLL_MS2 = 40;
+var POLL_MS3 = 40;
 function resultOf(store, record) {
   const answer = store.readAnswer(record.taskId);
   const result = { ...record.result, answer, next: nextStepOf(store, record) };
@@ -8547,17 +9467,21 @@ async function openTask({ store, roots: roots2 }, taskId2) {
   await roots2.rootOf(store.read(taskId2).cwd, "The task's folder");
   return currentRecord(store, taskId2);
 }
-async function waitFor(store, taskId2, waitMs, host) {
+function isAsking({ result, inWorker }) {
+  return inWorker && result.status === "running" && !!result.questions?.length;
+}
+async function waitFor(store, taskId2, waitMs, host, isEnough) {
   const giveUpAt = performance.now() + waitMs;
   let toldAt = "";
   for (let polls = 1; ; polls++) {
     const record = await currentRecord(store, taskId2);
     const left = giveUpAt - performance.now();
     if (record.result.status !== "running" || left <= 0 || host?.signal.aborted) return record;
+    if (isEnough?.(record)) return record;
     const { at = "", what } = record.result.lastActivity ?? {};
     if (what && at !== toldAt) host?.progress(what);
     toldAt = at;
-    await sleep(Math.min(left, POLL_MS2 + polls, 250), host?.signal);
+    await sleep(Math.min(left, POLL_MS3 + polls, 250), host?.signal);
   }
 }
 async function cancelAndWait(store, taskId2) {
@@ -8582,7 +9506,8 @@ async function getTask(caller, taskId2, waitSeconds = 0) {
     caller.store,
     taskId2,
     Math.min(waitSeconds, caller.settings.waitSeconds || waitSeconds) * 1e3,
-    caller.host
+    caller.host,
+    isAsking
   );
 }
 async function listTasks({
@@ -8658,7 +9583,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/delegation/settle/apply.ts
-import { join as join31 } from "node:path";
+import { join as join35 } from "node:path";
 
 // src/workspace/merge.ts
 async function mergeBytes(root, blobs, states) {
@@ -8743,7 +9668,7 @@ async function carryOut(store, holderId, settlement, isResumed) {
 
 // src/delegation/settle/work.ts
 import { mkdirSync as mkdirSync14, renameSync as renameSync2 } from "node:fs";
-import { dirname as dirname17, join as join30 } from "node:path";
+import { dirname as dirname17, join as join34 } from "node:path";
 function openWork(store, record) {
   const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : void 0;
   if (work) return work;
@@ -8776,7 +9701,7 @@ async function measureWork(store, work) {
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
     return record?.result.changedFiles?.map(
-      ({ path: path2 }) => relativePath(source, join30(record.cwd, path2))
+      ({ path: path2 }) => relativePath(source, join34(record.cwd, path2))
     ) ?? [];
   });
   const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter(
@@ -8815,9 +9740,9 @@ async function saveDropped(store, id, changes, folders) {
 function saveStrayFolders(store, { isolation, strayFolders }) {
   if (!isolation) return;
   for (const folder of strayFolders.filter((path2) => new Tree(isolation.root).isFolder(path2))) {
-    const copy2 = join30(store.savedFolder(isolation.id, "dropped"), folder);
+    const copy2 = join34(store.savedFolder(isolation.id, "dropped"), folder);
     mkdirSync14(dirname17(copy2), PRIVATE_FOLDER);
-    renameSync2(join30(isolation.root, folder), copy2);
+    renameSync2(join34(isolation.root, folder), copy2);
   }
 }
 function ofWorktree(action, { id, source, root, branch, taskIds }) {
@@ -8850,7 +9775,7 @@ async function prepareApply(store, record) {
     writable: work.granted,
     readOnly: withTargets(protectedPathsOf(work.root))
   };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join31(work.root, path2));
+  const isWanted = ({ path: path2 }) => isGranted(grant, join35(work.root, path2));
   const blobs = blobsOf(store, work.id);
   const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
   const { steps, clashes: clashes2 } = await mergeChanges(work.source, wanted, blobs);
@@ -8978,7 +9903,7 @@ async function clearUp(store, holderId, settlement) {
   if (isolation) await removeIsolation(store, isolation);
   for (const record of taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? [])) {
     const artifacts = record.result.artifacts?.map(
-      (artifact) => action === "apply" && isolation && isInside(isolation.root, artifact.path) ? { ...artifact, path: join32(isolation.source, relativePath(isolation.root, artifact.path)) } : artifact
+      (artifact) => action === "apply" && isolation && isInside(isolation.root, artifact.path) ? { ...artifact, path: join36(isolation.source, relativePath(isolation.root, artifact.path)) } : artifact
     );
     store.write({
       ...record,
@@ -8991,11 +9916,11 @@ function report(store, record, action, settlement) {
   const { taskId: taskId2, cwd, worktreeId, result } = record;
   const saved = store.savedFolder(worktreeId ?? taskId2);
   const changedFiles = settlement?.steps.map(
-    (step) => toChangedFile({ ...step, path: relativePath(cwd, join32(settlement.root, step.path)) })
+    (step) => toChangedFile({ ...step, path: relativePath(cwd, join36(settlement.root, step.path)) })
   );
   const next = [
     action === "apply" && advise`The work is in the folder, uncommitted. ${settling(taskId2, "undo")} takes it back.`,
-    existsSync15(saved) && `What was replaced or removed is saved in ${saved}.`
+    existsSync16(saved) && `What was replaced or removed is saved in ${saved}.`
   ];
   return {
     status: "completed",
@@ -9041,9 +9966,9 @@ async function settle(caller, taskId2, action) {
       return report(store, record, action);
     const settlement = unfinished ?? await (givenUp ? giveUpApply(store, record, givenUp) : PREPARE[action](store, record));
     if (!settlement.isCarriedOut) {
-      const paths2 = settlement.steps.map(({ path: path2 }) => join32(settlement.root, path2));
+      const paths2 = settlement.steps.map(({ path: path2 }) => join36(settlement.root, path2));
       const violations = new Set(
-        action === "undo" ? result.violations?.map(({ path: path2 }) => join32(cwd, path2)) : []
+        action === "undo" ? result.violations?.map(({ path: path2 }) => join36(cwd, path2)) : []
       );
       authority.checkOwnWrites(paths2.filter((path2) => !violations.has(path2)));
       if (paths2.length > 0) {
@@ -9067,10 +9992,10 @@ async function settle(caller, taskId2, action) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join41 } from "node:path";
+import { join as join46 } from "node:path";
 
 // src/tasks/prune.ts
-import { existsSync as existsSync16, rmSync as rmSync13 } from "node:fs";
+import { existsSync as existsSync17, rmSync as rmSync13 } from "node:fs";
 import { rm as rm6, stat, writeFile } from "node:fs/promises";
 var DAY_MS = 864e5;
 async function ageMs(path2) {
@@ -9079,12 +10004,12 @@ async function ageMs(path2) {
 }
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync16(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync17(store.home) || await ageMs(marker) < DAY_MS) return;
   for (const taskId2 of store.ids()) {
     if (await ageMs(store.taskFolder(taskId2)) < LIMITS.recordDays * DAY_MS) continue;
     const record = store.tryRead(taskId2);
     const isUnreadable = !record && store.has(taskId2, "record");
-    const hasOpenWork = existsSync16(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal");
+    const hasOpenWork = existsSync17(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal");
     if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
     const threadId = record?.result.threadId;
     if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
@@ -9093,15 +10018,15 @@ async function pruneOldTasks(store) {
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync16(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync17(store.taskFolder(taskId2))
   );
   await writeFile(marker, "");
 }
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync17, mkdirSync as mkdirSync15, rmSync as rmSync14, writeFileSync as writeFileSync7 } from "node:fs";
-import { homedir as homedir8 } from "node:os";
-import { join as join33 } from "node:path";
+import { existsSync as existsSync18, mkdirSync as mkdirSync15, rmSync as rmSync14, writeFileSync as writeFileSync7 } from "node:fs";
+import { homedir as homedir10 } from "node:os";
+import { join as join37 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -9116,14 +10041,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join33(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join37(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join33(caches, "maven");
+  const maven = join37(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -9131,19 +10056,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join33(caches, "pnpm");
+  const store = join37(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join33(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join37(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync17(join33(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync18(join37(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => mayWrite(access, join33(access.cwd, name2)) || isScratch(access, join33(access.cwd, name2));
+  const isOpen = (name2) => mayWrite(access, join37(access.cwd, name2)) || isScratch(access, join37(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync17(join33(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join33(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync18(join37(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join37(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -9167,37 +10092,37 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync15(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync15(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join33(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join37(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join33(process.env.CARGO_HOME ?? join33(homedir8(), ".cargo"), "config.toml");
+  const original = join37(process.env.CARGO_HOME ?? join37(homedir10(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join33(cargoHome, "config.toml");
+  const copy2 = join37(cargoHome, "config.toml");
   mkdirSync15(cargoHome, PRIVATE_FOLDER);
   rmSync14(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync7(copy2, text2, { flag: "wx" }));
 }
 
 // src/delegation/checks/round.ts
-import { sep as sep6 } from "node:path";
+import { sep as sep8 } from "node:path";
 
 // src/workspace/mirror-variables.ts
-import { existsSync as existsSync18 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname18, isAbsolute as isAbsolute5, join as join34, relative } from "node:path";
+import { existsSync as existsSync19 } from "node:fs";
+import { delimiter as delimiter7, dirname as dirname18, isAbsolute as isAbsolute7, join as join38, relative } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute5(path2) && isInside(source, path2) && !isInside(root, path2) && join34(root, relative(source, path2));
-  return copy2 && existsSync18(copy2) ? copy2 : path2;
+  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join38(root, relative(source, path2));
+  return copy2 && existsSync19(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join34(environment, "lib")).map((name2) => join34("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join34(environment, folder, "site-packages"));
+  const versions2 = namesIn(join38(environment, "lib")).map((name2) => join38("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join38(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join34(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join38(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join34(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join38(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname18(path2.replaceAll("\\\\", "\\"))
@@ -9208,7 +10133,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join34(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join38(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return environments.flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -9242,32 +10167,46 @@ async function loopbackObstacle(codex, cwd, profile) {
   const reply = await codex.ask("command/exec", probe);
   return reply?.stdout.trim() === "1" ? void 0 : "Codex's network proxy does not start here";
 }
+async function firstThatStarts2(codex, { cwd, network }, choices) {
+  let fault;
+  for (const { plain, withLoopback, exposed } of choices) {
+    const limitation = network ? void 0 : await loopbackObstacle(codex, cwd, withLoopback.name);
+    if (!network && !limitation) return { permissionProfile: withLoopback.name, exposed };
+    fault = await sandboxFault(codex, cwd, plain.name);
+    if (!fault) return { permissionProfile: plain.name, limitation, exposed };
+  }
+  throw new BridgeError(
+    "check_failed",
+    `The checks did not run, as Codex's sandbox does not start under this grant: ${fault}`,
+    "Run the checks yourself, or grant other paths."
+  );
+}
 async function openSandboxRunner(settings, id, access, options) {
   const { cwd } = access;
   const { withTemp } = options;
-  const { command: command2 } = await locateCodex(settings, codexEnv(), options.signal);
-  const plain = profileFor(`${id}-check`, access, { withTemp });
-  const withLoopback = profileFor(`${id}-loopback`, access, { withTemp, withLoopback: true });
+  const { command: command2, version } = await locateCodex(settings, codexEnv(), options.signal);
+  refuseIfTooOld(version);
+  const choices = withFewerDenials(access).map(({ access: each, exposed }, index) => ({
+    plain: profileFor(`${id}-check-${index}`, each, { withTemp }),
+    withLoopback: profileFor(`${id}-loopback-${index}`, each, { withTemp, withLoopback: true }),
+    exposed
+  }));
+  const profiles = choices.flatMap(({ plain, withLoopback }) => [plain, withLoopback]);
   const proxy = access.network ? [] : ["-c", "features.network_proxy=true"];
-  const start = withArgs(command2, "app-server", ...profileArgs(plain, withLoopback), ...proxy);
+  const start = withArgs(command2, "app-server", ...profileArgs(...profiles), ...proxy);
   const codex = await Connection.open(start, "app-server", { ...options, cwd });
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable2(fault);
-    const limitation = access.network ? void 0 : await loopbackObstacle(codex, cwd, withLoopback.name);
-    const permissionProfile = access.network || limitation ? plain.name : withLoopback.name;
-    const grantFault = (access.network || limitation) && await sandboxFault(codex, cwd, permissionProfile);
-    if (grantFault) {
-      const message = `The checks did not run, as Codex's sandbox does not start under this grant: ${grantFault}`;
-      throw new BridgeError(
-        "check_failed",
-        message,
-        "Run the checks yourself, or grant other paths."
-      );
-    }
+    const { permissionProfile, limitation, exposed } = await firstThatStarts2(
+      codex,
+      access,
+      choices
+    );
     let count = 0;
     return {
       limitation,
+      warnings: exposed.length > 0 ? [exposureWarning(exposed)] : [],
       close: () => codex.close(),
       async run(argv2, timeoutMs, onOutput) {
         const processId = `check-${++count}`;
@@ -9358,7 +10297,7 @@ function plannedFields({ agent, cwd, terms, warnings }) {
 
 // src/delegation/checks/output.ts
 import { stripVTControlCharacters } from "node:util";
-var OUTPUT_CHARS = 6e3;
+var OUTPUT_CHARS2 = 6e3;
 var HEAD_CHARS = 600;
 var TAIL_CHARS = 1800;
 var LINE_CHARS = 400;
@@ -9434,16 +10373,16 @@ function failuresIn(lines, room) {
   return sliceWhole(text2, 0, room);
 }
 function digest(output) {
-  if (output.length <= OUTPUT_CHARS) return output;
+  if (output.length <= OUTPUT_CHARS2) return output;
   const text2 = withShortStacks(output.split("\n")).join("\n");
-  if (text2.length <= OUTPUT_CHARS) return text2;
+  if (text2.length <= OUTPUT_CHARS2) return text2;
   const head = sliceWhole(text2, 0, HEAD_CHARS);
   const lineStart = text2.indexOf("\n", text2.length - TAIL_CHARS) + 1;
   const isNear = lineStart > 0 && lineStart < text2.length - TAIL_CHARS / 2;
   const tail = sliceWhole(text2, isNear ? lineStart : text2.length - TAIL_CHARS);
   const middle = text2.slice(text2.lastIndexOf("\n", head.length) + 1, -tail.length);
-  const failures = failuresIn(middle.split("\n"), OUTPUT_CHARS - HEAD_CHARS - TAIL_CHARS);
-  if (!failures) return cutMiddle(text2, OUTPUT_CHARS);
+  const failures = failuresIn(middle.split("\n"), OUTPUT_CHARS2 - HEAD_CHARS - TAIL_CHARS);
+  if (!failures) return cutMiddle(text2, OUTPUT_CHARS2);
   const leftOut = output.length - head.length - failures.length - tail.length;
   return `${head}
 [… ${leftOut} characters left out, but for these failures …]
@@ -9674,6 +10613,7 @@ async function runChecks(checks, site) {
   createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
   createScratch(access);
   const sandbox = plan.checks.some(({ sandboxed }) => sandboxed !== false) ? await openSandbox(checks, site) : void 0;
+  for (const { code, message } of sandbox?.warnings ?? []) task.warn(code, message);
   const round = {
     results: [],
     refusals: [],
@@ -9714,13 +10654,13 @@ async function runChecks(checks, site) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync19, mkdirSync as mkdirSync17, writeFileSync as writeFileSync8 } from "node:fs";
+import { existsSync as existsSync20, mkdirSync as mkdirSync17, writeFileSync as writeFileSync8 } from "node:fs";
 import { rm as rm7 } from "node:fs/promises";
-import { basename as basename11, dirname as dirname21, join as join36, relative as relative2 } from "node:path";
+import { basename as basename11, dirname as dirname21, join as join40, relative as relative2 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync2, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename10, dirname as dirname20, join as join35 } from "node:path";
+import { basename as basename10, dirname as dirname20, join as join39 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix9 } from "node:path";
@@ -9792,7 +10732,7 @@ async function copyFiles(from, to, paths2) {
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join35(to, path2);
+    const copy2 = join39(to, path2);
     if (!info) continue;
     if (!made.has(dirname20(copy2))) mkdirSync16(dirname20(copy2), { recursive: true });
     made.add(dirname20(copy2));
@@ -9832,7 +10772,7 @@ function canRead(path2) {
   return !!ifReadable(() => accessSync2(path2, constants7.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join35(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join39(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -9848,12 +10788,14 @@ async function mirrorTree(user, root, options) {
     const isScratch2 = tree.isFolder(path2) && hasKnownName(tree.absolute(path2));
     return !isScratch2 && !protectedNameIn(".", path2) && !isInside(tree.absolute(path2), options.excluded);
   };
-  const ignored = inventory.ignored.filter(isWanted);
+  const denied2 = options.denied?.map(({ path: path2 }) => path2) ?? [];
+  const isAllowed = (path2) => denied2.length === 0 || !isInsideAny(denied2, tree.absolute(path2));
+  const ignored = inventory.ignored.filter(isWanted).filter(isAllowed);
   const { files, taken } = await chooseIgnored(tree, ignored);
-  await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files]));
+  await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files.filter(isAllowed)]));
   const carried = taken.filter((path2) => tree.isFolder(path2));
   const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
-  for (const folder of folders) mkdirSync16(join35(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join39(root, folder), { recursive: true });
   const linked = [...inventory.linked];
   const packageForm = packageFormFor(tree, root, linked, options.access);
   for (const folder of linked)
@@ -9871,7 +10813,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join36(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join40(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -9896,8 +10838,8 @@ async function worktreeSite(store, work, access) {
   const measured = baseline && await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES);
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
-  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join36(source, path2));
-  const packages = [store.home, ...linked.map((folder) => join36(source, relative2(root, folder)))];
+  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join40(source, path2));
+  const packages = [store.home, ...linked.map((folder) => join40(source, relative2(root, folder)))];
   const hidden = coverOf(originals, source, packages);
   return {
     access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
@@ -9909,26 +10851,33 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join36(store.taskFile(taskId2, "copy"), basename11(source));
+  const root = join40(store.taskFile(taskId2, "copy"), basename11(source));
   await rm7(root, { recursive: true, force: true });
-  const cwd = join36(root, relative2(source, access.cwd));
+  const cwd = join40(root, relative2(source, access.cwd));
   mkdirSync17(cwd, PRIVATE_FOLDER);
-  await mirrorTree(user, root, { excluded: store.home });
-  writeFileSync8(join36(root, ".git"), `gitdir: ${dirname21(user.indexFile)}
+  await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
+  const denied2 = access.denied?.flatMap((each) => [
+    each,
+    { ...each, path: inMirror({ source, root }, each.path) }
+  ]);
+  writeFileSync8(join40(root, ".git"), `gitdir: ${dirname21(user.indexFile)}
 `);
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
-  return { access: openedWhole({ ...access, scratch }, root, cwd), mirrored: { source, root } };
+  return {
+    access: openedWhole({ ...access, scratch, denied: denied2 }, root, cwd),
+    mirrored: { source, root }
+  };
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync19(join36(cwd, name2))
+    (name2) => existsSync20(join40(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join36(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join40(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -9950,8 +10899,8 @@ async function inWorktree(checks, work, sweep) {
     removePlaceholders(placeholders, site.access, []);
     await takeBackCheckWrites(store, terms.taskId);
   }
-  const cannotHide = process.platform === "win32" || round.results.some(({ sandboxed }) => sandboxed === false);
-  const visible = [...cannotHide ? site.access.hidden ?? [] : [], ...site.exposed];
+  const cannotHide2 = process.platform === "win32" || round.results.some(({ sandboxed }) => sandboxed === false);
+  const visible = [...cannotHide2 ? site.access.hidden ?? [] : [], ...site.exposed];
   if (visible.length > 0) {
     const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
     task.warn("not_hidden", message);
@@ -9963,7 +10912,7 @@ async function leftWorkBehind({ refusals }, mirrored) {
   const left = refused.flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     if (copy2 === path2) return [];
-    return isFolder(copy2) ? path2 + sep6 : path2;
+    return isFolder(copy2) ? path2 + sep8 : path2;
   });
   const repository = await Repository.open(mirrored.source);
   return !!repository && (await ignoredAmong(repository, left)).length < left.length;
@@ -10002,15 +10951,15 @@ async function runRound(checks, sweep) {
 }
 
 // src/delegation/checks/verdict.ts
-import { isAbsolute as isAbsolute6 } from "node:path";
+import { isAbsolute as isAbsolute8 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 function explainWrites(refusals, { cwd }) {
   const places = refusals.flatMap(
     (refusal2) => refusal2.what === "write" ? placeToOpen(refusal2, cwd) : []
   );
   const quoted = (paths2) => listSome([...new Set(paths2)].map((path2) => `"${path2}"`));
-  const inside = places.filter((path2) => !isAbsolute6(path2));
-  const outside = places.filter(isAbsolute6);
+  const inside = places.filter((path2) => !isAbsolute8(path2));
+  const outside = places.filter(isAbsolute8);
   return {
     reason: `It tried to write outside the grant: ${quoted(places)}.`,
     next: inTurn(
@@ -10080,15 +11029,21 @@ ${output}
     ...reports
   ].join("\n\n");
 }
-async function checkAndRepair(run2, { repair, sweep }) {
+async function checkAndRepair(run2, turns, sweep) {
   const { plan, task } = run2;
-  for (let repairs = 0; ; repairs++) {
+  let repairs = 0;
+  for (; ; ) {
     const round = await runRound(run2, sweep);
     const failure = checkFailure(round, run2);
-    if (!failure || repairs === plan.repairRounds || isBeyondRepair(round)) return failure;
-    task.enterPhase("repair");
-    task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan.repairRounds})`);
-    await repair(repairTask(round.results.filter(({ passed }) => !passed)), repairs + 1);
+    const needsRepair = failure && repairs < plan.repairRounds && !isBeyondRepair(round);
+    if (!needsRepair && !turns.isSteered) return failure;
+    if (needsRepair) {
+      repairs++;
+      task.enterPhase("repair");
+      task.report(`Sending the failed checks back (round ${repairs} of ${plan.repairRounds})`);
+    }
+    const failed = round.results.filter(({ passed }) => !passed);
+    await turns.run({ task: needsRepair ? repairTask(failed) : "", images: [] }, repairs);
   }
 }
 
@@ -10097,15 +11052,15 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync18, rmSync as rmSync15, writeFileSync as writeFileSync9 } from "node:fs";
-import { dirname as dirname22, join as join37, parse as parse4, resolve as resolve17 } from "node:path";
+import { dirname as dirname22, join as join41, parse as parse6, resolve as resolve17 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
   return skillName === IMAGE_SKILL || namesImages || !!imageSize2;
 }
 function numbered(path2, count) {
-  const { dir, name: name2, ext } = parse4(path2);
-  return join37(dir, `${name2}-${count}${ext}`);
+  const { dir, name: name2, ext } = parse6(path2);
+  return join41(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve17(authority.cwd, name2));
@@ -10251,10 +11206,10 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join39, resolve as resolve18 } from "node:path";
+import { join as join43, resolve as resolve18 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
-import { parse as parse5 } from "node:path";
+import { parse as parse7 } from "node:path";
 
 // src/delegation/kinds/image-fitting.ts
 function factsOf(raster) {
@@ -10319,7 +11274,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync19 } from "node:fs";
-import { basename as basename12, dirname as dirname23, join as join38 } from "node:path";
+import { basename as basename12, dirname as dirname23, join as join42 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
@@ -10334,7 +11289,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join38(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join42(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -10344,7 +11299,7 @@ var ImageShelf = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (basename12(dirname23(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join38(dirname23(path2), ".gitignore"), Buffer.from("*\n"));
+      this.outputs.create(join42(dirname23(path2), ".gitignore"), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -10357,7 +11312,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join38("original", basename12(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join42("original", basename12(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -10366,7 +11321,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join38(store.savedFolder(taskId2), name2);
+    const wanted = join42(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
     mkdirSync19(dirname23(path2), PRIVATE_FOLDER);
@@ -10532,7 +11487,7 @@ var ImageCollector = class {
   }
   async keepCopyOf(path2) {
     const bytes = this.imageIn(this.outputs.capture(path2));
-    if (bytes) await this.keep({ bytes }, parse5(path2).name);
+    if (bytes) await this.keep({ bytes }, parse7(path2).name);
   }
   imageIn(state) {
     const bytes = this.outputs.bytesOf(state);
@@ -10618,7 +11573,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join39(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join43(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -10710,20 +11665,25 @@ async function toFindings(output, cwd, root, commit) {
 }
 
 // src/delegation/kinds/review-material.ts
-import { basename as basename13, dirname as dirname24 } from "node:path";
+import { basename as basename13, dirname as dirname24, resolve as resolve20 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_LISTED_FILES = 2e4;
 var Excerpts = class {
-  constructor(cwd) {
+  constructor(cwd, denials) {
     this.cwd = cwd;
+    this.denials = denials;
   }
   cwd;
+  denials;
   pieces = [];
   leftOut = [];
+  /** What the user's settings deny. The reviewer gets neither their text nor their names. */
+  withheld = [];
   room = BUDGET_CHARS;
   add(name2, text2) {
-    if (text2 === void 0 || !this.hasRoomFor(text2.length)) this.leftOut.push(name2);
+    if (this.denials.ruleFor(resolve20(this.cwd, name2))) this.withheld.push(name2);
+    else if (text2 === void 0 || !this.hasRoomFor(text2.length)) this.leftOut.push(name2);
     else {
       this.pieces.push(text2);
       this.room -= text2.length;
@@ -10754,6 +11714,24 @@ async function listFiles(repository, folder, ...kinds) {
     await repository.bytes(["ls-files", "-z", ...kinds, "--exclude-standard", ...onlyBelow(scope)])
   );
 }
+var ESCAPES2 = {
+  a: "\x07",
+  b: "\b",
+  t: "	",
+  n: "\n",
+  v: "\v",
+  f: "\f",
+  r: "\r"
+};
+function nameIn(section2) {
+  const [, quote, name2] = /^diff --git ("?)a\/(.+)\1 \1b\/\2\1$/m.exec(section2) ?? [];
+  if (!quote || !name2) return name2 ?? oneLine(section2, 100);
+  const bytes = Buffer.from(name2).toString("latin1").replace(
+    /\\([0-7]{3}|.)/g,
+    (_, code) => code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : ESCAPES2[code] ?? code
+  );
+  return Buffer.from(bytes, "latin1").toString();
+}
 async function addDiff(excerpts, repository, cwd, revisions) {
   const scope = relativePath(repository.root, cwd);
   const args = [
@@ -10770,7 +11748,7 @@ async function addDiff(excerpts, repository, cwd, revisions) {
   if (wasCut) sections.pop();
   const seen = /* @__PURE__ */ new Set();
   for (const section2 of sections) {
-    const name2 = /^diff --git "?a\/(.+?)"? "?b\/\1"?$/m.exec(section2)?.[1] ?? oneLine(section2, 100);
+    const name2 = nameIn(section2);
     excerpts.add(name2, /^Binary files .* differ$/m.test(section2) ? void 0 : section2);
     seen.add(name2);
   }
@@ -10875,7 +11853,7 @@ ${body}
 </${marker}>`
   ]);
 }
-async function gatherReview(target, focus, cwd, roots2) {
+async function gatherReview(target, focus, cwd, roots2, denials) {
   const given2 = Object.entries(target).filter(([, value]) => value !== void 0);
   if (given2.length > 1) {
     throw invalid(
@@ -10890,14 +11868,14 @@ async function gatherReview(target, focus, cwd, roots2) {
       warnings: []
     };
   }
-  const excerpts = new Excerpts(cwd);
+  const excerpts = new Excerpts(cwd, denials);
   if (target.paths) await addPaths(excerpts, target.paths, cwd, roots2);
   const {
     subject,
     commit,
     elsewhere = []
   } = target.paths ? { subject: listSome(target.paths), commit: void 0, elsewhere: [] } : await addChanges(excerpts, target, cwd);
-  const { pieces, leftOut } = excerpts;
+  const { pieces, leftOut, withheld } = excerpts;
   const message = `Not inlined, as too large or not text (${leftOut.length}): ${listSome(leftOut)}. The reviewer was told to read them itself.`;
   return {
     subject,
@@ -10905,6 +11883,11 @@ async function gatherReview(target, focus, cwd, roots2) {
     commit,
     warnings: [
       ...warningIf(leftOut.length > 0, "review_partial", message),
+      ...warningIf(
+        withheld.length > 0,
+        "review_withheld",
+        `Not reviewed, as the user's settings deny reading them: ${listSome(withheld)}.`
+      ),
       ...warningIf(
         elsewhere.length > 0,
         "review_partial",
@@ -11128,14 +12111,15 @@ var structuredKind = {
 
 // src/delegation/kinds/review.ts
 var reviewKind = {
-  async prepare({ request, authority, caller }) {
+  async prepare({ request, authority, caller, denials }) {
     if (!request.review) return void 0;
     const { cwd } = authority;
     const { subject, task, commit, warnings } = await gatherReview(
       request.review,
       request.task,
       cwd,
-      caller.roots
+      caller.roots,
+      denials
     );
     const nothingToReview = {
       answer: `Nothing to review: found no content in ${subject} in ${cwd}. No model was called.`,
@@ -11182,6 +12166,35 @@ function startKinds(planned, workplace) {
   return planned.map(({ name: name2, spec }) => KINDS[name2].start(spec, workplace));
 }
 
+// src/tasks/inbox.ts
+import { randomUUID } from "node:crypto";
+import { mkdirSync as mkdirSync20, renameSync as renameSync3, rmSync as rmSync16, writeFileSync as writeFileSync10 } from "node:fs";
+import { join as join44 } from "node:path";
+var NAME2 = /^\d+_([0-9a-f-]{36})$/;
+function openInbox(store, taskId2) {
+  mkdirSync20(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
+}
+function post(store, taskId2, text2) {
+  const id = randomUUID();
+  const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
+  const file = join44(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  unlessMissing(() => {
+    writeFileSync10(`${file}.part`, text2, { mode: 384 });
+    renameSync3(`${file}.part`, file);
+  });
+  return id;
+}
+function collect(store, taskId2) {
+  const folder = store.taskFile(taskId2, "inbox");
+  return namesIn(folder).sort().flatMap((name2) => {
+    const id = NAME2.exec(name2)?.[1];
+    if (!id) return [];
+    const text2 = readText(join44(folder, name2)) ?? "";
+    rmSync16(join44(folder, name2), { force: true });
+    return { id, text: text2 };
+  });
+}
+
 // src/delegation/run/image-pauses.ts
 var ImagePauses = class {
   constructor(deadline) {
@@ -11208,6 +12221,41 @@ var ImagePauses = class {
   }
 };
 
+// src/delegation/run/steering.ts
+var Steering = class {
+  constructor(store, taskId2, append) {
+    this.store = store;
+    this.taskId = taskId2;
+    this.append = append;
+  }
+  store;
+  taskId;
+  append;
+  undelivered = /* @__PURE__ */ new Map();
+  offer;
+  /** All that the agent does not have yet, oldest first. */
+  pending() {
+    for (const steer of collect(this.store, this.taskId)) {
+      this.undelivered.set(steer.id, steer);
+      this.append({ type: "steer", id: steer.id, message: steer.text });
+      this.offer?.(steer);
+    }
+    return [...this.undelivered.values()];
+  }
+  noteDelivery(id) {
+    if (this.undelivered.delete(id)) this.append({ type: "steered", id });
+  }
+  /** Offers each new message to the turn that `work` runs. */
+  async during(offer, work) {
+    this.offer = offer;
+    try {
+      await work();
+    } finally {
+      this.offer = void 0;
+    }
+  }
+};
+
 // src/delegation/run/running-task.ts
 var TICK_MS = 100;
 function hidesCode(command2, masked2) {
@@ -11222,6 +12270,7 @@ var RunningTask = class {
     this.host = host;
     this.signal = this.stopper.signal;
     this.recorder = new Recorder(store, record, plan.terms.settings.redactEmails);
+    this.steering = new Steering(store, record.taskId, this.append);
     this.deadline = new Countdown(
       plan.timeoutMs,
       () => this.expire(
@@ -11245,14 +12294,22 @@ var RunningTask = class {
   /** Absent where someone chose the deadline, which then holds as it is. */
   imagePauses;
   recorder;
+  steering;
   stopper = new AbortController();
   ticker;
   stopFollowingHost;
   phaseTimer;
+  /** A person is asked one thing at a time. */
+  questions = Promise.resolve();
   /** Whether a request to leave the sandbox would reach a person. */
   get canAsk() {
     return this.plan.mayAskUser && !!this.host.ask;
   }
+  /** Whether anyone could answer a question: by a steer in the background, and else through the host. */
+  get canAnswer() {
+    return this.record.inWorker || !!this.host.askForText;
+  }
+  remainingMs = () => this.deadline.remainingMs;
   onSpawn = (pid) => noteChild(this.store, this.record.taskId, pid);
   enterPhase = (name2, limitMs) => {
     trace("phase", name2);
@@ -11270,6 +12327,8 @@ var RunningTask = class {
   append = (body) => {
     const event = this.recorder.append(body);
     if (event.type === "activity") this.host.progress(event.what);
+    if (event.type === "question")
+      this.questions = this.questions.then(() => this.putToUser(event)).catch((error) => trace("question", error));
   };
   report(what) {
     this.append({ type: "activity", what });
@@ -11298,6 +12357,13 @@ var RunningTask = class {
     this.stopper.abort(CANCELLED);
     return reason;
   }
+  /** The agent works on meanwhile, and the task's end withdraws the question. */
+  async putToUser({ question, options }) {
+    if (this.signal.aborted) return;
+    const text2 = `${AGENTS[this.plan.agent].label} asks: ${question}`;
+    const answer = await this.host.askForText?.(text2, options ?? [], this.signal);
+    if (answer) post(this.store, this.record.taskId, `The user answers "${question}": ${answer}`);
+  }
   expire(message, next) {
     const { phase } = this.record;
     this.stopper.abort(
@@ -11312,6 +12378,7 @@ var RunningTask = class {
   tick() {
     if (this.store.isCancelRequested(this.record.taskId) || this.hasLostParent())
       this.stopper.abort(CANCELLED);
+    unlessThrows(() => this.steering.pending());
     this.recorder.saveIfDue();
   }
 };
@@ -11334,41 +12401,71 @@ async function stopStragglers(store, taskId2, sparesTagged) {
 }
 
 // src/delegation/run/turn.ts
+var SHOW_A_RESPONSE = [
+  "writing",
+  "message",
+  "reasoning",
+  "command",
+  "edit",
+  "plan",
+  "image_call"
+];
 var Turns = class {
-  constructor(session, task, collectors, tidy) {
+  constructor(session, task, collectors, tree) {
     this.session = session;
     this.task = task;
     this.collectors = collectors;
-    this.tidy = tidy;
+    this.tree = tree;
   }
   session;
   task;
   collectors;
-  tidy;
+  tree;
   /** Unmasked, which the record's are not. */
   answers = new Answers();
-  /** `repair` counts from 0, which is the task's first turn. */
+  count = 0;
+  get isSteered() {
+    return this.task.steering.pending().length > 0;
+  }
+  /** Runs a turn, and one more for as long as steers come too late for the last. `repair` counts from 0. */
   async run(input, repair) {
-    const { task } = this;
+    await this.runOne(input, repair);
+    while (this.isSteered) await this.runOne({ task: "", images: [] }, repair);
+  }
+  async runOne(given2, repair) {
+    const { task, session } = this;
+    const carried = task.steering.pending();
+    const messages = carried.map(({ text: text2 }) => `A message from the caller:
+${text2}`);
+    const input = { ...given2, task: paragraphs([given2.task, ...messages]) };
     const images = [];
     const imageFailures = [];
     const emit = (event) => {
+      if (SHOW_A_RESPONSE.includes(event.type))
+        for (const { id } of carried) task.steering.noteDelivery(id);
       if (event.type === "message") this.answers.add(event);
+      if (event.type === "sent_on") this.answers.beginTurn();
       if (event.type === "image_failed") imageFailures.push(event);
       if (event.type === "image") images.push(event);
       else if (event.type === "image_call") task.imagePauses?.note(event);
       else if (event.type === "writing") task.recorder.addToDraft(event.text);
+      else if (event.type === "steered") task.steering.noteDelivery(event.id);
       else task.append(event);
     };
     this.answers.beginTurn();
     task.append({ type: "turn", repair });
     try {
       task.signal.throwIfAborted();
-      await task.deadline.counting(() => this.session.turn(input, emit));
+      if (this.count++ > 0) this.tree.reopen();
+      await task.steering.during(
+        (steer) => session.steer(steer),
+        () => task.deadline.counting(() => session.turn(input, emit))
+      );
+      for (const { id } of carried) task.steering.noteDelivery(id);
     } finally {
       task.imagePauses?.endAll();
       task.recorder.endDraft();
-      await this.tidy();
+      await this.tree.tidy();
       const wasLetOut = !!task.recorder.result.approved?.length;
       for (const collector of this.collectors)
         await collector.collect?.({ images, imageFailures, wasLetOut });
@@ -11377,11 +12474,11 @@ var Turns = class {
 };
 
 // src/delegation/run/worktree.ts
-import { mkdirSync as mkdirSync21 } from "node:fs";
-import { join as join40 } from "node:path";
+import { mkdirSync as mkdirSync22 } from "node:fs";
+import { join as join45 } from "node:path";
 
 // src/workspace/worktree.ts
-import { mkdirSync as mkdirSync20 } from "node:fs";
+import { mkdirSync as mkdirSync21 } from "node:fs";
 import { dirname as dirname25 } from "node:path";
 async function isolatableRepository(cwd) {
   const refusal2 = (reason, cure) => invalid(
@@ -11412,7 +12509,7 @@ async function isolatableRepository(cwd) {
 }
 async function createWorktree({ source, root, branch }, options) {
   const user = await isolatableRepository(source);
-  mkdirSync20(dirname25(root), PRIVATE_FOLDER);
+  mkdirSync21(dirname25(root), PRIVATE_FOLDER);
   await user.bytes([
     "worktree",
     "add",
@@ -11446,7 +12543,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join40(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join45(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -11488,10 +12585,11 @@ async function enterWorktree(store, isolation, taskId2, access) {
   }
   const made = await createWorktree(isolation, {
     excluded: store.home,
-    access
+    access,
+    denied: access.denied
   });
-  mkdirSync21(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join40(root, folder));
+  mkdirSync22(access.cwd, { recursive: true });
+  const linked = made.linked.map((folder) => join45(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: writablePathsOf(access),
@@ -11593,22 +12691,32 @@ var Execution = class {
     const ready = this.snapshot(access);
     const snapshotSettled = ready.catch(() => {
     });
-    const { signal, onSpawn, enterPhase, canAsk, approve } = task;
-    const session = agent.open(terms, { signal, ready, onSpawn, enterPhase, canAsk, approve });
-    const sweep = () => stopStragglers(store, this.taskId, session.keepsProcess);
-    const turns = new Turns(session, task, collectors, async () => {
-      await snapshotSettled;
-      await sweep();
-      clearPlaceholders(store, this.taskId, this.evidence);
+    const { signal, onSpawn, enterPhase, canAsk, approve, canAnswer, remainingMs } = task;
+    const session = agent.open(terms, {
+      signal,
+      ready,
+      onSpawn,
+      enterPhase,
+      canAsk,
+      approve,
+      canAnswer,
+      remainingMs
     });
-    const repair = (text2, round) => {
-      createGrantedPaths(access.writable);
-      createScratch(access);
-      return turns.run({ task: text2, images: [] }, round);
-    };
+    const sweep = () => stopStragglers(store, this.taskId, session.keepsProcess);
+    const turns = new Turns(session, task, collectors, {
+      tidy: async () => {
+        await snapshotSettled;
+        await sweep();
+        clearPlaceholders(store, this.taskId, this.evidence);
+      },
+      reopen() {
+        createGrantedPaths(access.writable);
+        createScratch(access);
+      }
+    });
     try {
       await turns.run(plan.input, 0);
-      const checkFailure2 = plan.checks.length > 0 && await checkAndRepair({ plan, terms, task, store }, { repair, sweep });
+      const checkFailure2 = plan.checks.length > 0 && await checkAndRepair({ plan, terms, task, store }, turns, sweep);
       task.enterPhase("artifacts");
       for (const collector of collectors) await collector.verify?.(turns.answers.all);
       if (checkFailure2) throw checkFailure2;
@@ -11673,7 +12781,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join41(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join46(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -11681,6 +12789,7 @@ var Execution = class {
     const { plan, store } = this;
     const { recorder, record } = this.task;
     await measureAndCommit(store, recorder, this.evidence);
+    unlessThrows(() => this.task.steering.pending());
     const warnings = [
       ...await packageWarnings(store, plan, this.evidence).catch(() => []),
       ...closingWarnings(plan, recorder.result, fault)
@@ -11728,6 +12837,7 @@ function createRecord(plan, store, owner, inWorker) {
     result
   };
   store.create(record);
+  openInbox(store, taskId2);
   return record;
 }
 
@@ -11790,6 +12900,44 @@ async function runAsWorker(job, host) {
   }
 }
 
+// src/delegation/plan/denials.ts
+function denialsFor(settings, projectRoot, cwd) {
+  const rules = Object.values(AGENTS).flatMap(
+    (agent) => agent.denyRules(settings, projectRoot, cwd)
+  );
+  return new Denials(rules, projectRoot);
+}
+async function planDenials(denials, access) {
+  for (const path2 of writablePathsOf(access)) {
+    const rule = denials.ruleFor(path2);
+    if (!rule) continue;
+    throw denied(
+      `${path2} cannot be granted, as ${AGENTS[rule.by].product}'s settings deny ${rule.text}.`,
+      "Leave it out. The user can make that change by hand, or remove the rule."
+    );
+  }
+  const { denied: found, unsure } = await denials.find();
+  const paths2 = found.filter(
+    ({ path: path2 }) => !found.some((other) => other.path !== path2 && isInside(other.path, path2))
+  );
+  const rules = new Set([...denials.aroundProject, ...unsure].map(({ text: text2 }) => text2));
+  return {
+    paths: paths2,
+    warnings: [
+      ...warningIf(
+        rules.size > 0,
+        "denial_not_enforced",
+        `These rules of the user's cover the whole project or search beyond it, and do not hold in full: ${listSome([...rules])}.`
+      ),
+      ...warningIf(
+        !access.isSandboxed && paths2.length > 0,
+        "denial_not_enforced",
+        `With no sandbox, the agent can read ${listSome(paths2.map(({ path: path2 }) => path2))}.`
+      )
+    ]
+  };
+}
+
 // src/delegation/plan/grant.ts
 function grantedPaths(request, defaults, authority) {
   const usual = request.capability ? ["."] : [];
@@ -11842,13 +12990,13 @@ function asRequested({ cwd, writable }) {
 
 // src/delegation/plan/inputs.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { resolve as resolve22 } from "node:path";
+import { resolve as resolve23 } from "node:path";
 
 // src/catalog/discover.ts
-import { homedir as homedir9 } from "node:os";
+import { homedir as homedir11 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute7, join as join42 } from "node:path";
+import { isAbsolute as isAbsolute9, join as join47 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -11856,7 +13004,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join42(folder, ".mcp.json"));
+      const declared = readUserJson(join47(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -11876,7 +13024,7 @@ function serversFor(skills, configured, codexHome) {
   );
 }
 function isMissingProgram(command2) {
-  if (isAbsolute7(command2)) return !targetStats(command2);
+  if (isAbsolute9(command2)) return !targetStats(command2);
   return !/[\\/]/.test(command2) && !findCommand(command2, process.env);
 }
 function missingPrograms(servers) {
@@ -11970,10 +13118,10 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join45 } from "node:path";
+import { join as join50 } from "node:path";
 
 // src/catalog/disk/pass.ts
-import { readdirSync as readdirSync7, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
+import { readdirSync as readdirSync9, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
 var DiskPass = class {
   problems = [];
   folders = /* @__PURE__ */ new Set();
@@ -11994,7 +13142,7 @@ var DiskPass = class {
   }
   list(folder) {
     this.folders.add(folder);
-    const entries = this.attempt(folder, () => readdirSync7(folder, { withFileTypes: true })) ?? [];
+    const entries = this.attempt(folder, () => readdirSync9(folder, { withFileTypes: true })) ?? [];
     return entries.sort((one, other) => one.name < other.name ? -1 : 1);
   }
   /** The real path of `path`, if it leads to a folder. */
@@ -12012,13 +13160,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname26, join as join44, sep as sep7 } from "node:path";
+import { dirname as dirname26, join as join49, sep as sep9 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename14, join as join43, resolve as resolve20 } from "node:path";
+import { basename as basename14, join as join48, resolve as resolve21 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join43(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join48(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -12028,7 +13176,7 @@ function readManifest(folder, disk) {
   );
   return {
     name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename14(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve20(folder, entry2))
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve21(folder, entry2))
   };
 }
 function isNewer(one, other) {
@@ -12041,14 +13189,14 @@ function isNewer(one, other) {
   return padded(one) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join43(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join43(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join48(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join48(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join43(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join48(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -12058,17 +13206,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join44(folder, ".git"));
-    return statsOf(join44(folder, ".git"));
+    disk.folders.add(join49(folder, ".git"));
+    return statsOf(join49(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join44(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join49(folder, name2, "skills"));
   return [
-    ...from("system", [join44(codexHome, "skills", ".system")]),
-    ...from("user", [join44(codexHome, "skills"), join44(userHome, ".agents", "skills")]),
+    ...from("system", [join49(codexHome, "skills", ".system")]),
+    ...from("user", [join49(codexHome, "skills"), join49(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -12103,7 +13251,7 @@ function findSkillFiles(options, disk) {
       const isPluginRoot = !root.plugin && entries.some(({ name: name2 }) => MANIFEST_FOLDERS.includes(name2));
       const namespace = isPluginRoot ? namespaceOf(folder) : inherited;
       for (const entry2 of entries) {
-        const path2 = folder + sep7 + entry2.name;
+        const path2 = folder + sep9 + entry2.name;
         if (entry2.isFile()) {
           if (entry2.name === "SKILL.md" && !found.has(path2))
             found.set(path2, { ...root, namespace, path: path2 });
@@ -12142,20 +13290,20 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join45(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join45(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join50(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join50(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename15, dirname as dirname27, join as join47 } from "node:path";
+import { basename as basename15, dirname as dirname27, join as join52 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
 
 // src/catalog/disk/yaml.ts
-var ESCAPES2 = {
+var ESCAPES3 = {
   ...{ 0: "\0", a: "\x07", b: "\b", e: "\x1B", '"': '"', "/": "/", "\\": "\\" },
   ...{
     t: " ",
@@ -12297,7 +13445,7 @@ var YamlReader = class extends Cursor {
       if (this.isAtEnd) this.fail("a quote is not closed", start);
       if (!isDouble && this.take(/''/y)) value += "'";
       else if (this.take(/["']/y)) break;
-      else if (!this.take(/\\\n[ \t]*/y) && this.take(/\\/y)) value += this.escaped(ESCAPES2);
+      else if (!this.take(/\\\n[ \t]*/y) && this.take(/\\/y)) value += this.escaped(ESCAPES3);
     }
     const lastBreak = this.text.slice(start, this.at).lastIndexOf("\n");
     if (lastBreak >= 0) this.lineStart = start + lastBreak + 1;
@@ -12437,7 +13585,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join46, resolve as resolve21 } from "node:path";
+import { join as join51, resolve as resolve22 } from "node:path";
 function entry(table, key) {
   return isObject(table) ? table[key] : void 0;
 }
@@ -12445,7 +13593,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join46(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join51(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -12455,7 +13603,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve21(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve22(codexHome, expanded))),
           enabled
         });
       }
@@ -12477,7 +13625,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join47(options.codexHome, "config.toml"),
+    join52(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -12864,7 +14012,7 @@ var Catalog = class {
 };
 var kept = /* @__PURE__ */ new Map();
 async function discover(settings, cwd, signal) {
-  const places = { codexHome: settings.codexHome, userHome: homedir9(), cwd };
+  const places = { codexHome: settings.codexHome, userHome: homedir11(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
   if (earlier?.isCurrent()) return earlier.catalog;
@@ -13158,7 +14306,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve22(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve23(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -13183,9 +14331,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join48, relative as relative3 } from "node:path";
+import { join as join53, relative as relative3 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join48(isolation.root, relative3(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join53(isolation.root, relative3(isolation.source, path2)) : path2;
 }
 function inPlace2(message) {
   return {
@@ -13239,6 +14387,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
       ...access,
       cwd: move(access.cwd),
       reach: access.reach && move(access.reach),
+      denied: access.denied?.flatMap((each) => [each, { ...each, path: move(each.path) }]),
       scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
       writable,
       readOnly: [...closed].filter((path2) => !writablePathsOf({ writable }).includes(path2))
@@ -13248,26 +14397,26 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
 }
 
 // src/delegation/plan/scratch.ts
-import { resolve as resolve23 } from "node:path";
+import { resolve as resolve24 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync20, readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename17, dirname as dirname29, join as join49, sep as sep8 } from "node:path";
+import { existsSync as existsSync21, readdirSync as readdirSync10 } from "node:fs";
+import { basename as basename17, dirname as dirname29, join as join54, sep as sep10 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join49(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync20(join49(folder, "CACHEDIR.TAG")) || basename17(dirname29(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join54(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync21(join54(folder, "CACHEDIR.TAG")) || basename17(dirname29(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
   let level = [top];
   for (let depth = 0; depth < SEARCH_DEPTH; depth++) {
     const entries = level.flatMap((folder) => {
-      const children = ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? [];
+      const children = ifReadable(() => readdirSync10(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join49(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join54(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -13299,11 +14448,11 @@ async function findKnownScratch(top, cwd, focus) {
   const [ignored, tracked] = await Promise.all([
     ignoredAmong(
       repository,
-      own.map((folder) => folder + sep8)
+      own.map((folder) => folder + sep10)
     ),
     holdingTracked(repository, own)
   ]);
-  const isIgnored = (folder) => ignored.includes(folder + sep8) || marksItself(folder);
+  const isIgnored = (folder) => ignored.includes(folder + sep10) || marksItself(folder);
   return own.filter((folder) => isIgnored(folder) && !tracked.includes(folder)).slice(0, MAX_FOLDERS);
 }
 
@@ -13326,7 +14475,7 @@ async function resolveNamed(names2, authority) {
 async function fromSettings({ settings }, authority) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve23(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve24(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
@@ -13430,7 +14579,9 @@ async function planTask(request, caller) {
   const scratchPaths = request.scratchPaths ?? defaults?.scratchPaths;
   const forScratch = { taskId: taskId2, named: scratchPaths, access: grant.access, isIsolated: !!isolation };
   const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
-  const access = isolated.confine({ ...grant.access, scratch });
+  const denials = denialsFor(settings, projectRoot, cwd);
+  const hidden = await planDenials(denials, grant.access);
+  const access = isolated.confine({ ...grant.access, scratch, denied: hidden.paths });
   const thread = {
     writablePaths: asRequested(grant.access),
     network: access.network && !request.fullAccess,
@@ -13438,6 +14589,7 @@ async function planTask(request, caller) {
     staysIsolated: isolation && granted.length === 0 || void 0,
     model: request.model ?? defaults?.model,
     effort: request.effort ?? defaults?.effort,
+    serviceTier: request.serviceTier ?? defaults?.serviceTier,
     capability: skill?.name ?? defaults?.capability
   };
   const wanted = await prepareKinds({
@@ -13445,6 +14597,7 @@ async function planTask(request, caller) {
     caller,
     authority,
     granted,
+    denials,
     skillName: skill?.name,
     threadSkillName: thread.capability,
     whereItWorks
@@ -13467,6 +14620,8 @@ async function planTask(request, caller) {
       threadId: request.threadId,
       model: thread.model,
       effort: thread.effort,
+      serviceTier: thread.serviceTier,
+      isBackground: !!request.background,
       outputSchema: wanted.outputSchema,
       wantsImage: !!wanted.wantsImage,
       needsImageTool: !!wanted.needsImageTool,
@@ -13492,6 +14647,7 @@ async function planTask(request, caller) {
       ...settings.warnings,
       ...request.warnings ?? [],
       ...grant.warnings,
+      ...hidden.warnings,
       ...warnings,
       ...checkWarnings(checks, followUp?.latest.result.checks),
       ...isolated.warnings,
@@ -13570,7 +14726,7 @@ async function submit(request, caller) {
     return execute(plan, store, createRecord(plan, store, thisProcess(), false), host);
   const { taskId: taskId2 } = await handToWorker(plan, caller);
   const leftMs = settings.waitSeconds * 1e3 - (Date.now() - caller.calledAt);
-  const latest = await waitFor(store, taskId2, leftMs, host);
+  const latest = await waitFor(store, taskId2, leftMs, host, isAsking);
   return resultOf(
     store,
     host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId2) : latest
@@ -13583,7 +14739,7 @@ function defineTool(tool) {
 }
 
 // src/tools/compat/cc-bridge/base-request.ts
-import { isAbsolute as isAbsolute8 } from "node:path";
+import { isAbsolute as isAbsolute10 } from "node:path";
 var TOOLSET = "cc-bridge";
 var TIMEOUT = { min: 10, max: 1800, usual: 300 };
 var REPORT_CHARS = { min: 500, max: 5e4 };
@@ -13597,7 +14753,7 @@ var continueSession = withDefault(
   "Continue this agent's last session in this folder."
 );
 async function placeOf(folder, caller) {
-  if (!folder || !isAbsolute8(folder)) {
+  if (!folder || !isAbsolute10(folder)) {
     throw invalid(
       folder?.trim() ? `"project_dir" must be an absolute path, not "${folder}".` : '"project_dir" is required.',
       "Give the absolute path of the project folder."
@@ -13758,7 +14914,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename18, resolve as resolve24, win32 as win326 } from "node:path";
+import { basename as basename18, resolve as resolve25, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -13804,7 +14960,7 @@ var contractSchema = object({
 });
 function asGrantedPath(path2, cwd, warnings) {
   const name2 = basename18(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve24(cwd, path2))) return path2;
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve25(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -13832,7 +14988,7 @@ function requestFor(agent, contract, place2, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename19, resolve as resolve25 } from "node:path";
+import { basename as basename19, resolve as resolve26 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -13902,7 +15058,7 @@ function ownerOf(path2, stored2) {
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve25(flagValue);
+  const path2 = resolve26(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -14788,9 +15944,9 @@ function delegationTools(agent) {
 }
 
 // src/workspace/diff.ts
-import { chmodSync as chmodSync3, mkdirSync as mkdirSync22, mkdtempSync as mkdtempSync2 } from "node:fs";
+import { chmodSync as chmodSync3, mkdirSync as mkdirSync23, mkdtempSync as mkdtempSync2 } from "node:fs";
 import { rm as rm8 } from "node:fs/promises";
-import { join as join50 } from "node:path";
+import { join as join55 } from "node:path";
 var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
 function layOut(side, path2, state, blobs) {
   if (!state) return;
@@ -14798,14 +15954,14 @@ function layOut(side, path2, state, blobs) {
   chmodSync3(saveCopy(side, path2, state, blobs), isExecutable ? 448 : 384);
 }
 async function diffOf(changes, blobs, scratch) {
-  const folder = mkdtempSync2(join50(scratch, "diff-"));
+  const folder = mkdtempSync2(join55(scratch, "diff-"));
   try {
     const notes = [];
-    for (const side of ["a", "b"]) mkdirSync22(join50(folder, side));
+    for (const side of ["a", "b"]) mkdirSync23(join55(folder, side));
     for await (const { path: path2, before, after } of paced(changes)) {
       if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join50(folder, "a"), path2, before, blobs);
-        layOut(join50(folder, "b"), path2, after, blobs);
+        layOut(join55(folder, "a"), path2, before, blobs);
+        layOut(join55(folder, "b"), path2, after, blobs);
       } else {
         notes.push(`# Not shown, as no copy was kept: ${path2}
 `);
@@ -14864,18 +16020,37 @@ async function pageOf(caller, record, detail, offset) {
   };
 }
 
+// src/delegation/query/steer.ts
+function afterEnd({ result: { agent, threadId } }) {
+  const send = agent && threadId ? advise`Send it with ${{ action: "continue", agent, threadId }}.` : "Run the task again, with the message in it.";
+  return inTurn("The task ended before the agent got the message.", send);
+}
+async function steerTask(caller, taskId2, message) {
+  const { store, host, settings } = caller;
+  const before = await openTask(caller, taskId2);
+  const id = before.result.status === "running" ? post(store, taskId2, message) : void 0;
+  const isDelivered = ({ result }) => !!result.steers?.some((steer) => steer.id === id && steer.delivered);
+  const waitMs = (settings.waitSeconds || Number.POSITIVE_INFINITY) * 1e3;
+  const record = await waitFor(store, taskId2, waitMs, host, isDelivered);
+  const { status: taskStatus, threadId } = record.result;
+  const facts2 = { taskId: taskId2, threadId, taskStatus };
+  if (isDelivered(record)) return { delivered: true, ...facts2, next: nextStepOf(store, record) };
+  const next = taskStatus === "running" ? `The message waits for the agent. Do not send it again: "steers" in the task's result says whether it arrived.` : afterEnd(record);
+  return { delivered: false, ...facts2, next };
+}
+
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync21, mkdirSync as mkdirSync23 } from "node:fs";
-import { homedir as homedir10 } from "node:os";
+import { accessSync as accessSync3, constants as constants8, existsSync as existsSync22, mkdirSync as mkdirSync24 } from "node:fs";
+import { homedir as homedir12 } from "node:os";
 function doctorReport(checks) {
   return { healthy: checks.every(({ status }) => status !== "fail"), version: VERSION, checks };
 }
 async function runDoctor(caller, agents = caller.settings.agents) {
   const { store, roots: roots2, settings, host } = caller;
-  let cwd = homedir10();
+  let cwd = homedir12();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync21(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync22(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -14883,7 +16058,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
     } : ok(cwd);
   });
   const state = await diagnose("State", () => {
-    mkdirSync23(store.home, PRIVATE_FOLDER);
+    mkdirSync24(store.home, PRIVATE_FOLDER);
     accessSync3(store.home, constants8.W_OK);
     return ok(store.home);
   });
@@ -14928,6 +16103,14 @@ var TASK_TOOLS = [
       const record = await getTask(caller, id, waitSeconds);
       return detail ? pageOf(caller, record, detail, offset ?? 0) : resultOf(caller.store, record);
     }
+  }),
+  defineTool({
+    name: "steer_bridge_task",
+    toolset: "core",
+    effect: "write",
+    description: 'Send a correction, or the answer to its questions, to a running task. "delivered" says whether the agent got it.',
+    input: object({ taskId, message: taskText }),
+    run: (args, caller) => steerTask(caller, args.taskId, args.message)
   }),
   defineTool({
     name: "cancel_bridge_task",
@@ -15384,12 +16567,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync22 } from "node:fs";
-import { isAbsolute as isAbsolute9, join as join51 } from "node:path";
+import { existsSync as existsSync23 } from "node:fs";
+import { isAbsolute as isAbsolute11, join as join56 } from "node:path";
 function judgePaths(paths2, where, setup2) {
-  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute9(path2));
+  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute11(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync22(path2));
+  const gone = absolute.find((path2) => !existsSync23(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -15405,7 +16588,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join51(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join56(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -15689,14 +16872,14 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve26) => {
+  const server = await new Promise((resolve27) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve26(started)
+      () => resolve27(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve26(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve27(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
@@ -15734,9 +16917,9 @@ function terminalHost() {
   const { stdin, stderr } = process;
   const stopper = new AbortController();
   let questions = Promise.resolve();
-  let isAsking = false;
+  let isAsking2 = false;
   const status = (line) => {
-    if (stderr.isTTY && !isAsking)
+    if (stderr.isTTY && !isAsking2)
       stderr.write(`${CLEAR_LINE}${WRAP_OFF}${printable(line)}${WRAP_ON}`);
   };
   const cancel = () => {
@@ -15750,9 +16933,9 @@ function terminalHost() {
   const ask = (question, signal) => {
     const answer = questions.then(async () => {
       status("");
-      isAsking = true;
+      isAsking2 = true;
       const approval = await askOnce(question, signal, cancel);
-      isAsking = false;
+      isAsking2 = false;
       return approval;
     });
     questions = answer;

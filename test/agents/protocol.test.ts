@@ -7,6 +7,8 @@ import { createWorld } from '../support/world.ts';
 
 const RESULTS = {
   'config/read': 'v2/ConfigReadResponse',
+  'configRequirements/read': 'v2/ConfigRequirementsReadResponse',
+  'account/rateLimits/read': 'v2/GetAccountRateLimitsResponse',
   'skills/list': 'v2/SkillsListResponse',
   'account/read': 'v2/GetAccountResponse',
   getAuthStatus: 'GetAuthStatusResponse',

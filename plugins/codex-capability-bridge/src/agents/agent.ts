@@ -5,6 +5,7 @@ import type { JsonObject } from '../base/schema.ts';
 import type { Report } from '../tasks/events.ts';
 import type { Billing } from '../tasks/result.ts';
 import type { Access, Limit } from '../workspace/access.ts';
+import type { DenyRule } from '../workspace/denials.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 /** The built-in skill that drives the image tool. */
@@ -44,6 +45,9 @@ export interface Terms {
   threadId?: string;
   model?: string;
   effort?: string;
+  serviceTier?: string;
+  /** Its caller has gone on, and may steer it. */
+  isBackground: boolean;
   outputSchema?: JsonObject;
   /** The task must deliver an image, by whatever means. */
   wantsImage: boolean;
@@ -89,6 +93,10 @@ export interface Supervisor {
   onSpawn(pid: number): void;
   /** Names the phase that begins now. With `limitMs`, it has a deadline of its own. */
   enterPhase(name: string, limitMs?: number): void;
+  /** What is left of the task's deadline. */
+  remainingMs(): number;
+  /** Whether anyone could answer a question of the agent's. */
+  canAnswer: boolean;
   /** False where `approve` can only decline. */
   canAsk: boolean;
   /** Whether the agent may do `what` outside its sandbox. */
@@ -99,12 +107,21 @@ export interface TurnControl extends Supervisor {
   emit: Emit;
 }
 
+/** A message for a turn that is running. */
+export interface Steer {
+  /** A UUID. */
+  id: string;
+  text: string;
+}
+
 /** The turns of one task, in one thread. */
 export interface Session {
   /** Whether a process that carries the task's tag stays alive between turns. */
   readonly keepsProcess: boolean;
   /** Runs one turn, after it has proved the sandbox. It rejects with the reason if that fails. */
   turn(input: TurnInput, emit: Emit): Promise<void>;
+  /** Offers a message to the turn that is running or starting. Only a `steered` event says that it arrived. */
+  steer(steer: Steer): void;
   close(): Promise<void>;
 }
 
@@ -148,6 +165,8 @@ export interface Agent {
   homes(settings: Settings): string[];
   /** Folders that the user's own config lets it write in every project. */
   writableRoots?(settings: Settings): string[];
+  /** What the user's own settings keep it from reading. */
+  denyRules(settings: Settings, projectRoot: string, cwd: string): DenyRule[];
   hasSandbox(settings: Settings): boolean;
   /** Refuses what it could not enforce, and warns of what would get past it. */
   vet(access: Access, tuning: Tuning, settings: Settings): Warning[];

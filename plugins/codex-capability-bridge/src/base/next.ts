@@ -21,7 +21,7 @@ export type OptionName =
 export type Action =
   | { action: 'doctor' | 'list' | 'search' }
   /** With no id, any one task is meant. */
-  | { action: 'wait' | 'cancel' | 'diff'; taskId?: string }
+  | { action: 'wait' | 'cancel' | 'diff' | 'steer'; taskId?: string }
   | { action: 'settle'; taskId?: string; choices: SettleAction[] }
   | { action: 'continue'; agent: AgentName; threadId: string }
   | { action: 'option'; name: OptionName }

@@ -87,6 +87,10 @@ export class Countdown {
     private readonly onExpiry: () => void,
   ) {}
 
+  get remainingMs(): number {
+    return this.leftMs - (this.holds === 0 ? performance.now() - this.since : 0);
+  }
+
   /** Runs `work` with the clock going. */
   counting<T>(work: () => Promise<T>): Promise<T> {
     this.adjust(-1);

@@ -13,6 +13,8 @@ const waitsSchema = object({
   cancelMs: withDefault(milliseconds, 15_000),
   /** For another task to give up a lock. */
   lockMs: withDefault(milliseconds, 5000),
+  /** Before an overloaded provider is tried again. It doubles each time. */
+  retryMs: withDefault(milliseconds, 1000),
 });
 
 /** How long the bridge waits. A test, or a very slow machine, sets others in CODEX_BRIDGE_WAITS. */

@@ -23,6 +23,14 @@ export const WARNINGS = {
   allow_rules: "The user's Codex rules let some commands out of the sandbox",
   no_shell: 'Claude had no shell',
   effort_ignored: 'Claude Code does not know that effort',
+  tier_ignored: 'The agent did not take that `serviceTier`',
+  model_rerouted: 'Another model answered than the one that was asked',
+  retried: 'The provider was overloaded or busy, and the bridge tried again',
+  sent_on: "A Stop hook of the user's sent the agent on after its answer",
+  sub_agent_failed: 'A sub-agent failed after its parent had answered',
+  managed_sandbox: "A managed policy allows only Codex's built-in sandbox, which is narrower",
+  denial_not_enforced: "A path that the user's settings deny can still be read",
+  steer_not_delivered: 'A message came too late for the task',
   declined: 'The agent asked for something that was refused',
   ran_read_only: 'The task could not have its grant, and ran read-only',
 
@@ -46,6 +54,7 @@ export const WARNINGS = {
   image_unread: "A PNG's pixels could not be read, so `transparent` is not known",
   not_previewed: 'The result has no preview of some images',
   output_unchanged: 'The file at `outputPath` is as it was before',
+  review_withheld: "Files that the user's settings deny were kept from the reviewer",
   review_partial: 'Some files were not quoted to the reviewer, or not reviewed',
 
   // Measuring

@@ -53,6 +53,7 @@ export interface TaskRequest {
   cwd?: string;
   model?: string;
   effort?: string;
+  serviceTier?: string;
   images?: string[];
   timeoutSeconds?: number;
   background?: boolean;

@@ -10,7 +10,7 @@ import { obtainApproval } from './plan/approval.ts';
 import { planTask } from './plan/plan.ts';
 import type { Plan } from './plan/shape.ts';
 import { preview } from './preview.ts';
-import { cancelAndWait, resultOf, waitFor } from './query/tasks.ts';
+import { cancelAndWait, isAsking, resultOf, waitFor } from './query/tasks.ts';
 import type { Caller, TaskRequest } from './request.ts';
 import { execute } from './run/execute.ts';
 import { createRecord } from './run/first-record.ts';
@@ -44,7 +44,7 @@ export async function submit(request: TaskRequest, caller: Caller): Promise<Task
     return execute(plan, store, createRecord(plan, store, thisProcess(), false), host);
   const { taskId } = await handToWorker(plan, caller);
   const leftMs = settings.waitSeconds * 1000 - (Date.now() - caller.calledAt);
-  const latest = await waitFor(store, taskId, leftMs, host);
+  const latest = await waitFor(store, taskId, leftMs, host, isAsking);
   return resultOf(
     store,
     host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId) : latest,

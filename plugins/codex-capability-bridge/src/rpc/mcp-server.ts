@@ -26,6 +26,12 @@ export interface Host {
   isTerminal?: boolean;
   /** Absent where the host cannot ask the user. */
   ask?(question: string, signal: AbortSignal): Promise<Approval>;
+  /** Undefined is no answer. The user may answer with one of `options`, or in their own words. */
+  askForText?(
+    question: string,
+    options: string[],
+    signal: AbortSignal,
+  ): Promise<string | undefined>;
 }
 
 export interface ToolService {
@@ -125,6 +131,7 @@ export class McpServer {
       progress,
       roots: () => (this.knownRoots ??= this.fetchRoots()),
       ask: this.canShowForms() ? (question, signal) => this.elicit(question, signal) : undefined,
+      askForText: this.canShowForms() ? (...question) => this.elicitText(...question) : undefined,
     });
     this.calls.set(id, { controller, done });
     try {
@@ -152,6 +159,24 @@ export class McpServer {
       : reply?.action === 'decline'
         ? 'declined'
         : 'unanswered';
+  }
+
+  private async elicitText(
+    message: string,
+    options: string[],
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
+    const description = options.length > 0 ? `Suggested: ${options.join(' / ')}` : undefined;
+    const properties = { answer: { type: 'string', title: 'Answer', description } };
+    const params = {
+      message,
+      requestedSchema: { type: 'object', properties, required: ['answer'] },
+    };
+    const reply = await this.peer
+      .request<JsonObject | null>('elicitation/create', params, signal)
+      .catch(() => null);
+    const answer = reply?.action === 'accept' && isObject(reply.content) && reply.content.answer;
+    return typeof answer === 'string' ? answer : undefined;
   }
 
   private async fetchRoots(): Promise<string[]> {

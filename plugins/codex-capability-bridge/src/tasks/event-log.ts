@@ -3,7 +3,7 @@ import { readText, targetStats } from '../base/files.ts';
 import { LIMITS } from '../base/limits.ts';
 import { redactDeep } from '../base/redact.ts';
 import { isObject, parseOrUndefined } from '../base/schema.ts';
-import { oneLine } from '../base/text.ts';
+import { cutMiddle, oneLine, sliceWhole } from '../base/text.ts';
 import { trace } from '../base/trace.ts';
 import type { EventBody, TaskEvent } from './events.ts';
 import { NAMING_FIELDS } from './result.ts';
@@ -11,6 +11,9 @@ import type { Store } from './store.ts';
 
 const ACTIVITY_CHARS = 200;
 const APPROVAL_CHARS = 500;
+const COMMAND_CHARS = 1000;
+const OUTPUT_CHARS = 2000;
+const ONLY_FOR_WATCHING = ['activity', 'plan', 'reasoning', 'command'];
 
 function isEvent(value: unknown): value is TaskEvent {
   return isObject(value) && typeof value.type === 'string' && typeof value.at === 'string';
@@ -23,7 +26,8 @@ export function readEvents(store: Store, taskId: string): TaskEvent[] {
 }
 
 function isOnlyForWatching(event: TaskEvent): boolean {
-  return event.type === 'activity' || (event.type === 'message' && event.role === 'commentary');
+  if (event.type === 'message') return event.role === 'commentary' || event.role === 'aside';
+  return ONLY_FOR_WATCHING.includes(event.type);
 }
 
 /** Cutting comes after masking, since half a secret is no longer recognised. */
@@ -34,6 +38,12 @@ function masked(body: EventBody, redactEmails?: boolean): EventBody {
       return { ...event, what: oneLine(event.what, ACTIVITY_CHARS) };
     case 'approval':
       return { ...event, what: oneLine(event.what, APPROVAL_CHARS) };
+    case 'command':
+      return {
+        ...event,
+        command: cutMiddle(event.command, COMMAND_CHARS),
+        output: sliceWhole(event.output, Math.max(0, event.output.length - OUTPUT_CHARS)),
+      };
     case 'interpreted':
       // In the agent's own data, a key such as "path" names nothing of ours.
       return { ...event, output: redactDeep(event.output, redactEmails) };

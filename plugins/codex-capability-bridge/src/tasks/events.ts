@@ -1,7 +1,7 @@
 // A task is a log of these events, and its result is a fold over them.
 import type { Failure, Warning } from '../base/errors.ts';
 import type { Next } from '../base/next.ts';
-import type { Artifact, Billing, CheckResult, TaskResult } from './result.ts';
+import type { Allowance, Artifact, Billing, CheckResult, Question, TaskResult } from './result.ts';
 
 /** What the agent has told of its thread. Each event adds to the last. */
 export interface SessionFacts {
@@ -10,13 +10,17 @@ export interface SessionFacts {
   model?: string;
   /** Null takes back an earlier value. */
   billing?: Billing | null;
+  allowance?: Allowance;
 }
 
 export interface Message {
   type: 'message';
   text: string;
-  /** An answer is addressed to the caller. An unfinished message was cut short with its turn. */
-  role: 'answer' | 'commentary' | 'unfinished';
+  /**
+   * An answer is addressed to the caller. Commentary stands for one where none follows, which an
+   * aside never does. An unfinished message was cut short with its turn.
+   */
+  role: 'answer' | 'commentary' | 'aside' | 'unfinished';
 }
 
 export interface ImageFailure {
@@ -25,11 +29,26 @@ export interface ImageFailure {
   resetsAt?: string;
 }
 
+export interface PlanStep {
+  step: string;
+  status: 'pending' | 'running' | 'done';
+}
+
 /** What an agent reports, in the form in which it is kept. */
 export type Report =
   | ({ type: 'session' } & SessionFacts)
   | { type: 'activity'; what: string }
   | Message
+  | ({ type: 'question' } & Question)
+  /** The agent had finished, and one of the user's hooks sent it on. */
+  | { type: 'sent_on'; reason: string }
+  | { type: 'plan'; steps: PlanStep[] }
+  | { type: 'reasoning'; text: string }
+  /** A command that has ended, with the end of its output. */
+  | { type: 'command'; command: string; exitCode?: number; output: string }
+  /** The agent has the steer with this id. */
+  | { type: 'steered'; id: string }
+
   /** Absolute paths that the agent's own editing tools wrote. */
   | { type: 'edit'; paths: string[] }
   | ImageFailure
@@ -51,6 +70,7 @@ type Deed =
   | { type: 'grant'; grant: TaskResult['grant'] }
   /** `repair` counts from 0, which is the task's first turn. */
   | { type: 'turn'; repair: number }
+  | { type: 'steer'; id: string; message: string }
   | { type: 'checks'; checks: CheckResult[] }
   /** The bridge wrote this file in the working folder. */
   | { type: 'saved'; path: string }

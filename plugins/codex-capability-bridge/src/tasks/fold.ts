@@ -1,7 +1,7 @@
 import type { Warning } from '../base/errors.ts';
-import { paragraphs } from '../base/text.ts';
+import { oneLine, paragraphs } from '../base/text.ts';
 import type { Message, SessionFacts, TaskEvent } from './events.ts';
-import type { Artifact, TaskResult } from './result.ts';
+import type { Artifact, Question, TaskResult } from './result.ts';
 
 /** All that the agent addressed to its caller, in order. */
 export class Answers {
@@ -10,7 +10,7 @@ export class Answers {
   private lastWords: string[] = [];
 
   add({ text, role }: Message): void {
-    if (!text) return;
+    if (!text || role === 'aside') return;
     if (role !== 'unfinished') this.lastWords = [];
     (role === 'answer' ? this.given : this.lastWords).push(text);
   }
@@ -33,6 +33,8 @@ export class Fold {
   private readonly answers = new Answers();
   private readonly warnings: Warning[] = [];
   private readonly fields: Partial<TaskResult> = {};
+  /** For each steer, the questions that it can answer. */
+  private readonly askedBefore = new Map<string, Question[]>();
 
   /** The thread, once the agent has opened it. */
   get threadId(): string | undefined {
@@ -54,6 +56,24 @@ export class Fold {
         break;
       case 'message':
         this.answers.add(event);
+        break;
+      case 'sent_on':
+        this.answers.beginTurn();
+        break;
+      case 'question': {
+        const { question, options } = event;
+        fields.questions = [...(fields.questions ?? []), { question, options }];
+        break;
+      }
+      case 'steer':
+        fields.steers = [
+          ...(fields.steers ?? []),
+          { id: event.id, message: event.message, delivered: false },
+        ];
+        this.askedBefore.set(event.id, fields.questions ?? []);
+        break;
+      case 'steered':
+        this.noteDelivery(event.id);
         break;
       case 'edit':
         for (const path of event.paths) this.edited.add(path);
@@ -99,7 +119,7 @@ export class Fold {
 
   /** The result so far. `planned` has what was known before the first event. */
   over(planned: TaskResult): TaskResult {
-    const warnings = [...(planned.warnings ?? []), ...this.warnings];
+    const warnings = [...(planned.warnings ?? []), ...this.warnings, ...this.lostSteers()];
     return {
       ...planned,
       ...this.fields,
@@ -108,12 +128,31 @@ export class Fold {
     };
   }
 
-  private addFacts({ threadId, transport, model, billing }: SessionFacts): void {
+  private addFacts({ threadId, transport, model, billing, allowance }: SessionFacts): void {
     const { fields } = this;
+    if (allowance) fields.allowance = allowance;
     if (threadId) fields.threadId = threadId;
     if (transport) fields.transport = transport;
     if (model) fields.model = model;
     if (billing !== undefined) fields.billing = billing ?? undefined;
+  }
+
+  private lostSteers(): Warning[] {
+    const { status, steers = [] } = this.fields;
+    const lost = status ? steers.filter(({ delivered }) => !delivered) : [];
+    return lost.map(({ message }) => ({
+      code: 'steer_not_delivered',
+      message: `The task ended before the agent got this message: ${oneLine(message, 200)}`,
+    }));
+  }
+
+  private noteDelivery(id: string): void {
+    const { fields } = this;
+    const answered = this.askedBefore.get(id) ?? [];
+    fields.steers = fields.steers?.map((steer) =>
+      steer.id === id ? { ...steer, delivered: true } : steer,
+    );
+    fields.questions = fields.questions?.filter((question) => !answered.includes(question));
   }
 
   /** The file at `outputPath` comes first. */

@@ -28,6 +28,7 @@ export interface ThreadDefaults {
   staysIsolated?: boolean;
   model?: string;
   effort?: string;
+  serviceTier?: string;
   capability?: string;
 }
 
@@ -70,6 +71,7 @@ export const threadDefaultsSchema: Schema<ThreadDefaults> = stored({
   staysIsolated: optional(flag()),
   model: optional(anyText),
   effort: optional(anyText),
+  serviceTier: optional(anyText),
   capability: optional(anyText),
 });
 

@@ -66,6 +66,29 @@ export interface Violation {
   savedAt?: string;
 }
 
+export interface Question {
+  question: string;
+  options?: string[];
+}
+
+/** A message that was sent to the task while it ran. */
+export interface SteerReceipt {
+  id: string;
+  message: string;
+  delivered: boolean;
+}
+
+export interface AllowanceWindow {
+  usedPercent: number;
+  windowMinutes?: number;
+  resetsAt?: string;
+}
+
+/** How much of the plan is used. The fields at the top are those of the fullest window. */
+export interface Allowance extends AllowanceWindow {
+  windows: AllowanceWindow[];
+}
+
 /** The public result of a task. A refusal has the same shape. */
 export interface TaskResult {
   status: Status;
@@ -79,6 +102,9 @@ export interface TaskResult {
   grant?: { writablePaths: string[]; network: boolean; scratchPaths?: string[] };
   answer?: string;
   output?: unknown;
+  /** What the agent has asked, and nobody has answered. */
+  questions?: Question[];
+  steers?: SteerReceipt[];
   /** Empty means none; absent means not measured. */
   changedFiles?: ChangedFile[];
   artifacts?: Artifact[];
@@ -97,6 +123,7 @@ export interface TaskResult {
   lastActivity?: { at: string; what: string };
   plan?: JsonObject;
   usage?: { inputTokens: number; outputTokens: number };
+  allowance?: Allowance;
   durationMs?: number;
   failure?: Failure;
   next?: Next;

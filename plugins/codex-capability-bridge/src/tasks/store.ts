@@ -27,6 +27,7 @@ const TASK_FILES = {
   live: 'scratch',
   evidence: 'scratch/evidence.json',
   children: 'scratch/children',
+  inbox: 'scratch/inbox',
   chain: 'scratch/chain.json',
   baseline: 'scratch/baseline',
   outputs: 'scratch/artifacts',

@@ -36,6 +36,7 @@ export const RUN_OPTIONS = {
   cwd: optional(word(), 'Working folder. Default: the project.'),
   model: optional(word({ max: 200 }), "Default: the user's own."),
   effort: optional(word({ max: 200 }), "Reasoning effort. Default: the user's own."),
+  serviceTier: optional(word({ max: 100 }), 'For Codex, such as "fast".'),
   images: optional(list(word(), { max: 20 }), 'Paths of reference images.'),
   timeoutSeconds: optional(
     number({ min: 0.001, max: Math.floor(LIMITS.timerMs / 1000) }),

@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { unlessThrows } from '../base/errors.ts';
 import { targetStats } from '../base/files.ts';
 import { isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts';
+import type { AgentName } from '../base/product.ts';
 import { flag, optional, type Schema } from '../base/schema.ts';
 import { anyText, many, stored, texts } from '../base/stored.ts';
 
@@ -25,6 +27,12 @@ export interface Scratch {
   byName: boolean;
 }
 
+export interface DeniedPath {
+  /** The agent whose settings deny it. */
+  by: AgentName;
+  path: string;
+}
+
 /** What an agent may touch, in absolute paths. */
 export interface Access {
   cwd: string;
@@ -37,8 +45,9 @@ export interface Access {
   scratch?: Scratch;
   /** The folder that holds all of the grant, where that is above `cwd`. */
   reach?: string;
-  /** Paths that cannot even be read. */
+  /** Paths that cannot even be read: by the bridge's choice, and by the user's settings. */
   hidden?: string[];
+  denied?: DeniedPath[];
 }
 
 /** The most that a caller may pass on to a task. */
@@ -131,4 +140,10 @@ export function outermost(paths: WritablePath[]): WritablePath[] {
 
 export function endsWithSeparator(path: string): boolean {
   return path.endsWith('/') || path.endsWith(sep);
+}
+
+/** All that is to be hidden and exists. A sandbox makes a stand-in for a missing path, and fails on a nested one. */
+export function unreadablePathsOf({ hidden = [], denied = [] }: Access): string[] {
+  const all = [...new Set([...denied.map(({ path }) => path), ...hidden])].filter(existsSync);
+  return all.filter((path) => !all.some((other) => other !== path && isInside(other, path)));
 }

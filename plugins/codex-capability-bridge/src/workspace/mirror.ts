@@ -4,8 +4,8 @@ import { accessSync, constants, copyFileSync, mkdirSync, readlinkSync, symlinkSy
 import { basename, dirname, join } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
-import { isInside } from '../base/paths.ts';
-import { type Access, mayWrite, protectedNameIn } from './access.ts';
+import { isInside, isInsideAny } from '../base/paths.ts';
+import { type Access, type DeniedPath, mayWrite, protectedNameIn } from './access.ts';
 import { Dependencies, type PackageForm, rebaseLink } from './dependencies.ts';
 import type { Repository } from './git.ts';
 import { Inventory } from './inventory.ts';
@@ -24,6 +24,8 @@ export interface MirrorOptions {
   excluded: string;
   /** Of the task, in the copy. Absent where it installs nothing. */
   access?: Access;
+  /** What the user's settings deny stays behind, where git ignores it. */
+  denied?: DeniedPath[];
 }
 
 /** By paths from the top of the tree. */
@@ -127,9 +129,12 @@ export async function mirrorTree(
       !isScratch && !protectedNameIn('.', path) && !isInside(tree.absolute(path), options.excluded)
     );
   };
-  const ignored = inventory.ignored.filter(isWanted);
+  const denied = options.denied?.map(({ path }) => path) ?? [];
+  const isAllowed = (path: string): boolean =>
+    denied.length === 0 || !isInsideAny(denied, tree.absolute(path));
+  const ignored = inventory.ignored.filter(isWanted).filter(isAllowed);
   const { files, taken } = await chooseIgnored(tree, ignored);
-  await copyFiles(tree, root, new Set([...inventory.files, ...files]));
+  await copyFiles(tree, root, new Set([...inventory.files, ...files.filter(isAllowed)]));
   const carried = taken.filter((path) => tree.isFolder(path));
   const folders = [...inventory.submodules.filter((path) => tree.isFolder(path)), ...carried];
   for (const folder of folders) mkdirSync(join(root, folder), { recursive: true });

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import type { Settings } from '../../base/config.ts';
 import type { Agent, InstalledCli, Launch, LoginState, Turn } from '../agent.ts';
 import { claudeEnv } from '../environment.ts';
+import { claudeDenyRules } from './deny-rules.ts';
 import { diagnoseClaude } from './diagnose.ts';
 import { planLaunch } from './launch.ts';
 import { claudeVersion, locateClaude } from './locate.ts';
@@ -45,6 +46,7 @@ export const claudeAgent: Agent = {
   standIns: CLAUDE_STAND_INS,
   env: claudeEnv,
   homes: () => [join(homedir(), '.claude'), resolve(claudeHome(process.env))],
+  denyRules: (_settings, projectRoot) => claudeDenyRules(projectRoot),
   hasSandbox: () => true,
   vet(_access, tuning) {
     vetClaudeTuning(tuning);

@@ -4,12 +4,16 @@ import {
   type Access,
   NEVER_WRITABLE,
   scratchBeyondGrant,
+  unreadablePathsOf,
   writablePathsOf,
 } from '../../workspace/access.ts';
 import { CLAUDE_SECRETS, type UserSettings } from './login.ts';
 
 /** The repository's hooks, env, allow rules and MCP servers take no effect under these. A resume forgets them all. */
 export const RESTRICTIONS = ['--restricted', '--strict-mcp-config', '--permission-mode=dontAsk'];
+
+/** They write nothing in the project, and give whoever watches Claude's plan. */
+const PLAN_TOOLS = ['TaskCreate', 'TaskUpdate'];
 
 interface Confinement {
   tools: string[];
@@ -18,6 +22,10 @@ interface Confinement {
 
 /** A rule is a glob in which two slashes start an absolute path. On Windows, `C:\p` is written `//c/p`. */
 export function editRule(path: string, below = '', platform: string = process.platform): string {
+  return `Edit(${ruleGlob(path, platform)}${below})`;
+}
+
+function ruleGlob(path: string, platform: string = process.platform): string {
   const posix =
     platform === 'win32'
       ? path.replaceAll('\\', '/').replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`)
@@ -25,7 +33,7 @@ export function editRule(path: string, below = '', platform: string = process.pl
   // No escape makes "?" literal. The narrowest range that holds it also holds ">" and "@".
   const glob = posix.replace(/[\\*[\]]| $/g, '\\$&').replaceAll('?', '[>-@]');
   // The rule's own syntax takes off one layer of backslashes.
-  return `Edit(/${glob.replace(/[\\()]/g, '\\$&')}${below})`;
+  return `/${glob.replace(/[\\()]/g, '\\$&')}`;
 }
 
 /** A denial beats every grant, so scratch cannot lie in a closed folder that the grant holds. */
@@ -72,6 +80,7 @@ export function confine(
   const scratch = hasShell ? openScratch(access) : [];
   const open = [...writablePathsOf(access), ...scratch];
   const closed = readOnly.filter((path) => !open.some((folder) => isInside(path, folder)));
+  const unreadable = unreadablePathsOf(access);
   const folders = writable.filter(({ isFile }) => !isFile);
   const permissions = {
     allow: [
@@ -80,15 +89,23 @@ export function confine(
     ],
     deny: [
       ...user.refusals,
+      ...unreadable.map((path) => `Read(${ruleGlob(path)})`),
       ...closed.map((path) => editRule(path)),
       ...folders.flatMap(({ path }) => NEVER_WRITABLE.map((name) => editRule(path, `/**/${name}`))),
     ],
   };
   const sandbox = hasShell
-    ? sandboxFor(access, scratch, closed, [settingsFile, ...user.secretFiles])
+    ? sandboxFor(access, scratch, closed, [settingsFile, ...user.secretFiles, ...unreadable])
     : undefined;
   return {
-    tools: ['Read', 'Grep', 'Glob', ...(writable.length > 0 ? ['Edit', 'Write'] : []), ...unscoped],
-    settings: { ...user.carried, permissions, sandbox },
+    tools: [
+      'Read',
+      'Grep',
+      'Glob',
+      ...PLAN_TOOLS,
+      ...(writable.length > 0 ? ['Edit', 'Write'] : []),
+      ...unscoped,
+    ],
+    settings: { ...user.carried, showThinkingSummaries: true, permissions, sandbox },
   };
 }

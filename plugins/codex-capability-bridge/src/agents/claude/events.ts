@@ -1,21 +1,22 @@
-import { resolve } from 'node:path';
 import type { BridgeError } from '../../base/errors.ts';
-import type { JsonObject } from '../../base/schema.ts';
 import { deferred } from '../../base/time.ts';
 import type { Billing } from '../../tasks/result.ts';
 import type { TurnControl } from '../agent.ts';
+import { allowanceOf } from '../allowance.ts';
 import { isoTime, rateLimited } from '../failures.ts';
 import { sandboxUnavailable, turnFailure } from './failures.ts';
 import type { ClaudeLaunch } from './launch.ts';
+import { type Block, ToolUses } from './tool-uses.ts';
 
-interface Block {
-  type: string;
-  id?: string;
-  name?: string;
-  text?: string;
-  input?: JsonObject;
-  tool_use_id?: string;
-  is_error?: boolean;
+/** A longer wait is a limit that the caller should hear of. */
+const MAX_RETRY_DELAY_MS = 20_000;
+
+const WINDOW_MINUTES: Record<string, number> = { five_hour: 300, seven_day: 10_080 };
+
+interface RateLimit {
+  status?: string;
+  resetsAt?: number;
+  unifiedWindows?: Record<string, { utilization: number; resetsAt?: number }>;
 }
 
 interface ClaudeEvent {
@@ -25,10 +26,14 @@ interface ClaudeEvent {
   model?: string;
   apiKeySource?: string;
   sandbox_enabled?: boolean;
-  message?: { content?: Block[] | string };
+  uuid?: string;
+  user_message_uuids?: string[];
+  tool_use_result?: unknown;
+  retry_delay_ms?: number;
+  message?: { content?: Block[] | string; model?: string };
   error?: string;
   error_status?: number | null;
-  rate_limit_info?: { status?: string; resetsAt?: number };
+  rate_limit_info?: RateLimit;
   is_error?: boolean;
   result?: string;
   errors?: string[];
@@ -38,9 +43,11 @@ interface ClaudeEvent {
   permission_denials?: { tool_use_id: string }[];
 }
 
-function describeUse({ name, input = {} }: Block): string {
-  const subject = input.command ?? input.file_path ?? input.pattern ?? input.url ?? input.query;
-  return subject === undefined ? String(name) : `${name}: ${subject}`;
+/** A cloud wraps the name in a prefix and a version, and Claude Code adds the size of the context. */
+function isSameModel(asked: string, answered: string): boolean {
+  const plain = asked.replace(/\[.*\]$/, '');
+  // An ARN, or a gateway's alias, says nothing of the model behind it.
+  return !plain.includes('claude') || plain.includes(answered) || answered.includes(plain);
 }
 
 /** Follows the events of one `claude -p`. */
@@ -49,19 +56,25 @@ export class ClaudeEvents {
   threadId?: string;
   private readonly ending = deferred<void>();
   readonly finished = this.ending.promise;
-  private readonly uses = new Map<unknown, Block>();
-  private readonly denied = new Set<unknown>();
+  private readonly start = deferred<void>();
+  readonly started = this.start.promise;
+  private readonly uses: ToolUses;
+  /** A steer that comes during the final answer gets a turn and a result of its own. */
+  private readonly awaitedSteers = new Set<string>();
+  private model?: string;
+  private isAtLimit = false;
   private errorName?: string;
   private resetsAt?: string;
   private billing?: Billing;
   private readonly tools: string[];
 
   constructor(
-    private readonly cwd: string,
+    cwd: string,
     launch: ClaudeLaunch,
     private readonly control: TurnControl,
   ) {
     this.tools = launch.tools;
+    this.uses = new ToolUses(cwd, launch.tools, control.emit);
     this.billing = launch.billing;
   }
 
@@ -69,12 +82,20 @@ export class ClaudeEvents {
     const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
     if (event.subtype === 'init') this.begin(event);
     if (event.subtype === 'api_retry') this.retrying(event);
-    if (event.rate_limit_info?.status === 'rejected')
-      this.resetsAt = isoTime(event.rate_limit_info.resetsAt);
+    if (event.rate_limit_info) this.limited(event.rate_limit_info);
     if (event.type === 'assistant' && event.error) this.errorName = event.error;
-    else if (event.type === 'assistant') for (const block of blocks) this.acted(block);
-    if (event.type === 'user') for (const block of blocks) this.returned(block);
+    else if (event.type === 'assistant') this.answered(event.message?.model, blocks);
+    if (event.type === 'user') {
+      this.received(event.uuid);
+      for (const block of blocks) this.uses.returned(block, event.tool_use_result);
+    }
     if (event.type === 'result') this.end(event);
+  }
+
+  /** Keeps the turn open for a steer. False where it is too late. */
+  expect(id: string): boolean {
+    if (!this.hasResult) this.awaitedSteers.add(id);
+    return !this.hasResult;
   }
 
   /** Settles `finished`. The first call counts. */
@@ -94,6 +115,8 @@ export class ClaudeEvents {
       this.finish(sandboxUnavailable('Claude Code has its sandbox switched off.'));
     }
     this.threadId = threadId;
+    this.model = model;
+    this.start.resolve();
     if (apiKeySource !== 'none' && this.billing === 'subscription') this.billing = 'api-key';
     this.control.emit({ type: 'session', threadId, model, billing: this.billing });
     this.control.enterPhase('turn');
@@ -104,52 +127,67 @@ export class ClaudeEvents {
     this.control.emit({ type: 'activity', what: `Claude ${what}` });
   }
 
-  private retrying({ error, error_status: status }: ClaudeEvent): void {
-    if (status === 429)
+  private received(id = ''): void {
+    if (this.awaitedSteers.delete(id)) this.control.emit({ type: 'steered', id });
+  }
+
+  private limited({ status, resetsAt, unifiedWindows = {} }: RateLimit): void {
+    this.isAtLimit = status === 'rejected';
+    if (this.isAtLimit) this.resetsAt = isoTime(resetsAt);
+    const windows = Object.entries(unifiedWindows).map(([name, window]) => ({
+      usedPercent: Math.round(window.utilization * 100),
+      windowMinutes: WINDOW_MINUTES[name],
+      resetsAt: isoTime(window.resetsAt),
+    }));
+    this.control.emit({ type: 'session', allowance: allowanceOf(windows) });
+  }
+
+  private retrying({
+    error,
+    error_status: status,
+    retry_delay_ms: delayMs = 0,
+  }: ClaudeEvent): void {
+    const isWorthWaiting =
+      !this.isAtLimit && delayMs < Math.min(MAX_RETRY_DELAY_MS, this.control.remainingMs());
+    if (status === 429 && !isWorthWaiting)
       this.finish(rateLimited('Claude is rate-limited (HTTP 429).', this.resetsAt));
     else this.activity(`is retrying after ${error ?? 'an error'}`);
   }
 
-  private acted(block: Block): void {
-    if (block.type === 'text' && block.text)
-      this.control.emit({ type: 'message', text: block.text, role: 'commentary' });
-    if (block.type !== 'tool_use') return;
-    this.uses.set(block.id, block);
-    this.activity(`is using ${describeUse(block)}`);
-  }
-
-  private returned({ tool_use_id: id, is_error: isError }: Block): void {
-    const use = this.uses.get(id);
-    if (!use?.name) return;
-    // Claude's own list of denials leaves out calls to tools that it was never given.
-    if (isError && !this.tools.includes(use.name) && use.name !== 'StructuredOutput') this.deny(id);
-    const path = use.input?.file_path;
-    if (!isError && ['Edit', 'Write'].includes(use.name) && typeof path === 'string') {
-      this.control.emit({ type: 'edit', paths: [resolve(this.cwd, path)] });
+  private answered(model: string | undefined, blocks: Block[]): void {
+    const { emit } = this.control;
+    if (model && this.model && !isSameModel(this.model, model)) {
+      emit({ type: 'session', model });
+      emit({
+        type: 'warning',
+        code: 'model_rerouted',
+        message: `${model} answered, not ${this.model}.`,
+      });
+      this.model = model;
     }
-  }
-
-  private deny(id: unknown): void {
-    const use = this.uses.get(id);
-    if (use && !this.denied.has(id)) {
-      this.control.emit({ type: 'approval', what: describeUse(use), isApproved: false });
+    for (const block of blocks) {
+      if (block.type === 'text' && block.text)
+        emit({ type: 'message', text: block.text, role: 'commentary' });
+      if (block.thinking) emit({ type: 'reasoning', text: block.thinking });
+      if (block.type === 'tool_use') this.uses.called(block);
     }
-    this.denied.add(id);
   }
 
   /** Only `is_error` tells a failure: a logged-out run has the subtype "success". */
   private end(event: ClaudeEvent): void {
     const { emit } = this.control;
-    this.hasResult = true;
     const { usage = {}, structured_output: output } = event;
     const input =
       (usage.input_tokens ?? 0) +
       (usage.cache_read_input_tokens ?? 0) +
       (usage.cache_creation_input_tokens ?? 0);
     emit({ type: 'usage', inputTokens: input, outputTokens: usage.output_tokens ?? 0 });
-    for (const { tool_use_id: id } of event.permission_denials ?? []) this.deny(id);
+    for (const { tool_use_id: id } of event.permission_denials ?? []) this.uses.deny(id);
     const text = output === undefined ? event.result : JSON.stringify(output);
     if (!event.is_error && text) emit({ type: 'message', text, role: 'answer' });
+    for (const id of event.user_message_uuids ?? []) this.received(id);
+    if (!event.is_error && this.awaitedSteers.size > 0) return;
+    this.hasResult = true;
     this.finish(event.is_error ? this.failureOf(event) : undefined);
   }
 

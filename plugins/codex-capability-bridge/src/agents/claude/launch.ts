@@ -103,13 +103,19 @@ export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<Claud
   );
   const added = obstacle ? moreToRead(turn) : writablePathsOf({ writable: siblings });
   flags.push(...added.map((folder) => `--add-dir=${folder}`));
-  const warnings = warningIf(
-    obstacle,
-    'no_shell',
-    `Claude had no shell, so it ran no command: ${obstacle}.`,
-  );
+  const warnings = [
+    ...warningIf(obstacle, 'no_shell', `Claude had no shell, so it ran no command: ${obstacle}.`),
+    ...warningIf(turn.serviceTier, 'tier_ignored', 'Only Codex has service tiers.'),
+  ];
   return {
-    command: withArgs(claude, '-p', '--verbose', ...RESTRICTIONS, ...flags),
+    command: withArgs(
+      claude,
+      '-p',
+      '--verbose',
+      '--replay-user-messages',
+      ...RESTRICTIONS,
+      ...flags,
+    ),
     transport: 'cli',
     model: turn.model ?? user.model,
     billing: billingOf(env, user),

@@ -6,7 +6,7 @@ import { ancestors, isInside, realPath } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { paragraphs } from '../../base/text.ts';
 import { imageTypeOf } from '../../workspace/images.ts';
-import type { Turn } from '../agent.ts';
+import type { Steer, Turn } from '../agent.ts';
 
 /** A prompt that starts with a slash would run as a local command, so the task never comes first. */
 const FIRST_LINE =
@@ -49,4 +49,10 @@ export function userMessage(turn: Turn): string {
   });
   const content = [...images, { type: 'text', text: `${before}\n\n${turn.task}` }];
   return `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`;
+}
+
+/** As with the task, the caller's text never comes first. */
+export function steerMessage({ id, text }: Steer): string {
+  const content = [{ type: 'text', text: `A message from the caller:\n${text}` }];
+  return `${JSON.stringify({ type: 'user', uuid: id, message: { role: 'user', content } })}\n`;
 }

@@ -5,12 +5,13 @@ import { orAbort } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
 import { waits } from '../../base/waits.ts';
 import { LineReader } from '../../rpc/lines.ts';
-import type { Emit, Session, Supervisor, Terms, TurnInput } from '../agent.ts';
+import type { Emit, Session, Steer, Supervisor, Terms, TurnInput } from '../agent.ts';
 import { agentError } from '../failures.ts';
+import { SteerQueue } from '../steers.ts';
 import { ClaudeEvents } from './events.ts';
 import { earlyExit } from './failures.ts';
 import { planLaunch } from './launch.ts';
-import { userMessage } from './message.ts';
+import { steerMessage, userMessage } from './message.ts';
 
 /** After its result, Claude Code still has the thread to save. */
 const EXIT_GRACE_MS = 2000;
@@ -43,6 +44,7 @@ export class ClaudeSession implements Session {
   readonly keepsProcess = false;
   private threadId?: string;
   private writtenFiles: string[] = [];
+  private steers = new SteerQueue();
 
   constructor(
     private readonly terms: Terms,
@@ -53,6 +55,7 @@ export class ClaudeSession implements Session {
 
   async turn(input: TurnInput, emit: Emit): Promise<void> {
     const { signal, onSpawn, enterPhase, ready } = this.supervisor;
+    this.steers = new SteerQueue();
     const turn = { ...this.terms, ...input, threadId: this.threadId };
     const launch = await planLaunch(turn, signal);
     const message = userMessage(turn);
@@ -68,7 +71,12 @@ export class ClaudeSession implements Session {
       enterPhase('snapshot');
       await orAbort(Promise.race([ready, events.finished]), signal);
       enterPhase('handshake', waits().startupMs * 2);
-      child.process.stdin.end(message);
+      child.process.stdin.write(message);
+      void events.started.then(() =>
+        this.steers.open((steer) => {
+          if (events.expect(steer.id)) child.process.stdin.write(steerMessage(steer));
+        }),
+      );
       await orAbort(events.finished, signal);
     } finally {
       await child.stop(events.hasResult ? EXIT_GRACE_MS : 0);
@@ -76,6 +84,10 @@ export class ClaudeSession implements Session {
       const ignored = /Unknown --effort value.*/.exec(child.stderr)?.[0];
       if (ignored) emit({ type: 'warning', code: 'effort_ignored', message: ignored });
     }
+  }
+
+  steer(steer: Steer): void {
+    this.steers.add(steer);
   }
 
   /** The settings file may hold the user's key. */

@@ -7,11 +7,12 @@ import { callingCodex } from './caller.ts';
 import { diagnoseCodex } from './diagnose.ts';
 import { findParked, releaseParked } from './held-thread.ts';
 import { locateCodex } from './locate.ts';
-import { vetGrant, writableRootsIn } from './profile.ts';
+import { vetGrant } from './profile.ts';
 import { readConfig, readLogin, withAppServer } from './questions.ts';
 import { routeFor } from './route.ts';
 import { CodexSession } from './session.ts';
 import { vetCodexTuning } from './tuning.ts';
+import { codexDenyRules, writableRootsIn } from './user-config.ts';
 
 async function describe(turn: Turn, signal: AbortSignal): Promise<Launch> {
   const { transport, commands } = await routeFor(turn, findParked(turn.threadId), signal);
@@ -45,6 +46,8 @@ export const codexAgent: Agent = {
   env: codexEnv,
   homes: (settings) => [settings.codexHome],
   writableRoots: (settings) => writableRootsIn(settings.codexHome),
+  denyRules: (settings, projectRoot, cwd) =>
+    codexDenyRules(settings.codexHome, [...new Set([projectRoot, cwd])]),
   hasSandbox: (settings) => !settings.unsandboxed,
   vet(access, tuning, settings) {
     vetCodexTuning(tuning, settings);

@@ -2,14 +2,19 @@ import { hasKind } from '../../base/errors.ts';
 import { targetStats } from '../../base/files.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { deferred, settlesWithin } from '../../base/time.ts';
-import type { Turn, TurnControl } from '../agent.ts';
+import { trace } from '../../base/trace.ts';
+import type { Steer, Turn, TurnControl } from '../agent.ts';
+import type { SteerQueue } from '../steers.ts';
 import { AppEvents } from './app-events.ts';
+import { AppRequests } from './app-requests.ts';
 import type { Connection } from './connection.ts';
 import { sandboxNarrowed } from './failures.ts';
-import { preflight, proveSandbox } from './preflight.ts';
-import type { Profile } from './profile.ts';
+import { preflight } from './preflight.ts';
+import { READ_ONLY } from './profile.ts';
 import type { OpenedThread, SandboxChoice } from './protocol.ts';
 import { refusalsSince, STAY_IN_SANDBOX, staysInSandbox } from './refusals.ts';
+import { Reporter } from './reporter.ts';
+import { type Candidate, chooseSandbox, isSandboxManaged } from './sandbox-choice.ts';
 
 /** Opening a thread waits for those of the user's MCP servers that are required. */
 const THREAD_LIMIT_MS = 120_000;
@@ -83,17 +88,40 @@ async function openThread(
   });
 }
 
+/** A steer that Codex refuses, as after the turn's end, gets no receipt. */
+function sendSteer(
+  codex: Connection,
+  threadId: string,
+  expectedTurnId: string,
+  { id, text }: Steer,
+): void {
+  const input = [{ type: 'text', text }];
+  codex
+    .request('turn/steer', { threadId, expectedTurnId, input, clientUserMessageId: id })
+    .catch((error) => trace('steer', error));
+}
+
+/** The interrupt goes into each thread's history, so that a follow-up knows of the cut. */
+async function interrupt(codex: Connection, turns: Map<string, string>): Promise<void> {
+  const asked = Array.from(turns, ([threadId, turnId]) =>
+    codex.requestAfterAbort('turn/interrupt', { threadId, turnId }),
+  );
+  await settlesWithin(Promise.all(asked), INTERRUPT_MS);
+}
+
 export async function runOverAppServer(
   codex: Connection,
   turn: Turn,
-  profile: Profile,
+  candidates: Candidate[],
+  steers: SteerQueue,
   control: TurnControl,
 ): Promise<void> {
   const { access, model, effort, outputSchema } = turn;
-  const [opened] = await Promise.all([
-    openThread(codex, turn, control),
-    proveSandbox(codex, turn, control.emit),
-  ]);
+  const isManaged = await isSandboxManaged(codex);
+  const choosing = chooseSandbox(codex, turn, candidates, isManaged, control);
+  // A managed policy may make a new thread writable, and Codex would then trust the project.
+  if (isManaged) await choosing;
+  const [opened, profile] = await Promise.all([openThread(codex, turn, control), choosing]);
   const threadId = opened.thread.id;
   control.enterPhase('snapshot');
   await codex.whileOpen(control.ready);
@@ -102,12 +130,18 @@ export async function runOverAppServer(
   const sandbox = access.isSandboxed
     ? { permissions: profile.name }
     : { sandboxPolicy: { type: 'dangerFullAccess' } };
-  if (access.writable.length > 0) await refuseIfNarrowed(codex, threadId, sandbox);
+  if (access.writable.length > 0 && profile.name !== READ_ONLY)
+    await refuseIfNarrowed(codex, threadId, sandbox);
 
   const isConfined = access.isSandboxed && staysInSandbox(opened.approvalPolicy);
   const threadFile = isConfined ? opened.thread.path : undefined;
   const earlierBytes = threadFile ? (targetStats(threadFile)?.size ?? 0) : 0;
-  const events = new AppEvents(threadId, access.cwd, control, isConfined);
+  const reporter = new Reporter(control.emit, turn);
+  const events = new AppEvents(threadId, reporter, new AppRequests(control, isConfined));
+  void events.started.then((turnId) =>
+    steers.open((steer) => sendSteer(codex, threadId, turnId, steer)),
+  );
+  reporter.gotTier(opened.serviceTier);
   control.emit({ type: 'session', threadId, model: opened.model });
   control.enterPhase('turn');
   control.emit({ type: 'activity', what: 'Codex is thinking' });
@@ -116,14 +150,8 @@ export async function runOverAppServer(
       const params = { threadId, input: inputOf(turn), model, effort, outputSchema, ...sandbox };
       await codex.whileOpen(Promise.all([codex.request('turn/start', params), events.finished]));
     } finally {
-      // The interrupt goes into the thread's history, so that a follow-up knows of the cut.
-      const turnId = events.runningTurnId;
-      if (turnId && codex.isOpen) {
-        await settlesWithin(
-          codex.requestAfterAbort('turn/interrupt', { threadId, turnId }),
-          INTERRUPT_MS,
-        );
-      }
+      events.dropReceipts();
+      if (codex.isOpen) await interrupt(codex, events.runningTurns);
       const refusals = threadFile
         ? await refusalsSince(threadFile, earlierBytes).catch(() => [])
         : [];

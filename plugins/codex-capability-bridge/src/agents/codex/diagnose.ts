@@ -1,12 +1,16 @@
 import type { Settings } from '../../base/config.ts';
+import { hasKind } from '../../base/errors.ts';
 import { actionsIn } from '../../base/next.ts';
 import { withArgs } from '../../base/process.ts';
 import { waits } from '../../base/waits.ts';
 import { IMAGE_SKILL } from '../agent.ts';
+import { describeAllowance } from '../allowance.ts';
 import { type Diagnosis, diagnose, ok } from '../diagnosis.ts';
 import { codexEnv } from '../environment.ts';
+import { allowanceIn } from './allowance.ts';
 import { Connection } from './connection.ts';
-import { locateCodex } from './locate.ts';
+import { locateCodex, refuseIfTooOld } from './locate.ts';
+import type { CodexConfig } from './protocol.ts';
 import {
   imageToolObstacle,
   listSkills,
@@ -15,6 +19,7 @@ import {
   sandboxFault,
   withAppServer,
 } from './questions.ts';
+import { isSandboxManaged } from './sandbox-choice.ts';
 
 const SANDBOX_FIX =
   'On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge\'s config.json.';
@@ -40,6 +45,14 @@ function askCodex(settings: Settings, codex: Connection, cwd: string): Promise<D
     }),
     diagnose('Sandbox', async () => {
       const fault = await sandboxFault(codex, cwd);
+      if (!fault && (await isSandboxManaged(codex))) {
+        return {
+          status: 'warn',
+          detail:
+            "A managed policy limits Codex's sandboxes. Read-only tasks run; it may refuse write tasks and checks.",
+          fix: 'Only an administrator can change allowed_permission_profiles or allowed_sandbox_modes in requirements.toml.',
+        };
+      }
       if (!settings.unsandboxed) {
         return fault
           ? { status: 'fail', detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX }
@@ -79,6 +92,44 @@ function askCodex(settings: Settings, codex: Connection, cwd: string): Promise<D
   ]);
 }
 
+/** Only a ChatGPT login has one. */
+async function diagnoseAllowance(codex: Connection): Promise<Diagnosis[]> {
+  const allowance = allowanceIn(
+    (await codex.ask('account/rateLimits/read', undefined))?.rateLimits,
+  );
+  if (!allowance) return [];
+  const found = { name: 'Allowance', detail: describeAllowance(allowance) };
+  if (allowance.usedPercent < 100) return [{ ...found, status: 'ok' }];
+  return [{ ...found, status: 'warn', fix: 'Wait until it resets, or add credits.' }];
+}
+
+/** No thread opens while a required server is dead. Opening one spends no usage. */
+async function diagnoseServers(
+  codex: Connection,
+  config: CodexConfig,
+  cwd: string,
+): Promise<Diagnosis[]> {
+  const servers = Object.values(config.mcp_servers ?? {});
+  if (!servers.some(({ required, enabled }) => required && enabled !== false)) return [];
+  const name = 'MCP servers';
+  const thread = {
+    cwd,
+    config: { 'features.mcp_connection_sharing': false },
+    sandbox: 'read-only',
+    approvalPolicy: 'on-request',
+    approvalsReviewer: 'user',
+    ephemeral: true,
+  } as const;
+  try {
+    await codex.request('thread/start', thread);
+    return [{ name, ...ok('Those that Codex requires have started.') }];
+  } catch (error) {
+    if (!hasKind(error, 'agent_error')) throw error;
+    const fix = 'Repair that server, or remove its "required = true" in Codex\'s config.toml.';
+    return [{ name, status: 'fail', detail: error.message, fix }];
+  }
+}
+
 export async function diagnoseCodex(
   settings: Settings,
   cwd: string,
@@ -93,6 +144,7 @@ export async function diagnoseCodex(
     }));
   const cli = await diagnose('Codex CLI', async () => {
     const { command, version, foundBy } = await locateCodex(settings, env, signal);
+    if (!settings.unsandboxed) refuseIfTooOld(version);
     return ok(`${version}, ${command.file} (${foundBy})`);
   });
   if (cli.status === 'fail') return [cli, ...skipped('Transport', 'Login', 'Sandbox', 'ImageGen')];
@@ -101,8 +153,17 @@ export async function diagnoseCodex(
   const transport = await diagnose('Transport', async () => {
     const { command, version, hasMcpServer } = await locateCodex(settings, env, signal);
     answers = await withAppServer(settings, cwd, signal, async (codex) => {
-      await readConfig(codex, cwd);
-      return askCodex(settings, codex, cwd);
+      const config = await readConfig(codex, cwd);
+      const [usual, allowance] = await Promise.all([
+        askCodex(settings, codex, cwd),
+        diagnoseAllowance(codex),
+      ]);
+      const isHealthy = usual.every(({ status }) => status !== 'fail');
+      return [
+        ...usual,
+        ...allowance,
+        ...(isHealthy ? await diagnoseServers(codex, config, cwd) : []),
+      ];
     });
     if (settings.transport === 'mcp-server' && !hasMcpServer) {
       return {

@@ -1,4 +1,4 @@
-import { BridgeError } from '../../base/errors.ts';
+import { BridgeError, denied } from '../../base/errors.ts';
 import { ASK_USER, advise, DOCTOR } from '../../base/next.ts';
 import { agentError, isoTime, rateLimited } from '../failures.ts';
 
@@ -32,6 +32,13 @@ function resetTime(message: string): string | undefined {
   );
 }
 
+/** A failure that Codex does not retry, although it often passes within seconds. */
+export class PassingFailure extends BridgeError {
+  constructor({ failure, next }: BridgeError) {
+    super(failure.kind, failure.message, next, { resetsAt: failure.resetsAt });
+  }
+}
+
 /** Types a failed turn. `info` is Codex's error code, in the spelling of either transport. */
 export function turnFailure(rawMessage: string, info: unknown): BridgeError {
   const code = JSON.stringify(info ?? '')
@@ -40,10 +47,12 @@ export function turnFailure(rawMessage: string, info: unknown): BridgeError {
   const message = `Codex failed: ${readable(rawMessage)}`;
   if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage))
     return notLoggedIn(message);
-  if (/usagelimit|ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage)) {
+  if (/usagelimit|spendlimit|budget/.test(code) || /quota|usage limit/i.test(rawMessage))
     return rateLimited(message, resetTime(rawMessage));
-  }
-  return agentError(message);
+  if (/ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage))
+    return new PassingFailure(rateLimited(message, resetTime(rawMessage)));
+  const isOverloaded = /overloaded|flexunavailable|capacityunavailable/.test(code);
+  return isOverloaded ? new PassingFailure(agentError(message)) : agentError(message);
 }
 
 export function sandboxUnavailable(reason: string): BridgeError {
@@ -59,5 +68,33 @@ export function sandboxNarrowed(): BridgeError {
     'agent_unavailable',
     'Codex lowered this write task to a read-only sandbox, so no turn was started.',
     'On Windows, start Codex once and set up its sandbox; elsewhere, look for a managed Codex policy. Or run the task read-only.',
+  );
+}
+
+export function brokenConfig(reason: string): BridgeError {
+  return new BridgeError(
+    'agent_error',
+    `Codex cannot read its config: ${reason.replace(/^Codex refused \S+ /, '')}`,
+    "Correct what the message names in Codex's config.toml.",
+  );
+}
+
+export function refusedByPolicy(isReadOnlyRefused: boolean): BridgeError {
+  const where = 'by allowed_permission_profiles or allowed_sandbox_modes in requirements.toml';
+  return isReadOnlyRefused
+    ? denied(
+        `Codex's managed policy allows no read-only sandbox, ${where}. Each task would get more than its grant.`,
+        advise`${ASK_USER} have their administrator allow ":read-only".`,
+      )
+    : denied(
+        `Codex's managed policy refuses the sandbox that would enforce this grant, ${where}.`,
+        'Run it read-only and with no checks, and ask for the change as a patch in the answer. Only an administrator can change that policy.',
+      );
+}
+
+export function stoppedByHook(event: string, reason: string): BridgeError {
+  return denied(
+    `A ${event} hook in Codex's settings stopped the turn: ${reason}`,
+    'Change the task so that the hook lets it pass. Only the user can change the hook.',
   );
 }

@@ -37,6 +37,19 @@ const npxLaunchers = new Map<string, string>();
 /** Two installs at once corrupt npx's folder. */
 let npxQueue: Promise<unknown> = Promise.resolve();
 
+const OLDEST_MINOR = 134;
+
+/** An older Codex has no permission profiles, which enforce every grant. */
+export function refuseIfTooOld(version: string): void {
+  const [major, minor = 0] = version.split('.').map(Number);
+  if (major !== 0 || minor === 0 || minor >= OLDEST_MINOR) return;
+  throw new BridgeError(
+    'agent_unavailable',
+    `Codex ${version} is too old: the bridge needs 0.${OLDEST_MINOR} or later.`,
+    'Update it, as with "npm install -g @openai/codex@latest".',
+  );
+}
+
 /** 0.154.0 removed `mcp-server`. A build from source calls itself 0.0.0, whatever its age. */
 export function hasMcpServer(version: string): boolean {
   const [major, minor = 0] = version.split('.').map(Number);

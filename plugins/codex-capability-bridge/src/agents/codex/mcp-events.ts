@@ -3,17 +3,18 @@ import type { JsonObject } from '../../base/schema.ts';
 import { listSome } from '../../base/text.ts';
 import { deferred } from '../../base/time.ts';
 import type { TurnControl } from '../agent.ts';
-import { turnFailure } from './failures.ts';
-import { type ImageOutcome, Reporter, type ToolContent } from './reporter.ts';
+import { refusedByPolicy, turnFailure } from './failures.ts';
+import type { RateLimits } from './protocol.ts';
+import type { HookRun, ImageOutcome, Reporter, Said, ToolContent } from './reporter.ts';
 
 type Tokens = { total_tokens: number; input_tokens: number; output_tokens: number };
+type Window = { used_percent: number; window_minutes?: number; resets_at?: number };
 
-interface Event {
+export interface McpEvent extends Said {
   type: string;
   session_id: string;
   model: string;
   message: string;
-  phase?: string | null;
   delta: string;
   command: string[];
   changes: Record<string, { move_path?: string | null }>;
@@ -29,6 +30,18 @@ interface Event {
   info?: { total_token_usage: Tokens; last_token_usage: Tokens } | null;
   codex_error_info?: unknown;
   request?: { message?: string };
+  service_tier?: string | null;
+  active_permission_profile?: { id: string } | null;
+  from_model: string;
+  to_model: string;
+  run: Omit<HookRun, 'eventName'> & { event_name: string };
+  plan: { step: string; status: string }[];
+  text: string;
+  exit_code?: number;
+  aggregated_output?: string;
+  rate_limits?: { limit_id?: string; primary?: Window | null; secondary?: Window | null } | null;
+  item?: { kind?: string; agent_thread_id?: string };
+  last_agent_message?: string | null;
 }
 
 /** mcp-server only tells of these questions. It takes no answer to them, and waits for ever. */
@@ -45,6 +58,16 @@ function subjectOf({
   return changes ? `edit: ${Object.keys(changes).join(', ')}` : String(message);
 }
 
+function asWindow(window?: Window | null): RateLimits['primary'] {
+  return (
+    window && {
+      usedPercent: window.used_percent,
+      windowDurationMins: window.window_minutes,
+      resetsAt: window.resets_at,
+    }
+  );
+}
+
 /** Follows one turn over mcp-server, and answers what Codex asks during it. */
 export class McpEvents {
   /** The call's result has only the text of an error; its kind is in the event. */
@@ -52,17 +75,17 @@ export class McpEvents {
   private readonly question = deferred<string>();
   /** Resolves, with the question, once the turn can go no further over this transport. */
   readonly stuck = this.question.promise;
-  private readonly reporter: Reporter;
+  readonly subAgents = new Set<string>();
 
   constructor(
-    cwd: string,
+    private readonly reporter: Reporter,
     private readonly control: TurnControl,
-  ) {
-    this.reporter = new Reporter(control.emit, cwd);
-  }
+    /** The profile that was asked for. mcp-server takes another without a word. */
+    private readonly profile?: string,
+  ) {}
 
   notification(method: string, params: JsonObject): void {
-    if (method === 'codex/event') this.follow(params.msg as Event);
+    if (method === 'codex/event') this.follow(params.msg as McpEvent);
   }
 
   /** Codex takes MCP's own form of an answer for a refusal, and hangs on a JSON-RPC error. */
@@ -74,15 +97,34 @@ export class McpEvents {
     };
   }
 
-  private follow(event: Event): void {
+  private follow(event: McpEvent): void {
     const { reporter, control } = this;
     const { type, result, info } = event;
-    if (type === 'session_configured')
+    if (type === 'session_configured') {
+      const inForce = event.active_permission_profile?.id;
+      if (this.profile && inForce && inForce !== this.profile)
+        this.question.reject(refusedByPolicy(false));
       control.emit({ type: 'session', threadId: event.session_id, model: event.model });
+      reporter.gotTier(event.service_tier);
+    }
+    if (type === 'model_reroute') reporter.rerouted(event.from_model, event.to_model);
+    if (type === 'hook_completed')
+      reporter.hookRan({ ...event.run, eventName: event.run.event_name });
+    if (type === 'plan_update') reporter.planned(event.plan);
+    if (type === 'agent_reasoning') reporter.reasoned(event.text);
+    if (event.item?.kind === 'started' && event.item.agent_thread_id)
+      this.subAgents.add(event.item.agent_thread_id);
+    if (event.rate_limits) {
+      const { limit_id: limitId, primary, secondary } = event.rate_limits;
+      reporter.limited({ limitId, primary: asWindow(primary), secondary: asWindow(secondary) });
+    }
     if (type === 'task_started') reporter.activity('is thinking');
     if (type === 'agent_message_content_delta') reporter.writing(event.delta);
-    if (type === 'agent_message') reporter.said(event.message, event.phase);
-    if (type === 'exec_command_begin') reporter.activity(`is running: ${event.command.join(' ')}`);
+    if (type === 'agent_message') reporter.said(event.message, event);
+    if (type === 'exec_command_begin') reporter.running(event.call_id, event.command.join(' '));
+    if (type === 'exec_command_end')
+      reporter.ran(event.call_id, event.exit_code, event.aggregated_output);
+    if (type === 'patch_apply_end' || type === 'mcp_tool_call_end') reporter.wentOn();
     if (type === 'patch_apply_begin')
       reporter.activity(`is editing ${listSome(Object.keys(event.changes), 3)}`);
     if (type === 'patch_apply_end' && event.success) {
@@ -107,6 +149,7 @@ export class McpEvents {
       reporter.toolReturned(result.Ok?.content);
     if (type === 'token_count' && info) {
       reporter.counted(
+        '',
         info.total_token_usage.total_tokens,
         info.last_token_usage.input_tokens,
         info.last_token_usage.output_tokens,

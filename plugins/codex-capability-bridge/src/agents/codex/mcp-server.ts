@@ -8,6 +8,8 @@ import type { Connection } from './connection.ts';
 import { turnFailure } from './failures.ts';
 import { McpEvents } from './mcp-events.ts';
 import type { Profile } from './profile.ts';
+import { Reporter } from './reporter.ts';
+import { awaitSubAgents } from './sub-agent-files.ts';
 
 /** By name, mcp-server could pick another skill of the same name, or none. So the text itself goes along. */
 function skillText({ name, path }: Skill): string {
@@ -26,7 +28,7 @@ function firstCall(turn: Turn, profile: Profile, config: JsonObject): JsonObject
   const { access, model, effort, tuning } = turn;
   const permissions = {
     default_permissions: profile.name,
-    permissions: { [profile.name]: profile.definition },
+    permissions: profile.definition && { [profile.name]: profile.definition },
   };
   return {
     cwd: access.cwd,
@@ -63,12 +65,20 @@ export async function runOverMcpServer(
   control.enterPhase('snapshot');
   await codex.whileOpen(control.ready);
   control.enterPhase('turn');
-  const events = new McpEvents(turn.access.cwd, control);
+  const reporter = new Reporter(control.emit, turn);
+  const events = new McpEvents(
+    reporter,
+    control,
+    turn.access.isSandboxed ? profile.name : undefined,
+  );
   const result = await codex.listening(events, () =>
     Promise.race([codex.request('tools/call', call), events.stuck]),
   );
   if (typeof result === 'string') return { stuckAt: result };
-  if (!result.isError) return {};
+  if (!result.isError) {
+    await awaitSubAgents(codex, turn.settings.codexHome, events.subAgents, reporter);
+    return { failure: reporter.hookFailure };
+  }
   const reason = result.content?.[0]?.text ?? 'It gave no reason.';
   return { failure: events.failure ?? turnFailure(reason, undefined) };
 }

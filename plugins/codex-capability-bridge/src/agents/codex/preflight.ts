@@ -3,8 +3,8 @@ import { advise, guideModel } from '../../base/next.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import type { Emit, Turn } from '../agent.ts';
 import type { Connection } from './connection.ts';
-import { notLoggedIn, sandboxUnavailable } from './failures.ts';
-import { imageToolObstacle, readConfig, readLogin, sandboxFault } from './questions.ts';
+import { notLoggedIn } from './failures.ts';
+import { imageToolObstacle, readConfig, readLogin } from './questions.ts';
 
 /** Checks the login and the image tool at no usage. Gives the config overrides for the thread. */
 export async function preflight(codex: Connection, turn: Turn, emit: Emit): Promise<JsonObject> {
@@ -41,25 +41,16 @@ export async function preflight(codex: Connection, turn: Turn, emit: Emit): Prom
     value,
   ]);
   return {
+    model_reasoning_summary: config.model_reasoning_summary ?? 'auto',
     ...turn.tuning.config,
     ...Object.fromEntries([...forCommands, ...chain]),
     // Else a refused connection is retried for ever.
     'features.unbounded_connection_retries': false,
+    // Else Codex takes 2 s to exit wherever it has an MCP server.
+    'features.mcp_connection_sharing': false,
+    'tools.update_plan.enabled': true,
+    ...(turn.serviceTier && { service_tier: turn.serviceTier }),
     // The imagegen skill comes with a script that would bill this key.
     ...(turn.wantsImage && { 'shell_environment_policy.set.OPENAI_API_KEY': '' }),
   };
-}
-
-/** Fails where the sandbox cannot start. The image tool runs outside it, so an image task goes on. */
-export async function proveSandbox(codex: Connection, turn: Turn, emit: Emit): Promise<void> {
-  const fault = turn.access.isSandboxed && (await sandboxFault(codex, turn.access.cwd));
-
-  if (!fault) return;
-  const error = sandboxUnavailable(fault);
-  if (!turn.needsImageTool) throw error;
-  emit({
-    type: 'warning',
-    code: 'sandbox_unavailable',
-    message: `${error.message} Codex could run no command.`,
-  });
 }

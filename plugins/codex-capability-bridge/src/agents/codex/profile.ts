@@ -1,22 +1,25 @@
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { expandHome } from '../../base/config.ts';
-import { invalid, unlessThrows, type Warning } from '../../base/errors.ts';
+import { isAbsolute, join } from 'node:path';
+import { invalid, type Warning } from '../../base/errors.ts';
 import { linkStats, namesIn, readText } from '../../base/files.ts';
-import { isInside, realPath } from '../../base/paths.ts';
-import { isObject, type JsonObject } from '../../base/schema.ts';
-import { formatToml, parseToml } from '../../base/toml.ts';
+import { isInside, isInsideAny, realPath } from '../../base/paths.ts';
+import type { JsonObject } from '../../base/schema.ts';
+import { formatToml } from '../../base/toml.ts';
 import {
   type Access,
   scratchBeyondGrant,
+  unreadablePathsOf,
   type WritablePath,
   writablePathsOf,
 } from '../../workspace/access.ts';
 
 export interface Profile {
   name: string;
-  definition: JsonObject;
+  /** Absent for one of Codex's own. */
+  definition?: JsonObject;
 }
+
+export const READ_ONLY = ':read-only';
 
 /** Codex protects these below each writable path, and panics when that path is a file, unless they are granted too. */
 const GUARDED_BELOW = ['.git', '.codex', '.agents', '.aws'];
@@ -103,7 +106,10 @@ export function profileFor(
     filesystem[access.scratch.temp] = UNGUARDED;
     filesystem[access.scratch.caches] = UNGUARDED;
   }
-  for (const path of access.hidden ?? []) filesystem[path] = { '.': 'deny' };
+  const unreadable = unreadablePathsOf(access);
+  for (const path of Object.keys(filesystem))
+    if (isAbsolute(path) && isInsideAny(unreadable, path)) delete filesystem[path];
+  for (const path of unreadable) filesystem[path] = { '.': 'deny' };
   const network = networkOf(access, withLoopback);
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...(network && { network }) } };
 }
@@ -112,19 +118,7 @@ export function profileFor(
 export function profileArgs(...profiles: Profile[]): string[] {
   const definitions = profiles.flatMap(({ name, definition }) => [
     '-c',
-    `permissions.${name}=${formatToml(definition)}`,
+    `permissions.${name}=${formatToml(definition ?? {})}`,
   ]);
   return ['-c', 'default_permissions=":read-only"', ...definitions];
-}
-
-/** The folders that the user's config.toml opens in Codex's own workspace sandbox. */
-export function writableRootsIn(codexHome: string): string[] {
-  // A file that Codex cannot read fails the turn, with Codex's own words.
-  const config = unlessThrows(() => parseToml(readText(join(codexHome, 'config.toml')) ?? ''));
-  const sandbox = config?.sandbox_workspace_write;
-  const roots =
-    isObject(sandbox) && Array.isArray(sandbox.writable_roots) ? sandbox.writable_roots : [];
-  return roots
-    .filter((root) => typeof root === 'string')
-    .map((root) => resolve(codexHome, expandHome(root)));
 }

@@ -6,10 +6,12 @@ export interface McpServerConfig {
   command?: string;
   url?: string;
   enabled?: boolean;
+  required?: boolean;
 }
 
 export interface CodexConfig {
   model?: string | null;
+  model_reasoning_summary?: string | null;
   mcp_servers?: Record<string, McpServerConfig>;
   features?: JsonObject;
   permissions?: Record<string, JsonObject>;
@@ -55,7 +57,20 @@ interface ThreadSettings {
 export interface OpenedThread {
   thread: { id: string; path?: string | null };
   model: string;
+  serviceTier?: string | null;
   approvalPolicy?: unknown;
+}
+
+interface RateWindow {
+  usedPercent: number;
+  windowDurationMins?: number | null;
+  resetsAt?: number | null;
+}
+
+export interface RateLimits {
+  limitId?: string | null;
+  primary?: RateWindow | null;
+  secondary?: RateWindow | null;
 }
 
 interface Call<Params, Result = unknown> {
@@ -95,7 +110,12 @@ export interface AppServerRequests {
     },
     { exitCode: number; stdout: string; stderr: string }
   >;
-  'thread/start': Call<ThreadSettings, OpenedThread>;
+  'configRequirements/read': Call<
+    undefined,
+    { requirements?: { allowedPermissionProfiles?: unknown; allowedSandboxModes?: unknown } | null }
+  >;
+  'account/rateLimits/read': Call<undefined, { rateLimits?: RateLimits }>;
+  'thread/start': Call<ThreadSettings & { ephemeral?: boolean }, OpenedThread>;
   'thread/resume': Call<ThreadSettings & { threadId: string; excludeTurns: boolean }, OpenedThread>;
   'thread/settings/update': Call<SandboxChoice & { threadId: string }>;
   'turn/start': Call<
@@ -107,6 +127,12 @@ export interface AppServerRequests {
       outputSchema?: JsonObject;
     }
   >;
+  'turn/steer': Call<{
+    threadId: string;
+    expectedTurnId: string;
+    input: JsonObject[];
+    clientUserMessageId: string;
+  }>;
   'turn/interrupt': Call<{ threadId: string; turnId: string }>;
 }
 

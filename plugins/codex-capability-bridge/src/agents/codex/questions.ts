@@ -10,7 +10,9 @@ import { waits } from '../../base/waits.ts';
 import type { Billing } from '../../tasks/result.ts';
 import { codexEnv } from '../environment.ts';
 import { Connection } from './connection.ts';
+import { brokenConfig, refusedByPolicy } from './failures.ts';
 import { locateCodex } from './locate.ts';
+import { READ_ONLY } from './profile.ts';
 import type { CodexConfig, ResultOf, SkillListing } from './protocol.ts';
 
 export interface Login {
@@ -46,7 +48,11 @@ export async function withAppServer<T>(
 }
 
 export async function readConfig(codex: Connection, cwd: string): Promise<CodexConfig> {
-  return (await codex.request('config/read', { cwd })).config;
+  try {
+    return (await codex.request('config/read', { cwd })).config;
+  } catch (error) {
+    throw hasKind(error, 'agent_error') ? brokenConfig(error.message) : error;
+  }
 }
 
 export async function listSkills(codex: Connection, cwd: string): Promise<SkillListing> {
@@ -126,11 +132,11 @@ export async function imageToolObstacle(
   };
 }
 
-/** Why a command cannot run under `profile`, if it cannot. */
+/** Why a command cannot run under `profile`, if it cannot. It throws where the cause is not the sandbox. */
 export async function sandboxFault(
   codex: Connection,
   cwd: string,
-  profile = ':read-only',
+  profile = READ_ONLY,
 ): Promise<string | undefined> {
   const command = process.platform === 'win32' ? ['cmd', '/c', 'exit 0'] : ['/bin/sh', '-c', ':'];
   try {
@@ -141,7 +147,11 @@ export async function sandboxFault(
     });
     return exitCode === 0 ? undefined : oneLine(stderr || stdout || `exit code ${exitCode}`, 600);
   } catch (error) {
-    if (hasKind(error, 'agent_error')) return error.message;
-    throw error;
+    if (!hasKind(error, 'agent_error')) throw error;
+    if (/disallowed by requirements/.test(error.message))
+      throw refusedByPolicy(profile === READ_ONLY);
+    // A config that cannot be read fails every command, and is no fault of the sandbox.
+    await readConfig(codex, cwd);
+    return error.message;
   }
 }

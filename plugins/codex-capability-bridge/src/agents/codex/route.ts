@@ -4,23 +4,26 @@ import type { Turn } from '../agent.ts';
 import { codexEnv } from '../environment.ts';
 import type { Transport } from './connection.ts';
 import type { HeldThread } from './held-thread.ts';
-import { locateCodex } from './locate.ts';
-import { type Profile, profileArgs, profileFor } from './profile.ts';
+import { locateCodex, refuseIfTooOld } from './locate.ts';
+import { profileArgs } from './profile.ts';
+import { type Candidate, candidatesFor } from './sandbox-choice.ts';
 
 export interface Route {
   transport: Transport;
   commands: Record<Transport, Command>;
-  profile: Profile;
+  candidates: Candidate[];
 }
 
-function fixedTermsOf({ access, model, effort }: Turn): string {
+function fixedTermsOf({ access, model, effort, serviceTier }: Turn): string {
   return JSON.stringify([
     access.cwd,
     access.writable,
     access.network,
     access.isSandboxed,
+    access.denied,
     model,
     effort,
+    serviceTier,
   ]);
 }
 
@@ -43,6 +46,7 @@ export async function routeFor(
   signal: AbortSignal,
 ): Promise<Route> {
   const { command, version, hasMcpServer } = await locateCodex(turn.settings, codexEnv(), signal);
+  if (turn.access.isSandboxed) refuseIfTooOld(version);
   const wanted = turn.settings.transport;
   const obstacle = hasMcpServer ? beyondMcpServer(turn, held) : `Codex ${version} no longer has it`;
   if (wanted === 'mcp-server' && obstacle) {
@@ -51,13 +55,19 @@ export async function routeFor(
       'Set "transport" (CODEX_BRIDGE_TRANSPORT) to "auto".',
     );
   }
-  const profile = profileFor(turn.taskId, turn.access);
+  const candidates = candidatesFor(turn);
+  const profiles = candidates.flatMap(({ profile, probe }) =>
+    probe ? [profile, probe] : [profile],
+  );
+  // Only app-server can be steered.
+  const prefersAppServer =
+    wanted === 'app-server' || (wanted !== 'mcp-server' && turn.isBackground);
   return {
-    transport: wanted === 'app-server' || obstacle ? 'app-server' : 'mcp-server',
+    transport: prefersAppServer || obstacle ? 'app-server' : 'mcp-server',
     commands: {
-      'app-server': withArgs(command, 'app-server', ...profileArgs(profile)),
+      'app-server': withArgs(command, 'app-server', ...profileArgs(...profiles)),
       'mcp-server': withArgs(command, 'mcp-server'),
     },
-    profile,
+    candidates,
   };
 }

@@ -1,19 +1,21 @@
 import type { Env, Settings } from '../../base/config.ts';
-import { BridgeError } from '../../base/errors.ts';
+import { BridgeError, type Warning } from '../../base/errors.ts';
 import { withArgs } from '../../base/process.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
 import type { Access } from '../../workspace/access.ts';
 import { codexEnv } from '../environment.ts';
 import { Connection, type ConnectOptions } from './connection.ts';
 import { sandboxUnavailable } from './failures.ts';
-import { locateCodex } from './locate.ts';
-import { profileArgs, profileFor } from './profile.ts';
+import { locateCodex, refuseIfTooOld } from './locate.ts';
+import { type Profile, profileArgs, profileFor } from './profile.ts';
 import { readConfig, sandboxFault } from './questions.ts';
+import { exposureWarning, withFewerDenials } from './sandbox-choice.ts';
 
 /** Runs commands inside Codex's sandbox, with no thread and no model. */
 export interface SandboxRunner {
   /** Why commands get no loopback and no pipes to child processes, where that is so. */
   limitation?: string;
+  warnings?: Warning[];
   /** Gives the exit code, which is 124 past `timeoutMs`. */
   run(command: string[], timeoutMs: number, onOutput: (chunk: Buffer) => void): Promise<number>;
   close(): Promise<void>;
@@ -49,6 +51,32 @@ async function loopbackObstacle(
   return reply?.stdout.trim() === '1' ? undefined : "Codex's network proxy does not start here";
 }
 
+interface Choice {
+  plain: Profile;
+  withLoopback: Profile;
+  exposed: string[];
+}
+
+async function firstThatStarts(
+  codex: Connection,
+  { cwd, network }: Access,
+  choices: Choice[],
+): Promise<{ permissionProfile: string; limitation?: string; exposed: string[] }> {
+  let fault: string | undefined;
+  for (const { plain, withLoopback, exposed } of choices) {
+    const limitation = network ? undefined : await loopbackObstacle(codex, cwd, withLoopback.name);
+    if (!network && !limitation) return { permissionProfile: withLoopback.name, exposed };
+    fault = await sandboxFault(codex, cwd, plain.name);
+    if (!fault) return { permissionProfile: plain.name, limitation, exposed };
+  }
+  // Not `sandboxUnavailable`: a grant that Codex chokes on is no reason to run named checks with no sandbox.
+  throw new BridgeError(
+    'check_failed',
+    `The checks did not run, as Codex's sandbox does not start under this grant: ${fault}`,
+    'Run the checks yourself, or grant other paths.',
+  );
+}
+
 export async function openSandboxRunner(
   settings: Settings,
   id: string,
@@ -60,33 +88,29 @@ export async function openSandboxRunner(
 ): Promise<SandboxRunner> {
   const { cwd } = access;
   const { withTemp } = options;
-  const { command } = await locateCodex(settings, codexEnv(), options.signal);
-  const plain = profileFor(`${id}-check`, access, { withTemp });
-  const withLoopback = profileFor(`${id}-loopback`, access, { withTemp, withLoopback: true });
+  const { command, version } = await locateCodex(settings, codexEnv(), options.signal);
+  refuseIfTooOld(version);
+  const choices = withFewerDenials(access).map(({ access: each, exposed }, index) => ({
+    plain: profileFor(`${id}-check-${index}`, each, { withTemp }),
+    withLoopback: profileFor(`${id}-loopback-${index}`, each, { withTemp, withLoopback: true }),
+    exposed,
+  }));
+  const profiles = choices.flatMap(({ plain, withLoopback }) => [plain, withLoopback]);
   const proxy = access.network ? [] : ['-c', 'features.network_proxy=true'];
-  const start = withArgs(command, 'app-server', ...profileArgs(plain, withLoopback), ...proxy);
+  const start = withArgs(command, 'app-server', ...profileArgs(...profiles), ...proxy);
   const codex = await Connection.open(start, 'app-server', { ...options, cwd });
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable(fault);
-    const limitation = access.network
-      ? undefined
-      : await loopbackObstacle(codex, cwd, withLoopback.name);
-    const permissionProfile = access.network || limitation ? plain.name : withLoopback.name;
-    // Not `sandboxUnavailable`: a grant that Codex chokes on is no reason to run named checks with no sandbox.
-    const grantFault =
-      (access.network || limitation) && (await sandboxFault(codex, cwd, permissionProfile));
-    if (grantFault) {
-      const message = `The checks did not run, as Codex's sandbox does not start under this grant: ${grantFault}`;
-      throw new BridgeError(
-        'check_failed',
-        message,
-        'Run the checks yourself, or grant other paths.',
-      );
-    }
+    const { permissionProfile, limitation, exposed } = await firstThatStarts(
+      codex,
+      access,
+      choices,
+    );
     let count = 0;
     return {
       limitation,
+      warnings: exposed.length > 0 ? [exposureWarning(exposed)] : [],
       close: () => codex.close(),
       async run(argv, timeoutMs, onOutput) {
         const processId = `check-${++count}`;

@@ -1,23 +1,48 @@
 import { BridgeError } from '../../base/errors.ts';
 import { TASK_TAG } from '../../base/process-tree.ts';
+import { paragraphs } from '../../base/text.ts';
+import { sleep } from '../../base/time.ts';
 import { waits } from '../../base/waits.ts';
 import type { SessionFacts } from '../../tasks/events.ts';
-import type { Emit, Session, Supervisor, Terms, Turn, TurnControl, TurnInput } from '../agent.ts';
+import type {
+  Emit,
+  Session,
+  Steer,
+  Supervisor,
+  Terms,
+  Turn,
+  TurnControl,
+  TurnInput,
+} from '../agent.ts';
 import { codexEnv } from '../environment.ts';
+import { SteerQueue } from '../steers.ts';
 import { runOverAppServer } from './app-server.ts';
 import { Connection, type Transport } from './connection.ts';
+import { PassingFailure } from './failures.ts';
 import { findParked, type HeldThread, park, unpark } from './held-thread.ts';
 import { runOverMcpServer } from './mcp-server.ts';
-import { preflight, proveSandbox } from './preflight.ts';
+import { preflight } from './preflight.ts';
 import { type Route, routeFor } from './route.ts';
+import { chooseSandbox, isSandboxManaged } from './sandbox-choice.ts';
 
 const GO_ON =
   'The connection was renewed while your last tool call waited for an answer. Make that call again, and finish the task.';
+
+const TRY_AGAIN =
+  'Your last request to the model failed for a passing reason. Go on with the task.';
+const RETRIES = 3;
+
+/** Codex's own prompt tells the model to wait for a reply. */
+const MAY_ANSWER =
+  'If you ask a question, a reply may come as a message. Wait a minute at most; then choose for yourself, and say what you assumed.';
+const NOBODY_ANSWERS =
+  'Nobody can answer a question during this task, so never wait for a reply. Choose for yourself, and say what you assumed.';
 
 /** Each turn gets a fresh process, unless the transport is forced to mcp-server. */
 export class CodexSession implements Session {
   private facts: SessionFacts;
   private held?: HeldThread;
+  private steers = new SteerQueue();
 
   constructor(
     private readonly terms: Terms,
@@ -31,7 +56,37 @@ export class CodexSession implements Session {
   }
 
   async turn(input: TurnInput, emit: Emit): Promise<void> {
-    const turn = { ...this.terms, ...input, threadId: this.facts.threadId };
+    const { signal, remainingMs } = this.supervisor;
+    for (let retry = 0; ; retry++) {
+      try {
+        return await this.attempt(retry === 0 ? input : { task: TRY_AGAIN, images: [] }, emit);
+      } catch (error) {
+        const delayMs = waits().retryMs * 2 ** retry;
+        const hasTime = remainingMs() > 2 * delayMs;
+        if (!(error instanceof PassingFailure) || retry === RETRIES || !hasTime) throw error;
+        emit({
+          type: 'warning',
+          code: 'retried',
+          message: `The bridge tried again after this: ${error.message}`,
+        });
+        emit({ type: 'activity', what: `Codex is retrying in ${delayMs / 1000} s` });
+        await sleep(delayMs, signal);
+        signal.throwIfAborted();
+      }
+    }
+  }
+
+  steer(steer: Steer): void {
+    this.steers.add(steer);
+  }
+
+  private async attempt(input: TurnInput, emit: Emit): Promise<void> {
+    this.steers = new SteerQueue();
+    const notes = paragraphs([
+      this.terms.notes,
+      this.supervisor.canAnswer ? MAY_ANSWER : NOBODY_ANSWERS,
+    ]);
+    const turn = { ...this.terms, ...input, notes, threadId: this.facts.threadId };
     const control: TurnControl = {
       ...this.supervisor,
       emit: (event) => {
@@ -75,7 +130,7 @@ export class CodexSession implements Session {
     await this.held?.codex.close();
     this.held = undefined;
     return this.inAppServer(route, (codex) =>
-      runOverAppServer(codex, turn, route.profile, control),
+      runOverAppServer(codex, turn, route.candidates, this.steers, control),
     );
   }
 
@@ -84,13 +139,17 @@ export class CodexSession implements Session {
     const earlier = this.held;
     emit({ ...earlier?.facts, type: 'session', transport: 'mcp-server' });
     // mcp-server can answer no question, so the checks that spend no usage go to app-server.
-    const [config] = await this.inAppServer(route, (codex) =>
-      Promise.all([preflight(codex, turn, emit), proveSandbox(codex, turn, emit)]),
-    );
+    const [config, profile] = await this.inAppServer(route, async (codex) => {
+      const isManaged = await isSandboxManaged(codex);
+      return Promise.all([
+        preflight(codex, turn, emit),
+        chooseSandbox(codex, turn, route.candidates, isManaged, control),
+      ]);
+    });
     const codex = earlier?.codex ?? (await this.connect(route, 'mcp-server'));
     earlier?.codex.adopt(control);
     this.held = undefined;
-    const end = await runOverMcpServer(codex, turn, route.profile, config, control).catch(
+    const end = await runOverMcpServer(codex, turn, profile, config, control).catch(
       async (error) => {
         await codex.close(0);
         throw error;

@@ -1,5 +1,6 @@
 import type { BridgeError } from '../../base/errors.ts';
 import type { CheckResult } from '../../tasks/result.ts';
+import type { Turns } from '../run/turn.ts';
 import { runRound } from './round.ts';
 import type { CheckRun } from './run.ts';
 import { checkFailure, isBeyondRepair } from './verdict.ts';
@@ -15,25 +16,28 @@ function repairTask(failed: CheckResult[]): string {
   ].join('\n\n');
 }
 
-interface BetweenRounds {
-  /** Gives the agent one more turn. */
-  repair(task: string, round: number): Promise<void>;
-  /** Ends what the checks have left running. */
-  sweep(): Promise<void>;
-}
-
-/** Runs the checks, and sends failures back for as long as rounds are left. Gives the last failure. */
+/**
+ * Runs the checks, and sends failures back for as long as rounds are left. Gives the last failure.
+ * `sweep` ends what the checks have left running.
+ */
 export async function checkAndRepair(
   run: CheckRun,
-  { repair, sweep }: BetweenRounds,
+  turns: Turns,
+  sweep: () => Promise<void>,
 ): Promise<BridgeError | undefined> {
   const { plan, task } = run;
-  for (let repairs = 0; ; repairs++) {
+  let repairs = 0;
+  for (;;) {
     const round = await runRound(run, sweep);
     const failure = checkFailure(round, run);
-    if (!failure || repairs === plan.repairRounds || isBeyondRepair(round)) return failure;
-    task.enterPhase('repair');
-    task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan.repairRounds})`);
-    await repair(repairTask(round.results.filter(({ passed }) => !passed)), repairs + 1);
+    const needsRepair = failure && repairs < plan.repairRounds && !isBeyondRepair(round);
+    if (!needsRepair && !turns.isSteered) return failure;
+    if (needsRepair) {
+      repairs++;
+      task.enterPhase('repair');
+      task.report(`Sending the failed checks back (round ${repairs} of ${plan.repairRounds})`);
+    }
+    const failed = round.results.filter(({ passed }) => !passed);
+    await turns.run({ task: needsRepair ? repairTask(failed) : '', images: [] }, repairs);
   }
 }

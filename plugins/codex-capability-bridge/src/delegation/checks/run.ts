@@ -131,6 +131,7 @@ export async function runChecks(checks: CheckRun, site: Site): Promise<CheckRoun
   const sandbox = plan.checks.some(({ sandboxed }) => sandboxed !== false)
     ? await openSandbox(checks, site)
     : undefined;
+  for (const { code, message } of sandbox?.warnings ?? []) task.warn(code, message);
   const round: CheckRound = {
     results: [],
     refusals: [],

@@ -12,7 +12,7 @@ import { measureChanges } from '../../workspace/changes.ts';
 import { Repository, splitNul } from '../../workspace/git.ts';
 import { ignoredAmong } from '../../workspace/git-status.ts';
 import { mirrorTree } from '../../workspace/mirror.ts';
-import type { Mirrored } from '../../workspace/mirror-variables.ts';
+import { inMirror, type Mirrored } from '../../workspace/mirror-variables.ts';
 import { Tree } from '../../workspace/tree.ts';
 import type { IsolatedWork } from '../run/isolated-work.ts';
 import { blobsOf } from '../run/task-changes.ts';
@@ -101,12 +101,19 @@ export async function throwawaySite(
   await rm(root, { recursive: true, force: true });
   const cwd = join(root, relative(source, access.cwd));
   mkdirSync(cwd, PRIVATE_FOLDER);
-  await mirrorTree(user, root, { excluded: store.home });
+  await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
+  const denied = access.denied?.flatMap((each) => [
+    each,
+    { ...each, path: inMirror({ source, root }, each.path) },
+  ]);
   // A build may ask git for its version. The repository stays read-only.
   writeFileSync(join(root, '.git'), `gitdir: ${dirname(user.indexFile)}\n`);
   const outside = access.scratch?.paths.filter((path) => !isInside(source, path)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
-  return { access: openedWhole({ ...access, scratch }, root, cwd), mirrored: { source, root } };
+  return {
+    access: openedWhole({ ...access, scratch, denied }, root, cwd),
+    mirrored: { source, root },
+  };
 }
 
 /** Whether the project compiles beside its sources, so that a check would litter the grant. */

@@ -7,6 +7,7 @@ import type { JsonObject } from '../../base/schema.ts';
 import type { EventBody, ImageFailure } from '../../tasks/events.ts';
 import type { Store } from '../../tasks/store.ts';
 import type { Access, WritablePath } from '../../workspace/access.ts';
+import type { Denials } from '../../workspace/denials.ts';
 import type { Authority } from '../plan/policy.ts';
 import type { Caller, TaskRequest } from '../request.ts';
 
@@ -17,6 +18,7 @@ export interface Planning {
   authority: Authority;
   /** The agent's grant, in the user's folder. */
   granted: WritablePath[];
+  denials: Denials;
   /** The skill that this task runs, and the one that its thread ran last. */
   skillName?: string;
   threadSkillName?: string;

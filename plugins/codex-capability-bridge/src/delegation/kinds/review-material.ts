@@ -1,10 +1,11 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { invalid, type Warning, warningIf } from '../../base/errors.ts';
 import { linkStats } from '../../base/files.ts';
 import { randomHex } from '../../base/ids.ts';
 import { formatCount } from '../../base/limits.ts';
 import { relativePath } from '../../base/paths.ts';
 import { listSome, oneLine, paragraphs } from '../../base/text.ts';
+import type { Denials } from '../../workspace/denials.ts';
 import {
   MAX_DIFF_BYTES,
   onlyBelow,
@@ -33,12 +34,18 @@ interface Material {
 class Excerpts {
   readonly pieces: string[] = [];
   readonly leftOut: string[] = [];
+  /** What the user's settings deny. The reviewer gets neither their text nor their names. */
+  readonly withheld: string[] = [];
   private room = BUDGET_CHARS;
 
-  constructor(private readonly cwd: string) {}
+  constructor(
+    private readonly cwd: string,
+    private readonly denials: Denials,
+  ) {}
 
   add(name: string, text?: string): void {
-    if (text === undefined || !this.hasRoomFor(text.length)) this.leftOut.push(name);
+    if (this.denials.ruleFor(resolve(this.cwd, name))) this.withheld.push(name);
+    else if (text === undefined || !this.hasRoomFor(text.length)) this.leftOut.push(name);
     else {
       this.pieces.push(text);
       this.room -= text.length;
@@ -78,6 +85,28 @@ async function listFiles(
   );
 }
 
+const ESCAPES: Record<string, string> = {
+  a: '\x07',
+  b: '\b',
+  t: '\t',
+  n: '\n',
+  v: '\v',
+  f: '\f',
+  r: '\r',
+};
+
+/** Git quotes an unusual name as C does, byte by byte. */
+function nameIn(section: string): string {
+  const [, quote, name] = /^diff --git ("?)a\/(.+)\1 \1b\/\2\1$/m.exec(section) ?? [];
+  if (!quote || !name) return name ?? oneLine(section, 100);
+  const bytes = Buffer.from(name)
+    .toString('latin1')
+    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
+    );
+  return Buffer.from(bytes, 'latin1').toString();
+}
+
 async function addDiff(
   excerpts: Excerpts,
   repository: Repository,
@@ -102,7 +131,7 @@ async function addDiff(
   if (wasCut) sections.pop();
   const seen = new Set<string>();
   for (const section of sections) {
-    const name = /^diff --git "?a\/(.+?)"? "?b\/\1"?$/m.exec(section)?.[1] ?? oneLine(section, 100);
+    const name = nameIn(section);
     excerpts.add(name, /^Binary files .* differ$/m.test(section) ? undefined : section);
     seen.add(name);
   }
@@ -244,6 +273,7 @@ export async function gatherReview(
   focus: string,
   cwd: string,
   roots: Roots,
+  denials: Denials,
 ): Promise<Material> {
   const given = Object.entries(target).filter(([, value]) => value !== undefined);
   if (given.length > 1) {
@@ -259,7 +289,7 @@ export async function gatherReview(
       warnings: [],
     };
   }
-  const excerpts = new Excerpts(cwd);
+  const excerpts = new Excerpts(cwd, denials);
   if (target.paths) await addPaths(excerpts, target.paths, cwd, roots);
   const {
     subject,
@@ -268,7 +298,7 @@ export async function gatherReview(
   } = target.paths
     ? { subject: listSome(target.paths), commit: undefined, elsewhere: [] }
     : await addChanges(excerpts, target, cwd);
-  const { pieces, leftOut } = excerpts;
+  const { pieces, leftOut, withheld } = excerpts;
   const message = `Not inlined, as too large or not text (${leftOut.length}): ${listSome(leftOut)}. The reviewer was told to read them itself.`;
   return {
     subject,
@@ -279,6 +309,11 @@ export async function gatherReview(
     commit,
     warnings: [
       ...warningIf(leftOut.length > 0, 'review_partial', message),
+      ...warningIf(
+        withheld.length > 0,
+        'review_withheld',
+        `Not reviewed, as the user's settings deny reading them: ${listSome(withheld)}.`,
+      ),
       ...warningIf(
         elsewhere.length > 0,
         'review_partial',

@@ -8,7 +8,7 @@ import { gatherReview } from './review-material.ts';
 import { findOutput } from './structured.ts';
 
 export const reviewKind: Kind<{ commit?: string }> = {
-  async prepare({ request, authority, caller }) {
+  async prepare({ request, authority, caller, denials }) {
     if (!request.review) return undefined;
     const { cwd } = authority;
     const { subject, task, commit, warnings } = await gatherReview(
@@ -16,6 +16,7 @@ export const reviewKind: Kind<{ commit?: string }> = {
       request.task,
       cwd,
       caller.roots,
+      denials,
     );
     const nothingToReview = {
       answer: `Nothing to review: found no content in ${subject} in ${cwd}. No model was called.`,

@@ -10,6 +10,7 @@ import { prepareKinds } from '../kinds/registry.ts';
 import type { Caller, TaskRequest } from '../request.ts';
 import type { ApprovalNeed } from './approval.ts';
 import { contractNotes } from './briefing.ts';
+import { denialsFor, planDenials } from './denials.ts';
 import { asRequested, grantFor } from './grant.ts';
 import { checkPromptSize, resolveImages, resolveSkill } from './inputs.ts';
 import { intoWorktree, planIsolation } from './isolation.ts';
@@ -77,7 +78,9 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
   const scratchPaths = request.scratchPaths ?? defaults?.scratchPaths;
   const forScratch = { taskId, named: scratchPaths, access: grant.access, isIsolated: !!isolation };
   const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
-  const access = isolated.confine({ ...grant.access, scratch });
+  const denials = denialsFor(settings, projectRoot, cwd);
+  const hidden = await planDenials(denials, grant.access);
+  const access = isolated.confine({ ...grant.access, scratch, denied: hidden.paths });
   const thread = {
     writablePaths: asRequested(grant.access),
     network: access.network && !request.fullAccess,
@@ -85,6 +88,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     staysIsolated: (isolation && granted.length === 0) || undefined,
     model: request.model ?? defaults?.model,
     effort: request.effort ?? defaults?.effort,
+    serviceTier: request.serviceTier ?? defaults?.serviceTier,
     capability: skill?.name ?? defaults?.capability,
   };
   const wanted = await prepareKinds({
@@ -92,6 +96,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     caller,
     authority,
     granted,
+    denials,
     skillName: skill?.name,
     threadSkillName: thread.capability,
     whereItWorks,
@@ -115,6 +120,8 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       threadId: request.threadId,
       model: thread.model,
       effort: thread.effort,
+      serviceTier: thread.serviceTier,
+      isBackground: !!request.background,
       outputSchema: wanted.outputSchema,
       wantsImage: !!wanted.wantsImage,
       needsImageTool: !!wanted.needsImageTool,
@@ -140,6 +147,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       ...settings.warnings,
       ...(request.warnings ?? []),
       ...grant.warnings,
+      ...hidden.warnings,
       ...warnings,
       ...checkWarnings(checks, followUp?.latest.result.checks),
       ...isolated.warnings,

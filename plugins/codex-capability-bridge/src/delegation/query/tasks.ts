@@ -27,12 +27,17 @@ export async function openTask({ store, roots }: Caller, taskId: string): Promis
   return currentRecord(store, taskId);
 }
 
-/** Waits until the task ends, `waitMs` passes or the call is aborted. */
+export function isAsking({ result, inWorker }: TaskRecord): boolean {
+  return inWorker && result.status === 'running' && !!result.questions?.length;
+}
+
+/** Waits until the task ends or `isEnough` holds, `waitMs` passes or the call is aborted. */
 export async function waitFor(
   store: Store,
   taskId: string,
   waitMs: number,
   host?: Host,
+  isEnough?: (record: TaskRecord) => boolean,
 ): Promise<TaskRecord> {
   const giveUpAt = performance.now() + waitMs;
   let toldAt = '';
@@ -40,6 +45,7 @@ export async function waitFor(
     const record = await currentRecord(store, taskId);
     const left = giveUpAt - performance.now();
     if (record.result.status !== 'running' || left <= 0 || host?.signal.aborted) return record;
+    if (isEnough?.(record)) return record;
     const { at = '', what } = record.result.lastActivity ?? {};
     if (what && at !== toldAt) host?.progress(what);
     toldAt = at;
@@ -78,6 +84,7 @@ export async function getTask(
     taskId,
     Math.min(waitSeconds, caller.settings.waitSeconds || waitSeconds) * 1000,
     caller.host,
+    isAsking,
   );
 }
 

@@ -99,6 +99,11 @@ export function closingWarnings(plan: Plan, soFar: TaskResult, fault: unknown): 
 /** The record's next step, with what its present state adds. */
 export function nextStepOf(store: Store, record: TaskRecord): Next {
   const { taskId, worktreeId, result } = record;
+  if (result.status === 'running' && result.questions?.length)
+    return inTurn(
+      advise`It has asked something, and works on meanwhile. Answer with ${{ action: 'steer', taskId }}.`,
+      waitOrCancel(taskId),
+    );
   if (result.status === 'running') return inTurn('It is still running.', waitOrCancel(taskId));
   if (!worktreeId || result.settled) return record.next ?? '';
   const folder = store.worktreeFile(worktreeId, 'tree');

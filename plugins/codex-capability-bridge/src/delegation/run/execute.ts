@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { AGENTS } from '../../agents/registry.ts';
-import { hasKind, toBridgeError } from '../../base/errors.ts';
+import { hasKind, toBridgeError, unlessThrows } from '../../base/errors.ts';
 import { isInsideAny } from '../../base/paths.ts';
 import { orAbort } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
@@ -96,24 +96,34 @@ class Execution {
     // The snapshot is taken while the agent starts up. The agent awaits it, and reports its fault.
     const ready = this.snapshot(access);
     const snapshotSettled = ready.catch(() => {});
-    const { signal, onSpawn, enterPhase, canAsk, approve } = task;
-    const session = agent.open(terms, { signal, ready, onSpawn, enterPhase, canAsk, approve });
-    const sweep = (): Promise<void> => stopStragglers(store, this.taskId, session.keepsProcess);
-    const turns = new Turns(session, task, collectors, async () => {
-      await snapshotSettled;
-      await sweep();
-      clearPlaceholders(store, this.taskId, this.evidence);
+    const { signal, onSpawn, enterPhase, canAsk, approve, canAnswer, remainingMs } = task;
+    const session = agent.open(terms, {
+      signal,
+      ready,
+      onSpawn,
+      enterPhase,
+      canAsk,
+      approve,
+      canAnswer,
+      remainingMs,
     });
-    const repair = (text: string, round: number): Promise<void> => {
-      createGrantedPaths(access.writable);
-      createScratch(access);
-      return turns.run({ task: text, images: [] }, round);
-    };
+    const sweep = (): Promise<void> => stopStragglers(store, this.taskId, session.keepsProcess);
+    const turns = new Turns(session, task, collectors, {
+      tidy: async () => {
+        await snapshotSettled;
+        await sweep();
+        clearPlaceholders(store, this.taskId, this.evidence);
+      },
+      reopen() {
+        createGrantedPaths(access.writable);
+        createScratch(access);
+      },
+    });
     try {
       await turns.run(plan.input, 0);
       const checkFailure =
         plan.checks.length > 0 &&
-        (await checkAndRepair({ plan, terms, task, store }, { repair, sweep }));
+        (await checkAndRepair({ plan, terms, task, store }, turns, sweep));
       task.enterPhase('artifacts');
       for (const collector of collectors) await collector.verify?.(turns.answers.all);
       if (checkFailure) throw checkFailure;
@@ -191,6 +201,7 @@ class Execution {
     const { plan, store } = this;
     const { recorder, record } = this.task;
     await measureAndCommit(store, recorder, this.evidence);
+    unlessThrows(() => this.task.steering.pending());
     const warnings = [
       ...(await packageWarnings(store, plan, this.evidence).catch(() => [])),
       ...closingWarnings(plan, recorder.result, fault),

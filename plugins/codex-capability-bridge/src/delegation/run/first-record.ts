@@ -1,4 +1,5 @@
 import type { ProcessId } from '../../base/process-tree.ts';
+import { openInbox } from '../../tasks/inbox.ts';
 import { FORMAT, type TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
@@ -35,5 +36,6 @@ export function createRecord(
     result,
   };
   store.create(record);
+  openInbox(store, taskId);
   return record;
 }

@@ -1,5 +1,5 @@
 import { AGENTS } from '../../agents/registry.ts';
-import { BridgeError, type Warning } from '../../base/errors.ts';
+import { BridgeError, unlessThrows, type Warning } from '../../base/errors.ts';
 import { advise, DOCTOR, type Next, option } from '../../base/next.ts';
 import { isAlive } from '../../base/process-tree.ts';
 import { redact } from '../../base/redact.ts';
@@ -7,13 +7,16 @@ import { Countdown, whenAborted } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
 import { CANCELLED, HOST_GONE, type Host } from '../../rpc/mcp-server.ts';
 import type { EventBody } from '../../tasks/events.ts';
+import { post } from '../../tasks/inbox.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
+import type { Question } from '../../tasks/result.ts';
 import { Store } from '../../tasks/store.ts';
 import { noteChild } from '../../tasks/worker.ts';
 import { askUser } from '../plan/approval.ts';
 import type { Plan } from '../plan/shape.ts';
 import { ImagePauses } from './image-pauses.ts';
 import { Recorder } from './recorder.ts';
+import { Steering } from './steering.ts';
 
 const TICK_MS = 100;
 
@@ -30,11 +33,14 @@ export class RunningTask {
   /** Absent where someone chose the deadline, which then holds as it is. */
   readonly imagePauses?: ImagePauses;
   readonly recorder: Recorder;
+  readonly steering: Steering;
 
   private readonly stopper = new AbortController();
   private readonly ticker: NodeJS.Timeout;
   private readonly stopFollowingHost: () => void;
   private phaseTimer?: NodeJS.Timeout;
+  /** A person is asked one thing at a time. */
+  private questions = Promise.resolve();
 
   constructor(
     private readonly plan: Plan,
@@ -44,6 +50,7 @@ export class RunningTask {
   ) {
     this.signal = this.stopper.signal;
     this.recorder = new Recorder(store, record, plan.terms.settings.redactEmails);
+    this.steering = new Steering(store, record.taskId, this.append);
     this.deadline = new Countdown(plan.timeoutMs, () =>
       this.expire(
         `The task passed its deadline of ${plan.timeoutMs / 1000} s`,
@@ -61,6 +68,13 @@ export class RunningTask {
   get canAsk(): boolean {
     return this.plan.mayAskUser && !!this.host.ask;
   }
+
+  /** Whether anyone could answer a question: by a steer in the background, and else through the host. */
+  get canAnswer(): boolean {
+    return this.record.inWorker || !!this.host.askForText;
+  }
+
+  readonly remainingMs = (): number => this.deadline.remainingMs;
 
   readonly onSpawn = (pid: number): void => noteChild(this.store, this.record.taskId, pid);
 
@@ -81,7 +95,12 @@ export class RunningTask {
 
   readonly append = (body: EventBody): void => {
     const event = this.recorder.append(body);
+
     if (event.type === 'activity') this.host.progress(event.what);
+    if (event.type === 'question')
+      this.questions = this.questions
+        .then(() => this.putToUser(event))
+        .catch((error) => trace('question', error));
   };
 
   report(what: string): void {
@@ -117,6 +136,14 @@ export class RunningTask {
     return reason;
   }
 
+  /** The agent works on meanwhile, and the task's end withdraws the question. */
+  private async putToUser({ question, options }: Question): Promise<void> {
+    if (this.signal.aborted) return;
+    const text = `${AGENTS[this.plan.agent].label} asks: ${question}`;
+    const answer = await this.host.askForText?.(text, options ?? [], this.signal);
+    if (answer) post(this.store, this.record.taskId, `The user answers "${question}": ${answer}`);
+  }
+
   private expire(message: string, next: Next): void {
     const { phase } = this.record;
     this.stopper.abort(
@@ -133,6 +160,7 @@ export class RunningTask {
   private tick(): void {
     if (this.store.isCancelRequested(this.record.taskId) || this.hasLostParent())
       this.stopper.abort(CANCELLED);
+    unlessThrows(() => this.steering.pending());
     this.recorder.saveIfDue();
   }
 }

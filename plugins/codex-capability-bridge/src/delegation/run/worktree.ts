@@ -95,6 +95,7 @@ export async function enterWorktree(
   const made = await createWorktree(isolation, {
     excluded: store.home,
     access,
+    denied: access.denied,
   });
   // Git lists no empty folder.
   mkdirSync(access.cwd, { recursive: true });

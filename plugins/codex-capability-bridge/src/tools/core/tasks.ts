@@ -1,10 +1,11 @@
 import { invalid } from '../../base/errors.ts';
 import { choice, number, object, optional } from '../../base/schema.ts';
 import { pageOf } from '../../delegation/query/pages.ts';
+import { steerTask } from '../../delegation/query/steer.ts';
 import { cancelTask, getTask, listTasks, resultOf } from '../../delegation/query/tasks.ts';
 import { settle } from '../../delegation/settle/settle.ts';
 import { runDoctor } from '../../doctor/doctor.ts';
-import { taskId } from '../options.ts';
+import { taskId, taskText } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 export const TASK_TOOLS: Tool[] = [
@@ -34,6 +35,15 @@ export const TASK_TOOLS: Tool[] = [
       const record = await getTask(caller, id, waitSeconds);
       return detail ? pageOf(caller, record, detail, offset ?? 0) : resultOf(caller.store, record);
     },
+  }),
+  defineTool({
+    name: 'steer_bridge_task',
+    toolset: 'core',
+    effect: 'write',
+    description:
+      'Send a correction, or the answer to its questions, to a running task. "delivered" says whether the agent got it.',
+    input: object({ taskId, message: taskText }),
+    run: (args, caller) => steerTask(caller, args.taskId, args.message),
   }),
   defineTool({
     name: 'cancel_bridge_task',

@@ -19,6 +19,8 @@ export function forModels(step: Action): string {
       return callOf('get_bridge_task', id, 'waitSeconds');
     case 'cancel':
       return callOf('cancel_bridge_task', id);
+    case 'steer':
+      return callOf('steer_bridge_task', id);
     case 'diff':
       return callOf('get_bridge_task', id, 'detail "diff"');
     case 'settle':

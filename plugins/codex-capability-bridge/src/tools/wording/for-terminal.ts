@@ -31,6 +31,8 @@ export function forTerminal(step: Action): string {
       return command(`show ${id} --wait SECONDS`);
     case 'cancel':
       return command(`cancel ${id}`);
+    case 'steer':
+      return command(`steer ${id} MESSAGE`);
     case 'diff':
       return command(`show ${id} --diff`);
     case 'settle':

@@ -1,0 +1,89 @@
+// What the user's Codex config says, where it is needed before any Codex runs.
+
+import { homedir } from 'node:os';
+import { isAbsolute, join, parse, resolve, sep } from 'node:path';
+import { expandHome } from '../../base/config.ts';
+import { unlessThrows } from '../../base/errors.ts';
+import { readText } from '../../base/files.ts';
+import { isObject, type JsonObject } from '../../base/schema.ts';
+import { parseToml } from '../../base/toml.ts';
+import { type DenyRule, denyRule } from '../../workspace/denials.ts';
+
+const SYSTEM_FOLDER =
+  process.platform === 'win32'
+    ? join(process.env.ProgramData ?? 'C:\\ProgramData', 'OpenAI', 'Codex')
+    : '/etc/codex';
+const IN_PROJECT = [':workspace_roots', ':project_roots'];
+
+/** A file that Codex cannot read fails the turn, with Codex's own words. */
+function readToml(folder: string, name = 'config.toml'): JsonObject {
+  return unlessThrows(() => parseToml(readText(join(folder, name)) ?? '')) ?? {};
+}
+
+function tableAt(table: unknown, ...keys: string[]): JsonObject {
+  const found = keys.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), table);
+  return isObject(found) ? found : {};
+}
+
+function textsOf(list: unknown): string[] {
+  return Array.isArray(list) ? list.filter((item) => typeof item === 'string') : [];
+}
+
+/** The folders that the user's config.toml opens in Codex's own workspace sandbox. */
+export function writableRootsIn(codexHome: string): string[] {
+  const { writable_roots: roots } = tableAt(readToml(codexHome), 'sandbox_workspace_write');
+  return textsOf(roots).map((root) => resolve(codexHome, expandHome(root)));
+}
+
+/** The entries of a profile as [scope, path below it, access], those of its parents first. */
+function entriesOf(
+  layers: JsonObject[],
+  name: unknown,
+  seen: unknown[] = [],
+): [string, string, unknown][] {
+  if (typeof name !== 'string' || seen.includes(name)) return [];
+  const parts = layers.map((layer) => tableAt(layer, 'permissions', name));
+  const parent = parts.findLast((part) => part.extends)?.extends;
+  const own = parts
+    .flatMap((part) => Object.entries(tableAt(part, 'filesystem')))
+    .flatMap(([scope, value]) =>
+      Object.entries(isObject(value) ? value : { '.': value }).map(
+        ([below, access]): [string, string, unknown] => [scope, below, access],
+      ),
+    );
+  return [...entriesOf(layers, parent, [...seen, name]), ...own];
+}
+
+function rulesFor(scope: string, below: string, folders: string[]): DenyRule[] {
+  const text = below === '.' ? scope : below;
+  if (IN_PROJECT.includes(scope))
+    return folders.map((folder) => denyRule('codex', text, folder, below));
+  if (/^~(\/|$)/.test(scope))
+    return [denyRule('codex', text, homedir(), `${scope.slice(1)}/${below}`)];
+  const path = scope === ':root' ? sep : scope;
+  if (!isAbsolute(path)) return [];
+  const { root } = parse(path);
+  return [
+    denyRule('codex', text, root, `${path.slice(root.length).replaceAll(sep, '/')}/${below}`),
+  ];
+}
+
+/** The denials of the default profile and of the managed policy. `folders` are the project and the working folder. */
+export function codexDenyRules(codexHome: string, folders: string[]): DenyRule[] {
+  const managed = readToml(SYSTEM_FOLDER, 'requirements.toml');
+  const own = [managed, readToml(SYSTEM_FOLDER), readToml(codexHome)];
+  // A project may add denials. Trusted or not, it takes none away.
+  const withProject = [...own, ...folders.map((folder) => readToml(join(folder, '.codex')))];
+  const ofProfiles = [own, withProject].flatMap((layers) => {
+    const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
+    const latest = new Map(
+      entriesOf(layers, chosen).map((entry) => [`${entry[0]}/${entry[1]}`, entry]),
+    );
+    return [...latest.values()].filter(([, , access]) => access === 'deny' || access === 'none');
+  });
+  const ofPolicy = textsOf(tableAt(managed, 'permissions', 'filesystem').deny_read);
+  return [
+    ...ofProfiles.flatMap(([scope, below]) => rulesFor(scope, below, folders)),
+    ...ofPolicy.flatMap((path) => rulesFor(path, '.', folders)),
+  ];
+}

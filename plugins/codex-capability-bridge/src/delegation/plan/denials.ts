@@ -1,0 +1,51 @@
+import { AGENTS } from '../../agents/registry.ts';
+import type { Settings } from '../../base/config.ts';
+import { denied, type Warning, warningIf } from '../../base/errors.ts';
+import { isInside } from '../../base/paths.ts';
+import { listSome } from '../../base/text.ts';
+import { type Access, type DeniedPath, writablePathsOf } from '../../workspace/access.ts';
+import { Denials } from '../../workspace/denials.ts';
+
+/** What the user denies to either agent is denied to both: else one could read it through the other. */
+export function denialsFor(settings: Settings, projectRoot: string, cwd: string): Denials {
+  const rules = Object.values(AGENTS).flatMap((agent) =>
+    agent.denyRules(settings, projectRoot, cwd),
+  );
+  return new Denials(rules, projectRoot);
+}
+
+/** The paths to hide from a task that has `access`. */
+export async function planDenials(
+  denials: Denials,
+  access: Access,
+): Promise<{ paths: DeniedPath[]; warnings: Warning[] }> {
+  for (const path of writablePathsOf(access)) {
+    const rule = denials.ruleFor(path);
+    if (!rule) continue;
+    throw denied(
+      `${path} cannot be granted, as ${AGENTS[rule.by].product}'s settings deny ${rule.text}.`,
+      'Leave it out. The user can make that change by hand, or remove the rule.',
+    );
+  }
+  const { denied: found, unsure } = await denials.find();
+  // A sandbox fails on a hidden path inside another.
+  const paths = found.filter(
+    ({ path }) => !found.some((other) => other.path !== path && isInside(other.path, path)),
+  );
+  const rules = new Set([...denials.aroundProject, ...unsure].map(({ text }) => text));
+  return {
+    paths,
+    warnings: [
+      ...warningIf(
+        rules.size > 0,
+        'denial_not_enforced',
+        `These rules of the user's cover the whole project or search beyond it, and do not hold in full: ${listSome([...rules])}.`,
+      ),
+      ...warningIf(
+        !access.isSandboxed && paths.length > 0,
+        'denial_not_enforced',
+        `With no sandbox, the agent can read ${listSome(paths.map(({ path }) => path))}.`,
+      ),
+    ],
+  };
+}

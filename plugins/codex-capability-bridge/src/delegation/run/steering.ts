@@ -1,0 +1,40 @@
+import type { Steer } from '../../agents/agent.ts';
+import type { EventBody } from '../../tasks/events.ts';
+import { collect } from '../../tasks/inbox.ts';
+import type { Store } from '../../tasks/store.ts';
+
+/** The messages that a task has got, until its agent has them. What a turn misses goes into the next. */
+export class Steering {
+  private readonly undelivered = new Map<string, Steer>();
+  private offer?: (steer: Steer) => void;
+
+  constructor(
+    private readonly store: Store,
+    private readonly taskId: string,
+    private readonly append: (event: EventBody) => void,
+  ) {}
+
+  /** All that the agent does not have yet, oldest first. */
+  pending(): Steer[] {
+    for (const steer of collect(this.store, this.taskId)) {
+      this.undelivered.set(steer.id, steer);
+      this.append({ type: 'steer', id: steer.id, message: steer.text });
+      this.offer?.(steer);
+    }
+    return [...this.undelivered.values()];
+  }
+
+  noteDelivery(id: string): void {
+    if (this.undelivered.delete(id)) this.append({ type: 'steered', id });
+  }
+
+  /** Offers each new message to the turn that `work` runs. */
+  async during(offer: (steer: Steer) => void, work: () => Promise<void>): Promise<void> {
+    this.offer = offer;
+    try {
+      await work();
+    } finally {
+      this.offer = undefined;
+    }
+  }
+}

@@ -1,0 +1,44 @@
+// What goes to a running task, from any process. Each message is a file in the task's live folder.
+
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { namesIn, PRIVATE_FOLDER, readText, unlessMissing } from '../base/files.ts';
+import type { Store } from './store.ts';
+
+const NAME = /^\d+_([0-9a-f-]{36})$/;
+
+export interface Letter {
+  id: string;
+  text: string;
+}
+
+export function openInbox(store: Store, taskId: string): void {
+  mkdirSync(store.taskFile(taskId, 'inbox'), PRIVATE_FOLDER);
+}
+
+/** Gives the message's id. Once the task has ended there is no inbox, and nothing is written. */
+export function post(store: Store, taskId: string, text: string): string {
+  const id = randomUUID();
+  const now = Math.round((performance.timeOrigin + performance.now()) * 1000);
+  const file = join(store.taskFile(taskId, 'inbox'), `${now}_${id}`);
+  unlessMissing(() => {
+    writeFileSync(`${file}.part`, text, { mode: 0o600 });
+    renameSync(`${file}.part`, file);
+  });
+  return id;
+}
+
+/** Takes out what has arrived, oldest first. */
+export function collect(store: Store, taskId: string): Letter[] {
+  const folder = store.taskFile(taskId, 'inbox');
+  return namesIn(folder)
+    .sort()
+    .flatMap((name) => {
+      const id = NAME.exec(name)?.[1];
+      if (!id) return [];
+      const text = readText(join(folder, name)) ?? '';
+      rmSync(join(folder, name), { force: true });
+      return { id, text };
+    });
+}
