@@ -8,7 +8,7 @@ import { parseArgs as parseArgs4 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir4 } from "node:os";
-import { join as join10, resolve as resolve4 } from "node:path";
+import { join as join9, resolve as resolve4 } from "node:path";
 
 // src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -217,6 +217,43 @@ function killTagged(taskId2) {
   }
 }
 
+// src/base/redact-keys.ts
+var KEY_MASK = "[PRIVATE_KEY_REDACTED]";
+var HEADER = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/.source;
+var FOOTER = /-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/.source;
+var WHOLE_KEY = new RegExp(
+  `${HEADER}((?:(?!-----)[\\s\\S]){0,20000})-{5,6}END [A-Z0-9 ]{0,50}-----`,
+  "g"
+);
+var CIPHER = /(?:[\s\S]{0,80}DEK-Info: [\w,-]{1,80})?/.source;
+var GAP = /(?:\\[nr]|[\s>"',+-]){0,40}/.source;
+var RUN = /[A-Za-z0-9+/=]{16}[A-Za-z0-9+/=]*/.source;
+var NOT_A_NAME = /(?=[A-Za-z+/]{0,30}(?:\d|[A-Z]{2}))/.source;
+var CUT_KEY = new RegExp(
+  `${HEADER}${CIPHER}${GAP}${NOT_A_NAME}${RUN}(?:${GAP}${RUN}){0,400}`,
+  "g"
+);
+var KEY_DATA = /[A-Za-z0-9+/]{32}/;
+var BARE_LINE = /^[\s>+-]{0,40}[A-Za-z0-9+/=]{0,200}\r?$/;
+var BEFORE_FOOTER = new RegExp(`(?=${FOOTER})`);
+function isKeyBody(body) {
+  if (KEY_DATA.test(body)) return true;
+  const lines = body.split(/\n|(?:\\r)?\\n/);
+  return lines.length > 2 && lines.every((line) => BARE_LINE.test(line));
+}
+function maskLastLines(text2) {
+  const lines = text2.split("\n");
+  const first = lines.findLastIndex((line) => !BARE_LINE.test(line)) + 1;
+  const start = lines.findIndex((line, index) => index >= first && KEY_DATA.test(line));
+  if (start === -1) return text2;
+  const mark = lines.at(-1)?.replace(/[A-Za-z0-9/=].*/, "");
+  return [...lines.slice(0, start), KEY_MASK, mark].join("\n");
+}
+function maskPrivateKeys(text2) {
+  const parts = text2.replace(WHOLE_KEY, (whole, body) => isKeyBody(body) ? KEY_MASK : whole).replace(CUT_KEY, KEY_MASK).split(BEFORE_FOOTER);
+  return parts.map((part, index) => index < parts.length - 1 ? maskLastLines(part) : part).join("");
+}
+
 // src/base/limits.ts
 var MIB = 1024 * 1024;
 var LIMITS = {
@@ -281,7 +318,7 @@ function text({ max = Number.POSITIVE_INFINITY, allowBlank = false } = {}) {
       if (typeof value !== "string") mismatch(at, "a string", value);
       if (value.length > max) tooLarge(at, value.length, max, "characters");
       if (!allowBlank && !value.trim()) refuse(`"${at}" is empty.`);
-      return value;
+      return value.toWellFormed();
     }
   };
 }
@@ -402,11 +439,7 @@ var SECRET_NAME = /(?:token|secret|passw(?:or)?d|passphrase|(?:db|smtp|user|admi
 function atWordStart(token) {
   return new RegExp(`(?<!(?<!\\\\)[A-Za-z0-9])(?:${token.source})`, `g${token.flags}`);
 }
-var KEY_BEGIN = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/.source;
-var WHOLE_KEY = /(?:(?!-----)[\s\S]){0,20000}-{5,6}END [A-Z0-9 ]{0,50}-----/.source;
-var CUT_KEY = /(?:[\s\S]{0,80}DEK-Info: [\w,-]{1,80})?(?:(?:\\[nr]|[\s>"',+-]){0,40}[A-Za-z0-9+/=]{16}[A-Za-z0-9+/=]*){0,400}/.source;
 var TOKENS = [
-  [new RegExp(`${KEY_BEGIN}(?:${WHOLE_KEY}|${CUT_KEY})`, "g"), "[PRIVATE_KEY_REDACTED]"],
   // "Bearer" is an English word too: what follows must hold a digit or be longer than a word.
   [
     atWordStart(/(Bearer)[ \t]{1,8}(?=[\w.~+/=-]{0,19}\d|[\w.~+/=-]{20})[\w.~+/=-]+/i),
@@ -435,24 +468,50 @@ var REFERENCE = /^(?:\$\{|\$\(|\$[A-Z_]+$|\{\{|%\w+%$|<[\w -]+>$|\W{0,3}$)/;
 var CODE = /^(?:[([{]|[A-Za-z_][\w.?]*(?:\[|[(<](?:$|\D))|(?:this|self|process|os|env|config|settings|options|args|req)\.|(?:await|new|true|false|null|undefined|none|nil|string|str|u?int\d+array)\W*$)/i;
 var EMAIL = /(?<![\w.%+-])[\w.%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,24}/g;
 var SECRET_KEY = new RegExp(`${SECRET_NAME}$`, "i");
-function valueEnd(text2, start, quote) {
-  if (!quote) {
+var FILE_START = /^(?=diff --git |--- \S.*\r?\n\+\+\+ )/m;
+var WORDS = /^(?:[ ._-]{0,2}(?:(?:[A-Z][a-z]|[a-z]?)[a-z]{1,13}(?![a-z])|Id|[A-Z]{1,14}(?![A-Za-z])))+$/;
+var CREDENTIAL = /(?:access|auth|api|app|bearer|refresh|session|secret|private|client|bot|csrf|oauth|git(?:hub|lab)|npm|slack)[_.-]?$/i;
+var CONTEXT_CHARS = 300;
+var VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]|\r?\n[\s+-]*\))/;
+function valueEnd(text2, start, quote2) {
+  if (!quote2) {
     BARE_END.lastIndex = start;
     return BARE_END.exec(text2)?.index ?? text2.length;
   }
   let end = start;
-  while (end < text2.length && text2[end] !== "\n" && !text2.startsWith(quote, end))
-    end += text2[end] === "\\" ? 2 : 1;
+  while (end < text2.length && text2[end] !== "\n" && !text2.startsWith(quote2, end))
+    end += text2[end] === "\\" && text2[end + 1] !== "\n" ? 2 : 1;
   return Math.min(end, text2.length);
 }
-function isSecret(name2, operator, value, isQuoted) {
-  if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]$/.test(value))
+function isListItem(before) {
+  const start = before.slice(0, before.search(/(?<![\w.])[\w.]*$/));
+  const previous = start.replace(/^[+-]/gm, "").trimEnd().at(-1) ?? "";
+  if (previous === "(" || previous === "{") return true;
+  return previous === "," && /[({]/.test(start.replace(/\([^()]*\)|\{[^{}]*\}/g, ""));
+}
+function passesVariable({ before, value, sample }) {
+  if (/\b(?:self|this)\.\w*$/.test(before.slice(-50)) && WORDS.test(value.replace(/;$/, "")))
+    return true;
+  const variable2 = VARIABLE.exec(sample)?.[0];
+  if (!variable2 || !WORDS.test(variable2)) return false;
+  const isOwnLine = /(?:^|\n)[+-]?[ \t]+\w*$/.test(before) && /^[\w.]+,\r?(?:\n|$)/.test(sample);
+  return isOwnLine || isListItem(before);
+}
+function isParsersToken({ before, name: name2, value }) {
+  if (name2 !== "token" && name2 !== "Token") return false;
+  return WORDS.test(value) && !CREDENTIAL.test(before.slice(-20));
+}
+function isSecret(assignment) {
+  const { name: name2, operator, value, isQuoted } = assignment;
+  if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]\)*$/.test(value))
     return false;
+  if (isQuoted) return !isParsersToken(assignment);
   const isUpperCase = name2 === name2.toUpperCase();
-  if (isQuoted || isUpperCase && operator === "=") return true;
+  if (isUpperCase && operator === "=") return true;
   if (CODE.test(value) || value.replace(/\W+$/, "").toLowerCase() === name2.toLowerCase())
     return false;
-  return operator === "=" || isUpperCase || value.length >= 6 && /\d/.test(value);
+  const looksSecret = operator === "=" || isUpperCase || value.length >= 6 && /\d/.test(value);
+  return looksSecret && !passesVariable(assignment);
 }
 function maskAssignments(text2) {
   let masked2 = "";
@@ -460,22 +519,37 @@ function maskAssignments(text2) {
   for (const { 0: whole, 1: name2 = "", 2: operator = "", index } of text2.matchAll(ASSIGNMENT)) {
     if (index < copied) continue;
     const after = index + whole.length;
-    const quote = QUOTE.exec(text2.slice(after, after + 2))?.[0] ?? "";
-    const start = after + quote.length;
+    const quote2 = QUOTE.exec(text2.slice(after, after + 2))?.[0] ?? "";
+    const start = after + quote2.length;
     const sample = text2.slice(start, start + SAMPLE_CHARS);
-    if (quote && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
-    if (!isSecret(name2, operator, sample.slice(0, valueEnd(sample, 0, quote)), quote !== ""))
-      continue;
+    if (quote2 && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
+    const before = text2.slice(Math.max(index - CONTEXT_CHARS, 0), index);
+    const value = sample.slice(0, valueEnd(sample, 0, quote2));
+    if (!isSecret({ before, name: name2, operator, value, sample, isQuoted: quote2 !== "" })) continue;
     masked2 += text2.slice(copied, start) + MASK;
-    copied = valueEnd(text2, start, quote);
+    copied = valueEnd(text2, start, quote2);
+    if (!quote2 && text2[copied - 1] === ")" && isListItem(before)) copied--;
   }
   return masked2 + text2.slice(copied);
 }
-function redact(text2, emails = false) {
-  let masked2 = text2;
+function maskFile(text2, emails) {
+  let masked2 = maskPrivateKeys(text2);
   for (const [pattern, replacement] of TOKENS) masked2 = masked2.replace(pattern, replacement);
   masked2 = maskAssignments(masked2);
   return emails ? masked2.replace(EMAIL, "[EMAIL_REDACTED]") : masked2;
+}
+function redact(text2, emails = false) {
+  return text2.split(FILE_START).map((file) => maskFile(file, emails)).join("");
+}
+function masksIn(value) {
+  return JSON.stringify(value)?.match(/\[(?:PRIVATE_KEY_|EMAIL_)?REDACTED\]/g)?.length ?? 0;
+}
+function isSecretField(key, value) {
+  const match = SECRET_KEY.exec(key);
+  if (!match || typeof value !== "string") return false;
+  const before = key.slice(0, match.index);
+  const sample = value.slice(0, SAMPLE_CHARS);
+  return isSecret({ before, name: match[0], operator: ":", value: sample, sample, isQuoted: true });
 }
 function redactDeep(value, emails = false, keep) {
   if (typeof value === "string") return redact(value, emails);
@@ -483,10 +557,7 @@ function redactDeep(value, emails = false, keep) {
   if (!isObject(value)) return value;
   const entries = Object.entries(value).map(([key, entry2]) => {
     if (keep?.has(key)) return [key, entry2];
-    return [
-      key,
-      typeof entry2 === "string" && entry2 && SECRET_KEY.test(key) ? MASK : redactDeep(entry2, emails, keep)
-    ];
+    return [key, isSecretField(key, entry2) ? MASK : redactDeep(entry2, emails, keep)];
   });
   return Object.fromEntries(entries);
 }
@@ -495,6 +566,12 @@ function redactDeep(value, emails = false, keep) {
 function sliceWhole(text2, start, end = text2.length) {
   const whole = (index) => /[\udc00-\udfff]/.test(text2[index] ?? "") ? index - 1 : index;
   return text2.slice(whole(start), whole(end));
+}
+function wellFormed(value) {
+  if (typeof value === "string") return value.toWellFormed();
+  if (Array.isArray(value)) return value.map(wellFormed);
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(wellFormed));
 }
 function oneLine(text2, max) {
   const line = text2.replace(/\s+/g, " ").trim();
@@ -643,15 +720,20 @@ function namesIn(folder) {
 function readText(path2) {
   return unlessMissing(() => new TextDecoder().decode(readFileSync2(path2)));
 }
+function decodeUserText(bytes, source, keepBom = false) {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: keepBom }).decode(bytes);
+  } catch (error) {
+    if (errorCode(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+    throw invalid(`${source} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
+  }
+}
 function readUserText(path2, { keepBom = false } = {}) {
   try {
-    return unlessMissing(
-      () => new TextDecoder("utf-8", { fatal: true, ignoreBOM: keepBom }).decode(readFileSync2(path2))
-    );
+    return unlessMissing(() => decodeUserText(readFileSync2(path2), path2, keepBom));
   } catch (error) {
     if (errorCode(error) === "EISDIR") throw invalid(`${path2} is a folder.`, "Name a file.");
-    if (errorCode(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
-    throw invalid(`${path2} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
+    throw error;
   }
 }
 function readUserJson(path2) {
@@ -730,7 +812,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "TgD+DxCsSRo";
+var BUILD_ID = "+XISHbQVyA4";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -761,6 +843,10 @@ var configSchema = object({
   tools: optional(
     list(choice("core", "cc-bridge", "safe-agent"), { min: 1 }),
     "The toolsets to serve. The list replaces the default, `core`."
+  ),
+  shortToolNames: optional(
+    flag(),
+    "List `search_codex_capabilities` as `search_codex_skills`, and `describe_codex_capability` as `describe_codex_skill`, for gateways that refuse names over 64 characters. The long names stay callable. Default: off."
   ),
   waitSeconds: optional(
     number({ min: 0, max: 86400 }),
@@ -909,21 +995,21 @@ function readConfigFile(home) {
   });
 }
 function intersectPolicies(layers) {
-  const valuesOf = (key) => layers.map((layer) => layer[key]).filter((value) => value !== void 0);
-  const network = valuesOf("allowNetwork");
-  const depths = valuesOf("maxDepth");
+  const valuesOf2 = (key) => layers.map((layer) => layer[key]).filter((value) => value !== void 0);
+  const network = valuesOf2("allowNetwork");
+  const depths = valuesOf2("maxDepth");
   return {
-    writableLists: valuesOf("writablePaths"),
-    readonly: valuesOf("readonly").includes(true),
+    writableLists: valuesOf2("writablePaths"),
+    readonly: valuesOf2("readonly").includes(true),
     allowNetwork: network.length > 0 && !network.includes(false),
-    requireApproval: valuesOf("requireApproval").includes(true),
+    requireApproval: valuesOf2("requireApproval").includes(true),
     maxDepth: depths.length > 0 ? Math.min(...depths) : 3
   };
 }
 function resolveSettings(env, layers, warnings = []) {
   const home = bridgeHome(env);
   const { projectDir: sharedProjectDir, ...file } = readConfigFile(home);
-  const merged = Object.assign({}, file, ...layers);
+  const merged2 = Object.assign({}, file, ...layers);
   const expanded = (value) => setValue(value) && expandHome(value ?? "");
   return {
     agents: ["codex"],
@@ -932,15 +1018,15 @@ function resolveSettings(env, layers, warnings = []) {
     transport: "auto",
     checks: {},
     maxBackgroundTasks: 16,
-    ...merged,
+    ...merged2,
     home,
     codexHome: settingPath(env.CODEX_HOME) ?? join(homedir(), ".codex"),
-    codexCommand: expanded(merged.codexCommand),
-    claudeCommand: expanded(merged.claudeCommand),
-    projectDir: settingPath(merged.projectDir),
+    codexCommand: expanded(merged2.codexCommand),
+    claudeCommand: expanded(merged2.claudeCommand),
+    projectDir: settingPath(merged2.projectDir),
     sharedProjectDir: settingPath(sharedProjectDir),
-    auditLog: settingPath(merged.auditLog),
-    allowedRoots: (merged.allowedRoots ?? []).flatMap((root) => settingPath(root) ?? []),
+    auditLog: settingPath(merged2.auditLog),
+    allowedRoots: (merged2.allowedRoots ?? []).flatMap((root) => settingPath(root) ?? []),
     policy: intersectPolicies([file, ...layers].map((layer) => layer.policy ?? {})),
     warnings
   };
@@ -1972,6 +2058,138 @@ function rebaseLink(target, from, to) {
   return target === from || target.startsWith(from + sep3) ? to + target.slice(from.length) : target;
 }
 
+// src/base/json-schema-parts.ts
+import { unescape as percentDecoded } from "node:querystring";
+var VALUE_KEY = "__value";
+var ENTRIES_KEY = "__entries";
+var listOf = (value) => Array.isArray(value) ? value : [];
+var fieldsOf = (value) => isObject(value) ? value : {};
+function follow(root, reference) {
+  if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return void 0;
+  const steps = reference.split("/").slice(1).map((step) => percentDecoded(step).replaceAll("~1", "/").replaceAll("~0", "~"));
+  return steps.reduce(
+    (node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value,
+    root
+  );
+}
+function typesOf(value) {
+  if (Number.isInteger(value)) return ["integer", "number"];
+  if (Array.isArray(value)) return ["array"];
+  return [value === null ? "null" : typeof value];
+}
+function itemsOf(schema) {
+  return Array.isArray(schema.items) ? { leading: schema.items, rest: schema.additionalItems } : { leading: listOf(schema.prefixItems), rest: schema.items };
+}
+function withoutNeedlessEscapes(pattern) {
+  return pattern.replace(
+    /\\([\s\S])/g,
+    (escaped, character) => /[ !"#%&',:;<=>@_`~-]/.test(character) ? `\\x${character.charCodeAt(0).toString(16)}` : escaped
+  );
+}
+function compilePattern(pattern) {
+  if (typeof pattern !== "string") return void 0;
+  return unlessThrows(() => new RegExp(pattern, "u")) ?? unlessThrows(() => new RegExp(withoutNeedlessEscapes(pattern), "u")) ?? unlessThrows(() => new RegExp(pattern));
+}
+function unicodePattern(pattern) {
+  const compiled = compilePattern(pattern);
+  return compiled?.unicode ? compiled.source : void 0;
+}
+function schemasForKey(schema, key) {
+  const properties = fieldsOf(schema.properties);
+  const own = Object.hasOwn(properties, key) ? [properties[key]] : [];
+  const byPattern = Object.entries(fieldsOf(schema.patternProperties)).filter(([pattern]) => compilePattern(pattern)?.test(key)).map(([, inner]) => inner);
+  const declared = [...own, ...byPattern];
+  return declared.length > 0 ? declared : [schema.additionalProperties];
+}
+function describing(schema, rules) {
+  const note = Object.keys(rules).length > 0 && `It must also fit: ${JSON.stringify(rules)}`;
+  const description = [schema.description, note].filter(Boolean).join("\n");
+  return description ? { description } : {};
+}
+var Definitions = class {
+  constructor(keyword) {
+    this.keyword = keyword;
+  }
+  keyword;
+  names = /* @__PURE__ */ new Map();
+  referTo(target) {
+    const name2 = this.names.get(target) ?? `part${this.names.size + 1}`;
+    this.names.set(target, name2);
+    return { $ref: `#/${this.keyword}/${name2}` };
+  }
+  /** The table, to be put at the root. A map visits what `rewrite` adds while it is walked. */
+  table(rewrite) {
+    const table = {};
+    for (const [target, name2] of this.names) table[name2] = rewrite(target);
+    return this.names.size > 0 ? { [this.keyword]: table } : {};
+  }
+};
+function closedObject(properties) {
+  const required = Object.keys(properties);
+  return { type: "object", properties, required, additionalProperties: false };
+}
+function mapValues(value, map) {
+  return Object.fromEntries(
+    Object.entries(fieldsOf(value)).map(([key, entry2]) => [key, map(entry2)])
+  );
+}
+
+// src/agents/claude/tool-schema.ts
+var PLAIN = /^(type|enum|const|required|title|default|uniqueItems|multipleOf|(min|max)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum)$/;
+var CHOICES = ["anyOf", "oneOf", "allOf"];
+var SINGLE = ["additionalProperties", "propertyNames", "not"];
+var Rewriter = class {
+  constructor(root) {
+    this.root = root;
+  }
+  root;
+  definitions = new Definitions("definitions");
+  rewrite = (schema) => {
+    if (!isObject(schema)) return schema;
+    const kept2 = Object.entries(schema).flatMap(([keyword, value]) => {
+      if (PLAIN.test(keyword)) return [[keyword, value]];
+      if (CHOICES.includes(keyword)) return [[keyword, listOf(value).map(this.rewrite)]];
+      if (SINGLE.includes(keyword)) return [[keyword, this.rewrite(value)]];
+      return keyword === "properties" ? [[keyword, mapValues(value, this.rewrite)]] : [];
+    });
+    const pattern = unicodePattern(schema.pattern);
+    const inWords2 = ["format", ...pattern ? [] : ["pattern"]].filter((name2) => name2 in schema);
+    return {
+      ...Object.fromEntries(kept2),
+      ...pattern && { pattern },
+      ...this.items(schema),
+      ...this.patternProperties(schema),
+      ..."$ref" in schema && this.definitions.referTo(follow(this.root, schema.$ref)),
+      ...describing(schema, Object.fromEntries(inWords2.map((name2) => [name2, schema[name2]])))
+    };
+  };
+  /** Claude Code reads only draft 7's tuples, and the API only those of 2020-12. So each place takes the form of any. */
+  items(schema) {
+    const { leading, rest } = itemsOf(schema);
+    if (leading.length === 0) return rest === void 0 ? {} : { items: this.rewrite(rest) };
+    const isClosed = rest === false || Number(schema.maxItems) <= leading.length;
+    const places = leading.map(this.rewrite);
+    const anyOf2 = isClosed ? places : [...places, this.rewrite(rest ?? {})];
+    const description = `The first items must fit these, in order: ${JSON.stringify(places)}`;
+    return { items: { anyOf: anyOf2, description }, ...isClosed && { maxItems: leading.length } };
+  }
+  patternProperties(schema) {
+    const entries = Object.entries(fieldsOf(schema.patternProperties)).map(([pattern, inner]) => {
+      const readable2 = unicodePattern(pattern);
+      return readable2 ? [readable2, this.rewrite(inner)] : ["", true];
+    });
+    return entries.length > 0 ? { patternProperties: Object.fromEntries(entries) } : {};
+  }
+};
+function toolSchema(schema) {
+  const { rewrite, definitions } = new Rewriter(schema);
+  const { type = "object", ...rest } = fieldsOf(rewrite(schema));
+  const hasChoice = [...CHOICES, "enum", "not"].some((keyword) => keyword in rest);
+  const isForObject = type === "object" && (fieldsOf(follow(schema, schema.$ref)).type ?? type) === type;
+  const top = isForObject && !hasChoice ? { type, ...rest } : closedObject({ [VALUE_KEY]: rewrite(schema) });
+  return { ...top, ...definitions.table(rewrite) };
+}
+
 // src/agents/claude/launch.ts
 var DEFAULTS = {
   // Its own default is ten, which can take minutes.
@@ -1981,13 +2199,6 @@ var DEFAULTS = {
   // Else the thread is saved in batches, and an early crash loses it.
   CLAUDE_CODE_EAGER_FLUSH: "1"
 };
-function asToolInput({ $schema: _dialect, type = "object", ...rest }) {
-  if (type === "object") return JSON.stringify({ type, ...rest });
-  throw invalid(
-    `Claude answers only with an object, and "outputSchema" has the type ${JSON.stringify(type)}.`,
-    "Make it a property of an object."
-  );
-}
 function moreToRead({ access, projectRoot }) {
   const linked = [...access.readOnly, join8(projectRoot, "node_modules")].filter(
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
@@ -2034,7 +2245,7 @@ async function planLaunch(turn, signal) {
     "fallback-model": tuning.fallbackModel,
     "system-prompt-file": asFile("system-prompt.txt", tuning.systemPrompt),
     "append-system-prompt-file": asFile("appended-prompt.txt", tuning.appendSystemPrompt),
-    "json-schema": turn.outputSchema && asToolInput(turn.outputSchema)
+    "json-schema": turn.outputSchema && JSON.stringify(toolSchema(turn.outputSchema))
   };
   const flags = Object.entries(options).flatMap(
     ([name2, value]) => value === void 0 ? [] : [`--${name2}=${value}`]
@@ -2170,8 +2381,8 @@ var ClaudeEvents = class {
     if (event.type === "result") this.end(event);
   }
   /** Settles `finished`. The first call counts. */
-  finish(failure) {
-    if (failure) this.ending.reject(failure);
+  finish(failure2) {
+    if (failure2) this.ending.reject(failure2);
     else this.ending.resolve();
   }
   begin({
@@ -2249,8 +2460,7 @@ var ClaudeEvents = class {
 };
 
 // src/agents/claude/message.ts
-import { existsSync as existsSync3, readFileSync as readFileSync5 } from "node:fs";
-import { join as join9 } from "node:path";
+import { readFileSync as readFileSync5 } from "node:fs";
 
 // src/workspace/images.ts
 import { extname } from "node:path";
@@ -2576,27 +2786,8 @@ async function readPixels(bytes) {
 
 // src/agents/claude/message.ts
 var FIRST_LINE = "Another agent hands you the task below. Nobody can answer questions while you work.";
-function projectGuides({ access, projectRoot }) {
-  const top = ancestors(projectRoot).find((folder) => existsSync3(join9(folder, ".git"))) ?? projectRoot;
-  const folders = ancestors(access.cwd).filter((folder) => isInside(top, folder));
-  const files = folders.reverse().flatMap((folder) => [join9(folder, "CLAUDE.md"), join9(folder, ".claude", "CLAUDE.md")]);
-  return files.flatMap((path2) => {
-    const stats = targetStats(path2);
-    if (!stats?.isFile() || !isInside(top, realPath(path2))) return [];
-    if (stats.size > MIB / 4)
-      return [`The project's guide is too long to quote. Read what you need of ${path2}.`];
-    return [`The project's guide, ${path2}:
-<guide>
-${readText(path2)}
-</guide>`];
-  });
-}
 function userMessage(turn) {
-  const before = paragraphs([
-    FIRST_LINE,
-    ...turn.threadId ? [] : projectGuides(turn),
-    turn.notes
-  ]);
+  const before = paragraphs([FIRST_LINE, turn.notes]);
   const images = turn.images.map((path2) => {
     const bytes = readFileSync5(path2);
     return {
@@ -2738,7 +2929,13 @@ var claudeAgent = {
   sandboxesChecks: false,
   standIns: CLAUDE_STAND_INS,
   env: claudeEnv,
-  homes: () => [join10(homedir4(), ".claude"), resolve4(claudeHome(process.env))],
+  // Under `--restricted` it loads none.
+  ruleFiles: () => ({
+    names: ["CLAUDE.md", ".claude/CLAUDE.md"],
+    readsAll: true,
+    isLoadedByAgent: false
+  }),
+  homes: () => [join9(homedir4(), ".claude"), resolve4(claudeHome(process.env))],
   hasSandbox: () => true,
   vet(_access, tuning) {
     vetClaudeTuning(tuning);
@@ -2885,7 +3082,7 @@ var Peer = class {
   send(message) {
     trace("send", message.method ?? "reply", message.id ?? "");
     if (this.output.writable)
-      this.output.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}
+      this.output.write(`${JSON.stringify({ jsonrpc: "2.0", ...wellFormed(message) })}
 `);
   }
   receive(line) {
@@ -3062,7 +3259,7 @@ var CodexRefusal = class extends BridgeError {
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join11 } from "node:path";
+import { delimiter as delimiter2, join as join10 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -3092,15 +3289,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join52 } = pathsOf(machine);
+  const { join: join54 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join52(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join54(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join52(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join52(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join52(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+    ...packages.map((name2) => join54(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join54(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join54(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -3127,7 +3324,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync2(join11(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync2(join10(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -3136,7 +3333,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
-  const launcher = result.code === 0 && folder && join11(folder, "codex");
+  const launcher = result.code === 0 && folder && join10(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -3269,122 +3466,8 @@ async function sandboxFault(codex, cwd, profile = ":read-only") {
   }
 }
 
-// src/agents/codex/diagnose.ts
-var SANDBOX_FIX = `On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge's config.json.`;
-var START_FIX = 'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';
-function askCodex(settings, codex, cwd) {
-  const login = readLogin(codex, true);
-  return Promise.all([
-    diagnose("Login", async () => {
-      const { isMissing, billing, plan } = await login;
-      if (isMissing)
-        return { status: "fail", detail: "Codex is not logged in.", fix: 'Run "codex login".' };
-      const kinds = {
-        subscription: `ChatGPT${plan ? ` (${plan})` : ""}`,
-        "api-key": "An API key",
-        other: "A provider that needs no OpenAI login"
-      };
-      return billing ? ok(`${kinds[billing]}. No model call was made to try it.`) : { status: "warn", detail: "Codex did not say.", fix: 'Run "codex login status".' };
-    }),
-    diagnose("Sandbox", async () => {
-      const fault = await sandboxFault(codex, cwd);
-      if (!settings.unsandboxed) {
-        return fault ? { status: "fail", detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX } : ok("A command ran inside it.");
-      }
-      return {
-        status: "warn",
-        detail: `"unsandboxed" is set, so no grant is enforced. The sandbox ${fault ? "cannot start" : "works"}.`,
-        fix: fault ? SANDBOX_FIX : "Remove that setting."
-      };
-    }),
-    diagnose("ImageGen", async () => {
-      const { skills } = await listSkills(codex, cwd);
-      if (!skills.some(({ name: name2, enabled }) => name2 === IMAGE_SKILL && enabled)) {
-        return {
-          status: "warn",
-          detail: "The skill is missing or disabled.",
-          fix: "Update Codex, and look for it under [[skills.config]] in Codex's config.toml."
-        };
-      }
-      const obstacle = await imageToolObstacle(
-        codex,
-        await login,
-        (await readConfig(codex, cwd)).model
-      );
-      if (obstacle) {
-        return {
-          status: "warn",
-          detail: `The skill is there, but the image tool is not: ${obstacle.reason}.`,
-          fix: obstacle.fix
-        };
-      }
-      return ok(
-        "The skill is there, and the login, feature and model allow the tool. No image was made, so that is untried."
-      );
-    })
-  ]);
-}
-async function diagnoseCodex(settings, cwd, signal) {
-  const env = codexEnv();
-  const skipped = (...names2) => names2.map((name2) => ({
-    name: name2,
-    status: "skip",
-    detail: "Not checked, as Codex does not answer."
-  }));
-  const cli = await diagnose("Codex CLI", async () => {
-    const { command: command2, version, foundBy } = await locateCodex(settings, env, signal);
-    return ok(`${version}, ${command2.file} (${foundBy})`);
-  });
-  if (cli.status === "fail") return [cli, ...skipped("Transport", "Login", "Sandbox", "ImageGen")];
-  let answers = skipped("Login", "Sandbox", "ImageGen");
-  const transport = await diagnose("Transport", async () => {
-    const { command: command2, version, hasMcpServer: hasMcpServer2 } = await locateCodex(settings, env, signal);
-    answers = await withAppServer(settings, cwd, signal, async (codex) => {
-      await readConfig(codex, cwd);
-      return askCodex(settings, codex, cwd);
-    });
-    if (settings.transport === "mcp-server" && !hasMcpServer2) {
-      return {
-        status: "fail",
-        detail: `It is set to mcp-server, which Codex ${version} no longer has.`,
-        fix: 'Set "transport" to "auto".'
-      };
-    }
-    if (!hasMcpServer2 || settings.transport === "app-server")
-      return ok("app-server answered the handshake.");
-    const options = { cwd, env, signal: AbortSignal.timeout(waits().startupMs) };
-    const mcpServer = await Connection.open(withArgs(command2, "mcp-server"), "mcp-server", options);
-    await mcpServer.close();
-    return ok("mcp-server and app-server answered the handshake.");
-  });
-  if (actionsIn(transport.fix).some(({ action }) => action === "doctor")) transport.fix = START_FIX;
-  return [cli, transport, ...answers];
-}
-
-// src/agents/codex/held-thread.ts
-var KEEP_MS = 5 * 6e4;
-var parked;
-function findParked(threadId) {
-  return parked?.held.facts.threadId === threadId ? parked?.held : void 0;
-}
-function unpark() {
-  const taken = parked;
-  clearTimeout(taken?.timer);
-  parked = void 0;
-  return taken?.held;
-}
-async function releaseParked() {
-  await unpark()?.codex.close();
-}
-function park(held) {
-  const released = releaseParked();
-  parked = { held, timer: setTimeout(releaseParked, KEEP_MS) };
-  return released;
-}
-
-// src/agents/codex/profile.ts
-import { tmpdir } from "node:os";
-import { join as join12, resolve as resolve6 } from "node:path";
+// src/agents/codex/user-config.ts
+import { join as join11 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -3522,21 +3605,21 @@ var TomlReader = class extends Cursor {
   }
   string() {
     const start = this.at;
-    const quote = this.take(/"""|'''|["']/y);
-    if (!quote) return void 0;
-    const mark = quote.charAt(0);
-    const isMultiline = quote.length > 1;
+    const quote2 = this.take(/"""|'''|["']/y);
+    if (!quote2) return void 0;
+    const mark = quote2.charAt(0);
+    const isMultiline = quote2.length > 1;
     if (isMultiline) this.take(/\r?\n/y);
     let value = "";
     for (; ; ) {
       if (this.isAtEnd || !isMultiline && this.peek(/\n/y))
         this.fail("a quote is not closed", start);
-      const isClosing = this.text.startsWith(quote, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
+      const isClosing = this.text.startsWith(quote2, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
       if (isClosing) break;
       if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
       else if (!(isMultiline && this.take(/[ \t\r]*\n\s*/y))) value += this.escaped(ESCAPES);
     }
-    this.at += quote.length;
+    this.at += quote2.length;
     return value;
   }
 };
@@ -3564,7 +3647,157 @@ function formatToml(value) {
   return `{${pairs.join(", ")}}`;
 }
 
+// src/agents/codex/user-config.ts
+function readUserConfig(codexHome) {
+  return unlessThrows(() => parseToml(readText(join11(codexHome, "config.toml")) ?? "")) ?? {};
+}
+function codexRuleFiles(codexHome) {
+  const fallbacks = listOf(readUserConfig(codexHome).project_doc_fallback_filenames).map(String);
+  return {
+    names: ["AGENTS.override.md", "AGENTS.md", ...fallbacks],
+    readsAll: false,
+    isLoadedByAgent: true
+  };
+}
+function dotEnvOf(codexHome) {
+  return join11(codexHome, ".env");
+}
+function missingProviderKey(config, codexHome, env) {
+  const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
+  const name2 = fieldsOf(fieldsOf(providers)[String(chosen)]).env_key;
+  if (typeof name2 !== "string" || env[name2]?.trim()) return void 0;
+  const file = unlessThrows(() => readText(dotEnvOf(codexHome))) ?? "";
+  const assignments = [...file.matchAll(/^\s*(?:export\s+)?([\w.]+)[ \t]*=[ \t]*\S/gm)];
+  const isInFile = !/^CODEX_/i.test(name2) && assignments.some(([, each]) => each === name2);
+  return isInFile ? void 0 : name2;
+}
+function providerKeyFix(name2, codexHome) {
+  const inHost = `Add ${name2} to "env" of the bridge's entry in the host's settings, and restart the host`;
+  if (/^CODEX_/i.test(name2)) return `${inHost}.`;
+  return `${inHost}. Or add the line ${name2}=<your key> to ${dotEnvOf(codexHome)}, which Codex reads under every host.`;
+}
+
+// src/agents/codex/diagnose.ts
+var SANDBOX_FIX = `On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge's config.json.`;
+var START_FIX = 'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';
+function askCodex(settings, codex, cwd) {
+  const login = readLogin(codex, true);
+  return Promise.all([
+    diagnose("Login", async () => {
+      const { isMissing, billing, plan } = await login;
+      if (isMissing)
+        return { status: "fail", detail: "Codex is not logged in.", fix: 'Run "codex login".' };
+      const key = missingProviderKey(await readConfig(codex, cwd), settings.codexHome, codexEnv());
+      if (key) {
+        const detail = `Codex's provider needs the variable ${key}, which does not reach Codex here.`;
+        return { status: "fail", detail, fix: providerKeyFix(key, settings.codexHome) };
+      }
+      const kinds = {
+        subscription: `ChatGPT${plan ? ` (${plan})` : ""}`,
+        "api-key": "An API key",
+        other: "A provider that needs no OpenAI login"
+      };
+      return billing ? ok(`${kinds[billing]}. No model call was made to try it.`) : { status: "warn", detail: "Codex did not say.", fix: 'Run "codex login status".' };
+    }),
+    diagnose("Sandbox", async () => {
+      const fault = await sandboxFault(codex, cwd);
+      if (!settings.unsandboxed) {
+        return fault ? { status: "fail", detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX } : ok("A command ran inside it.");
+      }
+      return {
+        status: "warn",
+        detail: `"unsandboxed" is set, so no grant is enforced. The sandbox ${fault ? "cannot start" : "works"}.`,
+        fix: fault ? SANDBOX_FIX : "Remove that setting."
+      };
+    }),
+    diagnose("ImageGen", async () => {
+      const { skills } = await listSkills(codex, cwd);
+      if (!skills.some(({ name: name2, enabled }) => name2 === IMAGE_SKILL && enabled)) {
+        return {
+          status: "warn",
+          detail: "The skill is missing or disabled.",
+          fix: "Update Codex, and look for it under [[skills.config]] in Codex's config.toml."
+        };
+      }
+      const obstacle = await imageToolObstacle(
+        codex,
+        await login,
+        (await readConfig(codex, cwd)).model
+      );
+      if (obstacle) {
+        return {
+          status: "warn",
+          detail: `The skill is there, but the image tool is not: ${obstacle.reason}.`,
+          fix: obstacle.fix
+        };
+      }
+      return ok(
+        "The skill is there, and the login, feature and model allow the tool. No image was made, so that is untried."
+      );
+    })
+  ]);
+}
+async function diagnoseCodex(settings, cwd, signal) {
+  const env = codexEnv();
+  const skipped = (...names2) => names2.map((name2) => ({
+    name: name2,
+    status: "skip",
+    detail: "Not checked, as Codex does not answer."
+  }));
+  const cli = await diagnose("Codex CLI", async () => {
+    const { command: command2, version, foundBy } = await locateCodex(settings, env, signal);
+    return ok(`${version}, ${command2.file} (${foundBy})`);
+  });
+  if (cli.status === "fail") return [cli, ...skipped("Transport", "Login", "Sandbox", "ImageGen")];
+  let answers = skipped("Login", "Sandbox", "ImageGen");
+  const transport = await diagnose("Transport", async () => {
+    const { command: command2, version, hasMcpServer: hasMcpServer2 } = await locateCodex(settings, env, signal);
+    answers = await withAppServer(settings, cwd, signal, async (codex) => {
+      await readConfig(codex, cwd);
+      return askCodex(settings, codex, cwd);
+    });
+    if (settings.transport === "mcp-server" && !hasMcpServer2) {
+      return {
+        status: "fail",
+        detail: `It is set to mcp-server, which Codex ${version} no longer has.`,
+        fix: 'Set "transport" to "auto".'
+      };
+    }
+    if (!hasMcpServer2 || settings.transport === "app-server")
+      return ok("app-server answered the handshake.");
+    const options = { cwd, env, signal: AbortSignal.timeout(waits().startupMs) };
+    const mcpServer = await Connection.open(withArgs(command2, "mcp-server"), "mcp-server", options);
+    await mcpServer.close();
+    return ok("mcp-server and app-server answered the handshake.");
+  });
+  if (actionsIn(transport.fix).some(({ action }) => action === "doctor")) transport.fix = START_FIX;
+  return [cli, transport, ...answers];
+}
+
+// src/agents/codex/held-thread.ts
+var KEEP_MS = 5 * 6e4;
+var parked;
+function findParked(threadId) {
+  return parked?.held.facts.threadId === threadId ? parked?.held : void 0;
+}
+function unpark() {
+  const taken = parked;
+  clearTimeout(taken?.timer);
+  parked = void 0;
+  return taken?.held;
+}
+async function releaseParked() {
+  await unpark()?.codex.close();
+}
+function park(held) {
+  const released = releaseParked();
+  parked = { held, timer: setTimeout(releaseParked, KEEP_MS) };
+  return released;
+}
+
 // src/agents/codex/profile.ts
+import { tmpdir } from "node:os";
+import { join as join12, resolve as resolve6 } from "node:path";
 var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
 var UNGUARDED = Object.fromEntries([".", ...GUARDED_BELOW].map((name2) => [name2, "write"]));
 var MAX_PATHS = 64;
@@ -3790,7 +4023,7 @@ var Reporter = class {
     );
   }
   generated(callId, outcome) {
-    const { status, result, savedPath, revisedPrompt, failure } = outcome;
+    const { status, result, savedPath, revisedPrompt, failure: failure2 } = outcome;
     this.emit({ type: "image_call", callId, isRunning: false });
     const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync6(savedPath));
     if (status !== "failed" && bytes) {
@@ -3803,8 +4036,8 @@ var Reporter = class {
       });
       this.activity(`has made ${this.imagesMade} ${this.imagesMade === 1 ? "image" : "images"}`);
     } else {
-      const message = `Codex's image tool failed${failure?.type ? ` (${failure.type})` : ""}.`;
-      this.emit({ type: "image_failed", message, resetsAt: isoTime(failure?.resetsAt) });
+      const message = `Codex's image tool failed${failure2?.type ? ` (${failure2.type})` : ""}.`;
+      this.emit({ type: "image_failed", message, resetsAt: isoTime(failure2?.resetsAt) });
     }
   }
   toolReturned(content = []) {
@@ -4026,6 +4259,169 @@ async function refusalsSince(path2, start) {
   return refusals;
 }
 
+// src/agents/codex/strict-schema.ts
+var NUMBER_BOUNDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
+var BOUNDS = {
+  string: ["minLength", "maxLength"],
+  number: NUMBER_BOUNDS,
+  integer: NUMBER_BOUNDS,
+  array: ["minItems", "maxItems"]
+};
+var FORMATS = /^(date-time|time|date|duration|email|hostname|ipv4|ipv6|uuid)$/;
+var BEYOND_STRICT = /\(\?[=!<]|\\[1-9bBkpP]/;
+var ONLY_IN_WORDS = ["not", "uniqueItems", "minProperties", "maxProperties", "default"];
+var OF_OBJECTS = ["properties", "required", "additionalProperties", "patternProperties"];
+var NOTES = /^(title|description|default|examples|\$schema|\$defs|definitions|\$comment)$/;
+var ANY_VALUE = { type: ["string", "number", "boolean", "null", "array", "object"] };
+function only(schema, keywords) {
+  return Object.fromEntries(Object.entries(schema).filter(([key]) => keywords.includes(key)));
+}
+function anyOf(options) {
+  const [first] = options;
+  if (options.length <= 1) return first ?? { type: "null" };
+  const isBareChoice = (option2) => Object.keys(option2).join() === "anyOf";
+  return { anyOf: options.flatMap((option2) => isBareChoice(option2) ? option2.anyOf : [option2]) };
+}
+function isNever(schema) {
+  return schema === false || JSON.stringify(fieldsOf(schema).not) === "{}";
+}
+function merged(one, other) {
+  const both = { ...one, ...other };
+  if (one.properties && other.properties)
+    both.properties = { ...fieldsOf(one.properties), ...fieldsOf(other.properties) };
+  if (one.required && other.required)
+    both.required = [...listOf(one.required), ...listOf(other.required)];
+  return both;
+}
+function valuesOf(schema) {
+  return "const" in schema ? [schema.const] : schema.enum;
+}
+function typesIn(schema) {
+  if (schema.type) return [schema.type].flat();
+  const values = valuesOf(schema);
+  if (values) return [...new Set(values.flatMap((value) => typesOf(value).slice(-1)))];
+  if (OF_OBJECTS.some((keyword) => keyword in schema)) return ["object"];
+  return schema.items || schema.prefixItems ? ["array"] : [];
+}
+var Rewriter2 = class {
+  constructor(root) {
+    this.root = root;
+  }
+  root;
+  definitions = new Definitions("$defs");
+  /** The schemas being rewritten. One that holds itself becomes a reference. */
+  open = /* @__PURE__ */ new Set();
+  rewrite(schema) {
+    if (!isObject(schema)) return this.definitions.referTo(ANY_VALUE);
+    if (this.open.has(schema)) return this.definitions.referTo(schema);
+    const keywords = Object.keys(schema).filter((key) => !NOTES.test(key));
+    if (keywords.join() === "$ref" && schema !== this.root) {
+      const reference = this.definitions.referTo(follow(this.root, schema.$ref));
+      const words2 = describing(schema, {});
+      return words2.description ? { anyOf: [reference], ...words2 } : reference;
+    }
+    this.open.add(schema);
+    const strict = this.combine({}, schema, /* @__PURE__ */ new Set());
+    this.open.delete(schema);
+    return strict;
+  }
+  /** One schema for all that `$ref` and `allOf` bring together. */
+  flatten(schema, seen) {
+    if (!isObject(schema) || seen.has(schema)) return {};
+    seen.add(schema);
+    const { $ref, allOf, ...own } = schema;
+    const parts = [follow(this.root, $ref), ...listOf(allOf)];
+    return [...parts.map((part) => this.flatten(part, seen)), own].reduce(merged);
+  }
+  /** What stands beside a choice holds for each of its options, and so is handed down as `shared`. */
+  combine(shared, schema, seen) {
+    const flat = merged(shared, this.flatten(schema, seen));
+    const { anyOf: some, oneOf: one, description: _description, default: _default, ...rest } = flat;
+    const options = listOf(some ?? one).filter((option2) => !isNever(option2));
+    if (options.length === 0) return this.plain(flat);
+    const isShared = typesIn(rest).length > 0;
+    const rewritten = options.map(
+      (option2) => isShared ? this.combine(rest, option2, new Set(seen)) : this.rewrite(option2)
+    );
+    return this.described(anyOf(rewritten), describing(flat, only(flat, ["default"])));
+  }
+  described(strict, words2) {
+    if (!words2.description) return strict;
+    if (strict.$ref) return { anyOf: [strict], ...words2 };
+    return { ...strict, description: [words2.description, strict.description].join("\n").trim() };
+  }
+  plain(schema) {
+    const types = typesIn(schema);
+    const strict = types.length > 0 ? anyOf(types.map((type) => this.ofType(type, schema))) : this.definitions.referTo(ANY_VALUE);
+    return this.described(strict, describing(schema, only(schema, ONLY_IN_WORDS)));
+  }
+  ofType(type, schema) {
+    const bounds = only(schema, BOUNDS[type] ?? []);
+    const listed = describing({}, only(schema, ["enum", "const"]));
+    if (type === "object") return { ...this.object(schema), ...listed };
+    if (type === "array") return { ...this.array(schema), ...bounds, ...listed };
+    const values = valuesOf(schema)?.filter((value) => typesOf(value).includes(type));
+    const scalar2 = { type, ...bounds, ...values?.length && type !== "null" && { enum: values } };
+    return type === "string" ? { ...scalar2, ...this.stringRules(schema) } : scalar2;
+  }
+  stringRules(schema) {
+    const kept2 = {};
+    const pattern = unicodePattern(schema.pattern);
+    if (pattern && !BEYOND_STRICT.test(pattern)) kept2.pattern = pattern;
+    else if (FORMATS.test(String(schema.format))) kept2.format = schema.format;
+    const others = ["pattern", "format"].filter((keyword) => !(keyword in kept2));
+    return { ...kept2, ...describing({}, only(schema, others)) };
+  }
+  /** Strict mode has no tuples, so each place takes the form of any, and the order is said in words. */
+  array(schema) {
+    const { leading, rest } = itemsOf(schema);
+    if (leading.length === 0) return { type: "array", items: this.rewrite(rest) };
+    const isClosed = rest === false || Number(schema.maxItems) <= leading.length;
+    const places = leading.map((item) => this.rewrite(item));
+    return {
+      type: "array",
+      items: anyOf(isClosed ? places : [...places, this.rewrite(rest)]),
+      ...isClosed && { maxItems: leading.length },
+      ...describing({}, { prefixItems: places })
+    };
+  }
+  object(schema) {
+    const required = listOf(schema.required).map(String);
+    const names2 = /* @__PURE__ */ new Set([...Object.keys(fieldsOf(schema.properties)), ...required]);
+    const properties = [...names2].flatMap((name2) => {
+      const [inner] = schemasForKey(schema, name2);
+      if (isNever(inner)) return [];
+      const strict = this.rewrite(inner);
+      return [[name2, required.includes(name2) ? strict : this.orNull(strict)]];
+    });
+    return closedObject({ ...Object.fromEntries(properties), ...this.entries(schema) });
+  }
+  orNull(strict) {
+    const isNullable = listOf(strict.anyOf).some((option2) => fieldsOf(option2).type === "null");
+    return isNullable ? strict : anyOf([strict, { type: "null" }]);
+  }
+  /** The list for a record's own keys. An object that names its properties and says no more has none. */
+  entries(schema) {
+    const byPattern = fieldsOf(schema.patternProperties);
+    const patterns = Object.keys(byPattern);
+    const isSpecified = !!schema.properties || patterns.length > 0;
+    const others = schema.additionalProperties ?? !isSpecified;
+    const values = [...Object.values(byPattern), others].filter((value2) => !isNever(value2));
+    if (values.length === 0) return {};
+    const keyRules = isNever(others) ? { pattern: patterns.join("|") } : {};
+    const key = this.rewrite({ type: "string", ...keyRules, allOf: [schema.propertyNames] });
+    const value = anyOf(values.map((inner) => this.rewrite(inner)));
+    const description = "This object's other properties, each as a key and its value.";
+    return { [ENTRIES_KEY]: { type: "array", description, items: closedObject({ key, value }) } };
+  }
+};
+function strictSchema(schema) {
+  const rewriter = new Rewriter2(schema);
+  const strict = rewriter.rewrite(schema);
+  const top = strict.type === "object" ? strict : closedObject({ [VALUE_KEY]: strict });
+  return { ...top, ...rewriter.definitions.table((target) => rewriter.rewrite(target)) };
+}
+
 // src/agents/codex/app-server.ts
 var THREAD_LIMIT_MS = 12e4;
 var INTERRUPT_MS = 300;
@@ -4077,7 +4473,8 @@ async function openThread(codex, turn, control) {
   });
 }
 async function runOverAppServer(codex, turn, profile, control) {
-  const { access, model, effort, outputSchema } = turn;
+  const { access, model, effort } = turn;
+  const outputSchema = turn.outputSchema && strictSchema(turn.outputSchema);
   const [opened] = await Promise.all([
     openThread(codex, turn, control),
     proveSandbox(codex, turn, control.emit)
@@ -4408,6 +4805,7 @@ var codexAgent = {
   sandboxesChecks: true,
   standIns: [],
   env: codexEnv,
+  ruleFiles: (settings) => codexRuleFiles(settings.codexHome),
   homes: (settings) => [settings.codexHome],
   writableRoots: (settings) => writableRootsIn(settings.codexHome),
   hasSandbox: (settings) => !settings.unsandboxed,
@@ -4431,7 +4829,7 @@ async function shutDownAgents() {
 }
 
 // src/setup/commands.ts
-import { existsSync as existsSync7 } from "node:fs";
+import { existsSync as existsSync6 } from "node:fs";
 import { delimiter as delimiter6 } from "node:path";
 
 // src/tools/wording/for-models.ts
@@ -4538,11 +4936,11 @@ function worded(raw, voice) {
 }
 
 // src/setup/agent-paths.ts
-import { existsSync as existsSync5 } from "node:fs";
+import { existsSync as existsSync4 } from "node:fs";
 import { isAbsolute as isAbsolute3 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync4, mkdirSync as mkdirSync3, readdirSync as readdirSync5, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
+import { existsSync as existsSync3, mkdirSync as mkdirSync3, readdirSync as readdirSync5, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
 import { basename as basename3, delimiter as delimiter3, dirname as dirname7, isAbsolute as isAbsolute2, join as join13 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
@@ -4576,10 +4974,10 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname7(dirname7(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join13(root, "plugins", NAME) && existsSync4(join13(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join13(root, "plugins", NAME) && existsSync3(join13(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
   const kept2 = join13(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync4(join13(PLUGIN_DIR, name2)))) {
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync3(join13(PLUGIN_DIR, name2)))) {
     copy(join13(PLUGIN_DIR, part), join13(kept2, "plugins", NAME, part));
   }
   mkdirSync3(dirname7(join13(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
@@ -4637,7 +5035,7 @@ function withAgentPath(variables, agent, located, env) {
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
   const found = program && isAbsolute3(program) ? lastingPath(program, env, agent) : void 0;
-  const path2 = found ?? (old && existsSync5(old) ? old : void 0);
+  const path2 = found ?? (old && existsSync4(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
 
@@ -4689,9 +5087,74 @@ function existingFolder(path2, flag2, env) {
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync6, mkdtempSync, rmSync as rmSync3 } from "node:fs";
-import { tmpdir as tmpdir2 } from "node:os";
+import { existsSync as existsSync5, mkdtempSync, rmSync as rmSync3 } from "node:fs";
+import { homedir as homedir6, tmpdir as tmpdir2 } from "node:os";
 import { join as join14 } from "node:path";
+
+// src/setup/claude-plugins.ts
+var COMMAND_MS = 18e4;
+var ABSENT_CODES = ["not_installed", "not_installed_at_scope", "not_configured"];
+var ABSENT_WORDS = /not found in installed plugins|is installed in \w+ scope, not|is not installed in \w+ scope|Marketplace '[^']+' (?:not found|is not declared)/;
+function jsonIn({ stdout }) {
+  const text2 = stdout.toString();
+  return parseOrUndefined(text2.slice(Math.max(text2.search(/^[[{]/m), 0)));
+}
+function replyIn(result) {
+  return jsonIn(result) ?? {};
+}
+function failure(args, result) {
+  const command2 = `"claude plugin ${args.join(" ")}"`;
+  const said = replyIn(result).message ?? (result.stderr.trim() || result.stdout.toString().trim());
+  const ending = result.stoppedBy ? `ran for over ${COMMAND_MS / 1e3} s` : describeExit(result);
+  return new BridgeError(
+    "agent_error",
+    `${command2} ${ending}${said ? `: ${said}` : ", and gave no reason."}`,
+    said ? "Correct what it names, and run this again." : `See what ${command2} does in a terminal.`
+  );
+}
+var PluginCommands = class {
+  constructor(claude, cwd, env) {
+    this.claude = claude;
+    this.cwd = cwd;
+    this.env = env;
+  }
+  claude;
+  cwd;
+  env;
+  takesJson = true;
+  async change(args) {
+    const result = await this.attempt(args);
+    if (result.code !== 0) throw failure(args, result);
+    return replyIn(result);
+  }
+  /** Answers whether there was anything to remove. */
+  async remove(args) {
+    const result = await this.attempt(args);
+    if (result.code === 0) return true;
+    const { failureCode } = replyIn(result);
+    if (failureCode ? ABSENT_CODES.includes(failureCode) : ABSENT_WORDS.test(result.stderr))
+      return false;
+    throw failure(args, result);
+  }
+  /** `list` had --json long before the other commands. */
+  async installsOf(pluginId) {
+    const args = ["list", "--json"];
+    const result = await this.run(args);
+    const installs = jsonIn(result);
+    if (result.code !== 0 || !Array.isArray(installs)) throw failure(args, result);
+    return installs.filter((install2) => install2.id === pluginId);
+  }
+  async attempt(args) {
+    if (!this.takesJson) return this.run(args);
+    const result = await this.run([...args, "--json"]);
+    this.takesJson = !result.stderr.includes("unknown option '--json'");
+    return this.takesJson ? result : this.run(args);
+  }
+  run(args) {
+    const command2 = withArgs(this.claude, "plugin", ...args);
+    return run(command2, { cwd: this.cwd, env: this.env, timeoutMs: COMMAND_MS });
+  }
+};
 
 // src/setup/entry.ts
 import { parseArgs as parseArgs2 } from "node:util";
@@ -4778,7 +5241,6 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
-var COMMAND_MS = 18e4;
 function readClaudeFile(env, ...path2) {
   return readUserJson(join14(claudeHome(env), ...path2));
 }
@@ -4790,34 +5252,6 @@ function installsOnRecord(env) {
   );
   return record?.plugins?.[PLUGIN_ID] ?? [];
 }
-function jsonIn(stdout) {
-  return parseOrUndefined(stdout.slice(Math.max(stdout.search(/^[[{]/m), 0)));
-}
-var PluginCommands = class {
-  constructor(claude, cwd, env) {
-    this.claude = claude;
-    this.cwd = cwd;
-    this.env = env;
-  }
-  claude;
-  cwd;
-  env;
-  async call(args, harmless = []) {
-    const command2 = withArgs(this.claude, "plugin", ...args, "--json");
-    const result = await run(command2, { cwd: this.cwd, env: this.env, timeoutMs: COMMAND_MS });
-    const reply = jsonIn(result.stdout.toString());
-    if (reply && (result.code === 0 || harmless.includes(reply.failureCode ?? "")))
-      return reply;
-    throw new BridgeError(
-      "agent_error",
-      `"claude plugin ${args.join(" ")}" ${describeExit(result)}: ${reply?.message ?? result.stderr.trim()}`,
-      reply ? "Correct what it names, and run this again." : 'Run "claude update", and then this again.'
-    );
-  }
-  async installs() {
-    return (await this.call(["list"])).filter((install2) => install2.id === PLUGIN_ID);
-  }
-};
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
   const empty = mkdtempSync(join14(tmpdir2(), "codex-bridge-setup-"));
@@ -4831,12 +5265,14 @@ async function setupClaude(claude, target, settings, env) {
     const plugins = new PluginCommands(claude, folder, env);
     const source = target.marketplace ?? lastingRoot(settings.home);
     const scope = ["--scope", target.scope];
-    const { replacedNotice } = await plugins.call(["marketplace", "add", source, ...scope]);
+    const { replacedNotice } = await plugins.change(["marketplace", "add", source, ...scope]);
     if (replacedNotice) console.log(replacedNotice);
-    if (target.marketplace) await plugins.call(["marketplace", "update", MARKETPLACE]);
-    await plugins.call(["install", PLUGIN_ID, ...scope]);
-    await plugins.call(["update", PLUGIN_ID, ...scope]);
-    const ofScope = (await plugins.installs()).filter((install3) => install3.scope === target.scope);
+    if (target.marketplace) await plugins.change(["marketplace", "update", MARKETPLACE]);
+    await plugins.change(["install", PLUGIN_ID, ...scope]);
+    await plugins.change(["update", PLUGIN_ID, ...scope]);
+    const ofScope = (await plugins.installsOf(PLUGIN_ID)).filter(
+      (install3) => install3.scope === target.scope
+    );
     const install2 = ofScope.find((each) => each.projectPath === folder) ?? ofScope[0];
     if (!install2 || install2.errors?.length) {
       throw new BridgeError(
@@ -4850,7 +5286,7 @@ async function setupClaude(claude, target, settings, env) {
     );
     const server = join14(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
-    if (target.scope === "project" && existsSync6(source)) {
+    if (target.scope === "project" && existsSync5(source)) {
       console.log(
         `Note: .claude/settings.json now holds the absolute path ${source}, which only this machine has. For a team, run setup with --marketplace <git URL>.`
       );
@@ -4868,24 +5304,22 @@ async function setupClaude(claude, target, settings, env) {
   );
 }
 async function reportClaudeLogin(claude, env) {
-  if ((await claudeLogin(claude, env)).loggedIn) return;
+  const result = await run(withArgs(claude, "auth", "status"), { cwd: homedir6(), env });
+  if (result.code === 0) return;
+  const isLoggedOut = /"loggedIn":\s*false/.test(result.stdout.toString());
   console.log(
-    'Note: Claude Code is not logged in. Run "claude auth login" before you use the bridge.'
+    isLoggedOut ? 'Note: Claude Code is not logged in. Run "claude auth login" before you use the bridge.' : `Note: "claude auth status" ${describeExit(result)}, so the login is not known. Try it in a terminal.`
   );
 }
 async function uninstallClaude(claude, target, env) {
   await inFolderOf(target, async (folder) => {
     const plugins = new PluginCommands(claude, folder, env);
-    const absent = ["not_installed", "not_installed_at_scope"];
-    const { failureCode } = await plugins.call(
-      ["uninstall", PLUGIN_ID, "--scope", target.scope],
-      absent
-    );
+    const wasThere = await plugins.remove(["uninstall", PLUGIN_ID, "--scope", target.scope]);
     console.log(
-      `Claude Code: ${failureCode ? "nothing to remove" : `removed ${PLUGIN_ID}`} (${describe3(target)}).`
+      `Claude Code: ${wasThere ? `removed ${PLUGIN_ID}` : "nothing to remove"} (${describe3(target)}).`
     );
-    const forget = (scope) => plugins.call(["marketplace", "remove", MARKETPLACE, "--scope", scope], ["not_configured"]);
-    const others = await plugins.installs();
+    const forget = (scope) => plugins.remove(["marketplace", "remove", MARKETPLACE, "--scope", scope]);
+    const others = await plugins.installsOf(PLUGIN_ID);
     if (others.length === 0) {
       for (const scope of /* @__PURE__ */ new Set([target.scope, "user"])) await forget(scope);
       return;
@@ -4995,8 +5429,8 @@ function describeChanges(changed) {
   if (!changed) return "not measured";
   return listSome(changed.map(({ path: path2, change }) => `${path2} (${change})`)) || "none";
 }
-function describeFailure({ failure, next = "" }) {
-  return `${failure?.message ?? ""} ${next}`.trim();
+function describeFailure({ failure: failure2, next = "" }) {
+  return `${failure2?.message ?? ""} ${next}`.trim();
 }
 function describeFault(fault, { settings }) {
   return modelVoice(settings.tools.includes("core"))(fault);
@@ -5085,7 +5519,7 @@ function ccBridgeLayer(env, agent) {
 }
 
 // src/setup/host-file.ts
-import { chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
+import { accessSync as accessSync2, chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
 import { basename as basename4, dirname as dirname8, join as join15 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
@@ -5093,6 +5527,20 @@ function readExactly(path2) {
     throw invalid(`${path2} is a folder, not a file.`, "Name the file, or move the folder.");
   }
   return readUserText(path2, { keepBom: true });
+}
+function mayWrite2(path2) {
+  const stats = targetStats(path2);
+  if (!stats) return true;
+  const isAllowed = unlessThrows(() => accessSync2(path2, constants3.W_OK) ?? true);
+  return !!isAllowed && (stats.mode & 146) !== 0;
+}
+function readOnlyPartOf(path2) {
+  const target = realPath(path2);
+  return [target, dirname8(target), dirname8(path2)].find((part) => !mayWrite2(part));
+}
+function cannotChange(path2, readOnlyPart, next) {
+  const reason = readOnlyPart === path2 ? "it" : readOnlyPart;
+  return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
   return namesIn(dirname8(path2)).filter((name2) => name2.startsWith(`${basename4(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join15(dirname8(path2), name2));
@@ -5112,6 +5560,9 @@ function replaceFile(path2, text2) {
 function saveWithBackup(path2, text2) {
   const before = readExactly(path2);
   if ((before ?? "") === text2) return;
+  const readOnlyPart = readOnlyPartOf(path2);
+  if (readOnlyPart)
+    throw cannotChange(path2, readOnlyPart, "Make it writable, or change what generates it.");
   if (before !== void 0) {
     const backup = `${path2}.${(/* @__PURE__ */ new Date()).toISOString().replace(/[-:.]/g, "")}${BACKUP_ENDING}`;
     copyFileSync2(path2, backup, constants3.COPYFILE_EXCL);
@@ -5187,9 +5638,12 @@ async function askCodex2(codex, settings, env) {
   if (result.code === 0) return JSON.parse(result.stdout.toString());
   if (result.stderr.includes("No MCP server named")) return void 0;
   const reason = result.stderr.replace(/^(WARNING:|\s*\d* +\|)[^\n]*/gm, "").replace(/\s+/g, " ");
+  const isAboutConfig = /config\.toml|configuration/i.test(reason);
+  const step = isAboutConfig ? `reading ${codexConfigPath(settings)}` : '"codex mcp get"';
+  const cure = isAboutConfig ? "Correct that file" : 'See whether "codex mcp list" works in a terminal';
   throw invalid(
-    `Codex ${describeExit(result)} on reading ${codexConfigPath(settings)}: ${reason.trim()}`,
-    "Correct that file, and try again. Nothing was changed."
+    `Codex ${describeExit(result)} on ${step}: ${reason.trim() || "it gave no reason."}`,
+    `${cure}, and try again. Nothing was changed.`
   );
 }
 function refuseInlineForms(text2) {
@@ -5202,12 +5656,34 @@ function refuseInlineForms(text2) {
     "Give each server a [mcp_servers.NAME] table of its own, and try again. Nothing was changed."
   );
 }
+function printEntry(entry2, names2) {
+  const env = pick(entry2.env, [COMMAND_VARIABLES.claude]);
+  console.log(`
+${withValues("", TABLE, { ...entry2, env, env_vars: names2 })}`);
+}
+async function register(path2, entry2, names2, ask) {
+  const before = readExactly(path2) ?? "";
+  saveWithBackup(path2, withValues(before, TABLE, { ...entry2, env_vars: names2 }));
+  try {
+    const readBack = await ask();
+    if (isDeepStrictEqual(asEntry(readBack?.transport), entry2)) return;
+    throw new BridgeError(
+      "conflict",
+      `Codex read ${readBack ? "another" : "no"} entry back, so ${path2} was restored.`,
+      `See what "codex mcp get ${CODEX_SERVER}" says, and whether another config of Codex's has ${TABLE.join(".")}.`
+    );
+  } catch (error) {
+    replaceFile(path2, before);
+    throw error;
+  }
+}
 async function setupCodex(codex, settings, env) {
   const path2 = codexConfigPath(settings);
   mkdirSync5(settings.codexHome, PRIVATE_FOLDER);
   const before = readExactly(path2) ?? "";
   const registered = await askCodex2(codex, settings, env);
-  parseFrom(path2, () => refuseInlineForms(before));
+  const readOnlyPart = readOnlyPartOf(path2);
+  if (!readOnlyPart) parseFrom(path2, () => refuseInlineForms(before));
   const old = asEntry(registered?.transport);
   const claude = await findOrNote("claude", settings, env);
   const wait = Math.floor((registered?.tool_timeout_sec ?? TOOL_TIMEOUT_SECONDS) * WAIT_SHARE);
@@ -5229,16 +5705,12 @@ async function setupCodex(codex, settings, env) {
   const names2 = [.../* @__PURE__ */ new Set([...ownNames, ...FORWARDED])];
   await reportHandshake(entry2, settings.codexHome, { ...bareEnv(env), ...pick(env, names2) });
   if (!isDeepStrictEqual(old, entry2) || !isDeepStrictEqual(ownNames, names2)) {
-    saveWithBackup(path2, withValues(before, TABLE, { ...entry2, env_vars: names2 }));
-    const readBack = await askCodex2(codex, settings, env).catch(() => void 0);
-    if (!isDeepStrictEqual(asEntry(readBack?.transport), entry2)) {
-      replaceFile(path2, before);
-      throw new BridgeError(
-        "conflict",
-        `Codex did not read the new entry back, so ${path2} was restored.`,
-        `Remove what defines ${TABLE.join(".")} there or in a managed config, and try again.`
-      );
+    if (readOnlyPart) {
+      printEntry(entry2, names2);
+      const next = "Add the entry above where that file is generated, such as in your Nix configuration. Keep any other keys and variables that the entry has.";
+      throw cannotChange(path2, readOnlyPart, next);
     }
+    await register(path2, entry2, names2, () => askCodex2(codex, settings, env));
   }
   console.log(`Codex: registered the MCP server ${CODEX_SERVER} in ${path2}`);
   if (registered?.enabled === false)
@@ -5264,13 +5736,13 @@ function uninstallCodex(settings) {
 import { delimiter as delimiter4, dirname as dirname9, parse as parse2, resolve as resolve9 } from "node:path";
 
 // src/setup/desktop-config.ts
-import { homedir as homedir6 } from "node:os";
+import { homedir as homedir7 } from "node:os";
 import { posix as posix4, win32 as win324 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
-  const home = homeFolder(env, machine) ?? homedir6();
+  const home = homeFolder(env, machine) ?? homedir7();
   if (platform === "darwin") return [posix4.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
     return [posix4.join(setValue(env.XDG_CONFIG_HOME) ?? posix4.join(home, ".config"), "Claude")];
@@ -5285,11 +5757,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname30, join: join52 } = pathsOf(machine);
+  const { dirname: dirname31, join: join54 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname30(folder)).includes("Claude")
+    (folder) => machine.list(dirname31(folder)).includes("Claude")
   );
-  return folders.map((folder) => join52(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join54(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -5330,6 +5802,19 @@ function removeDesktopEntry(path2) {
   const written = isDeepStrictEqual2(wanted, { mcpServers: {} }) ? "" : jsonLike(text2, wanted);
   saveWithBackup(path2, (original && readExactly(original)) ?? written);
   return true;
+}
+
+// src/setup/desktop-provider.ts
+import { homedir as homedir8 } from "node:os";
+import { join as join17 } from "node:path";
+function providerKeyFault({ env }) {
+  const codexHome = settingPath(env.CODEX_HOME) ?? join17(homedir8(), ".codex");
+  const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
+  if (!name2) return void 0;
+  return {
+    detail: `Codex's provider needs the variable ${name2}, and Claude Desktop passes on none of your shell's.`,
+    fix: providerKeyFix(name2, codexHome)
+  };
 }
 
 // src/setup/desktop.ts
@@ -5381,6 +5866,8 @@ async function setupDesktop(path2, projectDir2, settings, env) {
       `Note: Desktop will not see ${shellOnly.join(", ")} of this shell. Add what it needs to the entry's "env".`
     );
   }
+  const fault = providerKeyFault(entry2);
+  if (fault) console.log(`Note: ${fault.detail} ${fault.fix}`);
   console.log(
     "Next: quit Claude Desktop fully and start it again. A running Desktop can overwrite this file: if the bridge is missing afterwards, quit Desktop first and repeat this command."
   );
@@ -5450,7 +5937,7 @@ function claudeTarget(flags, env) {
   if (source?.startsWith("-")) {
     throw invalid(`--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
-  const marketplace = source && existsSync7(typedPath(source, env)) ? typedPath(source, env) : source;
+  const marketplace = source && existsSync6(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== "user")
     return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
@@ -5598,7 +6085,7 @@ async function uninstall(argv2) {
     "Claude Desktop": () => HOSTS.desktop.uninstall({}, env)
   });
   const home = bridgeHome(env);
-  if (existsSync7(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
+  if (existsSync6(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
   return code;
 }
 
@@ -5628,8 +6115,8 @@ var NAMING_FIELDS = /* @__PURE__ */ new Set([
   "concurrentChanges"
 ]);
 function failedWith(error) {
-  const { failure, next } = toBridgeError(error);
-  return { status: "failed", failure, next };
+  const { failure: failure2, next } = toBridgeError(error);
+  return { status: "failed", failure: failure2, next };
 }
 function isErrorStatus(status) {
   return status === "failed" || status === "interrupted";
@@ -5640,9 +6127,9 @@ function withWarning(result, warning) {
 
 // src/tasks/store.ts
 import { createHash } from "node:crypto";
-import { existsSync as existsSync8, mkdirSync as mkdirSync6, writeFileSync as writeFileSync4 } from "node:fs";
+import { existsSync as existsSync7, mkdirSync as mkdirSync6, writeFileSync as writeFileSync4 } from "node:fs";
 import { rm as rm2 } from "node:fs/promises";
-import { join as join17 } from "node:path";
+import { join as join18 } from "node:path";
 
 // src/tasks/record.ts
 var FORMAT = 1;
@@ -5736,52 +6223,52 @@ var Store = class {
   pruneMarker;
   constructor(home) {
     this.home = realPath(home);
-    this.cachesFolder = join17(this.home, "caches");
-    this.claimsFolder = join17(this.home, "claims");
-    this.threadsFolder = join17(this.home, "threads");
-    this.worktreesFolder = join17(this.home, "worktrees");
-    this.pruneMarker = join17(this.home, "last-pruned");
+    this.cachesFolder = join18(this.home, "caches");
+    this.claimsFolder = join18(this.home, "claims");
+    this.threadsFolder = join18(this.home, "threads");
+    this.worktreesFolder = join18(this.home, "worktrees");
+    this.pruneMarker = join18(this.home, "last-pruned");
   }
   taskFolder(taskId2) {
-    return join17(this.home, "tasks", taskId2);
+    return join18(this.home, "tasks", taskId2);
   }
   taskFile(taskId2, name2) {
-    return join17(this.taskFolder(taskId2), TASK_FILES[name2]);
+    return join18(this.taskFolder(taskId2), TASK_FILES[name2]);
   }
   worktreeFolder(worktreeId) {
-    return join17(this.worktreesFolder, worktreeId);
+    return join18(this.worktreesFolder, worktreeId);
   }
   worktreeFile(worktreeId, name2) {
-    return join17(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+    return join18(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId2, reason) {
-    return join17(this.home, "saved", taskId2, reason ?? "");
+    return join18(this.home, "saved", taskId2, reason ?? "");
   }
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot) {
     const name2 = createHash("sha256").update(projectRoot).digest("hex").slice(0, 16);
-    return join17(this.cachesFolder, name2);
+    return join18(this.cachesFolder, name2);
   }
   claimFile(taskId2, nonce) {
-    return join17(this.claimsFolder, `${taskId2}.${nonce}.json`);
+    return join18(this.claimsFolder, `${taskId2}.${nonce}.json`);
   }
   claimFiles() {
     const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join17(this.claimsFolder, name2));
+    return names2.map((name2) => join18(this.claimsFolder, name2));
   }
   threadFile(threadId) {
     return `${this.threadPointer(threadId)}.json`;
   }
   /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
   threadPointer(threadId) {
-    return join17(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
+    return join18(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
   }
   ids() {
-    return namesIn(join17(this.home, "tasks")).filter(isTaskId);
+    return namesIn(join18(this.home, "tasks")).filter(isTaskId);
   }
   has(taskId2, name2) {
-    return existsSync8(this.taskFile(taskId2, name2));
+    return existsSync7(this.taskFile(taskId2, name2));
   }
   create(record) {
     mkdirSync6(this.taskFile(record.taskId, "live"), PRIVATE_FOLDER);
@@ -5847,13 +6334,35 @@ function writeState(path2, state) {
 }
 
 // src/workspace/roots.ts
-import { homedir as homedir7 } from "node:os";
-import { dirname as dirname11, join as join19, resolve as resolve11 } from "node:path";
+import { homedir as homedir9 } from "node:os";
+import { dirname as dirname11, join as join20, resolve as resolve11 } from "node:path";
 
 // src/workspace/git.ts
-import { existsSync as existsSync9 } from "node:fs";
+import { existsSync as existsSync8 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join18, resolve as resolve10 } from "node:path";
+import { join as join19, resolve as resolve10 } from "node:path";
+
+// src/workspace/git-faults.ts
+var OLDEST_GIT = "2.31";
+var INSTALL_GIT = `Install git ${OLDEST_GIT} or later.`;
+function tooOld(banner) {
+  const version = /\d+\.\d+(?:\.\d+)?/.exec(banner)?.[0];
+  if (!version || version.localeCompare(OLDEST_GIT, "en", { numeric: true }) >= 0) return void 0;
+  return invalid(
+    `git ${version} is too old: the bridge needs ${OLDEST_GIT} or later.`,
+    INSTALL_GIT
+  );
+}
+function distrustIn(stderr) {
+  const advice2 = /git config --global --add safe\.directory (.+)/.exec(stderr);
+  if (!advice2) return void 0;
+  return invalid(
+    `git distrusts the repository ${advice2[1]}, as another user owns it ("safe.directory").`,
+    `If the user trusts that owner, they can run: ${advice2[0]}`
+  );
+}
+
+// src/workspace/git.ts
 var GIT_TIMEOUT_MS = 12e4;
 var INERT = [
   "core.fsmonitor=false",
@@ -5888,7 +6397,7 @@ function gitEnv(extra) {
 function runGit(cwd, args, { env, ...options } = {}) {
   const chosen = setValue(process.env.CC_BRIDGE_GIT_PATH);
   const git = chosen ? { file: chosen, args: [] } : findCommand("git", process.env);
-  if (!git) throw invalid("git is not on PATH.", "Install git 2.31 or later.");
+  if (!git) throw invalid("git is not on PATH.", INSTALL_GIT);
   return run(withArgs(git, ...INERT, ...args), {
     cwd,
     env: gitEnv(env),
@@ -5906,7 +6415,22 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync9(join18(folder, ".git", "HEAD")) || !!targetStats(join18(folder, ".git"))?.isFile();
+  return existsSync8(join19(folder, ".git", "HEAD")) || !!targetStats(join19(folder, ".git"))?.isFile();
+}
+async function gitVersion(cwd) {
+  const result = await runGit(cwd, ["--version"]);
+  if (result.code === 0) return result.stdout.toString().trim();
+  throw invalid(`git ${describeExit(result)}: ${result.stderr.trim()}`, INSTALL_GIT);
+}
+async function refuseUnusable(folder) {
+  const found = await Repository.find(folder);
+  if (found instanceof BridgeError) throw found;
+}
+async function gitWarnings(folder) {
+  const found = await Repository.find(folder).catch(() => void 0);
+  if (!(found instanceof BridgeError)) return [];
+  const message = `${found.message} So the repository is taken as a plain folder.`;
+  return [{ code: "git_unusable", message, next: found.next }];
 }
 var Repository = class _Repository {
   constructor(root, indexFile, config) {
@@ -5919,18 +6443,26 @@ var Repository = class _Repository {
   config;
   /** The repository whose working tree holds `folder`, if there is one that git will open. */
   static async open(folder) {
+    const found = await _Repository.find(folder);
+    return found instanceof _Repository ? found : void 0;
+  }
+  /** As `open`, but with the reason where there is a repository that this git cannot serve. */
+  static async find(folder) {
     if (!ancestors(folder).some(isRepositoryRoot)) return void 0;
     const [places, config] = await Promise.all([
       runGit(folder, ["rev-parse", "--show-toplevel", "--git-path", "index"]),
       runGit(folder, ["config", "-z", "--get-regexp", "^(filter\\.|core\\.autocrlf$)"])
     ]);
     const [top, index] = places.stdout.toString().split("\n");
-    if (places.code !== 0 || !top || !index || !isInside(realPath(top), folder)) return void 0;
+    if (places.code !== 0) return distrustIn(places.stderr);
+    if (!top || !index || !isInside(realPath(top), folder)) return void 0;
     const entries = splitNul(config.stdout).map((entry2) => {
       const [key = "", value = "true"] = entry2.split("\n");
       return [key, value];
     });
-    return new _Repository(realPath(top), resolve10(folder, index), new Map(entries));
+    const hasFilters = entries.some(([key]) => key.startsWith("filter."));
+    const fault = hasFilters ? tooOld(await gitVersion(folder)) : void 0;
+    return fault ?? new _Repository(realPath(top), resolve10(folder, index), new Map(entries));
   }
   get convertsLineEnds() {
     return !/^(false|no|off|0|)$/i.test(this.config.get("core.autocrlf") ?? "");
@@ -5947,7 +6479,7 @@ var Repository = class _Repository {
   async bytes(args, options) {
     const result = await this.attempt(args, options);
     if (result.code === 0 || result.stoppedBy === "size") return result.stdout;
-    const next = `Check that "git status" works in ${this.root}, with git 2.31 or later.`;
+    const next = `Check that "git status" works in ${this.root}, with git ${OLDEST_GIT} or later.`;
     if (result.stoppedBy) {
       throw new BridgeError(
         "timeout",
@@ -5998,7 +6530,7 @@ var Repository = class _Repository {
 // src/workspace/roots.ts
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
-  const isMeaningless = cwd === dirname11(cwd) || cwd === realPath(homedir7()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const isMeaningless = cwd === dirname11(cwd) || cwd === realPath(homedir9()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
   const folder = named ?? (isMeaningless ? settings.sharedProjectDir : cwd);
   return folder && realPath(resolve11(folder));
@@ -6085,7 +6617,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join19(folder, inside))
+        ([, folder = ""]) => realPath(join20(folder, inside))
       );
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
@@ -6283,11 +6815,11 @@ async function thumbnailOf(bytes, maxBytes) {
   const mimeType = imageTypeOf(bytes)?.mimeType;
   const { width, height } = headerFactsOf(bytes);
   if (!mimeType || !width || !height || maxBytes <= 0) return void 0;
-  const fits = longSideOf({ width, height }) <= LIMITS.previewSide && bytes.length <= maxBytes;
-  if (mimeType !== PNG_TYPE) return fits ? { mimeType, bytes } : void 0;
+  const fits2 = longSideOf({ width, height }) <= LIMITS.previewSide && bytes.length <= maxBytes;
+  if (mimeType !== PNG_TYPE) return fits2 ? { mimeType, bytes } : void 0;
   const { raster } = await readPixels(bytes);
   if (!raster) return void 0;
-  return fits ? { mimeType, bytes } : shrinkToFit(raster, maxBytes);
+  return fits2 ? { mimeType, bytes } : shrinkToFit(raster, maxBytes);
 }
 
 // src/tools/previews.ts
@@ -6332,12 +6864,12 @@ async function previewsOf(artifacts, maxChars) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync15, rmSync as rmSync12 } from "node:fs";
-import { join as join32 } from "node:path";
+import { existsSync as existsSync14, rmSync as rmSync12 } from "node:fs";
+import { join as join33 } from "node:path";
 
 // src/workspace/changes.ts
 import { closeSync as closeSync3, openSync as openSync3, readSync as readSync2 } from "node:fs";
-import { join as join23 } from "node:path";
+import { join as join24 } from "node:path";
 
 // src/workspace/baseline.ts
 import {
@@ -6349,7 +6881,7 @@ import {
   utimesSync as utimesSync2,
   writeFileSync as writeFileSync5
 } from "node:fs";
-import { join as join22, posix as posix6 } from "node:path";
+import { join as join23, posix as posix6 } from "node:path";
 
 // src/workspace/blobs.ts
 import { createHash as createHash2 } from "node:crypto";
@@ -6357,13 +6889,13 @@ import {
   closeSync,
   constants as constants5,
   copyFileSync as copyFileSync3,
-  existsSync as existsSync10,
+  existsSync as existsSync9,
   mkdirSync as mkdirSync8,
   openSync,
   readFileSync as readFileSync8,
   readSync
 } from "node:fs";
-import { join as join20 } from "node:path";
+import { join as join21 } from "node:path";
 var fileStateSchema = stored({
   kind: choice("file", "link"),
   mode: number(),
@@ -6399,11 +6931,11 @@ var Blobs = class {
   }
   folder;
   path(hash) {
-    return join20(this.folder, hash);
+    return join21(this.folder, hash);
   }
   /** Whether `state` can be put back: it is an absence, or its bytes are here. */
   canRestore(state) {
-    return !state || state.hash !== void 0 && existsSync10(this.path(state.hash));
+    return !state || state.hash !== void 0 && existsSync9(this.path(state.hash));
   }
   read(hash) {
     return readFileSync8(this.path(hash));
@@ -6411,7 +6943,7 @@ var Blobs = class {
   put(bytes) {
     const hash = hashOf(bytes);
     mkdirSync8(this.folder, PRIVATE_FOLDER);
-    if (!existsSync10(this.path(hash))) writeAtomic(this.path(hash), bytes);
+    if (!existsSync9(this.path(hash))) writeAtomic(this.path(hash), bytes);
     return hash;
   }
   /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
@@ -6424,7 +6956,7 @@ var Blobs = class {
       return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
     }
     const hash = ifReadable(() => hashOfFile(tree.absolute(path2)));
-    if (hash && size <= maxBytes && !existsSync10(this.path(hash))) {
+    if (hash && size <= maxBytes && !existsSync9(this.path(hash))) {
       mkdirSync8(this.folder, PRIVATE_FOLDER);
       copyFileSync3(tree.absolute(path2), `${this.path(hash)}.tmp`, constants5.COPYFILE_FICLONE);
       renameOver(`${this.path(hash)}.tmp`, this.path(hash));
@@ -6434,7 +6966,7 @@ var Blobs = class {
 };
 
 // src/workspace/git-status.ts
-import { join as join21, posix as posix5, sep as sep4 } from "node:path";
+import { join as join22, posix as posix5, sep as sep4 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -6461,7 +6993,7 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join21(root, folder)) || isDependencyFolder(join21(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join22(root, folder)) || isDependencyFolder(join22(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
@@ -6553,7 +7085,7 @@ var baselineSchema = stored({
 function isSkipped(baseline, folder) {
   if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
   if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join22(baseline.root, folder));
+  return !!baseline.skipsKnownScratch && hasKnownName(join23(baseline.root, folder));
 }
 function walkPlain(tree, folder, excluded) {
   const found = tree.walk(
@@ -6613,7 +7145,7 @@ var Survey = class {
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join22(this.storage, `index-${this.indexCopies++}`);
+    const index = join23(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
       copyFileSync4(repository.indexFile, index);
@@ -6661,7 +7193,7 @@ var Survey = class {
     const files = [...this.known].filter(
       (entry2) => !!entry2[1] && !entry2[1].object
     );
-    const pack = openSync2(join22(this.storage, "pack"), "w", 384);
+    const pack = openSync2(join23(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one, other) => one[1].size - other[1].size);
@@ -6691,7 +7223,7 @@ async function takeBaseline(root, folder, options) {
   for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join22(folder, "taken");
+  const marker = join23(folder, "taken");
   writeFileSync5(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
@@ -6726,7 +7258,7 @@ function bytesOnDisk(stored2, size) {
 }
 function readPacked(baseline, offset, size) {
   const bytes = Buffer.allocUnsafe(size);
-  const pack = openSync3(join23(baseline.folder, "pack"), "r");
+  const pack = openSync3(join24(baseline.folder, "pack"), "r");
   try {
     readSync2(pack, bytes, 0, size, offset);
     return bytes;
@@ -6923,12 +7455,12 @@ async function obtainApproval(need, host) {
 }
 
 // src/delegation/plan/policy.ts
-import { existsSync as existsSync11 } from "node:fs";
+import { existsSync as existsSync10 } from "node:fs";
 import { basename as basename7, isAbsolute as isAbsolute4, parse as parse3, resolve as resolve14, win32 as win325 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename6, dirname as dirname13, join as join24, resolve as resolve12 } from "node:path";
+import { basename as basename6, dirname as dirname13, join as join25, resolve as resolve12 } from "node:path";
 var MAX_ENTRIES = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -6937,11 +7469,11 @@ function withTargets(paths2) {
   );
 }
 function storageOf(folder) {
-  const pointer = linkStats(join24(folder, ".git"))?.isFile() && readText(join24(folder, ".git"));
+  const pointer = linkStats(join25(folder, ".git"))?.isFile() && readText(join25(folder, ".git"));
   const named = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
   const own = named && resolve12(folder, named);
   if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve12(own, readText(join24(own, "commondir"))?.trim() ?? "."));
+  const common = realPath(resolve12(own, readText(join25(own, "commondir"))?.trim() ?? "."));
   return basename6(common) === ".git" ? [common, dirname13(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
@@ -6957,12 +7489,12 @@ function protectedPathsBelow(writable) {
     if (seen > MAX_ENTRIES || found.length >= MAX_FOUND) break;
     for (const entry2 of ifReadable(() => readdirSync6(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join24(folder, entry2.name));
+      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join25(folder, entry2.name));
       else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join24(folder, entry2.name));
+        queue.push(join25(folder, entry2.name));
     }
   }
-  return withTargets([...folders.map((folder) => join24(folder, ".claude")), ...found]);
+  return withTargets([...folders.map((folder) => join25(folder, ".claude")), ...found]);
 }
 
 // src/delegation/plan/inheritance.ts
@@ -7138,7 +7670,7 @@ var Authority = class {
     );
     const closed = [
       ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync11)
+      ...homes.filter(existsSync10)
     ];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
@@ -7181,7 +7713,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename7(path2)) && !existsSync11(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename7(path2)) && !existsSync10(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -7280,7 +7812,7 @@ var Authority = class {
       );
     }
     const wanted = writablePathOf(this.cwd, name2);
-    if (GLOB.test(name2) && !existsSync11(wanted.path)) {
+    if (GLOB.test(name2) && !existsSync10(wanted.path)) {
       throw invalid(
         `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
         "Name the folder that holds those files."
@@ -7485,8 +8017,8 @@ function endingOf(soFar, phase, fault) {
   if (cause === CANCELLED) return cancellation(soFar);
   if (cause === HOST_GONE)
     return interruption(soFar, phase, "The bridge was shut down before the task had finished.");
-  const { failure, next } = toBridgeError(cause);
-  return { status: "failed", failure: { ...failure, phase: failure.phase ?? phase }, next };
+  const { failure: failure2, next } = toBridgeError(cause);
+  return { status: "failed", failure: { ...failure2, phase: failure2.phase ?? phase }, next };
 }
 function closingWarnings(plan, soFar, fault) {
   const { changedFiles, declined = [], violations = [], grant } = soFar;
@@ -7521,7 +8053,7 @@ function nextStepOf(store, record) {
 }
 
 // src/delegation/run/recovery.ts
-import { existsSync as existsSync14 } from "node:fs";
+import { existsSync as existsSync13 } from "node:fs";
 
 // src/tasks/claims.ts
 import { mkdirSync as mkdirSync11, rmSync as rmSync6 } from "node:fs";
@@ -7630,10 +8162,10 @@ async function stopOrphans(store, taskId2) {
 }
 
 // src/delegation/run/conclusion.ts
-import { join as join29 } from "node:path";
+import { join as join30 } from "node:path";
 
 // src/workspace/branch.ts
-import { existsSync as existsSync12 } from "node:fs";
+import { existsSync as existsSync11 } from "node:fs";
 import { rm as rm3 } from "node:fs/promises";
 var BRANCH_FOLDER = "codex-bridge";
 var IDENTITY = Object.fromEntries(
@@ -7681,7 +8213,7 @@ async function commitPaths(root, paths2, message) {
 }
 async function removeWorktree({ source, root, branch }) {
   await rm3(root, { recursive: true, force: true, maxRetries: 3 });
-  const user = existsSync12(source) ? await Repository.open(source) : void 0;
+  const user = existsSync11(source) ? await Repository.open(source) : void 0;
   await user?.attempt(["worktree", "remove", "--force", "--force", root]);
   await user?.bytes(["update-ref", "-d", `refs/heads/${branch}`]);
 }
@@ -7689,7 +8221,7 @@ async function removeWorktree({ source, root, branch }) {
 // src/delegation/checks/checkpoint.ts
 import { rmSync as rmSync8 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { join as join26, sep as sep5 } from "node:path";
+import { join as join27, sep as sep5 } from "node:path";
 
 // src/workspace/transaction.ts
 import {
@@ -7701,12 +8233,12 @@ import {
   rmSync as rmSync7,
   symlinkSync as symlinkSync2
 } from "node:fs";
-import { basename as basename8, dirname as dirname14, join as join25, posix as posix8 } from "node:path";
+import { basename as basename8, dirname as dirname14, join as join26, posix as posix8 } from "node:path";
 function invert({ path: path2, before, after }) {
   return { path: path2, before: after, after: before };
 }
 function temporaryBeside(path2) {
-  return join25(
+  return join26(
     dirname14(path2),
     `.codex-bridge-${hashOf(Buffer.from(basename8(path2))).slice(0, 12)}.tmp`
   );
@@ -7732,7 +8264,7 @@ function removeIfEmpty(folder) {
 }
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join25(folder, name2));
+  for (const name2 of namesIn(folder)) removeEmptyTree(join26(folder, name2));
   rmdirSync(folder);
 }
 function place(path2, state, blobs) {
@@ -7757,7 +8289,7 @@ function place(path2, state, blobs) {
   }
 }
 function saveCopy(folder, path2, state, blobs) {
-  const copy2 = join25(folder, path2);
+  const copy2 = join26(folder, path2);
   mkdirSync12(dirname14(copy2), PRIVATE_FOLDER);
   place(
     copy2,
@@ -7776,7 +8308,7 @@ async function runSteps(root, steps, blobs, saveIn) {
     open.push({ path: path2, before, after });
   }
   open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
-  const make = ({ path: path2, after }) => after ? place(join25(root, path2), after, blobs) : rmSync7(join25(root, path2));
+  const make = ({ path: path2, after }) => after ? place(join26(root, path2), after, blobs) : rmSync7(join26(root, path2));
   const done = [];
   try {
     for await (const step of paced(open)) {
@@ -7816,7 +8348,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
   const { source, root, linked } = work;
   const status = await readStatus(await openWorktree(root), ".");
   const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join26(root, path2));
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join27(root, path2));
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
     copies: "all",
     watched: ignoredFolders.filter(
@@ -7838,7 +8370,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join26(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join27(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep5);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -7851,11 +8383,11 @@ async function notWork({ access, baseline }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join26(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join26(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join27(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join27(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join26(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join26(root, folder, name2))
+    const isIntact = namesIn(join27(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join27(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -7866,18 +8398,18 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, access } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join26(folder, "blobs"));
+  const blobs = new Blobs(join27(folder, "blobs"));
   const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
   const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named) => isInside(join26(root, path2), named))
+    (path2) => !writablePathsOf(access).some((named) => isInside(join27(root, path2), named))
   );
-  for (const path2 of strayFolders) await rm4(join26(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await rm4(join27(root, path2), { recursive: true, force: true });
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
-  await runSteps(root, steps, blobs, join26(folder, "displaced"));
+  await runSteps(root, steps, blobs, join27(folder, "displaced"));
   const known = new Map(baseline.known);
   for (const { path: path2, after } of steps) {
     const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join26(root, path2), before);
+    if (before && after?.kind === "file") restoreTime(join27(root, path2), before);
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
@@ -7886,13 +8418,13 @@ async function takeBackCheckWrites(store, taskId2) {
 }
 
 // src/delegation/run/attribution.ts
-import { existsSync as existsSync13 } from "node:fs";
+import { existsSync as existsSync12 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname16, join as join28 } from "node:path";
+import { dirname as dirname16, join as join29 } from "node:path";
 
 // src/workspace/placeholders.ts
 import { mkdirSync as mkdirSync13, rmSync as rmSync9, utimesSync as utimesSync3, writeFileSync as writeFileSync6 } from "node:fs";
-import { basename as basename9, dirname as dirname15, join as join27 } from "node:path";
+import { basename as basename9, dirname as dirname15, join as join28 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
@@ -7901,20 +8433,20 @@ function isStandInName(path2, moreNames) {
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join27(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join28(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join27(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join28(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join27(folder, name2))
+    (folder) => names2.map((name2) => join28(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join27(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join28(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
     mkdirSync13(isFile ? dirname15(path2) : wanted, { recursive: true });
     if (!isFile) continue;
@@ -7964,7 +8496,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync13(dirname16(path2)) ? realPath(path2) : path2;
+  return existsSync12(dirname16(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -7974,7 +8506,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join28(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join29(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -8145,7 +8677,7 @@ async function commitTurn(store, recorder, isolation, cwd) {
   if (!work) return;
   const saved = [...recorder.fold.saved].map((path2) => ({ path: path2, isFile: true }));
   if (saved.length > 0) addToIsolatedWork(store, work, saved);
-  const paths2 = changedFiles.map(({ path: path2 }) => relativePath(isolation.root, join29(cwd, path2)));
+  const paths2 = changedFiles.map(({ path: path2 }) => relativePath(isolation.root, join30(cwd, path2)));
   await commitPaths(
     isolation.root,
     paths2,
@@ -8229,8 +8761,8 @@ var EventLog = class {
     const at = (/* @__PURE__ */ new Date()).toISOString();
     const event = { at, ...masked(body, this.redactEmails) };
     const line = JSON.stringify(event);
-    const fits = !this.isFull && this.bytes + Buffer.byteLength(line) < LIMITS.eventLogBytes;
-    if (fits || !isOnlyForWatching(event)) this.write(line);
+    const fits2 = !this.isFull && this.bytes + Buffer.byteLength(line) < LIMITS.eventLogBytes;
+    if (fits2 || !isOnlyForWatching(event)) this.write(line);
     else if (!this.isFull) {
       this.isFull = true;
       this.write(JSON.stringify({ at, type: "log_full" }));
@@ -8333,8 +8865,8 @@ var Fold = class {
         break;
       }
       case "end": {
-        const { status, failure, next, durationMs } = event;
-        Object.assign(fields, { status, failure, next, durationMs, lastActivity: void 0 });
+        const { status, failure: failure2, next, durationMs } = event;
+        Object.assign(fields, { status, failure: failure2, next, durationMs, lastActivity: void 0 });
         break;
       }
     }
@@ -8363,6 +8895,48 @@ var Fold = class {
   }
 };
 
+// src/delegation/masks.ts
+var MASKED_FIELDS = ["answer", "output", "findings", "checks"];
+var DIFF_NOTE = /^# Masked as secrets: (\d+)\n(?![\s\S])/m;
+function maskWarning(counts) {
+  if (counts.length === 0) return [];
+  const message = `Text that looks like a secret was masked: ${counts.join(", ")}. Each mask ends in "REDACTED]". No file was changed by it.`;
+  return [{ code: "masked", message }];
+}
+var MaskTally = class {
+  made = /* @__PURE__ */ new Map();
+  note(field2, raw, masked2) {
+    const added = Math.max(masksIn(masked2) - masksIn(raw), 0);
+    this.made.set(field2, (this.made.get(field2) ?? 0) + added);
+  }
+  noteEvent(raw, masked2) {
+    if (raw.type === "message") this.note("answer", raw, masked2);
+    if (raw.type !== "interpreted" || masked2.type !== "interpreted") return;
+    this.note("answer", raw.answer, masked2.answer);
+    this.note("output", raw.output, masked2.output);
+    this.note("findings", raw.findings, masked2.findings);
+  }
+  /** Of the masks that were made, only those that the result shows. */
+  warningsFor(result) {
+    const counts = MASKED_FIELDS.flatMap((field2) => {
+      const count = Math.min(this.made.get(field2) ?? 0, masksIn(result[field2]));
+      return count > 0 ? [`${count} in "${field2}"`] : [];
+    });
+    return maskWarning(counts);
+  }
+};
+function maskDiff(diff, redactEmails) {
+  const masked2 = redact(diff, redactEmails);
+  const count = masksIn(masked2) - masksIn(diff);
+  return count > 0 ? `${masked2}# Masked as secrets: ${count}
+` : masked2;
+}
+function pageWarnings(detail, whole, result) {
+  if (detail !== "diff") return result.warnings?.filter(({ code }) => code === "masked") ?? [];
+  const count = DIFF_NOTE.exec(whole)?.[1];
+  return maskWarning(count ? [`${count} in "diff"`] : []);
+}
+
 // src/delegation/run/recorder.ts
 var SAVING_SHARE = 1 / 20;
 var Recorder = class _Recorder {
@@ -8377,6 +8951,7 @@ var Recorder = class _Recorder {
   record;
   redactEmails;
   fold = new Fold();
+  masks = new MaskTally();
   log;
   planned;
   /** The message that the agent is still writing. It is unmasked, so it is no event yet. */
@@ -8388,6 +8963,7 @@ var Recorder = class _Recorder {
   static resume(store, record) {
     const recorder = new _Recorder(store, record);
     for (const event of readEvents(store, record.taskId)) recorder.fold.add(event);
+    for (const field2 of MASKED_FIELDS) recorder.masks.note(field2, "", recorder.result[field2]);
     const { answer = "" } = recorder.result;
     const saved = store.readAnswer(record.taskId) ?? "";
     if (saved.startsWith(answer)) recorder.draft = saved.slice(answer.length).trimStart();
@@ -8400,11 +8976,18 @@ var Recorder = class _Recorder {
   append(body) {
     if (body.type === "message") this.draft = "";
     const event = this.log.append(body);
+    this.masks.noteEvent(body, event);
     this.fold.add(event);
     this.isDirty = true;
     const isNewThread = body.type === "session" && body.threadId && body.threadId !== this.savedThreadId;
     if (isNewThread) this.checkpoint();
     return event;
+  }
+  /** A check's output is masked whole, before it is shortened for its event. */
+  maskCheckOutput(output) {
+    const masked2 = redact(output, this.redactEmails);
+    this.masks.note("checks", output, masked2);
+    return masked2;
   }
   addToDraft(text2) {
     this.draft += text2;
@@ -8430,6 +9013,8 @@ var Recorder = class _Recorder {
   }
   /** Ends the task, and removes its live files. It throws where the result cannot be stored. */
   async finish(ending, durationMs) {
+    for (const warning of this.masks.warningsFor(this.result))
+      this.append({ type: "warning", ...warning });
     this.append({ type: "end", ...ending, durationMs });
     if (this.record.dropsHistory) this.log.remove();
     const isSaved = this.trySaving();
@@ -8486,7 +9071,7 @@ async function finishAbandoned(store, record, isPrompt) {
   const recorder = Recorder.resume(store, record);
   const evidence = loadEvidence(store, taskId2);
   if (evidence) await measureAndCommit(store, recorder, evidence);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync14(store.worktreeFolder(taskId2));
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync13(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
     const message = "Changes were measured after the task had died, and may include later edits by others.";
@@ -8658,7 +9243,7 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/delegation/settle/apply.ts
-import { join as join31 } from "node:path";
+import { join as join32 } from "node:path";
 
 // src/workspace/merge.ts
 async function mergeBytes(root, blobs, states) {
@@ -8672,7 +9257,7 @@ async function mergeBytes(root, blobs, states) {
 }
 async function mergeChanges(root, changes, blobs) {
   const tree = new Tree(root);
-  const merged = { steps: [], clashes: [] };
+  const merged2 = { steps: [], clashes: [] };
   for await (const { path: path2, before, after } of paced(changes)) {
     const now = blobs.capture(tree, path2);
     const mode = (now && before?.mode === after?.mode ? now : after)?.mode ?? 0;
@@ -8682,10 +9267,10 @@ async function mergeChanges(root, changes, blobs) {
       const hash = await mergeBytes(root, blobs, [now, before, after]);
       target = hash === void 0 ? void 0 : { kind: "file", mode, hash };
     }
-    if (target === void 0) merged.clashes.push(path2);
-    else if (!sameState(now, target)) merged.steps.push({ path: path2, before: now, after: target });
+    if (target === void 0) merged2.clashes.push(path2);
+    else if (!sameState(now, target)) merged2.steps.push({ path: path2, before: now, after: target });
   }
-  return merged;
+  return merged2;
 }
 
 // src/delegation/settle/journal.ts
@@ -8743,7 +9328,7 @@ async function carryOut(store, holderId, settlement, isResumed) {
 
 // src/delegation/settle/work.ts
 import { mkdirSync as mkdirSync14, renameSync as renameSync2 } from "node:fs";
-import { dirname as dirname17, join as join30 } from "node:path";
+import { dirname as dirname17, join as join31 } from "node:path";
 function openWork(store, record) {
   const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : void 0;
   if (work) return work;
@@ -8776,7 +9361,7 @@ async function measureWork(store, work) {
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
     return record?.result.changedFiles?.map(
-      ({ path: path2 }) => relativePath(source, join30(record.cwd, path2))
+      ({ path: path2 }) => relativePath(source, join31(record.cwd, path2))
     ) ?? [];
   });
   const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter(
@@ -8815,9 +9400,9 @@ async function saveDropped(store, id, changes, folders) {
 function saveStrayFolders(store, { isolation, strayFolders }) {
   if (!isolation) return;
   for (const folder of strayFolders.filter((path2) => new Tree(isolation.root).isFolder(path2))) {
-    const copy2 = join30(store.savedFolder(isolation.id, "dropped"), folder);
+    const copy2 = join31(store.savedFolder(isolation.id, "dropped"), folder);
     mkdirSync14(dirname17(copy2), PRIVATE_FOLDER);
-    renameSync2(join30(isolation.root, folder), copy2);
+    renameSync2(join31(isolation.root, folder), copy2);
   }
 }
 function ofWorktree(action, { id, source, root, branch, taskIds }) {
@@ -8850,7 +9435,7 @@ async function prepareApply(store, record) {
     writable: work.granted,
     readOnly: withTargets(protectedPathsOf(work.root))
   };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join31(work.root, path2));
+  const isWanted = ({ path: path2 }) => isGranted(grant, join32(work.root, path2));
   const blobs = blobsOf(store, work.id);
   const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
   const { steps, clashes: clashes2 } = await mergeChanges(work.source, wanted, blobs);
@@ -8978,7 +9563,7 @@ async function clearUp(store, holderId, settlement) {
   if (isolation) await removeIsolation(store, isolation);
   for (const record of taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? [])) {
     const artifacts = record.result.artifacts?.map(
-      (artifact) => action === "apply" && isolation && isInside(isolation.root, artifact.path) ? { ...artifact, path: join32(isolation.source, relativePath(isolation.root, artifact.path)) } : artifact
+      (artifact) => action === "apply" && isolation && isInside(isolation.root, artifact.path) ? { ...artifact, path: join33(isolation.source, relativePath(isolation.root, artifact.path)) } : artifact
     );
     store.write({
       ...record,
@@ -8991,11 +9576,11 @@ function report(store, record, action, settlement) {
   const { taskId: taskId2, cwd, worktreeId, result } = record;
   const saved = store.savedFolder(worktreeId ?? taskId2);
   const changedFiles = settlement?.steps.map(
-    (step) => toChangedFile({ ...step, path: relativePath(cwd, join32(settlement.root, step.path)) })
+    (step) => toChangedFile({ ...step, path: relativePath(cwd, join33(settlement.root, step.path)) })
   );
   const next = [
     action === "apply" && advise`The work is in the folder, uncommitted. ${settling(taskId2, "undo")} takes it back.`,
-    existsSync15(saved) && `What was replaced or removed is saved in ${saved}.`
+    existsSync14(saved) && `What was replaced or removed is saved in ${saved}.`
   ];
   return {
     status: "completed",
@@ -9041,9 +9626,9 @@ async function settle(caller, taskId2, action) {
       return report(store, record, action);
     const settlement = unfinished ?? await (givenUp ? giveUpApply(store, record, givenUp) : PREPARE[action](store, record));
     if (!settlement.isCarriedOut) {
-      const paths2 = settlement.steps.map(({ path: path2 }) => join32(settlement.root, path2));
+      const paths2 = settlement.steps.map(({ path: path2 }) => join33(settlement.root, path2));
       const violations = new Set(
-        action === "undo" ? result.violations?.map(({ path: path2 }) => join32(cwd, path2)) : []
+        action === "undo" ? result.violations?.map(({ path: path2 }) => join33(cwd, path2)) : []
       );
       authority.checkOwnWrites(paths2.filter((path2) => !violations.has(path2)));
       if (paths2.length > 0) {
@@ -9067,10 +9652,10 @@ async function settle(caller, taskId2, action) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join41 } from "node:path";
+import { join as join42 } from "node:path";
 
 // src/tasks/prune.ts
-import { existsSync as existsSync16, rmSync as rmSync13 } from "node:fs";
+import { existsSync as existsSync15, rmSync as rmSync13 } from "node:fs";
 import { rm as rm6, stat, writeFile } from "node:fs/promises";
 var DAY_MS = 864e5;
 async function ageMs(path2) {
@@ -9079,12 +9664,12 @@ async function ageMs(path2) {
 }
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync16(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync15(store.home) || await ageMs(marker) < DAY_MS) return;
   for (const taskId2 of store.ids()) {
     if (await ageMs(store.taskFolder(taskId2)) < LIMITS.recordDays * DAY_MS) continue;
     const record = store.tryRead(taskId2);
     const isUnreadable = !record && store.has(taskId2, "record");
-    const hasOpenWork = existsSync16(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal");
+    const hasOpenWork = existsSync15(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal");
     if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
     const threadId = record?.result.threadId;
     if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
@@ -9093,15 +9678,15 @@ async function pruneOldTasks(store) {
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync16(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync15(store.taskFolder(taskId2))
   );
   await writeFile(marker, "");
 }
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync17, mkdirSync as mkdirSync15, rmSync as rmSync14, writeFileSync as writeFileSync7 } from "node:fs";
-import { homedir as homedir8 } from "node:os";
-import { join as join33 } from "node:path";
+import { existsSync as existsSync16, mkdirSync as mkdirSync15, rmSync as rmSync14, writeFileSync as writeFileSync7 } from "node:fs";
+import { homedir as homedir10 } from "node:os";
+import { join as join34 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -9116,14 +9701,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join33(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join34(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join33(caches, "maven");
+  const maven = join34(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -9131,19 +9716,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join33(caches, "pnpm");
+  const store = join34(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join33(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join34(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync17(join33(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync16(join34(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => mayWrite(access, join33(access.cwd, name2)) || isScratch(access, join33(access.cwd, name2));
+  const isOpen = (name2) => mayWrite(access, join34(access.cwd, name2)) || isScratch(access, join34(access.cwd, name2));
   const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync17(join33(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join33(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync16(join34(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join34(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -9167,13 +9752,13 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync15(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync15(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join33(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join34(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join33(process.env.CARGO_HOME ?? join33(homedir8(), ".cargo"), "config.toml");
+  const original = join34(process.env.CARGO_HOME ?? join34(homedir10(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join33(cargoHome, "config.toml");
+  const copy2 = join34(cargoHome, "config.toml");
   mkdirSync15(cargoHome, PRIVATE_FOLDER);
   rmSync14(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync7(copy2, text2, { flag: "wx" }));
@@ -9183,21 +9768,21 @@ function shareCargoConfig(cargoHome) {
 import { sep as sep6 } from "node:path";
 
 // src/workspace/mirror-variables.ts
-import { existsSync as existsSync18 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname18, isAbsolute as isAbsolute5, join as join34, relative } from "node:path";
+import { existsSync as existsSync17 } from "node:fs";
+import { delimiter as delimiter7, dirname as dirname18, isAbsolute as isAbsolute5, join as join35, relative } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute5(path2) && isInside(source, path2) && !isInside(root, path2) && join34(root, relative(source, path2));
-  return copy2 && existsSync18(copy2) ? copy2 : path2;
+  const copy2 = isAbsolute5(path2) && isInside(source, path2) && !isInside(root, path2) && join35(root, relative(source, path2));
+  return copy2 && existsSync17(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join34(environment, "lib")).map((name2) => join34("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join34(environment, folder, "site-packages"));
+  const versions2 = namesIn(join35(environment, "lib")).map((name2) => join35("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join35(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join34(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join35(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join34(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join35(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname18(path2.replaceAll("\\\\", "\\"))
@@ -9208,7 +9793,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join34(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join35(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return environments.flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -9645,7 +10230,7 @@ async function proveCheckSandbox(checks) {
   await sandbox?.close();
 }
 async function runOne(check, runner, site, { terms, task }) {
-  const { checkTimeoutMs = CHECK_TIMEOUT_MS, redactEmails } = terms.settings;
+  const { checkTimeoutMs = CHECK_TIMEOUT_MS } = terms.settings;
   const { access, mirrored } = site;
   task.enterPhase("checks", checkTimeoutMs + SLACK_MS);
   task.report(`Running the check ${check.command.join(" ")}`);
@@ -9656,17 +10241,17 @@ async function runOne(check, runner, site, { terms, task }) {
     access.cwd
   );
   if (!command2) return { exitCode: NOT_FOUND, output: notFound(check.command[0] ?? "") };
-  const buffer = new OutputBuffer();
+  const buffer2 = new OutputBuffer();
   const startedAt = performance.now();
   const exitCode = await runner.run(
     [command2.file, ...command2.args],
     checkTimeoutMs,
-    (chunk) => buffer.add(chunk)
+    (chunk) => buffer2.add(chunk)
   );
   const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
   const ending = isLate ? `
 The check was stopped after ${checkTimeoutMs / 1e3} s ("checkTimeoutMs").` : "";
-  return { exitCode, output: redact(buffer.text(), redactEmails) + ending };
+  return { exitCode, output: task.recorder.maskCheckOutput(buffer2.text()) + ending };
 }
 async function runChecks(checks, site) {
   const { plan, task } = checks;
@@ -9714,13 +10299,13 @@ async function runChecks(checks, site) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync19, mkdirSync as mkdirSync17, writeFileSync as writeFileSync8 } from "node:fs";
+import { existsSync as existsSync18, mkdirSync as mkdirSync17, writeFileSync as writeFileSync8 } from "node:fs";
 import { rm as rm7 } from "node:fs/promises";
-import { basename as basename11, dirname as dirname21, join as join36, relative as relative2 } from "node:path";
+import { basename as basename11, dirname as dirname21, join as join37, relative as relative2 } from "node:path";
 
 // src/workspace/mirror.ts
-import { accessSync as accessSync2, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename10, dirname as dirname20, join as join35 } from "node:path";
+import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
+import { basename as basename10, dirname as dirname20, join as join36 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix9 } from "node:path";
@@ -9792,7 +10377,7 @@ async function copyFiles(from, to, paths2) {
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join35(to, path2);
+    const copy2 = join36(to, path2);
     if (!info) continue;
     if (!made.has(dirname20(copy2))) mkdirSync16(dirname20(copy2), { recursive: true });
     made.add(dirname20(copy2));
@@ -9829,10 +10414,10 @@ async function chooseIgnored(tree, entries) {
   return chosen;
 }
 function canRead(path2) {
-  return !!ifReadable(() => accessSync2(path2, constants7.R_OK) === void 0);
+  return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join35(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join36(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -9853,7 +10438,7 @@ async function mirrorTree(user, root, options) {
   await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files]));
   const carried = taken.filter((path2) => tree.isFolder(path2));
   const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
-  for (const folder of folders) mkdirSync16(join35(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join36(root, folder), { recursive: true });
   const linked = [...inventory.linked];
   const packageForm = packageFormFor(tree, root, linked, options.access);
   for (const folder of linked)
@@ -9871,7 +10456,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join36(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join37(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -9896,8 +10481,8 @@ async function worktreeSite(store, work, access) {
   const measured = baseline && await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES);
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
-  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join36(source, path2));
-  const packages = [store.home, ...linked.map((folder) => join36(source, relative2(root, folder)))];
+  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join37(source, path2));
+  const packages = [store.home, ...linked.map((folder) => join37(source, relative2(root, folder)))];
   const hidden = coverOf(originals, source, packages);
   return {
     access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
@@ -9909,12 +10494,12 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join36(store.taskFile(taskId2, "copy"), basename11(source));
+  const root = join37(store.taskFile(taskId2, "copy"), basename11(source));
   await rm7(root, { recursive: true, force: true });
-  const cwd = join36(root, relative2(source, access.cwd));
+  const cwd = join37(root, relative2(source, access.cwd));
   mkdirSync17(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home });
-  writeFileSync8(join36(root, ".git"), `gitdir: ${dirname21(user.indexFile)}
+  writeFileSync8(join37(root, ".git"), `gitdir: ${dirname21(user.indexFile)}
 `);
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
@@ -9922,13 +10507,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync19(join36(cwd, name2))
+    (name2) => existsSync18(join37(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join36(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join37(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -10084,8 +10669,8 @@ async function checkAndRepair(run2, { repair, sweep }) {
   const { plan, task } = run2;
   for (let repairs = 0; ; repairs++) {
     const round = await runRound(run2, sweep);
-    const failure = checkFailure(round, run2);
-    if (!failure || repairs === plan.repairRounds || isBeyondRepair(round)) return failure;
+    const failure2 = checkFailure(round, run2);
+    if (!failure2 || repairs === plan.repairRounds || isBeyondRepair(round)) return failure2;
     task.enterPhase("repair");
     task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan.repairRounds})`);
     await repair(repairTask(round.results.filter(({ passed }) => !passed)), repairs + 1);
@@ -10097,7 +10682,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync18, rmSync as rmSync15, writeFileSync as writeFileSync9 } from "node:fs";
-import { dirname as dirname22, join as join37, parse as parse4, resolve as resolve17 } from "node:path";
+import { dirname as dirname22, join as join38, parse as parse4, resolve as resolve17 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -10105,7 +10690,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse4(path2);
-  return join37(dir, `${name2}-${count}${ext}`);
+  return join38(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve17(authority.cwd, name2));
@@ -10251,7 +10836,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join39, resolve as resolve18 } from "node:path";
+import { join as join40, resolve as resolve18 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse5 } from "node:path";
@@ -10319,7 +10904,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync19 } from "node:fs";
-import { basename as basename12, dirname as dirname23, join as join38 } from "node:path";
+import { basename as basename12, dirname as dirname23, join as join39 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
@@ -10334,7 +10919,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join38(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join39(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -10344,7 +10929,7 @@ var ImageShelf = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (basename12(dirname23(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join38(dirname23(path2), ".gitignore"), Buffer.from("*\n"));
+      this.outputs.create(join39(dirname23(path2), ".gitignore"), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -10357,7 +10942,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join38("original", basename12(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join39("original", basename12(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -10366,7 +10951,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join38(store.savedFolder(taskId2), name2);
+    const wanted = join39(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
     mkdirSync19(dirname23(path2), PRIVATE_FOLDER);
@@ -10377,7 +10962,7 @@ var ImageShelf = class {
 
 // src/delegation/kinds/image-collector.ts
 function noImage(failures, answers) {
-  const resetsAt = failures.find((failure) => failure.resetsAt)?.resetsAt;
+  const resetsAt = failures.find((failure2) => failure2.resetsAt)?.resetsAt;
   const said = answers.length > 0 && `Codex said: ${oneLine(redact(answers.join(" ")), 1e3)}`;
   const sentences = [
     "The task made no valid image.",
@@ -10618,7 +11203,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join39(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join40(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -10650,28 +11235,21 @@ import { readFileSync as readFileSync9 } from "node:fs";
 import { resolve as resolve19 } from "node:path";
 var SEVERITIES = ["critical", "high", "medium", "low"];
 var MAX_FILE_BYTES = 64 * MIB;
-function strictObject(properties, optional2 = []) {
-  const required = Object.keys(properties).filter((name2) => !optional2.includes(name2));
-  return { type: "object", properties, required, additionalProperties: false };
+var FINDING = closedObject({
+  severity: { type: "string", enum: SEVERITIES },
+  title: { type: "string" },
+  file: { type: ["string", "null"] },
+  line: { type: ["integer", "null"] },
+  detail: { type: "string" }
+});
+function reviewOf(finding) {
+  return closedObject({ summary: { type: "string" }, findings: { type: "array", items: finding } });
 }
-function reviewSchema(optional2) {
-  const finding = {
-    severity: { type: "string", enum: SEVERITIES },
-    title: { type: "string" },
-    file: { type: ["string", "null"] },
-    line: { type: ["integer", "null"] },
-    detail: { type: "string" }
-  };
-  return strictObject(
-    {
-      summary: { type: "string" },
-      findings: { type: "array", items: strictObject(finding, optional2) }
-    },
-    optional2
-  );
-}
-var REVIEW_SCHEMA = reviewSchema([]);
-var ACCEPTED_REVIEW = reviewSchema(["summary", "file", "line"]);
+var REVIEW_SCHEMA = reviewOf(FINDING);
+var ACCEPTED_REVIEW = {
+  ...reviewOf({ ...FINDING, required: ["severity", "title", "detail"] }),
+  required: ["findings"]
+};
 async function readInCommit(cwd, path2, commit) {
   const repository = await Repository.open(cwd);
   if (!repository) return void 0;
@@ -10794,6 +11372,7 @@ async function changedElsewhere(repository, cwd, revisions) {
 async function addChanges(excerpts, { base, commit }, cwd) {
   const repository = await Repository.open(cwd);
   if (!repository) {
+    await refuseUnusable(cwd);
     throw invalid(
       `${cwd} is not in a git repository, so it has no diff.`,
       'Give "paths" or "text" instead.'
@@ -10914,13 +11493,13 @@ async function gatherReview(target, focus, cwd, roots2) {
   };
 }
 
+// src/delegation/kinds/structured.ts
+import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
+
 // src/base/json-schema.ts
-import { unescape as percentDecoded } from "node:querystring";
 import { runInNewContext } from "node:vm";
 var UNCHECKED = [
   "if",
-  "patternProperties",
-  "propertyNames",
   "contains",
   "dependencies",
   "dependentRequired",
@@ -10931,8 +11510,6 @@ var UNCHECKED = [
 ];
 var TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
 var TIME_LIMIT_MS = 5e3;
-var listOf = (value) => Array.isArray(value) ? value : [];
-var fieldsOf = (value) => isObject(value) ? value : {};
 var isNumber = (value) => typeof value === "number";
 var isNames = (value) => Array.isArray(value) && value.every((name2) => typeof name2 === "string");
 var FORMS = [
@@ -10950,22 +11527,14 @@ var FORMS = [
   ["a list of names", isNames, ["required"]],
   ["an object", isObject, ["properties", "$defs", "definitions"]],
   ["true or false", (value) => typeof value === "boolean", ["uniqueItems"]],
-  ["a regular expression", isPattern, ["pattern"]]
+  ["a regular expression", isPattern, ["pattern"]],
+  ["an object whose keys are regular expressions", isByPattern, ["patternProperties"]]
 ];
 function isPattern(value) {
-  try {
-    return typeof value === "string" && !!new RegExp(value, "u");
-  } catch {
-    return false;
-  }
+  return compilePattern(value) !== void 0;
 }
-function follow(root, reference) {
-  if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return void 0;
-  const steps = reference.split("/").slice(1).map((step) => percentDecoded(step).replaceAll("~1", "/").replaceAll("~0", "~"));
-  return steps.reduce(
-    (node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value,
-    root
-  );
+function isByPattern(value) {
+  return isObject(value) && Object.keys(value).every(isPattern);
 }
 function ownFault(root, schema) {
   const unchecked = UNCHECKED.find((name2) => name2 in schema);
@@ -10975,23 +11544,24 @@ function ownFault(root, schema) {
   }
   const type = [schema.type ?? []].flat().find((name2) => !TYPES.includes(name2));
   if (type !== void 0) return `${JSON.stringify(type)} is not a type`;
-  for (const [form, fits, keywords] of FORMS) {
-    const keyword = keywords.find((name2) => name2 in schema && !fits(schema[name2]));
+  for (const [form, fits2, keywords] of FORMS) {
+    const keyword = keywords.find((name2) => name2 in schema && !fits2(schema[name2]));
     if (keyword) return `"${keyword}" must be ${form}, not ${JSON.stringify(schema[keyword])}`;
   }
   return void 0;
 }
 function subschemas(root, schema) {
+  const { leading, rest } = itemsOf(schema);
   return [
-    ...["properties", "$defs", "definitions"].flatMap(
+    ...["properties", "patternProperties", "$defs", "definitions"].flatMap(
       (name2) => Object.values(fieldsOf(schema[name2]))
     ),
-    ...["anyOf", "oneOf", "allOf", "prefixItems"].flatMap((name2) => listOf(schema[name2])),
-    ...["items", "additionalProperties", "not"].flatMap(
-      (name2) => name2 in schema ? [schema[name2]] : []
-    ),
-    ..."$ref" in schema ? [follow(root, schema.$ref)] : []
-  ];
+    ...["anyOf", "oneOf", "allOf"].flatMap((name2) => listOf(schema[name2])),
+    ...["additionalProperties", "propertyNames", "not"].map((name2) => schema[name2]),
+    ...leading,
+    rest,
+    follow(root, schema.$ref)
+  ].filter((inner) => inner !== void 0);
 }
 function schemaFault(root) {
   const schemas = /* @__PURE__ */ new Set([root]);
@@ -11011,10 +11581,6 @@ function canonical(value) {
     (_key, part) => isObject(part) ? Object.fromEntries(Object.entries(part).sort(byKey)) : part
   );
 }
-function typesOf(value) {
-  if (Number.isInteger(value)) return ["integer", "number"];
-  return [value === null ? "null" : Array.isArray(value) ? "array" : typeof value];
-}
 function* brokenBounds(schema, value) {
   const measures = [
     ["minimum", "maximum", typeof value === "number" && value],
@@ -11032,7 +11598,7 @@ function* brokenBounds(schema, value) {
     const times = value / Number(schema.multipleOf);
     if (Math.abs(times - Math.round(times)) > 1e-9) yield "multipleOf";
   }
-  if (typeof value === "string" && "pattern" in schema && !new RegExp(String(schema.pattern), "u").test(value)) {
+  if (typeof value === "string" && "pattern" in schema && !compilePattern(schema.pattern)?.test(value)) {
     yield "pattern";
   }
   if ("const" in schema && canonical(schema.const) !== canonical(value)) yield "const";
@@ -11044,7 +11610,7 @@ function* brokenBounds(schema, value) {
 function* mismatches(root, schema, value, at) {
   if (schema === false) yield `${at} is not allowed`;
   if (!isObject(schema)) return;
-  const fits = (option2) => !!mismatches(root, option2, value, at).next().done;
+  const isFit = (option2) => fits(root, option2, value);
   const types = [schema.type ?? []].flat();
   if (types.length > 0 && !typesOf(value).some((type) => types.includes(type))) {
     yield `${at} must be of type ${types.join(" or ")}`;
@@ -11054,38 +11620,79 @@ function* mismatches(root, schema, value, at) {
   }
   for (const part of [follow(root, schema.$ref), ...listOf(schema.allOf)])
     yield* mismatches(root, part, value, at);
-  if (schema.anyOf && !listOf(schema.anyOf).some(fits)) yield `${at} fits nothing in "anyOf"`;
-  if (schema.oneOf && listOf(schema.oneOf).filter(fits).length !== 1)
+  if (schema.anyOf && !listOf(schema.anyOf).some(isFit)) yield `${at} fits nothing in "anyOf"`;
+  if (schema.oneOf && listOf(schema.oneOf).filter(isFit).length !== 1)
     yield `${at} must fit exactly one of "oneOf"`;
-  if ("not" in schema && fits(schema.not)) yield `${at} fits "not"`;
-  for (const [index, item] of listOf(value).entries()) {
-    yield* mismatches(
-      root,
-      listOf(schema.prefixItems)[index] ?? schema.items,
-      item,
-      `${at}[${index}]`
-    );
-  }
+  if ("not" in schema && isFit(schema.not)) yield `${at} fits "not"`;
+  const { leading, rest } = itemsOf(schema);
+  for (const [index, item] of listOf(value).entries())
+    yield* mismatches(root, leading[index] ?? rest, item, `${at}[${index}]`);
   if (!isObject(value)) return;
   for (const key of listOf(schema.required))
     if (!Object.hasOwn(value, String(key))) yield `${at}.${key} is missing`;
-  const properties = fieldsOf(schema.properties);
   for (const [key, entry2] of Object.entries(value)) {
-    yield* mismatches(
-      root,
-      Object.hasOwn(properties, key) ? properties[key] : schema.additionalProperties,
-      entry2,
-      `${at}.${key}`
-    );
+    yield* mismatches(root, schema.propertyNames, key, `the name of ${at}.${key}`);
+    for (const inner of schemasForKey(schema, key))
+      yield* mismatches(root, inner, entry2, `${at}.${key}`);
+  }
+}
+function fits(root, schema, value) {
+  return !!mismatches(root, schema, value, "$").next().done;
+}
+function timeLimited(work, ifStopped) {
+  try {
+    return runInNewContext("work()", { work }, { timeout: TIME_LIMIT_MS });
+  } catch {
+    return ifStopped;
   }
 }
 function firstMismatch(schema, value) {
-  try {
-    const check = () => mismatches(schema, schema, value, "$").next().value;
-    return runInNewContext("check()", { check }, { timeout: TIME_LIMIT_MS });
-  } catch {
-    return "the schema refers to itself without end, or has a pattern that takes too long";
+  return timeLimited(
+    () => mismatches(schema, schema, value, "$").next().value,
+    "the schema refers to itself without end, or has a pattern that takes too long"
+  );
+}
+
+// src/base/json-schema-answer.ts
+function isPair(entry2) {
+  return isObject(entry2) && typeof entry2.key === "string" && "value" in entry2;
+}
+function withEntriesUnfolded(value) {
+  if (Array.isArray(value)) return value.map(withEntriesUnfolded);
+  if (!isObject(value)) return value;
+  const fields = mapValues(value, withEntriesUnfolded);
+  const { [ENTRIES_KEY]: entries, ...named } = fields;
+  if (!Array.isArray(entries) || !entries.every(isPair)) return fields;
+  return { ...Object.fromEntries(entries.map((pair2) => [pair2.key, pair2.value])), ...named };
+}
+function prunedObject(root, schema, value) {
+  const required = listOf(schema.required);
+  const entries = Object.entries(value).flatMap(([key, entry2]) => {
+    const schemas = schemasForKey(schema, key);
+    const isOptional = Object.hasOwn(fieldsOf(schema.properties), key) && !required.includes(key);
+    const isLeftOut = entry2 === null && isOptional && !schemas.every((one) => fits(root, one, null));
+    return isLeftOut ? [] : [[key, prunedByAll(root, schemas, entry2)]];
+  });
+  return Object.fromEntries(entries);
+}
+function prunedByAll(root, schemas, value) {
+  return schemas.reduce((result, schema) => pruned(root, schema, result), value);
+}
+function pruned(root, schema, value) {
+  if (!isObject(schema) || typeof value !== "object" || value === null) return value;
+  const { leading, rest } = itemsOf(schema);
+  const own = isObject(value) ? prunedObject(root, schema, value) : listOf(value).map((item, index) => pruned(root, leading[index] ?? rest, item));
+  const whole = prunedByAll(root, [follow(root, schema.$ref), ...listOf(schema.allOf)], own);
+  for (const option2 of listOf(schema.anyOf ?? schema.oneOf)) {
+    const candidate = pruned(root, option2, whole);
+    if (fits(root, option2, candidate)) return candidate;
   }
+  return whole;
+}
+function inCallersForm(schema, answer) {
+  const isWrapped = isObject(answer) && Object.keys(answer).join() === VALUE_KEY;
+  const value = isWrapped ? answer[VALUE_KEY] : answer;
+  return timeLimited(() => pruned(schema, schema, withEntriesUnfolded(value)), value);
 }
 
 // src/delegation/kinds/structured.ts
@@ -11100,10 +11707,11 @@ function findOutput(answers, schema) {
   let lastMismatch;
   for (const [index, answer] of [...answers.entries()].reverse()) {
     const unfenced = /^```\w*\n(.*)\n```$/s.exec(answer.trim())?.[1] ?? answer;
-    const output = parseOrUndefined(unfenced);
-    if (output === void 0) continue;
+    const written = parseOrUndefined(unfenced);
+    if (written === void 0) continue;
+    const output = inCallersForm(schema, written);
     const mismatch2 = firstMismatch(schema, output);
-    if (!mismatch2) return { output, index };
+    if (!mismatch2) return { output, index, isAsWritten: isDeepStrictEqual4(output, written) };
     lastMismatch ??= mismatch2;
   }
   throw new BridgeError(
@@ -11117,11 +11725,14 @@ var structuredKind = {
   async prepare({ request: { outputSchema } }) {
     if (!outputSchema) return void 0;
     checkSchema(outputSchema);
-    return { spec: outputSchema, outputSchema };
+    const schema = wellFormed(outputSchema);
+    return { spec: schema, outputSchema: schema };
   },
   start: (schema, { record }) => ({
     async interpret(answers) {
-      record({ type: "interpreted", output: findOutput(answers, schema).output });
+      const { output, index, isAsWritten } = findOutput(answers, schema);
+      const answer = paragraphs(answers.with(index, JSON.stringify(output)));
+      record({ type: "interpreted", output, ...!isAsWritten && { answer } });
     }
   })
 };
@@ -11378,7 +11989,7 @@ var Turns = class {
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync20 } from "node:fs";
@@ -11389,6 +12000,7 @@ async function isolatableRepository(cwd) {
     `${cure}, or leave "isolate" out: work in place can be undone too.`
   );
   const repository = await Repository.open(cwd);
+  if (!repository) await refuseUnusable(cwd);
   if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
   const [head, namesake, ignored] = await Promise.all([
     repository.commit("HEAD"),
@@ -11446,7 +12058,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join40(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join41(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -11491,7 +12103,7 @@ async function enterWorktree(store, isolation, taskId2, access) {
     access
   });
   mkdirSync21(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join40(root, folder));
+  const linked = made.linked.map((folder) => join41(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: writablePathsOf(access),
@@ -11673,7 +12285,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join41(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join42(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -11845,10 +12457,10 @@ import { readFileSync as readFileSync11 } from "node:fs";
 import { resolve as resolve22 } from "node:path";
 
 // src/catalog/discover.ts
-import { homedir as homedir9 } from "node:os";
+import { homedir as homedir11 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute7, join as join42 } from "node:path";
+import { isAbsolute as isAbsolute7, join as join43 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -11856,7 +12468,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join42(folder, ".mcp.json"));
+      const declared = readUserJson(join43(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -11970,7 +12582,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join45 } from "node:path";
+import { join as join46 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync7, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -12012,13 +12624,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname26, join as join44, sep as sep7 } from "node:path";
+import { dirname as dirname26, join as join45, sep as sep7 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename14, join as join43, resolve as resolve20 } from "node:path";
+import { basename as basename14, join as join44, resolve as resolve20 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join43(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join44(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -12041,14 +12653,14 @@ function isNewer(one, other) {
   return padded(one) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join43(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join43(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join44(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join44(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join43(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join44(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -12058,17 +12670,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join44(folder, ".git"));
-    return statsOf(join44(folder, ".git"));
+    disk.folders.add(join45(folder, ".git"));
+    return statsOf(join45(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join44(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join45(folder, name2, "skills"));
   return [
-    ...from("system", [join44(codexHome, "skills", ".system")]),
-    ...from("user", [join44(codexHome, "skills"), join44(userHome, ".agents", "skills")]),
+    ...from("system", [join45(codexHome, "skills", ".system")]),
+    ...from("user", [join45(codexHome, "skills"), join45(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -12142,14 +12754,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join45(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join45(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join46(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join46(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename15, dirname as dirname27, join as join47 } from "node:path";
+import { basename as basename15, dirname as dirname27, join as join48 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -12437,7 +13049,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join46, resolve as resolve21 } from "node:path";
+import { join as join47, resolve as resolve21 } from "node:path";
 function entry(table, key) {
   return isObject(table) ? table[key] : void 0;
 }
@@ -12445,7 +13057,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join46(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join47(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -12477,7 +13089,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join47(options.codexHome, "config.toml"),
+    join48(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -12864,7 +13476,7 @@ var Catalog = class {
 };
 var kept = /* @__PURE__ */ new Map();
 async function discover(settings, cwd, signal) {
-  const places = { codexHome: settings.codexHome, userHome: homedir9(), cwd };
+  const places = { codexHome: settings.codexHome, userHome: homedir11(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
   if (earlier?.isCurrent()) return earlier.catalog;
@@ -13183,9 +13795,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join48, relative as relative3 } from "node:path";
+import { join as join49, relative as relative3 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join48(isolation.root, relative3(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join49(isolation.root, relative3(isolation.source, path2)) : path2;
 }
 function inPlace2(message) {
   return {
@@ -13247,18 +13859,91 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
   return { isolation, warnings: [], confine: confine2 };
 }
 
+// src/delegation/plan/project-rules.ts
+import { dirname as dirname29, join as join50 } from "node:path";
+var BUDGET_BYTES = MIB / 4;
+var SPARE_CHARS = 2e4;
+var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
+function readRules(path2, top) {
+  return unlessThrows(() => {
+    const stats = targetStats(path2);
+    if (!stats?.isFile() || !isInside(top, realPath(path2))) return void 0;
+    if (stats.size > BUDGET_BYTES) return { path: path2 };
+    const text2 = readText(path2)?.replaceAll("\r\n", "\n").trim();
+    return text2 ? { path: path2, text: text2 } : void 0;
+  });
+}
+function filesIn2(folder, { names: names2, readsAll }, top) {
+  const found = names2.flatMap((name2) => readRules(join50(folder, name2), top) ?? []);
+  return readsAll ? found : found.slice(0, 1);
+}
+function rulesOf(folder, own, others, top) {
+  const mine = filesIn2(folder, own, top);
+  const theirs = others.flatMap((files) => filesIn2(folder, files, top));
+  if (mine.length === 0) return theirs;
+  const isImported = mine.some(({ text: text2 }) => text2?.match(IMPORT));
+  return isImported ? [...mine, ...theirs] : mine;
+}
+function foldersOf2({ cwd, writable }, top) {
+  const ends = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname29(path2) : path2)];
+  const folders = ends.flatMap((end) => ancestors(end).reverse());
+  return [...new Set(folders)].filter((folder) => isInside(top, folder));
+}
+function loadedByAgent(cwd, own, top) {
+  if (!own.isLoadedByAgent) return [];
+  const folders = isRepositoryRoot(top) ? ancestors(cwd) : [cwd];
+  return folders.flatMap((folder) => filesIn2(folder, own, top));
+}
+function quote(files, cwd, promptChars) {
+  let room = Math.min(BUDGET_BYTES, LIMITS.promptChars - promptChars - SPARE_CHARS);
+  const tooLong = [];
+  const parts = files.map(({ path: path2, text: text2 }) => {
+    const name2 = relativePath(cwd, path2);
+    if (text2 === void 0 || text2.length > room) {
+      tooLong.push(name2);
+      return `The project's guide is too long to quote. Read what you need of ${name2}.`;
+    }
+    room -= text2.length;
+    const quoted = text2.replace(IMPORT, "$1");
+    return `The project's guide, ${name2}:
+<guide>
+${quoted}
+</guide>`;
+  });
+  const message = `Too long to quote: ${listSome(tooLong)}. The agent was told to read these rules itself.`;
+  return {
+    text: paragraphs(parts),
+    warnings: warningIf(tooLong.length > 0, "rules_not_quoted", message)
+  };
+}
+function projectRules(agent, settings, access, projectRoot, promptChars) {
+  const top = ancestors(projectRoot).find(isRepositoryRoot) ?? projectRoot;
+  const own = AGENTS[agent].ruleFiles(settings);
+  const others = Object.values(AGENTS).filter((other) => other !== AGENTS[agent]).map((other) => other.ruleFiles(settings));
+  const contentOf = ({ path: path2, text: text2 }) => text2 ?? realPath(path2);
+  const known = new Set(loadedByAgent(access.cwd, own, top).map(contentOf));
+  const files = [];
+  for (const file of foldersOf2(access, top).flatMap(
+    (folder) => rulesOf(folder, own, others, top)
+  )) {
+    if (!known.has(contentOf(file))) files.push(file);
+    known.add(contentOf(file));
+  }
+  return quote(files, access.cwd, promptChars);
+}
+
 // src/delegation/plan/scratch.ts
 import { resolve as resolve23 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync20, readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename17, dirname as dirname29, join as join49, sep as sep8 } from "node:path";
+import { existsSync as existsSync19, readdirSync as readdirSync8 } from "node:fs";
+import { basename as basename17, dirname as dirname30, join as join51, sep as sep8 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join49(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync20(join49(folder, "CACHEDIR.TAG")) || basename17(dirname29(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join51(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync19(join51(folder, "CACHEDIR.TAG")) || basename17(dirname30(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -13267,7 +13952,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join49(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join51(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -13456,6 +14141,7 @@ async function planTask(request, caller) {
     contractNotes(request.acceptanceCriteria ?? [], checks)
   ]);
   checkPromptSize(notes, task);
+  const rules = request.threadId ? void 0 : projectRules(request.agent, settings, grant.access, projectRoot, notes.length + task.length);
   const plan = {
     agent: request.agent,
     terms: {
@@ -13473,7 +14159,7 @@ async function planTask(request, caller) {
       tuning: request.tuning ?? {},
       privateFolder: store.taskFile(taskId2, "live")
     },
-    input: { task, images, skill },
+    input: { task: paragraphs([rules?.text, task]), images, skill },
     title: oneLine(redact(wanted.title ?? task, settings.redactEmails), TITLE_CHARS),
     cwd,
     thread,
@@ -13495,7 +14181,9 @@ async function planTask(request, caller) {
       ...warnings,
       ...checkWarnings(checks, followUp?.latest.result.checks),
       ...isolated.warnings,
-      ...wanted.warnings
+      ...wanted.warnings,
+      ...rules?.warnings ?? [],
+      ...await gitWarnings(cwd)
     ],
     callerData: request.callerData
   };
@@ -13641,7 +14329,7 @@ function advice(outcome) {
   return "Read the answer. To follow up, call again with continue_session=true.";
 }
 function facts(outcome, { agent, title }) {
-  const { status, failure, taskId: taskId2, usage, checks = [], warnings = [], durationMs = 0 } = outcome;
+  const { status, failure: failure2, taskId: taskId2, usage, checks = [], warnings = [], durationMs = 0 } = outcome;
   const violations = outcome.violations?.map(
     ({ path: path2, reverted }) => `${path2} (${reverted ? "restored" : "left"})`
   );
@@ -13649,7 +14337,7 @@ function facts(outcome, { agent, title }) {
     ["Direction", DIRECTIONS[outcome.agent ?? agent]],
     ["Project", outcome.cwd],
     ["Task", title],
-    ["Outcome", failure ? `${status} (${failure.kind}). ${failure.message}` : status],
+    ["Outcome", failure2 ? `${status} (${failure2.kind}). ${failure2.message}` : status],
     [
       "Changed files",
       taskId2 ? describeChanges(outcome.changedFiles) : "none, as nothing was started"
@@ -13966,9 +14654,9 @@ async function pastStart(result, { store, host }) {
   }
   return latest;
 }
-function neverStarted(request, { failure, threadId, usage, answer, changedFiles }) {
+function neverStarted(request, { failure: failure2, threadId, usage, answer, changedFiles }) {
   const didWork = threadId !== request.threadId || usage || answer || changedFiles?.length;
-  return failure?.kind === "agent_unavailable" && !didWork;
+  return failure2?.kind === "agent_unavailable" && !didWork;
 }
 async function submitWithFallback(agent, requestFor2, caller, flags) {
   const request = requestFor2(agent);
@@ -14014,9 +14702,9 @@ function withFacts(result, { store }) {
     hasBlindSpot: !!loadChanges(store, record.taskId)?.blindSpots.length
   };
 }
-function stateOf({ status, failure }) {
+function stateOf({ status, failure: failure2 }) {
   if (status === "cancelled") return "interrupted";
-  return failure && OWN_STATUSES.includes(failure.kind) ? failure.kind : String(status);
+  return failure2 && OWN_STATUSES.includes(failure2.kind) ? failure2.kind : String(status);
 }
 function noteOn(outcome) {
   const { status, agent, lastActivity, changedFiles, taskId: taskId2, warnings = [] } = outcome;
@@ -14030,10 +14718,10 @@ function noteOn(outcome) {
   ];
   return sentences.filter(Boolean).join(" ");
 }
-function routeReason({ agent, grant, failure, warnings = [] }) {
+function routeReason({ agent, grant, failure: failure2, warnings = [] }) {
   const reasons = warnings.filter(({ code }) => ["fallback", "grant_narrowed"].includes(code));
   const writes = grant?.writablePaths.length ? `writing ${listSome(grant.writablePaths)}` : "reading only";
-  const route = agent && grant ? `${AGENTS[agent].label} was granted ${writes}, ${grant.network ? "with" : "without"} network.` : `Nothing was started. ${failure?.message ?? "The call was cancelled."}`;
+  const route = agent && grant ? `${AGENTS[agent].label} was granted ${writes}, ${grant.network ? "with" : "without"} network.` : `Nothing was started. ${failure2?.message ?? "The call was cancelled."}`;
   return [...reasons.map(({ message }) => message), route].join(" ");
 }
 function checkEntry({ id, command: command2, exitCode, passed, output }, changed) {
@@ -14066,7 +14754,7 @@ function evidenceLevel({
 }
 function handoffResult(outcome, agent, caller) {
   const {
-    failure,
+    failure: failure2,
     changedFiles,
     usage,
     title,
@@ -14074,14 +14762,14 @@ function handoffResult(outcome, agent, caller) {
     durationMs = 0
   } = outcome;
   const violations = outcome.violations?.map(({ path: path2 }) => path2) ?? [];
-  const renamed = failure && FAILURE_KINDS[failure.kind];
+  const renamed = failure2 && FAILURE_KINDS[failure2.kind];
   return {
     contract_version: "1",
     // A refusal has no task, but callers expect an id in every result.
     handoff_id: outcome.taskId ?? randomHex(12),
     status: stateOf(outcome).replace("interrupted", "failed"),
-    failure_kind: renamed === void 0 ? failure?.kind ?? null : renamed,
-    agent_used: failure?.kind === "agent_unavailable" && !outcome.threadId ? null : outcome.agent ?? null,
+    failure_kind: renamed === void 0 ? failure2?.kind ?? null : renamed,
+    agent_used: failure2?.kind === "agent_unavailable" && !outcome.threadId ? null : outcome.agent ?? null,
     route_reason: routeReason(outcome),
     summary: report2(outcome, { agent, title, maxChars }, caller),
     verified_files_changed: changedFiles?.map(({ path: path2 }) => path2).filter((path2) => !violations.includes(path2)) ?? [],
@@ -14557,10 +15245,10 @@ function remarks(outcome) {
   ].filter(Boolean).join("\n");
 }
 function presentRun(outcome, args) {
-  const { launch, maxOutputChars = 0, status = "", answer = "", failure } = outcome;
+  const { launch, maxOutputChars = 0, status = "", answer = "", failure: failure2 } = outcome;
   if (!launch) return presentBody(outcome);
   const stderr = remarks(outcome);
-  const timedOut = failure?.kind === "timeout";
+  const timedOut = failure2?.kind === "timeout";
   const result = {
     ...launch,
     exitCode: timedOut ? null : EXIT_CODES[status] ?? null,
@@ -14571,8 +15259,8 @@ function presentRun(outcome, args) {
     stdoutTruncated: answer.length > maxOutputChars,
     stderrTruncated: stderr.length > maxOutputChars
   };
-  const error = failure && describeFailure(outcome);
-  return jsonReply({ error, dryRun: false, allowWrites: args?.allowWrites, result }, !!failure);
+  const error = failure2 && describeFailure(outcome);
+  return jsonReply({ error, dryRun: false, allowWrites: args?.allowWrites, result }, !!failure2);
 }
 function kindToValidate({
   kind,
@@ -14790,7 +15478,7 @@ function delegationTools(agent) {
 // src/workspace/diff.ts
 import { chmodSync as chmodSync3, mkdirSync as mkdirSync22, mkdtempSync as mkdtempSync2 } from "node:fs";
 import { rm as rm8 } from "node:fs/promises";
-import { join as join50 } from "node:path";
+import { join as join52 } from "node:path";
 var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
 function layOut(side, path2, state, blobs) {
   if (!state) return;
@@ -14798,14 +15486,14 @@ function layOut(side, path2, state, blobs) {
   chmodSync3(saveCopy(side, path2, state, blobs), isExecutable ? 448 : 384);
 }
 async function diffOf(changes, blobs, scratch) {
-  const folder = mkdtempSync2(join50(scratch, "diff-"));
+  const folder = mkdtempSync2(join52(scratch, "diff-"));
   try {
     const notes = [];
-    for (const side of ["a", "b"]) mkdirSync22(join50(folder, side));
+    for (const side of ["a", "b"]) mkdirSync22(join52(folder, side));
     for await (const { path: path2, before, after } of paced(changes)) {
       if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join50(folder, "a"), path2, before, blobs);
-        layOut(join50(folder, "b"), path2, after, blobs);
+        layOut(join52(folder, "a"), path2, before, blobs);
+        layOut(join52(folder, "b"), path2, after, blobs);
       } else {
         notes.push(`# Not shown, as no copy was kept: ${path2}
 `);
@@ -14823,7 +15511,7 @@ async function diffOf(changes, blobs, scratch) {
 
 // src/delegation/query/pages.ts
 async function wholeDiff({ store, settings }, { taskId: taskId2, worktreeId, result }) {
-  const masked2 = async (changes, holderId) => redact(
+  const masked2 = async (changes, holderId) => maskDiff(
     await diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId2)),
     settings.redactEmails
   );
@@ -14860,22 +15548,43 @@ async function pageOf(caller, record, detail, offset) {
     [detail]: page,
     offset: start,
     nextOffset: end < whole.length ? end : void 0,
-    totalCharacters: whole.length
+    totalCharacters: whole.length,
+    warnings: pageWarnings(detail, whole, record.result)
   };
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync21, mkdirSync as mkdirSync23 } from "node:fs";
-import { homedir as homedir10 } from "node:os";
+import { accessSync as accessSync4, constants as constants8, existsSync as existsSync20, mkdirSync as mkdirSync23 } from "node:fs";
+import { homedir as homedir12 } from "node:os";
+
+// src/doctor/git.ts
+function diagnoseGit(cwd) {
+  return diagnose("Git", async () => {
+    let banner;
+    try {
+      banner = await gitVersion(cwd);
+    } catch (error) {
+      const { message, next } = toBridgeError(error);
+      const detail = `${message} Tasks run, but nothing can be isolated or shown as a diff.`;
+      return { status: "warn", detail, fix: next };
+    }
+    const fault = tooOld(banner);
+    if (fault) throw fault;
+    await refuseUnusable(cwd);
+    return ok(banner);
+  });
+}
+
+// src/doctor/doctor.ts
 function doctorReport(checks) {
   return { healthy: checks.every(({ status }) => status !== "fail"), version: VERSION, checks };
 }
 async function runDoctor(caller, agents = caller.settings.agents) {
   const { store, roots: roots2, settings, host } = caller;
-  let cwd = homedir10();
+  let cwd = homedir12();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync21(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync20(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -14884,7 +15593,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   });
   const state = await diagnose("State", () => {
     mkdirSync23(store.home, PRIVATE_FOLDER);
-    accessSync3(store.home, constants8.W_OK);
+    accessSync4(store.home, constants8.W_OK);
     return ok(store.home);
   });
   const byAgent = await Promise.all(
@@ -14896,6 +15605,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   return doctorReport([
     ...byAgent.flat(),
     { ...project, status: project.status === "fail" ? "warn" : project.status },
+    await diagnoseGit(cwd),
     state,
     ...notes
   ]);
@@ -14968,7 +15678,22 @@ var ALL_TOOLS = [
   ...AGENT_NAMES.flatMap((agent) => [...infoTools(agent), ...runTools(agent)])
 ];
 
+// src/tools/short-names.ts
+var SHORT_NAMES = /* @__PURE__ */ new Map([
+  ["search_codex_capabilities", "search_codex_skills"],
+  ["describe_codex_capability", "describe_codex_skill"]
+]);
+function withShortNames(text2) {
+  return [...SHORT_NAMES].reduce((result, [long, short]) => result.replaceAll(long, short), text2);
+}
+function definedName(name2) {
+  return [...SHORT_NAMES].find(([, short]) => short === name2)?.[0] ?? name2;
+}
+
 // src/tools/selection.ts
+function asListed(text2, { shortToolNames }) {
+  return shortToolNames ? withShortNames(text2) : text2;
+}
 function served(all, { agents, tools }) {
   const chosen = all.filter(
     ({ toolset, agent }) => tools.includes(toolset) && (!agent || agents.includes(agent))
@@ -15127,7 +15852,7 @@ function release(raw, name2, args, settings) {
   return warning ? withWarning(outcome, warning) : outcome;
 }
 async function dispatch(calledName, rawArgs, flags, host, voice) {
-  const name2 = oneLine(redact(typeof calledName === "string" ? calledName : ""), 100);
+  const name2 = definedName(oneLine(redact(typeof calledName === "string" ? calledName : ""), 100));
   const selection = selectionFor(flags);
   const tool = served(ALL_TOOLS, selection).find((each) => each.name === name2);
   let settings;
@@ -15144,7 +15869,8 @@ async function dispatch(calledName, rawArgs, flags, host, voice) {
     trace(name2, error);
     raw = host.signal.aborted ? { status: "cancelled" } : failedWith(error);
   }
-  const inWords2 = worded(raw, voice ?? modelVoice(selection.tools.includes("core")));
+  const forModel = modelVoice(selection.tools.includes("core"));
+  const inWords2 = worded(raw, voice ?? ((next) => asListed(forModel(next), selection)));
   const outcome = release(inWords2, name2, rawArgs, settings);
   const showsImages = tool?.showsImages && outcome.status !== "running";
   return {
@@ -15168,9 +15894,6 @@ async function callTool(name2, args, flags, host) {
   const { blocks, warnings } = await previewsOf(toShow, room);
   return mcpResult(reply(warnings), blocks);
 }
-
-// src/cli/commands.ts
-import { text as readStream } from "node:stream/consumers";
 
 // src/cli/help.ts
 var HELP2 = `codex-bridge: Claude Code and Codex hand each other tasks.
@@ -15209,6 +15932,12 @@ Usage:
 Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy, 4 agent missing or logged out,
 5 busy or rate-limited, 124 timed out, 130 cancelled.`;
 var SEE_HELP = 'See "codex-bridge --help".';
+
+// src/cli/standard-input.ts
+import { buffer } from "node:stream/consumers";
+async function readStandardInput() {
+  return decodeUserText(await buffer(process.stdin), "Standard input");
+}
 
 // src/cli/commands.ts
 var STRING = { type: "string" };
@@ -15298,7 +16027,7 @@ var COMMANDS = {
       if (values.write && values["read-only"]) {
         throw invalid("--write and --read-only contradict each other.", "Keep one of them.");
       }
-      const task = words2.join(" ") === "-" ? await readStream(process.stdin) : words2.join(" ") || void 0;
+      const task = words2.join(" ") === "-" ? await readStandardInput() : words2.join(" ") || void 0;
       const flags = given({
         ...runOptions(values),
         task,
@@ -15384,12 +16113,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync22 } from "node:fs";
-import { isAbsolute as isAbsolute9, join as join51 } from "node:path";
+import { existsSync as existsSync21 } from "node:fs";
+import { isAbsolute as isAbsolute9, join as join53 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute9(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync22(path2));
+  const gone = absolute.find((path2) => !existsSync21(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -15405,7 +16134,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join51(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join53(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -15438,7 +16167,11 @@ function inCodex(settings) {
 function inDesktop(env) {
   return desktopConfigs(env).flatMap((path2) => {
     const stored2 = readDesktopEntry(path2);
-    return stored2 ? [judgePaths(pathsOf3(asEntry(stored2)), path2, "setup desktop --project-dir DIR")] : [];
+    if (!stored2) return [];
+    const entry2 = asEntry(stored2);
+    const verdict = judgePaths(pathsOf3(entry2), path2, "setup desktop --project-dir DIR");
+    const fault = verdict.status !== "fail" && providerKeyFault(entry2);
+    return [fault ? { status: "fail", ...fault } : verdict];
   });
 }
 function registrationName(host) {
@@ -15503,8 +16236,8 @@ var EXIT_CODES2 = {
   project_busy: 5,
   timeout: 124
 };
-function exitCodeOf({ status, failure }) {
-  if (failure) return EXIT_CODES2[failure.kind] ?? 1;
+function exitCodeOf({ status, failure: failure2 }) {
+  if (failure2) return EXIT_CODES2[failure2.kind] ?? 1;
   return status === "cancelled" ? EXIT_CANCELLED : 0;
 }
 function renderDiagnoses(checks) {
@@ -15595,7 +16328,7 @@ function renderStatus(outcome) {
     threadId,
     model,
     durationMs,
-    failure,
+    failure: failure2,
     warnings = [],
     lastActivity,
     next
@@ -15611,7 +16344,7 @@ function renderStatus(outcome) {
     ...warnings.map(({ message }) => `Warning: ${message}`),
     taskId2 ? `${status}: ${facts2.filter(Boolean).join(", ")}` : status === "cancelled" && "cancelled",
     lastActivity && `Last activity: ${lastActivity.what}`,
-    failure && `Error (${failure.kind}): ${failure.message}`,
+    failure2 && `Error (${failure2.kind}): ${failure2.message}`,
     next && `Next: ${next}`
   ].filter(Boolean).join("\n");
 }
@@ -15657,8 +16390,15 @@ function advertised({ name: name2, description, input, effect }) {
 }
 function toolService(flags) {
   return {
-    instructions: () => instructionsFor(selectionFor(flags)),
-    list: () => served(ALL_TOOLS, selectionFor(flags)).map(advertised),
+    instructions() {
+      const selection = selectionFor(flags);
+      return asListed(instructionsFor(selection), selection);
+    },
+    list() {
+      const selection = selectionFor(flags);
+      const tools = served(ALL_TOOLS, selection).map(advertised);
+      return JSON.parse(asListed(JSON.stringify(tools), selection));
+    },
     call: (name2, args, host) => callTool(name2, args, flags, host)
   };
 }

@@ -26,6 +26,16 @@ const CASES = [
     '$ breaks "uniqueItems"',
   ],
   [{ prefixItems: [{ type: 'string' }], items: false }, ['a'], ['a', 1], '$[1] is not allowed'],
+  [{ items: [{ type: 'string' }], additionalItems: false }, ['a'], ['a', 1], '$[1] is not allowed'],
+  [{ pattern: '^\\p{L}\\-[a\\-c]$' }, '漢--', '漢-b', '$ breaks "pattern"'],
+  [{ pattern: '^[\\w-.]+$' }, 'a-.', 'a b', '$ breaks "pattern"'],
+  [{ propertyNames: { minLength: 2 } }, { ab: 1 }, { a: 1 }, 'the name of $.a breaks'],
+  [
+    { patternProperties: { '^x': { type: 'null' } }, additionalProperties: false },
+    { x1: null },
+    { x1: 1 },
+    '$.x1 must be of type null',
+  ],
   [{ required: ['toString'] }, { toString: 1 }, {}, '$.toString is missing'],
   [
     { properties: { a: true }, additionalProperties: false },
@@ -60,7 +70,7 @@ test('each keyword accepts what fits, and names the place of what does not', () 
 
 test('a schema that could not be checked in full is refused', () => {
   const faults = [
-    [{ properties: { a: { patternProperties: {} } } }, /"patternProperties" is not supported/],
+    [{ properties: { a: { if: {} } } }, /"if" is not supported/],
     [{ $ref: '#/elsewhere', elsewhere: { contains: {} } }, /"contains" is not supported/],
     [{ $ref: 'other.json' }, /leads nowhere/],
     [{ $ref: '#/constructor' }, /leads nowhere/],

@@ -45,7 +45,7 @@ test('what Claude is told', async (t) => {
   });
 
   await t.test(
-    'a schema of any dialect, but one that it cannot take is refused before the model',
+    'a schema of any dialect, also one for a list or with a keyword of its own',
     async () => {
       const outputSchema = {
         $schema: 'https://json-schema.org/draft/2020-12/schema',
@@ -56,10 +56,9 @@ test('what Claude is told', async (t) => {
         (await ask([{ call: 'StructuredOutput', input: { n: 1 } }], { outputSchema })).output,
         { n: 1 },
       );
-      for (const unfit of [{ type: 'array' }, { type: 'object', 'x-note': 1 }]) {
-        const { failure, requests } = await ask([], { outputSchema: unfit });
-        assert.deepEqual([failure.kind, requests], ['invalid_request', []]);
-      }
+      const forList = { outputSchema: { type: 'array', 'x-note': 1 } };
+      const script = [{ call: 'StructuredOutput', input: { __value: [1] } }];
+      assert.deepEqual((await ask(script, forList)).output, [1]);
     },
   );
 

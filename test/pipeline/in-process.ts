@@ -66,5 +66,5 @@ export async function inProcess(t, options = {}) {
     const tool = args.threadId ? 'continue_codex_task' : 'delegate_to_codex';
     return call(tool, { task: 'Work.', ...args }, host);
   }
-  return { w, call, delegate, inputs };
+  return { w, call, delegate, inputs, turns };
 }

@@ -28,11 +28,8 @@ function codex(name) {
   return { version, binary, launcher: join(folder, 'bin', 'codex.js') };
 }
 
-function claude() {
-  const { version, folder, platformFolder } = pinned(
-    '@anthropic-ai/claude-code',
-    '@anthropic-ai/claude-code',
-  );
+function claude(name) {
+  const { version, folder, platformFolder } = pinned(name, '@anthropic-ai/claude-code');
   return {
     version,
     binary: join(platformFolder, `claude${EXE}`),
@@ -60,4 +57,6 @@ export const CODEX = {
   new: lazily(() => codex('codex-new')),
   old: lazily(() => codex('codex-old')),
 };
-export const CLAUDE = lazily(claude);
+export const CLAUDE = lazily(() => claude('@anthropic-ai/claude-code'));
+/** Its plugin commands have no --json. */
+export const CLAUDE_OLD = lazily(() => claude('claude-old'));

@@ -15,6 +15,7 @@
 //   { fail: { code, message } }                  response.failed inside a 200 stream
 //   { cut: true }                                close the stream before response.completed
 //   { hang: true }                               open the stream and never finish it
+// A schema that OpenAI's strict mode would refuse gets HTTP 400, and takes no step.
 // Any step may add delayMs (wait first) and usage ({ input, output } tokens).
 // A recorded request is { body, headers, tools, codeMode, userTexts, toolOutputs, afterTool, closed, closedAt }.
 import { mkdirSync, writeFileSync } from 'node:fs';
@@ -22,6 +23,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deflateSync } from 'node:zlib';
+import { strictModeFault } from './strict-mode.ts';
 import { recordClose } from './wait.ts';
 
 export const PNG_SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
@@ -196,6 +198,13 @@ export async function startModel(script = [], { png = makePng(), route } = {}) {
       describe(request);
       recordClose(request, res);
       const id = model.requests.push(request);
+      const format = body.text?.format;
+      const fault = format?.strict && strictModeFault(format.schema);
+      if (fault) {
+        const message = `Invalid schema for response_format '${format.name}': ${fault}.`;
+        const error = { message, type: 'invalid_request_error', code: 'invalid_json_schema' };
+        return sendJson(res, 400, { error });
+      }
       const at = index++;
       const step = typeof script === 'function' ? await script(request, at) : script[at];
       if (!step) throw new Error(`the script has no step ${at + 1}`);

@@ -143,7 +143,7 @@ for (const codex of CODEX_VERSIONS) {
           [result.output, result.model, body.model],
           [{ n: 3 }, 'never-seen', 'never-seen'],
         );
-        assert.deepEqual(body.text.format.schema, outputSchema);
+        assert.deepEqual(body.text.format.schema, { ...outputSchema, additionalProperties: false });
         assert.ok(JSON.stringify(body.input).includes(readFileSync(image, 'base64')));
         const unfit = await ask(w, b, [{ say: '{"n":"3"}' }], 'delegate_to_codex', {
           task: 'Count',

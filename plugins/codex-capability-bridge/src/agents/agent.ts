@@ -130,6 +130,15 @@ export interface CallingAgent {
   limit?: Limit;
 }
 
+/** The files of a folder in which a project keeps its rules for an agent. */
+export interface RuleFiles {
+  names: string[];
+  /** Else only the first that exists counts. */
+  readsAll: boolean;
+  /** Whether it reads them by itself, from the repository's top down to its working folder. */
+  isLoadedByAgent: boolean;
+}
+
 /** All that the rest of the bridge knows of an agent. Only a session's turn spends usage. */
 export interface Agent {
   /** As in "Codex is thinking". */
@@ -144,6 +153,7 @@ export interface Agent {
   standIns: string[];
   /** The variables that it may see. */
   env(): Env;
+  ruleFiles(settings: Settings): RuleFiles;
   /** The folders of its own settings, which no task may write. */
   homes(settings: Settings): string[];
   /** Folders that the user's own config lets it write in every project. */

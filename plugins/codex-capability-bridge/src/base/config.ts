@@ -56,6 +56,10 @@ export const configSchema = object({
     list(choice('core', 'cc-bridge', 'safe-agent'), { min: 1 }),
     'The toolsets to serve. The list replaces the default, `core`.',
   ),
+  shortToolNames: optional(
+    flag(),
+    'List `search_codex_capabilities` as `search_codex_skills`, and `describe_codex_capability` as `describe_codex_skill`, for gateways that refuse names over 64 characters. The long names stay callable. Default: off.',
+  ),
   waitSeconds: optional(
     number({ min: 0, max: 86_400 }),
     'For hosts that cut long calls: tasks run in a worker, and a call answers `running` after this long. Default: no limit, which `--wait none` restores.',

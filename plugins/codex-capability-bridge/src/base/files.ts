@@ -49,16 +49,23 @@ export function readText(path: string): string | undefined {
   return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
 }
 
-/** As `readText`, for a file that a user wrote: another encoding is an error, not garbled text. */
+/** Text that a user wrote, in `source`: another encoding is an error, not garbled text. */
+export function decodeUserText(bytes: Uint8Array, source: string, keepBom = false): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepBom }).decode(bytes);
+  } catch (error) {
+    if (errorCode(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
+    throw invalid(`${source} is not UTF-8 text.`, 'Save it as UTF-8, and try again.');
+  }
+}
+
+/** As `readText`, for a file that a user wrote. */
 export function readUserText(path: string, { keepBom = false } = {}): string | undefined {
   try {
-    return unlessMissing(() =>
-      new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepBom }).decode(readFileSync(path)),
-    );
+    return unlessMissing(() => decodeUserText(readFileSync(path), path, keepBom));
   } catch (error) {
     if (errorCode(error) === 'EISDIR') throw invalid(`${path} is a folder.`, 'Name a file.');
-    if (errorCode(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
-    throw invalid(`${path} is not UTF-8 text.`, 'Save it as UTF-8, and try again.');
+    throw error;
   }
 }
 

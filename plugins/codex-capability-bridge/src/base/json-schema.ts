@@ -1,11 +1,17 @@
-import { unescape as percentDecoded } from 'node:querystring';
 import { runInNewContext } from 'node:vm';
+import {
+  compilePattern,
+  fieldsOf,
+  follow,
+  itemsOf,
+  listOf,
+  schemasForKey,
+  typesOf,
+} from './json-schema-parts.ts';
 import { isObject, type JsonObject } from './schema.ts';
 
 const UNCHECKED = [
   'if',
-  'patternProperties',
-  'propertyNames',
   'contains',
   'dependencies',
   'dependentRequired',
@@ -16,9 +22,6 @@ const UNCHECKED = [
 ];
 const TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
 const TIME_LIMIT_MS = 5000;
-
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 const isNumber = (value: unknown): boolean => typeof value === 'number';
 const isNames = (value: unknown): boolean =>
@@ -41,26 +44,15 @@ const FORMS: [form: string, fits: (value: unknown) => boolean, keywords: string[
   ['an object', isObject, ['properties', '$defs', 'definitions']],
   ['true or false', (value) => typeof value === 'boolean', ['uniqueItems']],
   ['a regular expression', isPattern, ['pattern']],
+  ['an object whose keys are regular expressions', isByPattern, ['patternProperties']],
 ];
 
 function isPattern(value: unknown): boolean {
-  try {
-    return typeof value === 'string' && !!new RegExp(value, 'u');
-  } catch {
-    return false;
-  }
+  return compilePattern(value) !== undefined;
 }
 
-function follow(root: JsonObject, reference: unknown): unknown {
-  if (typeof reference !== 'string' || !/^#(\/|$)/.test(reference)) return undefined;
-  const steps = reference
-    .split('/')
-    .slice(1)
-    .map((step) => percentDecoded(step).replaceAll('~1', '/').replaceAll('~0', '~'));
-  return steps.reduce<unknown>(
-    (node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value,
-    root,
-  );
+function isByPattern(value: unknown): boolean {
+  return isObject(value) && Object.keys(value).every(isPattern);
 }
 
 function ownFault(root: JsonObject, schema: JsonObject): string | undefined {
@@ -79,16 +71,17 @@ function ownFault(root: JsonObject, schema: JsonObject): string | undefined {
 }
 
 function subschemas(root: JsonObject, schema: JsonObject): unknown[] {
+  const { leading, rest } = itemsOf(schema);
   return [
-    ...['properties', '$defs', 'definitions'].flatMap((name) =>
+    ...['properties', 'patternProperties', '$defs', 'definitions'].flatMap((name) =>
       Object.values(fieldsOf(schema[name])),
     ),
-    ...['anyOf', 'oneOf', 'allOf', 'prefixItems'].flatMap((name) => listOf(schema[name])),
-    ...['items', 'additionalProperties', 'not'].flatMap((name) =>
-      name in schema ? [schema[name]] : [],
-    ),
-    ...('$ref' in schema ? [follow(root, schema.$ref)] : []),
-  ];
+    ...['anyOf', 'oneOf', 'allOf'].flatMap((name) => listOf(schema[name])),
+    ...['additionalProperties', 'propertyNames', 'not'].map((name) => schema[name]),
+    ...leading,
+    rest,
+    follow(root, schema.$ref),
+  ].filter((inner) => inner !== undefined);
 }
 
 /** What in a caller's schema could not be checked, if anything. */
@@ -114,11 +107,6 @@ function canonical(value: unknown): string {
   );
 }
 
-function typesOf(value: unknown): string[] {
-  if (Number.isInteger(value)) return ['integer', 'number'];
-  return [value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value];
-}
-
 function* brokenBounds(schema: JsonObject, value: unknown): Generator<string> {
   const measures: [string, string, number | false][] = [
     ['minimum', 'maximum', typeof value === 'number' && value],
@@ -139,7 +127,7 @@ function* brokenBounds(schema: JsonObject, value: unknown): Generator<string> {
   if (
     typeof value === 'string' &&
     'pattern' in schema &&
-    !new RegExp(String(schema.pattern), 'u').test(value)
+    !compilePattern(schema.pattern)?.test(value)
   ) {
     yield 'pattern';
   }
@@ -158,7 +146,7 @@ function* mismatches(
 ): Generator<string> {
   if (schema === false) yield `${at} is not allowed`;
   if (!isObject(schema)) return;
-  const fits = (option: unknown): boolean => !!mismatches(root, option, value, at).next().done;
+  const isFit = (option: unknown): boolean => fits(root, option, value);
   const types = [schema.type ?? []].flat();
   if (types.length > 0 && !typesOf(value).some((type) => types.includes(type))) {
     yield `${at} must be of type ${types.join(' or ')}`;
@@ -168,39 +156,41 @@ function* mismatches(
   }
   for (const part of [follow(root, schema.$ref), ...listOf(schema.allOf)])
     yield* mismatches(root, part, value, at);
-  if (schema.anyOf && !listOf(schema.anyOf).some(fits)) yield `${at} fits nothing in "anyOf"`;
-  if (schema.oneOf && listOf(schema.oneOf).filter(fits).length !== 1)
+  if (schema.anyOf && !listOf(schema.anyOf).some(isFit)) yield `${at} fits nothing in "anyOf"`;
+  if (schema.oneOf && listOf(schema.oneOf).filter(isFit).length !== 1)
     yield `${at} must fit exactly one of "oneOf"`;
-  if ('not' in schema && fits(schema.not)) yield `${at} fits "not"`;
-  for (const [index, item] of listOf(value).entries()) {
-    yield* mismatches(
-      root,
-      listOf(schema.prefixItems)[index] ?? schema.items,
-      item,
-      `${at}[${index}]`,
-    );
-  }
+  if ('not' in schema && isFit(schema.not)) yield `${at} fits "not"`;
+  const { leading, rest } = itemsOf(schema);
+  for (const [index, item] of listOf(value).entries())
+    yield* mismatches(root, leading[index] ?? rest, item, `${at}[${index}]`);
   if (!isObject(value)) return;
   for (const key of listOf(schema.required))
     if (!Object.hasOwn(value, String(key))) yield `${at}.${key} is missing`;
-  const properties = fieldsOf(schema.properties);
   for (const [key, entry] of Object.entries(value)) {
-    yield* mismatches(
-      root,
-      Object.hasOwn(properties, key) ? properties[key] : schema.additionalProperties,
-      entry,
-      `${at}.${key}`,
-    );
+    yield* mismatches(root, schema.propertyNames, key, `the name of ${at}.${key}`);
+    for (const inner of schemasForKey(schema, key))
+      yield* mismatches(root, inner, entry, `${at}.${key}`);
+  }
+}
+
+/** Whether `value` fits a part of `root`. Call it inside `timeLimited`. */
+export function fits(root: JsonObject, schema: unknown, value: unknown): boolean {
+  return !!mismatches(root, schema, value, '$').next().done;
+}
+
+/** A caller's pattern can backtrack for hours, and only a script can be given a time limit. */
+export function timeLimited<T>(work: () => T, ifStopped: T): T {
+  try {
+    return runInNewContext('work()', { work }, { timeout: TIME_LIMIT_MS });
+  } catch {
+    return ifStopped;
   }
 }
 
 /** The first way in which `value` breaks `schema`, if there is one. */
 export function firstMismatch(schema: JsonObject, value: unknown): string | undefined {
-  try {
-    // A caller's pattern can backtrack for hours, and only a script can be given a time limit.
-    const check = (): unknown => mismatches(schema, schema, value, '$').next().value;
-    return runInNewContext('check()', { check }, { timeout: TIME_LIMIT_MS });
-  } catch {
-    return 'the schema refers to itself without end, or has a pattern that takes too long';
-  }
+  return timeLimited(
+    () => mismatches(schema, schema, value, '$').next().value,
+    'the schema refers to itself without end, or has a pattern that takes too long',
+  );
 }

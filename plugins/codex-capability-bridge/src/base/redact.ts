@@ -1,3 +1,4 @@
+import { maskPrivateKeys } from './redact-keys.ts';
 import { isObject } from './schema.ts';
 
 /** The most characters that a private key is expected to take. */
@@ -15,16 +16,7 @@ function atWordStart(token: RegExp): RegExp {
 
 // Each pattern starts at a literal or at the edge of a word, and none can fail after an unbounded scan from many
 // starts. That keeps the whole pass linear. `x{20}x*` stands for `x{20,}`, which overflows V8's stack on a long run.
-const KEY_BEGIN = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/.source;
-/** Any text, since a diff, a quotation or source code puts its own marks around each line. */
-const WHOLE_KEY = /(?:(?!-----)[\s\S]){0,20000}-{5,6}END [A-Z0-9 ]{0,50}-----/.source;
-/** A key that was cut short has no END line, so its body is matched by form. */
-const CUT_KEY =
-  /(?:[\s\S]{0,80}DEK-Info: [\w,-]{1,80})?(?:(?:\\[nr]|[\s>"',+-]){0,40}[A-Za-z0-9+/=]{16}[A-Za-z0-9+/=]*){0,400}/
-    .source;
-
 const TOKENS: [RegExp, string][] = [
-  [new RegExp(`${KEY_BEGIN}(?:${WHOLE_KEY}|${CUT_KEY})`, 'g'), '[PRIVATE_KEY_REDACTED]'],
   // "Bearer" is an English word too: what follows must hold a digit or be longer than a word.
   [
     atWordStart(/(Bearer)[ \t]{1,8}(?=[\w.~+/=-]{0,19}\d|[\w.~+/=-]{20})[\w.~+/=-]+/i),
@@ -60,6 +52,18 @@ const CODE =
 const EMAIL =
   /(?<![\w.%+-])[\w.%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,24}/g;
 const SECRET_KEY = new RegExp(`${SECRET_NAME}$`, 'i');
+/** Where the next file of a diff begins. */
+const FILE_START = /^(?=diff --git |--- \S.*\r?\n\+\+\+ )/m;
+
+/** Words as a person writes them: `while`, `LEFT_PAREN`, `form.newPassword`. Random letters are not. */
+const WORDS =
+  /^(?:[ ._-]{0,2}(?:(?:[A-Z][a-z]|[a-z]?)[a-z]{1,13}(?![a-z])|Id|[A-Z]{1,14}(?![A-Za-z])))+$/;
+/** With one of these before it, "token" means a credential. Alone, it may be a parser's. */
+const CREDENTIAL =
+  /(?:access|auth|api|app|bearer|refresh|session|secret|private|client|bot|csrf|oauth|git(?:hub|lab)|npm|slack)[_.-]?$/i;
+/** How far before a name its context is read. */
+const CONTEXT_CHARS = 300;
+const VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]|\r?\n[\s+-]*\))/;
 
 /** Where a value ends: at its closing quote or, failing that, with its line. */
 function valueEnd(text: string, start: number, quote: string): number {
@@ -69,20 +73,60 @@ function valueEnd(text: string, start: number, quote: string): number {
   }
   let end = start;
   while (end < text.length && text[end] !== '\n' && !text.startsWith(quote, end))
-    end += text[end] === '\\' ? 2 : 1;
+    end += text[end] === '\\' && text[end + 1] !== '\n' ? 2 : 1;
   return Math.min(end, text.length);
 }
 
+/** A value that is given to a secret's name. */
+interface Assignment {
+  /** The text before the name, which may hold the start of a longer name. */
+  before: string;
+  name: string;
+  operator: string;
+  value: string;
+  /** The value and what follows it. */
+  sample: string;
+  isQuoted: boolean;
+}
+
+/** Whether the name starts an item between brackets, as an argument or a field does. */
+function isListItem(before: string): boolean {
+  const start = before.slice(0, before.search(/(?<![\w.])[\w.]*$/));
+  const previous = start.replace(/^[+-]/gm, '').trimEnd().at(-1) ?? '';
+  if (previous === '(' || previous === '{') return true;
+  return previous === ',' && /[({]/.test(start.replace(/\([^()]*\)|\{[^{}]*\}/g, ''));
+}
+
+/** In `login(password=entered)` and `self.password=entered`, the value is a variable. */
+function passesVariable({ before, value, sample }: Assignment): boolean {
+  if (/\b(?:self|this)\.\w*$/.test(before.slice(-50)) && WORDS.test(value.replace(/;$/, '')))
+    return true;
+  const variable = VARIABLE.exec(sample)?.[0];
+  if (!variable || !WORDS.test(variable)) return false;
+  // A hunk of a diff may not show the bracket that opens a long call.
+  const isOwnLine = /(?:^|\n)[+-]?[ \t]+\w*$/.test(before) && /^[\w.]+,\r?(?:\n|$)/.test(sample);
+  return isOwnLine || isListItem(before);
+}
+
+/** A credential is made by a machine, so a word under the plain name "token" is none. */
+function isParsersToken({ before, name, value }: Assignment): boolean {
+  if (name !== 'token' && name !== 'Token') return false;
+  return WORDS.test(value) && !CREDENTIAL.test(before.slice(-20));
+}
+
 /** Answers quote code and prose, where `token = next()`, `password: string` and `f(token=token)` hide nothing. */
-function isSecret(name: string, operator: string, value: string, isQuoted: boolean): boolean {
-  if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]$/.test(value))
+function isSecret(assignment: Assignment): boolean {
+  const { name, operator, value, isQuoted } = assignment;
+  if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]\)*$/.test(value))
     return false;
+  if (isQuoted) return !isParsersToken(assignment);
   const isUpperCase = name === name.toUpperCase();
   // In a line of an env file, a bracket is just a character of the password.
-  if (isQuoted || (isUpperCase && operator === '=')) return true;
+  if (isUpperCase && operator === '=') return true;
   if (CODE.test(value) || value.replace(/\W+$/, '').toLowerCase() === name.toLowerCase())
     return false;
-  return operator === '=' || isUpperCase || (value.length >= 6 && /\d/.test(value));
+  const looksSecret = operator === '=' || isUpperCase || (value.length >= 6 && /\d/.test(value));
+  return looksSecret && !passesVariable(assignment);
 }
 
 function maskAssignments(text: string): string {
@@ -96,20 +140,43 @@ function maskAssignments(text: string): string {
     const sample = text.slice(start, start + SAMPLE_CHARS);
     // In `"Password: " + name` the quote closes a string.
     if (quote && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
-    if (!isSecret(name, operator, sample.slice(0, valueEnd(sample, 0, quote)), quote !== ''))
-      continue;
+    const before = text.slice(Math.max(index - CONTEXT_CHARS, 0), index);
+    const value = sample.slice(0, valueEnd(sample, 0, quote));
+    if (!isSecret({ before, name, operator, value, sample, isQuoted: quote !== '' })) continue;
     masked += text.slice(copied, start) + MASK;
     copied = valueEnd(text, start, quote);
+    // The bracket that closes a call is no part of its last argument.
+    if (!quote && text[copied - 1] === ')' && isListItem(before)) copied--;
   }
   return masked + text.slice(copied);
 }
 
-/** Masks secrets in `text`. Call it before cutting: half a secret is no longer recognised. */
-export function redact(text: string, emails = false): string {
-  let masked = text;
+function maskFile(text: string, emails: boolean): string {
+  let masked = maskPrivateKeys(text);
   for (const [pattern, replacement] of TOKENS) masked = masked.replace(pattern, replacement);
   masked = maskAssignments(masked);
   return emails ? masked.replace(EMAIL, '[EMAIL_REDACTED]') : masked;
+}
+
+/** Masks secrets in `text`, and in a diff file by file. Call it before cutting: half a secret is no longer recognised. */
+export function redact(text: string, emails = false): string {
+  return text
+    .split(FILE_START)
+    .map((file) => maskFile(file, emails))
+    .join('');
+}
+
+/** How many masks a JSON value shows. */
+export function masksIn(value: unknown): number {
+  return JSON.stringify(value)?.match(/\[(?:PRIVATE_KEY_|EMAIL_)?REDACTED\]/g)?.length ?? 0;
+}
+
+function isSecretField(key: string, value: unknown): boolean {
+  const match = SECRET_KEY.exec(key);
+  if (!match || typeof value !== 'string') return false;
+  const before = key.slice(0, match.index);
+  const sample = value.slice(0, SAMPLE_CHARS);
+  return isSecret({ before, name: match[0], operator: ':', value: sample, sample, isQuoted: true });
 }
 
 /** Masks every string in a JSON value, but for those under the keys in `keep`. */
@@ -119,12 +186,7 @@ export function redactDeep<T>(value: T, emails = false, keep?: ReadonlySet<strin
   if (!isObject(value)) return value;
   const entries = Object.entries(value).map(([key, entry]) => {
     if (keep?.has(key)) return [key, entry];
-    return [
-      key,
-      typeof entry === 'string' && entry && SECRET_KEY.test(key)
-        ? MASK
-        : redactDeep(entry, emails, keep),
-    ];
+    return [key, isSecretField(key, entry) ? MASK : redactDeep(entry, emails, keep)];
   });
   return Object.fromEntries(entries) as T;
 }

@@ -55,7 +55,8 @@ export function text({ max = Number.POSITIVE_INFINITY, allowBlank = false } = {}
       if (typeof value !== 'string') mismatch(at, 'a string', value);
       if (value.length > max) tooLarge(at, value.length, max, 'characters');
       if (!allowBlank && !value.trim()) refuse(`"${at}" is empty.`);
-      return value;
+      // Half a surrogate pair is no text to a file system, to Codex or to a model's service.
+      return value.toWellFormed();
     },
   };
 }

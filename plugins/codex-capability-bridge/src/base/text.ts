@@ -5,6 +5,14 @@ export function sliceWhole(text: string, start: number, end = text.length): stri
   return text.slice(whole(start), whole(end));
 }
 
+/** A JSON value with U+FFFD for each half of a surrogate pair. Codex never answers a line that holds one. */
+export function wellFormed<T>(value: T): T {
+  if (typeof value === 'string') return value.toWellFormed() as T;
+  if (Array.isArray(value)) return value.map(wellFormed) as T;
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(wellFormed)) as T;
+}
+
 /** The start of `text`, on one line. */
 export function oneLine(text: string, max: number): string {
   const line = text.replace(/\s+/g, ' ').trim();

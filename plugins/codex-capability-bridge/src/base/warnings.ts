@@ -9,7 +9,10 @@ export const WARNINGS = {
   new_path: 'A new path in a handoff was taken for a file or a folder by its name',
   not_a_shell_line: 'A check holds a shell operator, which is a plain argument there',
   checks_not_run: "A follow-up was not given its thread's checks",
+  git_unusable:
+    'git distrusts the repository, or is too old for it, so it was taken as a plain folder',
   not_isolated: 'The task works in place, although isolation could be expected',
+  rules_not_quoted: "A file of the project's rules was too long to be quoted to the agent",
   new_session: 'There was no session to continue, so a new one began',
   fallback: 'The first agent never started, and the other one was tried',
 
@@ -64,6 +67,7 @@ export const WARNINGS = {
   already_settled: 'The task had been settled in that way already',
 
   // Records
+  masked: 'Text that looks like a secret was masked. The message counts the places',
   already_ended: 'The task had ended before it was cancelled',
   not_recorded: 'The result could not be written to the disk',
   damaged_record: 'Some records cannot be read',

@@ -1,10 +1,10 @@
 // Each command is a translation of its command line into one call of a core tool.
-import { text as readStream } from 'node:stream/consumers';
 import type { ParseArgsConfig } from 'node:util';
 import { invalid } from '../base/errors.ts';
 import { readUserJson, readUserText } from '../base/files.ts';
 import { anyObject, type JsonObject, parseOrUndefined } from '../base/schema.ts';
 import { SEE_HELP } from './help.ts';
+import { readStandardInput } from './standard-input.ts';
 
 type Options = NonNullable<ParseArgsConfig['options']>;
 export type Values = Record<string, string | boolean | (string | boolean)[] | undefined>;
@@ -113,7 +113,7 @@ export const COMMANDS: Record<string, CliCommand> = {
         throw invalid('--write and --read-only contradict each other.', 'Keep one of them.');
       }
       const task =
-        words.join(' ') === '-' ? await readStream(process.stdin) : words.join(' ') || undefined;
+        words.join(' ') === '-' ? await readStandardInput() : words.join(' ') || undefined;
       const flags = given({
         ...runOptions(values),
         task,

@@ -5,6 +5,7 @@ import { AGENTS } from '../agents/registry.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { type AgentName, VERSION } from '../base/product.ts';
 import type { Caller } from '../delegation/request.ts';
+import { diagnoseGit } from './git.ts';
 
 export interface DoctorReport {
   healthy: boolean;
@@ -49,6 +50,7 @@ export async function runDoctor(
   return doctorReport([
     ...byAgent.flat(),
     { ...project, status: project.status === 'fail' ? 'warn' : project.status },
+    await diagnoseGit(cwd),
     state,
     ...notes,
   ]);

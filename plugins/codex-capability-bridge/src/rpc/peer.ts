@@ -2,6 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 import { messageOf } from '../base/errors.ts';
 import { formatCount } from '../base/limits.ts';
 import { isObject, type JsonObject } from '../base/schema.ts';
+import { wellFormed } from '../base/text.ts';
 import { whenAborted } from '../base/time.ts';
 import { trace } from '../base/trace.ts';
 import { LineReader, type OversizedLine } from './lines.ts';
@@ -112,7 +113,7 @@ export class Peer {
   private send(message: JsonObject): void {
     trace('send', message.method ?? 'reply', message.id ?? '');
     if (this.output.writable)
-      this.output.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+      this.output.write(`${JSON.stringify({ jsonrpc: '2.0', ...wellFormed(message) })}\n`);
   }
 
   private receive(line: string): void {

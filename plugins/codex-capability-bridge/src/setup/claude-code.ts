@@ -1,42 +1,24 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { claudeHome, claudeLogin } from '../agents/claude/login.ts';
+import { claudeHome } from '../agents/claude/login.ts';
 import { configFileIn, type Env, type Settings } from '../base/config.ts';
 import { BridgeError } from '../base/errors.ts';
 import { readUserJson } from '../base/files.ts';
 import { type Command, describeExit, run, withArgs } from '../base/process.ts';
 import { NAME } from '../base/product.ts';
-import { parseOrUndefined } from '../base/schema.ts';
 import { findOrNote } from './agent-paths.ts';
+import { type Install, PluginCommands } from './claude-plugins.ts';
 import { reportHandshake } from './entry.ts';
 import { lastingRoot, MARKETPLACE } from './lasting-paths.ts';
 
 export const PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
-/** Long enough for Claude Code to clone a marketplace. */
-const COMMAND_MS = 180_000;
 
 export interface ClaudeTarget {
   scope: 'user' | 'project' | 'local';
   /** The project, for the scopes other than `user`. */
   folder?: string;
   marketplace?: string;
-}
-
-interface Install {
-  id: string;
-  version: string;
-  scope: string;
-  installPath: string;
-  readFromFolder?: string;
-  projectPath?: string;
-  errors?: unknown[];
-}
-
-interface Reply {
-  message?: string;
-  failureCode?: string;
-  replacedNotice?: string;
 }
 
 /** One of Claude Code's own JSON files. */
@@ -52,38 +34,6 @@ export function installsOnRecord(env: Env): Install[] {
     'installed_plugins.json',
   );
   return record?.plugins?.[PLUGIN_ID] ?? [];
-}
-
-function jsonIn(stdout: string): unknown {
-  return parseOrUndefined(stdout.slice(Math.max(stdout.search(/^[[{]/m), 0)));
-}
-
-/** `claude plugin …`, run in one folder. */
-class PluginCommands {
-  constructor(
-    private readonly claude: Command,
-    private readonly cwd: string,
-    private readonly env: Env,
-  ) {}
-
-  async call<T = Reply>(args: string[], harmless: string[] = []): Promise<T> {
-    const command = withArgs(this.claude, 'plugin', ...args, '--json');
-    const result = await run(command, { cwd: this.cwd, env: this.env, timeoutMs: COMMAND_MS });
-    const reply = jsonIn(result.stdout.toString()) as Reply | undefined;
-    if (reply && (result.code === 0 || harmless.includes(reply.failureCode ?? '')))
-      return reply as T;
-    throw new BridgeError(
-      'agent_error',
-      `"claude plugin ${args.join(' ')}" ${describeExit(result)}: ${reply?.message ?? result.stderr.trim()}`,
-      reply
-        ? 'Correct what it names, and run this again.'
-        : 'Run "claude update", and then this again.',
-    );
-  }
-
-  async installs(): Promise<Install[]> {
-    return (await this.call<Install[]>(['list'])).filter((install) => install.id === PLUGIN_ID);
-  }
 }
 
 /** The user scope works in an empty folder, so that no project's settings have a say or get changed. */
@@ -110,14 +60,16 @@ export async function setupClaude(
     const plugins = new PluginCommands(claude, folder, env);
     const source = target.marketplace ?? lastingRoot(settings.home);
     const scope = ['--scope', target.scope];
-    const { replacedNotice } = await plugins.call(['marketplace', 'add', source, ...scope]);
+    const { replacedNotice } = await plugins.change(['marketplace', 'add', source, ...scope]);
     if (replacedNotice) console.log(replacedNotice);
     // `install` never upgrades, and `update` sees a new version only after the marketplace was fetched again.
-    if (target.marketplace) await plugins.call(['marketplace', 'update', MARKETPLACE]);
-    await plugins.call(['install', PLUGIN_ID, ...scope]);
-    await plugins.call(['update', PLUGIN_ID, ...scope]);
+    if (target.marketplace) await plugins.change(['marketplace', 'update', MARKETPLACE]);
+    await plugins.change(['install', PLUGIN_ID, ...scope]);
+    await plugins.change(['update', PLUGIN_ID, ...scope]);
 
-    const ofScope = (await plugins.installs()).filter((install) => install.scope === target.scope);
+    const ofScope = (await plugins.installsOf(PLUGIN_ID)).filter(
+      (install) => install.scope === target.scope,
+    );
     const install = ofScope.find((each) => each.projectPath === folder) ?? ofScope[0];
     if (!install || install.errors?.length) {
       throw new BridgeError(
@@ -151,9 +103,13 @@ export async function setupClaude(
 }
 
 export async function reportClaudeLogin(claude: Command, env: Env): Promise<void> {
-  if ((await claudeLogin(claude, env)).loggedIn) return;
+  const result = await run(withArgs(claude, 'auth', 'status'), { cwd: homedir(), env });
+  if (result.code === 0) return;
+  const isLoggedOut = /"loggedIn":\s*false/.test(result.stdout.toString());
   console.log(
-    'Note: Claude Code is not logged in. Run "claude auth login" before you use the bridge.',
+    isLoggedOut
+      ? 'Note: Claude Code is not logged in. Run "claude auth login" before you use the bridge.'
+      : `Note: "claude auth status" ${describeExit(result)}, so the login is not known. Try it in a terminal.`,
   );
 }
 
@@ -164,18 +120,14 @@ export async function uninstallClaude(
 ): Promise<void> {
   await inFolderOf(target, async (folder) => {
     const plugins = new PluginCommands(claude, folder, env);
-    const absent = ['not_installed', 'not_installed_at_scope'];
-    const { failureCode } = await plugins.call(
-      ['uninstall', PLUGIN_ID, '--scope', target.scope],
-      absent,
-    );
+    const wasThere = await plugins.remove(['uninstall', PLUGIN_ID, '--scope', target.scope]);
     console.log(
-      `Claude Code: ${failureCode ? 'nothing to remove' : `removed ${PLUGIN_ID}`} (${describe(target)}).`,
+      `Claude Code: ${wasThere ? `removed ${PLUGIN_ID}` : 'nothing to remove'} (${describe(target)}).`,
     );
 
-    const forget = (scope: string): Promise<Reply> =>
-      plugins.call(['marketplace', 'remove', MARKETPLACE, '--scope', scope], ['not_configured']);
-    const others = await plugins.installs();
+    const forget = (scope: string): Promise<boolean> =>
+      plugins.remove(['marketplace', 'remove', MARKETPLACE, '--scope', scope]);
+    const others = await plugins.installsOf(PLUGIN_ID);
     if (others.length === 0) {
       for (const scope of new Set([target.scope, 'user'])) await forget(scope);
       return;

@@ -8,7 +8,7 @@ import { PRIVATE_FOLDER } from '../base/files.ts';
 import { type Command, describeExit, run, withArgs } from '../base/process.ts';
 import { statementsIn } from '../base/toml.ts';
 import { CC_BRIDGE_VARIABLES } from '../tools/compat/cc-bridge/variables.ts';
-import { findOrNote, withAgentPath } from './agent-paths.ts';
+import { COMMAND_VARIABLES, findOrNote, withAgentPath } from './agent-paths.ts';
 import { reportClaudeLogin } from './claude-code.ts';
 import {
   asEntry,
@@ -19,7 +19,13 @@ import {
   reportHandshake,
   usersFlags,
 } from './entry.ts';
-import { readExactly, replaceFile, saveWithBackup } from './host-file.ts';
+import {
+  cannotChange,
+  readExactly,
+  readOnlyPartOf,
+  replaceFile,
+  saveWithBackup,
+} from './host-file.ts';
 import { lastingNode, lastingRoot, serverIn } from './lasting-paths.ts';
 import { headerOf, isUnder, without, withValues } from './toml-edit.ts';
 
@@ -63,9 +69,14 @@ async function askCodex(
   if (result.stderr.includes('No MCP server named')) return undefined;
   // Codex quotes the faulty line, and that line may hold a secret.
   const reason = result.stderr.replace(/^(WARNING:|\s*\d* +\|)[^\n]*/gm, '').replace(/\s+/g, ' ');
+  const isAboutConfig = /config\.toml|configuration/i.test(reason);
+  const step = isAboutConfig ? `reading ${codexConfigPath(settings)}` : '"codex mcp get"';
+  const cure = isAboutConfig
+    ? 'Correct that file'
+    : 'See whether "codex mcp list" works in a terminal';
   throw invalid(
-    `Codex ${describeExit(result)} on reading ${codexConfigPath(settings)}: ${reason.trim()}`,
-    'Correct that file, and try again. Nothing was changed.',
+    `Codex ${describeExit(result)} on ${step}: ${reason.trim() || 'it gave no reason.'}`,
+    `${cure}, and try again. Nothing was changed.`,
   );
 }
 
@@ -81,12 +92,43 @@ function refuseInlineForms(text: string): void {
   );
 }
 
+/** For a file that something else generates. The user's own variables stay out of the print: they may hold secrets. */
+function printEntry(entry: Entry, names: string[]): void {
+  const env = pick(entry.env, [COMMAND_VARIABLES.claude]);
+  console.log(`\n${withValues('', TABLE, { ...entry, env, env_vars: names })}`);
+}
+
+/** Writes the entry, and takes it back unless Codex reads it as it was written. */
+async function register(
+  path: string,
+  entry: Entry,
+  names: string[],
+  ask: () => Promise<Registered | undefined>,
+): Promise<void> {
+  const before = readExactly(path) ?? '';
+  // `codex mcp add` would drop comments, the BOM and the line endings, and cannot pass variables by name.
+  saveWithBackup(path, withValues(before, TABLE, { ...entry, env_vars: names }));
+  try {
+    const readBack = await ask();
+    if (isDeepStrictEqual(asEntry(readBack?.transport), entry)) return;
+    throw new BridgeError(
+      'conflict',
+      `Codex read ${readBack ? 'another' : 'no'} entry back, so ${path} was restored.`,
+      `See what "codex mcp get ${CODEX_SERVER}" says, and whether another config of Codex's has ${TABLE.join('.')}.`,
+    );
+  } catch (error) {
+    replaceFile(path, before);
+    throw error;
+  }
+}
+
 export async function setupCodex(codex: Command, settings: Settings, env: Env): Promise<void> {
   const path = codexConfigPath(settings);
   mkdirSync(settings.codexHome, PRIVATE_FOLDER);
   const before = readExactly(path) ?? '';
   const registered = await askCodex(codex, settings, env);
-  parseFrom(path, () => refuseInlineForms(before));
+  const readOnlyPart = readOnlyPartOf(path);
+  if (!readOnlyPart) parseFrom(path, () => refuseInlineForms(before));
 
   const old = asEntry(registered?.transport);
   const claude = await findOrNote('claude', settings, env);
@@ -110,17 +152,13 @@ export async function setupCodex(codex: Command, settings: Settings, env: Env): 
   await reportHandshake(entry, settings.codexHome, { ...bareEnv(env), ...pick(env, names) });
 
   if (!isDeepStrictEqual(old, entry) || !isDeepStrictEqual(ownNames, names)) {
-    // `codex mcp add` would drop comments, the BOM and the line endings, and cannot pass variables by name.
-    saveWithBackup(path, withValues(before, TABLE, { ...entry, env_vars: names }));
-    const readBack = await askCodex(codex, settings, env).catch(() => undefined);
-    if (!isDeepStrictEqual(asEntry(readBack?.transport), entry)) {
-      replaceFile(path, before);
-      throw new BridgeError(
-        'conflict',
-        `Codex did not read the new entry back, so ${path} was restored.`,
-        `Remove what defines ${TABLE.join('.')} there or in a managed config, and try again.`,
-      );
+    if (readOnlyPart) {
+      printEntry(entry, names);
+      const next =
+        'Add the entry above where that file is generated, such as in your Nix configuration. Keep any other keys and variables that the entry has.';
+      throw cannotChange(path, readOnlyPart, next);
     }
+    await register(path, entry, names, () => askCodex(codex, settings, env));
   }
   console.log(`Codex: registered the MCP server ${CODEX_SERVER} in ${path}`);
   if (registered?.enabled === false)

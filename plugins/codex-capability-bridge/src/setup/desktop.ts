@@ -10,6 +10,7 @@ import {
   removeDesktopEntry,
   writeDesktopEntry,
 } from './desktop-config.ts';
+import { providerKeyFault } from './desktop-provider.ts';
 import {
   asEntry,
   bareEnv,
@@ -80,6 +81,8 @@ export async function setupDesktop(
       `Note: Desktop will not see ${shellOnly.join(', ')} of this shell. Add what it needs to the entry's "env".`,
     );
   }
+  const fault = providerKeyFault(entry);
+  if (fault) console.log(`Note: ${fault.detail} ${fault.fix}`);
   console.log(
     'Next: quit Claude Desktop fully and start it again. A running Desktop can overwrite this file: ' +
       'if the bridge is missing afterwards, quit Desktop first and repeat this command.',

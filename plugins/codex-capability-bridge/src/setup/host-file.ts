@@ -1,6 +1,6 @@
-import { chmodSync, constants, copyFileSync, mkdirSync, rmSync } from 'node:fs';
+import { accessSync, chmodSync, constants, copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { invalid } from '../base/errors.ts';
+import { BridgeError, invalid, unlessThrows } from '../base/errors.ts';
 import {
   isFolder,
   linkStats,
@@ -20,6 +20,25 @@ export function readExactly(path: string): string | undefined {
     throw invalid(`${path} is a folder, not a file.`, 'Name the file, or move the folder.');
   }
   return readUserText(path, { keepBom: true });
+}
+
+function mayWrite(path: string): boolean {
+  const stats = targetStats(path);
+  if (!stats) return true;
+  // Root may write anything, but a mode with no write bit still says that it is not meant to.
+  const isAllowed = unlessThrows(() => accessSync(path, constants.W_OK) ?? true);
+  return !!isAllowed && (stats.mode & 0o222) !== 0;
+}
+
+/** What keeps `path` from being changed: the file, the folder that it really lies in, or that of its backup. */
+export function readOnlyPartOf(path: string): string | undefined {
+  const target = realPath(path);
+  return [target, dirname(target), dirname(path)].find((part) => !mayWrite(part));
+}
+
+export function cannotChange(path: string, readOnlyPart: string, next: string): BridgeError {
+  const reason = readOnlyPart === path ? 'it' : readOnlyPart;
+  return new BridgeError('conflict', `${path} was not changed, as ${reason} is read-only.`, next);
 }
 
 /** The backups of `path`, oldest first. */
@@ -49,6 +68,9 @@ export function replaceFile(path: string, text: string): void {
 export function saveWithBackup(path: string, text: string): void {
   const before = readExactly(path);
   if ((before ?? '') === text) return;
+  const readOnlyPart = readOnlyPartOf(path);
+  if (readOnlyPart)
+    throw cannotChange(path, readOnlyPart, 'Make it writable, or change what generates it.');
   if (before !== undefined) {
     const backup = `${path}.${new Date().toISOString().replace(/[-:.]/g, '')}${BACKUP_ENDING}`;
     copyFileSync(path, backup, constants.COPYFILE_EXCL);

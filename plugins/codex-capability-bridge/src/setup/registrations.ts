@@ -10,6 +10,7 @@ import { COMMAND_VARIABLES } from './agent-paths.ts';
 import { installsOnRecord, PLUGIN_ID, readClaudeFile } from './claude-code.ts';
 import { CODEX_SERVER, codexConfigPath } from './codex.ts';
 import { desktopConfigs, readDesktopEntry } from './desktop-config.ts';
+import { providerKeyFault } from './desktop-provider.ts';
 import { asEntry, type Entry, flagIn } from './entry.ts';
 import { isTemporary, MARKETPLACE, serverIn } from './lasting-paths.ts';
 
@@ -76,9 +77,11 @@ function inCodex(settings: Settings): Verdict[] {
 function inDesktop(env: Env): Verdict[] {
   return desktopConfigs(env).flatMap((path) => {
     const stored = readDesktopEntry(path);
-    return stored
-      ? [judgePaths(pathsOf(asEntry(stored)), path, 'setup desktop --project-dir DIR')]
-      : [];
+    if (!stored) return [];
+    const entry = asEntry(stored);
+    const verdict = judgePaths(pathsOf(entry), path, 'setup desktop --project-dir DIR');
+    const fault = verdict.status !== 'fail' && providerKeyFault(entry);
+    return [fault ? { status: 'fail', ...fault } : verdict];
   });
 }
 

@@ -11,8 +11,9 @@ import { appendAudit } from '../tasks/audit.ts';
 import { type Artifact, failedWith, NAMING_FIELDS, withWarning } from '../tasks/result.ts';
 import { type ImageBlock, previewsOf } from './previews.ts';
 import { ALL_TOOLS } from './registry.ts';
-import { type Selection, selectionFor, served } from './selection.ts';
+import { asListed, type Selection, selectionFor, served } from './selection.ts';
 import { loadSettings } from './settings.ts';
+import { definedName } from './short-names.ts';
 import { shorten } from './shorten.ts';
 import type { Outcome, Reply } from './tool.ts';
 import { modelVoice, type Voice, worded } from './wording/worded.ts';
@@ -97,7 +98,7 @@ export async function dispatch(
   host: Host,
   voice?: Voice,
 ): Promise<Answered> {
-  const name = oneLine(redact(typeof calledName === 'string' ? calledName : ''), 100);
+  const name = definedName(oneLine(redact(typeof calledName === 'string' ? calledName : ''), 100));
   const selection = selectionFor(flags);
   const tool = served(ALL_TOOLS, selection).find((each) => each.name === name);
   let settings: Settings | undefined;
@@ -114,7 +115,8 @@ export async function dispatch(
     trace(name, error);
     raw = host.signal.aborted ? { status: 'cancelled' } : failedWith(error);
   }
-  const inWords = worded(raw, voice ?? modelVoice(selection.tools.includes('core')));
+  const forModel = modelVoice(selection.tools.includes('core'));
+  const inWords = worded(raw, voice ?? ((next) => asListed(forModel(next), selection)));
   const outcome = release(inWords, name, rawArgs, settings);
   const showsImages = tool?.showsImages && outcome.status !== 'running';
   return {

@@ -1,7 +1,13 @@
 import { FLAGS, type Flags, resolveSettings, type Settings, textLayer } from '../base/config.ts';
+import { withShortNames } from './short-names.ts';
 import type { Tool } from './tool.ts';
 
-export type Selection = Pick<Settings, 'agents' | 'tools'>;
+export type Selection = Pick<Settings, 'agents' | 'tools' | 'shortToolNames'>;
+
+/** `text`, with each tool under the name by which it is listed. */
+export function asListed(text: string, { shortToolNames }: Selection): string {
+  return shortToolNames ? withShortNames(text) : text;
+}
 
 /** Of two tools with one name, the later is served: safe-agent's status tools can carry cc-bridge's line too. */
 export function served(all: Tool[], { agents, tools }: Selection): Tool[] {

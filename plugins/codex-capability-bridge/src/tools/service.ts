@@ -3,7 +3,7 @@ import type { JsonObject } from '../base/schema.ts';
 import type { ToolService } from '../rpc/mcp-server.ts';
 import { callTool } from './dispatch.ts';
 import { ALL_TOOLS } from './registry.ts';
-import { type Selection, selectionFor, served } from './selection.ts';
+import { asListed, type Selection, selectionFor, served } from './selection.ts';
 import type { Tool } from './tool.ts';
 
 // Hosts with no skills, and hosts that defer tools, route by these words alone.
@@ -45,8 +45,16 @@ function advertised({ name, description, input, effect }: Tool): JsonObject {
 
 export function toolService(flags: Flags): ToolService {
   return {
-    instructions: () => instructionsFor(selectionFor(flags)),
-    list: () => served(ALL_TOOLS, selectionFor(flags)).map(advertised),
+    instructions() {
+      const selection = selectionFor(flags);
+      return asListed(instructionsFor(selection), selection);
+    },
+    list() {
+      const selection = selectionFor(flags);
+      const tools = served(ALL_TOOLS, selection).map(advertised);
+      // Descriptions name other tools too.
+      return JSON.parse(asListed(JSON.stringify(tools), selection));
+    },
     call: (name, args, host) => callTool(name, args, flags, host),
   };
 }

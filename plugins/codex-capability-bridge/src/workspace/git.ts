@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type Env, setValue } from '../base/config.ts';
-import { BridgeError, invalid } from '../base/errors.ts';
+import { BridgeError, invalid, type Warning } from '../base/errors.ts';
 import { findCommand } from '../base/executables.ts';
 import { targetStats } from '../base/files.ts';
 import { MIB } from '../base/limits.ts';
 import { ancestors, isInside, realPath } from '../base/paths.ts';
 import { describeExit, type RunResult, run, withArgs } from '../base/process.ts';
+import { distrustIn, INSTALL_GIT, OLDEST_GIT, tooOld } from './git-faults.ts';
 
 const GIT_TIMEOUT_MS = 120_000;
 
@@ -60,7 +61,7 @@ export function runGit(
 ): Promise<RunResult> {
   const chosen = setValue(process.env.CC_BRIDGE_GIT_PATH);
   const git = chosen ? { file: chosen, args: [] } : findCommand('git', process.env);
-  if (!git) throw invalid('git is not on PATH.', 'Install git 2.31 or later.');
+  if (!git) throw invalid('git is not on PATH.', INSTALL_GIT);
   return run(withArgs(git, ...INERT, ...args), {
     cwd,
     env: gitEnv(env),
@@ -87,6 +88,26 @@ export function isRepositoryRoot(folder: string): boolean {
   return existsSync(join(folder, '.git', 'HEAD')) || !!targetStats(join(folder, '.git'))?.isFile();
 }
 
+export async function gitVersion(cwd: string): Promise<string> {
+  const result = await runGit(cwd, ['--version']);
+  if (result.code === 0) return result.stdout.toString().trim();
+  throw invalid(`git ${describeExit(result)}: ${result.stderr.trim()}`, INSTALL_GIT);
+}
+
+/** For work that needs a repository, before it says that there is none. */
+export async function refuseUnusable(folder: string): Promise<void> {
+  const found = await Repository.find(folder);
+  if (found instanceof BridgeError) throw found;
+}
+
+/** For work that can go on without the repository, as it can without git. */
+export async function gitWarnings(folder: string): Promise<Warning[]> {
+  const found = await Repository.find(folder).catch(() => undefined);
+  if (!(found instanceof BridgeError)) return [];
+  const message = `${found.message} So the repository is taken as a plain folder.`;
+  return [{ code: 'git_unusable', message, next: found.next }];
+}
+
 export class Repository {
   private constructor(
     readonly root: string,
@@ -96,18 +117,28 @@ export class Repository {
 
   /** The repository whose working tree holds `folder`, if there is one that git will open. */
   static async open(folder: string): Promise<Repository | undefined> {
+    const found = await Repository.find(folder);
+    return found instanceof Repository ? found : undefined;
+  }
+
+  /** As `open`, but with the reason where there is a repository that this git cannot serve. */
+  static async find(folder: string): Promise<Repository | BridgeError | undefined> {
     if (!ancestors(folder).some(isRepositoryRoot)) return undefined;
     const [places, config] = await Promise.all([
       runGit(folder, ['rev-parse', '--show-toplevel', '--git-path', 'index']),
       runGit(folder, ['config', '-z', '--get-regexp', '^(filter\\.|core\\.autocrlf$)']),
     ]);
     const [top, index] = places.stdout.toString().split('\n');
-    if (places.code !== 0 || !top || !index || !isInside(realPath(top), folder)) return undefined;
+    if (places.code !== 0) return distrustIn(places.stderr);
+    if (!top || !index || !isInside(realPath(top), folder)) return undefined;
     const entries = splitNul(config.stdout).map((entry): [string, string] => {
       const [key = '', value = 'true'] = entry.split('\n');
       return [key, value];
     });
-    return new Repository(realPath(top), resolve(folder, index), new Map(entries));
+    // Filters are emptied with --config-env, which an older git lacks.
+    const hasFilters = entries.some(([key]) => key.startsWith('filter.'));
+    const fault = hasFilters ? tooOld(await gitVersion(folder)) : undefined;
+    return fault ?? new Repository(realPath(top), resolve(folder, index), new Map(entries));
   }
 
   get convertsLineEnds(): boolean {
@@ -128,7 +159,7 @@ export class Repository {
   async bytes(args: string[], options?: GitOptions): Promise<Buffer> {
     const result = await this.attempt(args, options);
     if (result.code === 0 || result.stoppedBy === 'size') return result.stdout;
-    const next = `Check that "git status" works in ${this.root}, with git 2.31 or later.`;
+    const next = `Check that "git status" works in ${this.root}, with git ${OLDEST_GIT} or later.`;
     if (result.stoppedBy) {
       throw new BridgeError(
         'timeout',

@@ -4,7 +4,7 @@ import { type BridgeError, invalid } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { relativePath } from '../base/paths.ts';
 import { BRANCH_FOLDER, commitPaths, openWorktree, type Worktree } from './branch.ts';
-import { Repository } from './git.ts';
+import { Repository, refuseUnusable } from './git.ts';
 import { type Mirror, type MirrorOptions, mirrorTree } from './mirror.ts';
 
 /** The repository that `cwd` can be isolated from. */
@@ -15,6 +15,7 @@ export async function isolatableRepository(cwd: string): Promise<Repository> {
       `${cure}, or leave "isolate" out: work in place can be undone too.`,
     );
   const repository = await Repository.open(cwd);
+  if (!repository) await refuseUnusable(cwd);
   if (!repository) throw refusal('is not in one', 'Run "git init" and make a first commit');
   const [head, namesake, ignored] = await Promise.all([
     repository.commit('HEAD'),

@@ -44,6 +44,12 @@ export const claudeAgent: Agent = {
   sandboxesChecks: false,
   standIns: CLAUDE_STAND_INS,
   env: claudeEnv,
+  // Under `--restricted` it loads none.
+  ruleFiles: () => ({
+    names: ['CLAUDE.md', '.claude/CLAUDE.md'],
+    readsAll: true,
+    isLoadedByAgent: false,
+  }),
   homes: () => [join(homedir(), '.claude'), resolve(claudeHome(process.env))],
   hasSandbox: () => true,
   vet(_access, tuning) {

@@ -1,11 +1,10 @@
 import { basename, dirname, join } from 'node:path';
 import type { Env } from '../../base/config.ts';
-import { invalid, warningIf } from '../../base/errors.ts';
+import { warningIf } from '../../base/errors.ts';
 import { namesIn } from '../../base/files.ts';
 import { isInside, realPath } from '../../base/paths.ts';
 import { type Command, withArgs } from '../../base/process.ts';
 import { TASK_TAG } from '../../base/process-tree.ts';
-import type { JsonObject } from '../../base/schema.ts';
 import { writablePathsOf } from '../../workspace/access.ts';
 import { isDependencyFolder } from '../../workspace/dependencies.ts';
 import type { Launch, Turn } from '../agent.ts';
@@ -14,6 +13,7 @@ import { confine, RESTRICTIONS } from './confinement.ts';
 import { locateClaude } from './locate.ts';
 import { billingOf, readUserSettings } from './login.ts';
 import { shellObstacle } from './shell.ts';
+import { toolSchema } from './tool-schema.ts';
 
 const DEFAULTS = {
   // Its own default is ten, which can take minutes.
@@ -30,15 +30,6 @@ export interface ClaudeLaunch extends Launch {
   tools: string[];
   /** Passed as files, since they may hold a key or be too long for argv. */
   files: [path: string, text: string][];
-}
-
-/** The schema becomes a tool's input, which is an object. Claude Code knows no "$schema" but draft 7. */
-function asToolInput({ $schema: _dialect, type = 'object', ...rest }: JsonObject): string {
-  if (type === 'object') return JSON.stringify({ type, ...rest });
-  throw invalid(
-    `Claude answers only with an object, and "outputSchema" has the type ${JSON.stringify(type)}.`,
-    'Make it a property of an object.',
-  );
 }
 
 /** Claude's file tools see only its folder and these: the project, and the packages to which a worktree links. */
@@ -91,7 +82,7 @@ export async function planLaunch(turn: Turn, signal: AbortSignal): Promise<Claud
     'fallback-model': tuning.fallbackModel,
     'system-prompt-file': asFile('system-prompt.txt', tuning.systemPrompt),
     'append-system-prompt-file': asFile('appended-prompt.txt', tuning.appendSystemPrompt),
-    'json-schema': turn.outputSchema && asToolInput(turn.outputSchema),
+    'json-schema': turn.outputSchema && JSON.stringify(toolSchema(turn.outputSchema)),
   };
   // Joined by "=", so that no value can be taken for a flag.
   const flags = Object.entries(options).flatMap(([name, value]) =>

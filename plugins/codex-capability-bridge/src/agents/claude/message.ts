@@ -1,8 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { readText, targetStats } from '../../base/files.ts';
-import { MIB } from '../../base/limits.ts';
-import { ancestors, isInside, realPath } from '../../base/paths.ts';
+import { readFileSync } from 'node:fs';
 import type { JsonObject } from '../../base/schema.ts';
 import { paragraphs } from '../../base/text.ts';
 import { imageTypeOf } from '../../workspace/images.ts';
@@ -12,30 +8,9 @@ import type { Turn } from '../agent.ts';
 const FIRST_LINE =
   'Another agent hands you the task below. Nobody can answer questions while you work.';
 
-/** `--restricted` loads no CLAUDE.md. One that links out of the project stays out, as it would for Claude's own tools. */
-function projectGuides({ access, projectRoot }: Turn): string[] {
-  const top =
-    ancestors(projectRoot).find((folder) => existsSync(join(folder, '.git'))) ?? projectRoot;
-  const folders = ancestors(access.cwd).filter((folder) => isInside(top, folder));
-  const files = folders
-    .reverse()
-    .flatMap((folder) => [join(folder, 'CLAUDE.md'), join(folder, '.claude', 'CLAUDE.md')]);
-  return files.flatMap((path) => {
-    const stats = targetStats(path);
-    if (!stats?.isFile() || !isInside(top, realPath(path))) return [];
-    if (stats.size > MIB / 4)
-      return [`The project's guide is too long to quote. Read what you need of ${path}.`];
-    return [`The project's guide, ${path}:\n<guide>\n${readText(path)}\n</guide>`];
-  });
-}
-
 /** The turn as one line of Claude's stream-json input. */
 export function userMessage(turn: Turn): string {
-  const before = paragraphs([
-    FIRST_LINE,
-    ...(turn.threadId ? [] : projectGuides(turn)),
-    turn.notes,
-  ]);
+  const before = paragraphs([FIRST_LINE, turn.notes]);
   const images = turn.images.map((path): JsonObject => {
     const bytes = readFileSync(path);
     return {

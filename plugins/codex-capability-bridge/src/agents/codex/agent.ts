@@ -12,6 +12,7 @@ import { readConfig, readLogin, withAppServer } from './questions.ts';
 import { routeFor } from './route.ts';
 import { CodexSession } from './session.ts';
 import { vetCodexTuning } from './tuning.ts';
+import { codexRuleFiles } from './user-config.ts';
 
 async function describe(turn: Turn, signal: AbortSignal): Promise<Launch> {
   const { transport, commands } = await routeFor(turn, findParked(turn.threadId), signal);
@@ -43,6 +44,7 @@ export const codexAgent: Agent = {
   sandboxesChecks: true,
   standIns: [],
   env: codexEnv,
+  ruleFiles: (settings) => codexRuleFiles(settings.codexHome),
   homes: (settings) => [settings.codexHome],
   writableRoots: (settings) => writableRootsIn(settings.codexHome),
   hasSandbox: (settings) => !settings.unsandboxed,

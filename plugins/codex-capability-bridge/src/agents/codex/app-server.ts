@@ -10,6 +10,7 @@ import { preflight, proveSandbox } from './preflight.ts';
 import type { Profile } from './profile.ts';
 import type { OpenedThread, SandboxChoice } from './protocol.ts';
 import { refusalsSince, STAY_IN_SANDBOX, staysInSandbox } from './refusals.ts';
+import { strictSchema } from './strict-schema.ts';
 
 /** Opening a thread waits for those of the user's MCP servers that are required. */
 const THREAD_LIMIT_MS = 120_000;
@@ -89,7 +90,8 @@ export async function runOverAppServer(
   profile: Profile,
   control: TurnControl,
 ): Promise<void> {
-  const { access, model, effort, outputSchema } = turn;
+  const { access, model, effort } = turn;
+  const outputSchema = turn.outputSchema && strictSchema(turn.outputSchema);
   const [opened] = await Promise.all([
     openThread(codex, turn, control),
     proveSandbox(codex, turn, control.emit),

@@ -15,6 +15,7 @@ import {
   sandboxFault,
   withAppServer,
 } from './questions.ts';
+import { missingProviderKey, providerKeyFix } from './user-config.ts';
 
 const SANDBOX_FIX =
   'On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge\'s config.json.';
@@ -29,6 +30,11 @@ function askCodex(settings: Settings, codex: Connection, cwd: string): Promise<D
       const { isMissing, billing, plan } = await login;
       if (isMissing)
         return { status: 'fail', detail: 'Codex is not logged in.', fix: 'Run "codex login".' };
+      const key = missingProviderKey(await readConfig(codex, cwd), settings.codexHome, codexEnv());
+      if (key) {
+        const detail = `Codex's provider needs the variable ${key}, which does not reach Codex here.`;
+        return { status: 'fail', detail, fix: providerKeyFix(key, settings.codexHome) };
+      }
       const kinds = {
         subscription: `ChatGPT${plan ? ` (${plan})` : ''}`,
         'api-key': 'An API key',

@@ -4,7 +4,6 @@ import type { Terms } from '../../agents/agent.ts';
 import { checkEnv, openSandboxRunner, type SandboxRunner } from '../../agents/check-sandbox.ts';
 import { hasKind } from '../../base/errors.ts';
 import { run } from '../../base/process.ts';
-import { redact } from '../../base/redact.ts';
 import { listSome } from '../../base/text.ts';
 import type { CheckResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
@@ -100,7 +99,7 @@ async function runOne(
   site: Site,
   { terms, task }: CheckRun,
 ): Promise<{ exitCode: number; output: string }> {
-  const { checkTimeoutMs = CHECK_TIMEOUT_MS, redactEmails } = terms.settings;
+  const { checkTimeoutMs = CHECK_TIMEOUT_MS } = terms.settings;
   const { access, mirrored } = site;
   task.enterPhase('checks', checkTimeoutMs + SLACK_MS);
   task.report(`Running the check ${check.command.join(' ')}`);
@@ -120,7 +119,7 @@ async function runOne(
   const ending = isLate
     ? `\nThe check was stopped after ${checkTimeoutMs / 1000} s ("checkTimeoutMs").`
     : '';
-  return { exitCode, output: redact(buffer.text(), redactEmails) + ending };
+  return { exitCode, output: task.recorder.maskCheckOutput(buffer.text()) + ending };
 }
 
 export async function runChecks(checks: CheckRun, site: Site): Promise<CheckRound> {

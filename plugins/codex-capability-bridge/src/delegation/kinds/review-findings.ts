@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { targetStats } from '../../base/files.ts';
+import { closedObject } from '../../base/json-schema-parts.ts';
 import { MIB } from '../../base/limits.ts';
 import { isInside, realPath, relativePath } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
@@ -10,32 +11,24 @@ import { Repository } from '../../workspace/git.ts';
 const SEVERITIES: Severity[] = ['critical', 'high', 'medium', 'low'];
 const MAX_FILE_BYTES = 64 * MIB;
 
-function strictObject(properties: JsonObject, optional: string[] = []): JsonObject {
-  const required = Object.keys(properties).filter((name) => !optional.includes(name));
-  return { type: 'object', properties, required, additionalProperties: false };
+const FINDING = closedObject({
+  severity: { type: 'string', enum: SEVERITIES },
+  title: { type: 'string' },
+  file: { type: ['string', 'null'] },
+  line: { type: ['integer', 'null'] },
+  detail: { type: 'string' },
+});
+
+function reviewOf(finding: JsonObject): JsonObject {
+  return closedObject({ summary: { type: 'string' }, findings: { type: 'array', items: finding } });
 }
 
-function reviewSchema(optional: string[]): JsonObject {
-  const finding = {
-    severity: { type: 'string', enum: SEVERITIES },
-    title: { type: 'string' },
-    file: { type: ['string', 'null'] },
-    line: { type: ['integer', 'null'] },
-    detail: { type: 'string' },
-  };
-  return strictObject(
-    {
-      summary: { type: 'string' },
-      findings: { type: 'array', items: strictObject(finding, optional) },
-    },
-    optional,
-  );
-}
-
-/** Codex sends a schema in strict mode, where every property must be required. */
-export const REVIEW_SCHEMA = reviewSchema([]);
-/** A review is not thrown away for leaving out what it could have set to null. */
-export const ACCEPTED_REVIEW = reviewSchema(['summary', 'file', 'line']);
+export const REVIEW_SCHEMA = reviewOf(FINDING);
+/** A review is not thrown away for leaving out its summary, or what it could have set to null. */
+export const ACCEPTED_REVIEW = {
+  ...reviewOf({ ...FINDING, required: ['severity', 'title', 'detail'] }),
+  required: ['findings'],
+};
 
 interface Review {
   summary?: string;

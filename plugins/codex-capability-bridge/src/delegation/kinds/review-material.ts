@@ -10,6 +10,7 @@ import {
   onlyBelow,
   PLAIN_DIFF,
   Repository,
+  refuseUnusable,
   splitNul,
 } from '../../workspace/git.ts';
 import type { Roots } from '../../workspace/roots.ts';
@@ -138,6 +139,7 @@ async function addChanges(
 ): Promise<{ subject: string; commit?: string; elsewhere?: string[] }> {
   const repository = await Repository.open(cwd);
   if (!repository) {
+    await refuseUnusable(cwd);
     throw invalid(
       `${cwd} is not in a git repository, so it has no diff.`,
       'Give "paths" or "text" instead.',

@@ -1,9 +1,12 @@
 // An answer that is JSON, and fits the caller's schema.
 
+import { isDeepStrictEqual } from 'node:util';
 import { BridgeError, invalid } from '../../base/errors.ts';
 import { firstMismatch, schemaFault } from '../../base/json-schema.ts';
+import { inCallersForm } from '../../base/json-schema-answer.ts';
 import { formatCount } from '../../base/limits.ts';
 import { type JsonObject, parseOrUndefined } from '../../base/schema.ts';
+import { paragraphs, wellFormed } from '../../base/text.ts';
 import type { Kind } from './kind.ts';
 
 /** Claude takes the schema as one argument. */
@@ -23,14 +26,15 @@ function checkSchema(schema: JsonObject): void {
 export function findOutput(
   answers: string[],
   schema: JsonObject,
-): { output: unknown; index: number } {
+): { output: unknown; index: number; isAsWritten: boolean } {
   let lastMismatch: string | undefined;
   for (const [index, answer] of [...answers.entries()].reverse()) {
     const unfenced = /^```\w*\n(.*)\n```$/s.exec(answer.trim())?.[1] ?? answer;
-    const output = parseOrUndefined(unfenced);
-    if (output === undefined) continue;
+    const written = parseOrUndefined(unfenced);
+    if (written === undefined) continue;
+    const output = inCallersForm(schema, written);
     const mismatch = firstMismatch(schema, output);
-    if (!mismatch) return { output, index };
+    if (!mismatch) return { output, index, isAsWritten: isDeepStrictEqual(output, written) };
     lastMismatch ??= mismatch;
   }
   throw new BridgeError(
@@ -45,12 +49,16 @@ export const structuredKind: Kind<JsonObject> = {
   async prepare({ request: { outputSchema } }) {
     if (!outputSchema) return undefined;
     checkSchema(outputSchema);
-    return { spec: outputSchema, outputSchema };
+    const schema = wellFormed(outputSchema);
+    return { spec: schema, outputSchema: schema };
   },
 
   start: (schema, { record }) => ({
     async interpret(answers) {
-      record({ type: 'interpreted', output: findOutput(answers, schema).output });
+      const { output, index, isAsWritten } = findOutput(answers, schema);
+      // An output that is too large for a result is read from the answer, so that has the caller's form too.
+      const answer = paragraphs(answers.with(index, JSON.stringify(output)));
+      record({ type: 'interpreted', output, ...(!isAsWritten && { answer }) });
     },
   }),
 };

@@ -3,6 +3,7 @@ import { randomHex } from '../../base/ids.ts';
 import { redact } from '../../base/redact.ts';
 import { oneLine, paragraphs } from '../../base/text.ts';
 import { coversWholeFolder } from '../../workspace/access.ts';
+import { gitWarnings } from '../../workspace/git.ts';
 import { refuseUnrunnable } from '../checks/program.ts';
 import { checkWarnings, resolveChecks } from '../checks/resolve.ts';
 import type { Prepared } from '../kinds/kind.ts';
@@ -14,6 +15,7 @@ import { asRequested, grantFor } from './grant.ts';
 import { checkPromptSize, resolveImages, resolveSkill } from './inputs.ts';
 import { intoWorktree, planIsolation } from './isolation.ts';
 import { Authority, surroundingsOf } from './policy.ts';
+import { projectRules } from './project-rules.ts';
 import { planScratch } from './scratch.ts';
 import type { Plan } from './shape.ts';
 import { followUpOf } from './thread.ts';
@@ -104,6 +106,9 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     contractNotes(request.acceptanceCriteria ?? [], checks),
   ]);
   checkPromptSize(notes, task);
+  const rules = request.threadId
+    ? undefined
+    : projectRules(request.agent, settings, grant.access, projectRoot, notes.length + task.length);
   const plan: Plan = {
     agent: request.agent,
     terms: {
@@ -121,7 +126,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       tuning: request.tuning ?? {},
       privateFolder: store.taskFile(taskId, 'live'),
     },
-    input: { task, images, skill },
+    input: { task: paragraphs([rules?.text, task]), images, skill },
     title: oneLine(redact(wanted.title ?? task, settings.redactEmails), TITLE_CHARS),
     cwd,
     thread,
@@ -144,6 +149,8 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       ...checkWarnings(checks, followUp?.latest.result.checks),
       ...isolated.warnings,
       ...wanted.warnings,
+      ...(rules?.warnings ?? []),
+      ...(await gitWarnings(cwd)),
     ],
     callerData: request.callerData,
   };

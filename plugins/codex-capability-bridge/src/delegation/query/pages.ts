@@ -4,11 +4,11 @@ import { BridgeError } from '../../base/errors.ts';
 import { readText, writeAtomic } from '../../base/files.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { advise } from '../../base/next.ts';
-import { redact } from '../../base/redact.ts';
 import { sliceWhole } from '../../base/text.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Change } from '../../workspace/changes.ts';
 import { diffOf } from '../../workspace/diff.ts';
+import { maskDiff, pageWarnings } from '../masks.ts';
 import type { Caller } from '../request.ts';
 import { readIsolatedWork } from '../run/isolated-work.ts';
 import { blobsOf, loadChanges } from '../run/task-changes.ts';
@@ -19,7 +19,7 @@ async function wholeDiff(
   { taskId, worktreeId, result }: TaskRecord,
 ): Promise<string> {
   const masked = async (changes: Change[], holderId: string): Promise<string> =>
-    redact(
+    maskDiff(
       await diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId)),
       settings.redactEmails,
     );
@@ -73,5 +73,6 @@ export async function pageOf(
     offset: start,
     nextOffset: end < whole.length ? end : undefined,
     totalCharacters: whole.length,
+    warnings: pageWarnings(detail, whole, record.result),
   };
 }

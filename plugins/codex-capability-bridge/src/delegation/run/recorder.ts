@@ -8,6 +8,7 @@ import type { TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { addToThread } from '../../tasks/threads.ts';
+import { MASKED_FIELDS, MaskTally } from '../masks.ts';
 
 /** Saving takes no more than this share of a task's time, however long its answer grows. */
 const SAVING_SHARE = 1 / 20;
@@ -15,6 +16,7 @@ const SAVING_SHARE = 1 / 20;
 /** Appends a task's events, and keeps its record and answer on disk in step with their fold. */
 export class Recorder {
   readonly fold = new Fold();
+  private readonly masks = new MaskTally();
   private readonly log: EventLog;
   private planned: TaskResult;
   /** The message that the agent is still writing. It is unmasked, so it is no event yet. */
@@ -36,6 +38,8 @@ export class Recorder {
   static resume(store: Store, record: TaskRecord): Recorder {
     const recorder = new Recorder(store, record);
     for (const event of readEvents(store, record.taskId)) recorder.fold.add(event);
+    // The unmasked text died with the process, so every mask in sight counts.
+    for (const field of MASKED_FIELDS) recorder.masks.note(field, '', recorder.result[field]);
     // Only the answer's file has a message that was cut short by the death.
     const { answer = '' } = recorder.result;
     const saved = store.readAnswer(record.taskId) ?? '';
@@ -51,6 +55,7 @@ export class Recorder {
   append(body: EventBody): TaskEvent {
     if (body.type === 'message') this.draft = '';
     const event = this.log.append(body);
+    this.masks.noteEvent(body, event);
     this.fold.add(event);
     this.isDirty = true;
     // The thread must be on record at once, or a crash would lose the way back to it.
@@ -58,6 +63,13 @@ export class Recorder {
       body.type === 'session' && body.threadId && body.threadId !== this.savedThreadId;
     if (isNewThread) this.checkpoint();
     return event;
+  }
+
+  /** A check's output is masked whole, before it is shortened for its event. */
+  maskCheckOutput(output: string): string {
+    const masked = redact(output, this.redactEmails);
+    this.masks.note('checks', output, masked);
+    return masked;
   }
 
   addToDraft(text: string): void {
@@ -90,6 +102,8 @@ export class Recorder {
 
   /** Ends the task, and removes its live files. It throws where the result cannot be stored. */
   async finish(ending: Ending, durationMs?: number): Promise<void> {
+    for (const warning of this.masks.warningsFor(this.result))
+      this.append({ type: 'warning', ...warning });
     this.append({ type: 'end', ...ending, durationMs });
     if (this.record.dropsHistory) this.log.remove();
     const isSaved = this.trySaving();
