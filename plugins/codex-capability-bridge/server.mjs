@@ -461,10 +461,10 @@ var ASSIGNMENT = new RegExp(
   `(${SECRET_NAME})\\\\?["']?\\]?([ \\t]{0,40}(?::[ \\t]?\\w{1,20} =(?= )|:=|=>(?= ?["'])|:(?!:)|=(?![=>]))[ \\t]{0,40})`,
   "gi"
 );
-var QUOTE = /^(?:\\"|["'`])/;
+var OPENING = /^[bfr]{0,2}(\\"|["'`])/;
 var BARE_END = /[\s"'`]|\\[nr"]|[,;&]{1,2}(?:[\s"'`]|$|[\w.-]{1,40}=)/g;
 var SAMPLE_CHARS = 80;
-var REFERENCE = /^(?:\$\{|\$\(|\$[A-Z_]+$|\{\{|%\w+%$|<[\w -]+>$|\W{0,3}$)/;
+var REFERENCE = /^(?:\$\{|\$\(|\$[A-Z_]+$|\{\{|\{[a-z_.]+\}$|%[rs]$|%\w+%$|<[\w -]+>$|\W{0,3}$)/;
 var CODE = /^(?:[([{]|[A-Za-z_][\w.?]*(?:\[|[(<](?:$|\D))|(?:this|self|process|os|env|config|settings|options|args|req)\.|(?:await|new|true|false|null|undefined|none|nil|string|str|u?int\d+array)\W*$)/i;
 var EMAIL = /(?<![\w.%+-])[\w.%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,24}/g;
 var SECRET_KEY = new RegExp(`${SECRET_NAME}$`, "i");
@@ -472,7 +472,7 @@ var FILE_START = /^(?=diff --git |--- \S.*\r?\n\+\+\+ )/m;
 var WORDS = /^(?:[ ._-]{0,2}(?:(?:[A-Z][a-z]|[a-z]?)[a-z]{1,13}(?![a-z])|Id|[A-Z]{1,14}(?![A-Za-z])))+$/;
 var CREDENTIAL = /(?:access|auth|api|app|bearer|refresh|session|secret|private|client|bot|csrf|oauth|git(?:hub|lab)|npm|slack)[_.-]?$/i;
 var CONTEXT_CHARS = 300;
-var VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]|\r?\n[\s+-]*\))/;
+var VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]| (?:or|if|\?\??|\|\|) |\r?\n[\s+-]*\))/;
 function valueEnd(text2, start, quote2) {
   if (!quote2) {
     BARE_END.lastIndex = start;
@@ -519,8 +519,8 @@ function maskAssignments(text2) {
   for (const { 0: whole, 1: name2 = "", 2: operator = "", index } of text2.matchAll(ASSIGNMENT)) {
     if (index < copied) continue;
     const after = index + whole.length;
-    const quote2 = QUOTE.exec(text2.slice(after, after + 2))?.[0] ?? "";
-    const start = after + quote2.length;
+    const [opening = "", quote2 = ""] = OPENING.exec(text2.slice(after, after + 4)) ?? [];
+    const start = after + opening.length;
     const sample = text2.slice(start, start + SAMPLE_CHARS);
     if (quote2 && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
     const before = text2.slice(Math.max(index - CONTEXT_CHARS, 0), index);
@@ -812,7 +812,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "+XISHbQVyA4";
+var BUILD_ID = "GGmhGLMEMLE";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -2080,6 +2080,10 @@ function typesOf(value) {
 function itemsOf(schema) {
   return Array.isArray(schema.items) ? { leading: schema.items, rest: schema.additionalItems } : { leading: listOf(schema.prefixItems), rest: schema.items };
 }
+function isClosedTuple(schema) {
+  const { leading, rest } = itemsOf(schema);
+  return rest === false || Number(schema.maxItems) <= leading.length;
+}
 function withoutNeedlessEscapes(pattern) {
   return pattern.replace(
     /\\([\s\S])/g,
@@ -2167,7 +2171,7 @@ var Rewriter = class {
   items(schema) {
     const { leading, rest } = itemsOf(schema);
     if (leading.length === 0) return rest === void 0 ? {} : { items: this.rewrite(rest) };
-    const isClosed = rest === false || Number(schema.maxItems) <= leading.length;
+    const isClosed = isClosedTuple(schema);
     const places = leading.map(this.rewrite);
     const anyOf2 = isClosed ? places : [...places, this.rewrite(rest ?? {})];
     const description = `The first items must fit these, in order: ${JSON.stringify(places)}`;
@@ -4315,10 +4319,12 @@ var Rewriter2 = class {
     if (!isObject(schema)) return this.definitions.referTo(ANY_VALUE);
     if (this.open.has(schema)) return this.definitions.referTo(schema);
     const keywords = Object.keys(schema).filter((key) => !NOTES.test(key));
+    const [sole, ...more] = listOf(schema.allOf);
+    if (keywords.join() === "allOf" && more.length === 0 && schema !== this.root)
+      return this.described(this.rewrite(sole), describing(schema, {}));
     if (keywords.join() === "$ref" && schema !== this.root) {
       const reference = this.definitions.referTo(follow(this.root, schema.$ref));
-      const words2 = describing(schema, {});
-      return words2.description ? { anyOf: [reference], ...words2 } : reference;
+      return this.described(reference, describing(schema, {}));
     }
     this.open.add(schema);
     const strict = this.combine({}, schema, /* @__PURE__ */ new Set());
@@ -4376,7 +4382,7 @@ var Rewriter2 = class {
   array(schema) {
     const { leading, rest } = itemsOf(schema);
     if (leading.length === 0) return { type: "array", items: this.rewrite(rest) };
-    const isClosed = rest === false || Number(schema.maxItems) <= leading.length;
+    const isClosed = isClosedTuple(schema);
     const places = leading.map((item) => this.rewrite(item));
     return {
       type: "array",

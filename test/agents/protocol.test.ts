@@ -46,6 +46,7 @@ for (const codex of CODEX_VERSIONS) {
       noEmit: true,
       module: 'preserve',
       target: 'es2023',
+      lib: ['es2023', 'es2024.string'],
       allowImportingTsExtensions: true,
       types: ['node'],
       typeRoots: [join(REPO_ROOT, 'node_modules', '@types')],

@@ -39,6 +39,7 @@ test('each kind of secret gets its mask, and the text around it stays', () => {
       `@@ -9 +9 @@\n ${BODY}\n+${BODY}\n ab==\n -----END PRIVATE KEY-----`,
       '@@ -9 +9 @@\n[PRIVATE_KEY_REDACTED]\n -----END PRIVATE KEY-----',
     ],
+    ["User(password=b'plain')", "User(password=b'[REDACTED]')"],
     ['password: hunter2', 'password: [REDACTED]'],
     ['password="cut short\nnext', 'password="[REDACTED]\nnext'],
     ['bad token: password="abc"', 'bad token: password="[REDACTED]"'],
@@ -91,6 +92,7 @@ test('ordinary code and prose stay as they are', () => {
     '[{"token":"IDENT"},{"token":"while"},{"nextToken":"LEFT_PAREN"}]',
     "const BEGIN = '-----BEGIN PRIVATE KEY-----';\nstrip(pem);\nconst END = '-----END PRIVATE KEY-----';",
     "['-----BEGIN PRIVATE KEY-----', encodedPrivateKeyBody]",
+    'login(password=entered or None, secret=f"{given}"); log("token=%s", token)',
     'Enter your password:\nthen press 1234567',
   ]) {
     assert.equal(redact(text), text);

@@ -98,3 +98,12 @@ test('a null for a required property is a fault, and not a property that is left
     '$.a must be of type string',
   );
 });
+
+test('definitions that all refer to each other are each written once', () => {
+  const names = [...'abcdef'];
+  const properties = () =>
+    Object.fromEntries(names.map((name) => [name, { allOf: [{ $ref: `#/definitions/${name}` }] }]));
+  const definitions = Object.fromEntries(names.map((name) => [name, { properties: properties() }]));
+  const sent = strictSchema({ properties: properties(), definitions });
+  assert.equal(JSON.stringify(sent).match(/"object"/g).length, names.length + 1);
+});

@@ -37,6 +37,11 @@ export function itemsOf(schema: JsonObject): { leading: unknown[]; rest: unknown
     : { leading: listOf(schema.prefixItems), rest: schema.items };
 }
 
+export function isClosedTuple(schema: JsonObject): boolean {
+  const { leading, rest } = itemsOf(schema);
+  return rest === false || Number(schema.maxItems) <= leading.length;
+}
+
 /** Unicode mode refuses a needless escape such as `\-`, which other engines take. */
 function withoutNeedlessEscapes(pattern: string): string {
   return pattern.replace(/\\([\s\S])/g, (escaped, character: string) =>

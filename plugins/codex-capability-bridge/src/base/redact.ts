@@ -40,13 +40,14 @@ const ASSIGNMENT = new RegExp(
   `(${SECRET_NAME})\\\\?["']?\\]?([ \\t]{0,40}(?::[ \\t]?\\w{1,20} =(?= )|:=|=>(?= ?["'])|:(?!:)|=(?![=>]))[ \\t]{0,40})`,
   'gi',
 );
-const QUOTE = /^(?:\\"|["'`])/;
+/** Python puts letters before some quotes. */
+const OPENING = /^[bfr]{0,2}(\\"|["'`])/;
 /** One word. A comma, semicolon or ampersand ends it only before a space or the next `name=`. */
 const BARE_END = /[\s"'`]|\\[nr"]|[,;&]{1,2}(?:[\s"'`]|$|[\w.-]{1,40}=)/g;
 /** Enough of a value to tell what it is. */
 const SAMPLE_CHARS = 80;
 /** Values that name or compute a secret, and hold none. */
-const REFERENCE = /^(?:\$\{|\$\(|\$[A-Z_]+$|\{\{|%\w+%$|<[\w -]+>$|\W{0,3}$)/;
+const REFERENCE = /^(?:\$\{|\$\(|\$[A-Z_]+$|\{\{|\{[a-z_.]+\}$|%[rs]$|%\w+%$|<[\w -]+>$|\W{0,3}$)/;
 const CODE =
   /^(?:[([{]|[A-Za-z_][\w.?]*(?:\[|[(<](?:$|\D))|(?:this|self|process|os|env|config|settings|options|args|req)\.|(?:await|new|true|false|null|undefined|none|nil|string|str|u?int\d+array)\W*$)/i;
 const EMAIL =
@@ -63,7 +64,7 @@ const CREDENTIAL =
   /(?:access|auth|api|app|bearer|refresh|session|secret|private|client|bot|csrf|oauth|git(?:hub|lab)|npm|slack)[_.-]?$/i;
 /** How far before a name its context is read. */
 const CONTEXT_CHARS = 300;
-const VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]|\r?\n[\s+-]*\))/;
+const VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]| (?:or|if|\?\??|\|\|) |\r?\n[\s+-]*\))/;
 
 /** Where a value ends: at its closing quote or, failing that, with its line. */
 function valueEnd(text: string, start: number, quote: string): number {
@@ -135,8 +136,8 @@ function maskAssignments(text: string): string {
   for (const { 0: whole, 1: name = '', 2: operator = '', index } of text.matchAll(ASSIGNMENT)) {
     if (index < copied) continue;
     const after = index + whole.length;
-    const quote = QUOTE.exec(text.slice(after, after + 2))?.[0] ?? '';
-    const start = after + quote.length;
+    const [opening = '', quote = ''] = OPENING.exec(text.slice(after, after + 4)) ?? [];
+    const start = after + opening.length;
     const sample = text.slice(start, start + SAMPLE_CHARS);
     // In `"Password: " + name` the quote closes a string.
     if (quote && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;

@@ -7,6 +7,7 @@ import {
   describing,
   fieldsOf,
   follow,
+  isClosedTuple,
   itemsOf,
   listOf,
   mapValues,
@@ -49,7 +50,7 @@ class Rewriter {
   private items(schema: JsonObject): JsonObject {
     const { leading, rest } = itemsOf(schema);
     if (leading.length === 0) return rest === undefined ? {} : { items: this.rewrite(rest) };
-    const isClosed = rest === false || Number(schema.maxItems) <= leading.length;
+    const isClosed = isClosedTuple(schema);
     const places = leading.map(this.rewrite);
     const anyOf = isClosed ? places : [...places, this.rewrite(rest ?? {})];
     const description = `The first items must fit these, in order: ${JSON.stringify(places)}`;

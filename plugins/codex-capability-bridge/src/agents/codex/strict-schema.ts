@@ -8,6 +8,7 @@ import {
   ENTRIES_KEY,
   fieldsOf,
   follow,
+  isClosedTuple,
   itemsOf,
   listOf,
   schemasForKey,
@@ -81,11 +82,13 @@ class Rewriter {
     if (!isObject(schema)) return this.definitions.referTo(ANY_VALUE);
     if (this.open.has(schema)) return this.definitions.referTo(schema);
     const keywords = Object.keys(schema).filter((key) => !NOTES.test(key));
+    const [sole, ...more] = listOf(schema.allOf);
+    // Draft 7 wraps a reference like this to describe it. Inlined, such references can multiply without bound.
+    if (keywords.join() === 'allOf' && more.length === 0 && schema !== this.root)
+      return this.described(this.rewrite(sole), describing(schema, {}));
     if (keywords.join() === '$ref' && schema !== this.root) {
       const reference = this.definitions.referTo(follow(this.root, schema.$ref));
-      // A reference may have no keyword beside it.
-      const words = describing(schema, {});
-      return words.description ? { anyOf: [reference], ...words } : reference;
+      return this.described(reference, describing(schema, {}));
     }
     this.open.add(schema);
     const strict = this.combine({}, schema, new Set());
@@ -117,6 +120,7 @@ class Rewriter {
 
   private described(strict: JsonObject, words: JsonObject): JsonObject {
     if (!words.description) return strict;
+    // A reference may have no keyword beside it.
     if (strict.$ref) return { anyOf: [strict], ...words };
     return { ...strict, description: [words.description, strict.description].join('\n').trim() };
   }
@@ -153,7 +157,7 @@ class Rewriter {
   private array(schema: JsonObject): JsonObject {
     const { leading, rest } = itemsOf(schema);
     if (leading.length === 0) return { type: 'array', items: this.rewrite(rest) };
-    const isClosed = rest === false || Number(schema.maxItems) <= leading.length;
+    const isClosed = isClosedTuple(schema);
     const places = leading.map((item) => this.rewrite(item));
     return {
       type: 'array',
