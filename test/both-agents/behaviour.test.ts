@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { bash, codesOf, pathsOf, treeOf, write } from '../claude/helpers.ts';
 import { POSIX } from '../contracts/helpers.ts';
+import { moveIn, OWN_PROFILE } from '../setups/helpers.ts';
 import { addFilePatch, makePng } from '../support/codex-model.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
@@ -27,9 +28,18 @@ const AGENTS = {
 const DONE = { say: 'done' };
 const HANG = { hang: true };
 
-for (const [agent, { modelOf, put, shell, answerWith, program }] of Object.entries(AGENTS)) {
-  test(agent, POSIX, async (t) => {
-    const w = await createWorld(t, { files: { 'src/a.txt': 'a\n', 'pic.png': makePng() } });
+const CASES = Object.keys(AGENTS).flatMap((agent) =>
+  [false, true].map((isLivedIn) => ({ agent, isLivedIn })),
+);
+
+for (const { agent, isLivedIn } of CASES) {
+  const { modelOf, put, shell, answerWith, program } = AGENTS[agent];
+  test(`${agent}, with a ${isLivedIn ? 'lived-in' : 'clean'} config`, POSIX, async (t) => {
+    const w = await createWorld(t, {
+      files: { 'src/a.txt': 'a\n', 'pic.png': makePng() },
+      codexHome: { toml: isLivedIn ? OWN_PROFILE : '' },
+    });
+    if (isLivedIn) await moveIn(w);
     const model = modelOf(w);
     const connect = () => w.bridge({ args: ['--agents', agent] });
     const bridge = await connect();

@@ -8,6 +8,7 @@ export const INSTALL_HINTS = {
   ...Object.fromEntries(TOOLCHAINS.map((name) => [name, 'bash scripts/install-toolchains.sh'])),
   bwrap: 'apt install bubblewrap',
   curl: 'apt install curl',
+  mount: 'apt install mount',
   nsenter: 'apt install util-linux',
   pwsh: 'install PowerShell 7',
   script: 'apt install bsdutils',

@@ -45,6 +45,12 @@ export const claudeAgent: Agent = {
   sandboxesChecks: false,
   standIns: CLAUDE_STAND_INS,
   env: claudeEnv,
+  // Under `--restricted` it loads none.
+  ruleFiles: () => ({
+    names: ['CLAUDE.md', '.claude/CLAUDE.md'],
+    readsAll: true,
+    isLoadedByAgent: false,
+  }),
   homes: () => [join(homedir(), '.claude'), resolve(claudeHome(process.env))],
   denyRules: (_settings, projectRoot) => claudeDenyRules(projectRoot),
   hasSandbox: () => true,

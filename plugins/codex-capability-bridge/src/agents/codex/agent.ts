@@ -4,6 +4,7 @@ import { warningIf } from '../../base/errors.ts';
 import type { Agent, Launch, LoginState, Turn } from '../agent.ts';
 import { codexEnv } from '../environment.ts';
 import { callingCodex } from './caller.ts';
+import { codexDenyRules } from './deny-rules.ts';
 import { diagnoseCodex } from './diagnose.ts';
 import { findParked, releaseParked } from './held-thread.ts';
 import { locateCodex } from './locate.ts';
@@ -12,7 +13,7 @@ import { readConfig, readLogin, withAppServer } from './questions.ts';
 import { routeFor } from './route.ts';
 import { CodexSession } from './session.ts';
 import { vetCodexTuning } from './tuning.ts';
-import { codexDenyRules, writableRootsIn } from './user-config.ts';
+import { codexRuleFiles, writableRootsIn } from './user-config.ts';
 
 async function describe(turn: Turn, signal: AbortSignal): Promise<Launch> {
   const { transport, commands } = await routeFor(turn, findParked(turn.threadId), signal);
@@ -44,6 +45,7 @@ export const codexAgent: Agent = {
   sandboxesChecks: true,
   standIns: [],
   env: codexEnv,
+  ruleFiles: (settings) => codexRuleFiles(settings.codexHome),
   homes: (settings) => [settings.codexHome],
   writableRoots: (settings) => writableRootsIn(settings.codexHome),
   denyRules: (settings, projectRoot, cwd) =>

@@ -15,6 +15,7 @@ import type { OpenedThread, SandboxChoice } from './protocol.ts';
 import { refusalsSince, STAY_IN_SANDBOX, staysInSandbox } from './refusals.ts';
 import { Reporter } from './reporter.ts';
 import { type Candidate, chooseSandbox, isSandboxManaged } from './sandbox-choice.ts';
+import { strictSchema } from './strict-schema.ts';
 
 /** Opening a thread waits for those of the user's MCP servers that are required. */
 const THREAD_LIMIT_MS = 120_000;
@@ -116,7 +117,8 @@ export async function runOverAppServer(
   steers: SteerQueue,
   control: TurnControl,
 ): Promise<void> {
-  const { access, model, effort, outputSchema } = turn;
+  const { access, model, effort } = turn;
+  const outputSchema = turn.outputSchema && strictSchema(turn.outputSchema);
   const isManaged = await isSandboxManaged(codex);
   const choosing = chooseSandbox(codex, turn, candidates, isManaged, control);
   // A managed policy may make a new thread writable, and Codex would then trust the project.
