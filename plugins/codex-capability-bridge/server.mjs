@@ -875,7 +875,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname3(SERVER_PATH);
-var BUILD_ID = "S8nl9RgXqxk";
+var BUILD_ID = "5CsSP02Lajo";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -4068,8 +4068,9 @@ function stoppedByHook(event, reason) {
 }
 
 // src/agents/codex/profile.ts
+import { writeFileSync as writeFileSync4 } from "node:fs";
 import { tmpdir } from "node:os";
-import { isAbsolute as isAbsolute3, join as join15 } from "node:path";
+import { basename as basename3, dirname as dirname6, isAbsolute as isAbsolute3, join as join15 } from "node:path";
 var READ_ONLY = ":read-only";
 var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
 var UNGUARDED = Object.fromEntries([".", ...GUARDED_BELOW].map((name2) => [name2, "write"]));
@@ -4141,6 +4142,14 @@ function profileArgs(...profiles) {
     `permissions.${name2}=${formatToml(definition ?? {})}`
   ]);
   return ["-c", 'default_permissions=":read-only"', ...definitions];
+}
+function makeStandIns(access) {
+  if (process.platform !== "linux" || unreadablePathsOf(access).every(isFolder)) return;
+  for (const path2 of carveOuts(access, [])) {
+    const isMadeByCodex = GUARDED_BELOW.includes(basename3(path2));
+    if (!isMadeByCodex && !linkStats(path2) && isFolder(dirname6(path2)))
+      writeFileSync4(path2, "", { flag: "a" });
+  }
 }
 
 // src/agents/codex/questions.ts
@@ -4538,7 +4547,8 @@ async function routeFor(turn, held, signal) {
       "app-server": withArgs(command2, "app-server", ...profileArgs(...profiles)),
       "mcp-server": withArgs(command2, "mcp-server")
     },
-    candidates
+    candidates,
+    needsStandIns: hasMcpServer2
   };
 }
 
@@ -5244,7 +5254,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
 }
 
 // src/agents/codex/mcp-server.ts
-import { dirname as dirname6 } from "node:path";
+import { dirname as dirname7 } from "node:path";
 
 // src/agents/codex/mcp-events.ts
 var UNANSWERABLE = /* @__PURE__ */ new Set(["elicitation_request", "request_user_input", "request_permissions"]);
@@ -5415,7 +5425,7 @@ function skillText({ name: name2, path: path2 }) {
   return `<skill>
 <name>${name2}</name>
 <path>${path2}</path>
-Its files are in ${dirname6(path2)}.
+Its files are in ${dirname7(path2)}.
 ${text2}
 </skill>`;
 }
@@ -5523,6 +5533,11 @@ var CodexSession = class {
     control.enterPhase("locate");
     this.held ??= findParked(turn.threadId) && unpark();
     const route = await routeFor(turn, this.held, control.signal);
+    if (route.needsStandIns) {
+      control.ready = control.ready.then(() => makeStandIns(turn.access));
+      control.ready.catch(() => {
+      });
+    }
     if (route.transport === "mcp-server") return this.overMcpServer(turn, route, control);
     return this.overAppServer(turn, route, control);
   }
@@ -5801,7 +5816,7 @@ import { isAbsolute as isAbsolute5 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync4, mkdirSync as mkdirSync3, readdirSync as readdirSync7, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
-import { basename as basename3, delimiter as delimiter3, dirname as dirname7, isAbsolute as isAbsolute4, join as join17 } from "node:path";
+import { basename as basename4, delimiter as delimiter3, dirname as dirname8, isAbsolute as isAbsolute4, join as join17 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -5829,18 +5844,18 @@ function copy(from, to) {
     for (const name2 of readdirSync7(from)) copy(join17(from, name2), join17(to, name2));
     return;
   }
-  mkdirSync3(dirname7(to), PRIVATE_FOLDER);
+  mkdirSync3(dirname8(to), PRIVATE_FOLDER);
   writeAtomic(to, readFileSync7(from));
 }
 function lastingRoot(home) {
-  const root = dirname7(dirname7(PLUGIN_DIR));
+  const root = dirname8(dirname8(PLUGIN_DIR));
   const isPackage2 = PLUGIN_DIR === join17(root, "plugins", NAME) && existsSync4(join17(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
   const kept2 = join17(home, "app");
   for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync4(join17(PLUGIN_DIR, name2)))) {
     copy(join17(PLUGIN_DIR, part), join17(kept2, "plugins", NAME, part));
   }
-  mkdirSync3(dirname7(join17(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  mkdirSync3(dirname8(join17(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
   writeAtomic(join17(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
@@ -5856,7 +5871,7 @@ function lastingFolders(env) {
     (folder) => isAbsolute4(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename3(program)) {
+function lastingPath(program, env, name2 = basename4(program)) {
   const candidates = [...lastingFolders(env).map((folder) => join17(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
@@ -6381,7 +6396,7 @@ function ccBridgeLayer(env, agent) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync2, chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
-import { basename as basename4, dirname as dirname8, join as join19 } from "node:path";
+import { basename as basename5, dirname as dirname9, join as join19 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -6397,14 +6412,14 @@ function mayWrite2(path2) {
 }
 function readOnlyPartOf(path2) {
   const target = realPath(path2);
-  return [target, dirname8(target), dirname8(path2)].find((part) => !mayWrite2(part));
+  return [target, dirname9(target), dirname9(path2)].find((part) => !mayWrite2(part));
 }
 function cannotChange(path2, readOnlyPart, next) {
   const reason = readOnlyPart === path2 ? "it" : readOnlyPart;
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname8(path2)).filter((name2) => name2.startsWith(`${basename4(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join19(dirname8(path2), name2));
+  return namesIn(dirname9(path2)).filter((name2) => name2.startsWith(`${basename5(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join19(dirname9(path2), name2));
 }
 function replaceFile(path2, text2) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -6414,7 +6429,7 @@ function replaceFile(path2, text2) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync4(dirname8(target), PRIVATE_FOLDER);
+  mkdirSync4(dirname9(target), PRIVATE_FOLDER);
   writeAtomic(target, text2, mode);
   chmodSync(target, mode);
 }
@@ -6594,7 +6609,7 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter4, dirname as dirname9, parse as parse4, resolve as resolve9 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname10, parse as parse4, resolve as resolve9 } from "node:path";
 
 // src/setup/desktop-config.ts
 import { homedir as homedir9 } from "node:os";
@@ -6618,9 +6633,9 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname31, join: join59 } = pathsOf(machine);
+  const { dirname: dirname32, join: join59 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname31(folder)).includes("Claude")
+    (folder) => machine.list(dirname32(folder)).includes("Claude")
   );
   return folders.map((folder) => join59(folder, "claude_desktop_config.json"));
 }
@@ -6690,7 +6705,7 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname9(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname10(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
@@ -6741,11 +6756,11 @@ function uninstallDesktop(paths2) {
 }
 
 // src/setup/stored-settings.ts
-import { delimiter as delimiter5, dirname as dirname10 } from "node:path";
+import { delimiter as delimiter5, dirname as dirname11 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
-  existingFolder(dirname10(file), "--audit-log", env);
+  existingFolder(dirname11(file), "--audit-log", env);
   if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -6988,7 +7003,7 @@ function withWarning(result, warning) {
 
 // src/tasks/store.ts
 import { createHash } from "node:crypto";
-import { existsSync as existsSync8, mkdirSync as mkdirSync6, writeFileSync as writeFileSync4 } from "node:fs";
+import { existsSync as existsSync8, mkdirSync as mkdirSync6, writeFileSync as writeFileSync5 } from "node:fs";
 import { rm as rm2 } from "node:fs/promises";
 import { join as join22 } from "node:path";
 
@@ -7181,7 +7196,7 @@ var Store = class {
   }
   /** Cancelling is a file that the owner watches, so no pid that might be reused is signalled. */
   requestCancel(taskId2) {
-    writeFileSync4(this.taskFile(taskId2, "cancel"), "");
+    writeFileSync5(this.taskFile(taskId2, "cancel"), "");
   }
   isCancelRequested(taskId2) {
     return this.has(taskId2, "cancel");
@@ -7198,7 +7213,7 @@ function writeState(path2, state) {
 
 // src/workspace/roots.ts
 import { homedir as homedir11 } from "node:os";
-import { dirname as dirname11, join as join24, resolve as resolve11 } from "node:path";
+import { dirname as dirname12, join as join24, resolve as resolve11 } from "node:path";
 
 // src/workspace/git.ts
 import { existsSync as existsSync9 } from "node:fs";
@@ -7393,7 +7408,7 @@ var Repository = class _Repository {
 // src/workspace/roots.ts
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
-  const isMeaningless = cwd === dirname11(cwd) || cwd === realPath(homedir11()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const isMeaningless = cwd === dirname12(cwd) || cwd === realPath(homedir11()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
   const folder = named ?? (isMeaningless ? settings.sharedProjectDir : cwd);
   return folder && realPath(resolve11(folder));
@@ -7504,7 +7519,7 @@ function callerFor(settings, host) {
 
 // src/tasks/audit.ts
 import { appendFileSync, mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname12 } from "node:path";
+import { dirname as dirname13 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -7521,7 +7536,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync7(dirname12(file), PRIVATE_FOLDER);
+    mkdirSync7(dirname13(file), PRIVATE_FOLDER);
     appendFileSync(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -7535,7 +7550,7 @@ function appendAudit(file, tool, task, result) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename5 } from "node:path";
+import { basename as basename6 } from "node:path";
 
 // src/workspace/png/encode.ts
 import { promisify as promisify2 } from "node:util";
@@ -7695,7 +7710,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename5(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename6(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -7742,7 +7757,7 @@ import {
   openSync as openSync2,
   statSync as statSync4,
   utimesSync as utimesSync2,
-  writeFileSync as writeFileSync5
+  writeFileSync as writeFileSync6
 } from "node:fs";
 import { join as join27, posix as posix6 } from "node:path";
 
@@ -8064,7 +8079,7 @@ var Survey = class {
         if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
         const bytes = this.tree.bytes(path2, file);
         if (!bytes) continue;
-        writeFileSync5(pack, bytes);
+        writeFileSync6(pack, bytes);
         Object.assign(file, { offset, size: bytes.length });
         offset += bytes.length;
       }
@@ -8087,7 +8102,7 @@ async function takeBaseline(root, folder, options) {
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
   const marker = join27(folder, "taken");
-  writeFileSync5(marker, "");
+  writeFileSync6(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
     root,
@@ -8319,11 +8334,11 @@ async function obtainApproval(need, host) {
 
 // src/delegation/plan/policy.ts
 import { existsSync as existsSync11 } from "node:fs";
-import { basename as basename7, isAbsolute as isAbsolute6, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
+import { basename as basename8, isAbsolute as isAbsolute6, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename6, dirname as dirname13, join as join29, resolve as resolve12 } from "node:path";
+import { basename as basename7, dirname as dirname14, join as join29, resolve as resolve12 } from "node:path";
 var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -8337,7 +8352,7 @@ function storageOf(folder) {
   const own = named && resolve12(folder, named);
   if (!own || !linkStats(own)) return [];
   const common = realPath(resolve12(own, readText(join29(own, "commondir"))?.trim() ?? "."));
-  return basename6(common) === ".git" ? [common, dirname13(common)] : [common];
+  return basename7(common) === ".git" ? [common, dirname14(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
   const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
@@ -8576,7 +8591,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename7(path2)) && !existsSync11(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename8(path2)) && !existsSync11(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -9113,14 +9128,14 @@ import {
   rmSync as rmSync7,
   symlinkSync as symlinkSync2
 } from "node:fs";
-import { basename as basename8, dirname as dirname14, join as join30, posix as posix8 } from "node:path";
+import { basename as basename9, dirname as dirname15, join as join30, posix as posix8 } from "node:path";
 function invert({ path: path2, before, after }) {
   return { path: path2, before: after, after: before };
 }
 function temporaryBeside(path2) {
   return join30(
-    dirname14(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename8(path2))).slice(0, 12)}.tmp`
+    dirname15(path2),
+    `.codex-bridge-${hashOf(Buffer.from(basename9(path2))).slice(0, 12)}.tmp`
   );
 }
 async function findClashes(root, steps, blobs) {
@@ -9150,7 +9165,7 @@ function removeEmptyTree(folder) {
 function place(path2, state, blobs) {
   const temporary = temporaryBeside(path2);
   const hash = state.hash;
-  mkdirSync12(dirname14(path2), { recursive: true });
+  mkdirSync12(dirname15(path2), { recursive: true });
   rmSync7(temporary, { force: true });
   try {
     if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
@@ -9170,7 +9185,7 @@ function place(path2, state, blobs) {
 }
 function saveCopy(folder, path2, state, blobs) {
   const copy2 = join30(folder, path2);
-  mkdirSync12(dirname14(copy2), PRIVATE_FOLDER);
+  mkdirSync12(dirname15(copy2), PRIVATE_FOLDER);
   place(
     copy2,
     { ...state, kind: "file", mode: state.kind === "link" ? 384 : state.mode | 256 },
@@ -9300,15 +9315,15 @@ async function takeBackCheckWrites(store, taskId2) {
 // src/delegation/run/attribution.ts
 import { existsSync as existsSync13 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname16, join as join33 } from "node:path";
+import { dirname as dirname17, join as join33 } from "node:path";
 
 // src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync13, rmSync as rmSync9, utimesSync as utimesSync3, writeFileSync as writeFileSync6 } from "node:fs";
-import { basename as basename9, dirname as dirname15, join as join32 } from "node:path";
+import { mkdirSync as mkdirSync13, rmSync as rmSync9, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
+import { basename as basename10, dirname as dirname16, join as join32 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename9(path2));
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename10(path2));
 }
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
@@ -9328,17 +9343,17 @@ function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
     const wanted = isFile ? path2 : realPath(join32(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync13(isFile ? dirname15(path2) : wanted, { recursive: true });
+    mkdirSync13(isFile ? dirname16(path2) : wanted, { recursive: true });
     if (!isFile) continue;
-    writeFileSync6(path2, "", { flag: "wx" });
+    writeFileSync7(path2, "", { flag: "wx" });
     utimesSync3(path2, UNTOUCHED, UNTOUCHED);
   }
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename9(path2) === ".claude" && heldByOthers.includes(dirname15(path2))) continue;
+    if (basename10(path2) === ".claude" && heldByOthers.includes(dirname16(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname15(path2)) !== dirname15(path2)) continue;
+    if (!stats || realPath(dirname16(path2)) !== dirname16(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path2);
     else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync9(path2));
@@ -9376,7 +9391,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync13(dirname16(path2)) ? realPath(path2) : path2;
+  return existsSync13(dirname17(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -10260,7 +10275,7 @@ async function carryOut(store, holderId, settlement, isResumed) {
 
 // src/delegation/settle/work.ts
 import { mkdirSync as mkdirSync14, renameSync as renameSync2 } from "node:fs";
-import { dirname as dirname17, join as join35 } from "node:path";
+import { dirname as dirname18, join as join35 } from "node:path";
 function openWork(store, record) {
   const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : void 0;
   if (work) return work;
@@ -10333,7 +10348,7 @@ function saveStrayFolders(store, { isolation, strayFolders }) {
   if (!isolation) return;
   for (const folder of strayFolders.filter((path2) => new Tree(isolation.root).isFolder(path2))) {
     const copy2 = join35(store.savedFolder(isolation.id, "dropped"), folder);
-    mkdirSync14(dirname17(copy2), PRIVATE_FOLDER);
+    mkdirSync14(dirname18(copy2), PRIVATE_FOLDER);
     renameSync2(join35(isolation.root, folder), copy2);
   }
 }
@@ -10616,7 +10631,7 @@ async function pruneOldTasks(store) {
 }
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync17, mkdirSync as mkdirSync15, rmSync as rmSync14, writeFileSync as writeFileSync7 } from "node:fs";
+import { existsSync as existsSync17, mkdirSync as mkdirSync15, rmSync as rmSync14, writeFileSync as writeFileSync8 } from "node:fs";
 import { homedir as homedir12 } from "node:os";
 import { join as join38 } from "node:path";
 var CACHES = {
@@ -10693,7 +10708,7 @@ function shareCargoConfig(cargoHome) {
   const copy2 = join38(cargoHome, "config.toml");
   mkdirSync15(cargoHome, PRIVATE_FOLDER);
   rmSync14(copy2, { force: true, recursive: true });
-  unlessThrows(() => writeFileSync7(copy2, text2, { flag: "wx" }));
+  unlessThrows(() => writeFileSync8(copy2, text2, { flag: "wx" }));
 }
 
 // src/delegation/checks/round.ts
@@ -10701,7 +10716,7 @@ import { sep as sep8 } from "node:path";
 
 // src/workspace/mirror-variables.ts
 import { existsSync as existsSync18 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname18, isAbsolute as isAbsolute7, join as join39, relative } from "node:path";
+import { delimiter as delimiter7, dirname as dirname19, isAbsolute as isAbsolute7, join as join39, relative } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
   const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join39(root, relative(source, path2));
@@ -10717,7 +10732,7 @@ function editableRoots(environment) {
       const mapping = /^MAPPING\b.*$/m.exec(readText(join39(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname18(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname19(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -10776,8 +10791,13 @@ async function firstThatStarts2(codex, { cwd, network }, choices) {
 async function openSandboxRunner(settings, id, access, options) {
   const { cwd } = access;
   const { withTemp } = options;
-  const { command: command2, version } = await locateCodex(settings, codexEnv(), options.signal);
+  const { command: command2, version, hasMcpServer: hasMcpServer2 } = await locateCodex(
+    settings,
+    codexEnv(),
+    options.signal
+  );
   refuseIfTooOld(version);
+  if (hasMcpServer2) makeStandIns(access);
   const choices = withFewerDenials(access).map(({ access: each, exposed }, index) => ({
     plain: profileFor(`${id}-check-${index}`, each, { withTemp }),
     withLoopback: profileFor(`${id}-loopback-${index}`, each, { withTemp, withLoopback: true }),
@@ -11017,7 +11037,7 @@ function refuseUnrunnable(checks, access) {
 }
 
 // src/delegation/checks/refusals.ts
-import { dirname as dirname19, resolve as resolve16 } from "node:path";
+import { dirname as dirname20, resolve as resolve16 } from "node:path";
 var LINE_CHARS2 = 2e3;
 var REFUSED_WRITE = /read-only file system|operation not permitted/i;
 var NO_ROOM = /read-only file system|operation not permitted|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
@@ -11067,7 +11087,7 @@ function refusalsIn(output, access, limitation) {
   return limitation && has(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
 }
 function placeToOpen({ path: path2, isFolder: isFolder2 }, cwd) {
-  const folder = isFolder2 ? path2 : dirname19(path2);
+  const folder = isFolder2 ? path2 : dirname20(path2);
   if (!isInside(cwd, path2)) return folder;
   return folder === cwd ? relativePath(cwd, path2) : `${relativePath(cwd, folder)}/`;
 }
@@ -11246,13 +11266,13 @@ async function runChecks(checks, site) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync19, mkdirSync as mkdirSync17, writeFileSync as writeFileSync8 } from "node:fs";
+import { existsSync as existsSync19, mkdirSync as mkdirSync17, writeFileSync as writeFileSync9 } from "node:fs";
 import { rm as rm7 } from "node:fs/promises";
-import { basename as basename11, dirname as dirname21, join as join41, relative as relative2 } from "node:path";
+import { basename as basename12, dirname as dirname22, join as join41, relative as relative2 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename10, dirname as dirname20, join as join40 } from "node:path";
+import { basename as basename11, dirname as dirname21, join as join40 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix9 } from "node:path";
@@ -11326,8 +11346,8 @@ async function copyFiles(from, to, paths2) {
     const original = from.absolute(path2);
     const copy2 = join40(to, path2);
     if (!info) continue;
-    if (!made.has(dirname20(copy2))) mkdirSync16(dirname20(copy2), { recursive: true });
-    made.add(dirname20(copy2));
+    if (!made.has(dirname21(copy2))) mkdirSync16(dirname21(copy2), { recursive: true });
+    made.add(dirname21(copy2));
     if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
     else {
       copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
@@ -11338,7 +11358,7 @@ async function copyFiles(from, to, paths2) {
 async function chooseIgnored(tree, entries) {
   const sized = [];
   for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename10(path2) !== "node_modules";
+    const skips = (path2) => isUsuallyIgnored(path2) && basename11(path2) !== "node_modules";
     const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
     if (files.length > MAX_IGNORED_FILES) continue;
     let bytes = 0;
@@ -11409,12 +11429,12 @@ function openedWhole(access, root, cwd) {
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname21(path2);
+    const folder = dirname22(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname21(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname22(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -11443,7 +11463,7 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join41(store.taskFile(taskId2, "copy"), basename11(source));
+  const root = join41(store.taskFile(taskId2, "copy"), basename12(source));
   await rm7(root, { recursive: true, force: true });
   const cwd = join41(root, relative2(source, access.cwd));
   mkdirSync17(cwd, PRIVATE_FOLDER);
@@ -11452,7 +11472,7 @@ async function throwawaySite(store, taskId2, access) {
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync8(join41(root, ".git"), `gitdir: ${dirname21(user.indexFile)}
+  writeFileSync9(join41(root, ".git"), `gitdir: ${dirname22(user.indexFile)}
 `);
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
@@ -11643,8 +11663,8 @@ async function checkAndRepair(run2, turns, sweep) {
 import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
-import { mkdirSync as mkdirSync18, rmSync as rmSync15, writeFileSync as writeFileSync9 } from "node:fs";
-import { dirname as dirname22, join as join42, parse as parse6, resolve as resolve17 } from "node:path";
+import { mkdirSync as mkdirSync18, rmSync as rmSync15, writeFileSync as writeFileSync10 } from "node:fs";
+import { dirname as dirname23, join as join42, parse as parse6, resolve as resolve17 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -11695,13 +11715,13 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname22(path2)) !== dirname22(path2)) return "failed";
-      mkdirSync18(dirname22(path2), { recursive: true });
+      if (realPath(dirname23(path2)) !== dirname23(path2)) return "failed";
+      mkdirSync18(dirname23(path2), { recursive: true });
     } catch {
       return "failed";
     }
     try {
-      writeFileSync9(path2, bytes, { flag: "wx", mode: 420 });
+      writeFileSync10(path2, bytes, { flag: "wx", mode: 420 });
     } catch (error) {
       if (errorCode(error) === "EEXIST") return "taken";
       if (errorCode(error) === "ENOSPC") rmSync15(path2, { force: true });
@@ -11723,7 +11743,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname22(path2)) !== dirname22(path2))
+      if (realPath(dirname23(path2)) !== dirname23(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -11866,7 +11886,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync19 } from "node:fs";
-import { basename as basename12, dirname as dirname23, join as join43 } from "node:path";
+import { basename as basename13, dirname as dirname24, join as join43 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
@@ -11890,8 +11910,8 @@ var ImageShelf = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename12(dirname23(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join43(dirname23(path2), ".gitignore"), Buffer.from("*\n"));
+    } else if (basename13(dirname24(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join43(dirname24(path2), ".gitignore"), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -11904,7 +11924,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join43("original", basename12(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join43("original", basename13(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -11916,7 +11936,7 @@ var ImageShelf = class {
     const wanted = join43(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
-    mkdirSync19(dirname23(path2), PRIVATE_FOLDER);
+    mkdirSync19(dirname24(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -12250,7 +12270,7 @@ async function toFindings(output, cwd, root, commit) {
 }
 
 // src/delegation/kinds/review-material.ts
-import { basename as basename13, dirname as dirname24, resolve as resolve20 } from "node:path";
+import { basename as basename14, dirname as dirname25, resolve as resolve20 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_LISTED_FILES = 2e4;
@@ -12419,7 +12439,7 @@ async function addPaths(excerpts, names2, cwd, roots2) {
         `${path2} does not exist.`,
         `Give "paths" relative to ${cwd}. They are not globs.`
       );
-    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname24(path2)), files: [basename13(path2)] };
+    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname25(path2)), files: [basename14(path2)] };
     for (const file of files) {
       if (!seen.has(tree.absolute(file))) excerpts.addFile(tree, file, "whole");
       seen.add(tree.absolute(file));
@@ -12786,7 +12806,7 @@ function startKinds(planned, workplace) {
 
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync as mkdirSync20, renameSync as renameSync3, rmSync as rmSync16, writeFileSync as writeFileSync10 } from "node:fs";
+import { mkdirSync as mkdirSync20, renameSync as renameSync3, rmSync as rmSync16, writeFileSync as writeFileSync11 } from "node:fs";
 import { join as join45 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
@@ -12797,7 +12817,7 @@ function post(store, taskId2, text2) {
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
   const file = join45(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
-    writeFileSync10(`${file}.part`, text2, { mode: 384 });
+    writeFileSync11(`${file}.part`, text2, { mode: 384 });
     renameSync3(`${file}.part`, file);
   });
   return id;
@@ -13097,7 +13117,7 @@ import { join as join46 } from "node:path";
 
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { dirname as dirname25 } from "node:path";
+import { dirname as dirname26 } from "node:path";
 async function isolatableRepository(cwd) {
   const refusal2 = (reason, cure) => invalid(
     `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
@@ -13128,7 +13148,7 @@ async function isolatableRepository(cwd) {
 }
 async function createWorktree({ source, root, branch }, options) {
   const user = await isolatableRepository(source);
-  mkdirSync21(dirname25(root), PRIVATE_FOLDER);
+  mkdirSync21(dirname26(root), PRIVATE_FOLDER);
   await user.bytes([
     "worktree",
     "add",
@@ -13779,10 +13799,10 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname26, join as join50, sep as sep9 } from "node:path";
+import { dirname as dirname27, join as join50, sep as sep9 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename14, join as join49, resolve as resolve21 } from "node:path";
+import { basename as basename15, join as join49, resolve as resolve21 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
   const path2 = MANIFEST_FOLDERS.map((name2) => join49(folder, name2, "plugin.json")).find(
@@ -13794,7 +13814,7 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename14(folder),
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename15(folder),
     skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve21(folder, entry2))
   };
 }
@@ -13853,7 +13873,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname26(folder);
+      const parent = dirname27(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -13916,7 +13936,7 @@ function catalogFingerprint(options) {
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename15, dirname as dirname27, join as join53 } from "node:path";
+import { basename as basename16, dirname as dirname28, join as join53 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -14251,7 +14271,7 @@ function scanSkills(options) {
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename15(dirname27(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename16(dirname28(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -14678,7 +14698,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename16, dirname as dirname28 } from "node:path";
+import { basename as basename17, dirname as dirname29 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one, other) {
@@ -14844,7 +14864,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename16(dirname28(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename17(dirname29(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -15016,7 +15036,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname29, join as join55 } from "node:path";
+import { dirname as dirname30, join as join55 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -15041,7 +15061,7 @@ function rulesOf(folder, own, others, top) {
   return isImported ? [...mine, ...theirs] : mine;
 }
 function foldersOf2({ cwd, writable }, top) {
-  const ends = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname29(path2) : path2)];
+  const ends = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname30(path2) : path2)];
   const folders = ends.flatMap((end) => ancestors(end).reverse());
   return [...new Set(folders)].filter((folder) => isInside(top, folder));
 }
@@ -15094,13 +15114,13 @@ import { resolve as resolve24 } from "node:path";
 
 // src/workspace/scratch/find.ts
 import { existsSync as existsSync20, readdirSync as readdirSync10 } from "node:fs";
-import { basename as basename17, dirname as dirname30, join as join56, sep as sep10 } from "node:path";
+import { basename as basename18, dirname as dirname31, join as join56, sep as sep10 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
   const ignoresItself = /^\*\r?$/m.test(readText(join56(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync20(join56(folder, "CACHEDIR.TAG")) || basename17(dirname30(folder)) === "node_modules";
+  return ignoresItself || existsSync20(join56(folder, "CACHEDIR.TAG")) || basename18(dirname31(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -15616,7 +15636,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename18, resolve as resolve25, win32 as win326 } from "node:path";
+import { basename as basename19, resolve as resolve25, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -15661,7 +15681,7 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename18(path2);
+  const name2 = basename19(path2);
   if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve25(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
@@ -15690,7 +15710,7 @@ function requestFor(agent, contract, place2, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename19, resolve as resolve26 } from "node:path";
+import { basename as basename20, resolve as resolve26 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -15755,7 +15775,7 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename19(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename20(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {

@@ -40,7 +40,7 @@ for (const [codex] of ROUTES) {
           assert.match(seen, /otter/);
           assert.doesNotMatch(seen, /heron|stoat/);
         }
-        assert.deepEqual(result.changedFiles, []);
+        assert.deepEqual([result.changedFiles, w.exists('.mcp.json')], [[], false]);
       });
     }
 
@@ -89,7 +89,11 @@ for (const [codex] of ROUTES) {
 }
 
 test("Claude keeps Codex's denials, and the project's own", NEEDS_SHELL, async (t) => {
-  const files = { ...FILES, '.claude/settings.local.json': denying('Read(/keys/**)') };
+  const files = {
+    ...FILES,
+    'read.sh': 'cat .env keys/deep/a.pem src/a.js',
+    '.claude/settings.local.json': denying('Read(/keys/**)'),
+  };
   const { w, ask } = await claudeWorld(t, {
     files,
     codexHome: { toml: OWN_PROFILE },
@@ -99,10 +103,9 @@ test("Claude keeps Codex's denials, and the project's own", NEEDS_SHELL, async (
     input: { file_path: w.path(path) },
   }));
   const grep = { call: 'Grep', input: { pattern: 'stoat|otter', output_mode: 'content' } };
-  const result = await ask(
-    [{ calls: [...reads, grep, bash('cat .env keys/deep/a.pem src/a.js')] }],
-    { writablePaths: ['.'] },
-  );
+  const result = await ask([{ calls: [...reads, grep, bash('sh read.sh')] }], {
+    writablePaths: ['.'],
+  });
   const seen = result.seen.map(({ text }) => text);
   assert.equal(seen.filter((text) => /otter/.test(text)).length, 3, seen.join('\n'));
   assert.doesNotMatch(seen.join('\n'), /heron|stoat/);

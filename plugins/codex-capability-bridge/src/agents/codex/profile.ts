@@ -1,7 +1,8 @@
+import { writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { invalid, type Warning } from '../../base/errors.ts';
-import { linkStats, namesIn, readText } from '../../base/files.ts';
+import { isFolder, linkStats, namesIn, readText } from '../../base/files.ts';
 import { isInside, isInsideAny, realPath } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { formatToml } from '../../base/toml.ts';
@@ -121,4 +122,17 @@ export function profileArgs(...profiles: Profile[]): string[] {
     `permissions.${name}=${formatToml(definition ?? {})}`,
   ]);
   return ['-c', 'default_permissions=":read-only"', ...definitions];
+}
+
+/**
+ * Codex 0.153 can mount only one empty file, whether to hide a path or to stand in for a missing
+ * one. So where a file is hidden, the stand-ins are made for it. The task's end removes them.
+ */
+export function makeStandIns(access: Access): void {
+  if (process.platform !== 'linux' || unreadablePathsOf(access).every(isFolder)) return;
+  for (const path of carveOuts(access, [])) {
+    const isMadeByCodex = GUARDED_BELOW.includes(basename(path));
+    if (!isMadeByCodex && !linkStats(path) && isFolder(dirname(path)))
+      writeFileSync(path, '', { flag: 'a' });
+  }
 }

@@ -12,6 +12,7 @@ export interface Route {
   transport: Transport;
   commands: Record<Transport, Command>;
   candidates: Candidate[];
+  needsStandIns: boolean;
 }
 
 function fixedTermsOf({ access, model, effort, serviceTier }: Turn): string {
@@ -69,5 +70,6 @@ export async function routeFor(
       'mcp-server': withArgs(command, 'mcp-server'),
     },
     candidates,
+    needsStandIns: hasMcpServer,
   };
 }

@@ -7,7 +7,7 @@ import { codexEnv } from '../environment.ts';
 import { Connection, type ConnectOptions } from './connection.ts';
 import { sandboxUnavailable } from './failures.ts';
 import { locateCodex, refuseIfTooOld } from './locate.ts';
-import { type Profile, profileArgs, profileFor } from './profile.ts';
+import { makeStandIns, type Profile, profileArgs, profileFor } from './profile.ts';
 import { readConfig, sandboxFault } from './questions.ts';
 import { exposureWarning, withFewerDenials } from './sandbox-choice.ts';
 
@@ -88,8 +88,13 @@ export async function openSandboxRunner(
 ): Promise<SandboxRunner> {
   const { cwd } = access;
   const { withTemp } = options;
-  const { command, version } = await locateCodex(settings, codexEnv(), options.signal);
+  const { command, version, hasMcpServer } = await locateCodex(
+    settings,
+    codexEnv(),
+    options.signal,
+  );
   refuseIfTooOld(version);
+  if (hasMcpServer) makeStandIns(access);
   const choices = withFewerDenials(access).map(({ access: each, exposed }, index) => ({
     plain: profileFor(`${id}-check-${index}`, each, { withTemp }),
     withLoopback: profileFor(`${id}-loopback-${index}`, each, { withTemp, withLoopback: true }),

@@ -22,6 +22,7 @@ import { PassingFailure } from './failures.ts';
 import { findParked, type HeldThread, park, unpark } from './held-thread.ts';
 import { runOverMcpServer } from './mcp-server.ts';
 import { preflight } from './preflight.ts';
+import { makeStandIns } from './profile.ts';
 import { type Route, routeFor } from './route.ts';
 import { chooseSandbox, isSandboxManaged } from './sandbox-choice.ts';
 
@@ -97,6 +98,11 @@ export class CodexSession implements Session {
     control.enterPhase('locate');
     this.held ??= findParked(turn.threadId) && unpark();
     const route = await routeFor(turn, this.held, control.signal);
+    if (route.needsStandIns) {
+      control.ready = control.ready.then(() => makeStandIns(turn.access));
+      // The turn awaits it, and reports its fault.
+      control.ready.catch(() => {});
+    }
     if (route.transport === 'mcp-server') return this.overMcpServer(turn, route, control);
     return this.overAppServer(turn, route, control);
   }
