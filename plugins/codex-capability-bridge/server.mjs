@@ -8,7 +8,7 @@ import { parseArgs as parseArgs4 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir4 } from "node:os";
-import { join as join10, resolve as resolve4 } from "node:path";
+import { join as join11, resolve as resolve4 } from "node:path";
 
 // src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -48,6 +48,12 @@ function option(name2) {
 }
 function settling(taskId2, ...choices) {
   return { action: "settle", taskId: taskId2, choices };
+}
+function settlingOnly(taskId2, choice2, paths2, wholeThread) {
+  return { action: "settle", taskId: taskId2, choices: [choice2], paths: paths2, wholeThread };
+}
+function undoingThread(taskId2) {
+  return { action: "settle", taskId: taskId2, choices: ["undo"], wholeThread: true };
 }
 function guideModel(advice2) {
   return { action: "guide-model", advice: advice2 };
@@ -523,40 +529,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve26) => {
+  return new Promise((resolve27) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve26();
+      resolve27();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve26 = () => {
+  let resolve27 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve26, reject2] = settlers;
+    [resolve27, reject2] = settlers;
   });
-  return { promise, resolve: resolve26, reject: reject2 };
+  return { promise, resolve: resolve27, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve26) => {
-    const timer = setTimeout(resolve26, ms, false);
+  return new Promise((resolve27) => {
+    const timer = setTimeout(resolve27, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve26(true);
+      resolve27(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve26, reject2) => {
+  return new Promise((resolve27, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve26, reject2).finally(stopListening);
+    promise.then(resolve27, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -608,7 +614,10 @@ import { delimiter, isAbsolute, join, resolve } from "node:path";
 
 // src/base/files.ts
 import {
+  closeSync,
+  fsyncSync,
   lstatSync,
+  openSync,
   readdirSync as readdirSync2,
   readFileSync as readFileSync2,
   renameSync,
@@ -616,6 +625,7 @@ import {
   statSync,
   writeFileSync
 } from "node:fs";
+import { dirname } from "node:path";
 var PRIVATE_FOLDER = { recursive: true, mode: 448 };
 function unlessMissing(read3) {
   try {
@@ -636,6 +646,10 @@ function isFolder(path2) {
 }
 function stampOf({ ino, size, mtimeMs, ctimeMs }) {
   return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+}
+function folderIdOf(path2) {
+  const stats = unlessThrows(() => statSync(path2));
+  return stats?.birthtimeMs ? `${stats.ino}:${stats.birthtimeMs}` : void 0;
 }
 function namesIn(folder) {
   return unlessMissing(() => readdirSync2(folder)) ?? [];
@@ -699,19 +713,31 @@ function renameOver(from, to, platform = process.platform, rename = renameSync) 
     }
   }
 }
+function flush(path2) {
+  const file = openSync(path2, process.platform === "win32" ? "r+" : "r");
+  try {
+    fsyncSync(file);
+  } catch (error) {
+    if (!["EINVAL", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) throw error;
+  } finally {
+    closeSync(file);
+  }
+}
 function writeAtomic(path2, data, mode = 384) {
   const temporary = `${path2}.${process.pid}.tmp`;
   try {
     writeFileSync(temporary, data, { mode });
+    flush(temporary);
     renameOver(temporary, path2);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
   }
+  unlessThrows(() => flush(dirname(path2)));
 }
 
 // src/base/product.ts
-import { dirname } from "node:path";
+import { dirname as dirname2 } from "node:path";
 import { fileURLToPath } from "node:url";
 
 // .claude-plugin/plugin.json
@@ -729,8 +755,8 @@ var plugin_default = {
 var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
-var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "TgD+DxCsSRo";
+var PLUGIN_DIR = dirname2(SERVER_PATH);
+var BUILD_ID = "Z4/j356qARs";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -901,10 +927,10 @@ function readConfigFile(home) {
   return parseFrom(path2, () => {
     const config = configSchema.parse(stored2, "");
     const paths2 = [config.projectDir, config.auditLog, ...config.allowedRoots ?? []];
-    const relative4 = paths2.find(
+    const relative5 = paths2.find(
       (entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2))
     );
-    if (relative4) throw invalid(`"${relative4}" is relative.`, "Use an absolute path.");
+    if (relative5) throw invalid(`"${relative5}" is relative.`, "Use an absolute path.");
     return config;
   });
 }
@@ -920,9 +946,9 @@ function intersectPolicies(layers) {
     maxDepth: depths.length > 0 ? Math.min(...depths) : 3
   };
 }
-function resolveSettings(env, layers, warnings = []) {
+function resolveSettings(env, layers, warnings = [], stored2 = readConfigFile(bridgeHome(env))) {
   const home = bridgeHome(env);
-  const { projectDir: sharedProjectDir, ...file } = readConfigFile(home);
+  const { projectDir: sharedProjectDir, ...file } = stored2;
   const merged = Object.assign({}, file, ...layers);
   const expanded = (value) => setValue(value) && expandHome(value ?? "");
   return {
@@ -986,8 +1012,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve26 } = deferred();
-    const failToStart = (startError) => resolve26({ code: null, signal: null, startError });
+    const { promise, resolve: resolve27 } = deferred();
+    const failToStart = (startError) => resolve27({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1001,7 +1027,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve26({ code, signal });
+        resolve27({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1509,8 +1535,8 @@ function shimCommand(shim, machine, depth) {
   const [, nodeFlags = "", quoted = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text2) ?? [];
   const name2 = /^%(\w+)%$/.exec(quoted)?.[1];
   const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text2)?.[1] : quoted;
-  const relative4 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
-  const target = relative4 ? win323.join(win323.dirname(shim), relative4) : written ?? "";
+  const relative5 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
+  const target = relative5 ? win323.join(win323.dirname(shim), relative5) : written ?? "";
   if (!win323.isAbsolute(target) || !machine.file(target)) return void 0;
   if (/\\node\.exe"/i.test(text2)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
   return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
@@ -1677,7 +1703,7 @@ async function diagnoseClaude(settings, _cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename as basename2, dirname as dirname4, join as join8 } from "node:path";
+import { basename as basename3, dirname as dirname6, join as join9 } from "node:path";
 
 // src/workspace/dependencies.ts
 import {
@@ -1693,7 +1719,7 @@ import {
   writeFileSync as writeFileSync2
 } from "node:fs";
 import { rm } from "node:fs/promises";
-import { basename, dirname as dirname3, join as join7, posix as posix3, resolve as resolve2, sep as sep3 } from "node:path";
+import { basename as basename2, dirname as dirname5, join as join8, posix as posix3, resolve as resolve2, sep as sep3 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // src/base/pace.ts
@@ -1717,7 +1743,7 @@ async function pacedFilter(items, keeps) {
 
 // src/workspace/scratch/known.ts
 import { existsSync } from "node:fs";
-import { dirname as dirname2, join as join5, sep as sep2 } from "node:path";
+import { dirname as dirname3, join as join5, sep as sep2 } from "node:path";
 var TOOLCHAINS = {
   "Node.js": {
     manifests: ["package.json"],
@@ -1757,7 +1783,7 @@ function isPackage(folder) {
 }
 function hasKnownName(path2) {
   return Object.values(TOOLCHAINS).some(
-    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep2 + join5(name2))) && (!toolchain.needsManifest || isUsedIn(dirname2(path2), toolchain))
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep2 + join5(name2))) && (!toolchain.needsManifest || isUsedIn(dirname3(path2), toolchain))
   );
 }
 function candidatesIn(folder, withMissing) {
@@ -1770,14 +1796,52 @@ function candidatesIn(folder, withMissing) {
   return [...names2].flatMap((name2) => {
     const path2 = join5(folder, name2);
     const stats = linkStats(path2);
-    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname2(path2));
+    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname3(path2));
     return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
   });
 }
 
 // src/workspace/tree.ts
 import { lstatSync as lstatSync3, readdirSync as readdirSync3, readFileSync as readFileSync3, readlinkSync as readlinkSync2, utimesSync } from "node:fs";
-import { join as join6, posix as posix2 } from "node:path";
+import { join as join7, posix as posix2 } from "node:path";
+
+// src/workspace/spelling.ts
+import { basename, dirname as dirname4, join as join6 } from "node:path";
+function folded(name2) {
+  return name2.normalize().toLowerCase();
+}
+function answersToOtherCase(path2) {
+  const name2 = basename(path2);
+  const other = name2.replace(
+    /[a-z]/i,
+    (letter) => letter < "a" ? letter.toLowerCase() : letter.toUpperCase()
+  );
+  if (other === name2) return new RegExp("\\p{Cased}", "u").test(name2) ? true : void 0;
+  return !!unlessThrows(() => linkStats(join6(dirname4(path2), other)));
+}
+var Spellings = class {
+  /** Null for a folder that heeds case. */
+  listings = /* @__PURE__ */ new Map();
+  /** The name that the disk has for an entry which was found at `path`. */
+  nameOf(path2) {
+    const folder = dirname4(path2);
+    const name2 = basename(path2);
+    const known = this.listings.get(folder);
+    if (known === null || known?.has(name2.normalize())) return name2;
+    const mayIgnoreCase = !!known || answersToOtherCase(path2);
+    if (mayIgnoreCase === false) this.listings.set(folder, null);
+    if (!mayIgnoreCase) return name2;
+    const names2 = (unlessThrows(() => namesIn(folder)) ?? []).map((each) => each.normalize());
+    this.listings.set(folder, new Set(names2));
+    if (names2.includes(name2.normalize())) return name2;
+    return names2.find((each) => folded(each) === folded(name2)) ?? name2;
+  }
+  isExact(path2) {
+    return this.nameOf(path2) === basename(path2);
+  }
+};
+
+// src/workspace/tree.ts
 var SMALL_FOLDER_ENTRIES = 1e3;
 var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
 function ifReadable(read3) {
@@ -1795,13 +1859,14 @@ var Tree = class {
   }
   root;
   folders = /* @__PURE__ */ new Map([[".", true]]);
+  spellings = new Spellings();
   absolute(path2) {
-    return join6(this.root, path2);
+    return join7(this.root, path2);
   }
   isFolder(path2) {
     let answer = this.folders.get(path2);
     if (answer === void 0) {
-      answer = this.isFolder(posix2.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory();
+      answer = this.isFolder(posix2.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory() && this.spellings.isExact(this.absolute(path2));
       this.folders.set(path2, answer);
     }
     return answer;
@@ -1810,8 +1875,16 @@ var Tree = class {
   info(path2) {
     const stats = this.isFolder(posix2.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
+    if (!this.spellings.isExact(this.absolute(path2))) return null;
     const stamp2 = stampOf(stats);
     return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
+  }
+  /** What the disk would take for `path`, or for a folder above it, though its case differs. */
+  namesakeOf(path2) {
+    const entry2 = [path2, ...foldersAbove(path2)].findLast((each) => !this.isFolder(each));
+    if (!entry2 || !ifReadable(() => linkStats(this.absolute(entry2)))) return void 0;
+    const found = posix2.join(posix2.dirname(entry2), this.spellings.nameOf(this.absolute(entry2)));
+    return found === entry2 ? void 0 : found;
   }
   /** A link's bytes are its target. */
   bytes(path2, { kind }) {
@@ -1877,10 +1950,10 @@ var INSTALL_STATE = [
   ".pnpm-workspace-state-v1.json"
 ];
 function isVirtualEnv(folder) {
-  return existsSync2(join7(folder, "pyvenv.cfg"));
+  return existsSync2(join8(folder, "pyvenv.cfg"));
 }
 function isDependencyFolder(folder) {
-  return DEPENDENCY_FOLDERS.includes(basename(folder)) || isVirtualEnv(folder);
+  return DEPENDENCY_FOLDERS.includes(basename2(folder)) || isVirtualEnv(folder);
 }
 var PACKAGE_FORMS = ["linked packages", "linked files", "copies"];
 var Dependencies = class {
@@ -1890,7 +1963,7 @@ var Dependencies = class {
     this.folder = folder;
     this.form = form;
     this.isDeep = form !== "linked packages";
-    this.isVenv = isVirtualEnv(join7(source, folder));
+    this.isVenv = isVirtualEnv(join8(source, folder));
   }
   source;
   copy;
@@ -1901,25 +1974,25 @@ var Dependencies = class {
   /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
   async replace() {
     if (!new Tree(this.copy).isFolder(posix3.dirname(this.folder))) return;
-    await rm(join7(this.copy, this.folder), { recursive: true, force: true });
+    await rm(join8(this.copy, this.folder), { recursive: true, force: true });
     await this.provide();
   }
   async provide(inner = ".") {
-    const here = join7(this.folder, inner);
-    mkdirSync(join7(this.copy, here), { recursive: true });
-    const entries = readdirSync4(join7(this.source, here), { withFileTypes: true });
+    const here = join8(this.folder, inner);
+    mkdirSync(join8(this.copy, here), { recursive: true });
+    const entries = readdirSync4(join8(this.source, here), { withFileTypes: true });
     for await (const entry2 of paced(entries)) {
       const path2 = posix3.join(inner, entry2.name);
-      const original = join7(this.source, here, entry2.name);
-      const target = join7(this.copy, here, entry2.name);
+      const original = join8(this.source, here, entry2.name);
+      const target = join8(this.copy, here, entry2.name);
       if (entry2.isSymbolicLink()) link(this.targetOfLink(original), target, original);
       else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
       else if (entry2.isFile()) this.provideFile(path2, original, target);
     }
   }
   async provideFolder(path2, original, target) {
-    if (hasKnownName(original) && basename(dirname3(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join7(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    if (hasKnownName(original) && basename2(dirname5(original)) === "node_modules") return;
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join8(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
     if (this.isDeep || isFrame) await this.provide(path2);
     else link(original, target, original);
   }
@@ -1945,16 +2018,16 @@ var Dependencies = class {
   /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
   targetOfLink(original) {
     const written = readlinkSync3(original);
-    const next = resolve2(dirname3(original), written);
-    const staysInFolder = isInside(join7(this.source, this.folder), next);
+    const next = resolve2(dirname5(original), written);
+    const staysInFolder = isInside(join8(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
     const real = existsSync2(original) ? realPath(original) : next;
     if (!isInside(this.source, real)) return this.isVenv ? next : original;
     const path2 = relativePath(this.source, real);
     const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync2(join7(this.copy, path2));
-    return isCopied ? join7(this.copy, path2) : original;
+    const isCopied = isPackage2 ? this.isDeep : existsSync2(join8(this.copy, path2));
+    return isCopied ? join8(this.copy, path2) : original;
   }
 };
 function replacePath(text2, from, to) {
@@ -1989,12 +2062,12 @@ function asToolInput({ $schema: _dialect, type = "object", ...rest }) {
   );
 }
 function moreToRead({ access, projectRoot }) {
-  const linked = [...access.readOnly, join8(projectRoot, "node_modules")].filter(
+  const linked = [...access.readOnly, join9(projectRoot, "node_modules")].filter(
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname4(realPath(join8(folder, name2))));
-    return originals.filter((original) => basename2(original) === basename2(folder));
+    const originals = namesIn(folder).map((name2) => dirname6(realPath(join9(folder, name2))));
+    return originals.filter((original) => basename3(original) === basename3(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
     (folder) => !isInside(access.cwd, folder)
@@ -2014,12 +2087,12 @@ async function planLaunch(turn, signal) {
   const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
-  const settingsFile = join8(turn.privateFolder, "claude-settings.json");
+  const settingsFile = join9(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(access, !obstacle, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name2, text2) => {
     if (text2 === void 0) return void 0;
-    const path2 = join8(turn.privateFolder, name2);
+    const path2 = join9(turn.privateFolder, name2);
     files.push([path2, text2]);
     return path2;
   };
@@ -2250,7 +2323,7 @@ var ClaudeEvents = class {
 
 // src/agents/claude/message.ts
 import { existsSync as existsSync3, readFileSync as readFileSync5 } from "node:fs";
-import { join as join9 } from "node:path";
+import { join as join10 } from "node:path";
 
 // src/workspace/images.ts
 import { extname } from "node:path";
@@ -2577,9 +2650,9 @@ async function readPixels(bytes) {
 // src/agents/claude/message.ts
 var FIRST_LINE = "Another agent hands you the task below. Nobody can answer questions while you work.";
 function projectGuides({ access, projectRoot }) {
-  const top = ancestors(projectRoot).find((folder) => existsSync3(join9(folder, ".git"))) ?? projectRoot;
+  const top = ancestors(projectRoot).find((folder) => existsSync3(join10(folder, ".git"))) ?? projectRoot;
   const folders = ancestors(access.cwd).filter((folder) => isInside(top, folder));
-  const files = folders.reverse().flatMap((folder) => [join9(folder, "CLAUDE.md"), join9(folder, ".claude", "CLAUDE.md")]);
+  const files = folders.reverse().flatMap((folder) => [join10(folder, "CLAUDE.md"), join10(folder, ".claude", "CLAUDE.md")]);
   return files.flatMap((path2) => {
     const stats = targetStats(path2);
     if (!stats?.isFile() || !isInside(top, realPath(path2))) return [];
@@ -2738,7 +2811,7 @@ var claudeAgent = {
   sandboxesChecks: false,
   standIns: CLAUDE_STAND_INS,
   env: claudeEnv,
-  homes: () => [join10(homedir4(), ".claude"), resolve4(claudeHome(process.env))],
+  homes: () => [join11(homedir4(), ".claude"), resolve4(claudeHome(process.env))],
   hasSandbox: () => true,
   vet(_access, tuning) {
     vetClaudeTuning(tuning);
@@ -2755,7 +2828,7 @@ var claudeAgent = {
 import { homedir as homedir5 } from "node:os";
 
 // src/agents/codex/caller.ts
-import { dirname as dirname5, parse, resolve as resolve5 } from "node:path";
+import { dirname as dirname7, parse, resolve as resolve5 } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var TURN_METADATA = "x-codex-turn-metadata";
 function callersFolder(state) {
@@ -2777,10 +2850,10 @@ function exactLimit(state) {
   for (const { access, path: path2 } of files?.entries ?? []) {
     if (path2.pattern)
       patternFolders.push(realPath(resolve5(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
-    const named = pathOf(path2, cwd);
-    if (!named || targetStats(dirname5(named))?.isFile()) continue;
-    if (access === "write") limit.writable.push(asWritable(named));
-    else if (named !== parse(cwd).root) limit.readOnly.push(realPath(named));
+    const named2 = pathOf(path2, cwd);
+    if (!named2 || targetStats(dirname7(named2))?.isFile()) continue;
+    if (access === "write") limit.writable.push(asWritable(named2));
+    else if (named2 !== parse(cwd).root) limit.readOnly.push(realPath(named2));
   }
   const writable = limit.writable.filter(({ path: path2 }) => !isInsideAny(patternFolders, path2));
   return { ...limit, writable, readOnly: [...limit.readOnly, ...patternFolders] };
@@ -2857,8 +2930,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve26, reject2) => {
-      this.pending.set(id, { resolve: resolve26, reject: reject2 });
+    return new Promise((resolve27, reject2) => {
+      this.pending.set(id, { resolve: resolve27, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -3062,7 +3135,7 @@ var CodexRefusal = class extends BridgeError {
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join11 } from "node:path";
+import { delimiter as delimiter2, join as join12 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -3092,15 +3165,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join52 } = pathsOf(machine);
+  const { join: join61 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join52(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join61(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join52(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join52(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join52(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+    ...packages.map((name2) => join61(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join61(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join61(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -3127,7 +3200,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync2(join11(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync2(join12(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -3136,7 +3209,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
-  const launcher = result.code === 0 && folder && join11(folder, "codex");
+  const launcher = result.code === 0 && folder && join12(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -3384,7 +3457,7 @@ function park(held) {
 
 // src/agents/codex/profile.ts
 import { tmpdir } from "node:os";
-import { join as join12, resolve as resolve6 } from "node:path";
+import { join as join13, resolve as resolve6 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -3428,10 +3501,10 @@ var Cursor = class {
     return value;
   }
   /** Reads what follows a backslash: a code point in hex, or a key of `named`. */
-  escaped(named) {
+  escaped(named2) {
     const hex = this.take(/x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y);
     if (hex) return String.fromCodePoint(Number.parseInt(hex.slice(1), 16));
-    return named[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
+    return named2[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
   }
 };
 
@@ -3475,12 +3548,12 @@ var TomlReader = class extends Cursor {
   }
   tableAt(parent, key) {
     parent[key] ??= newTable();
-    const table = Array.isArray(parent[key]) ? parent[key].at(-1) : parent[key];
-    return isObject(table) ? table : this.fail("a key is given twice");
+    const table2 = Array.isArray(parent[key]) ? parent[key].at(-1) : parent[key];
+    return isObject(table2) ? table2 : this.fail("a key is given twice");
   }
-  dottedKey(table) {
+  dottedKey(table2) {
     const names2 = [];
-    for (let parent = table; ; ) {
+    for (let parent = table2; ; ) {
       this.take(SPACES);
       const key = this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
       this.take(SPACES);
@@ -3489,8 +3562,8 @@ var TomlReader = class extends Cursor {
       parent = this.tableAt(parent, key);
     }
   }
-  assignment(table) {
-    const { parent, key, names: names2 } = this.dottedKey(table);
+  assignment(table2) {
+    const { parent, key, names: names2 } = this.dottedKey(table2);
     if (!this.take(/=[ \t]*/y)) this.fail('the line is not "key = value"');
     if (key in parent) this.fail("a key is given twice");
     parent[key] = this.nested(() => this.value());
@@ -3503,9 +3576,9 @@ var TomlReader = class extends Cursor {
       return items;
     }
     if (this.take(/\{/y)) {
-      const table = newTable();
-      this.eachUntil(/}/y, () => this.assignment(table));
-      return table;
+      const table2 = newTable();
+      this.eachUntil(/}/y, () => this.assignment(table2));
+      return table2;
     }
     const flag2 = this.take(/true|false/y);
     if (flag2) return flag2 === "true";
@@ -3575,7 +3648,7 @@ function vetGrant(writable, codexHome) {
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join12(path2, name2)));
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join13(path2, name2)));
   const link2 = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
   if (link2) {
     throw invalid(
@@ -3583,8 +3656,8 @@ function vetGrant(writable, codexHome) {
       "Grant the files and folders beside it instead, or make it a real folder with links inside."
     );
   }
-  const folder = join12(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join12(folder, name2)) ?? "");
+  const folder = join13(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join13(folder, name2)) ?? "");
   if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: "allow_rules", message }];
@@ -3634,7 +3707,7 @@ function profileArgs(...profiles) {
   return ["-c", 'default_permissions=":read-only"', ...definitions];
 }
 function writableRootsIn(codexHome) {
-  const config = unlessThrows(() => parseToml(readText(join12(codexHome, "config.toml")) ?? ""));
+  const config = unlessThrows(() => parseToml(readText(join13(codexHome, "config.toml")) ?? ""));
   const sandbox = config?.sandbox_workspace_write;
   const roots2 = isObject(sandbox) && Array.isArray(sandbox.writable_roots) ? sandbox.writable_roots : [];
   return roots2.filter((root) => typeof root === "string").map((root) => resolve6(codexHome, expandHome(root)));
@@ -3960,7 +4033,7 @@ async function preflight(codex, turn, emit) {
     ...servers.map(([name2]) => `mcp_servers.${name2}.env`)
   ];
   const chain = tables.flatMap(
-    (table) => Object.entries(turn.chain).map(([name2, value]) => [`${table}.${name2}`, value])
+    (table2) => Object.entries(turn.chain).map(([name2, value]) => [`${table2}.${name2}`, value])
   );
   const forCommands = Object.entries(turn.commandEnv).map(([name2, value]) => [
     `shell_environment_policy.set.${name2}`,
@@ -4114,7 +4187,7 @@ async function runOverAppServer(codex, turn, profile, control) {
 }
 
 // src/agents/codex/mcp-server.ts
-import { dirname as dirname6 } from "node:path";
+import { dirname as dirname8 } from "node:path";
 
 // src/agents/codex/mcp-events.ts
 var UNANSWERABLE = /* @__PURE__ */ new Set(["elicitation_request", "request_user_input", "request_permissions"]);
@@ -4207,7 +4280,7 @@ function skillText({ name: name2, path: path2 }) {
   return `<skill>
 <name>${name2}</name>
 <path>${path2}</path>
-Its files are in ${dirname6(path2)}.
+Its files are in ${dirname8(path2)}.
 ${text2}
 </skill>`;
 }
@@ -4455,7 +4528,13 @@ function forModels(step) {
     case "diff":
       return callOf("get_bridge_task", id, 'detail "diff"');
     case "settle":
-      return callOf("settle_bridge_task", id, `action "${step.choices.join('" or "')}"`);
+      return callOf(
+        "settle_bridge_task",
+        id,
+        `action "${step.choices.join('" or "')}"`,
+        step.paths && (step.paths.length > 0 ? `paths ${JSON.stringify(step.paths)}` : "paths"),
+        step.wholeThread ? "wholeThread true" : void 0
+      );
     case "continue":
       return `continue_${step.agent}_task`;
     case "option":
@@ -4487,6 +4566,14 @@ var FLAG_OF = {
 function command(words2) {
   return `"codex-bridge ${words2}"`;
 }
+function shellWord(path2) {
+  const word2 = path2.startsWith("-") ? `./${path2}` : path2;
+  return /^[\w./-]+$/.test(word2) ? word2 : `'${word2.replaceAll("'", "'\\''")}'`;
+}
+function extentOf({ paths: paths2, wholeThread }) {
+  const named2 = paths2?.length === 0 ? ["PATH…"] : (paths2 ?? []).map(shellWord);
+  return wholeThread ? ["--whole-thread", ...named2] : named2;
+}
 function forTerminal(step) {
   const id = "taskId" in step && step.taskId || "ID";
   switch (step.action) {
@@ -4502,7 +4589,7 @@ function forTerminal(step) {
     case "diff":
       return command(`show ${id} --diff`);
     case "settle":
-      return step.choices.map((choice2) => command(`${choice2} ${id}`)).join(" or ");
+      return step.choices.map((choice2) => command([choice2, id, ...extentOf(step)].join(" "))).join(" or ");
     case "continue":
       return command(`run --agent ${step.agent} --thread ${step.threadId} TASK`);
     case "option":
@@ -4543,7 +4630,7 @@ import { isAbsolute as isAbsolute3 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync4, mkdirSync as mkdirSync3, readdirSync as readdirSync5, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
-import { basename as basename3, delimiter as delimiter3, dirname as dirname7, isAbsolute as isAbsolute2, join as join13 } from "node:path";
+import { basename as basename4, delimiter as delimiter3, dirname as dirname9, isAbsolute as isAbsolute2, join as join14 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -4561,35 +4648,35 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join13(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join14(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync3(from).isDirectory()) {
-    for (const name2 of readdirSync5(from)) copy(join13(from, name2), join13(to, name2));
+    for (const name2 of readdirSync5(from)) copy(join14(from, name2), join14(to, name2));
     return;
   }
-  mkdirSync3(dirname7(to), PRIVATE_FOLDER);
+  mkdirSync3(dirname9(to), PRIVATE_FOLDER);
   writeAtomic(to, readFileSync7(from));
 }
 function lastingRoot(home) {
-  const root = dirname7(dirname7(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join13(root, "plugins", NAME) && existsSync4(join13(root, MARKETPLACE_FILE));
+  const root = dirname9(dirname9(PLUGIN_DIR));
+  const isPackage2 = PLUGIN_DIR === join14(root, "plugins", NAME) && existsSync4(join14(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join13(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync4(join13(PLUGIN_DIR, name2)))) {
-    copy(join13(PLUGIN_DIR, part), join13(kept2, "plugins", NAME, part));
+  const kept2 = join14(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync4(join14(PLUGIN_DIR, name2)))) {
+    copy(join14(PLUGIN_DIR, part), join14(kept2, "plugins", NAME, part));
   }
-  mkdirSync3(dirname7(join13(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join13(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync3(dirname9(join14(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join14(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join13(root, "plugins", NAME, "server.mjs");
+  return join14(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -4598,8 +4685,8 @@ function lastingFolders(env) {
     (folder) => isAbsolute2(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename3(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join13(folder, name2)), program];
+function lastingPath(program, env, name2 = basename4(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join14(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -4691,7 +4778,7 @@ function existingFolder(path2, flag2, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync6, mkdtempSync, rmSync as rmSync3 } from "node:fs";
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join14 } from "node:path";
+import { join as join15 } from "node:path";
 
 // src/setup/entry.ts
 import { parseArgs as parseArgs2 } from "node:util";
@@ -4780,7 +4867,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 var COMMAND_MS = 18e4;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join14(claudeHome(env), ...path2));
+  return readUserJson(join15(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -4820,7 +4907,7 @@ var PluginCommands = class {
 };
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync(join14(tmpdir2(), "codex-bridge-setup-"));
+  const empty = mkdtempSync(join15(tmpdir2(), "codex-bridge-setup-"));
   return work(empty).finally(() => rmSync3(empty, { recursive: true, force: true }));
 }
 function describe3({ scope, folder }) {
@@ -4848,7 +4935,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe3(target)}) from ${source}`
     );
-    const server = join14(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join15(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync6(source)) {
       console.log(
@@ -4905,7 +4992,7 @@ async function uninstallClaude(claude, target, env) {
 
 // src/setup/codex.ts
 import { mkdirSync as mkdirSync5 } from "node:fs";
-import { join as join16 } from "node:path";
+import { join as join17 } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 // src/tools/options.ts
@@ -5086,7 +5173,7 @@ function ccBridgeLayer(env, agent) {
 
 // src/setup/host-file.ts
 import { chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
-import { basename as basename4, dirname as dirname8, join as join15 } from "node:path";
+import { basename as basename5, dirname as dirname10, join as join16 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -5095,7 +5182,7 @@ function readExactly(path2) {
   return readUserText(path2, { keepBom: true });
 }
 function backupsOf(path2) {
-  return namesIn(dirname8(path2)).filter((name2) => name2.startsWith(`${basename4(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join15(dirname8(path2), name2));
+  return namesIn(dirname10(path2)).filter((name2) => name2.startsWith(`${basename5(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join16(dirname10(path2), name2));
 }
 function replaceFile(path2, text2) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -5105,7 +5192,7 @@ function replaceFile(path2, text2) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync4(dirname8(target), PRIVATE_FOLDER);
+  mkdirSync4(dirname10(target), PRIVATE_FOLDER);
   writeAtomic(target, text2, mode);
   chmodSync(target, mode);
 }
@@ -5132,9 +5219,9 @@ function jsonLike(model, value) {
 function isUnder(statement, key) {
   return key.every((name2, index) => statement.key[index] === name2);
 }
-function headerOf(text2, table) {
+function headerOf(text2, table2) {
   return statementsIn(text2).find(
-    (each) => each.isHeader && each.key.length === table.length && isUnder(each, table)
+    (each) => each.isHeader && each.key.length === table2.length && isUnder(each, table2)
   );
 }
 function without2(text2, key) {
@@ -5146,18 +5233,18 @@ function without2(text2, key) {
     return before.replace(isHeader ? /(\r?\n){1,2}$/ : /\r?\n$/, "") + after;
   }, text2);
 }
-function withValues(text2, table, values) {
+function withValues(text2, table2, values) {
   const newline = lineEndingOf(text2);
   const lines = Object.entries(values).map(
     ([name2, value]) => `${newline}${name2} = ${formatToml(value)}`
   );
   const rest = Object.keys(values).reduce(
-    (result, name2) => without2(result, [...table, name2]),
+    (result, name2) => without2(result, [...table2, name2]),
     text2
   );
-  const header = headerOf(rest, table);
+  const header = headerOf(rest, table2);
   if (header) return rest.slice(0, header.end) + lines.join("") + rest.slice(header.end);
-  const block = `[${table.join(".")}]${lines.join("")}`;
+  const block = `[${table2.join(".")}]${lines.join("")}`;
   if (/^\uFEFF?$/.test(rest)) return rest + block + newline;
   const end = rest.search(/(\r?\n)?$/);
   return rest.slice(0, end) + newline + newline + block + rest.slice(end);
@@ -5176,7 +5263,7 @@ var FORWARDED = [
   ...CC_BRIDGE_VARIABLES
 ];
 function codexConfigPath(settings) {
-  return join16(settings.codexHome, "config.toml");
+  return join17(settings.codexHome, "config.toml");
 }
 function mentionsBridge(text2) {
   return statementsIn(text2).some((statement) => isUnder(statement, TABLE));
@@ -5261,7 +5348,7 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter4, dirname as dirname9, parse as parse2, resolve as resolve9 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname11, parse as parse2, resolve as resolve9 } from "node:path";
 
 // src/setup/desktop-config.ts
 import { homedir as homedir6 } from "node:os";
@@ -5285,11 +5372,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname30, join: join52 } = pathsOf(machine);
+  const { dirname: dirname33, join: join61 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname30(folder)).includes("Claude")
+    (folder) => machine.list(dirname33(folder)).includes("Claude")
   );
-  return folders.map((folder) => join52(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join61(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -5344,7 +5431,7 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname9(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname11(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
@@ -5393,11 +5480,11 @@ function uninstallDesktop(paths2) {
 }
 
 // src/setup/stored-settings.ts
-import { delimiter as delimiter5, dirname as dirname10 } from "node:path";
+import { delimiter as delimiter5, dirname as dirname12 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
-  existingFolder(dirname10(file), "--audit-log", env);
+  existingFolder(dirname12(file), "--audit-log", env);
   if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -5640,9 +5727,36 @@ function withWarning(result, warning) {
 
 // src/tasks/store.ts
 import { createHash } from "node:crypto";
-import { existsSync as existsSync8, mkdirSync as mkdirSync6, writeFileSync as writeFileSync4 } from "node:fs";
-import { rm as rm2 } from "node:fs/promises";
-import { join as join17 } from "node:path";
+import { existsSync as existsSync8, mkdirSync as mkdirSync6, renameSync as renameSync2, writeFileSync as writeFileSync4 } from "node:fs";
+import { join as join19 } from "node:path";
+
+// src/base/removal.ts
+import { chmodSync as chmodSync2 } from "node:fs";
+import { chmod, readdir, rm as rm2 } from "node:fs/promises";
+import { join as join18 } from "node:path";
+var WHOLE2 = { recursive: true, force: true, maxRetries: 3 };
+function makeWritable(folder) {
+  const stats = linkStats(folder);
+  if (stats?.isDirectory()) chmodSync2(folder, stats.mode | 448);
+}
+async function openFolders(folder) {
+  await chmod(folder, 448);
+  for (const entry2 of await readdir(folder, { withFileTypes: true })) {
+    if (entry2.isDirectory()) await openFolders(join18(folder, entry2.name));
+  }
+}
+async function removeTree(path2) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await rm2(path2, WHOLE2);
+    } catch (error) {
+      const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
+      if (!isClosed || attempt === 4 || !linkStats(path2)?.isDirectory()) throw error;
+      await openFolders(path2).catch(() => {
+      });
+    }
+  }
+}
 
 // src/tasks/record.ts
 var FORMAT = 1;
@@ -5684,6 +5798,7 @@ var recordSchema = stored({
   owner: processIdSchema,
   inWorker: withDefault(flag(), false),
   cwd: anyText,
+  folderId: optional(anyText),
   worktreeId: optional(taskIdSchema),
   thread: threadDefaultsSchema,
   callerData: optional(anyObject()),
@@ -5698,6 +5813,9 @@ function parseRecord(value) {
 function newestFirst(one, other) {
   return one.createdAt < other.createdAt ? 1 : -1;
 }
+function holderOf({ taskId: taskId2, worktreeId }) {
+  return worktreeId ?? taskId2;
+}
 
 // src/tasks/store.ts
 var TASK_FILES = {
@@ -5705,13 +5823,19 @@ var TASK_FILES = {
   answer: "answer.txt",
   events: "events.jsonl",
   changes: "changes.json",
-  diff: "diff.txt",
+  /** The diff that is being read in pages. */
+  diff: "diff.utf16",
   blobs: "blobs",
   cancel: "cancel",
   /** A settlement while it is under way. */
   journal: "journal.json",
-  /** The settlement that applied the work, for its undo. */
+  /** What the work did to the user's folder, and what of that was undone. */
   applied: "applied.json",
+  /** What its worktree held when it was removed. */
+  work: "work.json",
+  /** The baseline and the evidence of a task that could not be measured. */
+  unmeasured: "unmeasured",
+  unmeasuredEvidence: "unmeasured/evidence.json",
   /** This folder, and the entries below, exist only while the task runs. */
   live: "scratch",
   evidence: "scratch/evidence.json",
@@ -5736,49 +5860,62 @@ var Store = class {
   pruneMarker;
   constructor(home) {
     this.home = realPath(home);
-    this.cachesFolder = join17(this.home, "caches");
-    this.claimsFolder = join17(this.home, "claims");
-    this.threadsFolder = join17(this.home, "threads");
-    this.worktreesFolder = join17(this.home, "worktrees");
-    this.pruneMarker = join17(this.home, "last-pruned");
+    this.cachesFolder = join19(this.home, "caches");
+    this.claimsFolder = join19(this.home, "claims");
+    this.threadsFolder = join19(this.home, "threads");
+    this.worktreesFolder = join19(this.home, "worktrees");
+    this.pruneMarker = join19(this.home, "last-pruned");
   }
   taskFolder(taskId2) {
-    return join17(this.home, "tasks", taskId2);
+    return join19(this.home, "tasks", taskId2);
   }
   taskFile(taskId2, name2) {
-    return join17(this.taskFolder(taskId2), TASK_FILES[name2]);
+    return join19(this.taskFolder(taskId2), TASK_FILES[name2]);
+  }
+  /** The files of an ended task, beside its record, that may name folders of the project. */
+  stateFiles(taskId2) {
+    const names2 = ["changes", "journal", "applied", "work", "unmeasuredEvidence"];
+    return [
+      ...names2.map((name2) => this.taskFile(taskId2, name2)),
+      this.worktreeFile(taskId2, "state")
+    ];
   }
   worktreeFolder(worktreeId) {
-    return join17(this.worktreesFolder, worktreeId);
+    return join19(this.worktreesFolder, worktreeId);
   }
   worktreeFile(worktreeId, name2) {
-    return join17(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+    return join19(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId2, reason) {
-    return join17(this.home, "saved", taskId2, reason ?? "");
+    return join19(this.home, "saved", taskId2, reason ?? "");
   }
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot) {
     const name2 = createHash("sha256").update(projectRoot).digest("hex").slice(0, 16);
-    return join17(this.cachesFolder, name2);
+    return join19(this.cachesFolder, name2);
   }
   claimFile(taskId2, nonce) {
-    return join17(this.claimsFolder, `${taskId2}.${nonce}.json`);
+    return join19(this.claimsFolder, `${taskId2}.${nonce}.json`);
   }
   claimFiles() {
     const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join17(this.claimsFolder, name2));
+    return names2.map((name2) => join19(this.claimsFolder, name2));
   }
   threadFile(threadId) {
     return `${this.threadPointer(threadId)}.json`;
   }
   /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
   threadPointer(threadId) {
-    return join17(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
+    return join19(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
   }
   ids() {
-    return namesIn(join17(this.home, "tasks")).filter(isTaskId);
+    return namesIn(join19(this.home, "tasks")).filter(isTaskId);
+  }
+  /** The ids under which anything is kept, with a record or without. */
+  allIds() {
+    const names2 = [this.worktreesFolder, join19(this.home, "saved")].flatMap(namesIn);
+    return [.../* @__PURE__ */ new Set([...this.ids(), ...names2.filter(isTaskId)])];
   }
   has(taskId2, name2) {
     return existsSync8(this.taskFile(taskId2, name2));
@@ -5788,7 +5925,12 @@ var Store = class {
     this.write(record);
   }
   clearLiveFiles(taskId2) {
-    return rm2(this.taskFile(taskId2, "live"), { recursive: true, force: true, maxRetries: 3 });
+    return removeTree(this.taskFile(taskId2, "live"));
+  }
+  /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */
+  keepBaseline(taskId2) {
+    renameSync2(this.taskFile(taskId2, "baseline"), this.taskFile(taskId2, "unmeasured"));
+    renameSync2(this.taskFile(taskId2, "evidence"), this.taskFile(taskId2, "unmeasuredEvidence"));
   }
   write(record) {
     writeAtomic(this.taskFile(record.taskId, "record"), JSON.stringify(record));
@@ -5848,12 +5990,12 @@ function writeState(path2, state) {
 
 // src/workspace/roots.ts
 import { homedir as homedir7 } from "node:os";
-import { dirname as dirname11, join as join19, resolve as resolve11 } from "node:path";
+import { dirname as dirname13, join as join21, resolve as resolve11 } from "node:path";
 
 // src/workspace/git.ts
 import { existsSync as existsSync9 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join18, resolve as resolve10 } from "node:path";
+import { join as join20, resolve as resolve10 } from "node:path";
 var GIT_TIMEOUT_MS = 12e4;
 var INERT = [
   "core.fsmonitor=false",
@@ -5906,7 +6048,7 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync9(join18(folder, ".git", "HEAD")) || !!targetStats(join18(folder, ".git"))?.isFile();
+  return existsSync9(join20(folder, ".git", "HEAD")) || !!targetStats(join20(folder, ".git"))?.isFile();
 }
 var Repository = class _Repository {
   constructor(root, indexFile, config) {
@@ -5922,7 +6064,12 @@ var Repository = class _Repository {
     if (!ancestors(folder).some(isRepositoryRoot)) return void 0;
     const [places, config] = await Promise.all([
       runGit(folder, ["rev-parse", "--show-toplevel", "--git-path", "index"]),
-      runGit(folder, ["config", "-z", "--get-regexp", "^(filter\\.|core\\.autocrlf$)"])
+      runGit(folder, [
+        "config",
+        "-z",
+        "--get-regexp",
+        "^(filter\\.|core\\.(autocrlf|ignorecase)$)"
+      ])
     ]);
     const [top, index] = places.stdout.toString().split("\n");
     if (places.code !== 0 || !top || !index || !isInside(realPath(top), folder)) return void 0;
@@ -5934,6 +6081,9 @@ var Repository = class _Repository {
   }
   get convertsLineEnds() {
     return !/^(false|no|off|0|)$/i.test(this.config.get("core.autocrlf") ?? "");
+  }
+  get ignoresCase() {
+    return /^(true|yes|on|1)$/i.test(this.config.get("core.ignorecase") ?? "");
   }
   /** Runs git at the root, with every configured filter emptied. */
   attempt(args, options = {}) {
@@ -5998,9 +6148,9 @@ var Repository = class _Repository {
 // src/workspace/roots.ts
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
-  const isMeaningless = cwd === dirname11(cwd) || cwd === realPath(homedir7()) || isInside(realPath(PLUGIN_DIR), cwd);
-  const named = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
-  const folder = named ?? (isMeaningless ? settings.sharedProjectDir : cwd);
+  const isMeaningless = cwd === dirname13(cwd) || cwd === realPath(homedir7()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const named2 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
+  const folder = named2 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
   return folder && realPath(resolve11(folder));
 }
 var Roots = class {
@@ -6085,7 +6235,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join19(folder, inside))
+        ([, folder = ""]) => realPath(join21(folder, inside))
       );
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
@@ -6109,7 +6259,7 @@ function callerFor(settings, host) {
 
 // src/tasks/audit.ts
 import { appendFileSync, mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname12 } from "node:path";
+import { dirname as dirname14 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -6126,7 +6276,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync7(dirname12(file), PRIVATE_FOLDER);
+    mkdirSync7(dirname14(file), PRIVATE_FOLDER);
     appendFileSync(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -6140,7 +6290,7 @@ function appendAudit(file, tool, task, result) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename5 } from "node:path";
+import { basename as basename6 } from "node:path";
 
 // src/workspace/png/encode.ts
 import { promisify as promisify2 } from "node:util";
@@ -6300,7 +6450,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename5(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename6(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -6332,38 +6482,88 @@ async function previewsOf(artifacts, maxChars) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync15, rmSync as rmSync12 } from "node:fs";
-import { join as join32 } from "node:path";
+import { existsSync as existsSync17, rmSync as rmSync14 } from "node:fs";
+import { join as join40 } from "node:path";
+
+// src/tasks/threads.ts
+import { mkdirSync as mkdirSync8, rmSync as rmSync5 } from "node:fs";
+var threadSchema = stored({
+  threadId: anyText,
+  agent: choice(...AGENT_NAMES),
+  cwd: anyText,
+  taskIds: many(taskIdSchema),
+  defaults: threadDefaultsSchema
+});
+function withTask(threadId, earlier, record) {
+  const { taskId: taskId2, cwd, thread: defaults, result } = record;
+  const taskIds = [.../* @__PURE__ */ new Set([...earlier, taskId2])];
+  return { threadId, agent: result.agent, cwd, taskIds, defaults };
+}
+function rebuild(store, threadId) {
+  const records = store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []);
+  const own = records.filter(({ result }) => result.threadId === threadId).sort(newestFirst);
+  const [latest] = own;
+  const taskIds = own.map(({ taskId: taskId2 }) => taskId2).reverse();
+  return latest && withTask(threadId, taskIds, latest);
+}
+function readThread(store, threadId) {
+  const file = store.threadFile(threadId);
+  const thread = readState(file, threadSchema);
+  const pointed = readText(store.threadPointer(threadId));
+  const isCurrent = thread && (pointed === void 0 || thread.taskIds.includes(pointed));
+  if (isCurrent) return thread;
+  const wasKnown = pointed !== void 0 || readText(file) !== void 0;
+  return wasKnown ? rebuild(store, threadId) : void 0;
+}
+function tasksOfThread(store, record) {
+  const { threadId } = record.result;
+  const ids = threadId ? readThread(store, threadId)?.taskIds ?? [] : [];
+  const others = ids.filter((id) => id !== record.taskId).flatMap((id) => store.tryRead(id) ?? []);
+  return [...others, record].sort(newestFirst).reverse();
+}
+function latestTaskOf(store, threadId) {
+  return readThread(store, threadId)?.taskIds.at(-1);
+}
+function addToThread(store, threadId, record) {
+  const earlier = readThread(store, threadId)?.taskIds ?? [];
+  mkdirSync8(store.threadsFolder, PRIVATE_FOLDER);
+  writeState(store.threadFile(threadId), withTask(threadId, earlier, record));
+}
+function forgetThread(store, threadId) {
+  rmSync5(store.threadFile(threadId), { force: true });
+  rmSync5(store.threadPointer(threadId), { force: true });
+}
 
 // src/workspace/changes.ts
-import { closeSync as closeSync3, openSync as openSync3, readSync as readSync2 } from "node:fs";
-import { join as join23 } from "node:path";
+import { closeSync as closeSync4, openSync as openSync4, readSync as readSync2 } from "node:fs";
+import { join as join25 } from "node:path";
 
 // src/workspace/baseline.ts
 import {
-  closeSync as closeSync2,
+  closeSync as closeSync3,
   copyFileSync as copyFileSync4,
-  mkdirSync as mkdirSync9,
-  openSync as openSync2,
+  mkdirSync as mkdirSync10,
+  openSync as openSync3,
   statSync as statSync4,
   utimesSync as utimesSync2,
   writeFileSync as writeFileSync5
 } from "node:fs";
-import { join as join22, posix as posix6 } from "node:path";
+import { join as join24, posix as posix6 } from "node:path";
 
 // src/workspace/blobs.ts
 import { createHash as createHash2 } from "node:crypto";
 import {
-  closeSync,
+  chmodSync as chmodSync3,
+  closeSync as closeSync2,
   constants as constants5,
   copyFileSync as copyFileSync3,
   existsSync as existsSync10,
-  mkdirSync as mkdirSync8,
-  openSync,
+  mkdirSync as mkdirSync9,
+  openSync as openSync2,
   readFileSync as readFileSync8,
   readSync
 } from "node:fs";
-import { join as join20 } from "node:path";
+import { join as join22 } from "node:path";
 var fileStateSchema = stored({
   kind: choice("file", "link"),
   mode: number(),
@@ -6383,14 +6583,14 @@ function hashOf(bytes) {
 }
 function hashOfFile(path2) {
   const hash = createHash2("sha256");
-  const chunk = Buffer.allocUnsafe(MIB);
-  const file = openSync(path2, "r");
+  const chunk = Buffer.allocUnsafe(64 * 1024);
+  const file = openSync2(path2, "r");
   try {
     for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
       hash.update(chunk.subarray(0, size));
     return hash.digest("hex");
   } finally {
-    closeSync(file);
+    closeSync2(file);
   }
 }
 var Blobs = class {
@@ -6398,21 +6598,54 @@ var Blobs = class {
     this.folder = folder;
   }
   folder;
+  verified = /* @__PURE__ */ new Set();
   path(hash) {
-    return join20(this.folder, hash);
+    return join22(this.folder, hash);
+  }
+  isIntact(hash) {
+    if (this.verified.has(hash)) return true;
+    if (ifReadable(() => hashOfFile(this.path(hash))) !== hash) return false;
+    this.verified.add(hash);
+    return true;
+  }
+  intactPath(hash) {
+    if (this.isIntact(hash)) return this.path(hash);
+    throw new BridgeError(
+      "crashed",
+      `The stored copy ${this.path(hash)} is missing or damaged.`,
+      "Restore the file with git or from a backup."
+    );
   }
   /** Whether `state` can be put back: it is an absence, or its bytes are here. */
   canRestore(state) {
-    return !state || state.hash !== void 0 && existsSync10(this.path(state.hash));
+    return !state || state.hash !== void 0 && this.isIntact(state.hash);
+  }
+  /** Whether a copy of `state` was kept, and no longer has its bytes. */
+  isDamaged(state) {
+    return !!state?.hash && existsSync10(this.path(state.hash)) && !this.isIntact(state.hash);
   }
   read(hash) {
-    return readFileSync8(this.path(hash));
+    return readFileSync8(this.intactPath(hash));
   }
   put(bytes) {
     const hash = hashOf(bytes);
-    mkdirSync8(this.folder, PRIVATE_FOLDER);
-    if (!existsSync10(this.path(hash))) writeAtomic(this.path(hash), bytes);
+    if (this.isIntact(hash)) return hash;
+    mkdirSync9(this.folder, PRIVATE_FOLDER);
+    writeAtomic(this.path(hash), bytes);
     return hash;
+  }
+  /** Takes over the bytes of `state`, where `other` has them. */
+  adopt(state, other) {
+    if (state?.hash && !this.canRestore(state) && other.canRestore(state))
+      this.copyIn(other.path(state.hash), state.hash);
+  }
+  copyIn(file, hash) {
+    const temporary = `${this.path(hash)}.tmp`;
+    mkdirSync9(this.folder, PRIVATE_FOLDER);
+    copyFileSync3(file, temporary, constants5.COPYFILE_FICLONE);
+    chmodSync3(temporary, 384);
+    flush(temporary);
+    renameOver(temporary, this.path(hash));
   }
   /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
   capture(tree, path2, maxBytes = Number.POSITIVE_INFINITY) {
@@ -6424,17 +6657,13 @@ var Blobs = class {
       return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
     }
     const hash = ifReadable(() => hashOfFile(tree.absolute(path2)));
-    if (hash && size <= maxBytes && !existsSync10(this.path(hash))) {
-      mkdirSync8(this.folder, PRIVATE_FOLDER);
-      copyFileSync3(tree.absolute(path2), `${this.path(hash)}.tmp`, constants5.COPYFILE_FICLONE);
-      renameOver(`${this.path(hash)}.tmp`, this.path(hash));
-    }
+    if (hash && size <= maxBytes && !this.isIntact(hash)) this.copyIn(tree.absolute(path2), hash);
     return { kind, mode, hash };
   }
 };
 
 // src/workspace/git-status.ts
-import { join as join21, posix as posix5, sep as sep4 } from "node:path";
+import { join as join23, posix as posix5, sep as sep4 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -6461,12 +6690,29 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join21(root, folder)) || isDependencyFolder(join21(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join23(root, folder)) || isDependencyFolder(join23(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
     ...folders.map((path2) => ({ path: path2, state: "ignored", isFolder: true }))
   ];
+}
+async function readRespelled(repository, path2, indexFile) {
+  if (!repository.ignoresCase && !answersToOtherCase(join23(repository.root, ".git"))) return [];
+  const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
+  const env = { GIT_INDEX_FILE: indexFile };
+  const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
+  if (others.length === 0) return [];
+  const byFolded = new Map(others.map((name2) => [folded(name2), name2]));
+  const tracked = await readIndex(repository, path2, false, indexFile);
+  return tracked.flatMap(({ path: old, mode, id }) => {
+    const name2 = byFolded.get(folded(old));
+    if (name2 === void 0) return [];
+    return [
+      { path: old, state: "dirty", isFolder: false, indexed: { mode, id } },
+      { path: name2, state: "untracked", isFolder: false }
+    ];
+  });
 }
 async function readStatus(repository, path2, indexFile) {
   const flags = [
@@ -6478,15 +6724,19 @@ async function readStatus(repository, path2, indexFile) {
     "--ignore-submodules=all"
   ];
   const scope = onlyBelow(path2);
-  const output = await repository.bytes(["status", ...flags, ...scope], {
-    env: { GIT_INDEX_FILE: indexFile }
-  });
-  return foldSelfIgnoring(repository.root, splitNul(output).flatMap(parseEntry));
+  const [output, respelled] = await Promise.all([
+    repository.bytes(["status", ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } }),
+    readRespelled(repository, path2, indexFile)
+  ]);
+  const isRespelled = new Set(respelled.map((entry2) => entry2.path));
+  const entries = splitNul(output).flatMap(parseEntry).filter((entry2) => !isRespelled.has(entry2.path));
+  return foldSelfIgnoring(repository.root, [...entries, ...respelled]);
 }
 var SUBMODULE_MODE = "160000";
-async function readIndex(repository, path2, onlyUnusual = false) {
+async function readIndex(repository, path2, onlyUnusual = false, indexFile) {
   const scope = onlyBelow(path2);
-  const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope])}`;
+  const env = { GIT_INDEX_FILE: indexFile };
+  const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope], { env })}`;
   const entry2 = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
   return Array.from(listing.matchAll(entry2), ([, tag = "", mode = "", id = "", file = ""]) => ({
     path: file,
@@ -6526,6 +6776,82 @@ async function ignoredAmong(repository, paths2) {
   return paths2.filter((path2) => ignored.has(nameOf(path2)));
 }
 
+// src/workspace/head.ts
+var headSchema = stored({
+  commit: optional(anyText),
+  branch: anyText,
+  moves: number(),
+  stashes: texts
+});
+async function linesOf(repository, ...args) {
+  const { code, stdout } = await repository.attempt(args);
+  return code === 0 ? stdout.toString().split("\n").filter(Boolean) : [];
+}
+async function readHead(repository) {
+  const [[commit, name2 = ""], [moves = 0], stashes] = await Promise.all([
+    linesOf(repository, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"),
+    linesOf(repository, "rev-list", "--walk-reflogs", "--count", "HEAD", "--"),
+    linesOf(repository, "rev-list", "--walk-reflogs", "refs/stash", "--")
+  ]);
+  const branch = name2.replace(/^(refs\/heads\/|HEAD$)/, "");
+  return { commit, branch, moves: Number(moves), stashes };
+}
+async function headMoves(repository, then, now) {
+  if (!now.commit) return [];
+  const count = Math.max(now.moves - then.moves, 0);
+  const log = ["log", "--walk-reflogs", `--max-count=${count + 1}`, "--format=%H %gs", "HEAD"];
+  const entries = await linesOf(repository, ...log, "--");
+  const commits = entries.map((entry2) => entry2.split(" ")[0]);
+  const isLogged = commits[0] === now.commit && commits[count] === then.commit;
+  if (!isLogged) return [{ from: then.commit, to: now.commit }];
+  return entries.slice(0, count).flatMap((entry2, index) => {
+    const [, to] = /^(\w+) (?!commit(?: \((?:amend|initial)\))?:)/.exec(entry2) ?? [];
+    return to ? [{ from: commits[index + 1], to }] : [];
+  });
+}
+async function versionsIn(repository, moves) {
+  const versions2 = /* @__PURE__ */ new Map();
+  const nothing = await repository.text(["hash-object", "-t", "tree", "--stdin"], { input: "" });
+  for (const { from = nothing, to } of moves) {
+    const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", from, to, "--"]);
+    const fields = splitNul(stdout);
+    for (let at = 0; at < fields.length; at += 2) {
+      const [header = "", path2 = ""] = fields.slice(at, at + 2);
+      versions2.set(path2, [...versions2.get(path2) ?? [], ...header.split(" ").slice(2, 4)]);
+    }
+  }
+  return versions2;
+}
+function describe4(then, now, hasStashed) {
+  const place = ({ branch, commit = "no commit" }) => `${branch || "a detached HEAD"} (${commit.slice(0, 9)})`;
+  if (place(then) !== place(now)) return `HEAD moved from ${place(then)} to ${place(now)}`;
+  return hasStashed ? "HEAD was reset or the stash was used" : "HEAD moved and came back";
+}
+async function whatGitDid(repository, then, changed) {
+  const now = await readHead(repository);
+  if (JSON.stringify(now) === JSON.stringify(then)) return void 0;
+  const stashes = [...now.stashes, ...then.stashes].filter(
+    (id) => now.stashes.includes(id) !== then.stashes.includes(id)
+  );
+  const stashMoves = stashes.flatMap((id) => [{ from: `${id}^`, to: id }, { to: `${id}^3` }]);
+  const moves = [...await headMoves(repository, then, now), ...stashMoves];
+  const versions2 = await versionsIn(repository, moves);
+  const touched = [...changed.keys()].filter((path2) => versions2.has(path2));
+  const objects = await repository.objects(touched.flatMap((path2) => versions2.get(path2) ?? []));
+  const unclean = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => path2));
+  const hashOfVersion = (id) => {
+    const bytes = objects.get(id);
+    return bytes ? hashOf(bytes) : null;
+  };
+  const isGits = (path2) => !unclean.has(path2) || !!versions2.get(path2)?.some((id) => hashOfVersion(id) === changed.get(path2));
+  const brought = new Set(touched.filter(isGits));
+  return {
+    what: describe4(then, now, stashes.length > 0),
+    brought,
+    mixed: new Set(touched.filter((path2) => !brought.has(path2)))
+  };
+}
+
 // src/workspace/baseline.ts
 var MAX_FILES_OUTSIDE_GIT = 2e4;
 var MAX_PACK_BYTES = 256 * MIB;
@@ -6536,6 +6862,7 @@ var knownFileSchema = stored({
   size: number(),
   stamp: anyText,
   offset: optional(number()),
+  hash: optional(anyText),
   object: optional(stored({ id: anyText, folder: innerPath }))
 });
 var baselineSchema = stored({
@@ -6543,7 +6870,14 @@ var baselineSchema = stored({
   folder: anyText,
   takenAt: number(),
   known: many(pair(innerPath, orNull(knownFileSchema))),
-  repositories: many(stored({ folder: innerPath, index: anyText })),
+  repositories: many(
+    stored({
+      folder: innerPath,
+      index: anyText,
+      hasIndex: optional(flag()),
+      head: optional(headSchema)
+    })
+  ),
   plainFolders: many(innerPath),
   unsearched: texts,
   excluded: texts,
@@ -6553,7 +6887,7 @@ var baselineSchema = stored({
 function isSkipped(baseline, folder) {
   if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
   if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join22(baseline.root, folder));
+  return !!baseline.skipsKnownScratch && hasKnownName(join24(baseline.root, folder));
 }
 function walkPlain(tree, folder, excluded) {
   const found = tree.walk(
@@ -6592,6 +6926,8 @@ var Survey = class {
   repositories = [];
   plainFolders = [];
   unsearched = /* @__PURE__ */ new Set();
+  /** Only the index holds their objects, which `git gc` may therefore remove. */
+  staged = /* @__PURE__ */ new Set();
   indexCopies = 0;
   note(path2) {
     if (!this.excluded.some((folder) => path2.startsWith(`${folder}/`)))
@@ -6613,20 +6949,22 @@ var Survey = class {
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join22(this.storage, `index-${this.indexCopies++}`);
+    const index = join24(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
       copyFileSync4(repository.indexFile, index);
+      if (this.isForWriting) flush(index);
       utimesSync2(index, stats.atime, Math.floor(stats.mtimeMs) / 1e3);
     }
     const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
-    const [status, tracked, rewritten] = await Promise.all([
+    const [status, tracked, rewritten, head] = await Promise.all([
       readStatus(repository, scope, index),
       readIndex(repository, scope, !isExact),
-      this.isForWriting ? readRewritten(repository, isExact) : []
+      this.isForWriting ? readRewritten(repository, isExact) : [],
+      readHead(repository)
     ]);
     if (status.some(({ path: path2, isFolder: isFolder2 }) => isFolder2 && isInside(path2, scope))) return false;
-    this.repositories.push({ folder, index });
+    this.repositories.push({ folder, index, hasIndex: !!stats, head });
     const nested = [];
     for await (const entry2 of paced(tracked)) {
       const path2 = map(entry2.path);
@@ -6641,8 +6979,9 @@ var Survey = class {
     for (const path2 of rewritten.map(map)) if (path2) this.note(path2);
     for await (const entry2 of paced(status)) {
       const path2 = map(entry2.path);
-      if (!path2 || entry2.state === "staged") continue;
-      if (!entry2.isFolder) this.note(path2);
+      if (!path2) continue;
+      if (entry2.state === "staged") this.staged.add(path2);
+      else if (!entry2.isFolder) this.note(path2);
       else if (entry2.state === "ignored") this.unsearched.add(path2);
       else nested.push(path2);
     }
@@ -6659,9 +6998,9 @@ var Survey = class {
   /** Copies the bytes that git does not hold into one file, smallest first. */
   async pack(maxFileBytes, maxBytes) {
     const files = [...this.known].filter(
-      (entry2) => !!entry2[1] && !entry2[1].object
+      (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
     );
-    const pack = openSync2(join22(this.storage, "pack"), "w", 384);
+    const pack = openSync3(join24(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one, other) => one[1].size - other[1].size);
@@ -6670,12 +7009,13 @@ var Survey = class {
         const bytes = this.tree.bytes(path2, file);
         if (!bytes) continue;
         writeFileSync5(pack, bytes);
-        Object.assign(file, { offset, size: bytes.length });
+        Object.assign(file, { offset, size: bytes.length, hash: hashOf(bytes) });
         offset += bytes.length;
       }
     } finally {
-      closeSync2(pack);
+      closeSync3(pack);
     }
+    flush(join24(this.storage, "pack"));
   }
 };
 function pathsBelow(root, paths2) {
@@ -6685,13 +7025,13 @@ async function takeBaseline(root, folder, options) {
   const { copies, watched = [] } = options;
   const below2 = (paths2) => pathsBelow(root, paths2);
   const excluded = below2(options.excluded ?? []);
-  mkdirSync9(folder, PRIVATE_FOLDER);
+  mkdirSync10(folder, PRIVATE_FOLDER);
   const survey = new Survey(new Tree(root), folder, copies !== "none", excluded);
   await survey.addFolder(".");
   for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join22(folder, "taken");
+  const marker = join24(folder, "taken");
   writeFileSync5(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
@@ -6713,7 +7053,8 @@ var changeSchema = stored({
   path: innerPath,
   before: orNull(fileStateSchema),
   after: orNull(fileStateSchema),
-  wasMovedIn: optional(flag())
+  wasMovedIn: optional(flag()),
+  isMixed: optional(flag())
 });
 function toChangedFile({ path: path2, before, after }) {
   if (!before) return { path: path2, change: "added" };
@@ -6724,15 +7065,19 @@ function bytesOnDisk(stored2, size) {
   const withCrlf = Buffer.from(stored2.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
   return withCrlf.length === size ? withCrlf : void 0;
 }
-function readPacked(baseline, offset, size) {
-  const bytes = Buffer.allocUnsafe(size);
-  const pack = openSync3(join23(baseline.folder, "pack"), "r");
+function readPacked(baseline, { offset, size, hash }) {
+  const pack = unlessMissing(() => openSync4(join25(baseline.folder, "pack"), "r"));
+  if (pack === void 0) return void 0;
   try {
-    readSync2(pack, bytes, 0, size, offset);
-    return bytes;
+    const bytes = Buffer.allocUnsafe(size);
+    const isWhole = readSync2(pack, bytes, 0, size, offset ?? 0) === size;
+    return isWhole && (!hash || hash === hashOf(bytes)) ? bytes : void 0;
   } finally {
-    closeSync3(pack);
+    closeSync4(pack);
   }
+}
+function cannotCompare(reason) {
+  return new BridgeError("crashed", reason, "Look at the folder by hand.");
 }
 var Comparison = class {
   constructor(baseline) {
@@ -6804,15 +7149,16 @@ var Comparison = class {
     for (const path2 of files) if (this.isNew(path2)) this.suspects.set(path2, null);
     for (const path2 of skipped) this.addUnsearched(path2);
   }
-  async addRepository({ folder, index }) {
+  async addRepository({
+    folder,
+    index,
+    hasIndex
+  }) {
+    if (hasIndex && !linkStats(index)) throw cannotCompare("The copy of git's index is gone.");
     const repository = this.tree.isFolder(folder) ? await Repository.open(this.tree.absolute(folder)) : void 0;
     if (!repository || folder !== "." && repository.root !== this.tree.absolute(folder)) {
       if (folder !== ".") return;
-      throw new BridgeError(
-        "crashed",
-        "The git repository is gone.",
-        "Look at the folder by hand."
-      );
+      throw cannotCompare("The git repository is gone.");
     }
     this.repositories.set(folder, repository);
     const { scope, map } = pathMapper(this.tree, repository, folder);
@@ -6860,6 +7206,7 @@ var Comparison = class {
   }
 };
 async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
+  if (!isFolder(baseline.root)) throw cannotCompare(`The folder ${baseline.root} is gone.`);
   const comparison = new Comparison(baseline);
   await comparison.addKnown();
   for (const repository of baseline.repositories) await comparison.addRepository(repository);
@@ -6872,8 +7219,10 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
     );
     for (const [id, bytes] of await repository.objects(ids)) objects.set(id, bytes);
   }
-  const bytesBefore = ({ offset, object: object2, size }) => {
-    if (offset !== void 0) return readPacked(baseline, offset, size);
+  const bytesBefore = (file) => {
+    const { offset, object: object2, size } = file;
+    const packed = offset === void 0 ? void 0 : readPacked(baseline, file);
+    if (packed) return packed;
     const stored2 = object2 && objects.get(object2.id);
     return stored2 && bytesOnDisk(stored2, size);
   };
@@ -6881,7 +7230,8 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
   const byPath = [...suspects].sort(([one], [other]) => one < other ? -1 : 1);
   for await (const [path2, file] of paced(byPath)) {
     const bytes = file ? bytesBefore(file) : void 0;
-    const before = file && { kind: file.kind, mode: file.mode, hash: bytes && hashOf(bytes) };
+    const hash = bytes ? hashOf(bytes) : file?.hash;
+    const before = file && { kind: file.kind, mode: file.mode, hash };
     if (sameState(before, blobs.capture(tree, path2, NO_COPIES))) continue;
     if (bytes && maxCopyBytes !== NO_COPIES) blobs.put(bytes);
     changes.push({ path: path2, before, after: blobs.capture(tree, path2, maxCopyBytes) });
@@ -6889,7 +7239,172 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
   comparison.markMovedIn(changes);
   const above = new Set(changes.flatMap(({ path: path2, before }) => before ? [] : foldersAbove(path2)));
   const onlyNew = (folders) => [...folders].filter((folder) => comparison.isBornSince(folder));
-  return { changes, newFolders: onlyNew(above), newUnsearched: onlyNew(newUnsearched) };
+  return {
+    changes,
+    newFolders: onlyNew(above),
+    newUnsearched: onlyNew(newUnsearched),
+    allUnsearched: [...newUnsearched]
+  };
+}
+
+// src/workspace/transaction.ts
+import { rmdirSync as rmdirSync2, rmSync as rmSync7 } from "node:fs";
+import { posix as posix7 } from "node:path";
+
+// src/workspace/copies.ts
+import {
+  chmodSync as chmodSync4,
+  constants as constants6,
+  copyFileSync as copyFileSync5,
+  mkdirSync as mkdirSync11,
+  renameSync as renameSync3,
+  rmdirSync,
+  rmSync as rmSync6,
+  symlinkSync as symlinkSync2
+} from "node:fs";
+import { basename as basename7, dirname as dirname15, join as join26 } from "node:path";
+function temporaryBeside(path2) {
+  return join26(
+    dirname15(path2),
+    `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
+  );
+}
+function removeEmptyTree(folder) {
+  if (!linkStats(folder)?.isDirectory()) return;
+  for (const name2 of namesIn(folder)) removeEmptyTree(join26(folder, name2));
+  rmdirSync(folder);
+}
+function writeOut(path2, state, blobs, isLasting = false) {
+  const temporary = temporaryBeside(path2);
+  const hash = state.hash;
+  mkdirSync11(dirname15(path2), { recursive: true });
+  rmSync6(temporary, { force: true });
+  try {
+    if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
+    else {
+      const flags = constants6.COPYFILE_EXCL | constants6.COPYFILE_FICLONE;
+      copyFileSync5(blobs.intactPath(hash), temporary, flags);
+      if (isLasting) flush(temporary);
+      chmodSync4(temporary, state.mode);
+    }
+    removeEmptyTree(path2);
+    renameOver(temporary, path2);
+  } finally {
+    rmSync6(temporary, { force: true });
+  }
+}
+function freePlace(folder, path2, holdsIt) {
+  for (let count = 1; ; count++) {
+    const tree = new Tree(count === 1 ? folder : `${folder}-${count}`);
+    const isBlocked = foldersAbove(path2).some(
+      (above) => linkStats(tree.absolute(above))?.isDirectory() === false
+    );
+    if (!isBlocked && (!linkStats(tree.absolute(path2)) || holdsIt?.(tree)))
+      return tree.absolute(path2);
+  }
+}
+function saveCopy(folder, path2, state, blobs) {
+  const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
+  const copy2 = freePlace(folder, path2, isSaved);
+  mkdirSync11(dirname15(copy2), PRIVATE_FOLDER);
+  const mode = state.kind === "link" ? 384 : state.mode | 256;
+  writeOut(copy2, { ...state, kind: "file", mode }, blobs);
+  return copy2;
+}
+function saveFolder(folder, path2, from) {
+  const copy2 = freePlace(folder, path2);
+  mkdirSync11(dirname15(copy2), PRIVATE_FOLDER);
+  makeWritable(dirname15(from));
+  makeWritable(from);
+  renameSync3(from, copy2);
+  return copy2;
+}
+
+// src/workspace/transaction.ts
+function invert({ path: path2, before, after }) {
+  return { path: path2, before: after, after: before };
+}
+async function findClashes(root, steps, blobs) {
+  const tree = new Tree(root);
+  const removed = new Set(steps.filter(({ after }) => !after).map(({ path: path2 }) => path2));
+  const isOccupied = (path2) => !!tree.info(path2) && !removed.has(path2);
+  const holdsFiles = (folder) => tree.walk(folder, steps.length, () => false).files.some((inside) => !removed.has(inside));
+  const clashes2 = ({ path: path2, before, after }) => {
+    const now = blobs.capture(tree, path2, NO_COPIES);
+    if (sameState(now, after)) return false;
+    if (!sameState(now, before)) return true;
+    if (!after) return false;
+    const namesake = now ? void 0 : tree.namesakeOf(path2);
+    if (namesake && (isOccupied(namesake) || holdsFiles(namesake))) return true;
+    return foldersAbove(path2).some(isOccupied) || holdsFiles(path2);
+  };
+  return (await pacedFilter(steps, clashes2)).map(({ path: path2 }) => path2);
+}
+function removeIfEmpty(folder) {
+  try {
+    rmdirSync2(folder);
+  } catch {
+  }
+}
+function markOf(path2) {
+  const stats = linkStats(path2);
+  return stats && !stats.isDirectory() ? `${stats.size}:${stats.mtimeMs}` : "";
+}
+function make(root, { path: path2, before, after }, blobs) {
+  const tree = new Tree(root);
+  if (!after) {
+    rmSync7(tree.absolute(path2));
+    return;
+  }
+  const namesake = before ? void 0 : tree.namesakeOf(path2);
+  if (namesake && tree.walk(namesake, 0, () => false).files.length === 0)
+    removeEmptyTree(tree.absolute(namesake));
+  writeOut(tree.absolute(path2), after, blobs, true);
+}
+async function runSteps(root, steps, blobs, saveIn) {
+  const tree = new Tree(root);
+  const open = [];
+  for await (const { path: path2, after } of paced(steps)) {
+    const mark = tree.info(path2) ? markOf(tree.absolute(path2)) : "";
+    const before = blobs.capture(tree, path2);
+    if (sameState(before, after)) continue;
+    if (before) saveCopy(saveIn, path2, before, blobs);
+    open.push({ path: path2, before, after, mark });
+  }
+  open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
+  const done = [];
+  try {
+    for await (const step of paced(open)) {
+      if (markOf(tree.absolute(step.path)) !== step.mark) {
+        throw new BridgeError(
+          "conflict",
+          `${step.path} was written just now, or this disk takes it for a file whose name differs only in case.`,
+          "Nothing was changed. Try again, or leave that file out."
+        );
+      }
+      make(root, step, blobs);
+      done.push(step);
+    }
+  } catch (error) {
+    for (const step of done.reverse()) make(root, invert(step), blobs);
+    throw error;
+  }
+}
+function stepsMade(root, steps, blobs) {
+  const tree = new Tree(root);
+  for (const { path: path2 } of steps) {
+    if (tree.isFolder(posix7.dirname(path2)))
+      rmSync7(temporaryBeside(tree.absolute(path2)), { force: true });
+  }
+  return pacedFilter(
+    steps,
+    ({ path: path2, after }) => sameState(blobs.capture(tree, path2, NO_COPIES), after)
+  );
+}
+function removeEmptyFolders(root, folders) {
+  const tree = new Tree(root);
+  const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one, other) => other.length - one.length);
+  for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
 }
 
 // src/delegation/plan/approval.ts
@@ -6924,11 +7439,11 @@ async function obtainApproval(need, host) {
 
 // src/delegation/plan/policy.ts
 import { existsSync as existsSync11 } from "node:fs";
-import { basename as basename7, isAbsolute as isAbsolute4, parse as parse3, resolve as resolve14, win32 as win325 } from "node:path";
+import { basename as basename9, isAbsolute as isAbsolute4, parse as parse3, resolve as resolve14, win32 as win325 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename6, dirname as dirname13, join as join24, resolve as resolve12 } from "node:path";
+import { basename as basename8, dirname as dirname16, join as join27, resolve as resolve12 } from "node:path";
 var MAX_ENTRIES = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -6937,12 +7452,12 @@ function withTargets(paths2) {
   );
 }
 function storageOf(folder) {
-  const pointer = linkStats(join24(folder, ".git"))?.isFile() && readText(join24(folder, ".git"));
-  const named = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
-  const own = named && resolve12(folder, named);
+  const pointer = linkStats(join27(folder, ".git"))?.isFile() && readText(join27(folder, ".git"));
+  const named2 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
+  const own = named2 && resolve12(folder, named2);
   if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve12(own, readText(join24(own, "commondir"))?.trim() ?? "."));
-  return basename6(common) === ".git" ? [common, dirname13(common)] : [common];
+  const common = realPath(resolve12(own, readText(join27(own, "commondir"))?.trim() ?? "."));
+  return basename8(common) === ".git" ? [common, dirname16(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
   const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
@@ -6957,61 +7472,16 @@ function protectedPathsBelow(writable) {
     if (seen > MAX_ENTRIES || found.length >= MAX_FOUND) break;
     for (const entry2 of ifReadable(() => readdirSync6(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join24(folder, entry2.name));
+      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join27(folder, entry2.name));
       else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join24(folder, entry2.name));
+        queue.push(join27(folder, entry2.name));
     }
   }
-  return withTargets([...folders.map((folder) => join24(folder, ".claude")), ...found]);
+  return withTargets([...folders.map((folder) => join27(folder, ".claude")), ...found]);
 }
 
 // src/delegation/plan/inheritance.ts
 import { resolve as resolve13 } from "node:path";
-
-// src/tasks/threads.ts
-import { mkdirSync as mkdirSync10, rmSync as rmSync5 } from "node:fs";
-var threadSchema = stored({
-  threadId: anyText,
-  agent: choice(...AGENT_NAMES),
-  cwd: anyText,
-  taskIds: many(taskIdSchema),
-  defaults: threadDefaultsSchema
-});
-function withTask(threadId, earlier, record) {
-  const { taskId: taskId2, cwd, thread: defaults, result } = record;
-  const taskIds = [.../* @__PURE__ */ new Set([...earlier, taskId2])];
-  return { threadId, agent: result.agent, cwd, taskIds, defaults };
-}
-function rebuild(store, threadId) {
-  const records = store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []);
-  const own = records.filter(({ result }) => result.threadId === threadId).sort(newestFirst);
-  const [latest] = own;
-  const taskIds = own.map(({ taskId: taskId2 }) => taskId2).reverse();
-  return latest && withTask(threadId, taskIds, latest);
-}
-function readThread(store, threadId) {
-  const file = store.threadFile(threadId);
-  const thread = readState(file, threadSchema);
-  const pointed = readText(store.threadPointer(threadId));
-  const isCurrent = thread && (pointed === void 0 || thread.taskIds.includes(pointed));
-  if (isCurrent) return thread;
-  const wasKnown = pointed !== void 0 || readText(file) !== void 0;
-  return wasKnown ? rebuild(store, threadId) : void 0;
-}
-function latestTaskOf(store, threadId) {
-  return readThread(store, threadId)?.taskIds.at(-1);
-}
-function addToThread(store, threadId, record) {
-  const earlier = readThread(store, threadId)?.taskIds ?? [];
-  mkdirSync10(store.threadsFolder, PRIVATE_FOLDER);
-  writeState(store.threadFile(threadId), withTask(threadId, earlier, record));
-}
-function forgetThread(store, threadId) {
-  rmSync5(store.threadFile(threadId), { force: true });
-  rmSync5(store.threadPointer(threadId), { force: true });
-}
-
-// src/delegation/plan/inheritance.ts
 var chainSchema = object({
   depth: number({ min: 0, whole: true }),
   writable: list(object({ path: word(), isFile: flag() })),
@@ -7047,9 +7517,9 @@ function ccBridgeLimit(projectRoot) {
   });
 }
 function narrower(one, other) {
-  const isOpen = ({ path: path2 }) => mayWrite(one, path2) && mayWrite(other, path2);
+  const isOpen2 = ({ path: path2 }) => mayWrite(one, path2) && mayWrite(other, path2);
   return {
-    writable: intersect(one.writable, other.writable).filter(isOpen),
+    writable: intersect(one.writable, other.writable).filter(isOpen2),
     readOnly: [...one.readOnly, ...other.readOnly],
     network: one.network && other.network
   };
@@ -7181,7 +7651,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename7(path2)) && !existsSync11(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename9(path2)) && !existsSync11(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -7268,8 +7738,8 @@ var Authority = class {
     const top = [this.projectRoot, this.repository?.root].find(
       (root) => root && isInside(root, path2)
     );
-    const named = top ? protectedNameIn(top, path2) : void 0;
-    return named ?? this.neverWritable.find((closed) => isInside(closed, path2));
+    const named2 = top ? protectedNameIn(top, path2) : void 0;
+    return named2 ?? this.neverWritable.find((closed) => isInside(closed, path2));
   }
   resolveRequested(name2, list2) {
     const inner = this.repository ? name2.replace(/^(\.\.([\\/]|$))+/, "") : name2;
@@ -7432,16 +7902,16 @@ var McpServer = class {
 };
 
 // src/delegation/checks/inputs.ts
-import { posix as posix7 } from "node:path";
+import { posix as posix8 } from "node:path";
 var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
 var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
 function touchedCheckInputs(changed, commands) {
-  const named = new Set(
-    commands.flat().map((argument) => posix7.normalize(argument.replaceAll("\\", "/")))
+  const named2 = new Set(
+    commands.flat().map((argument) => posix8.normalize(argument.replaceAll("\\", "/")))
   );
   const paths2 = changed.map(({ path: path2 }) => path2);
   const definitions = paths2.filter(
-    (path2) => CHECK_DEFINITION.test(path2) || named.has(path2) && !TEST_FILE.test(path2)
+    (path2) => CHECK_DEFINITION.test(path2) || named2.has(path2) && !TEST_FILE.test(path2)
   );
   return { tests: paths2.filter((path2) => TEST_FILE.test(path2)), definitions };
 }
@@ -7521,10 +7991,10 @@ function nextStepOf(store, record) {
 }
 
 // src/delegation/run/recovery.ts
-import { existsSync as existsSync14 } from "node:fs";
+import { existsSync as existsSync15 } from "node:fs";
 
 // src/tasks/claims.ts
-import { mkdirSync as mkdirSync11, rmSync as rmSync6 } from "node:fs";
+import { mkdirSync as mkdirSync12, rmSync as rmSync8 } from "node:fs";
 
 // src/base/ids.ts
 function randomHex(digits) {
@@ -7547,13 +8017,13 @@ function readClaims(store) {
   });
 }
 function dropClaims(store, isDone) {
-  for (const { file } of readClaims(store).filter(isDone)) rmSync6(file, { force: true });
+  for (const { file } of readClaims(store).filter(isDone)) rmSync8(file, { force: true });
 }
 async function acquire(store, claim, findBlocker, waitMs, signal) {
-  mkdirSync11(store.claimsFolder, PRIVATE_FOLDER);
+  mkdirSync12(store.claimsFolder, PRIVATE_FOLDER);
   const file = store.claimFile(claim.taskId, randomHex(8));
   const held = {
-    release: () => rmSync6(file, { force: true }),
+    release: () => rmSync8(file, { force: true }),
     handTo: (owner) => writeState(file, { ...claim, owner })
   };
   const giveUpAt = performance.now() + waitMs;
@@ -7594,7 +8064,7 @@ async function startWorker(store) {
   await once(child, "spawn");
   return {
     id: identify(child.pid),
-    send: (job) => new Promise((resolve26) => child.stdin?.end(JSON.stringify(job), resolve26))
+    send: (job) => new Promise((resolve27) => child.stdin?.end(JSON.stringify(job), resolve27))
   };
 }
 function startGuardian(store, taskId2) {
@@ -7630,18 +8100,16 @@ async function stopOrphans(store, taskId2) {
 }
 
 // src/delegation/run/conclusion.ts
-import { join as join29 } from "node:path";
+import { join as join32 } from "node:path";
+
+// src/workspace/commits.ts
+import { mkdtempSync as mkdtempSync2 } from "node:fs";
+import { dirname as dirname17, join as join28 } from "node:path";
 
 // src/workspace/branch.ts
-import { existsSync as existsSync12 } from "node:fs";
-import { rm as rm3 } from "node:fs/promises";
+import { existsSync as existsSync12, renameSync as renameSync4 } from "node:fs";
 var BRANCH_FOLDER = "codex-bridge";
-var IDENTITY = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((role) => [
-    [`GIT_${role}_NAME`, "codex-capability-bridge"],
-    [`GIT_${role}_EMAIL`, "codex-bridge@localhost"]
-  ])
-);
+var BRIDGE_EMAIL = "codex-bridge@localhost";
 async function openWorktree(root) {
   const repository = await Repository.open(root);
   if (repository?.root === root) return repository;
@@ -7651,23 +8119,74 @@ async function openWorktree(root) {
     advise`Discard its task with ${settling(void 0, "discard")}.`
   );
 }
-async function commitPaths(root, paths2, message) {
-  if (paths2.length === 0) return;
-  const repository = await openWorktree(root);
-  const status = await readStatus(repository, ".");
-  const wanted = new Set(paths2);
-  const chosen = status.filter(({ path: path2, state }) => wanted.has(path2) && state !== "ignored").map(({ path: path2 }) => path2);
-  const tree = new Tree(root);
-  const updateIndex = async (files, ...flags) => {
-    if (files.length === 0) return;
-    await repository.bytes(["update-index", ...flags, "-z", "--stdin"], {
-      input: `${files.join("\0")}\0`
-    });
-  };
-  const present = await pacedFilter(chosen, (path2) => !!tree.info(path2));
-  const gone = await pacedFilter(chosen, (path2) => !tree.info(path2));
-  await updateIndex(gone, "--force-remove");
-  await updateIndex(present, "--add", "--replace");
+async function registrationOf(user, root) {
+  const listing = await user.text(["worktree", "list", "--porcelain"]);
+  const heading = `worktree ${root.replaceAll("\\", "/")}
+`;
+  return listing.split("\n\n").find((entry2) => entry2.startsWith(heading));
+}
+async function hasOthersCommits(user, ...range) {
+  const { code, stdout } = await user.attempt(["log", "--format=%ce", ...range, "--"]);
+  const committers = stdout.toString().split("\n").slice(0, -1);
+  return code !== 0 || committers.some((email) => email !== BRIDGE_EMAIL);
+}
+async function notOlder(user, branch) {
+  const log = ["log", "--walk-reflogs", "--format=%H %gs", `refs/heads/${branch}`, "--"];
+  const { stdout } = await user.attempt(log);
+  const [, start] = /^(\w+) branch: Created from /m.exec(stdout.toString()) ?? [];
+  return ["--not", ...start ? [start] : [`--exclude=${branch}`, "--branches", "--remotes"]];
+}
+async function keepDetached(user, { root, branch }) {
+  const [, head] = /^HEAD (\w+)\ndetached/m.exec(await registrationOf(user, root) ?? "") ?? [];
+  if (!head || !await hasOthersCommits(user, head, "--not", "--branches", "--remotes")) return [];
+  const name2 = `${branch}-${head.slice(0, 7)}`;
+  await user.bytes(["branch", "--no-track", name2, head]);
+  const message = `The commits on the worktree's detached HEAD are kept on the branch ${name2}.`;
+  return [{ code: "branch_kept", message }];
+}
+async function removeBranch(user, branch) {
+  const tip = await user.commit(`refs/heads/${branch}`);
+  if (!tip) return [];
+  if (await hasOthersCommits(user, tip, ...await notOlder(user, branch))) {
+    const message = `The branch ${branch} stays, as it has commits that are not the bridge's.`;
+    return [{ code: "branch_kept", message }];
+  }
+  const { code, stderr } = await user.attempt(["branch", "--delete", "--force", branch]);
+  const reason = stderr.trim().replace(/^error: /, "");
+  return warningIf(code !== 0, "branch_kept", `The branch ${branch} stays. Git says: ${reason}`);
+}
+async function removeWorktree(worktree) {
+  const { source, root, branch } = worktree;
+  const removed = `${root}.removed`;
+  await removeTree(removed);
+  if (existsSync12(root)) renameSync4(root, removed);
+  await removeTree(removed);
+  const user = existsSync12(source) ? await Repository.open(source) : void 0;
+  if (!user) return [];
+  const warnings = await keepDetached(user, worktree);
+  await user.attempt(["worktree", "remove", "--force", "--force", root]);
+  return [...warnings, ...await removeBranch(user, branch)];
+}
+
+// src/workspace/commits.ts
+var IDENTITY = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "codex-capability-bridge"],
+    [`GIT_${role}_EMAIL`, BRIDGE_EMAIL]
+  ])
+);
+var ADD = ["--add", "--replace"];
+function asInput(files) {
+  return files.map(({ path: path2 }) => `${path2}\0`).join("");
+}
+async function stage(repository, files, flags, folder) {
+  if (files.length === 0) return;
+  await repository.bytes(["update-index", ...flags, "-z", "--stdin"], {
+    input: asInput(files),
+    env: { GIT_WORK_TREE: folder }
+  });
+}
+async function commitStaged(repository, message) {
   const [content, parent] = await Promise.all([
     repository.text(["write-tree"]),
     repository.text(["rev-parse", "HEAD^{tree}"])
@@ -7679,133 +8198,56 @@ async function commitPaths(root, paths2, message) {
   });
   await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
 }
-async function removeWorktree({ source, root, branch }) {
-  await rm3(root, { recursive: true, force: true, maxRetries: 3 });
-  const user = existsSync12(source) ? await Repository.open(source) : void 0;
-  await user?.attempt(["worktree", "remove", "--force", "--force", root]);
-  await user?.bytes(["update-ref", "-d", `refs/heads/${branch}`]);
+async function filteredAmong(repository, files) {
+  const args = ["check-attr", "-z", "--stdin", "filter"];
+  const fields = splitNul(await repository.bytes(args, { input: asInput(files) }));
+  const hasFilter = (at) => !/^(unspecified|unset)$/.test(fields[at + 2] ?? "");
+  return new Set(fields.filter((_field, at) => at % 3 === 0 && hasFilter(at)));
 }
-
-// src/delegation/checks/checkpoint.ts
-import { rmSync as rmSync8 } from "node:fs";
-import { rm as rm4 } from "node:fs/promises";
-import { join as join26, sep as sep5 } from "node:path";
-
-// src/workspace/transaction.ts
-import {
-  chmodSync as chmodSync2,
-  constants as constants6,
-  copyFileSync as copyFileSync5,
-  mkdirSync as mkdirSync12,
-  rmdirSync,
-  rmSync as rmSync7,
-  symlinkSync as symlinkSync2
-} from "node:fs";
-import { basename as basename8, dirname as dirname14, join as join25, posix as posix8 } from "node:path";
-function invert({ path: path2, before, after }) {
-  return { path: path2, before: after, after: before };
-}
-function temporaryBeside(path2) {
-  return join25(
-    dirname14(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename8(path2))).slice(0, 12)}.tmp`
-  );
-}
-async function findClashes(root, steps, blobs) {
-  const tree = new Tree(root);
-  const removed = new Set(steps.filter(({ after }) => !after).map(({ path: path2 }) => path2));
-  const clashes2 = ({ path: path2, before, after }) => {
-    const now = blobs.capture(tree, path2, NO_COPIES);
-    if (sameState(now, after)) return false;
-    if (!sameState(now, before)) return true;
-    if (!after) return false;
-    if (foldersAbove(path2).some((folder) => tree.info(folder) && !removed.has(folder))) return true;
-    return tree.walk(path2, steps.length, () => false).files.some((inside) => !removed.has(inside));
-  };
-  return (await pacedFilter(steps, clashes2)).map(({ path: path2 }) => path2);
-}
-function removeIfEmpty(folder) {
+async function commitAsFound(repository, files, blobs) {
+  if (files.length === 0) return;
+  const folder = mkdtempSync2(join28(dirname17(repository.root), "found-"));
   try {
-    rmdirSync(folder);
-  } catch {
-  }
-}
-function removeEmptyTree(folder) {
-  if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join25(folder, name2));
-  rmdirSync(folder);
-}
-function place(path2, state, blobs) {
-  const temporary = temporaryBeside(path2);
-  const hash = state.hash;
-  mkdirSync12(dirname14(path2), { recursive: true });
-  rmSync7(temporary, { force: true });
-  try {
-    if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
-    else {
-      copyFileSync5(
-        blobs.path(hash),
-        temporary,
-        constants6.COPYFILE_EXCL | constants6.COPYFILE_FICLONE
-      );
-      chmodSync2(temporary, state.mode);
-    }
-    removeEmptyTree(path2);
-    renameOver(temporary, path2);
+    for await (const { path: path2, before } of paced(files))
+      if (before) writeOut(join28(folder, path2), before, blobs);
+    await stage(repository, files, ADD, folder);
+    await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
-    rmSync7(temporary, { force: true });
+    await removeTree(folder);
   }
 }
-function saveCopy(folder, path2, state, blobs) {
-  const copy2 = join25(folder, path2);
-  mkdirSync12(dirname14(copy2), PRIVATE_FOLDER);
-  place(
-    copy2,
-    { ...state, kind: "file", mode: state.kind === "link" ? 384 : state.mode | 256 },
-    blobs
+async function commitChanges({ root, branch }, changes, blobs, { message, uncommitted }) {
+  if (changes.length === 0) return [];
+  const repository = await openWorktree(root);
+  const [head, status, filtered] = await Promise.all([
+    repository.text(["rev-parse", "--symbolic-full-name", "HEAD"]),
+    readStatus(repository, "."),
+    filteredAmong(repository, changes)
+  ]);
+  if (head !== `refs/heads/${branch}`) {
+    const next = `Run "git switch ${branch}" in ${root}.`;
+    throw new BridgeError("conflict", `The worktree's HEAD was moved off ${branch}.`, next);
+  }
+  const listed = new Set(status.flatMap(({ path: path2, state }) => state === "ignored" ? [] : path2));
+  const differing = changes.filter(({ path: path2 }) => listed.has(path2));
+  const present = differing.filter(({ path: path2, after }) => after && !filtered.has(path2));
+  const gone = differing.filter(({ after }) => !after);
+  const wasDirty = new Set(uncommitted);
+  const found = await pacedFilter(
+    present,
+    ({ path: path2, before }) => wasDirty.has(path2) && !!before && blobs.canRestore(before)
   );
-  return copy2;
-}
-async function runSteps(root, steps, blobs, saveIn) {
-  const tree = new Tree(root);
-  const open = [];
-  for await (const { path: path2, after } of paced(steps)) {
-    const before = blobs.capture(tree, path2);
-    if (sameState(before, after)) continue;
-    if (before) saveCopy(saveIn, path2, before, blobs);
-    open.push({ path: path2, before, after });
-  }
-  open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
-  const make = ({ path: path2, after }) => after ? place(join25(root, path2), after, blobs) : rmSync7(join25(root, path2));
-  const done = [];
-  try {
-    for await (const step of paced(open)) {
-      make(step);
-      done.push(step);
-    }
-  } catch (error) {
-    for (const step of done.reverse()) make(invert(step));
-    throw error;
-  }
-}
-function stepsMade(root, steps, blobs) {
-  const tree = new Tree(root);
-  for (const { path: path2 } of steps) {
-    if (tree.isFolder(posix8.dirname(path2)))
-      rmSync7(temporaryBeside(tree.absolute(path2)), { force: true });
-  }
-  return pacedFilter(
-    steps,
-    ({ path: path2, after }) => sameState(blobs.capture(tree, path2, NO_COPIES), after)
-  );
-}
-function removeEmptyFolders(root, folders) {
-  const tree = new Tree(root);
-  const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one, other) => other.length - one.length);
-  for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
+  await commitAsFound(repository, found, blobs);
+  await stage(repository, gone, ["--force-remove"]);
+  await stage(repository, present, ADD);
+  await commitStaged(repository, message);
+  return differing.flatMap(({ path: path2, after }) => after && filtered.has(path2) ? path2 : []);
 }
 
 // src/delegation/checks/checkpoint.ts
+import { rmSync as rmSync9 } from "node:fs";
+import { rm as rm3 } from "node:fs/promises";
+import { join as join29, sep as sep5 } from "node:path";
 var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
@@ -7816,7 +8258,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
   const { source, root, linked } = work;
   const status = await readStatus(await openWorktree(root), ".");
   const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join26(root, path2));
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join29(root, path2));
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
     copies: "all",
     watched: ignoredFolders.filter(
@@ -7838,24 +8280,24 @@ async function saveCheckpoint(store, taskId2, work, access) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join26(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join29(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
-  const named = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep5);
+  const named2 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep5);
   const ignored = new Set(await ignoredAmong(repository, granted));
   const wanted = await ignoredAmong(
     repository,
-    named.filter((path2) => path2 !== baseline.root + sep5)
+    named2.filter((path2) => path2 !== baseline.root + sep5)
   );
   const isWork = (path2) => isGranted(access, path2) && (!ignored.has(path2) || isInsideAny(wanted, path2));
   return changes.filter((change) => !isWork(absolute(change)));
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join26(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join26(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join29(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join29(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join26(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join26(root, folder, name2))
+    const isIntact = namesIn(join29(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join29(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -7866,57 +8308,57 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, access } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join26(folder, "blobs"));
+  const blobs = new Blobs(join29(folder, "blobs"));
   const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
   const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named) => isInside(join26(root, path2), named))
+    (path2) => !writablePathsOf(access).some((named2) => isInside(join29(root, path2), named2))
   );
-  for (const path2 of strayFolders) await rm4(join26(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await rm3(join29(root, path2), { recursive: true, force: true });
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
-  await runSteps(root, steps, blobs, join26(folder, "displaced"));
+  await runSteps(root, steps, blobs, join29(folder, "displaced"));
   const known = new Map(baseline.known);
   for (const { path: path2, after } of steps) {
     const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join26(root, path2), before);
+    if (before && after?.kind === "file") restoreTime(join29(root, path2), before);
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
-  rmSync8(file);
-  await rm4(folder, { recursive: true, force: true });
+  rmSync9(file);
+  await rm3(folder, { recursive: true, force: true });
 }
 
 // src/delegation/run/attribution.ts
-import { existsSync as existsSync13 } from "node:fs";
+import { existsSync as existsSync13, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname16, join as join28 } from "node:path";
+import { dirname as dirname19, join as join31 } from "node:path";
 
 // src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync13, rmSync as rmSync9, utimesSync as utimesSync3, writeFileSync as writeFileSync6 } from "node:fs";
-import { basename as basename9, dirname as dirname15, join as join27 } from "node:path";
+import { mkdirSync as mkdirSync13, rmSync as rmSync10, utimesSync as utimesSync3, writeFileSync as writeFileSync6 } from "node:fs";
+import { basename as basename10, dirname as dirname18, join as join30 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename9(path2));
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename10(path2));
 }
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join27(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join30(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join27(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join30(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join27(folder, name2))
+    (folder) => names2.map((name2) => join30(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join27(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join30(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync13(isFile ? dirname15(path2) : wanted, { recursive: true });
+    mkdirSync13(isFile ? dirname18(path2) : wanted, { recursive: true });
     if (!isFile) continue;
     writeFileSync6(path2, "", { flag: "wx" });
     utimesSync3(path2, UNTOUCHED, UNTOUCHED);
@@ -7924,13 +8366,44 @@ function createGrantedPaths(writable) {
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename9(path2) === ".claude" && heldByOthers.includes(dirname15(path2))) continue;
+    if (basename10(path2) === ".claude" && heldByOthers.includes(dirname18(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname15(path2)) !== dirname15(path2)) continue;
+    if (!stats || realPath(dirname18(path2)) !== dirname18(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync9(path2));
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync10(path2));
   }
+}
+
+// src/delegation/run/gits-work.ts
+async function setGitsWorkApart(baseline, measured) {
+  const tree = new Tree(baseline.root);
+  const brought = /* @__PURE__ */ new Set();
+  const mixed = /* @__PURE__ */ new Set();
+  const warnings = [];
+  for (const { folder, head } of baseline.repositories) {
+    const repository = tree.isFolder(folder) && await Repository.open(tree.absolute(folder));
+    if (!repository || !head) continue;
+    const own = measured.filter(({ path: path2 }) => isInside(folder, path2));
+    const inRepository = ({ path: path2 }) => relativePath(repository.root, tree.absolute(path2));
+    const hashes = new Map(
+      own.map((change) => [inRepository(change), change.after ? change.after.hash : null])
+    );
+    const deed = await whatGitDid(repository, head, hashes);
+    if (!deed) continue;
+    for (const change of own) {
+      if (deed.brought.has(inRepository(change))) brought.add(change.path);
+      if (deed.mixed.has(inRepository(change))) mixed.add(change.path);
+    }
+    const sentences = [
+      `${deed.what} during the task${folder === "." ? "" : `, in ${folder}`}.`,
+      deed.brought.size > 0 && "The files that git changed are not counted as the task's.",
+      deed.mixed.size > 0 && `Both git and the task changed these, so undo leaves them: ${listSome([...deed.mixed])}.`
+    ];
+    warnings.push({ code: "head_moved", message: sentences.filter(Boolean).join(" ") });
+  }
+  const changes = measured.filter(({ path: path2 }) => !brought.has(path2)).map((change) => mixed.has(change.path) ? { ...change, isMixed: true } : change);
+  return { changes, brought: [...brought], warnings };
 }
 
 // src/delegation/run/task-changes.ts
@@ -7964,7 +8437,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync13(dirname16(path2)) ? realPath(path2) : path2;
+  return existsSync13(dirname19(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -7974,7 +8447,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join28(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join31(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -7985,7 +8458,7 @@ function withSavedFiles(baseline, saved) {
   return { ...baseline, known: [...known] };
 }
 async function attribute(store, taskId2, { access, unguarded }, baseline, authorship) {
-  const { saved, wasLetOut } = authorship;
+  const { saved, wasLetOut, endedAt } = authorship;
   const edited = new Set([...authorship.edited].map(behindLinks));
   const couldWrite = access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
   const measured = await measureChanges(
@@ -7996,9 +8469,10 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
   const tree = new Tree(baseline.root);
   const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
   const kept2 = [];
-  const concurrentChanges = [];
+  const { changes, brought, warnings } = await setGitsWorkApart(baseline, measured.changes);
+  const concurrentChanges = [...brought];
   const violations = [];
-  for await (const change of paced(measured.changes)) {
+  for await (const change of paced(changes)) {
     const path2 = tree.absolute(change.path);
     if (isStandIn(change) && !edited.has(path2)) continue;
     const wasOpen = !access.isSandboxed || mayWrite(access, path2) || isInsideAny(unguarded, path2);
@@ -8028,8 +8502,9 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
     blindSpots,
     (folder) => tree.isUntouchedSince(folder, baseline.takenAt)
   );
+  const isYounger = ({ path: path2 }) => !!endedAt && !!tree.info(path2) && lstatSync5(tree.absolute(path2)).mtimeMs > endedAt;
   saveChanges(store, taskId2, {
-    changes: kept2,
+    changes: kept2.map((change) => isYounger(change) ? { ...change, isMixed: true } : change),
     newFolders: newFoldersAbove(kept2),
     newUnsearched,
     blindSpots,
@@ -8042,12 +8517,12 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
     changedFiles: kept2.map((change) => toChangedFile({ ...change, path: fromCwd(change.path) })),
     concurrentChanges: concurrentChanges.map(fromCwd),
     violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
-    warnings: warningIf(unsearched.length > 0, "not_searched", message)
+    warnings: [...warnings, ...warningIf(unsearched.length > 0, "not_searched", message)]
   };
 }
 
 // src/delegation/run/isolated-work.ts
-import { rm as rm5 } from "node:fs/promises";
+import { existsSync as existsSync14 } from "node:fs";
 var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
 var isolationSchema = stored(isolationShape);
 var workSchema = stored({
@@ -8058,10 +8533,18 @@ var workSchema = stored({
   packageForm: optional(choice(...PACKAGE_FORMS)),
   carried: optional(many(innerPath)),
   scratch: optional(many(innerPath)),
+  uncommitted: optional(many(innerPath)),
   baseline: optional(baselineSchema)
 });
 function readIsolatedWork(store, id) {
-  return readState(store.worktreeFile(id, "state"), workSchema);
+  const file = store.worktreeFile(id, "state");
+  const work = readState(file, workSchema);
+  if (work || !existsSync14(file)) return work;
+  throw new BridgeError(
+    "not_found",
+    `What the bridge noted of the worktree is damaged: ${file}`,
+    advise`${settling(id, "discard")} saves all that it holds. Then ${settling(id, "apply")} brings in what its turns wrote.`
+  );
 }
 function addToIsolatedWork(store, work, granted) {
   writeState(store.worktreeFile(work.id, "state"), {
@@ -8070,8 +8553,9 @@ function addToIsolatedWork(store, work, granted) {
   });
 }
 async function removeIsolation(store, isolation) {
-  await removeWorktree(isolation);
-  await rm5(store.worktreeFolder(isolation.id), { recursive: true, force: true });
+  const warnings = await removeWorktree(isolation);
+  await removeTree(store.worktreeFolder(isolation.id));
+  return warnings;
 }
 
 // src/delegation/run/evidence.ts
@@ -8087,8 +8571,8 @@ var evidenceSchema = stored({
 function saveEvidence(store, taskId2, evidence) {
   writeState(store.taskFile(taskId2, "evidence"), evidence);
 }
-function loadEvidence(store, taskId2) {
-  return readState(store.taskFile(taskId2, "evidence"), evidenceSchema);
+function loadEvidence(store, taskId2, file = "evidence") {
+  return readState(store.taskFile(taskId2, file), evidenceSchema);
 }
 async function gatherEvidence(store, plan, access) {
   const { outputPath, isolation, hasFullAccess } = plan;
@@ -8132,6 +8616,12 @@ function notMeasured(reason) {
   const message = `Changed files were not measured, and cannot be undone. ${reason}`;
   return { warnings: [{ code: "not_measured", message }] };
 }
+function notMeasuredYet(store, taskId2, reason) {
+  unlessThrows(() => store.keepBaseline(taskId2));
+  const message = `Changed files were not measured. ${reason}`;
+  const next = advise`The copies from before the task are kept: once that is mended, ${settling(taskId2, "undo")} can use them.`;
+  return { warnings: [{ code: "not_measured", message, next }] };
+}
 async function commitTurn(store, recorder, isolation, cwd) {
   const { taskId: taskId2, title } = recorder.record;
   const { threadId, agent, changedFiles = [] } = recorder.result;
@@ -8145,15 +8635,21 @@ async function commitTurn(store, recorder, isolation, cwd) {
   if (!work) return;
   const saved = [...recorder.fold.saved].map((path2) => ({ path: path2, isFile: true }));
   if (saved.length > 0) addToIsolatedWork(store, work, saved);
-  const paths2 = changedFiles.map(({ path: path2 }) => relativePath(isolation.root, join29(cwd, path2)));
-  await commitPaths(
-    isolation.root,
-    paths2,
-    `${title.slice(0, 72)}
+  const measured = loadChanges(store, taskId2);
+  const changes = (measured?.changes ?? []).map((change) => ({
+    ...change,
+    path: relativePath(isolation.root, join32(measured?.root ?? cwd, change.path))
+  }));
+  const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
+    message: `${title.slice(0, 72)}
 
 Task ${taskId2}, by ${agent}.
-`
-  );
+`,
+    uncommitted: work.uncommitted ?? []
+  });
+  if (filtered.length === 0) return;
+  const message = `These files need a git filter, which the bridge never runs, so they are not on the branch: ${listSome(filtered)}. They are applied like the others.`;
+  recorder.append({ type: "warning", code: "filter_skipped", message });
 }
 async function measure(store, recorder, evidence) {
   const { taskId: taskId2 } = recorder.record;
@@ -8170,7 +8666,8 @@ async function measure(store, recorder, evidence) {
       });
     return evidence.notMeasured ? notMeasured(evidence.notMeasured) : { warnings: [] };
   } catch (error) {
-    return notMeasured(messageOf(error));
+    if (!evidence.baseline || evidence.isolation) return notMeasured(messageOf(error));
+    return notMeasuredYet(store, taskId2, messageOf(error));
   }
 }
 async function measureAndCommit(store, recorder, evidence) {
@@ -8185,7 +8682,7 @@ async function measureAndCommit(store, recorder, evidence) {
 }
 
 // src/tasks/event-log.ts
-import { appendFileSync as appendFileSync3, rmSync as rmSync10 } from "node:fs";
+import { appendFileSync as appendFileSync3, rmSync as rmSync11 } from "node:fs";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
 function isEvent(value) {
@@ -8238,7 +8735,7 @@ var EventLog = class {
     return event;
   }
   remove() {
-    rmSync10(this.file, { force: true });
+    rmSync11(this.file, { force: true });
   }
   write(line) {
     try {
@@ -8486,7 +8983,9 @@ async function finishAbandoned(store, record, isPrompt) {
   const recorder = Recorder.resume(store, record);
   const evidence = loadEvidence(store, taskId2);
   if (evidence) await measureAndCommit(store, recorder, evidence);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync14(store.worktreeFolder(taskId2));
+  else if (store.has(taskId2, "evidence") && store.has(taskId2, "baseline"))
+    store.keepBaseline(taskId2);
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync15(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
     const message = "Changes were measured after the task had died, and may include later edits by others.";
@@ -8535,6 +9034,122 @@ async function currentRecord(store, taskId2) {
   });
 }
 
+// src/delegation/query/moved.ts
+import { basename as basename11, dirname as dirname20, isAbsolute as isAbsolute5, join as join33, relative } from "node:path";
+
+// src/delegation/settle/ledger.ts
+import { rmSync as rmSync12 } from "node:fs";
+var ledgerSchema = stored({
+  root: anyText,
+  steps: many(changeSchema),
+  newFolders: many(innerPath),
+  undone: optional(many(innerPath))
+});
+function wholeLedger({ result }, { root, steps, newFolders }) {
+  const undone = result.settled === "undone" ? steps.map(({ path: path2 }) => path2) : [];
+  return { root, steps, newFolders, undone };
+}
+function readLedger(store, record) {
+  const kept2 = readState(store.taskFile(holderOf(record), "applied"), ledgerSchema);
+  if (kept2) return kept2.undone ? { ...kept2, undone: kept2.undone } : wholeLedger(record, kept2);
+  const made = record.worktreeId ? void 0 : loadChanges(store, record.taskId);
+  if (!made) return void 0;
+  const { root = record.cwd, changes: steps, newFolders } = made;
+  return wholeLedger(record, { root, steps, newFolders });
+}
+function writeLedger(store, holderId, ledger) {
+  const file = store.taskFile(holderId, "applied");
+  if (ledger) writeState(file, ledger);
+  else rmSync12(file, { force: true });
+}
+function standingSteps(ledger) {
+  const undone = new Set(ledger?.undone);
+  return ledger?.steps.filter(({ path: path2 }) => !undone.has(path2)) ?? [];
+}
+function withUndone(ledger, paths2) {
+  return { ...ledger, undone: [.../* @__PURE__ */ new Set([...ledger.undone, ...paths2])] };
+}
+function withApplied(earlier, { root, steps, newFolders }) {
+  const byPath = new Map(earlier?.steps.map((step) => [step.path, step]));
+  const undone = new Set(earlier?.undone);
+  for (const step of steps) {
+    const first = byPath.get(step.path);
+    const buildsOnIt = first && !undone.has(step.path) && sameState(first.after, step.before);
+    byPath.set(step.path, buildsOnIt ? { ...step, before: first.before } : step);
+    undone.delete(step.path);
+  }
+  return {
+    root,
+    steps: [...byPath.values()],
+    newFolders: [.../* @__PURE__ */ new Set([...earlier?.newFolders ?? [], ...newFolders])],
+    undone: [...undone]
+  };
+}
+
+// src/delegation/query/moved.ts
+function candidatesFor(old, project) {
+  const tails = ancestors(old).map((folder) => relative(folder, old));
+  return tails.map((tail) => join33(project, tail)).filter(isFolder).reverse();
+}
+function widen({ from, to }) {
+  const movedToo = basename11(from) === basename11(to) && !isFolder(dirname20(from));
+  return movedToo ? widen({ from: dirname20(from), to: dirname20(to) }) : { from, to };
+}
+function along({ from, to }, path2) {
+  return isAbsolute5(path2) && isInside(from, path2) ? join33(to, relative(from, path2)) : path2;
+}
+async function holdsWork(store, record, cwd) {
+  const { taskId: taskId2, worktreeId } = record;
+  const repository = worktreeId && !record.result.settled && await Repository.open(cwd);
+  if (repository)
+    return !!await registrationOf(repository, store.worktreeFile(worktreeId, "tree"));
+  const ledger = readLedger(store, record);
+  const written = ledger?.steps.filter(({ after }) => after) ?? [];
+  if (!ledger || written.length === 0) return false;
+  const tree = new Tree(along(widen({ from: record.cwd, to: cwd }), ledger.root));
+  const blobs = blobsOf(store, taskId2);
+  return written.every(({ path: path2, after }) => sameBytes(blobs.capture(tree, path2, NO_COPIES), after));
+}
+async function findMove({ store, roots: roots2 }, record) {
+  const isGone = !unlessThrows(() => isFolder(record.cwd));
+  const isReplaced = !!record.folderId && folderIdOf(record.cwd) !== record.folderId;
+  if (!isGone && !isReplaced) return void 0;
+  const project = await roots2.workingFolder().catch(() => void 0);
+  if (!project || isInside(project.projectRoot, record.cwd)) return void 0;
+  const candidates = [project.cwd, project.projectRoot].flatMap(
+    (folder) => candidatesFor(record.cwd, folder)
+  );
+  for (const cwd of new Set(candidates)) {
+    const isSame = !!record.folderId && folderIdOf(cwd) === record.folderId;
+    if (isSame || isGone && await holdsWork(store, record, cwd))
+      return widen({ from: record.cwd, to: cwd });
+  }
+  return void 0;
+}
+function moveJson(json3, move) {
+  return JSON.stringify(
+    JSON.parse(json3),
+    (_key, value) => typeof value === "string" ? along(move, value) : value
+  );
+}
+function moveFile(file, move) {
+  const json3 = readText(file);
+  if (json3 && parseOrUndefined(json3)) writeAtomic(file, moveJson(json3, move));
+}
+async function followMove(store, record, move) {
+  const moved = JSON.parse(moveJson(JSON.stringify(record), move));
+  const turns = tasksOfThread(store, record);
+  if (turns.some(({ result }) => result.status === "running")) return moved;
+  for (const file of turns.flatMap(({ taskId: taskId2 }) => store.stateFiles(taskId2))) moveFile(file, move);
+  const { threadId } = record.result;
+  if (threadId) moveFile(store.threadFile(threadId), move);
+  const worktrees = turns.map(({ taskId: taskId2 }) => store.worktreeFile(taskId2, "tree")).filter(isFolder);
+  const repository = worktrees.length > 0 && await Repository.open(moved.cwd);
+  if (repository) await repository.attempt(["worktree", "repair", ...worktrees]);
+  for (const { taskId: taskId2 } of turns) moveFile(store.taskFile(taskId2, "record"), move);
+  return moved;
+}
+
 // src/delegation/query/tasks.ts
 var POLL_MS2 = 40;
 function resultOf(store, record) {
@@ -8543,8 +9158,12 @@ function resultOf(store, record) {
   if (result.status !== "running") return result;
   return { ...result, durationMs: Date.now() - Date.parse(record.createdAt) };
 }
-async function openTask({ store, roots: roots2 }, taskId2) {
-  await roots2.rootOf(store.read(taskId2).cwd, "The task's folder");
+async function openTask(caller, taskId2) {
+  const { store, roots: roots2 } = caller;
+  const stored2 = store.read(taskId2);
+  const move = await findMove(caller, stored2);
+  if (move) return followMove(store, await currentRecord(store, taskId2), move);
+  await roots2.rootOf(stored2.cwd, "The task's folder");
   return currentRecord(store, taskId2);
 }
 async function waitFor(store, taskId2, waitMs, host) {
@@ -8568,13 +9187,24 @@ async function cancelAndWait(store, taskId2) {
   killTree(record.owner.pid, "SIGKILL");
   return waitFor(store, taskId2, waits().cancelMs);
 }
-async function cancelTask(caller, taskId2) {
+async function cancelReachable(caller, taskId2) {
   const record = await openTask(caller, taskId2);
   if (record.result.status === "running")
     return resultOf(caller.store, await cancelAndWait(caller.store, taskId2));
   const result = resultOf(caller.store, record);
   const message = "The task had ended already, so nothing was cancelled.";
   return withWarning(result, { code: "already_ended", message });
+}
+async function cancelTask(caller, taskId2) {
+  const { store, settings } = caller;
+  const unread = settings.warnings.filter(({ code }) => code === "settings_unread");
+  const result = await cancelReachable(caller, taskId2).catch(async (error) => {
+    if (!hasKind(error, "policy_denied")) throw error;
+    const { cwd, result: result2 } = store.read(taskId2);
+    if (result2.status !== "running" || unread.length === 0 && isFolder(cwd)) throw error;
+    return { status: (await cancelAndWait(store, taskId2)).result.status, taskId: taskId2 };
+  });
+  return unread.reduce(withWarning, result);
 }
 async function getTask(caller, taskId2, waitSeconds = 0) {
   await openTask(caller, taskId2);
@@ -8585,17 +9215,17 @@ async function getTask(caller, taskId2, waitSeconds = 0) {
     caller.host
   );
 }
-async function listTasks({
-  store,
-  roots: roots2
-}) {
+async function listTasks(caller) {
+  const { store, roots: roots2 } = caller;
   const tasks = [];
   const damaged = [];
   const isOurs = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
-    const stored2 = store.tryRead(taskId2);
-    if (!stored2 && store.has(taskId2, "record")) damaged.push(taskId2);
-    if (!stored2) continue;
+    const found = store.tryRead(taskId2);
+    if (!found && store.has(taskId2, "record")) damaged.push(taskId2);
+    if (!found) continue;
+    const move = await findMove(caller, found);
+    const stored2 = move ? await followMove(store, found, move) : found;
     const { cwd, title, createdAt } = stored2;
     if (!isOurs.has(cwd)) isOurs.set(cwd, await roots2.isInProject(cwd));
     if (!isOurs.get(cwd)) continue;
@@ -8657,126 +9287,142 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
   return claim;
 }
 
-// src/delegation/settle/apply.ts
-import { join as join31 } from "node:path";
-
 // src/workspace/merge.ts
+var LABELS = ["yours", "before", "task"].flatMap((label) => ["-L", label]);
 async function mergeBytes(root, blobs, states) {
   if (!states.every((state) => state?.kind === "file" && blobs.canRestore(state))) return void 0;
-  const { code, stdout } = await runGit(root, [
-    "merge-file",
-    "-p",
-    ...states.map((state) => blobs.path(state?.hash ?? ""))
-  ]);
-  return code === 0 ? blobs.put(stdout) : void 0;
+  const files = states.map((state) => blobs.intactPath(state?.hash ?? ""));
+  const { code, stdout } = await runGit(root, ["merge-file", "-p", ...LABELS, ...files]);
+  if (typeof code !== "number" || code > 127) return void 0;
+  return { hash: blobs.put(stdout), isClean: code === 0 };
 }
-async function mergeChanges(root, changes, blobs) {
+async function mergeChanges(root, changes, blobs, earlier) {
   const tree = new Tree(root);
-  const merged = { steps: [], clashes: [] };
+  const landed = new Map(earlier.map((step) => [step.path, step]));
+  const steps = [];
+  const clashes2 = [];
+  const clash = (path2, theirs) => {
+    clashes2.push({ path: path2, theirs: blobs.canRestore(theirs) ? theirs : null });
+  };
   for await (const { path: path2, before, after } of paced(changes)) {
+    if (sameState(blobs.capture(tree, path2, NO_COPIES), after)) continue;
     const now = blobs.capture(tree, path2);
-    const mode = (now && before?.mode === after?.mode ? now : after)?.mode ?? 0;
-    let target;
-    if (sameBytes(now, before) || sameBytes(now, after)) target = after && { ...after, mode };
-    else {
-      const hash = await mergeBytes(root, blobs, [now, before, after]);
-      target = hash === void 0 ? void 0 : { kind: "file", mode, hash };
+    const first = landed.get(path2);
+    const mine = first && sameState(now, first.after) ? first.before : now;
+    const mode = (mine && before?.mode === after?.mode ? mine : after)?.mode ?? 0;
+    let target = after && { ...after, mode };
+    if (!sameBytes(mine, before) && !sameBytes(mine, after)) {
+      const merged = await mergeBytes(root, blobs, [mine, before, after]);
+      if (merged) target = { kind: "file", mode, hash: merged.hash };
+      if (!merged?.isClean) {
+        clash(path2, target);
+        continue;
+      }
     }
-    if (target === void 0) merged.clashes.push(path2);
-    else if (!sameState(now, target)) merged.steps.push({ path: path2, before: now, after: target });
+    if (!sameState(now, target)) steps.push({ path: path2, before: now, after: target });
   }
-  return merged;
+  const blocked = new Set(await findClashes(root, steps, blobs));
+  for (const { path: path2, after } of steps) if (blocked.has(path2)) clash(path2, after);
+  return { steps: steps.filter(({ path: path2 }) => !blocked.has(path2)), clashes: clashes2 };
 }
 
-// src/delegation/settle/journal.ts
-import { rmSync as rmSync11 } from "node:fs";
-var settlementSchema = stored({
-  action: choice("apply", "discard", "undo"),
-  root: anyText,
-  steps: many(changeSchema),
-  newFolders: many(innerPath),
-  oldFolders: many(innerPath),
-  taskIds: many(taskIdSchema),
-  isolation: optional(isolationSchema),
-  strayFolders: many(innerPath),
-  warnings: many(stored({ code: anyText, message: anyText })),
-  isCarriedOut: optional(flag())
-});
-function readJournal(store, holderId) {
-  return readState(store.taskFile(holderId, "journal"), settlementSchema);
+// src/delegation/settle/kept-work.ts
+import { join as join36 } from "node:path";
+
+// src/delegation/settle/turns.ts
+import { join as join34 } from "node:path";
+function turnsOf(store, record) {
+  const { worktreeId } = record;
+  if (!worktreeId) return [record];
+  const joined = unlessThrows(() => readIsolatedWork(store, worktreeId))?.taskIds ?? [];
+  const records = [
+    ...joined.flatMap((id) => store.tryRead(id) ?? []),
+    ...tasksOfThread(store, record)
+  ];
+  const own = records.filter((turn) => turn.worktreeId === worktreeId);
+  return [...new Map(own.map((turn) => [turn.taskId, turn])).values()].sort(newestFirst).reverse();
 }
-function readApplied(store, holderId) {
-  return readState(store.taskFile(holderId, "applied"), settlementSchema);
+function partsOfThread(store, record) {
+  const parts = new Map(tasksOfThread(store, record).map((turn) => [holderOf(turn), turn]));
+  return [...parts.values()].reverse();
 }
-function conflict(action, paths2) {
-  const next = action === "apply" ? "Nothing was changed. Set those edits aside and apply again, or merge the branch by hand and then discard the task." : "Nothing was changed. Set those edits aside, or undo the later task first, and then undo again.";
-  return new BridgeError(
-    "conflict",
-    `These files have been edited since, and clash with the ${action}: ${listSome(paths2, 50)}.`,
-    next
-  );
+function landedAt(store, record) {
+  const ledger = record.worktreeId && linkStats(store.taskFile(record.worktreeId, "applied"));
+  return ledger ? ledger.mtimeMs : Date.parse(record.createdAt);
 }
-async function carryOut(store, holderId, settlement, isResumed) {
-  const { action, root, steps } = settlement;
-  const journal = store.taskFile(holderId, "journal");
-  const blobs = blobsOf(store, holderId);
-  const clashes2 = await findClashes(root, steps, blobs);
-  if (clashes2.length > 0 && isResumed) {
-    throw new BridgeError(
-      "conflict",
-      `The ${action} was cut short and is half made. These files have been edited since: ${listSome(clashes2, 50)}.`,
-      `Set those edits aside and ${action} again.${action === "apply" ? ' Or "discard" takes the made half back.' : ""}`
-    );
+async function laterWriters(store, record, paths2) {
+  const wanted = new Set(paths2);
+  const found = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.ids())) {
+    const other = store.tryRead(taskId2);
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join34(other.cwd, path2))))
+      continue;
+    const ledger = readLedger(store, other);
+    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join34(ledger.root, path2)));
+    if (stillStands && landedAt(store, other) > landedAt(store, record))
+      found.set(holderOf(other), other);
   }
-  if (clashes2.length > 0) throw conflict(action, clashes2);
-  writeState(journal, settlement);
-  try {
-    await runSteps(root, steps, blobs, store.savedFolder(holderId, action));
-  } catch (error) {
-    removeEmptyFolders(root, settlement.newFolders);
-    if (!isResumed) rmSync11(journal);
-    throw error;
-  }
-  removeEmptyFolders(root, settlement.oldFolders);
-  writeState(journal, { ...settlement, isCarriedOut: true });
+  return [...found.values()].sort((one, other) => landedAt(store, other) - landedAt(store, one));
+}
+function commandsOf({ result }) {
+  return result.checks?.map(({ command: command2 }) => JSON.stringify(command2)) ?? [];
+}
+function vouchesFor(later, turns) {
+  const passed = later.result.status === "completed" ? commandsOf(later) : [];
+  return passed.length > 0 && turns.flatMap(commandsOf).every((one) => passed.includes(one));
+}
+function doubtsAbout(turns) {
+  return turns.flatMap((turn, index) => {
+    const { taskId: taskId2, result } = turn;
+    const soFar = turns.slice(0, index + 1);
+    if (turns.slice(index + 1).some((later) => vouchesFor(later, soFar))) return [];
+    const hasWork = result.changedFiles?.length !== 0;
+    const hasFailed = hasWork || result.checks || index === turns.length - 1;
+    if (result.failure && hasFailed) {
+      const message2 = `This work includes task ${taskId2}, which had failed: ${result.failure.message}`;
+      return [{ code: "task_had_failed", message: message2 }];
+    }
+    const wasToBeChecked = soFar.some((each) => each.hasChecks || each.result.checks);
+    const hasPassed = result.status === "completed" && !!result.checks;
+    if (!hasWork || !wasToBeChecked || hasPassed) return [];
+    const message = `This work includes task ${taskId2}, which never passed its thread's checks: they did not run on what it left.`;
+    return [{ code: "unchecked_work", message }];
+  });
 }
 
 // src/delegation/settle/work.ts
-import { mkdirSync as mkdirSync14, renameSync as renameSync2 } from "node:fs";
-import { dirname as dirname17, join as join30 } from "node:path";
-function openWork(store, record) {
-  const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : void 0;
-  if (work) return work;
-  const { settled } = record.result;
-  if (settled) {
-    throw invalid(
-      `Task ${record.taskId} has been ${settled}.`,
-      settled === "applied" ? advise`Take it back with ${settling(record.taskId, "undo")}.` : "There is nothing left to settle."
-    );
-  }
-  if (record.worktreeId) {
-    throw new BridgeError(
-      "not_found",
-      `The worktree of task ${record.taskId} has been deleted.`,
-      `Its turns are still on the branch ${record.result.branch}. Cherry-pick them if you want them, then run "git worktree prune" and delete that branch.`
-    );
-  }
-  throw invalid(
-    `Task ${record.taskId} has no worktree: it worked in place, or never began.`,
-    advise`Its changes are in the folder already. Take them back with ${settling(record.taskId, "undo")}.`
-  );
+import { existsSync as existsSync16 } from "node:fs";
+import { join as join35 } from "node:path";
+async function isolationOf(store, id, cwd) {
+  const state = unlessThrows(() => readIsolatedWork(store, id));
+  const repository = !state && cwd && isFolder(cwd) ? await Repository.open(cwd) : void 0;
+  return {
+    id,
+    source: state?.source ?? repository?.root ?? cwd ?? "",
+    root: store.worktreeFile(id, "tree"),
+    branch: `${BRANCH_FOLDER}/${id}`
+  };
 }
-async function measureWork(store, work) {
-  const { id, root, source, branch, baseline, granted, taskIds } = work;
-  if (!baseline) throw invalid("The worktree was never finished.", "Discard the task.");
-  if (!isFolder(root)) {
-    const next = `Its turns are still on the branch ${branch}. Cherry-pick them if you want them, then discard the task.`;
-    throw new BridgeError("not_found", `The worktree ${root} has been deleted.`, next);
-  }
+function isOpen(store, { worktreeId, result }) {
+  return !!worktreeId && (!result.settled || existsSync16(store.worktreeFolder(worktreeId)));
+}
+function isVacated(store, id) {
+  return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree"));
+}
+function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
+  const convert = (state) => {
+    if (state?.kind !== "link" || !state.hash || !blobs.canRestore(state)) return state;
+    const target = rebaseLink(blobs.read(state.hash).toString(), root, source);
+    return { ...state, hash: blobs.put(Buffer.from(target)) };
+  };
+  return { path: path2, before: convert(before), after: convert(after) };
+}
+async function measureWork(store, work, baseline) {
+  const { id, root, source, granted, taskIds } = work;
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
     return record?.result.changedFiles?.map(
-      ({ path: path2 }) => relativePath(source, join30(record.cwd, path2))
+      ({ path: path2 }) => relativePath(source, join35(record.cwd, path2))
     ) ?? [];
   });
   const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter(
@@ -8793,7 +9439,7 @@ async function measureWork(store, work) {
   const known = new Set(measured.changes.map(({ path: path2 }) => path2));
   const tree = new Tree(root);
   const holdsMore = (folder) => tree.walk(folder, known.size, () => false).files.some((path2) => !known.has(path2));
-  const unsearched = [...measured.newUnsearched];
+  const unsearched = [...measured.allUnsearched];
   for (const folder of work.carried ?? []) {
     const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
     if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, () => false))
@@ -8801,10 +9447,110 @@ async function measureWork(store, work) {
   }
   return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
 }
-async function saveDropped(store, id, changes, folders) {
+async function readWorktree(store, id) {
+  const state = readIsolatedWork(store, id);
+  const root = store.worktreeFile(id, "tree");
+  const unreadable = (message) => new BridgeError(
+    "not_found",
+    message,
+    advise`Its turns are on record, and on the branch ${BRANCH_FOLDER}/${id}. ${settling(id, "discard")} saves and clears what is left. Then ${settling(id, "apply")} brings in what they wrote.`
+  );
+  if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
+  if (!state?.baseline) throw unreadable("The worktree was never finished.");
+  const { changes, newUnsearched } = await measureWork(store, state, state.baseline).catch(
+    (error) => {
+      if (!(error instanceof BridgeError)) throw error;
+      throw unreadable(`The worktree cannot be read. ${error.message}`);
+    }
+  );
+  const grant = {
+    cwd: root,
+    writable: state.granted,
+    readOnly: withTargets(protectedPathsOf(root))
+  };
+  const isWanted = ({ path: path2 }) => isGranted(grant, join35(root, path2));
+  const blobs = blobsOf(store, id);
+  const tree = new Tree(root);
+  const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
+  return {
+    work: {
+      root: state.source,
+      changes: changes.filter(isWanted).map((change) => outOfWorktree(state, blobs, change)),
+      oldFolders: [...above].filter((folder) => !tree.isFolder(folder))
+    },
+    dropped: changes.filter((change) => !isWanted(change)),
+    strayFolders: newUnsearched
+  };
+}
+
+// src/delegation/settle/kept-work.ts
+var workSchema2 = stored({
+  root: anyText,
+  changes: many(changeSchema),
+  oldFolders: many(innerPath)
+});
+function keepWork(store, holderId, work) {
+  writeState(store.taskFile(holderId, "work"), work);
+}
+function workFrom(root, changes) {
+  const removed = changes.filter(({ after }) => !after);
+  const oldFolders = new Set(removed.flatMap(({ path: path2 }) => foldersAbove(path2)));
+  return { root, changes, oldFolders: [...oldFolders] };
+}
+function grantedChanges(store, turn, root) {
+  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join36(turn.cwd, path2)));
+  const changes = loadChanges(store, turn.taskId)?.changes ?? [];
+  return changes.filter(({ path: path2 }) => !violations.has(join36(root, path2)));
+}
+async function workOfTurns(store, record) {
+  const isolation = await isolationOf(store, holderOf(record), record.cwd);
+  const { id, source, root } = isolation;
+  const blobs = blobsOf(store, id);
+  const sum = /* @__PURE__ */ new Map();
+  for (const turn of turnsOf(store, record)) {
+    const reach = loadChanges(store, turn.taskId)?.root;
+    const from = reach && isInside(root, reach) ? join36(source, relativePath(root, reach)) : turn.cwd;
+    const own = blobsOf(store, turn.taskId);
+    for (const change of grantedChanges(store, turn, from)) {
+      const path2 = relativePath(source, join36(from, change.path));
+      const { before } = sum.get(path2) ?? change;
+      for (const state of [before, change.after]) blobs.adopt(state, own);
+      sum.set(path2, { path: path2, before, after: change.after });
+    }
+  }
+  const changes = [...sum.values()].filter(({ before, after }) => !sameState(before, after));
+  return workFrom(
+    source,
+    changes.map((change) => outOfWorktree(isolation, blobs, change))
+  );
+}
+async function keptWork(store, record) {
+  const kept2 = readState(store.taskFile(holderOf(record), "work"), workSchema2);
+  if (kept2) return kept2;
+  const isReleased = !isOpen(store, record) && !store.has(holderOf(record), "work");
+  const ledger = isReleased ? readLedger(store, record) : void 0;
+  return ledger ? workFrom(ledger.root, ledger.steps) : workOfTurns(store, record);
+}
+async function workOf(store, record) {
+  const { worktreeId, taskId: taskId2, cwd } = record;
+  if (!worktreeId) {
+    const root = loadChanges(store, taskId2)?.root ?? cwd;
+    const changes = grantedChanges(store, record, root);
+    return workFrom(
+      root,
+      changes.filter(({ wasMovedIn, isMixed }) => !wasMovedIn && !isMixed)
+    );
+  }
+  if (!isOpen(store, record) || isVacated(store, worktreeId)) return keptWork(store, record);
+  return (await readWorktree(store, worktreeId)).work;
+}
+
+// src/delegation/settle/close.ts
+async function saveDropped(store, id, changes, folders = []) {
   const folder = store.savedFolder(id, "dropped");
+  const blobs = blobsOf(store, id);
   for await (const { path: path2, after } of paced(changes))
-    if (after?.hash) saveCopy(folder, path2, after, blobsOf(store, id));
+    if (after && blobs.canRestore(after)) saveCopy(folder, path2, after, blobs);
   const names2 = [...changes.map(({ path: path2 }) => path2), ...folders];
   return warningIf(
     names2.length > 0,
@@ -8812,157 +9558,565 @@ async function saveDropped(store, id, changes, folders) {
     `Not applied: ${listSome(names2)}. Copies are in ${folder}.`
   );
 }
-function saveStrayFolders(store, { isolation, strayFolders }) {
-  if (!isolation) return;
-  for (const folder of strayFolders.filter((path2) => new Tree(isolation.root).isFolder(path2))) {
-    const copy2 = join30(store.savedFolder(isolation.id, "dropped"), folder);
-    mkdirSync14(dirname17(copy2), PRIVATE_FOLDER);
-    renameSync2(join30(isolation.root, folder), copy2);
+function saveWhole(store, { id, root }, reason) {
+  if (!isFolder(root)) return [];
+  const copy2 = saveFolder(store.savedFolder(id), "worktree", root);
+  return [{ code: "not_applied", message: `${reason} All of it is saved in ${copy2}.` }];
+}
+async function contentOf(store, record, id) {
+  try {
+    const content = await readWorktree(store, id);
+    const changes = [...content.work.changes, ...content.dropped];
+    const isRead = changes.every(({ after }) => !after || after.hash);
+    return { ...content, fault: isRead ? void 0 : "Some files of the worktree cannot be read." };
+  } catch (error) {
+    if (!(error instanceof BridgeError)) throw error;
+    const work = await workOfTurns(store, record);
+    return { work, dropped: [], strayFolders: [], fault: error.message };
   }
 }
-function ofWorktree(action, { id, source, root, branch, taskIds }) {
-  return {
-    action,
-    root: source,
-    steps: [],
-    newFolders: [],
-    oldFolders: [],
-    taskIds,
-    isolation: { id, source, root, branch },
-    strayFolders: [],
-    warnings: []
-  };
+async function vacate(store, record, isolation, applied) {
+  const { id, root } = isolation;
+  const { work, dropped, strayFolders, fault } = await contentOf(store, record, id);
+  const landed = new Map(applied?.changes.map(({ path: path2, after }) => [path2, after]));
+  const isLeft = ({ path: path2, after }) => !landed.has(path2) || !sameState(landed.get(path2) ?? null, after);
+  const left = [...work.changes.filter(isLeft), ...dropped];
+  const warnings = await saveDropped(store, id, left, strayFolders);
+  for (const folder of strayFolders) {
+    const tree = new Tree(root);
+    if (tree.isFolder(folder))
+      saveFolder(store.savedFolder(id, "dropped"), folder, tree.absolute(folder));
+  }
+  keepWork(store, id, work);
+  return fault ? [...warnings, ...saveWhole(store, isolation, fault)] : warnings;
+}
+async function closeWorktree(store, record, { isolation, applied }) {
+  const saved = isVacated(store, isolation.id) ? [] : await vacate(store, record, isolation, applied);
+  return [...saved, ...await removeIsolation(store, isolation)];
+}
+async function adoptReleased(store, record, journal) {
+  const { action, root, steps, isolation, isCarriedOut } = journal;
+  if (!isolation) return [];
+  const isApply = action === "apply";
+  if (isApply && !readLedger(store, record))
+    writeLedger(store, isolation.id, wholeLedger(record, journal));
+  if (!isCarriedOut) return [];
+  keepWork(store, isolation.id, isApply ? workFrom(root, steps) : await workOfTurns(store, record));
+  return saveWhole(store, isolation, "The worktree may have been half removed.");
+}
+
+// src/delegation/settle/conflicts.ts
+import { join as join37 } from "node:path";
+
+// src/delegation/settle/selection.ts
+import { resolve as resolve15 } from "node:path";
+function shownPaths({ record }, root, paths2) {
+  return paths2.map((path2) => relativePath(record.cwd, resolve15(root, path2)));
+}
+function selectorFor(request, root, changed) {
+  const { paths: paths2, record } = request;
+  if (!paths2) return () => true;
+  const chosen = paths2.flatMap((name2) => {
+    const named2 = resolve15(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named2, resolve15(root, path2)));
+    if (found.length > 0) return found;
+    const known = listSome(shownPaths(request, root, changed), 50) || "none";
+    throw invalid(
+      `"${name2}" is not a file that this work changed, nor a folder with one.`,
+      `Give paths from ${record.cwd}. The changed files are: ${known}.`
+    );
+  });
+  const isChosen = new Set(chosen);
+  return (path2) => isChosen.has(path2);
+}
+async function ignoredIn(root, paths2) {
+  const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root);
+  if (!repository) return /* @__PURE__ */ new Set();
+  const absolute = paths2.map((path2) => resolve15(root, path2));
+  const ignored = await ignoredAmong(repository, absolute);
+  return new Set(ignored.map((path2) => relativePath(root, path2)));
+}
+
+// src/delegation/settle/conflicts.ts
+var MAX_SPELLED_OUT = 20;
+function conflict(request, action, paths2, ...next) {
+  const isHalfMade = request.unfinished?.action === action;
+  return new BridgeError(
+    "conflict",
+    `These files have been edited since, and clash with the ${action}: ${listSome(paths2, 50)}.`,
+    inTurn(
+      isHalfMade ? `An earlier ${action} was cut short, and is half made.` : "Nothing was changed.",
+      ...next
+    )
+  );
+}
+function withoutThose(request, action, { root, free: free2 }) {
+  if (free2.length === 0) return false;
+  const paths2 = free2.length > MAX_SPELLED_OUT ? [] : shownPaths(request, root, free2);
+  const step = settlingOnly(request.record.taskId, action, paths2, request.wholeThread);
+  return advise`To ${action} only the other files, use ${step}.`;
+}
+function applyConflict(request, clashes2, standoff) {
+  const { store, record } = request;
+  const folder = store.savedFolder(holderOf(record), "conflicts");
+  const blobs = blobsOf(store, holderOf(record));
+  const copies = clashes2.flatMap(
+    ({ path: path2, theirs }) => theirs ? saveCopy(folder, path2, theirs, blobs) : []
+  );
+  const deleted = clashes2.filter(({ theirs }) => !theirs).map(({ path: path2 }) => path2);
+  const shown = (paths2) => shownPaths(request, standoff.root, paths2);
+  return conflict(
+    request,
+    "apply",
+    shown(clashes2.map(({ path: path2 }) => path2)),
+    withoutThose(request, "apply", standoff),
+    copies.length > 0 && `The task's version of each, merged with yours between conflict markers where it is text, is in ${listSome(copies, 10)}. Resolve it, and copy it over your file.`,
+    deleted.length > 0 && `The task deletes ${listSome(shown(deleted))}.`,
+    isOpen(store, record) && advise`Then drop the worktree with ${settling(record.taskId, "discard")}.`
+  );
+}
+async function undoConflict(request, clashes2, standoff, whereSaved) {
+  const { store, record, wholeThread } = request;
+  const { threadId } = record.result;
+  const absolute = clashes2.map((path2) => join37(standoff.root, path2));
+  const writers = await laterWriters(store, record, absolute);
+  const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
+  const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
+  const [latest] = later;
+  const cure = latest ? advise`Task ${listSome(later.map(({ taskId: taskId2 }) => taskId2))} changed them later. First use ${settling(latest.taskId, "undo")}, then undo again.` : `Undo would lose those edits, so take the work out of these files by hand.${whereSaved}`;
+  return conflict(
+    request,
+    "undo",
+    shownPaths(request, standoff.root, clashes2),
+    cure,
+    !wholeThread && inThread.length > 0 && advise`${undoingThread(record.taskId)} takes back the whole thread.`,
+    withoutThose(request, "undo", standoff)
+  );
+}
+
+// src/delegation/settle/restorable.ts
+import { basename as basename12, join as join38 } from "node:path";
+async function measureLate(store, record) {
+  const { taskId: taskId2, result } = record;
+  const folder = store.taskFile(taskId2, "unmeasured");
+  const evidence = loadEvidence(store, taskId2, "unmeasuredEvidence");
+  if (!evidence?.baseline) return;
+  const repositories = evidence.baseline.repositories.map((repository) => ({
+    ...repository,
+    index: join38(folder, basename12(repository.index))
+  }));
+  const baseline = { ...evidence.baseline, folder, repositories };
+  const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
+  const authorship = { edited: /* @__PURE__ */ new Set(), saved: /* @__PURE__ */ new Set(), wasLetOut };
+  const endedAt = linkStats(folder)?.mtimeMs;
+  const { changedFiles, concurrentChanges } = await attribute(store, taskId2, evidence, baseline, {
+    ...authorship,
+    endedAt
+  }).catch((error) => {
+    throw new BridgeError(
+      "crashed",
+      `Task ${taskId2} still cannot be measured. ${messageOf(error)}`,
+      "Mend that and try again. If the project was moved, try from where it is now. The copies stay."
+    );
+  });
+  const message = "Changes were measured after the task had ended, and may include later ones by others.";
+  const others = result.warnings?.filter(({ code }) => code !== "not_measured") ?? [];
+  const warnings = [...others, { code: "measured_late", message }];
+  store.write({ ...record, result: { ...result, changedFiles, concurrentChanges, warnings } });
+  await removeTree(folder);
+}
+async function ledgerOf(store, record) {
+  const { taskId: taskId2, worktreeId, result } = record;
+  if (store.has(taskId2, "unmeasured")) await measureLate(store, record);
+  const ledger = readLedger(store, record);
+  if (ledger || !worktreeId) return ledger;
+  if (result.settled !== "applied" && !store.has(holderOf(record), "applied")) return void 0;
+  const { root, changes: steps } = await keptWork(store, record);
+  return wholeLedger(record, { root, steps, newFolders: [] });
+}
+function refuseDamaged(request, action, root, steps, damaged) {
+  if (damaged.length === 0) return;
+  const paths2 = damaged.map(({ path: path2 }) => path2);
+  const free2 = steps.map(({ path: path2 }) => path2).filter((path2) => !paths2.includes(path2));
+  throw new BridgeError(
+    "crashed",
+    `The stored copies of these files are damaged: ${listSome(shownPaths(request, root, paths2))}.`,
+    inTurn(
+      "Nothing was changed. Restore them with git or from a backup.",
+      withoutThose(request, action, { root, free: free2 })
+    )
+  );
 }
 
 // src/delegation/settle/apply.ts
-function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
-  const convert = (state) => state?.kind === "link" && state.hash ? {
-    ...state,
-    hash: blobs.put(Buffer.from(rebaseLink(blobs.read(state.hash).toString(), root, source)))
-  } : state;
-  return { path: path2, before: convert(before), after: convert(after) };
+async function withdrawn({ store, record }, work, standing) {
+  if (!isOpen(store, record)) return [];
+  const changed = new Set(work.changes.map(({ path: path2 }) => path2));
+  const dropped = standing.filter(({ path: path2 }) => !changed.has(path2));
+  const made = await stepsMade(work.root, dropped, blobsOf(store, holderOf(record)));
+  return made.map(({ path: path2, before }) => ({ path: path2, before, after: before }));
 }
-async function prepareApply(store, record) {
-  const work = openWork(store, record);
-  const { changes, newUnsearched } = await measureWork(store, work);
-  const grant = {
-    cwd: work.root,
-    writable: work.granted,
-    readOnly: withTargets(protectedPathsOf(work.root))
-  };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join31(work.root, path2));
-  const blobs = blobsOf(store, work.id);
-  const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
-  const { steps, clashes: clashes2 } = await mergeChanges(work.source, wanted, blobs);
-  if (clashes2.length > 0) throw conflict("apply", clashes2);
-  const lastFailure = store.tryRead(work.taskIds.at(-1) ?? work.id)?.result.failure;
-  const source = new Tree(work.source);
-  const worktree = new Tree(work.root);
+function workedInPlace(taskId2, finding) {
+  return invalid(
+    `Task ${taskId2} has no worktree: it worked in place, or never began.`,
+    advise`${finding} ${settling(taskId2, "undo")} takes back what it was seen to change.`
+  );
+}
+async function prepareApply(request) {
+  const { store, record, unfinished } = request;
+  const { taskId: taskId2, worktreeId, result, cwd } = record;
+  const holderId = holderOf(record);
+  const blobs = blobsOf(store, holderId);
+  const ledger = await ledgerOf(store, record);
+  if (!worktreeId && !ledger) throw workedInPlace(taskId2, "Its changes were not measured.");
+  const work = await workOf(store, record);
+  const { root } = work;
+  const shown = (some) => listSome(
+    shownPaths(
+      request,
+      root,
+      some.map(({ path: path2 }) => path2)
+    )
+  );
+  const standing = standingSteps(ledger);
+  const all = [...work.changes, ...await withdrawn(request, work, standing)];
+  const isChosen = selectorFor(
+    request,
+    root,
+    all.map(({ path: path2 }) => path2)
+  );
+  const merged = await mergeChanges(
+    root,
+    all.filter(({ path: path2 }) => isChosen(path2)),
+    blobs,
+    standing
+  );
+  const damaged = await pacedFilter(merged.steps, ({ after }) => blobs.isDamaged(after));
+  refuseDamaged(request, "apply", root, merged.steps, damaged);
+  const steps = await pacedFilter(merged.steps, ({ after }) => blobs.canRestore(after));
+  const uncopied = merged.steps.filter(({ after }) => !blobs.canRestore(after));
+  const ignored = await ignoredIn(
+    root,
+    merged.clashes.map(({ path: path2 }) => path2)
+  );
+  const clashes2 = merged.clashes.filter(({ path: path2 }) => !ignored.has(path2));
+  const hasStood = new Set(standing.map(({ path: path2 }) => path2));
+  const isRepeat2 = steps.length === 0 && clashes2.every(({ path: path2 }) => hasStood.has(path2));
+  if (clashes2.length > 0 && !isRepeat2)
+    throw applyConflict(request, clashes2, { root, free: steps.map(({ path: path2 }) => path2) });
+  const edited = `These files have been edited since, and may no longer hold the work: ${shown(clashes2)}.`;
+  if (isRepeat2 && !worktreeId && !result.settled && !unfinished)
+    throw workedInPlace(
+      taskId2,
+      clashes2.length > 0 ? edited : "None of its changes is missing from the folder."
+    );
+  const rest = await mergeChanges(
+    root,
+    all.filter(({ path: path2 }) => !isChosen(path2)),
+    blobs,
+    standing
+  );
+  const remaining = [...rest.steps, ...rest.clashes];
+  const isPartial = remaining.length > 0;
+  const hasWorktree = isOpen(store, record);
+  const turns = turnsOf(store, record);
+  const passedOver = all.filter(
+    ({ path: path2 }) => ignored.has(path2) || clashes2.some((clash) => clash.path === path2)
+  );
+  const warnings = [
+    ...doubtsAbout(turns),
+    ...warningIf(clashes2.length > 0, "not_applied", edited),
+    ...warningIf(
+      uncopied.length > 0,
+      "not_applied",
+      `No copy was kept of these: ${shown(uncopied)}.`
+    ),
+    ...await saveDropped(store, holderId, passedOver),
+    ...warningIf(
+      isPartial,
+      "partly_settled",
+      `These files are not applied yet: ${shown(remaining)}.`
+    )
+  ];
+  const user = new Tree(root);
   const above = [...new Set(steps.flatMap(({ path: path2 }) => foldersAbove(path2)))];
+  const newFolders = above.filter((folder) => !user.isFolder(folder));
+  const chosenFolders = new Set(
+    all.flatMap(({ path: path2 }) => isChosen(path2) ? foldersAbove(path2) : [])
+  );
+  const closes = hasWorktree && !isPartial;
   return {
-    ...ofWorktree("apply", work),
+    action: "apply",
+    root,
     steps,
-    newFolders: above.filter((folder) => !source.isFolder(folder)),
-    oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
-    strayFolders: newUnsearched,
-    warnings: [
-      ...warningIf(
-        !!lastFailure,
-        "task_had_failed",
-        `The last turn of this work had failed: ${lastFailure?.message}`
-      ),
-      ...await saveDropped(
-        store,
-        work.id,
-        changes.filter((change) => !isWanted(change)),
-        newUnsearched
-      )
-    ]
+    newFolders,
+    oldFolders: work.oldFolders.filter((folder) => chosenFolders.has(folder)),
+    intent: withApplied(ledger, { root, steps, newFolders }),
+    settles: hasWorktree && isPartial ? [] : turns,
+    closes: closes ? { isolation: await isolationOf(store, holderId, cwd), applied: work } : void 0,
+    isPartial,
+    hasGaps: passedOver.length + uncopied.length > 0,
+    warnings
   };
 }
 
 // src/delegation/settle/discard.ts
-async function prepareDiscard(store, record) {
-  const work = openWork(store, record);
-  let measured;
-  try {
-    measured = await measureWork(store, work);
-  } catch (error) {
-    if (!(error instanceof BridgeError)) throw error;
-    for (const taskId2 of work.taskIds) {
-      for (const { path: path2, after } of loadChanges(store, taskId2)?.changes ?? []) {
-        if (after && blobsOf(store, taskId2).canRestore(after)) {
-          saveCopy(store.savedFolder(work.id, "dropped"), path2, after, blobsOf(store, taskId2));
-        }
-      }
-    }
-    const message = `The worktree could not be read: ${messageOf(error)} What its turns wrote is in ${store.savedFolder(work.id, "dropped")}.`;
-    return { ...ofWorktree("discard", work), warnings: [{ code: "not_applied", message }] };
-  }
-  const { changes, newUnsearched } = measured;
+function nothingToDiscard({ taskId: taskId2, result }) {
+  const undo = advise`Take it back with ${settling(taskId2, "undo")}.`;
+  if (!result.settled)
+    return invalid(`Task ${taskId2} has no worktree: it worked in place, or never began.`, undo);
+  const redo = advise`There is nothing left to drop. ${settling(taskId2, "apply")} brings it back.`;
+  return invalid(
+    `Task ${taskId2} has been ${result.settled}.`,
+    result.settled === "applied" ? undo : redo
+  );
+}
+async function prepareDiscard({
+  store,
+  record,
+  unfinished
+}) {
+  const holderId = holderOf(record);
+  const hasWorktree = isOpen(store, record);
+  if (!hasWorktree && !unfinished && record.result.settled !== "discarded")
+    throw nothingToDiscard(record);
+  const isolation = await isolationOf(store, holderId, record.cwd);
+  const root = unfinished?.root ?? isolation.source;
+  const journalled = unfinished?.steps ?? [];
+  const applied = unfinished?.action === "apply" ? journalled : journalled.map(invert);
+  const made = await stepsMade(root, applied, blobsOf(store, holderId));
+  const ledger = readLedger(store, record);
+  const givenUp = applied.map(({ path: path2 }) => path2);
   return {
-    ...ofWorktree("discard", work),
-    strayFolders: newUnsearched,
-    warnings: await saveDropped(store, work.id, changes, newUnsearched)
+    action: "discard",
+    root,
+    steps: made.map(invert),
+    newFolders: [],
+    oldFolders: unfinished?.newFolders ?? [],
+    ledgers: ledger && /* @__PURE__ */ new Map([[holderId, withUndone(ledger, givenUp)]]),
+    settles: turnsOf(store, record),
+    closes: hasWorktree ? { isolation } : void 0,
+    warnings: []
   };
 }
-async function giveUpApply(store, record, apply) {
-  const discard = await prepareDiscard(store, record);
-  const made = await stepsMade(
-    apply.root,
-    apply.steps,
-    blobsOf(store, record.worktreeId ?? record.taskId)
-  );
-  return { ...discard, steps: made.map(invert), oldFolders: apply.newFolders };
+
+// src/delegation/settle/journal.ts
+import { rmSync as rmSync13 } from "node:fs";
+var journalSchema = stored({
+  action: choice("apply", "discard", "undo"),
+  root: anyText,
+  steps: many(changeSchema),
+  newFolders: many(innerPath),
+  isCarriedOut: optional(flag()),
+  isolation: optional(isolationSchema)
+});
+function readJournal(store, holderId) {
+  return readState(store.taskFile(holderId, "journal"), journalSchema);
+}
+async function carryOut({ store, record, unfinished }, settlement, made) {
+  const { action, root, steps, intent } = settlement;
+  const holderId = holderOf(record);
+  const file = store.taskFile(holderId, "journal");
+  const blobs = blobsOf(store, holderId);
+  const clashes2 = await findClashes(root, steps, blobs);
+  if (clashes2.length > 0) {
+    const message = `These files changed while the ${action} was waiting: ${listSome(clashes2, 50)}.`;
+    throw new BridgeError("conflict", message, "Nothing was changed. Try again.");
+  }
+  const newFolders = [...settlement.newFolders, ...unfinished?.newFolders ?? []];
+  const journal = { action, root, steps: [...made, ...steps], newFolders };
+  const earlierLedger = readLedger(store, record);
+  writeState(file, journal);
+  try {
+    if (intent) writeLedger(store, holderId, intent);
+    await runSteps(root, steps, blobs, store.savedFolder(holderId, action));
+  } catch (error) {
+    removeEmptyFolders(root, settlement.newFolders);
+    if (intent) writeLedger(store, holderId, earlierLedger);
+    if (unfinished) writeState(file, unfinished);
+    else rmSync13(file);
+    throw error;
+  }
+  removeEmptyFolders(root, settlement.oldFolders);
+  for (const [id, ledger] of settlement.ledgers ?? []) writeLedger(store, id, ledger);
+  writeState(file, { ...journal, isCarriedOut: true });
 }
 
 // src/delegation/settle/undo.ts
-function prepareUndo(store, record) {
-  const { taskId: taskId2, worktreeId, result, cwd } = record;
-  if (worktreeId && result.settled !== "applied") {
-    throw invalid(
-      `Task ${taskId2} is isolated and has not been applied, so there is nothing to undo.`,
-      result.settled ? "Nothing is left to do." : advise`Drop its work with ${settling(taskId2, "discard")}.`
-    );
+import { join as join39 } from "node:path";
+
+// src/delegation/settle/rewind.ts
+function rewound(now, history) {
+  if (sameState(now, history.at(-1)?.before ?? null)) return now;
+  let state = now;
+  for (const { before, after, wasUndone } of history) {
+    if (sameState(state, after)) state = before;
+    else if (!wasUndone && !sameState(state, before)) return void 0;
   }
-  const applied = worktreeId ? readApplied(store, worktreeId) : void 0;
-  const made = worktreeId ? applied && {
-    root: applied.root,
-    changes: applied.steps,
-    newFolders: applied.newFolders,
-    newUnsearched: [],
-    blindSpots: []
-  } : loadChanges(store, taskId2);
-  if (!made) {
-    throw invalid(
-      `The changes of task ${taskId2} were not measured, so they cannot be undone.`,
-      "Restore the files with git or from a backup."
-    );
+  return state;
+}
+async function rewind(root, past, blobs) {
+  const histories = /* @__PURE__ */ new Map();
+  for (const step of past) histories.set(step.path, [...histories.get(step.path) ?? [], step]);
+  const tree = new Tree(root);
+  const steps = [];
+  const clashes2 = [];
+  for await (const [path2, history] of paced(histories)) {
+    const before = blobs.capture(tree, path2, NO_COPIES);
+    const after = rewound(before, history);
+    if (after === void 0) clashes2.push({ path: path2, before, after: history.at(-1)?.before ?? null });
+    else if (after !== before && !sameState(before, after)) steps.push({ path: path2, before, after });
   }
-  const blobs = blobsOf(store, worktreeId ?? taskId2);
-  const isCovered = ({ before, after, wasMovedIn }) => !wasMovedIn && blobs.canRestore(before) && (!after || after.hash !== void 0);
-  const uncovered = [
-    ...made.changes.filter((change) => !isCovered(change)).map(({ path: path2 }) => path2),
-    ...made.newUnsearched.map((folder) => `${folder}/`)
+  const blocked = new Set(await findClashes(root, steps, blobs));
+  return {
+    steps: steps.filter(({ path: path2 }) => !blocked.has(path2)),
+    clashes: [...clashes2, ...steps.filter(({ path: path2 }) => blocked.has(path2))]
+  };
+}
+
+// src/delegation/settle/undo.ts
+function nothingToUndo({ taskId: taskId2, worktreeId, result }) {
+  if (!worktreeId) {
+    const message = `The changes of task ${taskId2} were not measured, so they cannot be undone.`;
+    return invalid(message, "Restore the files with git or from a backup.");
+  }
+  return invalid(
+    `Task ${taskId2} is isolated and has not been applied, so there is nothing to undo.`,
+    result.settled ? advise`${settling(taskId2, "apply")} brings its work back.` : advise`Drop its work with ${settling(taskId2, "discard")}.`
+  );
+}
+async function partsOf({ store, record, wholeThread, unfinished }) {
+  const parts = [];
+  for (const each of wholeThread ? partsOfThread(store, record) : [record]) {
+    const ledger = await ledgerOf(store, each);
+    const wasInFolder = !each.worktreeId || /applied|undone/.test(each.result.settled ?? "");
+    if (ledger && (wasInFolder || unfinished || standingSteps(ledger).length > 0))
+      parts.push({ record: each, ledger });
+  }
+  if (parts.length === 0) throw nothingToUndo(record);
+  return parts;
+}
+function blindSpotsOf(store, { record }) {
+  const made = record.worktreeId ? void 0 : loadChanges(store, record.taskId);
+  const folders = made?.blindSpots.filter((folder) => !made.untouched?.includes(folder)) ?? [];
+  const message = `Anything that the task changed in these ignored folders stays: ${listSome(folders)}.`;
+  return warningIf(folders.length > 0, "not_searched", message);
+}
+function remainingTurns({ store, record, wholeThread }, parts) {
+  const covered = new Set(parts.map((part) => holderOf(part.record)));
+  const remains = (other) => isOpen(store, other) || standingSteps(readLedger(store, other)).length > 0 || !!other.result.warnings?.some(({ code }) => code === "not_measured" && !other.result.settled);
+  const others = partsOfThread(store, record).filter(
+    (other) => !covered.has(holderOf(other)) && remains(other)
+  );
+  if (others.length === 0) return [];
+  const names2 = others.reverse().map((other) => `${other.taskId}${isOpen(store, other) ? " (in its worktree)" : ""}`);
+  const message = `The work of these turns of the thread remains: ${listSome(names2)}.`;
+  const next = wholeThread ? void 0 : advise`${undoingThread(record.taskId)} takes back all that is in the folder.`;
+  return [{ code: "turns_remain", message, next }];
+}
+async function saveUnrestored({ store, record }, steps) {
+  const folder = store.savedFolder(holderOf(record), "previous");
+  const blobs = blobsOf(store, holderOf(record));
+  let hasCopies = false;
+  for await (const { path: path2, after } of paced(steps)) {
+    if (!after || !blobs.canRestore(after)) continue;
+    saveCopy(folder, path2, after, blobs);
+    hasCopies = true;
+  }
+  return hasCopies ? ` What they held before the task is saved in ${folder}.` : "";
+}
+async function prepareUndo(request) {
+  const { store, record } = request;
+  const blobs = blobsOf(store, holderOf(record));
+  const parts = await partsOf(request);
+  const [root = record.cwd] = parts.map(({ ledger }) => ledger.root).sort();
+  const fromRoot = ({ ledger }, path2) => relativePath(root, join39(ledger.root, path2));
+  const shown = (paths2) => listSome(shownPaths(request, root, paths2));
+  const pathsOf4 = (steps2) => steps2.map(({ path: path2 }) => path2);
+  const changed = parts.flatMap(
+    (part) => part.ledger.steps.map(({ path: path2 }) => fromRoot(part, path2))
+  );
+  const isChosen = selectorFor(request, root, [...new Set(changed)]);
+  const past = [];
+  const mixed = [];
+  const uncovered = [];
+  const remaining = [];
+  const ledgers = /* @__PURE__ */ new Map();
+  const settles = [];
+  for (const part of parts) {
+    const own = blobsOf(store, holderOf(part.record));
+    const undone = new Set(part.ledger.undone);
+    const chosen = part.ledger.steps.filter(({ path: path2 }) => isChosen(fromRoot(part, path2)));
+    for await (const step of paced(chosen)) {
+      const { before, after } = step;
+      const path2 = fromRoot(part, step.path);
+      blobs.adopt(before, own);
+      const hasCopy = blobs.canRestore(before) || own.isDamaged(before);
+      if (step.isMixed) mixed.push(invert({ ...step, path: path2 }));
+      else if (step.wasMovedIn || !hasCopy || after && !after.hash) uncovered.push(path2);
+      else past.push({ path: path2, before, after, wasUndone: undone.has(step.path) });
+    }
+    const ledger = withUndone(part.ledger, pathsOf4(chosen));
+    const left = standingSteps(ledger).map(({ path: path2 }) => fromRoot(part, path2));
+    ledgers.set(holderOf(part.record), ledger);
+    for (const path2 of left) remaining.push(path2);
+    if (left.length === 0 && !isOpen(store, part.record))
+      settles.push(...turnsOf(store, part.record));
+  }
+  const { steps, clashes: clashes2 } = await rewind(root, past, blobs);
+  const ignored = await ignoredIn(root, pathsOf4(clashes2));
+  const saved = await saveUnrestored(request, [...clashes2, ...mixed]);
+  const blocking = pathsOf4(clashes2).filter((path2) => !ignored.has(path2));
+  if (blocking.length > 0)
+    throw await undoConflict(request, blocking, { root, free: pathsOf4(steps) }, saved);
+  refuseDamaged(
+    request,
+    "undo",
+    root,
+    steps,
+    await pacedFilter(steps, ({ after }) => !blobs.canRestore(after))
+  );
+  const whole = request.paths ? [] : parts;
+  const newFolders = whole.flatMap((part) => {
+    const made = part.record.worktreeId ? void 0 : loadChanges(store, part.record.taskId);
+    return made?.newUnsearched.map((folder) => `${shown([fromRoot(part, folder)])}/`) ?? [];
+  });
+  const beyond = [...shownPaths(request, root, uncovered), ...newFolders];
+  const warnings = [
+    ...warningIf(
+      beyond.length > 0,
+      "not_undone",
+      `Not undone, as they were too large to copy, or lie in an ignored folder or came from one: ${listSome(beyond)}.`
+    ),
+    ...warningIf(
+      ignored.size > 0,
+      "not_undone",
+      `Left alone, as git ignores them and they went on changing: ${shown([...ignored])}.${saved}`
+    ),
+    ...warningIf(
+      mixed.length > 0,
+      "not_undone",
+      `Left alone, as git or a later edit changed them too: ${shown(pathsOf4(mixed))}.${saved}`
+    ),
+    ...whole.flatMap((part) => blindSpotsOf(store, part)),
+    ...warningIf(
+      remaining.length > 0,
+      "partly_settled",
+      `These files are not undone: ${shown([...new Set(remaining)])}.`
+    ),
+    ...remainingTurns(request, parts)
   ];
-  const warnings = [];
-  if (uncovered.length > 0) {
-    const message = `Not undone, as they were too large to copy, or lie in an ignored folder or came from one: ${listSome(uncovered)}.`;
-    warnings.push({ code: "not_undone", message });
-  }
-  const blindSpots = made.blindSpots.filter((folder) => !made.untouched?.includes(folder));
-  if (blindSpots.length > 0) {
-    const message = `Anything that the task changed in these ignored folders stays: ${listSome(blindSpots)}.`;
-    warnings.push({ code: "not_searched", message });
-  }
   return {
     action: "undo",
-    root: made.root ?? cwd,
-    steps: made.changes.filter(isCovered).map(invert),
+    root,
+    steps,
     newFolders: [],
-    oldFolders: made.newFolders,
-    taskIds: applied?.taskIds ?? [taskId2],
-    strayFolders: [],
+    oldFolders: parts.flatMap(
+      (part) => part.ledger.newFolders.map((folder) => fromRoot(part, folder))
+    ),
+    ledgers,
+    settles,
+    isPartial: remaining.length > 0,
     warnings
   };
 }
@@ -8971,137 +10125,171 @@ function prepareUndo(store, record) {
 var SETTLED = { apply: "applied", discard: "discarded", undo: "undone" };
 var MAX_LOCKED_PATHS = 200;
 var PREPARE = { apply: prepareApply, discard: prepareDiscard, undo: prepareUndo };
-async function clearUp(store, holderId, settlement) {
-  const { action, isolation, taskIds } = settlement;
-  if (action === "apply") writeState(store.taskFile(holderId, "applied"), settlement);
-  saveStrayFolders(store, settlement);
-  if (isolation) await removeIsolation(store, isolation);
-  for (const record of taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? [])) {
-    const artifacts = record.result.artifacts?.map(
-      (artifact) => action === "apply" && isolation && isInside(isolation.root, artifact.path) ? { ...artifact, path: join32(isolation.source, relativePath(isolation.root, artifact.path)) } : artifact
-    );
-    store.write({
-      ...record,
-      result: { ...record.result, settled: SETTLED[action], branch: void 0, artifacts }
-    });
+function checkExtent(action, { paths: paths2, wholeThread }) {
+  if (paths2 && action === "discard")
+    throw invalid("A discard takes no paths.", "Apply the files to keep, then discard the rest.");
+  if (wholeThread && action !== "undo") {
+    const next = "Leave it out: apply and discard cover every turn in the worktree.";
+    throw invalid("Only an undo can be of the whole thread.", next);
   }
-  rmSync12(store.taskFile(holderId, "journal"));
 }
-function report(store, record, action, settlement) {
-  const { taskId: taskId2, cwd, worktreeId, result } = record;
-  const saved = store.savedFolder(worktreeId ?? taskId2);
-  const changedFiles = settlement?.steps.map(
-    (step) => toChangedFile({ ...step, path: relativePath(cwd, join32(settlement.root, step.path)) })
+async function tasksInvolved(caller, record, { wholeThread }) {
+  const involved = wholeThread ? tasksOfThread(caller.store, record) : [record];
+  for (const { taskId: taskId2 } of involved) {
+    const { result } = await currentRecord(caller.store, taskId2);
+    if (result.status === "running")
+      throw new BridgeError(
+        "project_busy",
+        `Task ${taskId2} is still running.`,
+        waitOrCancel(taskId2)
+      );
+  }
+  return involved;
+}
+async function resume({ store, record, unfinished }, action) {
+  if (!unfinished) return [];
+  const { root, steps, isCarriedOut } = unfinished;
+  if (unfinished.action === action) return stepsMade(root, steps, blobsOf(store, holderOf(record)));
+  if (unfinished.action === "apply" && !isCarriedOut && action === "discard") return [];
+  throw new BridgeError(
+    "conflict",
+    `The ${unfinished.action} of this task was cut short.`,
+    advise`Finish it with ${settling(record.taskId, unfinished.action)}.`
   );
-  const next = [
-    action === "apply" && advise`The work is in the folder, uncommitted. ${settling(taskId2, "undo")} takes it back.`,
-    existsSync15(saved) && `What was replaced or removed is saved in ${saved}.`
-  ];
+}
+async function clearUp({ store, record }, settlement) {
+  const { action, root, closes, settles } = settlement;
+  const warnings = closes ? await closeWorktree(store, record, closes) : [];
+  const worktree = store.worktreeFile(holderOf(record), "tree");
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join40(root, relativePath(worktree, artifact.path)) } : artifact;
+  for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
+    const artifacts = turn.result.artifacts?.map(moved);
+    const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
+    store.write({ ...turn, result });
+  }
+  rmSync14(store.taskFile(holderOf(record), "journal"));
+  return warnings;
+}
+function report({ store, record }, settlement) {
+  const { taskId: taskId2, cwd, result } = store.read(record.taskId);
+  const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
+  const saved = store.savedFolder(holderOf(record));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join40(root, step.path)), step]));
+  const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   return {
     status: "completed",
     taskId: taskId2,
     threadId: result.threadId,
     agent: result.agent,
     cwd,
-    settled: SETTLED[action],
-    changedFiles: changedFiles ?? [],
+    branch: result.branch,
+    settled: isPartial ? void 0 : SETTLED[action],
+    changedFiles: Array.from(byPath, ([path2, step]) => toChangedFile({ ...step, path: path2 })),
     artifacts: action === "apply" ? result.artifacts : void 0,
-    warnings: settlement?.warnings ?? [
-      { code: "already_settled", message: `It had been ${SETTLED[action]} already.` }
-    ],
-    next: inTurn(...next)
+    warnings,
+    next: inTurn(
+      action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`,
+      existsSync17(saved) && `What was replaced or removed is saved in ${saved}.`
+    )
   };
 }
-async function settle(caller, taskId2, action) {
+function isRepeat({ store, record, unfinished }, settlement) {
+  const { action, steps, settles, closes, isPartial } = settlement;
+  const isOnRecord = [record, ...settles].every(({ result }) => result.settled === SETTLED[action]);
+  const hasJournal = !!unfinished || store.has(holderOf(record), "journal");
+  return isOnRecord && steps.length === 0 && !closes && !hasJournal && !isPartial;
+}
+async function settle(caller, taskId2, action, extent = {}) {
   const { store, host, roots: roots2 } = caller;
-  const { cwd, worktreeId: holderId = taskId2, result } = await openTask(caller, taskId2);
-  if (result.status === "running") {
-    throw new BridgeError("project_busy", `Task ${taskId2} is still running.`, waitOrCancel(taskId2));
+  checkExtent(action, extent);
+  const opened = await openTask(caller, taskId2);
+  const { cwd } = opened;
+  const involved = await tasksInvolved(caller, opened, extent);
+  const projectRoot = await roots2.rootOf(cwd, "The task's folder");
+  if (action !== "discard" && !isFolder(projectRoot)) {
+    const next = "If it was moved, try again from where it is now.";
+    throw new BridgeError("not_found", `The project ${projectRoot} is gone.`, next);
   }
-  const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
+  const authority = new Authority(caller, cwd, projectRoot);
   const wanted = {
     purpose: "settle",
     taskId: taskId2,
     parentIds: authority.inherited.parents.map((parent) => parent.taskId)
   };
-  const claims = [await lock(store, { ...wanted, names: [holderId] }, host.signal)];
+  const names2 = involved.map(holderOf);
+  const claims = [await lock(store, { ...wanted, names: names2 }, host.signal)];
   try {
     const record = store.read(taskId2);
-    const stored2 = readJournal(store, holderId);
-    const givenUp = stored2?.action === "apply" && !stored2.isCarriedOut && action === "discard" ? stored2 : void 0;
-    const unfinished = givenUp ? void 0 : stored2;
-    if (unfinished && unfinished.action !== action) {
-      throw new BridgeError(
-        "conflict",
-        `The ${unfinished.action} of this task was cut short.`,
-        advise`Finish it with ${settling(taskId2, unfinished.action)}.`
-      );
+    const unfinished = readJournal(store, holderOf(record));
+    const request = { ...extent, store, record, unfinished };
+    const made = await resume(request, action);
+    const adopted = unfinished ? await adoptReleased(store, record, unfinished) : [];
+    const settlement = await PREPARE[action](request);
+    if (isRepeat(request, settlement)) {
+      const message = `It had been ${SETTLED[action]} already.`;
+      const gaps = settlement.warnings.filter(({ code }) => code === "not_applied");
+      return report(request, {
+        ...settlement,
+        warnings: [{ code: "already_settled", message }, ...gaps]
+      });
     }
-    if (!unfinished && record.result.settled === SETTLED[action])
-      return report(store, record, action);
-    const settlement = unfinished ?? await (givenUp ? giveUpApply(store, record, givenUp) : PREPARE[action](store, record));
-    if (!settlement.isCarriedOut) {
-      const paths2 = settlement.steps.map(({ path: path2 }) => join32(settlement.root, path2));
-      const violations = new Set(
-        action === "undo" ? result.violations?.map(({ path: path2 }) => join32(cwd, path2)) : []
-      );
-      authority.checkOwnWrites(paths2.filter((path2) => !violations.has(path2)));
-      if (paths2.length > 0) {
-        const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
-        await obtainApproval(authority.approvalFor(what), host);
-      }
-      claims.push(
-        await lock(
-          store,
-          { ...wanted, paths: paths2.length > MAX_LOCKED_PATHS ? [cwd] : paths2 },
-          host.signal
-        )
-      );
-      await carryOut(store, holderId, settlement, !!stored2);
+    const paths2 = settlement.steps.map(({ path: path2 }) => join40(settlement.root, path2));
+    const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
+    const restored = new Set(violations.map(({ path: path2 }) => join40(cwd, path2)));
+    authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
+    if (paths2.length > 0) {
+      const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
+      await obtainApproval(authority.approvalFor(what), host);
     }
-    await clearUp(store, holderId, settlement);
-    return report(store, store.read(taskId2), action, settlement);
+    const locked = paths2.length > MAX_LOCKED_PATHS ? [cwd] : paths2;
+    claims.push(await lock(store, { ...wanted, paths: locked }, host.signal));
+    await carryOut(request, settlement, made);
+    const warnings = [...settlement.warnings, ...adopted, ...await clearUp(request, settlement)];
+    return report(request, { ...settlement, steps: [...made, ...settlement.steps], warnings });
   } finally {
     for (const claim of claims) claim.release();
   }
 }
 
 // src/delegation/run/execute.ts
-import { join as join41 } from "node:path";
+import { join as join49 } from "node:path";
 
 // src/tasks/prune.ts
-import { existsSync as existsSync16, rmSync as rmSync13 } from "node:fs";
-import { rm as rm6, stat, writeFile } from "node:fs/promises";
+import { existsSync as existsSync18, rmSync as rmSync15 } from "node:fs";
+import { stat, writeFile } from "node:fs/promises";
 var DAY_MS = 864e5;
 async function ageMs(path2) {
   const stats = await stat(path2).catch(() => void 0);
   return Date.now() - (stats?.mtimeMs ?? 0);
 }
+async function removeTask(store, taskId2) {
+  const threadId = store.tryRead(taskId2)?.result.threadId;
+  if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
+  rmSync15(store.taskFile(taskId2, "record"), { force: true });
+  await removeTree(store.taskFolder(taskId2));
+}
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync16(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync18(store.home) || await ageMs(marker) < DAY_MS) return;
   for (const taskId2 of store.ids()) {
     if (await ageMs(store.taskFolder(taskId2)) < LIMITS.recordDays * DAY_MS) continue;
     const record = store.tryRead(taskId2);
     const isUnreadable = !record && store.has(taskId2, "record");
-    const hasOpenWork = existsSync16(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal");
+    const hasOpenWork = existsSync18(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured");
     if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
-    const threadId = record?.result.threadId;
-    if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
-    rmSync13(store.taskFile(taskId2, "record"), { force: true });
-    await rm6(store.taskFolder(taskId2), { recursive: true, force: true });
+    await removeTask(store, taskId2);
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync16(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync18(store.taskFolder(taskId2))
   );
   await writeFile(marker, "");
 }
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync17, mkdirSync as mkdirSync15, rmSync as rmSync14, writeFileSync as writeFileSync7 } from "node:fs";
+import { existsSync as existsSync19, mkdirSync as mkdirSync14, rmSync as rmSync16, writeFileSync as writeFileSync7 } from "node:fs";
 import { homedir as homedir8 } from "node:os";
-import { join as join33 } from "node:path";
+import { join as join41 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -9116,14 +10304,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join33(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join41(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join33(caches, "maven");
+  const maven = join41(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -9131,24 +10319,24 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join33(caches, "pnpm");
+  const store = join41(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join33(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join41(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync17(join33(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync19(join41(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => mayWrite(access, join33(access.cwd, name2)) || isScratch(access, join33(access.cwd, name2));
-  const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync17(join33(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join33(temp, "pytest-cache")}`);
+  const isOpen2 = (name2) => mayWrite(access, join41(access.cwd, name2)) || isScratch(access, join41(access.cwd, name2));
+  const canSync = access.network && isOpen2(".venv");
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync19(join41(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join41(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
     ...hasEnvironment && !canSync && { UV_NO_SYNC: "1" },
-    ...!isOpen(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
+    ...!isOpen2(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
   };
 }
 function scratchVariables(access) {
@@ -9165,17 +10353,17 @@ function scratchVariables(access) {
 function createScratch(access) {
   if (!access.scratch) return;
   const { temp, caches } = access.scratch;
-  for (const folder of [temp, caches]) mkdirSync15(folder, PRIVATE_FOLDER);
-  for (const folder of scratchBeyondGrant(access)) mkdirSync15(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join33(caches, DOWNLOADS.CARGO_HOME));
+  for (const folder of [temp, caches]) mkdirSync14(folder, PRIVATE_FOLDER);
+  for (const folder of scratchBeyondGrant(access)) mkdirSync14(folder, { recursive: true });
+  if (access.network) shareCargoConfig(join41(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join33(process.env.CARGO_HOME ?? join33(homedir8(), ".cargo"), "config.toml");
+  const original = join41(process.env.CARGO_HOME ?? join41(homedir8(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join33(cargoHome, "config.toml");
-  mkdirSync15(cargoHome, PRIVATE_FOLDER);
-  rmSync14(copy2, { force: true, recursive: true });
+  const copy2 = join41(cargoHome, "config.toml");
+  mkdirSync14(cargoHome, PRIVATE_FOLDER);
+  rmSync16(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync7(copy2, text2, { flag: "wx" }));
 }
 
@@ -9183,24 +10371,24 @@ function shareCargoConfig(cargoHome) {
 import { sep as sep6 } from "node:path";
 
 // src/workspace/mirror-variables.ts
-import { existsSync as existsSync18 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname18, isAbsolute as isAbsolute5, join as join34, relative } from "node:path";
+import { existsSync as existsSync20 } from "node:fs";
+import { delimiter as delimiter7, dirname as dirname21, isAbsolute as isAbsolute6, join as join42, relative as relative2 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute5(path2) && isInside(source, path2) && !isInside(root, path2) && join34(root, relative(source, path2));
-  return copy2 && existsSync18(copy2) ? copy2 : path2;
+  const copy2 = isAbsolute6(path2) && isInside(source, path2) && !isInside(root, path2) && join42(root, relative2(source, path2));
+  return copy2 && existsSync20(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join34(environment, "lib")).map((name2) => join34("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join34(environment, folder, "site-packages"));
+  const versions2 = namesIn(join42(environment, "lib")).map((name2) => join42("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join42(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join34(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join42(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join34(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join42(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname18(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname21(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -9208,7 +10396,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join34(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join42(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return environments.flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -9452,11 +10640,11 @@ ${tail}`;
 }
 
 // src/delegation/checks/program.ts
-import { delimiter as delimiter8, resolve as resolve15 } from "node:path";
+import { delimiter as delimiter8, resolve as resolve16 } from "node:path";
 function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve15(cwd, program)];
+  if (/[\\/]/.test(program)) return [resolve16(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
-  return folders.map((folder) => resolve15(cwd, folder, program));
+  return folders.map((folder) => resolve16(cwd, folder, program));
 }
 function commandOf([program = "", ...args], env, cwd) {
   if (process.platform !== "win32") {
@@ -9486,7 +10674,7 @@ function refuseUnrunnable(checks, access) {
 }
 
 // src/delegation/checks/refusals.ts
-import { dirname as dirname19, resolve as resolve16 } from "node:path";
+import { dirname as dirname22, resolve as resolve17 } from "node:path";
 var LINE_CHARS2 = 2e3;
 var REFUSED_WRITE = /read-only file system|operation not permitted/i;
 var NO_ROOM = /read-only file system|operation not permitted|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
@@ -9507,8 +10695,8 @@ function refusedWrites(lines, access) {
   return lines.flatMap((line, index) => {
     if (!REFUSED_WRITE.test(line) || /warn/i.test(line)) return [];
     const context = lines.slice(Math.max(0, index - 4), index + 1).reverse();
-    const named = /\(os error/.test(line) ? context.map(pathIn).find(Boolean) : pathIn(line);
-    const path2 = named && resolve16(access.cwd, named);
+    const named2 = /\(os error/.test(line) ? context.map(pathIn).find(Boolean) : pathIn(line);
+    const path2 = named2 && resolve17(access.cwd, named2);
     if (!path2 || mayWrite(access, path2) || isScratch(access, path2)) return [];
     return [
       {
@@ -9536,7 +10724,7 @@ function refusalsIn(output, access, limitation) {
   return limitation && has(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
 }
 function placeToOpen({ path: path2, isFolder: isFolder2 }, cwd) {
-  const folder = isFolder2 ? path2 : dirname19(path2);
+  const folder = isFolder2 ? path2 : dirname22(path2);
   if (!isInside(cwd, path2)) return folder;
   return folder === cwd ? relativePath(cwd, path2) : `${relativePath(cwd, folder)}/`;
 }
@@ -9544,7 +10732,7 @@ function placeToOpen({ path: path2, isFolder: isFolder2 }, cwd) {
 // src/delegation/checks/resolve.ts
 var SHELL_OPERATORS = ["&&", "||", "|"];
 function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
-  const named = checkIds.map((id) => {
+  const named2 = checkIds.map((id) => {
     const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
     if (Array.isArray(check)) return { id, command: check };
     if (check)
@@ -9559,13 +10747,13 @@ function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
     throw invalid("A check has no program.", 'Give each check as argv, such as ["npm","test"].');
   }
   if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
-  if (repairRounds && checks.length + named.length === 0) {
+  if (repairRounds && checks.length + named2.length === 0) {
     throw invalid(
       '"repairRounds" has nothing to repair.',
       'Add "checks" or "checkIds", or leave it out.'
     );
   }
-  return [...checks.map((command2) => ({ command: command2 })), ...named];
+  return [...checks.map((command2) => ({ command: command2 })), ...named2];
 }
 function checkWarnings(checks, earlier = []) {
   const show2 = (some) => listSome(
@@ -9714,13 +10902,13 @@ async function runChecks(checks, site) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync19, mkdirSync as mkdirSync17, writeFileSync as writeFileSync8 } from "node:fs";
-import { rm as rm7 } from "node:fs/promises";
-import { basename as basename11, dirname as dirname21, join as join36, relative as relative2 } from "node:path";
+import { existsSync as existsSync21, mkdirSync as mkdirSync16, writeFileSync as writeFileSync8 } from "node:fs";
+import { rm as rm4 } from "node:fs/promises";
+import { basename as basename14, dirname as dirname24, join as join44, relative as relative3 } from "node:path";
 
 // src/workspace/mirror.ts
-import { accessSync as accessSync2, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename10, dirname as dirname20, join as join35 } from "node:path";
+import { accessSync as accessSync2, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync15, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
+import { basename as basename13, dirname as dirname23, join as join43 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix9 } from "node:path";
@@ -9792,10 +10980,10 @@ async function copyFiles(from, to, paths2) {
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join35(to, path2);
+    const copy2 = join43(to, path2);
     if (!info) continue;
-    if (!made.has(dirname20(copy2))) mkdirSync16(dirname20(copy2), { recursive: true });
-    made.add(dirname20(copy2));
+    if (!made.has(dirname23(copy2))) mkdirSync15(dirname23(copy2), { recursive: true });
+    made.add(dirname23(copy2));
     if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
     else {
       copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
@@ -9806,7 +10994,7 @@ async function copyFiles(from, to, paths2) {
 async function chooseIgnored(tree, entries) {
   const sized = [];
   for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename10(path2) !== "node_modules";
+    const skips = (path2) => isUsuallyIgnored(path2) && basename13(path2) !== "node_modules";
     const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
     if (files.length > MAX_IGNORED_FILES) continue;
     let bytes = 0;
@@ -9832,7 +11020,7 @@ function canRead(path2) {
   return !!ifReadable(() => accessSync2(path2, constants7.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join35(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join43(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -9853,7 +11041,7 @@ async function mirrorTree(user, root, options) {
   await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files]));
   const carried = taken.filter((path2) => tree.isFolder(path2));
   const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
-  for (const folder of folders) mkdirSync16(join35(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync15(join43(root, folder), { recursive: true });
   const linked = [...inventory.linked];
   const packageForm = packageFormFor(tree, root, linked, options.access);
   for (const folder of linked)
@@ -9871,16 +11059,16 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join36(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join44(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname21(path2);
+    const folder = dirname24(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname21(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname24(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -9896,8 +11084,8 @@ async function worktreeSite(store, work, access) {
   const measured = baseline && await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES);
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
-  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join36(source, path2));
-  const packages = [store.home, ...linked.map((folder) => join36(source, relative2(root, folder)))];
+  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join44(source, path2));
+  const packages = [store.home, ...linked.map((folder) => join44(source, relative3(root, folder)))];
   const hidden = coverOf(originals, source, packages);
   return {
     access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
@@ -9909,12 +11097,12 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join36(store.taskFile(taskId2, "copy"), basename11(source));
-  await rm7(root, { recursive: true, force: true });
-  const cwd = join36(root, relative2(source, access.cwd));
-  mkdirSync17(cwd, PRIVATE_FOLDER);
+  const root = join44(store.taskFile(taskId2, "copy"), basename14(source));
+  await rm4(root, { recursive: true, force: true });
+  const cwd = join44(root, relative3(source, access.cwd));
+  mkdirSync16(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home });
-  writeFileSync8(join36(root, ".git"), `gitdir: ${dirname21(user.indexFile)}
+  writeFileSync8(join44(root, ".git"), `gitdir: ${dirname24(user.indexFile)}
 `);
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
@@ -9922,13 +11110,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync19(join36(cwd, name2))
+    (name2) => existsSync21(join44(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join36(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join44(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -10002,15 +11190,15 @@ async function runRound(checks, sweep) {
 }
 
 // src/delegation/checks/verdict.ts
-import { isAbsolute as isAbsolute6 } from "node:path";
+import { isAbsolute as isAbsolute7 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 function explainWrites(refusals, { cwd }) {
   const places = refusals.flatMap(
     (refusal2) => refusal2.what === "write" ? placeToOpen(refusal2, cwd) : []
   );
   const quoted = (paths2) => listSome([...new Set(paths2)].map((path2) => `"${path2}"`));
-  const inside = places.filter((path2) => !isAbsolute6(path2));
-  const outside = places.filter(isAbsolute6);
+  const inside = places.filter((path2) => !isAbsolute7(path2));
+  const outside = places.filter(isAbsolute7);
   return {
     reason: `It tried to write outside the grant: ${quoted(places)}.`,
     next: inTurn(
@@ -10096,8 +11284,8 @@ async function checkAndRepair(run2, { repair, sweep }) {
 import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
-import { mkdirSync as mkdirSync18, rmSync as rmSync15, writeFileSync as writeFileSync9 } from "node:fs";
-import { dirname as dirname22, join as join37, parse as parse4, resolve as resolve17 } from "node:path";
+import { mkdirSync as mkdirSync17, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
+import { dirname as dirname25, join as join45, parse as parse4, resolve as resolve18 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -10105,10 +11293,10 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse4(path2);
-  return join37(dir, `${name2}-${count}${ext}`);
+  return join45(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve17(authority.cwd, name2));
+  const path2 = realPath(resolve18(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (isFolder(path2)) {
     throw invalid(
@@ -10148,8 +11336,8 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname22(path2)) !== dirname22(path2)) return "failed";
-      mkdirSync18(dirname22(path2), { recursive: true });
+      if (realPath(dirname25(path2)) !== dirname25(path2)) return "failed";
+      mkdirSync17(dirname25(path2), { recursive: true });
     } catch {
       return "failed";
     }
@@ -10157,7 +11345,7 @@ var Outputs = class {
       writeFileSync9(path2, bytes, { flag: "wx", mode: 420 });
     } catch (error) {
       if (errorCode(error) === "EEXIST") return "taken";
-      if (errorCode(error) === "ENOSPC") rmSync15(path2, { force: true });
+      if (errorCode(error) === "ENOSPC") rmSync17(path2, { force: true });
       return "failed";
     }
     this.workplace.record({ type: "saved", path: path2 });
@@ -10176,7 +11364,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname22(path2)) !== dirname22(path2))
+      if (realPath(dirname25(path2)) !== dirname25(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -10251,7 +11439,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join39, resolve as resolve18 } from "node:path";
+import { join as join47, resolve as resolve19 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse5 } from "node:path";
@@ -10318,8 +11506,8 @@ function nameAfter(prompt2 = "", redactEmails) {
 }
 
 // src/delegation/kinds/image-shelf.ts
-import { mkdirSync as mkdirSync19 } from "node:fs";
-import { basename as basename12, dirname as dirname23, join as join38 } from "node:path";
+import { mkdirSync as mkdirSync18 } from "node:fs";
+import { basename as basename15, dirname as dirname26, join as join46 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
@@ -10334,7 +11522,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join38(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join46(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -10343,8 +11531,8 @@ var ImageShelf = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename12(dirname23(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join38(dirname23(path2), ".gitignore"), Buffer.from("*\n"));
+    } else if (basename15(dirname26(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join46(dirname26(path2), ".gitignore"), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -10357,7 +11545,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join38("original", basename12(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join46("original", basename15(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -10366,10 +11554,10 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join38(store.savedFolder(taskId2), name2);
+    const wanted = join46(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
-    mkdirSync19(dirname23(path2), PRIVATE_FOLDER);
+    mkdirSync18(dirname26(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -10547,9 +11735,9 @@ var ImageCollector = class {
 var TOOL_ONLY = "Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.";
 var TOOL_IF_USED = "If you use the built-in image tool, the caller saves what it makes, so do not copy or move that. If it fails or is missing, report that, and do not bill an API key instead.";
 function placeNote({ outputPath, setFolder }, needsImageTool) {
-  const place2 = outputPath ?? (setFolder && `a new file in ${setFolder}, and overwrite nothing there`);
-  if (!place2) return void 0;
-  return needsImageTool ? `If the task calls for a chart, a screenshot or a finishing step, write the result to ${place2}` : `Write a picture that you make by other means to ${place2}`;
+  const place = outputPath ?? (setFolder && `a new file in ${setFolder}, and overwrite nothing there`);
+  if (!place) return void 0;
+  return needsImageTool ? `If the task calls for a chart, a screenshot or a finishing step, write the result to ${place}` : `Write a picture that you make by other means to ${place}`;
 }
 function shapeOf({ width, height }) {
   if (width === height) return "square";
@@ -10585,7 +11773,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
   );
 }
 function resolveSetFolder(authority, name2) {
-  const path2 = realPath(resolve18(authority.cwd, name2));
+  const path2 = realPath(resolve19(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (targetStats(path2)?.isDirectory() === false) {
     throw invalid(
@@ -10618,7 +11806,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join39(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join47(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -10647,7 +11835,7 @@ var imageKind = {
 
 // src/delegation/kinds/review-findings.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { resolve as resolve19 } from "node:path";
+import { resolve as resolve20 } from "node:path";
 var SEVERITIES = ["critical", "high", "medium", "low"];
 var MAX_FILE_BYTES = 64 * MIB;
 function strictObject(properties, optional2 = []) {
@@ -10687,7 +11875,7 @@ function readInProject(root, path2) {
   return isReadable ? readFileSync9(path2) : void 0;
 }
 async function countLines(cwd, root, file, commit) {
-  const path2 = resolve19(cwd, file);
+  const path2 = resolve20(cwd, file);
   const bytes = commit ? await readInCommit(cwd, path2, commit) : readInProject(root, path2);
   if (!bytes?.length) return bytes?.length;
   return bytes.toString("latin1").replace(/\n$/, "").split("\n").length;
@@ -10710,7 +11898,7 @@ async function toFindings(output, cwd, root, commit) {
 }
 
 // src/delegation/kinds/review-material.ts
-import { basename as basename13, dirname as dirname24 } from "node:path";
+import { basename as basename16, dirname as dirname27 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_LISTED_FILES = 2e4;
@@ -10799,12 +11987,12 @@ async function addChanges(excerpts, { base, commit }, cwd) {
       'Give "paths" or "text" instead.'
     );
   }
-  const named = commit ?? base;
-  const id = await repository.commit(named ?? "HEAD");
-  if (named !== void 0 && !id) {
+  const named2 = commit ?? base;
+  const id = await repository.commit(named2 ?? "HEAD");
+  if (named2 !== void 0 && !id) {
     throw invalid(
-      `git knows no commit or branch "${named}".`,
-      named.includes("..") ? 'A range is not taken: give its start as "base".' : 'Look at "git branch --all", and fetch it if it is remote.'
+      `git knows no commit or branch "${named2}".`,
+      named2.includes("..") ? 'A range is not taken: give its start as "base".' : 'Look at "git branch --all", and fetch it if it is remote.'
     );
   }
   const emptyTree = () => repository.text(["hash-object", "-t", "tree", "--stdin"]);
@@ -10855,7 +12043,7 @@ async function addPaths(excerpts, names2, cwd, roots2) {
         `${path2} does not exist.`,
         `Give "paths" relative to ${cwd}. They are not globs.`
       );
-    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname24(path2)), files: [basename13(path2)] };
+    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname27(path2)), files: [basename16(path2)] };
     for (const file of files) {
       if (!seen.has(tree.absolute(file))) excerpts.addFile(tree, file, "whole");
       seen.add(tree.absolute(file));
@@ -11377,12 +12565,12 @@ var Turns = class {
 };
 
 // src/delegation/run/worktree.ts
-import { mkdirSync as mkdirSync21 } from "node:fs";
-import { join as join40 } from "node:path";
+import { mkdirSync as mkdirSync20 } from "node:fs";
+import { join as join48 } from "node:path";
 
 // src/workspace/worktree.ts
-import { mkdirSync as mkdirSync20 } from "node:fs";
-import { dirname as dirname25 } from "node:path";
+import { mkdirSync as mkdirSync19 } from "node:fs";
+import { dirname as dirname28 } from "node:path";
 async function isolatableRepository(cwd) {
   const refusal2 = (reason, cure) => invalid(
     `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
@@ -11412,7 +12600,7 @@ async function isolatableRepository(cwd) {
 }
 async function createWorktree({ source, root, branch }, options) {
   const user = await isolatableRepository(source);
-  mkdirSync20(dirname25(root), PRIVATE_FOLDER);
+  mkdirSync19(dirname28(root), PRIVATE_FOLDER);
   await user.bytes([
     "worktree",
     "add",
@@ -11428,7 +12616,6 @@ async function createWorktree({ source, root, branch }, options) {
   const own = await openWorktree(root);
   await own.bytes(["read-tree", "HEAD"]);
   await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
-  await commitPaths(root, mirror.uncommitted, "Uncommitted work, as it was when the task began");
   return mirror;
 }
 
@@ -11446,7 +12633,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join40(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join48(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -11490,8 +12677,8 @@ async function enterWorktree(store, isolation, taskId2, access) {
     excluded: store.home,
     access
   });
-  mkdirSync21(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join40(root, folder));
+  mkdirSync20(access.cwd, { recursive: true });
+  const linked = made.linked.map((folder) => join48(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: writablePathsOf(access),
@@ -11507,6 +12694,7 @@ async function enterWorktree(store, isolation, taskId2, access) {
       linked,
       packageForm: made.packageForm,
       carried: made.carried,
+      uncommitted: made.uncommitted,
       scratch,
       baseline
     },
@@ -11523,7 +12711,7 @@ function withPackagesIn(access, linked) {
   return { ...access, writable, readOnly: [...access.readOnly, ...closed] };
 }
 async function clearIfOnlyRead(store, recorder, isolation) {
-  const work = readIsolatedWork(store, isolation.id);
+  const work = unlessThrows(() => readIsolatedWork(store, isolation.id));
   const { changedFiles, concurrentChanges = [] } = recorder.result;
   const isUntouched = changedFiles?.length === 0 && concurrentChanges.length === 0;
   if (work?.granted.length !== 0 || work.taskIds.length > 1 || !isUntouched) return;
@@ -11673,7 +12861,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join41(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join49(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -11721,6 +12909,8 @@ function createRecord(plan, store, owner, inWorker) {
     owner,
     inWorker,
     cwd,
+    folderId: folderIdOf(cwd),
+    hasChecks: plan.checks.length > 0 || void 0,
     worktreeId: isolation?.id,
     thread,
     dropsHistory: terms.settings.keepHistory === false || void 0,
@@ -11842,13 +13032,13 @@ function asRequested({ cwd, writable }) {
 
 // src/delegation/plan/inputs.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { resolve as resolve22 } from "node:path";
+import { resolve as resolve23 } from "node:path";
 
 // src/catalog/discover.ts
 import { homedir as homedir9 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute7, join as join42 } from "node:path";
+import { isAbsolute as isAbsolute8, join as join50 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -11856,7 +13046,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join42(folder, ".mcp.json"));
+      const declared = readUserJson(join50(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -11876,7 +13066,7 @@ function serversFor(skills, configured, codexHome) {
   );
 }
 function isMissingProgram(command2) {
-  if (isAbsolute7(command2)) return !targetStats(command2);
+  if (isAbsolute8(command2)) return !targetStats(command2);
   return !/[\\/]/.test(command2) && !findCommand(command2, process.env);
 }
 function missingPrograms(servers) {
@@ -11970,7 +13160,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join45 } from "node:path";
+import { join as join53 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync7, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -12012,13 +13202,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname26, join as join44, sep as sep7 } from "node:path";
+import { dirname as dirname29, join as join52, sep as sep7 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename14, join as join43, resolve as resolve20 } from "node:path";
+import { basename as basename17, join as join51, resolve as resolve21 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join43(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join51(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -12027,8 +13217,8 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename14(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve20(folder, entry2))
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename17(folder),
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve21(folder, entry2))
   };
 }
 function isNewer(one, other) {
@@ -12041,14 +13231,14 @@ function isNewer(one, other) {
   return padded(one) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join43(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join43(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join51(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join51(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join43(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join51(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -12058,17 +13248,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join44(folder, ".git"));
-    return statsOf(join44(folder, ".git"));
+    disk.folders.add(join52(folder, ".git"));
+    return statsOf(join52(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join44(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join52(folder, name2, "skills"));
   return [
-    ...from("system", [join44(codexHome, "skills", ".system")]),
-    ...from("user", [join44(codexHome, "skills"), join44(userHome, ".agents", "skills")]),
+    ...from("system", [join52(codexHome, "skills", ".system")]),
+    ...from("user", [join52(codexHome, "skills"), join52(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -12086,7 +13276,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname26(folder);
+      const parent = dirname29(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -12142,14 +13332,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join45(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join45(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join53(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join53(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename15, dirname as dirname27, join as join47 } from "node:path";
+import { basename as basename18, dirname as dirname30, join as join55 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -12437,15 +13627,15 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join46, resolve as resolve21 } from "node:path";
-function entry(table, key) {
-  return isObject(table) ? table[key] : void 0;
+import { join as join54, resolve as resolve22 } from "node:path";
+function entry(table2, key) {
+  return isObject(table2) ? table2[key] : void 0;
 }
 var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join46(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join54(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -12455,7 +13645,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve21(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve22(codexHome, expanded))),
           enabled
         });
       }
@@ -12477,14 +13667,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join47(options.codexHome, "config.toml"),
+    join55(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename15(dirname27(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename18(dirname30(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -12664,9 +13854,9 @@ var parsed;
 function words(text2) {
   return text2.match(/\S+/g) ?? [];
 }
-function parseTable(table, link2) {
+function parseTable(table2, link2) {
   const links = /* @__PURE__ */ new Map();
-  for (const [from, to] of table.split(/[;\n]/).map(link2)) {
+  for (const [from, to] of table2.split(/[;\n]/).map(link2)) {
     for (const word2 of from) links.set(word2, [.../* @__PURE__ */ new Set([...links.get(word2) ?? [], ...to])]);
   }
   return links;
@@ -12757,7 +13947,7 @@ function splitName({ name: name2, id }) {
     own: name2.slice(name2.indexOf(":") + 1)
   };
 }
-function partsOf(name2, description) {
+function partsOf2(name2, description) {
   const words2 = description.filter(({ kind }) => kind === "word");
   if (words2.some(({ term }) => term === name2.term)) return [name2];
   const wordFor = (part) => words2.find(({ text: text2 }) => text2.startsWith(part));
@@ -12786,7 +13976,7 @@ function countTerms(doc, stems) {
     );
     all.push(...tokens);
   }
-  const parts = tokenize(own, stems).flatMap((token) => partsOf(token, all));
+  const parts = tokenize(own, stems).flatMap((token) => partsOf2(token, all));
   tally(inName, parts, WEIGHT.name);
   tally(inName, tokenize(plugin, stems), WEIGHT.plugin);
   for (const joined of [own, plugin].flatMap((name2) => tokenize(runsOf(name2).join(""), stems))) {
@@ -12911,7 +14101,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename16, dirname as dirname28 } from "node:path";
+import { basename as basename19, dirname as dirname31 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one, other) {
@@ -13068,16 +14258,16 @@ function findCapability(catalog, wanted) {
   const exact = capabilities.find(({ id }) => id === wanted) ?? capabilities.find(({ name: name2, source }) => `${name2}@${source}` === wanted);
   if (exact) return exact;
   const loose = wanted.trim().replace(/^\$/, "").toLowerCase();
-  const named = capabilities.filter(
+  const named2 = capabilities.filter(
     (capability2) => capability2.id.toLowerCase() === loose || ownName(capability2) === loose
   );
-  if (named[0] && named.length === 1) return named[0];
-  if (named.length > 1) {
-    const ids = listSome(named.map(({ id }) => id));
+  if (named2[0] && named2.length === 1) return named2[0];
+  if (named2.length > 1) {
+    const ids = listSome(named2.map(({ id }) => id));
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename16(dirname28(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename19(dirname31(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -13158,7 +14348,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve22(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve23(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -13183,9 +14373,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join48, relative as relative3 } from "node:path";
+import { join as join56, relative as relative4 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join48(isolation.root, relative3(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join56(isolation.root, relative4(isolation.source, path2)) : path2;
 }
 function inPlace2(message) {
   return {
@@ -13248,17 +14438,17 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
 }
 
 // src/delegation/plan/scratch.ts
-import { resolve as resolve23 } from "node:path";
+import { resolve as resolve24 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync20, readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename17, dirname as dirname29, join as join49, sep as sep8 } from "node:path";
+import { existsSync as existsSync22, readdirSync as readdirSync8 } from "node:fs";
+import { basename as basename20, dirname as dirname32, join as join57, sep as sep8 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join49(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync20(join49(folder, "CACHEDIR.TAG")) || basename17(dirname29(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join57(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync22(join57(folder, "CACHEDIR.TAG")) || basename20(dirname32(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -13267,7 +14457,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join49(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join57(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -13326,7 +14516,7 @@ async function resolveNamed(names2, authority) {
 async function fromSettings({ settings }, authority) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve23(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve24(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
@@ -13337,14 +14527,14 @@ async function fromSettings({ settings }, authority) {
   return { paths: all.filter(isFit), unfit: own.filter((path2) => !isFit(path2)) };
 }
 async function planScratch(request, authority, caller) {
-  const { taskId: taskId2, named, access, isIsolated } = request;
+  const { taskId: taskId2, named: named2, access, isIsolated } = request;
   const { store, settings } = caller;
   const { cwd, projectRoot } = authority;
   const granted = writablePathsOf(access);
   const writes = granted.length > 0;
-  const byName = named === void 0 && (writes || isIsolated);
+  const byName = named2 === void 0 && (writes || isIsolated);
   const known = byName ? await findKnownScratch(access.reach ?? projectRoot, cwd, granted) : [];
-  const asked = await resolveNamed(named ?? [], authority);
+  const asked = await resolveNamed(named2 ?? [], authority);
   const isAllowed = (path2) => isIsolated ? !settings.policy.readonly : authority.allows(path2);
   const configured = writes ? await fromSettings(caller, authority) : { paths: [], unfit: [] };
   const isWork = (folder) => granted.some((path2) => isInside(folder, path2));
@@ -13410,12 +14600,12 @@ async function planTask(request, caller) {
   const taskId2 = request.taskId ?? randomHex(12);
   const followUp = await followUpOf(request, caller);
   const defaults = followUp?.thread.defaults;
-  const place2 = await roots2.workingFolder(followUp?.thread.cwd ?? request.cwd);
-  const { cwd, projectRoot } = place2;
+  const place = await roots2.workingFolder(followUp?.thread.cwd ?? request.cwd);
+  const { cwd, projectRoot } = place;
   const authority = await authorityFor(
     request.writablePaths ?? defaults?.writablePaths,
     caller,
-    place2
+    place
   );
   authority.checkDepth();
   const grant = grantFor(request, defaults, authority, settings);
@@ -13583,7 +14773,7 @@ function defineTool(tool) {
 }
 
 // src/tools/compat/cc-bridge/base-request.ts
-import { isAbsolute as isAbsolute8 } from "node:path";
+import { isAbsolute as isAbsolute9 } from "node:path";
 var TOOLSET = "cc-bridge";
 var TIMEOUT = { min: 10, max: 1800, usual: 300 };
 var REPORT_CHARS = { min: 500, max: 5e4 };
@@ -13597,7 +14787,7 @@ var continueSession = withDefault(
   "Continue this agent's last session in this folder."
 );
 async function placeOf(folder, caller) {
-  if (!folder || !isAbsolute8(folder)) {
+  if (!folder || !isAbsolute9(folder)) {
     throw invalid(
       folder?.trim() ? `"project_dir" must be an absolute path, not "${folder}".` : '"project_dir" is required.',
       "Give the absolute path of the project folder."
@@ -13721,8 +14911,8 @@ function freeTextTool(agent) {
       const { hasFreeTextTools, timeoutSeconds, maxOutputChars } = toolVariables(process.env);
       if (!hasFreeTextTools)
         throw denied("CC_BRIDGE_LEGACY_TOOLS is off.", `Use ${agent}_handoff.`);
-      const place2 = await placeOf(args.project_dir, caller);
-      const request = baseRequest(agent, place2, args.continue_session, caller);
+      const place = await placeOf(args.project_dir, caller);
+      const request = baseRequest(agent, place, args.continue_session, caller);
       if (!["safe", "off", ""].includes(args.git_mode)) {
         const message = `git_mode "${oneLine(args.git_mode, 40)}" counts as "off". Only "safe" isolates the work.`;
         request.warnings.push({ code: "not_isolated", message });
@@ -13758,7 +14948,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename18, resolve as resolve24, win32 as win326 } from "node:path";
+import { basename as basename21, resolve as resolve25, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -13803,8 +14993,8 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename18(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve24(cwd, path2))) return path2;
+  const name2 = basename21(path2);
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve25(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -13813,8 +15003,8 @@ function asGrantedPath(path2, cwd, warnings) {
   });
   return isFile ? path2 : `${path2}/`;
 }
-function requestFor(agent, contract, place2, continues, caller) {
-  const request = baseRequest(agent, place2, continues, caller);
+function requestFor(agent, contract, place, continues, caller) {
+  const request = baseRequest(agent, place, continues, caller);
   const scope = contract.requested_scope;
   const maxChars = contract.max_output_chars ?? toolVariables(process.env).maxOutputChars;
   return {
@@ -13822,7 +15012,7 @@ function requestFor(agent, contract, place2, continues, caller) {
     task: contract.goal,
     acceptanceCriteria: contract.acceptance_criteria.filter((criterion) => criterion.trim()),
     writablePaths: scope.writable_paths.map(
-      (path2) => asGrantedPath(path2, place2.cwd, request.warnings)
+      (path2) => asGrantedPath(path2, place.cwd, request.warnings)
     ),
     network: scope.network === "request",
     checkIds: scope.check_ids,
@@ -13832,7 +15022,7 @@ function requestFor(agent, contract, place2, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename19, resolve as resolve25 } from "node:path";
+import { basename as basename22, resolve as resolve26 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -13897,12 +15087,12 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename19(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename22(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve25(flagValue);
+  const path2 = resolve26(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -13955,6 +15145,16 @@ function loadSettings(flags, agent) {
     ],
     foreign.flatMap(({ warnings }) => warnings)
   );
+}
+function loadReadableSettings(flags, agent) {
+  try {
+    return loadSettings(flags, agent);
+  } catch (error) {
+    const { message, next } = toBridgeError(error);
+    const variables = unlessThrows(() => textLayer(VARIABLES, process.env)) ?? {};
+    const layers = [variables, unlessThrows(() => textLayer(FLAGS, flags)) ?? {}];
+    return resolveSettings(process.env, layers, [{ code: "settings_unread", message, next }], {});
+  }
 }
 
 // src/tools/compat/cc-bridge/fallback.ts
@@ -14104,9 +15304,9 @@ function handoffResult(outcome, agent, caller) {
 
 // src/tools/compat/cc-bridge/handoffs.ts
 async function handOff(agent, args, caller, flags) {
-  const place2 = await placeOf(args.project_dir, caller);
+  const place = await placeOf(args.project_dir, caller);
   const requestOf = (chosen) => ({
-    ...requestFor(chosen, args.request, place2, !!args.continue_session, caller),
+    ...requestFor(chosen, args.request, place, !!args.continue_session, caller),
     background: args.background
   });
   const submitted = args.request.allow_fallback ? submitWithFallback(agent, requestOf, caller, flags) : submit(requestOf(agent), caller);
@@ -14179,6 +15379,7 @@ function handoffTools(agent) {
       ...shared,
       name: `${agent}_handoff_cancel`,
       effect: "control",
+      onlyStops: true,
       description: "Stop a running handoff. What it has done is kept. One that has ended keeps its state.",
       input: byId,
       run: ({ handoff_id: id }, caller) => cancelTask(caller, id),
@@ -14291,7 +15492,7 @@ async function versionCheck(agent, cli, caller) {
   };
 }
 function infoTools(agent) {
-  const infoTool = (suffix, description, describe4) => defineTool({
+  const infoTool = (suffix, description, describe5) => defineTool({
     name: `${agent}_${suffix}`,
     toolset: TOOLSET2,
     agent,
@@ -14304,7 +15505,7 @@ function infoTools(agent) {
       const found = { path: cli.command?.file ?? null, version: cli.version ?? null };
       const body = {
         server: { name: NAME, version: VERSION },
-        ...await describe4(cli, found, context, caller)
+        ...await describe5(cli, found, context, caller)
       };
       return { body, warnings: [...caller.settings.warnings, ...context.warnings] };
     },
@@ -14787,25 +15988,28 @@ function delegationTools(agent) {
   ];
 }
 
+// src/delegation/query/pages.ts
+import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync18 } from "node:fs";
+
 // src/workspace/diff.ts
-import { chmodSync as chmodSync3, mkdirSync as mkdirSync22, mkdtempSync as mkdtempSync2 } from "node:fs";
-import { rm as rm8 } from "node:fs/promises";
-import { join as join50 } from "node:path";
+import { mkdirSync as mkdirSync21, mkdtempSync as mkdtempSync3 } from "node:fs";
+import { rm as rm5 } from "node:fs/promises";
+import { join as join58 } from "node:path";
 var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
 function layOut(side, path2, state, blobs) {
   if (!state) return;
   const isExecutable = state.kind === "file" && state.mode & 64;
-  chmodSync3(saveCopy(side, path2, state, blobs), isExecutable ? 448 : 384);
+  writeOut(join58(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
 }
-async function diffOf(changes, blobs, scratch) {
-  const folder = mkdtempSync2(join50(scratch, "diff-"));
+async function diffSideBySide(changes, blobs, scratch) {
+  const folder = mkdtempSync3(join58(scratch, "diff-"));
   try {
     const notes = [];
-    for (const side of ["a", "b"]) mkdirSync22(join50(folder, side));
+    for (const side of ["a", "b"]) mkdirSync21(join58(folder, side));
     for await (const { path: path2, before, after } of paced(changes)) {
       if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join50(folder, "a"), path2, before, blobs);
-        layOut(join50(folder, "b"), path2, after, blobs);
+        layOut(join58(folder, "a"), path2, before, blobs);
+        layOut(join58(folder, "b"), path2, after, blobs);
       } else {
         notes.push(`# Not shown, as no copy was kept: ${path2}
 `);
@@ -14817,56 +16021,107 @@ async function diffOf(changes, blobs, scratch) {
     if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
     return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
   } finally {
-    await rm8(folder, { recursive: true, force: true });
+    await rm5(folder, { recursive: true, force: true });
   }
+}
+async function diffOf(changes, blobs, scratch) {
+  const first = /* @__PURE__ */ new Map();
+  const namesakes = [];
+  for (const change of changes) {
+    if (first.has(folded(change.path))) namesakes.push(change);
+    else first.set(folded(change.path), change);
+  }
+  const diff = await diffSideBySide([...first.values()], blobs, scratch);
+  return namesakes.length > 0 ? diff + await diffOf(namesakes, blobs, scratch) : diff;
 }
 
 // src/delegation/query/pages.ts
-async function wholeDiff({ store, settings }, { taskId: taskId2, worktreeId, result }) {
-  const masked2 = async (changes, holderId) => redact(
-    await diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId2)),
-    settings.redactEmails
-  );
-  const work = worktreeId && result.status !== "running" ? readIsolatedWork(store, worktreeId) : void 0;
-  if (work && work.taskIds.length > 1)
-    return masked2((await measureWork(store, work)).changes, work.id);
-  const cache = store.taskFile(taskId2, "diff");
-  const cached = readText(cache);
-  if (cached !== void 0) return cached;
-  const measured = loadChanges(store, taskId2);
-  if (!measured) {
-    const next = result.status === "running" ? advise`Wait for it to end, with ${{ action: "wait", taskId: taskId2 }}.` : 'Look at the folder with "git diff".';
-    throw new BridgeError(
-      "not_found",
-      `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
-      next
-    );
+async function changesToShow(store, record) {
+  const { taskId: taskId2, worktreeId, result } = record;
+  const isRunning = result.status === "running";
+  if (worktreeId && !isRunning && result.settled !== "applied") {
+    const hasTree = isFolder(store.worktreeFile(worktreeId, "tree"));
+    const work = hasTree ? (await readWorktree(store, worktreeId)).work : await keptWork(store, record);
+    return { changes: work.changes, holderId: worktreeId };
   }
-  const diff = await masked2(measured.changes, taskId2);
-  writeAtomic(cache, diff);
-  return diff;
+  const measured = loadChanges(store, taskId2);
+  if (measured) return { changes: measured.changes, holderId: taskId2 };
+  throw new BridgeError(
+    "not_found",
+    `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
+    isRunning ? advise`Wait for it to end, with ${{ action: "wait", taskId: taskId2 }}.` : 'Look at the folder with "git diff".'
+  );
+}
+function readWindow(path2, offset) {
+  const file = openSync5(path2, "r");
+  try {
+    const total2 = fstatSync(file).size >> 1;
+    const start = Math.max(Math.min(offset, total2) - 1, 0);
+    const bytes = Buffer.alloc((LIMITS.answerChars + 2) * 2);
+    const size = readSync3(file, bytes, 0, bytes.length, start * 2);
+    const text2 = bytes.toString("utf16le", 0, size);
+    const isHalf = /^[\udc00-\udfff]/.test(text2);
+    return isHalf ? { text: text2.slice(1), start: start + 1, total: total2 } : { text: text2, start, total: total2 };
+  } finally {
+    closeSync5(file);
+  }
+}
+function wholeWindow(text2) {
+  return { text: text2, start: 0, total: text2.length };
+}
+async function diffWindow({ store, settings }, record, offset) {
+  const { taskId: taskId2 } = record;
+  const file = store.taskFile(taskId2, "diff");
+  if (offset > 0 && store.has(taskId2, "diff")) return readWindow(file, offset);
+  const { changes, holderId } = await changesToShow(store, record);
+  const plain = await diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId2));
+  const diff = redact(plain, settings.redactEmails);
+  if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, "utf16le"));
+  else rmSync18(file, { force: true });
+  return wholeWindow(diff);
 }
 async function pageOf(caller, record, detail, offset) {
-  const whole = detail === "diff" ? await wholeDiff(caller, record) : caller.store.readAnswer(record.taskId) ?? "";
-  const start = sliceWhole(whole, 0, offset).length;
-  let page = sliceWhole(whole, start, start + LIMITS.answerChars);
+  const { text: text2, start, total: total2 } = detail === "diff" ? await diffWindow(caller, record, offset) : wholeWindow(caller.store.readAnswer(record.taskId) ?? "");
+  const skipped = sliceWhole(text2, 0, offset - start).length;
+  let page = sliceWhole(text2, skipped, skipped + LIMITS.answerChars);
   while (JSON.stringify(page).length > LIMITS.resultChars - 1e3)
     page = sliceWhole(page, 0, page.length >> 1);
-  const end = start + page.length;
+  const end = start + skipped + page.length;
   const { taskId: taskId2, status } = record.result;
   return {
     status,
     taskId: taskId2,
     [detail]: page,
-    offset: start,
-    nextOffset: end < whole.length ? end : void 0,
-    totalCharacters: whole.length
+    offset: start + skipped,
+    nextOffset: end < total2 ? end : void 0,
+    totalCharacters: total2
   };
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync21, mkdirSync as mkdirSync23 } from "node:fs";
+import { accessSync as accessSync3, constants as constants8, existsSync as existsSync23, mkdirSync as mkdirSync22 } from "node:fs";
 import { homedir as homedir10 } from "node:os";
+
+// src/tasks/usage.ts
+import { lstat, readdir as readdir2 } from "node:fs/promises";
+import { join as join59 } from "node:path";
+async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
+  if (performance.now() > until) return 0;
+  const stats = await lstat(path2).catch(() => void 0);
+  if (!stats?.isDirectory()) return stats?.size ?? 0;
+  let bytes = 0;
+  for (const name2 of await readdir2(path2).catch(() => []))
+    bytes += await sizeOf(join59(path2, name2), until);
+  return bytes;
+}
+function formatBytes(bytes) {
+  const units = ["B", "KiB", "MiB", "GiB"];
+  const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), units.length - 1);
+  return `${(bytes / 1024 ** power).toFixed(power === 0 ? 0 : 1)} ${units[power]}`;
+}
+
+// src/doctor/doctor.ts
+var MEASURING_MS = 1500;
 function doctorReport(checks) {
   return { healthy: checks.every(({ status }) => status !== "fail"), version: VERSION, checks };
 }
@@ -14875,17 +16130,20 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir10();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync21(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync23(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
       fix: 'Remove them from "allowedRoots".'
     } : ok(cwd);
   });
-  const state = await diagnose("State", () => {
-    mkdirSync23(store.home, PRIVATE_FOLDER);
+  const state = await diagnose("State", async () => {
+    mkdirSync22(store.home, PRIVATE_FOLDER);
     accessSync3(store.home, constants8.W_OK);
-    return ok(store.home);
+    const until = performance.now() + MEASURING_MS;
+    const size = formatBytes(await sizeOf(store.home, until));
+    const bound = performance.now() > until ? "over " : "";
+    return ok(`${store.home} holds ${bound}${size}. "codex-bridge clean" shows what.`);
   });
   const byAgent = await Promise.all(
     agents.map((agent) => AGENTS[agent].diagnose(settings, cwd, host.signal))
@@ -14933,6 +16191,7 @@ var TASK_TOOLS = [
     name: "cancel_bridge_task",
     toolset: "core",
     effect: "control",
+    onlyStops: true,
     description: "Stop a running task. Its thread, partial answer and changed files are kept.",
     input: object({ taskId }),
     run: (args, caller) => cancelTask(caller, args.taskId)
@@ -14941,9 +16200,14 @@ var TASK_TOOLS = [
     name: "settle_bridge_task",
     toolset: "core",
     effect: "write",
-    description: "apply: merge a thread's isolated work into the folder, uncommitted. discard: drop it. undo: take back work that was done in place or applied. Each is all or nothing, and saves what it removes.",
-    input: object({ taskId, action: choice("apply", "discard", "undo") }),
-    run: (args, caller) => settle(caller, args.taskId, args.action)
+    description: "apply: merge a thread's isolated work into the folder, uncommitted, or bring back what was undone, discarded or lost. discard: drop it. undo: take back work that was done in place or applied. Each is all or nothing, and saves what it removes.",
+    input: object({
+      taskId,
+      action: choice("apply", "discard", "undo"),
+      paths: optional(list(word(), { min: 1 }), "Apply or undo only these files or folders."),
+      wholeThread: optional(flag(), "Undo every turn of the thread.")
+    }),
+    run: ({ taskId: id, action, ...extent }, caller) => settle(caller, id, action, extent)
   }),
   defineTool({
     name: "codex_bridge_doctor",
@@ -15077,8 +16341,8 @@ function shorten(outcome, maxChars) {
 var MASKED_EARLIER = /* @__PURE__ */ new Set([...NAMING_FIELDS, "answer", "diff", "output"]);
 var SPARE_BYTES = 3e4;
 function notServed(name2, selection) {
-  const named = ALL_TOOLS.filter((tool) => tool.name === name2);
-  const known = named.find(({ toolset }) => selection.tools.includes(toolset)) ?? named[0];
+  const named2 = ALL_TOOLS.filter((tool) => tool.name === name2);
+  const known = named2.find(({ toolset }) => selection.tools.includes(toolset)) ?? named2[0];
   if (!known) {
     const names2 = served(ALL_TOOLS, selection).map((tool) => tool.name);
     return new BridgeError(
@@ -15135,7 +16399,8 @@ async function dispatch(calledName, rawArgs, flags, host, voice) {
   let args;
   let raw;
   try {
-    settings = loadSettings(flags, tool?.agent);
+    const load = tool?.onlyStops ? loadReadableSettings : loadSettings;
+    settings = load(flags, tool?.agent);
     if (!tool) throw notServed(name2, selection);
     args = tool.input.parse(rawArgs, "");
     caller = callerFor(settings, host);
@@ -15169,6 +16434,451 @@ async function callTool(name2, args, flags, host) {
   return mcpResult(reply(warnings), blocks);
 }
 
+// src/delegation/clean/holdings.ts
+import { existsSync as existsSync24 } from "node:fs";
+function isUnsettled(store, taskId2) {
+  const record = store.tryRead(taskId2);
+  if (!record) return store.has(taskId2, "record") || existsSync24(store.worktreeFolder(taskId2));
+  if (isOpen(store, record) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured"))
+    return true;
+  if (record.worktreeId || record.result.settled) return false;
+  const ledger = readLedger(store, record);
+  return ledger ? standingSteps(ledger).length > 0 : store.has(taskId2, "changes");
+}
+async function sizeOfAll(paths2) {
+  const sizes = await Promise.all(paths2.map((path2) => sizeOf(path2)));
+  return sizes.reduce((sum, size) => sum + size, 0);
+}
+async function listHoldings(store) {
+  const groups = /* @__PURE__ */ new Map();
+  const records = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.allIds())) {
+    const record = await currentRecord(store, taskId2).catch(() => store.tryRead(taskId2));
+    const holderId = record ? holderOf(record) : taskId2;
+    groups.set(holderId, [...groups.get(holderId) ?? [], taskId2]);
+    if (record) records.set(taskId2, record);
+  }
+  const isRunning = (id) => records.has(id) ? records.get(id)?.result.status === "running" : store.has(id, "live") && !store.has(id, "record");
+  const isNeeded = (id) => isRunning(id) || isUnsettled(store, id);
+  const threadOf = (id) => records.get(id)?.result.threadId ?? id;
+  const neededThreads = new Set([...groups.values()].flat().filter(isNeeded).map(threadOf));
+  const kindOf = (taskIds) => {
+    if (taskIds.some(isRunning)) return "running";
+    return taskIds.some((id) => neededThreads.has(threadOf(id))) ? "unsettled" : "settled";
+  };
+  const holdings = [{ kind: "caches", bytes: await sizeOf(store.cachesFolder) }];
+  for (const [taskId2, taskIds] of groups) {
+    const { title, cwd } = records.get(taskId2) ?? {};
+    const facts2 = { taskId: taskId2, taskIds, title, cwd };
+    const own = [store.worktreeFolder(taskId2), ...taskIds.map((id) => store.taskFolder(id))];
+    const saved = taskIds.map((id) => store.savedFolder(id));
+    if (own.some(existsSync24))
+      holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
+    if (saved.some(existsSync24))
+      holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
+  }
+  return holdings;
+}
+
+// src/delegation/clean/clean.ts
+function named(holdings, taskIds) {
+  return taskIds.flatMap((taskId2) => {
+    const own = holdings.filter((holding) => holding.taskIds?.includes(taskId2));
+    if (own.some(({ kind }) => kind === "running"))
+      throw new BridgeError(
+        "project_busy",
+        `Task ${taskId2} is still running.`,
+        waitOrCancel(taskId2)
+      );
+    if (own.length > 0) return own;
+    const next = "Leave the id out, to see what is kept.";
+    throw new BridgeError("not_found", `Nothing is kept of a task "${oneLine(taskId2, 80)}".`, next);
+  });
+}
+function unneeded(holdings) {
+  const isQuiet = !holdings.some(({ kind }) => kind === "running");
+  return holdings.filter(({ kind }) => kind === "settled" || kind === "caches" && isQuiet);
+}
+async function freeTasks(store, holderId, taskIds) {
+  const record = taskIds.flatMap((id) => store.tryRead(id) ?? [])[0];
+  const hasWorktree = !record || isOpen(store, record);
+  const warnings = hasWorktree ? await removeIsolation(store, await isolationOf(store, holderId, record?.cwd)) : [];
+  for (const id of taskIds) await removeTask(store, id);
+  return warnings;
+}
+async function free(store, holding, signal) {
+  const { kind, taskId: taskId2, taskIds = [] } = holding;
+  if (!taskId2) {
+    await removeTree(store.cachesFolder);
+    return [];
+  }
+  const threads = taskIds.flatMap((id) => store.tryRead(id)?.result.threadId ?? []);
+  const claim = await lock(
+    store,
+    { purpose: "settle", taskId: taskId2, names: [taskId2, ...threads] },
+    signal
+  );
+  try {
+    if (kind === "settled" && taskIds.some((id) => isUnsettled(store, id)))
+      throw new BridgeError("project_busy", `Task ${taskId2} is in use again.`, "Look again.");
+    if (kind !== "saved") return await freeTasks(store, taskId2, taskIds);
+    for (const id of taskIds) await removeTree(store.savedFolder(id));
+    return [];
+  } finally {
+    claim.release();
+  }
+}
+async function clean(store, { taskIds, frees }, signal) {
+  const holdings = await listHoldings(store);
+  const chosen = new Set(taskIds.length > 0 ? named(holdings, taskIds) : unneeded(holdings));
+  const freed = /* @__PURE__ */ new Set();
+  const warnings = [];
+  for (const holding of frees ? chosen : []) {
+    try {
+      warnings.push(...await free(store, holding, signal));
+      freed.add(holding);
+    } catch (error) {
+      if (!hasKind(error, "project_busy") || taskIds.length > 0) throw error;
+      warnings.push({ code: error.kind, message: error.message });
+    }
+  }
+  return {
+    home: store.home,
+    holdings: holdings.map((each) => ({
+      ...each,
+      isChosen: chosen.has(each),
+      isFreed: freed.has(each)
+    })),
+    warnings
+  };
+}
+
+// src/cli/terminal.ts
+import { once as once2 } from "node:events";
+import { createInterface as createInterface2 } from "node:readline/promises";
+
+// src/cli/render.ts
+var EXIT_CANCELLED = 130;
+var EXIT_CODES2 = {
+  invalid_request: 2,
+  not_found: 2,
+  policy_denied: 3,
+  approval_required: 3,
+  agent_unavailable: 4,
+  auth: 4,
+  rate_limited: 5,
+  project_busy: 5,
+  timeout: 124
+};
+function exitCodeOf({ status, failure }) {
+  if (failure) return EXIT_CODES2[failure.kind] ?? 1;
+  return status === "cancelled" ? EXIT_CANCELLED : 0;
+}
+function renderDiagnoses(checks) {
+  const width = Math.max(14, ...checks.map(({ name: name2 }) => name2.length + 1));
+  const lines = checks.map(
+    ({ name: name2, status, detail, fix }) => `${status.padEnd(5)} ${name2.padEnd(width)} ${detail}${fix ? `
+${" ".repeat(width + 7)}Fix: ${fix}` : ""}`
+  );
+  return lines.join("\n");
+}
+function section(title, items, line) {
+  if (!items?.length) return void 0;
+  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll("\n", "\n    ")}`)].join(
+    "\n"
+  );
+}
+function matchLine({ id, description, reason }) {
+  return `${id}
+  ${oneLine(description, 200)}${reason ? `
+  Cannot run. ${reason}` : ""}`;
+}
+function taskLine({ taskId: taskId2, settled, status, createdAt, agent, title }) {
+  const state = (settled ?? status).padEnd(11);
+  return [taskId2, state, `${createdAt.slice(0, 16)}Z`, agent?.padEnd(6), oneLine(title, 60)].join(
+    "  "
+  );
+}
+function findingLine({ severity, title, file, line, located, detail }) {
+  const place = file ? ` (${file}${line ? `:${line}` : ""})${located ? "" : ", which does not exist"}` : "";
+  return `[${severity}] ${title}${place}
+${detail}`;
+}
+function pathWithSize({ path: path2, width, height, transparent }) {
+  if (!width || !height) return path2;
+  return `${path2} (${formatSize({ width, height })}${transparent ? ", transparent" : ""})`;
+}
+function artifactLine(artifact) {
+  const { previousSavedAt, originalSavedAt } = artifact;
+  const lines = [
+    pathWithSize(artifact),
+    originalSavedAt && `The original is saved at ${originalSavedAt}`,
+    previousSavedAt && `The file that was there is saved at ${previousSavedAt}`
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+function checkLine({ passed, command: command2, output }) {
+  return passed ? `passed ${command2.join(" ")}` : `FAILED ${command2.join(" ")}
+${output.trimEnd()}`;
+}
+function renderBody(outcome) {
+  const {
+    answer,
+    findings,
+    changedFiles,
+    artifacts,
+    checks,
+    violations,
+    declined,
+    concurrentChanges,
+    plan
+  } = outcome;
+  const matches = outcome.matches;
+  const tasks = outcome.tasks;
+  if (matches) return matches.map(matchLine).join("\n") || "Nothing matches.";
+  if (tasks) return tasks.map(taskLine).join("\n") || "This project has no tasks.";
+  return paragraphs([
+    answer?.trimEnd(),
+    plan && JSON.stringify(plan, null, 2),
+    section("Findings", findings, findingLine),
+    section("Changed files", changedFiles, ({ change, path: path2 }) => `${change.padEnd(8)} ${path2}`),
+    section("Artifacts", artifacts, artifactLine),
+    section("Checks", checks, checkLine),
+    section(
+      "Violations",
+      violations,
+      ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`
+    ),
+    section("Approved", outcome.approved, String),
+    section("Declined", declined, String),
+    section("Changed by others meanwhile", concurrentChanges, String)
+  ]);
+}
+function renderStatus(outcome) {
+  const {
+    status,
+    settled,
+    taskId: taskId2,
+    threadId,
+    model,
+    durationMs,
+    failure,
+    warnings = [],
+    lastActivity,
+    next
+  } = outcome;
+  const facts2 = [
+    taskId2 && `task ${taskId2}`,
+    threadId && `thread ${threadId}`,
+    model,
+    durationMs && `${(durationMs / 1e3).toFixed(1)} s`,
+    settled
+  ];
+  return [
+    ...warnings.map(({ message }) => `Warning: ${message}`),
+    taskId2 ? `${status}: ${facts2.filter(Boolean).join(", ")}` : status === "cancelled" && "cancelled",
+    lastActivity && `Last activity: ${lastActivity.what}`,
+    failure && `Error (${failure.kind}): ${failure.message}`,
+    next && `Next: ${next}`
+  ].filter(Boolean).join("\n");
+}
+
+// src/cli/serve.ts
+import { parseArgs as parseArgs3 } from "node:util";
+
+// src/tools/service.ts
+var ROUTING = {
+  codex: [
+    "This server hands work to the user's local Codex.",
+    'When the user asks for a Codex plugin or skill, or for a picture from Codex: call search_codex_capabilities with their words and English keywords, pick an executable match, call run_codex_capability, and report the absolute path in "artifacts". Never describe a picture instead of making it.',
+    "To have Codex implement, diagnose or answer: delegate_to_codex. For its review of a change or a plan: review_with_codex. For a follow-up: continue_codex_task."
+  ],
+  claude: [
+    "This server hands work to the user's Claude Code.",
+    "Use it when the user asks for Claude by name or wants a second opinion. For a review of a change or a plan: review_with_claude. To have Claude find a bug, answer or implement: delegate_to_claude. For a follow-up: continue_claude_task.",
+    "A task gets no more than your own sandbox has. Do not hand back a task that was delegated to you."
+  ]
+};
+var COMMON = [
+  "A delegated task is read-only unless you give writablePaths. The other agent does not see this conversation, so put all that it needs in the task.",
+  'When the status is "running", call get_bridge_task with the taskId and waitSeconds until it ends.',
+  `After a failure, do what "next" says, at most twice, and then tell the user what went wrong. Never answer in the other agent's place.`
+];
+function instructionsFor({ agents, tools }) {
+  if (!tools.includes("core")) {
+    return `This server hands tasks to the local ${agents.join(" and ")} CLI. Never answer in its place.`;
+  }
+  return [...agents.flatMap((agent) => ROUTING[agent]), ...COMMON].join("\n");
+}
+var ANNOTATIONS = {
+  read: { readOnlyHint: true },
+  control: { destructiveHint: false, openWorldHint: false },
+  write: { destructiveHint: true }
+};
+function advertised({ name: name2, description, input, effect }) {
+  return { name: name2, description, inputSchema: input.json, annotations: ANNOTATIONS[effect] };
+}
+function toolService(flags) {
+  return {
+    instructions: () => instructionsFor(selectionFor(flags)),
+    list: () => served(ALL_TOOLS, selectionFor(flags)).map(advertised),
+    call: (name2, args, host) => callTool(name2, args, flags, host)
+  };
+}
+
+// src/cli/serve.ts
+var STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+var SHUTDOWN_MS = 3e3;
+var STRING = { type: "string" };
+var SERVER_FLAGS = {
+  agents: STRING,
+  tools: STRING,
+  wait: STRING,
+  "project-dir": STRING,
+  config: STRING
+};
+function parseServerFlags(args) {
+  const { values } = parseArgs3({ args, options: SERVER_FLAGS });
+  const flags = Object.fromEntries(
+    Object.entries(values).map(([name2, value]) => [`--${name2}`, value])
+  );
+  textLayer(FLAGS, flags);
+  return flags;
+}
+function serverFlagsIn(args) {
+  return unlessThrows(() => parseServerFlags(args));
+}
+async function serve(flags) {
+  if (process.stdin.isTTY)
+    console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
+  const service = toolService(flags);
+  const server = await new Promise((resolve27) => {
+    const started = new McpServer(
+      process.stdin,
+      process.stdout,
+      service,
+      () => resolve27(started)
+    );
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve27(started));
+  });
+  await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
+  return 0;
+}
+
+// src/cli/terminal.ts
+var CLEAR_LINE = "\r\x1B[2K";
+var WRAP_OFF = "\x1B[?7l";
+var WRAP_ON = "\x1B[?7h";
+function printable(text2) {
+  return text2.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "�");
+}
+async function askOnce(question, signal, onInterrupt) {
+  if (signal.aborted || process.stdin.readableEnded) return "unanswered";
+  const prompt2 = createInterface2({ input: process.stdin, output: process.stderr }).on(
+    "SIGINT",
+    onInterrupt
+  );
+  try {
+    const closed = once2(prompt2, "close").then(() => void 0);
+    const reply = await Promise.race([
+      prompt2.question(`${printable(question)} [y/N] `, { signal }),
+      closed
+    ]);
+    if (reply !== void 0) return /^y(es)?$/i.test(reply.trim()) ? "approved" : "declined";
+    process.stderr.write("\n");
+    return "unanswered";
+  } catch {
+    return "unanswered";
+  } finally {
+    prompt2.close();
+  }
+}
+function terminalHost() {
+  const { stdin, stderr } = process;
+  const stopper = new AbortController();
+  let questions = Promise.resolve();
+  let isAsking = false;
+  const status = (line) => {
+    if (stderr.isTTY && !isAsking)
+      stderr.write(`${CLEAR_LINE}${WRAP_OFF}${printable(line)}${WRAP_ON}`);
+  };
+  const cancel = () => {
+    if (stopper.signal.aborted) process.exit(EXIT_CANCELLED);
+    stopper.abort(CANCELLED);
+    status("Stopping");
+  };
+  for (const signal of STOP_SIGNALS) process.on(signal, cancel);
+  stderr.on("error", () => {
+  });
+  const ask = (question, signal) => {
+    const answer = questions.then(async () => {
+      status("");
+      isAsking = true;
+      const approval = await askOnce(question, signal, cancel);
+      isAsking = false;
+      return approval;
+    });
+    questions = answer;
+    return answer;
+  };
+  return {
+    signal: stopper.signal,
+    meta: {},
+    isTerminal: true,
+    // From a sub-folder, a person still means the tasks of the whole repository.
+    roots: async () => ancestors(process.cwd()).filter(isRepositoryRoot).slice(0, 1),
+    progress: status,
+    ask: stdin.isTTY && stderr.isTTY ? ask : void 0,
+    clear: () => status("")
+  };
+}
+
+// src/cli/clean.ts
+var HEADINGS = {
+  caches: "Package and build caches",
+  settled: "Records of tasks that are settled, or changed nothing",
+  running: "Running tasks",
+  unsettled: "Unsettled work: worktrees, and what undo needs",
+  saved: "Saved copies of what was replaced or dropped"
+};
+function total(holdings) {
+  return formatBytes(holdings.reduce((sum, { bytes }) => sum + bytes, 0));
+}
+function taskLine2({ taskId: taskId2, bytes, title = "", cwd = "" }) {
+  return `  ${taskId2}  ${formatBytes(bytes).padStart(10)}  ${oneLine(title, 40)}  ${cwd}`.trimEnd();
+}
+function table(holdings) {
+  const lines = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
+    const own = holdings.filter((holding) => holding.kind === kind);
+    const listed = kind === "caches" || kind === "settled" ? [] : own;
+    return own.length > 0 ? [`${heading}: ${total(own)}`, ...listed.map(taskLine2)] : [];
+  });
+  return lines.join("\n");
+}
+function render({ home, holdings }, taskIds, frees) {
+  const kept2 = holdings.filter(({ isFreed }) => !isFreed);
+  const chosen = holdings.filter(({ isChosen }) => isChosen);
+  const again = `"${["codex-bridge clean", ...taskIds, "--yes"].join(" ")}"`;
+  if (!frees && taskIds.length > 0)
+    return paragraphs([table(chosen), `${again} removes this for good.`]);
+  return paragraphs([
+    frees && `Freed ${total(holdings.filter(({ isFreed }) => isFreed))}.`,
+    `${home} holds ${total(kept2)}.`,
+    table(kept2),
+    !frees && `${again} frees ${total(chosen)}: the settled records, and the caches unless a task is running. Those tasks can then no longer be shown, continued, undone or applied.`,
+    kept2.some(({ kind }) => kind === "unsettled" || kind === "saved") && 'Unsettled work and saved copies go only by name: "codex-bridge clean ID --yes".'
+  ]);
+}
+async function cleanCommand({ yes, json: json3 }, taskIds) {
+  const store = new Store(bridgeHome(process.env));
+  const cleaning = await clean(store, { taskIds, frees: !!yes }, terminalHost().signal);
+  const shown = redactDeep(cleaning, false, NAMING_FIELDS);
+  console.log(json3 ? JSON.stringify(shown, null, 2) : printable(render(shown, taskIds, !!yes)));
+  if (!json3)
+    for (const { message } of shown.warnings) console.error(printable(`Warning: ${message}`));
+  return 0;
+}
+
 // src/cli/commands.ts
 import { text as readStream } from "node:stream/consumers";
 
@@ -15197,8 +16907,11 @@ Usage:
   codex-bridge tasks           List this project's tasks.
   codex-bridge show ID         Show a task. --wait SECONDS, --diff
   codex-bridge cancel ID       Stop a task, and keep what it has done.
-  codex-bridge apply ID        Merge isolated work into the folder. "discard ID" drops it.
-  codex-bridge undo ID         Take back work that was done in place or applied.
+  codex-bridge apply ID        Merge isolated work into the folder, or bring work back. "discard ID" drops it.
+  codex-bridge undo ID         Take back work that was done in place or applied. --whole-thread
+    Both take PATH… after the ID, from the task's folder, to settle only those files.
+  codex-bridge clean [ID…]     Show what the bridge's home holds. --yes frees caches and settled tasks,
+                               or else all that is kept of the named tasks.
   codex-bridge doctor          Check the installation, at no usage. Also "status". --agent codex|claude
   codex-bridge setup, install, uninstall
                                Register the bridge in a host. See "codex-bridge setup --help".
@@ -15211,16 +16924,16 @@ Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy, 4
 var SEE_HELP = 'See "codex-bridge --help".';
 
 // src/cli/commands.ts
-var STRING = { type: "string" };
+var STRING2 = { type: "string" };
 var STRINGS = { type: "string", multiple: true };
 var SWITCH = { type: "boolean" };
 var RUN_FLAGS = {
-  agent: STRING,
-  cwd: STRING,
-  model: STRING,
-  effort: STRING,
+  agent: STRING2,
+  cwd: STRING2,
+  model: STRING2,
+  effort: STRING2,
   image: STRINGS,
-  timeout: STRING,
+  timeout: STRING2,
   background: SWITCH,
   preview: SWITCH
 };
@@ -15271,8 +16984,17 @@ function onlyId(words2) {
 }
 function settleCommand(action) {
   return {
-    options: {},
-    toCall: async (_values, words2) => ["settle_bridge_task", { taskId: onlyId(words2), action }]
+    options: { "whole-thread": SWITCH },
+    async toCall(values, words2) {
+      const paths2 = words2.slice(action ? 1 : 2);
+      const args = {
+        taskId: onlyId(words2.slice(0, 1)),
+        action: action ?? words2[1] ?? "",
+        paths: paths2.length > 0 ? paths2 : void 0,
+        wholeThread: values["whole-thread"]
+      };
+      return ["settle_bridge_task", args];
+    }
   };
 }
 var COMMANDS = {
@@ -15285,14 +17007,14 @@ var COMMANDS = {
       check: STRINGS,
       "check-id": STRINGS,
       accept: STRINGS,
-      repair: STRING,
+      repair: STRING2,
       isolate: SWITCH,
       network: SWITCH,
-      capability: STRING,
-      output: STRING,
-      size: STRING,
-      thread: STRING,
-      contract: STRING
+      capability: STRING2,
+      output: STRING2,
+      size: STRING2,
+      thread: STRING2,
+      contract: STRING2
     },
     async toCall(values, words2, agent) {
       if (values.write && values["read-only"]) {
@@ -15335,7 +17057,7 @@ var COMMANDS = {
     }
   },
   review: {
-    options: { ...RUN_FLAGS, base: STRING, commit: STRING, plan: STRING, focus: STRING },
+    options: { ...RUN_FLAGS, base: STRING2, commit: STRING2, plan: STRING2, focus: STRING2 },
     async toCall(values, words2, agent) {
       const { base, commit, plan, focus } = values;
       const paths2 = words2.length > 0 ? words2 : void 0;
@@ -15346,7 +17068,7 @@ var COMMANDS = {
     }
   },
   search: {
-    options: { keyword: STRINGS, limit: STRING, cwd: STRING },
+    options: { keyword: STRINGS, limit: STRING2, cwd: STRING2 },
     toCall: async ({ keyword, limit, cwd }, words2) => [
       "search_codex_capabilities",
       { query: words2.join(" "), keywords: keyword, limit: numeric(limit), cwd }
@@ -15361,7 +17083,7 @@ var COMMANDS = {
     }
   },
   show: {
-    options: { wait: STRING, diff: SWITCH },
+    options: { wait: STRING2, diff: SWITCH },
     toCall: async ({ wait, diff }, words2) => [
       "get_bridge_task",
       { taskId: onlyId(words2), waitSeconds: numeric(wait), detail: diff ? "diff" : void 0 }
@@ -15374,22 +17096,16 @@ var COMMANDS = {
   apply: settleCommand("apply"),
   discard: settleCommand("discard"),
   undo: settleCommand("undo"),
-  settle: {
-    options: {},
-    toCall: async (_values, words2) => [
-      "settle_bridge_task",
-      { taskId: onlyId(words2.slice(0, 1)), action: words2.slice(1).join(" ") }
-    ]
-  }
+  settle: settleCommand()
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync22 } from "node:fs";
-import { isAbsolute as isAbsolute9, join as join51 } from "node:path";
+import { existsSync as existsSync25 } from "node:fs";
+import { isAbsolute as isAbsolute10, join as join60 } from "node:path";
 function judgePaths(paths2, where, setup2) {
-  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute9(path2));
+  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute10(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync22(path2));
+  const gone = absolute.find((path2) => !existsSync25(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -15405,7 +17121,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join51(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join60(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -15489,288 +17205,6 @@ async function doctorFromOutside(flags, agent, host) {
 
 // src/cli/hooks.ts
 import { json } from "node:stream/consumers";
-
-// src/cli/render.ts
-var EXIT_CANCELLED = 130;
-var EXIT_CODES2 = {
-  invalid_request: 2,
-  not_found: 2,
-  policy_denied: 3,
-  approval_required: 3,
-  agent_unavailable: 4,
-  auth: 4,
-  rate_limited: 5,
-  project_busy: 5,
-  timeout: 124
-};
-function exitCodeOf({ status, failure }) {
-  if (failure) return EXIT_CODES2[failure.kind] ?? 1;
-  return status === "cancelled" ? EXIT_CANCELLED : 0;
-}
-function renderDiagnoses(checks) {
-  const width = Math.max(14, ...checks.map(({ name: name2 }) => name2.length + 1));
-  const lines = checks.map(
-    ({ name: name2, status, detail, fix }) => `${status.padEnd(5)} ${name2.padEnd(width)} ${detail}${fix ? `
-${" ".repeat(width + 7)}Fix: ${fix}` : ""}`
-  );
-  return lines.join("\n");
-}
-function section(title, items, line) {
-  if (!items?.length) return void 0;
-  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll("\n", "\n    ")}`)].join(
-    "\n"
-  );
-}
-function matchLine({ id, description, reason }) {
-  return `${id}
-  ${oneLine(description, 200)}${reason ? `
-  Cannot run. ${reason}` : ""}`;
-}
-function taskLine({ taskId: taskId2, settled, status, createdAt, agent, title }) {
-  const state = (settled ?? status).padEnd(11);
-  return [taskId2, state, `${createdAt.slice(0, 16)}Z`, agent?.padEnd(6), oneLine(title, 60)].join(
-    "  "
-  );
-}
-function findingLine({ severity, title, file, line, located, detail }) {
-  const place2 = file ? ` (${file}${line ? `:${line}` : ""})${located ? "" : ", which does not exist"}` : "";
-  return `[${severity}] ${title}${place2}
-${detail}`;
-}
-function pathWithSize({ path: path2, width, height, transparent }) {
-  if (!width || !height) return path2;
-  return `${path2} (${formatSize({ width, height })}${transparent ? ", transparent" : ""})`;
-}
-function artifactLine(artifact) {
-  const { previousSavedAt, originalSavedAt } = artifact;
-  const lines = [
-    pathWithSize(artifact),
-    originalSavedAt && `The original is saved at ${originalSavedAt}`,
-    previousSavedAt && `The file that was there is saved at ${previousSavedAt}`
-  ];
-  return lines.filter(Boolean).join("\n");
-}
-function checkLine({ passed, command: command2, output }) {
-  return passed ? `passed ${command2.join(" ")}` : `FAILED ${command2.join(" ")}
-${output.trimEnd()}`;
-}
-function renderBody(outcome) {
-  const {
-    answer,
-    findings,
-    changedFiles,
-    artifacts,
-    checks,
-    violations,
-    declined,
-    concurrentChanges,
-    plan
-  } = outcome;
-  const matches = outcome.matches;
-  const tasks = outcome.tasks;
-  if (matches) return matches.map(matchLine).join("\n") || "Nothing matches.";
-  if (tasks) return tasks.map(taskLine).join("\n") || "This project has no tasks.";
-  return paragraphs([
-    answer?.trimEnd(),
-    plan && JSON.stringify(plan, null, 2),
-    section("Findings", findings, findingLine),
-    section("Changed files", changedFiles, ({ change, path: path2 }) => `${change.padEnd(8)} ${path2}`),
-    section("Artifacts", artifacts, artifactLine),
-    section("Checks", checks, checkLine),
-    section(
-      "Violations",
-      violations,
-      ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`
-    ),
-    section("Approved", outcome.approved, String),
-    section("Declined", declined, String),
-    section("Changed by others meanwhile", concurrentChanges, String)
-  ]);
-}
-function renderStatus(outcome) {
-  const {
-    status,
-    settled,
-    taskId: taskId2,
-    threadId,
-    model,
-    durationMs,
-    failure,
-    warnings = [],
-    lastActivity,
-    next
-  } = outcome;
-  const facts2 = [
-    taskId2 && `task ${taskId2}`,
-    threadId && `thread ${threadId}`,
-    model,
-    durationMs && `${(durationMs / 1e3).toFixed(1)} s`,
-    settled
-  ];
-  return [
-    ...warnings.map(({ message }) => `Warning: ${message}`),
-    taskId2 ? `${status}: ${facts2.filter(Boolean).join(", ")}` : status === "cancelled" && "cancelled",
-    lastActivity && `Last activity: ${lastActivity.what}`,
-    failure && `Error (${failure.kind}): ${failure.message}`,
-    next && `Next: ${next}`
-  ].filter(Boolean).join("\n");
-}
-
-// src/cli/terminal.ts
-import { once as once2 } from "node:events";
-import { createInterface as createInterface2 } from "node:readline/promises";
-
-// src/cli/serve.ts
-import { parseArgs as parseArgs3 } from "node:util";
-
-// src/tools/service.ts
-var ROUTING = {
-  codex: [
-    "This server hands work to the user's local Codex.",
-    'When the user asks for a Codex plugin or skill, or for a picture from Codex: call search_codex_capabilities with their words and English keywords, pick an executable match, call run_codex_capability, and report the absolute path in "artifacts". Never describe a picture instead of making it.',
-    "To have Codex implement, diagnose or answer: delegate_to_codex. For its review of a change or a plan: review_with_codex. For a follow-up: continue_codex_task."
-  ],
-  claude: [
-    "This server hands work to the user's Claude Code.",
-    "Use it when the user asks for Claude by name or wants a second opinion. For a review of a change or a plan: review_with_claude. To have Claude find a bug, answer or implement: delegate_to_claude. For a follow-up: continue_claude_task.",
-    "A task gets no more than your own sandbox has. Do not hand back a task that was delegated to you."
-  ]
-};
-var COMMON = [
-  "A delegated task is read-only unless you give writablePaths. The other agent does not see this conversation, so put all that it needs in the task.",
-  'When the status is "running", call get_bridge_task with the taskId and waitSeconds until it ends.',
-  `After a failure, do what "next" says, at most twice, and then tell the user what went wrong. Never answer in the other agent's place.`
-];
-function instructionsFor({ agents, tools }) {
-  if (!tools.includes("core")) {
-    return `This server hands tasks to the local ${agents.join(" and ")} CLI. Never answer in its place.`;
-  }
-  return [...agents.flatMap((agent) => ROUTING[agent]), ...COMMON].join("\n");
-}
-var ANNOTATIONS = {
-  read: { readOnlyHint: true },
-  control: { destructiveHint: false, openWorldHint: false },
-  write: { destructiveHint: true }
-};
-function advertised({ name: name2, description, input, effect }) {
-  return { name: name2, description, inputSchema: input.json, annotations: ANNOTATIONS[effect] };
-}
-function toolService(flags) {
-  return {
-    instructions: () => instructionsFor(selectionFor(flags)),
-    list: () => served(ALL_TOOLS, selectionFor(flags)).map(advertised),
-    call: (name2, args, host) => callTool(name2, args, flags, host)
-  };
-}
-
-// src/cli/serve.ts
-var STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
-var SHUTDOWN_MS = 3e3;
-var STRING2 = { type: "string" };
-var SERVER_FLAGS = {
-  agents: STRING2,
-  tools: STRING2,
-  wait: STRING2,
-  "project-dir": STRING2,
-  config: STRING2
-};
-function parseServerFlags(args) {
-  const { values } = parseArgs3({ args, options: SERVER_FLAGS });
-  const flags = Object.fromEntries(
-    Object.entries(values).map(([name2, value]) => [`--${name2}`, value])
-  );
-  textLayer(FLAGS, flags);
-  return flags;
-}
-function serverFlagsIn(args) {
-  return unlessThrows(() => parseServerFlags(args));
-}
-async function serve(flags) {
-  if (process.stdin.isTTY)
-    console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
-  const service = toolService(flags);
-  const server = await new Promise((resolve26) => {
-    const started = new McpServer(
-      process.stdin,
-      process.stdout,
-      service,
-      () => resolve26(started)
-    );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve26(started));
-  });
-  await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
-  return 0;
-}
-
-// src/cli/terminal.ts
-var CLEAR_LINE = "\r\x1B[2K";
-var WRAP_OFF = "\x1B[?7l";
-var WRAP_ON = "\x1B[?7h";
-function printable(text2) {
-  return text2.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "�");
-}
-async function askOnce(question, signal, onInterrupt) {
-  if (signal.aborted || process.stdin.readableEnded) return "unanswered";
-  const prompt2 = createInterface2({ input: process.stdin, output: process.stderr }).on(
-    "SIGINT",
-    onInterrupt
-  );
-  try {
-    const closed = once2(prompt2, "close").then(() => void 0);
-    const reply = await Promise.race([
-      prompt2.question(`${printable(question)} [y/N] `, { signal }),
-      closed
-    ]);
-    if (reply !== void 0) return /^y(es)?$/i.test(reply.trim()) ? "approved" : "declined";
-    process.stderr.write("\n");
-    return "unanswered";
-  } catch {
-    return "unanswered";
-  } finally {
-    prompt2.close();
-  }
-}
-function terminalHost() {
-  const { stdin, stderr } = process;
-  const stopper = new AbortController();
-  let questions = Promise.resolve();
-  let isAsking = false;
-  const status = (line) => {
-    if (stderr.isTTY && !isAsking)
-      stderr.write(`${CLEAR_LINE}${WRAP_OFF}${printable(line)}${WRAP_ON}`);
-  };
-  const cancel = () => {
-    if (stopper.signal.aborted) process.exit(EXIT_CANCELLED);
-    stopper.abort(CANCELLED);
-    status("Stopping");
-  };
-  for (const signal of STOP_SIGNALS) process.on(signal, cancel);
-  stderr.on("error", () => {
-  });
-  const ask = (question, signal) => {
-    const answer = questions.then(async () => {
-      status("");
-      isAsking = true;
-      const approval = await askOnce(question, signal, cancel);
-      isAsking = false;
-      return approval;
-    });
-    questions = answer;
-    return answer;
-  };
-  return {
-    signal: stopper.signal,
-    meta: {},
-    isTerminal: true,
-    // From a sub-folder, a person still means the tasks of the whole repository.
-    roots: async () => ancestors(process.cwd()).filter(isRepositoryRoot).slice(0, 1),
-    progress: status,
-    ask: stdin.isTTY && stderr.isTTY ? ask : void 0,
-    clear: () => status("")
-  };
-}
-
-// src/cli/hooks.ts
 function resultIn({ tool_response: response }) {
   const texts2 = [response].flat().map((block) => isObject(block) ? block.text : block);
   return texts2.map((text2) => parseOrUndefined(String(text2))).find(isObject);
@@ -15872,10 +17306,17 @@ async function doctor(argv2) {
   );
   return report3.healthy ? 0 : 1;
 }
+function clean2(argv2) {
+  const options = { ...COMMON2, yes: { type: "boolean" } };
+  const { values, positionals } = parseArgs4({ args: argv2, options, allowPositionals: true });
+  if (values.help || values.version) return print(values.help ? HELP2 : VERSION);
+  return cleanCommand(values, positionals);
+}
 var STANDALONE = {
   setup,
   install,
   uninstall,
+  clean: clean2,
   doctor,
   status: doctor,
   help: () => print(HELP2),

@@ -11,7 +11,7 @@ import {
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { createRandom } from '../support/random.ts';
-import { gitStateOf, open, POSIX, treeOf } from './helpers.ts';
+import { codesOf, gitStateOf, open, POSIX, treeOf } from './helpers.ts';
 
 const SEEDS = Number(process.env.PROPERTY_SEEDS ?? 13);
 const NAMES = ['a', 'b.txt', '中文', 'sp ace', '-x', '[*]', 'q"\n', 'c.up'];
@@ -110,7 +110,8 @@ test(
 
       const isolated = await delegate(editing, { cwd, writablePaths: ['.'], isolate: true });
       assert.deepEqual(isolated.changedFiles, inPlace.changedFiles, `seed ${seed}`);
-      assert.equal(isolated.warnings, undefined, `seed ${seed}`);
+      const unexpected = codesOf(isolated).filter((code) => code !== 'filter_skipped');
+      assert.deepEqual(unexpected, [], `seed ${seed}`);
       assert.deepEqual(treeOf(cwd), before, `seed ${seed}`);
       await settle(isolated, 'apply');
       assert.deepEqual(treeOf(cwd), after, `apply, seed ${seed}`);

@@ -6,8 +6,11 @@ const TOOLCHAINS =
 /** How to get each program that a test may ask for with `needs`. The package names are Debian's and Ubuntu's. */
 export const INSTALL_HINTS = {
   ...Object.fromEntries(TOOLCHAINS.map((name) => [name, 'bash scripts/install-toolchains.sh'])),
+  '/dev/fuse': 'modprobe fuse',
   bwrap: 'apt install bubblewrap',
   curl: 'apt install curl',
+  fusepy: 'apt install python3-fusepy',
+  fusermount: 'apt install fuse3',
   nsenter: 'apt install util-linux',
   pwsh: 'install PowerShell 7',
   script: 'apt install bsdutils',

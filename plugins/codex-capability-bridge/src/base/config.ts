@@ -267,9 +267,14 @@ function intersectPolicies(layers: PolicyLayer[]): Policy {
 }
 
 /** Merges config.json with `layers`, each stronger than the one before. Policies intersect instead. */
-export function resolveSettings(env: Env, layers: Config[], warnings: Warning[] = []): Settings {
+export function resolveSettings(
+  env: Env,
+  layers: Config[],
+  warnings: Warning[] = [],
+  stored = readConfigFile(bridgeHome(env)),
+): Settings {
   const home = bridgeHome(env);
-  const { projectDir: sharedProjectDir, ...file } = readConfigFile(home);
+  const { projectDir: sharedProjectDir, ...file } = stored;
   const merged: Config = Object.assign({}, file, ...layers);
   const expanded = (value: string | undefined): string | undefined =>
     setValue(value) && expandHome(value ?? '');

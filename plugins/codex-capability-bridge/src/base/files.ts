@@ -1,5 +1,8 @@
 import {
+  closeSync,
+  fsyncSync,
   lstatSync,
+  openSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -8,7 +11,8 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { errorCode, invalid, messageOf } from './errors.ts';
+import { dirname } from 'node:path';
+import { errorCode, invalid, messageOf, unlessThrows } from './errors.ts';
 
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
 
@@ -38,6 +42,12 @@ export function isFolder(path: string): boolean {
 /** Differs after any write. It starts with the inode. */
 export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
   return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+}
+
+/** Stays the same when the folder is renamed. The time tells it from a later one with its inode. */
+export function folderIdOf(path: string): string | undefined {
+  const stats = unlessThrows(() => statSync(path));
+  return stats?.birthtimeMs ? `${stats.ino}:${stats.birthtimeMs}` : undefined;
 }
 
 export function namesIn(folder: string): string[] {
@@ -123,14 +133,31 @@ export function renameOver(
   }
 }
 
-/** Readers see the old content or the new, never a part. */
+/** Waits until the disk itself has what was written to the file or folder at `path`. */
+export function flush(path: string): void {
+  // Windows flushes only what is open for writing.
+  const file = openSync(path, process.platform === 'win32' ? 'r+' : 'r');
+  try {
+    fsyncSync(file);
+  } catch (error) {
+    // Some file systems cannot flush at all.
+    if (!['EINVAL', 'ENOTSUP', 'ENOSYS'].includes(errorCode(error) ?? '')) throw error;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Readers see the old content or the new, never a part, also after a loss of power. */
 export function writeAtomic(path: string, data: string | Uint8Array, mode = 0o600): void {
   const temporary = `${path}.${process.pid}.tmp`;
   try {
     writeFileSync(temporary, data, { mode });
+    flush(temporary);
     renameOver(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
   }
+  // Windows cannot open a folder.
+  unlessThrows(() => flush(dirname(path)));
 }

@@ -22,7 +22,14 @@ export type Action =
   | { action: 'doctor' | 'list' | 'search' }
   /** With no id, any one task is meant. */
   | { action: 'wait' | 'cancel' | 'diff'; taskId?: string }
-  | { action: 'settle'; taskId?: string; choices: SettleAction[] }
+  /** With empty `paths`, the reader is to name some. */
+  | {
+      action: 'settle';
+      taskId?: string;
+      choices: SettleAction[];
+      paths?: string[];
+      wholeThread?: boolean;
+    }
   | { action: 'continue'; agent: AgentName; threadId: string }
   | { action: 'option'; name: OptionName }
   /** Opens a sentence about what only the user can do. */
@@ -44,6 +51,19 @@ export function option(name: OptionName): Action {
 
 export function settling(taskId: string | undefined, ...choices: SettleAction[]): Action {
   return { action: 'settle', taskId, choices };
+}
+
+export function settlingOnly(
+  taskId: string,
+  choice: SettleAction,
+  paths: string[],
+  wholeThread?: boolean,
+): Action {
+  return { action: 'settle', taskId, choices: [choice], paths, wholeThread };
+}
+
+export function undoingThread(taskId: string): Action {
+  return { action: 'settle', taskId, choices: ['undo'], wholeThread: true };
 }
 
 export function guideModel(advice: string): Action {

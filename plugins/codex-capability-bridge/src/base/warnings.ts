@@ -53,6 +53,8 @@ export const WARNINGS = {
   not_measured: 'Changed files were not measured, and cannot be undone',
   not_searched: 'An ignored folder may have changed, and was not compared',
   measured_late: "Changes were measured some time after the task's death",
+  head_moved: 'HEAD moved or the stash was used during the task. What git brought is not its work',
+  filter_skipped: 'Changed files that need a git filter, such as git-crypt, are not on the branch',
   ignored_missing: 'Ignored files are missing from the worktree',
   packages_changed: 'An isolated task changed installed packages, which are never applied',
   not_committed: 'The work is in the worktree, but not on its branch',
@@ -61,11 +63,16 @@ export const WARNINGS = {
   task_had_failed: 'Applied work comes from a turn that had failed',
   not_applied: 'Some of the work was left out, and saved',
   not_undone: 'Some files could not be restored',
+  unchecked_work: 'Applied work comes from a turn that never ran its checks',
+  partly_settled: 'Only the named paths were settled, and others remain',
+  turns_remain: 'Other turns of the thread were not undone',
+  branch_kept: 'A branch stays, as it is checked out or has commits of yours',
   already_settled: 'The task had been settled in that way already',
 
   // Records
   already_ended: 'The task had ended before it was cancelled',
   not_recorded: 'The result could not be written to the disk',
+  settings_unread: 'The settings cannot be read. A task was stopped all the same',
   damaged_record: 'Some records cannot be read',
   audit_failed: 'The call is not in the audit log',
 } as const;

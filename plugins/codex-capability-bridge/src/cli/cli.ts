@@ -13,6 +13,7 @@ import { dispatch } from '../tools/dispatch.ts';
 import { withoutEmptyFields } from '../tools/shorten.ts';
 import type { Outcome } from '../tools/tool.ts';
 import { modelVoice, terminalVoice, type Voice, worded } from '../tools/wording/worded.ts';
+import { cleanCommand } from './clean.ts';
 import { COMMANDS, type Values } from './commands.ts';
 import { doctorFromOutside } from './doctor.ts';
 import { HELP, SEE_HELP } from './help.ts';
@@ -96,10 +97,18 @@ async function doctor(argv: string[]): Promise<number> {
   return report.healthy ? 0 : 1;
 }
 
+function clean(argv: string[]): Promise<number> | number {
+  const options = { ...COMMON, yes: { type: 'boolean' } } as const;
+  const { values, positionals } = parseArgs({ args: argv, options, allowPositionals: true });
+  if (values.help || values.version) return print(values.help ? HELP : VERSION);
+  return cleanCommand(values, positionals);
+}
+
 const STANDALONE: Record<string, (argv: string[]) => Promise<number> | number> = {
   setup,
   install,
   uninstall,
+  clean,
   doctor,
   status: doctor,
   help: () => print(HELP),

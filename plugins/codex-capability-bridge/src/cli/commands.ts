@@ -82,10 +82,20 @@ function onlyId(words: string[]): string | undefined {
   return words[0];
 }
 
-function settleCommand(action: string): CliCommand {
+/** With no `action` of its own, the command takes it after the id. */
+function settleCommand(action?: string): CliCommand {
   return {
-    options: {},
-    toCall: async (_values, words) => ['settle_bridge_task', { taskId: onlyId(words), action }],
+    options: { 'whole-thread': SWITCH },
+    async toCall(values, words) {
+      const paths = words.slice(action ? 1 : 2);
+      const args = {
+        taskId: onlyId(words.slice(0, 1)),
+        action: action ?? words[1] ?? '',
+        paths: paths.length > 0 ? paths : undefined,
+        wholeThread: values['whole-thread'],
+      };
+      return ['settle_bridge_task', args];
+    },
   };
 }
 
@@ -189,11 +199,5 @@ export const COMMANDS: Record<string, CliCommand> = {
   apply: settleCommand('apply'),
   discard: settleCommand('discard'),
   undo: settleCommand('undo'),
-  settle: {
-    options: {},
-    toCall: async (_values, words) => [
-      'settle_bridge_task',
-      { taskId: onlyId(words.slice(0, 1)), action: words.slice(1).join(' ') },
-    ],
-  },
+  settle: settleCommand(),
 };

@@ -22,8 +22,11 @@ Usage:
   codex-bridge tasks           List this project's tasks.
   codex-bridge show ID         Show a task. --wait SECONDS, --diff
   codex-bridge cancel ID       Stop a task, and keep what it has done.
-  codex-bridge apply ID        Merge isolated work into the folder. "discard ID" drops it.
-  codex-bridge undo ID         Take back work that was done in place or applied.
+  codex-bridge apply ID        Merge isolated work into the folder, or bring work back. "discard ID" drops it.
+  codex-bridge undo ID         Take back work that was done in place or applied. --whole-thread
+    Both take PATH… after the ID, from the task's folder, to settle only those files.
+  codex-bridge clean [ID…]     Show what the bridge's home holds. --yes frees caches and settled tasks,
+                               or else all that is kept of the named tasks.
   codex-bridge doctor          Check the installation, at no usage. Also "status". --agent codex|claude
   codex-bridge setup, install, uninstall
                                Register the bridge in a host. See "codex-bridge setup --help".

@@ -5,6 +5,10 @@ import { AGENTS } from '../agents/registry.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { type AgentName, VERSION } from '../base/product.ts';
 import type { Caller } from '../delegation/request.ts';
+import { formatBytes, sizeOf } from '../tasks/usage.ts';
+
+/** A home with large caches takes long to measure, and doctor must not. */
+const MEASURING_MS = 1500;
 
 export interface DoctorReport {
   healthy: boolean;
@@ -34,10 +38,13 @@ export async function runDoctor(
         }
       : ok(cwd);
   });
-  const state = await diagnose('State', () => {
+  const state = await diagnose('State', async () => {
     mkdirSync(store.home, PRIVATE_FOLDER);
     accessSync(store.home, constants.W_OK);
-    return ok(store.home);
+    const until = performance.now() + MEASURING_MS;
+    const size = formatBytes(await sizeOf(store.home, until));
+    const bound = performance.now() > until ? 'over ' : '';
+    return ok(`${store.home} holds ${bound}${size}. "codex-bridge clean" shows what.`);
   });
   const byAgent = await Promise.all(
     agents.map((agent) => AGENTS[agent].diagnose(settings, cwd, host.signal)),

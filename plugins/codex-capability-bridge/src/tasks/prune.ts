@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
-import { rm, stat, writeFile } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import { LIMITS } from '../base/limits.ts';
 import { isAlive } from '../base/process-tree.ts';
+import { removeTree } from '../base/removal.ts';
 import { dropClaims } from './claims.ts';
 import type { Store } from './store.ts';
 import { forgetThread, latestTaskOf } from './threads.ts';
@@ -13,7 +14,16 @@ async function ageMs(path: string): Promise<number> {
   return Date.now() - (stats?.mtimeMs ?? 0);
 }
 
-/** Removes old finished tasks, at most once a day. Unsettled isolated work and half-done settlements stay. */
+/** Its saved copies stay. */
+export async function removeTask(store: Store, taskId: string): Promise<void> {
+  const threadId = store.tryRead(taskId)?.result.threadId;
+  if (threadId && latestTaskOf(store, threadId) === taskId) forgetThread(store, threadId);
+  // The record goes first, so that an exit half-way leaves no task that has lost its files.
+  rmSync(store.taskFile(taskId, 'record'), { force: true });
+  await removeTree(store.taskFolder(taskId));
+}
+
+/** Removes old finished tasks, at most once a day. Unsettled isolated work, half-done settlements and unmeasured tasks stay. */
 export async function pruneOldTasks(store: Store): Promise<void> {
   const marker = store.pruneMarker;
   if (!existsSync(store.home) || (await ageMs(marker)) < DAY_MS) return;
@@ -24,13 +34,10 @@ export async function pruneOldTasks(store: Store): Promise<void> {
     const isUnreadable = !record && store.has(taskId, 'record');
     const hasOpenWork =
       existsSync(store.worktreeFolder(record?.worktreeId ?? taskId)) ||
-      store.has(taskId, 'journal');
+      store.has(taskId, 'journal') ||
+      store.has(taskId, 'unmeasured');
     if (isUnreadable || hasOpenWork || record?.result.status === 'running') continue;
-    const threadId = record?.result.threadId;
-    if (threadId && latestTaskOf(store, threadId) === taskId) forgetThread(store, threadId);
-    // The record goes first, so that an exit half-way leaves no task that has lost its files.
-    rmSync(store.taskFile(taskId, 'record'), { force: true });
-    await rm(store.taskFolder(taskId), { recursive: true, force: true });
+    await removeTask(store, taskId);
   }
   dropClaims(
     store,

@@ -41,6 +41,10 @@ export interface TaskRecord {
   owner: ProcessId;
   inWorker: boolean;
   cwd: string;
+  /** Tells that folder from all others, and stays the same when it is renamed. */
+  folderId?: string;
+  /** It was given checks, whether or not it came to run them. */
+  hasChecks?: boolean;
   /** The phase that a running task was last seen in. */
   phase?: string;
   /** The id of the task that made the worktree in which this one runs. */
@@ -97,6 +101,7 @@ const recordSchema = stored({
   owner: processIdSchema,
   inWorker: withDefault(flag(), false),
   cwd: anyText,
+  folderId: optional(anyText),
   worktreeId: optional(taskIdSchema),
   thread: threadDefaultsSchema,
   callerData: optional(anyObject()),
@@ -114,4 +119,9 @@ export function parseRecord(value: unknown): TaskRecord {
 
 export function newestFirst(one: { createdAt: string }, other: { createdAt: string }): number {
   return one.createdAt < other.createdAt ? 1 : -1;
+}
+
+/** The task whose folder keeps the work of `record`: all turns in one worktree settle as one. */
+export function holderOf({ taskId, worktreeId }: TaskRecord): string {
+  return worktreeId ?? taskId;
 }

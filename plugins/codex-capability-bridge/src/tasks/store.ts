@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError, invalid, unlessThrows } from '../base/errors.ts';
 import { namesIn, PRIVATE_FOLDER, readText, writeAtomic } from '../base/files.ts';
 import { advise, LIST_TASKS, type SettleAction } from '../base/next.ts';
 import { realPath } from '../base/paths.ts';
+import { removeTree } from '../base/removal.ts';
 import { isObject, parseOrUndefined, type Schema } from '../base/schema.ts';
 import { oneLine } from '../base/text.ts';
 import { FORMAT, isTaskId, parseRecord, type TaskRecord } from './record.ts';
@@ -16,13 +16,19 @@ const TASK_FILES = {
   answer: 'answer.txt',
   events: 'events.jsonl',
   changes: 'changes.json',
-  diff: 'diff.txt',
+  /** The diff that is being read in pages. */
+  diff: 'diff.utf16',
   blobs: 'blobs',
   cancel: 'cancel',
   /** A settlement while it is under way. */
   journal: 'journal.json',
-  /** The settlement that applied the work, for its undo. */
+  /** What the work did to the user's folder, and what of that was undone. */
   applied: 'applied.json',
+  /** What its worktree held when it was removed. */
+  work: 'work.json',
+  /** The baseline and the evidence of a task that could not be measured. */
+  unmeasured: 'unmeasured',
+  unmeasuredEvidence: 'unmeasured/evidence.json',
   /** This folder, and the entries below, exist only while the task runs. */
   live: 'scratch',
   evidence: 'scratch/evidence.json',
@@ -41,7 +47,8 @@ const TASK_FILES = {
 const WORKTREE_FILES = { state: 'worktree.json', tree: 'tree', baseline: 'baseline' } as const;
 
 /** Why a copy was saved. */
-export type SavedAs = SettleAction | 'previous' | 'replaced' | 'violations' | 'dropped';
+export type SavedAs =
+  SettleAction | 'previous' | 'replaced' | 'violations' | 'dropped' | 'conflicts';
 
 /**
  * The bridge's home. Only this class names its files. Each task has a folder of its own, and there
@@ -70,6 +77,15 @@ export class Store {
 
   taskFile(taskId: string, name: keyof typeof TASK_FILES): string {
     return join(this.taskFolder(taskId), TASK_FILES[name]);
+  }
+
+  /** The files of an ended task, beside its record, that may name folders of the project. */
+  stateFiles(taskId: string): string[] {
+    const names = ['changes', 'journal', 'applied', 'work', 'unmeasuredEvidence'] as const;
+    return [
+      ...names.map((name) => this.taskFile(taskId, name)),
+      this.worktreeFile(taskId, 'state'),
+    ];
   }
 
   worktreeFolder(worktreeId: string): string {
@@ -113,6 +129,12 @@ export class Store {
     return namesIn(join(this.home, 'tasks')).filter(isTaskId);
   }
 
+  /** The ids under which anything is kept, with a record or without. */
+  allIds(): string[] {
+    const names = [this.worktreesFolder, join(this.home, 'saved')].flatMap(namesIn);
+    return [...new Set([...this.ids(), ...names.filter(isTaskId)])];
+  }
+
   has(taskId: string, name: keyof typeof TASK_FILES): boolean {
     return existsSync(this.taskFile(taskId, name));
   }
@@ -123,7 +145,13 @@ export class Store {
   }
 
   clearLiveFiles(taskId: string): Promise<void> {
-    return rm(this.taskFile(taskId, 'live'), { recursive: true, force: true, maxRetries: 3 });
+    return removeTree(this.taskFile(taskId, 'live'));
+  }
+
+  /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */
+  keepBaseline(taskId: string): void {
+    renameSync(this.taskFile(taskId, 'baseline'), this.taskFile(taskId, 'unmeasured'));
+    renameSync(this.taskFile(taskId, 'evidence'), this.taskFile(taskId, 'unmeasuredEvidence'));
   }
 
   write(record: TaskRecord): void {

@@ -55,6 +55,14 @@ export function readThread(store: Store, threadId: string): Thread | undefined {
   return wasKnown ? rebuild(store, threadId) : undefined;
 }
 
+/** The tasks of the thread that `record` is in, itself included, oldest first. */
+export function tasksOfThread(store: Store, record: TaskRecord): TaskRecord[] {
+  const { threadId } = record.result;
+  const ids = threadId ? (readThread(store, threadId)?.taskIds ?? []) : [];
+  const others = ids.filter((id) => id !== record.taskId).flatMap((id) => store.tryRead(id) ?? []);
+  return [...others, record].sort(newestFirst).reverse();
+}
+
 export function latestTaskOf(store: Store, threadId: string): string | undefined {
   return readThread(store, threadId)?.taskIds.at(-1);
 }

@@ -12,7 +12,7 @@ import { type Artifact, failedWith, NAMING_FIELDS, withWarning } from '../tasks/
 import { type ImageBlock, previewsOf } from './previews.ts';
 import { ALL_TOOLS } from './registry.ts';
 import { type Selection, selectionFor, served } from './selection.ts';
-import { loadSettings } from './settings.ts';
+import { loadReadableSettings, loadSettings } from './settings.ts';
 import { shorten } from './shorten.ts';
 import type { Outcome, Reply } from './tool.ts';
 import { modelVoice, type Voice, worded } from './wording/worded.ts';
@@ -105,7 +105,8 @@ export async function dispatch(
   let args: unknown;
   let raw: object;
   try {
-    settings = loadSettings(flags, tool?.agent);
+    const load = tool?.onlyStops ? loadReadableSettings : loadSettings;
+    settings = load(flags, tool?.agent);
     if (!tool) throw notServed(name, selection);
     args = tool.input.parse(rawArgs, '');
     caller = callerFor(settings, host);

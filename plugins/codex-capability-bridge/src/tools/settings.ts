@@ -6,6 +6,7 @@ import {
   textLayer,
   VARIABLES,
 } from '../base/config.ts';
+import { toBridgeError, unlessThrows } from '../base/errors.ts';
 import type { AgentName } from '../base/product.ts';
 import { ccBridgeLayer } from './compat/cc-bridge/variables.ts';
 import { safeAgentLayer } from './compat/safe-agent/config-file.ts';
@@ -25,4 +26,16 @@ export function loadSettings(flags: Flags, agent?: AgentName): Settings {
     ],
     foreign.flatMap(({ warnings }) => warnings),
   );
+}
+
+/** For what must work whatever is wrong with the settings: it does without those that cannot be read. */
+export function loadReadableSettings(flags: Flags, agent?: AgentName): Settings {
+  try {
+    return loadSettings(flags, agent);
+  } catch (error) {
+    const { message, next } = toBridgeError(error);
+    const variables = unlessThrows(() => textLayer(VARIABLES, process.env)) ?? {};
+    const layers = [variables, unlessThrows(() => textLayer(FLAGS, flags)) ?? {}];
+    return resolveSettings(process.env, layers, [{ code: 'settings_unread', message, next }], {});
+  }
 }

@@ -27,6 +27,8 @@ export interface Tool<Args = unknown> {
   effect: 'read' | 'control' | 'write';
   /** Over MCP, its result carries previews of a finished task's images. */
   showsImages?: boolean;
+  /** It only stops a task, so faulty settings do not refuse it. */
+  onlyStops?: boolean;
   description: string;
   input: Schema<Args>;
   /** Translates the arguments and calls the domain. It holds no policy. */

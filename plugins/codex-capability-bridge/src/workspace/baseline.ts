@@ -9,15 +9,16 @@ import {
 } from 'node:fs';
 import { join, posix } from 'node:path';
 import { invalid } from '../base/errors.ts';
-import { linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
+import { flush, linkStats, PRIVATE_FOLDER, targetStats } from '../base/files.ts';
 import { formatCount, MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
 import { isInside, isInsideAny, relativePath } from '../base/paths.ts';
 import { choice, flag, number, optional, type Schema } from '../base/schema.ts';
 import { anyText, innerPath, many, orNull, pair, stored, texts } from '../base/stored.ts';
-import { MAX_COPY_BYTES } from './blobs.ts';
+import { hashOf, MAX_COPY_BYTES } from './blobs.ts';
 import { Repository } from './git.ts';
 import { readIndex, readRewritten, readStatus, SUBMODULE_MODE } from './git-status.ts';
+import { type Head, headSchema, readHead } from './head.ts';
 import { hasKnownName } from './scratch/known.ts';
 import { type FileInfo, foldersAbove, isUsuallyIgnored, Tree } from './tree.ts';
 
@@ -29,6 +30,8 @@ const SMALL_INDEX_BYTES = MIB;
 export interface KnownFile extends FileInfo {
   /** Where its bytes lie in the baseline's pack. */
   offset?: number;
+  /** Of those bytes. Release 0.1.0 noted none. */
+  hash?: string;
   /** Or the git object that holds them, and the folder of that repository. */
   object?: { id: string; folder: string };
 }
@@ -45,7 +48,7 @@ export interface Baseline {
   takenAt: number;
   /** Null marks a path known to be absent. */
   known: [path: string, file: KnownFile | null][];
-  repositories: { folder: string; index: string }[];
+  repositories: { folder: string; index: string; hasIndex?: boolean; head?: Head }[];
   plainFolders: string[];
   unsearched: string[];
   excluded: string[];
@@ -61,6 +64,7 @@ const knownFileSchema: Schema<KnownFile> = stored({
   size: number(),
   stamp: anyText,
   offset: optional(number()),
+  hash: optional(anyText),
   object: optional(stored({ id: anyText, folder: innerPath })),
 });
 
@@ -69,7 +73,14 @@ export const baselineSchema: Schema<Baseline> = stored({
   folder: anyText,
   takenAt: number(),
   known: many(pair(innerPath, orNull(knownFileSchema))),
-  repositories: many(stored({ folder: innerPath, index: anyText })),
+  repositories: many(
+    stored({
+      folder: innerPath,
+      index: anyText,
+      hasIndex: optional(flag()),
+      head: optional(headSchema),
+    }),
+  ),
   plainFolders: many(innerPath),
   unsearched: texts,
   excluded: texts,
@@ -133,6 +144,8 @@ class Survey {
   readonly repositories: Baseline['repositories'] = [];
   readonly plainFolders: string[] = [];
   readonly unsearched = new Set<string>();
+  /** Only the index holds their objects, which `git gc` may therefore remove. */
+  private readonly staged = new Set<string>();
   private indexCopies = 0;
 
   constructor(
@@ -170,17 +183,19 @@ class Survey {
     const stats = targetStats(repository.indexFile);
     if (stats) {
       copyFileSync(repository.indexFile, index);
+      if (this.isForWriting) flush(index);
       // Git rereads a file that is no older than the index, so the copy must not be younger than the original.
       utimesSync(index, stats.atime, Math.floor(stats.mtimeMs) / 1000);
     }
     const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
-    const [status, tracked, rewritten] = await Promise.all([
+    const [status, tracked, rewritten, head] = await Promise.all([
       readStatus(repository, scope, index),
       readIndex(repository, scope, !isExact),
       this.isForWriting ? readRewritten(repository, isExact) : [],
+      readHead(repository),
     ]);
     if (status.some(({ path, isFolder }) => isFolder && isInside(path, scope))) return false;
-    this.repositories.push({ folder, index });
+    this.repositories.push({ folder, index, hasIndex: !!stats, head });
 
     const nested: string[] = [];
     for await (const entry of paced(tracked)) {
@@ -197,8 +212,9 @@ class Survey {
     for (const path of rewritten.map(map)) if (path) this.note(path);
     for await (const entry of paced(status)) {
       const path = map(entry.path);
-      if (!path || entry.state === 'staged') continue;
-      if (!entry.isFolder) this.note(path);
+      if (!path) continue;
+      if (entry.state === 'staged') this.staged.add(path);
+      else if (!entry.isFolder) this.note(path);
       else if (entry.state === 'ignored') this.unsearched.add(path);
       else nested.push(path);
     }
@@ -220,7 +236,8 @@ class Survey {
   /** Copies the bytes that git does not hold into one file, smallest first. */
   async pack(maxFileBytes: number, maxBytes: number): Promise<void> {
     const files = [...this.known].filter(
-      (entry): entry is [string, KnownFile] => !!entry[1] && !entry[1].object,
+      (entry): entry is [string, KnownFile] =>
+        !!entry[1] && (!entry[1].object || this.staged.has(entry[0])),
     );
     const pack = openSync(join(this.storage, 'pack'), 'w', 0o600);
     try {
@@ -231,12 +248,13 @@ class Survey {
         const bytes = this.tree.bytes(path, file);
         if (!bytes) continue;
         writeFileSync(pack, bytes);
-        Object.assign(file, { offset, size: bytes.length });
+        Object.assign(file, { offset, size: bytes.length, hash: hashOf(bytes) });
         offset += bytes.length;
       }
     } finally {
       closeSync(pack);
     }
+    flush(join(this.storage, 'pack'));
   }
 }
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import {
+  chmodSync,
   closeSync,
   constants,
   copyFileSync,
@@ -10,7 +11,8 @@ import {
   readSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE_FOLDER, renameOver, writeAtomic } from '../base/files.ts';
+import { BridgeError } from '../base/errors.ts';
+import { flush, PRIVATE_FOLDER, renameOver, writeAtomic } from '../base/files.ts';
 import { MIB } from '../base/limits.ts';
 import { choice, number, optional, type Schema } from '../base/schema.ts';
 import { matching, stored } from '../base/stored.ts';
@@ -50,7 +52,7 @@ export function hashOf(bytes: Buffer): string {
 
 function hashOfFile(path: string): string {
   const hash = createHash('sha256');
-  const chunk = Buffer.allocUnsafe(MIB);
+  const chunk = Buffer.allocUnsafe(64 * 1024);
   const file = openSync(path, 'r');
   try {
     for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
@@ -61,28 +63,67 @@ function hashOfFile(path: string): string {
   }
 }
 
-/** File contents by their hash, in a task's folder. */
+/** File contents by their hash, in a task's folder. Each is checked against its hash before use. */
 export class Blobs {
+  private readonly verified = new Set<string>();
+
   constructor(private readonly folder: string) {}
 
-  path(hash: string): string {
+  private path(hash: string): string {
     return join(this.folder, hash);
+  }
+
+  private isIntact(hash: string): boolean {
+    if (this.verified.has(hash)) return true;
+    if (ifReadable(() => hashOfFile(this.path(hash))) !== hash) return false;
+    this.verified.add(hash);
+    return true;
+  }
+
+  intactPath(hash: string): string {
+    if (this.isIntact(hash)) return this.path(hash);
+    throw new BridgeError(
+      'crashed',
+      `The stored copy ${this.path(hash)} is missing or damaged.`,
+      'Restore the file with git or from a backup.',
+    );
   }
 
   /** Whether `state` can be put back: it is an absence, or its bytes are here. */
   canRestore(state: FileState | null): boolean {
-    return !state || (state.hash !== undefined && existsSync(this.path(state.hash)));
+    return !state || (state.hash !== undefined && this.isIntact(state.hash));
+  }
+
+  /** Whether a copy of `state` was kept, and no longer has its bytes. */
+  isDamaged(state: FileState | null): boolean {
+    return !!state?.hash && existsSync(this.path(state.hash)) && !this.isIntact(state.hash);
   }
 
   read(hash: string): Buffer {
-    return readFileSync(this.path(hash));
+    return readFileSync(this.intactPath(hash));
   }
 
   put(bytes: Buffer): string {
     const hash = hashOf(bytes);
+    if (this.isIntact(hash)) return hash;
     mkdirSync(this.folder, PRIVATE_FOLDER);
-    if (!existsSync(this.path(hash))) writeAtomic(this.path(hash), bytes);
+    writeAtomic(this.path(hash), bytes);
     return hash;
+  }
+
+  /** Takes over the bytes of `state`, where `other` has them. */
+  adopt(state: FileState | null, other: Blobs): void {
+    if (state?.hash && !this.canRestore(state) && other.canRestore(state))
+      this.copyIn(other.path(state.hash), state.hash);
+  }
+
+  private copyIn(file: string, hash: string): void {
+    const temporary = `${this.path(hash)}.tmp`;
+    mkdirSync(this.folder, PRIVATE_FOLDER);
+    copyFileSync(file, temporary, constants.COPYFILE_FICLONE);
+    chmodSync(temporary, 0o600);
+    flush(temporary);
+    renameOver(temporary, this.path(hash));
   }
 
   /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
@@ -95,11 +136,7 @@ export class Blobs {
       return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
     }
     const hash = ifReadable(() => hashOfFile(tree.absolute(path)));
-    if (hash && size <= maxBytes && !existsSync(this.path(hash))) {
-      mkdirSync(this.folder, PRIVATE_FOLDER);
-      copyFileSync(tree.absolute(path), `${this.path(hash)}.tmp`, constants.COPYFILE_FICLONE);
-      renameOver(`${this.path(hash)}.tmp`, this.path(hash));
-    }
+    if (hash && size <= maxBytes && !this.isIntact(hash)) this.copyIn(tree.absolute(path), hash);
     return { kind, mode, hash };
   }
 }

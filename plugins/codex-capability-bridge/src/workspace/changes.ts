@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
-import { linkStats } from '../base/files.ts';
+import { isFolder, linkStats, unlessMissing } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
 import { overlaps } from '../base/paths.ts';
 import { flag, optional, type Schema } from '../base/schema.ts';
@@ -35,6 +35,8 @@ export interface Change {
   after: FileState | null;
   /** An added file that is older than the task. It came out of a folder that was not searched. */
   wasMovedIn?: boolean;
+  /** Someone else rewrote the file too: git during the task, or anyone before it was measured. */
+  isMixed?: boolean;
 }
 
 export const changeSchema: Schema<Change> = stored({
@@ -42,6 +44,7 @@ export const changeSchema: Schema<Change> = stored({
   before: orNull(fileStateSchema),
   after: orNull(fileStateSchema),
   wasMovedIn: optional(flag()),
+  isMixed: optional(flag()),
 });
 
 export interface ChangeSet {
@@ -50,6 +53,11 @@ export interface ChangeSet {
   newFolders: string[];
   /** Ignored folders that appeared. Their content is not known. */
   newUnsearched: string[];
+}
+
+export interface Measured extends ChangeSet {
+  /** With the older ones too, which were moved in or have become ignored. */
+  allUnsearched: string[];
 }
 
 export function toChangedFile({ path, before, after }: Change): ChangedFile {
@@ -64,15 +72,21 @@ function bytesOnDisk(stored: Buffer, size: number): Buffer | undefined {
   return withCrlf.length === size ? withCrlf : undefined;
 }
 
-function readPacked(baseline: Baseline, offset: number, size: number): Buffer {
-  const bytes = Buffer.allocUnsafe(size);
-  const pack = openSync(join(baseline.folder, 'pack'), 'r');
+/** Undefined where the pack no longer has the bytes that were put in it. */
+function readPacked(baseline: Baseline, { offset, size, hash }: KnownFile): Buffer | undefined {
+  const pack = unlessMissing(() => openSync(join(baseline.folder, 'pack'), 'r'));
+  if (pack === undefined) return undefined;
   try {
-    readSync(pack, bytes, 0, size, offset);
-    return bytes;
+    const bytes = Buffer.allocUnsafe(size);
+    const isWhole = readSync(pack, bytes, 0, size, offset ?? 0) === size;
+    return isWhole && (!hash || hash === hashOf(bytes)) ? bytes : undefined;
   } finally {
     closeSync(pack);
   }
+}
+
+function cannotCompare(reason: string): BridgeError {
+  return new BridgeError('crashed', reason, 'Look at the folder by hand.');
 }
 
 class Comparison {
@@ -155,18 +169,20 @@ class Comparison {
     for (const path of skipped) this.addUnsearched(path);
   }
 
-  async addRepository({ folder, index }: Baseline['repositories'][number]): Promise<void> {
+  async addRepository({
+    folder,
+    index,
+    hasIndex,
+  }: Baseline['repositories'][number]): Promise<void> {
+    // Git would take a missing index for an empty one, and every file for a new one.
+    if (hasIndex && !linkStats(index)) throw cannotCompare("The copy of git's index is gone.");
     // Opened anew, so that a filter which was configured during the task is switched off too.
     const repository = this.tree.isFolder(folder)
       ? await Repository.open(this.tree.absolute(folder))
       : undefined;
     if (!repository || (folder !== '.' && repository.root !== this.tree.absolute(folder))) {
       if (folder !== '.') return;
-      throw new BridgeError(
-        'crashed',
-        'The git repository is gone.',
-        'Look at the folder by hand.',
-      );
+      throw cannotCompare('The git repository is gone.');
     }
     this.repositories.set(folder, repository);
     const { scope, map } = pathMapper(this.tree, repository, folder);
@@ -224,7 +240,8 @@ export async function measureChanges(
   baseline: Baseline,
   blobs: Blobs,
   maxCopyBytes = MAX_COPY_BYTES,
-): Promise<ChangeSet> {
+): Promise<Measured> {
+  if (!isFolder(baseline.root)) throw cannotCompare(`The folder ${baseline.root} is gone.`);
   const comparison = new Comparison(baseline);
   await comparison.addKnown();
   for (const repository of baseline.repositories) await comparison.addRepository(repository);
@@ -238,8 +255,10 @@ export async function measureChanges(
     );
     for (const [id, bytes] of await repository.objects(ids)) objects.set(id, bytes);
   }
-  const bytesBefore = ({ offset, object, size }: KnownFile): Buffer | undefined => {
-    if (offset !== undefined) return readPacked(baseline, offset, size);
+  const bytesBefore = (file: KnownFile): Buffer | undefined => {
+    const { offset, object, size } = file;
+    const packed = offset === undefined ? undefined : readPacked(baseline, file);
+    if (packed) return packed;
     const stored = object && objects.get(object.id);
     return stored && bytesOnDisk(stored, size);
   };
@@ -248,7 +267,8 @@ export async function measureChanges(
   const byPath = [...suspects].sort(([one], [other]) => (one < other ? -1 : 1));
   for await (const [path, file] of paced(byPath)) {
     const bytes = file ? bytesBefore(file) : undefined;
-    const before = file && { kind: file.kind, mode: file.mode, hash: bytes && hashOf(bytes) };
+    const hash = bytes ? hashOf(bytes) : file?.hash;
+    const before = file && { kind: file.kind, mode: file.mode, hash };
     if (sameState(before, blobs.capture(tree, path, NO_COPIES))) continue;
     if (bytes && maxCopyBytes !== NO_COPIES) blobs.put(bytes);
     changes.push({ path, before, after: blobs.capture(tree, path, maxCopyBytes) });
@@ -259,5 +279,10 @@ export async function measureChanges(
   const above = new Set(changes.flatMap(({ path, before }) => (before ? [] : foldersAbove(path))));
   const onlyNew = (folders: Set<string>): string[] =>
     [...folders].filter((folder) => comparison.isBornSince(folder));
-  return { changes, newFolders: onlyNew(above), newUnsearched: onlyNew(newUnsearched) };
+  return {
+    changes,
+    newFolders: onlyNew(above),
+    newUnsearched: onlyNew(newUnsearched),
+    allUnsearched: [...newUnsearched],
+  };
 }

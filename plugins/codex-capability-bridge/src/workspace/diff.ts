@@ -1,11 +1,12 @@
-import { chmodSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { mkdirSync, mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { paced } from '../base/pace.ts';
 import type { Blobs, FileState } from './blobs.ts';
 import type { Change } from './changes.ts';
+import { writeOut } from './copies.ts';
 import { MAX_DIFF_BYTES, PLAIN_DIFF, runGit } from './git.ts';
-import { saveCopy } from './transaction.ts';
+import { folded } from './spelling.ts';
 
 const FLAGS = ['--no-index', '--no-renames', ...PLAIN_DIFF, '--no-prefix'];
 
@@ -13,11 +14,10 @@ const FLAGS = ['--no-index', '--no-renames', ...PLAIN_DIFF, '--no-prefix'];
 function layOut(side: string, path: string, state: FileState | null, blobs: Blobs): void {
   if (!state) return;
   const isExecutable = state.kind === 'file' && state.mode & 0o100;
-  chmodSync(saveCopy(side, path, state, blobs), isExecutable ? 0o700 : 0o600);
+  writeOut(join(side, path), { ...state, kind: 'file', mode: isExecutable ? 0o700 : 0o600 }, blobs);
 }
 
-/** A unified diff of measured changes. It lays both sides out under `scratch`, so it needs no repository. */
-export async function diffOf(changes: Change[], blobs: Blobs, scratch: string): Promise<string> {
+async function diffSideBySide(changes: Change[], blobs: Blobs, scratch: string): Promise<string> {
   const folder = mkdtempSync(join(scratch, 'diff-'));
   try {
     const notes: string[] = [];
@@ -42,4 +42,17 @@ export async function diffOf(changes: Change[], blobs: Blobs, scratch: string): 
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** A unified diff of measured changes. It lays both sides out under `scratch`, so it needs no repository. */
+export async function diffOf(changes: Change[], blobs: Blobs, scratch: string): Promise<string> {
+  // The disk of `scratch` may ignore case, so names that differ only in that are laid out in turn.
+  const first = new Map<string, Change>();
+  const namesakes: Change[] = [];
+  for (const change of changes) {
+    if (first.has(folded(change.path))) namesakes.push(change);
+    else first.set(folded(change.path), change);
+  }
+  const diff = await diffSideBySide([...first.values()], blobs, scratch);
+  return namesakes.length > 0 ? diff + (await diffOf(namesakes, blobs, scratch)) : diff;
 }

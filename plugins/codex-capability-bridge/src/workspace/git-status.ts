@@ -3,6 +3,7 @@ import { relativePath } from '../base/paths.ts';
 import { isDependencyFolder } from './dependencies.ts';
 import { literal, onlyBelow, type Repository, splitNul } from './git.ts';
 import { hasKnownName } from './scratch/known.ts';
+import { answersToOtherCase, folded } from './spelling.ts';
 
 interface StatusEntry {
   /** From the repository's root, with no trailing slash. */
@@ -54,6 +55,32 @@ function foldSelfIgnoring(root: string, entries: StatusEntry[]): StatusEntry[] {
   ];
 }
 
+/**
+ * Tracked files whose names changed only in case, as the old name and the new one. A disk that
+ * ignores case hides the first from `git status`, and `core.ignorecase` hides the second.
+ */
+async function readRespelled(
+  repository: Repository,
+  path: string,
+  indexFile?: string,
+): Promise<StatusEntry[]> {
+  if (!repository.ignoresCase && !answersToOtherCase(join(repository.root, '.git'))) return [];
+  const list = ['-c', 'core.ignorecase=false', 'ls-files', '-z', '--others', '--exclude-standard'];
+  const env = { GIT_INDEX_FILE: indexFile };
+  const others = splitNul(await repository.bytes([...list, ...onlyBelow(path)], { env }));
+  if (others.length === 0) return [];
+  const byFolded = new Map(others.map((name) => [folded(name), name]));
+  const tracked = await readIndex(repository, path, false, indexFile);
+  return tracked.flatMap(({ path: old, mode, id }): StatusEntry[] => {
+    const name = byFolded.get(folded(old));
+    if (name === undefined) return [];
+    return [
+      { path: old, state: 'dirty', isFolder: false, indexed: { mode, id } },
+      { path: name, state: 'untracked', isFolder: false },
+    ];
+  });
+}
+
 /** What differs below `path`, against `indexFile` or else the repository's own index. */
 export async function readStatus(
   repository: Repository,
@@ -70,10 +97,15 @@ export async function readStatus(
     '--ignore-submodules=all',
   ];
   const scope = onlyBelow(path);
-  const output = await repository.bytes(['status', ...flags, ...scope], {
-    env: { GIT_INDEX_FILE: indexFile },
-  });
-  return foldSelfIgnoring(repository.root, splitNul(output).flatMap(parseEntry));
+  const [output, respelled] = await Promise.all([
+    repository.bytes(['status', ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } }),
+    readRespelled(repository, path, indexFile),
+  ]);
+  const isRespelled = new Set(respelled.map((entry) => entry.path));
+  const entries = splitNul(output)
+    .flatMap(parseEntry)
+    .filter((entry) => !isRespelled.has(entry.path));
+  return foldSelfIgnoring(repository.root, [...entries, ...respelled]);
 }
 
 interface IndexEntry {
@@ -91,9 +123,11 @@ export async function readIndex(
   repository: Repository,
   path: string,
   onlyUnusual = false,
+  indexFile?: string,
 ): Promise<IndexEntry[]> {
   const scope = onlyBelow(path);
-  const listing = `\0${await repository.bytes(['ls-files', '-z', '--stage', '-v', ...scope])}`;
+  const env = { GIT_INDEX_FILE: indexFile };
+  const listing = `\0${await repository.bytes(['ls-files', '-z', '--stage', '-v', ...scope], { env })}`;
   const entry = onlyUnusual
     ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g
     : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;

@@ -99,7 +99,12 @@ export class Repository {
     if (!ancestors(folder).some(isRepositoryRoot)) return undefined;
     const [places, config] = await Promise.all([
       runGit(folder, ['rev-parse', '--show-toplevel', '--git-path', 'index']),
-      runGit(folder, ['config', '-z', '--get-regexp', '^(filter\\.|core\\.autocrlf$)']),
+      runGit(folder, [
+        'config',
+        '-z',
+        '--get-regexp',
+        '^(filter\\.|core\\.(autocrlf|ignorecase)$)',
+      ]),
     ]);
     const [top, index] = places.stdout.toString().split('\n');
     if (places.code !== 0 || !top || !index || !isInside(realPath(top), folder)) return undefined;
@@ -112,6 +117,10 @@ export class Repository {
 
   get convertsLineEnds(): boolean {
     return !/^(false|no|off|0|)$/i.test(this.config.get('core.autocrlf') ?? '');
+  }
+
+  get ignoresCase(): boolean {
+    return /^(true|yes|on|1)$/i.test(this.config.get('core.ignorecase') ?? '');
   }
 
   /** Runs git at the root, with every configured filter emptied. */

@@ -1,42 +1,32 @@
-import {
-  chmodSync,
-  constants,
-  copyFileSync,
-  mkdirSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-} from 'node:fs';
-import { basename, dirname, join, posix } from 'node:path';
-import { linkStats, namesIn, PRIVATE_FOLDER, renameOver } from '../base/files.ts';
+import { rmdirSync, rmSync } from 'node:fs';
+import { posix } from 'node:path';
+import { BridgeError } from '../base/errors.ts';
+import { linkStats } from '../base/files.ts';
 import { paced, pacedFilter } from '../base/pace.ts';
-import { type Blobs, type FileState, hashOf, NO_COPIES, sameState } from './blobs.ts';
+import { type Blobs, NO_COPIES, sameState } from './blobs.ts';
 import type { Change } from './changes.ts';
+import { removeEmptyTree, saveCopy, temporaryBeside, writeOut } from './copies.ts';
 import { foldersAbove, Tree } from './tree.ts';
 
 export function invert({ path, before, after }: Change): Change {
   return { path, before: after, after: before };
 }
 
-/** The same name on every attempt, so that a run after a crash clears what the last one left. */
-function temporaryBeside(path: string): string {
-  return join(
-    dirname(path),
-    `.codex-bridge-${hashOf(Buffer.from(basename(path))).slice(0, 12)}.tmp`,
-  );
-}
-
 /** The paths at which `steps` cannot be made without losing something else. A step that is done already is no clash. */
 export async function findClashes(root: string, steps: Change[], blobs: Blobs): Promise<string[]> {
   const tree = new Tree(root);
   const removed = new Set(steps.filter(({ after }) => !after).map(({ path }) => path));
+  const isOccupied = (path: string): boolean => !!tree.info(path) && !removed.has(path);
+  const holdsFiles = (folder: string): boolean =>
+    tree.walk(folder, steps.length, () => false).files.some((inside) => !removed.has(inside));
   const clashes = ({ path, before, after }: Change): boolean => {
     const now = blobs.capture(tree, path, NO_COPIES);
     if (sameState(now, after)) return false;
     if (!sameState(now, before)) return true;
     if (!after) return false;
-    if (foldersAbove(path).some((folder) => tree.info(folder) && !removed.has(folder))) return true;
-    return tree.walk(path, steps.length, () => false).files.some((inside) => !removed.has(inside));
+    const namesake = now ? undefined : tree.namesakeOf(path);
+    if (namesake && (isOccupied(namesake) || holdsFiles(namesake))) return true;
+    return foldersAbove(path).some(isOccupied) || holdsFiles(path);
   };
   return (await pacedFilter(steps, clashes)).map(({ path }) => path);
 }
@@ -49,44 +39,23 @@ export function removeIfEmpty(folder: string): void {
   }
 }
 
-function removeEmptyTree(folder: string): void {
-  if (!linkStats(folder)?.isDirectory()) return;
-  for (const name of namesIn(folder)) removeEmptyTree(join(folder, name));
-  rmdirSync(folder);
+/** Differs once the file at `path` is written, made or removed. */
+function markOf(path: string): string {
+  const stats = linkStats(path);
+  return stats && !stats.isDirectory() ? `${stats.size}:${stats.mtimeMs}` : '';
 }
 
-function place(path: string, state: FileState, blobs: Blobs): void {
-  const temporary = temporaryBeside(path);
-  const hash = state.hash as string;
-  mkdirSync(dirname(path), { recursive: true });
-  rmSync(temporary, { force: true });
-  try {
-    if (state.kind === 'link') symlinkSync(blobs.read(hash), temporary);
-    else {
-      copyFileSync(
-        blobs.path(hash),
-        temporary,
-        constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE,
-      );
-      chmodSync(temporary, state.mode);
-    }
-    removeEmptyTree(path);
-    renameOver(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
+function make(root: string, { path, before, after }: Change, blobs: Blobs): void {
+  const tree = new Tree(root);
+  if (!after) {
+    rmSync(tree.absolute(path));
+    return;
   }
-}
-
-/** Writes `state` as a plain file under `folder`, where a person can find it. A link becomes a file with its target. */
-export function saveCopy(folder: string, path: string, state: FileState, blobs: Blobs): string {
-  const copy = join(folder, path);
-  mkdirSync(dirname(copy), PRIVATE_FOLDER);
-  place(
-    copy,
-    { ...state, kind: 'file', mode: state.kind === 'link' ? 0o600 : state.mode | 0o400 },
-    blobs,
-  );
-  return copy;
+  // An emptied folder would lend its own spelling to the one that takes its place.
+  const namesake = before ? undefined : tree.namesakeOf(path);
+  if (namesake && tree.walk(namesake, 0, () => false).files.length === 0)
+    removeEmptyTree(tree.absolute(namesake));
+  writeOut(tree.absolute(path), after, blobs, true);
 }
 
 /**
@@ -100,26 +69,32 @@ export async function runSteps(
   saveIn: string,
 ): Promise<void> {
   const tree = new Tree(root);
-  const open: Change[] = [];
+  const open: (Change & { mark: string })[] = [];
   for await (const { path, after } of paced(steps)) {
+    const mark = tree.info(path) ? markOf(tree.absolute(path)) : '';
     const before = blobs.capture(tree, path);
     if (sameState(before, after)) continue;
     if (before) saveCopy(saveIn, path, before, blobs);
-    open.push({ path, before, after });
+    open.push({ path, before, after, mark });
   }
   // Removals come first, since a file may give way to a folder of its name, or the reverse.
   open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
 
-  const make = ({ path, after }: Change): void =>
-    after ? place(join(root, path), after, blobs) : rmSync(join(root, path));
   const done: Change[] = [];
   try {
     for await (const step of paced(open)) {
-      make(step);
+      if (markOf(tree.absolute(step.path)) !== step.mark) {
+        throw new BridgeError(
+          'conflict',
+          `${step.path} was written just now, or this disk takes it for a file whose name differs only in case.`,
+          'Nothing was changed. Try again, or leave that file out.',
+        );
+      }
+      make(root, step, blobs);
       done.push(step);
     }
   } catch (error) {
-    for (const step of done.reverse()) make(invert(step));
+    for (const step of done.reverse()) make(root, invert(step), blobs);
     throw error;
   }
 }

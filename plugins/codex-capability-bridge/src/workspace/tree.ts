@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { errorCode } from '../base/errors.ts';
 import { linkStats, stampOf } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
+import { Spellings } from './spelling.ts';
 
 export interface FileInfo {
   kind: 'file' | 'link';
@@ -28,9 +29,13 @@ export function ifReadable<T>(read: () => T): T | undefined {
   }
 }
 
-/** One look at a folder, by relative paths with forward slashes. It never sees through a link. */
+/**
+ * One look at a folder, by relative paths with forward slashes. It never sees through a link, and
+ * finds a name only as it is spelled, even on a disk that ignores case.
+ */
 export class Tree {
   private readonly folders = new Map([['.', true]]);
+  private readonly spellings = new Spellings();
 
   constructor(readonly root: string) {}
 
@@ -43,7 +48,8 @@ export class Tree {
     if (answer === undefined) {
       answer =
         this.isFolder(posix.dirname(path)) &&
-        !!ifReadable(() => linkStats(this.absolute(path)))?.isDirectory();
+        !!ifReadable(() => linkStats(this.absolute(path)))?.isDirectory() &&
+        this.spellings.isExact(this.absolute(path));
       this.folders.set(path, answer);
     }
     return answer;
@@ -55,10 +61,19 @@ export class Tree {
       this.isFolder(posix.dirname(path)) &&
       ifReadable(() => lstatSync(this.absolute(path), { throwIfNoEntry: false }));
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
+    if (!this.spellings.isExact(this.absolute(path))) return null;
     const stamp = stampOf(stats);
     return stats.isFile()
       ? { kind: 'file', mode: stats.mode & 0o7777, size: stats.size, stamp }
       : { kind: 'link', mode: 0o777, size: stats.size, stamp };
+  }
+
+  /** What the disk would take for `path`, or for a folder above it, though its case differs. */
+  namesakeOf(path: string): string | undefined {
+    const entry = [path, ...foldersAbove(path)].findLast((each) => !this.isFolder(each));
+    if (!entry || !ifReadable(() => linkStats(this.absolute(entry)))) return undefined;
+    const found = posix.join(posix.dirname(entry), this.spellings.nameOf(this.absolute(entry)));
+    return found === entry ? undefined : found;
   }
 
   /** A link's bytes are its target. */

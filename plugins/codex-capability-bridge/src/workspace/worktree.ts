@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { type BridgeError, invalid } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { relativePath } from '../base/paths.ts';
-import { BRANCH_FOLDER, commitPaths, openWorktree, type Worktree } from './branch.ts';
+import { BRANCH_FOLDER, openWorktree, type Worktree } from './branch.ts';
 import { Repository } from './git.ts';
 import { type Mirror, type MirrorOptions, mirrorTree } from './mirror.ts';
 
@@ -38,7 +38,7 @@ export async function isolatableRepository(cwd: string): Promise<Repository> {
   return repository;
 }
 
-/** Makes a worktree that equals the user's tree now. What git ignores stays off its branch. */
+/** Makes a worktree that equals the user's tree now. Nothing of it goes into git. */
 export async function createWorktree(
   { source, root, branch }: Worktree,
   options: MirrorOptions,
@@ -61,6 +61,5 @@ export async function createWorktree(
   const own = await openWorktree(root);
   await own.bytes(['read-tree', 'HEAD']);
   await own.attempt(['update-index', '-q', '--ignore-submodules', '--refresh']);
-  await commitPaths(root, mirror.uncommitted, 'Uncommitted work, as it was when the task began');
   return mirror;
 }

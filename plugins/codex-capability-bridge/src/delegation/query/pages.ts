@@ -1,51 +1,89 @@
 // Reading what is too long for a result.
 
+import { closeSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
 import { BridgeError } from '../../base/errors.ts';
-import { readText, writeAtomic } from '../../base/files.ts';
+import { isFolder, writeAtomic } from '../../base/files.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { advise } from '../../base/next.ts';
 import { redact } from '../../base/redact.ts';
 import { sliceWhole } from '../../base/text.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
+import type { Store } from '../../tasks/store.ts';
 import type { Change } from '../../workspace/changes.ts';
 import { diffOf } from '../../workspace/diff.ts';
 import type { Caller } from '../request.ts';
-import { readIsolatedWork } from '../run/isolated-work.ts';
 import { blobsOf, loadChanges } from '../run/task-changes.ts';
-import { measureWork } from '../settle/work.ts';
+import { keptWork } from '../settle/kept-work.ts';
+import { readWorktree } from '../settle/work.ts';
 
-async function wholeDiff(
-  { store, settings }: Caller,
-  { taskId, worktreeId, result }: TaskRecord,
-): Promise<string> {
-  const masked = async (changes: Change[], holderId: string): Promise<string> =>
-    redact(
-      await diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId)),
-      settings.redactEmails,
-    );
-  // What is read before an apply must be what is applied: the work of all the thread's turns.
-  const work =
-    worktreeId && result.status !== 'running' ? readIsolatedWork(store, worktreeId) : undefined;
-  if (work && work.taskIds.length > 1)
-    return masked((await measureWork(store, work)).changes, work.id);
-  const cache = store.taskFile(taskId, 'diff');
-  const cached = readText(cache);
-  if (cached !== undefined) return cached;
-  const measured = loadChanges(store, taskId);
-  if (!measured) {
-    const next =
-      result.status === 'running'
-        ? advise`Wait for it to end, with ${{ action: 'wait', taskId }}.`
-        : 'Look at the folder with "git diff".';
-    throw new BridgeError(
-      'not_found',
-      `Task ${taskId} is ${result.status}, and its changes have not been measured.`,
-      next,
-    );
+/** A part of a text of `total` characters, which begins at `start`. */
+interface Window {
+  text: string;
+  start: number;
+  total: number;
+}
+
+/** What is read before an apply must be what is applied: all turns, and edits by hand. */
+async function changesToShow(
+  store: Store,
+  record: TaskRecord,
+): Promise<{ changes: Change[]; holderId: string }> {
+  const { taskId, worktreeId, result } = record;
+  const isRunning = result.status === 'running';
+  if (worktreeId && !isRunning && result.settled !== 'applied') {
+    const hasTree = isFolder(store.worktreeFile(worktreeId, 'tree'));
+    const work = hasTree
+      ? (await readWorktree(store, worktreeId)).work
+      : await keptWork(store, record);
+    return { changes: work.changes, holderId: worktreeId };
   }
-  const diff = await masked(measured.changes, taskId);
-  writeAtomic(cache, diff);
-  return diff;
+  const measured = loadChanges(store, taskId);
+  if (measured) return { changes: measured.changes, holderId: taskId };
+  throw new BridgeError(
+    'not_found',
+    `Task ${taskId} is ${result.status}, and its changes have not been measured.`,
+    isRunning
+      ? advise`Wait for it to end, with ${{ action: 'wait', taskId }}.`
+      : 'Look at the folder with "git diff".',
+  );
+}
+
+/** In UTF-16, each character's place in the file is known, so a page costs only its own size. */
+function readWindow(path: string, offset: number): Window {
+  const file = openSync(path, 'r');
+  try {
+    const total = fstatSync(file).size >> 1;
+    // One character more at each end shows whether the page would split a surrogate pair.
+    const start = Math.max(Math.min(offset, total) - 1, 0);
+    const bytes = Buffer.alloc((LIMITS.answerChars + 2) * 2);
+    const size = readSync(file, bytes, 0, bytes.length, start * 2);
+    const text = bytes.toString('utf16le', 0, size);
+    const isHalf = /^[\udc00-\udfff]/.test(text);
+    return isHalf ? { text: text.slice(1), start: start + 1, total } : { text, start, total };
+  } finally {
+    closeSync(file);
+  }
+}
+
+function wholeWindow(text: string): Window {
+  return { text, start: 0, total: text.length };
+}
+
+/** The first page makes the diff afresh. The later ones are of that same diff. */
+async function diffWindow(
+  { store, settings }: Caller,
+  record: TaskRecord,
+  offset: number,
+): Promise<Window> {
+  const { taskId } = record;
+  const file = store.taskFile(taskId, 'diff');
+  if (offset > 0 && store.has(taskId, 'diff')) return readWindow(file, offset);
+  const { changes, holderId } = await changesToShow(store, record);
+  const plain = await diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId));
+  const diff = redact(plain, settings.redactEmails);
+  if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, 'utf16le'));
+  else rmSync(file, { force: true });
+  return wholeWindow(diff);
 }
 
 /** One page of a task's whole answer or diff. Both were masked whole, so no page shows half a secret. */
@@ -55,23 +93,23 @@ export async function pageOf(
   detail: 'answer' | 'diff',
   offset: number,
 ): Promise<object> {
-  const whole =
+  const { text, start, total } =
     detail === 'diff'
-      ? await wholeDiff(caller, record)
-      : (caller.store.readAnswer(record.taskId) ?? '');
-  const start = sliceWhole(whole, 0, offset).length;
-  let page = sliceWhole(whole, start, start + LIMITS.answerChars);
+      ? await diffWindow(caller, record, offset)
+      : wholeWindow(caller.store.readAnswer(record.taskId) ?? '');
+  const skipped = sliceWhole(text, 0, offset - start).length;
+  let page = sliceWhole(text, skipped, skipped + LIMITS.answerChars);
   // Control characters take six times their length in JSON.
   while (JSON.stringify(page).length > LIMITS.resultChars - 1000)
     page = sliceWhole(page, 0, page.length >> 1);
-  const end = start + page.length;
+  const end = start + skipped + page.length;
   const { taskId, status } = record.result;
   return {
     status,
     taskId,
     [detail]: page,
-    offset: start,
-    nextOffset: end < whole.length ? end : undefined,
-    totalCharacters: whole.length,
+    offset: start + skipped,
+    nextOffset: end < total ? end : undefined,
+    totalCharacters: total,
   };
 }

@@ -1,4 +1,5 @@
-import { type Warning, warningIf } from '../../base/errors.ts';
+import { hasKind, type Warning, warningIf } from '../../base/errors.ts';
+import { isFolder } from '../../base/files.ts';
 import { paced } from '../../base/pace.ts';
 import { isSameProcess, killTree } from '../../base/process-tree.ts';
 import { listSome } from '../../base/text.ts';
@@ -11,6 +12,7 @@ import type { Store } from '../../tasks/store.ts';
 import type { Caller } from '../request.ts';
 import { nextStepOf } from '../run/ending.ts';
 import { currentRecord, isAbandoned } from '../run/recovery.ts';
+import { findMove, followMove } from './moved.ts';
 
 const POLL_MS = 40;
 
@@ -21,9 +23,13 @@ export function resultOf(store: Store, record: TaskRecord): TaskResult {
   return { ...result, durationMs: Date.now() - Date.parse(record.createdAt) };
 }
 
-/** The record of a task whose folder lies inside the caller's roots. */
-export async function openTask({ store, roots }: Caller, taskId: string): Promise<TaskRecord> {
-  await roots.rootOf(store.read(taskId).cwd, "The task's folder");
+/** The record of a task whose folder lies inside the caller's roots, or has been moved there. */
+export async function openTask(caller: Caller, taskId: string): Promise<TaskRecord> {
+  const { store, roots } = caller;
+  const stored = store.read(taskId);
+  const move = await findMove(caller, stored);
+  if (move) return followMove(store, await currentRecord(store, taskId), move);
+  await roots.rootOf(stored.cwd, "The task's folder");
   return currentRecord(store, taskId);
 }
 
@@ -57,13 +63,26 @@ export async function cancelAndWait(store: Store, taskId: string): Promise<TaskR
   return waitFor(store, taskId, waits().cancelMs);
 }
 
-export async function cancelTask(caller: Caller, taskId: string): Promise<TaskResult> {
+async function cancelReachable(caller: Caller, taskId: string): Promise<TaskResult> {
   const record = await openTask(caller, taskId);
   if (record.result.status === 'running')
     return resultOf(caller.store, await cancelAndWait(caller.store, taskId));
   const result = resultOf(caller.store, record);
   const message = 'The task had ended already, so nothing was cancelled.';
   return withWarning(result, { code: 'already_ended', message });
+}
+
+/** Where nobody can tell whose task it is, it is stopped all the same, but nothing of it is shown. */
+export async function cancelTask(caller: Caller, taskId: string): Promise<TaskResult> {
+  const { store, settings } = caller;
+  const unread = settings.warnings.filter(({ code }) => code === 'settings_unread');
+  const result = await cancelReachable(caller, taskId).catch(async (error): Promise<TaskResult> => {
+    if (!hasKind(error, 'policy_denied')) throw error;
+    const { cwd, result } = store.read(taskId);
+    if (result.status !== 'running' || (unread.length === 0 && isFolder(cwd))) throw error;
+    return { status: (await cancelAndWait(store, taskId)).result.status, taskId };
+  });
+  return unread.reduce(withWarning, result);
 }
 
 export async function getTask(
@@ -85,17 +104,19 @@ export type TaskSummary = Pick<TaskRecord, 'taskId' | 'title' | 'createdAt' | 'c
   Pick<TaskResult, 'status' | 'agent' | 'threadId' | 'branch' | 'settled' | 'lastActivity'>;
 
 /** This project's tasks, newest first. */
-export async function listTasks({
-  store,
-  roots,
-}: Caller): Promise<{ tasks: TaskSummary[]; warnings: Warning[] }> {
+export async function listTasks(
+  caller: Caller,
+): Promise<{ tasks: TaskSummary[]; warnings: Warning[] }> {
+  const { store, roots } = caller;
   const tasks: TaskSummary[] = [];
   const damaged: string[] = [];
   const isOurs = new Map<string, boolean>();
   for await (const taskId of paced(store.ids())) {
-    const stored = store.tryRead(taskId);
-    if (!stored && store.has(taskId, 'record')) damaged.push(taskId);
-    if (!stored) continue;
+    const found = store.tryRead(taskId);
+    if (!found && store.has(taskId, 'record')) damaged.push(taskId);
+    if (!found) continue;
+    const move = await findMove(caller, found);
+    const stored = move ? await followMove(store, found, move) : found;
     const { cwd, title, createdAt } = stored;
     if (!isOurs.has(cwd)) isOurs.set(cwd, await roots.isInProject(cwd));
     if (!isOurs.get(cwd)) continue;

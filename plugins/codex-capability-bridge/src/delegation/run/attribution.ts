@@ -1,6 +1,6 @@
 // Sorts what changed during a task into its work, other people's, and violations.
 
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { AGENTS } from '../../agents/registry.ts';
@@ -19,6 +19,7 @@ import { isStandInName } from '../../workspace/placeholders.ts';
 import { findClashes, invert, removeEmptyFolders, runSteps } from '../../workspace/transaction.ts';
 import { foldersAbove, Tree } from '../../workspace/tree.ts';
 import type { Evidence } from './evidence.ts';
+import { setGitsWorkApart } from './gits-work.ts';
 import { blobsOf, saveChanges } from './task-changes.ts';
 
 /** What the task's events say about who wrote what, by absolute path. */
@@ -29,6 +30,8 @@ export interface Authorship {
   saved: ReadonlySet<string>;
   /** The user let the agent out of its sandbox, so nothing that it wrote is a violation. */
   wasLetOut: boolean;
+  /** Where it is measured late: what was written after this time has someone else's edits. */
+  endedAt?: number;
 }
 
 export interface Attribution extends Measurement {
@@ -100,7 +103,7 @@ export async function attribute(
   baseline: Baseline,
   authorship: Authorship,
 ): Promise<Attribution> {
-  const { saved, wasLetOut } = authorship;
+  const { saved, wasLetOut, endedAt } = authorship;
   const edited = new Set([...authorship.edited].map(behindLinks));
   const couldWrite =
     access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
@@ -112,9 +115,10 @@ export async function attribute(
   const tree = new Tree(baseline.root);
   const fromCwd = (path: string): string => relativePath(access.cwd, tree.absolute(path));
   const kept: Change[] = [];
-  const concurrentChanges: string[] = [];
+  const { changes, brought, warnings } = await setGitsWorkApart(baseline, measured.changes);
+  const concurrentChanges = [...brought];
   const violations: Violation[] = [];
-  for await (const change of paced(measured.changes)) {
+  for await (const change of paced(changes)) {
     const path = tree.absolute(change.path);
     if (isStandIn(change) && !edited.has(path)) continue;
     const wasOpen = !access.isSandboxed || mayWrite(access, path) || isInsideAny(unguarded, path);
@@ -148,8 +152,10 @@ export async function attribute(
   const untouched = await pacedFilter(blindSpots, (folder) =>
     tree.isUntouchedSince(folder, baseline.takenAt),
   );
+  const isYounger = ({ path }: Change): boolean =>
+    !!endedAt && !!tree.info(path) && lstatSync(tree.absolute(path)).mtimeMs > endedAt;
   saveChanges(store, taskId, {
-    changes: kept,
+    changes: kept.map((change) => (isYounger(change) ? { ...change, isMixed: true } : change)),
     newFolders: newFoldersAbove(kept),
     newUnsearched,
     blindSpots,
@@ -162,6 +168,6 @@ export async function attribute(
     changedFiles: kept.map((change) => toChangedFile({ ...change, path: fromCwd(change.path) })),
     concurrentChanges: concurrentChanges.map(fromCwd),
     violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
-    warnings: warningIf(unsearched.length > 0, 'not_searched', message),
+    warnings: [...warnings, ...warningIf(unsearched.length > 0, 'not_searched', message)],
   };
 }

@@ -1,10 +1,12 @@
 // The last steps of a task, which its owner and a recovery take alike.
 
 import { join } from 'node:path';
-import { messageOf } from '../../base/errors.ts';
+import { messageOf, unlessThrows } from '../../base/errors.ts';
+import { advise, settling } from '../../base/next.ts';
 import { relativePath } from '../../base/paths.ts';
+import { listSome } from '../../base/text.ts';
 import type { Store } from '../../tasks/store.ts';
-import { commitPaths } from '../../workspace/branch.ts';
+import { commitChanges } from '../../workspace/commits.ts';
 import { takeBackCheckWrites } from '../checks/checkpoint.ts';
 import { type Attribution, attribute } from './attribution.ts';
 import { clearPlaceholders, type Evidence } from './evidence.ts';
@@ -15,10 +17,19 @@ import {
   removeIsolation,
 } from './isolated-work.ts';
 import type { Recorder } from './recorder.ts';
+import { blobsOf, loadChanges } from './task-changes.ts';
 
 function notMeasured(reason: string): Attribution {
   const message = `Changed files were not measured, and cannot be undone. ${reason}`;
   return { warnings: [{ code: 'not_measured', message }] };
+}
+
+/** The baseline may be the only copy of what the agent deleted, so it outlives the task. */
+function notMeasuredYet(store: Store, taskId: string, reason: string): Attribution {
+  unlessThrows(() => store.keepBaseline(taskId));
+  const message = `Changed files were not measured. ${reason}`;
+  const next = advise`The copies from before the task are kept: once that is mended, ${settling(taskId, 'undo')} can use them.`;
+  return { warnings: [{ code: 'not_measured', message, next }] };
 }
 
 /** Commits the turn's work. A worktree in which no turn ever began holds nothing, and is removed. */
@@ -40,12 +51,18 @@ async function commitTurn(
   if (!work) return;
   const saved = [...recorder.fold.saved].map((path) => ({ path, isFile: true }));
   if (saved.length > 0) addToIsolatedWork(store, work, saved);
-  const paths = changedFiles.map(({ path }) => relativePath(isolation.root, join(cwd, path)));
-  await commitPaths(
-    isolation.root,
-    paths,
-    `${title.slice(0, 72)}\n\nTask ${taskId}, by ${agent}.\n`,
-  );
+  const measured = loadChanges(store, taskId);
+  const changes = (measured?.changes ?? []).map((change) => ({
+    ...change,
+    path: relativePath(isolation.root, join(measured?.root ?? cwd, change.path)),
+  }));
+  const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId), {
+    message: `${title.slice(0, 72)}\n\nTask ${taskId}, by ${agent}.\n`,
+    uncommitted: work.uncommitted ?? [],
+  });
+  if (filtered.length === 0) return;
+  const message = `These files need a git filter, which the bridge never runs, so they are not on the branch: ${listSome(filtered)}. They are applied like the others.`;
+  recorder.append({ type: 'warning', code: 'filter_skipped', message });
 }
 
 async function measure(store: Store, recorder: Recorder, evidence: Evidence): Promise<Attribution> {
@@ -63,7 +80,8 @@ async function measure(store: Store, recorder: Recorder, evidence: Evidence): Pr
       });
     return evidence.notMeasured ? notMeasured(evidence.notMeasured) : { warnings: [] };
   } catch (error) {
-    return notMeasured(messageOf(error));
+    if (!evidence.baseline || evidence.isolation) return notMeasured(messageOf(error));
+    return notMeasuredYet(store, taskId, messageOf(error));
   }
 }
 

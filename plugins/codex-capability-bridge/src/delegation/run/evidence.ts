@@ -40,8 +40,12 @@ export function saveEvidence(store: Store, taskId: string, evidence: Evidence): 
   writeState(store.taskFile(taskId, 'evidence'), evidence);
 }
 
-export function loadEvidence(store: Store, taskId: string): Evidence | undefined {
-  return readState(store.taskFile(taskId, 'evidence'), evidenceSchema);
+export function loadEvidence(
+  store: Store,
+  taskId: string,
+  file: 'evidence' | 'unmeasuredEvidence' = 'evidence',
+): Evidence | undefined {
+  return readState(store.taskFile(taskId, file), evidenceSchema);
 }
 
 /** Notes the working folder as it is before the first turn. */

@@ -1,3 +1,4 @@
+import { folderIdOf } from '../../base/files.ts';
 import type { ProcessId } from '../../base/process-tree.ts';
 import { FORMAT, type TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
@@ -28,6 +29,8 @@ export function createRecord(
     owner,
     inWorker,
     cwd,
+    folderId: folderIdOf(cwd),
+    hasChecks: plan.checks.length > 0 || undefined,
     worktreeId: isolation?.id,
     thread,
     dropsHistory: terms.settings.keepHistory === false || undefined,

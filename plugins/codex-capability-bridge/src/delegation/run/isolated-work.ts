@@ -1,4 +1,7 @@
-import { rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { BridgeError, type Warning } from '../../base/errors.ts';
+import { advise, settling } from '../../base/next.ts';
+import { removeTree } from '../../base/removal.ts';
 import { choice, optional, type Schema } from '../../base/schema.ts';
 import { anyText, innerPath, many, stored, texts } from '../../base/stored.ts';
 import { taskIdSchema } from '../../tasks/record.ts';
@@ -25,6 +28,8 @@ export interface IsolatedWork extends Isolation {
   carried?: string[];
   /** What its tasks had as scratch, by paths from the top. */
   scratch?: string[];
+  /** The user's files that differed from the last commit, by paths from the top. */
+  uncommitted?: string[];
   /** Absent while the worktree is only half made. */
   baseline?: Baseline;
 }
@@ -41,11 +46,20 @@ const workSchema: Schema<IsolatedWork> = stored({
   packageForm: optional(choice(...PACKAGE_FORMS)),
   carried: optional(many(innerPath)),
   scratch: optional(many(innerPath)),
+  uncommitted: optional(many(innerPath)),
   baseline: optional(baselineSchema),
 });
 
+/** A damaged file throws, since a worktree that passed for settled would be removed or bypassed. */
 export function readIsolatedWork(store: Store, id: string): IsolatedWork | undefined {
-  return readState(store.worktreeFile(id, 'state'), workSchema);
+  const file = store.worktreeFile(id, 'state');
+  const work = readState(file, workSchema);
+  if (work || !existsSync(file)) return work;
+  throw new BridgeError(
+    'not_found',
+    `What the bridge noted of the worktree is damaged: ${file}`,
+    advise`${settling(id, 'discard')} saves all that it holds. Then ${settling(id, 'apply')} brings in what its turns wrote.`,
+  );
 }
 
 export function addToIsolatedWork(store: Store, work: IsolatedWork, granted: WritablePath[]): void {
@@ -55,7 +69,8 @@ export function addToIsolatedWork(store: Store, work: IsolatedWork, granted: Wri
   });
 }
 
-export async function removeIsolation(store: Store, isolation: Isolation): Promise<void> {
-  await removeWorktree(isolation);
-  await rm(store.worktreeFolder(isolation.id), { recursive: true, force: true });
+export async function removeIsolation(store: Store, isolation: Isolation): Promise<Warning[]> {
+  const warnings = await removeWorktree(isolation);
+  await removeTree(store.worktreeFolder(isolation.id));
+  return warnings;
 }

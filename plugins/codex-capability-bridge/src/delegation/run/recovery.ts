@@ -38,6 +38,9 @@ async function finishAbandoned(store: Store, record: TaskRecord, isPrompt: boole
   const recorder = Recorder.resume(store, record);
   const evidence = loadEvidence(store, taskId);
   if (evidence) await measureAndCommit(store, recorder, evidence);
+  // With its evidence damaged, the baseline may still hold the only copy of a file.
+  else if (store.has(taskId, 'evidence') && store.has(taskId, 'baseline'))
+    store.keepBaseline(taskId);
   const neverMadeWorktree =
     record.worktreeId === taskId && !existsSync(store.worktreeFolder(taskId));
   if (neverMadeWorktree) recorder.forgetWorktree();

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { BridgeError, type Warning, warningIf } from '../../base/errors.ts';
+import { BridgeError, unlessThrows, type Warning, warningIf } from '../../base/errors.ts';
 import { advise, settling } from '../../base/next.ts';
 import { isInside } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
@@ -114,6 +114,7 @@ export async function enterWorktree(
       linked,
       packageForm: made.packageForm,
       carried: made.carried,
+      uncommitted: made.uncommitted,
       scratch,
       baseline,
     },
@@ -138,7 +139,7 @@ export async function clearIfOnlyRead(
   recorder: Recorder,
   isolation: Isolation,
 ): Promise<void> {
-  const work = readIsolatedWork(store, isolation.id);
+  const work = unlessThrows(() => readIsolatedWork(store, isolation.id));
   const { changedFiles, concurrentChanges = [] } = recorder.result;
   const isUntouched = changedFiles?.length === 0 && concurrentChanges.length === 0;
   if (work?.granted.length !== 0 || work.taskIds.length > 1 || !isUntouched) return;

@@ -1,70 +1,142 @@
-import { join } from 'node:path';
-import { warningIf } from '../../base/errors.ts';
-import type { TaskRecord } from '../../tasks/record.ts';
-import type { Store } from '../../tasks/store.ts';
-import { isGranted, protectedPathsOf } from '../../workspace/access.ts';
-import type { Blobs, FileState } from '../../workspace/blobs.ts';
+import { invalid, type Warning, warningIf } from '../../base/errors.ts';
+import { advise, settling } from '../../base/next.ts';
+import { pacedFilter } from '../../base/pace.ts';
+import { listSome } from '../../base/text.ts';
+import { holderOf } from '../../tasks/record.ts';
 import type { Change } from '../../workspace/changes.ts';
-import { rebaseLink } from '../../workspace/dependencies.ts';
 import { mergeChanges } from '../../workspace/merge.ts';
-import { withTargets } from '../../workspace/protected.ts';
+import { stepsMade } from '../../workspace/transaction.ts';
 import { foldersAbove, Tree } from '../../workspace/tree.ts';
-import type { Isolation } from '../run/isolated-work.ts';
 import { blobsOf } from '../run/task-changes.ts';
-import { conflict, type Settlement } from './journal.ts';
-import { measureWork, ofWorktree, openWork, saveDropped } from './work.ts';
+import { saveDropped } from './close.ts';
+import { applyConflict } from './conflicts.ts';
+import type { Settlement, SettleRequest } from './journal.ts';
+import { workOf } from './kept-work.ts';
+import { standingSteps, withApplied } from './ledger.ts';
+import { ledgerOf, refuseDamaged } from './restorable.ts';
+import { ignoredIn, selectorFor, shownPaths } from './selection.ts';
+import { doubtsAbout, turnsOf } from './turns.ts';
+import { isOpen, isolationOf, type Work } from './work.ts';
 
-/** A change as it reads in the user's tree, where no link may lead into the worktree. */
-function outOfWorktree(
-  { root, source }: Isolation,
-  blobs: Blobs,
-  { path, before, after }: Change,
-): Change {
-  const convert = (state: FileState | null): FileState | null =>
-    state?.kind === 'link' && state.hash
-      ? {
-          ...state,
-          hash: blobs.put(Buffer.from(rebaseLink(blobs.read(state.hash).toString(), root, source))),
-        }
-      : state;
-  return { path, before: convert(before), after: convert(after) };
+/** Takes back what an earlier apply made of files that the worktree has since left as they were. */
+async function withdrawn(
+  { store, record }: SettleRequest,
+  work: Work,
+  standing: Change[],
+): Promise<Change[]> {
+  if (!isOpen(store, record)) return [];
+  const changed = new Set(work.changes.map(({ path }) => path));
+  const dropped = standing.filter(({ path }) => !changed.has(path));
+  const made = await stepsMade(work.root, dropped, blobsOf(store, holderOf(record)));
+  return made.map(({ path, before }) => ({ path, before, after: before }));
 }
 
-export async function prepareApply(store: Store, record: TaskRecord): Promise<Settlement> {
-  const work = openWork(store, record);
-  const { changes, newUnsearched } = await measureWork(store, work);
-  const grant = {
-    cwd: work.root,
-    writable: work.granted,
-    readOnly: withTargets(protectedPathsOf(work.root)),
-  };
-  const isWanted = ({ path }: Change): boolean => isGranted(grant, join(work.root, path));
-  const blobs = blobsOf(store, work.id);
-  const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
-  const { steps, clashes } = await mergeChanges(work.source, wanted, blobs);
-  if (clashes.length > 0) throw conflict('apply', clashes);
-  const lastFailure = store.tryRead(work.taskIds.at(-1) ?? work.id)?.result.failure;
-  const source = new Tree(work.source);
-  const worktree = new Tree(work.root);
-  const above = [...new Set(steps.flatMap(({ path }) => foldersAbove(path)))];
-  return {
-    ...ofWorktree('apply', work),
-    steps,
-    newFolders: above.filter((folder) => !source.isFolder(folder)),
-    oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
-    strayFolders: newUnsearched,
-    warnings: [
-      ...warningIf(
-        !!lastFailure,
-        'task_had_failed',
-        `The last turn of this work had failed: ${lastFailure?.message}`,
+function workedInPlace(taskId: string, finding: string): Error {
+  return invalid(
+    `Task ${taskId} has no worktree: it worked in place, or never began.`,
+    advise`${finding} ${settling(taskId, 'undo')} takes back what it was seen to change.`,
+  );
+}
+
+export async function prepareApply(request: SettleRequest): Promise<Settlement> {
+  const { store, record, unfinished } = request;
+  const { taskId, worktreeId, result, cwd } = record;
+  const holderId = holderOf(record);
+  const blobs = blobsOf(store, holderId);
+  const ledger = await ledgerOf(store, record);
+  if (!worktreeId && !ledger) throw workedInPlace(taskId, 'Its changes were not measured.');
+  const work = await workOf(store, record);
+  const { root } = work;
+  const shown = (some: { path: string }[]): string =>
+    listSome(
+      shownPaths(
+        request,
+        root,
+        some.map(({ path }) => path),
       ),
-      ...(await saveDropped(
-        store,
-        work.id,
-        changes.filter((change) => !isWanted(change)),
-        newUnsearched,
-      )),
-    ],
+    );
+  const standing = standingSteps(ledger);
+  const all = [...work.changes, ...(await withdrawn(request, work, standing))];
+  const isChosen = selectorFor(
+    request,
+    root,
+    all.map(({ path }) => path),
+  );
+  const merged = await mergeChanges(
+    root,
+    all.filter(({ path }) => isChosen(path)),
+    blobs,
+    standing,
+  );
+  const damaged = await pacedFilter(merged.steps, ({ after }) => blobs.isDamaged(after));
+  refuseDamaged(request, 'apply', root, merged.steps, damaged);
+  const steps = await pacedFilter(merged.steps, ({ after }) => blobs.canRestore(after));
+  const uncopied = merged.steps.filter(({ after }) => !blobs.canRestore(after));
+
+  const ignored = await ignoredIn(
+    root,
+    merged.clashes.map(({ path }) => path),
+  );
+  const clashes = merged.clashes.filter(({ path }) => !ignored.has(path));
+  const hasStood = new Set(standing.map(({ path }) => path));
+  const isRepeat = steps.length === 0 && clashes.every(({ path }) => hasStood.has(path));
+  if (clashes.length > 0 && !isRepeat)
+    throw applyConflict(request, clashes, { root, free: steps.map(({ path }) => path) });
+  const edited = `These files have been edited since, and may no longer hold the work: ${shown(clashes)}.`;
+  if (isRepeat && !worktreeId && !result.settled && !unfinished)
+    throw workedInPlace(
+      taskId,
+      clashes.length > 0 ? edited : 'None of its changes is missing from the folder.',
+    );
+
+  const rest = await mergeChanges(
+    root,
+    all.filter(({ path }) => !isChosen(path)),
+    blobs,
+    standing,
+  );
+  const remaining = [...rest.steps, ...rest.clashes];
+  const isPartial = remaining.length > 0;
+  const hasWorktree = isOpen(store, record);
+  const turns = turnsOf(store, record);
+  const passedOver = all.filter(
+    ({ path }) => ignored.has(path) || clashes.some((clash) => clash.path === path),
+  );
+  const warnings: Warning[] = [
+    ...doubtsAbout(turns),
+    ...warningIf(clashes.length > 0, 'not_applied', edited),
+    ...warningIf(
+      uncopied.length > 0,
+      'not_applied',
+      `No copy was kept of these: ${shown(uncopied)}.`,
+    ),
+    ...(await saveDropped(store, holderId, passedOver)),
+    ...warningIf(
+      isPartial,
+      'partly_settled',
+      `These files are not applied yet: ${shown(remaining)}.`,
+    ),
+  ];
+  const user = new Tree(root);
+  const above = [...new Set(steps.flatMap(({ path }) => foldersAbove(path)))];
+  const newFolders = above.filter((folder) => !user.isFolder(folder));
+  const chosenFolders = new Set(
+    all.flatMap(({ path }) => (isChosen(path) ? foldersAbove(path) : [])),
+  );
+  const closes = hasWorktree && !isPartial;
+  return {
+    action: 'apply',
+    root,
+    steps,
+    newFolders,
+    oldFolders: work.oldFolders.filter((folder) => chosenFolders.has(folder)),
+    intent: withApplied(ledger, { root, steps, newFolders }),
+    settles: hasWorktree && isPartial ? [] : turns,
+    closes: closes
+      ? { isolation: await isolationOf(store, holderId, cwd), applied: work }
+      : undefined,
+    isPartial,
+    hasGaps: passedOver.length + uncopied.length > 0,
+    warnings,
   };
 }

@@ -1,49 +1,50 @@
-import { BridgeError, messageOf } from '../../base/errors.ts';
-import type { TaskRecord } from '../../tasks/record.ts';
-import type { Store } from '../../tasks/store.ts';
-import type { ChangeSet } from '../../workspace/changes.ts';
-import { invert, saveCopy, stepsMade } from '../../workspace/transaction.ts';
-import { blobsOf, loadChanges } from '../run/task-changes.ts';
-import type { Settlement } from './journal.ts';
-import { measureWork, ofWorktree, openWork, saveDropped } from './work.ts';
+import { invalid } from '../../base/errors.ts';
+import { advise, settling } from '../../base/next.ts';
+import { holderOf, type TaskRecord } from '../../tasks/record.ts';
+import { invert, stepsMade } from '../../workspace/transaction.ts';
+import { blobsOf } from '../run/task-changes.ts';
+import type { Settlement, SettleRequest } from './journal.ts';
+import { readLedger, withUndone } from './ledger.ts';
+import { turnsOf } from './turns.ts';
+import { isOpen, isolationOf } from './work.ts';
 
-export async function prepareDiscard(store: Store, record: TaskRecord): Promise<Settlement> {
-  const work = openWork(store, record);
-  let measured: ChangeSet;
-  try {
-    measured = await measureWork(store, work);
-  } catch (error) {
-    if (!(error instanceof BridgeError)) throw error;
-    // With its worktree damaged, what each turn measured is the best copy there is.
-    for (const taskId of work.taskIds) {
-      for (const { path, after } of loadChanges(store, taskId)?.changes ?? []) {
-        if (after && blobsOf(store, taskId).canRestore(after)) {
-          saveCopy(store.savedFolder(work.id, 'dropped'), path, after, blobsOf(store, taskId));
-        }
-      }
-    }
-    const message = `The worktree could not be read: ${messageOf(error)} What its turns wrote is in ${store.savedFolder(work.id, 'dropped')}.`;
-    return { ...ofWorktree('discard', work), warnings: [{ code: 'not_applied', message }] };
-  }
-  const { changes, newUnsearched } = measured;
-  return {
-    ...ofWorktree('discard', work),
-    strayFolders: newUnsearched,
-    warnings: await saveDropped(store, work.id, changes, newUnsearched),
-  };
+function nothingToDiscard({ taskId, result }: TaskRecord): Error {
+  const undo = advise`Take it back with ${settling(taskId, 'undo')}.`;
+  if (!result.settled)
+    return invalid(`Task ${taskId} has no worktree: it worked in place, or never began.`, undo);
+  const redo = advise`There is nothing left to drop. ${settling(taskId, 'apply')} brings it back.`;
+  return invalid(
+    `Task ${taskId} has been ${result.settled}.`,
+    result.settled === 'applied' ? undo : redo,
+  );
 }
 
-/** A discard that first takes back what an `apply` had made before it was cut short. */
-export async function giveUpApply(
-  store: Store,
-  record: TaskRecord,
-  apply: Settlement,
-): Promise<Settlement> {
-  const discard = await prepareDiscard(store, record);
-  const made = await stepsMade(
-    apply.root,
-    apply.steps,
-    blobsOf(store, record.worktreeId ?? record.taskId),
-  );
-  return { ...discard, steps: made.map(invert), oldFolders: apply.newFolders };
+/** It first takes back what an apply had made before it was cut short. */
+export async function prepareDiscard({
+  store,
+  record,
+  unfinished,
+}: SettleRequest): Promise<Settlement> {
+  const holderId = holderOf(record);
+  const hasWorktree = isOpen(store, record);
+  if (!hasWorktree && !unfinished && record.result.settled !== 'discarded')
+    throw nothingToDiscard(record);
+  const isolation = await isolationOf(store, holderId, record.cwd);
+  const root = unfinished?.root ?? isolation.source;
+  const journalled = unfinished?.steps ?? [];
+  const applied = unfinished?.action === 'apply' ? journalled : journalled.map(invert);
+  const made = await stepsMade(root, applied, blobsOf(store, holderId));
+  const ledger = readLedger(store, record);
+  const givenUp = applied.map(({ path }) => path);
+  return {
+    action: 'discard',
+    root,
+    steps: made.map(invert),
+    newFolders: [],
+    oldFolders: unfinished?.newFolders ?? [],
+    ledgers: ledger && new Map([[holderId, withUndone(ledger, givenUp)]]),
+    settles: turnsOf(store, record),
+    closes: hasWorktree ? { isolation } : undefined,
+    warnings: [],
+  };
 }

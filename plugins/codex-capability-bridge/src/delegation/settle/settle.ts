@@ -1,24 +1,33 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { BridgeError } from '../../base/errors.ts';
+import { BridgeError, invalid, type Warning } from '../../base/errors.ts';
+import { isFolder } from '../../base/files.ts';
 import { advise, inTurn, type SettleAction, settling, waitOrCancel } from '../../base/next.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
 import type { HeldClaim } from '../../tasks/claims.ts';
-import type { TaskRecord } from '../../tasks/record.ts';
-import type { TaskResult } from '../../tasks/result.ts';
-import { type Store, writeState } from '../../tasks/store.ts';
-import { toChangedFile } from '../../workspace/changes.ts';
+import { holderOf, type TaskRecord } from '../../tasks/record.ts';
+import type { Artifact, TaskResult } from '../../tasks/result.ts';
+import { tasksOfThread } from '../../tasks/threads.ts';
+import { type Change, toChangedFile } from '../../workspace/changes.ts';
+import { stepsMade } from '../../workspace/transaction.ts';
 import { obtainApproval } from '../plan/approval.ts';
 import { Authority } from '../plan/policy.ts';
 import { openTask } from '../query/tasks.ts';
 import type { Caller } from '../request.ts';
-import { removeIsolation } from '../run/isolated-work.ts';
 import { lock } from '../run/lock.ts';
+import { currentRecord } from '../run/recovery.ts';
+import { blobsOf } from '../run/task-changes.ts';
 import { prepareApply } from './apply.ts';
-import { giveUpApply, prepareDiscard } from './discard.ts';
-import { carryOut, readJournal, type Settlement } from './journal.ts';
+import { adoptReleased, closeWorktree } from './close.ts';
+import { prepareDiscard } from './discard.ts';
+import {
+  carryOut,
+  type Extent,
+  readJournal,
+  type Settlement,
+  type SettleRequest,
+} from './journal.ts';
 import { prepareUndo } from './undo.ts';
-import { saveStrayFolders } from './work.ts';
 
 const SETTLED = { apply: 'applied', discard: 'discarded', undo: 'undone' } as const;
 /** Past this many files, locking their root is cheaper than locking each. */
@@ -26,119 +35,161 @@ const MAX_LOCKED_PATHS = 200;
 
 const PREPARE = { apply: prepareApply, discard: prepareDiscard, undo: prepareUndo };
 
-async function clearUp(store: Store, holderId: string, settlement: Settlement): Promise<void> {
-  const { action, isolation, taskIds } = settlement;
-  if (action === 'apply') writeState(store.taskFile(holderId, 'applied'), settlement);
-  saveStrayFolders(store, settlement);
-  if (isolation) await removeIsolation(store, isolation);
-  for (const record of taskIds.flatMap((taskId) => store.tryRead(taskId) ?? [])) {
-    // Applied files are in the user's folder now, and their worktree is gone.
-    const artifacts = record.result.artifacts?.map((artifact) =>
-      action === 'apply' && isolation && isInside(isolation.root, artifact.path)
-        ? { ...artifact, path: join(isolation.source, relativePath(isolation.root, artifact.path)) }
-        : artifact,
-    );
-    store.write({
-      ...record,
-      result: { ...record.result, settled: SETTLED[action], branch: undefined, artifacts },
-    });
+function checkExtent(action: SettleAction, { paths, wholeThread }: Extent): void {
+  if (paths && action === 'discard')
+    throw invalid('A discard takes no paths.', 'Apply the files to keep, then discard the rest.');
+  if (wholeThread && action !== 'undo') {
+    const next = 'Leave it out: apply and discard cover every turn in the worktree.';
+    throw invalid('Only an undo can be of the whole thread.', next);
   }
-  rmSync(store.taskFile(holderId, 'journal'));
 }
 
-function report(
-  store: Store,
+/** The tasks that the call may touch. None of them may be running. */
+async function tasksInvolved(
+  caller: Caller,
   record: TaskRecord,
+  { wholeThread }: Extent,
+): Promise<TaskRecord[]> {
+  const involved = wholeThread ? tasksOfThread(caller.store, record) : [record];
+  for (const { taskId } of involved) {
+    const { result } = await currentRecord(caller.store, taskId);
+    if (result.status === 'running')
+      throw new BridgeError(
+        'project_busy',
+        `Task ${taskId} is still running.`,
+        waitOrCancel(taskId),
+      );
+  }
+  return involved;
+}
+
+/** The steps that an earlier run of `action` made before it crashed. */
+async function resume(
+  { store, record, unfinished }: SettleRequest,
   action: SettleAction,
-  settlement?: Settlement,
-): TaskResult {
-  const { taskId, cwd, worktreeId, result } = record;
-  const saved = store.savedFolder(worktreeId ?? taskId);
-  const changedFiles = settlement?.steps.map((step) =>
-    toChangedFile({ ...step, path: relativePath(cwd, join(settlement.root, step.path)) }),
+): Promise<Change[]> {
+  if (!unfinished) return [];
+  const { root, steps, isCarriedOut } = unfinished;
+  if (unfinished.action === action) return stepsMade(root, steps, blobsOf(store, holderOf(record)));
+  // An apply that cannot be finished can still be given up.
+  if (unfinished.action === 'apply' && !isCarriedOut && action === 'discard') return [];
+  throw new BridgeError(
+    'conflict',
+    `The ${unfinished.action} of this task was cut short.`,
+    advise`Finish it with ${settling(record.taskId, unfinished.action)}.`,
   );
-  const next = [
-    action === 'apply' &&
-      advise`The work is in the folder, uncommitted. ${settling(taskId, 'undo')} takes it back.`,
-    existsSync(saved) && `What was replaced or removed is saved in ${saved}.`,
-  ];
+}
+
+async function clearUp(
+  { store, record }: SettleRequest,
+  settlement: Settlement,
+): Promise<Warning[]> {
+  const { action, root, closes, settles } = settlement;
+  const warnings = closes ? await closeWorktree(store, record, closes) : [];
+  const worktree = store.worktreeFile(holderOf(record), 'tree');
+  // Applied files are in the user's folder now, and their worktree is gone.
+  const moved = (artifact: Artifact): Artifact =>
+    action === 'apply' && isInside(worktree, artifact.path)
+      ? { ...artifact, path: join(root, relativePath(worktree, artifact.path)) }
+      : artifact;
+  for (const turn of settles.flatMap(({ taskId }) => store.tryRead(taskId) ?? [])) {
+    const artifacts = turn.result.artifacts?.map(moved);
+    const result = { ...turn.result, settled: SETTLED[action], branch: undefined, artifacts };
+    store.write({ ...turn, result });
+  }
+  rmSync(store.taskFile(holderOf(record), 'journal'));
+  return warnings;
+}
+
+function report({ store, record }: SettleRequest, settlement: Settlement): TaskResult {
+  const { taskId, cwd, result } = store.read(record.taskId);
+  const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
+  const saved = store.savedFolder(holderOf(record));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join(root, step.path)), step]));
+  const where = isPartial || hasGaps ? 'But for what the warnings name, the' : 'The';
   return {
     status: 'completed',
     taskId,
     threadId: result.threadId,
     agent: result.agent,
     cwd,
-    settled: SETTLED[action],
-    changedFiles: changedFiles ?? [],
+    branch: result.branch,
+    settled: isPartial ? undefined : SETTLED[action],
+    changedFiles: Array.from(byPath, ([path, step]) => toChangedFile({ ...step, path })),
     artifacts: action === 'apply' ? result.artifacts : undefined,
-    warnings: settlement?.warnings ?? [
-      { code: 'already_settled', message: `It had been ${SETTLED[action]} already.` },
-    ],
-    next: inTurn(...next),
+    warnings,
+    next: inTurn(
+      action === 'apply'
+        ? advise`${where} work is in the folder. ${settling(taskId, 'undo')} takes it back.`
+        : advise`${settling(taskId, 'apply')} brings the work back.`,
+      existsSync(saved) && `What was replaced or removed is saved in ${saved}.`,
+    ),
   };
 }
 
-/** Applies, discards or undoes a task's work: all of it or none. After a crash, the same call finishes it. */
+/** Whether all was as asked before the call, on the disk and on record. */
+function isRepeat({ store, record, unfinished }: SettleRequest, settlement: Settlement): boolean {
+  const { action, steps, settles, closes, isPartial } = settlement;
+  const isOnRecord = [record, ...settles].every(({ result }) => result.settled === SETTLED[action]);
+  const hasJournal = !!unfinished || store.has(holderOf(record), 'journal');
+  return isOnRecord && steps.length === 0 && !closes && !hasJournal && !isPartial;
+}
+
+/** Applies, discards or undoes a task's work: all that is asked or none. After a crash, the same call finishes it. */
 export async function settle(
   caller: Caller,
   taskId: string,
   action: SettleAction,
+  extent: Extent = {},
 ): Promise<TaskResult> {
   const { store, host, roots } = caller;
-  const { cwd, worktreeId: holderId = taskId, result } = await openTask(caller, taskId);
-  if (result.status === 'running') {
-    throw new BridgeError('project_busy', `Task ${taskId} is still running.`, waitOrCancel(taskId));
+  checkExtent(action, extent);
+  const opened = await openTask(caller, taskId);
+  const { cwd } = opened;
+  const involved = await tasksInvolved(caller, opened, extent);
+  const projectRoot = await roots.rootOf(cwd, "The task's folder");
+  if (action !== 'discard' && !isFolder(projectRoot)) {
+    const next = 'If it was moved, try again from where it is now.';
+    throw new BridgeError('not_found', `The project ${projectRoot} is gone.`, next);
   }
-  const authority = new Authority(caller, cwd, await roots.rootOf(cwd, "The task's folder"));
+  const authority = new Authority(caller, cwd, projectRoot);
   const wanted = {
     purpose: 'settle' as const,
     taskId,
     parentIds: authority.inherited.parents.map((parent) => parent.taskId),
   };
-  const claims: HeldClaim[] = [await lock(store, { ...wanted, names: [holderId] }, host.signal)];
+  const names = involved.map(holderOf);
+  const claims: HeldClaim[] = [await lock(store, { ...wanted, names }, host.signal)];
   try {
     const record = store.read(taskId);
-    const stored = readJournal(store, holderId);
-    // An apply that cannot be finished can still be given up.
-    const givenUp =
-      stored?.action === 'apply' && !stored.isCarriedOut && action === 'discard'
-        ? stored
-        : undefined;
-    const unfinished = givenUp ? undefined : stored;
-    if (unfinished && unfinished.action !== action) {
-      throw new BridgeError(
-        'conflict',
-        `The ${unfinished.action} of this task was cut short.`,
-        advise`Finish it with ${settling(taskId, unfinished.action)}.`,
-      );
+    const unfinished = readJournal(store, holderOf(record));
+    const request = { ...extent, store, record, unfinished };
+    const made = await resume(request, action);
+    const adopted = unfinished ? await adoptReleased(store, record, unfinished) : [];
+    const settlement = await PREPARE[action](request);
+    if (isRepeat(request, settlement)) {
+      const message = `It had been ${SETTLED[action]} already.`;
+      const gaps = settlement.warnings.filter(({ code }) => code === 'not_applied');
+      return report(request, {
+        ...settlement,
+        warnings: [{ code: 'already_settled', message }, ...gaps],
+      });
     }
-    if (!unfinished && record.result.settled === SETTLED[action])
-      return report(store, record, action);
-    const settlement =
-      unfinished ??
-      (await (givenUp ? giveUpApply(store, record, givenUp) : PREPARE[action](store, record)));
-    if (!settlement.isCarriedOut) {
-      const paths = settlement.steps.map(({ path }) => join(settlement.root, path));
-      // Taking back a violation restores what the policy protects.
-      const violations = new Set(
-        action === 'undo' ? result.violations?.map(({ path }) => join(cwd, path)) : [],
-      );
-      authority.checkOwnWrites(paths.filter((path) => !violations.has(path)));
-      if (paths.length > 0) {
-        const what = `the ${action} of task ${taskId} to change ${paths.length} files`;
-        await obtainApproval(authority.approvalFor(what), host);
-      }
-      claims.push(
-        await lock(
-          store,
-          { ...wanted, paths: paths.length > MAX_LOCKED_PATHS ? [cwd] : paths },
-          host.signal,
-        ),
-      );
-      await carryOut(store, holderId, settlement, !!stored);
+    const paths = settlement.steps.map(({ path }) => join(settlement.root, path));
+    // Taking back a violation restores what the policy protects.
+    const violations =
+      action === 'undo' ? involved.flatMap(({ result }) => result.violations ?? []) : [];
+    const restored = new Set(violations.map(({ path }) => join(cwd, path)));
+    authority.checkOwnWrites(paths.filter((path) => !restored.has(path)));
+    if (paths.length > 0) {
+      const what = `the ${action} of task ${taskId} to change ${paths.length} files`;
+      await obtainApproval(authority.approvalFor(what), host);
     }
-    await clearUp(store, holderId, settlement);
-    return report(store, store.read(taskId), action, settlement);
+    const locked = paths.length > MAX_LOCKED_PATHS ? [cwd] : paths;
+    claims.push(await lock(store, { ...wanted, paths: locked }, host.signal));
+    await carryOut(request, settlement, made);
+    const warnings = [...settlement.warnings, ...adopted, ...(await clearUp(request, settlement))];
+    return report(request, { ...settlement, steps: [...made, ...settlement.steps], warnings });
   } finally {
     for (const claim of claims) claim.release();
   }

@@ -1,55 +1,84 @@
-// The work in a worktree, as apply and discard both see it.
+// The work in a worktree, as the diff, apply and discard all see it.
 
-import { mkdirSync, renameSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { BridgeError, invalid, type Warning, warningIf } from '../../base/errors.ts';
-import { isFolder, PRIVATE_FOLDER } from '../../base/files.ts';
-import { advise, type SettleAction, settling } from '../../base/next.ts';
-import { paced } from '../../base/pace.ts';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { BridgeError, unlessThrows } from '../../base/errors.ts';
+import { isFolder } from '../../base/files.ts';
+import { advise, settling } from '../../base/next.ts';
 import { isInside, isInsideAny, relativePath } from '../../base/paths.ts';
-import { listSome } from '../../base/text.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
+import { isGranted, protectedPathsOf } from '../../workspace/access.ts';
+import type { Baseline } from '../../workspace/baseline.ts';
+import type { Blobs, FileState } from '../../workspace/blobs.ts';
+import { BRANCH_FOLDER } from '../../workspace/branch.ts';
 import { type Change, type ChangeSet, measureChanges } from '../../workspace/changes.ts';
-import { saveCopy } from '../../workspace/transaction.ts';
-import { Tree } from '../../workspace/tree.ts';
-import { type IsolatedWork, readIsolatedWork } from '../run/isolated-work.ts';
+import { rebaseLink } from '../../workspace/dependencies.ts';
+import { Repository } from '../../workspace/git.ts';
+import { withTargets } from '../../workspace/protected.ts';
+import { foldersAbove, Tree } from '../../workspace/tree.ts';
+import { type IsolatedWork, type Isolation, readIsolatedWork } from '../run/isolated-work.ts';
 import { blobsOf } from '../run/task-changes.ts';
-import type { Settlement } from './journal.ts';
 
-export function openWork(store: Store, record: TaskRecord): IsolatedWork {
-  const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : undefined;
-  if (work) return work;
-  const { settled } = record.result;
-  if (settled) {
-    throw invalid(
-      `Task ${record.taskId} has been ${settled}.`,
-      settled === 'applied'
-        ? advise`Take it back with ${settling(record.taskId, 'undo')}.`
-        : 'There is nothing left to settle.',
-    );
-  }
-  if (record.worktreeId) {
-    throw new BridgeError(
-      'not_found',
-      `The worktree of task ${record.taskId} has been deleted.`,
-      `Its turns are still on the branch ${record.result.branch}. Cherry-pick them if you want them, then run "git worktree prune" and delete that branch.`,
-    );
-  }
-  throw invalid(
-    `Task ${record.taskId} has no worktree: it worked in place, or never began.`,
-    advise`Its changes are in the folder already. Take them back with ${settling(record.taskId, 'undo')}.`,
-  );
+/** What an apply brings into the user's tree at `root`. Its bytes are with the task that keeps it. */
+export interface Work {
+  root: string;
+  changes: Change[];
+  /** Folders that it removed. */
+  oldFolders: string[];
+}
+
+export interface WorktreeContent {
+  work: Work;
+  /** Changes outside the grant, which are never applied. */
+  dropped: Change[];
+  /** Ignored folders that were made or edited there. */
+  strayFolders: string[];
+}
+
+/** The worktree of an isolated task, even where it or its state is gone. */
+export async function isolationOf(store: Store, id: string, cwd?: string): Promise<Isolation> {
+  const state = unlessThrows(() => readIsolatedWork(store, id));
+  const repository = !state && cwd && isFolder(cwd) ? await Repository.open(cwd) : undefined;
+  return {
+    id,
+    source: state?.source ?? repository?.root ?? cwd ?? '',
+    root: store.worktreeFile(id, 'tree'),
+    branch: `${BRANCH_FOLDER}/${id}`,
+  };
+}
+
+/** Whether the task has a worktree, or what is left of one, that has yet to be removed. */
+export function isOpen(store: Store, { worktreeId, result }: TaskRecord): boolean {
+  return !!worktreeId && (!result.settled || existsSync(store.worktreeFolder(worktreeId)));
+}
+
+/** Whether the bridge has taken the work out of the worktree, and at least begun to remove that. */
+export function isVacated(store: Store, id: string): boolean {
+  return store.has(id, 'work') && !isFolder(store.worktreeFile(id, 'tree'));
+}
+
+/** A change as it reads in the user's tree, where no link may lead into the worktree. */
+export function outOfWorktree(
+  { root, source }: Isolation,
+  blobs: Blobs,
+  { path, before, after }: Change,
+): Change {
+  const convert = (state: FileState | null): FileState | null => {
+    if (state?.kind !== 'link' || !state.hash || !blobs.canRestore(state)) return state;
+    const target = rebaseLink(blobs.read(state.hash).toString(), root, source);
+    return { ...state, hash: blobs.put(Buffer.from(target)) };
+  };
+  return { path, before: convert(before), after: convert(after) };
 }
 
 /** All that differs in a worktree from when it was made. The bytes go to the task that made it. */
-export async function measureWork(store: Store, work: IsolatedWork): Promise<ChangeSet> {
-  const { id, root, source, branch, baseline, granted, taskIds } = work;
-  if (!baseline) throw invalid('The worktree was never finished.', 'Discard the task.');
-  if (!isFolder(root)) {
-    const next = `Its turns are still on the branch ${branch}. Cherry-pick them if you want them, then discard the task.`;
-    throw new BridgeError('not_found', `The worktree ${root} has been deleted.`, next);
-  }
+async function measureWork(
+  store: Store,
+  work: IsolatedWork,
+  baseline: Baseline,
+): Promise<ChangeSet> {
+  const { id, root, source, granted, taskIds } = work;
   // What a turn reported counts even inside an ignored folder, as an image at outputPath does.
   const reported = taskIds.flatMap((taskId) => {
     const record = store.tryRead(taskId);
@@ -74,7 +103,7 @@ export async function measureWork(store: Store, work: IsolatedWork): Promise<Cha
   const tree = new Tree(root);
   const holdsMore = (folder: string): boolean =>
     tree.walk(folder, known.size, () => false).files.some((path) => !known.has(path));
-  const unsearched = [...measured.newUnsearched];
+  const unsearched = [...measured.allUnsearched];
   for (const folder of work.carried ?? []) {
     const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
     if (!isCompared && (await tree.hasChangedSince(folder, baseline.takenAt, () => false)))
@@ -83,45 +112,40 @@ export async function measureWork(store: Store, work: IsolatedWork): Promise<Cha
   return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
 }
 
-export async function saveDropped(
-  store: Store,
-  id: string,
-  changes: Change[],
-  folders: string[],
-): Promise<Warning[]> {
-  const folder = store.savedFolder(id, 'dropped');
-  for await (const { path, after } of paced(changes))
-    if (after?.hash) saveCopy(folder, path, after, blobsOf(store, id));
-  const names = [...changes.map(({ path }) => path), ...folders];
-  return warningIf(
-    names.length > 0,
-    'not_applied',
-    `Not applied: ${listSome(names)}. Copies are in ${folder}.`,
+/** Throws a `BridgeError` where the worktree is gone, or cannot be compared. */
+export async function readWorktree(store: Store, id: string): Promise<WorktreeContent> {
+  const state = readIsolatedWork(store, id);
+  const root = store.worktreeFile(id, 'tree');
+  const unreadable = (message: string): BridgeError =>
+    new BridgeError(
+      'not_found',
+      message,
+      advise`Its turns are on record, and on the branch ${BRANCH_FOLDER}/${id}. ${settling(id, 'discard')} saves and clears what is left. Then ${settling(id, 'apply')} brings in what they wrote.`,
+    );
+  if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
+  if (!state?.baseline) throw unreadable('The worktree was never finished.');
+  const { changes, newUnsearched } = await measureWork(store, state, state.baseline).catch(
+    (error) => {
+      if (!(error instanceof BridgeError)) throw error;
+      throw unreadable(`The worktree cannot be read. ${error.message}`);
+    },
   );
-}
-
-export function saveStrayFolders(store: Store, { isolation, strayFolders }: Settlement): void {
-  if (!isolation) return;
-  for (const folder of strayFolders.filter((path) => new Tree(isolation.root).isFolder(path))) {
-    const copy = join(store.savedFolder(isolation.id, 'dropped'), folder);
-    mkdirSync(dirname(copy), PRIVATE_FOLDER);
-    renameSync(join(isolation.root, folder), copy);
-  }
-}
-
-export function ofWorktree(
-  action: SettleAction,
-  { id, source, root, branch, taskIds }: IsolatedWork,
-): Settlement {
+  const grant = {
+    cwd: root,
+    writable: state.granted,
+    readOnly: withTargets(protectedPathsOf(root)),
+  };
+  const isWanted = ({ path }: Change): boolean => isGranted(grant, join(root, path));
+  const blobs = blobsOf(store, id);
+  const tree = new Tree(root);
+  const above = new Set(changes.flatMap(({ path }) => foldersAbove(path)));
   return {
-    action,
-    root: source,
-    steps: [],
-    newFolders: [],
-    oldFolders: [],
-    taskIds,
-    isolation: { id, source, root, branch },
-    strayFolders: [],
-    warnings: [],
+    work: {
+      root: state.source,
+      changes: changes.filter(isWanted).map((change) => outOfWorktree(state, blobs, change)),
+      oldFolders: [...above].filter((folder) => !tree.isFolder(folder)),
+    },
+    dropped: changes.filter((change) => !isWanted(change)),
+    strayFolders: newUnsearched,
   };
 }

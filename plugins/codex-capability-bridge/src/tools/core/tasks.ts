@@ -1,5 +1,5 @@
 import { invalid } from '../../base/errors.ts';
-import { choice, number, object, optional } from '../../base/schema.ts';
+import { choice, flag, list, number, object, optional, word } from '../../base/schema.ts';
 import { pageOf } from '../../delegation/query/pages.ts';
 import { cancelTask, getTask, listTasks, resultOf } from '../../delegation/query/tasks.ts';
 import { settle } from '../../delegation/settle/settle.ts';
@@ -39,6 +39,7 @@ export const TASK_TOOLS: Tool[] = [
     name: 'cancel_bridge_task',
     toolset: 'core',
     effect: 'control',
+    onlyStops: true,
     description: 'Stop a running task. Its thread, partial answer and changed files are kept.',
     input: object({ taskId }),
     run: (args, caller) => cancelTask(caller, args.taskId),
@@ -48,9 +49,14 @@ export const TASK_TOOLS: Tool[] = [
     toolset: 'core',
     effect: 'write',
     description:
-      "apply: merge a thread's isolated work into the folder, uncommitted. discard: drop it. undo: take back work that was done in place or applied. Each is all or nothing, and saves what it removes.",
-    input: object({ taskId, action: choice('apply', 'discard', 'undo') }),
-    run: (args, caller) => settle(caller, args.taskId, args.action),
+      "apply: merge a thread's isolated work into the folder, uncommitted, or bring back what was undone, discarded or lost. discard: drop it. undo: take back work that was done in place or applied. Each is all or nothing, and saves what it removes.",
+    input: object({
+      taskId,
+      action: choice('apply', 'discard', 'undo'),
+      paths: optional(list(word(), { min: 1 }), 'Apply or undo only these files or folders.'),
+      wholeThread: optional(flag(), 'Undo every turn of the thread.'),
+    }),
+    run: ({ taskId: id, action, ...extent }, caller) => settle(caller, id, action, extent),
   }),
   defineTool({
     name: 'codex_bridge_doctor',

@@ -22,7 +22,13 @@ export function forModels(step: Action): string {
     case 'diff':
       return callOf('get_bridge_task', id, 'detail "diff"');
     case 'settle':
-      return callOf('settle_bridge_task', id, `action "${step.choices.join('" or "')}"`);
+      return callOf(
+        'settle_bridge_task',
+        id,
+        `action "${step.choices.join('" or "')}"`,
+        step.paths && (step.paths.length > 0 ? `paths ${JSON.stringify(step.paths)}` : 'paths'),
+        step.wholeThread ? 'wholeThread true' : undefined,
+      );
     case 'continue':
       return `continue_${step.agent}_task`;
     case 'option':

@@ -18,6 +18,16 @@ function command(words: string): string {
   return `"codex-bridge ${words}"`;
 }
 
+function shellWord(path: string): string {
+  const word = path.startsWith('-') ? `./${path}` : path;
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function extentOf({ paths, wholeThread }: Extract<Action, { action: 'settle' }>): string[] {
+  const named = paths?.length === 0 ? ['PATH…'] : (paths ?? []).map(shellWord);
+  return wholeThread ? ['--whole-thread', ...named] : named;
+}
+
 /** An action as a person types it. */
 export function forTerminal(step: Action): string {
   const id = ('taskId' in step && step.taskId) || 'ID';
@@ -34,7 +44,9 @@ export function forTerminal(step: Action): string {
     case 'diff':
       return command(`show ${id} --diff`);
     case 'settle':
-      return step.choices.map((choice) => command(`${choice} ${id}`)).join(' or ');
+      return step.choices
+        .map((choice) => command([choice, id, ...extentOf(step)].join(' ')))
+        .join(' or ');
     case 'continue':
       return command(`run --agent ${step.agent} --thread ${step.threadId} TASK`);
     case 'option':

@@ -114,6 +114,7 @@ export function handoffTools(agent: AgentName): Tool[] {
       ...shared,
       name: `${agent}_handoff_cancel`,
       effect: 'control',
+      onlyStops: true,
       description:
         'Stop a running handoff. What it has done is kept. One that has ended keeps its state.',
       input: byId,

@@ -1,0 +1,44 @@
+import { resolve } from 'node:path';
+import { invalid } from '../../base/errors.ts';
+import { isFolder } from '../../base/files.ts';
+import { isInside, relativePath } from '../../base/paths.ts';
+import { listSome } from '../../base/text.ts';
+import { Repository } from '../../workspace/git.ts';
+import { ignoredAmong } from '../../workspace/git-status.ts';
+import type { SettleRequest } from './journal.ts';
+
+/** Paths from `root`, as a result shows them. */
+export function shownPaths({ record }: SettleRequest, root: string, paths: string[]): string[] {
+  return paths.map((path) => relativePath(record.cwd, resolve(root, path)));
+}
+
+/** Tells which of `changed`, by paths from `root`, the request names. */
+export function selectorFor(
+  request: SettleRequest,
+  root: string,
+  changed: string[],
+): (path: string) => boolean {
+  const { paths, record } = request;
+  if (!paths) return () => true;
+  const chosen = paths.flatMap((name) => {
+    const named = resolve(record.cwd, name);
+    const found = changed.filter((path) => isInside(named, resolve(root, path)));
+    if (found.length > 0) return found;
+    const known = listSome(shownPaths(request, root, changed), 50) || 'none';
+    throw invalid(
+      `"${name}" is not a file that this work changed, nor a folder with one.`,
+      `Give paths from ${record.cwd}. The changed files are: ${known}.`,
+    );
+  });
+  const isChosen = new Set(chosen);
+  return (path) => isChosen.has(path);
+}
+
+/** Those of `paths` that git ignores. Such a file, as a log does, may never stop changing. */
+export async function ignoredIn(root: string, paths: string[]): Promise<Set<string>> {
+  const repository = paths.length > 0 && isFolder(root) && (await Repository.open(root));
+  if (!repository) return new Set();
+  const absolute = paths.map((path) => resolve(root, path));
+  const ignored = await ignoredAmong(repository, absolute);
+  return new Set(ignored.map((path) => relativePath(root, path)));
+}
