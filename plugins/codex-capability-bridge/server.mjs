@@ -756,7 +756,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "Z4/j356qARs";
+var BUILD_ID = "6L1836+jwNA";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -3165,15 +3165,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join61 } = pathsOf(machine);
+  const { join: join62 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join61(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join62(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join61(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join61(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join61(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+    ...packages.map((name2) => join62(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join62(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join62(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -5372,11 +5372,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname33, join: join61 } = pathsOf(machine);
+  const { dirname: dirname33, join: join62 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname33(folder)).includes("Claude")
   );
-  return folders.map((folder) => join61(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join62(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -6912,15 +6912,15 @@ function pathMapper(tree, repository, folder) {
   };
 }
 var Survey = class {
-  constructor(tree, storage, isForWriting, excluded) {
+  constructor(tree, storage, copies, excluded) {
     this.tree = tree;
     this.storage = storage;
-    this.isForWriting = isForWriting;
+    this.copies = copies;
     this.excluded = excluded;
   }
   tree;
   storage;
-  isForWriting;
+  copies;
   excluded;
   known = /* @__PURE__ */ new Map();
   repositories = [];
@@ -6929,6 +6929,9 @@ var Survey = class {
   /** Only the index holds their objects, which `git gc` may therefore remove. */
   staged = /* @__PURE__ */ new Set();
   indexCopies = 0;
+  get isForWriting() {
+    return this.copies !== "none";
+  }
   note(path2) {
     if (!this.excluded.some((folder) => path2.startsWith(`${folder}/`)))
       this.known.set(path2, this.tree.info(path2));
@@ -6961,7 +6964,8 @@ var Survey = class {
       readStatus(repository, scope, index),
       readIndex(repository, scope, !isExact),
       this.isForWriting ? readRewritten(repository, isExact) : [],
-      readHead(repository)
+      // Only a task's own baseline is asked what git did.
+      this.copies === "all" ? void 0 : readHead(repository)
     ]);
     if (status.some(({ path: path2, isFolder: isFolder2 }) => isFolder2 && isInside(path2, scope))) return false;
     this.repositories.push({ folder, index, hasIndex: !!stats, head });
@@ -7026,7 +7030,7 @@ async function takeBaseline(root, folder, options) {
   const below2 = (paths2) => pathsBelow(root, paths2);
   const excluded = below2(options.excluded ?? []);
   mkdirSync10(folder, PRIVATE_FOLDER);
-  const survey = new Survey(new Tree(root), folder, copies !== "none", excluded);
+  const survey = new Survey(new Tree(root), folder, copies, excluded);
   await survey.addFolder(".");
   for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
@@ -7056,6 +7060,9 @@ var changeSchema = stored({
   wasMovedIn: optional(flag()),
   isMixed: optional(flag())
 });
+function pathsOf3(files) {
+  return files.map(({ path: path2 }) => path2);
+}
 function toChangedFile({ path: path2, before, after }) {
   if (!before) return { path: path2, change: "added" };
   return { path: path2, change: after ? "modified" : "deleted" };
@@ -7926,8 +7933,8 @@ var FORCED_REMOVAL = /\brm +(-\w+ +)*(-\w*f|--force)/;
 function howToGoOn({ taskId: taskId2, threadId, agent, changedFiles, branch }) {
   const goOn = threadId && agent ? advise`go on with ${{ action: "continue", agent, threadId }}` : "run the task again";
   if (!changedFiles?.length) return advise`If it is still wanted, ${goOn}.`;
-  const takeBack = settling(taskId2, branch ? "discard" : "undo");
-  return advise`Look at the changed files, then ${goOn}, or take them back with ${takeBack}.`;
+  const takeBack2 = settling(taskId2, branch ? "discard" : "undo");
+  return advise`Look at the changed files, then ${goOn}, or take them back with ${takeBack2}.`;
 }
 function cancellation(soFar) {
   return { status: "cancelled", next: howToGoOn(soFar) };
@@ -8381,7 +8388,7 @@ async function setGitsWorkApart(baseline, measured) {
   const brought = /* @__PURE__ */ new Set();
   const mixed = /* @__PURE__ */ new Set();
   const warnings = [];
-  for (const { folder, head } of baseline.repositories) {
+  for (const { folder, head } of measured.length > 0 ? baseline.repositories : []) {
     const repository = tree.isFolder(folder) && await Repository.open(tree.absolute(folder));
     if (!repository || !head) continue;
     const own = measured.filter(({ path: path2 }) => isInside(folder, path2));
@@ -9613,6 +9620,12 @@ import { resolve as resolve15 } from "node:path";
 function shownPaths({ record }, root, paths2) {
   return paths2.map((path2) => relativePath(record.cwd, resolve15(root, path2)));
 }
+function warnerFor(request, root) {
+  return (paths2, code, what, more = "") => {
+    const names2 = listSome(shownPaths(request, root, [...new Set(paths2)]));
+    return warningIf(paths2.length > 0, code, `${what}: ${names2}.${more}`);
+  };
+}
 function selectorFor(request, root, changed) {
   const { paths: paths2, record } = request;
   if (!paths2) return () => true;
@@ -9751,7 +9764,7 @@ function refuseDamaged(request, action, root, steps, damaged) {
 // src/delegation/settle/apply.ts
 async function withdrawn({ store, record }, work, standing) {
   if (!isOpen(store, record)) return [];
-  const changed = new Set(work.changes.map(({ path: path2 }) => path2));
+  const changed = new Set(pathsOf3(work.changes));
   const dropped = standing.filter(({ path: path2 }) => !changed.has(path2));
   const made = await stepsMade(work.root, dropped, blobsOf(store, holderOf(record)));
   return made.map(({ path: path2, before }) => ({ path: path2, before, after: before }));
@@ -9762,89 +9775,70 @@ function workedInPlace(taskId2, finding) {
     advise`${finding} ${settling(taskId2, "undo")} takes back what it was seen to change.`
   );
 }
-async function prepareApply(request) {
+async function merge(request, root, changes, standing) {
   const { store, record, unfinished } = request;
-  const { taskId: taskId2, worktreeId, result, cwd } = record;
-  const holderId = holderOf(record);
-  const blobs = blobsOf(store, holderId);
-  const ledger = await ledgerOf(store, record);
-  if (!worktreeId && !ledger) throw workedInPlace(taskId2, "Its changes were not measured.");
-  const work = await workOf(store, record);
-  const { root } = work;
-  const shown = (some) => listSome(
-    shownPaths(
-      request,
-      root,
-      some.map(({ path: path2 }) => path2)
-    )
-  );
-  const standing = standingSteps(ledger);
-  const all = [...work.changes, ...await withdrawn(request, work, standing)];
-  const isChosen = selectorFor(
-    request,
-    root,
-    all.map(({ path: path2 }) => path2)
-  );
-  const merged = await mergeChanges(
-    root,
-    all.filter(({ path: path2 }) => isChosen(path2)),
-    blobs,
-    standing
-  );
+  const blobs = blobsOf(store, holderOf(record));
+  const merged = await mergeChanges(root, changes, blobs, standing);
   const damaged = await pacedFilter(merged.steps, ({ after }) => blobs.isDamaged(after));
   refuseDamaged(request, "apply", root, merged.steps, damaged);
   const steps = await pacedFilter(merged.steps, ({ after }) => blobs.canRestore(after));
   const uncopied = merged.steps.filter(({ after }) => !blobs.canRestore(after));
-  const ignored = await ignoredIn(
-    root,
-    merged.clashes.map(({ path: path2 }) => path2)
-  );
+  const ignored = await ignoredIn(root, pathsOf3(merged.clashes));
   const clashes2 = merged.clashes.filter(({ path: path2 }) => !ignored.has(path2));
-  const hasStood = new Set(standing.map(({ path: path2 }) => path2));
-  const isRepeat2 = steps.length === 0 && clashes2.every(({ path: path2 }) => hasStood.has(path2));
-  if (clashes2.length > 0 && !isRepeat2)
-    throw applyConflict(request, clashes2, { root, free: steps.map(({ path: path2 }) => path2) });
-  const edited = `These files have been edited since, and may no longer hold the work: ${shown(clashes2)}.`;
-  if (isRepeat2 && !worktreeId && !result.settled && !unfinished)
+  const wasFinished = unfinished ? unfinished.isCarriedOut : !isOpen(store, record) || isVacated(store, holderOf(record));
+  const stood = new Set(wasFinished && steps.length === 0 ? pathsOf3(standing) : []);
+  if (clashes2.some(({ path: path2 }) => !stood.has(path2)))
+    throw applyConflict(request, clashes2, { root, free: pathsOf3(steps) });
+  return { steps, edited: pathsOf3(clashes2), ignored: [...ignored], uncopied: pathsOf3(uncopied) };
+}
+function foldersOf2(changes) {
+  return new Set(pathsOf3(changes).flatMap(foldersAbove));
+}
+async function prepareApply(request) {
+  const { store, record, unfinished } = request;
+  const { taskId: taskId2, worktreeId, result, cwd } = record;
+  const holderId = holderOf(record);
+  const ledger = await ledgerOf(store, record);
+  if (!worktreeId && !ledger) throw workedInPlace(taskId2, "Its changes were not measured.");
+  const work = await workOf(store, record);
+  const { root } = work;
+  const standing = standingSteps(ledger);
+  const all = [...work.changes, ...await withdrawn(request, work, standing)];
+  const isChosen = selectorFor(request, root, pathsOf3(all));
+  const chosen = all.filter(({ path: path2 }) => isChosen(path2));
+  const others = all.filter(({ path: path2 }) => !isChosen(path2));
+  const { steps, edited, ignored, uncopied } = await merge(request, root, chosen, standing);
+  const warnOf = warnerFor(request, root);
+  const gaps = [
+    ...warnOf(
+      edited,
+      "not_applied",
+      "These files have been edited since, and may no longer hold the work"
+    ),
+    ...warnOf(uncopied, "not_applied", "No copy was kept of these files")
+  ];
+  if (steps.length === 0 && !worktreeId && !result.settled && !unfinished)
     throw workedInPlace(
       taskId2,
-      clashes2.length > 0 ? edited : "None of its changes is missing from the folder."
+      gaps[0]?.message ?? "Nothing that it could bring back is missing from the folder."
     );
-  const rest = await mergeChanges(
-    root,
-    all.filter(({ path: path2 }) => !isChosen(path2)),
-    blobs,
-    standing
+  const passedOver = /* @__PURE__ */ new Set([...edited, ...ignored]);
+  gaps.push(
+    ...await saveDropped(
+      store,
+      holderId,
+      chosen.filter(({ path: path2 }) => passedOver.has(path2))
+    )
   );
-  const remaining = [...rest.steps, ...rest.clashes];
+  const rest = await mergeChanges(root, others, blobsOf(store, holderId), standing);
+  const remaining = pathsOf3([...rest.steps, ...rest.clashes]);
   const isPartial = remaining.length > 0;
   const hasWorktree = isOpen(store, record);
   const turns = turnsOf(store, record);
-  const passedOver = all.filter(
-    ({ path: path2 }) => ignored.has(path2) || clashes2.some((clash) => clash.path === path2)
-  );
-  const warnings = [
-    ...doubtsAbout(turns),
-    ...warningIf(clashes2.length > 0, "not_applied", edited),
-    ...warningIf(
-      uncopied.length > 0,
-      "not_applied",
-      `No copy was kept of these: ${shown(uncopied)}.`
-    ),
-    ...await saveDropped(store, holderId, passedOver),
-    ...warningIf(
-      isPartial,
-      "partly_settled",
-      `These files are not applied yet: ${shown(remaining)}.`
-    )
-  ];
   const user = new Tree(root);
-  const above = [...new Set(steps.flatMap(({ path: path2 }) => foldersAbove(path2)))];
-  const newFolders = above.filter((folder) => !user.isFolder(folder));
-  const chosenFolders = new Set(
-    all.flatMap(({ path: path2 }) => isChosen(path2) ? foldersAbove(path2) : [])
-  );
-  const closes = hasWorktree && !isPartial;
+  const newFolders = [...foldersOf2(steps)].filter((folder) => !user.isFolder(folder));
+  const chosenFolders = foldersOf2(chosen);
+  const isolation = hasWorktree && !isPartial && await isolationOf(store, holderId, cwd);
   return {
     action: "apply",
     root,
@@ -9853,10 +9847,14 @@ async function prepareApply(request) {
     oldFolders: work.oldFolders.filter((folder) => chosenFolders.has(folder)),
     intent: withApplied(ledger, { root, steps, newFolders }),
     settles: hasWorktree && isPartial ? [] : turns,
-    closes: closes ? { isolation: await isolationOf(store, holderId, cwd), applied: work } : void 0,
+    closes: isolation ? { isolation, applied: work } : void 0,
     isPartial,
-    hasGaps: passedOver.length + uncopied.length > 0,
-    warnings
+    hasGaps: gaps.length > 0,
+    warnings: [
+      ...doubtsAbout(turns),
+      ...gaps,
+      ...warnOf(remaining, "partly_settled", "These files are not applied yet")
+    ]
   };
 }
 
@@ -9894,7 +9892,7 @@ async function prepareDiscard({
     newFolders: [],
     oldFolders: unfinished?.newFolders ?? [],
     ledgers: ledger && /* @__PURE__ */ new Map([[holderId, withUndone(ledger, givenUp)]]),
-    settles: turnsOf(store, record),
+    settles: record.worktreeId ? turnsOf(store, record) : [],
     closes: hasWorktree ? { isolation } : void 0,
     warnings: []
   };
@@ -9989,15 +9987,22 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
   const parts = [];
   for (const each of wholeThread ? partsOfThread(store, record) : [record]) {
     const ledger = await ledgerOf(store, each);
-    const wasInFolder = !each.worktreeId || /applied|undone/.test(each.result.settled ?? "");
+    const { settled } = each.result;
+    const wasInFolder = !each.worktreeId || settled === "applied" || settled === "undone";
     if (ledger && (wasInFolder || unfinished || standingSteps(ledger).length > 0))
       parts.push({ record: each, ledger });
   }
   if (parts.length === 0) throw nothingToUndo(record);
   return parts;
 }
-function blindSpotsOf(store, { record }) {
-  const made = record.worktreeId ? void 0 : loadChanges(store, record.taskId);
+function fromRoot(root, { ledger }, path2) {
+  return relativePath(root, join39(ledger.root, path2));
+}
+function madeInPlace(store, { record }) {
+  return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
+}
+function blindSpotsOf(store, part) {
+  const made = madeInPlace(store, part);
   const folders = made?.blindSpots.filter((folder) => !made.untouched?.includes(folder)) ?? [];
   const message = `Anything that the task changed in these ignored folders stays: ${listSome(folders)}.`;
   return warningIf(folders.length > 0, "not_searched", message);
@@ -10025,99 +10030,100 @@ async function saveUnrestored({ store, record }, steps) {
   }
   return hasCopies ? ` What they held before the task is saved in ${folder}.` : "";
 }
-async function prepareUndo(request) {
-  const { store, record } = request;
+async function sortSteps({ store, record }, root, parts) {
   const blobs = blobsOf(store, holderOf(record));
-  const parts = await partsOf(request);
-  const [root = record.cwd] = parts.map(({ ledger }) => ledger.root).sort();
-  const fromRoot = ({ ledger }, path2) => relativePath(root, join39(ledger.root, path2));
-  const shown = (paths2) => listSome(shownPaths(request, root, paths2));
-  const pathsOf4 = (steps2) => steps2.map(({ path: path2 }) => path2);
-  const changed = parts.flatMap(
-    (part) => part.ledger.steps.map(({ path: path2 }) => fromRoot(part, path2))
-  );
-  const isChosen = selectorFor(request, root, [...new Set(changed)]);
   const past = [];
   const mixed = [];
   const uncovered = [];
-  const remaining = [];
-  const ledgers = /* @__PURE__ */ new Map();
-  const settles = [];
   for (const part of parts) {
     const own = blobsOf(store, holderOf(part.record));
     const undone = new Set(part.ledger.undone);
-    const chosen = part.ledger.steps.filter(({ path: path2 }) => isChosen(fromRoot(part, path2)));
-    for await (const step of paced(chosen)) {
+    for await (const step of paced(part.ledger.steps)) {
       const { before, after } = step;
-      const path2 = fromRoot(part, step.path);
+      const path2 = fromRoot(root, part, step.path);
       blobs.adopt(before, own);
-      const hasCopy = blobs.canRestore(before) || own.isDamaged(before);
+      const wasCopied = blobs.canRestore(before) || own.isDamaged(before);
       if (step.isMixed) mixed.push(invert({ ...step, path: path2 }));
-      else if (step.wasMovedIn || !hasCopy || after && !after.hash) uncovered.push(path2);
+      else if (step.wasMovedIn || !wasCopied || after && !after.hash) uncovered.push(path2);
       else past.push({ path: path2, before, after, wasUndone: undone.has(step.path) });
     }
-    const ledger = withUndone(part.ledger, pathsOf4(chosen));
-    const left = standingSteps(ledger).map(({ path: path2 }) => fromRoot(part, path2));
-    ledgers.set(holderOf(part.record), ledger);
-    for (const path2 of left) remaining.push(path2);
-    if (left.length === 0 && !isOpen(store, part.record))
-      settles.push(...turnsOf(store, part.record));
   }
+  return { past, mixed, uncovered };
+}
+async function takeBack(request, root, parts) {
+  const blobs = blobsOf(request.store, holderOf(request.record));
+  const { past, mixed, uncovered } = await sortSteps(request, root, parts);
   const { steps, clashes: clashes2 } = await rewind(root, past, blobs);
-  const ignored = await ignoredIn(root, pathsOf4(clashes2));
+  const ignored = await ignoredIn(root, pathsOf3(clashes2));
   const saved = await saveUnrestored(request, [...clashes2, ...mixed]);
-  const blocking = pathsOf4(clashes2).filter((path2) => !ignored.has(path2));
+  const blocking = pathsOf3(clashes2).filter((path2) => !ignored.has(path2));
   if (blocking.length > 0)
-    throw await undoConflict(request, blocking, { root, free: pathsOf4(steps) }, saved);
-  refuseDamaged(
-    request,
-    "undo",
-    root,
-    steps,
-    await pacedFilter(steps, ({ after }) => !blobs.canRestore(after))
-  );
+    throw await undoConflict(request, blocking, { root, free: pathsOf3(steps) }, saved);
+  const damaged = await pacedFilter(steps, ({ after }) => !blobs.canRestore(after));
+  refuseDamaged(request, "undo", root, steps, damaged);
   const whole = request.paths ? [] : parts;
-  const newFolders = whole.flatMap((part) => {
-    const made = part.record.worktreeId ? void 0 : loadChanges(store, part.record.taskId);
-    return made?.newUnsearched.map((folder) => `${shown([fromRoot(part, folder)])}/`) ?? [];
-  });
-  const beyond = [...shownPaths(request, root, uncovered), ...newFolders];
+  const newFolders = whole.flatMap(
+    (part) => (madeInPlace(request.store, part)?.newUnsearched ?? []).map(
+      (folder) => fromRoot(root, part, folder)
+    )
+  );
+  const warnOf = warnerFor(request, root);
   const warnings = [
-    ...warningIf(
-      beyond.length > 0,
+    ...warnOf(
+      [...uncovered, ...newFolders],
       "not_undone",
-      `Not undone, as they were too large to copy, or lie in an ignored folder or came from one: ${listSome(beyond)}.`
+      "Not undone, as no whole copy was kept, or they lie in an ignored folder or came from one"
     ),
-    ...warningIf(
-      ignored.size > 0,
+    ...warnOf(
+      [...ignored],
       "not_undone",
-      `Left alone, as git ignores them and they went on changing: ${shown([...ignored])}.${saved}`
+      "Left alone, as git ignores them and they went on changing",
+      saved
     ),
-    ...warningIf(
-      mixed.length > 0,
+    ...warnOf(
+      pathsOf3(mixed),
       "not_undone",
-      `Left alone, as git or a later edit changed them too: ${shown(pathsOf4(mixed))}.${saved}`
+      "Left alone, as git or a later edit changed them too",
+      saved
     ),
-    ...whole.flatMap((part) => blindSpotsOf(store, part)),
-    ...warningIf(
-      remaining.length > 0,
-      "partly_settled",
-      `These files are not undone: ${shown([...new Set(remaining)])}.`
-    ),
-    ...remainingTurns(request, parts)
+    ...whole.flatMap((part) => blindSpotsOf(request.store, part))
   ];
+  return { steps, warnings };
+}
+async function prepareUndo(request) {
+  const { store, record } = request;
+  const parts = await partsOf(request);
+  const [root = record.cwd] = parts.map(({ ledger }) => ledger.root).sort();
+  const pathsIn = (some, pick2) => some.flatMap((part) => pick2(part.ledger).map((path2) => fromRoot(root, part, path2)));
+  const isChosen = selectorFor(
+    request,
+    root,
+    pathsIn(parts, ({ steps: steps2 }) => pathsOf3(steps2))
+  );
+  const chosen = [];
+  const afterwards = [];
+  for (const part of parts) {
+    const steps2 = part.ledger.steps.filter(({ path: path2 }) => isChosen(fromRoot(root, part, path2)));
+    chosen.push({ ...part, ledger: { ...part.ledger, steps: steps2 } });
+    afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf3(steps2)) });
+  }
+  const { steps, warnings } = await takeBack(request, root, chosen);
+  const remaining = pathsIn(afterwards, (ledger) => pathsOf3(standingSteps(ledger)));
+  const isSettled = (part) => standingSteps(part.ledger).length === 0 && !isOpen(store, part.record);
   return {
     action: "undo",
     root,
     steps,
     newFolders: [],
-    oldFolders: parts.flatMap(
-      (part) => part.ledger.newFolders.map((folder) => fromRoot(part, folder))
-    ),
-    ledgers,
-    settles,
+    oldFolders: pathsIn(parts, ({ newFolders }) => newFolders),
+    ledgers: new Map(afterwards.map((part) => [holderOf(part.record), part.ledger])),
+    settles: afterwards.filter(isSettled).flatMap((part) => turnsOf(store, part.record)),
     isPartial: remaining.length > 0,
-    warnings
+    warnings: [
+      ...warnings,
+      ...warnerFor(request, root)(remaining, "partly_settled", "These files are not undone"),
+      ...remainingTurns(request, parts)
+    ]
   };
 }
 
@@ -10150,6 +10156,7 @@ async function resume({ store, record, unfinished }, action) {
   if (!unfinished) return [];
   const { root, steps, isCarriedOut } = unfinished;
   if (unfinished.action === action) return stepsMade(root, steps, blobsOf(store, holderOf(record)));
+  if (unfinished.action === "undo" && action === "apply") return [];
   if (unfinished.action === "apply" && !isCarriedOut && action === "discard") return [];
   throw new BridgeError(
     "conflict",
@@ -10271,8 +10278,13 @@ async function removeTask(store, taskId2) {
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
   if (!existsSync18(store.home) || await ageMs(marker) < DAY_MS) return;
+  const old = new Set(store.ids());
   for (const taskId2 of store.ids()) {
-    if (await ageMs(store.taskFolder(taskId2)) < LIMITS.recordDays * DAY_MS) continue;
+    if (await ageMs(store.taskFolder(taskId2)) >= LIMITS.recordDays * DAY_MS) continue;
+    old.delete(taskId2);
+    old.delete(store.tryRead(taskId2)?.worktreeId ?? taskId2);
+  }
+  for (const taskId2 of old) {
     const record = store.tryRead(taskId2);
     const isUnreadable = !record && store.has(taskId2, "record");
     const hasOpenWork = existsSync18(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured");
@@ -11243,12 +11255,12 @@ function checkFailure(round, { plan, terms }) {
     ({ command: command2, exitCode }) => `${command2.join(" ")} (exit code ${exitCode})`
   );
   const explained = explain(round, terms.access);
-  const takeBack = settling(terms.taskId, plan.isolation ? "discard" : "undo");
+  const takeBack2 = settling(terms.taskId, plan.isolation ? "discard" : "undo");
   const needsService = failed.some(
     ({ output, sandboxed }) => sandboxed !== false && /ECONNREFUSED|connection refused/i.test(output)
   );
   const usual = inTurn(
-    advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack}.`,
+    advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack2}.`,
     needsService && !terms.access.network && `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`
   );
   const message = `Failed: ${listSome(names2, 5)}. ${explained?.reason ?? ""}`.trim();
@@ -15990,6 +16002,7 @@ function delegationTools(agent) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync18 } from "node:fs";
+import { join as join59 } from "node:path";
 
 // src/workspace/diff.ts
 import { mkdirSync as mkdirSync21, mkdtempSync as mkdtempSync3 } from "node:fs";
@@ -16039,12 +16052,18 @@ async function diffOf(changes, blobs, scratch) {
 async function changesToShow(store, record) {
   const { taskId: taskId2, worktreeId, result } = record;
   const isRunning = result.status === "running";
-  if (worktreeId && !isRunning && result.settled !== "applied") {
+  const measured = loadChanges(store, taskId2);
+  const isAlone = turnsOf(store, record).length === 1;
+  if (worktreeId && !isRunning && (isAlone || result.settled !== "applied")) {
     const hasTree = isFolder(store.worktreeFile(worktreeId, "tree"));
     const work = hasTree ? (await readWorktree(store, worktreeId)).work : await keptWork(store, record);
-    return { changes: work.changes, holderId: worktreeId };
+    const from = isAlone && !measured?.root ? record.cwd : work.root;
+    const changes = work.changes.map((change) => ({
+      ...change,
+      path: relativePath(from, join59(work.root, change.path))
+    }));
+    return { changes, holderId: worktreeId };
   }
-  const measured = loadChanges(store, taskId2);
   if (measured) return { changes: measured.changes, holderId: taskId2 };
   throw new BridgeError(
     "not_found",
@@ -16104,14 +16123,14 @@ import { homedir as homedir10 } from "node:os";
 
 // src/tasks/usage.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf(join59(path2, name2), until);
+    bytes += await sizeOf(join60(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -17101,7 +17120,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { isAbsolute as isAbsolute10, join as join60 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join61 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute10(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -17112,7 +17131,7 @@ function judgePaths(paths2, where, setup2) {
     return { status: "warn", detail: `${temporary} lies in a temporary cache (${where})`, fix };
   return { status: "ok", detail: where };
 }
-function pathsOf3(entry2) {
+function pathsOf4(entry2) {
   const agents = Object.values(COMMAND_VARIABLES).map((name2) => entry2.env[name2]);
   return [entry2.command, entry2.args[0], flagIn(entry2, "project-dir"), ...agents];
 }
@@ -17121,7 +17140,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join60(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join61(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -17142,7 +17161,7 @@ function inCodex(settings) {
   if (!text2?.includes(CODEX_SERVER)) return [];
   const stored2 = parseToml(text2).mcp_servers?.[CODEX_SERVER];
   if (!stored2) return [];
-  if (stored2.enabled !== false) return [judgePaths(pathsOf3(asEntry(stored2)), path2, "setup codex")];
+  if (stored2.enabled !== false) return [judgePaths(pathsOf4(asEntry(stored2)), path2, "setup codex")];
   return [
     {
       status: "warn",
@@ -17154,7 +17173,7 @@ function inCodex(settings) {
 function inDesktop(env) {
   return desktopConfigs(env).flatMap((path2) => {
     const stored2 = readDesktopEntry(path2);
-    return stored2 ? [judgePaths(pathsOf3(asEntry(stored2)), path2, "setup desktop --project-dir DIR")] : [];
+    return stored2 ? [judgePaths(pathsOf4(asEntry(stored2)), path2, "setup desktop --project-dir DIR")] : [];
   });
 }
 function registrationName(host) {

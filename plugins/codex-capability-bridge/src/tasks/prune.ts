@@ -27,9 +27,15 @@ export async function removeTask(store: Store, taskId: string): Promise<void> {
 export async function pruneOldTasks(store: Store): Promise<void> {
   const marker = store.pruneMarker;
   if (!existsSync(store.home) || (await ageMs(marker)) < DAY_MS) return;
+  const old = new Set(store.ids());
   for (const taskId of store.ids()) {
     // Each write of a record is a rename in its folder, so the folder's age is that of the last write.
-    if ((await ageMs(store.taskFolder(taskId))) < LIMITS.recordDays * DAY_MS) continue;
+    if ((await ageMs(store.taskFolder(taskId))) >= LIMITS.recordDays * DAY_MS) continue;
+    old.delete(taskId);
+    // The task that made a worktree keeps the work of all its turns.
+    old.delete(store.tryRead(taskId)?.worktreeId ?? taskId);
+  }
+  for (const taskId of old) {
     const record = store.tryRead(taskId);
     const isUnreadable = !record && store.has(taskId, 'record');
     const hasOpenWork =

@@ -151,9 +151,13 @@ class Survey {
   constructor(
     private readonly tree: Tree,
     private readonly storage: string,
-    private readonly isForWriting: boolean,
+    private readonly copies: BaselineOptions['copies'],
     private readonly excluded: string[],
   ) {}
+
+  private get isForWriting(): boolean {
+    return this.copies !== 'none';
+  }
 
   note(path: string): void {
     if (!this.excluded.some((folder) => path.startsWith(`${folder}/`)))
@@ -192,7 +196,8 @@ class Survey {
       readStatus(repository, scope, index),
       readIndex(repository, scope, !isExact),
       this.isForWriting ? readRewritten(repository, isExact) : [],
-      readHead(repository),
+      // Only a task's own baseline is asked what git did.
+      this.copies === 'all' ? undefined : readHead(repository),
     ]);
     if (status.some(({ path, isFolder }) => isFolder && isInside(path, scope))) return false;
     this.repositories.push({ folder, index, hasIndex: !!stats, head });
@@ -273,7 +278,7 @@ export async function takeBaseline(
   const below = (paths: readonly string[]): string[] => pathsBelow(root, paths);
   const excluded = below(options.excluded ?? []);
   mkdirSync(folder, PRIVATE_FOLDER);
-  const survey = new Survey(new Tree(root), folder, copies !== 'none', excluded);
+  const survey = new Survey(new Tree(root), folder, copies, excluded);
   await survey.addFolder('.');
   for (const path of below(watched)) await survey.watch(path);
   if (copies === 'bounded') await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);

@@ -60,6 +60,10 @@ export interface Measured extends ChangeSet {
   allUnsearched: string[];
 }
 
+export function pathsOf(files: { path: string }[]): string[] {
+  return files.map(({ path }) => path);
+}
+
 export function toChangedFile({ path, before, after }: Change): ChangedFile {
   if (!before) return { path, change: 'added' };
   return { path, change: after ? 'modified' : 'deleted' };

@@ -1,10 +1,12 @@
 // Reading what is too long for a result.
 
 import { closeSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { BridgeError } from '../../base/errors.ts';
 import { isFolder, writeAtomic } from '../../base/files.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { advise } from '../../base/next.ts';
+import { relativePath } from '../../base/paths.ts';
 import { redact } from '../../base/redact.ts';
 import { sliceWhole } from '../../base/text.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
@@ -14,6 +16,7 @@ import { diffOf } from '../../workspace/diff.ts';
 import type { Caller } from '../request.ts';
 import { blobsOf, loadChanges } from '../run/task-changes.ts';
 import { keptWork } from '../settle/kept-work.ts';
+import { turnsOf } from '../settle/turns.ts';
 import { readWorktree } from '../settle/work.ts';
 
 /** A part of a text of `total` characters, which begins at `start`. */
@@ -30,14 +33,21 @@ async function changesToShow(
 ): Promise<{ changes: Change[]; holderId: string }> {
   const { taskId, worktreeId, result } = record;
   const isRunning = result.status === 'running';
-  if (worktreeId && !isRunning && result.settled !== 'applied') {
+  const measured = loadChanges(store, taskId);
+  const isAlone = turnsOf(store, record).length === 1;
+  // Once a thread is applied, each of its turns shows its own part.
+  if (worktreeId && !isRunning && (isAlone || result.settled !== 'applied')) {
     const hasTree = isFolder(store.worktreeFile(worktreeId, 'tree'));
     const work = hasTree
       ? (await readWorktree(store, worktreeId)).work
       : await keptWork(store, record);
-    return { changes: work.changes, holderId: worktreeId };
+    const from = isAlone && !measured?.root ? record.cwd : work.root;
+    const changes = work.changes.map((change) => ({
+      ...change,
+      path: relativePath(from, join(work.root, change.path)),
+    }));
+    return { changes, holderId: worktreeId };
   }
-  const measured = loadChanges(store, taskId);
   if (measured) return { changes: measured.changes, holderId: taskId };
   throw new BridgeError(
     'not_found',

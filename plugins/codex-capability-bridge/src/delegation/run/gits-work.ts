@@ -20,7 +20,7 @@ export async function setGitsWorkApart(baseline: Baseline, measured: Change[]): 
   const brought = new Set<string>();
   const mixed = new Set<string>();
   const warnings: Warning[] = [];
-  for (const { folder, head } of baseline.repositories) {
+  for (const { folder, head } of measured.length > 0 ? baseline.repositories : []) {
     const repository = tree.isFolder(folder) && (await Repository.open(tree.absolute(folder)));
     if (!repository || !head) continue;
     const own = measured.filter(({ path }) => isInside(folder, path));

@@ -43,7 +43,7 @@ export async function prepareDiscard({
     newFolders: [],
     oldFolders: unfinished?.newFolders ?? [],
     ledgers: ledger && new Map([[holderId, withUndone(ledger, givenUp)]]),
-    settles: turnsOf(store, record),
+    settles: record.worktreeId ? turnsOf(store, record) : [],
     closes: hasWorktree ? { isolation } : undefined,
     warnings: [],
   };

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { invalid } from '../../base/errors.ts';
+import { invalid, type Warning, warningIf } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
@@ -10,6 +10,16 @@ import type { SettleRequest } from './journal.ts';
 /** Paths from `root`, as a result shows them. */
 export function shownPaths({ record }: SettleRequest, root: string, paths: string[]): string[] {
   return paths.map((path) => relativePath(record.cwd, resolve(root, path)));
+}
+
+type Warner = (paths: string[], code: Warning['code'], what: string, more?: string) => Warning[];
+
+/** Makes the warning that names some paths from `root`, where there are any. */
+export function warnerFor(request: SettleRequest, root: string): Warner {
+  return (paths, code, what, more = '') => {
+    const names = listSome(shownPaths(request, root, [...new Set(paths)]));
+    return warningIf(paths.length > 0, code, `${what}: ${names}.${more}`);
+  };
 }
 
 /** Tells which of `changed`, by paths from `root`, the request names. */

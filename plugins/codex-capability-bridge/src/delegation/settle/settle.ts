@@ -71,7 +71,8 @@ async function resume(
   if (!unfinished) return [];
   const { root, steps, isCarriedOut } = unfinished;
   if (unfinished.action === action) return stepsMade(root, steps, blobsOf(store, holderOf(record)));
-  // An apply that cannot be finished can still be given up.
+  // What cannot be finished can still be given up.
+  if (unfinished.action === 'undo' && action === 'apply') return [];
   if (unfinished.action === 'apply' && !isCarriedOut && action === 'discard') return [];
   throw new BridgeError(
     'conflict',

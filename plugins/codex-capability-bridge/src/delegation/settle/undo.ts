@@ -6,16 +6,16 @@ import { relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
-import type { Change } from '../../workspace/changes.ts';
+import { type Change, pathsOf } from '../../workspace/changes.ts';
 import { saveCopy } from '../../workspace/copies.ts';
 import { invert } from '../../workspace/transaction.ts';
-import { blobsOf, loadChanges } from '../run/task-changes.ts';
+import { blobsOf, loadChanges, type TaskChanges } from '../run/task-changes.ts';
 import { undoConflict } from './conflicts.ts';
 import type { Settlement, SettleRequest } from './journal.ts';
 import { type Ledger, readLedger, standingSteps, withUndone } from './ledger.ts';
 import { ledgerOf, refuseDamaged } from './restorable.ts';
 import { type PastStep, rewind } from './rewind.ts';
-import { ignoredIn, selectorFor, shownPaths } from './selection.ts';
+import { ignoredIn, selectorFor, warnerFor } from './selection.ts';
 import { partsOfThread, turnsOf } from './turns.ts';
 import { isOpen } from './work.ts';
 
@@ -43,7 +43,8 @@ async function partsOf({ store, record, wholeThread, unfinished }: SettleRequest
   const parts: Part[] = [];
   for (const each of wholeThread ? partsOfThread(store, record) : [record]) {
     const ledger = await ledgerOf(store, each);
-    const wasInFolder = !each.worktreeId || /applied|undone/.test(each.result.settled ?? '');
+    const { settled } = each.result;
+    const wasInFolder = !each.worktreeId || settled === 'applied' || settled === 'undone';
     if (ledger && (wasInFolder || unfinished || standingSteps(ledger).length > 0))
       parts.push({ record: each, ledger });
   }
@@ -51,9 +52,17 @@ async function partsOf({ store, record, wholeThread, unfinished }: SettleRequest
   return parts;
 }
 
+function fromRoot(root: string, { ledger }: Part, path: string): string {
+  return relativePath(root, join(ledger.root, path));
+}
+
+function madeInPlace(store: Store, { record }: Part): TaskChanges | undefined {
+  return record.worktreeId ? undefined : loadChanges(store, record.taskId);
+}
+
 /** The ignored folders that a task in place may have changed unseen. */
-function blindSpotsOf(store: Store, { record }: Part): Warning[] {
-  const made = record.worktreeId ? undefined : loadChanges(store, record.taskId);
+function blindSpotsOf(store: Store, part: Part): Warning[] {
+  const made = madeInPlace(store, part);
   const folders = made?.blindSpots.filter((folder) => !made.untouched?.includes(folder)) ?? [];
   const message = `Anything that the task changed in these ignored folders stays: ${listSome(folders)}.`;
   return warningIf(folders.length > 0, 'not_searched', message);
@@ -93,103 +102,115 @@ async function saveUnrestored({ store, record }: SettleRequest, steps: Change[])
   return hasCopies ? ` What they held before the task is saved in ${folder}.` : '';
 }
 
-export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
-  const { store, record } = request;
+/** The chosen steps of all parts, by paths from `root`, sorted by whether they can be taken back. */
+async function sortSteps(
+  { store, record }: SettleRequest,
+  root: string,
+  parts: Part[],
+): Promise<{ past: PastStep[]; mixed: Change[]; uncovered: string[] }> {
   const blobs = blobsOf(store, holderOf(record));
-  const parts = await partsOf(request);
-  // The folders of one thread's turns lie in one another.
-  const [root = record.cwd] = parts.map(({ ledger }) => ledger.root).sort();
-  const fromRoot = ({ ledger }: Part, path: string): string =>
-    relativePath(root, join(ledger.root, path));
-  const shown = (paths: string[]): string => listSome(shownPaths(request, root, paths));
-  const pathsOf = (steps: Change[]): string[] => steps.map(({ path }) => path);
-  const changed = parts.flatMap((part) =>
-    part.ledger.steps.map(({ path }) => fromRoot(part, path)),
-  );
-  const isChosen = selectorFor(request, root, [...new Set(changed)]);
-
   const past: PastStep[] = [];
   const mixed: Change[] = [];
   const uncovered: string[] = [];
-  const remaining: string[] = [];
-  const ledgers = new Map<string, Ledger>();
-  const settles: TaskRecord[] = [];
   for (const part of parts) {
     const own = blobsOf(store, holderOf(part.record));
     const undone = new Set(part.ledger.undone);
-    const chosen = part.ledger.steps.filter(({ path }) => isChosen(fromRoot(part, path)));
-    for await (const step of paced(chosen)) {
+    for await (const step of paced(part.ledger.steps)) {
       const { before, after } = step;
-      const path = fromRoot(part, step.path);
+      const path = fromRoot(root, part, step.path);
       blobs.adopt(before, own);
-      const hasCopy = blobs.canRestore(before) || own.isDamaged(before);
+      const wasCopied = blobs.canRestore(before) || own.isDamaged(before);
       if (step.isMixed) mixed.push(invert({ ...step, path }));
-      else if (step.wasMovedIn || !hasCopy || (after && !after.hash)) uncovered.push(path);
+      else if (step.wasMovedIn || !wasCopied || (after && !after.hash)) uncovered.push(path);
       else past.push({ path, before, after, wasUndone: undone.has(step.path) });
     }
-    const ledger = withUndone(part.ledger, pathsOf(chosen));
-    const left = standingSteps(ledger).map(({ path }) => fromRoot(part, path));
-    ledgers.set(holderOf(part.record), ledger);
-    for (const path of left) remaining.push(path);
-    if (left.length === 0 && !isOpen(store, part.record))
-      settles.push(...turnsOf(store, part.record));
   }
+  return { past, mixed, uncovered };
+}
 
+/** Throws where a file cannot be taken back without a loss. */
+async function takeBack(
+  request: SettleRequest,
+  root: string,
+  parts: Part[],
+): Promise<{ steps: Change[]; warnings: Warning[] }> {
+  const blobs = blobsOf(request.store, holderOf(request.record));
+  const { past, mixed, uncovered } = await sortSteps(request, root, parts);
   const { steps, clashes } = await rewind(root, past, blobs);
   const ignored = await ignoredIn(root, pathsOf(clashes));
   const saved = await saveUnrestored(request, [...clashes, ...mixed]);
   const blocking = pathsOf(clashes).filter((path) => !ignored.has(path));
   if (blocking.length > 0)
     throw await undoConflict(request, blocking, { root, free: pathsOf(steps) }, saved);
-  refuseDamaged(
-    request,
-    'undo',
-    root,
-    steps,
-    await pacedFilter(steps, ({ after }) => !blobs.canRestore(after)),
-  );
+  const damaged = await pacedFilter(steps, ({ after }) => !blobs.canRestore(after));
+  refuseDamaged(request, 'undo', root, steps, damaged);
 
   const whole = request.paths ? [] : parts;
-  const newFolders = whole.flatMap((part) => {
-    const made = part.record.worktreeId ? undefined : loadChanges(store, part.record.taskId);
-    return made?.newUnsearched.map((folder) => `${shown([fromRoot(part, folder)])}/`) ?? [];
-  });
-  const beyond = [...shownPaths(request, root, uncovered), ...newFolders];
+  const newFolders = whole.flatMap((part) =>
+    (madeInPlace(request.store, part)?.newUnsearched ?? []).map((folder) =>
+      fromRoot(root, part, folder),
+    ),
+  );
+  const warnOf = warnerFor(request, root);
   const warnings = [
-    ...warningIf(
-      beyond.length > 0,
+    ...warnOf(
+      [...uncovered, ...newFolders],
       'not_undone',
-      `Not undone, as they were too large to copy, or lie in an ignored folder or came from one: ${listSome(beyond)}.`,
+      'Not undone, as no whole copy was kept, or they lie in an ignored folder or came from one',
     ),
-    ...warningIf(
-      ignored.size > 0,
+    ...warnOf(
+      [...ignored],
       'not_undone',
-      `Left alone, as git ignores them and they went on changing: ${shown([...ignored])}.${saved}`,
+      'Left alone, as git ignores them and they went on changing',
+      saved,
     ),
-    ...warningIf(
-      mixed.length > 0,
+    ...warnOf(
+      pathsOf(mixed),
       'not_undone',
-      `Left alone, as git or a later edit changed them too: ${shown(pathsOf(mixed))}.${saved}`,
+      'Left alone, as git or a later edit changed them too',
+      saved,
     ),
-    ...whole.flatMap((part) => blindSpotsOf(store, part)),
-    ...warningIf(
-      remaining.length > 0,
-      'partly_settled',
-      `These files are not undone: ${shown([...new Set(remaining)])}.`,
-    ),
-    ...remainingTurns(request, parts),
+    ...whole.flatMap((part) => blindSpotsOf(request.store, part)),
   ];
+  return { steps, warnings };
+}
+
+export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
+  const { store, record } = request;
+  const parts = await partsOf(request);
+  // The folders of one thread's turns lie in one another.
+  const [root = record.cwd] = parts.map(({ ledger }) => ledger.root).sort();
+  const pathsIn = (some: Part[], pick: (ledger: Ledger) => string[]): string[] =>
+    some.flatMap((part) => pick(part.ledger).map((path) => fromRoot(root, part, path)));
+  const isChosen = selectorFor(
+    request,
+    root,
+    pathsIn(parts, ({ steps }) => pathsOf(steps)),
+  );
+  const chosen: Part[] = [];
+  const afterwards: Part[] = [];
+  for (const part of parts) {
+    const steps = part.ledger.steps.filter(({ path }) => isChosen(fromRoot(root, part, path)));
+    chosen.push({ ...part, ledger: { ...part.ledger, steps } });
+    afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf(steps)) });
+  }
+  const { steps, warnings } = await takeBack(request, root, chosen);
+  const remaining = pathsIn(afterwards, (ledger) => pathsOf(standingSteps(ledger)));
+  const isSettled = (part: Part): boolean =>
+    standingSteps(part.ledger).length === 0 && !isOpen(store, part.record);
   return {
     action: 'undo',
     root,
     steps,
     newFolders: [],
-    oldFolders: parts.flatMap((part) =>
-      part.ledger.newFolders.map((folder) => fromRoot(part, folder)),
-    ),
-    ledgers,
-    settles,
+    oldFolders: pathsIn(parts, ({ newFolders }) => newFolders),
+    ledgers: new Map(afterwards.map((part) => [holderOf(part.record), part.ledger])),
+    settles: afterwards.filter(isSettled).flatMap((part) => turnsOf(store, part.record)),
     isPartial: remaining.length > 0,
-    warnings,
+    warnings: [
+      ...warnings,
+      ...warnerFor(request, root)(remaining, 'partly_settled', 'These files are not undone'),
+      ...remainingTurns(request, parts),
+    ],
   };
 }
