@@ -8,7 +8,7 @@ import { parseArgs as parseArgs4 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir5 } from "node:os";
-import { join as join11, resolve as resolve4 } from "node:path";
+import { join as join12, resolve as resolve4 } from "node:path";
 
 // src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -28,7 +28,7 @@ function claudeEnv() {
 
 // src/agents/claude/deny-rules.ts
 import { homedir as homedir3 } from "node:os";
-import { join as join7, parse } from "node:path";
+import { join as join8, parse } from "node:path";
 
 // src/base/next.ts
 var DOCTOR = { action: "doctor" };
@@ -40,6 +40,12 @@ function option(name2) {
 }
 function settling(taskId2, ...choices) {
   return { action: "settle", taskId: taskId2, choices };
+}
+function settlingOnly(taskId2, choice2, paths2, wholeThread) {
+  return { action: "settle", taskId: taskId2, choices: [choice2], paths: paths2, wholeThread };
+}
+function undoingThread(taskId2) {
+  return { action: "settle", taskId: taskId2, choices: ["undo"], wholeThread: true };
 }
 function guideModel(advice2) {
   return { action: "guide-model", advice: advice2 };
@@ -143,7 +149,10 @@ function toBridgeError(error) {
 
 // src/base/files.ts
 import {
+  closeSync,
+  fsyncSync,
   lstatSync,
+  openSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -151,6 +160,7 @@ import {
   statSync,
   writeFileSync
 } from "node:fs";
+import { dirname } from "node:path";
 var PRIVATE_FOLDER = { recursive: true, mode: 448 };
 function unlessMissing(read3) {
   try {
@@ -171,6 +181,10 @@ function isFolder(path2) {
 }
 function stampOf({ ino, size, mtimeMs, ctimeMs }) {
   return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+}
+function folderIdOf(path2) {
+  const stats = unlessThrows(() => statSync(path2));
+  return stats?.birthtimeMs ? `${stats.ino}:${stats.birthtimeMs}` : void 0;
 }
 function namesIn(folder) {
   return unlessMissing(() => readdirSync(folder)) ?? [];
@@ -239,15 +253,27 @@ function renameOver(from, to, platform = process.platform, rename = renameSync) 
     }
   }
 }
+function flush(path2) {
+  const file = openSync(path2, process.platform === "win32" ? "r+" : "r");
+  try {
+    fsyncSync(file);
+  } catch (error) {
+    if (!["EINVAL", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) throw error;
+  } finally {
+    closeSync(file);
+  }
+}
 function writeAtomic(path2, data, mode = 384) {
   const temporary = `${path2}.${process.pid}.tmp`;
   try {
     writeFileSync(temporary, data, { mode });
+    flush(temporary);
     renameOver(temporary, path2);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
   }
+  unlessThrows(() => flush(dirname(path2)));
 }
 
 // src/base/limits.ts
@@ -430,7 +456,7 @@ function object(shape) {
 
 // src/workspace/denials.ts
 import { readdirSync as readdirSync4 } from "node:fs";
-import { join as join4, sep as sep3 } from "node:path";
+import { join as join5, sep as sep3 } from "node:path";
 
 // src/base/pace.ts
 import { setImmediate } from "node:timers/promises";
@@ -499,12 +525,12 @@ import {
   writeFileSync as writeFileSync2
 } from "node:fs";
 import { rm } from "node:fs/promises";
-import { basename, dirname as dirname2, join as join3, posix as posix2, resolve, sep as sep2 } from "node:path";
+import { basename as basename2, dirname as dirname4, join as join4, posix as posix2, resolve, sep as sep2 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // src/workspace/scratch/known.ts
 import { existsSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { dirname as dirname2, join, sep } from "node:path";
 var TOOLCHAINS = {
   "Node.js": {
     manifests: ["package.json"],
@@ -544,7 +570,7 @@ function isPackage(folder) {
 }
 function hasKnownName(path2) {
   return Object.values(TOOLCHAINS).some(
-    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep + join(name2))) && (!toolchain.needsManifest || isUsedIn(dirname(path2), toolchain))
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep + join(name2))) && (!toolchain.needsManifest || isUsedIn(dirname2(path2), toolchain))
   );
 }
 function candidatesIn(folder, withMissing) {
@@ -557,14 +583,52 @@ function candidatesIn(folder, withMissing) {
   return [...names2].flatMap((name2) => {
     const path2 = join(folder, name2);
     const stats = linkStats(path2);
-    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname(path2));
+    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname2(path2));
     return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
   });
 }
 
 // src/workspace/tree.ts
 import { lstatSync as lstatSync3, readdirSync as readdirSync2, readFileSync as readFileSync2, readlinkSync as readlinkSync2, utimesSync } from "node:fs";
-import { join as join2, posix } from "node:path";
+import { join as join3, posix } from "node:path";
+
+// src/workspace/spelling.ts
+import { basename, dirname as dirname3, join as join2 } from "node:path";
+function folded(name2) {
+  return name2.normalize().toLowerCase();
+}
+function answersToOtherCase(path2) {
+  const name2 = basename(path2);
+  const other = name2.replace(
+    /[a-z]/i,
+    (letter) => letter < "a" ? letter.toLowerCase() : letter.toUpperCase()
+  );
+  if (other === name2) return new RegExp("\\p{Cased}", "u").test(name2) ? true : void 0;
+  return !!unlessThrows(() => linkStats(join2(dirname3(path2), other)));
+}
+var Spellings = class {
+  /** Null for a folder that heeds case. */
+  listings = /* @__PURE__ */ new Map();
+  /** The name that the disk has for an entry which was found at `path`. */
+  nameOf(path2) {
+    const folder = dirname3(path2);
+    const name2 = basename(path2);
+    const known = this.listings.get(folder);
+    if (known === null || known?.has(name2.normalize())) return name2;
+    const mayIgnoreCase = !!known || answersToOtherCase(path2);
+    if (mayIgnoreCase === false) this.listings.set(folder, null);
+    if (!mayIgnoreCase) return name2;
+    const names2 = (unlessThrows(() => namesIn(folder)) ?? []).map((each) => each.normalize());
+    this.listings.set(folder, new Set(names2));
+    if (names2.includes(name2.normalize())) return name2;
+    return names2.find((each) => folded(each) === folded(name2)) ?? name2;
+  }
+  isExact(path2) {
+    return this.nameOf(path2) === basename(path2);
+  }
+};
+
+// src/workspace/tree.ts
 var SMALL_FOLDER_ENTRIES = 1e3;
 var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
 function ifReadable(read3) {
@@ -582,13 +646,14 @@ var Tree = class {
   }
   root;
   folders = /* @__PURE__ */ new Map([[".", true]]);
+  spellings = new Spellings();
   absolute(path2) {
-    return join2(this.root, path2);
+    return join3(this.root, path2);
   }
   isFolder(path2) {
     let answer = this.folders.get(path2);
     if (answer === void 0) {
-      answer = this.isFolder(posix.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory();
+      answer = this.isFolder(posix.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory() && this.spellings.isExact(this.absolute(path2));
       this.folders.set(path2, answer);
     }
     return answer;
@@ -597,8 +662,16 @@ var Tree = class {
   info(path2) {
     const stats = this.isFolder(posix.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
+    if (!this.spellings.isExact(this.absolute(path2))) return null;
     const stamp2 = stampOf(stats);
     return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
+  }
+  /** What the disk would take for `path`, or for a folder above it, though its case differs. */
+  namesakeOf(path2) {
+    const entry2 = [path2, ...foldersAbove(path2)].findLast((each) => !this.isFolder(each));
+    if (!entry2 || !ifReadable(() => linkStats(this.absolute(entry2)))) return void 0;
+    const found = posix.join(posix.dirname(entry2), this.spellings.nameOf(this.absolute(entry2)));
+    return found === entry2 ? void 0 : found;
   }
   /** A link's bytes are its target. */
   bytes(path2, { kind }) {
@@ -664,10 +737,10 @@ var INSTALL_STATE = [
   ".pnpm-workspace-state-v1.json"
 ];
 function isVirtualEnv(folder) {
-  return existsSync2(join3(folder, "pyvenv.cfg"));
+  return existsSync2(join4(folder, "pyvenv.cfg"));
 }
 function isDependencyFolder(folder) {
-  return DEPENDENCY_FOLDERS.includes(basename(folder)) || isVirtualEnv(folder);
+  return DEPENDENCY_FOLDERS.includes(basename2(folder)) || isVirtualEnv(folder);
 }
 var PACKAGE_FORMS = ["linked packages", "linked files", "copies"];
 var Dependencies = class {
@@ -677,7 +750,7 @@ var Dependencies = class {
     this.folder = folder;
     this.form = form;
     this.isDeep = form !== "linked packages";
-    this.isVenv = isVirtualEnv(join3(source, folder));
+    this.isVenv = isVirtualEnv(join4(source, folder));
   }
   source;
   copy;
@@ -688,25 +761,25 @@ var Dependencies = class {
   /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
   async replace() {
     if (!new Tree(this.copy).isFolder(posix2.dirname(this.folder))) return;
-    await rm(join3(this.copy, this.folder), { recursive: true, force: true });
+    await rm(join4(this.copy, this.folder), { recursive: true, force: true });
     await this.provide();
   }
   async provide(inner = ".") {
-    const here = join3(this.folder, inner);
-    mkdirSync(join3(this.copy, here), { recursive: true });
-    const entries = readdirSync3(join3(this.source, here), { withFileTypes: true });
+    const here = join4(this.folder, inner);
+    mkdirSync(join4(this.copy, here), { recursive: true });
+    const entries = readdirSync3(join4(this.source, here), { withFileTypes: true });
     for await (const entry2 of paced(entries)) {
       const path2 = posix2.join(inner, entry2.name);
-      const original = join3(this.source, here, entry2.name);
-      const target = join3(this.copy, here, entry2.name);
+      const original = join4(this.source, here, entry2.name);
+      const target = join4(this.copy, here, entry2.name);
       if (entry2.isSymbolicLink()) link(this.targetOfLink(original), target, original);
       else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
       else if (entry2.isFile()) this.provideFile(path2, original, target);
     }
   }
   async provideFolder(path2, original, target) {
-    if (hasKnownName(original) && basename(dirname2(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join3(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    if (hasKnownName(original) && basename2(dirname4(original)) === "node_modules") return;
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join4(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
     if (this.isDeep || isFrame) await this.provide(path2);
     else link(original, target, original);
   }
@@ -732,16 +805,16 @@ var Dependencies = class {
   /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
   targetOfLink(original) {
     const written = readlinkSync3(original);
-    const next = resolve(dirname2(original), written);
-    const staysInFolder = isInside(join3(this.source, this.folder), next);
+    const next = resolve(dirname4(original), written);
+    const staysInFolder = isInside(join4(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
     const real = existsSync2(original) ? realPath(original) : next;
     if (!isInside(this.source, real)) return this.isVenv ? next : original;
     const path2 = relativePath(this.source, real);
     const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync2(join3(this.copy, path2));
-    return isCopied ? join3(this.copy, path2) : original;
+    const isCopied = isPackage2 ? this.isDeep : existsSync2(join4(this.copy, path2));
+    return isCopied ? join4(this.copy, path2) : original;
   }
 };
 function replacePath(text2, from, to) {
@@ -767,7 +840,7 @@ function denyRule(by, text2, folder, pattern) {
   while (names2.at(-1) === "**") names2.pop();
   const firstWild = names2.findIndex((name2) => WILDCARD.test(name2));
   const plain = names2.splice(0, firstWild < 0 ? names2.length : firstWild);
-  const base = join4(folder, ...plain);
+  const base = join5(folder, ...plain);
   return { by, text: text2, base: unlessThrows(() => realPath(base)) ?? base, glob: names2.join("/") };
 }
 function patternOf(glob) {
@@ -815,7 +888,7 @@ var Denials = class {
     const { found, isComplete } = inProject.length > 0 ? await this.search() : { found: [], isComplete: true };
     const candidates = [
       ...rules.filter(({ glob }) => !glob).map(({ base }) => base),
-      ...globs.flatMap(({ base }) => entriesOf(base).map(({ name: name2 }) => join4(base, name2))),
+      ...globs.flatMap(({ base }) => entriesOf(base).map(({ name: name2 }) => join5(base, name2))),
       ...found
     ];
     const denied2 = /* @__PURE__ */ new Map();
@@ -837,7 +910,7 @@ var Denials = class {
     for await (const folder of paced(folders)) {
       for (const entry2 of entriesOf(folder)) {
         if (++seen > MAX_ENTRIES) return { found, isComplete: false };
-        const path2 = join4(folder, entry2.name);
+        const path2 = join5(folder, entry2.name);
         if (this.rules.some(({ matches }) => matches(path2))) found.push(path2);
         else if (entry2.isDirectory() && entry2.name !== ".git" && !isDependencyFolder(path2))
           folders.push(path2);
@@ -849,14 +922,14 @@ var Denials = class {
 
 // src/agents/claude/login.ts
 import { homedir as homedir2 } from "node:os";
-import { join as join6 } from "node:path";
+import { join as join7 } from "node:path";
 
 // src/base/config.ts
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join as join5, resolve as resolve2 } from "node:path";
+import { delimiter, isAbsolute, join as join6, resolve as resolve2 } from "node:path";
 
 // src/base/product.ts
-import { dirname as dirname3 } from "node:path";
+import { dirname as dirname5 } from "node:path";
 import { fileURLToPath } from "node:url";
 
 // .claude-plugin/plugin.json
@@ -874,8 +947,8 @@ var plugin_default = {
 var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
-var PLUGIN_DIR = dirname3(SERVER_PATH);
-var BUILD_ID = "5CsSP02Lajo";
+var PLUGIN_DIR = dirname5(SERVER_PATH);
+var BUILD_ID = "zIoT9XQGtZA";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -1042,7 +1115,7 @@ function textLayer(names2, values) {
   return layer;
 }
 function configFileIn(home) {
-  return join5(home, "config.json");
+  return join6(home, "config.json");
 }
 function readConfigFile(home) {
   const path2 = configFileIn(home);
@@ -1050,10 +1123,10 @@ function readConfigFile(home) {
   return parseFrom(path2, () => {
     const config = configSchema.parse(stored2, "");
     const paths2 = [config.projectDir, config.auditLog, ...config.allowedRoots ?? []];
-    const relative4 = paths2.find(
+    const relative5 = paths2.find(
       (entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2))
     );
-    if (relative4) throw invalid(`"${relative4}" is relative.`, "Use an absolute path.");
+    if (relative5) throw invalid(`"${relative5}" is relative.`, "Use an absolute path.");
     return config;
   });
 }
@@ -1069,9 +1142,9 @@ function intersectPolicies(layers) {
     maxDepth: depths.length > 0 ? Math.min(...depths) : 3
   };
 }
-function resolveSettings(env, layers, warnings = []) {
+function resolveSettings(env, layers, warnings = [], stored2 = readConfigFile(bridgeHome(env))) {
   const home = bridgeHome(env);
-  const { projectDir: sharedProjectDir, ...file } = readConfigFile(home);
+  const { projectDir: sharedProjectDir, ...file } = stored2;
   const merged2 = Object.assign({}, file, ...layers);
   const expanded = (value) => setValue(value) && expandHome(value ?? "");
   return {
@@ -1083,7 +1156,7 @@ function resolveSettings(env, layers, warnings = []) {
     maxBackgroundTasks: 16,
     ...merged2,
     home,
-    codexHome: settingPath(env.CODEX_HOME) ?? join5(homedir(), ".codex"),
+    codexHome: settingPath(env.CODEX_HOME) ?? join6(homedir(), ".codex"),
     codexCommand: expanded(merged2.codexCommand),
     claudeCommand: expanded(merged2.claudeCommand),
     projectDir: settingPath(merged2.projectDir),
@@ -1381,40 +1454,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve27) => {
+  return new Promise((resolve28) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve27();
+      resolve28();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve27 = () => {
+  let resolve28 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve27, reject2] = settlers;
+    [resolve28, reject2] = settlers;
   });
-  return { promise, resolve: resolve27, reject: reject2 };
+  return { promise, resolve: resolve28, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve27) => {
-    const timer = setTimeout(resolve27, ms, false);
+  return new Promise((resolve28) => {
+    const timer = setTimeout(resolve28, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve27(true);
+      resolve28(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve27, reject2) => {
+  return new Promise((resolve28, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve27, reject2).finally(stopListening);
+    promise.then(resolve28, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -1497,8 +1570,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve27 } = deferred();
-    const failToStart = (startError) => resolve27({ code: null, signal: null, startError });
+    const { promise, resolve: resolve28 } = deferred();
+    const failToStart = (startError) => resolve28({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1512,7 +1585,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve27({ code, signal });
+        resolve28({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1629,12 +1702,12 @@ var CARRIED_KEYS = [
   "modelOverrides"
 ];
 function claudeHome(env) {
-  return setValue(env.CLAUDE_CONFIG_DIR) ?? join6(homedir2(), ".claude");
+  return setValue(env.CLAUDE_CONFIG_DIR) ?? join7(homedir2(), ".claude");
 }
 function readUserSettings(env) {
   const moved = setValue(env.CLAUDE_CONFIG_DIR);
   const folder = claudeHome(env);
-  const file = join6(folder, "settings.json");
+  const file = join7(folder, "settings.json");
   const stored2 = readUserJson(file);
   const settings = isObject(stored2) ? stored2 : {};
   const { deny, ask } = isObject(settings.permissions) ? settings.permissions : {};
@@ -1646,8 +1719,8 @@ function readUserSettings(env) {
     refusals: [deny, ask].filter(Array.isArray).flat(),
     secretFiles: [
       file,
-      join6(folder, ".credentials.json"),
-      join6(moved ?? homedir2(), ".claude.json")
+      join7(folder, ".credentials.json"),
+      join7(moved ?? homedir2(), ".claude.json")
     ]
   };
 }
@@ -1681,18 +1754,18 @@ function ruleOf(text2, pattern, top, project) {
   if (pattern.startsWith("//")) return denyRule("claude", text2, parse(project).root, pattern);
   if (pattern.startsWith("~/")) return denyRule("claude", text2, homedir3(), pattern.slice(2));
   if (pattern.startsWith("/")) return denyRule("claude", text2, top, pattern);
-  const relative4 = pattern.replace(/^\.\//, "");
-  const isAtAnyDepth = !relative4.slice(0, -1).includes("/");
-  return denyRule("claude", text2, project, isAtAnyDepth ? `**/${relative4}` : relative4);
+  const relative5 = pattern.replace(/^\.\//, "");
+  const isAtAnyDepth = !relative5.slice(0, -1).includes("/");
+  return denyRule("claude", text2, project, isAtAnyDepth ? `**/${relative5}` : relative5);
 }
 function claudeDenyRules(project) {
   const home = claudeHome(process.env);
   const managed = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
   const sources = [
-    { file: join7(managed, "managed-settings.json"), top: project },
-    { file: join7(home, "settings.json"), top: home },
-    { file: join7(project, ".claude", "settings.json"), top: project },
-    { file: join7(project, ".claude", "settings.local.json"), top: project }
+    { file: join8(managed, "managed-settings.json"), top: project },
+    { file: join8(home, "settings.json"), top: home },
+    { file: join8(project, ".claude", "settings.json"), top: project },
+    { file: join8(project, ".claude", "settings.local.json"), top: project }
   ];
   return sources.flatMap(
     ({ file, top }) => deniedIn(file).flatMap((rule) => {
@@ -1720,7 +1793,7 @@ async function diagnose(name2, check) {
 
 // src/workspace/access.ts
 import { existsSync as existsSync3 } from "node:fs";
-import { join as join8, sep as sep4 } from "node:path";
+import { join as join9, sep as sep4 } from "node:path";
 
 // src/base/stored.ts
 var anyText = text({ allowBlank: true });
@@ -1800,7 +1873,7 @@ function isGranted(access, path2) {
   return mayWrite(access, path2) && !protectedNameIn(access.cwd, path2);
 }
 function protectedPathsOf(folder) {
-  return NEVER_WRITABLE.map((name2) => join8(folder, name2));
+  return NEVER_WRITABLE.map((name2) => join9(folder, name2));
 }
 function writablePathsOf({ writable }) {
   return writable.map(({ path: path2 }) => path2);
@@ -1992,7 +2065,7 @@ function earlyExit(exit, stderr) {
 }
 
 // src/agents/claude/locate.ts
-import { join as join9 } from "node:path";
+import { join as join10 } from "node:path";
 
 // src/base/executables.ts
 import { win32 as win323 } from "node:path";
@@ -2040,8 +2113,8 @@ function shimCommand(shim, machine, depth) {
   const [, nodeFlags = "", quoted = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text2) ?? [];
   const name2 = /^%(\w+)%$/.exec(quoted)?.[1];
   const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text2)?.[1] : quoted;
-  const relative4 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
-  const target = relative4 ? win323.join(win323.dirname(shim), relative4) : written ?? "";
+  const relative5 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
+  const target = relative5 ? win323.join(win323.dirname(shim), relative5) : written ?? "";
   if (!win323.isAbsolute(target) || !machine.file(target)) return void 0;
   if (/\\node\.exe"/i.test(text2)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
   return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
@@ -2134,7 +2207,7 @@ function locateClaude(settings, env) {
   const onPath = findCommand("claude", env);
   if (onPath) return { command: onPath, foundBy: "PATH" };
   const home = homeFolder(env, THIS_MACHINE);
-  const installed = home && commandAt(join9(home, ".local", "bin", "claude"));
+  const installed = home && commandAt(join10(home, ".local", "bin", "claude"));
   if (installed) return { command: installed, foundBy: "native installer" };
   throw unavailable(CLAUDE, "Claude Code was not found on PATH or in ~/.local/bin.");
 }
@@ -2208,7 +2281,7 @@ async function diagnoseClaude(settings, _cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename as basename2, dirname as dirname4, join as join10 } from "node:path";
+import { basename as basename3, dirname as dirname6, join as join11 } from "node:path";
 
 // src/base/json-schema-parts.ts
 import { unescape as percentDecoded } from "node:querystring";
@@ -2275,9 +2348,9 @@ var Definitions = class {
   }
   /** The table, to be put at the root. A map visits what `rewrite` adds while it is walked. */
   table(rewrite) {
-    const table = {};
-    for (const [target, name2] of this.names) table[name2] = rewrite(target);
-    return this.names.size > 0 ? { [this.keyword]: table } : {};
+    const table2 = {};
+    for (const [target, name2] of this.names) table2[name2] = rewrite(target);
+    return this.names.size > 0 ? { [this.keyword]: table2 } : {};
   }
 };
 function closedObject(properties) {
@@ -2356,12 +2429,12 @@ var DEFAULTS = {
   CLAUDE_CODE_EAGER_FLUSH: "1"
 };
 function moreToRead({ access, projectRoot }) {
-  const linked = [...access.readOnly, join10(projectRoot, "node_modules")].filter(
+  const linked = [...access.readOnly, join11(projectRoot, "node_modules")].filter(
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname4(realPath(join10(folder, name2))));
-    return originals.filter((original) => basename2(original) === basename2(folder));
+    const originals = namesIn(folder).map((name2) => dirname6(realPath(join11(folder, name2))));
+    return originals.filter((original) => basename3(original) === basename3(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
     (folder) => !isInside(access.cwd, folder)
@@ -2381,12 +2454,12 @@ async function planLaunch(turn, signal) {
   const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
-  const settingsFile = join10(turn.privateFolder, "claude-settings.json");
+  const settingsFile = join11(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(access, !obstacle, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name2, text2) => {
     if (text2 === void 0) return void 0;
-    const path2 = join10(turn.privateFolder, name2);
+    const path2 = join11(turn.privateFolder, name2);
     files.push([path2, text2]);
     return path2;
   };
@@ -3253,7 +3326,7 @@ var claudeAgent = {
     readsAll: true,
     isLoadedByAgent: false
   }),
-  homes: () => [join11(homedir5(), ".claude"), resolve4(claudeHome(process.env))],
+  homes: () => [join12(homedir5(), ".claude"), resolve4(claudeHome(process.env))],
   denyRules: (_settings, projectRoot) => claudeDenyRules(projectRoot),
   hasSandbox: () => true,
   vet(_access, tuning) {
@@ -3271,7 +3344,7 @@ var claudeAgent = {
 import { homedir as homedir7 } from "node:os";
 
 // src/agents/codex/caller.ts
-import { dirname as dirname5, parse as parse2, resolve as resolve5 } from "node:path";
+import { dirname as dirname7, parse as parse2, resolve as resolve5 } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var TURN_METADATA = "x-codex-turn-metadata";
 function callersFolder(state) {
@@ -3293,10 +3366,10 @@ function exactLimit(state) {
   for (const { access, path: path2 } of files?.entries ?? []) {
     if (path2.pattern)
       patternFolders.push(realPath(resolve5(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
-    const named = pathOf(path2, cwd);
-    if (!named || targetStats(dirname5(named))?.isFile()) continue;
-    if (access === "write") limit.writable.push(asWritable(named));
-    else if (named !== parse2(cwd).root) limit.readOnly.push(realPath(named));
+    const named2 = pathOf(path2, cwd);
+    if (!named2 || targetStats(dirname7(named2))?.isFile()) continue;
+    if (access === "write") limit.writable.push(asWritable(named2));
+    else if (named2 !== parse2(cwd).root) limit.readOnly.push(realPath(named2));
   }
   const writable = limit.writable.filter(({ path: path2 }) => !isInsideAny(patternFolders, path2));
   return { ...limit, writable, readOnly: [...limit.readOnly, ...patternFolders] };
@@ -3320,10 +3393,10 @@ function callingCodex(meta) {
 
 // src/agents/codex/deny-rules.ts
 import { homedir as homedir6 } from "node:os";
-import { isAbsolute as isAbsolute2, join as join13, parse as parse3, sep as sep5 } from "node:path";
+import { isAbsolute as isAbsolute2, join as join14, parse as parse3, sep as sep5 } from "node:path";
 
 // src/agents/codex/user-config.ts
-import { join as join12, resolve as resolve6 } from "node:path";
+import { join as join13, resolve as resolve6 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -3367,10 +3440,10 @@ var Cursor = class {
     return value;
   }
   /** Reads what follows a backslash: a code point in hex, or a key of `named`. */
-  escaped(named) {
+  escaped(named2) {
     const hex = this.take(/x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y);
     if (hex) return String.fromCodePoint(Number.parseInt(hex.slice(1), 16));
-    return named[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
+    return named2[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
   }
 };
 
@@ -3414,12 +3487,12 @@ var TomlReader = class extends Cursor {
   }
   tableAt(parent, key) {
     parent[key] ??= newTable();
-    const table = Array.isArray(parent[key]) ? parent[key].at(-1) : parent[key];
-    return isObject(table) ? table : this.fail("a key is given twice");
+    const table2 = Array.isArray(parent[key]) ? parent[key].at(-1) : parent[key];
+    return isObject(table2) ? table2 : this.fail("a key is given twice");
   }
-  dottedKey(table) {
+  dottedKey(table2) {
     const names2 = [];
-    for (let parent = table; ; ) {
+    for (let parent = table2; ; ) {
       this.take(SPACES);
       const key = this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
       this.take(SPACES);
@@ -3428,8 +3501,8 @@ var TomlReader = class extends Cursor {
       parent = this.tableAt(parent, key);
     }
   }
-  assignment(table) {
-    const { parent, key, names: names2 } = this.dottedKey(table);
+  assignment(table2) {
+    const { parent, key, names: names2 } = this.dottedKey(table2);
     if (!this.take(/=[ \t]*/y)) this.fail('the line is not "key = value"');
     if (key in parent) this.fail("a key is given twice");
     parent[key] = this.nested(() => this.value());
@@ -3442,9 +3515,9 @@ var TomlReader = class extends Cursor {
       return items;
     }
     if (this.take(/\{/y)) {
-      const table = newTable();
-      this.eachUntil(/}/y, () => this.assignment(table));
-      return table;
+      const table2 = newTable();
+      this.eachUntil(/}/y, () => this.assignment(table2));
+      return table2;
     }
     const flag2 = this.take(/true|false/y);
     if (flag2) return flag2 === "true";
@@ -3505,7 +3578,7 @@ function formatToml(value) {
 
 // src/agents/codex/user-config.ts
 function readUserConfig(folder, name2 = "config.toml") {
-  return unlessThrows(() => parseToml(readText(join12(folder, name2)) ?? "")) ?? {};
+  return unlessThrows(() => parseToml(readText(join13(folder, name2)) ?? "")) ?? {};
 }
 function writableRootsIn(codexHome) {
   const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
@@ -3520,7 +3593,7 @@ function codexRuleFiles(codexHome) {
   };
 }
 function dotEnvOf(codexHome) {
-  return join12(codexHome, ".env");
+  return join13(codexHome, ".env");
 }
 function missingProviderKey(config, codexHome, env) {
   const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
@@ -3538,10 +3611,10 @@ function providerKeyFix(name2, codexHome) {
 }
 
 // src/agents/codex/deny-rules.ts
-var SYSTEM_FOLDER = process.platform === "win32" ? join13(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+var SYSTEM_FOLDER = process.platform === "win32" ? join14(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
 var IN_PROJECT = [":workspace_roots", ":project_roots"];
-function tableAt(table, ...keys) {
-  const found = keys.reduce((inner, key) => isObject(inner) ? inner[key] : void 0, table);
+function tableAt(table2, ...keys) {
+  const found = keys.reduce((inner, key) => isObject(inner) ? inner[key] : void 0, table2);
   return isObject(found) ? found : {};
 }
 function textsOf(list2) {
@@ -3574,7 +3647,7 @@ function rulesFor(scope, below2, folders) {
 function codexDenyRules(codexHome, folders) {
   const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
   const own = [managed, readUserConfig(SYSTEM_FOLDER), readUserConfig(codexHome)];
-  const withProject = [...own, ...folders.map((folder) => readUserConfig(join13(folder, ".codex")))];
+  const withProject = [...own, ...folders.map((folder) => readUserConfig(join14(folder, ".codex")))];
   const ofProfiles = [own, withProject].flatMap((layers) => {
     const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
     const latest = new Map(
@@ -3661,8 +3734,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve27, reject2) => {
-      this.pending.set(id, { resolve: resolve27, reject: reject2 });
+    return new Promise((resolve28, reject2) => {
+      this.pending.set(id, { resolve: resolve28, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -3866,7 +3939,7 @@ var CodexRefusal = class extends BridgeError {
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join14 } from "node:path";
+import { delimiter as delimiter2, join as join15 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -3896,15 +3969,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join59 } = pathsOf(machine);
+  const { join: join70 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join59(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join70(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join59(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join59(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join59(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+    ...packages.map((name2) => join70(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join70(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join70(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -3941,7 +4014,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync2(join14(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync2(join15(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -3950,7 +4023,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
-  const launcher = result.code === 0 && folder && join14(folder, "codex");
+  const launcher = result.code === 0 && folder && join15(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -4070,7 +4143,7 @@ function stoppedByHook(event, reason) {
 // src/agents/codex/profile.ts
 import { writeFileSync as writeFileSync4 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename as basename3, dirname as dirname6, isAbsolute as isAbsolute3, join as join15 } from "node:path";
+import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute3, join as join16 } from "node:path";
 var READ_ONLY = ":read-only";
 var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
 var UNGUARDED = Object.fromEntries([".", ...GUARDED_BELOW].map((name2) => [name2, "write"]));
@@ -4082,7 +4155,7 @@ function vetGrant(writable, codexHome) {
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join15(path2, name2)));
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join16(path2, name2)));
   const link2 = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
   if (link2) {
     throw invalid(
@@ -4090,8 +4163,8 @@ function vetGrant(writable, codexHome) {
       "Grant the files and folders beside it instead, or make it a real folder with links inside."
     );
   }
-  const folder = join15(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join15(folder, name2)) ?? "");
+  const folder = join16(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join16(folder, name2)) ?? "");
   if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: "allow_rules", message }];
@@ -4146,8 +4219,8 @@ function profileArgs(...profiles) {
 function makeStandIns(access) {
   if (process.platform !== "linux" || unreadablePathsOf(access).every(isFolder)) return;
   for (const path2 of carveOuts(access, [])) {
-    const isMadeByCodex = GUARDED_BELOW.includes(basename3(path2));
-    if (!isMadeByCodex && !linkStats(path2) && isFolder(dirname6(path2)))
+    const isMadeByCodex = GUARDED_BELOW.includes(basename4(path2));
+    if (!isMadeByCodex && !linkStats(path2) && isFolder(dirname8(path2)))
       writeFileSync4(path2, "", { flag: "a" });
   }
 }
@@ -4596,8 +4669,8 @@ var AppEvents = class {
     if (method === "item/completed") this.itemCompleted(item, isOurs);
     if (method === "account/rateLimits/updated") reporter.limited(notice.rateLimits);
     if (method === "thread/tokenUsage/updated" && this.runningTurns.has(threadId)) {
-      const { total, last } = tokenUsage;
-      reporter.counted(threadId, total.totalTokens, last.inputTokens, last.outputTokens);
+      const { total: total2, last } = tokenUsage;
+      reporter.counted(threadId, total2.totalTokens, last.inputTokens, last.outputTokens);
     }
     if (!isOurs) return;
     if (method === "item/agentMessage/delta") reporter.writing(notice.delta);
@@ -4751,7 +4824,7 @@ async function preflight(codex, turn, emit) {
     ...servers.map(([name2]) => `mcp_servers.${name2}.env`)
   ];
   const chain = tables.flatMap(
-    (table) => Object.entries(turn.chain).map(([name2, value]) => [`${table}.${name2}`, value])
+    (table2) => Object.entries(turn.chain).map(([name2, value]) => [`${table2}.${name2}`, value])
   );
   const forCommands = Object.entries(turn.commandEnv).map(([name2, value]) => [
     `shell_environment_policy.set.${name2}`,
@@ -5254,7 +5327,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
 }
 
 // src/agents/codex/mcp-server.ts
-import { dirname as dirname7 } from "node:path";
+import { dirname as dirname9 } from "node:path";
 
 // src/agents/codex/mcp-events.ts
 var UNANSWERABLE = /* @__PURE__ */ new Set(["elicitation_request", "request_user_input", "request_permissions"]);
@@ -5366,13 +5439,13 @@ var McpEvents = class {
 
 // src/agents/codex/sub-agent-files.ts
 import { readdirSync as readdirSync6 } from "node:fs";
-import { join as join16 } from "node:path";
+import { join as join17 } from "node:path";
 var POLL_MS2 = 200;
 function findFile(codexHome, threadId) {
-  const folder = join16(codexHome, "sessions");
+  const folder = join17(codexHome, "sessions");
   const names2 = unlessMissing(() => readdirSync6(folder, { recursive: true, encoding: "utf8" }));
   const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
-  return name2 && join16(folder, name2);
+  return name2 && join17(folder, name2);
 }
 function ownEventsIn(file) {
   const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
@@ -5402,8 +5475,8 @@ async function awaitSubAgents(codex, codexHome, threadIds, reporter) {
     for (const { type, info, item } of events) {
       if (item?.agent_thread_id && item.kind === "started") threadIds.add(item.agent_thread_id);
       if (type !== "token_count" || !info) continue;
-      const { total_token_usage: total, last_token_usage: last } = info;
-      reporter.counted(threadId, total.total_tokens, last.input_tokens, last.output_tokens);
+      const { total_token_usage: total2, last_token_usage: last } = info;
+      reporter.counted(threadId, total2.total_tokens, last.input_tokens, last.output_tokens);
     }
     if (!isLate) continue;
     const answer = events.findLast(({ type }) => type === "task_complete")?.last_agent_message;
@@ -5425,7 +5498,7 @@ function skillText({ name: name2, path: path2 }) {
   return `<skill>
 <name>${name2}</name>
 <path>${path2}</path>
-Its files are in ${dirname7(path2)}.
+Its files are in ${dirname9(path2)}.
 ${text2}
 </skill>`;
 }
@@ -5726,7 +5799,13 @@ function forModels(step) {
     case "diff":
       return callOf("get_bridge_task", id, 'detail "diff"');
     case "settle":
-      return callOf("settle_bridge_task", id, `action "${step.choices.join('" or "')}"`);
+      return callOf(
+        "settle_bridge_task",
+        id,
+        `action "${step.choices.join('" or "')}"`,
+        step.paths && (step.paths.length > 0 ? `paths ${JSON.stringify(step.paths)}` : "paths"),
+        step.wholeThread ? "wholeThread true" : void 0
+      );
     case "continue":
       return `continue_${step.agent}_task`;
     case "option":
@@ -5758,6 +5837,14 @@ var FLAG_OF = {
 function command(words2) {
   return `"codex-bridge ${words2}"`;
 }
+function shellWord(path2) {
+  const word2 = path2.startsWith("-") ? `./${path2}` : path2;
+  return /^[\w./-]+$/.test(word2) ? word2 : `'${word2.replaceAll("'", "'\\''")}'`;
+}
+function extentOf({ paths: paths2, wholeThread }) {
+  const named2 = paths2?.length === 0 ? ["PATH…"] : (paths2 ?? []).map(shellWord);
+  return wholeThread ? ["--whole-thread", ...named2] : named2;
+}
 function forTerminal(step) {
   const id = "taskId" in step && step.taskId || "ID";
   switch (step.action) {
@@ -5775,7 +5862,7 @@ function forTerminal(step) {
     case "diff":
       return command(`show ${id} --diff`);
     case "settle":
-      return step.choices.map((choice2) => command(`${choice2} ${id}`)).join(" or ");
+      return step.choices.map((choice2) => command([choice2, id, ...extentOf(step)].join(" "))).join(" or ");
     case "continue":
       return command(`run --agent ${step.agent} --thread ${step.threadId} TASK`);
     case "option":
@@ -5816,7 +5903,7 @@ import { isAbsolute as isAbsolute5 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync4, mkdirSync as mkdirSync3, readdirSync as readdirSync7, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
-import { basename as basename4, delimiter as delimiter3, dirname as dirname8, isAbsolute as isAbsolute4, join as join17 } from "node:path";
+import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join18 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -5834,35 +5921,35 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join17(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join18(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync3(from).isDirectory()) {
-    for (const name2 of readdirSync7(from)) copy(join17(from, name2), join17(to, name2));
+    for (const name2 of readdirSync7(from)) copy(join18(from, name2), join18(to, name2));
     return;
   }
-  mkdirSync3(dirname8(to), PRIVATE_FOLDER);
+  mkdirSync3(dirname10(to), PRIVATE_FOLDER);
   writeAtomic(to, readFileSync7(from));
 }
 function lastingRoot(home) {
-  const root = dirname8(dirname8(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join17(root, "plugins", NAME) && existsSync4(join17(root, MARKETPLACE_FILE));
+  const root = dirname10(dirname10(PLUGIN_DIR));
+  const isPackage2 = PLUGIN_DIR === join18(root, "plugins", NAME) && existsSync4(join18(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join17(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync4(join17(PLUGIN_DIR, name2)))) {
-    copy(join17(PLUGIN_DIR, part), join17(kept2, "plugins", NAME, part));
+  const kept2 = join18(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync4(join18(PLUGIN_DIR, name2)))) {
+    copy(join18(PLUGIN_DIR, part), join18(kept2, "plugins", NAME, part));
   }
-  mkdirSync3(dirname8(join17(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join17(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync3(dirname10(join18(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join18(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join17(root, "plugins", NAME, "server.mjs");
+  return join18(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -5871,8 +5958,8 @@ function lastingFolders(env) {
     (folder) => isAbsolute4(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename4(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join17(folder, name2)), program];
+function lastingPath(program, env, name2 = basename5(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join18(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -5964,7 +6051,7 @@ function existingFolder(path2, flag2, env) {
 // src/setup/claude-code.ts
 import { existsSync as existsSync6, mkdtempSync, rmSync as rmSync3 } from "node:fs";
 import { homedir as homedir8, tmpdir as tmpdir2 } from "node:os";
-import { join as join18 } from "node:path";
+import { join as join19 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -6117,7 +6204,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join18(claudeHome(env), ...path2));
+  return readUserJson(join19(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -6129,7 +6216,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync(join18(tmpdir2(), "codex-bridge-setup-"));
+  const empty = mkdtempSync(join19(tmpdir2(), "codex-bridge-setup-"));
   return work(empty).finally(() => rmSync3(empty, { recursive: true, force: true }));
 }
 function describe3({ scope, folder }) {
@@ -6159,7 +6246,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe3(target)}) from ${source}`
     );
-    const server = join18(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join19(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync6(source)) {
       console.log(
@@ -6214,7 +6301,7 @@ async function uninstallClaude(claude, target, env) {
 
 // src/setup/codex.ts
 import { mkdirSync as mkdirSync5 } from "node:fs";
-import { join as join20 } from "node:path";
+import { join as join21 } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 // src/tools/options.ts
@@ -6234,6 +6321,7 @@ var imageSize = {
   }
 };
 var RUN_OPTIONS = {
+  label: optional(text({ max: 80 }), "A short name, for lists."),
   cwd: optional(word(), "Working folder. Default: the project."),
   model: optional(word({ max: 200 }), "Default: the user's own."),
   effort: optional(word({ max: 200 }), "Reasoning effort. Default: the user's own."),
@@ -6396,7 +6484,7 @@ function ccBridgeLayer(env, agent) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync2, chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
-import { basename as basename5, dirname as dirname9, join as join19 } from "node:path";
+import { basename as basename6, dirname as dirname11, join as join20 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -6412,14 +6500,14 @@ function mayWrite2(path2) {
 }
 function readOnlyPartOf(path2) {
   const target = realPath(path2);
-  return [target, dirname9(target), dirname9(path2)].find((part) => !mayWrite2(part));
+  return [target, dirname11(target), dirname11(path2)].find((part) => !mayWrite2(part));
 }
 function cannotChange(path2, readOnlyPart, next) {
   const reason = readOnlyPart === path2 ? "it" : readOnlyPart;
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname9(path2)).filter((name2) => name2.startsWith(`${basename5(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join19(dirname9(path2), name2));
+  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join20(dirname11(path2), name2));
 }
 function replaceFile(path2, text2) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -6429,7 +6517,7 @@ function replaceFile(path2, text2) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync4(dirname9(target), PRIVATE_FOLDER);
+  mkdirSync4(dirname11(target), PRIVATE_FOLDER);
   writeAtomic(target, text2, mode);
   chmodSync(target, mode);
 }
@@ -6459,9 +6547,9 @@ function jsonLike(model, value) {
 function isUnder(statement, key) {
   return key.every((name2, index) => statement.key[index] === name2);
 }
-function headerOf(text2, table) {
+function headerOf(text2, table2) {
   return statementsIn(text2).find(
-    (each) => each.isHeader && each.key.length === table.length && isUnder(each, table)
+    (each) => each.isHeader && each.key.length === table2.length && isUnder(each, table2)
   );
 }
 function without2(text2, key) {
@@ -6473,18 +6561,18 @@ function without2(text2, key) {
     return before.replace(isHeader ? /(\r?\n){1,2}$/ : /\r?\n$/, "") + after;
   }, text2);
 }
-function withValues(text2, table, values) {
+function withValues(text2, table2, values) {
   const newline = lineEndingOf(text2);
   const lines = Object.entries(values).map(
     ([name2, value]) => `${newline}${name2} = ${formatToml(value)}`
   );
   const rest = Object.keys(values).reduce(
-    (result, name2) => without2(result, [...table, name2]),
+    (result, name2) => without2(result, [...table2, name2]),
     text2
   );
-  const header = headerOf(rest, table);
+  const header = headerOf(rest, table2);
   if (header) return rest.slice(0, header.end) + lines.join("") + rest.slice(header.end);
-  const block = `[${table.join(".")}]${lines.join("")}`;
+  const block = `[${table2.join(".")}]${lines.join("")}`;
   if (/^\uFEFF?$/.test(rest)) return rest + block + newline;
   const end = rest.search(/(\r?\n)?$/);
   return rest.slice(0, end) + newline + newline + block + rest.slice(end);
@@ -6503,7 +6591,7 @@ var FORWARDED = [
   ...CC_BRIDGE_VARIABLES
 ];
 function codexConfigPath(settings) {
-  return join20(settings.codexHome, "config.toml");
+  return join21(settings.codexHome, "config.toml");
 }
 function mentionsBridge(text2) {
   return statementsIn(text2).some((statement) => isUnder(statement, TABLE));
@@ -6609,7 +6697,7 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter4, dirname as dirname10, parse as parse4, resolve as resolve9 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname12, parse as parse4, resolve as resolve9 } from "node:path";
 
 // src/setup/desktop-config.ts
 import { homedir as homedir9 } from "node:os";
@@ -6633,11 +6721,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname32, join: join59 } = pathsOf(machine);
+  const { dirname: dirname35, join: join70 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname32(folder)).includes("Claude")
+    (folder) => machine.list(dirname35(folder)).includes("Claude")
   );
-  return folders.map((folder) => join59(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join70(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -6682,9 +6770,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir10 } from "node:os";
-import { join as join21 } from "node:path";
+import { join as join22 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join21(homedir10(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join22(homedir10(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -6705,7 +6793,7 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname10(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname12(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
@@ -6756,11 +6844,11 @@ function uninstallDesktop(paths2) {
 }
 
 // src/setup/stored-settings.ts
-import { delimiter as delimiter5, dirname as dirname11 } from "node:path";
+import { delimiter as delimiter5, dirname as dirname13 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
-  existingFolder(dirname11(file), "--audit-log", env);
+  existingFolder(dirname13(file), "--audit-log", env);
   if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -7003,9 +7091,36 @@ function withWarning(result, warning) {
 
 // src/tasks/store.ts
 import { createHash } from "node:crypto";
-import { existsSync as existsSync8, mkdirSync as mkdirSync6, writeFileSync as writeFileSync5 } from "node:fs";
-import { rm as rm2 } from "node:fs/promises";
-import { join as join22 } from "node:path";
+import { existsSync as existsSync8, mkdirSync as mkdirSync6, renameSync as renameSync2, writeFileSync as writeFileSync5 } from "node:fs";
+import { join as join24 } from "node:path";
+
+// src/base/removal.ts
+import { chmodSync as chmodSync2 } from "node:fs";
+import { chmod, readdir, rm as rm2 } from "node:fs/promises";
+import { join as join23 } from "node:path";
+var WHOLE2 = { recursive: true, force: true, maxRetries: 3 };
+function makeWritable(folder) {
+  const stats = linkStats(folder);
+  if (stats?.isDirectory()) chmodSync2(folder, stats.mode | 448);
+}
+async function openFolders(folder) {
+  await chmod(folder, 448);
+  for (const entry2 of await readdir(folder, { withFileTypes: true })) {
+    if (entry2.isDirectory()) await openFolders(join23(folder, entry2.name));
+  }
+}
+async function removeTree(path2) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await rm2(path2, WHOLE2);
+    } catch (error) {
+      const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
+      if (!isClosed || attempt === 4 || !linkStats(path2)?.isDirectory()) throw error;
+      await openFolders(path2).catch(() => {
+      });
+    }
+  }
+}
 
 // src/tasks/record.ts
 var FORMAT = 1;
@@ -7048,6 +7163,7 @@ var recordSchema = stored({
   owner: processIdSchema,
   inWorker: withDefault(flag(), false),
   cwd: anyText,
+  folderId: optional(anyText),
   worktreeId: optional(taskIdSchema),
   thread: threadDefaultsSchema,
   callerData: optional(anyObject()),
@@ -7062,6 +7178,9 @@ function parseRecord(value) {
 function newestFirst(one, other) {
   return one.createdAt < other.createdAt ? 1 : -1;
 }
+function holderOf({ taskId: taskId2, worktreeId }) {
+  return worktreeId ?? taskId2;
+}
 
 // src/tasks/store.ts
 var TASK_FILES = {
@@ -7069,13 +7188,19 @@ var TASK_FILES = {
   answer: "answer.txt",
   events: "events.jsonl",
   changes: "changes.json",
-  diff: "diff.txt",
+  /** The diff that is being read in pages. */
+  diff: "diff.utf16",
   blobs: "blobs",
   cancel: "cancel",
   /** A settlement while it is under way. */
   journal: "journal.json",
-  /** The settlement that applied the work, for its undo. */
+  /** What the work did to the user's folder, and what of that was undone. */
   applied: "applied.json",
+  /** What its worktree held when it was removed. */
+  work: "work.json",
+  /** The baseline and the evidence of a task that could not be measured. */
+  unmeasured: "unmeasured",
+  unmeasuredEvidence: "unmeasured/evidence.json",
   /** This folder, and the entries below, exist only while the task runs. */
   live: "scratch",
   evidence: "scratch/evidence.json",
@@ -7101,49 +7226,62 @@ var Store = class {
   pruneMarker;
   constructor(home) {
     this.home = realPath(home);
-    this.cachesFolder = join22(this.home, "caches");
-    this.claimsFolder = join22(this.home, "claims");
-    this.threadsFolder = join22(this.home, "threads");
-    this.worktreesFolder = join22(this.home, "worktrees");
-    this.pruneMarker = join22(this.home, "last-pruned");
+    this.cachesFolder = join24(this.home, "caches");
+    this.claimsFolder = join24(this.home, "claims");
+    this.threadsFolder = join24(this.home, "threads");
+    this.worktreesFolder = join24(this.home, "worktrees");
+    this.pruneMarker = join24(this.home, "last-pruned");
   }
   taskFolder(taskId2) {
-    return join22(this.home, "tasks", taskId2);
+    return join24(this.home, "tasks", taskId2);
   }
   taskFile(taskId2, name2) {
-    return join22(this.taskFolder(taskId2), TASK_FILES[name2]);
+    return join24(this.taskFolder(taskId2), TASK_FILES[name2]);
+  }
+  /** The files of an ended task, beside its record, that may name folders of the project. */
+  stateFiles(taskId2) {
+    const names2 = ["changes", "journal", "applied", "work", "unmeasuredEvidence"];
+    return [
+      ...names2.map((name2) => this.taskFile(taskId2, name2)),
+      this.worktreeFile(taskId2, "state")
+    ];
   }
   worktreeFolder(worktreeId) {
-    return join22(this.worktreesFolder, worktreeId);
+    return join24(this.worktreesFolder, worktreeId);
   }
   worktreeFile(worktreeId, name2) {
-    return join22(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+    return join24(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId2, reason) {
-    return join22(this.home, "saved", taskId2, reason ?? "");
+    return join24(this.home, "saved", taskId2, reason ?? "");
   }
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot) {
     const name2 = createHash("sha256").update(projectRoot).digest("hex").slice(0, 16);
-    return join22(this.cachesFolder, name2);
+    return join24(this.cachesFolder, name2);
   }
   claimFile(taskId2, nonce) {
-    return join22(this.claimsFolder, `${taskId2}.${nonce}.json`);
+    return join24(this.claimsFolder, `${taskId2}.${nonce}.json`);
   }
   claimFiles() {
     const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join22(this.claimsFolder, name2));
+    return names2.map((name2) => join24(this.claimsFolder, name2));
   }
   threadFile(threadId) {
     return `${this.threadPointer(threadId)}.json`;
   }
   /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
   threadPointer(threadId) {
-    return join22(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
+    return join24(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
   }
   ids() {
-    return namesIn(join22(this.home, "tasks")).filter(isTaskId);
+    return namesIn(join24(this.home, "tasks")).filter(isTaskId);
+  }
+  /** The ids under which anything is kept, with a record or without. */
+  allIds() {
+    const names2 = [this.worktreesFolder, join24(this.home, "saved")].flatMap(namesIn);
+    return [.../* @__PURE__ */ new Set([...this.ids(), ...names2.filter(isTaskId)])];
   }
   has(taskId2, name2) {
     return existsSync8(this.taskFile(taskId2, name2));
@@ -7153,7 +7291,12 @@ var Store = class {
     this.write(record);
   }
   clearLiveFiles(taskId2) {
-    return rm2(this.taskFile(taskId2, "live"), { recursive: true, force: true, maxRetries: 3 });
+    return removeTree(this.taskFile(taskId2, "live"));
+  }
+  /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */
+  keepBaseline(taskId2) {
+    renameSync2(this.taskFile(taskId2, "baseline"), this.taskFile(taskId2, "unmeasured"));
+    renameSync2(this.taskFile(taskId2, "evidence"), this.taskFile(taskId2, "unmeasuredEvidence"));
   }
   write(record) {
     writeAtomic(this.taskFile(record.taskId, "record"), JSON.stringify(record));
@@ -7213,12 +7356,12 @@ function writeState(path2, state) {
 
 // src/workspace/roots.ts
 import { homedir as homedir11 } from "node:os";
-import { dirname as dirname12, join as join24, resolve as resolve11 } from "node:path";
+import { dirname as dirname14, join as join26, resolve as resolve11 } from "node:path";
 
 // src/workspace/git.ts
 import { existsSync as existsSync9 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join23, resolve as resolve10 } from "node:path";
+import { join as join25, resolve as resolve10 } from "node:path";
 
 // src/workspace/git-faults.ts
 var OLDEST_GIT = "2.31";
@@ -7293,7 +7436,7 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync9(join23(folder, ".git", "HEAD")) || !!targetStats(join23(folder, ".git"))?.isFile();
+  return existsSync9(join25(folder, ".git", "HEAD")) || !!targetStats(join25(folder, ".git"))?.isFile();
 }
 async function gitVersion(cwd) {
   const result = await runGit(cwd, ["--version"]);
@@ -7329,7 +7472,12 @@ var Repository = class _Repository {
     if (!ancestors(folder).some(isRepositoryRoot)) return void 0;
     const [places, config] = await Promise.all([
       runGit(folder, ["rev-parse", "--show-toplevel", "--git-path", "index"]),
-      runGit(folder, ["config", "-z", "--get-regexp", "^(filter\\.|core\\.autocrlf$)"])
+      runGit(folder, [
+        "config",
+        "-z",
+        "--get-regexp",
+        "^(filter\\.|core\\.(autocrlf|ignorecase)$)"
+      ])
     ]);
     const [top, index] = places.stdout.toString().split("\n");
     if (places.code !== 0) return distrustIn(places.stderr);
@@ -7344,6 +7492,9 @@ var Repository = class _Repository {
   }
   get convertsLineEnds() {
     return !/^(false|no|off|0|)$/i.test(this.config.get("core.autocrlf") ?? "");
+  }
+  get ignoresCase() {
+    return /^(true|yes|on|1)$/i.test(this.config.get("core.ignorecase") ?? "");
   }
   /** Runs git at the root, with every configured filter emptied. */
   attempt(args, options = {}) {
@@ -7408,9 +7559,9 @@ var Repository = class _Repository {
 // src/workspace/roots.ts
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
-  const isMeaningless = cwd === dirname12(cwd) || cwd === realPath(homedir11()) || isInside(realPath(PLUGIN_DIR), cwd);
-  const named = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
-  const folder = named ?? (isMeaningless ? settings.sharedProjectDir : cwd);
+  const isMeaningless = cwd === dirname14(cwd) || cwd === realPath(homedir11()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const named2 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
+  const folder = named2 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
   return folder && realPath(resolve11(folder));
 }
 var Roots = class {
@@ -7495,7 +7646,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join24(folder, inside))
+        ([, folder = ""]) => realPath(join26(folder, inside))
       );
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
@@ -7519,7 +7670,7 @@ function callerFor(settings, host) {
 
 // src/tasks/audit.ts
 import { appendFileSync, mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname13 } from "node:path";
+import { dirname as dirname15 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -7536,7 +7687,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync7(dirname13(file), PRIVATE_FOLDER);
+    mkdirSync7(dirname15(file), PRIVATE_FOLDER);
     appendFileSync(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -7550,7 +7701,7 @@ function appendAudit(file, tool, task, result) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename6 } from "node:path";
+import { basename as basename7 } from "node:path";
 
 // src/workspace/png/encode.ts
 import { promisify as promisify2 } from "node:util";
@@ -7710,7 +7861,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename6(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename7(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -7742,38 +7893,88 @@ async function previewsOf(artifacts, maxChars) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync15, rmSync as rmSync12 } from "node:fs";
-import { join as join37 } from "node:path";
+import { existsSync as existsSync17, rmSync as rmSync14 } from "node:fs";
+import { join as join46 } from "node:path";
+
+// src/tasks/threads.ts
+import { mkdirSync as mkdirSync8, rmSync as rmSync5 } from "node:fs";
+var threadSchema = stored({
+  threadId: anyText,
+  agent: choice(...AGENT_NAMES),
+  cwd: anyText,
+  taskIds: many(taskIdSchema),
+  defaults: threadDefaultsSchema
+});
+function withTask(threadId, earlier, record) {
+  const { taskId: taskId2, cwd, thread: defaults, result } = record;
+  const taskIds = [.../* @__PURE__ */ new Set([...earlier, taskId2])];
+  return { threadId, agent: result.agent, cwd, taskIds, defaults };
+}
+function rebuild(store, threadId) {
+  const records = store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []);
+  const own = records.filter(({ result }) => result.threadId === threadId).sort(newestFirst);
+  const [latest] = own;
+  const taskIds = own.map(({ taskId: taskId2 }) => taskId2).reverse();
+  return latest && withTask(threadId, taskIds, latest);
+}
+function readThread(store, threadId) {
+  const file = store.threadFile(threadId);
+  const thread = readState(file, threadSchema);
+  const pointed = readText(store.threadPointer(threadId));
+  const isCurrent = thread && (pointed === void 0 || thread.taskIds.includes(pointed));
+  if (isCurrent) return thread;
+  const wasKnown = pointed !== void 0 || readText(file) !== void 0;
+  return wasKnown ? rebuild(store, threadId) : void 0;
+}
+function tasksOfThread(store, record) {
+  const { threadId } = record.result;
+  const ids = threadId ? readThread(store, threadId)?.taskIds ?? [] : [];
+  const others = ids.filter((id) => id !== record.taskId).flatMap((id) => store.tryRead(id) ?? []);
+  return [...others, record].sort(newestFirst).reverse();
+}
+function latestTaskOf(store, threadId) {
+  return readThread(store, threadId)?.taskIds.at(-1);
+}
+function addToThread(store, threadId, record) {
+  const earlier = readThread(store, threadId)?.taskIds ?? [];
+  mkdirSync8(store.threadsFolder, PRIVATE_FOLDER);
+  writeState(store.threadFile(threadId), withTask(threadId, earlier, record));
+}
+function forgetThread(store, threadId) {
+  rmSync5(store.threadFile(threadId), { force: true });
+  rmSync5(store.threadPointer(threadId), { force: true });
+}
 
 // src/workspace/changes.ts
-import { closeSync as closeSync3, openSync as openSync3, readSync as readSync2 } from "node:fs";
-import { join as join28 } from "node:path";
+import { closeSync as closeSync4, openSync as openSync4, readSync as readSync2 } from "node:fs";
+import { join as join30 } from "node:path";
 
 // src/workspace/baseline.ts
 import {
-  closeSync as closeSync2,
+  closeSync as closeSync3,
   copyFileSync as copyFileSync4,
-  mkdirSync as mkdirSync9,
-  openSync as openSync2,
+  mkdirSync as mkdirSync10,
+  openSync as openSync3,
   statSync as statSync4,
   utimesSync as utimesSync2,
   writeFileSync as writeFileSync6
 } from "node:fs";
-import { join as join27, posix as posix6 } from "node:path";
+import { join as join29, posix as posix6 } from "node:path";
 
 // src/workspace/blobs.ts
 import { createHash as createHash2 } from "node:crypto";
 import {
-  closeSync,
+  chmodSync as chmodSync3,
+  closeSync as closeSync2,
   constants as constants5,
   copyFileSync as copyFileSync3,
   existsSync as existsSync10,
-  mkdirSync as mkdirSync8,
-  openSync,
+  mkdirSync as mkdirSync9,
+  openSync as openSync2,
   readFileSync as readFileSync8,
   readSync
 } from "node:fs";
-import { join as join25 } from "node:path";
+import { join as join27 } from "node:path";
 var fileStateSchema = stored({
   kind: choice("file", "link"),
   mode: number(),
@@ -7793,14 +7994,14 @@ function hashOf(bytes) {
 }
 function hashOfFile(path2) {
   const hash = createHash2("sha256");
-  const chunk = Buffer.allocUnsafe(MIB);
-  const file = openSync(path2, "r");
+  const chunk = Buffer.allocUnsafe(64 * 1024);
+  const file = openSync2(path2, "r");
   try {
     for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
       hash.update(chunk.subarray(0, size));
     return hash.digest("hex");
   } finally {
-    closeSync(file);
+    closeSync2(file);
   }
 }
 var Blobs = class {
@@ -7808,21 +8009,54 @@ var Blobs = class {
     this.folder = folder;
   }
   folder;
+  verified = /* @__PURE__ */ new Set();
   path(hash) {
-    return join25(this.folder, hash);
+    return join27(this.folder, hash);
+  }
+  isIntact(hash) {
+    if (this.verified.has(hash)) return true;
+    if (ifReadable(() => hashOfFile(this.path(hash))) !== hash) return false;
+    this.verified.add(hash);
+    return true;
+  }
+  intactPath(hash) {
+    if (this.isIntact(hash)) return this.path(hash);
+    throw new BridgeError(
+      "crashed",
+      `The stored copy ${this.path(hash)} is missing or damaged.`,
+      "Restore the file with git or from a backup."
+    );
   }
   /** Whether `state` can be put back: it is an absence, or its bytes are here. */
   canRestore(state) {
-    return !state || state.hash !== void 0 && existsSync10(this.path(state.hash));
+    return !state || state.hash !== void 0 && this.isIntact(state.hash);
+  }
+  /** Whether a copy of `state` was kept, and no longer has its bytes. */
+  isDamaged(state) {
+    return !!state?.hash && existsSync10(this.path(state.hash)) && !this.isIntact(state.hash);
   }
   read(hash) {
-    return readFileSync8(this.path(hash));
+    return readFileSync8(this.intactPath(hash));
   }
   put(bytes) {
     const hash = hashOf(bytes);
-    mkdirSync8(this.folder, PRIVATE_FOLDER);
-    if (!existsSync10(this.path(hash))) writeAtomic(this.path(hash), bytes);
+    if (this.isIntact(hash)) return hash;
+    mkdirSync9(this.folder, PRIVATE_FOLDER);
+    writeAtomic(this.path(hash), bytes);
     return hash;
+  }
+  /** Takes over the bytes of `state`, where `other` has them. */
+  adopt(state, other) {
+    if (state?.hash && !this.canRestore(state) && other.canRestore(state))
+      this.copyIn(other.path(state.hash), state.hash);
+  }
+  copyIn(file, hash) {
+    const temporary = `${this.path(hash)}.tmp`;
+    mkdirSync9(this.folder, PRIVATE_FOLDER);
+    copyFileSync3(file, temporary, constants5.COPYFILE_FICLONE);
+    chmodSync3(temporary, 384);
+    flush(temporary);
+    renameOver(temporary, this.path(hash));
   }
   /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
   capture(tree, path2, maxBytes = Number.POSITIVE_INFINITY) {
@@ -7834,17 +8068,13 @@ var Blobs = class {
       return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
     }
     const hash = ifReadable(() => hashOfFile(tree.absolute(path2)));
-    if (hash && size <= maxBytes && !existsSync10(this.path(hash))) {
-      mkdirSync8(this.folder, PRIVATE_FOLDER);
-      copyFileSync3(tree.absolute(path2), `${this.path(hash)}.tmp`, constants5.COPYFILE_FICLONE);
-      renameOver(`${this.path(hash)}.tmp`, this.path(hash));
-    }
+    if (hash && size <= maxBytes && !this.isIntact(hash)) this.copyIn(tree.absolute(path2), hash);
     return { kind, mode, hash };
   }
 };
 
 // src/workspace/git-status.ts
-import { join as join26, posix as posix5, sep as sep6 } from "node:path";
+import { join as join28, posix as posix5, sep as sep6 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -7871,12 +8101,29 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join26(root, folder)) || isDependencyFolder(join26(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join28(root, folder)) || isDependencyFolder(join28(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
     ...folders.map((path2) => ({ path: path2, state: "ignored", isFolder: true }))
   ];
+}
+async function readRespelled(repository, path2, indexFile) {
+  if (!repository.ignoresCase && !answersToOtherCase(join28(repository.root, ".git"))) return [];
+  const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
+  const env = { GIT_INDEX_FILE: indexFile };
+  const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
+  if (others.length === 0) return [];
+  const byFolded = new Map(others.map((name2) => [folded(name2), name2]));
+  const tracked = await readIndex(repository, path2, false, indexFile);
+  return tracked.flatMap(({ path: old, mode, id }) => {
+    const name2 = byFolded.get(folded(old));
+    if (name2 === void 0) return [];
+    return [
+      { path: old, state: "dirty", isFolder: false, indexed: { mode, id } },
+      { path: name2, state: "untracked", isFolder: false }
+    ];
+  });
 }
 async function readStatus(repository, path2, indexFile) {
   const flags = [
@@ -7888,15 +8135,19 @@ async function readStatus(repository, path2, indexFile) {
     "--ignore-submodules=all"
   ];
   const scope = onlyBelow(path2);
-  const output = await repository.bytes(["status", ...flags, ...scope], {
-    env: { GIT_INDEX_FILE: indexFile }
-  });
-  return foldSelfIgnoring(repository.root, splitNul(output).flatMap(parseEntry));
+  const [output, respelled] = await Promise.all([
+    repository.bytes(["status", ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } }),
+    readRespelled(repository, path2, indexFile)
+  ]);
+  const isRespelled = new Set(respelled.map((entry2) => entry2.path));
+  const entries = splitNul(output).flatMap(parseEntry).filter((entry2) => !isRespelled.has(entry2.path));
+  return foldSelfIgnoring(repository.root, [...entries, ...respelled]);
 }
 var SUBMODULE_MODE = "160000";
-async function readIndex(repository, path2, onlyUnusual = false) {
+async function readIndex(repository, path2, onlyUnusual = false, indexFile) {
   const scope = onlyBelow(path2);
-  const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope])}`;
+  const env = { GIT_INDEX_FILE: indexFile };
+  const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope], { env })}`;
   const entry2 = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
   return Array.from(listing.matchAll(entry2), ([, tag = "", mode = "", id = "", file = ""]) => ({
     path: file,
@@ -7936,6 +8187,82 @@ async function ignoredAmong(repository, paths2) {
   return paths2.filter((path2) => ignored.has(nameOf(path2)));
 }
 
+// src/workspace/head.ts
+var headSchema = stored({
+  commit: optional(anyText),
+  branch: anyText,
+  moves: number(),
+  stashes: texts
+});
+async function linesOf(repository, ...args) {
+  const { code, stdout } = await repository.attempt(args);
+  return code === 0 ? stdout.toString().split("\n").filter(Boolean) : [];
+}
+async function readHead(repository) {
+  const [[commit, name2 = ""], [moves = 0], stashes] = await Promise.all([
+    linesOf(repository, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"),
+    linesOf(repository, "rev-list", "--walk-reflogs", "--count", "HEAD", "--"),
+    linesOf(repository, "rev-list", "--walk-reflogs", "refs/stash", "--")
+  ]);
+  const branch = name2.replace(/^(refs\/heads\/|HEAD$)/, "");
+  return { commit, branch, moves: Number(moves), stashes };
+}
+async function headMoves(repository, then, now) {
+  if (!now.commit) return [];
+  const count = Math.max(now.moves - then.moves, 0);
+  const log = ["log", "--walk-reflogs", `--max-count=${count + 1}`, "--format=%H %gs", "HEAD"];
+  const entries = await linesOf(repository, ...log, "--");
+  const commits = entries.map((entry2) => entry2.split(" ")[0]);
+  const isLogged = commits[0] === now.commit && commits[count] === then.commit;
+  if (!isLogged) return [{ from: then.commit, to: now.commit }];
+  return entries.slice(0, count).flatMap((entry2, index) => {
+    const [, to] = /^(\w+) (?!commit(?: \((?:amend|initial)\))?:)/.exec(entry2) ?? [];
+    return to ? [{ from: commits[index + 1], to }] : [];
+  });
+}
+async function versionsIn(repository, moves) {
+  const versions2 = /* @__PURE__ */ new Map();
+  const nothing = await repository.text(["hash-object", "-t", "tree", "--stdin"], { input: "" });
+  for (const { from = nothing, to } of moves) {
+    const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", from, to, "--"]);
+    const fields = splitNul(stdout);
+    for (let at = 0; at < fields.length; at += 2) {
+      const [header = "", path2 = ""] = fields.slice(at, at + 2);
+      versions2.set(path2, [...versions2.get(path2) ?? [], ...header.split(" ").slice(2, 4)]);
+    }
+  }
+  return versions2;
+}
+function describe4(then, now, hasStashed) {
+  const place = ({ branch, commit = "no commit" }) => `${branch || "a detached HEAD"} (${commit.slice(0, 9)})`;
+  if (place(then) !== place(now)) return `HEAD moved from ${place(then)} to ${place(now)}`;
+  return hasStashed ? "HEAD was reset or the stash was used" : "HEAD moved and came back";
+}
+async function whatGitDid(repository, then, changed) {
+  const now = await readHead(repository);
+  if (JSON.stringify(now) === JSON.stringify(then)) return void 0;
+  const stashes = [...now.stashes, ...then.stashes].filter(
+    (id) => now.stashes.includes(id) !== then.stashes.includes(id)
+  );
+  const stashMoves = stashes.flatMap((id) => [{ from: `${id}^`, to: id }, { to: `${id}^3` }]);
+  const moves = [...await headMoves(repository, then, now), ...stashMoves];
+  const versions2 = await versionsIn(repository, moves);
+  const touched = [...changed.keys()].filter((path2) => versions2.has(path2));
+  const objects = await repository.objects(touched.flatMap((path2) => versions2.get(path2) ?? []));
+  const unclean = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => path2));
+  const hashOfVersion = (id) => {
+    const bytes = objects.get(id);
+    return bytes ? hashOf(bytes) : null;
+  };
+  const isGits = (path2) => !unclean.has(path2) || !!versions2.get(path2)?.some((id) => hashOfVersion(id) === changed.get(path2));
+  const brought = new Set(touched.filter(isGits));
+  return {
+    what: describe4(then, now, stashes.length > 0),
+    brought,
+    mixed: new Set(touched.filter((path2) => !brought.has(path2)))
+  };
+}
+
 // src/workspace/baseline.ts
 var MAX_FILES_OUTSIDE_GIT = 2e4;
 var MAX_PACK_BYTES = 256 * MIB;
@@ -7946,6 +8273,7 @@ var knownFileSchema = stored({
   size: number(),
   stamp: anyText,
   offset: optional(number()),
+  hash: optional(anyText),
   object: optional(stored({ id: anyText, folder: innerPath }))
 });
 var baselineSchema = stored({
@@ -7953,7 +8281,14 @@ var baselineSchema = stored({
   folder: anyText,
   takenAt: number(),
   known: many(pair(innerPath, orNull(knownFileSchema))),
-  repositories: many(stored({ folder: innerPath, index: anyText })),
+  repositories: many(
+    stored({
+      folder: innerPath,
+      index: anyText,
+      hasIndex: optional(flag()),
+      head: optional(headSchema)
+    })
+  ),
   plainFolders: many(innerPath),
   unsearched: texts,
   excluded: texts,
@@ -7963,7 +8298,7 @@ var baselineSchema = stored({
 function isSkipped(baseline, folder) {
   if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
   if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join27(baseline.root, folder));
+  return !!baseline.skipsKnownScratch && hasKnownName(join29(baseline.root, folder));
 }
 function walkPlain(tree, folder, excluded) {
   const found = tree.walk(
@@ -7988,21 +8323,26 @@ function pathMapper(tree, repository, folder) {
   };
 }
 var Survey = class {
-  constructor(tree, storage, isForWriting, excluded) {
+  constructor(tree, storage, copies, excluded) {
     this.tree = tree;
     this.storage = storage;
-    this.isForWriting = isForWriting;
+    this.copies = copies;
     this.excluded = excluded;
   }
   tree;
   storage;
-  isForWriting;
+  copies;
   excluded;
   known = /* @__PURE__ */ new Map();
   repositories = [];
   plainFolders = [];
   unsearched = /* @__PURE__ */ new Set();
+  /** Only the index holds their objects, which `git gc` may therefore remove. */
+  staged = /* @__PURE__ */ new Set();
   indexCopies = 0;
+  get isForWriting() {
+    return this.copies !== "none";
+  }
   note(path2) {
     if (!this.excluded.some((folder) => path2.startsWith(`${folder}/`)))
       this.known.set(path2, this.tree.info(path2));
@@ -8023,20 +8363,23 @@ var Survey = class {
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join27(this.storage, `index-${this.indexCopies++}`);
+    const index = join29(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
       copyFileSync4(repository.indexFile, index);
+      if (this.isForWriting) flush(index);
       utimesSync2(index, stats.atime, Math.floor(stats.mtimeMs) / 1e3);
     }
     const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
-    const [status, tracked, rewritten] = await Promise.all([
+    const [status, tracked, rewritten, head] = await Promise.all([
       readStatus(repository, scope, index),
       readIndex(repository, scope, !isExact),
-      this.isForWriting ? readRewritten(repository, isExact) : []
+      this.isForWriting ? readRewritten(repository, isExact) : [],
+      // Only a task's own baseline is asked what git did.
+      this.copies === "all" ? void 0 : readHead(repository)
     ]);
     if (status.some(({ path: path2, isFolder: isFolder2 }) => isFolder2 && isInside(path2, scope))) return false;
-    this.repositories.push({ folder, index });
+    this.repositories.push({ folder, index, hasIndex: !!stats, head });
     const nested = [];
     for await (const entry2 of paced(tracked)) {
       const path2 = map(entry2.path);
@@ -8051,8 +8394,9 @@ var Survey = class {
     for (const path2 of rewritten.map(map)) if (path2) this.note(path2);
     for await (const entry2 of paced(status)) {
       const path2 = map(entry2.path);
-      if (!path2 || entry2.state === "staged") continue;
-      if (!entry2.isFolder) this.note(path2);
+      if (!path2) continue;
+      if (entry2.state === "staged") this.staged.add(path2);
+      else if (!entry2.isFolder) this.note(path2);
       else if (entry2.state === "ignored") this.unsearched.add(path2);
       else nested.push(path2);
     }
@@ -8069,9 +8413,9 @@ var Survey = class {
   /** Copies the bytes that git does not hold into one file, smallest first. */
   async pack(maxFileBytes, maxBytes) {
     const files = [...this.known].filter(
-      (entry2) => !!entry2[1] && !entry2[1].object
+      (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
     );
-    const pack = openSync2(join27(this.storage, "pack"), "w", 384);
+    const pack = openSync3(join29(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one, other) => one[1].size - other[1].size);
@@ -8080,12 +8424,13 @@ var Survey = class {
         const bytes = this.tree.bytes(path2, file);
         if (!bytes) continue;
         writeFileSync6(pack, bytes);
-        Object.assign(file, { offset, size: bytes.length });
+        Object.assign(file, { offset, size: bytes.length, hash: hashOf(bytes) });
         offset += bytes.length;
       }
     } finally {
-      closeSync2(pack);
+      closeSync3(pack);
     }
+    flush(join29(this.storage, "pack"));
   }
 };
 function pathsBelow(root, paths2) {
@@ -8095,13 +8440,13 @@ async function takeBaseline(root, folder, options) {
   const { copies, watched = [] } = options;
   const below2 = (paths2) => pathsBelow(root, paths2);
   const excluded = below2(options.excluded ?? []);
-  mkdirSync9(folder, PRIVATE_FOLDER);
-  const survey = new Survey(new Tree(root), folder, copies !== "none", excluded);
+  mkdirSync10(folder, PRIVATE_FOLDER);
+  const survey = new Survey(new Tree(root), folder, copies, excluded);
   await survey.addFolder(".");
   for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join27(folder, "taken");
+  const marker = join29(folder, "taken");
   writeFileSync6(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
@@ -8123,8 +8468,12 @@ var changeSchema = stored({
   path: innerPath,
   before: orNull(fileStateSchema),
   after: orNull(fileStateSchema),
-  wasMovedIn: optional(flag())
+  wasMovedIn: optional(flag()),
+  isMixed: optional(flag())
 });
+function pathsOf3(files) {
+  return files.map(({ path: path2 }) => path2);
+}
 function toChangedFile({ path: path2, before, after }) {
   if (!before) return { path: path2, change: "added" };
   return { path: path2, change: after ? "modified" : "deleted" };
@@ -8134,15 +8483,19 @@ function bytesOnDisk(stored2, size) {
   const withCrlf = Buffer.from(stored2.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
   return withCrlf.length === size ? withCrlf : void 0;
 }
-function readPacked(baseline, offset, size) {
-  const bytes = Buffer.allocUnsafe(size);
-  const pack = openSync3(join28(baseline.folder, "pack"), "r");
+function readPacked(baseline, { offset, size, hash }) {
+  const pack = unlessMissing(() => openSync4(join30(baseline.folder, "pack"), "r"));
+  if (pack === void 0) return void 0;
   try {
-    readSync2(pack, bytes, 0, size, offset);
-    return bytes;
+    const bytes = Buffer.allocUnsafe(size);
+    const isWhole = readSync2(pack, bytes, 0, size, offset ?? 0) === size;
+    return isWhole && (!hash || hash === hashOf(bytes)) ? bytes : void 0;
   } finally {
-    closeSync3(pack);
+    closeSync4(pack);
   }
+}
+function cannotCompare(reason) {
+  return new BridgeError("crashed", reason, "Look at the folder by hand.");
 }
 var Comparison = class {
   constructor(baseline) {
@@ -8214,15 +8567,16 @@ var Comparison = class {
     for (const path2 of files) if (this.isNew(path2)) this.suspects.set(path2, null);
     for (const path2 of skipped) this.addUnsearched(path2);
   }
-  async addRepository({ folder, index }) {
+  async addRepository({
+    folder,
+    index,
+    hasIndex
+  }) {
+    if (hasIndex && !linkStats(index)) throw cannotCompare("The copy of git's index is gone.");
     const repository = this.tree.isFolder(folder) ? await Repository.open(this.tree.absolute(folder)) : void 0;
     if (!repository || folder !== "." && repository.root !== this.tree.absolute(folder)) {
       if (folder !== ".") return;
-      throw new BridgeError(
-        "crashed",
-        "The git repository is gone.",
-        "Look at the folder by hand."
-      );
+      throw cannotCompare("The git repository is gone.");
     }
     this.repositories.set(folder, repository);
     const { scope, map } = pathMapper(this.tree, repository, folder);
@@ -8270,6 +8624,7 @@ var Comparison = class {
   }
 };
 async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
+  if (!isFolder(baseline.root)) throw cannotCompare(`The folder ${baseline.root} is gone.`);
   const comparison = new Comparison(baseline);
   await comparison.addKnown();
   for (const repository of baseline.repositories) await comparison.addRepository(repository);
@@ -8282,8 +8637,10 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
     );
     for (const [id, bytes] of await repository.objects(ids)) objects.set(id, bytes);
   }
-  const bytesBefore = ({ offset, object: object2, size }) => {
-    if (offset !== void 0) return readPacked(baseline, offset, size);
+  const bytesBefore = (file) => {
+    const { offset, object: object2, size } = file;
+    const packed = offset === void 0 ? void 0 : readPacked(baseline, file);
+    if (packed) return packed;
     const stored2 = object2 && objects.get(object2.id);
     return stored2 && bytesOnDisk(stored2, size);
   };
@@ -8291,7 +8648,8 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
   const byPath = [...suspects].sort(([one], [other]) => one < other ? -1 : 1);
   for await (const [path2, file] of paced(byPath)) {
     const bytes = file ? bytesBefore(file) : void 0;
-    const before = file && { kind: file.kind, mode: file.mode, hash: bytes && hashOf(bytes) };
+    const hash = bytes ? hashOf(bytes) : file?.hash;
+    const before = file && { kind: file.kind, mode: file.mode, hash };
     if (sameState(before, blobs.capture(tree, path2, NO_COPIES))) continue;
     if (bytes && maxCopyBytes !== NO_COPIES) blobs.put(bytes);
     changes.push({ path: path2, before, after: blobs.capture(tree, path2, maxCopyBytes) });
@@ -8299,7 +8657,172 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
   comparison.markMovedIn(changes);
   const above = new Set(changes.flatMap(({ path: path2, before }) => before ? [] : foldersAbove(path2)));
   const onlyNew = (folders) => [...folders].filter((folder) => comparison.isBornSince(folder));
-  return { changes, newFolders: onlyNew(above), newUnsearched: onlyNew(newUnsearched) };
+  return {
+    changes,
+    newFolders: onlyNew(above),
+    newUnsearched: onlyNew(newUnsearched),
+    allUnsearched: [...newUnsearched]
+  };
+}
+
+// src/workspace/transaction.ts
+import { rmdirSync as rmdirSync2, rmSync as rmSync7 } from "node:fs";
+import { posix as posix7 } from "node:path";
+
+// src/workspace/copies.ts
+import {
+  chmodSync as chmodSync4,
+  constants as constants6,
+  copyFileSync as copyFileSync5,
+  mkdirSync as mkdirSync11,
+  renameSync as renameSync3,
+  rmdirSync,
+  rmSync as rmSync6,
+  symlinkSync as symlinkSync2
+} from "node:fs";
+import { basename as basename8, dirname as dirname16, join as join31 } from "node:path";
+function temporaryBeside(path2) {
+  return join31(
+    dirname16(path2),
+    `.codex-bridge-${hashOf(Buffer.from(basename8(path2))).slice(0, 12)}.tmp`
+  );
+}
+function removeEmptyTree(folder) {
+  if (!linkStats(folder)?.isDirectory()) return;
+  for (const name2 of namesIn(folder)) removeEmptyTree(join31(folder, name2));
+  rmdirSync(folder);
+}
+function writeOut(path2, state, blobs, isLasting = false) {
+  const temporary = temporaryBeside(path2);
+  const hash = state.hash;
+  mkdirSync11(dirname16(path2), { recursive: true });
+  rmSync6(temporary, { force: true });
+  try {
+    if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
+    else {
+      const flags = constants6.COPYFILE_EXCL | constants6.COPYFILE_FICLONE;
+      copyFileSync5(blobs.intactPath(hash), temporary, flags);
+      if (isLasting) flush(temporary);
+      chmodSync4(temporary, state.mode);
+    }
+    removeEmptyTree(path2);
+    renameOver(temporary, path2);
+  } finally {
+    rmSync6(temporary, { force: true });
+  }
+}
+function freePlace(folder, path2, holdsIt) {
+  for (let count = 1; ; count++) {
+    const tree = new Tree(count === 1 ? folder : `${folder}-${count}`);
+    const isBlocked = foldersAbove(path2).some(
+      (above) => linkStats(tree.absolute(above))?.isDirectory() === false
+    );
+    if (!isBlocked && (!linkStats(tree.absolute(path2)) || holdsIt?.(tree)))
+      return tree.absolute(path2);
+  }
+}
+function saveCopy(folder, path2, state, blobs) {
+  const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
+  const copy2 = freePlace(folder, path2, isSaved);
+  mkdirSync11(dirname16(copy2), PRIVATE_FOLDER);
+  const mode = state.kind === "link" ? 384 : state.mode | 256;
+  writeOut(copy2, { ...state, kind: "file", mode }, blobs);
+  return copy2;
+}
+function saveFolder(folder, path2, from) {
+  const copy2 = freePlace(folder, path2);
+  mkdirSync11(dirname16(copy2), PRIVATE_FOLDER);
+  makeWritable(dirname16(from));
+  makeWritable(from);
+  renameSync3(from, copy2);
+  return copy2;
+}
+
+// src/workspace/transaction.ts
+function invert({ path: path2, before, after }) {
+  return { path: path2, before: after, after: before };
+}
+async function findClashes(root, steps, blobs) {
+  const tree = new Tree(root);
+  const removed = new Set(steps.filter(({ after }) => !after).map(({ path: path2 }) => path2));
+  const isOccupied = (path2) => !!tree.info(path2) && !removed.has(path2);
+  const holdsFiles = (folder) => tree.walk(folder, steps.length, () => false).files.some((inside) => !removed.has(inside));
+  const clashes2 = ({ path: path2, before, after }) => {
+    const now = blobs.capture(tree, path2, NO_COPIES);
+    if (sameState(now, after)) return false;
+    if (!sameState(now, before)) return true;
+    if (!after) return false;
+    const namesake = now ? void 0 : tree.namesakeOf(path2);
+    if (namesake && (isOccupied(namesake) || holdsFiles(namesake))) return true;
+    return foldersAbove(path2).some(isOccupied) || holdsFiles(path2);
+  };
+  return (await pacedFilter(steps, clashes2)).map(({ path: path2 }) => path2);
+}
+function removeIfEmpty(folder) {
+  try {
+    rmdirSync2(folder);
+  } catch {
+  }
+}
+function markOf(path2) {
+  const stats = linkStats(path2);
+  return stats && !stats.isDirectory() ? `${stats.size}:${stats.mtimeMs}` : "";
+}
+function make(root, { path: path2, before, after }, blobs) {
+  const tree = new Tree(root);
+  if (!after) {
+    rmSync7(tree.absolute(path2));
+    return;
+  }
+  const namesake = before ? void 0 : tree.namesakeOf(path2);
+  if (namesake && tree.walk(namesake, 0, () => false).files.length === 0)
+    removeEmptyTree(tree.absolute(namesake));
+  writeOut(tree.absolute(path2), after, blobs, true);
+}
+async function runSteps(root, steps, blobs, saveIn) {
+  const tree = new Tree(root);
+  const open = [];
+  for await (const { path: path2, after } of paced(steps)) {
+    const mark = tree.info(path2) ? markOf(tree.absolute(path2)) : "";
+    const before = blobs.capture(tree, path2);
+    if (sameState(before, after)) continue;
+    if (before) saveCopy(saveIn, path2, before, blobs);
+    open.push({ path: path2, before, after, mark });
+  }
+  open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
+  const done = [];
+  try {
+    for await (const step of paced(open)) {
+      if (markOf(tree.absolute(step.path)) !== step.mark) {
+        throw new BridgeError(
+          "conflict",
+          `${step.path} was written just now, or this disk takes it for a file whose name differs only in case.`,
+          "Nothing was changed. Try again, or leave that file out."
+        );
+      }
+      make(root, step, blobs);
+      done.push(step);
+    }
+  } catch (error) {
+    for (const step of done.reverse()) make(root, invert(step), blobs);
+    throw error;
+  }
+}
+function stepsMade(root, steps, blobs) {
+  const tree = new Tree(root);
+  for (const { path: path2 } of steps) {
+    if (tree.isFolder(posix7.dirname(path2)))
+      rmSync7(temporaryBeside(tree.absolute(path2)), { force: true });
+  }
+  return pacedFilter(
+    steps,
+    ({ path: path2, after }) => sameState(blobs.capture(tree, path2, NO_COPIES), after)
+  );
+}
+function removeEmptyFolders(root, folders) {
+  const tree = new Tree(root);
+  const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one, other) => other.length - one.length);
+  for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
 }
 
 // src/delegation/plan/approval.ts
@@ -8334,11 +8857,11 @@ async function obtainApproval(need, host) {
 
 // src/delegation/plan/policy.ts
 import { existsSync as existsSync11 } from "node:fs";
-import { basename as basename8, isAbsolute as isAbsolute6, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
+import { basename as basename10, isAbsolute as isAbsolute6, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join29, resolve as resolve12 } from "node:path";
+import { basename as basename9, dirname as dirname17, join as join32, resolve as resolve12 } from "node:path";
 var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -8347,12 +8870,12 @@ function withTargets(paths2) {
   );
 }
 function storageOf(folder) {
-  const pointer = linkStats(join29(folder, ".git"))?.isFile() && readText(join29(folder, ".git"));
-  const named = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
-  const own = named && resolve12(folder, named);
+  const pointer = linkStats(join32(folder, ".git"))?.isFile() && readText(join32(folder, ".git"));
+  const named2 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
+  const own = named2 && resolve12(folder, named2);
   if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve12(own, readText(join29(own, "commondir"))?.trim() ?? "."));
-  return basename7(common) === ".git" ? [common, dirname14(common)] : [common];
+  const common = realPath(resolve12(own, readText(join32(own, "commondir"))?.trim() ?? "."));
+  return basename9(common) === ".git" ? [common, dirname17(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
   const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
@@ -8367,61 +8890,16 @@ function protectedPathsBelow(writable) {
     if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
     for (const entry2 of ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join29(folder, entry2.name));
+      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join32(folder, entry2.name));
       else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join29(folder, entry2.name));
+        queue.push(join32(folder, entry2.name));
     }
   }
-  return withTargets([...folders.map((folder) => join29(folder, ".claude")), ...found]);
+  return withTargets([...folders.map((folder) => join32(folder, ".claude")), ...found]);
 }
 
 // src/delegation/plan/inheritance.ts
 import { resolve as resolve13 } from "node:path";
-
-// src/tasks/threads.ts
-import { mkdirSync as mkdirSync10, rmSync as rmSync5 } from "node:fs";
-var threadSchema = stored({
-  threadId: anyText,
-  agent: choice(...AGENT_NAMES),
-  cwd: anyText,
-  taskIds: many(taskIdSchema),
-  defaults: threadDefaultsSchema
-});
-function withTask(threadId, earlier, record) {
-  const { taskId: taskId2, cwd, thread: defaults, result } = record;
-  const taskIds = [.../* @__PURE__ */ new Set([...earlier, taskId2])];
-  return { threadId, agent: result.agent, cwd, taskIds, defaults };
-}
-function rebuild(store, threadId) {
-  const records = store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []);
-  const own = records.filter(({ result }) => result.threadId === threadId).sort(newestFirst);
-  const [latest] = own;
-  const taskIds = own.map(({ taskId: taskId2 }) => taskId2).reverse();
-  return latest && withTask(threadId, taskIds, latest);
-}
-function readThread(store, threadId) {
-  const file = store.threadFile(threadId);
-  const thread = readState(file, threadSchema);
-  const pointed = readText(store.threadPointer(threadId));
-  const isCurrent = thread && (pointed === void 0 || thread.taskIds.includes(pointed));
-  if (isCurrent) return thread;
-  const wasKnown = pointed !== void 0 || readText(file) !== void 0;
-  return wasKnown ? rebuild(store, threadId) : void 0;
-}
-function latestTaskOf(store, threadId) {
-  return readThread(store, threadId)?.taskIds.at(-1);
-}
-function addToThread(store, threadId, record) {
-  const earlier = readThread(store, threadId)?.taskIds ?? [];
-  mkdirSync10(store.threadsFolder, PRIVATE_FOLDER);
-  writeState(store.threadFile(threadId), withTask(threadId, earlier, record));
-}
-function forgetThread(store, threadId) {
-  rmSync5(store.threadFile(threadId), { force: true });
-  rmSync5(store.threadPointer(threadId), { force: true });
-}
-
-// src/delegation/plan/inheritance.ts
 var chainSchema = object({
   depth: number({ min: 0, whole: true }),
   writable: list(object({ path: word(), isFile: flag() })),
@@ -8457,9 +8935,9 @@ function ccBridgeLimit(projectRoot) {
   });
 }
 function narrower(one, other) {
-  const isOpen = ({ path: path2 }) => mayWrite(one, path2) && mayWrite(other, path2);
+  const isOpen2 = ({ path: path2 }) => mayWrite(one, path2) && mayWrite(other, path2);
   return {
-    writable: intersect(one.writable, other.writable).filter(isOpen),
+    writable: intersect(one.writable, other.writable).filter(isOpen2),
     readOnly: [...one.readOnly, ...other.readOnly],
     network: one.network && other.network
   };
@@ -8591,7 +9069,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename8(path2)) && !existsSync11(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename10(path2)) && !existsSync11(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -8678,8 +9156,8 @@ var Authority = class {
     const top = [this.projectRoot, this.repository?.root].find(
       (root) => root && isInside(root, path2)
     );
-    const named = top ? protectedNameIn(top, path2) : void 0;
-    return named ?? this.neverWritable.find((closed) => isInside(closed, path2));
+    const named2 = top ? protectedNameIn(top, path2) : void 0;
+    return named2 ?? this.neverWritable.find((closed) => isInside(closed, path2));
   }
   resolveRequested(name2, list2) {
     const inner = this.repository ? name2.replace(/^(\.\.([\\/]|$))+/, "") : name2;
@@ -8854,16 +9332,16 @@ var McpServer = class {
 };
 
 // src/delegation/checks/inputs.ts
-import { posix as posix7 } from "node:path";
+import { posix as posix8 } from "node:path";
 var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
 var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
 function touchedCheckInputs(changed, commands) {
-  const named = new Set(
-    commands.flat().map((argument) => posix7.normalize(argument.replaceAll("\\", "/")))
+  const named2 = new Set(
+    commands.flat().map((argument) => posix8.normalize(argument.replaceAll("\\", "/")))
   );
   const paths2 = changed.map(({ path: path2 }) => path2);
   const definitions = paths2.filter(
-    (path2) => CHECK_DEFINITION.test(path2) || named.has(path2) && !TEST_FILE.test(path2)
+    (path2) => CHECK_DEFINITION.test(path2) || named2.has(path2) && !TEST_FILE.test(path2)
   );
   return { tests: paths2.filter((path2) => TEST_FILE.test(path2)), definitions };
 }
@@ -8878,8 +9356,8 @@ var FORCED_REMOVAL = /\brm +(-\w+ +)*(-\w*f|--force)/;
 function howToGoOn({ taskId: taskId2, threadId, agent, changedFiles, branch }) {
   const goOn = threadId && agent ? advise`go on with ${{ action: "continue", agent, threadId }}` : "run the task again";
   if (!changedFiles?.length) return advise`If it is still wanted, ${goOn}.`;
-  const takeBack = settling(taskId2, branch ? "discard" : "undo");
-  return advise`Look at the changed files, then ${goOn}, or take them back with ${takeBack}.`;
+  const takeBack2 = settling(taskId2, branch ? "discard" : "undo");
+  return advise`Look at the changed files, then ${goOn}, or take them back with ${takeBack2}.`;
 }
 function cancellation(soFar) {
   return { status: "cancelled", next: howToGoOn(soFar) };
@@ -8948,10 +9426,10 @@ function nextStepOf(store, record) {
 }
 
 // src/delegation/run/recovery.ts
-import { existsSync as existsSync14 } from "node:fs";
+import { existsSync as existsSync15 } from "node:fs";
 
 // src/tasks/claims.ts
-import { mkdirSync as mkdirSync11, rmSync as rmSync6 } from "node:fs";
+import { mkdirSync as mkdirSync12, rmSync as rmSync8 } from "node:fs";
 
 // src/base/ids.ts
 function randomHex(digits) {
@@ -8974,13 +9452,13 @@ function readClaims(store) {
   });
 }
 function dropClaims(store, isDone) {
-  for (const { file } of readClaims(store).filter(isDone)) rmSync6(file, { force: true });
+  for (const { file } of readClaims(store).filter(isDone)) rmSync8(file, { force: true });
 }
 async function acquire(store, claim, findBlocker, waitMs, signal) {
-  mkdirSync11(store.claimsFolder, PRIVATE_FOLDER);
+  mkdirSync12(store.claimsFolder, PRIVATE_FOLDER);
   const file = store.claimFile(claim.taskId, randomHex(8));
   const held = {
-    release: () => rmSync6(file, { force: true }),
+    release: () => rmSync8(file, { force: true }),
     handTo: (owner) => writeState(file, { ...claim, owner })
   };
   const giveUpAt = performance.now() + waitMs;
@@ -9021,7 +9499,7 @@ async function startWorker(store) {
   await once(child, "spawn");
   return {
     id: identify(child.pid),
-    send: (job) => new Promise((resolve27) => child.stdin?.end(JSON.stringify(job), resolve27))
+    send: (job) => new Promise((resolve28) => child.stdin?.end(JSON.stringify(job), resolve28))
   };
 }
 function startGuardian(store, taskId2) {
@@ -9057,18 +9535,16 @@ async function stopOrphans(store, taskId2) {
 }
 
 // src/delegation/run/conclusion.ts
-import { join as join34 } from "node:path";
+import { join as join38 } from "node:path";
+
+// src/workspace/commits.ts
+import { mkdtempSync as mkdtempSync2 } from "node:fs";
+import { dirname as dirname18, join as join33 } from "node:path";
 
 // src/workspace/branch.ts
-import { existsSync as existsSync12 } from "node:fs";
-import { rm as rm3 } from "node:fs/promises";
+import { existsSync as existsSync12, renameSync as renameSync4 } from "node:fs";
 var BRANCH_FOLDER = "codex-bridge";
-var IDENTITY = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((role) => [
-    [`GIT_${role}_NAME`, "codex-capability-bridge"],
-    [`GIT_${role}_EMAIL`, "codex-bridge@localhost"]
-  ])
-);
+var BRIDGE_EMAIL = "codex-bridge@localhost";
 async function openWorktree(root) {
   const repository = await Repository.open(root);
   if (repository?.root === root) return repository;
@@ -9078,23 +9554,74 @@ async function openWorktree(root) {
     advise`Discard its task with ${settling(void 0, "discard")}.`
   );
 }
-async function commitPaths(root, paths2, message) {
-  if (paths2.length === 0) return;
-  const repository = await openWorktree(root);
-  const status = await readStatus(repository, ".");
-  const wanted = new Set(paths2);
-  const chosen = status.filter(({ path: path2, state }) => wanted.has(path2) && state !== "ignored").map(({ path: path2 }) => path2);
-  const tree = new Tree(root);
-  const updateIndex = async (files, ...flags) => {
-    if (files.length === 0) return;
-    await repository.bytes(["update-index", ...flags, "-z", "--stdin"], {
-      input: `${files.join("\0")}\0`
-    });
-  };
-  const present = await pacedFilter(chosen, (path2) => !!tree.info(path2));
-  const gone = await pacedFilter(chosen, (path2) => !tree.info(path2));
-  await updateIndex(gone, "--force-remove");
-  await updateIndex(present, "--add", "--replace");
+async function registrationOf(user, root) {
+  const listing = await user.text(["worktree", "list", "--porcelain"]);
+  const heading = `worktree ${root.replaceAll("\\", "/")}
+`;
+  return listing.split("\n\n").find((entry2) => entry2.startsWith(heading));
+}
+async function hasOthersCommits(user, ...range) {
+  const { code, stdout } = await user.attempt(["log", "--format=%ce", ...range, "--"]);
+  const committers = stdout.toString().split("\n").slice(0, -1);
+  return code !== 0 || committers.some((email) => email !== BRIDGE_EMAIL);
+}
+async function notOlder(user, branch) {
+  const log = ["log", "--walk-reflogs", "--format=%H %gs", `refs/heads/${branch}`, "--"];
+  const { stdout } = await user.attempt(log);
+  const [, start] = /^(\w+) branch: Created from /m.exec(stdout.toString()) ?? [];
+  return ["--not", ...start ? [start] : [`--exclude=${branch}`, "--branches", "--remotes"]];
+}
+async function keepDetached(user, { root, branch }) {
+  const [, head] = /^HEAD (\w+)\ndetached/m.exec(await registrationOf(user, root) ?? "") ?? [];
+  if (!head || !await hasOthersCommits(user, head, "--not", "--branches", "--remotes")) return [];
+  const name2 = `${branch}-${head.slice(0, 7)}`;
+  await user.bytes(["branch", "--no-track", name2, head]);
+  const message = `The commits on the worktree's detached HEAD are kept on the branch ${name2}.`;
+  return [{ code: "branch_kept", message }];
+}
+async function removeBranch(user, branch) {
+  const tip = await user.commit(`refs/heads/${branch}`);
+  if (!tip) return [];
+  if (await hasOthersCommits(user, tip, ...await notOlder(user, branch))) {
+    const message = `The branch ${branch} stays, as it has commits that are not the bridge's.`;
+    return [{ code: "branch_kept", message }];
+  }
+  const { code, stderr } = await user.attempt(["branch", "--delete", "--force", branch]);
+  const reason = stderr.trim().replace(/^error: /, "");
+  return warningIf(code !== 0, "branch_kept", `The branch ${branch} stays. Git says: ${reason}`);
+}
+async function removeWorktree(worktree) {
+  const { source, root, branch } = worktree;
+  const removed = `${root}.removed`;
+  await removeTree(removed);
+  if (existsSync12(root)) renameSync4(root, removed);
+  await removeTree(removed);
+  const user = existsSync12(source) ? await Repository.open(source) : void 0;
+  if (!user) return [];
+  const warnings = await keepDetached(user, worktree);
+  await user.attempt(["worktree", "remove", "--force", "--force", root]);
+  return [...warnings, ...await removeBranch(user, branch)];
+}
+
+// src/workspace/commits.ts
+var IDENTITY = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "codex-capability-bridge"],
+    [`GIT_${role}_EMAIL`, BRIDGE_EMAIL]
+  ])
+);
+var ADD = ["--add", "--replace"];
+function asInput(files) {
+  return files.map(({ path: path2 }) => `${path2}\0`).join("");
+}
+async function stage(repository, files, flags, folder) {
+  if (files.length === 0) return;
+  await repository.bytes(["update-index", ...flags, "-z", "--stdin"], {
+    input: asInput(files),
+    env: { GIT_WORK_TREE: folder }
+  });
+}
+async function commitStaged(repository, message) {
   const [content, parent] = await Promise.all([
     repository.text(["write-tree"]),
     repository.text(["rev-parse", "HEAD^{tree}"])
@@ -9106,133 +9633,56 @@ async function commitPaths(root, paths2, message) {
   });
   await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
 }
-async function removeWorktree({ source, root, branch }) {
-  await rm3(root, { recursive: true, force: true, maxRetries: 3 });
-  const user = existsSync12(source) ? await Repository.open(source) : void 0;
-  await user?.attempt(["worktree", "remove", "--force", "--force", root]);
-  await user?.bytes(["update-ref", "-d", `refs/heads/${branch}`]);
+async function filteredAmong(repository, files) {
+  const args = ["check-attr", "-z", "--stdin", "filter"];
+  const fields = splitNul(await repository.bytes(args, { input: asInput(files) }));
+  const hasFilter = (at) => !/^(unspecified|unset)$/.test(fields[at + 2] ?? "");
+  return new Set(fields.filter((_field, at) => at % 3 === 0 && hasFilter(at)));
 }
-
-// src/delegation/checks/checkpoint.ts
-import { rmSync as rmSync8 } from "node:fs";
-import { rm as rm4 } from "node:fs/promises";
-import { join as join31, sep as sep7 } from "node:path";
-
-// src/workspace/transaction.ts
-import {
-  chmodSync as chmodSync2,
-  constants as constants6,
-  copyFileSync as copyFileSync5,
-  mkdirSync as mkdirSync12,
-  rmdirSync,
-  rmSync as rmSync7,
-  symlinkSync as symlinkSync2
-} from "node:fs";
-import { basename as basename9, dirname as dirname15, join as join30, posix as posix8 } from "node:path";
-function invert({ path: path2, before, after }) {
-  return { path: path2, before: after, after: before };
-}
-function temporaryBeside(path2) {
-  return join30(
-    dirname15(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename9(path2))).slice(0, 12)}.tmp`
-  );
-}
-async function findClashes(root, steps, blobs) {
-  const tree = new Tree(root);
-  const removed = new Set(steps.filter(({ after }) => !after).map(({ path: path2 }) => path2));
-  const clashes2 = ({ path: path2, before, after }) => {
-    const now = blobs.capture(tree, path2, NO_COPIES);
-    if (sameState(now, after)) return false;
-    if (!sameState(now, before)) return true;
-    if (!after) return false;
-    if (foldersAbove(path2).some((folder) => tree.info(folder) && !removed.has(folder))) return true;
-    return tree.walk(path2, steps.length, () => false).files.some((inside) => !removed.has(inside));
-  };
-  return (await pacedFilter(steps, clashes2)).map(({ path: path2 }) => path2);
-}
-function removeIfEmpty(folder) {
+async function commitAsFound(repository, files, blobs) {
+  if (files.length === 0) return;
+  const folder = mkdtempSync2(join33(dirname18(repository.root), "found-"));
   try {
-    rmdirSync(folder);
-  } catch {
-  }
-}
-function removeEmptyTree(folder) {
-  if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join30(folder, name2));
-  rmdirSync(folder);
-}
-function place(path2, state, blobs) {
-  const temporary = temporaryBeside(path2);
-  const hash = state.hash;
-  mkdirSync12(dirname15(path2), { recursive: true });
-  rmSync7(temporary, { force: true });
-  try {
-    if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
-    else {
-      copyFileSync5(
-        blobs.path(hash),
-        temporary,
-        constants6.COPYFILE_EXCL | constants6.COPYFILE_FICLONE
-      );
-      chmodSync2(temporary, state.mode);
-    }
-    removeEmptyTree(path2);
-    renameOver(temporary, path2);
+    for await (const { path: path2, before } of paced(files))
+      if (before) writeOut(join33(folder, path2), before, blobs);
+    await stage(repository, files, ADD, folder);
+    await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
-    rmSync7(temporary, { force: true });
+    await removeTree(folder);
   }
 }
-function saveCopy(folder, path2, state, blobs) {
-  const copy2 = join30(folder, path2);
-  mkdirSync12(dirname15(copy2), PRIVATE_FOLDER);
-  place(
-    copy2,
-    { ...state, kind: "file", mode: state.kind === "link" ? 384 : state.mode | 256 },
-    blobs
+async function commitChanges({ root, branch }, changes, blobs, { message, uncommitted }) {
+  if (changes.length === 0) return [];
+  const repository = await openWorktree(root);
+  const [head, status, filtered] = await Promise.all([
+    repository.text(["rev-parse", "--symbolic-full-name", "HEAD"]),
+    readStatus(repository, "."),
+    filteredAmong(repository, changes)
+  ]);
+  if (head !== `refs/heads/${branch}`) {
+    const next = `Run "git switch ${branch}" in ${root}.`;
+    throw new BridgeError("conflict", `The worktree's HEAD was moved off ${branch}.`, next);
+  }
+  const listed = new Set(status.flatMap(({ path: path2, state }) => state === "ignored" ? [] : path2));
+  const differing = changes.filter(({ path: path2 }) => listed.has(path2));
+  const present = differing.filter(({ path: path2, after }) => after && !filtered.has(path2));
+  const gone = differing.filter(({ after }) => !after);
+  const wasDirty = new Set(uncommitted);
+  const found = await pacedFilter(
+    present,
+    ({ path: path2, before }) => wasDirty.has(path2) && !!before && blobs.canRestore(before)
   );
-  return copy2;
-}
-async function runSteps(root, steps, blobs, saveIn) {
-  const tree = new Tree(root);
-  const open = [];
-  for await (const { path: path2, after } of paced(steps)) {
-    const before = blobs.capture(tree, path2);
-    if (sameState(before, after)) continue;
-    if (before) saveCopy(saveIn, path2, before, blobs);
-    open.push({ path: path2, before, after });
-  }
-  open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
-  const make = ({ path: path2, after }) => after ? place(join30(root, path2), after, blobs) : rmSync7(join30(root, path2));
-  const done = [];
-  try {
-    for await (const step of paced(open)) {
-      make(step);
-      done.push(step);
-    }
-  } catch (error) {
-    for (const step of done.reverse()) make(invert(step));
-    throw error;
-  }
-}
-function stepsMade(root, steps, blobs) {
-  const tree = new Tree(root);
-  for (const { path: path2 } of steps) {
-    if (tree.isFolder(posix8.dirname(path2)))
-      rmSync7(temporaryBeside(tree.absolute(path2)), { force: true });
-  }
-  return pacedFilter(
-    steps,
-    ({ path: path2, after }) => sameState(blobs.capture(tree, path2, NO_COPIES), after)
-  );
-}
-function removeEmptyFolders(root, folders) {
-  const tree = new Tree(root);
-  const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one, other) => other.length - one.length);
-  for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
+  await commitAsFound(repository, found, blobs);
+  await stage(repository, gone, ["--force-remove"]);
+  await stage(repository, present, ADD);
+  await commitStaged(repository, message);
+  return differing.flatMap(({ path: path2, after }) => after && filtered.has(path2) ? path2 : []);
 }
 
 // src/delegation/checks/checkpoint.ts
+import { rmSync as rmSync9 } from "node:fs";
+import { rm as rm3 } from "node:fs/promises";
+import { join as join34, sep as sep7 } from "node:path";
 var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
@@ -9243,7 +9693,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
   const { source, root, linked } = work;
   const status = await readStatus(await openWorktree(root), ".");
   const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join31(root, path2));
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join34(root, path2));
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
     copies: "all",
     watched: ignoredFolders.filter(
@@ -9265,24 +9715,24 @@ async function saveCheckpoint(store, taskId2, work, access) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join31(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join34(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
-  const named = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep7);
+  const named2 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep7);
   const ignored = new Set(await ignoredAmong(repository, granted));
   const wanted = await ignoredAmong(
     repository,
-    named.filter((path2) => path2 !== baseline.root + sep7)
+    named2.filter((path2) => path2 !== baseline.root + sep7)
   );
   const isWork = (path2) => isGranted(access, path2) && (!ignored.has(path2) || isInsideAny(wanted, path2));
   return changes.filter((change) => !isWork(absolute(change)));
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join31(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join31(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join34(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join34(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join31(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join31(root, folder, name2))
+    const isIntact = namesIn(join34(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join34(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -9293,57 +9743,110 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, access } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join31(folder, "blobs"));
+  const blobs = new Blobs(join34(folder, "blobs"));
   const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
   const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named) => isInside(join31(root, path2), named))
+    (path2) => !writablePathsOf(access).some((named2) => isInside(join34(root, path2), named2))
   );
-  for (const path2 of strayFolders) await rm4(join31(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await rm3(join34(root, path2), { recursive: true, force: true });
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
-  await runSteps(root, steps, blobs, join31(folder, "displaced"));
+  await runSteps(root, steps, blobs, join34(folder, "displaced"));
   const known = new Map(baseline.known);
   for (const { path: path2, after } of steps) {
     const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join31(root, path2), before);
+    if (before && after?.kind === "file") restoreTime(join34(root, path2), before);
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
-  rmSync8(file);
-  await rm4(folder, { recursive: true, force: true });
+  rmSync9(file);
+  await rm3(folder, { recursive: true, force: true });
 }
 
 // src/delegation/run/attribution.ts
-import { existsSync as existsSync13 } from "node:fs";
+import { existsSync as existsSync13, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname17, join as join33 } from "node:path";
+import { dirname as dirname20, join as join37 } from "node:path";
+
+// src/workspace/diff.ts
+import { mkdirSync as mkdirSync13, mkdtempSync as mkdtempSync3 } from "node:fs";
+import { rm as rm4 } from "node:fs/promises";
+import { join as join35 } from "node:path";
+var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
+function layOut(side, path2, state, blobs) {
+  if (!state) return;
+  const isExecutable = state.kind === "file" && state.mode & 64;
+  writeOut(join35(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
+}
+async function diffSideBySide(changes, blobs, scratch, format) {
+  const folder = mkdtempSync3(join35(scratch, "diff-"));
+  try {
+    const notes = [];
+    for (const side of ["a", "b"]) mkdirSync13(join35(folder, side));
+    for await (const { path: path2, before, after } of paced(changes)) {
+      if (blobs.canRestore(before) && blobs.canRestore(after)) {
+        layOut(join35(folder, "a"), path2, before, blobs);
+        layOut(join35(folder, "b"), path2, after, blobs);
+      } else {
+        notes.push(`# Not shown, as no copy was kept: ${path2}
+`);
+      }
+    }
+    const args = ["-c", "core.autocrlf=false", "diff", ...FLAGS2, ...format, "a", "b"];
+    const env = { GIT_CEILING_DIRECTORIES: scratch };
+    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
+    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
+    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
+  } finally {
+    await rm4(folder, { recursive: true, force: true });
+  }
+}
+async function diffOf(changes, blobs, scratch, format = []) {
+  const first = /* @__PURE__ */ new Map();
+  const namesakes = [];
+  for (const change of changes) {
+    if (first.has(folded(change.path))) namesakes.push(change);
+    else first.set(folded(change.path), change);
+  }
+  const diff = await diffSideBySide([...first.values()], blobs, scratch, format);
+  return namesakes.length > 0 ? diff + await diffOf(namesakes, blobs, scratch, format) : diff;
+}
+async function diffStatOf(changes, blobs, scratch) {
+  const stat2 = { files: changes.length, added: 0, removed: 0 };
+  const counts = await diffOf(changes, blobs, scratch, ["--numstat"]);
+  for (const [, added, removed] of counts.matchAll(/^(\d+)\t(\d+)\t/gm)) {
+    stat2.added += Number(added);
+    stat2.removed += Number(removed);
+  }
+  return stat2;
+}
 
 // src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync13, rmSync as rmSync9, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { basename as basename10, dirname as dirname16, join as join32 } from "node:path";
+import { mkdirSync as mkdirSync14, rmSync as rmSync10, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
+import { basename as basename11, dirname as dirname19, join as join36 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename10(path2));
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename11(path2));
 }
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join32(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join36(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join32(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join36(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join32(folder, name2))
+    (folder) => names2.map((name2) => join36(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join32(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join36(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync13(isFile ? dirname16(path2) : wanted, { recursive: true });
+    mkdirSync14(isFile ? dirname19(path2) : wanted, { recursive: true });
     if (!isFile) continue;
     writeFileSync7(path2, "", { flag: "wx" });
     utimesSync3(path2, UNTOUCHED, UNTOUCHED);
@@ -9351,13 +9854,44 @@ function createGrantedPaths(writable) {
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename10(path2) === ".claude" && heldByOthers.includes(dirname16(path2))) continue;
+    if (basename11(path2) === ".claude" && heldByOthers.includes(dirname19(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname16(path2)) !== dirname16(path2)) continue;
+    if (!stats || realPath(dirname19(path2)) !== dirname19(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync9(path2));
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync10(path2));
   }
+}
+
+// src/delegation/run/gits-work.ts
+async function setGitsWorkApart(baseline, measured) {
+  const tree = new Tree(baseline.root);
+  const brought = /* @__PURE__ */ new Set();
+  const mixed = /* @__PURE__ */ new Set();
+  const warnings = [];
+  for (const { folder, head } of measured.length > 0 ? baseline.repositories : []) {
+    const repository = tree.isFolder(folder) && await Repository.open(tree.absolute(folder));
+    if (!repository || !head) continue;
+    const own = measured.filter(({ path: path2 }) => isInside(folder, path2));
+    const inRepository = ({ path: path2 }) => relativePath(repository.root, tree.absolute(path2));
+    const hashes = new Map(
+      own.map((change) => [inRepository(change), change.after ? change.after.hash : null])
+    );
+    const deed = await whatGitDid(repository, head, hashes);
+    if (!deed) continue;
+    for (const change of own) {
+      if (deed.brought.has(inRepository(change))) brought.add(change.path);
+      if (deed.mixed.has(inRepository(change))) mixed.add(change.path);
+    }
+    const sentences = [
+      `${deed.what} during the task${folder === "." ? "" : `, in ${folder}`}.`,
+      deed.brought.size > 0 && "The files that git changed are not counted as the task's.",
+      deed.mixed.size > 0 && `Both git and the task changed these, so undo leaves them: ${listSome([...deed.mixed])}.`
+    ];
+    warnings.push({ code: "head_moved", message: sentences.filter(Boolean).join(" ") });
+  }
+  const changes = measured.filter(({ path: path2 }) => !brought.has(path2)).map((change) => mixed.has(change.path) ? { ...change, isMixed: true } : change);
+  return { changes, brought: [...brought], warnings };
 }
 
 // src/delegation/run/task-changes.ts
@@ -9391,7 +9925,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync13(dirname17(path2)) ? realPath(path2) : path2;
+  return existsSync13(dirname20(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -9401,7 +9935,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join33(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join37(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -9412,7 +9946,7 @@ function withSavedFiles(baseline, saved) {
   return { ...baseline, known: [...known] };
 }
 async function attribute(store, taskId2, { access, unguarded }, baseline, authorship) {
-  const { saved, wasLetOut } = authorship;
+  const { saved, wasLetOut, endedAt } = authorship;
   const edited = new Set([...authorship.edited].map(behindLinks));
   const couldWrite = access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
   const measured = await measureChanges(
@@ -9423,9 +9957,10 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
   const tree = new Tree(baseline.root);
   const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
   const kept2 = [];
-  const concurrentChanges = [];
+  const { changes, brought, warnings } = await setGitsWorkApart(baseline, measured.changes);
+  const concurrentChanges = [...brought];
   const violations = [];
-  for await (const change of paced(measured.changes)) {
+  for await (const change of paced(changes)) {
     const path2 = tree.absolute(change.path);
     if (isStandIn(change) && !edited.has(path2)) continue;
     const wasOpen = !access.isSandboxed || mayWrite(access, path2) || isInsideAny(unguarded, path2);
@@ -9455,8 +9990,9 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
     blindSpots,
     (folder) => tree.isUntouchedSince(folder, baseline.takenAt)
   );
+  const isYounger = ({ path: path2 }) => !!endedAt && !!tree.info(path2) && lstatSync5(tree.absolute(path2)).mtimeMs > endedAt;
   saveChanges(store, taskId2, {
-    changes: kept2,
+    changes: kept2.map((change) => isYounger(change) ? { ...change, isMixed: true } : change),
     newFolders: newFoldersAbove(kept2),
     newUnsearched,
     blindSpots,
@@ -9467,14 +10003,18 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
   const message = `These ignored folders appeared or vanished, and were not searched: ${listSome(unsearched)}.`;
   return {
     changedFiles: kept2.map((change) => toChangedFile({ ...change, path: fromCwd(change.path) })),
+    // The work is measured and stored by now, and must not fail for want of a count.
+    diffStat: kept2.length > 0 ? await diffStatOf(kept2, blobsOf(store, taskId2), store.taskFolder(taskId2)).catch(
+      () => void 0
+    ) : void 0,
     concurrentChanges: concurrentChanges.map(fromCwd),
     violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
-    warnings: warningIf(unsearched.length > 0, "not_searched", message)
+    warnings: [...warnings, ...warningIf(unsearched.length > 0, "not_searched", message)]
   };
 }
 
 // src/delegation/run/isolated-work.ts
-import { rm as rm5 } from "node:fs/promises";
+import { existsSync as existsSync14 } from "node:fs";
 var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
 var isolationSchema = stored(isolationShape);
 var workSchema = stored({
@@ -9485,10 +10025,18 @@ var workSchema = stored({
   packageForm: optional(choice(...PACKAGE_FORMS)),
   carried: optional(many(innerPath)),
   scratch: optional(many(innerPath)),
+  uncommitted: optional(many(innerPath)),
   baseline: optional(baselineSchema)
 });
 function readIsolatedWork(store, id) {
-  return readState(store.worktreeFile(id, "state"), workSchema);
+  const file = store.worktreeFile(id, "state");
+  const work = readState(file, workSchema);
+  if (work || !existsSync14(file)) return work;
+  throw new BridgeError(
+    "not_found",
+    `What the bridge noted of the worktree is damaged: ${file}`,
+    advise`${settling(id, "discard")} saves all that it holds. Then ${settling(id, "apply")} brings in what its turns wrote.`
+  );
 }
 function addToIsolatedWork(store, work, granted) {
   writeState(store.worktreeFile(work.id, "state"), {
@@ -9497,8 +10045,9 @@ function addToIsolatedWork(store, work, granted) {
   });
 }
 async function removeIsolation(store, isolation) {
-  await removeWorktree(isolation);
-  await rm5(store.worktreeFolder(isolation.id), { recursive: true, force: true });
+  const warnings = await removeWorktree(isolation);
+  await removeTree(store.worktreeFolder(isolation.id));
+  return warnings;
 }
 
 // src/delegation/run/evidence.ts
@@ -9514,8 +10063,8 @@ var evidenceSchema = stored({
 function saveEvidence(store, taskId2, evidence) {
   writeState(store.taskFile(taskId2, "evidence"), evidence);
 }
-function loadEvidence(store, taskId2) {
-  return readState(store.taskFile(taskId2, "evidence"), evidenceSchema);
+function loadEvidence(store, taskId2, file = "evidence") {
+  return readState(store.taskFile(taskId2, file), evidenceSchema);
 }
 async function gatherEvidence(store, plan, access) {
   const { outputPath, isolation, hasFullAccess } = plan;
@@ -9559,6 +10108,12 @@ function notMeasured(reason) {
   const message = `Changed files were not measured, and cannot be undone. ${reason}`;
   return { warnings: [{ code: "not_measured", message }] };
 }
+function notMeasuredYet(store, taskId2, reason) {
+  unlessThrows(() => store.keepBaseline(taskId2));
+  const message = `Changed files were not measured. ${reason}`;
+  const next = advise`The copies from before the task are kept: once that is mended, ${settling(taskId2, "undo")} can use them.`;
+  return { warnings: [{ code: "not_measured", message, next }] };
+}
 async function commitTurn(store, recorder, isolation, cwd) {
   const { taskId: taskId2, title } = recorder.record;
   const { threadId, agent, changedFiles = [] } = recorder.result;
@@ -9572,15 +10127,21 @@ async function commitTurn(store, recorder, isolation, cwd) {
   if (!work) return;
   const saved = [...recorder.fold.saved].map((path2) => ({ path: path2, isFile: true }));
   if (saved.length > 0) addToIsolatedWork(store, work, saved);
-  const paths2 = changedFiles.map(({ path: path2 }) => relativePath(isolation.root, join34(cwd, path2)));
-  await commitPaths(
-    isolation.root,
-    paths2,
-    `${title.slice(0, 72)}
+  const measured = loadChanges(store, taskId2);
+  const changes = (measured?.changes ?? []).map((change) => ({
+    ...change,
+    path: relativePath(isolation.root, join38(measured?.root ?? cwd, change.path))
+  }));
+  const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
+    message: `${title.slice(0, 72)}
 
 Task ${taskId2}, by ${agent}.
-`
-  );
+`,
+    uncommitted: work.uncommitted ?? []
+  });
+  if (filtered.length === 0) return;
+  const message = `These files need a git filter, which the bridge never runs, so they are not on the branch: ${listSome(filtered)}. They are applied like the others.`;
+  recorder.append({ type: "warning", code: "filter_skipped", message });
 }
 async function measure(store, recorder, evidence) {
   const { taskId: taskId2 } = recorder.record;
@@ -9597,7 +10158,8 @@ async function measure(store, recorder, evidence) {
       });
     return evidence.notMeasured ? notMeasured(evidence.notMeasured) : { warnings: [] };
   } catch (error) {
-    return notMeasured(messageOf(error));
+    if (!evidence.baseline || evidence.isolation) return notMeasured(messageOf(error));
+    return notMeasuredYet(store, taskId2, messageOf(error));
   }
 }
 async function measureAndCommit(store, recorder, evidence) {
@@ -9612,7 +10174,8 @@ async function measureAndCommit(store, recorder, evidence) {
 }
 
 // src/tasks/event-log.ts
-import { appendFileSync as appendFileSync3, rmSync as rmSync10 } from "node:fs";
+import { appendFileSync as appendFileSync3, createReadStream as createReadStream2, rmSync as rmSync11 } from "node:fs";
+import { createInterface as createInterface2 } from "node:readline";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
 var COMMAND_CHARS = 1e3;
@@ -9624,6 +10187,24 @@ function isEvent(value) {
 function readEvents(store, taskId2) {
   const lines = readText(store.taskFile(taskId2, "events"))?.split("\n") ?? [];
   return lines.map(parseOrUndefined).filter(isEvent);
+}
+async function* eventsFrom(store, taskId2, start) {
+  const file = store.taskFile(taskId2, "events");
+  const size = targetStats(file)?.size ?? 0;
+  if (start >= size) return;
+  const input = createReadStream2(file, { start, end: size - 1, encoding: "latin1" });
+  let end = start;
+  try {
+    for await (const line of createInterface2({ input })) {
+      end += line.length + 1;
+      const event = parseOrUndefined(Buffer.from(line, "latin1").toString());
+      if (end <= size && isEvent(event)) yield { event, end };
+    }
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw error;
+  } finally {
+    input.destroy();
+  }
 }
 function isOnlyForWatching(event) {
   if (event.type === "message") return event.role === "commentary" || event.role === "aside";
@@ -9675,7 +10256,7 @@ var EventLog = class {
     return event;
   }
   remove() {
-    rmSync10(this.file, { force: true });
+    rmSync11(this.file, { force: true });
   }
   write(line) {
     try {
@@ -10013,7 +10594,9 @@ async function finishAbandoned(store, record, isPrompt) {
   const recorder = Recorder.resume(store, record);
   const evidence = loadEvidence(store, taskId2);
   if (evidence) await measureAndCommit(store, recorder, evidence);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync14(store.worktreeFolder(taskId2));
+  else if (store.has(taskId2, "evidence") && store.has(taskId2, "baseline"))
+    store.keepBaseline(taskId2);
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync15(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
     const message = "Changes were measured after the task had died, and may include later edits by others.";
@@ -10062,6 +10645,122 @@ async function currentRecord(store, taskId2) {
   });
 }
 
+// src/delegation/query/moved.ts
+import { basename as basename12, dirname as dirname21, isAbsolute as isAbsolute7, join as join39, relative } from "node:path";
+
+// src/delegation/settle/ledger.ts
+import { rmSync as rmSync12 } from "node:fs";
+var ledgerSchema = stored({
+  root: anyText,
+  steps: many(changeSchema),
+  newFolders: many(innerPath),
+  undone: optional(many(innerPath))
+});
+function wholeLedger({ result }, { root, steps, newFolders }) {
+  const undone = result.settled === "undone" ? steps.map(({ path: path2 }) => path2) : [];
+  return { root, steps, newFolders, undone };
+}
+function readLedger(store, record) {
+  const kept2 = readState(store.taskFile(holderOf(record), "applied"), ledgerSchema);
+  if (kept2) return kept2.undone ? { ...kept2, undone: kept2.undone } : wholeLedger(record, kept2);
+  const made = record.worktreeId ? void 0 : loadChanges(store, record.taskId);
+  if (!made) return void 0;
+  const { root = record.cwd, changes: steps, newFolders } = made;
+  return wholeLedger(record, { root, steps, newFolders });
+}
+function writeLedger(store, holderId, ledger) {
+  const file = store.taskFile(holderId, "applied");
+  if (ledger) writeState(file, ledger);
+  else rmSync12(file, { force: true });
+}
+function standingSteps(ledger) {
+  const undone = new Set(ledger?.undone);
+  return ledger?.steps.filter(({ path: path2 }) => !undone.has(path2)) ?? [];
+}
+function withUndone(ledger, paths2) {
+  return { ...ledger, undone: [.../* @__PURE__ */ new Set([...ledger.undone, ...paths2])] };
+}
+function withApplied(earlier, { root, steps, newFolders }) {
+  const byPath = new Map(earlier?.steps.map((step) => [step.path, step]));
+  const undone = new Set(earlier?.undone);
+  for (const step of steps) {
+    const first = byPath.get(step.path);
+    const buildsOnIt = first && !undone.has(step.path) && sameState(first.after, step.before);
+    byPath.set(step.path, buildsOnIt ? { ...step, before: first.before } : step);
+    undone.delete(step.path);
+  }
+  return {
+    root,
+    steps: [...byPath.values()],
+    newFolders: [.../* @__PURE__ */ new Set([...earlier?.newFolders ?? [], ...newFolders])],
+    undone: [...undone]
+  };
+}
+
+// src/delegation/query/moved.ts
+function candidatesFor2(old, project) {
+  const tails = ancestors(old).map((folder) => relative(folder, old));
+  return tails.map((tail) => join39(project, tail)).filter(isFolder).reverse();
+}
+function widen({ from, to }) {
+  const movedToo = basename12(from) === basename12(to) && !isFolder(dirname21(from));
+  return movedToo ? widen({ from: dirname21(from), to: dirname21(to) }) : { from, to };
+}
+function along({ from, to }, path2) {
+  return isAbsolute7(path2) && isInside(from, path2) ? join39(to, relative(from, path2)) : path2;
+}
+async function holdsWork(store, record, cwd) {
+  const { taskId: taskId2, worktreeId } = record;
+  const repository = worktreeId && !record.result.settled && await Repository.open(cwd);
+  if (repository)
+    return !!await registrationOf(repository, store.worktreeFile(worktreeId, "tree"));
+  const ledger = readLedger(store, record);
+  const written = ledger?.steps.filter(({ after }) => after) ?? [];
+  if (!ledger || written.length === 0) return false;
+  const tree = new Tree(along(widen({ from: record.cwd, to: cwd }), ledger.root));
+  const blobs = blobsOf(store, taskId2);
+  return written.every(({ path: path2, after }) => sameBytes(blobs.capture(tree, path2, NO_COPIES), after));
+}
+async function findMove({ store, roots: roots2 }, record) {
+  const isGone = !unlessThrows(() => isFolder(record.cwd));
+  const isReplaced = !!record.folderId && folderIdOf(record.cwd) !== record.folderId;
+  if (!isGone && !isReplaced) return void 0;
+  const project = await roots2.workingFolder().catch(() => void 0);
+  if (!project || isInside(project.projectRoot, record.cwd)) return void 0;
+  const candidates = [project.cwd, project.projectRoot].flatMap(
+    (folder) => candidatesFor2(record.cwd, folder)
+  );
+  for (const cwd of new Set(candidates)) {
+    const isSame = !!record.folderId && folderIdOf(cwd) === record.folderId;
+    if (isSame || isGone && await holdsWork(store, record, cwd))
+      return widen({ from: record.cwd, to: cwd });
+  }
+  return void 0;
+}
+function moveJson(json3, move) {
+  return JSON.stringify(
+    JSON.parse(json3),
+    (_key, value) => typeof value === "string" ? along(move, value) : value
+  );
+}
+function moveFile(file, move) {
+  const json3 = readText(file);
+  if (json3 && parseOrUndefined(json3)) writeAtomic(file, moveJson(json3, move));
+}
+async function followMove(store, record, move) {
+  const moved = JSON.parse(moveJson(JSON.stringify(record), move));
+  const turns = tasksOfThread(store, record);
+  if (turns.some(({ result }) => result.status === "running")) return moved;
+  for (const file of turns.flatMap(({ taskId: taskId2 }) => store.stateFiles(taskId2))) moveFile(file, move);
+  const { threadId } = record.result;
+  if (threadId) moveFile(store.threadFile(threadId), move);
+  const worktrees = turns.map(({ taskId: taskId2 }) => store.worktreeFile(taskId2, "tree")).filter(isFolder);
+  const repository = worktrees.length > 0 && await Repository.open(moved.cwd);
+  if (repository) await repository.attempt(["worktree", "repair", ...worktrees]);
+  for (const { taskId: taskId2 } of turns) moveFile(store.taskFile(taskId2, "record"), move);
+  return moved;
+}
+
 // src/delegation/query/tasks.ts
 var POLL_MS3 = 40;
 function resultOf(store, record) {
@@ -10070,8 +10769,12 @@ function resultOf(store, record) {
   if (result.status !== "running") return result;
   return { ...result, durationMs: Date.now() - Date.parse(record.createdAt) };
 }
-async function openTask({ store, roots: roots2 }, taskId2) {
-  await roots2.rootOf(store.read(taskId2).cwd, "The task's folder");
+async function openTask(caller, taskId2) {
+  const { store, roots: roots2 } = caller;
+  const stored2 = store.read(taskId2);
+  const move = await findMove(caller, stored2);
+  if (move) return followMove(store, await currentRecord(store, taskId2), move);
+  await roots2.rootOf(stored2.cwd, "The task's folder");
   return currentRecord(store, taskId2);
 }
 function isAsking({ result, inWorker }) {
@@ -10099,13 +10802,24 @@ async function cancelAndWait(store, taskId2) {
   killTree(record.owner.pid, "SIGKILL");
   return waitFor(store, taskId2, waits().cancelMs);
 }
-async function cancelTask(caller, taskId2) {
+async function cancelReachable(caller, taskId2) {
   const record = await openTask(caller, taskId2);
   if (record.result.status === "running")
     return resultOf(caller.store, await cancelAndWait(caller.store, taskId2));
   const result = resultOf(caller.store, record);
   const message = "The task had ended already, so nothing was cancelled.";
   return withWarning(result, { code: "already_ended", message });
+}
+async function cancelTask(caller, taskId2) {
+  const { store, settings } = caller;
+  const unread = settings.warnings.filter(({ code }) => code === "settings_unread");
+  const result = await cancelReachable(caller, taskId2).catch(async (error) => {
+    if (!hasKind(error, "policy_denied")) throw error;
+    const { cwd, result: result2 } = store.read(taskId2);
+    if (result2.status !== "running" || unread.length === 0 && isFolder(cwd)) throw error;
+    return { status: (await cancelAndWait(store, taskId2)).result.status, taskId: taskId2 };
+  });
+  return unread.reduce(withWarning, result);
 }
 async function getTask(caller, taskId2, waitSeconds = 0) {
   await openTask(caller, taskId2);
@@ -10117,38 +10831,15 @@ async function getTask(caller, taskId2, waitSeconds = 0) {
     isAsking
   );
 }
-async function listTasks({
-  store,
-  roots: roots2
-}) {
-  const tasks = [];
-  const damaged = [];
-  const isOurs = /* @__PURE__ */ new Map();
-  for await (const taskId2 of paced(store.ids())) {
-    const stored2 = store.tryRead(taskId2);
-    if (!stored2 && store.has(taskId2, "record")) damaged.push(taskId2);
-    if (!stored2) continue;
-    const { cwd, title, createdAt } = stored2;
-    if (!isOurs.has(cwd)) isOurs.set(cwd, await roots2.isInProject(cwd));
-    if (!isOurs.get(cwd)) continue;
-    const { result } = isAbandoned(store, stored2) ? await currentRecord(store, taskId2).catch(() => stored2) : stored2;
-    const { status, agent, threadId, branch, settled, lastActivity } = result;
-    tasks.push({
-      taskId: taskId2,
-      status,
-      agent,
-      title,
-      createdAt,
-      cwd,
-      threadId,
-      branch,
-      settled,
-      lastActivity
-    });
-  }
-  tasks.sort(newestFirst);
-  const message = `These records cannot be read: ${listSome(damaged)}.`;
-  return { tasks, warnings: warningIf(damaged.length > 0, "damaged_record", message) };
+async function getFirst(caller, taskIds, waitSeconds = 0) {
+  for (const taskId2 of taskIds) await openTask(caller, taskId2);
+  const found = new AbortController();
+  const stopListening = whenAborted(caller.host.signal, () => found.abort());
+  const waiting = { ...caller, host: { ...caller.host, signal: found.signal } };
+  const all = [...new Set(taskIds)].map(
+    (taskId2) => getTask(waiting, taskId2, waitSeconds).finally(() => found.abort())
+  );
+  return Promise.all(all).finally(stopListening);
 }
 
 // src/delegation/run/lock.ts
@@ -10189,126 +10880,142 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
   return claim;
 }
 
-// src/delegation/settle/apply.ts
-import { join as join36 } from "node:path";
-
 // src/workspace/merge.ts
+var LABELS = ["yours", "before", "task"].flatMap((label) => ["-L", label]);
 async function mergeBytes(root, blobs, states) {
   if (!states.every((state) => state?.kind === "file" && blobs.canRestore(state))) return void 0;
-  const { code, stdout } = await runGit(root, [
-    "merge-file",
-    "-p",
-    ...states.map((state) => blobs.path(state?.hash ?? ""))
-  ]);
-  return code === 0 ? blobs.put(stdout) : void 0;
+  const files = states.map((state) => blobs.intactPath(state?.hash ?? ""));
+  const { code, stdout } = await runGit(root, ["merge-file", "-p", ...LABELS, ...files]);
+  if (typeof code !== "number" || code > 127) return void 0;
+  return { hash: blobs.put(stdout), isClean: code === 0 };
 }
-async function mergeChanges(root, changes, blobs) {
+async function mergeChanges(root, changes, blobs, earlier) {
   const tree = new Tree(root);
-  const merged2 = { steps: [], clashes: [] };
+  const landed = new Map(earlier.map((step) => [step.path, step]));
+  const steps = [];
+  const clashes2 = [];
+  const clash = (path2, theirs) => {
+    clashes2.push({ path: path2, theirs: blobs.canRestore(theirs) ? theirs : null });
+  };
   for await (const { path: path2, before, after } of paced(changes)) {
+    if (sameState(blobs.capture(tree, path2, NO_COPIES), after)) continue;
     const now = blobs.capture(tree, path2);
-    const mode = (now && before?.mode === after?.mode ? now : after)?.mode ?? 0;
-    let target;
-    if (sameBytes(now, before) || sameBytes(now, after)) target = after && { ...after, mode };
-    else {
-      const hash = await mergeBytes(root, blobs, [now, before, after]);
-      target = hash === void 0 ? void 0 : { kind: "file", mode, hash };
+    const first = landed.get(path2);
+    const mine = first && sameState(now, first.after) ? first.before : now;
+    const mode = (mine && before?.mode === after?.mode ? mine : after)?.mode ?? 0;
+    let target = after && { ...after, mode };
+    if (!sameBytes(mine, before) && !sameBytes(mine, after)) {
+      const merged2 = await mergeBytes(root, blobs, [mine, before, after]);
+      if (merged2) target = { kind: "file", mode, hash: merged2.hash };
+      if (!merged2?.isClean) {
+        clash(path2, target);
+        continue;
+      }
     }
-    if (target === void 0) merged2.clashes.push(path2);
-    else if (!sameState(now, target)) merged2.steps.push({ path: path2, before: now, after: target });
+    if (!sameState(now, target)) steps.push({ path: path2, before: now, after: target });
   }
-  return merged2;
+  const blocked = new Set(await findClashes(root, steps, blobs));
+  for (const { path: path2, after } of steps) if (blocked.has(path2)) clash(path2, after);
+  return { steps: steps.filter(({ path: path2 }) => !blocked.has(path2)), clashes: clashes2 };
 }
 
-// src/delegation/settle/journal.ts
-import { rmSync as rmSync11 } from "node:fs";
-var settlementSchema = stored({
-  action: choice("apply", "discard", "undo"),
-  root: anyText,
-  steps: many(changeSchema),
-  newFolders: many(innerPath),
-  oldFolders: many(innerPath),
-  taskIds: many(taskIdSchema),
-  isolation: optional(isolationSchema),
-  strayFolders: many(innerPath),
-  warnings: many(stored({ code: anyText, message: anyText })),
-  isCarriedOut: optional(flag())
-});
-function readJournal(store, holderId) {
-  return readState(store.taskFile(holderId, "journal"), settlementSchema);
+// src/delegation/settle/kept-work.ts
+import { join as join42 } from "node:path";
+
+// src/delegation/settle/turns.ts
+import { join as join40 } from "node:path";
+function turnsOf(store, record) {
+  const { worktreeId } = record;
+  if (!worktreeId) return [record];
+  const joined = unlessThrows(() => readIsolatedWork(store, worktreeId))?.taskIds ?? [];
+  const records = [
+    ...joined.flatMap((id) => store.tryRead(id) ?? []),
+    ...tasksOfThread(store, record)
+  ];
+  const own = records.filter((turn) => turn.worktreeId === worktreeId);
+  return [...new Map(own.map((turn) => [turn.taskId, turn])).values()].sort(newestFirst).reverse();
 }
-function readApplied(store, holderId) {
-  return readState(store.taskFile(holderId, "applied"), settlementSchema);
+function partsOfThread(store, record) {
+  const parts = new Map(tasksOfThread(store, record).map((turn) => [holderOf(turn), turn]));
+  return [...parts.values()].reverse();
 }
-function conflict(action, paths2) {
-  const next = action === "apply" ? "Nothing was changed. Set those edits aside and apply again, or merge the branch by hand and then discard the task." : "Nothing was changed. Set those edits aside, or undo the later task first, and then undo again.";
-  return new BridgeError(
-    "conflict",
-    `These files have been edited since, and clash with the ${action}: ${listSome(paths2, 50)}.`,
-    next
-  );
+function landedAt(store, record) {
+  const ledger = record.worktreeId && linkStats(store.taskFile(record.worktreeId, "applied"));
+  return ledger ? ledger.mtimeMs : Date.parse(record.createdAt);
 }
-async function carryOut(store, holderId, settlement, isResumed) {
-  const { action, root, steps } = settlement;
-  const journal = store.taskFile(holderId, "journal");
-  const blobs = blobsOf(store, holderId);
-  const clashes2 = await findClashes(root, steps, blobs);
-  if (clashes2.length > 0 && isResumed) {
-    throw new BridgeError(
-      "conflict",
-      `The ${action} was cut short and is half made. These files have been edited since: ${listSome(clashes2, 50)}.`,
-      `Set those edits aside and ${action} again.${action === "apply" ? ' Or "discard" takes the made half back.' : ""}`
-    );
+async function laterWriters(store, record, paths2) {
+  const wanted = new Set(paths2);
+  const found = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.ids())) {
+    const other = store.tryRead(taskId2);
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join40(other.cwd, path2))))
+      continue;
+    const ledger = readLedger(store, other);
+    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join40(ledger.root, path2)));
+    if (stillStands && landedAt(store, other) > landedAt(store, record))
+      found.set(holderOf(other), other);
   }
-  if (clashes2.length > 0) throw conflict(action, clashes2);
-  writeState(journal, settlement);
-  try {
-    await runSteps(root, steps, blobs, store.savedFolder(holderId, action));
-  } catch (error) {
-    removeEmptyFolders(root, settlement.newFolders);
-    if (!isResumed) rmSync11(journal);
-    throw error;
-  }
-  removeEmptyFolders(root, settlement.oldFolders);
-  writeState(journal, { ...settlement, isCarriedOut: true });
+  return [...found.values()].sort((one, other) => landedAt(store, other) - landedAt(store, one));
+}
+function commandsOf({ result }) {
+  return result.checks?.map(({ command: command2 }) => JSON.stringify(command2)) ?? [];
+}
+function vouchesFor(later, turns) {
+  const passed = later.result.status === "completed" ? commandsOf(later) : [];
+  return passed.length > 0 && turns.flatMap(commandsOf).every((one) => passed.includes(one));
+}
+function doubtsAbout(turns) {
+  return turns.flatMap((turn, index) => {
+    const { taskId: taskId2, result } = turn;
+    const soFar = turns.slice(0, index + 1);
+    if (turns.slice(index + 1).some((later) => vouchesFor(later, soFar))) return [];
+    const hasWork = result.changedFiles?.length !== 0;
+    const hasFailed = hasWork || result.checks || index === turns.length - 1;
+    if (result.failure && hasFailed) {
+      const message2 = `This work includes task ${taskId2}, which had failed: ${result.failure.message}`;
+      return [{ code: "task_had_failed", message: message2 }];
+    }
+    const wasToBeChecked = soFar.some((each) => each.hasChecks || each.result.checks);
+    const hasPassed = result.status === "completed" && !!result.checks;
+    if (!hasWork || !wasToBeChecked || hasPassed) return [];
+    const message = `This work includes task ${taskId2}, which never passed its thread's checks: they did not run on what it left.`;
+    return [{ code: "unchecked_work", message }];
+  });
 }
 
 // src/delegation/settle/work.ts
-import { mkdirSync as mkdirSync14, renameSync as renameSync2 } from "node:fs";
-import { dirname as dirname18, join as join35 } from "node:path";
-function openWork(store, record) {
-  const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : void 0;
-  if (work) return work;
-  const { settled } = record.result;
-  if (settled) {
-    throw invalid(
-      `Task ${record.taskId} has been ${settled}.`,
-      settled === "applied" ? advise`Take it back with ${settling(record.taskId, "undo")}.` : "There is nothing left to settle."
-    );
-  }
-  if (record.worktreeId) {
-    throw new BridgeError(
-      "not_found",
-      `The worktree of task ${record.taskId} has been deleted.`,
-      `Its turns are still on the branch ${record.result.branch}. Cherry-pick them if you want them, then run "git worktree prune" and delete that branch.`
-    );
-  }
-  throw invalid(
-    `Task ${record.taskId} has no worktree: it worked in place, or never began.`,
-    advise`Its changes are in the folder already. Take them back with ${settling(record.taskId, "undo")}.`
-  );
+import { existsSync as existsSync16 } from "node:fs";
+import { join as join41 } from "node:path";
+async function isolationOf(store, id, cwd) {
+  const state = unlessThrows(() => readIsolatedWork(store, id));
+  const repository = !state && cwd && isFolder(cwd) ? await Repository.open(cwd) : void 0;
+  return {
+    id,
+    source: state?.source ?? repository?.root ?? cwd ?? "",
+    root: store.worktreeFile(id, "tree"),
+    branch: `${BRANCH_FOLDER}/${id}`
+  };
 }
-async function measureWork(store, work) {
-  const { id, root, source, branch, baseline, granted, taskIds } = work;
-  if (!baseline) throw invalid("The worktree was never finished.", "Discard the task.");
-  if (!isFolder(root)) {
-    const next = `Its turns are still on the branch ${branch}. Cherry-pick them if you want them, then discard the task.`;
-    throw new BridgeError("not_found", `The worktree ${root} has been deleted.`, next);
-  }
+function isOpen(store, { worktreeId, result }) {
+  return !!worktreeId && (!result.settled || existsSync16(store.worktreeFolder(worktreeId)));
+}
+function isVacated(store, id) {
+  return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree"));
+}
+function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
+  const convert = (state) => {
+    if (state?.kind !== "link" || !state.hash || !blobs.canRestore(state)) return state;
+    const target = rebaseLink(blobs.read(state.hash).toString(), root, source);
+    return { ...state, hash: blobs.put(Buffer.from(target)) };
+  };
+  return { path: path2, before: convert(before), after: convert(after) };
+}
+async function measureWork(store, work, baseline) {
+  const { id, root, source, granted, taskIds } = work;
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
     return record?.result.changedFiles?.map(
-      ({ path: path2 }) => relativePath(source, join35(record.cwd, path2))
+      ({ path: path2 }) => relativePath(source, join41(record.cwd, path2))
     ) ?? [];
   });
   const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter(
@@ -10325,7 +11032,7 @@ async function measureWork(store, work) {
   const known = new Set(measured.changes.map(({ path: path2 }) => path2));
   const tree = new Tree(root);
   const holdsMore = (folder) => tree.walk(folder, known.size, () => false).files.some((path2) => !known.has(path2));
-  const unsearched = [...measured.newUnsearched];
+  const unsearched = [...measured.allUnsearched];
   for (const folder of work.carried ?? []) {
     const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
     if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, () => false))
@@ -10333,10 +11040,110 @@ async function measureWork(store, work) {
   }
   return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
 }
-async function saveDropped(store, id, changes, folders) {
+async function readWorktree(store, id) {
+  const state = readIsolatedWork(store, id);
+  const root = store.worktreeFile(id, "tree");
+  const unreadable = (message) => new BridgeError(
+    "not_found",
+    message,
+    advise`Its turns are on record, and on the branch ${BRANCH_FOLDER}/${id}. ${settling(id, "discard")} saves and clears what is left. Then ${settling(id, "apply")} brings in what they wrote.`
+  );
+  if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
+  if (!state?.baseline) throw unreadable("The worktree was never finished.");
+  const { changes, newUnsearched } = await measureWork(store, state, state.baseline).catch(
+    (error) => {
+      if (!(error instanceof BridgeError)) throw error;
+      throw unreadable(`The worktree cannot be read. ${error.message}`);
+    }
+  );
+  const grant = {
+    cwd: root,
+    writable: state.granted,
+    readOnly: withTargets(protectedPathsOf(root))
+  };
+  const isWanted = ({ path: path2 }) => isGranted(grant, join41(root, path2));
+  const blobs = blobsOf(store, id);
+  const tree = new Tree(root);
+  const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
+  return {
+    work: {
+      root: state.source,
+      changes: changes.filter(isWanted).map((change) => outOfWorktree(state, blobs, change)),
+      oldFolders: [...above].filter((folder) => !tree.isFolder(folder))
+    },
+    dropped: changes.filter((change) => !isWanted(change)),
+    strayFolders: newUnsearched
+  };
+}
+
+// src/delegation/settle/kept-work.ts
+var workSchema2 = stored({
+  root: anyText,
+  changes: many(changeSchema),
+  oldFolders: many(innerPath)
+});
+function keepWork(store, holderId, work) {
+  writeState(store.taskFile(holderId, "work"), work);
+}
+function workFrom(root, changes) {
+  const removed = changes.filter(({ after }) => !after);
+  const oldFolders = new Set(removed.flatMap(({ path: path2 }) => foldersAbove(path2)));
+  return { root, changes, oldFolders: [...oldFolders] };
+}
+function grantedChanges(store, turn, root) {
+  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join42(turn.cwd, path2)));
+  const changes = loadChanges(store, turn.taskId)?.changes ?? [];
+  return changes.filter(({ path: path2 }) => !violations.has(join42(root, path2)));
+}
+async function workOfTurns(store, record) {
+  const isolation = await isolationOf(store, holderOf(record), record.cwd);
+  const { id, source, root } = isolation;
+  const blobs = blobsOf(store, id);
+  const sum = /* @__PURE__ */ new Map();
+  for (const turn of turnsOf(store, record)) {
+    const reach = loadChanges(store, turn.taskId)?.root;
+    const from = reach && isInside(root, reach) ? join42(source, relativePath(root, reach)) : turn.cwd;
+    const own = blobsOf(store, turn.taskId);
+    for (const change of grantedChanges(store, turn, from)) {
+      const path2 = relativePath(source, join42(from, change.path));
+      const { before } = sum.get(path2) ?? change;
+      for (const state of [before, change.after]) blobs.adopt(state, own);
+      sum.set(path2, { path: path2, before, after: change.after });
+    }
+  }
+  const changes = [...sum.values()].filter(({ before, after }) => !sameState(before, after));
+  return workFrom(
+    source,
+    changes.map((change) => outOfWorktree(isolation, blobs, change))
+  );
+}
+async function keptWork(store, record) {
+  const kept2 = readState(store.taskFile(holderOf(record), "work"), workSchema2);
+  if (kept2) return kept2;
+  const isReleased = !isOpen(store, record) && !store.has(holderOf(record), "work");
+  const ledger = isReleased ? readLedger(store, record) : void 0;
+  return ledger ? workFrom(ledger.root, ledger.steps) : workOfTurns(store, record);
+}
+async function workOf(store, record) {
+  const { worktreeId, taskId: taskId2, cwd } = record;
+  if (!worktreeId) {
+    const root = loadChanges(store, taskId2)?.root ?? cwd;
+    const changes = grantedChanges(store, record, root);
+    return workFrom(
+      root,
+      changes.filter(({ wasMovedIn, isMixed }) => !wasMovedIn && !isMixed)
+    );
+  }
+  if (!isOpen(store, record) || isVacated(store, worktreeId)) return keptWork(store, record);
+  return (await readWorktree(store, worktreeId)).work;
+}
+
+// src/delegation/settle/close.ts
+async function saveDropped(store, id, changes, folders = []) {
   const folder = store.savedFolder(id, "dropped");
+  const blobs = blobsOf(store, id);
   for await (const { path: path2, after } of paced(changes))
-    if (after?.hash) saveCopy(folder, path2, after, blobsOf(store, id));
+    if (after && blobs.canRestore(after)) saveCopy(folder, path2, after, blobs);
   const names2 = [...changes.map(({ path: path2 }) => path2), ...folders];
   return warningIf(
     names2.length > 0,
@@ -10344,158 +11151,565 @@ async function saveDropped(store, id, changes, folders) {
     `Not applied: ${listSome(names2)}. Copies are in ${folder}.`
   );
 }
-function saveStrayFolders(store, { isolation, strayFolders }) {
-  if (!isolation) return;
-  for (const folder of strayFolders.filter((path2) => new Tree(isolation.root).isFolder(path2))) {
-    const copy2 = join35(store.savedFolder(isolation.id, "dropped"), folder);
-    mkdirSync14(dirname18(copy2), PRIVATE_FOLDER);
-    renameSync2(join35(isolation.root, folder), copy2);
+function saveWhole(store, { id, root }, reason) {
+  if (!isFolder(root)) return [];
+  const copy2 = saveFolder(store.savedFolder(id), "worktree", root);
+  return [{ code: "not_applied", message: `${reason} All of it is saved in ${copy2}.` }];
+}
+async function contentOf(store, record, id) {
+  try {
+    const content = await readWorktree(store, id);
+    const changes = [...content.work.changes, ...content.dropped];
+    const isRead = changes.every(({ after }) => !after || after.hash);
+    return { ...content, fault: isRead ? void 0 : "Some files of the worktree cannot be read." };
+  } catch (error) {
+    if (!(error instanceof BridgeError)) throw error;
+    const work = await workOfTurns(store, record);
+    return { work, dropped: [], strayFolders: [], fault: error.message };
   }
 }
-function ofWorktree(action, { id, source, root, branch, taskIds }) {
-  return {
-    action,
-    root: source,
-    steps: [],
-    newFolders: [],
-    oldFolders: [],
-    taskIds,
-    isolation: { id, source, root, branch },
-    strayFolders: [],
-    warnings: []
+async function vacate(store, record, isolation, applied) {
+  const { id, root } = isolation;
+  const { work, dropped, strayFolders, fault } = await contentOf(store, record, id);
+  const landed = new Map(applied?.changes.map(({ path: path2, after }) => [path2, after]));
+  const isLeft = ({ path: path2, after }) => !landed.has(path2) || !sameState(landed.get(path2) ?? null, after);
+  const left = [...work.changes.filter(isLeft), ...dropped];
+  const warnings = await saveDropped(store, id, left, strayFolders);
+  for (const folder of strayFolders) {
+    const tree = new Tree(root);
+    if (tree.isFolder(folder))
+      saveFolder(store.savedFolder(id, "dropped"), folder, tree.absolute(folder));
+  }
+  keepWork(store, id, work);
+  return fault ? [...warnings, ...saveWhole(store, isolation, fault)] : warnings;
+}
+async function closeWorktree(store, record, { isolation, applied }) {
+  const saved = isVacated(store, isolation.id) ? [] : await vacate(store, record, isolation, applied);
+  return [...saved, ...await removeIsolation(store, isolation)];
+}
+async function adoptReleased(store, record, journal) {
+  const { action, root, steps, isolation, isCarriedOut } = journal;
+  if (!isolation) return [];
+  const isApply = action === "apply";
+  if (isApply && !readLedger(store, record))
+    writeLedger(store, isolation.id, wholeLedger(record, journal));
+  if (!isCarriedOut) return [];
+  keepWork(store, isolation.id, isApply ? workFrom(root, steps) : await workOfTurns(store, record));
+  return saveWhole(store, isolation, "The worktree may have been half removed.");
+}
+
+// src/delegation/settle/conflicts.ts
+import { join as join43 } from "node:path";
+
+// src/delegation/settle/selection.ts
+import { resolve as resolve15 } from "node:path";
+function shownPaths({ record }, root, paths2) {
+  return paths2.map((path2) => relativePath(record.cwd, resolve15(root, path2)));
+}
+function warnerFor(request, root) {
+  return (paths2, code, what, more = "") => {
+    const names2 = listSome(shownPaths(request, root, [...new Set(paths2)]));
+    return warningIf(paths2.length > 0, code, `${what}: ${names2}.${more}`);
   };
+}
+function selectorFor(request, root, changed) {
+  const { paths: paths2, record } = request;
+  if (!paths2) return () => true;
+  const chosen = paths2.flatMap((name2) => {
+    const named2 = resolve15(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named2, resolve15(root, path2)));
+    if (found.length > 0) return found;
+    const known = listSome(shownPaths(request, root, changed), 50) || "none";
+    throw invalid(
+      `"${name2}" is not a file that this work changed, nor a folder with one.`,
+      `Give paths from ${record.cwd}. The changed files are: ${known}.`
+    );
+  });
+  const isChosen = new Set(chosen);
+  return (path2) => isChosen.has(path2);
+}
+async function ignoredIn(root, paths2) {
+  const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root);
+  if (!repository) return /* @__PURE__ */ new Set();
+  const absolute = paths2.map((path2) => resolve15(root, path2));
+  const ignored = await ignoredAmong(repository, absolute);
+  return new Set(ignored.map((path2) => relativePath(root, path2)));
+}
+
+// src/delegation/settle/conflicts.ts
+var MAX_SPELLED_OUT = 20;
+function conflict(request, action, paths2, ...next) {
+  const isHalfMade = request.unfinished?.action === action;
+  return new BridgeError(
+    "conflict",
+    `These files have been edited since, and clash with the ${action}: ${listSome(paths2, 50)}.`,
+    inTurn(
+      isHalfMade ? `An earlier ${action} was cut short, and is half made.` : "Nothing was changed.",
+      ...next
+    )
+  );
+}
+function withoutThose(request, action, { root, free: free2 }) {
+  if (free2.length === 0) return false;
+  const paths2 = free2.length > MAX_SPELLED_OUT ? [] : shownPaths(request, root, free2);
+  const step = settlingOnly(request.record.taskId, action, paths2, request.wholeThread);
+  return advise`To ${action} only the other files, use ${step}.`;
+}
+function applyConflict(request, clashes2, standoff) {
+  const { store, record } = request;
+  const folder = store.savedFolder(holderOf(record), "conflicts");
+  const blobs = blobsOf(store, holderOf(record));
+  const copies = clashes2.flatMap(
+    ({ path: path2, theirs }) => theirs ? saveCopy(folder, path2, theirs, blobs) : []
+  );
+  const deleted = clashes2.filter(({ theirs }) => !theirs).map(({ path: path2 }) => path2);
+  const shown = (paths2) => shownPaths(request, standoff.root, paths2);
+  return conflict(
+    request,
+    "apply",
+    shown(clashes2.map(({ path: path2 }) => path2)),
+    withoutThose(request, "apply", standoff),
+    copies.length > 0 && `The task's version of each, merged with yours between conflict markers where it is text, is in ${listSome(copies, 10)}. Resolve it, and copy it over your file.`,
+    deleted.length > 0 && `The task deletes ${listSome(shown(deleted))}.`,
+    isOpen(store, record) && advise`Then drop the worktree with ${settling(record.taskId, "discard")}.`
+  );
+}
+async function undoConflict(request, clashes2, standoff, whereSaved) {
+  const { store, record, wholeThread } = request;
+  const { threadId } = record.result;
+  const absolute = clashes2.map((path2) => join43(standoff.root, path2));
+  const writers = await laterWriters(store, record, absolute);
+  const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
+  const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
+  const [latest] = later;
+  const cure = latest ? advise`Task ${listSome(later.map(({ taskId: taskId2 }) => taskId2))} changed them later. First use ${settling(latest.taskId, "undo")}, then undo again.` : `Undo would lose those edits, so take the work out of these files by hand.${whereSaved}`;
+  return conflict(
+    request,
+    "undo",
+    shownPaths(request, standoff.root, clashes2),
+    cure,
+    !wholeThread && inThread.length > 0 && advise`${undoingThread(record.taskId)} takes back the whole thread.`,
+    withoutThose(request, "undo", standoff)
+  );
+}
+
+// src/delegation/settle/restorable.ts
+import { basename as basename13, join as join44 } from "node:path";
+async function measureLate(store, record) {
+  const { taskId: taskId2, result } = record;
+  const folder = store.taskFile(taskId2, "unmeasured");
+  const evidence = loadEvidence(store, taskId2, "unmeasuredEvidence");
+  if (!evidence?.baseline) return;
+  const repositories = evidence.baseline.repositories.map((repository) => ({
+    ...repository,
+    index: join44(folder, basename13(repository.index))
+  }));
+  const baseline = { ...evidence.baseline, folder, repositories };
+  const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
+  const authorship = { edited: /* @__PURE__ */ new Set(), saved: /* @__PURE__ */ new Set(), wasLetOut };
+  const endedAt = linkStats(folder)?.mtimeMs;
+  const { changedFiles, concurrentChanges } = await attribute(store, taskId2, evidence, baseline, {
+    ...authorship,
+    endedAt
+  }).catch((error) => {
+    throw new BridgeError(
+      "crashed",
+      `Task ${taskId2} still cannot be measured. ${messageOf(error)}`,
+      "Mend that and try again. If the project was moved, try from where it is now. The copies stay."
+    );
+  });
+  const message = "Changes were measured after the task had ended, and may include later ones by others.";
+  const others = result.warnings?.filter(({ code }) => code !== "not_measured") ?? [];
+  const warnings = [...others, { code: "measured_late", message }];
+  store.write({ ...record, result: { ...result, changedFiles, concurrentChanges, warnings } });
+  await removeTree(folder);
+}
+async function ledgerOf(store, record) {
+  const { taskId: taskId2, worktreeId, result } = record;
+  if (store.has(taskId2, "unmeasured")) await measureLate(store, record);
+  const ledger = readLedger(store, record);
+  if (ledger || !worktreeId) return ledger;
+  if (result.settled !== "applied" && !store.has(holderOf(record), "applied")) return void 0;
+  const { root, changes: steps } = await keptWork(store, record);
+  return wholeLedger(record, { root, steps, newFolders: [] });
+}
+function refuseDamaged(request, action, root, steps, damaged) {
+  if (damaged.length === 0) return;
+  const paths2 = damaged.map(({ path: path2 }) => path2);
+  const free2 = steps.map(({ path: path2 }) => path2).filter((path2) => !paths2.includes(path2));
+  throw new BridgeError(
+    "crashed",
+    `The stored copies of these files are damaged: ${listSome(shownPaths(request, root, paths2))}.`,
+    inTurn(
+      "Nothing was changed. Restore them with git or from a backup.",
+      withoutThose(request, action, { root, free: free2 })
+    )
+  );
 }
 
 // src/delegation/settle/apply.ts
-function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
-  const convert = (state) => state?.kind === "link" && state.hash ? {
-    ...state,
-    hash: blobs.put(Buffer.from(rebaseLink(blobs.read(state.hash).toString(), root, source)))
-  } : state;
-  return { path: path2, before: convert(before), after: convert(after) };
+async function withdrawn({ store, record }, work, standing) {
+  if (!isOpen(store, record)) return [];
+  const changed = new Set(pathsOf3(work.changes));
+  const dropped = standing.filter(({ path: path2 }) => !changed.has(path2));
+  const made = await stepsMade(work.root, dropped, blobsOf(store, holderOf(record)));
+  return made.map(({ path: path2, before }) => ({ path: path2, before, after: before }));
 }
-async function prepareApply(store, record) {
-  const work = openWork(store, record);
-  const { changes, newUnsearched } = await measureWork(store, work);
-  const grant = {
-    cwd: work.root,
-    writable: work.granted,
-    readOnly: withTargets(protectedPathsOf(work.root))
-  };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join36(work.root, path2));
-  const blobs = blobsOf(store, work.id);
-  const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
-  const { steps, clashes: clashes2 } = await mergeChanges(work.source, wanted, blobs);
-  if (clashes2.length > 0) throw conflict("apply", clashes2);
-  const lastFailure = store.tryRead(work.taskIds.at(-1) ?? work.id)?.result.failure;
-  const source = new Tree(work.source);
-  const worktree = new Tree(work.root);
-  const above = [...new Set(steps.flatMap(({ path: path2 }) => foldersAbove(path2)))];
+function workedInPlace(taskId2, finding) {
+  return invalid(
+    `Task ${taskId2} has no worktree: it worked in place, or never began.`,
+    advise`${finding} ${settling(taskId2, "undo")} takes back what it was seen to change.`
+  );
+}
+async function merge(request, root, changes, standing) {
+  const { store, record, unfinished } = request;
+  const blobs = blobsOf(store, holderOf(record));
+  const merged2 = await mergeChanges(root, changes, blobs, standing);
+  const damaged = await pacedFilter(merged2.steps, ({ after }) => blobs.isDamaged(after));
+  refuseDamaged(request, "apply", root, merged2.steps, damaged);
+  const steps = await pacedFilter(merged2.steps, ({ after }) => blobs.canRestore(after));
+  const uncopied = merged2.steps.filter(({ after }) => !blobs.canRestore(after));
+  const ignored = await ignoredIn(root, pathsOf3(merged2.clashes));
+  const clashes2 = merged2.clashes.filter(({ path: path2 }) => !ignored.has(path2));
+  const wasFinished = unfinished ? unfinished.isCarriedOut : !isOpen(store, record) || isVacated(store, holderOf(record));
+  const stood = new Set(wasFinished && steps.length === 0 ? pathsOf3(standing) : []);
+  if (clashes2.some(({ path: path2 }) => !stood.has(path2)))
+    throw applyConflict(request, clashes2, { root, free: pathsOf3(steps) });
+  return { steps, edited: pathsOf3(clashes2), ignored: [...ignored], uncopied: pathsOf3(uncopied) };
+}
+function foldersOf2(changes) {
+  return new Set(pathsOf3(changes).flatMap(foldersAbove));
+}
+async function prepareApply(request) {
+  const { store, record, unfinished } = request;
+  const { taskId: taskId2, worktreeId, result, cwd } = record;
+  const holderId = holderOf(record);
+  const ledger = await ledgerOf(store, record);
+  if (!worktreeId && !ledger) throw workedInPlace(taskId2, "Its changes were not measured.");
+  const work = await workOf(store, record);
+  const { root } = work;
+  const standing = standingSteps(ledger);
+  const all = [...work.changes, ...await withdrawn(request, work, standing)];
+  const isChosen = selectorFor(request, root, pathsOf3(all));
+  const chosen = all.filter(({ path: path2 }) => isChosen(path2));
+  const others = all.filter(({ path: path2 }) => !isChosen(path2));
+  const { steps, edited, ignored, uncopied } = await merge(request, root, chosen, standing);
+  const warnOf = warnerFor(request, root);
+  const gaps = [
+    ...warnOf(
+      edited,
+      "not_applied",
+      "These files have been edited since, and may no longer hold the work"
+    ),
+    ...warnOf(uncopied, "not_applied", "No copy was kept of these files")
+  ];
+  if (steps.length === 0 && !worktreeId && !result.settled && !unfinished)
+    throw workedInPlace(
+      taskId2,
+      gaps[0]?.message ?? "Nothing that it could bring back is missing from the folder."
+    );
+  const passedOver = /* @__PURE__ */ new Set([...edited, ...ignored]);
+  gaps.push(
+    ...await saveDropped(
+      store,
+      holderId,
+      chosen.filter(({ path: path2 }) => passedOver.has(path2))
+    )
+  );
+  const rest = await mergeChanges(root, others, blobsOf(store, holderId), standing);
+  const remaining = pathsOf3([...rest.steps, ...rest.clashes]);
+  const isPartial = remaining.length > 0;
+  const hasWorktree = isOpen(store, record);
+  const turns = turnsOf(store, record);
+  const user = new Tree(root);
+  const newFolders = [...foldersOf2(steps)].filter((folder) => !user.isFolder(folder));
+  const chosenFolders = foldersOf2(chosen);
+  const isolation = hasWorktree && !isPartial && await isolationOf(store, holderId, cwd);
   return {
-    ...ofWorktree("apply", work),
+    action: "apply",
+    root,
     steps,
-    newFolders: above.filter((folder) => !source.isFolder(folder)),
-    oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
-    strayFolders: newUnsearched,
+    newFolders,
+    oldFolders: work.oldFolders.filter((folder) => chosenFolders.has(folder)),
+    intent: withApplied(ledger, { root, steps, newFolders }),
+    settles: hasWorktree && isPartial ? [] : turns,
+    closes: isolation ? { isolation, applied: work } : void 0,
+    isPartial,
+    hasGaps: gaps.length > 0,
     warnings: [
-      ...warningIf(
-        !!lastFailure,
-        "task_had_failed",
-        `The last turn of this work had failed: ${lastFailure?.message}`
-      ),
-      ...await saveDropped(
-        store,
-        work.id,
-        changes.filter((change) => !isWanted(change)),
-        newUnsearched
-      )
+      ...doubtsAbout(turns),
+      ...gaps,
+      ...warnOf(remaining, "partly_settled", "These files are not applied yet")
     ]
   };
 }
 
 // src/delegation/settle/discard.ts
-async function prepareDiscard(store, record) {
-  const work = openWork(store, record);
-  let measured;
-  try {
-    measured = await measureWork(store, work);
-  } catch (error) {
-    if (!(error instanceof BridgeError)) throw error;
-    for (const taskId2 of work.taskIds) {
-      for (const { path: path2, after } of loadChanges(store, taskId2)?.changes ?? []) {
-        if (after && blobsOf(store, taskId2).canRestore(after)) {
-          saveCopy(store.savedFolder(work.id, "dropped"), path2, after, blobsOf(store, taskId2));
-        }
-      }
-    }
-    const message = `The worktree could not be read: ${messageOf(error)} What its turns wrote is in ${store.savedFolder(work.id, "dropped")}.`;
-    return { ...ofWorktree("discard", work), warnings: [{ code: "not_applied", message }] };
-  }
-  const { changes, newUnsearched } = measured;
+function nothingToDiscard({ taskId: taskId2, result }) {
+  const undo = advise`Take it back with ${settling(taskId2, "undo")}.`;
+  if (!result.settled)
+    return invalid(`Task ${taskId2} has no worktree: it worked in place, or never began.`, undo);
+  const redo = advise`There is nothing left to drop. ${settling(taskId2, "apply")} brings it back.`;
+  return invalid(
+    `Task ${taskId2} has been ${result.settled}.`,
+    result.settled === "applied" ? undo : redo
+  );
+}
+async function prepareDiscard({
+  store,
+  record,
+  unfinished
+}) {
+  const holderId = holderOf(record);
+  const hasWorktree = isOpen(store, record);
+  if (!hasWorktree && !unfinished && record.result.settled !== "discarded")
+    throw nothingToDiscard(record);
+  const isolation = await isolationOf(store, holderId, record.cwd);
+  const root = unfinished?.root ?? isolation.source;
+  const journalled = unfinished?.steps ?? [];
+  const applied = unfinished?.action === "apply" ? journalled : journalled.map(invert);
+  const made = await stepsMade(root, applied, blobsOf(store, holderId));
+  const ledger = readLedger(store, record);
+  const givenUp = applied.map(({ path: path2 }) => path2);
   return {
-    ...ofWorktree("discard", work),
-    strayFolders: newUnsearched,
-    warnings: await saveDropped(store, work.id, changes, newUnsearched)
+    action: "discard",
+    root,
+    steps: made.map(invert),
+    newFolders: [],
+    oldFolders: unfinished?.newFolders ?? [],
+    ledgers: ledger && /* @__PURE__ */ new Map([[holderId, withUndone(ledger, givenUp)]]),
+    settles: record.worktreeId ? turnsOf(store, record) : [],
+    closes: hasWorktree ? { isolation } : void 0,
+    warnings: []
   };
 }
-async function giveUpApply(store, record, apply) {
-  const discard = await prepareDiscard(store, record);
-  const made = await stepsMade(
-    apply.root,
-    apply.steps,
-    blobsOf(store, record.worktreeId ?? record.taskId)
-  );
-  return { ...discard, steps: made.map(invert), oldFolders: apply.newFolders };
+
+// src/delegation/settle/journal.ts
+import { rmSync as rmSync13 } from "node:fs";
+var journalSchema = stored({
+  action: choice("apply", "discard", "undo"),
+  root: anyText,
+  steps: many(changeSchema),
+  newFolders: many(innerPath),
+  isCarriedOut: optional(flag()),
+  isolation: optional(isolationSchema)
+});
+function readJournal(store, holderId) {
+  return readState(store.taskFile(holderId, "journal"), journalSchema);
+}
+async function carryOut({ store, record, unfinished }, settlement, made) {
+  const { action, root, steps, intent } = settlement;
+  const holderId = holderOf(record);
+  const file = store.taskFile(holderId, "journal");
+  const blobs = blobsOf(store, holderId);
+  const clashes2 = await findClashes(root, steps, blobs);
+  if (clashes2.length > 0) {
+    const message = `These files changed while the ${action} was waiting: ${listSome(clashes2, 50)}.`;
+    throw new BridgeError("conflict", message, "Nothing was changed. Try again.");
+  }
+  const newFolders = [...settlement.newFolders, ...unfinished?.newFolders ?? []];
+  const journal = { action, root, steps: [...made, ...steps], newFolders };
+  const earlierLedger = readLedger(store, record);
+  writeState(file, journal);
+  try {
+    if (intent) writeLedger(store, holderId, intent);
+    await runSteps(root, steps, blobs, store.savedFolder(holderId, action));
+  } catch (error) {
+    removeEmptyFolders(root, settlement.newFolders);
+    if (intent) writeLedger(store, holderId, earlierLedger);
+    if (unfinished) writeState(file, unfinished);
+    else rmSync13(file);
+    throw error;
+  }
+  removeEmptyFolders(root, settlement.oldFolders);
+  for (const [id, ledger] of settlement.ledgers ?? []) writeLedger(store, id, ledger);
+  writeState(file, { ...journal, isCarriedOut: true });
 }
 
 // src/delegation/settle/undo.ts
-function prepareUndo(store, record) {
-  const { taskId: taskId2, worktreeId, result, cwd } = record;
-  if (worktreeId && result.settled !== "applied") {
-    throw invalid(
-      `Task ${taskId2} is isolated and has not been applied, so there is nothing to undo.`,
-      result.settled ? "Nothing is left to do." : advise`Drop its work with ${settling(taskId2, "discard")}.`
-    );
+import { join as join45 } from "node:path";
+
+// src/delegation/settle/rewind.ts
+function rewound(now, history) {
+  if (sameState(now, history.at(-1)?.before ?? null)) return now;
+  let state = now;
+  for (const { before, after, wasUndone } of history) {
+    if (sameState(state, after)) state = before;
+    else if (!wasUndone && !sameState(state, before)) return void 0;
   }
-  const applied = worktreeId ? readApplied(store, worktreeId) : void 0;
-  const made = worktreeId ? applied && {
-    root: applied.root,
-    changes: applied.steps,
-    newFolders: applied.newFolders,
-    newUnsearched: [],
-    blindSpots: []
-  } : loadChanges(store, taskId2);
-  if (!made) {
-    throw invalid(
-      `The changes of task ${taskId2} were not measured, so they cannot be undone.`,
-      "Restore the files with git or from a backup."
-    );
+  return state;
+}
+async function rewind(root, past, blobs) {
+  const histories = /* @__PURE__ */ new Map();
+  for (const step of past) histories.set(step.path, [...histories.get(step.path) ?? [], step]);
+  const tree = new Tree(root);
+  const steps = [];
+  const clashes2 = [];
+  for await (const [path2, history] of paced(histories)) {
+    const before = blobs.capture(tree, path2, NO_COPIES);
+    const after = rewound(before, history);
+    if (after === void 0) clashes2.push({ path: path2, before, after: history.at(-1)?.before ?? null });
+    else if (after !== before && !sameState(before, after)) steps.push({ path: path2, before, after });
   }
-  const blobs = blobsOf(store, worktreeId ?? taskId2);
-  const isCovered = ({ before, after, wasMovedIn }) => !wasMovedIn && blobs.canRestore(before) && (!after || after.hash !== void 0);
-  const uncovered = [
-    ...made.changes.filter((change) => !isCovered(change)).map(({ path: path2 }) => path2),
-    ...made.newUnsearched.map((folder) => `${folder}/`)
+  const blocked = new Set(await findClashes(root, steps, blobs));
+  return {
+    steps: steps.filter(({ path: path2 }) => !blocked.has(path2)),
+    clashes: [...clashes2, ...steps.filter(({ path: path2 }) => blocked.has(path2))]
+  };
+}
+
+// src/delegation/settle/undo.ts
+function nothingToUndo({ taskId: taskId2, worktreeId, result }) {
+  if (!worktreeId) {
+    const message = `The changes of task ${taskId2} were not measured, so they cannot be undone.`;
+    return invalid(message, "Restore the files with git or from a backup.");
+  }
+  return invalid(
+    `Task ${taskId2} is isolated and has not been applied, so there is nothing to undo.`,
+    result.settled ? advise`${settling(taskId2, "apply")} brings its work back.` : advise`Drop its work with ${settling(taskId2, "discard")}.`
+  );
+}
+async function partsOf({ store, record, wholeThread, unfinished }) {
+  const parts = [];
+  for (const each of wholeThread ? partsOfThread(store, record) : [record]) {
+    const ledger = await ledgerOf(store, each);
+    const { settled } = each.result;
+    const wasInFolder = !each.worktreeId || settled === "applied" || settled === "undone";
+    if (ledger && (wasInFolder || unfinished || standingSteps(ledger).length > 0))
+      parts.push({ record: each, ledger });
+  }
+  if (parts.length === 0) throw nothingToUndo(record);
+  return parts;
+}
+function fromRoot(root, { ledger }, path2) {
+  return relativePath(root, join45(ledger.root, path2));
+}
+function madeInPlace(store, { record }) {
+  return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
+}
+function blindSpotsOf(store, part) {
+  const made = madeInPlace(store, part);
+  const folders = made?.blindSpots.filter((folder) => !made.untouched?.includes(folder)) ?? [];
+  const message = `Anything that the task changed in these ignored folders stays: ${listSome(folders)}.`;
+  return warningIf(folders.length > 0, "not_searched", message);
+}
+function remainingTurns({ store, record, wholeThread }, parts) {
+  const covered = new Set(parts.map((part) => holderOf(part.record)));
+  const remains = (other) => isOpen(store, other) || standingSteps(readLedger(store, other)).length > 0 || !!other.result.warnings?.some(({ code }) => code === "not_measured" && !other.result.settled);
+  const others = partsOfThread(store, record).filter(
+    (other) => !covered.has(holderOf(other)) && remains(other)
+  );
+  if (others.length === 0) return [];
+  const names2 = others.reverse().map((other) => `${other.taskId}${isOpen(store, other) ? " (in its worktree)" : ""}`);
+  const message = `The work of these turns of the thread remains: ${listSome(names2)}.`;
+  const next = wholeThread ? void 0 : advise`${undoingThread(record.taskId)} takes back all that is in the folder.`;
+  return [{ code: "turns_remain", message, next }];
+}
+async function saveUnrestored({ store, record }, steps) {
+  const folder = store.savedFolder(holderOf(record), "previous");
+  const blobs = blobsOf(store, holderOf(record));
+  let hasCopies = false;
+  for await (const { path: path2, after } of paced(steps)) {
+    if (!after || !blobs.canRestore(after)) continue;
+    saveCopy(folder, path2, after, blobs);
+    hasCopies = true;
+  }
+  return hasCopies ? ` What they held before the task is saved in ${folder}.` : "";
+}
+async function sortSteps({ store, record }, root, parts) {
+  const blobs = blobsOf(store, holderOf(record));
+  const past = [];
+  const mixed = [];
+  const uncovered = [];
+  for (const part of parts) {
+    const own = blobsOf(store, holderOf(part.record));
+    const undone = new Set(part.ledger.undone);
+    for await (const step of paced(part.ledger.steps)) {
+      const { before, after } = step;
+      const path2 = fromRoot(root, part, step.path);
+      blobs.adopt(before, own);
+      const wasCopied = blobs.canRestore(before) || own.isDamaged(before);
+      if (step.isMixed) mixed.push(invert({ ...step, path: path2 }));
+      else if (step.wasMovedIn || !wasCopied || after && !after.hash) uncovered.push(path2);
+      else past.push({ path: path2, before, after, wasUndone: undone.has(step.path) });
+    }
+  }
+  return { past, mixed, uncovered };
+}
+async function takeBack(request, root, parts) {
+  const blobs = blobsOf(request.store, holderOf(request.record));
+  const { past, mixed, uncovered } = await sortSteps(request, root, parts);
+  const { steps, clashes: clashes2 } = await rewind(root, past, blobs);
+  const ignored = await ignoredIn(root, pathsOf3(clashes2));
+  const saved = await saveUnrestored(request, [...clashes2, ...mixed]);
+  const blocking = pathsOf3(clashes2).filter((path2) => !ignored.has(path2));
+  if (blocking.length > 0)
+    throw await undoConflict(request, blocking, { root, free: pathsOf3(steps) }, saved);
+  const damaged = await pacedFilter(steps, ({ after }) => !blobs.canRestore(after));
+  refuseDamaged(request, "undo", root, steps, damaged);
+  const whole = request.paths ? [] : parts;
+  const newFolders = whole.flatMap(
+    (part) => (madeInPlace(request.store, part)?.newUnsearched ?? []).map(
+      (folder) => fromRoot(root, part, folder)
+    )
+  );
+  const warnOf = warnerFor(request, root);
+  const warnings = [
+    ...warnOf(
+      [...uncovered, ...newFolders],
+      "not_undone",
+      "Not undone, as no whole copy was kept, or they lie in an ignored folder or came from one"
+    ),
+    ...warnOf(
+      [...ignored],
+      "not_undone",
+      "Left alone, as git ignores them and they went on changing",
+      saved
+    ),
+    ...warnOf(
+      pathsOf3(mixed),
+      "not_undone",
+      "Left alone, as git or a later edit changed them too",
+      saved
+    ),
+    ...whole.flatMap((part) => blindSpotsOf(request.store, part))
   ];
-  const warnings = [];
-  if (uncovered.length > 0) {
-    const message = `Not undone, as they were too large to copy, or lie in an ignored folder or came from one: ${listSome(uncovered)}.`;
-    warnings.push({ code: "not_undone", message });
+  return { steps, warnings };
+}
+async function prepareUndo(request) {
+  const { store, record } = request;
+  const parts = await partsOf(request);
+  const [root = record.cwd] = parts.map(({ ledger }) => ledger.root).sort();
+  const pathsIn = (some, pick2) => some.flatMap((part) => pick2(part.ledger).map((path2) => fromRoot(root, part, path2)));
+  const isChosen = selectorFor(
+    request,
+    root,
+    pathsIn(parts, ({ steps: steps2 }) => pathsOf3(steps2))
+  );
+  const chosen = [];
+  const afterwards = [];
+  for (const part of parts) {
+    const steps2 = part.ledger.steps.filter(({ path: path2 }) => isChosen(fromRoot(root, part, path2)));
+    chosen.push({ ...part, ledger: { ...part.ledger, steps: steps2 } });
+    afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf3(steps2)) });
   }
-  const blindSpots = made.blindSpots.filter((folder) => !made.untouched?.includes(folder));
-  if (blindSpots.length > 0) {
-    const message = `Anything that the task changed in these ignored folders stays: ${listSome(blindSpots)}.`;
-    warnings.push({ code: "not_searched", message });
-  }
+  const { steps, warnings } = await takeBack(request, root, chosen);
+  const remaining = pathsIn(afterwards, (ledger) => pathsOf3(standingSteps(ledger)));
+  const isSettled = (part) => standingSteps(part.ledger).length === 0 && !isOpen(store, part.record);
   return {
     action: "undo",
-    root: made.root ?? cwd,
-    steps: made.changes.filter(isCovered).map(invert),
+    root,
+    steps,
     newFolders: [],
-    oldFolders: made.newFolders,
-    taskIds: applied?.taskIds ?? [taskId2],
-    strayFolders: [],
-    warnings
+    oldFolders: pathsIn(parts, ({ newFolders }) => newFolders),
+    ledgers: new Map(afterwards.map((part) => [holderOf(part.record), part.ledger])),
+    settles: afterwards.filter(isSettled).flatMap((part) => turnsOf(store, part.record)),
+    isPartial: remaining.length > 0,
+    warnings: [
+      ...warnings,
+      ...warnerFor(request, root)(remaining, "partly_settled", "These files are not undone"),
+      ...remainingTurns(request, parts)
+    ]
   };
 }
 
@@ -10503,137 +11717,177 @@ function prepareUndo(store, record) {
 var SETTLED = { apply: "applied", discard: "discarded", undo: "undone" };
 var MAX_LOCKED_PATHS = 200;
 var PREPARE = { apply: prepareApply, discard: prepareDiscard, undo: prepareUndo };
-async function clearUp(store, holderId, settlement) {
-  const { action, isolation, taskIds } = settlement;
-  if (action === "apply") writeState(store.taskFile(holderId, "applied"), settlement);
-  saveStrayFolders(store, settlement);
-  if (isolation) await removeIsolation(store, isolation);
-  for (const record of taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? [])) {
-    const artifacts = record.result.artifacts?.map(
-      (artifact) => action === "apply" && isolation && isInside(isolation.root, artifact.path) ? { ...artifact, path: join37(isolation.source, relativePath(isolation.root, artifact.path)) } : artifact
-    );
-    store.write({
-      ...record,
-      result: { ...record.result, settled: SETTLED[action], branch: void 0, artifacts }
-    });
+function checkExtent(action, { paths: paths2, wholeThread }) {
+  if (paths2 && action === "discard")
+    throw invalid("A discard takes no paths.", "Apply the files to keep, then discard the rest.");
+  if (wholeThread && action !== "undo") {
+    const next = "Leave it out: apply and discard cover every turn in the worktree.";
+    throw invalid("Only an undo can be of the whole thread.", next);
   }
-  rmSync12(store.taskFile(holderId, "journal"));
 }
-function report(store, record, action, settlement) {
-  const { taskId: taskId2, cwd, worktreeId, result } = record;
-  const saved = store.savedFolder(worktreeId ?? taskId2);
-  const changedFiles = settlement?.steps.map(
-    (step) => toChangedFile({ ...step, path: relativePath(cwd, join37(settlement.root, step.path)) })
+async function tasksInvolved(caller, record, { wholeThread }) {
+  const involved = wholeThread ? tasksOfThread(caller.store, record) : [record];
+  for (const { taskId: taskId2 } of involved) {
+    const { result } = await currentRecord(caller.store, taskId2);
+    if (result.status === "running")
+      throw new BridgeError(
+        "project_busy",
+        `Task ${taskId2} is still running.`,
+        waitOrCancel(taskId2)
+      );
+  }
+  return involved;
+}
+async function resume({ store, record, unfinished }, action) {
+  if (!unfinished) return [];
+  const { root, steps, isCarriedOut } = unfinished;
+  if (unfinished.action === action) return stepsMade(root, steps, blobsOf(store, holderOf(record)));
+  if (unfinished.action === "undo" && action === "apply") return [];
+  if (unfinished.action === "apply" && !isCarriedOut && action === "discard") return [];
+  throw new BridgeError(
+    "conflict",
+    `The ${unfinished.action} of this task was cut short.`,
+    advise`Finish it with ${settling(record.taskId, unfinished.action)}.`
   );
-  const next = [
-    action === "apply" && advise`The work is in the folder, uncommitted. ${settling(taskId2, "undo")} takes it back.`,
-    existsSync15(saved) && `What was replaced or removed is saved in ${saved}.`
-  ];
+}
+async function clearUp({ store, record }, settlement) {
+  const { action, root, closes, settles } = settlement;
+  const warnings = closes ? await closeWorktree(store, record, closes) : [];
+  const worktree = store.worktreeFile(holderOf(record), "tree");
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join46(root, relativePath(worktree, artifact.path)) } : artifact;
+  for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
+    const artifacts = turn.result.artifacts?.map(moved);
+    const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
+    store.write({ ...turn, result });
+  }
+  rmSync14(store.taskFile(holderOf(record), "journal"));
+  return warnings;
+}
+function report({ store, record }, settlement) {
+  const { taskId: taskId2, cwd, result } = store.read(record.taskId);
+  const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
+  const saved = store.savedFolder(holderOf(record));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join46(root, step.path)), step]));
+  const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   return {
     status: "completed",
     taskId: taskId2,
     threadId: result.threadId,
     agent: result.agent,
     cwd,
-    settled: SETTLED[action],
-    changedFiles: changedFiles ?? [],
+    branch: result.branch,
+    settled: isPartial ? void 0 : SETTLED[action],
+    changedFiles: Array.from(byPath, ([path2, step]) => toChangedFile({ ...step, path: path2 })),
     artifacts: action === "apply" ? result.artifacts : void 0,
-    warnings: settlement?.warnings ?? [
-      { code: "already_settled", message: `It had been ${SETTLED[action]} already.` }
-    ],
-    next: inTurn(...next)
+    warnings,
+    next: inTurn(
+      action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`,
+      existsSync17(saved) && `What was replaced or removed is saved in ${saved}.`
+    )
   };
 }
-async function settle(caller, taskId2, action) {
+function isRepeat({ store, record, unfinished }, settlement) {
+  const { action, steps, settles, closes, isPartial } = settlement;
+  const isOnRecord = [record, ...settles].every(({ result }) => result.settled === SETTLED[action]);
+  const hasJournal = !!unfinished || store.has(holderOf(record), "journal");
+  return isOnRecord && steps.length === 0 && !closes && !hasJournal && !isPartial;
+}
+async function settle(caller, taskId2, action, extent = {}) {
   const { store, host, roots: roots2 } = caller;
-  const { cwd, worktreeId: holderId = taskId2, result } = await openTask(caller, taskId2);
-  if (result.status === "running") {
-    throw new BridgeError("project_busy", `Task ${taskId2} is still running.`, waitOrCancel(taskId2));
+  checkExtent(action, extent);
+  const opened = await openTask(caller, taskId2);
+  const { cwd } = opened;
+  const involved = await tasksInvolved(caller, opened, extent);
+  const projectRoot = await roots2.rootOf(cwd, "The task's folder");
+  if (action !== "discard" && !isFolder(projectRoot)) {
+    const next = "If it was moved, try again from where it is now.";
+    throw new BridgeError("not_found", `The project ${projectRoot} is gone.`, next);
   }
-  const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
+  const authority = new Authority(caller, cwd, projectRoot);
   const wanted = {
     purpose: "settle",
     taskId: taskId2,
     parentIds: authority.inherited.parents.map((parent) => parent.taskId)
   };
-  const claims = [await lock(store, { ...wanted, names: [holderId] }, host.signal)];
+  const names2 = involved.map(holderOf);
+  const claims = [await lock(store, { ...wanted, names: names2 }, host.signal)];
   try {
     const record = store.read(taskId2);
-    const stored2 = readJournal(store, holderId);
-    const givenUp = stored2?.action === "apply" && !stored2.isCarriedOut && action === "discard" ? stored2 : void 0;
-    const unfinished = givenUp ? void 0 : stored2;
-    if (unfinished && unfinished.action !== action) {
-      throw new BridgeError(
-        "conflict",
-        `The ${unfinished.action} of this task was cut short.`,
-        advise`Finish it with ${settling(taskId2, unfinished.action)}.`
-      );
+    const unfinished = readJournal(store, holderOf(record));
+    const request = { ...extent, store, record, unfinished };
+    const made = await resume(request, action);
+    const adopted = unfinished ? await adoptReleased(store, record, unfinished) : [];
+    const settlement = await PREPARE[action](request);
+    if (isRepeat(request, settlement)) {
+      const message = `It had been ${SETTLED[action]} already.`;
+      const gaps = settlement.warnings.filter(({ code }) => code === "not_applied");
+      return report(request, {
+        ...settlement,
+        warnings: [{ code: "already_settled", message }, ...gaps]
+      });
     }
-    if (!unfinished && record.result.settled === SETTLED[action])
-      return report(store, record, action);
-    const settlement = unfinished ?? await (givenUp ? giveUpApply(store, record, givenUp) : PREPARE[action](store, record));
-    if (!settlement.isCarriedOut) {
-      const paths2 = settlement.steps.map(({ path: path2 }) => join37(settlement.root, path2));
-      const violations = new Set(
-        action === "undo" ? result.violations?.map(({ path: path2 }) => join37(cwd, path2)) : []
-      );
-      authority.checkOwnWrites(paths2.filter((path2) => !violations.has(path2)));
-      if (paths2.length > 0) {
-        const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
-        await obtainApproval(authority.approvalFor(what), host);
-      }
-      claims.push(
-        await lock(
-          store,
-          { ...wanted, paths: paths2.length > MAX_LOCKED_PATHS ? [cwd] : paths2 },
-          host.signal
-        )
-      );
-      await carryOut(store, holderId, settlement, !!stored2);
+    const paths2 = settlement.steps.map(({ path: path2 }) => join46(settlement.root, path2));
+    const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
+    const restored = new Set(violations.map(({ path: path2 }) => join46(cwd, path2)));
+    authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
+    if (paths2.length > 0) {
+      const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
+      await obtainApproval(authority.approvalFor(what), host);
     }
-    await clearUp(store, holderId, settlement);
-    return report(store, store.read(taskId2), action, settlement);
+    const locked = paths2.length > MAX_LOCKED_PATHS ? [cwd] : paths2;
+    claims.push(await lock(store, { ...wanted, paths: locked }, host.signal));
+    await carryOut(request, settlement, made);
+    const warnings = [...settlement.warnings, ...adopted, ...await clearUp(request, settlement)];
+    return report(request, { ...settlement, steps: [...made, ...settlement.steps], warnings });
   } finally {
     for (const claim of claims) claim.release();
   }
 }
 
 // src/delegation/run/execute.ts
-import { join as join47 } from "node:path";
+import { join as join56 } from "node:path";
 
 // src/tasks/prune.ts
-import { existsSync as existsSync16, rmSync as rmSync13 } from "node:fs";
-import { rm as rm6, stat, writeFile } from "node:fs/promises";
+import { existsSync as existsSync18, rmSync as rmSync15 } from "node:fs";
+import { stat, writeFile } from "node:fs/promises";
 var DAY_MS = 864e5;
 async function ageMs(path2) {
   const stats = await stat(path2).catch(() => void 0);
   return Date.now() - (stats?.mtimeMs ?? 0);
 }
+async function removeTask(store, taskId2) {
+  const threadId = store.tryRead(taskId2)?.result.threadId;
+  if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
+  rmSync15(store.taskFile(taskId2, "record"), { force: true });
+  await removeTree(store.taskFolder(taskId2));
+}
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync16(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync18(store.home) || await ageMs(marker) < DAY_MS) return;
+  const old = new Set(store.ids());
   for (const taskId2 of store.ids()) {
-    if (await ageMs(store.taskFolder(taskId2)) < LIMITS.recordDays * DAY_MS) continue;
+    if (await ageMs(store.taskFolder(taskId2)) >= LIMITS.recordDays * DAY_MS) continue;
+    old.delete(taskId2);
+    old.delete(store.tryRead(taskId2)?.worktreeId ?? taskId2);
+  }
+  for (const taskId2 of old) {
     const record = store.tryRead(taskId2);
     const isUnreadable = !record && store.has(taskId2, "record");
-    const hasOpenWork = existsSync16(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal");
+    const hasOpenWork = existsSync18(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured");
     if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
-    const threadId = record?.result.threadId;
-    if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
-    rmSync13(store.taskFile(taskId2, "record"), { force: true });
-    await rm6(store.taskFolder(taskId2), { recursive: true, force: true });
+    await removeTask(store, taskId2);
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync16(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync18(store.taskFolder(taskId2))
   );
   await writeFile(marker, "");
 }
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync17, mkdirSync as mkdirSync15, rmSync as rmSync14, writeFileSync as writeFileSync8 } from "node:fs";
+import { existsSync as existsSync19, mkdirSync as mkdirSync15, rmSync as rmSync16, writeFileSync as writeFileSync8 } from "node:fs";
 import { homedir as homedir12 } from "node:os";
-import { join as join38 } from "node:path";
+import { join as join47 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -10648,14 +11902,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join38(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join47(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join38(caches, "maven");
+  const maven = join47(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -10663,24 +11917,24 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join38(caches, "pnpm");
+  const store = join47(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join38(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join47(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync17(join38(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync19(join47(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => mayWrite(access, join38(access.cwd, name2)) || isScratch(access, join38(access.cwd, name2));
-  const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync17(join38(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join38(temp, "pytest-cache")}`);
+  const isOpen2 = (name2) => mayWrite(access, join47(access.cwd, name2)) || isScratch(access, join47(access.cwd, name2));
+  const canSync = access.network && isOpen2(".venv");
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync19(join47(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join47(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
     ...hasEnvironment && !canSync && { UV_NO_SYNC: "1" },
-    ...!isOpen(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
+    ...!isOpen2(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
   };
 }
 function scratchVariables(access) {
@@ -10699,15 +11953,15 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync15(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync15(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join38(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join47(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join38(process.env.CARGO_HOME ?? join38(homedir12(), ".cargo"), "config.toml");
+  const original = join47(process.env.CARGO_HOME ?? join47(homedir12(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join38(cargoHome, "config.toml");
+  const copy2 = join47(cargoHome, "config.toml");
   mkdirSync15(cargoHome, PRIVATE_FOLDER);
-  rmSync14(copy2, { force: true, recursive: true });
+  rmSync16(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync8(copy2, text2, { flag: "wx" }));
 }
 
@@ -10715,24 +11969,24 @@ function shareCargoConfig(cargoHome) {
 import { sep as sep8 } from "node:path";
 
 // src/workspace/mirror-variables.ts
-import { existsSync as existsSync18 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname19, isAbsolute as isAbsolute7, join as join39, relative } from "node:path";
+import { existsSync as existsSync20 } from "node:fs";
+import { delimiter as delimiter7, dirname as dirname22, isAbsolute as isAbsolute8, join as join48, relative as relative2 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute7(path2) && isInside(source, path2) && !isInside(root, path2) && join39(root, relative(source, path2));
-  return copy2 && existsSync18(copy2) ? copy2 : path2;
+  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join48(root, relative2(source, path2));
+  return copy2 && existsSync20(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join39(environment, "lib")).map((name2) => join39("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join39(environment, folder, "site-packages"));
+  const versions2 = namesIn(join48(environment, "lib")).map((name2) => join48("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join48(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join39(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join48(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join39(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join48(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname19(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname22(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -10740,7 +11994,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join39(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join48(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return environments.flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -10902,9 +12156,9 @@ function grantOf(access) {
   const writablePaths = writable.map(({ path: path2 }) => relativePath(cwd, path2));
   return { writablePaths, network, ...scratchPaths.length > 0 && { scratchPaths } };
 }
-function plannedFields({ agent, cwd, terms, warnings }) {
+function plannedFields({ agent, label, cwd, terms, warnings }) {
   const { threadId, model, access } = terms;
-  return { threadId, agent, model, cwd, grant: grantOf(access), warnings };
+  return { threadId, label, agent, model, cwd, grant: grantOf(access), warnings };
 }
 
 // src/delegation/checks/output.ts
@@ -11003,11 +12257,11 @@ ${tail}`;
 }
 
 // src/delegation/checks/program.ts
-import { delimiter as delimiter8, resolve as resolve15 } from "node:path";
+import { delimiter as delimiter8, resolve as resolve16 } from "node:path";
 function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve15(cwd, program)];
+  if (/[\\/]/.test(program)) return [resolve16(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
-  return folders.map((folder) => resolve15(cwd, folder, program));
+  return folders.map((folder) => resolve16(cwd, folder, program));
 }
 function commandOf([program = "", ...args], env, cwd) {
   if (process.platform !== "win32") {
@@ -11037,7 +12291,7 @@ function refuseUnrunnable(checks, access) {
 }
 
 // src/delegation/checks/refusals.ts
-import { dirname as dirname20, resolve as resolve16 } from "node:path";
+import { dirname as dirname23, resolve as resolve17 } from "node:path";
 var LINE_CHARS2 = 2e3;
 var REFUSED_WRITE = /read-only file system|operation not permitted/i;
 var NO_ROOM = /read-only file system|operation not permitted|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
@@ -11058,8 +12312,8 @@ function refusedWrites(lines, access) {
   return lines.flatMap((line, index) => {
     if (!REFUSED_WRITE.test(line) || /warn/i.test(line)) return [];
     const context = lines.slice(Math.max(0, index - 4), index + 1).reverse();
-    const named = /\(os error/.test(line) ? context.map(pathIn).find(Boolean) : pathIn(line);
-    const path2 = named && resolve16(access.cwd, named);
+    const named2 = /\(os error/.test(line) ? context.map(pathIn).find(Boolean) : pathIn(line);
+    const path2 = named2 && resolve17(access.cwd, named2);
     if (!path2 || mayWrite(access, path2) || isScratch(access, path2)) return [];
     return [
       {
@@ -11087,7 +12341,7 @@ function refusalsIn(output, access, limitation) {
   return limitation && has(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
 }
 function placeToOpen({ path: path2, isFolder: isFolder2 }, cwd) {
-  const folder = isFolder2 ? path2 : dirname20(path2);
+  const folder = isFolder2 ? path2 : dirname23(path2);
   if (!isInside(cwd, path2)) return folder;
   return folder === cwd ? relativePath(cwd, path2) : `${relativePath(cwd, folder)}/`;
 }
@@ -11095,7 +12349,7 @@ function placeToOpen({ path: path2, isFolder: isFolder2 }, cwd) {
 // src/delegation/checks/resolve.ts
 var SHELL_OPERATORS = ["&&", "||", "|"];
 function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
-  const named = checkIds.map((id) => {
+  const named2 = checkIds.map((id) => {
     const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
     if (Array.isArray(check)) return { id, command: check };
     if (check)
@@ -11110,13 +12364,13 @@ function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
     throw invalid("A check has no program.", 'Give each check as argv, such as ["npm","test"].');
   }
   if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
-  if (repairRounds && checks.length + named.length === 0) {
+  if (repairRounds && checks.length + named2.length === 0) {
     throw invalid(
       '"repairRounds" has nothing to repair.',
       'Add "checks" or "checkIds", or leave it out.'
     );
   }
-  return [...checks.map((command2) => ({ command: command2 })), ...named];
+  return [...checks.map((command2) => ({ command: command2 })), ...named2];
 }
 function checkWarnings(checks, earlier = []) {
   const show2 = (some) => listSome(
@@ -11266,13 +12520,13 @@ async function runChecks(checks, site) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync19, mkdirSync as mkdirSync17, writeFileSync as writeFileSync9 } from "node:fs";
-import { rm as rm7 } from "node:fs/promises";
-import { basename as basename12, dirname as dirname22, join as join41, relative as relative2 } from "node:path";
+import { existsSync as existsSync21, mkdirSync as mkdirSync17, writeFileSync as writeFileSync9 } from "node:fs";
+import { rm as rm5 } from "node:fs/promises";
+import { basename as basename15, dirname as dirname25, join as join50, relative as relative3 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename11, dirname as dirname21, join as join40 } from "node:path";
+import { basename as basename14, dirname as dirname24, join as join49 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix9 } from "node:path";
@@ -11344,10 +12598,10 @@ async function copyFiles(from, to, paths2) {
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join40(to, path2);
+    const copy2 = join49(to, path2);
     if (!info) continue;
-    if (!made.has(dirname21(copy2))) mkdirSync16(dirname21(copy2), { recursive: true });
-    made.add(dirname21(copy2));
+    if (!made.has(dirname24(copy2))) mkdirSync16(dirname24(copy2), { recursive: true });
+    made.add(dirname24(copy2));
     if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
     else {
       copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
@@ -11358,7 +12612,7 @@ async function copyFiles(from, to, paths2) {
 async function chooseIgnored(tree, entries) {
   const sized = [];
   for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename11(path2) !== "node_modules";
+    const skips = (path2) => isUsuallyIgnored(path2) && basename14(path2) !== "node_modules";
     const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
     if (files.length > MAX_IGNORED_FILES) continue;
     let bytes = 0;
@@ -11384,7 +12638,7 @@ function canRead(path2) {
   return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join40(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join49(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -11407,7 +12661,7 @@ async function mirrorTree(user, root, options) {
   await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files.filter(isAllowed)]));
   const carried = taken.filter((path2) => tree.isFolder(path2));
   const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
-  for (const folder of folders) mkdirSync16(join40(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join49(root, folder), { recursive: true });
   const linked = [...inventory.linked];
   const packageForm = packageFormFor(tree, root, linked, options.access);
   for (const folder of linked)
@@ -11425,16 +12679,16 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join41(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join50(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname22(path2);
+    const folder = dirname25(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname22(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname25(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -11450,8 +12704,8 @@ async function worktreeSite(store, work, access) {
   const measured = baseline && await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES);
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
-  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join41(source, path2));
-  const packages = [store.home, ...linked.map((folder) => join41(source, relative2(root, folder)))];
+  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join50(source, path2));
+  const packages = [store.home, ...linked.map((folder) => join50(source, relative3(root, folder)))];
   const hidden = coverOf(originals, source, packages);
   return {
     access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
@@ -11463,16 +12717,16 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join41(store.taskFile(taskId2, "copy"), basename12(source));
-  await rm7(root, { recursive: true, force: true });
-  const cwd = join41(root, relative2(source, access.cwd));
+  const root = join50(store.taskFile(taskId2, "copy"), basename15(source));
+  await rm5(root, { recursive: true, force: true });
+  const cwd = join50(root, relative3(source, access.cwd));
   mkdirSync17(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync9(join41(root, ".git"), `gitdir: ${dirname22(user.indexFile)}
+  writeFileSync9(join50(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
 `);
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
@@ -11483,13 +12737,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync19(join41(cwd, name2))
+    (name2) => existsSync21(join50(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join41(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join50(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -11563,15 +12817,15 @@ async function runRound(checks, sweep) {
 }
 
 // src/delegation/checks/verdict.ts
-import { isAbsolute as isAbsolute8 } from "node:path";
+import { isAbsolute as isAbsolute9 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 function explainWrites(refusals, { cwd }) {
   const places = refusals.flatMap(
     (refusal2) => refusal2.what === "write" ? placeToOpen(refusal2, cwd) : []
   );
   const quoted = (paths2) => listSome([...new Set(paths2)].map((path2) => `"${path2}"`));
-  const inside = places.filter((path2) => !isAbsolute8(path2));
-  const outside = places.filter(isAbsolute8);
+  const inside = places.filter((path2) => !isAbsolute9(path2));
+  const outside = places.filter(isAbsolute9);
   return {
     reason: `It tried to write outside the grant: ${quoted(places)}.`,
     next: inTurn(
@@ -11616,12 +12870,12 @@ function checkFailure(round, { plan, terms }) {
     ({ command: command2, exitCode }) => `${command2.join(" ")} (exit code ${exitCode})`
   );
   const explained = explain(round, terms.access);
-  const takeBack = settling(terms.taskId, plan.isolation ? "discard" : "undo");
+  const takeBack2 = settling(terms.taskId, plan.isolation ? "discard" : "undo");
   const needsService = failed.some(
     ({ output, sandboxed }) => sandboxed !== false && /ECONNREFUSED|connection refused/i.test(output)
   );
   const usual = inTurn(
-    advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack}.`,
+    advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack2}.`,
     needsService && !terms.access.network && `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`
   );
   const message = `Failed: ${listSome(names2, 5)}. ${explained?.reason ?? ""}`.trim();
@@ -11663,8 +12917,8 @@ async function checkAndRepair(run2, turns, sweep) {
 import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
-import { mkdirSync as mkdirSync18, rmSync as rmSync15, writeFileSync as writeFileSync10 } from "node:fs";
-import { dirname as dirname23, join as join42, parse as parse6, resolve as resolve17 } from "node:path";
+import { mkdirSync as mkdirSync18, rmSync as rmSync17, writeFileSync as writeFileSync10 } from "node:fs";
+import { dirname as dirname26, join as join51, parse as parse6, resolve as resolve18 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -11672,10 +12926,10 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join42(dir, `${name2}-${count}${ext}`);
+  return join51(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve17(authority.cwd, name2));
+  const path2 = realPath(resolve18(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (isFolder(path2)) {
     throw invalid(
@@ -11715,8 +12969,8 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname23(path2)) !== dirname23(path2)) return "failed";
-      mkdirSync18(dirname23(path2), { recursive: true });
+      if (realPath(dirname26(path2)) !== dirname26(path2)) return "failed";
+      mkdirSync18(dirname26(path2), { recursive: true });
     } catch {
       return "failed";
     }
@@ -11724,7 +12978,7 @@ var Outputs = class {
       writeFileSync10(path2, bytes, { flag: "wx", mode: 420 });
     } catch (error) {
       if (errorCode(error) === "EEXIST") return "taken";
-      if (errorCode(error) === "ENOSPC") rmSync15(path2, { force: true });
+      if (errorCode(error) === "ENOSPC") rmSync17(path2, { force: true });
       return "failed";
     }
     this.workplace.record({ type: "saved", path: path2 });
@@ -11743,7 +12997,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname23(path2)) !== dirname23(path2))
+      if (realPath(dirname26(path2)) !== dirname26(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -11818,7 +13072,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join44, resolve as resolve18 } from "node:path";
+import { join as join53, resolve as resolve19 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -11886,7 +13140,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync19 } from "node:fs";
-import { basename as basename13, dirname as dirname24, join as join43 } from "node:path";
+import { basename as basename16, dirname as dirname27, join as join52 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
@@ -11901,7 +13155,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join43(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join52(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -11910,8 +13164,8 @@ var ImageShelf = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename13(dirname24(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join43(dirname24(path2), ".gitignore"), Buffer.from("*\n"));
+    } else if (basename16(dirname27(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join52(dirname27(path2), ".gitignore"), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -11924,7 +13178,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join43("original", basename13(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join52("original", basename16(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -11933,10 +13187,10 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join43(store.savedFolder(taskId2), name2);
+    const wanted = join52(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
-    mkdirSync19(dirname24(path2), PRIVATE_FOLDER);
+    mkdirSync19(dirname27(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -12114,9 +13368,9 @@ var ImageCollector = class {
 var TOOL_ONLY = "Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.";
 var TOOL_IF_USED = "If you use the built-in image tool, the caller saves what it makes, so do not copy or move that. If it fails or is missing, report that, and do not bill an API key instead.";
 function placeNote({ outputPath, setFolder }, needsImageTool) {
-  const place2 = outputPath ?? (setFolder && `a new file in ${setFolder}, and overwrite nothing there`);
-  if (!place2) return void 0;
-  return needsImageTool ? `If the task calls for a chart, a screenshot or a finishing step, write the result to ${place2}` : `Write a picture that you make by other means to ${place2}`;
+  const place = outputPath ?? (setFolder && `a new file in ${setFolder}, and overwrite nothing there`);
+  if (!place) return void 0;
+  return needsImageTool ? `If the task calls for a chart, a screenshot or a finishing step, write the result to ${place}` : `Write a picture that you make by other means to ${place}`;
 }
 function shapeOf({ width, height }) {
   if (width === height) return "square";
@@ -12152,7 +13406,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
   );
 }
 function resolveSetFolder(authority, name2) {
-  const path2 = realPath(resolve18(authority.cwd, name2));
+  const path2 = realPath(resolve19(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (targetStats(path2)?.isDirectory() === false) {
     throw invalid(
@@ -12185,7 +13439,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join44(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join53(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -12214,7 +13468,7 @@ var imageKind = {
 
 // src/delegation/kinds/review-findings.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { resolve as resolve19 } from "node:path";
+import { resolve as resolve20 } from "node:path";
 var SEVERITIES = ["critical", "high", "medium", "low"];
 var MAX_FILE_BYTES = 64 * MIB;
 var FINDING = closedObject({
@@ -12247,7 +13501,7 @@ function readInProject(root, path2) {
   return isReadable ? readFileSync9(path2) : void 0;
 }
 async function countLines(cwd, root, file, commit) {
-  const path2 = resolve19(cwd, file);
+  const path2 = resolve20(cwd, file);
   const bytes = commit ? await readInCommit(cwd, path2, commit) : readInProject(root, path2);
   if (!bytes?.length) return bytes?.length;
   return bytes.toString("latin1").replace(/\n$/, "").split("\n").length;
@@ -12270,7 +13524,7 @@ async function toFindings(output, cwd, root, commit) {
 }
 
 // src/delegation/kinds/review-material.ts
-import { basename as basename14, dirname as dirname25, resolve as resolve20 } from "node:path";
+import { basename as basename17, dirname as dirname28, resolve as resolve21 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_LISTED_FILES = 2e4;
@@ -12287,7 +13541,7 @@ var Excerpts = class {
   withheld = [];
   room = BUDGET_CHARS;
   add(name2, text2) {
-    if (this.denials.ruleFor(resolve20(this.cwd, name2))) this.withheld.push(name2);
+    if (this.denials.ruleFor(resolve21(this.cwd, name2))) this.withheld.push(name2);
     else if (text2 === void 0 || !this.hasRoomFor(text2.length)) this.leftOut.push(name2);
     else {
       this.pieces.push(text2);
@@ -12383,12 +13637,12 @@ async function addChanges(excerpts, { base, commit }, cwd) {
       'Give "paths" or "text" instead.'
     );
   }
-  const named = commit ?? base;
-  const id = await repository.commit(named ?? "HEAD");
-  if (named !== void 0 && !id) {
+  const named2 = commit ?? base;
+  const id = await repository.commit(named2 ?? "HEAD");
+  if (named2 !== void 0 && !id) {
     throw invalid(
-      `git knows no commit or branch "${named}".`,
-      named.includes("..") ? 'A range is not taken: give its start as "base".' : 'Look at "git branch --all", and fetch it if it is remote.'
+      `git knows no commit or branch "${named2}".`,
+      named2.includes("..") ? 'A range is not taken: give its start as "base".' : 'Look at "git branch --all", and fetch it if it is remote.'
     );
   }
   const emptyTree = () => repository.text(["hash-object", "-t", "tree", "--stdin"]);
@@ -12439,7 +13693,7 @@ async function addPaths(excerpts, names2, cwd, roots2) {
         `${path2} does not exist.`,
         `Give "paths" relative to ${cwd}. They are not globs.`
       );
-    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname25(path2)), files: [basename14(path2)] };
+    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname28(path2)), files: [basename17(path2)] };
     for (const file of files) {
       if (!seen.has(tree.absolute(file))) excerpts.addFile(tree, file, "whole");
       seen.add(tree.absolute(file));
@@ -12671,9 +13925,9 @@ function withEntriesUnfolded(value) {
   if (Array.isArray(value)) return value.map(withEntriesUnfolded);
   if (!isObject(value)) return value;
   const fields = mapValues(value, withEntriesUnfolded);
-  const { [ENTRIES_KEY]: entries, ...named } = fields;
+  const { [ENTRIES_KEY]: entries, ...named2 } = fields;
   if (!Array.isArray(entries) || !entries.every(isPair)) return fields;
-  return { ...Object.fromEntries(entries.map((pair2) => [pair2.key, pair2.value])), ...named };
+  return { ...Object.fromEntries(entries.map((pair2) => [pair2.key, pair2.value])), ...named2 };
 }
 function prunedObject(root, schema, value) {
   const required = listOf(schema.required);
@@ -12806,8 +14060,8 @@ function startKinds(planned, workplace) {
 
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync as mkdirSync20, renameSync as renameSync3, rmSync as rmSync16, writeFileSync as writeFileSync11 } from "node:fs";
-import { join as join45 } from "node:path";
+import { mkdirSync as mkdirSync20, renameSync as renameSync5, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
+import { join as join54 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync20(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -12815,10 +14069,10 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text2) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join45(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join54(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync11(`${file}.part`, text2, { mode: 384 });
-    renameSync3(`${file}.part`, file);
+    renameSync5(`${file}.part`, file);
   });
   return id;
 }
@@ -12827,8 +14081,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text2 = readText(join45(folder, name2)) ?? "";
-    rmSync16(join45(folder, name2), { force: true });
+    const text2 = readText(join54(folder, name2)) ?? "";
+    rmSync18(join54(folder, name2), { force: true });
     return { id, text: text2 };
   });
 }
@@ -13113,11 +14367,11 @@ ${text2}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync22 } from "node:fs";
-import { join as join46 } from "node:path";
+import { join as join55 } from "node:path";
 
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { dirname as dirname26 } from "node:path";
+import { dirname as dirname29 } from "node:path";
 async function isolatableRepository(cwd) {
   const refusal2 = (reason, cure) => invalid(
     `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
@@ -13148,7 +14402,7 @@ async function isolatableRepository(cwd) {
 }
 async function createWorktree({ source, root, branch }, options) {
   const user = await isolatableRepository(source);
-  mkdirSync21(dirname26(root), PRIVATE_FOLDER);
+  mkdirSync21(dirname29(root), PRIVATE_FOLDER);
   await user.bytes([
     "worktree",
     "add",
@@ -13164,7 +14418,6 @@ async function createWorktree({ source, root, branch }, options) {
   const own = await openWorktree(root);
   await own.bytes(["read-tree", "HEAD"]);
   await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
-  await commitPaths(root, mirror.uncommitted, "Uncommitted work, as it was when the task began");
   return mirror;
 }
 
@@ -13182,7 +14435,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join46(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join55(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -13228,7 +14481,7 @@ async function enterWorktree(store, isolation, taskId2, access) {
     denied: access.denied
   });
   mkdirSync22(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join46(root, folder));
+  const linked = made.linked.map((folder) => join55(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: writablePathsOf(access),
@@ -13244,6 +14497,7 @@ async function enterWorktree(store, isolation, taskId2, access) {
       linked,
       packageForm: made.packageForm,
       carried: made.carried,
+      uncommitted: made.uncommitted,
       scratch,
       baseline
     },
@@ -13260,7 +14514,7 @@ function withPackagesIn(access, linked) {
   return { ...access, writable, readOnly: [...access.readOnly, ...closed] };
 }
 async function clearIfOnlyRead(store, recorder, isolation) {
-  const work = readIsolatedWork(store, isolation.id);
+  const work = unlessThrows(() => readIsolatedWork(store, isolation.id));
   const { changedFiles, concurrentChanges = [] } = recorder.result;
   const isUntouched = changedFiles?.length === 0 && concurrentChanges.length === 0;
   if (work?.granted.length !== 0 || work.taskIds.length > 1 || !isUntouched) return;
@@ -13420,7 +14674,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join47(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join56(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -13469,6 +14723,8 @@ function createRecord(plan, store, owner, inWorker) {
     owner,
     inWorker,
     cwd,
+    folderId: folderIdOf(cwd),
+    hasChecks: plan.checks.length > 0 || void 0,
     worktreeId: isolation?.id,
     thread,
     dropsHistory: terms.settings.keepHistory === false || void 0,
@@ -13629,13 +14885,13 @@ function asRequested({ cwd, writable }) {
 
 // src/delegation/plan/inputs.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { resolve as resolve23 } from "node:path";
+import { resolve as resolve24 } from "node:path";
 
 // src/catalog/discover.ts
 import { homedir as homedir13 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute9, join as join48 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join57 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -13643,7 +14899,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join48(folder, ".mcp.json"));
+      const declared = readUserJson(join57(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -13663,7 +14919,7 @@ function serversFor(skills, configured, codexHome) {
   );
 }
 function isMissingProgram(command2) {
-  if (isAbsolute9(command2)) return !targetStats(command2);
+  if (isAbsolute10(command2)) return !targetStats(command2);
   return !/[\\/]/.test(command2) && !findCommand(command2, process.env);
 }
 function missingPrograms(servers) {
@@ -13757,7 +15013,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join51 } from "node:path";
+import { join as join60 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync9, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -13799,13 +15055,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname27, join as join50, sep as sep9 } from "node:path";
+import { dirname as dirname30, join as join59, sep as sep9 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename15, join as join49, resolve as resolve21 } from "node:path";
+import { basename as basename18, join as join58, resolve as resolve22 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join49(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join58(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -13814,8 +15070,8 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename15(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve21(folder, entry2))
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename18(folder),
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve22(folder, entry2))
   };
 }
 function isNewer(one, other) {
@@ -13828,14 +15084,14 @@ function isNewer(one, other) {
   return padded(one) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join49(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join49(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join58(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join58(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join49(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join58(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -13845,17 +15101,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join50(folder, ".git"));
-    return statsOf(join50(folder, ".git"));
+    disk.folders.add(join59(folder, ".git"));
+    return statsOf(join59(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join50(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join59(folder, name2, "skills"));
   return [
-    ...from("system", [join50(codexHome, "skills", ".system")]),
-    ...from("user", [join50(codexHome, "skills"), join50(userHome, ".agents", "skills")]),
+    ...from("system", [join59(codexHome, "skills", ".system")]),
+    ...from("user", [join59(codexHome, "skills"), join59(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -13873,7 +15129,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname27(folder);
+      const parent = dirname30(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -13929,14 +15185,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join51(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join51(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join60(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join60(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename16, dirname as dirname28, join as join53 } from "node:path";
+import { basename as basename19, dirname as dirname31, join as join62 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -14224,15 +15480,15 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join52, resolve as resolve22 } from "node:path";
-function entry(table, key) {
-  return isObject(table) ? table[key] : void 0;
+import { join as join61, resolve as resolve23 } from "node:path";
+function entry(table2, key) {
+  return isObject(table2) ? table2[key] : void 0;
 }
 var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join52(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join61(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -14242,7 +15498,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve22(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve23(codexHome, expanded))),
           enabled
         });
       }
@@ -14264,14 +15520,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join53(options.codexHome, "config.toml"),
+    join62(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename16(dirname28(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename19(dirname31(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -14451,9 +15707,9 @@ var parsed;
 function words(text2) {
   return text2.match(/\S+/g) ?? [];
 }
-function parseTable(table, link2) {
+function parseTable(table2, link2) {
   const links = /* @__PURE__ */ new Map();
-  for (const [from, to] of table.split(/[;\n]/).map(link2)) {
+  for (const [from, to] of table2.split(/[;\n]/).map(link2)) {
     for (const word2 of from) links.set(word2, [.../* @__PURE__ */ new Set([...links.get(word2) ?? [], ...to])]);
   }
   return links;
@@ -14544,7 +15800,7 @@ function splitName({ name: name2, id }) {
     own: name2.slice(name2.indexOf(":") + 1)
   };
 }
-function partsOf(name2, description) {
+function partsOf2(name2, description) {
   const words2 = description.filter(({ kind }) => kind === "word");
   if (words2.some(({ term }) => term === name2.term)) return [name2];
   const wordFor = (part) => words2.find(({ text: text2 }) => text2.startsWith(part));
@@ -14573,7 +15829,7 @@ function countTerms(doc, stems) {
     );
     all.push(...tokens);
   }
-  const parts = tokenize(own, stems).flatMap((token) => partsOf(token, all));
+  const parts = tokenize(own, stems).flatMap((token) => partsOf2(token, all));
   tally(inName, parts, WEIGHT.name);
   tally(inName, tokenize(plugin, stems), WEIGHT.plugin);
   for (const joined of [own, plugin].flatMap((name2) => tokenize(runsOf(name2).join(""), stems))) {
@@ -14698,7 +15954,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename17, dirname as dirname29 } from "node:path";
+import { basename as basename20, dirname as dirname32 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one, other) {
@@ -14855,16 +16111,16 @@ function findCapability(catalog, wanted) {
   const exact = capabilities.find(({ id }) => id === wanted) ?? capabilities.find(({ name: name2, source }) => `${name2}@${source}` === wanted);
   if (exact) return exact;
   const loose = wanted.trim().replace(/^\$/, "").toLowerCase();
-  const named = capabilities.filter(
+  const named2 = capabilities.filter(
     (capability2) => capability2.id.toLowerCase() === loose || ownName(capability2) === loose
   );
-  if (named[0] && named.length === 1) return named[0];
-  if (named.length > 1) {
-    const ids = listSome(named.map(({ id }) => id));
+  if (named2[0] && named2.length === 1) return named2[0];
+  if (named2.length > 1) {
+    const ids = listSome(named2.map(({ id }) => id));
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename17(dirname29(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename20(dirname32(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -14945,7 +16201,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve23(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve24(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -14970,9 +16226,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join54, relative as relative3 } from "node:path";
+import { join as join63, relative as relative4 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join54(isolation.root, relative3(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join63(isolation.root, relative4(isolation.source, path2)) : path2;
 }
 function inPlace2(message) {
   return {
@@ -15036,7 +16292,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname30, join as join55 } from "node:path";
+import { dirname as dirname33, join as join64 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -15050,7 +16306,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join55(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join64(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -15060,8 +16316,8 @@ function rulesOf(folder, own, others, top) {
   const isImported = mine.some(({ text: text2 }) => text2?.match(IMPORT));
   return isImported ? [...mine, ...theirs] : mine;
 }
-function foldersOf2({ cwd, writable }, top) {
-  const ends = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname30(path2) : path2)];
+function foldersOf3({ cwd, writable }, top) {
+  const ends = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname33(path2) : path2)];
   const folders = ends.flatMap((end) => ancestors(end).reverse());
   return [...new Set(folders)].filter((folder) => isInside(top, folder));
 }
@@ -15096,31 +16352,31 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
   const top = ancestors(projectRoot).find(isRepositoryRoot) ?? projectRoot;
   const own = AGENTS[agent].ruleFiles(settings);
   const others = Object.values(AGENTS).filter((other) => other !== AGENTS[agent]).map((other) => other.ruleFiles(settings));
-  const contentOf = ({ path: path2, text: text2 }) => text2 ?? realPath(path2);
-  const known = new Set(loadedByAgent(access.cwd, own, top).map(contentOf));
+  const contentOf2 = ({ path: path2, text: text2 }) => text2 ?? realPath(path2);
+  const known = new Set(loadedByAgent(access.cwd, own, top).map(contentOf2));
   const denied2 = unreadablePathsOf(access);
   const files = [];
-  for (const file of foldersOf2(access, top).flatMap(
+  for (const file of foldersOf3(access, top).flatMap(
     (folder) => rulesOf(folder, own, others, top)
   )) {
-    if (!known.has(contentOf(file)) && !isInsideAny(denied2, realPath(file.path))) files.push(file);
-    known.add(contentOf(file));
+    if (!known.has(contentOf2(file)) && !isInsideAny(denied2, realPath(file.path))) files.push(file);
+    known.add(contentOf2(file));
   }
   return quote(files, access.cwd, promptChars);
 }
 
 // src/delegation/plan/scratch.ts
-import { resolve as resolve24 } from "node:path";
+import { resolve as resolve25 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync20, readdirSync as readdirSync10 } from "node:fs";
-import { basename as basename18, dirname as dirname31, join as join56, sep as sep10 } from "node:path";
+import { existsSync as existsSync22, readdirSync as readdirSync10 } from "node:fs";
+import { basename as basename21, dirname as dirname34, join as join65, sep as sep10 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join56(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync20(join56(folder, "CACHEDIR.TAG")) || basename18(dirname31(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join65(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync22(join65(folder, "CACHEDIR.TAG")) || basename21(dirname34(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -15129,7 +16385,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync10(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join56(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join65(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -15188,7 +16444,7 @@ async function resolveNamed(names2, authority) {
 async function fromSettings({ settings }, authority) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve24(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve25(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
@@ -15199,14 +16455,14 @@ async function fromSettings({ settings }, authority) {
   return { paths: all.filter(isFit), unfit: own.filter((path2) => !isFit(path2)) };
 }
 async function planScratch(request, authority, caller) {
-  const { taskId: taskId2, named, access, isIsolated } = request;
+  const { taskId: taskId2, named: named2, access, isIsolated } = request;
   const { store, settings } = caller;
   const { cwd, projectRoot } = authority;
   const granted = writablePathsOf(access);
   const writes = granted.length > 0;
-  const byName = named === void 0 && (writes || isIsolated);
+  const byName = named2 === void 0 && (writes || isIsolated);
   const known = byName ? await findKnownScratch(access.reach ?? projectRoot, cwd, granted) : [];
-  const asked = await resolveNamed(named ?? [], authority);
+  const asked = await resolveNamed(named2 ?? [], authority);
   const isAllowed = (path2) => isIsolated ? !settings.policy.readonly : authority.allows(path2);
   const configured = writes ? await fromSettings(caller, authority) : { paths: [], unfit: [] };
   const isWork = (folder) => granted.some((path2) => isInside(folder, path2));
@@ -15272,12 +16528,12 @@ async function planTask(request, caller) {
   const taskId2 = request.taskId ?? randomHex(12);
   const followUp = await followUpOf(request, caller);
   const defaults = followUp?.thread.defaults;
-  const place2 = await roots2.workingFolder(followUp?.thread.cwd ?? request.cwd);
-  const { cwd, projectRoot } = place2;
+  const place = await roots2.workingFolder(followUp?.thread.cwd ?? request.cwd);
+  const { cwd, projectRoot } = place;
   const authority = await authorityFor(
     request.writablePaths ?? defaults?.writablePaths,
     caller,
-    place2
+    place
   );
   authority.checkDepth();
   const grant = grantFor(request, defaults, authority, settings);
@@ -15350,6 +16606,7 @@ async function planTask(request, caller) {
     },
     input: { task: paragraphs([rules?.text, task]), images, skill },
     title: oneLine(redact(wanted.title ?? task, settings.redactEmails), TITLE_CHARS),
+    label: request.label ? oneLine(redact(request.label, settings.redactEmails), TITLE_CHARS) : followUp?.latest.result.label,
     cwd,
     thread,
     timeoutMs: timeoutOf(request, settings),
@@ -15461,7 +16718,7 @@ function defineTool(tool) {
 }
 
 // src/tools/compat/cc-bridge/base-request.ts
-import { isAbsolute as isAbsolute10 } from "node:path";
+import { isAbsolute as isAbsolute11 } from "node:path";
 var TOOLSET = "cc-bridge";
 var TIMEOUT = { min: 10, max: 1800, usual: 300 };
 var REPORT_CHARS = { min: 500, max: 5e4 };
@@ -15475,7 +16732,7 @@ var continueSession = withDefault(
   "Continue this agent's last session in this folder."
 );
 async function placeOf(folder, caller) {
-  if (!folder || !isAbsolute10(folder)) {
+  if (!folder || !isAbsolute11(folder)) {
     throw invalid(
       folder?.trim() ? `"project_dir" must be an absolute path, not "${folder}".` : '"project_dir" is required.',
       "Give the absolute path of the project folder."
@@ -15599,8 +16856,8 @@ function freeTextTool(agent) {
       const { hasFreeTextTools, timeoutSeconds, maxOutputChars } = toolVariables(process.env);
       if (!hasFreeTextTools)
         throw denied("CC_BRIDGE_LEGACY_TOOLS is off.", `Use ${agent}_handoff.`);
-      const place2 = await placeOf(args.project_dir, caller);
-      const request = baseRequest(agent, place2, args.continue_session, caller);
+      const place = await placeOf(args.project_dir, caller);
+      const request = baseRequest(agent, place, args.continue_session, caller);
       if (!["safe", "off", ""].includes(args.git_mode)) {
         const message = `git_mode "${oneLine(args.git_mode, 40)}" counts as "off". Only "safe" isolates the work.`;
         request.warnings.push({ code: "not_isolated", message });
@@ -15636,7 +16893,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename19, resolve as resolve25, win32 as win326 } from "node:path";
+import { basename as basename22, resolve as resolve26, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -15681,8 +16938,8 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename19(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve25(cwd, path2))) return path2;
+  const name2 = basename22(path2);
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve26(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -15691,8 +16948,8 @@ function asGrantedPath(path2, cwd, warnings) {
   });
   return isFile ? path2 : `${path2}/`;
 }
-function requestFor(agent, contract, place2, continues, caller) {
-  const request = baseRequest(agent, place2, continues, caller);
+function requestFor(agent, contract, place, continues, caller) {
+  const request = baseRequest(agent, place, continues, caller);
   const scope = contract.requested_scope;
   const maxChars = contract.max_output_chars ?? toolVariables(process.env).maxOutputChars;
   return {
@@ -15700,7 +16957,7 @@ function requestFor(agent, contract, place2, continues, caller) {
     task: contract.goal,
     acceptanceCriteria: contract.acceptance_criteria.filter((criterion) => criterion.trim()),
     writablePaths: scope.writable_paths.map(
-      (path2) => asGrantedPath(path2, place2.cwd, request.warnings)
+      (path2) => asGrantedPath(path2, place.cwd, request.warnings)
     ),
     network: scope.network === "request",
     checkIds: scope.check_ids,
@@ -15710,7 +16967,7 @@ function requestFor(agent, contract, place2, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename20, resolve as resolve26 } from "node:path";
+import { basename as basename23, resolve as resolve27 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -15775,12 +17032,12 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename20(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename23(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve26(flagValue);
+  const path2 = resolve27(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -15833,6 +17090,16 @@ function loadSettings(flags, agent) {
     ],
     foreign.flatMap(({ warnings }) => warnings)
   );
+}
+function loadReadableSettings(flags, agent) {
+  try {
+    return loadSettings(flags, agent);
+  } catch (error) {
+    const { message, next } = toBridgeError(error);
+    const variables = unlessThrows(() => textLayer(VARIABLES, process.env)) ?? {};
+    const layers = [variables, unlessThrows(() => textLayer(FLAGS, flags)) ?? {}];
+    return resolveSettings(process.env, layers, [{ code: "settings_unread", message, next }], {});
+  }
 }
 
 // src/tools/compat/cc-bridge/fallback.ts
@@ -15982,9 +17249,9 @@ function handoffResult(outcome, agent, caller) {
 
 // src/tools/compat/cc-bridge/handoffs.ts
 async function handOff(agent, args, caller, flags) {
-  const place2 = await placeOf(args.project_dir, caller);
+  const place = await placeOf(args.project_dir, caller);
   const requestOf = (chosen) => ({
-    ...requestFor(chosen, args.request, place2, !!args.continue_session, caller),
+    ...requestFor(chosen, args.request, place, !!args.continue_session, caller),
     background: args.background
   });
   const submitted = args.request.allow_fallback ? submitWithFallback(agent, requestOf, caller, flags) : submit(requestOf(agent), caller);
@@ -16057,6 +17324,7 @@ function handoffTools(agent) {
       ...shared,
       name: `${agent}_handoff_cancel`,
       effect: "control",
+      onlyStops: true,
       description: "Stop a running handoff. What it has done is kept. One that has ended keeps its state.",
       input: byId,
       run: ({ handoff_id: id }, caller) => cancelTask(caller, id),
@@ -16169,7 +17437,7 @@ async function versionCheck(agent, cli, caller) {
   };
 }
 function infoTools(agent) {
-  const infoTool = (suffix, description, describe4) => defineTool({
+  const infoTool = (suffix, description, describe5) => defineTool({
     name: `${agent}_${suffix}`,
     toolset: TOOLSET2,
     agent,
@@ -16182,7 +17450,7 @@ function infoTools(agent) {
       const found = { path: cli.command?.file ?? null, version: cli.version ?? null };
       const body = {
         server: { name: NAME, version: VERSION },
-        ...await describe4(cli, found, context, caller)
+        ...await describe5(cli, found, context, caller)
       };
       return { body, warnings: [...caller.settings.warnings, ...context.warnings] };
     },
@@ -16665,81 +17933,215 @@ function delegationTools(agent) {
   ];
 }
 
-// src/workspace/diff.ts
-import { chmodSync as chmodSync3, mkdirSync as mkdirSync23, mkdtempSync as mkdtempSync2 } from "node:fs";
-import { rm as rm8 } from "node:fs/promises";
-import { join as join57 } from "node:path";
-var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
-function layOut(side, path2, state, blobs) {
-  if (!state) return;
-  const isExecutable = state.kind === "file" && state.mode & 64;
-  chmodSync3(saveCopy(side, path2, state, blobs), isExecutable ? 448 : 384);
+// src/delegation/query/event-pages.ts
+var PAGE_CHARS = LIMITS.resultChars - 2e3;
+var EVENT_CHARS = PAGE_CHARS / 2;
+function shrunk(event, chars, entries) {
+  return JSON.stringify(event, (key, value) => {
+    if (key === "next") return void 0;
+    if (typeof value === "string") return cutMiddle(value, chars);
+    return Array.isArray(value) ? value.slice(0, entries) : value;
+  });
 }
-async function diffOf(changes, blobs, scratch) {
-  const folder = mkdtempSync2(join57(scratch, "diff-"));
-  try {
-    const notes = [];
-    for (const side of ["a", "b"]) mkdirSync23(join57(folder, side));
-    for await (const { path: path2, before, after } of paced(changes)) {
-      if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join57(folder, "a"), path2, before, blobs);
-        layOut(join57(folder, "b"), path2, after, blobs);
-      } else {
-        notes.push(`# Not shown, as no copy was kept: ${path2}
-`);
-      }
+function forPage(event) {
+  const whole = shrunk(event, Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
+  if (whole.length <= LIMITS.answerChars) return whole;
+  const marked = { ...event, isCut: true };
+  const forms = [shrunk(marked, 3e3, 100), shrunk(marked, 200, 10)];
+  const bare = JSON.stringify({ at: event.at, type: event.type, isCut: true });
+  return forms.find(({ length }) => length <= EVENT_CHARS) ?? bare;
+}
+async function eventPageOf(store, { taskId: taskId2, result, dropsHistory }, offset) {
+  const events = [];
+  let chars = 0;
+  let position = offset;
+  let hasMore = result.status === "running";
+  for await (const { event, end } of eventsFrom(store, taskId2, offset)) {
+    const json3 = forPage(event);
+    chars += json3.length + 1;
+    if (chars > PAGE_CHARS || events.length === LIMITS.listEntries) {
+      hasMore = true;
+      break;
     }
-    const args = ["-c", "core.autocrlf=false", "diff", ...FLAGS2, "a", "b"];
-    const env = { GIT_CEILING_DIRECTORIES: scratch };
-    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
-    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
-    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
+    events.push(JSON.parse(json3));
+    position = end;
+  }
+  const why = dropsHistory ? '"keepHistory" is false' : "an older release ran it";
+  const isGone = result.status !== "running" && !store.has(taskId2, "events");
+  return {
+    status: result.status,
+    taskId: taskId2,
+    events,
+    nextOffset: hasMore ? position : void 0,
+    warnings: warningIf(isGone, "no_history", `This task has no events, as ${why}.`)
+  };
+}
+
+// src/delegation/query/list.ts
+function summaryOf({
+  taskId: taskId2,
+  title,
+  createdAt,
+  cwd,
+  worktreeId,
+  result
+}) {
+  const { status, agent, label, threadId, branch, settled, lastActivity, diffStat, checks } = result;
+  const isRunning = status === "running";
+  const hasOpenWork = !isRunning && worktreeId && !settled && result.changedFiles?.length;
+  return {
+    taskId: taskId2,
+    status,
+    agent,
+    label,
+    title,
+    createdAt,
+    cwd,
+    threadId,
+    branch,
+    settled,
+    lastActivity,
+    diffStat,
+    checksPassed: checks?.every(({ passed }) => passed),
+    awaitsApply: hasOpenWork ? true : void 0,
+    questions: isRunning && result.questions?.length ? result.questions : void 0
+  };
+}
+async function listTasks(caller) {
+  const { store, roots: roots2 } = caller;
+  const tasks = [];
+  const damaged = [];
+  const isOurs = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.ids())) {
+    const found = store.tryRead(taskId2);
+    if (!found && store.has(taskId2, "record")) damaged.push(taskId2);
+    if (!found) continue;
+    const move = await findMove(caller, found);
+    const stored2 = move ? await followMove(store, found, move) : found;
+    const { cwd } = stored2;
+    if (!isOurs.has(cwd)) isOurs.set(cwd, await roots2.isInProject(cwd));
+    if (!isOurs.get(cwd)) continue;
+    const current = isAbandoned(store, stored2) ? await currentRecord(store, taskId2).catch(() => stored2) : stored2;
+    tasks.push(summaryOf(current));
+  }
+  tasks.sort(newestFirst);
+  const message = `These records cannot be read: ${listSome(damaged)}.`;
+  return { tasks, warnings: warningIf(damaged.length > 0, "damaged_record", message) };
+}
+
+// src/delegation/query/pages.ts
+import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync19 } from "node:fs";
+import { join as join67 } from "node:path";
+
+// src/delegation/query/so-far.ts
+import { mkdtempSync as mkdtempSync4 } from "node:fs";
+import { rm as rm6 } from "node:fs/promises";
+import { join as join66 } from "node:path";
+async function diffSoFar(store, taskId2) {
+  const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
+  if (!baseline || !access?.writable.length) return "";
+  const folder = mkdtempSync4(join66(store.taskFolder(taskId2), "diff-"));
+  try {
+    const blobs = new Blobs(join66(folder, "blobs"));
+    const { changes } = await measureChanges(baseline, blobs);
+    const work = changes.filter(({ path: path2, after }) => {
+      const absolute = join66(baseline.root, path2);
+      const isStandIn2 = placeholders.includes(absolute) && after?.size === 0;
+      return isGranted(access, absolute) && !isStandIn2;
+    });
+    return await diffOf(work, blobs, folder);
   } finally {
-    await rm8(folder, { recursive: true, force: true });
+    await rm6(folder, { recursive: true, force: true });
   }
 }
 
 // src/delegation/query/pages.ts
-async function wholeDiff({ store, settings }, { taskId: taskId2, worktreeId, result }) {
-  const masked2 = async (changes, holderId) => maskDiff(
-    await diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId2)),
-    settings.redactEmails
-  );
-  const work = worktreeId && result.status !== "running" ? readIsolatedWork(store, worktreeId) : void 0;
-  if (work && work.taskIds.length > 1)
-    return masked2((await measureWork(store, work)).changes, work.id);
-  const cache = store.taskFile(taskId2, "diff");
-  const cached = readText(cache);
-  if (cached !== void 0) return cached;
+var ENDING_MS = 2e3;
+async function changesToShow(store, record) {
+  const { taskId: taskId2, worktreeId, result } = record;
+  const isRunning = result.status === "running";
   const measured = loadChanges(store, taskId2);
-  if (!measured) {
-    const next = result.status === "running" ? advise`Wait for it to end, with ${{ action: "wait", taskId: taskId2 }}.` : 'Look at the folder with "git diff".';
-    throw new BridgeError(
-      "not_found",
-      `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
-      next
-    );
+  const isAlone = turnsOf(store, record).length === 1;
+  if (worktreeId && !isRunning && (isAlone || result.settled !== "applied")) {
+    const hasTree = isFolder(store.worktreeFile(worktreeId, "tree"));
+    const work = hasTree ? (await readWorktree(store, worktreeId)).work : await keptWork(store, record);
+    const from = isAlone && !measured?.root ? record.cwd : work.root;
+    const changes = work.changes.map((change) => ({
+      ...change,
+      path: relativePath(from, join67(work.root, change.path))
+    }));
+    return { changes, holderId: worktreeId };
   }
-  const diff = await masked2(measured.changes, taskId2);
-  writeAtomic(cache, diff);
-  return diff;
+  if (measured) return { changes: measured.changes, holderId: taskId2 };
+  throw new BridgeError(
+    "not_found",
+    `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
+    isRunning ? advise`Wait for it to end, with ${{ action: "wait", taskId: taskId2 }}.` : 'Look at the folder with "git diff".'
+  );
+}
+function readWindow(path2, offset) {
+  const file = openSync5(path2, "r");
+  try {
+    const total2 = fstatSync(file).size >> 1;
+    const start = Math.max(Math.min(offset, total2) - 1, 0);
+    const bytes = Buffer.alloc((LIMITS.answerChars + 2) * 2);
+    const size = readSync3(file, bytes, 0, bytes.length, start * 2);
+    const text2 = bytes.toString("utf16le", 0, size);
+    const isHalf = /^[\udc00-\udfff]/.test(text2);
+    return isHalf ? { text: text2.slice(1), start: start + 1, total: total2 } : { text: text2, start, total: total2 };
+  } finally {
+    closeSync5(file);
+  }
+}
+function endOf(store, taskId2, { text: text2, start, total: total2 }) {
+  const hasEnd = start + text2.length >= total2;
+  return hasEnd && start === 0 ? text2 : readWindow(store.taskFile(taskId2, "diff"), Math.max(total2 - 100, 0)).text;
+}
+function wholeWindow(text2) {
+  return { text: text2, start: 0, total: text2.length };
+}
+async function plainDiff(store, record) {
+  const { taskId: taskId2 } = record;
+  if (record.result.status === "running") {
+    const soFar = await diffSoFar(store, taskId2).catch(() => void 0);
+    const latest = await waitFor(store, taskId2, soFar === void 0 ? ENDING_MS : 0);
+    if (latest.result.status !== "running") return plainDiff(store, latest);
+    if (soFar !== void 0) return soFar;
+  }
+  const { changes, holderId } = await changesToShow(store, record);
+  return diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId2));
+}
+async function diffWindow({ store, settings }, record, offset) {
+  const { taskId: taskId2 } = record;
+  const file = store.taskFile(taskId2, "diff");
+  if (offset > 0 && store.has(taskId2, "diff")) return readWindow(file, offset);
+  const plain = await plainDiff(store, record);
+  const diff = maskDiff(plain, settings.redactEmails);
+  if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, "utf16le"));
+  else rmSync19(file, { force: true });
+  return wholeWindow(diff);
 }
 async function pageOf(caller, record, detail, offset) {
-  const whole = detail === "diff" ? await wholeDiff(caller, record) : caller.store.readAnswer(record.taskId) ?? "";
-  const start = sliceWhole(whole, 0, offset).length;
-  let page = sliceWhole(whole, start, start + LIMITS.answerChars);
+  const { text: text2, start, total: total2 } = detail === "diff" ? await diffWindow(caller, record, offset) : wholeWindow(caller.store.readAnswer(record.taskId) ?? "");
+  const skipped = sliceWhole(text2, 0, offset - start).length;
+  let page = sliceWhole(text2, skipped, skipped + LIMITS.answerChars);
   while (JSON.stringify(page).length > LIMITS.resultChars - 1e3)
     page = sliceWhole(page, 0, page.length >> 1);
-  const end = start + page.length;
+  const end = start + skipped + page.length;
   const { taskId: taskId2, status } = record.result;
   return {
     status,
     taskId: taskId2,
     [detail]: page,
-    offset: start,
-    nextOffset: end < whole.length ? end : void 0,
-    totalCharacters: whole.length,
-    warnings: pageWarnings(detail, whole, record.result)
+    offset: start + skipped,
+    nextOffset: end < total2 ? end : void 0,
+    totalCharacters: total2,
+    // The count of a diff's masks is in its last line.
+    warnings: pageWarnings(
+      detail,
+      endOf(caller.store, taskId2, { text: text2, start, total: total2 }),
+      record.result
+    )
   };
 }
 
@@ -16763,8 +18165,26 @@ async function steerTask(caller, taskId2, message) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants8, existsSync as existsSync21, mkdirSync as mkdirSync24 } from "node:fs";
+import { accessSync as accessSync4, constants as constants8, existsSync as existsSync23, mkdirSync as mkdirSync23 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
+
+// src/tasks/usage.ts
+import { lstat, readdir as readdir2 } from "node:fs/promises";
+import { join as join68 } from "node:path";
+async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
+  if (performance.now() > until) return 0;
+  const stats = await lstat(path2).catch(() => void 0);
+  if (!stats?.isDirectory()) return stats?.size ?? 0;
+  let bytes = 0;
+  for (const name2 of await readdir2(path2).catch(() => []))
+    bytes += await sizeOf(join68(path2, name2), until);
+  return bytes;
+}
+function formatBytes(bytes) {
+  const units = ["B", "KiB", "MiB", "GiB"];
+  const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), units.length - 1);
+  return `${(bytes / 1024 ** power).toFixed(power === 0 ? 0 : 1)} ${units[power]}`;
+}
 
 // src/doctor/git.ts
 function diagnoseGit(cwd) {
@@ -16785,6 +18205,7 @@ function diagnoseGit(cwd) {
 }
 
 // src/doctor/doctor.ts
+var MEASURING_MS = 1500;
 function doctorReport(checks) {
   return { healthy: checks.every(({ status }) => status !== "fail"), version: VERSION, checks };
 }
@@ -16793,17 +18214,20 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir14();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync21(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync23(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
       fix: 'Remove them from "allowedRoots".'
     } : ok(cwd);
   });
-  const state = await diagnose("State", () => {
-    mkdirSync24(store.home, PRIVATE_FOLDER);
+  const state = await diagnose("State", async () => {
+    mkdirSync23(store.home, PRIVATE_FOLDER);
     accessSync4(store.home, constants8.W_OK);
-    return ok(store.home);
+    const until = performance.now() + MEASURING_MS;
+    const size = formatBytes(await sizeOf(store.home, until));
+    const bound = performance.now() > until ? "over " : "";
+    return ok(`${store.home} holds ${bound}${size}. "codex-bridge clean" shows what.`);
   });
   const byAgent = await Promise.all(
     agents.map((agent) => AGENTS[agent].diagnose(settings, cwd, host.signal))
@@ -16830,21 +18254,32 @@ var TASK_TOOLS = [
     description: "Get a task's result or its latest activity, from any session. With no taskId, list this project's tasks, newest first.",
     input: object({
       taskId: optional(taskId),
-      waitSeconds: optional(number({ min: 0, max: 86400 }), "Wait up to this long for it to end."),
+      taskIds: optional(list(taskId, { min: 1, max: 32 }), "Wait for the first of these."),
+      waitSeconds: optional(
+        number({ min: 0, max: 86400 }),
+        "Wait up to this long for it to end or ask."
+      ),
       detail: optional(
-        choice("answer", "diff"),
-        "Read the whole answer or diff, a page at a time."
+        choice("answer", "diff", "events"),
+        "Read it a page at a time, also while the task runs."
       ),
       offset: optional(number({ min: 0, whole: true }), "The last page's nextOffset.")
     }),
-    async run({ taskId: id, waitSeconds, detail, offset }, caller) {
+    async run({ taskId: id, taskIds, waitSeconds, detail, offset }, caller) {
+      if (taskIds && (id !== void 0 || detail))
+        throw invalid(
+          '"taskIds" takes no "taskId" or "detail".',
+          "Read each task in a call of its own."
+        );
       if (offset !== void 0 && !detail)
-        throw invalid('"offset" needs "detail".', 'Add detail: "answer" or "diff".');
+        throw invalid('"offset" needs "detail".', 'Add detail: "answer", "diff" or "events".');
       if (id === void 0 && detail) {
         throw invalid('"detail" needs a "taskId".', "Call with no arguments to list the tasks.");
       }
+      if (taskIds) return { tasks: (await getFirst(caller, taskIds, waitSeconds)).map(summaryOf) };
       if (id === void 0) return listTasks(caller);
       const record = await getTask(caller, id, waitSeconds);
+      if (detail === "events") return eventPageOf(caller.store, record, offset ?? 0);
       return detail ? pageOf(caller, record, detail, offset ?? 0) : resultOf(caller.store, record);
     }
   }),
@@ -16860,6 +18295,7 @@ var TASK_TOOLS = [
     name: "cancel_bridge_task",
     toolset: "core",
     effect: "control",
+    onlyStops: true,
     description: "Stop a running task. Its thread, partial answer and changed files are kept.",
     input: object({ taskId }),
     run: (args, caller) => cancelTask(caller, args.taskId)
@@ -16868,9 +18304,14 @@ var TASK_TOOLS = [
     name: "settle_bridge_task",
     toolset: "core",
     effect: "write",
-    description: "apply: merge a thread's isolated work into the folder, uncommitted. discard: drop it. undo: take back work that was done in place or applied. Each is all or nothing, and saves what it removes.",
-    input: object({ taskId, action: choice("apply", "discard", "undo") }),
-    run: (args, caller) => settle(caller, args.taskId, args.action)
+    description: "apply: merge a thread's isolated work into the folder, uncommitted, or bring back what was undone, discarded or lost. discard: drop it. undo: take back work that was done in place or applied. Each is all or nothing, and saves what it removes.",
+    input: object({
+      taskId,
+      action: choice("apply", "discard", "undo"),
+      paths: optional(list(word(), { min: 1 }), "Apply or undo only these files or folders."),
+      wholeThread: optional(flag(), "Undo every turn of the thread.")
+    }),
+    run: ({ taskId: id, action, ...extent }, caller) => settle(caller, id, action, extent)
   }),
   defineTool({
     name: "codex_bridge_doctor",
@@ -16926,7 +18367,7 @@ function selectionFor(flags) {
 }
 
 // src/tools/shorten.ts
-var KEPT_WHEN_EMPTY = /* @__PURE__ */ new Set(["changedFiles", "matches", "tasks", "output", "diff"]);
+var KEPT_WHEN_EMPTY = /* @__PURE__ */ new Set(["changedFiles", "matches", "tasks", "output", "diff", "events"]);
 var FIRST = [
   "status",
   "failure",
@@ -17016,11 +18457,11 @@ function shorten(outcome, maxChars) {
 }
 
 // src/tools/dispatch.ts
-var MASKED_EARLIER = /* @__PURE__ */ new Set([...NAMING_FIELDS, "answer", "diff", "output"]);
+var MASKED_EARLIER = /* @__PURE__ */ new Set([...NAMING_FIELDS, "answer", "diff", "output", "events"]);
 var SPARE_BYTES = 3e4;
 function notServed(name2, selection) {
-  const named = ALL_TOOLS.filter((tool) => tool.name === name2);
-  const known = named.find(({ toolset }) => selection.tools.includes(toolset)) ?? named[0];
+  const named2 = ALL_TOOLS.filter((tool) => tool.name === name2);
+  const known = named2.find(({ toolset }) => selection.tools.includes(toolset)) ?? named2[0];
   if (!known) {
     const names2 = served(ALL_TOOLS, selection).map((tool) => tool.name);
     return new BridgeError(
@@ -17077,7 +18518,8 @@ async function dispatch(calledName, rawArgs, flags, host, voice) {
   let args;
   let raw;
   try {
-    settings = loadSettings(flags, tool?.agent);
+    const load = tool?.onlyStops ? loadReadableSettings : loadSettings;
+    settings = load(flags, tool?.agent);
     if (!tool) throw notServed(name2, selection);
     args = tool.input.parse(rawArgs, "");
     caller = callerFor(settings, host);
@@ -17112,333 +18554,128 @@ async function callTool(name2, args, flags, host) {
   return mcpResult(reply(warnings), blocks);
 }
 
-// src/cli/help.ts
-var HELP2 = `codex-bridge: Claude Code and Codex hand each other tasks.
-
-Usage:
-  codex-bridge run TASK        Hand over a task. It is read-only without --write. "-" reads it from stdin.
-      --write PATH             What it may write; "." is all. Repeatable, as are the next five.
-      --scratch FOLDER         A build or cache folder, in place of the known ones.
-      --check '["npm","test"]' A command that must pass afterwards, as JSON argv.
-      --check-id NAME          A check named in config.json.
-      --accept TEXT            An acceptance criterion for the agent.
-      --image FILE             A reference image.
-      --repair N               Send failed checks back up to N times (0 to 3).
-      --isolate, --network     Work in a git worktree; allow the network.
-      --capability ID          Use one of Codex's skills, such as imagegen. It may write unless --read-only.
-      --output FILE            The file that a capability or a follow-up must make. "FOLDER/" takes a set of images.
-      --size 512x512           The exact size of each image.
-      --thread ID              Continue a thread. --read-only takes its grant away.
-      --contract FILE          Read the tool's arguments, such as task or outputSchema, from a JSON file.
-  codex-bridge review [PATH…]  Review the uncommitted work, or these paths.
-      --base BRANCH, --commit REV, --plan FILE, --focus TEXT
-    Both take --agent codex|claude, --cwd, --model, --effort, --timeout SECONDS, --background and --preview.
-  codex-bridge search [QUERY]  Find Codex's skills and plugins. --keyword WORD, --limit N
-  codex-bridge tasks           List this project's tasks.
-  codex-bridge show ID         Show a task. --wait SECONDS, --diff
-  codex-bridge cancel ID       Stop a task, and keep what it has done.
-  codex-bridge apply ID        Merge isolated work into the folder. "discard ID" drops it.
-  codex-bridge undo ID         Take back work that was done in place or applied.
-  codex-bridge doctor          Check the installation, at no usage. Also "status". --agent codex|claude
-  codex-bridge setup, install, uninstall
-                               Register the bridge in a host. See "codex-bridge setup --help".
-  codex-bridge                 Serve MCP on stdio. --agents, --tools, --wait SECONDS|none, --config
-
-  After any command: --json, --project-dir DIR, --help, --version
-
-Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy, 4 agent missing or logged out,
-5 busy or rate-limited, 124 timed out, 130 cancelled.`;
-var SEE_HELP = 'See "codex-bridge --help".';
-
-// src/cli/standard-input.ts
-import { buffer } from "node:stream/consumers";
-async function readStandardInput() {
-  return decodeUserText(await buffer(process.stdin), "Standard input");
+// src/delegation/clean/holdings.ts
+import { existsSync as existsSync24 } from "node:fs";
+function isUnsettled(store, taskId2) {
+  const record = store.tryRead(taskId2);
+  if (!record) return store.has(taskId2, "record") || existsSync24(store.worktreeFolder(taskId2));
+  if (isOpen(store, record) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured"))
+    return true;
+  if (record.worktreeId || record.result.settled) return false;
+  const ledger = readLedger(store, record);
+  return ledger ? standingSteps(ledger).length > 0 : store.has(taskId2, "changes");
 }
-
-// src/cli/commands.ts
-var STRING = { type: "string" };
-var STRINGS = { type: "string", multiple: true };
-var SWITCH = { type: "boolean" };
-var RUN_FLAGS = {
-  agent: STRING,
-  cwd: STRING,
-  model: STRING,
-  effort: STRING,
-  image: STRINGS,
-  timeout: STRING,
-  background: SWITCH,
-  preview: SWITCH
-};
-function numeric(value) {
-  return typeof value === "string" && value.trim() && !Number.isNaN(Number(value)) ? Number(value) : value;
+async function sizeOfAll(paths2) {
+  const sizes = await Promise.all(paths2.map((path2) => sizeOf(path2)));
+  return sizes.reduce((sum, size) => sum + size, 0);
 }
-function given(args) {
-  return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== void 0));
-}
-function runOptions({
-  cwd,
-  model,
-  effort,
-  image,
-  timeout,
-  background,
-  preview: preview2
-}) {
-  return {
-    cwd,
-    model,
-    effort,
-    images: image,
-    timeoutSeconds: numeric(timeout),
-    background,
-    preview: preview2
-  };
-}
-function fromFile(path2, read3) {
-  const content = typeof path2 === "string" ? read3(path2) : void 0;
-  if (path2 !== void 0 && content === void 0) {
-    throw invalid(`${path2} is missing or empty.`, "Give the path of a file.");
+async function listHoldings(store) {
+  const groups = /* @__PURE__ */ new Map();
+  const records = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.allIds())) {
+    const record = await currentRecord(store, taskId2).catch(() => store.tryRead(taskId2));
+    const holderId = record ? holderOf(record) : taskId2;
+    groups.set(holderId, [...groups.get(holderId) ?? [], taskId2]);
+    if (record) records.set(taskId2, record);
   }
-  return content;
-}
-function argvFrom(line) {
-  const argv2 = parseOrUndefined(line);
-  if (argv2 !== void 0) return argv2;
-  throw invalid(
-    `--check ${line} is not JSON. A check is argv, never a shell line.`,
-    `Write it as --check '["npm","test"]'.`
-  );
-}
-function onlyId(words2) {
-  if (words2.length !== 1)
-    throw invalid("Give one task id.", 'Run "codex-bridge tasks" to list them.');
-  return words2[0];
-}
-function settleCommand(action) {
-  return {
-    options: {},
-    toCall: async (_values, words2) => ["settle_bridge_task", { taskId: onlyId(words2), action }]
+  const isRunning = (id) => records.has(id) ? records.get(id)?.result.status === "running" : store.has(id, "live") && !store.has(id, "record");
+  const isNeeded = (id) => isRunning(id) || isUnsettled(store, id);
+  const threadOf = (id) => records.get(id)?.result.threadId ?? id;
+  const neededThreads = new Set([...groups.values()].flat().filter(isNeeded).map(threadOf));
+  const kindOf = (taskIds) => {
+    if (taskIds.some(isRunning)) return "running";
+    return taskIds.some((id) => neededThreads.has(threadOf(id))) ? "unsettled" : "settled";
   };
-}
-var COMMANDS = {
-  run: {
-    options: {
-      ...RUN_FLAGS,
-      write: STRINGS,
-      scratch: STRINGS,
-      "read-only": SWITCH,
-      check: STRINGS,
-      "check-id": STRINGS,
-      accept: STRINGS,
-      repair: STRING,
-      isolate: SWITCH,
-      network: SWITCH,
-      capability: STRING,
-      output: STRING,
-      size: STRING,
-      thread: STRING,
-      contract: STRING
-    },
-    async toCall(values, words2, agent) {
-      if (values.write && values["read-only"]) {
-        throw invalid("--write and --read-only contradict each other.", "Keep one of them.");
-      }
-      const task = words2.join(" ") === "-" ? await readStandardInput() : words2.join(" ") || void 0;
-      const flags = given({
-        ...runOptions(values),
-        task,
-        capability: values.capability,
-        threadId: values.thread,
-        outputPath: values.output,
-        imageSize: values.size,
-        writablePaths: values["read-only"] ? [] : values.write,
-        checks: values.check?.map(argvFrom),
-        checkIds: values["check-id"],
-        scratchPaths: values.scratch,
-        acceptanceCriteria: values.accept,
-        repairRounds: numeric(values.repair),
-        isolate: values.isolate,
-        network: values.network
-      });
-      const args = {
-        ...anyObject().parse(fromFile(values.contract, readUserJson) ?? {}, "--contract"),
-        ...flags
-      };
-      if (args.task === void 0)
-        throw invalid("There is no task.", `Write it in quotes after "run". ${SEE_HELP}`);
-      if (args.capability && agent !== "codex")
-        throw invalid("Only Codex has capabilities.", "Leave --agent out.");
-      const imageFlag = ["output", "size"].find((name2) => values[name2] !== void 0);
-      if (imageFlag && !args.capability && !args.threadId) {
-        throw invalid(
-          `--${imageFlag} needs --capability or --thread.`,
-          'For an image, add "--capability imagegen".'
-        );
-      }
-      if (args.capability) return ["run_codex_capability", args];
-      return [args.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`, args];
-    }
-  },
-  review: {
-    options: { ...RUN_FLAGS, base: STRING, commit: STRING, plan: STRING, focus: STRING },
-    async toCall(values, words2, agent) {
-      const { base, commit, plan, focus } = values;
-      const paths2 = words2.length > 0 ? words2 : void 0;
-      return [
-        `review_with_${agent}`,
-        { ...runOptions(values), base, commit, paths: paths2, focus, text: fromFile(plan, readUserText) }
-      ];
-    }
-  },
-  search: {
-    options: { keyword: STRINGS, limit: STRING, cwd: STRING },
-    toCall: async ({ keyword, limit, cwd }, words2) => [
-      "search_codex_capabilities",
-      { query: words2.join(" "), keywords: keyword, limit: numeric(limit), cwd }
-    ]
-  },
-  tasks: {
-    options: {},
-    async toCall(_values, words2) {
-      if (words2.length > 0)
-        throw invalid('"tasks" takes no argument.', 'For one task, run "codex-bridge show ID".');
-      return ["get_bridge_task", {}];
-    }
-  },
-  show: {
-    options: { wait: STRING, diff: SWITCH },
-    toCall: async ({ wait, diff }, words2) => [
-      "get_bridge_task",
-      { taskId: onlyId(words2), waitSeconds: numeric(wait), detail: diff ? "diff" : void 0 }
-    ]
-  },
-  cancel: {
-    options: {},
-    toCall: async (_values, words2) => ["cancel_bridge_task", { taskId: onlyId(words2) }]
-  },
-  apply: settleCommand("apply"),
-  discard: settleCommand("discard"),
-  undo: settleCommand("undo"),
-  settle: {
-    options: {},
-    toCall: async (_values, words2) => [
-      "settle_bridge_task",
-      { taskId: onlyId(words2.slice(0, 1)), action: words2.slice(1).join(" ") }
-    ]
+  const holdings = [{ kind: "caches", bytes: await sizeOf(store.cachesFolder) }];
+  for (const [taskId2, taskIds] of groups) {
+    const { title, cwd } = records.get(taskId2) ?? {};
+    const facts2 = { taskId: taskId2, taskIds, title, cwd };
+    const own = [store.worktreeFolder(taskId2), ...taskIds.map((id) => store.taskFolder(id))];
+    const saved = taskIds.map((id) => store.savedFolder(id));
+    if (own.some(existsSync24))
+      holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
+    if (saved.some(existsSync24))
+      holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
   }
-};
+  return holdings;
+}
 
-// src/setup/registrations.ts
-import { existsSync as existsSync22 } from "node:fs";
-import { isAbsolute as isAbsolute11, join as join58 } from "node:path";
-function judgePaths(paths2, where, setup2) {
-  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute11(path2));
-  const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync22(path2));
-  if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
-  const temporary = absolute.find(isTemporary);
-  if (temporary)
-    return { status: "warn", detail: `${temporary} lies in a temporary cache (${where})`, fix };
-  return { status: "ok", detail: where };
-}
-function pathsOf3(entry2) {
-  const agents = Object.values(COMMAND_VARIABLES).map((name2) => entry2.env[name2]);
-  return [entry2.command, entry2.args[0], flagIn(entry2, "project-dir"), ...agents];
-}
-function inClaudeCode(env) {
-  const installs = installsOnRecord(env);
-  if (installs.length === 0) return [];
-  const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
-  const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join58(install2.installPath, "server.mjs"));
-  const where = installs.map(
-    ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
-  );
-  const verdict = judgePaths(servers, where.join(", "), "setup");
-  const user = readClaudeFile(env, "settings.json");
-  if (verdict.status !== "ok" || user?.enabledPlugins?.[PLUGIN_ID] !== false) return [verdict];
-  return [
-    {
-      status: "warn",
-      detail: "the plugin is disabled",
-      fix: `Run "claude plugin enable ${PLUGIN_ID}".`
-    }
-  ];
-}
-function inCodex(settings) {
-  const path2 = codexConfigPath(settings);
-  const text2 = readText(path2);
-  if (!text2?.includes(CODEX_SERVER)) return [];
-  const stored2 = parseToml(text2).mcp_servers?.[CODEX_SERVER];
-  if (!stored2) return [];
-  if (stored2.enabled !== false) return [judgePaths(pathsOf3(asEntry(stored2)), path2, "setup codex")];
-  return [
-    {
-      status: "warn",
-      detail: `disabled in ${path2}`,
-      fix: 'Remove "enabled = false" from its table.'
-    }
-  ];
-}
-function inDesktop(env) {
-  return desktopConfigs(env).flatMap((path2) => {
-    const stored2 = readDesktopEntry(path2);
-    if (!stored2) return [];
-    const entry2 = asEntry(stored2);
-    const verdict = judgePaths(pathsOf3(entry2), path2, "setup desktop --project-dir DIR");
-    const fault = verdict.status !== "fail" && providerKeyFault(entry2);
-    return [fault ? { status: "fail", ...fault } : verdict];
+// src/delegation/clean/clean.ts
+function named(holdings, taskIds) {
+  return taskIds.flatMap((taskId2) => {
+    const own = holdings.filter((holding) => holding.taskIds?.includes(taskId2));
+    if (own.some(({ kind }) => kind === "running"))
+      throw new BridgeError(
+        "project_busy",
+        `Task ${taskId2} is still running.`,
+        waitOrCancel(taskId2)
+      );
+    if (own.length > 0) return own;
+    const next = "Leave the id out, to see what is kept.";
+    throw new BridgeError("not_found", `Nothing is kept of a task "${oneLine(taskId2, 80)}".`, next);
   });
 }
-function registrationName(host) {
-  return `Setup in ${host}`;
+function unneeded(holdings) {
+  const isQuiet = !holdings.some(({ kind }) => kind === "running");
+  return holdings.filter(({ kind }) => kind === "settled" || kind === "caches" && isQuiet);
 }
-function checkRegistrations(settings, env) {
-  const inHost = (host, check) => {
-    const name2 = registrationName(host);
+async function freeTasks(store, holderId, taskIds) {
+  const record = taskIds.flatMap((id) => store.tryRead(id) ?? [])[0];
+  const hasWorktree = !record || isOpen(store, record);
+  const warnings = hasWorktree ? await removeIsolation(store, await isolationOf(store, holderId, record?.cwd)) : [];
+  for (const id of taskIds) await removeTask(store, id);
+  return warnings;
+}
+async function free(store, holding, signal) {
+  const { kind, taskId: taskId2, taskIds = [] } = holding;
+  if (!taskId2) {
+    await removeTree(store.cachesFolder);
+    return [];
+  }
+  const threads = taskIds.flatMap((id) => store.tryRead(id)?.result.threadId ?? []);
+  const claim = await lock(
+    store,
+    { purpose: "settle", taskId: taskId2, names: [taskId2, ...threads] },
+    signal
+  );
+  try {
+    if (kind === "settled" && taskIds.some((id) => isUnsettled(store, id)))
+      throw new BridgeError("project_busy", `Task ${taskId2} is in use again.`, "Look again.");
+    if (kind !== "saved") return await freeTasks(store, taskId2, taskIds);
+    for (const id of taskIds) await removeTree(store.savedFolder(id));
+    return [];
+  } finally {
+    claim.release();
+  }
+}
+async function clean(store, { taskIds, frees }, signal) {
+  const holdings = await listHoldings(store);
+  const chosen = new Set(taskIds.length > 0 ? named(holdings, taskIds) : unneeded(holdings));
+  const freed = /* @__PURE__ */ new Set();
+  const warnings = [];
+  for (const holding of frees ? chosen : []) {
     try {
-      return check().map((verdict) => ({ name: name2, ...verdict }));
-    } catch (fault) {
-      const { message, next } = toBridgeError(fault);
-      return [{ name: name2, status: "warn", detail: message, fix: next }];
+      warnings.push(...await free(store, holding, signal));
+      freed.add(holding);
+    } catch (error) {
+      if (!hasKind(error, "project_busy") || taskIds.length > 0) throw error;
+      warnings.push({ code: error.kind, message: error.message });
     }
+  }
+  return {
+    home: store.home,
+    holdings: holdings.map((each) => ({
+      ...each,
+      isChosen: chosen.has(each),
+      isFreed: freed.has(each)
+    })),
+    warnings
   };
-  return [
-    ...inHost("Claude Code", () => inClaudeCode(env)),
-    ...inHost("Codex", () => inCodex(settings)),
-    ...inHost("Claude Desktop", () => inDesktop(env))
-  ];
 }
 
-// src/cli/doctor.ts
-async function doctorFromOutside(flags, agent, host) {
-  const server = diagnose("Bridge", async () => {
-    const { tools, version } = await handshake(
-      { file: process.execPath, args: [SERVER_PATH] },
-      { env: process.env }
-    );
-    return {
-      status: "ok",
-      detail: `${version} answered the MCP handshake with ${tools.length} tools, on Node ${process.versions.node}.`
-    };
-  });
-  const found = [];
-  const loaded = await diagnose("Settings", async () => {
-    const settings = loadSettings(flags);
-    const registrations = checkRegistrations(settings, process.env);
-    const isCalledByCodex = registrations.some(
-      ({ name: name2, status }) => name2 === registrationName("Codex") && status !== "skip"
-    );
-    const agents = agent ? [agent] : [.../* @__PURE__ */ new Set([...settings.agents, ...isCalledByCodex ? ["claude"] : []])];
-    found.push(...(await runDoctor(callerFor(settings, host), agents)).checks, ...registrations);
-    return { status: "ok", detail: "" };
-  });
-  return doctorReport([await server, ...loaded.status === "ok" ? found : [loaded]]);
-}
-
-// src/cli/hooks.ts
-import { json } from "node:stream/consumers";
+// src/cli/terminal.ts
+import { once as once2 } from "node:events";
+import { createInterface as createInterface3 } from "node:readline/promises";
 
 // src/cli/render.ts
 var EXIT_CANCELLED = 130;
@@ -17483,8 +18720,8 @@ function taskLine({ taskId: taskId2, settled, status, createdAt, agent, title })
   );
 }
 function findingLine({ severity, title, file, line, located, detail }) {
-  const place2 = file ? ` (${file}${line ? `:${line}` : ""})${located ? "" : ", which does not exist"}` : "";
-  return `[${severity}] ${title}${place2}
+  const place = file ? ` (${file}${line ? `:${line}` : ""})${located ? "" : ", which does not exist"}` : "";
+  return `[${severity}] ${title}${place}
 ${detail}`;
 }
 function pathWithSize({ path: path2, width, height, transparent }) {
@@ -17566,10 +18803,6 @@ function renderStatus(outcome) {
   ].filter(Boolean).join("\n");
 }
 
-// src/cli/terminal.ts
-import { once as once2 } from "node:events";
-import { createInterface as createInterface2 } from "node:readline/promises";
-
 // src/cli/serve.ts
 import { parseArgs as parseArgs3 } from "node:util";
 
@@ -17623,13 +18856,13 @@ function toolService(flags) {
 // src/cli/serve.ts
 var STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 var SHUTDOWN_MS = 3e3;
-var STRING2 = { type: "string" };
+var STRING = { type: "string" };
 var SERVER_FLAGS = {
-  agents: STRING2,
-  tools: STRING2,
-  wait: STRING2,
-  "project-dir": STRING2,
-  config: STRING2
+  agents: STRING,
+  tools: STRING,
+  wait: STRING,
+  "project-dir": STRING,
+  config: STRING
 };
 function parseServerFlags(args) {
   const { values } = parseArgs3({ args, options: SERVER_FLAGS });
@@ -17646,14 +18879,14 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve27) => {
+  const server = await new Promise((resolve28) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve27(started)
+      () => resolve28(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve27(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve28(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
@@ -17668,7 +18901,7 @@ function printable(text2) {
 }
 async function askOnce(question, signal, onInterrupt) {
   if (signal.aborted || process.stdin.readableEnded) return "unanswered";
-  const prompt2 = createInterface2({ input: process.stdin, output: process.stderr }).on(
+  const prompt2 = createInterface3({ input: process.stdin, output: process.stderr }).on(
     "SIGINT",
     onInterrupt
   );
@@ -17727,7 +18960,385 @@ function terminalHost() {
   };
 }
 
+// src/cli/clean.ts
+var HEADINGS = {
+  caches: "Package and build caches",
+  settled: "Records of tasks that are settled, or changed nothing",
+  running: "Running tasks",
+  unsettled: "Unsettled work: worktrees, and what undo needs",
+  saved: "Saved copies of what was replaced or dropped"
+};
+function total(holdings) {
+  return formatBytes(holdings.reduce((sum, { bytes }) => sum + bytes, 0));
+}
+function taskLine2({ taskId: taskId2, bytes, title = "", cwd = "" }) {
+  return `  ${taskId2}  ${formatBytes(bytes).padStart(10)}  ${oneLine(title, 40)}  ${cwd}`.trimEnd();
+}
+function table(holdings) {
+  const lines = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
+    const own = holdings.filter((holding) => holding.kind === kind);
+    const listed = kind === "caches" || kind === "settled" ? [] : own;
+    return own.length > 0 ? [`${heading}: ${total(own)}`, ...listed.map(taskLine2)] : [];
+  });
+  return lines.join("\n");
+}
+function render({ home, holdings }, taskIds, frees) {
+  const kept2 = holdings.filter(({ isFreed }) => !isFreed);
+  const chosen = holdings.filter(({ isChosen }) => isChosen);
+  const again = `"${["codex-bridge clean", ...taskIds, "--yes"].join(" ")}"`;
+  if (!frees && taskIds.length > 0)
+    return paragraphs([table(chosen), `${again} removes this for good.`]);
+  return paragraphs([
+    frees && `Freed ${total(holdings.filter(({ isFreed }) => isFreed))}.`,
+    `${home} holds ${total(kept2)}.`,
+    table(kept2),
+    !frees && `${again} frees ${total(chosen)}: the settled records, and the caches unless a task is running. Those tasks can then no longer be shown, continued, undone or applied.`,
+    kept2.some(({ kind }) => kind === "unsettled" || kind === "saved") && 'Unsettled work and saved copies go only by name: "codex-bridge clean ID --yes".'
+  ]);
+}
+async function cleanCommand({ yes, json: json3 }, taskIds) {
+  const store = new Store(bridgeHome(process.env));
+  const cleaning = await clean(store, { taskIds, frees: !!yes }, terminalHost().signal);
+  const shown = redactDeep(cleaning, false, NAMING_FIELDS);
+  console.log(json3 ? JSON.stringify(shown, null, 2) : printable(render(shown, taskIds, !!yes)));
+  if (!json3)
+    for (const { message } of shown.warnings) console.error(printable(`Warning: ${message}`));
+  return 0;
+}
+
+// src/cli/help.ts
+var HELP2 = `codex-bridge: Claude Code and Codex hand each other tasks.
+
+Usage:
+  codex-bridge run TASK        Hand over a task. It is read-only without --write. "-" reads it from stdin.
+      --write PATH             What it may write; "." is all. Repeatable, as are the next five.
+      --scratch FOLDER         A build or cache folder, in place of the known ones.
+      --check '["npm","test"]' A command that must pass afterwards, as JSON argv.
+      --check-id NAME          A check named in config.json.
+      --accept TEXT            An acceptance criterion for the agent.
+      --image FILE             A reference image.
+      --repair N               Send failed checks back up to N times (0 to 3).
+      --isolate, --network     Work in a git worktree; allow the network.
+      --capability ID          Use one of Codex's skills, such as imagegen. It may write unless --read-only.
+      --output FILE            The file that a capability or a follow-up must make. "FOLDER/" takes a set of images.
+      --size 512x512           The exact size of each image.
+      --thread ID              Continue a thread. --read-only takes its grant away.
+      --contract FILE          Read the tool's arguments, such as task or outputSchema, from a JSON file.
+  codex-bridge review [PATH…]  Review the uncommitted work, or these paths.
+      --base BRANCH, --commit REV, --plan FILE, --focus TEXT
+    Both take --agent codex|claude, --cwd, --model, --effort, --timeout SECONDS, --background and --preview.
+  codex-bridge search [QUERY]  Find Codex's skills and plugins. --keyword WORD, --limit N
+  codex-bridge tasks           List this project's tasks.
+  codex-bridge show ID         Show a task. --wait SECONDS, --diff
+  codex-bridge cancel ID       Stop a task, and keep what it has done.
+  codex-bridge apply ID        Merge isolated work into the folder, or bring work back. "discard ID" drops it.
+  codex-bridge undo ID         Take back work that was done in place or applied. --whole-thread
+    Both take PATH… after the ID, from the task's folder, to settle only those files.
+  codex-bridge clean [ID…]     Show what the bridge's home holds. --yes frees caches and settled tasks,
+                               or else all that is kept of the named tasks.
+  codex-bridge doctor          Check the installation, at no usage. Also "status". --agent codex|claude
+  codex-bridge setup, install, uninstall
+                               Register the bridge in a host. See "codex-bridge setup --help".
+  codex-bridge                 Serve MCP on stdio. --agents, --tools, --wait SECONDS|none, --config
+
+  After any command: --json, --project-dir DIR, --help, --version
+
+Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy, 4 agent missing or logged out,
+5 busy or rate-limited, 124 timed out, 130 cancelled.`;
+var SEE_HELP = 'See "codex-bridge --help".';
+
+// src/cli/standard-input.ts
+import { buffer } from "node:stream/consumers";
+async function readStandardInput() {
+  return decodeUserText(await buffer(process.stdin), "Standard input");
+}
+
+// src/cli/commands.ts
+var STRING2 = { type: "string" };
+var STRINGS = { type: "string", multiple: true };
+var SWITCH = { type: "boolean" };
+var RUN_FLAGS = {
+  agent: STRING2,
+  cwd: STRING2,
+  model: STRING2,
+  effort: STRING2,
+  image: STRINGS,
+  timeout: STRING2,
+  background: SWITCH,
+  preview: SWITCH
+};
+function numeric(value) {
+  return typeof value === "string" && value.trim() && !Number.isNaN(Number(value)) ? Number(value) : value;
+}
+function given(args) {
+  return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== void 0));
+}
+function runOptions({
+  cwd,
+  model,
+  effort,
+  image,
+  timeout,
+  background,
+  preview: preview2
+}) {
+  return {
+    cwd,
+    model,
+    effort,
+    images: image,
+    timeoutSeconds: numeric(timeout),
+    background,
+    preview: preview2
+  };
+}
+function fromFile(path2, read3) {
+  const content = typeof path2 === "string" ? read3(path2) : void 0;
+  if (path2 !== void 0 && content === void 0) {
+    throw invalid(`${path2} is missing or empty.`, "Give the path of a file.");
+  }
+  return content;
+}
+function argvFrom(line) {
+  const argv2 = parseOrUndefined(line);
+  if (argv2 !== void 0) return argv2;
+  throw invalid(
+    `--check ${line} is not JSON. A check is argv, never a shell line.`,
+    `Write it as --check '["npm","test"]'.`
+  );
+}
+function onlyId(words2) {
+  if (words2.length !== 1)
+    throw invalid("Give one task id.", 'Run "codex-bridge tasks" to list them.');
+  return words2[0];
+}
+function settleCommand(action) {
+  return {
+    options: { "whole-thread": SWITCH },
+    async toCall(values, words2) {
+      const paths2 = words2.slice(action ? 1 : 2);
+      const args = {
+        taskId: onlyId(words2.slice(0, 1)),
+        action: action ?? words2[1] ?? "",
+        paths: paths2.length > 0 ? paths2 : void 0,
+        wholeThread: values["whole-thread"]
+      };
+      return ["settle_bridge_task", args];
+    }
+  };
+}
+var COMMANDS = {
+  run: {
+    options: {
+      ...RUN_FLAGS,
+      write: STRINGS,
+      scratch: STRINGS,
+      "read-only": SWITCH,
+      check: STRINGS,
+      "check-id": STRINGS,
+      accept: STRINGS,
+      repair: STRING2,
+      isolate: SWITCH,
+      network: SWITCH,
+      capability: STRING2,
+      output: STRING2,
+      size: STRING2,
+      thread: STRING2,
+      contract: STRING2
+    },
+    async toCall(values, words2, agent) {
+      if (values.write && values["read-only"]) {
+        throw invalid("--write and --read-only contradict each other.", "Keep one of them.");
+      }
+      const task = words2.join(" ") === "-" ? await readStandardInput() : words2.join(" ") || void 0;
+      const flags = given({
+        ...runOptions(values),
+        task,
+        capability: values.capability,
+        threadId: values.thread,
+        outputPath: values.output,
+        imageSize: values.size,
+        writablePaths: values["read-only"] ? [] : values.write,
+        checks: values.check?.map(argvFrom),
+        checkIds: values["check-id"],
+        scratchPaths: values.scratch,
+        acceptanceCriteria: values.accept,
+        repairRounds: numeric(values.repair),
+        isolate: values.isolate,
+        network: values.network
+      });
+      const args = {
+        ...anyObject().parse(fromFile(values.contract, readUserJson) ?? {}, "--contract"),
+        ...flags
+      };
+      if (args.task === void 0)
+        throw invalid("There is no task.", `Write it in quotes after "run". ${SEE_HELP}`);
+      if (args.capability && agent !== "codex")
+        throw invalid("Only Codex has capabilities.", "Leave --agent out.");
+      const imageFlag = ["output", "size"].find((name2) => values[name2] !== void 0);
+      if (imageFlag && !args.capability && !args.threadId) {
+        throw invalid(
+          `--${imageFlag} needs --capability or --thread.`,
+          'For an image, add "--capability imagegen".'
+        );
+      }
+      if (args.capability) return ["run_codex_capability", args];
+      return [args.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`, args];
+    }
+  },
+  review: {
+    options: { ...RUN_FLAGS, base: STRING2, commit: STRING2, plan: STRING2, focus: STRING2 },
+    async toCall(values, words2, agent) {
+      const { base, commit, plan, focus } = values;
+      const paths2 = words2.length > 0 ? words2 : void 0;
+      return [
+        `review_with_${agent}`,
+        { ...runOptions(values), base, commit, paths: paths2, focus, text: fromFile(plan, readUserText) }
+      ];
+    }
+  },
+  search: {
+    options: { keyword: STRINGS, limit: STRING2, cwd: STRING2 },
+    toCall: async ({ keyword, limit, cwd }, words2) => [
+      "search_codex_capabilities",
+      { query: words2.join(" "), keywords: keyword, limit: numeric(limit), cwd }
+    ]
+  },
+  tasks: {
+    options: {},
+    async toCall(_values, words2) {
+      if (words2.length > 0)
+        throw invalid('"tasks" takes no argument.', 'For one task, run "codex-bridge show ID".');
+      return ["get_bridge_task", {}];
+    }
+  },
+  show: {
+    options: { wait: STRING2, diff: SWITCH },
+    toCall: async ({ wait, diff }, words2) => [
+      "get_bridge_task",
+      { taskId: onlyId(words2), waitSeconds: numeric(wait), detail: diff ? "diff" : void 0 }
+    ]
+  },
+  cancel: {
+    options: {},
+    toCall: async (_values, words2) => ["cancel_bridge_task", { taskId: onlyId(words2) }]
+  },
+  apply: settleCommand("apply"),
+  discard: settleCommand("discard"),
+  undo: settleCommand("undo"),
+  settle: settleCommand()
+};
+
+// src/setup/registrations.ts
+import { existsSync as existsSync25 } from "node:fs";
+import { isAbsolute as isAbsolute12, join as join69 } from "node:path";
+function judgePaths(paths2, where, setup2) {
+  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute12(path2));
+  const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
+  const gone = absolute.find((path2) => !existsSync25(path2));
+  if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
+  const temporary = absolute.find(isTemporary);
+  if (temporary)
+    return { status: "warn", detail: `${temporary} lies in a temporary cache (${where})`, fix };
+  return { status: "ok", detail: where };
+}
+function pathsOf4(entry2) {
+  const agents = Object.values(COMMAND_VARIABLES).map((name2) => entry2.env[name2]);
+  return [entry2.command, entry2.args[0], flagIn(entry2, "project-dir"), ...agents];
+}
+function inClaudeCode(env) {
+  const installs = installsOnRecord(env);
+  if (installs.length === 0) return [];
+  const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
+  const folder = source?.source === "directory" ? source.path : void 0;
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join69(install2.installPath, "server.mjs"));
+  const where = installs.map(
+    ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
+  );
+  const verdict = judgePaths(servers, where.join(", "), "setup");
+  const user = readClaudeFile(env, "settings.json");
+  if (verdict.status !== "ok" || user?.enabledPlugins?.[PLUGIN_ID] !== false) return [verdict];
+  return [
+    {
+      status: "warn",
+      detail: "the plugin is disabled",
+      fix: `Run "claude plugin enable ${PLUGIN_ID}".`
+    }
+  ];
+}
+function inCodex(settings) {
+  const path2 = codexConfigPath(settings);
+  const text2 = readText(path2);
+  if (!text2?.includes(CODEX_SERVER)) return [];
+  const stored2 = parseToml(text2).mcp_servers?.[CODEX_SERVER];
+  if (!stored2) return [];
+  if (stored2.enabled !== false) return [judgePaths(pathsOf4(asEntry(stored2)), path2, "setup codex")];
+  return [
+    {
+      status: "warn",
+      detail: `disabled in ${path2}`,
+      fix: 'Remove "enabled = false" from its table.'
+    }
+  ];
+}
+function inDesktop(env) {
+  return desktopConfigs(env).flatMap((path2) => {
+    const stored2 = readDesktopEntry(path2);
+    if (!stored2) return [];
+    const entry2 = asEntry(stored2);
+    const verdict = judgePaths(pathsOf4(entry2), path2, "setup desktop --project-dir DIR");
+    const fault = verdict.status !== "fail" && providerKeyFault(entry2);
+    return [fault ? { status: "fail", ...fault } : verdict];
+  });
+}
+function registrationName(host) {
+  return `Setup in ${host}`;
+}
+function checkRegistrations(settings, env) {
+  const inHost = (host, check) => {
+    const name2 = registrationName(host);
+    try {
+      return check().map((verdict) => ({ name: name2, ...verdict }));
+    } catch (fault) {
+      const { message, next } = toBridgeError(fault);
+      return [{ name: name2, status: "warn", detail: message, fix: next }];
+    }
+  };
+  return [
+    ...inHost("Claude Code", () => inClaudeCode(env)),
+    ...inHost("Codex", () => inCodex(settings)),
+    ...inHost("Claude Desktop", () => inDesktop(env))
+  ];
+}
+
+// src/cli/doctor.ts
+async function doctorFromOutside(flags, agent, host) {
+  const server = diagnose("Bridge", async () => {
+    const { tools, version } = await handshake(
+      { file: process.execPath, args: [SERVER_PATH] },
+      { env: process.env }
+    );
+    return {
+      status: "ok",
+      detail: `${version} answered the MCP handshake with ${tools.length} tools, on Node ${process.versions.node}.`
+    };
+  });
+  const found = [];
+  const loaded = await diagnose("Settings", async () => {
+    const settings = loadSettings(flags);
+    const registrations = checkRegistrations(settings, process.env);
+    const isCalledByCodex = registrations.some(
+      ({ name: name2, status }) => name2 === registrationName("Codex") && status !== "skip"
+    );
+    const agents = agent ? [agent] : [.../* @__PURE__ */ new Set([...settings.agents, ...isCalledByCodex ? ["claude"] : []])];
+    found.push(...(await runDoctor(callerFor(settings, host), agents)).checks, ...registrations);
+    return { status: "ok", detail: "" };
+  });
+  return doctorReport([await server, ...loaded.status === "ok" ? found : [loaded]]);
+}
+
 // src/cli/hooks.ts
+import { json } from "node:stream/consumers";
 function resultIn({ tool_response: response }) {
   const texts2 = [response].flat().map((block) => isObject(block) ? block.text : block);
   return texts2.map((text2) => parseOrUndefined(String(text2))).find(isObject);
@@ -17829,10 +19440,17 @@ async function doctor(argv2) {
   );
   return report3.healthy ? 0 : 1;
 }
+function clean2(argv2) {
+  const options = { ...COMMON2, yes: { type: "boolean" } };
+  const { values, positionals } = parseArgs4({ args: argv2, options, allowPositionals: true });
+  if (values.help || values.version) return print(values.help ? HELP2 : VERSION);
+  return cleanCommand(values, positionals);
+}
 var STANDALONE = {
   setup,
   install,
   uninstall,
+  clean: clean2,
   doctor,
   status: doctor,
   help: () => print(HELP2),

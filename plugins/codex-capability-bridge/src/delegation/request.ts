@@ -50,6 +50,7 @@ export interface TaskRequest {
   /** As in "512x512". */
   imageSize?: string;
 
+  label?: string;
   cwd?: string;
   model?: string;
   effort?: string;

@@ -1,4 +1,6 @@
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, createReadStream, rmSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { errorCode } from '../base/errors.ts';
 import { readText, targetStats } from '../base/files.ts';
 import { LIMITS } from '../base/limits.ts';
 import { redactDeep } from '../base/redact.ts';
@@ -23,6 +25,32 @@ function isEvent(value: unknown): value is TaskEvent {
 export function readEvents(store: Store, taskId: string): TaskEvent[] {
   const lines = readText(store.taskFile(taskId, 'events'))?.split('\n') ?? [];
   return lines.map(parseOrUndefined).filter(isEvent);
+}
+
+/** The whole lines from the byte `start` on, each with the byte at which the next begins. */
+export async function* eventsFrom(
+  store: Store,
+  taskId: string,
+  start: number,
+): AsyncGenerator<{ event: TaskEvent; end: number }> {
+  const file = store.taskFile(taskId, 'events');
+  const size = targetStats(file)?.size ?? 0;
+  if (start >= size) return;
+  // One character for each byte keeps the count right, even in a line that a crash has cut.
+  const input = createReadStream(file, { start, end: size - 1, encoding: 'latin1' });
+  let end = start;
+  try {
+    for await (const line of createInterface({ input })) {
+      end += line.length + 1;
+      const event = parseOrUndefined(Buffer.from(line, 'latin1').toString());
+      if (end <= size && isEvent(event)) yield { event, end };
+    }
+  } catch (error) {
+    // With "keepHistory": false, the task's end removes the file.
+    if (errorCode(error) !== 'ENOENT') throw error;
+  } finally {
+    input.destroy();
+  }
 }
 
 function isOnlyForWatching(event: TaskEvent): boolean {

@@ -57,7 +57,10 @@ export type Report =
   | { type: 'approval'; what: string; isApproved: boolean }
   | ({ type: 'warning' } & Warning);
 
-export type Measurement = Pick<TaskResult, 'changedFiles' | 'concurrentChanges' | 'violations'>;
+export type Measurement = Pick<
+  TaskResult,
+  'changedFiles' | 'diffStat' | 'concurrentChanges' | 'violations'
+>;
 
 export interface Ending {
   status: TaskResult['status'];

@@ -94,6 +94,8 @@ export interface TaskResult {
   status: Status;
   taskId?: string;
   threadId?: string;
+  /** The caller's short name for the task. */
+  label?: string;
   agent?: AgentName;
   transport?: string;
   model?: string;
@@ -107,6 +109,7 @@ export interface TaskResult {
   steers?: SteerReceipt[];
   /** Empty means none; absent means not measured. */
   changedFiles?: ChangedFile[];
+  diffStat?: { files: number; added: number; removed: number };
   artifacts?: Artifact[];
   checks?: CheckResult[];
   /** The repair rounds that were used. */

@@ -12,14 +12,14 @@ import { type Artifact, failedWith, NAMING_FIELDS, withWarning } from '../tasks/
 import { type ImageBlock, previewsOf } from './previews.ts';
 import { ALL_TOOLS } from './registry.ts';
 import { asListed, type Selection, selectionFor, served } from './selection.ts';
-import { loadSettings } from './settings.ts';
+import { loadReadableSettings, loadSettings } from './settings.ts';
 import { definedName } from './short-names.ts';
 import { shorten } from './shorten.ts';
 import type { Outcome, Reply } from './tool.ts';
 import { modelVoice, type Voice, worded } from './wording/worded.ts';
 
 /** These were masked whole before they were stored. Masking a page of one again would move its offsets. */
-const MASKED_EARLIER = new Set([...NAMING_FIELDS, 'answer', 'diff', 'output']);
+const MASKED_EARLIER = new Set([...NAMING_FIELDS, 'answer', 'diff', 'output', 'events']);
 
 /** Room in a result for the message around it, and for the warnings about its previews. */
 const SPARE_BYTES = 30_000;
@@ -106,7 +106,8 @@ export async function dispatch(
   let args: unknown;
   let raw: object;
   try {
-    settings = loadSettings(flags, tool?.agent);
+    const load = tool?.onlyStops ? loadReadableSettings : loadSettings;
+    settings = load(flags, tool?.agent);
     if (!tool) throw notServed(name, selection);
     args = tool.input.parse(rawArgs, '');
     caller = callerFor(settings, host);

@@ -33,6 +33,7 @@ export const imageSize: Schema<string> = {
 };
 
 export const RUN_OPTIONS = {
+  label: optional(text({ max: 80 }), 'A short name, for lists.'),
   cwd: optional(word(), 'Working folder. Default: the project.'),
   model: optional(word({ max: 200 }), "Default: the user's own."),
   effort: optional(word({ max: 200 }), "Reasoning effort. Default: the user's own."),

@@ -5,7 +5,7 @@ import { NAMING_FIELDS } from '../tasks/result.ts';
 import type { Outcome } from './tool.ts';
 
 /** Empty means something in these. */
-const KEPT_WHEN_EMPTY = new Set(['changedFiles', 'matches', 'tasks', 'output', 'diff']);
+const KEPT_WHEN_EMPTY = new Set(['changedFiles', 'matches', 'tasks', 'output', 'diff', 'events']);
 const FIRST = [
   'status',
   'failure',

@@ -1,11 +1,12 @@
-import { chmodSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { mkdirSync, mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { paced } from '../base/pace.ts';
 import type { Blobs, FileState } from './blobs.ts';
 import type { Change } from './changes.ts';
+import { writeOut } from './copies.ts';
 import { MAX_DIFF_BYTES, PLAIN_DIFF, runGit } from './git.ts';
-import { saveCopy } from './transaction.ts';
+import { folded } from './spelling.ts';
 
 const FLAGS = ['--no-index', '--no-renames', ...PLAIN_DIFF, '--no-prefix'];
 
@@ -13,11 +14,15 @@ const FLAGS = ['--no-index', '--no-renames', ...PLAIN_DIFF, '--no-prefix'];
 function layOut(side: string, path: string, state: FileState | null, blobs: Blobs): void {
   if (!state) return;
   const isExecutable = state.kind === 'file' && state.mode & 0o100;
-  chmodSync(saveCopy(side, path, state, blobs), isExecutable ? 0o700 : 0o600);
+  writeOut(join(side, path), { ...state, kind: 'file', mode: isExecutable ? 0o700 : 0o600 }, blobs);
 }
 
-/** A unified diff of measured changes. It lays both sides out under `scratch`, so it needs no repository. */
-export async function diffOf(changes: Change[], blobs: Blobs, scratch: string): Promise<string> {
+async function diffSideBySide(
+  changes: Change[],
+  blobs: Blobs,
+  scratch: string,
+  format: string[],
+): Promise<string> {
   const folder = mkdtempSync(join(scratch, 'diff-'));
   try {
     const notes: string[] = [];
@@ -30,7 +35,7 @@ export async function diffOf(changes: Change[], blobs: Blobs, scratch: string): 
         notes.push(`# Not shown, as no copy was kept: ${path}\n`);
       }
     }
-    const args = ['-c', 'core.autocrlf=false', 'diff', ...FLAGS, 'a', 'b'];
+    const args = ['-c', 'core.autocrlf=false', 'diff', ...FLAGS, ...format, 'a', 'b'];
     const env = { GIT_CEILING_DIRECTORIES: scratch };
     const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
     if (stoppedBy) notes.push('# The diff is cut short: it is too large.\n');
@@ -42,4 +47,43 @@ export async function diffOf(changes: Change[], blobs: Blobs, scratch: string): 
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** A unified diff of measured changes. It lays both sides out under `scratch`, so it needs no repository. */
+export async function diffOf(
+  changes: Change[],
+  blobs: Blobs,
+  scratch: string,
+  format: string[] = [],
+): Promise<string> {
+  // The disk of `scratch` may ignore case, so names that differ only in that are laid out in turn.
+  const first = new Map<string, Change>();
+  const namesakes: Change[] = [];
+  for (const change of changes) {
+    if (first.has(folded(change.path))) namesakes.push(change);
+    else first.set(folded(change.path), change);
+  }
+  const diff = await diffSideBySide([...first.values()], blobs, scratch, format);
+  return namesakes.length > 0 ? diff + (await diffOf(namesakes, blobs, scratch, format)) : diff;
+}
+
+export interface DiffStat {
+  files: number;
+  added: number;
+  removed: number;
+}
+
+/** A file that is not text, or of which no copy was kept, has no lines. */
+export async function diffStatOf(
+  changes: Change[],
+  blobs: Blobs,
+  scratch: string,
+): Promise<DiffStat> {
+  const stat = { files: changes.length, added: 0, removed: 0 };
+  const counts = await diffOf(changes, blobs, scratch, ['--numstat']);
+  for (const [, added, removed] of counts.matchAll(/^(\d+)\t(\d+)\t/gm)) {
+    stat.added += Number(added);
+    stat.removed += Number(removed);
+  }
+  return stat;
 }

@@ -141,6 +141,9 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     },
     input: { task: paragraphs([rules?.text, task]), images, skill },
     title: oneLine(redact(wanted.title ?? task, settings.redactEmails), TITLE_CHARS),
+    label: request.label
+      ? oneLine(redact(request.label, settings.redactEmails), TITLE_CHARS)
+      : followUp?.latest.result.label,
     cwd,
     thread,
     timeoutMs: timeoutOf(request, settings),

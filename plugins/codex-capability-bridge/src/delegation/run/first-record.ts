@@ -1,3 +1,4 @@
+import { folderIdOf } from '../../base/files.ts';
 import type { ProcessId } from '../../base/process-tree.ts';
 import { openInbox } from '../../tasks/inbox.ts';
 import { FORMAT, type TaskRecord } from '../../tasks/record.ts';
@@ -29,6 +30,8 @@ export function createRecord(
     owner,
     inWorker,
     cwd,
+    folderId: folderIdOf(cwd),
+    hasChecks: plan.checks.length > 0 || undefined,
     worktreeId: isolation?.id,
     thread,
     dropsHistory: terms.settings.keepHistory === false || undefined,

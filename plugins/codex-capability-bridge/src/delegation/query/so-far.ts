@@ -1,0 +1,28 @@
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Store } from '../../tasks/store.ts';
+import { isGranted } from '../../workspace/access.ts';
+import { Blobs } from '../../workspace/blobs.ts';
+import { measureChanges } from '../../workspace/changes.ts';
+import { diffOf } from '../../workspace/diff.ts';
+import { loadEvidence } from '../run/evidence.ts';
+
+/** What has changed in a running task's grant. Its copies are made apart, and none is kept. */
+export async function diffSoFar(store: Store, taskId: string): Promise<string> {
+  const { baseline, access, placeholders = [] } = loadEvidence(store, taskId) ?? {};
+  if (!baseline || !access?.writable.length) return '';
+  const folder = mkdtempSync(join(store.taskFolder(taskId), 'diff-'));
+  try {
+    const blobs = new Blobs(join(folder, 'blobs'));
+    const { changes } = await measureChanges(baseline, blobs);
+    const work = changes.filter(({ path, after }) => {
+      const absolute = join(baseline.root, path);
+      const isStandIn = placeholders.includes(absolute) && after?.size === 0;
+      return isGranted(access, absolute) && !isStandIn;
+    });
+    return await diffOf(work, blobs, folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
