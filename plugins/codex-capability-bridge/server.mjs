@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "zIoT9XQGtZA";
+var BUILD_ID = "k9nWtkCWFU8";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -18046,7 +18046,7 @@ async function diffSoFar(store, taskId2) {
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
       const absolute = join66(baseline.root, path2);
-      const isStandIn2 = placeholders.includes(absolute) && after?.size === 0;
+      const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
     return await diffOf(work, blobs, folder);
@@ -18139,7 +18139,7 @@ async function pageOf(caller, record, detail, offset) {
     // The count of a diff's masks is in its last line.
     warnings: pageWarnings(
       detail,
-      endOf(caller.store, taskId2, { text: text2, start, total: total2 }),
+      endOf(caller.store, record.taskId, { text: text2, start, total: total2 }),
       record.result
     )
   };

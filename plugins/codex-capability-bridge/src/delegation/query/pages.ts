@@ -148,7 +148,7 @@ export async function pageOf(
     // The count of a diff's masks is in its last line.
     warnings: pageWarnings(
       detail,
-      endOf(caller.store, taskId, { text, start, total }),
+      endOf(caller.store, record.taskId, { text, start, total }),
       record.result,
     ),
   };

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Store } from '../../tasks/store.ts';
 import { isGranted } from '../../workspace/access.ts';
-import { Blobs } from '../../workspace/blobs.ts';
+import { Blobs, hashOf } from '../../workspace/blobs.ts';
 import { measureChanges } from '../../workspace/changes.ts';
 import { diffOf } from '../../workspace/diff.ts';
 import { loadEvidence } from '../run/evidence.ts';
@@ -18,7 +18,7 @@ export async function diffSoFar(store: Store, taskId: string): Promise<string> {
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path, after }) => {
       const absolute = join(baseline.root, path);
-      const isStandIn = placeholders.includes(absolute) && after?.size === 0;
+      const isStandIn = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn;
     });
     return await diffOf(work, blobs, folder);
