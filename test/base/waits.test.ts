@@ -2,7 +2,13 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { waits } from '../../plugins/codex-capability-bridge/src/base/waits.ts';
 
-const DEFAULTS = { startupMs: 30_000, heartbeatMs: 20_000, cancelMs: 15_000, lockMs: 5000 };
+const DEFAULTS = {
+  startupMs: 30_000,
+  heartbeatMs: 20_000,
+  cancelMs: 15_000,
+  lockMs: 5000,
+  retryMs: 1000,
+};
 
 function waitsWith(json) {
   if (json === undefined) delete process.env.CODEX_BRIDGE_WAITS;

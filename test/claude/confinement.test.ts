@@ -31,7 +31,13 @@ test('a read-only Claude has no writing tool, and its refused calls are listed',
     { calls: [write(w.path('b.txt')), bash('touch c.txt')] },
     'I could not.',
   ]);
-  assert.deepEqual(result.requests[0].tools.toSorted(), ['Glob', 'Grep', 'Read']);
+  assert.deepEqual(result.requests[0].tools.toSorted(), [
+    'Glob',
+    'Grep',
+    'Read',
+    'TaskCreate',
+    'TaskUpdate',
+  ]);
   assert.equal(result.status, 'completed');
   assert.deepEqual(result.declined, [`Write: ${w.path('b.txt')}`, 'Bash: touch c.txt']);
   assert.deepEqual(codesOf(result), ['no_shell', 'declined']);

@@ -90,7 +90,7 @@ test('a Claude Code whose sandbox is overruled is stopped at once', NEEDS_SHELL,
     session_id: 'thread',
     sandbox_enabled: false,
   });
-  w.write(join(w.bin, 'claude'), `#!/bin/sh\ncat > /dev/null; echo '${init}'; sleep 600\n`, {
+  w.write(join(w.bin, 'claude'), `#!/bin/sh\nread -r task; echo '${init}'; sleep 600\n`, {
     mode: 0o755,
   });
   const { failure } = await (await claudeBridge(w)).ask([], { writablePaths: ['.'] });

@@ -170,7 +170,15 @@ test(
       mode: 0o755,
     });
     const { requests, warnings } = await ask(['ok'], WHOLE);
-    assert.deepEqual(requests[0].tools.toSorted(), ['Edit', 'Glob', 'Grep', 'Read', 'Write']);
+    assert.deepEqual(requests[0].tools.toSorted(), [
+      'Edit',
+      'Glob',
+      'Grep',
+      'Read',
+      'TaskCreate',
+      'TaskUpdate',
+      'Write',
+    ]);
     assert.match(warnings[0].message, /no shell.*bwrap: no namespaces/);
   },
 );

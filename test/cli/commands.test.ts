@@ -112,7 +112,15 @@ test('tasks from the command line', { skip: IS_WINDOWS }, async (t) => {
 
   await t.test('the exit code tells failures apart', async () => {
     assert.equal((await run([{ status: 400 }], ['run', 'Go'])).code, 1);
-    assert.equal((await run([{ status: 429 }], ['run', 'Go'])).code, 5);
+    assert.equal(
+      (
+        await run(
+          [{ status: 429, body: { error: { type: 'usage_limit_reached' } } }],
+          ['run', 'Go'],
+        )
+      ).code,
+      5,
+    );
     const late = await run([{ hang: true }], ['run', 'Go', '--timeout', '0.05']);
     assert.deepEqual([late.code, /more time with --timeout/.test(late.stderr)], [124, true]);
   });

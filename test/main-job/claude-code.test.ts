@@ -91,7 +91,15 @@ test('the skills name only tools, arguments and fields that exist, and cover eve
     'agents/diagnosis.ts',
   ].flatMap((path) => sourceText(path).match(/\w+(?=\??: )|(?<=')\w+(?=')/g));
   const options = tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties));
-  const known = new Set([...names, ...options, ...fields, 'nextOffset', 'omitted']);
+  const known = new Set([
+    ...names,
+    ...options,
+    ...fields,
+    'nextOffset',
+    'omitted',
+    'search_codex_skills',
+    'describe_codex_skill',
+  ]);
   for (const skill of readdirSync(join(PLUGIN_DIR, 'skills'))) {
     const text = skillText(skill);
     for (const [, word] of text.matchAll(/`(\w+)(?:: [^`]+)?`/g))

@@ -14,16 +14,19 @@ for (const codex of CODEX_VERSIONS) {
   test(`the ${codex} Codex's failures have a kind, a reason and a next step`, {
     skip: IS_WINDOWS,
   }, async (t) => {
-    const w = await createWorld(t, { codex, env: { TZ: 'Asia/Kolkata' } });
+    const w = await createWorld(t, {
+      codex,
+      env: { TZ: 'Asia/Kolkata', CODEX_BRIDGE_WAITS: '{"retryMs":1}' },
+    });
     const b = await w.bridge();
-    const fail = async (step) => {
+    const fail = async (step, attempts = 1) => {
       const before = w.codexModel.requests.length;
       const result = await ask(w, b, () => step, 'delegate_to_codex', TASK);
       assert.deepEqual(
         [result.isError, result.status, result.failure.phase],
         [true, 'failed', 'turn'],
       );
-      assert.equal(w.codexModel.requests.length - before, 1, 'no retry');
+      assert.equal(w.codexModel.requests.length - before, attempts);
       return result;
     };
 
@@ -37,7 +40,7 @@ for (const codex of CODEX_VERSIONS) {
     );
     const loggedOut = await fail({ status: 401 });
     assert.deepEqual([kindOf(loggedOut), /codex login/.test(loggedOut.next)], ['auth', true]);
-    assert.equal(kindOf(await fail({ status: 429 })), 'rate_limited');
+    assert.equal(kindOf(await fail({ status: 429 }, 4)), 'rate_limited');
 
     assert.match((await fail({ cut: true })).failure.message, /stream disconnected/);
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError, invalid, unlessThrows } from '../base/errors.ts';
 import { namesIn, PRIVATE_FOLDER, readText, writeAtomic } from '../base/files.ts';
@@ -74,6 +74,11 @@ export class Store {
 
   taskFolder(taskId: string): string {
     return join(this.home, 'tasks', taskId);
+  }
+
+  /** A new folder for what is laid out for a moment. Its maker removes it. */
+  makeWorkFolder(taskId: string): string {
+    return mkdtempSync(join(this.taskFolder(taskId), 'diff-'));
   }
 
   taskFile(taskId: string, name: keyof typeof TASK_FILES): string {

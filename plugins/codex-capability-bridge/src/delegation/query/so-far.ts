@@ -1,4 +1,3 @@
-import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Store } from '../../tasks/store.ts';
@@ -12,7 +11,7 @@ import { loadEvidence } from '../run/evidence.ts';
 export async function diffSoFar(store: Store, taskId: string): Promise<string> {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId) ?? {};
   if (!baseline || !access?.writable.length) return '';
-  const folder = mkdtempSync(join(store.taskFolder(taskId), 'diff-'));
+  const folder = store.makeWorkFolder(taskId);
   try {
     const blobs = new Blobs(join(folder, 'blobs'));
     const { changes } = await measureChanges(baseline, blobs);
