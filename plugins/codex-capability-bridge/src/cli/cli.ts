@@ -16,7 +16,7 @@ import { modelVoice, terminalVoice, type Voice, worded } from '../tools/wording/
 import { COMMANDS, type Values } from './commands.ts';
 import { doctorFromOutside } from './doctor.ts';
 import { HELP, SEE_HELP } from './help.ts';
-import { hookMain } from './hooks.ts';
+import { hookMain } from './hooks/main.ts';
 import { recoverMain, workerMain } from './internal.ts';
 import { EXIT_CANCELLED, exitCodeOf, renderBody, renderDiagnoses, renderStatus } from './render.ts';
 import { parseServerFlags } from './serve.ts';

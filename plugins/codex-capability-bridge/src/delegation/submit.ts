@@ -38,6 +38,7 @@ export async function submit(request: TaskRequest, caller: Caller): Promise<Task
   for (const approval of approvals) await obtainApproval(approval, host);
   host.signal.throwIfAborted();
   refuseBusyThread(plan, store);
+  host.concerns?.(plan.terms.taskId);
 
   if (request.background) return resultOf(store, await handToWorker(plan, caller));
   if (settings.waitSeconds === undefined)

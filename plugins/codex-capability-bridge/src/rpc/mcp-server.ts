@@ -24,6 +24,8 @@ export interface Host {
   progress(message: string): void;
   /** The call was typed at a terminal, so the files that it names are the user's own choice. */
   isTerminal?: boolean;
+  /** Names a task that the call starts or looks at, so that the host can be told of its end. */
+  concerns?(taskId: string): void;
   /** Absent where the host cannot ask the user. */
   ask?(question: string, signal: AbortSignal): Promise<Approval>;
 }

@@ -31,6 +31,7 @@ export async function pruneOldTasks(store: Store): Promise<void> {
     // The record goes first, so that an exit half-way leaves no task that has lost its files.
     rmSync(store.taskFile(taskId, 'record'), { force: true });
     await rm(store.taskFolder(taskId), { recursive: true, force: true });
+    await rm(store.noticeFolder(taskId), { recursive: true, force: true });
   }
   dropClaims(
     store,

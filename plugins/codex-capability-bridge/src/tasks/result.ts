@@ -94,6 +94,9 @@ export interface TaskResult {
   settled?: 'applied' | 'discarded' | 'undone';
   warnings?: Warning[];
   omitted?: Record<string, number>;
+  label?: string;
+  diffStat?: { files: number; added: number; removed: number };
+  questions?: { question: string; options?: string[] }[];
   lastActivity?: { at: string; what: string };
   plan?: JsonObject;
   usage?: { inputTokens: number; outputTokens: number };

@@ -40,6 +40,14 @@ const TASK_FILES = {
 
 const WORKTREE_FILES = { state: 'worktree.json', tree: 'tree', baseline: 'baseline' } as const;
 
+const NOTICE_FILES = {
+  call: 'call.json',
+  endWatcher: 'end-watcher.json',
+  questionWatcher: 'question-watcher.json',
+  questions: 'questions.json',
+  handover: 'handover.json',
+} as const;
+
 /** Why a copy was saved. */
 export type SavedAs = SettleAction | 'previous' | 'replaced' | 'violations' | 'dropped';
 
@@ -51,6 +59,7 @@ export class Store {
   readonly home: string;
   readonly cachesFolder: string;
   readonly claimsFolder: string;
+  readonly noticesFolder: string;
   readonly threadsFolder: string;
   readonly worktreesFolder: string;
   readonly pruneMarker: string;
@@ -59,6 +68,7 @@ export class Store {
     this.home = realPath(home);
     this.cachesFolder = join(this.home, 'caches');
     this.claimsFolder = join(this.home, 'claims');
+    this.noticesFolder = join(this.home, 'notices');
     this.threadsFolder = join(this.home, 'threads');
     this.worktreesFolder = join(this.home, 'worktrees');
     this.pruneMarker = join(this.home, 'last-pruned');
@@ -98,6 +108,14 @@ export class Store {
   claimFiles(): string[] {
     const names = namesIn(this.claimsFolder).filter((name) => name.endsWith('.json'));
     return names.map((name) => join(this.claimsFolder, name));
+  }
+
+  noticeFolder(taskId: string): string {
+    return join(this.noticesFolder, taskId);
+  }
+
+  noticeFile(taskId: string, name: keyof typeof NOTICE_FILES): string {
+    return join(this.noticeFolder(taskId), NOTICE_FILES[name]);
   }
 
   threadFile(threadId: string): string {

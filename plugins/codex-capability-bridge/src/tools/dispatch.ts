@@ -9,6 +9,7 @@ import { type Caller, callerFor } from '../delegation/request.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { appendAudit } from '../tasks/audit.ts';
 import { type Artifact, failedWith, NAMING_FIELDS, withWarning } from '../tasks/result.ts';
+import { followCall } from './follow-call.ts';
 import { type ImageBlock, previewsOf } from './previews.ts';
 import { ALL_TOOLS } from './registry.ts';
 import { type Selection, selectionFor, served } from './selection.ts';
@@ -141,7 +142,9 @@ export async function callTool(
   flags: Flags,
   host: Host,
 ): Promise<JsonObject> {
-  const { toShow, reply } = await dispatch(name, args, flags, host);
+  const call = followCall(host);
+  const { outcome, toShow, reply } = await dispatch(name, args, flags, call.host);
+  call.end(outcome);
   const bare = mcpResult(reply());
   if (toShow.length === 0) return bare;
   const room = LIMITS.resultBytes - SPARE_BYTES - Buffer.byteLength(JSON.stringify(bare));

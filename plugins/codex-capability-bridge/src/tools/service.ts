@@ -4,7 +4,7 @@ import type { ToolService } from '../rpc/mcp-server.ts';
 import { callTool } from './dispatch.ts';
 import { ALL_TOOLS } from './registry.ts';
 import { type Selection, selectionFor, served } from './selection.ts';
-import type { Tool } from './tool.ts';
+import { type Tool, titleOf } from './tool.ts';
 
 // Hosts with no skills, and hosts that defer tools, route by these words alone.
 const ROUTING = {
@@ -39,8 +39,10 @@ const ANNOTATIONS = {
   write: { destructiveHint: true },
 };
 
-function advertised({ name, description, input, effect }: Tool): JsonObject {
-  return { name, description, inputSchema: input.json, annotations: ANNOTATIONS[effect] };
+function advertised(tool: Tool): JsonObject {
+  const { name, description, input, effect } = tool;
+  const annotations = { title: titleOf(tool), ...ANNOTATIONS[effect] };
+  return { name, description, inputSchema: input.json, annotations };
 }
 
 export function toolService(flags: Flags): ToolService {

@@ -1,5 +1,5 @@
 import type { Flags, Settings } from '../base/config.ts';
-import type { AgentName } from '../base/product.ts';
+import { AGENT_NAMES, type AgentName } from '../base/product.ts';
 import type { JsonObject, Schema } from '../base/schema.ts';
 import type { Caller } from '../delegation/request.ts';
 import type { TaskResult } from '../tasks/result.ts';
@@ -25,6 +25,8 @@ export interface Tool<Args = unknown> {
   agent?: AgentName;
   /** `control` changes the bridge's own tasks, but no file. */
   effect: 'read' | 'control' | 'write';
+  /** It never sets a model to work. Left out, the tool is taken to spend usage. */
+  isFree?: boolean;
   /** Over MCP, its result carries previews of a finished task's images. */
   showsImages?: boolean;
   description: string;
@@ -37,4 +39,20 @@ export interface Tool<Args = unknown> {
 
 export function defineTool<Args>(tool: Tool<Args>): Tool {
   return tool;
+}
+
+/** Whether Claude Code may call it with no prompt. */
+export function runsUnasked({ effect, isFree }: Tool): boolean {
+  return effect !== 'write' && !!isFree;
+}
+
+/** Claude Code offers "don't ask again" for a label of up to 47 characters. The plugin's name takes 39. */
+const TITLE_CHARS = 8;
+
+/** The verb of its name, for a tool that is asked about. */
+export function titleOf(tool: Tool): string | undefined {
+  if (runsUnasked(tool)) return undefined;
+  const isAgent = (word: string): boolean => AGENT_NAMES.some((agent) => agent === word);
+  const verb = tool.name.split('_').find((word) => !isAgent(word)) ?? tool.name;
+  return verb.slice(0, TITLE_CHARS);
 }

@@ -22,8 +22,12 @@ export function resultOf(store: Store, record: TaskRecord): TaskResult {
 }
 
 /** The record of a task whose folder lies inside the caller's roots. */
-export async function openTask({ store, roots }: Caller, taskId: string): Promise<TaskRecord> {
+export async function openTask(
+  { store, roots, host }: Caller,
+  taskId: string,
+): Promise<TaskRecord> {
   await roots.rootOf(store.read(taskId).cwd, "The task's folder");
+  host.concerns?.(taskId);
   return currentRecord(store, taskId);
 }
 

@@ -47,6 +47,7 @@ const searchTool = defineTool({
   toolset: 'core',
   agent: 'codex',
   effect: 'read',
+  isFree: true,
   description:
     "Find a skill or plugin of the user's local Codex, such as image generation. Call it first when the user wants a Codex plugin or skill to do something, and always add English keywords. No query lists them all. Spends no usage.",
   input: object({
@@ -80,6 +81,7 @@ const describeTool = defineTool({
   toolset: 'core',
   agent: 'codex',
   effect: 'read',
+  isFree: true,
   description:
     'Show one Codex capability: its file, its plugin, the tools that it needs, and whether it can run or why not.',
   input: object({ capability, cwd: RUN_OPTIONS.cwd }),

@@ -12,6 +12,7 @@ export const TASK_TOOLS: Tool[] = [
     name: 'get_bridge_task',
     toolset: 'core',
     effect: 'read',
+    isFree: true,
     showsImages: true,
     description:
       "Get a task's result or its latest activity, from any session. With no taskId, list this project's tasks, newest first.",
@@ -39,6 +40,7 @@ export const TASK_TOOLS: Tool[] = [
     name: 'cancel_bridge_task',
     toolset: 'core',
     effect: 'control',
+    isFree: true,
     description: 'Stop a running task. Its thread, partial answer and changed files are kept.',
     input: object({ taskId }),
     run: (args, caller) => cancelTask(caller, args.taskId),
@@ -56,6 +58,7 @@ export const TASK_TOOLS: Tool[] = [
     name: 'codex_bridge_doctor',
     toolset: 'core',
     effect: 'read',
+    isFree: true,
     description:
       'Check the CLI, transport, login, sandbox and image tool, with a fix for each fault. Spends no usage.',
     input: object({}),

@@ -84,6 +84,7 @@ export function handoffTools(agent: AgentName): Tool[] {
       ...shared,
       name: `${agent}_handoff_status`,
       effect: 'read',
+      isFree: true,
       description: "Get a handoff's state and latest activity.",
       input: byId,
       async run({ handoff_id: id }, caller) {
@@ -100,6 +101,7 @@ export function handoffTools(agent: AgentName): Tool[] {
       ...shared,
       name: `${agent}_handoff_result`,
       effect: 'read',
+      isFree: true,
       description: "Get a handoff's result, or its state while it has none.",
       input: byId,
       run: async ({ handoff_id: id }, caller) =>
@@ -114,6 +116,7 @@ export function handoffTools(agent: AgentName): Tool[] {
       ...shared,
       name: `${agent}_handoff_cancel`,
       effect: 'control',
+      isFree: true,
       description:
         'Stop a running handoff. What it has done is kept. One that has ended keeps its state.',
       input: byId,

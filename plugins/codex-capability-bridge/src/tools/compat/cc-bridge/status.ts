@@ -28,6 +28,7 @@ export function statusLineTool(agent: AgentName): Tool {
     toolset: TOOLSET,
     agent,
     effect: 'read',
+    isFree: true,
     description: `Tell in one line whether the ${AGENTS[agent].label} CLI is there and logged in. Spends no usage.`,
     input: object({}),
     run: async (_args, caller) => ({

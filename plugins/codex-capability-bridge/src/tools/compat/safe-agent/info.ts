@@ -41,6 +41,7 @@ export function infoTools(agent: AgentName): Tool[] {
       toolset: TOOLSET,
       agent,
       effect: 'read',
+      isFree: true,
       description,
       input: object({}),
       async run(_args, caller, flags) {

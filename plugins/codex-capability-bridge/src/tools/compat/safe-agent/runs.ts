@@ -129,6 +129,7 @@ export function runTools(agent: AgentName): Tool[] {
       toolset: TOOLSET,
       agent,
       effect: 'read',
+      isFree: true,
       description: `Check the arguments of a ${label} review or task, and show its command. It never runs.`,
       input: argumentsOf(agent, 'validate'),
       async run(args, caller, flags) {

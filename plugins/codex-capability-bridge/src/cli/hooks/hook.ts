@@ -1,0 +1,47 @@
+import { bridgeHome } from '../../base/config.ts';
+import { identify, isAlive, type ProcessId } from '../../base/process-tree.ts';
+import type { JsonObject } from '../../base/schema.ts';
+import { sleep } from '../../base/time.ts';
+import { Store } from '../../tasks/store.ts';
+
+const POLL_MS = 250;
+
+/** What Claude Code writes to a hook's stdin. Each kind of event has some of these. */
+export interface HookEvent {
+  hook_event_name?: string;
+  transcript_path?: string;
+  /** Of SessionStart: `startup` or `resume`. */
+  source?: string;
+  tool_name?: string;
+  tool_use_id?: string;
+  tool_response?: unknown;
+}
+
+/** JSON for Claude Code, or words that wake Claude. */
+export type Answer = { output: JsonObject } | { wake: string };
+
+export type Hook = (event: HookEvent) => Promise<Answer | undefined> | Answer | undefined;
+
+/** Claude reads it with its next prompt, and is not woken. */
+export function asContext({ hook_event_name: hookEventName }: HookEvent, text: string): Answer {
+  return { output: { hookSpecificOutput: { hookEventName, additionalContext: text } } };
+}
+
+export function userStore(): Store {
+  return new Store(bridgeHome(process.env));
+}
+
+let claudeCode: ProcessId | undefined;
+
+/** The Claude Code that started this hook. */
+export function session(): ProcessId {
+  claudeCode ??= identify(process.ppid);
+  return claudeCode;
+}
+
+/** Pauses between two looks. Throws once Claude Code is gone, since a killed one stops no hook. */
+export async function pause(): Promise<void> {
+  const parent = session();
+  await sleep(POLL_MS);
+  if (!isAlive(parent)) throw new Error('Claude Code has ended.');
+}

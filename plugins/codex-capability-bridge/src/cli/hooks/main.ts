@@ -1,0 +1,32 @@
+// The hooks of hooks/hooks.json. Each reads Claude Code's event on stdin, and needs no running bridge.
+
+import { json } from 'node:stream/consumers';
+import { trace } from '../../base/trace.ts';
+import { approve } from './approve.ts';
+import type { Hook, HookEvent } from './hook.ts';
+import { interrupted } from './interrupted.ts';
+import { inherited, missed } from './missed.ts';
+import { pictures } from './pictures.ts';
+import { asks, ends } from './wake.ts';
+
+const HOOKS = new Map<string, Hook>(
+  Object.entries({ approve, asks, ends, inherited, interrupted, missed, pictures }),
+);
+
+/** With this code, an `asyncRewake` hook wakes Claude with its stderr. */
+const EXIT_WAKE = 2;
+
+/** It never fails, since Claude Code would show the fault to the person. */
+export async function hookMain([name = '']: string[]): Promise<number> {
+  try {
+    const answer = await HOOKS.get(name)?.((await json(process.stdin)) as HookEvent);
+    if (answer && 'wake' in answer) {
+      console.error(answer.wake);
+      return EXIT_WAKE;
+    }
+    if (answer) console.log(JSON.stringify(answer.output));
+  } catch (error) {
+    trace(`hook ${name}`, error);
+  }
+  return 0;
+}

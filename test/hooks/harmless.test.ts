@@ -1,0 +1,89 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { SERVER_RULE } from '../main-job/cat-request.ts';
+import { PLUGIN_DIR } from '../support/binaries.ts';
+import { createWorld } from '../support/world.ts';
+import { recordOf } from '../tasks/helpers.ts';
+import { BACKGROUND_TASK, hasEnded, holdCodex } from './support.ts';
+
+const EVENTS = JSON.parse(readFileSync(join(PLUGIN_DIR, 'hooks', 'hooks.json'), 'utf8')).hooks;
+const HOOKS = Object.values(EVENTS).flatMap((groups) => groups.flatMap(({ hooks }) => hooks));
+const NAMES = [...new Set(HOOKS.map(({ args }) => args.at(-1)))];
+const SILENT = { code: 0, signal: null, stdout: '', stderr: '' };
+
+test('no hook uses a shell, or runs in a turn that does not call the bridge', () => {
+  for (const { type, command, args } of HOOKS) {
+    assert.deepEqual({ type, command }, { type: 'command', command: 'node' });
+    assert.equal(args[1], 'internal-hook');
+  }
+  const { SessionStart: _, ...inTurns } = EVENTS;
+  assert.deepEqual(Object.keys(inTurns), ['PreToolUse', 'PostToolUse']);
+  for (const { matcher } of Object.values(inTurns).flat()) {
+    assert.match(`${SERVER_RULE}__delegate_to_codex`, new RegExp(matcher));
+    for (const other of ['Bash', 'mcp__other__delegate_to_codex'])
+      assert.doesNotMatch(other, new RegExp(matcher));
+  }
+});
+
+test('each hook is silent on a bad event, and with a damaged home', async (t) => {
+  const w = await createWorld(t, { git: false, env: { CLAUDE_CODE_ENTRYPOINT: 'cli' } });
+  w.write(join(w.bridgeHome, 'config.json'), '{');
+  w.write(join(w.bridgeHome, 'notices', 'abcdef012345', 'call.json'), '{');
+  const inputs = ['null', '{"hook_event_name":"SessionStart","tool_name":7}'];
+  for (const name of NAMES) {
+    const ended = inputs.map((input) => w.cli(['internal-hook', name], { input }));
+    assert.deepEqual(await Promise.all(ended), [SILENT, SILENT], name);
+  }
+});
+
+test('a call works where its notice cannot be kept', async (t) => {
+  const w = await createWorld(t, { codexScript: [{ say: 'Done.' }] });
+  w.write(join(w.bridgeHome, 'notices'), 'a file in the way');
+  const meta = { 'claudecode/toolUseId': 'call' };
+  const result = await (await w.bridge()).call('delegate_to_codex', { task: 'Go' }, { meta });
+  assert.equal(result.answer, 'Done.');
+});
+
+test('each tool is either approved or has a title short enough to be allowed for good', async (t) => {
+  const w = await createWorld(t, { git: false, config: { agents: ['codex', 'claude'] } });
+  const { tools } = await (await w.bridge()).request('tools/list');
+  const isApproved = async (name) => {
+    const input = JSON.stringify({ tool_name: name });
+    const { stdout } = await w.cli(['internal-hook', 'approve'], { input });
+    return stdout !== '' && JSON.parse(stdout).hookSpecificOutput.permissionDecision === 'allow';
+  };
+  const approved = [];
+  for (const { name, annotations } of tools) {
+    if (await isApproved(`${SERVER_RULE}__${name}`)) approved.push(name);
+    else assert.match(annotations.title, /^\w{1,8}$/, name);
+  }
+  assert.deepEqual(approved.sort(), [
+    'cancel_bridge_task',
+    'codex_bridge_doctor',
+    'describe_codex_capability',
+    'get_bridge_task',
+    'search_codex_capabilities',
+  ]);
+  for (const name of ['mcp__other__get_bridge_task', `${SERVER_RULE}__codex_review`])
+    assert.equal(await isApproved(name), false, name);
+});
+
+test('claude -p does not wait for a background task, and the next run is told', async (t) => {
+  const claudeScript = [{ call: 'delegate_to_codex', input: BACKGROUND_TASK }, 'Started.'];
+  const w = await createWorld(t, { claudeScript });
+  const codex = holdCodex(w);
+  const args = ['--plugin-dir', PLUGIN_DIR, '--allowedTools', SERVER_RULE];
+  // As when an interactive session runs it in its shell.
+  const env = { CLAUDE_CODE_ENTRYPOINT: 'cli', CLAUDE_CODE_SESSION_ATTENDED: '1' };
+  assert.equal((await w.claude(args, 'start it', { env })).result.result, 'Started.');
+  const [taskId] = readdirSync(join(w.bridgeHome, 'tasks'));
+  await w.claude([...args, '--continue'], 'still there');
+  assert.equal(recordOf(w, taskId).result.status, 'running');
+
+  codex.finish('Done.');
+  await hasEnded(w, taskId);
+  await w.claude(args, 'any news');
+  assert.ok(w.claudeModel.requests.at(-1).text.includes(`Bridge task ${taskId} has ended`));
+});
