@@ -55,7 +55,7 @@ test('free tools run unasked, and the others can be allowed for good', TMUX, asy
   w.claudeModel.setScript([{ call: 'review_with_codex', input: { text: 'A plan.' } }]);
   await claude.enter('review it');
   await claude.shows(/— review.*2\. Yes, and don't ask again/s);
-  claude.press('Escape');
+  await claude.choose(3);
   await noHookIsLeft(w);
   assert.deepEqual(w.codexModel.requests, []);
 
@@ -63,7 +63,7 @@ test('free tools run unasked, and the others can be allowed for good', TMUX, asy
   w.claudeModel.setScript([delegate, delegate, 'Delegated twice.']);
   await claude.enter('delegate it');
   await claude.shows(/— delegate.*2\. Yes, and don't ask again/s);
-  claude.press('2');
+  await claude.choose(2);
   const screen = await claude.shows('Delegated twice.');
   assert.equal(w.codexModel.requests.length, 2);
   assert.doesNotMatch(screen, HOOK_FAULT);

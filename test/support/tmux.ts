@@ -6,15 +6,27 @@ import { CLAUDE, PLUGIN_DIR } from './binaries.ts';
 import { machineProgram } from './machine.ts';
 import { until } from './wait.ts';
 
+const DIALOG_GUARD_MS = 1000;
+
 let terminals = 0;
 
 class Terminal {
   #world;
   #socket;
+  #exitFile;
 
   constructor(w) {
     this.#world = w;
     this.#socket = join(w.root, `tmux-${++terminals}`);
+    this.#exitFile = `${this.#socket}.exit`;
+  }
+
+  /** A shell notes the exit code, since tmux now and then misses it. */
+  start(command, columns, rows) {
+    const noted = ['/bin/sh', '-c', 'trap : INT; "$@"; echo $? > "$0"', this.#exitFile, ...command];
+    const size = ['-x', String(columns), '-y', String(rows)];
+    const keepScreen = ['set-option', '-g', 'remain-on-exit', 'on'];
+    this.tmux(...keepScreen, ';', 'new-session', '-d', ...size, ...noted);
   }
 
   /** The tmux server has the world's environment, so it ends with the world. */
@@ -61,23 +73,26 @@ class Terminal {
     this.press('Enter');
   }
 
+  /** Picks a numbered option of Claude Code's dialog, which distrusts keys sent as it opens. */
+  async choose(number) {
+    await this.shows(/❯ \d\. /);
+    await sleep(DIALOG_GUARD_MS);
+    this.type(String(number));
+  }
+
   /** Waits for the program to end. Its screen stays readable. */
   async exitCode() {
-    const state = () => this.tmux('display-message', '-p', '#{pane_dead} #{pane_dead_status}');
-    const [, code] = await this.#until(() => /^1 (\d+)/.exec(state()), 'the program to end');
-    return Number(code);
+    const w = this.#world;
+    const written = () => w.exists(this.#exitFile) && w.read(this.#exitFile);
+    return Number(await this.#until(written, 'the program to end'));
   }
 }
 
 /** Starts `command`, a program and its arguments, in the world's project. `env` has more variables. */
 export function openTerminal(w, command, { columns = 80, rows = 50, env = {} } = {}) {
-  const terminal = new Terminal(w);
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-  const size = ['-x', String(columns), '-y', String(rows)];
-  terminal.tmux(
-    ...['set-option', '-g', 'remain-on-exit', 'on', ';'],
-    ...['new-session', '-d', ...size, '/usr/bin/env', ...variables, ...command],
-  );
+  const terminal = new Terminal(w);
+  terminal.start(['/usr/bin/env', ...variables, ...command], columns, rows);
   return terminal;
 }
 
