@@ -7,8 +7,8 @@ var define_PLUGIN_PARTS_default = [".claude-plugin", ".mcp.json", "hooks", "serv
 import { parseArgs as parseArgs4 } from "node:util";
 
 // src/agents/claude/agent.ts
-import { homedir as homedir4 } from "node:os";
-import { join as join10, resolve as resolve4 } from "node:path";
+import { homedir as homedir5 } from "node:os";
+import { join as join12, resolve as resolve4 } from "node:path";
 
 // src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -26,17 +26,9 @@ function claudeEnv() {
   return without(CODEX_KEYS, HOST_SESSION);
 }
 
-// src/agents/claude/diagnose.ts
+// src/agents/claude/deny-rules.ts
 import { homedir as homedir3 } from "node:os";
-
-// src/base/process.ts
-import { spawn } from "node:child_process";
-import { PassThrough } from "node:stream";
-
-// src/base/process-tree.ts
-import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { win32 } from "node:path";
+import { join as join8, parse } from "node:path";
 
 // src/base/next.ts
 var DOCTOR = { action: "doctor" };
@@ -48,6 +40,12 @@ function option(name2) {
 }
 function settling(taskId2, ...choices) {
   return { action: "settle", taskId: taskId2, choices };
+}
+function settlingOnly(taskId2, choice2, paths2, wholeThread) {
+  return { action: "settle", taskId: taskId2, choices: [choice2], paths: paths2, wholeThread };
+}
+function undoingThread(taskId2) {
+  return { action: "settle", taskId: taskId2, choices: ["undo"], wholeThread: true };
 }
 function guideModel(advice2) {
   return { action: "guide-model", advice: advice2 };
@@ -149,72 +147,133 @@ function toBridgeError(error) {
   }
 }
 
-// src/base/process-tree.ts
-function startTime(pid) {
-  if (process.platform === "win32") return void 0;
-  if (process.platform !== "linux") {
-    const env = { LC_ALL: "C", TZ: "UTC" };
-    const { stdout } = spawnSync("/bin/ps", ["-o", "state=,lstart=", "-p", String(pid)], {
-      env,
-      encoding: "utf8"
-    });
-    return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? "")?.[1]?.trim();
-  }
+// src/base/files.ts
+import {
+  closeSync,
+  fsyncSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync
+} from "node:fs";
+import { dirname } from "node:path";
+var PRIVATE_FOLDER = { recursive: true, mode: 448 };
+function unlessMissing(read3) {
   try {
-    const stat2 = readFileSync(`/proc/${pid}/stat`, "latin1");
-    const fields = stat2.slice(stat2.lastIndexOf(")") + 2).split(" ");
-    return fields[0] === "Z" || fields[0] === "X" ? void 0 : fields[19];
-  } catch {
-    return void 0;
-  }
-}
-function identify(pid) {
-  return { pid, started: startTime(pid) };
-}
-var self;
-function thisProcess() {
-  self ??= identify(process.pid);
-  return self;
-}
-function isSameProcess({ pid, started }) {
-  return started !== void 0 && startTime(pid) === started;
-}
-function isAlive(id) {
-  if (id.started !== void 0) return isSameProcess(id);
-  try {
-    return process.kill(id.pid, 0);
+    return read3();
   } catch (error) {
-    return errorCode(error) === "EPERM";
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return void 0;
+    throw error;
   }
 }
-function taskkillCommand(pid, env) {
-  const file = win32.join(env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
-  return { file, args: ["/PID", String(pid), "/T", "/F"] };
+function linkStats(path2) {
+  return unlessMissing(() => lstatSync(path2, { throwIfNoEntry: false }));
 }
-function signalQuietly(pid, signal) {
+function targetStats(path2) {
+  return unlessMissing(() => statSync(path2, { throwIfNoEntry: false }));
+}
+function isFolder(path2) {
+  return !!targetStats(path2)?.isDirectory();
+}
+function stampOf({ ino, size, mtimeMs, ctimeMs }) {
+  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+}
+function folderIdOf(path2) {
+  const stats = unlessThrows(() => statSync(path2));
+  return stats?.birthtimeMs ? `${stats.ino}:${stats.birthtimeMs}` : void 0;
+}
+function namesIn(folder) {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+function readText(path2) {
+  return unlessMissing(() => new TextDecoder().decode(readFileSync(path2)));
+}
+function decodeUserText(bytes, source, keepBom = false) {
   try {
-    process.kill(pid, signal);
-  } catch {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: keepBom }).decode(bytes);
+  } catch (error) {
+    if (errorCode(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+    throw invalid(`${source} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
   }
 }
-function killTree(pid, signal) {
-  if (process.platform === "win32") {
-    const { file, args } = taskkillCommand(pid, process.env);
-    spawnSync(file, args, { stdio: "ignore", windowsHide: true });
-  } else signalQuietly(-pid, signal);
+function readUserText(path2, { keepBom = false } = {}) {
+  try {
+    return unlessMissing(() => decodeUserText(readFileSync(path2), path2, keepBom));
+  } catch (error) {
+    if (errorCode(error) === "EISDIR") throw invalid(`${path2} is a folder.`, "Name a file.");
+    throw error;
+  }
 }
-var TASK_TAG = "CODEX_BRIDGE_TASK";
-function killTagged(taskId2) {
-  if (process.platform !== "linux") return;
-  const tag = `${TASK_TAG}=${taskId2}\0`;
-  for (const pid of readdirSync("/proc").map(Number)) {
+function readUserJson(path2) {
+  const source = readUserText(path2);
+  if (!source?.trim()) return void 0;
+  try {
+    return JSON.parse(source);
+  } catch (error) {
+    const reason = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");
+    const lines = source.slice(0, faultOffset(source)).split("\n");
+    throw invalid(
+      `${path2} is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`,
+      "Correct that file, save it as UTF-8 with no comments or trailing commas, and try again."
+    );
+  }
+}
+function faultOffset(source) {
+  const couldGoOn = (length) => {
     try {
-      if (pid && pid !== process.pid && readFileSync(`/proc/${pid}/environ`).includes(tag)) {
-        process.kill(pid, "SIGKILL");
-      }
-    } catch {
+      JSON.parse(source.slice(0, length));
+      return true;
+    } catch (error) {
+      const message = messageOf(error);
+      return message.startsWith("Unexpected end") || Number(/at position (\d+)/.exec(message)?.[1]) >= length;
+    }
+  };
+  let low = 0;
+  let high = source.length;
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (couldGoOn(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+function renameOver(from, to, platform = process.platform, rename = renameSync) {
+  for (let attempt2 = 1; ; attempt2++) {
+    try {
+      rename(from, to);
+      return;
+    } catch (error) {
+      const isHeldOpen = platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
+      if (!isHeldOpen || attempt2 === 20) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt2 * 10);
     }
   }
+}
+function flush(path2) {
+  const file = openSync(path2, process.platform === "win32" ? "r+" : "r");
+  try {
+    fsyncSync(file);
+  } catch (error) {
+    if (!["EINVAL", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) throw error;
+  } finally {
+    closeSync(file);
+  }
+}
+function writeAtomic(path2, data, mode = 384) {
+  const temporary = `${path2}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temporary, data, { mode });
+    flush(temporary);
+    renameOver(temporary, path2);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+  unlessThrows(() => flush(dirname(path2)));
 }
 
 // src/base/limits.ts
@@ -281,7 +340,7 @@ function text({ max = Number.POSITIVE_INFINITY, allowBlank = false } = {}) {
       if (typeof value !== "string") mismatch(at, "a string", value);
       if (value.length > max) tooLarge(at, value.length, max, "characters");
       if (!allowBlank && !value.trim()) refuse(`"${at}" is empty.`);
-      return value;
+      return value.toWellFormed();
     }
   };
 }
@@ -395,323 +454,482 @@ function object(shape) {
   };
 }
 
-// src/base/redact.ts
-var LONGEST_SECRET = 2e4;
-var MASK = "[REDACTED]";
-var SECRET_NAME = /(?:token|secret|passw(?:or)?d|passphrase|(?:db|smtp|user|admin)_pass|secret_key_base|(?:api|access|secret|private)[_-]?key)/.source;
-function atWordStart(token) {
-  return new RegExp(`(?<!(?<!\\\\)[A-Za-z0-9])(?:${token.source})`, `g${token.flags}`);
-}
-var KEY_BEGIN = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/.source;
-var WHOLE_KEY = /(?:(?!-----)[\s\S]){0,20000}-{5,6}END [A-Z0-9 ]{0,50}-----/.source;
-var CUT_KEY = /(?:[\s\S]{0,80}DEK-Info: [\w,-]{1,80})?(?:(?:\\[nr]|[\s>"',+-]){0,40}[A-Za-z0-9+/=]{16}[A-Za-z0-9+/=]*){0,400}/.source;
-var TOKENS = [
-  [new RegExp(`${KEY_BEGIN}(?:${WHOLE_KEY}|${CUT_KEY})`, "g"), "[PRIVATE_KEY_REDACTED]"],
-  // "Bearer" is an English word too: what follows must hold a digit or be longer than a word.
-  [
-    atWordStart(/(Bearer)[ \t]{1,8}(?=[\w.~+/=-]{0,19}\d|[\w.~+/=-]{20})[\w.~+/=-]+/i),
-    `$1 ${MASK}`
-  ],
-  [
-    /(Authorization\\?["']?:[ \t]{0,8}\\?["']?(?:Bearer|Basic|Token))[ \t]{1,8}[\w.~+/=-]+/gi,
-    `$1 ${MASK}`
-  ],
-  [atWordStart(/sk-[\w-]{20}[\w-]*/), `sk-${MASK}`],
-  [atWordStart(/gh[pousr]_\w{20}\w*/), `gh_${MASK}`],
-  [atWordStart(/github_pat_\w{20}\w*/), `github_pat_${MASK}`],
-  [atWordStart(/(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35}|npm_[A-Za-z0-9]{36}/), MASK],
-  [atWordStart(/(?:xox[abprs]-|glpat-|[sr]k_live_)[\w-]{10}[\w-]*/), MASK],
-  [atWordStart(/eyJ(?<![_-]eyJ)[\w-]{8,2000}\.eyJ[\w-]*(?:\.[\w-]+)?/), MASK],
-  [/(:\/\/[^\s:/@]{0,100}:)[^\s/@]{1,200}@/g, `$1${MASK}@`]
-];
-var ASSIGNMENT = new RegExp(
-  `(${SECRET_NAME})\\\\?["']?\\]?([ \\t]{0,40}(?::[ \\t]?\\w{1,20} =(?= )|:=|=>(?= ?["'])|:(?!:)|=(?![=>]))[ \\t]{0,40})`,
-  "gi"
-);
-var QUOTE = /^(?:\\"|["'`])/;
-var BARE_END = /[\s"'`]|\\[nr"]|[,;&]{1,2}(?:[\s"'`]|$|[\w.-]{1,40}=)/g;
-var SAMPLE_CHARS = 80;
-var REFERENCE = /^(?:\$\{|\$\(|\$[A-Z_]+$|\{\{|%\w+%$|<[\w -]+>$|\W{0,3}$)/;
-var CODE = /^(?:[([{]|[A-Za-z_][\w.?]*(?:\[|[(<](?:$|\D))|(?:this|self|process|os|env|config|settings|options|args|req)\.|(?:await|new|true|false|null|undefined|none|nil|string|str|u?int\d+array)\W*$)/i;
-var EMAIL = /(?<![\w.%+-])[\w.%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,24}/g;
-var SECRET_KEY = new RegExp(`${SECRET_NAME}$`, "i");
-function valueEnd(text2, start, quote) {
-  if (!quote) {
-    BARE_END.lastIndex = start;
-    return BARE_END.exec(text2)?.index ?? text2.length;
+// src/workspace/denials.ts
+import { readdirSync as readdirSync4 } from "node:fs";
+import { join as join5, sep as sep3 } from "node:path";
+
+// src/base/pace.ts
+import { setImmediate } from "node:timers/promises";
+var SLICE_MS = 10;
+var lastPauseAt = 0;
+async function* paced(items) {
+  for (const item of items) {
+    if (performance.now() - lastPauseAt > SLICE_MS) {
+      await setImmediate();
+      lastPauseAt = performance.now();
+    }
+    yield item;
   }
-  let end = start;
-  while (end < text2.length && text2[end] !== "\n" && !text2.startsWith(quote, end))
-    end += text2[end] === "\\" ? 2 : 1;
-  return Math.min(end, text2.length);
 }
-function isSecret(name2, operator, value, isQuoted) {
-  if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]$/.test(value))
-    return false;
-  const isUpperCase = name2 === name2.toUpperCase();
-  if (isQuoted || isUpperCase && operator === "=") return true;
-  if (CODE.test(value) || value.replace(/\W+$/, "").toLowerCase() === name2.toLowerCase())
-    return false;
-  return operator === "=" || isUpperCase || value.length >= 6 && /\d/.test(value);
-}
-function maskAssignments(text2) {
-  let masked2 = "";
-  let copied = 0;
-  for (const { 0: whole, 1: name2 = "", 2: operator = "", index } of text2.matchAll(ASSIGNMENT)) {
-    if (index < copied) continue;
-    const after = index + whole.length;
-    const quote = QUOTE.exec(text2.slice(after, after + 2))?.[0] ?? "";
-    const start = after + quote.length;
-    const sample = text2.slice(start, start + SAMPLE_CHARS);
-    if (quote && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
-    if (!isSecret(name2, operator, sample.slice(0, valueEnd(sample, 0, quote)), quote !== ""))
-      continue;
-    masked2 += text2.slice(copied, start) + MASK;
-    copied = valueEnd(text2, start, quote);
-  }
-  return masked2 + text2.slice(copied);
-}
-function redact(text2, emails = false) {
-  let masked2 = text2;
-  for (const [pattern, replacement] of TOKENS) masked2 = masked2.replace(pattern, replacement);
-  masked2 = maskAssignments(masked2);
-  return emails ? masked2.replace(EMAIL, "[EMAIL_REDACTED]") : masked2;
-}
-function redactDeep(value, emails = false, keep) {
-  if (typeof value === "string") return redact(value, emails);
-  if (Array.isArray(value)) return value.map((entry2) => redactDeep(entry2, emails, keep));
-  if (!isObject(value)) return value;
-  const entries = Object.entries(value).map(([key, entry2]) => {
-    if (keep?.has(key)) return [key, entry2];
-    return [
-      key,
-      typeof entry2 === "string" && entry2 && SECRET_KEY.test(key) ? MASK : redactDeep(entry2, emails, keep)
-    ];
-  });
-  return Object.fromEntries(entries);
+async function pacedFilter(items, keeps) {
+  const kept2 = [];
+  for await (const item of paced(items)) if (keeps(item)) kept2.push(item);
+  return kept2;
 }
 
-// src/base/text.ts
-function sliceWhole(text2, start, end = text2.length) {
-  const whole = (index) => /[\udc00-\udfff]/.test(text2[index] ?? "") ? index - 1 : index;
-  return text2.slice(whole(start), whole(end));
+// src/base/paths.ts
+import { lstatSync as lstatSync2, readlinkSync, realpathSync } from "node:fs";
+import path from "node:path";
+function isInside(parent, child, platform = path) {
+  const way = platform.relative(parent, child);
+  return way !== ".." && !way.startsWith(`..${platform.sep}`) && !platform.isAbsolute(way);
 }
-function oneLine(text2, max) {
-  const line = text2.replace(/\s+/g, " ").trim();
-  return line.length > max ? `${sliceWhole(line, 0, max - 1)}…` : line;
+function isInsideAny(parents, child) {
+  return parents.some((parent) => isInside(parent, child));
 }
-function cutMiddle(text2, max) {
-  if (text2.length <= max) return text2;
-  const head = Math.floor(max / 3);
-  const tail = sliceWhole(text2, text2.length - (max - head));
-  return `${sliceWhole(text2, 0, head)}
-[… ${text2.length - max} characters left out …]
-${tail}`;
+function overlaps(one, other) {
+  return isInside(one, other) || isInside(other, one);
 }
-function listSome(items, max = 20) {
-  return items.slice(0, max).join(", ") + (items.length > max ? ` and ${items.length - max} more` : "");
-}
-function paragraphs(parts) {
-  return parts.filter(Boolean).join("\n\n");
-}
-
-// src/base/time.ts
-var POLL_MS = 20;
-function whenAborted(signal, listener) {
-  if (signal?.aborted) listener();
-  else signal?.addEventListener("abort", listener);
-  return () => signal?.removeEventListener("abort", listener);
-}
-function sleep(ms, signal) {
-  return new Promise((resolve26) => {
-    const wake = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", wake);
-      resolve26();
-    };
-    const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
-    signal?.addEventListener("abort", wake);
-  });
-}
-function deferred() {
-  let resolve26 = () => {
-  };
-  let reject2 = () => {
-  };
-  const promise = new Promise((...settlers) => {
-    [resolve26, reject2] = settlers;
-  });
-  return { promise, resolve: resolve26, reject: reject2 };
-}
-function settlesWithin(promise, ms) {
-  return new Promise((resolve26) => {
-    const timer = setTimeout(resolve26, ms, false);
-    const settled = () => {
-      clearTimeout(timer);
-      resolve26(true);
-    };
-    promise.then(settled, settled);
-  });
-}
-function orAbort(promise, signal) {
-  return new Promise((resolve26, reject2) => {
-    const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve26, reject2).finally(stopListening);
-  });
-}
-async function withDeadline(signal, ms, late, work) {
-  const limited = new AbortController();
-  const timer = setTimeout(() => limited.abort(late), ms);
-  const stopListening = whenAborted(signal, () => limited.abort(signal.reason));
+function realPath(target) {
   try {
-    return await work(limited.signal);
-  } finally {
-    clearTimeout(timer);
-    stopListening();
+    return realpathSync.native(target);
+  } catch (error) {
+    const parent = path.dirname(target);
+    if (errorCode(error) !== "ENOENT" || parent === target || path.basename(target) === "..")
+      throw error;
+    const entry2 = path.join(realPath(parent), path.basename(target));
+    if (!lstatSync2(entry2, { throwIfNoEntry: false })?.isSymbolicLink()) return entry2;
+    const link2 = readlinkSync(entry2);
+    return realPath(path.isAbsolute(link2) ? link2 : path.dirname(entry2) + path.sep + link2);
   }
 }
-async function waitWhile(holds, ms) {
-  for (let waited = 0; waited < ms && holds(); waited += POLL_MS) await sleep(POLL_MS);
+function relativePath(from, to) {
+  return path.relative(from, to).split(path.sep).join("/") || ".";
 }
-var Countdown = class {
-  constructor(leftMs, onExpiry) {
-    this.leftMs = leftMs;
-    this.onExpiry = onExpiry;
+function ancestors(folder) {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+// src/workspace/dependencies.ts
+import {
+  constants,
+  copyFileSync,
+  existsSync as existsSync2,
+  lstatSync as lstatSync4,
+  mkdirSync,
+  readdirSync as readdirSync3,
+  readFileSync as readFileSync3,
+  readlinkSync as readlinkSync3,
+  symlinkSync,
+  writeFileSync as writeFileSync2
+} from "node:fs";
+import { rm } from "node:fs/promises";
+import { basename as basename2, dirname as dirname4, join as join4, posix as posix2, resolve, sep as sep2 } from "node:path";
+import { pathToFileURL } from "node:url";
+
+// src/workspace/scratch/known.ts
+import { existsSync } from "node:fs";
+import { dirname as dirname2, join, sep } from "node:path";
+var TOOLCHAINS = {
+  "Node.js": {
+    manifests: ["package.json"],
+    needed: ["node_modules/.cache", "node_modules/.vite", "node_modules/.vite-temp", "coverage"],
+    optional: ["node_modules/.tmp", ".nyc_output", ".next", ".turbo", ".parcel-cache"]
+  },
+  Python: {
+    manifests: ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"],
+    needed: [".pytest_cache"],
+    optional: [
+      "__pycache__",
+      ".mypy_cache",
+      ".ruff_cache",
+      ".hypothesis",
+      ".tox",
+      ".nox",
+      "htmlcov"
+    ]
+  },
+  Rust: { manifests: ["Cargo.toml"], needed: ["target"] },
+  Maven: { manifests: ["pom.xml"], needed: ["target"] },
+  Gradle: {
+    manifests: ["build.gradle", "build.gradle.kts"],
+    needed: ["build", ".gradle"],
+    needsManifest: true
+  },
+  CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
+};
+function foldersOf({ needed, optional: optional2 = [] }) {
+  return [...needed, ...optional2];
+}
+function isUsedIn(folder, { manifests }) {
+  return manifests.some((name2) => existsSync(join(folder, name2)));
+}
+function isPackage(folder) {
+  return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
+}
+function hasKnownName(path2) {
+  return Object.values(TOOLCHAINS).some(
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep + join(name2))) && (!toolchain.needsManifest || isUsedIn(dirname2(path2), toolchain))
+  );
+}
+function candidatesIn(folder, withMissing) {
+  const all = Object.values(TOOLCHAINS);
+  const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
+  const likely = used.length > 0 ? used : all;
+  const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
+  const names2 = new Set(all.flatMap(foldersOf));
+  names2.delete("__pycache__");
+  return [...names2].flatMap((name2) => {
+    const path2 = join(folder, name2);
+    const stats = linkStats(path2);
+    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname2(path2));
+    return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
+  });
+}
+
+// src/workspace/tree.ts
+import { lstatSync as lstatSync3, readdirSync as readdirSync2, readFileSync as readFileSync2, readlinkSync as readlinkSync2, utimesSync } from "node:fs";
+import { join as join3, posix } from "node:path";
+
+// src/workspace/spelling.ts
+import { basename, dirname as dirname3, join as join2 } from "node:path";
+function folded(name2) {
+  return name2.normalize().toLowerCase();
+}
+function answersToOtherCase(path2) {
+  const name2 = basename(path2);
+  const other = name2.replace(
+    /[a-z]/i,
+    (letter) => letter < "a" ? letter.toLowerCase() : letter.toUpperCase()
+  );
+  if (other === name2) return new RegExp("\\p{Cased}", "u").test(name2) ? true : void 0;
+  return !!unlessThrows(() => linkStats(join2(dirname3(path2), other)));
+}
+var Spellings = class {
+  /** Null for a folder that heeds case. */
+  listings = /* @__PURE__ */ new Map();
+  /** The name that the disk has for an entry which was found at `path`. */
+  nameOf(path2) {
+    const folder = dirname3(path2);
+    const name2 = basename(path2);
+    const known = this.listings.get(folder);
+    if (known === null || known?.has(name2.normalize())) return name2;
+    const mayIgnoreCase = !!known || answersToOtherCase(path2);
+    if (mayIgnoreCase === false) this.listings.set(folder, null);
+    if (!mayIgnoreCase) return name2;
+    const names2 = (unlessThrows(() => namesIn(folder)) ?? []).map((each) => each.normalize());
+    this.listings.set(folder, new Set(names2));
+    if (names2.includes(name2.normalize())) return name2;
+    return names2.find((each) => folded(each) === folded(name2)) ?? name2;
   }
-  leftMs;
-  onExpiry;
-  timer;
-  since = 0;
-  holds = 1;
-  /** Runs `work` with the clock going. */
-  counting(work) {
-    this.adjust(-1);
-    return work().finally(() => this.adjust(1));
-  }
-  /** Runs `work` with the clock stopped. */
-  holding(work) {
-    this.adjust(1);
-    return work().finally(() => this.adjust(-1));
-  }
-  adjust(change) {
-    if (this.holds === 0) this.leftMs -= performance.now() - this.since;
-    clearTimeout(this.timer);
-    this.holds += change;
-    this.since = performance.now();
-    if (this.holds === 0) this.timer = setTimeout(this.onExpiry, Math.max(0, this.leftMs));
+  isExact(path2) {
+    return this.nameOf(path2) === basename(path2);
   }
 };
 
-// src/base/config.ts
-import { homedir } from "node:os";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
-
-// src/base/files.ts
-import {
-  lstatSync,
-  readdirSync as readdirSync2,
-  readFileSync as readFileSync2,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync
-} from "node:fs";
-var PRIVATE_FOLDER = { recursive: true, mode: 448 };
-function unlessMissing(read3) {
+// src/workspace/tree.ts
+var SMALL_FOLDER_ENTRIES = 1e3;
+var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
+function ifReadable(read3) {
   try {
     return read3();
   } catch (error) {
-    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return void 0;
+    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? ""))
+      return void 0;
     throw error;
   }
 }
-function linkStats(path2) {
-  return unlessMissing(() => lstatSync(path2, { throwIfNoEntry: false }));
-}
-function targetStats(path2) {
-  return unlessMissing(() => statSync(path2, { throwIfNoEntry: false }));
-}
-function isFolder(path2) {
-  return !!targetStats(path2)?.isDirectory();
-}
-function stampOf({ ino, size, mtimeMs, ctimeMs }) {
-  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
-}
-function namesIn(folder) {
-  return unlessMissing(() => readdirSync2(folder)) ?? [];
-}
-function readText(path2) {
-  return unlessMissing(() => new TextDecoder().decode(readFileSync2(path2)));
-}
-function readUserText(path2, { keepBom = false } = {}) {
-  try {
-    return unlessMissing(
-      () => new TextDecoder("utf-8", { fatal: true, ignoreBOM: keepBom }).decode(readFileSync2(path2))
-    );
-  } catch (error) {
-    if (errorCode(error) === "EISDIR") throw invalid(`${path2} is a folder.`, "Name a file.");
-    if (errorCode(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
-    throw invalid(`${path2} is not UTF-8 text.`, "Save it as UTF-8, and try again.");
+var Tree = class {
+  constructor(root) {
+    this.root = root;
   }
-}
-function readUserJson(path2) {
-  const source = readUserText(path2);
-  if (!source?.trim()) return void 0;
-  try {
-    return JSON.parse(source);
-  } catch (error) {
-    const reason = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");
-    const lines = source.slice(0, faultOffset(source)).split("\n");
-    throw invalid(
-      `${path2} is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`,
-      "Correct that file, save it as UTF-8 with no comments or trailing commas, and try again."
-    );
+  root;
+  folders = /* @__PURE__ */ new Map([[".", true]]);
+  spellings = new Spellings();
+  absolute(path2) {
+    return join3(this.root, path2);
   }
-}
-function faultOffset(source) {
-  const couldGoOn = (length) => {
-    try {
-      JSON.parse(source.slice(0, length));
-      return true;
-    } catch (error) {
-      const message = messageOf(error);
-      return message.startsWith("Unexpected end") || Number(/at position (\d+)/.exec(message)?.[1]) >= length;
+  isFolder(path2) {
+    let answer = this.folders.get(path2);
+    if (answer === void 0) {
+      answer = this.isFolder(posix.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory() && this.spellings.isExact(this.absolute(path2));
+      this.folders.set(path2, answer);
     }
-  };
-  let low = 0;
-  let high = source.length;
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (couldGoOn(middle)) low = middle;
-    else high = middle - 1;
+    return answer;
   }
-  return low;
-}
-function renameOver(from, to, platform = process.platform, rename = renameSync) {
-  for (let attempt2 = 1; ; attempt2++) {
-    try {
-      rename(from, to);
-      return;
-    } catch (error) {
-      const isHeldOpen = platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
-      if (!isHeldOpen || attempt2 === 20) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt2 * 10);
+  /** Null where no file or link is there. */
+  info(path2) {
+    const stats = this.isFolder(posix.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
+    if (!this.spellings.isExact(this.absolute(path2))) return null;
+    const stamp2 = stampOf(stats);
+    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
+  }
+  /** What the disk would take for `path`, or for a folder above it, though its case differs. */
+  namesakeOf(path2) {
+    const entry2 = [path2, ...foldersAbove(path2)].findLast((each) => !this.isFolder(each));
+    if (!entry2 || !ifReadable(() => linkStats(this.absolute(entry2)))) return void 0;
+    const found = posix.join(posix.dirname(entry2), this.spellings.nameOf(this.absolute(entry2)));
+    return found === entry2 ? void 0 : found;
+  }
+  /** A link's bytes are its target. */
+  bytes(path2, { kind }) {
+    const file = this.absolute(path2);
+    return ifReadable(() => kind === "link" ? readlinkSync2(file, "buffer") : readFileSync2(file));
+  }
+  /** Whether an entry below `folder`, outside the skipped folders, was written after `time`. */
+  async hasChangedSince(folder, time, skips) {
+    const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
+    for await (const path2 of paced(files))
+      if ((linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
+    return false;
+  }
+  /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
+  isUntouchedSince(folder, time) {
+    const folders = [folder];
+    const { files } = this.walk(
+      folder,
+      SMALL_FOLDER_ENTRIES,
+      (path2) => folders.push(path2) > SMALL_FOLDER_ENTRIES
+    );
+    const entries = [...folders, ...files];
+    const isOlder = (path2) => (ifReadable(() => linkStats(this.absolute(path2)))?.ctimeMs ?? time) < time;
+    return entries.length <= SMALL_FOLDER_ENTRIES && entries.every(isOlder);
+  }
+  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
+  walk(folder, limit, skips) {
+    const found = { files: [], skipped: [] };
+    const queue = this.isFolder(folder) ? [folder] : [];
+    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
+      for (const entry2 of ifReadable(
+        () => readdirSync2(this.absolute(next), { withFileTypes: true })
+      ) ?? []) {
+        const path2 = posix.join(next, entry2.name);
+        if (!entry2.isDirectory()) found.files.push(path2);
+        else if (skips(path2)) found.skipped.push(path2);
+        else queue.push(path2);
+      }
     }
+    return found;
   }
+};
+function restoreTime(path2, { stamp: stamp2 }) {
+  const seconds2 = Number(stamp2.split(":")[2]) / 1e3;
+  if (seconds2) utimesSync(path2, seconds2, seconds2);
 }
-function writeAtomic(path2, data, mode = 384) {
-  const temporary = `${path2}.${process.pid}.tmp`;
-  try {
-    writeFileSync(temporary, data, { mode });
-    renameOver(temporary, path2);
-  } catch (error) {
-    rmSync(temporary, { force: true });
-    throw error;
-  }
+function isUsuallyIgnored(path2) {
+  return USUALLY_IGNORED.has(posix.basename(path2)) || posix.basename(path2) === ".git";
+}
+function foldersAbove(path2) {
+  const parent = posix.dirname(path2);
+  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
 }
 
+// src/workspace/dependencies.ts
+var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
+var MAX_POINTER_BYTES = 64 * 1024;
+var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
+var VENV_POINTER = /^(bin|Scripts)\/|\.(pth|egg-link)$|\/__editable__[^/]*\.py$|\/direct_url\.json$/;
+var INSTALL_STATE = [
+  ".modules.yaml",
+  ".pnpm-workspace-state.json",
+  ".pnpm-workspace-state-v1.json"
+];
+function isVirtualEnv(folder) {
+  return existsSync2(join4(folder, "pyvenv.cfg"));
+}
+function isDependencyFolder(folder) {
+  return DEPENDENCY_FOLDERS.includes(basename2(folder)) || isVirtualEnv(folder);
+}
+var PACKAGE_FORMS = ["linked packages", "linked files", "copies"];
+var Dependencies = class {
+  constructor(source, copy2, folder, form) {
+    this.source = source;
+    this.copy = copy2;
+    this.folder = folder;
+    this.form = form;
+    this.isDeep = form !== "linked packages";
+    this.isVenv = isVirtualEnv(join4(source, folder));
+  }
+  source;
+  copy;
+  folder;
+  form;
+  isVenv;
+  isDeep;
+  /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
+  async replace() {
+    if (!new Tree(this.copy).isFolder(posix2.dirname(this.folder))) return;
+    await rm(join4(this.copy, this.folder), { recursive: true, force: true });
+    await this.provide();
+  }
+  async provide(inner = ".") {
+    const here = join4(this.folder, inner);
+    mkdirSync(join4(this.copy, here), { recursive: true });
+    const entries = readdirSync3(join4(this.source, here), { withFileTypes: true });
+    for await (const entry2 of paced(entries)) {
+      const path2 = posix2.join(inner, entry2.name);
+      const original = join4(this.source, here, entry2.name);
+      const target = join4(this.copy, here, entry2.name);
+      if (entry2.isSymbolicLink()) link(this.targetOfLink(original), target, original);
+      else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
+      else if (entry2.isFile()) this.provideFile(path2, original, target);
+    }
+  }
+  async provideFolder(path2, original, target) {
+    if (hasKnownName(original) && basename2(dirname4(original)) === "node_modules") return;
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join4(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    if (this.isDeep || isFrame) await this.provide(path2);
+    else link(original, target, original);
+  }
+  provideFile(path2, original, target) {
+    const isCopy = this.form === "copies";
+    if (isCopy && INSTALL_STATE.includes(path2)) return;
+    const { size, mode } = lstatSync4(original);
+    const isSmall = size <= MAX_POINTER_BYTES;
+    if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
+      writeFileSync2(target, this.repointed(readFileSync3(original)), { mode });
+    } else if (isCopy || !path2.includes("/"))
+      copyFileSync(original, target, constants.COPYFILE_FICLONE);
+    else link(original, target, original);
+  }
+  /** An editable install, and each script's first line, name the user's tree by its absolute path. */
+  repointed(bytes) {
+    if (bytes.includes(0)) return bytes;
+    const text2 = bytes.toString();
+    const asUrl = (path2) => pathToFileURL(path2).href;
+    const withUrls = replacePath(text2, asUrl(this.source), asUrl(this.copy));
+    return Buffer.from(replacePath(withUrls, this.source, this.copy));
+  }
+  /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
+  targetOfLink(original) {
+    const written = readlinkSync3(original);
+    const next = resolve(dirname4(original), written);
+    const staysInFolder = isInside(join4(this.source, this.folder), next);
+    if (staysInFolder && (this.isDeep || this.isVenv))
+      return rebaseLink(written, this.source, this.copy);
+    const real = existsSync2(original) ? realPath(original) : next;
+    if (!isInside(this.source, real)) return this.isVenv ? next : original;
+    const path2 = relativePath(this.source, real);
+    const isPackage2 = path2.split("/").includes("node_modules");
+    const isCopied = isPackage2 ? this.isDeep : existsSync2(join4(this.copy, path2));
+    return isCopied ? join4(this.copy, path2) : original;
+  }
+};
+function replacePath(text2, from, to) {
+  const [first = "", ...rest] = text2.split(from);
+  return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
+}
+function link(target, path2, original) {
+  symlinkSync(
+    target,
+    path2,
+    process.platform === "win32" && isFolder(original) ? "junction" : "file"
+  );
+}
+function rebaseLink(target, from, to) {
+  return target === from || target.startsWith(from + sep2) ? to + target.slice(from.length) : target;
+}
+
+// src/workspace/denials.ts
+var MAX_ENTRIES = 2e5;
+var WILDCARD = /[*?[]/;
+function denyRule(by, text2, folder, pattern) {
+  const names2 = pattern.split("/").filter((name2) => name2 && name2 !== ".");
+  while (names2.at(-1) === "**") names2.pop();
+  const firstWild = names2.findIndex((name2) => WILDCARD.test(name2));
+  const plain = names2.splice(0, firstWild < 0 ? names2.length : firstWild);
+  const base = join5(folder, ...plain);
+  return { by, text: text2, base: unlessThrows(() => realPath(base)) ?? base, glob: names2.join("/") };
+}
+function patternOf(glob) {
+  const source = glob.replace(/\*\*\/|\*+|\?|\[[!^]?[\w.-]+\]|[^\w/]/gu, (piece) => {
+    if (piece === "**/") return "(?:.*/)?";
+    if (piece.startsWith("*")) return "[^/]*";
+    if (piece === "?") return "[^/]";
+    if (piece.length > 2) return piece.replace("[!", "[^");
+    return /[$()+.[\\\]^{|}]/.test(piece) ? `\\${piece}` : piece;
+  });
+  return unlessThrows(() => new RegExp(`^${source}$`, "s")) ?? /(?!)/;
+}
+function matcherOf({ base, glob }) {
+  if (!glob) return (path2) => path2 === base;
+  const pattern = patternOf(glob);
+  const prefix = base.endsWith(sep3) ? base : base + sep3;
+  return (path2) => path2.startsWith(prefix) && pattern.test(path2.slice(prefix.length).replaceAll(sep3, "/"));
+}
+function entriesOf(folder) {
+  return unlessThrows(() => readdirSync4(folder, { withFileTypes: true })) ?? [];
+}
+var Denials = class {
+  constructor(rules, projectRoot) {
+    this.projectRoot = projectRoot;
+    this.aroundProject = rules.filter((rule) => ancestors(projectRoot).some(matcherOf(rule)));
+    this.rules = rules.filter((rule) => !this.aroundProject.includes(rule)).map((rule) => ({ ...rule, matches: matcherOf(rule) }));
+  }
+  projectRoot;
+  /** A sandbox cannot hide a folder and still show the project in it. */
+  aroundProject;
+  rules;
+  /** The rule that denies `path`, which need not exist, or a folder above it. */
+  ruleFor(path2) {
+    return this.rules.find(({ matches }) => ancestors(path2).some(matches));
+  }
+  /**
+   * What the rules deny on the disk now, and the rules whose matches may not all have been found.
+   * A sandbox gets these paths, as Codex's own globs fail in a project whose path has a bracket.
+   */
+  async find() {
+    const { projectRoot, rules } = this;
+    const globs = rules.filter(({ glob }) => glob);
+    const isDeep = ({ glob }) => glob.includes("/");
+    const inProject = globs.filter((rule) => isDeep(rule) && overlaps(rule.base, projectRoot));
+    const { found, isComplete } = inProject.length > 0 ? await this.search() : { found: [], isComplete: true };
+    const candidates = [
+      ...rules.filter(({ glob }) => !glob).map(({ base }) => base),
+      ...globs.flatMap(({ base }) => entriesOf(base).map(({ name: name2 }) => join5(base, name2))),
+      ...found
+    ];
+    const denied2 = /* @__PURE__ */ new Map();
+    for (const path2 of candidates) {
+      const by = this.ruleFor(path2)?.by;
+      const real = by && unlessThrows(() => targetStats(path2) && realPath(path2));
+      if (by && real && !isInside(real, projectRoot)) denied2.set(real, { by, path: real });
+    }
+    const unsure = globs.filter(
+      (rule) => isDeep(rule) && !(isComplete && isInside(projectRoot, rule.base))
+    );
+    return { denied: [...denied2.values()], unsure };
+  }
+  /** Installed packages are not the user's secrets, and would take most of the time. */
+  async search() {
+    const found = [];
+    const folders = [this.projectRoot];
+    let seen = 0;
+    for await (const folder of paced(folders)) {
+      for (const entry2 of entriesOf(folder)) {
+        if (++seen > MAX_ENTRIES) return { found, isComplete: false };
+        const path2 = join5(folder, entry2.name);
+        if (this.rules.some(({ matches }) => matches(path2))) found.push(path2);
+        else if (entry2.isDirectory() && entry2.name !== ".git" && !isDependencyFolder(path2))
+          folders.push(path2);
+      }
+    }
+    return { found, isComplete: true };
+  }
+};
+
+// src/agents/claude/login.ts
+import { homedir as homedir2 } from "node:os";
+import { join as join7 } from "node:path";
+
+// src/base/config.ts
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join as join6, resolve as resolve2 } from "node:path";
+
 // src/base/product.ts
-import { dirname } from "node:path";
+import { dirname as dirname5 } from "node:path";
 import { fileURLToPath } from "node:url";
 
 // .claude-plugin/plugin.json
@@ -729,8 +947,8 @@ var plugin_default = {
 var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
-var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "BX/QbTrirY0";
+var PLUGIN_DIR = dirname5(SERVER_PATH);
+var BUILD_ID = "EWkMyLnuHp0";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -761,6 +979,10 @@ var configSchema = object({
   tools: optional(
     list(choice("core", "cc-bridge", "safe-agent"), { min: 1 }),
     "The toolsets to serve. The list replaces the default, `core`."
+  ),
+  shortToolNames: optional(
+    flag(),
+    "List `search_codex_capabilities` as `search_codex_skills`, and `describe_codex_capability` as `describe_codex_skill`, for gateways that refuse names over 64 characters. The long names stay callable. Default: off."
   ),
   waitSeconds: optional(
     number({ min: 0, max: 86400 }),
@@ -843,14 +1065,14 @@ function expandHome(path2) {
 }
 function settingPath(value) {
   const path2 = setValue(value);
-  return path2 && resolve(expandHome(path2));
+  return path2 && resolve2(expandHome(path2));
 }
 function bridgeHome(env) {
-  return resolve(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? "~/.codex-bridge"));
+  return resolve2(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? "~/.codex-bridge"));
 }
-function parseFrom(source, parse6) {
+function parseFrom(source, parse8) {
   try {
-    return parse6();
+    return parse8();
   } catch (error) {
     if (!(error instanceof BridgeError)) throw error;
     throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
@@ -893,7 +1115,7 @@ function textLayer(names2, values) {
   return layer;
 }
 function configFileIn(home) {
-  return join(home, "config.json");
+  return join6(home, "config.json");
 }
 function readConfigFile(home) {
   const path2 = configFileIn(home);
@@ -901,29 +1123,29 @@ function readConfigFile(home) {
   return parseFrom(path2, () => {
     const config = configSchema.parse(stored2, "");
     const paths2 = [config.projectDir, config.auditLog, ...config.allowedRoots ?? []];
-    const relative4 = paths2.find(
+    const relative5 = paths2.find(
       (entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2))
     );
-    if (relative4) throw invalid(`"${relative4}" is relative.`, "Use an absolute path.");
+    if (relative5) throw invalid(`"${relative5}" is relative.`, "Use an absolute path.");
     return config;
   });
 }
 function intersectPolicies(layers) {
-  const valuesOf = (key) => layers.map((layer) => layer[key]).filter((value) => value !== void 0);
-  const network = valuesOf("allowNetwork");
-  const depths = valuesOf("maxDepth");
+  const valuesOf2 = (key) => layers.map((layer) => layer[key]).filter((value) => value !== void 0);
+  const network = valuesOf2("allowNetwork");
+  const depths = valuesOf2("maxDepth");
   return {
-    writableLists: valuesOf("writablePaths"),
-    readonly: valuesOf("readonly").includes(true),
+    writableLists: valuesOf2("writablePaths"),
+    readonly: valuesOf2("readonly").includes(true),
     allowNetwork: network.length > 0 && !network.includes(false),
-    requireApproval: valuesOf("requireApproval").includes(true),
+    requireApproval: valuesOf2("requireApproval").includes(true),
     maxDepth: depths.length > 0 ? Math.min(...depths) : 3
   };
 }
-function resolveSettings(env, layers, warnings = []) {
+function resolveSettings(env, layers, warnings = [], stored2 = readConfigFile(bridgeHome(env))) {
   const home = bridgeHome(env);
-  const { projectDir: sharedProjectDir, ...file } = readConfigFile(home);
-  const merged = Object.assign({}, file, ...layers);
+  const { projectDir: sharedProjectDir, ...file } = stored2;
+  const merged2 = Object.assign({}, file, ...layers);
   const expanded = (value) => setValue(value) && expandHome(value ?? "");
   return {
     agents: ["codex"],
@@ -932,15 +1154,15 @@ function resolveSettings(env, layers, warnings = []) {
     transport: "auto",
     checks: {},
     maxBackgroundTasks: 16,
-    ...merged,
+    ...merged2,
     home,
-    codexHome: settingPath(env.CODEX_HOME) ?? join(homedir(), ".codex"),
-    codexCommand: expanded(merged.codexCommand),
-    claudeCommand: expanded(merged.claudeCommand),
-    projectDir: settingPath(merged.projectDir),
+    codexHome: settingPath(env.CODEX_HOME) ?? join6(homedir(), ".codex"),
+    codexCommand: expanded(merged2.codexCommand),
+    claudeCommand: expanded(merged2.claudeCommand),
+    projectDir: settingPath(merged2.projectDir),
     sharedProjectDir: settingPath(sharedProjectDir),
-    auditLog: settingPath(merged.auditLog),
-    allowedRoots: (merged.allowedRoots ?? []).flatMap((root) => settingPath(root) ?? []),
+    auditLog: settingPath(merged2.auditLog),
+    allowedRoots: (merged2.allowedRoots ?? []).flatMap((root) => settingPath(root) ?? []),
     policy: intersectPolicies([file, ...layers].map((layer) => layer.policy ?? {})),
     warnings
   };
@@ -951,6 +1173,368 @@ function needsAllowUnsafe(what) {
     'Leave it out, or ask the user to set "allowUnsafe" (CODEX_BRIDGE_ALLOW_UNSAFE=1).'
   );
 }
+
+// src/base/process.ts
+import { spawn } from "node:child_process";
+import { PassThrough } from "node:stream";
+
+// src/base/process-tree.ts
+import { spawnSync } from "node:child_process";
+import { readdirSync as readdirSync5, readFileSync as readFileSync4 } from "node:fs";
+import { win32 } from "node:path";
+function startTime(pid) {
+  if (process.platform === "win32") return void 0;
+  if (process.platform !== "linux") {
+    const env = { LC_ALL: "C", TZ: "UTC" };
+    const { stdout } = spawnSync("/bin/ps", ["-o", "state=,lstart=", "-p", String(pid)], {
+      env,
+      encoding: "utf8"
+    });
+    return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? "")?.[1]?.trim();
+  }
+  try {
+    const stat2 = readFileSync4(`/proc/${pid}/stat`, "latin1");
+    const fields = stat2.slice(stat2.lastIndexOf(")") + 2).split(" ");
+    return fields[0] === "Z" || fields[0] === "X" ? void 0 : fields[19];
+  } catch {
+    return void 0;
+  }
+}
+function identify(pid) {
+  return { pid, started: startTime(pid) };
+}
+var self;
+function thisProcess() {
+  self ??= identify(process.pid);
+  return self;
+}
+function isSameProcess({ pid, started }) {
+  return started !== void 0 && startTime(pid) === started;
+}
+function isAlive(id) {
+  if (id.started !== void 0) return isSameProcess(id);
+  try {
+    return process.kill(id.pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+function taskkillCommand(pid, env) {
+  const file = win32.join(env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
+  return { file, args: ["/PID", String(pid), "/T", "/F"] };
+}
+function signalQuietly(pid, signal) {
+  try {
+    process.kill(pid, signal);
+  } catch {
+  }
+}
+function killTree(pid, signal) {
+  if (process.platform === "win32") {
+    const { file, args } = taskkillCommand(pid, process.env);
+    spawnSync(file, args, { stdio: "ignore", windowsHide: true });
+  } else signalQuietly(-pid, signal);
+}
+var TASK_TAG = "CODEX_BRIDGE_TASK";
+function killTagged(taskId2) {
+  if (process.platform !== "linux") return;
+  const tag = `${TASK_TAG}=${taskId2}\0`;
+  for (const pid of readdirSync5("/proc").map(Number)) {
+    try {
+      if (pid && pid !== process.pid && readFileSync4(`/proc/${pid}/environ`).includes(tag)) {
+        process.kill(pid, "SIGKILL");
+      }
+    } catch {
+    }
+  }
+}
+
+// src/base/redact-keys.ts
+var KEY_MASK = "[PRIVATE_KEY_REDACTED]";
+var HEADER = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/.source;
+var FOOTER = /-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/.source;
+var WHOLE_KEY = new RegExp(
+  `${HEADER}((?:(?!-----)[\\s\\S]){0,20000})-{5,6}END [A-Z0-9 ]{0,50}-----`,
+  "g"
+);
+var CIPHER = /(?:[\s\S]{0,80}DEK-Info: [\w,-]{1,80})?/.source;
+var GAP = /(?:\\[nr]|[\s>"',+-]){0,40}/.source;
+var RUN = /[A-Za-z0-9+/=]{16}[A-Za-z0-9+/=]*/.source;
+var NOT_A_NAME = /(?=[A-Za-z+/]{0,30}(?:\d|[A-Z]{2}))/.source;
+var CUT_KEY = new RegExp(
+  `${HEADER}${CIPHER}${GAP}${NOT_A_NAME}${RUN}(?:${GAP}${RUN}){0,400}`,
+  "g"
+);
+var KEY_DATA = /[A-Za-z0-9+/]{32}/;
+var BARE_LINE = /^[\s>+-]{0,40}[A-Za-z0-9+/=]{0,200}\r?$/;
+var BEFORE_FOOTER = new RegExp(`(?=${FOOTER})`);
+function isKeyBody(body) {
+  if (KEY_DATA.test(body)) return true;
+  const lines = body.split(/\n|(?:\\r)?\\n/);
+  return lines.length > 2 && lines.every((line) => BARE_LINE.test(line));
+}
+function maskLastLines(text2) {
+  const lines = text2.split("\n");
+  const first = lines.findLastIndex((line) => !BARE_LINE.test(line)) + 1;
+  const start = lines.findIndex((line, index) => index >= first && KEY_DATA.test(line));
+  if (start === -1) return text2;
+  const mark = lines.at(-1)?.replace(/[A-Za-z0-9/=].*/, "");
+  return [...lines.slice(0, start), KEY_MASK, mark].join("\n");
+}
+function maskPrivateKeys(text2) {
+  const parts = text2.replace(WHOLE_KEY, (whole, body) => isKeyBody(body) ? KEY_MASK : whole).replace(CUT_KEY, KEY_MASK).split(BEFORE_FOOTER);
+  return parts.map((part, index) => index < parts.length - 1 ? maskLastLines(part) : part).join("");
+}
+
+// src/base/redact.ts
+var LONGEST_SECRET = 2e4;
+var MASK = "[REDACTED]";
+var SECRET_NAME = /(?:token|secret|passw(?:or)?d|passphrase|(?:db|smtp|user|admin)_pass|secret_key_base|(?:api|access|secret|private)[_-]?key)/.source;
+function atWordStart(token) {
+  return new RegExp(`(?<!(?<!\\\\)[A-Za-z0-9])(?:${token.source})`, `g${token.flags}`);
+}
+var TOKENS = [
+  // "Bearer" is an English word too: what follows must hold a digit or be longer than a word.
+  [
+    atWordStart(/(Bearer)[ \t]{1,8}(?=[\w.~+/=-]{0,19}\d|[\w.~+/=-]{20})[\w.~+/=-]+/i),
+    `$1 ${MASK}`
+  ],
+  [
+    /(Authorization\\?["']?:[ \t]{0,8}\\?["']?(?:Bearer|Basic|Token))[ \t]{1,8}[\w.~+/=-]+/gi,
+    `$1 ${MASK}`
+  ],
+  [atWordStart(/sk-[\w-]{20}[\w-]*/), `sk-${MASK}`],
+  [atWordStart(/gh[pousr]_\w{20}\w*/), `gh_${MASK}`],
+  [atWordStart(/github_pat_\w{20}\w*/), `github_pat_${MASK}`],
+  [atWordStart(/(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35}|npm_[A-Za-z0-9]{36}/), MASK],
+  [atWordStart(/(?:xox[abprs]-|glpat-|[sr]k_live_)[\w-]{10}[\w-]*/), MASK],
+  [atWordStart(/eyJ(?<![_-]eyJ)[\w-]{8,2000}\.eyJ[\w-]*(?:\.[\w-]+)?/), MASK],
+  [/(:\/\/[^\s:/@]{0,100}:)[^\s/@]{1,200}@/g, `$1${MASK}@`]
+];
+var ASSIGNMENT = new RegExp(
+  `(${SECRET_NAME})\\\\?["']?\\]?([ \\t]{0,40}(?::[ \\t]?\\w{1,20} =(?= )|:=|=>(?= ?["'])|:(?!:)|=(?![=>]))[ \\t]{0,40})`,
+  "gi"
+);
+var OPENING = /^[bfr]{0,2}(\\"|["'`])/;
+var BARE_END = /[\s"'`]|\\[nr"]|[,;&]{1,2}(?:[\s"'`]|$|[\w.-]{1,40}=)/g;
+var SAMPLE_CHARS = 80;
+var REFERENCE = /^(?:\$\{|\$\(|\$[A-Z_]+$|\{\{|\{[a-z_.]+\}$|%[rs]$|%\w+%$|<[\w -]+>$|\W{0,3}$)/;
+var CODE = /^(?:[([{]|[A-Za-z_][\w.?]*(?:\[|[(<](?:$|\D))|(?:this|self|process|os|env|config|settings|options|args|req)\.|(?:await|new|true|false|null|undefined|none|nil|string|str|u?int\d+array)\W*$)/i;
+var EMAIL = /(?<![\w.%+-])[\w.%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}\.[A-Za-z]{2,24}/g;
+var SECRET_KEY = new RegExp(`${SECRET_NAME}$`, "i");
+var FILE_START = /^(?=diff --git |--- \S.*\r?\n\+\+\+ )/m;
+var WORDS = /^(?:[ ._-]{0,2}(?:(?:[A-Z][a-z]|[a-z]?)[a-z]{1,13}(?![a-z])|Id|[A-Z]{1,14}(?![A-Za-z])))+$/;
+var CREDENTIAL = /(?:access|auth|api|app|bearer|refresh|session|secret|private|client|bot|csrf|oauth|git(?:hub|lab)|npm|slack)[_.-]?$/i;
+var CONTEXT_CHARS = 300;
+var VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]| (?:or|if|\?\??|\|\|) |\r?\n[\s+-]*\))/;
+function valueEnd(text2, start, quote2) {
+  if (!quote2) {
+    BARE_END.lastIndex = start;
+    return BARE_END.exec(text2)?.index ?? text2.length;
+  }
+  let end = start;
+  while (end < text2.length && text2[end] !== "\n" && !text2.startsWith(quote2, end))
+    end += text2[end] === "\\" && text2[end + 1] !== "\n" ? 2 : 1;
+  return Math.min(end, text2.length);
+}
+function isListItem(before) {
+  const start = before.slice(0, before.search(/(?<![\w.])[\w.]*$/));
+  const previous = start.replace(/^[+-]/gm, "").trimEnd().at(-1) ?? "";
+  if (previous === "(" || previous === "{") return true;
+  return previous === "," && /[({]/.test(start.replace(/\([^()]*\)|\{[^{}]*\}/g, ""));
+}
+function passesVariable({ before, value, sample }) {
+  if (/\b(?:self|this)\.\w*$/.test(before.slice(-50)) && WORDS.test(value.replace(/;$/, "")))
+    return true;
+  const variable2 = VARIABLE.exec(sample)?.[0];
+  if (!variable2 || !WORDS.test(variable2)) return false;
+  const isOwnLine = /(?:^|\n)[+-]?[ \t]+\w*$/.test(before) && /^[\w.]+,\r?(?:\n|$)/.test(sample);
+  return isOwnLine || isListItem(before);
+}
+function isParsersToken({ before, name: name2, value }) {
+  if (name2 !== "token" && name2 !== "Token") return false;
+  return WORDS.test(value) && !CREDENTIAL.test(before.slice(-20));
+}
+function isSecret(assignment) {
+  const { name: name2, operator, value, isQuoted } = assignment;
+  if (REFERENCE.test(value) || /^(?:[\w-]{0,11}|Bearer )\[(?:\w+_)?REDACTED\]\)*$/.test(value))
+    return false;
+  if (isQuoted) return !isParsersToken(assignment);
+  const isUpperCase = name2 === name2.toUpperCase();
+  if (isUpperCase && operator === "=") return true;
+  if (CODE.test(value) || value.replace(/\W+$/, "").toLowerCase() === name2.toLowerCase())
+    return false;
+  const looksSecret = operator === "=" || isUpperCase || value.length >= 6 && /\d/.test(value);
+  return looksSecret && !passesVariable(assignment);
+}
+function maskAssignments(text2) {
+  let masked2 = "";
+  let copied = 0;
+  for (const { 0: whole, 1: name2 = "", 2: operator = "", index } of text2.matchAll(ASSIGNMENT)) {
+    if (index < copied) continue;
+    const after = index + whole.length;
+    const [opening = "", quote2 = ""] = OPENING.exec(text2.slice(after, after + 4)) ?? [];
+    const start = after + opening.length;
+    const sample = text2.slice(start, start + SAMPLE_CHARS);
+    if (quote2 && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
+    const before = text2.slice(Math.max(index - CONTEXT_CHARS, 0), index);
+    const value = sample.slice(0, valueEnd(sample, 0, quote2));
+    if (!isSecret({ before, name: name2, operator, value, sample, isQuoted: quote2 !== "" })) continue;
+    masked2 += text2.slice(copied, start) + MASK;
+    copied = valueEnd(text2, start, quote2);
+    if (!quote2 && text2[copied - 1] === ")" && isListItem(before)) copied--;
+  }
+  return masked2 + text2.slice(copied);
+}
+function maskFile(text2, emails) {
+  let masked2 = maskPrivateKeys(text2);
+  for (const [pattern, replacement] of TOKENS) masked2 = masked2.replace(pattern, replacement);
+  masked2 = maskAssignments(masked2);
+  return emails ? masked2.replace(EMAIL, "[EMAIL_REDACTED]") : masked2;
+}
+function redact(text2, emails = false) {
+  return text2.split(FILE_START).map((file) => maskFile(file, emails)).join("");
+}
+function masksIn(value) {
+  return JSON.stringify(value)?.match(/\[(?:PRIVATE_KEY_|EMAIL_)?REDACTED\]/g)?.length ?? 0;
+}
+function isSecretField(key, value) {
+  const match = SECRET_KEY.exec(key);
+  if (!match || typeof value !== "string") return false;
+  const before = key.slice(0, match.index);
+  const sample = value.slice(0, SAMPLE_CHARS);
+  return isSecret({ before, name: match[0], operator: ":", value: sample, sample, isQuoted: true });
+}
+function redactDeep(value, emails = false, keep) {
+  if (typeof value === "string") return redact(value, emails);
+  if (Array.isArray(value)) return value.map((entry2) => redactDeep(entry2, emails, keep));
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).map(([key, entry2]) => {
+    if (keep?.has(key)) return [key, entry2];
+    return [key, isSecretField(key, entry2) ? MASK : redactDeep(entry2, emails, keep)];
+  });
+  return Object.fromEntries(entries);
+}
+
+// src/base/text.ts
+function sliceWhole(text2, start, end = text2.length) {
+  const whole = (index) => /[\udc00-\udfff]/.test(text2[index] ?? "") ? index - 1 : index;
+  return text2.slice(whole(start), whole(end));
+}
+function wellFormed(value) {
+  if (typeof value === "string") return value.toWellFormed();
+  if (Array.isArray(value)) return value.map(wellFormed);
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(wellFormed));
+}
+function oneLine(text2, max) {
+  const line = text2.replace(/\s+/g, " ").trim();
+  return line.length > max ? `${sliceWhole(line, 0, max - 1)}…` : line;
+}
+function cutMiddle(text2, max) {
+  if (text2.length <= max) return text2;
+  const head = Math.floor(max / 3);
+  const tail = sliceWhole(text2, text2.length - (max - head));
+  return `${sliceWhole(text2, 0, head)}
+[… ${text2.length - max} characters left out …]
+${tail}`;
+}
+function listSome(items, max = 20) {
+  return items.slice(0, max).join(", ") + (items.length > max ? ` and ${items.length - max} more` : "");
+}
+function paragraphs(parts) {
+  return parts.filter(Boolean).join("\n\n");
+}
+
+// src/base/time.ts
+var POLL_MS = 20;
+function whenAborted(signal, listener) {
+  if (signal?.aborted) listener();
+  else signal?.addEventListener("abort", listener);
+  return () => signal?.removeEventListener("abort", listener);
+}
+function sleep(ms, signal) {
+  return new Promise((resolve28) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", wake);
+      resolve28();
+    };
+    const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
+    signal?.addEventListener("abort", wake);
+  });
+}
+function deferred() {
+  let resolve28 = () => {
+  };
+  let reject2 = () => {
+  };
+  const promise = new Promise((...settlers) => {
+    [resolve28, reject2] = settlers;
+  });
+  return { promise, resolve: resolve28, reject: reject2 };
+}
+function settlesWithin(promise, ms) {
+  return new Promise((resolve28) => {
+    const timer = setTimeout(resolve28, ms, false);
+    const settled = () => {
+      clearTimeout(timer);
+      resolve28(true);
+    };
+    promise.then(settled, settled);
+  });
+}
+function orAbort(promise, signal) {
+  return new Promise((resolve28, reject2) => {
+    const stopListening = whenAborted(signal, () => reject2(signal.reason));
+    promise.then(resolve28, reject2).finally(stopListening);
+  });
+}
+async function withDeadline(signal, ms, late, work) {
+  const limited = new AbortController();
+  const timer = setTimeout(() => limited.abort(late), ms);
+  const stopListening = whenAborted(signal, () => limited.abort(signal.reason));
+  try {
+    return await work(limited.signal);
+  } finally {
+    clearTimeout(timer);
+    stopListening();
+  }
+}
+async function waitWhile(holds, ms) {
+  for (let waited = 0; waited < ms && holds(); waited += POLL_MS) await sleep(POLL_MS);
+}
+var Countdown = class {
+  constructor(leftMs, onExpiry) {
+    this.leftMs = leftMs;
+    this.onExpiry = onExpiry;
+  }
+  leftMs;
+  onExpiry;
+  timer;
+  since = 0;
+  holds = 1;
+  get remainingMs() {
+    return this.leftMs - (this.holds === 0 ? performance.now() - this.since : 0);
+  }
+  /** Runs `work` with the clock going. */
+  counting(work) {
+    this.adjust(-1);
+    return work().finally(() => this.adjust(1));
+  }
+  /** Runs `work` with the clock stopped. */
+  holding(work) {
+    this.adjust(1);
+    return work().finally(() => this.adjust(-1));
+  }
+  adjust(change) {
+    if (this.holds === 0) this.leftMs -= performance.now() - this.since;
+    clearTimeout(this.timer);
+    this.holds += change;
+    this.since = performance.now();
+    if (this.holds === 0) this.timer = setTimeout(this.onExpiry, Math.max(0, this.leftMs));
+  }
+};
 
 // src/base/trace.ts
 var isOn = !/^(0|false|no|off)$/i.test(
@@ -986,8 +1570,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve26 } = deferred();
-    const failToStart = (startError) => resolve26({ code: null, signal: null, startError });
+    const { promise, resolve: resolve28 } = deferred();
+    const failToStart = (startError) => resolve28({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1001,7 +1585,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve26({ code, signal });
+        resolve28({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1067,6 +1651,133 @@ async function run(command2, options) {
   return { ...exit, stdout: Buffer.concat(chunks), stderr: child.stderr, stoppedBy };
 }
 
+// src/agents/claude/login.ts
+var CLOUD_SWITCHES = [
+  "CLAUDE_CODE_USE_BEDROCK",
+  "CLAUDE_CODE_USE_VERTEX",
+  "CLAUDE_CODE_USE_FOUNDRY"
+];
+var CLAUDE_SECRETS = [
+  ...[
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "ANTHROPIC_CUSTOM_HEADERS",
+    "CLAUDE_CODE_OAUTH_TOKEN"
+  ],
+  ...["ANTHROPIC_FOUNDRY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK"]
+];
+var CLAUDE_LOGIN_VARIABLES = [
+  ...CLAUDE_SECRETS,
+  ...CLOUD_SWITCHES,
+  ...[
+    "ANTHROPIC_BASE_URL",
+    "ANTHROPIC_MODEL",
+    "CLAUDE_CONFIG_DIR",
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"
+  ],
+  ...["OPUS", "SONNET", "HAIKU"].map((family) => `ANTHROPIC_DEFAULT_${family}_MODEL`),
+  ...[
+    "AWS_PROFILE",
+    "AWS_REGION",
+    "AWS_ACCESS_KEY_ID",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN"
+  ],
+  ...[
+    "ANTHROPIC_VERTEX_PROJECT_ID",
+    "CLOUD_ML_REGION",
+    "GOOGLE_APPLICATION_CREDENTIALS",
+    "ANTHROPIC_FOUNDRY_RESOURCE"
+  ],
+  "NODE_EXTRA_CA_CERTS"
+];
+var CARRIED_KEYS = [
+  "env",
+  "apiKeyHelper",
+  "awsAuthRefresh",
+  "awsCredentialExport",
+  "gcpAuthRefresh",
+  "model",
+  "effortLevel",
+  "modelOverrides"
+];
+function claudeHome(env) {
+  return setValue(env.CLAUDE_CONFIG_DIR) ?? join7(homedir2(), ".claude");
+}
+function readUserSettings(env) {
+  const moved = setValue(env.CLAUDE_CONFIG_DIR);
+  const folder = claudeHome(env);
+  const file = join7(folder, "settings.json");
+  const stored2 = readUserJson(file);
+  const settings = isObject(stored2) ? stored2 : {};
+  const { deny, ask } = isObject(settings.permissions) ? settings.permissions : {};
+  return {
+    carried: Object.fromEntries(
+      Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key))
+    ),
+    model: typeof settings.model === "string" ? settings.model : void 0,
+    refusals: [deny, ask].filter(Array.isArray).flat(),
+    secretFiles: [
+      file,
+      join7(folder, ".credentials.json"),
+      join7(moved ?? homedir2(), ".claude.json")
+    ]
+  };
+}
+function billingOf(env, { carried }) {
+  const effective = { ...env, ...carried.env };
+  const isOn2 = (name2) => !/^(0|false|)$/i.test(String(effective[name2] ?? ""));
+  if ([...CLOUD_SWITCHES, "ANTHROPIC_AUTH_TOKEN"].some(isOn2)) return "other";
+  return isOn2("ANTHROPIC_API_KEY") || carried.apiKeyHelper ? "api-key" : "subscription";
+}
+async function claudeLogin(command2, env) {
+  const { code, stdout } = await run(withArgs(command2, "auth", "status"), {
+    cwd: env.HOME ?? homedir2(),
+    env
+  });
+  const billing = billingOf(env, readUserSettings(env));
+  const hasStoredKey = billing === "subscription" && stdout.includes('"apiKeySource"');
+  return { loggedIn: code === 0, billing: hasStoredKey ? "api-key" : billing };
+}
+
+// src/agents/claude/deny-rules.ts
+var MANAGED_FOLDERS = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode"
+};
+function deniedIn(file) {
+  const settings = unlessThrows(() => readUserJson(file));
+  const deny = isObject(settings) && isObject(settings.permissions) && settings.permissions.deny;
+  return Array.isArray(deny) ? deny : [];
+}
+function ruleOf(text2, pattern, top, project) {
+  if (pattern.startsWith("//")) return denyRule("claude", text2, parse(project).root, pattern);
+  if (pattern.startsWith("~/")) return denyRule("claude", text2, homedir3(), pattern.slice(2));
+  if (pattern.startsWith("/")) return denyRule("claude", text2, top, pattern);
+  const relative5 = pattern.replace(/^\.\//, "");
+  const isAtAnyDepth = !relative5.slice(0, -1).includes("/");
+  return denyRule("claude", text2, project, isAtAnyDepth ? `**/${relative5}` : relative5);
+}
+function claudeDenyRules(project) {
+  const home = claudeHome(process.env);
+  const managed = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
+  const sources = [
+    { file: join8(managed, "managed-settings.json"), top: project },
+    { file: join8(home, "settings.json"), top: home },
+    { file: join8(project, ".claude", "settings.json"), top: project },
+    { file: join8(project, ".claude", "settings.local.json"), top: project }
+  ];
+  return sources.flatMap(
+    ({ file, top }) => deniedIn(file).flatMap((rule) => {
+      const [text2, pattern = "//**"] = /^Read(?:\((.+)\))?$/s.exec(String(rule)) ?? [];
+      return text2 ? ruleOf(text2, pattern, top, project) : [];
+    })
+  );
+}
+
+// src/agents/claude/diagnose.ts
+import { homedir as homedir4 } from "node:os";
+
 // src/agents/diagnosis.ts
 function ok(detail) {
   return { status: "ok", detail };
@@ -1080,42 +1791,9 @@ async function diagnose(name2, check) {
   }
 }
 
-// src/base/paths.ts
-import { lstatSync as lstatSync2, readlinkSync, realpathSync } from "node:fs";
-import path from "node:path";
-function isInside(parent, child, platform = path) {
-  const way = platform.relative(parent, child);
-  return way !== ".." && !way.startsWith(`..${platform.sep}`) && !platform.isAbsolute(way);
-}
-function isInsideAny(parents, child) {
-  return parents.some((parent) => isInside(parent, child));
-}
-function overlaps(one, other) {
-  return isInside(one, other) || isInside(other, one);
-}
-function realPath(target) {
-  try {
-    return realpathSync.native(target);
-  } catch (error) {
-    const parent = path.dirname(target);
-    if (errorCode(error) !== "ENOENT" || parent === target || path.basename(target) === "..")
-      throw error;
-    const entry2 = path.join(realPath(parent), path.basename(target));
-    if (!lstatSync2(entry2, { throwIfNoEntry: false })?.isSymbolicLink()) return entry2;
-    const link2 = readlinkSync(entry2);
-    return realPath(path.isAbsolute(link2) ? link2 : path.dirname(entry2) + path.sep + link2);
-  }
-}
-function relativePath(from, to) {
-  return path.relative(from, to).split(path.sep).join("/") || ".";
-}
-function ancestors(folder) {
-  const parent = path.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
-}
-
 // src/workspace/access.ts
-import { join as join2, sep } from "node:path";
+import { existsSync as existsSync3 } from "node:fs";
+import { join as join9, sep as sep4 } from "node:path";
 
 // src/base/stored.ts
 var anyText = text({ allowBlank: true });
@@ -1195,7 +1873,7 @@ function isGranted(access, path2) {
   return mayWrite(access, path2) && !protectedNameIn(access.cwd, path2);
 }
 function protectedPathsOf(folder) {
-  return NEVER_WRITABLE.map((name2) => join2(folder, name2));
+  return NEVER_WRITABLE.map((name2) => join9(folder, name2));
 }
 function writablePathsOf({ writable }) {
   return writable.map(({ path: path2 }) => path2);
@@ -1226,106 +1904,23 @@ function outermost(paths2) {
   );
 }
 function endsWithSeparator(path2) {
-  return path2.endsWith("/") || path2.endsWith(sep);
+  return path2.endsWith("/") || path2.endsWith(sep4);
 }
-
-// src/agents/claude/login.ts
-import { homedir as homedir2 } from "node:os";
-import { join as join3 } from "node:path";
-var CLOUD_SWITCHES = [
-  "CLAUDE_CODE_USE_BEDROCK",
-  "CLAUDE_CODE_USE_VERTEX",
-  "CLAUDE_CODE_USE_FOUNDRY"
-];
-var CLAUDE_SECRETS = [
-  ...[
-    "ANTHROPIC_API_KEY",
-    "ANTHROPIC_AUTH_TOKEN",
-    "ANTHROPIC_CUSTOM_HEADERS",
-    "CLAUDE_CODE_OAUTH_TOKEN"
-  ],
-  ...["ANTHROPIC_FOUNDRY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK"]
-];
-var CLAUDE_LOGIN_VARIABLES = [
-  ...CLAUDE_SECRETS,
-  ...CLOUD_SWITCHES,
-  ...[
-    "ANTHROPIC_BASE_URL",
-    "ANTHROPIC_MODEL",
-    "CLAUDE_CONFIG_DIR",
-    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"
-  ],
-  ...["OPUS", "SONNET", "HAIKU"].map((family) => `ANTHROPIC_DEFAULT_${family}_MODEL`),
-  ...[
-    "AWS_PROFILE",
-    "AWS_REGION",
-    "AWS_ACCESS_KEY_ID",
-    "AWS_SECRET_ACCESS_KEY",
-    "AWS_SESSION_TOKEN"
-  ],
-  ...[
-    "ANTHROPIC_VERTEX_PROJECT_ID",
-    "CLOUD_ML_REGION",
-    "GOOGLE_APPLICATION_CREDENTIALS",
-    "ANTHROPIC_FOUNDRY_RESOURCE"
-  ],
-  "NODE_EXTRA_CA_CERTS"
-];
-var CARRIED_KEYS = [
-  "env",
-  "apiKeyHelper",
-  "awsAuthRefresh",
-  "awsCredentialExport",
-  "gcpAuthRefresh",
-  "model",
-  "effortLevel",
-  "modelOverrides"
-];
-function claudeHome(env) {
-  return setValue(env.CLAUDE_CONFIG_DIR) ?? join3(homedir2(), ".claude");
-}
-function readUserSettings(env) {
-  const moved = setValue(env.CLAUDE_CONFIG_DIR);
-  const folder = claudeHome(env);
-  const file = join3(folder, "settings.json");
-  const stored2 = readUserJson(file);
-  const settings = isObject(stored2) ? stored2 : {};
-  const { deny, ask } = isObject(settings.permissions) ? settings.permissions : {};
-  return {
-    carried: Object.fromEntries(
-      Object.entries(settings).filter(([key]) => CARRIED_KEYS.includes(key))
-    ),
-    model: typeof settings.model === "string" ? settings.model : void 0,
-    refusals: [deny, ask].filter(Array.isArray).flat(),
-    secretFiles: [
-      file,
-      join3(folder, ".credentials.json"),
-      join3(moved ?? homedir2(), ".claude.json")
-    ]
-  };
-}
-function billingOf(env, { carried }) {
-  const effective = { ...env, ...carried.env };
-  const isOn2 = (name2) => !/^(0|false|)$/i.test(String(effective[name2] ?? ""));
-  if ([...CLOUD_SWITCHES, "ANTHROPIC_AUTH_TOKEN"].some(isOn2)) return "other";
-  return isOn2("ANTHROPIC_API_KEY") || carried.apiKeyHelper ? "api-key" : "subscription";
-}
-async function claudeLogin(command2, env) {
-  const { code, stdout } = await run(withArgs(command2, "auth", "status"), {
-    cwd: env.HOME ?? homedir2(),
-    env
-  });
-  const billing = billingOf(env, readUserSettings(env));
-  const hasStoredKey = billing === "subscription" && stdout.includes('"apiKeySource"');
-  return { loggedIn: code === 0, billing: hasStoredKey ? "api-key" : billing };
+function unreadablePathsOf({ hidden = [], denied: denied2 = [] }) {
+  const all = [.../* @__PURE__ */ new Set([...denied2.map(({ path: path2 }) => path2), ...hidden])].filter(existsSync3);
+  return all.filter((path2) => !all.some((other) => other !== path2 && isInside(other, path2)));
 }
 
 // src/agents/claude/confinement.ts
 var RESTRICTIONS = ["--restricted", "--strict-mcp-config", "--permission-mode=dontAsk"];
+var PLAN_TOOLS = ["TaskCreate", "TaskUpdate"];
 function editRule(path2, below2 = "", platform = process.platform) {
+  return `Edit(${ruleGlob(path2, platform)}${below2})`;
+}
+function ruleGlob(path2, platform = process.platform) {
   const posix10 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
   const glob = posix10.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
-  return `Edit(/${glob.replace(/[\\()]/g, "\\$&")}${below2})`;
+  return `/${glob.replace(/[\\()]/g, "\\$&")}`;
 }
 function openScratch(access) {
   if (!access.scratch) return [];
@@ -1354,6 +1949,7 @@ function confine(access, hasShell, user, settingsFile) {
   const scratch = hasShell ? openScratch(access) : [];
   const open = [...writablePathsOf(access), ...scratch];
   const closed = readOnly.filter((path2) => !open.some((folder) => isInside(path2, folder)));
+  const unreadable = unreadablePathsOf(access);
   const folders = writable.filter(({ isFile }) => !isFile);
   const permissions = {
     allow: [
@@ -1362,14 +1958,22 @@ function confine(access, hasShell, user, settingsFile) {
     ],
     deny: [
       ...user.refusals,
+      ...unreadable.map((path2) => `Read(${ruleGlob(path2)})`),
       ...closed.map((path2) => editRule(path2)),
       ...folders.flatMap(({ path: path2 }) => NEVER_WRITABLE.map((name2) => editRule(path2, `/**/${name2}`)))
     ]
   };
-  const sandbox = hasShell ? sandboxFor(access, scratch, closed, [settingsFile, ...user.secretFiles]) : void 0;
+  const sandbox = hasShell ? sandboxFor(access, scratch, closed, [settingsFile, ...user.secretFiles, ...unreadable]) : void 0;
   return {
-    tools: ["Read", "Grep", "Glob", ...writable.length > 0 ? ["Edit", "Write"] : [], ...unscoped],
-    settings: { ...user.carried, permissions, sandbox }
+    tools: [
+      "Read",
+      "Grep",
+      "Glob",
+      ...PLAN_TOOLS,
+      ...writable.length > 0 ? ["Edit", "Write"] : [],
+      ...unscoped
+    ],
+    settings: { ...user.carried, showThinkingSummaries: true, permissions, sandbox }
   };
 }
 
@@ -1461,14 +2065,14 @@ function earlyExit(exit, stderr) {
 }
 
 // src/agents/claude/locate.ts
-import { join as join4 } from "node:path";
+import { join as join10 } from "node:path";
 
 // src/base/executables.ts
 import { win32 as win323 } from "node:path";
 
 // src/base/machine.ts
-import { accessSync, constants, realpathSync as realpathSync2, statSync as statSync2 } from "node:fs";
-import { posix, win32 as win322 } from "node:path";
+import { accessSync, constants as constants2, realpathSync as realpathSync2, statSync as statSync2 } from "node:fs";
+import { posix as posix3, win32 as win322 } from "node:path";
 var THIS_MACHINE = {
   platform: process.platform,
   arch: process.arch,
@@ -1476,12 +2080,12 @@ var THIS_MACHINE = {
     const stats = statSync2(path2, { throwIfNoEntry: false });
     return stats?.isFile() ? { realPath: realpathSync2(path2), changedAt: stats.ctimeMs } : void 0;
   }),
-  isExecutable: (path2) => unlessThrows(() => accessSync(path2, constants.X_OK) === void 0) ?? false,
+  isExecutable: (path2) => unlessThrows(() => accessSync(path2, constants2.X_OK) === void 0) ?? false,
   read: (path2) => unlessThrows(() => readText(path2)),
   list: (folder) => unlessThrows(() => namesIn(folder)) ?? []
 };
 function pathsOf(machine) {
-  return machine.platform === "win32" ? win322 : posix;
+  return machine.platform === "win32" ? win322 : posix3;
 }
 function variable(env, name2, machine) {
   if (machine.platform !== "win32") return env[name2];
@@ -1509,8 +2113,8 @@ function shimCommand(shim, machine, depth) {
   const [, nodeFlags = "", quoted2 = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text2) ?? [];
   const name2 = /^%(\w+)%$/.exec(quoted2)?.[1];
   const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text2)?.[1] : quoted2;
-  const relative4 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
-  const target = relative4 ? win323.join(win323.dirname(shim), relative4) : written ?? "";
+  const relative5 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
+  const target = relative5 ? win323.join(win323.dirname(shim), relative5) : written ?? "";
   if (!win323.isAbsolute(target) || !machine.file(target)) return void 0;
   if (/\\node\.exe"/i.test(text2)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
   return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
@@ -1603,7 +2207,7 @@ function locateClaude(settings, env) {
   const onPath = findCommand("claude", env);
   if (onPath) return { command: onPath, foundBy: "PATH" };
   const home = homeFolder(env, THIS_MACHINE);
-  const installed = home && commandAt(join4(home, ".local", "bin", "claude"));
+  const installed = home && commandAt(join10(home, ".local", "bin", "claude"));
   if (installed) return { command: installed, foundBy: "native installer" };
   throw unavailable(CLAUDE, "Claude Code was not found on PATH or in ~/.local/bin.");
 }
@@ -1643,7 +2247,7 @@ async function diagnoseClaude(settings, _cwd, signal) {
     const { command: command2, foundBy } = locateClaude(settings, env);
     const [version, help2] = await Promise.all([
       claudeVersion(command2, env, signal),
-      run(withArgs(command2, "--help"), { cwd: homedir3(), env })
+      run(withArgs(command2, "--help"), { cwd: homedir4(), env })
     ]);
     const lacking = RESTRICTIONS.flatMap((flag2) => flag2.split("=", 1)).find(
       (flag2) => !help2.stdout.includes(flag2)
@@ -1677,299 +2281,142 @@ async function diagnoseClaude(settings, _cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename as basename2, dirname as dirname4, join as join8 } from "node:path";
+import { basename as basename3, dirname as dirname6, join as join11 } from "node:path";
 
-// src/workspace/dependencies.ts
-import {
-  constants as constants2,
-  copyFileSync,
-  existsSync as existsSync2,
-  lstatSync as lstatSync4,
-  mkdirSync,
-  readdirSync as readdirSync4,
-  readFileSync as readFileSync4,
-  readlinkSync as readlinkSync3,
-  symlinkSync,
-  writeFileSync as writeFileSync2
-} from "node:fs";
-import { rm } from "node:fs/promises";
-import { basename, dirname as dirname3, join as join7, posix as posix3, resolve as resolve2, sep as sep3 } from "node:path";
-import { pathToFileURL } from "node:url";
-
-// src/base/pace.ts
-import { setImmediate } from "node:timers/promises";
-var SLICE_MS = 10;
-var lastPauseAt = 0;
-async function* paced(items) {
-  for (const item of items) {
-    if (performance.now() - lastPauseAt > SLICE_MS) {
-      await setImmediate();
-      lastPauseAt = performance.now();
-    }
-    yield item;
-  }
-}
-async function pacedFilter(items, keeps) {
-  const kept2 = [];
-  for await (const item of paced(items)) if (keeps(item)) kept2.push(item);
-  return kept2;
-}
-
-// src/workspace/scratch/known.ts
-import { existsSync } from "node:fs";
-import { dirname as dirname2, join as join5, sep as sep2 } from "node:path";
-var TOOLCHAINS = {
-  "Node.js": {
-    manifests: ["package.json"],
-    needed: ["node_modules/.cache", "node_modules/.vite", "node_modules/.vite-temp", "coverage"],
-    optional: ["node_modules/.tmp", ".nyc_output", ".next", ".turbo", ".parcel-cache"]
-  },
-  Python: {
-    manifests: ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"],
-    needed: [".pytest_cache"],
-    optional: [
-      "__pycache__",
-      ".mypy_cache",
-      ".ruff_cache",
-      ".hypothesis",
-      ".tox",
-      ".nox",
-      "htmlcov"
-    ]
-  },
-  Rust: { manifests: ["Cargo.toml"], needed: ["target"] },
-  Maven: { manifests: ["pom.xml"], needed: ["target"] },
-  Gradle: {
-    manifests: ["build.gradle", "build.gradle.kts"],
-    needed: ["build", ".gradle"],
-    needsManifest: true
-  },
-  CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
-};
-function foldersOf({ needed, optional: optional2 = [] }) {
-  return [...needed, ...optional2];
-}
-function isUsedIn(folder, { manifests }) {
-  return manifests.some((name2) => existsSync(join5(folder, name2)));
-}
-function isPackage(folder) {
-  return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
-}
-function hasKnownName(path2) {
-  return Object.values(TOOLCHAINS).some(
-    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep2 + join5(name2))) && (!toolchain.needsManifest || isUsedIn(dirname2(path2), toolchain))
+// src/base/json-schema-parts.ts
+import { unescape as percentDecoded } from "node:querystring";
+var VALUE_KEY = "__value";
+var ENTRIES_KEY = "__entries";
+var listOf = (value) => Array.isArray(value) ? value : [];
+var fieldsOf = (value) => isObject(value) ? value : {};
+function follow(root, reference) {
+  if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return void 0;
+  const steps = reference.split("/").slice(1).map((step) => percentDecoded(step).replaceAll("~1", "/").replaceAll("~0", "~"));
+  return steps.reduce(
+    (node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value,
+    root
   );
 }
-function candidatesIn(folder, withMissing) {
-  const all = Object.values(TOOLCHAINS);
-  const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
-  const likely = used.length > 0 ? used : all;
-  const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
-  const names2 = new Set(all.flatMap(foldersOf));
-  names2.delete("__pycache__");
-  return [...names2].flatMap((name2) => {
-    const path2 = join5(folder, name2);
-    const stats = linkStats(path2);
-    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname2(path2));
-    return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
-  });
+function typesOf(value) {
+  if (Number.isInteger(value)) return ["integer", "number"];
+  if (Array.isArray(value)) return ["array"];
+  return [value === null ? "null" : typeof value];
+}
+function itemsOf(schema) {
+  return Array.isArray(schema.items) ? { leading: schema.items, rest: schema.additionalItems } : { leading: listOf(schema.prefixItems), rest: schema.items };
+}
+function isClosedTuple(schema) {
+  const { leading, rest } = itemsOf(schema);
+  return rest === false || Number(schema.maxItems) <= leading.length;
+}
+function withoutNeedlessEscapes(pattern) {
+  return pattern.replace(
+    /\\([\s\S])/g,
+    (escaped, character) => /[ !"#%&',:;<=>@_`~-]/.test(character) ? `\\x${character.charCodeAt(0).toString(16)}` : escaped
+  );
+}
+function compilePattern(pattern) {
+  if (typeof pattern !== "string") return void 0;
+  return unlessThrows(() => new RegExp(pattern, "u")) ?? unlessThrows(() => new RegExp(withoutNeedlessEscapes(pattern), "u")) ?? unlessThrows(() => new RegExp(pattern));
+}
+function unicodePattern(pattern) {
+  const compiled = compilePattern(pattern);
+  return compiled?.unicode ? compiled.source : void 0;
+}
+function schemasForKey(schema, key) {
+  const properties = fieldsOf(schema.properties);
+  const own = Object.hasOwn(properties, key) ? [properties[key]] : [];
+  const byPattern = Object.entries(fieldsOf(schema.patternProperties)).filter(([pattern]) => compilePattern(pattern)?.test(key)).map(([, inner]) => inner);
+  const declared = [...own, ...byPattern];
+  return declared.length > 0 ? declared : [schema.additionalProperties];
+}
+function describing(schema, rules) {
+  const note = Object.keys(rules).length > 0 && `It must also fit: ${JSON.stringify(rules)}`;
+  const description = [schema.description, note].filter(Boolean).join("\n");
+  return description ? { description } : {};
+}
+var Definitions = class {
+  constructor(keyword) {
+    this.keyword = keyword;
+  }
+  keyword;
+  names = /* @__PURE__ */ new Map();
+  referTo(target) {
+    const name2 = this.names.get(target) ?? `part${this.names.size + 1}`;
+    this.names.set(target, name2);
+    return { $ref: `#/${this.keyword}/${name2}` };
+  }
+  /** The table, to be put at the root. A map visits what `rewrite` adds while it is walked. */
+  table(rewrite) {
+    const table2 = {};
+    for (const [target, name2] of this.names) table2[name2] = rewrite(target);
+    return this.names.size > 0 ? { [this.keyword]: table2 } : {};
+  }
+};
+function closedObject(properties) {
+  const required = Object.keys(properties);
+  return { type: "object", properties, required, additionalProperties: false };
+}
+function mapValues(value, map) {
+  return Object.fromEntries(
+    Object.entries(fieldsOf(value)).map(([key, entry2]) => [key, map(entry2)])
+  );
 }
 
-// src/workspace/tree.ts
-import { lstatSync as lstatSync3, readdirSync as readdirSync3, readFileSync as readFileSync3, readlinkSync as readlinkSync2, utimesSync } from "node:fs";
-import { join as join6, posix as posix2 } from "node:path";
-var SMALL_FOLDER_ENTRIES = 1e3;
-var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
-function ifReadable(read3) {
-  try {
-    return read3();
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? ""))
-      return void 0;
-    throw error;
-  }
-}
-var Tree = class {
+// src/agents/claude/tool-schema.ts
+var PLAIN = /^(type|enum|const|required|title|default|uniqueItems|multipleOf|(min|max)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum)$/;
+var CHOICES = ["anyOf", "oneOf", "allOf"];
+var SINGLE = ["additionalProperties", "propertyNames", "not"];
+var Rewriter = class {
   constructor(root) {
     this.root = root;
   }
   root;
-  folders = /* @__PURE__ */ new Map([[".", true]]);
-  absolute(path2) {
-    return join6(this.root, path2);
+  definitions = new Definitions("definitions");
+  rewrite = (schema) => {
+    if (!isObject(schema)) return schema;
+    const kept2 = Object.entries(schema).flatMap(([keyword, value]) => {
+      if (PLAIN.test(keyword)) return [[keyword, value]];
+      if (CHOICES.includes(keyword)) return [[keyword, listOf(value).map(this.rewrite)]];
+      if (SINGLE.includes(keyword)) return [[keyword, this.rewrite(value)]];
+      return keyword === "properties" ? [[keyword, mapValues(value, this.rewrite)]] : [];
+    });
+    const pattern = unicodePattern(schema.pattern);
+    const inWords3 = ["format", ...pattern ? [] : ["pattern"]].filter((name2) => name2 in schema);
+    return {
+      ...Object.fromEntries(kept2),
+      ...pattern && { pattern },
+      ...this.items(schema),
+      ...this.patternProperties(schema),
+      ..."$ref" in schema && this.definitions.referTo(follow(this.root, schema.$ref)),
+      ...describing(schema, Object.fromEntries(inWords3.map((name2) => [name2, schema[name2]])))
+    };
+  };
+  /** Claude Code reads only draft 7's tuples, and the API only those of 2020-12. So each place takes the form of any. */
+  items(schema) {
+    const { leading, rest } = itemsOf(schema);
+    if (leading.length === 0) return rest === void 0 ? {} : { items: this.rewrite(rest) };
+    const isClosed = isClosedTuple(schema);
+    const places = leading.map(this.rewrite);
+    const anyOf2 = isClosed ? places : [...places, this.rewrite(rest ?? {})];
+    const description = `The first items must fit these, in order: ${JSON.stringify(places)}`;
+    return { items: { anyOf: anyOf2, description }, ...isClosed && { maxItems: leading.length } };
   }
-  isFolder(path2) {
-    let answer = this.folders.get(path2);
-    if (answer === void 0) {
-      answer = this.isFolder(posix2.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory();
-      this.folders.set(path2, answer);
-    }
-    return answer;
-  }
-  /** Null where no file or link is there. */
-  info(path2) {
-    const stats = this.isFolder(posix2.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
-    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
-    const stamp2 = stampOf(stats);
-    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
-  }
-  /** A link's bytes are its target. */
-  bytes(path2, { kind }) {
-    const file = this.absolute(path2);
-    return ifReadable(() => kind === "link" ? readlinkSync2(file, "buffer") : readFileSync3(file));
-  }
-  /** Whether an entry below `folder`, outside the skipped folders, was written after `time`. */
-  async hasChangedSince(folder, time, skips) {
-    const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
-    for await (const path2 of paced(files))
-      if ((linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
-    return false;
-  }
-  /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
-  isUntouchedSince(folder, time) {
-    const folders = [folder];
-    const { files } = this.walk(
-      folder,
-      SMALL_FOLDER_ENTRIES,
-      (path2) => folders.push(path2) > SMALL_FOLDER_ENTRIES
-    );
-    const entries = [...folders, ...files];
-    const isOlder = (path2) => (ifReadable(() => linkStats(this.absolute(path2)))?.ctimeMs ?? time) < time;
-    return entries.length <= SMALL_FOLDER_ENTRIES && entries.every(isOlder);
-  }
-  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
-  walk(folder, limit, skips) {
-    const found = { files: [], skipped: [] };
-    const queue = this.isFolder(folder) ? [folder] : [];
-    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
-      for (const entry2 of ifReadable(
-        () => readdirSync3(this.absolute(next), { withFileTypes: true })
-      ) ?? []) {
-        const path2 = posix2.join(next, entry2.name);
-        if (!entry2.isDirectory()) found.files.push(path2);
-        else if (skips(path2)) found.skipped.push(path2);
-        else queue.push(path2);
-      }
-    }
-    return found;
+  patternProperties(schema) {
+    const entries = Object.entries(fieldsOf(schema.patternProperties)).map(([pattern, inner]) => {
+      const readable2 = unicodePattern(pattern);
+      return readable2 ? [readable2, this.rewrite(inner)] : ["", true];
+    });
+    return entries.length > 0 ? { patternProperties: Object.fromEntries(entries) } : {};
   }
 };
-function restoreTime(path2, { stamp: stamp2 }) {
-  const seconds2 = Number(stamp2.split(":")[2]) / 1e3;
-  if (seconds2) utimesSync(path2, seconds2, seconds2);
-}
-function isUsuallyIgnored(path2) {
-  return USUALLY_IGNORED.has(posix2.basename(path2)) || posix2.basename(path2) === ".git";
-}
-function foldersAbove(path2) {
-  const parent = posix2.dirname(path2);
-  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
-}
-
-// src/workspace/dependencies.ts
-var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
-var MAX_POINTER_BYTES = 64 * 1024;
-var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
-var VENV_POINTER = /^(bin|Scripts)\/|\.(pth|egg-link)$|\/__editable__[^/]*\.py$|\/direct_url\.json$/;
-var INSTALL_STATE = [
-  ".modules.yaml",
-  ".pnpm-workspace-state.json",
-  ".pnpm-workspace-state-v1.json"
-];
-function isVirtualEnv(folder) {
-  return existsSync2(join7(folder, "pyvenv.cfg"));
-}
-function isDependencyFolder(folder) {
-  return DEPENDENCY_FOLDERS.includes(basename(folder)) || isVirtualEnv(folder);
-}
-var PACKAGE_FORMS = ["linked packages", "linked files", "copies"];
-var Dependencies = class {
-  constructor(source, copy2, folder, form) {
-    this.source = source;
-    this.copy = copy2;
-    this.folder = folder;
-    this.form = form;
-    this.isDeep = form !== "linked packages";
-    this.isVenv = isVirtualEnv(join7(source, folder));
-  }
-  source;
-  copy;
-  folder;
-  form;
-  isVenv;
-  isDeep;
-  /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
-  async replace() {
-    if (!new Tree(this.copy).isFolder(posix3.dirname(this.folder))) return;
-    await rm(join7(this.copy, this.folder), { recursive: true, force: true });
-    await this.provide();
-  }
-  async provide(inner = ".") {
-    const here = join7(this.folder, inner);
-    mkdirSync(join7(this.copy, here), { recursive: true });
-    const entries = readdirSync4(join7(this.source, here), { withFileTypes: true });
-    for await (const entry2 of paced(entries)) {
-      const path2 = posix3.join(inner, entry2.name);
-      const original = join7(this.source, here, entry2.name);
-      const target = join7(this.copy, here, entry2.name);
-      if (entry2.isSymbolicLink()) link(this.targetOfLink(original), target, original);
-      else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
-      else if (entry2.isFile()) this.provideFile(path2, original, target);
-    }
-  }
-  async provideFolder(path2, original, target) {
-    if (hasKnownName(original) && basename(dirname3(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join7(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
-    if (this.isDeep || isFrame) await this.provide(path2);
-    else link(original, target, original);
-  }
-  provideFile(path2, original, target) {
-    const isCopy = this.form === "copies";
-    if (isCopy && INSTALL_STATE.includes(path2)) return;
-    const { size, mode } = lstatSync4(original);
-    const isSmall = size <= MAX_POINTER_BYTES;
-    if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
-      writeFileSync2(target, this.repointed(readFileSync4(original)), { mode });
-    } else if (isCopy || !path2.includes("/"))
-      copyFileSync(original, target, constants2.COPYFILE_FICLONE);
-    else link(original, target, original);
-  }
-  /** An editable install, and each script's first line, name the user's tree by its absolute path. */
-  repointed(bytes) {
-    if (bytes.includes(0)) return bytes;
-    const text2 = bytes.toString();
-    const asUrl = (path2) => pathToFileURL(path2).href;
-    const withUrls = replacePath(text2, asUrl(this.source), asUrl(this.copy));
-    return Buffer.from(replacePath(withUrls, this.source, this.copy));
-  }
-  /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
-  targetOfLink(original) {
-    const written = readlinkSync3(original);
-    const next = resolve2(dirname3(original), written);
-    const staysInFolder = isInside(join7(this.source, this.folder), next);
-    if (staysInFolder && (this.isDeep || this.isVenv))
-      return rebaseLink(written, this.source, this.copy);
-    const real = existsSync2(original) ? realPath(original) : next;
-    if (!isInside(this.source, real)) return this.isVenv ? next : original;
-    const path2 = relativePath(this.source, real);
-    const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync2(join7(this.copy, path2));
-    return isCopied ? join7(this.copy, path2) : original;
-  }
-};
-function replacePath(text2, from, to) {
-  const [first = "", ...rest] = text2.split(from);
-  return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
-}
-function link(target, path2, original) {
-  symlinkSync(
-    target,
-    path2,
-    process.platform === "win32" && isFolder(original) ? "junction" : "file"
-  );
-}
-function rebaseLink(target, from, to) {
-  return target === from || target.startsWith(from + sep3) ? to + target.slice(from.length) : target;
+function toolSchema(schema) {
+  const { rewrite, definitions } = new Rewriter(schema);
+  const { type = "object", ...rest } = fieldsOf(rewrite(schema));
+  const hasChoice = [...CHOICES, "enum", "not"].some((keyword) => keyword in rest);
+  const isForObject = type === "object" && (fieldsOf(follow(schema, schema.$ref)).type ?? type) === type;
+  const top = isForObject && !hasChoice ? { type, ...rest } : closedObject({ [VALUE_KEY]: rewrite(schema) });
+  return { ...top, ...definitions.table(rewrite) };
 }
 
 // src/agents/claude/launch.ts
@@ -1981,20 +2428,13 @@ var DEFAULTS = {
   // Else the thread is saved in batches, and an early crash loses it.
   CLAUDE_CODE_EAGER_FLUSH: "1"
 };
-function asToolInput({ $schema: _dialect, type = "object", ...rest }) {
-  if (type === "object") return JSON.stringify({ type, ...rest });
-  throw invalid(
-    `Claude answers only with an object, and "outputSchema" has the type ${JSON.stringify(type)}.`,
-    "Make it a property of an object."
-  );
-}
 function moreToRead({ access, projectRoot }) {
-  const linked = [...access.readOnly, join8(projectRoot, "node_modules")].filter(
+  const linked = [...access.readOnly, join11(projectRoot, "node_modules")].filter(
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname4(realPath(join8(folder, name2))));
-    return originals.filter((original) => basename2(original) === basename2(folder));
+    const originals = namesIn(folder).map((name2) => dirname6(realPath(join11(folder, name2))));
+    return originals.filter((original) => basename3(original) === basename3(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
     (folder) => !isInside(access.cwd, folder)
@@ -2014,12 +2454,12 @@ async function planLaunch(turn, signal) {
   const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
-  const settingsFile = join8(turn.privateFolder, "claude-settings.json");
+  const settingsFile = join11(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(access, !obstacle, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name2, text2) => {
     if (text2 === void 0) return void 0;
-    const path2 = join8(turn.privateFolder, name2);
+    const path2 = join11(turn.privateFolder, name2);
     files.push([path2, text2]);
     return path2;
   };
@@ -2034,7 +2474,7 @@ async function planLaunch(turn, signal) {
     "fallback-model": tuning.fallbackModel,
     "system-prompt-file": asFile("system-prompt.txt", tuning.systemPrompt),
     "append-system-prompt-file": asFile("appended-prompt.txt", tuning.appendSystemPrompt),
-    "json-schema": turn.outputSchema && asToolInput(turn.outputSchema)
+    "json-schema": turn.outputSchema && JSON.stringify(toolSchema(turn.outputSchema))
   };
   const flags = Object.entries(options).flatMap(
     ([name2, value]) => value === void 0 ? [] : [`--${name2}=${value}`]
@@ -2044,13 +2484,19 @@ async function planLaunch(turn, signal) {
   );
   const added = obstacle ? moreToRead(turn) : writablePathsOf({ writable: siblings });
   flags.push(...added.map((folder) => `--add-dir=${folder}`));
-  const warnings = warningIf(
-    obstacle,
-    "no_shell",
-    `Claude had no shell, so it ran no command: ${obstacle}.`
-  );
+  const warnings = [
+    ...warningIf(obstacle, "no_shell", `Claude had no shell, so it ran no command: ${obstacle}.`),
+    ...warningIf(turn.serviceTier, "tier_ignored", "Only Codex has service tiers.")
+  ];
   return {
-    command: withArgs(claude, "-p", "--verbose", ...RESTRICTIONS, ...flags),
+    command: withArgs(
+      claude,
+      "-p",
+      "--verbose",
+      "--replay-user-messages",
+      ...RESTRICTIONS,
+      ...flags
+    ),
     transport: "cli",
     model: turn.model ?? user.model,
     billing: billingOf(env, user),
@@ -2075,7 +2521,9 @@ var waitsSchema = object({
   /** For a cancelled task to end, before its worker is killed. */
   cancelMs: withDefault(milliseconds, 15e3),
   /** For another task to give up a lock. */
-  lockMs: withDefault(milliseconds, 5e3)
+  lockMs: withDefault(milliseconds, 5e3),
+  /** Before an overloaded provider is tried again. It doubles each time. */
+  retryMs: withDefault(milliseconds, 1e3)
 });
 function waits() {
   const json3 = setValue(process.env.CODEX_BRIDGE_WAITS) ?? "{}";
@@ -2133,27 +2581,141 @@ var LineReader = class {
   }
 };
 
-// src/agents/claude/events.ts
+// src/agents/steers.ts
+var SteerQueue = class {
+  waiting = [];
+  send;
+  add(steer) {
+    if (this.send) this.send(steer);
+    else this.waiting.push(steer);
+  }
+  open(send) {
+    this.send = send;
+    for (const steer of this.waiting.splice(0)) send(steer);
+  }
+};
+
+// src/agents/allowance.ts
+function allowanceOf(windows) {
+  const fullest = windows.toSorted((one, other) => other.usedPercent - one.usedPercent)[0];
+  return fullest && { ...fullest, windows };
+}
+function describeAllowance({ windows }) {
+  const parts = windows.map(({ usedPercent, windowMinutes, resetsAt }) => {
+    const span = windowMinutes ? ` of ${Math.round(windowMinutes / 60)} hours` : "";
+    return `${usedPercent}% of the window${span} is used${resetsAt ? `, until ${resetsAt}` : ""}.`;
+  });
+  return parts.join(" ");
+}
+
+// src/agents/claude/tool-uses.ts
 import { resolve as resolve3 } from "node:path";
+var STEP_STATUSES = {
+  pending: "pending",
+  in_progress: "running",
+  completed: "done"
+};
 function describeUse({ name: name2, input = {} }) {
   const subject = input.command ?? input.file_path ?? input.pattern ?? input.url ?? input.query;
   return subject === void 0 ? String(name2) : `${name2}: ${subject}`;
 }
-var ClaudeEvents = class {
-  constructor(cwd, launch, control) {
+function textOf({ content = "" }) {
+  return typeof content === "string" ? content : content.map(({ text: text2 = "" }) => text2).join("");
+}
+var ToolUses = class {
+  constructor(cwd, offered, emit) {
     this.cwd = cwd;
-    this.control = control;
-    this.tools = launch.tools;
-    this.billing = launch.billing;
+    this.offered = offered;
+    this.emit = emit;
   }
   cwd;
+  offered;
+  emit;
+  uses = /* @__PURE__ */ new Map();
+  running = /* @__PURE__ */ new Set();
+  denied = /* @__PURE__ */ new Set();
+  steps = /* @__PURE__ */ new Map();
+  called(use) {
+    this.uses.set(use.id, use);
+    this.running.add(use);
+    this.tellActivity();
+  }
+  /** `details` is the tool's own form of its result. */
+  returned(result, details) {
+    const { tool_use_id: id, is_error: isError } = result;
+    const use = this.uses.get(id);
+    if (!use?.name) return;
+    const { name: name2, input = {} } = use;
+    const isOffered = this.offered.includes(name2);
+    if (isError && !isOffered && name2 !== "StructuredOutput") this.deny(id);
+    if (name2 === "Bash" && isOffered) this.ran(String(input.command), result);
+    if (!isError && ["Edit", "Write"].includes(name2) && typeof input.file_path === "string")
+      this.emit({ type: "edit", paths: [resolve3(this.cwd, input.file_path)] });
+    if (!isError && name2.startsWith("Task")) this.planned(input, details);
+    this.running.delete(use);
+    this.tellActivity();
+  }
+  deny(id) {
+    const use = this.uses.get(id);
+    if (use && !this.denied.has(id))
+      this.emit({ type: "approval", what: describeUse(use), isApproved: false });
+    this.denied.add(id);
+  }
+  tellActivity() {
+    const use = [...this.running].at(-1);
+    this.emit({
+      type: "activity",
+      what: use ? `Claude is using ${describeUse(use)}` : "Claude is thinking"
+    });
+  }
+  /** Claude Code gives the exit code only in words, and only where it is not 0. */
+  ran(command2, result) {
+    const text2 = textOf(result);
+    const [heading = "", code] = result.is_error && /^(?:Error: )?Exit code (\d+)\n?/.exec(text2) || [];
+    const exitCode = result.is_error ? code === void 0 ? void 0 : Number(code) : 0;
+    this.emit({ type: "command", command: command2, exitCode, output: text2.slice(heading.length) });
+  }
+  planned({ taskId: taskId2, subject, status }, details) {
+    const created = isObject(details) && isObject(details.task) ? details.task.id : void 0;
+    const id = String(created ?? taskId2);
+    const known = this.steps.get(id);
+    const step = String(subject ?? known?.step ?? `Step ${id}`);
+    if (status === "deleted") this.steps.delete(id);
+    else
+      this.steps.set(id, {
+        step,
+        status: STEP_STATUSES[String(status)] ?? known?.status ?? "pending"
+      });
+    this.emit({ type: "plan", steps: [...this.steps.values()] });
+  }
+};
+
+// src/agents/claude/events.ts
+var MAX_RETRY_DELAY_MS = 2e4;
+var WINDOW_MINUTES = { five_hour: 300, seven_day: 10080 };
+function isSameModel(asked, answered) {
+  const plain = asked.replace(/\[.*\]$/, "");
+  return !plain.includes("claude") || plain.includes(answered) || answered.includes(plain);
+}
+var ClaudeEvents = class {
+  constructor(cwd, launch, control) {
+    this.control = control;
+    this.tools = launch.tools;
+    this.uses = new ToolUses(cwd, launch.tools, control.emit);
+    this.billing = launch.billing;
+  }
   control;
   hasResult = false;
   threadId;
   ending = deferred();
   finished = this.ending.promise;
-  uses = /* @__PURE__ */ new Map();
-  denied = /* @__PURE__ */ new Set();
+  start = deferred();
+  started = this.start.promise;
+  uses;
+  /** A steer that comes during the final answer gets a turn and a result of its own. */
+  awaitedSteers = /* @__PURE__ */ new Set();
+  model;
+  isAtLimit = false;
   errorName;
   resetsAt;
   billing;
@@ -2162,16 +2724,23 @@ var ClaudeEvents = class {
     const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
     if (event.subtype === "init") this.begin(event);
     if (event.subtype === "api_retry") this.retrying(event);
-    if (event.rate_limit_info?.status === "rejected")
-      this.resetsAt = isoTime(event.rate_limit_info.resetsAt);
+    if (event.rate_limit_info) this.limited(event.rate_limit_info);
     if (event.type === "assistant" && event.error) this.errorName = event.error;
-    else if (event.type === "assistant") for (const block of blocks) this.acted(block);
-    if (event.type === "user") for (const block of blocks) this.returned(block);
+    else if (event.type === "assistant") this.answered(event.message?.model, blocks);
+    if (event.type === "user") {
+      this.received(event.uuid);
+      for (const block of blocks) this.uses.returned(block, event.tool_use_result);
+    }
     if (event.type === "result") this.end(event);
   }
+  /** Keeps the turn open for a steer. False where it is too late. */
+  expect(id) {
+    if (!this.hasResult) this.awaitedSteers.add(id);
+    return !this.hasResult;
+  }
   /** Settles `finished`. The first call counts. */
-  finish(failure) {
-    if (failure) this.ending.reject(failure);
+  finish(failure2) {
+    if (failure2) this.ending.reject(failure2);
     else this.ending.resolve();
   }
   begin({
@@ -2184,6 +2753,8 @@ var ClaudeEvents = class {
       this.finish(sandboxUnavailable("Claude Code has its sandbox switched off."));
     }
     this.threadId = threadId;
+    this.model = model;
+    this.start.resolve();
     if (apiKeySource !== "none" && this.billing === "subscription") this.billing = "api-key";
     this.control.emit({ type: "session", threadId, model, billing: this.billing });
     this.control.enterPhase("turn");
@@ -2192,44 +2763,59 @@ var ClaudeEvents = class {
   activity(what) {
     this.control.emit({ type: "activity", what: `Claude ${what}` });
   }
-  retrying({ error, error_status: status }) {
-    if (status === 429)
+  received(id = "") {
+    if (this.awaitedSteers.delete(id)) this.control.emit({ type: "steered", id });
+  }
+  limited({ status, resetsAt, unifiedWindows = {} }) {
+    this.isAtLimit = status === "rejected";
+    if (this.isAtLimit) this.resetsAt = isoTime(resetsAt);
+    const windows = Object.entries(unifiedWindows).map(([name2, window]) => ({
+      usedPercent: Math.round(window.utilization * 100),
+      windowMinutes: WINDOW_MINUTES[name2],
+      resetsAt: isoTime(window.resetsAt)
+    }));
+    this.control.emit({ type: "session", allowance: allowanceOf(windows) });
+  }
+  retrying({
+    error,
+    error_status: status,
+    retry_delay_ms: delayMs = 0
+  }) {
+    const isWorthWaiting = !this.isAtLimit && delayMs < Math.min(MAX_RETRY_DELAY_MS, this.control.remainingMs());
+    if (status === 429 && !isWorthWaiting)
       this.finish(rateLimited("Claude is rate-limited (HTTP 429).", this.resetsAt));
     else this.activity(`is retrying after ${error ?? "an error"}`);
   }
-  acted(block) {
-    if (block.type === "text" && block.text)
-      this.control.emit({ type: "message", text: block.text, role: "commentary" });
-    if (block.type !== "tool_use") return;
-    this.uses.set(block.id, block);
-    this.activity(`is using ${describeUse(block)}`);
-  }
-  returned({ tool_use_id: id, is_error: isError }) {
-    const use = this.uses.get(id);
-    if (!use?.name) return;
-    if (isError && !this.tools.includes(use.name) && use.name !== "StructuredOutput") this.deny(id);
-    const path2 = use.input?.file_path;
-    if (!isError && ["Edit", "Write"].includes(use.name) && typeof path2 === "string") {
-      this.control.emit({ type: "edit", paths: [resolve3(this.cwd, path2)] });
+  answered(model, blocks) {
+    const { emit } = this.control;
+    if (model && this.model && !isSameModel(this.model, model)) {
+      emit({ type: "session", model });
+      emit({
+        type: "warning",
+        code: "model_rerouted",
+        message: `${model} answered, not ${this.model}.`
+      });
+      this.model = model;
     }
-  }
-  deny(id) {
-    const use = this.uses.get(id);
-    if (use && !this.denied.has(id)) {
-      this.control.emit({ type: "approval", what: describeUse(use), isApproved: false });
+    for (const block of blocks) {
+      if (block.type === "text" && block.text)
+        emit({ type: "message", text: block.text, role: "commentary" });
+      if (block.thinking) emit({ type: "reasoning", text: block.thinking });
+      if (block.type === "tool_use") this.uses.called(block);
     }
-    this.denied.add(id);
   }
   /** Only `is_error` tells a failure: a logged-out run has the subtype "success". */
   end(event) {
     const { emit } = this.control;
-    this.hasResult = true;
     const { usage = {}, structured_output: output } = event;
     const input = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
     emit({ type: "usage", inputTokens: input, outputTokens: usage.output_tokens ?? 0 });
-    for (const { tool_use_id: id } of event.permission_denials ?? []) this.deny(id);
+    for (const { tool_use_id: id } of event.permission_denials ?? []) this.uses.deny(id);
     const text2 = output === void 0 ? event.result : JSON.stringify(output);
     if (!event.is_error && text2) emit({ type: "message", text: text2, role: "answer" });
+    for (const id of event.user_message_uuids ?? []) this.received(id);
+    if (!event.is_error && this.awaitedSteers.size > 0) return;
+    this.hasResult = true;
     this.finish(event.is_error ? this.failureOf(event) : void 0);
   }
   failureOf({
@@ -2249,8 +2835,7 @@ var ClaudeEvents = class {
 };
 
 // src/agents/claude/message.ts
-import { existsSync as existsSync3, readFileSync as readFileSync5 } from "node:fs";
-import { join as join9 } from "node:path";
+import { readFileSync as readFileSync5 } from "node:fs";
 
 // src/workspace/images.ts
 import { extname } from "node:path";
@@ -2576,27 +3161,8 @@ async function readPixels(bytes) {
 
 // src/agents/claude/message.ts
 var FIRST_LINE = "Another agent hands you the task below. Nobody can answer questions while you work.";
-function projectGuides({ access, projectRoot }) {
-  const top = ancestors(projectRoot).find((folder) => existsSync3(join9(folder, ".git"))) ?? projectRoot;
-  const folders = ancestors(access.cwd).filter((folder) => isInside(top, folder));
-  const files = folders.reverse().flatMap((folder) => [join9(folder, "CLAUDE.md"), join9(folder, ".claude", "CLAUDE.md")]);
-  return files.flatMap((path2) => {
-    const stats = targetStats(path2);
-    if (!stats?.isFile() || !isInside(top, realPath(path2))) return [];
-    if (stats.size > MIB / 4)
-      return [`The project's guide is too long to quote. Read what you need of ${path2}.`];
-    return [`The project's guide, ${path2}:
-<guide>
-${readText(path2)}
-</guide>`];
-  });
-}
 function userMessage(turn) {
-  const before = paragraphs([
-    FIRST_LINE,
-    ...turn.threadId ? [] : projectGuides(turn),
-    turn.notes
-  ]);
+  const before = paragraphs([FIRST_LINE, turn.notes]);
   const images = turn.images.map((path2) => {
     const bytes = readFileSync5(path2);
     return {
@@ -2612,6 +3178,12 @@ function userMessage(turn) {
 
 ${turn.task}` }];
   return `${JSON.stringify({ type: "user", message: { role: "user", content } })}
+`;
+}
+function steerMessage({ id, text: text2 }) {
+  const content = [{ type: "text", text: `A message from the caller:
+${text2}` }];
+  return `${JSON.stringify({ type: "user", uuid: id, message: { role: "user", content } })}
 `;
 }
 
@@ -2652,8 +3224,10 @@ var ClaudeSession = class {
   keepsProcess = false;
   threadId;
   writtenFiles = [];
+  steers = new SteerQueue();
   async turn(input, emit) {
     const { signal, onSpawn, enterPhase, ready } = this.supervisor;
+    this.steers = new SteerQueue();
     const turn = { ...this.terms, ...input, threadId: this.threadId };
     const launch = await planLaunch(turn, signal);
     const message = userMessage(turn);
@@ -2669,7 +3243,12 @@ var ClaudeSession = class {
       enterPhase("snapshot");
       await orAbort(Promise.race([ready, events.finished]), signal);
       enterPhase("handshake", waits().startupMs * 2);
-      child.process.stdin.end(message);
+      child.process.stdin.write(message);
+      void events.started.then(
+        () => this.steers.open((steer) => {
+          if (events.expect(steer.id)) child.process.stdin.write(steerMessage(steer));
+        })
+      );
       await orAbort(events.finished, signal);
     } finally {
       await child.stop(events.hasResult ? EXIT_GRACE_MS : 0);
@@ -2677,6 +3256,9 @@ var ClaudeSession = class {
       const ignored = /Unknown --effort value.*/.exec(child.stderr)?.[0];
       if (ignored) emit({ type: "warning", code: "effort_ignored", message: ignored });
     }
+  }
+  steer(steer) {
+    this.steers.add(steer);
   }
   /** The settings file may hold the user's key. */
   async close() {
@@ -2738,7 +3320,14 @@ var claudeAgent = {
   sandboxesChecks: false,
   standIns: CLAUDE_STAND_INS,
   env: claudeEnv,
-  homes: () => [join10(homedir4(), ".claude"), resolve4(claudeHome(process.env))],
+  // Under `--restricted` it loads none.
+  ruleFiles: () => ({
+    names: ["CLAUDE.md", ".claude/CLAUDE.md"],
+    readsAll: true,
+    isLoadedByAgent: false
+  }),
+  homes: () => [join12(homedir5(), ".claude"), resolve4(claudeHome(process.env))],
+  denyRules: (_settings, projectRoot) => claudeDenyRules(projectRoot),
   hasSandbox: () => true,
   vet(_access, tuning) {
     vetClaudeTuning(tuning);
@@ -2752,10 +3341,10 @@ var claudeAgent = {
 };
 
 // src/agents/codex/agent.ts
-import { homedir as homedir5 } from "node:os";
+import { homedir as homedir7 } from "node:os";
 
 // src/agents/codex/caller.ts
-import { dirname as dirname5, parse, resolve as resolve5 } from "node:path";
+import { dirname as dirname7, parse as parse2, resolve as resolve5 } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var TURN_METADATA = "x-codex-turn-metadata";
 function callersFolder(state) {
@@ -2763,7 +3352,7 @@ function callersFolder(state) {
   return cwd.startsWith("file:") ? fileURLToPath2(cwd) : cwd;
 }
 function pathOf({ path: path2, value }, cwd) {
-  if (value?.kind === "root") return parse(cwd).root;
+  if (value?.kind === "root") return parse2(cwd).root;
   return value?.kind === "project_roots" ? resolve5(cwd, value.subpath ?? ".") : path2;
 }
 function exactLimit(state) {
@@ -2771,16 +3360,16 @@ function exactLimit(state) {
   const cwd = callersFolder(state);
   const limit = { writable: [], readOnly: [], network: network === "enabled" };
   if (type === "external" || files?.type === "unrestricted") {
-    return { ...limit, writable: [asWritable(parse(cwd).root)] };
+    return { ...limit, writable: [asWritable(parse2(cwd).root)] };
   }
   const patternFolders = [];
   for (const { access, path: path2 } of files?.entries ?? []) {
     if (path2.pattern)
       patternFolders.push(realPath(resolve5(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
-    const named = pathOf(path2, cwd);
-    if (!named || targetStats(dirname5(named))?.isFile()) continue;
-    if (access === "write") limit.writable.push(asWritable(named));
-    else if (named !== parse(cwd).root) limit.readOnly.push(realPath(named));
+    const named2 = pathOf(path2, cwd);
+    if (!named2 || targetStats(dirname7(named2))?.isFile()) continue;
+    if (access === "write") limit.writable.push(asWritable(named2));
+    else if (named2 !== parse2(cwd).root) limit.readOnly.push(realPath(named2));
   }
   const writable = limit.writable.filter(({ path: path2 }) => !isInsideAny(patternFolders, path2));
   return { ...limit, writable, readOnly: [...limit.readOnly, ...patternFolders] };
@@ -2802,8 +3391,296 @@ function callingCodex(meta) {
   return { threadIds, limit: codexLimit(meta) };
 }
 
+// src/agents/codex/deny-rules.ts
+import { homedir as homedir6 } from "node:os";
+import { isAbsolute as isAbsolute2, join as join14, parse as parse3, sep as sep5 } from "node:path";
+
+// src/agents/codex/user-config.ts
+import { join as join13, resolve as resolve6 } from "node:path";
+
+// src/base/cursor.ts
+var MAX_NESTING = 128;
+var SyntaxFault = class extends Error {
+  constructor(message, offset) {
+    super(message);
+    this.offset = offset;
+  }
+  offset;
+  lineIn(text2) {
+    return text2.slice(0, this.offset).split("\n").length;
+  }
+};
+var Cursor = class {
+  constructor(text2) {
+    this.text = text2;
+  }
+  text;
+  at = 0;
+  depth = 0;
+  get isAtEnd() {
+    return this.at >= this.text.length;
+  }
+  /** `pattern` must be sticky. */
+  peek(pattern) {
+    pattern.lastIndex = this.at;
+    return pattern.exec(this.text)?.[0];
+  }
+  take(pattern) {
+    const found = this.peek(pattern);
+    this.at += found?.length ?? 0;
+    return found;
+  }
+  fail(message, offset = this.at) {
+    throw new SyntaxFault(message, offset);
+  }
+  nested(read3) {
+    if (++this.depth > MAX_NESTING) this.fail(`values are nested more than ${MAX_NESTING} deep`);
+    const value = read3();
+    this.depth--;
+    return value;
+  }
+  /** Reads what follows a backslash: a code point in hex, or a key of `named`. */
+  escaped(named2) {
+    const hex = this.take(/x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y);
+    if (hex) return String.fromCodePoint(Number.parseInt(hex.slice(1), 16));
+    return named2[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
+  }
+};
+
+// src/base/toml.ts
+var ESCAPES = { b: "\b", t: "	", n: "\n", f: "\f", r: "\r", e: "\x1B", '"': '"', "\\": "\\" };
+var SPACES = /[ \t]*/y;
+function newTable() {
+  return /* @__PURE__ */ Object.create(null);
+}
+var TomlReader = class extends Cursor {
+  document() {
+    const bareReturn = this.text.search(/\r(?!\n)/);
+    if (bareReturn >= 0) this.fail("a line ends in a bare CR, not in LF or CRLF", bareReturn);
+    const root = newTable();
+    const statements = [];
+    let current = { table: root, names: [] };
+    for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
+      const start = this.text.lastIndexOf("\n", this.at) + 1 || Number(this.text.startsWith("\uFEFF"));
+      const isHeader = !!this.peek(/\[/y);
+      if (isHeader) current = this.header(root);
+      const key = isHeader ? current.names : [...current.names, ...this.assignment(current.table)];
+      if (this.take(/[ \t]*(?:#[^\r\n]*|(?=[\r\n]|$))/y) === void 0) {
+        this.fail("there is text after the end of a value");
+      }
+      statements.push({ key, isHeader, start, end: this.at });
+    }
+    return { root, statements };
+  }
+  skipBlank() {
+    while (this.take(/\s+|#[^\n]*/y)) ;
+  }
+  header(root) {
+    const isList = this.take(/\[\[?/y) === "[[";
+    const { parent, key, names: names2 } = this.dottedKey(root);
+    if (!this.take(isList ? /]]/y : /]/y)) this.fail("a table header is not closed");
+    if (isList) {
+      parent[key] ??= [];
+      if (Array.isArray(parent[key])) parent[key].push(newTable());
+    }
+    return { table: this.tableAt(parent, key), names: names2 };
+  }
+  tableAt(parent, key) {
+    parent[key] ??= newTable();
+    const table2 = Array.isArray(parent[key]) ? parent[key].at(-1) : parent[key];
+    return isObject(table2) ? table2 : this.fail("a key is given twice");
+  }
+  dottedKey(table2) {
+    const names2 = [];
+    for (let parent = table2; ; ) {
+      this.take(SPACES);
+      const key = this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
+      this.take(SPACES);
+      names2.push(key);
+      if (!this.take(/\./y)) return { parent, key, names: names2 };
+      parent = this.tableAt(parent, key);
+    }
+  }
+  assignment(table2) {
+    const { parent, key, names: names2 } = this.dottedKey(table2);
+    if (!this.take(/=[ \t]*/y)) this.fail('the line is not "key = value"');
+    if (key in parent) this.fail("a key is given twice");
+    parent[key] = this.nested(() => this.value());
+    return names2;
+  }
+  value() {
+    if (this.take(/\[/y)) {
+      const items = [];
+      this.eachUntil(/]/y, () => items.push(this.nested(() => this.value())));
+      return items;
+    }
+    if (this.take(/\{/y)) {
+      const table2 = newTable();
+      this.eachUntil(/}/y, () => this.assignment(table2));
+      return table2;
+    }
+    const flag2 = this.take(/true|false/y);
+    if (flag2) return flag2 === "true";
+    if (this.take(/inf|nan|[\d+-][\w.:+-]*(?: \d\d:[\w.:+-]*)?/y)) return null;
+    return this.string() ?? this.fail("a value is missing, or lacks its straight quotes");
+  }
+  eachUntil(closer, readItem) {
+    for (this.skipBlank(); !this.take(closer); this.skipBlank()) {
+      readItem();
+      this.skipBlank();
+      if (!this.take(/,/y) && !this.peek(closer))
+        this.fail("a comma or a closing bracket is missing");
+    }
+  }
+  string() {
+    const start = this.at;
+    const quote2 = this.take(/"""|'''|["']/y);
+    if (!quote2) return void 0;
+    const mark = quote2.charAt(0);
+    const isMultiline = quote2.length > 1;
+    if (isMultiline) this.take(/\r?\n/y);
+    let value = "";
+    for (; ; ) {
+      if (this.isAtEnd || !isMultiline && this.peek(/\n/y))
+        this.fail("a quote is not closed", start);
+      const isClosing = this.text.startsWith(quote2, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
+      if (isClosing) break;
+      if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
+      else if (!(isMultiline && this.take(/[ \t\r]*\n\s*/y))) value += this.escaped(ESCAPES);
+    }
+    this.at += quote2.length;
+    return value;
+  }
+};
+function read(text2) {
+  try {
+    return new TomlReader(text2).document();
+  } catch (error) {
+    if (!(error instanceof SyntaxFault)) throw error;
+    const message = `Line ${error.lineIn(text2)} is not valid TOML: ${error.message}`;
+    throw invalid(message, "Correct it, and save as UTF-8.");
+  }
+}
+function parseToml(text2) {
+  return read(text2).root;
+}
+function statementsIn(text2) {
+  return read(text2).statements;
+}
+function formatToml(value) {
+  if (Array.isArray(value)) return `[${value.map(formatToml).join(", ")}]`;
+  if (!isObject(value)) return JSON.stringify(value).replaceAll("", "\\u007f");
+  const pairs = Object.entries(value).map(
+    ([name2, entry2]) => `${formatToml(name2)} = ${formatToml(entry2)}`
+  );
+  return `{${pairs.join(", ")}}`;
+}
+
+// src/agents/codex/user-config.ts
+function readUserConfig(folder, name2 = "config.toml") {
+  return unlessThrows(() => parseToml(readText(join13(folder, name2)) ?? "")) ?? {};
+}
+function writableRootsIn(codexHome) {
+  const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
+  return roots2.filter((root) => typeof root === "string").map((root) => resolve6(codexHome, expandHome(root)));
+}
+function codexRuleFiles(codexHome) {
+  const fallbacks = listOf(readUserConfig(codexHome).project_doc_fallback_filenames).map(String);
+  return {
+    names: ["AGENTS.override.md", "AGENTS.md", ...fallbacks],
+    readsAll: false,
+    isLoadedByAgent: true
+  };
+}
+function dotEnvOf(codexHome) {
+  return join13(codexHome, ".env");
+}
+function missingProviderKey(config, codexHome, env) {
+  const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
+  const name2 = fieldsOf(fieldsOf(providers)[String(chosen)]).env_key;
+  if (typeof name2 !== "string" || env[name2]?.trim()) return void 0;
+  const file = unlessThrows(() => readText(dotEnvOf(codexHome))) ?? "";
+  const assignments = [...file.matchAll(/^\s*(?:export\s+)?([\w.]+)[ \t]*=[ \t]*\S/gm)];
+  const isInFile = !/^CODEX_/i.test(name2) && assignments.some(([, each]) => each === name2);
+  return isInFile ? void 0 : name2;
+}
+function providerKeyFix(name2, codexHome) {
+  const inHost = `Add ${name2} to "env" of the bridge's entry in the host's settings, and restart the host`;
+  if (/^CODEX_/i.test(name2)) return `${inHost}.`;
+  return `${inHost}. Or add the line ${name2}=<your key> to ${dotEnvOf(codexHome)}, which Codex reads under every host.`;
+}
+
+// src/agents/codex/deny-rules.ts
+var SYSTEM_FOLDER = process.platform === "win32" ? join14(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+var IN_PROJECT = [":workspace_roots", ":project_roots"];
+function tableAt(table2, ...keys) {
+  const found = keys.reduce((inner, key) => isObject(inner) ? inner[key] : void 0, table2);
+  return isObject(found) ? found : {};
+}
+function textsOf(list2) {
+  return Array.isArray(list2) ? list2.filter((item) => typeof item === "string") : [];
+}
+function entriesOf2(layers, name2, seen = []) {
+  if (typeof name2 !== "string" || seen.includes(name2)) return [];
+  const parts = layers.map((layer) => tableAt(layer, "permissions", name2));
+  const parent = parts.findLast((part) => part.extends)?.extends;
+  const own = parts.flatMap((part) => Object.entries(tableAt(part, "filesystem"))).flatMap(
+    ([scope, value]) => Object.entries(isObject(value) ? value : { ".": value }).map(
+      ([below2, access]) => [scope, below2, access]
+    )
+  );
+  return [...entriesOf2(layers, parent, [...seen, name2]), ...own];
+}
+function rulesFor(scope, below2, folders) {
+  const text2 = below2 === "." ? scope : below2;
+  if (IN_PROJECT.includes(scope))
+    return folders.map((folder) => denyRule("codex", text2, folder, below2));
+  if (/^~(\/|$)/.test(scope))
+    return [denyRule("codex", text2, homedir6(), `${scope.slice(1)}/${below2}`)];
+  const path2 = scope === ":root" ? sep5 : scope;
+  if (!isAbsolute2(path2)) return [];
+  const { root } = parse3(path2);
+  return [
+    denyRule("codex", text2, root, `${path2.slice(root.length).replaceAll(sep5, "/")}/${below2}`)
+  ];
+}
+function codexDenyRules(codexHome, folders) {
+  const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
+  const own = [managed, readUserConfig(SYSTEM_FOLDER), readUserConfig(codexHome)];
+  const withProject = [...own, ...folders.map((folder) => readUserConfig(join14(folder, ".codex")))];
+  const ofProfiles = [own, withProject].flatMap((layers) => {
+    const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
+    const latest = new Map(
+      entriesOf2(layers, chosen).map((entry2) => [`${entry2[0]}/${entry2[1]}`, entry2])
+    );
+    return [...latest.values()].filter(([, , access]) => access === "deny" || access === "none");
+  });
+  const ofPolicy = textsOf(tableAt(managed, "permissions", "filesystem").deny_read);
+  return [
+    ...ofProfiles.flatMap(([scope, below2]) => rulesFor(scope, below2, folders)),
+    ...ofPolicy.flatMap((path2) => rulesFor(path2, ".", folders))
+  ];
+}
+
 // src/agents/agent.ts
 var IMAGE_SKILL = "imagegen";
+
+// src/agents/codex/allowance.ts
+function allowanceIn({
+  limitId,
+  primary,
+  secondary
+} = {}) {
+  if (limitId && limitId !== "codex") return void 0;
+  const windows = [primary, secondary].flatMap(
+    (window) => window ? {
+      usedPercent: Math.round(window.usedPercent),
+      windowMinutes: window.windowDurationMins ?? void 0,
+      resetsAt: isoTime(window.resetsAt)
+    } : []
+  );
+  return allowanceOf(windows);
+}
 
 // src/rpc/peer.ts
 var RPC = {
@@ -2857,8 +3734,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve26, reject2) => {
-      this.pending.set(id, { resolve: resolve26, reject: reject2 });
+    return new Promise((resolve28, reject2) => {
+      this.pending.set(id, { resolve: resolve28, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -2885,7 +3762,7 @@ var Peer = class {
   send(message) {
     trace("send", message.method ?? "reply", message.id ?? "");
     if (this.output.writable)
-      this.output.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}
+      this.output.write(`${JSON.stringify({ jsonrpc: "2.0", ...wellFormed(message) })}
 `);
   }
   receive(line) {
@@ -3062,7 +3939,7 @@ var CodexRefusal = class extends BridgeError {
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join11 } from "node:path";
+import { delimiter as delimiter2, join as join15 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -3092,15 +3969,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join52 } = pathsOf(machine);
+  const { join: join70 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join52(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join70(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join52(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join52(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join52(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+    ...packages.map((name2) => join70(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join70(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join70(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -3117,6 +3994,16 @@ var NPX_ARGS = ["--yes", "--package", "@openai/codex", "--", "node", "-p", "proc
 var NPX_TIMEOUT_MS = 3e5;
 var npxLaunchers = /* @__PURE__ */ new Map();
 var npxQueue = Promise.resolve();
+var OLDEST_MINOR = 134;
+function refuseIfTooOld(version) {
+  const [major, minor = 0] = version.split(".").map(Number);
+  if (major !== 0 || minor === 0 || minor >= OLDEST_MINOR) return;
+  throw new BridgeError(
+    "agent_unavailable",
+    `Codex ${version} is too old: the bridge needs 0.${OLDEST_MINOR} or later.`,
+    'Update it, as with "npm install -g @openai/codex@latest".'
+  );
+}
 function hasMcpServer(version) {
   const [major, minor = 0] = version.split(".").map(Number);
   return major === 0 && minor > 0 && minor < 154;
@@ -3127,7 +4014,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync2(join11(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync2(join15(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -3136,7 +4023,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
-  const launcher = result.code === 0 && folder && join11(folder, "codex");
+  const launcher = result.code === 0 && folder && join15(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -3174,6 +4061,170 @@ async function locateCodex(settings, env, signal) {
   throw unavailable(CODEX, faults.join("\n"));
 }
 
+// src/agents/codex/failures.ts
+function notLoggedIn(message = "Codex is not logged in.") {
+  return new BridgeError(
+    "auth",
+    message,
+    advise`${ASK_USER} run "codex login" in a terminal, then try again.`
+  );
+}
+function readable(message) {
+  try {
+    const body = JSON.parse(message);
+    const inner = body.error?.message ?? body.message ?? body.detail;
+    return typeof inner === "string" ? inner : JSON.stringify(body);
+  } catch {
+    return message;
+  }
+}
+function resetTime(message) {
+  const [, date, time] = /try again at (?:(\w+ \d+\w\w, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
+  if (!time) return void 0;
+  return isoTime(
+    Date.parse(`${date?.replace(/(\d)[a-z]{2},/, "$1,") ?? (/* @__PURE__ */ new Date()).toDateString()} ${time}`) / 1e3
+  );
+}
+var PassingFailure = class extends BridgeError {
+  constructor({ failure: failure2, next }) {
+    super(failure2.kind, failure2.message, next, { resetsAt: failure2.resetsAt });
+  }
+};
+function turnFailure2(rawMessage, info) {
+  const code = JSON.stringify(info ?? "").replaceAll("_", "").toLowerCase();
+  const message = `Codex failed: ${readable(rawMessage)}`;
+  if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage))
+    return notLoggedIn(message);
+  if (/usagelimit|spendlimit|budget/.test(code) || /quota|usage limit/i.test(rawMessage))
+    return rateLimited(message, resetTime(rawMessage));
+  if (/ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage))
+    return new PassingFailure(rateLimited(message, resetTime(rawMessage)));
+  const isOverloaded = /overloaded|flexunavailable|capacityunavailable/.test(code);
+  return isOverloaded ? new PassingFailure(agentError(message)) : agentError(message);
+}
+function sandboxUnavailable2(reason) {
+  return new BridgeError(
+    "agent_unavailable",
+    `Codex's sandbox cannot start on this machine: ${reason}`,
+    advise`Run ${DOCTOR} for the fix. Where it cannot be fixed, the user may set "unsandboxed": true in the bridge's config.json.`
+  );
+}
+function sandboxNarrowed() {
+  return new BridgeError(
+    "agent_unavailable",
+    "Codex lowered this write task to a read-only sandbox, so no turn was started.",
+    "On Windows, start Codex once and set up its sandbox; elsewhere, look for a managed Codex policy. Or run the task read-only."
+  );
+}
+function brokenConfig(reason) {
+  return new BridgeError(
+    "agent_error",
+    `Codex cannot read its config: ${reason.replace(/^Codex refused \S+ /, "")}`,
+    "Correct what the message names in Codex's config.toml."
+  );
+}
+function refusedByPolicy(isReadOnlyRefused) {
+  const where = "by allowed_permission_profiles or allowed_sandbox_modes in requirements.toml";
+  return isReadOnlyRefused ? denied(
+    `Codex's managed policy allows no read-only sandbox, ${where}. Each task would get more than its grant.`,
+    advise`${ASK_USER} have their administrator allow ":read-only".`
+  ) : denied(
+    `Codex's managed policy refuses the sandbox that would enforce this grant, ${where}.`,
+    "Run it read-only and with no checks, and ask for the change as a patch in the answer. Only an administrator can change that policy."
+  );
+}
+function stoppedByHook(event, reason) {
+  return denied(
+    `A ${event} hook in Codex's settings stopped the turn: ${reason}`,
+    "Change the task so that the hook lets it pass. Only the user can change the hook."
+  );
+}
+
+// src/agents/codex/profile.ts
+import { writeFileSync as writeFileSync4 } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute3, join as join16 } from "node:path";
+var READ_ONLY = ":read-only";
+var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
+var UNGUARDED = Object.fromEntries([".", ...GUARDED_BELOW].map((name2) => [name2, "write"]));
+var MAX_PATHS = 64;
+function vetGrant(writable, codexHome) {
+  if (writable.length > MAX_PATHS) {
+    throw invalid(
+      `The grant has ${writable.length} separate paths; the limit of Codex's sandbox is ${MAX_PATHS}.`,
+      "Grant the folders that hold them."
+    );
+  }
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join16(path2, name2)));
+  const link2 = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
+  if (link2) {
+    throw invalid(
+      `${link2} is a link, and Codex's sandbox runs no command while the folder that holds it is writable.`,
+      "Grant the files and folders beside it instead, or make it a real folder with links inside."
+    );
+  }
+  const folder = join16(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join16(folder, name2)) ?? "");
+  if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
+  const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
+  return [{ code: "allow_rules", message }];
+}
+function networkOf({ network }, withLoopback) {
+  if (network) return { enabled: true };
+  return withLoopback ? { enabled: true, domains: {}, allow_local_binding: true } : void 0;
+}
+function carveOuts(access, temps) {
+  const writable = [...writablePathsOf(access), ...scratchBeyondGrant(access), ...temps];
+  const closed = access.readOnly.filter((path2) => !linkStats(path2)?.isSymbolicLink());
+  return closed.filter((path2) => {
+    const above = [...closed, ...writable].filter(
+      (other) => other !== path2 && isInside(other, path2)
+    );
+    const nearest = above.sort((one, other) => other.length - one.length)[0];
+    return temps.includes(path2) || nearest !== void 0 && writable.includes(nearest) && !closed.includes(nearest);
+  });
+}
+function profileFor(id, access, { withTemp = access.writable.length > 0, withLoopback = false } = {}) {
+  const filesystem = { ":root": "read" };
+  const temps = [];
+  const tempFolders = withTemp ? { ":tmpdir": tmpdir(), ":slash_tmp": "/tmp" } : {};
+  for (const [token, folder] of Object.entries(tempFolders)) {
+    const real = realPath(folder);
+    if (access.readOnly.some((closed) => isInside(closed, real))) continue;
+    filesystem[token] = "write";
+    temps.push(real);
+  }
+  for (const path2 of carveOuts(access, temps)) filesystem[path2] = { ".": "read" };
+  for (const { path: path2, isFile } of access.writable)
+    filesystem[path2] = isFile ? UNGUARDED : { ".": "write" };
+  for (const path2 of scratchBeyondGrant(access)) filesystem[path2] = { ".": "write" };
+  if (access.scratch) {
+    filesystem[access.scratch.temp] = UNGUARDED;
+    filesystem[access.scratch.caches] = UNGUARDED;
+  }
+  const unreadable = unreadablePathsOf(access);
+  for (const path2 of Object.keys(filesystem))
+    if (isAbsolute3(path2) && isInsideAny(unreadable, path2)) delete filesystem[path2];
+  for (const path2 of unreadable) filesystem[path2] = { ".": "deny" };
+  const network = networkOf(access, withLoopback);
+  return { name: `codex-bridge-${id}`, definition: { filesystem, ...network && { network } } };
+}
+function profileArgs(...profiles) {
+  const definitions = profiles.flatMap(({ name: name2, definition }) => [
+    "-c",
+    `permissions.${name2}=${formatToml(definition ?? {})}`
+  ]);
+  return ["-c", 'default_permissions=":read-only"', ...definitions];
+}
+function makeStandIns(access) {
+  if (process.platform !== "linux" || unreadablePathsOf(access).every(isFolder)) return;
+  for (const path2 of carveOuts(access, [])) {
+    const isMadeByCodex = GUARDED_BELOW.includes(basename4(path2));
+    if (!isMadeByCodex && !linkStats(path2) && isFolder(dirname8(path2)))
+      writeFileSync4(path2, "", { flag: "a" });
+  }
+}
+
 // src/agents/codex/questions.ts
 async function withAppServer(settings, cwd, signal, ask) {
   const env = codexEnv();
@@ -3195,7 +4246,11 @@ async function withAppServer(settings, cwd, signal, ask) {
   });
 }
 async function readConfig(codex, cwd) {
-  return (await codex.request("config/read", { cwd })).config;
+  try {
+    return (await codex.request("config/read", { cwd })).config;
+  } catch (error) {
+    throw hasKind(error, "agent_error") ? brokenConfig(error.message) : error;
+  }
 }
 async function listSkills(codex, cwd) {
   const { data } = await codex.request("skills/list", {
@@ -3254,7 +4309,7 @@ async function imageToolObstacle(codex, login, model) {
     fix: 'Give a "model" that does.'
   };
 }
-async function sandboxFault(codex, cwd, profile = ":read-only") {
+async function sandboxFault(codex, cwd, profile = READ_ONLY) {
   const command2 = process.platform === "win32" ? ["cmd", "/c", "exit 0"] : ["/bin/sh", "-c", ":"];
   try {
     const { exitCode, stdout, stderr } = await codex.request("command/exec", {
@@ -3264,9 +4319,96 @@ async function sandboxFault(codex, cwd, profile = ":read-only") {
     });
     return exitCode === 0 ? void 0 : oneLine(stderr || stdout || `exit code ${exitCode}`, 600);
   } catch (error) {
-    if (hasKind(error, "agent_error")) return error.message;
-    throw error;
+    if (!hasKind(error, "agent_error")) throw error;
+    if (/disallowed by requirements/.test(error.message))
+      throw refusedByPolicy(profile === READ_ONLY);
+    await readConfig(codex, cwd);
+    return error.message;
   }
+}
+
+// src/agents/codex/sandbox-choice.ts
+var MAX_CARRIED = 48;
+function withFewerDenials(access) {
+  const all = unreadablePathsOf({ ...access, hidden: [] });
+  const isOwn = (path2) => !!access.denied?.some((each) => each.path === path2 && each.by === "codex");
+  const own = all.filter(isOwn);
+  const carried = all.filter((path2) => !isOwn(path2)).slice(0, MAX_CARRIED);
+  const [onlyFile] = [...own, ...carried].filter((path2) => !isFolder(path2));
+  const choices = [carried, carried.filter((path2) => isFolder(path2) || path2 === onlyFile), []];
+  return choices.filter((kept2, index) => kept2.length !== choices[index - 1]?.length).map((kept2) => {
+    const exposed = all.filter((path2) => !isOwn(path2) && !kept2.includes(path2));
+    return {
+      access: { ...access, denied: access.denied?.filter(({ path: path2 }) => !exposed.includes(path2)) },
+      exposed
+    };
+  });
+}
+function candidatesFor({ taskId: taskId2, access: wanted }) {
+  return withFewerDenials(wanted).map(({ access, exposed }, index) => {
+    const id = index === 0 ? taskId2 : `${taskId2}-${index}`;
+    const hidesAny = unreadablePathsOf(access).length > 0;
+    const onlyReading = { ...access, writable: [], scratch: void 0, network: false };
+    const probe = hidesAny ? profileFor(`${id}-probe`, onlyReading) : void 0;
+    return { profile: profileFor(id, access), probe, exposed };
+  });
+}
+function exposureWarning(exposed) {
+  const message = `Claude Code's settings deny ${listSome(exposed)}, which Codex's sandbox cannot hide here.`;
+  return { code: "denial_not_enforced", message };
+}
+function cannotHide(access, fault) {
+  return denied(
+    `Codex's sandbox does not start with the user's denials (${listSome(unreadablePathsOf(access), 5)}): ${fault}`,
+    "Update Codex: 0.153 can hide only one file. Or deny the folder that holds them."
+  );
+}
+async function firstThatStarts(codex, { access }, candidates) {
+  let fault = "";
+  for (const candidate of candidates) {
+    const found = candidate.probe && await sandboxFault(codex, access.cwd, candidate.probe.name);
+    if (!found) return candidate;
+    fault = found;
+  }
+  throw cannotHide(access, fault);
+}
+function builtIn({ access, needsImageTool }, refusal2, { emit }) {
+  const onlyReads = access.writable.length === 0 || needsImageTool;
+  if (!onlyReads || access.denied?.some(({ by }) => by === "codex")) throw refusal2;
+  const message = `Codex's managed policy allows no sandbox of the bridge's own, so it ran in "${READ_ONLY}": with no scratch, no network and nothing to write.`;
+  emit({ type: "warning", code: "managed_sandbox", message });
+  return { profile: { name: READ_ONLY }, exposed: unreadablePathsOf(access) };
+}
+async function isSandboxManaged(codex) {
+  const requirements = (await codex.ask("configRequirements/read", void 0))?.requirements;
+  return !!(requirements?.allowedPermissionProfiles ?? requirements?.allowedSandboxModes);
+}
+async function chooseSandbox(codex, turn, candidates, isManaged, control) {
+  const { cwd, isSandboxed } = turn.access;
+  const widest = candidates[0];
+  if (!isSandboxed) return widest.profile;
+  const fault = await sandboxFault(codex, cwd);
+  if (fault) {
+    const error = sandboxUnavailable2(fault);
+    if (!turn.needsImageTool) throw error;
+    control.emit({
+      type: "warning",
+      code: "sandbox_unavailable",
+      message: `${error.message} Codex could run no command.`
+    });
+  }
+  let chosen;
+  try {
+    chosen = fault ? widest : await firstThatStarts(codex, turn, candidates);
+    if (isManaged)
+      await codex.whileOpen(control.ready).then(() => sandboxFault(codex, cwd, chosen.profile.name));
+  } catch (error) {
+    if (!isManaged || !hasKind(error, "policy_denied")) throw error;
+    chosen = builtIn(turn, error, control);
+  }
+  if (chosen.exposed.length > 0)
+    control.emit({ type: "warning", ...exposureWarning(chosen.exposed) });
+  return chosen.profile;
 }
 
 // src/agents/codex/diagnose.ts
@@ -3279,6 +4421,11 @@ function askCodex(settings, codex, cwd) {
       const { isMissing, billing, plan } = await login;
       if (isMissing)
         return { status: "fail", detail: "Codex is not logged in.", fix: 'Run "codex login".' };
+      const key = missingProviderKey(await readConfig(codex, cwd), settings.codexHome, codexEnv());
+      if (key) {
+        const detail = `Codex's provider needs the variable ${key}, which does not reach Codex here.`;
+        return { status: "fail", detail, fix: providerKeyFix(key, settings.codexHome) };
+      }
       const kinds = {
         subscription: `ChatGPT${plan ? ` (${plan})` : ""}`,
         "api-key": "An API key",
@@ -3288,6 +4435,13 @@ function askCodex(settings, codex, cwd) {
     }),
     diagnose("Sandbox", async () => {
       const fault = await sandboxFault(codex, cwd);
+      if (!fault && await isSandboxManaged(codex)) {
+        return {
+          status: "warn",
+          detail: "A managed policy limits Codex's sandboxes. Read-only tasks run; it may refuse write tasks and checks.",
+          fix: "Only an administrator can change allowed_permission_profiles or allowed_sandbox_modes in requirements.toml."
+        };
+      }
       if (!settings.unsandboxed) {
         return fault ? { status: "fail", detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX } : ok("A command ran inside it.");
       }
@@ -3324,6 +4478,36 @@ function askCodex(settings, codex, cwd) {
     })
   ]);
 }
+async function diagnoseAllowance(codex) {
+  const allowance = allowanceIn(
+    (await codex.ask("account/rateLimits/read", void 0))?.rateLimits
+  );
+  if (!allowance) return [];
+  const found = { name: "Allowance", detail: describeAllowance(allowance) };
+  if (allowance.usedPercent < 100) return [{ ...found, status: "ok" }];
+  return [{ ...found, status: "warn", fix: "Wait until it resets, or add credits." }];
+}
+async function diagnoseServers(codex, config, cwd) {
+  const servers = Object.values(config.mcp_servers ?? {});
+  if (!servers.some(({ required, enabled }) => required && enabled !== false)) return [];
+  const name2 = "MCP servers";
+  const thread = {
+    cwd,
+    config: { "features.mcp_connection_sharing": false },
+    sandbox: "read-only",
+    approvalPolicy: "on-request",
+    approvalsReviewer: "user",
+    ephemeral: true
+  };
+  try {
+    await codex.request("thread/start", thread);
+    return [{ name: name2, ...ok("Those that Codex requires have started.") }];
+  } catch (error) {
+    if (!hasKind(error, "agent_error")) throw error;
+    const fix = `Repair that server, or remove its "required = true" in Codex's config.toml.`;
+    return [{ name: name2, status: "fail", detail: error.message, fix }];
+  }
+}
 async function diagnoseCodex(settings, cwd, signal) {
   const env = codexEnv();
   const skipped = (...names2) => names2.map((name2) => ({
@@ -3333,6 +4517,7 @@ async function diagnoseCodex(settings, cwd, signal) {
   }));
   const cli = await diagnose("Codex CLI", async () => {
     const { command: command2, version, foundBy } = await locateCodex(settings, env, signal);
+    if (!settings.unsandboxed) refuseIfTooOld(version);
     return ok(`${version}, ${command2.file} (${foundBy})`);
   });
   if (cli.status === "fail") return [cli, ...skipped("Transport", "Login", "Sandbox", "ImageGen")];
@@ -3340,8 +4525,17 @@ async function diagnoseCodex(settings, cwd, signal) {
   const transport = await diagnose("Transport", async () => {
     const { command: command2, version, hasMcpServer: hasMcpServer2 } = await locateCodex(settings, env, signal);
     answers = await withAppServer(settings, cwd, signal, async (codex) => {
-      await readConfig(codex, cwd);
-      return askCodex(settings, codex, cwd);
+      const config = await readConfig(codex, cwd);
+      const [usual, allowance] = await Promise.all([
+        askCodex(settings, codex, cwd),
+        diagnoseAllowance(codex)
+      ]);
+      const isHealthy = usual.every(({ status }) => status !== "fail");
+      return [
+        ...usual,
+        ...allowance,
+        ...isHealthy ? await diagnoseServers(codex, config, cwd) : []
+      ];
     });
     if (settings.transport === "mcp-server" && !hasMcpServer2) {
       return {
@@ -3382,273 +4576,17 @@ function park(held) {
   return released;
 }
 
-// src/agents/codex/profile.ts
-import { tmpdir } from "node:os";
-import { join as join12, resolve as resolve6 } from "node:path";
-
-// src/base/cursor.ts
-var MAX_NESTING = 128;
-var SyntaxFault = class extends Error {
-  constructor(message, offset) {
-    super(message);
-    this.offset = offset;
-  }
-  offset;
-  lineIn(text2) {
-    return text2.slice(0, this.offset).split("\n").length;
-  }
-};
-var Cursor = class {
-  constructor(text2) {
-    this.text = text2;
-  }
-  text;
-  at = 0;
-  depth = 0;
-  get isAtEnd() {
-    return this.at >= this.text.length;
-  }
-  /** `pattern` must be sticky. */
-  peek(pattern) {
-    pattern.lastIndex = this.at;
-    return pattern.exec(this.text)?.[0];
-  }
-  take(pattern) {
-    const found = this.peek(pattern);
-    this.at += found?.length ?? 0;
-    return found;
-  }
-  fail(message, offset = this.at) {
-    throw new SyntaxFault(message, offset);
-  }
-  nested(read3) {
-    if (++this.depth > MAX_NESTING) this.fail(`values are nested more than ${MAX_NESTING} deep`);
-    const value = read3();
-    this.depth--;
-    return value;
-  }
-  /** Reads what follows a backslash: a code point in hex, or a key of `named`. */
-  escaped(named) {
-    const hex = this.take(/x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y);
-    if (hex) return String.fromCodePoint(Number.parseInt(hex.slice(1), 16));
-    return named[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
-  }
-};
-
-// src/base/toml.ts
-var ESCAPES = { b: "\b", t: "	", n: "\n", f: "\f", r: "\r", e: "\x1B", '"': '"', "\\": "\\" };
-var SPACES = /[ \t]*/y;
-function newTable() {
-  return /* @__PURE__ */ Object.create(null);
-}
-var TomlReader = class extends Cursor {
-  document() {
-    const bareReturn = this.text.search(/\r(?!\n)/);
-    if (bareReturn >= 0) this.fail("a line ends in a bare CR, not in LF or CRLF", bareReturn);
-    const root = newTable();
-    const statements = [];
-    let current = { table: root, names: [] };
-    for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
-      const start = this.text.lastIndexOf("\n", this.at) + 1 || Number(this.text.startsWith("\uFEFF"));
-      const isHeader = !!this.peek(/\[/y);
-      if (isHeader) current = this.header(root);
-      const key = isHeader ? current.names : [...current.names, ...this.assignment(current.table)];
-      if (this.take(/[ \t]*(?:#[^\r\n]*|(?=[\r\n]|$))/y) === void 0) {
-        this.fail("there is text after the end of a value");
-      }
-      statements.push({ key, isHeader, start, end: this.at });
-    }
-    return { root, statements };
-  }
-  skipBlank() {
-    while (this.take(/\s+|#[^\n]*/y)) ;
-  }
-  header(root) {
-    const isList = this.take(/\[\[?/y) === "[[";
-    const { parent, key, names: names2 } = this.dottedKey(root);
-    if (!this.take(isList ? /]]/y : /]/y)) this.fail("a table header is not closed");
-    if (isList) {
-      parent[key] ??= [];
-      if (Array.isArray(parent[key])) parent[key].push(newTable());
-    }
-    return { table: this.tableAt(parent, key), names: names2 };
-  }
-  tableAt(parent, key) {
-    parent[key] ??= newTable();
-    const table = Array.isArray(parent[key]) ? parent[key].at(-1) : parent[key];
-    return isObject(table) ? table : this.fail("a key is given twice");
-  }
-  dottedKey(table) {
-    const names2 = [];
-    for (let parent = table; ; ) {
-      this.take(SPACES);
-      const key = this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
-      this.take(SPACES);
-      names2.push(key);
-      if (!this.take(/\./y)) return { parent, key, names: names2 };
-      parent = this.tableAt(parent, key);
-    }
-  }
-  assignment(table) {
-    const { parent, key, names: names2 } = this.dottedKey(table);
-    if (!this.take(/=[ \t]*/y)) this.fail('the line is not "key = value"');
-    if (key in parent) this.fail("a key is given twice");
-    parent[key] = this.nested(() => this.value());
-    return names2;
-  }
-  value() {
-    if (this.take(/\[/y)) {
-      const items = [];
-      this.eachUntil(/]/y, () => items.push(this.nested(() => this.value())));
-      return items;
-    }
-    if (this.take(/\{/y)) {
-      const table = newTable();
-      this.eachUntil(/}/y, () => this.assignment(table));
-      return table;
-    }
-    const flag2 = this.take(/true|false/y);
-    if (flag2) return flag2 === "true";
-    if (this.take(/inf|nan|[\d+-][\w.:+-]*(?: \d\d:[\w.:+-]*)?/y)) return null;
-    return this.string() ?? this.fail("a value is missing, or lacks its straight quotes");
-  }
-  eachUntil(closer, readItem) {
-    for (this.skipBlank(); !this.take(closer); this.skipBlank()) {
-      readItem();
-      this.skipBlank();
-      if (!this.take(/,/y) && !this.peek(closer))
-        this.fail("a comma or a closing bracket is missing");
-    }
-  }
-  string() {
-    const start = this.at;
-    const quote = this.take(/"""|'''|["']/y);
-    if (!quote) return void 0;
-    const mark = quote.charAt(0);
-    const isMultiline = quote.length > 1;
-    if (isMultiline) this.take(/\r?\n/y);
-    let value = "";
-    for (; ; ) {
-      if (this.isAtEnd || !isMultiline && this.peek(/\n/y))
-        this.fail("a quote is not closed", start);
-      const isClosing = this.text.startsWith(quote, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
-      if (isClosing) break;
-      if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
-      else if (!(isMultiline && this.take(/[ \t\r]*\n\s*/y))) value += this.escaped(ESCAPES);
-    }
-    this.at += quote.length;
-    return value;
-  }
-};
-function read(text2) {
-  try {
-    return new TomlReader(text2).document();
-  } catch (error) {
-    if (!(error instanceof SyntaxFault)) throw error;
-    const message = `Line ${error.lineIn(text2)} is not valid TOML: ${error.message}`;
-    throw invalid(message, "Correct it, and save as UTF-8.");
-  }
-}
-function parseToml(text2) {
-  return read(text2).root;
-}
-function statementsIn(text2) {
-  return read(text2).statements;
-}
-function formatToml(value) {
-  if (Array.isArray(value)) return `[${value.map(formatToml).join(", ")}]`;
-  if (!isObject(value)) return JSON.stringify(value).replaceAll("", "\\u007f");
-  const pairs = Object.entries(value).map(
-    ([name2, entry2]) => `${formatToml(name2)} = ${formatToml(entry2)}`
-  );
-  return `{${pairs.join(", ")}}`;
-}
-
-// src/agents/codex/profile.ts
-var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
-var UNGUARDED = Object.fromEntries([".", ...GUARDED_BELOW].map((name2) => [name2, "write"]));
-var MAX_PATHS = 64;
-function vetGrant(writable, codexHome) {
-  if (writable.length > MAX_PATHS) {
-    throw invalid(
-      `The grant has ${writable.length} separate paths; the limit of Codex's sandbox is ${MAX_PATHS}.`,
-      "Grant the folders that hold them."
-    );
-  }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join12(path2, name2)));
-  const link2 = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
-  if (link2) {
-    throw invalid(
-      `${link2} is a link, and Codex's sandbox runs no command while the folder that holds it is writable.`,
-      "Grant the files and folders beside it instead, or make it a real folder with links inside."
-    );
-  }
-  const folder = join12(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join12(folder, name2)) ?? "");
-  if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
-  const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
-  return [{ code: "allow_rules", message }];
-}
-function networkOf({ network }, withLoopback) {
-  if (network) return { enabled: true };
-  return withLoopback ? { enabled: true, domains: {}, allow_local_binding: true } : void 0;
-}
-function carveOuts(access, temps) {
-  const writable = [...writablePathsOf(access), ...scratchBeyondGrant(access), ...temps];
-  const closed = access.readOnly.filter((path2) => !linkStats(path2)?.isSymbolicLink());
-  return closed.filter((path2) => {
-    const above = [...closed, ...writable].filter(
-      (other) => other !== path2 && isInside(other, path2)
-    );
-    const nearest = above.sort((one, other) => other.length - one.length)[0];
-    return temps.includes(path2) || nearest !== void 0 && writable.includes(nearest) && !closed.includes(nearest);
-  });
-}
-function profileFor(id, access, { withTemp = access.writable.length > 0, withLoopback = false } = {}) {
-  const filesystem = { ":root": "read" };
-  const temps = [];
-  const tempFolders = withTemp ? { ":tmpdir": tmpdir(), ":slash_tmp": "/tmp" } : {};
-  for (const [token, folder] of Object.entries(tempFolders)) {
-    const real = realPath(folder);
-    if (access.readOnly.some((closed) => isInside(closed, real))) continue;
-    filesystem[token] = "write";
-    temps.push(real);
-  }
-  for (const path2 of carveOuts(access, temps)) filesystem[path2] = { ".": "read" };
-  for (const { path: path2, isFile } of access.writable)
-    filesystem[path2] = isFile ? UNGUARDED : { ".": "write" };
-  for (const path2 of scratchBeyondGrant(access)) filesystem[path2] = { ".": "write" };
-  if (access.scratch) {
-    filesystem[access.scratch.temp] = UNGUARDED;
-    filesystem[access.scratch.caches] = UNGUARDED;
-  }
-  for (const path2 of access.hidden ?? []) filesystem[path2] = { ".": "deny" };
-  const network = networkOf(access, withLoopback);
-  return { name: `codex-bridge-${id}`, definition: { filesystem, ...network && { network } } };
-}
-function profileArgs(...profiles) {
-  const definitions = profiles.flatMap(({ name: name2, definition }) => [
-    "-c",
-    `permissions.${name2}=${formatToml(definition)}`
-  ]);
-  return ["-c", 'default_permissions=":read-only"', ...definitions];
-}
-function writableRootsIn(codexHome) {
-  const config = unlessThrows(() => parseToml(readText(join12(codexHome, "config.toml")) ?? ""));
-  const sandbox = config?.sandbox_workspace_write;
-  const roots2 = isObject(sandbox) && Array.isArray(sandbox.writable_roots) ? sandbox.writable_roots : [];
-  return roots2.filter((root) => typeof root === "string").map((root) => resolve6(codexHome, expandHome(root)));
-}
-
 // src/agents/codex/route.ts
-function fixedTermsOf({ access, model, effort }) {
+function fixedTermsOf({ access, model, effort, serviceTier }) {
   return JSON.stringify([
     access.cwd,
     access.writable,
     access.network,
     access.isSandboxed,
+    access.denied,
     model,
-    effort
+    effort,
+    serviceTier
   ]);
 }
 function beyondMcpServer(turn, held) {
@@ -3662,6 +4600,7 @@ function beyondMcpServer(turn, held) {
 }
 async function routeFor(turn, held, signal) {
   const { command: command2, version, hasMcpServer: hasMcpServer2 } = await locateCodex(turn.settings, codexEnv(), signal);
+  if (turn.access.isSandboxed) refuseIfTooOld(version);
   const wanted = turn.settings.transport;
   const obstacle = hasMcpServer2 ? beyondMcpServer(turn, held) : `Codex ${version} no longer has it`;
   if (wanted === "mcp-server" && obstacle) {
@@ -3670,207 +4609,156 @@ async function routeFor(turn, held, signal) {
       'Set "transport" (CODEX_BRIDGE_TRANSPORT) to "auto".'
     );
   }
-  const profile = profileFor(turn.taskId, turn.access);
+  const candidates = candidatesFor(turn);
+  const profiles = candidates.flatMap(
+    ({ profile, probe }) => probe ? [profile, probe] : [profile]
+  );
+  const prefersAppServer = wanted === "app-server" || wanted !== "mcp-server" && turn.isBackground;
   return {
-    transport: wanted === "app-server" || obstacle ? "app-server" : "mcp-server",
+    transport: prefersAppServer || obstacle ? "app-server" : "mcp-server",
     commands: {
-      "app-server": withArgs(command2, "app-server", ...profileArgs(profile)),
+      "app-server": withArgs(command2, "app-server", ...profileArgs(...profiles)),
       "mcp-server": withArgs(command2, "mcp-server")
     },
-    profile
+    candidates,
+    needsStandIns: hasMcpServer2
   };
 }
-
-// src/agents/codex/failures.ts
-function notLoggedIn(message = "Codex is not logged in.") {
-  return new BridgeError(
-    "auth",
-    message,
-    advise`${ASK_USER} run "codex login" in a terminal, then try again.`
-  );
-}
-function readable(message) {
-  try {
-    const body = JSON.parse(message);
-    const inner = body.error?.message ?? body.message ?? body.detail;
-    return typeof inner === "string" ? inner : JSON.stringify(body);
-  } catch {
-    return message;
-  }
-}
-function resetTime(message) {
-  const [, date, time] = /try again at (?:(\w+ \d+\w\w, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
-  if (!time) return void 0;
-  return isoTime(
-    Date.parse(`${date?.replace(/(\d)[a-z]{2},/, "$1,") ?? (/* @__PURE__ */ new Date()).toDateString()} ${time}`) / 1e3
-  );
-}
-function turnFailure2(rawMessage, info) {
-  const code = JSON.stringify(info ?? "").replaceAll("_", "").toLowerCase();
-  const message = `Codex failed: ${readable(rawMessage)}`;
-  if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage))
-    return notLoggedIn(message);
-  if (/usagelimit|ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage)) {
-    return rateLimited(message, resetTime(rawMessage));
-  }
-  return agentError(message);
-}
-function sandboxUnavailable2(reason) {
-  return new BridgeError(
-    "agent_unavailable",
-    `Codex's sandbox cannot start on this machine: ${reason}`,
-    advise`Run ${DOCTOR} for the fix. Where it cannot be fixed, the user may set "unsandboxed": true in the bridge's config.json.`
-  );
-}
-function sandboxNarrowed() {
-  return new BridgeError(
-    "agent_unavailable",
-    "Codex lowered this write task to a read-only sandbox, so no turn was started.",
-    "On Windows, start Codex once and set up its sandbox; elsewhere, look for a managed Codex policy. Or run the task read-only."
-  );
-}
-
-// src/agents/codex/reporter.ts
-import { readFileSync as readFileSync6 } from "node:fs";
-import { resolve as resolve7 } from "node:path";
-var TRANSPARENCY = /\btransparent (?:\w+ )?(?:background|backdrop|png)|\b(?:background|backdrop)(?::| is| must be) (?:\w+ )?transparent|透明的?背景|背景透明/i;
-var NEGATION = /\b(?:no|not|non|never|avoid|without)\b|n't\b|[不非]/i;
-function wantsTransparency({ transparentBackground, revisedPrompt }) {
-  const asksForIt = (clause) => {
-    const at = clause.search(TRANSPARENCY);
-    return at >= 0 && !NEGATION.test(clause.slice(0, at));
-  };
-  const clauses = revisedPrompt?.split(/[.,;\n。，；]/) ?? [];
-  return !!transparentBackground || clauses.some(asksForIt);
-}
-var Reporter = class {
-  constructor(emit, cwd) {
-    this.emit = emit;
-    this.cwd = cwd;
-  }
-  emit;
-  cwd;
-  isWriting = false;
-  totalTokens;
-  imagesBegun = 0;
-  imagesMade = 0;
-  activity(what) {
-    this.emit({ type: "activity", what: `Codex ${what}` });
-  }
-  writing(text2) {
-    if (!this.isWriting) this.activity("is writing");
-    this.isWriting = true;
-    this.emit({ type: "writing", text: text2 });
-  }
-  /** Some providers give no phase. Their last message then stands for the answer. */
-  said(text2, phase) {
-    this.isWriting = false;
-    this.emit({
-      type: "message",
-      text: text2,
-      role: phase && phase !== "commentary" ? "answer" : "commentary"
-    });
-  }
-  edited(paths2) {
-    this.emit({
-      type: "edit",
-      paths: paths2.flatMap((path2) => path2 ? resolve7(this.cwd, path2) : [])
-    });
-  }
-  /** Codex repeats a count when only its rate limits change, and its totals include earlier turns. */
-  counted(totalTokens, inputTokens = 0, outputTokens = 0) {
-    if (totalTokens !== this.totalTokens) this.emit({ type: "usage", inputTokens, outputTokens });
-    this.totalTokens = totalTokens;
-  }
-  generating(callId) {
-    this.imagesBegun++;
-    this.emit({ type: "image_call", callId, isRunning: true });
-    this.activity(
-      `is generating ${this.imagesBegun === 1 ? "an image" : `image ${this.imagesBegun}`}`
-    );
-  }
-  generated(callId, outcome) {
-    const { status, result, savedPath, revisedPrompt, failure } = outcome;
-    this.emit({ type: "image_call", callId, isRunning: false });
-    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync6(savedPath));
-    if (status !== "failed" && bytes) {
-      this.imagesMade++;
-      this.emit({
-        type: "image",
-        bytes,
-        prompt: revisedPrompt || void 0,
-        wantsTransparency: wantsTransparency(outcome)
-      });
-      this.activity(`has made ${this.imagesMade} ${this.imagesMade === 1 ? "image" : "images"}`);
-    } else {
-      const message = `Codex's image tool failed${failure?.type ? ` (${failure.type})` : ""}.`;
-      this.emit({ type: "image_failed", message, resetsAt: isoTime(failure?.resetsAt) });
-    }
-  }
-  toolReturned(content = []) {
-    for (const { type, data } of content) {
-      if (type === "image" && data)
-        this.emit({ type: "image", bytes: Buffer.from(data, "base64") });
-    }
-  }
-};
 
 // src/agents/codex/app-events.ts
 var AFTER_ERROR_MS = 1e3;
+var RECEIPT_MS = 1e3;
 function pathsOf2({ changes = [] }) {
   return changes.flatMap(({ path: path2, kind }) => kind?.move_path ? [path2, kind.move_path] : [path2]);
 }
 var AppEvents = class {
-  constructor(threadId, cwd, control, isConfined) {
+  constructor(threadId, reporter, requests) {
     this.threadId = threadId;
-    this.control = control;
-    this.isConfined = isConfined;
-    this.reporter = new Reporter(control.emit, cwd);
+    this.reporter = reporter;
+    this.requests = requests;
     this.finished.catch(() => {
     });
   }
   threadId;
-  control;
-  isConfined;
-  ending = deferred();
-  /** Settles when the turn has ended. */
-  finished = this.ending.promise;
-  /** Set from `turn/started` until the turn's end. Only then does an interrupt work. */
-  runningTurnId;
   reporter;
-  patches = /* @__PURE__ */ new Map();
+  requests;
+  ending = deferred();
+  /** Settles when the turn and its sub-agents have ended. */
+  finished = this.ending.promise;
+  start = deferred();
+  /** Gives the turn's id. */
+  started = this.start.promise;
+  /** By thread. Only between `turn/started` and the turn's end does an interrupt work. */
+  runningTurns = /* @__PURE__ */ new Map();
+  /** Sub-agents that have been announced, and whether their first turn has begun. */
+  subAgents = /* @__PURE__ */ new Map();
+  hasEnded = false;
+  /** Steers that are in the thread. Codex 0.153 may still end the turn without sending them. */
+  receipts = /* @__PURE__ */ new Map();
+  request(method, params) {
+    return this.requests.answer(method, params);
+  }
   notification(method, params) {
-    const { threadId, item, delta, error, willRetry, turn, tokenUsage } = params;
-    const isOurs2 = (threadId ?? this.threadId) === this.threadId;
-    if (method === "item/started") this.started(item);
-    if (method === "item/completed") this.completed(item, isOurs2);
+    const { reporter } = this;
+    const notice = params;
+    const { threadId = this.threadId, item, error, turn, tokenUsage } = notice;
+    const isOurs2 = threadId === this.threadId;
+    if (method === "turn/started") this.turnStarted(threadId, turn.id);
+    if (method === "turn/completed") this.turnCompleted(threadId, turn);
+    if (method === "item/started") this.itemStarted(item, isOurs2);
+    if (method === "item/completed") this.itemCompleted(item, isOurs2);
+    if (method === "account/rateLimits/updated") reporter.limited(notice.rateLimits);
+    if (method === "thread/tokenUsage/updated" && this.runningTurns.has(threadId)) {
+      const { total: total2, last } = tokenUsage;
+      reporter.counted(threadId, total2.totalTokens, last.inputTokens, last.outputTokens);
+    }
     if (!isOurs2) return;
-    if (method === "turn/started") this.runningTurnId = turn.id;
-    if (method === "item/agentMessage/delta") this.reporter.writing(delta);
-    if (method === "thread/tokenUsage/updated" && this.runningTurnId) {
-      this.reporter.counted(
-        tokenUsage.total.totalTokens,
-        tokenUsage.last.inputTokens,
-        tokenUsage.last.outputTokens
-      );
-    }
-    if (method === "error" && willRetry) this.reporter.activity(`is retrying: ${error.message}`);
-    if (method === "error" && !willRetry) {
-      setTimeout(
-        this.ending.reject,
-        AFTER_ERROR_MS,
-        turnFailure2(error.message, error.codexErrorInfo)
-      ).unref();
-    }
-    if (method === "turn/completed") {
-      this.runningTurnId = void 0;
-      const message = turn.error?.message ?? `The turn ended as "${turn.status}".`;
-      if (turn.status === "completed") this.ending.resolve();
-      else this.ending.reject(turnFailure2(message, turn.error?.codexErrorInfo));
+    if (method === "item/agentMessage/delta") reporter.writing(notice.delta);
+    if (method === "turn/plan/updated") reporter.planned(notice.plan);
+    if (method === "hook/completed") reporter.hookRan(notice.run);
+    if (method === "model/rerouted") reporter.rerouted(notice.fromModel, notice.toModel);
+    if (method === "error" && notice.willRetry) reporter.activity(`is retrying: ${error.message}`);
+    if (method === "error" && !notice.willRetry) {
+      const failure2 = turnFailure2(error.message, error.codexErrorInfo);
+      setTimeout(this.ending.reject, AFTER_ERROR_MS, failure2).unref();
     }
   }
+  dropReceipts() {
+    for (const timer of this.receipts.values()) clearTimeout(timer);
+    this.receipts.clear();
+  }
+  confirmReceipts() {
+    for (const id of this.receipts.keys()) this.reporter.steered(id);
+    this.dropReceipts();
+  }
+  turnStarted(threadId, turnId) {
+    this.runningTurns.set(threadId, turnId);
+    if (threadId === this.threadId) this.start.resolve(turnId);
+    else this.subAgents.set(threadId, true);
+  }
+  turnCompleted(threadId, { status, error }) {
+    const { reporter } = this;
+    const message = error?.message ?? `The turn ended as "${status}".`;
+    this.runningTurns.delete(threadId);
+    if (threadId === this.threadId) {
+      this.hasEnded = true;
+      this.dropReceipts();
+      if (status !== "completed") this.ending.reject(turnFailure2(message, error?.codexErrorInfo));
+      else if (reporter.hookFailure) this.ending.reject(reporter.hookFailure);
+    } else if (this.hasEnded && status !== "completed") reporter.subAgentFailed(message);
+    if (!this.hasEnded) return;
+    const isAwaited = this.runningTurns.size > 0 || [...this.subAgents.values()].includes(false);
+    if (isAwaited) reporter.activity("is waiting for a sub-agent");
+    else this.ending.resolve();
+  }
+  itemStarted(item, isOurs2) {
+    if (isOurs2 && item.type !== "userMessage") this.confirmReceipts();
+    if (item.type === "commandExecution") this.reporter.running(item.id, item.command ?? "");
+    if (item.type === "fileChange") this.requests.patches.set(item.id, pathsOf2(item));
+    if (item.type === "imageGeneration") this.reporter.generating(item.id);
+    const activities = {
+      fileChange: `is editing ${listSome(pathsOf2(item), 3)}`,
+      mcpToolCall: `is calling ${item.server}.${item.tool}`,
+      webSearch: "is searching the web",
+      reasoning: "is thinking"
+    };
+    const activity = activities[item.type];
+    if (activity) this.reporter.activity(activity);
+  }
+  itemCompleted(item, isOurs2) {
+    const { reporter } = this;
+    const { type, result, clientId, agentThreadId } = item;
+    if (type === "agentMessage" && (isOurs2 || this.hasEnded)) reporter.said(item.text ?? "", item);
+    if (type === "reasoning" && isOurs2) reporter.reasoned(paragraphs(item.summary ?? []));
+    if (type === "userMessage" && clientId)
+      this.receipts.set(
+        clientId,
+        setTimeout(() => this.confirmReceipts(), RECEIPT_MS)
+      );
+    if (item.kind === "started" && agentThreadId && !this.subAgents.has(agentThreadId))
+      this.subAgents.set(agentThreadId, false);
+    if (type === "commandExecution") reporter.ran(item.id, item.exitCode, item.aggregatedOutput);
+    if (type === "fileChange" && item.status === "completed") reporter.edited(pathsOf2(item));
+    if (type === "imageGeneration")
+      reporter.generated(item.id, { ...item, result: typeof result === "string" ? result : "" });
+    if (type === "mcpToolCall" && typeof result === "object")
+      reporter.toolReturned(result?.content);
+    if (["fileChange", "mcpToolCall", "webSearch"].includes(type)) reporter.wentOn();
+  }
+};
+
+// src/agents/codex/app-requests.ts
+var AppRequests = class {
+  constructor(control, isConfined) {
+    this.control = control;
+    this.isConfined = isConfined;
+  }
+  control;
+  isConfined;
+  /** The paths of each patch, which the request for its approval lacks. */
+  patches = /* @__PURE__ */ new Map();
   /** Undefined is "method not found", which lets the turn go on too. */
-  async request(method, params) {
+  async answer(method, params) {
     const { approve: approve2, emit } = this.control;
     const decline = (what) => emit({ type: "approval", what, isApproved: false });
     const decide = async (what) => ({
@@ -3898,40 +4786,16 @@ var AppEvents = class {
         if (needsInput) decline(what);
         return !needsInput && await approve2(what) ? { action: "accept", content: {} } : { action: "decline", content: null };
       }
-      case "item/tool/requestUserInput":
-        decline(
-          `ask the user: ${params.questions.map(({ question }) => question).join(" ")}`
-        );
+      case "item/tool/requestUserInput": {
+        const questions = params.questions;
+        decline(`ask the user: ${questions.map(({ question }) => question).join(" ")}`);
+        for (const { question, options } of questions)
+          emit({ type: "question", question, options: options?.map(({ label }) => label) });
         return { answers: {} };
+      }
       default:
         return void 0;
     }
-  }
-  started(item) {
-    if (item.type === "fileChange") this.patches.set(item.id, pathsOf2(item));
-    if (item.type === "imageGeneration") this.reporter.generating(item.id);
-    const activities = {
-      commandExecution: `is running: ${item.command}`,
-      fileChange: `is editing ${listSome(pathsOf2(item), 3)}`,
-      mcpToolCall: `is calling ${item.server}.${item.tool}`,
-      webSearch: "is searching the web",
-      reasoning: "is thinking"
-    };
-    const activity = activities[item.type];
-    if (activity) this.reporter.activity(activity);
-  }
-  completed(item, isOurs2) {
-    const { type, result } = item;
-    if (type === "agentMessage" && isOurs2) this.reporter.said(item.text ?? "", item.phase);
-    if (type === "fileChange" && item.status === "completed") this.reporter.edited(pathsOf2(item));
-    if (type === "imageGeneration") {
-      this.reporter.generated(item.id, {
-        ...item,
-        result: typeof result === "string" ? result : ""
-      });
-    }
-    if (type === "mcpToolCall" && typeof result === "object")
-      this.reporter.toolReturned(result?.content);
   }
 };
 
@@ -3960,31 +4824,25 @@ async function preflight(codex, turn, emit) {
     ...servers.map(([name2]) => `mcp_servers.${name2}.env`)
   ];
   const chain = tables.flatMap(
-    (table) => Object.entries(turn.chain).map(([name2, value]) => [`${table}.${name2}`, value])
+    (table2) => Object.entries(turn.chain).map(([name2, value]) => [`${table2}.${name2}`, value])
   );
   const forCommands = Object.entries(turn.commandEnv).map(([name2, value]) => [
     `shell_environment_policy.set.${name2}`,
     value
   ]);
   return {
+    model_reasoning_summary: config.model_reasoning_summary ?? "auto",
     ...turn.tuning.config,
     ...Object.fromEntries([...forCommands, ...chain]),
     // Else a refused connection is retried for ever.
     "features.unbounded_connection_retries": false,
+    // Else Codex takes 2 s to exit wherever it has an MCP server.
+    "features.mcp_connection_sharing": false,
+    "tools.update_plan.enabled": true,
+    ...turn.serviceTier && { service_tier: turn.serviceTier },
     // The imagegen skill comes with a script that would bill this key.
     ...turn.wantsImage && { "shell_environment_policy.set.OPENAI_API_KEY": "" }
   };
-}
-async function proveSandbox(codex, turn, emit) {
-  const fault = turn.access.isSandboxed && await sandboxFault(codex, turn.access.cwd);
-  if (!fault) return;
-  const error = sandboxUnavailable2(fault);
-  if (!turn.needsImageTool) throw error;
-  emit({
-    type: "warning",
-    code: "sandbox_unavailable",
-    message: `${error.message} Codex could run no command.`
-  });
 }
 
 // src/agents/codex/refusals.ts
@@ -4024,6 +4882,348 @@ async function refusalsSince(path2, start) {
     if (refusal2) refusals.push(refusal2);
   }
   return refusals;
+}
+
+// src/agents/codex/reporter.ts
+import { readFileSync as readFileSync6 } from "node:fs";
+import { resolve as resolve7 } from "node:path";
+var TRANSPARENCY = /\btransparent (?:\w+ )?(?:background|backdrop|png)|\b(?:background|backdrop)(?::| is| must be) (?:\w+ )?transparent|透明的?背景|背景透明/i;
+var NEGATION = /\b(?:no|not|non|never|avoid|without)\b|n't\b|[不非]/i;
+function wantsTransparency({ transparentBackground, revisedPrompt }) {
+  const asksForIt = (clause) => {
+    const at = clause.search(TRANSPARENCY);
+    return at >= 0 && !NEGATION.test(clause.slice(0, at));
+  };
+  const clauses = revisedPrompt?.split(/[.,;\n。，；]/) ?? [];
+  return !!transparentBackground || clauses.some(asksForIt);
+}
+var Reporter = class {
+  constructor(emit, turn) {
+    this.emit = emit;
+    this.turn = turn;
+  }
+  emit;
+  turn;
+  /** Set where a hook has ended the turn, which Codex itself calls completed. */
+  hookFailure;
+  isWriting = false;
+  hasAnswered = false;
+  isReplyingToHook = false;
+  totalTokens = /* @__PURE__ */ new Map();
+  commands = /* @__PURE__ */ new Map();
+  imagesBegun = 0;
+  imagesMade = 0;
+  activity(what) {
+    this.emit({ type: "activity", what: `Codex ${what}` });
+  }
+  writing(text2) {
+    if (!this.isWriting) this.activity("is writing");
+    this.isWriting = true;
+    this.emit({ type: "writing", text: text2 });
+  }
+  /** Some providers give no phase. Their last message then stands for the answer. */
+  said(text2, { phase, questions }) {
+    this.isWriting = false;
+    const role = phase && phase !== "commentary" ? "answer" : "commentary";
+    const isAside = this.isReplyingToHook && this.turn.outputSchema && !questions;
+    this.emit({ type: "message", text: text2, role: isAside ? "aside" : role });
+    this.hasAnswered ||= !!text2;
+    for (const { title, options } of questions ?? []) this.asked(title, options ?? void 0);
+  }
+  asked(question, options) {
+    this.emit({ type: "question", question, options });
+  }
+  /** The caller has spoken again, so what follows is for the caller. */
+  steered(id) {
+    this.isReplyingToHook = false;
+    this.emit({ type: "steered", id });
+  }
+  hookRan({ eventName, status, entries = [] }) {
+    if (status !== "blocked" && status !== "stopped") return;
+    const event = eventName.replace(/(?:^|_)(\w)/g, (_, letter) => letter.toUpperCase());
+    const reason = entries.map(({ text: text2 }) => text2).join(" ") || "It gave no reason.";
+    if (event === "Stop" && status === "blocked") this.sentOn(reason);
+    else if (event === "UserPromptSubmit" || status === "stopped" && !/Stop$|ToolUse$/.test(event))
+      this.hookFailure = stoppedByHook(event, reason);
+    else if (event === "PreToolUse")
+      this.emit({
+        type: "approval",
+        what: `a tool call, which a hook blocked: ${reason}`,
+        isApproved: false
+      });
+  }
+  sentOn(reason) {
+    this.isReplyingToHook = this.hasAnswered;
+    const message = `After Codex had answered, a Stop hook of the user's sent it on: ${reason}`;
+    this.emit({ type: "sent_on", reason });
+    this.emit({ type: "warning", code: "sent_on", message });
+  }
+  rerouted(asked, model) {
+    this.emit({ type: "session", model });
+    this.emit({
+      type: "warning",
+      code: "model_rerouted",
+      message: `OpenAI answered with ${model}, not ${asked}.`
+    });
+  }
+  /** Codex drops a tier that it does not know, without a word. */
+  gotTier(tier) {
+    const { serviceTier } = this.turn;
+    if (!serviceTier || tier) return;
+    this.emit({
+      type: "warning",
+      code: "tier_ignored",
+      message: `This model has no service tier "${serviceTier}", so it ran at the usual one.`
+    });
+  }
+  limited(limits) {
+    const allowance = allowanceIn(limits);
+    if (allowance) this.emit({ type: "session", allowance });
+  }
+  planned(plan) {
+    const statusOf = (status) => {
+      if (status === "completed") return "done";
+      return status === "pending" ? "pending" : "running";
+    };
+    this.emit({
+      type: "plan",
+      steps: plan.map(({ step, status }) => ({ step, status: statusOf(status) }))
+    });
+  }
+  reasoned(text2) {
+    if (text2) this.emit({ type: "reasoning", text: text2 });
+  }
+  running(callId, command2) {
+    this.commands.set(callId, command2);
+    this.activity(`is running: ${command2}`);
+  }
+  ran(callId, exitCode, output) {
+    const command2 = this.commands.get(callId);
+    if (command2 === void 0) return;
+    this.commands.delete(callId);
+    this.emit({ type: "command", command: command2, exitCode: exitCode ?? void 0, output: output ?? "" });
+    this.wentOn();
+  }
+  /** Progress never names what has ended. */
+  wentOn() {
+    const command2 = [...this.commands.values()].at(-1);
+    this.activity(command2 === void 0 ? "is thinking" : `is running: ${command2}`);
+  }
+  edited(paths2) {
+    this.emit({
+      type: "edit",
+      paths: paths2.flatMap((path2) => path2 ? resolve7(this.turn.access.cwd, path2) : [])
+    });
+  }
+  /** Codex repeats a count when only its rate limits change, and its totals include earlier turns. */
+  counted(threadId, totalTokens, inputTokens = 0, outputTokens = 0) {
+    if (totalTokens !== this.totalTokens.get(threadId))
+      this.emit({ type: "usage", inputTokens, outputTokens });
+    this.totalTokens.set(threadId, totalTokens);
+  }
+  subAgentFailed(reason) {
+    this.emit({
+      type: "warning",
+      code: "sub_agent_failed",
+      message: `A sub-agent failed after Codex had answered, so its work may be half done: ${reason}`
+    });
+  }
+  generating(callId) {
+    this.imagesBegun++;
+    this.emit({ type: "image_call", callId, isRunning: true });
+    this.activity(
+      `is generating ${this.imagesBegun === 1 ? "an image" : `image ${this.imagesBegun}`}`
+    );
+  }
+  generated(callId, outcome) {
+    const { status, result, savedPath, revisedPrompt, failure: failure2 } = outcome;
+    this.emit({ type: "image_call", callId, isRunning: false });
+    const bytes = result ? Buffer.from(result, "base64") : savedPath && unlessMissing(() => readFileSync6(savedPath));
+    if (status !== "failed" && bytes) {
+      this.imagesMade++;
+      this.emit({
+        type: "image",
+        bytes,
+        prompt: revisedPrompt || void 0,
+        wantsTransparency: wantsTransparency(outcome)
+      });
+      this.activity(`has made ${this.imagesMade} ${this.imagesMade === 1 ? "image" : "images"}`);
+    } else {
+      const message = `Codex's image tool failed${failure2?.type ? ` (${failure2.type})` : ""}.`;
+      this.emit({ type: "image_failed", message, resetsAt: isoTime(failure2?.resetsAt) });
+    }
+  }
+  toolReturned(content = []) {
+    for (const { type, data } of content) {
+      if (type === "image" && data)
+        this.emit({ type: "image", bytes: Buffer.from(data, "base64") });
+    }
+  }
+};
+
+// src/agents/codex/strict-schema.ts
+var NUMBER_BOUNDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
+var BOUNDS = {
+  string: ["minLength", "maxLength"],
+  number: NUMBER_BOUNDS,
+  integer: NUMBER_BOUNDS,
+  array: ["minItems", "maxItems"]
+};
+var FORMATS = /^(date-time|time|date|duration|email|hostname|ipv4|ipv6|uuid)$/;
+var BEYOND_STRICT = /\(\?[=!<]|\\[1-9bBkpP]/;
+var ONLY_IN_WORDS = ["not", "uniqueItems", "minProperties", "maxProperties", "default"];
+var OF_OBJECTS = ["properties", "required", "additionalProperties", "patternProperties"];
+var NOTES = /^(title|description|default|examples|\$schema|\$defs|definitions|\$comment)$/;
+var ANY_VALUE = { type: ["string", "number", "boolean", "null", "array", "object"] };
+function only(schema, keywords) {
+  return Object.fromEntries(Object.entries(schema).filter(([key]) => keywords.includes(key)));
+}
+function anyOf(options) {
+  const [first] = options;
+  if (options.length <= 1) return first ?? { type: "null" };
+  const isBareChoice = (option2) => Object.keys(option2).join() === "anyOf";
+  return { anyOf: options.flatMap((option2) => isBareChoice(option2) ? option2.anyOf : [option2]) };
+}
+function isNever(schema) {
+  return schema === false || JSON.stringify(fieldsOf(schema).not) === "{}";
+}
+function merged(one, other) {
+  const both = { ...one, ...other };
+  if (one.properties && other.properties)
+    both.properties = { ...fieldsOf(one.properties), ...fieldsOf(other.properties) };
+  if (one.required && other.required)
+    both.required = [...listOf(one.required), ...listOf(other.required)];
+  return both;
+}
+function valuesOf(schema) {
+  return "const" in schema ? [schema.const] : schema.enum;
+}
+function typesIn(schema) {
+  if (schema.type) return [schema.type].flat();
+  const values = valuesOf(schema);
+  if (values) return [...new Set(values.flatMap((value) => typesOf(value).slice(-1)))];
+  if (OF_OBJECTS.some((keyword) => keyword in schema)) return ["object"];
+  return schema.items || schema.prefixItems ? ["array"] : [];
+}
+var Rewriter2 = class {
+  constructor(root) {
+    this.root = root;
+  }
+  root;
+  definitions = new Definitions("$defs");
+  /** The schemas being rewritten. One that holds itself becomes a reference. */
+  open = /* @__PURE__ */ new Set();
+  rewrite(schema) {
+    if (!isObject(schema)) return this.definitions.referTo(ANY_VALUE);
+    if (this.open.has(schema)) return this.definitions.referTo(schema);
+    const keywords = Object.keys(schema).filter((key) => !NOTES.test(key));
+    const [sole, ...more] = listOf(schema.allOf);
+    if (keywords.join() === "allOf" && more.length === 0 && schema !== this.root)
+      return this.described(this.rewrite(sole), describing(schema, {}));
+    if (keywords.join() === "$ref" && schema !== this.root) {
+      const reference = this.definitions.referTo(follow(this.root, schema.$ref));
+      return this.described(reference, describing(schema, {}));
+    }
+    this.open.add(schema);
+    const strict = this.combine({}, schema, /* @__PURE__ */ new Set());
+    this.open.delete(schema);
+    return strict;
+  }
+  /** One schema for all that `$ref` and `allOf` bring together. */
+  flatten(schema, seen) {
+    if (!isObject(schema) || seen.has(schema)) return {};
+    seen.add(schema);
+    const { $ref, allOf, ...own } = schema;
+    const parts = [follow(this.root, $ref), ...listOf(allOf)];
+    return [...parts.map((part) => this.flatten(part, seen)), own].reduce(merged);
+  }
+  /** What stands beside a choice holds for each of its options, and so is handed down as `shared`. */
+  combine(shared, schema, seen) {
+    const flat = merged(shared, this.flatten(schema, seen));
+    const { anyOf: some, oneOf: one, description: _description, default: _default, ...rest } = flat;
+    const options = listOf(some ?? one).filter((option2) => !isNever(option2));
+    if (options.length === 0) return this.plain(flat);
+    const isShared = typesIn(rest).length > 0;
+    const rewritten = options.map(
+      (option2) => isShared ? this.combine(rest, option2, new Set(seen)) : this.rewrite(option2)
+    );
+    return this.described(anyOf(rewritten), describing(flat, only(flat, ["default"])));
+  }
+  described(strict, words2) {
+    if (!words2.description) return strict;
+    if (strict.$ref) return { anyOf: [strict], ...words2 };
+    return { ...strict, description: [words2.description, strict.description].join("\n").trim() };
+  }
+  plain(schema) {
+    const types = typesIn(schema);
+    const strict = types.length > 0 ? anyOf(types.map((type) => this.ofType(type, schema))) : this.definitions.referTo(ANY_VALUE);
+    return this.described(strict, describing(schema, only(schema, ONLY_IN_WORDS)));
+  }
+  ofType(type, schema) {
+    const bounds = only(schema, BOUNDS[type] ?? []);
+    const listed = describing({}, only(schema, ["enum", "const"]));
+    if (type === "object") return { ...this.object(schema), ...listed };
+    if (type === "array") return { ...this.array(schema), ...bounds, ...listed };
+    const values = valuesOf(schema)?.filter((value) => typesOf(value).includes(type));
+    const scalar2 = { type, ...bounds, ...values?.length && type !== "null" && { enum: values } };
+    return type === "string" ? { ...scalar2, ...this.stringRules(schema) } : scalar2;
+  }
+  stringRules(schema) {
+    const kept2 = {};
+    const pattern = unicodePattern(schema.pattern);
+    if (pattern && !BEYOND_STRICT.test(pattern)) kept2.pattern = pattern;
+    else if (FORMATS.test(String(schema.format))) kept2.format = schema.format;
+    const others = ["pattern", "format"].filter((keyword) => !(keyword in kept2));
+    return { ...kept2, ...describing({}, only(schema, others)) };
+  }
+  /** Strict mode has no tuples, so each place takes the form of any, and the order is said in words. */
+  array(schema) {
+    const { leading, rest } = itemsOf(schema);
+    if (leading.length === 0) return { type: "array", items: this.rewrite(rest) };
+    const isClosed = isClosedTuple(schema);
+    const places = leading.map((item) => this.rewrite(item));
+    return {
+      type: "array",
+      items: anyOf(isClosed ? places : [...places, this.rewrite(rest)]),
+      ...isClosed && { maxItems: leading.length },
+      ...describing({}, { prefixItems: places })
+    };
+  }
+  object(schema) {
+    const required = listOf(schema.required).map(String);
+    const names2 = /* @__PURE__ */ new Set([...Object.keys(fieldsOf(schema.properties)), ...required]);
+    const properties = [...names2].flatMap((name2) => {
+      const [inner] = schemasForKey(schema, name2);
+      if (isNever(inner)) return [];
+      const strict = this.rewrite(inner);
+      return [[name2, required.includes(name2) ? strict : this.orNull(strict)]];
+    });
+    return closedObject({ ...Object.fromEntries(properties), ...this.entries(schema) });
+  }
+  orNull(strict) {
+    const isNullable = listOf(strict.anyOf).some((option2) => fieldsOf(option2).type === "null");
+    return isNullable ? strict : anyOf([strict, { type: "null" }]);
+  }
+  /** The list for a record's own keys. An object that names its properties and says no more has none. */
+  entries(schema) {
+    const byPattern = fieldsOf(schema.patternProperties);
+    const patterns = Object.keys(byPattern);
+    const isSpecified = !!schema.properties || patterns.length > 0;
+    const others = schema.additionalProperties ?? !isSpecified;
+    const values = [...Object.values(byPattern), others].filter((value2) => !isNever(value2));
+    if (values.length === 0) return {};
+    const keyRules = isNever(others) ? { pattern: patterns.join("|") } : {};
+    const key = this.rewrite({ type: "string", ...keyRules, allOf: [schema.propertyNames] });
+    const value = anyOf(values.map((inner) => this.rewrite(inner)));
+    const description = "This object's other properties, each as a key and its value.";
+    return { [ENTRIES_KEY]: { type: "array", description, items: closedObject({ key, value }) } };
+  }
+};
+function strictSchema(schema) {
+  const rewriter = new Rewriter2(schema);
+  const strict = rewriter.rewrite(schema);
+  const top = strict.type === "object" ? strict : closedObject({ [VALUE_KEY]: strict });
+  return { ...top, ...rewriter.definitions.table((target) => rewriter.rewrite(target)) };
 }
 
 // src/agents/codex/app-server.ts
@@ -4076,22 +5276,40 @@ async function openThread(codex, turn, control) {
     return open(approvalPolicy);
   });
 }
-async function runOverAppServer(codex, turn, profile, control) {
-  const { access, model, effort, outputSchema } = turn;
-  const [opened] = await Promise.all([
-    openThread(codex, turn, control),
-    proveSandbox(codex, turn, control.emit)
-  ]);
+function sendSteer(codex, threadId, expectedTurnId, { id, text: text2 }) {
+  const input = [{ type: "text", text: text2 }];
+  codex.request("turn/steer", { threadId, expectedTurnId, input, clientUserMessageId: id }).catch((error) => trace("steer", error));
+}
+async function interrupt(codex, turns) {
+  const asked = Array.from(
+    turns,
+    ([threadId, turnId]) => codex.requestAfterAbort("turn/interrupt", { threadId, turnId })
+  );
+  await settlesWithin(Promise.all(asked), INTERRUPT_MS);
+}
+async function runOverAppServer(codex, turn, candidates, steers, control) {
+  const { access, model, effort } = turn;
+  const outputSchema = turn.outputSchema && strictSchema(turn.outputSchema);
+  const isManaged = await isSandboxManaged(codex);
+  const choosing = chooseSandbox(codex, turn, candidates, isManaged, control);
+  if (isManaged) await choosing;
+  const [opened, profile] = await Promise.all([openThread(codex, turn, control), choosing]);
   const threadId = opened.thread.id;
   control.enterPhase("snapshot");
   await codex.whileOpen(control.ready);
   control.enterPhase("thread", THREAD_LIMIT_MS);
   const sandbox = access.isSandboxed ? { permissions: profile.name } : { sandboxPolicy: { type: "dangerFullAccess" } };
-  if (access.writable.length > 0) await refuseIfNarrowed(codex, threadId, sandbox);
+  if (access.writable.length > 0 && profile.name !== READ_ONLY)
+    await refuseIfNarrowed(codex, threadId, sandbox);
   const isConfined = access.isSandboxed && staysInSandbox(opened.approvalPolicy);
   const threadFile = isConfined ? opened.thread.path : void 0;
   const earlierBytes = threadFile ? targetStats(threadFile)?.size ?? 0 : 0;
-  const events = new AppEvents(threadId, access.cwd, control, isConfined);
+  const reporter = new Reporter(control.emit, turn);
+  const events = new AppEvents(threadId, reporter, new AppRequests(control, isConfined));
+  void events.started.then(
+    (turnId) => steers.open((steer) => sendSteer(codex, threadId, turnId, steer))
+  );
+  reporter.gotTier(opened.serviceTier);
   control.emit({ type: "session", threadId, model: opened.model });
   control.enterPhase("turn");
   control.emit({ type: "activity", what: "Codex is thinking" });
@@ -4100,13 +5318,8 @@ async function runOverAppServer(codex, turn, profile, control) {
       const params = { threadId, input: inputOf(turn), model, effort, outputSchema, ...sandbox };
       await codex.whileOpen(Promise.all([codex.request("turn/start", params), events.finished]));
     } finally {
-      const turnId = events.runningTurnId;
-      if (turnId && codex.isOpen) {
-        await settlesWithin(
-          codex.requestAfterAbort("turn/interrupt", { threadId, turnId }),
-          INTERRUPT_MS
-        );
-      }
+      events.dropReceipts();
+      if (codex.isOpen) await interrupt(codex, events.runningTurns);
       const refusals = threadFile ? await refusalsSince(threadFile, earlierBytes).catch(() => []) : [];
       for (const what of refusals) control.emit({ type: "approval", what, isApproved: false });
     }
@@ -4114,7 +5327,7 @@ async function runOverAppServer(codex, turn, profile, control) {
 }
 
 // src/agents/codex/mcp-server.ts
-import { dirname as dirname6 } from "node:path";
+import { dirname as dirname9 } from "node:path";
 
 // src/agents/codex/mcp-events.ts
 var UNANSWERABLE = /* @__PURE__ */ new Set(["elicitation_request", "request_user_input", "request_permissions"]);
@@ -4127,18 +5340,28 @@ function subjectOf({
   if (Array.isArray(command2)) return `run: ${command2.join(" ")}`;
   return changes ? `edit: ${Object.keys(changes).join(", ")}` : String(message);
 }
+function asWindow(window) {
+  return window && {
+    usedPercent: window.used_percent,
+    windowDurationMins: window.window_minutes,
+    resetsAt: window.resets_at
+  };
+}
 var McpEvents = class {
-  constructor(cwd, control) {
+  constructor(reporter, control, profile) {
+    this.reporter = reporter;
     this.control = control;
-    this.reporter = new Reporter(control.emit, cwd);
+    this.profile = profile;
   }
+  reporter;
   control;
+  profile;
   /** The call's result has only the text of an error; its kind is in the event. */
   failure;
   question = deferred();
   /** Resolves, with the question, once the turn can go no further over this transport. */
   stuck = this.question.promise;
-  reporter;
+  subAgents = /* @__PURE__ */ new Set();
   notification(method, params) {
     if (method === "codex/event") this.follow(params.msg);
   }
@@ -4153,12 +5376,31 @@ var McpEvents = class {
   follow(event) {
     const { reporter, control } = this;
     const { type, result, info } = event;
-    if (type === "session_configured")
+    if (type === "session_configured") {
+      const inForce = event.active_permission_profile?.id;
+      if (this.profile && inForce && inForce !== this.profile)
+        this.question.reject(refusedByPolicy(false));
       control.emit({ type: "session", threadId: event.session_id, model: event.model });
+      reporter.gotTier(event.service_tier);
+    }
+    if (type === "model_reroute") reporter.rerouted(event.from_model, event.to_model);
+    if (type === "hook_completed")
+      reporter.hookRan({ ...event.run, eventName: event.run.event_name });
+    if (type === "plan_update") reporter.planned(event.plan);
+    if (type === "agent_reasoning") reporter.reasoned(event.text);
+    if (event.item?.kind === "started" && event.item.agent_thread_id)
+      this.subAgents.add(event.item.agent_thread_id);
+    if (event.rate_limits) {
+      const { limit_id: limitId, primary, secondary } = event.rate_limits;
+      reporter.limited({ limitId, primary: asWindow(primary), secondary: asWindow(secondary) });
+    }
     if (type === "task_started") reporter.activity("is thinking");
     if (type === "agent_message_content_delta") reporter.writing(event.delta);
-    if (type === "agent_message") reporter.said(event.message, event.phase);
-    if (type === "exec_command_begin") reporter.activity(`is running: ${event.command.join(" ")}`);
+    if (type === "agent_message") reporter.said(event.message, event);
+    if (type === "exec_command_begin") reporter.running(event.call_id, event.command.join(" "));
+    if (type === "exec_command_end")
+      reporter.ran(event.call_id, event.exit_code, event.aggregated_output);
+    if (type === "patch_apply_end" || type === "mcp_tool_call_end") reporter.wentOn();
     if (type === "patch_apply_begin")
       reporter.activity(`is editing ${listSome(Object.keys(event.changes), 3)}`);
     if (type === "patch_apply_end" && event.success) {
@@ -4183,6 +5425,7 @@ var McpEvents = class {
       reporter.toolReturned(result.Ok?.content);
     if (type === "token_count" && info) {
       reporter.counted(
+        "",
         info.total_token_usage.total_tokens,
         info.last_token_usage.input_tokens,
         info.last_token_usage.output_tokens
@@ -4193,6 +5436,54 @@ var McpEvents = class {
     if (type === "error") this.failure = turnFailure2(event.message, event.codex_error_info);
   }
 };
+
+// src/agents/codex/sub-agent-files.ts
+import { readdirSync as readdirSync6 } from "node:fs";
+import { join as join17 } from "node:path";
+var POLL_MS2 = 200;
+function findFile(codexHome, threadId) {
+  const folder = join17(codexHome, "sessions");
+  const names2 = unlessMissing(() => readdirSync6(folder, { recursive: true, encoding: "utf8" }));
+  const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
+  return name2 && join17(folder, name2);
+}
+function ownEventsIn(file) {
+  const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
+  const startedAt = String(entries[0]?.timestamp);
+  const events = entries.filter(
+    ({ type, timestamp }) => type === "event_msg" && String(timestamp) >= startedAt
+  );
+  return events.map(({ payload }) => payload);
+}
+function hasEnded(events) {
+  const last = events.findLast(
+    ({ type }) => /^(task_started|task_complete|turn_aborted)$/.test(type)
+  );
+  return !!last && last.type !== "task_started";
+}
+async function awaitSubAgents(codex, codexHome, threadIds, reporter) {
+  for (const threadId of threadIds) {
+    let file;
+    const read3 = () => {
+      file ??= findFile(codexHome, threadId);
+      return file ? ownEventsIn(file) : [];
+    };
+    const isLate = !hasEnded(read3());
+    if (isLate) reporter.activity("is waiting for a sub-agent");
+    while (!hasEnded(read3())) await codex.whileOpen(sleep(POLL_MS2));
+    const events = read3();
+    for (const { type, info, item } of events) {
+      if (item?.agent_thread_id && item.kind === "started") threadIds.add(item.agent_thread_id);
+      if (type !== "token_count" || !info) continue;
+      const { total_token_usage: total2, last_token_usage: last } = info;
+      reporter.counted(threadId, total2.total_tokens, last.input_tokens, last.output_tokens);
+    }
+    if (!isLate) continue;
+    const answer = events.findLast(({ type }) => type === "task_complete")?.last_agent_message;
+    if (answer) reporter.said(answer, { phase: "final_answer" });
+    else reporter.subAgentFailed("It gave no answer.");
+  }
+}
 
 // src/agents/codex/mcp-server.ts
 function skillText({ name: name2, path: path2 }) {
@@ -4207,7 +5498,7 @@ function skillText({ name: name2, path: path2 }) {
   return `<skill>
 <name>${name2}</name>
 <path>${path2}</path>
-Its files are in ${dirname6(path2)}.
+Its files are in ${dirname9(path2)}.
 ${text2}
 </skill>`;
 }
@@ -4215,7 +5506,7 @@ function firstCall(turn, profile, config) {
   const { access, model, effort, tuning } = turn;
   const permissions = {
     default_permissions: profile.name,
-    permissions: { [profile.name]: profile.definition }
+    permissions: profile.definition && { [profile.name]: profile.definition }
   };
   return {
     cwd: access.cwd,
@@ -4236,19 +5527,31 @@ async function runOverMcpServer(codex, turn, profile, config, control) {
   control.enterPhase("snapshot");
   await codex.whileOpen(control.ready);
   control.enterPhase("turn");
-  const events = new McpEvents(turn.access.cwd, control);
+  const reporter = new Reporter(control.emit, turn);
+  const events = new McpEvents(
+    reporter,
+    control,
+    turn.access.isSandboxed ? profile.name : void 0
+  );
   const result = await codex.listening(
     events,
     () => Promise.race([codex.request("tools/call", call), events.stuck])
   );
   if (typeof result === "string") return { stuckAt: result };
-  if (!result.isError) return {};
+  if (!result.isError) {
+    await awaitSubAgents(codex, turn.settings.codexHome, events.subAgents, reporter);
+    return { failure: reporter.hookFailure };
+  }
   const reason = result.content?.[0]?.text ?? "It gave no reason.";
   return { failure: events.failure ?? turnFailure2(reason, void 0) };
 }
 
 // src/agents/codex/session.ts
 var GO_ON = "The connection was renewed while your last tool call waited for an answer. Make that call again, and finish the task.";
+var TRY_AGAIN = "Your last request to the model failed for a passing reason. Go on with the task.";
+var RETRIES = 3;
+var MAY_ANSWER = "If you ask a question, a reply may come as a message. Wait a minute at most; then choose for yourself, and say what you assumed.";
+var NOBODY_ANSWERS = "Nobody can answer a question during this task, so never wait for a reply. Choose for yourself, and say what you assumed.";
 var CodexSession = class {
   constructor(terms, supervisor) {
     this.terms = terms;
@@ -4259,11 +5562,40 @@ var CodexSession = class {
   supervisor;
   facts;
   held;
+  steers = new SteerQueue();
   get keepsProcess() {
     return this.held?.firstTurn.taskId === this.terms.taskId;
   }
   async turn(input, emit) {
-    const turn = { ...this.terms, ...input, threadId: this.facts.threadId };
+    const { signal, remainingMs } = this.supervisor;
+    for (let retry = 0; ; retry++) {
+      try {
+        return await this.attempt(retry === 0 ? input : { task: TRY_AGAIN, images: [] }, emit);
+      } catch (error) {
+        const delayMs = waits().retryMs * 2 ** retry;
+        const hasTime = remainingMs() > 2 * delayMs;
+        if (!(error instanceof PassingFailure) || retry === RETRIES || !hasTime) throw error;
+        emit({
+          type: "warning",
+          code: "retried",
+          message: `The bridge tried again after this: ${error.message}`
+        });
+        emit({ type: "activity", what: `Codex is retrying in ${delayMs / 1e3} s` });
+        await sleep(delayMs, signal);
+        signal.throwIfAborted();
+      }
+    }
+  }
+  steer(steer) {
+    this.steers.add(steer);
+  }
+  async attempt(input, emit) {
+    this.steers = new SteerQueue();
+    const notes = paragraphs([
+      this.terms.notes,
+      this.supervisor.canAnswer ? MAY_ANSWER : NOBODY_ANSWERS
+    ]);
+    const turn = { ...this.terms, ...input, notes, threadId: this.facts.threadId };
     const control = {
       ...this.supervisor,
       emit: (event) => {
@@ -4274,6 +5606,11 @@ var CodexSession = class {
     control.enterPhase("locate");
     this.held ??= findParked(turn.threadId) && unpark();
     const route = await routeFor(turn, this.held, control.signal);
+    if (route.needsStandIns) {
+      control.ready = control.ready.then(() => makeStandIns(turn.access));
+      control.ready.catch(() => {
+      });
+    }
     if (route.transport === "mcp-server") return this.overMcpServer(turn, route, control);
     return this.overAppServer(turn, route, control);
   }
@@ -4303,21 +5640,24 @@ var CodexSession = class {
     this.held = void 0;
     return this.inAppServer(
       route,
-      (codex) => runOverAppServer(codex, turn, route.profile, control)
+      (codex) => runOverAppServer(codex, turn, route.candidates, this.steers, control)
     );
   }
   async overMcpServer(turn, route, control) {
     const { emit } = control;
     const earlier = this.held;
     emit({ ...earlier?.facts, type: "session", transport: "mcp-server" });
-    const [config] = await this.inAppServer(
-      route,
-      (codex2) => Promise.all([preflight(codex2, turn, emit), proveSandbox(codex2, turn, emit)])
-    );
+    const [config, profile] = await this.inAppServer(route, async (codex2) => {
+      const isManaged = await isSandboxManaged(codex2);
+      return Promise.all([
+        preflight(codex2, turn, emit),
+        chooseSandbox(codex2, turn, route.candidates, isManaged, control)
+      ]);
+    });
     const codex = earlier?.codex ?? await this.connect(route, "mcp-server");
     earlier?.codex.adopt(control);
     this.held = void 0;
-    const end = await runOverMcpServer(codex, turn, route.profile, config, control).catch(
+    const end = await runOverMcpServer(codex, turn, profile, config, control).catch(
       async (error) => {
         await codex.close(0);
         throw error;
@@ -4393,7 +5733,7 @@ async function describe2(turn, signal) {
 async function loginState2(settings, signal) {
   const login = await withAppServer(
     settings,
-    homedir5(),
+    homedir7(),
     signal,
     (codex) => readLogin(codex, false)
   );
@@ -4408,8 +5748,10 @@ var codexAgent = {
   sandboxesChecks: true,
   standIns: [],
   env: codexEnv,
+  ruleFiles: (settings) => codexRuleFiles(settings.codexHome),
   homes: (settings) => [settings.codexHome],
   writableRoots: (settings) => writableRootsIn(settings.codexHome),
+  denyRules: (settings, projectRoot, cwd) => codexDenyRules(settings.codexHome, [.../* @__PURE__ */ new Set([projectRoot, cwd])]),
   hasSandbox: (settings) => !settings.unsandboxed,
   vet(access, tuning, settings) {
     vetCodexTuning(tuning, settings);
@@ -4452,10 +5794,18 @@ function forModels(step) {
       return callOf("get_bridge_task", id, "waitSeconds");
     case "cancel":
       return callOf("cancel_bridge_task", id);
+    case "steer":
+      return callOf("steer_bridge_task", id);
     case "diff":
       return callOf("get_bridge_task", id, 'detail "diff"');
     case "settle":
-      return callOf("settle_bridge_task", id, `action "${step.choices.join('" or "')}"`);
+      return callOf(
+        "settle_bridge_task",
+        id,
+        `action "${step.choices.join('" or "')}"`,
+        step.paths && (step.paths.length > 0 ? `paths ${JSON.stringify(step.paths)}` : "paths"),
+        step.wholeThread ? "wholeThread true" : void 0
+      );
     case "continue":
       return `continue_${step.agent}_task`;
     case "option":
@@ -4487,6 +5837,14 @@ var FLAG_OF = {
 function command(words2) {
   return `"codex-bridge ${words2}"`;
 }
+function shellWord(path2) {
+  const word2 = path2.startsWith("-") ? `./${path2}` : path2;
+  return /^[\w./-]+$/.test(word2) ? word2 : `'${word2.replaceAll("'", "'\\''")}'`;
+}
+function extentOf({ paths: paths2, wholeThread }) {
+  const named2 = paths2?.length === 0 ? ["PATH…"] : (paths2 ?? []).map(shellWord);
+  return wholeThread ? ["--whole-thread", ...named2] : named2;
+}
 function forTerminal(step) {
   const id = "taskId" in step && step.taskId || "ID";
   switch (step.action) {
@@ -4499,10 +5857,12 @@ function forTerminal(step) {
       return command(`show ${id} --wait SECONDS`);
     case "cancel":
       return command(`cancel ${id}`);
+    case "steer":
+      return command(`steer ${id} MESSAGE`);
     case "diff":
       return command(`show ${id} --diff`);
     case "settle":
-      return step.choices.map((choice2) => command(`${choice2} ${id}`)).join(" or ");
+      return step.choices.map((choice2) => command([choice2, id, ...extentOf(step)].join(" "))).join(" or ");
     case "continue":
       return command(`run --agent ${step.agent} --thread ${step.threadId} TASK`);
     case "option":
@@ -4539,11 +5899,11 @@ function worded(raw, voice) {
 
 // src/setup/agent-paths.ts
 import { existsSync as existsSync5 } from "node:fs";
-import { isAbsolute as isAbsolute3 } from "node:path";
+import { isAbsolute as isAbsolute5 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync4, mkdirSync as mkdirSync3, readdirSync as readdirSync5, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
-import { basename as basename3, delimiter as delimiter3, dirname as dirname7, isAbsolute as isAbsolute2, join as join13 } from "node:path";
+import { existsSync as existsSync4, mkdirSync as mkdirSync3, readdirSync as readdirSync7, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
+import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join18 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -4561,45 +5921,45 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join13(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join18(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync3(from).isDirectory()) {
-    for (const name2 of readdirSync5(from)) copy(join13(from, name2), join13(to, name2));
+    for (const name2 of readdirSync7(from)) copy(join18(from, name2), join18(to, name2));
     return;
   }
-  mkdirSync3(dirname7(to), PRIVATE_FOLDER);
+  mkdirSync3(dirname10(to), PRIVATE_FOLDER);
   writeAtomic(to, readFileSync7(from));
 }
 function lastingRoot(home) {
-  const root = dirname7(dirname7(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join13(root, "plugins", NAME) && existsSync4(join13(root, MARKETPLACE_FILE));
+  const root = dirname10(dirname10(PLUGIN_DIR));
+  const isPackage2 = PLUGIN_DIR === join18(root, "plugins", NAME) && existsSync4(join18(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join13(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync4(join13(PLUGIN_DIR, name2)))) {
-    copy(join13(PLUGIN_DIR, part), join13(kept2, "plugins", NAME, part));
+  const kept2 = join18(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync4(join18(PLUGIN_DIR, name2)))) {
+    copy(join18(PLUGIN_DIR, part), join18(kept2, "plugins", NAME, part));
   }
-  mkdirSync3(dirname7(join13(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join13(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync3(dirname10(join18(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join18(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join13(root, "plugins", NAME, "server.mjs");
+  return join18(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
   const folders = (variable(env, "PATH", THIS_MACHINE) ?? "").split(delimiter3);
   return [...new Set(folders)].filter(
-    (folder) => isAbsolute2(folder) && !isFromNpm(folder) && !isTemporary(folder)
+    (folder) => isAbsolute4(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename3(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join13(folder, name2)), program];
+function lastingPath(program, env, name2 = basename5(program)) {
+  const candidates = [...lastingFolders(env).map((folder) => join18(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -4636,7 +5996,7 @@ function withAgentPath(variables, agent, located, env) {
   const { [COMMAND_VARIABLES[agent]]: old, ...others } = variables;
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
-  const found = program && isAbsolute3(program) ? lastingPath(program, env, agent) : void 0;
+  const found = program && isAbsolute5(program) ? lastingPath(program, env, agent) : void 0;
   const path2 = found ?? (old && existsSync5(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
@@ -4690,8 +6050,73 @@ function existingFolder(path2, flag2, env) {
 
 // src/setup/claude-code.ts
 import { existsSync as existsSync6, mkdtempSync, rmSync as rmSync3 } from "node:fs";
-import { tmpdir as tmpdir2 } from "node:os";
-import { join as join14 } from "node:path";
+import { homedir as homedir8, tmpdir as tmpdir2 } from "node:os";
+import { join as join19 } from "node:path";
+
+// src/setup/claude-plugins.ts
+var COMMAND_MS = 18e4;
+var ABSENT_CODES = ["not_installed", "not_installed_at_scope", "not_configured"];
+var ABSENT_WORDS = /not found in installed plugins|is installed in \w+ scope, not|is not installed in \w+ scope|Marketplace '[^']+' (?:not found|is not declared)/;
+function jsonIn({ stdout }) {
+  const text2 = stdout.toString();
+  return parseOrUndefined(text2.slice(Math.max(text2.search(/^[[{]/m), 0)));
+}
+function replyIn(result) {
+  return jsonIn(result) ?? {};
+}
+function failure(args, result) {
+  const command2 = `"claude plugin ${args.join(" ")}"`;
+  const said = replyIn(result).message ?? (result.stderr.trim() || result.stdout.toString().trim());
+  const ending = result.stoppedBy ? `ran for over ${COMMAND_MS / 1e3} s` : describeExit(result);
+  return new BridgeError(
+    "agent_error",
+    `${command2} ${ending}${said ? `: ${said}` : ", and gave no reason."}`,
+    said ? "Correct what it names, and run this again." : `See what ${command2} does in a terminal.`
+  );
+}
+var PluginCommands = class {
+  constructor(claude, cwd, env) {
+    this.claude = claude;
+    this.cwd = cwd;
+    this.env = env;
+  }
+  claude;
+  cwd;
+  env;
+  takesJson = true;
+  async change(args) {
+    const result = await this.attempt(args);
+    if (result.code !== 0) throw failure(args, result);
+    return replyIn(result);
+  }
+  /** Answers whether there was anything to remove. */
+  async remove(args) {
+    const result = await this.attempt(args);
+    if (result.code === 0) return true;
+    const { failureCode } = replyIn(result);
+    if (failureCode ? ABSENT_CODES.includes(failureCode) : ABSENT_WORDS.test(result.stderr))
+      return false;
+    throw failure(args, result);
+  }
+  /** `list` had --json long before the other commands. */
+  async installsOf(pluginId) {
+    const args = ["list", "--json"];
+    const result = await this.run(args);
+    const installs = jsonIn(result);
+    if (result.code !== 0 || !Array.isArray(installs)) throw failure(args, result);
+    return installs.filter((install2) => install2.id === pluginId);
+  }
+  async attempt(args) {
+    if (!this.takesJson) return this.run(args);
+    const result = await this.run([...args, "--json"]);
+    this.takesJson = !result.stderr.includes("unknown option '--json'");
+    return this.takesJson ? result : this.run(args);
+  }
+  run(args) {
+    const command2 = withArgs(this.claude, "plugin", ...args);
+    return run(command2, { cwd: this.cwd, env: this.env, timeoutMs: COMMAND_MS });
+  }
+};
 
 // src/setup/entry.ts
 import { parseArgs as parseArgs2 } from "node:util";
@@ -4778,9 +6203,8 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
-var COMMAND_MS = 18e4;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join14(claudeHome(env), ...path2));
+  return readUserJson(join19(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -4790,37 +6214,9 @@ function installsOnRecord(env) {
   );
   return record?.plugins?.[PLUGIN_ID] ?? [];
 }
-function jsonIn(stdout) {
-  return parseOrUndefined(stdout.slice(Math.max(stdout.search(/^[[{]/m), 0)));
-}
-var PluginCommands = class {
-  constructor(claude, cwd, env) {
-    this.claude = claude;
-    this.cwd = cwd;
-    this.env = env;
-  }
-  claude;
-  cwd;
-  env;
-  async call(args, harmless = []) {
-    const command2 = withArgs(this.claude, "plugin", ...args, "--json");
-    const result = await run(command2, { cwd: this.cwd, env: this.env, timeoutMs: COMMAND_MS });
-    const reply = jsonIn(result.stdout.toString());
-    if (reply && (result.code === 0 || harmless.includes(reply.failureCode ?? "")))
-      return reply;
-    throw new BridgeError(
-      "agent_error",
-      `"claude plugin ${args.join(" ")}" ${describeExit(result)}: ${reply?.message ?? result.stderr.trim()}`,
-      reply ? "Correct what it names, and run this again." : 'Run "claude update", and then this again.'
-    );
-  }
-  async installs() {
-    return (await this.call(["list"])).filter((install2) => install2.id === PLUGIN_ID);
-  }
-};
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync(join14(tmpdir2(), "codex-bridge-setup-"));
+  const empty = mkdtempSync(join19(tmpdir2(), "codex-bridge-setup-"));
   return work(empty).finally(() => rmSync3(empty, { recursive: true, force: true }));
 }
 function describe3({ scope, folder }) {
@@ -4831,12 +6227,14 @@ async function setupClaude(claude, target, settings, env) {
     const plugins = new PluginCommands(claude, folder, env);
     const source = target.marketplace ?? lastingRoot(settings.home);
     const scope = ["--scope", target.scope];
-    const { replacedNotice } = await plugins.call(["marketplace", "add", source, ...scope]);
+    const { replacedNotice } = await plugins.change(["marketplace", "add", source, ...scope]);
     if (replacedNotice) console.log(replacedNotice);
-    if (target.marketplace) await plugins.call(["marketplace", "update", MARKETPLACE]);
-    await plugins.call(["install", PLUGIN_ID, ...scope]);
-    await plugins.call(["update", PLUGIN_ID, ...scope]);
-    const ofScope = (await plugins.installs()).filter((install3) => install3.scope === target.scope);
+    if (target.marketplace) await plugins.change(["marketplace", "update", MARKETPLACE]);
+    await plugins.change(["install", PLUGIN_ID, ...scope]);
+    await plugins.change(["update", PLUGIN_ID, ...scope]);
+    const ofScope = (await plugins.installsOf(PLUGIN_ID)).filter(
+      (install3) => install3.scope === target.scope
+    );
     const install2 = ofScope.find((each) => each.projectPath === folder) ?? ofScope[0];
     if (!install2 || install2.errors?.length) {
       throw new BridgeError(
@@ -4848,7 +6246,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe3(target)}) from ${source}`
     );
-    const server = join14(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join19(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync6(source)) {
       console.log(
@@ -4868,24 +6266,22 @@ async function setupClaude(claude, target, settings, env) {
   );
 }
 async function reportClaudeLogin(claude, env) {
-  if ((await claudeLogin(claude, env)).loggedIn) return;
+  const result = await run(withArgs(claude, "auth", "status"), { cwd: homedir8(), env });
+  if (result.code === 0) return;
+  const isLoggedOut = /"loggedIn":\s*false/.test(result.stdout.toString());
   console.log(
-    'Note: Claude Code is not logged in. Run "claude auth login" before you use the bridge.'
+    isLoggedOut ? 'Note: Claude Code is not logged in. Run "claude auth login" before you use the bridge.' : `Note: "claude auth status" ${describeExit(result)}, so the login is not known. Try it in a terminal.`
   );
 }
 async function uninstallClaude(claude, target, env) {
   await inFolderOf(target, async (folder) => {
     const plugins = new PluginCommands(claude, folder, env);
-    const absent = ["not_installed", "not_installed_at_scope"];
-    const { failureCode } = await plugins.call(
-      ["uninstall", PLUGIN_ID, "--scope", target.scope],
-      absent
-    );
+    const wasThere = await plugins.remove(["uninstall", PLUGIN_ID, "--scope", target.scope]);
     console.log(
-      `Claude Code: ${failureCode ? "nothing to remove" : `removed ${PLUGIN_ID}`} (${describe3(target)}).`
+      `Claude Code: ${wasThere ? `removed ${PLUGIN_ID}` : "nothing to remove"} (${describe3(target)}).`
     );
-    const forget = (scope) => plugins.call(["marketplace", "remove", MARKETPLACE, "--scope", scope], ["not_configured"]);
-    const others = await plugins.installs();
+    const forget = (scope) => plugins.remove(["marketplace", "remove", MARKETPLACE, "--scope", scope]);
+    const others = await plugins.installsOf(PLUGIN_ID);
     if (others.length === 0) {
       for (const scope of /* @__PURE__ */ new Set([target.scope, "user"])) await forget(scope);
       return;
@@ -4905,7 +6301,7 @@ async function uninstallClaude(claude, target, env) {
 
 // src/setup/codex.ts
 import { mkdirSync as mkdirSync5 } from "node:fs";
-import { join as join16 } from "node:path";
+import { join as join21 } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 // src/tools/options.ts
@@ -4925,9 +6321,11 @@ var imageSize = {
   }
 };
 var RUN_OPTIONS = {
+  label: optional(text({ max: 80 }), "A short name, for lists."),
   cwd: optional(word(), "Working folder. Default: the project."),
   model: optional(word({ max: 200 }), "Default: the user's own."),
   effort: optional(word({ max: 200 }), "Reasoning effort. Default: the user's own."),
+  serviceTier: optional(word({ max: 100 }), 'For Codex, such as "fast".'),
   images: optional(list(word(), { max: 20 }), "Paths of reference images."),
   timeoutSeconds: optional(
     number({ min: 1e-3, max: Math.floor(LIMITS.timerMs / 1e3) }),
@@ -4995,8 +6393,8 @@ function describeChanges(changed) {
   if (!changed) return "not measured";
   return listSome(changed.map(({ path: path2, change }) => `${path2} (${change})`)) || "none";
 }
-function describeFailure({ failure, next = "" }) {
-  return `${failure?.message ?? ""} ${next}`.trim();
+function describeFailure({ failure: failure2, next = "" }) {
+  return `${failure2?.message ?? ""} ${next}`.trim();
 }
 function describeFault(fault, { settings }) {
   return modelVoice(settings.tools.includes("core"))(fault);
@@ -5085,8 +6483,8 @@ function ccBridgeLayer(env, agent) {
 }
 
 // src/setup/host-file.ts
-import { chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
-import { basename as basename4, dirname as dirname8, join as join15 } from "node:path";
+import { accessSync as accessSync2, chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
+import { basename as basename6, dirname as dirname11, join as join20 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -5094,8 +6492,22 @@ function readExactly(path2) {
   }
   return readUserText(path2, { keepBom: true });
 }
+function mayWrite2(path2) {
+  const stats = targetStats(path2);
+  if (!stats) return true;
+  const isAllowed = unlessThrows(() => accessSync2(path2, constants3.W_OK) ?? true);
+  return !!isAllowed && (stats.mode & 146) !== 0;
+}
+function readOnlyPartOf(path2) {
+  const target = realPath(path2);
+  return [target, dirname11(target), dirname11(path2)].find((part) => !mayWrite2(part));
+}
+function cannotChange(path2, readOnlyPart, next) {
+  const reason = readOnlyPart === path2 ? "it" : readOnlyPart;
+  return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
+}
 function backupsOf(path2) {
-  return namesIn(dirname8(path2)).filter((name2) => name2.startsWith(`${basename4(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join15(dirname8(path2), name2));
+  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join20(dirname11(path2), name2));
 }
 function replaceFile(path2, text2) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -5105,13 +6517,16 @@ function replaceFile(path2, text2) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync4(dirname8(target), PRIVATE_FOLDER);
+  mkdirSync4(dirname11(target), PRIVATE_FOLDER);
   writeAtomic(target, text2, mode);
   chmodSync(target, mode);
 }
 function saveWithBackup(path2, text2) {
   const before = readExactly(path2);
   if ((before ?? "") === text2) return;
+  const readOnlyPart = readOnlyPartOf(path2);
+  if (readOnlyPart)
+    throw cannotChange(path2, readOnlyPart, "Make it writable, or change what generates it.");
   if (before !== void 0) {
     const backup = `${path2}.${(/* @__PURE__ */ new Date()).toISOString().replace(/[-:.]/g, "")}${BACKUP_ENDING}`;
     copyFileSync2(path2, backup, constants3.COPYFILE_EXCL);
@@ -5132,9 +6547,9 @@ function jsonLike(model, value) {
 function isUnder(statement, key) {
   return key.every((name2, index) => statement.key[index] === name2);
 }
-function headerOf(text2, table) {
+function headerOf(text2, table2) {
   return statementsIn(text2).find(
-    (each) => each.isHeader && each.key.length === table.length && isUnder(each, table)
+    (each) => each.isHeader && each.key.length === table2.length && isUnder(each, table2)
   );
 }
 function without2(text2, key) {
@@ -5146,18 +6561,18 @@ function without2(text2, key) {
     return before.replace(isHeader ? /(\r?\n){1,2}$/ : /\r?\n$/, "") + after;
   }, text2);
 }
-function withValues(text2, table, values) {
+function withValues(text2, table2, values) {
   const newline = lineEndingOf(text2);
   const lines = Object.entries(values).map(
     ([name2, value]) => `${newline}${name2} = ${formatToml(value)}`
   );
   const rest = Object.keys(values).reduce(
-    (result, name2) => without2(result, [...table, name2]),
+    (result, name2) => without2(result, [...table2, name2]),
     text2
   );
-  const header = headerOf(rest, table);
+  const header = headerOf(rest, table2);
   if (header) return rest.slice(0, header.end) + lines.join("") + rest.slice(header.end);
-  const block = `[${table.join(".")}]${lines.join("")}`;
+  const block = `[${table2.join(".")}]${lines.join("")}`;
   if (/^\uFEFF?$/.test(rest)) return rest + block + newline;
   const end = rest.search(/(\r?\n)?$/);
   return rest.slice(0, end) + newline + newline + block + rest.slice(end);
@@ -5176,7 +6591,7 @@ var FORWARDED = [
   ...CC_BRIDGE_VARIABLES
 ];
 function codexConfigPath(settings) {
-  return join16(settings.codexHome, "config.toml");
+  return join21(settings.codexHome, "config.toml");
 }
 function mentionsBridge(text2) {
   return statementsIn(text2).some((statement) => isUnder(statement, TABLE));
@@ -5187,9 +6602,12 @@ async function askCodex2(codex, settings, env) {
   if (result.code === 0) return JSON.parse(result.stdout.toString());
   if (result.stderr.includes("No MCP server named")) return void 0;
   const reason = result.stderr.replace(/^(WARNING:|\s*\d* +\|)[^\n]*/gm, "").replace(/\s+/g, " ");
+  const isAboutConfig = /config\.toml|configuration/i.test(reason);
+  const step = isAboutConfig ? `reading ${codexConfigPath(settings)}` : '"codex mcp get"';
+  const cure = isAboutConfig ? "Correct that file" : 'See whether "codex mcp list" works in a terminal';
   throw invalid(
-    `Codex ${describeExit(result)} on reading ${codexConfigPath(settings)}: ${reason.trim()}`,
-    "Correct that file, and try again. Nothing was changed."
+    `Codex ${describeExit(result)} on ${step}: ${reason.trim() || "it gave no reason."}`,
+    `${cure}, and try again. Nothing was changed.`
   );
 }
 function refuseInlineForms(text2) {
@@ -5202,12 +6620,34 @@ function refuseInlineForms(text2) {
     "Give each server a [mcp_servers.NAME] table of its own, and try again. Nothing was changed."
   );
 }
+function printEntry(entry2, names2) {
+  const env = pick(entry2.env, [COMMAND_VARIABLES.claude]);
+  console.log(`
+${withValues("", TABLE, { ...entry2, env, env_vars: names2 })}`);
+}
+async function register(path2, entry2, names2, ask) {
+  const before = readExactly(path2) ?? "";
+  saveWithBackup(path2, withValues(before, TABLE, { ...entry2, env_vars: names2 }));
+  try {
+    const readBack = await ask();
+    if (isDeepStrictEqual(asEntry(readBack?.transport), entry2)) return;
+    throw new BridgeError(
+      "conflict",
+      `Codex read ${readBack ? "another" : "no"} entry back, so ${path2} was restored.`,
+      `See what "codex mcp get ${CODEX_SERVER}" says, and whether another config of Codex's has ${TABLE.join(".")}.`
+    );
+  } catch (error) {
+    replaceFile(path2, before);
+    throw error;
+  }
+}
 async function setupCodex(codex, settings, env) {
   const path2 = codexConfigPath(settings);
   mkdirSync5(settings.codexHome, PRIVATE_FOLDER);
   const before = readExactly(path2) ?? "";
   const registered = await askCodex2(codex, settings, env);
-  parseFrom(path2, () => refuseInlineForms(before));
+  const readOnlyPart = readOnlyPartOf(path2);
+  if (!readOnlyPart) parseFrom(path2, () => refuseInlineForms(before));
   const old = asEntry(registered?.transport);
   const claude = await findOrNote("claude", settings, env);
   const wait = Math.floor((registered?.tool_timeout_sec ?? TOOL_TIMEOUT_SECONDS) * WAIT_SHARE);
@@ -5229,16 +6669,12 @@ async function setupCodex(codex, settings, env) {
   const names2 = [.../* @__PURE__ */ new Set([...ownNames, ...FORWARDED])];
   await reportHandshake(entry2, settings.codexHome, { ...bareEnv(env), ...pick(env, names2) });
   if (!isDeepStrictEqual(old, entry2) || !isDeepStrictEqual(ownNames, names2)) {
-    saveWithBackup(path2, withValues(before, TABLE, { ...entry2, env_vars: names2 }));
-    const readBack = await askCodex2(codex, settings, env).catch(() => void 0);
-    if (!isDeepStrictEqual(asEntry(readBack?.transport), entry2)) {
-      replaceFile(path2, before);
-      throw new BridgeError(
-        "conflict",
-        `Codex did not read the new entry back, so ${path2} was restored.`,
-        `Remove what defines ${TABLE.join(".")} there or in a managed config, and try again.`
-      );
+    if (readOnlyPart) {
+      printEntry(entry2, names2);
+      const next = "Add the entry above where that file is generated, such as in your Nix configuration. Keep any other keys and variables that the entry has.";
+      throw cannotChange(path2, readOnlyPart, next);
     }
+    await register(path2, entry2, names2, () => askCodex2(codex, settings, env));
   }
   console.log(`Codex: registered the MCP server ${CODEX_SERVER} in ${path2}`);
   if (registered?.enabled === false)
@@ -5261,16 +6697,16 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter4, dirname as dirname9, parse as parse2, resolve as resolve9 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname12, parse as parse4, resolve as resolve9 } from "node:path";
 
 // src/setup/desktop-config.ts
-import { homedir as homedir6 } from "node:os";
+import { homedir as homedir9 } from "node:os";
 import { posix as posix4, win32 as win324 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
-  const home = homeFolder(env, machine) ?? homedir6();
+  const home = homeFolder(env, machine) ?? homedir9();
   if (platform === "darwin") return [posix4.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
     return [posix4.join(setValue(env.XDG_CONFIG_HOME) ?? posix4.join(home, ".config"), "Claude")];
@@ -5285,11 +6721,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname30, join: join52 } = pathsOf(machine);
+  const { dirname: dirname35, join: join70 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname30(folder)).includes("Claude")
+    (folder) => machine.list(dirname35(folder)).includes("Claude")
   );
-  return folders.map((folder) => join52(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join70(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -5332,6 +6768,19 @@ function removeDesktopEntry(path2) {
   return true;
 }
 
+// src/setup/desktop-provider.ts
+import { homedir as homedir10 } from "node:os";
+import { join as join22 } from "node:path";
+function providerKeyFault({ env }) {
+  const codexHome = settingPath(env.CODEX_HOME) ?? join22(homedir10(), ".codex");
+  const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
+  if (!name2) return void 0;
+  return {
+    detail: `Codex's provider needs the variable ${name2}, and Claude Desktop passes on none of your shell's.`,
+    fix: providerKeyFix(name2, codexHome)
+  };
+}
+
 // src/setup/desktop.ts
 var WAIT_SECONDS = 45;
 function findDesktopConfig(env) {
@@ -5344,7 +6793,7 @@ function findDesktopConfig(env) {
   );
 }
 function variablesFor(node, settings, env) {
-  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname9(node)]);
+  const folders = /* @__PURE__ */ new Set([...lastingFolders(env), dirname12(node)]);
   return {
     ...env.CODEX_HOME && { CODEX_HOME: settings.codexHome },
     ...env.CODEX_BRIDGE_HOME && { CODEX_BRIDGE_HOME: settings.home },
@@ -5370,7 +6819,7 @@ async function setupDesktop(path2, projectDir2, settings, env) {
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath({ ...old.env, ...variablesFor(node, settings, env) }, "codex", codex, env)
   };
-  await reportHandshake(entry2, parse2(resolve9()).root, bareEnv(env));
+  await reportHandshake(entry2, parse4(resolve9()).root, bareEnv(env));
   writeDesktopEntry(path2, { ...stored2, ...entry2 });
   console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir2} in ${path2}`);
   const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
@@ -5381,6 +6830,8 @@ async function setupDesktop(path2, projectDir2, settings, env) {
       `Note: Desktop will not see ${shellOnly.join(", ")} of this shell. Add what it needs to the entry's "env".`
     );
   }
+  const fault = providerKeyFault(entry2);
+  if (fault) console.log(`Note: ${fault.detail} ${fault.fix}`);
   console.log(
     "Next: quit Claude Desktop fully and start it again. A running Desktop can overwrite this file: if the bridge is missing afterwards, quit Desktop first and repeat this command."
   );
@@ -5393,11 +6844,11 @@ function uninstallDesktop(paths2) {
 }
 
 // src/setup/stored-settings.ts
-import { delimiter as delimiter5, dirname as dirname10 } from "node:path";
+import { delimiter as delimiter5, dirname as dirname13 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 function auditFile(path2, env) {
   const file = typedPath(path2, env);
-  existingFolder(dirname10(file), "--audit-log", env);
+  existingFolder(dirname13(file), "--audit-log", env);
   if (!isFolder(file)) return file;
   throw invalid(`--audit-log: ${file} is a folder.`, "Name a file.");
 }
@@ -5628,8 +7079,8 @@ var NAMING_FIELDS = /* @__PURE__ */ new Set([
   "concurrentChanges"
 ]);
 function failedWith(error) {
-  const { failure, next } = toBridgeError(error);
-  return { status: "failed", failure, next };
+  const { failure: failure2, next } = toBridgeError(error);
+  return { status: "failed", failure: failure2, next };
 }
 function isErrorStatus(status) {
   return status === "failed" || status === "interrupted";
@@ -5640,9 +7091,36 @@ function withWarning(result, warning) {
 
 // src/tasks/store.ts
 import { createHash } from "node:crypto";
-import { existsSync as existsSync8, mkdirSync as mkdirSync6, writeFileSync as writeFileSync4 } from "node:fs";
-import { rm as rm2 } from "node:fs/promises";
-import { join as join17 } from "node:path";
+import { existsSync as existsSync8, mkdirSync as mkdirSync6, renameSync as renameSync2, writeFileSync as writeFileSync5 } from "node:fs";
+import { join as join24 } from "node:path";
+
+// src/base/removal.ts
+import { chmodSync as chmodSync2 } from "node:fs";
+import { chmod, readdir, rm as rm2 } from "node:fs/promises";
+import { join as join23 } from "node:path";
+var WHOLE2 = { recursive: true, force: true, maxRetries: 3 };
+function makeWritable(folder) {
+  const stats = linkStats(folder);
+  if (stats?.isDirectory()) chmodSync2(folder, stats.mode | 448);
+}
+async function openFolders(folder) {
+  await chmod(folder, 448);
+  for (const entry2 of await readdir(folder, { withFileTypes: true })) {
+    if (entry2.isDirectory()) await openFolders(join23(folder, entry2.name));
+  }
+}
+async function removeTree(path2) {
+  for (let attempt2 = 1; ; attempt2++) {
+    try {
+      return await rm2(path2, WHOLE2);
+    } catch (error) {
+      const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
+      if (!isClosed || attempt2 === 4 || !linkStats(path2)?.isDirectory()) throw error;
+      await openFolders(path2).catch(() => {
+      });
+    }
+  }
+}
 
 // src/tasks/record.ts
 var FORMAT = 1;
@@ -5661,6 +7139,7 @@ var threadDefaultsSchema = stored({
   staysIsolated: optional(flag()),
   model: optional(anyText),
   effort: optional(anyText),
+  serviceTier: optional(anyText),
   capability: optional(anyText)
 });
 var paths = optional(many(stored({ path: anyText })));
@@ -5684,6 +7163,7 @@ var recordSchema = stored({
   owner: processIdSchema,
   inWorker: withDefault(flag(), false),
   cwd: anyText,
+  folderId: optional(anyText),
   worktreeId: optional(taskIdSchema),
   thread: threadDefaultsSchema,
   callerData: optional(anyObject()),
@@ -5698,6 +7178,9 @@ function parseRecord(value) {
 function newestFirst(one, other) {
   return one.createdAt < other.createdAt ? 1 : -1;
 }
+function holderOf({ taskId: taskId2, worktreeId }) {
+  return worktreeId ?? taskId2;
+}
 
 // src/tasks/store.ts
 var TASK_FILES = {
@@ -5705,17 +7188,24 @@ var TASK_FILES = {
   answer: "answer.txt",
   events: "events.jsonl",
   changes: "changes.json",
-  diff: "diff.txt",
+  /** The diff that is being read in pages. */
+  diff: "diff.utf16",
   blobs: "blobs",
   cancel: "cancel",
   /** A settlement while it is under way. */
   journal: "journal.json",
-  /** The settlement that applied the work, for its undo. */
+  /** What the work did to the user's folder, and what of that was undone. */
   applied: "applied.json",
+  /** What its worktree held when it was removed. */
+  work: "work.json",
+  /** The baseline and the evidence of a task that could not be measured. */
+  unmeasured: "unmeasured",
+  unmeasuredEvidence: "unmeasured/evidence.json",
   /** This folder, and the entries below, exist only while the task runs. */
   live: "scratch",
   evidence: "scratch/evidence.json",
   children: "scratch/children",
+  inbox: "scratch/inbox",
   chain: "scratch/chain.json",
   baseline: "scratch/baseline",
   outputs: "scratch/artifacts",
@@ -5744,56 +7234,69 @@ var Store = class {
   pruneMarker;
   constructor(home) {
     this.home = realPath(home);
-    this.cachesFolder = join17(this.home, "caches");
-    this.claimsFolder = join17(this.home, "claims");
-    this.noticesFolder = join17(this.home, "notices");
-    this.threadsFolder = join17(this.home, "threads");
-    this.worktreesFolder = join17(this.home, "worktrees");
-    this.pruneMarker = join17(this.home, "last-pruned");
+    this.cachesFolder = join24(this.home, "caches");
+    this.claimsFolder = join24(this.home, "claims");
+    this.noticesFolder = join24(this.home, "notices");
+    this.threadsFolder = join24(this.home, "threads");
+    this.worktreesFolder = join24(this.home, "worktrees");
+    this.pruneMarker = join24(this.home, "last-pruned");
   }
   taskFolder(taskId2) {
-    return join17(this.home, "tasks", taskId2);
+    return join24(this.home, "tasks", taskId2);
   }
   taskFile(taskId2, name2) {
-    return join17(this.taskFolder(taskId2), TASK_FILES[name2]);
+    return join24(this.taskFolder(taskId2), TASK_FILES[name2]);
+  }
+  /** The files of an ended task, beside its record, that may name folders of the project. */
+  stateFiles(taskId2) {
+    const names2 = ["changes", "journal", "applied", "work", "unmeasuredEvidence"];
+    return [
+      ...names2.map((name2) => this.taskFile(taskId2, name2)),
+      this.worktreeFile(taskId2, "state")
+    ];
   }
   worktreeFolder(worktreeId) {
-    return join17(this.worktreesFolder, worktreeId);
+    return join24(this.worktreesFolder, worktreeId);
   }
   worktreeFile(worktreeId, name2) {
-    return join17(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+    return join24(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId2, reason) {
-    return join17(this.home, "saved", taskId2, reason ?? "");
+    return join24(this.home, "saved", taskId2, reason ?? "");
   }
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot) {
     const name2 = createHash("sha256").update(projectRoot).digest("hex").slice(0, 16);
-    return join17(this.cachesFolder, name2);
+    return join24(this.cachesFolder, name2);
   }
   claimFile(taskId2, nonce) {
-    return join17(this.claimsFolder, `${taskId2}.${nonce}.json`);
+    return join24(this.claimsFolder, `${taskId2}.${nonce}.json`);
   }
   claimFiles() {
     const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join17(this.claimsFolder, name2));
+    return names2.map((name2) => join24(this.claimsFolder, name2));
   }
   noticeFolder(taskId2) {
-    return join17(this.noticesFolder, taskId2);
+    return join24(this.noticesFolder, taskId2);
   }
   noticeFile(taskId2, name2) {
-    return join17(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
+    return join24(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
   }
   threadFile(threadId) {
     return `${this.threadPointer(threadId)}.json`;
   }
   /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
   threadPointer(threadId) {
-    return join17(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
+    return join24(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
   }
   ids() {
-    return namesIn(join17(this.home, "tasks")).filter(isTaskId);
+    return namesIn(join24(this.home, "tasks")).filter(isTaskId);
+  }
+  /** The ids under which anything is kept, with a record or without. */
+  allIds() {
+    const names2 = [this.worktreesFolder, join24(this.home, "saved")].flatMap(namesIn);
+    return [.../* @__PURE__ */ new Set([...this.ids(), ...names2.filter(isTaskId)])];
   }
   has(taskId2, name2) {
     return existsSync8(this.taskFile(taskId2, name2));
@@ -5803,7 +7306,12 @@ var Store = class {
     this.write(record);
   }
   clearLiveFiles(taskId2) {
-    return rm2(this.taskFile(taskId2, "live"), { recursive: true, force: true, maxRetries: 3 });
+    return removeTree(this.taskFile(taskId2, "live"));
+  }
+  /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */
+  keepBaseline(taskId2) {
+    renameSync2(this.taskFile(taskId2, "baseline"), this.taskFile(taskId2, "unmeasured"));
+    renameSync2(this.taskFile(taskId2, "evidence"), this.taskFile(taskId2, "unmeasuredEvidence"));
   }
   write(record) {
     writeAtomic(this.taskFile(record.taskId, "record"), JSON.stringify(record));
@@ -5846,7 +7354,7 @@ var Store = class {
   }
   /** Cancelling is a file that the owner watches, so no pid that might be reused is signalled. */
   requestCancel(taskId2) {
-    writeFileSync4(this.taskFile(taskId2, "cancel"), "");
+    writeFileSync5(this.taskFile(taskId2, "cancel"), "");
   }
   isCancelRequested(taskId2) {
     return this.has(taskId2, "cancel");
@@ -5862,13 +7370,35 @@ function writeState(path2, state) {
 }
 
 // src/workspace/roots.ts
-import { homedir as homedir7 } from "node:os";
-import { dirname as dirname11, join as join19, resolve as resolve11 } from "node:path";
+import { homedir as homedir11 } from "node:os";
+import { dirname as dirname14, join as join26, resolve as resolve11 } from "node:path";
 
 // src/workspace/git.ts
 import { existsSync as existsSync9 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join18, resolve as resolve10 } from "node:path";
+import { join as join25, resolve as resolve10 } from "node:path";
+
+// src/workspace/git-faults.ts
+var OLDEST_GIT = "2.31";
+var INSTALL_GIT = `Install git ${OLDEST_GIT} or later.`;
+function tooOld(banner) {
+  const version = /\d+\.\d+(?:\.\d+)?/.exec(banner)?.[0];
+  if (!version || version.localeCompare(OLDEST_GIT, "en", { numeric: true }) >= 0) return void 0;
+  return invalid(
+    `git ${version} is too old: the bridge needs ${OLDEST_GIT} or later.`,
+    INSTALL_GIT
+  );
+}
+function distrustIn(stderr) {
+  const advice2 = /git config --global --add safe\.directory (.+)/.exec(stderr);
+  if (!advice2) return void 0;
+  return invalid(
+    `git distrusts the repository ${advice2[1]}, as another user owns it ("safe.directory").`,
+    `If the user trusts that owner, they can run: ${advice2[0]}`
+  );
+}
+
+// src/workspace/git.ts
 var GIT_TIMEOUT_MS = 12e4;
 var INERT = [
   "core.fsmonitor=false",
@@ -5903,7 +7433,7 @@ function gitEnv(extra) {
 function runGit(cwd, args, { env, ...options } = {}) {
   const chosen = setValue(process.env.CC_BRIDGE_GIT_PATH);
   const git = chosen ? { file: chosen, args: [] } : findCommand("git", process.env);
-  if (!git) throw invalid("git is not on PATH.", "Install git 2.31 or later.");
+  if (!git) throw invalid("git is not on PATH.", INSTALL_GIT);
   return run(withArgs(git, ...INERT, ...args), {
     cwd,
     env: gitEnv(env),
@@ -5921,7 +7451,22 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync9(join18(folder, ".git", "HEAD")) || !!targetStats(join18(folder, ".git"))?.isFile();
+  return existsSync9(join25(folder, ".git", "HEAD")) || !!targetStats(join25(folder, ".git"))?.isFile();
+}
+async function gitVersion(cwd) {
+  const result = await runGit(cwd, ["--version"]);
+  if (result.code === 0) return result.stdout.toString().trim();
+  throw invalid(`git ${describeExit(result)}: ${result.stderr.trim()}`, INSTALL_GIT);
+}
+async function refuseUnusable(folder) {
+  const found = await Repository.find(folder);
+  if (found instanceof BridgeError) throw found;
+}
+async function gitWarnings(folder) {
+  const found = await Repository.find(folder).catch(() => void 0);
+  if (!(found instanceof BridgeError)) return [];
+  const message = `${found.message} So the repository is taken as a plain folder.`;
+  return [{ code: "git_unusable", message, next: found.next }];
 }
 var Repository = class _Repository {
   constructor(root, indexFile, config) {
@@ -5934,21 +7479,37 @@ var Repository = class _Repository {
   config;
   /** The repository whose working tree holds `folder`, if there is one that git will open. */
   static async open(folder) {
+    const found = await _Repository.find(folder);
+    return found instanceof _Repository ? found : void 0;
+  }
+  /** As `open`, but with the reason where there is a repository that this git cannot serve. */
+  static async find(folder) {
     if (!ancestors(folder).some(isRepositoryRoot)) return void 0;
     const [places, config] = await Promise.all([
       runGit(folder, ["rev-parse", "--show-toplevel", "--git-path", "index"]),
-      runGit(folder, ["config", "-z", "--get-regexp", "^(filter\\.|core\\.autocrlf$)"])
+      runGit(folder, [
+        "config",
+        "-z",
+        "--get-regexp",
+        "^(filter\\.|core\\.(autocrlf|ignorecase)$)"
+      ])
     ]);
     const [top, index] = places.stdout.toString().split("\n");
-    if (places.code !== 0 || !top || !index || !isInside(realPath(top), folder)) return void 0;
+    if (places.code !== 0) return distrustIn(places.stderr);
+    if (!top || !index || !isInside(realPath(top), folder)) return void 0;
     const entries = splitNul(config.stdout).map((entry2) => {
       const [key = "", value = "true"] = entry2.split("\n");
       return [key, value];
     });
-    return new _Repository(realPath(top), resolve10(folder, index), new Map(entries));
+    const hasFilters = entries.some(([key]) => key.startsWith("filter."));
+    const fault = hasFilters ? tooOld(await gitVersion(folder)) : void 0;
+    return fault ?? new _Repository(realPath(top), resolve10(folder, index), new Map(entries));
   }
   get convertsLineEnds() {
     return !/^(false|no|off|0|)$/i.test(this.config.get("core.autocrlf") ?? "");
+  }
+  get ignoresCase() {
+    return /^(true|yes|on|1)$/i.test(this.config.get("core.ignorecase") ?? "");
   }
   /** Runs git at the root, with every configured filter emptied. */
   attempt(args, options = {}) {
@@ -5962,7 +7523,7 @@ var Repository = class _Repository {
   async bytes(args, options) {
     const result = await this.attempt(args, options);
     if (result.code === 0 || result.stoppedBy === "size") return result.stdout;
-    const next = `Check that "git status" works in ${this.root}, with git 2.31 or later.`;
+    const next = `Check that "git status" works in ${this.root}, with git ${OLDEST_GIT} or later.`;
     if (result.stoppedBy) {
       throw new BridgeError(
         "timeout",
@@ -6013,9 +7574,9 @@ var Repository = class _Repository {
 // src/workspace/roots.ts
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
-  const isMeaningless = cwd === dirname11(cwd) || cwd === realPath(homedir7()) || isInside(realPath(PLUGIN_DIR), cwd);
-  const named = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
-  const folder = named ?? (isMeaningless ? settings.sharedProjectDir : cwd);
+  const isMeaningless = cwd === dirname14(cwd) || cwd === realPath(homedir11()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const named2 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
+  const folder = named2 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
   return folder && realPath(resolve11(folder));
 }
 var Roots = class {
@@ -6100,7 +7661,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join19(folder, inside))
+        ([, folder = ""]) => realPath(join26(folder, inside))
       );
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
@@ -6124,7 +7685,7 @@ function callerFor(settings, host) {
 
 // src/tasks/audit.ts
 import { appendFileSync, mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname12 } from "node:path";
+import { dirname as dirname15 } from "node:path";
 function appendAudit(file, tool, task, result) {
   const line = {
     timestamp: (/* @__PURE__ */ new Date()).toISOString(),
@@ -6141,7 +7702,7 @@ function appendAudit(file, tool, task, result) {
     files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
   };
   try {
-    mkdirSync7(dirname12(file), PRIVATE_FOLDER);
+    mkdirSync7(dirname15(file), PRIVATE_FOLDER);
     appendFileSync(file, `${JSON.stringify(line)}
 `, { mode: 384 });
     return void 0;
@@ -6169,7 +7730,7 @@ function isAttended() {
 }
 
 // src/tasks/notices.ts
-import { mkdirSync as mkdirSync8, rmSync as rmSync5, unlinkSync, writeFileSync as writeFileSync5 } from "node:fs";
+import { mkdirSync as mkdirSync8, rmSync as rmSync5, unlinkSync, writeFileSync as writeFileSync6 } from "node:fs";
 var callSchema = stored({
   id: anyText,
   /** `dropped`: it was cancelled, so its result reached nobody. */
@@ -6230,7 +7791,7 @@ var Notice = class {
     const text2 = JSON.stringify({ format: FORMAT, ...handover });
     const file = this.store.noticeFile(this.taskId, "handover");
     try {
-      writeFileSync5(file, text2, { flag: "wx", mode: 384 });
+      writeFileSync6(file, text2, { flag: "wx", mode: 384 });
       return true;
     } catch (error) {
       if (errorCode(error) === "EEXIST" || errorCode(error) === "ENOENT") return false;
@@ -6241,12 +7802,12 @@ var Notice = class {
     rmSync5(this.store.noticeFile(this.taskId, "handover"), { force: true });
   }
 };
-function noticesWhere(store, fits) {
+function noticesWhere(store, fits2) {
   const taskIds = namesIn(store.noticesFolder).filter(isTaskId);
   const notices = taskIds.map((taskId2) => new Notice(store, taskId2));
   return notices.filter((notice) => {
     const call = notice.call();
-    return !!call && fits(call);
+    return !!call && fits2(call);
   });
 }
 function isUnderWay({ state, bridge }) {
@@ -6315,7 +7876,7 @@ function followCall(host) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename5 } from "node:path";
+import { basename as basename7 } from "node:path";
 
 // src/workspace/png/encode.ts
 import { promisify as promisify2 } from "node:util";
@@ -6458,11 +8019,11 @@ async function thumbnailOf(bytes, maxBytes) {
   const mimeType = imageTypeOf(bytes)?.mimeType;
   const { width, height } = headerFactsOf(bytes);
   if (!mimeType || !width || !height || maxBytes <= 0) return void 0;
-  const fits = longSideOf({ width, height }) <= LIMITS.previewSide && bytes.length <= maxBytes;
-  if (mimeType !== PNG_TYPE) return fits ? { mimeType, bytes } : void 0;
+  const fits2 = longSideOf({ width, height }) <= LIMITS.previewSide && bytes.length <= maxBytes;
+  if (mimeType !== PNG_TYPE) return fits2 ? { mimeType, bytes } : void 0;
   const { raster } = await readPixels(bytes);
   if (!raster) return void 0;
-  return fits ? { mimeType, bytes } : shrinkToFit(raster, maxBytes);
+  return fits2 ? { mimeType, bytes } : shrinkToFit(raster, maxBytes);
 }
 
 // src/tools/previews.ts
@@ -6475,7 +8036,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename5(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename7(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -6507,38 +8068,88 @@ async function previewsOf(artifacts, maxChars) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync15, rmSync as rmSync13 } from "node:fs";
-import { join as join32 } from "node:path";
+import { existsSync as existsSync17, rmSync as rmSync15 } from "node:fs";
+import { join as join46 } from "node:path";
+
+// src/tasks/threads.ts
+import { mkdirSync as mkdirSync9, rmSync as rmSync6 } from "node:fs";
+var threadSchema = stored({
+  threadId: anyText,
+  agent: choice(...AGENT_NAMES),
+  cwd: anyText,
+  taskIds: many(taskIdSchema),
+  defaults: threadDefaultsSchema
+});
+function withTask(threadId, earlier, record) {
+  const { taskId: taskId2, cwd, thread: defaults, result } = record;
+  const taskIds = [.../* @__PURE__ */ new Set([...earlier, taskId2])];
+  return { threadId, agent: result.agent, cwd, taskIds, defaults };
+}
+function rebuild(store, threadId) {
+  const records = store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []);
+  const own = records.filter(({ result }) => result.threadId === threadId).sort(newestFirst);
+  const [latest] = own;
+  const taskIds = own.map(({ taskId: taskId2 }) => taskId2).reverse();
+  return latest && withTask(threadId, taskIds, latest);
+}
+function readThread(store, threadId) {
+  const file = store.threadFile(threadId);
+  const thread = readState(file, threadSchema);
+  const pointed = readText(store.threadPointer(threadId));
+  const isCurrent = thread && (pointed === void 0 || thread.taskIds.includes(pointed));
+  if (isCurrent) return thread;
+  const wasKnown = pointed !== void 0 || readText(file) !== void 0;
+  return wasKnown ? rebuild(store, threadId) : void 0;
+}
+function tasksOfThread(store, record) {
+  const { threadId } = record.result;
+  const ids = threadId ? readThread(store, threadId)?.taskIds ?? [] : [];
+  const others = ids.filter((id) => id !== record.taskId).flatMap((id) => store.tryRead(id) ?? []);
+  return [...others, record].sort(newestFirst).reverse();
+}
+function latestTaskOf(store, threadId) {
+  return readThread(store, threadId)?.taskIds.at(-1);
+}
+function addToThread(store, threadId, record) {
+  const earlier = readThread(store, threadId)?.taskIds ?? [];
+  mkdirSync9(store.threadsFolder, PRIVATE_FOLDER);
+  writeState(store.threadFile(threadId), withTask(threadId, earlier, record));
+}
+function forgetThread(store, threadId) {
+  rmSync6(store.threadFile(threadId), { force: true });
+  rmSync6(store.threadPointer(threadId), { force: true });
+}
 
 // src/workspace/changes.ts
-import { closeSync as closeSync3, openSync as openSync3, readSync as readSync2 } from "node:fs";
-import { join as join23 } from "node:path";
+import { closeSync as closeSync4, openSync as openSync4, readSync as readSync2 } from "node:fs";
+import { join as join30 } from "node:path";
 
 // src/workspace/baseline.ts
 import {
-  closeSync as closeSync2,
+  closeSync as closeSync3,
   copyFileSync as copyFileSync4,
-  mkdirSync as mkdirSync10,
-  openSync as openSync2,
+  mkdirSync as mkdirSync11,
+  openSync as openSync3,
   statSync as statSync4,
   utimesSync as utimesSync2,
-  writeFileSync as writeFileSync6
+  writeFileSync as writeFileSync7
 } from "node:fs";
-import { join as join22, posix as posix6 } from "node:path";
+import { join as join29, posix as posix6 } from "node:path";
 
 // src/workspace/blobs.ts
 import { createHash as createHash2 } from "node:crypto";
 import {
-  closeSync,
+  chmodSync as chmodSync3,
+  closeSync as closeSync2,
   constants as constants5,
   copyFileSync as copyFileSync3,
   existsSync as existsSync10,
-  mkdirSync as mkdirSync9,
-  openSync,
+  mkdirSync as mkdirSync10,
+  openSync as openSync2,
   readFileSync as readFileSync8,
   readSync
 } from "node:fs";
-import { join as join20 } from "node:path";
+import { join as join27 } from "node:path";
 var fileStateSchema = stored({
   kind: choice("file", "link"),
   mode: number(),
@@ -6558,14 +8169,14 @@ function hashOf(bytes) {
 }
 function hashOfFile(path2) {
   const hash = createHash2("sha256");
-  const chunk = Buffer.allocUnsafe(MIB);
-  const file = openSync(path2, "r");
+  const chunk = Buffer.allocUnsafe(64 * 1024);
+  const file = openSync2(path2, "r");
   try {
     for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
       hash.update(chunk.subarray(0, size));
     return hash.digest("hex");
   } finally {
-    closeSync(file);
+    closeSync2(file);
   }
 }
 var Blobs = class {
@@ -6573,21 +8184,54 @@ var Blobs = class {
     this.folder = folder;
   }
   folder;
+  verified = /* @__PURE__ */ new Set();
   path(hash) {
-    return join20(this.folder, hash);
+    return join27(this.folder, hash);
+  }
+  isIntact(hash) {
+    if (this.verified.has(hash)) return true;
+    if (ifReadable(() => hashOfFile(this.path(hash))) !== hash) return false;
+    this.verified.add(hash);
+    return true;
+  }
+  intactPath(hash) {
+    if (this.isIntact(hash)) return this.path(hash);
+    throw new BridgeError(
+      "crashed",
+      `The stored copy ${this.path(hash)} is missing or damaged.`,
+      "Restore the file with git or from a backup."
+    );
   }
   /** Whether `state` can be put back: it is an absence, or its bytes are here. */
   canRestore(state) {
-    return !state || state.hash !== void 0 && existsSync10(this.path(state.hash));
+    return !state || state.hash !== void 0 && this.isIntact(state.hash);
+  }
+  /** Whether a copy of `state` was kept, and no longer has its bytes. */
+  isDamaged(state) {
+    return !!state?.hash && existsSync10(this.path(state.hash)) && !this.isIntact(state.hash);
   }
   read(hash) {
-    return readFileSync8(this.path(hash));
+    return readFileSync8(this.intactPath(hash));
   }
   put(bytes) {
     const hash = hashOf(bytes);
-    mkdirSync9(this.folder, PRIVATE_FOLDER);
-    if (!existsSync10(this.path(hash))) writeAtomic(this.path(hash), bytes);
+    if (this.isIntact(hash)) return hash;
+    mkdirSync10(this.folder, PRIVATE_FOLDER);
+    writeAtomic(this.path(hash), bytes);
     return hash;
+  }
+  /** Takes over the bytes of `state`, where `other` has them. */
+  adopt(state, other) {
+    if (state?.hash && !this.canRestore(state) && other.canRestore(state))
+      this.copyIn(other.path(state.hash), state.hash);
+  }
+  copyIn(file, hash) {
+    const temporary = `${this.path(hash)}.tmp`;
+    mkdirSync10(this.folder, PRIVATE_FOLDER);
+    copyFileSync3(file, temporary, constants5.COPYFILE_FICLONE);
+    chmodSync3(temporary, 384);
+    flush(temporary);
+    renameOver(temporary, this.path(hash));
   }
   /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
   capture(tree, path2, maxBytes = Number.POSITIVE_INFINITY) {
@@ -6599,17 +8243,13 @@ var Blobs = class {
       return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
     }
     const hash = ifReadable(() => hashOfFile(tree.absolute(path2)));
-    if (hash && size <= maxBytes && !existsSync10(this.path(hash))) {
-      mkdirSync9(this.folder, PRIVATE_FOLDER);
-      copyFileSync3(tree.absolute(path2), `${this.path(hash)}.tmp`, constants5.COPYFILE_FICLONE);
-      renameOver(`${this.path(hash)}.tmp`, this.path(hash));
-    }
+    if (hash && size <= maxBytes && !this.isIntact(hash)) this.copyIn(tree.absolute(path2), hash);
     return { kind, mode, hash };
   }
 };
 
 // src/workspace/git-status.ts
-import { join as join21, posix as posix5, sep as sep4 } from "node:path";
+import { join as join28, posix as posix5, sep as sep6 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -6636,12 +8276,29 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join21(root, folder)) || isDependencyFolder(join21(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join28(root, folder)) || isDependencyFolder(join28(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
     ...folders.map((path2) => ({ path: path2, state: "ignored", isFolder: true }))
   ];
+}
+async function readRespelled(repository, path2, indexFile) {
+  if (!repository.ignoresCase && !answersToOtherCase(join28(repository.root, ".git"))) return [];
+  const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
+  const env = { GIT_INDEX_FILE: indexFile };
+  const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
+  if (others.length === 0) return [];
+  const byFolded = new Map(others.map((name2) => [folded(name2), name2]));
+  const tracked = await readIndex(repository, path2, false, indexFile);
+  return tracked.flatMap(({ path: old, mode, id }) => {
+    const name2 = byFolded.get(folded(old));
+    if (name2 === void 0) return [];
+    return [
+      { path: old, state: "dirty", isFolder: false, indexed: { mode, id } },
+      { path: name2, state: "untracked", isFolder: false }
+    ];
+  });
 }
 async function readStatus(repository, path2, indexFile) {
   const flags = [
@@ -6653,15 +8310,19 @@ async function readStatus(repository, path2, indexFile) {
     "--ignore-submodules=all"
   ];
   const scope = onlyBelow(path2);
-  const output = await repository.bytes(["status", ...flags, ...scope], {
-    env: { GIT_INDEX_FILE: indexFile }
-  });
-  return foldSelfIgnoring(repository.root, splitNul(output).flatMap(parseEntry));
+  const [output, respelled] = await Promise.all([
+    repository.bytes(["status", ...flags, ...scope], { env: { GIT_INDEX_FILE: indexFile } }),
+    readRespelled(repository, path2, indexFile)
+  ]);
+  const isRespelled = new Set(respelled.map((entry2) => entry2.path));
+  const entries = splitNul(output).flatMap(parseEntry).filter((entry2) => !isRespelled.has(entry2.path));
+  return foldSelfIgnoring(repository.root, [...entries, ...respelled]);
 }
 var SUBMODULE_MODE = "160000";
-async function readIndex(repository, path2, onlyUnusual = false) {
+async function readIndex(repository, path2, onlyUnusual = false, indexFile) {
   const scope = onlyBelow(path2);
-  const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope])}`;
+  const env = { GIT_INDEX_FILE: indexFile };
+  const listing = `\0${await repository.bytes(["ls-files", "-z", "--stage", "-v", ...scope], { env })}`;
   const entry2 = onlyUnusual ? /\0(?!H 1[02])(\S) (\d+) (\w+) \d\t([^\0]+)/g : /\0(\S) (\d+) (\w+) \d\t([^\0]+)/g;
   return Array.from(listing.matchAll(entry2), ([, tag = "", mode = "", id = "", file = ""]) => ({
     path: file,
@@ -6694,11 +8355,87 @@ async function readIndexedSizes(repository, indexFile, paths2) {
 }
 async function ignoredAmong(repository, paths2) {
   if (paths2.length === 0) return [];
-  const nameOf2 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep4) ? "/" : ""}`;
+  const nameOf2 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep6) ? "/" : ""}`;
   const input = paths2.map((path2) => `${nameOf2(path2)}\0`).join("");
   const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input });
   const ignored = new Set(splitNul(stdout));
   return paths2.filter((path2) => ignored.has(nameOf2(path2)));
+}
+
+// src/workspace/head.ts
+var headSchema = stored({
+  commit: optional(anyText),
+  branch: anyText,
+  moves: number(),
+  stashes: texts
+});
+async function linesOf(repository, ...args) {
+  const { code, stdout } = await repository.attempt(args);
+  return code === 0 ? stdout.toString().split("\n").filter(Boolean) : [];
+}
+async function readHead(repository) {
+  const [[commit, name2 = ""], [moves = 0], stashes] = await Promise.all([
+    linesOf(repository, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"),
+    linesOf(repository, "rev-list", "--walk-reflogs", "--count", "HEAD", "--"),
+    linesOf(repository, "rev-list", "--walk-reflogs", "refs/stash", "--")
+  ]);
+  const branch = name2.replace(/^(refs\/heads\/|HEAD$)/, "");
+  return { commit, branch, moves: Number(moves), stashes };
+}
+async function headMoves(repository, then, now) {
+  if (!now.commit) return [];
+  const count = Math.max(now.moves - then.moves, 0);
+  const log = ["log", "--walk-reflogs", `--max-count=${count + 1}`, "--format=%H %gs", "HEAD"];
+  const entries = await linesOf(repository, ...log, "--");
+  const commits = entries.map((entry2) => entry2.split(" ")[0]);
+  const isLogged = commits[0] === now.commit && commits[count] === then.commit;
+  if (!isLogged) return [{ from: then.commit, to: now.commit }];
+  return entries.slice(0, count).flatMap((entry2, index) => {
+    const [, to] = /^(\w+) (?!commit(?: \((?:amend|initial)\))?:)/.exec(entry2) ?? [];
+    return to ? [{ from: commits[index + 1], to }] : [];
+  });
+}
+async function versionsIn(repository, moves) {
+  const versions2 = /* @__PURE__ */ new Map();
+  const nothing = await repository.text(["hash-object", "-t", "tree", "--stdin"], { input: "" });
+  for (const { from = nothing, to } of moves) {
+    const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", from, to, "--"]);
+    const fields = splitNul(stdout);
+    for (let at = 0; at < fields.length; at += 2) {
+      const [header = "", path2 = ""] = fields.slice(at, at + 2);
+      versions2.set(path2, [...versions2.get(path2) ?? [], ...header.split(" ").slice(2, 4)]);
+    }
+  }
+  return versions2;
+}
+function describe4(then, now, hasStashed) {
+  const place = ({ branch, commit = "no commit" }) => `${branch || "a detached HEAD"} (${commit.slice(0, 9)})`;
+  if (place(then) !== place(now)) return `HEAD moved from ${place(then)} to ${place(now)}`;
+  return hasStashed ? "HEAD was reset or the stash was used" : "HEAD moved and came back";
+}
+async function whatGitDid(repository, then, changed) {
+  const now = await readHead(repository);
+  if (JSON.stringify(now) === JSON.stringify(then)) return void 0;
+  const stashes = [...now.stashes, ...then.stashes].filter(
+    (id) => now.stashes.includes(id) !== then.stashes.includes(id)
+  );
+  const stashMoves = stashes.flatMap((id) => [{ from: `${id}^`, to: id }, { to: `${id}^3` }]);
+  const moves = [...await headMoves(repository, then, now), ...stashMoves];
+  const versions2 = await versionsIn(repository, moves);
+  const touched = [...changed.keys()].filter((path2) => versions2.has(path2));
+  const objects = await repository.objects(touched.flatMap((path2) => versions2.get(path2) ?? []));
+  const unclean = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => path2));
+  const hashOfVersion = (id) => {
+    const bytes = objects.get(id);
+    return bytes ? hashOf(bytes) : null;
+  };
+  const isGits = (path2) => !unclean.has(path2) || !!versions2.get(path2)?.some((id) => hashOfVersion(id) === changed.get(path2));
+  const brought = new Set(touched.filter(isGits));
+  return {
+    what: describe4(then, now, stashes.length > 0),
+    brought,
+    mixed: new Set(touched.filter((path2) => !brought.has(path2)))
+  };
 }
 
 // src/workspace/baseline.ts
@@ -6711,6 +8448,7 @@ var knownFileSchema = stored({
   size: number(),
   stamp: anyText,
   offset: optional(number()),
+  hash: optional(anyText),
   object: optional(stored({ id: anyText, folder: innerPath }))
 });
 var baselineSchema = stored({
@@ -6718,7 +8456,14 @@ var baselineSchema = stored({
   folder: anyText,
   takenAt: number(),
   known: many(pair(innerPath, orNull(knownFileSchema))),
-  repositories: many(stored({ folder: innerPath, index: anyText })),
+  repositories: many(
+    stored({
+      folder: innerPath,
+      index: anyText,
+      hasIndex: optional(flag()),
+      head: optional(headSchema)
+    })
+  ),
   plainFolders: many(innerPath),
   unsearched: texts,
   excluded: texts,
@@ -6728,7 +8473,7 @@ var baselineSchema = stored({
 function isSkipped(baseline, folder) {
   if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
   if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join22(baseline.root, folder));
+  return !!baseline.skipsKnownScratch && hasKnownName(join29(baseline.root, folder));
 }
 function walkPlain(tree, folder, excluded) {
   const found = tree.walk(
@@ -6753,21 +8498,26 @@ function pathMapper(tree, repository, folder) {
   };
 }
 var Survey = class {
-  constructor(tree, storage, isForWriting, excluded) {
+  constructor(tree, storage, copies, excluded) {
     this.tree = tree;
     this.storage = storage;
-    this.isForWriting = isForWriting;
+    this.copies = copies;
     this.excluded = excluded;
   }
   tree;
   storage;
-  isForWriting;
+  copies;
   excluded;
   known = /* @__PURE__ */ new Map();
   repositories = [];
   plainFolders = [];
   unsearched = /* @__PURE__ */ new Set();
+  /** Only the index holds their objects, which `git gc` may therefore remove. */
+  staged = /* @__PURE__ */ new Set();
   indexCopies = 0;
+  get isForWriting() {
+    return this.copies !== "none";
+  }
   note(path2) {
     if (!this.excluded.some((folder) => path2.startsWith(`${folder}/`)))
       this.known.set(path2, this.tree.info(path2));
@@ -6788,20 +8538,23 @@ var Survey = class {
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join22(this.storage, `index-${this.indexCopies++}`);
+    const index = join29(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
       copyFileSync4(repository.indexFile, index);
+      if (this.isForWriting) flush(index);
       utimesSync2(index, stats.atime, Math.floor(stats.mtimeMs) / 1e3);
     }
     const isExact = this.isForWriting && (stats?.size ?? 0) <= SMALL_INDEX_BYTES;
-    const [status, tracked, rewritten] = await Promise.all([
+    const [status, tracked, rewritten, head] = await Promise.all([
       readStatus(repository, scope, index),
       readIndex(repository, scope, !isExact),
-      this.isForWriting ? readRewritten(repository, isExact) : []
+      this.isForWriting ? readRewritten(repository, isExact) : [],
+      // Only a task's own baseline is asked what git did.
+      this.copies === "all" ? void 0 : readHead(repository)
     ]);
     if (status.some(({ path: path2, isFolder: isFolder2 }) => isFolder2 && isInside(path2, scope))) return false;
-    this.repositories.push({ folder, index });
+    this.repositories.push({ folder, index, hasIndex: !!stats, head });
     const nested = [];
     for await (const entry2 of paced(tracked)) {
       const path2 = map(entry2.path);
@@ -6816,8 +8569,9 @@ var Survey = class {
     for (const path2 of rewritten.map(map)) if (path2) this.note(path2);
     for await (const entry2 of paced(status)) {
       const path2 = map(entry2.path);
-      if (!path2 || entry2.state === "staged") continue;
-      if (!entry2.isFolder) this.note(path2);
+      if (!path2) continue;
+      if (entry2.state === "staged") this.staged.add(path2);
+      else if (!entry2.isFolder) this.note(path2);
       else if (entry2.state === "ignored") this.unsearched.add(path2);
       else nested.push(path2);
     }
@@ -6834,9 +8588,9 @@ var Survey = class {
   /** Copies the bytes that git does not hold into one file, smallest first. */
   async pack(maxFileBytes, maxBytes) {
     const files = [...this.known].filter(
-      (entry2) => !!entry2[1] && !entry2[1].object
+      (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
     );
-    const pack = openSync2(join22(this.storage, "pack"), "w", 384);
+    const pack = openSync3(join29(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one, other) => one[1].size - other[1].size);
@@ -6844,13 +8598,14 @@ var Survey = class {
         if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
         const bytes = this.tree.bytes(path2, file);
         if (!bytes) continue;
-        writeFileSync6(pack, bytes);
-        Object.assign(file, { offset, size: bytes.length });
+        writeFileSync7(pack, bytes);
+        Object.assign(file, { offset, size: bytes.length, hash: hashOf(bytes) });
         offset += bytes.length;
       }
     } finally {
-      closeSync2(pack);
+      closeSync3(pack);
     }
+    flush(join29(this.storage, "pack"));
   }
 };
 function pathsBelow(root, paths2) {
@@ -6860,14 +8615,14 @@ async function takeBaseline(root, folder, options) {
   const { copies, watched = [] } = options;
   const below2 = (paths2) => pathsBelow(root, paths2);
   const excluded = below2(options.excluded ?? []);
-  mkdirSync10(folder, PRIVATE_FOLDER);
-  const survey = new Survey(new Tree(root), folder, copies !== "none", excluded);
+  mkdirSync11(folder, PRIVATE_FOLDER);
+  const survey = new Survey(new Tree(root), folder, copies, excluded);
   await survey.addFolder(".");
   for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join22(folder, "taken");
-  writeFileSync6(marker, "");
+  const marker = join29(folder, "taken");
+  writeFileSync7(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
     root,
@@ -6888,8 +8643,12 @@ var changeSchema = stored({
   path: innerPath,
   before: orNull(fileStateSchema),
   after: orNull(fileStateSchema),
-  wasMovedIn: optional(flag())
+  wasMovedIn: optional(flag()),
+  isMixed: optional(flag())
 });
+function pathsOf3(files) {
+  return files.map(({ path: path2 }) => path2);
+}
 function toChangedFile({ path: path2, before, after }) {
   if (!before) return { path: path2, change: "added" };
   return { path: path2, change: after ? "modified" : "deleted" };
@@ -6899,15 +8658,19 @@ function bytesOnDisk(stored2, size) {
   const withCrlf = Buffer.from(stored2.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
   return withCrlf.length === size ? withCrlf : void 0;
 }
-function readPacked(baseline, offset, size) {
-  const bytes = Buffer.allocUnsafe(size);
-  const pack = openSync3(join23(baseline.folder, "pack"), "r");
+function readPacked(baseline, { offset, size, hash }) {
+  const pack = unlessMissing(() => openSync4(join30(baseline.folder, "pack"), "r"));
+  if (pack === void 0) return void 0;
   try {
-    readSync2(pack, bytes, 0, size, offset);
-    return bytes;
+    const bytes = Buffer.allocUnsafe(size);
+    const isWhole = readSync2(pack, bytes, 0, size, offset ?? 0) === size;
+    return isWhole && (!hash || hash === hashOf(bytes)) ? bytes : void 0;
   } finally {
-    closeSync3(pack);
+    closeSync4(pack);
   }
+}
+function cannotCompare(reason) {
+  return new BridgeError("crashed", reason, "Look at the folder by hand.");
 }
 var Comparison = class {
   constructor(baseline) {
@@ -6979,15 +8742,16 @@ var Comparison = class {
     for (const path2 of files) if (this.isNew(path2)) this.suspects.set(path2, null);
     for (const path2 of skipped) this.addUnsearched(path2);
   }
-  async addRepository({ folder, index }) {
+  async addRepository({
+    folder,
+    index,
+    hasIndex
+  }) {
+    if (hasIndex && !linkStats(index)) throw cannotCompare("The copy of git's index is gone.");
     const repository = this.tree.isFolder(folder) ? await Repository.open(this.tree.absolute(folder)) : void 0;
     if (!repository || folder !== "." && repository.root !== this.tree.absolute(folder)) {
       if (folder !== ".") return;
-      throw new BridgeError(
-        "crashed",
-        "The git repository is gone.",
-        "Look at the folder by hand."
-      );
+      throw cannotCompare("The git repository is gone.");
     }
     this.repositories.set(folder, repository);
     const { scope, map } = pathMapper(this.tree, repository, folder);
@@ -7035,6 +8799,7 @@ var Comparison = class {
   }
 };
 async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
+  if (!isFolder(baseline.root)) throw cannotCompare(`The folder ${baseline.root} is gone.`);
   const comparison = new Comparison(baseline);
   await comparison.addKnown();
   for (const repository of baseline.repositories) await comparison.addRepository(repository);
@@ -7047,8 +8812,10 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
     );
     for (const [id, bytes] of await repository.objects(ids)) objects.set(id, bytes);
   }
-  const bytesBefore = ({ offset, object: object2, size }) => {
-    if (offset !== void 0) return readPacked(baseline, offset, size);
+  const bytesBefore = (file) => {
+    const { offset, object: object2, size } = file;
+    const packed = offset === void 0 ? void 0 : readPacked(baseline, file);
+    if (packed) return packed;
     const stored2 = object2 && objects.get(object2.id);
     return stored2 && bytesOnDisk(stored2, size);
   };
@@ -7056,7 +8823,8 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
   const byPath = [...suspects].sort(([one], [other]) => one < other ? -1 : 1);
   for await (const [path2, file] of paced(byPath)) {
     const bytes = file ? bytesBefore(file) : void 0;
-    const before = file && { kind: file.kind, mode: file.mode, hash: bytes && hashOf(bytes) };
+    const hash = bytes ? hashOf(bytes) : file?.hash;
+    const before = file && { kind: file.kind, mode: file.mode, hash };
     if (sameState(before, blobs.capture(tree, path2, NO_COPIES))) continue;
     if (bytes && maxCopyBytes !== NO_COPIES) blobs.put(bytes);
     changes.push({ path: path2, before, after: blobs.capture(tree, path2, maxCopyBytes) });
@@ -7064,7 +8832,172 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
   comparison.markMovedIn(changes);
   const above = new Set(changes.flatMap(({ path: path2, before }) => before ? [] : foldersAbove(path2)));
   const onlyNew = (folders) => [...folders].filter((folder) => comparison.isBornSince(folder));
-  return { changes, newFolders: onlyNew(above), newUnsearched: onlyNew(newUnsearched) };
+  return {
+    changes,
+    newFolders: onlyNew(above),
+    newUnsearched: onlyNew(newUnsearched),
+    allUnsearched: [...newUnsearched]
+  };
+}
+
+// src/workspace/transaction.ts
+import { rmdirSync as rmdirSync2, rmSync as rmSync8 } from "node:fs";
+import { posix as posix7 } from "node:path";
+
+// src/workspace/copies.ts
+import {
+  chmodSync as chmodSync4,
+  constants as constants6,
+  copyFileSync as copyFileSync5,
+  mkdirSync as mkdirSync12,
+  renameSync as renameSync3,
+  rmdirSync,
+  rmSync as rmSync7,
+  symlinkSync as symlinkSync2
+} from "node:fs";
+import { basename as basename8, dirname as dirname16, join as join31 } from "node:path";
+function temporaryBeside(path2) {
+  return join31(
+    dirname16(path2),
+    `.codex-bridge-${hashOf(Buffer.from(basename8(path2))).slice(0, 12)}.tmp`
+  );
+}
+function removeEmptyTree(folder) {
+  if (!linkStats(folder)?.isDirectory()) return;
+  for (const name2 of namesIn(folder)) removeEmptyTree(join31(folder, name2));
+  rmdirSync(folder);
+}
+function writeOut(path2, state, blobs, isLasting = false) {
+  const temporary = temporaryBeside(path2);
+  const hash = state.hash;
+  mkdirSync12(dirname16(path2), { recursive: true });
+  rmSync7(temporary, { force: true });
+  try {
+    if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
+    else {
+      const flags = constants6.COPYFILE_EXCL | constants6.COPYFILE_FICLONE;
+      copyFileSync5(blobs.intactPath(hash), temporary, flags);
+      if (isLasting) flush(temporary);
+      chmodSync4(temporary, state.mode);
+    }
+    removeEmptyTree(path2);
+    renameOver(temporary, path2);
+  } finally {
+    rmSync7(temporary, { force: true });
+  }
+}
+function freePlace(folder, path2, holdsIt) {
+  for (let count = 1; ; count++) {
+    const tree = new Tree(count === 1 ? folder : `${folder}-${count}`);
+    const isBlocked = foldersAbove(path2).some(
+      (above) => linkStats(tree.absolute(above))?.isDirectory() === false
+    );
+    if (!isBlocked && (!linkStats(tree.absolute(path2)) || holdsIt?.(tree)))
+      return tree.absolute(path2);
+  }
+}
+function saveCopy(folder, path2, state, blobs) {
+  const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
+  const copy2 = freePlace(folder, path2, isSaved);
+  mkdirSync12(dirname16(copy2), PRIVATE_FOLDER);
+  const mode = state.kind === "link" ? 384 : state.mode | 256;
+  writeOut(copy2, { ...state, kind: "file", mode }, blobs);
+  return copy2;
+}
+function saveFolder(folder, path2, from) {
+  const copy2 = freePlace(folder, path2);
+  mkdirSync12(dirname16(copy2), PRIVATE_FOLDER);
+  makeWritable(dirname16(from));
+  makeWritable(from);
+  renameSync3(from, copy2);
+  return copy2;
+}
+
+// src/workspace/transaction.ts
+function invert({ path: path2, before, after }) {
+  return { path: path2, before: after, after: before };
+}
+async function findClashes(root, steps, blobs) {
+  const tree = new Tree(root);
+  const removed = new Set(steps.filter(({ after }) => !after).map(({ path: path2 }) => path2));
+  const isOccupied = (path2) => !!tree.info(path2) && !removed.has(path2);
+  const holdsFiles = (folder) => tree.walk(folder, steps.length, () => false).files.some((inside) => !removed.has(inside));
+  const clashes2 = ({ path: path2, before, after }) => {
+    const now = blobs.capture(tree, path2, NO_COPIES);
+    if (sameState(now, after)) return false;
+    if (!sameState(now, before)) return true;
+    if (!after) return false;
+    const namesake = now ? void 0 : tree.namesakeOf(path2);
+    if (namesake && (isOccupied(namesake) || holdsFiles(namesake))) return true;
+    return foldersAbove(path2).some(isOccupied) || holdsFiles(path2);
+  };
+  return (await pacedFilter(steps, clashes2)).map(({ path: path2 }) => path2);
+}
+function removeIfEmpty(folder) {
+  try {
+    rmdirSync2(folder);
+  } catch {
+  }
+}
+function markOf(path2) {
+  const stats = linkStats(path2);
+  return stats && !stats.isDirectory() ? `${stats.size}:${stats.mtimeMs}` : "";
+}
+function make(root, { path: path2, before, after }, blobs) {
+  const tree = new Tree(root);
+  if (!after) {
+    rmSync8(tree.absolute(path2));
+    return;
+  }
+  const namesake = before ? void 0 : tree.namesakeOf(path2);
+  if (namesake && tree.walk(namesake, 0, () => false).files.length === 0)
+    removeEmptyTree(tree.absolute(namesake));
+  writeOut(tree.absolute(path2), after, blobs, true);
+}
+async function runSteps(root, steps, blobs, saveIn) {
+  const tree = new Tree(root);
+  const open = [];
+  for await (const { path: path2, after } of paced(steps)) {
+    const mark = tree.info(path2) ? markOf(tree.absolute(path2)) : "";
+    const before = blobs.capture(tree, path2);
+    if (sameState(before, after)) continue;
+    if (before) saveCopy(saveIn, path2, before, blobs);
+    open.push({ path: path2, before, after, mark });
+  }
+  open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
+  const done = [];
+  try {
+    for await (const step of paced(open)) {
+      if (markOf(tree.absolute(step.path)) !== step.mark) {
+        throw new BridgeError(
+          "conflict",
+          `${step.path} was written just now, or this disk takes it for a file whose name differs only in case.`,
+          "Nothing was changed. Try again, or leave that file out."
+        );
+      }
+      make(root, step, blobs);
+      done.push(step);
+    }
+  } catch (error) {
+    for (const step of done.reverse()) make(root, invert(step), blobs);
+    throw error;
+  }
+}
+function stepsMade(root, steps, blobs) {
+  const tree = new Tree(root);
+  for (const { path: path2 } of steps) {
+    if (tree.isFolder(posix7.dirname(path2)))
+      rmSync8(temporaryBeside(tree.absolute(path2)), { force: true });
+  }
+  return pacedFilter(
+    steps,
+    ({ path: path2, after }) => sameState(blobs.capture(tree, path2, NO_COPIES), after)
+  );
+}
+function removeEmptyFolders(root, folders) {
+  const tree = new Tree(root);
+  const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one, other) => other.length - one.length);
+  for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
 }
 
 // src/delegation/plan/approval.ts
@@ -7099,12 +9032,12 @@ async function obtainApproval(need, host) {
 
 // src/delegation/plan/policy.ts
 import { existsSync as existsSync11 } from "node:fs";
-import { basename as basename7, isAbsolute as isAbsolute4, parse as parse3, resolve as resolve14, win32 as win325 } from "node:path";
+import { basename as basename10, isAbsolute as isAbsolute6, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
 
 // src/workspace/protected.ts
-import { readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename6, dirname as dirname13, join as join24, resolve as resolve12 } from "node:path";
-var MAX_ENTRIES = 2e4;
+import { readdirSync as readdirSync8 } from "node:fs";
+import { basename as basename9, dirname as dirname17, join as join32, resolve as resolve12 } from "node:path";
+var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
   return paths2.flatMap(
@@ -7112,12 +9045,12 @@ function withTargets(paths2) {
   );
 }
 function storageOf(folder) {
-  const pointer = linkStats(join24(folder, ".git"))?.isFile() && readText(join24(folder, ".git"));
-  const named = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
-  const own = named && resolve12(folder, named);
+  const pointer = linkStats(join32(folder, ".git"))?.isFile() && readText(join32(folder, ".git"));
+  const named2 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
+  const own = named2 && resolve12(folder, named2);
   if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve12(own, readText(join24(own, "commondir"))?.trim() ?? "."));
-  return basename6(common) === ".git" ? [common, dirname13(common)] : [common];
+  const common = realPath(resolve12(own, readText(join32(own, "commondir"))?.trim() ?? "."));
+  return basename9(common) === ".git" ? [common, dirname17(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
   const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
@@ -7129,64 +9062,19 @@ function protectedPathsBelow(writable) {
   const found = [];
   let seen = 0;
   for (const folder of queue) {
-    if (seen > MAX_ENTRIES || found.length >= MAX_FOUND) break;
-    for (const entry2 of ifReadable(() => readdirSync6(folder, { withFileTypes: true })) ?? []) {
+    if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
+    for (const entry2 of ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join24(folder, entry2.name));
+      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join32(folder, entry2.name));
       else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join24(folder, entry2.name));
+        queue.push(join32(folder, entry2.name));
     }
   }
-  return withTargets([...folders.map((folder) => join24(folder, ".claude")), ...found]);
+  return withTargets([...folders.map((folder) => join32(folder, ".claude")), ...found]);
 }
 
 // src/delegation/plan/inheritance.ts
 import { resolve as resolve13 } from "node:path";
-
-// src/tasks/threads.ts
-import { mkdirSync as mkdirSync11, rmSync as rmSync6 } from "node:fs";
-var threadSchema = stored({
-  threadId: anyText,
-  agent: choice(...AGENT_NAMES),
-  cwd: anyText,
-  taskIds: many(taskIdSchema),
-  defaults: threadDefaultsSchema
-});
-function withTask(threadId, earlier, record) {
-  const { taskId: taskId2, cwd, thread: defaults, result } = record;
-  const taskIds = [.../* @__PURE__ */ new Set([...earlier, taskId2])];
-  return { threadId, agent: result.agent, cwd, taskIds, defaults };
-}
-function rebuild(store, threadId) {
-  const records = store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []);
-  const own = records.filter(({ result }) => result.threadId === threadId).sort(newestFirst);
-  const [latest] = own;
-  const taskIds = own.map(({ taskId: taskId2 }) => taskId2).reverse();
-  return latest && withTask(threadId, taskIds, latest);
-}
-function readThread(store, threadId) {
-  const file = store.threadFile(threadId);
-  const thread = readState(file, threadSchema);
-  const pointed = readText(store.threadPointer(threadId));
-  const isCurrent = thread && (pointed === void 0 || thread.taskIds.includes(pointed));
-  if (isCurrent) return thread;
-  const wasKnown = pointed !== void 0 || readText(file) !== void 0;
-  return wasKnown ? rebuild(store, threadId) : void 0;
-}
-function latestTaskOf(store, threadId) {
-  return readThread(store, threadId)?.taskIds.at(-1);
-}
-function addToThread(store, threadId, record) {
-  const earlier = readThread(store, threadId)?.taskIds ?? [];
-  mkdirSync11(store.threadsFolder, PRIVATE_FOLDER);
-  writeState(store.threadFile(threadId), withTask(threadId, earlier, record));
-}
-function forgetThread(store, threadId) {
-  rmSync6(store.threadFile(threadId), { force: true });
-  rmSync6(store.threadPointer(threadId), { force: true });
-}
-
-// src/delegation/plan/inheritance.ts
 var chainSchema = object({
   depth: number({ min: 0, whole: true }),
   writable: list(object({ path: word(), isFile: flag() })),
@@ -7222,9 +9110,9 @@ function ccBridgeLimit(projectRoot) {
   });
 }
 function narrower(one, other) {
-  const isOpen = ({ path: path2 }) => mayWrite(one, path2) && mayWrite(other, path2);
+  const isOpen2 = ({ path: path2 }) => mayWrite(one, path2) && mayWrite(other, path2);
   return {
-    writable: intersect(one.writable, other.writable).filter(isOpen),
+    writable: intersect(one.writable, other.writable).filter(isOpen2),
     readOnly: [...one.readOnly, ...other.readOnly],
     network: one.network && other.network
   };
@@ -7303,7 +9191,7 @@ var Authority = class {
     const lists = settings.policy.writableLists.map(
       (paths2) => paths2.map((path2) => writablePathOf(projectRoot, path2))
     );
-    const everything = settings.policy.readonly ? [] : [{ path: parse3(cwd).root, isFile: false }];
+    const everything = settings.policy.readonly ? [] : [{ path: parse5(cwd).root, isFile: false }];
     const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(store.worktreesFolder, cwd);
     const bridgeHome2 = isInOwnWorktree ? [] : [store.home];
     const agentHomes = Object.values(AGENTS).flatMap((agent) => agent.homes(settings));
@@ -7356,7 +9244,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename7(path2)) && !existsSync11(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename10(path2)) && !existsSync11(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -7443,12 +9331,12 @@ var Authority = class {
     const top = [this.projectRoot, this.repository?.root].find(
       (root) => root && isInside(root, path2)
     );
-    const named = top ? protectedNameIn(top, path2) : void 0;
-    return named ?? this.neverWritable.find((closed) => isInside(closed, path2));
+    const named2 = top ? protectedNameIn(top, path2) : void 0;
+    return named2 ?? this.neverWritable.find((closed) => isInside(closed, path2));
   }
   resolveRequested(name2, list2) {
     const inner = this.repository ? name2.replace(/^(\.\.([\\/]|$))+/, "") : name2;
-    if (isAbsolute4(name2) || win325.isAbsolute(name2) || inner.split(/[\\/]/).includes("..")) {
+    if (isAbsolute6(name2) || win325.isAbsolute(name2) || inner.split(/[\\/]/).includes("..")) {
       throw denied(
         `"${name2}" in ${list2} is absolute or holds "..".`,
         `Give it relative to ${this.cwd}, with no "..".`
@@ -7569,7 +9457,8 @@ var McpServer = class {
       meta,
       progress,
       roots: () => this.knownRoots ??= this.fetchRoots(),
-      ask: this.canShowForms() ? (question, signal) => this.elicit(question, signal) : void 0
+      ask: this.canShowForms() ? (question, signal) => this.elicit(question, signal) : void 0,
+      askForText: this.canShowForms() ? (...question) => this.elicitText(...question) : void 0
     });
     this.calls.set(id, { controller, done });
     try {
@@ -7589,6 +9478,17 @@ var McpServer = class {
     const reply = await this.peer.request("elicitation/create", params, signal).catch(() => null);
     return reply?.action === "accept" ? "approved" : reply?.action === "decline" ? "declined" : "unanswered";
   }
+  async elicitText(message, options, signal) {
+    const description = options.length > 0 ? `Suggested: ${options.join(" / ")}` : void 0;
+    const properties = { answer: { type: "string", title: "Answer", description } };
+    const params = {
+      message,
+      requestedSchema: { type: "object", properties, required: ["answer"] }
+    };
+    const reply = await this.peer.request("elicitation/create", params, signal).catch(() => null);
+    const answer = reply?.action === "accept" && isObject(reply.content) && reply.content.answer;
+    return typeof answer === "string" ? answer : void 0;
+  }
   async fetchRoots() {
     if (!this.capabilities.roots) return [];
     try {
@@ -7607,16 +9507,16 @@ var McpServer = class {
 };
 
 // src/delegation/checks/inputs.ts
-import { posix as posix7 } from "node:path";
+import { posix as posix8 } from "node:path";
 var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
 var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
 function touchedCheckInputs(changed, commands) {
-  const named = new Set(
-    commands.flat().map((argument) => posix7.normalize(argument.replaceAll("\\", "/")))
+  const named2 = new Set(
+    commands.flat().map((argument) => posix8.normalize(argument.replaceAll("\\", "/")))
   );
   const paths2 = changed.map(({ path: path2 }) => path2);
   const definitions = paths2.filter(
-    (path2) => CHECK_DEFINITION.test(path2) || named.has(path2) && !TEST_FILE.test(path2)
+    (path2) => CHECK_DEFINITION.test(path2) || named2.has(path2) && !TEST_FILE.test(path2)
   );
   return { tests: paths2.filter((path2) => TEST_FILE.test(path2)), definitions };
 }
@@ -7631,8 +9531,8 @@ var FORCED_REMOVAL = /\brm +(-\w+ +)*(-\w*f|--force)/;
 function howToGoOn({ taskId: taskId2, threadId, agent, changedFiles, branch }) {
   const goOn = threadId && agent ? advise`go on with ${{ action: "continue", agent, threadId }}` : "run the task again";
   if (!changedFiles?.length) return advise`If it is still wanted, ${goOn}.`;
-  const takeBack = settling(taskId2, branch ? "discard" : "undo");
-  return advise`Look at the changed files, then ${goOn}, or take them back with ${takeBack}.`;
+  const takeBack2 = settling(taskId2, branch ? "discard" : "undo");
+  return advise`Look at the changed files, then ${goOn}, or take them back with ${takeBack2}.`;
 }
 function cancellation(soFar) {
   return { status: "cancelled", next: howToGoOn(soFar) };
@@ -7660,8 +9560,8 @@ function endingOf(soFar, phase, fault) {
   if (cause === CANCELLED) return cancellation(soFar);
   if (cause === HOST_GONE)
     return interruption(soFar, phase, "The bridge was shut down before the task had finished.");
-  const { failure, next } = toBridgeError(cause);
-  return { status: "failed", failure: { ...failure, phase: failure.phase ?? phase }, next };
+  const { failure: failure2, next } = toBridgeError(cause);
+  return { status: "failed", failure: { ...failure2, phase: failure2.phase ?? phase }, next };
 }
 function closingWarnings(plan, soFar, fault) {
   const { changedFiles, declined = [], violations = [], grant } = soFar;
@@ -7685,6 +9585,11 @@ function closingWarnings(plan, soFar, fault) {
 }
 function nextStepOf(store, record) {
   const { taskId: taskId2, worktreeId, result } = record;
+  if (result.status === "running" && result.questions?.length)
+    return inTurn(
+      advise`It has asked something, and works on meanwhile. Answer with ${{ action: "steer", taskId: taskId2 }}.`,
+      waitOrCancel(taskId2)
+    );
   if (result.status === "running") return inTurn("It is still running.", waitOrCancel(taskId2));
   if (!worktreeId || result.settled) return record.next ?? "";
   const folder = store.worktreeFile(worktreeId, "tree");
@@ -7696,10 +9601,10 @@ function nextStepOf(store, record) {
 }
 
 // src/delegation/run/recovery.ts
-import { existsSync as existsSync14 } from "node:fs";
+import { existsSync as existsSync15 } from "node:fs";
 
 // src/tasks/claims.ts
-import { mkdirSync as mkdirSync12, rmSync as rmSync7 } from "node:fs";
+import { mkdirSync as mkdirSync13, rmSync as rmSync9 } from "node:fs";
 
 // src/base/ids.ts
 function randomHex(digits) {
@@ -7722,13 +9627,13 @@ function readClaims(store) {
   });
 }
 function dropClaims(store, isDone) {
-  for (const { file } of readClaims(store).filter(isDone)) rmSync7(file, { force: true });
+  for (const { file } of readClaims(store).filter(isDone)) rmSync9(file, { force: true });
 }
 async function acquire(store, claim, findBlocker, waitMs, signal) {
-  mkdirSync12(store.claimsFolder, PRIVATE_FOLDER);
+  mkdirSync13(store.claimsFolder, PRIVATE_FOLDER);
   const file = store.claimFile(claim.taskId, randomHex(8));
   const held = {
-    release: () => rmSync7(file, { force: true }),
+    release: () => rmSync9(file, { force: true }),
     handTo: (owner) => writeState(file, { ...claim, owner })
   };
   const giveUpAt = performance.now() + waitMs;
@@ -7769,7 +9674,7 @@ async function startWorker(store) {
   await once(child, "spawn");
   return {
     id: identify(child.pid),
-    send: (job) => new Promise((resolve26) => child.stdin?.end(JSON.stringify(job), resolve26))
+    send: (job) => new Promise((resolve28) => child.stdin?.end(JSON.stringify(job), resolve28))
   };
 }
 function startGuardian(store, taskId2) {
@@ -7805,18 +9710,16 @@ async function stopOrphans(store, taskId2) {
 }
 
 // src/delegation/run/conclusion.ts
-import { join as join29 } from "node:path";
+import { join as join38 } from "node:path";
+
+// src/workspace/commits.ts
+import { mkdtempSync as mkdtempSync2 } from "node:fs";
+import { dirname as dirname18, join as join33 } from "node:path";
 
 // src/workspace/branch.ts
-import { existsSync as existsSync12 } from "node:fs";
-import { rm as rm3 } from "node:fs/promises";
+import { existsSync as existsSync12, renameSync as renameSync4 } from "node:fs";
 var BRANCH_FOLDER = "codex-bridge";
-var IDENTITY = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((role) => [
-    [`GIT_${role}_NAME`, "codex-capability-bridge"],
-    [`GIT_${role}_EMAIL`, "codex-bridge@localhost"]
-  ])
-);
+var BRIDGE_EMAIL = "codex-bridge@localhost";
 async function openWorktree(root) {
   const repository = await Repository.open(root);
   if (repository?.root === root) return repository;
@@ -7826,23 +9729,74 @@ async function openWorktree(root) {
     advise`Discard its task with ${settling(void 0, "discard")}.`
   );
 }
-async function commitPaths(root, paths2, message) {
-  if (paths2.length === 0) return;
-  const repository = await openWorktree(root);
-  const status = await readStatus(repository, ".");
-  const wanted = new Set(paths2);
-  const chosen = status.filter(({ path: path2, state }) => wanted.has(path2) && state !== "ignored").map(({ path: path2 }) => path2);
-  const tree = new Tree(root);
-  const updateIndex = async (files, ...flags) => {
-    if (files.length === 0) return;
-    await repository.bytes(["update-index", ...flags, "-z", "--stdin"], {
-      input: `${files.join("\0")}\0`
-    });
-  };
-  const present = await pacedFilter(chosen, (path2) => !!tree.info(path2));
-  const gone = await pacedFilter(chosen, (path2) => !tree.info(path2));
-  await updateIndex(gone, "--force-remove");
-  await updateIndex(present, "--add", "--replace");
+async function registrationOf(user, root) {
+  const listing = await user.text(["worktree", "list", "--porcelain"]);
+  const heading = `worktree ${root.replaceAll("\\", "/")}
+`;
+  return listing.split("\n\n").find((entry2) => entry2.startsWith(heading));
+}
+async function hasOthersCommits(user, ...range) {
+  const { code, stdout } = await user.attempt(["log", "--format=%ce", ...range, "--"]);
+  const committers = stdout.toString().split("\n").slice(0, -1);
+  return code !== 0 || committers.some((email) => email !== BRIDGE_EMAIL);
+}
+async function notOlder(user, branch) {
+  const log = ["log", "--walk-reflogs", "--format=%H %gs", `refs/heads/${branch}`, "--"];
+  const { stdout } = await user.attempt(log);
+  const [, start] = /^(\w+) branch: Created from /m.exec(stdout.toString()) ?? [];
+  return ["--not", ...start ? [start] : [`--exclude=${branch}`, "--branches", "--remotes"]];
+}
+async function keepDetached(user, { root, branch }) {
+  const [, head] = /^HEAD (\w+)\ndetached/m.exec(await registrationOf(user, root) ?? "") ?? [];
+  if (!head || !await hasOthersCommits(user, head, "--not", "--branches", "--remotes")) return [];
+  const name2 = `${branch}-${head.slice(0, 7)}`;
+  await user.bytes(["branch", "--no-track", name2, head]);
+  const message = `The commits on the worktree's detached HEAD are kept on the branch ${name2}.`;
+  return [{ code: "branch_kept", message }];
+}
+async function removeBranch(user, branch) {
+  const tip = await user.commit(`refs/heads/${branch}`);
+  if (!tip) return [];
+  if (await hasOthersCommits(user, tip, ...await notOlder(user, branch))) {
+    const message = `The branch ${branch} stays, as it has commits that are not the bridge's.`;
+    return [{ code: "branch_kept", message }];
+  }
+  const { code, stderr } = await user.attempt(["branch", "--delete", "--force", branch]);
+  const reason = stderr.trim().replace(/^error: /, "");
+  return warningIf(code !== 0, "branch_kept", `The branch ${branch} stays. Git says: ${reason}`);
+}
+async function removeWorktree(worktree) {
+  const { source, root, branch } = worktree;
+  const removed = `${root}.removed`;
+  await removeTree(removed);
+  if (existsSync12(root)) renameSync4(root, removed);
+  await removeTree(removed);
+  const user = existsSync12(source) ? await Repository.open(source) : void 0;
+  if (!user) return [];
+  const warnings = await keepDetached(user, worktree);
+  await user.attempt(["worktree", "remove", "--force", "--force", root]);
+  return [...warnings, ...await removeBranch(user, branch)];
+}
+
+// src/workspace/commits.ts
+var IDENTITY = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "codex-capability-bridge"],
+    [`GIT_${role}_EMAIL`, BRIDGE_EMAIL]
+  ])
+);
+var ADD = ["--add", "--replace"];
+function asInput(files) {
+  return files.map(({ path: path2 }) => `${path2}\0`).join("");
+}
+async function stage(repository, files, flags, folder) {
+  if (files.length === 0) return;
+  await repository.bytes(["update-index", ...flags, "-z", "--stdin"], {
+    input: asInput(files),
+    env: { GIT_WORK_TREE: folder }
+  });
+}
+async function commitStaged(repository, message) {
   const [content, parent] = await Promise.all([
     repository.text(["write-tree"]),
     repository.text(["rev-parse", "HEAD^{tree}"])
@@ -7854,133 +9808,56 @@ async function commitPaths(root, paths2, message) {
   });
   await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
 }
-async function removeWorktree({ source, root, branch }) {
-  await rm3(root, { recursive: true, force: true, maxRetries: 3 });
-  const user = existsSync12(source) ? await Repository.open(source) : void 0;
-  await user?.attempt(["worktree", "remove", "--force", "--force", root]);
-  await user?.bytes(["update-ref", "-d", `refs/heads/${branch}`]);
+async function filteredAmong(repository, files) {
+  const args = ["check-attr", "-z", "--stdin", "filter"];
+  const fields = splitNul(await repository.bytes(args, { input: asInput(files) }));
+  const hasFilter = (at) => !/^(unspecified|unset)$/.test(fields[at + 2] ?? "");
+  return new Set(fields.filter((_field, at) => at % 3 === 0 && hasFilter(at)));
 }
-
-// src/delegation/checks/checkpoint.ts
-import { rmSync as rmSync9 } from "node:fs";
-import { rm as rm4 } from "node:fs/promises";
-import { join as join26, sep as sep5 } from "node:path";
-
-// src/workspace/transaction.ts
-import {
-  chmodSync as chmodSync2,
-  constants as constants6,
-  copyFileSync as copyFileSync5,
-  mkdirSync as mkdirSync13,
-  rmdirSync,
-  rmSync as rmSync8,
-  symlinkSync as symlinkSync2
-} from "node:fs";
-import { basename as basename8, dirname as dirname14, join as join25, posix as posix8 } from "node:path";
-function invert({ path: path2, before, after }) {
-  return { path: path2, before: after, after: before };
-}
-function temporaryBeside(path2) {
-  return join25(
-    dirname14(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename8(path2))).slice(0, 12)}.tmp`
-  );
-}
-async function findClashes(root, steps, blobs) {
-  const tree = new Tree(root);
-  const removed = new Set(steps.filter(({ after }) => !after).map(({ path: path2 }) => path2));
-  const clashes2 = ({ path: path2, before, after }) => {
-    const now = blobs.capture(tree, path2, NO_COPIES);
-    if (sameState(now, after)) return false;
-    if (!sameState(now, before)) return true;
-    if (!after) return false;
-    if (foldersAbove(path2).some((folder) => tree.info(folder) && !removed.has(folder))) return true;
-    return tree.walk(path2, steps.length, () => false).files.some((inside) => !removed.has(inside));
-  };
-  return (await pacedFilter(steps, clashes2)).map(({ path: path2 }) => path2);
-}
-function removeIfEmpty(folder) {
+async function commitAsFound(repository, files, blobs) {
+  if (files.length === 0) return;
+  const folder = mkdtempSync2(join33(dirname18(repository.root), "found-"));
   try {
-    rmdirSync(folder);
-  } catch {
-  }
-}
-function removeEmptyTree(folder) {
-  if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join25(folder, name2));
-  rmdirSync(folder);
-}
-function place(path2, state, blobs) {
-  const temporary = temporaryBeside(path2);
-  const hash = state.hash;
-  mkdirSync13(dirname14(path2), { recursive: true });
-  rmSync8(temporary, { force: true });
-  try {
-    if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
-    else {
-      copyFileSync5(
-        blobs.path(hash),
-        temporary,
-        constants6.COPYFILE_EXCL | constants6.COPYFILE_FICLONE
-      );
-      chmodSync2(temporary, state.mode);
-    }
-    removeEmptyTree(path2);
-    renameOver(temporary, path2);
+    for await (const { path: path2, before } of paced(files))
+      if (before) writeOut(join33(folder, path2), before, blobs);
+    await stage(repository, files, ADD, folder);
+    await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
-    rmSync8(temporary, { force: true });
+    await removeTree(folder);
   }
 }
-function saveCopy(folder, path2, state, blobs) {
-  const copy2 = join25(folder, path2);
-  mkdirSync13(dirname14(copy2), PRIVATE_FOLDER);
-  place(
-    copy2,
-    { ...state, kind: "file", mode: state.kind === "link" ? 384 : state.mode | 256 },
-    blobs
+async function commitChanges({ root, branch }, changes, blobs, { message, uncommitted }) {
+  if (changes.length === 0) return [];
+  const repository = await openWorktree(root);
+  const [head, status, filtered] = await Promise.all([
+    repository.text(["rev-parse", "--symbolic-full-name", "HEAD"]),
+    readStatus(repository, "."),
+    filteredAmong(repository, changes)
+  ]);
+  if (head !== `refs/heads/${branch}`) {
+    const next = `Run "git switch ${branch}" in ${root}.`;
+    throw new BridgeError("conflict", `The worktree's HEAD was moved off ${branch}.`, next);
+  }
+  const listed = new Set(status.flatMap(({ path: path2, state }) => state === "ignored" ? [] : path2));
+  const differing = changes.filter(({ path: path2 }) => listed.has(path2));
+  const present = differing.filter(({ path: path2, after }) => after && !filtered.has(path2));
+  const gone = differing.filter(({ after }) => !after);
+  const wasDirty = new Set(uncommitted);
+  const found = await pacedFilter(
+    present,
+    ({ path: path2, before }) => wasDirty.has(path2) && !!before && blobs.canRestore(before)
   );
-  return copy2;
-}
-async function runSteps(root, steps, blobs, saveIn) {
-  const tree = new Tree(root);
-  const open = [];
-  for await (const { path: path2, after } of paced(steps)) {
-    const before = blobs.capture(tree, path2);
-    if (sameState(before, after)) continue;
-    if (before) saveCopy(saveIn, path2, before, blobs);
-    open.push({ path: path2, before, after });
-  }
-  open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
-  const make = ({ path: path2, after }) => after ? place(join25(root, path2), after, blobs) : rmSync8(join25(root, path2));
-  const done = [];
-  try {
-    for await (const step of paced(open)) {
-      make(step);
-      done.push(step);
-    }
-  } catch (error) {
-    for (const step of done.reverse()) make(invert(step));
-    throw error;
-  }
-}
-function stepsMade(root, steps, blobs) {
-  const tree = new Tree(root);
-  for (const { path: path2 } of steps) {
-    if (tree.isFolder(posix8.dirname(path2)))
-      rmSync8(temporaryBeside(tree.absolute(path2)), { force: true });
-  }
-  return pacedFilter(
-    steps,
-    ({ path: path2, after }) => sameState(blobs.capture(tree, path2, NO_COPIES), after)
-  );
-}
-function removeEmptyFolders(root, folders) {
-  const tree = new Tree(root);
-  const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one, other) => other.length - one.length);
-  for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
+  await commitAsFound(repository, found, blobs);
+  await stage(repository, gone, ["--force-remove"]);
+  await stage(repository, present, ADD);
+  await commitStaged(repository, message);
+  return differing.flatMap(({ path: path2, after }) => after && filtered.has(path2) ? path2 : []);
 }
 
 // src/delegation/checks/checkpoint.ts
+import { rmSync as rmSync10 } from "node:fs";
+import { rm as rm3 } from "node:fs/promises";
+import { join as join34, sep as sep7 } from "node:path";
 var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
@@ -7991,7 +9868,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
   const { source, root, linked } = work;
   const status = await readStatus(await openWorktree(root), ".");
   const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join26(root, path2));
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join34(root, path2));
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
     copies: "all",
     watched: ignoredFolders.filter(
@@ -8013,24 +9890,24 @@ async function saveCheckpoint(store, taskId2, work, access) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join26(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join34(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
-  const named = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep5);
+  const named2 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep7);
   const ignored = new Set(await ignoredAmong(repository, granted));
   const wanted = await ignoredAmong(
     repository,
-    named.filter((path2) => path2 !== baseline.root + sep5)
+    named2.filter((path2) => path2 !== baseline.root + sep7)
   );
   const isWork = (path2) => isGranted(access, path2) && (!ignored.has(path2) || isInsideAny(wanted, path2));
   return changes.filter((change) => !isWork(absolute(change)));
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join26(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join26(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join34(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join34(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join26(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join26(root, folder, name2))
+    const isIntact = namesIn(join34(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join34(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -8041,71 +9918,155 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, access } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join26(folder, "blobs"));
+  const blobs = new Blobs(join34(folder, "blobs"));
   const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
   const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named) => isInside(join26(root, path2), named))
+    (path2) => !writablePathsOf(access).some((named2) => isInside(join34(root, path2), named2))
   );
-  for (const path2 of strayFolders) await rm4(join26(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await rm3(join34(root, path2), { recursive: true, force: true });
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
-  await runSteps(root, steps, blobs, join26(folder, "displaced"));
+  await runSteps(root, steps, blobs, join34(folder, "displaced"));
   const known = new Map(baseline.known);
   for (const { path: path2, after } of steps) {
     const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join26(root, path2), before);
+    if (before && after?.kind === "file") restoreTime(join34(root, path2), before);
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
-  rmSync9(file);
-  await rm4(folder, { recursive: true, force: true });
+  rmSync10(file);
+  await rm3(folder, { recursive: true, force: true });
 }
 
 // src/delegation/run/attribution.ts
-import { existsSync as existsSync13 } from "node:fs";
+import { existsSync as existsSync13, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname16, join as join28 } from "node:path";
+import { dirname as dirname20, join as join37 } from "node:path";
+
+// src/workspace/diff.ts
+import { mkdirSync as mkdirSync14, mkdtempSync as mkdtempSync3 } from "node:fs";
+import { rm as rm4 } from "node:fs/promises";
+import { join as join35 } from "node:path";
+var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
+function layOut(side, path2, state, blobs) {
+  if (!state) return;
+  const isExecutable = state.kind === "file" && state.mode & 64;
+  writeOut(join35(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
+}
+async function diffSideBySide(changes, blobs, scratch, format) {
+  const folder = mkdtempSync3(join35(scratch, "diff-"));
+  try {
+    const notes = [];
+    for (const side of ["a", "b"]) mkdirSync14(join35(folder, side));
+    for await (const { path: path2, before, after } of paced(changes)) {
+      if (blobs.canRestore(before) && blobs.canRestore(after)) {
+        layOut(join35(folder, "a"), path2, before, blobs);
+        layOut(join35(folder, "b"), path2, after, blobs);
+      } else {
+        notes.push(`# Not shown, as no copy was kept: ${path2}
+`);
+      }
+    }
+    const args = ["-c", "core.autocrlf=false", "diff", ...FLAGS2, ...format, "a", "b"];
+    const env = { GIT_CEILING_DIRECTORIES: scratch };
+    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
+    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
+    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
+  } finally {
+    await rm4(folder, { recursive: true, force: true });
+  }
+}
+async function diffOf(changes, blobs, scratch, format = []) {
+  const first = /* @__PURE__ */ new Map();
+  const namesakes = [];
+  for (const change of changes) {
+    if (first.has(folded(change.path))) namesakes.push(change);
+    else first.set(folded(change.path), change);
+  }
+  const diff = await diffSideBySide([...first.values()], blobs, scratch, format);
+  return namesakes.length > 0 ? diff + await diffOf(namesakes, blobs, scratch, format) : diff;
+}
+async function diffStatOf(changes, blobs, scratch) {
+  const stat2 = { files: changes.length, added: 0, removed: 0 };
+  const counts = await diffOf(changes, blobs, scratch, ["--numstat"]);
+  for (const [, added, removed] of counts.matchAll(/^(\d+)\t(\d+)\t/gm)) {
+    stat2.added += Number(added);
+    stat2.removed += Number(removed);
+  }
+  return stat2;
+}
 
 // src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync14, rmSync as rmSync10, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { basename as basename9, dirname as dirname15, join as join27 } from "node:path";
+import { mkdirSync as mkdirSync15, rmSync as rmSync11, utimesSync as utimesSync3, writeFileSync as writeFileSync8 } from "node:fs";
+import { basename as basename11, dirname as dirname19, join as join36 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename9(path2));
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename11(path2));
 }
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join27(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join36(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join27(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join36(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join27(folder, name2))
+    (folder) => names2.map((name2) => join36(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join27(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join36(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync14(isFile ? dirname15(path2) : wanted, { recursive: true });
+    mkdirSync15(isFile ? dirname19(path2) : wanted, { recursive: true });
     if (!isFile) continue;
-    writeFileSync7(path2, "", { flag: "wx" });
+    writeFileSync8(path2, "", { flag: "wx" });
     utimesSync3(path2, UNTOUCHED, UNTOUCHED);
   }
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename9(path2) === ".claude" && heldByOthers.includes(dirname15(path2))) continue;
+    if (basename11(path2) === ".claude" && heldByOthers.includes(dirname19(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname15(path2)) !== dirname15(path2)) continue;
+    if (!stats || realPath(dirname19(path2)) !== dirname19(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync10(path2));
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync11(path2));
   }
+}
+
+// src/delegation/run/gits-work.ts
+async function setGitsWorkApart(baseline, measured) {
+  const tree = new Tree(baseline.root);
+  const brought = /* @__PURE__ */ new Set();
+  const mixed = /* @__PURE__ */ new Set();
+  const warnings = [];
+  for (const { folder, head } of measured.length > 0 ? baseline.repositories : []) {
+    const repository = tree.isFolder(folder) && await Repository.open(tree.absolute(folder));
+    if (!repository || !head) continue;
+    const own = measured.filter(({ path: path2 }) => isInside(folder, path2));
+    const inRepository = ({ path: path2 }) => relativePath(repository.root, tree.absolute(path2));
+    const hashes = new Map(
+      own.map((change) => [inRepository(change), change.after ? change.after.hash : null])
+    );
+    const deed = await whatGitDid(repository, head, hashes);
+    if (!deed) continue;
+    for (const change of own) {
+      if (deed.brought.has(inRepository(change))) brought.add(change.path);
+      if (deed.mixed.has(inRepository(change))) mixed.add(change.path);
+    }
+    const sentences = [
+      `${deed.what} during the task${folder === "." ? "" : `, in ${folder}`}.`,
+      deed.brought.size > 0 && "The files that git changed are not counted as the task's.",
+      deed.mixed.size > 0 && `Both git and the task changed these, so undo leaves them: ${listSome([...deed.mixed])}.`
+    ];
+    warnings.push({ code: "head_moved", message: sentences.filter(Boolean).join(" ") });
+  }
+  const changes = measured.filter(({ path: path2 }) => !brought.has(path2)).map((change) => mixed.has(change.path) ? { ...change, isMixed: true } : change);
+  return { changes, brought: [...brought], warnings };
 }
 
 // src/delegation/run/task-changes.ts
@@ -8139,7 +10100,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync13(dirname16(path2)) ? realPath(path2) : path2;
+  return existsSync13(dirname20(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -8149,7 +10110,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join28(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join37(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -8160,7 +10121,7 @@ function withSavedFiles(baseline, saved) {
   return { ...baseline, known: [...known] };
 }
 async function attribute(store, taskId2, { access, unguarded }, baseline, authorship) {
-  const { saved, wasLetOut } = authorship;
+  const { saved, wasLetOut, endedAt } = authorship;
   const edited = new Set([...authorship.edited].map(behindLinks));
   const couldWrite = access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
   const measured = await measureChanges(
@@ -8171,9 +10132,10 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
   const tree = new Tree(baseline.root);
   const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
   const kept2 = [];
-  const concurrentChanges = [];
+  const { changes, brought, warnings } = await setGitsWorkApart(baseline, measured.changes);
+  const concurrentChanges = [...brought];
   const violations = [];
-  for await (const change of paced(measured.changes)) {
+  for await (const change of paced(changes)) {
     const path2 = tree.absolute(change.path);
     if (isStandIn(change) && !edited.has(path2)) continue;
     const wasOpen = !access.isSandboxed || mayWrite(access, path2) || isInsideAny(unguarded, path2);
@@ -8203,8 +10165,9 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
     blindSpots,
     (folder) => tree.isUntouchedSince(folder, baseline.takenAt)
   );
+  const isYounger = ({ path: path2 }) => !!endedAt && !!tree.info(path2) && lstatSync5(tree.absolute(path2)).mtimeMs > endedAt;
   saveChanges(store, taskId2, {
-    changes: kept2,
+    changes: kept2.map((change) => isYounger(change) ? { ...change, isMixed: true } : change),
     newFolders: newFoldersAbove(kept2),
     newUnsearched,
     blindSpots,
@@ -8215,14 +10178,18 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
   const message = `These ignored folders appeared or vanished, and were not searched: ${listSome(unsearched)}.`;
   return {
     changedFiles: kept2.map((change) => toChangedFile({ ...change, path: fromCwd(change.path) })),
+    // The work is measured and stored by now, and must not fail for want of a count.
+    diffStat: kept2.length > 0 ? await diffStatOf(kept2, blobsOf(store, taskId2), store.taskFolder(taskId2)).catch(
+      () => void 0
+    ) : void 0,
     concurrentChanges: concurrentChanges.map(fromCwd),
     violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
-    warnings: warningIf(unsearched.length > 0, "not_searched", message)
+    warnings: [...warnings, ...warningIf(unsearched.length > 0, "not_searched", message)]
   };
 }
 
 // src/delegation/run/isolated-work.ts
-import { rm as rm5 } from "node:fs/promises";
+import { existsSync as existsSync14 } from "node:fs";
 var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
 var isolationSchema = stored(isolationShape);
 var workSchema = stored({
@@ -8233,10 +10200,18 @@ var workSchema = stored({
   packageForm: optional(choice(...PACKAGE_FORMS)),
   carried: optional(many(innerPath)),
   scratch: optional(many(innerPath)),
+  uncommitted: optional(many(innerPath)),
   baseline: optional(baselineSchema)
 });
 function readIsolatedWork(store, id) {
-  return readState(store.worktreeFile(id, "state"), workSchema);
+  const file = store.worktreeFile(id, "state");
+  const work = readState(file, workSchema);
+  if (work || !existsSync14(file)) return work;
+  throw new BridgeError(
+    "not_found",
+    `What the bridge noted of the worktree is damaged: ${file}`,
+    advise`${settling(id, "discard")} saves all that it holds. Then ${settling(id, "apply")} brings in what its turns wrote.`
+  );
 }
 function addToIsolatedWork(store, work, granted) {
   writeState(store.worktreeFile(work.id, "state"), {
@@ -8245,8 +10220,9 @@ function addToIsolatedWork(store, work, granted) {
   });
 }
 async function removeIsolation(store, isolation) {
-  await removeWorktree(isolation);
-  await rm5(store.worktreeFolder(isolation.id), { recursive: true, force: true });
+  const warnings = await removeWorktree(isolation);
+  await removeTree(store.worktreeFolder(isolation.id));
+  return warnings;
 }
 
 // src/delegation/run/evidence.ts
@@ -8262,8 +10238,8 @@ var evidenceSchema = stored({
 function saveEvidence(store, taskId2, evidence) {
   writeState(store.taskFile(taskId2, "evidence"), evidence);
 }
-function loadEvidence(store, taskId2) {
-  return readState(store.taskFile(taskId2, "evidence"), evidenceSchema);
+function loadEvidence(store, taskId2, file = "evidence") {
+  return readState(store.taskFile(taskId2, file), evidenceSchema);
 }
 async function gatherEvidence(store, plan, access) {
   const { outputPath, isolation, hasFullAccess } = plan;
@@ -8307,6 +10283,12 @@ function notMeasured(reason) {
   const message = `Changed files were not measured, and cannot be undone. ${reason}`;
   return { warnings: [{ code: "not_measured", message }] };
 }
+function notMeasuredYet(store, taskId2, reason) {
+  unlessThrows(() => store.keepBaseline(taskId2));
+  const message = `Changed files were not measured. ${reason}`;
+  const next = advise`The copies from before the task are kept: once that is mended, ${settling(taskId2, "undo")} can use them.`;
+  return { warnings: [{ code: "not_measured", message, next }] };
+}
 async function commitTurn(store, recorder, isolation, cwd) {
   const { taskId: taskId2, title } = recorder.record;
   const { threadId, agent, changedFiles = [] } = recorder.result;
@@ -8320,15 +10302,21 @@ async function commitTurn(store, recorder, isolation, cwd) {
   if (!work) return;
   const saved = [...recorder.fold.saved].map((path2) => ({ path: path2, isFile: true }));
   if (saved.length > 0) addToIsolatedWork(store, work, saved);
-  const paths2 = changedFiles.map(({ path: path2 }) => relativePath(isolation.root, join29(cwd, path2)));
-  await commitPaths(
-    isolation.root,
-    paths2,
-    `${title.slice(0, 72)}
+  const measured = loadChanges(store, taskId2);
+  const changes = (measured?.changes ?? []).map((change) => ({
+    ...change,
+    path: relativePath(isolation.root, join38(measured?.root ?? cwd, change.path))
+  }));
+  const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
+    message: `${title.slice(0, 72)}
 
 Task ${taskId2}, by ${agent}.
-`
-  );
+`,
+    uncommitted: work.uncommitted ?? []
+  });
+  if (filtered.length === 0) return;
+  const message = `These files need a git filter, which the bridge never runs, so they are not on the branch: ${listSome(filtered)}. They are applied like the others.`;
+  recorder.append({ type: "warning", code: "filter_skipped", message });
 }
 async function measure(store, recorder, evidence) {
   const { taskId: taskId2 } = recorder.record;
@@ -8345,7 +10333,8 @@ async function measure(store, recorder, evidence) {
       });
     return evidence.notMeasured ? notMeasured(evidence.notMeasured) : { warnings: [] };
   } catch (error) {
-    return notMeasured(messageOf(error));
+    if (!evidence.baseline || evidence.isolation) return notMeasured(messageOf(error));
+    return notMeasuredYet(store, taskId2, messageOf(error));
   }
 }
 async function measureAndCommit(store, recorder, evidence) {
@@ -8360,9 +10349,13 @@ async function measureAndCommit(store, recorder, evidence) {
 }
 
 // src/tasks/event-log.ts
-import { appendFileSync as appendFileSync3, rmSync as rmSync11 } from "node:fs";
+import { appendFileSync as appendFileSync3, createReadStream as createReadStream2, rmSync as rmSync12 } from "node:fs";
+import { createInterface as createInterface2 } from "node:readline";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
+var COMMAND_CHARS = 1e3;
+var OUTPUT_CHARS = 2e3;
+var ONLY_FOR_WATCHING = ["activity", "plan", "reasoning", "command"];
 function isEvent(value) {
   return isObject(value) && typeof value.type === "string" && typeof value.at === "string";
 }
@@ -8370,8 +10363,27 @@ function readEvents(store, taskId2) {
   const lines = readText(store.taskFile(taskId2, "events"))?.split("\n") ?? [];
   return lines.map(parseOrUndefined).filter(isEvent);
 }
+async function* eventsFrom(store, taskId2, start) {
+  const file = store.taskFile(taskId2, "events");
+  const size = targetStats(file)?.size ?? 0;
+  if (start >= size) return;
+  const input = createReadStream2(file, { start, end: size - 1, encoding: "latin1" });
+  let end = start;
+  try {
+    for await (const line of createInterface2({ input })) {
+      end += line.length + 1;
+      const event = parseOrUndefined(Buffer.from(line, "latin1").toString());
+      if (end <= size && isEvent(event)) yield { event, end };
+    }
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw error;
+  } finally {
+    input.destroy();
+  }
+}
 function isOnlyForWatching(event) {
-  return event.type === "activity" || event.type === "message" && event.role === "commentary";
+  if (event.type === "message") return event.role === "commentary" || event.role === "aside";
+  return ONLY_FOR_WATCHING.includes(event.type);
 }
 function masked(body, redactEmails) {
   const event = redactDeep(body, redactEmails, NAMING_FIELDS);
@@ -8380,6 +10392,12 @@ function masked(body, redactEmails) {
       return { ...event, what: oneLine(event.what, ACTIVITY_CHARS) };
     case "approval":
       return { ...event, what: oneLine(event.what, APPROVAL_CHARS) };
+    case "command":
+      return {
+        ...event,
+        command: cutMiddle(event.command, COMMAND_CHARS),
+        output: sliceWhole(event.output, Math.max(0, event.output.length - OUTPUT_CHARS))
+      };
     case "interpreted":
       return { ...event, output: redactDeep(event.output, redactEmails) };
     default:
@@ -8404,8 +10422,8 @@ var EventLog = class {
     const at = (/* @__PURE__ */ new Date()).toISOString();
     const event = { at, ...masked(body, this.redactEmails) };
     const line = JSON.stringify(event);
-    const fits = !this.isFull && this.bytes + Buffer.byteLength(line) < LIMITS.eventLogBytes;
-    if (fits || !isOnlyForWatching(event)) this.write(line);
+    const fits2 = !this.isFull && this.bytes + Buffer.byteLength(line) < LIMITS.eventLogBytes;
+    if (fits2 || !isOnlyForWatching(event)) this.write(line);
     else if (!this.isFull) {
       this.isFull = true;
       this.write(JSON.stringify({ at, type: "log_full" }));
@@ -8413,7 +10431,7 @@ var EventLog = class {
     return event;
   }
   remove() {
-    rmSync11(this.file, { force: true });
+    rmSync12(this.file, { force: true });
   }
   write(line) {
     try {
@@ -8434,7 +10452,7 @@ var Answers = class {
   /** What a turn said last counts too, where it ends with no answer after it. */
   lastWords = [];
   add({ text: text2, role }) {
-    if (!text2) return;
+    if (!text2 || role === "aside") return;
     if (role !== "unfinished") this.lastWords = [];
     (role === "answer" ? this.given : this.lastWords).push(text2);
   }
@@ -8453,6 +10471,8 @@ var Fold = class {
   answers = new Answers();
   warnings = [];
   fields = {};
+  /** For each steer, the questions that it can answer. */
+  askedBefore = /* @__PURE__ */ new Map();
   /** The thread, once the agent has opened it. */
   get threadId() {
     return this.fields.threadId;
@@ -8472,6 +10492,24 @@ var Fold = class {
         break;
       case "message":
         this.answers.add(event);
+        break;
+      case "sent_on":
+        this.answers.beginTurn();
+        break;
+      case "question": {
+        const { question, options } = event;
+        fields.questions = [...fields.questions ?? [], { question, options }];
+        break;
+      }
+      case "steer":
+        fields.steers = [
+          ...fields.steers ?? [],
+          { id: event.id, message: event.message, delivered: false }
+        ];
+        this.askedBefore.set(event.id, fields.questions ?? []);
+        break;
+      case "steered":
+        this.noteDelivery(event.id);
         break;
       case "edit":
         for (const path2 of event.paths) this.edited.add(path2);
@@ -8508,15 +10546,15 @@ var Fold = class {
         break;
       }
       case "end": {
-        const { status, failure, next, durationMs } = event;
-        Object.assign(fields, { status, failure, next, durationMs, lastActivity: void 0 });
+        const { status, failure: failure2, next, durationMs } = event;
+        Object.assign(fields, { status, failure: failure2, next, durationMs, lastActivity: void 0 });
         break;
       }
     }
   }
   /** The result so far. `planned` has what was known before the first event. */
   over(planned) {
-    const warnings = [...planned.warnings ?? [], ...this.warnings];
+    const warnings = [...planned.warnings ?? [], ...this.warnings, ...this.lostSteers()];
     return {
       ...planned,
       ...this.fields,
@@ -8524,12 +10562,29 @@ var Fold = class {
       warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()]
     };
   }
-  addFacts({ threadId, transport, model, billing }) {
+  addFacts({ threadId, transport, model, billing, allowance }) {
     const { fields } = this;
+    if (allowance) fields.allowance = allowance;
     if (threadId) fields.threadId = threadId;
     if (transport) fields.transport = transport;
     if (model) fields.model = model;
     if (billing !== void 0) fields.billing = billing ?? void 0;
+  }
+  lostSteers() {
+    const { status, steers = [] } = this.fields;
+    const lost = status ? steers.filter(({ delivered }) => !delivered) : [];
+    return lost.map(({ message }) => ({
+      code: "steer_not_delivered",
+      message: `The task ended before the agent got this message: ${oneLine(message, 200)}`
+    }));
+  }
+  noteDelivery(id) {
+    const { fields } = this;
+    const answered = this.askedBefore.get(id) ?? [];
+    fields.steers = fields.steers?.map(
+      (steer) => steer.id === id ? { ...steer, delivered: true } : steer
+    );
+    fields.questions = fields.questions?.filter((question) => !answered.includes(question));
   }
   /** The file at `outputPath` comes first. */
   addArtifact(artifact, isOutput) {
@@ -8537,6 +10592,48 @@ var Fold = class {
     this.fields.artifacts = isOutput ? [artifact, ...others] : [...others, artifact];
   }
 };
+
+// src/delegation/masks.ts
+var MASKED_FIELDS = ["answer", "output", "findings", "checks"];
+var DIFF_NOTE = /^# Masked as secrets: (\d+)\n(?![\s\S])/m;
+function maskWarning(counts) {
+  if (counts.length === 0) return [];
+  const message = `Text that looks like a secret was masked: ${counts.join(", ")}. Each mask ends in "REDACTED]". No file was changed by it.`;
+  return [{ code: "masked", message }];
+}
+var MaskTally = class {
+  made = /* @__PURE__ */ new Map();
+  note(field2, raw, masked2) {
+    const added = Math.max(masksIn(masked2) - masksIn(raw), 0);
+    this.made.set(field2, (this.made.get(field2) ?? 0) + added);
+  }
+  noteEvent(raw, masked2) {
+    if (raw.type === "message") this.note("answer", raw, masked2);
+    if (raw.type !== "interpreted" || masked2.type !== "interpreted") return;
+    this.note("answer", raw.answer, masked2.answer);
+    this.note("output", raw.output, masked2.output);
+    this.note("findings", raw.findings, masked2.findings);
+  }
+  /** Of the masks that were made, only those that the result shows. */
+  warningsFor(result) {
+    const counts = MASKED_FIELDS.flatMap((field2) => {
+      const count = Math.min(this.made.get(field2) ?? 0, masksIn(result[field2]));
+      return count > 0 ? [`${count} in "${field2}"`] : [];
+    });
+    return maskWarning(counts);
+  }
+};
+function maskDiff(diff, redactEmails) {
+  const masked2 = redact(diff, redactEmails);
+  const count = masksIn(masked2) - masksIn(diff);
+  return count > 0 ? `${masked2}# Masked as secrets: ${count}
+` : masked2;
+}
+function pageWarnings(detail, whole, result) {
+  if (detail !== "diff") return result.warnings?.filter(({ code }) => code === "masked") ?? [];
+  const count = DIFF_NOTE.exec(whole)?.[1];
+  return maskWarning(count ? [`${count} in "diff"`] : []);
+}
 
 // src/delegation/run/recorder.ts
 var SAVING_SHARE = 1 / 20;
@@ -8552,6 +10649,7 @@ var Recorder = class _Recorder {
   record;
   redactEmails;
   fold = new Fold();
+  masks = new MaskTally();
   log;
   planned;
   /** The message that the agent is still writing. It is unmasked, so it is no event yet. */
@@ -8563,6 +10661,7 @@ var Recorder = class _Recorder {
   static resume(store, record) {
     const recorder = new _Recorder(store, record);
     for (const event of readEvents(store, record.taskId)) recorder.fold.add(event);
+    for (const field2 of MASKED_FIELDS) recorder.masks.note(field2, "", recorder.result[field2]);
     const { answer = "" } = recorder.result;
     const saved = store.readAnswer(record.taskId) ?? "";
     if (saved.startsWith(answer)) recorder.draft = saved.slice(answer.length).trimStart();
@@ -8575,11 +10674,18 @@ var Recorder = class _Recorder {
   append(body) {
     if (body.type === "message") this.draft = "";
     const event = this.log.append(body);
+    this.masks.noteEvent(body, event);
     this.fold.add(event);
     this.isDirty = true;
     const isNewThread = body.type === "session" && body.threadId && body.threadId !== this.savedThreadId;
     if (isNewThread) this.checkpoint();
     return event;
+  }
+  /** A check's output is masked whole, before it is shortened for its event. */
+  maskCheckOutput(output) {
+    const masked2 = redact(output, this.redactEmails);
+    this.masks.note("checks", output, masked2);
+    return masked2;
   }
   addToDraft(text2) {
     this.draft += text2;
@@ -8605,6 +10711,8 @@ var Recorder = class _Recorder {
   }
   /** Ends the task, and removes its live files. It throws where the result cannot be stored. */
   async finish(ending, durationMs) {
+    for (const warning of this.masks.warningsFor(this.result))
+      this.append({ type: "warning", ...warning });
     this.append({ type: "end", ...ending, durationMs });
     if (this.record.dropsHistory) this.log.remove();
     const isSaved = this.trySaving();
@@ -8661,7 +10769,9 @@ async function finishAbandoned(store, record, isPrompt) {
   const recorder = Recorder.resume(store, record);
   const evidence = loadEvidence(store, taskId2);
   if (evidence) await measureAndCommit(store, recorder, evidence);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync14(store.worktreeFolder(taskId2));
+  else if (store.has(taskId2, "evidence") && store.has(taskId2, "baseline"))
+    store.keepBaseline(taskId2);
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync15(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
     const message = "Changes were measured after the task had died, and may include later edits by others.";
@@ -8710,30 +10820,154 @@ async function currentRecord(store, taskId2) {
   });
 }
 
+// src/delegation/query/moved.ts
+import { basename as basename12, dirname as dirname21, isAbsolute as isAbsolute7, join as join39, relative } from "node:path";
+
+// src/delegation/settle/ledger.ts
+import { rmSync as rmSync13 } from "node:fs";
+var ledgerSchema = stored({
+  root: anyText,
+  steps: many(changeSchema),
+  newFolders: many(innerPath),
+  undone: optional(many(innerPath))
+});
+function wholeLedger({ result }, { root, steps, newFolders }) {
+  const undone = result.settled === "undone" ? steps.map(({ path: path2 }) => path2) : [];
+  return { root, steps, newFolders, undone };
+}
+function readLedger(store, record) {
+  const kept2 = readState(store.taskFile(holderOf(record), "applied"), ledgerSchema);
+  if (kept2) return kept2.undone ? { ...kept2, undone: kept2.undone } : wholeLedger(record, kept2);
+  const made = record.worktreeId ? void 0 : loadChanges(store, record.taskId);
+  if (!made) return void 0;
+  const { root = record.cwd, changes: steps, newFolders } = made;
+  return wholeLedger(record, { root, steps, newFolders });
+}
+function writeLedger(store, holderId, ledger) {
+  const file = store.taskFile(holderId, "applied");
+  if (ledger) writeState(file, ledger);
+  else rmSync13(file, { force: true });
+}
+function standingSteps(ledger) {
+  const undone = new Set(ledger?.undone);
+  return ledger?.steps.filter(({ path: path2 }) => !undone.has(path2)) ?? [];
+}
+function withUndone(ledger, paths2) {
+  return { ...ledger, undone: [.../* @__PURE__ */ new Set([...ledger.undone, ...paths2])] };
+}
+function withApplied(earlier, { root, steps, newFolders }) {
+  const byPath = new Map(earlier?.steps.map((step) => [step.path, step]));
+  const undone = new Set(earlier?.undone);
+  for (const step of steps) {
+    const first = byPath.get(step.path);
+    const buildsOnIt = first && !undone.has(step.path) && sameState(first.after, step.before);
+    byPath.set(step.path, buildsOnIt ? { ...step, before: first.before } : step);
+    undone.delete(step.path);
+  }
+  return {
+    root,
+    steps: [...byPath.values()],
+    newFolders: [.../* @__PURE__ */ new Set([...earlier?.newFolders ?? [], ...newFolders])],
+    undone: [...undone]
+  };
+}
+
+// src/delegation/query/moved.ts
+function candidatesFor2(old, project) {
+  const tails = ancestors(old).map((folder) => relative(folder, old));
+  return tails.map((tail) => join39(project, tail)).filter(isFolder).reverse();
+}
+function widen({ from, to }) {
+  const movedToo = basename12(from) === basename12(to) && !isFolder(dirname21(from));
+  return movedToo ? widen({ from: dirname21(from), to: dirname21(to) }) : { from, to };
+}
+function along({ from, to }, path2) {
+  return isAbsolute7(path2) && isInside(from, path2) ? join39(to, relative(from, path2)) : path2;
+}
+async function holdsWork(store, record, cwd) {
+  const { taskId: taskId2, worktreeId } = record;
+  const repository = worktreeId && !record.result.settled && await Repository.open(cwd);
+  if (repository)
+    return !!await registrationOf(repository, store.worktreeFile(worktreeId, "tree"));
+  const ledger = readLedger(store, record);
+  const written = ledger?.steps.filter(({ after }) => after) ?? [];
+  if (!ledger || written.length === 0) return false;
+  const tree = new Tree(along(widen({ from: record.cwd, to: cwd }), ledger.root));
+  const blobs = blobsOf(store, taskId2);
+  return written.every(({ path: path2, after }) => sameBytes(blobs.capture(tree, path2, NO_COPIES), after));
+}
+async function findMove({ store, roots: roots2 }, record) {
+  const isGone = !unlessThrows(() => isFolder(record.cwd));
+  const isReplaced = !!record.folderId && folderIdOf(record.cwd) !== record.folderId;
+  if (!isGone && !isReplaced) return void 0;
+  const project = await roots2.workingFolder().catch(() => void 0);
+  if (!project || isInside(project.projectRoot, record.cwd)) return void 0;
+  const candidates = [project.cwd, project.projectRoot].flatMap(
+    (folder) => candidatesFor2(record.cwd, folder)
+  );
+  for (const cwd of new Set(candidates)) {
+    const isSame = !!record.folderId && folderIdOf(cwd) === record.folderId;
+    if (isSame || isGone && await holdsWork(store, record, cwd))
+      return widen({ from: record.cwd, to: cwd });
+  }
+  return void 0;
+}
+function moveJson(json3, move) {
+  return JSON.stringify(
+    JSON.parse(json3),
+    (_key, value) => typeof value === "string" ? along(move, value) : value
+  );
+}
+function moveFile(file, move) {
+  const json3 = readText(file);
+  if (json3 && parseOrUndefined(json3)) writeAtomic(file, moveJson(json3, move));
+}
+async function followMove(store, record, move) {
+  const moved = JSON.parse(moveJson(JSON.stringify(record), move));
+  const turns = tasksOfThread(store, record);
+  if (turns.some(({ result }) => result.status === "running")) return moved;
+  for (const file of turns.flatMap(({ taskId: taskId2 }) => store.stateFiles(taskId2))) moveFile(file, move);
+  const { threadId } = record.result;
+  if (threadId) moveFile(store.threadFile(threadId), move);
+  const worktrees = turns.map(({ taskId: taskId2 }) => store.worktreeFile(taskId2, "tree")).filter(isFolder);
+  const repository = worktrees.length > 0 && await Repository.open(moved.cwd);
+  if (repository) await repository.attempt(["worktree", "repair", ...worktrees]);
+  for (const { taskId: taskId2 } of turns) moveFile(store.taskFile(taskId2, "record"), move);
+  return moved;
+}
+
 // src/delegation/query/tasks.ts
-var POLL_MS2 = 40;
+var POLL_MS3 = 40;
 function resultOf(store, record) {
   const answer = store.readAnswer(record.taskId);
   const result = { ...record.result, answer, next: nextStepOf(store, record) };
   if (result.status !== "running") return result;
   return { ...result, durationMs: Date.now() - Date.parse(record.createdAt) };
 }
-async function openTask({ store, roots: roots2, host }, taskId2) {
-  await roots2.rootOf(store.read(taskId2).cwd, "The task's folder");
-  host.concerns?.(taskId2);
+async function openTask(caller, taskId2) {
+  const { store, roots: roots2 } = caller;
+  const stored2 = store.read(taskId2);
+  const move = await findMove(caller, stored2);
+  if (move) return followMove(store, await currentRecord(store, taskId2), move);
+  await roots2.rootOf(stored2.cwd, "The task's folder");
+  caller.host.concerns?.(taskId2);
   return currentRecord(store, taskId2);
 }
-async function waitFor(store, taskId2, waitMs, host) {
+function isAsking({ result, inWorker }) {
+  return inWorker && result.status === "running" && !!result.questions?.length;
+}
+async function waitFor(store, taskId2, waitMs, host, isEnough) {
   const giveUpAt = performance.now() + waitMs;
   let toldAt = "";
   for (let polls = 1; ; polls++) {
     const record = await currentRecord(store, taskId2);
     const left = giveUpAt - performance.now();
     if (record.result.status !== "running" || left <= 0 || host?.signal.aborted) return record;
+    if (isEnough?.(record)) return record;
     const { at = "", what } = record.result.lastActivity ?? {};
     if (what && at !== toldAt) host?.progress(what);
     toldAt = at;
-    await sleep(Math.min(left, POLL_MS2 + polls, 250), host?.signal);
+    await sleep(Math.min(left, POLL_MS3 + polls, 250), host?.signal);
   }
 }
 async function cancelAndWait(store, taskId2) {
@@ -8744,7 +10978,7 @@ async function cancelAndWait(store, taskId2) {
   killTree(record.owner.pid, "SIGKILL");
   return waitFor(store, taskId2, waits().cancelMs);
 }
-async function cancelTask(caller, taskId2) {
+async function cancelReachable(caller, taskId2) {
   const record = await openTask(caller, taskId2);
   if (record.result.status === "running")
     return resultOf(caller.store, await cancelAndWait(caller.store, taskId2));
@@ -8752,47 +10986,36 @@ async function cancelTask(caller, taskId2) {
   const message = "The task had ended already, so nothing was cancelled.";
   return withWarning(result, { code: "already_ended", message });
 }
+async function cancelTask(caller, taskId2) {
+  const { store, settings } = caller;
+  const unread = settings.warnings.filter(({ code }) => code === "settings_unread");
+  const result = await cancelReachable(caller, taskId2).catch(async (error) => {
+    if (!hasKind(error, "policy_denied")) throw error;
+    const { cwd, result: result2 } = store.read(taskId2);
+    if (result2.status !== "running" || unread.length === 0 && isFolder(cwd)) throw error;
+    return { status: (await cancelAndWait(store, taskId2)).result.status, taskId: taskId2 };
+  });
+  return unread.reduce(withWarning, result);
+}
 async function getTask(caller, taskId2, waitSeconds = 0) {
   await openTask(caller, taskId2);
   return waitFor(
     caller.store,
     taskId2,
     Math.min(waitSeconds, caller.settings.waitSeconds || waitSeconds) * 1e3,
-    caller.host
+    caller.host,
+    isAsking
   );
 }
-async function listTasks({
-  store,
-  roots: roots2
-}) {
-  const tasks = [];
-  const damaged = [];
-  const isOurs2 = /* @__PURE__ */ new Map();
-  for await (const taskId2 of paced(store.ids())) {
-    const stored2 = store.tryRead(taskId2);
-    if (!stored2 && store.has(taskId2, "record")) damaged.push(taskId2);
-    if (!stored2) continue;
-    const { cwd, title, createdAt } = stored2;
-    if (!isOurs2.has(cwd)) isOurs2.set(cwd, await roots2.isInProject(cwd));
-    if (!isOurs2.get(cwd)) continue;
-    const { result } = isAbandoned(store, stored2) ? await currentRecord(store, taskId2).catch(() => stored2) : stored2;
-    const { status, agent, threadId, branch, settled, lastActivity } = result;
-    tasks.push({
-      taskId: taskId2,
-      status,
-      agent,
-      title,
-      createdAt,
-      cwd,
-      threadId,
-      branch,
-      settled,
-      lastActivity
-    });
-  }
-  tasks.sort(newestFirst);
-  const message = `These records cannot be read: ${listSome(damaged)}.`;
-  return { tasks, warnings: warningIf(damaged.length > 0, "damaged_record", message) };
+async function getFirst(caller, taskIds, waitSeconds = 0) {
+  for (const taskId2 of taskIds) await openTask(caller, taskId2);
+  const found = new AbortController();
+  const stopListening = whenAborted(caller.host.signal, () => found.abort());
+  const waiting = { ...caller, host: { ...caller.host, signal: found.signal } };
+  const all = [...new Set(taskIds)].map(
+    (taskId2) => getTask(waiting, taskId2, waitSeconds).finally(() => found.abort())
+  );
+  return Promise.all(all).finally(stopListening);
 }
 
 // src/delegation/run/lock.ts
@@ -8833,126 +11056,142 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
   return claim;
 }
 
-// src/delegation/settle/apply.ts
-import { join as join31 } from "node:path";
-
 // src/workspace/merge.ts
+var LABELS = ["yours", "before", "task"].flatMap((label) => ["-L", label]);
 async function mergeBytes(root, blobs, states) {
   if (!states.every((state) => state?.kind === "file" && blobs.canRestore(state))) return void 0;
-  const { code, stdout } = await runGit(root, [
-    "merge-file",
-    "-p",
-    ...states.map((state) => blobs.path(state?.hash ?? ""))
-  ]);
-  return code === 0 ? blobs.put(stdout) : void 0;
+  const files = states.map((state) => blobs.intactPath(state?.hash ?? ""));
+  const { code, stdout } = await runGit(root, ["merge-file", "-p", ...LABELS, ...files]);
+  if (typeof code !== "number" || code > 127) return void 0;
+  return { hash: blobs.put(stdout), isClean: code === 0 };
 }
-async function mergeChanges(root, changes, blobs) {
+async function mergeChanges(root, changes, blobs, earlier) {
   const tree = new Tree(root);
-  const merged = { steps: [], clashes: [] };
+  const landed = new Map(earlier.map((step) => [step.path, step]));
+  const steps = [];
+  const clashes2 = [];
+  const clash = (path2, theirs) => {
+    clashes2.push({ path: path2, theirs: blobs.canRestore(theirs) ? theirs : null });
+  };
   for await (const { path: path2, before, after } of paced(changes)) {
+    if (sameState(blobs.capture(tree, path2, NO_COPIES), after)) continue;
     const now = blobs.capture(tree, path2);
-    const mode = (now && before?.mode === after?.mode ? now : after)?.mode ?? 0;
-    let target;
-    if (sameBytes(now, before) || sameBytes(now, after)) target = after && { ...after, mode };
-    else {
-      const hash = await mergeBytes(root, blobs, [now, before, after]);
-      target = hash === void 0 ? void 0 : { kind: "file", mode, hash };
+    const first = landed.get(path2);
+    const mine = first && sameState(now, first.after) ? first.before : now;
+    const mode = (mine && before?.mode === after?.mode ? mine : after)?.mode ?? 0;
+    let target = after && { ...after, mode };
+    if (!sameBytes(mine, before) && !sameBytes(mine, after)) {
+      const merged2 = await mergeBytes(root, blobs, [mine, before, after]);
+      if (merged2) target = { kind: "file", mode, hash: merged2.hash };
+      if (!merged2?.isClean) {
+        clash(path2, target);
+        continue;
+      }
     }
-    if (target === void 0) merged.clashes.push(path2);
-    else if (!sameState(now, target)) merged.steps.push({ path: path2, before: now, after: target });
+    if (!sameState(now, target)) steps.push({ path: path2, before: now, after: target });
   }
-  return merged;
+  const blocked = new Set(await findClashes(root, steps, blobs));
+  for (const { path: path2, after } of steps) if (blocked.has(path2)) clash(path2, after);
+  return { steps: steps.filter(({ path: path2 }) => !blocked.has(path2)), clashes: clashes2 };
 }
 
-// src/delegation/settle/journal.ts
-import { rmSync as rmSync12 } from "node:fs";
-var settlementSchema = stored({
-  action: choice("apply", "discard", "undo"),
-  root: anyText,
-  steps: many(changeSchema),
-  newFolders: many(innerPath),
-  oldFolders: many(innerPath),
-  taskIds: many(taskIdSchema),
-  isolation: optional(isolationSchema),
-  strayFolders: many(innerPath),
-  warnings: many(stored({ code: anyText, message: anyText })),
-  isCarriedOut: optional(flag())
-});
-function readJournal(store, holderId) {
-  return readState(store.taskFile(holderId, "journal"), settlementSchema);
+// src/delegation/settle/kept-work.ts
+import { join as join42 } from "node:path";
+
+// src/delegation/settle/turns.ts
+import { join as join40 } from "node:path";
+function turnsOf(store, record) {
+  const { worktreeId } = record;
+  if (!worktreeId) return [record];
+  const joined = unlessThrows(() => readIsolatedWork(store, worktreeId))?.taskIds ?? [];
+  const records = [
+    ...joined.flatMap((id) => store.tryRead(id) ?? []),
+    ...tasksOfThread(store, record)
+  ];
+  const own = records.filter((turn) => turn.worktreeId === worktreeId);
+  return [...new Map(own.map((turn) => [turn.taskId, turn])).values()].sort(newestFirst).reverse();
 }
-function readApplied(store, holderId) {
-  return readState(store.taskFile(holderId, "applied"), settlementSchema);
+function partsOfThread(store, record) {
+  const parts = new Map(tasksOfThread(store, record).map((turn) => [holderOf(turn), turn]));
+  return [...parts.values()].reverse();
 }
-function conflict(action, paths2) {
-  const next = action === "apply" ? "Nothing was changed. Set those edits aside and apply again, or merge the branch by hand and then discard the task." : "Nothing was changed. Set those edits aside, or undo the later task first, and then undo again.";
-  return new BridgeError(
-    "conflict",
-    `These files have been edited since, and clash with the ${action}: ${listSome(paths2, 50)}.`,
-    next
-  );
+function landedAt(store, record) {
+  const ledger = record.worktreeId && linkStats(store.taskFile(record.worktreeId, "applied"));
+  return ledger ? ledger.mtimeMs : Date.parse(record.createdAt);
 }
-async function carryOut(store, holderId, settlement, isResumed) {
-  const { action, root, steps } = settlement;
-  const journal = store.taskFile(holderId, "journal");
-  const blobs = blobsOf(store, holderId);
-  const clashes2 = await findClashes(root, steps, blobs);
-  if (clashes2.length > 0 && isResumed) {
-    throw new BridgeError(
-      "conflict",
-      `The ${action} was cut short and is half made. These files have been edited since: ${listSome(clashes2, 50)}.`,
-      `Set those edits aside and ${action} again.${action === "apply" ? ' Or "discard" takes the made half back.' : ""}`
-    );
+async function laterWriters(store, record, paths2) {
+  const wanted = new Set(paths2);
+  const found = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.ids())) {
+    const other = store.tryRead(taskId2);
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join40(other.cwd, path2))))
+      continue;
+    const ledger = readLedger(store, other);
+    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join40(ledger.root, path2)));
+    if (stillStands && landedAt(store, other) > landedAt(store, record))
+      found.set(holderOf(other), other);
   }
-  if (clashes2.length > 0) throw conflict(action, clashes2);
-  writeState(journal, settlement);
-  try {
-    await runSteps(root, steps, blobs, store.savedFolder(holderId, action));
-  } catch (error) {
-    removeEmptyFolders(root, settlement.newFolders);
-    if (!isResumed) rmSync12(journal);
-    throw error;
-  }
-  removeEmptyFolders(root, settlement.oldFolders);
-  writeState(journal, { ...settlement, isCarriedOut: true });
+  return [...found.values()].sort((one, other) => landedAt(store, other) - landedAt(store, one));
+}
+function commandsOf({ result }) {
+  return result.checks?.map(({ command: command2 }) => JSON.stringify(command2)) ?? [];
+}
+function vouchesFor(later, turns) {
+  const passed = later.result.status === "completed" ? commandsOf(later) : [];
+  return passed.length > 0 && turns.flatMap(commandsOf).every((one) => passed.includes(one));
+}
+function doubtsAbout(turns) {
+  return turns.flatMap((turn, index) => {
+    const { taskId: taskId2, result } = turn;
+    const soFar = turns.slice(0, index + 1);
+    if (turns.slice(index + 1).some((later) => vouchesFor(later, soFar))) return [];
+    const hasWork = result.changedFiles?.length !== 0;
+    const hasFailed = hasWork || result.checks || index === turns.length - 1;
+    if (result.failure && hasFailed) {
+      const message2 = `This work includes task ${taskId2}, which had failed: ${result.failure.message}`;
+      return [{ code: "task_had_failed", message: message2 }];
+    }
+    const wasToBeChecked = soFar.some((each) => each.hasChecks || each.result.checks);
+    const hasPassed = result.status === "completed" && !!result.checks;
+    if (!hasWork || !wasToBeChecked || hasPassed) return [];
+    const message = `This work includes task ${taskId2}, which never passed its thread's checks: they did not run on what it left.`;
+    return [{ code: "unchecked_work", message }];
+  });
 }
 
 // src/delegation/settle/work.ts
-import { mkdirSync as mkdirSync15, renameSync as renameSync2 } from "node:fs";
-import { dirname as dirname17, join as join30 } from "node:path";
-function openWork(store, record) {
-  const work = record.worktreeId ? readIsolatedWork(store, record.worktreeId) : void 0;
-  if (work) return work;
-  const { settled } = record.result;
-  if (settled) {
-    throw invalid(
-      `Task ${record.taskId} has been ${settled}.`,
-      settled === "applied" ? advise`Take it back with ${settling(record.taskId, "undo")}.` : "There is nothing left to settle."
-    );
-  }
-  if (record.worktreeId) {
-    throw new BridgeError(
-      "not_found",
-      `The worktree of task ${record.taskId} has been deleted.`,
-      `Its turns are still on the branch ${record.result.branch}. Cherry-pick them if you want them, then run "git worktree prune" and delete that branch.`
-    );
-  }
-  throw invalid(
-    `Task ${record.taskId} has no worktree: it worked in place, or never began.`,
-    advise`Its changes are in the folder already. Take them back with ${settling(record.taskId, "undo")}.`
-  );
+import { existsSync as existsSync16 } from "node:fs";
+import { join as join41 } from "node:path";
+async function isolationOf(store, id, cwd) {
+  const state = unlessThrows(() => readIsolatedWork(store, id));
+  const repository = !state && cwd && isFolder(cwd) ? await Repository.open(cwd) : void 0;
+  return {
+    id,
+    source: state?.source ?? repository?.root ?? cwd ?? "",
+    root: store.worktreeFile(id, "tree"),
+    branch: `${BRANCH_FOLDER}/${id}`
+  };
 }
-async function measureWork(store, work) {
-  const { id, root, source, branch, baseline, granted, taskIds } = work;
-  if (!baseline) throw invalid("The worktree was never finished.", "Discard the task.");
-  if (!isFolder(root)) {
-    const next = `Its turns are still on the branch ${branch}. Cherry-pick them if you want them, then discard the task.`;
-    throw new BridgeError("not_found", `The worktree ${root} has been deleted.`, next);
-  }
+function isOpen(store, { worktreeId, result }) {
+  return !!worktreeId && (!result.settled || existsSync16(store.worktreeFolder(worktreeId)));
+}
+function isVacated(store, id) {
+  return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree"));
+}
+function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
+  const convert = (state) => {
+    if (state?.kind !== "link" || !state.hash || !blobs.canRestore(state)) return state;
+    const target = rebaseLink(blobs.read(state.hash).toString(), root, source);
+    return { ...state, hash: blobs.put(Buffer.from(target)) };
+  };
+  return { path: path2, before: convert(before), after: convert(after) };
+}
+async function measureWork(store, work, baseline) {
+  const { id, root, source, granted, taskIds } = work;
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
     return record?.result.changedFiles?.map(
-      ({ path: path2 }) => relativePath(source, join30(record.cwd, path2))
+      ({ path: path2 }) => relativePath(source, join41(record.cwd, path2))
     ) ?? [];
   });
   const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter(
@@ -8969,7 +11208,7 @@ async function measureWork(store, work) {
   const known = new Set(measured.changes.map(({ path: path2 }) => path2));
   const tree = new Tree(root);
   const holdsMore = (folder) => tree.walk(folder, known.size, () => false).files.some((path2) => !known.has(path2));
-  const unsearched = [...measured.newUnsearched];
+  const unsearched = [...measured.allUnsearched];
   for (const folder of work.carried ?? []) {
     const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
     if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, () => false))
@@ -8977,10 +11216,110 @@ async function measureWork(store, work) {
   }
   return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
 }
-async function saveDropped(store, id, changes, folders) {
+async function readWorktree(store, id) {
+  const state = readIsolatedWork(store, id);
+  const root = store.worktreeFile(id, "tree");
+  const unreadable = (message) => new BridgeError(
+    "not_found",
+    message,
+    advise`Its turns are on record, and on the branch ${BRANCH_FOLDER}/${id}. ${settling(id, "discard")} saves and clears what is left. Then ${settling(id, "apply")} brings in what they wrote.`
+  );
+  if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
+  if (!state?.baseline) throw unreadable("The worktree was never finished.");
+  const { changes, newUnsearched } = await measureWork(store, state, state.baseline).catch(
+    (error) => {
+      if (!(error instanceof BridgeError)) throw error;
+      throw unreadable(`The worktree cannot be read. ${error.message}`);
+    }
+  );
+  const grant = {
+    cwd: root,
+    writable: state.granted,
+    readOnly: withTargets(protectedPathsOf(root))
+  };
+  const isWanted = ({ path: path2 }) => isGranted(grant, join41(root, path2));
+  const blobs = blobsOf(store, id);
+  const tree = new Tree(root);
+  const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
+  return {
+    work: {
+      root: state.source,
+      changes: changes.filter(isWanted).map((change) => outOfWorktree(state, blobs, change)),
+      oldFolders: [...above].filter((folder) => !tree.isFolder(folder))
+    },
+    dropped: changes.filter((change) => !isWanted(change)),
+    strayFolders: newUnsearched
+  };
+}
+
+// src/delegation/settle/kept-work.ts
+var workSchema2 = stored({
+  root: anyText,
+  changes: many(changeSchema),
+  oldFolders: many(innerPath)
+});
+function keepWork(store, holderId, work) {
+  writeState(store.taskFile(holderId, "work"), work);
+}
+function workFrom(root, changes) {
+  const removed = changes.filter(({ after }) => !after);
+  const oldFolders = new Set(removed.flatMap(({ path: path2 }) => foldersAbove(path2)));
+  return { root, changes, oldFolders: [...oldFolders] };
+}
+function grantedChanges(store, turn, root) {
+  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join42(turn.cwd, path2)));
+  const changes = loadChanges(store, turn.taskId)?.changes ?? [];
+  return changes.filter(({ path: path2 }) => !violations.has(join42(root, path2)));
+}
+async function workOfTurns(store, record) {
+  const isolation = await isolationOf(store, holderOf(record), record.cwd);
+  const { id, source, root } = isolation;
+  const blobs = blobsOf(store, id);
+  const sum = /* @__PURE__ */ new Map();
+  for (const turn of turnsOf(store, record)) {
+    const reach = loadChanges(store, turn.taskId)?.root;
+    const from = reach && isInside(root, reach) ? join42(source, relativePath(root, reach)) : turn.cwd;
+    const own = blobsOf(store, turn.taskId);
+    for (const change of grantedChanges(store, turn, from)) {
+      const path2 = relativePath(source, join42(from, change.path));
+      const { before } = sum.get(path2) ?? change;
+      for (const state of [before, change.after]) blobs.adopt(state, own);
+      sum.set(path2, { path: path2, before, after: change.after });
+    }
+  }
+  const changes = [...sum.values()].filter(({ before, after }) => !sameState(before, after));
+  return workFrom(
+    source,
+    changes.map((change) => outOfWorktree(isolation, blobs, change))
+  );
+}
+async function keptWork(store, record) {
+  const kept2 = readState(store.taskFile(holderOf(record), "work"), workSchema2);
+  if (kept2) return kept2;
+  const isReleased = !isOpen(store, record) && !store.has(holderOf(record), "work");
+  const ledger = isReleased ? readLedger(store, record) : void 0;
+  return ledger ? workFrom(ledger.root, ledger.steps) : workOfTurns(store, record);
+}
+async function workOf(store, record) {
+  const { worktreeId, taskId: taskId2, cwd } = record;
+  if (!worktreeId) {
+    const root = loadChanges(store, taskId2)?.root ?? cwd;
+    const changes = grantedChanges(store, record, root);
+    return workFrom(
+      root,
+      changes.filter(({ wasMovedIn, isMixed }) => !wasMovedIn && !isMixed)
+    );
+  }
+  if (!isOpen(store, record) || isVacated(store, worktreeId)) return keptWork(store, record);
+  return (await readWorktree(store, worktreeId)).work;
+}
+
+// src/delegation/settle/close.ts
+async function saveDropped(store, id, changes, folders = []) {
   const folder = store.savedFolder(id, "dropped");
+  const blobs = blobsOf(store, id);
   for await (const { path: path2, after } of paced(changes))
-    if (after?.hash) saveCopy(folder, path2, after, blobsOf(store, id));
+    if (after && blobs.canRestore(after)) saveCopy(folder, path2, after, blobs);
   const names2 = [...changes.map(({ path: path2 }) => path2), ...folders];
   return warningIf(
     names2.length > 0,
@@ -8988,158 +11327,565 @@ async function saveDropped(store, id, changes, folders) {
     `Not applied: ${listSome(names2)}. Copies are in ${folder}.`
   );
 }
-function saveStrayFolders(store, { isolation, strayFolders }) {
-  if (!isolation) return;
-  for (const folder of strayFolders.filter((path2) => new Tree(isolation.root).isFolder(path2))) {
-    const copy2 = join30(store.savedFolder(isolation.id, "dropped"), folder);
-    mkdirSync15(dirname17(copy2), PRIVATE_FOLDER);
-    renameSync2(join30(isolation.root, folder), copy2);
+function saveWhole(store, { id, root }, reason) {
+  if (!isFolder(root)) return [];
+  const copy2 = saveFolder(store.savedFolder(id), "worktree", root);
+  return [{ code: "not_applied", message: `${reason} All of it is saved in ${copy2}.` }];
+}
+async function contentOf(store, record, id) {
+  try {
+    const content = await readWorktree(store, id);
+    const changes = [...content.work.changes, ...content.dropped];
+    const isRead = changes.every(({ after }) => !after || after.hash);
+    return { ...content, fault: isRead ? void 0 : "Some files of the worktree cannot be read." };
+  } catch (error) {
+    if (!(error instanceof BridgeError)) throw error;
+    const work = await workOfTurns(store, record);
+    return { work, dropped: [], strayFolders: [], fault: error.message };
   }
 }
-function ofWorktree(action, { id, source, root, branch, taskIds }) {
-  return {
-    action,
-    root: source,
-    steps: [],
-    newFolders: [],
-    oldFolders: [],
-    taskIds,
-    isolation: { id, source, root, branch },
-    strayFolders: [],
-    warnings: []
+async function vacate(store, record, isolation, applied) {
+  const { id, root } = isolation;
+  const { work, dropped, strayFolders, fault } = await contentOf(store, record, id);
+  const landed = new Map(applied?.changes.map(({ path: path2, after }) => [path2, after]));
+  const isLeft = ({ path: path2, after }) => !landed.has(path2) || !sameState(landed.get(path2) ?? null, after);
+  const left = [...work.changes.filter(isLeft), ...dropped];
+  const warnings = await saveDropped(store, id, left, strayFolders);
+  for (const folder of strayFolders) {
+    const tree = new Tree(root);
+    if (tree.isFolder(folder))
+      saveFolder(store.savedFolder(id, "dropped"), folder, tree.absolute(folder));
+  }
+  keepWork(store, id, work);
+  return fault ? [...warnings, ...saveWhole(store, isolation, fault)] : warnings;
+}
+async function closeWorktree(store, record, { isolation, applied }) {
+  const saved = isVacated(store, isolation.id) ? [] : await vacate(store, record, isolation, applied);
+  return [...saved, ...await removeIsolation(store, isolation)];
+}
+async function adoptReleased(store, record, journal) {
+  const { action, root, steps, isolation, isCarriedOut } = journal;
+  if (!isolation) return [];
+  const isApply = action === "apply";
+  if (isApply && !readLedger(store, record))
+    writeLedger(store, isolation.id, wholeLedger(record, journal));
+  if (!isCarriedOut) return [];
+  keepWork(store, isolation.id, isApply ? workFrom(root, steps) : await workOfTurns(store, record));
+  return saveWhole(store, isolation, "The worktree may have been half removed.");
+}
+
+// src/delegation/settle/conflicts.ts
+import { join as join43 } from "node:path";
+
+// src/delegation/settle/selection.ts
+import { resolve as resolve15 } from "node:path";
+function shownPaths({ record }, root, paths2) {
+  return paths2.map((path2) => relativePath(record.cwd, resolve15(root, path2)));
+}
+function warnerFor(request, root) {
+  return (paths2, code, what, more = "") => {
+    const names2 = listSome(shownPaths(request, root, [...new Set(paths2)]));
+    return warningIf(paths2.length > 0, code, `${what}: ${names2}.${more}`);
   };
+}
+function selectorFor(request, root, changed) {
+  const { paths: paths2, record } = request;
+  if (!paths2) return () => true;
+  const chosen = paths2.flatMap((name2) => {
+    const named2 = resolve15(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named2, resolve15(root, path2)));
+    if (found.length > 0) return found;
+    const known = listSome(shownPaths(request, root, changed), 50) || "none";
+    throw invalid(
+      `"${name2}" is not a file that this work changed, nor a folder with one.`,
+      `Give paths from ${record.cwd}. The changed files are: ${known}.`
+    );
+  });
+  const isChosen = new Set(chosen);
+  return (path2) => isChosen.has(path2);
+}
+async function ignoredIn(root, paths2) {
+  const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root);
+  if (!repository) return /* @__PURE__ */ new Set();
+  const absolute = paths2.map((path2) => resolve15(root, path2));
+  const ignored = await ignoredAmong(repository, absolute);
+  return new Set(ignored.map((path2) => relativePath(root, path2)));
+}
+
+// src/delegation/settle/conflicts.ts
+var MAX_SPELLED_OUT = 20;
+function conflict(request, action, paths2, ...next) {
+  const isHalfMade = request.unfinished?.action === action;
+  return new BridgeError(
+    "conflict",
+    `These files have been edited since, and clash with the ${action}: ${listSome(paths2, 50)}.`,
+    inTurn(
+      isHalfMade ? `An earlier ${action} was cut short, and is half made.` : "Nothing was changed.",
+      ...next
+    )
+  );
+}
+function withoutThose(request, action, { root, free: free2 }) {
+  if (free2.length === 0) return false;
+  const paths2 = free2.length > MAX_SPELLED_OUT ? [] : shownPaths(request, root, free2);
+  const step = settlingOnly(request.record.taskId, action, paths2, request.wholeThread);
+  return advise`To ${action} only the other files, use ${step}.`;
+}
+function applyConflict(request, clashes2, standoff) {
+  const { store, record } = request;
+  const folder = store.savedFolder(holderOf(record), "conflicts");
+  const blobs = blobsOf(store, holderOf(record));
+  const copies = clashes2.flatMap(
+    ({ path: path2, theirs }) => theirs ? saveCopy(folder, path2, theirs, blobs) : []
+  );
+  const deleted = clashes2.filter(({ theirs }) => !theirs).map(({ path: path2 }) => path2);
+  const shown = (paths2) => shownPaths(request, standoff.root, paths2);
+  return conflict(
+    request,
+    "apply",
+    shown(clashes2.map(({ path: path2 }) => path2)),
+    withoutThose(request, "apply", standoff),
+    copies.length > 0 && `The task's version of each, merged with yours between conflict markers where it is text, is in ${listSome(copies, 10)}. Resolve it, and copy it over your file.`,
+    deleted.length > 0 && `The task deletes ${listSome(shown(deleted))}.`,
+    isOpen(store, record) && advise`Then drop the worktree with ${settling(record.taskId, "discard")}.`
+  );
+}
+async function undoConflict(request, clashes2, standoff, whereSaved) {
+  const { store, record, wholeThread } = request;
+  const { threadId } = record.result;
+  const absolute = clashes2.map((path2) => join43(standoff.root, path2));
+  const writers = await laterWriters(store, record, absolute);
+  const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
+  const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
+  const [latest] = later;
+  const cure = latest ? advise`Task ${listSome(later.map(({ taskId: taskId2 }) => taskId2))} changed them later. First use ${settling(latest.taskId, "undo")}, then undo again.` : `Undo would lose those edits, so take the work out of these files by hand.${whereSaved}`;
+  return conflict(
+    request,
+    "undo",
+    shownPaths(request, standoff.root, clashes2),
+    cure,
+    !wholeThread && inThread.length > 0 && advise`${undoingThread(record.taskId)} takes back the whole thread.`,
+    withoutThose(request, "undo", standoff)
+  );
+}
+
+// src/delegation/settle/restorable.ts
+import { basename as basename13, join as join44 } from "node:path";
+async function measureLate(store, record) {
+  const { taskId: taskId2, result } = record;
+  const folder = store.taskFile(taskId2, "unmeasured");
+  const evidence = loadEvidence(store, taskId2, "unmeasuredEvidence");
+  if (!evidence?.baseline) return;
+  const repositories = evidence.baseline.repositories.map((repository) => ({
+    ...repository,
+    index: join44(folder, basename13(repository.index))
+  }));
+  const baseline = { ...evidence.baseline, folder, repositories };
+  const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
+  const authorship = { edited: /* @__PURE__ */ new Set(), saved: /* @__PURE__ */ new Set(), wasLetOut };
+  const endedAt = linkStats(folder)?.mtimeMs;
+  const { changedFiles, concurrentChanges } = await attribute(store, taskId2, evidence, baseline, {
+    ...authorship,
+    endedAt
+  }).catch((error) => {
+    throw new BridgeError(
+      "crashed",
+      `Task ${taskId2} still cannot be measured. ${messageOf(error)}`,
+      "Mend that and try again. If the project was moved, try from where it is now. The copies stay."
+    );
+  });
+  const message = "Changes were measured after the task had ended, and may include later ones by others.";
+  const others = result.warnings?.filter(({ code }) => code !== "not_measured") ?? [];
+  const warnings = [...others, { code: "measured_late", message }];
+  store.write({ ...record, result: { ...result, changedFiles, concurrentChanges, warnings } });
+  await removeTree(folder);
+}
+async function ledgerOf(store, record) {
+  const { taskId: taskId2, worktreeId, result } = record;
+  if (store.has(taskId2, "unmeasured")) await measureLate(store, record);
+  const ledger = readLedger(store, record);
+  if (ledger || !worktreeId) return ledger;
+  if (result.settled !== "applied" && !store.has(holderOf(record), "applied")) return void 0;
+  const { root, changes: steps } = await keptWork(store, record);
+  return wholeLedger(record, { root, steps, newFolders: [] });
+}
+function refuseDamaged(request, action, root, steps, damaged) {
+  if (damaged.length === 0) return;
+  const paths2 = damaged.map(({ path: path2 }) => path2);
+  const free2 = steps.map(({ path: path2 }) => path2).filter((path2) => !paths2.includes(path2));
+  throw new BridgeError(
+    "crashed",
+    `The stored copies of these files are damaged: ${listSome(shownPaths(request, root, paths2))}.`,
+    inTurn(
+      "Nothing was changed. Restore them with git or from a backup.",
+      withoutThose(request, action, { root, free: free2 })
+    )
+  );
 }
 
 // src/delegation/settle/apply.ts
-function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
-  const convert = (state) => state?.kind === "link" && state.hash ? {
-    ...state,
-    hash: blobs.put(Buffer.from(rebaseLink(blobs.read(state.hash).toString(), root, source)))
-  } : state;
-  return { path: path2, before: convert(before), after: convert(after) };
+async function withdrawn({ store, record }, work, standing) {
+  if (!isOpen(store, record)) return [];
+  const changed = new Set(pathsOf3(work.changes));
+  const dropped = standing.filter(({ path: path2 }) => !changed.has(path2));
+  const made = await stepsMade(work.root, dropped, blobsOf(store, holderOf(record)));
+  return made.map(({ path: path2, before }) => ({ path: path2, before, after: before }));
 }
-async function prepareApply(store, record) {
-  const work = openWork(store, record);
-  const { changes, newUnsearched } = await measureWork(store, work);
-  const grant = {
-    cwd: work.root,
-    writable: work.granted,
-    readOnly: withTargets(protectedPathsOf(work.root))
-  };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join31(work.root, path2));
-  const blobs = blobsOf(store, work.id);
-  const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
-  const { steps, clashes: clashes2 } = await mergeChanges(work.source, wanted, blobs);
-  if (clashes2.length > 0) throw conflict("apply", clashes2);
-  const lastFailure = store.tryRead(work.taskIds.at(-1) ?? work.id)?.result.failure;
-  const source = new Tree(work.source);
-  const worktree = new Tree(work.root);
-  const above = [...new Set(steps.flatMap(({ path: path2 }) => foldersAbove(path2)))];
+function workedInPlace(taskId2, finding) {
+  return invalid(
+    `Task ${taskId2} has no worktree: it worked in place, or never began.`,
+    advise`${finding} ${settling(taskId2, "undo")} takes back what it was seen to change.`
+  );
+}
+async function merge(request, root, changes, standing) {
+  const { store, record, unfinished } = request;
+  const blobs = blobsOf(store, holderOf(record));
+  const merged2 = await mergeChanges(root, changes, blobs, standing);
+  const damaged = await pacedFilter(merged2.steps, ({ after }) => blobs.isDamaged(after));
+  refuseDamaged(request, "apply", root, merged2.steps, damaged);
+  const steps = await pacedFilter(merged2.steps, ({ after }) => blobs.canRestore(after));
+  const uncopied = merged2.steps.filter(({ after }) => !blobs.canRestore(after));
+  const ignored = await ignoredIn(root, pathsOf3(merged2.clashes));
+  const clashes2 = merged2.clashes.filter(({ path: path2 }) => !ignored.has(path2));
+  const wasFinished = unfinished ? unfinished.isCarriedOut : !isOpen(store, record) || isVacated(store, holderOf(record));
+  const stood = new Set(wasFinished && steps.length === 0 ? pathsOf3(standing) : []);
+  if (clashes2.some(({ path: path2 }) => !stood.has(path2)))
+    throw applyConflict(request, clashes2, { root, free: pathsOf3(steps) });
+  return { steps, edited: pathsOf3(clashes2), ignored: [...ignored], uncopied: pathsOf3(uncopied) };
+}
+function foldersOf2(changes) {
+  return new Set(pathsOf3(changes).flatMap(foldersAbove));
+}
+async function prepareApply(request) {
+  const { store, record, unfinished } = request;
+  const { taskId: taskId2, worktreeId, result, cwd } = record;
+  const holderId = holderOf(record);
+  const ledger = await ledgerOf(store, record);
+  if (!worktreeId && !ledger) throw workedInPlace(taskId2, "Its changes were not measured.");
+  const work = await workOf(store, record);
+  const { root } = work;
+  const standing = standingSteps(ledger);
+  const all = [...work.changes, ...await withdrawn(request, work, standing)];
+  const isChosen = selectorFor(request, root, pathsOf3(all));
+  const chosen = all.filter(({ path: path2 }) => isChosen(path2));
+  const others = all.filter(({ path: path2 }) => !isChosen(path2));
+  const { steps, edited, ignored, uncopied } = await merge(request, root, chosen, standing);
+  const warnOf = warnerFor(request, root);
+  const gaps = [
+    ...warnOf(
+      edited,
+      "not_applied",
+      "These files have been edited since, and may no longer hold the work"
+    ),
+    ...warnOf(uncopied, "not_applied", "No copy was kept of these files")
+  ];
+  if (steps.length === 0 && !worktreeId && !result.settled && !unfinished)
+    throw workedInPlace(
+      taskId2,
+      gaps[0]?.message ?? "Nothing that it could bring back is missing from the folder."
+    );
+  const passedOver = /* @__PURE__ */ new Set([...edited, ...ignored]);
+  gaps.push(
+    ...await saveDropped(
+      store,
+      holderId,
+      chosen.filter(({ path: path2 }) => passedOver.has(path2))
+    )
+  );
+  const rest = await mergeChanges(root, others, blobsOf(store, holderId), standing);
+  const remaining = pathsOf3([...rest.steps, ...rest.clashes]);
+  const isPartial = remaining.length > 0;
+  const hasWorktree = isOpen(store, record);
+  const turns = turnsOf(store, record);
+  const user = new Tree(root);
+  const newFolders = [...foldersOf2(steps)].filter((folder) => !user.isFolder(folder));
+  const chosenFolders = foldersOf2(chosen);
+  const isolation = hasWorktree && !isPartial && await isolationOf(store, holderId, cwd);
   return {
-    ...ofWorktree("apply", work),
+    action: "apply",
+    root,
     steps,
-    newFolders: above.filter((folder) => !source.isFolder(folder)),
-    oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
-    strayFolders: newUnsearched,
+    newFolders,
+    oldFolders: work.oldFolders.filter((folder) => chosenFolders.has(folder)),
+    intent: withApplied(ledger, { root, steps, newFolders }),
+    settles: hasWorktree && isPartial ? [] : turns,
+    closes: isolation ? { isolation, applied: work } : void 0,
+    isPartial,
+    hasGaps: gaps.length > 0,
     warnings: [
-      ...warningIf(
-        !!lastFailure,
-        "task_had_failed",
-        `The last turn of this work had failed: ${lastFailure?.message}`
-      ),
-      ...await saveDropped(
-        store,
-        work.id,
-        changes.filter((change) => !isWanted(change)),
-        newUnsearched
-      )
+      ...doubtsAbout(turns),
+      ...gaps,
+      ...warnOf(remaining, "partly_settled", "These files are not applied yet")
     ]
   };
 }
 
 // src/delegation/settle/discard.ts
-async function prepareDiscard(store, record) {
-  const work = openWork(store, record);
-  let measured;
-  try {
-    measured = await measureWork(store, work);
-  } catch (error) {
-    if (!(error instanceof BridgeError)) throw error;
-    for (const taskId2 of work.taskIds) {
-      for (const { path: path2, after } of loadChanges(store, taskId2)?.changes ?? []) {
-        if (after && blobsOf(store, taskId2).canRestore(after)) {
-          saveCopy(store.savedFolder(work.id, "dropped"), path2, after, blobsOf(store, taskId2));
-        }
-      }
-    }
-    const message = `The worktree could not be read: ${messageOf(error)} What its turns wrote is in ${store.savedFolder(work.id, "dropped")}.`;
-    return { ...ofWorktree("discard", work), warnings: [{ code: "not_applied", message }] };
-  }
-  const { changes, newUnsearched } = measured;
+function nothingToDiscard({ taskId: taskId2, result }) {
+  const undo = advise`Take it back with ${settling(taskId2, "undo")}.`;
+  if (!result.settled)
+    return invalid(`Task ${taskId2} has no worktree: it worked in place, or never began.`, undo);
+  const redo = advise`There is nothing left to drop. ${settling(taskId2, "apply")} brings it back.`;
+  return invalid(
+    `Task ${taskId2} has been ${result.settled}.`,
+    result.settled === "applied" ? undo : redo
+  );
+}
+async function prepareDiscard({
+  store,
+  record,
+  unfinished
+}) {
+  const holderId = holderOf(record);
+  const hasWorktree = isOpen(store, record);
+  if (!hasWorktree && !unfinished && record.result.settled !== "discarded")
+    throw nothingToDiscard(record);
+  const isolation = await isolationOf(store, holderId, record.cwd);
+  const root = unfinished?.root ?? isolation.source;
+  const journalled = unfinished?.steps ?? [];
+  const applied = unfinished?.action === "apply" ? journalled : journalled.map(invert);
+  const made = await stepsMade(root, applied, blobsOf(store, holderId));
+  const ledger = readLedger(store, record);
+  const givenUp = applied.map(({ path: path2 }) => path2);
   return {
-    ...ofWorktree("discard", work),
-    strayFolders: newUnsearched,
-    warnings: await saveDropped(store, work.id, changes, newUnsearched)
+    action: "discard",
+    root,
+    steps: made.map(invert),
+    newFolders: [],
+    oldFolders: unfinished?.newFolders ?? [],
+    ledgers: ledger && /* @__PURE__ */ new Map([[holderId, withUndone(ledger, givenUp)]]),
+    settles: record.worktreeId ? turnsOf(store, record) : [],
+    closes: hasWorktree ? { isolation } : void 0,
+    warnings: []
   };
 }
-async function giveUpApply(store, record, apply) {
-  const discard = await prepareDiscard(store, record);
-  const made = await stepsMade(
-    apply.root,
-    apply.steps,
-    blobsOf(store, record.worktreeId ?? record.taskId)
-  );
-  return { ...discard, steps: made.map(invert), oldFolders: apply.newFolders };
+
+// src/delegation/settle/journal.ts
+import { rmSync as rmSync14 } from "node:fs";
+var journalSchema = stored({
+  action: choice("apply", "discard", "undo"),
+  root: anyText,
+  steps: many(changeSchema),
+  newFolders: many(innerPath),
+  isCarriedOut: optional(flag()),
+  isolation: optional(isolationSchema)
+});
+function readJournal(store, holderId) {
+  return readState(store.taskFile(holderId, "journal"), journalSchema);
+}
+async function carryOut({ store, record, unfinished }, settlement, made) {
+  const { action, root, steps, intent } = settlement;
+  const holderId = holderOf(record);
+  const file = store.taskFile(holderId, "journal");
+  const blobs = blobsOf(store, holderId);
+  const clashes2 = await findClashes(root, steps, blobs);
+  if (clashes2.length > 0) {
+    const message = `These files changed while the ${action} was waiting: ${listSome(clashes2, 50)}.`;
+    throw new BridgeError("conflict", message, "Nothing was changed. Try again.");
+  }
+  const newFolders = [...settlement.newFolders, ...unfinished?.newFolders ?? []];
+  const journal = { action, root, steps: [...made, ...steps], newFolders };
+  const earlierLedger = readLedger(store, record);
+  writeState(file, journal);
+  try {
+    if (intent) writeLedger(store, holderId, intent);
+    await runSteps(root, steps, blobs, store.savedFolder(holderId, action));
+  } catch (error) {
+    removeEmptyFolders(root, settlement.newFolders);
+    if (intent) writeLedger(store, holderId, earlierLedger);
+    if (unfinished) writeState(file, unfinished);
+    else rmSync14(file);
+    throw error;
+  }
+  removeEmptyFolders(root, settlement.oldFolders);
+  for (const [id, ledger] of settlement.ledgers ?? []) writeLedger(store, id, ledger);
+  writeState(file, { ...journal, isCarriedOut: true });
 }
 
 // src/delegation/settle/undo.ts
-function prepareUndo(store, record) {
-  const { taskId: taskId2, worktreeId, result, cwd } = record;
-  if (worktreeId && result.settled !== "applied") {
-    throw invalid(
-      `Task ${taskId2} is isolated and has not been applied, so there is nothing to undo.`,
-      result.settled ? "Nothing is left to do." : advise`Drop its work with ${settling(taskId2, "discard")}.`
-    );
+import { join as join45 } from "node:path";
+
+// src/delegation/settle/rewind.ts
+function rewound(now, history) {
+  if (sameState(now, history.at(-1)?.before ?? null)) return now;
+  let state = now;
+  for (const { before, after, wasUndone } of history) {
+    if (sameState(state, after)) state = before;
+    else if (!wasUndone && !sameState(state, before)) return void 0;
   }
-  const applied = worktreeId ? readApplied(store, worktreeId) : void 0;
-  const made = worktreeId ? applied && {
-    root: applied.root,
-    changes: applied.steps,
-    newFolders: applied.newFolders,
-    newUnsearched: [],
-    blindSpots: []
-  } : loadChanges(store, taskId2);
-  if (!made) {
-    throw invalid(
-      `The changes of task ${taskId2} were not measured, so they cannot be undone.`,
-      "Restore the files with git or from a backup."
-    );
+  return state;
+}
+async function rewind(root, past, blobs) {
+  const histories = /* @__PURE__ */ new Map();
+  for (const step of past) histories.set(step.path, [...histories.get(step.path) ?? [], step]);
+  const tree = new Tree(root);
+  const steps = [];
+  const clashes2 = [];
+  for await (const [path2, history] of paced(histories)) {
+    const before = blobs.capture(tree, path2, NO_COPIES);
+    const after = rewound(before, history);
+    if (after === void 0) clashes2.push({ path: path2, before, after: history.at(-1)?.before ?? null });
+    else if (after !== before && !sameState(before, after)) steps.push({ path: path2, before, after });
   }
-  const blobs = blobsOf(store, worktreeId ?? taskId2);
-  const isCovered = ({ before, after, wasMovedIn }) => !wasMovedIn && blobs.canRestore(before) && (!after || after.hash !== void 0);
-  const uncovered = [
-    ...made.changes.filter((change) => !isCovered(change)).map(({ path: path2 }) => path2),
-    ...made.newUnsearched.map((folder) => `${folder}/`)
+  const blocked = new Set(await findClashes(root, steps, blobs));
+  return {
+    steps: steps.filter(({ path: path2 }) => !blocked.has(path2)),
+    clashes: [...clashes2, ...steps.filter(({ path: path2 }) => blocked.has(path2))]
+  };
+}
+
+// src/delegation/settle/undo.ts
+function nothingToUndo({ taskId: taskId2, worktreeId, result }) {
+  if (!worktreeId) {
+    const message = `The changes of task ${taskId2} were not measured, so they cannot be undone.`;
+    return invalid(message, "Restore the files with git or from a backup.");
+  }
+  return invalid(
+    `Task ${taskId2} is isolated and has not been applied, so there is nothing to undo.`,
+    result.settled ? advise`${settling(taskId2, "apply")} brings its work back.` : advise`Drop its work with ${settling(taskId2, "discard")}.`
+  );
+}
+async function partsOf({ store, record, wholeThread, unfinished }) {
+  const parts = [];
+  for (const each of wholeThread ? partsOfThread(store, record) : [record]) {
+    const ledger = await ledgerOf(store, each);
+    const { settled } = each.result;
+    const wasInFolder = !each.worktreeId || settled === "applied" || settled === "undone";
+    if (ledger && (wasInFolder || unfinished || standingSteps(ledger).length > 0))
+      parts.push({ record: each, ledger });
+  }
+  if (parts.length === 0) throw nothingToUndo(record);
+  return parts;
+}
+function fromRoot(root, { ledger }, path2) {
+  return relativePath(root, join45(ledger.root, path2));
+}
+function madeInPlace(store, { record }) {
+  return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
+}
+function blindSpotsOf(store, part) {
+  const made = madeInPlace(store, part);
+  const folders = made?.blindSpots.filter((folder) => !made.untouched?.includes(folder)) ?? [];
+  const message = `Anything that the task changed in these ignored folders stays: ${listSome(folders)}.`;
+  return warningIf(folders.length > 0, "not_searched", message);
+}
+function remainingTurns({ store, record, wholeThread }, parts) {
+  const covered = new Set(parts.map((part) => holderOf(part.record)));
+  const remains = (other) => isOpen(store, other) || standingSteps(readLedger(store, other)).length > 0 || !!other.result.warnings?.some(({ code }) => code === "not_measured" && !other.result.settled);
+  const others = partsOfThread(store, record).filter(
+    (other) => !covered.has(holderOf(other)) && remains(other)
+  );
+  if (others.length === 0) return [];
+  const names2 = others.reverse().map((other) => `${other.taskId}${isOpen(store, other) ? " (in its worktree)" : ""}`);
+  const message = `The work of these turns of the thread remains: ${listSome(names2)}.`;
+  const next = wholeThread ? void 0 : advise`${undoingThread(record.taskId)} takes back all that is in the folder.`;
+  return [{ code: "turns_remain", message, next }];
+}
+async function saveUnrestored({ store, record }, steps) {
+  const folder = store.savedFolder(holderOf(record), "previous");
+  const blobs = blobsOf(store, holderOf(record));
+  let hasCopies = false;
+  for await (const { path: path2, after } of paced(steps)) {
+    if (!after || !blobs.canRestore(after)) continue;
+    saveCopy(folder, path2, after, blobs);
+    hasCopies = true;
+  }
+  return hasCopies ? ` What they held before the task is saved in ${folder}.` : "";
+}
+async function sortSteps({ store, record }, root, parts) {
+  const blobs = blobsOf(store, holderOf(record));
+  const past = [];
+  const mixed = [];
+  const uncovered = [];
+  for (const part of parts) {
+    const own = blobsOf(store, holderOf(part.record));
+    const undone = new Set(part.ledger.undone);
+    for await (const step of paced(part.ledger.steps)) {
+      const { before, after } = step;
+      const path2 = fromRoot(root, part, step.path);
+      blobs.adopt(before, own);
+      const wasCopied = blobs.canRestore(before) || own.isDamaged(before);
+      if (step.isMixed) mixed.push(invert({ ...step, path: path2 }));
+      else if (step.wasMovedIn || !wasCopied || after && !after.hash) uncovered.push(path2);
+      else past.push({ path: path2, before, after, wasUndone: undone.has(step.path) });
+    }
+  }
+  return { past, mixed, uncovered };
+}
+async function takeBack(request, root, parts) {
+  const blobs = blobsOf(request.store, holderOf(request.record));
+  const { past, mixed, uncovered } = await sortSteps(request, root, parts);
+  const { steps, clashes: clashes2 } = await rewind(root, past, blobs);
+  const ignored = await ignoredIn(root, pathsOf3(clashes2));
+  const saved = await saveUnrestored(request, [...clashes2, ...mixed]);
+  const blocking = pathsOf3(clashes2).filter((path2) => !ignored.has(path2));
+  if (blocking.length > 0)
+    throw await undoConflict(request, blocking, { root, free: pathsOf3(steps) }, saved);
+  const damaged = await pacedFilter(steps, ({ after }) => !blobs.canRestore(after));
+  refuseDamaged(request, "undo", root, steps, damaged);
+  const whole = request.paths ? [] : parts;
+  const newFolders = whole.flatMap(
+    (part) => (madeInPlace(request.store, part)?.newUnsearched ?? []).map(
+      (folder) => fromRoot(root, part, folder)
+    )
+  );
+  const warnOf = warnerFor(request, root);
+  const warnings = [
+    ...warnOf(
+      [...uncovered, ...newFolders],
+      "not_undone",
+      "Not undone, as no whole copy was kept, or they lie in an ignored folder or came from one"
+    ),
+    ...warnOf(
+      [...ignored],
+      "not_undone",
+      "Left alone, as git ignores them and they went on changing",
+      saved
+    ),
+    ...warnOf(
+      pathsOf3(mixed),
+      "not_undone",
+      "Left alone, as git or a later edit changed them too",
+      saved
+    ),
+    ...whole.flatMap((part) => blindSpotsOf(request.store, part))
   ];
-  const warnings = [];
-  if (uncovered.length > 0) {
-    const message = `Not undone, as they were too large to copy, or lie in an ignored folder or came from one: ${listSome(uncovered)}.`;
-    warnings.push({ code: "not_undone", message });
+  return { steps, warnings };
+}
+async function prepareUndo(request) {
+  const { store, record } = request;
+  const parts = await partsOf(request);
+  const [root = record.cwd] = parts.map(({ ledger }) => ledger.root).sort();
+  const pathsIn = (some, pick2) => some.flatMap((part) => pick2(part.ledger).map((path2) => fromRoot(root, part, path2)));
+  const isChosen = selectorFor(
+    request,
+    root,
+    pathsIn(parts, ({ steps: steps2 }) => pathsOf3(steps2))
+  );
+  const chosen = [];
+  const afterwards = [];
+  for (const part of parts) {
+    const steps2 = part.ledger.steps.filter(({ path: path2 }) => isChosen(fromRoot(root, part, path2)));
+    chosen.push({ ...part, ledger: { ...part.ledger, steps: steps2 } });
+    afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf3(steps2)) });
   }
-  const blindSpots = made.blindSpots.filter((folder) => !made.untouched?.includes(folder));
-  if (blindSpots.length > 0) {
-    const message = `Anything that the task changed in these ignored folders stays: ${listSome(blindSpots)}.`;
-    warnings.push({ code: "not_searched", message });
-  }
+  const { steps, warnings } = await takeBack(request, root, chosen);
+  const remaining = pathsIn(afterwards, (ledger) => pathsOf3(standingSteps(ledger)));
+  const isSettled = (part) => standingSteps(part.ledger).length === 0 && !isOpen(store, part.record);
   return {
     action: "undo",
-    root: made.root ?? cwd,
-    steps: made.changes.filter(isCovered).map(invert),
+    root,
+    steps,
     newFolders: [],
-    oldFolders: made.newFolders,
-    taskIds: applied?.taskIds ?? [taskId2],
-    strayFolders: [],
-    warnings
+    oldFolders: pathsIn(parts, ({ newFolders }) => newFolders),
+    ledgers: new Map(afterwards.map((part) => [holderOf(part.record), part.ledger])),
+    settles: afterwards.filter(isSettled).flatMap((part) => turnsOf(store, part.record)),
+    isPartial: remaining.length > 0,
+    warnings: [
+      ...warnings,
+      ...warnerFor(request, root)(remaining, "partly_settled", "These files are not undone"),
+      ...remainingTurns(request, parts)
+    ]
   };
 }
 
@@ -9147,138 +11893,178 @@ function prepareUndo(store, record) {
 var SETTLED = { apply: "applied", discard: "discarded", undo: "undone" };
 var MAX_LOCKED_PATHS = 200;
 var PREPARE = { apply: prepareApply, discard: prepareDiscard, undo: prepareUndo };
-async function clearUp(store, holderId, settlement) {
-  const { action, isolation, taskIds } = settlement;
-  if (action === "apply") writeState(store.taskFile(holderId, "applied"), settlement);
-  saveStrayFolders(store, settlement);
-  if (isolation) await removeIsolation(store, isolation);
-  for (const record of taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? [])) {
-    const artifacts = record.result.artifacts?.map(
-      (artifact) => action === "apply" && isolation && isInside(isolation.root, artifact.path) ? { ...artifact, path: join32(isolation.source, relativePath(isolation.root, artifact.path)) } : artifact
-    );
-    store.write({
-      ...record,
-      result: { ...record.result, settled: SETTLED[action], branch: void 0, artifacts }
-    });
+function checkExtent(action, { paths: paths2, wholeThread }) {
+  if (paths2 && action === "discard")
+    throw invalid("A discard takes no paths.", "Apply the files to keep, then discard the rest.");
+  if (wholeThread && action !== "undo") {
+    const next = "Leave it out: apply and discard cover every turn in the worktree.";
+    throw invalid("Only an undo can be of the whole thread.", next);
   }
-  rmSync13(store.taskFile(holderId, "journal"));
 }
-function report(store, record, action, settlement) {
-  const { taskId: taskId2, cwd, worktreeId, result } = record;
-  const saved = store.savedFolder(worktreeId ?? taskId2);
-  const changedFiles = settlement?.steps.map(
-    (step) => toChangedFile({ ...step, path: relativePath(cwd, join32(settlement.root, step.path)) })
+async function tasksInvolved(caller, record, { wholeThread }) {
+  const involved = wholeThread ? tasksOfThread(caller.store, record) : [record];
+  for (const { taskId: taskId2 } of involved) {
+    const { result } = await currentRecord(caller.store, taskId2);
+    if (result.status === "running")
+      throw new BridgeError(
+        "project_busy",
+        `Task ${taskId2} is still running.`,
+        waitOrCancel(taskId2)
+      );
+  }
+  return involved;
+}
+async function resume({ store, record, unfinished }, action) {
+  if (!unfinished) return [];
+  const { root, steps, isCarriedOut } = unfinished;
+  if (unfinished.action === action) return stepsMade(root, steps, blobsOf(store, holderOf(record)));
+  if (unfinished.action === "undo" && action === "apply") return [];
+  if (unfinished.action === "apply" && !isCarriedOut && action === "discard") return [];
+  throw new BridgeError(
+    "conflict",
+    `The ${unfinished.action} of this task was cut short.`,
+    advise`Finish it with ${settling(record.taskId, unfinished.action)}.`
   );
-  const next = [
-    action === "apply" && advise`The work is in the folder, uncommitted. ${settling(taskId2, "undo")} takes it back.`,
-    existsSync15(saved) && `What was replaced or removed is saved in ${saved}.`
-  ];
+}
+async function clearUp({ store, record }, settlement) {
+  const { action, root, closes, settles } = settlement;
+  const warnings = closes ? await closeWorktree(store, record, closes) : [];
+  const worktree = store.worktreeFile(holderOf(record), "tree");
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join46(root, relativePath(worktree, artifact.path)) } : artifact;
+  for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
+    const artifacts = turn.result.artifacts?.map(moved);
+    const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
+    store.write({ ...turn, result });
+  }
+  rmSync15(store.taskFile(holderOf(record), "journal"));
+  return warnings;
+}
+function report({ store, record }, settlement) {
+  const { taskId: taskId2, cwd, result } = store.read(record.taskId);
+  const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
+  const saved = store.savedFolder(holderOf(record));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join46(root, step.path)), step]));
+  const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   return {
     status: "completed",
     taskId: taskId2,
     threadId: result.threadId,
     agent: result.agent,
     cwd,
-    settled: SETTLED[action],
-    changedFiles: changedFiles ?? [],
+    branch: result.branch,
+    settled: isPartial ? void 0 : SETTLED[action],
+    changedFiles: Array.from(byPath, ([path2, step]) => toChangedFile({ ...step, path: path2 })),
     artifacts: action === "apply" ? result.artifacts : void 0,
-    warnings: settlement?.warnings ?? [
-      { code: "already_settled", message: `It had been ${SETTLED[action]} already.` }
-    ],
-    next: inTurn(...next)
+    warnings,
+    next: inTurn(
+      action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`,
+      existsSync17(saved) && `What was replaced or removed is saved in ${saved}.`
+    )
   };
 }
-async function settle(caller, taskId2, action) {
+function isRepeat({ store, record, unfinished }, settlement) {
+  const { action, steps, settles, closes, isPartial } = settlement;
+  const isOnRecord = [record, ...settles].every(({ result }) => result.settled === SETTLED[action]);
+  const hasJournal = !!unfinished || store.has(holderOf(record), "journal");
+  return isOnRecord && steps.length === 0 && !closes && !hasJournal && !isPartial;
+}
+async function settle(caller, taskId2, action, extent = {}) {
   const { store, host, roots: roots2 } = caller;
-  const { cwd, worktreeId: holderId = taskId2, result } = await openTask(caller, taskId2);
-  if (result.status === "running") {
-    throw new BridgeError("project_busy", `Task ${taskId2} is still running.`, waitOrCancel(taskId2));
+  checkExtent(action, extent);
+  const opened = await openTask(caller, taskId2);
+  const { cwd } = opened;
+  const involved = await tasksInvolved(caller, opened, extent);
+  const projectRoot = await roots2.rootOf(cwd, "The task's folder");
+  if (action !== "discard" && !isFolder(projectRoot)) {
+    const next = "If it was moved, try again from where it is now.";
+    throw new BridgeError("not_found", `The project ${projectRoot} is gone.`, next);
   }
-  const authority = new Authority(caller, cwd, await roots2.rootOf(cwd, "The task's folder"));
+  const authority = new Authority(caller, cwd, projectRoot);
   const wanted = {
     purpose: "settle",
     taskId: taskId2,
     parentIds: authority.inherited.parents.map((parent) => parent.taskId)
   };
-  const claims = [await lock(store, { ...wanted, names: [holderId] }, host.signal)];
+  const names2 = involved.map(holderOf);
+  const claims = [await lock(store, { ...wanted, names: names2 }, host.signal)];
   try {
     const record = store.read(taskId2);
-    const stored2 = readJournal(store, holderId);
-    const givenUp = stored2?.action === "apply" && !stored2.isCarriedOut && action === "discard" ? stored2 : void 0;
-    const unfinished = givenUp ? void 0 : stored2;
-    if (unfinished && unfinished.action !== action) {
-      throw new BridgeError(
-        "conflict",
-        `The ${unfinished.action} of this task was cut short.`,
-        advise`Finish it with ${settling(taskId2, unfinished.action)}.`
-      );
+    const unfinished = readJournal(store, holderOf(record));
+    const request = { ...extent, store, record, unfinished };
+    const made = await resume(request, action);
+    const adopted = unfinished ? await adoptReleased(store, record, unfinished) : [];
+    const settlement = await PREPARE[action](request);
+    if (isRepeat(request, settlement)) {
+      const message = `It had been ${SETTLED[action]} already.`;
+      const gaps = settlement.warnings.filter(({ code }) => code === "not_applied");
+      return report(request, {
+        ...settlement,
+        warnings: [{ code: "already_settled", message }, ...gaps]
+      });
     }
-    if (!unfinished && record.result.settled === SETTLED[action])
-      return report(store, record, action);
-    const settlement = unfinished ?? await (givenUp ? giveUpApply(store, record, givenUp) : PREPARE[action](store, record));
-    if (!settlement.isCarriedOut) {
-      const paths2 = settlement.steps.map(({ path: path2 }) => join32(settlement.root, path2));
-      const violations = new Set(
-        action === "undo" ? result.violations?.map(({ path: path2 }) => join32(cwd, path2)) : []
-      );
-      authority.checkOwnWrites(paths2.filter((path2) => !violations.has(path2)));
-      if (paths2.length > 0) {
-        const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
-        await obtainApproval(authority.approvalFor(what), host);
-      }
-      claims.push(
-        await lock(
-          store,
-          { ...wanted, paths: paths2.length > MAX_LOCKED_PATHS ? [cwd] : paths2 },
-          host.signal
-        )
-      );
-      await carryOut(store, holderId, settlement, !!stored2);
+    const paths2 = settlement.steps.map(({ path: path2 }) => join46(settlement.root, path2));
+    const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
+    const restored = new Set(violations.map(({ path: path2 }) => join46(cwd, path2)));
+    authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
+    if (paths2.length > 0) {
+      const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
+      await obtainApproval(authority.approvalFor(what), host);
     }
-    await clearUp(store, holderId, settlement);
-    return report(store, store.read(taskId2), action, settlement);
+    const locked = paths2.length > MAX_LOCKED_PATHS ? [cwd] : paths2;
+    claims.push(await lock(store, { ...wanted, paths: locked }, host.signal));
+    await carryOut(request, settlement, made);
+    const warnings = [...settlement.warnings, ...adopted, ...await clearUp(request, settlement)];
+    return report(request, { ...settlement, steps: [...made, ...settlement.steps], warnings });
   } finally {
     for (const claim of claims) claim.release();
   }
 }
 
 // src/delegation/run/execute.ts
-import { join as join41 } from "node:path";
+import { join as join56 } from "node:path";
 
 // src/tasks/prune.ts
-import { existsSync as existsSync16, rmSync as rmSync14 } from "node:fs";
-import { rm as rm6, stat, writeFile } from "node:fs/promises";
+import { existsSync as existsSync18, rmSync as rmSync16 } from "node:fs";
+import { stat, writeFile } from "node:fs/promises";
 var DAY_MS = 864e5;
 async function ageMs(path2) {
   const stats = await stat(path2).catch(() => void 0);
   return Date.now() - (stats?.mtimeMs ?? 0);
 }
+async function removeTask(store, taskId2) {
+  const threadId = store.tryRead(taskId2)?.result.threadId;
+  if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
+  rmSync16(store.taskFile(taskId2, "record"), { force: true });
+  await removeTree(store.taskFolder(taskId2));
+  await removeTree(store.noticeFolder(taskId2));
+}
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync16(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync18(store.home) || await ageMs(marker) < DAY_MS) return;
+  const old = new Set(store.ids());
   for (const taskId2 of store.ids()) {
-    if (await ageMs(store.taskFolder(taskId2)) < LIMITS.recordDays * DAY_MS) continue;
+    if (await ageMs(store.taskFolder(taskId2)) >= LIMITS.recordDays * DAY_MS) continue;
+    old.delete(taskId2);
+    old.delete(store.tryRead(taskId2)?.worktreeId ?? taskId2);
+  }
+  for (const taskId2 of old) {
     const record = store.tryRead(taskId2);
     const isUnreadable = !record && store.has(taskId2, "record");
-    const hasOpenWork = existsSync16(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal");
+    const hasOpenWork = existsSync18(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured");
     if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
-    const threadId = record?.result.threadId;
-    if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
-    rmSync14(store.taskFile(taskId2, "record"), { force: true });
-    await rm6(store.taskFolder(taskId2), { recursive: true, force: true });
-    await rm6(store.noticeFolder(taskId2), { recursive: true, force: true });
+    await removeTask(store, taskId2);
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync16(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync18(store.taskFolder(taskId2))
   );
   await writeFile(marker, "");
 }
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync17, mkdirSync as mkdirSync16, rmSync as rmSync15, writeFileSync as writeFileSync8 } from "node:fs";
-import { homedir as homedir8 } from "node:os";
-import { join as join33 } from "node:path";
+import { existsSync as existsSync19, mkdirSync as mkdirSync16, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
+import { homedir as homedir12 } from "node:os";
+import { join as join47 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -9293,14 +12079,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join33(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join47(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join33(caches, "maven");
+  const maven = join47(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -9308,24 +12094,24 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join33(caches, "pnpm");
+  const store = join47(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join33(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join47(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync17(join33(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync19(join47(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => mayWrite(access, join33(access.cwd, name2)) || isScratch(access, join33(access.cwd, name2));
-  const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync17(join33(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join33(temp, "pytest-cache")}`);
+  const isOpen2 = (name2) => mayWrite(access, join47(access.cwd, name2)) || isScratch(access, join47(access.cwd, name2));
+  const canSync = access.network && isOpen2(".venv");
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync19(join47(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join47(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
     ...hasEnvironment && !canSync && { UV_NO_SYNC: "1" },
-    ...!isOpen(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
+    ...!isOpen2(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
   };
 }
 function scratchVariables(access) {
@@ -9344,40 +12130,40 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync16(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync16(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join33(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join47(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join33(process.env.CARGO_HOME ?? join33(homedir8(), ".cargo"), "config.toml");
+  const original = join47(process.env.CARGO_HOME ?? join47(homedir12(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join33(cargoHome, "config.toml");
+  const copy2 = join47(cargoHome, "config.toml");
   mkdirSync16(cargoHome, PRIVATE_FOLDER);
-  rmSync15(copy2, { force: true, recursive: true });
-  unlessThrows(() => writeFileSync8(copy2, text2, { flag: "wx" }));
+  rmSync17(copy2, { force: true, recursive: true });
+  unlessThrows(() => writeFileSync9(copy2, text2, { flag: "wx" }));
 }
 
 // src/delegation/checks/round.ts
-import { sep as sep6 } from "node:path";
+import { sep as sep8 } from "node:path";
 
 // src/workspace/mirror-variables.ts
-import { existsSync as existsSync18 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname18, isAbsolute as isAbsolute5, join as join34, relative } from "node:path";
+import { existsSync as existsSync20 } from "node:fs";
+import { delimiter as delimiter7, dirname as dirname22, isAbsolute as isAbsolute8, join as join48, relative as relative2 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute5(path2) && isInside(source, path2) && !isInside(root, path2) && join34(root, relative(source, path2));
-  return copy2 && existsSync18(copy2) ? copy2 : path2;
+  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join48(root, relative2(source, path2));
+  return copy2 && existsSync20(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join34(environment, "lib")).map((name2) => join34("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join34(environment, folder, "site-packages"));
+  const versions2 = namesIn(join48(environment, "lib")).map((name2) => join48("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join48(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join34(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join48(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join34(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join48(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname18(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname22(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -9385,7 +12171,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join34(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join48(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return environments.flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -9419,32 +12205,51 @@ async function loopbackObstacle(codex, cwd, profile) {
   const reply = await codex.ask("command/exec", probe);
   return reply?.stdout.trim() === "1" ? void 0 : "Codex's network proxy does not start here";
 }
+async function firstThatStarts2(codex, { cwd, network }, choices) {
+  let fault;
+  for (const { plain, withLoopback, exposed } of choices) {
+    const limitation = network ? void 0 : await loopbackObstacle(codex, cwd, withLoopback.name);
+    if (!network && !limitation) return { permissionProfile: withLoopback.name, exposed };
+    fault = await sandboxFault(codex, cwd, plain.name);
+    if (!fault) return { permissionProfile: plain.name, limitation, exposed };
+  }
+  throw new BridgeError(
+    "check_failed",
+    `The checks did not run, as Codex's sandbox does not start under this grant: ${fault}`,
+    "Run the checks yourself, or grant other paths."
+  );
+}
 async function openSandboxRunner(settings, id, access, options) {
   const { cwd } = access;
   const { withTemp } = options;
-  const { command: command2 } = await locateCodex(settings, codexEnv(), options.signal);
-  const plain = profileFor(`${id}-check`, access, { withTemp });
-  const withLoopback = profileFor(`${id}-loopback`, access, { withTemp, withLoopback: true });
+  const { command: command2, version, hasMcpServer: hasMcpServer2 } = await locateCodex(
+    settings,
+    codexEnv(),
+    options.signal
+  );
+  refuseIfTooOld(version);
+  if (hasMcpServer2) makeStandIns(access);
+  const choices = withFewerDenials(access).map(({ access: each, exposed }, index) => ({
+    plain: profileFor(`${id}-check-${index}`, each, { withTemp }),
+    withLoopback: profileFor(`${id}-loopback-${index}`, each, { withTemp, withLoopback: true }),
+    exposed
+  }));
+  const profiles = choices.flatMap(({ plain, withLoopback }) => [plain, withLoopback]);
   const proxy = access.network ? [] : ["-c", "features.network_proxy=true"];
-  const start = withArgs(command2, "app-server", ...profileArgs(plain, withLoopback), ...proxy);
+  const start = withArgs(command2, "app-server", ...profileArgs(...profiles), ...proxy);
   const codex = await Connection.open(start, "app-server", { ...options, cwd });
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable2(fault);
-    const limitation = access.network ? void 0 : await loopbackObstacle(codex, cwd, withLoopback.name);
-    const permissionProfile = access.network || limitation ? plain.name : withLoopback.name;
-    const grantFault = (access.network || limitation) && await sandboxFault(codex, cwd, permissionProfile);
-    if (grantFault) {
-      const message = `The checks did not run, as Codex's sandbox does not start under this grant: ${grantFault}`;
-      throw new BridgeError(
-        "check_failed",
-        message,
-        "Run the checks yourself, or grant other paths."
-      );
-    }
+    const { permissionProfile, limitation, exposed } = await firstThatStarts2(
+      codex,
+      access,
+      choices
+    );
     let count = 0;
     return {
       limitation,
+      warnings: exposed.length > 0 ? [exposureWarning(exposed)] : [],
       close: () => codex.close(),
       async run(argv2, timeoutMs, onOutput) {
         const processId = `check-${++count}`;
@@ -9528,14 +12333,14 @@ function grantOf(access) {
   const writablePaths = writable.map(({ path: path2 }) => relativePath(cwd, path2));
   return { writablePaths, network, ...scratchPaths.length > 0 && { scratchPaths } };
 }
-function plannedFields({ agent, cwd, terms, warnings }) {
+function plannedFields({ agent, label, cwd, terms, warnings }) {
   const { threadId, model, access } = terms;
-  return { threadId, agent, model, cwd, grant: grantOf(access), warnings };
+  return { threadId, label, agent, model, cwd, grant: grantOf(access), warnings };
 }
 
 // src/delegation/checks/output.ts
 import { stripVTControlCharacters } from "node:util";
-var OUTPUT_CHARS = 6e3;
+var OUTPUT_CHARS2 = 6e3;
 var HEAD_CHARS = 600;
 var TAIL_CHARS = 1800;
 var LINE_CHARS = 400;
@@ -9611,16 +12416,16 @@ function failuresIn(lines, room) {
   return sliceWhole(text2, 0, room);
 }
 function digest(output) {
-  if (output.length <= OUTPUT_CHARS) return output;
+  if (output.length <= OUTPUT_CHARS2) return output;
   const text2 = withShortStacks(output.split("\n")).join("\n");
-  if (text2.length <= OUTPUT_CHARS) return text2;
+  if (text2.length <= OUTPUT_CHARS2) return text2;
   const head = sliceWhole(text2, 0, HEAD_CHARS);
   const lineStart = text2.indexOf("\n", text2.length - TAIL_CHARS) + 1;
   const isNear = lineStart > 0 && lineStart < text2.length - TAIL_CHARS / 2;
   const tail = sliceWhole(text2, isNear ? lineStart : text2.length - TAIL_CHARS);
   const middle = text2.slice(text2.lastIndexOf("\n", head.length) + 1, -tail.length);
-  const failures = failuresIn(middle.split("\n"), OUTPUT_CHARS - HEAD_CHARS - TAIL_CHARS);
-  if (!failures) return cutMiddle(text2, OUTPUT_CHARS);
+  const failures = failuresIn(middle.split("\n"), OUTPUT_CHARS2 - HEAD_CHARS - TAIL_CHARS);
+  if (!failures) return cutMiddle(text2, OUTPUT_CHARS2);
   const leftOut = output.length - head.length - failures.length - tail.length;
   return `${head}
 [… ${leftOut} characters left out, but for these failures …]
@@ -9629,11 +12434,11 @@ ${tail}`;
 }
 
 // src/delegation/checks/program.ts
-import { delimiter as delimiter8, resolve as resolve15 } from "node:path";
+import { delimiter as delimiter8, resolve as resolve16 } from "node:path";
 function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve15(cwd, program)];
+  if (/[\\/]/.test(program)) return [resolve16(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
-  return folders.map((folder) => resolve15(cwd, folder, program));
+  return folders.map((folder) => resolve16(cwd, folder, program));
 }
 function commandOf([program = "", ...args], env, cwd) {
   if (process.platform !== "win32") {
@@ -9663,7 +12468,7 @@ function refuseUnrunnable(checks, access) {
 }
 
 // src/delegation/checks/refusals.ts
-import { dirname as dirname19, resolve as resolve16 } from "node:path";
+import { dirname as dirname23, resolve as resolve17 } from "node:path";
 var LINE_CHARS2 = 2e3;
 var REFUSED_WRITE = /read-only file system|operation not permitted/i;
 var NO_ROOM = /read-only file system|operation not permitted|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
@@ -9684,8 +12489,8 @@ function refusedWrites(lines, access) {
   return lines.flatMap((line, index) => {
     if (!REFUSED_WRITE.test(line) || /warn/i.test(line)) return [];
     const context = lines.slice(Math.max(0, index - 4), index + 1).reverse();
-    const named = /\(os error/.test(line) ? context.map(pathIn).find(Boolean) : pathIn(line);
-    const path2 = named && resolve16(access.cwd, named);
+    const named2 = /\(os error/.test(line) ? context.map(pathIn).find(Boolean) : pathIn(line);
+    const path2 = named2 && resolve17(access.cwd, named2);
     if (!path2 || mayWrite(access, path2) || isScratch(access, path2)) return [];
     return [
       {
@@ -9713,7 +12518,7 @@ function refusalsIn(output, access, limitation) {
   return limitation && has(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
 }
 function placeToOpen({ path: path2, isFolder: isFolder2 }, cwd) {
-  const folder = isFolder2 ? path2 : dirname19(path2);
+  const folder = isFolder2 ? path2 : dirname23(path2);
   if (!isInside(cwd, path2)) return folder;
   return folder === cwd ? relativePath(cwd, path2) : `${relativePath(cwd, folder)}/`;
 }
@@ -9721,7 +12526,7 @@ function placeToOpen({ path: path2, isFolder: isFolder2 }, cwd) {
 // src/delegation/checks/resolve.ts
 var SHELL_OPERATORS = ["&&", "||", "|"];
 function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
-  const named = checkIds.map((id) => {
+  const named2 = checkIds.map((id) => {
     const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
     if (Array.isArray(check)) return { id, command: check };
     if (check)
@@ -9736,13 +12541,13 @@ function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
     throw invalid("A check has no program.", 'Give each check as argv, such as ["npm","test"].');
   }
   if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
-  if (repairRounds && checks.length + named.length === 0) {
+  if (repairRounds && checks.length + named2.length === 0) {
     throw invalid(
       '"repairRounds" has nothing to repair.',
       'Add "checks" or "checkIds", or leave it out.'
     );
   }
-  return [...checks.map((command2) => ({ command: command2 })), ...named];
+  return [...checks.map((command2) => ({ command: command2 })), ...named2];
 }
 function checkWarnings(checks, earlier = []) {
   const show2 = (some) => listSome(
@@ -9822,7 +12627,7 @@ async function proveCheckSandbox(checks) {
   await sandbox?.close();
 }
 async function runOne(check, runner, site, { terms, task }) {
-  const { checkTimeoutMs = CHECK_TIMEOUT_MS, redactEmails } = terms.settings;
+  const { checkTimeoutMs = CHECK_TIMEOUT_MS } = terms.settings;
   const { access, mirrored } = site;
   task.enterPhase("checks", checkTimeoutMs + SLACK_MS);
   task.report(`Running the check ${check.command.join(" ")}`);
@@ -9833,17 +12638,17 @@ async function runOne(check, runner, site, { terms, task }) {
     access.cwd
   );
   if (!command2) return { exitCode: NOT_FOUND, output: notFound(check.command[0] ?? "") };
-  const buffer = new OutputBuffer();
+  const buffer2 = new OutputBuffer();
   const startedAt = performance.now();
   const exitCode = await runner.run(
     [command2.file, ...command2.args],
     checkTimeoutMs,
-    (chunk) => buffer.add(chunk)
+    (chunk) => buffer2.add(chunk)
   );
   const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
   const ending = isLate ? `
 The check was stopped after ${checkTimeoutMs / 1e3} s ("checkTimeoutMs").` : "";
-  return { exitCode, output: redact(buffer.text(), redactEmails) + ending };
+  return { exitCode, output: task.recorder.maskCheckOutput(buffer2.text()) + ending };
 }
 async function runChecks(checks, site) {
   const { plan, task } = checks;
@@ -9851,6 +12656,7 @@ async function runChecks(checks, site) {
   createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
   createScratch(access);
   const sandbox = plan.checks.some(({ sandboxed }) => sandboxed !== false) ? await openSandbox(checks, site) : void 0;
+  for (const { code, message } of sandbox?.warnings ?? []) task.warn(code, message);
   const round = {
     results: [],
     refusals: [],
@@ -9891,13 +12697,13 @@ async function runChecks(checks, site) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync19, mkdirSync as mkdirSync18, writeFileSync as writeFileSync9 } from "node:fs";
-import { rm as rm7 } from "node:fs/promises";
-import { basename as basename11, dirname as dirname21, join as join36, relative as relative2 } from "node:path";
+import { existsSync as existsSync21, mkdirSync as mkdirSync18, writeFileSync as writeFileSync10 } from "node:fs";
+import { rm as rm5 } from "node:fs/promises";
+import { basename as basename15, dirname as dirname25, join as join50, relative as relative3 } from "node:path";
 
 // src/workspace/mirror.ts
-import { accessSync as accessSync2, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync17, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename10, dirname as dirname20, join as join35 } from "node:path";
+import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync17, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
+import { basename as basename14, dirname as dirname24, join as join49 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix9 } from "node:path";
@@ -9969,10 +12775,10 @@ async function copyFiles(from, to, paths2) {
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join35(to, path2);
+    const copy2 = join49(to, path2);
     if (!info) continue;
-    if (!made.has(dirname20(copy2))) mkdirSync17(dirname20(copy2), { recursive: true });
-    made.add(dirname20(copy2));
+    if (!made.has(dirname24(copy2))) mkdirSync17(dirname24(copy2), { recursive: true });
+    made.add(dirname24(copy2));
     if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
     else {
       copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
@@ -9983,7 +12789,7 @@ async function copyFiles(from, to, paths2) {
 async function chooseIgnored(tree, entries) {
   const sized = [];
   for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename10(path2) !== "node_modules";
+    const skips = (path2) => isUsuallyIgnored(path2) && basename14(path2) !== "node_modules";
     const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
     if (files.length > MAX_IGNORED_FILES) continue;
     let bytes = 0;
@@ -10006,10 +12812,10 @@ async function chooseIgnored(tree, entries) {
   return chosen;
 }
 function canRead(path2) {
-  return !!ifReadable(() => accessSync2(path2, constants7.R_OK) === void 0);
+  return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join35(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join49(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -10025,12 +12831,14 @@ async function mirrorTree(user, root, options) {
     const isScratch2 = tree.isFolder(path2) && hasKnownName(tree.absolute(path2));
     return !isScratch2 && !protectedNameIn(".", path2) && !isInside(tree.absolute(path2), options.excluded);
   };
-  const ignored = inventory.ignored.filter(isWanted);
+  const denied2 = options.denied?.map(({ path: path2 }) => path2) ?? [];
+  const isAllowed = (path2) => denied2.length === 0 || !isInsideAny(denied2, tree.absolute(path2));
+  const ignored = inventory.ignored.filter(isWanted).filter(isAllowed);
   const { files, taken } = await chooseIgnored(tree, ignored);
-  await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files]));
+  await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files.filter(isAllowed)]));
   const carried = taken.filter((path2) => tree.isFolder(path2));
   const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
-  for (const folder of folders) mkdirSync17(join35(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync17(join49(root, folder), { recursive: true });
   const linked = [...inventory.linked];
   const packageForm = packageFormFor(tree, root, linked, options.access);
   for (const folder of linked)
@@ -10048,16 +12856,16 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join36(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join50(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname21(path2);
+    const folder = dirname25(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname21(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname25(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -10073,8 +12881,8 @@ async function worktreeSite(store, work, access) {
   const measured = baseline && await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES);
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
-  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join36(source, path2));
-  const packages = [store.home, ...linked.map((folder) => join36(source, relative2(root, folder)))];
+  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join50(source, path2));
+  const packages = [store.home, ...linked.map((folder) => join50(source, relative3(root, folder)))];
   const hidden = coverOf(originals, source, packages);
   return {
     access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
@@ -10086,26 +12894,33 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join36(store.taskFile(taskId2, "copy"), basename11(source));
-  await rm7(root, { recursive: true, force: true });
-  const cwd = join36(root, relative2(source, access.cwd));
+  const root = join50(store.taskFile(taskId2, "copy"), basename15(source));
+  await rm5(root, { recursive: true, force: true });
+  const cwd = join50(root, relative3(source, access.cwd));
   mkdirSync18(cwd, PRIVATE_FOLDER);
-  await mirrorTree(user, root, { excluded: store.home });
-  writeFileSync9(join36(root, ".git"), `gitdir: ${dirname21(user.indexFile)}
+  await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
+  const denied2 = access.denied?.flatMap((each) => [
+    each,
+    { ...each, path: inMirror({ source, root }, each.path) }
+  ]);
+  writeFileSync10(join50(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
 `);
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
-  return { access: openedWhole({ ...access, scratch }, root, cwd), mirrored: { source, root } };
+  return {
+    access: openedWhole({ ...access, scratch, denied: denied2 }, root, cwd),
+    mirrored: { source, root }
+  };
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync19(join36(cwd, name2))
+    (name2) => existsSync21(join50(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join36(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join50(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -10127,8 +12942,8 @@ async function inWorktree(checks, work, sweep) {
     removePlaceholders(placeholders, site.access, []);
     await takeBackCheckWrites(store, terms.taskId);
   }
-  const cannotHide = process.platform === "win32" || round.results.some(({ sandboxed }) => sandboxed === false);
-  const visible = [...cannotHide ? site.access.hidden ?? [] : [], ...site.exposed];
+  const cannotHide2 = process.platform === "win32" || round.results.some(({ sandboxed }) => sandboxed === false);
+  const visible = [...cannotHide2 ? site.access.hidden ?? [] : [], ...site.exposed];
   if (visible.length > 0) {
     const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
     task.warn("not_hidden", message);
@@ -10140,7 +12955,7 @@ async function leftWorkBehind({ refusals }, mirrored) {
   const left = refused.flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     if (copy2 === path2) return [];
-    return isFolder(copy2) ? path2 + sep6 : path2;
+    return isFolder(copy2) ? path2 + sep8 : path2;
   });
   const repository = await Repository.open(mirrored.source);
   return !!repository && (await ignoredAmong(repository, left)).length < left.length;
@@ -10179,15 +12994,15 @@ async function runRound(checks, sweep) {
 }
 
 // src/delegation/checks/verdict.ts
-import { isAbsolute as isAbsolute6 } from "node:path";
+import { isAbsolute as isAbsolute9 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 function explainWrites(refusals, { cwd }) {
   const places = refusals.flatMap(
     (refusal2) => refusal2.what === "write" ? placeToOpen(refusal2, cwd) : []
   );
   const quoted2 = (paths2) => listSome([...new Set(paths2)].map((path2) => `"${path2}"`));
-  const inside = places.filter((path2) => !isAbsolute6(path2));
-  const outside = places.filter(isAbsolute6);
+  const inside = places.filter((path2) => !isAbsolute9(path2));
+  const outside = places.filter(isAbsolute9);
   return {
     reason: `It tried to write outside the grant: ${quoted2(places)}.`,
     next: inTurn(
@@ -10232,12 +13047,12 @@ function checkFailure(round, { plan, terms }) {
     ({ command: command2, exitCode }) => `${command2.join(" ")} (exit code ${exitCode})`
   );
   const explained = explain(round, terms.access);
-  const takeBack = settling(terms.taskId, plan.isolation ? "discard" : "undo");
+  const takeBack2 = settling(terms.taskId, plan.isolation ? "discard" : "undo");
   const needsService = failed.some(
     ({ output, sandboxed }) => sandboxed !== false && /ECONNREFUSED|connection refused/i.test(output)
   );
   const usual = inTurn(
-    advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack}.`,
+    advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack2}.`,
     needsService && !terms.access.network && `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`
   );
   const message = `Failed: ${listSome(names2, 5)}. ${explained?.reason ?? ""}`.trim();
@@ -10257,15 +13072,21 @@ ${output}
     ...reports
   ].join("\n\n");
 }
-async function checkAndRepair(run2, { repair, sweep }) {
+async function checkAndRepair(run2, turns, sweep) {
   const { plan, task } = run2;
-  for (let repairs = 0; ; repairs++) {
+  let repairs = 0;
+  for (; ; ) {
     const round = await runRound(run2, sweep);
-    const failure = checkFailure(round, run2);
-    if (!failure || repairs === plan.repairRounds || isBeyondRepair(round)) return failure;
-    task.enterPhase("repair");
-    task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan.repairRounds})`);
-    await repair(repairTask(round.results.filter(({ passed }) => !passed)), repairs + 1);
+    const failure2 = checkFailure(round, run2);
+    const needsRepair = failure2 && repairs < plan.repairRounds && !isBeyondRepair(round);
+    if (!needsRepair && !turns.isSteered) return failure2;
+    if (needsRepair) {
+      repairs++;
+      task.enterPhase("repair");
+      task.report(`Sending the failed checks back (round ${repairs} of ${plan.repairRounds})`);
+    }
+    const failed = round.results.filter(({ passed }) => !passed);
+    await turns.run({ task: needsRepair ? repairTask(failed) : "", images: [] }, repairs);
   }
 }
 
@@ -10273,19 +13094,19 @@ async function checkAndRepair(run2, { repair, sweep }) {
 import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
-import { mkdirSync as mkdirSync19, rmSync as rmSync16, writeFileSync as writeFileSync10 } from "node:fs";
-import { dirname as dirname22, join as join37, parse as parse4, resolve as resolve17 } from "node:path";
+import { mkdirSync as mkdirSync19, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
+import { dirname as dirname26, join as join51, parse as parse6, resolve as resolve18 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
   return skillName === IMAGE_SKILL || namesImages || !!imageSize2;
 }
 function numbered(path2, count) {
-  const { dir, name: name2, ext } = parse4(path2);
-  return join37(dir, `${name2}-${count}${ext}`);
+  const { dir, name: name2, ext } = parse6(path2);
+  return join51(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve17(authority.cwd, name2));
+  const path2 = realPath(resolve18(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (isFolder(path2)) {
     throw invalid(
@@ -10325,16 +13146,16 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname22(path2)) !== dirname22(path2)) return "failed";
-      mkdirSync19(dirname22(path2), { recursive: true });
+      if (realPath(dirname26(path2)) !== dirname26(path2)) return "failed";
+      mkdirSync19(dirname26(path2), { recursive: true });
     } catch {
       return "failed";
     }
     try {
-      writeFileSync10(path2, bytes, { flag: "wx", mode: 420 });
+      writeFileSync11(path2, bytes, { flag: "wx", mode: 420 });
     } catch (error) {
       if (errorCode(error) === "EEXIST") return "taken";
-      if (errorCode(error) === "ENOSPC") rmSync16(path2, { force: true });
+      if (errorCode(error) === "ENOSPC") rmSync18(path2, { force: true });
       return "failed";
     }
     this.workplace.record({ type: "saved", path: path2 });
@@ -10353,7 +13174,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname22(path2)) !== dirname22(path2))
+      if (realPath(dirname26(path2)) !== dirname26(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -10428,10 +13249,10 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join39, resolve as resolve18 } from "node:path";
+import { join as join53, resolve as resolve19 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
-import { parse as parse5 } from "node:path";
+import { parse as parse7 } from "node:path";
 
 // src/delegation/kinds/image-fitting.ts
 function factsOf(raster) {
@@ -10496,7 +13317,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync20 } from "node:fs";
-import { basename as basename12, dirname as dirname23, join as join38 } from "node:path";
+import { basename as basename16, dirname as dirname27, join as join52 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
@@ -10511,7 +13332,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join38(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join52(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -10520,8 +13341,8 @@ var ImageShelf = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename12(dirname23(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join38(dirname23(path2), ".gitignore"), Buffer.from("*\n"));
+    } else if (basename16(dirname27(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join52(dirname27(path2), ".gitignore"), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -10534,7 +13355,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join38("original", basename12(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join52("original", basename16(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -10543,10 +13364,10 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join38(store.savedFolder(taskId2), name2);
+    const wanted = join52(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
-    mkdirSync20(dirname23(path2), PRIVATE_FOLDER);
+    mkdirSync20(dirname27(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -10554,7 +13375,7 @@ var ImageShelf = class {
 
 // src/delegation/kinds/image-collector.ts
 function noImage(failures, answers) {
-  const resetsAt = failures.find((failure) => failure.resetsAt)?.resetsAt;
+  const resetsAt = failures.find((failure2) => failure2.resetsAt)?.resetsAt;
   const said = answers.length > 0 && `Codex said: ${oneLine(redact(answers.join(" ")), 1e3)}`;
   const sentences = [
     "The task made no valid image.",
@@ -10709,7 +13530,7 @@ var ImageCollector = class {
   }
   async keepCopyOf(path2) {
     const bytes = this.imageIn(this.outputs.capture(path2));
-    if (bytes) await this.keep({ bytes }, parse5(path2).name);
+    if (bytes) await this.keep({ bytes }, parse7(path2).name);
   }
   imageIn(state) {
     const bytes = this.outputs.bytesOf(state);
@@ -10724,9 +13545,9 @@ var ImageCollector = class {
 var TOOL_ONLY = "Generate pictures only with the built-in image tool, never with a script, an API key or another provider; if the tool fails, report its error. The caller saves what that tool makes, so do not copy or move it.";
 var TOOL_IF_USED = "If you use the built-in image tool, the caller saves what it makes, so do not copy or move that. If it fails or is missing, report that, and do not bill an API key instead.";
 function placeNote({ outputPath, setFolder }, needsImageTool) {
-  const place2 = outputPath ?? (setFolder && `a new file in ${setFolder}, and overwrite nothing there`);
-  if (!place2) return void 0;
-  return needsImageTool ? `If the task calls for a chart, a screenshot or a finishing step, write the result to ${place2}` : `Write a picture that you make by other means to ${place2}`;
+  const place = outputPath ?? (setFolder && `a new file in ${setFolder}, and overwrite nothing there`);
+  if (!place) return void 0;
+  return needsImageTool ? `If the task calls for a chart, a screenshot or a finishing step, write the result to ${place}` : `Write a picture that you make by other means to ${place}`;
 }
 function shapeOf({ width, height }) {
   if (width === height) return "square";
@@ -10762,7 +13583,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
   );
 }
 function resolveSetFolder(authority, name2) {
-  const path2 = realPath(resolve18(authority.cwd, name2));
+  const path2 = realPath(resolve19(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (targetStats(path2)?.isDirectory() === false) {
     throw invalid(
@@ -10795,7 +13616,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join39(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join53(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -10824,31 +13645,24 @@ var imageKind = {
 
 // src/delegation/kinds/review-findings.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { resolve as resolve19 } from "node:path";
+import { resolve as resolve20 } from "node:path";
 var SEVERITIES = ["critical", "high", "medium", "low"];
 var MAX_FILE_BYTES = 64 * MIB;
-function strictObject(properties, optional2 = []) {
-  const required = Object.keys(properties).filter((name2) => !optional2.includes(name2));
-  return { type: "object", properties, required, additionalProperties: false };
+var FINDING = closedObject({
+  severity: { type: "string", enum: SEVERITIES },
+  title: { type: "string" },
+  file: { type: ["string", "null"] },
+  line: { type: ["integer", "null"] },
+  detail: { type: "string" }
+});
+function reviewOf(finding) {
+  return closedObject({ summary: { type: "string" }, findings: { type: "array", items: finding } });
 }
-function reviewSchema(optional2) {
-  const finding = {
-    severity: { type: "string", enum: SEVERITIES },
-    title: { type: "string" },
-    file: { type: ["string", "null"] },
-    line: { type: ["integer", "null"] },
-    detail: { type: "string" }
-  };
-  return strictObject(
-    {
-      summary: { type: "string" },
-      findings: { type: "array", items: strictObject(finding, optional2) }
-    },
-    optional2
-  );
-}
-var REVIEW_SCHEMA = reviewSchema([]);
-var ACCEPTED_REVIEW = reviewSchema(["summary", "file", "line"]);
+var REVIEW_SCHEMA = reviewOf(FINDING);
+var ACCEPTED_REVIEW = {
+  ...reviewOf({ ...FINDING, required: ["severity", "title", "detail"] }),
+  required: ["findings"]
+};
 async function readInCommit(cwd, path2, commit) {
   const repository = await Repository.open(cwd);
   if (!repository) return void 0;
@@ -10864,7 +13678,7 @@ function readInProject(root, path2) {
   return isReadable ? readFileSync9(path2) : void 0;
 }
 async function countLines(cwd, root, file, commit) {
-  const path2 = resolve19(cwd, file);
+  const path2 = resolve20(cwd, file);
   const bytes = commit ? await readInCommit(cwd, path2, commit) : readInProject(root, path2);
   if (!bytes?.length) return bytes?.length;
   return bytes.toString("latin1").replace(/\n$/, "").split("\n").length;
@@ -10887,20 +13701,25 @@ async function toFindings(output, cwd, root, commit) {
 }
 
 // src/delegation/kinds/review-material.ts
-import { basename as basename13, dirname as dirname24 } from "node:path";
+import { basename as basename17, dirname as dirname28, resolve as resolve21 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_LISTED_FILES = 2e4;
 var Excerpts = class {
-  constructor(cwd) {
+  constructor(cwd, denials) {
     this.cwd = cwd;
+    this.denials = denials;
   }
   cwd;
+  denials;
   pieces = [];
   leftOut = [];
+  /** What the user's settings deny. The reviewer gets neither their text nor their names. */
+  withheld = [];
   room = BUDGET_CHARS;
   add(name2, text2) {
-    if (text2 === void 0 || !this.hasRoomFor(text2.length)) this.leftOut.push(name2);
+    if (this.denials.ruleFor(resolve21(this.cwd, name2))) this.withheld.push(name2);
+    else if (text2 === void 0 || !this.hasRoomFor(text2.length)) this.leftOut.push(name2);
     else {
       this.pieces.push(text2);
       this.room -= text2.length;
@@ -10931,6 +13750,24 @@ async function listFiles(repository, folder, ...kinds) {
     await repository.bytes(["ls-files", "-z", ...kinds, "--exclude-standard", ...onlyBelow(scope)])
   );
 }
+var ESCAPES2 = {
+  a: "\x07",
+  b: "\b",
+  t: "	",
+  n: "\n",
+  v: "\v",
+  f: "\f",
+  r: "\r"
+};
+function nameIn(section2) {
+  const [, quote2, name2] = /^diff --git ("?)a\/(.+)\1 \1b\/\2\1$/m.exec(section2) ?? [];
+  if (!quote2 || !name2) return name2 ?? oneLine(section2, 100);
+  const bytes = Buffer.from(name2).toString("latin1").replace(
+    /\\([0-7]{3}|.)/g,
+    (_, code) => code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : ESCAPES2[code] ?? code
+  );
+  return Buffer.from(bytes, "latin1").toString();
+}
 async function addDiff(excerpts, repository, cwd, revisions) {
   const scope = relativePath(repository.root, cwd);
   const args = [
@@ -10947,7 +13784,7 @@ async function addDiff(excerpts, repository, cwd, revisions) {
   if (wasCut) sections.pop();
   const seen = /* @__PURE__ */ new Set();
   for (const section2 of sections) {
-    const name2 = /^diff --git "?a\/(.+?)"? "?b\/\1"?$/m.exec(section2)?.[1] ?? oneLine(section2, 100);
+    const name2 = nameIn(section2);
     excerpts.add(name2, /^Binary files .* differ$/m.test(section2) ? void 0 : section2);
     seen.add(name2);
   }
@@ -10971,17 +13808,18 @@ async function changedElsewhere(repository, cwd, revisions) {
 async function addChanges(excerpts, { base, commit }, cwd) {
   const repository = await Repository.open(cwd);
   if (!repository) {
+    await refuseUnusable(cwd);
     throw invalid(
       `${cwd} is not in a git repository, so it has no diff.`,
       'Give "paths" or "text" instead.'
     );
   }
-  const named = commit ?? base;
-  const id = await repository.commit(named ?? "HEAD");
-  if (named !== void 0 && !id) {
+  const named2 = commit ?? base;
+  const id = await repository.commit(named2 ?? "HEAD");
+  if (named2 !== void 0 && !id) {
     throw invalid(
-      `git knows no commit or branch "${named}".`,
-      named.includes("..") ? 'A range is not taken: give its start as "base".' : 'Look at "git branch --all", and fetch it if it is remote.'
+      `git knows no commit or branch "${named2}".`,
+      named2.includes("..") ? 'A range is not taken: give its start as "base".' : 'Look at "git branch --all", and fetch it if it is remote.'
     );
   }
   const emptyTree = () => repository.text(["hash-object", "-t", "tree", "--stdin"]);
@@ -11032,7 +13870,7 @@ async function addPaths(excerpts, names2, cwd, roots2) {
         `${path2} does not exist.`,
         `Give "paths" relative to ${cwd}. They are not globs.`
       );
-    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname24(path2)), files: [basename13(path2)] };
+    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname28(path2)), files: [basename17(path2)] };
     for (const file of files) {
       if (!seen.has(tree.absolute(file))) excerpts.addFile(tree, file, "whole");
       seen.add(tree.absolute(file));
@@ -11052,7 +13890,7 @@ ${body}
 </${marker}>`
   ]);
 }
-async function gatherReview(target, focus, cwd, roots2) {
+async function gatherReview(target, focus, cwd, roots2, denials) {
   const given2 = Object.entries(target).filter(([, value]) => value !== void 0);
   if (given2.length > 1) {
     throw invalid(
@@ -11067,14 +13905,14 @@ async function gatherReview(target, focus, cwd, roots2) {
       warnings: []
     };
   }
-  const excerpts = new Excerpts(cwd);
+  const excerpts = new Excerpts(cwd, denials);
   if (target.paths) await addPaths(excerpts, target.paths, cwd, roots2);
   const {
     subject,
     commit,
     elsewhere = []
   } = target.paths ? { subject: listSome(target.paths), commit: void 0, elsewhere: [] } : await addChanges(excerpts, target, cwd);
-  const { pieces, leftOut } = excerpts;
+  const { pieces, leftOut, withheld } = excerpts;
   const message = `Not inlined, as too large or not text (${leftOut.length}): ${listSome(leftOut)}. The reviewer was told to read them itself.`;
   return {
     subject,
@@ -11082,6 +13920,11 @@ async function gatherReview(target, focus, cwd, roots2) {
     commit,
     warnings: [
       ...warningIf(leftOut.length > 0, "review_partial", message),
+      ...warningIf(
+        withheld.length > 0,
+        "review_withheld",
+        `Not reviewed, as the user's settings deny reading them: ${listSome(withheld)}.`
+      ),
       ...warningIf(
         elsewhere.length > 0,
         "review_partial",
@@ -11091,13 +13934,13 @@ async function gatherReview(target, focus, cwd, roots2) {
   };
 }
 
+// src/delegation/kinds/structured.ts
+import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
+
 // src/base/json-schema.ts
-import { unescape as percentDecoded } from "node:querystring";
 import { runInNewContext } from "node:vm";
 var UNCHECKED = [
   "if",
-  "patternProperties",
-  "propertyNames",
   "contains",
   "dependencies",
   "dependentRequired",
@@ -11108,8 +13951,6 @@ var UNCHECKED = [
 ];
 var TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
 var TIME_LIMIT_MS = 5e3;
-var listOf = (value) => Array.isArray(value) ? value : [];
-var fieldsOf = (value) => isObject(value) ? value : {};
 var isNumber = (value) => typeof value === "number";
 var isNames = (value) => Array.isArray(value) && value.every((name2) => typeof name2 === "string");
 var FORMS = [
@@ -11127,22 +13968,14 @@ var FORMS = [
   ["a list of names", isNames, ["required"]],
   ["an object", isObject, ["properties", "$defs", "definitions"]],
   ["true or false", (value) => typeof value === "boolean", ["uniqueItems"]],
-  ["a regular expression", isPattern, ["pattern"]]
+  ["a regular expression", isPattern, ["pattern"]],
+  ["an object whose keys are regular expressions", isByPattern, ["patternProperties"]]
 ];
 function isPattern(value) {
-  try {
-    return typeof value === "string" && !!new RegExp(value, "u");
-  } catch {
-    return false;
-  }
+  return compilePattern(value) !== void 0;
 }
-function follow(root, reference) {
-  if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return void 0;
-  const steps = reference.split("/").slice(1).map((step) => percentDecoded(step).replaceAll("~1", "/").replaceAll("~0", "~"));
-  return steps.reduce(
-    (node, step) => Object.getOwnPropertyDescriptor(node ?? {}, step)?.value,
-    root
-  );
+function isByPattern(value) {
+  return isObject(value) && Object.keys(value).every(isPattern);
 }
 function ownFault(root, schema) {
   const unchecked = UNCHECKED.find((name2) => name2 in schema);
@@ -11152,23 +13985,24 @@ function ownFault(root, schema) {
   }
   const type = [schema.type ?? []].flat().find((name2) => !TYPES.includes(name2));
   if (type !== void 0) return `${JSON.stringify(type)} is not a type`;
-  for (const [form, fits, keywords] of FORMS) {
-    const keyword = keywords.find((name2) => name2 in schema && !fits(schema[name2]));
+  for (const [form, fits2, keywords] of FORMS) {
+    const keyword = keywords.find((name2) => name2 in schema && !fits2(schema[name2]));
     if (keyword) return `"${keyword}" must be ${form}, not ${JSON.stringify(schema[keyword])}`;
   }
   return void 0;
 }
 function subschemas(root, schema) {
+  const { leading, rest } = itemsOf(schema);
   return [
-    ...["properties", "$defs", "definitions"].flatMap(
+    ...["properties", "patternProperties", "$defs", "definitions"].flatMap(
       (name2) => Object.values(fieldsOf(schema[name2]))
     ),
-    ...["anyOf", "oneOf", "allOf", "prefixItems"].flatMap((name2) => listOf(schema[name2])),
-    ...["items", "additionalProperties", "not"].flatMap(
-      (name2) => name2 in schema ? [schema[name2]] : []
-    ),
-    ..."$ref" in schema ? [follow(root, schema.$ref)] : []
-  ];
+    ...["anyOf", "oneOf", "allOf"].flatMap((name2) => listOf(schema[name2])),
+    ...["additionalProperties", "propertyNames", "not"].map((name2) => schema[name2]),
+    ...leading,
+    rest,
+    follow(root, schema.$ref)
+  ].filter((inner) => inner !== void 0);
 }
 function schemaFault(root) {
   const schemas = /* @__PURE__ */ new Set([root]);
@@ -11188,10 +14022,6 @@ function canonical(value) {
     (_key, part) => isObject(part) ? Object.fromEntries(Object.entries(part).sort(byKey)) : part
   );
 }
-function typesOf(value) {
-  if (Number.isInteger(value)) return ["integer", "number"];
-  return [value === null ? "null" : Array.isArray(value) ? "array" : typeof value];
-}
 function* brokenBounds(schema, value) {
   const measures = [
     ["minimum", "maximum", typeof value === "number" && value],
@@ -11209,7 +14039,7 @@ function* brokenBounds(schema, value) {
     const times = value / Number(schema.multipleOf);
     if (Math.abs(times - Math.round(times)) > 1e-9) yield "multipleOf";
   }
-  if (typeof value === "string" && "pattern" in schema && !new RegExp(String(schema.pattern), "u").test(value)) {
+  if (typeof value === "string" && "pattern" in schema && !compilePattern(schema.pattern)?.test(value)) {
     yield "pattern";
   }
   if ("const" in schema && canonical(schema.const) !== canonical(value)) yield "const";
@@ -11221,7 +14051,7 @@ function* brokenBounds(schema, value) {
 function* mismatches(root, schema, value, at) {
   if (schema === false) yield `${at} is not allowed`;
   if (!isObject(schema)) return;
-  const fits = (option2) => !!mismatches(root, option2, value, at).next().done;
+  const isFit = (option2) => fits(root, option2, value);
   const types = [schema.type ?? []].flat();
   if (types.length > 0 && !typesOf(value).some((type) => types.includes(type))) {
     yield `${at} must be of type ${types.join(" or ")}`;
@@ -11231,38 +14061,79 @@ function* mismatches(root, schema, value, at) {
   }
   for (const part of [follow(root, schema.$ref), ...listOf(schema.allOf)])
     yield* mismatches(root, part, value, at);
-  if (schema.anyOf && !listOf(schema.anyOf).some(fits)) yield `${at} fits nothing in "anyOf"`;
-  if (schema.oneOf && listOf(schema.oneOf).filter(fits).length !== 1)
+  if (schema.anyOf && !listOf(schema.anyOf).some(isFit)) yield `${at} fits nothing in "anyOf"`;
+  if (schema.oneOf && listOf(schema.oneOf).filter(isFit).length !== 1)
     yield `${at} must fit exactly one of "oneOf"`;
-  if ("not" in schema && fits(schema.not)) yield `${at} fits "not"`;
-  for (const [index, item] of listOf(value).entries()) {
-    yield* mismatches(
-      root,
-      listOf(schema.prefixItems)[index] ?? schema.items,
-      item,
-      `${at}[${index}]`
-    );
-  }
+  if ("not" in schema && isFit(schema.not)) yield `${at} fits "not"`;
+  const { leading, rest } = itemsOf(schema);
+  for (const [index, item] of listOf(value).entries())
+    yield* mismatches(root, leading[index] ?? rest, item, `${at}[${index}]`);
   if (!isObject(value)) return;
   for (const key of listOf(schema.required))
     if (!Object.hasOwn(value, String(key))) yield `${at}.${key} is missing`;
-  const properties = fieldsOf(schema.properties);
   for (const [key, entry2] of Object.entries(value)) {
-    yield* mismatches(
-      root,
-      Object.hasOwn(properties, key) ? properties[key] : schema.additionalProperties,
-      entry2,
-      `${at}.${key}`
-    );
+    yield* mismatches(root, schema.propertyNames, key, `the name of ${at}.${key}`);
+    for (const inner of schemasForKey(schema, key))
+      yield* mismatches(root, inner, entry2, `${at}.${key}`);
+  }
+}
+function fits(root, schema, value) {
+  return !!mismatches(root, schema, value, "$").next().done;
+}
+function timeLimited(work, ifStopped) {
+  try {
+    return runInNewContext("work()", { work }, { timeout: TIME_LIMIT_MS });
+  } catch {
+    return ifStopped;
   }
 }
 function firstMismatch(schema, value) {
-  try {
-    const check = () => mismatches(schema, schema, value, "$").next().value;
-    return runInNewContext("check()", { check }, { timeout: TIME_LIMIT_MS });
-  } catch {
-    return "the schema refers to itself without end, or has a pattern that takes too long";
+  return timeLimited(
+    () => mismatches(schema, schema, value, "$").next().value,
+    "the schema refers to itself without end, or has a pattern that takes too long"
+  );
+}
+
+// src/base/json-schema-answer.ts
+function isPair(entry2) {
+  return isObject(entry2) && typeof entry2.key === "string" && "value" in entry2;
+}
+function withEntriesUnfolded(value) {
+  if (Array.isArray(value)) return value.map(withEntriesUnfolded);
+  if (!isObject(value)) return value;
+  const fields = mapValues(value, withEntriesUnfolded);
+  const { [ENTRIES_KEY]: entries, ...named2 } = fields;
+  if (!Array.isArray(entries) || !entries.every(isPair)) return fields;
+  return { ...Object.fromEntries(entries.map((pair2) => [pair2.key, pair2.value])), ...named2 };
+}
+function prunedObject(root, schema, value) {
+  const required = listOf(schema.required);
+  const entries = Object.entries(value).flatMap(([key, entry2]) => {
+    const schemas = schemasForKey(schema, key);
+    const isOptional = Object.hasOwn(fieldsOf(schema.properties), key) && !required.includes(key);
+    const isLeftOut = entry2 === null && isOptional && !schemas.every((one) => fits(root, one, null));
+    return isLeftOut ? [] : [[key, prunedByAll(root, schemas, entry2)]];
+  });
+  return Object.fromEntries(entries);
+}
+function prunedByAll(root, schemas, value) {
+  return schemas.reduce((result, schema) => pruned(root, schema, result), value);
+}
+function pruned(root, schema, value) {
+  if (!isObject(schema) || typeof value !== "object" || value === null) return value;
+  const { leading, rest } = itemsOf(schema);
+  const own = isObject(value) ? prunedObject(root, schema, value) : listOf(value).map((item, index) => pruned(root, leading[index] ?? rest, item));
+  const whole = prunedByAll(root, [follow(root, schema.$ref), ...listOf(schema.allOf)], own);
+  for (const option2 of listOf(schema.anyOf ?? schema.oneOf)) {
+    const candidate = pruned(root, option2, whole);
+    if (fits(root, option2, candidate)) return candidate;
   }
+  return whole;
+}
+function inCallersForm(schema, answer) {
+  const isWrapped = isObject(answer) && Object.keys(answer).join() === VALUE_KEY;
+  const value = isWrapped ? answer[VALUE_KEY] : answer;
+  return timeLimited(() => pruned(schema, schema, withEntriesUnfolded(value)), value);
 }
 
 // src/delegation/kinds/structured.ts
@@ -11277,10 +14148,11 @@ function findOutput(answers, schema) {
   let lastMismatch;
   for (const [index, answer] of [...answers.entries()].reverse()) {
     const unfenced = /^```\w*\n(.*)\n```$/s.exec(answer.trim())?.[1] ?? answer;
-    const output = parseOrUndefined(unfenced);
-    if (output === void 0) continue;
+    const written = parseOrUndefined(unfenced);
+    if (written === void 0) continue;
+    const output = inCallersForm(schema, written);
     const mismatch2 = firstMismatch(schema, output);
-    if (!mismatch2) return { output, index };
+    if (!mismatch2) return { output, index, isAsWritten: isDeepStrictEqual4(output, written) };
     lastMismatch ??= mismatch2;
   }
   throw new BridgeError(
@@ -11294,25 +14166,29 @@ var structuredKind = {
   async prepare({ request: { outputSchema } }) {
     if (!outputSchema) return void 0;
     checkSchema(outputSchema);
-    return { spec: outputSchema, outputSchema };
+    const schema = wellFormed(outputSchema);
+    return { spec: schema, outputSchema: schema };
   },
   start: (schema, { record }) => ({
     async interpret(answers) {
-      record({ type: "interpreted", output: findOutput(answers, schema).output });
+      const { output, index, isAsWritten } = findOutput(answers, schema);
+      const answer = paragraphs(answers.with(index, JSON.stringify(output)));
+      record({ type: "interpreted", output, ...!isAsWritten && { answer } });
     }
   })
 };
 
 // src/delegation/kinds/review.ts
 var reviewKind = {
-  async prepare({ request, authority, caller }) {
+  async prepare({ request, authority, caller, denials }) {
     if (!request.review) return void 0;
     const { cwd } = authority;
     const { subject, task, commit, warnings } = await gatherReview(
       request.review,
       request.task,
       cwd,
-      caller.roots
+      caller.roots,
+      denials
     );
     const nothingToReview = {
       answer: `Nothing to review: found no content in ${subject} in ${cwd}. No model was called.`,
@@ -11359,6 +14235,35 @@ function startKinds(planned, workplace) {
   return planned.map(({ name: name2, spec }) => KINDS[name2].start(spec, workplace));
 }
 
+// src/tasks/inbox.ts
+import { randomUUID } from "node:crypto";
+import { mkdirSync as mkdirSync21, renameSync as renameSync5, rmSync as rmSync19, writeFileSync as writeFileSync12 } from "node:fs";
+import { join as join54 } from "node:path";
+var NAME2 = /^\d+_([0-9a-f-]{36})$/;
+function openInbox(store, taskId2) {
+  mkdirSync21(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
+}
+function post(store, taskId2, text2) {
+  const id = randomUUID();
+  const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
+  const file = join54(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  unlessMissing(() => {
+    writeFileSync12(`${file}.part`, text2, { mode: 384 });
+    renameSync5(`${file}.part`, file);
+  });
+  return id;
+}
+function collect(store, taskId2) {
+  const folder = store.taskFile(taskId2, "inbox");
+  return namesIn(folder).sort().flatMap((name2) => {
+    const id = NAME2.exec(name2)?.[1];
+    if (!id) return [];
+    const text2 = readText(join54(folder, name2)) ?? "";
+    rmSync19(join54(folder, name2), { force: true });
+    return { id, text: text2 };
+  });
+}
+
 // src/delegation/run/image-pauses.ts
 var ImagePauses = class {
   constructor(deadline) {
@@ -11385,6 +14290,41 @@ var ImagePauses = class {
   }
 };
 
+// src/delegation/run/steering.ts
+var Steering = class {
+  constructor(store, taskId2, append) {
+    this.store = store;
+    this.taskId = taskId2;
+    this.append = append;
+  }
+  store;
+  taskId;
+  append;
+  undelivered = /* @__PURE__ */ new Map();
+  offer;
+  /** All that the agent does not have yet, oldest first. */
+  pending() {
+    for (const steer of collect(this.store, this.taskId)) {
+      this.undelivered.set(steer.id, steer);
+      this.append({ type: "steer", id: steer.id, message: steer.text });
+      this.offer?.(steer);
+    }
+    return [...this.undelivered.values()];
+  }
+  noteDelivery(id) {
+    if (this.undelivered.delete(id)) this.append({ type: "steered", id });
+  }
+  /** Offers each new message to the turn that `work` runs. */
+  async during(offer, work) {
+    this.offer = offer;
+    try {
+      await work();
+    } finally {
+      this.offer = void 0;
+    }
+  }
+};
+
 // src/delegation/run/running-task.ts
 var TICK_MS = 100;
 function hidesCode(command2, masked2) {
@@ -11399,6 +14339,7 @@ var RunningTask = class {
     this.host = host;
     this.signal = this.stopper.signal;
     this.recorder = new Recorder(store, record, plan.terms.settings.redactEmails);
+    this.steering = new Steering(store, record.taskId, this.append);
     this.deadline = new Countdown(
       plan.timeoutMs,
       () => this.expire(
@@ -11422,14 +14363,22 @@ var RunningTask = class {
   /** Absent where someone chose the deadline, which then holds as it is. */
   imagePauses;
   recorder;
+  steering;
   stopper = new AbortController();
   ticker;
   stopFollowingHost;
   phaseTimer;
+  /** A person is asked one thing at a time. */
+  questions = Promise.resolve();
   /** Whether a request to leave the sandbox would reach a person. */
   get canAsk() {
     return this.plan.mayAskUser && !!this.host.ask;
   }
+  /** Whether anyone could answer a question: by a steer in the background, and else through the host. */
+  get canAnswer() {
+    return this.record.inWorker || !!this.host.askForText;
+  }
+  remainingMs = () => this.deadline.remainingMs;
   onSpawn = (pid) => noteChild(this.store, this.record.taskId, pid);
   enterPhase = (name2, limitMs) => {
     trace("phase", name2);
@@ -11447,6 +14396,8 @@ var RunningTask = class {
   append = (body) => {
     const event = this.recorder.append(body);
     if (event.type === "activity") this.host.progress(event.what);
+    if (event.type === "question")
+      this.questions = this.questions.then(() => this.putToUser(event)).catch((error) => trace("question", error));
   };
   report(what) {
     this.append({ type: "activity", what });
@@ -11475,6 +14426,13 @@ var RunningTask = class {
     this.stopper.abort(CANCELLED);
     return reason;
   }
+  /** The agent works on meanwhile, and the task's end withdraws the question. */
+  async putToUser({ question, options }) {
+    if (this.signal.aborted) return;
+    const text2 = `${AGENTS[this.plan.agent].label} asks: ${question}`;
+    const answer = await this.host.askForText?.(text2, options ?? [], this.signal);
+    if (answer) post(this.store, this.record.taskId, `The user answers "${question}": ${answer}`);
+  }
   expire(message, next) {
     const { phase } = this.record;
     this.stopper.abort(
@@ -11489,6 +14447,7 @@ var RunningTask = class {
   tick() {
     if (this.store.isCancelRequested(this.record.taskId) || this.hasLostParent())
       this.stopper.abort(CANCELLED);
+    unlessThrows(() => this.steering.pending());
     this.recorder.saveIfDue();
   }
 };
@@ -11511,41 +14470,71 @@ async function stopStragglers(store, taskId2, sparesTagged) {
 }
 
 // src/delegation/run/turn.ts
+var SHOW_A_RESPONSE = [
+  "writing",
+  "message",
+  "reasoning",
+  "command",
+  "edit",
+  "plan",
+  "image_call"
+];
 var Turns = class {
-  constructor(session2, task, collectors, tidy) {
+  constructor(session2, task, collectors, tree) {
     this.session = session2;
     this.task = task;
     this.collectors = collectors;
-    this.tidy = tidy;
+    this.tree = tree;
   }
   session;
   task;
   collectors;
-  tidy;
+  tree;
   /** Unmasked, which the record's are not. */
   answers = new Answers();
-  /** `repair` counts from 0, which is the task's first turn. */
+  count = 0;
+  get isSteered() {
+    return this.task.steering.pending().length > 0;
+  }
+  /** Runs a turn, and one more for as long as steers come too late for the last. `repair` counts from 0. */
   async run(input, repair) {
-    const { task } = this;
+    await this.runOne(input, repair);
+    while (this.isSteered) await this.runOne({ task: "", images: [] }, repair);
+  }
+  async runOne(given2, repair) {
+    const { task, session: session2 } = this;
+    const carried = task.steering.pending();
+    const messages = carried.map(({ text: text2 }) => `A message from the caller:
+${text2}`);
+    const input = { ...given2, task: paragraphs([given2.task, ...messages]) };
     const images = [];
     const imageFailures = [];
     const emit = (event) => {
+      if (SHOW_A_RESPONSE.includes(event.type))
+        for (const { id } of carried) task.steering.noteDelivery(id);
       if (event.type === "message") this.answers.add(event);
+      if (event.type === "sent_on") this.answers.beginTurn();
       if (event.type === "image_failed") imageFailures.push(event);
       if (event.type === "image") images.push(event);
       else if (event.type === "image_call") task.imagePauses?.note(event);
       else if (event.type === "writing") task.recorder.addToDraft(event.text);
+      else if (event.type === "steered") task.steering.noteDelivery(event.id);
       else task.append(event);
     };
     this.answers.beginTurn();
     task.append({ type: "turn", repair });
     try {
       task.signal.throwIfAborted();
-      await task.deadline.counting(() => this.session.turn(input, emit));
+      if (this.count++ > 0) this.tree.reopen();
+      await task.steering.during(
+        (steer) => session2.steer(steer),
+        () => task.deadline.counting(() => session2.turn(input, emit))
+      );
+      for (const { id } of carried) task.steering.noteDelivery(id);
     } finally {
       task.imagePauses?.endAll();
       task.recorder.endDraft();
-      await this.tidy();
+      await this.tree.tidy();
       const wasLetOut = !!task.recorder.result.approved?.length;
       for (const collector of this.collectors)
         await collector.collect?.({ images, imageFailures, wasLetOut });
@@ -11554,18 +14543,19 @@ var Turns = class {
 };
 
 // src/delegation/run/worktree.ts
-import { mkdirSync as mkdirSync22 } from "node:fs";
-import { join as join40 } from "node:path";
+import { mkdirSync as mkdirSync23 } from "node:fs";
+import { join as join55 } from "node:path";
 
 // src/workspace/worktree.ts
-import { mkdirSync as mkdirSync21 } from "node:fs";
-import { dirname as dirname25 } from "node:path";
+import { mkdirSync as mkdirSync22 } from "node:fs";
+import { dirname as dirname29 } from "node:path";
 async function isolatableRepository(cwd) {
   const refusal2 = (reason, cure) => invalid(
     `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
     `${cure}, or leave "isolate" out: work in place can be undone too.`
   );
   const repository = await Repository.open(cwd);
+  if (!repository) await refuseUnusable(cwd);
   if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
   const [head, namesake, ignored] = await Promise.all([
     repository.commit("HEAD"),
@@ -11589,7 +14579,7 @@ async function isolatableRepository(cwd) {
 }
 async function createWorktree({ source, root, branch }, options) {
   const user = await isolatableRepository(source);
-  mkdirSync21(dirname25(root), PRIVATE_FOLDER);
+  mkdirSync22(dirname29(root), PRIVATE_FOLDER);
   await user.bytes([
     "worktree",
     "add",
@@ -11605,7 +14595,6 @@ async function createWorktree({ source, root, branch }, options) {
   const own = await openWorktree(root);
   await own.bytes(["read-tree", "HEAD"]);
   await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
-  await commitPaths(root, mirror.uncommitted, "Uncommitted work, as it was when the task began");
   return mirror;
 }
 
@@ -11623,7 +14612,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join40(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join55(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -11665,10 +14654,11 @@ async function enterWorktree(store, isolation, taskId2, access) {
   }
   const made = await createWorktree(isolation, {
     excluded: store.home,
-    access
+    access,
+    denied: access.denied
   });
-  mkdirSync22(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join40(root, folder));
+  mkdirSync23(access.cwd, { recursive: true });
+  const linked = made.linked.map((folder) => join55(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: writablePathsOf(access),
@@ -11684,6 +14674,7 @@ async function enterWorktree(store, isolation, taskId2, access) {
       linked,
       packageForm: made.packageForm,
       carried: made.carried,
+      uncommitted: made.uncommitted,
       scratch,
       baseline
     },
@@ -11700,7 +14691,7 @@ function withPackagesIn(access, linked) {
   return { ...access, writable, readOnly: [...access.readOnly, ...closed] };
 }
 async function clearIfOnlyRead(store, recorder, isolation) {
-  const work = readIsolatedWork(store, isolation.id);
+  const work = unlessThrows(() => readIsolatedWork(store, isolation.id));
   const { changedFiles, concurrentChanges = [] } = recorder.result;
   const isUntouched = changedFiles?.length === 0 && concurrentChanges.length === 0;
   if (work?.granted.length !== 0 || work.taskIds.length > 1 || !isUntouched) return;
@@ -11770,22 +14761,32 @@ var Execution = class {
     const ready = this.snapshot(access);
     const snapshotSettled = ready.catch(() => {
     });
-    const { signal, onSpawn, enterPhase, canAsk, approve: approve2 } = task;
-    const session2 = agent.open(terms, { signal, ready, onSpawn, enterPhase, canAsk, approve: approve2 });
-    const sweep = () => stopStragglers(store, this.taskId, session2.keepsProcess);
-    const turns = new Turns(session2, task, collectors, async () => {
-      await snapshotSettled;
-      await sweep();
-      clearPlaceholders(store, this.taskId, this.evidence);
+    const { signal, onSpawn, enterPhase, canAsk, approve: approve2, canAnswer, remainingMs } = task;
+    const session2 = agent.open(terms, {
+      signal,
+      ready,
+      onSpawn,
+      enterPhase,
+      canAsk,
+      approve: approve2,
+      canAnswer,
+      remainingMs
     });
-    const repair = (text2, round) => {
-      createGrantedPaths(access.writable);
-      createScratch(access);
-      return turns.run({ task: text2, images: [] }, round);
-    };
+    const sweep = () => stopStragglers(store, this.taskId, session2.keepsProcess);
+    const turns = new Turns(session2, task, collectors, {
+      tidy: async () => {
+        await snapshotSettled;
+        await sweep();
+        clearPlaceholders(store, this.taskId, this.evidence);
+      },
+      reopen() {
+        createGrantedPaths(access.writable);
+        createScratch(access);
+      }
+    });
     try {
       await turns.run(plan.input, 0);
-      const checkFailure2 = plan.checks.length > 0 && await checkAndRepair({ plan, terms, task, store }, { repair, sweep });
+      const checkFailure2 = plan.checks.length > 0 && await checkAndRepair({ plan, terms, task, store }, turns, sweep);
       task.enterPhase("artifacts");
       for (const collector of collectors) await collector.verify?.(turns.answers.all);
       if (checkFailure2) throw checkFailure2;
@@ -11850,7 +14851,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join41(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join56(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -11858,6 +14859,7 @@ var Execution = class {
     const { plan, store } = this;
     const { recorder, record } = this.task;
     await measureAndCommit(store, recorder, this.evidence);
+    unlessThrows(() => this.task.steering.pending());
     const warnings = [
       ...await packageWarnings(store, plan, this.evidence).catch(() => []),
       ...closingWarnings(plan, recorder.result, fault)
@@ -11898,6 +14900,8 @@ function createRecord(plan, store, owner, inWorker) {
     owner,
     inWorker,
     cwd,
+    folderId: folderIdOf(cwd),
+    hasChecks: plan.checks.length > 0 || void 0,
     worktreeId: isolation?.id,
     thread,
     dropsHistory: terms.settings.keepHistory === false || void 0,
@@ -11905,6 +14909,7 @@ function createRecord(plan, store, owner, inWorker) {
     result
   };
   store.create(record);
+  openInbox(store, taskId2);
   return record;
 }
 
@@ -11967,6 +14972,44 @@ async function runAsWorker(job, host) {
   }
 }
 
+// src/delegation/plan/denials.ts
+function denialsFor(settings, projectRoot, cwd) {
+  const rules = Object.values(AGENTS).flatMap(
+    (agent) => agent.denyRules(settings, projectRoot, cwd)
+  );
+  return new Denials(rules, projectRoot);
+}
+async function planDenials(denials, access) {
+  for (const path2 of writablePathsOf(access)) {
+    const rule = denials.ruleFor(path2);
+    if (!rule) continue;
+    throw denied(
+      `${path2} cannot be granted, as ${AGENTS[rule.by].product}'s settings deny ${rule.text}.`,
+      "Leave it out. The user can make that change by hand, or remove the rule."
+    );
+  }
+  const { denied: found, unsure } = await denials.find();
+  const paths2 = found.filter(
+    ({ path: path2 }) => !found.some((other) => other.path !== path2 && isInside(other.path, path2))
+  );
+  const rules = new Set([...denials.aroundProject, ...unsure].map(({ text: text2 }) => text2));
+  return {
+    paths: paths2,
+    warnings: [
+      ...warningIf(
+        rules.size > 0,
+        "denial_not_enforced",
+        `These rules of the user's cover the whole project or search beyond it, and do not hold in full: ${listSome([...rules])}.`
+      ),
+      ...warningIf(
+        !access.isSandboxed && paths2.length > 0,
+        "denial_not_enforced",
+        `With no sandbox, the agent can read ${listSome(paths2.map(({ path: path2 }) => path2))}.`
+      )
+    ]
+  };
+}
+
 // src/delegation/plan/grant.ts
 function grantedPaths(request, defaults, authority) {
   const usual = request.capability ? ["."] : [];
@@ -12019,13 +15062,13 @@ function asRequested({ cwd, writable }) {
 
 // src/delegation/plan/inputs.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { resolve as resolve22 } from "node:path";
+import { resolve as resolve24 } from "node:path";
 
 // src/catalog/discover.ts
-import { homedir as homedir9 } from "node:os";
+import { homedir as homedir13 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute7, join as join42 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join57 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -12033,7 +15076,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join42(folder, ".mcp.json"));
+      const declared = readUserJson(join57(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -12053,7 +15096,7 @@ function serversFor(skills, configured, codexHome) {
   );
 }
 function isMissingProgram(command2) {
-  if (isAbsolute7(command2)) return !targetStats(command2);
+  if (isAbsolute10(command2)) return !targetStats(command2);
   return !/[\\/]/.test(command2) && !findCommand(command2, process.env);
 }
 function missingPrograms(servers) {
@@ -12147,10 +15190,10 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join45 } from "node:path";
+import { join as join60 } from "node:path";
 
 // src/catalog/disk/pass.ts
-import { readdirSync as readdirSync7, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
+import { readdirSync as readdirSync9, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
 var DiskPass = class {
   problems = [];
   folders = /* @__PURE__ */ new Set();
@@ -12171,7 +15214,7 @@ var DiskPass = class {
   }
   list(folder) {
     this.folders.add(folder);
-    const entries = this.attempt(folder, () => readdirSync7(folder, { withFileTypes: true })) ?? [];
+    const entries = this.attempt(folder, () => readdirSync9(folder, { withFileTypes: true })) ?? [];
     return entries.sort((one, other) => one.name < other.name ? -1 : 1);
   }
   /** The real path of `path`, if it leads to a folder. */
@@ -12189,13 +15232,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname26, join as join44, sep as sep7 } from "node:path";
+import { dirname as dirname30, join as join59, sep as sep9 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename14, join as join43, resolve as resolve20 } from "node:path";
+import { basename as basename18, join as join58, resolve as resolve22 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join43(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join58(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -12204,8 +15247,8 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename14(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve20(folder, entry2))
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename18(folder),
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve22(folder, entry2))
   };
 }
 function isNewer(one, other) {
@@ -12218,14 +15261,14 @@ function isNewer(one, other) {
   return padded(one) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join43(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join43(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join58(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join58(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join43(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join58(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -12235,17 +15278,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join44(folder, ".git"));
-    return statsOf(join44(folder, ".git"));
+    disk.folders.add(join59(folder, ".git"));
+    return statsOf(join59(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join44(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join59(folder, name2, "skills"));
   return [
-    ...from("system", [join44(codexHome, "skills", ".system")]),
-    ...from("user", [join44(codexHome, "skills"), join44(userHome, ".agents", "skills")]),
+    ...from("system", [join59(codexHome, "skills", ".system")]),
+    ...from("user", [join59(codexHome, "skills"), join59(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -12263,7 +15306,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname26(folder);
+      const parent = dirname30(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -12280,7 +15323,7 @@ function findSkillFiles(options, disk) {
       const isPluginRoot = !root.plugin && entries.some(({ name: name2 }) => MANIFEST_FOLDERS.includes(name2));
       const namespace = isPluginRoot ? namespaceOf(folder) : inherited2;
       for (const entry2 of entries) {
-        const path2 = folder + sep7 + entry2.name;
+        const path2 = folder + sep9 + entry2.name;
         if (entry2.isFile()) {
           if (entry2.name === "SKILL.md" && !found.has(path2))
             found.set(path2, { ...root, namespace, path: path2 });
@@ -12319,20 +15362,20 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join45(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join45(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join60(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join60(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename15, dirname as dirname27, join as join47 } from "node:path";
+import { basename as basename19, dirname as dirname31, join as join62 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
 
 // src/catalog/disk/yaml.ts
-var ESCAPES2 = {
+var ESCAPES3 = {
   ...{ 0: "\0", a: "\x07", b: "\b", e: "\x1B", '"': '"', "/": "/", "\\": "\\" },
   ...{
     t: " ",
@@ -12474,7 +15517,7 @@ var YamlReader = class extends Cursor {
       if (this.isAtEnd) this.fail("a quote is not closed", start);
       if (!isDouble && this.take(/''/y)) value += "'";
       else if (this.take(/["']/y)) break;
-      else if (!this.take(/\\\n[ \t]*/y) && this.take(/\\/y)) value += this.escaped(ESCAPES2);
+      else if (!this.take(/\\\n[ \t]*/y) && this.take(/\\/y)) value += this.escaped(ESCAPES3);
     }
     const lastBreak = this.text.slice(start, this.at).lastIndexOf("\n");
     if (lastBreak >= 0) this.lineStart = start + lastBreak + 1;
@@ -12614,15 +15657,15 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join46, resolve as resolve21 } from "node:path";
-function entry(table, key) {
-  return isObject(table) ? table[key] : void 0;
+import { join as join61, resolve as resolve23 } from "node:path";
+function entry(table2, key) {
+  return isObject(table2) ? table2[key] : void 0;
 }
 var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join46(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join61(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -12632,7 +15675,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve21(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve23(codexHome, expanded))),
           enabled
         });
       }
@@ -12654,14 +15697,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join47(options.codexHome, "config.toml"),
+    join62(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename15(dirname27(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename19(dirname31(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -12841,9 +15884,9 @@ var parsed;
 function words(text2) {
   return text2.match(/\S+/g) ?? [];
 }
-function parseTable(table, link2) {
+function parseTable(table2, link2) {
   const links = /* @__PURE__ */ new Map();
-  for (const [from, to] of table.split(/[;\n]/).map(link2)) {
+  for (const [from, to] of table2.split(/[;\n]/).map(link2)) {
     for (const word2 of from) links.set(word2, [.../* @__PURE__ */ new Set([...links.get(word2) ?? [], ...to])]);
   }
   return links;
@@ -12934,7 +15977,7 @@ function splitName({ name: name2, id }) {
     own: name2.slice(name2.indexOf(":") + 1)
   };
 }
-function partsOf(name2, description) {
+function partsOf2(name2, description) {
   const words2 = description.filter(({ kind }) => kind === "word");
   if (words2.some(({ term }) => term === name2.term)) return [name2];
   const wordFor = (part) => words2.find(({ text: text2 }) => text2.startsWith(part));
@@ -12963,7 +16006,7 @@ function countTerms(doc, stems) {
     );
     all.push(...tokens);
   }
-  const parts = tokenize(own, stems).flatMap((token) => partsOf(token, all));
+  const parts = tokenize(own, stems).flatMap((token) => partsOf2(token, all));
   tally(inName, parts, WEIGHT.name);
   tally(inName, tokenize(plugin, stems), WEIGHT.plugin);
   for (const joined of [own, plugin].flatMap((name2) => tokenize(runsOf(name2).join(""), stems))) {
@@ -13041,7 +16084,7 @@ var Catalog = class {
 };
 var kept = /* @__PURE__ */ new Map();
 async function discover(settings, cwd, signal) {
-  const places = { codexHome: settings.codexHome, userHome: homedir9(), cwd };
+  const places = { codexHome: settings.codexHome, userHome: homedir13(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
   if (earlier?.isCurrent()) return earlier.catalog;
@@ -13088,7 +16131,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename16, dirname as dirname28 } from "node:path";
+import { basename as basename20, dirname as dirname32 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one, other) {
@@ -13245,16 +16288,16 @@ function findCapability(catalog, wanted) {
   const exact = capabilities.find(({ id }) => id === wanted) ?? capabilities.find(({ name: name2, source }) => `${name2}@${source}` === wanted);
   if (exact) return exact;
   const loose = wanted.trim().replace(/^\$/, "").toLowerCase();
-  const named = capabilities.filter(
+  const named2 = capabilities.filter(
     (capability2) => capability2.id.toLowerCase() === loose || ownName(capability2) === loose
   );
-  if (named[0] && named.length === 1) return named[0];
-  if (named.length > 1) {
-    const ids = listSome(named.map(({ id }) => id));
+  if (named2[0] && named2.length === 1) return named2[0];
+  if (named2.length > 1) {
+    const ids = listSome(named2.map(({ id }) => id));
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename16(dirname28(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename20(dirname32(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -13335,7 +16378,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve22(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve24(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -13360,9 +16403,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join48, relative as relative3 } from "node:path";
+import { join as join63, relative as relative4 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join48(isolation.root, relative3(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join63(isolation.root, relative4(isolation.source, path2)) : path2;
 }
 function inPlace2(message) {
   return {
@@ -13416,6 +16459,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
       ...access,
       cwd: move(access.cwd),
       reach: access.reach && move(access.reach),
+      denied: access.denied?.flatMap((each) => [each, { ...each, path: move(each.path) }]),
       scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
       writable,
       readOnly: [...closed].filter((path2) => !writablePathsOf({ writable }).includes(path2))
@@ -13424,27 +16468,101 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
   return { isolation, warnings: [], confine: confine2 };
 }
 
+// src/delegation/plan/project-rules.ts
+import { dirname as dirname33, join as join64 } from "node:path";
+var BUDGET_BYTES = MIB / 4;
+var SPARE_CHARS = 2e4;
+var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
+function readRules(path2, top) {
+  return unlessThrows(() => {
+    const stats = targetStats(path2);
+    if (!stats?.isFile() || !isInside(top, realPath(path2))) return void 0;
+    if (stats.size > BUDGET_BYTES) return { path: path2 };
+    const text2 = readText(path2)?.replaceAll("\r\n", "\n").trim();
+    return text2 ? { path: path2, text: text2 } : void 0;
+  });
+}
+function filesIn2(folder, { names: names2, readsAll }, top) {
+  const found = names2.flatMap((name2) => readRules(join64(folder, name2), top) ?? []);
+  return readsAll ? found : found.slice(0, 1);
+}
+function rulesOf(folder, own, others, top) {
+  const mine = filesIn2(folder, own, top);
+  const theirs = others.flatMap((files) => filesIn2(folder, files, top));
+  if (mine.length === 0) return theirs;
+  const isImported = mine.some(({ text: text2 }) => text2?.match(IMPORT));
+  return isImported ? [...mine, ...theirs] : mine;
+}
+function foldersOf3({ cwd, writable }, top) {
+  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname33(path2) : path2)];
+  const folders = ends2.flatMap((end) => ancestors(end).reverse());
+  return [...new Set(folders)].filter((folder) => isInside(top, folder));
+}
+function loadedByAgent(cwd, own, top) {
+  if (!own.isLoadedByAgent) return [];
+  const folders = isRepositoryRoot(top) ? ancestors(cwd) : [cwd];
+  return folders.flatMap((folder) => filesIn2(folder, own, top));
+}
+function quote(files, cwd, promptChars) {
+  let room = Math.min(BUDGET_BYTES, LIMITS.promptChars - promptChars - SPARE_CHARS);
+  const tooLong = [];
+  const parts = files.map(({ path: path2, text: text2 }) => {
+    const name2 = relativePath(cwd, path2);
+    if (text2 === void 0 || text2.length > room) {
+      tooLong.push(name2);
+      return `The project's guide is too long to quote. Read what you need of ${name2}.`;
+    }
+    room -= text2.length;
+    const quoted2 = text2.replace(IMPORT, "$1");
+    return `The project's guide, ${name2}:
+<guide>
+${quoted2}
+</guide>`;
+  });
+  const message = `Too long to quote: ${listSome(tooLong)}. The agent was told to read these rules itself.`;
+  return {
+    text: paragraphs(parts),
+    warnings: warningIf(tooLong.length > 0, "rules_not_quoted", message)
+  };
+}
+function projectRules(agent, settings, access, projectRoot, promptChars) {
+  const top = ancestors(projectRoot).find(isRepositoryRoot) ?? projectRoot;
+  const own = AGENTS[agent].ruleFiles(settings);
+  const others = Object.values(AGENTS).filter((other) => other !== AGENTS[agent]).map((other) => other.ruleFiles(settings));
+  const contentOf2 = ({ path: path2, text: text2 }) => text2 ?? realPath(path2);
+  const known = new Set(loadedByAgent(access.cwd, own, top).map(contentOf2));
+  const denied2 = unreadablePathsOf(access);
+  const files = [];
+  for (const file of foldersOf3(access, top).flatMap(
+    (folder) => rulesOf(folder, own, others, top)
+  )) {
+    if (!known.has(contentOf2(file)) && !isInsideAny(denied2, realPath(file.path))) files.push(file);
+    known.add(contentOf2(file));
+  }
+  return quote(files, access.cwd, promptChars);
+}
+
 // src/delegation/plan/scratch.ts
-import { resolve as resolve23 } from "node:path";
+import { resolve as resolve25 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync20, readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename17, dirname as dirname29, join as join49, sep as sep8 } from "node:path";
+import { existsSync as existsSync22, readdirSync as readdirSync10 } from "node:fs";
+import { basename as basename21, dirname as dirname34, join as join65, sep as sep10 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join49(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync20(join49(folder, "CACHEDIR.TAG")) || basename17(dirname29(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join65(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync22(join65(folder, "CACHEDIR.TAG")) || basename21(dirname34(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
   let level = [top];
   for (let depth = 0; depth < SEARCH_DEPTH; depth++) {
     const entries = level.flatMap((folder) => {
-      const children = ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? [];
+      const children = ifReadable(() => readdirSync10(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join49(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join65(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -13476,11 +16594,11 @@ async function findKnownScratch(top, cwd, focus) {
   const [ignored, tracked] = await Promise.all([
     ignoredAmong(
       repository,
-      own.map((folder) => folder + sep8)
+      own.map((folder) => folder + sep10)
     ),
     holdingTracked(repository, own)
   ]);
-  const isIgnored = (folder) => ignored.includes(folder + sep8) || marksItself(folder);
+  const isIgnored = (folder) => ignored.includes(folder + sep10) || marksItself(folder);
   return own.filter((folder) => isIgnored(folder) && !tracked.includes(folder)).slice(0, MAX_FOLDERS);
 }
 
@@ -13503,7 +16621,7 @@ async function resolveNamed(names2, authority) {
 async function fromSettings({ settings }, authority) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve23(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve25(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
@@ -13514,14 +16632,14 @@ async function fromSettings({ settings }, authority) {
   return { paths: all.filter(isFit), unfit: own.filter((path2) => !isFit(path2)) };
 }
 async function planScratch(request, authority, caller) {
-  const { taskId: taskId2, named, access, isIsolated } = request;
+  const { taskId: taskId2, named: named2, access, isIsolated } = request;
   const { store, settings } = caller;
   const { cwd, projectRoot } = authority;
   const granted = writablePathsOf(access);
   const writes = granted.length > 0;
-  const byName = named === void 0 && (writes || isIsolated);
+  const byName = named2 === void 0 && (writes || isIsolated);
   const known = byName ? await findKnownScratch(access.reach ?? projectRoot, cwd, granted) : [];
-  const asked = await resolveNamed(named ?? [], authority);
+  const asked = await resolveNamed(named2 ?? [], authority);
   const isAllowed = (path2) => isIsolated ? !settings.policy.readonly : authority.allows(path2);
   const configured = writes ? await fromSettings(caller, authority) : { paths: [], unfit: [] };
   const isWork = (folder) => granted.some((path2) => isInside(folder, path2));
@@ -13587,12 +16705,12 @@ async function planTask(request, caller) {
   const taskId2 = request.taskId ?? randomHex(12);
   const followUp = await followUpOf(request, caller);
   const defaults = followUp?.thread.defaults;
-  const place2 = await roots2.workingFolder(followUp?.thread.cwd ?? request.cwd);
-  const { cwd, projectRoot } = place2;
+  const place = await roots2.workingFolder(followUp?.thread.cwd ?? request.cwd);
+  const { cwd, projectRoot } = place;
   const authority = await authorityFor(
     request.writablePaths ?? defaults?.writablePaths,
     caller,
-    place2
+    place
   );
   authority.checkDepth();
   const grant = grantFor(request, defaults, authority, settings);
@@ -13607,7 +16725,9 @@ async function planTask(request, caller) {
   const scratchPaths = request.scratchPaths ?? defaults?.scratchPaths;
   const forScratch = { taskId: taskId2, named: scratchPaths, access: grant.access, isIsolated: !!isolation };
   const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
-  const access = isolated.confine({ ...grant.access, scratch });
+  const denials = denialsFor(settings, projectRoot, cwd);
+  const hidden = await planDenials(denials, grant.access);
+  const access = isolated.confine({ ...grant.access, scratch, denied: hidden.paths });
   const thread = {
     writablePaths: asRequested(grant.access),
     network: access.network && !request.fullAccess,
@@ -13615,6 +16735,7 @@ async function planTask(request, caller) {
     staysIsolated: isolation && granted.length === 0 || void 0,
     model: request.model ?? defaults?.model,
     effort: request.effort ?? defaults?.effort,
+    serviceTier: request.serviceTier ?? defaults?.serviceTier,
     capability: skill?.name ?? defaults?.capability
   };
   const wanted = await prepareKinds({
@@ -13622,6 +16743,7 @@ async function planTask(request, caller) {
     caller,
     authority,
     granted,
+    denials,
     skillName: skill?.name,
     threadSkillName: thread.capability,
     whereItWorks
@@ -13633,6 +16755,13 @@ async function planTask(request, caller) {
     contractNotes(request.acceptanceCriteria ?? [], checks)
   ]);
   checkPromptSize(notes, task);
+  const rules = request.threadId ? void 0 : projectRules(
+    request.agent,
+    settings,
+    { ...grant.access, denied: hidden.paths },
+    projectRoot,
+    notes.length + task.length
+  );
   const plan = {
     agent: request.agent,
     terms: {
@@ -13644,14 +16773,17 @@ async function planTask(request, caller) {
       threadId: request.threadId,
       model: thread.model,
       effort: thread.effort,
+      serviceTier: thread.serviceTier,
+      isBackground: !!request.background,
       outputSchema: wanted.outputSchema,
       wantsImage: !!wanted.wantsImage,
       needsImageTool: !!wanted.needsImageTool,
       tuning: request.tuning ?? {},
       privateFolder: store.taskFile(taskId2, "live")
     },
-    input: { task, images, skill },
+    input: { task: paragraphs([rules?.text, task]), images, skill },
     title: oneLine(redact(wanted.title ?? task, settings.redactEmails), TITLE_CHARS),
+    label: request.label ? oneLine(redact(request.label, settings.redactEmails), TITLE_CHARS) : followUp?.latest.result.label,
     cwd,
     thread,
     timeoutMs: timeoutOf(request, settings),
@@ -13669,10 +16801,13 @@ async function planTask(request, caller) {
       ...settings.warnings,
       ...request.warnings ?? [],
       ...grant.warnings,
+      ...hidden.warnings,
       ...warnings,
       ...checkWarnings(checks, followUp?.latest.result.checks),
       ...isolated.warnings,
-      ...wanted.warnings
+      ...wanted.warnings,
+      ...rules?.warnings ?? [],
+      ...await gitWarnings(cwd)
     ],
     callerData: request.callerData
   };
@@ -13748,7 +16883,7 @@ async function submit(request, caller) {
     return execute(plan, store, createRecord(plan, store, thisProcess(), false), host);
   const { taskId: taskId2 } = await handToWorker(plan, caller);
   const leftMs = settings.waitSeconds * 1e3 - (Date.now() - caller.calledAt);
-  const latest = await waitFor(store, taskId2, leftMs, host);
+  const latest = await waitFor(store, taskId2, leftMs, host, isAsking);
   return resultOf(
     store,
     host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId2) : latest
@@ -13771,7 +16906,7 @@ function titleOf(tool) {
 }
 
 // src/tools/compat/cc-bridge/base-request.ts
-import { isAbsolute as isAbsolute8 } from "node:path";
+import { isAbsolute as isAbsolute11 } from "node:path";
 var TOOLSET = "cc-bridge";
 var TIMEOUT = { min: 10, max: 1800, usual: 300 };
 var REPORT_CHARS = { min: 500, max: 5e4 };
@@ -13785,7 +16920,7 @@ var continueSession = withDefault(
   "Continue this agent's last session in this folder."
 );
 async function placeOf(folder, caller) {
-  if (!folder || !isAbsolute8(folder)) {
+  if (!folder || !isAbsolute11(folder)) {
     throw invalid(
       folder?.trim() ? `"project_dir" must be an absolute path, not "${folder}".` : '"project_dir" is required.',
       "Give the absolute path of the project folder."
@@ -13829,7 +16964,7 @@ function advice(outcome) {
   return "Read the answer. To follow up, call again with continue_session=true.";
 }
 function facts(outcome, { agent, title }) {
-  const { status, failure, taskId: taskId2, usage, checks = [], warnings = [], durationMs = 0 } = outcome;
+  const { status, failure: failure2, taskId: taskId2, usage, checks = [], warnings = [], durationMs = 0 } = outcome;
   const violations = outcome.violations?.map(
     ({ path: path2, reverted }) => `${path2} (${reverted ? "restored" : "left"})`
   );
@@ -13837,7 +16972,7 @@ function facts(outcome, { agent, title }) {
     ["Direction", DIRECTIONS[outcome.agent ?? agent]],
     ["Project", outcome.cwd],
     ["Task", title],
-    ["Outcome", failure ? `${status} (${failure.kind}). ${failure.message}` : status],
+    ["Outcome", failure2 ? `${status} (${failure2.kind}). ${failure2.message}` : status],
     [
       "Changed files",
       taskId2 ? describeChanges(outcome.changedFiles) : "none, as nothing was started"
@@ -13909,8 +17044,8 @@ function freeTextTool(agent) {
       const { hasFreeTextTools, timeoutSeconds, maxOutputChars } = toolVariables(process.env);
       if (!hasFreeTextTools)
         throw denied("CC_BRIDGE_LEGACY_TOOLS is off.", `Use ${agent}_handoff.`);
-      const place2 = await placeOf(args.project_dir, caller);
-      const request = baseRequest(agent, place2, args.continue_session, caller);
+      const place = await placeOf(args.project_dir, caller);
+      const request = baseRequest(agent, place, args.continue_session, caller);
       if (!["safe", "off", ""].includes(args.git_mode)) {
         const message = `git_mode "${oneLine(args.git_mode, 40)}" counts as "off". Only "safe" isolates the work.`;
         request.warnings.push({ code: "not_isolated", message });
@@ -13946,7 +17081,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename18, resolve as resolve24, win32 as win326 } from "node:path";
+import { basename as basename22, resolve as resolve26, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -13991,8 +17126,8 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename18(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve24(cwd, path2))) return path2;
+  const name2 = basename22(path2);
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve26(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -14001,8 +17136,8 @@ function asGrantedPath(path2, cwd, warnings) {
   });
   return isFile ? path2 : `${path2}/`;
 }
-function requestFor(agent, contract, place2, continues, caller) {
-  const request = baseRequest(agent, place2, continues, caller);
+function requestFor(agent, contract, place, continues, caller) {
+  const request = baseRequest(agent, place, continues, caller);
   const scope = contract.requested_scope;
   const maxChars = contract.max_output_chars ?? toolVariables(process.env).maxOutputChars;
   return {
@@ -14010,7 +17145,7 @@ function requestFor(agent, contract, place2, continues, caller) {
     task: contract.goal,
     acceptanceCriteria: contract.acceptance_criteria.filter((criterion) => criterion.trim()),
     writablePaths: scope.writable_paths.map(
-      (path2) => asGrantedPath(path2, place2.cwd, request.warnings)
+      (path2) => asGrantedPath(path2, place.cwd, request.warnings)
     ),
     network: scope.network === "request",
     checkIds: scope.check_ids,
@@ -14020,7 +17155,7 @@ function requestFor(agent, contract, place2, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename19, resolve as resolve25 } from "node:path";
+import { basename as basename23, resolve as resolve27 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -14085,12 +17220,12 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename19(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename23(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve25(flagValue);
+  const path2 = resolve27(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -14144,6 +17279,16 @@ function loadSettings(flags, agent) {
     foreign.flatMap(({ warnings }) => warnings)
   );
 }
+function loadReadableSettings(flags, agent) {
+  try {
+    return loadSettings(flags, agent);
+  } catch (error) {
+    const { message, next } = toBridgeError(error);
+    const variables = unlessThrows(() => textLayer(VARIABLES, process.env)) ?? {};
+    const layers = [variables, unlessThrows(() => textLayer(FLAGS, flags)) ?? {}];
+    return resolveSettings(process.env, layers, [{ code: "settings_unread", message, next }], {});
+  }
+}
 
 // src/tools/compat/cc-bridge/fallback.ts
 var LOOK_AGAIN_MS = 100;
@@ -14154,9 +17299,9 @@ async function pastStart(result, { store, host }) {
   }
   return latest;
 }
-function neverStarted(request, { failure, threadId, usage, answer, changedFiles }) {
+function neverStarted(request, { failure: failure2, threadId, usage, answer, changedFiles }) {
   const didWork = threadId !== request.threadId || usage || answer || changedFiles?.length;
-  return failure?.kind === "agent_unavailable" && !didWork;
+  return failure2?.kind === "agent_unavailable" && !didWork;
 }
 async function submitWithFallback(agent, requestFor2, caller, flags) {
   const request = requestFor2(agent);
@@ -14202,9 +17347,9 @@ function withFacts(result, { store }) {
     hasBlindSpot: !!loadChanges(store, record.taskId)?.blindSpots.length
   };
 }
-function stateOf({ status, failure }) {
+function stateOf({ status, failure: failure2 }) {
   if (status === "cancelled") return "interrupted";
-  return failure && OWN_STATUSES.includes(failure.kind) ? failure.kind : String(status);
+  return failure2 && OWN_STATUSES.includes(failure2.kind) ? failure2.kind : String(status);
 }
 function noteOn(outcome) {
   const { status, agent, lastActivity, changedFiles, taskId: taskId2, warnings = [] } = outcome;
@@ -14218,10 +17363,10 @@ function noteOn(outcome) {
   ];
   return sentences.filter(Boolean).join(" ");
 }
-function routeReason({ agent, grant, failure, warnings = [] }) {
+function routeReason({ agent, grant, failure: failure2, warnings = [] }) {
   const reasons = warnings.filter(({ code }) => ["fallback", "grant_narrowed"].includes(code));
   const writes = grant?.writablePaths.length ? `writing ${listSome(grant.writablePaths)}` : "reading only";
-  const route = agent && grant ? `${AGENTS[agent].label} was granted ${writes}, ${grant.network ? "with" : "without"} network.` : `Nothing was started. ${failure?.message ?? "The call was cancelled."}`;
+  const route = agent && grant ? `${AGENTS[agent].label} was granted ${writes}, ${grant.network ? "with" : "without"} network.` : `Nothing was started. ${failure2?.message ?? "The call was cancelled."}`;
   return [...reasons.map(({ message }) => message), route].join(" ");
 }
 function checkEntry({ id, command: command2, exitCode, passed, output }, changed) {
@@ -14254,7 +17399,7 @@ function evidenceLevel({
 }
 function handoffResult(outcome, agent, caller) {
   const {
-    failure,
+    failure: failure2,
     changedFiles,
     usage,
     title,
@@ -14262,14 +17407,14 @@ function handoffResult(outcome, agent, caller) {
     durationMs = 0
   } = outcome;
   const violations = outcome.violations?.map(({ path: path2 }) => path2) ?? [];
-  const renamed = failure && FAILURE_KINDS[failure.kind];
+  const renamed = failure2 && FAILURE_KINDS[failure2.kind];
   return {
     contract_version: "1",
     // A refusal has no task, but callers expect an id in every result.
     handoff_id: outcome.taskId ?? randomHex(12),
     status: stateOf(outcome).replace("interrupted", "failed"),
-    failure_kind: renamed === void 0 ? failure?.kind ?? null : renamed,
-    agent_used: failure?.kind === "agent_unavailable" && !outcome.threadId ? null : outcome.agent ?? null,
+    failure_kind: renamed === void 0 ? failure2?.kind ?? null : renamed,
+    agent_used: failure2?.kind === "agent_unavailable" && !outcome.threadId ? null : outcome.agent ?? null,
     route_reason: routeReason(outcome),
     summary: report2(outcome, { agent, title, maxChars }, caller),
     verified_files_changed: changedFiles?.map(({ path: path2 }) => path2).filter((path2) => !violations.includes(path2)) ?? [],
@@ -14292,9 +17437,9 @@ function handoffResult(outcome, agent, caller) {
 
 // src/tools/compat/cc-bridge/handoffs.ts
 async function handOff(agent, args, caller, flags) {
-  const place2 = await placeOf(args.project_dir, caller);
+  const place = await placeOf(args.project_dir, caller);
   const requestOf = (chosen) => ({
-    ...requestFor(chosen, args.request, place2, !!args.continue_session, caller),
+    ...requestFor(chosen, args.request, place, !!args.continue_session, caller),
     background: args.background
   });
   const submitted = args.request.allow_fallback ? submitWithFallback(agent, requestOf, caller, flags) : submit(requestOf(agent), caller);
@@ -14370,6 +17515,7 @@ function handoffTools(agent) {
       name: `${agent}_handoff_cancel`,
       effect: "control",
       isFree: true,
+      onlyStops: true,
       description: "Stop a running handoff. What it has done is kept. One that has ended keeps its state.",
       input: byId,
       run: ({ handoff_id: id }, caller) => cancelTask(caller, id),
@@ -14483,7 +17629,7 @@ async function versionCheck(agent, cli, caller) {
   };
 }
 function infoTools(agent) {
-  const infoTool = (suffix, description, describe4) => defineTool({
+  const infoTool = (suffix, description, describe5) => defineTool({
     name: `${agent}_${suffix}`,
     toolset: TOOLSET2,
     agent,
@@ -14497,7 +17643,7 @@ function infoTools(agent) {
       const found = { path: cli.command?.file ?? null, version: cli.version ?? null };
       const body = {
         server: { name: NAME, version: VERSION },
-        ...await describe4(cli, found, context, caller)
+        ...await describe5(cli, found, context, caller)
       };
       return { body, warnings: [...caller.settings.warnings, ...context.warnings] };
     },
@@ -14750,10 +17896,10 @@ function remarks(outcome) {
   ].filter(Boolean).join("\n");
 }
 function presentRun(outcome, args) {
-  const { launch, maxOutputChars = 0, status = "", answer = "", failure } = outcome;
+  const { launch, maxOutputChars = 0, status = "", answer = "", failure: failure2 } = outcome;
   if (!launch) return presentBody(outcome);
   const stderr = remarks(outcome);
-  const timedOut = failure?.kind === "timeout";
+  const timedOut = failure2?.kind === "timeout";
   const result = {
     ...launch,
     exitCode: timedOut ? null : EXIT_CODES[status] ?? null,
@@ -14764,8 +17910,8 @@ function presentRun(outcome, args) {
     stdoutTruncated: answer.length > maxOutputChars,
     stderrTruncated: stderr.length > maxOutputChars
   };
-  const error = failure && describeFailure(outcome);
-  return jsonReply({ error, dryRun: false, allowWrites: args?.allowWrites, result }, !!failure);
+  const error = failure2 && describeFailure(outcome);
+  return jsonReply({ error, dryRun: false, allowWrites: args?.allowWrites, result }, !!failure2);
 }
 function kindToValidate({
   kind,
@@ -14983,105 +18129,301 @@ function delegationTools(agent) {
   ];
 }
 
-// src/workspace/diff.ts
-import { chmodSync as chmodSync3, mkdirSync as mkdirSync23, mkdtempSync as mkdtempSync2 } from "node:fs";
-import { rm as rm8 } from "node:fs/promises";
-import { join as join50 } from "node:path";
-var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
-function layOut(side, path2, state, blobs) {
-  if (!state) return;
-  const isExecutable = state.kind === "file" && state.mode & 64;
-  chmodSync3(saveCopy(side, path2, state, blobs), isExecutable ? 448 : 384);
+// src/delegation/query/event-pages.ts
+var PAGE_CHARS = LIMITS.resultChars - 2e3;
+var EVENT_CHARS = PAGE_CHARS / 2;
+function shrunk(event, chars, entries) {
+  return JSON.stringify(event, (key, value) => {
+    if (key === "next") return void 0;
+    if (typeof value === "string") return cutMiddle(value, chars);
+    return Array.isArray(value) ? value.slice(0, entries) : value;
+  });
 }
-async function diffOf(changes, blobs, scratch) {
-  const folder = mkdtempSync2(join50(scratch, "diff-"));
-  try {
-    const notes = [];
-    for (const side of ["a", "b"]) mkdirSync23(join50(folder, side));
-    for await (const { path: path2, before, after } of paced(changes)) {
-      if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join50(folder, "a"), path2, before, blobs);
-        layOut(join50(folder, "b"), path2, after, blobs);
-      } else {
-        notes.push(`# Not shown, as no copy was kept: ${path2}
-`);
-      }
+function forPage(event) {
+  const whole = shrunk(event, Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
+  if (whole.length <= LIMITS.answerChars) return whole;
+  const marked = { ...event, isCut: true };
+  const forms = [shrunk(marked, 3e3, 100), shrunk(marked, 200, 10)];
+  const bare = JSON.stringify({ at: event.at, type: event.type, isCut: true });
+  return forms.find(({ length }) => length <= EVENT_CHARS) ?? bare;
+}
+async function eventPageOf(store, { taskId: taskId2, result, dropsHistory }, offset) {
+  const events = [];
+  let chars = 0;
+  let position = offset;
+  let hasMore = result.status === "running";
+  for await (const { event, end } of eventsFrom(store, taskId2, offset)) {
+    const json3 = forPage(event);
+    chars += json3.length + 1;
+    if (chars > PAGE_CHARS || events.length === LIMITS.listEntries) {
+      hasMore = true;
+      break;
     }
-    const args = ["-c", "core.autocrlf=false", "diff", ...FLAGS2, "a", "b"];
-    const env = { GIT_CEILING_DIRECTORIES: scratch };
-    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
-    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
-    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
+    events.push(JSON.parse(json3));
+    position = end;
+  }
+  const why = dropsHistory ? '"keepHistory" is false' : "an older release ran it";
+  const isGone = result.status !== "running" && !store.has(taskId2, "events");
+  return {
+    status: result.status,
+    taskId: taskId2,
+    events,
+    nextOffset: hasMore ? position : void 0,
+    warnings: warningIf(isGone, "no_history", `This task has no events, as ${why}.`)
+  };
+}
+
+// src/delegation/query/list.ts
+function summaryOf({
+  taskId: taskId2,
+  title,
+  createdAt,
+  cwd,
+  worktreeId,
+  result
+}) {
+  const { status, agent, label, threadId, branch, settled, lastActivity, diffStat, checks } = result;
+  const isRunning2 = status === "running";
+  const hasOpenWork = !isRunning2 && worktreeId && !settled && result.changedFiles?.length;
+  return {
+    taskId: taskId2,
+    status,
+    agent,
+    label,
+    title,
+    createdAt,
+    cwd,
+    threadId,
+    branch,
+    settled,
+    lastActivity,
+    diffStat,
+    checksPassed: checks?.every(({ passed }) => passed),
+    awaitsApply: hasOpenWork ? true : void 0,
+    questions: isRunning2 && result.questions?.length ? result.questions : void 0
+  };
+}
+async function listTasks(caller) {
+  const { store, roots: roots2 } = caller;
+  const tasks = [];
+  const damaged = [];
+  const isOurs2 = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.ids())) {
+    const found = store.tryRead(taskId2);
+    if (!found && store.has(taskId2, "record")) damaged.push(taskId2);
+    if (!found) continue;
+    const move = await findMove(caller, found);
+    const stored2 = move ? await followMove(store, found, move) : found;
+    const { cwd } = stored2;
+    if (!isOurs2.has(cwd)) isOurs2.set(cwd, await roots2.isInProject(cwd));
+    if (!isOurs2.get(cwd)) continue;
+    const current = isAbandoned(store, stored2) ? await currentRecord(store, taskId2).catch(() => stored2) : stored2;
+    tasks.push(summaryOf(current));
+  }
+  tasks.sort(newestFirst);
+  const message = `These records cannot be read: ${listSome(damaged)}.`;
+  return { tasks, warnings: warningIf(damaged.length > 0, "damaged_record", message) };
+}
+
+// src/delegation/query/pages.ts
+import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync20 } from "node:fs";
+import { join as join67 } from "node:path";
+
+// src/delegation/query/so-far.ts
+import { mkdtempSync as mkdtempSync4 } from "node:fs";
+import { rm as rm6 } from "node:fs/promises";
+import { join as join66 } from "node:path";
+async function diffSoFar(store, taskId2) {
+  const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
+  if (!baseline || !access?.writable.length) return "";
+  const folder = mkdtempSync4(join66(store.taskFolder(taskId2), "diff-"));
+  try {
+    const blobs = new Blobs(join66(folder, "blobs"));
+    const { changes } = await measureChanges(baseline, blobs);
+    const work = changes.filter(({ path: path2, after }) => {
+      const absolute = join66(baseline.root, path2);
+      const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
+      return isGranted(access, absolute) && !isStandIn2;
+    });
+    return await diffOf(work, blobs, folder);
   } finally {
-    await rm8(folder, { recursive: true, force: true });
+    await rm6(folder, { recursive: true, force: true });
   }
 }
 
 // src/delegation/query/pages.ts
-async function wholeDiff({ store, settings }, { taskId: taskId2, worktreeId, result }) {
-  const masked2 = async (changes, holderId) => redact(
-    await diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId2)),
-    settings.redactEmails
-  );
-  const work = worktreeId && result.status !== "running" ? readIsolatedWork(store, worktreeId) : void 0;
-  if (work && work.taskIds.length > 1)
-    return masked2((await measureWork(store, work)).changes, work.id);
-  const cache = store.taskFile(taskId2, "diff");
-  const cached = readText(cache);
-  if (cached !== void 0) return cached;
+var ENDING_MS = 2e3;
+async function changesToShow(store, record) {
+  const { taskId: taskId2, worktreeId, result } = record;
+  const isRunning2 = result.status === "running";
   const measured = loadChanges(store, taskId2);
-  if (!measured) {
-    const next = result.status === "running" ? advise`Wait for it to end, with ${{ action: "wait", taskId: taskId2 }}.` : 'Look at the folder with "git diff".';
-    throw new BridgeError(
-      "not_found",
-      `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
-      next
-    );
+  const isAlone = turnsOf(store, record).length === 1;
+  if (worktreeId && !isRunning2 && (isAlone || result.settled !== "applied")) {
+    const hasTree = isFolder(store.worktreeFile(worktreeId, "tree"));
+    const work = hasTree ? (await readWorktree(store, worktreeId)).work : await keptWork(store, record);
+    const from = isAlone && !measured?.root ? record.cwd : work.root;
+    const changes = work.changes.map((change) => ({
+      ...change,
+      path: relativePath(from, join67(work.root, change.path))
+    }));
+    return { changes, holderId: worktreeId };
   }
-  const diff = await masked2(measured.changes, taskId2);
-  writeAtomic(cache, diff);
-  return diff;
+  if (measured) return { changes: measured.changes, holderId: taskId2 };
+  throw new BridgeError(
+    "not_found",
+    `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
+    isRunning2 ? advise`Wait for it to end, with ${{ action: "wait", taskId: taskId2 }}.` : 'Look at the folder with "git diff".'
+  );
+}
+function readWindow(path2, offset) {
+  const file = openSync5(path2, "r");
+  try {
+    const total2 = fstatSync(file).size >> 1;
+    const start = Math.max(Math.min(offset, total2) - 1, 0);
+    const bytes = Buffer.alloc((LIMITS.answerChars + 2) * 2);
+    const size = readSync3(file, bytes, 0, bytes.length, start * 2);
+    const text2 = bytes.toString("utf16le", 0, size);
+    const isHalf = /^[\udc00-\udfff]/.test(text2);
+    return isHalf ? { text: text2.slice(1), start: start + 1, total: total2 } : { text: text2, start, total: total2 };
+  } finally {
+    closeSync5(file);
+  }
+}
+function endOf(store, taskId2, { text: text2, start, total: total2 }) {
+  const hasEnd = start + text2.length >= total2;
+  return hasEnd && start === 0 ? text2 : readWindow(store.taskFile(taskId2, "diff"), Math.max(total2 - 100, 0)).text;
+}
+function wholeWindow(text2) {
+  return { text: text2, start: 0, total: text2.length };
+}
+async function plainDiff(store, record) {
+  const { taskId: taskId2 } = record;
+  if (record.result.status === "running") {
+    const soFar = await diffSoFar(store, taskId2).catch(() => void 0);
+    const latest = await waitFor(store, taskId2, soFar === void 0 ? ENDING_MS : 0);
+    if (latest.result.status !== "running") return plainDiff(store, latest);
+    if (soFar !== void 0) return soFar;
+  }
+  const { changes, holderId } = await changesToShow(store, record);
+  return diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId2));
+}
+async function diffWindow({ store, settings }, record, offset) {
+  const { taskId: taskId2 } = record;
+  const file = store.taskFile(taskId2, "diff");
+  if (offset > 0 && store.has(taskId2, "diff")) return readWindow(file, offset);
+  const plain = await plainDiff(store, record);
+  const diff = maskDiff(plain, settings.redactEmails);
+  if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, "utf16le"));
+  else rmSync20(file, { force: true });
+  return wholeWindow(diff);
 }
 async function pageOf(caller, record, detail, offset) {
-  const whole = detail === "diff" ? await wholeDiff(caller, record) : caller.store.readAnswer(record.taskId) ?? "";
-  const start = sliceWhole(whole, 0, offset).length;
-  let page = sliceWhole(whole, start, start + LIMITS.answerChars);
+  const { text: text2, start, total: total2 } = detail === "diff" ? await diffWindow(caller, record, offset) : wholeWindow(caller.store.readAnswer(record.taskId) ?? "");
+  const skipped = sliceWhole(text2, 0, offset - start).length;
+  let page = sliceWhole(text2, skipped, skipped + LIMITS.answerChars);
   while (JSON.stringify(page).length > LIMITS.resultChars - 1e3)
     page = sliceWhole(page, 0, page.length >> 1);
-  const end = start + page.length;
+  const end = start + skipped + page.length;
   const { taskId: taskId2, status } = record.result;
   return {
     status,
     taskId: taskId2,
     [detail]: page,
-    offset: start,
-    nextOffset: end < whole.length ? end : void 0,
-    totalCharacters: whole.length
+    offset: start + skipped,
+    nextOffset: end < total2 ? end : void 0,
+    totalCharacters: total2,
+    // The count of a diff's masks is in its last line.
+    warnings: pageWarnings(
+      detail,
+      endOf(caller.store, record.taskId, { text: text2, start, total: total2 }),
+      record.result
+    )
   };
 }
 
+// src/delegation/query/steer.ts
+function afterEnd({ result: { agent, threadId } }) {
+  const send = agent && threadId ? advise`Send it with ${{ action: "continue", agent, threadId }}.` : "Run the task again, with the message in it.";
+  return inTurn("The task ended before the agent got the message.", send);
+}
+async function steerTask(caller, taskId2, message) {
+  const { store, host, settings } = caller;
+  const before = await openTask(caller, taskId2);
+  const id = before.result.status === "running" ? post(store, taskId2, message) : void 0;
+  const isDelivered = ({ result }) => !!result.steers?.some((steer) => steer.id === id && steer.delivered);
+  const waitMs = (settings.waitSeconds || Number.POSITIVE_INFINITY) * 1e3;
+  const record = await waitFor(store, taskId2, waitMs, host, isDelivered);
+  const { status: taskStatus, threadId } = record.result;
+  const facts2 = { taskId: taskId2, threadId, taskStatus };
+  if (isDelivered(record)) return { delivered: true, ...facts2, next: nextStepOf(store, record) };
+  const next = taskStatus === "running" ? `The message waits for the agent. Do not send it again: "steers" in the task's result says whether it arrived.` : afterEnd(record);
+  return { delivered: false, ...facts2, next };
+}
+
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync21, mkdirSync as mkdirSync24 } from "node:fs";
-import { homedir as homedir10 } from "node:os";
+import { accessSync as accessSync4, constants as constants8, existsSync as existsSync23, mkdirSync as mkdirSync24 } from "node:fs";
+import { homedir as homedir14 } from "node:os";
+
+// src/tasks/usage.ts
+import { lstat, readdir as readdir2 } from "node:fs/promises";
+import { join as join68 } from "node:path";
+async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
+  if (performance.now() > until) return 0;
+  const stats = await lstat(path2).catch(() => void 0);
+  if (!stats?.isDirectory()) return stats?.size ?? 0;
+  let bytes = 0;
+  for (const name2 of await readdir2(path2).catch(() => []))
+    bytes += await sizeOf(join68(path2, name2), until);
+  return bytes;
+}
+function formatBytes(bytes) {
+  const units = ["B", "KiB", "MiB", "GiB"];
+  const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), units.length - 1);
+  return `${(bytes / 1024 ** power).toFixed(power === 0 ? 0 : 1)} ${units[power]}`;
+}
+
+// src/doctor/git.ts
+function diagnoseGit(cwd) {
+  return diagnose("Git", async () => {
+    let banner;
+    try {
+      banner = await gitVersion(cwd);
+    } catch (error) {
+      const { message, next } = toBridgeError(error);
+      const detail = `${message} Tasks run, but nothing can be isolated or shown as a diff.`;
+      return { status: "warn", detail, fix: next };
+    }
+    const fault = tooOld(banner);
+    if (fault) throw fault;
+    await refuseUnusable(cwd);
+    return ok(banner);
+  });
+}
+
+// src/doctor/doctor.ts
+var MEASURING_MS = 1500;
 function doctorReport(checks) {
   return { healthy: checks.every(({ status }) => status !== "fail"), version: VERSION, checks };
 }
 async function runDoctor(caller, agents = caller.settings.agents) {
   const { store, roots: roots2, settings, host } = caller;
-  let cwd = homedir10();
+  let cwd = homedir14();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync21(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync23(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
       fix: 'Remove them from "allowedRoots".'
     } : ok(cwd);
   });
-  const state = await diagnose("State", () => {
+  const state = await diagnose("State", async () => {
     mkdirSync24(store.home, PRIVATE_FOLDER);
-    accessSync3(store.home, constants8.W_OK);
-    return ok(store.home);
+    accessSync4(store.home, constants8.W_OK);
+    const until = performance.now() + MEASURING_MS;
+    const size = formatBytes(await sizeOf(store.home, until));
+    const bound = performance.now() > until ? "over " : "";
+    return ok(`${store.home} holds ${bound}${size}. "codex-bridge clean" shows what.`);
   });
   const byAgent = await Promise.all(
     agents.map((agent) => AGENTS[agent].diagnose(settings, cwd, host.signal))
@@ -15092,6 +18434,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   return doctorReport([
     ...byAgent.flat(),
     { ...project, status: project.status === "fail" ? "warn" : project.status },
+    await diagnoseGit(cwd),
     state,
     ...notes
   ]);
@@ -15108,29 +18451,49 @@ var TASK_TOOLS = [
     description: "Get a task's result or its latest activity, from any session. With no taskId, list this project's tasks, newest first.",
     input: object({
       taskId: optional(taskId),
-      waitSeconds: optional(number({ min: 0, max: 86400 }), "Wait up to this long for it to end."),
+      taskIds: optional(list(taskId, { min: 1, max: 32 }), "Wait for the first of these."),
+      waitSeconds: optional(
+        number({ min: 0, max: 86400 }),
+        "Wait up to this long for it to end or ask."
+      ),
       detail: optional(
-        choice("answer", "diff"),
-        "Read the whole answer or diff, a page at a time."
+        choice("answer", "diff", "events"),
+        "Read it a page at a time, also while the task runs."
       ),
       offset: optional(number({ min: 0, whole: true }), "The last page's nextOffset.")
     }),
-    async run({ taskId: id, waitSeconds, detail, offset }, caller) {
+    async run({ taskId: id, taskIds, waitSeconds, detail, offset }, caller) {
+      if (taskIds && (id !== void 0 || detail))
+        throw invalid(
+          '"taskIds" takes no "taskId" or "detail".',
+          "Read each task in a call of its own."
+        );
       if (offset !== void 0 && !detail)
-        throw invalid('"offset" needs "detail".', 'Add detail: "answer" or "diff".');
+        throw invalid('"offset" needs "detail".', 'Add detail: "answer", "diff" or "events".');
       if (id === void 0 && detail) {
         throw invalid('"detail" needs a "taskId".', "Call with no arguments to list the tasks.");
       }
+      if (taskIds) return { tasks: (await getFirst(caller, taskIds, waitSeconds)).map(summaryOf) };
       if (id === void 0) return listTasks(caller);
       const record = await getTask(caller, id, waitSeconds);
+      if (detail === "events") return eventPageOf(caller.store, record, offset ?? 0);
       return detail ? pageOf(caller, record, detail, offset ?? 0) : resultOf(caller.store, record);
     }
+  }),
+  defineTool({
+    name: "steer_bridge_task",
+    toolset: "core",
+    effect: "write",
+    description: 'Send a correction, or the answer to its questions, to a running task. "delivered" says whether the agent got it.',
+    input: object({ taskId, message: taskText }),
+    run: (args, caller) => steerTask(caller, args.taskId, args.message)
   }),
   defineTool({
     name: "cancel_bridge_task",
     toolset: "core",
     effect: "control",
     isFree: true,
+    onlyStops: true,
     description: "Stop a running task. Its thread, partial answer and changed files are kept.",
     input: object({ taskId }),
     run: (args, caller) => cancelTask(caller, args.taskId)
@@ -15139,9 +18502,14 @@ var TASK_TOOLS = [
     name: "settle_bridge_task",
     toolset: "core",
     effect: "write",
-    description: "apply: merge a thread's isolated work into the folder, uncommitted. discard: drop it. undo: take back work that was done in place or applied. Each is all or nothing, and saves what it removes.",
-    input: object({ taskId, action: choice("apply", "discard", "undo") }),
-    run: (args, caller) => settle(caller, args.taskId, args.action)
+    description: "apply: merge a thread's isolated work into the folder, uncommitted, or bring back what was undone, discarded or lost. discard: drop it. undo: take back work that was done in place or applied. Each is all or nothing, and saves what it removes.",
+    input: object({
+      taskId,
+      action: choice("apply", "discard", "undo"),
+      paths: optional(list(word(), { min: 1 }), "Apply or undo only these files or folders."),
+      wholeThread: optional(flag(), "Undo every turn of the thread.")
+    }),
+    run: ({ taskId: id, action, ...extent }, caller) => settle(caller, id, action, extent)
   }),
   defineTool({
     name: "codex_bridge_doctor",
@@ -15167,7 +18535,22 @@ var ALL_TOOLS = [
   ...AGENT_NAMES.flatMap((agent) => [...infoTools(agent), ...runTools(agent)])
 ];
 
+// src/tools/short-names.ts
+var SHORT_NAMES = /* @__PURE__ */ new Map([
+  ["search_codex_capabilities", "search_codex_skills"],
+  ["describe_codex_capability", "describe_codex_skill"]
+]);
+function withShortNames(text2) {
+  return [...SHORT_NAMES].reduce((result, [long, short]) => result.replaceAll(long, short), text2);
+}
+function definedName(name2) {
+  return [...SHORT_NAMES].find(([, short]) => short === name2)?.[0] ?? name2;
+}
+
 // src/tools/selection.ts
+function asListed(text2, { shortToolNames }) {
+  return shortToolNames ? withShortNames(text2) : text2;
+}
 function served(all, { agents, tools }) {
   const chosen = all.filter(
     ({ toolset, agent }) => tools.includes(toolset) && (!agent || agents.includes(agent))
@@ -15183,7 +18566,7 @@ function selectionFor(flags) {
 }
 
 // src/tools/shorten.ts
-var KEPT_WHEN_EMPTY = /* @__PURE__ */ new Set(["changedFiles", "matches", "tasks", "output", "diff"]);
+var KEPT_WHEN_EMPTY = /* @__PURE__ */ new Set(["changedFiles", "matches", "tasks", "output", "diff", "events"]);
 var FIRST = [
   "status",
   "failure",
@@ -15273,11 +18656,11 @@ function shorten(outcome, maxChars) {
 }
 
 // src/tools/dispatch.ts
-var MASKED_EARLIER = /* @__PURE__ */ new Set([...NAMING_FIELDS, "answer", "diff", "output"]);
+var MASKED_EARLIER = /* @__PURE__ */ new Set([...NAMING_FIELDS, "answer", "diff", "output", "events"]);
 var SPARE_BYTES = 3e4;
 function notServed(name2, selection) {
-  const named = ALL_TOOLS.filter((tool) => tool.name === name2);
-  const known = named.find(({ toolset }) => selection.tools.includes(toolset)) ?? named[0];
+  const named2 = ALL_TOOLS.filter((tool) => tool.name === name2);
+  const known = named2.find(({ toolset }) => selection.tools.includes(toolset)) ?? named2[0];
   if (!known) {
     const names2 = served(ALL_TOOLS, selection).map((tool) => tool.name);
     return new BridgeError(
@@ -15326,7 +18709,7 @@ function release(raw, name2, args, settings) {
   return warning ? withWarning(outcome, warning) : outcome;
 }
 async function dispatch(calledName, rawArgs, flags, host, voice) {
-  const name2 = oneLine(redact(typeof calledName === "string" ? calledName : ""), 100);
+  const name2 = definedName(oneLine(redact(typeof calledName === "string" ? calledName : ""), 100));
   const selection = selectionFor(flags);
   const tool = served(ALL_TOOLS, selection).find((each) => each.name === name2);
   let settings;
@@ -15334,7 +18717,8 @@ async function dispatch(calledName, rawArgs, flags, host, voice) {
   let args;
   let raw;
   try {
-    settings = loadSettings(flags, tool?.agent);
+    const load = tool?.onlyStops ? loadReadableSettings : loadSettings;
+    settings = load(flags, tool?.agent);
     if (!tool) throw notServed(name2, selection);
     args = tool.input.parse(rawArgs, "");
     caller = callerFor(settings, host);
@@ -15343,7 +18727,8 @@ async function dispatch(calledName, rawArgs, flags, host, voice) {
     trace(name2, error);
     raw = host.signal.aborted ? { status: "cancelled" } : failedWith(error);
   }
-  const inWords3 = worded(raw, voice ?? modelVoice(selection.tools.includes("core")));
+  const forModel = modelVoice(selection.tools.includes("core"));
+  const inWords3 = worded(raw, voice ?? ((next) => asListed(forModel(next), selection)));
   const outcome = release(inWords3, name2, rawArgs, settings);
   const showsImages = tool?.showsImages && outcome.status !== "running";
   return {
@@ -15370,8 +18755,459 @@ async function callTool(name2, args, flags, host) {
   return mcpResult(reply(warnings), blocks);
 }
 
-// src/cli/commands.ts
-import { text as readStream } from "node:stream/consumers";
+// src/delegation/clean/holdings.ts
+import { existsSync as existsSync24 } from "node:fs";
+function isUnsettled(store, taskId2) {
+  const record = store.tryRead(taskId2);
+  if (!record) return store.has(taskId2, "record") || existsSync24(store.worktreeFolder(taskId2));
+  if (isOpen(store, record) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured"))
+    return true;
+  if (record.worktreeId || record.result.settled) return false;
+  const ledger = readLedger(store, record);
+  return ledger ? standingSteps(ledger).length > 0 : store.has(taskId2, "changes");
+}
+async function sizeOfAll(paths2) {
+  const sizes = await Promise.all(paths2.map((path2) => sizeOf(path2)));
+  return sizes.reduce((sum, size) => sum + size, 0);
+}
+async function listHoldings(store) {
+  const groups = /* @__PURE__ */ new Map();
+  const records = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.allIds())) {
+    const record = await currentRecord(store, taskId2).catch(() => store.tryRead(taskId2));
+    const holderId = record ? holderOf(record) : taskId2;
+    groups.set(holderId, [...groups.get(holderId) ?? [], taskId2]);
+    if (record) records.set(taskId2, record);
+  }
+  const isRunning2 = (id) => records.has(id) ? records.get(id)?.result.status === "running" : store.has(id, "live") && !store.has(id, "record");
+  const isNeeded = (id) => isRunning2(id) || isUnsettled(store, id);
+  const threadOf = (id) => records.get(id)?.result.threadId ?? id;
+  const neededThreads = new Set([...groups.values()].flat().filter(isNeeded).map(threadOf));
+  const kindOf = (taskIds) => {
+    if (taskIds.some(isRunning2)) return "running";
+    return taskIds.some((id) => neededThreads.has(threadOf(id))) ? "unsettled" : "settled";
+  };
+  const holdings = [{ kind: "caches", bytes: await sizeOf(store.cachesFolder) }];
+  for (const [taskId2, taskIds] of groups) {
+    const { title, cwd } = records.get(taskId2) ?? {};
+    const facts2 = { taskId: taskId2, taskIds, title, cwd };
+    const own = [store.worktreeFolder(taskId2), ...taskIds.map((id) => store.taskFolder(id))];
+    const saved = taskIds.map((id) => store.savedFolder(id));
+    if (own.some(existsSync24))
+      holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
+    if (saved.some(existsSync24))
+      holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
+  }
+  return holdings;
+}
+
+// src/delegation/clean/clean.ts
+function named(holdings, taskIds) {
+  return taskIds.flatMap((taskId2) => {
+    const own = holdings.filter((holding) => holding.taskIds?.includes(taskId2));
+    if (own.some(({ kind }) => kind === "running"))
+      throw new BridgeError(
+        "project_busy",
+        `Task ${taskId2} is still running.`,
+        waitOrCancel(taskId2)
+      );
+    if (own.length > 0) return own;
+    const next = "Leave the id out, to see what is kept.";
+    throw new BridgeError("not_found", `Nothing is kept of a task "${oneLine(taskId2, 80)}".`, next);
+  });
+}
+function unneeded(holdings) {
+  const isQuiet = !holdings.some(({ kind }) => kind === "running");
+  return holdings.filter(({ kind }) => kind === "settled" || kind === "caches" && isQuiet);
+}
+async function freeTasks(store, holderId, taskIds) {
+  const record = taskIds.flatMap((id) => store.tryRead(id) ?? [])[0];
+  const hasWorktree = !record || isOpen(store, record);
+  const warnings = hasWorktree ? await removeIsolation(store, await isolationOf(store, holderId, record?.cwd)) : [];
+  for (const id of taskIds) await removeTask(store, id);
+  return warnings;
+}
+async function free(store, holding, signal) {
+  const { kind, taskId: taskId2, taskIds = [] } = holding;
+  if (!taskId2) {
+    await removeTree(store.cachesFolder);
+    return [];
+  }
+  const threads = taskIds.flatMap((id) => store.tryRead(id)?.result.threadId ?? []);
+  const claim = await lock(
+    store,
+    { purpose: "settle", taskId: taskId2, names: [taskId2, ...threads] },
+    signal
+  );
+  try {
+    if (kind === "settled" && taskIds.some((id) => isUnsettled(store, id)))
+      throw new BridgeError("project_busy", `Task ${taskId2} is in use again.`, "Look again.");
+    if (kind !== "saved") return await freeTasks(store, taskId2, taskIds);
+    for (const id of taskIds) await removeTree(store.savedFolder(id));
+    return [];
+  } finally {
+    claim.release();
+  }
+}
+async function clean(store, { taskIds, frees }, signal) {
+  const holdings = await listHoldings(store);
+  const chosen = new Set(taskIds.length > 0 ? named(holdings, taskIds) : unneeded(holdings));
+  const freed = /* @__PURE__ */ new Set();
+  const warnings = [];
+  for (const holding of frees ? chosen : []) {
+    try {
+      warnings.push(...await free(store, holding, signal));
+      freed.add(holding);
+    } catch (error) {
+      if (!hasKind(error, "project_busy") || taskIds.length > 0) throw error;
+      warnings.push({ code: error.kind, message: error.message });
+    }
+  }
+  return {
+    home: store.home,
+    holdings: holdings.map((each) => ({
+      ...each,
+      isChosen: chosen.has(each),
+      isFreed: freed.has(each)
+    })),
+    warnings
+  };
+}
+
+// src/cli/terminal.ts
+import { once as once2 } from "node:events";
+import { createInterface as createInterface3 } from "node:readline/promises";
+
+// src/cli/render.ts
+var EXIT_CANCELLED = 130;
+var EXIT_CODES2 = {
+  invalid_request: 2,
+  not_found: 2,
+  policy_denied: 3,
+  approval_required: 3,
+  agent_unavailable: 4,
+  auth: 4,
+  rate_limited: 5,
+  project_busy: 5,
+  timeout: 124
+};
+function exitCodeOf({ status, failure: failure2 }) {
+  if (failure2) return EXIT_CODES2[failure2.kind] ?? 1;
+  return status === "cancelled" ? EXIT_CANCELLED : 0;
+}
+function renderDiagnoses(checks) {
+  const width = Math.max(14, ...checks.map(({ name: name2 }) => name2.length + 1));
+  const lines = checks.map(
+    ({ name: name2, status, detail, fix }) => `${status.padEnd(5)} ${name2.padEnd(width)} ${detail}${fix ? `
+${" ".repeat(width + 7)}Fix: ${fix}` : ""}`
+  );
+  return lines.join("\n");
+}
+function section(title, items, line) {
+  if (!items?.length) return void 0;
+  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll("\n", "\n    ")}`)].join(
+    "\n"
+  );
+}
+function matchLine({ id, description, reason }) {
+  return `${id}
+  ${oneLine(description, 200)}${reason ? `
+  Cannot run. ${reason}` : ""}`;
+}
+function taskLine({ taskId: taskId2, settled, status, createdAt, agent, title }) {
+  const state = (settled ?? status).padEnd(11);
+  return [taskId2, state, `${createdAt.slice(0, 16)}Z`, agent?.padEnd(6), oneLine(title, 60)].join(
+    "  "
+  );
+}
+function findingLine({ severity, title, file, line, located, detail }) {
+  const place = file ? ` (${file}${line ? `:${line}` : ""})${located ? "" : ", which does not exist"}` : "";
+  return `[${severity}] ${title}${place}
+${detail}`;
+}
+function pathWithSize({ path: path2, width, height, transparent }) {
+  if (!width || !height) return path2;
+  return `${path2} (${formatSize({ width, height })}${transparent ? ", transparent" : ""})`;
+}
+function artifactLine(artifact) {
+  const { previousSavedAt, originalSavedAt } = artifact;
+  const lines = [
+    pathWithSize(artifact),
+    originalSavedAt && `The original is saved at ${originalSavedAt}`,
+    previousSavedAt && `The file that was there is saved at ${previousSavedAt}`
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+function checkLine({ passed, command: command2, output }) {
+  return passed ? `passed ${command2.join(" ")}` : `FAILED ${command2.join(" ")}
+${output.trimEnd()}`;
+}
+function renderBody(outcome) {
+  const {
+    answer,
+    findings,
+    changedFiles,
+    artifacts,
+    checks,
+    violations,
+    declined,
+    concurrentChanges,
+    plan
+  } = outcome;
+  const matches = outcome.matches;
+  const tasks = outcome.tasks;
+  if (matches) return matches.map(matchLine).join("\n") || "Nothing matches.";
+  if (tasks) return tasks.map(taskLine).join("\n") || "This project has no tasks.";
+  return paragraphs([
+    answer?.trimEnd(),
+    plan && JSON.stringify(plan, null, 2),
+    section("Findings", findings, findingLine),
+    section("Changed files", changedFiles, ({ change, path: path2 }) => `${change.padEnd(8)} ${path2}`),
+    section("Artifacts", artifacts, artifactLine),
+    section("Checks", checks, checkLine),
+    section(
+      "Violations",
+      violations,
+      ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`
+    ),
+    section("Approved", outcome.approved, String),
+    section("Declined", declined, String),
+    section("Changed by others meanwhile", concurrentChanges, String)
+  ]);
+}
+function renderStatus(outcome) {
+  const {
+    status,
+    settled,
+    taskId: taskId2,
+    threadId,
+    model,
+    durationMs,
+    failure: failure2,
+    warnings = [],
+    lastActivity,
+    next
+  } = outcome;
+  const facts2 = [
+    taskId2 && `task ${taskId2}`,
+    threadId && `thread ${threadId}`,
+    model,
+    durationMs && `${(durationMs / 1e3).toFixed(1)} s`,
+    settled
+  ];
+  return [
+    ...warnings.map(({ message }) => `Warning: ${message}`),
+    taskId2 ? `${status}: ${facts2.filter(Boolean).join(", ")}` : status === "cancelled" && "cancelled",
+    lastActivity && `Last activity: ${lastActivity.what}`,
+    failure2 && `Error (${failure2.kind}): ${failure2.message}`,
+    next && `Next: ${next}`
+  ].filter(Boolean).join("\n");
+}
+
+// src/cli/serve.ts
+import { parseArgs as parseArgs3 } from "node:util";
+
+// src/tools/service.ts
+var ROUTING = {
+  codex: [
+    "This server hands work to the user's local Codex.",
+    'When the user asks for a Codex plugin or skill, or for a picture from Codex: call search_codex_capabilities with their words and English keywords, pick an executable match, call run_codex_capability, and report the absolute path in "artifacts". Never describe a picture instead of making it.',
+    "To have Codex implement, diagnose or answer: delegate_to_codex. For its review of a change or a plan: review_with_codex. For a follow-up: continue_codex_task."
+  ],
+  claude: [
+    "This server hands work to the user's Claude Code.",
+    "Use it when the user asks for Claude by name or wants a second opinion. For a review of a change or a plan: review_with_claude. To have Claude find a bug, answer or implement: delegate_to_claude. For a follow-up: continue_claude_task.",
+    "A task gets no more than your own sandbox has. Do not hand back a task that was delegated to you."
+  ]
+};
+var COMMON = [
+  "A delegated task is read-only unless you give writablePaths. The other agent does not see this conversation, so put all that it needs in the task.",
+  'When the status is "running", call get_bridge_task with the taskId and waitSeconds until it ends.',
+  `After a failure, do what "next" says, at most twice, and then tell the user what went wrong. Never answer in the other agent's place.`
+];
+function instructionsFor({ agents, tools }) {
+  if (!tools.includes("core")) {
+    return `This server hands tasks to the local ${agents.join(" and ")} CLI. Never answer in its place.`;
+  }
+  return [...agents.flatMap((agent) => ROUTING[agent]), ...COMMON].join("\n");
+}
+var ANNOTATIONS = {
+  read: { readOnlyHint: true },
+  control: { destructiveHint: false, openWorldHint: false },
+  write: { destructiveHint: true }
+};
+function advertised(tool) {
+  const { name: name2, description, input, effect } = tool;
+  const annotations = { title: titleOf(tool), ...ANNOTATIONS[effect] };
+  return { name: name2, description, inputSchema: input.json, annotations };
+}
+function toolService(flags) {
+  return {
+    instructions() {
+      const selection = selectionFor(flags);
+      return asListed(instructionsFor(selection), selection);
+    },
+    list() {
+      const selection = selectionFor(flags);
+      const tools = served(ALL_TOOLS, selection).map(advertised);
+      return JSON.parse(asListed(JSON.stringify(tools), selection));
+    },
+    call: (name2, args, host) => callTool(name2, args, flags, host)
+  };
+}
+
+// src/cli/serve.ts
+var STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+var SHUTDOWN_MS = 3e3;
+var STRING = { type: "string" };
+var SERVER_FLAGS = {
+  agents: STRING,
+  tools: STRING,
+  wait: STRING,
+  "project-dir": STRING,
+  config: STRING
+};
+function parseServerFlags(args) {
+  const { values } = parseArgs3({ args, options: SERVER_FLAGS });
+  const flags = Object.fromEntries(
+    Object.entries(values).map(([name2, value]) => [`--${name2}`, value])
+  );
+  textLayer(FLAGS, flags);
+  return flags;
+}
+function serverFlagsIn(args) {
+  return unlessThrows(() => parseServerFlags(args));
+}
+async function serve(flags) {
+  if (process.stdin.isTTY)
+    console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
+  const service = toolService(flags);
+  const server = await new Promise((resolve28) => {
+    const started = new McpServer(
+      process.stdin,
+      process.stdout,
+      service,
+      () => resolve28(started)
+    );
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve28(started));
+  });
+  await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
+  return 0;
+}
+
+// src/cli/terminal.ts
+var CLEAR_LINE = "\r\x1B[2K";
+var WRAP_OFF = "\x1B[?7l";
+var WRAP_ON = "\x1B[?7h";
+function printable(text2) {
+  return text2.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "�");
+}
+async function askOnce(question, signal, onInterrupt) {
+  if (signal.aborted || process.stdin.readableEnded) return "unanswered";
+  const prompt2 = createInterface3({ input: process.stdin, output: process.stderr }).on(
+    "SIGINT",
+    onInterrupt
+  );
+  try {
+    const closed = once2(prompt2, "close").then(() => void 0);
+    const reply = await Promise.race([
+      prompt2.question(`${printable(question)} [y/N] `, { signal }),
+      closed
+    ]);
+    if (reply !== void 0) return /^y(es)?$/i.test(reply.trim()) ? "approved" : "declined";
+    process.stderr.write("\n");
+    return "unanswered";
+  } catch {
+    return "unanswered";
+  } finally {
+    prompt2.close();
+  }
+}
+function terminalHost() {
+  const { stdin, stderr } = process;
+  const stopper = new AbortController();
+  let questions = Promise.resolve();
+  let isAsking2 = false;
+  const status = (line) => {
+    if (stderr.isTTY && !isAsking2)
+      stderr.write(`${CLEAR_LINE}${WRAP_OFF}${printable(line)}${WRAP_ON}`);
+  };
+  const cancel = () => {
+    if (stopper.signal.aborted) process.exit(EXIT_CANCELLED);
+    stopper.abort(CANCELLED);
+    status("Stopping");
+  };
+  for (const signal of STOP_SIGNALS) process.on(signal, cancel);
+  stderr.on("error", () => {
+  });
+  const ask = (question, signal) => {
+    const answer = questions.then(async () => {
+      status("");
+      isAsking2 = true;
+      const approval = await askOnce(question, signal, cancel);
+      isAsking2 = false;
+      return approval;
+    });
+    questions = answer;
+    return answer;
+  };
+  return {
+    signal: stopper.signal,
+    meta: {},
+    isTerminal: true,
+    // From a sub-folder, a person still means the tasks of the whole repository.
+    roots: async () => ancestors(process.cwd()).filter(isRepositoryRoot).slice(0, 1),
+    progress: status,
+    ask: stdin.isTTY && stderr.isTTY ? ask : void 0,
+    clear: () => status("")
+  };
+}
+
+// src/cli/clean.ts
+var HEADINGS = {
+  caches: "Package and build caches",
+  settled: "Records of tasks that are settled, or changed nothing",
+  running: "Running tasks",
+  unsettled: "Unsettled work: worktrees, and what undo needs",
+  saved: "Saved copies of what was replaced or dropped"
+};
+function total(holdings) {
+  return formatBytes(holdings.reduce((sum, { bytes }) => sum + bytes, 0));
+}
+function taskLine2({ taskId: taskId2, bytes, title = "", cwd = "" }) {
+  return `  ${taskId2}  ${formatBytes(bytes).padStart(10)}  ${oneLine(title, 40)}  ${cwd}`.trimEnd();
+}
+function table(holdings) {
+  const lines = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
+    const own = holdings.filter((holding) => holding.kind === kind);
+    const listed = kind === "caches" || kind === "settled" ? [] : own;
+    return own.length > 0 ? [`${heading}: ${total(own)}`, ...listed.map(taskLine2)] : [];
+  });
+  return lines.join("\n");
+}
+function render({ home, holdings }, taskIds, frees) {
+  const kept2 = holdings.filter(({ isFreed }) => !isFreed);
+  const chosen = holdings.filter(({ isChosen }) => isChosen);
+  const again = `"${["codex-bridge clean", ...taskIds, "--yes"].join(" ")}"`;
+  if (!frees && taskIds.length > 0)
+    return paragraphs([table(chosen), `${again} removes this for good.`]);
+  return paragraphs([
+    frees && `Freed ${total(holdings.filter(({ isFreed }) => isFreed))}.`,
+    `${home} holds ${total(kept2)}.`,
+    table(kept2),
+    !frees && `${again} frees ${total(chosen)}: the settled records, and the caches unless a task is running. Those tasks can then no longer be shown, continued, undone or applied.`,
+    kept2.some(({ kind }) => kind === "unsettled" || kind === "saved") && 'Unsettled work and saved copies go only by name: "codex-bridge clean ID --yes".'
+  ]);
+}
+async function cleanCommand({ yes, json: json3 }, taskIds) {
+  const store = new Store(bridgeHome(process.env));
+  const cleaning = await clean(store, { taskIds, frees: !!yes }, terminalHost().signal);
+  const shown = redactDeep(cleaning, false, NAMING_FIELDS);
+  console.log(json3 ? JSON.stringify(shown, null, 2) : printable(render(shown, taskIds, !!yes)));
+  if (!json3)
+    for (const { message } of shown.warnings) console.error(printable(`Warning: ${message}`));
+  return 0;
+}
 
 // src/cli/help.ts
 var HELP2 = `codex-bridge: Claude Code and Codex hand each other tasks.
@@ -15398,8 +19234,11 @@ Usage:
   codex-bridge tasks           List this project's tasks.
   codex-bridge show ID         Show a task. --wait SECONDS, --diff
   codex-bridge cancel ID       Stop a task, and keep what it has done.
-  codex-bridge apply ID        Merge isolated work into the folder. "discard ID" drops it.
-  codex-bridge undo ID         Take back work that was done in place or applied.
+  codex-bridge apply ID        Merge isolated work into the folder, or bring work back. "discard ID" drops it.
+  codex-bridge undo ID         Take back work that was done in place or applied. --whole-thread
+    Both take PATH… after the ID, from the task's folder, to settle only those files.
+  codex-bridge clean [ID…]     Show what the bridge's home holds. --yes frees caches and settled tasks,
+                               or else all that is kept of the named tasks.
   codex-bridge doctor          Check the installation, at no usage. Also "status". --agent codex|claude
   codex-bridge setup, install, uninstall
                                Register the bridge in a host. See "codex-bridge setup --help".
@@ -15411,17 +19250,23 @@ Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy, 4
 5 busy or rate-limited, 124 timed out, 130 cancelled.`;
 var SEE_HELP = 'See "codex-bridge --help".';
 
+// src/cli/standard-input.ts
+import { buffer } from "node:stream/consumers";
+async function readStandardInput() {
+  return decodeUserText(await buffer(process.stdin), "Standard input");
+}
+
 // src/cli/commands.ts
-var STRING = { type: "string" };
+var STRING2 = { type: "string" };
 var STRINGS = { type: "string", multiple: true };
 var SWITCH = { type: "boolean" };
 var RUN_FLAGS = {
-  agent: STRING,
-  cwd: STRING,
-  model: STRING,
-  effort: STRING,
+  agent: STRING2,
+  cwd: STRING2,
+  model: STRING2,
+  effort: STRING2,
   image: STRINGS,
-  timeout: STRING,
+  timeout: STRING2,
   background: SWITCH,
   preview: SWITCH
 };
@@ -15472,8 +19317,17 @@ function onlyId(words2) {
 }
 function settleCommand(action) {
   return {
-    options: {},
-    toCall: async (_values, words2) => ["settle_bridge_task", { taskId: onlyId(words2), action }]
+    options: { "whole-thread": SWITCH },
+    async toCall(values, words2) {
+      const paths2 = words2.slice(action ? 1 : 2);
+      const args = {
+        taskId: onlyId(words2.slice(0, 1)),
+        action: action ?? words2[1] ?? "",
+        paths: paths2.length > 0 ? paths2 : void 0,
+        wholeThread: values["whole-thread"]
+      };
+      return ["settle_bridge_task", args];
+    }
   };
 }
 var COMMANDS = {
@@ -15486,20 +19340,20 @@ var COMMANDS = {
       check: STRINGS,
       "check-id": STRINGS,
       accept: STRINGS,
-      repair: STRING,
+      repair: STRING2,
       isolate: SWITCH,
       network: SWITCH,
-      capability: STRING,
-      output: STRING,
-      size: STRING,
-      thread: STRING,
-      contract: STRING
+      capability: STRING2,
+      output: STRING2,
+      size: STRING2,
+      thread: STRING2,
+      contract: STRING2
     },
     async toCall(values, words2, agent) {
       if (values.write && values["read-only"]) {
         throw invalid("--write and --read-only contradict each other.", "Keep one of them.");
       }
-      const task = words2.join(" ") === "-" ? await readStream(process.stdin) : words2.join(" ") || void 0;
+      const task = words2.join(" ") === "-" ? await readStandardInput() : words2.join(" ") || void 0;
       const flags = given({
         ...runOptions(values),
         task,
@@ -15536,7 +19390,7 @@ var COMMANDS = {
     }
   },
   review: {
-    options: { ...RUN_FLAGS, base: STRING, commit: STRING, plan: STRING, focus: STRING },
+    options: { ...RUN_FLAGS, base: STRING2, commit: STRING2, plan: STRING2, focus: STRING2 },
     async toCall(values, words2, agent) {
       const { base, commit, plan, focus } = values;
       const paths2 = words2.length > 0 ? words2 : void 0;
@@ -15547,7 +19401,7 @@ var COMMANDS = {
     }
   },
   search: {
-    options: { keyword: STRINGS, limit: STRING, cwd: STRING },
+    options: { keyword: STRINGS, limit: STRING2, cwd: STRING2 },
     toCall: async ({ keyword, limit, cwd }, words2) => [
       "search_codex_capabilities",
       { query: words2.join(" "), keywords: keyword, limit: numeric(limit), cwd }
@@ -15562,7 +19416,7 @@ var COMMANDS = {
     }
   },
   show: {
-    options: { wait: STRING, diff: SWITCH },
+    options: { wait: STRING2, diff: SWITCH },
     toCall: async ({ wait, diff }, words2) => [
       "get_bridge_task",
       { taskId: onlyId(words2), waitSeconds: numeric(wait), detail: diff ? "diff" : void 0 }
@@ -15575,29 +19429,23 @@ var COMMANDS = {
   apply: settleCommand("apply"),
   discard: settleCommand("discard"),
   undo: settleCommand("undo"),
-  settle: {
-    options: {},
-    toCall: async (_values, words2) => [
-      "settle_bridge_task",
-      { taskId: onlyId(words2.slice(0, 1)), action: words2.slice(1).join(" ") }
-    ]
-  }
+  settle: settleCommand()
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync22 } from "node:fs";
-import { isAbsolute as isAbsolute9, join as join51 } from "node:path";
+import { existsSync as existsSync25 } from "node:fs";
+import { isAbsolute as isAbsolute12, join as join69 } from "node:path";
 function judgePaths(paths2, where, setup2) {
-  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute9(path2));
+  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute12(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync22(path2));
+  const gone = absolute.find((path2) => !existsSync25(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
     return { status: "warn", detail: `${temporary} lies in a temporary cache (${where})`, fix };
   return { status: "ok", detail: where };
 }
-function pathsOf3(entry2) {
+function pathsOf4(entry2) {
   const agents = Object.values(COMMAND_VARIABLES).map((name2) => entry2.env[name2]);
   return [entry2.command, entry2.args[0], flagIn(entry2, "project-dir"), ...agents];
 }
@@ -15606,7 +19454,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join51(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join69(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -15627,7 +19475,7 @@ function inCodex(settings) {
   if (!text2?.includes(CODEX_SERVER)) return [];
   const stored2 = parseToml(text2).mcp_servers?.[CODEX_SERVER];
   if (!stored2) return [];
-  if (stored2.enabled !== false) return [judgePaths(pathsOf3(asEntry(stored2)), path2, "setup codex")];
+  if (stored2.enabled !== false) return [judgePaths(pathsOf4(asEntry(stored2)), path2, "setup codex")];
   return [
     {
       status: "warn",
@@ -15639,7 +19487,11 @@ function inCodex(settings) {
 function inDesktop(env) {
   return desktopConfigs(env).flatMap((path2) => {
     const stored2 = readDesktopEntry(path2);
-    return stored2 ? [judgePaths(pathsOf3(asEntry(stored2)), path2, "setup desktop --project-dir DIR")] : [];
+    if (!stored2) return [];
+    const entry2 = asEntry(stored2);
+    const verdict = judgePaths(pathsOf4(entry2), path2, "setup desktop --project-dir DIR");
+    const fault = verdict.status !== "fail" && providerKeyFault(entry2);
+    return [fault ? { status: "fail", ...fault } : verdict];
   });
 }
 function registrationName(host) {
@@ -15695,7 +19547,7 @@ import { json } from "node:stream/consumers";
 var PREFIX2 = `mcp__plugin_${NAME}_codex__`;
 function isUnaskedCall({ tool_name: fullName }) {
   if (!fullName?.startsWith(PREFIX2)) return false;
-  const name2 = fullName.slice(PREFIX2.length);
+  const name2 = definedName(fullName.slice(PREFIX2.length));
   const tools = ALL_TOOLS.filter((tool) => tool.name === name2);
   return tools.length > 0 && tools.every(runsUnasked);
 }
@@ -15710,7 +19562,7 @@ var approve = (event) => {
 };
 
 // src/cli/hooks/hook.ts
-var POLL_MS3 = 250;
+var POLL_MS4 = 250;
 function asContext({ hook_event_name: hookEventName }, text2) {
   return { output: { hookSpecificOutput: { hookEventName, additionalContext: text2 } } };
 }
@@ -15724,19 +19576,19 @@ function session() {
 }
 async function pause() {
   const parent = session();
-  await sleep(POLL_MS3);
+  await sleep(POLL_MS4);
   if (!isAlive(parent)) throw new Error("Claude Code has ended.");
 }
 
 // src/cli/hooks/transcript.ts
-import { createReadStream as createReadStream2 } from "node:fs";
-function sizeOf(transcript) {
+import { createReadStream as createReadStream3 } from "node:fs";
+function sizeOf2(transcript) {
   return targetStats(transcript)?.size ?? 0;
 }
 async function mentions(transcript, text2, start = 0) {
-  if (sizeOf(transcript) === 0) return false;
+  if (sizeOf2(transcript) === 0) return false;
   let overlap = "";
-  for await (const chunk of createReadStream2(transcript, { start, encoding: "latin1" })) {
+  for await (const chunk of createReadStream3(transcript, { start, encoding: "latin1" })) {
     const part = overlap + chunk;
     if (part.includes(text2)) return true;
     overlap = part.slice(-text2.length);
@@ -15805,8 +19657,8 @@ function adviceOn2({ taskId: taskId2, status, changedFiles, branch, settled }) {
   const read3 = advise`Its whole result: ${{ action: "wait", taskId: taskId2 }}.`;
   const isCutShort = status === "cancelled" || status === "interrupted";
   if (!isCutShort || !changedFiles?.length || settled) return read3;
-  const takeBack = settling(taskId2, branch ? "discard" : "undo");
-  return advise`${read3} Its edits may be unfinished. If the user wants them gone: ${takeBack}.`;
+  const takeBack2 = settling(taskId2, branch ? "discard" : "undo");
+  return advise`${read3} Its edits may be unfinished. If the user wants them gone: ${takeBack2}.`;
 }
 function endMark(taskId2) {
   return `Bridge task ${taskId2} has ended`;
@@ -15887,7 +19739,7 @@ async function noticesOfCall(event) {
   const giveUpAt = performance.now() + START_WAIT_MS;
   let searched = 0;
   for (; ; ) {
-    const size = sizeOf(transcript);
+    const size = sizeOf2(transcript);
     const start = Math.max(0, (searched || size) - LOOK_BACK_BYTES);
     const isOver = size !== searched && await mentions(transcript, `"tool_use_id":"${callId}"`, start);
     searched = size;
@@ -15944,288 +19796,6 @@ var inherited = async (event) => {
   if (!isAttended()) return void 0;
   return tellEndQuietly(await runningOrphans(event), event);
 };
-
-// src/cli/render.ts
-var EXIT_CANCELLED = 130;
-var EXIT_CODES2 = {
-  invalid_request: 2,
-  not_found: 2,
-  policy_denied: 3,
-  approval_required: 3,
-  agent_unavailable: 4,
-  auth: 4,
-  rate_limited: 5,
-  project_busy: 5,
-  timeout: 124
-};
-function exitCodeOf({ status, failure }) {
-  if (failure) return EXIT_CODES2[failure.kind] ?? 1;
-  return status === "cancelled" ? EXIT_CANCELLED : 0;
-}
-function renderDiagnoses(checks) {
-  const width = Math.max(14, ...checks.map(({ name: name2 }) => name2.length + 1));
-  const lines = checks.map(
-    ({ name: name2, status, detail, fix }) => `${status.padEnd(5)} ${name2.padEnd(width)} ${detail}${fix ? `
-${" ".repeat(width + 7)}Fix: ${fix}` : ""}`
-  );
-  return lines.join("\n");
-}
-function section(title, items, line) {
-  if (!items?.length) return void 0;
-  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll("\n", "\n    ")}`)].join(
-    "\n"
-  );
-}
-function matchLine({ id, description, reason }) {
-  return `${id}
-  ${oneLine(description, 200)}${reason ? `
-  Cannot run. ${reason}` : ""}`;
-}
-function taskLine({ taskId: taskId2, settled, status, createdAt, agent, title }) {
-  const state = (settled ?? status).padEnd(11);
-  return [taskId2, state, `${createdAt.slice(0, 16)}Z`, agent?.padEnd(6), oneLine(title, 60)].join(
-    "  "
-  );
-}
-function findingLine({ severity, title, file, line, located, detail }) {
-  const place2 = file ? ` (${file}${line ? `:${line}` : ""})${located ? "" : ", which does not exist"}` : "";
-  return `[${severity}] ${title}${place2}
-${detail}`;
-}
-function pathWithSize({ path: path2, width, height, transparent }) {
-  if (!width || !height) return path2;
-  return `${path2} (${formatSize({ width, height })}${transparent ? ", transparent" : ""})`;
-}
-function artifactLine(artifact) {
-  const { previousSavedAt, originalSavedAt } = artifact;
-  const lines = [
-    pathWithSize(artifact),
-    originalSavedAt && `The original is saved at ${originalSavedAt}`,
-    previousSavedAt && `The file that was there is saved at ${previousSavedAt}`
-  ];
-  return lines.filter(Boolean).join("\n");
-}
-function checkLine({ passed, command: command2, output }) {
-  return passed ? `passed ${command2.join(" ")}` : `FAILED ${command2.join(" ")}
-${output.trimEnd()}`;
-}
-function renderBody(outcome) {
-  const {
-    answer,
-    findings,
-    changedFiles,
-    artifacts,
-    checks,
-    violations,
-    declined,
-    concurrentChanges,
-    plan
-  } = outcome;
-  const matches = outcome.matches;
-  const tasks = outcome.tasks;
-  if (matches) return matches.map(matchLine).join("\n") || "Nothing matches.";
-  if (tasks) return tasks.map(taskLine).join("\n") || "This project has no tasks.";
-  return paragraphs([
-    answer?.trimEnd(),
-    plan && JSON.stringify(plan, null, 2),
-    section("Findings", findings, findingLine),
-    section("Changed files", changedFiles, ({ change, path: path2 }) => `${change.padEnd(8)} ${path2}`),
-    section("Artifacts", artifacts, artifactLine),
-    section("Checks", checks, checkLine),
-    section(
-      "Violations",
-      violations,
-      ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`
-    ),
-    section("Approved", outcome.approved, String),
-    section("Declined", declined, String),
-    section("Changed by others meanwhile", concurrentChanges, String)
-  ]);
-}
-function renderStatus(outcome) {
-  const {
-    status,
-    settled,
-    taskId: taskId2,
-    threadId,
-    model,
-    durationMs,
-    failure,
-    warnings = [],
-    lastActivity,
-    next
-  } = outcome;
-  const facts2 = [
-    taskId2 && `task ${taskId2}`,
-    threadId && `thread ${threadId}`,
-    model,
-    durationMs && `${(durationMs / 1e3).toFixed(1)} s`,
-    settled
-  ];
-  return [
-    ...warnings.map(({ message }) => `Warning: ${message}`),
-    taskId2 ? `${status}: ${facts2.filter(Boolean).join(", ")}` : status === "cancelled" && "cancelled",
-    lastActivity && `Last activity: ${lastActivity.what}`,
-    failure && `Error (${failure.kind}): ${failure.message}`,
-    next && `Next: ${next}`
-  ].filter(Boolean).join("\n");
-}
-
-// src/cli/terminal.ts
-import { once as once2 } from "node:events";
-import { createInterface as createInterface2 } from "node:readline/promises";
-
-// src/cli/serve.ts
-import { parseArgs as parseArgs3 } from "node:util";
-
-// src/tools/service.ts
-var ROUTING = {
-  codex: [
-    "This server hands work to the user's local Codex.",
-    'When the user asks for a Codex plugin or skill, or for a picture from Codex: call search_codex_capabilities with their words and English keywords, pick an executable match, call run_codex_capability, and report the absolute path in "artifacts". Never describe a picture instead of making it.',
-    "To have Codex implement, diagnose or answer: delegate_to_codex. For its review of a change or a plan: review_with_codex. For a follow-up: continue_codex_task."
-  ],
-  claude: [
-    "This server hands work to the user's Claude Code.",
-    "Use it when the user asks for Claude by name or wants a second opinion. For a review of a change or a plan: review_with_claude. To have Claude find a bug, answer or implement: delegate_to_claude. For a follow-up: continue_claude_task.",
-    "A task gets no more than your own sandbox has. Do not hand back a task that was delegated to you."
-  ]
-};
-var COMMON = [
-  "A delegated task is read-only unless you give writablePaths. The other agent does not see this conversation, so put all that it needs in the task.",
-  'When the status is "running", call get_bridge_task with the taskId and waitSeconds until it ends.',
-  `After a failure, do what "next" says, at most twice, and then tell the user what went wrong. Never answer in the other agent's place.`
-];
-function instructionsFor({ agents, tools }) {
-  if (!tools.includes("core")) {
-    return `This server hands tasks to the local ${agents.join(" and ")} CLI. Never answer in its place.`;
-  }
-  return [...agents.flatMap((agent) => ROUTING[agent]), ...COMMON].join("\n");
-}
-var ANNOTATIONS = {
-  read: { readOnlyHint: true },
-  control: { destructiveHint: false, openWorldHint: false },
-  write: { destructiveHint: true }
-};
-function advertised(tool) {
-  const { name: name2, description, input, effect } = tool;
-  const annotations = { title: titleOf(tool), ...ANNOTATIONS[effect] };
-  return { name: name2, description, inputSchema: input.json, annotations };
-}
-function toolService(flags) {
-  return {
-    instructions: () => instructionsFor(selectionFor(flags)),
-    list: () => served(ALL_TOOLS, selectionFor(flags)).map(advertised),
-    call: (name2, args, host) => callTool(name2, args, flags, host)
-  };
-}
-
-// src/cli/serve.ts
-var STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
-var SHUTDOWN_MS = 3e3;
-var STRING2 = { type: "string" };
-var SERVER_FLAGS = {
-  agents: STRING2,
-  tools: STRING2,
-  wait: STRING2,
-  "project-dir": STRING2,
-  config: STRING2
-};
-function parseServerFlags(args) {
-  const { values } = parseArgs3({ args, options: SERVER_FLAGS });
-  const flags = Object.fromEntries(
-    Object.entries(values).map(([name2, value]) => [`--${name2}`, value])
-  );
-  textLayer(FLAGS, flags);
-  return flags;
-}
-function serverFlagsIn(args) {
-  return unlessThrows(() => parseServerFlags(args));
-}
-async function serve(flags) {
-  if (process.stdin.isTTY)
-    console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
-  const service = toolService(flags);
-  const server = await new Promise((resolve26) => {
-    const started = new McpServer(
-      process.stdin,
-      process.stdout,
-      service,
-      () => resolve26(started)
-    );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve26(started));
-  });
-  await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
-  return 0;
-}
-
-// src/cli/terminal.ts
-var CLEAR_LINE = "\r\x1B[2K";
-var WRAP_OFF = "\x1B[?7l";
-var WRAP_ON = "\x1B[?7h";
-function printable(text2) {
-  return text2.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "�");
-}
-async function askOnce(question, signal, onInterrupt) {
-  if (signal.aborted || process.stdin.readableEnded) return "unanswered";
-  const prompt2 = createInterface2({ input: process.stdin, output: process.stderr }).on(
-    "SIGINT",
-    onInterrupt
-  );
-  try {
-    const closed = once2(prompt2, "close").then(() => void 0);
-    const reply = await Promise.race([
-      prompt2.question(`${printable(question)} [y/N] `, { signal }),
-      closed
-    ]);
-    if (reply !== void 0) return /^y(es)?$/i.test(reply.trim()) ? "approved" : "declined";
-    process.stderr.write("\n");
-    return "unanswered";
-  } catch {
-    return "unanswered";
-  } finally {
-    prompt2.close();
-  }
-}
-function terminalHost() {
-  const { stdin, stderr } = process;
-  const stopper = new AbortController();
-  let questions = Promise.resolve();
-  let isAsking = false;
-  const status = (line) => {
-    if (stderr.isTTY && !isAsking)
-      stderr.write(`${CLEAR_LINE}${WRAP_OFF}${printable(line)}${WRAP_ON}`);
-  };
-  const cancel = () => {
-    if (stopper.signal.aborted) process.exit(EXIT_CANCELLED);
-    stopper.abort(CANCELLED);
-    status("Stopping");
-  };
-  for (const signal of STOP_SIGNALS) process.on(signal, cancel);
-  stderr.on("error", () => {
-  });
-  const ask = (question, signal) => {
-    const answer = questions.then(async () => {
-      status("");
-      isAsking = true;
-      const approval = await askOnce(question, signal, cancel);
-      isAsking = false;
-      return approval;
-    });
-    questions = answer;
-    return answer;
-  };
-  return {
-    signal: stopper.signal,
-    meta: {},
-    isTerminal: true,
-    // From a sub-folder, a person still means the tasks of the whole repository.
-    roots: async () => ancestors(process.cwd()).filter(isRepositoryRoot).slice(0, 1),
-    progress: status,
-    ask: stdin.isTTY && stderr.isTTY ? ask : void 0,
-    clear: () => status("")
-  };
-}
 
 // src/cli/hooks/pictures.ts
 function resultIn({ tool_response: response }) {
@@ -16372,10 +19942,17 @@ async function doctor(argv2) {
   );
   return report3.healthy ? 0 : 1;
 }
+function clean2(argv2) {
+  const options = { ...COMMON2, yes: { type: "boolean" } };
+  const { values, positionals } = parseArgs4({ args: argv2, options, allowPositionals: true });
+  if (values.help || values.version) return print(values.help ? HELP2 : VERSION);
+  return cleanCommand(values, positionals);
+}
 var STANDALONE = {
   setup,
   install,
   uninstall,
+  clean: clean2,
   doctor,
   status: doctor,
   help: () => print(HELP2),

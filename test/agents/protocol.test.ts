@@ -7,6 +7,8 @@ import { createWorld } from '../support/world.ts';
 
 const RESULTS = {
   'config/read': 'v2/ConfigReadResponse',
+  'configRequirements/read': 'v2/ConfigRequirementsReadResponse',
+  'account/rateLimits/read': 'v2/GetAccountRateLimitsResponse',
   'skills/list': 'v2/SkillsListResponse',
   'account/read': 'v2/GetAccountResponse',
   getAuthStatus: 'GetAuthStatusResponse',
@@ -46,6 +48,7 @@ for (const codex of CODEX_VERSIONS) {
       noEmit: true,
       module: 'preserve',
       target: 'es2023',
+      lib: ['es2023', 'es2024.string'],
       allowImportingTsExtensions: true,
       types: ['node'],
       typeRoots: [join(REPO_ROOT, 'node_modules', '@types')],

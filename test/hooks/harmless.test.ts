@@ -66,6 +66,7 @@ test('each tool is either approved or has a title short enough to be allowed for
     'get_bridge_task',
     'search_codex_capabilities',
   ]);
+  assert.ok(await isApproved(`${SERVER_RULE}__search_codex_skills`), 'a short name');
   for (const name of ['mcp__other__get_bridge_task', `${SERVER_RULE}__codex_review`])
     assert.equal(await isApproved(name), false, name);
 });

@@ -56,6 +56,10 @@ export const configSchema = object({
     list(choice('core', 'cc-bridge', 'safe-agent'), { min: 1 }),
     'The toolsets to serve. The list replaces the default, `core`.',
   ),
+  shortToolNames: optional(
+    flag(),
+    'List `search_codex_capabilities` as `search_codex_skills`, and `describe_codex_capability` as `describe_codex_skill`, for gateways that refuse names over 64 characters. The long names stay callable. Default: off.',
+  ),
   waitSeconds: optional(
     number({ min: 0, max: 86_400 }),
     'For hosts that cut long calls: tasks run in a worker, and a call answers `running` after this long. Default: no limit, which `--wait none` restores.',
@@ -267,9 +271,14 @@ function intersectPolicies(layers: PolicyLayer[]): Policy {
 }
 
 /** Merges config.json with `layers`, each stronger than the one before. Policies intersect instead. */
-export function resolveSettings(env: Env, layers: Config[], warnings: Warning[] = []): Settings {
+export function resolveSettings(
+  env: Env,
+  layers: Config[],
+  warnings: Warning[] = [],
+  stored = readConfigFile(bridgeHome(env)),
+): Settings {
   const home = bridgeHome(env);
-  const { projectDir: sharedProjectDir, ...file } = readConfigFile(home);
+  const { projectDir: sharedProjectDir, ...file } = stored;
   const merged: Config = Object.assign({}, file, ...layers);
   const expanded = (value: string | undefined): string | undefined =>
     setValue(value) && expandHome(value ?? '');

@@ -1,5 +1,8 @@
 import {
+  closeSync,
+  fsyncSync,
   lstatSync,
+  openSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -8,7 +11,8 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { errorCode, invalid, messageOf } from './errors.ts';
+import { dirname } from 'node:path';
+import { errorCode, invalid, messageOf, unlessThrows } from './errors.ts';
 
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
 
@@ -40,6 +44,12 @@ export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
   return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
 }
 
+/** Stays the same when the folder is renamed. The time tells it from a later one with its inode. */
+export function folderIdOf(path: string): string | undefined {
+  const stats = unlessThrows(() => statSync(path));
+  return stats?.birthtimeMs ? `${stats.ino}:${stats.birthtimeMs}` : undefined;
+}
+
 export function namesIn(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];
 }
@@ -49,16 +59,23 @@ export function readText(path: string): string | undefined {
   return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
 }
 
-/** As `readText`, for a file that a user wrote: another encoding is an error, not garbled text. */
+/** Text that a user wrote, in `source`: another encoding is an error, not garbled text. */
+export function decodeUserText(bytes: Uint8Array, source: string, keepBom = false): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepBom }).decode(bytes);
+  } catch (error) {
+    if (errorCode(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
+    throw invalid(`${source} is not UTF-8 text.`, 'Save it as UTF-8, and try again.');
+  }
+}
+
+/** As `readText`, for a file that a user wrote. */
 export function readUserText(path: string, { keepBom = false } = {}): string | undefined {
   try {
-    return unlessMissing(() =>
-      new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepBom }).decode(readFileSync(path)),
-    );
+    return unlessMissing(() => decodeUserText(readFileSync(path), path, keepBom));
   } catch (error) {
     if (errorCode(error) === 'EISDIR') throw invalid(`${path} is a folder.`, 'Name a file.');
-    if (errorCode(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
-    throw invalid(`${path} is not UTF-8 text.`, 'Save it as UTF-8, and try again.');
+    throw error;
   }
 }
 
@@ -123,14 +140,31 @@ export function renameOver(
   }
 }
 
-/** Readers see the old content or the new, never a part. */
+/** Waits until the disk itself has what was written to the file or folder at `path`. */
+export function flush(path: string): void {
+  // Windows flushes only what is open for writing.
+  const file = openSync(path, process.platform === 'win32' ? 'r+' : 'r');
+  try {
+    fsyncSync(file);
+  } catch (error) {
+    // Some file systems cannot flush at all.
+    if (!['EINVAL', 'ENOTSUP', 'ENOSYS'].includes(errorCode(error) ?? '')) throw error;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Readers see the old content or the new, never a part, also after a loss of power. */
 export function writeAtomic(path: string, data: string | Uint8Array, mode = 0o600): void {
   const temporary = `${path}.${process.pid}.tmp`;
   try {
     writeFileSync(temporary, data, { mode });
+    flush(temporary);
     renameOver(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
   }
+  // Windows cannot open a folder.
+  unlessThrows(() => flush(dirname(path)));
 }

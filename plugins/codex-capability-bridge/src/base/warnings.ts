@@ -9,7 +9,10 @@ export const WARNINGS = {
   new_path: 'A new path in a handoff was taken for a file or a folder by its name',
   not_a_shell_line: 'A check holds a shell operator, which is a plain argument there',
   checks_not_run: "A follow-up was not given its thread's checks",
+  git_unusable:
+    'git distrusts the repository, or is too old for it, so it was taken as a plain folder',
   not_isolated: 'The task works in place, although isolation could be expected',
+  rules_not_quoted: "A file of the project's rules was too long to be quoted to the agent",
   new_session: 'There was no session to continue, so a new one began',
   fallback: 'The first agent never started, and the other one was tried',
 
@@ -23,6 +26,14 @@ export const WARNINGS = {
   allow_rules: "The user's Codex rules let some commands out of the sandbox",
   no_shell: 'Claude had no shell',
   effort_ignored: 'Claude Code does not know that effort',
+  tier_ignored: 'The agent did not take that `serviceTier`',
+  model_rerouted: 'Another model answered than the one that was asked',
+  retried: 'The provider was overloaded or busy, and the bridge tried again',
+  sent_on: "A Stop hook of the user's sent the agent on after its answer",
+  sub_agent_failed: 'A sub-agent failed after its parent had answered',
+  managed_sandbox: "A managed policy allows only Codex's built-in sandbox, which is narrower",
+  denial_not_enforced: "A path that the user's settings deny can still be read",
+  steer_not_delivered: 'A message came too late for the task',
   declined: 'The agent asked for something that was refused',
   ran_read_only: 'The task could not have its grant, and ran read-only',
 
@@ -46,6 +57,7 @@ export const WARNINGS = {
   image_unread: "A PNG's pixels could not be read, so `transparent` is not known",
   not_previewed: 'The result has no preview of some images',
   output_unchanged: 'The file at `outputPath` is as it was before',
+  review_withheld: "Files that the user's settings deny were kept from the reviewer",
   review_partial: 'Some files were not quoted to the reviewer, or not reviewed',
 
   // Measuring
@@ -53,6 +65,8 @@ export const WARNINGS = {
   not_measured: 'Changed files were not measured, and cannot be undone',
   not_searched: 'An ignored folder may have changed, and was not compared',
   measured_late: "Changes were measured some time after the task's death",
+  head_moved: 'HEAD moved or the stash was used during the task. What git brought is not its work',
+  filter_skipped: 'Changed files that need a git filter, such as git-crypt, are not on the branch',
   ignored_missing: 'Ignored files are missing from the worktree',
   packages_changed: 'An isolated task changed installed packages, which are never applied',
   not_committed: 'The work is in the worktree, but not on its branch',
@@ -61,11 +75,18 @@ export const WARNINGS = {
   task_had_failed: 'Applied work comes from a turn that had failed',
   not_applied: 'Some of the work was left out, and saved',
   not_undone: 'Some files could not be restored',
+  unchecked_work: 'Applied work comes from a turn that never ran its checks',
+  partly_settled: 'Only the named paths were settled, and others remain',
+  turns_remain: 'Other turns of the thread were not undone',
+  branch_kept: 'A branch stays, as it is checked out or has commits of yours',
   already_settled: 'The task had been settled in that way already',
 
   // Records
+  masked: 'Text that looks like a secret was masked. The message counts the places',
+  no_history: 'The events of the task were not kept',
   already_ended: 'The task had ended before it was cancelled',
   not_recorded: 'The result could not be written to the disk',
+  settings_unread: 'The settings cannot be read. A task was stopped all the same',
   damaged_record: 'Some records cannot be read',
   audit_failed: 'The call is not in the audit log',
 } as const;

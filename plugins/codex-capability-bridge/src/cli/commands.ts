@@ -1,10 +1,10 @@
 // Each command is a translation of its command line into one call of a core tool.
-import { text as readStream } from 'node:stream/consumers';
 import type { ParseArgsConfig } from 'node:util';
 import { invalid } from '../base/errors.ts';
 import { readUserJson, readUserText } from '../base/files.ts';
 import { anyObject, type JsonObject, parseOrUndefined } from '../base/schema.ts';
 import { SEE_HELP } from './help.ts';
+import { readStandardInput } from './standard-input.ts';
 
 type Options = NonNullable<ParseArgsConfig['options']>;
 export type Values = Record<string, string | boolean | (string | boolean)[] | undefined>;
@@ -82,10 +82,20 @@ function onlyId(words: string[]): string | undefined {
   return words[0];
 }
 
-function settleCommand(action: string): CliCommand {
+/** With no `action` of its own, the command takes it after the id. */
+function settleCommand(action?: string): CliCommand {
   return {
-    options: {},
-    toCall: async (_values, words) => ['settle_bridge_task', { taskId: onlyId(words), action }],
+    options: { 'whole-thread': SWITCH },
+    async toCall(values, words) {
+      const paths = words.slice(action ? 1 : 2);
+      const args = {
+        taskId: onlyId(words.slice(0, 1)),
+        action: action ?? words[1] ?? '',
+        paths: paths.length > 0 ? paths : undefined,
+        wholeThread: values['whole-thread'],
+      };
+      return ['settle_bridge_task', args];
+    },
   };
 }
 
@@ -113,7 +123,7 @@ export const COMMANDS: Record<string, CliCommand> = {
         throw invalid('--write and --read-only contradict each other.', 'Keep one of them.');
       }
       const task =
-        words.join(' ') === '-' ? await readStream(process.stdin) : words.join(' ') || undefined;
+        words.join(' ') === '-' ? await readStandardInput() : words.join(' ') || undefined;
       const flags = given({
         ...runOptions(values),
         task,
@@ -189,11 +199,5 @@ export const COMMANDS: Record<string, CliCommand> = {
   apply: settleCommand('apply'),
   discard: settleCommand('discard'),
   undo: settleCommand('undo'),
-  settle: {
-    options: {},
-    toCall: async (_values, words) => [
-      'settle_bridge_task',
-      { taskId: onlyId(words.slice(0, 1)), action: words.slice(1).join(' ') },
-    ],
-  },
+  settle: settleCommand(),
 };

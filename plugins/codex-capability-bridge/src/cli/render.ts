@@ -2,7 +2,7 @@ import type { Diagnosis } from '../agents/diagnosis.ts';
 import type { FailureKind } from '../base/errors.ts';
 import { oneLine, paragraphs } from '../base/text.ts';
 import type { Match } from '../catalog/lookup.ts';
-import type { TaskSummary } from '../delegation/query/tasks.ts';
+import type { TaskSummary } from '../delegation/query/list.ts';
 import type { Artifact, CheckResult, Finding } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
 import { formatSize } from '../workspace/png/format.ts';

@@ -50,9 +50,11 @@ export interface TaskRequest {
   /** As in "512x512". */
   imageSize?: string;
 
+  label?: string;
   cwd?: string;
   model?: string;
   effort?: string;
+  serviceTier?: string;
   images?: string[];
   timeoutSeconds?: number;
   background?: boolean;

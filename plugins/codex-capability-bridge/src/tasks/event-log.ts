@@ -1,9 +1,11 @@
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, createReadStream, rmSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { errorCode } from '../base/errors.ts';
 import { readText, targetStats } from '../base/files.ts';
 import { LIMITS } from '../base/limits.ts';
 import { redactDeep } from '../base/redact.ts';
 import { isObject, parseOrUndefined } from '../base/schema.ts';
-import { oneLine } from '../base/text.ts';
+import { cutMiddle, oneLine, sliceWhole } from '../base/text.ts';
 import { trace } from '../base/trace.ts';
 import type { EventBody, TaskEvent } from './events.ts';
 import { NAMING_FIELDS } from './result.ts';
@@ -11,6 +13,9 @@ import type { Store } from './store.ts';
 
 const ACTIVITY_CHARS = 200;
 const APPROVAL_CHARS = 500;
+const COMMAND_CHARS = 1000;
+const OUTPUT_CHARS = 2000;
+const ONLY_FOR_WATCHING = ['activity', 'plan', 'reasoning', 'command'];
 
 function isEvent(value: unknown): value is TaskEvent {
   return isObject(value) && typeof value.type === 'string' && typeof value.at === 'string';
@@ -22,8 +27,35 @@ export function readEvents(store: Store, taskId: string): TaskEvent[] {
   return lines.map(parseOrUndefined).filter(isEvent);
 }
 
+/** The whole lines from the byte `start` on, each with the byte at which the next begins. */
+export async function* eventsFrom(
+  store: Store,
+  taskId: string,
+  start: number,
+): AsyncGenerator<{ event: TaskEvent; end: number }> {
+  const file = store.taskFile(taskId, 'events');
+  const size = targetStats(file)?.size ?? 0;
+  if (start >= size) return;
+  // One character for each byte keeps the count right, even in a line that a crash has cut.
+  const input = createReadStream(file, { start, end: size - 1, encoding: 'latin1' });
+  let end = start;
+  try {
+    for await (const line of createInterface({ input })) {
+      end += line.length + 1;
+      const event = parseOrUndefined(Buffer.from(line, 'latin1').toString());
+      if (end <= size && isEvent(event)) yield { event, end };
+    }
+  } catch (error) {
+    // With "keepHistory": false, the task's end removes the file.
+    if (errorCode(error) !== 'ENOENT') throw error;
+  } finally {
+    input.destroy();
+  }
+}
+
 function isOnlyForWatching(event: TaskEvent): boolean {
-  return event.type === 'activity' || (event.type === 'message' && event.role === 'commentary');
+  if (event.type === 'message') return event.role === 'commentary' || event.role === 'aside';
+  return ONLY_FOR_WATCHING.includes(event.type);
 }
 
 /** Cutting comes after masking, since half a secret is no longer recognised. */
@@ -34,6 +66,12 @@ function masked(body: EventBody, redactEmails?: boolean): EventBody {
       return { ...event, what: oneLine(event.what, ACTIVITY_CHARS) };
     case 'approval':
       return { ...event, what: oneLine(event.what, APPROVAL_CHARS) };
+    case 'command':
+      return {
+        ...event,
+        command: cutMiddle(event.command, COMMAND_CHARS),
+        output: sliceWhole(event.output, Math.max(0, event.output.length - OUTPUT_CHARS)),
+      };
     case 'interpreted':
       // In the agent's own data, a key such as "path" names nothing of ours.
       return { ...event, output: redactDeep(event.output, redactEmails) };

@@ -66,11 +66,36 @@ export interface Violation {
   savedAt?: string;
 }
 
+export interface Question {
+  question: string;
+  options?: string[];
+}
+
+/** A message that was sent to the task while it ran. */
+export interface SteerReceipt {
+  id: string;
+  message: string;
+  delivered: boolean;
+}
+
+export interface AllowanceWindow {
+  usedPercent: number;
+  windowMinutes?: number;
+  resetsAt?: string;
+}
+
+/** How much of the plan is used. The fields at the top are those of the fullest window. */
+export interface Allowance extends AllowanceWindow {
+  windows: AllowanceWindow[];
+}
+
 /** The public result of a task. A refusal has the same shape. */
 export interface TaskResult {
   status: Status;
   taskId?: string;
   threadId?: string;
+  /** The caller's short name for the task. */
+  label?: string;
   agent?: AgentName;
   transport?: string;
   model?: string;
@@ -79,8 +104,12 @@ export interface TaskResult {
   grant?: { writablePaths: string[]; network: boolean; scratchPaths?: string[] };
   answer?: string;
   output?: unknown;
+  /** What the agent has asked, and nobody has answered. */
+  questions?: Question[];
+  steers?: SteerReceipt[];
   /** Empty means none; absent means not measured. */
   changedFiles?: ChangedFile[];
+  diffStat?: { files: number; added: number; removed: number };
   artifacts?: Artifact[];
   checks?: CheckResult[];
   /** The repair rounds that were used. */
@@ -94,12 +123,10 @@ export interface TaskResult {
   settled?: 'applied' | 'discarded' | 'undone';
   warnings?: Warning[];
   omitted?: Record<string, number>;
-  label?: string;
-  diffStat?: { files: number; added: number; removed: number };
-  questions?: { question: string; options?: string[] }[];
   lastActivity?: { at: string; what: string };
   plan?: JsonObject;
   usage?: { inputTokens: number; outputTokens: number };
+  allowance?: Allowance;
   durationMs?: number;
   failure?: Failure;
   next?: Next;

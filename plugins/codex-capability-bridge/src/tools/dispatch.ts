@@ -12,14 +12,15 @@ import { type Artifact, failedWith, NAMING_FIELDS, withWarning } from '../tasks/
 import { followCall } from './follow-call.ts';
 import { type ImageBlock, previewsOf } from './previews.ts';
 import { ALL_TOOLS } from './registry.ts';
-import { type Selection, selectionFor, served } from './selection.ts';
-import { loadSettings } from './settings.ts';
+import { asListed, type Selection, selectionFor, served } from './selection.ts';
+import { loadReadableSettings, loadSettings } from './settings.ts';
+import { definedName } from './short-names.ts';
 import { shorten } from './shorten.ts';
 import type { Outcome, Reply } from './tool.ts';
 import { modelVoice, type Voice, worded } from './wording/worded.ts';
 
 /** These were masked whole before they were stored. Masking a page of one again would move its offsets. */
-const MASKED_EARLIER = new Set([...NAMING_FIELDS, 'answer', 'diff', 'output']);
+const MASKED_EARLIER = new Set([...NAMING_FIELDS, 'answer', 'diff', 'output', 'events']);
 
 /** Room in a result for the message around it, and for the warnings about its previews. */
 const SPARE_BYTES = 30_000;
@@ -98,7 +99,7 @@ export async function dispatch(
   host: Host,
   voice?: Voice,
 ): Promise<Answered> {
-  const name = oneLine(redact(typeof calledName === 'string' ? calledName : ''), 100);
+  const name = definedName(oneLine(redact(typeof calledName === 'string' ? calledName : ''), 100));
   const selection = selectionFor(flags);
   const tool = served(ALL_TOOLS, selection).find((each) => each.name === name);
   let settings: Settings | undefined;
@@ -106,7 +107,8 @@ export async function dispatch(
   let args: unknown;
   let raw: object;
   try {
-    settings = loadSettings(flags, tool?.agent);
+    const load = tool?.onlyStops ? loadReadableSettings : loadSettings;
+    settings = load(flags, tool?.agent);
     if (!tool) throw notServed(name, selection);
     args = tool.input.parse(rawArgs, '');
     caller = callerFor(settings, host);
@@ -115,7 +117,8 @@ export async function dispatch(
     trace(name, error);
     raw = host.signal.aborted ? { status: 'cancelled' } : failedWith(error);
   }
-  const inWords = worded(raw, voice ?? modelVoice(selection.tools.includes('core')));
+  const forModel = modelVoice(selection.tools.includes('core'));
+  const inWords = worded(raw, voice ?? ((next) => asListed(forModel(next), selection)));
   const outcome = release(inWords, name, rawArgs, settings);
   const showsImages = tool?.showsImages && outcome.status !== 'running';
   return {

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import type { Settings } from '../../base/config.ts';
 import type { Agent, InstalledCli, Launch, LoginState, Turn } from '../agent.ts';
 import { claudeEnv } from '../environment.ts';
+import { claudeDenyRules } from './deny-rules.ts';
 import { diagnoseClaude } from './diagnose.ts';
 import { planLaunch } from './launch.ts';
 import { claudeVersion, locateClaude } from './locate.ts';
@@ -44,7 +45,14 @@ export const claudeAgent: Agent = {
   sandboxesChecks: false,
   standIns: CLAUDE_STAND_INS,
   env: claudeEnv,
+  // Under `--restricted` it loads none.
+  ruleFiles: () => ({
+    names: ['CLAUDE.md', '.claude/CLAUDE.md'],
+    readsAll: true,
+    isLoadedByAgent: false,
+  }),
   homes: () => [join(homedir(), '.claude'), resolve(claudeHome(process.env))],
+  denyRules: (_settings, projectRoot) => claudeDenyRules(projectRoot),
   hasSandbox: () => true,
   vet(_access, tuning) {
     vetClaudeTuning(tuning);

@@ -4,14 +4,16 @@ import { warningIf } from '../../base/errors.ts';
 import type { Agent, Launch, LoginState, Turn } from '../agent.ts';
 import { codexEnv } from '../environment.ts';
 import { callingCodex } from './caller.ts';
+import { codexDenyRules } from './deny-rules.ts';
 import { diagnoseCodex } from './diagnose.ts';
 import { findParked, releaseParked } from './held-thread.ts';
 import { locateCodex } from './locate.ts';
-import { vetGrant, writableRootsIn } from './profile.ts';
+import { vetGrant } from './profile.ts';
 import { readConfig, readLogin, withAppServer } from './questions.ts';
 import { routeFor } from './route.ts';
 import { CodexSession } from './session.ts';
 import { vetCodexTuning } from './tuning.ts';
+import { codexRuleFiles, writableRootsIn } from './user-config.ts';
 
 async function describe(turn: Turn, signal: AbortSignal): Promise<Launch> {
   const { transport, commands } = await routeFor(turn, findParked(turn.threadId), signal);
@@ -43,8 +45,11 @@ export const codexAgent: Agent = {
   sandboxesChecks: true,
   standIns: [],
   env: codexEnv,
+  ruleFiles: (settings) => codexRuleFiles(settings.codexHome),
   homes: (settings) => [settings.codexHome],
   writableRoots: (settings) => writableRootsIn(settings.codexHome),
+  denyRules: (settings, projectRoot, cwd) =>
+    codexDenyRules(settings.codexHome, [...new Set([projectRoot, cwd])]),
   hasSandbox: (settings) => !settings.unsandboxed,
   vet(access, tuning, settings) {
     vetCodexTuning(tuning, settings);

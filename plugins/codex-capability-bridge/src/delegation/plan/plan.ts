@@ -3,6 +3,7 @@ import { randomHex } from '../../base/ids.ts';
 import { redact } from '../../base/redact.ts';
 import { oneLine, paragraphs } from '../../base/text.ts';
 import { coversWholeFolder } from '../../workspace/access.ts';
+import { gitWarnings } from '../../workspace/git.ts';
 import { refuseUnrunnable } from '../checks/program.ts';
 import { checkWarnings, resolveChecks } from '../checks/resolve.ts';
 import type { Prepared } from '../kinds/kind.ts';
@@ -10,10 +11,12 @@ import { prepareKinds } from '../kinds/registry.ts';
 import type { Caller, TaskRequest } from '../request.ts';
 import type { ApprovalNeed } from './approval.ts';
 import { contractNotes } from './briefing.ts';
+import { denialsFor, planDenials } from './denials.ts';
 import { asRequested, grantFor } from './grant.ts';
 import { checkPromptSize, resolveImages, resolveSkill } from './inputs.ts';
 import { intoWorktree, planIsolation } from './isolation.ts';
 import { Authority, surroundingsOf } from './policy.ts';
+import { projectRules } from './project-rules.ts';
 import { planScratch } from './scratch.ts';
 import type { Plan } from './shape.ts';
 import { followUpOf } from './thread.ts';
@@ -77,7 +80,9 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
   const scratchPaths = request.scratchPaths ?? defaults?.scratchPaths;
   const forScratch = { taskId, named: scratchPaths, access: grant.access, isIsolated: !!isolation };
   const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
-  const access = isolated.confine({ ...grant.access, scratch });
+  const denials = denialsFor(settings, projectRoot, cwd);
+  const hidden = await planDenials(denials, grant.access);
+  const access = isolated.confine({ ...grant.access, scratch, denied: hidden.paths });
   const thread = {
     writablePaths: asRequested(grant.access),
     network: access.network && !request.fullAccess,
@@ -85,6 +90,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     staysIsolated: (isolation && granted.length === 0) || undefined,
     model: request.model ?? defaults?.model,
     effort: request.effort ?? defaults?.effort,
+    serviceTier: request.serviceTier ?? defaults?.serviceTier,
     capability: skill?.name ?? defaults?.capability,
   };
   const wanted = await prepareKinds({
@@ -92,6 +98,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     caller,
     authority,
     granted,
+    denials,
     skillName: skill?.name,
     threadSkillName: thread.capability,
     whereItWorks,
@@ -104,6 +111,15 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     contractNotes(request.acceptanceCriteria ?? [], checks),
   ]);
   checkPromptSize(notes, task);
+  const rules = request.threadId
+    ? undefined
+    : projectRules(
+        request.agent,
+        settings,
+        { ...grant.access, denied: hidden.paths },
+        projectRoot,
+        notes.length + task.length,
+      );
   const plan: Plan = {
     agent: request.agent,
     terms: {
@@ -115,14 +131,19 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       threadId: request.threadId,
       model: thread.model,
       effort: thread.effort,
+      serviceTier: thread.serviceTier,
+      isBackground: !!request.background,
       outputSchema: wanted.outputSchema,
       wantsImage: !!wanted.wantsImage,
       needsImageTool: !!wanted.needsImageTool,
       tuning: request.tuning ?? {},
       privateFolder: store.taskFile(taskId, 'live'),
     },
-    input: { task, images, skill },
+    input: { task: paragraphs([rules?.text, task]), images, skill },
     title: oneLine(redact(wanted.title ?? task, settings.redactEmails), TITLE_CHARS),
+    label: request.label
+      ? oneLine(redact(request.label, settings.redactEmails), TITLE_CHARS)
+      : followUp?.latest.result.label,
     cwd,
     thread,
     timeoutMs: timeoutOf(request, settings),
@@ -140,10 +161,13 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       ...settings.warnings,
       ...(request.warnings ?? []),
       ...grant.warnings,
+      ...hidden.warnings,
       ...warnings,
       ...checkWarnings(checks, followUp?.latest.result.checks),
       ...isolated.warnings,
       ...wanted.warnings,
+      ...(rules?.warnings ?? []),
+      ...(await gitWarnings(cwd)),
     ],
     callerData: request.callerData,
   };

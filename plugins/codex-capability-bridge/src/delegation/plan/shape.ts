@@ -23,6 +23,7 @@ export interface Plan {
   /** Of the first turn. */
   input: TurnInput;
   title: string;
+  label?: string;
   /** The user's folder. The agent works in `terms.access.cwd`, which differs under isolation. */
   cwd: string;
   thread: ThreadDefaults;
@@ -68,7 +69,7 @@ export function grantOf(access: Access): TaskResult['grant'] {
 }
 
 /** What is known of a task before it starts. */
-export function plannedFields({ agent, cwd, terms, warnings }: Plan): Partial<TaskResult> {
+export function plannedFields({ agent, label, cwd, terms, warnings }: Plan): Partial<TaskResult> {
   const { threadId, model, access } = terms;
-  return { threadId, agent, model, cwd, grant: grantOf(access), warnings };
+  return { threadId, label, agent, model, cwd, grant: grantOf(access), warnings };
 }

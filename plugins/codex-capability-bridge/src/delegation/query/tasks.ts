@@ -1,16 +1,16 @@
-import { type Warning, warningIf } from '../../base/errors.ts';
-import { paced } from '../../base/pace.ts';
+import { hasKind } from '../../base/errors.ts';
+import { isFolder } from '../../base/files.ts';
 import { isSameProcess, killTree } from '../../base/process-tree.ts';
-import { listSome } from '../../base/text.ts';
-import { sleep } from '../../base/time.ts';
+import { sleep, whenAborted } from '../../base/time.ts';
 import { waits } from '../../base/waits.ts';
 import type { Host } from '../../rpc/mcp-server.ts';
-import { newestFirst, type TaskRecord } from '../../tasks/record.ts';
+import type { TaskRecord } from '../../tasks/record.ts';
 import { type TaskResult, withWarning } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import type { Caller } from '../request.ts';
 import { nextStepOf } from '../run/ending.ts';
-import { currentRecord, isAbandoned } from '../run/recovery.ts';
+import { currentRecord } from '../run/recovery.ts';
+import { findMove, followMove } from './moved.ts';
 
 const POLL_MS = 40;
 
@@ -21,22 +21,28 @@ export function resultOf(store: Store, record: TaskRecord): TaskResult {
   return { ...result, durationMs: Date.now() - Date.parse(record.createdAt) };
 }
 
-/** The record of a task whose folder lies inside the caller's roots. */
-export async function openTask(
-  { store, roots, host }: Caller,
-  taskId: string,
-): Promise<TaskRecord> {
-  await roots.rootOf(store.read(taskId).cwd, "The task's folder");
-  host.concerns?.(taskId);
+/** The record of a task whose folder lies inside the caller's roots, or has been moved there. */
+export async function openTask(caller: Caller, taskId: string): Promise<TaskRecord> {
+  const { store, roots } = caller;
+  const stored = store.read(taskId);
+  const move = await findMove(caller, stored);
+  if (move) return followMove(store, await currentRecord(store, taskId), move);
+  await roots.rootOf(stored.cwd, "The task's folder");
+  caller.host.concerns?.(taskId);
   return currentRecord(store, taskId);
 }
 
-/** Waits until the task ends, `waitMs` passes or the call is aborted. */
+export function isAsking({ result, inWorker }: TaskRecord): boolean {
+  return inWorker && result.status === 'running' && !!result.questions?.length;
+}
+
+/** Waits until the task ends or `isEnough` holds, `waitMs` passes or the call is aborted. */
 export async function waitFor(
   store: Store,
   taskId: string,
   waitMs: number,
   host?: Host,
+  isEnough?: (record: TaskRecord) => boolean,
 ): Promise<TaskRecord> {
   const giveUpAt = performance.now() + waitMs;
   let toldAt = '';
@@ -44,6 +50,7 @@ export async function waitFor(
     const record = await currentRecord(store, taskId);
     const left = giveUpAt - performance.now();
     if (record.result.status !== 'running' || left <= 0 || host?.signal.aborted) return record;
+    if (isEnough?.(record)) return record;
     const { at = '', what } = record.result.lastActivity ?? {};
     if (what && at !== toldAt) host?.progress(what);
     toldAt = at;
@@ -61,13 +68,26 @@ export async function cancelAndWait(store: Store, taskId: string): Promise<TaskR
   return waitFor(store, taskId, waits().cancelMs);
 }
 
-export async function cancelTask(caller: Caller, taskId: string): Promise<TaskResult> {
+async function cancelReachable(caller: Caller, taskId: string): Promise<TaskResult> {
   const record = await openTask(caller, taskId);
   if (record.result.status === 'running')
     return resultOf(caller.store, await cancelAndWait(caller.store, taskId));
   const result = resultOf(caller.store, record);
   const message = 'The task had ended already, so nothing was cancelled.';
   return withWarning(result, { code: 'already_ended', message });
+}
+
+/** Where nobody can tell whose task it is, it is stopped all the same, but nothing of it is shown. */
+export async function cancelTask(caller: Caller, taskId: string): Promise<TaskResult> {
+  const { store, settings } = caller;
+  const unread = settings.warnings.filter(({ code }) => code === 'settings_unread');
+  const result = await cancelReachable(caller, taskId).catch(async (error): Promise<TaskResult> => {
+    if (!hasKind(error, 'policy_denied')) throw error;
+    const { cwd, result } = store.read(taskId);
+    if (result.status !== 'running' || (unread.length === 0 && isFolder(cwd))) throw error;
+    return { status: (await cancelAndWait(store, taskId)).result.status, taskId };
+  });
+  return unread.reduce(withWarning, result);
 }
 
 export async function getTask(
@@ -82,45 +102,22 @@ export async function getTask(
     taskId,
     Math.min(waitSeconds, caller.settings.waitSeconds || waitSeconds) * 1000,
     caller.host,
+    isAsking,
   );
 }
 
-export type TaskSummary = Pick<TaskRecord, 'taskId' | 'title' | 'createdAt' | 'cwd'> &
-  Pick<TaskResult, 'status' | 'agent' | 'threadId' | 'branch' | 'settled' | 'lastActivity'>;
-
-/** This project's tasks, newest first. */
-export async function listTasks({
-  store,
-  roots,
-}: Caller): Promise<{ tasks: TaskSummary[]; warnings: Warning[] }> {
-  const tasks: TaskSummary[] = [];
-  const damaged: string[] = [];
-  const isOurs = new Map<string, boolean>();
-  for await (const taskId of paced(store.ids())) {
-    const stored = store.tryRead(taskId);
-    if (!stored && store.has(taskId, 'record')) damaged.push(taskId);
-    if (!stored) continue;
-    const { cwd, title, createdAt } = stored;
-    if (!isOurs.has(cwd)) isOurs.set(cwd, await roots.isInProject(cwd));
-    if (!isOurs.get(cwd)) continue;
-    const { result } = isAbandoned(store, stored)
-      ? await currentRecord(store, taskId).catch(() => stored)
-      : stored;
-    const { status, agent, threadId, branch, settled, lastActivity } = result;
-    tasks.push({
-      taskId,
-      status,
-      agent,
-      title,
-      createdAt,
-      cwd,
-      threadId,
-      branch,
-      settled,
-      lastActivity,
-    });
-  }
-  tasks.sort(newestFirst);
-  const message = `These records cannot be read: ${listSome(damaged)}.`;
-  return { tasks, warnings: warningIf(damaged.length > 0, 'damaged_record', message) };
+/** Waits for the first of several tasks to end or to ask, and gives them all. */
+export async function getFirst(
+  caller: Caller,
+  taskIds: string[],
+  waitSeconds = 0,
+): Promise<TaskRecord[]> {
+  for (const taskId of taskIds) await openTask(caller, taskId);
+  const found = new AbortController();
+  const stopListening = whenAborted(caller.host.signal, () => found.abort());
+  const waiting = { ...caller, host: { ...caller.host, signal: found.signal } };
+  const all = [...new Set(taskIds)].map((taskId) =>
+    getTask(waiting, taskId, waitSeconds).finally(() => found.abort()),
+  );
+  return Promise.all(all).finally(stopListening);
 }

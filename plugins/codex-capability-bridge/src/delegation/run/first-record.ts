@@ -1,4 +1,6 @@
+import { folderIdOf } from '../../base/files.ts';
 import type { ProcessId } from '../../base/process-tree.ts';
+import { openInbox } from '../../tasks/inbox.ts';
 import { FORMAT, type TaskRecord } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
@@ -28,6 +30,8 @@ export function createRecord(
     owner,
     inWorker,
     cwd,
+    folderId: folderIdOf(cwd),
+    hasChecks: plan.checks.length > 0 || undefined,
     worktreeId: isolation?.id,
     thread,
     dropsHistory: terms.settings.keepHistory === false || undefined,
@@ -35,5 +39,6 @@ export function createRecord(
     result,
   };
   store.create(record);
+  openInbox(store, taskId);
   return record;
 }

@@ -1,70 +1,144 @@
-import { join } from 'node:path';
-import { warningIf } from '../../base/errors.ts';
-import type { TaskRecord } from '../../tasks/record.ts';
-import type { Store } from '../../tasks/store.ts';
-import { isGranted, protectedPathsOf } from '../../workspace/access.ts';
-import type { Blobs, FileState } from '../../workspace/blobs.ts';
-import type { Change } from '../../workspace/changes.ts';
-import { rebaseLink } from '../../workspace/dependencies.ts';
+import { invalid } from '../../base/errors.ts';
+import { advise, settling } from '../../base/next.ts';
+import { pacedFilter } from '../../base/pace.ts';
+import { holderOf } from '../../tasks/record.ts';
+import { type Change, pathsOf } from '../../workspace/changes.ts';
 import { mergeChanges } from '../../workspace/merge.ts';
-import { withTargets } from '../../workspace/protected.ts';
+import { stepsMade } from '../../workspace/transaction.ts';
 import { foldersAbove, Tree } from '../../workspace/tree.ts';
-import type { Isolation } from '../run/isolated-work.ts';
 import { blobsOf } from '../run/task-changes.ts';
-import { conflict, type Settlement } from './journal.ts';
-import { measureWork, ofWorktree, openWork, saveDropped } from './work.ts';
+import { saveDropped } from './close.ts';
+import { applyConflict } from './conflicts.ts';
+import type { Settlement, SettleRequest } from './journal.ts';
+import { workOf } from './kept-work.ts';
+import { standingSteps, withApplied } from './ledger.ts';
+import { ledgerOf, refuseDamaged } from './restorable.ts';
+import { ignoredIn, selectorFor, warnerFor } from './selection.ts';
+import { doubtsAbout, turnsOf } from './turns.ts';
+import { isOpen, isolationOf, isVacated, type Work } from './work.ts';
 
-/** A change as it reads in the user's tree, where no link may lead into the worktree. */
-function outOfWorktree(
-  { root, source }: Isolation,
-  blobs: Blobs,
-  { path, before, after }: Change,
-): Change {
-  const convert = (state: FileState | null): FileState | null =>
-    state?.kind === 'link' && state.hash
-      ? {
-          ...state,
-          hash: blobs.put(Buffer.from(rebaseLink(blobs.read(state.hash).toString(), root, source))),
-        }
-      : state;
-  return { path, before: convert(before), after: convert(after) };
+/** Takes back what an earlier apply made of files that the worktree has since left as they were. */
+async function withdrawn(
+  { store, record }: SettleRequest,
+  work: Work,
+  standing: Change[],
+): Promise<Change[]> {
+  if (!isOpen(store, record)) return [];
+  const changed = new Set(pathsOf(work.changes));
+  const dropped = standing.filter(({ path }) => !changed.has(path));
+  const made = await stepsMade(work.root, dropped, blobsOf(store, holderOf(record)));
+  return made.map(({ path, before }) => ({ path, before, after: before }));
 }
 
-export async function prepareApply(store: Store, record: TaskRecord): Promise<Settlement> {
-  const work = openWork(store, record);
-  const { changes, newUnsearched } = await measureWork(store, work);
-  const grant = {
-    cwd: work.root,
-    writable: work.granted,
-    readOnly: withTargets(protectedPathsOf(work.root)),
-  };
-  const isWanted = ({ path }: Change): boolean => isGranted(grant, join(work.root, path));
-  const blobs = blobsOf(store, work.id);
-  const wanted = changes.filter(isWanted).map((change) => outOfWorktree(work, blobs, change));
-  const { steps, clashes } = await mergeChanges(work.source, wanted, blobs);
-  if (clashes.length > 0) throw conflict('apply', clashes);
-  const lastFailure = store.tryRead(work.taskIds.at(-1) ?? work.id)?.result.failure;
-  const source = new Tree(work.source);
-  const worktree = new Tree(work.root);
-  const above = [...new Set(steps.flatMap(({ path }) => foldersAbove(path)))];
+function workedInPlace(taskId: string, finding: string): Error {
+  return invalid(
+    `Task ${taskId} has no worktree: it worked in place, or never began.`,
+    advise`${finding} ${settling(taskId, 'undo')} takes back what it was seen to change.`,
+  );
+}
+
+interface Merge {
+  steps: Change[];
+  /** Work that was applied before, and has been edited since. */
+  edited: string[];
+  /** Ignored files that changed on both sides. */
+  ignored: string[];
+  uncopied: string[];
+}
+
+/** Throws where `changes` clash with the user's edits. */
+async function merge(
+  request: SettleRequest,
+  root: string,
+  changes: Change[],
+  standing: Change[],
+): Promise<Merge> {
+  const { store, record, unfinished } = request;
+  const blobs = blobsOf(store, holderOf(record));
+  const merged = await mergeChanges(root, changes, blobs, standing);
+  const damaged = await pacedFilter(merged.steps, ({ after }) => blobs.isDamaged(after));
+  refuseDamaged(request, 'apply', root, merged.steps, damaged);
+  const steps = await pacedFilter(merged.steps, ({ after }) => blobs.canRestore(after));
+  const uncopied = merged.steps.filter(({ after }) => !blobs.canRestore(after));
+  const ignored = await ignoredIn(root, pathsOf(merged.clashes));
+  const clashes = merged.clashes.filter(({ path }) => !ignored.has(path));
+
+  // To repeat a finished apply is no conflict, whatever the user has made of the work since.
+  const wasFinished = unfinished
+    ? unfinished.isCarriedOut
+    : !isOpen(store, record) || isVacated(store, holderOf(record));
+  const stood = new Set(wasFinished && steps.length === 0 ? pathsOf(standing) : []);
+  if (clashes.some(({ path }) => !stood.has(path)))
+    throw applyConflict(request, clashes, { root, free: pathsOf(steps) });
+  return { steps, edited: pathsOf(clashes), ignored: [...ignored], uncopied: pathsOf(uncopied) };
+}
+
+function foldersOf(changes: Change[]): Set<string> {
+  return new Set(pathsOf(changes).flatMap(foldersAbove));
+}
+
+export async function prepareApply(request: SettleRequest): Promise<Settlement> {
+  const { store, record, unfinished } = request;
+  const { taskId, worktreeId, result, cwd } = record;
+  const holderId = holderOf(record);
+  const ledger = await ledgerOf(store, record);
+  if (!worktreeId && !ledger) throw workedInPlace(taskId, 'Its changes were not measured.');
+  const work = await workOf(store, record);
+  const { root } = work;
+  const standing = standingSteps(ledger);
+  const all = [...work.changes, ...(await withdrawn(request, work, standing))];
+  const isChosen = selectorFor(request, root, pathsOf(all));
+  const chosen = all.filter(({ path }) => isChosen(path));
+  const others = all.filter(({ path }) => !isChosen(path));
+  const { steps, edited, ignored, uncopied } = await merge(request, root, chosen, standing);
+
+  const warnOf = warnerFor(request, root);
+  const gaps = [
+    ...warnOf(
+      edited,
+      'not_applied',
+      'These files have been edited since, and may no longer hold the work',
+    ),
+    ...warnOf(uncopied, 'not_applied', 'No copy was kept of these files'),
+  ];
+  if (steps.length === 0 && !worktreeId && !result.settled && !unfinished)
+    throw workedInPlace(
+      taskId,
+      gaps[0]?.message ?? 'Nothing that it could bring back is missing from the folder.',
+    );
+  const passedOver = new Set([...edited, ...ignored]);
+  gaps.push(
+    ...(await saveDropped(
+      store,
+      holderId,
+      chosen.filter(({ path }) => passedOver.has(path)),
+    )),
+  );
+
+  const rest = await mergeChanges(root, others, blobsOf(store, holderId), standing);
+  const remaining = pathsOf([...rest.steps, ...rest.clashes]);
+  const isPartial = remaining.length > 0;
+  const hasWorktree = isOpen(store, record);
+  const turns = turnsOf(store, record);
+  const user = new Tree(root);
+  const newFolders = [...foldersOf(steps)].filter((folder) => !user.isFolder(folder));
+  const chosenFolders = foldersOf(chosen);
+  const isolation = hasWorktree && !isPartial && (await isolationOf(store, holderId, cwd));
   return {
-    ...ofWorktree('apply', work),
+    action: 'apply',
+    root,
     steps,
-    newFolders: above.filter((folder) => !source.isFolder(folder)),
-    oldFolders: above.filter((folder) => !worktree.isFolder(folder)),
-    strayFolders: newUnsearched,
+    newFolders,
+    oldFolders: work.oldFolders.filter((folder) => chosenFolders.has(folder)),
+    intent: withApplied(ledger, { root, steps, newFolders }),
+    settles: hasWorktree && isPartial ? [] : turns,
+    closes: isolation ? { isolation, applied: work } : undefined,
+    isPartial,
+    hasGaps: gaps.length > 0,
     warnings: [
-      ...warningIf(
-        !!lastFailure,
-        'task_had_failed',
-        `The last turn of this work had failed: ${lastFailure?.message}`,
-      ),
-      ...(await saveDropped(
-        store,
-        work.id,
-        changes.filter((change) => !isWanted(change)),
-        newUnsearched,
-      )),
+      ...doubtsAbout(turns),
+      ...gaps,
+      ...warnOf(remaining, 'partly_settled', 'These files are not applied yet'),
     ],
   };
 }

@@ -1,10 +1,13 @@
 import { invalid } from '../../base/errors.ts';
-import { choice, number, object, optional } from '../../base/schema.ts';
+import { choice, flag, list, number, object, optional, word } from '../../base/schema.ts';
+import { eventPageOf } from '../../delegation/query/event-pages.ts';
+import { listTasks, summaryOf } from '../../delegation/query/list.ts';
 import { pageOf } from '../../delegation/query/pages.ts';
-import { cancelTask, getTask, listTasks, resultOf } from '../../delegation/query/tasks.ts';
+import { steerTask } from '../../delegation/query/steer.ts';
+import { cancelTask, getFirst, getTask, resultOf } from '../../delegation/query/tasks.ts';
 import { settle } from '../../delegation/settle/settle.ts';
 import { runDoctor } from '../../doctor/doctor.ts';
-import { taskId } from '../options.ts';
+import { taskId, taskText } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 export const TASK_TOOLS: Tool[] = [
@@ -18,29 +21,50 @@ export const TASK_TOOLS: Tool[] = [
       "Get a task's result or its latest activity, from any session. With no taskId, list this project's tasks, newest first.",
     input: object({
       taskId: optional(taskId),
-      waitSeconds: optional(number({ min: 0, max: 86_400 }), 'Wait up to this long for it to end.'),
+      taskIds: optional(list(taskId, { min: 1, max: 32 }), 'Wait for the first of these.'),
+      waitSeconds: optional(
+        number({ min: 0, max: 86_400 }),
+        'Wait up to this long for it to end or ask.',
+      ),
       detail: optional(
-        choice('answer', 'diff'),
-        'Read the whole answer or diff, a page at a time.',
+        choice('answer', 'diff', 'events'),
+        'Read it a page at a time, also while the task runs.',
       ),
       offset: optional(number({ min: 0, whole: true }), "The last page's nextOffset."),
     }),
-    async run({ taskId: id, waitSeconds, detail, offset }, caller) {
+    async run({ taskId: id, taskIds, waitSeconds, detail, offset }, caller) {
+      if (taskIds && (id !== undefined || detail))
+        throw invalid(
+          '"taskIds" takes no "taskId" or "detail".',
+          'Read each task in a call of its own.',
+        );
       if (offset !== undefined && !detail)
-        throw invalid('"offset" needs "detail".', 'Add detail: "answer" or "diff".');
+        throw invalid('"offset" needs "detail".', 'Add detail: "answer", "diff" or "events".');
       if (id === undefined && detail) {
         throw invalid('"detail" needs a "taskId".', 'Call with no arguments to list the tasks.');
       }
+      if (taskIds) return { tasks: (await getFirst(caller, taskIds, waitSeconds)).map(summaryOf) };
       if (id === undefined) return listTasks(caller);
       const record = await getTask(caller, id, waitSeconds);
+      if (detail === 'events') return eventPageOf(caller.store, record, offset ?? 0);
       return detail ? pageOf(caller, record, detail, offset ?? 0) : resultOf(caller.store, record);
     },
+  }),
+  defineTool({
+    name: 'steer_bridge_task',
+    toolset: 'core',
+    effect: 'write',
+    description:
+      'Send a correction, or the answer to its questions, to a running task. "delivered" says whether the agent got it.',
+    input: object({ taskId, message: taskText }),
+    run: (args, caller) => steerTask(caller, args.taskId, args.message),
   }),
   defineTool({
     name: 'cancel_bridge_task',
     toolset: 'core',
     effect: 'control',
     isFree: true,
+    onlyStops: true,
     description: 'Stop a running task. Its thread, partial answer and changed files are kept.',
     input: object({ taskId }),
     run: (args, caller) => cancelTask(caller, args.taskId),
@@ -50,9 +74,14 @@ export const TASK_TOOLS: Tool[] = [
     toolset: 'core',
     effect: 'write',
     description:
-      "apply: merge a thread's isolated work into the folder, uncommitted. discard: drop it. undo: take back work that was done in place or applied. Each is all or nothing, and saves what it removes.",
-    input: object({ taskId, action: choice('apply', 'discard', 'undo') }),
-    run: (args, caller) => settle(caller, args.taskId, args.action),
+      "apply: merge a thread's isolated work into the folder, uncommitted, or bring back what was undone, discarded or lost. discard: drop it. undo: take back work that was done in place or applied. Each is all or nothing, and saves what it removes.",
+    input: object({
+      taskId,
+      action: choice('apply', 'discard', 'undo'),
+      paths: optional(list(word(), { min: 1 }), 'Apply or undo only these files or folders.'),
+      wholeThread: optional(flag(), 'Undo every turn of the thread.'),
+    }),
+    run: ({ taskId: id, action, ...extent }, caller) => settle(caller, id, action, extent),
   }),
   defineTool({
     name: 'codex_bridge_doctor',

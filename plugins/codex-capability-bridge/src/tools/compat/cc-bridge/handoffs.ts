@@ -117,6 +117,7 @@ export function handoffTools(agent: AgentName): Tool[] {
       name: `${agent}_handoff_cancel`,
       effect: 'control',
       isFree: true,
+      onlyStops: true,
       description:
         'Stop a running handoff. What it has done is kept. One that has ended keeps its state.',
       input: byId,
