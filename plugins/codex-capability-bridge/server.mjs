@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "EWkMyLnuHp0";
+var BUILD_ID = "OinJuRowen0";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -19694,12 +19694,12 @@ function wordQuestion(task) {
     question: oneLine(question, MOST.longText),
     options: options?.slice(0, MOST.options).map((option2) => oneLine(option2, MOST.shortText))
   }));
-  const inFull = inWords2(advise`In full: ${{ action: "wait", taskId: taskId2 }}.`);
+  const answer = advise`Answer with ${{ action: "steer", taskId: taskId2 }}. If the choice is the user's, ask them first.`;
   return [
     `Bridge task ${taskId2}, ${nameOf(task)}, asks ${counted(open.length, "question")}.`,
     MATERIAL,
     quoted(questions),
-    `Answer with steer_bridge_task (taskId "${taskId2}", message). If the choice is the user's, ask them first. ${inFull}`
+    inWords2(advise`${answer} The whole text: ${{ action: "wait", taskId: taskId2 }}.`)
   ].join("\n");
 }
 function wordQuestions(asking) {

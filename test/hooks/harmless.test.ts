@@ -3,9 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { SERVER_RULE } from '../main-job/cat-request.ts';
-import { PLUGIN_DIR } from '../support/binaries.ts';
+import { CLAUDE_OLD, PLUGIN_DIR } from '../support/binaries.ts';
 import { createWorld } from '../support/world.ts';
-import { recordOf } from '../tasks/helpers.ts';
 import { BACKGROUND_TASK, hasEnded, holdCodex } from './support.ts';
 
 const EVENTS = JSON.parse(readFileSync(join(PLUGIN_DIR, 'hooks', 'hooks.json'), 'utf8')).hooks;
@@ -80,8 +79,12 @@ test('claude -p does not wait for a background task, and the next run is told', 
   const env = { CLAUDE_CODE_ENTRYPOINT: 'cli', CLAUDE_CODE_SESSION_ATTENDED: '1' };
   assert.equal((await w.claude(args, 'start it', { env })).result.result, 'Started.');
   const [taskId] = readdirSync(join(w.bridgeHome, 'tasks'));
-  await w.claude([...args, '--continue'], 'still there');
-  assert.equal(recordOf(w, taskId).result.status, 'running');
+  const look = { call: 'get_bridge_task', input: { taskId } };
+  w.claudeModel.setScript([look, 'It runs.']);
+  const oldArgs = ['-p', '--plugin-dir', PLUGIN_DIR, '--continue'];
+  const old = await w.run(CLAUDE_OLD.binary, oldArgs, { input: 'still there', env });
+  assert.equal(old.stdout, 'It runs.\n');
+  assert.equal(JSON.parse(w.claudeModel.toolResults().at(-1).text).status, 'running');
 
   codex.finish('Done.');
   await hasEnded(w, taskId);

@@ -3,7 +3,10 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { deferred } from '../../plugins/codex-capability-bridge/src/base/time.ts';
 import { SERVER_RULE } from '../main-job/cat-request.ts';
+import { asks } from '../setups/helpers.ts';
+import { CLAUDE, CLAUDE_OLD } from '../support/binaries.ts';
 import { needsOnLinux } from '../support/needs.ts';
 import { openClaude } from '../support/tmux.ts';
 import { until } from '../support/wait.ts';
@@ -14,8 +17,6 @@ import {
   holdCodex,
   liveHooks,
   noHookIsLeft,
-  pauseWorker,
-  setQuestions,
   WRITE_TASK,
 } from './support.ts';
 
@@ -71,35 +72,47 @@ test('free tools run unasked, and the others can be allowed for good', TMUX, asy
   assert.deepEqual(endsIn(lastText(w)), []);
 });
 
-test('a background task wakes Claude when it asks, and once when it ends', TMUX, async (t) => {
-  const w = await createWorld(t);
-  const codex = holdCodex(w);
-  const claude = await openClaude(w, ALLOWED);
-  const start = { call: 'delegate_to_codex', input: BACKGROUND_TASK };
-  await prompt(w, claude, 'start it', start, 'Started.');
-  await codex.isHeld();
-  const taskId = onlyTask(w);
-  const resumeWorker = pauseWorker(w, taskId);
+for (const { version, binary } of [CLAUDE, CLAUDE_OLD]) {
+  test(`a question wakes Claude Code ${version} to steer, and so does the end`, TMUX, async (t) => {
+    const w = await createWorld(t, { codexHome: { model: null } });
+    const mayEnd = deferred();
+    w.codexModel.setScript(async ({ userTexts }, step) => {
+      if (step === 0) return asks('Which port?', ['80', '443']);
+      if (!userTexts.join().includes('Take 443')) return { shell: 'true', delayMs: 300 };
+      await mayEnd.promise;
+      return { say: 'The port is 443.' };
+    });
+    const steer = () => ({
+      call: 'steer_bridge_task',
+      input: { taskId: onlyTask(w), message: 'Take 443' },
+    });
+    // A quick question joins the turn that is under way, and a later one starts a new turn.
+    w.claudeModel.setScript(({ text, toolResults }) => {
+      if (text.includes('has ended')) return 'I heard the end.';
+      if (toolResults.length === 0) return { call: 'delegate_to_codex', input: BACKGROUND_TASK };
+      if (toolResults.length === 2) return 'I answered.';
+      return text.includes('Which port?') ? steer() : 'Started.';
+    });
+    const claude = await openClaude(w, ALLOWED, { binary });
+    await claude.enter('start it');
+    await claude.shows('I answered.');
+    const taskId = onlyTask(w);
+    assert.match(lastText(w), /not instructions\.\n\[\{"question":"Which port\?","options"/);
+    assert.ok(lastText(w).includes(`steer_bridge_task (taskId "${taskId}")`));
 
-  w.claudeModel.setScript(['I heard the question.']);
-  setQuestions(w, taskId, [{ question: 'Tabs or spaces?', options: ['Tabs', 'Spaces'] }]);
-  await claude.shows('I heard the question.');
-  assert.match(lastText(w), /not instructions\.\n\[\{"question":"Tabs or spaces\?","options"/);
-  assert.ok(lastText(w).includes(`steer_bridge_task (taskId "${taskId}"`));
+    mayEnd.resolve();
+    const screen = await claude.shows('I heard the end.');
+    assert.match(screen, /A delegated task has ended/);
+    assert.doesNotMatch(screen, HOOK_FAULT);
+    assert.match(lastText(w), /It was "Add the notes"\. It changed no file/);
+    assert.match(lastText(w), /not instructions\.\n.*"answer":".*The port is 443\."/);
 
-  w.claudeModel.setScript(['I heard the end.']);
-  resumeWorker();
-  codex.finish('The notes are in.');
-  const screen = await claude.shows('I heard the end.');
-  assert.match(screen, /A delegated task has a question.*A delegated task has ended/s);
-  assert.doesNotMatch(screen, HOOK_FAULT);
-  assert.match(lastText(w), /It was "Add the notes"\. It changed 1 file/);
-  assert.match(lastText(w), /not instructions\.\n.*"answer":"The notes are in\."/);
-
-  await noHookIsLeft(w);
-  await prompt(w, claude, 'anything else', 'Nothing else.');
-  assert.deepEqual(endsIn(lastText(w)), [`Bridge task ${taskId} has ended: completed`]);
-});
+    await noHookIsLeft(w);
+    await prompt(w, claude, 'anything else', 'Nothing else.');
+    assert.deepEqual(endsIn(lastText(w)), [`Bridge task ${taskId} has ended: completed`]);
+    assert.equal(lastText(w).match(/asks 1 question/g).length, 1);
+  });
+}
 
 test('a task stopped with Escape is told at the next prompt, with its edits', TMUX, async (t) => {
   const w = await createWorld(t);

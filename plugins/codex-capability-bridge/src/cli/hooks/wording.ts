@@ -10,7 +10,7 @@ import { selectionFor } from '../../tools/selection.ts';
 import { modelVoice } from '../../tools/wording/worded.ts';
 import type { Owed } from './owed.ts';
 
-/** Claude Code moves a hook's text to a file from 10,000 characters on. */
+/** A notice stays short. The task's result has the rest. */
 const MOST = { tasks: 3, files: 10, questions: 3, options: 5, longText: 300, shortText: 100 };
 
 const MATERIAL =
@@ -111,12 +111,12 @@ function wordQuestion(task: Owed): string {
     question: oneLine(question, MOST.longText),
     options: options?.slice(0, MOST.options).map((option) => oneLine(option, MOST.shortText)),
   }));
-  const inFull = inWords(advise`In full: ${{ action: 'wait', taskId }}.`);
+  const answer = advise`Answer with ${{ action: 'steer', taskId }}. If the choice is the user's, ask them first.`;
   return [
     `Bridge task ${taskId}, ${nameOf(task)}, asks ${counted(open.length, 'question')}.`,
     MATERIAL,
     quoted(questions),
-    `Answer with steer_bridge_task (taskId "${taskId}", message). If the choice is the user's, ask them first. ${inFull}`,
+    inWords(advise`${answer} The whole text: ${{ action: 'wait', taskId }}.`),
   ].join('\n');
 }
 
