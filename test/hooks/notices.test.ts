@@ -4,6 +4,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { settlesWithin } from '../../plugins/codex-capability-bridge/src/base/time.ts';
+import { removeTask } from '../../plugins/codex-capability-bridge/src/tasks/prune.ts';
+import { Store } from '../../plugins/codex-capability-bridge/src/tasks/store.ts';
 import { SERVER_RULE } from '../main-job/cat-request.ts';
 import { SERVER } from '../support/binaries.ts';
 import { needsOnLinux } from '../support/needs.ts';
@@ -136,6 +138,14 @@ test('a task whose bridge dies during the call is told, with its edits', async (
   await codex.isHeld();
   bridge.child.kill('SIGKILL');
   assert.match(contextOf(await interrupted), /ended: interrupted \(crashed\).*notes\.txt.*undo/s);
+});
+
+test('a notice goes with its task', async (t) => {
+  const { w, bridge, taskId } = await startHeld(t);
+  await bridge.call('cancel_bridge_task', { taskId });
+  assert.deepEqual(readdirSync(join(w.bridgeHome, 'notices')), [taskId]);
+  await removeTask(new Store(w.bridgeHome), taskId);
+  assert.deepEqual(readdirSync(join(w.bridgeHome, 'notices')), []);
 });
 
 test('a hook ends with a Claude Code that is killed', LINUX, async (t) => {
