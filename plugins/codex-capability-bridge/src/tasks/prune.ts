@@ -21,6 +21,7 @@ export async function removeTask(store: Store, taskId: string): Promise<void> {
   // The record goes first, so that an exit half-way leaves no task that has lost its files.
   rmSync(store.taskFile(taskId, 'record'), { force: true });
   await removeTree(store.taskFolder(taskId));
+  await removeTree(store.noticeFolder(taskId));
 }
 
 /** Removes old finished tasks, at most once a day. Unsettled isolated work, half-done settlements and unmeasured tasks stay. */

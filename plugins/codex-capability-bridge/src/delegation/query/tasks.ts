@@ -28,6 +28,7 @@ export async function openTask(caller: Caller, taskId: string): Promise<TaskReco
   const move = await findMove(caller, stored);
   if (move) return followMove(store, await currentRecord(store, taskId), move);
   await roots.rootOf(stored.cwd, "The task's folder");
+  caller.host.concerns?.(taskId);
   return currentRecord(store, taskId);
 }
 
