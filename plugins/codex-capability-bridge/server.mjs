@@ -756,7 +756,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "6L1836+jwNA";
+var BUILD_ID = "KCK8mQzykbA";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -8509,7 +8509,11 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
     blindSpots,
     (folder) => tree.isUntouchedSince(folder, baseline.takenAt)
   );
-  const isYounger = ({ path: path2 }) => !!endedAt && !!tree.info(path2) && lstatSync5(tree.absolute(path2)).mtimeMs > endedAt;
+  const isYounger = ({ path: path2, before }) => {
+    if (!endedAt || !tree.info(path2)) return false;
+    const { mtimeMs, birthtimeMs } = lstatSync5(tree.absolute(path2));
+    return mtimeMs > endedAt || !before && birthtimeMs > endedAt;
+  };
   saveChanges(store, taskId2, {
     changes: kept2.map((change) => isYounger(change) ? { ...change, isMixed: true } : change),
     newFolders: newFoldersAbove(kept2),
@@ -8625,7 +8629,7 @@ function notMeasured(reason) {
 }
 function notMeasuredYet(store, taskId2, reason) {
   unlessThrows(() => store.keepBaseline(taskId2));
-  const message = `Changed files were not measured. ${reason}`;
+  const message = `Changed files were not measured: ${reason.replace(/\.?$/, ".")}`;
   const next = advise`The copies from before the task are kept: once that is mended, ${settling(taskId2, "undo")} can use them.`;
   return { warnings: [{ code: "not_measured", message, next }] };
 }

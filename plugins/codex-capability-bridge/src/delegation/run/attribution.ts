@@ -152,8 +152,12 @@ export async function attribute(
   const untouched = await pacedFilter(blindSpots, (folder) =>
     tree.isUntouchedSince(folder, baseline.takenAt),
   );
-  const isYounger = ({ path }: Change): boolean =>
-    !!endedAt && !!tree.info(path) && lstatSync(tree.absolute(path)).mtimeMs > endedAt;
+  const isYounger = ({ path, before }: Change): boolean => {
+    if (!endedAt || !tree.info(path)) return false;
+    const { mtimeMs, birthtimeMs } = lstatSync(tree.absolute(path));
+    // An unpacked file is new, though its time of last change is old.
+    return mtimeMs > endedAt || (!before && birthtimeMs > endedAt);
+  };
   saveChanges(store, taskId, {
     changes: kept.map((change) => (isYounger(change) ? { ...change, isMixed: true } : change)),
     newFolders: newFoldersAbove(kept),

@@ -27,7 +27,7 @@ function notMeasured(reason: string): Attribution {
 /** The baseline may be the only copy of what the agent deleted, so it outlives the task. */
 function notMeasuredYet(store: Store, taskId: string, reason: string): Attribution {
   unlessThrows(() => store.keepBaseline(taskId));
-  const message = `Changed files were not measured. ${reason}`;
+  const message = `Changed files were not measured: ${reason.replace(/\.?$/, '.')}`;
   const next = advise`The copies from before the task are kept: once that is mended, ${settling(taskId, 'undo')} can use them.`;
   return { warnings: [{ code: 'not_measured', message, next }] };
 }
