@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { changesOf, codesOf, connect, POSIX, treeOf, warningOf } from '../contracts/helpers.ts';
 import { unpackReleasedServer } from '../support/released.ts';
 import { until } from '../support/wait.ts';
-import { ISOLATED, meanwhile, openAsUser, WRITE } from './helpers.ts';
+import { FAIL_AT_STEP, ISOLATED, meanwhile, openAsUser, WRITE } from './helpers.ts';
 
 const files = { a: 'a\n', b: 'b\n' };
 
@@ -182,3 +182,30 @@ test('a diff of 10 MB is shown within a small heap', POSIX, async (t) => {
   assert.equal(shown.status, 0, shown.stderr);
   assert.ok(shown.stdout.endsWith(` @@\n${`+${line}`.repeat(100_000)}`));
 });
+
+test(
+  'an apply that release 0.1.0 left unfinished is finished, and can be undone',
+  POSIX,
+  async (t) => {
+    const { w, settle, taskFile, worktreeOf } = await openAsUser(t, { files });
+    const server = unpackReleasedServer(w);
+    const released = await connect(w, { server });
+    for (const isCarriedOut of [false, true]) {
+      const task = await released.delegate('echo new > a; echo new > b', ISOLATED);
+      const isFarEnough = () =>
+        w.read('a') === 'new\n' &&
+        (!isCarriedOut || w.read(taskFile(task, 'journal.json')).includes('isCarriedOut'));
+      for (let step = 1; !isFarEnough(); step++) {
+        const args = ['--require', FAIL_AT_STEP, server, 'apply', task.taskId];
+        const { signal } = await w.run(process.execPath, args, { env: { FAIL_AT: step } });
+        assert.equal(signal, 'SIGKILL');
+      }
+      // That release removed a worktree file by file.
+      if (isCarriedOut) rmSync(join(worktreeOf(task), 'b'));
+      assert.deepEqual(changesOf(settle(task, 'apply')), ['modified a', 'modified b']);
+      assert.equal(w.read('b'), 'new\n');
+      settle(task, 'undo');
+      assert.equal(w.git('status', '--porcelain'), '');
+    }
+  },
+);

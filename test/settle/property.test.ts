@@ -35,14 +35,29 @@ async function play({ w, cli, delegate, savedTexts, worktreeOf }, seed) {
   const user = new User(w, random, cwd);
   const isolate = seed % 3 !== 0;
   const story = [`seed ${seed}`, user.act()];
+  const original = textsIn(cwd);
+  let atRisk = [];
   const working = meanwhile((root) => {
     const [removed, ...written] = random.shuffle(NAMES).slice(0, 3);
     story.push(`during the task: ${user.act()}`);
+    atRisk = textsIn(cwd).filter((text) => original.includes(text));
     rmSync(join(root, removed), { force: true });
     for (const name of written) user.write(root, name);
   });
   const task = await delegate(working, { ...WRITE, cwd, isolate });
   assert.equal(task.status, 'completed', story.join());
+  const copies = textsIn(join(w.bridgeHome, 'tasks', task.taskId));
+  const kept = [
+    ...textsIn(cwd),
+    ...copies,
+    user.git('cat-file', '--batch-all-objects', '--batch'),
+    '',
+  ].join('\n');
+  assert.deepEqual(
+    atRisk.filter((text) => !kept.includes(text)),
+    [],
+    story.join(),
+  );
   const tree = worktreeOf(task);
   const inWorktree = () => (existsSync(tree) ? textsIn(tree) : []);
 
