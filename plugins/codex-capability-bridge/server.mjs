@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "OinJuRowen0";
+var BUILD_ID = "o7CqtQFuo10";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -7091,7 +7091,7 @@ function withWarning(result, warning) {
 
 // src/tasks/store.ts
 import { createHash } from "node:crypto";
-import { existsSync as existsSync8, mkdirSync as mkdirSync6, renameSync as renameSync2, writeFileSync as writeFileSync5 } from "node:fs";
+import { existsSync as existsSync8, mkdirSync as mkdirSync6, mkdtempSync as mkdtempSync2, renameSync as renameSync2, writeFileSync as writeFileSync5 } from "node:fs";
 import { join as join24 } from "node:path";
 
 // src/base/removal.ts
@@ -7243,6 +7243,10 @@ var Store = class {
   }
   taskFolder(taskId2) {
     return join24(this.home, "tasks", taskId2);
+  }
+  /** A new folder for what is laid out for a moment. Its maker removes it. */
+  makeWorkFolder(taskId2) {
+    return mkdtempSync2(join24(this.taskFolder(taskId2), "diff-"));
   }
   taskFile(taskId2, name2) {
     return join24(this.taskFolder(taskId2), TASK_FILES[name2]);
@@ -9713,7 +9717,7 @@ async function stopOrphans(store, taskId2) {
 import { join as join38 } from "node:path";
 
 // src/workspace/commits.ts
-import { mkdtempSync as mkdtempSync2 } from "node:fs";
+import { mkdtempSync as mkdtempSync3 } from "node:fs";
 import { dirname as dirname18, join as join33 } from "node:path";
 
 // src/workspace/branch.ts
@@ -9816,7 +9820,7 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync2(join33(dirname18(repository.root), "found-"));
+  const folder = mkdtempSync3(join33(dirname18(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
       if (before) writeOut(join33(folder, path2), before, blobs);
@@ -9943,7 +9947,7 @@ import { tmpdir as tmpdir3 } from "node:os";
 import { dirname as dirname20, join as join37 } from "node:path";
 
 // src/workspace/diff.ts
-import { mkdirSync as mkdirSync14, mkdtempSync as mkdtempSync3 } from "node:fs";
+import { mkdirSync as mkdirSync14, mkdtempSync as mkdtempSync4 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
 import { join as join35 } from "node:path";
 var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
@@ -9953,7 +9957,7 @@ function layOut(side, path2, state, blobs) {
   writeOut(join35(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
 }
 async function diffSideBySide(changes, blobs, scratch, format) {
-  const folder = mkdtempSync3(join35(scratch, "diff-"));
+  const folder = mkdtempSync4(join35(scratch, "diff-"));
   try {
     const notes = [];
     for (const side of ["a", "b"]) mkdirSync14(join35(folder, side));
@@ -10165,7 +10169,11 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
     blindSpots,
     (folder) => tree.isUntouchedSince(folder, baseline.takenAt)
   );
-  const isYounger = ({ path: path2 }) => !!endedAt && !!tree.info(path2) && lstatSync5(tree.absolute(path2)).mtimeMs > endedAt;
+  const isYounger = ({ path: path2, before }) => {
+    if (!endedAt || !tree.info(path2)) return false;
+    const { mtimeMs, birthtimeMs } = lstatSync5(tree.absolute(path2));
+    return mtimeMs > endedAt || !before && birthtimeMs > endedAt;
+  };
   saveChanges(store, taskId2, {
     changes: kept2.map((change) => isYounger(change) ? { ...change, isMixed: true } : change),
     newFolders: newFoldersAbove(kept2),
@@ -10285,7 +10293,7 @@ function notMeasured(reason) {
 }
 function notMeasuredYet(store, taskId2, reason) {
   unlessThrows(() => store.keepBaseline(taskId2));
-  const message = `Changed files were not measured. ${reason}`;
+  const message = `Changed files were not measured: ${reason.replace(/\.?$/, ".")}`;
   const next = advise`The copies from before the task are kept: once that is mended, ${settling(taskId2, "undo")} can use them.`;
   return { warnings: [{ code: "not_measured", message, next }] };
 }
@@ -18230,13 +18238,12 @@ import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as 
 import { join as join67 } from "node:path";
 
 // src/delegation/query/so-far.ts
-import { mkdtempSync as mkdtempSync4 } from "node:fs";
 import { rm as rm6 } from "node:fs/promises";
 import { join as join66 } from "node:path";
 async function diffSoFar(store, taskId2) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
-  const folder = mkdtempSync4(join66(store.taskFolder(taskId2), "diff-"));
+  const folder = store.makeWorkFolder(taskId2);
   try {
     const blobs = new Blobs(join66(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
