@@ -730,7 +730,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname(SERVER_PATH);
-var BUILD_ID = "TgD+DxCsSRo";
+var BUILD_ID = "Fv2W4QQu8Tc";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -1323,8 +1323,8 @@ async function claudeLogin(command2, env) {
 // src/agents/claude/confinement.ts
 var RESTRICTIONS = ["--restricted", "--strict-mcp-config", "--permission-mode=dontAsk"];
 function editRule(path2, below2 = "", platform = process.platform) {
-  const posix10 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
-  const glob = posix10.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
+  const posix11 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
+  const glob = posix11.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
   return `Edit(/${glob.replace(/[\\()]/g, "\\$&")}${below2})`;
 }
 function openScratch(access) {
@@ -1506,9 +1506,9 @@ function withNode(...args) {
 }
 function shimCommand(shim, machine, depth) {
   const text2 = machine.read(shim) ?? "";
-  const [, nodeFlags = "", quoted = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text2) ?? [];
-  const name2 = /^%(\w+)%$/.exec(quoted)?.[1];
-  const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text2)?.[1] : quoted;
+  const [, nodeFlags = "", quoted2 = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text2) ?? [];
+  const name2 = /^%(\w+)%$/.exec(quoted2)?.[1];
+  const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text2)?.[1] : quoted2;
   const relative4 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
   const target = relative4 ? win323.join(win323.dirname(shim), relative4) : written ?? "";
   if (!win323.isAbsolute(target) || !machine.file(target)) return void 0;
@@ -3092,15 +3092,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join52 } = pathsOf(machine);
+  const { join: join55 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join52(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join55(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join52(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join52(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join52(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+    ...packages.map((name2) => join55(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join55(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join55(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -3821,10 +3821,10 @@ function pathsOf2({ changes = [] }) {
   return changes.flatMap(({ path: path2, kind }) => kind?.move_path ? [path2, kind.move_path] : [path2]);
 }
 var AppEvents = class {
-  constructor(threadId, cwd, control, isConfined) {
+  constructor(threadId, cwd, control, isConfined2) {
     this.threadId = threadId;
     this.control = control;
-    this.isConfined = isConfined;
+    this.isConfined = isConfined2;
     this.reporter = new Reporter(control.emit, cwd);
     this.finished.catch(() => {
     });
@@ -4006,8 +4006,8 @@ function refusalOf(call, output) {
   }
   if (!REFUSED_COMMAND.test(output) || /Process exited with code|exit_code/.test(output))
     return void 0;
-  const quoted = /\bcmd"?:\s*("(?:[^"\\]|\\.)*")/.exec(call)?.[1];
-  return `run: ${parseOrUndefined(quoted ?? "") ?? call}`;
+  const quoted2 = /\bcmd"?:\s*("(?:[^"\\]|\\.)*")/.exec(call)?.[1];
+  return `run: ${parseOrUndefined(quoted2 ?? "") ?? call}`;
 }
 async function refusalsSince(path2, start) {
   const calls = /* @__PURE__ */ new Map();
@@ -4088,10 +4088,10 @@ async function runOverAppServer(codex, turn, profile, control) {
   control.enterPhase("thread", THREAD_LIMIT_MS);
   const sandbox = access.isSandboxed ? { permissions: profile.name } : { sandboxPolicy: { type: "dangerFullAccess" } };
   if (access.writable.length > 0) await refuseIfNarrowed(codex, threadId, sandbox);
-  const isConfined = access.isSandboxed && staysInSandbox(opened.approvalPolicy);
-  const threadFile = isConfined ? opened.thread.path : void 0;
+  const isConfined2 = access.isSandboxed && staysInSandbox(opened.approvalPolicy);
+  const threadFile = isConfined2 ? opened.thread.path : void 0;
   const earlierBytes = threadFile ? targetStats(threadFile)?.size ?? 0 : 0;
-  const events = new AppEvents(threadId, access.cwd, control, isConfined);
+  const events = new AppEvents(threadId, access.cwd, control, isConfined2);
   control.emit({ type: "session", threadId, model: opened.model });
   control.enterPhase("turn");
   control.emit({ type: "activity", what: "Codex is thinking" });
@@ -5285,11 +5285,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname30, join: join52 } = pathsOf(machine);
+  const { dirname: dirname30, join: join55 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname30(folder)).includes("Claude")
   );
-  return folders.map((folder) => join52(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join55(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -6333,7 +6333,7 @@ async function previewsOf(artifacts, maxChars) {
 
 // src/delegation/settle/settle.ts
 import { existsSync as existsSync15, rmSync as rmSync12 } from "node:fs";
-import { join as join32 } from "node:path";
+import { join as join33 } from "node:path";
 
 // src/workspace/changes.ts
 import { closeSync as closeSync3, openSync as openSync3, readSync as readSync2 } from "node:fs";
@@ -6519,11 +6519,11 @@ async function readIndexedSizes(repository, indexFile, paths2) {
 }
 async function ignoredAmong(repository, paths2) {
   if (paths2.length === 0) return [];
-  const nameOf = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep4) ? "/" : ""}`;
-  const input = paths2.map((path2) => `${nameOf(path2)}\0`).join("");
+  const nameOf2 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep4) ? "/" : ""}`;
+  const input = paths2.map((path2) => `${nameOf2(path2)}\0`).join("");
   const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input });
   const ignored = new Set(splitNul(stdout));
-  return paths2.filter((path2) => ignored.has(nameOf(path2)));
+  return paths2.filter((path2) => ignored.has(nameOf2(path2)));
 }
 
 // src/workspace/baseline.ts
@@ -7047,9 +7047,9 @@ function ccBridgeLimit(projectRoot) {
   });
 }
 function narrower(one, other) {
-  const isOpen = ({ path: path2 }) => mayWrite(one, path2) && mayWrite(other, path2);
+  const isOpen2 = ({ path: path2 }) => mayWrite(one, path2) && mayWrite(other, path2);
   return {
-    writable: intersect(one.writable, other.writable).filter(isOpen),
+    writable: intersect(one.writable, other.writable).filter(isOpen2),
     readOnly: [...one.readOnly, ...other.readOnly],
     network: one.network && other.network
   };
@@ -8916,6 +8916,21 @@ async function giveUpApply(store, record, apply) {
   return { ...discard, steps: made.map(invert), oldFolders: apply.newFolders };
 }
 
+// src/delegation/kinds/image-folder.ts
+import { join as join32, posix as posix9 } from "node:path";
+var OUTPUT_FOLDER = ".codex-bridge-output";
+var IGNORE_FILE = ".gitignore";
+function sparingIgnoreFile(root, steps) {
+  const removed = new Set(steps.filter(({ after }) => !after).map(({ path: path2 }) => path2));
+  const isNeeded = (path2) => {
+    if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
+      return false;
+    const folder = posix9.dirname(path2);
+    return namesIn(join32(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+  };
+  return steps.filter(({ path: path2 }) => !isNeeded(path2));
+}
+
 // src/delegation/settle/undo.ts
 function prepareUndo(store, record) {
   const { taskId: taskId2, worktreeId, result, cwd } = record;
@@ -8958,7 +8973,7 @@ function prepareUndo(store, record) {
   return {
     action: "undo",
     root: made.root ?? cwd,
-    steps: made.changes.filter(isCovered).map(invert),
+    steps: sparingIgnoreFile(made.root ?? cwd, made.changes.filter(isCovered).map(invert)),
     newFolders: [],
     oldFolders: made.newFolders,
     taskIds: applied?.taskIds ?? [taskId2],
@@ -8978,7 +8993,7 @@ async function clearUp(store, holderId, settlement) {
   if (isolation) await removeIsolation(store, isolation);
   for (const record of taskIds.flatMap((taskId2) => store.tryRead(taskId2) ?? [])) {
     const artifacts = record.result.artifacts?.map(
-      (artifact) => action === "apply" && isolation && isInside(isolation.root, artifact.path) ? { ...artifact, path: join32(isolation.source, relativePath(isolation.root, artifact.path)) } : artifact
+      (artifact) => action === "apply" && isolation && isInside(isolation.root, artifact.path) ? { ...artifact, path: join33(isolation.source, relativePath(isolation.root, artifact.path)) } : artifact
     );
     store.write({
       ...record,
@@ -8991,7 +9006,7 @@ function report(store, record, action, settlement) {
   const { taskId: taskId2, cwd, worktreeId, result } = record;
   const saved = store.savedFolder(worktreeId ?? taskId2);
   const changedFiles = settlement?.steps.map(
-    (step) => toChangedFile({ ...step, path: relativePath(cwd, join32(settlement.root, step.path)) })
+    (step) => toChangedFile({ ...step, path: relativePath(cwd, join33(settlement.root, step.path)) })
   );
   const next = [
     action === "apply" && advise`The work is in the folder, uncommitted. ${settling(taskId2, "undo")} takes it back.`,
@@ -9041,9 +9056,9 @@ async function settle(caller, taskId2, action) {
       return report(store, record, action);
     const settlement = unfinished ?? await (givenUp ? giveUpApply(store, record, givenUp) : PREPARE[action](store, record));
     if (!settlement.isCarriedOut) {
-      const paths2 = settlement.steps.map(({ path: path2 }) => join32(settlement.root, path2));
+      const paths2 = settlement.steps.map(({ path: path2 }) => join33(settlement.root, path2));
       const violations = new Set(
-        action === "undo" ? result.violations?.map(({ path: path2 }) => join32(cwd, path2)) : []
+        action === "undo" ? result.violations?.map(({ path: path2 }) => join33(cwd, path2)) : []
       );
       authority.checkOwnWrites(paths2.filter((path2) => !violations.has(path2)));
       if (paths2.length > 0) {
@@ -9067,7 +9082,7 @@ async function settle(caller, taskId2, action) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join41 } from "node:path";
+import { join as join44 } from "node:path";
 
 // src/tasks/prune.ts
 import { existsSync as existsSync16, rmSync as rmSync13 } from "node:fs";
@@ -9101,7 +9116,7 @@ async function pruneOldTasks(store) {
 // src/workspace/scratch/variables.ts
 import { existsSync as existsSync17, mkdirSync as mkdirSync15, rmSync as rmSync14, writeFileSync as writeFileSync7 } from "node:fs";
 import { homedir as homedir8 } from "node:os";
-import { join as join33 } from "node:path";
+import { join as join34 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -9116,14 +9131,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join33(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join34(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join33(caches, "maven");
+  const maven = join34(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -9131,24 +9146,24 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join33(caches, "pnpm");
+  const store = join34(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join33(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join34(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync17(join33(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync17(join34(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen = (name2) => mayWrite(access, join33(access.cwd, name2)) || isScratch(access, join33(access.cwd, name2));
-  const canSync = access.network && isOpen(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync17(join33(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join33(temp, "pytest-cache")}`);
+  const isOpen2 = (name2) => mayWrite(access, join34(access.cwd, name2)) || isScratch(access, join34(access.cwd, name2));
+  const canSync = access.network && isOpen2(".venv");
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync17(join34(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join34(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
     ...hasEnvironment && !canSync && { UV_NO_SYNC: "1" },
-    ...!isOpen(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
+    ...!isOpen2(".pytest_cache") && withOption("PYTEST_ADDOPTS", `-o ${cacheFolder}`)
   };
 }
 function scratchVariables(access) {
@@ -9156,6 +9171,8 @@ function scratchVariables(access) {
   const { temp, caches } = access.scratch;
   return {
     ...process.platform === "win32" ? { TEMP: temp, TMP: temp } : { TMPDIR: temp },
+    // nyc would make a folder with a random name in the user's home.
+    SPAWN_WRAP_SHIM_ROOT: temp,
     ...below(caches, CACHES),
     ...access.network ? forDownloads(caches) : { npm_config_fetch_retries: "0" },
     ...forPnpm(access.cwd, caches),
@@ -9167,37 +9184,48 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync15(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync15(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join33(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join34(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join33(process.env.CARGO_HOME ?? join33(homedir8(), ".cargo"), "config.toml");
+  const original = join34(process.env.CARGO_HOME ?? join34(homedir8(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join33(cargoHome, "config.toml");
+  const copy2 = join34(cargoHome, "config.toml");
   mkdirSync15(cargoHome, PRIVATE_FOLDER);
   rmSync14(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync7(copy2, text2, { flag: "wx" }));
 }
 
-// src/delegation/checks/round.ts
-import { sep as sep6 } from "node:path";
+// src/delegation/checks/outcome.ts
+function outcomeOf({ outcomes }, check) {
+  return outcomes.find((outcome) => outcome.check === check);
+}
+function failuresOf({ outcomes }) {
+  return outcomes.map(({ result }) => result).filter(({ passed }) => !passed);
+}
+function refusalsOf({ outcomes }) {
+  return outcomes.flatMap(({ refusals }) => refusals);
+}
+
+// src/delegation/checks/in-place.ts
+import { sep as sep7 } from "node:path";
 
 // src/workspace/mirror-variables.ts
 import { existsSync as existsSync18 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname18, isAbsolute as isAbsolute5, join as join34, relative } from "node:path";
+import { delimiter as delimiter7, dirname as dirname18, isAbsolute as isAbsolute5, join as join35, relative } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute5(path2) && isInside(source, path2) && !isInside(root, path2) && join34(root, relative(source, path2));
+  const copy2 = isAbsolute5(path2) && isInside(source, path2) && !isInside(root, path2) && join35(root, relative(source, path2));
   return copy2 && existsSync18(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join34(environment, "lib")).map((name2) => join34("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join34(environment, folder, "site-packages"));
+  const versions2 = namesIn(join35(environment, "lib")).map((name2) => join35("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join35(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join34(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join35(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join34(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join35(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname18(path2.replaceAll("\\\\", "\\"))
@@ -9205,24 +9233,189 @@ function editableRoots(environment) {
     })
   );
 }
-function pythonPathFor(mirrored) {
+function pythonPathFor(mirrored, named) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
-  const active = [VIRTUAL_ENV, CONDA_PREFIX].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join34(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
-  return environments.flatMap(editableRoots).flatMap((path2) => {
+  const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named].filter((folder) => folder !== void 0);
+  const environments = process.platform === "win32" ? [...active, join35(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
   });
 }
-function mirrorVariables(mirrored) {
+function mirrorVariables(mirrored, environments = []) {
   const variables = { pnpm_config_verify_deps_before_run: "false" };
   for (const name2 of PATH_LISTS) {
     const entries = process.env[name2]?.split(delimiter7) ?? [];
-    const first = name2 === "PYTHONPATH" ? pythonPathFor(mirrored) : [];
+    const first = name2 === "PYTHONPATH" ? pythonPathFor(mirrored, environments) : [];
     const value = [...first, ...entries.map((entry2) => inMirror(mirrored, entry2))].join(delimiter7);
     if (value !== entries.join(delimiter7)) variables[name2] = value;
   }
   return variables;
+}
+
+// src/delegation/checks/refusals.ts
+import { existsSync as existsSync19 } from "node:fs";
+import { join as join36, resolve as resolve15, sep as sep6 } from "node:path";
+
+// src/delegation/checks/complaints.ts
+var LINE_CHARS = 2e3;
+var TITLE_OR_SOURCE = /^\s*((not )?ok \d|[✔✓√✖✗✕×●▶] |# Subtest:|\d+\) |--- (PASS|FAIL)|=== RUN|FAIL:|test .* \.\.\. (ok|FAILED)$|>? *\d+ +\|)/;
+var REFUSED_WRITE = /read-only file system|operation not permitted|resource busy/i;
+var READ_ONLY = /read-only file system/i;
+var REMOVAL = /\b(rmdir|unlink)\b|(cannot|failed to|unable to) (remove|delete)/i;
+var NEW_FOLDER = /mkdir|mkdtemp|create directory/;
+var REASON_ALONE = /\(os error/;
+var LINES_ABOVE_REASON = 4;
+var QUOTED = /['‘"`]([^'‘’"`]+)['’"`]/g;
+var WORD_BEFORE_REASON = /(\S+?)(?:: | \()(?:read-only file|operation not)/i;
+var PHRASE_BEFORE_REASON = /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i;
+var PROSE = /^(open|mkdir|can't|could not|unable|failed|error)\b|\b(file|directory) /i;
+function linesOf(output) {
+  return output.split("\n").map((line) => line.slice(0, LINE_CHARS));
+}
+function isReport(line) {
+  return !TITLE_OR_SOURCE.test(line);
+}
+function pathIn(line) {
+  const quoted2 = Array.from(line.matchAll(QUOTED), ([, text2 = ""]) => text2);
+  const target = quoted2.filter((text2) => !REFUSED_WRITE.test(text2)).at(-1);
+  if (target) return target;
+  const phrase = PHRASE_BEFORE_REASON.exec(line)?.[1];
+  if (phrase && !PROSE.test(phrase)) return phrase;
+  return WORD_BEFORE_REASON.exec(line)?.[1];
+}
+function actIn(text2) {
+  if (REMOVAL.test(text2)) return "remove";
+  return NEW_FOLDER.test(text2) ? "mkdir" : "write";
+}
+function complaintsIn(lines) {
+  return lines.flatMap((line, index) => {
+    if (!REFUSED_WRITE.test(line) || !isReport(line)) return [];
+    const start = REASON_ALONE.test(line) ? Math.max(0, index - LINES_ABOVE_REASON) : index;
+    const nearestFirst = lines.slice(start, index + 1).reverse();
+    return {
+      line,
+      path: nearestFirst.map(pathIn).find(Boolean),
+      act: actIn(nearestFirst.join("\n")),
+      saysReadOnly: READ_ONLY.test(line)
+    };
+  });
+}
+
+// src/delegation/checks/refusals.ts
+var NO_ROOM = /read-only file system|operation not permitted|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
+var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
+var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
+var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
+var UNREADABLE = /permission denied|EACCES|not permitted|cannot find module/i;
+var EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
+var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
+var DISPENSABLE = /(^|\/)(\.[^/]*cache[^/]*|__pycache__|pytest-cache-files-[^/]*|\.hypothesis|\.coverage[^/]*|coverage|htmlcov)(\/|$)|\.(log|pyc)$/;
+function isOpen(access, path2) {
+  return mayWrite(access, path2) || isScratch(access, path2);
+}
+function isClosedTo(access, path2, act) {
+  return !isOpen(access, act === "remove" ? resolve15(path2, "..") : path2);
+}
+function refusedWrites(lines, access) {
+  return complaintsIn(lines).flatMap(({ line, path: named, act }) => {
+    if (!named || /warn/i.test(line)) return [];
+    const path2 = resolve15(access.cwd, named);
+    return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
+  });
+}
+function hiddenIn(line, { access, mirrored }) {
+  const { hidden = [] } = access;
+  if (UNREADABLE.test(line)) return hidden.find((path2) => line.includes(path2));
+  const name2 = EMPTY_PACKAGE.exec(line)?.[1];
+  if (!name2 || !mirrored) return void 0;
+  const folder = hidden.find((path2) => path2.endsWith(sep6 + name2.replaceAll(".", sep6)));
+  const isWhole = folder && existsSync19(join36(inMirror(mirrored, folder), "__init__.py"));
+  return isWhole ? folder : void 0;
+}
+function mayLackRoom(output) {
+  return NO_ROOM.test(output);
+}
+function refusalsIn(output, site, limitation) {
+  const { access } = site;
+  const lines = linesOf(output);
+  const reports = lines.filter(isReport);
+  const isReported = (pattern) => reports.some((line) => pattern.test(line));
+  const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
+  if (hidden) return [{ what: "hidden", path: hidden }];
+  if (lines.some((line) => FAULT_IN_CODE.test(line))) return [];
+  if (isReported(UNIX_SOCKET)) return [{ what: "socket" }];
+  const writes = refusedWrites(lines, access);
+  if (writes.length > 0) return writes;
+  if (!access.network && isReported(NO_NETWORK)) return [{ what: "network" }];
+  return limitation && isReported(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
+}
+function unheededWrites(output, access, tops) {
+  const matters = ({ line, path: named, act, saysReadOnly }) => {
+    if (!named) return saysReadOnly && !/cache/i.test(line);
+    const path2 = resolve15(access.cwd, named);
+    const top = tops.findLast((folder) => isInside(folder, path2));
+    if (!top || !isClosedTo(access, path2, act)) return false;
+    return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
+  };
+  return complaintsIn(linesOf(output)).filter(matters).map(({ line }) => line.trim());
+}
+
+// src/delegation/checks/resolve.ts
+var SHELL_OPERATORS = ["&&", "||", "|"];
+function isConfined({ sandboxed }) {
+  return sandboxed !== false;
+}
+function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
+  const named = checkIds.map((id) => {
+    const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
+    if (Array.isArray(check)) return { id, command: check };
+    if (check)
+      return { id, command: check.command, ...check.sandbox === false && { sandboxed: false } };
+    const known = listSome(Object.keys(settings.checks)) || "none";
+    throw invalid(
+      `There is no check named "${id}". The named checks are: ${known}.`,
+      `The user can define it under "checks" in ${configFileIn(settings.home)}.`
+    );
+  });
+  if (checks.some(([program]) => !program?.trim())) {
+    throw invalid("A check has no program.", 'Give each check as argv, such as ["npm","test"].');
+  }
+  if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
+  if (repairRounds && checks.length + named.length === 0) {
+    throw invalid(
+      '"repairRounds" has nothing to repair.',
+      'Add "checks" or "checkIds", or leave it out.'
+    );
+  }
+  return [...checks.map((command2) => ({ command: command2 })), ...named];
+}
+function checkWarnings(checks, earlier = []) {
+  const show2 = (some) => listSome(
+    some.map(({ command: command2 }) => JSON.stringify(command2)),
+    5
+  );
+  const chained = checks.filter(
+    ({ command: command2 }) => command2.some((argument) => SHELL_OPERATORS.includes(argument))
+  );
+  return [
+    ...warningIf(
+      checks.length === 0 && earlier.length > 0,
+      "checks_not_run",
+      `A follow-up does not keep its thread's checks, so these did not run: ${show2(earlier)}. Give them again to have them run.`
+    ),
+    ...warningIf(
+      chained.length > 0,
+      "not_a_shell_line",
+      `A check is argv, so "&&", "||" and "|" are plain arguments in ${show2(chained)}. Give each command as a check of its own.`
+    )
+  ];
+}
+function inlineChecksRefused(reason) {
+  return denied(
+    `Inline "checks" run only inside Codex's sandbox, and ${reason}.`,
+    advise`Use ${option("checkIds")}, which the user names in the bridge's config.json, or run ${DOCTOR}.`
+  );
 }
 
 // src/agents/codex/sandbox-runner.ts
@@ -9361,7 +9554,7 @@ import { stripVTControlCharacters } from "node:util";
 var OUTPUT_CHARS = 6e3;
 var HEAD_CHARS = 600;
 var TAIL_CHARS = 1800;
-var LINE_CHARS = 400;
+var LINE_CHARS2 = 400;
 var LINES_BEFORE = 2;
 var LINES_AFTER = 8;
 var KEPT_FRAMES = 3;
@@ -9407,13 +9600,13 @@ var OutputBuffer = class {
   }
 };
 function isFailure(line) {
-  const start = line.slice(0, LINE_CHARS);
+  const start = line.slice(0, LINE_CHARS2);
   return FAILURE.test(start) && !PASSED.test(start) && !STACK_FRAME.test(start);
 }
 function withShortStacks(lines) {
   let depth = 0;
   return lines.flatMap((line) => {
-    depth = STACK_FRAME.test(line.slice(0, LINE_CHARS)) ? depth + 1 : 0;
+    depth = STACK_FRAME.test(line.slice(0, LINE_CHARS2)) ? depth + 1 : 0;
     if (depth <= KEPT_FRAMES) return [line];
     return depth === KEPT_FRAMES + 1 ? ["    [… more stack frames …]"] : [];
   });
@@ -9428,7 +9621,7 @@ function failuresIn(lines, room) {
     if (text2 && start > copiedUpTo) text2 += "[…]\n";
     copiedUpTo = index + LINES_AFTER + 1;
     for (const kept2 of lines.slice(start, copiedUpTo))
-      text2 += `${sliceWhole(kept2, 0, LINE_CHARS)}
+      text2 += `${sliceWhole(kept2, 0, LINE_CHARS2)}
 `;
   }
   return sliceWhole(text2, 0, room);
@@ -9452,11 +9645,12 @@ ${tail}`;
 }
 
 // src/delegation/checks/program.ts
-import { delimiter as delimiter8, resolve as resolve15 } from "node:path";
+import { existsSync as existsSync20 } from "node:fs";
+import { delimiter as delimiter8, join as join37, resolve as resolve16 } from "node:path";
 function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve15(cwd, program)];
+  if (/[\\/]/.test(program)) return [resolve16(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
-  return folders.map((folder) => resolve15(cwd, folder, program));
+  return folders.map((folder) => resolve16(cwd, folder, program));
 }
 function commandOf([program = "", ...args], env, cwd) {
   if (process.platform !== "win32") {
@@ -9466,6 +9660,12 @@ function commandOf([program = "", ...args], env, cwd) {
   }
   const found = findCommand(program, env, cwd);
   return found && withArgs(found, ...args);
+}
+function environmentsOf([program = ""], cwd) {
+  const path2 = placesOf(program, process.env, cwd).find((place2) => existsSync20(place2));
+  const folder = path2 && resolve16(path2, "..", "..");
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync20(join37(folder, name2)));
+  return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
   const hint = /\s/.test(program) ? ' A check is argv, not a shell line: write ["npm","test"].' : "";
@@ -9485,123 +9685,18 @@ function refuseUnrunnable(checks, access) {
   }
 }
 
-// src/delegation/checks/refusals.ts
-import { dirname as dirname19, resolve as resolve16 } from "node:path";
-var LINE_CHARS2 = 2e3;
-var REFUSED_WRITE = /read-only file system|operation not permitted/i;
-var NO_ROOM = /read-only file system|operation not permitted|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
-var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
-var NO_NETWORK = /blocked-by-allowlist|ENETUNREACH|EAI_AGAIN|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
-var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
-var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
-function pathIn(line) {
-  const quoted = [...line.matchAll(/['‘"`]([^'‘’"`]+)['’"`]/g)].at(-1)?.[1];
-  const beforeReason = /(\S+?)(?:: | \()(?:read-only file|operation not)/i.exec(line)?.[1];
-  const withSpaces = /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
-  const isProse = /^(open|mkdir|can't|could not|unable|failed|error)\b|\b(file|directory) /i.test(
-    withSpaces ?? "open"
-  );
-  return quoted ?? (isProse ? beforeReason : withSpaces);
-}
-function refusedWrites(lines, access) {
-  return lines.flatMap((line, index) => {
-    if (!REFUSED_WRITE.test(line) || /warn/i.test(line)) return [];
-    const context = lines.slice(Math.max(0, index - 4), index + 1).reverse();
-    const named = /\(os error/.test(line) ? context.map(pathIn).find(Boolean) : pathIn(line);
-    const path2 = named && resolve16(access.cwd, named);
-    if (!path2 || mayWrite(access, path2) || isScratch(access, path2)) return [];
-    return [
-      {
-        what: "write",
-        path: path2,
-        isFolder: /mkdir|create directory/.test(/\(os error/.test(line) ? context.join() : line)
-      }
-    ];
-  });
-}
-function mayLackRoom(output) {
-  return NO_ROOM.test(output);
-}
-function refusalsIn(output, access, limitation) {
-  const lines = output.split("\n").map((line) => line.slice(0, LINE_CHARS2));
-  const has = (pattern) => lines.some((line) => pattern.test(line));
-  const denials = lines.filter((line) => /permission denied|EACCES|not permitted/i.test(line));
-  const hidden = access.hidden?.find((path2) => denials.some((line) => line.includes(path2)));
-  if (hidden) return [{ what: "hidden", path: hidden }];
-  if (has(FAULT_IN_CODE)) return [];
-  if (has(UNIX_SOCKET)) return [{ what: "socket" }];
-  const writes = refusedWrites(lines, access);
-  if (writes.length > 0) return writes;
-  if (!access.network && has(NO_NETWORK)) return [{ what: "network" }];
-  return limitation && has(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
-}
-function placeToOpen({ path: path2, isFolder: isFolder2 }, cwd) {
-  const folder = isFolder2 ? path2 : dirname19(path2);
-  if (!isInside(cwd, path2)) return folder;
-  return folder === cwd ? relativePath(cwd, path2) : `${relativePath(cwd, folder)}/`;
-}
-
-// src/delegation/checks/resolve.ts
-var SHELL_OPERATORS = ["&&", "||", "|"];
-function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
-  const named = checkIds.map((id) => {
-    const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
-    if (Array.isArray(check)) return { id, command: check };
-    if (check)
-      return { id, command: check.command, ...check.sandbox === false && { sandboxed: false } };
-    const known = listSome(Object.keys(settings.checks)) || "none";
-    throw invalid(
-      `There is no check named "${id}". The named checks are: ${known}.`,
-      `The user can define it under "checks" in ${configFileIn(settings.home)}.`
-    );
-  });
-  if (checks.some(([program]) => !program?.trim())) {
-    throw invalid("A check has no program.", 'Give each check as argv, such as ["npm","test"].');
-  }
-  if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
-  if (repairRounds && checks.length + named.length === 0) {
-    throw invalid(
-      '"repairRounds" has nothing to repair.',
-      'Add "checks" or "checkIds", or leave it out.'
-    );
-  }
-  return [...checks.map((command2) => ({ command: command2 })), ...named];
-}
-function checkWarnings(checks, earlier = []) {
-  const show2 = (some) => listSome(
-    some.map(({ command: command2 }) => JSON.stringify(command2)),
-    5
-  );
-  const chained = checks.filter(
-    ({ command: command2 }) => command2.some((argument) => SHELL_OPERATORS.includes(argument))
-  );
-  return [
-    ...warningIf(
-      checks.length === 0 && earlier.length > 0,
-      "checks_not_run",
-      `A follow-up does not keep its thread's checks, so these did not run: ${show2(earlier)}. Give them again to have them run.`
-    ),
-    ...warningIf(
-      chained.length > 0,
-      "not_a_shell_line",
-      `A check is argv, so "&&", "||" and "|" are plain arguments in ${show2(chained)}. Give each command as a check of its own.`
-    )
-  ];
-}
-function inlineChecksRefused(reason) {
-  return denied(
-    `Inline "checks" run only inside Codex's sandbox, and ${reason}.`,
-    advise`Use ${option("checkIds")}, which the user names in the bridge's config.json, or run ${DOCTOR}.`
-  );
-}
-
 // src/delegation/checks/run.ts
 var CHECK_TIMEOUT_MS = 10 * 6e4;
 var SLACK_MS = 15e3;
 var TIMED_OUT = 124;
 var NOT_FOUND = 127;
-function bareRunner({ terms, task }, site) {
-  const env = { ...checkEnv(terms), ...site.mirrored && mirrorVariables(site.mirrored) };
+function siteVariables({ checks }, { access, mirrored }) {
+  if (!mirrored) return {};
+  const environments = checks.flatMap(({ command: command2 }) => environmentsOf(command2, access.cwd));
+  return mirrorVariables(mirrored, environments);
+}
+function bareRunner({ plan, terms, task }, site) {
+  const env = { ...checkEnv(terms), ...siteVariables(plan, site) };
   return {
     close: async () => {
     },
@@ -9625,7 +9720,10 @@ async function openSandbox({ plan, terms, task }, site) {
       signal: task.signal,
       onSpawn: task.onSpawn,
       env: checkEnv(terms),
-      commandEnv: commandEnvOf({ ...site.access, isSandboxed: true }, site.mirrored),
+      commandEnv: {
+        ...commandEnvOf({ ...site.access, isSandboxed: true }),
+        ...siteVariables(plan, site)
+      },
       // A read-only caller has no shared temp folder to pass on.
       withTemp: terms.access.writable.length > 0 || !plan.inherited.limit
     };
@@ -9668,62 +9766,58 @@ async function runOne(check, runner, site, { terms, task }) {
 The check was stopped after ${checkTimeoutMs / 1e3} s ("checkTimeoutMs").` : "";
   return { exitCode, output: redact(buffer.text(), redactEmails) + ending };
 }
-async function runChecks(checks, site) {
+async function topsOf({ access, mirrored }) {
+  if (mirrored) return [mirrored.source, mirrored.root];
+  const repository = await Repository.open(access.cwd);
+  return [repository?.root ?? access.reach ?? access.cwd];
+}
+async function judge(check, sandbox, site, checks) {
+  const runner = sandbox ?? bareRunner(checks, site);
+  const { exitCode, output } = await runOne(check, runner, site, checks);
+  const result = { ...check, passed: exitCode === 0, exitCode, output: digest(output) };
+  const plain = { check, result, refusals: [], unheeded: [], lacksRoom: false };
+  if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
+  const lacksRoom = mayLackRoom(output);
+  if (!result.passed)
+    return { ...plain, refusals: refusalsIn(output, site, sandbox.limitation), lacksRoom };
+  if (!lacksRoom) return plain;
+  const unheeded = unheededWrites(output, site.access, await topsOf(site));
+  return { ...plain, unheeded, lacksRoom: unheeded.length > 0 };
+}
+async function runChecks(checks, site, isDue = () => true) {
   const { plan, task } = checks;
   const { access } = site;
   createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
   createScratch(access);
-  const sandbox = plan.checks.some(({ sandboxed }) => sandboxed !== false) ? await openSandbox(checks, site) : void 0;
-  const round = {
-    results: [],
-    refusals: [],
-    lacksRoom: false,
-    limitation: sandbox?.limitation
-  };
+  const sandbox = plan.checks.some(isConfined) ? await openSandbox(checks, site) : void 0;
+  const outcomes = [];
   try {
     for (const check of plan.checks) {
-      const confined = check.sandboxed === false ? void 0 : sandbox;
-      const { exitCode, output } = await runOne(
-        check,
-        confined ?? bareRunner(checks, site),
-        site,
-        checks
-      );
-      const passed = exitCode === 0;
-      round.results.push({
-        ...check,
-        passed,
-        exitCode,
-        output: digest(output),
-        ...!confined && { sandboxed: false }
-      });
-      if (passed || !confined) continue;
-      round.refusals.push(...refusalsIn(output, access, round.limitation));
-      round.lacksRoom ||= mayLackRoom(output);
+      if (!isDue(check, outcomes)) continue;
+      outcomes.push(await judge(check, isConfined(check) ? sandbox : void 0, site, checks));
     }
   } finally {
     await sandbox?.close();
   }
-  const exempt = plan.checks.filter(({ sandboxed }) => sandboxed === false).map(({ id }) => `"${id}"`);
-  if (exempt.length > 0)
-    task.warn(
-      "checks_unsandboxed",
-      `${listSome(exempt)} ran with no sandbox, as config.json says.`
-    );
-  return round;
+  const exempt = plan.checks.filter((check) => !isConfined(check)).map(({ id }) => `"${id}"`);
+  if (exempt.length > 0) {
+    const message = `${listSome(exempt)} ran with no sandbox, as config.json says.`;
+    task.warn("checks_unsandboxed", message);
+  }
+  return { outcomes, limitation: sandbox?.limitation };
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync19, mkdirSync as mkdirSync17, writeFileSync as writeFileSync8 } from "node:fs";
+import { existsSync as existsSync21, mkdirSync as mkdirSync17, writeFileSync as writeFileSync8 } from "node:fs";
 import { rm as rm7 } from "node:fs/promises";
-import { basename as basename11, dirname as dirname21, join as join36, relative as relative2 } from "node:path";
+import { basename as basename11, dirname as dirname20, join as join39, relative as relative2 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync2, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename10, dirname as dirname20, join as join35 } from "node:path";
+import { basename as basename10, dirname as dirname19, join as join38 } from "node:path";
 
 // src/workspace/inventory.ts
-import { posix as posix9 } from "node:path";
+import { posix as posix10 } from "node:path";
 var Inventory = class {
   constructor(tree, excluded) {
     this.tree = tree;
@@ -9746,19 +9840,19 @@ var Inventory = class {
     ]);
     const nested = [];
     const trackedFolders = new Set(
-      tracked.flatMap(({ path: path2 }) => foldersAbove(posix9.join(folder, path2)))
+      tracked.flatMap(({ path: path2 }) => foldersAbove(posix10.join(folder, path2)))
     );
     for await (const { path: name2, mode, isHidden } of paced(tracked)) {
-      const path2 = posix9.join(folder, name2);
+      const path2 = posix10.join(folder, name2);
       if (mode === SUBMODULE_MODE) nested.push(path2);
       else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
     }
     this.submodules.push(...nested);
     for (const { path: name2, state, isFolder: isFolder2 } of status) {
-      const path2 = posix9.join(folder, name2);
+      const path2 = posix10.join(folder, name2);
       if (isInside(this.excluded, tree.absolute(path2))) continue;
       const packages = [path2, ...foldersAbove(path2)].findLast(
-        (each) => posix9.basename(each) === "node_modules"
+        (each) => posix10.basename(each) === "node_modules"
       );
       if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
         this.linked.add(packages);
@@ -9792,10 +9886,10 @@ async function copyFiles(from, to, paths2) {
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join35(to, path2);
+    const copy2 = join38(to, path2);
     if (!info) continue;
-    if (!made.has(dirname20(copy2))) mkdirSync16(dirname20(copy2), { recursive: true });
-    made.add(dirname20(copy2));
+    if (!made.has(dirname19(copy2))) mkdirSync16(dirname19(copy2), { recursive: true });
+    made.add(dirname19(copy2));
     if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
     else {
       copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
@@ -9832,7 +9926,7 @@ function canRead(path2) {
   return !!ifReadable(() => accessSync2(path2, constants7.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join35(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join38(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -9853,7 +9947,7 @@ async function mirrorTree(user, root, options) {
   await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files]));
   const carried = taken.filter((path2) => tree.isFolder(path2));
   const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
-  for (const folder of folders) mkdirSync16(join35(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join38(root, folder), { recursive: true });
   const linked = [...inventory.linked];
   const packageForm = packageFormFor(tree, root, linked, options.access);
   for (const folder of linked)
@@ -9871,16 +9965,16 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join36(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join39(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname21(path2);
+    const folder = dirname20(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname21(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname20(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -9891,30 +9985,34 @@ function withOneHiddenFile(site) {
   const access = { ...site.access, hidden: hidden.filter((path2) => !dropped.includes(path2)) };
   return { ...site, access, exposed: [...site.exposed, ...dropped] };
 }
+function entryFor(path2, usersTree) {
+  const newFolders = foldersAbove(path2).filter((folder) => !usersTree.isFolder(folder));
+  const [outermost2 = path2] = newFolders.sort();
+  return usersTree.absolute(outermost2);
+}
 async function worktreeSite(store, work, access) {
   const { source, root, baseline, linked } = work;
   const measured = baseline && await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES);
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
-  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join36(source, path2));
-  const packages = [store.home, ...linked.map((folder) => join36(source, relative2(root, folder)))];
-  const hidden = coverOf(originals, source, packages);
-  return {
-    access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
-    mirrored: work,
-    exposed: hidden.slice(MAX_HIDDEN)
-  };
+  const entries = changed.map((path2) => entryFor(path2, usersTree));
+  const packages = [store.home, ...linked.map((folder) => join39(source, relative2(root, folder)))];
+  const cover = coverOf(entries, source, packages);
+  const canHide = (path2) => linkStats(path2)?.isSymbolicLink() === false;
+  const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
+  const exposed = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname20(path2)} (without ${basename11(path2)})`);
+  return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed };
 }
 async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join36(store.taskFile(taskId2, "copy"), basename11(source));
+  const root = join39(store.taskFile(taskId2, "copy"), basename11(source));
   await rm7(root, { recursive: true, force: true });
-  const cwd = join36(root, relative2(source, access.cwd));
+  const cwd = join39(root, relative2(source, access.cwd));
   mkdirSync17(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home });
-  writeFileSync8(join36(root, ".git"), `gitdir: ${dirname21(user.indexFile)}
+  writeFileSync8(join39(root, ".git"), `gitdir: ${dirname20(user.indexFile)}
 `);
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
@@ -9922,18 +10020,75 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync19(join36(cwd, name2))
+    (name2) => existsSync21(join39(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join36(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join39(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
-// src/delegation/checks/round.ts
-async function inWorktree(checks, work, sweep) {
+// src/delegation/checks/in-place.ts
+var NOTHING_RAN = { outcomes: [] };
+function allowsCopy({ plan, terms }) {
+  if (plan.thread.scratchPaths?.length === 0) return false;
+  return plan.checks.some(isConfined) && !terms.settings.unsandboxed;
+}
+function lackRoom(outcomes) {
+  return outcomes.some(({ lacksRoom }) => lacksRoom);
+}
+function madeOnlyInCopy(inPlace2, access, mirrored) {
+  return refusalsOf(inPlace2).flatMap((refusal2) => {
+    if (refusal2.what !== "write" || isOpen(access, refusal2.path)) return [];
+    const copy2 = inMirror(mirrored, refusal2.path);
+    if (copy2 === refusal2.path) return [];
+    return isFolder(copy2) ? refusal2.path + sep7 : refusal2.path;
+  });
+}
+function passedOnlyInCopy(inPlace2, inCopy) {
+  return inCopy.outcomes.some(
+    ({ check, result }) => result.passed && outcomeOf(inPlace2, check)?.result.passed === false
+  );
+}
+async function holdsWork(repository, paths2) {
+  const ignored = await ignoredAmong(repository, paths2);
+  return ignored.length < paths2.length;
+}
+function completed(round, other, checks) {
+  const outcomes = checks.flatMap(
+    (check) => outcomeOf(round, check) ?? outcomeOf(other, check) ?? []
+  );
+  return { ...round, outcomes };
+}
+async function checkInPlace(checks, sweep) {
+  const { plan, store, terms, task } = checks;
+  const { access } = terms;
+  const runAt = (site, isDue) => runChecks(checks, site, isDue).finally(sweep);
+  const repository = allowsCopy(checks) ? await Repository.open(access.cwd) : void 0;
+  if (!repository) return runAt({ access });
+  const isDueInPlace = (check, earlier) => isConfined(check) || !lackRoom(earlier);
+  const startsInCopy = await buildsBesideSources(access.cwd);
+  const inPlace2 = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
+  if (!startsInCopy && !lackRoom(inPlace2.outcomes)) return inPlace2;
+  task.report("Copying the project for the checks");
+  const isLeft = (check) => !outcomeOf(inPlace2, check);
+  const copy2 = await throwawaySite(store, terms.taskId, access);
+  if (!copy2?.mirrored) return completed(await runAt({ access }, isLeft), inPlace2, plan.checks);
+  const inCopy = await runAt(copy2, (check) => isConfined(check) || isLeft(check));
+  const made = madeOnlyInCopy(inPlace2, access, copy2.mirrored);
+  if (passedOnlyInCopy(inPlace2, inCopy) && await holdsWork(repository, made))
+    return completed(inPlace2, inCopy, plan.checks);
+  task.warn(
+    "checks_in_copy",
+    "The checks write beyond the grant and scratch, so they ran in a throwaway copy of the project."
+  );
+  return completed(inCopy, inPlace2, plan.checks);
+}
+
+// src/delegation/checks/in-worktree.ts
+async function checkInWorktree(checks, work, sweep) {
   const { store, terms, task } = checks;
   let site = await worktreeSite(store, work, terms.access);
   await saveCheckpoint(store, terms.taskId, work, terms.access);
@@ -9950,85 +10105,106 @@ async function inWorktree(checks, work, sweep) {
     removePlaceholders(placeholders, site.access, []);
     await takeBackCheckWrites(store, terms.taskId);
   }
-  const cannotHide = process.platform === "win32" || round.results.some(({ sandboxed }) => sandboxed === false);
-  const visible = [...cannotHide ? site.access.hidden ?? [] : [], ...site.exposed];
+  const { hidden = [] } = site.access;
+  const ranBare = round.outcomes.some(({ result }) => result.sandboxed === false);
+  const cannotHide = process.platform === "win32" || ranBare;
+  const visible = [...cannotHide ? hidden : [], ...site.exposed];
   if (visible.length > 0) {
     const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
     task.warn("not_hidden", message);
   }
-  return round;
+  return { ...round, hidden };
 }
-async function leftWorkBehind({ refusals }, mirrored) {
-  const refused = refusals.flatMap((refusal2) => refusal2.what === "write" ? refusal2.path : []);
-  const left = refused.flatMap((path2) => {
-    const copy2 = inMirror(mirrored, path2);
-    if (copy2 === path2) return [];
-    return isFolder(copy2) ? path2 + sep6 : path2;
-  });
-  const repository = await Repository.open(mirrored.source);
-  return !!repository && (await ignoredAmong(repository, left)).length < left.length;
-}
-async function inPlace(checks, sweep) {
-  const { plan, store, terms, task } = checks;
-  const { access } = terms;
-  const runAt = (site) => runChecks(checks, site).finally(sweep);
-  const mayCopy = plan.thread.scratchPaths?.length !== 0 && plan.checks.some(({ sandboxed }) => sandboxed !== false) && !terms.settings.unsandboxed;
-  const needsCopy = mayCopy && await buildsBesideSources(access.cwd);
-  const first = needsCopy ? void 0 : await runAt({ access });
-  if (first && !(mayCopy && first.lacksRoom)) return first;
-  task.report("Copying the project for the checks");
-  const copy2 = await throwawaySite(store, terms.taskId, access);
-  if (!copy2?.mirrored) return first ?? runAt({ access });
-  const second = await runAt(copy2);
-  const neededRoom = second.results.some(
-    ({ passed }, index) => passed && !first?.results[index]?.passed
-  );
-  if (first && neededRoom && await leftWorkBehind(first, copy2.mirrored)) return first;
-  task.warn(
-    "checks_in_copy",
-    "The checks write beyond the grant and scratch, so they ran in a throwaway copy of the project."
-  );
-  return second;
+
+// src/delegation/checks/round.ts
+var COMPLAINT_CHARS = 300;
+function warnOfLimits({ outcomes, limitation }, { task }) {
+  if (limitation) task.warn("checks_no_loopback", `Checks had no loopback, because ${limitation}.`);
+  for (const { check, unheeded } of outcomes) {
+    const [complaint] = unheeded;
+    if (!complaint) continue;
+    const message = `${check.command.join(" ")} passed although a write was refused, so it may have tested an old build: ${oneLine(complaint, COMPLAINT_CHARS)}`;
+    task.warn("check_write_refused", message);
+  }
 }
 async function runRound(checks, sweep) {
   const { plan, store, task } = checks;
   task.enterPhase("checks");
   const work = plan.isolation && readIsolatedWork(store, plan.isolation.id);
-  const round = work ? await inWorktree(checks, work, sweep) : await inPlace(checks, sweep);
-  task.append({ type: "checks", checks: round.results });
-  if (round.limitation)
-    task.warn("checks_no_loopback", `Checks had no loopback, because ${round.limitation}.`);
+  const round = await (work ? checkInWorktree(checks, work, sweep) : checkInPlace(checks, sweep));
+  task.append({ type: "checks", checks: round.outcomes.map(({ result }) => result) });
+  warnOfLimits(round, checks);
   return round;
 }
 
-// src/delegation/checks/verdict.ts
-import { isAbsolute as isAbsolute6 } from "node:path";
+// src/delegation/checks/write-advice.ts
+import { existsSync as existsSync22 } from "node:fs";
+import { homedir as homedir9 } from "node:os";
+import { basename as basename12, dirname as dirname21 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
-function explainWrites(refusals, { cwd }) {
-  const places = refusals.flatMap(
-    (refusal2) => refusal2.what === "write" ? placeToOpen(refusal2, cwd) : []
-  );
-  const quoted = (paths2) => listSome([...new Set(paths2)].map((path2) => `"${path2}"`));
-  const inside = places.filter((path2) => !isAbsolute6(path2));
-  const outside = places.filter(isAbsolute6);
-  return {
-    reason: `It tried to write outside the grant: ${quoted(places)}.`,
-    next: inTurn(
-      inside.length > 0 && advise`Add ${quoted(inside)} to ${option("writablePaths")}, or to ${option("scratchPaths")} if that is only a build's output, and continue the thread.`,
-      outside.length > 0 && advise`${ASK_USER} add ${quoted(outside)} to "scratchPaths" in the bridge's config.json, unless the check should not write there.`
-    )
-  };
+var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
+function hasRandomName(path2) {
+  return RANDOM_NAME.test(basename12(path2)) && !existsSync22(path2);
 }
-function explain({ refusals, limitation }, access) {
+function placeToOpen({ path: path2, act }, cwd) {
+  const random = ancestors(path2).findLast(hasRandomName);
+  if (random) return { path: dirname21(random), isFolder: true };
+  if (act === "mkdir") return { path: path2, isFolder: true };
+  if (act === "write" && dirname21(path2) === cwd) return { path: path2, isFolder: false };
+  return { path: dirname21(path2), isFolder: true };
+}
+function quoted(names2) {
+  return listSome([...new Set(names2)].map((name2) => `"${name2}"`));
+}
+function nameOf({ path: path2, isFolder: isFolder2 }, cwd) {
+  if (!isInside(cwd, path2)) return path2;
+  return relativePath(cwd, path2) + (isFolder2 && path2 !== cwd ? "/" : "");
+}
+function namesOf(places, cwd) {
+  return quoted(places.map((place2) => nameOf(place2, cwd)));
+}
+function adviceInside(places, cwd) {
+  if (places.length === 0) return void 0;
+  if (places.some(({ path: path2 }) => path2 === cwd))
+    return advise`Add "." to ${option("writablePaths")} and continue the thread, if the task may write all of the folder. ${WITHOUT_SANDBOX}`;
+  return advise`Add ${namesOf(places, cwd)} to ${option("writablePaths")}, or to ${option("scratchPaths")} if that is only a build's output, and continue the thread.`;
+}
+function adviceOutside(places, cwd) {
+  if (places.length === 0) return void 0;
+  return advise`${ASK_USER} add ${namesOf(places, cwd)} to "scratchPaths" in the bridge's config.json, unless the check should not write there.`;
+}
+function adviceFor(places, cwd) {
+  const inside = places.filter(({ path: path2 }) => isInside(cwd, path2));
+  const outside = places.filter(({ path: path2 }) => !isInside(cwd, path2));
+  const home = realPath(homedir9());
+  const isTooWide = ({ path: path2 }) => isInside(path2, home) || isInside(path2, cwd);
+  if (outside.some(isTooWide)) return WITHOUT_SANDBOX;
+  return inTurn(adviceInside(inside, cwd), adviceOutside(outside, cwd));
+}
+function explainWrites(writes, cwd) {
+  const places = writes.map((write) => placeToOpen(write, cwd));
+  const removal = writes.find(({ act }) => act === "remove");
+  const removed = removal && nameOf({ path: removal.path, isFolder: false }, cwd);
+  const reason = removed ? `It removes "${removed}", and so needs to write outside the grant: ${namesOf(places, cwd)}.` : `It tried to write outside the grant: ${namesOf(places, cwd)}.`;
+  return { reason, next: adviceFor(places, cwd) };
+}
+
+// src/delegation/checks/verdict.ts
+var NOT_LOADED = /ImportError|ModuleNotFoundError|unknown location|cannot find (module|package)/i;
+function explain(round, access) {
+  const refusals = refusalsOf(round);
   const [first] = refusals;
   switch (first?.what) {
     case void 0:
       return void 0;
     case "write":
-      return explainWrites(refusals, access);
+      return explainWrites(
+        refusals.filter((refusal2) => refusal2.what === "write"),
+        access.cwd
+      );
     case "hidden":
       return {
-        reason: `It reads ${first.path} in the user's own folder, and so cannot test the work in the worktree.`,
+        reason: `It reads ${first.path} in the user's own folder, which is hidden from it, and so cannot test the work in the worktree.`,
         next: advise`Make it use paths relative to its folder, or run the task without ${option("isolate")}.`
       };
     case "socket":
@@ -10040,21 +10216,34 @@ function explain({ refusals, limitation }, access) {
       };
     case "loopback":
       return {
-        reason: `This may be the sandbox and not the code: checks got no loopback and no pipes to child processes here, because ${limitation}.`,
+        reason: `This may be the sandbox and not the code: checks got no loopback and no pipes to child processes here, because ${round.limitation}.`,
         next: "Run the check yourself to judge the code, or remove that cause."
       };
   }
 }
-function isBeyondRepair({ refusals }) {
-  return refusals.length > 0;
+function isBeyondRepair(round) {
+  return refusalsOf(round).length > 0;
+}
+function suspectHiding(round, usual) {
+  const { hidden = [] } = round;
+  const couldNotLoad = failuresOf(round).some(
+    ({ output, sandboxed }) => sandboxed !== false && NOT_LOADED.test(output)
+  );
+  if (hidden.length === 0 || !couldNotLoad) return void 0;
+  return {
+    reason: `It could not load a module, and the user's own ${listSome(hidden, 5)} was hidden from it.`,
+    next: inTurn(
+      usual,
+      advise`If it loads from there, as an editable install outside the project does, run the task without ${option("isolate")}.`
+    )
+  };
 }
 function checkFailure(round, { plan, terms }) {
-  const failed = round.results.filter(({ passed }) => !passed);
+  const failed = failuresOf(round);
   if (failed.length === 0) return void 0;
   const names2 = failed.map(
     ({ command: command2, exitCode }) => `${command2.join(" ")} (exit code ${exitCode})`
   );
-  const explained = explain(round, terms.access);
   const takeBack = settling(terms.taskId, plan.isolation ? "discard" : "undo");
   const needsService = failed.some(
     ({ output, sandboxed }) => sandboxed !== false && /ECONNREFUSED|connection refused/i.test(output)
@@ -10063,6 +10252,7 @@ function checkFailure(round, { plan, terms }) {
     advise`Read the output in "checks", then continue the thread with the same checks, or take the work back with ${takeBack}.`,
     needsService && !terms.access.network && `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`
   );
+  const explained = explain(round, terms.access) ?? suspectHiding(round, usual);
   const message = `Failed: ${listSome(names2, 5)}. ${explained?.reason ?? ""}`.trim();
   return new BridgeError("check_failed", message, explained?.next ?? usual, { phase: "checks" });
 }
@@ -10088,7 +10278,7 @@ async function checkAndRepair(run2, { repair, sweep }) {
     if (!failure || repairs === plan.repairRounds || isBeyondRepair(round)) return failure;
     task.enterPhase("repair");
     task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan.repairRounds})`);
-    await repair(repairTask(round.results.filter(({ passed }) => !passed)), repairs + 1);
+    await repair(repairTask(failuresOf(round)), repairs + 1);
   }
 }
 
@@ -10097,7 +10287,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync18, rmSync as rmSync15, writeFileSync as writeFileSync9 } from "node:fs";
-import { dirname as dirname22, join as join37, parse as parse4, resolve as resolve17 } from "node:path";
+import { dirname as dirname22, join as join40, parse as parse4, resolve as resolve17 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -10105,7 +10295,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse4(path2);
-  return join37(dir, `${name2}-${count}${ext}`);
+  return join40(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve17(authority.cwd, name2));
@@ -10251,7 +10441,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join39, resolve as resolve18 } from "node:path";
+import { join as join42, resolve as resolve18 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse5 } from "node:path";
@@ -10319,8 +10509,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync19 } from "node:fs";
-import { basename as basename12, dirname as dirname23, join as join38 } from "node:path";
-var OUTPUT_FOLDER = ".codex-bridge-output";
+import { basename as basename13, dirname as dirname23, join as join41 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -10334,7 +10523,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join38(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join41(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -10343,8 +10532,8 @@ var ImageShelf = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename12(dirname23(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join38(dirname23(path2), ".gitignore"), Buffer.from("*\n"));
+    } else if (basename13(dirname23(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join41(dirname23(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -10357,7 +10546,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join38("original", basename12(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join41("original", basename13(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -10366,7 +10555,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join38(store.savedFolder(taskId2), name2);
+    const wanted = join41(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
     mkdirSync19(dirname23(path2), PRIVATE_FOLDER);
@@ -10618,7 +10807,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join39(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join42(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -10710,7 +10899,7 @@ async function toFindings(output, cwd, root, commit) {
 }
 
 // src/delegation/kinds/review-material.ts
-import { basename as basename13, dirname as dirname24 } from "node:path";
+import { basename as basename14, dirname as dirname24 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_LISTED_FILES = 2e4;
@@ -10855,7 +11044,7 @@ async function addPaths(excerpts, names2, cwd, roots2) {
         `${path2} does not exist.`,
         `Give "paths" relative to ${cwd}. They are not globs.`
       );
-    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname24(path2)), files: [basename13(path2)] };
+    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname24(path2)), files: [basename14(path2)] };
     for (const file of files) {
       if (!seen.has(tree.absolute(file))) excerpts.addFile(tree, file, "whole");
       seen.add(tree.absolute(file));
@@ -11378,7 +11567,7 @@ var Turns = class {
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { join as join40 } from "node:path";
+import { join as join43 } from "node:path";
 
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync20 } from "node:fs";
@@ -11446,7 +11635,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join40(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join43(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -11491,7 +11680,7 @@ async function enterWorktree(store, isolation, taskId2, access) {
     access
   });
   mkdirSync21(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join40(root, folder));
+  const linked = made.linked.map((folder) => join43(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: writablePathsOf(access),
@@ -11673,7 +11862,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join41(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join44(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -11845,10 +12034,10 @@ import { readFileSync as readFileSync11 } from "node:fs";
 import { resolve as resolve22 } from "node:path";
 
 // src/catalog/discover.ts
-import { homedir as homedir9 } from "node:os";
+import { homedir as homedir10 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute7, join as join42 } from "node:path";
+import { isAbsolute as isAbsolute6, join as join45 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -11856,7 +12045,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join42(folder, ".mcp.json"));
+      const declared = readUserJson(join45(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -11876,7 +12065,7 @@ function serversFor(skills, configured, codexHome) {
   );
 }
 function isMissingProgram(command2) {
-  if (isAbsolute7(command2)) return !targetStats(command2);
+  if (isAbsolute6(command2)) return !targetStats(command2);
   return !/[\\/]/.test(command2) && !findCommand(command2, process.env);
 }
 function missingPrograms(servers) {
@@ -11970,7 +12159,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join45 } from "node:path";
+import { join as join48 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync7, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -12012,13 +12201,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname26, join as join44, sep as sep7 } from "node:path";
+import { dirname as dirname26, join as join47, sep as sep8 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename14, join as join43, resolve as resolve20 } from "node:path";
+import { basename as basename15, join as join46, resolve as resolve20 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join43(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join46(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -12027,7 +12216,7 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename14(folder),
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename15(folder),
     skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve20(folder, entry2))
   };
 }
@@ -12041,14 +12230,14 @@ function isNewer(one, other) {
   return padded(one) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join43(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join43(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join46(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join46(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join43(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join46(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -12058,17 +12247,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join44(folder, ".git"));
-    return statsOf(join44(folder, ".git"));
+    disk.folders.add(join47(folder, ".git"));
+    return statsOf(join47(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join44(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join47(folder, name2, "skills"));
   return [
-    ...from("system", [join44(codexHome, "skills", ".system")]),
-    ...from("user", [join44(codexHome, "skills"), join44(userHome, ".agents", "skills")]),
+    ...from("system", [join47(codexHome, "skills", ".system")]),
+    ...from("user", [join47(codexHome, "skills"), join47(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -12103,7 +12292,7 @@ function findSkillFiles(options, disk) {
       const isPluginRoot = !root.plugin && entries.some(({ name: name2 }) => MANIFEST_FOLDERS.includes(name2));
       const namespace = isPluginRoot ? namespaceOf(folder) : inherited;
       for (const entry2 of entries) {
-        const path2 = folder + sep7 + entry2.name;
+        const path2 = folder + sep8 + entry2.name;
         if (entry2.isFile()) {
           if (entry2.name === "SKILL.md" && !found.has(path2))
             found.set(path2, { ...root, namespace, path: path2 });
@@ -12142,14 +12331,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join45(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join45(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join48(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join48(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename15, dirname as dirname27, join as join47 } from "node:path";
+import { basename as basename16, dirname as dirname27, join as join50 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -12437,7 +12626,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join46, resolve as resolve21 } from "node:path";
+import { join as join49, resolve as resolve21 } from "node:path";
 function entry(table, key) {
   return isObject(table) ? table[key] : void 0;
 }
@@ -12445,7 +12634,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join46(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join49(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -12477,14 +12666,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join47(options.codexHome, "config.toml"),
+    join50(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename15(dirname27(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename16(dirname27(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -12864,7 +13053,7 @@ var Catalog = class {
 };
 var kept = /* @__PURE__ */ new Map();
 async function discover(settings, cwd, signal) {
-  const places = { codexHome: settings.codexHome, userHome: homedir9(), cwd };
+  const places = { codexHome: settings.codexHome, userHome: homedir10(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
   if (earlier?.isCurrent()) return earlier.catalog;
@@ -12911,7 +13100,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename16, dirname as dirname28 } from "node:path";
+import { basename as basename17, dirname as dirname28 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one, other) {
@@ -13077,7 +13266,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename16(dirname28(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename17(dirname28(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -13183,11 +13372,11 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join48, relative as relative3 } from "node:path";
+import { join as join51, relative as relative3 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join48(isolation.root, relative3(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join51(isolation.root, relative3(isolation.source, path2)) : path2;
 }
-function inPlace2(message) {
+function inPlace(message) {
   return {
     warnings: message ? [{ code: "not_isolated", message }] : [],
     confine: (access) => access
@@ -13212,14 +13401,14 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
   }
   if (!open && !(request.isolate ?? earlier?.thread.staysIsolated)) {
     const wasIsolated = earlier?.worktreeId && request.isolate === void 0;
-    return inPlace2(
+    return inPlace(
       wasIsolated ? `The thread's worktree was settled, so this turn works in place. "isolate" makes a new one.` : void 0
     );
   }
   if (request.fullAccess)
     throw invalid("Full access cannot be isolated.", 'Ask for "writablePaths" instead.');
   if (!open && authority.ceiling.writable.length === 0) {
-    return inPlace2("Nothing may be written here, not even a branch, so the task reads in place.");
+    return inPlace("Nothing may be written here, not even a branch, so the task reads in place.");
   }
   const { id, source, root, branch } = open ?? {
     id: taskId2,
@@ -13251,14 +13440,14 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
 import { resolve as resolve23 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync20, readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename17, dirname as dirname29, join as join49, sep as sep8 } from "node:path";
+import { existsSync as existsSync23, readdirSync as readdirSync8 } from "node:fs";
+import { basename as basename18, dirname as dirname29, join as join52, sep as sep9 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join49(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync20(join49(folder, "CACHEDIR.TAG")) || basename17(dirname29(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join52(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync23(join52(folder, "CACHEDIR.TAG")) || basename18(dirname29(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -13267,7 +13456,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join49(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join52(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -13299,11 +13488,11 @@ async function findKnownScratch(top, cwd, focus) {
   const [ignored, tracked] = await Promise.all([
     ignoredAmong(
       repository,
-      own.map((folder) => folder + sep8)
+      own.map((folder) => folder + sep9)
     ),
     holdingTracked(repository, own)
   ]);
-  const isIgnored = (folder) => ignored.includes(folder + sep8) || marksItself(folder);
+  const isIgnored = (folder) => ignored.includes(folder + sep9) || marksItself(folder);
   return own.filter((folder) => isIgnored(folder) && !tracked.includes(folder)).slice(0, MAX_FOLDERS);
 }
 
@@ -13583,7 +13772,7 @@ function defineTool(tool) {
 }
 
 // src/tools/compat/cc-bridge/base-request.ts
-import { isAbsolute as isAbsolute8 } from "node:path";
+import { isAbsolute as isAbsolute7 } from "node:path";
 var TOOLSET = "cc-bridge";
 var TIMEOUT = { min: 10, max: 1800, usual: 300 };
 var REPORT_CHARS = { min: 500, max: 5e4 };
@@ -13597,7 +13786,7 @@ var continueSession = withDefault(
   "Continue this agent's last session in this folder."
 );
 async function placeOf(folder, caller) {
-  if (!folder || !isAbsolute8(folder)) {
+  if (!folder || !isAbsolute7(folder)) {
     throw invalid(
       folder?.trim() ? `"project_dir" must be an absolute path, not "${folder}".` : '"project_dir" is required.',
       "Give the absolute path of the project folder."
@@ -13758,7 +13947,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename18, resolve as resolve24, win32 as win326 } from "node:path";
+import { basename as basename19, resolve as resolve24, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -13803,7 +13992,7 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename18(path2);
+  const name2 = basename19(path2);
   if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve24(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
@@ -13832,7 +14021,7 @@ function requestFor(agent, contract, place2, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename19, resolve as resolve25 } from "node:path";
+import { basename as basename20, resolve as resolve25 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -13897,7 +14086,7 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename19(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename20(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
@@ -14790,7 +14979,7 @@ function delegationTools(agent) {
 // src/workspace/diff.ts
 import { chmodSync as chmodSync3, mkdirSync as mkdirSync22, mkdtempSync as mkdtempSync2 } from "node:fs";
 import { rm as rm8 } from "node:fs/promises";
-import { join as join50 } from "node:path";
+import { join as join53 } from "node:path";
 var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
 function layOut(side, path2, state, blobs) {
   if (!state) return;
@@ -14798,14 +14987,14 @@ function layOut(side, path2, state, blobs) {
   chmodSync3(saveCopy(side, path2, state, blobs), isExecutable ? 448 : 384);
 }
 async function diffOf(changes, blobs, scratch) {
-  const folder = mkdtempSync2(join50(scratch, "diff-"));
+  const folder = mkdtempSync2(join53(scratch, "diff-"));
   try {
     const notes = [];
-    for (const side of ["a", "b"]) mkdirSync22(join50(folder, side));
+    for (const side of ["a", "b"]) mkdirSync22(join53(folder, side));
     for await (const { path: path2, before, after } of paced(changes)) {
       if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join50(folder, "a"), path2, before, blobs);
-        layOut(join50(folder, "b"), path2, after, blobs);
+        layOut(join53(folder, "a"), path2, before, blobs);
+        layOut(join53(folder, "b"), path2, after, blobs);
       } else {
         notes.push(`# Not shown, as no copy was kept: ${path2}
 `);
@@ -14865,17 +15054,17 @@ async function pageOf(caller, record, detail, offset) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync3, constants as constants8, existsSync as existsSync21, mkdirSync as mkdirSync23 } from "node:fs";
-import { homedir as homedir10 } from "node:os";
+import { accessSync as accessSync3, constants as constants8, existsSync as existsSync24, mkdirSync as mkdirSync23 } from "node:fs";
+import { homedir as homedir11 } from "node:os";
 function doctorReport(checks) {
   return { healthy: checks.every(({ status }) => status !== "fail"), version: VERSION, checks };
 }
 async function runDoctor(caller, agents = caller.settings.agents) {
   const { store, roots: roots2, settings, host } = caller;
-  let cwd = homedir10();
+  let cwd = homedir11();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync21(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync24(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -15384,12 +15573,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync22 } from "node:fs";
-import { isAbsolute as isAbsolute9, join as join51 } from "node:path";
+import { existsSync as existsSync25 } from "node:fs";
+import { isAbsolute as isAbsolute8, join as join54 } from "node:path";
 function judgePaths(paths2, where, setup2) {
-  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute9(path2));
+  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute8(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync22(path2));
+  const gone = absolute.find((path2) => !existsSync25(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -15405,7 +15594,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join51(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join54(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

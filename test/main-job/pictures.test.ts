@@ -281,3 +281,20 @@ test('sizes, sets and previews', async (t) => {
     assert.match(refused.stderr, /--size needs --capability/);
   });
 });
+
+test('undoing the first picture leaves the later ones out of git', async (t) => {
+  const { w, bridge, draw } = await studio(t, CODEX_VERSIONS[0]);
+  const undo = async ({ taskId }) =>
+    assertCompleted(await bridge.call('settle_bridge_task', { taskId, action: 'undo' }));
+  await undo(await draw(drawing('alone'), {}));
+  assert.equal(w.exists('.codex-bridge-output'), false);
+
+  const first = await draw(drawing('first'), {});
+  const second = await draw(drawing('second'), {});
+  await undo(first);
+  assert.deepEqual(readdirSync(w.path('.codex-bridge-output')).sort(), [
+    '.gitignore',
+    ...namesOf(second),
+  ]);
+  assert.equal(w.git('status', '--short'), '');
+});

@@ -122,3 +122,32 @@ test(
     }
   },
 );
+
+test(
+  'an environment outside the project that is not active tests the worktree, or the hiding is named',
+  needsToolchain('python3'),
+  async (t) => {
+    const w = await openProject(t, pytest);
+    await checkOut(w, pytest, pytest.right);
+    await w.run('cp', ['-a', '.venv', `${w.home}/env`]);
+    const { delegate } = await connect(w);
+    const python = `${w.home}/env/bin/python`;
+    const run = (step, check, repairRounds = 0) =>
+      delegate(step, { writablePaths: ['src'], checks: [check], isolate: true, repairRounds });
+    const harmless = `echo "# A comment." >> ${pytest.file}`;
+    const shadowing = 'mkdir src/shop/total; echo "not valid Python" > src/shop/total/__init__.py';
+
+    const right = await run(harmless, [python, '-m', 'pytest']);
+    assert.equal(right.status, 'completed', JSON.stringify(right));
+    const wrong = await run(shadowing, [python, '-m', 'pytest']);
+    assert.match(wrong.checks[0].output, /SyntaxError/);
+
+    // Behind a shell, the bridge cannot tell which environment it is.
+    const behindShell = ['sh', '-c', `${python} -c "from shop import total"`];
+    for (const step of [harmless, shadowing]) {
+      const task = await run(step, behindShell, 1);
+      assert.match(task.failure.message, /src\/shop in the user's own folder, which is hidden/);
+      assert.equal(task.repairs, 0);
+    }
+  },
+);

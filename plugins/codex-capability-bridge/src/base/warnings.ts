@@ -30,6 +30,7 @@ export const WARNINGS = {
   checks_unsandboxed: 'Checks ran outside the sandbox',
   checks_no_loopback: 'Checks could not reach a server of their own',
   checks_in_copy: 'Checks build outside the grant, and so ran in a throwaway copy of the project',
+  check_write_refused: 'A check passed although it could not write in the project',
   not_hidden: "The user's own copy of the changed files could not be hidden from an isolated check",
   check_inputs_changed: 'The task changed tests, or files that define a check',
 

@@ -43,25 +43,29 @@ function editableRoots(environment: string): string[] {
  * An environment in the project is copied with its pointers changed. One elsewhere cannot be, nor
  * can the programs of one on Windows, so for those the copy goes first on Python's path.
  */
-function pythonPathFor(mirrored: Mirrored): string[] {
+function pythonPathFor(mirrored: Mirrored, named: string[]): string[] {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
-  const active = [VIRTUAL_ENV, CONDA_PREFIX].filter((folder) => folder !== undefined);
+  const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named].filter((folder) => folder !== undefined);
   const environments =
     process.platform === 'win32'
       ? [...active, join(mirrored.source, '.venv')]
       : active.filter((folder) => inMirror(mirrored, folder) === folder);
-  return environments.flatMap(editableRoots).flatMap((path) => {
+  return [...new Set(environments)].flatMap(editableRoots).flatMap((path) => {
     const copy = inMirror(mirrored, path);
     return copy === path ? [] : [copy];
   });
 }
 
-export function mirrorVariables(mirrored: Mirrored): Record<string, string> {
+/** `environments` are Python's, and are used without being active. */
+export function mirrorVariables(
+  mirrored: Mirrored,
+  environments: string[] = [],
+): Record<string, string> {
   // pnpm would find its install out of date at another path, and try to repeat it.
   const variables: Record<string, string> = { pnpm_config_verify_deps_before_run: 'false' };
   for (const name of PATH_LISTS) {
     const entries = process.env[name]?.split(delimiter) ?? [];
-    const first = name === 'PYTHONPATH' ? pythonPathFor(mirrored) : [];
+    const first = name === 'PYTHONPATH' ? pythonPathFor(mirrored, environments) : [];
     const value = [...first, ...entries.map((entry) => inMirror(mirrored, entry))].join(delimiter);
     if (value !== entries.join(delimiter)) variables[name] = value;
   }

@@ -1,6 +1,7 @@
 // Finds a check's program as the user's shell would.
 
-import { delimiter, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
 import type { Env } from '../../base/config.ts';
 import { invalid } from '../../base/errors.ts';
 import { findCommand } from '../../base/executables.ts';
@@ -31,6 +32,15 @@ export function commandOf(
   }
   const found = findCommand(program, env, cwd);
   return found && withArgs(found, ...args);
+}
+
+/** The Python environment that a check's program belongs to, if it belongs to one. */
+export function environmentsOf([program = '']: string[], cwd: string): string[] {
+  const path = placesOf(program, process.env, cwd).find((place) => existsSync(place));
+  const folder = path && resolve(path, '..', '..');
+  const isEnvironment =
+    folder && ['pyvenv.cfg', 'conda-meta'].some((name) => existsSync(join(folder, name)));
+  return isEnvironment ? [folder] : [];
 }
 
 export function notFound(program: string): string {

@@ -1,56 +1,67 @@
-// Reads from a failed check's output whether the sandbox, and not the code, is to blame.
+// Reads from a check's output what the sandbox refused it.
 
-import { dirname, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve, sep } from 'node:path';
 import { isInside, relativePath } from '../../base/paths.ts';
-import { type Access, isScratch, mayWrite } from '../../workspace/access.ts';
+import { type Access, isScratch, mayWrite, protectedNameIn } from '../../workspace/access.ts';
+import { inMirror } from '../../workspace/mirror-variables.ts';
+import { type Complaint, complaintsIn, isReport, linesOf } from './complaints.ts';
+import type { Site } from './site.ts';
+
+export interface RefusedWrite {
+  what: 'write';
+  path: string;
+  act: Complaint['act'];
+}
 
 export type Refusal =
-  | { what: 'write'; path: string; isFolder: boolean }
-  | { what: 'hidden'; path: string }
-  | { what: 'socket' | 'network' | 'loopback' };
+  RefusedWrite | { what: 'hidden'; path: string } | { what: 'socket' | 'network' | 'loopback' };
 
-const LINE_CHARS = 2000;
-const REFUSED_WRITE = /read-only file system|operation not permitted/i;
 const NO_ROOM =
   /read-only file system|operation not permitted|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
 const UNIX_SOCKET =
   /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
 const NO_NETWORK =
-  /blocked-by-allowlist|ENETUNREACH|EAI_AGAIN|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
+  /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
 /** Node's test runner loses a test's message where it can open no pipe. */
 const NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
+const UNREADABLE = /permission denied|EACCES|not permitted|cannot find module/i;
+/** Python takes a folder that it cannot read for a package with nothing in it. */
+const EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
 /** The code is at fault too, whatever else was refused on the way. */
 const FAULT_IN_CODE =
   /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
+/** What no later step of a check reads: a tool's cache, a log or a coverage report. */
+const DISPENSABLE =
+  /(^|\/)(\.[^/]*cache[^/]*|__pycache__|pytest-cache-files-[^/]*|\.hypothesis|\.coverage[^/]*|coverage|htmlcov)(\/|$)|\.(log|pyc)$/;
 
-/** The path in a complaint of Node, Python, Java, Rust, Go, a compiler, a shell or a core utility. */
-function pathIn(line: string): string | undefined {
-  const quoted = [...line.matchAll(/['‘"`]([^'‘’"`]+)['’"`]/g)].at(-1)?.[1];
-  const beforeReason = /(\S+?)(?:: | \()(?:read-only file|operation not)/i.exec(line)?.[1];
-  const withSpaces =
-    /(?:: |cannot create )(?!cannot )([^:]+): (?:read-only file|operation not)/i.exec(line)?.[1];
-  const isProse = /^(open|mkdir|can't|could not|unable|failed|error)\b|\b(file|directory) /i.test(
-    withSpaces ?? 'open',
-  );
-  return quoted ?? (isProse ? beforeReason : withSpaces);
+export function isOpen(access: Access, path: string): boolean {
+  return mayWrite(access, path) || isScratch(access, path);
 }
 
-function refusedWrites(lines: string[], access: Access): Refusal[] {
-  return lines.flatMap((line, index): Refusal[] => {
-    if (!REFUSED_WRITE.test(line) || /warn/i.test(line)) return [];
-    // Cargo gives the reason some lines below the path.
-    const context = lines.slice(Math.max(0, index - 4), index + 1).reverse();
-    const named = /\(os error/.test(line) ? context.map(pathIn).find(Boolean) : pathIn(line);
-    const path = named && resolve(access.cwd, named);
-    if (!path || mayWrite(access, path) || isScratch(access, path)) return [];
-    return [
-      {
-        what: 'write',
-        path,
-        isFolder: /mkdir|create directory/.test(/\(os error/.test(line) ? context.join() : line),
-      },
-    ];
+/** An open folder is a mount point, so removing it is refused all the same. */
+function isClosedTo(access: Access, path: string, act: Complaint['act']): boolean {
+  return !isOpen(access, act === 'remove' ? resolve(path, '..') : path);
+}
+
+function refusedWrites(lines: string[], access: Access): RefusedWrite[] {
+  return complaintsIn(lines).flatMap(({ line, path: named, act }): RefusedWrite[] => {
+    if (!named || /warn/i.test(line)) return [];
+    const path = resolve(access.cwd, named);
+    return isClosedTo(access, path, act) ? [{ what: 'write', path, act }] : [];
   });
+}
+
+/** The hidden path that a line shows the check to have reached for. */
+function hiddenIn(line: string, { access, mirrored }: Site): string | undefined {
+  const { hidden = [] } = access;
+  if (UNREADABLE.test(line)) return hidden.find((path) => line.includes(path));
+  const name = EMPTY_PACKAGE.exec(line)?.[1];
+  if (!name || !mirrored) return undefined;
+  const folder = hidden.find((path) => path.endsWith(sep + name.replaceAll('.', sep)));
+  // A task that deletes this file causes the same error by itself.
+  const isWhole = folder && existsSync(join(inMirror(mirrored, folder), '__init__.py'));
+  return isWhole ? folder : undefined;
 }
 
 /** Cheap to be wrong about: it only makes the checks run once more, in a copy. */
@@ -58,26 +69,35 @@ export function mayLackRoom(output: string): boolean {
   return NO_ROOM.test(output);
 }
 
-export function refusalsIn(output: string, access: Access, limitation?: string): Refusal[] {
-  const lines = output.split('\n').map((line) => line.slice(0, LINE_CHARS));
-  const has = (pattern: RegExp): boolean => lines.some((line) => pattern.test(line));
-  const denials = lines.filter((line) => /permission denied|EACCES|not permitted/i.test(line));
-  const hidden = access.hidden?.find((path) => denials.some((line) => line.includes(path)));
+/** What a failed check can blame on the sandbox, and not on the code. */
+export function refusalsIn(output: string, site: Site, limitation?: string): Refusal[] {
+  const { access } = site;
+  const lines = linesOf(output);
+  const reports = lines.filter(isReport);
+  const isReported = (pattern: RegExp): boolean => reports.some((line) => pattern.test(line));
+  const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
   if (hidden) return [{ what: 'hidden', path: hidden }];
-  if (has(FAULT_IN_CODE)) return [];
-  if (has(UNIX_SOCKET)) return [{ what: 'socket' }];
+  if (lines.some((line) => FAULT_IN_CODE.test(line))) return [];
+  if (isReported(UNIX_SOCKET)) return [{ what: 'socket' }];
   const writes = refusedWrites(lines, access);
   if (writes.length > 0) return writes;
-  if (!access.network && has(NO_NETWORK)) return [{ what: 'network' }];
-  return limitation && has(NO_LOOPBACK) ? [{ what: 'loopback' }] : [];
+  if (!access.network && isReported(NO_NETWORK)) return [{ what: 'network' }];
+  return limitation && isReported(NO_LOOPBACK) ? [{ what: 'loopback' }] : [];
 }
 
-/** What to open so that a refused write succeeds. */
-export function placeToOpen(
-  { path, isFolder }: { path: string; isFolder: boolean },
-  cwd: string,
-): string {
-  const folder = isFolder ? path : dirname(path);
-  if (!isInside(cwd, path)) return folder;
-  return folder === cwd ? relativePath(cwd, path) : `${relativePath(cwd, folder)}/`;
+/**
+ * The complaints of a check that passed although it could not write in the project, and so may have
+ * tested an old build. `tops` are the project's folder, and that of its copy.
+ */
+export function unheededWrites(output: string, access: Access, tops: string[]): string[] {
+  const matters = ({ line, path: named, act, saysReadOnly }: Complaint): boolean => {
+    if (!named) return saysReadOnly && !/cache/i.test(line);
+    const path = resolve(access.cwd, named);
+    const top = tops.findLast((folder) => isInside(folder, path));
+    if (!top || !isClosedTo(access, path, act)) return false;
+    return !protectedNameIn(top, path) && !DISPENSABLE.test(relativePath(top, path));
+  };
+  return complaintsIn(linesOf(output))
+    .filter(matters)
+    .map(({ line }) => line.trim());
 }

@@ -1,5 +1,6 @@
 import type { BridgeError } from '../../base/errors.ts';
 import type { CheckResult } from '../../tasks/result.ts';
+import { failuresOf } from './outcome.ts';
 import { runRound } from './round.ts';
 import type { CheckRun } from './run.ts';
 import { checkFailure, isBeyondRepair } from './verdict.ts';
@@ -34,6 +35,6 @@ export async function checkAndRepair(
     if (!failure || repairs === plan.repairRounds || isBeyondRepair(round)) return failure;
     task.enterPhase('repair');
     task.report(`Sending the failed checks back (round ${repairs + 1} of ${plan.repairRounds})`);
-    await repair(repairTask(round.results.filter(({ passed }) => !passed)), repairs + 1);
+    await repair(repairTask(failuresOf(round)), repairs + 1);
   }
 }

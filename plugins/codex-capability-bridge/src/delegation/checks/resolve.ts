@@ -13,6 +13,10 @@ export interface PlannedCheck {
   sandboxed?: boolean;
 }
 
+export function isConfined({ sandboxed }: PlannedCheck): boolean {
+  return sandboxed !== false;
+}
+
 export function resolveChecks(
   { checks = [], checkIds = [], repairRounds }: TaskRequest,
   settings: Settings,

@@ -6,17 +6,18 @@ import { hasKind } from '../../base/errors.ts';
 import { run } from '../../base/process.ts';
 import { redact } from '../../base/redact.ts';
 import { listSome } from '../../base/text.ts';
-import type { CheckResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
+import { Repository } from '../../workspace/git.ts';
 import { inMirror, mirrorVariables } from '../../workspace/mirror-variables.ts';
 import { createGrantedPaths } from '../../workspace/placeholders.ts';
 import { createScratch } from '../../workspace/scratch/variables.ts';
 import { commandEnvOf, type Plan } from '../plan/shape.ts';
 import type { RunningTask } from '../run/running-task.ts';
+import type { CheckRound, Outcome } from './outcome.ts';
 import { digest, OutputBuffer } from './output.ts';
-import { commandOf, notFound } from './program.ts';
-import { mayLackRoom, type Refusal, refusalsIn } from './refusals.ts';
-import { inlineChecksRefused, type PlannedCheck } from './resolve.ts';
+import { commandOf, environmentsOf, notFound } from './program.ts';
+import { mayLackRoom, refusalsIn, unheededWrites } from './refusals.ts';
+import { inlineChecksRefused, isConfined, type PlannedCheck } from './resolve.ts';
 import type { Site } from './site.ts';
 
 const CHECK_TIMEOUT_MS = 10 * 60_000;
@@ -32,18 +33,21 @@ export interface CheckRun {
   store: Store;
 }
 
-export interface CheckRound {
-  results: CheckResult[];
-  /** What the sandbox refused to each failed check that it can be blamed for. */
-  refusals: Refusal[];
-  /** Whether a failed check may have needed to write more of the project. */
-  lacksRoom: boolean;
-  /** Why the checks had no loopback, where they had none. */
-  limitation?: string;
+/** Ends what the checks have left running. */
+export type Sweep = () => Promise<void>;
+
+/** Whether a check is to run, given how those before it ended. */
+export type IsDue = (check: PlannedCheck, earlier: Outcome[]) => boolean;
+
+/** What leads the checks, and the Python environments that they name, into a copy. */
+function siteVariables({ checks }: Plan, { access, mirrored }: Site): Record<string, string> {
+  if (!mirrored) return {};
+  const environments = checks.flatMap(({ command }) => environmentsOf(command, access.cwd));
+  return mirrorVariables(mirrored, environments);
 }
 
-function bareRunner({ terms, task }: CheckRun, site: Site): SandboxRunner {
-  const env = { ...checkEnv(terms), ...(site.mirrored && mirrorVariables(site.mirrored)) };
+function bareRunner({ plan, terms, task }: CheckRun, site: Site): SandboxRunner {
+  const env = { ...checkEnv(terms), ...siteVariables(plan, site) };
   return {
     close: async () => {},
     async run([file = '', ...args], timeoutMs, onOutput) {
@@ -71,7 +75,10 @@ async function openSandbox(
       signal: task.signal,
       onSpawn: task.onSpawn,
       env: checkEnv(terms),
-      commandEnv: commandEnvOf({ ...site.access, isSandboxed: true }, site.mirrored),
+      commandEnv: {
+        ...commandEnvOf({ ...site.access, isSandboxed: true }),
+        ...siteVariables(plan, site),
+      },
       // A read-only caller has no shared temp folder to pass on.
       withTemp: terms.access.writable.length > 0 || !plan.inherited.limit,
     };
@@ -123,51 +130,56 @@ async function runOne(
   return { exitCode, output: redact(buffer.text(), redactEmails) + ending };
 }
 
-export async function runChecks(checks: CheckRun, site: Site): Promise<CheckRound> {
+/** The top of the user's project, and that of the site where it is a copy. */
+async function topsOf({ access, mirrored }: Site): Promise<string[]> {
+  if (mirrored) return [mirrored.source, mirrored.root];
+  const repository = await Repository.open(access.cwd);
+  return [repository?.root ?? access.reach ?? access.cwd];
+}
+
+/** With no `sandbox`, the check runs bare, and nothing can have been refused. */
+async function judge(
+  check: PlannedCheck,
+  sandbox: SandboxRunner | undefined,
+  site: Site,
+  checks: CheckRun,
+): Promise<Outcome> {
+  const runner = sandbox ?? bareRunner(checks, site);
+  const { exitCode, output } = await runOne(check, runner, site, checks);
+  const result = { ...check, passed: exitCode === 0, exitCode, output: digest(output) };
+  const plain: Outcome = { check, result, refusals: [], unheeded: [], lacksRoom: false };
+  if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
+  const lacksRoom = mayLackRoom(output);
+  if (!result.passed)
+    return { ...plain, refusals: refusalsIn(output, site, sandbox.limitation), lacksRoom };
+  if (!lacksRoom) return plain;
+  const unheeded = unheededWrites(output, site.access, await topsOf(site));
+  return { ...plain, unheeded, lacksRoom: unheeded.length > 0 };
+}
+
+export async function runChecks(
+  checks: CheckRun,
+  site: Site,
+  isDue: IsDue = () => true,
+): Promise<CheckRound> {
   const { plan, task } = checks;
   const { access } = site;
   createGrantedPaths(access.writable.filter(({ isFile }) => !isFile));
   createScratch(access);
-  const sandbox = plan.checks.some(({ sandboxed }) => sandboxed !== false)
-    ? await openSandbox(checks, site)
-    : undefined;
-  const round: CheckRound = {
-    results: [],
-    refusals: [],
-    lacksRoom: false,
-    limitation: sandbox?.limitation,
-  };
+  const sandbox = plan.checks.some(isConfined) ? await openSandbox(checks, site) : undefined;
+  const outcomes: Outcome[] = [];
   try {
     for (const check of plan.checks) {
-      const confined = check.sandboxed === false ? undefined : sandbox;
-      const { exitCode, output } = await runOne(
-        check,
-        confined ?? bareRunner(checks, site),
-        site,
-        checks,
-      );
-      const passed = exitCode === 0;
-      round.results.push({
-        ...check,
-        passed,
-        exitCode,
-        output: digest(output),
-        ...(!confined && { sandboxed: false }),
-      });
-      if (passed || !confined) continue;
-      round.refusals.push(...refusalsIn(output, access, round.limitation));
-      round.lacksRoom ||= mayLackRoom(output);
+      if (!isDue(check, outcomes)) continue;
+      outcomes.push(await judge(check, isConfined(check) ? sandbox : undefined, site, checks));
     }
   } finally {
     await sandbox?.close();
   }
-  const exempt = plan.checks
-    .filter(({ sandboxed }) => sandboxed === false)
-    .map(({ id }) => `"${id}"`);
-  if (exempt.length > 0)
-    task.warn(
-      'checks_unsandboxed',
-      `${listSome(exempt)} ran with no sandbox, as config.json says.`,
-    );
-  return round;
+  const exempt = plan.checks.filter((check) => !isConfined(check)).map(({ id }) => `"${id}"`);
+  if (exempt.length > 0) {
+    const message = `${listSome(exempt)} ran with no sandbox, as config.json says.`;
+    task.warn('checks_unsandboxed', message);
+  }
+  return { outcomes, limitation: sandbox?.limitation };
 }

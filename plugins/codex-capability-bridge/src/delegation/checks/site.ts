@@ -13,7 +13,7 @@ import { Repository, splitNul } from '../../workspace/git.ts';
 import { ignoredAmong } from '../../workspace/git-status.ts';
 import { mirrorTree } from '../../workspace/mirror.ts';
 import type { Mirrored } from '../../workspace/mirror-variables.ts';
-import { Tree } from '../../workspace/tree.ts';
+import { foldersAbove, Tree } from '../../workspace/tree.ts';
 import type { IsolatedWork } from '../run/isolated-work.ts';
 import { blobsOf } from '../run/task-changes.ts';
 
@@ -62,9 +62,16 @@ export function withOneHiddenFile(site: WorktreeSite): WorktreeSite {
   return { ...site, access, exposed: [...site.exposed, ...dropped] };
 }
 
+/** The entry of a folder of the user's that a change touches. For an added file, it does not exist. */
+function entryFor(path: string, usersTree: Tree): string {
+  const newFolders = foldersAbove(path).filter((folder) => !usersTree.isFolder(folder));
+  const [outermost = path] = newFolders.sort();
+  return usersTree.absolute(outermost);
+}
+
 /**
  * The user's own copy of what the thread has changed is hidden, so that whatever still reaches for
- * it fails instead of passing.
+ * it fails instead of passing. So is the folder that lacks a file which the thread has added.
  */
 export async function worktreeSite(
   store: Store,
@@ -75,16 +82,15 @@ export async function worktreeSite(
   const measured = baseline && (await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES));
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path }) => path) ?? [];
-  const originals = changed
-    .filter((path) => usersTree.info(path)?.kind === 'file')
-    .map((path) => join(source, path));
+  const entries = changed.map((path) => entryFor(path, usersTree));
   const packages = [store.home, ...linked.map((folder) => join(source, relative(root, folder)))];
-  const hidden = coverOf(originals, source, packages);
-  return {
-    access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
-    mirrored: work,
-    exposed: hidden.slice(MAX_HIDDEN),
-  };
+  const cover = coverOf(entries, source, packages);
+  const canHide = (path: string): boolean => linkStats(path)?.isSymbolicLink() === false;
+  const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
+  const exposed = cover
+    .filter((path) => !hidden.includes(path))
+    .map((path) => (linkStats(path) ? path : `${dirname(path)} (without ${basename(path)})`));
+  return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed };
 }
 
 /** A fresh copy of the user's tree as it is now. Undefined outside git, which says what to copy. */

@@ -1,47 +1,33 @@
-import { isAbsolute } from 'node:path';
 import { BridgeError } from '../../base/errors.ts';
-import { ASK_USER, advise, inTurn, type Next, option, settling } from '../../base/next.ts';
+import { advise, inTurn, type Next, option, settling } from '../../base/next.ts';
 import { listSome } from '../../base/text.ts';
 import type { Access } from '../../workspace/access.ts';
-import { placeToOpen, type Refusal } from './refusals.ts';
-import type { CheckRound, CheckRun } from './run.ts';
+import { type CheckRound, failuresOf, refusalsOf } from './outcome.ts';
+import type { CheckRun } from './run.ts';
+import { explainWrites, WITHOUT_SANDBOX } from './write-advice.ts';
 
-const WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
+/** Wrong code gives these too, so the failure keeps its repair rounds. */
+const NOT_LOADED = /ImportError|ModuleNotFoundError|unknown location|cannot find (module|package)/i;
 
 interface Explanation {
   reason: string;
   next: Next;
 }
 
-function explainWrites(refusals: Refusal[], { cwd }: Access): Explanation {
-  const places = refusals.flatMap((refusal) =>
-    refusal.what === 'write' ? placeToOpen(refusal, cwd) : [],
-  );
-  const quoted = (paths: string[]): string =>
-    listSome([...new Set(paths)].map((path) => `"${path}"`));
-  const inside = places.filter((path) => !isAbsolute(path));
-  const outside = places.filter(isAbsolute);
-  return {
-    reason: `It tried to write outside the grant: ${quoted(places)}.`,
-    next: inTurn(
-      inside.length > 0 &&
-        advise`Add ${quoted(inside)} to ${option('writablePaths')}, or to ${option('scratchPaths')} if that is only a build's output, and continue the thread.`,
-      outside.length > 0 &&
-        advise`${ASK_USER} add ${quoted(outside)} to "scratchPaths" in the bridge's config.json, unless the check should not write there.`,
-    ),
-  };
-}
-
-function explain({ refusals, limitation }: CheckRound, access: Access): Explanation | undefined {
+function explain(round: CheckRound, access: Access): Explanation | undefined {
+  const refusals = refusalsOf(round);
   const [first] = refusals;
   switch (first?.what) {
     case undefined:
       return undefined;
     case 'write':
-      return explainWrites(refusals, access);
+      return explainWrites(
+        refusals.filter((refusal) => refusal.what === 'write'),
+        access.cwd,
+      );
     case 'hidden':
       return {
-        reason: `It reads ${first.path} in the user's own folder, and so cannot test the work in the worktree.`,
+        reason: `It reads ${first.path} in the user's own folder, which is hidden from it, and so cannot test the work in the worktree.`,
         next: advise`Make it use paths relative to its folder, or run the task without ${option('isolate')}.`,
       };
     case 'socket':
@@ -53,27 +39,42 @@ function explain({ refusals, limitation }: CheckRound, access: Access): Explanat
       };
     case 'loopback':
       return {
-        reason: `This may be the sandbox and not the code: checks got no loopback and no pipes to child processes here, because ${limitation}.`,
+        reason: `This may be the sandbox and not the code: checks got no loopback and no pipes to child processes here, because ${round.limitation}.`,
         next: 'Run the check yourself to judge the code, or remove that cause.',
       };
   }
 }
 
 /** Whether no edit could cure the failure, so that a repair round would be wasted. */
-export function isBeyondRepair({ refusals }: CheckRound): boolean {
-  return refusals.length > 0;
+export function isBeyondRepair(round: CheckRound): boolean {
+  return refusalsOf(round).length > 0;
+}
+
+/** Names the hiding where it could be the cause, and the output does not prove that. */
+function suspectHiding(round: CheckRound, usual: Next): Explanation | undefined {
+  const { hidden = [] } = round;
+  const couldNotLoad = failuresOf(round).some(
+    ({ output, sandboxed }) => sandboxed !== false && NOT_LOADED.test(output),
+  );
+  if (hidden.length === 0 || !couldNotLoad) return undefined;
+  return {
+    reason: `It could not load a module, and the user's own ${listSome(hidden, 5)} was hidden from it.`,
+    next: inTurn(
+      usual,
+      advise`If it loads from there, as an editable install outside the project does, run the task without ${option('isolate')}.`,
+    ),
+  };
 }
 
 export function checkFailure(
   round: CheckRound,
   { plan, terms }: CheckRun,
 ): BridgeError | undefined {
-  const failed = round.results.filter(({ passed }) => !passed);
+  const failed = failuresOf(round);
   if (failed.length === 0) return undefined;
   const names = failed.map(
     ({ command, exitCode }) => `${command.join(' ')} (exit code ${exitCode})`,
   );
-  const explained = explain(round, terms.access);
   const takeBack = settling(terms.taskId, plan.isolation ? 'discard' : 'undo');
   const needsService = failed.some(
     ({ output, sandboxed }) =>
@@ -85,6 +86,7 @@ export function checkFailure(
       !terms.access.network &&
       `The sandbox hides this machine's own servers. ${WITHOUT_SANDBOX}`,
   );
+  const explained = explain(round, terms.access) ?? suspectHiding(round, usual);
   const message = `Failed: ${listSome(names, 5)}. ${explained?.reason ?? ''}`.trim();
   return new BridgeError('check_failed', message, explained?.next ?? usual, { phase: 'checks' });
 }

@@ -4,10 +4,9 @@ import { linkStats, PRIVATE_FOLDER, writeAtomic } from '../../base/files.ts';
 import type { Artifact } from '../../tasks/result.ts';
 import { imageTypeOf } from '../../workspace/images.ts';
 import type { Fitted } from './image-fitting.ts';
+import { IGNORE_FILE, OUTPUT_FOLDER } from './image-folder.ts';
 import type { Workplace } from './kind.ts';
 import { numbered, type Outputs } from './outputs.ts';
-
-export const OUTPUT_FOLDER = '.codex-bridge-output';
 
 /** Saves images under new names, and records each image of the task as an artifact. */
 export class ImageShelf {
@@ -32,7 +31,7 @@ export class ImageShelf {
         message: `This image could not be saved in the working folder, and is at ${path}.`,
       });
     } else if (basename(dirname(path)) === OUTPUT_FOLDER) {
-      this.outputs.create(join(dirname(path), '.gitignore'), Buffer.from('*\n'));
+      this.outputs.create(join(dirname(path), IGNORE_FILE), Buffer.from('*\n'));
     }
     return path;
   }

@@ -11,8 +11,8 @@ import { imageTypeByName } from '../../workspace/images.ts';
 import { parseSize } from '../../workspace/png/format.ts';
 import type { Authority } from '../plan/policy.ts';
 import { ImageCollector, type ImageSpec } from './image-collector.ts';
+import { OUTPUT_FOLDER } from './image-folder.ts';
 import { imageNotes } from './image-notes.ts';
-import { OUTPUT_FOLDER } from './image-shelf.ts';
 import type { Kind, Planning } from './kind.ts';
 import { isImageTask, resolveOutput } from './outputs.ts';
 

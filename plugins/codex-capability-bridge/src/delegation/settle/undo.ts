@@ -5,6 +5,7 @@ import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import type { Change } from '../../workspace/changes.ts';
 import { invert } from '../../workspace/transaction.ts';
+import { sparingIgnoreFile } from '../kinds/image-folder.ts';
 import { blobsOf, loadChanges, type TaskChanges } from '../run/task-changes.ts';
 import { readApplied, type Settlement } from './journal.ts';
 
@@ -54,7 +55,7 @@ export function prepareUndo(store: Store, record: TaskRecord): Settlement {
   return {
     action: 'undo',
     root: made.root ?? cwd,
-    steps: made.changes.filter(isCovered).map(invert),
+    steps: sparingIgnoreFile(made.root ?? cwd, made.changes.filter(isCovered).map(invert)),
     newFolders: [],
     oldFolders: made.newFolders,
     taskIds: applied?.taskIds ?? [taskId],

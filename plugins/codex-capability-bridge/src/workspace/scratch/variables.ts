@@ -77,6 +77,8 @@ export function scratchVariables(access: Access): Variables {
   const { temp, caches } = access.scratch;
   return {
     ...(process.platform === 'win32' ? { TEMP: temp, TMP: temp } : { TMPDIR: temp }),
+    // nyc would make a folder with a random name in the user's home.
+    SPAWN_WRAP_SHIM_ROOT: temp,
     ...below(caches, CACHES),
     ...(access.network ? forDownloads(caches) : { npm_config_fetch_retries: '0' }),
     ...forPnpm(access.cwd, caches),

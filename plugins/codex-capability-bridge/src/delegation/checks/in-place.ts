@@ -1,0 +1,87 @@
+// The checks of a task that works in the user's folder. They move to a copy where they need more room.
+
+import { sep } from 'node:path';
+import { isFolder } from '../../base/files.ts';
+import type { Access } from '../../workspace/access.ts';
+import { Repository } from '../../workspace/git.ts';
+import { ignoredAmong } from '../../workspace/git-status.ts';
+import { inMirror, type Mirrored } from '../../workspace/mirror-variables.ts';
+import { type CheckRound, type Outcome, outcomeOf, refusalsOf } from './outcome.ts';
+import { isOpen } from './refusals.ts';
+import { isConfined, type PlannedCheck } from './resolve.ts';
+import { type CheckRun, type IsDue, runChecks, type Sweep } from './run.ts';
+import { buildsBesideSources, type Site, throwawaySite } from './site.ts';
+
+const NOTHING_RAN: CheckRound = { outcomes: [] };
+
+function allowsCopy({ plan, terms }: CheckRun): boolean {
+  // With no scratch at all, the caller wants checks to write the grant or nothing.
+  if (plan.thread.scratchPaths?.length === 0) return false;
+  return plan.checks.some(isConfined) && !terms.settings.unsandboxed;
+}
+
+function lackRoom(outcomes: Outcome[]): boolean {
+  return outcomes.some(({ lacksRoom }) => lacksRoom);
+}
+
+/** What the checks could not write in place and did write in the copy, as git wants it named. */
+function madeOnlyInCopy(inPlace: CheckRound, access: Access, mirrored: Mirrored): string[] {
+  return refusalsOf(inPlace).flatMap((refusal) => {
+    if (refusal.what !== 'write' || isOpen(access, refusal.path)) return [];
+    const copy = inMirror(mirrored, refusal.path);
+    if (copy === refusal.path) return [];
+    return isFolder(copy) ? refusal.path + sep : refusal.path;
+  });
+}
+
+function passedOnlyInCopy(inPlace: CheckRound, inCopy: CheckRound): boolean {
+  return inCopy.outcomes.some(
+    ({ check, result }) => result.passed && outcomeOf(inPlace, check)?.result.passed === false,
+  );
+}
+
+/** A file that git does not ignore is work, and no build's output. */
+async function holdsWork(repository: Repository, paths: string[]): Promise<boolean> {
+  const ignored = await ignoredAmong(repository, paths);
+  return ignored.length < paths.length;
+}
+
+/** `round`, with the checks that it left out taken from `other`. */
+function completed(round: CheckRound, other: CheckRound, checks: PlannedCheck[]): CheckRound {
+  const outcomes = checks.flatMap(
+    (check) => outcomeOf(round, check) ?? outcomeOf(other, check) ?? [],
+  );
+  return { ...round, outcomes };
+}
+
+export async function checkInPlace(checks: CheckRun, sweep: Sweep): Promise<CheckRound> {
+  const { plan, store, terms, task } = checks;
+  const { access } = terms;
+  const runAt = (site: Site, isDue?: IsDue): Promise<CheckRound> =>
+    runChecks(checks, site, isDue).finally(sweep);
+  const repository = allowsCopy(checks) ? await Repository.open(access.cwd) : undefined;
+  if (!repository) return runAt({ access });
+
+  // A check with no sandbox has real effects, so it runs once. After a build that was refused, it
+  // waits for the copy, where that build will have worked.
+  const isDueInPlace: IsDue = (check, earlier) => isConfined(check) || !lackRoom(earlier);
+  const startsInCopy = await buildsBesideSources(access.cwd);
+  const inPlace = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
+  if (!startsInCopy && !lackRoom(inPlace.outcomes)) return inPlace;
+
+  task.report('Copying the project for the checks');
+  const isLeft = (check: PlannedCheck): boolean => !outcomeOf(inPlace, check);
+  const copy = await throwawaySite(store, terms.taskId, access);
+  if (!copy?.mirrored) return completed(await runAt({ access }, isLeft), inPlace, plan.checks);
+  const inCopy = await runAt(copy, (check) => isConfined(check) || isLeft(check));
+
+  // A pass does not count if it rests on work that is thrown away with the copy.
+  const made = madeOnlyInCopy(inPlace, access, copy.mirrored);
+  if (passedOnlyInCopy(inPlace, inCopy) && (await holdsWork(repository, made)))
+    return completed(inPlace, inCopy, plan.checks);
+  task.warn(
+    'checks_in_copy',
+    'The checks write beyond the grant and scratch, so they ran in a throwaway copy of the project.',
+  );
+  return completed(inCopy, inPlace, plan.checks);
+}
