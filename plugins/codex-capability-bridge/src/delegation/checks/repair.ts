@@ -1,6 +1,7 @@
 import type { BridgeError } from '../../base/errors.ts';
 import type { CheckResult } from '../../tasks/result.ts';
 import type { Turns } from '../run/turn.ts';
+import { failuresOf } from './outcome.ts';
 import { runRound } from './round.ts';
 import type { CheckRun } from './run.ts';
 import { checkFailure, isBeyondRepair } from './verdict.ts';
@@ -37,7 +38,10 @@ export async function checkAndRepair(
       task.enterPhase('repair');
       task.report(`Sending the failed checks back (round ${repairs} of ${plan.repairRounds})`);
     }
-    const failed = round.results.filter(({ passed }) => !passed);
-    await turns.run({ task: needsRepair ? repairTask(failed) : '', images: [] }, repairs);
+
+    await turns.run(
+      { task: needsRepair ? repairTask(failuresOf(round)) : '', images: [] },
+      repairs,
+    );
   }
 }
