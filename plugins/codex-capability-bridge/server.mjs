@@ -678,11 +678,11 @@ var Tree = class {
     const file = this.absolute(path2);
     return ifReadable(() => kind === "link" ? readlinkSync2(file, "buffer") : readFileSync2(file));
   }
-  /** Whether an entry below `folder`, outside the skipped folders, was written after `time`. */
+  /** Whether an entry below `folder`, that is not skipped, was written after `time`. */
   async hasChangedSince(folder, time, skips) {
     const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
     for await (const path2 of paced(files))
-      if ((linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
+      if (!skips(path2) && (linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
     return false;
   }
   /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "AOmVdLaEVP0";
+var BUILD_ID = "G9jzWUlKlAw";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -10207,6 +10207,7 @@ var workSchema = stored({
   linked: texts,
   packageForm: optional(choice(...PACKAGE_FORMS)),
   carried: optional(many(innerPath)),
+  compared: optional(texts),
   scratch: optional(many(innerPath)),
   uncommitted: optional(many(innerPath)),
   baseline: optional(baselineSchema)
@@ -10253,7 +10254,8 @@ async function gatherEvidence(store, plan, access) {
   const { outputPath, isolation, hasFullAccess } = plan;
   const granted = writablePathsOf(access);
   const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
-  const watched = outputPath ? [...granted, outputPath] : granted;
+  const compared = (isolation && readIsolatedWork(store, isolation.id)?.compared) ?? [];
+  const watched = [...granted, ...compared, ...outputPath ? [outputPath] : []];
   const scratch = access.scratch?.paths.filter((folder) => !watched.some((path2) => isInside(folder, path2))) ?? [];
   const evidence = { access, hasFullAccess, isolation, placeholders: [], unguarded: [] };
   try {
@@ -11198,18 +11200,26 @@ async function measureWork(store, work, baseline) {
   const { id, root, source, granted, taskIds } = work;
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
-    return record?.result.changedFiles?.map(
-      ({ path: path2 }) => relativePath(source, join41(record.cwd, path2))
-    ) ?? [];
+    return record?.result.changedFiles?.map(({ path: path2, change }) => ({
+      path: relativePath(source, join41(record.cwd, path2)),
+      change
+    })) ?? [];
   });
-  const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter(
-    (path2) => path2 !== "."
-  );
+  const firstReports = new Map(reported.toReversed().map(({ path: path2, change }) => [path2, change]));
+  const before = new Map(baseline.known);
+  for (const [path2, change] of firstReports) {
+    const isUnseen = isInsideAny(work.carried ?? [], path2) && !before.has(path2);
+    if (isUnseen && change === "added") before.set(path2, null);
+  }
+  const watched = [
+    ...granted.map(({ path: path2 }) => relativePath(root, path2)),
+    ...firstReports.keys()
+  ].filter((path2) => path2 !== ".");
   const scratch = (work.scratch ?? []).filter(
     (folder) => !watched.some((path2) => isInside(folder, path2))
   );
   const measured = await measureChanges(
-    { ...baseline, watched, excluded: [...baseline.excluded, ...scratch] },
+    { ...baseline, watched, known: [...before], excluded: [...baseline.excluded, ...scratch] },
     blobsOf(store, id),
     Number.POSITIVE_INFINITY
   );
@@ -11219,7 +11229,8 @@ async function measureWork(store, work, baseline) {
   const unsearched = [...measured.allUnsearched];
   for (const folder of work.carried ?? []) {
     const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
-    if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, () => false))
+    const isKnown = (path2) => known.has(path2);
+    if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, isKnown))
       unsearched.push(folder);
   }
   return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
@@ -14858,9 +14869,11 @@ async function enterWorktree(store, isolation, taskId2, access) {
   });
   mkdirSync23(access.cwd, { recursive: true });
   const linked = made.linked.map((folder) => join58(root, folder));
+  const named2 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
+  const compared = made.carried.map((folder) => join58(root, folder)).filter((folder) => isInsideAny(named2, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
-    watched: writablePathsOf(access),
+    watched: [...writablePathsOf(access), ...compared],
     excluded: linked,
     skipsKnownScratch: access.scratch?.byName
   });
@@ -14873,6 +14886,7 @@ async function enterWorktree(store, isolation, taskId2, access) {
       linked,
       packageForm: made.packageForm,
       carried: made.carried,
+      compared,
       uncommitted: made.uncommitted,
       scratch,
       baseline

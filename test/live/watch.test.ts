@@ -10,7 +10,8 @@ import { addFilePatch } from '../support/codex-model.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
 
-const FAILING = 'echo the end; exit 3';
+// Codex 0.153 has been seen to report no output for a command that ends at once.
+const FAILING = 'sleep 0.3; echo the end; sleep 0.3; exit 3';
 const CODEX_STEPS = [
   { tool: 'update_plan', args: { plan: [{ step: 'Read it', status: 'in_progress' }] } },
   { shell: FAILING },

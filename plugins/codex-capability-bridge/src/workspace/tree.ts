@@ -82,7 +82,7 @@ export class Tree {
     return ifReadable(() => (kind === 'link' ? readlinkSync(file, 'buffer') : readFileSync(file)));
   }
 
-  /** Whether an entry below `folder`, outside the skipped folders, was written after `time`. */
+  /** Whether an entry below `folder`, that is not skipped, was written after `time`. */
   async hasChangedSince(
     folder: string,
     time: number,
@@ -90,7 +90,7 @@ export class Tree {
   ): Promise<boolean> {
     const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
     for await (const path of paced(files))
-      if ((linkStats(this.absolute(path))?.mtimeMs ?? 0) > time) return true;
+      if (!skips(path) && (linkStats(this.absolute(path))?.mtimeMs ?? 0) > time) return true;
     return false;
   }
 

@@ -11,7 +11,7 @@ import { type Access, accessSchema, writablePathsOf } from '../../workspace/acce
 import { type Baseline, baselineSchema, takeBaseline } from '../../workspace/baseline.ts';
 import { listPlaceholders, removePlaceholders } from '../../workspace/placeholders.ts';
 import type { Plan } from '../plan/shape.ts';
-import { type Isolation, isolationSchema } from './isolated-work.ts';
+import { type Isolation, isolationSchema, readIsolatedWork } from './isolated-work.ts';
 
 /** All that is needed to measure a task. It is on disk before the agent acts, for a recovery. */
 export interface Evidence {
@@ -53,7 +53,8 @@ export async function gatherEvidence(store: Store, plan: Plan, access: Access): 
   const { outputPath, isolation, hasFullAccess } = plan;
   const granted = writablePathsOf(access);
   const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
-  const watched = outputPath ? [...granted, outputPath] : granted;
+  const compared = (isolation && readIsolatedWork(store, isolation.id)?.compared) ?? [];
+  const watched = [...granted, ...compared, ...(outputPath ? [outputPath] : [])];
   const scratch =
     access.scratch?.paths.filter((folder) => !watched.some((path) => isInside(folder, path))) ?? [];
   const evidence: Evidence = { access, hasFullAccess, isolation, placeholders: [], unguarded: [] };

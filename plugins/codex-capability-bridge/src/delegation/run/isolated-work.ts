@@ -26,6 +26,8 @@ export interface IsolatedWork extends Isolation {
   packageForm?: PackageForm;
   /** The ignored folders that came along, by paths from the top. */
   carried?: string[];
+  /** Those of them that are compared all the same, by absolute path. */
+  compared?: string[];
   /** What its tasks had as scratch, by paths from the top. */
   scratch?: string[];
   /** The user's files that differed from the last commit, by paths from the top. */
@@ -45,6 +47,7 @@ const workSchema: Schema<IsolatedWork> = stored({
   linked: texts,
   packageForm: optional(choice(...PACKAGE_FORMS)),
   carried: optional(many(innerPath)),
+  compared: optional(texts),
   scratch: optional(many(innerPath)),
   uncommitted: optional(many(innerPath)),
   baseline: optional(baselineSchema),

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError, unlessThrows, type Warning, warningIf } from '../../base/errors.ts';
 import { advise, settling } from '../../base/next.ts';
-import { isInside } from '../../base/paths.ts';
+import { isInside, isInsideAny } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import { trace } from '../../base/trace.ts';
 import type { Store } from '../../tasks/store.ts';
@@ -100,9 +100,14 @@ export async function enterWorktree(
   // Git lists no empty folder.
   mkdirSync(access.cwd, { recursive: true });
   const linked = made.linked.map((folder) => join(root, folder));
+  // Such as generated sources. A pass may rest on them, so they must be applied with the rest.
+  const named = writablePathsOf(access).filter((path) => !isInside(path, access.cwd));
+  const compared = made.carried
+    .map((folder) => join(root, folder))
+    .filter((folder) => isInsideAny(named, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, 'baseline'), {
     copies: 'all',
-    watched: writablePathsOf(access),
+    watched: [...writablePathsOf(access), ...compared],
     excluded: linked,
     skipsKnownScratch: access.scratch?.byName,
   });
@@ -115,6 +120,7 @@ export async function enterWorktree(
       linked,
       packageForm: made.packageForm,
       carried: made.carried,
+      compared,
       uncommitted: made.uncommitted,
       scratch,
       baseline,

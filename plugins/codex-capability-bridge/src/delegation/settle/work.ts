@@ -83,19 +83,27 @@ async function measureWork(
   const reported = taskIds.flatMap((taskId) => {
     const record = store.tryRead(taskId);
     return (
-      record?.result.changedFiles?.map(({ path }) =>
-        relativePath(source, join(record.cwd, path)),
-      ) ?? []
+      record?.result.changedFiles?.map(({ path, change }) => ({
+        path: relativePath(source, join(record.cwd, path)),
+        change,
+      })) ?? []
     );
   });
-  const watched = [...granted.map(({ path }) => relativePath(root, path)), ...reported].filter(
-    (path) => path !== '.',
-  );
+  const firstReports = new Map(reported.toReversed().map(({ path, change }) => [path, change]));
+  const before = new Map(baseline.known);
+  for (const [path, change] of firstReports) {
+    const isUnseen = isInsideAny(work.carried ?? [], path) && !before.has(path);
+    if (isUnseen && change === 'added') before.set(path, null);
+  }
+  const watched = [
+    ...granted.map(({ path }) => relativePath(root, path)),
+    ...firstReports.keys(),
+  ].filter((path) => path !== '.');
   const scratch = (work.scratch ?? []).filter(
     (folder) => !watched.some((path) => isInside(folder, path)),
   );
   const measured = await measureChanges(
-    { ...baseline, watched, excluded: [...baseline.excluded, ...scratch] },
+    { ...baseline, watched, known: [...before], excluded: [...baseline.excluded, ...scratch] },
     blobsOf(store, id),
     Number.POSITIVE_INFINITY,
   );
@@ -106,7 +114,8 @@ async function measureWork(
   const unsearched = [...measured.allUnsearched];
   for (const folder of work.carried ?? []) {
     const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
-    if (!isCompared && (await tree.hasChangedSince(folder, baseline.takenAt, () => false)))
+    const isKnown = (path: string): boolean => known.has(path);
+    if (!isCompared && (await tree.hasChangedSince(folder, baseline.takenAt, isKnown)))
       unsearched.push(folder);
   }
   return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
