@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "G9jzWUlKlAw";
+var BUILD_ID = "7mj4rchHOEU";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -2694,8 +2694,9 @@ var ToolUses = class {
 var MAX_RETRY_DELAY_MS = 2e4;
 var WINDOW_MINUTES = { five_hour: 300, seven_day: 10080 };
 function isSameModel(asked, answered) {
-  const plain = asked.replace(/\[.*\]$/, "");
-  return !plain.includes("claude") || plain.includes(answered) || answered.includes(plain);
+  const plain = asked.replace(/\[.*\]$/, "").replace("@", "-");
+  if (![plain, answered].every((name2) => name2.includes("claude"))) return true;
+  return plain.includes(answered) || answered.includes(plain);
 }
 var ClaudeEvents = class {
   constructor(cwd, launch, control) {

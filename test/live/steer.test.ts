@@ -66,15 +66,25 @@ for (const [agent, codex] of [
 
     await t.test('at any moment it is delivered or reported', async () => {
       const random = createRandom(16);
+      const counts = { true: 0, false: 0 };
       for (let round = 0; round < ROUNDS; round++) {
-        const taskId = await start(() => ({ say: 'done', delayMs: TURN_MS }));
+        const message = `message ${round}.`;
+        const taskId = await start(() => ({
+          say: wasSent(message) ? 'Heard.' : 'Done.',
+          delayMs: TURN_MS,
+        }));
         // The inbox is read every 100 ms, so these moments lie on both sides of the turn's end.
         await sleep(TURN_MS - 200 + random.int(0, 300));
-        const message = `message ${round}.`;
         const { delivered } = await steer(taskId, message);
-        assertCompleted(await end(taskId));
-        assert.equal(wasSent(message), delivered, message);
+        const { answer } = assertCompleted(await end(taskId));
+        assert.deepEqual(
+          [wasSent(message), answer.endsWith('Heard.')],
+          [delivered, delivered],
+          message,
+        );
+        counts[delivered]++;
       }
+      t.diagnostic(`delivered ${counts.true}, reported as late ${counts.false}`);
     });
 
     await t.test(

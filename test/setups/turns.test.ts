@@ -189,3 +189,25 @@ test('Claude waits out a short 429, within the deadline', async (t) => {
   });
   assertFails(late, 'rate_limited', /429/);
 });
+
+test("Claude's allowance, reasoning and real model are reported", async (t) => {
+  const env = { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: 'made-up' };
+  const { ask, bridge } = await claudeWorld(t, { env });
+  const headers = {
+    'anthropic-ratelimit-unified-status': 'allowed',
+    'anthropic-ratelimit-unified-5h-utilization': '0.42',
+    'anthropic-ratelimit-unified-5h-reset': String(Math.floor(Date.now() / 1000) + 3600),
+  };
+  const result = assertCompleted(
+    await ask([{ think: 'Weighing it.', model: 'claude-other-1', headers }]),
+  );
+  assert.deepEqual([result.allowance.usedPercent, result.allowance.windowMinutes], [42, 300]);
+  assert.equal(result.model, 'claude-other-1');
+  assert.match(warningOf(result, 'model_rerouted'), /claude-other-1 answered/);
+  assert.equal(result.requests[0].body.thinking.display, 'summarized');
+  const { events } = await bridge.call('get_bridge_task', {
+    taskId: result.taskId,
+    detail: 'events',
+  });
+  assert.equal(events.find(({ type }) => type === 'reasoning').text, 'Weighing it.');
+});

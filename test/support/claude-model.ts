@@ -9,6 +9,7 @@
 // A script is a list of steps (one per main-loop request; a step may be a function) or one function
 // (request) => step. A step is a string (same as { say }) or an object with any of:
 //   say: 'text'                       assistant text
+//   think: 'text', model: 'name'      a thinking block; the model that the reply names
 //   call: 'suffix', input: {...}      call the offered (or deferred MCP) tool with that name, or ending with it
 //   calls: [{ call, input }, ...]     several tool calls in one message
 //   force: true                       use `call` as the literal name, even if it was not offered
@@ -90,12 +91,21 @@ function sendError(res, { status, type, message, headers }) {
   sendJson(res, status, { type: 'error', error }, headers);
 }
 
-function sendStream(res, message) {
-  res.writeHead(200, { 'content-type': 'text/event-stream' });
+function sendStream(res, message, headers) {
+  res.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
   const emit = (type, data) =>
     res.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   emit('message_start', { message: { ...message, content: [], stop_reason: null } });
   message.content.forEach((block, index) => {
+    if (block.type === 'thinking') {
+      emit('content_block_start', { index, content_block: { ...block, thinking: '' } });
+      emit('content_block_delta', {
+        index,
+        delta: { type: 'thinking_delta', thinking: block.thinking },
+      });
+      emit('content_block_stop', { index });
+      return;
+    }
     const isText = block.type === 'text';
     emit('content_block_start', {
       index,
@@ -139,18 +149,23 @@ export async function startClaudeModel(
     return { type: 'tool_use', id: `toolu_${run}_${++serial}`, name: names[0], input };
   }
 
-  function reply(res, request, said, uses = []) {
+  function reply(res, request, said, uses = [], { think, model, headers } = {}) {
+    const thoughts = think ? [{ type: 'thinking', thinking: think, signature: 'made-up' }] : [];
     const message = {
       id: `msg_${run}_${++serial}`,
       type: 'message',
       role: 'assistant',
-      model: request.body.model,
-      content: [...(said === undefined ? [] : [{ type: 'text', text: said }]), ...uses],
+      model: model ?? request.body.model,
+      content: [
+        ...thoughts,
+        ...(said === undefined ? [] : [{ type: 'text', text: said }]),
+        ...uses,
+      ],
       stop_reason: uses.length ? 'tool_use' : 'end_turn',
       stop_sequence: null,
       usage: { input_tokens: 10, output_tokens: 5 },
     };
-    return request.body.stream ? sendStream(res, message) : sendJson(res, 200, message);
+    return request.body.stream ? sendStream(res, message, headers) : sendJson(res, 200, message);
   }
 
   async function answer(req, res) {
@@ -186,7 +201,7 @@ export async function startClaudeModel(
 
     const offered = [...request.tools, ...request.deferredTools];
     const uses = (step.calls ?? (step.call ? [step] : [])).map((c) => toolUse(c, offered));
-    return reply(res, request, step.say ?? (uses.length ? undefined : 'done'), uses);
+    return reply(res, request, step.say ?? (uses.length ? undefined : 'done'), uses, step);
   }
 
   const server = createServer((req, res) =>

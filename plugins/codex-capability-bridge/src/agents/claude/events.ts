@@ -45,9 +45,10 @@ interface ClaudeEvent {
 
 /** A cloud wraps the name in a prefix and a version, and Claude Code adds the size of the context. */
 function isSameModel(asked: string, answered: string): boolean {
-  const plain = asked.replace(/\[.*\]$/, '');
+  const plain = asked.replace(/\[.*\]$/, '').replace('@', '-');
   // An ARN, or a gateway's alias, says nothing of the model behind it.
-  return !plain.includes('claude') || plain.includes(answered) || answered.includes(plain);
+  if (![plain, answered].every((name) => name.includes('claude'))) return true;
+  return plain.includes(answered) || answered.includes(plain);
 }
 
 /** Follows the events of one `claude -p`. */
