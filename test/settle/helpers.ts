@@ -14,7 +14,7 @@ const NOBODY = { uid: 65534, gid: 65534 };
 
 /** Gives a function that runs the command line. Under root, it hands the world to nobody meanwhile. */
 function terminalOf(w) {
-  const server = w.write(join(w.root, 'server.mjs'), readFileSync(SERVER));
+  const server = w.write(join(w.root, 'plugin', 'server.mjs'), readFileSync(SERVER));
   const stopper = w.write(join(w.root, 'fail-at-step.cjs'), readFileSync(FAIL_AT_STEP));
   const user = IS_ROOT ? NOBODY : {};
   let node = process.execPath;

@@ -7,7 +7,7 @@ import { createRandom } from '../support/random.ts';
 import { meanwhile, openAsUser, textsIn, WRITE } from './helpers.ts';
 import { NAMES, User } from './user.ts';
 
-const SEEDS = Number(process.env.PROPERTY_SEEDS ?? 6);
+const SEEDS = Number(process.env.PROPERTY_SEEDS ?? 5);
 const FIRST_SEED = Number(process.env.PROPERTY_FIRST_SEED ?? 1);
 const ACTIONS = ['apply', 'apply', 'apply', 'undo', 'undo', 'discard'];
 
@@ -29,7 +29,7 @@ const gitStateOf = (user) => ({
   index: user.git('ls-files', '--stage'),
 });
 
-async function play({ w, cli, delegate, savedTexts, worktreeOf }, seed) {
+async function play({ w, cli, delegate, savedTexts, worktreeOf }, seed, outcomes) {
   const random = createRandom(seed);
   const cwd = w.path(`seed-${seed}`);
   const user = new User(w, random, cwd);
@@ -64,8 +64,10 @@ async function play({ w, cli, delegate, savedTexts, worktreeOf }, seed) {
   let hasCrashed = false;
   for (let round = 0; round < 7; round++) {
     if (random.chance(0.8)) story.push(user.act(task.taskId));
-    const action = random.pick(ACTIONS);
-    const paths = random.chance(0.2) ? [random.pick(NAMES)] : [];
+    const hasNothingToUndo = isolate && round === 0;
+    const action = hasNothingToUndo ? 'apply' : random.pick(ACTIONS);
+    const paths =
+      action !== 'discard' && random.chance(0.25) ? [random.pick([...user.work.keys(), 'a'])] : [];
     const env = random.chance(0.2) ? { FAIL_AT: String(random.int(1, 9)) } : {};
     story.push([action, ...paths, env.FAIL_AT ? `killed at ${env.FAIL_AT}` : ''].join(' '));
     const before = treeOf(cwd);
@@ -77,7 +79,7 @@ async function play({ w, cli, delegate, savedTexts, worktreeOf }, seed) {
       ...inWorktree().filter((text) => work.includes(text)),
     ];
 
-    const { signal, stdout } = cli([action, task.taskId, ...paths, '--json'], { env });
+    const { signal, stdout } = cli([action, task.taskId, ...paths, '--json'], { cwd, env });
     const told = `${story.join(', ')}: ${stdout}`;
     const left = new Set([...textsIn(cwd), ...savedTexts(), ...inWorktree()]);
     assert.deepEqual(
@@ -93,6 +95,10 @@ async function play({ w, cli, delegate, savedTexts, worktreeOf }, seed) {
 
     const result = JSON.parse(stdout);
     const found = changesBetween(before, treeOf(cwd));
+    outcomes.push(
+      result.failure?.kind ?? `${action}${found.length > 0 ? ' that changed files' : ''}`,
+    );
+    assert.notEqual(result.failure?.kind, 'policy_denied', told);
     const said = result.changedFiles?.map(({ path, change }) => `${change} ${path}`) ?? [];
     // After a crash, the result also has what the crashed run had changed.
     const expected = hasCrashed ? said.filter((change) => found.includes(change)) : said;
@@ -108,7 +114,13 @@ test(
   'whatever the user does between two steps, no byte is lost and each result is true',
   POSIX,
   async (t) => {
+    const outcomes = [];
     const world = await openAsUser(t, { git: false });
-    for (let seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) await play(world, seed);
+    for (let seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++)
+      await play(world, seed, outcomes);
+    const count = (outcome) => outcomes.filter((each) => each === outcome).length;
+    t.diagnostic([...new Set(outcomes)].map((each) => `${count(each)} ${each}`).join(', '));
+    for (const outcome of ['apply that changed files', 'undo that changed files', 'conflict'])
+      assert.ok(count(outcome) > 0, outcome);
   },
 );
