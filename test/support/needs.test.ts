@@ -30,7 +30,10 @@ test('a test that lacks a program is skipped, and the summary says what to insta
   assert.equal(code, 0, stdout);
   assert.match(stdout, /ran with make/);
   assert.doesNotMatch(stdout, /ran with mvn/);
-  assert.match(stdout, /lack of a program: 1\. To run them:\n {2}mvn: bash scripts\/install-toolchains\.sh\n$/);
+  assert.match(
+    stdout,
+    /lack of a program: 1\. To run them:\n {2}mvn: bash scripts\/install-toolchains\.sh\n$/,
+  );
 });
 
 test('under CI=true it fails instead', async (t) => {
