@@ -872,6 +872,13 @@ var Denials = class {
   /** A sandbox cannot hide a folder and still show the project in it. */
   aroundProject;
   rules;
+  /** The globs from the settings of `agent`, where their base cannot be taken for one. */
+  globsOf(agent) {
+    const globs = this.rules.filter(
+      ({ by, glob, base }) => by === agent && glob && !/[*?[\]{}]/.test(base)
+    );
+    return [...new Set(globs.map(({ base, glob }) => join5(base, glob)))];
+  }
   /** The rule that denies `path`, which need not exist, or a folder above it. */
   ruleFor(path2) {
     return this.rules.find(({ matches }) => ancestors(path2).some(matches));
@@ -948,7 +955,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "7mj4rchHOEU";
+var BUILD_ID = "+uYcHn92z4s";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -2583,15 +2590,19 @@ var LineReader = class {
 
 // src/agents/steers.ts
 var SteerQueue = class {
-  waiting = [];
+  waiting = /* @__PURE__ */ new Map();
   send;
   add(steer) {
-    if (this.send) this.send(steer);
-    else this.waiting.push(steer);
+    this.waiting.set(steer.id, steer);
+    this.send?.(steer);
   }
+  /** A turn that is tried again opens it again, and so gets what the failed one missed. */
   open(send) {
     this.send = send;
-    for (const steer of this.waiting.splice(0)) send(steer);
+    for (const steer of this.waiting.values()) send(steer);
+  }
+  noteDelivery(id) {
+    this.waiting.delete(id);
   }
 };
 
@@ -3393,6 +3404,7 @@ function callingCodex(meta) {
 }
 
 // src/agents/codex/deny-rules.ts
+import { existsSync as existsSync4 } from "node:fs";
 import { homedir as homedir6 } from "node:os";
 import { isAbsolute as isAbsolute2, join as join14, parse as parse3, sep as sep5 } from "node:path";
 
@@ -3645,20 +3657,35 @@ function rulesFor(scope, below2, folders) {
     denyRule("codex", text2, root, `${path2.slice(root.length).replaceAll(sep5, "/")}/${below2}`)
   ];
 }
-function codexDenyRules(codexHome, folders) {
-  const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
-  const own = [managed, readUserConfig(SYSTEM_FOLDER), readUserConfig(codexHome)];
+function profileRules(codexHome, folders, accesses) {
+  const own = [
+    readUserConfig(SYSTEM_FOLDER, "requirements.toml"),
+    readUserConfig(SYSTEM_FOLDER),
+    readUserConfig(codexHome)
+  ];
   const withProject = [...own, ...folders.map((folder) => readUserConfig(join14(folder, ".codex")))];
-  const ofProfiles = [own, withProject].flatMap((layers) => {
+  const entries = [own, withProject].flatMap((layers) => {
     const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
     const latest = new Map(
       entriesOf2(layers, chosen).map((entry2) => [`${entry2[0]}/${entry2[1]}`, entry2])
     );
-    return [...latest.values()].filter(([, , access]) => access === "deny" || access === "none");
+    return [...latest.values()].filter(([, , access]) => accesses.includes(access));
   });
+  return entries.flatMap(([scope, below2]) => rulesFor(scope, below2, folders));
+}
+function codexReadOnlyPaths(codexHome, folders) {
+  const paths2 = profileRules(codexHome, folders, ["read"]).flatMap(
+    ({ base, glob }) => glob ? [] : base
+  );
+  return paths2.filter(
+    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync4(path2)
+  );
+}
+function codexDenyRules(codexHome, folders) {
+  const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
   const ofPolicy = textsOf(tableAt(managed, "permissions", "filesystem").deny_read);
   return [
-    ...ofProfiles.flatMap(([scope, below2]) => rulesFor(scope, below2, folders)),
+    ...profileRules(codexHome, folders, ["deny", "none"]),
     ...ofPolicy.flatMap((path2) => rulesFor(path2, ".", folders))
   ];
 }
@@ -4207,6 +4234,7 @@ function profileFor(id, access, { withTemp = access.writable.length > 0, withLoo
   for (const path2 of Object.keys(filesystem))
     if (isAbsolute3(path2) && isInsideAny(unreadable, path2)) delete filesystem[path2];
   for (const path2 of unreadable) filesystem[path2] = { ".": "deny" };
+  for (const glob of access.deniedGlobs ?? []) filesystem[glob] = "deny";
   const network = networkOf(access, withLoopback);
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...network && { network } } };
 }
@@ -5569,6 +5597,7 @@ var CodexSession = class {
   }
   async turn(input, emit) {
     const { signal, remainingMs } = this.supervisor;
+    this.steers = new SteerQueue();
     for (let retry = 0; ; retry++) {
       try {
         return await this.attempt(retry === 0 ? input : { task: TRY_AGAIN, images: [] }, emit);
@@ -5591,7 +5620,6 @@ var CodexSession = class {
     this.steers.add(steer);
   }
   async attempt(input, emit) {
-    this.steers = new SteerQueue();
     const notes = paragraphs([
       this.terms.notes,
       this.supervisor.canAnswer ? MAY_ANSWER : NOBODY_ANSWERS
@@ -5600,6 +5628,7 @@ var CodexSession = class {
     const control = {
       ...this.supervisor,
       emit: (event) => {
+        if (event.type === "steered") this.steers.noteDelivery(event.id);
         if (event.type === "session") this.facts = { ...this.facts, ...event };
         emit(event);
       }
@@ -5753,6 +5782,7 @@ var codexAgent = {
   homes: (settings) => [settings.codexHome],
   writableRoots: (settings) => writableRootsIn(settings.codexHome),
   denyRules: (settings, projectRoot, cwd) => codexDenyRules(settings.codexHome, [.../* @__PURE__ */ new Set([projectRoot, cwd])]),
+  readOnlyPaths: (settings, projectRoot, cwd) => codexReadOnlyPaths(settings.codexHome, [projectRoot, cwd]),
   hasSandbox: (settings) => !settings.unsandboxed,
   vet(access, tuning, settings) {
     vetCodexTuning(tuning, settings);
@@ -5774,7 +5804,7 @@ async function shutDownAgents() {
 }
 
 // src/setup/commands.ts
-import { existsSync as existsSync7 } from "node:fs";
+import { existsSync as existsSync8 } from "node:fs";
 import { delimiter as delimiter6 } from "node:path";
 
 // src/tools/wording/for-models.ts
@@ -5899,11 +5929,11 @@ function worded(raw, voice) {
 }
 
 // src/setup/agent-paths.ts
-import { existsSync as existsSync5 } from "node:fs";
+import { existsSync as existsSync6 } from "node:fs";
 import { isAbsolute as isAbsolute5 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync4, mkdirSync as mkdirSync3, readdirSync as readdirSync7, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
+import { existsSync as existsSync5, mkdirSync as mkdirSync3, readdirSync as readdirSync7, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
 import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join18 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
@@ -5937,10 +5967,10 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname10(dirname10(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join18(root, "plugins", NAME) && existsSync4(join18(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join18(root, "plugins", NAME) && existsSync5(join18(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
   const kept2 = join18(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync4(join18(PLUGIN_DIR, name2)))) {
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync5(join18(PLUGIN_DIR, name2)))) {
     copy(join18(PLUGIN_DIR, part), join18(kept2, "plugins", NAME, part));
   }
   mkdirSync3(dirname10(join18(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
@@ -5998,7 +6028,7 @@ function withAgentPath(variables, agent, located, env) {
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
   const found = program && isAbsolute5(program) ? lastingPath(program, env, agent) : void 0;
-  const path2 = found ?? (old && existsSync5(old) ? old : void 0);
+  const path2 = found ?? (old && existsSync6(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
 
@@ -6050,7 +6080,7 @@ function existingFolder(path2, flag2, env) {
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync6, mkdtempSync, rmSync as rmSync3 } from "node:fs";
+import { existsSync as existsSync7, mkdtempSync, rmSync as rmSync3 } from "node:fs";
 import { homedir as homedir8, tmpdir as tmpdir2 } from "node:os";
 import { join as join19 } from "node:path";
 
@@ -6249,7 +6279,7 @@ async function setupClaude(claude, target, settings, env) {
     );
     const server = join19(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
-    if (target.scope === "project" && existsSync6(source)) {
+    if (target.scope === "project" && existsSync7(source)) {
       console.log(
         `Note: .claude/settings.json now holds the absolute path ${source}, which only this machine has. For a team, run setup with --marketplace <git URL>.`
       );
@@ -6902,7 +6932,7 @@ function claudeTarget(flags, env) {
   if (source?.startsWith("-")) {
     throw invalid(`--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
-  const marketplace = source && existsSync7(typedPath(source, env)) ? typedPath(source, env) : source;
+  const marketplace = source && existsSync8(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== "user")
     return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
@@ -7050,7 +7080,7 @@ async function uninstall(argv2) {
     "Claude Desktop": () => HOSTS.desktop.uninstall({}, env)
   });
   const home = bridgeHome(env);
-  if (existsSync7(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
+  if (existsSync8(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
   return code;
 }
 
@@ -7092,7 +7122,7 @@ function withWarning(result, warning) {
 
 // src/tasks/store.ts
 import { createHash } from "node:crypto";
-import { existsSync as existsSync8, mkdirSync as mkdirSync6, mkdtempSync as mkdtempSync2, renameSync as renameSync2, writeFileSync as writeFileSync5 } from "node:fs";
+import { existsSync as existsSync9, mkdirSync as mkdirSync6, mkdtempSync as mkdtempSync2, renameSync as renameSync2, writeFileSync as writeFileSync5 } from "node:fs";
 import { join as join24 } from "node:path";
 
 // src/base/removal.ts
@@ -7304,7 +7334,7 @@ var Store = class {
     return [.../* @__PURE__ */ new Set([...this.ids(), ...names2.filter(isTaskId)])];
   }
   has(taskId2, name2) {
-    return existsSync8(this.taskFile(taskId2, name2));
+    return existsSync9(this.taskFile(taskId2, name2));
   }
   create(record) {
     mkdirSync6(this.taskFile(record.taskId, "live"), PRIVATE_FOLDER);
@@ -7379,7 +7409,7 @@ import { homedir as homedir11 } from "node:os";
 import { dirname as dirname14, join as join26, resolve as resolve11 } from "node:path";
 
 // src/workspace/git.ts
-import { existsSync as existsSync9 } from "node:fs";
+import { existsSync as existsSync10 } from "node:fs";
 import { devNull } from "node:os";
 import { join as join25, resolve as resolve10 } from "node:path";
 
@@ -7456,7 +7486,7 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync9(join25(folder, ".git", "HEAD")) || !!targetStats(join25(folder, ".git"))?.isFile();
+  return existsSync10(join25(folder, ".git", "HEAD")) || !!targetStats(join25(folder, ".git"))?.isFile();
 }
 async function gitVersion(cwd) {
   const result = await runGit(cwd, ["--version"]);
@@ -8073,7 +8103,7 @@ async function previewsOf(artifacts, maxChars) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync17, rmSync as rmSync15 } from "node:fs";
+import { existsSync as existsSync18, rmSync as rmSync15 } from "node:fs";
 import { join as join47 } from "node:path";
 
 // src/tasks/threads.ts
@@ -8148,7 +8178,7 @@ import {
   closeSync as closeSync2,
   constants as constants5,
   copyFileSync as copyFileSync3,
-  existsSync as existsSync10,
+  existsSync as existsSync11,
   mkdirSync as mkdirSync10,
   openSync as openSync2,
   readFileSync as readFileSync8,
@@ -8213,7 +8243,7 @@ var Blobs = class {
   }
   /** Whether a copy of `state` was kept, and no longer has its bytes. */
   isDamaged(state) {
-    return !!state?.hash && existsSync10(this.path(state.hash)) && !this.isIntact(state.hash);
+    return !!state?.hash && existsSync11(this.path(state.hash)) && !this.isIntact(state.hash);
   }
   read(hash) {
     return readFileSync8(this.intactPath(hash));
@@ -9036,7 +9066,7 @@ async function obtainApproval(need, host) {
 }
 
 // src/delegation/plan/policy.ts
-import { existsSync as existsSync11 } from "node:fs";
+import { existsSync as existsSync12 } from "node:fs";
 import { basename as basename10, isAbsolute as isAbsolute6, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
 
 // src/workspace/protected.ts
@@ -9206,7 +9236,7 @@ var Authority = class {
     );
     const closed = [
       ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync11)
+      ...homes.filter(existsSync12)
     ];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
@@ -9249,7 +9279,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename10(path2)) && !existsSync11(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename10(path2)) && !existsSync12(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -9348,7 +9378,7 @@ var Authority = class {
       );
     }
     const wanted = writablePathOf(this.cwd, name2);
-    if (GLOB.test(name2) && !existsSync11(wanted.path)) {
+    if (GLOB.test(name2) && !existsSync12(wanted.path)) {
       throw invalid(
         `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
         "Name the folder that holds those files."
@@ -9591,10 +9621,7 @@ function closingWarnings(plan, soFar, fault) {
 function nextStepOf(store, record) {
   const { taskId: taskId2, worktreeId, result } = record;
   if (result.status === "running" && result.questions?.length)
-    return inTurn(
-      advise`It has asked something, and works on meanwhile. Answer with ${{ action: "steer", taskId: taskId2 }}.`,
-      waitOrCancel(taskId2)
-    );
+    return advise`It has asked something, and works on meanwhile. Answer with ${{ action: "steer", taskId: taskId2 }}, if only to leave the choice to it. Until then, each wait returns at once.`;
   if (result.status === "running") return inTurn("It is still running.", waitOrCancel(taskId2));
   if (!worktreeId || result.settled) return record.next ?? "";
   const folder = store.worktreeFile(worktreeId, "tree");
@@ -9606,7 +9633,7 @@ function nextStepOf(store, record) {
 }
 
 // src/delegation/run/recovery.ts
-import { existsSync as existsSync15 } from "node:fs";
+import { existsSync as existsSync16 } from "node:fs";
 
 // src/tasks/claims.ts
 import { mkdirSync as mkdirSync13, rmSync as rmSync9 } from "node:fs";
@@ -9722,7 +9749,7 @@ import { mkdtempSync as mkdtempSync3 } from "node:fs";
 import { dirname as dirname18, join as join33 } from "node:path";
 
 // src/workspace/branch.ts
-import { existsSync as existsSync12, renameSync as renameSync4 } from "node:fs";
+import { existsSync as existsSync13, renameSync as renameSync4 } from "node:fs";
 var BRANCH_FOLDER = "codex-bridge";
 var BRIDGE_EMAIL = "codex-bridge@localhost";
 async function openWorktree(root) {
@@ -9774,9 +9801,9 @@ async function removeWorktree(worktree) {
   const { source, root, branch } = worktree;
   const removed = `${root}.removed`;
   await removeTree(removed);
-  if (existsSync12(root)) renameSync4(root, removed);
+  if (existsSync13(root)) renameSync4(root, removed);
   await removeTree(removed);
-  const user = existsSync12(source) ? await Repository.open(source) : void 0;
+  const user = existsSync13(source) ? await Repository.open(source) : void 0;
   if (!user) return [];
   const warnings = await keepDetached(user, worktree);
   await user.attempt(["worktree", "remove", "--force", "--force", root]);
@@ -9943,7 +9970,7 @@ async function takeBackCheckWrites(store, taskId2) {
 }
 
 // src/delegation/run/attribution.ts
-import { existsSync as existsSync13, lstatSync as lstatSync5 } from "node:fs";
+import { existsSync as existsSync14, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
 import { dirname as dirname20, join as join37 } from "node:path";
 
@@ -9989,6 +10016,16 @@ async function diffOf(changes, blobs, scratch, format = []) {
   }
   const diff = await diffSideBySide([...first.values()], blobs, scratch, format);
   return namesakes.length > 0 ? diff + await diffOf(namesakes, blobs, scratch, format) : diff;
+}
+async function diffWithout(isDenied, changes, blobs, scratch) {
+  const denied2 = new Set(changes.filter(({ path: path2 }) => isDenied(path2)));
+  const notes = Array.from(
+    denied2,
+    ({ path: path2 }) => `# Not shown, as the user's settings deny reading it: ${path2}
+`
+  );
+  const shown = changes.filter((change) => !denied2.has(change));
+  return notes.join("") + await diffOf(shown, blobs, scratch);
 }
 async function diffStatOf(changes, blobs, scratch) {
   const stat2 = { files: changes.length, added: 0, removed: 0 };
@@ -10105,7 +10142,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync13(dirname20(path2)) ? realPath(path2) : path2;
+  return existsSync14(dirname20(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -10198,7 +10235,7 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
 }
 
 // src/delegation/run/isolated-work.ts
-import { existsSync as existsSync14 } from "node:fs";
+import { existsSync as existsSync15 } from "node:fs";
 var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
 var isolationSchema = stored(isolationShape);
 var workSchema = stored({
@@ -10216,7 +10253,7 @@ var workSchema = stored({
 function readIsolatedWork(store, id) {
   const file = store.worktreeFile(id, "state");
   const work = readState(file, workSchema);
-  if (work || !existsSync14(file)) return work;
+  if (work || !existsSync15(file)) return work;
   throw new BridgeError(
     "not_found",
     `What the bridge noted of the worktree is damaged: ${file}`,
@@ -10782,7 +10819,7 @@ async function finishAbandoned(store, record, isPrompt) {
   if (evidence) await measureAndCommit(store, recorder, evidence);
   else if (store.has(taskId2, "evidence") && store.has(taskId2, "baseline"))
     store.keepBaseline(taskId2);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync15(store.worktreeFolder(taskId2));
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync16(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
     const message = "Changes were measured after the task had died, and may include later edits by others.";
@@ -11171,7 +11208,7 @@ function doubtsAbout(turns) {
 }
 
 // src/delegation/settle/work.ts
-import { existsSync as existsSync16 } from "node:fs";
+import { existsSync as existsSync17 } from "node:fs";
 import { join as join41 } from "node:path";
 async function isolationOf(store, id, cwd) {
   const state = unlessThrows(() => readIsolatedWork(store, id));
@@ -11184,7 +11221,7 @@ async function isolationOf(store, id, cwd) {
   };
 }
 function isOpen(store, { worktreeId, result }) {
-  return !!worktreeId && (!result.settled || existsSync16(store.worktreeFolder(worktreeId)));
+  return !!worktreeId && (!result.settled || existsSync17(store.worktreeFolder(worktreeId)));
 }
 function isVacated(store, id) {
   return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree"));
@@ -11993,7 +12030,7 @@ function report({ store, record }, settlement) {
     warnings,
     next: inTurn(
       action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`,
-      existsSync17(saved) && `What was replaced or removed is saved in ${saved}.`
+      existsSync18(saved) && `What was replaced or removed is saved in ${saved}.`
     )
   };
 }
@@ -12059,7 +12096,7 @@ async function settle(caller, taskId2, action, extent = {}) {
 import { join as join59 } from "node:path";
 
 // src/tasks/prune.ts
-import { existsSync as existsSync18, rmSync as rmSync16 } from "node:fs";
+import { existsSync as existsSync19, rmSync as rmSync16 } from "node:fs";
 import { stat, writeFile } from "node:fs/promises";
 var DAY_MS = 864e5;
 async function ageMs(path2) {
@@ -12075,7 +12112,7 @@ async function removeTask(store, taskId2) {
 }
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync18(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync19(store.home) || await ageMs(marker) < DAY_MS) return;
   const old = new Set(store.ids());
   for (const taskId2 of store.ids()) {
     if (await ageMs(store.taskFolder(taskId2)) >= LIMITS.recordDays * DAY_MS) continue;
@@ -12085,19 +12122,19 @@ async function pruneOldTasks(store) {
   for (const taskId2 of old) {
     const record = store.tryRead(taskId2);
     const isUnreadable = !record && store.has(taskId2, "record");
-    const hasOpenWork = existsSync18(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured");
+    const hasOpenWork = existsSync19(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured");
     if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
     await removeTask(store, taskId2);
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync18(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync19(store.taskFolder(taskId2))
   );
   await writeFile(marker, "");
 }
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync19, mkdirSync as mkdirSync16, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync20, mkdirSync as mkdirSync16, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
 import { homedir as homedir12 } from "node:os";
 import { join as join48 } from "node:path";
 var CACHES = {
@@ -12133,14 +12170,14 @@ function forPnpm(cwd, caches) {
   const states = ancestors(cwd).map(
     (folder) => unlessThrows(() => readText(join48(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync19(join48(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync20(join48(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
   const isOpen3 = (name2) => mayWrite(access, join48(access.cwd, name2)) || isScratch(access, join48(access.cwd, name2));
   const canSync = access.network && isOpen3(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync19(join48(folder, ".venv")));
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync20(join48(folder, ".venv")));
   const cacheFolder = JSON.stringify(`cache_dir=${join48(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
@@ -12194,12 +12231,12 @@ function refusalsOf({ outcomes }) {
 import { sep as sep9 } from "node:path";
 
 // src/workspace/mirror-variables.ts
-import { existsSync as existsSync20 } from "node:fs";
+import { existsSync as existsSync21 } from "node:fs";
 import { delimiter as delimiter7, dirname as dirname22, isAbsolute as isAbsolute8, join as join49, relative as relative2 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
   const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join49(root, relative2(source, path2));
-  return copy2 && existsSync20(copy2) ? copy2 : path2;
+  return copy2 && existsSync21(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
   const versions2 = namesIn(join49(environment, "lib")).map((name2) => join49("lib", name2));
@@ -12237,7 +12274,7 @@ function mirrorVariables(mirrored, environments = []) {
 }
 
 // src/delegation/checks/refusals.ts
-import { existsSync as existsSync21 } from "node:fs";
+import { existsSync as existsSync22 } from "node:fs";
 import { join as join50, resolve as resolve16, sep as sep8 } from "node:path";
 
 // src/delegation/checks/complaints.ts
@@ -12313,7 +12350,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep8 + name2.replaceAll(".", sep8)));
-  const isWhole = folder && existsSync21(join50(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync22(join50(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function mayLackRoom(output) {
@@ -12647,7 +12684,7 @@ ${tail}`;
 }
 
 // src/delegation/checks/program.ts
-import { existsSync as existsSync22 } from "node:fs";
+import { existsSync as existsSync23 } from "node:fs";
 import { delimiter as delimiter8, join as join51, resolve as resolve17 } from "node:path";
 function placesOf(program, env, cwd) {
   if (/[\\/]/.test(program)) return [resolve17(cwd, program)];
@@ -12664,9 +12701,9 @@ function commandOf([program = "", ...args], env, cwd) {
   return found && withArgs(found, ...args);
 }
 function environmentsOf([program = ""], cwd) {
-  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync22(place));
+  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync23(place));
   const folder = path2 && resolve17(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync22(join51(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync23(join51(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -12811,7 +12848,7 @@ async function runChecks(checks, site, isDue = () => true) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync23, mkdirSync as mkdirSync18, writeFileSync as writeFileSync10 } from "node:fs";
+import { existsSync as existsSync24, mkdirSync as mkdirSync18, writeFileSync as writeFileSync10 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
 import { basename as basename15, dirname as dirname24, join as join53, relative as relative3 } from "node:path";
 
@@ -13023,16 +13060,17 @@ async function throwawaySite(store, taskId2, access) {
   ]);
   writeFileSync10(join53(root, ".git"), `gitdir: ${dirname24(user.indexFile)}
 `);
+  const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
   return {
-    access: openedWhole({ ...access, scratch, denied: denied2 }, root, cwd),
+    access: openedWhole({ ...access, scratch, denied: denied2, deniedGlobs }, root, cwd),
     mirrored: { source, root }
   };
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync23(join53(cwd, name2))
+    (name2) => existsSync24(join53(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
@@ -13150,13 +13188,13 @@ async function runRound(checks, sweep) {
 }
 
 // src/delegation/checks/write-advice.ts
-import { existsSync as existsSync24 } from "node:fs";
+import { existsSync as existsSync25 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
 import { basename as basename16, dirname as dirname25 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename16(path2)) && !existsSync24(path2);
+  return RANDOM_NAME.test(basename16(path2)) && !existsSync25(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
@@ -15187,11 +15225,15 @@ async function runAsWorker(job, host) {
 }
 
 // src/delegation/plan/denials.ts
+import { basename as basename19 } from "node:path";
 function denialsFor(settings, projectRoot, cwd) {
   const rules = Object.values(AGENTS).flatMap(
     (agent) => agent.denyRules(settings, projectRoot, cwd)
   );
   return new Denials(rules, projectRoot);
+}
+function isBuildFolder(path2) {
+  return isDependencyFolder(path2) || hasKnownName(path2) || ["build", "dist"].includes(basename19(path2));
 }
 async function planDenials(denials, access) {
   for (const path2 of writablePathsOf(access)) {
@@ -15202,7 +15244,11 @@ async function planDenials(denials, access) {
       "Leave it out. The user can make that change by hand, or remove the rule."
     );
   }
-  const { denied: found, unsure } = await denials.find();
+  const { denied: all, unsure } = await denials.find();
+  const needed = all.filter(
+    ({ by, path: path2 }) => by === "claude" && isFolder(path2) && isBuildFolder(path2)
+  );
+  const found = all.filter((each) => !needed.includes(each));
   const paths2 = found.filter(
     ({ path: path2 }) => !found.some((other) => other.path !== path2 && isInside(other.path, path2))
   );
@@ -15214,6 +15260,11 @@ async function planDenials(denials, access) {
         rules.size > 0,
         "denial_not_enforced",
         `These rules of the user's cover the whole project or search beyond it, and do not hold in full: ${listSome([...rules])}.`
+      ),
+      ...warningIf(
+        needed.length > 0,
+        "denial_not_enforced",
+        `Claude Code's settings deny ${listSome(needed.map(({ path: path2 }) => path2))}. Commands need those folders, and can read them.`
       ),
       ...warningIf(
         !access.isSandboxed && paths2.length > 0,
@@ -15247,6 +15298,7 @@ function grantFor(request, defaults, authority, settings) {
   const why = fullAccess ? "full access was asked for" : '"unsandboxed" is set, so the grant is only checked afterwards';
   const closed = [
     ...ceiling.readOnly,
+    ...agent.readOnlyPaths?.(settings, projectRoot, cwd) ?? [],
     ...foldersOfProject(projectRoot),
     ...protectedPathsBelow(writable)
   ];
@@ -15449,7 +15501,7 @@ function statsOf(path2) {
 import { dirname as dirname30, join as join62, sep as sep10 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename19, join as join61, resolve as resolve22 } from "node:path";
+import { basename as basename20, join as join61, resolve as resolve22 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
   const path2 = MANIFEST_FOLDERS.map((name2) => join61(folder, name2, "plugin.json")).find(
@@ -15461,7 +15513,7 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename19(folder),
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename20(folder),
     skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve22(folder, entry2))
   };
 }
@@ -15583,7 +15635,7 @@ function catalogFingerprint(options) {
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename20, dirname as dirname31, join as join65 } from "node:path";
+import { basename as basename21, dirname as dirname31, join as join65 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -15918,7 +15970,7 @@ function scanSkills(options) {
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename20(dirname31(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename21(dirname31(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -16345,7 +16397,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename21, dirname as dirname32 } from "node:path";
+import { basename as basename22, dirname as dirname32 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one, other) {
@@ -16511,7 +16563,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename21(dirname32(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename22(dirname32(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -16674,6 +16726,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
       cwd: move(access.cwd),
       reach: access.reach && move(access.reach),
       denied: access.denied?.flatMap((each) => [each, { ...each, path: move(each.path) }]),
+      deniedGlobs: access.deniedGlobs?.map(move),
       scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
       writable,
       readOnly: [...closed].filter((path2) => !writablePathsOf({ writable }).includes(path2))
@@ -16760,14 +16813,14 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 import { resolve as resolve25 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync25, readdirSync as readdirSync10 } from "node:fs";
-import { basename as basename22, dirname as dirname34, join as join68, sep as sep11 } from "node:path";
+import { existsSync as existsSync26, readdirSync as readdirSync10 } from "node:fs";
+import { basename as basename23, dirname as dirname34, join as join68, sep as sep11 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
   const ignoresItself = /^\*\r?$/m.test(readText(join68(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync25(join68(folder, "CACHEDIR.TAG")) || basename22(dirname34(folder)) === "node_modules";
+  return ignoresItself || existsSync26(join68(folder, "CACHEDIR.TAG")) || basename23(dirname34(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -16941,7 +16994,12 @@ async function planTask(request, caller) {
   const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
   const denials = denialsFor(settings, projectRoot, cwd);
   const hidden = await planDenials(denials, grant.access);
-  const access = isolated.confine({ ...grant.access, scratch, denied: hidden.paths });
+  const access = isolated.confine({
+    ...grant.access,
+    scratch,
+    denied: hidden.paths,
+    deniedGlobs: denials.globsOf("codex")
+  });
   const thread = {
     writablePaths: asRequested(grant.access),
     network: access.network && !request.fullAccess,
@@ -17295,7 +17353,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename23, resolve as resolve26, win32 as win326 } from "node:path";
+import { basename as basename24, resolve as resolve26, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -17340,7 +17398,7 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename23(path2);
+  const name2 = basename24(path2);
   if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve26(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
@@ -17369,7 +17427,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename24, resolve as resolve27 } from "node:path";
+import { basename as basename25, resolve as resolve27 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -17434,7 +17492,7 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename24(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename25(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
@@ -18446,7 +18504,7 @@ import { join as join70 } from "node:path";
 // src/delegation/query/so-far.ts
 import { rm as rm6 } from "node:fs/promises";
 import { join as join69 } from "node:path";
-async function diffSoFar(store, taskId2) {
+async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
@@ -18458,7 +18516,7 @@ async function diffSoFar(store, taskId2) {
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
-    return await diffOf(work, blobs, folder);
+    return await diffWithout(isDenied, work, blobs, folder);
   } finally {
     await rm6(folder, { recursive: true, force: true });
   }
@@ -18509,22 +18567,30 @@ function endOf(store, taskId2, { text: text2, start, total: total2 }) {
 function wholeWindow(text2) {
   return { text: text2, start: 0, total: text2.length };
 }
-async function plainDiff(store, record) {
+function deniedIn2({ settings }, { cwd }) {
+  const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
+  const denials = denialsFor(settings, top, cwd);
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join70(folder, path2)));
+}
+async function plainDiff(caller, record) {
+  const { store } = caller;
   const { taskId: taskId2 } = record;
+  const isDenied = deniedIn2(caller, record);
   if (record.result.status === "running") {
-    const soFar = await diffSoFar(store, taskId2).catch(() => void 0);
+    const soFar = await diffSoFar(store, taskId2, isDenied).catch(() => void 0);
     const latest = await waitFor(store, taskId2, soFar === void 0 ? ENDING_MS : 0);
-    if (latest.result.status !== "running") return plainDiff(store, latest);
+    if (latest.result.status !== "running") return plainDiff(caller, latest);
     if (soFar !== void 0) return soFar;
   }
   const { changes, holderId } = await changesToShow(store, record);
-  return diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId2));
+  return diffWithout(isDenied, changes, blobsOf(store, holderId), store.taskFolder(taskId2));
 }
-async function diffWindow({ store, settings }, record, offset) {
+async function diffWindow(caller, record, offset) {
+  const { store, settings } = caller;
   const { taskId: taskId2 } = record;
   const file = store.taskFile(taskId2, "diff");
   if (offset > 0 && store.has(taskId2, "diff")) return readWindow(file, offset);
-  const plain = await plainDiff(store, record);
+  const plain = await plainDiff(caller, record);
   const diff = maskDiff(plain, settings.redactEmails);
   if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, "utf16le"));
   else rmSync20(file, { force: true });
@@ -18574,7 +18640,7 @@ async function steerTask(caller, taskId2, message) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants8, existsSync as existsSync26, mkdirSync as mkdirSync24 } from "node:fs";
+import { accessSync as accessSync4, constants as constants8, existsSync as existsSync27, mkdirSync as mkdirSync24 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
 
 // src/tasks/usage.ts
@@ -18623,7 +18689,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir15();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync26(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync27(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -18969,10 +19035,10 @@ async function callTool(name2, args, flags, host) {
 }
 
 // src/delegation/clean/holdings.ts
-import { existsSync as existsSync27 } from "node:fs";
+import { existsSync as existsSync28 } from "node:fs";
 function isUnsettled(store, taskId2) {
   const record = store.tryRead(taskId2);
-  if (!record) return store.has(taskId2, "record") || existsSync27(store.worktreeFolder(taskId2));
+  if (!record) return store.has(taskId2, "record") || existsSync28(store.worktreeFolder(taskId2));
   if (isOpen(store, record) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured"))
     return true;
   if (record.worktreeId || record.result.settled) return false;
@@ -19006,9 +19072,9 @@ async function listHoldings(store) {
     const facts2 = { taskId: taskId2, taskIds, title, cwd };
     const own = [store.worktreeFolder(taskId2), ...taskIds.map((id) => store.taskFolder(id))];
     const saved = taskIds.map((id) => store.savedFolder(id));
-    if (own.some(existsSync27))
+    if (own.some(existsSync28))
       holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
-    if (saved.some(existsSync27))
+    if (saved.some(existsSync28))
       holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
   }
   return holdings;
@@ -19646,12 +19712,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync28 } from "node:fs";
+import { existsSync as existsSync29 } from "node:fs";
 import { isAbsolute as isAbsolute11, join as join72 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute11(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync28(path2));
+  const gone = absolute.find((path2) => !existsSync29(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)

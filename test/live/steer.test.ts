@@ -166,3 +166,16 @@ test(
     assert.deepEqual(unanswered.questions, [{ question: 'Which host?' }]);
   },
 );
+
+test('a message during the pause before a retry reaches the retried turn', POSIX, async (t) => {
+  const { bridge, ask } = await codexWorld(t, { env: { CODEX_BRIDGE_WAITS: '{"retryMs":1500}' } });
+  const script = ({ userTexts }, index) => {
+    if (index === 0) return { fail: { code: 'server_is_overloaded', message: 'busy' } };
+    return userTexts.join().includes('use tabs') ? { say: 'Tabs.' } : { shell: 'true' };
+  };
+  const { taskId } = await ask(script, { background: true, timeoutSeconds: 30 });
+  const now = (more) => bridge.call('get_bridge_task', { taskId, ...more });
+  await until(async () => (await now()).warnings);
+  await bridge.call('steer_bridge_task', { taskId, message: 'use tabs' });
+  assert.equal(assertCompleted(await now({ waitSeconds: 60 })).answer, 'Tabs.');
+});

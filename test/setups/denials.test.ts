@@ -130,3 +130,34 @@ test('a pattern denies what a .gitignore would ignore', POSIX, () => {
   for (const [pattern, path, expected] of cases)
     assert.equal(isDenied(pattern, path), expected, `${pattern} ${path}`);
 });
+
+test(
+  'a moved file stays denied, a read-only folder stays so, and packages stay usable',
+  POSIX,
+  async (t) => {
+    const files = {
+      ...FILES,
+      '.gitignore': 'node_modules\n',
+      'vendor/v.js': 'v\n',
+      'node_modules/m/index.js': '',
+      '.claude/settings.json': denying('Read(./node_modules/**)'),
+    };
+    const toml = `${OWN_PROFILE}\n"**/*.pem" = "deny"\n"vendor" = "read"`;
+    const { w, bridge, ask, sent } = await codexWorld(t, { files, codexHome: { toml } });
+    const script = [
+      { shell: 'mv keys moved; echo x > vendor/v.js' },
+      { shell: 'cat moved/deep/a.pem' },
+      DONE,
+    ];
+    const checks = [['sh', '-c', 'cat moved/deep/a.pem; node -e "require(\'m\')"']];
+    const result = assertCompleted(await ask(script, { writablePaths: ['.'], checks }));
+    const { diff } = await bridge.call('get_bridge_task', {
+      taskId: result.taskId,
+      detail: 'diff',
+    });
+    assert.match(diff, /Not shown.*moved\/deep\/a\.pem/);
+    assert.doesNotMatch(sent() + result.checks[0].output + diff, /stoat/);
+    assert.equal(w.read('vendor/v.js'), 'v\n');
+    assert.match(warningOf(result, 'denial_not_enforced'), /node_modules/);
+  },
+);

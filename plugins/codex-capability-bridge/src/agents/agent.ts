@@ -177,6 +177,8 @@ export interface Agent {
   writableRoots?(settings: Settings): string[];
   /** What the user's own settings keep it from reading. */
   denyRules(settings: Settings, projectRoot: string, cwd: string): DenyRule[];
+  /** The parts of the project that they keep it from writing. */
+  readOnlyPaths?(settings: Settings, projectRoot: string, cwd: string): string[];
   hasSandbox(settings: Settings): boolean;
   /** Refuses what it could not enforce, and warns of what would get past it. */
   vet(access: Access, tuning: Tuning, settings: Settings): Warning[];

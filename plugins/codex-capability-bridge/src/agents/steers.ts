@@ -1,17 +1,22 @@
 import type { Steer } from './agent.ts';
 
-/** Holds the steers of one turn until it can take them. */
+/** Holds the steers of one turn until the agent has them. */
 export class SteerQueue {
-  private readonly waiting: Steer[] = [];
+  private readonly waiting = new Map<string, Steer>();
   private send?: (steer: Steer) => void;
 
   add(steer: Steer): void {
-    if (this.send) this.send(steer);
-    else this.waiting.push(steer);
+    this.waiting.set(steer.id, steer);
+    this.send?.(steer);
   }
 
+  /** A turn that is tried again opens it again, and so gets what the failed one missed. */
   open(send: (steer: Steer) => void): void {
     this.send = send;
-    for (const steer of this.waiting.splice(0)) send(steer);
+    for (const steer of this.waiting.values()) send(steer);
+  }
+
+  noteDelivery(id: string): void {
+    this.waiting.delete(id);
   }
 }

@@ -48,6 +48,8 @@ export interface Access {
   /** Paths that cannot even be read: by the bridge's choice, and by the user's settings. */
   hidden?: string[];
   denied?: DeniedPath[];
+  /** Absolute globs of Codex's own config. Its sandbox matches them anew for each command. */
+  deniedGlobs?: string[];
 }
 
 /** The most that a caller may pass on to a task. */

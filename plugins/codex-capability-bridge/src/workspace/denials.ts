@@ -73,6 +73,14 @@ export class Denials {
       .map((rule) => ({ ...rule, matches: matcherOf(rule) }));
   }
 
+  /** The globs from the settings of `agent`, where their base cannot be taken for one. */
+  globsOf(agent: AgentName): string[] {
+    const globs = this.rules.filter(
+      ({ by, glob, base }) => by === agent && glob && !/[*?[\]{}]/.test(base),
+    );
+    return [...new Set(globs.map(({ base, glob }) => join(base, glob)))];
+  }
+
   /** The rule that denies `path`, which need not exist, or a folder above it. */
   ruleFor(path: string): DenyRule | undefined {
     return this.rules.find(({ matches }) => ancestors(path).some(matches));

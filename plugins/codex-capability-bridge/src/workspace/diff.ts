@@ -67,6 +67,22 @@ export async function diffOf(
   return namesakes.length > 0 ? diff + (await diffOf(namesakes, blobs, scratch, format)) : diff;
 }
 
+/** As `diffOf`, but it only names the files whose text must not be shown. */
+export async function diffWithout(
+  isDenied: (path: string) => boolean,
+  changes: Change[],
+  blobs: Blobs,
+  scratch: string,
+): Promise<string> {
+  const denied = new Set(changes.filter(({ path }) => isDenied(path)));
+  const notes = Array.from(
+    denied,
+    ({ path }) => `# Not shown, as the user's settings deny reading it: ${path}\n`,
+  );
+  const shown = changes.filter((change) => !denied.has(change));
+  return notes.join('') + (await diffOf(shown, blobs, scratch));
+}
+
 export interface DiffStat {
   files: number;
   added: number;

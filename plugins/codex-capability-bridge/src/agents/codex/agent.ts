@@ -4,7 +4,7 @@ import { warningIf } from '../../base/errors.ts';
 import type { Agent, Launch, LoginState, Turn } from '../agent.ts';
 import { codexEnv } from '../environment.ts';
 import { callingCodex } from './caller.ts';
-import { codexDenyRules } from './deny-rules.ts';
+import { codexDenyRules, codexReadOnlyPaths } from './deny-rules.ts';
 import { diagnoseCodex } from './diagnose.ts';
 import { findParked, releaseParked } from './held-thread.ts';
 import { locateCodex } from './locate.ts';
@@ -50,6 +50,8 @@ export const codexAgent: Agent = {
   writableRoots: (settings) => writableRootsIn(settings.codexHome),
   denyRules: (settings, projectRoot, cwd) =>
     codexDenyRules(settings.codexHome, [...new Set([projectRoot, cwd])]),
+  readOnlyPaths: (settings, projectRoot, cwd) =>
+    codexReadOnlyPaths(settings.codexHome, [projectRoot, cwd]),
   hasSandbox: (settings) => !settings.unsandboxed,
   vet(access, tuning, settings) {
     vetCodexTuning(tuning, settings);

@@ -1,7 +1,9 @@
 // What Codex's config denies. It is read from the files, as a review is gathered before any Codex runs.
 
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, parse, sep } from 'node:path';
+import { isInsideAny } from '../../base/paths.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
 import { type DenyRule, denyRule } from '../../workspace/denials.ts';
 import { readUserConfig } from './user-config.ts';
@@ -54,22 +56,41 @@ function rulesFor(scope: string, below: string, folders: string[]): DenyRule[] {
   ];
 }
 
-/** The denials of the default profile and of the managed policy. `folders` are the project and the working folder. */
-export function codexDenyRules(codexHome: string, folders: string[]): DenyRule[] {
-  const managed = readUserConfig(SYSTEM_FOLDER, 'requirements.toml');
-  const own = [managed, readUserConfig(SYSTEM_FOLDER), readUserConfig(codexHome)];
-  // A project may add denials. Trusted or not, it takes none away.
+/** What the default profile gives one of `accesses`. `folders` are the project and the working folder. */
+function profileRules(codexHome: string, folders: string[], accesses: unknown[]): DenyRule[] {
+  const own = [
+    readUserConfig(SYSTEM_FOLDER, 'requirements.toml'),
+    readUserConfig(SYSTEM_FOLDER),
+    readUserConfig(codexHome),
+  ];
+  // A project may add limits. Trusted or not, it takes none away.
   const withProject = [...own, ...folders.map((folder) => readUserConfig(join(folder, '.codex')))];
-  const ofProfiles = [own, withProject].flatMap((layers) => {
+  const entries = [own, withProject].flatMap((layers) => {
     const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
     const latest = new Map(
       entriesOf(layers, chosen).map((entry) => [`${entry[0]}/${entry[1]}`, entry]),
     );
-    return [...latest.values()].filter(([, , access]) => access === 'deny' || access === 'none');
+    return [...latest.values()].filter(([, , access]) => accesses.includes(access));
   });
+  return entries.flatMap(([scope, below]) => rulesFor(scope, below, folders));
+}
+
+/** The parts of the project that the default profile keeps read-only. A grant of all of it leaves them so. */
+export function codexReadOnlyPaths(codexHome: string, folders: string[]): string[] {
+  const paths = profileRules(codexHome, folders, ['read']).flatMap(({ base, glob }) =>
+    glob ? [] : base,
+  );
+  return paths.filter(
+    (path) => isInsideAny(folders, path) && !folders.includes(path) && existsSync(path),
+  );
+}
+
+/** The denials of the default profile and of the managed policy. */
+export function codexDenyRules(codexHome: string, folders: string[]): DenyRule[] {
+  const managed = readUserConfig(SYSTEM_FOLDER, 'requirements.toml');
   const ofPolicy = textsOf(tableAt(managed, 'permissions', 'filesystem').deny_read);
   return [
-    ...ofProfiles.flatMap(([scope, below]) => rulesFor(scope, below, folders)),
+    ...profileRules(codexHome, folders, ['deny', 'none']),
     ...ofPolicy.flatMap((path) => rulesFor(path, '.', folders)),
   ];
 }

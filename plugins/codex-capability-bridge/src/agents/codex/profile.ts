@@ -111,6 +111,7 @@ export function profileFor(
   for (const path of Object.keys(filesystem))
     if (isAbsolute(path) && isInsideAny(unreadable, path)) delete filesystem[path];
   for (const path of unreadable) filesystem[path] = { '.': 'deny' };
+  for (const glob of access.deniedGlobs ?? []) filesystem[glob] = 'deny';
   const network = networkOf(access, withLoopback);
   return { name: `codex-bridge-${id}`, definition: { filesystem, ...(network && { network }) } };
 }

@@ -58,6 +58,7 @@ export class CodexSession implements Session {
 
   async turn(input: TurnInput, emit: Emit): Promise<void> {
     const { signal, remainingMs } = this.supervisor;
+    this.steers = new SteerQueue();
     for (let retry = 0; ; retry++) {
       try {
         return await this.attempt(retry === 0 ? input : { task: TRY_AGAIN, images: [] }, emit);
@@ -82,7 +83,6 @@ export class CodexSession implements Session {
   }
 
   private async attempt(input: TurnInput, emit: Emit): Promise<void> {
-    this.steers = new SteerQueue();
     const notes = paragraphs([
       this.terms.notes,
       this.supervisor.canAnswer ? MAY_ANSWER : NOBODY_ANSWERS,
@@ -91,6 +91,7 @@ export class CodexSession implements Session {
     const control: TurnControl = {
       ...this.supervisor,
       emit: (event) => {
+        if (event.type === 'steered') this.steers.noteDelivery(event.id);
         if (event.type === 'session') this.facts = { ...this.facts, ...event };
         emit(event);
       },

@@ -114,10 +114,11 @@ export async function throwawaySite(
   ]);
   // A build may ask git for its version. The repository stays read-only.
   writeFileSync(join(root, '.git'), `gitdir: ${dirname(user.indexFile)}\n`);
+  const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path) => !isInside(source, path)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
   return {
-    access: openedWhole({ ...access, scratch, denied }, root, cwd),
+    access: openedWhole({ ...access, scratch, denied, deniedGlobs }, root, cwd),
     mirrored: { source, root },
   };
 }

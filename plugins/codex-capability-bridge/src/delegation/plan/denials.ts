@@ -1,10 +1,14 @@
+import { basename } from 'node:path';
 import { AGENTS } from '../../agents/registry.ts';
 import type { Settings } from '../../base/config.ts';
 import { denied, type Warning, warningIf } from '../../base/errors.ts';
+import { isFolder } from '../../base/files.ts';
 import { isInside } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import { type Access, type DeniedPath, writablePathsOf } from '../../workspace/access.ts';
 import { Denials } from '../../workspace/denials.ts';
+import { isDependencyFolder } from '../../workspace/dependencies.ts';
+import { hasKnownName } from '../../workspace/scratch/known.ts';
 
 /** What the user denies to either agent is denied to both: else one could read it through the other. */
 export function denialsFor(settings: Settings, projectRoot: string, cwd: string): Denials {
@@ -12,6 +16,12 @@ export function denialsFor(settings: Settings, projectRoot: string, cwd: string)
     agent.denyRules(settings, projectRoot, cwd),
   );
   return new Denials(rules, projectRoot);
+}
+
+function isBuildFolder(path: string): boolean {
+  return (
+    isDependencyFolder(path) || hasKnownName(path) || ['build', 'dist'].includes(basename(path))
+  );
 }
 
 /** The paths to hide from a task that has `access`. */
@@ -27,7 +37,12 @@ export async function planDenials(
       'Leave it out. The user can make that change by hand, or remove the rule.',
     );
   }
-  const { denied: found, unsure } = await denials.find();
+  const { denied: all, unsure } = await denials.find();
+  // People deny these to Claude to save its context, and no build or test runs without them.
+  const needed = all.filter(
+    ({ by, path }) => by === 'claude' && isFolder(path) && isBuildFolder(path),
+  );
+  const found = all.filter((each) => !needed.includes(each));
   // A sandbox fails on a hidden path inside another.
   const paths = found.filter(
     ({ path }) => !found.some((other) => other.path !== path && isInside(other.path, path)),
@@ -40,6 +55,11 @@ export async function planDenials(
         rules.size > 0,
         'denial_not_enforced',
         `These rules of the user's cover the whole project or search beyond it, and do not hold in full: ${listSome([...rules])}.`,
+      ),
+      ...warningIf(
+        needed.length > 0,
+        'denial_not_enforced',
+        `Claude Code's settings deny ${listSome(needed.map(({ path }) => path))}. Commands need those folders, and can read them.`,
       ),
       ...warningIf(
         !access.isSandboxed && paths.length > 0,

@@ -49,6 +49,7 @@ export function grantFor(
     : '"unsandboxed" is set, so the grant is only checked afterwards';
   const closed = [
     ...ceiling.readOnly,
+    ...(agent.readOnlyPaths?.(settings, projectRoot, cwd) ?? []),
     ...foldersOfProject(projectRoot),
     ...protectedPathsBelow(writable),
   ];

@@ -90,6 +90,7 @@ export async function planIsolation(
       cwd: move(access.cwd),
       reach: access.reach && move(access.reach),
       denied: access.denied?.flatMap((each) => [each, { ...each, path: move(each.path) }]),
+      deniedGlobs: access.deniedGlobs?.map(move),
       scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
       writable,
       readOnly: [...closed].filter((path) => !writablePathsOf({ writable }).includes(path)),

@@ -82,7 +82,12 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
   const { scratch, namedInPlace, warnings } = await planScratch(forScratch, authority, caller);
   const denials = denialsFor(settings, projectRoot, cwd);
   const hidden = await planDenials(denials, grant.access);
-  const access = isolated.confine({ ...grant.access, scratch, denied: hidden.paths });
+  const access = isolated.confine({
+    ...grant.access,
+    scratch,
+    denied: hidden.paths,
+    deniedGlobs: denials.globsOf('codex'),
+  });
   const thread = {
     writablePaths: asRequested(grant.access),
     network: access.network && !request.fullAccess,

@@ -6,13 +6,15 @@ import { BridgeError } from '../../base/errors.ts';
 import { isFolder, writeAtomic } from '../../base/files.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { advise } from '../../base/next.ts';
-import { relativePath } from '../../base/paths.ts';
+import { ancestors, relativePath } from '../../base/paths.ts';
 import { sliceWhole } from '../../base/text.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import type { Change } from '../../workspace/changes.ts';
-import { diffOf } from '../../workspace/diff.ts';
+import { diffWithout } from '../../workspace/diff.ts';
+import { isRepositoryRoot } from '../../workspace/git.ts';
 import { maskDiff, pageWarnings } from '../masks.ts';
+import { denialsFor } from '../plan/denials.ts';
 import type { Caller } from '../request.ts';
 import { blobsOf, loadChanges } from '../run/task-changes.ts';
 import { keptWork } from '../settle/kept-work.ts';
@@ -91,29 +93,35 @@ function wholeWindow(text: string): Window {
   return { text, start: 0, total: text.length };
 }
 
-async function plainDiff(store: Store, record: TaskRecord): Promise<string> {
+/** A diff's paths start at the task's folder, or at the top of its repository. */
+function deniedIn({ settings }: Caller, { cwd }: TaskRecord): (path: string) => boolean {
+  const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
+  const denials = denialsFor(settings, top, cwd);
+  return (path) => [cwd, top].some((folder) => denials.ruleFor(join(folder, path)));
+}
+
+async function plainDiff(caller: Caller, record: TaskRecord): Promise<string> {
+  const { store } = caller;
   const { taskId } = record;
+  const isDenied = deniedIn(caller, record);
   if (record.result.status === 'running') {
     // The task's end removes what it is measured against.
-    const soFar = await diffSoFar(store, taskId).catch(() => undefined);
+    const soFar = await diffSoFar(store, taskId, isDenied).catch(() => undefined);
     const latest = await waitFor(store, taskId, soFar === undefined ? ENDING_MS : 0);
-    if (latest.result.status !== 'running') return plainDiff(store, latest);
+    if (latest.result.status !== 'running') return plainDiff(caller, latest);
     if (soFar !== undefined) return soFar;
   }
   const { changes, holderId } = await changesToShow(store, record);
-  return diffOf(changes, blobsOf(store, holderId), store.taskFolder(taskId));
+  return diffWithout(isDenied, changes, blobsOf(store, holderId), store.taskFolder(taskId));
 }
 
 /** The first page makes the diff afresh. The later ones are of that same diff. */
-async function diffWindow(
-  { store, settings }: Caller,
-  record: TaskRecord,
-  offset: number,
-): Promise<Window> {
+async function diffWindow(caller: Caller, record: TaskRecord, offset: number): Promise<Window> {
+  const { store, settings } = caller;
   const { taskId } = record;
   const file = store.taskFile(taskId, 'diff');
   if (offset > 0 && store.has(taskId, 'diff')) return readWindow(file, offset);
-  const plain = await plainDiff(store, record);
+  const plain = await plainDiff(caller, record);
   const diff = maskDiff(plain, settings.redactEmails);
   if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, 'utf16le'));
   else rmSync(file, { force: true });

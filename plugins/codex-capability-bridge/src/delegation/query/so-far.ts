@@ -4,11 +4,15 @@ import type { Store } from '../../tasks/store.ts';
 import { isGranted } from '../../workspace/access.ts';
 import { Blobs, hashOf } from '../../workspace/blobs.ts';
 import { measureChanges } from '../../workspace/changes.ts';
-import { diffOf } from '../../workspace/diff.ts';
+import { diffWithout } from '../../workspace/diff.ts';
 import { loadEvidence } from '../run/evidence.ts';
 
 /** What has changed in a running task's grant. Its copies are made apart, and none is kept. */
-export async function diffSoFar(store: Store, taskId: string): Promise<string> {
+export async function diffSoFar(
+  store: Store,
+  taskId: string,
+  isDenied: (path: string) => boolean,
+): Promise<string> {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId) ?? {};
   if (!baseline || !access?.writable.length) return '';
   const folder = store.makeWorkFolder(taskId);
@@ -20,7 +24,7 @@ export async function diffSoFar(store: Store, taskId: string): Promise<string> {
       const isStandIn = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn;
     });
-    return await diffOf(work, blobs, folder);
+    return await diffWithout(isDenied, work, blobs, folder);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
