@@ -8,7 +8,7 @@ import {
   VARIABLES,
 } from '../plugins/codex-capability-bridge/src/base/config.ts';
 import { WARNINGS } from '../plugins/codex-capability-bridge/src/base/warnings.ts';
-import { HELP } from '../plugins/codex-capability-bridge/src/cli/help.ts';
+import { helpFor, MANUALS, overview } from '../plugins/codex-capability-bridge/src/cli/help.ts';
 import {
   CONTRACT_OPTIONS,
   RUN_OPTIONS,
@@ -73,6 +73,14 @@ function settingsTable() {
   return table(['`config.json`', 'Type', 'Flag or variable', 'Meaning'], rows);
 }
 
+function commandSections() {
+  const block = (text) => `\`\`\`text\n${text}\n\`\`\``;
+  const commands = Object.entries(MANUALS).map(
+    ([name, manual]) => `### codex-bridge ${name}\n\n${block(helpFor(name, manual, {}))}`,
+  );
+  return [block(overview()), ...commands].join('\n\n');
+}
+
 const SECTIONS = {
   'tools.md': {
     tools: ALL_TOOLS.filter(({ toolset }) => toolset === 'core')
@@ -84,7 +92,7 @@ const SECTIONS = {
       ['Code', 'Meaning'],
       Object.entries(WARNINGS).map(([name, meaning]) => [code(name), meaning]),
     ),
-    'command-line': `\`\`\`text\n${HELP}\n\`\`\``,
+    'command-line': commandSections(),
   },
   'settings.md': { settings: settingsTable() },
 };

@@ -487,8 +487,8 @@ function isInside(parent, child, platform = path) {
 function isInsideAny(parents, child) {
   return parents.some((parent) => isInside(parent, child));
 }
-function overlaps(one, other) {
-  return isInside(one, other) || isInside(other, one);
+function overlaps(one2, other) {
+  return isInside(one2, other) || isInside(other, one2);
 }
 function realPath(target) {
   try {
@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "k9nWtkCWFU8";
+var BUILD_ID = "388ztEub+ng";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -1825,8 +1825,8 @@ function pair(first, second) {
   return {
     json: entries.json,
     parse(value, at) {
-      const [one, other] = entries.parse(value, at);
-      return [first.parse(one, at), second.parse(other, at)];
+      const [one2, other] = entries.parse(value, at);
+      return [first.parse(one2, at), second.parse(other, at)];
     }
   };
 }
@@ -1893,7 +1893,7 @@ function coversWholeFolder(access) {
 }
 function intersect(granted, limit) {
   const shared = granted.flatMap(
-    (one) => isInsideAny(writablePathsOf({ writable: limit }), one.path) ? [one] : limit.filter((other) => isInside(one.path, other.path))
+    (one2) => isInsideAny(writablePathsOf({ writable: limit }), one2.path) ? [one2] : limit.filter((other) => isInside(one2.path, other.path))
   );
   return outermost(shared);
 }
@@ -2348,9 +2348,9 @@ var Definitions = class {
   }
   /** The table, to be put at the root. A map visits what `rewrite` adds while it is walked. */
   table(rewrite) {
-    const table2 = {};
-    for (const [target, name2] of this.names) table2[name2] = rewrite(target);
-    return this.names.size > 0 ? { [this.keyword]: table2 } : {};
+    const table3 = {};
+    for (const [target, name2] of this.names) table3[name2] = rewrite(target);
+    return this.names.size > 0 ? { [this.keyword]: table3 } : {};
   }
 };
 function closedObject(properties) {
@@ -2597,7 +2597,7 @@ var SteerQueue = class {
 
 // src/agents/allowance.ts
 function allowanceOf(windows) {
-  const fullest = windows.toSorted((one, other) => other.usedPercent - one.usedPercent)[0];
+  const fullest = windows.toSorted((one2, other) => other.usedPercent - one2.usedPercent)[0];
   return fullest && { ...fullest, windows };
 }
 function describeAllowance({ windows }) {
@@ -2954,8 +2954,8 @@ function parseSize(text2 = "") {
   const [, width, height] = /^\s*(\d+) ?[x×] ?(\d+)\s*$/i.exec(text2)?.map(Number) ?? [];
   return width && height ? { width, height } : void 0;
 }
-function isSameSize(one, other) {
-  return one.width === other.width && one.height === other.height;
+function isSameSize(one2, other) {
+  return one2.width === other.width && one2.height === other.height;
 }
 
 // src/workspace/png/colours.ts
@@ -3190,7 +3190,7 @@ ${text2}` }];
 // src/agents/claude/session.ts
 var EXIT_GRACE_MS = 2e3;
 function feed(child, events) {
-  const follow2 = (line) => {
+  const follow3 = (line) => {
     try {
       events.follow(JSON.parse(line));
     } catch (error) {
@@ -3200,7 +3200,7 @@ function feed(child, events) {
   const limit = LIMITS.agentLineBytes;
   const lines = new LineReader(
     limit,
-    follow2,
+    follow3,
     ({ bytes }) => events.finish(
       agentError(
         `Claude sent a line of ${formatCount(bytes)} bytes; the limit is ${formatCount(limit)}.`
@@ -3487,12 +3487,12 @@ var TomlReader = class extends Cursor {
   }
   tableAt(parent, key) {
     parent[key] ??= newTable();
-    const table2 = Array.isArray(parent[key]) ? parent[key].at(-1) : parent[key];
-    return isObject(table2) ? table2 : this.fail("a key is given twice");
+    const table3 = Array.isArray(parent[key]) ? parent[key].at(-1) : parent[key];
+    return isObject(table3) ? table3 : this.fail("a key is given twice");
   }
-  dottedKey(table2) {
+  dottedKey(table3) {
     const names2 = [];
-    for (let parent = table2; ; ) {
+    for (let parent = table3; ; ) {
       this.take(SPACES);
       const key = this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
       this.take(SPACES);
@@ -3501,8 +3501,8 @@ var TomlReader = class extends Cursor {
       parent = this.tableAt(parent, key);
     }
   }
-  assignment(table2) {
-    const { parent, key, names: names2 } = this.dottedKey(table2);
+  assignment(table3) {
+    const { parent, key, names: names2 } = this.dottedKey(table3);
     if (!this.take(/=[ \t]*/y)) this.fail('the line is not "key = value"');
     if (key in parent) this.fail("a key is given twice");
     parent[key] = this.nested(() => this.value());
@@ -3515,9 +3515,9 @@ var TomlReader = class extends Cursor {
       return items;
     }
     if (this.take(/\{/y)) {
-      const table2 = newTable();
-      this.eachUntil(/}/y, () => this.assignment(table2));
-      return table2;
+      const table3 = newTable();
+      this.eachUntil(/}/y, () => this.assignment(table3));
+      return table3;
     }
     const flag2 = this.take(/true|false/y);
     if (flag2) return flag2 === "true";
@@ -3613,8 +3613,8 @@ function providerKeyFix(name2, codexHome) {
 // src/agents/codex/deny-rules.ts
 var SYSTEM_FOLDER = process.platform === "win32" ? join14(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
 var IN_PROJECT = [":workspace_roots", ":project_roots"];
-function tableAt(table2, ...keys) {
-  const found = keys.reduce((inner, key) => isObject(inner) ? inner[key] : void 0, table2);
+function tableAt(table3, ...keys) {
+  const found = keys.reduce((inner, key) => isObject(inner) ? inner[key] : void 0, table3);
   return isObject(found) ? found : {};
 }
 function textsOf(list2) {
@@ -3977,7 +3977,7 @@ function windowsPaths(env, machine) {
   return [
     appData,
     ...packages.map((name2) => join70(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join70(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join70(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+  ].map((folder) => join70(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join70(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4180,7 +4180,7 @@ function carveOuts(access, temps) {
     const above = [...closed, ...writable].filter(
       (other) => other !== path2 && isInside(other, path2)
     );
-    const nearest = above.sort((one, other) => other.length - one.length)[0];
+    const nearest = above.sort((one2, other) => other.length - one2.length)[0];
     return temps.includes(path2) || nearest !== void 0 && writable.includes(nearest) && !closed.includes(nearest);
   });
 }
@@ -4337,24 +4337,24 @@ function withFewerDenials(access) {
   const [onlyFile] = [...own, ...carried].filter((path2) => !isFolder(path2));
   const choices = [carried, carried.filter((path2) => isFolder(path2) || path2 === onlyFile), []];
   return choices.filter((kept2, index) => kept2.length !== choices[index - 1]?.length).map((kept2) => {
-    const exposed = all.filter((path2) => !isOwn(path2) && !kept2.includes(path2));
+    const exposed2 = all.filter((path2) => !isOwn(path2) && !kept2.includes(path2));
     return {
-      access: { ...access, denied: access.denied?.filter(({ path: path2 }) => !exposed.includes(path2)) },
-      exposed
+      access: { ...access, denied: access.denied?.filter(({ path: path2 }) => !exposed2.includes(path2)) },
+      exposed: exposed2
     };
   });
 }
 function candidatesFor({ taskId: taskId2, access: wanted }) {
-  return withFewerDenials(wanted).map(({ access, exposed }, index) => {
+  return withFewerDenials(wanted).map(({ access, exposed: exposed2 }, index) => {
     const id = index === 0 ? taskId2 : `${taskId2}-${index}`;
     const hidesAny = unreadablePathsOf(access).length > 0;
     const onlyReading = { ...access, writable: [], scratch: void 0, network: false };
     const probe = hidesAny ? profileFor(`${id}-probe`, onlyReading) : void 0;
-    return { profile: profileFor(id, access), probe, exposed };
+    return { profile: profileFor(id, access), probe, exposed: exposed2 };
   });
 }
-function exposureWarning(exposed) {
-  const message = `Claude Code's settings deny ${listSome(exposed)}, which Codex's sandbox cannot hide here.`;
+function exposureWarning(exposed2) {
+  const message = `Claude Code's settings deny ${listSome(exposed2)}, which Codex's sandbox cannot hide here.`;
   return { code: "denial_not_enforced", message };
 }
 function cannotHide(access, fault) {
@@ -4824,7 +4824,7 @@ async function preflight(codex, turn, emit) {
     ...servers.map(([name2]) => `mcp_servers.${name2}.env`)
   ];
   const chain = tables.flatMap(
-    (table2) => Object.entries(turn.chain).map(([name2, value]) => [`${table2}.${name2}`, value])
+    (table3) => Object.entries(turn.chain).map(([name2, value]) => [`${table3}.${name2}`, value])
   );
   const forCommands = Object.entries(turn.commandEnv).map(([name2, value]) => [
     `shell_environment_policy.set.${name2}`,
@@ -5087,12 +5087,12 @@ function anyOf(options) {
 function isNever(schema) {
   return schema === false || JSON.stringify(fieldsOf(schema).not) === "{}";
 }
-function merged(one, other) {
-  const both = { ...one, ...other };
-  if (one.properties && other.properties)
-    both.properties = { ...fieldsOf(one.properties), ...fieldsOf(other.properties) };
-  if (one.required && other.required)
-    both.required = [...listOf(one.required), ...listOf(other.required)];
+function merged(one2, other) {
+  const both = { ...one2, ...other };
+  if (one2.properties && other.properties)
+    both.properties = { ...fieldsOf(one2.properties), ...fieldsOf(other.properties) };
+  if (one2.required && other.required)
+    both.required = [...listOf(one2.required), ...listOf(other.required)];
   return both;
 }
 function valuesOf(schema) {
@@ -5140,8 +5140,8 @@ var Rewriter2 = class {
   /** What stands beside a choice holds for each of its options, and so is handed down as `shared`. */
   combine(shared, schema, seen) {
     const flat = merged(shared, this.flatten(schema, seen));
-    const { anyOf: some, oneOf: one, description: _description, default: _default, ...rest } = flat;
-    const options = listOf(some ?? one).filter((option2) => !isNever(option2));
+    const { anyOf: some, oneOf: one2, description: _description, default: _default, ...rest } = flat;
+    const options = listOf(some ?? one2).filter((option2) => !isNever(option2));
     if (options.length === 0) return this.plain(flat);
     const isShared = typesIn(rest).length > 0;
     const rewritten = options.map(
@@ -5161,9 +5161,9 @@ var Rewriter2 = class {
   }
   ofType(type, schema) {
     const bounds = only(schema, BOUNDS[type] ?? []);
-    const listed = describing({}, only(schema, ["enum", "const"]));
-    if (type === "object") return { ...this.object(schema), ...listed };
-    if (type === "array") return { ...this.array(schema), ...bounds, ...listed };
+    const listed2 = describing({}, only(schema, ["enum", "const"]));
+    if (type === "object") return { ...this.object(schema), ...listed2 };
+    if (type === "array") return { ...this.array(schema), ...bounds, ...listed2 };
     const values = valuesOf(schema)?.filter((value) => typesOf(value).includes(type));
     const scalar2 = { type, ...bounds, ...values?.length && type !== "null" && { enum: values } };
     return type === "string" ? { ...scalar2, ...this.stringRules(schema) } : scalar2;
@@ -5873,6 +5873,12 @@ function forTerminal(step) {
       return "";
   }
 }
+function forPerson(step) {
+  if (step.action === "wait") return command(`watch ${step.taskId ?? "ID"}`);
+  if (step.action === "diff") return command(`diff ${step.taskId ?? "ID"}`);
+  if (step.action === "continue") return forTerminal(step).replace(" --agent codex", "");
+  return forTerminal(step);
+}
 
 // src/tools/wording/worded.ts
 var terminalVoice = (next) => inWords(next, forTerminal);
@@ -6547,9 +6553,9 @@ function jsonLike(model, value) {
 function isUnder(statement, key) {
   return key.every((name2, index) => statement.key[index] === name2);
 }
-function headerOf(text2, table2) {
+function headerOf(text2, table3) {
   return statementsIn(text2).find(
-    (each) => each.isHeader && each.key.length === table2.length && isUnder(each, table2)
+    (each) => each.isHeader && each.key.length === table3.length && isUnder(each, table3)
   );
 }
 function without2(text2, key) {
@@ -6561,18 +6567,18 @@ function without2(text2, key) {
     return before.replace(isHeader ? /(\r?\n){1,2}$/ : /\r?\n$/, "") + after;
   }, text2);
 }
-function withValues(text2, table2, values) {
+function withValues(text2, table3, values) {
   const newline = lineEndingOf(text2);
   const lines = Object.entries(values).map(
     ([name2, value]) => `${newline}${name2} = ${formatToml(value)}`
   );
   const rest = Object.keys(values).reduce(
-    (result, name2) => without2(result, [...table2, name2]),
+    (result, name2) => without2(result, [...table3, name2]),
     text2
   );
-  const header = headerOf(rest, table2);
+  const header = headerOf(rest, table3);
   if (header) return rest.slice(0, header.end) + lines.join("") + rest.slice(header.end);
-  const block = `[${table2.join(".")}]${lines.join("")}`;
+  const block = `[${table3.join(".")}]${lines.join("")}`;
   if (/^\uFEFF?$/.test(rest)) return rest + block + newline;
   const end = rest.search(/(\r?\n)?$/);
   return rest.slice(0, end) + newline + newline + block + rest.slice(end);
@@ -7089,11 +7095,6 @@ function withWarning(result, warning) {
   return { ...result, warnings: [...result.warnings ?? [], warning] };
 }
 
-// src/tasks/store.ts
-import { createHash } from "node:crypto";
-import { existsSync as existsSync8, mkdirSync as mkdirSync6, renameSync as renameSync2, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join24 } from "node:path";
-
 // src/base/removal.ts
 import { chmodSync as chmodSync2 } from "node:fs";
 import { chmod, readdir, rm as rm2 } from "node:fs/promises";
@@ -7120,6 +7121,18 @@ async function removeTree(path2) {
       });
     }
   }
+}
+
+// src/tasks/prune.ts
+import { existsSync as existsSync9, rmSync as rmSync7 } from "node:fs";
+import { stat, writeFile } from "node:fs/promises";
+
+// src/tasks/claims.ts
+import { mkdirSync as mkdirSync7, rmSync as rmSync5 } from "node:fs";
+
+// src/base/ids.ts
+function randomHex(digits) {
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
 }
 
 // src/tasks/record.ts
@@ -7175,14 +7188,17 @@ function parseRecord(value) {
   const migrated = next ? { next: next.replace(/ ?The work is isolated in .*/s, "") } : {};
   return { ...record, ...migrated, result };
 }
-function newestFirst(one, other) {
-  return one.createdAt < other.createdAt ? 1 : -1;
+function newestFirst(one2, other) {
+  return one2.createdAt < other.createdAt ? 1 : -1;
 }
 function holderOf({ taskId: taskId2, worktreeId }) {
   return worktreeId ?? taskId2;
 }
 
 // src/tasks/store.ts
+import { createHash } from "node:crypto";
+import { existsSync as existsSync8, mkdirSync as mkdirSync6, renameSync as renameSync2, writeFileSync as writeFileSync5 } from "node:fs";
+import { join as join24 } from "node:path";
 var TASK_FILES = {
   record: "record.json",
   answer: "answer.txt",
@@ -7354,14 +7370,260 @@ function writeState(path2, state) {
   writeAtomic(path2, JSON.stringify({ format: FORMAT, ...state }));
 }
 
-// src/workspace/roots.ts
-import { homedir as homedir11 } from "node:os";
-import { dirname as dirname14, join as join26, resolve as resolve11 } from "node:path";
+// src/tasks/claims.ts
+var claimSchema = stored({
+  purpose: choice("run", "worker", "settle", "recover"),
+  taskId: taskIdSchema,
+  owner: processIdSchema,
+  paths: optional(texts),
+  names: optional(texts),
+  parentIds: optional(texts)
+});
+function readClaims(store) {
+  return store.claimFiles().flatMap((file) => {
+    const claim = readState(file, claimSchema);
+    return claim ? [{ ...claim, file }] : [];
+  });
+}
+function dropClaims(store, isDone) {
+  for (const { file } of readClaims(store).filter(isDone)) rmSync5(file, { force: true });
+}
+async function acquire(store, claim, findBlocker, waitMs, signal) {
+  mkdirSync7(store.claimsFolder, PRIVATE_FOLDER);
+  const file = store.claimFile(claim.taskId, randomHex(8));
+  const held = {
+    release: () => rmSync5(file, { force: true }),
+    handTo: (owner) => writeState(file, { ...claim, owner })
+  };
+  const giveUpAt = performance.now() + waitMs;
+  for (; ; ) {
+    signal?.throwIfAborted();
+    held.handTo(thisProcess());
+    const blocker = findBlocker(
+      readClaims(store).filter((other) => other.file !== file && isAlive(other.owner))
+    );
+    if (!blocker) return held;
+    held.release();
+    if (performance.now() >= giveUpAt) return { blocker };
+    await sleep(10 + Math.random() * 60, signal);
+  }
+}
+
+// src/tasks/threads.ts
+import { mkdirSync as mkdirSync8, rmSync as rmSync6 } from "node:fs";
+var threadSchema = stored({
+  threadId: anyText,
+  agent: choice(...AGENT_NAMES),
+  cwd: anyText,
+  taskIds: many(taskIdSchema),
+  defaults: threadDefaultsSchema
+});
+function withTask(threadId, earlier, record) {
+  const { taskId: taskId2, cwd, thread: defaults, result } = record;
+  const taskIds = [.../* @__PURE__ */ new Set([...earlier, taskId2])];
+  return { threadId, agent: result.agent, cwd, taskIds, defaults };
+}
+function rebuild(store, threadId) {
+  const records = store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []);
+  const own = records.filter(({ result }) => result.threadId === threadId).sort(newestFirst);
+  const [latest] = own;
+  const taskIds = own.map(({ taskId: taskId2 }) => taskId2).reverse();
+  return latest && withTask(threadId, taskIds, latest);
+}
+function readThread(store, threadId) {
+  const file = store.threadFile(threadId);
+  const thread = readState(file, threadSchema);
+  const pointed = readText(store.threadPointer(threadId));
+  const isCurrent = thread && (pointed === void 0 || thread.taskIds.includes(pointed));
+  if (isCurrent) return thread;
+  const wasKnown = pointed !== void 0 || readText(file) !== void 0;
+  return wasKnown ? rebuild(store, threadId) : void 0;
+}
+function tasksOfThread(store, record) {
+  const { threadId } = record.result;
+  const ids = threadId ? readThread(store, threadId)?.taskIds ?? [] : [];
+  const others = ids.filter((id) => id !== record.taskId).flatMap((id) => store.tryRead(id) ?? []);
+  return [...others, record].sort(newestFirst).reverse();
+}
+function latestTaskOf(store, threadId) {
+  return readThread(store, threadId)?.taskIds.at(-1);
+}
+function addToThread(store, threadId, record) {
+  const earlier = readThread(store, threadId)?.taskIds ?? [];
+  mkdirSync8(store.threadsFolder, PRIVATE_FOLDER);
+  writeState(store.threadFile(threadId), withTask(threadId, earlier, record));
+}
+function forgetThread(store, threadId) {
+  rmSync6(store.threadFile(threadId), { force: true });
+  rmSync6(store.threadPointer(threadId), { force: true });
+}
+
+// src/tasks/prune.ts
+var DAY_MS = 864e5;
+async function ageMs(path2) {
+  const stats = await stat(path2).catch(() => void 0);
+  return Date.now() - (stats?.mtimeMs ?? 0);
+}
+async function removeTask(store, taskId2) {
+  const threadId = store.tryRead(taskId2)?.result.threadId;
+  if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
+  rmSync7(store.taskFile(taskId2, "record"), { force: true });
+  await removeTree(store.taskFolder(taskId2));
+}
+async function pruneOldTasks(store) {
+  const marker = store.pruneMarker;
+  if (!existsSync9(store.home) || await ageMs(marker) < DAY_MS) return;
+  const old = new Set(store.ids());
+  for (const taskId2 of store.ids()) {
+    if (await ageMs(store.taskFolder(taskId2)) >= LIMITS.recordDays * DAY_MS) continue;
+    old.delete(taskId2);
+    old.delete(store.tryRead(taskId2)?.worktreeId ?? taskId2);
+  }
+  for (const taskId2 of old) {
+    const record = store.tryRead(taskId2);
+    const isUnreadable = !record && store.has(taskId2, "record");
+    const hasOpenWork = existsSync9(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured");
+    if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
+    await removeTask(store, taskId2);
+  }
+  dropClaims(
+    store,
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync9(store.taskFolder(taskId2))
+  );
+  await writeFile(marker, "");
+}
+
+// src/delegation/run/isolated-work.ts
+import { existsSync as existsSync13 } from "node:fs";
+
+// src/workspace/baseline.ts
+import {
+  closeSync as closeSync3,
+  copyFileSync as copyFileSync4,
+  mkdirSync as mkdirSync10,
+  openSync as openSync3,
+  statSync as statSync4,
+  utimesSync as utimesSync2,
+  writeFileSync as writeFileSync6
+} from "node:fs";
+import { join as join28, posix as posix6 } from "node:path";
+
+// src/workspace/blobs.ts
+import { createHash as createHash2 } from "node:crypto";
+import {
+  chmodSync as chmodSync3,
+  closeSync as closeSync2,
+  constants as constants4,
+  copyFileSync as copyFileSync3,
+  existsSync as existsSync10,
+  mkdirSync as mkdirSync9,
+  openSync as openSync2,
+  readFileSync as readFileSync8,
+  readSync
+} from "node:fs";
+import { join as join25 } from "node:path";
+var fileStateSchema = stored({
+  kind: choice("file", "link"),
+  mode: number(),
+  hash: optional(matching((hash) => /^[0-9a-f]{64}$/.test(hash)))
+});
+var MAX_COPY_BYTES = 32 * MIB;
+var NO_COPIES = -1;
+function sameBytes(one2, other) {
+  if (!one2 || !other) return one2 === other;
+  return one2.kind === other.kind && one2.hash !== void 0 && one2.hash === other.hash;
+}
+function sameState(one2, other) {
+  return sameBytes(one2, other) && one2?.mode === other?.mode;
+}
+function hashOf(bytes) {
+  return createHash2("sha256").update(bytes).digest("hex");
+}
+function hashOfFile(path2) {
+  const hash = createHash2("sha256");
+  const chunk = Buffer.allocUnsafe(64 * 1024);
+  const file = openSync2(path2, "r");
+  try {
+    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
+      hash.update(chunk.subarray(0, size));
+    return hash.digest("hex");
+  } finally {
+    closeSync2(file);
+  }
+}
+var Blobs = class {
+  constructor(folder) {
+    this.folder = folder;
+  }
+  folder;
+  verified = /* @__PURE__ */ new Set();
+  path(hash) {
+    return join25(this.folder, hash);
+  }
+  isIntact(hash) {
+    if (this.verified.has(hash)) return true;
+    if (ifReadable(() => hashOfFile(this.path(hash))) !== hash) return false;
+    this.verified.add(hash);
+    return true;
+  }
+  intactPath(hash) {
+    if (this.isIntact(hash)) return this.path(hash);
+    throw new BridgeError(
+      "crashed",
+      `The stored copy ${this.path(hash)} is missing or damaged.`,
+      "Restore the file with git or from a backup."
+    );
+  }
+  /** Whether `state` can be put back: it is an absence, or its bytes are here. */
+  canRestore(state) {
+    return !state || state.hash !== void 0 && this.isIntact(state.hash);
+  }
+  /** Whether a copy of `state` was kept, and no longer has its bytes. */
+  isDamaged(state) {
+    return !!state?.hash && existsSync10(this.path(state.hash)) && !this.isIntact(state.hash);
+  }
+  read(hash) {
+    return readFileSync8(this.intactPath(hash));
+  }
+  put(bytes) {
+    const hash = hashOf(bytes);
+    if (this.isIntact(hash)) return hash;
+    mkdirSync9(this.folder, PRIVATE_FOLDER);
+    writeAtomic(this.path(hash), bytes);
+    return hash;
+  }
+  /** Takes over the bytes of `state`, where `other` has them. */
+  adopt(state, other) {
+    if (state?.hash && !this.canRestore(state) && other.canRestore(state))
+      this.copyIn(other.path(state.hash), state.hash);
+  }
+  copyIn(file, hash) {
+    const temporary = `${this.path(hash)}.tmp`;
+    mkdirSync9(this.folder, PRIVATE_FOLDER);
+    copyFileSync3(file, temporary, constants4.COPYFILE_FICLONE);
+    chmodSync3(temporary, 384);
+    flush(temporary);
+    renameOver(temporary, this.path(hash));
+  }
+  /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
+  capture(tree, path2, maxBytes = Number.POSITIVE_INFINITY) {
+    const info = tree.info(path2);
+    if (!info) return null;
+    const { kind, mode, size } = info;
+    if (size <= MAX_COPY_BYTES) {
+      const bytes = tree.bytes(path2, info);
+      return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
+    }
+    const hash = ifReadable(() => hashOfFile(tree.absolute(path2)));
+    if (hash && size <= maxBytes && !this.isIntact(hash)) this.copyIn(tree.absolute(path2), hash);
+    return { kind, mode, hash };
+  }
+};
 
 // src/workspace/git.ts
-import { existsSync as existsSync9 } from "node:fs";
+import { existsSync as existsSync11 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join25, resolve as resolve10 } from "node:path";
+import { join as join26, resolve as resolve10 } from "node:path";
 
 // src/workspace/git-faults.ts
 var OLDEST_GIT = "2.31";
@@ -7436,7 +7698,7 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync9(join25(folder, ".git", "HEAD")) || !!targetStats(join25(folder, ".git"))?.isFile();
+  return existsSync11(join26(folder, ".git", "HEAD")) || !!targetStats(join26(folder, ".git"))?.isFile();
 }
 async function gitVersion(cwd) {
   const result = await runGit(cwd, ["--version"]);
@@ -7556,525 +7818,8 @@ var Repository = class _Repository {
   }
 };
 
-// src/workspace/roots.ts
-function projectFolder(settings) {
-  const cwd = realPath(process.cwd());
-  const isMeaningless = cwd === dirname14(cwd) || cwd === realPath(homedir11()) || isInside(realPath(PLUGIN_DIR), cwd);
-  const named2 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
-  const folder = named2 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
-  return folder && realPath(resolve11(folder));
-}
-var Roots = class {
-  constructor(settings, hostRoots) {
-    this.settings = settings;
-    this.hostRoots = hostRoots;
-    this.project = projectFolder(settings);
-  }
-  settings;
-  hostRoots;
-  project;
-  linked;
-  /** The folder to work in, and the project root to which the policy's paths are relative. */
-  async workingFolder(requested) {
-    const base = this.project ?? (await this.otherRoots())[0];
-    if (!base) {
-      throw invalid(
-        "The bridge has no project folder.",
-        `Start it in the project or with --project-dir, or set "projectDir" in ${configFileIn(this.settings.home)}.`
-      );
-    }
-    const cwd = realPath(resolve11(base, requested ?? "."));
-    const projectRoot = await this.rootOf(cwd, "The folder");
-    if (isFolder(cwd)) return { cwd, projectRoot };
-    throw invalid(`${cwd} is not an existing folder.`, "Create it, or give another folder.");
-  }
-  /** The real path of `path`, which must lie inside the roots. */
-  async resolveInside(cwd, path2, what) {
-    const real = realPath(resolve11(cwd, path2));
-    await this.rootOf(real, what);
-    return real;
-  }
-  async rootOf(path2, what) {
-    const root = await this.find(path2);
-    if (root) return root;
-    const known = [this.project, ...await this.linkedWorktrees(), ...await this.otherRoots()];
-    const all = known.filter((folder) => folder !== void 0);
-    throw denied(
-      `${what} ${path2} is outside the allowed roots: ${[...new Set(all)].join(", ") || "there are none"}.${this.describeGone()}`,
-      `Use a path inside them. The user can add a root with CODEX_BRIDGE_ALLOWED_ROOTS, or "allowedRoots" in ${configFileIn(this.settings.home)}.`
-    );
-  }
-  /** Other bridges take their list of roots as a limit, where ours adds to the project. */
-  async requireListed(folder, whereListed) {
-    const listed = this.settings.allowedRoots;
-    const refuse2 = (message) => denied(message, `The user can list the project's folder in ${whereListed}.`);
-    if (listed.length === 0) throw refuse2("There is no allowed root, so every call is refused.");
-    const { cwd } = await this.workingFolder(folder);
-    const present = listed.filter(isFolder);
-    if (isInsideAny(present.map(realPath), cwd)) return;
-    throw refuse2(
-      `The folder ${cwd} is outside the allowed roots: ${present.join(", ") || "none is left"}.${this.describeGone()}`
-    );
-  }
-  describeGone() {
-    const gone = this.settings.allowedRoots.filter((root) => !isFolder(root));
-    return gone.length > 0 ? ` These roots no longer exist: ${gone.join(", ")}.` : "";
-  }
-  /** Whether `path` belongs to this project. With no project, any root counts. */
-  async isInProject(path2) {
-    if (!this.project) return await this.find(path2) !== void 0;
-    if (isInside(path2, this.project) && await this.find(path2)) return true;
-    return isInside(this.project, path2) || isInsideAny(await this.linkedWorktrees(), path2);
-  }
-  async find(path2) {
-    const project = this.project && isInside(this.project, path2) ? this.project : void 0;
-    if (project && !protectedNameIn(project, path2)) return project;
-    const linked = (await this.linkedWorktrees()).filter((root2) => isInside(root2, path2));
-    const own = linked.sort((one, other) => other.length - one.length)[0] ?? project;
-    if (own) return own;
-    const root = (await this.otherRoots()).find((other) => isInside(other, path2));
-    return root && (ancestors(path2).findLast((folder) => isInside(root, folder) && isRepositoryRoot(folder)) ?? root);
-  }
-  async otherRoots() {
-    return [...this.settings.allowedRoots, ...await this.hostRoots()].filter(isFolder).map(realPath);
-  }
-  linkedWorktrees() {
-    const list2 = async (project) => {
-      const repository = await Repository.open(project);
-      if (!repository) return [];
-      const listing = await repository.text(["worktree", "list", "--porcelain"]);
-      const inside = relativePath(repository.root, project);
-      const folders = Array.from(
-        listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join26(folder, inside))
-      );
-      return folders.filter(
-        (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
-      );
-    };
-    this.linked ??= this.project ? list2(this.project).catch(() => []) : Promise.resolve([]);
-    return this.linked;
-  }
-};
-
-// src/delegation/request.ts
-function callerFor(settings, host) {
-  return {
-    settings,
-    host,
-    store: new Store(settings.home),
-    roots: new Roots(settings, host.roots),
-    calledAt: Date.now()
-  };
-}
-
-// src/tasks/audit.ts
-import { appendFileSync, mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname15 } from "node:path";
-function appendAudit(file, tool, task, result) {
-  const line = {
-    timestamp: (/* @__PURE__ */ new Date()).toISOString(),
-    tool,
-    status: result.status ?? "completed",
-    success: !isErrorStatus(result.status),
-    failure: result.failure?.kind,
-    task_id: result.taskId,
-    direction: result.agent,
-    cwd: result.cwd,
-    task_summary: task && oneLine(task, 200),
-    write_granted: result.grant && result.grant.writablePaths.length > 0,
-    effective_writable: result.grant?.writablePaths,
-    files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
-  };
-  try {
-    mkdirSync7(dirname15(file), PRIVATE_FOLDER);
-    appendFileSync(file, `${JSON.stringify(line)}
-`, { mode: 384 });
-    return void 0;
-  } catch (error) {
-    return {
-      code: "audit_failed",
-      message: `This call is not in the audit log: ${messageOf(error)}. Check "auditLog".`
-    };
-  }
-}
-
-// src/tools/previews.ts
-import { readFile } from "node:fs/promises";
-import { basename as basename7 } from "node:path";
-
-// src/workspace/png/encode.ts
-import { promisify as promisify2 } from "node:util";
-import { constants as constants4, deflate } from "node:zlib";
-var PACKING = { strategy: constants4.Z_RLE, chunkSize: MIB };
-function headerOf2({ width, height }, channels) {
-  const data = Buffer.alloc(13);
-  data.writeUInt32BE(width, 0);
-  data.writeUInt32BE(height, 4);
-  data.writeUInt8(8, 8);
-  data.writeUInt8(channels === 4 ? COLOUR.rgba : COLOUR.rgb, 9);
-  return { type: "IHDR", data };
-}
-function filterRow(row, above, channels, out) {
-  out[0] = FILTER.paeth;
-  let written = 1;
-  for (let pixel = 4; pixel < row.length; pixel += 4) {
-    for (let at = pixel; at < pixel + channels; at++)
-      out[written++] = (row[at] ?? 0) - paeth(row[at - 4] ?? 0, above[at] ?? 0, above[at - 4] ?? 0);
-  }
-}
-async function filterRows({ width, height, pixels }, channels) {
-  const lineBytes = 1 + width * channels;
-  const filtered = Buffer.alloc(height * lineBytes);
-  const row = new Uint8Array((1 + width) * 4);
-  const above = new Uint8Array(row.length);
-  for await (const y of paced(Array(height).keys())) {
-    row.set(pixels.subarray(y * width * 4, (y + 1) * width * 4), 4);
-    filterRow(row, above, channels, filtered.subarray(y * lineBytes));
-    above.set(row);
-  }
-  return filtered;
-}
-function* dataChunks(packed) {
-  for (let start = 0; start < packed.length; start += MIB)
-    yield { type: "IDAT", data: packed.subarray(start, start + MIB) };
-}
-async function encodePng(raster) {
-  const channels = hasTransparency(raster) ? 4 : 3;
-  const packed = await promisify2(deflate)(await filterRows(raster, channels), PACKING);
-  const chunks = [
-    headerOf2(raster, channels),
-    ...raster.colourSpace ?? [],
-    ...dataChunks(packed),
-    { type: "IEND", data: Buffer.alloc(0) }
-  ];
-  const parts = [SIGNATURE];
-  for await (const chunk of paced(chunks)) parts.push(writeChunk(chunk));
-  return Buffer.concat(parts);
-}
-
-// src/workspace/png/scale.ts
-function centreCrop(source, target) {
-  const scale2 = Math.min(source.width / target.width, source.height / target.height);
-  const width = Math.max(1, Math.round(target.width * scale2));
-  const height = Math.max(1, Math.round(target.height * scale2));
-  return { width, height, left: source.width - width >> 1, top: source.height - height >> 1 };
-}
-function footprints(sourceLength, targetLength) {
-  const step = sourceLength / targetLength;
-  const reach = Math.max(step, 1) / 2;
-  return Array.from({ length: targetLength }, (_, index) => {
-    const centre = (index + 0.5) * step;
-    const from = Math.max(0, centre - reach);
-    const to = Math.min(sourceLength, centre + reach);
-    const first = Math.floor(from);
-    const weights = [];
-    for (let pixel = first; pixel < to; pixel++)
-      weights.push((Math.min(pixel + 1, to) - Math.max(pixel, from)) / (to - from));
-    return { first, weights };
-  });
-}
-function addRow(sums, row, weight) {
-  for (let at = 0; at < sums.length; at += 4) {
-    const alpha = (row[at + 3] ?? 0) * weight;
-    sums[at] = (sums[at] ?? 0) + (row[at] ?? 0) * alpha;
-    sums[at + 1] = (sums[at + 1] ?? 0) + (row[at + 1] ?? 0) * alpha;
-    sums[at + 2] = (sums[at + 2] ?? 0) + (row[at + 2] ?? 0) * alpha;
-    sums[at + 3] = (sums[at + 3] ?? 0) + alpha;
-  }
-}
-function writeRow(sums, columns, out) {
-  let written = 0;
-  for (const { first, weights } of columns) {
-    let red = 0;
-    let green = 0;
-    let blue = 0;
-    let alpha = 0;
-    let at = first * 4;
-    for (const weight of weights) {
-      red += (sums[at++] ?? 0) * weight;
-      green += (sums[at++] ?? 0) * weight;
-      blue += (sums[at++] ?? 0) * weight;
-      alpha += (sums[at++] ?? 0) * weight;
-    }
-    const toStraight = alpha < 0.5 ? 0 : 1 / alpha;
-    out[written++] = red * toStraight + 0.5;
-    out[written++] = green * toStraight + 0.5;
-    out[written++] = blue * toStraight + 0.5;
-    out[written++] = alpha + 0.5;
-  }
-}
-async function scale(source, { width, height }, region = { width: source.width, height: source.height, left: 0, top: 0 }) {
-  const pixels = new Uint8Array(width * height * 4);
-  const columns = footprints(region.width, width);
-  const sums = new Float64Array(region.width * 4);
-  for (const [y, { first, weights }] of footprints(region.height, height).entries()) {
-    sums.fill(0);
-    for await (const [index, weight] of paced(weights.entries())) {
-      const start = ((region.top + first + index) * source.width + region.left) * 4;
-      addRow(sums, source.pixels.subarray(start), weight);
-    }
-    writeRow(sums, columns, pixels.subarray(y * width * 4));
-  }
-  return { width, height, pixels, colourSpace: source.colourSpace };
-}
-
-// src/workspace/thumbnail.ts
-var SHRINK_MARGIN = 0.95;
-var longSideOf = ({ width, height }) => Math.max(width, height);
-function withLongSide(size, side) {
-  const factor = Math.min(1, side / longSideOf(size));
-  return {
-    width: Math.max(1, Math.round(size.width * factor)),
-    height: Math.max(1, Math.round(size.height * factor))
-  };
-}
-async function shrinkToFit(raster, maxBytes) {
-  const largest = await scale(raster, withLongSide(raster, LIMITS.previewSide));
-  let small = largest;
-  for (; ; ) {
-    const bytes = await encodePng({ ...small, colourSpace: [] });
-    if (bytes.length <= maxBytes) return { mimeType: PNG_TYPE, bytes };
-    const side = Math.floor(longSideOf(small) * Math.sqrt(maxBytes / bytes.length) * SHRINK_MARGIN);
-    if (side < 1) return void 0;
-    small = await scale(largest, withLongSide(raster, side));
-  }
-}
-async function thumbnailOf(bytes, maxBytes) {
-  const mimeType = imageTypeOf(bytes)?.mimeType;
-  const { width, height } = headerFactsOf(bytes);
-  if (!mimeType || !width || !height || maxBytes <= 0) return void 0;
-  const fits2 = longSideOf({ width, height }) <= LIMITS.previewSide && bytes.length <= maxBytes;
-  if (mimeType !== PNG_TYPE) return fits2 ? { mimeType, bytes } : void 0;
-  const { raster } = await readPixels(bytes);
-  if (!raster) return void 0;
-  return fits2 ? { mimeType, bytes } : shrinkToFit(raster, maxBytes);
-}
-
-// src/tools/previews.ts
-var BYTES_PER_BASE64_CHAR = 3 / 4;
-async function bytesAsMeasured(artifact) {
-  const { path: path2, width } = artifact;
-  const stats = unlessThrows(() => realPath(path2) === path2 ? linkStats(path2) : void 0);
-  if (!stats?.isFile() || stats.size !== artifact.bytes) return void 0;
-  const bytes = await readFile(path2).catch(() => void 0);
-  return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
-}
-function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename7(path2));
-  const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
-  return warningIf(names2.length > 0, "not_previewed", message);
-}
-async function previewsOf(artifacts, maxChars) {
-  const pictures2 = artifacts.filter(isPicture);
-  const chosen = pictures2.slice(0, LIMITS.previews);
-  const blocks = [];
-  const changed = [];
-  const unscalable = [];
-  let leftChars = maxChars;
-  for (const [index, artifact] of chosen.entries()) {
-    const share = leftChars / (chosen.length - index);
-    const bytes = await bytesAsMeasured(artifact);
-    const thumbnail = bytes && await thumbnailOf(bytes, share * BYTES_PER_BASE64_CHAR);
-    if (!thumbnail) {
-      (bytes ? unscalable : changed).push(artifact);
-      continue;
-    }
-    const data = thumbnail.bytes.toString("base64");
-    blocks.push({ type: "image", mimeType: thumbnail.mimeType, data });
-    leftChars -= data.length;
-  }
-  const warnings = [
-    ...notPreviewed(changed, "changed or removed since the task"),
-    ...notPreviewed(unscalable, "the bridge scales only a PNG that it can read"),
-    ...notPreviewed(pictures2.slice(chosen.length), `a result shows ${LIMITS.previews} at most`)
-  ];
-  return { blocks, warnings };
-}
-
-// src/delegation/settle/settle.ts
-import { existsSync as existsSync17, rmSync as rmSync14 } from "node:fs";
-import { join as join46 } from "node:path";
-
-// src/tasks/threads.ts
-import { mkdirSync as mkdirSync8, rmSync as rmSync5 } from "node:fs";
-var threadSchema = stored({
-  threadId: anyText,
-  agent: choice(...AGENT_NAMES),
-  cwd: anyText,
-  taskIds: many(taskIdSchema),
-  defaults: threadDefaultsSchema
-});
-function withTask(threadId, earlier, record) {
-  const { taskId: taskId2, cwd, thread: defaults, result } = record;
-  const taskIds = [.../* @__PURE__ */ new Set([...earlier, taskId2])];
-  return { threadId, agent: result.agent, cwd, taskIds, defaults };
-}
-function rebuild(store, threadId) {
-  const records = store.ids().flatMap((taskId2) => store.tryRead(taskId2) ?? []);
-  const own = records.filter(({ result }) => result.threadId === threadId).sort(newestFirst);
-  const [latest] = own;
-  const taskIds = own.map(({ taskId: taskId2 }) => taskId2).reverse();
-  return latest && withTask(threadId, taskIds, latest);
-}
-function readThread(store, threadId) {
-  const file = store.threadFile(threadId);
-  const thread = readState(file, threadSchema);
-  const pointed = readText(store.threadPointer(threadId));
-  const isCurrent = thread && (pointed === void 0 || thread.taskIds.includes(pointed));
-  if (isCurrent) return thread;
-  const wasKnown = pointed !== void 0 || readText(file) !== void 0;
-  return wasKnown ? rebuild(store, threadId) : void 0;
-}
-function tasksOfThread(store, record) {
-  const { threadId } = record.result;
-  const ids = threadId ? readThread(store, threadId)?.taskIds ?? [] : [];
-  const others = ids.filter((id) => id !== record.taskId).flatMap((id) => store.tryRead(id) ?? []);
-  return [...others, record].sort(newestFirst).reverse();
-}
-function latestTaskOf(store, threadId) {
-  return readThread(store, threadId)?.taskIds.at(-1);
-}
-function addToThread(store, threadId, record) {
-  const earlier = readThread(store, threadId)?.taskIds ?? [];
-  mkdirSync8(store.threadsFolder, PRIVATE_FOLDER);
-  writeState(store.threadFile(threadId), withTask(threadId, earlier, record));
-}
-function forgetThread(store, threadId) {
-  rmSync5(store.threadFile(threadId), { force: true });
-  rmSync5(store.threadPointer(threadId), { force: true });
-}
-
-// src/workspace/changes.ts
-import { closeSync as closeSync4, openSync as openSync4, readSync as readSync2 } from "node:fs";
-import { join as join30 } from "node:path";
-
-// src/workspace/baseline.ts
-import {
-  closeSync as closeSync3,
-  copyFileSync as copyFileSync4,
-  mkdirSync as mkdirSync10,
-  openSync as openSync3,
-  statSync as statSync4,
-  utimesSync as utimesSync2,
-  writeFileSync as writeFileSync6
-} from "node:fs";
-import { join as join29, posix as posix6 } from "node:path";
-
-// src/workspace/blobs.ts
-import { createHash as createHash2 } from "node:crypto";
-import {
-  chmodSync as chmodSync3,
-  closeSync as closeSync2,
-  constants as constants5,
-  copyFileSync as copyFileSync3,
-  existsSync as existsSync10,
-  mkdirSync as mkdirSync9,
-  openSync as openSync2,
-  readFileSync as readFileSync8,
-  readSync
-} from "node:fs";
-import { join as join27 } from "node:path";
-var fileStateSchema = stored({
-  kind: choice("file", "link"),
-  mode: number(),
-  hash: optional(matching((hash) => /^[0-9a-f]{64}$/.test(hash)))
-});
-var MAX_COPY_BYTES = 32 * MIB;
-var NO_COPIES = -1;
-function sameBytes(one, other) {
-  if (!one || !other) return one === other;
-  return one.kind === other.kind && one.hash !== void 0 && one.hash === other.hash;
-}
-function sameState(one, other) {
-  return sameBytes(one, other) && one?.mode === other?.mode;
-}
-function hashOf(bytes) {
-  return createHash2("sha256").update(bytes).digest("hex");
-}
-function hashOfFile(path2) {
-  const hash = createHash2("sha256");
-  const chunk = Buffer.allocUnsafe(64 * 1024);
-  const file = openSync2(path2, "r");
-  try {
-    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
-      hash.update(chunk.subarray(0, size));
-    return hash.digest("hex");
-  } finally {
-    closeSync2(file);
-  }
-}
-var Blobs = class {
-  constructor(folder) {
-    this.folder = folder;
-  }
-  folder;
-  verified = /* @__PURE__ */ new Set();
-  path(hash) {
-    return join27(this.folder, hash);
-  }
-  isIntact(hash) {
-    if (this.verified.has(hash)) return true;
-    if (ifReadable(() => hashOfFile(this.path(hash))) !== hash) return false;
-    this.verified.add(hash);
-    return true;
-  }
-  intactPath(hash) {
-    if (this.isIntact(hash)) return this.path(hash);
-    throw new BridgeError(
-      "crashed",
-      `The stored copy ${this.path(hash)} is missing or damaged.`,
-      "Restore the file with git or from a backup."
-    );
-  }
-  /** Whether `state` can be put back: it is an absence, or its bytes are here. */
-  canRestore(state) {
-    return !state || state.hash !== void 0 && this.isIntact(state.hash);
-  }
-  /** Whether a copy of `state` was kept, and no longer has its bytes. */
-  isDamaged(state) {
-    return !!state?.hash && existsSync10(this.path(state.hash)) && !this.isIntact(state.hash);
-  }
-  read(hash) {
-    return readFileSync8(this.intactPath(hash));
-  }
-  put(bytes) {
-    const hash = hashOf(bytes);
-    if (this.isIntact(hash)) return hash;
-    mkdirSync9(this.folder, PRIVATE_FOLDER);
-    writeAtomic(this.path(hash), bytes);
-    return hash;
-  }
-  /** Takes over the bytes of `state`, where `other` has them. */
-  adopt(state, other) {
-    if (state?.hash && !this.canRestore(state) && other.canRestore(state))
-      this.copyIn(other.path(state.hash), state.hash);
-  }
-  copyIn(file, hash) {
-    const temporary = `${this.path(hash)}.tmp`;
-    mkdirSync9(this.folder, PRIVATE_FOLDER);
-    copyFileSync3(file, temporary, constants5.COPYFILE_FICLONE);
-    chmodSync3(temporary, 384);
-    flush(temporary);
-    renameOver(temporary, this.path(hash));
-  }
-  /** The state of a path now. Its bytes are kept too, if they are at most `maxBytes`. */
-  capture(tree, path2, maxBytes = Number.POSITIVE_INFINITY) {
-    const info = tree.info(path2);
-    if (!info) return null;
-    const { kind, mode, size } = info;
-    if (size <= MAX_COPY_BYTES) {
-      const bytes = tree.bytes(path2, info);
-      return { kind, mode, hash: bytes && (size <= maxBytes ? this.put(bytes) : hashOf(bytes)) };
-    }
-    const hash = ifReadable(() => hashOfFile(tree.absolute(path2)));
-    if (hash && size <= maxBytes && !this.isIntact(hash)) this.copyIn(tree.absolute(path2), hash);
-    return { kind, mode, hash };
-  }
-};
-
 // src/workspace/git-status.ts
-import { join as join28, posix as posix5, sep as sep6 } from "node:path";
+import { join as join27, posix as posix5, sep as sep6 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -8101,7 +7846,7 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join28(root, folder)) || isDependencyFolder(join28(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join27(root, folder)) || isDependencyFolder(join27(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
@@ -8109,7 +7854,7 @@ function foldSelfIgnoring(root, entries) {
   ];
 }
 async function readRespelled(repository, path2, indexFile) {
-  if (!repository.ignoresCase && !answersToOtherCase(join28(repository.root, ".git"))) return [];
+  if (!repository.ignoresCase && !answersToOtherCase(join27(repository.root, ".git"))) return [];
   const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
   const env = { GIT_INDEX_FILE: indexFile };
   const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
@@ -8298,7 +8043,7 @@ var baselineSchema = stored({
 function isSkipped(baseline, folder) {
   if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
   if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join29(baseline.root, folder));
+  return !!baseline.skipsKnownScratch && hasKnownName(join28(baseline.root, folder));
 }
 function walkPlain(tree, folder, excluded) {
   const found = tree.walk(
@@ -8363,7 +8108,7 @@ var Survey = class {
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join29(this.storage, `index-${this.indexCopies++}`);
+    const index = join28(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
       copyFileSync4(repository.indexFile, index);
@@ -8415,10 +8160,10 @@ var Survey = class {
     const files = [...this.known].filter(
       (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
     );
-    const pack = openSync3(join29(this.storage, "pack"), "w", 384);
+    const pack = openSync3(join28(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
-      files.sort((one, other) => one[1].size - other[1].size);
+      files.sort((one2, other) => one2[1].size - other[1].size);
       for await (const [path2, file] of paced(files)) {
         if (file.size > maxFileBytes || offset + file.size > maxBytes) break;
         const bytes = this.tree.bytes(path2, file);
@@ -8430,7 +8175,7 @@ var Survey = class {
     } finally {
       closeSync3(pack);
     }
-    flush(join29(this.storage, "pack"));
+    flush(join28(this.storage, "pack"));
   }
 };
 function pathsBelow(root, paths2) {
@@ -8446,7 +8191,7 @@ async function takeBaseline(root, folder, options) {
   for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join29(folder, "taken");
+  const marker = join28(folder, "taken");
   writeFileSync6(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
@@ -8463,7 +8208,326 @@ async function takeBaseline(root, folder, options) {
   };
 }
 
+// src/workspace/branch.ts
+import { existsSync as existsSync12, renameSync as renameSync3 } from "node:fs";
+var BRANCH_FOLDER = "codex-bridge";
+var BRIDGE_EMAIL = "codex-bridge@localhost";
+async function openWorktree(root) {
+  const repository = await Repository.open(root);
+  if (repository?.root === root) return repository;
+  throw new BridgeError(
+    "not_found",
+    `The worktree ${root} is gone or damaged.`,
+    advise`Discard its task with ${settling(void 0, "discard")}.`
+  );
+}
+async function registrationOf(user, root) {
+  const listing = await user.text(["worktree", "list", "--porcelain"]);
+  const heading = `worktree ${root.replaceAll("\\", "/")}
+`;
+  return listing.split("\n\n").find((entry2) => entry2.startsWith(heading));
+}
+async function hasOthersCommits(user, ...range) {
+  const { code, stdout } = await user.attempt(["log", "--format=%ce", ...range, "--"]);
+  const committers = stdout.toString().split("\n").slice(0, -1);
+  return code !== 0 || committers.some((email) => email !== BRIDGE_EMAIL);
+}
+async function notOlder(user, branch) {
+  const log = ["log", "--walk-reflogs", "--format=%H %gs", `refs/heads/${branch}`, "--"];
+  const { stdout } = await user.attempt(log);
+  const [, start] = /^(\w+) branch: Created from /m.exec(stdout.toString()) ?? [];
+  return ["--not", ...start ? [start] : [`--exclude=${branch}`, "--branches", "--remotes"]];
+}
+async function keepDetached(user, { root, branch }) {
+  const [, head] = /^HEAD (\w+)\ndetached/m.exec(await registrationOf(user, root) ?? "") ?? [];
+  if (!head || !await hasOthersCommits(user, head, "--not", "--branches", "--remotes")) return [];
+  const name2 = `${branch}-${head.slice(0, 7)}`;
+  await user.bytes(["branch", "--no-track", name2, head]);
+  const message = `The commits on the worktree's detached HEAD are kept on the branch ${name2}.`;
+  return [{ code: "branch_kept", message }];
+}
+async function removeBranch(user, branch) {
+  const tip = await user.commit(`refs/heads/${branch}`);
+  if (!tip) return [];
+  if (await hasOthersCommits(user, tip, ...await notOlder(user, branch))) {
+    const message = `The branch ${branch} stays, as it has commits that are not the bridge's.`;
+    return [{ code: "branch_kept", message }];
+  }
+  const { code, stderr } = await user.attempt(["branch", "--delete", "--force", branch]);
+  const reason = stderr.trim().replace(/^error: /, "");
+  return warningIf(code !== 0, "branch_kept", `The branch ${branch} stays. Git says: ${reason}`);
+}
+async function removeWorktree(worktree) {
+  const { source, root, branch } = worktree;
+  const removed = `${root}.removed`;
+  await removeTree(removed);
+  if (existsSync12(root)) renameSync3(root, removed);
+  await removeTree(removed);
+  const user = existsSync12(source) ? await Repository.open(source) : void 0;
+  if (!user) return [];
+  const warnings = await keepDetached(user, worktree);
+  await user.attempt(["worktree", "remove", "--force", "--force", root]);
+  return [...warnings, ...await removeBranch(user, branch)];
+}
+
+// src/delegation/run/isolated-work.ts
+var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
+var isolationSchema = stored(isolationShape);
+var workSchema = stored({
+  ...isolationShape,
+  taskIds: many(taskIdSchema),
+  granted: many(writablePathSchema),
+  linked: texts,
+  packageForm: optional(choice(...PACKAGE_FORMS)),
+  carried: optional(many(innerPath)),
+  scratch: optional(many(innerPath)),
+  uncommitted: optional(many(innerPath)),
+  baseline: optional(baselineSchema)
+});
+function readIsolatedWork(store, id) {
+  const file = store.worktreeFile(id, "state");
+  const work = readState(file, workSchema);
+  if (work || !existsSync13(file)) return work;
+  throw new BridgeError(
+    "not_found",
+    `What the bridge noted of the worktree is damaged: ${file}`,
+    advise`${settling(id, "discard")} saves all that it holds. Then ${settling(id, "apply")} brings in what its turns wrote.`
+  );
+}
+function addToIsolatedWork(store, work, granted) {
+  writeState(store.worktreeFile(work.id, "state"), {
+    ...work,
+    granted: outermost([...work.granted, ...granted])
+  });
+}
+async function removeIsolation(store, isolation) {
+  const warnings = await removeWorktree(isolation);
+  await removeTree(store.worktreeFolder(isolation.id));
+  return warnings;
+}
+
+// src/delegation/run/recovery.ts
+import { existsSync as existsSync15 } from "node:fs";
+
+// src/tasks/worker.ts
+import { spawn as spawn2 } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync } from "node:fs";
+function startDetached(store, file, args) {
+  const env = { ...process.env, [TASK_TAG]: void 0 };
+  const child = spawn2(file, args, {
+    cwd: store.home,
+    env,
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+    windowsHide: true
+  });
+  child.on("error", () => {
+  }).unref();
+  child.stdin?.on("error", () => {
+  });
+  return child;
+}
+async function startWorker(store) {
+  const child = startDetached(store, process.execPath, [SERVER_PATH, "internal-worker"]);
+  await once(child, "spawn");
+  return {
+    id: identify(child.pid),
+    send: (job) => new Promise((resolve28) => child.stdin?.end(JSON.stringify(job), resolve28))
+  };
+}
+function startGuardian(store, taskId2) {
+  if (process.platform === "win32") return () => {
+  };
+  const recover2 = [process.execPath, SERVER_PATH, "internal-recover", store.home, taskId2];
+  const child = startDetached(store, "/bin/sh", [
+    "-c",
+    'read -r _ || exec "$@"',
+    "codex-bridge-guardian",
+    ...recover2
+  ]);
+  return () => child.stdin?.end("\n");
+}
+function noteChild(store, taskId2, pid) {
+  try {
+    appendFileSync(store.taskFile(taskId2, "children"), `${JSON.stringify(identify(pid))}
+`);
+  } catch {
+  }
+}
+async function stopOrphans(store, taskId2) {
+  const lines = (readText(store.taskFile(taskId2, "children")) ?? "").split("\n");
+  const children = lines.flatMap(
+    (line) => unlessThrows(() => processIdSchema.parse(JSON.parse(line), "")) ?? []
+  );
+  for (const signal of ["SIGTERM", "SIGKILL"]) {
+    const live = children.filter(isSameProcess);
+    for (const { pid } of live) killTree(pid, signal);
+    await waitWhile(() => live.some(isAlive), 1e3);
+  }
+  killTagged(taskId2);
+}
+
+// src/delegation/run/conclusion.ts
+import { join as join36 } from "node:path";
+
+// src/workspace/commits.ts
+import { mkdtempSync as mkdtempSync2 } from "node:fs";
+import { dirname as dirname15, join as join30 } from "node:path";
+
+// src/workspace/copies.ts
+import {
+  chmodSync as chmodSync4,
+  constants as constants5,
+  copyFileSync as copyFileSync5,
+  mkdirSync as mkdirSync11,
+  renameSync as renameSync4,
+  rmdirSync,
+  rmSync as rmSync8,
+  symlinkSync as symlinkSync2
+} from "node:fs";
+import { basename as basename7, dirname as dirname14, join as join29 } from "node:path";
+function temporaryBeside(path2) {
+  return join29(
+    dirname14(path2),
+    `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
+  );
+}
+function removeEmptyTree(folder) {
+  if (!linkStats(folder)?.isDirectory()) return;
+  for (const name2 of namesIn(folder)) removeEmptyTree(join29(folder, name2));
+  rmdirSync(folder);
+}
+function writeOut(path2, state, blobs, isLasting = false) {
+  const temporary = temporaryBeside(path2);
+  const hash = state.hash;
+  mkdirSync11(dirname14(path2), { recursive: true });
+  rmSync8(temporary, { force: true });
+  try {
+    if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
+    else {
+      const flags = constants5.COPYFILE_EXCL | constants5.COPYFILE_FICLONE;
+      copyFileSync5(blobs.intactPath(hash), temporary, flags);
+      if (isLasting) flush(temporary);
+      chmodSync4(temporary, state.mode);
+    }
+    removeEmptyTree(path2);
+    renameOver(temporary, path2);
+  } finally {
+    rmSync8(temporary, { force: true });
+  }
+}
+function freePlace(folder, path2, holdsIt) {
+  for (let count = 1; ; count++) {
+    const tree = new Tree(count === 1 ? folder : `${folder}-${count}`);
+    const isBlocked = foldersAbove(path2).some(
+      (above) => linkStats(tree.absolute(above))?.isDirectory() === false
+    );
+    if (!isBlocked && (!linkStats(tree.absolute(path2)) || holdsIt?.(tree)))
+      return tree.absolute(path2);
+  }
+}
+function saveCopy(folder, path2, state, blobs) {
+  const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
+  const copy2 = freePlace(folder, path2, isSaved);
+  mkdirSync11(dirname14(copy2), PRIVATE_FOLDER);
+  const mode = state.kind === "link" ? 384 : state.mode | 256;
+  writeOut(copy2, { ...state, kind: "file", mode }, blobs);
+  return copy2;
+}
+function saveFolder(folder, path2, from) {
+  const copy2 = freePlace(folder, path2);
+  mkdirSync11(dirname14(copy2), PRIVATE_FOLDER);
+  makeWritable(dirname14(from));
+  makeWritable(from);
+  renameSync4(from, copy2);
+  return copy2;
+}
+
+// src/workspace/commits.ts
+var IDENTITY = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "codex-capability-bridge"],
+    [`GIT_${role}_EMAIL`, BRIDGE_EMAIL]
+  ])
+);
+var ADD = ["--add", "--replace"];
+function asInput(files) {
+  return files.map(({ path: path2 }) => `${path2}\0`).join("");
+}
+async function stage(repository, files, flags, folder) {
+  if (files.length === 0) return;
+  await repository.bytes(["update-index", ...flags, "-z", "--stdin"], {
+    input: asInput(files),
+    env: { GIT_WORK_TREE: folder }
+  });
+}
+async function commitStaged(repository, message) {
+  const [content, parent] = await Promise.all([
+    repository.text(["write-tree"]),
+    repository.text(["rev-parse", "HEAD^{tree}"])
+  ]);
+  if (content === parent) return;
+  const commit = await repository.text(["commit-tree", "--no-gpg-sign", "-p", "HEAD", content], {
+    input: message,
+    env: IDENTITY
+  });
+  await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
+}
+async function filteredAmong(repository, files) {
+  const args = ["check-attr", "-z", "--stdin", "filter"];
+  const fields = splitNul(await repository.bytes(args, { input: asInput(files) }));
+  const hasFilter = (at) => !/^(unspecified|unset)$/.test(fields[at + 2] ?? "");
+  return new Set(fields.filter((_field, at) => at % 3 === 0 && hasFilter(at)));
+}
+async function commitAsFound(repository, files, blobs) {
+  if (files.length === 0) return;
+  const folder = mkdtempSync2(join30(dirname15(repository.root), "found-"));
+  try {
+    for await (const { path: path2, before } of paced(files))
+      if (before) writeOut(join30(folder, path2), before, blobs);
+    await stage(repository, files, ADD, folder);
+    await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
+  } finally {
+    await removeTree(folder);
+  }
+}
+async function commitChanges({ root, branch }, changes, blobs, { message, uncommitted }) {
+  if (changes.length === 0) return [];
+  const repository = await openWorktree(root);
+  const [head, status, filtered] = await Promise.all([
+    repository.text(["rev-parse", "--symbolic-full-name", "HEAD"]),
+    readStatus(repository, "."),
+    filteredAmong(repository, changes)
+  ]);
+  if (head !== `refs/heads/${branch}`) {
+    const next = `Run "git switch ${branch}" in ${root}.`;
+    throw new BridgeError("conflict", `The worktree's HEAD was moved off ${branch}.`, next);
+  }
+  const listed2 = new Set(status.flatMap(({ path: path2, state }) => state === "ignored" ? [] : path2));
+  const differing = changes.filter(({ path: path2 }) => listed2.has(path2));
+  const present = differing.filter(({ path: path2, after }) => after && !filtered.has(path2));
+  const gone = differing.filter(({ after }) => !after);
+  const wasDirty = new Set(uncommitted);
+  const found = await pacedFilter(
+    present,
+    ({ path: path2, before }) => wasDirty.has(path2) && !!before && blobs.canRestore(before)
+  );
+  await commitAsFound(repository, found, blobs);
+  await stage(repository, gone, ["--force-remove"]);
+  await stage(repository, present, ADD);
+  await commitStaged(repository, message);
+  return differing.flatMap(({ path: path2, after }) => after && filtered.has(path2) ? path2 : []);
+}
+
+// src/delegation/checks/checkpoint.ts
+import { rmSync as rmSync10 } from "node:fs";
+import { rm as rm3 } from "node:fs/promises";
+import { join as join32, sep as sep7 } from "node:path";
+
 // src/workspace/changes.ts
+import { closeSync as closeSync4, openSync as openSync4, readSync as readSync2 } from "node:fs";
+import { join as join31 } from "node:path";
 var changeSchema = stored({
   path: innerPath,
   before: orNull(fileStateSchema),
@@ -8484,7 +8548,7 @@ function bytesOnDisk(stored2, size) {
   return withCrlf.length === size ? withCrlf : void 0;
 }
 function readPacked(baseline, { offset, size, hash }) {
-  const pack = unlessMissing(() => openSync4(join30(baseline.folder, "pack"), "r"));
+  const pack = unlessMissing(() => openSync4(join31(baseline.folder, "pack"), "r"));
   if (pack === void 0) return void 0;
   try {
     const bytes = Buffer.allocUnsafe(size);
@@ -8645,7 +8709,7 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
     return stored2 && bytesOnDisk(stored2, size);
   };
   const changes = [];
-  const byPath = [...suspects].sort(([one], [other]) => one < other ? -1 : 1);
+  const byPath = [...suspects].sort(([one2], [other]) => one2 < other ? -1 : 1);
   for await (const [path2, file] of paced(byPath)) {
     const bytes = file ? bytesBefore(file) : void 0;
     const hash = bytes ? hashOf(bytes) : file?.hash;
@@ -8666,79 +8730,8 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
 }
 
 // src/workspace/transaction.ts
-import { rmdirSync as rmdirSync2, rmSync as rmSync7 } from "node:fs";
+import { rmdirSync as rmdirSync2, rmSync as rmSync9 } from "node:fs";
 import { posix as posix7 } from "node:path";
-
-// src/workspace/copies.ts
-import {
-  chmodSync as chmodSync4,
-  constants as constants6,
-  copyFileSync as copyFileSync5,
-  mkdirSync as mkdirSync11,
-  renameSync as renameSync3,
-  rmdirSync,
-  rmSync as rmSync6,
-  symlinkSync as symlinkSync2
-} from "node:fs";
-import { basename as basename8, dirname as dirname16, join as join31 } from "node:path";
-function temporaryBeside(path2) {
-  return join31(
-    dirname16(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename8(path2))).slice(0, 12)}.tmp`
-  );
-}
-function removeEmptyTree(folder) {
-  if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join31(folder, name2));
-  rmdirSync(folder);
-}
-function writeOut(path2, state, blobs, isLasting = false) {
-  const temporary = temporaryBeside(path2);
-  const hash = state.hash;
-  mkdirSync11(dirname16(path2), { recursive: true });
-  rmSync6(temporary, { force: true });
-  try {
-    if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
-    else {
-      const flags = constants6.COPYFILE_EXCL | constants6.COPYFILE_FICLONE;
-      copyFileSync5(blobs.intactPath(hash), temporary, flags);
-      if (isLasting) flush(temporary);
-      chmodSync4(temporary, state.mode);
-    }
-    removeEmptyTree(path2);
-    renameOver(temporary, path2);
-  } finally {
-    rmSync6(temporary, { force: true });
-  }
-}
-function freePlace(folder, path2, holdsIt) {
-  for (let count = 1; ; count++) {
-    const tree = new Tree(count === 1 ? folder : `${folder}-${count}`);
-    const isBlocked = foldersAbove(path2).some(
-      (above) => linkStats(tree.absolute(above))?.isDirectory() === false
-    );
-    if (!isBlocked && (!linkStats(tree.absolute(path2)) || holdsIt?.(tree)))
-      return tree.absolute(path2);
-  }
-}
-function saveCopy(folder, path2, state, blobs) {
-  const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
-  const copy2 = freePlace(folder, path2, isSaved);
-  mkdirSync11(dirname16(copy2), PRIVATE_FOLDER);
-  const mode = state.kind === "link" ? 384 : state.mode | 256;
-  writeOut(copy2, { ...state, kind: "file", mode }, blobs);
-  return copy2;
-}
-function saveFolder(folder, path2, from) {
-  const copy2 = freePlace(folder, path2);
-  mkdirSync11(dirname16(copy2), PRIVATE_FOLDER);
-  makeWritable(dirname16(from));
-  makeWritable(from);
-  renameSync3(from, copy2);
-  return copy2;
-}
-
-// src/workspace/transaction.ts
 function invert({ path: path2, before, after }) {
   return { path: path2, before: after, after: before };
 }
@@ -8771,7 +8764,7 @@ function markOf(path2) {
 function make(root, { path: path2, before, after }, blobs) {
   const tree = new Tree(root);
   if (!after) {
-    rmSync7(tree.absolute(path2));
+    rmSync9(tree.absolute(path2));
     return;
   }
   const namesake = before ? void 0 : tree.namesakeOf(path2);
@@ -8789,7 +8782,7 @@ async function runSteps(root, steps, blobs, saveIn) {
     if (before) saveCopy(saveIn, path2, before, blobs);
     open.push({ path: path2, before, after, mark });
   }
-  open.sort((one, other) => Number(!!one.after) - Number(!!other.after));
+  open.sort((one2, other) => Number(!!one2.after) - Number(!!other.after));
   const done = [];
   try {
     for await (const step of paced(open)) {
@@ -8812,7 +8805,7 @@ function stepsMade(root, steps, blobs) {
   const tree = new Tree(root);
   for (const { path: path2 } of steps) {
     if (tree.isFolder(posix7.dirname(path2)))
-      rmSync7(temporaryBeside(tree.absolute(path2)), { force: true });
+      rmSync9(temporaryBeside(tree.absolute(path2)), { force: true });
   }
   return pacedFilter(
     steps,
@@ -8821,383 +8814,463 @@ function stepsMade(root, steps, blobs) {
 }
 function removeEmptyFolders(root, folders) {
   const tree = new Tree(root);
-  const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one, other) => other.length - one.length);
+  const deepestFirst = folders.filter((folder) => tree.isFolder(folder)).sort((one2, other) => other.length - one2.length);
   for (const folder of deepestFirst) removeIfEmpty(tree.absolute(folder));
 }
 
-// src/delegation/plan/approval.ts
-var APPROVAL_LIMIT_MS = 10 * 6e4;
-async function askUser({ ask }, question, signal) {
-  if (!ask || signal.aborted) return "unanswered";
-  return withDeadline(
-    signal,
-    APPROVAL_LIMIT_MS,
-    new Error("Nobody answered."),
-    (limited) => ask(question, limited)
-  );
-}
-async function obtainApproval(need, host) {
-  if (!need) return;
-  const { what, cwd } = need;
-  const answer = await askUser(host, `Allow ${what} in ${cwd}?`, host.signal);
-  if (answer === "approved") return;
-  if (answer === "declined") {
-    throw denied(
-      `The user did not allow ${what}.`,
-      advise`Nothing was started. ${guideModel("Do not try again. Ask the user what to do instead.")}`
-    );
-  }
-  if (need.ifUnanswered) throw need.ifUnanswered;
-  throw new BridgeError(
-    "approval_required",
-    `The policy needs the user to allow ${what}, and nobody could be asked here.`,
-    "Run it read-only, or from an interactive session or terminal. The user can switch policy.requireApproval off."
-  );
-}
-
-// src/delegation/plan/policy.ts
-import { existsSync as existsSync11 } from "node:fs";
-import { basename as basename10, isAbsolute as isAbsolute6, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
-
-// src/workspace/protected.ts
-import { readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename9, dirname as dirname17, join as join32, resolve as resolve12 } from "node:path";
-var MAX_ENTRIES2 = 2e4;
-var MAX_FOUND = 50;
-function withTargets(paths2) {
-  return paths2.flatMap(
-    (path2) => linkStats(path2)?.isSymbolicLink() ? [path2, realPath(path2)] : [path2]
-  );
-}
-function storageOf(folder) {
-  const pointer = linkStats(join32(folder, ".git"))?.isFile() && readText(join32(folder, ".git"));
-  const named2 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
-  const own = named2 && resolve12(folder, named2);
-  if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve12(own, readText(join32(own, "commondir"))?.trim() ?? "."));
-  return basename9(common) === ".git" ? [common, dirname17(common)] : [common];
-}
-function foldersOfProject(projectRoot) {
-  const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
-  return [projectRoot, ...repositories, ...repositories.flatMap(storageOf)];
-}
-function protectedPathsBelow(writable) {
-  const folders = writable.filter(({ isFile }) => !isFile).map(({ path: path2 }) => path2);
-  const queue = [...folders];
-  const found = [];
-  let seen = 0;
-  for (const folder of queue) {
-    if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
-    for (const entry2 of ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? []) {
-      seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join32(folder, entry2.name));
-      else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join32(folder, entry2.name));
-    }
-  }
-  return withTargets([...folders.map((folder) => join32(folder, ".claude")), ...found]);
-}
-
-// src/delegation/plan/inheritance.ts
-import { resolve as resolve13 } from "node:path";
-var chainSchema = object({
-  depth: number({ min: 0, whole: true }),
-  writable: list(object({ path: word(), isFile: flag() })),
-  readOnly: list(word()),
-  network: flag(),
-  /** The tasks above this one, nearest last. */
-  parents: list(object({ home: word(), taskId: word() }))
+// src/delegation/checks/checkpoint.ts
+var checkpointSchema = stored({
+  access: accessSchema,
+  source: anyText,
+  baseline: baselineSchema,
+  packages: many(innerPath)
 });
-function parseChain(text2) {
-  try {
-    return text2 ? chainSchema.parse(JSON.parse(text2), "") : void 0;
-  } catch {
-    return { ...NO_ACCESS, depth: 1, parents: [] };
+async function saveCheckpoint(store, taskId2, work, access) {
+  const { source, root, linked } = work;
+  const status = await readStatus(await openWorktree(root), ".");
+  const excluded = [...linked, ...access.scratch?.paths ?? []];
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join32(root, path2));
+  const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
+    copies: "all",
+    watched: ignoredFolders.filter(
+      (folder) => !isInsideAny(excluded, folder) && !hasKnownName(folder)
+    ),
+    excluded,
+    skipsKnownScratch: access.scratch?.byName
+  });
+  const packages = pathsBelow(
+    root,
+    linked.filter((folder) => !mayWrite(access, folder))
+  );
+  writeState(store.taskFile(taskId2, "checkpoint"), {
+    access,
+    source,
+    baseline,
+    packages
+  });
+}
+async function notWork({ access, baseline }, changes) {
+  const repository = await openWorktree(baseline.root);
+  const absolute = ({ path: path2 }) => join32(baseline.root, path2);
+  const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
+  const named2 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep7);
+  const ignored = new Set(await ignoredAmong(repository, granted));
+  const wanted = await ignoredAmong(
+    repository,
+    named2.filter((path2) => path2 !== baseline.root + sep7)
+  );
+  const isWork = (path2) => isGranted(access, path2) && (!ignored.has(path2) || isInsideAny(wanted, path2));
+  return changes.filter((change) => !isWork(absolute(change)));
+}
+async function restorePackages({ source, baseline, packages }) {
+  const { root, takenAt } = baseline;
+  const isScratch2 = (path2) => hasKnownName(join32(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join32(source, path2)))) {
+    const tree = new Tree(root);
+    const isIntact = namesIn(join32(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join32(root, folder, name2))
+    ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
+    if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
 }
-function chainOfThread(threadIds, stores) {
-  const files = stores.flatMap((store) => {
-    const taskIds = threadIds.flatMap((threadId) => latestTaskOf(store, threadId) ?? []);
-    return taskIds.map((taskId2) => store.taskFile(taskId2, "chain"));
+async function takeBackCheckWrites(store, taskId2) {
+  const file = store.taskFile(taskId2, "checkpoint");
+  const checkpoint = readState(file, checkpointSchema);
+  if (!checkpoint) return;
+  const { baseline, access } = checkpoint;
+  const { root, folder } = baseline;
+  const blobs = new Blobs(join32(folder, "blobs"));
+  const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
+  const strayFolders = newUnsearched.filter(
+    (path2) => !writablePathsOf(access).some((named2) => isInside(join32(root, path2), named2))
+  );
+  for (const path2 of strayFolders) await rm3(join32(root, path2), { recursive: true, force: true });
+  const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
+  await runSteps(root, steps, blobs, join32(folder, "displaced"));
+  const known = new Map(baseline.known);
+  for (const { path: path2, after } of steps) {
+    const before = known.get(path2);
+    if (before && after?.kind === "file") restoreTime(join32(root, path2), before);
+  }
+  removeEmptyFolders(root, newFolders);
+  await restorePackages(checkpoint);
+  rmSync10(file);
+  await rm3(folder, { recursive: true, force: true });
+}
+
+// src/delegation/run/attribution.ts
+import { existsSync as existsSync14, lstatSync as lstatSync5 } from "node:fs";
+import { tmpdir as tmpdir3 } from "node:os";
+import { dirname as dirname17, join as join35 } from "node:path";
+
+// src/workspace/diff.ts
+import { mkdirSync as mkdirSync12, mkdtempSync as mkdtempSync3 } from "node:fs";
+import { rm as rm4 } from "node:fs/promises";
+import { join as join33 } from "node:path";
+var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
+function layOut(side, path2, state, blobs) {
+  if (!state) return;
+  const isExecutable = state.kind === "file" && state.mode & 64;
+  writeOut(join33(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
+}
+async function diffSideBySide(changes, blobs, scratch, format) {
+  const folder = mkdtempSync3(join33(scratch, "diff-"));
+  try {
+    const notes = [];
+    for (const side of ["a", "b"]) mkdirSync12(join33(folder, side));
+    for await (const { path: path2, before, after } of paced(changes)) {
+      if (blobs.canRestore(before) && blobs.canRestore(after)) {
+        layOut(join33(folder, "a"), path2, before, blobs);
+        layOut(join33(folder, "b"), path2, after, blobs);
+      } else {
+        notes.push(`# Not shown, as no copy was kept: ${path2}
+`);
+      }
+    }
+    const args = ["-c", "core.autocrlf=false", "diff", ...FLAGS2, ...format, "a", "b"];
+    const env = { GIT_CEILING_DIRECTORIES: scratch };
+    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
+    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
+    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
+  } finally {
+    await rm4(folder, { recursive: true, force: true });
+  }
+}
+async function diffOf(changes, blobs, scratch, format = []) {
+  const first = /* @__PURE__ */ new Map();
+  const namesakes = [];
+  for (const change of changes) {
+    if (first.has(folded(change.path))) namesakes.push(change);
+    else first.set(folded(change.path), change);
+  }
+  const diff = await diffSideBySide([...first.values()], blobs, scratch, format);
+  return namesakes.length > 0 ? diff + await diffOf(namesakes, blobs, scratch, format) : diff;
+}
+async function diffStatOf(changes, blobs, scratch) {
+  const stat2 = { files: changes.length, added: 0, removed: 0 };
+  const counts = await diffOf(changes, blobs, scratch, ["--numstat"]);
+  for (const [, added, removed] of counts.matchAll(/^(\d+)\t(\d+)\t/gm)) {
+    stat2.added += Number(added);
+    stat2.removed += Number(removed);
+  }
+  return stat2;
+}
+
+// src/workspace/placeholders.ts
+import { mkdirSync as mkdirSync13, rmSync as rmSync11, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
+import { basename as basename8, dirname as dirname16, join as join34 } from "node:path";
+var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
+var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
+function isStandInName(path2, moreNames) {
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename8(path2));
+}
+function listPlaceholders(access, moreNames) {
+  const names2 = [...CODEX_STAND_INS, ...moreNames];
+  const candidates = access.writable.flatMap(
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join34(path2, name2))
+  );
+  const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
+  const repositories = access.readOnly.filter(isRepositoryRoot);
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join34(folder, name2)));
+  const inScratch = scratchBeyondGrant(access).flatMap(
+    (folder) => names2.map((name2) => join34(folder, name2))
+  );
+  const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
+  return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
+}
+function createGrantedPaths(writable) {
+  for (const { path: path2, isFile } of writable) {
+    const wanted = isFile ? path2 : realPath(join34(path2, ".claude"));
+    if (linkStats(wanted) || !isInside(path2, wanted)) continue;
+    mkdirSync13(isFile ? dirname16(path2) : wanted, { recursive: true });
+    if (!isFile) continue;
+    writeFileSync7(path2, "", { flag: "wx" });
+    utimesSync3(path2, UNTOUCHED, UNTOUCHED);
+  }
+}
+function removePlaceholders(paths2, { writable }, heldByOthers) {
+  for (const path2 of paths2) {
+    if (basename8(path2) === ".claude" && heldByOthers.includes(dirname16(path2))) continue;
+    const stats = ifReadable(() => linkStats(path2));
+    if (!stats || realPath(dirname16(path2)) !== dirname16(path2)) continue;
+    const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
+    if (stats.isDirectory()) removeIfEmpty(path2);
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync11(path2));
+  }
+}
+
+// src/delegation/run/gits-work.ts
+async function setGitsWorkApart(baseline, measured) {
+  const tree = new Tree(baseline.root);
+  const brought = /* @__PURE__ */ new Set();
+  const mixed = /* @__PURE__ */ new Set();
+  const warnings = [];
+  for (const { folder, head } of measured.length > 0 ? baseline.repositories : []) {
+    const repository = tree.isFolder(folder) && await Repository.open(tree.absolute(folder));
+    if (!repository || !head) continue;
+    const own = measured.filter(({ path: path2 }) => isInside(folder, path2));
+    const inRepository = ({ path: path2 }) => relativePath(repository.root, tree.absolute(path2));
+    const hashes = new Map(
+      own.map((change) => [inRepository(change), change.after ? change.after.hash : null])
+    );
+    const deed = await whatGitDid(repository, head, hashes);
+    if (!deed) continue;
+    for (const change of own) {
+      if (deed.brought.has(inRepository(change))) brought.add(change.path);
+      if (deed.mixed.has(inRepository(change))) mixed.add(change.path);
+    }
+    const sentences = [
+      `${deed.what} during the task${folder === "." ? "" : `, in ${folder}`}.`,
+      deed.brought.size > 0 && "The files that git changed are not counted as the task's.",
+      deed.mixed.size > 0 && `Both git and the task changed these, so undo leaves them: ${listSome([...deed.mixed])}.`
+    ];
+    warnings.push({ code: "head_moved", message: sentences.filter(Boolean).join(" ") });
+  }
+  const changes = measured.filter(({ path: path2 }) => !brought.has(path2)).map((change) => mixed.has(change.path) ? { ...change, isMixed: true } : change);
+  return { changes, brought: [...brought], warnings };
+}
+
+// src/delegation/run/task-changes.ts
+var changesSchema = stored({
+  changes: many(changeSchema),
+  newFolders: many(innerPath),
+  newUnsearched: many(innerPath),
+  blindSpots: texts,
+  untouched: optional(texts),
+  root: optional(anyText)
+});
+function blobsOf(store, taskId2) {
+  return new Blobs(store.taskFile(taskId2, "blobs"));
+}
+function saveChanges(store, taskId2, changes) {
+  writeState(store.taskFile(taskId2, "changes"), changes);
+}
+function loadChanges(store, taskId2) {
+  return readState(store.taskFile(taskId2, "changes"), changesSchema);
+}
+
+// src/delegation/run/attribution.ts
+function isStandIn({ path: path2, before, after }) {
+  const names2 = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
+  return !(before && after) && (before ?? after)?.hash === hashOf(Buffer.alloc(0)) && isStandInName(path2, names2);
+}
+function unseenViolations(access, written, seen) {
+  const temps = [tmpdir3(), "/tmp"].map(realPath);
+  const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
+  const isUnseen = (path2) => !seen.has(path2) && !isGranted(access, path2) && !isTemporary2(path2) && !isScratch(access, path2);
+  return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
+}
+function behindLinks(path2) {
+  return existsSync14(dirname17(path2)) ? realPath(path2) : path2;
+}
+async function revert(store, taskId2, root, change) {
+  const { path: path2 } = change;
+  const blobs = blobsOf(store, taskId2);
+  const steps = [invert(change)];
+  const folder = store.savedFolder(taskId2, "violations");
+  const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
+  if (!canRevert) return { path: path2, reverted: false };
+  await runSteps(root, steps, blobs, folder);
+  return { path: path2, reverted: true, savedAt: change.after ? join35(folder, path2) : void 0 };
+}
+function withSavedFiles(baseline, saved) {
+  const known = new Map(baseline.known);
+  for (const path2 of saved) {
+    const name2 = relativePath(baseline.root, path2);
+    if (!baseline.watched.includes(name2) && !known.has(name2)) known.set(name2, null);
+  }
+  return { ...baseline, known: [...known] };
+}
+async function attribute(store, taskId2, { access, unguarded }, baseline, authorship) {
+  const { saved, wasLetOut, endedAt } = authorship;
+  const edited = new Set([...authorship.edited].map(behindLinks));
+  const couldWrite = access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
+  const measured = await measureChanges(
+    withSavedFiles(baseline, saved),
+    blobsOf(store, taskId2),
+    couldWrite ? void 0 : NO_COPIES
+  );
+  const tree = new Tree(baseline.root);
+  const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
+  const kept2 = [];
+  const { changes, brought, warnings } = await setGitsWorkApart(baseline, measured.changes);
+  const concurrentChanges = [...brought];
+  const violations = [];
+  for await (const change of paced(changes)) {
+    const path2 = tree.absolute(change.path);
+    if (isStandIn(change) && !edited.has(path2)) continue;
+    const wasOpen = !access.isSandboxed || mayWrite(access, path2) || isInsideAny(unguarded, path2);
+    if (wasLetOut || saved.has(path2) || isGranted(access, path2)) kept2.push(change);
+    else if (edited.has(path2) || wasOpen) {
+      const violation = edited.has(path2) ? await revert(store, taskId2, baseline.root, change) : { path: change.path, reverted: false };
+      violations.push(violation);
+      if (!violation.reverted) kept2.push(change);
+    } else concurrentChanges.push(change.path);
+  }
+  if (!access.isSandboxed && !wasLetOut) {
+    const seen = new Set(measured.changes.map(({ path: path2 }) => tree.absolute(path2)));
+    violations.push(...unseenViolations(access, edited, seen));
+  }
+  const newFoldersAbove = (files) => {
+    const above = new Set(files.flatMap(({ path: path2 }) => foldersAbove(path2)));
+    return measured.newFolders.filter((folder) => above.has(folder));
+  };
+  removeEmptyFolders(baseline.root, newFoldersAbove(violations));
+  const wasWritable = (folder) => wasLetOut || !access.isSandboxed || mayWrite(access, tree.absolute(folder));
+  const newUnsearched = measured.newUnsearched.filter(wasWritable);
+  const isCovered = (folder) => baseline.plainFolders.includes(folder) || isSkipped(baseline, folder);
+  const blindSpots = baseline.unsearched.filter(
+    (folder) => wasWritable(folder) && !isCovered(folder)
+  );
+  const untouched = await pacedFilter(
+    blindSpots,
+    (folder) => tree.isUntouchedSince(folder, baseline.takenAt)
+  );
+  const isYounger = ({ path: path2 }) => !!endedAt && !!tree.info(path2) && lstatSync5(tree.absolute(path2)).mtimeMs > endedAt;
+  saveChanges(store, taskId2, {
+    changes: kept2.map((change) => isYounger(change) ? { ...change, isMixed: true } : change),
+    newFolders: newFoldersAbove(kept2),
+    newUnsearched,
+    blindSpots,
+    untouched,
+    root: access.reach
   });
-  return parseChain(files.map((file) => readText(file)).find(Boolean));
-}
-function saveChain(store, { taskId: taskId2, chain }) {
-  writeAtomic(store.taskFile(taskId2, "chain"), chain.CODEX_BRIDGE_CHAIN ?? "");
-}
-function ccBridgeLimit(projectRoot) {
-  const text2 = setValue(process.env.CC_BRIDGE_CHAIN_SCOPE);
-  if (!text2) return void 0;
-  return limitOrNothing(() => {
-    const { writable_paths: paths2, network } = JSON.parse(text2);
-    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve13(projectRoot, path2)));
-    return { writable, readOnly: [], network: [true, "granted", "request"].includes(network) };
-  });
-}
-function narrower(one, other) {
-  const isOpen2 = ({ path: path2 }) => mayWrite(one, path2) && mayWrite(other, path2);
+  const unsearched = [...newUnsearched, ...blindSpots.filter((folder) => !tree.isFolder(folder))];
+  const message = `These ignored folders appeared or vanished, and were not searched: ${listSome(unsearched)}.`;
   return {
-    writable: intersect(one.writable, other.writable).filter(isOpen2),
-    readOnly: [...one.readOnly, ...other.readOnly],
-    network: one.network && other.network
-  };
-}
-function inheritedBy(meta, projectRoot, store) {
-  const passed = parseChain(setValue(process.env.CODEX_BRIDGE_CHAIN));
-  const parentStores = (passed?.parents ?? []).map(({ home }) => new Store(home));
-  const callers = Object.values(AGENTS).flatMap((agent) => agent.asCaller?.(meta) ?? []);
-  const threadIds = callers.flatMap((caller) => caller.threadIds);
-  const found = chainOfThread(threadIds, [store, ...parentStores]);
-  const chain = found ?? passed;
-  const ccDepth = Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0;
-  const ccLimit = !chain || ccDepth > chain.depth ? ccBridgeLimit(projectRoot) : void 0;
-  const sandboxes = found ? [] : callers.map(({ limit }) => limit);
-  const limits = [chain, ccLimit, ...sandboxes].filter((limit) => limit !== void 0);
-  return {
-    depth: Math.max(chain?.depth ?? 0, ccDepth),
-    parents: chain?.parents ?? [],
-    limit: limits.length > 0 ? limits.reduce(narrower) : void 0
-  };
-}
-function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, network }) {
-  const chain = {
-    depth: depth + 1,
-    writable,
-    readOnly,
-    network,
-    parents: [...parents, task]
-  };
-  const paths2 = writable.map(({ path: path2 }) => relativePath(cwd, path2));
-  return {
-    CODEX_BRIDGE_CHAIN: JSON.stringify(chain),
-    CC_BRIDGE_CHAIN_DEPTH: String(chain.depth),
-    CC_BRIDGE_CHAIN_SCOPE: JSON.stringify({
-      writable_paths: paths2,
-      network: network ? "granted" : "deny"
-    })
+    changedFiles: kept2.map((change) => toChangedFile({ ...change, path: fromCwd(change.path) })),
+    // The work is measured and stored by now, and must not fail for want of a count.
+    diffStat: kept2.length > 0 ? await diffStatOf(kept2, blobsOf(store, taskId2), store.taskFolder(taskId2)).catch(
+      () => void 0
+    ) : void 0,
+    concurrentChanges: concurrentChanges.map(fromCwd),
+    violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
+    warnings: [...warnings, ...warningIf(unsearched.length > 0, "not_searched", message)]
   };
 }
 
-// src/delegation/plan/policy.ts
-var GLOB = /\*\*|\*\.\w|\.\*|[^\\/][\\/]\*[\\/]?$|^\*[\\/]|[\\/]\*[\\/].|^\*$|\.\{[^}]*,/;
-var UNUSABLE = {
-  ENOTDIR: "a part of it is a file, not a folder",
-  ELOOP: "its links form a loop",
-  ENAMETOOLONG: "it is too long"
-};
-async function surroundingsOf(cwd, roots2) {
-  const root = ancestors(cwd).find(isRepositoryRoot);
-  if (!root) return void 0;
-  const isAllowed = await roots2.rootOf(root, "The repository").then(
-    () => true,
-    () => false
-  );
-  return { root, isAllowed };
+// src/delegation/run/evidence.ts
+var evidenceSchema = stored({
+  access: accessSchema,
+  hasFullAccess: optional(flag()),
+  isolation: optional(isolationSchema),
+  placeholders: texts,
+  unguarded: texts,
+  baseline: optional(baselineSchema),
+  notMeasured: optional(anyText)
+});
+function saveEvidence(store, taskId2, evidence) {
+  writeState(store.taskFile(taskId2, "evidence"), evidence);
 }
-function writablePathOf(folder, name2) {
+function loadEvidence(store, taskId2, file = "evidence") {
+  return readState(store.taskFile(taskId2, file), evidenceSchema);
+}
+async function gatherEvidence(store, plan, access) {
+  const { outputPath, isolation, hasFullAccess } = plan;
+  const granted = writablePathsOf(access);
+  const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
+  const watched = outputPath ? [...granted, outputPath] : granted;
+  const scratch = access.scratch?.paths.filter((folder) => !watched.some((path2) => isInside(folder, path2))) ?? [];
+  const evidence = { access, hasFullAccess, isolation, placeholders: [], unguarded: [] };
   try {
-    const path2 = realPath(resolve14(folder, name2));
-    const stats = targetStats(path2);
-    return { path: path2, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name2) };
+    evidence.baseline = await takeBaseline(
+      access.reach ?? access.cwd,
+      store.taskFile(plan.terms.taskId, "baseline"),
+      {
+        copies: canWrite ? "bounded" : "none",
+        watched,
+        excluded: [store.home, ...scratch],
+        skipsKnownScratch: access.scratch?.byName
+      }
+    );
   } catch (error) {
-    const reason = UNUSABLE[errorCode(error) ?? ""] ?? messageOf(error);
-    throw invalid(`The writable path "${name2}" cannot be used: ${reason}.`, "Correct it.");
+    if (!(error instanceof BridgeError)) throw error;
+    evidence.notMeasured = `${error.message} ${typeof error.next === "string" ? error.next : ""}`.trim();
+  }
+  evidence.placeholders = listPlaceholders(access, AGENTS[plan.agent].standIns);
+  evidence.unguarded = access.readOnly.filter(
+    (path2) => isInsideAny(granted, path2) && linkStats(path2)?.isSymbolicLink()
+  );
+  return evidence;
+}
+function clearPlaceholders(store, taskId2, { placeholders, access }) {
+  const others = readClaims(store).filter(
+    (claim) => claim.taskId !== taskId2 && isAlive(claim.owner)
+  );
+  const own = writablePathsOf(access);
+  const held = others.flatMap(({ paths: paths2 = [] }) => paths2).filter((path2) => !own.includes(path2));
+  removePlaceholders(placeholders, access, held);
+}
+
+// src/delegation/run/conclusion.ts
+function notMeasured(reason) {
+  const message = `Changed files were not measured, and cannot be undone. ${reason}`;
+  return { warnings: [{ code: "not_measured", message }] };
+}
+function notMeasuredYet(store, taskId2, reason) {
+  unlessThrows(() => store.keepBaseline(taskId2));
+  const message = `Changed files were not measured. ${reason}`;
+  const next = advise`The copies from before the task are kept: once that is mended, ${settling(taskId2, "undo")} can use them.`;
+  return { warnings: [{ code: "not_measured", message, next }] };
+}
+async function commitTurn(store, recorder, isolation, cwd) {
+  const { taskId: taskId2, title } = recorder.record;
+  const { threadId, agent, changedFiles = [] } = recorder.result;
+  const work = readIsolatedWork(store, isolation.id);
+  const neverBegan = !work || !threadId && changedFiles.length === 0;
+  if (isolation.id === taskId2 && neverBegan) {
+    await removeIsolation(store, isolation);
+    recorder.forgetWorktree();
+    return;
+  }
+  if (!work) return;
+  const saved = [...recorder.fold.saved].map((path2) => ({ path: path2, isFile: true }));
+  if (saved.length > 0) addToIsolatedWork(store, work, saved);
+  const measured = loadChanges(store, taskId2);
+  const changes = (measured?.changes ?? []).map((change) => ({
+    ...change,
+    path: relativePath(isolation.root, join36(measured?.root ?? cwd, change.path))
+  }));
+  const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
+    message: `${title.slice(0, 72)}
+
+Task ${taskId2}, by ${agent}.
+`,
+    uncommitted: work.uncommitted ?? []
+  });
+  if (filtered.length === 0) return;
+  const message = `These files need a git filter, which the bridge never runs, so they are not on the branch: ${listSome(filtered)}. They are applied like the others.`;
+  recorder.append({ type: "warning", code: "filter_skipped", message });
+}
+async function measure(store, recorder, evidence) {
+  const { taskId: taskId2 } = recorder.record;
+  const { edited, saved } = recorder.fold;
+  const wasLetOut = !!evidence.hasFullAccess || !!recorder.result.approved?.length;
+  try {
+    await takeBackCheckWrites(store, taskId2);
+    clearPlaceholders(store, taskId2, evidence);
+    if (evidence.baseline)
+      return await attribute(store, taskId2, evidence, evidence.baseline, {
+        edited,
+        saved,
+        wasLetOut
+      });
+    return evidence.notMeasured ? notMeasured(evidence.notMeasured) : { warnings: [] };
+  } catch (error) {
+    if (!evidence.baseline || evidence.isolation) return notMeasured(messageOf(error));
+    return notMeasuredYet(store, taskId2, messageOf(error));
   }
 }
-var Authority = class {
-  constructor(caller, cwd, projectRoot, repository) {
-    this.caller = caller;
-    this.cwd = cwd;
-    this.projectRoot = projectRoot;
-    this.repository = repository;
-    const { settings, store, host } = caller;
-    this.inherited = inheritedBy(host.meta, projectRoot, store);
-    const { limit } = this.inherited;
-    const lists = settings.policy.writableLists.map(
-      (paths2) => paths2.map((path2) => writablePathOf(projectRoot, path2))
-    );
-    const everything = settings.policy.readonly ? [] : [{ path: parse5(cwd).root, isFile: false }];
-    const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(store.worktreesFolder, cwd);
-    const bridgeHome2 = isInOwnWorktree ? [] : [store.home];
-    const agentHomes = Object.values(AGENTS).flatMap((agent) => agent.homes(settings));
-    const homes = [...bridgeHome2, ...agentHomes.map(realPath)];
-    const projects = ancestors(cwd).filter(
-      (folder) => isInside(projectRoot, folder) || isRepositoryRoot(folder)
-    );
-    const closed = [
-      ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync11)
-    ];
-    this.neverWritable = [
-      .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
-    ];
-    this.ceiling = {
-      writable: [...lists, ...limit ? [limit.writable] : []].reduce(intersect, everything).filter(({ path: path2 }) => this.isOpenToCaller(path2)),
-      readOnly: [.../* @__PURE__ */ new Set([...this.neverWritable, ...limit?.readOnly ?? []])]
-    };
-  }
-  caller;
-  cwd;
-  projectRoot;
-  repository;
-  inherited;
-  ceiling;
-  neverWritable;
-  /** Whether a task has nothing between it and the whole folder. */
-  get isUnlimited() {
-    return !this.inherited.limit && this.caller.settings.policy.writableLists.length === 0;
-  }
-  checkDepth() {
-    const { depth } = this.inherited;
-    const { maxDepth } = this.caller.settings.policy;
-    if (depth < maxDepth) return;
-    throw denied(
-      `This call is ${depth} tasks deep, and policy.maxDepth is ${maxDepth}.`,
-      "Do the work yourself instead of delegating it."
-    );
-  }
-  /** The requested paths, as far as the ceiling allows them. */
-  grant(requested) {
-    const wanted = outermost(requested.map((path2) => this.resolveRequested(path2, "writablePaths")));
-    const writable = intersect(wanted, this.ceiling.writable).filter(
-      ({ path: path2 }) => this.allows(path2)
-    );
-    if (wanted.length > 0 && writable.length === 0) throw this.beyondCeiling(requested);
-    const warnings = [];
-    if (!wanted.every(({ path: path2 }) => writable.some((granted) => granted.path === path2))) {
-      const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
-      warnings.push({ code: "grant_narrowed", message });
-    }
-    const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename10(path2)) && !existsSync11(path2)
-    );
-    if (likeFolders.length > 0) {
-      const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
-      warnings.push({ code: "granted_as_file", message });
-    }
-    return { writable, warnings };
-  }
-  checkNetwork() {
-    if (this.inherited.limit?.network === false) {
-      throw denied("The caller has no network, so its task gets none.", 'Leave "network" out.');
-    }
-    if (this.caller.settings.policy.allowNetwork) return;
-    throw denied(
-      'The policy does not allow "network".',
-      "Leave it out, or ask the user to set policy.allowNetwork (CODEX_BRIDGE_POLICY_ALLOW_NETWORK=1)."
-    );
-  }
-  checkFullAccess() {
-    if (!this.caller.settings.allowUnsafe) throw needsAllowUnsafe("danger-full-access");
-    if (!this.isUnlimited) {
-      throw denied(
-        `Full access would pass a limit. ${this.describeCeiling()}`,
-        'Ask for "writablePaths" instead.'
-      );
-    }
-  }
-  allows(path2) {
-    return mayWrite(this.ceiling, path2) && !this.protectedName(path2);
-  }
-  /** Outside the project the policy has no say, but the caller's own sandbox has. */
-  allowsAsScratch(path2) {
-    return isInside(this.projectRoot, path2) ? this.allows(path2) : this.isOpenToCaller(path2);
-  }
-  isNeverWritable(path2) {
-    return this.protectedName(path2) !== void 0;
-  }
-  /** The folder that holds all of `paths`, where the working folder does not. */
-  reachOf(paths2) {
-    return paths2.every((path2) => isInside(this.cwd, path2)) ? void 0 : this.repository?.root;
-  }
-  /** For what the bridge itself is about to write, by real path. */
-  checkOwnWrites(paths2) {
-    const refused = paths2.filter(
-      (path2) => !isInsideAny(writablePathsOf(this.ceiling), path2) || !this.isOpenToCaller(path2)
-    );
-    if (refused.length > 0)
-      throw this.beyondCeiling(refused.map((path2) => relativePath(this.cwd, path2)));
-  }
-  /** Refuses `path`, which the caller called `name`, if it leads out of the folder or is never writable. */
-  checkPlace(name2, path2) {
-    if (/^~([\\/]|$)/.test(name2)) {
-      throw denied(
-        `"${name2}" starts at the home folder, and a task writes only inside ${this.cwd}.`,
-        'Give a path relative to that folder. For a folder that is really named "~", start with "./".'
-      );
-    }
-    const isSibling = name2.startsWith("..") && this.repository && isInside(this.repository.root, path2);
-    if (isSibling) this.checkRepositoryAllowed(name2);
-    else if (!isInside(this.cwd, path2)) {
-      throw denied(
-        `"${name2}" leads out of the working folder ${this.cwd}, to ${path2}.`,
-        'Use a path inside that folder, or give another "cwd".'
-      );
-    }
-    const part = this.protectedName(path2) ?? this.protectedName(resolve14(this.cwd, name2));
-    if (part) {
-      throw denied(
-        `"${name2}" lies in ${part}, which a task may never write.`,
-        "Leave it out. The user can make that change by hand."
-      );
-    }
-  }
-  /** What the user must be asked before `what` is written, if the policy wants that. */
-  approvalFor(what) {
-    return this.caller.settings.policy.requireApproval ? { what, cwd: this.cwd } : void 0;
-  }
-  show(paths2) {
-    return listSome(paths2.map(({ path: path2 }) => relativePath(this.cwd, path2))) || "nothing";
-  }
-  isOpenToCaller(path2) {
-    return !this.inherited.limit || mayWrite(this.inherited.limit, path2);
-  }
-  protectedName(path2) {
-    const top = [this.projectRoot, this.repository?.root].find(
-      (root) => root && isInside(root, path2)
-    );
-    const named2 = top ? protectedNameIn(top, path2) : void 0;
-    return named2 ?? this.neverWritable.find((closed) => isInside(closed, path2));
-  }
-  resolveRequested(name2, list2) {
-    const inner = this.repository ? name2.replace(/^(\.\.([\\/]|$))+/, "") : name2;
-    if (isAbsolute6(name2) || win325.isAbsolute(name2) || inner.split(/[\\/]/).includes("..")) {
-      throw denied(
-        `"${name2}" in ${list2} is absolute or holds "..".`,
-        `Give it relative to ${this.cwd}, with no "..".`
-      );
-    }
-    const wanted = writablePathOf(this.cwd, name2);
-    if (GLOB.test(name2) && !existsSync11(wanted.path)) {
-      throw invalid(
-        `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
-        "Name the folder that holds those files."
-      );
-    }
-    this.checkPlace(name2, wanted.path);
-    return wanted;
-  }
-  checkRepositoryAllowed(name2) {
-    if (!this.repository || this.repository.isAllowed) return;
-    const { root } = this.repository;
-    throw denied(
-      `"${name2}" lies outside ${this.projectRoot}, and the rest of its repository is not an allowed root.`,
-      advise`${ASK_USER} add ${root} to "allowedRoots" in ${configFileIn(this.caller.settings.home)}, or start the session there.`
-    );
-  }
-  describeCeiling() {
-    if (this.caller.settings.policy.readonly) return "The policy is read-only.";
-    const inFolder = intersect([{ path: this.cwd, isFile: false }], this.ceiling.writable);
-    return `${this.inherited.limit ? "The caller's own sandbox and the policy allow" : "The policy allows"} ${this.show(inFolder)} here.`;
-  }
-  beyondCeiling(names2) {
-    const whose = this.inherited.limit ? "the caller's sandbox or the bridge's policy" : `"policy" in the bridge's config.json`;
-    return denied(
-      `Writing ${listSome(names2)} is not allowed. ${this.describeCeiling()}`,
-      `Stay inside what is allowed, or ask the user to change ${whose}.`
-    );
-  }
-};
+async function measureAndCommit(store, recorder, evidence) {
+  const { warnings, ...measurement } = await measure(store, recorder, evidence);
+  recorder.append({ type: "measured", ...measurement });
+  for (const warning of warnings) recorder.append({ type: "warning", ...warning });
+  if (!evidence.isolation) return;
+  await commitTurn(store, recorder, evidence.isolation, evidence.access.cwd).catch((error) => {
+    const message = `The work is in the worktree, but not on its branch: ${messageOf(error)}`;
+    recorder.append({ type: "warning", code: "not_committed", message });
+  });
+}
 
 // src/rpc/mcp-server.ts
 import { fileURLToPath as fileURLToPath3 } from "node:url";
@@ -9425,756 +9498,8 @@ function nextStepOf(store, record) {
   );
 }
 
-// src/delegation/run/recovery.ts
-import { existsSync as existsSync15 } from "node:fs";
-
-// src/tasks/claims.ts
-import { mkdirSync as mkdirSync12, rmSync as rmSync8 } from "node:fs";
-
-// src/base/ids.ts
-function randomHex(digits) {
-  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
-}
-
-// src/tasks/claims.ts
-var claimSchema = stored({
-  purpose: choice("run", "worker", "settle", "recover"),
-  taskId: taskIdSchema,
-  owner: processIdSchema,
-  paths: optional(texts),
-  names: optional(texts),
-  parentIds: optional(texts)
-});
-function readClaims(store) {
-  return store.claimFiles().flatMap((file) => {
-    const claim = readState(file, claimSchema);
-    return claim ? [{ ...claim, file }] : [];
-  });
-}
-function dropClaims(store, isDone) {
-  for (const { file } of readClaims(store).filter(isDone)) rmSync8(file, { force: true });
-}
-async function acquire(store, claim, findBlocker, waitMs, signal) {
-  mkdirSync12(store.claimsFolder, PRIVATE_FOLDER);
-  const file = store.claimFile(claim.taskId, randomHex(8));
-  const held = {
-    release: () => rmSync8(file, { force: true }),
-    handTo: (owner) => writeState(file, { ...claim, owner })
-  };
-  const giveUpAt = performance.now() + waitMs;
-  for (; ; ) {
-    signal?.throwIfAborted();
-    held.handTo(thisProcess());
-    const blocker = findBlocker(
-      readClaims(store).filter((other) => other.file !== file && isAlive(other.owner))
-    );
-    if (!blocker) return held;
-    held.release();
-    if (performance.now() >= giveUpAt) return { blocker };
-    await sleep(10 + Math.random() * 60, signal);
-  }
-}
-
-// src/tasks/worker.ts
-import { spawn as spawn2 } from "node:child_process";
-import { once } from "node:events";
-import { appendFileSync as appendFileSync2 } from "node:fs";
-function startDetached(store, file, args) {
-  const env = { ...process.env, [TASK_TAG]: void 0 };
-  const child = spawn2(file, args, {
-    cwd: store.home,
-    env,
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-    windowsHide: true
-  });
-  child.on("error", () => {
-  }).unref();
-  child.stdin?.on("error", () => {
-  });
-  return child;
-}
-async function startWorker(store) {
-  const child = startDetached(store, process.execPath, [SERVER_PATH, "internal-worker"]);
-  await once(child, "spawn");
-  return {
-    id: identify(child.pid),
-    send: (job) => new Promise((resolve28) => child.stdin?.end(JSON.stringify(job), resolve28))
-  };
-}
-function startGuardian(store, taskId2) {
-  if (process.platform === "win32") return () => {
-  };
-  const recover2 = [process.execPath, SERVER_PATH, "internal-recover", store.home, taskId2];
-  const child = startDetached(store, "/bin/sh", [
-    "-c",
-    'read -r _ || exec "$@"',
-    "codex-bridge-guardian",
-    ...recover2
-  ]);
-  return () => child.stdin?.end("\n");
-}
-function noteChild(store, taskId2, pid) {
-  try {
-    appendFileSync2(store.taskFile(taskId2, "children"), `${JSON.stringify(identify(pid))}
-`);
-  } catch {
-  }
-}
-async function stopOrphans(store, taskId2) {
-  const lines = (readText(store.taskFile(taskId2, "children")) ?? "").split("\n");
-  const children = lines.flatMap(
-    (line) => unlessThrows(() => processIdSchema.parse(JSON.parse(line), "")) ?? []
-  );
-  for (const signal of ["SIGTERM", "SIGKILL"]) {
-    const live = children.filter(isSameProcess);
-    for (const { pid } of live) killTree(pid, signal);
-    await waitWhile(() => live.some(isAlive), 1e3);
-  }
-  killTagged(taskId2);
-}
-
-// src/delegation/run/conclusion.ts
-import { join as join38 } from "node:path";
-
-// src/workspace/commits.ts
-import { mkdtempSync as mkdtempSync2 } from "node:fs";
-import { dirname as dirname18, join as join33 } from "node:path";
-
-// src/workspace/branch.ts
-import { existsSync as existsSync12, renameSync as renameSync4 } from "node:fs";
-var BRANCH_FOLDER = "codex-bridge";
-var BRIDGE_EMAIL = "codex-bridge@localhost";
-async function openWorktree(root) {
-  const repository = await Repository.open(root);
-  if (repository?.root === root) return repository;
-  throw new BridgeError(
-    "not_found",
-    `The worktree ${root} is gone or damaged.`,
-    advise`Discard its task with ${settling(void 0, "discard")}.`
-  );
-}
-async function registrationOf(user, root) {
-  const listing = await user.text(["worktree", "list", "--porcelain"]);
-  const heading = `worktree ${root.replaceAll("\\", "/")}
-`;
-  return listing.split("\n\n").find((entry2) => entry2.startsWith(heading));
-}
-async function hasOthersCommits(user, ...range) {
-  const { code, stdout } = await user.attempt(["log", "--format=%ce", ...range, "--"]);
-  const committers = stdout.toString().split("\n").slice(0, -1);
-  return code !== 0 || committers.some((email) => email !== BRIDGE_EMAIL);
-}
-async function notOlder(user, branch) {
-  const log = ["log", "--walk-reflogs", "--format=%H %gs", `refs/heads/${branch}`, "--"];
-  const { stdout } = await user.attempt(log);
-  const [, start] = /^(\w+) branch: Created from /m.exec(stdout.toString()) ?? [];
-  return ["--not", ...start ? [start] : [`--exclude=${branch}`, "--branches", "--remotes"]];
-}
-async function keepDetached(user, { root, branch }) {
-  const [, head] = /^HEAD (\w+)\ndetached/m.exec(await registrationOf(user, root) ?? "") ?? [];
-  if (!head || !await hasOthersCommits(user, head, "--not", "--branches", "--remotes")) return [];
-  const name2 = `${branch}-${head.slice(0, 7)}`;
-  await user.bytes(["branch", "--no-track", name2, head]);
-  const message = `The commits on the worktree's detached HEAD are kept on the branch ${name2}.`;
-  return [{ code: "branch_kept", message }];
-}
-async function removeBranch(user, branch) {
-  const tip = await user.commit(`refs/heads/${branch}`);
-  if (!tip) return [];
-  if (await hasOthersCommits(user, tip, ...await notOlder(user, branch))) {
-    const message = `The branch ${branch} stays, as it has commits that are not the bridge's.`;
-    return [{ code: "branch_kept", message }];
-  }
-  const { code, stderr } = await user.attempt(["branch", "--delete", "--force", branch]);
-  const reason = stderr.trim().replace(/^error: /, "");
-  return warningIf(code !== 0, "branch_kept", `The branch ${branch} stays. Git says: ${reason}`);
-}
-async function removeWorktree(worktree) {
-  const { source, root, branch } = worktree;
-  const removed = `${root}.removed`;
-  await removeTree(removed);
-  if (existsSync12(root)) renameSync4(root, removed);
-  await removeTree(removed);
-  const user = existsSync12(source) ? await Repository.open(source) : void 0;
-  if (!user) return [];
-  const warnings = await keepDetached(user, worktree);
-  await user.attempt(["worktree", "remove", "--force", "--force", root]);
-  return [...warnings, ...await removeBranch(user, branch)];
-}
-
-// src/workspace/commits.ts
-var IDENTITY = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((role) => [
-    [`GIT_${role}_NAME`, "codex-capability-bridge"],
-    [`GIT_${role}_EMAIL`, BRIDGE_EMAIL]
-  ])
-);
-var ADD = ["--add", "--replace"];
-function asInput(files) {
-  return files.map(({ path: path2 }) => `${path2}\0`).join("");
-}
-async function stage(repository, files, flags, folder) {
-  if (files.length === 0) return;
-  await repository.bytes(["update-index", ...flags, "-z", "--stdin"], {
-    input: asInput(files),
-    env: { GIT_WORK_TREE: folder }
-  });
-}
-async function commitStaged(repository, message) {
-  const [content, parent] = await Promise.all([
-    repository.text(["write-tree"]),
-    repository.text(["rev-parse", "HEAD^{tree}"])
-  ]);
-  if (content === parent) return;
-  const commit = await repository.text(["commit-tree", "--no-gpg-sign", "-p", "HEAD", content], {
-    input: message,
-    env: IDENTITY
-  });
-  await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
-}
-async function filteredAmong(repository, files) {
-  const args = ["check-attr", "-z", "--stdin", "filter"];
-  const fields = splitNul(await repository.bytes(args, { input: asInput(files) }));
-  const hasFilter = (at) => !/^(unspecified|unset)$/.test(fields[at + 2] ?? "");
-  return new Set(fields.filter((_field, at) => at % 3 === 0 && hasFilter(at)));
-}
-async function commitAsFound(repository, files, blobs) {
-  if (files.length === 0) return;
-  const folder = mkdtempSync2(join33(dirname18(repository.root), "found-"));
-  try {
-    for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join33(folder, path2), before, blobs);
-    await stage(repository, files, ADD, folder);
-    await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
-  } finally {
-    await removeTree(folder);
-  }
-}
-async function commitChanges({ root, branch }, changes, blobs, { message, uncommitted }) {
-  if (changes.length === 0) return [];
-  const repository = await openWorktree(root);
-  const [head, status, filtered] = await Promise.all([
-    repository.text(["rev-parse", "--symbolic-full-name", "HEAD"]),
-    readStatus(repository, "."),
-    filteredAmong(repository, changes)
-  ]);
-  if (head !== `refs/heads/${branch}`) {
-    const next = `Run "git switch ${branch}" in ${root}.`;
-    throw new BridgeError("conflict", `The worktree's HEAD was moved off ${branch}.`, next);
-  }
-  const listed = new Set(status.flatMap(({ path: path2, state }) => state === "ignored" ? [] : path2));
-  const differing = changes.filter(({ path: path2 }) => listed.has(path2));
-  const present = differing.filter(({ path: path2, after }) => after && !filtered.has(path2));
-  const gone = differing.filter(({ after }) => !after);
-  const wasDirty = new Set(uncommitted);
-  const found = await pacedFilter(
-    present,
-    ({ path: path2, before }) => wasDirty.has(path2) && !!before && blobs.canRestore(before)
-  );
-  await commitAsFound(repository, found, blobs);
-  await stage(repository, gone, ["--force-remove"]);
-  await stage(repository, present, ADD);
-  await commitStaged(repository, message);
-  return differing.flatMap(({ path: path2, after }) => after && filtered.has(path2) ? path2 : []);
-}
-
-// src/delegation/checks/checkpoint.ts
-import { rmSync as rmSync9 } from "node:fs";
-import { rm as rm3 } from "node:fs/promises";
-import { join as join34, sep as sep7 } from "node:path";
-var checkpointSchema = stored({
-  access: accessSchema,
-  source: anyText,
-  baseline: baselineSchema,
-  packages: many(innerPath)
-});
-async function saveCheckpoint(store, taskId2, work, access) {
-  const { source, root, linked } = work;
-  const status = await readStatus(await openWorktree(root), ".");
-  const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join34(root, path2));
-  const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
-    copies: "all",
-    watched: ignoredFolders.filter(
-      (folder) => !isInsideAny(excluded, folder) && !hasKnownName(folder)
-    ),
-    excluded,
-    skipsKnownScratch: access.scratch?.byName
-  });
-  const packages = pathsBelow(
-    root,
-    linked.filter((folder) => !mayWrite(access, folder))
-  );
-  writeState(store.taskFile(taskId2, "checkpoint"), {
-    access,
-    source,
-    baseline,
-    packages
-  });
-}
-async function notWork({ access, baseline }, changes) {
-  const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join34(baseline.root, path2);
-  const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
-  const named2 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep7);
-  const ignored = new Set(await ignoredAmong(repository, granted));
-  const wanted = await ignoredAmong(
-    repository,
-    named2.filter((path2) => path2 !== baseline.root + sep7)
-  );
-  const isWork = (path2) => isGranted(access, path2) && (!ignored.has(path2) || isInsideAny(wanted, path2));
-  return changes.filter((change) => !isWork(absolute(change)));
-}
-async function restorePackages({ source, baseline, packages }) {
-  const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join34(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join34(source, path2)))) {
-    const tree = new Tree(root);
-    const isIntact = namesIn(join34(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join34(root, folder, name2))
-    ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
-    if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
-  }
-}
-async function takeBackCheckWrites(store, taskId2) {
-  const file = store.taskFile(taskId2, "checkpoint");
-  const checkpoint = readState(file, checkpointSchema);
-  if (!checkpoint) return;
-  const { baseline, access } = checkpoint;
-  const { root, folder } = baseline;
-  const blobs = new Blobs(join34(folder, "blobs"));
-  const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
-  const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named2) => isInside(join34(root, path2), named2))
-  );
-  for (const path2 of strayFolders) await rm3(join34(root, path2), { recursive: true, force: true });
-  const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
-  await runSteps(root, steps, blobs, join34(folder, "displaced"));
-  const known = new Map(baseline.known);
-  for (const { path: path2, after } of steps) {
-    const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join34(root, path2), before);
-  }
-  removeEmptyFolders(root, newFolders);
-  await restorePackages(checkpoint);
-  rmSync9(file);
-  await rm3(folder, { recursive: true, force: true });
-}
-
-// src/delegation/run/attribution.ts
-import { existsSync as existsSync13, lstatSync as lstatSync5 } from "node:fs";
-import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname20, join as join37 } from "node:path";
-
-// src/workspace/diff.ts
-import { mkdirSync as mkdirSync13, mkdtempSync as mkdtempSync3 } from "node:fs";
-import { rm as rm4 } from "node:fs/promises";
-import { join as join35 } from "node:path";
-var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
-function layOut(side, path2, state, blobs) {
-  if (!state) return;
-  const isExecutable = state.kind === "file" && state.mode & 64;
-  writeOut(join35(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
-}
-async function diffSideBySide(changes, blobs, scratch, format) {
-  const folder = mkdtempSync3(join35(scratch, "diff-"));
-  try {
-    const notes = [];
-    for (const side of ["a", "b"]) mkdirSync13(join35(folder, side));
-    for await (const { path: path2, before, after } of paced(changes)) {
-      if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join35(folder, "a"), path2, before, blobs);
-        layOut(join35(folder, "b"), path2, after, blobs);
-      } else {
-        notes.push(`# Not shown, as no copy was kept: ${path2}
-`);
-      }
-    }
-    const args = ["-c", "core.autocrlf=false", "diff", ...FLAGS2, ...format, "a", "b"];
-    const env = { GIT_CEILING_DIRECTORIES: scratch };
-    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
-    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
-    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
-  } finally {
-    await rm4(folder, { recursive: true, force: true });
-  }
-}
-async function diffOf(changes, blobs, scratch, format = []) {
-  const first = /* @__PURE__ */ new Map();
-  const namesakes = [];
-  for (const change of changes) {
-    if (first.has(folded(change.path))) namesakes.push(change);
-    else first.set(folded(change.path), change);
-  }
-  const diff = await diffSideBySide([...first.values()], blobs, scratch, format);
-  return namesakes.length > 0 ? diff + await diffOf(namesakes, blobs, scratch, format) : diff;
-}
-async function diffStatOf(changes, blobs, scratch) {
-  const stat2 = { files: changes.length, added: 0, removed: 0 };
-  const counts = await diffOf(changes, blobs, scratch, ["--numstat"]);
-  for (const [, added, removed] of counts.matchAll(/^(\d+)\t(\d+)\t/gm)) {
-    stat2.added += Number(added);
-    stat2.removed += Number(removed);
-  }
-  return stat2;
-}
-
-// src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync14, rmSync as rmSync10, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { basename as basename11, dirname as dirname19, join as join36 } from "node:path";
-var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
-var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
-function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename11(path2));
-}
-function listPlaceholders(access, moreNames) {
-  const names2 = [...CODEX_STAND_INS, ...moreNames];
-  const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join36(path2, name2))
-  );
-  const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
-  const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join36(folder, name2)));
-  const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join36(folder, name2))
-  );
-  const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
-  return [...new Set(missing)].sort((one, other) => other.length - one.length);
-}
-function createGrantedPaths(writable) {
-  for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join36(path2, ".claude"));
-    if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync14(isFile ? dirname19(path2) : wanted, { recursive: true });
-    if (!isFile) continue;
-    writeFileSync7(path2, "", { flag: "wx" });
-    utimesSync3(path2, UNTOUCHED, UNTOUCHED);
-  }
-}
-function removePlaceholders(paths2, { writable }, heldByOthers) {
-  for (const path2 of paths2) {
-    if (basename11(path2) === ".claude" && heldByOthers.includes(dirname19(path2))) continue;
-    const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname19(path2)) !== dirname19(path2)) continue;
-    const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
-    if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync10(path2));
-  }
-}
-
-// src/delegation/run/gits-work.ts
-async function setGitsWorkApart(baseline, measured) {
-  const tree = new Tree(baseline.root);
-  const brought = /* @__PURE__ */ new Set();
-  const mixed = /* @__PURE__ */ new Set();
-  const warnings = [];
-  for (const { folder, head } of measured.length > 0 ? baseline.repositories : []) {
-    const repository = tree.isFolder(folder) && await Repository.open(tree.absolute(folder));
-    if (!repository || !head) continue;
-    const own = measured.filter(({ path: path2 }) => isInside(folder, path2));
-    const inRepository = ({ path: path2 }) => relativePath(repository.root, tree.absolute(path2));
-    const hashes = new Map(
-      own.map((change) => [inRepository(change), change.after ? change.after.hash : null])
-    );
-    const deed = await whatGitDid(repository, head, hashes);
-    if (!deed) continue;
-    for (const change of own) {
-      if (deed.brought.has(inRepository(change))) brought.add(change.path);
-      if (deed.mixed.has(inRepository(change))) mixed.add(change.path);
-    }
-    const sentences = [
-      `${deed.what} during the task${folder === "." ? "" : `, in ${folder}`}.`,
-      deed.brought.size > 0 && "The files that git changed are not counted as the task's.",
-      deed.mixed.size > 0 && `Both git and the task changed these, so undo leaves them: ${listSome([...deed.mixed])}.`
-    ];
-    warnings.push({ code: "head_moved", message: sentences.filter(Boolean).join(" ") });
-  }
-  const changes = measured.filter(({ path: path2 }) => !brought.has(path2)).map((change) => mixed.has(change.path) ? { ...change, isMixed: true } : change);
-  return { changes, brought: [...brought], warnings };
-}
-
-// src/delegation/run/task-changes.ts
-var changesSchema = stored({
-  changes: many(changeSchema),
-  newFolders: many(innerPath),
-  newUnsearched: many(innerPath),
-  blindSpots: texts,
-  untouched: optional(texts),
-  root: optional(anyText)
-});
-function blobsOf(store, taskId2) {
-  return new Blobs(store.taskFile(taskId2, "blobs"));
-}
-function saveChanges(store, taskId2, changes) {
-  writeState(store.taskFile(taskId2, "changes"), changes);
-}
-function loadChanges(store, taskId2) {
-  return readState(store.taskFile(taskId2, "changes"), changesSchema);
-}
-
-// src/delegation/run/attribution.ts
-function isStandIn({ path: path2, before, after }) {
-  const names2 = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
-  return !(before && after) && (before ?? after)?.hash === hashOf(Buffer.alloc(0)) && isStandInName(path2, names2);
-}
-function unseenViolations(access, written, seen) {
-  const temps = [tmpdir3(), "/tmp"].map(realPath);
-  const isTemporary2 = (path2) => isInsideAny(temps, path2) && !isInsideAny(access.readOnly, path2);
-  const isUnseen = (path2) => !seen.has(path2) && !isGranted(access, path2) && !isTemporary2(path2) && !isScratch(access, path2);
-  return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
-}
-function behindLinks(path2) {
-  return existsSync13(dirname20(path2)) ? realPath(path2) : path2;
-}
-async function revert(store, taskId2, root, change) {
-  const { path: path2 } = change;
-  const blobs = blobsOf(store, taskId2);
-  const steps = [invert(change)];
-  const folder = store.savedFolder(taskId2, "violations");
-  const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
-  if (!canRevert) return { path: path2, reverted: false };
-  await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join37(folder, path2) : void 0 };
-}
-function withSavedFiles(baseline, saved) {
-  const known = new Map(baseline.known);
-  for (const path2 of saved) {
-    const name2 = relativePath(baseline.root, path2);
-    if (!baseline.watched.includes(name2) && !known.has(name2)) known.set(name2, null);
-  }
-  return { ...baseline, known: [...known] };
-}
-async function attribute(store, taskId2, { access, unguarded }, baseline, authorship) {
-  const { saved, wasLetOut, endedAt } = authorship;
-  const edited = new Set([...authorship.edited].map(behindLinks));
-  const couldWrite = access.writable.length > 0 || !access.isSandboxed || saved.size + edited.size > 0;
-  const measured = await measureChanges(
-    withSavedFiles(baseline, saved),
-    blobsOf(store, taskId2),
-    couldWrite ? void 0 : NO_COPIES
-  );
-  const tree = new Tree(baseline.root);
-  const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
-  const kept2 = [];
-  const { changes, brought, warnings } = await setGitsWorkApart(baseline, measured.changes);
-  const concurrentChanges = [...brought];
-  const violations = [];
-  for await (const change of paced(changes)) {
-    const path2 = tree.absolute(change.path);
-    if (isStandIn(change) && !edited.has(path2)) continue;
-    const wasOpen = !access.isSandboxed || mayWrite(access, path2) || isInsideAny(unguarded, path2);
-    if (wasLetOut || saved.has(path2) || isGranted(access, path2)) kept2.push(change);
-    else if (edited.has(path2) || wasOpen) {
-      const violation = edited.has(path2) ? await revert(store, taskId2, baseline.root, change) : { path: change.path, reverted: false };
-      violations.push(violation);
-      if (!violation.reverted) kept2.push(change);
-    } else concurrentChanges.push(change.path);
-  }
-  if (!access.isSandboxed && !wasLetOut) {
-    const seen = new Set(measured.changes.map(({ path: path2 }) => tree.absolute(path2)));
-    violations.push(...unseenViolations(access, edited, seen));
-  }
-  const newFoldersAbove = (files) => {
-    const above = new Set(files.flatMap(({ path: path2 }) => foldersAbove(path2)));
-    return measured.newFolders.filter((folder) => above.has(folder));
-  };
-  removeEmptyFolders(baseline.root, newFoldersAbove(violations));
-  const wasWritable = (folder) => wasLetOut || !access.isSandboxed || mayWrite(access, tree.absolute(folder));
-  const newUnsearched = measured.newUnsearched.filter(wasWritable);
-  const isCovered = (folder) => baseline.plainFolders.includes(folder) || isSkipped(baseline, folder);
-  const blindSpots = baseline.unsearched.filter(
-    (folder) => wasWritable(folder) && !isCovered(folder)
-  );
-  const untouched = await pacedFilter(
-    blindSpots,
-    (folder) => tree.isUntouchedSince(folder, baseline.takenAt)
-  );
-  const isYounger = ({ path: path2 }) => !!endedAt && !!tree.info(path2) && lstatSync5(tree.absolute(path2)).mtimeMs > endedAt;
-  saveChanges(store, taskId2, {
-    changes: kept2.map((change) => isYounger(change) ? { ...change, isMixed: true } : change),
-    newFolders: newFoldersAbove(kept2),
-    newUnsearched,
-    blindSpots,
-    untouched,
-    root: access.reach
-  });
-  const unsearched = [...newUnsearched, ...blindSpots.filter((folder) => !tree.isFolder(folder))];
-  const message = `These ignored folders appeared or vanished, and were not searched: ${listSome(unsearched)}.`;
-  return {
-    changedFiles: kept2.map((change) => toChangedFile({ ...change, path: fromCwd(change.path) })),
-    // The work is measured and stored by now, and must not fail for want of a count.
-    diffStat: kept2.length > 0 ? await diffStatOf(kept2, blobsOf(store, taskId2), store.taskFolder(taskId2)).catch(
-      () => void 0
-    ) : void 0,
-    concurrentChanges: concurrentChanges.map(fromCwd),
-    violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
-    warnings: [...warnings, ...warningIf(unsearched.length > 0, "not_searched", message)]
-  };
-}
-
-// src/delegation/run/isolated-work.ts
-import { existsSync as existsSync14 } from "node:fs";
-var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
-var isolationSchema = stored(isolationShape);
-var workSchema = stored({
-  ...isolationShape,
-  taskIds: many(taskIdSchema),
-  granted: many(writablePathSchema),
-  linked: texts,
-  packageForm: optional(choice(...PACKAGE_FORMS)),
-  carried: optional(many(innerPath)),
-  scratch: optional(many(innerPath)),
-  uncommitted: optional(many(innerPath)),
-  baseline: optional(baselineSchema)
-});
-function readIsolatedWork(store, id) {
-  const file = store.worktreeFile(id, "state");
-  const work = readState(file, workSchema);
-  if (work || !existsSync14(file)) return work;
-  throw new BridgeError(
-    "not_found",
-    `What the bridge noted of the worktree is damaged: ${file}`,
-    advise`${settling(id, "discard")} saves all that it holds. Then ${settling(id, "apply")} brings in what its turns wrote.`
-  );
-}
-function addToIsolatedWork(store, work, granted) {
-  writeState(store.worktreeFile(work.id, "state"), {
-    ...work,
-    granted: outermost([...work.granted, ...granted])
-  });
-}
-async function removeIsolation(store, isolation) {
-  const warnings = await removeWorktree(isolation);
-  await removeTree(store.worktreeFolder(isolation.id));
-  return warnings;
-}
-
-// src/delegation/run/evidence.ts
-var evidenceSchema = stored({
-  access: accessSchema,
-  hasFullAccess: optional(flag()),
-  isolation: optional(isolationSchema),
-  placeholders: texts,
-  unguarded: texts,
-  baseline: optional(baselineSchema),
-  notMeasured: optional(anyText)
-});
-function saveEvidence(store, taskId2, evidence) {
-  writeState(store.taskFile(taskId2, "evidence"), evidence);
-}
-function loadEvidence(store, taskId2, file = "evidence") {
-  return readState(store.taskFile(taskId2, file), evidenceSchema);
-}
-async function gatherEvidence(store, plan, access) {
-  const { outputPath, isolation, hasFullAccess } = plan;
-  const granted = writablePathsOf(access);
-  const canWrite = granted.length > 0 || !access.isSandboxed || !!outputPath;
-  const watched = outputPath ? [...granted, outputPath] : granted;
-  const scratch = access.scratch?.paths.filter((folder) => !watched.some((path2) => isInside(folder, path2))) ?? [];
-  const evidence = { access, hasFullAccess, isolation, placeholders: [], unguarded: [] };
-  try {
-    evidence.baseline = await takeBaseline(
-      access.reach ?? access.cwd,
-      store.taskFile(plan.terms.taskId, "baseline"),
-      {
-        copies: canWrite ? "bounded" : "none",
-        watched,
-        excluded: [store.home, ...scratch],
-        skipsKnownScratch: access.scratch?.byName
-      }
-    );
-  } catch (error) {
-    if (!(error instanceof BridgeError)) throw error;
-    evidence.notMeasured = `${error.message} ${typeof error.next === "string" ? error.next : ""}`.trim();
-  }
-  evidence.placeholders = listPlaceholders(access, AGENTS[plan.agent].standIns);
-  evidence.unguarded = access.readOnly.filter(
-    (path2) => isInsideAny(granted, path2) && linkStats(path2)?.isSymbolicLink()
-  );
-  return evidence;
-}
-function clearPlaceholders(store, taskId2, { placeholders, access }) {
-  const others = readClaims(store).filter(
-    (claim) => claim.taskId !== taskId2 && isAlive(claim.owner)
-  );
-  const own = writablePathsOf(access);
-  const held = others.flatMap(({ paths: paths2 = [] }) => paths2).filter((path2) => !own.includes(path2));
-  removePlaceholders(placeholders, access, held);
-}
-
-// src/delegation/run/conclusion.ts
-function notMeasured(reason) {
-  const message = `Changed files were not measured, and cannot be undone. ${reason}`;
-  return { warnings: [{ code: "not_measured", message }] };
-}
-function notMeasuredYet(store, taskId2, reason) {
-  unlessThrows(() => store.keepBaseline(taskId2));
-  const message = `Changed files were not measured. ${reason}`;
-  const next = advise`The copies from before the task are kept: once that is mended, ${settling(taskId2, "undo")} can use them.`;
-  return { warnings: [{ code: "not_measured", message, next }] };
-}
-async function commitTurn(store, recorder, isolation, cwd) {
-  const { taskId: taskId2, title } = recorder.record;
-  const { threadId, agent, changedFiles = [] } = recorder.result;
-  const work = readIsolatedWork(store, isolation.id);
-  const neverBegan = !work || !threadId && changedFiles.length === 0;
-  if (isolation.id === taskId2 && neverBegan) {
-    await removeIsolation(store, isolation);
-    recorder.forgetWorktree();
-    return;
-  }
-  if (!work) return;
-  const saved = [...recorder.fold.saved].map((path2) => ({ path: path2, isFile: true }));
-  if (saved.length > 0) addToIsolatedWork(store, work, saved);
-  const measured = loadChanges(store, taskId2);
-  const changes = (measured?.changes ?? []).map((change) => ({
-    ...change,
-    path: relativePath(isolation.root, join38(measured?.root ?? cwd, change.path))
-  }));
-  const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
-    message: `${title.slice(0, 72)}
-
-Task ${taskId2}, by ${agent}.
-`,
-    uncommitted: work.uncommitted ?? []
-  });
-  if (filtered.length === 0) return;
-  const message = `These files need a git filter, which the bridge never runs, so they are not on the branch: ${listSome(filtered)}. They are applied like the others.`;
-  recorder.append({ type: "warning", code: "filter_skipped", message });
-}
-async function measure(store, recorder, evidence) {
-  const { taskId: taskId2 } = recorder.record;
-  const { edited, saved } = recorder.fold;
-  const wasLetOut = !!evidence.hasFullAccess || !!recorder.result.approved?.length;
-  try {
-    await takeBackCheckWrites(store, taskId2);
-    clearPlaceholders(store, taskId2, evidence);
-    if (evidence.baseline)
-      return await attribute(store, taskId2, evidence, evidence.baseline, {
-        edited,
-        saved,
-        wasLetOut
-      });
-    return evidence.notMeasured ? notMeasured(evidence.notMeasured) : { warnings: [] };
-  } catch (error) {
-    if (!evidence.baseline || evidence.isolation) return notMeasured(messageOf(error));
-    return notMeasuredYet(store, taskId2, messageOf(error));
-  }
-}
-async function measureAndCommit(store, recorder, evidence) {
-  const { warnings, ...measurement } = await measure(store, recorder, evidence);
-  recorder.append({ type: "measured", ...measurement });
-  for (const warning of warnings) recorder.append({ type: "warning", ...warning });
-  if (!evidence.isolation) return;
-  await commitTurn(store, recorder, evidence.isolation, evidence.access.cwd).catch((error) => {
-    const message = `The work is in the worktree, but not on its branch: ${messageOf(error)}`;
-    recorder.append({ type: "warning", code: "not_committed", message });
-  });
-}
-
 // src/tasks/event-log.ts
-import { appendFileSync as appendFileSync3, createReadStream as createReadStream2, rmSync as rmSync11 } from "node:fs";
+import { appendFileSync as appendFileSync2, createReadStream as createReadStream2, rmSync as rmSync12 } from "node:fs";
 import { createInterface as createInterface2 } from "node:readline";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
@@ -10256,11 +9581,11 @@ var EventLog = class {
     return event;
   }
   remove() {
-    rmSync11(this.file, { force: true });
+    rmSync12(this.file, { force: true });
   }
   write(line) {
     try {
-      appendFileSync3(this.file, `${this.mayBeTorn ? "\n" : ""}${line}
+      appendFileSync2(this.file, `${this.mayBeTorn ? "\n" : ""}${line}
 `, { mode: 384 });
       this.bytes += Buffer.byteLength(line) + 1;
       this.mayBeTorn = false;
@@ -10645,11 +9970,201 @@ async function currentRecord(store, taskId2) {
   });
 }
 
-// src/delegation/query/moved.ts
-import { basename as basename12, dirname as dirname21, isAbsolute as isAbsolute7, join as join39, relative } from "node:path";
+// src/delegation/run/lock.ts
+function sharesName(wanted, other) {
+  return !!wanted.names?.some((name2) => other.names?.includes(name2));
+}
+function clashes(wanted, other) {
+  if (sharesName(wanted, other)) return true;
+  if (wanted.parentIds?.includes(other.taskId)) return false;
+  return !!wanted.paths?.some((path2) => other.paths?.some((held) => overlaps(path2, held)));
+}
+async function lock(store, wanted, signal, waitMs = waits().lockMs) {
+  const findDead = () => readClaims(store).filter((other) => !isAlive(other.owner) && clashes(wanted, other));
+  const claim = await acquire(
+    store,
+    wanted,
+    (live) => live.find((other) => clashes(wanted, other)),
+    waitMs,
+    signal
+  );
+  if ("blocker" in claim) {
+    const { taskId: taskId2, purpose } = claim.blocker;
+    const what = sharesName(wanted, claim.blocker) ? "this thread or worktree" : "the same files";
+    throw new BridgeError(
+      "project_busy",
+      `Task ${taskId2} is ${purpose === "settle" ? "being settled in" : "working in"} ${what}.`,
+      inTurn(
+        waitOrCancel(taskId2),
+        "Isolated tasks, and grants that do not overlap, run side by side."
+      )
+    );
+  }
+  for (const { taskId: taskId2 } of findDead()) {
+    await recover(store, taskId2).catch(
+      () => dropClaims(store, (other) => other.taskId === taskId2 && !isAlive(other.owner))
+    );
+  }
+  return claim;
+}
+
+// src/delegation/settle/work.ts
+import { existsSync as existsSync16 } from "node:fs";
+import { join as join38 } from "node:path";
+
+// src/workspace/protected.ts
+import { readdirSync as readdirSync8 } from "node:fs";
+import { basename as basename9, dirname as dirname18, join as join37, resolve as resolve11 } from "node:path";
+var MAX_ENTRIES2 = 2e4;
+var MAX_FOUND = 50;
+function withTargets(paths2) {
+  return paths2.flatMap(
+    (path2) => linkStats(path2)?.isSymbolicLink() ? [path2, realPath(path2)] : [path2]
+  );
+}
+function storageOf(folder) {
+  const pointer = linkStats(join37(folder, ".git"))?.isFile() && readText(join37(folder, ".git"));
+  const named2 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
+  const own = named2 && resolve11(folder, named2);
+  if (!own || !linkStats(own)) return [];
+  const common = realPath(resolve11(own, readText(join37(own, "commondir"))?.trim() ?? "."));
+  return basename9(common) === ".git" ? [common, dirname18(common)] : [common];
+}
+function foldersOfProject(projectRoot) {
+  const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
+  return [projectRoot, ...repositories, ...repositories.flatMap(storageOf)];
+}
+function protectedPathsBelow(writable) {
+  const folders = writable.filter(({ isFile }) => !isFile).map(({ path: path2 }) => path2);
+  const queue = [...folders];
+  const found = [];
+  let seen = 0;
+  for (const folder of queue) {
+    if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
+    for (const entry2 of ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? []) {
+      seen++;
+      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join37(folder, entry2.name));
+      else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
+        queue.push(join37(folder, entry2.name));
+    }
+  }
+  return withTargets([...folders.map((folder) => join37(folder, ".claude")), ...found]);
+}
+
+// src/delegation/settle/work.ts
+async function isolationOf(store, id, cwd) {
+  const state = unlessThrows(() => readIsolatedWork(store, id));
+  const repository = !state && cwd && isFolder(cwd) ? await Repository.open(cwd) : void 0;
+  return {
+    id,
+    source: state?.source ?? repository?.root ?? cwd ?? "",
+    root: store.worktreeFile(id, "tree"),
+    branch: `${BRANCH_FOLDER}/${id}`
+  };
+}
+function isOpen(store, { worktreeId, result }) {
+  return !!worktreeId && (!result.settled || existsSync16(store.worktreeFolder(worktreeId)));
+}
+function isVacated(store, id) {
+  return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree"));
+}
+function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
+  const convert = (state) => {
+    if (state?.kind !== "link" || !state.hash || !blobs.canRestore(state)) return state;
+    const target = rebaseLink(blobs.read(state.hash).toString(), root, source);
+    return { ...state, hash: blobs.put(Buffer.from(target)) };
+  };
+  return { path: path2, before: convert(before), after: convert(after) };
+}
+async function measureWork(store, work, baseline) {
+  const { id, root, source, granted, taskIds } = work;
+  const reported = taskIds.flatMap((taskId2) => {
+    const record = store.tryRead(taskId2);
+    return record?.result.changedFiles?.map(
+      ({ path: path2 }) => relativePath(source, join38(record.cwd, path2))
+    ) ?? [];
+  });
+  const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter(
+    (path2) => path2 !== "."
+  );
+  const scratch = (work.scratch ?? []).filter(
+    (folder) => !watched.some((path2) => isInside(folder, path2))
+  );
+  const measured = await measureChanges(
+    { ...baseline, watched, excluded: [...baseline.excluded, ...scratch] },
+    blobsOf(store, id),
+    Number.POSITIVE_INFINITY
+  );
+  const known = new Set(measured.changes.map(({ path: path2 }) => path2));
+  const tree = new Tree(root);
+  const holdsMore = (folder) => tree.walk(folder, known.size, () => false).files.some((path2) => !known.has(path2));
+  const unsearched = [...measured.allUnsearched];
+  for (const folder of work.carried ?? []) {
+    const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
+    if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, () => false))
+      unsearched.push(folder);
+  }
+  return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
+}
+async function readWorktree(store, id) {
+  const state = readIsolatedWork(store, id);
+  const root = store.worktreeFile(id, "tree");
+  const unreadable = (message) => new BridgeError(
+    "not_found",
+    message,
+    advise`Its turns are on record, and on the branch ${BRANCH_FOLDER}/${id}. ${settling(id, "discard")} saves and clears what is left. Then ${settling(id, "apply")} brings in what they wrote.`
+  );
+  if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
+  if (!state?.baseline) throw unreadable("The worktree was never finished.");
+  const { changes, newUnsearched } = await measureWork(store, state, state.baseline).catch(
+    (error) => {
+      if (!(error instanceof BridgeError)) throw error;
+      throw unreadable(`The worktree cannot be read. ${error.message}`);
+    }
+  );
+  const grant = {
+    cwd: root,
+    writable: state.granted,
+    readOnly: withTargets(protectedPathsOf(root))
+  };
+  const isWanted = ({ path: path2 }) => isGranted(grant, join38(root, path2));
+  const blobs = blobsOf(store, id);
+  const tree = new Tree(root);
+  const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
+  return {
+    work: {
+      root: state.source,
+      changes: changes.filter(isWanted).map((change) => outOfWorktree(state, blobs, change)),
+      oldFolders: [...above].filter((folder) => !tree.isFolder(folder))
+    },
+    dropped: changes.filter((change) => !isWanted(change)),
+    strayFolders: newUnsearched
+  };
+}
+
+// src/delegation/clean/holdings.ts
+import { existsSync as existsSync17 } from "node:fs";
+
+// src/tasks/usage.ts
+import { lstat, readdir as readdir2 } from "node:fs/promises";
+import { join as join39 } from "node:path";
+async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
+  if (performance.now() > until) return 0;
+  const stats = await lstat(path2).catch(() => void 0);
+  if (!stats?.isDirectory()) return stats?.size ?? 0;
+  let bytes = 0;
+  for (const name2 of await readdir2(path2).catch(() => []))
+    bytes += await sizeOf(join39(path2, name2), until);
+  return bytes;
+}
+function formatBytes(bytes) {
+  const units = ["B", "KiB", "MiB", "GiB"];
+  const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), units.length - 1);
+  return `${(bytes / 1024 ** power).toFixed(power === 0 ? 0 : 1)} ${units[power]}`;
+}
 
 // src/delegation/settle/ledger.ts
-import { rmSync as rmSync12 } from "node:fs";
+import { rmSync as rmSync13 } from "node:fs";
 var ledgerSchema = stored({
   root: anyText,
   steps: many(changeSchema),
@@ -10671,7 +10186,7 @@ function readLedger(store, record) {
 function writeLedger(store, holderId, ledger) {
   const file = store.taskFile(holderId, "applied");
   if (ledger) writeState(file, ledger);
-  else rmSync12(file, { force: true });
+  else rmSync13(file, { force: true });
 }
 function standingSteps(ledger) {
   const undone = new Set(ledger?.undone);
@@ -10697,17 +10212,1332 @@ function withApplied(earlier, { root, steps, newFolders }) {
   };
 }
 
+// src/delegation/clean/holdings.ts
+function isUnsettled(store, taskId2) {
+  const record = store.tryRead(taskId2);
+  if (!record) return store.has(taskId2, "record") || existsSync17(store.worktreeFolder(taskId2));
+  if (isOpen(store, record) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured"))
+    return true;
+  if (record.worktreeId || record.result.settled) return false;
+  const ledger = readLedger(store, record);
+  return ledger ? standingSteps(ledger).length > 0 : store.has(taskId2, "changes");
+}
+async function sizeOfAll(paths2) {
+  const sizes = await Promise.all(paths2.map((path2) => sizeOf(path2)));
+  return sizes.reduce((sum, size) => sum + size, 0);
+}
+async function listHoldings(store) {
+  const groups = /* @__PURE__ */ new Map();
+  const records = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.allIds())) {
+    const record = await currentRecord(store, taskId2).catch(() => store.tryRead(taskId2));
+    const holderId = record ? holderOf(record) : taskId2;
+    groups.set(holderId, [...groups.get(holderId) ?? [], taskId2]);
+    if (record) records.set(taskId2, record);
+  }
+  const isRunning = (id) => records.has(id) ? records.get(id)?.result.status === "running" : store.has(id, "live") && !store.has(id, "record");
+  const isNeeded = (id) => isRunning(id) || isUnsettled(store, id);
+  const threadOf = (id) => records.get(id)?.result.threadId ?? id;
+  const neededThreads = new Set([...groups.values()].flat().filter(isNeeded).map(threadOf));
+  const kindOf = (taskIds) => {
+    if (taskIds.some(isRunning)) return "running";
+    return taskIds.some((id) => neededThreads.has(threadOf(id))) ? "unsettled" : "settled";
+  };
+  const holdings = [{ kind: "caches", bytes: await sizeOf(store.cachesFolder) }];
+  for (const [taskId2, taskIds] of groups) {
+    const { title, cwd } = records.get(taskId2) ?? {};
+    const facts2 = { taskId: taskId2, taskIds, title, cwd };
+    const own = [store.worktreeFolder(taskId2), ...taskIds.map((id) => store.taskFolder(id))];
+    const saved = taskIds.map((id) => store.savedFolder(id));
+    if (own.some(existsSync17))
+      holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
+    if (saved.some(existsSync17))
+      holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
+  }
+  return holdings;
+}
+
+// src/delegation/clean/clean.ts
+function named(holdings, taskIds) {
+  return taskIds.flatMap((taskId2) => {
+    const own = holdings.filter((holding) => holding.taskIds?.includes(taskId2));
+    if (own.some(({ kind }) => kind === "running"))
+      throw new BridgeError(
+        "project_busy",
+        `Task ${taskId2} is still running.`,
+        waitOrCancel(taskId2)
+      );
+    if (own.length > 0) return own;
+    const next = "Leave the id out, to see what is kept.";
+    throw new BridgeError("not_found", `Nothing is kept of a task "${oneLine(taskId2, 80)}".`, next);
+  });
+}
+function unneeded(holdings) {
+  const isQuiet = !holdings.some(({ kind }) => kind === "running");
+  return holdings.filter(({ kind }) => kind === "settled" || kind === "caches" && isQuiet);
+}
+async function freeTasks(store, holderId, taskIds) {
+  const record = taskIds.flatMap((id) => store.tryRead(id) ?? [])[0];
+  const hasWorktree = !record || isOpen(store, record);
+  const warnings = hasWorktree ? await removeIsolation(store, await isolationOf(store, holderId, record?.cwd)) : [];
+  for (const id of taskIds) await removeTask(store, id);
+  return warnings;
+}
+async function free(store, holding, signal) {
+  const { kind, taskId: taskId2, taskIds = [] } = holding;
+  if (!taskId2) {
+    await removeTree(store.cachesFolder);
+    return [];
+  }
+  const threads = taskIds.flatMap((id) => store.tryRead(id)?.result.threadId ?? []);
+  const claim = await lock(
+    store,
+    { purpose: "settle", taskId: taskId2, names: [taskId2, ...threads] },
+    signal
+  );
+  try {
+    if (kind === "settled" && taskIds.some((id) => isUnsettled(store, id)))
+      throw new BridgeError("project_busy", `Task ${taskId2} is in use again.`, "Look again.");
+    if (kind !== "saved") return await freeTasks(store, taskId2, taskIds);
+    for (const id of taskIds) await removeTree(store.savedFolder(id));
+    return [];
+  } finally {
+    claim.release();
+  }
+}
+async function clean(store, { taskIds, frees }, signal) {
+  const holdings = await listHoldings(store);
+  const chosen = new Set(taskIds.length > 0 ? named(holdings, taskIds) : unneeded(holdings));
+  const freed = /* @__PURE__ */ new Set();
+  const warnings = [];
+  for (const holding of frees ? chosen : []) {
+    try {
+      warnings.push(...await free(store, holding, signal));
+      freed.add(holding);
+    } catch (error) {
+      if (!hasKind(error, "project_busy") || taskIds.length > 0) throw error;
+      warnings.push({ code: error.kind, message: error.message });
+    }
+  }
+  return {
+    home: store.home,
+    holdings: holdings.map((each) => ({
+      ...each,
+      isChosen: chosen.has(each),
+      isFreed: freed.has(each)
+    })),
+    warnings
+  };
+}
+
+// src/cli/event-rows.ts
+import { isAbsolute as isAbsolute6 } from "node:path";
+
+// src/cli/layout.ts
+var WIDE = /[\p{Emoji_Presentation}\p{Script=Han}\u1100-\u115f\u3000-\u33ff\uac00-\ud7a3\uff01-\uff60\uffe0-\uffe6]/u;
+var INVISIBLE = /[\p{Mn}\p{Me}\p{Cf}]/u;
+var WORD = /(?:"codex-bridge [^"]*"|\S)+/g;
+function cellsOf(character) {
+  if (INVISIBLE.test(character)) return 0;
+  return WIDE.test(character) ? 2 : 1;
+}
+function widthOf(text2) {
+  return [...text2].reduce((sum, character) => sum + cellsOf(character), 0);
+}
+function fit2(text2, columns) {
+  const row = text2.replace(/\s*\n\s*|\t/g, " ").trimEnd();
+  if (widthOf(row) <= columns) return row;
+  let kept2 = "";
+  let room = columns - 1;
+  for (const character of row) {
+    room -= cellsOf(character);
+    if (room < 0) break;
+    kept2 += character;
+  }
+  return `${kept2}…`;
+}
+function wrapLine(line, columns, lead, indent) {
+  if (widthOf(lead + line) <= columns) return lead + line;
+  const [first = "", ...words2] = line.match(WORD) ?? [];
+  const rows = [];
+  let row = lead + first;
+  for (const word2 of words2) {
+    const fits2 = widthOf(`${row} ${word2}`) <= columns;
+    if (!fits2) rows.push(row);
+    row = fits2 ? `${row} ${word2}` : indent + word2;
+  }
+  return [...rows, row].join("\n");
+}
+function wrap(text2, columns, lead = "") {
+  if (!Number.isFinite(columns)) return lead + text2;
+  const indent = " ".repeat(widthOf(lead));
+  return text2.split("\n").map((line, index) => wrapLine(line, columns, index === 0 ? lead : indent, indent)).join("\n");
+}
+
+// src/cli/event-rows.ts
+var OUTPUT_LINES = 3;
+var STEP_MARKS = { done: "[x]", running: "[>]", pending: "[ ]" };
+var STEP_COLOURS = { done: "dim", running: "bold", pending: void 0 };
+function nearby(path2) {
+  const here = process.cwd();
+  if (isAbsolute6(path2) && isInside(here, path2)) return relativePath(here, path2);
+  return path2.replace(/^.*[\\/][0-9a-f]{12}[\\/]tree[\\/]/, "");
+}
+function withoutShell(text2) {
+  return text2.replace(/(?<=^|running: )\S*\/(?:ba|z)?sh -l?c (['"]?)(.*)\1$/s, "$2");
+}
+function lastLines(output) {
+  const lines = output.split("\n").filter((line) => line.trim());
+  return lines.slice(-OUTPUT_LINES).map((line) => ({ text: `  ${line}`, colour: "dim" }));
+}
+function commandRows({ command: command2, exitCode, output }) {
+  const text2 = `$ ${withoutShell(command2)}`;
+  if (!exitCode) return [{ text: text2 }];
+  return [{ text: text2 }, ...lastLines(output), { text: `  exit code ${exitCode}`, colour: "red" }];
+}
+function planRows(steps) {
+  return steps.map(({ step, status }) => ({
+    text: `${STEP_MARKS[status]} ${step}`,
+    colour: STEP_COLOURS[status]
+  }));
+}
+function rowsOf(event) {
+  switch (event.type) {
+    case "plan":
+      return planRows(event.steps);
+    case "reasoning":
+      return [{ text: event.text.replaceAll("**", ""), colour: "dim" }];
+    case "message":
+      return event.role === "answer" ? [] : [{ text: event.text.trim(), isWhole: true }];
+    case "command":
+      return commandRows(event);
+    case "edit":
+      return event.paths.map((path2) => ({ text: `Edited ${nearby(path2)}`, colour: "cyan" }));
+    case "artifact":
+      return [{ text: `Made ${nearby(event.artifact.path)}`, colour: "cyan" }];
+    case "image_failed":
+      return [{ text: event.message, colour: "red", isWhole: true }];
+    case "question": {
+      const options = event.options?.length ? ` (${event.options.join(" / ")})` : "";
+      return [{ text: `Question: ${event.question}${options}`, colour: "yellow", isWhole: true }];
+    }
+    case "steer":
+      return [{ text: `Steer: ${event.message}`, colour: "bold" }];
+    case "steered":
+      return [{ text: "The agent has the message.", colour: "dim" }];
+    case "sent_on":
+      return [{ text: `A hook sent it on: ${event.reason}` }];
+    case "turn":
+      return event.repair > 0 ? [{ text: `Repair round ${event.repair}`, colour: "bold" }] : [];
+    case "checks":
+      return event.checks.map(({ passed, command: command2 }) => ({
+        text: `Check ${passed ? "passed" : "FAILED"}: ${command2.join(" ")}`,
+        colour: passed ? "green" : "red"
+      }));
+    case "log_full":
+      return [{ text: "The log is full, so less is shown from here on.", colour: "yellow" }];
+    default:
+      return [];
+  }
+}
+function layOut2(rows, stamp2, { columns, paint }) {
+  const room = columns - stamp2.length - 1;
+  const lines = rows.flatMap(({ text: text2, colour, isWhole }) => {
+    const shaped = isWhole ? wrap(text2, room) : fit2(text2, room);
+    return shaped.split("\n").map((line) => paint(colour, line));
+  });
+  const indent = " ".repeat(stamp2.length);
+  return lines.map((line, index) => (index === 0 ? paint("dim", stamp2) : indent) + line);
+}
+
+// src/cli/terminal.ts
+var COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
+var DEFAULT_COLUMNS = 80;
+function lookOf(stream) {
+  const isTerminal = !!stream.isTTY;
+  const hasColours = isTerminal && stream.hasColors();
+  return {
+    isTerminal,
+    columns: isTerminal ? stream.columns || DEFAULT_COLUMNS : Number.POSITIVE_INFINITY,
+    paint: (colour, text2) => hasColours && colour && text2 ? `\x1B[${COLOURS[colour]}m${text2}\x1B[0m` : text2
+  };
+}
+function printable(text2) {
+  return text2.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "�");
+}
+function printableDeep(data) {
+  return JSON.parse(
+    JSON.stringify(data),
+    (_key, value) => typeof value === "string" ? printable(value) : value
+  );
+}
+function printableJson(data, indent = 2) {
+  return JSON.stringify(data, null, indent).replace(
+    /[\x7f-\x9f]/g,
+    (code) => `\\u00${code.charCodeAt(0).toString(16)}`
+  );
+}
+
+// src/cli/times.ts
+var ISO_TIME = /\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
+var twoDigits = (count) => String(count).padStart(2, "0");
+function clock(ms) {
+  const seconds2 = Math.max(Math.floor(ms / 1e3), 0);
+  const minutes = Math.floor(seconds2 / 60);
+  const hours = Math.floor(minutes / 60);
+  const head = hours > 0 ? `${hours}:${twoDigits(minutes % 60)}` : minutes;
+  return `${head}:${twoDigits(seconds2 % 60)}`;
+}
+function localTime(iso) {
+  const date = new Date(iso);
+  const time = `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
+  if (date.toDateString() === (/* @__PURE__ */ new Date()).toDateString()) return time;
+  return `${date.toLocaleDateString("en-US", { month: "short", day: "numeric" })} ${time}`;
+}
+function withLocalTimes(message) {
+  return message.replace(ISO_TIME, localTime);
+}
+
+// src/cli/live-view.ts
+var TICK_MS = 250;
+var MAX_STEPS = 8;
+var NO_STAMP = " ".repeat("00:00  ".length);
+var WRAP_OFF = "\x1B[?7l";
+var WRAP_ON = "\x1B[?7h";
+var CLEAR_LINE = "\r\x1B[2K";
+var LINE_UP = "\x1B[A";
+function currentSteps(steps, max) {
+  const open = steps.findIndex(({ status }) => status !== "done");
+  const wanted = open < 0 ? steps.length : open - Math.floor(max / 4);
+  const start = Math.max(Math.min(wanted, steps.length - max), 0);
+  return steps.slice(start, start + max);
+}
+var LiveView = class {
+  constructor(stream) {
+    this.stream = stream;
+    this.hasFooter = !!stream.isTTY && process.env.TERM !== "dumb";
+  }
+  stream;
+  hasFooter;
+  startedAt;
+  plan = [];
+  activity = "";
+  footer = [];
+  unwritten = [];
+  hasLog = false;
+  isPaused = false;
+  ticker;
+  /** Without this, the clock starts with the first thing that is shown. */
+  startClock(at) {
+    this.startedAt = at;
+  }
+  add(raw) {
+    const event = printableDeep(raw);
+    if (event.type === "activity") this.setActivity(event.what);
+    else if (event.type === "plan" && this.hasFooter) this.plan = event.steps;
+    else this.log(rowsOf(event), Date.parse(event.at));
+    this.draw();
+  }
+  note(row) {
+    this.unwritten.push(...layOut2([row], "", lookOf(this.stream)));
+    this.draw();
+  }
+  setActivity(what) {
+    if (!this.hasFooter) return;
+    this.activity = printable(withoutShell(what));
+    this.ticker ??= setInterval(() => this.draw(), TICK_MS).unref();
+    this.draw();
+  }
+  /** Leaves the terminal to a question. What happens meanwhile is shown after it. */
+  async pausedFor(question) {
+    this.replaceFooter([]);
+    this.isPaused = true;
+    try {
+      return await question();
+    } finally {
+      this.isPaused = false;
+      this.draw();
+    }
+  }
+  /** Takes the footer away, and leaves the plan as it stood at the end. */
+  close() {
+    clearInterval(this.ticker);
+    this.unwritten.push(...layOut2(planRows(this.plan), NO_STAMP, lookOf(this.stream)));
+    if (this.hasLog || this.unwritten.length > 0) this.unwritten.push("");
+    this.replaceFooter([]);
+    this.isPaused = true;
+  }
+  stamp(at) {
+    this.startedAt ??= at;
+    return `${clock(at - this.startedAt).padStart(5)}  `;
+  }
+  log(rows, at) {
+    this.unwritten.push(...layOut2(rows, this.stamp(at), lookOf(this.stream)));
+  }
+  draw() {
+    if (!this.isPaused) this.replaceFooter(this.activity ? this.footerNow() : []);
+  }
+  footerNow() {
+    const look = lookOf(this.stream);
+    const stamp2 = this.stamp(Date.now());
+    const room = this.stream.rows ? Math.max(this.stream.rows - 2, 0) : MAX_STEPS;
+    const steps = currentSteps(this.plan, Math.min(room, MAX_STEPS));
+    return [
+      ...layOut2(planRows(steps), NO_STAMP, look),
+      ...layOut2([{ text: this.activity, colour: "cyan" }], stamp2, look)
+    ];
+  }
+  /** In one write, so that nothing flickers. With wrapping off, each line of the footer is one row. */
+  replaceFooter(footer) {
+    const text2 = footer.join("\n");
+    if (this.unwritten.length === 0 && text2 === this.footer.join("\n")) return;
+    const erase = this.footer.map(() => CLEAR_LINE).join(LINE_UP);
+    const log = this.unwritten.map((line) => `${line}
+`).join("");
+    this.stream.write(erase + log + (text2 && WRAP_OFF + text2 + WRAP_ON));
+    this.hasLog ||= log !== "";
+    this.unwritten = [];
+    this.footer = footer;
+  }
+};
+
+// src/cli/prompts.ts
+import { once as once2 } from "node:events";
+import { createInterface as createInterface3 } from "node:readline/promises";
+async function readReply(question, signal, onInterrupt) {
+  if (signal.aborted || process.stdin.readableEnded) return void 0;
+  const reader = createInterface3({ input: process.stdin, output: process.stderr });
+  reader.on("SIGINT", onInterrupt);
+  try {
+    const closed = once2(reader, "close").then(() => void 0);
+    const reply = await Promise.race([reader.question(printable(question), { signal }), closed]);
+    if (reply === void 0) process.stderr.write("\n");
+    return reply?.trim();
+  } catch {
+    return void 0;
+  } finally {
+    reader.close();
+  }
+}
+async function askYesOrNo(prompt2, question) {
+  const reply = await prompt2(`${question} [y/N] `);
+  if (reply === void 0) return "unanswered";
+  return /^y(es)?$/i.test(reply) ? "approved" : "declined";
+}
+async function askInWords(prompt2, question, options) {
+  const { columns } = lookOf(process.stderr);
+  const letters = [..."abcdefghijklmnopqrstuvwxyz"].slice(0, options.length);
+  const lines = [
+    wrap(question, columns),
+    ...letters.map((letter, index) => wrap(options[index] ?? "", columns, `  ${letter}) `)),
+    `${options.length > 0 ? "A letter, or your own words" : "Your answer"} (Enter skips): `
+  ];
+  const reply = await prompt2(lines.join("\n"));
+  if (!reply) return void 0;
+  if (options.includes(reply)) return reply;
+  return options[letters.indexOf(reply.toLowerCase())] ?? reply;
+}
+
+// src/cli/task-list.ts
+var GAP2 = "  ";
+var SHORT_ID = 6;
+var MIN_NAME_COLUMNS = 16;
+var STATE_COLOURS = {
+  running: "cyan",
+  asking: "yellow",
+  "to apply": "yellow",
+  completed: "green",
+  applied: "green",
+  failed: "red",
+  interrupted: "red",
+  cancelled: "yellow"
+};
+function describeDiffStat({
+  files,
+  added,
+  removed
+}) {
+  return `${files} ${files === 1 ? "file" : "files"}, +${added} -${removed}`;
+}
+function stateOf({ status, settled, questions, awaitsApply }) {
+  if (questions) return "asking";
+  if (awaitsApply && status === "completed") return "to apply";
+  return settled ?? status;
+}
+function changesOf({ diffStat, awaitsApply, status }) {
+  if (!diffStat?.files) return "";
+  const lines = `+${diffStat.added} -${diffStat.removed}`;
+  return awaitsApply && status !== "completed" ? `${lines} to apply` : lines;
+}
+function verdictOf({ checksPassed }) {
+  if (checksPassed === void 0) return "";
+  return checksPassed ? "passed" : "failed";
+}
+function columnsFor(idLength) {
+  return [
+    { heading: "ID", text: ({ taskId: taskId2 }) => taskId2.slice(0, idLength) },
+    { heading: "STATE", text: stateOf, colour: (task) => STATE_COLOURS[stateOf(task)] },
+    { heading: "STARTED", text: ({ createdAt }) => localTime(createdAt) },
+    { heading: "LINES", text: changesOf },
+    { heading: "CHECKS", text: verdictOf, colour: (task) => task.checksPassed ? "green" : "red" },
+    { heading: "AGENT", text: ({ agent = "" }) => agent }
+  ];
+}
+function table(tasks, { columns, paint }) {
+  const shortIds = new Set(tasks.map(({ taskId: taskId2 }) => taskId2.slice(0, SHORT_ID)));
+  const idLength = shortIds.size === tasks.length ? SHORT_ID : Number.POSITIVE_INFINITY;
+  const shown = [];
+  let room = columns;
+  for (const column of columnsFor(idLength)) {
+    const widest = Math.max(...tasks.map((task) => widthOf(column.text(task))));
+    const width = Math.max(widest, column.heading.length) + GAP2.length;
+    const isCrowded = shown.length > 0 && room - width < MIN_NAME_COLUMNS;
+    if (widest === 0 || isCrowded) continue;
+    shown.push({ ...column, width });
+    room -= width;
+  }
+  const headings = shown.map(({ heading, width }) => heading.padEnd(width));
+  const rows = tasks.map((task) => {
+    const cells = shown.map(
+      ({ text: text2, colour, width }) => paint(colour?.(task), text2(task).padEnd(width))
+    );
+    return cells.join("") + fit2(task.label ?? task.title, room);
+  });
+  return [paint("dim", `${headings.join("")}TASK`), ...rows].join("\n");
+}
+function plainRow({ taskId: taskId2, settled, status, createdAt, agent, title }) {
+  const state = (settled ?? status).padEnd(11);
+  const time = `${createdAt.slice(0, 16)}Z`;
+  return [taskId2, state, time, agent?.padEnd(6), oneLine(title, 60)].join(GAP2);
+}
+function renderTasks(tasks, look) {
+  if (tasks.length === 0) return "This project has no tasks.";
+  return look.isTerminal ? table(tasks, look) : tasks.map(plainRow).join("\n");
+}
+function describeTask(task) {
+  const { taskId: taskId2, label, title, createdAt, diffStat, settled, status } = task;
+  const verdict = verdictOf(task);
+  const facts2 = [
+    `started ${localTime(createdAt)}`,
+    settled ?? status,
+    diffStat && describeDiffStat(diffStat),
+    verdict && `checks ${verdict}`
+  ];
+  return `${taskId2}: ${fit2(label ?? title, 45)}
+  ${facts2.filter(Boolean).join(", ")}`;
+}
+
+// src/cli/render.ts
+var EXIT_CANCELLED = 130;
+var EXIT_CODES = {
+  invalid_request: 2,
+  not_found: 2,
+  policy_denied: 3,
+  approval_required: 3,
+  agent_unavailable: 4,
+  auth: 4,
+  rate_limited: 5,
+  project_busy: 5,
+  timeout: 124
+};
+var DIAGNOSIS_COLOURS = { ok: "green", warn: "yellow", fail: "red" };
+var CHANGE_COLOURS = { added: "green", modified: "yellow", deleted: "red" };
+var SEVERITY_COLOURS = { critical: "red", high: "red", medium: "yellow", low: "bold" };
+var DIFF_COLOURS = { "+": "green", "-": "red", "@": "cyan" };
+function exitCodeOf({ status, failure: failure2 }) {
+  if (failure2) return EXIT_CODES[failure2.kind] ?? 1;
+  return status === "cancelled" ? EXIT_CANCELLED : 0;
+}
+function renderDiagnoses(checks, { isTerminal, columns, paint }) {
+  const width = Math.max(14, ...checks.map(({ name: name2 }) => name2.length + 1));
+  const shaped = (text2, lead) => wrap(isTerminal ? withLocalTimes(text2) : text2, columns, lead);
+  const lines = checks.flatMap(({ name: name2, status, detail, fix }) => {
+    const lead = `${status.padEnd(5)} ${name2.padEnd(width)} `;
+    const line = shaped(detail, lead).replace(status, paint(DIAGNOSIS_COLOURS[status], status));
+    return fix ? [line, shaped(`Fix: ${fix}`, " ".repeat(lead.length))] : [line];
+  });
+  return lines.join("\n");
+}
+function renderDiff(diff, { paint }) {
+  const lines = diff.replace(/\n$/, "").split("\n");
+  let isInHeader = false;
+  const painted = lines.map((line) => {
+    if (line.startsWith("diff ")) isInHeader = true;
+    if (line.startsWith("@@")) isInHeader = false;
+    return paint(isInHeader ? "bold" : DIFF_COLOURS[line.charAt(0)], line);
+  });
+  return painted.join("\n");
+}
+function section(title, items, line) {
+  if (!items?.length) return void 0;
+  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll("\n", "\n    ")}`)].join(
+    "\n"
+  );
+}
+function matchLine({ id, description, reason }, { columns, paint }) {
+  const lines = [
+    paint("bold", id),
+    wrap(oneLine(description, 200), columns, "  "),
+    reason && paint("yellow", wrap(`Cannot run. ${reason}`, columns, "  "))
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+function findingLine(finding, { columns, paint }) {
+  const { severity, title, file, line, located, detail } = finding;
+  const place = file ? ` (${file}${line ? `:${line}` : ""})${located ? "" : ", which does not exist"}` : "";
+  const heading = wrap(`[${severity}] ${title}${place}`, columns - 4);
+  return `${paint(SEVERITY_COLOURS[severity], heading)}
+${wrap(detail, columns - 4)}`;
+}
+function pathWithSize({ path: path2, width, height, transparent }) {
+  if (!width || !height) return path2;
+  return `${path2} (${formatSize({ width, height })}${transparent ? ", transparent" : ""})`;
+}
+function artifactLine(artifact) {
+  const { previousSavedAt, originalSavedAt } = artifact;
+  const lines = [
+    pathWithSize(artifact),
+    originalSavedAt && `The original is saved at ${originalSavedAt}`,
+    previousSavedAt && `The file that was there is saved at ${previousSavedAt}`
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+function checkLine({ passed, command: command2, output }, { paint }) {
+  if (passed) return paint("green", `passed ${command2.join(" ")}`);
+  return `${paint("red", `FAILED ${command2.join(" ")}`)}
+${output.trimEnd()}`;
+}
+function renderBody(outcome, look) {
+  const {
+    answer,
+    findings,
+    changedFiles,
+    artifacts,
+    checks,
+    violations,
+    declined,
+    concurrentChanges,
+    plan
+  } = outcome;
+  const matches = outcome.matches;
+  const tasks = outcome.tasks;
+  if (matches)
+    return matches.map((match) => matchLine(match, look)).join("\n") || "Nothing matches.";
+  if (tasks) return renderTasks(tasks, look);
+  return paragraphs([
+    answer?.trimEnd(),
+    plan && printableJson(plan),
+    section("Findings", findings, (finding) => findingLine(finding, look)),
+    section(
+      "Changed files",
+      changedFiles,
+      ({ change, path: path2 }) => look.paint(CHANGE_COLOURS[change], `${change.padEnd(8)} ${path2}`)
+    ),
+    section("Artifacts", artifacts, artifactLine),
+    section("Checks", checks, (check) => checkLine(check, look)),
+    section(
+      "Violations",
+      violations,
+      ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`
+    ),
+    section("Approved", outcome.approved, String),
+    section("Declined", declined, String),
+    section("Changed by others meanwhile", concurrentChanges, String)
+  ]);
+}
+
+// src/cli/serve.ts
+import { parseArgs as parseArgs3 } from "node:util";
+
+// src/workspace/roots.ts
+import { homedir as homedir11 } from "node:os";
+import { dirname as dirname19, join as join40, resolve as resolve12 } from "node:path";
+function projectFolder(settings) {
+  const cwd = realPath(process.cwd());
+  const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir11()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const named2 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
+  const folder = named2 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
+  return folder && realPath(resolve12(folder));
+}
+var Roots = class {
+  constructor(settings, hostRoots) {
+    this.settings = settings;
+    this.hostRoots = hostRoots;
+    this.project = projectFolder(settings);
+  }
+  settings;
+  hostRoots;
+  project;
+  linked;
+  /** The folder to work in, and the project root to which the policy's paths are relative. */
+  async workingFolder(requested) {
+    const base = this.project ?? (await this.otherRoots())[0];
+    if (!base) {
+      throw invalid(
+        "The bridge has no project folder.",
+        `Start it in the project or with --project-dir, or set "projectDir" in ${configFileIn(this.settings.home)}.`
+      );
+    }
+    const cwd = realPath(resolve12(base, requested ?? "."));
+    const projectRoot = await this.rootOf(cwd, "The folder");
+    if (isFolder(cwd)) return { cwd, projectRoot };
+    throw invalid(`${cwd} is not an existing folder.`, "Create it, or give another folder.");
+  }
+  /** The real path of `path`, which must lie inside the roots. */
+  async resolveInside(cwd, path2, what) {
+    const real = realPath(resolve12(cwd, path2));
+    await this.rootOf(real, what);
+    return real;
+  }
+  async rootOf(path2, what) {
+    const root = await this.find(path2);
+    if (root) return root;
+    const known = [this.project, ...await this.linkedWorktrees(), ...await this.otherRoots()];
+    const all = known.filter((folder) => folder !== void 0);
+    throw denied(
+      `${what} ${path2} is outside the allowed roots: ${[...new Set(all)].join(", ") || "there are none"}.${this.describeGone()}`,
+      `Use a path inside them. The user can add a root with CODEX_BRIDGE_ALLOWED_ROOTS, or "allowedRoots" in ${configFileIn(this.settings.home)}.`
+    );
+  }
+  /** Other bridges take their list of roots as a limit, where ours adds to the project. */
+  async requireListed(folder, whereListed) {
+    const listed2 = this.settings.allowedRoots;
+    const refuse2 = (message) => denied(message, `The user can list the project's folder in ${whereListed}.`);
+    if (listed2.length === 0) throw refuse2("There is no allowed root, so every call is refused.");
+    const { cwd } = await this.workingFolder(folder);
+    const present = listed2.filter(isFolder);
+    if (isInsideAny(present.map(realPath), cwd)) return;
+    throw refuse2(
+      `The folder ${cwd} is outside the allowed roots: ${present.join(", ") || "none is left"}.${this.describeGone()}`
+    );
+  }
+  describeGone() {
+    const gone = this.settings.allowedRoots.filter((root) => !isFolder(root));
+    return gone.length > 0 ? ` These roots no longer exist: ${gone.join(", ")}.` : "";
+  }
+  /** Whether `path` belongs to this project. With no project, any root counts. */
+  async isInProject(path2) {
+    if (!this.project) return await this.find(path2) !== void 0;
+    if (isInside(path2, this.project) && await this.find(path2)) return true;
+    return isInside(this.project, path2) || isInsideAny(await this.linkedWorktrees(), path2);
+  }
+  async find(path2) {
+    const project = this.project && isInside(this.project, path2) ? this.project : void 0;
+    if (project && !protectedNameIn(project, path2)) return project;
+    const linked = (await this.linkedWorktrees()).filter((root2) => isInside(root2, path2));
+    const own = linked.sort((one2, other) => other.length - one2.length)[0] ?? project;
+    if (own) return own;
+    const root = (await this.otherRoots()).find((other) => isInside(other, path2));
+    return root && (ancestors(path2).findLast((folder) => isInside(root, folder) && isRepositoryRoot(folder)) ?? root);
+  }
+  async otherRoots() {
+    return [...this.settings.allowedRoots, ...await this.hostRoots()].filter(isFolder).map(realPath);
+  }
+  linkedWorktrees() {
+    const list2 = async (project) => {
+      const repository = await Repository.open(project);
+      if (!repository) return [];
+      const listing = await repository.text(["worktree", "list", "--porcelain"]);
+      const inside = relativePath(repository.root, project);
+      const folders = Array.from(
+        listing.matchAll(/^worktree (.+)$/gm),
+        ([, folder = ""]) => realPath(join40(folder, inside))
+      );
+      return folders.filter(
+        (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
+      );
+    };
+    this.linked ??= this.project ? list2(this.project).catch(() => []) : Promise.resolve([]);
+    return this.linked;
+  }
+};
+
+// src/delegation/request.ts
+function callerFor(settings, host) {
+  return {
+    settings,
+    host,
+    store: new Store(settings.home),
+    roots: new Roots(settings, host.roots),
+    calledAt: Date.now()
+  };
+}
+
+// src/tasks/audit.ts
+import { appendFileSync as appendFileSync3, mkdirSync as mkdirSync14 } from "node:fs";
+import { dirname as dirname20 } from "node:path";
+function appendAudit(file, tool, task, result) {
+  const line = {
+    timestamp: (/* @__PURE__ */ new Date()).toISOString(),
+    tool,
+    status: result.status ?? "completed",
+    success: !isErrorStatus(result.status),
+    failure: result.failure?.kind,
+    task_id: result.taskId,
+    direction: result.agent,
+    cwd: result.cwd,
+    task_summary: task && oneLine(task, 200),
+    write_granted: result.grant && result.grant.writablePaths.length > 0,
+    effective_writable: result.grant?.writablePaths,
+    files_changed: result.changedFiles?.map(({ path: path2 }) => path2)
+  };
+  try {
+    mkdirSync14(dirname20(file), PRIVATE_FOLDER);
+    appendFileSync3(file, `${JSON.stringify(line)}
+`, { mode: 384 });
+    return void 0;
+  } catch (error) {
+    return {
+      code: "audit_failed",
+      message: `This call is not in the audit log: ${messageOf(error)}. Check "auditLog".`
+    };
+  }
+}
+
+// src/tools/previews.ts
+import { readFile } from "node:fs/promises";
+import { basename as basename10 } from "node:path";
+
+// src/workspace/png/encode.ts
+import { promisify as promisify2 } from "node:util";
+import { constants as constants6, deflate } from "node:zlib";
+var PACKING = { strategy: constants6.Z_RLE, chunkSize: MIB };
+function headerOf2({ width, height }, channels) {
+  const data = Buffer.alloc(13);
+  data.writeUInt32BE(width, 0);
+  data.writeUInt32BE(height, 4);
+  data.writeUInt8(8, 8);
+  data.writeUInt8(channels === 4 ? COLOUR.rgba : COLOUR.rgb, 9);
+  return { type: "IHDR", data };
+}
+function filterRow(row, above, channels, out) {
+  out[0] = FILTER.paeth;
+  let written = 1;
+  for (let pixel = 4; pixel < row.length; pixel += 4) {
+    for (let at = pixel; at < pixel + channels; at++)
+      out[written++] = (row[at] ?? 0) - paeth(row[at - 4] ?? 0, above[at] ?? 0, above[at - 4] ?? 0);
+  }
+}
+async function filterRows({ width, height, pixels }, channels) {
+  const lineBytes = 1 + width * channels;
+  const filtered = Buffer.alloc(height * lineBytes);
+  const row = new Uint8Array((1 + width) * 4);
+  const above = new Uint8Array(row.length);
+  for await (const y of paced(Array(height).keys())) {
+    row.set(pixels.subarray(y * width * 4, (y + 1) * width * 4), 4);
+    filterRow(row, above, channels, filtered.subarray(y * lineBytes));
+    above.set(row);
+  }
+  return filtered;
+}
+function* dataChunks(packed) {
+  for (let start = 0; start < packed.length; start += MIB)
+    yield { type: "IDAT", data: packed.subarray(start, start + MIB) };
+}
+async function encodePng(raster) {
+  const channels = hasTransparency(raster) ? 4 : 3;
+  const packed = await promisify2(deflate)(await filterRows(raster, channels), PACKING);
+  const chunks = [
+    headerOf2(raster, channels),
+    ...raster.colourSpace ?? [],
+    ...dataChunks(packed),
+    { type: "IEND", data: Buffer.alloc(0) }
+  ];
+  const parts = [SIGNATURE];
+  for await (const chunk of paced(chunks)) parts.push(writeChunk(chunk));
+  return Buffer.concat(parts);
+}
+
+// src/workspace/png/scale.ts
+function centreCrop(source, target) {
+  const scale2 = Math.min(source.width / target.width, source.height / target.height);
+  const width = Math.max(1, Math.round(target.width * scale2));
+  const height = Math.max(1, Math.round(target.height * scale2));
+  return { width, height, left: source.width - width >> 1, top: source.height - height >> 1 };
+}
+function footprints(sourceLength, targetLength) {
+  const step = sourceLength / targetLength;
+  const reach = Math.max(step, 1) / 2;
+  return Array.from({ length: targetLength }, (_, index) => {
+    const centre = (index + 0.5) * step;
+    const from = Math.max(0, centre - reach);
+    const to = Math.min(sourceLength, centre + reach);
+    const first = Math.floor(from);
+    const weights = [];
+    for (let pixel = first; pixel < to; pixel++)
+      weights.push((Math.min(pixel + 1, to) - Math.max(pixel, from)) / (to - from));
+    return { first, weights };
+  });
+}
+function addRow(sums, row, weight) {
+  for (let at = 0; at < sums.length; at += 4) {
+    const alpha = (row[at + 3] ?? 0) * weight;
+    sums[at] = (sums[at] ?? 0) + (row[at] ?? 0) * alpha;
+    sums[at + 1] = (sums[at + 1] ?? 0) + (row[at + 1] ?? 0) * alpha;
+    sums[at + 2] = (sums[at + 2] ?? 0) + (row[at + 2] ?? 0) * alpha;
+    sums[at + 3] = (sums[at + 3] ?? 0) + alpha;
+  }
+}
+function writeRow(sums, columns, out) {
+  let written = 0;
+  for (const { first, weights } of columns) {
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    let alpha = 0;
+    let at = first * 4;
+    for (const weight of weights) {
+      red += (sums[at++] ?? 0) * weight;
+      green += (sums[at++] ?? 0) * weight;
+      blue += (sums[at++] ?? 0) * weight;
+      alpha += (sums[at++] ?? 0) * weight;
+    }
+    const toStraight = alpha < 0.5 ? 0 : 1 / alpha;
+    out[written++] = red * toStraight + 0.5;
+    out[written++] = green * toStraight + 0.5;
+    out[written++] = blue * toStraight + 0.5;
+    out[written++] = alpha + 0.5;
+  }
+}
+async function scale(source, { width, height }, region = { width: source.width, height: source.height, left: 0, top: 0 }) {
+  const pixels = new Uint8Array(width * height * 4);
+  const columns = footprints(region.width, width);
+  const sums = new Float64Array(region.width * 4);
+  for (const [y, { first, weights }] of footprints(region.height, height).entries()) {
+    sums.fill(0);
+    for await (const [index, weight] of paced(weights.entries())) {
+      const start = ((region.top + first + index) * source.width + region.left) * 4;
+      addRow(sums, source.pixels.subarray(start), weight);
+    }
+    writeRow(sums, columns, pixels.subarray(y * width * 4));
+  }
+  return { width, height, pixels, colourSpace: source.colourSpace };
+}
+
+// src/workspace/thumbnail.ts
+var SHRINK_MARGIN = 0.95;
+var longSideOf = ({ width, height }) => Math.max(width, height);
+function withLongSide(size, side) {
+  const factor = Math.min(1, side / longSideOf(size));
+  return {
+    width: Math.max(1, Math.round(size.width * factor)),
+    height: Math.max(1, Math.round(size.height * factor))
+  };
+}
+async function shrinkToFit(raster, maxBytes) {
+  const largest = await scale(raster, withLongSide(raster, LIMITS.previewSide));
+  let small = largest;
+  for (; ; ) {
+    const bytes = await encodePng({ ...small, colourSpace: [] });
+    if (bytes.length <= maxBytes) return { mimeType: PNG_TYPE, bytes };
+    const side = Math.floor(longSideOf(small) * Math.sqrt(maxBytes / bytes.length) * SHRINK_MARGIN);
+    if (side < 1) return void 0;
+    small = await scale(largest, withLongSide(raster, side));
+  }
+}
+async function thumbnailOf(bytes, maxBytes) {
+  const mimeType = imageTypeOf(bytes)?.mimeType;
+  const { width, height } = headerFactsOf(bytes);
+  if (!mimeType || !width || !height || maxBytes <= 0) return void 0;
+  const fits2 = longSideOf({ width, height }) <= LIMITS.previewSide && bytes.length <= maxBytes;
+  if (mimeType !== PNG_TYPE) return fits2 ? { mimeType, bytes } : void 0;
+  const { raster } = await readPixels(bytes);
+  if (!raster) return void 0;
+  return fits2 ? { mimeType, bytes } : shrinkToFit(raster, maxBytes);
+}
+
+// src/tools/previews.ts
+var BYTES_PER_BASE64_CHAR = 3 / 4;
+async function bytesAsMeasured(artifact) {
+  const { path: path2, width } = artifact;
+  const stats = unlessThrows(() => realPath(path2) === path2 ? linkStats(path2) : void 0);
+  if (!stats?.isFile() || stats.size !== artifact.bytes) return void 0;
+  const bytes = await readFile(path2).catch(() => void 0);
+  return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
+}
+function notPreviewed(artifacts, why) {
+  const names2 = artifacts.map(({ path: path2 }) => basename10(path2));
+  const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
+  return warningIf(names2.length > 0, "not_previewed", message);
+}
+async function previewsOf(artifacts, maxChars) {
+  const pictures2 = artifacts.filter(isPicture);
+  const chosen = pictures2.slice(0, LIMITS.previews);
+  const blocks = [];
+  const changed = [];
+  const unscalable = [];
+  let leftChars = maxChars;
+  for (const [index, artifact] of chosen.entries()) {
+    const share = leftChars / (chosen.length - index);
+    const bytes = await bytesAsMeasured(artifact);
+    const thumbnail = bytes && await thumbnailOf(bytes, share * BYTES_PER_BASE64_CHAR);
+    if (!thumbnail) {
+      (bytes ? unscalable : changed).push(artifact);
+      continue;
+    }
+    const data = thumbnail.bytes.toString("base64");
+    blocks.push({ type: "image", mimeType: thumbnail.mimeType, data });
+    leftChars -= data.length;
+  }
+  const warnings = [
+    ...notPreviewed(changed, "changed or removed since the task"),
+    ...notPreviewed(unscalable, "the bridge scales only a PNG that it can read"),
+    ...notPreviewed(pictures2.slice(chosen.length), `a result shows ${LIMITS.previews} at most`)
+  ];
+  return { blocks, warnings };
+}
+
+// src/delegation/settle/settle.ts
+import { existsSync as existsSync19, rmSync as rmSync15 } from "node:fs";
+import { join as join47 } from "node:path";
+
+// src/delegation/plan/approval.ts
+var APPROVAL_LIMIT_MS = 10 * 6e4;
+async function askUser({ ask }, question, signal) {
+  if (!ask || signal.aborted) return "unanswered";
+  return withDeadline(
+    signal,
+    APPROVAL_LIMIT_MS,
+    new Error("Nobody answered."),
+    (limited) => ask(question, limited)
+  );
+}
+async function obtainApproval(need, host) {
+  if (!need) return;
+  const { what, cwd } = need;
+  const answer = await askUser(host, `Allow ${what} in ${cwd}?`, host.signal);
+  if (answer === "approved") return;
+  if (answer === "declined") {
+    throw denied(
+      `The user did not allow ${what}.`,
+      advise`Nothing was started. ${guideModel("Do not try again. Ask the user what to do instead.")}`
+    );
+  }
+  if (need.ifUnanswered) throw need.ifUnanswered;
+  throw new BridgeError(
+    "approval_required",
+    `The policy needs the user to allow ${what}, and nobody could be asked here.`,
+    "Run it read-only, or from an interactive session or terminal. The user can switch policy.requireApproval off."
+  );
+}
+
+// src/delegation/plan/policy.ts
+import { existsSync as existsSync18 } from "node:fs";
+import { basename as basename11, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
+
+// src/delegation/plan/inheritance.ts
+import { resolve as resolve13 } from "node:path";
+var chainSchema = object({
+  depth: number({ min: 0, whole: true }),
+  writable: list(object({ path: word(), isFile: flag() })),
+  readOnly: list(word()),
+  network: flag(),
+  /** The tasks above this one, nearest last. */
+  parents: list(object({ home: word(), taskId: word() }))
+});
+function parseChain(text2) {
+  try {
+    return text2 ? chainSchema.parse(JSON.parse(text2), "") : void 0;
+  } catch {
+    return { ...NO_ACCESS, depth: 1, parents: [] };
+  }
+}
+function chainOfThread(threadIds, stores) {
+  const files = stores.flatMap((store) => {
+    const taskIds = threadIds.flatMap((threadId) => latestTaskOf(store, threadId) ?? []);
+    return taskIds.map((taskId2) => store.taskFile(taskId2, "chain"));
+  });
+  return parseChain(files.map((file) => readText(file)).find(Boolean));
+}
+function saveChain(store, { taskId: taskId2, chain }) {
+  writeAtomic(store.taskFile(taskId2, "chain"), chain.CODEX_BRIDGE_CHAIN ?? "");
+}
+function ccBridgeLimit(projectRoot) {
+  const text2 = setValue(process.env.CC_BRIDGE_CHAIN_SCOPE);
+  if (!text2) return void 0;
+  return limitOrNothing(() => {
+    const { writable_paths: paths2, network } = JSON.parse(text2);
+    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve13(projectRoot, path2)));
+    return { writable, readOnly: [], network: [true, "granted", "request"].includes(network) };
+  });
+}
+function narrower(one2, other) {
+  const isOpen2 = ({ path: path2 }) => mayWrite(one2, path2) && mayWrite(other, path2);
+  return {
+    writable: intersect(one2.writable, other.writable).filter(isOpen2),
+    readOnly: [...one2.readOnly, ...other.readOnly],
+    network: one2.network && other.network
+  };
+}
+function inheritedBy(meta, projectRoot, store) {
+  const passed = parseChain(setValue(process.env.CODEX_BRIDGE_CHAIN));
+  const parentStores = (passed?.parents ?? []).map(({ home }) => new Store(home));
+  const callers = Object.values(AGENTS).flatMap((agent) => agent.asCaller?.(meta) ?? []);
+  const threadIds = callers.flatMap((caller) => caller.threadIds);
+  const found = chainOfThread(threadIds, [store, ...parentStores]);
+  const chain = found ?? passed;
+  const ccDepth = Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0;
+  const ccLimit = !chain || ccDepth > chain.depth ? ccBridgeLimit(projectRoot) : void 0;
+  const sandboxes = found ? [] : callers.map(({ limit }) => limit);
+  const limits = [chain, ccLimit, ...sandboxes].filter((limit) => limit !== void 0);
+  return {
+    depth: Math.max(chain?.depth ?? 0, ccDepth),
+    parents: chain?.parents ?? [],
+    limit: limits.length > 0 ? limits.reduce(narrower) : void 0
+  };
+}
+function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, network }) {
+  const chain = {
+    depth: depth + 1,
+    writable,
+    readOnly,
+    network,
+    parents: [...parents, task]
+  };
+  const paths2 = writable.map(({ path: path2 }) => relativePath(cwd, path2));
+  return {
+    CODEX_BRIDGE_CHAIN: JSON.stringify(chain),
+    CC_BRIDGE_CHAIN_DEPTH: String(chain.depth),
+    CC_BRIDGE_CHAIN_SCOPE: JSON.stringify({
+      writable_paths: paths2,
+      network: network ? "granted" : "deny"
+    })
+  };
+}
+
+// src/delegation/plan/policy.ts
+var GLOB = /\*\*|\*\.\w|\.\*|[^\\/][\\/]\*[\\/]?$|^\*[\\/]|[\\/]\*[\\/].|^\*$|\.\{[^}]*,/;
+var UNUSABLE = {
+  ENOTDIR: "a part of it is a file, not a folder",
+  ELOOP: "its links form a loop",
+  ENAMETOOLONG: "it is too long"
+};
+async function surroundingsOf(cwd, roots2) {
+  const root = ancestors(cwd).find(isRepositoryRoot);
+  if (!root) return void 0;
+  const isAllowed = await roots2.rootOf(root, "The repository").then(
+    () => true,
+    () => false
+  );
+  return { root, isAllowed };
+}
+function writablePathOf(folder, name2) {
+  try {
+    const path2 = realPath(resolve14(folder, name2));
+    const stats = targetStats(path2);
+    return { path: path2, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name2) };
+  } catch (error) {
+    const reason = UNUSABLE[errorCode(error) ?? ""] ?? messageOf(error);
+    throw invalid(`The writable path "${name2}" cannot be used: ${reason}.`, "Correct it.");
+  }
+}
+var Authority = class {
+  constructor(caller, cwd, projectRoot, repository) {
+    this.caller = caller;
+    this.cwd = cwd;
+    this.projectRoot = projectRoot;
+    this.repository = repository;
+    const { settings, store, host } = caller;
+    this.inherited = inheritedBy(host.meta, projectRoot, store);
+    const { limit } = this.inherited;
+    const lists = settings.policy.writableLists.map(
+      (paths2) => paths2.map((path2) => writablePathOf(projectRoot, path2))
+    );
+    const everything = settings.policy.readonly ? [] : [{ path: parse5(cwd).root, isFile: false }];
+    const isInOwnWorktree = this.inherited.parents.length > 0 && isInside(store.worktreesFolder, cwd);
+    const bridgeHome2 = isInOwnWorktree ? [] : [store.home];
+    const agentHomes = Object.values(AGENTS).flatMap((agent) => agent.homes(settings));
+    const homes = [...bridgeHome2, ...agentHomes.map(realPath)];
+    const projects = ancestors(cwd).filter(
+      (folder) => isInside(projectRoot, folder) || isRepositoryRoot(folder)
+    );
+    const closed = [
+      ...withTargets(projects.flatMap(protectedPathsOf)),
+      ...homes.filter(existsSync18)
+    ];
+    this.neverWritable = [
+      .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
+    ];
+    this.ceiling = {
+      writable: [...lists, ...limit ? [limit.writable] : []].reduce(intersect, everything).filter(({ path: path2 }) => this.isOpenToCaller(path2)),
+      readOnly: [.../* @__PURE__ */ new Set([...this.neverWritable, ...limit?.readOnly ?? []])]
+    };
+  }
+  caller;
+  cwd;
+  projectRoot;
+  repository;
+  inherited;
+  ceiling;
+  neverWritable;
+  /** Whether a task has nothing between it and the whole folder. */
+  get isUnlimited() {
+    return !this.inherited.limit && this.caller.settings.policy.writableLists.length === 0;
+  }
+  checkDepth() {
+    const { depth } = this.inherited;
+    const { maxDepth } = this.caller.settings.policy;
+    if (depth < maxDepth) return;
+    throw denied(
+      `This call is ${depth} tasks deep, and policy.maxDepth is ${maxDepth}.`,
+      "Do the work yourself instead of delegating it."
+    );
+  }
+  /** The requested paths, as far as the ceiling allows them. */
+  grant(requested) {
+    const wanted = outermost(requested.map((path2) => this.resolveRequested(path2, "writablePaths")));
+    const writable = intersect(wanted, this.ceiling.writable).filter(
+      ({ path: path2 }) => this.allows(path2)
+    );
+    if (wanted.length > 0 && writable.length === 0) throw this.beyondCeiling(requested);
+    const warnings = [];
+    if (!wanted.every(({ path: path2 }) => writable.some((granted) => granted.path === path2))) {
+      const message = `Asked to write ${listSome(requested)}; granted ${this.show(writable)}. ${this.describeCeiling()}`;
+      warnings.push({ code: "grant_narrowed", message });
+    }
+    const likeFolders = writable.filter(
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename11(path2)) && !existsSync18(path2)
+    );
+    if (likeFolders.length > 0) {
+      const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
+      warnings.push({ code: "granted_as_file", message });
+    }
+    return { writable, warnings };
+  }
+  checkNetwork() {
+    if (this.inherited.limit?.network === false) {
+      throw denied("The caller has no network, so its task gets none.", 'Leave "network" out.');
+    }
+    if (this.caller.settings.policy.allowNetwork) return;
+    throw denied(
+      'The policy does not allow "network".',
+      "Leave it out, or ask the user to set policy.allowNetwork (CODEX_BRIDGE_POLICY_ALLOW_NETWORK=1)."
+    );
+  }
+  checkFullAccess() {
+    if (!this.caller.settings.allowUnsafe) throw needsAllowUnsafe("danger-full-access");
+    if (!this.isUnlimited) {
+      throw denied(
+        `Full access would pass a limit. ${this.describeCeiling()}`,
+        'Ask for "writablePaths" instead.'
+      );
+    }
+  }
+  allows(path2) {
+    return mayWrite(this.ceiling, path2) && !this.protectedName(path2);
+  }
+  /** Outside the project the policy has no say, but the caller's own sandbox has. */
+  allowsAsScratch(path2) {
+    return isInside(this.projectRoot, path2) ? this.allows(path2) : this.isOpenToCaller(path2);
+  }
+  isNeverWritable(path2) {
+    return this.protectedName(path2) !== void 0;
+  }
+  /** The folder that holds all of `paths`, where the working folder does not. */
+  reachOf(paths2) {
+    return paths2.every((path2) => isInside(this.cwd, path2)) ? void 0 : this.repository?.root;
+  }
+  /** For what the bridge itself is about to write, by real path. */
+  checkOwnWrites(paths2) {
+    const refused = paths2.filter(
+      (path2) => !isInsideAny(writablePathsOf(this.ceiling), path2) || !this.isOpenToCaller(path2)
+    );
+    if (refused.length > 0)
+      throw this.beyondCeiling(refused.map((path2) => relativePath(this.cwd, path2)));
+  }
+  /** Refuses `path`, which the caller called `name`, if it leads out of the folder or is never writable. */
+  checkPlace(name2, path2) {
+    if (/^~([\\/]|$)/.test(name2)) {
+      throw denied(
+        `"${name2}" starts at the home folder, and a task writes only inside ${this.cwd}.`,
+        'Give a path relative to that folder. For a folder that is really named "~", start with "./".'
+      );
+    }
+    const isSibling = name2.startsWith("..") && this.repository && isInside(this.repository.root, path2);
+    if (isSibling) this.checkRepositoryAllowed(name2);
+    else if (!isInside(this.cwd, path2)) {
+      throw denied(
+        `"${name2}" leads out of the working folder ${this.cwd}, to ${path2}.`,
+        'Use a path inside that folder, or give another "cwd".'
+      );
+    }
+    const part = this.protectedName(path2) ?? this.protectedName(resolve14(this.cwd, name2));
+    if (part) {
+      throw denied(
+        `"${name2}" lies in ${part}, which a task may never write.`,
+        "Leave it out. The user can make that change by hand."
+      );
+    }
+  }
+  /** What the user must be asked before `what` is written, if the policy wants that. */
+  approvalFor(what) {
+    return this.caller.settings.policy.requireApproval ? { what, cwd: this.cwd } : void 0;
+  }
+  show(paths2) {
+    return listSome(paths2.map(({ path: path2 }) => relativePath(this.cwd, path2))) || "nothing";
+  }
+  isOpenToCaller(path2) {
+    return !this.inherited.limit || mayWrite(this.inherited.limit, path2);
+  }
+  protectedName(path2) {
+    const top = [this.projectRoot, this.repository?.root].find(
+      (root) => root && isInside(root, path2)
+    );
+    const named2 = top ? protectedNameIn(top, path2) : void 0;
+    return named2 ?? this.neverWritable.find((closed) => isInside(closed, path2));
+  }
+  resolveRequested(name2, list2) {
+    const inner = this.repository ? name2.replace(/^(\.\.([\\/]|$))+/, "") : name2;
+    if (isAbsolute7(name2) || win325.isAbsolute(name2) || inner.split(/[\\/]/).includes("..")) {
+      throw denied(
+        `"${name2}" in ${list2} is absolute or holds "..".`,
+        `Give it relative to ${this.cwd}, with no "..".`
+      );
+    }
+    const wanted = writablePathOf(this.cwd, name2);
+    if (GLOB.test(name2) && !existsSync18(wanted.path)) {
+      throw invalid(
+        `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
+        "Name the folder that holds those files."
+      );
+    }
+    this.checkPlace(name2, wanted.path);
+    return wanted;
+  }
+  checkRepositoryAllowed(name2) {
+    if (!this.repository || this.repository.isAllowed) return;
+    const { root } = this.repository;
+    throw denied(
+      `"${name2}" lies outside ${this.projectRoot}, and the rest of its repository is not an allowed root.`,
+      advise`${ASK_USER} add ${root} to "allowedRoots" in ${configFileIn(this.caller.settings.home)}, or start the session there.`
+    );
+  }
+  describeCeiling() {
+    if (this.caller.settings.policy.readonly) return "The policy is read-only.";
+    const inFolder = intersect([{ path: this.cwd, isFile: false }], this.ceiling.writable);
+    return `${this.inherited.limit ? "The caller's own sandbox and the policy allow" : "The policy allows"} ${this.show(inFolder)} here.`;
+  }
+  beyondCeiling(names2) {
+    const whose = this.inherited.limit ? "the caller's sandbox or the bridge's policy" : `"policy" in the bridge's config.json`;
+    return denied(
+      `Writing ${listSome(names2)} is not allowed. ${this.describeCeiling()}`,
+      `Stay inside what is allowed, or ask the user to change ${whose}.`
+    );
+  }
+};
+
 // src/delegation/query/moved.ts
+import { basename as basename12, dirname as dirname21, isAbsolute as isAbsolute8, join as join41, relative } from "node:path";
 function candidatesFor2(old, project) {
   const tails = ancestors(old).map((folder) => relative(folder, old));
-  return tails.map((tail) => join39(project, tail)).filter(isFolder).reverse();
+  return tails.map((tail) => join41(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
   const movedToo = basename12(from) === basename12(to) && !isFolder(dirname21(from));
   return movedToo ? widen({ from: dirname21(from), to: dirname21(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
-  return isAbsolute7(path2) && isInside(from, path2) ? join39(to, relative(from, path2)) : path2;
+  return isAbsolute8(path2) && isInside(from, path2) ? join41(to, relative(from, path2)) : path2;
 }
 async function holdsWork(store, record, cwd) {
   const { taskId: taskId2, worktreeId } = record;
@@ -10842,44 +11672,6 @@ async function getFirst(caller, taskIds, waitSeconds = 0) {
   return Promise.all(all).finally(stopListening);
 }
 
-// src/delegation/run/lock.ts
-function sharesName(wanted, other) {
-  return !!wanted.names?.some((name2) => other.names?.includes(name2));
-}
-function clashes(wanted, other) {
-  if (sharesName(wanted, other)) return true;
-  if (wanted.parentIds?.includes(other.taskId)) return false;
-  return !!wanted.paths?.some((path2) => other.paths?.some((held) => overlaps(path2, held)));
-}
-async function lock(store, wanted, signal, waitMs = waits().lockMs) {
-  const findDead = () => readClaims(store).filter((other) => !isAlive(other.owner) && clashes(wanted, other));
-  const claim = await acquire(
-    store,
-    wanted,
-    (live) => live.find((other) => clashes(wanted, other)),
-    waitMs,
-    signal
-  );
-  if ("blocker" in claim) {
-    const { taskId: taskId2, purpose } = claim.blocker;
-    const what = sharesName(wanted, claim.blocker) ? "this thread or worktree" : "the same files";
-    throw new BridgeError(
-      "project_busy",
-      `Task ${taskId2} is ${purpose === "settle" ? "being settled in" : "working in"} ${what}.`,
-      inTurn(
-        waitOrCancel(taskId2),
-        "Isolated tasks, and grants that do not overlap, run side by side."
-      )
-    );
-  }
-  for (const { taskId: taskId2 } of findDead()) {
-    await recover(store, taskId2).catch(
-      () => dropClaims(store, (other) => other.taskId === taskId2 && !isAlive(other.owner))
-    );
-  }
-  return claim;
-}
-
 // src/workspace/merge.ts
 var LABELS = ["yours", "before", "task"].flatMap((label) => ["-L", label]);
 async function mergeBytes(root, blobs, states) {
@@ -10920,10 +11712,10 @@ async function mergeChanges(root, changes, blobs, earlier) {
 }
 
 // src/delegation/settle/kept-work.ts
-import { join as join42 } from "node:path";
+import { join as join43 } from "node:path";
 
 // src/delegation/settle/turns.ts
-import { join as join40 } from "node:path";
+import { join as join42 } from "node:path";
 function turnsOf(store, record) {
   const { worktreeId } = record;
   if (!worktreeId) return [record];
@@ -10948,21 +11740,21 @@ async function laterWriters(store, record, paths2) {
   const found = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join40(other.cwd, path2))))
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join42(other.cwd, path2))))
       continue;
     const ledger = readLedger(store, other);
-    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join40(ledger.root, path2)));
+    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join42(ledger.root, path2)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }
-  return [...found.values()].sort((one, other) => landedAt(store, other) - landedAt(store, one));
+  return [...found.values()].sort((one2, other) => landedAt(store, other) - landedAt(store, one2));
 }
 function commandsOf({ result }) {
   return result.checks?.map(({ command: command2 }) => JSON.stringify(command2)) ?? [];
 }
 function vouchesFor(later, turns) {
   const passed = later.result.status === "completed" ? commandsOf(later) : [];
-  return passed.length > 0 && turns.flatMap(commandsOf).every((one) => passed.includes(one));
+  return passed.length > 0 && turns.flatMap(commandsOf).every((one2) => passed.includes(one2));
 }
 function doubtsAbout(turns) {
   return turns.flatMap((turn, index) => {
@@ -10983,99 +11775,6 @@ function doubtsAbout(turns) {
   });
 }
 
-// src/delegation/settle/work.ts
-import { existsSync as existsSync16 } from "node:fs";
-import { join as join41 } from "node:path";
-async function isolationOf(store, id, cwd) {
-  const state = unlessThrows(() => readIsolatedWork(store, id));
-  const repository = !state && cwd && isFolder(cwd) ? await Repository.open(cwd) : void 0;
-  return {
-    id,
-    source: state?.source ?? repository?.root ?? cwd ?? "",
-    root: store.worktreeFile(id, "tree"),
-    branch: `${BRANCH_FOLDER}/${id}`
-  };
-}
-function isOpen(store, { worktreeId, result }) {
-  return !!worktreeId && (!result.settled || existsSync16(store.worktreeFolder(worktreeId)));
-}
-function isVacated(store, id) {
-  return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree"));
-}
-function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
-  const convert = (state) => {
-    if (state?.kind !== "link" || !state.hash || !blobs.canRestore(state)) return state;
-    const target = rebaseLink(blobs.read(state.hash).toString(), root, source);
-    return { ...state, hash: blobs.put(Buffer.from(target)) };
-  };
-  return { path: path2, before: convert(before), after: convert(after) };
-}
-async function measureWork(store, work, baseline) {
-  const { id, root, source, granted, taskIds } = work;
-  const reported = taskIds.flatMap((taskId2) => {
-    const record = store.tryRead(taskId2);
-    return record?.result.changedFiles?.map(
-      ({ path: path2 }) => relativePath(source, join41(record.cwd, path2))
-    ) ?? [];
-  });
-  const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter(
-    (path2) => path2 !== "."
-  );
-  const scratch = (work.scratch ?? []).filter(
-    (folder) => !watched.some((path2) => isInside(folder, path2))
-  );
-  const measured = await measureChanges(
-    { ...baseline, watched, excluded: [...baseline.excluded, ...scratch] },
-    blobsOf(store, id),
-    Number.POSITIVE_INFINITY
-  );
-  const known = new Set(measured.changes.map(({ path: path2 }) => path2));
-  const tree = new Tree(root);
-  const holdsMore = (folder) => tree.walk(folder, known.size, () => false).files.some((path2) => !known.has(path2));
-  const unsearched = [...measured.allUnsearched];
-  for (const folder of work.carried ?? []) {
-    const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
-    if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, () => false))
-      unsearched.push(folder);
-  }
-  return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
-}
-async function readWorktree(store, id) {
-  const state = readIsolatedWork(store, id);
-  const root = store.worktreeFile(id, "tree");
-  const unreadable = (message) => new BridgeError(
-    "not_found",
-    message,
-    advise`Its turns are on record, and on the branch ${BRANCH_FOLDER}/${id}. ${settling(id, "discard")} saves and clears what is left. Then ${settling(id, "apply")} brings in what they wrote.`
-  );
-  if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
-  if (!state?.baseline) throw unreadable("The worktree was never finished.");
-  const { changes, newUnsearched } = await measureWork(store, state, state.baseline).catch(
-    (error) => {
-      if (!(error instanceof BridgeError)) throw error;
-      throw unreadable(`The worktree cannot be read. ${error.message}`);
-    }
-  );
-  const grant = {
-    cwd: root,
-    writable: state.granted,
-    readOnly: withTargets(protectedPathsOf(root))
-  };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join41(root, path2));
-  const blobs = blobsOf(store, id);
-  const tree = new Tree(root);
-  const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
-  return {
-    work: {
-      root: state.source,
-      changes: changes.filter(isWanted).map((change) => outOfWorktree(state, blobs, change)),
-      oldFolders: [...above].filter((folder) => !tree.isFolder(folder))
-    },
-    dropped: changes.filter((change) => !isWanted(change)),
-    strayFolders: newUnsearched
-  };
-}
-
 // src/delegation/settle/kept-work.ts
 var workSchema2 = stored({
   root: anyText,
@@ -11091,9 +11790,9 @@ function workFrom(root, changes) {
   return { root, changes, oldFolders: [...oldFolders] };
 }
 function grantedChanges(store, turn, root) {
-  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join42(turn.cwd, path2)));
+  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join43(turn.cwd, path2)));
   const changes = loadChanges(store, turn.taskId)?.changes ?? [];
-  return changes.filter(({ path: path2 }) => !violations.has(join42(root, path2)));
+  return changes.filter(({ path: path2 }) => !violations.has(join43(root, path2)));
 }
 async function workOfTurns(store, record) {
   const isolation = await isolationOf(store, holderOf(record), record.cwd);
@@ -11102,10 +11801,10 @@ async function workOfTurns(store, record) {
   const sum = /* @__PURE__ */ new Map();
   for (const turn of turnsOf(store, record)) {
     const reach = loadChanges(store, turn.taskId)?.root;
-    const from = reach && isInside(root, reach) ? join42(source, relativePath(root, reach)) : turn.cwd;
+    const from = reach && isInside(root, reach) ? join43(source, relativePath(root, reach)) : turn.cwd;
     const own = blobsOf(store, turn.taskId);
     for (const change of grantedChanges(store, turn, from)) {
-      const path2 = relativePath(source, join42(from, change.path));
+      const path2 = relativePath(source, join43(from, change.path));
       const { before } = sum.get(path2) ?? change;
       for (const state of [before, change.after]) blobs.adopt(state, own);
       sum.set(path2, { path: path2, before, after: change.after });
@@ -11199,7 +11898,7 @@ async function adoptReleased(store, record, journal) {
 }
 
 // src/delegation/settle/conflicts.ts
-import { join as join43 } from "node:path";
+import { join as join44 } from "node:path";
 
 // src/delegation/settle/selection.ts
 import { resolve as resolve15 } from "node:path";
@@ -11277,7 +11976,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join43(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join44(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -11294,7 +11993,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/delegation/settle/restorable.ts
-import { basename as basename13, join as join44 } from "node:path";
+import { basename as basename13, join as join45 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -11302,7 +12001,7 @@ async function measureLate(store, record) {
   if (!evidence?.baseline) return;
   const repositories = evidence.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join44(folder, basename13(repository.index))
+    index: join45(folder, basename13(repository.index))
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
   const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
@@ -11485,7 +12184,7 @@ async function prepareDiscard({
 }
 
 // src/delegation/settle/journal.ts
-import { rmSync as rmSync13 } from "node:fs";
+import { rmSync as rmSync14 } from "node:fs";
 var journalSchema = stored({
   action: choice("apply", "discard", "undo"),
   root: anyText,
@@ -11518,7 +12217,7 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
     removeEmptyFolders(root, settlement.newFolders);
     if (intent) writeLedger(store, holderId, earlierLedger);
     if (unfinished) writeState(file, unfinished);
-    else rmSync13(file);
+    else rmSync14(file);
     throw error;
   }
   removeEmptyFolders(root, settlement.oldFolders);
@@ -11527,7 +12226,7 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
 }
 
 // src/delegation/settle/undo.ts
-import { join as join45 } from "node:path";
+import { join as join46 } from "node:path";
 
 // src/delegation/settle/rewind.ts
 function rewound(now, history) {
@@ -11582,7 +12281,7 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot(root, { ledger }, path2) {
-  return relativePath(root, join45(ledger.root, path2));
+  return relativePath(root, join46(ledger.root, path2));
 }
 function madeInPlace(store, { record }) {
   return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
@@ -11754,20 +12453,20 @@ async function clearUp({ store, record }, settlement) {
   const { action, root, closes, settles } = settlement;
   const warnings = closes ? await closeWorktree(store, record, closes) : [];
   const worktree = store.worktreeFile(holderOf(record), "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join46(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join47(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
     store.write({ ...turn, result });
   }
-  rmSync14(store.taskFile(holderOf(record), "journal"));
+  rmSync15(store.taskFile(holderOf(record), "journal"));
   return warnings;
 }
 function report({ store, record }, settlement) {
   const { taskId: taskId2, cwd, result } = store.read(record.taskId);
   const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
-  const byPath = new Map(steps.map((step) => [relativePath(cwd, join46(root, step.path)), step]));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join47(root, step.path)), step]));
   const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   return {
     status: "completed",
@@ -11782,7 +12481,7 @@ function report({ store, record }, settlement) {
     warnings,
     next: inTurn(
       action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`,
-      existsSync17(saved) && `What was replaced or removed is saved in ${saved}.`
+      existsSync19(saved) && `What was replaced or removed is saved in ${saved}.`
     )
   };
 }
@@ -11826,9 +12525,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join46(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join47(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join46(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join47(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -11845,49 +12544,12 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join56 } from "node:path";
-
-// src/tasks/prune.ts
-import { existsSync as existsSync18, rmSync as rmSync15 } from "node:fs";
-import { stat, writeFile } from "node:fs/promises";
-var DAY_MS = 864e5;
-async function ageMs(path2) {
-  const stats = await stat(path2).catch(() => void 0);
-  return Date.now() - (stats?.mtimeMs ?? 0);
-}
-async function removeTask(store, taskId2) {
-  const threadId = store.tryRead(taskId2)?.result.threadId;
-  if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
-  rmSync15(store.taskFile(taskId2, "record"), { force: true });
-  await removeTree(store.taskFolder(taskId2));
-}
-async function pruneOldTasks(store) {
-  const marker = store.pruneMarker;
-  if (!existsSync18(store.home) || await ageMs(marker) < DAY_MS) return;
-  const old = new Set(store.ids());
-  for (const taskId2 of store.ids()) {
-    if (await ageMs(store.taskFolder(taskId2)) >= LIMITS.recordDays * DAY_MS) continue;
-    old.delete(taskId2);
-    old.delete(store.tryRead(taskId2)?.worktreeId ?? taskId2);
-  }
-  for (const taskId2 of old) {
-    const record = store.tryRead(taskId2);
-    const isUnreadable = !record && store.has(taskId2, "record");
-    const hasOpenWork = existsSync18(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured");
-    if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
-    await removeTask(store, taskId2);
-  }
-  dropClaims(
-    store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync18(store.taskFolder(taskId2))
-  );
-  await writeFile(marker, "");
-}
+import { join as join57 } from "node:path";
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync19, mkdirSync as mkdirSync15, rmSync as rmSync16, writeFileSync as writeFileSync8 } from "node:fs";
+import { existsSync as existsSync20, mkdirSync as mkdirSync15, rmSync as rmSync16, writeFileSync as writeFileSync8 } from "node:fs";
 import { homedir as homedir12 } from "node:os";
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -11902,14 +12564,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join47(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join48(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join47(caches, "maven");
+  const maven = join48(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -11917,19 +12579,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join47(caches, "pnpm");
+  const store = join48(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join47(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join48(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync19(join47(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync20(join48(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen2 = (name2) => mayWrite(access, join47(access.cwd, name2)) || isScratch(access, join47(access.cwd, name2));
+  const isOpen2 = (name2) => mayWrite(access, join48(access.cwd, name2)) || isScratch(access, join48(access.cwd, name2));
   const canSync = access.network && isOpen2(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync19(join47(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join47(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync20(join48(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join48(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -11953,13 +12615,13 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync15(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync15(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join47(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join48(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join47(process.env.CARGO_HOME ?? join47(homedir12(), ".cargo"), "config.toml");
+  const original = join48(process.env.CARGO_HOME ?? join48(homedir12(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join47(cargoHome, "config.toml");
+  const copy2 = join48(cargoHome, "config.toml");
   mkdirSync15(cargoHome, PRIVATE_FOLDER);
   rmSync16(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync8(copy2, text2, { flag: "wx" }));
@@ -11969,21 +12631,21 @@ function shareCargoConfig(cargoHome) {
 import { sep as sep8 } from "node:path";
 
 // src/workspace/mirror-variables.ts
-import { existsSync as existsSync20 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname22, isAbsolute as isAbsolute8, join as join48, relative as relative2 } from "node:path";
+import { existsSync as existsSync21 } from "node:fs";
+import { delimiter as delimiter7, dirname as dirname22, isAbsolute as isAbsolute9, join as join49, relative as relative2 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join48(root, relative2(source, path2));
-  return copy2 && existsSync20(copy2) ? copy2 : path2;
+  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join49(root, relative2(source, path2));
+  return copy2 && existsSync21(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join48(environment, "lib")).map((name2) => join48("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join48(environment, folder, "site-packages"));
+  const versions2 = namesIn(join49(environment, "lib")).map((name2) => join49("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join49(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join48(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join49(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join48(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join49(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname22(path2.replaceAll("\\\\", "\\"))
@@ -11994,7 +12656,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join48(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join49(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return environments.flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -12030,11 +12692,11 @@ async function loopbackObstacle(codex, cwd, profile) {
 }
 async function firstThatStarts2(codex, { cwd, network }, choices) {
   let fault;
-  for (const { plain, withLoopback, exposed } of choices) {
+  for (const { plain, withLoopback, exposed: exposed2 } of choices) {
     const limitation = network ? void 0 : await loopbackObstacle(codex, cwd, withLoopback.name);
-    if (!network && !limitation) return { permissionProfile: withLoopback.name, exposed };
+    if (!network && !limitation) return { permissionProfile: withLoopback.name, exposed: exposed2 };
     fault = await sandboxFault(codex, cwd, plain.name);
-    if (!fault) return { permissionProfile: plain.name, limitation, exposed };
+    if (!fault) return { permissionProfile: plain.name, limitation, exposed: exposed2 };
   }
   throw new BridgeError(
     "check_failed",
@@ -12052,10 +12714,10 @@ async function openSandboxRunner(settings, id, access, options) {
   );
   refuseIfTooOld(version);
   if (hasMcpServer2) makeStandIns(access);
-  const choices = withFewerDenials(access).map(({ access: each, exposed }, index) => ({
+  const choices = withFewerDenials(access).map(({ access: each, exposed: exposed2 }, index) => ({
     plain: profileFor(`${id}-check-${index}`, each, { withTemp }),
     withLoopback: profileFor(`${id}-loopback-${index}`, each, { withTemp, withLoopback: true }),
-    exposed
+    exposed: exposed2
   }));
   const profiles = choices.flatMap(({ plain, withLoopback }) => [plain, withLoopback]);
   const proxy = access.network ? [] : ["-c", "features.network_proxy=true"];
@@ -12064,7 +12726,7 @@ async function openSandboxRunner(settings, id, access, options) {
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable2(fault);
-    const { permissionProfile, limitation, exposed } = await firstThatStarts2(
+    const { permissionProfile, limitation, exposed: exposed2 } = await firstThatStarts2(
       codex,
       access,
       choices
@@ -12072,7 +12734,7 @@ async function openSandboxRunner(settings, id, access, options) {
     let count = 0;
     return {
       limitation,
-      warnings: exposed.length > 0 ? [exposureWarning(exposed)] : [],
+      warnings: exposed2.length > 0 ? [exposureWarning(exposed2)] : [],
       close: () => codex.close(),
       async run(argv2, timeoutMs, onOutput) {
         const processId = `check-${++count}`;
@@ -12373,7 +13035,7 @@ function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
   return [...checks.map((command2) => ({ command: command2 })), ...named2];
 }
 function checkWarnings(checks, earlier = []) {
-  const show2 = (some) => listSome(
+  const show = (some) => listSome(
     some.map(({ command: command2 }) => JSON.stringify(command2)),
     5
   );
@@ -12384,12 +13046,12 @@ function checkWarnings(checks, earlier = []) {
     ...warningIf(
       checks.length === 0 && earlier.length > 0,
       "checks_not_run",
-      `A follow-up does not keep its thread's checks, so these did not run: ${show2(earlier)}. Give them again to have them run.`
+      `A follow-up does not keep its thread's checks, so these did not run: ${show(earlier)}. Give them again to have them run.`
     ),
     ...warningIf(
       chained.length > 0,
       "not_a_shell_line",
-      `A check is argv, so "&&", "||" and "|" are plain arguments in ${show2(chained)}. Give each command as a check of its own.`
+      `A check is argv, so "&&", "||" and "|" are plain arguments in ${show(chained)}. Give each command as a check of its own.`
     )
   ];
 }
@@ -12520,13 +13182,13 @@ async function runChecks(checks, site) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync21, mkdirSync as mkdirSync17, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync22, mkdirSync as mkdirSync17, writeFileSync as writeFileSync9 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { basename as basename15, dirname as dirname25, join as join50, relative as relative3 } from "node:path";
+import { basename as basename15, dirname as dirname25, join as join51, relative as relative3 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename14, dirname as dirname24, join as join49 } from "node:path";
+import { basename as basename14, dirname as dirname24, join as join50 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix9 } from "node:path";
@@ -12598,7 +13260,7 @@ async function copyFiles(from, to, paths2) {
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join49(to, path2);
+    const copy2 = join50(to, path2);
     if (!info) continue;
     if (!made.has(dirname24(copy2))) mkdirSync16(dirname24(copy2), { recursive: true });
     made.add(dirname24(copy2));
@@ -12626,7 +13288,7 @@ async function chooseIgnored(tree, entries) {
   }
   const chosen = { files: [], taken: [] };
   let room = MAX_IGNORED_BYTES;
-  for (const { entry: entry2, files, bytes } of sized.sort((one, other) => one.bytes - other.bytes)) {
+  for (const { entry: entry2, files, bytes } of sized.sort((one2, other) => one2.bytes - other.bytes)) {
     if (bytes > room || chosen.files.length + files.length > MAX_IGNORED_FILES) continue;
     room -= bytes;
     for (const path2 of files) chosen.files.push(path2);
@@ -12638,7 +13300,7 @@ function canRead(path2) {
   return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join49(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join50(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -12661,7 +13323,7 @@ async function mirrorTree(user, root, options) {
   await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files.filter(isAllowed)]));
   const carried = taken.filter((path2) => tree.isFolder(path2));
   const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
-  for (const folder of folders) mkdirSync16(join49(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join50(root, folder), { recursive: true });
   const linked = [...inventory.linked];
   const packageForm = packageFormFor(tree, root, linked, options.access);
   for (const folder of linked)
@@ -12679,7 +13341,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join50(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join51(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -12704,8 +13366,8 @@ async function worktreeSite(store, work, access) {
   const measured = baseline && await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES);
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
-  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join50(source, path2));
-  const packages = [store.home, ...linked.map((folder) => join50(source, relative3(root, folder)))];
+  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join51(source, path2));
+  const packages = [store.home, ...linked.map((folder) => join51(source, relative3(root, folder)))];
   const hidden = coverOf(originals, source, packages);
   return {
     access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
@@ -12717,16 +13379,16 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join50(store.taskFile(taskId2, "copy"), basename15(source));
+  const root = join51(store.taskFile(taskId2, "copy"), basename15(source));
   await rm5(root, { recursive: true, force: true });
-  const cwd = join50(root, relative3(source, access.cwd));
+  const cwd = join51(root, relative3(source, access.cwd));
   mkdirSync17(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync9(join50(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
+  writeFileSync9(join51(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
 `);
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
@@ -12737,13 +13399,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync21(join50(cwd, name2))
+    (name2) => existsSync22(join51(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join50(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join51(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -12817,15 +13479,15 @@ async function runRound(checks, sweep) {
 }
 
 // src/delegation/checks/verdict.ts
-import { isAbsolute as isAbsolute9 } from "node:path";
+import { isAbsolute as isAbsolute10 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 function explainWrites(refusals, { cwd }) {
   const places = refusals.flatMap(
     (refusal2) => refusal2.what === "write" ? placeToOpen(refusal2, cwd) : []
   );
   const quoted = (paths2) => listSome([...new Set(paths2)].map((path2) => `"${path2}"`));
-  const inside = places.filter((path2) => !isAbsolute9(path2));
-  const outside = places.filter(isAbsolute9);
+  const inside = places.filter((path2) => !isAbsolute10(path2));
+  const outside = places.filter(isAbsolute10);
   return {
     reason: `It tried to write outside the grant: ${quoted(places)}.`,
     next: inTurn(
@@ -12918,7 +13580,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync18, rmSync as rmSync17, writeFileSync as writeFileSync10 } from "node:fs";
-import { dirname as dirname26, join as join51, parse as parse6, resolve as resolve18 } from "node:path";
+import { dirname as dirname26, join as join52, parse as parse6, resolve as resolve18 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -12926,7 +13588,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join51(dir, `${name2}-${count}${ext}`);
+  return join52(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve18(authority.cwd, name2));
@@ -13072,7 +13734,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join53, resolve as resolve19 } from "node:path";
+import { join as join54, resolve as resolve19 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -13109,7 +13771,7 @@ function resizeWarnings(source, kept2, size) {
     )
   ];
 }
-async function fit2(bytes, size) {
+async function fit3(bytes, size) {
   const { raster, obstacle } = await readPixels(bytes);
   if (!raster) return leftAsItIs(bytes, obstacle, size);
   if (!size || isSameSize(raster, size)) return { bytes, facts: factsOf(raster), warnings: [] };
@@ -13140,7 +13802,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync19 } from "node:fs";
-import { basename as basename16, dirname as dirname27, join as join52 } from "node:path";
+import { basename as basename16, dirname as dirname27, join as join53 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
@@ -13155,7 +13817,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join52(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join53(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -13165,7 +13827,7 @@ var ImageShelf = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (basename16(dirname27(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join52(dirname27(path2), ".gitignore"), Buffer.from("*\n"));
+      this.outputs.create(join53(dirname27(path2), ".gitignore"), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -13178,7 +13840,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join52("original", basename16(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join53("original", basename16(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -13187,7 +13849,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join52(store.savedFolder(taskId2), name2);
+    const wanted = join53(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
     mkdirSync19(dirname27(path2), PRIVATE_FOLDER);
@@ -13292,7 +13954,7 @@ var ImageCollector = class {
   }
   async deliver(path2, image) {
     const { outputs, previous } = this;
-    const fitted = await fit2(image.bytes, this.spec.size);
+    const fitted = await fit3(image.bytes, this.spec.size);
     const file = outputs.fileOf(fitted.bytes, previous?.mode);
     const previousSavedAt = outputs.savePrevious(path2, previous);
     const saveAs = sameBytes(outputs.capture(path2), previous) ? "previous" : "replaced";
@@ -13324,7 +13986,7 @@ var ImageCollector = class {
   async keep({ bytes, prompt: prompt2, wantsTransparency: wantsTransparency2 }, title = prompt2) {
     const { setFolder, folder, size, redactEmails } = this.spec;
     const stem2 = setFolder ? nameAfter(title, redactEmails) : `${this.workplace.taskId}-${this.shelf.artifacts.size + 1}`;
-    const path2 = this.shelf.keep(await fit2(bytes, size), setFolder ?? folder, stem2, prompt2);
+    const path2 = this.shelf.keep(await fit3(bytes, size), setFolder ?? folder, stem2, prompt2);
     if (wantsTransparency2) this.meantTransparent.add(path2);
   }
   /** Those in the set's folder always count. Others count where the task has no other image. */
@@ -13346,7 +14008,7 @@ var ImageCollector = class {
     const state = outputs.capture(path2);
     const bytes = this.imageIn(state);
     if (!bytes) return;
-    const fitted = await fit2(bytes, this.spec.size);
+    const fitted = await fit3(bytes, this.spec.size);
     const obstacle = fitted.original && await outputs.write(path2, outputs.fileOf(fitted.bytes, state?.mode), "replaced");
     if (obstacle) await this.keepCopyOf(path2);
     else this.shelf.announce(path2, fitted);
@@ -13439,7 +14101,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join53(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join54(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -13518,7 +14180,7 @@ async function toFindings(output, cwd, root, commit) {
     findings.push({ ...rest, file: file ?? void 0, line: line ?? void 0, located });
   }
   findings.sort(
-    (one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity)
+    (one2, other) => SEVERITIES.indexOf(one2.severity) - SEVERITIES.indexOf(other.severity)
   );
   return { summary: review.summary || `Findings: ${findings.length || "none"}.`, findings };
 }
@@ -13673,8 +14335,8 @@ async function addChanges(excerpts, { base, commit }, cwd) {
 }
 async function filesIn(folder) {
   const repository = await Repository.open(folder);
-  const listed = repository ? await listFiles(repository, folder, "--cached", "--others") : [];
-  if (repository && listed.length > 0) return { tree: new Tree(repository.root), files: listed };
+  const listed2 = repository ? await listFiles(repository, folder, "--cached", "--others") : [];
+  if (repository && listed2.length > 0) return { tree: new Tree(repository.root), files: listed2 };
   const tree = new Tree(folder);
   const { files } = tree.walk(".", MAX_LISTED_FILES, isUsuallyIgnored);
   if (files.length <= MAX_LISTED_FILES) return { tree, files };
@@ -13839,7 +14501,7 @@ function schemaFault(root) {
   return void 0;
 }
 function canonical(value) {
-  const byKey = ([one], [other]) => one < other ? -1 : 1;
+  const byKey = ([one2], [other]) => one2 < other ? -1 : 1;
   return JSON.stringify(
     value,
     (_key, part) => isObject(part) ? Object.fromEntries(Object.entries(part).sort(byKey)) : part
@@ -13934,7 +14596,7 @@ function prunedObject(root, schema, value) {
   const entries = Object.entries(value).flatMap(([key, entry2]) => {
     const schemas = schemasForKey(schema, key);
     const isOptional = Object.hasOwn(fieldsOf(schema.properties), key) && !required.includes(key);
-    const isLeftOut = entry2 === null && isOptional && !schemas.every((one) => fits(root, one, null));
+    const isLeftOut = entry2 === null && isOptional && !schemas.every((one2) => fits(root, one2, null));
     return isLeftOut ? [] : [[key, prunedByAll(root, schemas, entry2)]];
   });
   return Object.fromEntries(entries);
@@ -14061,7 +14723,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync20, renameSync as renameSync5, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
-import { join as join54 } from "node:path";
+import { join as join55 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync20(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -14069,7 +14731,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text2) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join54(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join55(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync11(`${file}.part`, text2, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -14081,8 +14743,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text2 = readText(join54(folder, name2)) ?? "";
-    rmSync18(join54(folder, name2), { force: true });
+    const text2 = readText(join55(folder, name2)) ?? "";
+    rmSync18(join55(folder, name2), { force: true });
     return { id, text: text2 };
   });
 }
@@ -14149,7 +14811,7 @@ var Steering = class {
 };
 
 // src/delegation/run/running-task.ts
-var TICK_MS = 100;
+var TICK_MS2 = 100;
 function hidesCode(command2, masked2) {
   const syntaxOf = (text2) => text2.replace(/[^\s$`;|&<>()]/g, "");
   return syntaxOf(command2) !== syntaxOf(masked2);
@@ -14175,7 +14837,7 @@ var RunningTask = class {
       host.signal,
       () => this.stopper.abort(host.signal.reason === CANCELLED ? CANCELLED : HOST_GONE)
     );
-    this.ticker = setInterval(() => this.tick(), TICK_MS);
+    this.ticker = setInterval(() => this.tick(), TICK_MS2);
   }
   plan;
   store;
@@ -14218,6 +14880,7 @@ var RunningTask = class {
   };
   append = (body) => {
     const event = this.recorder.append(body);
+    this.host.watch?.(event);
     if (event.type === "activity") this.host.progress(event.what);
     if (event.type === "question")
       this.questions = this.questions.then(() => this.putToUser(event)).catch((error) => trace("question", error));
@@ -14367,7 +15030,7 @@ ${text2}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync22 } from "node:fs";
-import { join as join55 } from "node:path";
+import { join as join56 } from "node:path";
 
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
@@ -14435,7 +15098,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join55(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join56(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -14481,7 +15144,7 @@ async function enterWorktree(store, isolation, taskId2, access) {
     denied: access.denied
   });
   mkdirSync22(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join55(root, folder));
+  const linked = made.linked.map((folder) => join56(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: writablePathsOf(access),
@@ -14674,7 +15337,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join56(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join57(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -14891,7 +15554,7 @@ import { resolve as resolve24 } from "node:path";
 import { homedir as homedir13 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join57 } from "node:path";
+import { isAbsolute as isAbsolute11, join as join58 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -14899,7 +15562,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join57(folder, ".mcp.json"));
+      const declared = readUserJson(join58(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -14919,7 +15582,7 @@ function serversFor(skills, configured, codexHome) {
   );
 }
 function isMissingProgram(command2) {
-  if (isAbsolute10(command2)) return !targetStats(command2);
+  if (isAbsolute11(command2)) return !targetStats(command2);
   return !/[\\/]/.test(command2) && !findCommand(command2, process.env);
 }
 function missingPrograms(servers) {
@@ -14982,16 +15645,16 @@ function fromCodex(view) {
   });
 }
 function mergeCapabilities(view, onDisk) {
-  const listed = view ? fromCodex(view) : [];
-  const known = new Set(listed.flatMap(({ path: path2, plugin, name: name2 }) => [path2, `${plugin} ${name2}`]));
+  const listed2 = view ? fromCodex(view) : [];
+  const known = new Set(listed2.flatMap(({ path: path2, plugin, name: name2 }) => [path2, `${plugin} ${name2}`]));
   const unlisted = onDisk.filter(
     ({ path: path2, plugin, name: name2 }) => !known.has(path2) && (!view || plugin && !known.has(`${plugin} ${name2}`))
   );
   const fallbackReason = view ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".' : "Codex cannot start: the bridge's doctor says why.";
-  const candidates = [...listed, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
+  const candidates = [...listed2, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
   const order = ({ source, enabled }) => SOURCES.indexOf(source) * 2 + Number(!enabled);
   const taken = /* @__PURE__ */ new Set();
-  return candidates.sort((one, other) => order(one) - order(other) || (one.path < other.path ? -1 : 1)).map(({ dependencies, ...candidate }) => {
+  return candidates.sort((one2, other) => order(one2) - order(other) || (one2.path < other.path ? -1 : 1)).map(({ dependencies, ...candidate }) => {
     const { name: name2, source, reason } = candidate;
     let id = name2;
     for (let count = 1; taken.has(id); count++)
@@ -15013,7 +15676,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync9, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -15038,7 +15701,7 @@ var DiskPass = class {
   list(folder) {
     this.folders.add(folder);
     const entries = this.attempt(folder, () => readdirSync9(folder, { withFileTypes: true })) ?? [];
-    return entries.sort((one, other) => one.name < other.name ? -1 : 1);
+    return entries.sort((one2, other) => one2.name < other.name ? -1 : 1);
   }
   /** The real path of `path`, if it leads to a folder. */
   realFolder(path2) {
@@ -15055,13 +15718,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname30, join as join59, sep as sep9 } from "node:path";
+import { dirname as dirname30, join as join60, sep as sep9 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename18, join as join58, resolve as resolve22 } from "node:path";
+import { basename as basename18, join as join59, resolve as resolve22 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join58(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join59(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -15074,24 +15737,24 @@ function readManifest(folder, disk) {
     skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve22(folder, entry2))
   };
 }
-function isNewer(one, other) {
-  const [left, right] = [one, other].map(
+function isNewer(one2, other) {
+  const [left, right] = [one2, other].map(
     (version) => /^(\d+\.\d+\.\d+)(-[^+]+)?(\+.+)?$/.exec(version)
   );
-  if (!left || !right) return one > other;
+  if (!left || !right) return one2 > other;
   if (left[1] === right[1] && !left[2] !== !right[2]) return !left[2];
   const padded = (version) => version.replace(/\d+/g, (digits) => digits.padStart(20, "0"));
-  return padded(one) > padded(other);
+  return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join58(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join58(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join59(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join59(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join58(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join59(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -15101,17 +15764,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join59(folder, ".git"));
-    return statsOf(join59(folder, ".git"));
+    disk.folders.add(join60(folder, ".git"));
+    return statsOf(join60(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join59(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join60(folder, name2, "skills"));
   return [
-    ...from("system", [join59(codexHome, "skills", ".system")]),
-    ...from("user", [join59(codexHome, "skills"), join59(userHome, ".agents", "skills")]),
+    ...from("system", [join60(codexHome, "skills", ".system")]),
+    ...from("user", [join60(codexHome, "skills"), join60(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -15185,14 +15848,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join60(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join60(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join61(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join61(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename19, dirname as dirname31, join as join62 } from "node:path";
+import { basename as basename19, dirname as dirname31, join as join63 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -15480,15 +16143,15 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join61, resolve as resolve23 } from "node:path";
-function entry(table2, key) {
-  return isObject(table2) ? table2[key] : void 0;
+import { join as join62, resolve as resolve23 } from "node:path";
+function entry(table3, key) {
+  return isObject(table3) ? table3[key] : void 0;
 }
 var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join61(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join62(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -15520,7 +16183,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join62(options.codexHome, "config.toml"),
+    join63(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -15707,9 +16370,9 @@ var parsed;
 function words(text2) {
   return text2.match(/\S+/g) ?? [];
 }
-function parseTable(table2, link2) {
+function parseTable(table3, link2) {
   const links = /* @__PURE__ */ new Map();
-  for (const [from, to] of table2.split(/[;\n]/).map(link2)) {
+  for (const [from, to] of table3.split(/[;\n]/).map(link2)) {
     for (const word2 of from) links.set(word2, [.../* @__PURE__ */ new Set([...links.get(word2) ?? [], ...to])]);
   }
   return links;
@@ -15957,12 +16620,12 @@ async function discover(settings, cwd, signal) {
 import { basename as basename20, dirname as dirname32 } from "node:path";
 
 // src/catalog/search/spelling.ts
-function isOneSlipApart(one, other) {
-  if (Math.abs(one.length - other.length) > 1 || one === other) return false;
+function isOneSlipApart(one2, other) {
+  if (Math.abs(one2.length - other.length) > 1 || one2 === other) return false;
   let at = 0;
-  while (one[at] === other[at]) at++;
-  const restMatches = (skip, otherSkip) => one.slice(at + skip) === other.slice(at + otherSkip);
-  const isSwap = one[at] === other[at + 1] && one[at + 1] === other[at] && restMatches(2, 2);
+  while (one2[at] === other[at]) at++;
+  const restMatches = (skip, otherSkip) => one2.slice(at + skip) === other.slice(at + otherSkip);
+  const isSwap = one2[at] === other[at + 1] && one2[at + 1] === other[at] && restMatches(2, 2);
   return isSwap || restMatches(1, 1) || restMatches(1, 0) || restMatches(0, 1);
 }
 
@@ -16077,7 +16740,7 @@ function rank(index, query, keywords) {
   });
   const best = matches.reduce((most, { score }) => Math.max(most, score), 1);
   const isNamed = nameMatcher(task);
-  return matches.map(({ doc, words: words2, score }) => ({ doc, score: isNamed(words2) ? score + best : score })).filter(({ score }) => score > 0).sort((one, other) => other.score - one.score || (one.doc.id < other.doc.id ? -1 : 1));
+  return matches.map(({ doc, words: words2, score }) => ({ doc, score: isNamed(words2) ? score + best : score })).filter(({ score }) => score > 0).sort((one2, other) => other.score - one2.score || (one2.doc.id < other.doc.id ? -1 : 1));
 }
 
 // src/catalog/lookup.ts
@@ -16086,7 +16749,7 @@ function search(catalog, query, keywords, limit) {
   const isListing = !query.trim() && keywords.length === 0;
   const ranked = isListing ? catalog.capabilities.map((doc) => ({ doc, score: 0 })) : rank(catalog.index, query, keywords);
   const [best] = ranked;
-  ranked.sort((one, other) => Number(other.doc.executable) - Number(one.doc.executable));
+  ranked.sort((one2, other) => Number(other.doc.executable) - Number(one2.doc.executable));
   const shown = ranked.slice(0, limit);
   if (best && !isListing && limit > 1 && !shown.includes(best)) shown[limit - 1] = best;
   const room = Math.floor(DESCRIPTION_CHARS / Math.min(shown.length, LIMITS.listEntries));
@@ -16226,9 +16889,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join63, relative as relative4 } from "node:path";
+import { join as join64, relative as relative4 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join63(isolation.root, relative4(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join64(isolation.root, relative4(isolation.source, path2)) : path2;
 }
 function inPlace2(message) {
   return {
@@ -16292,7 +16955,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname33, join as join64 } from "node:path";
+import { dirname as dirname33, join as join65 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -16306,7 +16969,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join64(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join65(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -16369,14 +17032,14 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 import { resolve as resolve25 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync22, readdirSync as readdirSync10 } from "node:fs";
-import { basename as basename21, dirname as dirname34, join as join65, sep as sep10 } from "node:path";
+import { existsSync as existsSync23, readdirSync as readdirSync10 } from "node:fs";
+import { basename as basename21, dirname as dirname34, join as join66, sep as sep10 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join65(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync22(join65(folder, "CACHEDIR.TAG")) || basename21(dirname34(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join66(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync23(join66(folder, "CACHEDIR.TAG")) || basename21(dirname34(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -16385,7 +17048,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync10(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join65(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join66(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -16718,7 +17381,7 @@ function defineTool(tool) {
 }
 
 // src/tools/compat/cc-bridge/base-request.ts
-import { isAbsolute as isAbsolute11 } from "node:path";
+import { isAbsolute as isAbsolute12 } from "node:path";
 var TOOLSET = "cc-bridge";
 var TIMEOUT = { min: 10, max: 1800, usual: 300 };
 var REPORT_CHARS = { min: 500, max: 5e4 };
@@ -16732,7 +17395,7 @@ var continueSession = withDefault(
   "Continue this agent's last session in this folder."
 );
 async function placeOf(folder, caller) {
-  if (!folder || !isAbsolute11(folder)) {
+  if (!folder || !isAbsolute12(folder)) {
     throw invalid(
       folder?.trim() ? `"project_dir" must be an absolute path, not "${folder}".` : '"project_dir" is required.',
       "Give the absolute path of the project folder."
@@ -17159,7 +17822,7 @@ function withFacts(result, { store }) {
     hasBlindSpot: !!loadChanges(store, record.taskId)?.blindSpots.length
   };
 }
-function stateOf({ status, failure: failure2 }) {
+function stateOf2({ status, failure: failure2 }) {
   if (status === "cancelled") return "interrupted";
   return failure2 && OWN_STATUSES.includes(failure2.kind) ? failure2.kind : String(status);
 }
@@ -17224,7 +17887,7 @@ function handoffResult(outcome, agent, caller) {
     contract_version: "1",
     // A refusal has no task, but callers expect an id in every result.
     handoff_id: outcome.taskId ?? randomHex(12),
-    status: stateOf(outcome).replace("interrupted", "failed"),
+    status: stateOf2(outcome).replace("interrupted", "failed"),
     failure_kind: renamed === void 0 ? failure2?.kind ?? null : renamed,
     agent_used: failure2?.kind === "agent_unavailable" && !outcome.threadId ? null : outcome.agent ?? null,
     route_reason: routeReason(outcome),
@@ -17258,13 +17921,13 @@ async function handOff(agent, args, caller, flags) {
   return withFacts(await submitted, caller);
 }
 function jobState(outcome) {
-  return { state: outcome.taskId ? stateOf(outcome) : "unknown", note: noteOn(outcome) };
+  return { state: outcome.taskId ? stateOf2(outcome) : "unknown", note: noteOn(outcome) };
 }
 function startReply(outcome, args) {
   const { taskId: id, status, warnings = [] } = outcome;
   const note = noteOn(outcome);
   if (status !== "running")
-    return jsonReply({ handoff_id: id, state: id ? stateOf(outcome) : "failed", note }, !args);
+    return jsonReply({ handoff_id: id, state: id ? stateOf2(outcome) : "failed", note }, !args);
   return jsonReply({ handoff_id: id, state: "running", ...warnings.length > 0 && { note } });
 }
 function handoffTools(agent) {
@@ -17655,7 +18318,7 @@ function translate(agent, kind, args, config) {
 }
 
 // src/tools/compat/safe-agent/runs.ts
-var EXIT_CODES = { completed: 0, failed: 1, interrupted: 1 };
+var EXIT_CODES2 = { completed: 0, failed: 1, interrupted: 1 };
 function callerUnder({ config }, caller) {
   const { settings } = caller;
   const waitSeconds = settings.tools.includes("core") ? settings.waitSeconds : void 0;
@@ -17709,7 +18372,7 @@ function presentRun(outcome, args) {
   const timedOut = failure2?.kind === "timeout";
   const result = {
     ...launch,
-    exitCode: timedOut ? null : EXIT_CODES[status] ?? null,
+    exitCode: timedOut ? null : EXIT_CODES2[status] ?? null,
     signal: null,
     timedOut,
     stdout: fit(answer, maxOutputChars),
@@ -17808,7 +18471,7 @@ var searchTool = defineTool({
       terms,
       limit ?? (query.trim() || terms.length > 0 ? DEFAULT_MATCHES : catalog.capabilities.length)
     );
-    const best = found.matches.toSorted((one, other) => other.score - one.score)[0];
+    const best = found.matches.toSorted((one2, other) => other.score - one2.score)[0];
     return { ...found, warnings: catalog.warnings, next: adviceOn(best) };
   }
 });
@@ -18031,21 +18694,21 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync19 } from "node:fs";
-import { join as join67 } from "node:path";
+import { join as join68 } from "node:path";
 
 // src/delegation/query/so-far.ts
 import { mkdtempSync as mkdtempSync4 } from "node:fs";
 import { rm as rm6 } from "node:fs/promises";
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 async function diffSoFar(store, taskId2) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
-  const folder = mkdtempSync4(join66(store.taskFolder(taskId2), "diff-"));
+  const folder = mkdtempSync4(join67(store.taskFolder(taskId2), "diff-"));
   try {
-    const blobs = new Blobs(join66(folder, "blobs"));
+    const blobs = new Blobs(join67(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join66(baseline.root, path2);
+      const absolute = join67(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
@@ -18068,7 +18731,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join67(work.root, change.path))
+      path: relativePath(from, join68(work.root, change.path))
     }));
     return { changes, holderId: worktreeId };
   }
@@ -18165,26 +18828,8 @@ async function steerTask(caller, taskId2, message) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants8, existsSync as existsSync23, mkdirSync as mkdirSync23 } from "node:fs";
+import { accessSync as accessSync4, constants as constants8, existsSync as existsSync24, mkdirSync as mkdirSync23 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-
-// src/tasks/usage.ts
-import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join68 } from "node:path";
-async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
-  if (performance.now() > until) return 0;
-  const stats = await lstat(path2).catch(() => void 0);
-  if (!stats?.isDirectory()) return stats?.size ?? 0;
-  let bytes = 0;
-  for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf(join68(path2, name2), until);
-  return bytes;
-}
-function formatBytes(bytes) {
-  const units = ["B", "KiB", "MiB", "GiB"];
-  const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), units.length - 1);
-  return `${(bytes / 1024 ** power).toFixed(power === 0 ? 0 : 1)} ${units[power]}`;
-}
 
 // src/doctor/git.ts
 function diagnoseGit(cwd) {
@@ -18214,7 +18859,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir14();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync23(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync24(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -18448,7 +19093,7 @@ function shorten(outcome, maxChars) {
   );
   const canShrink = ({ key, step }) => step < ALLOWANCES.length - (ESSENTIAL.has(key) ? 1 : 0);
   for (; ; ) {
-    const [largest] = fields.filter(canShrink).sort((one, other) => other.size - one.size);
+    const [largest] = fields.filter(canShrink).sort((one2, other) => other.size - one2.size);
     if (!largest || largest.size < maxChars && JSON.stringify(assemble(fields)).length <= maxChars) {
       return assemble(fields);
     }
@@ -18554,258 +19199,6 @@ async function callTool(name2, args, flags, host) {
   return mcpResult(reply(warnings), blocks);
 }
 
-// src/delegation/clean/holdings.ts
-import { existsSync as existsSync24 } from "node:fs";
-function isUnsettled(store, taskId2) {
-  const record = store.tryRead(taskId2);
-  if (!record) return store.has(taskId2, "record") || existsSync24(store.worktreeFolder(taskId2));
-  if (isOpen(store, record) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured"))
-    return true;
-  if (record.worktreeId || record.result.settled) return false;
-  const ledger = readLedger(store, record);
-  return ledger ? standingSteps(ledger).length > 0 : store.has(taskId2, "changes");
-}
-async function sizeOfAll(paths2) {
-  const sizes = await Promise.all(paths2.map((path2) => sizeOf(path2)));
-  return sizes.reduce((sum, size) => sum + size, 0);
-}
-async function listHoldings(store) {
-  const groups = /* @__PURE__ */ new Map();
-  const records = /* @__PURE__ */ new Map();
-  for await (const taskId2 of paced(store.allIds())) {
-    const record = await currentRecord(store, taskId2).catch(() => store.tryRead(taskId2));
-    const holderId = record ? holderOf(record) : taskId2;
-    groups.set(holderId, [...groups.get(holderId) ?? [], taskId2]);
-    if (record) records.set(taskId2, record);
-  }
-  const isRunning = (id) => records.has(id) ? records.get(id)?.result.status === "running" : store.has(id, "live") && !store.has(id, "record");
-  const isNeeded = (id) => isRunning(id) || isUnsettled(store, id);
-  const threadOf = (id) => records.get(id)?.result.threadId ?? id;
-  const neededThreads = new Set([...groups.values()].flat().filter(isNeeded).map(threadOf));
-  const kindOf = (taskIds) => {
-    if (taskIds.some(isRunning)) return "running";
-    return taskIds.some((id) => neededThreads.has(threadOf(id))) ? "unsettled" : "settled";
-  };
-  const holdings = [{ kind: "caches", bytes: await sizeOf(store.cachesFolder) }];
-  for (const [taskId2, taskIds] of groups) {
-    const { title, cwd } = records.get(taskId2) ?? {};
-    const facts2 = { taskId: taskId2, taskIds, title, cwd };
-    const own = [store.worktreeFolder(taskId2), ...taskIds.map((id) => store.taskFolder(id))];
-    const saved = taskIds.map((id) => store.savedFolder(id));
-    if (own.some(existsSync24))
-      holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
-    if (saved.some(existsSync24))
-      holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
-  }
-  return holdings;
-}
-
-// src/delegation/clean/clean.ts
-function named(holdings, taskIds) {
-  return taskIds.flatMap((taskId2) => {
-    const own = holdings.filter((holding) => holding.taskIds?.includes(taskId2));
-    if (own.some(({ kind }) => kind === "running"))
-      throw new BridgeError(
-        "project_busy",
-        `Task ${taskId2} is still running.`,
-        waitOrCancel(taskId2)
-      );
-    if (own.length > 0) return own;
-    const next = "Leave the id out, to see what is kept.";
-    throw new BridgeError("not_found", `Nothing is kept of a task "${oneLine(taskId2, 80)}".`, next);
-  });
-}
-function unneeded(holdings) {
-  const isQuiet = !holdings.some(({ kind }) => kind === "running");
-  return holdings.filter(({ kind }) => kind === "settled" || kind === "caches" && isQuiet);
-}
-async function freeTasks(store, holderId, taskIds) {
-  const record = taskIds.flatMap((id) => store.tryRead(id) ?? [])[0];
-  const hasWorktree = !record || isOpen(store, record);
-  const warnings = hasWorktree ? await removeIsolation(store, await isolationOf(store, holderId, record?.cwd)) : [];
-  for (const id of taskIds) await removeTask(store, id);
-  return warnings;
-}
-async function free(store, holding, signal) {
-  const { kind, taskId: taskId2, taskIds = [] } = holding;
-  if (!taskId2) {
-    await removeTree(store.cachesFolder);
-    return [];
-  }
-  const threads = taskIds.flatMap((id) => store.tryRead(id)?.result.threadId ?? []);
-  const claim = await lock(
-    store,
-    { purpose: "settle", taskId: taskId2, names: [taskId2, ...threads] },
-    signal
-  );
-  try {
-    if (kind === "settled" && taskIds.some((id) => isUnsettled(store, id)))
-      throw new BridgeError("project_busy", `Task ${taskId2} is in use again.`, "Look again.");
-    if (kind !== "saved") return await freeTasks(store, taskId2, taskIds);
-    for (const id of taskIds) await removeTree(store.savedFolder(id));
-    return [];
-  } finally {
-    claim.release();
-  }
-}
-async function clean(store, { taskIds, frees }, signal) {
-  const holdings = await listHoldings(store);
-  const chosen = new Set(taskIds.length > 0 ? named(holdings, taskIds) : unneeded(holdings));
-  const freed = /* @__PURE__ */ new Set();
-  const warnings = [];
-  for (const holding of frees ? chosen : []) {
-    try {
-      warnings.push(...await free(store, holding, signal));
-      freed.add(holding);
-    } catch (error) {
-      if (!hasKind(error, "project_busy") || taskIds.length > 0) throw error;
-      warnings.push({ code: error.kind, message: error.message });
-    }
-  }
-  return {
-    home: store.home,
-    holdings: holdings.map((each) => ({
-      ...each,
-      isChosen: chosen.has(each),
-      isFreed: freed.has(each)
-    })),
-    warnings
-  };
-}
-
-// src/cli/terminal.ts
-import { once as once2 } from "node:events";
-import { createInterface as createInterface3 } from "node:readline/promises";
-
-// src/cli/render.ts
-var EXIT_CANCELLED = 130;
-var EXIT_CODES2 = {
-  invalid_request: 2,
-  not_found: 2,
-  policy_denied: 3,
-  approval_required: 3,
-  agent_unavailable: 4,
-  auth: 4,
-  rate_limited: 5,
-  project_busy: 5,
-  timeout: 124
-};
-function exitCodeOf({ status, failure: failure2 }) {
-  if (failure2) return EXIT_CODES2[failure2.kind] ?? 1;
-  return status === "cancelled" ? EXIT_CANCELLED : 0;
-}
-function renderDiagnoses(checks) {
-  const width = Math.max(14, ...checks.map(({ name: name2 }) => name2.length + 1));
-  const lines = checks.map(
-    ({ name: name2, status, detail, fix }) => `${status.padEnd(5)} ${name2.padEnd(width)} ${detail}${fix ? `
-${" ".repeat(width + 7)}Fix: ${fix}` : ""}`
-  );
-  return lines.join("\n");
-}
-function section(title, items, line) {
-  if (!items?.length) return void 0;
-  return [`${title}:`, ...items.map((item) => `  ${line(item).replaceAll("\n", "\n    ")}`)].join(
-    "\n"
-  );
-}
-function matchLine({ id, description, reason }) {
-  return `${id}
-  ${oneLine(description, 200)}${reason ? `
-  Cannot run. ${reason}` : ""}`;
-}
-function taskLine({ taskId: taskId2, settled, status, createdAt, agent, title }) {
-  const state = (settled ?? status).padEnd(11);
-  return [taskId2, state, `${createdAt.slice(0, 16)}Z`, agent?.padEnd(6), oneLine(title, 60)].join(
-    "  "
-  );
-}
-function findingLine({ severity, title, file, line, located, detail }) {
-  const place = file ? ` (${file}${line ? `:${line}` : ""})${located ? "" : ", which does not exist"}` : "";
-  return `[${severity}] ${title}${place}
-${detail}`;
-}
-function pathWithSize({ path: path2, width, height, transparent }) {
-  if (!width || !height) return path2;
-  return `${path2} (${formatSize({ width, height })}${transparent ? ", transparent" : ""})`;
-}
-function artifactLine(artifact) {
-  const { previousSavedAt, originalSavedAt } = artifact;
-  const lines = [
-    pathWithSize(artifact),
-    originalSavedAt && `The original is saved at ${originalSavedAt}`,
-    previousSavedAt && `The file that was there is saved at ${previousSavedAt}`
-  ];
-  return lines.filter(Boolean).join("\n");
-}
-function checkLine({ passed, command: command2, output }) {
-  return passed ? `passed ${command2.join(" ")}` : `FAILED ${command2.join(" ")}
-${output.trimEnd()}`;
-}
-function renderBody(outcome) {
-  const {
-    answer,
-    findings,
-    changedFiles,
-    artifacts,
-    checks,
-    violations,
-    declined,
-    concurrentChanges,
-    plan
-  } = outcome;
-  const matches = outcome.matches;
-  const tasks = outcome.tasks;
-  if (matches) return matches.map(matchLine).join("\n") || "Nothing matches.";
-  if (tasks) return tasks.map(taskLine).join("\n") || "This project has no tasks.";
-  return paragraphs([
-    answer?.trimEnd(),
-    plan && JSON.stringify(plan, null, 2),
-    section("Findings", findings, findingLine),
-    section("Changed files", changedFiles, ({ change, path: path2 }) => `${change.padEnd(8)} ${path2}`),
-    section("Artifacts", artifacts, artifactLine),
-    section("Checks", checks, checkLine),
-    section(
-      "Violations",
-      violations,
-      ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`
-    ),
-    section("Approved", outcome.approved, String),
-    section("Declined", declined, String),
-    section("Changed by others meanwhile", concurrentChanges, String)
-  ]);
-}
-function renderStatus(outcome) {
-  const {
-    status,
-    settled,
-    taskId: taskId2,
-    threadId,
-    model,
-    durationMs,
-    failure: failure2,
-    warnings = [],
-    lastActivity,
-    next
-  } = outcome;
-  const facts2 = [
-    taskId2 && `task ${taskId2}`,
-    threadId && `thread ${threadId}`,
-    model,
-    durationMs && `${(durationMs / 1e3).toFixed(1)} s`,
-    settled
-  ];
-  return [
-    ...warnings.map(({ message }) => `Warning: ${message}`),
-    taskId2 ? `${status}: ${facts2.filter(Boolean).join(", ")}` : status === "cancelled" && "cancelled",
-    lastActivity && `Last activity: ${lastActivity.what}`,
-    failure2 && `Error (${failure2.kind}): ${failure2.message}`,
-    next && `Next: ${next}`
-  ].filter(Boolean).join("\n");
-}
-
-// src/cli/serve.ts
-import { parseArgs as parseArgs3 } from "node:util";
-
 // src/tools/service.ts
 var ROUTING = {
   codex: [
@@ -18892,61 +19285,32 @@ async function serve(flags) {
   return 0;
 }
 
-// src/cli/terminal.ts
-var CLEAR_LINE = "\r\x1B[2K";
-var WRAP_OFF = "\x1B[?7l";
-var WRAP_ON = "\x1B[?7h";
-function printable(text2) {
-  return text2.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "�");
-}
-async function askOnce(question, signal, onInterrupt) {
-  if (signal.aborted || process.stdin.readableEnded) return "unanswered";
-  const prompt2 = createInterface3({ input: process.stdin, output: process.stderr }).on(
-    "SIGINT",
-    onInterrupt
-  );
-  try {
-    const closed = once2(prompt2, "close").then(() => void 0);
-    const reply = await Promise.race([
-      prompt2.question(`${printable(question)} [y/N] `, { signal }),
-      closed
-    ]);
-    if (reply !== void 0) return /^y(es)?$/i.test(reply.trim()) ? "approved" : "declined";
-    process.stderr.write("\n");
-    return "unanswered";
-  } catch {
-    return "unanswered";
-  } finally {
-    prompt2.close();
-  }
-}
+// src/cli/host.ts
 function terminalHost() {
   const { stdin, stderr } = process;
+  const canAsk = stdin.isTTY && stderr.isTTY;
   const stopper = new AbortController();
-  let questions = Promise.resolve();
-  let isAsking2 = false;
-  const status = (line) => {
-    if (stderr.isTTY && !isAsking2)
-      stderr.write(`${CLEAR_LINE}${WRAP_OFF}${printable(line)}${WRAP_ON}`);
-  };
+  const view = new LiveView(stderr);
   const cancel = () => {
     if (stopper.signal.aborted) process.exit(EXIT_CANCELLED);
     stopper.abort(CANCELLED);
-    status("Stopping");
+    view.setActivity("Stopping");
   };
   for (const signal of STOP_SIGNALS) process.on(signal, cancel);
   stderr.on("error", () => {
   });
-  const ask = (question, signal) => {
-    const answer = questions.then(async () => {
-      status("");
-      isAsking2 = true;
-      const approval = await askOnce(question, signal, cancel);
-      isAsking2 = false;
-      return approval;
-    });
-    questions = answer;
-    return answer;
+  let lastReply = Promise.resolve(void 0);
+  const promptUntil = (signal) => (question) => {
+    lastReply = lastReply.then(() => view.pausedFor(() => readReply(question, signal, cancel)));
+    return lastReply;
+  };
+  const asking = {
+    ask: (question, signal) => askYesOrNo(promptUntil(signal), question),
+    askForText: (question, options, signal) => askInWords(promptUntil(signal), question, options)
+  };
+  const watch = (event) => {
+    const comesAsPrompt = canAsk && event.type === "question";
+    if (!comesAsPrompt) view.add(event);
   };
   return {
     signal: stopper.signal,
@@ -18954,9 +19318,10 @@ function terminalHost() {
     isTerminal: true,
     // From a sub-folder, a person still means the tasks of the whole repository.
     roots: async () => ancestors(process.cwd()).filter(isRepositoryRoot).slice(0, 1),
-    progress: status,
-    ask: stdin.isTTY && stderr.isTTY ? ask : void 0,
-    clear: () => status("")
+    progress: (what) => view.setActivity(what),
+    watch: stderr.isTTY ? watch : void 0,
+    ...canAsk && asking,
+    view
   };
 }
 
@@ -18971,14 +19336,15 @@ var HEADINGS = {
 function total(holdings) {
   return formatBytes(holdings.reduce((sum, { bytes }) => sum + bytes, 0));
 }
-function taskLine2({ taskId: taskId2, bytes, title = "", cwd = "" }) {
-  return `  ${taskId2}  ${formatBytes(bytes).padStart(10)}  ${oneLine(title, 40)}  ${cwd}`.trimEnd();
+function taskLine({ taskId: taskId2, bytes, title = "", cwd = "" }) {
+  const line = `  ${taskId2}  ${formatBytes(bytes).padStart(10)}  ${oneLine(title, 40)}  ${cwd}`;
+  return fit2(line, lookOf(process.stdout).columns);
 }
-function table(holdings) {
+function table2(holdings) {
   const lines = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
     const own = holdings.filter((holding) => holding.kind === kind);
-    const listed = kind === "caches" || kind === "settled" ? [] : own;
-    return own.length > 0 ? [`${heading}: ${total(own)}`, ...listed.map(taskLine2)] : [];
+    const listed2 = kind === "caches" || kind === "settled" ? [] : own;
+    return own.length > 0 ? [`${heading}: ${total(own)}`, ...listed2.map(taskLine)] : [];
   });
   return lines.join("\n");
 }
@@ -18987,11 +19353,11 @@ function render({ home, holdings }, taskIds, frees) {
   const chosen = holdings.filter(({ isChosen }) => isChosen);
   const again = `"${["codex-bridge clean", ...taskIds, "--yes"].join(" ")}"`;
   if (!frees && taskIds.length > 0)
-    return paragraphs([table(chosen), `${again} removes this for good.`]);
+    return paragraphs([table2(chosen), `${again} removes this for good.`]);
   return paragraphs([
     frees && `Freed ${total(holdings.filter(({ isFreed }) => isFreed))}.`,
     `${home} holds ${total(kept2)}.`,
-    table(kept2),
+    table2(kept2),
     !frees && `${again} frees ${total(chosen)}: the settled records, and the caches unless a task is running. Those tasks can then no longer be shown, continued, undone or applied.`,
     kept2.some(({ kind }) => kind === "unsettled" || kind === "saved") && 'Unsettled work and saved copies go only by name: "codex-bridge clean ID --yes".'
   ]);
@@ -19000,52 +19366,91 @@ async function cleanCommand({ yes, json: json3 }, taskIds) {
   const store = new Store(bridgeHome(process.env));
   const cleaning = await clean(store, { taskIds, frees: !!yes }, terminalHost().signal);
   const shown = redactDeep(cleaning, false, NAMING_FIELDS);
-  console.log(json3 ? JSON.stringify(shown, null, 2) : printable(render(shown, taskIds, !!yes)));
+  const text2 = wrap(printable(render(shown, taskIds, !!yes)), lookOf(process.stdout).columns);
+  console.log(json3 ? printableJson(shown) : text2);
   if (!json3)
     for (const { message } of shown.warnings) console.error(printable(`Warning: ${message}`));
   return 0;
 }
 
-// src/cli/help.ts
-var HELP2 = `codex-bridge: Claude Code and Codex hand each other tasks.
+// src/cli/check-words.ts
+var QUOTED = /'[^']*'|"(?:\\.|[^"\\])*"/.source;
+var PIECE = process.platform === "win32" ? `'[^']*'|"[^"]*"` : `${QUOTED}|\\\\.`;
+var PIECES = new RegExp(PIECE, "gs");
+var WORDS2 = new RegExp(`(?:${PIECE}|\\S)+`, "gs");
+var SHELL_SYNTAX = /[|&;<>()$`*?\n]+|(?<=^|\s)[~#]|\{\S*,\S*\}|^\w+=/;
+function unquoted(piece) {
+  if (piece.startsWith("\\")) return piece.slice(1);
+  const inside = piece.slice(1, -1);
+  const hasEscapes = piece.startsWith('"') && process.platform !== "win32";
+  return hasEscapes ? inside.replace(/\\(["\\$`])/g, "$1") : inside;
+}
+function exposed(line) {
+  return line.replace(PIECES, (piece) => {
+    const active = piece.startsWith('"') ? piece.replace(/\\.|[^$`]/gs, "") : "";
+    return `-${active}`;
+  });
+}
+function checkWords(text2) {
+  const line = text2.trim();
+  const json3 = parseOrUndefined(line);
+  if (Array.isArray(json3)) return json3;
+  if (/^\[(\S|\s*["'])/.test(line))
+    throw invalid(`--check ${line} is not JSON.`, 'Write it as --check "npm test".');
+  const bare = exposed(line);
+  if (/["']/.test(bare)) throw invalid(`--check ${line} leaves a quote open.`, "Close the quote.");
+  const syntax = SHELL_SYNTAX.exec(bare)?.[0];
+  if (syntax) {
+    throw invalid(
+      `--check ${line} has the shell syntax ${JSON.stringify(syntax)}, but a check runs with no shell.`,
+      "Give each command a --check of its own, quote what is plain text, or put the line in a script."
+    );
+  }
+  return Array.from(line.matchAll(WORDS2), ([word2]) => word2.replace(PIECES, unquoted));
+}
 
-Usage:
-  codex-bridge run TASK        Hand over a task. It is read-only without --write. "-" reads it from stdin.
-      --write PATH             What it may write; "." is all. Repeatable, as are the next five.
-      --scratch FOLDER         A build or cache folder, in place of the known ones.
-      --check '["npm","test"]' A command that must pass afterwards, as JSON argv.
-      --check-id NAME          A check named in config.json.
-      --accept TEXT            An acceptance criterion for the agent.
-      --image FILE             A reference image.
-      --repair N               Send failed checks back up to N times (0 to 3).
-      --isolate, --network     Work in a git worktree; allow the network.
-      --capability ID          Use one of Codex's skills, such as imagegen. It may write unless --read-only.
-      --output FILE            The file that a capability or a follow-up must make. "FOLDER/" takes a set of images.
-      --size 512x512           The exact size of each image.
-      --thread ID              Continue a thread. --read-only takes its grant away.
-      --contract FILE          Read the tool's arguments, such as task or outputSchema, from a JSON file.
-  codex-bridge review [PATH…]  Review the uncommitted work, or these paths.
-      --base BRANCH, --commit REV, --plan FILE, --focus TEXT
-    Both take --agent codex|claude, --cwd, --model, --effort, --timeout SECONDS, --background and --preview.
-  codex-bridge search [QUERY]  Find Codex's skills and plugins. --keyword WORD, --limit N
-  codex-bridge tasks           List this project's tasks.
-  codex-bridge show ID         Show a task. --wait SECONDS, --diff
-  codex-bridge cancel ID       Stop a task, and keep what it has done.
-  codex-bridge apply ID        Merge isolated work into the folder, or bring work back. "discard ID" drops it.
-  codex-bridge undo ID         Take back work that was done in place or applied. --whole-thread
-    Both take PATH… after the ID, from the task's folder, to settle only those files.
-  codex-bridge clean [ID…]     Show what the bridge's home holds. --yes frees caches and settled tasks,
-                               or else all that is kept of the named tasks.
-  codex-bridge doctor          Check the installation, at no usage. Also "status". --agent codex|claude
-  codex-bridge setup, install, uninstall
-                               Register the bridge in a host. See "codex-bridge setup --help".
-  codex-bridge                 Serve MCP on stdio. --agents, --tools, --wait SECONDS|none, --config
+// src/cli/command.ts
+function numeric(value) {
+  return typeof value === "string" && value.trim() && !Number.isNaN(Number(value)) ? Number(value) : value;
+}
 
-  After any command: --json, --project-dir DIR, --help, --version
-
-Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy, 4 agent missing or logged out,
-5 busy or rate-limited, 124 timed out, 130 cancelled.`;
-var SEE_HELP = 'See "codex-bridge --help".';
+// src/cli/flags.ts
+var toggle = (help2) => ({ type: "boolean", help: help2 });
+var one = (value, help2) => ({ type: "string", value, help: help2 });
+var many2 = (value, help2) => ({ ...one(value, `${help2} Repeatable.`), multiple: true });
+var COMMON_FLAGS = {
+  json: toggle("Print JSON."),
+  "project-dir": one("DIR", "The project. Default: the one that you are in."),
+  help: { ...toggle("Print this help."), short: "h" },
+  version: toggle("Print the version.")
+};
+var AGENT_FLAGS = {
+  agent: one("codex|claude", "Who does it. Default: codex."),
+  label: one("NAME", "A short name, for lists."),
+  cwd: one("DIR", "The working folder. Default: the project."),
+  model: one("NAME", "Default: your own."),
+  effort: one("LEVEL", "Reasoning effort. Default: your own."),
+  "service-tier": one("TIER", 'For Codex, such as "fast".'),
+  image: many2("FILE", "A reference image."),
+  timeout: one("SECONDS", "The deadline."),
+  background: toggle("Print the id, and return while it runs."),
+  preview: toggle("Show what would start, and start nothing.")
+};
+var CONTRACT_FLAGS = {
+  write: many2("PATH", 'What it may write; "." is all.'),
+  check: many2('"npm test"', "A command that must pass afterwards."),
+  "check-id": many2("NAME", "A check named in config.json."),
+  repair: one("N", "Send failed checks back up to N times (0 to 3)."),
+  accept: many2("TEXT", "An acceptance criterion."),
+  isolate: toggle('Work in a git worktree, until "apply".'),
+  network: toggle("Allow the network."),
+  scratch: many2("FOLDER", "A build or cache folder, in place of the known ones."),
+  "read-only": toggle("Take away a thread's or a capability's grant."),
+  contract: one("FILE", "The tool's arguments, such as outputSchema, as JSON.")
+};
+function seeHelp(command2) {
+  return `See "codex-bridge ${command2 ? `${command2} ` : ""}--help".`;
+}
 
 // src/cli/standard-input.ts
 import { buffer } from "node:stream/consumers";
@@ -19053,43 +19458,198 @@ async function readStandardInput() {
   return decodeUserText(await buffer(process.stdin), "Standard input");
 }
 
-// src/cli/commands.ts
-var STRING2 = { type: "string" };
-var STRINGS = { type: "string", multiple: true };
-var SWITCH = { type: "boolean" };
-var RUN_FLAGS = {
-  agent: STRING2,
-  cwd: STRING2,
-  model: STRING2,
-  effort: STRING2,
-  image: STRINGS,
-  timeout: STRING2,
-  background: SWITCH,
-  preview: SWITCH
-};
-function numeric(value) {
-  return typeof value === "string" && value.trim() && !Number.isNaN(Number(value)) ? Number(value) : value;
+// src/cli/task-ids.ts
+var PREFIX2 = /^[0-9a-f]{1,11}$/;
+var LIST_THEM = 'Run "codex-bridge tasks" to list them.';
+async function tasksOf({ call }) {
+  const { tasks = [], failure: failure2, next = "" } = await call("get_bridge_task", {});
+  if (failure2) throw new BridgeError(failure2.kind, failure2.message, next);
+  return tasks;
 }
+async function latestTask(session, prefersRunning = false) {
+  const tasks = await tasksOf(session);
+  const running = prefersRunning ? tasks.find(({ status }) => status === "running") : void 0;
+  const task = running ?? tasks[0];
+  if (task) return task;
+  const next = 'Start one with "codex-bridge run TASK".';
+  throw new BridgeError("not_found", "This project has no tasks.", next);
+}
+async function wholeId(session, word2) {
+  if (!PREFIX2.test(word2)) return word2;
+  const ids = (await tasksOf(session)).map(({ taskId: taskId2 }) => taskId2);
+  const matches = ids.filter((id) => id.startsWith(word2));
+  const [match] = matches;
+  if (!match) {
+    const message = `No task of this project has an id that starts with "${word2}".`;
+    throw new BridgeError("not_found", message, LIST_THEM);
+  }
+  if (matches.length > 1)
+    throw invalid(`"${word2}" could be ${listSome(matches, 5)}.`, "Give more of the id.");
+  return match;
+}
+async function findTaskId(session, words2, { prefersRunning = false } = {}) {
+  if (words2.length > 1) throw invalid("Give one task id.", LIST_THEM);
+  const [word2] = words2;
+  if (word2 !== void 0) return wholeId(session, word2);
+  return (await latestTask(session, prefersRunning)).taskId;
+}
+async function confirmTaskId(session, word2, action) {
+  if (word2 !== void 0) return wholeId(session, word2);
+  const { ask, signal } = session.host;
+  if (!ask) throw invalid("Give one task id.", LIST_THEM);
+  const task = await latestTask(session);
+  const question = `The latest task is ${describeTask(task)}
+Do you want to ${action} it?`;
+  return await ask(question, signal) === "approved" ? task.taskId : void 0;
+}
+
+// src/cli/task-commands.ts
+var RUNNING = { prefersRunning: true };
+var LATEST_RUNNING = "With no ID, it is the latest task that still runs.";
+var ASKS_FIRST = "With no ID, it names the latest task and asks first.";
+var ONLY_PATHS = "PATH, from the task's folder, limits it to those files.";
+var STEER_FORM = 'Write it as: codex-bridge steer [ID] "MESSAGE"';
+function idAndMessage(words2) {
+  const [first = "", ...rest] = words2;
+  if (rest.length === 0) {
+    const isOnlyId = /^[0-9a-f]{6,12}$/.test(first) && /[a-f]/.test(first);
+    if (!first || isOnlyId) throw invalid("There is no message.", STEER_FORM);
+    return { id: [], message: first };
+  }
+  const idForm = rest.length === 1 ? /^[0-9a-f]+$/ : /^[0-9a-f]{4,}$/;
+  if (!idForm.test(first)) throw invalid("Put the message in quotes.", STEER_FORM);
+  return { id: [first], message: rest.join(" ") };
+}
+function settling2(action) {
+  return {
+    options: { "whole-thread": toggle("For undo: take back every turn of the thread.") },
+    async toCall(values, words2, _agent, session) {
+      const chosen = action ?? words2[1];
+      if (!chosen)
+        throw invalid("Give a task id and an action.", "The actions are apply, discard and undo.");
+      const taskId2 = await confirmTaskId(session, words2[0], chosen);
+      if (taskId2 === void 0) return void 0;
+      const paths2 = words2.slice(action ? 1 : 2);
+      const args = {
+        taskId: taskId2,
+        action: chosen,
+        paths: paths2.length > 0 ? paths2 : void 0,
+        wholeThread: values["whole-thread"]
+      };
+      return ["settle_bridge_task", args];
+    }
+  };
+}
+var TASK_COMMANDS = {
+  tasks: {
+    usage: "",
+    summary: "List this project's tasks.",
+    notes: "The newest is first.",
+    options: {},
+    async toCall(_values, words2) {
+      if (words2.length > 0)
+        throw invalid('"tasks" takes no argument.', 'For one task, run "codex-bridge show ID".');
+      return ["get_bridge_task", {}];
+    }
+  },
+  watch: {
+    usage: "[ID]",
+    summary: "Follow a task until it ends.",
+    notes: `Ctrl-C leaves it running. ${LATEST_RUNNING} With --json, each event is a line, and the result is the last.`,
+    options: {},
+    follows: true,
+    toCall: async (_values, words2, _agent, session) => [
+      "get_bridge_task",
+      { taskId: await findTaskId(session, words2, RUNNING) }
+    ]
+  },
+  steer: {
+    usage: "[ID] MESSAGE",
+    summary: "Correct a running task, or answer it.",
+    notes: `It waits until the agent has the message, and exits with 1 if the task ends first. "-" reads the message from stdin. ${LATEST_RUNNING}`,
+    options: {},
+    exitCode: ({ delivered }) => Number(!delivered),
+    async toCall(_values, words2, _agent, session) {
+      const { id, message } = idAndMessage(words2);
+      const taskId2 = await findTaskId(session, id, RUNNING);
+      const text2 = message === "-" ? await readStandardInput() : message;
+      return ["steer_bridge_task", { taskId: taskId2, message: text2 }];
+    }
+  },
+  show: {
+    usage: "[ID]",
+    summary: "Show a task's result, or what it does now.",
+    options: {
+      wait: one("SECONDS", "Wait up to this long for it to end or ask."),
+      diff: toggle('The same as "codex-bridge diff".')
+    },
+    async toCall({ wait, diff }, words2, _agent, session) {
+      const taskId2 = await findTaskId(session, words2);
+      const detail = diff ? "diff" : void 0;
+      return ["get_bridge_task", { taskId: taskId2, waitSeconds: numeric(wait), detail }];
+    }
+  },
+  diff: {
+    usage: "[ID]",
+    summary: "Show a task's changes, also while it runs.",
+    options: {},
+    toCall: async (_values, words2, _agent, session) => [
+      "get_bridge_task",
+      { taskId: await findTaskId(session, words2), detail: "diff" }
+    ]
+  },
+  cancel: {
+    usage: "[ID]",
+    summary: "Stop a task, and keep what it has done.",
+    notes: LATEST_RUNNING,
+    options: {},
+    // It has done its job once the task has ended, in whatever way.
+    exitCode: ({ status }) => Number(status === "running"),
+    toCall: async (_values, words2, _agent, session) => [
+      "cancel_bridge_task",
+      { taskId: await findTaskId(session, words2, RUNNING) }
+    ]
+  },
+  apply: {
+    usage: "[ID] [PATH…]",
+    summary: "Merge isolated work into the folder.",
+    notes: `It also brings back what was undone or discarded. ${ONLY_PATHS} ${ASKS_FIRST}`,
+    ...settling2("apply")
+  },
+  discard: {
+    usage: "[ID]",
+    summary: "Drop isolated work.",
+    notes: `"apply" brings it back. ${ASKS_FIRST}`,
+    ...settling2("discard")
+  },
+  undo: {
+    usage: "[ID] [PATH…]",
+    summary: "Take back work that is in the folder.",
+    notes: `${ONLY_PATHS} ${ASKS_FIRST}`,
+    ...settling2("undo")
+  },
+  settle: {
+    usage: "ID ACTION [PATH…]",
+    summary: "Apply, discard or undo, as ACTION says.",
+    ...settling2()
+  }
+};
+
+// src/cli/commands.ts
 function given(args) {
   return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== void 0));
 }
-function runOptions({
-  cwd,
-  model,
-  effort,
-  image,
-  timeout,
-  background,
-  preview: preview2
-}) {
+function runOptions(values) {
   return {
-    cwd,
-    model,
-    effort,
-    images: image,
-    timeoutSeconds: numeric(timeout),
-    background,
-    preview: preview2
+    label: values.label,
+    cwd: values.cwd,
+    model: values.model,
+    effort: values.effort,
+    serviceTier: values["service-tier"],
+    images: values.image,
+    timeoutSeconds: numeric(values.timeout),
+    background: values.background,
+    preview: values.preview
   };
 }
 function fromFile(path2, read3) {
@@ -19099,52 +19659,24 @@ function fromFile(path2, read3) {
   }
   return content;
 }
-function argvFrom(line) {
-  const argv2 = parseOrUndefined(line);
-  if (argv2 !== void 0) return argv2;
-  throw invalid(
-    `--check ${line} is not JSON. A check is argv, never a shell line.`,
-    `Write it as --check '["npm","test"]'.`
-  );
-}
-function onlyId(words2) {
-  if (words2.length !== 1)
-    throw invalid("Give one task id.", 'Run "codex-bridge tasks" to list them.');
-  return words2[0];
-}
-function settleCommand(action) {
-  return {
-    options: { "whole-thread": SWITCH },
-    async toCall(values, words2) {
-      const paths2 = words2.slice(action ? 1 : 2);
-      const args = {
-        taskId: onlyId(words2.slice(0, 1)),
-        action: action ?? words2[1] ?? "",
-        paths: paths2.length > 0 ? paths2 : void 0,
-        wholeThread: values["whole-thread"]
-      };
-      return ["settle_bridge_task", args];
-    }
-  };
-}
 var COMMANDS = {
   run: {
+    usage: "TASK",
+    summary: "Hand over a task.",
+    notes: `It is read-only without --write. "-" reads it from stdin. A check is split into words and runs with no shell; it may also be JSON, as '["npm","test"]'.`,
     options: {
-      ...RUN_FLAGS,
-      write: STRINGS,
-      scratch: STRINGS,
-      "read-only": SWITCH,
-      check: STRINGS,
-      "check-id": STRINGS,
-      accept: STRINGS,
-      repair: STRING2,
-      isolate: SWITCH,
-      network: SWITCH,
-      capability: STRING2,
-      output: STRING2,
-      size: STRING2,
-      thread: STRING2,
-      contract: STRING2
+      ...CONTRACT_FLAGS,
+      thread: one("ID", "Continue a thread."),
+      capability: one(
+        "ID",
+        "Use one of Codex's skills, such as imagegen. It may write unless --read-only."
+      ),
+      output: one(
+        "FILE",
+        'The file that a capability or a follow-up must make. "FOLDER/" takes a set of images.'
+      ),
+      size: one("512x512", "The exact size of each image."),
+      ...AGENT_FLAGS
     },
     async toCall(values, words2, agent) {
       if (values.write && values["read-only"]) {
@@ -19159,7 +19691,7 @@ var COMMANDS = {
         outputPath: values.output,
         imageSize: values.size,
         writablePaths: values["read-only"] ? [] : values.write,
-        checks: values.check?.map(argvFrom),
+        checks: values.check?.map(checkWords),
         checkIds: values["check-id"],
         scratchPaths: values.scratch,
         acceptanceCriteria: values.accept,
@@ -19172,7 +19704,7 @@ var COMMANDS = {
         ...flags
       };
       if (args.task === void 0)
-        throw invalid("There is no task.", `Write it in quotes after "run". ${SEE_HELP}`);
+        throw invalid("There is no task.", `Write it in quotes after "run". ${seeHelp("run")}`);
       if (args.capability && agent !== "codex")
         throw invalid("Only Codex has capabilities.", "Leave --agent out.");
       const imageFlag = ["output", "size"].find((name2) => values[name2] !== void 0);
@@ -19187,7 +19719,15 @@ var COMMANDS = {
     }
   },
   review: {
-    options: { ...RUN_FLAGS, base: STRING2, commit: STRING2, plan: STRING2, focus: STRING2 },
+    usage: "[PATH…]",
+    summary: "Review the uncommitted work, or some paths.",
+    options: {
+      base: one("BRANCH", "Review what has changed since this branch."),
+      commit: one("REV", "Review one commit."),
+      plan: one("FILE", "Review a plan, or any other text."),
+      focus: one("TEXT", "What to look at most."),
+      ...AGENT_FLAGS
+    },
     async toCall(values, words2, agent) {
       const { base, commit, plan, focus } = values;
       const paths2 = words2.length > 0 ? words2 : void 0;
@@ -19198,42 +19738,26 @@ var COMMANDS = {
     }
   },
   search: {
-    options: { keyword: STRINGS, limit: STRING2, cwd: STRING2 },
+    usage: "[QUERY]",
+    summary: "Find Codex's skills and plugins.",
+    options: {
+      keyword: many2("WORD", "Another word to look for."),
+      limit: one("N", "The most matches to show."),
+      cwd: one("DIR", "The folder whose own skills count too.")
+    },
     toCall: async ({ keyword, limit, cwd }, words2) => [
       "search_codex_capabilities",
       { query: words2.join(" "), keywords: keyword, limit: numeric(limit), cwd }
     ]
   },
-  tasks: {
-    options: {},
-    async toCall(_values, words2) {
-      if (words2.length > 0)
-        throw invalid('"tasks" takes no argument.', 'For one task, run "codex-bridge show ID".');
-      return ["get_bridge_task", {}];
-    }
-  },
-  show: {
-    options: { wait: STRING2, diff: SWITCH },
-    toCall: async ({ wait, diff }, words2) => [
-      "get_bridge_task",
-      { taskId: onlyId(words2), waitSeconds: numeric(wait), detail: diff ? "diff" : void 0 }
-    ]
-  },
-  cancel: {
-    options: {},
-    toCall: async (_values, words2) => ["cancel_bridge_task", { taskId: onlyId(words2) }]
-  },
-  apply: settleCommand("apply"),
-  discard: settleCommand("discard"),
-  undo: settleCommand("undo"),
-  settle: settleCommand()
+  ...TASK_COMMANDS
 };
 
 // src/setup/registrations.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { isAbsolute as isAbsolute12, join as join69 } from "node:path";
+import { isAbsolute as isAbsolute13, join as join69 } from "node:path";
 function judgePaths(paths2, where, setup2) {
-  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute12(path2));
+  const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute13(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
   const gone = absolute.find((path2) => !existsSync25(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
@@ -19337,6 +19861,72 @@ async function doctorFromOutside(flags, agent, host) {
   return doctorReport([await server, ...loaded.status === "ok" ? found : [loaded]]);
 }
 
+// src/cli/help.ts
+var COLUMNS = 80;
+var CLEAN = {
+  usage: "[ID…]",
+  summary: "Show and free what the bridge keeps.",
+  notes: "Unsettled work and saved copies go only by name, with the whole id.",
+  options: {
+    yes: toggle("Free caches and settled tasks, or all that is kept of the named tasks.")
+  }
+};
+var DOCTOR2 = {
+  usage: "",
+  summary: "Check the installation, at no usage.",
+  notes: '"status" is another name for it.',
+  options: { agent: one("codex|claude", "Check this agent only.") }
+};
+var MANUALS = { ...COMMANDS, clean: CLEAN, doctor: DOCTOR2 };
+function twoColumns(rows) {
+  const width = Math.max(...rows.map(([term]) => term.length));
+  const lines = rows.map(([term, meaning]) => wrap(meaning, COLUMNS, `  ${term.padEnd(width)}  `));
+  return lines.join("\n");
+}
+function flagList(flags) {
+  return twoColumns(
+    Object.entries(flags).map(([name2, { value, help: help2 }]) => [
+      value ? `--${name2} ${value}` : `--${name2}`,
+      help2
+    ])
+  );
+}
+function synopsis(name2, { usage }) {
+  return `codex-bridge ${name2} ${usage}`.trimEnd();
+}
+function helpFor(name2, manual, common = COMMON_FLAGS) {
+  const flags = { ...manual.options, ...common };
+  const parts = [
+    `Usage: ${synopsis(name2, manual)}`,
+    wrap(`${manual.summary} ${manual.notes ?? ""}`.trimEnd(), COLUMNS),
+    Object.keys(flags).length > 0 && flagList(flags)
+  ];
+  return parts.filter(Boolean).join("\n\n");
+}
+function overview() {
+  const commands = twoColumns([
+    ...Object.entries(MANUALS).map(([name2, manual]) => [
+      synopsis(name2, manual).replace(" [PATH…]", ""),
+      manual.summary
+    ]),
+    ["codex-bridge setup", "Register in a host. Also install, uninstall."]
+  ]);
+  return `codex-bridge: Claude Code and Codex hand each other tasks.
+
+Usage:
+${commands}
+
+An ID may be cut to its first characters. With none, the latest task is meant.
+After any command: --help, --json, --project-dir DIR, --version
+
+With no command and no terminal, it serves MCP on stdio. The server's flags:
+--agents, --tools, --wait SECONDS|none, --config, --project-dir
+
+Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy,
+4 agent missing or logged out, 5 busy or rate-limited, 124 timed out,
+130 cancelled.`;
+}
+
 // src/cli/hooks.ts
 import { json } from "node:stream/consumers";
 function resultIn({ tool_response: response }) {
@@ -19383,67 +19973,217 @@ async function recoverMain([home = "", taskId2 = ""]) {
   return 0;
 }
 
-// src/cli/cli.ts
-var COMMON2 = {
-  json: { type: "boolean" },
-  help: { type: "boolean", short: "h" },
-  version: { type: "boolean" },
-  "project-dir": { type: "string" }
-};
-var agentName = optional(choice(...AGENT_NAMES));
-function print(text2) {
-  console.log(text2);
-  return 0;
+// src/cli/verdict.ts
+var HIGH_USE_PERCENT = 80;
+var listed = (facts2) => facts2.filter(Boolean).join(", ");
+var inSeconds = (ms) => `${(ms / 1e3).toFixed(1)} s`;
+function plainFacts({ status, taskId: taskId2, threadId, model, durationMs, settled }) {
+  const thread = threadId && `thread ${threadId}`;
+  const text2 = listed([
+    `task ${taskId2}`,
+    thread,
+    model,
+    durationMs && inSeconds(durationMs),
+    settled
+  ]);
+  return [{ lead: `${status}: `, text: text2 }];
 }
-function flagsFrom(values) {
+function allowanceLine({ usedPercent, resetsAt }) {
   return {
+    lead: "Allowance: ",
+    text: `${usedPercent}% used${resetsAt ? `, until ${localTime(resetsAt)}` : ""}`,
+    colour: usedPercent >= HIGH_USE_PERCENT ? "yellow" : "dim"
+  };
+}
+function terminalFacts(outcome) {
+  const { status = "", taskId: taskId2, threadId, model, durationMs, diffStat, allowance } = outcome;
+  const time = durationMs && (durationMs < 6e4 ? inSeconds(durationMs) : clock(durationMs));
+  const changes = diffStat?.files && describeDiffStat(diffStat);
+  const text2 = listed([`task ${taskId2}`, model, time, changes, outcome.settled]);
+  return [
+    { lead: `${status}: `, text: text2, colour: STATE_COLOURS[status] },
+    { lead: "Thread: ", text: threadId, colour: "dim" },
+    ...allowance ? [allowanceLine(allowance)] : []
+  ];
+}
+function factLines(outcome, { isTerminal }) {
+  const { status, taskId: taskId2, delivered } = outcome;
+  if (delivered === true) return [{ lead: "delivered: ", text: `task ${taskId2}`, colour: "green" }];
+  if (delivered === false) {
+    const text2 = `task ${taskId2}, ${outcome.taskStatus}`;
+    return [{ lead: "not delivered: ", text: text2, colour: "red" }];
+  }
+  if (!taskId2) return [{ lead: "", text: status === "cancelled" && status }];
+  return isTerminal ? terminalFacts(outcome) : plainFacts(outcome);
+}
+function questionLine({ question, options }) {
+  const text2 = options?.length ? `${question} (${options.join(" / ")})` : question;
+  return { lead: "Question: ", text: text2, colour: "yellow" };
+}
+function waitingSteers({ status, steers = [] }) {
+  const waiting = status === "running" ? steers.filter(({ delivered }) => !delivered) : [];
+  return waiting.map(({ message }) => ({
+    lead: "Not delivered yet: ",
+    text: oneLine(message, 200),
+    colour: "yellow"
+  }));
+}
+function warningLines({ warnings = [] }) {
+  return warnings.map(({ message }) => ({ lead: "Warning: ", text: message, colour: "yellow" }));
+}
+function rendered(lines, { isTerminal, columns, paint }) {
+  const shown = lines.flatMap(({ lead, text: text2, colour }) => {
+    if (!text2) return [];
+    if (!isTerminal) return lead + text2;
+    return paint(colour, wrap(lead + withLocalTimes(text2), columns));
+  });
+  return shown.join("\n");
+}
+function renderWarnings(outcome, look) {
+  return rendered(warningLines(outcome), look);
+}
+function renderVerdict(outcome, look) {
+  const { label, questions = [], lastActivity, failure: failure2, next } = outcome;
+  const lines = [
+    ...warningLines(outcome),
+    ...factLines(outcome, look),
+    { lead: "Label: ", text: label, colour: "dim" },
+    { lead: "Last activity: ", text: lastActivity?.what, colour: "dim" },
+    ...questions.map(questionLine),
+    ...waitingSteers(outcome),
+    { lead: `Error (${failure2?.kind}): `, text: failure2?.message, colour: "red" },
+    { lead: "Next: ", text: next }
+  ];
+  return rendered(lines, look);
+}
+
+// src/cli/output.ts
+function printJson(outcome, indent) {
+  console.log(printableJson(withoutEmptyFields(outcome), indent));
+}
+function printOutcome(outcome) {
+  const out = lookOf(process.stdout);
+  const err = lookOf(process.stderr);
+  const safe = printableDeep(outcome);
+  const shown = out.isTerminal ? safe : outcome;
+  const diff = shown.diff;
+  const body = diff === void 0 ? renderBody(shown, out) : renderDiff(diff, out);
+  if (body) console.log(body);
+  if (diff !== void 0 && !err.isTerminal) return;
+  const verdict = diff === void 0 ? renderVerdict(safe, err) : renderWarnings(safe, err);
+  const gap = body && out.isTerminal && err.isTerminal ? "\n" : "";
+  if (verdict) console.error(gap + verdict);
+  if (diff === "") console.error(`Task ${outcome.taskId} has no changes.`);
+}
+
+// src/cli/session.ts
+function voiceFor(asJson) {
+  if (asJson) return modelVoice(true);
+  return process.stderr.isTTY ? (next) => inWords(next, forPerson) : terminalVoice;
+}
+function openSession(values) {
+  const flags = {
     "--project-dir": values["project-dir"],
     "--tools": "core",
     "--agents": "codex,claude",
     "--wait": "none"
   };
+  const host = terminalHost();
+  const voice = voiceFor(values.json);
+  return {
+    host,
+    call: async (tool, args) => (await dispatch(tool, args, flags, host, voice)).outcome
+  };
 }
-function show(outcome, asJson) {
-  if (asJson) print(JSON.stringify(withoutEmptyFields(outcome), null, 2));
-  else {
-    const diff = outcome.diff;
-    const body = diff?.replace(/\n$/, "") ?? renderBody(outcome);
-    const status = diff === void 0 ? renderStatus(outcome) : "";
-    if (body) print(process.stdout.isTTY ? printable(body) : body);
-    if (status) console.error(printable(status));
-  }
-  return exitCodeOf(outcome);
-}
-function voiceFor(asJson) {
-  return asJson ? modelVoice(true) : terminalVoice;
-}
-async function callWhole(tool, args, values, host) {
-  const call = (more) => dispatch(tool, { ...args, ...more }, flagsFrom(values), host, voiceFor(values.json));
-  let { outcome } = await call({});
+async function callWhole({ call }, tool, args) {
+  let outcome = await call(tool, args);
   while (outcome.nextOffset !== void 0) {
-    const { outcome: page } = await call({ offset: outcome.nextOffset });
+    const page = await call(tool, { ...args, offset: outcome.nextOffset });
     outcome = page.failure ? page : { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
   }
   return outcome;
 }
+
+// src/cli/watch.ts
+import { statSync as statSync6 } from "node:fs";
+var POLL_MS4 = 50;
+var QUIET_MS = 3e3;
+function logSize(taskId2) {
+  const log = new Store(bridgeHome(process.env)).taskFile(taskId2, "events");
+  return statSync6(log, { throwIfNoEntry: false })?.size;
+}
+async function waitForNews(taskId2, size, signal) {
+  const giveUpAt = performance.now() + QUIET_MS;
+  while (logSize(taskId2) === size && performance.now() < giveUpAt && !signal.aborted)
+    await sleep(POLL_MS4, signal);
+}
+async function follow2({ call, host: { signal } }, taskId2, onEvents) {
+  let offset = 0;
+  let isEnding = false;
+  while (offset !== void 0 && !signal.aborted) {
+    const size = logSize(taskId2);
+    const page = await call("get_bridge_task", { taskId: taskId2, detail: "events", offset });
+    const events = page.events ?? [];
+    onEvents(events);
+    offset = page.nextOffset;
+    isEnding ||= events.some(({ type }) => type === "end");
+    if (offset === void 0) return;
+    if (isEnding || events.length > 0) await sleep(POLL_MS4, signal);
+    else await waitForNews(taskId2, size, signal);
+  }
+}
+function printEvents(events) {
+  for (const event of events) console.log(printableJson(event, 0));
+}
+async function watchTask(session, taskId2, asJson) {
+  const { view } = session.host;
+  const result = () => session.call("get_bridge_task", { taskId: taskId2 });
+  const first = await result();
+  if (!first.taskId) return first;
+  if (asJson) return follow2(session, taskId2, printEvents).then(result);
+  const isRunning = first.status === "running";
+  if (isRunning) {
+    const name2 = first.label ? `${taskId2} (${printable(first.label)})` : taskId2;
+    const text2 = `Watching ${name2}. Ctrl-C leaves it running.`;
+    view.note({ text: text2, colour: "dim", isWhole: true });
+    view.startClock(Date.now() - (first.durationMs ?? 0));
+    view.setActivity(first.lastActivity?.what ?? "Starting");
+  }
+  await follow2(session, taskId2, (events) => {
+    for (const event of events) view.add(event);
+    const lastWord = events.findLast(({ type }) => type === "question" || type === "steer");
+    if (!isRunning || lastWord?.type !== "question") return;
+    view.note({ text: `Answer with "codex-bridge steer ${taskId2} MESSAGE".`, colour: "yellow" });
+  });
+  return result();
+}
+
+// src/cli/cli.ts
+var agentName = optional(choice(...AGENT_NAMES));
+function print(text2) {
+  console.log(text2);
+  return 0;
+}
 async function doctor(argv2) {
-  const { values } = parseArgs4({ args: argv2, options: { ...COMMON2, agent: { type: "string" } } });
-  if (values.help || values.version) return print(values.help ? HELP2 : VERSION);
+  const { values } = parseArgs4({ args: argv2, options: { ...COMMON_FLAGS, ...DOCTOR2.options } });
+  if (values.help || values.version)
+    return print(values.help ? helpFor("doctor", DOCTOR2) : VERSION);
+  const host = terminalHost();
   const report3 = await doctorFromOutside(
     { "--project-dir": values["project-dir"] },
     agentName.parse(values.agent, "--agent"),
-    terminalHost()
+    host
   );
+  host.view.close();
   const shown = redactDeep(worded(report3, voiceFor(values.json)));
-  print(
-    values.json ? JSON.stringify(shown, null, 2) : renderDiagnoses(shown.checks)
-  );
+  const checks = printableDeep(shown).checks;
+  print(values.json ? printableJson(shown) : renderDiagnoses(checks, lookOf(process.stdout)));
   return report3.healthy ? 0 : 1;
 }
 function clean2(argv2) {
-  const options = { ...COMMON2, yes: { type: "boolean" } };
+  const options = { ...COMMON_FLAGS, ...CLEAN.options };
   const { values, positionals } = parseArgs4({ args: argv2, options, allowPositionals: true });
-  if (values.help || values.version) return print(values.help ? HELP2 : VERSION);
+  if (values.help || values.version) return print(values.help ? helpFor("clean", CLEAN) : VERSION);
   return cleanCommand(values, positionals);
 }
 var STANDALONE = {
@@ -19453,55 +20193,64 @@ var STANDALONE = {
   clean: clean2,
   doctor,
   status: doctor,
-  help: () => print(HELP2),
+  help: ([name2 = "help"]) => name2 === "help" || name2.startsWith("-") ? print(overview()) : runCommand(name2, ["--help"]),
   version: () => print(VERSION),
   "internal-hook": hookMain,
   "internal-worker": workerMain,
   "internal-recover": recoverMain
 };
+async function callTool2(command2, values, words2) {
+  const agent = agentName.parse(values.agent, "--agent") ?? "codex";
+  const session = openSession(values);
+  const call = await command2.toCall(values, words2, agent, session);
+  if (!call) {
+    session.host.view.close();
+    console.error("Nothing was changed.");
+    return EXIT_CANCELLED;
+  }
+  const [tool, args] = call;
+  const outcome = command2.follows ? await watchTask(session, String(args.taskId), !!values.json) : await callWhole(session, tool, args);
+  session.host.view.close();
+  await shutDownAgents();
+  if (values.json) printJson(outcome, command2.follows ? 0 : 2);
+  else printOutcome(outcome);
+  const isRunning = (outcome.status ?? outcome.taskStatus) === "running";
+  if (session.host.signal.aborted && isRunning) return EXIT_CANCELLED;
+  return command2.exitCode && outcome.taskId ? command2.exitCode(outcome) : exitCodeOf(outcome);
+}
 async function runCommand(name2, argv2) {
   const standalone = Object.hasOwn(STANDALONE, name2) && STANDALONE[name2];
   if (standalone) return standalone(argv2);
   const command2 = Object.hasOwn(COMMANDS, name2) && COMMANDS[name2];
-  if (!command2) throw invalid(`There is no command "${name2}".`, SEE_HELP);
-  const parsed2 = parseArgs4({
-    args: argv2,
-    options: { ...COMMON2, ...command2.options },
-    allowPositionals: true
-  });
-  const values = parsed2.values;
-  if (values.help || values.version) return print(values.help ? HELP2 : VERSION);
-  const [tool, args] = await command2.toCall(
-    values,
-    parsed2.positionals,
-    agentName.parse(values.agent, "--agent") ?? "codex"
-  );
-  const host = terminalHost();
-  const outcome = await callWhole(tool, args, values, host);
-  host.clear();
-  await shutDownAgents();
-  const code = show(outcome, !!values.json);
-  if (host.signal.aborted && outcome.status === "running") return EXIT_CANCELLED;
-  return name2 === "cancel" && outcome.taskId ? Number(outcome.status === "running") : code;
+  if (!command2) throw invalid(`There is no command "${name2}".`, seeHelp());
+  const options = { ...COMMON_FLAGS, ...command2.options };
+  const { values, positionals } = parseArgs4({ args: argv2, options, allowPositionals: true });
+  if (values.help || values.version) return print(values.help ? helpFor(name2, command2) : VERSION);
+  return callTool2(command2, values, positionals);
 }
 async function runCommandLine(argv2) {
   const [first = "", ...rest] = argv2;
   try {
     if (!first.startsWith("-")) return await runCommand(first, rest);
-    if (argv2.includes("--help") || argv2.includes("-h")) return print(HELP2);
+    if (argv2.includes("--help") || argv2.includes("-h")) return print(overview());
     if (argv2.includes("--version")) return print(VERSION);
     parseServerFlags(argv2);
-    throw invalid("These arguments are no command.", SEE_HELP);
+    throw invalid("These arguments are no command.", seeHelp());
   } catch (error) {
     const isUsage = errorCode(error)?.toString().startsWith("ERR_PARSE_ARGS");
-    const fault = isUsage ? invalid(messageOf(error), SEE_HELP) : error;
+    const help2 = seeHelp(Object.hasOwn(MANUALS, first) ? first : void 0);
+    const fault = isUsage ? invalid(messageOf(error), help2) : error;
     const asJson = argv2.includes("--json");
-    return show(redactDeep(worded(failedWith(fault), voiceFor(asJson))), asJson);
+    const outcome = redactDeep(worded(failedWith(fault), voiceFor(asJson)));
+    if (asJson) printJson(outcome);
+    else printOutcome(outcome);
+    return exitCodeOf(outcome);
   }
 }
 
 // src/main.ts
 async function main(argv2) {
+  if (argv2.length === 0 && process.stdin.isTTY) return runCommandLine(["help"]);
   const flags = serverFlagsIn(argv2);
   return flags ? serve(flags) : runCommandLine(argv2);
 }

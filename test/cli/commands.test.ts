@@ -19,7 +19,11 @@ test('help and version need nothing, and wrong input exits with 2 and names the 
     [['run'], /There is no task/],
     [['run', 'Go', '--efort', 'max'], /--efort/],
     [['run', 'Go', '--timeout', 'soon'], /must be a number.*"soon"/],
-    [['run', 'Go', '--check', 'npm test'], /--check '\["npm","test"\]'/],
+    [['run', 'Go', '--check', 'npm test && ls'], /shell syntax "&&"/],
+    [['steer', 'add', 'more', 'tests'], /Put the message in quotes/],
+    [['steer', 'ffffffffffff'], /There is no message/],
+    [['diff'], /This project has no tasks/],
+    [['undo'], /Give one task id/],
     [['run', 'Go', '--output', 'a.png'], /--output needs --capability/],
     [['run', '--contract', 'comma.json'], /comma\.json is not valid JSON at line 3/],
     [['review', '--plan', 'nope.md'], /nope\.md is missing/],
@@ -112,7 +116,8 @@ test('tasks from the command line', { skip: IS_WINDOWS }, async (t) => {
 
   await t.test('the exit code tells failures apart', async () => {
     assert.equal((await run([{ status: 400 }], ['run', 'Go'])).code, 1);
-    assert.equal((await run([{ status: 429 }], ['run', 'Go'])).code, 5);
+    const limited = await run([{ status: 429 }], ['run', 'Go']);
+    assert.equal(limited.code, 5, limited.stderr);
     const late = await run([{ hang: true }], ['run', 'Go', '--timeout', '0.05']);
     assert.deepEqual([late.code, /more time with --timeout/.test(late.stderr)], [124, true]);
   });

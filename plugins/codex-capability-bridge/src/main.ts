@@ -2,6 +2,8 @@ import { runCommandLine } from './cli/cli.ts';
 import { serve, serverFlagsIn } from './cli/serve.ts';
 
 async function main(argv: string[]): Promise<number> {
+  // A host gives its server a pipe, so this is a person.
+  if (argv.length === 0 && process.stdin.isTTY) return runCommandLine(['help']);
   const flags = serverFlagsIn(argv);
   return flags ? serve(flags) : runCommandLine(argv);
 }

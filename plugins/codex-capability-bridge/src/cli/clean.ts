@@ -6,8 +6,10 @@ import type { HoldingKind } from '../delegation/clean/holdings.ts';
 import { NAMING_FIELDS } from '../tasks/result.ts';
 import { Store } from '../tasks/store.ts';
 import { formatBytes } from '../tasks/usage.ts';
-import type { Values } from './commands.ts';
-import { printable, terminalHost } from './terminal.ts';
+import type { Values } from './flags.ts';
+import { terminalHost } from './host.ts';
+import { fit, wrap } from './layout.ts';
+import { lookOf, printable, printableJson } from './terminal.ts';
 
 type Holdings = Cleaning['holdings'];
 
@@ -24,7 +26,8 @@ function total(holdings: Holdings): string {
 }
 
 function taskLine({ taskId, bytes, title = '', cwd = '' }: Holdings[number]): string {
-  return `  ${taskId}  ${formatBytes(bytes).padStart(10)}  ${oneLine(title, 40)}  ${cwd}`.trimEnd();
+  const line = `  ${taskId}  ${formatBytes(bytes).padStart(10)}  ${oneLine(title, 40)}  ${cwd}`;
+  return fit(line, lookOf(process.stdout).columns);
 }
 
 /** Tasks are listed one by one where they must be named to be freed. */
@@ -59,7 +62,8 @@ export async function cleanCommand({ yes, json }: Values, taskIds: string[]): Pr
   const store = new Store(bridgeHome(process.env));
   const cleaning = await clean(store, { taskIds, frees: !!yes }, terminalHost().signal);
   const shown = redactDeep(cleaning, false, NAMING_FIELDS);
-  console.log(json ? JSON.stringify(shown, null, 2) : printable(render(shown, taskIds, !!yes)));
+  const text = wrap(printable(render(shown, taskIds, !!yes)), lookOf(process.stdout).columns);
+  console.log(json ? printableJson(shown) : text);
   if (!json)
     for (const { message } of shown.warnings) console.error(printable(`Warning: ${message}`));
   return 0;

@@ -1,61 +1,27 @@
-// Each command is a translation of its command line into one call of a core tool.
-import type { ParseArgsConfig } from 'node:util';
 import { invalid } from '../base/errors.ts';
 import { readUserJson, readUserText } from '../base/files.ts';
-import { anyObject, type JsonObject, parseOrUndefined } from '../base/schema.ts';
-import { SEE_HELP } from './help.ts';
+import { anyObject, type JsonObject } from '../base/schema.ts';
+import { checkWords } from './check-words.ts';
+import { type CliCommand, numeric } from './command.ts';
+import { AGENT_FLAGS, CONTRACT_FLAGS, many, one, seeHelp, type Values } from './flags.ts';
 import { readStandardInput } from './standard-input.ts';
-
-type Options = NonNullable<ParseArgsConfig['options']>;
-export type Values = Record<string, string | boolean | (string | boolean)[] | undefined>;
-
-interface CliCommand {
-  options: Options;
-  toCall(values: Values, words: string[], agent: string): Promise<[tool: string, args: JsonObject]>;
-}
-
-const STRING = { type: 'string' } as const;
-const STRINGS = { type: 'string', multiple: true } as const;
-const SWITCH = { type: 'boolean' } as const;
-const RUN_FLAGS = {
-  agent: STRING,
-  cwd: STRING,
-  model: STRING,
-  effort: STRING,
-  image: STRINGS,
-  timeout: STRING,
-  background: SWITCH,
-  preview: SWITCH,
-};
-
-/** What is no number stays text, so that the tool's own error names it. */
-function numeric(value: Values[string]): unknown {
-  return typeof value === 'string' && value.trim() && !Number.isNaN(Number(value))
-    ? Number(value)
-    : value;
-}
+import { TASK_COMMANDS } from './task-commands.ts';
 
 function given(args: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== undefined));
 }
 
-function runOptions({
-  cwd,
-  model,
-  effort,
-  image,
-  timeout,
-  background,
-  preview,
-}: Values): JsonObject {
+function runOptions(values: Values): JsonObject {
   return {
-    cwd,
-    model,
-    effort,
-    images: image,
-    timeoutSeconds: numeric(timeout),
-    background,
-    preview,
+    label: values.label,
+    cwd: values.cwd,
+    model: values.model,
+    effort: values.effort,
+    serviceTier: values['service-tier'],
+    images: values.image,
+    timeoutSeconds: numeric(values.timeout),
+    background: values.background,
+    preview: values.preview,
   };
 }
 
@@ -67,56 +33,25 @@ function fromFile<T>(path: Values[string], read: (path: string) => T | undefined
   return content;
 }
 
-function argvFrom(line: string): unknown {
-  const argv = parseOrUndefined(line);
-  if (argv !== undefined) return argv;
-  throw invalid(
-    `--check ${line} is not JSON. A check is argv, never a shell line.`,
-    `Write it as --check '["npm","test"]'.`,
-  );
-}
-
-function onlyId(words: string[]): string | undefined {
-  if (words.length !== 1)
-    throw invalid('Give one task id.', 'Run "codex-bridge tasks" to list them.');
-  return words[0];
-}
-
-/** With no `action` of its own, the command takes it after the id. */
-function settleCommand(action?: string): CliCommand {
-  return {
-    options: { 'whole-thread': SWITCH },
-    async toCall(values, words) {
-      const paths = words.slice(action ? 1 : 2);
-      const args = {
-        taskId: onlyId(words.slice(0, 1)),
-        action: action ?? words[1] ?? '',
-        paths: paths.length > 0 ? paths : undefined,
-        wholeThread: values['whole-thread'],
-      };
-      return ['settle_bridge_task', args];
-    },
-  };
-}
-
 export const COMMANDS: Record<string, CliCommand> = {
   run: {
+    usage: 'TASK',
+    summary: 'Hand over a task.',
+    notes:
+      'It is read-only without --write. "-" reads it from stdin. A check is split into words and runs with no shell; it may also be JSON, as \'["npm","test"]\'.',
     options: {
-      ...RUN_FLAGS,
-      write: STRINGS,
-      scratch: STRINGS,
-      'read-only': SWITCH,
-      check: STRINGS,
-      'check-id': STRINGS,
-      accept: STRINGS,
-      repair: STRING,
-      isolate: SWITCH,
-      network: SWITCH,
-      capability: STRING,
-      output: STRING,
-      size: STRING,
-      thread: STRING,
-      contract: STRING,
+      ...CONTRACT_FLAGS,
+      thread: one('ID', 'Continue a thread.'),
+      capability: one(
+        'ID',
+        "Use one of Codex's skills, such as imagegen. It may write unless --read-only.",
+      ),
+      output: one(
+        'FILE',
+        'The file that a capability or a follow-up must make. "FOLDER/" takes a set of images.',
+      ),
+      size: one('512x512', 'The exact size of each image.'),
+      ...AGENT_FLAGS,
     },
     async toCall(values, words, agent) {
       if (values.write && values['read-only']) {
@@ -132,7 +67,7 @@ export const COMMANDS: Record<string, CliCommand> = {
         outputPath: values.output,
         imageSize: values.size,
         writablePaths: values['read-only'] ? [] : values.write,
-        checks: (values.check as string[] | undefined)?.map(argvFrom),
+        checks: (values.check as string[] | undefined)?.map(checkWords),
         checkIds: values['check-id'],
         scratchPaths: values.scratch,
         acceptanceCriteria: values.accept,
@@ -145,7 +80,7 @@ export const COMMANDS: Record<string, CliCommand> = {
         ...flags,
       };
       if (args.task === undefined)
-        throw invalid('There is no task.', `Write it in quotes after "run". ${SEE_HELP}`);
+        throw invalid('There is no task.', `Write it in quotes after "run". ${seeHelp('run')}`);
       if (args.capability && agent !== 'codex')
         throw invalid('Only Codex has capabilities.', 'Leave --agent out.');
       const imageFlag = ['output', 'size'].find((name) => values[name] !== undefined);
@@ -160,7 +95,15 @@ export const COMMANDS: Record<string, CliCommand> = {
     },
   },
   review: {
-    options: { ...RUN_FLAGS, base: STRING, commit: STRING, plan: STRING, focus: STRING },
+    usage: '[PATH…]',
+    summary: 'Review the uncommitted work, or some paths.',
+    options: {
+      base: one('BRANCH', 'Review what has changed since this branch.'),
+      commit: one('REV', 'Review one commit.'),
+      plan: one('FILE', 'Review a plan, or any other text.'),
+      focus: one('TEXT', 'What to look at most.'),
+      ...AGENT_FLAGS,
+    },
     async toCall(values, words, agent) {
       const { base, commit, plan, focus } = values;
       const paths = words.length > 0 ? words : undefined;
@@ -171,33 +114,17 @@ export const COMMANDS: Record<string, CliCommand> = {
     },
   },
   search: {
-    options: { keyword: STRINGS, limit: STRING, cwd: STRING },
+    usage: '[QUERY]',
+    summary: "Find Codex's skills and plugins.",
+    options: {
+      keyword: many('WORD', 'Another word to look for.'),
+      limit: one('N', 'The most matches to show.'),
+      cwd: one('DIR', 'The folder whose own skills count too.'),
+    },
     toCall: async ({ keyword, limit, cwd }, words) => [
       'search_codex_capabilities',
       { query: words.join(' '), keywords: keyword, limit: numeric(limit), cwd },
     ],
   },
-  tasks: {
-    options: {},
-    async toCall(_values, words) {
-      if (words.length > 0)
-        throw invalid('"tasks" takes no argument.', 'For one task, run "codex-bridge show ID".');
-      return ['get_bridge_task', {}];
-    },
-  },
-  show: {
-    options: { wait: STRING, diff: SWITCH },
-    toCall: async ({ wait, diff }, words) => [
-      'get_bridge_task',
-      { taskId: onlyId(words), waitSeconds: numeric(wait), detail: diff ? 'diff' : undefined },
-    ],
-  },
-  cancel: {
-    options: {},
-    toCall: async (_values, words) => ['cancel_bridge_task', { taskId: onlyId(words) }],
-  },
-  apply: settleCommand('apply'),
-  discard: settleCommand('discard'),
-  undo: settleCommand('undo'),
-  settle: settleCommand(),
+  ...TASK_COMMANDS,
 };

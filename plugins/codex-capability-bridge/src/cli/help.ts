@@ -1,40 +1,77 @@
-export const HELP = `codex-bridge: Claude Code and Codex hand each other tasks.
+import { COMMANDS } from './commands.ts';
+import { COMMON_FLAGS, type Flag, type Manual, one, toggle } from './flags.ts';
+import { wrap } from './layout.ts';
+
+const COLUMNS = 80;
+
+export const CLEAN = {
+  usage: '[ID…]',
+  summary: 'Show and free what the bridge keeps.',
+  notes: 'Unsettled work and saved copies go only by name, with the whole id.',
+  options: {
+    yes: toggle('Free caches and settled tasks, or all that is kept of the named tasks.'),
+  },
+} satisfies Manual;
+
+export const DOCTOR = {
+  usage: '',
+  summary: 'Check the installation, at no usage.',
+  notes: '"status" is another name for it.',
+  options: { agent: one('codex|claude', 'Check this agent only.') },
+} satisfies Manual;
+
+export const MANUALS: Record<string, Manual> = { ...COMMANDS, clean: CLEAN, doctor: DOCTOR };
+
+function twoColumns(rows: [term: string, meaning: string][]): string {
+  const width = Math.max(...rows.map(([term]) => term.length));
+  const lines = rows.map(([term, meaning]) => wrap(meaning, COLUMNS, `  ${term.padEnd(width)}  `));
+  return lines.join('\n');
+}
+
+function flagList(flags: Record<string, Flag>): string {
+  return twoColumns(
+    Object.entries(flags).map(([name, { value, help }]) => [
+      value ? `--${name} ${value}` : `--${name}`,
+      help,
+    ]),
+  );
+}
+
+function synopsis(name: string, { usage }: Manual): string {
+  return `codex-bridge ${name} ${usage}`.trimEnd();
+}
+
+/** The manual's page says once, in its overview, what every command takes. */
+export function helpFor(name: string, manual: Manual, common: object = COMMON_FLAGS): string {
+  const flags = { ...manual.options, ...common };
+  const parts = [
+    `Usage: ${synopsis(name, manual)}`,
+    wrap(`${manual.summary} ${manual.notes ?? ''}`.trimEnd(), COLUMNS),
+    Object.keys(flags).length > 0 && flagList(flags),
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}
+
+export function overview(): string {
+  const commands = twoColumns([
+    ...Object.entries(MANUALS).map(([name, manual]): [string, string] => [
+      synopsis(name, manual).replace(' [PATH…]', ''),
+      manual.summary,
+    ]),
+    ['codex-bridge setup', 'Register in a host. Also install, uninstall.'],
+  ]);
+  return `codex-bridge: Claude Code and Codex hand each other tasks.
 
 Usage:
-  codex-bridge run TASK        Hand over a task. It is read-only without --write. "-" reads it from stdin.
-      --write PATH             What it may write; "." is all. Repeatable, as are the next five.
-      --scratch FOLDER         A build or cache folder, in place of the known ones.
-      --check '["npm","test"]' A command that must pass afterwards, as JSON argv.
-      --check-id NAME          A check named in config.json.
-      --accept TEXT            An acceptance criterion for the agent.
-      --image FILE             A reference image.
-      --repair N               Send failed checks back up to N times (0 to 3).
-      --isolate, --network     Work in a git worktree; allow the network.
-      --capability ID          Use one of Codex's skills, such as imagegen. It may write unless --read-only.
-      --output FILE            The file that a capability or a follow-up must make. "FOLDER/" takes a set of images.
-      --size 512x512           The exact size of each image.
-      --thread ID              Continue a thread. --read-only takes its grant away.
-      --contract FILE          Read the tool's arguments, such as task or outputSchema, from a JSON file.
-  codex-bridge review [PATH…]  Review the uncommitted work, or these paths.
-      --base BRANCH, --commit REV, --plan FILE, --focus TEXT
-    Both take --agent codex|claude, --cwd, --model, --effort, --timeout SECONDS, --background and --preview.
-  codex-bridge search [QUERY]  Find Codex's skills and plugins. --keyword WORD, --limit N
-  codex-bridge tasks           List this project's tasks.
-  codex-bridge show ID         Show a task. --wait SECONDS, --diff
-  codex-bridge cancel ID       Stop a task, and keep what it has done.
-  codex-bridge apply ID        Merge isolated work into the folder, or bring work back. "discard ID" drops it.
-  codex-bridge undo ID         Take back work that was done in place or applied. --whole-thread
-    Both take PATH… after the ID, from the task's folder, to settle only those files.
-  codex-bridge clean [ID…]     Show what the bridge's home holds. --yes frees caches and settled tasks,
-                               or else all that is kept of the named tasks.
-  codex-bridge doctor          Check the installation, at no usage. Also "status". --agent codex|claude
-  codex-bridge setup, install, uninstall
-                               Register the bridge in a host. See "codex-bridge setup --help".
-  codex-bridge                 Serve MCP on stdio. --agents, --tools, --wait SECONDS|none, --config
+${commands}
 
-  After any command: --json, --project-dir DIR, --help, --version
+An ID may be cut to its first characters. With none, the latest task is meant.
+After any command: --help, --json, --project-dir DIR, --version
 
-Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy, 4 agent missing or logged out,
-5 busy or rate-limited, 124 timed out, 130 cancelled.`;
+With no command and no terminal, it serves MCP on stdio. The server's flags:
+--agents, --tools, --wait SECONDS|none, --config, --project-dir
 
-export const SEE_HELP = 'See "codex-bridge --help".';
+Exit codes: 0 done, 1 failed or unhealthy, 2 wrong input, 3 refused by policy,
+4 agent missing or logged out, 5 busy or rate-limited, 124 timed out,
+130 cancelled.`;
+}

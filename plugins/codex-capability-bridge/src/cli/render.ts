@@ -6,6 +6,10 @@ import type { TaskSummary } from '../delegation/query/list.ts';
 import type { Artifact, CheckResult, Finding } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
 import { formatSize } from '../workspace/png/format.ts';
+import { wrap } from './layout.ts';
+import { renderTasks } from './task-list.ts';
+import { type Colour, type Look, printableJson } from './terminal.ts';
+import { withLocalTimes } from './times.ts';
 
 export const EXIT_CANCELLED = 130;
 const EXIT_CODES: Partial<Record<FailureKind, number>> = {
@@ -20,18 +24,37 @@ const EXIT_CODES: Partial<Record<FailureKind, number>> = {
   timeout: 124,
 };
 
+const DIAGNOSIS_COLOURS: Record<string, Colour> = { ok: 'green', warn: 'yellow', fail: 'red' };
+const CHANGE_COLOURS = { added: 'green', modified: 'yellow', deleted: 'red' } as const;
+const SEVERITY_COLOURS = { critical: 'red', high: 'red', medium: 'yellow', low: 'bold' } as const;
+const DIFF_COLOURS: Record<string, Colour> = { '+': 'green', '-': 'red', '@': 'cyan' };
+
 export function exitCodeOf({ status, failure }: Outcome): number {
   if (failure) return EXIT_CODES[failure.kind] ?? 1;
   return status === 'cancelled' ? EXIT_CANCELLED : 0;
 }
 
-export function renderDiagnoses(checks: Diagnosis[]): string {
+export function renderDiagnoses(checks: Diagnosis[], { isTerminal, columns, paint }: Look): string {
   const width = Math.max(14, ...checks.map(({ name }) => name.length + 1));
-  const lines = checks.map(
-    ({ name, status, detail, fix }) =>
-      `${status.padEnd(5)} ${name.padEnd(width)} ${detail}${fix ? `\n${' '.repeat(width + 7)}Fix: ${fix}` : ''}`,
-  );
+  const shaped = (text: string, lead: string): string =>
+    wrap(isTerminal ? withLocalTimes(text) : text, columns, lead);
+  const lines = checks.flatMap(({ name, status, detail, fix }) => {
+    const lead = `${status.padEnd(5)} ${name.padEnd(width)} `;
+    const line = shaped(detail, lead).replace(status, paint(DIAGNOSIS_COLOURS[status], status));
+    return fix ? [line, shaped(`Fix: ${fix}`, ' '.repeat(lead.length))] : [line];
+  });
   return lines.join('\n');
+}
+
+export function renderDiff(diff: string, { paint }: Look): string {
+  const lines = diff.replace(/\n$/, '').split('\n');
+  let isInHeader = false;
+  const painted = lines.map((line) => {
+    if (line.startsWith('diff ')) isInHeader = true;
+    if (line.startsWith('@@')) isInHeader = false;
+    return paint(isInHeader ? 'bold' : DIFF_COLOURS[line.charAt(0)], line);
+  });
+  return painted.join('\n');
 }
 
 function section<T>(
@@ -45,22 +68,22 @@ function section<T>(
   );
 }
 
-function matchLine({ id, description, reason }: Match): string {
-  return `${id}\n  ${oneLine(description, 200)}${reason ? `\n  Cannot run. ${reason}` : ''}`;
+function matchLine({ id, description, reason }: Match, { columns, paint }: Look): string {
+  const lines = [
+    paint('bold', id),
+    wrap(oneLine(description, 200), columns, '  '),
+    reason && paint('yellow', wrap(`Cannot run. ${reason}`, columns, '  ')),
+  ];
+  return lines.filter(Boolean).join('\n');
 }
 
-function taskLine({ taskId, settled, status, createdAt, agent, title }: TaskSummary): string {
-  const state = (settled ?? status).padEnd(11);
-  return [taskId, state, `${createdAt.slice(0, 16)}Z`, agent?.padEnd(6), oneLine(title, 60)].join(
-    '  ',
-  );
-}
-
-function findingLine({ severity, title, file, line, located, detail }: Finding): string {
+function findingLine(finding: Finding, { columns, paint }: Look): string {
+  const { severity, title, file, line, located, detail } = finding;
   const place = file
     ? ` (${file}${line ? `:${line}` : ''})${located ? '' : ', which does not exist'}`
     : '';
-  return `[${severity}] ${title}${place}\n${detail}`;
+  const heading = wrap(`[${severity}] ${title}${place}`, columns - 4);
+  return `${paint(SEVERITY_COLOURS[severity], heading)}\n${wrap(detail, columns - 4)}`;
 }
 
 export function pathWithSize({ path, width, height, transparent }: Artifact): string {
@@ -78,14 +101,13 @@ function artifactLine(artifact: Artifact): string {
   return lines.filter(Boolean).join('\n');
 }
 
-function checkLine({ passed, command, output }: CheckResult): string {
-  return passed
-    ? `passed ${command.join(' ')}`
-    : `FAILED ${command.join(' ')}\n${output.trimEnd()}`;
+function checkLine({ passed, command, output }: CheckResult, { paint }: Look): string {
+  if (passed) return paint('green', `passed ${command.join(' ')}`);
+  return `${paint('red', `FAILED ${command.join(' ')}`)}\n${output.trimEnd()}`;
 }
 
 /** The answer and what was measured, for stdout. */
-export function renderBody(outcome: Outcome): string {
+export function renderBody(outcome: Outcome, look: Look): string {
   const {
     answer,
     findings,
@@ -99,15 +121,18 @@ export function renderBody(outcome: Outcome): string {
   } = outcome;
   const matches = outcome.matches as Match[] | undefined;
   const tasks = outcome.tasks as TaskSummary[] | undefined;
-  if (matches) return matches.map(matchLine).join('\n') || 'Nothing matches.';
-  if (tasks) return tasks.map(taskLine).join('\n') || 'This project has no tasks.';
+  if (matches)
+    return matches.map((match) => matchLine(match, look)).join('\n') || 'Nothing matches.';
+  if (tasks) return renderTasks(tasks, look);
   return paragraphs([
     answer?.trimEnd(),
-    plan && JSON.stringify(plan, null, 2),
-    section('Findings', findings, findingLine),
-    section('Changed files', changedFiles, ({ change, path }) => `${change.padEnd(8)} ${path}`),
+    plan && printableJson(plan),
+    section('Findings', findings, (finding) => findingLine(finding, look)),
+    section('Changed files', changedFiles, ({ change, path }) =>
+      look.paint(CHANGE_COLOURS[change], `${change.padEnd(8)} ${path}`),
+    ),
     section('Artifacts', artifacts, artifactLine),
-    section('Checks', checks, checkLine),
+    section('Checks', checks, (check) => checkLine(check, look)),
     section(
       'Violations',
       violations,
@@ -117,38 +142,4 @@ export function renderBody(outcome: Outcome): string {
     section('Declined', declined, String),
     section('Changed by others meanwhile', concurrentChanges, String),
   ]);
-}
-
-/** The verdict, the warnings and the next step, for stderr. */
-export function renderStatus(outcome: Outcome): string {
-  const {
-    status,
-    settled,
-    taskId,
-    threadId,
-    model,
-    durationMs,
-    failure,
-    warnings = [],
-    lastActivity,
-    next,
-  } = outcome;
-  const facts = [
-    taskId && `task ${taskId}`,
-    threadId && `thread ${threadId}`,
-    model,
-    durationMs && `${(durationMs / 1000).toFixed(1)} s`,
-    settled,
-  ];
-  return [
-    ...warnings.map(({ message }) => `Warning: ${message}`),
-    taskId
-      ? `${status}: ${facts.filter(Boolean).join(', ')}`
-      : status === 'cancelled' && 'cancelled',
-    lastActivity && `Last activity: ${lastActivity.what}`,
-    failure && `Error (${failure.kind}): ${failure.message}`,
-    next && `Next: ${next}`,
-  ]
-    .filter(Boolean)
-    .join('\n');
 }

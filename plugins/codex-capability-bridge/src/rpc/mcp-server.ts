@@ -22,6 +22,8 @@ export interface Host {
   meta: JsonObject;
   roots(): Promise<string[]>;
   progress(message: string): void;
+  /** Gets each event of a task that runs in this process, masked. */
+  watch?(event: { at: string; type: string }): void;
   /** The call was typed at a terminal, so the files that it names are the user's own choice. */
   isTerminal?: boolean;
   /** Absent where the host cannot ask the user. */

@@ -95,7 +95,7 @@ export class RunningTask {
 
   readonly append = (body: EventBody): void => {
     const event = this.recorder.append(body);
-
+    this.host.watch?.(event);
     if (event.type === 'activity') this.host.progress(event.what);
     if (event.type === 'question')
       this.questions = this.questions

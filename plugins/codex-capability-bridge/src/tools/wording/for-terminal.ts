@@ -59,3 +59,12 @@ export function forTerminal(step: Action): string {
       return '';
   }
 }
+
+/** Someone who sits at the terminal is better served by these commands than a script is. */
+export function forPerson(step: Action): string {
+  if (step.action === 'wait') return command(`watch ${step.taskId ?? 'ID'}`);
+  if (step.action === 'diff') return command(`diff ${step.taskId ?? 'ID'}`);
+  // Without the default agent, it fits 80 columns.
+  if (step.action === 'continue') return forTerminal(step).replace(' --agent codex', '');
+  return forTerminal(step);
+}

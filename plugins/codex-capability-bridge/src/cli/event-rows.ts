@@ -1,0 +1,99 @@
+// How a task's events read in a terminal.
+import { isAbsolute } from 'node:path';
+import { isInside, relativePath } from '../base/paths.ts';
+import type { PlanStep, TaskEvent } from '../tasks/events.ts';
+import { fit, wrap } from './layout.ts';
+import type { Colour, Look } from './terminal.ts';
+
+const OUTPUT_LINES = 3;
+const STEP_MARKS = { done: '[x]', running: '[>]', pending: '[ ]' };
+const STEP_COLOURS = { done: 'dim', running: 'bold', pending: undefined } as const;
+
+export interface Row {
+  text: string;
+  colour?: Colour;
+  /** It is wrapped, where other rows are cut. */
+  isWhole?: boolean;
+}
+
+function nearby(path: string): string {
+  const here = process.cwd();
+  if (isAbsolute(path) && isInside(here, path)) return relativePath(here, path);
+  // A worktree's own place tells a person nothing.
+  return path.replace(/^.*[\\/][0-9a-f]{12}[\\/]tree[\\/]/, '');
+}
+
+/** Codex reports each command inside its shell, which would take a fifth of the row. */
+export function withoutShell(text: string): string {
+  return text.replace(/(?<=^|running: )\S*\/(?:ba|z)?sh -l?c (['"]?)(.*)\1$/s, '$2');
+}
+
+function lastLines(output: string): Row[] {
+  const lines = output.split('\n').filter((line) => line.trim());
+  return lines.slice(-OUTPUT_LINES).map((line) => ({ text: `  ${line}`, colour: 'dim' }));
+}
+
+function commandRows({ command, exitCode, output }: TaskEvent & { type: 'command' }): Row[] {
+  const text = `$ ${withoutShell(command)}`;
+  if (!exitCode) return [{ text }];
+  return [{ text }, ...lastLines(output), { text: `  exit code ${exitCode}`, colour: 'red' }];
+}
+
+export function planRows(steps: PlanStep[]): Row[] {
+  return steps.map(({ step, status }) => ({
+    text: `${STEP_MARKS[status]} ${step}`,
+    colour: STEP_COLOURS[status],
+  }));
+}
+
+/** The answer and the warnings have no rows, since the result shows them. */
+export function rowsOf(event: TaskEvent): Row[] {
+  switch (event.type) {
+    case 'plan':
+      return planRows(event.steps);
+    case 'reasoning':
+      return [{ text: event.text.replaceAll('**', ''), colour: 'dim' }];
+    case 'message':
+      return event.role === 'answer' ? [] : [{ text: event.text.trim(), isWhole: true }];
+    case 'command':
+      return commandRows(event);
+    case 'edit':
+      return event.paths.map((path) => ({ text: `Edited ${nearby(path)}`, colour: 'cyan' }));
+    case 'artifact':
+      return [{ text: `Made ${nearby(event.artifact.path)}`, colour: 'cyan' }];
+    case 'image_failed':
+      return [{ text: event.message, colour: 'red', isWhole: true }];
+    case 'question': {
+      const options = event.options?.length ? ` (${event.options.join(' / ')})` : '';
+      return [{ text: `Question: ${event.question}${options}`, colour: 'yellow', isWhole: true }];
+    }
+    case 'steer':
+      return [{ text: `Steer: ${event.message}`, colour: 'bold' }];
+    case 'steered':
+      return [{ text: 'The agent has the message.', colour: 'dim' }];
+    case 'sent_on':
+      return [{ text: `A hook sent it on: ${event.reason}` }];
+    case 'turn':
+      return event.repair > 0 ? [{ text: `Repair round ${event.repair}`, colour: 'bold' }] : [];
+    case 'checks':
+      return event.checks.map(({ passed, command }) => ({
+        text: `Check ${passed ? 'passed' : 'FAILED'}: ${command.join(' ')}`,
+        colour: passed ? 'green' : 'red',
+      }));
+    case 'log_full':
+      return [{ text: 'The log is full, so less is shown from here on.', colour: 'yellow' }];
+    default:
+      return [];
+  }
+}
+
+/** `stamp` stands before the first row, and the others line up with it. */
+export function layOut(rows: Row[], stamp: string, { columns, paint }: Look): string[] {
+  const room = columns - stamp.length - 1;
+  const lines = rows.flatMap(({ text, colour, isWhole }) => {
+    const shaped = isWhole ? wrap(text, room) : fit(text, room);
+    return shaped.split('\n').map((line) => paint(colour, line));
+  });
+  const indent = ' '.repeat(stamp.length);
+  return lines.map((line, index) => (index === 0 ? paint('dim', stamp) : indent) + line);
+}

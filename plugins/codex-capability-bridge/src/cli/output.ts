@@ -1,0 +1,25 @@
+import { withoutEmptyFields } from '../tools/shorten.ts';
+import type { Outcome } from '../tools/tool.ts';
+import { renderBody, renderDiff } from './render.ts';
+import { lookOf, printableDeep, printableJson } from './terminal.ts';
+import { renderVerdict, renderWarnings } from './verdict.ts';
+
+export function printJson(outcome: Outcome, indent?: number): void {
+  console.log(printableJson(withoutEmptyFields(outcome), indent));
+}
+
+/** The answer goes to stdout, where a pipe gets it byte for byte, and the verdict to stderr. */
+export function printOutcome(outcome: Outcome): void {
+  const out = lookOf(process.stdout);
+  const err = lookOf(process.stderr);
+  const safe = printableDeep(outcome);
+  const shown = out.isTerminal ? safe : outcome;
+  const diff = shown.diff as string | undefined;
+  const body = diff === undefined ? renderBody(shown, out) : renderDiff(diff, out);
+  if (body) console.log(body);
+  if (diff !== undefined && !err.isTerminal) return;
+  const verdict = diff === undefined ? renderVerdict(safe, err) : renderWarnings(safe, err);
+  const gap = body && out.isTerminal && err.isTerminal ? '\n' : '';
+  if (verdict) console.error(gap + verdict);
+  if (diff === '') console.error(`Task ${outcome.taskId} has no changes.`);
+}

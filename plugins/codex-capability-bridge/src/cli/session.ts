@@ -1,0 +1,51 @@
+import type { Flags } from '../base/config.ts';
+import { inWords } from '../base/next.ts';
+import type { JsonObject } from '../base/schema.ts';
+import { dispatch } from '../tools/dispatch.ts';
+import type { Outcome } from '../tools/tool.ts';
+import { forPerson } from '../tools/wording/for-terminal.ts';
+import { modelVoice, terminalVoice, type Voice } from '../tools/wording/worded.ts';
+import type { Values } from './flags.ts';
+import { type TerminalHost, terminalHost } from './host.ts';
+
+/** One command's way to the tools, and to the person who typed it. */
+export interface Session {
+  host: TerminalHost;
+  call(tool: string, args: JsonObject): Promise<Outcome>;
+}
+
+/** JSON has the same words as a model gets. */
+export function voiceFor(asJson: unknown): Voice {
+  if (asJson) return modelVoice(true);
+  return process.stderr.isTTY ? (next) => inWords(next, forPerson) : terminalVoice;
+}
+
+/** The command line is the user's own, so every core tool is open to it, and it waits for as long as a task takes. */
+export function openSession(values: Values): Session {
+  const flags: Flags = {
+    '--project-dir': values['project-dir'] as string | undefined,
+    '--tools': 'core',
+    '--agents': 'codex,claude',
+    '--wait': 'none',
+  };
+  const host = terminalHost();
+  const voice = voiceFor(values.json);
+  return {
+    host,
+    call: async (tool, args) => (await dispatch(tool, args, flags, host, voice)).outcome,
+  };
+}
+
+/** Calls a tool, and joins all pages of a diff. */
+export async function callWhole(
+  { call }: Session,
+  tool: string,
+  args: JsonObject,
+): Promise<Outcome> {
+  let outcome = await call(tool, args);
+  while (outcome.nextOffset !== undefined) {
+    const page = await call(tool, { ...args, offset: outcome.nextOffset });
+    outcome = page.failure ? page : { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
+  }
+  return outcome;
+}

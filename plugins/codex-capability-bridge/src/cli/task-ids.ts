@@ -1,0 +1,64 @@
+// Finds the task that a person means by the start of an id, or by none.
+import { BridgeError, invalid } from '../base/errors.ts';
+import { listSome } from '../base/text.ts';
+import type { TaskSummary } from '../delegation/query/list.ts';
+import type { Session } from './session.ts';
+import { describeTask } from './task-list.ts';
+
+const PREFIX = /^[0-9a-f]{1,11}$/;
+const LIST_THEM = 'Run "codex-bridge tasks" to list them.';
+
+async function tasksOf({ call }: Session): Promise<TaskSummary[]> {
+  const { tasks = [], failure, next = '' } = await call('get_bridge_task', {});
+  if (failure) throw new BridgeError(failure.kind, failure.message, next);
+  return tasks as TaskSummary[];
+}
+
+async function latestTask(session: Session, prefersRunning = false): Promise<TaskSummary> {
+  const tasks = await tasksOf(session);
+  const running = prefersRunning ? tasks.find(({ status }) => status === 'running') : undefined;
+  const task = running ?? tasks[0];
+  if (task) return task;
+  const next = 'Start one with "codex-bridge run TASK".';
+  throw new BridgeError('not_found', 'This project has no tasks.', next);
+}
+
+/** What is no prefix stays as it is, so that the tool's own error names it. */
+async function wholeId(session: Session, word: string): Promise<string> {
+  if (!PREFIX.test(word)) return word;
+  const ids = (await tasksOf(session)).map(({ taskId }) => taskId);
+  const matches = ids.filter((id) => id.startsWith(word));
+  const [match] = matches;
+  if (!match) {
+    const message = `No task of this project has an id that starts with "${word}".`;
+    throw new BridgeError('not_found', message, LIST_THEM);
+  }
+  if (matches.length > 1)
+    throw invalid(`"${word}" could be ${listSome(matches, 5)}.`, 'Give more of the id.');
+  return match;
+}
+
+export async function findTaskId(
+  session: Session,
+  words: string[],
+  { prefersRunning = false } = {},
+): Promise<string> {
+  if (words.length > 1) throw invalid('Give one task id.', LIST_THEM);
+  const [word] = words;
+  if (word !== undefined) return wholeId(session, word);
+  return (await latestTask(session, prefersRunning)).taskId;
+}
+
+/** The latest task is settled only after a yes. Undefined is a no. */
+export async function confirmTaskId(
+  session: Session,
+  word: string | undefined,
+  action: string,
+): Promise<string | undefined> {
+  if (word !== undefined) return wholeId(session, word);
+  const { ask, signal } = session.host;
+  if (!ask) throw invalid('Give one task id.', LIST_THEM);
+  const task = await latestTask(session);
+  const question = `The latest task is ${describeTask(task)}\nDo you want to ${action} it?`;
+  return (await ask(question, signal)) === 'approved' ? task.taskId : undefined;
+}
