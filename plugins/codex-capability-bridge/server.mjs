@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "388ztEub+ng";
+var BUILD_ID = "SMMz0aLUuaU";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -10376,6 +10376,7 @@ function wrap(text2, columns, lead = "") {
 
 // src/cli/event-rows.ts
 var OUTPUT_LINES = 3;
+var COMMENT_CHARS = 210;
 var STEP_MARKS = { done: "[x]", running: "[>]", pending: "[ ]" };
 var STEP_COLOURS = { done: "dim", running: "bold", pending: void 0 };
 function nearby(path2) {
@@ -10408,7 +10409,7 @@ function rowsOf(event) {
     case "reasoning":
       return [{ text: event.text.replaceAll("**", ""), colour: "dim" }];
     case "message":
-      return event.role === "answer" ? [] : [{ text: event.text.trim(), isWhole: true }];
+      return event.role === "answer" ? [] : [{ text: oneLine(event.text, COMMENT_CHARS), isWhole: true }];
     case "command":
       return commandRows(event);
     case "edit":
@@ -10562,6 +10563,7 @@ var LiveView = class {
   /** Takes the footer away, and leaves the plan as it stood at the end. */
   close() {
     clearInterval(this.ticker);
+    this.activity = "";
     this.unwritten.push(...layOut2(planRows(this.plan), NO_STAMP, lookOf(this.stream)));
     if (this.hasLog || this.unwritten.length > 0) this.unwritten.push("");
     this.replaceFooter([]);

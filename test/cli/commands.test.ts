@@ -116,7 +116,8 @@ test('tasks from the command line', { skip: IS_WINDOWS }, async (t) => {
 
   await t.test('the exit code tells failures apart', async () => {
     assert.equal((await run([{ status: 400 }], ['run', 'Go'])).code, 1);
-    const limited = await run([{ status: 429 }], ['run', 'Go']);
+    // The bridge tries again, so the limit has to last.
+    const limited = await run(() => ({ status: 429 }), ['run', 'Go']);
     assert.equal(limited.code, 5, limited.stderr);
     const late = await run([{ hang: true }], ['run', 'Go', '--timeout', '0.05']);
     assert.deepEqual([late.code, /more time with --timeout/.test(late.stderr)], [124, true]);

@@ -1,11 +1,14 @@
 // How a task's events read in a terminal.
 import { isAbsolute } from 'node:path';
 import { isInside, relativePath } from '../base/paths.ts';
+import { oneLine } from '../base/text.ts';
 import type { PlanStep, TaskEvent } from '../tasks/events.ts';
 import { fit, wrap } from './layout.ts';
 import type { Colour, Look } from './terminal.ts';
 
 const OUTPUT_LINES = 3;
+/** A comment may turn out to be the answer, which the result then shows whole. */
+const COMMENT_CHARS = 210;
 const STEP_MARKS = { done: '[x]', running: '[>]', pending: '[ ]' };
 const STEP_COLOURS = { done: 'dim', running: 'bold', pending: undefined } as const;
 
@@ -54,7 +57,9 @@ export function rowsOf(event: TaskEvent): Row[] {
     case 'reasoning':
       return [{ text: event.text.replaceAll('**', ''), colour: 'dim' }];
     case 'message':
-      return event.role === 'answer' ? [] : [{ text: event.text.trim(), isWhole: true }];
+      return event.role === 'answer'
+        ? []
+        : [{ text: oneLine(event.text, COMMENT_CHARS), isWhole: true }];
     case 'command':
       return commandRows(event);
     case 'edit':

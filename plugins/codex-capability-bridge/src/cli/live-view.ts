@@ -75,6 +75,7 @@ export class LiveView {
   /** Takes the footer away, and leaves the plan as it stood at the end. */
   close(): void {
     clearInterval(this.ticker);
+    this.activity = '';
     this.unwritten.push(...layOut(planRows(this.plan), NO_STAMP, lookOf(this.stream)));
     if (this.hasLog || this.unwritten.length > 0) this.unwritten.push('');
     this.replaceFooter([]);
