@@ -863,12 +863,14 @@ function entriesOf(folder) {
   return unlessThrows(() => readdirSync4(folder, { withFileTypes: true })) ?? [];
 }
 var Denials = class {
-  constructor(rules, projectRoot) {
+  constructor(rules, projectRoot, faults = []) {
     this.projectRoot = projectRoot;
+    this.faults = faults;
     this.aroundProject = rules.filter((rule) => ancestors(projectRoot).some(matcherOf(rule)));
     this.rules = rules.filter((rule) => !this.aroundProject.includes(rule)).map((rule) => ({ ...rule, matches: matcherOf(rule) }));
   }
   projectRoot;
+  faults;
   /** A sandbox cannot hide a folder and still show the project in it. */
   aroundProject;
   rules;
@@ -955,7 +957,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "Lsl6j6YVOuI";
+var BUILD_ID = "FnLMd7xJnD0";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -1753,7 +1755,7 @@ var MANAGED_FOLDERS = {
   win32: "C:\\Program Files\\ClaudeCode"
 };
 function deniedIn(file) {
-  const settings = unlessThrows(() => readUserJson(file));
+  const settings = readUserJson(file);
   const deny = isObject(settings) && isObject(settings.permissions) && settings.permissions.deny;
   return Array.isArray(deny) ? deny : [];
 }
@@ -1774,12 +1776,18 @@ function claudeDenyRules(project) {
     { file: join8(project, ".claude", "settings.json"), top: project },
     { file: join8(project, ".claude", "settings.local.json"), top: project }
   ];
-  return sources.flatMap(
-    ({ file, top }) => deniedIn(file).flatMap((rule) => {
-      const [text2, pattern = "//**"] = /^Read(?:\((.+)\))?$/s.exec(String(rule)) ?? [];
-      return text2 ? ruleOf(text2, pattern, top, project) : [];
-    })
-  );
+  const found = { rules: [], faults: [] };
+  for (const { file, top } of sources) {
+    try {
+      for (const rule of deniedIn(file)) {
+        const [text2, pattern = "//**"] = /^Read(?:\((.+)\))?$/s.exec(String(rule)) ?? [];
+        if (text2) found.rules.push(ruleOf(text2, pattern, top, project));
+      }
+    } catch (error) {
+      found.faults.push(messageOf(error));
+    }
+  }
+  return found;
 }
 
 // src/agents/claude/diagnose.ts
@@ -3408,9 +3416,6 @@ import { existsSync as existsSync4 } from "node:fs";
 import { homedir as homedir6 } from "node:os";
 import { isAbsolute as isAbsolute2, join as join14, parse as parse3, sep as sep5 } from "node:path";
 
-// src/agents/codex/user-config.ts
-import { join as join13, resolve as resolve6 } from "node:path";
-
 // src/base/cursor.ts
 var MAX_NESTING = 128;
 var SyntaxFault = class extends Error {
@@ -3590,6 +3595,7 @@ function formatToml(value) {
 }
 
 // src/agents/codex/user-config.ts
+import { join as join13, resolve as resolve6 } from "node:path";
 function readUserConfig(folder, name2 = "config.toml") {
   return unlessThrows(() => parseToml(readText(join13(folder, name2)) ?? "")) ?? {};
 }
@@ -3681,13 +3687,31 @@ function codexReadOnlyPaths(codexHome, folders) {
     (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync4(path2)
   );
 }
+function faultsIn(codexHome) {
+  const file = join14(codexHome, "config.toml");
+  try {
+    const config = parseToml(readText(file) ?? "");
+    const name2 = config.default_permissions;
+    const layers = [
+      config,
+      readUserConfig(SYSTEM_FOLDER),
+      readUserConfig(SYSTEM_FOLDER, "requirements.toml")
+    ];
+    if (typeof name2 !== "string" || name2.startsWith(":")) return [];
+    const isDefined = layers.some((layer) => name2 in tableAt(layer, "permissions"));
+    return isDefined ? [] : [`${file} names the profile "${name2}", which it does not define.`];
+  } catch (error) {
+    return [`${file} cannot be read: ${messageOf(error)}`];
+  }
+}
 function codexDenyRules(codexHome, folders) {
   const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
   const ofPolicy = textsOf(tableAt(managed, "permissions", "filesystem").deny_read);
-  return [
+  const rules = [
     ...profileRules(codexHome, folders, ["deny", "none"]),
     ...ofPolicy.flatMap((path2) => rulesFor(path2, ".", folders))
   ];
+  return { rules, faults: faultsIn(codexHome) };
 }
 
 // src/agents/agent.ts
@@ -15892,10 +15916,10 @@ async function runAsWorker(job, host) {
 // src/delegation/plan/denials.ts
 import { basename as basename19 } from "node:path";
 function denialsFor(settings, projectRoot, cwd) {
-  const rules = Object.values(AGENTS).flatMap(
-    (agent) => agent.denyRules(settings, projectRoot, cwd)
-  );
-  return new Denials(rules, projectRoot);
+  const found = Object.values(AGENTS).map((agent) => agent.denyRules(settings, projectRoot, cwd));
+  const rules = found.flatMap((each) => each.rules);
+  const faults = found.flatMap((each) => each.faults);
+  return new Denials(rules, projectRoot, faults);
 }
 function isBuildFolder(path2) {
   return isDependencyFolder(path2) || hasKnownName(path2) || ["build", "dist"].includes(basename19(path2));
@@ -15921,6 +15945,12 @@ async function planDenials(denials, access) {
   return {
     paths: paths2,
     warnings: [
+      ...denials.faults.map(
+        (fault) => ({
+          code: "denial_not_enforced",
+          message: `${fault} Whatever it denies can be read.`
+        })
+      ),
       ...warningIf(
         rules.size > 0,
         "denial_not_enforced",

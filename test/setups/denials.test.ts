@@ -161,3 +161,15 @@ test(
     assert.match(warningOf(result, 'denial_not_enforced'), /node_modules/);
   },
 );
+
+test('settings whose denials cannot be read are named', async (t) => {
+  const files = { '.claude/settings.json': '{"permissions":{"deny":["Read(.env)",]}}' };
+  const { ask } = await codexWorld(t, {
+    files,
+    codexHome: { toml: OWN_PROFILE.replace('"mine"', '"Mine"') },
+  });
+  const { warnings } = await ask([], { preview: true });
+  const messages = warnings.map(({ message }) => message).join('\n');
+  assert.match(messages, /settings\.json is not valid JSON/);
+  assert.match(messages, /names the profile "Mine"/);
+});

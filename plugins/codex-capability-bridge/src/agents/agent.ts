@@ -5,7 +5,7 @@ import type { JsonObject } from '../base/schema.ts';
 import type { Report } from '../tasks/events.ts';
 import type { Billing } from '../tasks/result.ts';
 import type { Access, Limit } from '../workspace/access.ts';
-import type { DenyRule } from '../workspace/denials.ts';
+import type { DenySettings } from '../workspace/denials.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 /** The built-in skill that drives the image tool. */
@@ -176,7 +176,7 @@ export interface Agent {
   /** Folders that the user's own config lets it write in every project. */
   writableRoots?(settings: Settings): string[];
   /** What the user's own settings keep it from reading. */
-  denyRules(settings: Settings, projectRoot: string, cwd: string): DenyRule[];
+  denyRules(settings: Settings, projectRoot: string, cwd: string): DenySettings;
   /** The parts of the project that they keep it from writing. */
   readOnlyPaths?(settings: Settings, projectRoot: string, cwd: string): string[];
   hasSandbox(settings: Settings): boolean;

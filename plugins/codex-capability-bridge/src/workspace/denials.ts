@@ -24,6 +24,12 @@ export interface DenyRule {
   glob: string;
 }
 
+export interface DenySettings {
+  rules: DenyRule[];
+  /** Why some settings could not be read, and so deny nothing. */
+  faults: string[];
+}
+
 /** Moves the leading plain names of `pattern` into the base. A folder's content counts as the folder. */
 export function denyRule(by: AgentName, text: string, folder: string, pattern: string): DenyRule {
   const names = pattern.split('/').filter((name) => name && name !== '.');
@@ -66,6 +72,7 @@ export class Denials {
   constructor(
     rules: DenyRule[],
     private readonly projectRoot: string,
+    readonly faults: string[] = [],
   ) {
     this.aroundProject = rules.filter((rule) => ancestors(projectRoot).some(matcherOf(rule)));
     this.rules = rules

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { join, parse } from 'node:path';
-import { unlessThrows } from '../../base/errors.ts';
+import { messageOf } from '../../base/errors.ts';
 import { readUserJson } from '../../base/files.ts';
 import { isObject } from '../../base/schema.ts';
-import { type DenyRule, denyRule } from '../../workspace/denials.ts';
+import { type DenyRule, type DenySettings, denyRule } from '../../workspace/denials.ts';
 import { claudeHome } from './login.ts';
 
 const MANAGED_FOLDERS: Record<string, string> = {
@@ -11,9 +11,8 @@ const MANAGED_FOLDERS: Record<string, string> = {
   win32: 'C:\\Program Files\\ClaudeCode',
 };
 
-/** Claude Code skips a file that it cannot read, too. */
 function deniedIn(file: string): unknown[] {
-  const settings = unlessThrows(() => readUserJson(file));
+  const settings = readUserJson(file);
   const deny = isObject(settings) && isObject(settings.permissions) && settings.permissions.deny;
   return Array.isArray(deny) ? deny : [];
 }
@@ -29,7 +28,7 @@ function ruleOf(text: string, pattern: string, top: string, project: string): De
 }
 
 /** The `Read` deny rules of the organisation, the user and the project. */
-export function claudeDenyRules(project: string): DenyRule[] {
+export function claudeDenyRules(project: string): DenySettings {
   const home = claudeHome(process.env);
   const managed = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code';
   const sources = [
@@ -38,10 +37,16 @@ export function claudeDenyRules(project: string): DenyRule[] {
     { file: join(project, '.claude', 'settings.json'), top: project },
     { file: join(project, '.claude', 'settings.local.json'), top: project },
   ];
-  return sources.flatMap(({ file, top }) =>
-    deniedIn(file).flatMap((rule) => {
-      const [text, pattern = '//**'] = /^Read(?:\((.+)\))?$/s.exec(String(rule)) ?? [];
-      return text ? ruleOf(text, pattern, top, project) : [];
-    }),
-  );
+  const found: DenySettings = { rules: [], faults: [] };
+  for (const { file, top } of sources) {
+    try {
+      for (const rule of deniedIn(file)) {
+        const [text, pattern = '//**'] = /^Read(?:\((.+)\))?$/s.exec(String(rule)) ?? [];
+        if (text) found.rules.push(ruleOf(text, pattern, top, project));
+      }
+    } catch (error) {
+      found.faults.push(messageOf(error));
+    }
+  }
+  return found;
 }

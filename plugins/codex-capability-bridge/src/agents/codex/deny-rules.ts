@@ -3,9 +3,12 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, parse, sep } from 'node:path';
+import { messageOf } from '../../base/errors.ts';
+import { readText } from '../../base/files.ts';
 import { isInsideAny } from '../../base/paths.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
-import { type DenyRule, denyRule } from '../../workspace/denials.ts';
+import { parseToml } from '../../base/toml.ts';
+import { type DenyRule, type DenySettings, denyRule } from '../../workspace/denials.ts';
 import { readUserConfig } from './user-config.ts';
 
 const SYSTEM_FOLDER =
@@ -85,12 +88,31 @@ export function codexReadOnlyPaths(codexHome: string, folders: string[]): string
   );
 }
 
+function faultsIn(codexHome: string): string[] {
+  const file = join(codexHome, 'config.toml');
+  try {
+    const config = parseToml(readText(file) ?? '');
+    const name = config.default_permissions;
+    const layers = [
+      config,
+      readUserConfig(SYSTEM_FOLDER),
+      readUserConfig(SYSTEM_FOLDER, 'requirements.toml'),
+    ];
+    if (typeof name !== 'string' || name.startsWith(':')) return [];
+    const isDefined = layers.some((layer) => name in tableAt(layer, 'permissions'));
+    return isDefined ? [] : [`${file} names the profile "${name}", which it does not define.`];
+  } catch (error) {
+    return [`${file} cannot be read: ${messageOf(error)}`];
+  }
+}
+
 /** The denials of the default profile and of the managed policy. */
-export function codexDenyRules(codexHome: string, folders: string[]): DenyRule[] {
+export function codexDenyRules(codexHome: string, folders: string[]): DenySettings {
   const managed = readUserConfig(SYSTEM_FOLDER, 'requirements.toml');
   const ofPolicy = textsOf(tableAt(managed, 'permissions', 'filesystem').deny_read);
-  return [
+  const rules = [
     ...profileRules(codexHome, folders, ['deny', 'none']),
     ...ofPolicy.flatMap((path) => rulesFor(path, '.', folders)),
   ];
+  return { rules, faults: faultsIn(codexHome) };
 }

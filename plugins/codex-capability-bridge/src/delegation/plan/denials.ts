@@ -12,10 +12,10 @@ import { hasKnownName } from '../../workspace/scratch/known.ts';
 
 /** What the user denies to either agent is denied to both: else one could read it through the other. */
 export function denialsFor(settings: Settings, projectRoot: string, cwd: string): Denials {
-  const rules = Object.values(AGENTS).flatMap((agent) =>
-    agent.denyRules(settings, projectRoot, cwd),
-  );
-  return new Denials(rules, projectRoot);
+  const found = Object.values(AGENTS).map((agent) => agent.denyRules(settings, projectRoot, cwd));
+  const rules = found.flatMap((each) => each.rules);
+  const faults = found.flatMap((each) => each.faults);
+  return new Denials(rules, projectRoot, faults);
 }
 
 function isBuildFolder(path: string): boolean {
@@ -51,6 +51,12 @@ export async function planDenials(
   return {
     paths,
     warnings: [
+      ...denials.faults.map(
+        (fault): Warning => ({
+          code: 'denial_not_enforced',
+          message: `${fault} Whatever it denies can be read.`,
+        }),
+      ),
       ...warningIf(
         rules.size > 0,
         'denial_not_enforced',
