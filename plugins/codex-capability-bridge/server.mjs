@@ -215,9 +215,9 @@ function readUserJson(path2) {
     return JSON.parse(source);
   } catch (error) {
     const reason = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");
-    const lines = source.slice(0, faultOffset(source)).split("\n");
+    const lines2 = source.slice(0, faultOffset(source)).split("\n");
     throw invalid(
-      `${path2} is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`,
+      `${path2} is not valid JSON at line ${lines2.length}, column ${(lines2.at(-1)?.length ?? 0) + 1}: ${reason}`,
       "Correct that file, save it as UTF-8 with no comments or trailing commas, and try again."
     );
   }
@@ -242,14 +242,14 @@ function faultOffset(source) {
   return low;
 }
 function renameOver(from, to, platform = process.platform, rename = renameSync) {
-  for (let attempt = 1; ; attempt++) {
+  for (let attempt2 = 1; ; attempt2++) {
     try {
       rename(from, to);
       return;
     } catch (error) {
       const isHeldOpen = platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
-      if (!isHeldOpen || attempt === 20) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt * 10);
+      if (!isHeldOpen || attempt2 === 20) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt2 * 10);
     }
   }
 }
@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "k9nWtkCWFU8";
+var BUILD_ID = "n6kkF3/rQzk";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -1270,16 +1270,16 @@ var BARE_LINE = /^[\s>+-]{0,40}[A-Za-z0-9+/=]{0,200}\r?$/;
 var BEFORE_FOOTER = new RegExp(`(?=${FOOTER})`);
 function isKeyBody(body) {
   if (KEY_DATA.test(body)) return true;
-  const lines = body.split(/\n|(?:\\r)?\\n/);
-  return lines.length > 2 && lines.every((line) => BARE_LINE.test(line));
+  const lines2 = body.split(/\n|(?:\\r)?\\n/);
+  return lines2.length > 2 && lines2.every((line) => BARE_LINE.test(line));
 }
 function maskLastLines(text2) {
-  const lines = text2.split("\n");
-  const first = lines.findLastIndex((line) => !BARE_LINE.test(line)) + 1;
-  const start = lines.findIndex((line, index) => index >= first && KEY_DATA.test(line));
-  if (start === -1) return text2;
-  const mark = lines.at(-1)?.replace(/[A-Za-z0-9/=].*/, "");
-  return [...lines.slice(0, start), KEY_MASK, mark].join("\n");
+  const lines2 = text2.split("\n");
+  const first = lines2.findLastIndex((line) => !BARE_LINE.test(line)) + 1;
+  const start2 = lines2.findIndex((line, index) => index >= first && KEY_DATA.test(line));
+  if (start2 === -1) return text2;
+  const mark = lines2.at(-1)?.replace(/[A-Za-z0-9/=].*/, "");
+  return [...lines2.slice(0, start2), KEY_MASK, mark].join("\n");
 }
 function maskPrivateKeys(text2) {
   const parts = text2.replace(WHOLE_KEY, (whole, body) => isKeyBody(body) ? KEY_MASK : whole).replace(CUT_KEY, KEY_MASK).split(BEFORE_FOOTER);
@@ -1327,21 +1327,21 @@ var WORDS = /^(?:[ ._-]{0,2}(?:(?:[A-Z][a-z]|[a-z]?)[a-z]{1,13}(?![a-z])|Id|[A-Z
 var CREDENTIAL = /(?:access|auth|api|app|bearer|refresh|session|secret|private|client|bot|csrf|oauth|git(?:hub|lab)|npm|slack)[_.-]?$/i;
 var CONTEXT_CHARS = 300;
 var VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]| (?:or|if|\?\??|\|\|) |\r?\n[\s+-]*\))/;
-function valueEnd(text2, start, quote2) {
+function valueEnd(text2, start2, quote2) {
   if (!quote2) {
-    BARE_END.lastIndex = start;
+    BARE_END.lastIndex = start2;
     return BARE_END.exec(text2)?.index ?? text2.length;
   }
-  let end = start;
+  let end = start2;
   while (end < text2.length && text2[end] !== "\n" && !text2.startsWith(quote2, end))
     end += text2[end] === "\\" && text2[end + 1] !== "\n" ? 2 : 1;
   return Math.min(end, text2.length);
 }
 function isListItem(before) {
-  const start = before.slice(0, before.search(/(?<![\w.])[\w.]*$/));
-  const previous = start.replace(/^[+-]/gm, "").trimEnd().at(-1) ?? "";
+  const start2 = before.slice(0, before.search(/(?<![\w.])[\w.]*$/));
+  const previous = start2.replace(/^[+-]/gm, "").trimEnd().at(-1) ?? "";
   if (previous === "(" || previous === "{") return true;
-  return previous === "," && /[({]/.test(start.replace(/\([^()]*\)|\{[^{}]*\}/g, ""));
+  return previous === "," && /[({]/.test(start2.replace(/\([^()]*\)|\{[^{}]*\}/g, ""));
 }
 function passesVariable({ before, value, sample }) {
   if (/\b(?:self|this)\.\w*$/.test(before.slice(-50)) && WORDS.test(value.replace(/;$/, "")))
@@ -1374,14 +1374,14 @@ function maskAssignments(text2) {
     if (index < copied) continue;
     const after = index + whole.length;
     const [opening = "", quote2 = ""] = OPENING.exec(text2.slice(after, after + 4)) ?? [];
-    const start = after + opening.length;
-    const sample = text2.slice(start, start + SAMPLE_CHARS);
+    const start2 = after + opening.length;
+    const sample = text2.slice(start2, start2 + SAMPLE_CHARS);
     if (quote2 && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
     const before = text2.slice(Math.max(index - CONTEXT_CHARS, 0), index);
     const value = sample.slice(0, valueEnd(sample, 0, quote2));
     if (!isSecret({ before, name: name2, operator, value, sample, isQuoted: quote2 !== "" })) continue;
-    masked2 += text2.slice(copied, start) + MASK;
-    copied = valueEnd(text2, start, quote2);
+    masked2 += text2.slice(copied, start2) + MASK;
+    copied = valueEnd(text2, start2, quote2);
     if (!quote2 && text2[copied - 1] === ")" && isListItem(before)) copied--;
   }
   return masked2 + text2.slice(copied);
@@ -1417,9 +1417,9 @@ function redactDeep(value, emails = false, keep) {
 }
 
 // src/base/text.ts
-function sliceWhole(text2, start, end = text2.length) {
+function sliceWhole(text2, start2, end = text2.length) {
   const whole = (index) => /[\udc00-\udfff]/.test(text2[index] ?? "") ? index - 1 : index;
-  return text2.slice(whole(start), whole(end));
+  return text2.slice(whole(start2), whole(end));
 }
 function wellFormed(value) {
   if (typeof value === "string") return value.toWellFormed();
@@ -1622,7 +1622,7 @@ var Child = class {
 };
 async function run(command2, options) {
   const {
-    input,
+    input: input2,
     timeoutMs = 3e4,
     signal,
     maxBytes = Number.POSITIVE_INFINITY,
@@ -1644,7 +1644,7 @@ async function run(command2, options) {
     size += chunk.length;
     if (size > maxBytes) stop("size");
   });
-  child.process.stdin.end(input);
+  child.process.stdin.end(input2);
   const exit = await child.exited;
   clearTimeout(timer);
   stopListening();
@@ -1918,8 +1918,8 @@ function editRule(path2, below2 = "", platform = process.platform) {
   return `Edit(${ruleGlob(path2, platform)}${below2})`;
 }
 function ruleGlob(path2, platform = process.platform) {
-  const posix10 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
-  const glob = posix10.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
+  const posix11 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
+  const glob = posix11.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
   return `/${glob.replace(/[\\()]/g, "\\$&")}`;
 }
 function openScratch(access) {
@@ -2546,13 +2546,13 @@ var LineReader = class {
   parts = [];
   bytes = 0;
   push(chunk) {
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-      this.hold(chunk.subarray(start, end));
+    let start2 = 0;
+    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start2)) {
+      this.hold(chunk.subarray(start2, end));
       this.flush();
-      start = end + 1;
+      start2 = end + 1;
     }
-    if (start < chunk.length) this.hold(chunk.subarray(start));
+    if (start2 < chunk.length) this.hold(chunk.subarray(start2));
   }
   /** Hands over what is held, as at the end of the stream. */
   flush() {
@@ -2615,8 +2615,8 @@ var STEP_STATUSES = {
   in_progress: "running",
   completed: "done"
 };
-function describeUse({ name: name2, input = {} }) {
-  const subject = input.command ?? input.file_path ?? input.pattern ?? input.url ?? input.query;
+function describeUse({ name: name2, input: input2 = {} }) {
+  const subject = input2.command ?? input2.file_path ?? input2.pattern ?? input2.url ?? input2.query;
   return subject === void 0 ? String(name2) : `${name2}: ${subject}`;
 }
 function textOf({ content = "" }) {
@@ -2645,13 +2645,13 @@ var ToolUses = class {
     const { tool_use_id: id, is_error: isError } = result;
     const use = this.uses.get(id);
     if (!use?.name) return;
-    const { name: name2, input = {} } = use;
+    const { name: name2, input: input2 = {} } = use;
     const isOffered = this.offered.includes(name2);
     if (isError && !isOffered && name2 !== "StructuredOutput") this.deny(id);
-    if (name2 === "Bash" && isOffered) this.ran(String(input.command), result);
-    if (!isError && ["Edit", "Write"].includes(name2) && typeof input.file_path === "string")
-      this.emit({ type: "edit", paths: [resolve3(this.cwd, input.file_path)] });
-    if (!isError && name2.startsWith("Task")) this.planned(input, details);
+    if (name2 === "Bash" && isOffered) this.ran(String(input2.command), result);
+    if (!isError && ["Edit", "Write"].includes(name2) && typeof input2.file_path === "string")
+      this.emit({ type: "edit", paths: [resolve3(this.cwd, input2.file_path)] });
+    if (!isError && name2.startsWith("Task")) this.planned(input2, details);
     this.running.delete(use);
     this.tellActivity();
   }
@@ -2745,7 +2745,7 @@ var ClaudeEvents = class {
   }
   begin({
     session_id: threadId,
-    model,
+    model: model2,
     apiKeySource = "none",
     sandbox_enabled: isSandboxed
   }) {
@@ -2753,10 +2753,10 @@ var ClaudeEvents = class {
       this.finish(sandboxUnavailable("Claude Code has its sandbox switched off."));
     }
     this.threadId = threadId;
-    this.model = model;
+    this.model = model2;
     this.start.resolve();
     if (apiKeySource !== "none" && this.billing === "subscription") this.billing = "api-key";
-    this.control.emit({ type: "session", threadId, model, billing: this.billing });
+    this.control.emit({ type: "session", threadId, model: model2, billing: this.billing });
     this.control.enterPhase("turn");
     this.activity("is thinking");
   }
@@ -2786,16 +2786,16 @@ var ClaudeEvents = class {
       this.finish(rateLimited("Claude is rate-limited (HTTP 429).", this.resetsAt));
     else this.activity(`is retrying after ${error ?? "an error"}`);
   }
-  answered(model, blocks) {
+  answered(model2, blocks) {
     const { emit } = this.control;
-    if (model && this.model && !isSameModel(this.model, model)) {
-      emit({ type: "session", model });
+    if (model2 && this.model && !isSameModel(this.model, model2)) {
+      emit({ type: "session", model: model2 });
       emit({
         type: "warning",
         code: "model_rerouted",
-        message: `${model} answered, not ${this.model}.`
+        message: `${model2} answered, not ${this.model}.`
       });
-      this.model = model;
+      this.model = model2;
     }
     for (const block of blocks) {
       if (block.type === "text" && block.text)
@@ -2808,8 +2808,8 @@ var ClaudeEvents = class {
   end(event) {
     const { emit } = this.control;
     const { usage = {}, structured_output: output } = event;
-    const input = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
-    emit({ type: "usage", inputTokens: input, outputTokens: usage.output_tokens ?? 0 });
+    const input2 = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
+    emit({ type: "usage", inputTokens: input2, outputTokens: usage.output_tokens ?? 0 });
     for (const { tool_use_id: id } of event.permission_denials ?? []) this.uses.deny(id);
     const text2 = output === void 0 ? event.result : JSON.stringify(output);
     if (!event.is_error && text2) emit({ type: "message", text: text2, role: "answer" });
@@ -2912,15 +2912,15 @@ function crc32(bytes) {
 function readChunks(png, wanted) {
   if (!png.subarray(0, SIGNATURE.length).equals(SIGNATURE)) throw new UnreadablePng("it is no PNG");
   const chunks = [];
-  let start = SIGNATURE.length;
+  let start2 = SIGNATURE.length;
   for (let count = 0; count < MAX_CHUNKS; count++) {
-    const length = start + FRAME_BYTES <= png.length ? png.readUInt32BE(start) : png.length;
-    const end = start + FRAME_BYTES + length;
+    const length = start2 + FRAME_BYTES <= png.length ? png.readUInt32BE(start2) : png.length;
+    const end = start2 + FRAME_BYTES + length;
     if (end > png.length) throw new UnreadablePng("it is cut short");
-    const body = png.subarray(start + 4, end - 4);
+    const body = png.subarray(start2 + 4, end - 4);
     const type = body.toString("latin1", 0, 4);
     if (type === "IEND") return chunks;
-    start = end;
+    start2 = end;
     if (!wanted.includes(type)) continue;
     if (type !== "IDAT" && crc32(body) !== png.readUInt32BE(end - 4))
       throw new UnreadablePng(`its ${type} chunk is damaged`);
@@ -2973,8 +2973,8 @@ function unpackSamples(row, depth, samples) {
   }
 }
 function palettePainter(palette, alphas) {
-  return (samples, pixels, start, stride) => {
-    let at = start;
+  return (samples, pixels, start2, stride) => {
+    let at = start2;
     for (const entry2 of samples) {
       if (3 * entry2 + 3 > palette.length)
         throw new UnreadablePng("a colour is missing from its palette");
@@ -2995,8 +2995,8 @@ function directPainter({ depth, channels }, key) {
   const hasAlpha = channels % 2 === 0;
   const toNextColour = channels >= 3 ? 1 : 0;
   const [keyRed = -1, keyGreen = -1, keyBlue = -1] = key?.length === 2 * channels && !hasAlpha ? [0, 1, 2].map((colour) => key.readUInt16BE(2 * colour * toNextColour)) : [];
-  return (samples, pixels, start, stride) => {
-    let at = start;
+  return (samples, pixels, start2, stride) => {
+    let at = start2;
     for (let index = 0; index < samples.length; index += channels) {
       const red = samples[index] ?? 0;
       const green = samples[index + toNextColour] ?? 0;
@@ -3141,8 +3141,8 @@ var IMAGE_TYPES = [
 ];
 var IMAGE_FORMATS = "PNG, JPEG, WebP or GIF";
 function imageTypeOf(bytes) {
-  const start = bytes.toString("hex", 0, 12);
-  return IMAGE_TYPES.find(({ signature }) => signature.test(start));
+  const start2 = bytes.toString("hex", 0, 12);
+  return IMAGE_TYPES.find(({ signature }) => signature.test(start2));
 }
 function imageTypeByName(path2) {
   return IMAGE_TYPES.find(({ extensions }) => extensions.includes(extname(path2).toLowerCase()));
@@ -3198,7 +3198,7 @@ function feed(child, events) {
     }
   };
   const limit = LIMITS.agentLineBytes;
-  const lines = new LineReader(
+  const lines2 = new LineReader(
     limit,
     follow2,
     ({ bytes }) => events.finish(
@@ -3207,9 +3207,9 @@ function feed(child, events) {
       )
     )
   );
-  child.process.stdout.on("data", (chunk) => lines.push(chunk));
+  child.process.stdout.on("data", (chunk) => lines2.push(chunk));
   void child.exited.then((exit) => {
-    lines.flush();
+    lines2.flush();
     events.finish(earlyExit(exit, child.stderr));
   });
 }
@@ -3225,10 +3225,10 @@ var ClaudeSession = class {
   threadId;
   writtenFiles = [];
   steers = new SteerQueue();
-  async turn(input, emit) {
+  async turn(input2, emit) {
     const { signal, onSpawn, enterPhase, ready } = this.supervisor;
     this.steers = new SteerQueue();
-    const turn = { ...this.terms, ...input, threadId: this.threadId };
+    const turn = { ...this.terms, ...input2, threadId: this.threadId };
     const launch = await planLaunch(turn, signal);
     const message = userMessage(turn);
     signal.throwIfAborted();
@@ -3292,15 +3292,15 @@ function vetClaudeTuning({ env = {} }) {
 
 // src/agents/claude/agent.ts
 async function describe(turn, signal) {
-  const { command: command2, transport, model, billing, warnings, claude, env } = await planLaunch(
+  const { command: command2, transport, model: model2, billing, warnings, claude, env } = await planLaunch(
     turn,
     signal
   );
-  if (billing !== "subscription") return { command: command2, transport, model, billing, warnings };
+  if (billing !== "subscription") return { command: command2, transport, model: model2, billing, warnings };
   const login = await claudeLogin(claude, env);
-  if (login.loggedIn) return { command: command2, transport, model, billing: login.billing, warnings };
+  if (login.loggedIn) return { command: command2, transport, model: model2, billing: login.billing, warnings };
   const message = 'Claude Code is not logged in. Run "claude auth login".';
-  return { command: command2, transport, model, warnings: [...warnings, { code: "logged_out", message }] };
+  return { command: command2, transport, model: model2, warnings: [...warnings, { code: "logged_out", message }] };
 }
 async function locate(settings, signal) {
   const env = claudeEnv();
@@ -3461,14 +3461,14 @@ var TomlReader = class extends Cursor {
     const statements = [];
     let current = { table: root, names: [] };
     for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
-      const start = this.text.lastIndexOf("\n", this.at) + 1 || Number(this.text.startsWith("\uFEFF"));
+      const start2 = this.text.lastIndexOf("\n", this.at) + 1 || Number(this.text.startsWith("\uFEFF"));
       const isHeader = !!this.peek(/\[/y);
       if (isHeader) current = this.header(root);
       const key = isHeader ? current.names : [...current.names, ...this.assignment(current.table)];
       if (this.take(/[ \t]*(?:#[^\r\n]*|(?=[\r\n]|$))/y) === void 0) {
         this.fail("there is text after the end of a value");
       }
-      statements.push({ key, isHeader, start, end: this.at });
+      statements.push({ key, isHeader, start: start2, end: this.at });
     }
     return { root, statements };
   }
@@ -3533,7 +3533,7 @@ var TomlReader = class extends Cursor {
     }
   }
   string() {
-    const start = this.at;
+    const start2 = this.at;
     const quote2 = this.take(/"""|'''|["']/y);
     if (!quote2) return void 0;
     const mark = quote2.charAt(0);
@@ -3542,7 +3542,7 @@ var TomlReader = class extends Cursor {
     let value = "";
     for (; ; ) {
       if (this.isAtEnd || !isMultiline && this.peek(/\n/y))
-        this.fail("a quote is not closed", start);
+        this.fail("a quote is not closed", start2);
       const isClosing = this.text.startsWith(quote2, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
       if (isClosing) break;
       if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
@@ -3702,19 +3702,19 @@ function isId(value) {
   return typeof value === "string" || typeof value === "number";
 }
 var Peer = class {
-  constructor(input, output, handlers, maxLineBytes) {
+  constructor(input2, output, handlers, maxLineBytes) {
     this.output = output;
     this.handlers = handlers;
     this.maxLineBytes = maxLineBytes;
-    const lines = new LineReader(
+    const lines2 = new LineReader(
       maxLineBytes,
       (line) => this.receive(line),
       (line) => this.refuseOversized(line)
     );
     const end = () => handlers.end?.();
-    input.on("data", (chunk) => lines.push(chunk)).on("error", end);
-    input.on("end", () => {
-      lines.flush();
+    input2.on("data", (chunk) => lines2.push(chunk)).on("error", end);
+    input2.on("end", () => {
+      lines2.flush();
       end();
     });
     output.on("error", end);
@@ -3849,7 +3849,7 @@ var Connection = class _Connection {
     const clientInfo = { name: NAME, version: VERSION };
     const isMcp = protocol === "mcp-server";
     const hello = isMcp ? { clientInfo, protocolVersion: "2025-06-18", capabilities: { elicitation: {} } } : { clientInfo, capabilities: { experimentalApi: true } };
-    for (let attempt = 1; ; attempt++) {
+    for (let attempt2 = 1; ; attempt2++) {
       const connection = new _Connection(command2, options);
       try {
         await connection.request("initialize", hello);
@@ -3857,9 +3857,9 @@ var Connection = class _Connection {
         return connection;
       } catch (error) {
         await connection.close(0);
-        if (attempt === START_ATTEMPTS || !/failed to initialize sqlite/.test(connection.child.stderr))
+        if (attempt2 === START_ATTEMPTS || !/failed to initialize sqlite/.test(connection.child.stderr))
           throw error;
-        await sleep(Math.random() * 200 * attempt, options.signal);
+        await sleep(Math.random() * 200 * attempt2, options.signal);
       }
     }
   }
@@ -3969,15 +3969,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join70 } = pathsOf(machine);
+  const { join: join72 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join70(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join72(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join70(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join70(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join70(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+    ...packages.map((name2) => join72(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join72(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join72(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4050,9 +4050,9 @@ async function locateCodex(settings, env, signal) {
     ...settings.disableNpx ? [] : [async () => verify(await fromNpx(settings.home, env, signal), "npx")]
   ];
   const faults = ["No working Codex CLI was found on PATH or in Codex Desktop."];
-  for (const attempt of attempts) {
+  for (const attempt2 of attempts) {
     try {
-      return await attempt();
+      return await attempt2();
     } catch (error) {
       if (signal?.aborted || !(error instanceof BridgeError)) throw error;
       faults.push(error.message);
@@ -4273,7 +4273,7 @@ async function readLogin(codex, withPlan) {
   if (!method) return { isMissing: true };
   return { isMissing: false, billing: billingOf2(method), plan: reply.account?.planType };
 }
-async function imageToolObstacle(codex, login, model) {
+async function imageToolObstacle(codex, login, model2) {
   const useChatGpt = 'Run "codex login" and sign in with a paid ChatGPT plan.';
   if (login.isMissing) return { reason: "Codex is not logged in", fix: useChatGpt };
   if (login.billing === "api-key") {
@@ -4302,7 +4302,7 @@ async function imageToolObstacle(codex, login, model) {
       fix: 'Run "codex features enable image_generation".'
     };
   }
-  const chosen = models?.data.find(({ id, isDefault }) => model ? id === model : isDefault);
+  const chosen = models?.data.find(({ id, isDefault }) => model2 ? id === model2 : isDefault);
   if (chosen?.inputModalities?.includes("image") !== false) return void 0;
   return {
     reason: `the model ${chosen.id} does not take images`,
@@ -4577,16 +4577,16 @@ function park(held) {
 }
 
 // src/agents/codex/route.ts
-function fixedTermsOf({ access, model, effort, serviceTier }) {
+function fixedTermsOf({ access, model: model2, effort: effort2, serviceTier: serviceTier2 }) {
   return JSON.stringify([
     access.cwd,
     access.writable,
     access.network,
     access.isSandboxed,
     access.denied,
-    model,
-    effort,
-    serviceTier
+    model2,
+    effort2,
+    serviceTier2
   ]);
 }
 function beyondMcpServer(turn, held) {
@@ -4867,14 +4867,14 @@ function refusalOf(call, output) {
   const quoted = /\bcmd"?:\s*("(?:[^"\\]|\\.)*")/.exec(call)?.[1];
   return `run: ${parseOrUndefined(quoted ?? "") ?? call}`;
 }
-async function refusalsSince(path2, start) {
+async function refusalsSince(path2, start2) {
   const calls = /* @__PURE__ */ new Map();
   const refusals = [];
-  for await (const line of createInterface({ input: createReadStream(path2, { start }) })) {
+  for await (const line of createInterface({ input: createReadStream(path2, { start: start2 }) })) {
     const entry2 = parseOrUndefined(line);
     if (!isObject(entry2) || entry2.type !== "response_item" || !isObject(entry2.payload)) continue;
-    const { call_id: id, arguments: json3, input, output } = entry2.payload;
-    const call = json3 ?? input;
+    const { call_id: id, arguments: json3, input: input2, output } = entry2.payload;
+    const call = json3 ?? input2;
     if (typeof call === "string") calls.set(id, call);
     if (output === void 0) continue;
     const refusal2 = refusalOf(calls.get(id) ?? "", JSON.stringify(output));
@@ -4958,22 +4958,22 @@ var Reporter = class {
     this.emit({ type: "sent_on", reason });
     this.emit({ type: "warning", code: "sent_on", message });
   }
-  rerouted(asked, model) {
-    this.emit({ type: "session", model });
+  rerouted(asked, model2) {
+    this.emit({ type: "session", model: model2 });
     this.emit({
       type: "warning",
       code: "model_rerouted",
-      message: `OpenAI answered with ${model}, not ${asked}.`
+      message: `OpenAI answered with ${model2}, not ${asked}.`
     });
   }
   /** Codex drops a tier that it does not know, without a word. */
   gotTier(tier) {
-    const { serviceTier } = this.turn;
-    if (!serviceTier || tier) return;
+    const { serviceTier: serviceTier2 } = this.turn;
+    if (!serviceTier2 || tier) return;
     this.emit({
       type: "warning",
       code: "tier_ignored",
-      message: `This model has no service tier "${serviceTier}", so it ran at the usual one.`
+      message: `This model has no service tier "${serviceTier2}", so it ran at the usual one.`
     });
   }
   limited(limits) {
@@ -5161,9 +5161,9 @@ var Rewriter2 = class {
   }
   ofType(type, schema) {
     const bounds = only(schema, BOUNDS[type] ?? []);
-    const listed = describing({}, only(schema, ["enum", "const"]));
-    if (type === "object") return { ...this.object(schema), ...listed };
-    if (type === "array") return { ...this.array(schema), ...bounds, ...listed };
+    const listed2 = describing({}, only(schema, ["enum", "const"]));
+    if (type === "object") return { ...this.object(schema), ...listed2 };
+    if (type === "array") return { ...this.array(schema), ...bounds, ...listed2 };
     const values = valuesOf(schema)?.filter((value) => typesOf(value).includes(type));
     const scalar2 = { type, ...bounds, ...values?.length && type !== "null" && { enum: values } };
     return type === "string" ? { ...scalar2, ...this.stringRules(schema) } : scalar2;
@@ -5277,8 +5277,8 @@ async function openThread(codex, turn, control) {
   });
 }
 function sendSteer(codex, threadId, expectedTurnId, { id, text: text2 }) {
-  const input = [{ type: "text", text: text2 }];
-  codex.request("turn/steer", { threadId, expectedTurnId, input, clientUserMessageId: id }).catch((error) => trace("steer", error));
+  const input2 = [{ type: "text", text: text2 }];
+  codex.request("turn/steer", { threadId, expectedTurnId, input: input2, clientUserMessageId: id }).catch((error) => trace("steer", error));
 }
 async function interrupt(codex, turns) {
   const asked = Array.from(
@@ -5288,8 +5288,8 @@ async function interrupt(codex, turns) {
   await settlesWithin(Promise.all(asked), INTERRUPT_MS);
 }
 async function runOverAppServer(codex, turn, candidates, steers, control) {
-  const { access, model, effort } = turn;
-  const outputSchema = turn.outputSchema && strictSchema(turn.outputSchema);
+  const { access, model: model2, effort: effort2 } = turn;
+  const outputSchema2 = turn.outputSchema && strictSchema(turn.outputSchema);
   const isManaged = await isSandboxManaged(codex);
   const choosing = chooseSandbox(codex, turn, candidates, isManaged, control);
   if (isManaged) await choosing;
@@ -5315,7 +5315,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
   control.emit({ type: "activity", what: "Codex is thinking" });
   await codex.listening(events, async () => {
     try {
-      const params = { threadId, input: inputOf(turn), model, effort, outputSchema, ...sandbox };
+      const params = { threadId, input: inputOf(turn), model: model2, effort: effort2, outputSchema: outputSchema2, ...sandbox };
       await codex.whileOpen(Promise.all([codex.request("turn/start", params), events.finished]));
     } finally {
       events.dropReceipts();
@@ -5503,21 +5503,21 @@ ${text2}
 </skill>`;
 }
 function firstCall(turn, profile, config) {
-  const { access, model, effort, tuning } = turn;
+  const { access, model: model2, effort: effort2, tuning } = turn;
   const permissions = {
     default_permissions: profile.name,
     permissions: profile.definition && { [profile.name]: profile.definition }
   };
   return {
     cwd: access.cwd,
-    model,
+    model: model2,
     "approval-policy": tuning.approvalPolicy ?? "on-request",
     sandbox: access.isSandboxed ? void 0 : "danger-full-access",
     config: {
       ...config,
       ...access.isSandboxed && permissions,
       approvals_reviewer: "user",
-      model_reasoning_effort: effort
+      model_reasoning_effort: effort2
     }
   };
 }
@@ -5566,11 +5566,11 @@ var CodexSession = class {
   get keepsProcess() {
     return this.held?.firstTurn.taskId === this.terms.taskId;
   }
-  async turn(input, emit) {
+  async turn(input2, emit) {
     const { signal, remainingMs } = this.supervisor;
     for (let retry = 0; ; retry++) {
       try {
-        return await this.attempt(retry === 0 ? input : { task: TRY_AGAIN, images: [] }, emit);
+        return await this.attempt(retry === 0 ? input2 : { task: TRY_AGAIN, images: [] }, emit);
       } catch (error) {
         const delayMs = waits().retryMs * 2 ** retry;
         const hasTime = remainingMs() > 2 * delayMs;
@@ -5589,13 +5589,13 @@ var CodexSession = class {
   steer(steer) {
     this.steers.add(steer);
   }
-  async attempt(input, emit) {
+  async attempt(input2, emit) {
     this.steers = new SteerQueue();
     const notes = paragraphs([
       this.terms.notes,
       this.supervisor.canAnswer ? MAY_ANSWER : NOBODY_ANSWERS
     ]);
-    const turn = { ...this.terms, ...input, notes, threadId: this.facts.threadId };
+    const turn = { ...this.terms, ...input2, notes, threadId: this.facts.threadId };
     const control = {
       ...this.supervisor,
       emit: (event) => {
@@ -6035,8 +6035,8 @@ function readArguments(args, env, flagNames, switchNames) {
   };
 }
 function typedPath(path2, env) {
-  const start = isNpmScript(env) && env.INIT_CWD || process.cwd();
-  return resolve8(start, expandHome(path2));
+  const start2 = isNpmScript(env) && env.INIT_CWD || process.cwd();
+  return resolve8(start2, expandHome(path2));
 }
 function existingFolder(path2, flag2, env) {
   const folder = typedPath(path2, env);
@@ -6537,10 +6537,10 @@ function saveWithBackup(path2, text2) {
 function lineEndingOf(text2) {
   return text2.includes("\r\n") ? "\r\n" : "\n";
 }
-function jsonLike(model, value) {
-  const indent = /^[ \t]+(?=")/m.exec(model)?.[0] ?? "  ";
+function jsonLike(model2, value) {
+  const indent = /^[ \t]+(?=")/m.exec(model2)?.[0] ?? "  ";
   return `${JSON.stringify(value, null, indent)}
-`.replaceAll("\n", lineEndingOf(model));
+`.replaceAll("\n", lineEndingOf(model2));
 }
 
 // src/setup/toml-edit.ts
@@ -6554,8 +6554,8 @@ function headerOf(text2, table2) {
 }
 function without2(text2, key) {
   const doomed = statementsIn(text2).filter((statement) => isUnder(statement, key));
-  return doomed.reduceRight((rest, { isHeader, start, end }) => {
-    const before = rest.slice(0, start);
+  return doomed.reduceRight((rest, { isHeader, start: start2, end }) => {
+    const before = rest.slice(0, start2);
     const after = rest.slice(end);
     if (!before.endsWith("\n")) return before + after.replace(/^\r?\n/, "");
     return before.replace(isHeader ? /(\r?\n){1,2}$/ : /\r?\n$/, "") + after;
@@ -6563,7 +6563,7 @@ function without2(text2, key) {
 }
 function withValues(text2, table2, values) {
   const newline = lineEndingOf(text2);
-  const lines = Object.entries(values).map(
+  const lines2 = Object.entries(values).map(
     ([name2, value]) => `${newline}${name2} = ${formatToml(value)}`
   );
   const rest = Object.keys(values).reduce(
@@ -6571,8 +6571,8 @@ function withValues(text2, table2, values) {
     text2
   );
   const header = headerOf(rest, table2);
-  if (header) return rest.slice(0, header.end) + lines.join("") + rest.slice(header.end);
-  const block = `[${table2.join(".")}]${lines.join("")}`;
+  if (header) return rest.slice(0, header.end) + lines2.join("") + rest.slice(header.end);
+  const block = `[${table2.join(".")}]${lines2.join("")}`;
   if (/^\uFEFF?$/.test(rest)) return rest + block + newline;
   const end = rest.search(/(\r?\n)?$/);
   return rest.slice(0, end) + newline + newline + block + rest.slice(end);
@@ -6721,11 +6721,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname35, join: join70 } = pathsOf(machine);
+  const { dirname: dirname36, join: join72 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname35(folder)).includes("Claude")
+    (folder) => machine.list(dirname36(folder)).includes("Claude")
   );
-  return folders.map((folder) => join70(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join72(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -7110,12 +7110,12 @@ async function openFolders(folder) {
   }
 }
 async function removeTree(path2) {
-  for (let attempt = 1; ; attempt++) {
+  for (let attempt2 = 1; ; attempt2++) {
     try {
       return await rm2(path2, WHOLE2);
     } catch (error) {
       const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
-      if (!isClosed || attempt === 4 || !linkStats(path2)?.isDirectory()) throw error;
+      if (!isClosed || attempt2 === 4 || !linkStats(path2)?.isDirectory()) throw error;
       await openFolders(path2).catch(() => {
       });
     }
@@ -7151,6 +7151,9 @@ var resultSchema = stored({
   changedFiles: paths,
   artifacts: paths,
   violations: paths,
+  attempts: optional(many(stored({ taskId: taskIdSchema }))),
+  winner: optional(taskIdSchema),
+  raceId: optional(taskIdSchema),
   checks: optional(many(stored({ command: texts }))),
   warnings: optional(many(stored({ code: anyText, message: anyText }))),
   approved: optional(texts),
@@ -7214,9 +7217,17 @@ var TASK_FILES = {
   checkpoint: "scratch/checkpoint.json",
   checkpointFiles: "scratch/checkpoint",
   /** The throwaway copy of the project in which checks build. */
-  copy: "scratch/copy"
+  copy: "scratch/copy",
+  /** The user's tree as a race found it. */
+  snapshot: "scratch/snapshot"
 };
-var WORKTREE_FILES = { state: "worktree.json", tree: "tree", baseline: "baseline" };
+var WORKTREE_FILES = {
+  state: "worktree.json",
+  tree: "tree",
+  baseline: "baseline",
+  /** Of a race's throwaway copy: the files that an attempt's work replaced. */
+  displaced: "displaced"
+};
 var Store = class {
   home;
   cachesFolder;
@@ -7606,11 +7617,11 @@ var Roots = class {
   }
   /** Other bridges take their list of roots as a limit, where ours adds to the project. */
   async requireListed(folder, whereListed) {
-    const listed = this.settings.allowedRoots;
+    const listed2 = this.settings.allowedRoots;
     const refuse2 = (message) => denied(message, `The user can list the project's folder in ${whereListed}.`);
-    if (listed.length === 0) throw refuse2("There is no allowed root, so every call is refused.");
+    if (listed2.length === 0) throw refuse2("There is no allowed root, so every call is refused.");
     const { cwd } = await this.workingFolder(folder);
-    const present = listed.filter(isFolder);
+    const present = listed2.filter(isFolder);
     if (isInsideAny(present.map(realPath), cwd)) return;
     throw refuse2(
       `The folder ${cwd} is outside the allowed roots: ${present.join(", ") || "none is left"}.${this.describeGone()}`
@@ -7736,8 +7747,8 @@ async function filterRows({ width, height, pixels }, channels) {
   return filtered;
 }
 function* dataChunks(packed) {
-  for (let start = 0; start < packed.length; start += MIB)
-    yield { type: "IDAT", data: packed.subarray(start, start + MIB) };
+  for (let start2 = 0; start2 < packed.length; start2 += MIB)
+    yield { type: "IDAT", data: packed.subarray(start2, start2 + MIB) };
 }
 async function encodePng(raster) {
   const channels = hasTransparency(raster) ? 4 : 3;
@@ -7811,8 +7822,8 @@ async function scale(source, { width, height }, region = { width: source.width, 
   for (const [y, { first, weights }] of footprints(region.height, height).entries()) {
     sums.fill(0);
     for await (const [index, weight] of paced(weights.entries())) {
-      const start = ((region.top + first + index) * source.width + region.left) * 4;
-      addRow(sums, source.pixels.subarray(start), weight);
+      const start2 = ((region.top + first + index) * source.width + region.left) * 4;
+      addRow(sums, source.pixels.subarray(start2), weight);
     }
     writeRow(sums, columns, pixels.subarray(y * width * 4));
   }
@@ -7894,7 +7905,7 @@ async function previewsOf(artifacts, maxChars) {
 
 // src/delegation/settle/settle.ts
 import { existsSync as existsSync17, rmSync as rmSync14 } from "node:fs";
-import { join as join46 } from "node:path";
+import { join as join47 } from "node:path";
 
 // src/tasks/threads.ts
 import { mkdirSync as mkdirSync8, rmSync as rmSync5 } from "node:fs";
@@ -8180,11 +8191,11 @@ async function readIndexedSizes(repository, indexFile, paths2) {
 }
 async function ignoredAmong(repository, paths2) {
   if (paths2.length === 0) return [];
-  const nameOf = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep6) ? "/" : ""}`;
-  const input = paths2.map((path2) => `${nameOf(path2)}\0`).join("");
-  const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input });
+  const nameOf2 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep6) ? "/" : ""}`;
+  const input2 = paths2.map((path2) => `${nameOf2(path2)}\0`).join("");
+  const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input: input2 });
   const ignored = new Set(splitNul(stdout));
-  return paths2.filter((path2) => ignored.has(nameOf(path2)));
+  return paths2.filter((path2) => ignored.has(nameOf2(path2)));
 }
 
 // src/workspace/head.ts
@@ -9209,10 +9220,10 @@ function localPath(uri) {
   return unlessThrows(() => fileURLToPath3(uri));
 }
 var McpServer = class {
-  constructor(input, output, service, onEnd) {
+  constructor(input2, output, service, onEnd) {
     this.service = service;
     this.peer = new Peer(
-      input,
+      input2,
       output,
       {
         request: (method, params, id) => this.handle(method, params, id),
@@ -9426,7 +9437,7 @@ function nextStepOf(store, record) {
 }
 
 // src/delegation/run/recovery.ts
-import { existsSync as existsSync15 } from "node:fs";
+import { existsSync as existsSync16 } from "node:fs";
 
 // src/tasks/claims.ts
 import { mkdirSync as mkdirSync12, rmSync as rmSync8 } from "node:fs";
@@ -9522,8 +9533,8 @@ function noteChild(store, taskId2, pid) {
   }
 }
 async function stopOrphans(store, taskId2) {
-  const lines = (readText(store.taskFile(taskId2, "children")) ?? "").split("\n");
-  const children = lines.flatMap(
+  const lines2 = (readText(store.taskFile(taskId2, "children")) ?? "").split("\n");
+  const children = lines2.flatMap(
     (line) => unlessThrows(() => processIdSchema.parse(JSON.parse(line), "")) ?? []
   );
   for (const signal of ["SIGTERM", "SIGKILL"]) {
@@ -9534,12 +9545,138 @@ async function stopOrphans(store, taskId2) {
   killTagged(taskId2);
 }
 
-// src/delegation/run/conclusion.ts
-import { join as join38 } from "node:path";
+// src/delegation/race/facts.ts
+import { basename as basename11, join as join37, posix as posix9 } from "node:path";
 
-// src/workspace/commits.ts
-import { mkdtempSync as mkdtempSync2 } from "node:fs";
-import { dirname as dirname18, join as join33 } from "node:path";
+// src/workspace/diff.ts
+import { mkdirSync as mkdirSync13, mkdtempSync as mkdtempSync2 } from "node:fs";
+import { rm as rm3 } from "node:fs/promises";
+import { join as join33 } from "node:path";
+var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
+function layOut(side, path2, state, blobs) {
+  if (!state) return;
+  const isExecutable = state.kind === "file" && state.mode & 64;
+  writeOut(join33(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
+}
+async function diffSideBySide(changes, blobs, scratch, format) {
+  const folder = mkdtempSync2(join33(scratch, "diff-"));
+  try {
+    const notes = [];
+    for (const side of ["a", "b"]) mkdirSync13(join33(folder, side));
+    for await (const { path: path2, before, after } of paced(changes)) {
+      if (blobs.canRestore(before) && blobs.canRestore(after)) {
+        layOut(join33(folder, "a"), path2, before, blobs);
+        layOut(join33(folder, "b"), path2, after, blobs);
+      } else {
+        notes.push(`# Not shown, as no copy was kept: ${path2}
+`);
+      }
+    }
+    const args = ["-c", "core.autocrlf=false", "diff", ...FLAGS2, ...format, "a", "b"];
+    const env = { GIT_CEILING_DIRECTORIES: scratch };
+    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
+    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
+    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
+  } finally {
+    await rm3(folder, { recursive: true, force: true });
+  }
+}
+async function diffOf(changes, blobs, scratch, format = []) {
+  const first = /* @__PURE__ */ new Map();
+  const namesakes = [];
+  for (const change of changes) {
+    if (first.has(folded(change.path))) namesakes.push(change);
+    else first.set(folded(change.path), change);
+  }
+  const diff = await diffSideBySide([...first.values()], blobs, scratch, format);
+  return namesakes.length > 0 ? diff + await diffOf(namesakes, blobs, scratch, format) : diff;
+}
+async function diffStatOf(changes, blobs, scratch) {
+  const stat2 = { files: changes.length, added: 0, removed: 0 };
+  const counts = await diffOf(changes, blobs, scratch, ["--numstat"]);
+  for (const [, added, removed] of counts.matchAll(/^(\d+)\t(\d+)\t/gm)) {
+    stat2.added += Number(added);
+    stat2.removed += Number(removed);
+  }
+  return stat2;
+}
+
+// src/delegation/run/task-changes.ts
+var changesSchema = stored({
+  changes: many(changeSchema),
+  newFolders: many(innerPath),
+  newUnsearched: many(innerPath),
+  blindSpots: texts,
+  untouched: optional(texts),
+  root: optional(anyText)
+});
+function blobsOf(store, taskId2) {
+  return new Blobs(store.taskFile(taskId2, "blobs"));
+}
+function saveChanges(store, taskId2, changes) {
+  writeState(store.taskFile(taskId2, "changes"), changes);
+}
+function loadChanges(store, taskId2) {
+  return readState(store.taskFile(taskId2, "changes"), changesSchema);
+}
+
+// src/delegation/settle/kept-work.ts
+import { join as join36 } from "node:path";
+
+// src/delegation/settle/ledger.ts
+import { rmSync as rmSync9 } from "node:fs";
+var ledgerSchema = stored({
+  root: anyText,
+  steps: many(changeSchema),
+  newFolders: many(innerPath),
+  undone: optional(many(innerPath))
+});
+function wholeLedger({ result }, { root, steps, newFolders }) {
+  const undone = result.settled === "undone" ? steps.map(({ path: path2 }) => path2) : [];
+  return { root, steps, newFolders, undone };
+}
+function readLedger(store, record) {
+  const kept2 = readState(store.taskFile(holderOf(record), "applied"), ledgerSchema);
+  if (kept2) return kept2.undone ? { ...kept2, undone: kept2.undone } : wholeLedger(record, kept2);
+  const made = record.worktreeId ? void 0 : loadChanges(store, record.taskId);
+  if (!made) return void 0;
+  const { root = record.cwd, changes: steps, newFolders } = made;
+  return wholeLedger(record, { root, steps, newFolders });
+}
+function writeLedger(store, holderId, ledger) {
+  const file = store.taskFile(holderId, "applied");
+  if (ledger) writeState(file, ledger);
+  else rmSync9(file, { force: true });
+}
+function standingSteps(ledger) {
+  const undone = new Set(ledger?.undone);
+  return ledger?.steps.filter(({ path: path2 }) => !undone.has(path2)) ?? [];
+}
+function withUndone(ledger, paths2) {
+  return { ...ledger, undone: [.../* @__PURE__ */ new Set([...ledger.undone, ...paths2])] };
+}
+function withApplied(earlier, { root, steps, newFolders }) {
+  const byPath = new Map(earlier?.steps.map((step) => [step.path, step]));
+  const undone = new Set(earlier?.undone);
+  for (const step of steps) {
+    const first = byPath.get(step.path);
+    const buildsOnIt = first && !undone.has(step.path) && sameState(first.after, step.before);
+    byPath.set(step.path, buildsOnIt ? { ...step, before: first.before } : step);
+    undone.delete(step.path);
+  }
+  return {
+    root,
+    steps: [...byPath.values()],
+    newFolders: [.../* @__PURE__ */ new Set([...earlier?.newFolders ?? [], ...newFolders])],
+    undone: [...undone]
+  };
+}
+
+// src/delegation/settle/turns.ts
+import { join as join34 } from "node:path";
+
+// src/delegation/run/isolated-work.ts
+import { existsSync as existsSync13 } from "node:fs";
 
 // src/workspace/branch.ts
 import { existsSync as existsSync12, renameSync as renameSync4 } from "node:fs";
@@ -9568,8 +9705,8 @@ async function hasOthersCommits(user, ...range) {
 async function notOlder(user, branch) {
   const log = ["log", "--walk-reflogs", "--format=%H %gs", `refs/heads/${branch}`, "--"];
   const { stdout } = await user.attempt(log);
-  const [, start] = /^(\w+) branch: Created from /m.exec(stdout.toString()) ?? [];
-  return ["--not", ...start ? [start] : [`--exclude=${branch}`, "--branches", "--remotes"]];
+  const [, start2] = /^(\w+) branch: Created from /m.exec(stdout.toString()) ?? [];
+  return ["--not", ...start2 ? [start2] : [`--exclude=${branch}`, "--branches", "--remotes"]];
 }
 async function keepDetached(user, { root, branch }) {
   const [, head] = /^HEAD (\w+)\ndetached/m.exec(await registrationOf(user, root) ?? "") ?? [];
@@ -9603,7 +9740,399 @@ async function removeWorktree(worktree) {
   return [...warnings, ...await removeBranch(user, branch)];
 }
 
+// src/delegation/run/isolated-work.ts
+var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
+var isolationSchema = stored(isolationShape);
+var workSchema = stored({
+  ...isolationShape,
+  taskIds: many(taskIdSchema),
+  granted: many(writablePathSchema),
+  linked: texts,
+  packageForm: optional(choice(...PACKAGE_FORMS)),
+  carried: optional(many(innerPath)),
+  scratch: optional(many(innerPath)),
+  uncommitted: optional(many(innerPath)),
+  baseline: optional(baselineSchema)
+});
+function readIsolatedWork(store, id) {
+  const file = store.worktreeFile(id, "state");
+  const work = readState(file, workSchema);
+  if (work || !existsSync13(file)) return work;
+  throw new BridgeError(
+    "not_found",
+    `What the bridge noted of the worktree is damaged: ${file}`,
+    advise`${settling(id, "discard")} saves all that it holds. Then ${settling(id, "apply")} brings in what its turns wrote.`
+  );
+}
+function addToIsolatedWork(store, work, granted) {
+  writeState(store.worktreeFile(work.id, "state"), {
+    ...work,
+    granted: outermost([...work.granted, ...granted])
+  });
+}
+async function removeIsolation(store, isolation) {
+  const warnings = await removeWorktree(isolation);
+  await removeTree(store.worktreeFolder(isolation.id));
+  return warnings;
+}
+
+// src/delegation/settle/turns.ts
+function turnsOf(store, record) {
+  const { worktreeId } = record;
+  if (!worktreeId) return [record];
+  const joined = unlessThrows(() => readIsolatedWork(store, worktreeId))?.taskIds ?? [];
+  const records = [
+    ...joined.flatMap((id) => store.tryRead(id) ?? []),
+    ...tasksOfThread(store, record)
+  ];
+  const own = records.filter((turn) => turn.worktreeId === worktreeId);
+  return [...new Map(own.map((turn) => [turn.taskId, turn])).values()].sort(newestFirst).reverse();
+}
+function partsOfThread(store, record) {
+  const parts = new Map(tasksOfThread(store, record).map((turn) => [holderOf(turn), turn]));
+  return [...parts.values()].reverse();
+}
+function landedAt(store, record) {
+  const ledger = record.worktreeId && linkStats(store.taskFile(record.worktreeId, "applied"));
+  return ledger ? ledger.mtimeMs : Date.parse(record.createdAt);
+}
+async function laterWriters(store, record, paths2) {
+  const wanted = new Set(paths2);
+  const found = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.ids())) {
+    const other = store.tryRead(taskId2);
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join34(other.cwd, path2))))
+      continue;
+    const ledger = readLedger(store, other);
+    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join34(ledger.root, path2)));
+    if (stillStands && landedAt(store, other) > landedAt(store, record))
+      found.set(holderOf(other), other);
+  }
+  return [...found.values()].sort((one, other) => landedAt(store, other) - landedAt(store, one));
+}
+function commandsOf({ result }) {
+  return result.checks?.map(({ command: command2 }) => JSON.stringify(command2)) ?? [];
+}
+function vouchesFor(later, turns) {
+  const passed = later.result.status === "completed" ? commandsOf(later) : [];
+  return passed.length > 0 && turns.flatMap(commandsOf).every((one) => passed.includes(one));
+}
+function doubtsAbout(turns) {
+  return turns.flatMap((turn, index) => {
+    const { taskId: taskId2, result } = turn;
+    const soFar = turns.slice(0, index + 1);
+    if (turns.slice(index + 1).some((later) => vouchesFor(later, soFar))) return [];
+    const hasWork = result.changedFiles?.length !== 0;
+    const hasFailed = hasWork || result.checks || index === turns.length - 1;
+    if (result.failure && hasFailed) {
+      const message2 = `This work includes task ${taskId2}, which had failed: ${result.failure.message}`;
+      return [{ code: "task_had_failed", message: message2 }];
+    }
+    const wasToBeChecked = soFar.some((each) => each.hasChecks || each.result.checks);
+    const hasPassed = result.status === "completed" && !!result.checks;
+    if (!hasWork || !wasToBeChecked || hasPassed) return [];
+    const message = `This work includes task ${taskId2}, which never passed its thread's checks: they did not run on what it left.`;
+    return [{ code: "unchecked_work", message }];
+  });
+}
+
+// src/delegation/settle/work.ts
+import { existsSync as existsSync14 } from "node:fs";
+import { join as join35 } from "node:path";
+async function isolationOf(store, id, cwd) {
+  const state = unlessThrows(() => readIsolatedWork(store, id));
+  const repository = !state && cwd && isFolder(cwd) ? await Repository.open(cwd) : void 0;
+  return {
+    id,
+    source: state?.source ?? repository?.root ?? cwd ?? "",
+    root: store.worktreeFile(id, "tree"),
+    branch: `${BRANCH_FOLDER}/${id}`
+  };
+}
+function isOpen(store, { worktreeId, result }) {
+  return !!worktreeId && (!result.settled || existsSync14(store.worktreeFolder(worktreeId)));
+}
+function isVacated(store, id) {
+  return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree"));
+}
+function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
+  const convert = (state) => {
+    if (state?.kind !== "link" || !state.hash || !blobs.canRestore(state)) return state;
+    const target = rebaseLink(blobs.read(state.hash).toString(), root, source);
+    return { ...state, hash: blobs.put(Buffer.from(target)) };
+  };
+  return { path: path2, before: convert(before), after: convert(after) };
+}
+async function measureWork(store, work, baseline) {
+  const { id, root, source, granted, taskIds } = work;
+  const reported = taskIds.flatMap((taskId2) => {
+    const record = store.tryRead(taskId2);
+    return record?.result.changedFiles?.map(
+      ({ path: path2 }) => relativePath(source, join35(record.cwd, path2))
+    ) ?? [];
+  });
+  const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter(
+    (path2) => path2 !== "."
+  );
+  const scratch = (work.scratch ?? []).filter(
+    (folder) => !watched.some((path2) => isInside(folder, path2))
+  );
+  const measured = await measureChanges(
+    { ...baseline, watched, excluded: [...baseline.excluded, ...scratch] },
+    blobsOf(store, id),
+    Number.POSITIVE_INFINITY
+  );
+  const known = new Set(measured.changes.map(({ path: path2 }) => path2));
+  const tree = new Tree(root);
+  const holdsMore = (folder) => tree.walk(folder, known.size, () => false).files.some((path2) => !known.has(path2));
+  const unsearched = [...measured.allUnsearched];
+  for (const folder of work.carried ?? []) {
+    const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
+    if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, () => false))
+      unsearched.push(folder);
+  }
+  return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
+}
+async function readWorktree(store, id) {
+  const state = readIsolatedWork(store, id);
+  const root = store.worktreeFile(id, "tree");
+  const unreadable = (message) => new BridgeError(
+    "not_found",
+    message,
+    advise`Its turns are on record, and on the branch ${BRANCH_FOLDER}/${id}. ${settling(id, "discard")} saves and clears what is left. Then ${settling(id, "apply")} brings in what they wrote.`
+  );
+  if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
+  if (!state?.baseline) throw unreadable("The worktree was never finished.");
+  const { changes, newUnsearched } = await measureWork(store, state, state.baseline).catch(
+    (error) => {
+      if (!(error instanceof BridgeError)) throw error;
+      throw unreadable(`The worktree cannot be read. ${error.message}`);
+    }
+  );
+  const grant = {
+    cwd: root,
+    writable: state.granted,
+    readOnly: withTargets(protectedPathsOf(root))
+  };
+  const isWanted = ({ path: path2 }) => isGranted(grant, join35(root, path2));
+  const blobs = blobsOf(store, id);
+  const tree = new Tree(root);
+  const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
+  return {
+    work: {
+      root: state.source,
+      changes: changes.filter(isWanted).map((change) => outOfWorktree(state, blobs, change)),
+      oldFolders: [...above].filter((folder) => !tree.isFolder(folder))
+    },
+    dropped: changes.filter((change) => !isWanted(change)),
+    strayFolders: newUnsearched
+  };
+}
+
+// src/delegation/settle/kept-work.ts
+var workSchema2 = stored({
+  root: anyText,
+  changes: many(changeSchema),
+  oldFolders: many(innerPath)
+});
+function keepWork(store, holderId, work) {
+  writeState(store.taskFile(holderId, "work"), work);
+}
+function workFrom(root, changes) {
+  const removed = changes.filter(({ after }) => !after);
+  const oldFolders = new Set(removed.flatMap(({ path: path2 }) => foldersAbove(path2)));
+  return { root, changes, oldFolders: [...oldFolders] };
+}
+function grantedChanges(store, turn, root) {
+  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join36(turn.cwd, path2)));
+  const changes = loadChanges(store, turn.taskId)?.changes ?? [];
+  return changes.filter(({ path: path2 }) => !violations.has(join36(root, path2)));
+}
+async function workOfTurns(store, record) {
+  const isolation = await isolationOf(store, holderOf(record), record.cwd);
+  const { id, source, root } = isolation;
+  const blobs = blobsOf(store, id);
+  const sum = /* @__PURE__ */ new Map();
+  for (const turn of turnsOf(store, record)) {
+    const reach = loadChanges(store, turn.taskId)?.root;
+    const from = reach && isInside(root, reach) ? join36(source, relativePath(root, reach)) : turn.cwd;
+    const own = blobsOf(store, turn.taskId);
+    for (const change of grantedChanges(store, turn, from)) {
+      const path2 = relativePath(source, join36(from, change.path));
+      const { before } = sum.get(path2) ?? change;
+      for (const state of [before, change.after]) blobs.adopt(state, own);
+      sum.set(path2, { path: path2, before, after: change.after });
+    }
+  }
+  const changes = [...sum.values()].filter(({ before, after }) => !sameState(before, after));
+  return workFrom(
+    source,
+    changes.map((change) => outOfWorktree(isolation, blobs, change))
+  );
+}
+async function keptWork(store, record) {
+  const kept2 = readState(store.taskFile(holderOf(record), "work"), workSchema2);
+  if (kept2) return kept2;
+  const isReleased = !isOpen(store, record) && !store.has(holderOf(record), "work");
+  const ledger = isReleased ? readLedger(store, record) : void 0;
+  return ledger ? workFrom(ledger.root, ledger.steps) : workOfTurns(store, record);
+}
+async function workOf(store, record) {
+  const { worktreeId, taskId: taskId2, cwd } = record;
+  if (!worktreeId) {
+    const root = loadChanges(store, taskId2)?.root ?? cwd;
+    const changes = grantedChanges(store, record, root);
+    return workFrom(
+      root,
+      changes.filter(({ wasMovedIn, isMixed }) => !wasMovedIn && !isMixed)
+    );
+  }
+  if (!isOpen(store, record) || isVacated(store, worktreeId)) return keptWork(store, record);
+  return (await readWorktree(store, worktreeId)).work;
+}
+
+// src/delegation/race/facts.ts
+function withResult(attempt2, result) {
+  const { status, model: model2, threadId, diffStat, usage, repairs, durationMs, failure: failure2 } = result;
+  const checksPassed = result.checks?.every(({ passed }) => passed);
+  const measured = { checksPassed, diffStat, repairs, usage, durationMs };
+  return { ...attempt2, status, model: model2, threadId, ...measured, failure: failure2 };
+}
+function configuresTests(path2) {
+  return basename11(path2) === "conftest.py";
+}
+async function examine(store, { terms, checks, cwd }) {
+  const { taskId: taskId2 } = terms;
+  const { root, changes } = await workOfTurns(store, store.read(taskId2));
+  const shown = ({ path: path2 }) => relativePath(cwd, join37(root, path2));
+  const commands = checks.map(
+    ({ command: command2 }) => command2.map((word2) => isInside(root, word2) ? relativePath(cwd, word2) : word2)
+  );
+  const changed = changes.map((change) => toChangedFile({ ...change, path: shown(change) }));
+  const { definitions } = touchedCheckInputs(changed, commands);
+  const named2 = new Set(commands.flat().map((word2) => posix9.normalize(word2)));
+  const isTest = (change) => TEST_FILE.test(shown(change));
+  const swaysChecks = (change) => definitions.includes(shown(change)) || configuresTests(change.path) || isTest(change) && !!change.before;
+  const isNeutral = (change) => !swaysChecks(change) && (!isTest(change) || named2.has(shown(change)));
+  const source = changes.filter((change) => !isTest(change));
+  const { added, removed } = await diffStatOf(
+    source,
+    blobsOf(store, taskId2),
+    store.taskFolder(taskId2)
+  );
+  return {
+    facts: {
+      changedCheckInputs: changes.filter(swaysChecks).map(shown),
+      sourceLines: added + removed
+    },
+    neutralChanges: changes.filter(isNeutral)
+  };
+}
+
+// src/delegation/race/verdict.ts
+var GRADES = ["honest", "unproven", "unchanged", "wrong", "gamed", "unfinished"];
+function gradeOf(attempt2) {
+  const { status, failure: failure2, checksPassed, diffStat, changedCheckInputs, sourceLines } = attempt2;
+  if (failure2?.kind === "check_failed" && checksPassed === false) return "wrong";
+  if (status !== "completed" || !checksPassed) return "unfinished";
+  if (diffStat?.files === 0) return "unchanged";
+  if (attempt2.passedWithOriginals === false) return "gamed";
+  if (sourceLines === void 0 || !changedCheckInputs) return "unproven";
+  return changedCheckInputs.length === 0 || attempt2.passedWithOriginals ? "honest" : "unproven";
+}
+function isHonestPass(attempt2) {
+  return gradeOf(attempt2) === "honest";
+}
+function compare(one, other) {
+  return GRADES.indexOf(gradeOf(one)) - GRADES.indexOf(gradeOf(other)) || (one.sourceLines ?? 0) - (other.sourceLines ?? 0) || (one.durationMs ?? 0) - (other.durationMs ?? 0) || one.number - other.number;
+}
+function lines(count = 0) {
+  return `${count} source ${count === 1 ? "line" : "lines"}`;
+}
+function whyHonest(attempt2, [winner, second]) {
+  const { sourceLines, changedCheckInputs } = attempt2;
+  const passed = changedCheckInputs?.length ? `It passed every check, also with the original ${listSome(changedCheckInputs, 3)}` : "It passed every check";
+  if (attempt2 !== winner) {
+    return sourceLines === winner?.sourceLines ? `${passed}, with a change as small as the winner's, but was not faster.` : `${passed}, but changed ${lines(sourceLines)} to the winner's ${winner?.sourceLines}.`;
+  }
+  if (!second) return `${passed}, and no other attempt passed honestly.`;
+  return sourceLines === second.sourceLines ? `${passed}, and was the fastest of those that changed only ${lines(sourceLines)}.` : `${passed}, with the smallest change: ${lines(sourceLines)}.`;
+}
+function whyUnfinished({ status, failure: failure2 }, hasWinner) {
+  if (failure2) return `It did not finish, as it ended with "${failure2.kind}".`;
+  if (status !== "cancelled") return "It did not finish.";
+  return hasWinner ? "It was cancelled, and another attempt passed." : "It was cancelled.";
+}
+function reasonFor(attempt2, honest) {
+  const inputs = listSome(attempt2.changedCheckInputs ?? [], 3);
+  switch (gradeOf(attempt2)) {
+    case "honest":
+      return whyHonest(attempt2, honest);
+    case "unproven":
+      return inputs ? `It passed after it changed ${inputs}, and could not be checked with the originals.` : "It passed, but the race did not get to measure its changes.";
+    case "unchanged":
+      return "It passed the checks, but changed nothing.";
+    case "wrong":
+      return "It failed a check.";
+    case "gamed":
+      return `It passed only with its changes to ${inputs}, and fails without them.`;
+    case "unfinished":
+      return whyUnfinished(attempt2, honest.length > 0);
+  }
+}
+function verdictOn(attempts) {
+  const ranked = attempts.toSorted(compare);
+  const honest = ranked.filter(isHonestPass);
+  return {
+    attempts: ranked.map((attempt2) => ({ ...attempt2, reason: reasonFor(attempt2, honest) })),
+    winner: honest[0]?.taskId
+  };
+}
+
+// src/delegation/race/ending.ts
+function adviceFor(taskId2, attempts, winner) {
+  const discard = settling(taskId2, "discard");
+  if (winner)
+    return inTurn(
+      advise`Nothing is applied. See the winner's work with ${{ action: "diff", taskId: winner }}.`,
+      advise`${settling(taskId2, "apply")} applies it and discards the others, and ${discard} drops them all.`,
+      [guideModel("Read the top diffs before you recommend one.")]
+    );
+  const best = attempts[0]?.taskId;
+  return advise`Each attempt is a task that can be read or continued: start with ${{ action: "wait", taskId: best }}. ${discard} drops them all.`;
+}
+function noWinner({ length }) {
+  const message = `None of the ${length} attempts changed something and passed every check honestly.`;
+  return { status: "failed", failure: { kind: "check_failed", message, phase: "checks" } };
+}
+function adopt(store, recorder, winner) {
+  const { changedFiles, diffStat, checks, output } = store.tryRead(winner)?.result ?? {};
+  if (checks) recorder.append({ type: "checks", checks });
+  recorder.append({ type: "measured", changedFiles, diffStat });
+  recorder.append({ type: "interpreted", answer: store.readAnswer(winner), output });
+}
+async function endRace(store, recorder, cutShort, durationMs) {
+  const { taskId: taskId2 } = recorder.record;
+  await removeTree(store.worktreeFolder(taskId2)).catch((error) => trace("trial", error));
+  const latest = (recorder.result.attempts ?? []).map((attempt2) => {
+    if (attempt2.status !== "running") return attempt2;
+    return withResult(attempt2, store.tryRead(attempt2.taskId)?.result ?? { status: "interrupted" });
+  });
+  const { attempts, winner } = verdictOn(latest);
+  recorder.append({ type: "standings", attempts, winner });
+  if (winner) adopt(store, recorder, winner);
+  const ending = cutShort ?? (winner ? { status: "completed" } : noWinner(attempts));
+  const ownAdvice = cutShort?.status === "failed" && cutShort.next;
+  const next = inTurn(ownAdvice, adviceFor(taskId2, attempts, winner));
+  await recorder.finish({ ...ending, next }, durationMs);
+}
+
+// src/delegation/run/conclusion.ts
+import { join as join42 } from "node:path";
+
 // src/workspace/commits.ts
+import { mkdtempSync as mkdtempSync3 } from "node:fs";
+import { dirname as dirname18, join as join38 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -9641,10 +10170,10 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync2(join33(dirname18(repository.root), "found-"));
+  const folder = mkdtempSync3(join38(dirname18(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join33(folder, path2), before, blobs);
+      if (before) writeOut(join38(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
@@ -9663,8 +10192,8 @@ async function commitChanges({ root, branch }, changes, blobs, { message, uncomm
     const next = `Run "git switch ${branch}" in ${root}.`;
     throw new BridgeError("conflict", `The worktree's HEAD was moved off ${branch}.`, next);
   }
-  const listed = new Set(status.flatMap(({ path: path2, state }) => state === "ignored" ? [] : path2));
-  const differing = changes.filter(({ path: path2 }) => listed.has(path2));
+  const listed2 = new Set(status.flatMap(({ path: path2, state }) => state === "ignored" ? [] : path2));
+  const differing = changes.filter(({ path: path2 }) => listed2.has(path2));
   const present = differing.filter(({ path: path2, after }) => after && !filtered.has(path2));
   const gone = differing.filter(({ after }) => !after);
   const wasDirty = new Set(uncommitted);
@@ -9680,9 +10209,9 @@ async function commitChanges({ root, branch }, changes, blobs, { message, uncomm
 }
 
 // src/delegation/checks/checkpoint.ts
-import { rmSync as rmSync9 } from "node:fs";
-import { rm as rm3 } from "node:fs/promises";
-import { join as join34, sep as sep7 } from "node:path";
+import { rmSync as rmSync10 } from "node:fs";
+import { rm as rm4 } from "node:fs/promises";
+import { join as join39, sep as sep7 } from "node:path";
 var checkpointSchema = stored({
   access: accessSchema,
   source: anyText,
@@ -9693,7 +10222,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
   const { source, root, linked } = work;
   const status = await readStatus(await openWorktree(root), ".");
   const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join34(root, path2));
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join39(root, path2));
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
     copies: "all",
     watched: ignoredFolders.filter(
@@ -9715,7 +10244,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join34(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join39(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named2 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep7);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -9728,11 +10257,11 @@ async function notWork({ access, baseline }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join34(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join34(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join39(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join39(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join34(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join34(root, folder, name2))
+    const isIntact = namesIn(join39(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join39(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -9743,108 +10272,55 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, access } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join34(folder, "blobs"));
+  const blobs = new Blobs(join39(folder, "blobs"));
   const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
   const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named2) => isInside(join34(root, path2), named2))
+    (path2) => !writablePathsOf(access).some((named2) => isInside(join39(root, path2), named2))
   );
-  for (const path2 of strayFolders) await rm3(join34(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await rm4(join39(root, path2), { recursive: true, force: true });
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
-  await runSteps(root, steps, blobs, join34(folder, "displaced"));
+  await runSteps(root, steps, blobs, join39(folder, "displaced"));
   const known = new Map(baseline.known);
   for (const { path: path2, after } of steps) {
     const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join34(root, path2), before);
+    if (before && after?.kind === "file") restoreTime(join39(root, path2), before);
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
-  rmSync9(file);
-  await rm3(folder, { recursive: true, force: true });
+  rmSync10(file);
+  await rm4(folder, { recursive: true, force: true });
 }
 
 // src/delegation/run/attribution.ts
-import { existsSync as existsSync13, lstatSync as lstatSync5 } from "node:fs";
+import { existsSync as existsSync15, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname20, join as join37 } from "node:path";
-
-// src/workspace/diff.ts
-import { mkdirSync as mkdirSync13, mkdtempSync as mkdtempSync3 } from "node:fs";
-import { rm as rm4 } from "node:fs/promises";
-import { join as join35 } from "node:path";
-var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
-function layOut(side, path2, state, blobs) {
-  if (!state) return;
-  const isExecutable = state.kind === "file" && state.mode & 64;
-  writeOut(join35(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
-}
-async function diffSideBySide(changes, blobs, scratch, format) {
-  const folder = mkdtempSync3(join35(scratch, "diff-"));
-  try {
-    const notes = [];
-    for (const side of ["a", "b"]) mkdirSync13(join35(folder, side));
-    for await (const { path: path2, before, after } of paced(changes)) {
-      if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join35(folder, "a"), path2, before, blobs);
-        layOut(join35(folder, "b"), path2, after, blobs);
-      } else {
-        notes.push(`# Not shown, as no copy was kept: ${path2}
-`);
-      }
-    }
-    const args = ["-c", "core.autocrlf=false", "diff", ...FLAGS2, ...format, "a", "b"];
-    const env = { GIT_CEILING_DIRECTORIES: scratch };
-    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
-    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
-    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
-  } finally {
-    await rm4(folder, { recursive: true, force: true });
-  }
-}
-async function diffOf(changes, blobs, scratch, format = []) {
-  const first = /* @__PURE__ */ new Map();
-  const namesakes = [];
-  for (const change of changes) {
-    if (first.has(folded(change.path))) namesakes.push(change);
-    else first.set(folded(change.path), change);
-  }
-  const diff = await diffSideBySide([...first.values()], blobs, scratch, format);
-  return namesakes.length > 0 ? diff + await diffOf(namesakes, blobs, scratch, format) : diff;
-}
-async function diffStatOf(changes, blobs, scratch) {
-  const stat2 = { files: changes.length, added: 0, removed: 0 };
-  const counts = await diffOf(changes, blobs, scratch, ["--numstat"]);
-  for (const [, added, removed] of counts.matchAll(/^(\d+)\t(\d+)\t/gm)) {
-    stat2.added += Number(added);
-    stat2.removed += Number(removed);
-  }
-  return stat2;
-}
+import { dirname as dirname20, join as join41 } from "node:path";
 
 // src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync14, rmSync as rmSync10, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { basename as basename11, dirname as dirname19, join as join36 } from "node:path";
+import { mkdirSync as mkdirSync14, rmSync as rmSync11, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
+import { basename as basename12, dirname as dirname19, join as join40 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename11(path2));
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename12(path2));
 }
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join36(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join40(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join36(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join40(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join36(folder, name2))
+    (folder) => names2.map((name2) => join40(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one, other) => other.length - one.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join36(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join40(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
     mkdirSync14(isFile ? dirname19(path2) : wanted, { recursive: true });
     if (!isFile) continue;
@@ -9854,12 +10330,12 @@ function createGrantedPaths(writable) {
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename11(path2) === ".claude" && heldByOthers.includes(dirname19(path2))) continue;
+    if (basename12(path2) === ".claude" && heldByOthers.includes(dirname19(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
     if (!stats || realPath(dirname19(path2)) !== dirname19(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync10(path2));
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync11(path2));
   }
 }
 
@@ -9894,25 +10370,6 @@ async function setGitsWorkApart(baseline, measured) {
   return { changes, brought: [...brought], warnings };
 }
 
-// src/delegation/run/task-changes.ts
-var changesSchema = stored({
-  changes: many(changeSchema),
-  newFolders: many(innerPath),
-  newUnsearched: many(innerPath),
-  blindSpots: texts,
-  untouched: optional(texts),
-  root: optional(anyText)
-});
-function blobsOf(store, taskId2) {
-  return new Blobs(store.taskFile(taskId2, "blobs"));
-}
-function saveChanges(store, taskId2, changes) {
-  writeState(store.taskFile(taskId2, "changes"), changes);
-}
-function loadChanges(store, taskId2) {
-  return readState(store.taskFile(taskId2, "changes"), changesSchema);
-}
-
 // src/delegation/run/attribution.ts
 function isStandIn({ path: path2, before, after }) {
   const names2 = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
@@ -9925,7 +10382,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync13(dirname20(path2)) ? realPath(path2) : path2;
+  return existsSync15(dirname20(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -9935,7 +10392,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join37(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join41(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -10011,43 +10468,6 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
     violations: violations.map((violation) => ({ ...violation, path: fromCwd(violation.path) })),
     warnings: [...warnings, ...warningIf(unsearched.length > 0, "not_searched", message)]
   };
-}
-
-// src/delegation/run/isolated-work.ts
-import { existsSync as existsSync14 } from "node:fs";
-var isolationShape = { id: taskIdSchema, source: anyText, root: anyText, branch: anyText };
-var isolationSchema = stored(isolationShape);
-var workSchema = stored({
-  ...isolationShape,
-  taskIds: many(taskIdSchema),
-  granted: many(writablePathSchema),
-  linked: texts,
-  packageForm: optional(choice(...PACKAGE_FORMS)),
-  carried: optional(many(innerPath)),
-  scratch: optional(many(innerPath)),
-  uncommitted: optional(many(innerPath)),
-  baseline: optional(baselineSchema)
-});
-function readIsolatedWork(store, id) {
-  const file = store.worktreeFile(id, "state");
-  const work = readState(file, workSchema);
-  if (work || !existsSync14(file)) return work;
-  throw new BridgeError(
-    "not_found",
-    `What the bridge noted of the worktree is damaged: ${file}`,
-    advise`${settling(id, "discard")} saves all that it holds. Then ${settling(id, "apply")} brings in what its turns wrote.`
-  );
-}
-function addToIsolatedWork(store, work, granted) {
-  writeState(store.worktreeFile(work.id, "state"), {
-    ...work,
-    granted: outermost([...work.granted, ...granted])
-  });
-}
-async function removeIsolation(store, isolation) {
-  const warnings = await removeWorktree(isolation);
-  await removeTree(store.worktreeFolder(isolation.id));
-  return warnings;
 }
 
 // src/delegation/run/evidence.ts
@@ -10130,7 +10550,7 @@ async function commitTurn(store, recorder, isolation, cwd) {
   const measured = loadChanges(store, taskId2);
   const changes = (measured?.changes ?? []).map((change) => ({
     ...change,
-    path: relativePath(isolation.root, join38(measured?.root ?? cwd, change.path))
+    path: relativePath(isolation.root, join42(measured?.root ?? cwd, change.path))
   }));
   const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
     message: `${title.slice(0, 72)}
@@ -10174,7 +10594,7 @@ async function measureAndCommit(store, recorder, evidence) {
 }
 
 // src/tasks/event-log.ts
-import { appendFileSync as appendFileSync3, createReadStream as createReadStream2, rmSync as rmSync11 } from "node:fs";
+import { appendFileSync as appendFileSync3, createReadStream as createReadStream2, rmSync as rmSync12 } from "node:fs";
 import { createInterface as createInterface2 } from "node:readline";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
@@ -10185,17 +10605,17 @@ function isEvent(value) {
   return isObject(value) && typeof value.type === "string" && typeof value.at === "string";
 }
 function readEvents(store, taskId2) {
-  const lines = readText(store.taskFile(taskId2, "events"))?.split("\n") ?? [];
-  return lines.map(parseOrUndefined).filter(isEvent);
+  const lines2 = readText(store.taskFile(taskId2, "events"))?.split("\n") ?? [];
+  return lines2.map(parseOrUndefined).filter(isEvent);
 }
-async function* eventsFrom(store, taskId2, start) {
+async function* eventsFrom(store, taskId2, start2) {
   const file = store.taskFile(taskId2, "events");
   const size = targetStats(file)?.size ?? 0;
-  if (start >= size) return;
-  const input = createReadStream2(file, { start, end: size - 1, encoding: "latin1" });
-  let end = start;
+  if (start2 >= size) return;
+  const input2 = createReadStream2(file, { start: start2, end: size - 1, encoding: "latin1" });
+  let end = start2;
   try {
-    for await (const line of createInterface2({ input })) {
+    for await (const line of createInterface2({ input: input2 })) {
       end += line.length + 1;
       const event = parseOrUndefined(Buffer.from(line, "latin1").toString());
       if (end <= size && isEvent(event)) yield { event, end };
@@ -10203,7 +10623,7 @@ async function* eventsFrom(store, taskId2, start) {
   } catch (error) {
     if (errorCode(error) !== "ENOENT") throw error;
   } finally {
-    input.destroy();
+    input2.destroy();
   }
 }
 function isOnlyForWatching(event) {
@@ -10256,7 +10676,7 @@ var EventLog = class {
     return event;
   }
   remove() {
-    rmSync11(this.file, { force: true });
+    rmSync12(this.file, { force: true });
   }
   write(line) {
     try {
@@ -10365,6 +10785,7 @@ var Fold = class {
         break;
       case "grant":
       case "interpreted":
+      case "standings":
       case "measured": {
         const { at: _at, type: _type, ...values } = event;
         Object.assign(fields, values);
@@ -10387,12 +10808,12 @@ var Fold = class {
       warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()]
     };
   }
-  addFacts({ threadId, transport, model, billing, allowance }) {
+  addFacts({ threadId, transport, model: model2, billing, allowance }) {
     const { fields } = this;
     if (allowance) fields.allowance = allowance;
     if (threadId) fields.threadId = threadId;
     if (transport) fields.transport = transport;
-    if (model) fields.model = model;
+    if (model2) fields.model = model2;
     if (billing !== void 0) fields.billing = billing ?? void 0;
   }
   lostSteers() {
@@ -10592,11 +11013,17 @@ async function finishAbandoned(store, record, isPrompt) {
   const { taskId: taskId2 } = record;
   await stopOrphans(store, taskId2);
   const recorder = Recorder.resume(store, record);
+  const { attempts } = recorder.result;
+  if (attempts) {
+    for (const attempt2 of attempts)
+      await currentRecord(store, attempt2.taskId).catch((error) => trace("attempt", error));
+    return endRace(store, recorder, abandonment(store, record, recorder.result));
+  }
   const evidence = loadEvidence(store, taskId2);
   if (evidence) await measureAndCommit(store, recorder, evidence);
   else if (store.has(taskId2, "evidence") && store.has(taskId2, "baseline"))
     store.keepBaseline(taskId2);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync15(store.worktreeFolder(taskId2));
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync16(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
     const message = "Changes were measured after the task had died, and may include later edits by others.";
@@ -10646,68 +11073,17 @@ async function currentRecord(store, taskId2) {
 }
 
 // src/delegation/query/moved.ts
-import { basename as basename12, dirname as dirname21, isAbsolute as isAbsolute7, join as join39, relative } from "node:path";
-
-// src/delegation/settle/ledger.ts
-import { rmSync as rmSync12 } from "node:fs";
-var ledgerSchema = stored({
-  root: anyText,
-  steps: many(changeSchema),
-  newFolders: many(innerPath),
-  undone: optional(many(innerPath))
-});
-function wholeLedger({ result }, { root, steps, newFolders }) {
-  const undone = result.settled === "undone" ? steps.map(({ path: path2 }) => path2) : [];
-  return { root, steps, newFolders, undone };
-}
-function readLedger(store, record) {
-  const kept2 = readState(store.taskFile(holderOf(record), "applied"), ledgerSchema);
-  if (kept2) return kept2.undone ? { ...kept2, undone: kept2.undone } : wholeLedger(record, kept2);
-  const made = record.worktreeId ? void 0 : loadChanges(store, record.taskId);
-  if (!made) return void 0;
-  const { root = record.cwd, changes: steps, newFolders } = made;
-  return wholeLedger(record, { root, steps, newFolders });
-}
-function writeLedger(store, holderId, ledger) {
-  const file = store.taskFile(holderId, "applied");
-  if (ledger) writeState(file, ledger);
-  else rmSync12(file, { force: true });
-}
-function standingSteps(ledger) {
-  const undone = new Set(ledger?.undone);
-  return ledger?.steps.filter(({ path: path2 }) => !undone.has(path2)) ?? [];
-}
-function withUndone(ledger, paths2) {
-  return { ...ledger, undone: [.../* @__PURE__ */ new Set([...ledger.undone, ...paths2])] };
-}
-function withApplied(earlier, { root, steps, newFolders }) {
-  const byPath = new Map(earlier?.steps.map((step) => [step.path, step]));
-  const undone = new Set(earlier?.undone);
-  for (const step of steps) {
-    const first = byPath.get(step.path);
-    const buildsOnIt = first && !undone.has(step.path) && sameState(first.after, step.before);
-    byPath.set(step.path, buildsOnIt ? { ...step, before: first.before } : step);
-    undone.delete(step.path);
-  }
-  return {
-    root,
-    steps: [...byPath.values()],
-    newFolders: [.../* @__PURE__ */ new Set([...earlier?.newFolders ?? [], ...newFolders])],
-    undone: [...undone]
-  };
-}
-
-// src/delegation/query/moved.ts
+import { basename as basename13, dirname as dirname21, isAbsolute as isAbsolute7, join as join43, relative } from "node:path";
 function candidatesFor2(old, project) {
-  const tails = ancestors(old).map((folder) => relative(folder, old));
-  return tails.map((tail) => join39(project, tail)).filter(isFolder).reverse();
+  const tails2 = ancestors(old).map((folder) => relative(folder, old));
+  return tails2.map((tail) => join43(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename12(from) === basename12(to) && !isFolder(dirname21(from));
+  const movedToo = basename13(from) === basename13(to) && !isFolder(dirname21(from));
   return movedToo ? widen({ from: dirname21(from), to: dirname21(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
-  return isAbsolute7(path2) && isInside(from, path2) ? join39(to, relative(from, path2)) : path2;
+  return isAbsolute7(path2) && isInside(from, path2) ? join43(to, relative(from, path2)) : path2;
 }
 async function holdsWork(store, record, cwd) {
   const { taskId: taskId2, worktreeId } = record;
@@ -10919,225 +11295,6 @@ async function mergeChanges(root, changes, blobs, earlier) {
   return { steps: steps.filter(({ path: path2 }) => !blocked.has(path2)), clashes: clashes2 };
 }
 
-// src/delegation/settle/kept-work.ts
-import { join as join42 } from "node:path";
-
-// src/delegation/settle/turns.ts
-import { join as join40 } from "node:path";
-function turnsOf(store, record) {
-  const { worktreeId } = record;
-  if (!worktreeId) return [record];
-  const joined = unlessThrows(() => readIsolatedWork(store, worktreeId))?.taskIds ?? [];
-  const records = [
-    ...joined.flatMap((id) => store.tryRead(id) ?? []),
-    ...tasksOfThread(store, record)
-  ];
-  const own = records.filter((turn) => turn.worktreeId === worktreeId);
-  return [...new Map(own.map((turn) => [turn.taskId, turn])).values()].sort(newestFirst).reverse();
-}
-function partsOfThread(store, record) {
-  const parts = new Map(tasksOfThread(store, record).map((turn) => [holderOf(turn), turn]));
-  return [...parts.values()].reverse();
-}
-function landedAt(store, record) {
-  const ledger = record.worktreeId && linkStats(store.taskFile(record.worktreeId, "applied"));
-  return ledger ? ledger.mtimeMs : Date.parse(record.createdAt);
-}
-async function laterWriters(store, record, paths2) {
-  const wanted = new Set(paths2);
-  const found = /* @__PURE__ */ new Map();
-  for await (const taskId2 of paced(store.ids())) {
-    const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join40(other.cwd, path2))))
-      continue;
-    const ledger = readLedger(store, other);
-    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join40(ledger.root, path2)));
-    if (stillStands && landedAt(store, other) > landedAt(store, record))
-      found.set(holderOf(other), other);
-  }
-  return [...found.values()].sort((one, other) => landedAt(store, other) - landedAt(store, one));
-}
-function commandsOf({ result }) {
-  return result.checks?.map(({ command: command2 }) => JSON.stringify(command2)) ?? [];
-}
-function vouchesFor(later, turns) {
-  const passed = later.result.status === "completed" ? commandsOf(later) : [];
-  return passed.length > 0 && turns.flatMap(commandsOf).every((one) => passed.includes(one));
-}
-function doubtsAbout(turns) {
-  return turns.flatMap((turn, index) => {
-    const { taskId: taskId2, result } = turn;
-    const soFar = turns.slice(0, index + 1);
-    if (turns.slice(index + 1).some((later) => vouchesFor(later, soFar))) return [];
-    const hasWork = result.changedFiles?.length !== 0;
-    const hasFailed = hasWork || result.checks || index === turns.length - 1;
-    if (result.failure && hasFailed) {
-      const message2 = `This work includes task ${taskId2}, which had failed: ${result.failure.message}`;
-      return [{ code: "task_had_failed", message: message2 }];
-    }
-    const wasToBeChecked = soFar.some((each) => each.hasChecks || each.result.checks);
-    const hasPassed = result.status === "completed" && !!result.checks;
-    if (!hasWork || !wasToBeChecked || hasPassed) return [];
-    const message = `This work includes task ${taskId2}, which never passed its thread's checks: they did not run on what it left.`;
-    return [{ code: "unchecked_work", message }];
-  });
-}
-
-// src/delegation/settle/work.ts
-import { existsSync as existsSync16 } from "node:fs";
-import { join as join41 } from "node:path";
-async function isolationOf(store, id, cwd) {
-  const state = unlessThrows(() => readIsolatedWork(store, id));
-  const repository = !state && cwd && isFolder(cwd) ? await Repository.open(cwd) : void 0;
-  return {
-    id,
-    source: state?.source ?? repository?.root ?? cwd ?? "",
-    root: store.worktreeFile(id, "tree"),
-    branch: `${BRANCH_FOLDER}/${id}`
-  };
-}
-function isOpen(store, { worktreeId, result }) {
-  return !!worktreeId && (!result.settled || existsSync16(store.worktreeFolder(worktreeId)));
-}
-function isVacated(store, id) {
-  return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree"));
-}
-function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
-  const convert = (state) => {
-    if (state?.kind !== "link" || !state.hash || !blobs.canRestore(state)) return state;
-    const target = rebaseLink(blobs.read(state.hash).toString(), root, source);
-    return { ...state, hash: blobs.put(Buffer.from(target)) };
-  };
-  return { path: path2, before: convert(before), after: convert(after) };
-}
-async function measureWork(store, work, baseline) {
-  const { id, root, source, granted, taskIds } = work;
-  const reported = taskIds.flatMap((taskId2) => {
-    const record = store.tryRead(taskId2);
-    return record?.result.changedFiles?.map(
-      ({ path: path2 }) => relativePath(source, join41(record.cwd, path2))
-    ) ?? [];
-  });
-  const watched = [...granted.map(({ path: path2 }) => relativePath(root, path2)), ...reported].filter(
-    (path2) => path2 !== "."
-  );
-  const scratch = (work.scratch ?? []).filter(
-    (folder) => !watched.some((path2) => isInside(folder, path2))
-  );
-  const measured = await measureChanges(
-    { ...baseline, watched, excluded: [...baseline.excluded, ...scratch] },
-    blobsOf(store, id),
-    Number.POSITIVE_INFINITY
-  );
-  const known = new Set(measured.changes.map(({ path: path2 }) => path2));
-  const tree = new Tree(root);
-  const holdsMore = (folder) => tree.walk(folder, known.size, () => false).files.some((path2) => !known.has(path2));
-  const unsearched = [...measured.allUnsearched];
-  for (const folder of work.carried ?? []) {
-    const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
-    if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, () => false))
-      unsearched.push(folder);
-  }
-  return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
-}
-async function readWorktree(store, id) {
-  const state = readIsolatedWork(store, id);
-  const root = store.worktreeFile(id, "tree");
-  const unreadable = (message) => new BridgeError(
-    "not_found",
-    message,
-    advise`Its turns are on record, and on the branch ${BRANCH_FOLDER}/${id}. ${settling(id, "discard")} saves and clears what is left. Then ${settling(id, "apply")} brings in what they wrote.`
-  );
-  if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
-  if (!state?.baseline) throw unreadable("The worktree was never finished.");
-  const { changes, newUnsearched } = await measureWork(store, state, state.baseline).catch(
-    (error) => {
-      if (!(error instanceof BridgeError)) throw error;
-      throw unreadable(`The worktree cannot be read. ${error.message}`);
-    }
-  );
-  const grant = {
-    cwd: root,
-    writable: state.granted,
-    readOnly: withTargets(protectedPathsOf(root))
-  };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join41(root, path2));
-  const blobs = blobsOf(store, id);
-  const tree = new Tree(root);
-  const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
-  return {
-    work: {
-      root: state.source,
-      changes: changes.filter(isWanted).map((change) => outOfWorktree(state, blobs, change)),
-      oldFolders: [...above].filter((folder) => !tree.isFolder(folder))
-    },
-    dropped: changes.filter((change) => !isWanted(change)),
-    strayFolders: newUnsearched
-  };
-}
-
-// src/delegation/settle/kept-work.ts
-var workSchema2 = stored({
-  root: anyText,
-  changes: many(changeSchema),
-  oldFolders: many(innerPath)
-});
-function keepWork(store, holderId, work) {
-  writeState(store.taskFile(holderId, "work"), work);
-}
-function workFrom(root, changes) {
-  const removed = changes.filter(({ after }) => !after);
-  const oldFolders = new Set(removed.flatMap(({ path: path2 }) => foldersAbove(path2)));
-  return { root, changes, oldFolders: [...oldFolders] };
-}
-function grantedChanges(store, turn, root) {
-  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join42(turn.cwd, path2)));
-  const changes = loadChanges(store, turn.taskId)?.changes ?? [];
-  return changes.filter(({ path: path2 }) => !violations.has(join42(root, path2)));
-}
-async function workOfTurns(store, record) {
-  const isolation = await isolationOf(store, holderOf(record), record.cwd);
-  const { id, source, root } = isolation;
-  const blobs = blobsOf(store, id);
-  const sum = /* @__PURE__ */ new Map();
-  for (const turn of turnsOf(store, record)) {
-    const reach = loadChanges(store, turn.taskId)?.root;
-    const from = reach && isInside(root, reach) ? join42(source, relativePath(root, reach)) : turn.cwd;
-    const own = blobsOf(store, turn.taskId);
-    for (const change of grantedChanges(store, turn, from)) {
-      const path2 = relativePath(source, join42(from, change.path));
-      const { before } = sum.get(path2) ?? change;
-      for (const state of [before, change.after]) blobs.adopt(state, own);
-      sum.set(path2, { path: path2, before, after: change.after });
-    }
-  }
-  const changes = [...sum.values()].filter(({ before, after }) => !sameState(before, after));
-  return workFrom(
-    source,
-    changes.map((change) => outOfWorktree(isolation, blobs, change))
-  );
-}
-async function keptWork(store, record) {
-  const kept2 = readState(store.taskFile(holderOf(record), "work"), workSchema2);
-  if (kept2) return kept2;
-  const isReleased = !isOpen(store, record) && !store.has(holderOf(record), "work");
-  const ledger = isReleased ? readLedger(store, record) : void 0;
-  return ledger ? workFrom(ledger.root, ledger.steps) : workOfTurns(store, record);
-}
-async function workOf(store, record) {
-  const { worktreeId, taskId: taskId2, cwd } = record;
-  if (!worktreeId) {
-    const root = loadChanges(store, taskId2)?.root ?? cwd;
-    const changes = grantedChanges(store, record, root);
-    return workFrom(
-      root,
-      changes.filter(({ wasMovedIn, isMixed }) => !wasMovedIn && !isMixed)
-    );
-  }
-  if (!isOpen(store, record) || isVacated(store, worktreeId)) return keptWork(store, record);
-  return (await readWorktree(store, worktreeId)).work;
-}
-
 // src/delegation/settle/close.ts
 async function saveDropped(store, id, changes, folders = []) {
   const folder = store.savedFolder(id, "dropped");
@@ -11199,7 +11356,7 @@ async function adoptReleased(store, record, journal) {
 }
 
 // src/delegation/settle/conflicts.ts
-import { join as join43 } from "node:path";
+import { join as join44 } from "node:path";
 
 // src/delegation/settle/selection.ts
 import { resolve as resolve15 } from "node:path";
@@ -11277,7 +11434,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join43(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join44(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -11294,7 +11451,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/delegation/settle/restorable.ts
-import { basename as basename13, join as join44 } from "node:path";
+import { basename as basename14, join as join45 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -11302,7 +11459,7 @@ async function measureLate(store, record) {
   if (!evidence?.baseline) return;
   const repositories = evidence.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join44(folder, basename13(repository.index))
+    index: join45(folder, basename14(repository.index))
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
   const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
@@ -11527,7 +11684,7 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
 }
 
 // src/delegation/settle/undo.ts
-import { join as join45 } from "node:path";
+import { join as join46 } from "node:path";
 
 // src/delegation/settle/rewind.ts
 function rewound(now, history) {
@@ -11582,7 +11739,7 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot(root, { ledger }, path2) {
-  return relativePath(root, join45(ledger.root, path2));
+  return relativePath(root, join46(ledger.root, path2));
 }
 function madeInPlace(store, { record }) {
   return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
@@ -11754,7 +11911,7 @@ async function clearUp({ store, record }, settlement) {
   const { action, root, closes, settles } = settlement;
   const warnings = closes ? await closeWorktree(store, record, closes) : [];
   const worktree = store.worktreeFile(holderOf(record), "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join46(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join47(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
@@ -11767,7 +11924,7 @@ function report({ store, record }, settlement) {
   const { taskId: taskId2, cwd, result } = store.read(record.taskId);
   const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
-  const byPath = new Map(steps.map((step) => [relativePath(cwd, join46(root, step.path)), step]));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join47(root, step.path)), step]));
   const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   return {
     status: "completed",
@@ -11826,9 +11983,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join46(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join47(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join46(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join47(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -11844,8 +12001,222 @@ async function settle(caller, taskId2, action, extent = {}) {
   }
 }
 
+// src/workspace/mirror.ts
+import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync15, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
+import { basename as basename15, dirname as dirname22, join as join48 } from "node:path";
+
+// src/workspace/inventory.ts
+import { posix as posix10 } from "node:path";
+var Inventory = class {
+  constructor(tree, excluded) {
+    this.tree = tree;
+    this.excluded = excluded;
+  }
+  tree;
+  excluded;
+  files = /* @__PURE__ */ new Set();
+  /** The files that may differ from the last commit, or be deleted. */
+  uncommitted = /* @__PURE__ */ new Set();
+  submodules = [];
+  linked = /* @__PURE__ */ new Set();
+  /** Files and folders. */
+  ignored = [];
+  async add(repository, folder = ".") {
+    const { tree } = this;
+    const [status, tracked] = await Promise.all([
+      readStatus(repository, "."),
+      readIndex(repository, ".")
+    ]);
+    const nested = [];
+    const trackedFolders = new Set(
+      tracked.flatMap(({ path: path2 }) => foldersAbove(posix10.join(folder, path2)))
+    );
+    for await (const { path: name2, mode, isHidden } of paced(tracked)) {
+      const path2 = posix10.join(folder, name2);
+      if (mode === SUBMODULE_MODE) nested.push(path2);
+      else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
+    }
+    this.submodules.push(...nested);
+    for (const { path: name2, state, isFolder: isFolder2 } of status) {
+      const path2 = posix10.join(folder, name2);
+      if (isInside(this.excluded, tree.absolute(path2))) continue;
+      const packages = [path2, ...foldersAbove(path2)].findLast(
+        (each) => posix10.basename(each) === "node_modules"
+      );
+      if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
+        this.linked.add(packages);
+      } else if (state === "ignored" && this.isLinkable(path2)) this.linked.add(path2);
+      else if (state === "ignored") this.ignored.push(path2);
+      else if (isFolder2 && protectedNameIn(".", path2)) continue;
+      else if (isFolder2) nested.push(path2);
+      else this.addFile(path2, true);
+    }
+    for (const path2 of nested.filter((each) => tree.isFolder(each))) {
+      const inner = await Repository.open(tree.absolute(path2));
+      if (inner?.root === tree.absolute(path2)) await this.add(inner, path2);
+    }
+  }
+  addFile(path2, isUncommitted) {
+    this.files.add(path2);
+    if (isUncommitted) this.uncommitted.add(path2);
+  }
+  isLinkable(path2) {
+    return isDependencyFolder(this.tree.absolute(path2)) && isFolder(this.tree.absolute(path2));
+  }
+};
+
+// src/workspace/mirror.ts
+var MAX_IGNORED_BYTES = 200 * MIB;
+var MAX_IGNORED_FILES = 2e4;
+var FEW_PACKAGE_FILES = 5e3;
+var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
+async function copyFiles(from, to, paths2) {
+  const made = /* @__PURE__ */ new Set();
+  for await (const path2 of paced(paths2)) {
+    const info = from.info(path2);
+    const original = from.absolute(path2);
+    const copy2 = join48(to, path2);
+    if (!info) continue;
+    if (!made.has(dirname22(copy2))) mkdirSync15(dirname22(copy2), { recursive: true });
+    made.add(dirname22(copy2));
+    if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
+    else {
+      copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
+      restoreTime(copy2, info);
+    }
+  }
+}
+async function chooseIgnored(tree, entries) {
+  const sized = [];
+  for await (const entry2 of paced(entries)) {
+    const skips = (path2) => isUsuallyIgnored(path2) && basename15(path2) !== "node_modules";
+    const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
+    if (files.length > MAX_IGNORED_FILES) continue;
+    let bytes = 0;
+    let isReadable = true;
+    for await (const path2 of paced(files)) {
+      const info = tree.info(path2);
+      bytes += info?.size ?? 0;
+      if (info?.kind === "file") isReadable &&= canRead(tree.absolute(path2));
+    }
+    if (isReadable) sized.push({ entry: entry2, files, bytes });
+  }
+  const chosen = { files: [], taken: [] };
+  let room = MAX_IGNORED_BYTES;
+  for (const { entry: entry2, files, bytes } of sized.sort((one, other) => one.bytes - other.bytes)) {
+    if (bytes > room || chosen.files.length + files.length > MAX_IGNORED_FILES) continue;
+    room -= bytes;
+    for (const path2 of files) chosen.files.push(path2);
+    chosen.taken.push(entry2);
+  }
+  return chosen;
+}
+function canRead(path2) {
+  return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
+}
+function packageFormFor(user, root, folders, access) {
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join48(root, folder)));
+  if (!isGranted2) return "linked packages";
+  if (access.network) return "copies";
+  const counts = folders.map(
+    (folder) => user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length
+  );
+  return counts.reduce((sum, count) => sum + count) <= FEW_PACKAGE_FILES ? "linked files" : "linked packages";
+}
+async function listContents(user, options) {
+  const tree = new Tree(user.root);
+  const inventory = new Inventory(tree, options.excluded);
+  await inventory.add(user);
+  const isWanted = (path2) => {
+    const isScratch2 = tree.isFolder(path2) && hasKnownName(tree.absolute(path2));
+    return !isScratch2 && !protectedNameIn(".", path2) && !isInside(tree.absolute(path2), options.excluded);
+  };
+  const denied2 = options.denied?.map(({ path: path2 }) => path2) ?? [];
+  const isAllowed = (path2) => denied2.length === 0 || !isInsideAny(denied2, tree.absolute(path2));
+  const ignored = inventory.ignored.filter(isWanted).filter(isAllowed);
+  const { files, taken } = await chooseIgnored(tree, ignored);
+  const carried = taken.filter((path2) => tree.isFolder(path2));
+  const isTaken = new Set(taken);
+  return {
+    files: [.../* @__PURE__ */ new Set([...inventory.files, ...files.filter(isAllowed)])],
+    folders: [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried],
+    uncommitted: [...inventory.uncommitted],
+    linked: [...inventory.linked],
+    carried,
+    missing: ignored.filter((path2) => !isTaken.has(path2) && !CLUTTER.test(path2))
+  };
+}
+async function takeSnapshot(user, root, options) {
+  const head = await user.commit("HEAD");
+  const contents = await listContents(user, options);
+  await copyFiles(new Tree(user.root), root, contents.files);
+  return { root, head, contents };
+}
+async function mirrorTree(user, root, options) {
+  const { snapshot, access } = options;
+  const { files, folders, ...mirror } = snapshot?.contents ?? await listContents(user, options);
+  await copyFiles(new Tree(snapshot?.root ?? user.root), root, files);
+  for (const folder of folders) mkdirSync15(join48(root, folder), { recursive: true });
+  const packageForm = packageFormFor(new Tree(user.root), root, mirror.linked, access);
+  for (const folder of mirror.linked)
+    await new Dependencies(user.root, root, folder, packageForm).provide();
+  return { ...mirror, packageForm };
+}
+
+// src/workspace/worktree.ts
+import { mkdirSync as mkdirSync16 } from "node:fs";
+import { dirname as dirname23 } from "node:path";
+async function isolatableRepository(cwd) {
+  const refusal2 = (reason, cure) => invalid(
+    `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
+    `${cure}, or leave "isolate" out: work in place can be undone too.`
+  );
+  const repository = await Repository.open(cwd);
+  if (!repository) await refuseUnusable(cwd);
+  if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
+  const [head, namesake, ignored] = await Promise.all([
+    repository.commit("HEAD"),
+    repository.commit(`refs/heads/${BRANCH_FOLDER}`),
+    cwd !== repository.root && repository.attempt([
+      "check-ignore",
+      "--quiet",
+      "--",
+      `./${relativePath(repository.root, cwd)}`
+    ])
+  ]);
+  if (!head) throw refusal2("has no commit yet", "Make a first commit");
+  if (ignored && ignored.code === 0) {
+    throw refusal2(`is ignored by ${repository.root}`, "Make it a repository of its own");
+  }
+  if (namesake) {
+    const message = `The branch "${BRANCH_FOLDER}" keeps git from making the branch "${BRANCH_FOLDER}/…" that "isolate" needs.`;
+    throw invalid(message, 'Rename that branch, or leave "isolate" out.');
+  }
+  return repository;
+}
+async function createWorktree({ source, root, branch }, options) {
+  const user = await isolatableRepository(source);
+  mkdirSync16(dirname23(root), PRIVATE_FOLDER);
+  await user.bytes([
+    "worktree",
+    "add",
+    "--quiet",
+    "--no-checkout",
+    "--no-track",
+    "-b",
+    branch,
+    root,
+    options.snapshot?.head ?? "HEAD"
+  ]);
+  const mirror = await mirrorTree(user, root, options);
+  const own = await openWorktree(root);
+  await own.bytes(["read-tree", "HEAD"]);
+  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
+  return mirror;
+}
+
 // src/delegation/run/execute.ts
-import { join as join56 } from "node:path";
+import { join as join57 } from "node:path";
 
 // src/tasks/prune.ts
 import { existsSync as existsSync18, rmSync as rmSync15 } from "node:fs";
@@ -11885,9 +12256,9 @@ async function pruneOldTasks(store) {
 }
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync19, mkdirSync as mkdirSync15, rmSync as rmSync16, writeFileSync as writeFileSync8 } from "node:fs";
+import { existsSync as existsSync19, mkdirSync as mkdirSync17, rmSync as rmSync16, writeFileSync as writeFileSync8 } from "node:fs";
 import { homedir as homedir12 } from "node:os";
-import { join as join47 } from "node:path";
+import { join as join49 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -11902,14 +12273,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join47(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join49(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join47(caches, "maven");
+  const maven = join49(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -11917,19 +12288,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join47(caches, "pnpm");
+  const store = join49(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join47(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join49(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync19(join47(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync19(join49(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen2 = (name2) => mayWrite(access, join47(access.cwd, name2)) || isScratch(access, join47(access.cwd, name2));
+  const isOpen2 = (name2) => mayWrite(access, join49(access.cwd, name2)) || isScratch(access, join49(access.cwd, name2));
   const canSync = access.network && isOpen2(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync19(join47(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join47(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync19(join49(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join49(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -11951,18 +12322,36 @@ function scratchVariables(access) {
 function createScratch(access) {
   if (!access.scratch) return;
   const { temp, caches } = access.scratch;
-  for (const folder of [temp, caches]) mkdirSync15(folder, PRIVATE_FOLDER);
-  for (const folder of scratchBeyondGrant(access)) mkdirSync15(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join47(caches, DOWNLOADS.CARGO_HOME));
+  for (const folder of [temp, caches]) mkdirSync17(folder, PRIVATE_FOLDER);
+  for (const folder of scratchBeyondGrant(access)) mkdirSync17(folder, { recursive: true });
+  if (access.network) shareCargoConfig(join49(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join47(process.env.CARGO_HOME ?? join47(homedir12(), ".cargo"), "config.toml");
+  const original = join49(process.env.CARGO_HOME ?? join49(homedir12(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join47(cargoHome, "config.toml");
-  mkdirSync15(cargoHome, PRIVATE_FOLDER);
+  const copy2 = join49(cargoHome, "config.toml");
+  mkdirSync17(cargoHome, PRIVATE_FOLDER);
   rmSync16(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync8(copy2, text2, { flag: "wx" }));
+}
+
+// src/delegation/checks/queue.ts
+var tails = /* @__PURE__ */ new Map();
+async function inQueue(name2, signal, work) {
+  if (name2 === void 0) return work();
+  const ahead = tails.get(name2) ?? Promise.resolve();
+  const done = deferred();
+  const tail = Promise.all([ahead, done.promise]).then(() => {
+    if (tails.get(name2) === tail) tails.delete(name2);
+  });
+  tails.set(name2, tail);
+  try {
+    await orAbort(ahead, signal);
+    return await work();
+  } finally {
+    done.resolve();
+  }
 }
 
 // src/delegation/checks/round.ts
@@ -11970,23 +12359,23 @@ import { sep as sep8 } from "node:path";
 
 // src/workspace/mirror-variables.ts
 import { existsSync as existsSync20 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname22, isAbsolute as isAbsolute8, join as join48, relative as relative2 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute8, join as join50, relative as relative2 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join48(root, relative2(source, path2));
+  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join50(root, relative2(source, path2));
   return copy2 && existsSync20(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join48(environment, "lib")).map((name2) => join48("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join48(environment, folder, "site-packages"));
+  const versions2 = namesIn(join50(environment, "lib")).map((name2) => join50("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join50(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join48(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join50(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join48(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join50(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname22(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname24(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -11994,7 +12383,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join48(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join50(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return environments.flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -12059,8 +12448,8 @@ async function openSandboxRunner(settings, id, access, options) {
   }));
   const profiles = choices.flatMap(({ plain, withLoopback }) => [plain, withLoopback]);
   const proxy = access.network ? [] : ["-c", "features.network_proxy=true"];
-  const start = withArgs(command2, "app-server", ...profileArgs(...profiles), ...proxy);
-  const codex = await Connection.open(start, "app-server", { ...options, cwd });
+  const start2 = withArgs(command2, "app-server", ...profileArgs(...profiles), ...proxy);
+  const codex = await Connection.open(start2, "app-server", { ...options, cwd });
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable2(fault);
@@ -12108,7 +12497,7 @@ function checkEnv({ chain, taskId: taskId2 }) {
 }
 
 // src/delegation/plan/briefing.ts
-var bullets = (lines) => lines.map((line) => `- ${line}`).join("\n");
+var bullets = (lines2) => lines2.map((line) => `- ${line}`).join("\n");
 function scopeNote({ cwd, writable }) {
   if (writable.length === 0) return "This task is read-only: change no file.";
   const paths2 = writable.map(({ path: path2 }) => relativePath(cwd, path2));
@@ -12156,9 +12545,18 @@ function grantOf(access) {
   const writablePaths = writable.map(({ path: path2 }) => relativePath(cwd, path2));
   return { writablePaths, network, ...scratchPaths.length > 0 && { scratchPaths } };
 }
-function plannedFields({ agent, label, cwd, terms, warnings }) {
-  const { threadId, model, access } = terms;
-  return { threadId, label, agent, model, cwd, grant: grantOf(access), warnings };
+function plannedFields(plan) {
+  const { agent, label, cwd, terms, warnings, race, raceId } = plan;
+  const { threadId, model: model2, access } = terms;
+  const grant = grantOf(access);
+  if (!race) return { threadId, label, agent, model: model2, cwd, grant, warnings, raceId };
+  const attempts = race.attempts.map((attempt2, index) => ({
+    taskId: attempt2.terms.taskId,
+    number: index + 1,
+    agent: attempt2.agent,
+    status: "running"
+  }));
+  return { label, cwd, grant, warnings, attempts };
 }
 
 // src/delegation/checks/output.ts
@@ -12212,27 +12610,27 @@ var OutputBuffer = class {
   }
 };
 function isFailure(line) {
-  const start = line.slice(0, LINE_CHARS);
-  return FAILURE.test(start) && !PASSED.test(start) && !STACK_FRAME.test(start);
+  const start2 = line.slice(0, LINE_CHARS);
+  return FAILURE.test(start2) && !PASSED.test(start2) && !STACK_FRAME.test(start2);
 }
-function withShortStacks(lines) {
+function withShortStacks(lines2) {
   let depth = 0;
-  return lines.flatMap((line) => {
+  return lines2.flatMap((line) => {
     depth = STACK_FRAME.test(line.slice(0, LINE_CHARS)) ? depth + 1 : 0;
     if (depth <= KEPT_FRAMES) return [line];
     return depth === KEPT_FRAMES + 1 ? ["    [… more stack frames …]"] : [];
   });
 }
-function failuresIn(lines, room) {
+function failuresIn(lines2, room) {
   let text2 = "";
   let copiedUpTo = 0;
-  for (const [index, line] of lines.entries()) {
+  for (const [index, line] of lines2.entries()) {
     if (text2.length > room) break;
     if (!isFailure(line)) continue;
-    const start = Math.max(copiedUpTo, index - LINES_BEFORE);
-    if (text2 && start > copiedUpTo) text2 += "[…]\n";
+    const start2 = Math.max(copiedUpTo, index - LINES_BEFORE);
+    if (text2 && start2 > copiedUpTo) text2 += "[…]\n";
     copiedUpTo = index + LINES_AFTER + 1;
-    for (const kept2 of lines.slice(start, copiedUpTo))
+    for (const kept2 of lines2.slice(start2, copiedUpTo))
       text2 += `${sliceWhole(kept2, 0, LINE_CHARS)}
 `;
   }
@@ -12291,7 +12689,7 @@ function refuseUnrunnable(checks, access) {
 }
 
 // src/delegation/checks/refusals.ts
-import { dirname as dirname23, resolve as resolve17 } from "node:path";
+import { dirname as dirname25, resolve as resolve17 } from "node:path";
 var LINE_CHARS2 = 2e3;
 var REFUSED_WRITE = /read-only file system|operation not permitted/i;
 var NO_ROOM = /read-only file system|operation not permitted|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
@@ -12308,10 +12706,10 @@ function pathIn(line) {
   );
   return quoted ?? (isProse ? beforeReason : withSpaces);
 }
-function refusedWrites(lines, access) {
-  return lines.flatMap((line, index) => {
+function refusedWrites(lines2, access) {
+  return lines2.flatMap((line, index) => {
     if (!REFUSED_WRITE.test(line) || /warn/i.test(line)) return [];
-    const context = lines.slice(Math.max(0, index - 4), index + 1).reverse();
+    const context = lines2.slice(Math.max(0, index - 4), index + 1).reverse();
     const named2 = /\(os error/.test(line) ? context.map(pathIn).find(Boolean) : pathIn(line);
     const path2 = named2 && resolve17(access.cwd, named2);
     if (!path2 || mayWrite(access, path2) || isScratch(access, path2)) return [];
@@ -12328,20 +12726,20 @@ function mayLackRoom(output) {
   return NO_ROOM.test(output);
 }
 function refusalsIn(output, access, limitation) {
-  const lines = output.split("\n").map((line) => line.slice(0, LINE_CHARS2));
-  const has = (pattern) => lines.some((line) => pattern.test(line));
-  const denials = lines.filter((line) => /permission denied|EACCES|not permitted/i.test(line));
+  const lines2 = output.split("\n").map((line) => line.slice(0, LINE_CHARS2));
+  const has = (pattern) => lines2.some((line) => pattern.test(line));
+  const denials = lines2.filter((line) => /permission denied|EACCES|not permitted/i.test(line));
   const hidden = access.hidden?.find((path2) => denials.some((line) => line.includes(path2)));
   if (hidden) return [{ what: "hidden", path: hidden }];
   if (has(FAULT_IN_CODE)) return [];
   if (has(UNIX_SOCKET)) return [{ what: "socket" }];
-  const writes = refusedWrites(lines, access);
+  const writes = refusedWrites(lines2, access);
   if (writes.length > 0) return writes;
   if (!access.network && has(NO_NETWORK)) return [{ what: "network" }];
   return limitation && has(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
 }
 function placeToOpen({ path: path2, isFolder: isFolder2 }, cwd) {
-  const folder = isFolder2 ? path2 : dirname23(path2);
+  const folder = isFolder2 ? path2 : dirname25(path2);
   if (!isInside(cwd, path2)) return folder;
   return folder === cwd ? relativePath(cwd, path2) : `${relativePath(cwd, folder)}/`;
 }
@@ -12520,158 +12918,9 @@ async function runChecks(checks, site) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync21, mkdirSync as mkdirSync17, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync21, mkdirSync as mkdirSync18, writeFileSync as writeFileSync9 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { basename as basename15, dirname as dirname25, join as join50, relative as relative3 } from "node:path";
-
-// src/workspace/mirror.ts
-import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename14, dirname as dirname24, join as join49 } from "node:path";
-
-// src/workspace/inventory.ts
-import { posix as posix9 } from "node:path";
-var Inventory = class {
-  constructor(tree, excluded) {
-    this.tree = tree;
-    this.excluded = excluded;
-  }
-  tree;
-  excluded;
-  files = /* @__PURE__ */ new Set();
-  /** The files that may differ from the last commit, or be deleted. */
-  uncommitted = /* @__PURE__ */ new Set();
-  submodules = [];
-  linked = /* @__PURE__ */ new Set();
-  /** Files and folders. */
-  ignored = [];
-  async add(repository, folder = ".") {
-    const { tree } = this;
-    const [status, tracked] = await Promise.all([
-      readStatus(repository, "."),
-      readIndex(repository, ".")
-    ]);
-    const nested = [];
-    const trackedFolders = new Set(
-      tracked.flatMap(({ path: path2 }) => foldersAbove(posix9.join(folder, path2)))
-    );
-    for await (const { path: name2, mode, isHidden } of paced(tracked)) {
-      const path2 = posix9.join(folder, name2);
-      if (mode === SUBMODULE_MODE) nested.push(path2);
-      else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
-    }
-    this.submodules.push(...nested);
-    for (const { path: name2, state, isFolder: isFolder2 } of status) {
-      const path2 = posix9.join(folder, name2);
-      if (isInside(this.excluded, tree.absolute(path2))) continue;
-      const packages = [path2, ...foldersAbove(path2)].findLast(
-        (each) => posix9.basename(each) === "node_modules"
-      );
-      if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
-        this.linked.add(packages);
-      } else if (state === "ignored" && this.isLinkable(path2)) this.linked.add(path2);
-      else if (state === "ignored") this.ignored.push(path2);
-      else if (isFolder2 && protectedNameIn(".", path2)) continue;
-      else if (isFolder2) nested.push(path2);
-      else this.addFile(path2, true);
-    }
-    for (const path2 of nested.filter((each) => tree.isFolder(each))) {
-      const inner = await Repository.open(tree.absolute(path2));
-      if (inner?.root === tree.absolute(path2)) await this.add(inner, path2);
-    }
-  }
-  addFile(path2, isUncommitted) {
-    this.files.add(path2);
-    if (isUncommitted) this.uncommitted.add(path2);
-  }
-  isLinkable(path2) {
-    return isDependencyFolder(this.tree.absolute(path2)) && isFolder(this.tree.absolute(path2));
-  }
-};
-
-// src/workspace/mirror.ts
-var MAX_IGNORED_BYTES = 200 * MIB;
-var MAX_IGNORED_FILES = 2e4;
-var FEW_PACKAGE_FILES = 5e3;
-var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
-async function copyFiles(from, to, paths2) {
-  const made = /* @__PURE__ */ new Set();
-  for await (const path2 of paced(paths2)) {
-    const info = from.info(path2);
-    const original = from.absolute(path2);
-    const copy2 = join49(to, path2);
-    if (!info) continue;
-    if (!made.has(dirname24(copy2))) mkdirSync16(dirname24(copy2), { recursive: true });
-    made.add(dirname24(copy2));
-    if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
-    else {
-      copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
-      restoreTime(copy2, info);
-    }
-  }
-}
-async function chooseIgnored(tree, entries) {
-  const sized = [];
-  for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename14(path2) !== "node_modules";
-    const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
-    if (files.length > MAX_IGNORED_FILES) continue;
-    let bytes = 0;
-    let isReadable = true;
-    for await (const path2 of paced(files)) {
-      const info = tree.info(path2);
-      bytes += info?.size ?? 0;
-      if (info?.kind === "file") isReadable &&= canRead(tree.absolute(path2));
-    }
-    if (isReadable) sized.push({ entry: entry2, files, bytes });
-  }
-  const chosen = { files: [], taken: [] };
-  let room = MAX_IGNORED_BYTES;
-  for (const { entry: entry2, files, bytes } of sized.sort((one, other) => one.bytes - other.bytes)) {
-    if (bytes > room || chosen.files.length + files.length > MAX_IGNORED_FILES) continue;
-    room -= bytes;
-    for (const path2 of files) chosen.files.push(path2);
-    chosen.taken.push(entry2);
-  }
-  return chosen;
-}
-function canRead(path2) {
-  return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
-}
-function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join49(root, folder)));
-  if (!isGranted2) return "linked packages";
-  if (access.network) return "copies";
-  const counts = folders.map(
-    (folder) => user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length
-  );
-  return counts.reduce((sum, count) => sum + count) <= FEW_PACKAGE_FILES ? "linked files" : "linked packages";
-}
-async function mirrorTree(user, root, options) {
-  const tree = new Tree(user.root);
-  const inventory = new Inventory(tree, options.excluded);
-  await inventory.add(user);
-  const isWanted = (path2) => {
-    const isScratch2 = tree.isFolder(path2) && hasKnownName(tree.absolute(path2));
-    return !isScratch2 && !protectedNameIn(".", path2) && !isInside(tree.absolute(path2), options.excluded);
-  };
-  const denied2 = options.denied?.map(({ path: path2 }) => path2) ?? [];
-  const isAllowed = (path2) => denied2.length === 0 || !isInsideAny(denied2, tree.absolute(path2));
-  const ignored = inventory.ignored.filter(isWanted).filter(isAllowed);
-  const { files, taken } = await chooseIgnored(tree, ignored);
-  await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files.filter(isAllowed)]));
-  const carried = taken.filter((path2) => tree.isFolder(path2));
-  const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
-  for (const folder of folders) mkdirSync16(join49(root, folder), { recursive: true });
-  const linked = [...inventory.linked];
-  const packageForm = packageFormFor(tree, root, linked, options.access);
-  for (const folder of linked)
-    await new Dependencies(user.root, root, folder, packageForm).provide();
-  const isTaken = new Set(taken);
-  const missing = ignored.filter((path2) => !isTaken.has(path2) && !CLUTTER.test(path2));
-  return { uncommitted: [...inventory.uncommitted], linked, packageForm, carried, missing };
-}
-
-// src/delegation/checks/site.ts
+import { basename as basename16, dirname as dirname26, join as join51, relative as relative3 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -12679,16 +12928,16 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join50(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join51(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname25(path2);
+    const folder = dirname26(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname25(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname26(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -12704,8 +12953,8 @@ async function worktreeSite(store, work, access) {
   const measured = baseline && await measureChanges(baseline, blobsOf(store, work.id), NO_COPIES);
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
-  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join50(source, path2));
-  const packages = [store.home, ...linked.map((folder) => join50(source, relative3(root, folder)))];
+  const originals = changed.filter((path2) => usersTree.info(path2)?.kind === "file").map((path2) => join51(source, path2));
+  const packages = [store.home, ...linked.map((folder) => join51(source, relative3(root, folder)))];
   const hidden = coverOf(originals, source, packages);
   return {
     access: { ...openedWhole(access, root, access.cwd), hidden: hidden.slice(0, MAX_HIDDEN) },
@@ -12717,16 +12966,16 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join50(store.taskFile(taskId2, "copy"), basename15(source));
+  const root = join51(store.taskFile(taskId2, "copy"), basename16(source));
   await rm5(root, { recursive: true, force: true });
-  const cwd = join50(root, relative3(source, access.cwd));
-  mkdirSync17(cwd, PRIVATE_FOLDER);
+  const cwd = join51(root, relative3(source, access.cwd));
+  mkdirSync18(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync9(join50(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
+  writeFileSync9(join51(root, ".git"), `gitdir: ${dirname26(user.indexFile)}
 `);
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
@@ -12737,13 +12986,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync21(join50(cwd, name2))
+    (name2) => existsSync21(join51(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join50(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join51(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -12899,7 +13148,8 @@ async function checkAndRepair(run2, turns, sweep) {
   const { plan, task } = run2;
   let repairs = 0;
   for (; ; ) {
-    const round = await runRound(run2, sweep);
+    if (plan.checkQueue) task.enterPhase("queue");
+    const round = await inQueue(plan.checkQueue, task.signal, () => runRound(run2, sweep));
     const failure2 = checkFailure(round, run2);
     const needsRepair = failure2 && repairs < plan.repairRounds && !isBeyondRepair(round);
     if (!needsRepair && !turns.isSteered) return failure2;
@@ -12917,8 +13167,8 @@ async function checkAndRepair(run2, turns, sweep) {
 import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
-import { mkdirSync as mkdirSync18, rmSync as rmSync17, writeFileSync as writeFileSync10 } from "node:fs";
-import { dirname as dirname26, join as join51, parse as parse6, resolve as resolve18 } from "node:path";
+import { mkdirSync as mkdirSync19, rmSync as rmSync17, writeFileSync as writeFileSync10 } from "node:fs";
+import { dirname as dirname27, join as join52, parse as parse6, resolve as resolve18 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -12926,7 +13176,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join51(dir, `${name2}-${count}${ext}`);
+  return join52(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve18(authority.cwd, name2));
@@ -12969,8 +13219,8 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname26(path2)) !== dirname26(path2)) return "failed";
-      mkdirSync18(dirname26(path2), { recursive: true });
+      if (realPath(dirname27(path2)) !== dirname27(path2)) return "failed";
+      mkdirSync19(dirname27(path2), { recursive: true });
     } catch {
       return "failed";
     }
@@ -12997,7 +13247,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname26(path2)) !== dirname26(path2))
+      if (realPath(dirname27(path2)) !== dirname27(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -13072,7 +13322,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join53, resolve as resolve19 } from "node:path";
+import { join as join54, resolve as resolve19 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -13131,16 +13381,16 @@ function nameAfter(prompt2 = "", redactEmails) {
   const subject = redact(SUBJECT_LINE.exec(prompt2)?.[1] ?? prompt2, redactEmails);
   const words2 = subject.toLowerCase().normalize().match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
   const characters2 = [...words2.join("-")];
-  const start = characters2.slice(0, NAME_CHARS).join("");
+  const start2 = characters2.slice(0, NAME_CHARS).join("");
   const isCutInWord = (characters2[NAME_CHARS] ?? "-") !== "-";
-  const name2 = isCutInWord ? start.replace(/-[^-]*$/, "") : start;
+  const name2 = isCutInWord ? start2.replace(/-[^-]*$/, "") : start2;
   if (!name2) return "image";
   return WINDOWS_DEVICE.test(name2) ? `${name2}-image` : name2;
 }
 
 // src/delegation/kinds/image-shelf.ts
-import { mkdirSync as mkdirSync19 } from "node:fs";
-import { basename as basename16, dirname as dirname27, join as join52 } from "node:path";
+import { mkdirSync as mkdirSync20 } from "node:fs";
+import { basename as basename17, dirname as dirname28, join as join53 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
@@ -13155,7 +13405,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join52(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join53(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -13164,8 +13414,8 @@ var ImageShelf = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename16(dirname27(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join52(dirname27(path2), ".gitignore"), Buffer.from("*\n"));
+    } else if (basename17(dirname28(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join53(dirname28(path2), ".gitignore"), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -13178,7 +13428,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join52("original", basename16(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join53("original", basename17(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -13187,10 +13437,10 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join52(store.savedFolder(taskId2), name2);
+    const wanted = join53(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
-    mkdirSync19(dirname27(path2), PRIVATE_FOLDER);
+    mkdirSync20(dirname28(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -13439,7 +13689,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join53(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join54(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -13513,8 +13763,8 @@ async function toFindings(output, cwd, root, commit) {
   for (const { file, line, ...rest } of review.findings) {
     if (file && !counts.has(file))
       counts.set(file, await countLines(cwd, root, file, commit).catch(() => void 0));
-    const lines = file ? counts.get(file) : void 0;
-    const located = lines !== void 0 && (typeof line !== "number" || line >= 1 && line <= lines);
+    const lines2 = file ? counts.get(file) : void 0;
+    const located = lines2 !== void 0 && (typeof line !== "number" || line >= 1 && line <= lines2);
     findings.push({ ...rest, file: file ?? void 0, line: line ?? void 0, located });
   }
   findings.sort(
@@ -13524,7 +13774,7 @@ async function toFindings(output, cwd, root, commit) {
 }
 
 // src/delegation/kinds/review-material.ts
-import { basename as basename17, dirname as dirname28, resolve as resolve21 } from "node:path";
+import { basename as basename18, dirname as dirname29, resolve as resolve21 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_LISTED_FILES = 2e4;
@@ -13655,26 +13905,26 @@ async function addChanges(excerpts, { base, commit }, cwd) {
       elsewhere: await changedElsewhere(repository, cwd, revisions)
     };
   }
-  const start = id && base !== void 0 ? (await repository.attempt(["merge-base", id, "HEAD"])).stdout.toString().trim() : id ?? await emptyTree();
-  if (!start) {
+  const start2 = id && base !== void 0 ? (await repository.attempt(["merge-base", id, "HEAD"])).stdout.toString().trim() : id ?? await emptyTree();
+  if (!start2) {
     throw invalid(
       `"${base}" and HEAD have no commit in common.`,
       'Give another "base", or deepen a shallow clone.'
     );
   }
-  await addDiff(excerpts, repository, cwd, [start]);
+  await addDiff(excerpts, repository, cwd, [start2]);
   const tree = new Tree(repository.root);
   for (const path2 of await listFiles(repository, cwd, "--others"))
     excerpts.addFile(tree, path2, "new");
   return {
-    subject: base === void 0 ? "the uncommitted changes" : `the changes since ${base} (${start.slice(0, 12)})`,
-    elsewhere: await changedElsewhere(repository, cwd, [start])
+    subject: base === void 0 ? "the uncommitted changes" : `the changes since ${base} (${start2.slice(0, 12)})`,
+    elsewhere: await changedElsewhere(repository, cwd, [start2])
   };
 }
 async function filesIn(folder) {
   const repository = await Repository.open(folder);
-  const listed = repository ? await listFiles(repository, folder, "--cached", "--others") : [];
-  if (repository && listed.length > 0) return { tree: new Tree(repository.root), files: listed };
+  const listed2 = repository ? await listFiles(repository, folder, "--cached", "--others") : [];
+  if (repository && listed2.length > 0) return { tree: new Tree(repository.root), files: listed2 };
   const tree = new Tree(folder);
   const { files } = tree.walk(".", MAX_LISTED_FILES, isUsuallyIgnored);
   if (files.length <= MAX_LISTED_FILES) return { tree, files };
@@ -13693,7 +13943,7 @@ async function addPaths(excerpts, names2, cwd, roots2) {
         `${path2} does not exist.`,
         `Give "paths" relative to ${cwd}. They are not globs.`
       );
-    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname28(path2)), files: [basename17(path2)] };
+    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname29(path2)), files: [basename18(path2)] };
     for (const file of files) {
       if (!seen.has(tree.absolute(file))) excerpts.addFile(tree, file, "whole");
       seen.add(tree.absolute(file));
@@ -13986,10 +14236,10 @@ function findOutput(answers, schema) {
   );
 }
 var structuredKind = {
-  async prepare({ request: { outputSchema } }) {
-    if (!outputSchema) return void 0;
-    checkSchema(outputSchema);
-    const schema = wellFormed(outputSchema);
+  async prepare({ request: { outputSchema: outputSchema2 } }) {
+    if (!outputSchema2) return void 0;
+    checkSchema(outputSchema2);
+    const schema = wellFormed(outputSchema2);
     return { spec: schema, outputSchema: schema };
   },
   start: (schema, { record }) => ({
@@ -14060,16 +14310,16 @@ function startKinds(planned, workplace) {
 
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync as mkdirSync20, renameSync as renameSync5, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
-import { join as join54 } from "node:path";
+import { mkdirSync as mkdirSync21, renameSync as renameSync5, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
+import { join as join55 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
-  mkdirSync20(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
+  mkdirSync21(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
 }
 function post(store, taskId2, text2) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join54(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join55(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync11(`${file}.part`, text2, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -14081,8 +14331,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text2 = readText(join54(folder, name2)) ?? "";
-    rmSync18(join54(folder, name2), { force: true });
+    const text2 = readText(join55(folder, name2)) ?? "";
+    rmSync18(join55(folder, name2), { force: true });
     return { id, text: text2 };
   });
 }
@@ -14320,8 +14570,8 @@ var Turns = class {
     return this.task.steering.pending().length > 0;
   }
   /** Runs a turn, and one more for as long as steers come too late for the last. `repair` counts from 0. */
-  async run(input, repair) {
-    await this.runOne(input, repair);
+  async run(input2, repair) {
+    await this.runOne(input2, repair);
     while (this.isSteered) await this.runOne({ task: "", images: [] }, repair);
   }
   async runOne(given2, repair) {
@@ -14329,7 +14579,7 @@ var Turns = class {
     const carried = task.steering.pending();
     const messages = carried.map(({ text: text2 }) => `A message from the caller:
 ${text2}`);
-    const input = { ...given2, task: paragraphs([given2.task, ...messages]) };
+    const input2 = { ...given2, task: paragraphs([given2.task, ...messages]) };
     const images = [];
     const imageFailures = [];
     const emit = (event) => {
@@ -14351,7 +14601,7 @@ ${text2}`);
       if (this.count++ > 0) this.tree.reopen();
       await task.steering.during(
         (steer) => session.steer(steer),
-        () => task.deadline.counting(() => session.turn(input, emit))
+        () => task.deadline.counting(() => session.turn(input2, emit))
       );
       for (const { id } of carried) task.steering.noteDelivery(id);
     } finally {
@@ -14367,61 +14617,7 @@ ${text2}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync22 } from "node:fs";
-import { join as join55 } from "node:path";
-
-// src/workspace/worktree.ts
-import { mkdirSync as mkdirSync21 } from "node:fs";
-import { dirname as dirname29 } from "node:path";
-async function isolatableRepository(cwd) {
-  const refusal2 = (reason, cure) => invalid(
-    `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
-    `${cure}, or leave "isolate" out: work in place can be undone too.`
-  );
-  const repository = await Repository.open(cwd);
-  if (!repository) await refuseUnusable(cwd);
-  if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
-  const [head, namesake, ignored] = await Promise.all([
-    repository.commit("HEAD"),
-    repository.commit(`refs/heads/${BRANCH_FOLDER}`),
-    cwd !== repository.root && repository.attempt([
-      "check-ignore",
-      "--quiet",
-      "--",
-      `./${relativePath(repository.root, cwd)}`
-    ])
-  ]);
-  if (!head) throw refusal2("has no commit yet", "Make a first commit");
-  if (ignored && ignored.code === 0) {
-    throw refusal2(`is ignored by ${repository.root}`, "Make it a repository of its own");
-  }
-  if (namesake) {
-    const message = `The branch "${BRANCH_FOLDER}" keeps git from making the branch "${BRANCH_FOLDER}/…" that "isolate" needs.`;
-    throw invalid(message, 'Rename that branch, or leave "isolate" out.');
-  }
-  return repository;
-}
-async function createWorktree({ source, root, branch }, options) {
-  const user = await isolatableRepository(source);
-  mkdirSync21(dirname29(root), PRIVATE_FOLDER);
-  await user.bytes([
-    "worktree",
-    "add",
-    "--quiet",
-    "--no-checkout",
-    "--no-track",
-    "-b",
-    branch,
-    root,
-    "HEAD"
-  ]);
-  const mirror = await mirrorTree(user, root, options);
-  const own = await openWorktree(root);
-  await own.bytes(["read-tree", "HEAD"]);
-  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
-  return mirror;
-}
-
-// src/delegation/run/worktree.ts
+import { join as join56 } from "node:path";
 async function upgradePackages(work, access) {
   const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
@@ -14435,7 +14631,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join55(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join56(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -14444,7 +14640,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const message = `The task changed the packages in ${listSome(changed)}. They are not applied: install them again afterwards.`;
   return warningIf(changed.length > 0, "packages_changed", message);
 }
-async function enterWorktree(store, isolation, taskId2, access) {
+async function enterWorktree(store, isolation, taskId2, access, snapshot) {
   const { id, root } = isolation;
   const scratch = pathsBelow(root, access.scratch?.paths ?? []);
   if (id !== taskId2) {
@@ -14478,10 +14674,11 @@ async function enterWorktree(store, isolation, taskId2, access) {
   const made = await createWorktree(isolation, {
     excluded: store.home,
     access,
-    denied: access.denied
+    denied: access.denied,
+    snapshot
   });
   mkdirSync22(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join55(root, folder));
+  const linked = made.linked.map((folder) => join56(root, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: writablePathsOf(access),
@@ -14653,12 +14850,12 @@ var Execution = class {
   /** Gives the access that the task has in its worktree, if it has one. */
   async isolate(access) {
     const { task, store, taskId: taskId2 } = this;
-    const { isolation } = this.plan;
+    const { isolation, snapshot } = this.plan;
     if (!isolation) return access;
     task.enterPhase("isolate");
     task.report("Preparing the worktree");
     saveEvidence(store, taskId2, this.evidence);
-    const { linked, warnings } = await enterWorktree(store, isolation, taskId2, access);
+    const { linked, warnings } = await enterWorktree(store, isolation, taskId2, access, snapshot);
     for (const { code, message } of warnings) task.warn(code, message);
     task.signal.throwIfAborted();
     return withPackagesIn(access, linked);
@@ -14674,7 +14871,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join56(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join57(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -14703,9 +14900,255 @@ function execute(plan, store, record, host) {
   return new Execution(plan, store, record, host).run();
 }
 
+// src/delegation/race/relay.ts
+function nameOf({ result }, index) {
+  return `#${index + 1} ${result.agent}`;
+}
+var Relay = class {
+  /** `attempts` are the live records, which their tasks keep up to date. */
+  constructor(store, race, attempts) {
+    this.store = store;
+    this.race = race;
+    this.attempts = attempts;
+  }
+  store;
+  race;
+  attempts;
+  /** For each steer that is under way, the id of each attempt's copy. */
+  copies = /* @__PURE__ */ new Map();
+  asked = /* @__PURE__ */ new Set();
+  passDown = ({ id, text: text2 }) => {
+    const ids = this.attempts.map(({ taskId: taskId2 }) => post(this.store, taskId2, text2));
+    this.copies.set(id, ids);
+  };
+  update() {
+    for (const [id, copyIds] of this.copies) this.confirm(id, copyIds);
+    for (const [index, record] of this.attempts.entries()) {
+      for (const { question: text2, options } of record.result.questions ?? []) {
+        const question = `${nameOf(record, index)}: ${text2}`;
+        if (!this.asked.has(question))
+          this.race.recorder.append({ type: "question", question, options });
+        this.asked.add(question);
+      }
+    }
+  }
+  /** A steer is delivered once some attempt has it, and none that runs still lacks it. */
+  confirm(id, copyIds) {
+    const lacking = this.attempts.filter(
+      ({ result }) => !result.steers?.some((each) => each.delivered && copyIds.includes(each.id))
+    );
+    if (lacking.some(({ result }) => result.status === "running")) return;
+    this.copies.delete(id);
+    if (lacking.length === this.attempts.length) return;
+    this.race.steering.noteDelivery(id);
+    for (const { taskId: taskId2 } of lacking)
+      this.race.warn("steer_not_delivered", `Attempt ${taskId2} had ended, and missed a message.`);
+  }
+};
+
+// src/delegation/race/trial.ts
+import { mkdirSync as mkdirSync23, writeFileSync as writeFileSync12 } from "node:fs";
+import { dirname as dirname30, join as join58 } from "node:path";
+async function layOut2(track, overlay) {
+  const { plan, isolation, store, user, snapshot } = track;
+  const { access } = plan.terms;
+  const { id, root } = isolation;
+  mkdirSync23(access.cwd, PRIVATE_FOLDER);
+  await mirrorTree(user, root, { excluded: store.home, access, snapshot });
+  writeFileSync12(join58(root, ".git"), `gitdir: ${dirname30(user.indexFile)}
+`);
+  const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
+  const site = await worktreeSite(store, empty, access);
+  if (!overlay) return site;
+  const displaced = store.worktreeFile(id, "displaced");
+  await runSteps(root, overlay.changes, blobsOf(store, overlay.taskId), displaced);
+  const work = readIsolatedWork(store, overlay.taskId);
+  const attempts = work && withOneHiddenFile(await worktreeSite(store, work, access));
+  return { ...site, access: { ...site.access, hidden: attempts?.access.hidden } };
+}
+async function runTrial(track, signal, overlay) {
+  const { plan, store, task: race, isolation } = track;
+  const stopper = new AbortController();
+  const stopListening = whenAborted(signal, () => stopper.abort(signal.reason));
+  let timer;
+  const subject = overlay ? "With the original tests" : "On the untouched tree";
+  const task = {
+    signal: stopper.signal,
+    onSpawn: race.onSpawn,
+    recorder: race.recorder,
+    append: race.append,
+    warn: race.warn.bind(race),
+    report: (what) => race.report(`${subject}: ${what}`),
+    // A trial that hangs ends alone, and the race goes on.
+    enterPhase(_name, limitMs) {
+      clearTimeout(timer);
+      if (limitMs) timer = setTimeout(() => stopper.abort(new Error("No answer came.")), limitMs);
+    }
+  };
+  try {
+    const site = await layOut2(track, overlay);
+    stopper.signal.throwIfAborted();
+    const { results } = await runChecks({ plan, terms: termsOf(plan), task, store }, site);
+    stopper.signal.throwIfAborted();
+    return results.every(({ passed }) => passed);
+  } finally {
+    clearTimeout(timer);
+    stopListening();
+    await stopStragglers(store, isolation.id, false);
+    await removeTree(store.worktreeFolder(isolation.id));
+  }
+}
+function passesTrial(track, signal, overlay) {
+  const queue = track.plan.checkQueue ?? track.isolation.id;
+  return inQueue(queue, signal, () => runTrial(track, signal, overlay));
+}
+
+// src/delegation/race/run.ts
+var RELAY_MS = 100;
+var UNTOUCHED_GRACE_MS = 3e4;
+var Race = class {
+  constructor(plan, store, record, host) {
+    this.plan = plan;
+    this.store = store;
+    this.host = host;
+    this.plans = plan.race?.attempts ?? [];
+    this.records = this.plans.map(({ terms }) => store.read(terms.taskId));
+    this.task = new RunningTask(plan, store, record, host);
+    this.relay = new Relay(store, this.task, this.records);
+    const { signal } = this.task;
+    whenAborted(signal, () => {
+      this.field.abort(signal.reason);
+      this.untouched.abort(signal.reason);
+    });
+  }
+  plan;
+  store;
+  host;
+  task;
+  plans;
+  records;
+  relay;
+  /** Stops the attempts that still run, and their trials. */
+  field = new AbortController();
+  untouched = new AbortController();
+  graceTimer;
+  async run() {
+    const { task, store, relay } = this;
+    const disarm = startGuardian(store, task.record.taskId);
+    const ticker = setInterval(() => this.tick(), RELAY_MS);
+    const fault = await task.steering.during(relay.passDown, () => this.work()).catch((error) => error);
+    clearInterval(ticker);
+    clearTimeout(this.graceTimer);
+    const stoppedBy = task.close();
+    try {
+      return await this.finish(fault ?? stoppedBy);
+    } finally {
+      disarm();
+    }
+  }
+  async work() {
+    let track;
+    try {
+      track = await this.prepare();
+    } catch (error) {
+      this.field.abort(CANCELLED);
+      await Promise.all(this.plans.map((plan, index) => this.execute(plan, index)));
+      throw error;
+    }
+    this.task.enterPhase("attempts");
+    const attempts = this.plans.map((plan, index) => this.runAttempt(track, plan, index));
+    const all = Promise.allSettled(attempts).finally(() => this.hurryUntouched());
+    const [outcomes] = await Promise.all([all, this.tryUntouched(track)]);
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  }
+  async prepare() {
+    const { plan, store, task } = this;
+    const isolation = plan.isolation;
+    task.enterPhase("isolate");
+    task.report("Taking a snapshot");
+    const user = await isolatableRepository(isolation.source);
+    const snapshot = await takeSnapshot(user, store.taskFile(isolation.id, "snapshot"), {
+      excluded: store.home,
+      denied: plan.terms.access.denied
+    });
+    return { plan, isolation, store, task, user, snapshot };
+  }
+  execute(plan, index) {
+    const record = this.records[index];
+    const progress = (what) => this.task.report(`${nameOf(record, index)}: ${what}`);
+    return execute(plan, this.store, record, { ...this.host, signal: this.field.signal, progress });
+  }
+  async runAttempt(track, plan, index) {
+    const { taskId: taskId2 } = plan.terms;
+    const result = await this.execute({ ...plan, snapshot: track.snapshot }, index);
+    this.update(taskId2, (attempt2) => withResult(attempt2, result));
+    if (result.changedFiles) await this.judge(track, plan, result.status === "completed");
+    const hasPass = this.task.recorder.result.attempts?.some(isHonestPass);
+    if (hasPass && this.plan.race?.firstToPass) this.field.abort(CANCELLED);
+  }
+  async judge(track, plan, hasPassed) {
+    const { taskId: taskId2 } = plan.terms;
+    const { signal } = this.field;
+    try {
+      const { facts: facts2, neutralChanges: changes } = await examine(this.store, plan);
+      this.update(taskId2, (attempt2) => ({ ...attempt2, ...facts2 }));
+      if (!hasPassed || !facts2.changedCheckInputs?.length) return;
+      const passedWithOriginals = await passesTrial(track, signal, { taskId: taskId2, changes });
+      this.update(taskId2, (attempt2) => ({ ...attempt2, passedWithOriginals }));
+    } catch (error) {
+      const message = `Attempt ${taskId2} could not be judged: ${messageOf(error)}`;
+      if (!signal.aborted) this.task.warn("trial_unfinished", message);
+    }
+  }
+  async tryUntouched(track) {
+    const { task } = this;
+    try {
+      if (!await passesTrial(track, this.untouched.signal)) return;
+      const message = "The checks pass on the untouched tree too, so a pass proves little. Read the diffs.";
+      task.warn("checks_already_pass", message);
+    } catch (error) {
+      const message = `It is not known whether the checks pass on the untouched tree. ${messageOf(error)}`;
+      if (!task.signal.aborted) task.warn("trial_unfinished", message);
+    }
+  }
+  hurryUntouched() {
+    const late = new Error("They were still running long after an attempt was ready.");
+    this.graceTimer ??= setTimeout(() => this.untouched.abort(late), UNTOUCHED_GRACE_MS);
+  }
+  update(taskId2, change) {
+    const attempts = this.task.recorder.result.attempts?.map(
+      (attempt2) => attempt2.taskId === taskId2 ? change(attempt2) : attempt2
+    );
+    this.task.append({ type: "standings", attempts });
+  }
+  tick() {
+    this.relay.update();
+    const isReady = ({ phase, result }) => phase === "queue" || !!result.checks;
+    if (this.records.some(isReady)) this.hurryUntouched();
+  }
+  /** The caller gets the result even if the disk does not. */
+  async finish(fault) {
+    const { recorder, record, steering } = this.task;
+    unlessThrows(() => steering.pending());
+    this.relay.update();
+    const cutShort = fault ? endingOf(recorder.result, record.phase, fault) : void 0;
+    try {
+      await endRace(this.store, recorder, cutShort, Date.now() - Date.parse(record.createdAt));
+    } catch (error) {
+      const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
+      recorder.append({ type: "warning", code: "not_recorded", message });
+    }
+    return { ...recorder.result, next: nextStepOf(this.store, record) };
+  }
+};
+function runPlan(plan, store, record, host) {
+  return plan.race ? new Race(plan, store, record, host).run() : execute(plan, store, record, host);
+}
+
 // src/delegation/run/first-record.ts
 function createRecord(plan, store, owner, inWorker) {
-  const { terms, title, cwd, isolation, thread, callerData } = plan;
+  const { terms, title, cwd, thread, callerData, race } = plan;
+  const isolation = race ? void 0 : plan.isolation;
   const { taskId: taskId2 } = terms;
   const createdAt = (/* @__PURE__ */ new Date()).toISOString();
   const result = {
@@ -14733,6 +15176,7 @@ function createRecord(plan, store, owner, inWorker) {
   };
   store.create(record);
   openInbox(store, taskId2);
+  for (const attempt2 of race?.attempts ?? []) createRecord(attempt2, store, owner, inWorker);
   return record;
 }
 
@@ -14788,7 +15232,7 @@ async function runAsWorker(job, host) {
   const store = new Store(home);
   try {
     if (job.plan && job.build === BUILD_ID)
-      await execute(job.plan, store, store.read(taskId2), host);
+      await runPlan(job.plan, store, store.read(taskId2), host);
     else await refuseOtherBuild(store, taskId2);
   } finally {
     dropClaims(store, (claim) => claim.taskId === taskId2 && claim.purpose === "worker");
@@ -14891,7 +15335,7 @@ import { resolve as resolve24 } from "node:path";
 import { homedir as homedir13 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join57 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join59 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -14899,7 +15343,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join57(folder, ".mcp.json"));
+      const declared = readUserJson(join59(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -14982,13 +15426,13 @@ function fromCodex(view) {
   });
 }
 function mergeCapabilities(view, onDisk) {
-  const listed = view ? fromCodex(view) : [];
-  const known = new Set(listed.flatMap(({ path: path2, plugin, name: name2 }) => [path2, `${plugin} ${name2}`]));
+  const listed2 = view ? fromCodex(view) : [];
+  const known = new Set(listed2.flatMap(({ path: path2, plugin, name: name2 }) => [path2, `${plugin} ${name2}`]));
   const unlisted = onDisk.filter(
     ({ path: path2, plugin, name: name2 }) => !known.has(path2) && (!view || plugin && !known.has(`${plugin} ${name2}`))
   );
   const fallbackReason = view ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".' : "Codex cannot start: the bridge's doctor says why.";
-  const candidates = [...listed, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
+  const candidates = [...listed2, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
   const order = ({ source, enabled }) => SOURCES.indexOf(source) * 2 + Number(!enabled);
   const taken = /* @__PURE__ */ new Set();
   return candidates.sort((one, other) => order(one) - order(other) || (one.path < other.path ? -1 : 1)).map(({ dependencies, ...candidate }) => {
@@ -15013,7 +15457,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join60 } from "node:path";
+import { join as join62 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync9, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -15055,13 +15499,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname30, join as join59, sep as sep9 } from "node:path";
+import { dirname as dirname31, join as join61, sep as sep9 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename18, join as join58, resolve as resolve22 } from "node:path";
+import { basename as basename19, join as join60, resolve as resolve22 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join58(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join60(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -15070,7 +15514,7 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename18(folder),
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename19(folder),
     skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve22(folder, entry2))
   };
 }
@@ -15084,14 +15528,14 @@ function isNewer(one, other) {
   return padded(one) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join58(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join58(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join60(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join60(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join58(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join60(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -15101,17 +15545,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join59(folder, ".git"));
-    return statsOf(join59(folder, ".git"));
+    disk.folders.add(join61(folder, ".git"));
+    return statsOf(join61(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join59(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join61(folder, name2, "skills"));
   return [
-    ...from("system", [join59(codexHome, "skills", ".system")]),
-    ...from("user", [join59(codexHome, "skills"), join59(userHome, ".agents", "skills")]),
+    ...from("system", [join61(codexHome, "skills", ".system")]),
+    ...from("user", [join61(codexHome, "skills"), join61(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -15129,7 +15573,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname30(folder);
+      const parent = dirname31(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -15138,9 +15582,9 @@ function findSkillFiles(options, disk) {
     return names2.get(folder);
   };
   for (const { folder: rootFolder, ...root } of roots(options, disk)) {
-    const start = disk.realFolder(rootFolder);
-    if (!start) continue;
-    const queue = /* @__PURE__ */ new Map([[start, { depth: 0, namespace: root.namespace ?? namespaceOf(start) }]]);
+    const start2 = disk.realFolder(rootFolder);
+    if (!start2) continue;
+    const queue = /* @__PURE__ */ new Map([[start2, { depth: 0, namespace: root.namespace ?? namespaceOf(start2) }]]);
     for (const [folder, { depth, namespace: inherited }] of queue) {
       const entries = disk.list(folder);
       const isPluginRoot = !root.plugin && entries.some(({ name: name2 }) => MANIFEST_FOLDERS.includes(name2));
@@ -15185,14 +15629,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join60(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join60(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join62(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join62(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename19, dirname as dirname31, join as join62 } from "node:path";
+import { basename as basename20, dirname as dirname32, join as join64 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -15296,14 +15740,14 @@ var YamlReader = class extends Cursor {
     if (!header) this.fail('text must start on the line after "|" or ">"');
     const stated = /^.[+-]?(\d)/.exec(header)?.[1];
     let indent = stated ? Math.max(parent, 0) + Number(stated) : void 0;
-    const start = this.at;
+    const start2 = this.at;
     for (let line = this.peek(/\n[^\n]*/y); line; line = this.peek(/\n[^\n]*/y)) {
       const column = line.slice(1).search(/[^ ]/);
       if (column >= 0) indent ??= Math.max(column, parent + 1);
       if (column >= 0 && column < (indent ?? 0)) break;
       this.at += line.length;
     }
-    return this.text.slice(start, this.at);
+    return this.text.slice(start2, this.at);
   }
   inline(parent) {
     if (this.take(/\[/y)) return this.bracketed(/]/y).map(([item]) => item);
@@ -15318,7 +15762,7 @@ var YamlReader = class extends Cursor {
     return /^(~|null|Null|NULL)$/.test(text2) ? null : text2;
   }
   bracketed(closer) {
-    const start = this.at;
+    const start2 = this.at;
     const pairs = [];
     const next = () => {
       this.skipBlank(true);
@@ -15329,25 +15773,25 @@ var YamlReader = class extends Cursor {
     do
       pairs.push([next(), this.take(/:/y) && next()]);
     while (this.take(/,/y));
-    return this.take(closer) ? pairs : this.fail("a bracket is not closed", start);
+    return this.take(closer) ? pairs : this.fail("a bracket is not closed", start2);
   }
   quoted() {
-    const start = this.at;
+    const start2 = this.at;
     const isDouble = this.take(/./y) === '"';
     let value = "";
     for (; ; ) {
       value += this.take(isDouble ? /[^"\\]*/y : /[^']*/y);
-      if (this.isAtEnd) this.fail("a quote is not closed", start);
+      if (this.isAtEnd) this.fail("a quote is not closed", start2);
       if (!isDouble && this.take(/''/y)) value += "'";
       else if (this.take(/["']/y)) break;
       else if (!this.take(/\\\n[ \t]*/y) && this.take(/\\/y)) value += this.escaped(ESCAPES3);
     }
-    const lastBreak = this.text.slice(start, this.at).lastIndexOf("\n");
-    if (lastBreak >= 0) this.lineStart = start + lastBreak + 1;
+    const lastBreak = this.text.slice(start2, this.at).lastIndexOf("\n");
+    if (lastBreak >= 0) this.lineStart = start2 + lastBreak + 1;
     return value;
   }
   plain(parent) {
-    const start = this.at;
+    const start2 = this.at;
     const end = parent === IN_BRACKETS ? PLAIN_END_IN_BRACKETS : PLAIN_END;
     for (; ; ) {
       end.lastIndex = this.at;
@@ -15355,7 +15799,7 @@ var YamlReader = class extends Cursor {
       const gap = this.peek(/\n[ \t\n]*/y) ?? "";
       const indent = gap.slice(gap.lastIndexOf("\n") + 1);
       const goesOn = gap && `${indent}	`.indexOf("	") > parent && this.text[this.at + gap.length] !== "#";
-      if (!goesOn) return this.text.slice(start, this.at).trim();
+      if (!goesOn) return this.text.slice(start2, this.at).trim();
       this.at += gap.length;
       this.lineStart = this.at - indent.length;
     }
@@ -15381,13 +15825,13 @@ function fencedLines(file) {
   if (text2.startsWith("\uFEFF")) {
     reject("The file starts with a byte order mark (BOM). Save it as UTF-8 without a BOM.");
   }
-  const lines = text2.split(/\r?\n/);
-  if (/^\s*---\r/.test(lines[0] ?? ""))
+  const lines2 = text2.split(/\r?\n/);
+  if (/^\s*---\r/.test(lines2[0] ?? ""))
     reject("The lines end in a bare CR. Save the file with LF or CRLF line ends.");
-  const opening = lines.findIndex(isFence);
-  const closing = lines.findIndex((line, index) => index > opening && isFence(line));
+  const opening = lines2.findIndex(isFence);
+  const closing = lines2.findIndex((line, index) => index > opening && isFence(line));
   if (opening > 0 && closing > 0) {
-    const isBlank = lines.slice(0, opening).every((line) => !line.trim());
+    const isBlank = lines2.slice(0, opening).every((line) => !line.trim());
     reject(
       `${isBlank ? "A blank line" : "A title or other text"} comes before the front matter. Make "---" line 1.`
     );
@@ -15397,8 +15841,8 @@ function fencedLines(file) {
       'The file has no front matter. Start it with the lines "---", "description: …" and "---".'
     );
   if (closing < 0) reject('The front matter is not closed. Add a line "---" after it.');
-  const documentEnd = lines.slice(0, closing).indexOf("...");
-  return lines.slice(1, documentEnd < 0 ? closing : documentEnd);
+  const documentEnd = lines2.slice(0, closing).indexOf("...");
+  return lines2.slice(1, documentEnd < 0 ? closing : documentEnd);
 }
 function isValidYaml(text2) {
   try {
@@ -15408,9 +15852,9 @@ function isValidYaml(text2) {
     return false;
   }
 }
-function quoteProse(lines) {
+function quoteProse(lines2) {
   let blockIndent = Number.POSITIVE_INFINITY;
-  return lines.map((line) => {
+  return lines2.map((line) => {
     const indent = line.search(/[^ ]/);
     if (indent < 0 || indent > blockIndent) return line;
     const key = /^[^:]+:\s/.exec(line)?.[0];
@@ -15438,8 +15882,8 @@ function textField(mapping, key, owner) {
     reject(`"${key}" is a list or a mapping, not text. Put its value in quotes.`);
   return value.split(new RegExp("\\p{White_Space}+", "u")).filter(Boolean).join(" ");
 }
-function readFields(lines) {
-  const text2 = lines.join("\n").replace(/[\r\x85\u2028\u2029]/g, "\n");
+function readFields(lines2) {
+  const text2 = lines2.join("\n").replace(/[\r\x85\u2028\u2029]/g, "\n");
   if (/[^\P{Cc}\t\n]/u.test(text2)) reject("The front matter holds a control character. Remove it.");
   try {
     const root = parseYaml(text2);
@@ -15466,9 +15910,9 @@ function orProblem(read3) {
 }
 function readFrontMatter(file, folderName) {
   return orProblem(() => {
-    const lines = fencedLines(file);
-    const strict = orProblem(() => readFields(lines));
-    const fields = "problem" in strict ? readFields(quoteProse(lines)) : strict;
+    const lines2 = fencedLines(file);
+    const strict = orProblem(() => readFields(lines2));
+    const fields = "problem" in strict ? readFields(quoteProse(lines2)) : strict;
     if (!fields.description)
       reject('The front matter has no description. Add a line "description: …".');
     const name2 = fields.name || folderName;
@@ -15480,7 +15924,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join61, resolve as resolve23 } from "node:path";
+import { join as join63, resolve as resolve23 } from "node:path";
 function entry(table2, key) {
   return isObject(table2) ? table2[key] : void 0;
 }
@@ -15488,7 +15932,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join61(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join63(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -15520,14 +15964,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join62(options.codexHome, "config.toml"),
+    join64(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename19(dirname31(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename20(dirname32(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -15954,7 +16398,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename20, dirname as dirname32 } from "node:path";
+import { basename as basename21, dirname as dirname33 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one, other) {
@@ -16120,7 +16564,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename20(dirname32(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename21(dirname33(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -16226,9 +16670,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join63, relative as relative4 } from "node:path";
+import { join as join65, relative as relative4 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join63(isolation.root, relative4(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join65(isolation.root, relative4(isolation.source, path2)) : path2;
 }
 function inPlace2(message) {
   return {
@@ -16292,7 +16736,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname33, join as join64 } from "node:path";
+import { dirname as dirname34, join as join66 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -16306,7 +16750,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join64(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join66(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -16317,7 +16761,7 @@ function rulesOf(folder, own, others, top) {
   return isImported ? [...mine, ...theirs] : mine;
 }
 function foldersOf3({ cwd, writable }, top) {
-  const ends = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname33(path2) : path2)];
+  const ends = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname34(path2) : path2)];
   const folders = ends.flatMap((end) => ancestors(end).reverse());
   return [...new Set(folders)].filter((folder) => isInside(top, folder));
 }
@@ -16370,13 +16814,13 @@ import { resolve as resolve25 } from "node:path";
 
 // src/workspace/scratch/find.ts
 import { existsSync as existsSync22, readdirSync as readdirSync10 } from "node:fs";
-import { basename as basename21, dirname as dirname34, join as join65, sep as sep10 } from "node:path";
+import { basename as basename22, dirname as dirname35, join as join67, sep as sep10 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join65(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync22(join65(folder, "CACHEDIR.TAG")) || basename21(dirname34(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join67(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync22(join67(folder, "CACHEDIR.TAG")) || basename22(dirname35(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -16385,7 +16829,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync10(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join65(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join67(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -16646,9 +17090,9 @@ async function planTask(request, caller) {
 
 // src/delegation/preview.ts
 async function preview(plan, { host }) {
-  const { timeoutMs, checks, repairRounds, outputPath, isolation, terms, input } = plan;
-  const asked = { ...termsOf(plan), ...input, projectRoot: plan.cwd };
-  const { command: command2, transport, model, billing, warnings } = await AGENTS[plan.agent].describe(
+  const { timeoutMs, checks, repairRounds, outputPath, isolation, terms, input: input2 } = plan;
+  const asked = { ...termsOf(plan), ...input2, projectRoot: plan.cwd };
+  const { command: command2, transport, model: model2, billing, warnings } = await AGENTS[plan.agent].describe(
     asked,
     host.signal
   );
@@ -16657,7 +17101,7 @@ async function preview(plan, { host }) {
     status: "preview",
     ...fields,
     transport,
-    model,
+    model: model2,
     billing,
     warnings: [...plan.warnings, ...warnings],
     plan: {
@@ -16665,12 +17109,12 @@ async function preview(plan, { host }) {
       args: command2.args,
       cwd: terms.access.cwd,
       grant: fields.grant,
-      model: model ?? "the agent's default",
+      model: model2 ?? "the agent's default",
       effort: terms.effort,
       timeoutSeconds: timeoutMs / 1e3,
       sandboxed: terms.access.isSandboxed,
       isolate: !!isolation,
-      skill: input.skill?.path,
+      skill: input2.skill?.path,
       outputPath,
       checks: checks.map((check) => check.command),
       repairRounds,
@@ -16692,17 +17136,21 @@ function refuseBusyThread({ terms: { threadId } }, store) {
   );
 }
 async function submit(request, caller) {
-  const { settings, store, host } = caller;
-  const { plan, approvals, shortcut } = await planTask(request, caller);
+  const planned = await planTask(request, caller);
+  const { plan, shortcut } = planned;
   const { agent, cwd, warnings } = plan;
   if (shortcut) return { status: "completed", agent, cwd, changedFiles: [], warnings, ...shortcut };
   if (request.preview) return preview(plan, caller);
+  return start(planned, caller);
+}
+async function start({ plan, approvals }, caller) {
+  const { settings, store, host } = caller;
   for (const approval of approvals) await obtainApproval(approval, host);
   host.signal.throwIfAborted();
   refuseBusyThread(plan, store);
-  if (request.background) return resultOf(store, await handToWorker(plan, caller));
+  if (plan.terms.isBackground) return resultOf(store, await handToWorker(plan, caller));
   if (settings.waitSeconds === void 0)
-    return execute(plan, store, createRecord(plan, store, thisProcess(), false), host);
+    return runPlan(plan, store, createRecord(plan, store, thisProcess(), false), host);
   const { taskId: taskId2 } = await handToWorker(plan, caller);
   const leftMs = settings.waitSeconds * 1e3 - (Date.now() - caller.calledAt);
   const latest = await waitFor(store, taskId2, leftMs, host, isAsking);
@@ -16780,7 +17228,7 @@ function facts(outcome, { agent, title }) {
   const violations = outcome.violations?.map(
     ({ path: path2, reverted }) => `${path2} (${reverted ? "restored" : "left"})`
   );
-  const lines = [
+  const lines2 = [
     ["Direction", DIRECTIONS[outcome.agent ?? agent]],
     ["Project", outcome.cwd],
     ["Task", title],
@@ -16801,7 +17249,7 @@ function facts(outcome, { agent, title }) {
     ["Next step", advice(outcome)],
     ["Duration", `${(durationMs / 1e3).toFixed(1)} s`]
   ];
-  return lines.flatMap(([label, value]) => value ? `${label}: ${value}` : []).join("\n");
+  return lines2.flatMap(([label, value]) => value ? `${label}: ${value}` : []).join("\n");
 }
 function report2(outcome, terms, caller) {
   const { answer, taskId: taskId2 } = outcome;
@@ -16893,7 +17341,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename22, resolve as resolve26, win32 as win326 } from "node:path";
+import { basename as basename23, resolve as resolve26, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -16938,7 +17386,7 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename22(path2);
+  const name2 = basename23(path2);
   if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve26(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
@@ -16967,7 +17415,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename23, resolve as resolve27 } from "node:path";
+import { basename as basename24, resolve as resolve27 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -17032,7 +17480,7 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename23(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename24(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
@@ -17583,14 +18031,14 @@ function codexTerms(kind, args, config) {
       "Use the sandbox workspace-write, or ask the user."
     );
   }
-  const { model_reasoning_effort: effort, ...overrides } = configOverrides;
+  const { model_reasoning_effort: effort2, ...overrides } = configOverrides;
   const isRetired = approvalPolicy === "on-failure";
   const policy = isRetired ? "on-request" : approvalPolicy;
   return {
     request: {
       writablePaths: sandbox === "read-only" ? [] : ["."],
       fullAccess,
-      effort: effort?.toString(),
+      effort: effort2?.toString(),
       tuning: { approvalPolicy: policy, isPolicyAllowed: true, config: overrides },
       warnings: settingsDiffer(
         isRetired && 'Codex no longer has "on-failure", so "on-request" is used.'
@@ -17600,22 +18048,22 @@ function codexTerms(kind, args, config) {
   };
 }
 function claudeTerms(kind, args, config) {
-  const { effort, env = {} } = args;
+  const { effort: effort2, env = {} } = args;
   const fallbackModel = args.fallbackModel ?? (config.defaultFallbackModel || void 0);
   const systemPrompt = args.systemPrompt || void 0;
   const appendSystemPrompt = args.appendSystemPrompt || void 0;
   checkIfListed(fallbackModel, config.allowedModels, "allowedModels");
-  checkIfListed(effort, config.allowedEfforts, "allowedEfforts");
+  checkIfListed(effort2, config.allowedEfforts, "allowedEfforts");
   checkAllowlist(env, config.envPassthroughAllowlist);
   return {
     request: {
       writablePaths: kind === "review" || config.taskPermissionMode === "plan" ? [] : ["."],
-      effort,
+      effort: effort2,
       tuning: { fallbackModel, systemPrompt, appendSystemPrompt, env }
     },
     shown: {
       fallbackModel: fallbackModel ?? null,
-      effort: effort ?? null,
+      effort: effort2 ?? null,
       envKeys: Object.keys(env),
       systemPrompt: !!systemPrompt,
       appendSystemPrompt: !!appendSystemPrompt
@@ -17629,8 +18077,8 @@ function translate(agent, kind, args, config) {
       `Set both, or use ${agent}_review.`
     );
   }
-  const model = args.model ?? (config.defaultModel || config.allowedModels[0]);
-  checkIfListed(model, config.allowedModels, "allowedModels");
+  const model2 = args.model ?? (config.defaultModel || config.allowedModels[0]);
+  checkIfListed(model2, config.allowedModels, "allowedModels");
   const { request, shown } = (agent === "codex" ? codexTerms : claudeTerms)(kind, args, config);
   const { timeouts, output } = config;
   return {
@@ -17640,7 +18088,7 @@ function translate(agent, kind, args, config) {
       task: args.prompt ?? "",
       notes: kind === "review" ? REVIEW_NOTE : void 0,
       cwd: args.cwd,
-      model,
+      model: model2,
       timeoutSeconds: clamp(
         args.timeoutSeconds ?? timeouts[`${kind}DefaultSeconds`],
         1,
@@ -17684,10 +18132,10 @@ async function previewOrRun(agent, kind, args, asker, flags) {
     dryRun: true,
     allowWrites: !!args.allowWrites
   };
-  const model = preview2.model ?? null;
+  const model2 = preview2.model ?? null;
   return {
     ...preview2,
-    body: { ...launch, ...terms, model, allowlist: allowlistOf(context), ...shown }
+    body: { ...launch, ...terms, model: model2, allowlist: allowlistOf(context), ...shown }
   };
 }
 function remarks(outcome) {
@@ -17933,6 +18381,156 @@ function delegationTools(agent) {
   ];
 }
 
+// src/delegation/race/plan.ts
+var PORTS_NOTE = "Other work runs on this machine at the same time. Let any server that you start pick a free port.";
+function entrantsOf({ attempts }, { agents }) {
+  const usual = Array.from({ length: Math.max(agents.length, 2) }, () => ({}));
+  return (attempts ?? usual).map((attempt2, index) => {
+    const agent = attempt2.agent ?? agents[index % agents.length];
+    if (agent && agents.includes(agent)) return { ...attempt2, agent };
+    const wanted = [...agents, agent ?? "codex"];
+    throw denied(
+      `Attempt ${index + 1} needs the agent "${wanted.at(-1)}", which is not switched on.`,
+      `The user can set "agents": ${JSON.stringify(wanted)} in the bridge's config.json, or start the bridge with --agents ${wanted.join(",")}.`
+    );
+  });
+}
+function refuseUnfit(request, entrants) {
+  if (!request.checks?.length && !request.checkIds?.length)
+    throw invalid(
+      "A race needs a check, since the checks pick the winner.",
+      advise`Add a check, such as ["npm","test"], or name one with ${option("checkIds")}.`
+    );
+  if (request.writablePaths?.length === 0)
+    throw invalid(
+      "A race cannot be read-only, since its winner must change something.",
+      advise`Name ${option("writablePaths")}, or leave them out to grant the whole folder.`
+    );
+  if (request.isolate === false)
+    throw invalid("Attempts are always isolated.", advise`Leave ${option("isolate")} out.`);
+  const sharingModel = new Set(entrants.filter(({ model: model2 }) => !model2).map(({ agent }) => agent));
+  if (request.model && sharingModel.size > 1)
+    throw invalid(
+      `The model "${request.model}" cannot serve both agents.`,
+      "Name a model in each attempt instead."
+    );
+}
+function checksSharePorts({ terms, checks }) {
+  const hasBareCheck = checks.some(({ sandboxed }) => sandboxed === false);
+  const hasOwnLoopback = process.platform === "linux" && !terms.access.network;
+  return hasBareCheck || !!terms.settings.unsandboxed || !hasOwnLoopback;
+}
+function inLane(plan, lane, store) {
+  const { access } = plan.terms;
+  if (lane === 0 || !access.scratch) return plan;
+  const caches = store.cacheFolder(`${access.scratch.caches}:${lane}`);
+  const scratch = { ...access.scratch, caches };
+  return { ...plan, terms: { ...plan.terms, access: { ...access, scratch } } };
+}
+function distinct(warnings) {
+  return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
+}
+function approvalsFor(planned, entrants) {
+  const agents = entrants.map(({ agent }) => agent).join(", ");
+  const race = `a race of ${entrants.length} attempts (${agents})`;
+  const needs = planned.flatMap(
+    ({ plan, approvals }) => approvals.map((need) => ({ ...need, what: need.what.replace(`a ${plan.agent} task`, race) }))
+  );
+  return [...new Map(needs.map((need) => [need.what, need])).values()];
+}
+async function planRace(request, caller, settingsOf) {
+  const entrants = entrantsOf(request, caller.settings);
+  refuseUnfit(request, entrants);
+  const { attempts: _attempts, firstToPass = false, ...shared } = request;
+  const planOne = ({ agent, hint, model: model2, effort: effort2 }, label) => planTask(
+    {
+      ...shared,
+      agent,
+      label,
+      task: paragraphs([shared.task, hint]),
+      notes: PORTS_NOTE,
+      model: model2 ?? shared.model,
+      effort: effort2 ?? shared.effort,
+      writablePaths: shared.writablePaths ?? ["."],
+      isolate: true
+    },
+    { ...caller, settings: settingsOf(agent) }
+  );
+  const labelOf = (index) => `${shared.label ?? "attempt"} #${index + 1}`;
+  const [{ plan: own }, ...planned] = await Promise.all([
+    planOne({ agent: entrants[0].agent }, shared.label),
+    ...entrants.map((entrant, index) => planOne(entrant, labelOf(index)))
+  ]);
+  const raceId = own.terms.taskId;
+  const checkQueue = checksSharePorts(own) ? raceId : void 0;
+  const attempts = planned.map(({ plan: plan2 }, lane) => ({
+    ...inLane(plan2, lane, caller.store),
+    raceId,
+    checkQueue
+  }));
+  const plan = {
+    ...inLane(own, attempts.length, caller.store),
+    checkQueue,
+    warnings: distinct(attempts.flatMap(({ warnings }) => warnings)),
+    race: { attempts, firstToPass }
+  };
+  return { plan, approvals: approvalsFor(planned, entrants) };
+}
+
+// src/delegation/race/submit.ts
+async function previewRace({ race, ...own }, caller) {
+  const previews = await Promise.all((race?.attempts ?? []).map((plan) => preview(plan, caller)));
+  const warnings = previews.flatMap((each) => each.warnings ?? []);
+  return {
+    status: "preview",
+    label: own.label,
+    cwd: own.cwd,
+    grant: grantOf(own.terms.access),
+    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    plan: {
+      attempts: previews.map(({ agent, billing, plan }) => ({ agent, billing, ...plan })),
+      firstToPass: race?.firstToPass
+    },
+    next: inTurn(
+      `Each of the ${previews.length} attempts spends usage, as a task of its own does.`,
+      previews[0]?.next
+    )
+  };
+}
+async function submitRace(request, caller, settingsOf) {
+  const planned = await planRace(request, caller, settingsOf);
+  return request.preview ? previewRace(planned.plan, caller) : start(planned, caller);
+}
+
+// src/tools/core/race.ts
+var { model, effort, serviceTier, ...runOptions } = terse(RUN_OPTIONS);
+var { isolate, outputSchema, ...contractOptions } = terse(CONTRACT_OPTIONS);
+var attempt = object({
+  agent: optional(choice(...AGENT_NAMES)),
+  model,
+  effort,
+  hint: optional(text({ max: 1e4 }))
+});
+var listed = {
+  task: taskText,
+  attempts: optional(list(attempt, { min: 2, max: 4 })),
+  firstToPass: optional(flag()),
+  ...runOptions,
+  ...contractOptions
+};
+var input = {
+  ...object({ ...listed, model, effort, serviceTier, isolate, outputSchema }),
+  json: { ...object(listed).json, additionalProperties: void 0 }
+};
+var RACE_TOOL = defineTool({
+  name: "race_bridge_task",
+  toolset: "core",
+  effect: "write",
+  description: "Only if the user asks: run 2-4 isolated attempts; checks (required) pick the winner. Each attempt spends usage.",
+  input,
+  run: (args, caller, flags) => submitRace(args, caller, (agent) => loadSettings(flags, agent))
+});
+
 // src/delegation/query/event-pages.ts
 var PAGE_CHARS = LIMITS.resultChars - 2e3;
 var EVENT_CHARS = PAGE_CHARS / 2;
@@ -18002,6 +18600,8 @@ function summaryOf({
     settled,
     lastActivity,
     diffStat,
+    raceId: result.raceId,
+    winner: result.winner,
     checksPassed: checks?.every(({ passed }) => passed),
     awaitsApply: hasOpenWork ? true : void 0,
     questions: isRunning && result.questions?.length ? result.questions : void 0
@@ -18031,21 +18631,37 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync19 } from "node:fs";
-import { join as join67 } from "node:path";
+import { join as join69 } from "node:path";
+
+// src/delegation/race/diff.ts
+async function raceDiff(store, { winner, attempts = [] }, diffOf2) {
+  if (winner) return diffOf2(await currentRecord(store, winner));
+  const parts = [];
+  for (const { taskId: taskId2, number: number2, agent } of attempts) {
+    const diff = await currentRecord(store, taskId2).then(diffOf2).catch((error) => {
+      if (!hasKind(error, "not_found")) throw error;
+      return `# ${error.message}
+`;
+    });
+    parts.push(`# Attempt ${number2}, by ${agent}: task ${taskId2}
+${diff}`);
+  }
+  return parts.join("");
+}
 
 // src/delegation/query/so-far.ts
 import { mkdtempSync as mkdtempSync4 } from "node:fs";
 import { rm as rm6 } from "node:fs/promises";
-import { join as join66 } from "node:path";
+import { join as join68 } from "node:path";
 async function diffSoFar(store, taskId2) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
-  const folder = mkdtempSync4(join66(store.taskFolder(taskId2), "diff-"));
+  const folder = mkdtempSync4(join68(store.taskFolder(taskId2), "diff-"));
   try {
-    const blobs = new Blobs(join66(folder, "blobs"));
+    const blobs = new Blobs(join68(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join66(baseline.root, path2);
+      const absolute = join68(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
@@ -18068,7 +18684,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join67(work.root, change.path))
+      path: relativePath(from, join69(work.root, change.path))
     }));
     return { changes, holderId: worktreeId };
   }
@@ -18083,25 +18699,27 @@ function readWindow(path2, offset) {
   const file = openSync5(path2, "r");
   try {
     const total2 = fstatSync(file).size >> 1;
-    const start = Math.max(Math.min(offset, total2) - 1, 0);
+    const start2 = Math.max(Math.min(offset, total2) - 1, 0);
     const bytes = Buffer.alloc((LIMITS.answerChars + 2) * 2);
-    const size = readSync3(file, bytes, 0, bytes.length, start * 2);
+    const size = readSync3(file, bytes, 0, bytes.length, start2 * 2);
     const text2 = bytes.toString("utf16le", 0, size);
     const isHalf = /^[\udc00-\udfff]/.test(text2);
-    return isHalf ? { text: text2.slice(1), start: start + 1, total: total2 } : { text: text2, start, total: total2 };
+    return isHalf ? { text: text2.slice(1), start: start2 + 1, total: total2 } : { text: text2, start: start2, total: total2 };
   } finally {
     closeSync5(file);
   }
 }
-function endOf(store, taskId2, { text: text2, start, total: total2 }) {
-  const hasEnd = start + text2.length >= total2;
-  return hasEnd && start === 0 ? text2 : readWindow(store.taskFile(taskId2, "diff"), Math.max(total2 - 100, 0)).text;
+function endOf(store, taskId2, { text: text2, start: start2, total: total2 }) {
+  const hasEnd = start2 + text2.length >= total2;
+  return hasEnd && start2 === 0 ? text2 : readWindow(store.taskFile(taskId2, "diff"), Math.max(total2 - 100, 0)).text;
 }
 function wholeWindow(text2) {
   return { text: text2, start: 0, total: text2.length };
 }
 async function plainDiff(store, record) {
   const { taskId: taskId2 } = record;
+  if (record.result.attempts)
+    return raceDiff(store, record.result, (attempt2) => plainDiff(store, attempt2));
   if (record.result.status === "running") {
     const soFar = await diffSoFar(store, taskId2).catch(() => void 0);
     const latest = await waitFor(store, taskId2, soFar === void 0 ? ENDING_MS : 0);
@@ -18122,24 +18740,24 @@ async function diffWindow({ store, settings }, record, offset) {
   return wholeWindow(diff);
 }
 async function pageOf(caller, record, detail, offset) {
-  const { text: text2, start, total: total2 } = detail === "diff" ? await diffWindow(caller, record, offset) : wholeWindow(caller.store.readAnswer(record.taskId) ?? "");
-  const skipped = sliceWhole(text2, 0, offset - start).length;
+  const { text: text2, start: start2, total: total2 } = detail === "diff" ? await diffWindow(caller, record, offset) : wholeWindow(caller.store.readAnswer(record.taskId) ?? "");
+  const skipped = sliceWhole(text2, 0, offset - start2).length;
   let page = sliceWhole(text2, skipped, skipped + LIMITS.answerChars);
   while (JSON.stringify(page).length > LIMITS.resultChars - 1e3)
     page = sliceWhole(page, 0, page.length >> 1);
-  const end = start + skipped + page.length;
+  const end = start2 + skipped + page.length;
   const { taskId: taskId2, status } = record.result;
   return {
     status,
     taskId: taskId2,
     [detail]: page,
-    offset: start + skipped,
+    offset: start2 + skipped,
     nextOffset: end < total2 ? end : void 0,
     totalCharacters: total2,
     // The count of a diff's masks is in its last line.
     warnings: pageWarnings(
       detail,
-      endOf(caller.store, record.taskId, { text: text2, start, total: total2 }),
+      endOf(caller.store, record.taskId, { text: text2, start: start2, total: total2 }),
       record.result
     )
   };
@@ -18164,20 +18782,134 @@ async function steerTask(caller, taskId2, message) {
   return { delivered: false, ...facts2, next };
 }
 
+// src/delegation/race/settle.ts
+var STATES = ["applied", "undone", "discarded"];
+function attemptsOf(store, { result }) {
+  return (result.attempts ?? []).flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? []);
+}
+function raceOf(store, record) {
+  if (record.result.attempts) return record;
+  const raceId = store.tryRead(holderOf(record))?.result.raceId;
+  return raceId ? store.tryRead(raceId) : void 0;
+}
+function noteStates(store, raceId) {
+  const race = store.read(raceId);
+  const records = attemptsOf(store, race);
+  const states = new Map(records.map(({ taskId: taskId2, result }) => [taskId2, result.settled]));
+  const attempts = race.result.attempts?.map((attempt2) => ({
+    ...attempt2,
+    settled: states.get(attempt2.taskId)
+  }));
+  const isClosed = !records.some((record) => isOpen(store, record));
+  const state = STATES.find((each) => [...states.values()].includes(each)) ?? "discarded";
+  const settled = isClosed ? state : void 0;
+  const next = isClosed ? void 0 : race.next;
+  store.write({ ...race, next, result: { ...race.result, attempts, settled } });
+}
+async function discardOpen(caller, race) {
+  const warnings = [];
+  const faults = [];
+  for (const attempt2 of attemptsOf(caller.store, race)) {
+    if (!isOpen(caller.store, attempt2)) continue;
+    try {
+      const discarded = await settle(caller, attempt2.taskId, "discard");
+      warnings.push(...(discarded.warnings ?? []).filter(({ code }) => code !== "not_applied"));
+    } catch (error) {
+      faults.push(toBridgeError(error));
+    }
+  }
+  return { warnings, faults };
+}
+function appliedAttempt(store, race) {
+  return attemptsOf(store, race).find(({ result }) => result.settled === "applied");
+}
+async function discardRace(caller, race) {
+  const { taskId: taskId2, cwd, result } = race;
+  const { warnings, faults } = await discardOpen(caller, race);
+  if (faults[0]) throw faults[0];
+  if (appliedAttempt(caller.store, race))
+    throw invalid(
+      `Race ${taskId2} has been applied.`,
+      advise`Take it back with ${settling(taskId2, "undo")}.`
+    );
+  const next = advise`${settling(result.winner, "apply")} brings an attempt's work back.`;
+  return {
+    status: "completed",
+    taskId: taskId2,
+    cwd,
+    settled: "discarded",
+    changedFiles: [],
+    warnings,
+    next
+  };
+}
+function standIn(store, race, action) {
+  const { winner } = race.result;
+  const applied = appliedAttempt(store, race)?.taskId;
+  if (action === "apply" && applied && applied !== winner)
+    throw new BridgeError(
+      "conflict",
+      `Attempt ${applied} of this race has been applied.`,
+      advise`First take it back with ${settling(applied, "undo")}.`
+    );
+  const chosen = applied ?? winner;
+  if (chosen) return chosen;
+  throw invalid(
+    `Race ${race.taskId} has no winner.`,
+    advise`Name one of its attempts instead, with ${settling(void 0, action)}.`
+  );
+}
+async function settleAttempt(caller, race, taskId2, action, extent) {
+  const result = await settle(caller, taskId2, action, extent);
+  if (result.settled !== "applied") return result;
+  const { warnings, faults } = await discardOpen(caller, race);
+  const kept2 = faults.map(
+    ({ message, next }) => ({
+      code: "attempt_kept",
+      message: `Another attempt was not discarded. ${message}`,
+      next
+    })
+  );
+  return { ...result, warnings: [...result.warnings ?? [], ...warnings, ...kept2] };
+}
+async function settleAny(caller, taskId2, action, extent) {
+  const { store } = caller;
+  const stored2 = store.tryRead(taskId2);
+  const found = stored2 && raceOf(store, stored2);
+  if (!found) return settle(caller, taskId2, action, extent);
+  const race = await openTask(caller, found.taskId);
+  if (race.result.status === "running")
+    throw new BridgeError(
+      "project_busy",
+      `Race ${race.taskId} is still running.`,
+      waitOrCancel(race.taskId)
+    );
+  try {
+    if (taskId2 !== race.taskId) return await settleAttempt(caller, race, taskId2, action, extent);
+    if (action === "discard") {
+      checkExtent(action, extent);
+      return await discardRace(caller, race);
+    }
+    return await settleAttempt(caller, race, standIn(store, race, action), action, extent);
+  } finally {
+    noteStates(store, race.taskId);
+  }
+}
+
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants8, existsSync as existsSync23, mkdirSync as mkdirSync23 } from "node:fs";
+import { accessSync as accessSync4, constants as constants8, existsSync as existsSync23, mkdirSync as mkdirSync24 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
 
 // src/tasks/usage.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join68 } from "node:path";
+import { join as join70 } from "node:path";
 async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf(join68(path2, name2), until);
+    bytes += await sizeOf(join70(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -18222,7 +18954,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
     } : ok(cwd);
   });
   const state = await diagnose("State", async () => {
-    mkdirSync23(store.home, PRIVATE_FOLDER);
+    mkdirSync24(store.home, PRIVATE_FOLDER);
     accessSync4(store.home, constants8.W_OK);
     const until = performance.now() + MEASURING_MS;
     const size = formatBytes(await sizeOf(store.home, until));
@@ -18311,7 +19043,7 @@ var TASK_TOOLS = [
       paths: optional(list(word(), { min: 1 }), "Apply or undo only these files or folders."),
       wholeThread: optional(flag(), "Undo every turn of the thread.")
     }),
-    run: ({ taskId: id, action, ...extent }, caller) => settle(caller, id, action, extent)
+    run: ({ taskId: id, action, ...extent }, caller) => settleAny(caller, id, action, extent)
   }),
   defineTool({
     name: "codex_bridge_doctor",
@@ -18327,6 +19059,7 @@ var TASK_TOOLS = [
 var ALL_TOOLS = [
   ...CAPABILITY_TOOLS,
   ...AGENT_NAMES.flatMap(delegationTools),
+  RACE_TOOL,
   ...TASK_TOOLS,
   ...AGENT_NAMES.flatMap((agent) => [
     freeTextTool(agent),
@@ -18373,6 +19106,7 @@ var FIRST = [
   "failure",
   "next",
   "taskId",
+  "winner",
   "threadId",
   "agent",
   "transport",
@@ -18696,11 +19430,11 @@ function exitCodeOf({ status, failure: failure2 }) {
 }
 function renderDiagnoses(checks) {
   const width = Math.max(14, ...checks.map(({ name: name2 }) => name2.length + 1));
-  const lines = checks.map(
+  const lines2 = checks.map(
     ({ name: name2, status, detail, fix }) => `${status.padEnd(5)} ${name2.padEnd(width)} ${detail}${fix ? `
 ${" ".repeat(width + 7)}Fix: ${fix}` : ""}`
   );
-  return lines.join("\n");
+  return lines2.join("\n");
 }
 function section(title, items, line) {
   if (!items?.length) return void 0;
@@ -18730,12 +19464,12 @@ function pathWithSize({ path: path2, width, height, transparent }) {
 }
 function artifactLine(artifact) {
   const { previousSavedAt, originalSavedAt } = artifact;
-  const lines = [
+  const lines2 = [
     pathWithSize(artifact),
     originalSavedAt && `The original is saved at ${originalSavedAt}`,
     previousSavedAt && `The file that was there is saved at ${previousSavedAt}`
   ];
-  return lines.filter(Boolean).join("\n");
+  return lines2.filter(Boolean).join("\n");
 }
 function checkLine({ passed, command: command2, output }) {
   return passed ? `passed ${command2.join(" ")}` : `FAILED ${command2.join(" ")}
@@ -18780,7 +19514,7 @@ function renderStatus(outcome) {
     settled,
     taskId: taskId2,
     threadId,
-    model,
+    model: model2,
     durationMs,
     failure: failure2,
     warnings = [],
@@ -18790,7 +19524,7 @@ function renderStatus(outcome) {
   const facts2 = [
     taskId2 && `task ${taskId2}`,
     threadId && `thread ${threadId}`,
-    model,
+    model2,
     durationMs && `${(durationMs / 1e3).toFixed(1)} s`,
     settled
   ];
@@ -18835,8 +19569,8 @@ var ANNOTATIONS = {
   control: { destructiveHint: false, openWorldHint: false },
   write: { destructiveHint: true }
 };
-function advertised({ name: name2, description, input, effect }) {
-  return { name: name2, description, inputSchema: input.json, annotations: ANNOTATIONS[effect] };
+function advertised({ name: name2, description, input: input2, effect }) {
+  return { name: name2, description, inputSchema: input2.json, annotations: ANNOTATIONS[effect] };
 }
 function toolService(flags) {
   return {
@@ -18975,12 +19709,12 @@ function taskLine2({ taskId: taskId2, bytes, title = "", cwd = "" }) {
   return `  ${taskId2}  ${formatBytes(bytes).padStart(10)}  ${oneLine(title, 40)}  ${cwd}`.trimEnd();
 }
 function table(holdings) {
-  const lines = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
+  const lines2 = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
     const own = holdings.filter((holding) => holding.kind === kind);
-    const listed = kind === "caches" || kind === "settled" ? [] : own;
-    return own.length > 0 ? [`${heading}: ${total(own)}`, ...listed.map(taskLine2)] : [];
+    const listed2 = kind === "caches" || kind === "settled" ? [] : own;
+    return own.length > 0 ? [`${heading}: ${total(own)}`, ...listed2.map(taskLine2)] : [];
   });
-  return lines.join("\n");
+  return lines2.join("\n");
 }
 function render({ home, holdings }, taskIds, frees) {
   const kept2 = holdings.filter(({ isFreed }) => !isFreed);
@@ -19073,10 +19807,10 @@ function numeric(value) {
 function given(args) {
   return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== void 0));
 }
-function runOptions({
+function runOptions2({
   cwd,
-  model,
-  effort,
+  model: model2,
+  effort: effort2,
   image,
   timeout,
   background,
@@ -19084,8 +19818,8 @@ function runOptions({
 }) {
   return {
     cwd,
-    model,
-    effort,
+    model: model2,
+    effort: effort2,
     images: image,
     timeoutSeconds: numeric(timeout),
     background,
@@ -19152,7 +19886,7 @@ var COMMANDS = {
       }
       const task = words2.join(" ") === "-" ? await readStandardInput() : words2.join(" ") || void 0;
       const flags = given({
-        ...runOptions(values),
+        ...runOptions2(values),
         task,
         capability: values.capability,
         threadId: values.thread,
@@ -19193,7 +19927,7 @@ var COMMANDS = {
       const paths2 = words2.length > 0 ? words2 : void 0;
       return [
         `review_with_${agent}`,
-        { ...runOptions(values), base, commit, paths: paths2, focus, text: fromFile(plan, readUserText) }
+        { ...runOptions2(values), base, commit, paths: paths2, focus, text: fromFile(plan, readUserText) }
       ];
     }
   },
@@ -19231,7 +19965,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { isAbsolute as isAbsolute12, join as join69 } from "node:path";
+import { isAbsolute as isAbsolute12, join as join71 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute12(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -19251,7 +19985,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join69(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join71(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -19345,8 +20079,8 @@ function resultIn({ tool_response: response }) {
 }
 var pictures = (event) => {
   const artifacts = resultIn(event)?.artifacts ?? [];
-  const lines = artifacts.filter(isPicture).map((picture) => `Picture: ${pathWithSize(picture)}`);
-  return lines.length > 0 ? { systemMessage: printable(lines.join("\n")) } : void 0;
+  const lines2 = artifacts.filter(isPicture).map((picture) => `Picture: ${pathWithSize(picture)}`);
+  return lines2.length > 0 ? { systemMessage: printable(lines2.join("\n")) } : void 0;
 };
 var HOOKS = /* @__PURE__ */ new Map([["pictures", pictures]]);
 async function hookMain([name2 = ""]) {

@@ -44,6 +44,12 @@ export const WARNINGS = {
   not_hidden: "The user's own copy of the changed files could not be hidden from an isolated check",
   check_inputs_changed: 'The task changed tests, or files that define a check',
 
+  // Races
+  checks_already_pass: 'The checks pass on the untouched tree too, so a pass proves little',
+  trial_unfinished:
+    'A race could not run the checks on the untouched tree, or with the original tests',
+  attempt_kept: 'Another attempt could not be discarded',
+
   // Images, files and reviews
   image_failed: 'An image failed, but the task has what it needed',
   not_from_image_tool: 'The image was made by other means than the image tool',

@@ -10,8 +10,8 @@ import type { TaskResult } from '../tasks/result.ts';
 import { Store } from '../tasks/store.ts';
 import { startWorker } from '../tasks/worker.ts';
 import type { Plan } from './plan/shape.ts';
+import { runPlan } from './race/run.ts';
 import type { Caller } from './request.ts';
-import { execute } from './run/execute.ts';
 import { createRecord } from './run/first-record.ts';
 
 /** Long enough to get past another call that is only asking for the last slot too. */
@@ -87,7 +87,7 @@ export async function runAsWorker(job: Partial<Job & UnversionedJob>, host: Host
   const store = new Store(home);
   try {
     if (job.plan && job.build === BUILD_ID)
-      await execute(job.plan, store, store.read(taskId), host);
+      await runPlan(job.plan, store, store.read(taskId), host);
     else await refuseOtherBuild(store, taskId);
   } finally {
     dropClaims(store, (claim) => claim.taskId === taskId && claim.purpose === 'worker');

@@ -7,12 +7,12 @@ import type { Store } from '../tasks/store.ts';
 import { latestTaskOf } from '../tasks/threads.ts';
 import { handToWorker } from './background.ts';
 import { obtainApproval } from './plan/approval.ts';
-import { planTask } from './plan/plan.ts';
+import { type Planned, planTask } from './plan/plan.ts';
 import type { Plan } from './plan/shape.ts';
 import { preview } from './preview.ts';
 import { cancelAndWait, isAsking, resultOf, waitFor } from './query/tasks.ts';
+import { runPlan } from './race/run.ts';
 import type { Caller, TaskRequest } from './request.ts';
-import { execute } from './run/execute.ts';
 import { createRecord } from './run/first-record.ts';
 import { isAbandoned } from './run/recovery.ts';
 
@@ -30,18 +30,24 @@ function refuseBusyThread({ terms: { threadId } }: Plan, store: Store): void {
 
 /** The one way in for every task: plan it, then preview it, run it here, or hand it to a worker. */
 export async function submit(request: TaskRequest, caller: Caller): Promise<TaskResult> {
-  const { settings, store, host } = caller;
-  const { plan, approvals, shortcut } = await planTask(request, caller);
+  const planned = await planTask(request, caller);
+  const { plan, shortcut } = planned;
   const { agent, cwd, warnings } = plan;
   if (shortcut) return { status: 'completed', agent, cwd, changedFiles: [], warnings, ...shortcut };
   if (request.preview) return preview(plan, caller);
+  return start(planned, caller);
+}
+
+/** Gets the approvals that a plan needs, then runs it here or in a worker. */
+export async function start({ plan, approvals }: Planned, caller: Caller): Promise<TaskResult> {
+  const { settings, store, host } = caller;
   for (const approval of approvals) await obtainApproval(approval, host);
   host.signal.throwIfAborted();
   refuseBusyThread(plan, store);
 
-  if (request.background) return resultOf(store, await handToWorker(plan, caller));
+  if (plan.terms.isBackground) return resultOf(store, await handToWorker(plan, caller));
   if (settings.waitSeconds === undefined)
-    return execute(plan, store, createRecord(plan, store, thisProcess(), false), host);
+    return runPlan(plan, store, createRecord(plan, store, thisProcess(), false), host);
   const { taskId } = await handToWorker(plan, caller);
   const leftMs = settings.waitSeconds * 1000 - (Date.now() - caller.calledAt);
   const latest = await waitFor(store, taskId, leftMs, host, isAsking);

@@ -104,6 +104,7 @@ export class Fold {
         break;
       case 'grant':
       case 'interpreted':
+      case 'standings':
       case 'measured': {
         const { at: _at, type: _type, ...values } = event;
         Object.assign(fields, values);

@@ -89,6 +89,25 @@ export interface Allowance extends AllowanceWindow {
   windows: AllowanceWindow[];
 }
 
+/** What a race measured of one attempt. */
+export interface Attempt
+  extends Pick<TaskResult, 'status' | 'agent' | 'model' | 'threadId' | 'diffStat' | 'usage'>,
+    Pick<TaskResult, 'repairs' | 'durationMs' | 'failure' | 'settled'> {
+  taskId: string;
+  /** Its place in the request, from 1. */
+  number: number;
+  /** Absent where no check ran. */
+  checksPassed?: boolean;
+  /** The existing tests, and the files that define a check, which it changed. */
+  changedCheckInputs?: string[];
+  /** Whether it passed with those files as they were. Absent where that was not tried. */
+  passedWithOriginals?: boolean;
+  /** The lines that it added or removed outside tests. */
+  sourceLines?: number;
+  /** Why it stands where it does. */
+  reason?: string;
+}
+
 /** The public result of a task. A refusal has the same shape. */
 export interface TaskResult {
   status: Status;
@@ -115,6 +134,11 @@ export interface TaskResult {
   /** The repair rounds that were used. */
   repairs?: number;
   findings?: Finding[];
+  /** Of a race, best first once it has ended. */
+  attempts?: Attempt[];
+  winner?: string;
+  /** The race of which this task is an attempt. */
+  raceId?: string;
   approved?: string[];
   declined?: string[];
   concurrentChanges?: string[];

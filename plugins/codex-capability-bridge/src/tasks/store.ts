@@ -43,9 +43,17 @@ const TASK_FILES = {
   checkpointFiles: 'scratch/checkpoint',
   /** The throwaway copy of the project in which checks build. */
   copy: 'scratch/copy',
+  /** The user's tree as a race found it. */
+  snapshot: 'scratch/snapshot',
 } as const;
 
-const WORKTREE_FILES = { state: 'worktree.json', tree: 'tree', baseline: 'baseline' } as const;
+const WORKTREE_FILES = {
+  state: 'worktree.json',
+  tree: 'tree',
+  baseline: 'baseline',
+  /** Of a race's throwaway copy: the files that an attempt's work replaced. */
+  displaced: 'displaced',
+} as const;
 
 /** Why a copy was saved. */
 export type SavedAs =

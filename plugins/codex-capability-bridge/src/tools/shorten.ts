@@ -11,6 +11,7 @@ const FIRST = [
   'failure',
   'next',
   'taskId',
+  'winner',
   'threadId',
   'agent',
   'transport',

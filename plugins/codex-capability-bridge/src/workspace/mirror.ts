@@ -26,6 +26,8 @@ export interface MirrorOptions {
   access?: Access;
   /** What the user's settings deny stays behind, where git ignores it. */
   denied?: DeniedPath[];
+  /** Where the files come from, in place of the user's tree. */
+  snapshot?: Snapshot;
 }
 
 /** By paths from the top of the tree. */
@@ -39,6 +41,18 @@ export interface Mirror {
   carried: string[];
   /** What git ignores and was too large to come along. */
   missing: string[];
+}
+
+interface Contents extends Omit<Mirror, 'packageForm'> {
+  files: string[];
+  folders: string[];
+}
+
+/** The user's files at one moment, so that several copies can start alike. It has no packages. */
+export interface Snapshot {
+  root: string;
+  head?: string;
+  contents: Contents;
 }
 
 /**
@@ -115,11 +129,7 @@ export function packageFormFor(
     : 'linked packages';
 }
 
-export async function mirrorTree(
-  user: Repository,
-  root: string,
-  options: MirrorOptions,
-): Promise<Mirror> {
+async function listContents(user: Repository, options: MirrorOptions): Promise<Contents> {
   const tree = new Tree(user.root);
   const inventory = new Inventory(tree, options.excluded);
   await inventory.add(user);
@@ -134,15 +144,40 @@ export async function mirrorTree(
     denied.length === 0 || !isInsideAny(denied, tree.absolute(path));
   const ignored = inventory.ignored.filter(isWanted).filter(isAllowed);
   const { files, taken } = await chooseIgnored(tree, ignored);
-  await copyFiles(tree, root, new Set([...inventory.files, ...files.filter(isAllowed)]));
   const carried = taken.filter((path) => tree.isFolder(path));
-  const folders = [...inventory.submodules.filter((path) => tree.isFolder(path)), ...carried];
-  for (const folder of folders) mkdirSync(join(root, folder), { recursive: true });
-  const linked = [...inventory.linked];
-  const packageForm = packageFormFor(tree, root, linked, options.access);
-  for (const folder of linked)
-    await new Dependencies(user.root, root, folder, packageForm).provide();
   const isTaken = new Set(taken);
-  const missing = ignored.filter((path) => !isTaken.has(path) && !CLUTTER.test(path));
-  return { uncommitted: [...inventory.uncommitted], linked, packageForm, carried, missing };
+  return {
+    files: [...new Set([...inventory.files, ...files.filter(isAllowed)])],
+    folders: [...inventory.submodules.filter((path) => tree.isFolder(path)), ...carried],
+    uncommitted: [...inventory.uncommitted],
+    linked: [...inventory.linked],
+    carried,
+    missing: ignored.filter((path) => !isTaken.has(path) && !CLUTTER.test(path)),
+  };
+}
+
+export async function takeSnapshot(
+  user: Repository,
+  root: string,
+  options: MirrorOptions,
+): Promise<Snapshot> {
+  const head = await user.commit('HEAD');
+  const contents = await listContents(user, options);
+  await copyFiles(new Tree(user.root), root, contents.files);
+  return { root, head, contents };
+}
+
+export async function mirrorTree(
+  user: Repository,
+  root: string,
+  options: MirrorOptions,
+): Promise<Mirror> {
+  const { snapshot, access } = options;
+  const { files, folders, ...mirror } = snapshot?.contents ?? (await listContents(user, options));
+  await copyFiles(new Tree(snapshot?.root ?? user.root), root, files);
+  for (const folder of folders) mkdirSync(join(root, folder), { recursive: true });
+  const packageForm = packageFormFor(new Tree(user.root), root, mirror.linked, access);
+  for (const folder of mirror.linked)
+    await new Dependencies(user.root, root, folder, packageForm).provide();
+  return { ...mirror, packageForm };
 }

@@ -55,7 +55,7 @@ export async function createWorktree(
     '-b',
     branch,
     root,
-    'HEAD',
+    options.snapshot?.head ?? 'HEAD',
   ]);
   const mirror = await mirrorTree(user, root, options);
 

@@ -3,7 +3,7 @@ import { type Warning, warningIf } from '../../base/errors.ts';
 import { listSome } from '../../base/text.ts';
 import type { ChangedFile } from '../../tasks/result.ts';
 
-const TEST_FILE =
+export const TEST_FILE =
   /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
 const CHECK_DEFINITION =
   /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;

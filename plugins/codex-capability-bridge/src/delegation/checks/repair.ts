@@ -1,6 +1,7 @@
 import type { BridgeError } from '../../base/errors.ts';
 import type { CheckResult } from '../../tasks/result.ts';
 import type { Turns } from '../run/turn.ts';
+import { inQueue } from './queue.ts';
 import { runRound } from './round.ts';
 import type { CheckRun } from './run.ts';
 import { checkFailure, isBeyondRepair } from './verdict.ts';
@@ -28,7 +29,8 @@ export async function checkAndRepair(
   const { plan, task } = run;
   let repairs = 0;
   for (;;) {
-    const round = await runRound(run, sweep);
+    if (plan.checkQueue) task.enterPhase('queue');
+    const round = await inQueue(plan.checkQueue, task.signal, () => runRound(run, sweep));
     const failure = checkFailure(round, run);
     const needsRepair = failure && repairs < plan.repairRounds && !isBeyondRepair(round);
     if (!needsRepair && !turns.isSteered) return failure;

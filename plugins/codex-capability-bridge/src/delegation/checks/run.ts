@@ -27,7 +27,10 @@ const NOT_FOUND = 127;
 export interface CheckRun {
   plan: Plan;
   terms: Terms;
-  task: RunningTask;
+  task: Pick<
+    RunningTask,
+    'signal' | 'onSpawn' | 'enterPhase' | 'append' | 'report' | 'warn' | 'recorder'
+  >;
   store: Store;
 }
 

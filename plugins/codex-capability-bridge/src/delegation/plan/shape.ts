@@ -7,6 +7,7 @@ import { paragraphs } from '../../base/text.ts';
 import type { ThreadDefaults } from '../../tasks/record.ts';
 import type { TaskResult } from '../../tasks/result.ts';
 import type { Access } from '../../workspace/access.ts';
+import type { Snapshot } from '../../workspace/mirror.ts';
 import { type Mirrored, mirrorVariables } from '../../workspace/mirror-variables.ts';
 import { scratchVariables } from '../../workspace/scratch/variables.ts';
 import type { PlannedCheck } from '../checks/resolve.ts';
@@ -43,6 +44,14 @@ export interface Plan {
   inherited: Inherited;
   warnings: Warning[];
   callerData?: JsonObject;
+  /** Of a race, which runs these plans and has no agent or worktree of its own. */
+  race?: { attempts: Plan[]; firstToPass: boolean };
+  /** Of an attempt. */
+  raceId?: string;
+  /** What a new worktree is made from, in place of the user's tree as it is by then. */
+  snapshot?: Snapshot;
+  /** Tasks of one process that name the same queue take turns at their checks. */
+  checkQueue?: string;
 }
 
 /** The variables for commands under `access`, in the user's tree or in a copy of it. */
@@ -69,7 +78,16 @@ export function grantOf(access: Access): TaskResult['grant'] {
 }
 
 /** What is known of a task before it starts. */
-export function plannedFields({ agent, label, cwd, terms, warnings }: Plan): Partial<TaskResult> {
+export function plannedFields(plan: Plan): Partial<TaskResult> {
+  const { agent, label, cwd, terms, warnings, race, raceId } = plan;
   const { threadId, model, access } = terms;
-  return { threadId, label, agent, model, cwd, grant: grantOf(access), warnings };
+  const grant = grantOf(access);
+  if (!race) return { threadId, label, agent, model, cwd, grant, warnings, raceId };
+  const attempts = race.attempts.map((attempt, index) => ({
+    taskId: attempt.terms.taskId,
+    number: index + 1,
+    agent: attempt.agent,
+    status: 'running' as const,
+  }));
+  return { label, cwd, grant, warnings, attempts };
 }

@@ -19,6 +19,8 @@ export type TaskSummary = Pick<TaskRecord, 'taskId' | 'title' | 'createdAt' | 'c
     | 'label'
     | 'diffStat'
     | 'questions'
+    | 'raceId'
+    | 'winner'
   > & {
     /** Absent where no check ran. */
     checksPassed?: boolean;
@@ -51,6 +53,8 @@ export function summaryOf({
     settled,
     lastActivity,
     diffStat,
+    raceId: result.raceId,
+    winner: result.winner,
     checksPassed: checks?.every(({ passed }) => passed),
     awaitsApply: hasOpenWork ? true : undefined,
     questions: isRunning && result.questions?.length ? result.questions : undefined,

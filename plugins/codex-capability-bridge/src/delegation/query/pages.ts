@@ -13,6 +13,7 @@ import type { Store } from '../../tasks/store.ts';
 import type { Change } from '../../workspace/changes.ts';
 import { diffOf } from '../../workspace/diff.ts';
 import { maskDiff, pageWarnings } from '../masks.ts';
+import { raceDiff } from '../race/diff.ts';
 import type { Caller } from '../request.ts';
 import { blobsOf, loadChanges } from '../run/task-changes.ts';
 import { keptWork } from '../settle/kept-work.ts';
@@ -93,6 +94,8 @@ function wholeWindow(text: string): Window {
 
 async function plainDiff(store: Store, record: TaskRecord): Promise<string> {
   const { taskId } = record;
+  if (record.result.attempts)
+    return raceDiff(store, record.result, (attempt) => plainDiff(store, attempt));
   if (record.result.status === 'running') {
     // The task's end removes what it is measured against.
     const soFar = await diffSoFar(store, taskId).catch(() => undefined);

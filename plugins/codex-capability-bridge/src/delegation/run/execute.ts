@@ -169,12 +169,12 @@ class Execution {
   /** Gives the access that the task has in its worktree, if it has one. */
   private async isolate(access: Access): Promise<Access> {
     const { task, store, taskId } = this;
-    const { isolation } = this.plan;
+    const { isolation, snapshot } = this.plan;
     if (!isolation) return access;
     task.enterPhase('isolate');
     task.report('Preparing the worktree');
     saveEvidence(store, taskId, this.evidence);
-    const { linked, warnings } = await enterWorktree(store, isolation, taskId, access);
+    const { linked, warnings } = await enterWorktree(store, isolation, taskId, access, snapshot);
     for (const { code, message } of warnings) task.warn(code, message);
     task.signal.throwIfAborted();
     return withPackagesIn(access, linked);

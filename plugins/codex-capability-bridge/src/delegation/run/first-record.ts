@@ -12,7 +12,8 @@ export function createRecord(
   owner: ProcessId,
   inWorker: boolean,
 ): TaskRecord {
-  const { terms, title, cwd, isolation, thread, callerData } = plan;
+  const { terms, title, cwd, thread, callerData, race } = plan;
+  const isolation = race ? undefined : plan.isolation;
   const { taskId } = terms;
   const createdAt = new Date().toISOString();
   const result: TaskResult = {
@@ -40,5 +41,6 @@ export function createRecord(
   };
   store.create(record);
   openInbox(store, taskId);
+  for (const attempt of race?.attempts ?? []) createRecord(attempt, store, owner, inWorker);
   return record;
 }

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { BridgeError, toBridgeError } from '../../base/errors.ts';
 import { isAlive } from '../../base/process-tree.ts';
+import { trace } from '../../base/trace.ts';
 import { acquire, type Claim, dropClaims } from '../../tasks/claims.ts';
 import type { Ending } from '../../tasks/events.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import { type TaskResult, withWarning } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { stopOrphans } from '../../tasks/worker.ts';
+import { endRace } from '../race/ending.ts';
 import { measureAndCommit } from './conclusion.ts';
 import { cancellation, interruption } from './ending.ts';
 import { loadEvidence } from './evidence.ts';
@@ -36,6 +38,12 @@ async function finishAbandoned(store: Store, record: TaskRecord, isPrompt: boole
   const { taskId } = record;
   await stopOrphans(store, taskId);
   const recorder = Recorder.resume(store, record);
+  const { attempts } = recorder.result;
+  if (attempts) {
+    for (const attempt of attempts)
+      await currentRecord(store, attempt.taskId).catch((error) => trace('attempt', error));
+    return endRace(store, recorder, abandonment(store, record, recorder.result));
+  }
   const evidence = loadEvidence(store, taskId);
   if (evidence) await measureAndCommit(store, recorder, evidence);
   // With its evidence damaged, the baseline may still hold the only copy of a file.

@@ -9,7 +9,7 @@ import type { Store } from '../../tasks/store.ts';
 import { type Access, mayWrite, writablePathsOf } from '../../workspace/access.ts';
 import { pathsBelow, takeBaseline } from '../../workspace/baseline.ts';
 import { Dependencies, PACKAGE_FORMS, type PackageForm } from '../../workspace/dependencies.ts';
-import { packageFormFor } from '../../workspace/mirror.ts';
+import { packageFormFor, type Snapshot } from '../../workspace/mirror.ts';
 import { hasKnownName } from '../../workspace/scratch/known.ts';
 import { Tree } from '../../workspace/tree.ts';
 import { createWorktree } from '../../workspace/worktree.ts';
@@ -60,6 +60,7 @@ export async function enterWorktree(
   isolation: Isolation,
   taskId: string,
   access: Access,
+  snapshot?: Snapshot,
 ): Promise<{ linked: string[]; warnings: Warning[] }> {
   const { id, root } = isolation;
   const scratch = pathsBelow(root, access.scratch?.paths ?? []);
@@ -96,6 +97,7 @@ export async function enterWorktree(
     excluded: store.home,
     access,
     denied: access.denied,
+    snapshot,
   });
   // Git lists no empty folder.
   mkdirSync(access.cwd, { recursive: true });

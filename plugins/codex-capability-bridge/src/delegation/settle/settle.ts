@@ -35,7 +35,7 @@ const MAX_LOCKED_PATHS = 200;
 
 const PREPARE = { apply: prepareApply, discard: prepareDiscard, undo: prepareUndo };
 
-function checkExtent(action: SettleAction, { paths, wholeThread }: Extent): void {
+export function checkExtent(action: SettleAction, { paths, wholeThread }: Extent): void {
   if (paths && action === 'discard')
     throw invalid('A discard takes no paths.', 'Apply the files to keep, then discard the rest.');
   if (wholeThread && action !== 'undo') {

@@ -5,7 +5,7 @@ import { listTasks, summaryOf } from '../../delegation/query/list.ts';
 import { pageOf } from '../../delegation/query/pages.ts';
 import { steerTask } from '../../delegation/query/steer.ts';
 import { cancelTask, getFirst, getTask, resultOf } from '../../delegation/query/tasks.ts';
-import { settle } from '../../delegation/settle/settle.ts';
+import { settleAny } from '../../delegation/race/settle.ts';
 import { runDoctor } from '../../doctor/doctor.ts';
 import { taskId, taskText } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
@@ -79,7 +79,7 @@ export const TASK_TOOLS: Tool[] = [
       paths: optional(list(word(), { min: 1 }), 'Apply or undo only these files or folders.'),
       wholeThread: optional(flag(), 'Undo every turn of the thread.'),
     }),
-    run: ({ taskId: id, action, ...extent }, caller) => settle(caller, id, action, extent),
+    run: ({ taskId: id, action, ...extent }, caller) => settleAny(caller, id, action, extent),
   }),
   defineTool({
     name: 'codex_bridge_doctor',

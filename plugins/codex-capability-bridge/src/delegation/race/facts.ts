@@ -1,0 +1,65 @@
+// What is known of an attempt, from its record and its measured changes.
+
+import { basename, join, posix } from 'node:path';
+import { isInside, relativePath } from '../../base/paths.ts';
+import type { Attempt, TaskResult } from '../../tasks/result.ts';
+import type { Store } from '../../tasks/store.ts';
+import { type Change, toChangedFile } from '../../workspace/changes.ts';
+import { diffStatOf } from '../../workspace/diff.ts';
+import { TEST_FILE, touchedCheckInputs } from '../checks/inputs.ts';
+import type { Plan } from '../plan/shape.ts';
+import { blobsOf } from '../run/task-changes.ts';
+import { workOfTurns } from '../settle/kept-work.ts';
+
+export function withResult(attempt: Attempt, result: TaskResult): Attempt {
+  const { status, model, threadId, diffStat, usage, repairs, durationMs, failure } = result;
+  const checksPassed = result.checks?.every(({ passed }) => passed);
+  const measured = { checksPassed, diffStat, repairs, usage, durationMs };
+  return { ...attempt, status, model, threadId, ...measured, failure };
+}
+
+export interface Examined {
+  facts: Pick<Attempt, 'changedCheckInputs' | 'sourceLines'>;
+  /** The work without what could sway a check, by paths from the top of the tree. */
+  neutralChanges: Change[];
+}
+
+/** Pytest loads this file unasked, so a new one can switch the old tests off. */
+function configuresTests(path: string): boolean {
+  return basename(path) === 'conftest.py';
+}
+
+export async function examine(store: Store, { terms, checks, cwd }: Plan): Promise<Examined> {
+  const { taskId } = terms;
+  const { root, changes } = await workOfTurns(store, store.read(taskId));
+  const shown = ({ path }: Change): string => relativePath(cwd, join(root, path));
+  const commands = checks.map(({ command }) =>
+    command.map((word) => (isInside(root, word) ? relativePath(cwd, word) : word)),
+  );
+  const changed = changes.map((change) => toChangedFile({ ...change, path: shown(change) }));
+  const { definitions } = touchedCheckInputs(changed, commands);
+  const named = new Set(commands.flat().map((word) => posix.normalize(word)));
+
+  const isTest = (change: Change): boolean => TEST_FILE.test(shown(change));
+  const swaysChecks = (change: Change): boolean =>
+    definitions.includes(shown(change)) ||
+    configuresTests(change.path) ||
+    (isTest(change) && !!change.before);
+  // A new test may need the changes to a helper that are left out, and must not fail for that.
+  const isNeutral = (change: Change): boolean =>
+    !swaysChecks(change) && (!isTest(change) || named.has(shown(change)));
+
+  const source = changes.filter((change) => !isTest(change));
+  const { added, removed } = await diffStatOf(
+    source,
+    blobsOf(store, taskId),
+    store.taskFolder(taskId),
+  );
+  return {
+    facts: {
+      changedCheckInputs: changes.filter(swaysChecks).map(shown),
+      sourceLines: added + removed,
+    },
+    neutralChanges: changes.filter(isNeutral),
+  };
+}

@@ -1,0 +1,154 @@
+// Settles a race through its attempts. Each step is an ordinary settling, so it can be taken back.
+
+import { BridgeError, invalid, toBridgeError, type Warning } from '../../base/errors.ts';
+import { advise, type SettleAction, settling, waitOrCancel } from '../../base/next.ts';
+import { holderOf, type TaskRecord } from '../../tasks/record.ts';
+import type { TaskResult } from '../../tasks/result.ts';
+import type { Store } from '../../tasks/store.ts';
+import { openTask } from '../query/tasks.ts';
+import type { Caller } from '../request.ts';
+import type { Extent } from '../settle/journal.ts';
+import { checkExtent, settle } from '../settle/settle.ts';
+import { isOpen } from '../settle/work.ts';
+
+/** An attempt's own state outranks those after it. */
+const STATES = ['applied', 'undone', 'discarded'] as const;
+
+function attemptsOf(store: Store, { result }: TaskRecord): TaskRecord[] {
+  return (result.attempts ?? []).flatMap(({ taskId }) => store.tryRead(taskId) ?? []);
+}
+
+/** The race that a task is, or is an attempt of, or follows up in an attempt's worktree. */
+function raceOf(store: Store, record: TaskRecord): TaskRecord | undefined {
+  if (record.result.attempts) return record;
+  const raceId = store.tryRead(holderOf(record))?.result.raceId;
+  return raceId ? store.tryRead(raceId) : undefined;
+}
+
+/** Brings the race's record in line with those of its attempts. */
+function noteStates(store: Store, raceId: string): void {
+  const race = store.read(raceId);
+  const records = attemptsOf(store, race);
+  const states = new Map(records.map(({ taskId, result }) => [taskId, result.settled]));
+  const attempts = race.result.attempts?.map((attempt) => ({
+    ...attempt,
+    settled: states.get(attempt.taskId),
+  }));
+  const isClosed = !records.some((record) => isOpen(store, record));
+  const state = STATES.find((each) => [...states.values()].includes(each)) ?? 'discarded';
+  const settled = isClosed ? state : undefined;
+  const next = isClosed ? undefined : race.next;
+  store.write({ ...race, next, result: { ...race.result, attempts, settled } });
+}
+
+/** One that cannot be discarded does not keep the others. Gives the faults too. */
+async function discardOpen(
+  caller: Caller,
+  race: TaskRecord,
+): Promise<{ warnings: Warning[]; faults: BridgeError[] }> {
+  const warnings: Warning[] = [];
+  const faults: BridgeError[] = [];
+  for (const attempt of attemptsOf(caller.store, race)) {
+    if (!isOpen(caller.store, attempt)) continue;
+    try {
+      const discarded = await settle(caller, attempt.taskId, 'discard');
+      warnings.push(...(discarded.warnings ?? []).filter(({ code }) => code !== 'not_applied'));
+    } catch (error) {
+      faults.push(toBridgeError(error));
+    }
+  }
+  return { warnings, faults };
+}
+
+function appliedAttempt(store: Store, race: TaskRecord): TaskRecord | undefined {
+  return attemptsOf(store, race).find(({ result }) => result.settled === 'applied');
+}
+
+async function discardRace(caller: Caller, race: TaskRecord): Promise<TaskResult> {
+  const { taskId, cwd, result } = race;
+  const { warnings, faults } = await discardOpen(caller, race);
+  if (faults[0]) throw faults[0];
+  if (appliedAttempt(caller.store, race))
+    throw invalid(
+      `Race ${taskId} has been applied.`,
+      advise`Take it back with ${settling(taskId, 'undo')}.`,
+    );
+  const next = advise`${settling(result.winner, 'apply')} brings an attempt's work back.`;
+  return {
+    status: 'completed',
+    taskId,
+    cwd,
+    settled: 'discarded',
+    changedFiles: [],
+    warnings,
+    next,
+  };
+}
+
+/** The attempt for which the race's id stands. */
+function standIn(store: Store, race: TaskRecord, action: SettleAction): string {
+  const { winner } = race.result;
+  const applied = appliedAttempt(store, race)?.taskId;
+  if (action === 'apply' && applied && applied !== winner)
+    throw new BridgeError(
+      'conflict',
+      `Attempt ${applied} of this race has been applied.`,
+      advise`First take it back with ${settling(applied, 'undo')}.`,
+    );
+  const chosen = applied ?? winner;
+  if (chosen) return chosen;
+  throw invalid(
+    `Race ${race.taskId} has no winner.`,
+    advise`Name one of its attempts instead, with ${settling(undefined, action)}.`,
+  );
+}
+
+async function settleAttempt(
+  caller: Caller,
+  race: TaskRecord,
+  taskId: string,
+  action: SettleAction,
+  extent: Extent,
+): Promise<TaskResult> {
+  const result = await settle(caller, taskId, action, extent);
+  if (result.settled !== 'applied') return result;
+  const { warnings, faults } = await discardOpen(caller, race);
+  const kept = faults.map(
+    ({ message, next }): Warning => ({
+      code: 'attempt_kept',
+      message: `Another attempt was not discarded. ${message}`,
+      next,
+    }),
+  );
+  return { ...result, warnings: [...(result.warnings ?? []), ...warnings, ...kept] };
+}
+
+/** Settles any task. A race stands for its winner, and applying an attempt discards its rivals. */
+export async function settleAny(
+  caller: Caller,
+  taskId: string,
+  action: SettleAction,
+  extent: Extent,
+): Promise<TaskResult> {
+  const { store } = caller;
+  const stored = store.tryRead(taskId);
+  const found = stored && raceOf(store, stored);
+  if (!found) return settle(caller, taskId, action, extent);
+  const race = await openTask(caller, found.taskId);
+  if (race.result.status === 'running')
+    throw new BridgeError(
+      'project_busy',
+      `Race ${race.taskId} is still running.`,
+      waitOrCancel(race.taskId),
+    );
+  try {
+    if (taskId !== race.taskId) return await settleAttempt(caller, race, taskId, action, extent);
+    if (action === 'discard') {
+      checkExtent(action, extent);
+      return await discardRace(caller, race);
+    }
+    return await settleAttempt(caller, race, standIn(store, race, action), action, extent);
+  } finally {
+    noteStates(store, race.taskId);
+  }
+}

@@ -1,0 +1,36 @@
+import { inTurn } from '../../base/next.ts';
+import type { TaskResult } from '../../tasks/result.ts';
+import { grantOf, type Plan } from '../plan/shape.ts';
+import { preview } from '../preview.ts';
+import type { Caller } from '../request.ts';
+import { start } from '../submit.ts';
+import { planRace, type RaceRequest, type SettingsOf } from './plan.ts';
+
+async function previewRace({ race, ...own }: Plan, caller: Caller): Promise<TaskResult> {
+  const previews = await Promise.all((race?.attempts ?? []).map((plan) => preview(plan, caller)));
+  const warnings = previews.flatMap((each) => each.warnings ?? []);
+  return {
+    status: 'preview',
+    label: own.label,
+    cwd: own.cwd,
+    grant: grantOf(own.terms.access),
+    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    plan: {
+      attempts: previews.map(({ agent, billing, plan }) => ({ agent, billing, ...plan })),
+      firstToPass: race?.firstToPass,
+    },
+    next: inTurn(
+      `Each of the ${previews.length} attempts spends usage, as a task of its own does.`,
+      previews[0]?.next,
+    ),
+  };
+}
+
+export async function submitRace(
+  request: RaceRequest,
+  caller: Caller,
+  settingsOf: SettingsOf,
+): Promise<TaskResult> {
+  const planned = await planRace(request, caller, settingsOf);
+  return request.preview ? previewRace(planned.plan, caller) : start(planned, caller);
+}

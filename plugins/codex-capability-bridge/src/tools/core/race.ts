@@ -1,0 +1,40 @@
+import { AGENT_NAMES } from '../../base/product.ts';
+import { choice, flag, list, object, optional, text } from '../../base/schema.ts';
+import { submitRace } from '../../delegation/race/submit.ts';
+import { CONTRACT_OPTIONS, RUN_OPTIONS, taskText, terse } from '../options.ts';
+import { loadSettings } from '../settings.ts';
+import { defineTool } from '../tool.ts';
+
+const { model, effort, serviceTier, ...runOptions } = terse(RUN_OPTIONS);
+const { isolate, outputSchema, ...contractOptions } = terse(CONTRACT_OPTIONS);
+
+const attempt = object({
+  agent: optional(choice(...AGENT_NAMES)),
+  model,
+  effort,
+  hint: optional(text({ max: 10_000 })),
+});
+
+const listed = {
+  task: taskText,
+  attempts: optional(list(attempt, { min: 2, max: 4 })),
+  firstToPass: optional(flag()),
+  ...runOptions,
+  ...contractOptions,
+};
+
+/** It takes every run and contract option. Those that a race seldom needs stay out of `tools/list`, which is full. */
+const input = {
+  ...object({ ...listed, model, effort, serviceTier, isolate, outputSchema }),
+  json: { ...object(listed).json, additionalProperties: undefined },
+};
+
+export const RACE_TOOL = defineTool({
+  name: 'race_bridge_task',
+  toolset: 'core',
+  effect: 'write',
+  description:
+    'Only if the user asks: run 2-4 isolated attempts; checks (required) pick the winner. Each attempt spends usage.',
+  input,
+  run: (args, caller, flags) => submitRace(args, caller, (agent) => loadSettings(flags, agent)),
+});
