@@ -44,6 +44,7 @@ export async function start({ plan, approvals }: Planned, caller: Caller): Promi
   for (const approval of approvals) await obtainApproval(approval, host);
   host.signal.throwIfAborted();
   refuseBusyThread(plan, store);
+  host.concerns?.(plan.terms.taskId);
 
   if (plan.terms.isBackground) return resultOf(store, await handToWorker(plan, caller));
   if (settings.waitSeconds === undefined)

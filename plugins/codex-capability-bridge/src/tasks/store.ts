@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError, invalid, unlessThrows } from '../base/errors.ts';
 import { namesIn, PRIVATE_FOLDER, readText, writeAtomic } from '../base/files.ts';
@@ -55,6 +55,14 @@ const WORKTREE_FILES = {
   displaced: 'displaced',
 } as const;
 
+const NOTICE_FILES = {
+  call: 'call.json',
+  endWatcher: 'end-watcher.json',
+  questionWatcher: 'question-watcher.json',
+  questions: 'questions.json',
+  handover: 'handover.json',
+} as const;
+
 /** Why a copy was saved. */
 export type SavedAs =
   SettleAction | 'previous' | 'replaced' | 'violations' | 'dropped' | 'conflicts';
@@ -67,6 +75,7 @@ export class Store {
   readonly home: string;
   readonly cachesFolder: string;
   readonly claimsFolder: string;
+  readonly noticesFolder: string;
   readonly threadsFolder: string;
   readonly worktreesFolder: string;
   readonly pruneMarker: string;
@@ -75,6 +84,7 @@ export class Store {
     this.home = realPath(home);
     this.cachesFolder = join(this.home, 'caches');
     this.claimsFolder = join(this.home, 'claims');
+    this.noticesFolder = join(this.home, 'notices');
     this.threadsFolder = join(this.home, 'threads');
     this.worktreesFolder = join(this.home, 'worktrees');
     this.pruneMarker = join(this.home, 'last-pruned');
@@ -82,6 +92,11 @@ export class Store {
 
   taskFolder(taskId: string): string {
     return join(this.home, 'tasks', taskId);
+  }
+
+  /** A new folder for what is laid out for a moment. Its maker removes it. */
+  makeWorkFolder(taskId: string): string {
+    return mkdtempSync(join(this.taskFolder(taskId), 'diff-'));
   }
 
   taskFile(taskId: string, name: keyof typeof TASK_FILES): string {
@@ -123,6 +138,14 @@ export class Store {
   claimFiles(): string[] {
     const names = namesIn(this.claimsFolder).filter((name) => name.endsWith('.json'));
     return names.map((name) => join(this.claimsFolder, name));
+  }
+
+  noticeFolder(taskId: string): string {
+    return join(this.noticesFolder, taskId);
+  }
+
+  noticeFile(taskId: string, name: keyof typeof NOTICE_FILES): string {
+    return join(this.noticeFolder(taskId), NOTICE_FILES[name]);
   }
 
   threadFile(threadId: string): string {

@@ -10,6 +10,7 @@ import type { Change } from '../../workspace/changes.ts';
 import type { Repository } from '../../workspace/git.ts';
 import { mirrorTree, type Snapshot } from '../../workspace/mirror.ts';
 import { runSteps } from '../../workspace/transaction.ts';
+import { failuresOf } from '../checks/outcome.ts';
 import { inQueue } from '../checks/queue.ts';
 import { runChecks } from '../checks/run.ts';
 import { type Site, withOneHiddenFile, worktreeSite } from '../checks/site.ts';
@@ -77,9 +78,9 @@ async function runTrial(track: Track, signal: AbortSignal, overlay?: Overlay): P
   try {
     const site = await layOut(track, overlay);
     stopper.signal.throwIfAborted();
-    const { results } = await runChecks({ plan, terms: termsOf(plan), task, store }, site);
+    const round = await runChecks({ plan, terms: termsOf(plan), task, store }, site);
     stopper.signal.throwIfAborted();
-    return results.every(({ passed }) => passed);
+    return failuresOf(round).length === 0;
   } finally {
     clearTimeout(timer);
     stopListening();

@@ -9,6 +9,7 @@ import type { Store } from '../../tasks/store.ts';
 import { type Change, pathsOf } from '../../workspace/changes.ts';
 import { saveCopy } from '../../workspace/copies.ts';
 import { invert } from '../../workspace/transaction.ts';
+import { sparingIgnoreFile } from '../kinds/image-folder.ts';
 import { blobsOf, loadChanges, type TaskChanges } from '../run/task-changes.ts';
 import { undoConflict } from './conflicts.ts';
 import type { Settlement, SettleRequest } from './journal.ts';
@@ -201,7 +202,7 @@ export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
   return {
     action: 'undo',
     root,
-    steps,
+    steps: sparingIgnoreFile(root, steps),
     newFolders: [],
     oldFolders: pathsIn(parts, ({ newFolders }) => newFolders),
     ledgers: new Map(afterwards.map((part) => [holderOf(part.record), part.ledger])),
