@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "l2M4WFRU9wQ";
+var BUILD_ID = "34coYuUkB40";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -10182,8 +10182,10 @@ async function workOf(store, record) {
 
 // src/delegation/race/facts.ts
 function withResult(attempt3, result) {
-  const { status, model: model2, threadId, diffStat, usage, repairs, durationMs, failure: failure2 } = result;
+  const { status, model: model2, threadId, usage, repairs, durationMs, failure: failure2 } = result;
   const checksPassed = result.checks?.every(({ passed }) => passed);
+  const isUnchanged = result.changedFiles?.length === 0;
+  const diffStat = isUnchanged ? { files: 0, added: 0, removed: 0 } : result.diffStat;
   const measured = { checksPassed, diffStat, repairs, usage, durationMs };
   return { ...attempt3, status, model: model2, threadId, ...measured, failure: failure2 };
 }

@@ -12,8 +12,10 @@ import { blobsOf } from '../run/task-changes.ts';
 import { workOfTurns } from '../settle/kept-work.ts';
 
 export function withResult(attempt: Attempt, result: TaskResult): Attempt {
-  const { status, model, threadId, diffStat, usage, repairs, durationMs, failure } = result;
+  const { status, model, threadId, usage, repairs, durationMs, failure } = result;
   const checksPassed = result.checks?.every(({ passed }) => passed);
+  const isUnchanged = result.changedFiles?.length === 0;
+  const diffStat = isUnchanged ? { files: 0, added: 0, removed: 0 } : result.diffStat;
   const measured = { checksPassed, diffStat, repairs, usage, durationMs };
   return { ...attempt, status, model, threadId, ...measured, failure };
 }
