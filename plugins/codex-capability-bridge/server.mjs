@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "34coYuUkB40";
+var BUILD_ID = "QXQ+h5Zk3nA";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -11347,7 +11347,7 @@ async function openTask(caller, taskId2) {
   const move = await findMove(caller, stored2);
   if (move) return followMove(store, await currentRecord(store, taskId2), move);
   await roots2.rootOf(stored2.cwd, "The task's folder");
-  caller.host.concerns?.(taskId2);
+  caller.host.concerns?.(stored2.result.raceId ?? taskId2);
   return currentRecord(store, taskId2);
 }
 function isAsking({ result, inWorker }) {
@@ -15457,6 +15457,7 @@ var Race = class {
     const { plan, store, task } = this;
     const isolation = plan.isolation;
     task.enterPhase("isolate");
+    task.append({ type: "standings", attempts: task.recorder.result.attempts });
     task.report("Taking a snapshot");
     const user = await isolatableRepository(isolation.source);
     const snapshot = await takeSnapshot(user, store.taskFile(isolation.id, "snapshot"), {
@@ -15467,7 +15468,11 @@ var Race = class {
   }
   execute(plan, index) {
     const record = this.records[index];
-    const progress = (what) => this.task.report(`${nameOf2(record, index)}: ${what}`);
+    const progress = (what) => this.task.append({
+      type: "activity",
+      what: `${nameOf2(record, index)}: ${what}`,
+      attempt: index + 1
+    });
     return execute(plan, this.store, record, { ...this.host, signal: this.field.signal, progress });
   }
   async runAttempt(track, plan, index) {
@@ -18929,8 +18934,9 @@ var listed = {
   ...runOptions,
   ...contractOptions
 };
+var UNLISTED_OPTIONS = { model, effort, serviceTier, isolate, outputSchema };
 var input = {
-  ...object({ ...listed, model, effort, serviceTier, isolate, outputSchema }),
+  ...object({ ...listed, ...UNLISTED_OPTIONS }),
   json: { ...object(listed).json, additionalProperties: void 0 }
 };
 var RACE_TOOL = defineTool({
@@ -20585,7 +20591,13 @@ function changesOf({ changedFiles, diffStat, branch, settled }) {
   if (settled) return `${changed}, and that work was ${settled}.`;
   return branch ? `${changed} in a worktree, not yet applied.` : `${changed} in place.`;
 }
+function raceFacts({ attempts = [], winner, settled }) {
+  const verdict = winner ? `task ${winner} won` : "none won";
+  const state = settled ? `It was ${settled}.` : "Nothing is applied yet.";
+  return [`It was a race of ${counted(attempts.length, "attempt")}, and ${verdict}.`, state];
+}
 function factsOf2(result) {
+  if (result.attempts) return raceFacts(result);
   const { checks = [], artifacts = [] } = result;
   const passed = checks.filter((check) => check.passed).length;
   return [
@@ -20601,10 +20613,11 @@ function agentsWords({ notice, record }) {
   const changedFiles = files.map(({ path: path2 }) => oneLine(path2, MOST.shortText));
   return [MATERIAL, quoted2({ changedFiles, answer })];
 }
-function adviceOn2({ taskId: taskId2, status, changedFiles, branch, settled }) {
+function adviceOn2(result) {
+  const { taskId: taskId2, status, changedFiles, branch, settled, attempts } = result;
   const read3 = advise`Its whole result: ${{ action: "wait", taskId: taskId2 }}.`;
   const isCutShort = status === "cancelled" || status === "interrupted";
-  if (!isCutShort || !changedFiles?.length || settled) return read3;
+  if (!isCutShort || !changedFiles?.length || settled || attempts) return read3;
   const takeBack2 = settling(taskId2, branch ? "discard" : "undo");
   return advise`${read3} Its edits may be unfinished. If the user wants them gone: ${takeBack2}.`;
 }

@@ -5,11 +5,12 @@ import { CLAUDE, CODEX } from '../../test/support/binaries.ts';
 import { runOrExit, TYPESCRIPT } from '../lib/packages.mjs';
 import { changes } from './changes.ts';
 import { pictures } from './pictures.ts';
+import { race } from './race.ts';
 import { answers, records, skills } from './scale.ts';
 import { startup } from './startup.ts';
 import { tasks } from './tasks.ts';
 
-const GROUPS = { startup, tasks, pictures, changes, skills, records, answers };
+const GROUPS = { startup, tasks, race, pictures, changes, skills, records, answers };
 const { values } = parseArgs({
   options: { only: { type: 'string' }, 'search-data': { type: 'string' } },
 });

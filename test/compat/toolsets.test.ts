@@ -6,7 +6,7 @@ import { AGENTS, serving } from './support.ts';
 
 const words = (text) => text.split(/\s+/).sort();
 const TASK_TOOLS =
-  'get_bridge_task steer_bridge_task cancel_bridge_task settle_bridge_task codex_bridge_doctor';
+  'race_bridge_task get_bridge_task steer_bridge_task cancel_bridge_task settle_bridge_task codex_bridge_doctor';
 const NAMES = {
   core: {
     codex: `search_codex_capabilities describe_codex_capability run_codex_capability delegate_to_codex continue_codex_task review_with_codex ${TASK_TOOLS}`,

@@ -11,15 +11,11 @@ import { CHECK, FILES, leftIn, NOTHING } from './support.ts';
 const RACE = { task: 'Fix.', checks: [CHECK], background: true };
 
 test('a background race outlives its host, and steer and cancel reach all', POSIX, async (t) => {
-  const hasSteer = (texts) => texts.join().includes('Use multiplication');
   const w = await createWorld(t, {
     files: FILES,
     config: { agents: ['codex', 'claude'] },
-    codexScript: ({ userTexts }) => (hasSteer(userTexts) ? { hang: true } : { shell: 'sleep 0.2' }),
-    claudeScript: ({ body }) =>
-      hasSteer([JSON.stringify(body.messages)])
-        ? { hang: true }
-        : { call: 'Glob', input: { pattern: '*' }, delayMs: 200 },
+    codexScript: () => ({ shell: 'sleep 0.3' }),
+    claudeScript: () => ({ call: 'Glob', input: { pattern: '*' }, delayMs: 300 }),
   });
   const first = await w.bridge();
   const { taskId, status, attempts } = await first.call('race_bridge_task', RACE);
@@ -31,6 +27,7 @@ test('a background race outlives its host, and steer and cancel reach all', POSI
   await first.close();
 
   const b = await w.bridge();
+  await until(() => w.codexModel.requests.length > 0 && w.claudeModel.requests.length > 0);
   const steered = await b.call('steer_bridge_task', { taskId, message: 'Use multiplication.' });
   assert.equal(steered.delivered, true);
   for (const attempt of attempts) {

@@ -37,7 +37,8 @@ export interface PlanStep {
 /** What an agent reports, in the form in which it is kept. */
 export type Report =
   | ({ type: 'session' } & SessionFacts)
-  | { type: 'activity'; what: string }
+  /** In a race's log, `attempt` is the number of the one that does it. */
+  | { type: 'activity'; what: string; attempt?: number }
   | Message
   | ({ type: 'question' } & Question)
   /** The agent had finished, and one of the user's hooks sent it on. */

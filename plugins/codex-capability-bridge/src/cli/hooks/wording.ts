@@ -44,7 +44,14 @@ function changesOf({ changedFiles, diffStat, branch, settled }: TaskResult): str
   return branch ? `${changed} in a worktree, not yet applied.` : `${changed} in place.`;
 }
 
+function raceFacts({ attempts = [], winner, settled }: TaskResult): string[] {
+  const verdict = winner ? `task ${winner} won` : 'none won';
+  const state = settled ? `It was ${settled}.` : 'Nothing is applied yet.';
+  return [`It was a race of ${counted(attempts.length, 'attempt')}, and ${verdict}.`, state];
+}
+
 function factsOf(result: TaskResult): (string | undefined)[] {
+  if (result.attempts) return raceFacts(result);
   const { checks = [], artifacts = [] } = result;
   const passed = checks.filter((check) => check.passed).length;
   return [
@@ -62,10 +69,11 @@ function agentsWords({ notice, record }: Owed): string[] {
   return [MATERIAL, quoted({ changedFiles, answer })];
 }
 
-function adviceOn({ taskId, status, changedFiles, branch, settled }: TaskResult): Next {
+function adviceOn(result: TaskResult): Next {
+  const { taskId, status, changedFiles, branch, settled, attempts } = result;
   const read = advise`Its whole result: ${{ action: 'wait', taskId }}.`;
   const isCutShort = status === 'cancelled' || status === 'interrupted';
-  if (!isCutShort || !changedFiles?.length || settled) return read;
+  if (!isCutShort || !changedFiles?.length || settled || attempts) return read;
   const takeBack = settling(taskId, branch ? 'discard' : 'undo');
   return advise`${read} Its edits may be unfinished. If the user wants them gone: ${takeBack}.`;
 }

@@ -28,7 +28,8 @@ export async function openTask(caller: Caller, taskId: string): Promise<TaskReco
   const move = await findMove(caller, stored);
   if (move) return followMove(store, await currentRecord(store, taskId), move);
   await roots.rootOf(stored.cwd, "The task's folder");
-  caller.host.concerns?.(taskId);
+  // A race gives one notice for all of its attempts.
+  caller.host.concerns?.(stored.result.raceId ?? taskId);
   return currentRecord(store, taskId);
 }
 

@@ -89,6 +89,7 @@ class Race {
     const { plan, store, task } = this;
     const isolation = plan.isolation as Isolation;
     task.enterPhase('isolate');
+    task.append({ type: 'standings', attempts: task.recorder.result.attempts });
     task.report('Taking a snapshot');
     const user = await isolatableRepository(isolation.source);
     const snapshot = await takeSnapshot(user, store.taskFile(isolation.id, 'snapshot'), {
@@ -100,7 +101,12 @@ class Race {
 
   private execute(plan: Plan, index: number): Promise<TaskResult> {
     const record = this.records[index] as TaskRecord;
-    const progress = (what: string): void => this.task.report(`${nameOf(record, index)}: ${what}`);
+    const progress = (what: string): void =>
+      this.task.append({
+        type: 'activity',
+        what: `${nameOf(record, index)}: ${what}`,
+        attempt: index + 1,
+      });
     return execute(plan, this.store, record, { ...this.host, signal: this.field.signal, progress });
   }
 

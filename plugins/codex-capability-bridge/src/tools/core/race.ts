@@ -23,9 +23,11 @@ const listed = {
   ...contractOptions,
 };
 
-/** It takes every run and contract option. Those that a race seldom needs stay out of `tools/list`, which is full. */
+/** A race takes these too. It seldom needs them, so they stay out of `tools/list`, which is full. */
+export const UNLISTED_OPTIONS = { model, effort, serviceTier, isolate, outputSchema };
+
 const input = {
-  ...object({ ...listed, model, effort, serviceTier, isolate, outputSchema }),
+  ...object({ ...listed, ...UNLISTED_OPTIONS }),
   json: { ...object(listed).json, additionalProperties: undefined },
 };
 
