@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "PF6jMtIMt/U";
+var BUILD_ID = "Cer4g8n8yn0";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -7956,11 +7956,11 @@ async function readIndexedSizes(repository, indexFile, paths2) {
 }
 async function ignoredAmong(repository, paths2) {
   if (paths2.length === 0) return [];
-  const nameOf4 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep6) ? "/" : ""}`;
-  const input2 = paths2.map((path2) => `${nameOf4(path2)}\0`).join("");
+  const nameOf5 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep6) ? "/" : ""}`;
+  const input2 = paths2.map((path2) => `${nameOf5(path2)}\0`).join("");
   const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input: input2 });
   const ignored = new Set(splitNul(stdout));
-  return paths2.filter((path2) => ignored.has(nameOf4(path2)));
+  return paths2.filter((path2) => ignored.has(nameOf5(path2)));
 }
 
 // src/workspace/head.ts
@@ -10770,6 +10770,172 @@ function layOut2(rows, stamp2, { columns, paint }) {
   return lines2.map((line, index) => (index === 0 ? paint("dim", stamp2) : indent) + line);
 }
 
+// src/cli/times.ts
+var ISO_TIME = /\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
+var twoDigits = (count) => String(count).padStart(2, "0");
+function clock(ms) {
+  const seconds2 = Math.max(Math.floor(ms / 1e3), 0);
+  const minutes = Math.floor(seconds2 / 60);
+  const hours = Math.floor(minutes / 60);
+  const head = hours > 0 ? `${hours}:${twoDigits(minutes % 60)}` : minutes;
+  return `${head}:${twoDigits(seconds2 % 60)}`;
+}
+function localTime(iso) {
+  const date = new Date(iso);
+  const time = `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
+  if (date.toDateString() === (/* @__PURE__ */ new Date()).toDateString()) return time;
+  return `${date.toLocaleDateString("en-US", { month: "short", day: "numeric" })} ${time}`;
+}
+function withLocalTimes(message) {
+  return message.replace(ISO_TIME, localTime);
+}
+
+// src/cli/task-list.ts
+var GAP2 = "  ";
+var SHORT_ID = 6;
+var MIN_NAME_COLUMNS = 16;
+var STATE_COLOURS = {
+  running: "cyan",
+  asking: "yellow",
+  "to apply": "yellow",
+  completed: "green",
+  applied: "green",
+  failed: "red",
+  interrupted: "red",
+  cancelled: "yellow"
+};
+function describeDiffStat({
+  files,
+  added,
+  removed
+}) {
+  return `${files} ${files === 1 ? "file" : "files"}, +${added} -${removed}`;
+}
+function stateOf({ status, settled, questions, awaitsApply }) {
+  if (questions) return "asking";
+  if (awaitsApply && status === "completed") return "to apply";
+  return settled ?? status;
+}
+function changesOf({ diffStat, awaitsApply, status }) {
+  if (!diffStat?.files) return "";
+  const lines2 = `+${diffStat.added} -${diffStat.removed}`;
+  return awaitsApply && status !== "completed" ? `${lines2} to apply` : lines2;
+}
+function verdictOf({ checksPassed }) {
+  if (checksPassed === void 0) return "";
+  return checksPassed ? "passed" : "failed";
+}
+function columnsFor(idLength) {
+  return [
+    { heading: "ID", text: ({ taskId: taskId2 }) => taskId2.slice(0, idLength) },
+    { heading: "STATE", text: stateOf, colour: (task) => STATE_COLOURS[stateOf(task)] },
+    { heading: "STARTED", text: ({ createdAt }) => localTime(createdAt) },
+    { heading: "LINES", text: changesOf },
+    { heading: "CHECKS", text: verdictOf, colour: (task) => task.checksPassed ? "green" : "red" },
+    { heading: "AGENT", text: ({ agent = "race" }) => agent }
+  ];
+}
+function table(tasks, { columns, paint }) {
+  const shortIds = new Set(tasks.map(({ taskId: taskId2 }) => taskId2.slice(0, SHORT_ID)));
+  const idLength = shortIds.size === tasks.length ? SHORT_ID : Number.POSITIVE_INFINITY;
+  const shown = [];
+  let room = columns;
+  for (const column of columnsFor(idLength)) {
+    const widest = Math.max(...tasks.map((task) => widthOf(column.text(task))));
+    const width = Math.max(widest, column.heading.length) + GAP2.length;
+    const isCrowded = shown.length > 0 && room - width < MIN_NAME_COLUMNS;
+    if (widest === 0 || isCrowded) continue;
+    shown.push({ ...column, width });
+    room -= width;
+  }
+  const headings = shown.map(({ heading, width }) => heading.padEnd(width));
+  const rows = tasks.map((task) => {
+    const cells = shown.map(
+      ({ text: text2, colour, width }) => paint(colour?.(task), text2(task).padEnd(width))
+    );
+    return cells.join("") + fit2(task.label ?? task.title, room);
+  });
+  return [paint("dim", `${headings.join("")}TASK`), ...rows].join("\n");
+}
+function plainRow({ taskId: taskId2, settled, status, createdAt, agent, title }) {
+  const state = (settled ?? status).padEnd(11);
+  const time = `${createdAt.slice(0, 16)}Z`;
+  return [taskId2, state, time, (agent ?? "race").padEnd(6), oneLine(title, 60)].join(GAP2);
+}
+function renderTasks(tasks, look) {
+  if (tasks.length === 0) return "This project has no tasks.";
+  return look.isTerminal ? table(tasks, look) : tasks.map(plainRow).join("\n");
+}
+function describeTask(task) {
+  const { taskId: taskId2, label, title, createdAt, diffStat, settled, status } = task;
+  const verdict = verdictOf(task);
+  const facts2 = [
+    `started ${localTime(createdAt)}`,
+    settled ?? status,
+    diffStat && describeDiffStat(diffStat),
+    verdict && `checks ${verdict}`
+  ];
+  return `${taskId2}: ${fit2(label ?? title, 45)}
+  ${facts2.filter(Boolean).join(", ")}`;
+}
+
+// src/cli/race-view.ts
+var HEADINGS = ["ATTEMPT", "ID", "STATE", "CHECKS", "LINES", "TIME"];
+var nameOf = ({ number: number2, agent }) => `#${number2} ${agent}`;
+function checksOf({ checksPassed, passedWithOriginals }) {
+  if (checksPassed === void 0) return "not run";
+  if (!checksPassed) return "failed";
+  return passedWithOriginals === false ? "failed on originals" : "passed";
+}
+var Lanes = class {
+  attempts = [];
+  activities = /* @__PURE__ */ new Map();
+  /** Whether the event was theirs. */
+  take(event) {
+    if (event.type === "standings") {
+      this.attempts = (event.attempts ?? []).toSorted((one2, other) => one2.number - other.number);
+      return true;
+    }
+    if (event.type !== "activity" || event.attempt === void 0) return false;
+    this.activities.set(event.attempt, withoutShell(event.what));
+    return true;
+  }
+  rows() {
+    return this.attempts.map((attempt3) => {
+      const { number: number2, status } = attempt3;
+      const name2 = nameOf(attempt3);
+      if (status === "running") return { text: this.activities.get(number2) ?? `${name2}: Starting` };
+      const text2 = `${name2}: ${status}, checks ${checksOf(attempt3)}`;
+      return { text: text2, colour: STATE_COLOURS[status] };
+    });
+  }
+};
+function cellsOf2(attempt3, winner) {
+  const { taskId: taskId2, status, settled, diffStat, durationMs } = attempt3;
+  return [
+    nameOf(attempt3),
+    taskId2,
+    settled ?? (taskId2 === winner ? "winner" : status),
+    checksOf(attempt3),
+    diffStat ? `+${diffStat.added} -${diffStat.removed}` : "",
+    durationMs === void 0 ? "" : clock(durationMs)
+  ];
+}
+function renderAttempts({ attempts, winner }, look) {
+  if (!attempts) return void 0;
+  const all = [HEADINGS, ...attempts.map((attempt3) => cellsOf2(attempt3, winner))];
+  const widthAt = (column) => Math.max(...all.map((cells) => cells[column]?.length ?? 0));
+  const lineOf = (cells) => cells.map((cell, column) => cell.padEnd(widthAt(column))).join("  ").trimEnd();
+  const rows = attempts.flatMap((attempt3) => {
+    const { taskId: taskId2, reason, failure: failure2 } = attempt3;
+    const line = lineOf(cellsOf2(attempt3, winner));
+    const notes = [reason, failure2?.message].filter(Boolean).join(" ");
+    const row = look.paint(taskId2 === winner ? "green" : void 0, line);
+    return notes ? [row, wrap(notes, look.columns, "   ")] : [row];
+  });
+  return [look.paint("dim", lineOf(HEADINGS)), ...rows].join("\n");
+}
+
 // src/cli/terminal.ts
 var COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 var DEFAULT_COLUMNS = 80;
@@ -10798,26 +10964,6 @@ function printableJson(data, indent = 2) {
   );
 }
 
-// src/cli/times.ts
-var ISO_TIME = /\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
-var twoDigits = (count) => String(count).padStart(2, "0");
-function clock(ms) {
-  const seconds2 = Math.max(Math.floor(ms / 1e3), 0);
-  const minutes = Math.floor(seconds2 / 60);
-  const hours = Math.floor(minutes / 60);
-  const head = hours > 0 ? `${hours}:${twoDigits(minutes % 60)}` : minutes;
-  return `${head}:${twoDigits(seconds2 % 60)}`;
-}
-function localTime(iso) {
-  const date = new Date(iso);
-  const time = `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
-  if (date.toDateString() === (/* @__PURE__ */ new Date()).toDateString()) return time;
-  return `${date.toLocaleDateString("en-US", { month: "short", day: "numeric" })} ${time}`;
-}
-function withLocalTimes(message) {
-  return message.replace(ISO_TIME, localTime);
-}
-
 // src/cli/live-view.ts
 var TICK_MS = 250;
 var MAX_STEPS = 8;
@@ -10841,6 +10987,7 @@ var LiveView = class {
   hasFooter;
   startedAt;
   plan = [];
+  lanes = new Lanes();
   activity = "";
   footer = [];
   unwritten = [];
@@ -10853,7 +11000,8 @@ var LiveView = class {
   }
   add(raw) {
     const event = printableDeep(raw);
-    if (event.type === "activity") this.setActivity(event.what);
+    if (this.lanes.take(event)) this.setActivity("Racing");
+    else if (event.type === "activity") this.setActivity(event.what);
     else if (event.type === "plan" && this.hasFooter) this.plan = event.steps;
     else this.log(rowsOf(event), Date.parse(event.at));
     this.draw();
@@ -10904,6 +11052,7 @@ var LiveView = class {
     const steps = currentSteps(this.plan, Math.min(room, MAX_STEPS));
     return [
       ...layOut2(planRows(steps), NO_STAMP, look),
+      ...layOut2(this.lanes.rows(), " ".repeat(stamp2.length), look),
       ...layOut2([{ text: this.activity, colour: "cyan" }], stamp2, look)
     ];
   }
@@ -10956,95 +11105,6 @@ async function askInWords(prompt2, question, options) {
   if (!reply) return void 0;
   if (options.includes(reply)) return reply;
   return options[letters.indexOf(reply.toLowerCase())] ?? reply;
-}
-
-// src/cli/task-list.ts
-var GAP2 = "  ";
-var SHORT_ID = 6;
-var MIN_NAME_COLUMNS = 16;
-var STATE_COLOURS = {
-  running: "cyan",
-  asking: "yellow",
-  "to apply": "yellow",
-  completed: "green",
-  applied: "green",
-  failed: "red",
-  interrupted: "red",
-  cancelled: "yellow"
-};
-function describeDiffStat({
-  files,
-  added,
-  removed
-}) {
-  return `${files} ${files === 1 ? "file" : "files"}, +${added} -${removed}`;
-}
-function stateOf({ status, settled, questions, awaitsApply }) {
-  if (questions) return "asking";
-  if (awaitsApply && status === "completed") return "to apply";
-  return settled ?? status;
-}
-function changesOf({ diffStat, awaitsApply, status }) {
-  if (!diffStat?.files) return "";
-  const lines2 = `+${diffStat.added} -${diffStat.removed}`;
-  return awaitsApply && status !== "completed" ? `${lines2} to apply` : lines2;
-}
-function verdictOf({ checksPassed }) {
-  if (checksPassed === void 0) return "";
-  return checksPassed ? "passed" : "failed";
-}
-function columnsFor(idLength) {
-  return [
-    { heading: "ID", text: ({ taskId: taskId2 }) => taskId2.slice(0, idLength) },
-    { heading: "STATE", text: stateOf, colour: (task) => STATE_COLOURS[stateOf(task)] },
-    { heading: "STARTED", text: ({ createdAt }) => localTime(createdAt) },
-    { heading: "LINES", text: changesOf },
-    { heading: "CHECKS", text: verdictOf, colour: (task) => task.checksPassed ? "green" : "red" },
-    { heading: "AGENT", text: ({ agent = "" }) => agent }
-  ];
-}
-function table(tasks, { columns, paint }) {
-  const shortIds = new Set(tasks.map(({ taskId: taskId2 }) => taskId2.slice(0, SHORT_ID)));
-  const idLength = shortIds.size === tasks.length ? SHORT_ID : Number.POSITIVE_INFINITY;
-  const shown = [];
-  let room = columns;
-  for (const column of columnsFor(idLength)) {
-    const widest = Math.max(...tasks.map((task) => widthOf(column.text(task))));
-    const width = Math.max(widest, column.heading.length) + GAP2.length;
-    const isCrowded = shown.length > 0 && room - width < MIN_NAME_COLUMNS;
-    if (widest === 0 || isCrowded) continue;
-    shown.push({ ...column, width });
-    room -= width;
-  }
-  const headings = shown.map(({ heading, width }) => heading.padEnd(width));
-  const rows = tasks.map((task) => {
-    const cells = shown.map(
-      ({ text: text2, colour, width }) => paint(colour?.(task), text2(task).padEnd(width))
-    );
-    return cells.join("") + fit2(task.label ?? task.title, room);
-  });
-  return [paint("dim", `${headings.join("")}TASK`), ...rows].join("\n");
-}
-function plainRow({ taskId: taskId2, settled, status, createdAt, agent, title }) {
-  const state = (settled ?? status).padEnd(11);
-  const time = `${createdAt.slice(0, 16)}Z`;
-  return [taskId2, state, time, agent?.padEnd(6), oneLine(title, 60)].join(GAP2);
-}
-function renderTasks(tasks, look) {
-  if (tasks.length === 0) return "This project has no tasks.";
-  return look.isTerminal ? table(tasks, look) : tasks.map(plainRow).join("\n");
-}
-function describeTask(task) {
-  const { taskId: taskId2, label, title, createdAt, diffStat, settled, status } = task;
-  const verdict = verdictOf(task);
-  const facts2 = [
-    `started ${localTime(createdAt)}`,
-    settled ?? status,
-    diffStat && describeDiffStat(diffStat),
-    verdict && `checks ${verdict}`
-  ];
-  return `${taskId2}: ${fit2(label ?? title, 45)}
-  ${facts2.filter(Boolean).join(", ")}`;
 }
 
 // src/cli/render.ts
@@ -11160,6 +11220,7 @@ function renderBody(outcome, look) {
       violations,
       ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`
     ),
+    renderAttempts(outcome, look),
     section("Approved", outcome.approved, String),
     section("Declined", declined, String),
     section("Changed by others meanwhile", concurrentChanges, String)
@@ -14080,12 +14141,12 @@ function placeToOpen({ path: path2, act }, cwd) {
 function quoted(names2) {
   return listSome([...new Set(names2)].map((name2) => `"${name2}"`));
 }
-function nameOf({ path: path2, isFolder: isFolder2 }, cwd) {
+function nameOf2({ path: path2, isFolder: isFolder2 }, cwd) {
   if (!isInside(cwd, path2)) return path2;
   return relativePath(cwd, path2) + (isFolder2 && path2 !== cwd ? "/" : "");
 }
 function namesOf(places, cwd) {
-  return quoted(places.map((place) => nameOf(place, cwd)));
+  return quoted(places.map((place) => nameOf2(place, cwd)));
 }
 function adviceInside(places, cwd) {
   if (places.length === 0) return void 0;
@@ -14108,7 +14169,7 @@ function adviceFor2(places, cwd) {
 function explainWrites(writes, cwd) {
   const places = writes.map((write) => placeToOpen(write, cwd));
   const removal = writes.find(({ act }) => act === "remove");
-  const removed = removal && nameOf({ path: removal.path, isFolder: false }, cwd);
+  const removed = removal && nameOf2({ path: removal.path, isFolder: false }, cwd);
   const reason = removed ? `It removes "${removed}", and so needs to write outside the grant: ${namesOf(places, cwd)}.` : `It tried to write outside the grant: ${namesOf(places, cwd)}.`;
   return { reason, next: adviceFor2(places, cwd) };
 }
@@ -15956,7 +16017,7 @@ function execute(plan, store, record, host) {
 }
 
 // src/delegation/race/relay.ts
-function nameOf2({ result }, index) {
+function nameOf3({ result }, index) {
   return `#${index + 1} ${result.agent}`;
 }
 var Relay = class {
@@ -15980,7 +16041,7 @@ var Relay = class {
     for (const [id, copyIds] of this.copies) this.confirm(id, copyIds);
     for (const [index, record] of this.attempts.entries()) {
       for (const { question: text2, options } of record.result.questions ?? []) {
-        const question = `${nameOf2(record, index)}: ${text2}`;
+        const question = `${nameOf3(record, index)}: ${text2}`;
         if (!this.asked.has(question))
           this.race.recorder.append({ type: "question", question, options });
         this.asked.add(question);
@@ -16133,10 +16194,11 @@ var Race = class {
     const record = this.records[index];
     const progress = (what) => this.task.append({
       type: "activity",
-      what: `${nameOf2(record, index)}: ${what}`,
+      what: `${nameOf3(record, index)}: ${what}`,
       attempt: index + 1
     });
-    return execute(plan, this.store, record, { ...this.host, signal: this.field.signal, progress });
+    const host = { ...this.host, signal: this.field.signal, progress, watch: void 0 };
+    return execute(plan, this.store, record, host);
   }
   async runAttempt(track, plan, index) {
     const { taskId: taskId2 } = plan.terms;
@@ -20483,7 +20545,7 @@ function terminalHost() {
 }
 
 // src/cli/clean.ts
-var HEADINGS = {
+var HEADINGS2 = {
   caches: "Package and build caches",
   settled: "Records of tasks that are settled, or changed nothing",
   running: "Running tasks",
@@ -20498,7 +20560,7 @@ function taskLine({ taskId: taskId2, bytes, title = "", cwd = "" }) {
   return fit2(line, lookOf(process.stdout).columns);
 }
 function table2(holdings) {
-  const lines2 = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
+  const lines2 = Object.entries(HEADINGS2).flatMap(([kind, heading]) => {
     const own = holdings.filter((holding) => holding.kind === kind);
     const listed3 = kind === "caches" || kind === "settled" ? [] : own;
     return own.length > 0 ? [`${heading}: ${total(own)}`, ...listed3.map(taskLine)] : [];
@@ -20609,6 +20671,42 @@ function seeHelp(command2) {
   return `See "codex-bridge ${command2 ? `${command2} ` : ""}--help".`;
 }
 
+// src/cli/race-command.ts
+var { agent: _agent, ...RUN_FLAGS } = AGENT_FLAGS;
+var { isolate: _isolate, "read-only": _readOnly, ...RACE_CONTRACT_FLAGS } = CONTRACT_FLAGS;
+function attemptsOf2(values) {
+  const names2 = values.attempt ?? [];
+  const hints = values.hint ?? [];
+  const count = Math.max(names2.length, hints.length);
+  if (count === 0) return void 0;
+  return Array.from({ length: names2.length > 0 ? count : Math.max(count, 2) }, (_, index) => {
+    const [agent, ...model2] = names2[index]?.split(":") ?? [];
+    return { agent, model: model2.join(":") || void 0, hint: hints[index] || void 0 };
+  });
+}
+function raceCommand(asRun) {
+  return {
+    usage: "TASK",
+    summary: "Race attempts; the checks pick the winner.",
+    notes: 'It needs --check or --check-id, and each attempt spends usage. By default Codex races Claude, and they may write the whole folder, each in its own worktree. Nothing is applied until "apply".',
+    options: {
+      attempt: many2("AGENT[:MODEL]", "One of 2 to 4 attempts."),
+      hint: many2("TEXT", "Added to the task: the first for the first attempt, and so on."),
+      "first-to-pass": toggle("Cancel the rest at the first honest pass."),
+      ...RACE_CONTRACT_FLAGS,
+      ...RUN_FLAGS
+    },
+    async toCall(values, words2, agent, session2) {
+      if (words2.length === 0 && !values.contract)
+        throw invalid("There is no task.", `Write it in quotes after "race". ${seeHelp("race")}`);
+      const [, args] = await asRun(values, words2, agent, session2) ?? [];
+      const attempts = attemptsOf2(values) ?? args?.attempts;
+      const firstToPass = values["first-to-pass"] ?? args?.firstToPass;
+      return ["race_bridge_task", { ...args, attempts, firstToPass }];
+    }
+  };
+}
+
 // src/cli/standard-input.ts
 import { buffer } from "node:stream/consumers";
 async function readStandardInput() {
@@ -20624,7 +20722,7 @@ async function tasksOf({ call }) {
   return tasks;
 }
 async function latestTask(session2, prefersRunning = false) {
-  const tasks = await tasksOf(session2);
+  const tasks = (await tasksOf(session2)).filter(({ raceId }) => !raceId);
   const running = prefersRunning ? tasks.find(({ status }) => status === "running") : void 0;
   const task = running ?? tasks[0];
   if (task) return task;
@@ -20680,7 +20778,7 @@ function idAndMessage(words2) {
 function settling2(action) {
   return {
     options: { "whole-thread": toggle("For undo: take back every turn of the thread.") },
-    async toCall(values, words2, _agent, session2) {
+    async toCall(values, words2, _agent2, session2) {
       const chosen = action ?? words2[1];
       if (!chosen)
         throw invalid("Give a task id and an action.", "The actions are apply, discard and undo.");
@@ -20715,7 +20813,7 @@ var TASK_COMMANDS = {
     notes: `Ctrl-C leaves it running. ${LATEST_RUNNING} With --json, each event is a line, and the result is the last.`,
     options: {},
     follows: true,
-    toCall: async (_values, words2, _agent, session2) => [
+    toCall: async (_values, words2, _agent2, session2) => [
       "get_bridge_task",
       { taskId: await findTaskId(session2, words2, RUNNING) }
     ]
@@ -20726,7 +20824,7 @@ var TASK_COMMANDS = {
     notes: `It waits until the agent has the message, and exits with 1 if the task ends first. "-" reads the message from stdin. ${LATEST_RUNNING}`,
     options: {},
     exitCode: ({ delivered }) => Number(!delivered),
-    async toCall(_values, words2, _agent, session2) {
+    async toCall(_values, words2, _agent2, session2) {
       const { id, message } = idAndMessage(words2);
       const taskId2 = await findTaskId(session2, id, RUNNING);
       const text2 = message === "-" ? await readStandardInput() : message;
@@ -20740,7 +20838,7 @@ var TASK_COMMANDS = {
       wait: one("SECONDS", "Wait up to this long for it to end or ask."),
       diff: toggle('The same as "codex-bridge diff".')
     },
-    async toCall({ wait, diff }, words2, _agent, session2) {
+    async toCall({ wait, diff }, words2, _agent2, session2) {
       const taskId2 = await findTaskId(session2, words2);
       const detail = diff ? "diff" : void 0;
       return ["get_bridge_task", { taskId: taskId2, waitSeconds: numeric(wait), detail }];
@@ -20750,7 +20848,7 @@ var TASK_COMMANDS = {
     usage: "[ID]",
     summary: "Show a task's changes, also while it runs.",
     options: {},
-    toCall: async (_values, words2, _agent, session2) => [
+    toCall: async (_values, words2, _agent2, session2) => [
       "get_bridge_task",
       { taskId: await findTaskId(session2, words2), detail: "diff" }
     ]
@@ -20762,7 +20860,7 @@ var TASK_COMMANDS = {
     options: {},
     // It has done its job once the task has ended, in whatever way.
     exitCode: ({ status }) => Number(status === "running"),
-    toCall: async (_values, words2, _agent, session2) => [
+    toCall: async (_values, words2, _agent2, session2) => [
       "cancel_bridge_task",
       { taskId: await findTaskId(session2, words2, RUNNING) }
     ]
@@ -20875,6 +20973,7 @@ var COMMANDS = {
       return [args.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`, args];
     }
   },
+  race: raceCommand((...line) => COMMANDS.run.toCall(...line)),
   review: {
     usage: "[PATH…]",
     summary: "Review the uncommitted work, or some paths.",
@@ -21170,7 +21269,7 @@ function inWords2(next) {
 function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
-function nameOf3({ record }) {
+function nameOf4({ record }) {
   return quoted2(oneLine(record.result.label ?? record.title, MOST.shortText));
 }
 function changesOf2({ changedFiles, diffStat, branch, settled }) {
@@ -21220,7 +21319,7 @@ function headline({ record: { taskId: taskId2, result } }) {
 }
 function wordEnd(task) {
   const { result } = task.record;
-  const sentences = [headline(task), `It was ${nameOf3(task)}.`, ...factsOf2(result)];
+  const sentences = [headline(task), `It was ${nameOf4(task)}.`, ...factsOf2(result)];
   const facts2 = sentences.filter(Boolean).join(" ");
   return [facts2, ...agentsWords(task), inWords2(adviceOn2(result))].join("\n");
 }
@@ -21228,7 +21327,7 @@ function wordRunning(task) {
   const { taskId: taskId2, result } = task.record;
   const state = result.questions?.length ? "has a question" : "is still running";
   const follow3 = inWords2(advise`Follow it with ${{ action: "wait", taskId: taskId2 }}.`);
-  return `Bridge task ${taskId2}, ${nameOf3(task)}, ${state}. ${follow3}`;
+  return `Bridge task ${taskId2}, ${nameOf4(task)}, ${state}. ${follow3}`;
 }
 function wordEnds(ended, running) {
   const sorted = ended.toSorted((one2, other) => newestFirst(one2.record, other.record));
@@ -21247,7 +21346,7 @@ function wordQuestion(task) {
   }));
   const answer = advise`Answer with ${{ action: "steer", taskId: taskId2 }}. If the choice is the user's, ask them first.`;
   return [
-    `Bridge task ${taskId2}, ${nameOf3(task)}, asks ${counted(open.length, "question")}.`,
+    `Bridge task ${taskId2}, ${nameOf4(task)}, asks ${counted(open.length, "question")}.`,
     MATERIAL,
     quoted2(questions),
     inWords2(advise`${answer} The whole text: ${{ action: "wait", taskId: taskId2 }}.`)

@@ -4,6 +4,7 @@ import { anyObject, type JsonObject } from '../base/schema.ts';
 import { checkWords } from './check-words.ts';
 import { type CliCommand, numeric } from './command.ts';
 import { AGENT_FLAGS, CONTRACT_FLAGS, many, one, seeHelp, type Values } from './flags.ts';
+import { raceCommand } from './race-command.ts';
 import { readStandardInput } from './standard-input.ts';
 import { TASK_COMMANDS } from './task-commands.ts';
 
@@ -94,6 +95,7 @@ export const COMMANDS: Record<string, CliCommand> = {
       return [args.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`, args];
     },
   },
+  race: raceCommand((...line) => (COMMANDS.run as CliCommand).toCall(...line)),
   review: {
     usage: '[PATH…]',
     summary: 'Review the uncommitted work, or some paths.',

@@ -1,5 +1,6 @@
 import type { PlanStep, TaskEvent } from '../tasks/events.ts';
 import { layOut, planRows, type Row, rowsOf, withoutShell } from './event-rows.ts';
+import { Lanes } from './race-view.ts';
 import { lookOf, printable, printableDeep } from './terminal.ts';
 import { clock } from './times.ts';
 
@@ -24,6 +25,7 @@ export class LiveView {
   private readonly hasFooter: boolean;
   private startedAt?: number;
   private plan: PlanStep[] = [];
+  private readonly lanes = new Lanes();
   private activity = '';
   private footer: string[] = [];
   private unwritten: string[] = [];
@@ -42,7 +44,8 @@ export class LiveView {
 
   add(raw: TaskEvent): void {
     const event = printableDeep(raw);
-    if (event.type === 'activity') this.setActivity(event.what);
+    if (this.lanes.take(event)) this.setActivity('Racing');
+    else if (event.type === 'activity') this.setActivity(event.what);
     else if (event.type === 'plan' && this.hasFooter) this.plan = event.steps;
     else this.log(rowsOf(event), Date.parse(event.at));
     this.draw();
@@ -102,6 +105,7 @@ export class LiveView {
     const steps = currentSteps(this.plan, Math.min(room, MAX_STEPS));
     return [
       ...layOut(planRows(steps), NO_STAMP, look),
+      ...layOut(this.lanes.rows(), ' '.repeat(stamp.length), look),
       ...layOut([{ text: this.activity, colour: 'cyan' }], stamp, look),
     ];
   }

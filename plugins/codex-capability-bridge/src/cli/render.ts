@@ -7,6 +7,7 @@ import type { Artifact, CheckResult, Finding } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
 import { formatSize } from '../workspace/png/format.ts';
 import { wrap } from './layout.ts';
+import { renderAttempts } from './race-view.ts';
 import { renderTasks } from './task-list.ts';
 import { type Colour, type Look, printableJson } from './terminal.ts';
 import { withLocalTimes } from './times.ts';
@@ -138,6 +139,7 @@ export function renderBody(outcome: Outcome, look: Look): string {
       violations,
       ({ path, reverted }) => `${path} (${reverted ? 'reverted' : 'left as it is'})`,
     ),
+    renderAttempts(outcome, look),
     section('Approved', outcome.approved, String),
     section('Declined', declined, String),
     section('Changed by others meanwhile', concurrentChanges, String),

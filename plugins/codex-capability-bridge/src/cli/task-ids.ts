@@ -15,7 +15,8 @@ async function tasksOf({ call }: Session): Promise<TaskSummary[]> {
 }
 
 async function latestTask(session: Session, prefersRunning = false): Promise<TaskSummary> {
-  const tasks = await tasksOf(session);
+  // A race is meant, and not the attempt that it happened to start last.
+  const tasks = (await tasksOf(session)).filter(({ raceId }) => !raceId);
   const running = prefersRunning ? tasks.find(({ status }) => status === 'running') : undefined;
   const task = running ?? tasks[0];
   if (task) return task;

@@ -60,7 +60,7 @@ function columnsFor(idLength: number): Column[] {
     { heading: 'STARTED', text: ({ createdAt }) => localTime(createdAt) },
     { heading: 'LINES', text: changesOf },
     { heading: 'CHECKS', text: verdictOf, colour: (task) => (task.checksPassed ? 'green' : 'red') },
-    { heading: 'AGENT', text: ({ agent = '' }) => agent },
+    { heading: 'AGENT', text: ({ agent = 'race' }) => agent },
   ];
 }
 
@@ -91,7 +91,7 @@ function table(tasks: TaskSummary[], { columns, paint }: Look): string {
 function plainRow({ taskId, settled, status, createdAt, agent, title }: TaskSummary): string {
   const state = (settled ?? status).padEnd(11);
   const time = `${createdAt.slice(0, 16)}Z`;
-  return [taskId, state, time, agent?.padEnd(6), oneLine(title, 60)].join(GAP);
+  return [taskId, state, time, (agent ?? 'race').padEnd(6), oneLine(title, 60)].join(GAP);
 }
 
 export function renderTasks(tasks: TaskSummary[], look: Look): string {

@@ -107,7 +107,8 @@ class Race {
         what: `${nameOf(record, index)}: ${what}`,
         attempt: index + 1,
       });
-    return execute(plan, this.store, record, { ...this.host, signal: this.field.signal, progress });
+    const host = { ...this.host, signal: this.field.signal, progress, watch: undefined };
+    return execute(plan, this.store, record, host);
   }
 
   private async runAttempt(track: Track, plan: Plan, index: number): Promise<void> {
