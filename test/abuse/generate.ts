@@ -179,7 +179,8 @@ export function valueFor(random, schema, key) {
   // The limits of a number are not advertised. These are within them.
   if (schema.type === 'number' || schema.type === 'integer')
     return schema.default ?? (key === 'max_output_chars' ? 500 : 1);
-  if (schema.type === 'array') return some(random, 1, 3, () => valueFor(random, schema.items));
+  if (schema.type === 'array')
+    return some(random, schema.minItems ?? 1, 3, () => valueFor(random, schema.items));
   const { properties = {}, required = [], additionalProperties } = schema;
   if (additionalProperties?.type) return { a: valueFor(random, additionalProperties) };
   const names = Object.keys(properties).filter(

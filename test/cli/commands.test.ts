@@ -116,7 +116,6 @@ test('tasks from the command line', { skip: IS_WINDOWS }, async (t) => {
 
   await t.test('the exit code tells failures apart', async () => {
     assert.equal((await run([{ status: 400 }], ['run', 'Go'])).code, 1);
-<<<<<<< HEAD
     assert.equal(
       (
         await run(
@@ -126,11 +125,6 @@ test('tasks from the command line', { skip: IS_WINDOWS }, async (t) => {
       ).code,
       5,
     );
-=======
-    // The bridge tries again, so the limit has to last.
-    const limited = await run(() => ({ status: 429 }), ['run', 'Go']);
-    assert.equal(limited.code, 5, limited.stderr);
->>>>>>> terminal
     const late = await run([{ hang: true }], ['run', 'Go', '--timeout', '0.05']);
     assert.deepEqual([late.code, /more time with --timeout/.test(late.stderr)], [124, true]);
   });

@@ -66,15 +66,25 @@ for (const [agent, codex] of [
 
     await t.test('at any moment it is delivered or reported', async () => {
       const random = createRandom(16);
+      const counts = { true: 0, false: 0 };
       for (let round = 0; round < ROUNDS; round++) {
-        const taskId = await start(() => ({ say: 'done', delayMs: TURN_MS }));
+        const message = `message ${round}.`;
+        const taskId = await start(() => ({
+          say: wasSent(message) ? 'Heard.' : 'Done.',
+          delayMs: TURN_MS,
+        }));
         // The inbox is read every 100 ms, so these moments lie on both sides of the turn's end.
         await sleep(TURN_MS - 200 + random.int(0, 300));
-        const message = `message ${round}.`;
         const { delivered } = await steer(taskId, message);
-        assertCompleted(await end(taskId));
-        assert.equal(wasSent(message), delivered, message);
+        const { answer } = assertCompleted(await end(taskId));
+        assert.deepEqual(
+          [wasSent(message), answer.endsWith('Heard.')],
+          [delivered, delivered],
+          message,
+        );
+        counts[delivered]++;
       }
+      t.diagnostic(`delivered ${counts.true}, reported as late ${counts.false}`);
     });
 
     await t.test(
@@ -156,3 +166,16 @@ test(
     assert.deepEqual(unanswered.questions, [{ question: 'Which host?' }]);
   },
 );
+
+test('a message during the pause before a retry reaches the retried turn', POSIX, async (t) => {
+  const { bridge, ask } = await codexWorld(t, { env: { CODEX_BRIDGE_WAITS: '{"retryMs":1500}' } });
+  const script = ({ userTexts }, index) => {
+    if (index === 0) return { fail: { code: 'server_is_overloaded', message: 'busy' } };
+    return userTexts.join().includes('use tabs') ? { say: 'Tabs.' } : { shell: 'true' };
+  };
+  const { taskId } = await ask(script, { background: true, timeoutSeconds: 30 });
+  const now = (more) => bridge.call('get_bridge_task', { taskId, ...more });
+  await until(async () => (await now()).warnings);
+  await bridge.call('steer_bridge_task', { taskId, message: 'use tabs' });
+  assert.equal(assertCompleted(await now({ waitSeconds: 60 })).answer, 'Tabs.');
+});

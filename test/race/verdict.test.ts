@@ -105,7 +105,8 @@ test('of two changes of one size the faster wins, and an unproven pass never doe
 
 test('firstToPass waits for an honest pass, and outlasts a rate limit', POSIX, async (t) => {
   const { race, call } = await openRace(t);
-  const limited = () => {
+  const limited = ({ emit }) => {
+    emit({ type: 'question', question: 'Round up?' });
     throw new BridgeError('rate_limited', 'No usage is left.', 'Wait.');
   };
   const afterTheGuttedIsJudged = async () => {
@@ -123,6 +124,7 @@ test('firstToPass waits for an honest pass, and outlasts a rate limit', POSIX, a
   assert.equal(result.winner, honest.taskId);
   assert.equal(refused.failure.kind, 'rate_limited');
   assert.equal(slow.status, 'cancelled');
+  assert.equal(result.questions[0].question, '#2 codex: Round up?');
 });
 
 test('attempts start from one snapshot, and share no cache, temp or port', POSIX, async (t) => {
@@ -160,7 +162,7 @@ test('a race is asked about once, and says what it lacks', POSIX, async (t) => {
   assert.match(preview.next, /Each of the 2 attempts spends usage/);
   assert.match((await start({ checkIds: [] })).failure.message, /needs a check/);
   assert.match((await start({ writablePaths: [] })).failure.message, /read-only/);
-  assert.equal((await start({ attempts: [{}] })).failure.kind, 'invalid_request');
+  assert.match((await start({ attempts: [{}] })).failure.message, /at least 2/);
   assert.match(
     (await start({ attempts: [{}, { agent: 'claude' }] })).next,
     /--agents codex,claude/,

@@ -113,11 +113,12 @@ export function choice<const T extends string>(...values: T[]): Schema<T> {
 
 export function list<T>(item: Schema<T>, { min = 0, max = 1000 } = {}): Schema<T[]> {
   return {
-    json: { type: 'array', items: item.json },
+    json: { type: 'array', items: item.json, ...(min > 1 && { minItems: min }) },
     parse(value, at) {
       if (!Array.isArray(value)) mismatch(at, 'a list', value);
       if (value.length > max) tooLarge(at, value.length, max, 'entries');
-      if (value.length < min) refuse(`"${at}" is empty.`);
+      if (value.length < min)
+        refuse(min > 1 ? `"${at}" needs at least ${min} entries.` : `"${at}" is empty.`);
       return value.map((entry, index) => item.parse(entry, `${at}[${index}]`));
     },
   };
