@@ -3,10 +3,10 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { POSIX } from '../contracts/helpers.ts';
+import { CHECK, FILES, leftIn, NOTHING } from '../race/support.ts';
 import { createRandom } from '../support/random.ts';
 import { until } from '../support/wait.ts';
 import { createWorld } from '../support/world.ts';
-import { CHECK, FILES, leftIn, NOTHING } from './support.ts';
 
 const ROUNDS = Number(process.env.RACE_KILLS ?? 3);
 const VICTIMS = ['bridge', 'worker', 'agent'];
