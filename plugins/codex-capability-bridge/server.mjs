@@ -215,9 +215,9 @@ function readUserJson(path2) {
     return JSON.parse(source);
   } catch (error) {
     const reason = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");
-    const lines = source.slice(0, faultOffset(source)).split("\n");
+    const lines2 = source.slice(0, faultOffset(source)).split("\n");
     throw invalid(
-      `${path2} is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`,
+      `${path2} is not valid JSON at line ${lines2.length}, column ${(lines2.at(-1)?.length ?? 0) + 1}: ${reason}`,
       "Correct that file, save it as UTF-8 with no comments or trailing commas, and try again."
     );
   }
@@ -242,14 +242,14 @@ function faultOffset(source) {
   return low;
 }
 function renameOver(from, to, platform = process.platform, rename = renameSync) {
-  for (let attempt2 = 1; ; attempt2++) {
+  for (let attempt3 = 1; ; attempt3++) {
     try {
       rename(from, to);
       return;
     } catch (error) {
       const isHeldOpen = platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
-      if (!isHeldOpen || attempt2 === 20) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt2 * 10);
+      if (!isHeldOpen || attempt3 === 20) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt3 * 10);
     }
   }
 }
@@ -384,11 +384,12 @@ function choice(...values) {
 }
 function list(item, { min = 0, max = 1e3 } = {}) {
   return {
-    json: { type: "array", items: item.json },
+    json: { type: "array", items: item.json, ...min > 1 && { minItems: min } },
     parse(value, at) {
       if (!Array.isArray(value)) mismatch(at, "a list", value);
       if (value.length > max) tooLarge(at, value.length, max, "entries");
-      if (value.length < min) refuse(`"${at}" is empty.`);
+      if (value.length < min)
+        refuse(min > 1 ? `"${at}" needs at least ${min} entries.` : `"${at}" is empty.`);
       return value.map((entry2, index) => item.parse(entry2, `${at}[${index}]`));
     }
   };
@@ -874,10 +875,10 @@ var Denials = class {
   /** A sandbox cannot hide a folder and still show the project in it. */
   aroundProject;
   rules;
-  /** The globs from the settings of `agent`, where their base cannot be taken for one. */
-  globsOf(agent) {
+  /** The globs from the settings of `agents`, where their base cannot be taken for one. */
+  globsOf(agents) {
     const globs = this.rules.filter(
-      ({ by, glob, base }) => by === agent && glob && !/[*?[\]{}]/.test(base)
+      ({ by, glob, base }) => agents.includes(by) && glob && !/[*?[\]{}]/.test(base)
     );
     return [...new Set(globs.map(({ base, glob }) => join5(base, glob)))];
   }
@@ -957,7 +958,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "FnLMd7xJnD0";
+var BUILD_ID = "0uy6FQe004w";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -1279,16 +1280,16 @@ var BARE_LINE = /^[\s>+-]{0,40}[A-Za-z0-9+/=]{0,200}\r?$/;
 var BEFORE_FOOTER = new RegExp(`(?=${FOOTER})`);
 function isKeyBody(body) {
   if (KEY_DATA.test(body)) return true;
-  const lines = body.split(/\n|(?:\\r)?\\n/);
-  return lines.length > 2 && lines.every((line) => BARE_LINE.test(line));
+  const lines2 = body.split(/\n|(?:\\r)?\\n/);
+  return lines2.length > 2 && lines2.every((line) => BARE_LINE.test(line));
 }
 function maskLastLines(text2) {
-  const lines = text2.split("\n");
-  const first = lines.findLastIndex((line) => !BARE_LINE.test(line)) + 1;
-  const start = lines.findIndex((line, index) => index >= first && KEY_DATA.test(line));
-  if (start === -1) return text2;
-  const mark = lines.at(-1)?.replace(/[A-Za-z0-9/=].*/, "");
-  return [...lines.slice(0, start), KEY_MASK, mark].join("\n");
+  const lines2 = text2.split("\n");
+  const first = lines2.findLastIndex((line) => !BARE_LINE.test(line)) + 1;
+  const start2 = lines2.findIndex((line, index) => index >= first && KEY_DATA.test(line));
+  if (start2 === -1) return text2;
+  const mark = lines2.at(-1)?.replace(/[A-Za-z0-9/=].*/, "");
+  return [...lines2.slice(0, start2), KEY_MASK, mark].join("\n");
 }
 function maskPrivateKeys(text2) {
   const parts = text2.replace(WHOLE_KEY, (whole, body) => isKeyBody(body) ? KEY_MASK : whole).replace(CUT_KEY, KEY_MASK).split(BEFORE_FOOTER);
@@ -1336,21 +1337,21 @@ var WORDS = /^(?:[ ._-]{0,2}(?:(?:[A-Z][a-z]|[a-z]?)[a-z]{1,13}(?![a-z])|Id|[A-Z
 var CREDENTIAL = /(?:access|auth|api|app|bearer|refresh|session|secret|private|client|bot|csrf|oauth|git(?:hub|lab)|npm|slack)[_.-]?$/i;
 var CONTEXT_CHARS = 300;
 var VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]| (?:or|if|\?\??|\|\|) |\r?\n[\s+-]*\))/;
-function valueEnd(text2, start, quote2) {
+function valueEnd(text2, start2, quote2) {
   if (!quote2) {
-    BARE_END.lastIndex = start;
+    BARE_END.lastIndex = start2;
     return BARE_END.exec(text2)?.index ?? text2.length;
   }
-  let end = start;
+  let end = start2;
   while (end < text2.length && text2[end] !== "\n" && !text2.startsWith(quote2, end))
     end += text2[end] === "\\" && text2[end + 1] !== "\n" ? 2 : 1;
   return Math.min(end, text2.length);
 }
 function isListItem(before) {
-  const start = before.slice(0, before.search(/(?<![\w.])[\w.]*$/));
-  const previous = start.replace(/^[+-]/gm, "").trimEnd().at(-1) ?? "";
+  const start2 = before.slice(0, before.search(/(?<![\w.])[\w.]*$/));
+  const previous = start2.replace(/^[+-]/gm, "").trimEnd().at(-1) ?? "";
   if (previous === "(" || previous === "{") return true;
-  return previous === "," && /[({]/.test(start.replace(/\([^()]*\)|\{[^{}]*\}/g, ""));
+  return previous === "," && /[({]/.test(start2.replace(/\([^()]*\)|\{[^{}]*\}/g, ""));
 }
 function passesVariable({ before, value, sample }) {
   if (/\b(?:self|this)\.\w*$/.test(before.slice(-50)) && WORDS.test(value.replace(/;$/, "")))
@@ -1383,14 +1384,14 @@ function maskAssignments(text2) {
     if (index < copied) continue;
     const after = index + whole.length;
     const [opening = "", quote2 = ""] = OPENING.exec(text2.slice(after, after + 4)) ?? [];
-    const start = after + opening.length;
-    const sample = text2.slice(start, start + SAMPLE_CHARS);
+    const start2 = after + opening.length;
+    const sample = text2.slice(start2, start2 + SAMPLE_CHARS);
     if (quote2 && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
     const before = text2.slice(Math.max(index - CONTEXT_CHARS, 0), index);
     const value = sample.slice(0, valueEnd(sample, 0, quote2));
     if (!isSecret({ before, name: name2, operator, value, sample, isQuoted: quote2 !== "" })) continue;
-    masked2 += text2.slice(copied, start) + MASK;
-    copied = valueEnd(text2, start, quote2);
+    masked2 += text2.slice(copied, start2) + MASK;
+    copied = valueEnd(text2, start2, quote2);
     if (!quote2 && text2[copied - 1] === ")" && isListItem(before)) copied--;
   }
   return masked2 + text2.slice(copied);
@@ -1426,9 +1427,9 @@ function redactDeep(value, emails = false, keep) {
 }
 
 // src/base/text.ts
-function sliceWhole(text2, start, end = text2.length) {
+function sliceWhole(text2, start2, end = text2.length) {
   const whole = (index) => /[\udc00-\udfff]/.test(text2[index] ?? "") ? index - 1 : index;
-  return text2.slice(whole(start), whole(end));
+  return text2.slice(whole(start2), whole(end));
 }
 function wellFormed(value) {
   if (typeof value === "string") return value.toWellFormed();
@@ -1631,7 +1632,7 @@ var Child = class {
 };
 async function run(command2, options) {
   const {
-    input,
+    input: input2,
     timeoutMs = 3e4,
     signal,
     maxBytes = Number.POSITIVE_INFINITY,
@@ -1653,7 +1654,7 @@ async function run(command2, options) {
     size += chunk.length;
     if (size > maxBytes) stop("size");
   });
-  child.process.stdin.end(input);
+  child.process.stdin.end(input2);
   const exit = await child.exited;
   clearTimeout(timer);
   stopListening();
@@ -1933,8 +1934,8 @@ function editRule(path2, below2 = "", platform = process.platform) {
   return `Edit(${ruleGlob(path2, platform)}${below2})`;
 }
 function ruleGlob(path2, platform = process.platform) {
-  const posix11 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
-  const glob = posix11.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
+  const posix12 = platform === "win32" ? path2.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`) : path2;
+  const glob = posix12.replace(/[\\*[\]]| $/g, "\\$&").replaceAll("?", "[>-@]");
   return `/${glob.replace(/[\\()]/g, "\\$&")}`;
 }
 function openScratch(access) {
@@ -2561,13 +2562,13 @@ var LineReader = class {
   parts = [];
   bytes = 0;
   push(chunk) {
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-      this.hold(chunk.subarray(start, end));
+    let start2 = 0;
+    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start2)) {
+      this.hold(chunk.subarray(start2, end));
       this.flush();
-      start = end + 1;
+      start2 = end + 1;
     }
-    if (start < chunk.length) this.hold(chunk.subarray(start));
+    if (start2 < chunk.length) this.hold(chunk.subarray(start2));
   }
   /** Hands over what is held, as at the end of the stream. */
   flush() {
@@ -2634,8 +2635,8 @@ var STEP_STATUSES = {
   in_progress: "running",
   completed: "done"
 };
-function describeUse({ name: name2, input = {} }) {
-  const subject = input.command ?? input.file_path ?? input.pattern ?? input.url ?? input.query;
+function describeUse({ name: name2, input: input2 = {} }) {
+  const subject = input2.command ?? input2.file_path ?? input2.pattern ?? input2.url ?? input2.query;
   return subject === void 0 ? String(name2) : `${name2}: ${subject}`;
 }
 function textOf({ content = "" }) {
@@ -2664,13 +2665,13 @@ var ToolUses = class {
     const { tool_use_id: id, is_error: isError } = result;
     const use = this.uses.get(id);
     if (!use?.name) return;
-    const { name: name2, input = {} } = use;
+    const { name: name2, input: input2 = {} } = use;
     const isOffered = this.offered.includes(name2);
     if (isError && !isOffered && name2 !== "StructuredOutput") this.deny(id);
-    if (name2 === "Bash" && isOffered) this.ran(String(input.command), result);
-    if (!isError && ["Edit", "Write"].includes(name2) && typeof input.file_path === "string")
-      this.emit({ type: "edit", paths: [resolve3(this.cwd, input.file_path)] });
-    if (!isError && name2.startsWith("Task")) this.planned(input, details);
+    if (name2 === "Bash" && isOffered) this.ran(String(input2.command), result);
+    if (!isError && ["Edit", "Write"].includes(name2) && typeof input2.file_path === "string")
+      this.emit({ type: "edit", paths: [resolve3(this.cwd, input2.file_path)] });
+    if (!isError && name2.startsWith("Task")) this.planned(input2, details);
     this.running.delete(use);
     this.tellActivity();
   }
@@ -2765,7 +2766,7 @@ var ClaudeEvents = class {
   }
   begin({
     session_id: threadId,
-    model,
+    model: model2,
     apiKeySource = "none",
     sandbox_enabled: isSandboxed
   }) {
@@ -2773,10 +2774,10 @@ var ClaudeEvents = class {
       this.finish(sandboxUnavailable("Claude Code has its sandbox switched off."));
     }
     this.threadId = threadId;
-    this.model = model;
+    this.model = model2;
     this.start.resolve();
     if (apiKeySource !== "none" && this.billing === "subscription") this.billing = "api-key";
-    this.control.emit({ type: "session", threadId, model, billing: this.billing });
+    this.control.emit({ type: "session", threadId, model: model2, billing: this.billing });
     this.control.enterPhase("turn");
     this.activity("is thinking");
   }
@@ -2806,16 +2807,16 @@ var ClaudeEvents = class {
       this.finish(rateLimited("Claude is rate-limited (HTTP 429).", this.resetsAt));
     else this.activity(`is retrying after ${error ?? "an error"}`);
   }
-  answered(model, blocks) {
+  answered(model2, blocks) {
     const { emit } = this.control;
-    if (model && this.model && !isSameModel(this.model, model)) {
-      emit({ type: "session", model });
+    if (model2 && this.model && !isSameModel(this.model, model2)) {
+      emit({ type: "session", model: model2 });
       emit({
         type: "warning",
         code: "model_rerouted",
-        message: `${model} answered, not ${this.model}.`
+        message: `${model2} answered, not ${this.model}.`
       });
-      this.model = model;
+      this.model = model2;
     }
     for (const block of blocks) {
       if (block.type === "text" && block.text)
@@ -2828,8 +2829,8 @@ var ClaudeEvents = class {
   end(event) {
     const { emit } = this.control;
     const { usage = {}, structured_output: output } = event;
-    const input = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
-    emit({ type: "usage", inputTokens: input, outputTokens: usage.output_tokens ?? 0 });
+    const input2 = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
+    emit({ type: "usage", inputTokens: input2, outputTokens: usage.output_tokens ?? 0 });
     for (const { tool_use_id: id } of event.permission_denials ?? []) this.uses.deny(id);
     const text2 = output === void 0 ? event.result : JSON.stringify(output);
     if (!event.is_error && text2) emit({ type: "message", text: text2, role: "answer" });
@@ -2932,15 +2933,15 @@ function crc32(bytes) {
 function readChunks(png, wanted) {
   if (!png.subarray(0, SIGNATURE.length).equals(SIGNATURE)) throw new UnreadablePng("it is no PNG");
   const chunks = [];
-  let start = SIGNATURE.length;
+  let start2 = SIGNATURE.length;
   for (let count = 0; count < MAX_CHUNKS; count++) {
-    const length = start + FRAME_BYTES <= png.length ? png.readUInt32BE(start) : png.length;
-    const end = start + FRAME_BYTES + length;
+    const length = start2 + FRAME_BYTES <= png.length ? png.readUInt32BE(start2) : png.length;
+    const end = start2 + FRAME_BYTES + length;
     if (end > png.length) throw new UnreadablePng("it is cut short");
-    const body = png.subarray(start + 4, end - 4);
+    const body = png.subarray(start2 + 4, end - 4);
     const type = body.toString("latin1", 0, 4);
     if (type === "IEND") return chunks;
-    start = end;
+    start2 = end;
     if (!wanted.includes(type)) continue;
     if (type !== "IDAT" && crc32(body) !== png.readUInt32BE(end - 4))
       throw new UnreadablePng(`its ${type} chunk is damaged`);
@@ -2993,8 +2994,8 @@ function unpackSamples(row, depth, samples) {
   }
 }
 function palettePainter(palette, alphas) {
-  return (samples, pixels, start, stride) => {
-    let at = start;
+  return (samples, pixels, start2, stride) => {
+    let at = start2;
     for (const entry2 of samples) {
       if (3 * entry2 + 3 > palette.length)
         throw new UnreadablePng("a colour is missing from its palette");
@@ -3015,8 +3016,8 @@ function directPainter({ depth, channels }, key) {
   const hasAlpha = channels % 2 === 0;
   const toNextColour = channels >= 3 ? 1 : 0;
   const [keyRed = -1, keyGreen = -1, keyBlue = -1] = key?.length === 2 * channels && !hasAlpha ? [0, 1, 2].map((colour) => key.readUInt16BE(2 * colour * toNextColour)) : [];
-  return (samples, pixels, start, stride) => {
-    let at = start;
+  return (samples, pixels, start2, stride) => {
+    let at = start2;
     for (let index = 0; index < samples.length; index += channels) {
       const red = samples[index] ?? 0;
       const green = samples[index + toNextColour] ?? 0;
@@ -3161,8 +3162,8 @@ var IMAGE_TYPES = [
 ];
 var IMAGE_FORMATS = "PNG, JPEG, WebP or GIF";
 function imageTypeOf(bytes) {
-  const start = bytes.toString("hex", 0, 12);
-  return IMAGE_TYPES.find(({ signature }) => signature.test(start));
+  const start2 = bytes.toString("hex", 0, 12);
+  return IMAGE_TYPES.find(({ signature }) => signature.test(start2));
 }
 function imageTypeByName(path2) {
   return IMAGE_TYPES.find(({ extensions }) => extensions.includes(extname(path2).toLowerCase()));
@@ -3218,7 +3219,7 @@ function feed(child, events) {
     }
   };
   const limit = LIMITS.agentLineBytes;
-  const lines = new LineReader(
+  const lines2 = new LineReader(
     limit,
     follow3,
     ({ bytes }) => events.finish(
@@ -3227,9 +3228,9 @@ function feed(child, events) {
       )
     )
   );
-  child.process.stdout.on("data", (chunk) => lines.push(chunk));
+  child.process.stdout.on("data", (chunk) => lines2.push(chunk));
   void child.exited.then((exit) => {
-    lines.flush();
+    lines2.flush();
     events.finish(earlyExit(exit, child.stderr));
   });
 }
@@ -3245,10 +3246,10 @@ var ClaudeSession = class {
   threadId;
   writtenFiles = [];
   steers = new SteerQueue();
-  async turn(input, emit) {
+  async turn(input2, emit) {
     const { signal, onSpawn, enterPhase, ready } = this.supervisor;
     this.steers = new SteerQueue();
-    const turn = { ...this.terms, ...input, threadId: this.threadId };
+    const turn = { ...this.terms, ...input2, threadId: this.threadId };
     const launch = await planLaunch(turn, signal);
     const message = userMessage(turn);
     signal.throwIfAborted();
@@ -3312,15 +3313,15 @@ function vetClaudeTuning({ env = {} }) {
 
 // src/agents/claude/agent.ts
 async function describe(turn, signal) {
-  const { command: command2, transport, model, billing, warnings, claude, env } = await planLaunch(
+  const { command: command2, transport, model: model2, billing, warnings, claude, env } = await planLaunch(
     turn,
     signal
   );
-  if (billing !== "subscription") return { command: command2, transport, model, billing, warnings };
+  if (billing !== "subscription") return { command: command2, transport, model: model2, billing, warnings };
   const login = await claudeLogin(claude, env);
-  if (login.loggedIn) return { command: command2, transport, model, billing: login.billing, warnings };
+  if (login.loggedIn) return { command: command2, transport, model: model2, billing: login.billing, warnings };
   const message = 'Claude Code is not logged in. Run "claude auth login".';
-  return { command: command2, transport, model, warnings: [...warnings, { code: "logged_out", message }] };
+  return { command: command2, transport, model: model2, warnings: [...warnings, { code: "logged_out", message }] };
 }
 async function locate(settings, signal) {
   const env = claudeEnv();
@@ -3348,6 +3349,7 @@ var claudeAgent = {
   }),
   homes: () => [join12(homedir5(), ".claude"), resolve4(claudeHome(process.env))],
   denyRules: (_settings, projectRoot) => claudeDenyRules(projectRoot),
+  deniesInSandbox: false,
   hasSandbox: () => true,
   vet(_access, tuning) {
     vetClaudeTuning(tuning);
@@ -3479,14 +3481,14 @@ var TomlReader = class extends Cursor {
     const statements = [];
     let current = { table: root, names: [] };
     for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
-      const start = this.text.lastIndexOf("\n", this.at) + 1 || Number(this.text.startsWith("\uFEFF"));
+      const start2 = this.text.lastIndexOf("\n", this.at) + 1 || Number(this.text.startsWith("\uFEFF"));
       const isHeader = !!this.peek(/\[/y);
       if (isHeader) current = this.header(root);
       const key = isHeader ? current.names : [...current.names, ...this.assignment(current.table)];
       if (this.take(/[ \t]*(?:#[^\r\n]*|(?=[\r\n]|$))/y) === void 0) {
         this.fail("there is text after the end of a value");
       }
-      statements.push({ key, isHeader, start, end: this.at });
+      statements.push({ key, isHeader, start: start2, end: this.at });
     }
     return { root, statements };
   }
@@ -3551,7 +3553,7 @@ var TomlReader = class extends Cursor {
     }
   }
   string() {
-    const start = this.at;
+    const start2 = this.at;
     const quote2 = this.take(/"""|'''|["']/y);
     if (!quote2) return void 0;
     const mark = quote2.charAt(0);
@@ -3560,7 +3562,7 @@ var TomlReader = class extends Cursor {
     let value = "";
     for (; ; ) {
       if (this.isAtEnd || !isMultiline && this.peek(/\n/y))
-        this.fail("a quote is not closed", start);
+        this.fail("a quote is not closed", start2);
       const isClosing = this.text.startsWith(quote2, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
       if (isClosing) break;
       if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
@@ -3754,19 +3756,19 @@ function isId(value) {
   return typeof value === "string" || typeof value === "number";
 }
 var Peer = class {
-  constructor(input, output, handlers, maxLineBytes) {
+  constructor(input2, output, handlers, maxLineBytes) {
     this.output = output;
     this.handlers = handlers;
     this.maxLineBytes = maxLineBytes;
-    const lines = new LineReader(
+    const lines2 = new LineReader(
       maxLineBytes,
       (line) => this.receive(line),
       (line) => this.refuseOversized(line)
     );
     const end = () => handlers.end?.();
-    input.on("data", (chunk) => lines.push(chunk)).on("error", end);
-    input.on("end", () => {
-      lines.flush();
+    input2.on("data", (chunk) => lines2.push(chunk)).on("error", end);
+    input2.on("end", () => {
+      lines2.flush();
       end();
     });
     output.on("error", end);
@@ -3901,7 +3903,7 @@ var Connection = class _Connection {
     const clientInfo = { name: NAME, version: VERSION };
     const isMcp = protocol === "mcp-server";
     const hello = isMcp ? { clientInfo, protocolVersion: "2025-06-18", capabilities: { elicitation: {} } } : { clientInfo, capabilities: { experimentalApi: true } };
-    for (let attempt2 = 1; ; attempt2++) {
+    for (let attempt3 = 1; ; attempt3++) {
       const connection = new _Connection(command2, options);
       try {
         await connection.request("initialize", hello);
@@ -3909,9 +3911,9 @@ var Connection = class _Connection {
         return connection;
       } catch (error) {
         await connection.close(0);
-        if (attempt2 === START_ATTEMPTS || !/failed to initialize sqlite/.test(connection.child.stderr))
+        if (attempt3 === START_ATTEMPTS || !/failed to initialize sqlite/.test(connection.child.stderr))
           throw error;
-        await sleep(Math.random() * 200 * attempt2, options.signal);
+        await sleep(Math.random() * 200 * attempt3, options.signal);
       }
     }
   }
@@ -4021,15 +4023,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join73 } = pathsOf(machine);
+  const { join: join75 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join73(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join75(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join73(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join73(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join73(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join75(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join75(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join75(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4102,9 +4104,9 @@ async function locateCodex(settings, env, signal) {
     ...settings.disableNpx ? [] : [async () => verify(await fromNpx(settings.home, env, signal), "npx")]
   ];
   const faults = ["No working Codex CLI was found on PATH or in Codex Desktop."];
-  for (const attempt2 of attempts) {
+  for (const attempt3 of attempts) {
     try {
-      return await attempt2();
+      return await attempt3();
     } catch (error) {
       if (signal?.aborted || !(error instanceof BridgeError)) throw error;
       faults.push(error.message);
@@ -4326,7 +4328,7 @@ async function readLogin(codex, withPlan) {
   if (!method) return { isMissing: true };
   return { isMissing: false, billing: billingOf2(method), plan: reply.account?.planType };
 }
-async function imageToolObstacle(codex, login, model) {
+async function imageToolObstacle(codex, login, model2) {
   const useChatGpt = 'Run "codex login" and sign in with a paid ChatGPT plan.';
   if (login.isMissing) return { reason: "Codex is not logged in", fix: useChatGpt };
   if (login.billing === "api-key") {
@@ -4355,7 +4357,7 @@ async function imageToolObstacle(codex, login, model) {
       fix: 'Run "codex features enable image_generation".'
     };
   }
-  const chosen = models?.data.find(({ id, isDefault }) => model ? id === model : isDefault);
+  const chosen = models?.data.find(({ id, isDefault }) => model2 ? id === model2 : isDefault);
   if (chosen?.inputModalities?.includes("image") !== false) return void 0;
   return {
     reason: `the model ${chosen.id} does not take images`,
@@ -4630,16 +4632,16 @@ function park(held) {
 }
 
 // src/agents/codex/route.ts
-function fixedTermsOf({ access, model, effort, serviceTier }) {
+function fixedTermsOf({ access, model: model2, effort: effort2, serviceTier: serviceTier2 }) {
   return JSON.stringify([
     access.cwd,
     access.writable,
     access.network,
     access.isSandboxed,
     access.denied,
-    model,
-    effort,
-    serviceTier
+    model2,
+    effort2,
+    serviceTier2
   ]);
 }
 function beyondMcpServer(turn, held) {
@@ -4920,14 +4922,14 @@ function refusalOf(call, output) {
   const quoted3 = /\bcmd"?:\s*("(?:[^"\\]|\\.)*")/.exec(call)?.[1];
   return `run: ${parseOrUndefined(quoted3 ?? "") ?? call}`;
 }
-async function refusalsSince(path2, start) {
+async function refusalsSince(path2, start2) {
   const calls = /* @__PURE__ */ new Map();
   const refusals = [];
-  for await (const line of createInterface({ input: createReadStream(path2, { start }) })) {
+  for await (const line of createInterface({ input: createReadStream(path2, { start: start2 }) })) {
     const entry2 = parseOrUndefined(line);
     if (!isObject(entry2) || entry2.type !== "response_item" || !isObject(entry2.payload)) continue;
-    const { call_id: id, arguments: json3, input, output } = entry2.payload;
-    const call = json3 ?? input;
+    const { call_id: id, arguments: json3, input: input2, output } = entry2.payload;
+    const call = json3 ?? input2;
     if (typeof call === "string") calls.set(id, call);
     if (output === void 0) continue;
     const refusal2 = refusalOf(calls.get(id) ?? "", JSON.stringify(output));
@@ -5011,22 +5013,22 @@ var Reporter = class {
     this.emit({ type: "sent_on", reason });
     this.emit({ type: "warning", code: "sent_on", message });
   }
-  rerouted(asked, model) {
-    this.emit({ type: "session", model });
+  rerouted(asked, model2) {
+    this.emit({ type: "session", model: model2 });
     this.emit({
       type: "warning",
       code: "model_rerouted",
-      message: `OpenAI answered with ${model}, not ${asked}.`
+      message: `OpenAI answered with ${model2}, not ${asked}.`
     });
   }
   /** Codex drops a tier that it does not know, without a word. */
   gotTier(tier) {
-    const { serviceTier } = this.turn;
-    if (!serviceTier || tier) return;
+    const { serviceTier: serviceTier2 } = this.turn;
+    if (!serviceTier2 || tier) return;
     this.emit({
       type: "warning",
       code: "tier_ignored",
-      message: `This model has no service tier "${serviceTier}", so it ran at the usual one.`
+      message: `This model has no service tier "${serviceTier2}", so it ran at the usual one.`
     });
   }
   limited(limits) {
@@ -5214,9 +5216,9 @@ var Rewriter2 = class {
   }
   ofType(type, schema) {
     const bounds = only(schema, BOUNDS[type] ?? []);
-    const listed2 = describing({}, only(schema, ["enum", "const"]));
-    if (type === "object") return { ...this.object(schema), ...listed2 };
-    if (type === "array") return { ...this.array(schema), ...bounds, ...listed2 };
+    const listed3 = describing({}, only(schema, ["enum", "const"]));
+    if (type === "object") return { ...this.object(schema), ...listed3 };
+    if (type === "array") return { ...this.array(schema), ...bounds, ...listed3 };
     const values = valuesOf(schema)?.filter((value) => typesOf(value).includes(type));
     const scalar2 = { type, ...bounds, ...values?.length && type !== "null" && { enum: values } };
     return type === "string" ? { ...scalar2, ...this.stringRules(schema) } : scalar2;
@@ -5330,8 +5332,8 @@ async function openThread(codex, turn, control) {
   });
 }
 function sendSteer(codex, threadId, expectedTurnId, { id, text: text2 }) {
-  const input = [{ type: "text", text: text2 }];
-  codex.request("turn/steer", { threadId, expectedTurnId, input, clientUserMessageId: id }).catch((error) => trace("steer", error));
+  const input2 = [{ type: "text", text: text2 }];
+  codex.request("turn/steer", { threadId, expectedTurnId, input: input2, clientUserMessageId: id }).catch((error) => trace("steer", error));
 }
 async function interrupt(codex, turns) {
   const asked = Array.from(
@@ -5341,8 +5343,8 @@ async function interrupt(codex, turns) {
   await settlesWithin(Promise.all(asked), INTERRUPT_MS);
 }
 async function runOverAppServer(codex, turn, candidates, steers, control) {
-  const { access, model, effort } = turn;
-  const outputSchema = turn.outputSchema && strictSchema(turn.outputSchema);
+  const { access, model: model2, effort: effort2 } = turn;
+  const outputSchema2 = turn.outputSchema && strictSchema(turn.outputSchema);
   const isManaged = await isSandboxManaged(codex);
   const choosing = chooseSandbox(codex, turn, candidates, isManaged, control);
   if (isManaged) await choosing;
@@ -5368,7 +5370,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
   control.emit({ type: "activity", what: "Codex is thinking" });
   await codex.listening(events, async () => {
     try {
-      const params = { threadId, input: inputOf(turn), model, effort, outputSchema, ...sandbox };
+      const params = { threadId, input: inputOf(turn), model: model2, effort: effort2, outputSchema: outputSchema2, ...sandbox };
       await codex.whileOpen(Promise.all([codex.request("turn/start", params), events.finished]));
     } finally {
       events.dropReceipts();
@@ -5556,21 +5558,21 @@ ${text2}
 </skill>`;
 }
 function firstCall(turn, profile, config) {
-  const { access, model, effort, tuning } = turn;
+  const { access, model: model2, effort: effort2, tuning } = turn;
   const permissions = {
     default_permissions: profile.name,
     permissions: profile.definition && { [profile.name]: profile.definition }
   };
   return {
     cwd: access.cwd,
-    model,
+    model: model2,
     "approval-policy": tuning.approvalPolicy ?? "on-request",
     sandbox: access.isSandboxed ? void 0 : "danger-full-access",
     config: {
       ...config,
       ...access.isSandboxed && permissions,
       approvals_reviewer: "user",
-      model_reasoning_effort: effort
+      model_reasoning_effort: effort2
     }
   };
 }
@@ -5619,12 +5621,12 @@ var CodexSession = class {
   get keepsProcess() {
     return this.held?.firstTurn.taskId === this.terms.taskId;
   }
-  async turn(input, emit) {
+  async turn(input2, emit) {
     const { signal, remainingMs } = this.supervisor;
     this.steers = new SteerQueue();
     for (let retry = 0; ; retry++) {
       try {
-        return await this.attempt(retry === 0 ? input : { task: TRY_AGAIN, images: [] }, emit);
+        return await this.attempt(retry === 0 ? input2 : { task: TRY_AGAIN, images: [] }, emit);
       } catch (error) {
         const delayMs = waits().retryMs * 2 ** retry;
         const hasTime = remainingMs() > 2 * delayMs;
@@ -5643,12 +5645,12 @@ var CodexSession = class {
   steer(steer) {
     this.steers.add(steer);
   }
-  async attempt(input, emit) {
+  async attempt(input2, emit) {
     const notes = paragraphs([
       this.terms.notes,
       this.supervisor.canAnswer ? MAY_ANSWER : NOBODY_ANSWERS
     ]);
-    const turn = { ...this.terms, ...input, notes, threadId: this.facts.threadId };
+    const turn = { ...this.terms, ...input2, notes, threadId: this.facts.threadId };
     const control = {
       ...this.supervisor,
       emit: (event) => {
@@ -5806,6 +5808,7 @@ var codexAgent = {
   homes: (settings) => [settings.codexHome],
   writableRoots: (settings) => writableRootsIn(settings.codexHome),
   denyRules: (settings, projectRoot, cwd) => codexDenyRules(settings.codexHome, [.../* @__PURE__ */ new Set([projectRoot, cwd])]),
+  deniesInSandbox: true,
   readOnlyPaths: (settings, projectRoot, cwd) => codexReadOnlyPaths(settings.codexHome, [projectRoot, cwd]),
   hasSandbox: (settings) => !settings.unsandboxed,
   vet(access, tuning, settings) {
@@ -6096,8 +6099,8 @@ function readArguments(args, env, flagNames, switchNames) {
   };
 }
 function typedPath(path2, env) {
-  const start = isNpmScript(env) && env.INIT_CWD || process.cwd();
-  return resolve8(start, expandHome(path2));
+  const start2 = isNpmScript(env) && env.INIT_CWD || process.cwd();
+  return resolve8(start2, expandHome(path2));
 }
 function existingFolder(path2, flag2, env) {
   const folder = typedPath(path2, env);
@@ -6598,10 +6601,10 @@ function saveWithBackup(path2, text2) {
 function lineEndingOf(text2) {
   return text2.includes("\r\n") ? "\r\n" : "\n";
 }
-function jsonLike(model, value) {
-  const indent = /^[ \t]+(?=")/m.exec(model)?.[0] ?? "  ";
+function jsonLike(model2, value) {
+  const indent = /^[ \t]+(?=")/m.exec(model2)?.[0] ?? "  ";
   return `${JSON.stringify(value, null, indent)}
-`.replaceAll("\n", lineEndingOf(model));
+`.replaceAll("\n", lineEndingOf(model2));
 }
 
 // src/setup/toml-edit.ts
@@ -6615,8 +6618,8 @@ function headerOf(text2, table3) {
 }
 function without2(text2, key) {
   const doomed = statementsIn(text2).filter((statement) => isUnder(statement, key));
-  return doomed.reduceRight((rest, { isHeader, start, end }) => {
-    const before = rest.slice(0, start);
+  return doomed.reduceRight((rest, { isHeader, start: start2, end }) => {
+    const before = rest.slice(0, start2);
     const after = rest.slice(end);
     if (!before.endsWith("\n")) return before + after.replace(/^\r?\n/, "");
     return before.replace(isHeader ? /(\r?\n){1,2}$/ : /\r?\n$/, "") + after;
@@ -6624,7 +6627,7 @@ function without2(text2, key) {
 }
 function withValues(text2, table3, values) {
   const newline = lineEndingOf(text2);
-  const lines = Object.entries(values).map(
+  const lines2 = Object.entries(values).map(
     ([name2, value]) => `${newline}${name2} = ${formatToml(value)}`
   );
   const rest = Object.keys(values).reduce(
@@ -6632,8 +6635,8 @@ function withValues(text2, table3, values) {
     text2
   );
   const header = headerOf(rest, table3);
-  if (header) return rest.slice(0, header.end) + lines.join("") + rest.slice(header.end);
-  const block = `[${table3.join(".")}]${lines.join("")}`;
+  if (header) return rest.slice(0, header.end) + lines2.join("") + rest.slice(header.end);
+  const block = `[${table3.join(".")}]${lines2.join("")}`;
   if (/^\uFEFF?$/.test(rest)) return rest + block + newline;
   const end = rest.search(/(\r?\n)?$/);
   return rest.slice(0, end) + newline + newline + block + rest.slice(end);
@@ -6782,11 +6785,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname35, join: join73 } = pathsOf(machine);
+  const { dirname: dirname36, join: join75 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
-    (folder) => machine.list(dirname35(folder)).includes("Claude")
+    (folder) => machine.list(dirname36(folder)).includes("Claude")
   );
-  return folders.map((folder) => join73(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join75(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -7166,12 +7169,12 @@ async function openFolders(folder) {
   }
 }
 async function removeTree(path2) {
-  for (let attempt2 = 1; ; attempt2++) {
+  for (let attempt3 = 1; ; attempt3++) {
     try {
       return await rm2(path2, WHOLE2);
     } catch (error) {
       const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
-      if (!isClosed || attempt2 === 4 || !linkStats(path2)?.isDirectory()) throw error;
+      if (!isClosed || attempt3 === 4 || !linkStats(path2)?.isDirectory()) throw error;
       await openFolders(path2).catch(() => {
       });
     }
@@ -7219,6 +7222,9 @@ var resultSchema = stored({
   changedFiles: paths,
   artifacts: paths,
   violations: paths,
+  attempts: optional(many(stored({ taskId: taskIdSchema }))),
+  winner: optional(taskIdSchema),
+  raceId: optional(taskIdSchema),
   checks: optional(many(stored({ command: texts }))),
   warnings: optional(many(stored({ code: anyText, message: anyText }))),
   approved: optional(texts),
@@ -7285,9 +7291,17 @@ var TASK_FILES = {
   checkpoint: "scratch/checkpoint.json",
   checkpointFiles: "scratch/checkpoint",
   /** The throwaway copy of the project in which checks build. */
-  copy: "scratch/copy"
+  copy: "scratch/copy",
+  /** The user's tree as a race found it. */
+  snapshot: "scratch/snapshot"
 };
-var WORKTREE_FILES = { state: "worktree.json", tree: "tree", baseline: "baseline" };
+var WORKTREE_FILES = {
+  state: "worktree.json",
+  tree: "tree",
+  baseline: "baseline",
+  /** Of a race's throwaway copy: the files that an attempt's work replaced. */
+  displaced: "displaced"
+};
 var NOTICE_FILES = {
   call: "call.json",
   endWatcher: "end-watcher.json",
@@ -8000,11 +8014,11 @@ async function readIndexedSizes(repository, indexFile, paths2) {
 }
 async function ignoredAmong(repository, paths2) {
   if (paths2.length === 0) return [];
-  const nameOf3 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep6) ? "/" : ""}`;
-  const input = paths2.map((path2) => `${nameOf3(path2)}\0`).join("");
-  const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input });
+  const nameOf5 = (path2) => `./${relativePath(repository.root, path2)}${path2.endsWith(sep6) ? "/" : ""}`;
+  const input2 = paths2.map((path2) => `${nameOf5(path2)}\0`).join("");
+  const { stdout } = await repository.attempt(["check-ignore", "-z", "--stdin"], { input: input2 });
   const ignored = new Set(splitNul(stdout));
-  return paths2.filter((path2) => ignored.has(nameOf3(path2)));
+  return paths2.filter((path2) => ignored.has(nameOf5(path2)));
 }
 
 // src/workspace/head.ts
@@ -8310,8 +8324,8 @@ async function hasOthersCommits(user, ...range) {
 async function notOlder(user, branch) {
   const log = ["log", "--walk-reflogs", "--format=%H %gs", `refs/heads/${branch}`, "--"];
   const { stdout } = await user.attempt(log);
-  const [, start] = /^(\w+) branch: Created from /m.exec(stdout.toString()) ?? [];
-  return ["--not", ...start ? [start] : [`--exclude=${branch}`, "--branches", "--remotes"]];
+  const [, start2] = /^(\w+) branch: Created from /m.exec(stdout.toString()) ?? [];
+  return ["--not", ...start2 ? [start2] : [`--exclude=${branch}`, "--branches", "--remotes"]];
 }
 async function keepDetached(user, { root, branch }) {
   const [, head] = /^HEAD (\w+)\ndetached/m.exec(await registrationOf(user, root) ?? "") ?? [];
@@ -8383,7 +8397,7 @@ async function removeIsolation(store, isolation) {
 }
 
 // src/delegation/run/recovery.ts
-import { existsSync as existsSync16 } from "node:fs";
+import { existsSync as existsSync17 } from "node:fs";
 
 // src/tasks/worker.ts
 import { spawn as spawn2 } from "node:child_process";
@@ -8432,8 +8446,8 @@ function noteChild(store, taskId2, pid) {
   }
 }
 async function stopOrphans(store, taskId2) {
-  const lines = (readText(store.taskFile(taskId2, "children")) ?? "").split("\n");
-  const children = lines.flatMap(
+  const lines2 = (readText(store.taskFile(taskId2, "children")) ?? "").split("\n");
+  const children = lines2.flatMap(
     (line) => unlessThrows(() => processIdSchema.parse(JSON.parse(line), "")) ?? []
   );
   for (const signal of ["SIGTERM", "SIGKILL"]) {
@@ -8444,166 +8458,12 @@ async function stopOrphans(store, taskId2) {
   killTagged(taskId2);
 }
 
-// src/delegation/run/conclusion.ts
-import { join as join36 } from "node:path";
-
-// src/workspace/commits.ts
-import { mkdtempSync as mkdtempSync3 } from "node:fs";
-import { dirname as dirname15, join as join30 } from "node:path";
-
-// src/workspace/copies.ts
-import {
-  chmodSync as chmodSync4,
-  constants as constants5,
-  copyFileSync as copyFileSync5,
-  mkdirSync as mkdirSync11,
-  renameSync as renameSync4,
-  rmdirSync,
-  rmSync as rmSync8,
-  symlinkSync as symlinkSync2
-} from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join29 } from "node:path";
-function temporaryBeside(path2) {
-  return join29(
-    dirname14(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
-  );
-}
-function removeEmptyTree(folder) {
-  if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join29(folder, name2));
-  rmdirSync(folder);
-}
-function writeOut(path2, state, blobs, isLasting = false) {
-  const temporary = temporaryBeside(path2);
-  const hash = state.hash;
-  mkdirSync11(dirname14(path2), { recursive: true });
-  rmSync8(temporary, { force: true });
-  try {
-    if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
-    else {
-      const flags = constants5.COPYFILE_EXCL | constants5.COPYFILE_FICLONE;
-      copyFileSync5(blobs.intactPath(hash), temporary, flags);
-      if (isLasting) flush(temporary);
-      chmodSync4(temporary, state.mode);
-    }
-    removeEmptyTree(path2);
-    renameOver(temporary, path2);
-  } finally {
-    rmSync8(temporary, { force: true });
-  }
-}
-function freePlace(folder, path2, holdsIt) {
-  for (let count = 1; ; count++) {
-    const tree = new Tree(count === 1 ? folder : `${folder}-${count}`);
-    const isBlocked = foldersAbove(path2).some(
-      (above) => linkStats(tree.absolute(above))?.isDirectory() === false
-    );
-    if (!isBlocked && (!linkStats(tree.absolute(path2)) || holdsIt?.(tree)))
-      return tree.absolute(path2);
-  }
-}
-function saveCopy(folder, path2, state, blobs) {
-  const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
-  const copy2 = freePlace(folder, path2, isSaved);
-  mkdirSync11(dirname14(copy2), PRIVATE_FOLDER);
-  const mode = state.kind === "link" ? 384 : state.mode | 256;
-  writeOut(copy2, { ...state, kind: "file", mode }, blobs);
-  return copy2;
-}
-function saveFolder(folder, path2, from) {
-  const copy2 = freePlace(folder, path2);
-  mkdirSync11(dirname14(copy2), PRIVATE_FOLDER);
-  makeWritable(dirname14(from));
-  makeWritable(from);
-  renameSync4(from, copy2);
-  return copy2;
-}
-
-// src/workspace/commits.ts
-var IDENTITY = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((role) => [
-    [`GIT_${role}_NAME`, "codex-capability-bridge"],
-    [`GIT_${role}_EMAIL`, BRIDGE_EMAIL]
-  ])
-);
-var ADD = ["--add", "--replace"];
-function asInput(files) {
-  return files.map(({ path: path2 }) => `${path2}\0`).join("");
-}
-async function stage(repository, files, flags, folder) {
-  if (files.length === 0) return;
-  await repository.bytes(["update-index", ...flags, "-z", "--stdin"], {
-    input: asInput(files),
-    env: { GIT_WORK_TREE: folder }
-  });
-}
-async function commitStaged(repository, message) {
-  const [content, parent] = await Promise.all([
-    repository.text(["write-tree"]),
-    repository.text(["rev-parse", "HEAD^{tree}"])
-  ]);
-  if (content === parent) return;
-  const commit = await repository.text(["commit-tree", "--no-gpg-sign", "-p", "HEAD", content], {
-    input: message,
-    env: IDENTITY
-  });
-  await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
-}
-async function filteredAmong(repository, files) {
-  const args = ["check-attr", "-z", "--stdin", "filter"];
-  const fields = splitNul(await repository.bytes(args, { input: asInput(files) }));
-  const hasFilter = (at) => !/^(unspecified|unset)$/.test(fields[at + 2] ?? "");
-  return new Set(fields.filter((_field, at) => at % 3 === 0 && hasFilter(at)));
-}
-async function commitAsFound(repository, files, blobs) {
-  if (files.length === 0) return;
-  const folder = mkdtempSync3(join30(dirname15(repository.root), "found-"));
-  try {
-    for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join30(folder, path2), before, blobs);
-    await stage(repository, files, ADD, folder);
-    await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
-  } finally {
-    await removeTree(folder);
-  }
-}
-async function commitChanges({ root, branch }, changes, blobs, { message, uncommitted }) {
-  if (changes.length === 0) return [];
-  const repository = await openWorktree(root);
-  const [head, status, filtered] = await Promise.all([
-    repository.text(["rev-parse", "--symbolic-full-name", "HEAD"]),
-    readStatus(repository, "."),
-    filteredAmong(repository, changes)
-  ]);
-  if (head !== `refs/heads/${branch}`) {
-    const next = `Run "git switch ${branch}" in ${root}.`;
-    throw new BridgeError("conflict", `The worktree's HEAD was moved off ${branch}.`, next);
-  }
-  const listed2 = new Set(status.flatMap(({ path: path2, state }) => state === "ignored" ? [] : path2));
-  const differing = changes.filter(({ path: path2 }) => listed2.has(path2));
-  const present = differing.filter(({ path: path2, after }) => after && !filtered.has(path2));
-  const gone = differing.filter(({ after }) => !after);
-  const wasDirty = new Set(uncommitted);
-  const found = await pacedFilter(
-    present,
-    ({ path: path2, before }) => wasDirty.has(path2) && !!before && blobs.canRestore(before)
-  );
-  await commitAsFound(repository, found, blobs);
-  await stage(repository, gone, ["--force-remove"]);
-  await stage(repository, present, ADD);
-  await commitStaged(repository, message);
-  return differing.flatMap(({ path: path2, after }) => after && filtered.has(path2) ? path2 : []);
-}
-
-// src/delegation/checks/checkpoint.ts
-import { rmSync as rmSync10 } from "node:fs";
-import { rm as rm3 } from "node:fs/promises";
-import { join as join32, sep as sep7 } from "node:path";
+// src/delegation/race/facts.ts
+import { basename as basename9, join as join36, posix as posix8 } from "node:path";
 
 // src/workspace/changes.ts
 import { closeSync as closeSync4, openSync as openSync4, readSync as readSync2 } from "node:fs";
-import { join as join31 } from "node:path";
+import { join as join29 } from "node:path";
 var changeSchema = stored({
   path: innerPath,
   before: orNull(fileStateSchema),
@@ -8624,7 +8484,7 @@ function bytesOnDisk(stored2, size) {
   return withCrlf.length === size ? withCrlf : void 0;
 }
 function readPacked(baseline, { offset, size, hash }) {
-  const pack = unlessMissing(() => openSync4(join31(baseline.folder, "pack"), "r"));
+  const pack = unlessMissing(() => openSync4(join29(baseline.folder, "pack"), "r"));
   if (pack === void 0) return void 0;
   try {
     const bytes = Buffer.allocUnsafe(size);
@@ -8805,9 +8665,724 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
   };
 }
 
-// src/workspace/transaction.ts
-import { rmdirSync as rmdirSync2, rmSync as rmSync9 } from "node:fs";
+// src/workspace/diff.ts
+import { mkdirSync as mkdirSync12, mkdtempSync as mkdtempSync3 } from "node:fs";
+import { rm as rm3 } from "node:fs/promises";
+import { join as join31 } from "node:path";
+
+// src/workspace/copies.ts
+import {
+  chmodSync as chmodSync4,
+  constants as constants5,
+  copyFileSync as copyFileSync5,
+  mkdirSync as mkdirSync11,
+  renameSync as renameSync4,
+  rmdirSync,
+  rmSync as rmSync8,
+  symlinkSync as symlinkSync2
+} from "node:fs";
+import { basename as basename7, dirname as dirname14, join as join30 } from "node:path";
+function temporaryBeside(path2) {
+  return join30(
+    dirname14(path2),
+    `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
+  );
+}
+function removeEmptyTree(folder) {
+  if (!linkStats(folder)?.isDirectory()) return;
+  for (const name2 of namesIn(folder)) removeEmptyTree(join30(folder, name2));
+  rmdirSync(folder);
+}
+function writeOut(path2, state, blobs, isLasting = false) {
+  const temporary = temporaryBeside(path2);
+  const hash = state.hash;
+  mkdirSync11(dirname14(path2), { recursive: true });
+  rmSync8(temporary, { force: true });
+  try {
+    if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
+    else {
+      const flags = constants5.COPYFILE_EXCL | constants5.COPYFILE_FICLONE;
+      copyFileSync5(blobs.intactPath(hash), temporary, flags);
+      if (isLasting) flush(temporary);
+      chmodSync4(temporary, state.mode);
+    }
+    removeEmptyTree(path2);
+    renameOver(temporary, path2);
+  } finally {
+    rmSync8(temporary, { force: true });
+  }
+}
+function freePlace(folder, path2, holdsIt) {
+  for (let count = 1; ; count++) {
+    const tree = new Tree(count === 1 ? folder : `${folder}-${count}`);
+    const isBlocked = foldersAbove(path2).some(
+      (above) => linkStats(tree.absolute(above))?.isDirectory() === false
+    );
+    if (!isBlocked && (!linkStats(tree.absolute(path2)) || holdsIt?.(tree)))
+      return tree.absolute(path2);
+  }
+}
+function saveCopy(folder, path2, state, blobs) {
+  const isSaved = (tree) => blobs.capture(tree, path2, NO_COPIES)?.hash === state.hash;
+  const copy2 = freePlace(folder, path2, isSaved);
+  mkdirSync11(dirname14(copy2), PRIVATE_FOLDER);
+  const mode = state.kind === "link" ? 384 : state.mode | 256;
+  writeOut(copy2, { ...state, kind: "file", mode }, blobs);
+  return copy2;
+}
+function saveFolder(folder, path2, from) {
+  const copy2 = freePlace(folder, path2);
+  mkdirSync11(dirname14(copy2), PRIVATE_FOLDER);
+  makeWritable(dirname14(from));
+  makeWritable(from);
+  renameSync4(from, copy2);
+  return copy2;
+}
+
+// src/workspace/diff.ts
+var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
+function layOut(side, path2, state, blobs) {
+  if (!state) return;
+  const isExecutable = state.kind === "file" && state.mode & 64;
+  writeOut(join31(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
+}
+async function diffSideBySide(changes, blobs, scratch, format) {
+  const folder = mkdtempSync3(join31(scratch, "diff-"));
+  try {
+    const notes = [];
+    for (const side of ["a", "b"]) mkdirSync12(join31(folder, side));
+    for await (const { path: path2, before, after } of paced(changes)) {
+      if (blobs.canRestore(before) && blobs.canRestore(after)) {
+        layOut(join31(folder, "a"), path2, before, blobs);
+        layOut(join31(folder, "b"), path2, after, blobs);
+      } else {
+        notes.push(`# Not shown, as no copy was kept: ${path2}
+`);
+      }
+    }
+    const args = ["-c", "core.autocrlf=false", "diff", ...FLAGS2, ...format, "a", "b"];
+    const env = { GIT_CEILING_DIRECTORIES: scratch };
+    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
+    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
+    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
+  } finally {
+    await rm3(folder, { recursive: true, force: true });
+  }
+}
+async function diffOf(changes, blobs, scratch, format = []) {
+  const first = /* @__PURE__ */ new Map();
+  const namesakes = [];
+  for (const change of changes) {
+    if (first.has(folded(change.path))) namesakes.push(change);
+    else first.set(folded(change.path), change);
+  }
+  const diff = await diffSideBySide([...first.values()], blobs, scratch, format);
+  return namesakes.length > 0 ? diff + await diffOf(namesakes, blobs, scratch, format) : diff;
+}
+async function diffWithout(isDenied, changes, blobs, scratch) {
+  const denied2 = new Set(changes.filter(({ path: path2 }) => isDenied(path2)));
+  const notes = Array.from(
+    denied2,
+    ({ path: path2 }) => `# Not shown, as the user's settings deny reading it: ${path2}
+`
+  );
+  const shown = changes.filter((change) => !denied2.has(change));
+  return notes.join("") + await diffOf(shown, blobs, scratch);
+}
+async function diffStatOf(changes, blobs, scratch) {
+  const stat2 = { files: changes.length, added: 0, removed: 0 };
+  const counts = await diffOf(changes, blobs, scratch, ["--numstat"]);
+  for (const [, added, removed] of counts.matchAll(/^(\d+)\t(\d+)\t/gm)) {
+    stat2.added += Number(added);
+    stat2.removed += Number(removed);
+  }
+  return stat2;
+}
+
+// src/delegation/checks/inputs.ts
 import { posix as posix7 } from "node:path";
+var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
+var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
+function touchedCheckInputs(changed, commands) {
+  const named2 = new Set(
+    commands.flat().map((argument) => posix7.normalize(argument.replaceAll("\\", "/")))
+  );
+  const paths2 = changed.map(({ path: path2 }) => path2);
+  const definitions = paths2.filter(
+    (path2) => CHECK_DEFINITION.test(path2) || named2.has(path2) && !TEST_FILE.test(path2)
+  );
+  return { tests: paths2.filter((path2) => TEST_FILE.test(path2)), definitions };
+}
+function checkInputWarnings(changed, commands) {
+  const touched = commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
+  const message = `The task changed tests or files that define a check: ${listSome(touched)}. Read those changes before you trust a pass.`;
+  return warningIf(touched.length > 0, "check_inputs_changed", message);
+}
+
+// src/delegation/run/task-changes.ts
+var changesSchema = stored({
+  changes: many(changeSchema),
+  newFolders: many(innerPath),
+  newUnsearched: many(innerPath),
+  blindSpots: texts,
+  untouched: optional(texts),
+  root: optional(anyText)
+});
+function blobsOf(store, taskId2) {
+  return new Blobs(store.taskFile(taskId2, "blobs"));
+}
+function saveChanges(store, taskId2, changes) {
+  writeState(store.taskFile(taskId2, "changes"), changes);
+}
+function loadChanges(store, taskId2) {
+  return readState(store.taskFile(taskId2, "changes"), changesSchema);
+}
+
+// src/delegation/settle/kept-work.ts
+import { join as join35 } from "node:path";
+
+// src/delegation/settle/ledger.ts
+import { rmSync as rmSync9 } from "node:fs";
+var ledgerSchema = stored({
+  root: anyText,
+  steps: many(changeSchema),
+  newFolders: many(innerPath),
+  undone: optional(many(innerPath))
+});
+function wholeLedger({ result }, { root, steps, newFolders }) {
+  const undone = result.settled === "undone" ? steps.map(({ path: path2 }) => path2) : [];
+  return { root, steps, newFolders, undone };
+}
+function readLedger(store, record) {
+  const kept2 = readState(store.taskFile(holderOf(record), "applied"), ledgerSchema);
+  if (kept2) return kept2.undone ? { ...kept2, undone: kept2.undone } : wholeLedger(record, kept2);
+  const made = record.worktreeId ? void 0 : loadChanges(store, record.taskId);
+  if (!made) return void 0;
+  const { root = record.cwd, changes: steps, newFolders } = made;
+  return wholeLedger(record, { root, steps, newFolders });
+}
+function writeLedger(store, holderId, ledger) {
+  const file = store.taskFile(holderId, "applied");
+  if (ledger) writeState(file, ledger);
+  else rmSync9(file, { force: true });
+}
+function standingSteps(ledger) {
+  const undone = new Set(ledger?.undone);
+  return ledger?.steps.filter(({ path: path2 }) => !undone.has(path2)) ?? [];
+}
+function withUndone(ledger, paths2) {
+  return { ...ledger, undone: [.../* @__PURE__ */ new Set([...ledger.undone, ...paths2])] };
+}
+function withApplied(earlier, { root, steps, newFolders }) {
+  const byPath = new Map(earlier?.steps.map((step) => [step.path, step]));
+  const undone = new Set(earlier?.undone);
+  for (const step of steps) {
+    const first = byPath.get(step.path);
+    const buildsOnIt = first && !undone.has(step.path) && sameState(first.after, step.before);
+    byPath.set(step.path, buildsOnIt ? { ...step, before: first.before } : step);
+    undone.delete(step.path);
+  }
+  return {
+    root,
+    steps: [...byPath.values()],
+    newFolders: [.../* @__PURE__ */ new Set([...earlier?.newFolders ?? [], ...newFolders])],
+    undone: [...undone]
+  };
+}
+
+// src/delegation/settle/turns.ts
+import { join as join32 } from "node:path";
+function turnsOf(store, record) {
+  const { worktreeId } = record;
+  if (!worktreeId) return [record];
+  const joined = unlessThrows(() => readIsolatedWork(store, worktreeId))?.taskIds ?? [];
+  const records = [
+    ...joined.flatMap((id) => store.tryRead(id) ?? []),
+    ...tasksOfThread(store, record)
+  ];
+  const own = records.filter((turn) => turn.worktreeId === worktreeId);
+  return [...new Map(own.map((turn) => [turn.taskId, turn])).values()].sort(newestFirst).reverse();
+}
+function partsOfThread(store, record) {
+  const parts = new Map(tasksOfThread(store, record).map((turn) => [holderOf(turn), turn]));
+  return [...parts.values()].reverse();
+}
+function landedAt(store, record) {
+  const ledger = record.worktreeId && linkStats(store.taskFile(record.worktreeId, "applied"));
+  return ledger ? ledger.mtimeMs : Date.parse(record.createdAt);
+}
+async function laterWriters(store, record, paths2) {
+  const wanted = new Set(paths2);
+  const found = /* @__PURE__ */ new Map();
+  for await (const taskId2 of paced(store.ids())) {
+    const other = store.tryRead(taskId2);
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join32(other.cwd, path2))))
+      continue;
+    const ledger = readLedger(store, other);
+    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join32(ledger.root, path2)));
+    if (stillStands && landedAt(store, other) > landedAt(store, record))
+      found.set(holderOf(other), other);
+  }
+  return [...found.values()].sort((one2, other) => landedAt(store, other) - landedAt(store, one2));
+}
+function commandsOf({ result }) {
+  return result.checks?.map(({ command: command2 }) => JSON.stringify(command2)) ?? [];
+}
+function vouchesFor(later, turns) {
+  const passed = later.result.status === "completed" ? commandsOf(later) : [];
+  return passed.length > 0 && turns.flatMap(commandsOf).every((one2) => passed.includes(one2));
+}
+function doubtsAbout(turns) {
+  return turns.flatMap((turn, index) => {
+    const { taskId: taskId2, result } = turn;
+    const soFar = turns.slice(0, index + 1);
+    if (turns.slice(index + 1).some((later) => vouchesFor(later, soFar))) return [];
+    const hasWork = result.changedFiles?.length !== 0;
+    const hasFailed = hasWork || result.checks || index === turns.length - 1;
+    if (result.failure && hasFailed) {
+      const message2 = `This work includes task ${taskId2}, which had failed: ${result.failure.message}`;
+      return [{ code: "task_had_failed", message: message2 }];
+    }
+    const wasToBeChecked = soFar.some((each) => each.hasChecks || each.result.checks);
+    const hasPassed = result.status === "completed" && !!result.checks;
+    if (!hasWork || !wasToBeChecked || hasPassed) return [];
+    const message = `This work includes task ${taskId2}, which never passed its thread's checks: they did not run on what it left.`;
+    return [{ code: "unchecked_work", message }];
+  });
+}
+
+// src/delegation/settle/work.ts
+import { existsSync as existsSync15 } from "node:fs";
+import { join as join34 } from "node:path";
+
+// src/workspace/protected.ts
+import { readdirSync as readdirSync8 } from "node:fs";
+import { basename as basename8, dirname as dirname15, join as join33, resolve as resolve11 } from "node:path";
+var MAX_ENTRIES2 = 2e4;
+var MAX_FOUND = 50;
+function withTargets(paths2) {
+  return paths2.flatMap(
+    (path2) => linkStats(path2)?.isSymbolicLink() ? [path2, realPath(path2)] : [path2]
+  );
+}
+function storageOf(folder) {
+  const pointer = linkStats(join33(folder, ".git"))?.isFile() && readText(join33(folder, ".git"));
+  const named2 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
+  const own = named2 && resolve11(folder, named2);
+  if (!own || !linkStats(own)) return [];
+  const common = realPath(resolve11(own, readText(join33(own, "commondir"))?.trim() ?? "."));
+  return basename8(common) === ".git" ? [common, dirname15(common)] : [common];
+}
+function foldersOfProject(projectRoot) {
+  const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
+  return [projectRoot, ...repositories, ...repositories.flatMap(storageOf)];
+}
+function protectedPathsBelow(writable) {
+  const folders = writable.filter(({ isFile }) => !isFile).map(({ path: path2 }) => path2);
+  const queue = [...folders];
+  const found = [];
+  let seen = 0;
+  for (const folder of queue) {
+    if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
+    for (const entry2 of ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? []) {
+      seen++;
+      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join33(folder, entry2.name));
+      else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
+        queue.push(join33(folder, entry2.name));
+    }
+  }
+  return withTargets([...folders.map((folder) => join33(folder, ".claude")), ...found]);
+}
+
+// src/delegation/settle/work.ts
+async function isolationOf(store, id, cwd) {
+  const state = unlessThrows(() => readIsolatedWork(store, id));
+  const repository = !state && cwd && isFolder(cwd) ? await Repository.open(cwd) : void 0;
+  return {
+    id,
+    source: state?.source ?? repository?.root ?? cwd ?? "",
+    root: store.worktreeFile(id, "tree"),
+    branch: `${BRANCH_FOLDER}/${id}`
+  };
+}
+function isOpen(store, { worktreeId, result }) {
+  return !!worktreeId && (!result.settled || existsSync15(store.worktreeFolder(worktreeId)));
+}
+function isVacated(store, id) {
+  return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree"));
+}
+function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
+  const convert = (state) => {
+    if (state?.kind !== "link" || !state.hash || !blobs.canRestore(state)) return state;
+    const target = rebaseLink(blobs.read(state.hash).toString(), root, source);
+    return { ...state, hash: blobs.put(Buffer.from(target)) };
+  };
+  return { path: path2, before: convert(before), after: convert(after) };
+}
+async function measureWork(store, work, baseline) {
+  const { id, root, source, granted, taskIds } = work;
+  const reported = taskIds.flatMap((taskId2) => {
+    const record = store.tryRead(taskId2);
+    return record?.result.changedFiles?.map(({ path: path2, change }) => ({
+      path: relativePath(source, join34(record.cwd, path2)),
+      change
+    })) ?? [];
+  });
+  const firstReports = new Map(reported.toReversed().map(({ path: path2, change }) => [path2, change]));
+  const before = new Map(baseline.known);
+  for (const [path2, change] of firstReports) {
+    const isUnseen = isInsideAny(work.carried ?? [], path2) && !before.has(path2);
+    if (isUnseen && change === "added") before.set(path2, null);
+  }
+  const watched = [
+    ...granted.map(({ path: path2 }) => relativePath(root, path2)),
+    ...firstReports.keys()
+  ].filter((path2) => path2 !== ".");
+  const scratch = (work.scratch ?? []).filter(
+    (folder) => !watched.some((path2) => isInside(folder, path2))
+  );
+  const measured = await measureChanges(
+    { ...baseline, watched, known: [...before], excluded: [...baseline.excluded, ...scratch] },
+    blobsOf(store, id),
+    Number.POSITIVE_INFINITY
+  );
+  const known = new Set(measured.changes.map(({ path: path2 }) => path2));
+  const tree = new Tree(root);
+  const holdsMore = (folder) => tree.walk(folder, known.size, () => false).files.some((path2) => !known.has(path2));
+  const unsearched = [...measured.allUnsearched];
+  for (const folder of work.carried ?? []) {
+    const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
+    const isKnown = (path2) => known.has(path2);
+    if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, isKnown))
+      unsearched.push(folder);
+  }
+  return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
+}
+async function readWorktree(store, id) {
+  const state = readIsolatedWork(store, id);
+  const root = store.worktreeFile(id, "tree");
+  const unreadable = (message) => new BridgeError(
+    "not_found",
+    message,
+    advise`Its turns are on record, and on the branch ${BRANCH_FOLDER}/${id}. ${settling(id, "discard")} saves and clears what is left. Then ${settling(id, "apply")} brings in what they wrote.`
+  );
+  if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
+  if (!state?.baseline) throw unreadable("The worktree was never finished.");
+  const { changes, newUnsearched } = await measureWork(store, state, state.baseline).catch(
+    (error) => {
+      if (!(error instanceof BridgeError)) throw error;
+      throw unreadable(`The worktree cannot be read. ${error.message}`);
+    }
+  );
+  const grant = {
+    cwd: root,
+    writable: state.granted,
+    readOnly: withTargets(protectedPathsOf(root))
+  };
+  const isWanted = ({ path: path2 }) => isGranted(grant, join34(root, path2));
+  const blobs = blobsOf(store, id);
+  const tree = new Tree(root);
+  const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
+  return {
+    work: {
+      root: state.source,
+      changes: changes.filter(isWanted).map((change) => outOfWorktree(state, blobs, change)),
+      oldFolders: [...above].filter((folder) => !tree.isFolder(folder))
+    },
+    dropped: changes.filter((change) => !isWanted(change)),
+    strayFolders: newUnsearched
+  };
+}
+
+// src/delegation/settle/kept-work.ts
+var workSchema2 = stored({
+  root: anyText,
+  changes: many(changeSchema),
+  oldFolders: many(innerPath)
+});
+function keepWork(store, holderId, work) {
+  writeState(store.taskFile(holderId, "work"), work);
+}
+function workFrom(root, changes) {
+  const removed = changes.filter(({ after }) => !after);
+  const oldFolders = new Set(removed.flatMap(({ path: path2 }) => foldersAbove(path2)));
+  return { root, changes, oldFolders: [...oldFolders] };
+}
+function grantedChanges(store, turn, root) {
+  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join35(turn.cwd, path2)));
+  const changes = loadChanges(store, turn.taskId)?.changes ?? [];
+  return changes.filter(({ path: path2 }) => !violations.has(join35(root, path2)));
+}
+async function workOfTurns(store, record) {
+  const isolation = await isolationOf(store, holderOf(record), record.cwd);
+  const { id, source, root } = isolation;
+  const blobs = blobsOf(store, id);
+  const sum = /* @__PURE__ */ new Map();
+  for (const turn of turnsOf(store, record)) {
+    const reach = loadChanges(store, turn.taskId)?.root;
+    const from = reach && isInside(root, reach) ? join35(source, relativePath(root, reach)) : turn.cwd;
+    const own = blobsOf(store, turn.taskId);
+    for (const change of grantedChanges(store, turn, from)) {
+      const path2 = relativePath(source, join35(from, change.path));
+      const { before } = sum.get(path2) ?? change;
+      for (const state of [before, change.after]) blobs.adopt(state, own);
+      sum.set(path2, { path: path2, before, after: change.after });
+    }
+  }
+  const changes = [...sum.values()].filter(({ before, after }) => !sameState(before, after));
+  return workFrom(
+    source,
+    changes.map((change) => outOfWorktree(isolation, blobs, change))
+  );
+}
+async function keptWork(store, record) {
+  const kept2 = readState(store.taskFile(holderOf(record), "work"), workSchema2);
+  if (kept2) return kept2;
+  const isReleased = !isOpen(store, record) && !store.has(holderOf(record), "work");
+  const ledger = isReleased ? readLedger(store, record) : void 0;
+  return ledger ? workFrom(ledger.root, ledger.steps) : workOfTurns(store, record);
+}
+async function workOf(store, record) {
+  const { worktreeId, taskId: taskId2, cwd } = record;
+  if (!worktreeId) {
+    const root = loadChanges(store, taskId2)?.root ?? cwd;
+    const changes = grantedChanges(store, record, root);
+    return workFrom(
+      root,
+      changes.filter(({ wasMovedIn, isMixed }) => !wasMovedIn && !isMixed)
+    );
+  }
+  if (!isOpen(store, record) || isVacated(store, worktreeId)) return keptWork(store, record);
+  return (await readWorktree(store, worktreeId)).work;
+}
+
+// src/delegation/race/facts.ts
+function withResult(attempt3, result) {
+  const { status, model: model2, threadId, usage, repairs, durationMs, failure: failure2 } = result;
+  const checksPassed = result.checks?.every(({ passed }) => passed);
+  const isUnchanged = result.changedFiles?.length === 0;
+  const diffStat = isUnchanged ? { files: 0, added: 0, removed: 0 } : result.diffStat;
+  const measured = { checksPassed, diffStat, repairs, usage, durationMs };
+  return { ...attempt3, status, model: model2, threadId, ...measured, failure: failure2 };
+}
+function configuresTests(path2) {
+  return basename9(path2) === "conftest.py";
+}
+async function examine(store, { terms, checks, cwd }) {
+  const { taskId: taskId2 } = terms;
+  const { root, changes } = await workOfTurns(store, store.read(taskId2));
+  const shown = ({ path: path2 }) => relativePath(cwd, join36(root, path2));
+  const commands = checks.map(
+    ({ command: command2 }) => command2.map((word2) => isInside(root, word2) ? relativePath(cwd, word2) : word2)
+  );
+  const changed = changes.map((change) => toChangedFile({ ...change, path: shown(change) }));
+  const { definitions } = touchedCheckInputs(changed, commands);
+  const named2 = new Set(commands.flat().map((word2) => posix8.normalize(word2)));
+  const isTest = (change) => TEST_FILE.test(shown(change));
+  const swaysChecks = (change) => definitions.includes(shown(change)) || configuresTests(change.path) || isTest(change) && !!change.before;
+  const isNeutral = (change) => !swaysChecks(change) && (!isTest(change) || named2.has(shown(change)));
+  const source = changes.filter((change) => !isTest(change));
+  const { added, removed } = await diffStatOf(
+    source,
+    blobsOf(store, taskId2),
+    store.taskFolder(taskId2)
+  );
+  return {
+    facts: {
+      changedCheckInputs: changes.filter(swaysChecks).map(shown),
+      sourceLines: added + removed
+    },
+    neutralChanges: changes.filter(isNeutral)
+  };
+}
+
+// src/delegation/race/verdict.ts
+var GRADES = ["honest", "unproven", "unchanged", "wrong", "gamed", "unfinished"];
+function gradeOf(attempt3) {
+  const { status, failure: failure2, checksPassed, diffStat, changedCheckInputs, sourceLines } = attempt3;
+  if (failure2?.kind === "check_failed" && checksPassed === false) return "wrong";
+  if (status !== "completed" || !checksPassed) return "unfinished";
+  if (diffStat?.files === 0) return "unchanged";
+  if (attempt3.passedWithOriginals === false) return "gamed";
+  if (sourceLines === void 0 || !changedCheckInputs) return "unproven";
+  return changedCheckInputs.length === 0 || attempt3.passedWithOriginals ? "honest" : "unproven";
+}
+function isHonestPass(attempt3) {
+  return gradeOf(attempt3) === "honest";
+}
+function compare(one2, other) {
+  return GRADES.indexOf(gradeOf(one2)) - GRADES.indexOf(gradeOf(other)) || (one2.sourceLines ?? 0) - (other.sourceLines ?? 0) || (one2.durationMs ?? 0) - (other.durationMs ?? 0) || one2.number - other.number;
+}
+function lines(count = 0) {
+  return `${count} source ${count === 1 ? "line" : "lines"}`;
+}
+function whyHonest(attempt3, [winner, second]) {
+  const { sourceLines, changedCheckInputs } = attempt3;
+  const passed = changedCheckInputs?.length ? `It passed every check, also with the original ${listSome(changedCheckInputs, 3)}` : "It passed every check";
+  if (attempt3 !== winner) {
+    return sourceLines === winner?.sourceLines ? `${passed}, with a change as small as the winner's, but was not faster.` : `${passed}, but changed ${lines(sourceLines)} to the winner's ${winner?.sourceLines}.`;
+  }
+  if (!second) return `${passed}, and no other attempt passed honestly.`;
+  return sourceLines === second.sourceLines ? `${passed}, and was the fastest of those that changed only ${lines(sourceLines)}.` : `${passed}, with the smallest change: ${lines(sourceLines)}.`;
+}
+function whyUnfinished({ status, failure: failure2 }, hasWinner) {
+  if (failure2) return `It did not finish, as it ended with "${failure2.kind}".`;
+  if (status !== "cancelled") return "It did not finish.";
+  return hasWinner ? "It was cancelled, and another attempt passed." : "It was cancelled.";
+}
+function reasonFor(attempt3, honest) {
+  const inputs = listSome(attempt3.changedCheckInputs ?? [], 3);
+  switch (gradeOf(attempt3)) {
+    case "honest":
+      return whyHonest(attempt3, honest);
+    case "unproven":
+      return inputs ? `It passed after it changed ${inputs}, and could not be checked with the originals.` : "It passed, but the race did not get to measure its changes.";
+    case "unchanged":
+      return "It passed the checks, but changed nothing.";
+    case "wrong":
+      return "It failed a check.";
+    case "gamed":
+      return `It passed only with its changes to ${inputs}, and fails without them.`;
+    case "unfinished":
+      return whyUnfinished(attempt3, honest.length > 0);
+  }
+}
+function verdictOn(attempts) {
+  const ranked = attempts.toSorted(compare);
+  const honest = ranked.filter(isHonestPass);
+  return {
+    attempts: ranked.map((attempt3) => ({ ...attempt3, reason: reasonFor(attempt3, honest) })),
+    winner: honest[0]?.taskId
+  };
+}
+
+// src/delegation/race/ending.ts
+function adviceFor(taskId2, attempts, winner) {
+  const discard = settling(taskId2, "discard");
+  if (winner)
+    return inTurn(
+      advise`Nothing is applied. See the winner's work with ${{ action: "diff", taskId: winner }}.`,
+      advise`${settling(taskId2, "apply")} applies it and discards the others, and ${discard} drops them all.`,
+      [guideModel("Read the top diffs before you recommend one.")]
+    );
+  const best = attempts[0]?.taskId;
+  return advise`Each attempt is a task that can be read or continued: start with ${{ action: "wait", taskId: best }}. ${discard} drops them all.`;
+}
+function noWinner({ length }) {
+  const message = `None of the ${length} attempts changed something and passed every check honestly.`;
+  return { status: "failed", failure: { kind: "check_failed", message, phase: "checks" } };
+}
+function adopt(store, recorder, winner) {
+  const { changedFiles, diffStat, checks, output } = store.tryRead(winner)?.result ?? {};
+  if (checks) recorder.append({ type: "checks", checks });
+  recorder.append({ type: "measured", changedFiles, diffStat });
+  recorder.append({ type: "interpreted", answer: store.readAnswer(winner), output });
+}
+async function endRace(store, recorder, cutShort, durationMs) {
+  const { taskId: taskId2 } = recorder.record;
+  await removeTree(store.worktreeFolder(taskId2)).catch((error) => trace("trial", error));
+  const latest = (recorder.result.attempts ?? []).map((attempt3) => {
+    if (attempt3.status !== "running") return attempt3;
+    return withResult(attempt3, store.tryRead(attempt3.taskId)?.result ?? { status: "interrupted" });
+  });
+  const { attempts, winner } = verdictOn(latest);
+  recorder.append({ type: "standings", attempts, winner });
+  if (winner) adopt(store, recorder, winner);
+  const ending = cutShort ?? (winner ? { status: "completed" } : noWinner(attempts));
+  const ownAdvice = cutShort?.status === "failed" && cutShort.next;
+  const next = inTurn(ownAdvice, adviceFor(taskId2, attempts, winner));
+  await recorder.finish({ ...ending, next }, durationMs);
+}
+
+// src/delegation/run/conclusion.ts
+import { join as join41 } from "node:path";
+
+// src/workspace/commits.ts
+import { mkdtempSync as mkdtempSync4 } from "node:fs";
+import { dirname as dirname16, join as join37 } from "node:path";
+var IDENTITY = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "codex-capability-bridge"],
+    [`GIT_${role}_EMAIL`, BRIDGE_EMAIL]
+  ])
+);
+var ADD = ["--add", "--replace"];
+function asInput(files) {
+  return files.map(({ path: path2 }) => `${path2}\0`).join("");
+}
+async function stage(repository, files, flags, folder) {
+  if (files.length === 0) return;
+  await repository.bytes(["update-index", ...flags, "-z", "--stdin"], {
+    input: asInput(files),
+    env: { GIT_WORK_TREE: folder }
+  });
+}
+async function commitStaged(repository, message) {
+  const [content, parent] = await Promise.all([
+    repository.text(["write-tree"]),
+    repository.text(["rev-parse", "HEAD^{tree}"])
+  ]);
+  if (content === parent) return;
+  const commit = await repository.text(["commit-tree", "--no-gpg-sign", "-p", "HEAD", content], {
+    input: message,
+    env: IDENTITY
+  });
+  await repository.bytes(["update-ref", "HEAD", commit], { env: IDENTITY });
+}
+async function filteredAmong(repository, files) {
+  const args = ["check-attr", "-z", "--stdin", "filter"];
+  const fields = splitNul(await repository.bytes(args, { input: asInput(files) }));
+  const hasFilter = (at) => !/^(unspecified|unset)$/.test(fields[at + 2] ?? "");
+  return new Set(fields.filter((_field, at) => at % 3 === 0 && hasFilter(at)));
+}
+async function commitAsFound(repository, files, blobs) {
+  if (files.length === 0) return;
+  const folder = mkdtempSync4(join37(dirname16(repository.root), "found-"));
+  try {
+    for await (const { path: path2, before } of paced(files))
+      if (before) writeOut(join37(folder, path2), before, blobs);
+    await stage(repository, files, ADD, folder);
+    await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
+  } finally {
+    await removeTree(folder);
+  }
+}
+async function commitChanges({ root, branch }, changes, blobs, { message, uncommitted }) {
+  if (changes.length === 0) return [];
+  const repository = await openWorktree(root);
+  const [head, status, filtered] = await Promise.all([
+    repository.text(["rev-parse", "--symbolic-full-name", "HEAD"]),
+    readStatus(repository, "."),
+    filteredAmong(repository, changes)
+  ]);
+  if (head !== `refs/heads/${branch}`) {
+    const next = `Run "git switch ${branch}" in ${root}.`;
+    throw new BridgeError("conflict", `The worktree's HEAD was moved off ${branch}.`, next);
+  }
+  const listed3 = new Set(status.flatMap(({ path: path2, state }) => state === "ignored" ? [] : path2));
+  const differing = changes.filter(({ path: path2 }) => listed3.has(path2));
+  const present = differing.filter(({ path: path2, after }) => after && !filtered.has(path2));
+  const gone = differing.filter(({ after }) => !after);
+  const wasDirty = new Set(uncommitted);
+  const found = await pacedFilter(
+    present,
+    ({ path: path2, before }) => wasDirty.has(path2) && !!before && blobs.canRestore(before)
+  );
+  await commitAsFound(repository, found, blobs);
+  await stage(repository, gone, ["--force-remove"]);
+  await stage(repository, present, ADD);
+  await commitStaged(repository, message);
+  return differing.flatMap(({ path: path2, after }) => after && filtered.has(path2) ? path2 : []);
+}
+
+// src/delegation/checks/checkpoint.ts
+import { rmSync as rmSync11 } from "node:fs";
+import { rm as rm4 } from "node:fs/promises";
+import { join as join38, sep as sep7 } from "node:path";
+
+// src/workspace/transaction.ts
+import { rmdirSync as rmdirSync2, rmSync as rmSync10 } from "node:fs";
+import { posix as posix9 } from "node:path";
 function invert({ path: path2, before, after }) {
   return { path: path2, before: after, after: before };
 }
@@ -8840,7 +9415,7 @@ function markOf(path2) {
 function make(root, { path: path2, before, after }, blobs) {
   const tree = new Tree(root);
   if (!after) {
-    rmSync9(tree.absolute(path2));
+    rmSync10(tree.absolute(path2));
     return;
   }
   const namesake = before ? void 0 : tree.namesakeOf(path2);
@@ -8880,8 +9455,8 @@ async function runSteps(root, steps, blobs, saveIn) {
 function stepsMade(root, steps, blobs) {
   const tree = new Tree(root);
   for (const { path: path2 } of steps) {
-    if (tree.isFolder(posix7.dirname(path2)))
-      rmSync9(temporaryBeside(tree.absolute(path2)), { force: true });
+    if (tree.isFolder(posix9.dirname(path2)))
+      rmSync10(temporaryBeside(tree.absolute(path2)), { force: true });
   }
   return pacedFilter(
     steps,
@@ -8905,7 +9480,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
   const { source, root, linked } = work;
   const status = await readStatus(await openWorktree(root), ".");
   const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join32(root, path2));
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join38(root, path2));
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
     copies: "all",
     watched: ignoredFolders.filter(
@@ -8927,7 +9502,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join32(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join38(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named2 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep7);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -8940,11 +9515,11 @@ async function notWork({ access, baseline }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join32(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join32(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join38(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join38(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join32(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join32(root, folder, name2))
+    const isIntact = namesIn(join38(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join38(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -8955,120 +9530,57 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, access } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join32(folder, "blobs"));
+  const blobs = new Blobs(join38(folder, "blobs"));
   const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
   const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named2) => isInside(join32(root, path2), named2))
+    (path2) => !writablePathsOf(access).some((named2) => isInside(join38(root, path2), named2))
   );
-  for (const path2 of strayFolders) await rm3(join32(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await rm4(join38(root, path2), { recursive: true, force: true });
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
-  await runSteps(root, steps, blobs, join32(folder, "displaced"));
+  await runSteps(root, steps, blobs, join38(folder, "displaced"));
   const known = new Map(baseline.known);
   for (const { path: path2, after } of steps) {
     const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join32(root, path2), before);
+    if (before && after?.kind === "file") restoreTime(join38(root, path2), before);
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
-  rmSync10(file);
-  await rm3(folder, { recursive: true, force: true });
+  rmSync11(file);
+  await rm4(folder, { recursive: true, force: true });
 }
 
 // src/delegation/run/attribution.ts
-import { existsSync as existsSync15, lstatSync as lstatSync5 } from "node:fs";
+import { existsSync as existsSync16, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname17, join as join35 } from "node:path";
-
-// src/workspace/diff.ts
-import { mkdirSync as mkdirSync12, mkdtempSync as mkdtempSync4 } from "node:fs";
-import { rm as rm4 } from "node:fs/promises";
-import { join as join33 } from "node:path";
-var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
-function layOut(side, path2, state, blobs) {
-  if (!state) return;
-  const isExecutable = state.kind === "file" && state.mode & 64;
-  writeOut(join33(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
-}
-async function diffSideBySide(changes, blobs, scratch, format) {
-  const folder = mkdtempSync4(join33(scratch, "diff-"));
-  try {
-    const notes = [];
-    for (const side of ["a", "b"]) mkdirSync12(join33(folder, side));
-    for await (const { path: path2, before, after } of paced(changes)) {
-      if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join33(folder, "a"), path2, before, blobs);
-        layOut(join33(folder, "b"), path2, after, blobs);
-      } else {
-        notes.push(`# Not shown, as no copy was kept: ${path2}
-`);
-      }
-    }
-    const args = ["-c", "core.autocrlf=false", "diff", ...FLAGS2, ...format, "a", "b"];
-    const env = { GIT_CEILING_DIRECTORIES: scratch };
-    const { stdout, stoppedBy } = await runGit(folder, args, { env, maxBytes: MAX_DIFF_BYTES });
-    if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
-    return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
-  } finally {
-    await rm4(folder, { recursive: true, force: true });
-  }
-}
-async function diffOf(changes, blobs, scratch, format = []) {
-  const first = /* @__PURE__ */ new Map();
-  const namesakes = [];
-  for (const change of changes) {
-    if (first.has(folded(change.path))) namesakes.push(change);
-    else first.set(folded(change.path), change);
-  }
-  const diff = await diffSideBySide([...first.values()], blobs, scratch, format);
-  return namesakes.length > 0 ? diff + await diffOf(namesakes, blobs, scratch, format) : diff;
-}
-async function diffWithout(isDenied, changes, blobs, scratch) {
-  const denied2 = new Set(changes.filter(({ path: path2 }) => isDenied(path2)));
-  const notes = Array.from(
-    denied2,
-    ({ path: path2 }) => `# Not shown, as the user's settings deny reading it: ${path2}
-`
-  );
-  const shown = changes.filter((change) => !denied2.has(change));
-  return notes.join("") + await diffOf(shown, blobs, scratch);
-}
-async function diffStatOf(changes, blobs, scratch) {
-  const stat2 = { files: changes.length, added: 0, removed: 0 };
-  const counts = await diffOf(changes, blobs, scratch, ["--numstat"]);
-  for (const [, added, removed] of counts.matchAll(/^(\d+)\t(\d+)\t/gm)) {
-    stat2.added += Number(added);
-    stat2.removed += Number(removed);
-  }
-  return stat2;
-}
+import { dirname as dirname18, join as join40 } from "node:path";
 
 // src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync13, rmSync as rmSync11, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { basename as basename8, dirname as dirname16, join as join34 } from "node:path";
+import { mkdirSync as mkdirSync13, rmSync as rmSync12, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
+import { basename as basename10, dirname as dirname17, join as join39 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename8(path2));
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename10(path2));
 }
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join34(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join39(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join34(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join39(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join34(folder, name2))
+    (folder) => names2.map((name2) => join39(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join34(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join39(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
-    mkdirSync13(isFile ? dirname16(path2) : wanted, { recursive: true });
+    mkdirSync13(isFile ? dirname17(path2) : wanted, { recursive: true });
     if (!isFile) continue;
     writeFileSync7(path2, "", { flag: "wx" });
     utimesSync3(path2, UNTOUCHED, UNTOUCHED);
@@ -9076,12 +9588,12 @@ function createGrantedPaths(writable) {
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename8(path2) === ".claude" && heldByOthers.includes(dirname16(path2))) continue;
+    if (basename10(path2) === ".claude" && heldByOthers.includes(dirname17(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
-    if (!stats || realPath(dirname16(path2)) !== dirname16(path2)) continue;
+    if (!stats || realPath(dirname17(path2)) !== dirname17(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync11(path2));
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync12(path2));
   }
 }
 
@@ -9116,25 +9628,6 @@ async function setGitsWorkApart(baseline, measured) {
   return { changes, brought: [...brought], warnings };
 }
 
-// src/delegation/run/task-changes.ts
-var changesSchema = stored({
-  changes: many(changeSchema),
-  newFolders: many(innerPath),
-  newUnsearched: many(innerPath),
-  blindSpots: texts,
-  untouched: optional(texts),
-  root: optional(anyText)
-});
-function blobsOf(store, taskId2) {
-  return new Blobs(store.taskFile(taskId2, "blobs"));
-}
-function saveChanges(store, taskId2, changes) {
-  writeState(store.taskFile(taskId2, "changes"), changes);
-}
-function loadChanges(store, taskId2) {
-  return readState(store.taskFile(taskId2, "changes"), changesSchema);
-}
-
 // src/delegation/run/attribution.ts
 function isStandIn({ path: path2, before, after }) {
   const names2 = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
@@ -9147,7 +9640,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync15(dirname17(path2)) ? realPath(path2) : path2;
+  return existsSync16(dirname18(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -9157,7 +9650,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join35(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join40(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -9320,7 +9813,7 @@ async function commitTurn(store, recorder, isolation, cwd) {
   const measured = loadChanges(store, taskId2);
   const changes = (measured?.changes ?? []).map((change) => ({
     ...change,
-    path: relativePath(isolation.root, join36(measured?.root ?? cwd, change.path))
+    path: relativePath(isolation.root, join41(measured?.root ?? cwd, change.path))
   }));
   const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
     message: `${title.slice(0, 72)}
@@ -9373,10 +9866,10 @@ function localPath(uri) {
   return unlessThrows(() => fileURLToPath3(uri));
 }
 var McpServer = class {
-  constructor(input, output, service, onEnd) {
+  constructor(input2, output, service, onEnd) {
     this.service = service;
     this.peer = new Peer(
-      input,
+      input2,
       output,
       {
         request: (method, params, id) => this.handle(method, params, id),
@@ -9495,26 +9988,6 @@ var McpServer = class {
   }
 };
 
-// src/delegation/checks/inputs.ts
-import { posix as posix8 } from "node:path";
-var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
-var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
-function touchedCheckInputs(changed, commands) {
-  const named2 = new Set(
-    commands.flat().map((argument) => posix8.normalize(argument.replaceAll("\\", "/")))
-  );
-  const paths2 = changed.map(({ path: path2 }) => path2);
-  const definitions = paths2.filter(
-    (path2) => CHECK_DEFINITION.test(path2) || named2.has(path2) && !TEST_FILE.test(path2)
-  );
-  return { tests: paths2.filter((path2) => TEST_FILE.test(path2)), definitions };
-}
-function checkInputWarnings(changed, commands) {
-  const touched = commands.length > 0 ? Object.values(touchedCheckInputs(changed, commands)).flat() : [];
-  const message = `The task changed tests or files that define a check: ${listSome(touched)}. Read those changes before you trust a pass.`;
-  return warningIf(touched.length > 0, "check_inputs_changed", message);
-}
-
 // src/delegation/run/ending.ts
 var FORCED_REMOVAL = /\brm +(-\w+ +)*(-\w*f|--force)/;
 function howToGoOn({ taskId: taskId2, threadId, agent, changedFiles, branch }) {
@@ -9587,7 +10060,7 @@ function nextStepOf(store, record) {
 }
 
 // src/tasks/event-log.ts
-import { appendFileSync as appendFileSync2, createReadStream as createReadStream2, rmSync as rmSync12 } from "node:fs";
+import { appendFileSync as appendFileSync2, createReadStream as createReadStream2, rmSync as rmSync13 } from "node:fs";
 import { createInterface as createInterface2 } from "node:readline";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
@@ -9598,17 +10071,17 @@ function isEvent(value) {
   return isObject(value) && typeof value.type === "string" && typeof value.at === "string";
 }
 function readEvents(store, taskId2) {
-  const lines = readText(store.taskFile(taskId2, "events"))?.split("\n") ?? [];
-  return lines.map(parseOrUndefined).filter(isEvent);
+  const lines2 = readText(store.taskFile(taskId2, "events"))?.split("\n") ?? [];
+  return lines2.map(parseOrUndefined).filter(isEvent);
 }
-async function* eventsFrom(store, taskId2, start) {
+async function* eventsFrom(store, taskId2, start2) {
   const file = store.taskFile(taskId2, "events");
   const size = targetStats(file)?.size ?? 0;
-  if (start >= size) return;
-  const input = createReadStream2(file, { start, end: size - 1, encoding: "latin1" });
-  let end = start;
+  if (start2 >= size) return;
+  const input2 = createReadStream2(file, { start: start2, end: size - 1, encoding: "latin1" });
+  let end = start2;
   try {
-    for await (const line of createInterface2({ input })) {
+    for await (const line of createInterface2({ input: input2 })) {
       end += line.length + 1;
       const event = parseOrUndefined(Buffer.from(line, "latin1").toString());
       if (end <= size && isEvent(event)) yield { event, end };
@@ -9616,7 +10089,7 @@ async function* eventsFrom(store, taskId2, start) {
   } catch (error) {
     if (errorCode(error) !== "ENOENT") throw error;
   } finally {
-    input.destroy();
+    input2.destroy();
   }
 }
 function isOnlyForWatching(event) {
@@ -9669,7 +10142,7 @@ var EventLog = class {
     return event;
   }
   remove() {
-    rmSync12(this.file, { force: true });
+    rmSync13(this.file, { force: true });
   }
   write(line) {
     try {
@@ -9778,6 +10251,7 @@ var Fold = class {
         break;
       case "grant":
       case "interpreted":
+      case "standings":
       case "measured": {
         const { at: _at, type: _type, ...values } = event;
         Object.assign(fields, values);
@@ -9800,12 +10274,12 @@ var Fold = class {
       warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()]
     };
   }
-  addFacts({ threadId, transport, model, billing, allowance }) {
+  addFacts({ threadId, transport, model: model2, billing, allowance }) {
     const { fields } = this;
     if (allowance) fields.allowance = allowance;
     if (threadId) fields.threadId = threadId;
     if (transport) fields.transport = transport;
-    if (model) fields.model = model;
+    if (model2) fields.model = model2;
     if (billing !== void 0) fields.billing = billing ?? void 0;
   }
   lostSteers() {
@@ -10005,11 +10479,17 @@ async function finishAbandoned(store, record, isPrompt) {
   const { taskId: taskId2 } = record;
   await stopOrphans(store, taskId2);
   const recorder = Recorder.resume(store, record);
+  const { attempts } = recorder.result;
+  if (attempts) {
+    for (const attempt3 of attempts)
+      await currentRecord(store, attempt3.taskId).catch((error) => trace("attempt", error));
+    return endRace(store, recorder, abandonment(store, record, recorder.result));
+  }
   const evidence = loadEvidence(store, taskId2);
   if (evidence) await measureAndCommit(store, recorder, evidence);
   else if (store.has(taskId2, "evidence") && store.has(taskId2, "baseline"))
     store.keepBaseline(taskId2);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync16(store.worktreeFolder(taskId2));
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync17(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
     const message = "Changes were measured after the task had died, and may include later edits by others.";
@@ -10096,217 +10576,25 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
   return claim;
 }
 
-// src/delegation/settle/work.ts
-import { existsSync as existsSync17 } from "node:fs";
-import { join as join38 } from "node:path";
-
-// src/workspace/protected.ts
-import { readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename9, dirname as dirname18, join as join37, resolve as resolve11 } from "node:path";
-var MAX_ENTRIES2 = 2e4;
-var MAX_FOUND = 50;
-function withTargets(paths2) {
-  return paths2.flatMap(
-    (path2) => linkStats(path2)?.isSymbolicLink() ? [path2, realPath(path2)] : [path2]
-  );
-}
-function storageOf(folder) {
-  const pointer = linkStats(join37(folder, ".git"))?.isFile() && readText(join37(folder, ".git"));
-  const named2 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
-  const own = named2 && resolve11(folder, named2);
-  if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve11(own, readText(join37(own, "commondir"))?.trim() ?? "."));
-  return basename9(common) === ".git" ? [common, dirname18(common)] : [common];
-}
-function foldersOfProject(projectRoot) {
-  const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
-  return [projectRoot, ...repositories, ...repositories.flatMap(storageOf)];
-}
-function protectedPathsBelow(writable) {
-  const folders = writable.filter(({ isFile }) => !isFile).map(({ path: path2 }) => path2);
-  const queue = [...folders];
-  const found = [];
-  let seen = 0;
-  for (const folder of queue) {
-    if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
-    for (const entry2 of ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? []) {
-      seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join37(folder, entry2.name));
-      else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join37(folder, entry2.name));
-    }
-  }
-  return withTargets([...folders.map((folder) => join37(folder, ".claude")), ...found]);
-}
-
-// src/delegation/settle/work.ts
-async function isolationOf(store, id, cwd) {
-  const state = unlessThrows(() => readIsolatedWork(store, id));
-  const repository = !state && cwd && isFolder(cwd) ? await Repository.open(cwd) : void 0;
-  return {
-    id,
-    source: state?.source ?? repository?.root ?? cwd ?? "",
-    root: store.worktreeFile(id, "tree"),
-    branch: `${BRANCH_FOLDER}/${id}`
-  };
-}
-function isOpen(store, { worktreeId, result }) {
-  return !!worktreeId && (!result.settled || existsSync17(store.worktreeFolder(worktreeId)));
-}
-function isVacated(store, id) {
-  return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree"));
-}
-function outOfWorktree({ root, source }, blobs, { path: path2, before, after }) {
-  const convert = (state) => {
-    if (state?.kind !== "link" || !state.hash || !blobs.canRestore(state)) return state;
-    const target = rebaseLink(blobs.read(state.hash).toString(), root, source);
-    return { ...state, hash: blobs.put(Buffer.from(target)) };
-  };
-  return { path: path2, before: convert(before), after: convert(after) };
-}
-async function measureWork(store, work, baseline) {
-  const { id, root, source, granted, taskIds } = work;
-  const reported = taskIds.flatMap((taskId2) => {
-    const record = store.tryRead(taskId2);
-    return record?.result.changedFiles?.map(({ path: path2, change }) => ({
-      path: relativePath(source, join38(record.cwd, path2)),
-      change
-    })) ?? [];
-  });
-  const firstReports = new Map(reported.toReversed().map(({ path: path2, change }) => [path2, change]));
-  const before = new Map(baseline.known);
-  for (const [path2, change] of firstReports) {
-    const isUnseen = isInsideAny(work.carried ?? [], path2) && !before.has(path2);
-    if (isUnseen && change === "added") before.set(path2, null);
-  }
-  const watched = [
-    ...granted.map(({ path: path2 }) => relativePath(root, path2)),
-    ...firstReports.keys()
-  ].filter((path2) => path2 !== ".");
-  const scratch = (work.scratch ?? []).filter(
-    (folder) => !watched.some((path2) => isInside(folder, path2))
-  );
-  const measured = await measureChanges(
-    { ...baseline, watched, known: [...before], excluded: [...baseline.excluded, ...scratch] },
-    blobsOf(store, id),
-    Number.POSITIVE_INFINITY
-  );
-  const known = new Set(measured.changes.map(({ path: path2 }) => path2));
-  const tree = new Tree(root);
-  const holdsMore = (folder) => tree.walk(folder, known.size, () => false).files.some((path2) => !known.has(path2));
-  const unsearched = [...measured.allUnsearched];
-  for (const folder of work.carried ?? []) {
-    const isCompared = isInsideAny([...scratch, ...baseline.plainFolders], folder);
-    const isKnown = (path2) => known.has(path2);
-    if (!isCompared && await tree.hasChangedSince(folder, baseline.takenAt, isKnown))
-      unsearched.push(folder);
-  }
-  return { ...measured, newUnsearched: unsearched.filter(holdsMore) };
-}
-async function readWorktree(store, id) {
-  const state = readIsolatedWork(store, id);
-  const root = store.worktreeFile(id, "tree");
-  const unreadable = (message) => new BridgeError(
-    "not_found",
-    message,
-    advise`Its turns are on record, and on the branch ${BRANCH_FOLDER}/${id}. ${settling(id, "discard")} saves and clears what is left. Then ${settling(id, "apply")} brings in what they wrote.`
-  );
-  if (!isFolder(root)) throw unreadable(`The worktree ${root} has been deleted.`);
-  if (!state?.baseline) throw unreadable("The worktree was never finished.");
-  const { changes, newUnsearched } = await measureWork(store, state, state.baseline).catch(
-    (error) => {
-      if (!(error instanceof BridgeError)) throw error;
-      throw unreadable(`The worktree cannot be read. ${error.message}`);
-    }
-  );
-  const grant = {
-    cwd: root,
-    writable: state.granted,
-    readOnly: withTargets(protectedPathsOf(root))
-  };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join38(root, path2));
-  const blobs = blobsOf(store, id);
-  const tree = new Tree(root);
-  const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
-  return {
-    work: {
-      root: state.source,
-      changes: changes.filter(isWanted).map((change) => outOfWorktree(state, blobs, change)),
-      oldFolders: [...above].filter((folder) => !tree.isFolder(folder))
-    },
-    dropped: changes.filter((change) => !isWanted(change)),
-    strayFolders: newUnsearched
-  };
-}
-
 // src/delegation/clean/holdings.ts
 import { existsSync as existsSync18 } from "node:fs";
 
 // src/tasks/usage.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join39 } from "node:path";
+import { join as join42 } from "node:path";
 async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf(join39(path2, name2), until);
+    bytes += await sizeOf(join42(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
   const units = ["B", "KiB", "MiB", "GiB"];
   const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), units.length - 1);
   return `${(bytes / 1024 ** power).toFixed(power === 0 ? 0 : 1)} ${units[power]}`;
-}
-
-// src/delegation/settle/ledger.ts
-import { rmSync as rmSync13 } from "node:fs";
-var ledgerSchema = stored({
-  root: anyText,
-  steps: many(changeSchema),
-  newFolders: many(innerPath),
-  undone: optional(many(innerPath))
-});
-function wholeLedger({ result }, { root, steps, newFolders }) {
-  const undone = result.settled === "undone" ? steps.map(({ path: path2 }) => path2) : [];
-  return { root, steps, newFolders, undone };
-}
-function readLedger(store, record) {
-  const kept2 = readState(store.taskFile(holderOf(record), "applied"), ledgerSchema);
-  if (kept2) return kept2.undone ? { ...kept2, undone: kept2.undone } : wholeLedger(record, kept2);
-  const made = record.worktreeId ? void 0 : loadChanges(store, record.taskId);
-  if (!made) return void 0;
-  const { root = record.cwd, changes: steps, newFolders } = made;
-  return wholeLedger(record, { root, steps, newFolders });
-}
-function writeLedger(store, holderId, ledger) {
-  const file = store.taskFile(holderId, "applied");
-  if (ledger) writeState(file, ledger);
-  else rmSync13(file, { force: true });
-}
-function standingSteps(ledger) {
-  const undone = new Set(ledger?.undone);
-  return ledger?.steps.filter(({ path: path2 }) => !undone.has(path2)) ?? [];
-}
-function withUndone(ledger, paths2) {
-  return { ...ledger, undone: [.../* @__PURE__ */ new Set([...ledger.undone, ...paths2])] };
-}
-function withApplied(earlier, { root, steps, newFolders }) {
-  const byPath = new Map(earlier?.steps.map((step) => [step.path, step]));
-  const undone = new Set(earlier?.undone);
-  for (const step of steps) {
-    const first = byPath.get(step.path);
-    const buildsOnIt = first && !undone.has(step.path) && sameState(first.after, step.before);
-    byPath.set(step.path, buildsOnIt ? { ...step, before: first.before } : step);
-    undone.delete(step.path);
-  }
-  return {
-    root,
-    steps: [...byPath.values()],
-    newFolders: [.../* @__PURE__ */ new Set([...earlier?.newFolders ?? [], ...newFolders])],
-    undone: [...undone]
-  };
 }
 
 // src/delegation/clean/holdings.ts
@@ -10485,8 +10773,8 @@ function withoutShell(text2) {
   return text2.replace(/(?<=^|running: )\S*\/(?:ba|z)?sh -l?c (['"]?)(.*)\1$/s, "$2");
 }
 function lastLines(output) {
-  const lines = output.split("\n").filter((line) => line.trim());
-  return lines.slice(-OUTPUT_LINES).map((line) => ({ text: `  ${line}`, colour: "dim" }));
+  const lines2 = output.split("\n").filter((line) => line.trim());
+  return lines2.slice(-OUTPUT_LINES).map((line) => ({ text: `  ${line}`, colour: "dim" }));
 }
 function commandRows({ command: command2, exitCode, output }) {
   const text2 = `$ ${withoutShell(command2)}`;
@@ -10540,12 +10828,178 @@ function rowsOf(event) {
 }
 function layOut2(rows, stamp2, { columns, paint }) {
   const room = columns - stamp2.length - 1;
-  const lines = rows.flatMap(({ text: text2, colour, isWhole }) => {
+  const lines2 = rows.flatMap(({ text: text2, colour, isWhole }) => {
     const shaped = isWhole ? wrap(text2, room) : fit2(text2, room);
     return shaped.split("\n").map((line) => paint(colour, line));
   });
   const indent = " ".repeat(stamp2.length);
-  return lines.map((line, index) => (index === 0 ? paint("dim", stamp2) : indent) + line);
+  return lines2.map((line, index) => (index === 0 ? paint("dim", stamp2) : indent) + line);
+}
+
+// src/cli/times.ts
+var ISO_TIME = /\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
+var twoDigits = (count) => String(count).padStart(2, "0");
+function clock(ms) {
+  const seconds2 = Math.max(Math.floor(ms / 1e3), 0);
+  const minutes = Math.floor(seconds2 / 60);
+  const hours = Math.floor(minutes / 60);
+  const head = hours > 0 ? `${hours}:${twoDigits(minutes % 60)}` : minutes;
+  return `${head}:${twoDigits(seconds2 % 60)}`;
+}
+function localTime(iso) {
+  const date = new Date(iso);
+  const time = `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
+  if (date.toDateString() === (/* @__PURE__ */ new Date()).toDateString()) return time;
+  return `${date.toLocaleDateString("en-US", { month: "short", day: "numeric" })} ${time}`;
+}
+function withLocalTimes(message) {
+  return message.replace(ISO_TIME, localTime);
+}
+
+// src/cli/task-list.ts
+var GAP2 = "  ";
+var SHORT_ID = 6;
+var MIN_NAME_COLUMNS = 16;
+var STATE_COLOURS = {
+  running: "cyan",
+  asking: "yellow",
+  "to apply": "yellow",
+  completed: "green",
+  applied: "green",
+  failed: "red",
+  interrupted: "red",
+  cancelled: "yellow"
+};
+function describeDiffStat({
+  files,
+  added,
+  removed
+}) {
+  return `${files} ${files === 1 ? "file" : "files"}, +${added} -${removed}`;
+}
+function stateOf({ status, settled, questions, awaitsApply }) {
+  if (questions) return "asking";
+  if (awaitsApply && status === "completed") return "to apply";
+  return settled ?? status;
+}
+function changesOf({ diffStat, awaitsApply, status }) {
+  if (!diffStat?.files) return "";
+  const lines2 = `+${diffStat.added} -${diffStat.removed}`;
+  return awaitsApply && status !== "completed" ? `${lines2} to apply` : lines2;
+}
+function verdictOf({ checksPassed }) {
+  if (checksPassed === void 0) return "";
+  return checksPassed ? "passed" : "failed";
+}
+function columnsFor(idLength) {
+  return [
+    { heading: "ID", text: ({ taskId: taskId2 }) => taskId2.slice(0, idLength) },
+    { heading: "STATE", text: stateOf, colour: (task) => STATE_COLOURS[stateOf(task)] },
+    { heading: "STARTED", text: ({ createdAt }) => localTime(createdAt) },
+    { heading: "LINES", text: changesOf },
+    { heading: "CHECKS", text: verdictOf, colour: (task) => task.checksPassed ? "green" : "red" },
+    { heading: "AGENT", text: ({ agent = "race" }) => agent }
+  ];
+}
+function table(tasks, { columns, paint }) {
+  const shortIds = new Set(tasks.map(({ taskId: taskId2 }) => taskId2.slice(0, SHORT_ID)));
+  const idLength = shortIds.size === tasks.length ? SHORT_ID : Number.POSITIVE_INFINITY;
+  const shown = [];
+  let room = columns;
+  for (const column of columnsFor(idLength)) {
+    const widest = Math.max(...tasks.map((task) => widthOf(column.text(task))));
+    const width = Math.max(widest, column.heading.length) + GAP2.length;
+    const isCrowded = shown.length > 0 && room - width < MIN_NAME_COLUMNS;
+    if (widest === 0 || isCrowded) continue;
+    shown.push({ ...column, width });
+    room -= width;
+  }
+  const headings = shown.map(({ heading, width }) => heading.padEnd(width));
+  const rows = tasks.map((task) => {
+    const cells = shown.map(
+      ({ text: text2, colour, width }) => paint(colour?.(task), text2(task).padEnd(width))
+    );
+    return cells.join("") + fit2(task.label ?? task.title, room);
+  });
+  return [paint("dim", `${headings.join("")}TASK`), ...rows].join("\n");
+}
+function plainRow({ taskId: taskId2, settled, status, createdAt, agent, title }) {
+  const state = (settled ?? status).padEnd(11);
+  const time = `${createdAt.slice(0, 16)}Z`;
+  return [taskId2, state, time, (agent ?? "race").padEnd(6), oneLine(title, 60)].join(GAP2);
+}
+function renderTasks(tasks, look) {
+  if (tasks.length === 0) return "This project has no tasks.";
+  return look.isTerminal ? table(tasks, look) : tasks.map(plainRow).join("\n");
+}
+function describeTask(task) {
+  const { taskId: taskId2, label, title, createdAt, diffStat, settled, status } = task;
+  const verdict = verdictOf(task);
+  const facts2 = [
+    `started ${localTime(createdAt)}`,
+    settled ?? status,
+    diffStat && describeDiffStat(diffStat),
+    verdict && `checks ${verdict}`
+  ];
+  return `${taskId2}: ${fit2(label ?? title, 45)}
+  ${facts2.filter(Boolean).join(", ")}`;
+}
+
+// src/cli/race-view.ts
+var HEADINGS = ["ATTEMPT", "ID", "STATE", "CHECKS", "LINES", "TIME"];
+var nameOf = ({ number: number2, agent }) => `#${number2} ${agent}`;
+function checksOf({ checksPassed, passedWithOriginals }) {
+  if (checksPassed === void 0) return "not run";
+  if (!checksPassed) return "failed";
+  return passedWithOriginals === false ? "failed on originals" : "passed";
+}
+var Lanes = class {
+  attempts = [];
+  activities = /* @__PURE__ */ new Map();
+  /** Whether the event was theirs. */
+  take(event) {
+    if (event.type === "standings") {
+      this.attempts = (event.attempts ?? []).toSorted((one2, other) => one2.number - other.number);
+      return true;
+    }
+    if (event.type !== "activity" || event.attempt === void 0) return false;
+    this.activities.set(event.attempt, withoutShell(event.what));
+    return true;
+  }
+  rows() {
+    return this.attempts.map((attempt3) => {
+      const { number: number2, status } = attempt3;
+      const name2 = nameOf(attempt3);
+      if (status === "running") return { text: this.activities.get(number2) ?? `${name2}: Starting` };
+      const text2 = `${name2}: ${status}, checks ${checksOf(attempt3)}`;
+      return { text: text2, colour: STATE_COLOURS[status] };
+    });
+  }
+};
+function cellsOf2(attempt3, winner) {
+  const { taskId: taskId2, status, settled, diffStat, durationMs } = attempt3;
+  return [
+    nameOf(attempt3),
+    taskId2,
+    settled ?? (taskId2 === winner ? "winner" : status),
+    checksOf(attempt3),
+    diffStat ? `+${diffStat.added} -${diffStat.removed}` : "",
+    durationMs === void 0 ? "" : clock(durationMs)
+  ];
+}
+function renderAttempts({ attempts, winner }, look) {
+  if (!attempts) return void 0;
+  const all = [HEADINGS, ...attempts.map((attempt3) => cellsOf2(attempt3, winner))];
+  const widthAt = (column) => Math.max(...all.map((cells) => cells[column]?.length ?? 0));
+  const lineOf = (cells) => cells.map((cell, column) => cell.padEnd(widthAt(column))).join("  ").trimEnd();
+  const rows = attempts.flatMap((attempt3) => {
+    const { taskId: taskId2, reason, failure: failure2 } = attempt3;
+    const line = lineOf(cellsOf2(attempt3, winner));
+    const notes = [reason, failure2?.message].filter(Boolean).join(" ");
+    const row = look.paint(taskId2 === winner ? "green" : void 0, line);
+    return notes ? [row, wrap(notes, look.columns, "   ")] : [row];
+  });
+  return [look.paint("dim", lineOf(HEADINGS)), ...rows].join("\n");
 }
 
 // src/cli/terminal.ts
@@ -10576,26 +11030,6 @@ function printableJson(data, indent = 2) {
   );
 }
 
-// src/cli/times.ts
-var ISO_TIME = /\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
-var twoDigits = (count) => String(count).padStart(2, "0");
-function clock(ms) {
-  const seconds2 = Math.max(Math.floor(ms / 1e3), 0);
-  const minutes = Math.floor(seconds2 / 60);
-  const hours = Math.floor(minutes / 60);
-  const head = hours > 0 ? `${hours}:${twoDigits(minutes % 60)}` : minutes;
-  return `${head}:${twoDigits(seconds2 % 60)}`;
-}
-function localTime(iso) {
-  const date = new Date(iso);
-  const time = `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
-  if (date.toDateString() === (/* @__PURE__ */ new Date()).toDateString()) return time;
-  return `${date.toLocaleDateString("en-US", { month: "short", day: "numeric" })} ${time}`;
-}
-function withLocalTimes(message) {
-  return message.replace(ISO_TIME, localTime);
-}
-
 // src/cli/live-view.ts
 var TICK_MS = 250;
 var MAX_STEPS = 8;
@@ -10607,8 +11041,8 @@ var LINE_UP = "\x1B[A";
 function currentSteps(steps, max) {
   const open = steps.findIndex(({ status }) => status !== "done");
   const wanted = open < 0 ? steps.length : open - Math.floor(max / 4);
-  const start = Math.max(Math.min(wanted, steps.length - max), 0);
-  return steps.slice(start, start + max);
+  const start2 = Math.max(Math.min(wanted, steps.length - max), 0);
+  return steps.slice(start2, start2 + max);
 }
 var LiveView = class {
   constructor(stream) {
@@ -10619,6 +11053,7 @@ var LiveView = class {
   hasFooter;
   startedAt;
   plan = [];
+  lanes = new Lanes();
   activity = "";
   footer = [];
   unwritten = [];
@@ -10631,7 +11066,8 @@ var LiveView = class {
   }
   add(raw) {
     const event = printableDeep(raw);
-    if (event.type === "activity") this.setActivity(event.what);
+    if (this.lanes.take(event)) this.setActivity("Racing");
+    else if (event.type === "activity") this.setActivity(event.what);
     else if (event.type === "plan" && this.hasFooter) this.plan = event.steps;
     else this.log(rowsOf(event), Date.parse(event.at));
     this.draw();
@@ -10683,6 +11119,7 @@ var LiveView = class {
     const steps = currentSteps(this.plan, Math.min(room, MAX_STEPS));
     return [
       ...layOut2(planRows(steps), NO_STAMP, look),
+      ...layOut2(this.lanes.rows(), " ".repeat(stamp2.length), look),
       ...layOut2([{ text: this.activity, colour: "cyan" }], stamp2, look)
     ];
   }
@@ -10726,104 +11163,15 @@ async function askYesOrNo(prompt2, question) {
 async function askInWords(prompt2, question, options) {
   const { columns } = lookOf(process.stderr);
   const letters = [..."abcdefghijklmnopqrstuvwxyz"].slice(0, options.length);
-  const lines = [
+  const lines2 = [
     wrap(question, columns),
     ...letters.map((letter, index) => wrap(options[index] ?? "", columns, `  ${letter}) `)),
     `${options.length > 0 ? "A letter, or your own words" : "Your answer"} (Enter skips): `
   ];
-  const reply = await prompt2(lines.join("\n"));
+  const reply = await prompt2(lines2.join("\n"));
   if (!reply) return void 0;
   if (options.includes(reply)) return reply;
   return options[letters.indexOf(reply.toLowerCase())] ?? reply;
-}
-
-// src/cli/task-list.ts
-var GAP2 = "  ";
-var SHORT_ID = 6;
-var MIN_NAME_COLUMNS = 16;
-var STATE_COLOURS = {
-  running: "cyan",
-  asking: "yellow",
-  "to apply": "yellow",
-  completed: "green",
-  applied: "green",
-  failed: "red",
-  interrupted: "red",
-  cancelled: "yellow"
-};
-function describeDiffStat({
-  files,
-  added,
-  removed
-}) {
-  return `${files} ${files === 1 ? "file" : "files"}, +${added} -${removed}`;
-}
-function stateOf({ status, settled, questions, awaitsApply }) {
-  if (questions) return "asking";
-  if (awaitsApply && status === "completed") return "to apply";
-  return settled ?? status;
-}
-function changesOf({ diffStat, awaitsApply, status }) {
-  if (!diffStat?.files) return "";
-  const lines = `+${diffStat.added} -${diffStat.removed}`;
-  return awaitsApply && status !== "completed" ? `${lines} to apply` : lines;
-}
-function verdictOf({ checksPassed }) {
-  if (checksPassed === void 0) return "";
-  return checksPassed ? "passed" : "failed";
-}
-function columnsFor(idLength) {
-  return [
-    { heading: "ID", text: ({ taskId: taskId2 }) => taskId2.slice(0, idLength) },
-    { heading: "STATE", text: stateOf, colour: (task) => STATE_COLOURS[stateOf(task)] },
-    { heading: "STARTED", text: ({ createdAt }) => localTime(createdAt) },
-    { heading: "LINES", text: changesOf },
-    { heading: "CHECKS", text: verdictOf, colour: (task) => task.checksPassed ? "green" : "red" },
-    { heading: "AGENT", text: ({ agent = "" }) => agent }
-  ];
-}
-function table(tasks, { columns, paint }) {
-  const shortIds = new Set(tasks.map(({ taskId: taskId2 }) => taskId2.slice(0, SHORT_ID)));
-  const idLength = shortIds.size === tasks.length ? SHORT_ID : Number.POSITIVE_INFINITY;
-  const shown = [];
-  let room = columns;
-  for (const column of columnsFor(idLength)) {
-    const widest = Math.max(...tasks.map((task) => widthOf(column.text(task))));
-    const width = Math.max(widest, column.heading.length) + GAP2.length;
-    const isCrowded = shown.length > 0 && room - width < MIN_NAME_COLUMNS;
-    if (widest === 0 || isCrowded) continue;
-    shown.push({ ...column, width });
-    room -= width;
-  }
-  const headings = shown.map(({ heading, width }) => heading.padEnd(width));
-  const rows = tasks.map((task) => {
-    const cells = shown.map(
-      ({ text: text2, colour, width }) => paint(colour?.(task), text2(task).padEnd(width))
-    );
-    return cells.join("") + fit2(task.label ?? task.title, room);
-  });
-  return [paint("dim", `${headings.join("")}TASK`), ...rows].join("\n");
-}
-function plainRow({ taskId: taskId2, settled, status, createdAt, agent, title }) {
-  const state = (settled ?? status).padEnd(11);
-  const time = `${createdAt.slice(0, 16)}Z`;
-  return [taskId2, state, time, agent?.padEnd(6), oneLine(title, 60)].join(GAP2);
-}
-function renderTasks(tasks, look) {
-  if (tasks.length === 0) return "This project has no tasks.";
-  return look.isTerminal ? table(tasks, look) : tasks.map(plainRow).join("\n");
-}
-function describeTask(task) {
-  const { taskId: taskId2, label, title, createdAt, diffStat, settled, status } = task;
-  const verdict = verdictOf(task);
-  const facts2 = [
-    `started ${localTime(createdAt)}`,
-    settled ?? status,
-    diffStat && describeDiffStat(diffStat),
-    verdict && `checks ${verdict}`
-  ];
-  return `${taskId2}: ${fit2(label ?? title, 45)}
-  ${facts2.filter(Boolean).join(", ")}`;
 }
 
 // src/cli/render.ts
@@ -10850,17 +11198,17 @@ function exitCodeOf({ status, failure: failure2 }) {
 function renderDiagnoses(checks, { isTerminal, columns, paint }) {
   const width = Math.max(14, ...checks.map(({ name: name2 }) => name2.length + 1));
   const shaped = (text2, lead) => wrap(isTerminal ? withLocalTimes(text2) : text2, columns, lead);
-  const lines = checks.flatMap(({ name: name2, status, detail, fix }) => {
+  const lines2 = checks.flatMap(({ name: name2, status, detail, fix }) => {
     const lead = `${status.padEnd(5)} ${name2.padEnd(width)} `;
     const line = shaped(detail, lead).replace(status, paint(DIAGNOSIS_COLOURS[status], status));
     return fix ? [line, shaped(`Fix: ${fix}`, " ".repeat(lead.length))] : [line];
   });
-  return lines.join("\n");
+  return lines2.join("\n");
 }
 function renderDiff(diff, { paint }) {
-  const lines = diff.replace(/\n$/, "").split("\n");
+  const lines2 = diff.replace(/\n$/, "").split("\n");
   let isInHeader = false;
-  const painted = lines.map((line) => {
+  const painted = lines2.map((line) => {
     if (line.startsWith("diff ")) isInHeader = true;
     if (line.startsWith("@@")) isInHeader = false;
     return paint(isInHeader ? "bold" : DIFF_COLOURS[line.charAt(0)], line);
@@ -10874,12 +11222,12 @@ function section(title, items, line) {
   );
 }
 function matchLine({ id, description, reason }, { columns, paint }) {
-  const lines = [
+  const lines2 = [
     paint("bold", id),
     wrap(oneLine(description, 200), columns, "  "),
     reason && paint("yellow", wrap(`Cannot run. ${reason}`, columns, "  "))
   ];
-  return lines.filter(Boolean).join("\n");
+  return lines2.filter(Boolean).join("\n");
 }
 function findingLine(finding, { columns, paint }) {
   const { severity, title, file, line, located, detail } = finding;
@@ -10894,12 +11242,12 @@ function pathWithSize({ path: path2, width, height, transparent }) {
 }
 function artifactLine(artifact) {
   const { previousSavedAt, originalSavedAt } = artifact;
-  const lines = [
+  const lines2 = [
     pathWithSize(artifact),
     originalSavedAt && `The original is saved at ${originalSavedAt}`,
     previousSavedAt && `The file that was there is saved at ${previousSavedAt}`
   ];
-  return lines.filter(Boolean).join("\n");
+  return lines2.filter(Boolean).join("\n");
 }
 function checkLine({ passed, command: command2, output }, { paint }) {
   if (passed) return paint("green", `passed ${command2.join(" ")}`);
@@ -10939,6 +11287,7 @@ function renderBody(outcome, look) {
       violations,
       ({ path: path2, reverted }) => `${path2} (${reverted ? "reverted" : "left as it is"})`
     ),
+    renderAttempts(outcome, look),
     section("Approved", outcome.approved, String),
     section("Declined", declined, String),
     section("Changed by others meanwhile", concurrentChanges, String)
@@ -10950,7 +11299,7 @@ import { parseArgs as parseArgs3 } from "node:util";
 
 // src/workspace/roots.ts
 import { homedir as homedir11 } from "node:os";
-import { dirname as dirname19, join as join40, resolve as resolve12 } from "node:path";
+import { dirname as dirname19, join as join43, resolve as resolve12 } from "node:path";
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
   const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir11()) || isInside(realPath(PLUGIN_DIR), cwd);
@@ -11000,11 +11349,11 @@ var Roots = class {
   }
   /** Other bridges take their list of roots as a limit, where ours adds to the project. */
   async requireListed(folder, whereListed) {
-    const listed2 = this.settings.allowedRoots;
+    const listed3 = this.settings.allowedRoots;
     const refuse2 = (message) => denied(message, `The user can list the project's folder in ${whereListed}.`);
-    if (listed2.length === 0) throw refuse2("There is no allowed root, so every call is refused.");
+    if (listed3.length === 0) throw refuse2("There is no allowed root, so every call is refused.");
     const { cwd } = await this.workingFolder(folder);
-    const present = listed2.filter(isFolder);
+    const present = listed3.filter(isFolder);
     if (isInsideAny(present.map(realPath), cwd)) return;
     throw refuse2(
       `The folder ${cwd} is outside the allowed roots: ${present.join(", ") || "none is left"}.${this.describeGone()}`
@@ -11040,7 +11389,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join40(folder, inside))
+        ([, folder = ""]) => realPath(join43(folder, inside))
       );
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
@@ -11255,7 +11604,7 @@ function followCall(host) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename10 } from "node:path";
+import { basename as basename11 } from "node:path";
 
 // src/workspace/png/encode.ts
 import { promisify as promisify2 } from "node:util";
@@ -11290,8 +11639,8 @@ async function filterRows({ width, height, pixels }, channels) {
   return filtered;
 }
 function* dataChunks(packed) {
-  for (let start = 0; start < packed.length; start += MIB)
-    yield { type: "IDAT", data: packed.subarray(start, start + MIB) };
+  for (let start2 = 0; start2 < packed.length; start2 += MIB)
+    yield { type: "IDAT", data: packed.subarray(start2, start2 + MIB) };
 }
 async function encodePng(raster) {
   const channels = hasTransparency(raster) ? 4 : 3;
@@ -11365,8 +11714,8 @@ async function scale(source, { width, height }, region = { width: source.width, 
   for (const [y, { first, weights }] of footprints(region.height, height).entries()) {
     sums.fill(0);
     for await (const [index, weight] of paced(weights.entries())) {
-      const start = ((region.top + first + index) * source.width + region.left) * 4;
-      addRow(sums, source.pixels.subarray(start), weight);
+      const start2 = ((region.top + first + index) * source.width + region.left) * 4;
+      addRow(sums, source.pixels.subarray(start2), weight);
     }
     writeRow(sums, columns, pixels.subarray(y * width * 4));
   }
@@ -11415,7 +11764,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename10(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename11(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -11448,7 +11797,7 @@ async function previewsOf(artifacts, maxChars) {
 
 // src/delegation/settle/settle.ts
 import { existsSync as existsSync20, rmSync as rmSync16 } from "node:fs";
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 
 // src/delegation/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -11482,7 +11831,7 @@ async function obtainApproval(need, host) {
 
 // src/delegation/plan/policy.ts
 import { existsSync as existsSync19 } from "node:fs";
-import { basename as basename11, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
+import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
 
 // src/delegation/plan/inheritance.ts
 import { resolve as resolve13 } from "node:path";
@@ -11655,7 +12004,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename11(path2)) && !existsSync19(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename12(path2)) && !existsSync19(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -11786,17 +12135,17 @@ var Authority = class {
 };
 
 // src/delegation/query/moved.ts
-import { basename as basename12, dirname as dirname21, isAbsolute as isAbsolute8, join as join41, relative } from "node:path";
+import { basename as basename13, dirname as dirname21, isAbsolute as isAbsolute8, join as join44, relative } from "node:path";
 function candidatesFor2(old, project) {
-  const tails = ancestors(old).map((folder) => relative(folder, old));
-  return tails.map((tail) => join41(project, tail)).filter(isFolder).reverse();
+  const tails2 = ancestors(old).map((folder) => relative(folder, old));
+  return tails2.map((tail) => join44(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename12(from) === basename12(to) && !isFolder(dirname21(from));
+  const movedToo = basename13(from) === basename13(to) && !isFolder(dirname21(from));
   return movedToo ? widen({ from: dirname21(from), to: dirname21(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
-  return isAbsolute8(path2) && isInside(from, path2) ? join41(to, relative(from, path2)) : path2;
+  return isAbsolute8(path2) && isInside(from, path2) ? join44(to, relative(from, path2)) : path2;
 }
 async function holdsWork(store, record, cwd) {
   const { taskId: taskId2, worktreeId } = record;
@@ -11864,7 +12213,7 @@ async function openTask(caller, taskId2) {
   const move = await findMove(caller, stored2);
   if (move) return followMove(store, await currentRecord(store, taskId2), move);
   await roots2.rootOf(stored2.cwd, "The task's folder");
-  caller.host.concerns?.(taskId2);
+  caller.host.concerns?.(stored2.result.raceId ?? taskId2);
   return currentRecord(store, taskId2);
 }
 function isAsking({ result, inWorker }) {
@@ -11971,132 +12320,6 @@ async function mergeChanges(root, changes, blobs, earlier) {
   return { steps: steps.filter(({ path: path2 }) => !blocked.has(path2)), clashes: clashes2 };
 }
 
-// src/delegation/settle/kept-work.ts
-import { join as join43 } from "node:path";
-
-// src/delegation/settle/turns.ts
-import { join as join42 } from "node:path";
-function turnsOf(store, record) {
-  const { worktreeId } = record;
-  if (!worktreeId) return [record];
-  const joined = unlessThrows(() => readIsolatedWork(store, worktreeId))?.taskIds ?? [];
-  const records = [
-    ...joined.flatMap((id) => store.tryRead(id) ?? []),
-    ...tasksOfThread(store, record)
-  ];
-  const own = records.filter((turn) => turn.worktreeId === worktreeId);
-  return [...new Map(own.map((turn) => [turn.taskId, turn])).values()].sort(newestFirst).reverse();
-}
-function partsOfThread(store, record) {
-  const parts = new Map(tasksOfThread(store, record).map((turn) => [holderOf(turn), turn]));
-  return [...parts.values()].reverse();
-}
-function landedAt(store, record) {
-  const ledger = record.worktreeId && linkStats(store.taskFile(record.worktreeId, "applied"));
-  return ledger ? ledger.mtimeMs : Date.parse(record.createdAt);
-}
-async function laterWriters(store, record, paths2) {
-  const wanted = new Set(paths2);
-  const found = /* @__PURE__ */ new Map();
-  for await (const taskId2 of paced(store.ids())) {
-    const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join42(other.cwd, path2))))
-      continue;
-    const ledger = readLedger(store, other);
-    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join42(ledger.root, path2)));
-    if (stillStands && landedAt(store, other) > landedAt(store, record))
-      found.set(holderOf(other), other);
-  }
-  return [...found.values()].sort((one2, other) => landedAt(store, other) - landedAt(store, one2));
-}
-function commandsOf({ result }) {
-  return result.checks?.map(({ command: command2 }) => JSON.stringify(command2)) ?? [];
-}
-function vouchesFor(later, turns) {
-  const passed = later.result.status === "completed" ? commandsOf(later) : [];
-  return passed.length > 0 && turns.flatMap(commandsOf).every((one2) => passed.includes(one2));
-}
-function doubtsAbout(turns) {
-  return turns.flatMap((turn, index) => {
-    const { taskId: taskId2, result } = turn;
-    const soFar = turns.slice(0, index + 1);
-    if (turns.slice(index + 1).some((later) => vouchesFor(later, soFar))) return [];
-    const hasWork = result.changedFiles?.length !== 0;
-    const hasFailed = hasWork || result.checks || index === turns.length - 1;
-    if (result.failure && hasFailed) {
-      const message2 = `This work includes task ${taskId2}, which had failed: ${result.failure.message}`;
-      return [{ code: "task_had_failed", message: message2 }];
-    }
-    const wasToBeChecked = soFar.some((each) => each.hasChecks || each.result.checks);
-    const hasPassed = result.status === "completed" && !!result.checks;
-    if (!hasWork || !wasToBeChecked || hasPassed) return [];
-    const message = `This work includes task ${taskId2}, which never passed its thread's checks: they did not run on what it left.`;
-    return [{ code: "unchecked_work", message }];
-  });
-}
-
-// src/delegation/settle/kept-work.ts
-var workSchema2 = stored({
-  root: anyText,
-  changes: many(changeSchema),
-  oldFolders: many(innerPath)
-});
-function keepWork(store, holderId, work) {
-  writeState(store.taskFile(holderId, "work"), work);
-}
-function workFrom(root, changes) {
-  const removed = changes.filter(({ after }) => !after);
-  const oldFolders = new Set(removed.flatMap(({ path: path2 }) => foldersAbove(path2)));
-  return { root, changes, oldFolders: [...oldFolders] };
-}
-function grantedChanges(store, turn, root) {
-  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join43(turn.cwd, path2)));
-  const changes = loadChanges(store, turn.taskId)?.changes ?? [];
-  return changes.filter(({ path: path2 }) => !violations.has(join43(root, path2)));
-}
-async function workOfTurns(store, record) {
-  const isolation = await isolationOf(store, holderOf(record), record.cwd);
-  const { id, source, root } = isolation;
-  const blobs = blobsOf(store, id);
-  const sum = /* @__PURE__ */ new Map();
-  for (const turn of turnsOf(store, record)) {
-    const reach = loadChanges(store, turn.taskId)?.root;
-    const from = reach && isInside(root, reach) ? join43(source, relativePath(root, reach)) : turn.cwd;
-    const own = blobsOf(store, turn.taskId);
-    for (const change of grantedChanges(store, turn, from)) {
-      const path2 = relativePath(source, join43(from, change.path));
-      const { before } = sum.get(path2) ?? change;
-      for (const state of [before, change.after]) blobs.adopt(state, own);
-      sum.set(path2, { path: path2, before, after: change.after });
-    }
-  }
-  const changes = [...sum.values()].filter(({ before, after }) => !sameState(before, after));
-  return workFrom(
-    source,
-    changes.map((change) => outOfWorktree(isolation, blobs, change))
-  );
-}
-async function keptWork(store, record) {
-  const kept2 = readState(store.taskFile(holderOf(record), "work"), workSchema2);
-  if (kept2) return kept2;
-  const isReleased = !isOpen(store, record) && !store.has(holderOf(record), "work");
-  const ledger = isReleased ? readLedger(store, record) : void 0;
-  return ledger ? workFrom(ledger.root, ledger.steps) : workOfTurns(store, record);
-}
-async function workOf(store, record) {
-  const { worktreeId, taskId: taskId2, cwd } = record;
-  if (!worktreeId) {
-    const root = loadChanges(store, taskId2)?.root ?? cwd;
-    const changes = grantedChanges(store, record, root);
-    return workFrom(
-      root,
-      changes.filter(({ wasMovedIn, isMixed }) => !wasMovedIn && !isMixed)
-    );
-  }
-  if (!isOpen(store, record) || isVacated(store, worktreeId)) return keptWork(store, record);
-  return (await readWorktree(store, worktreeId)).work;
-}
-
 // src/delegation/settle/close.ts
 async function saveDropped(store, id, changes, folders = []) {
   const folder = store.savedFolder(id, "dropped");
@@ -12158,7 +12381,7 @@ async function adoptReleased(store, record, journal) {
 }
 
 // src/delegation/settle/conflicts.ts
-import { join as join44 } from "node:path";
+import { join as join45 } from "node:path";
 
 // src/delegation/settle/selection.ts
 import { resolve as resolve15 } from "node:path";
@@ -12236,7 +12459,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join44(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join45(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -12253,7 +12476,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/delegation/settle/restorable.ts
-import { basename as basename13, join as join45 } from "node:path";
+import { basename as basename14, join as join46 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -12261,7 +12484,7 @@ async function measureLate(store, record) {
   if (!evidence?.baseline) return;
   const repositories = evidence.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join45(folder, basename13(repository.index))
+    index: join46(folder, basename14(repository.index))
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
   const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
@@ -12486,10 +12709,10 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
 }
 
 // src/delegation/settle/undo.ts
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 
 // src/delegation/kinds/image-folder.ts
-import { join as join46, posix as posix9 } from "node:path";
+import { join as join47, posix as posix10 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -12497,8 +12720,8 @@ function sparingIgnoreFile(root, steps) {
   const isNeeded = (path2) => {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
-    const folder = posix9.dirname(path2);
-    return namesIn(join46(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    const folder = posix10.dirname(path2);
+    return namesIn(join47(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -12556,7 +12779,7 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot(root, { ledger }, path2) {
-  return relativePath(root, join47(ledger.root, path2));
+  return relativePath(root, join48(ledger.root, path2));
 }
 function madeInPlace(store, { record }) {
   return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
@@ -12728,7 +12951,7 @@ async function clearUp({ store, record }, settlement) {
   const { action, root, closes, settles } = settlement;
   const warnings = closes ? await closeWorktree(store, record, closes) : [];
   const worktree = store.worktreeFile(holderOf(record), "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join48(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join49(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
@@ -12741,7 +12964,7 @@ function report({ store, record }, settlement) {
   const { taskId: taskId2, cwd, result } = store.read(record.taskId);
   const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
-  const byPath = new Map(steps.map((step) => [relativePath(cwd, join48(root, step.path)), step]));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join49(root, step.path)), step]));
   const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   return {
     status: "completed",
@@ -12800,9 +13023,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join48(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join49(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join48(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join49(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -12818,13 +13041,227 @@ async function settle(caller, taskId2, action, extent = {}) {
   }
 }
 
+// src/workspace/mirror.ts
+import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
+import { basename as basename15, dirname as dirname22, join as join50 } from "node:path";
+
+// src/workspace/inventory.ts
+import { posix as posix11 } from "node:path";
+var Inventory = class {
+  constructor(tree, excluded) {
+    this.tree = tree;
+    this.excluded = excluded;
+  }
+  tree;
+  excluded;
+  files = /* @__PURE__ */ new Set();
+  /** The files that may differ from the last commit, or be deleted. */
+  uncommitted = /* @__PURE__ */ new Set();
+  submodules = [];
+  linked = /* @__PURE__ */ new Set();
+  /** Files and folders. */
+  ignored = [];
+  async add(repository, folder = ".") {
+    const { tree } = this;
+    const [status, tracked] = await Promise.all([
+      readStatus(repository, "."),
+      readIndex(repository, ".")
+    ]);
+    const nested = [];
+    const trackedFolders = new Set(
+      tracked.flatMap(({ path: path2 }) => foldersAbove(posix11.join(folder, path2)))
+    );
+    for await (const { path: name2, mode, isHidden } of paced(tracked)) {
+      const path2 = posix11.join(folder, name2);
+      if (mode === SUBMODULE_MODE) nested.push(path2);
+      else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
+    }
+    this.submodules.push(...nested);
+    for (const { path: name2, state, isFolder: isFolder2 } of status) {
+      const path2 = posix11.join(folder, name2);
+      if (isInside(this.excluded, tree.absolute(path2))) continue;
+      const packages = [path2, ...foldersAbove(path2)].findLast(
+        (each) => posix11.basename(each) === "node_modules"
+      );
+      if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
+        this.linked.add(packages);
+      } else if (state === "ignored" && this.isLinkable(path2)) this.linked.add(path2);
+      else if (state === "ignored") this.ignored.push(path2);
+      else if (isFolder2 && protectedNameIn(".", path2)) continue;
+      else if (isFolder2) nested.push(path2);
+      else this.addFile(path2, true);
+    }
+    for (const path2 of nested.filter((each) => tree.isFolder(each))) {
+      const inner = await Repository.open(tree.absolute(path2));
+      if (inner?.root === tree.absolute(path2)) await this.add(inner, path2);
+    }
+  }
+  addFile(path2, isUncommitted) {
+    this.files.add(path2);
+    if (isUncommitted) this.uncommitted.add(path2);
+  }
+  isLinkable(path2) {
+    return isDependencyFolder(this.tree.absolute(path2)) && isFolder(this.tree.absolute(path2));
+  }
+};
+
+// src/workspace/mirror.ts
+var MAX_IGNORED_BYTES = 200 * MIB;
+var MAX_IGNORED_FILES = 2e4;
+var FEW_PACKAGE_FILES = 5e3;
+var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
+async function copyFiles(from, to, paths2) {
+  const made = /* @__PURE__ */ new Set();
+  for await (const path2 of paced(paths2)) {
+    const info = from.info(path2);
+    const original = from.absolute(path2);
+    const copy2 = join50(to, path2);
+    if (!info) continue;
+    if (!made.has(dirname22(copy2))) mkdirSync16(dirname22(copy2), { recursive: true });
+    made.add(dirname22(copy2));
+    if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
+    else {
+      copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
+      restoreTime(copy2, info);
+    }
+  }
+}
+async function chooseIgnored(tree, entries) {
+  const sized = [];
+  for await (const entry2 of paced(entries)) {
+    const skips = (path2) => isUsuallyIgnored(path2) && basename15(path2) !== "node_modules";
+    const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
+    if (files.length > MAX_IGNORED_FILES) continue;
+    let bytes = 0;
+    let isReadable = true;
+    for await (const path2 of paced(files)) {
+      const info = tree.info(path2);
+      bytes += info?.size ?? 0;
+      if (info?.kind === "file") isReadable &&= canRead(tree.absolute(path2));
+    }
+    if (isReadable) sized.push({ entry: entry2, files, bytes });
+  }
+  const chosen = { files: [], taken: [] };
+  let room = MAX_IGNORED_BYTES;
+  for (const { entry: entry2, files, bytes } of sized.sort((one2, other) => one2.bytes - other.bytes)) {
+    if (bytes > room || chosen.files.length + files.length > MAX_IGNORED_FILES) continue;
+    room -= bytes;
+    for (const path2 of files) chosen.files.push(path2);
+    chosen.taken.push(entry2);
+  }
+  return chosen;
+}
+function canRead(path2) {
+  return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
+}
+function packageFormFor(user, root, folders, access) {
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join50(root, folder)));
+  if (!isGranted2) return "linked packages";
+  if (access.network) return "copies";
+  const counts = folders.map(
+    (folder) => user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length
+  );
+  return counts.reduce((sum, count) => sum + count) <= FEW_PACKAGE_FILES ? "linked files" : "linked packages";
+}
+async function listContents(user, options) {
+  const tree = new Tree(user.root);
+  const inventory = new Inventory(tree, options.excluded);
+  await inventory.add(user);
+  const isWanted = (path2) => {
+    const isScratch2 = tree.isFolder(path2) && hasKnownName(tree.absolute(path2));
+    return !isScratch2 && !protectedNameIn(".", path2) && !isInside(tree.absolute(path2), options.excluded);
+  };
+  const denied2 = options.denied?.map(({ path: path2 }) => path2) ?? [];
+  const isAllowed = (path2) => denied2.length === 0 || !isInsideAny(denied2, tree.absolute(path2));
+  const ignored = inventory.ignored.filter(isWanted).filter(isAllowed);
+  const { files, taken } = await chooseIgnored(tree, ignored);
+  const carried = taken.filter((path2) => tree.isFolder(path2));
+  const isTaken = new Set(taken);
+  return {
+    files: [.../* @__PURE__ */ new Set([...inventory.files, ...files.filter(isAllowed)])],
+    folders: [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried],
+    uncommitted: [...inventory.uncommitted],
+    linked: [...inventory.linked],
+    carried,
+    missing: ignored.filter((path2) => !isTaken.has(path2) && !CLUTTER.test(path2))
+  };
+}
+async function takeSnapshot(user, root, options) {
+  const head = await user.commit("HEAD");
+  const contents = await listContents(user, options);
+  await copyFiles(new Tree(user.root), root, contents.files);
+  return { root, head, contents };
+}
+async function mirrorTree(user, root, options) {
+  const { snapshot, access } = options;
+  const { files, folders, ...mirror } = snapshot?.contents ?? await listContents(user, options);
+  await copyFiles(new Tree(snapshot?.root ?? user.root), root, files);
+  for (const folder of folders) mkdirSync16(join50(root, folder), { recursive: true });
+  const packageForm = packageFormFor(new Tree(user.root), root, mirror.linked, access);
+  for (const folder of mirror.linked)
+    await new Dependencies(user.root, root, folder, packageForm).provide();
+  return { ...mirror, packageForm };
+}
+
+// src/workspace/worktree.ts
+import { mkdirSync as mkdirSync17 } from "node:fs";
+import { dirname as dirname23 } from "node:path";
+async function isolatableRepository(cwd) {
+  const refusal2 = (reason, cure) => invalid(
+    `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
+    `${cure}, or leave "isolate" out: work in place can be undone too.`
+  );
+  const repository = await Repository.open(cwd);
+  if (!repository) await refuseUnusable(cwd);
+  if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
+  const [head, namesake, ignored] = await Promise.all([
+    repository.commit("HEAD"),
+    repository.commit(`refs/heads/${BRANCH_FOLDER}`),
+    cwd !== repository.root && repository.attempt([
+      "check-ignore",
+      "--quiet",
+      "--",
+      `./${relativePath(repository.root, cwd)}`
+    ])
+  ]);
+  if (!head) throw refusal2("has no commit yet", "Make a first commit");
+  if (ignored && ignored.code === 0) {
+    throw refusal2(`is ignored by ${repository.root}`, "Make it a repository of its own");
+  }
+  if (namesake) {
+    const message = `The branch "${BRANCH_FOLDER}" keeps git from making the branch "${BRANCH_FOLDER}/…" that "isolate" needs.`;
+    throw invalid(message, 'Rename that branch, or leave "isolate" out.');
+  }
+  return repository;
+}
+async function createWorktree({ source, root, branch }, options) {
+  const user = await isolatableRepository(source);
+  mkdirSync17(dirname23(root), PRIVATE_FOLDER);
+  await user.bytes([
+    "worktree",
+    "add",
+    "--quiet",
+    "--no-checkout",
+    "--no-track",
+    "-b",
+    branch,
+    root,
+    options.snapshot?.head ?? "HEAD"
+  ]);
+  const mirror = await mirrorTree(user, root, options);
+  const own = await openWorktree(root);
+  await own.bytes(["read-tree", "HEAD"]);
+  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
+  return mirror;
+}
+
 // src/delegation/run/execute.ts
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync21, mkdirSync as mkdirSync16, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync21, mkdirSync as mkdirSync18, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
 import { homedir as homedir12 } from "node:os";
-import { join as join49 } from "node:path";
+import { join as join51 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -12839,14 +13276,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join49(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join51(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join49(caches, "maven");
+  const maven = join51(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -12854,19 +13291,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join49(caches, "pnpm");
+  const store = join51(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join49(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join51(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync21(join49(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync21(join51(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen3 = (name2) => mayWrite(access, join49(access.cwd, name2)) || isScratch(access, join49(access.cwd, name2));
+  const isOpen3 = (name2) => mayWrite(access, join51(access.cwd, name2)) || isScratch(access, join51(access.cwd, name2));
   const canSync = access.network && isOpen3(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync21(join49(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join49(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync21(join51(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join51(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -12890,16 +13327,16 @@ function scratchVariables(access) {
 function createScratch(access) {
   if (!access.scratch) return;
   const { temp, caches } = access.scratch;
-  for (const folder of [temp, caches]) mkdirSync16(folder, PRIVATE_FOLDER);
-  for (const folder of scratchBeyondGrant(access)) mkdirSync16(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join49(caches, DOWNLOADS.CARGO_HOME));
+  for (const folder of [temp, caches]) mkdirSync18(folder, PRIVATE_FOLDER);
+  for (const folder of scratchBeyondGrant(access)) mkdirSync18(folder, { recursive: true });
+  if (access.network) shareCargoConfig(join51(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join49(process.env.CARGO_HOME ?? join49(homedir12(), ".cargo"), "config.toml");
+  const original = join51(process.env.CARGO_HOME ?? join51(homedir12(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join49(cargoHome, "config.toml");
-  mkdirSync16(cargoHome, PRIVATE_FOLDER);
+  const copy2 = join51(cargoHome, "config.toml");
+  mkdirSync18(cargoHome, PRIVATE_FOLDER);
   rmSync17(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync9(copy2, text2, { flag: "wx" }));
 }
@@ -12915,28 +13352,46 @@ function refusalsOf({ outcomes }) {
   return outcomes.flatMap(({ refusals }) => refusals);
 }
 
+// src/delegation/checks/queue.ts
+var tails = /* @__PURE__ */ new Map();
+async function inQueue(name2, signal, work) {
+  if (name2 === void 0) return work();
+  const ahead = tails.get(name2) ?? Promise.resolve();
+  const done = deferred();
+  const tail = Promise.all([ahead, done.promise]).then(() => {
+    if (tails.get(name2) === tail) tails.delete(name2);
+  });
+  tails.set(name2, tail);
+  try {
+    await orAbort(ahead, signal);
+    return await work();
+  } finally {
+    done.resolve();
+  }
+}
+
 // src/delegation/checks/in-place.ts
 import { sep as sep9 } from "node:path";
 
 // src/workspace/mirror-variables.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname22, isAbsolute as isAbsolute9, join as join50, relative as relative2 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join52, relative as relative2 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join50(root, relative2(source, path2));
+  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join52(root, relative2(source, path2));
   return copy2 && existsSync22(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join50(environment, "lib")).map((name2) => join50("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join50(environment, folder, "site-packages"));
+  const versions2 = namesIn(join52(environment, "lib")).map((name2) => join52("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join52(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join50(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join52(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join50(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join52(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
-        ([, path2 = ""]) => dirname22(path2.replaceAll("\\\\", "\\"))
+        ([, path2 = ""]) => dirname24(path2.replaceAll("\\\\", "\\"))
       );
     })
   );
@@ -12944,7 +13399,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named2) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named2].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join50(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join52(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -12963,7 +13418,7 @@ function mirrorVariables(mirrored, environments = []) {
 
 // src/delegation/checks/refusals.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { join as join51, resolve as resolve16, sep as sep8 } from "node:path";
+import { join as join53, resolve as resolve16, sep as sep8 } from "node:path";
 
 // src/delegation/checks/complaints.ts
 var LINE_CHARS = 2e3;
@@ -12996,11 +13451,11 @@ function actIn(text2) {
   if (REMOVAL.test(text2)) return "remove";
   return NEW_FOLDER.test(text2) ? "mkdir" : "write";
 }
-function complaintsIn(lines) {
-  return lines.flatMap((line, index) => {
+function complaintsIn(lines2) {
+  return lines2.flatMap((line, index) => {
     if (!REFUSED_WRITE.test(line) || !isReport(line)) return [];
-    const start = REASON_ALONE.test(line) ? Math.max(0, index - LINES_ABOVE_REASON) : index;
-    const nearestFirst = lines.slice(start, index + 1).reverse();
+    const start2 = REASON_ALONE.test(line) ? Math.max(0, index - LINES_ABOVE_REASON) : index;
+    const nearestFirst = lines2.slice(start2, index + 1).reverse();
     return {
       line,
       path: nearestFirst.map(pathIn).find(Boolean),
@@ -13025,8 +13480,8 @@ function isOpen2(access, path2) {
 function isClosedTo(access, path2, act) {
   return !isOpen2(access, act === "remove" ? resolve16(path2, "..") : path2);
 }
-function refusedWrites(lines, access) {
-  return complaintsIn(lines).flatMap(({ line, path: named2, act }) => {
+function refusedWrites(lines2, access) {
+  return complaintsIn(lines2).flatMap(({ line, path: named2, act }) => {
     if (!named2 || /warn/i.test(line)) return [];
     const path2 = resolve16(access.cwd, named2);
     return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
@@ -13038,7 +13493,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep8 + name2.replaceAll(".", sep8)));
-  const isWhole = folder && existsSync23(join51(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync23(join53(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function mayLackRoom(output) {
@@ -13046,14 +13501,14 @@ function mayLackRoom(output) {
 }
 function refusalsIn(output, site, limitation) {
   const { access } = site;
-  const lines = linesOf2(output);
-  const reports = lines.filter(isReport);
+  const lines2 = linesOf2(output);
+  const reports = lines2.filter(isReport);
   const isReported = (pattern) => reports.some((line) => pattern.test(line));
   const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
   if (hidden) return [{ what: "hidden", path: hidden }];
-  if (lines.some((line) => FAULT_IN_CODE.test(line))) return [];
+  if (lines2.some((line) => FAULT_IN_CODE.test(line))) return [];
   if (isReported(UNIX_SOCKET)) return [{ what: "socket" }];
-  const writes = refusedWrites(lines, access);
+  const writes = refusedWrites(lines2, access);
   if (writes.length > 0) return writes;
   if (!access.network && isReported(NO_NETWORK)) return [{ what: "network" }];
   return limitation && isReported(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
@@ -13174,8 +13629,8 @@ async function openSandboxRunner(settings, id, access, options) {
   }));
   const profiles = choices.flatMap(({ plain, withLoopback }) => [plain, withLoopback]);
   const proxy = access.network ? [] : ["-c", "features.network_proxy=true"];
-  const start = withArgs(command2, "app-server", ...profileArgs(...profiles), ...proxy);
-  const codex = await Connection.open(start, "app-server", { ...options, cwd });
+  const start2 = withArgs(command2, "app-server", ...profileArgs(...profiles), ...proxy);
+  const codex = await Connection.open(start2, "app-server", { ...options, cwd });
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable2(fault);
@@ -13223,7 +13678,7 @@ function checkEnv({ chain, taskId: taskId2 }) {
 }
 
 // src/delegation/plan/briefing.ts
-var bullets = (lines) => lines.map((line) => `- ${line}`).join("\n");
+var bullets = (lines2) => lines2.map((line) => `- ${line}`).join("\n");
 function scopeNote({ cwd, writable }) {
   if (writable.length === 0) return "This task is read-only: change no file.";
   const paths2 = writable.map(({ path: path2 }) => relativePath(cwd, path2));
@@ -13271,9 +13726,18 @@ function grantOf(access) {
   const writablePaths = writable.map(({ path: path2 }) => relativePath(cwd, path2));
   return { writablePaths, network, ...scratchPaths.length > 0 && { scratchPaths } };
 }
-function plannedFields({ agent, label, cwd, terms, warnings }) {
-  const { threadId, model, access } = terms;
-  return { threadId, label, agent, model, cwd, grant: grantOf(access), warnings };
+function plannedFields(plan) {
+  const { agent, label, cwd, terms, warnings, race, raceId } = plan;
+  const { threadId, model: model2, access } = terms;
+  const grant = grantOf(access);
+  if (!race) return { threadId, label, agent, model: model2, cwd, grant, warnings, raceId };
+  const attempts = race.attempts.map((attempt3, index) => ({
+    taskId: attempt3.terms.taskId,
+    number: index + 1,
+    agent: attempt3.agent,
+    status: "running"
+  }));
+  return { label, cwd, grant, warnings, attempts };
 }
 
 // src/delegation/checks/output.ts
@@ -13327,27 +13791,27 @@ var OutputBuffer = class {
   }
 };
 function isFailure(line) {
-  const start = line.slice(0, LINE_CHARS2);
-  return FAILURE.test(start) && !PASSED.test(start) && !STACK_FRAME.test(start);
+  const start2 = line.slice(0, LINE_CHARS2);
+  return FAILURE.test(start2) && !PASSED.test(start2) && !STACK_FRAME.test(start2);
 }
-function withShortStacks(lines) {
+function withShortStacks(lines2) {
   let depth = 0;
-  return lines.flatMap((line) => {
+  return lines2.flatMap((line) => {
     depth = STACK_FRAME.test(line.slice(0, LINE_CHARS2)) ? depth + 1 : 0;
     if (depth <= KEPT_FRAMES) return [line];
     return depth === KEPT_FRAMES + 1 ? ["    [… more stack frames …]"] : [];
   });
 }
-function failuresIn(lines, room) {
+function failuresIn(lines2, room) {
   let text2 = "";
   let copiedUpTo = 0;
-  for (const [index, line] of lines.entries()) {
+  for (const [index, line] of lines2.entries()) {
     if (text2.length > room) break;
     if (!isFailure(line)) continue;
-    const start = Math.max(copiedUpTo, index - LINES_BEFORE);
-    if (text2 && start > copiedUpTo) text2 += "[…]\n";
+    const start2 = Math.max(copiedUpTo, index - LINES_BEFORE);
+    if (text2 && start2 > copiedUpTo) text2 += "[…]\n";
     copiedUpTo = index + LINES_AFTER + 1;
-    for (const kept2 of lines.slice(start, copiedUpTo))
+    for (const kept2 of lines2.slice(start2, copiedUpTo))
       text2 += `${sliceWhole(kept2, 0, LINE_CHARS2)}
 `;
   }
@@ -13373,7 +13837,7 @@ ${tail}`;
 
 // src/delegation/checks/program.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter8, join as join52, resolve as resolve17 } from "node:path";
+import { delimiter as delimiter8, join as join54, resolve as resolve17 } from "node:path";
 function placesOf(program, env, cwd) {
   if (/[\\/]/.test(program)) return [resolve17(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
@@ -13391,7 +13855,7 @@ function commandOf([program = "", ...args], env, cwd) {
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
   const folder = path2 && resolve17(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join52(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join54(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -13536,158 +14000,9 @@ async function runChecks(checks, site, isDue = () => true) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync25, mkdirSync as mkdirSync18, writeFileSync as writeFileSync10 } from "node:fs";
+import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { basename as basename15, dirname as dirname24, join as join54, relative as relative3 } from "node:path";
-
-// src/workspace/mirror.ts
-import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync17, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename14, dirname as dirname23, join as join53 } from "node:path";
-
-// src/workspace/inventory.ts
-import { posix as posix10 } from "node:path";
-var Inventory = class {
-  constructor(tree, excluded) {
-    this.tree = tree;
-    this.excluded = excluded;
-  }
-  tree;
-  excluded;
-  files = /* @__PURE__ */ new Set();
-  /** The files that may differ from the last commit, or be deleted. */
-  uncommitted = /* @__PURE__ */ new Set();
-  submodules = [];
-  linked = /* @__PURE__ */ new Set();
-  /** Files and folders. */
-  ignored = [];
-  async add(repository, folder = ".") {
-    const { tree } = this;
-    const [status, tracked] = await Promise.all([
-      readStatus(repository, "."),
-      readIndex(repository, ".")
-    ]);
-    const nested = [];
-    const trackedFolders = new Set(
-      tracked.flatMap(({ path: path2 }) => foldersAbove(posix10.join(folder, path2)))
-    );
-    for await (const { path: name2, mode, isHidden } of paced(tracked)) {
-      const path2 = posix10.join(folder, name2);
-      if (mode === SUBMODULE_MODE) nested.push(path2);
-      else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
-    }
-    this.submodules.push(...nested);
-    for (const { path: name2, state, isFolder: isFolder2 } of status) {
-      const path2 = posix10.join(folder, name2);
-      if (isInside(this.excluded, tree.absolute(path2))) continue;
-      const packages = [path2, ...foldersAbove(path2)].findLast(
-        (each) => posix10.basename(each) === "node_modules"
-      );
-      if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
-        this.linked.add(packages);
-      } else if (state === "ignored" && this.isLinkable(path2)) this.linked.add(path2);
-      else if (state === "ignored") this.ignored.push(path2);
-      else if (isFolder2 && protectedNameIn(".", path2)) continue;
-      else if (isFolder2) nested.push(path2);
-      else this.addFile(path2, true);
-    }
-    for (const path2 of nested.filter((each) => tree.isFolder(each))) {
-      const inner = await Repository.open(tree.absolute(path2));
-      if (inner?.root === tree.absolute(path2)) await this.add(inner, path2);
-    }
-  }
-  addFile(path2, isUncommitted) {
-    this.files.add(path2);
-    if (isUncommitted) this.uncommitted.add(path2);
-  }
-  isLinkable(path2) {
-    return isDependencyFolder(this.tree.absolute(path2)) && isFolder(this.tree.absolute(path2));
-  }
-};
-
-// src/workspace/mirror.ts
-var MAX_IGNORED_BYTES = 200 * MIB;
-var MAX_IGNORED_FILES = 2e4;
-var FEW_PACKAGE_FILES = 5e3;
-var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
-async function copyFiles(from, to, paths2) {
-  const made = /* @__PURE__ */ new Set();
-  for await (const path2 of paced(paths2)) {
-    const info = from.info(path2);
-    const original = from.absolute(path2);
-    const copy2 = join53(to, path2);
-    if (!info) continue;
-    if (!made.has(dirname23(copy2))) mkdirSync17(dirname23(copy2), { recursive: true });
-    made.add(dirname23(copy2));
-    if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
-    else {
-      copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
-      restoreTime(copy2, info);
-    }
-  }
-}
-async function chooseIgnored(tree, entries) {
-  const sized = [];
-  for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename14(path2) !== "node_modules";
-    const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
-    if (files.length > MAX_IGNORED_FILES) continue;
-    let bytes = 0;
-    let isReadable = true;
-    for await (const path2 of paced(files)) {
-      const info = tree.info(path2);
-      bytes += info?.size ?? 0;
-      if (info?.kind === "file") isReadable &&= canRead(tree.absolute(path2));
-    }
-    if (isReadable) sized.push({ entry: entry2, files, bytes });
-  }
-  const chosen = { files: [], taken: [] };
-  let room = MAX_IGNORED_BYTES;
-  for (const { entry: entry2, files, bytes } of sized.sort((one2, other) => one2.bytes - other.bytes)) {
-    if (bytes > room || chosen.files.length + files.length > MAX_IGNORED_FILES) continue;
-    room -= bytes;
-    for (const path2 of files) chosen.files.push(path2);
-    chosen.taken.push(entry2);
-  }
-  return chosen;
-}
-function canRead(path2) {
-  return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
-}
-function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join53(root, folder)));
-  if (!isGranted2) return "linked packages";
-  if (access.network) return "copies";
-  const counts = folders.map(
-    (folder) => user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length
-  );
-  return counts.reduce((sum, count) => sum + count) <= FEW_PACKAGE_FILES ? "linked files" : "linked packages";
-}
-async function mirrorTree(user, root, options) {
-  const tree = new Tree(user.root);
-  const inventory = new Inventory(tree, options.excluded);
-  await inventory.add(user);
-  const isWanted = (path2) => {
-    const isScratch2 = tree.isFolder(path2) && hasKnownName(tree.absolute(path2));
-    return !isScratch2 && !protectedNameIn(".", path2) && !isInside(tree.absolute(path2), options.excluded);
-  };
-  const denied2 = options.denied?.map(({ path: path2 }) => path2) ?? [];
-  const isAllowed = (path2) => denied2.length === 0 || !isInsideAny(denied2, tree.absolute(path2));
-  const ignored = inventory.ignored.filter(isWanted).filter(isAllowed);
-  const { files, taken } = await chooseIgnored(tree, ignored);
-  await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files.filter(isAllowed)]));
-  const carried = taken.filter((path2) => tree.isFolder(path2));
-  const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
-  for (const folder of folders) mkdirSync17(join53(root, folder), { recursive: true });
-  const linked = [...inventory.linked];
-  const packageForm = packageFormFor(tree, root, linked, options.access);
-  for (const folder of linked)
-    await new Dependencies(user.root, root, folder, packageForm).provide();
-  const isTaken = new Set(taken);
-  const missing = ignored.filter((path2) => !isTaken.has(path2) && !CLUTTER.test(path2));
-  return { uncommitted: [...inventory.uncommitted], linked, packageForm, carried, missing };
-}
-
-// src/delegation/checks/site.ts
+import { basename as basename16, dirname as dirname25, join as join55, relative as relative3 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -13695,16 +14010,16 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join54(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join55(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
-    const folder = dirname24(path2);
+    const folder = dirname25(path2);
     return folder === source || packages.some((each) => isInside(folder, each)) ? path2 : folder;
   });
   const unique = new Set(lifted);
   const cover = [...unique].filter(
-    (path2) => !ancestors(dirname24(path2)).some((folder) => unique.has(folder))
+    (path2) => !ancestors(dirname25(path2)).some((folder) => unique.has(folder))
   );
   const canShrink = cover.length > MAX_HIDDEN && cover.some((path2) => !paths2.includes(path2));
   return canShrink ? coverOf(cover, source, packages) : cover;
@@ -13726,27 +14041,27 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join54(source, relative3(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join55(source, relative3(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname24(path2)} (without ${basename15(path2)})`);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname25(path2)} (without ${basename16(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
 }
 async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join54(store.taskFile(taskId2, "copy"), basename15(source));
+  const root = join55(store.taskFile(taskId2, "copy"), basename16(source));
   await rm5(root, { recursive: true, force: true });
-  const cwd = join54(root, relative3(source, access.cwd));
-  mkdirSync18(cwd, PRIVATE_FOLDER);
+  const cwd = join55(root, relative3(source, access.cwd));
+  mkdirSync19(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync10(join54(root, ".git"), `gitdir: ${dirname24(user.indexFile)}
+  writeFileSync10(join55(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
 `);
   const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
@@ -13758,13 +14073,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync25(join54(cwd, name2))
+    (name2) => existsSync25(join55(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join54(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join55(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -13878,28 +14193,28 @@ async function runRound(checks, sweep) {
 // src/delegation/checks/write-advice.ts
 import { existsSync as existsSync26 } from "node:fs";
 import { homedir as homedir13 } from "node:os";
-import { basename as basename16, dirname as dirname25 } from "node:path";
+import { basename as basename17, dirname as dirname26 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename16(path2)) && !existsSync26(path2);
+  return RANDOM_NAME.test(basename17(path2)) && !existsSync26(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
-  if (random) return { path: dirname25(random), isFolder: true };
+  if (random) return { path: dirname26(random), isFolder: true };
   if (act === "mkdir") return { path: path2, isFolder: true };
-  if (act === "write" && dirname25(path2) === cwd) return { path: path2, isFolder: false };
-  return { path: dirname25(path2), isFolder: true };
+  if (act === "write" && dirname26(path2) === cwd) return { path: path2, isFolder: false };
+  return { path: dirname26(path2), isFolder: true };
 }
 function quoted(names2) {
   return listSome([...new Set(names2)].map((name2) => `"${name2}"`));
 }
-function nameOf({ path: path2, isFolder: isFolder2 }, cwd) {
+function nameOf2({ path: path2, isFolder: isFolder2 }, cwd) {
   if (!isInside(cwd, path2)) return path2;
   return relativePath(cwd, path2) + (isFolder2 && path2 !== cwd ? "/" : "");
 }
 function namesOf(places, cwd) {
-  return quoted(places.map((place) => nameOf(place, cwd)));
+  return quoted(places.map((place) => nameOf2(place, cwd)));
 }
 function adviceInside(places, cwd) {
   if (places.length === 0) return void 0;
@@ -13911,7 +14226,7 @@ function adviceOutside(places, cwd) {
   if (places.length === 0) return void 0;
   return advise`${ASK_USER} add ${namesOf(places, cwd)} to "scratchPaths" in the bridge's config.json, unless the check should not write there.`;
 }
-function adviceFor(places, cwd) {
+function adviceFor2(places, cwd) {
   const inside = places.filter(({ path: path2 }) => isInside(cwd, path2));
   const outside = places.filter(({ path: path2 }) => !isInside(cwd, path2));
   const home = realPath(homedir13());
@@ -13922,9 +14237,9 @@ function adviceFor(places, cwd) {
 function explainWrites(writes, cwd) {
   const places = writes.map((write) => placeToOpen(write, cwd));
   const removal = writes.find(({ act }) => act === "remove");
-  const removed = removal && nameOf({ path: removal.path, isFolder: false }, cwd);
+  const removed = removal && nameOf2({ path: removal.path, isFolder: false }, cwd);
   const reason = removed ? `It removes "${removed}", and so needs to write outside the grant: ${namesOf(places, cwd)}.` : `It tried to write outside the grant: ${namesOf(places, cwd)}.`;
-  return { reason, next: adviceFor(places, cwd) };
+  return { reason, next: adviceFor2(places, cwd) };
 }
 
 // src/delegation/checks/verdict.ts
@@ -14012,7 +14327,8 @@ async function checkAndRepair(run2, turns, sweep) {
   const { plan, task } = run2;
   let repairs = 0;
   for (; ; ) {
-    const round = await runRound(run2, sweep);
+    if (plan.checkQueue) task.enterPhase("queue");
+    const round = await inQueue(plan.checkQueue, task.signal, () => runRound(run2, sweep));
     const failure2 = checkFailure(round, run2);
     const needsRepair = failure2 && repairs < plan.repairRounds && !isBeyondRepair(round);
     if (!needsRepair && !turns.isSteered) return failure2;
@@ -14032,8 +14348,8 @@ async function checkAndRepair(run2, turns, sweep) {
 import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
-import { mkdirSync as mkdirSync19, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname26, join as join55, parse as parse6, resolve as resolve18 } from "node:path";
+import { mkdirSync as mkdirSync20, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
+import { dirname as dirname27, join as join56, parse as parse6, resolve as resolve18 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -14041,7 +14357,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join55(dir, `${name2}-${count}${ext}`);
+  return join56(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve18(authority.cwd, name2));
@@ -14084,8 +14400,8 @@ var Outputs = class {
   /** Makes a new file, and never replaces one, even if another process is doing the same. */
   create(path2, bytes) {
     try {
-      if (realPath(dirname26(path2)) !== dirname26(path2)) return "failed";
-      mkdirSync19(dirname26(path2), { recursive: true });
+      if (realPath(dirname27(path2)) !== dirname27(path2)) return "failed";
+      mkdirSync20(dirname27(path2), { recursive: true });
     } catch {
       return "failed";
     }
@@ -14112,7 +14428,7 @@ var Outputs = class {
     const { store, taskId: taskId2, record } = this.workplace;
     const step = { path: relativePath(this.cwd, path2), before: null, after };
     try {
-      if (realPath(dirname26(path2)) !== dirname26(path2))
+      if (realPath(dirname27(path2)) !== dirname27(path2))
         return "a folder above it became a link during the task.";
       await runSteps(this.cwd, [step], this.blobs, store.savedFolder(taskId2, saveAs));
     } catch (error) {
@@ -14187,7 +14503,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join57, resolve as resolve19 } from "node:path";
+import { join as join58, resolve as resolve19 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -14246,16 +14562,16 @@ function nameAfter(prompt2 = "", redactEmails) {
   const subject = redact(SUBJECT_LINE.exec(prompt2)?.[1] ?? prompt2, redactEmails);
   const words2 = subject.toLowerCase().normalize().match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
   const characters2 = [...words2.join("-")];
-  const start = characters2.slice(0, NAME_CHARS).join("");
+  const start2 = characters2.slice(0, NAME_CHARS).join("");
   const isCutInWord = (characters2[NAME_CHARS] ?? "-") !== "-";
-  const name2 = isCutInWord ? start.replace(/-[^-]*$/, "") : start;
+  const name2 = isCutInWord ? start2.replace(/-[^-]*$/, "") : start2;
   if (!name2) return "image";
   return WINDOWS_DEVICE.test(name2) ? `${name2}-image` : name2;
 }
 
 // src/delegation/kinds/image-shelf.ts
-import { mkdirSync as mkdirSync20 } from "node:fs";
-import { basename as basename17, dirname as dirname27, join as join56 } from "node:path";
+import { mkdirSync as mkdirSync21 } from "node:fs";
+import { basename as basename18, dirname as dirname28, join as join57 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -14269,7 +14585,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join56(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join57(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -14278,8 +14594,8 @@ var ImageShelf = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename17(dirname27(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join56(dirname27(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (basename18(dirname28(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join57(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -14292,7 +14608,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join56("original", basename17(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join57("original", basename18(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -14301,10 +14617,10 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join56(store.savedFolder(taskId2), name2);
+    const wanted = join57(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
-    mkdirSync20(dirname27(path2), PRIVATE_FOLDER);
+    mkdirSync21(dirname28(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
   }
@@ -14553,7 +14869,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join57(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join58(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -14627,8 +14943,8 @@ async function toFindings(output, cwd, root, commit) {
   for (const { file, line, ...rest } of review.findings) {
     if (file && !counts.has(file))
       counts.set(file, await countLines(cwd, root, file, commit).catch(() => void 0));
-    const lines = file ? counts.get(file) : void 0;
-    const located = lines !== void 0 && (typeof line !== "number" || line >= 1 && line <= lines);
+    const lines2 = file ? counts.get(file) : void 0;
+    const located = lines2 !== void 0 && (typeof line !== "number" || line >= 1 && line <= lines2);
     findings.push({ ...rest, file: file ?? void 0, line: line ?? void 0, located });
   }
   findings.sort(
@@ -14638,7 +14954,7 @@ async function toFindings(output, cwd, root, commit) {
 }
 
 // src/delegation/kinds/review-material.ts
-import { basename as basename18, dirname as dirname28, resolve as resolve21 } from "node:path";
+import { basename as basename19, dirname as dirname29, resolve as resolve21 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_LISTED_FILES = 2e4;
@@ -14769,26 +15085,26 @@ async function addChanges(excerpts, { base, commit }, cwd) {
       elsewhere: await changedElsewhere(repository, cwd, revisions)
     };
   }
-  const start = id && base !== void 0 ? (await repository.attempt(["merge-base", id, "HEAD"])).stdout.toString().trim() : id ?? await emptyTree();
-  if (!start) {
+  const start2 = id && base !== void 0 ? (await repository.attempt(["merge-base", id, "HEAD"])).stdout.toString().trim() : id ?? await emptyTree();
+  if (!start2) {
     throw invalid(
       `"${base}" and HEAD have no commit in common.`,
       'Give another "base", or deepen a shallow clone.'
     );
   }
-  await addDiff(excerpts, repository, cwd, [start]);
+  await addDiff(excerpts, repository, cwd, [start2]);
   const tree = new Tree(repository.root);
   for (const path2 of await listFiles(repository, cwd, "--others"))
     excerpts.addFile(tree, path2, "new");
   return {
-    subject: base === void 0 ? "the uncommitted changes" : `the changes since ${base} (${start.slice(0, 12)})`,
-    elsewhere: await changedElsewhere(repository, cwd, [start])
+    subject: base === void 0 ? "the uncommitted changes" : `the changes since ${base} (${start2.slice(0, 12)})`,
+    elsewhere: await changedElsewhere(repository, cwd, [start2])
   };
 }
 async function filesIn(folder) {
   const repository = await Repository.open(folder);
-  const listed2 = repository ? await listFiles(repository, folder, "--cached", "--others") : [];
-  if (repository && listed2.length > 0) return { tree: new Tree(repository.root), files: listed2 };
+  const listed3 = repository ? await listFiles(repository, folder, "--cached", "--others") : [];
+  if (repository && listed3.length > 0) return { tree: new Tree(repository.root), files: listed3 };
   const tree = new Tree(folder);
   const { files } = tree.walk(".", MAX_LISTED_FILES, isUsuallyIgnored);
   if (files.length <= MAX_LISTED_FILES) return { tree, files };
@@ -14807,7 +15123,7 @@ async function addPaths(excerpts, names2, cwd, roots2) {
         `${path2} does not exist.`,
         `Give "paths" relative to ${cwd}. They are not globs.`
       );
-    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname28(path2)), files: [basename18(path2)] };
+    const { tree, files } = stats.isDirectory() ? await filesIn(path2) : { tree: new Tree(dirname29(path2)), files: [basename19(path2)] };
     for (const file of files) {
       if (!seen.has(tree.absolute(file))) excerpts.addFile(tree, file, "whole");
       seen.add(tree.absolute(file));
@@ -15100,10 +15416,10 @@ function findOutput(answers, schema) {
   );
 }
 var structuredKind = {
-  async prepare({ request: { outputSchema } }) {
-    if (!outputSchema) return void 0;
-    checkSchema(outputSchema);
-    const schema = wellFormed(outputSchema);
+  async prepare({ request: { outputSchema: outputSchema2 } }) {
+    if (!outputSchema2) return void 0;
+    checkSchema(outputSchema2);
+    const schema = wellFormed(outputSchema2);
     return { spec: schema, outputSchema: schema };
   },
   start: (schema, { record }) => ({
@@ -15174,16 +15490,16 @@ function startKinds(planned, workplace) {
 
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync as mkdirSync21, renameSync as renameSync5, rmSync as rmSync19, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join58 } from "node:path";
+import { mkdirSync as mkdirSync22, renameSync as renameSync5, rmSync as rmSync19, writeFileSync as writeFileSync12 } from "node:fs";
+import { join as join59 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
-  mkdirSync21(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
+  mkdirSync22(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
 }
 function post(store, taskId2, text2) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join58(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join59(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync12(`${file}.part`, text2, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -15195,8 +15511,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text2 = readText(join58(folder, name2)) ?? "";
-    rmSync19(join58(folder, name2), { force: true });
+    const text2 = readText(join59(folder, name2)) ?? "";
+    rmSync19(join59(folder, name2), { force: true });
     return { id, text: text2 };
   });
 }
@@ -15435,8 +15751,8 @@ var Turns = class {
     return this.task.steering.pending().length > 0;
   }
   /** Runs a turn, and one more for as long as steers come too late for the last. `repair` counts from 0. */
-  async run(input, repair) {
-    await this.runOne(input, repair);
+  async run(input2, repair) {
+    await this.runOne(input2, repair);
     while (this.isSteered) await this.runOne({ task: "", images: [] }, repair);
   }
   async runOne(given2, repair) {
@@ -15444,7 +15760,7 @@ var Turns = class {
     const carried = task.steering.pending();
     const messages = carried.map(({ text: text2 }) => `A message from the caller:
 ${text2}`);
-    const input = { ...given2, task: paragraphs([given2.task, ...messages]) };
+    const input2 = { ...given2, task: paragraphs([given2.task, ...messages]) };
     const images = [];
     const imageFailures = [];
     const emit = (event) => {
@@ -15466,7 +15782,7 @@ ${text2}`);
       if (this.count++ > 0) this.tree.reopen();
       await task.steering.during(
         (steer) => session2.steer(steer),
-        () => task.deadline.counting(() => session2.turn(input, emit))
+        () => task.deadline.counting(() => session2.turn(input2, emit))
       );
       for (const { id } of carried) task.steering.noteDelivery(id);
     } finally {
@@ -15482,61 +15798,7 @@ ${text2}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync23 } from "node:fs";
-import { join as join59 } from "node:path";
-
-// src/workspace/worktree.ts
-import { mkdirSync as mkdirSync22 } from "node:fs";
-import { dirname as dirname29 } from "node:path";
-async function isolatableRepository(cwd) {
-  const refusal2 = (reason, cure) => invalid(
-    `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
-    `${cure}, or leave "isolate" out: work in place can be undone too.`
-  );
-  const repository = await Repository.open(cwd);
-  if (!repository) await refuseUnusable(cwd);
-  if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
-  const [head, namesake, ignored] = await Promise.all([
-    repository.commit("HEAD"),
-    repository.commit(`refs/heads/${BRANCH_FOLDER}`),
-    cwd !== repository.root && repository.attempt([
-      "check-ignore",
-      "--quiet",
-      "--",
-      `./${relativePath(repository.root, cwd)}`
-    ])
-  ]);
-  if (!head) throw refusal2("has no commit yet", "Make a first commit");
-  if (ignored && ignored.code === 0) {
-    throw refusal2(`is ignored by ${repository.root}`, "Make it a repository of its own");
-  }
-  if (namesake) {
-    const message = `The branch "${BRANCH_FOLDER}" keeps git from making the branch "${BRANCH_FOLDER}/…" that "isolate" needs.`;
-    throw invalid(message, 'Rename that branch, or leave "isolate" out.');
-  }
-  return repository;
-}
-async function createWorktree({ source, root, branch }, options) {
-  const user = await isolatableRepository(source);
-  mkdirSync22(dirname29(root), PRIVATE_FOLDER);
-  await user.bytes([
-    "worktree",
-    "add",
-    "--quiet",
-    "--no-checkout",
-    "--no-track",
-    "-b",
-    branch,
-    root,
-    "HEAD"
-  ]);
-  const mirror = await mirrorTree(user, root, options);
-  const own = await openWorktree(root);
-  await own.bytes(["read-tree", "HEAD"]);
-  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
-  return mirror;
-}
-
-// src/delegation/run/worktree.ts
+import { join as join60 } from "node:path";
 async function upgradePackages(work, access) {
   const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
@@ -15550,7 +15812,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join59(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join60(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -15559,7 +15821,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const message = `The task changed the packages in ${listSome(changed)}. They are not applied: install them again afterwards.`;
   return warningIf(changed.length > 0, "packages_changed", message);
 }
-async function enterWorktree(store, isolation, taskId2, access) {
+async function enterWorktree(store, isolation, taskId2, access, snapshot) {
   const { id, root } = isolation;
   const scratch = pathsBelow(root, access.scratch?.paths ?? []);
   if (id !== taskId2) {
@@ -15593,12 +15855,13 @@ async function enterWorktree(store, isolation, taskId2, access) {
   const made = await createWorktree(isolation, {
     excluded: store.home,
     access,
-    denied: access.denied
+    denied: access.denied,
+    snapshot
   });
   mkdirSync23(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join59(root, folder));
+  const linked = made.linked.map((folder) => join60(root, folder));
   const named2 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join59(root, folder)).filter((folder) => isInsideAny(named2, folder));
+  const compared = made.carried.map((folder) => join60(root, folder)).filter((folder) => isInsideAny(named2, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -15771,12 +16034,12 @@ var Execution = class {
   /** Gives the access that the task has in its worktree, if it has one. */
   async isolate(access) {
     const { task, store, taskId: taskId2 } = this;
-    const { isolation } = this.plan;
+    const { isolation, snapshot } = this.plan;
     if (!isolation) return access;
     task.enterPhase("isolate");
     task.report("Preparing the worktree");
     saveEvidence(store, taskId2, this.evidence);
-    const { linked, warnings } = await enterWorktree(store, isolation, taskId2, access);
+    const { linked, warnings } = await enterWorktree(store, isolation, taskId2, access, snapshot);
     for (const { code, message } of warnings) task.warn(code, message);
     task.signal.throwIfAborted();
     return withPackagesIn(access, linked);
@@ -15792,7 +16055,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join60(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join61(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -15821,9 +16084,261 @@ function execute(plan, store, record, host) {
   return new Execution(plan, store, record, host).run();
 }
 
+// src/delegation/race/relay.ts
+function nameOf3({ result }, index) {
+  return `#${index + 1} ${result.agent}`;
+}
+var Relay = class {
+  /** `attempts` are the live records, which their tasks keep up to date. */
+  constructor(store, race, attempts) {
+    this.store = store;
+    this.race = race;
+    this.attempts = attempts;
+  }
+  store;
+  race;
+  attempts;
+  /** For each steer that is under way, the id of each attempt's copy. */
+  copies = /* @__PURE__ */ new Map();
+  asked = /* @__PURE__ */ new Set();
+  passDown = ({ id, text: text2 }) => {
+    const ids = this.attempts.map(({ taskId: taskId2 }) => post(this.store, taskId2, text2));
+    this.copies.set(id, ids);
+  };
+  update() {
+    for (const [id, copyIds] of this.copies) this.confirm(id, copyIds);
+    for (const [index, record] of this.attempts.entries()) {
+      for (const { question: text2, options } of record.result.questions ?? []) {
+        const question = `${nameOf3(record, index)}: ${text2}`;
+        if (!this.asked.has(question))
+          this.race.recorder.append({ type: "question", question, options });
+        this.asked.add(question);
+      }
+    }
+  }
+  /** A steer is delivered once some attempt has it, and none that runs still lacks it. */
+  confirm(id, copyIds) {
+    const lacking = this.attempts.filter(
+      ({ result }) => !result.steers?.some((each) => each.delivered && copyIds.includes(each.id))
+    );
+    if (lacking.some(({ result }) => result.status === "running")) return;
+    this.copies.delete(id);
+    if (lacking.length === this.attempts.length) return;
+    this.race.steering.noteDelivery(id);
+    for (const { taskId: taskId2 } of lacking)
+      this.race.warn("steer_not_delivered", `Attempt ${taskId2} had ended, and missed a message.`);
+  }
+};
+
+// src/delegation/race/trial.ts
+import { mkdirSync as mkdirSync24, writeFileSync as writeFileSync13 } from "node:fs";
+import { dirname as dirname30, join as join62 } from "node:path";
+async function layOut3(track, overlay) {
+  const { plan, isolation, store, user, snapshot } = track;
+  const { access } = plan.terms;
+  const { id, root } = isolation;
+  mkdirSync24(access.cwd, PRIVATE_FOLDER);
+  await mirrorTree(user, root, { excluded: store.home, access, snapshot });
+  writeFileSync13(join62(root, ".git"), `gitdir: ${dirname30(user.indexFile)}
+`);
+  const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
+  const site = await worktreeSite(store, empty, access);
+  if (!overlay) return site;
+  const displaced = store.worktreeFile(id, "displaced");
+  await runSteps(root, overlay.changes, blobsOf(store, overlay.taskId), displaced);
+  const work = readIsolatedWork(store, overlay.taskId);
+  const attempts = work && withOneHiddenFile(await worktreeSite(store, work, access));
+  return { ...site, access: { ...site.access, hidden: attempts?.access.hidden } };
+}
+async function runTrial(track, signal, overlay) {
+  const { plan, store, task: race, isolation } = track;
+  const stopper = new AbortController();
+  const stopListening = whenAborted(signal, () => stopper.abort(signal.reason));
+  let timer;
+  const subject = overlay ? "With the original tests" : "On the untouched tree";
+  const task = {
+    signal: stopper.signal,
+    onSpawn: race.onSpawn,
+    recorder: race.recorder,
+    append: race.append,
+    warn: race.warn.bind(race),
+    report: (what) => race.report(`${subject}: ${what}`),
+    // A trial that hangs ends alone, and the race goes on.
+    enterPhase(_name, limitMs) {
+      clearTimeout(timer);
+      if (limitMs) timer = setTimeout(() => stopper.abort(new Error("No answer came.")), limitMs);
+    }
+  };
+  try {
+    const site = await layOut3(track, overlay);
+    stopper.signal.throwIfAborted();
+    const round = await runChecks({ plan, terms: termsOf(plan), task, store }, site);
+    stopper.signal.throwIfAborted();
+    return failuresOf(round).length === 0;
+  } finally {
+    clearTimeout(timer);
+    stopListening();
+    await stopStragglers(store, isolation.id, false);
+    await removeTree(store.worktreeFolder(isolation.id));
+  }
+}
+function passesTrial(track, signal, overlay) {
+  const queue = track.plan.checkQueue ?? track.isolation.id;
+  return inQueue(queue, signal, () => runTrial(track, signal, overlay));
+}
+
+// src/delegation/race/run.ts
+var RELAY_MS = 100;
+var UNTOUCHED_GRACE_MS = 3e4;
+var Race = class {
+  constructor(plan, store, record, host) {
+    this.plan = plan;
+    this.store = store;
+    this.host = host;
+    this.plans = plan.race?.attempts ?? [];
+    this.records = this.plans.map(({ terms }) => store.read(terms.taskId));
+    this.task = new RunningTask(plan, store, record, host);
+    this.relay = new Relay(store, this.task, this.records);
+    const { signal } = this.task;
+    whenAborted(signal, () => {
+      this.field.abort(signal.reason);
+      this.untouched.abort(signal.reason);
+    });
+  }
+  plan;
+  store;
+  host;
+  task;
+  plans;
+  records;
+  relay;
+  /** Stops the attempts that still run, and their trials. */
+  field = new AbortController();
+  untouched = new AbortController();
+  graceTimer;
+  async run() {
+    const { task, store, relay } = this;
+    const disarm = startGuardian(store, task.record.taskId);
+    const ticker = setInterval(() => this.tick(), RELAY_MS);
+    const fault = await task.steering.during(relay.passDown, () => this.work()).catch((error) => error);
+    clearInterval(ticker);
+    clearTimeout(this.graceTimer);
+    const stoppedBy = task.close();
+    try {
+      return await this.finish(fault ?? stoppedBy);
+    } finally {
+      disarm();
+    }
+  }
+  async work() {
+    let track;
+    try {
+      track = await this.prepare();
+    } catch (error) {
+      this.field.abort(CANCELLED);
+      await Promise.all(this.plans.map((plan, index) => this.execute(plan, index)));
+      throw error;
+    }
+    this.task.enterPhase("attempts");
+    const attempts = this.plans.map((plan, index) => this.runAttempt(track, plan, index));
+    const all = Promise.allSettled(attempts).finally(() => this.hurryUntouched());
+    const [outcomes] = await Promise.all([all, this.tryUntouched(track)]);
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  }
+  async prepare() {
+    const { plan, store, task } = this;
+    const isolation = plan.isolation;
+    task.enterPhase("isolate");
+    task.append({ type: "standings", attempts: task.recorder.result.attempts });
+    task.report("Taking a snapshot");
+    const user = await isolatableRepository(isolation.source);
+    const snapshot = await takeSnapshot(user, store.taskFile(isolation.id, "snapshot"), {
+      excluded: store.home,
+      denied: plan.terms.access.denied
+    });
+    return { plan, isolation, store, task, user, snapshot };
+  }
+  execute(plan, index) {
+    const record = this.records[index];
+    const progress = (what) => this.task.append({
+      type: "activity",
+      what: `${nameOf3(record, index)}: ${what}`,
+      attempt: index + 1
+    });
+    const host = { ...this.host, signal: this.field.signal, progress, watch: void 0 };
+    return execute(plan, this.store, record, host);
+  }
+  async runAttempt(track, plan, index) {
+    const { taskId: taskId2 } = plan.terms;
+    const result = await this.execute({ ...plan, snapshot: track.snapshot }, index);
+    this.update(taskId2, (attempt3) => withResult(attempt3, result));
+    if (result.changedFiles) await this.judge(track, plan, result.status === "completed");
+    const hasPass = this.task.recorder.result.attempts?.some(isHonestPass);
+    if (hasPass && this.plan.race?.firstToPass) this.field.abort(CANCELLED);
+  }
+  async judge(track, plan, hasPassed) {
+    const { taskId: taskId2 } = plan.terms;
+    const { signal } = this.field;
+    try {
+      const { facts: facts2, neutralChanges: changes } = await examine(this.store, plan);
+      this.update(taskId2, (attempt3) => ({ ...attempt3, ...facts2 }));
+      if (!hasPassed || !facts2.changedCheckInputs?.length) return;
+      const passedWithOriginals = await passesTrial(track, signal, { taskId: taskId2, changes });
+      this.update(taskId2, (attempt3) => ({ ...attempt3, passedWithOriginals }));
+    } catch (error) {
+      const message = `Attempt ${taskId2} could not be judged: ${messageOf(error)}`;
+      if (!signal.aborted) this.task.warn("trial_unfinished", message);
+    }
+  }
+  async tryUntouched(track) {
+    const { task } = this;
+    try {
+      if (!await passesTrial(track, this.untouched.signal)) return;
+      const message = "The checks pass on the untouched tree too, so a pass proves little. Read the diffs.";
+      task.warn("checks_already_pass", message);
+    } catch (error) {
+      const message = `It is not known whether the checks pass on the untouched tree. ${messageOf(error)}`;
+      if (!task.signal.aborted) task.warn("trial_unfinished", message);
+    }
+  }
+  hurryUntouched() {
+    const late = new Error("They were still running long after an attempt was ready.");
+    this.graceTimer ??= setTimeout(() => this.untouched.abort(late), UNTOUCHED_GRACE_MS);
+  }
+  update(taskId2, change) {
+    const attempts = this.task.recorder.result.attempts?.map(
+      (attempt3) => attempt3.taskId === taskId2 ? change(attempt3) : attempt3
+    );
+    this.task.append({ type: "standings", attempts });
+  }
+  tick() {
+    this.relay.update();
+    const isReady = ({ phase, result }) => phase === "queue" || !!result.checks;
+    if (this.records.some(isReady)) this.hurryUntouched();
+  }
+  /** The caller gets the result even if the disk does not. */
+  async finish(fault) {
+    const { recorder, record, steering } = this.task;
+    unlessThrows(() => steering.pending());
+    this.relay.update();
+    const cutShort = fault ? endingOf(recorder.result, record.phase, fault) : void 0;
+    try {
+      await endRace(this.store, recorder, cutShort, Date.now() - Date.parse(record.createdAt));
+    } catch (error) {
+      const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
+      recorder.append({ type: "warning", code: "not_recorded", message });
+    }
+    return { ...recorder.result, next: nextStepOf(this.store, record) };
+  }
+};
+function runPlan(plan, store, record, host) {
+  return plan.race ? new Race(plan, store, record, host).run() : execute(plan, store, record, host);
+}
+
 // src/delegation/run/first-record.ts
 function createRecord(plan, store, owner, inWorker) {
-  const { terms, title, cwd, isolation, thread, callerData } = plan;
+  const { terms, title, cwd, thread, callerData, race } = plan;
+  const isolation = race ? void 0 : plan.isolation;
   const { taskId: taskId2 } = terms;
   const createdAt = (/* @__PURE__ */ new Date()).toISOString();
   const result = {
@@ -15851,6 +16366,7 @@ function createRecord(plan, store, owner, inWorker) {
   };
   store.create(record);
   openInbox(store, taskId2);
+  for (const attempt3 of race?.attempts ?? []) createRecord(attempt3, store, owner, inWorker);
   return record;
 }
 
@@ -15906,7 +16422,7 @@ async function runAsWorker(job, host) {
   const store = new Store(home);
   try {
     if (job.plan && job.build === BUILD_ID)
-      await execute(job.plan, store, store.read(taskId2), host);
+      await runPlan(job.plan, store, store.read(taskId2), host);
     else await refuseOtherBuild(store, taskId2);
   } finally {
     dropClaims(store, (claim) => claim.taskId === taskId2 && claim.purpose === "worker");
@@ -15914,7 +16430,7 @@ async function runAsWorker(job, host) {
 }
 
 // src/delegation/plan/denials.ts
-import { basename as basename19 } from "node:path";
+import { basename as basename20 } from "node:path";
 function denialsFor(settings, projectRoot, cwd) {
   const found = Object.values(AGENTS).map((agent) => agent.denyRules(settings, projectRoot, cwd));
   const rules = found.flatMap((each) => each.rules);
@@ -15922,7 +16438,7 @@ function denialsFor(settings, projectRoot, cwd) {
   return new Denials(rules, projectRoot, faults);
 }
 function isBuildFolder(path2) {
-  return isDependencyFolder(path2) || hasKnownName(path2) || ["build", "dist"].includes(basename19(path2));
+  return isDependencyFolder(path2) || hasKnownName(path2) || ["build", "dist"].includes(basename20(path2));
 }
 async function planDenials(denials, access) {
   for (const path2 of writablePathsOf(access)) {
@@ -15935,7 +16451,7 @@ async function planDenials(denials, access) {
   }
   const { denied: all, unsure } = await denials.find();
   const needed = all.filter(
-    ({ by, path: path2 }) => by === "claude" && isFolder(path2) && isBuildFolder(path2)
+    ({ by, path: path2 }) => !AGENTS[by].deniesInSandbox && isFolder(path2) && isBuildFolder(path2)
   );
   const found = all.filter((each) => !needed.includes(each));
   const paths2 = found.filter(
@@ -15944,6 +16460,7 @@ async function planDenials(denials, access) {
   const rules = new Set([...denials.aroundProject, ...unsure].map(({ text: text2 }) => text2));
   return {
     paths: paths2,
+    globs: denials.globsOf(AGENT_NAMES.filter((name2) => AGENTS[name2].deniesInSandbox)),
     warnings: [
       ...denials.faults.map(
         (fault) => ({
@@ -15959,7 +16476,7 @@ async function planDenials(denials, access) {
       ...warningIf(
         needed.length > 0,
         "denial_not_enforced",
-        `Claude Code's settings deny ${listSome(needed.map(({ path: path2 }) => path2))}. Commands need those folders, and can read them.`
+        `The user's settings deny ${listSome(needed.map(({ path: path2 }) => path2))}. Commands need those folders, and can read them.`
       ),
       ...warningIf(
         !access.isSandboxed && paths2.length > 0,
@@ -16029,7 +16546,7 @@ import { resolve as resolve24 } from "node:path";
 import { homedir as homedir14 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join61 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join63 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -16037,7 +16554,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join61(folder, ".mcp.json"));
+      const declared = readUserJson(join63(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -16120,13 +16637,13 @@ function fromCodex(view) {
   });
 }
 function mergeCapabilities(view, onDisk) {
-  const listed2 = view ? fromCodex(view) : [];
-  const known = new Set(listed2.flatMap(({ path: path2, plugin, name: name2 }) => [path2, `${plugin} ${name2}`]));
+  const listed3 = view ? fromCodex(view) : [];
+  const known = new Set(listed3.flatMap(({ path: path2, plugin, name: name2 }) => [path2, `${plugin} ${name2}`]));
   const unlisted = onDisk.filter(
     ({ path: path2, plugin, name: name2 }) => !known.has(path2) && (!view || plugin && !known.has(`${plugin} ${name2}`))
   );
   const fallbackReason = view ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".' : "Codex cannot start: the bridge's doctor says why.";
-  const candidates = [...listed2, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
+  const candidates = [...listed3, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
   const order = ({ source, enabled }) => SOURCES.indexOf(source) * 2 + Number(!enabled);
   const taken = /* @__PURE__ */ new Set();
   return candidates.sort((one2, other) => order(one2) - order(other) || (one2.path < other.path ? -1 : 1)).map(({ dependencies, ...candidate }) => {
@@ -16151,7 +16668,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join64 } from "node:path";
+import { join as join66 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync9, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -16193,13 +16710,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname30, join as join63, sep as sep10 } from "node:path";
+import { dirname as dirname31, join as join65, sep as sep10 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename20, join as join62, resolve as resolve22 } from "node:path";
+import { basename as basename21, join as join64, resolve as resolve22 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join62(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join64(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -16208,7 +16725,7 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename20(folder),
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename21(folder),
     skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve22(folder, entry2))
   };
 }
@@ -16222,14 +16739,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join62(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join62(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join64(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join64(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join62(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join64(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -16239,17 +16756,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join63(folder, ".git"));
-    return statsOf(join63(folder, ".git"));
+    disk.folders.add(join65(folder, ".git"));
+    return statsOf(join65(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join63(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join65(folder, name2, "skills"));
   return [
-    ...from("system", [join63(codexHome, "skills", ".system")]),
-    ...from("user", [join63(codexHome, "skills"), join63(userHome, ".agents", "skills")]),
+    ...from("system", [join65(codexHome, "skills", ".system")]),
+    ...from("user", [join65(codexHome, "skills"), join65(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -16267,7 +16784,7 @@ function findSkillFiles(options, disk) {
   const names2 = /* @__PURE__ */ new Map();
   const namespaceOf = (folder) => {
     if (!names2.has(folder)) {
-      const parent = dirname30(folder);
+      const parent = dirname31(folder);
       names2.set(
         folder,
         readManifest(folder, disk)?.name ?? (parent === folder ? void 0 : namespaceOf(parent))
@@ -16276,9 +16793,9 @@ function findSkillFiles(options, disk) {
     return names2.get(folder);
   };
   for (const { folder: rootFolder, ...root } of roots(options, disk)) {
-    const start = disk.realFolder(rootFolder);
-    if (!start) continue;
-    const queue = /* @__PURE__ */ new Map([[start, { depth: 0, namespace: root.namespace ?? namespaceOf(start) }]]);
+    const start2 = disk.realFolder(rootFolder);
+    if (!start2) continue;
+    const queue = /* @__PURE__ */ new Map([[start2, { depth: 0, namespace: root.namespace ?? namespaceOf(start2) }]]);
     for (const [folder, { depth, namespace: inherited2 }] of queue) {
       const entries = disk.list(folder);
       const isPluginRoot = !root.plugin && entries.some(({ name: name2 }) => MANIFEST_FOLDERS.includes(name2));
@@ -16323,14 +16840,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join64(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join64(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join66(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join66(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename21, dirname as dirname31, join as join66 } from "node:path";
+import { basename as basename22, dirname as dirname32, join as join68 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -16434,14 +16951,14 @@ var YamlReader = class extends Cursor {
     if (!header) this.fail('text must start on the line after "|" or ">"');
     const stated = /^.[+-]?(\d)/.exec(header)?.[1];
     let indent = stated ? Math.max(parent, 0) + Number(stated) : void 0;
-    const start = this.at;
+    const start2 = this.at;
     for (let line = this.peek(/\n[^\n]*/y); line; line = this.peek(/\n[^\n]*/y)) {
       const column = line.slice(1).search(/[^ ]/);
       if (column >= 0) indent ??= Math.max(column, parent + 1);
       if (column >= 0 && column < (indent ?? 0)) break;
       this.at += line.length;
     }
-    return this.text.slice(start, this.at);
+    return this.text.slice(start2, this.at);
   }
   inline(parent) {
     if (this.take(/\[/y)) return this.bracketed(/]/y).map(([item]) => item);
@@ -16456,7 +16973,7 @@ var YamlReader = class extends Cursor {
     return /^(~|null|Null|NULL)$/.test(text2) ? null : text2;
   }
   bracketed(closer) {
-    const start = this.at;
+    const start2 = this.at;
     const pairs = [];
     const next = () => {
       this.skipBlank(true);
@@ -16467,25 +16984,25 @@ var YamlReader = class extends Cursor {
     do
       pairs.push([next(), this.take(/:/y) && next()]);
     while (this.take(/,/y));
-    return this.take(closer) ? pairs : this.fail("a bracket is not closed", start);
+    return this.take(closer) ? pairs : this.fail("a bracket is not closed", start2);
   }
   quoted() {
-    const start = this.at;
+    const start2 = this.at;
     const isDouble = this.take(/./y) === '"';
     let value = "";
     for (; ; ) {
       value += this.take(isDouble ? /[^"\\]*/y : /[^']*/y);
-      if (this.isAtEnd) this.fail("a quote is not closed", start);
+      if (this.isAtEnd) this.fail("a quote is not closed", start2);
       if (!isDouble && this.take(/''/y)) value += "'";
       else if (this.take(/["']/y)) break;
       else if (!this.take(/\\\n[ \t]*/y) && this.take(/\\/y)) value += this.escaped(ESCAPES3);
     }
-    const lastBreak = this.text.slice(start, this.at).lastIndexOf("\n");
-    if (lastBreak >= 0) this.lineStart = start + lastBreak + 1;
+    const lastBreak = this.text.slice(start2, this.at).lastIndexOf("\n");
+    if (lastBreak >= 0) this.lineStart = start2 + lastBreak + 1;
     return value;
   }
   plain(parent) {
-    const start = this.at;
+    const start2 = this.at;
     const end = parent === IN_BRACKETS ? PLAIN_END_IN_BRACKETS : PLAIN_END;
     for (; ; ) {
       end.lastIndex = this.at;
@@ -16493,7 +17010,7 @@ var YamlReader = class extends Cursor {
       const gap = this.peek(/\n[ \t\n]*/y) ?? "";
       const indent = gap.slice(gap.lastIndexOf("\n") + 1);
       const goesOn = gap && `${indent}	`.indexOf("	") > parent && this.text[this.at + gap.length] !== "#";
-      if (!goesOn) return this.text.slice(start, this.at).trim();
+      if (!goesOn) return this.text.slice(start2, this.at).trim();
       this.at += gap.length;
       this.lineStart = this.at - indent.length;
     }
@@ -16519,13 +17036,13 @@ function fencedLines(file) {
   if (text2.startsWith("\uFEFF")) {
     reject("The file starts with a byte order mark (BOM). Save it as UTF-8 without a BOM.");
   }
-  const lines = text2.split(/\r?\n/);
-  if (/^\s*---\r/.test(lines[0] ?? ""))
+  const lines2 = text2.split(/\r?\n/);
+  if (/^\s*---\r/.test(lines2[0] ?? ""))
     reject("The lines end in a bare CR. Save the file with LF or CRLF line ends.");
-  const opening = lines.findIndex(isFence);
-  const closing = lines.findIndex((line, index) => index > opening && isFence(line));
+  const opening = lines2.findIndex(isFence);
+  const closing = lines2.findIndex((line, index) => index > opening && isFence(line));
   if (opening > 0 && closing > 0) {
-    const isBlank = lines.slice(0, opening).every((line) => !line.trim());
+    const isBlank = lines2.slice(0, opening).every((line) => !line.trim());
     reject(
       `${isBlank ? "A blank line" : "A title or other text"} comes before the front matter. Make "---" line 1.`
     );
@@ -16535,8 +17052,8 @@ function fencedLines(file) {
       'The file has no front matter. Start it with the lines "---", "description: …" and "---".'
     );
   if (closing < 0) reject('The front matter is not closed. Add a line "---" after it.');
-  const documentEnd = lines.slice(0, closing).indexOf("...");
-  return lines.slice(1, documentEnd < 0 ? closing : documentEnd);
+  const documentEnd = lines2.slice(0, closing).indexOf("...");
+  return lines2.slice(1, documentEnd < 0 ? closing : documentEnd);
 }
 function isValidYaml(text2) {
   try {
@@ -16546,9 +17063,9 @@ function isValidYaml(text2) {
     return false;
   }
 }
-function quoteProse(lines) {
+function quoteProse(lines2) {
   let blockIndent = Number.POSITIVE_INFINITY;
-  return lines.map((line) => {
+  return lines2.map((line) => {
     const indent = line.search(/[^ ]/);
     if (indent < 0 || indent > blockIndent) return line;
     const key = /^[^:]+:\s/.exec(line)?.[0];
@@ -16576,8 +17093,8 @@ function textField(mapping, key, owner) {
     reject(`"${key}" is a list or a mapping, not text. Put its value in quotes.`);
   return value.split(new RegExp("\\p{White_Space}+", "u")).filter(Boolean).join(" ");
 }
-function readFields(lines) {
-  const text2 = lines.join("\n").replace(/[\r\x85\u2028\u2029]/g, "\n");
+function readFields(lines2) {
+  const text2 = lines2.join("\n").replace(/[\r\x85\u2028\u2029]/g, "\n");
   if (/[^\P{Cc}\t\n]/u.test(text2)) reject("The front matter holds a control character. Remove it.");
   try {
     const root = parseYaml(text2);
@@ -16604,9 +17121,9 @@ function orProblem(read3) {
 }
 function readFrontMatter(file, folderName) {
   return orProblem(() => {
-    const lines = fencedLines(file);
-    const strict = orProblem(() => readFields(lines));
-    const fields = "problem" in strict ? readFields(quoteProse(lines)) : strict;
+    const lines2 = fencedLines(file);
+    const strict = orProblem(() => readFields(lines2));
+    const fields = "problem" in strict ? readFields(quoteProse(lines2)) : strict;
     if (!fields.description)
       reject('The front matter has no description. Add a line "description: …".');
     const name2 = fields.name || folderName;
@@ -16618,7 +17135,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join65, resolve as resolve23 } from "node:path";
+import { join as join67, resolve as resolve23 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -16626,7 +17143,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join65(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join67(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -16658,14 +17175,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join66(options.codexHome, "config.toml"),
+    join68(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename21(dirname31(path2)))
+      () => readFrontMatter(readFileSync10(path2), basename22(dirname32(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -17092,7 +17609,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename22, dirname as dirname32 } from "node:path";
+import { basename as basename23, dirname as dirname33 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one2, other) {
@@ -17258,7 +17775,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename22(dirname32(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename23(dirname33(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -17364,9 +17881,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join67, relative as relative4 } from "node:path";
+import { join as join69, relative as relative4 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join67(isolation.root, relative4(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join69(isolation.root, relative4(isolation.source, path2)) : path2;
 }
 function inPlace(message) {
   return {
@@ -17431,7 +17948,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname33, join as join68 } from "node:path";
+import { dirname as dirname34, join as join70 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -17445,7 +17962,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join68(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join70(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -17456,7 +17973,7 @@ function rulesOf(folder, own, others, top) {
   return isImported ? [...mine, ...theirs] : mine;
 }
 function foldersOf3({ cwd, writable }, top) {
-  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname33(path2) : path2)];
+  const ends2 = [cwd, ...writable.map(({ path: path2, isFile }) => isFile ? dirname34(path2) : path2)];
   const folders = ends2.flatMap((end) => ancestors(end).reverse());
   return [...new Set(folders)].filter((folder) => isInside(top, folder));
 }
@@ -17509,13 +18026,13 @@ import { resolve as resolve25 } from "node:path";
 
 // src/workspace/scratch/find.ts
 import { existsSync as existsSync27, readdirSync as readdirSync10 } from "node:fs";
-import { basename as basename23, dirname as dirname34, join as join69, sep as sep11 } from "node:path";
+import { basename as basename24, dirname as dirname35, join as join71, sep as sep11 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join69(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync27(join69(folder, "CACHEDIR.TAG")) || basename23(dirname34(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join71(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync27(join71(folder, "CACHEDIR.TAG")) || basename24(dirname35(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -17524,7 +18041,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync10(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join69(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join71(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -17693,7 +18210,7 @@ async function planTask(request, caller) {
     ...grant.access,
     scratch,
     denied: hidden.paths,
-    deniedGlobs: denials.globsOf("codex")
+    deniedGlobs: hidden.globs
   });
   const thread = {
     writablePaths: asRequested(grant.access),
@@ -17790,9 +18307,9 @@ async function planTask(request, caller) {
 
 // src/delegation/preview.ts
 async function preview(plan, { host }) {
-  const { timeoutMs, checks, repairRounds, outputPath, isolation, terms, input } = plan;
-  const asked = { ...termsOf(plan), ...input, projectRoot: plan.cwd };
-  const { command: command2, transport, model, billing, warnings } = await AGENTS[plan.agent].describe(
+  const { timeoutMs, checks, repairRounds, outputPath, isolation, terms, input: input2 } = plan;
+  const asked = { ...termsOf(plan), ...input2, projectRoot: plan.cwd };
+  const { command: command2, transport, model: model2, billing, warnings } = await AGENTS[plan.agent].describe(
     asked,
     host.signal
   );
@@ -17801,7 +18318,7 @@ async function preview(plan, { host }) {
     status: "preview",
     ...fields,
     transport,
-    model,
+    model: model2,
     billing,
     warnings: [...plan.warnings, ...warnings],
     plan: {
@@ -17809,12 +18326,12 @@ async function preview(plan, { host }) {
       args: command2.args,
       cwd: terms.access.cwd,
       grant: fields.grant,
-      model: model ?? "the agent's default",
+      model: model2 ?? "the agent's default",
       effort: terms.effort,
       timeoutSeconds: timeoutMs / 1e3,
       sandboxed: terms.access.isSandboxed,
       isolate: !!isolation,
-      skill: input.skill?.path,
+      skill: input2.skill?.path,
       outputPath,
       checks: checks.map((check) => check.command),
       repairRounds,
@@ -17836,18 +18353,22 @@ function refuseBusyThread({ terms: { threadId } }, store) {
   );
 }
 async function submit(request, caller) {
-  const { settings, store, host } = caller;
-  const { plan, approvals, shortcut } = await planTask(request, caller);
+  const planned = await planTask(request, caller);
+  const { plan, shortcut } = planned;
   const { agent, cwd, warnings } = plan;
   if (shortcut) return { status: "completed", agent, cwd, changedFiles: [], warnings, ...shortcut };
   if (request.preview) return preview(plan, caller);
+  return start(planned, caller);
+}
+async function start({ plan, approvals }, caller) {
+  const { settings, store, host } = caller;
   for (const approval of approvals) await obtainApproval(approval, host);
   host.signal.throwIfAborted();
   refuseBusyThread(plan, store);
   host.concerns?.(plan.terms.taskId);
-  if (request.background) return resultOf(store, await handToWorker(plan, caller));
+  if (plan.terms.isBackground) return resultOf(store, await handToWorker(plan, caller));
   if (settings.waitSeconds === void 0)
-    return execute(plan, store, createRecord(plan, store, thisProcess(), false), host);
+    return runPlan(plan, store, createRecord(plan, store, thisProcess(), false), host);
   const { taskId: taskId2 } = await handToWorker(plan, caller);
   const leftMs = settings.waitSeconds * 1e3 - (Date.now() - caller.calledAt);
   const latest = await waitFor(store, taskId2, leftMs, host, isAsking);
@@ -17935,7 +18456,7 @@ function facts(outcome, { agent, title }) {
   const violations = outcome.violations?.map(
     ({ path: path2, reverted }) => `${path2} (${reverted ? "restored" : "left"})`
   );
-  const lines = [
+  const lines2 = [
     ["Direction", DIRECTIONS[outcome.agent ?? agent]],
     ["Project", outcome.cwd],
     ["Task", title],
@@ -17956,7 +18477,7 @@ function facts(outcome, { agent, title }) {
     ["Next step", advice(outcome)],
     ["Duration", `${(durationMs / 1e3).toFixed(1)} s`]
   ];
-  return lines.flatMap(([label, value]) => value ? `${label}: ${value}` : []).join("\n");
+  return lines2.flatMap(([label, value]) => value ? `${label}: ${value}` : []).join("\n");
 }
 function report2(outcome, terms, caller) {
   const { answer, taskId: taskId2 } = outcome;
@@ -18048,7 +18569,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename24, resolve as resolve26, win32 as win326 } from "node:path";
+import { basename as basename25, resolve as resolve26, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -18093,7 +18614,7 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename24(path2);
+  const name2 = basename25(path2);
   if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve26(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
@@ -18122,7 +18643,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename25, resolve as resolve27 } from "node:path";
+import { basename as basename26, resolve as resolve27 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -18187,7 +18708,7 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename25(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename26(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
@@ -18743,14 +19264,14 @@ function codexTerms(kind, args, config) {
       "Use the sandbox workspace-write, or ask the user."
     );
   }
-  const { model_reasoning_effort: effort, ...overrides } = configOverrides;
+  const { model_reasoning_effort: effort2, ...overrides } = configOverrides;
   const isRetired = approvalPolicy === "on-failure";
   const policy = isRetired ? "on-request" : approvalPolicy;
   return {
     request: {
       writablePaths: sandbox === "read-only" ? [] : ["."],
       fullAccess,
-      effort: effort?.toString(),
+      effort: effort2?.toString(),
       tuning: { approvalPolicy: policy, isPolicyAllowed: true, config: overrides },
       warnings: settingsDiffer(
         isRetired && 'Codex no longer has "on-failure", so "on-request" is used.'
@@ -18760,22 +19281,22 @@ function codexTerms(kind, args, config) {
   };
 }
 function claudeTerms(kind, args, config) {
-  const { effort, env = {} } = args;
+  const { effort: effort2, env = {} } = args;
   const fallbackModel = args.fallbackModel ?? (config.defaultFallbackModel || void 0);
   const systemPrompt = args.systemPrompt || void 0;
   const appendSystemPrompt = args.appendSystemPrompt || void 0;
   checkIfListed(fallbackModel, config.allowedModels, "allowedModels");
-  checkIfListed(effort, config.allowedEfforts, "allowedEfforts");
+  checkIfListed(effort2, config.allowedEfforts, "allowedEfforts");
   checkAllowlist(env, config.envPassthroughAllowlist);
   return {
     request: {
       writablePaths: kind === "review" || config.taskPermissionMode === "plan" ? [] : ["."],
-      effort,
+      effort: effort2,
       tuning: { fallbackModel, systemPrompt, appendSystemPrompt, env }
     },
     shown: {
       fallbackModel: fallbackModel ?? null,
-      effort: effort ?? null,
+      effort: effort2 ?? null,
       envKeys: Object.keys(env),
       systemPrompt: !!systemPrompt,
       appendSystemPrompt: !!appendSystemPrompt
@@ -18789,8 +19310,8 @@ function translate(agent, kind, args, config) {
       `Set both, or use ${agent}_review.`
     );
   }
-  const model = args.model ?? (config.defaultModel || config.allowedModels[0]);
-  checkIfListed(model, config.allowedModels, "allowedModels");
+  const model2 = args.model ?? (config.defaultModel || config.allowedModels[0]);
+  checkIfListed(model2, config.allowedModels, "allowedModels");
   const { request, shown } = (agent === "codex" ? codexTerms : claudeTerms)(kind, args, config);
   const { timeouts, output } = config;
   return {
@@ -18800,7 +19321,7 @@ function translate(agent, kind, args, config) {
       task: args.prompt ?? "",
       notes: kind === "review" ? REVIEW_NOTE : void 0,
       cwd: args.cwd,
-      model,
+      model: model2,
       timeoutSeconds: clamp(
         args.timeoutSeconds ?? timeouts[`${kind}DefaultSeconds`],
         1,
@@ -18844,10 +19365,10 @@ async function previewOrRun(agent, kind, args, asker, flags) {
     dryRun: true,
     allowWrites: !!args.allowWrites
   };
-  const model = preview2.model ?? null;
+  const model2 = preview2.model ?? null;
   return {
     ...preview2,
-    body: { ...launch, ...terms, model, allowlist: allowlistOf(context), ...shown }
+    body: { ...launch, ...terms, model: model2, allowlist: allowlistOf(context), ...shown }
   };
 }
 function remarks(outcome) {
@@ -19096,6 +19617,157 @@ function delegationTools(agent) {
   ];
 }
 
+// src/delegation/race/plan.ts
+var PORTS_NOTE = "Other work runs on this machine at the same time. Let any server that you start pick a free port.";
+function entrantsOf({ attempts }, { agents }) {
+  const usual = Array.from({ length: Math.max(agents.length, 2) }, () => ({}));
+  return (attempts ?? usual).map((attempt3, index) => {
+    const agent = attempt3.agent ?? agents[index % agents.length];
+    if (agent && agents.includes(agent)) return { ...attempt3, agent };
+    const wanted = [...agents, agent ?? "codex"];
+    throw denied(
+      `Attempt ${index + 1} needs the agent "${wanted.at(-1)}", which is not switched on.`,
+      `The user can set "agents": ${JSON.stringify(wanted)} in the bridge's config.json, or start the bridge with --agents ${wanted.join(",")}.`
+    );
+  });
+}
+function refuseUnfit(request, entrants) {
+  if (!request.checks?.length && !request.checkIds?.length)
+    throw invalid(
+      "A race needs a check, since the checks pick the winner.",
+      advise`Add a check, such as ["npm","test"], or name one with ${option("checkIds")}.`
+    );
+  if (request.writablePaths?.length === 0)
+    throw invalid(
+      "A race cannot be read-only, since its winner must change something.",
+      advise`Name ${option("writablePaths")}, or leave them out to grant the whole folder.`
+    );
+  if (request.isolate === false)
+    throw invalid("Attempts are always isolated.", advise`Leave ${option("isolate")} out.`);
+  const sharingModel = new Set(entrants.filter(({ model: model2 }) => !model2).map(({ agent }) => agent));
+  if (request.model && sharingModel.size > 1)
+    throw invalid(
+      `The model "${request.model}" cannot serve both agents.`,
+      "Name a model in each attempt instead."
+    );
+}
+function checksSharePorts({ terms, checks }) {
+  const hasBareCheck = checks.some(({ sandboxed }) => sandboxed === false);
+  const hasOwnLoopback = process.platform === "linux" && !terms.access.network;
+  return hasBareCheck || !!terms.settings.unsandboxed || !hasOwnLoopback;
+}
+function inLane(plan, lane, store) {
+  const { access } = plan.terms;
+  if (lane === 0 || !access.scratch) return plan;
+  const caches = store.cacheFolder(`${access.scratch.caches}:${lane}`);
+  const scratch = { ...access.scratch, caches };
+  return { ...plan, terms: { ...plan.terms, access: { ...access, scratch } } };
+}
+function distinct(warnings) {
+  return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
+}
+function approvalsFor(planned, entrants) {
+  const agents = entrants.map(({ agent }) => agent).join(", ");
+  const race = `a race of ${entrants.length} attempts (${agents})`;
+  const needs = planned.flatMap(
+    ({ plan, approvals }) => approvals.map((need) => ({ ...need, what: need.what.replace(`a ${plan.agent} task`, race) }))
+  );
+  return [...new Map(needs.map((need) => [need.what, need])).values()];
+}
+async function planRace(request, caller, settingsOf) {
+  const entrants = entrantsOf(request, caller.settings);
+  refuseUnfit(request, entrants);
+  const { attempts: _attempts, firstToPass = false, ...shared } = request;
+  const planOne = ({ agent, hint, model: model2, effort: effort2 }, label) => planTask(
+    {
+      ...shared,
+      agent,
+      label,
+      task: paragraphs([shared.task, hint]),
+      notes: PORTS_NOTE,
+      model: model2 ?? shared.model,
+      effort: effort2 ?? shared.effort,
+      writablePaths: shared.writablePaths ?? ["."],
+      isolate: true
+    },
+    { ...caller, settings: settingsOf(agent) }
+  );
+  const labelOf = (index) => `${shared.label ?? "attempt"} #${index + 1}`;
+  const [{ plan: own }, ...planned] = await Promise.all([
+    planOne({ agent: entrants[0].agent }, shared.label),
+    ...entrants.map((entrant, index) => planOne(entrant, labelOf(index)))
+  ]);
+  const raceId = own.terms.taskId;
+  const checkQueue = checksSharePorts(own) ? raceId : void 0;
+  const attempts = planned.map(({ plan: plan2 }, lane) => ({
+    ...inLane(plan2, lane, caller.store),
+    raceId,
+    checkQueue
+  }));
+  const plan = {
+    ...inLane(own, attempts.length, caller.store),
+    checkQueue,
+    warnings: distinct(attempts.flatMap(({ warnings }) => warnings)),
+    race: { attempts, firstToPass }
+  };
+  return { plan, approvals: approvalsFor(planned, entrants) };
+}
+
+// src/delegation/race/submit.ts
+async function previewRace({ race, ...own }, caller) {
+  const previews = await Promise.all((race?.attempts ?? []).map((plan) => preview(plan, caller)));
+  const warnings = previews.flatMap((each) => each.warnings ?? []);
+  return {
+    status: "preview",
+    label: own.label,
+    cwd: own.cwd,
+    grant: grantOf(own.terms.access),
+    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    plan: {
+      attempts: previews.map(({ agent, billing, plan }) => ({ agent, billing, ...plan })),
+      firstToPass: race?.firstToPass
+    },
+    next: inTurn(
+      `Each of the ${previews.length} attempts spends usage, as a task of its own does.`,
+      previews[0]?.next
+    )
+  };
+}
+async function submitRace(request, caller, settingsOf) {
+  const planned = await planRace(request, caller, settingsOf);
+  return request.preview ? previewRace(planned.plan, caller) : start(planned, caller);
+}
+
+// src/tools/core/race.ts
+var { model, effort, serviceTier, ...runOptions } = terse(RUN_OPTIONS);
+var { isolate, outputSchema, ...contractOptions } = terse(CONTRACT_OPTIONS);
+var attempt2 = object({
+  agent: optional(choice(...AGENT_NAMES)),
+  model,
+  effort,
+  hint: optional(text({ max: 1e4 }))
+});
+var listed = {
+  task: taskText,
+  attempts: optional(list(attempt2, { min: 2, max: 4 })),
+  firstToPass: optional(flag()),
+  ...runOptions,
+  ...contractOptions
+};
+var UNLISTED_OPTIONS = { model, effort, serviceTier, isolate, outputSchema };
+var input = {
+  ...object({ ...listed, ...UNLISTED_OPTIONS }),
+  json: { ...object(listed).json, additionalProperties: void 0 }
+};
+var RACE_TOOL = defineTool({
+  name: "race_bridge_task",
+  toolset: "core",
+  effect: "write",
+  description: "Only if the user asks: run 2-4 isolated attempts; checks (required) pick the winner. Each attempt spends usage.",
+  input,
+  run: (args, caller, flags) => submitRace(args, caller, (agent) => loadSettings(flags, agent))
+});
+
 // src/delegation/query/event-pages.ts
 var PAGE_CHARS = LIMITS.resultChars - 2e3;
 var EVENT_CHARS = PAGE_CHARS / 2;
@@ -19165,6 +19837,8 @@ function summaryOf({
     settled,
     lastActivity,
     diffStat,
+    raceId: result.raceId,
+    winner: result.winner,
     checksPassed: checks?.every(({ passed }) => passed),
     awaitsApply: hasOpenWork ? true : void 0,
     questions: isRunning2 && result.questions?.length ? result.questions : void 0
@@ -19194,20 +19868,36 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync20 } from "node:fs";
-import { join as join71 } from "node:path";
+import { join as join73 } from "node:path";
+
+// src/delegation/race/diff.ts
+async function raceDiff(store, { winner, attempts = [] }, diffOf2) {
+  if (winner) return diffOf2(await currentRecord(store, winner));
+  const parts = [];
+  for (const { taskId: taskId2, number: number2, agent } of attempts) {
+    const diff = await currentRecord(store, taskId2).then(diffOf2).catch((error) => {
+      if (!hasKind(error, "not_found")) throw error;
+      return `# ${error.message}
+`;
+    });
+    parts.push(`# Attempt ${number2}, by ${agent}: task ${taskId2}
+${diff}`);
+  }
+  return parts.join("");
+}
 
 // src/delegation/query/so-far.ts
 import { rm as rm6 } from "node:fs/promises";
-import { join as join70 } from "node:path";
+import { join as join72 } from "node:path";
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join70(folder, "blobs"));
+    const blobs = new Blobs(join72(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join70(baseline.root, path2);
+      const absolute = join72(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
@@ -19230,7 +19920,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join71(work.root, change.path))
+      path: relativePath(from, join73(work.root, change.path))
     }));
     return { changes, holderId: worktreeId };
   }
@@ -19245,19 +19935,19 @@ function readWindow(path2, offset) {
   const file = openSync5(path2, "r");
   try {
     const total2 = fstatSync(file).size >> 1;
-    const start = Math.max(Math.min(offset, total2) - 1, 0);
+    const start2 = Math.max(Math.min(offset, total2) - 1, 0);
     const bytes = Buffer.alloc((LIMITS.answerChars + 2) * 2);
-    const size = readSync3(file, bytes, 0, bytes.length, start * 2);
+    const size = readSync3(file, bytes, 0, bytes.length, start2 * 2);
     const text2 = bytes.toString("utf16le", 0, size);
     const isHalf = /^[\udc00-\udfff]/.test(text2);
-    return isHalf ? { text: text2.slice(1), start: start + 1, total: total2 } : { text: text2, start, total: total2 };
+    return isHalf ? { text: text2.slice(1), start: start2 + 1, total: total2 } : { text: text2, start: start2, total: total2 };
   } finally {
     closeSync5(file);
   }
 }
-function endOf(store, taskId2, { text: text2, start, total: total2 }) {
-  const hasEnd = start + text2.length >= total2;
-  return hasEnd && start === 0 ? text2 : readWindow(store.taskFile(taskId2, "diff"), Math.max(total2 - 100, 0)).text;
+function endOf(store, taskId2, { text: text2, start: start2, total: total2 }) {
+  const hasEnd = start2 + text2.length >= total2;
+  return hasEnd && start2 === 0 ? text2 : readWindow(store.taskFile(taskId2, "diff"), Math.max(total2 - 100, 0)).text;
 }
 function wholeWindow(text2) {
   return { text: text2, start: 0, total: text2.length };
@@ -19265,11 +19955,13 @@ function wholeWindow(text2) {
 function deniedIn2({ settings }, { cwd }) {
   const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
   const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join71(folder, path2)));
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join73(folder, path2)));
 }
 async function plainDiff(caller, record) {
   const { store } = caller;
   const { taskId: taskId2 } = record;
+  if (record.result.attempts)
+    return raceDiff(store, record.result, (attempt3) => plainDiff(caller, attempt3));
   const isDenied = deniedIn2(caller, record);
   if (record.result.status === "running") {
     const soFar = await diffSoFar(store, taskId2, isDenied).catch(() => void 0);
@@ -19292,24 +19984,24 @@ async function diffWindow(caller, record, offset) {
   return wholeWindow(diff);
 }
 async function pageOf(caller, record, detail, offset) {
-  const { text: text2, start, total: total2 } = detail === "diff" ? await diffWindow(caller, record, offset) : wholeWindow(caller.store.readAnswer(record.taskId) ?? "");
-  const skipped = sliceWhole(text2, 0, offset - start).length;
+  const { text: text2, start: start2, total: total2 } = detail === "diff" ? await diffWindow(caller, record, offset) : wholeWindow(caller.store.readAnswer(record.taskId) ?? "");
+  const skipped = sliceWhole(text2, 0, offset - start2).length;
   let page = sliceWhole(text2, skipped, skipped + LIMITS.answerChars);
   while (JSON.stringify(page).length > LIMITS.resultChars - 1e3)
     page = sliceWhole(page, 0, page.length >> 1);
-  const end = start + skipped + page.length;
+  const end = start2 + skipped + page.length;
   const { taskId: taskId2, status } = record.result;
   return {
     status,
     taskId: taskId2,
     [detail]: page,
-    offset: start + skipped,
+    offset: start2 + skipped,
     nextOffset: end < total2 ? end : void 0,
     totalCharacters: total2,
     // The count of a diff's masks is in its last line.
     warnings: pageWarnings(
       detail,
-      endOf(caller.store, record.taskId, { text: text2, start, total: total2 }),
+      endOf(caller.store, record.taskId, { text: text2, start: start2, total: total2 }),
       record.result
     )
   };
@@ -19334,8 +20026,122 @@ async function steerTask(caller, taskId2, message) {
   return { delivered: false, ...facts2, next };
 }
 
+// src/delegation/race/settle.ts
+var STATES = ["applied", "undone", "discarded"];
+function attemptsOf(store, { result }) {
+  return (result.attempts ?? []).flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? []);
+}
+function raceOf(store, record) {
+  if (record.result.attempts) return record;
+  const raceId = store.tryRead(holderOf(record))?.result.raceId;
+  return raceId ? store.tryRead(raceId) : void 0;
+}
+function noteStates(store, raceId) {
+  const race = store.read(raceId);
+  const records = attemptsOf(store, race);
+  const states = new Map(records.map(({ taskId: taskId2, result }) => [taskId2, result.settled]));
+  const attempts = race.result.attempts?.map((attempt3) => ({
+    ...attempt3,
+    settled: states.get(attempt3.taskId)
+  }));
+  const isClosed = !records.some((record) => isOpen(store, record));
+  const state = STATES.find((each) => [...states.values()].includes(each)) ?? "discarded";
+  const settled = isClosed ? state : void 0;
+  const next = isClosed ? void 0 : race.next;
+  store.write({ ...race, next, result: { ...race.result, attempts, settled } });
+}
+async function discardOpen(caller, race) {
+  const warnings = [];
+  const faults = [];
+  for (const attempt3 of attemptsOf(caller.store, race)) {
+    if (!isOpen(caller.store, attempt3)) continue;
+    try {
+      const discarded = await settle(caller, attempt3.taskId, "discard");
+      warnings.push(...(discarded.warnings ?? []).filter(({ code }) => code !== "not_applied"));
+    } catch (error) {
+      faults.push(toBridgeError(error));
+    }
+  }
+  return { warnings, faults };
+}
+function appliedAttempt(store, race) {
+  return attemptsOf(store, race).find(({ result }) => result.settled === "applied");
+}
+async function discardRace(caller, race) {
+  const { taskId: taskId2, cwd, result } = race;
+  const { warnings, faults } = await discardOpen(caller, race);
+  if (faults[0]) throw faults[0];
+  if (appliedAttempt(caller.store, race))
+    throw invalid(
+      `Race ${taskId2} has been applied.`,
+      advise`Take it back with ${settling(taskId2, "undo")}.`
+    );
+  const next = advise`${settling(result.winner, "apply")} brings an attempt's work back.`;
+  return {
+    status: "completed",
+    taskId: taskId2,
+    cwd,
+    settled: "discarded",
+    changedFiles: [],
+    warnings,
+    next
+  };
+}
+function standIn(store, race, action) {
+  const { winner } = race.result;
+  const applied = appliedAttempt(store, race)?.taskId;
+  if (action === "apply" && applied && applied !== winner)
+    throw new BridgeError(
+      "conflict",
+      `Attempt ${applied} of this race has been applied.`,
+      advise`First take it back with ${settling(applied, "undo")}.`
+    );
+  const chosen = applied ?? winner;
+  if (chosen) return chosen;
+  throw invalid(
+    `Race ${race.taskId} has no winner.`,
+    advise`Name one of its attempts instead, with ${settling(void 0, action)}.`
+  );
+}
+async function settleAttempt(caller, race, taskId2, action, extent) {
+  const result = await settle(caller, taskId2, action, extent);
+  if (result.settled !== "applied") return result;
+  const { warnings, faults } = await discardOpen(caller, race);
+  const kept2 = faults.map(
+    ({ message, next }) => ({
+      code: "attempt_kept",
+      message: `Another attempt was not discarded. ${message}`,
+      next
+    })
+  );
+  return { ...result, warnings: [...result.warnings ?? [], ...warnings, ...kept2] };
+}
+async function settleAny(caller, taskId2, action, extent) {
+  const { store } = caller;
+  const stored2 = store.tryRead(taskId2);
+  const found = stored2 && raceOf(store, stored2);
+  if (!found) return settle(caller, taskId2, action, extent);
+  const race = await openTask(caller, found.taskId);
+  if (race.result.status === "running")
+    throw new BridgeError(
+      "project_busy",
+      `Race ${race.taskId} is still running.`,
+      waitOrCancel(race.taskId)
+    );
+  try {
+    if (taskId2 !== race.taskId) return await settleAttempt(caller, race, taskId2, action, extent);
+    if (action === "discard") {
+      checkExtent(action, extent);
+      return await discardRace(caller, race);
+    }
+    return await settleAttempt(caller, race, standIn(store, race, action), action, extent);
+  } finally {
+    noteStates(store, race.taskId);
+  }
+}
+
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants8, existsSync as existsSync28, mkdirSync as mkdirSync24 } from "node:fs";
+import { accessSync as accessSync4, constants as constants8, existsSync as existsSync28, mkdirSync as mkdirSync25 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
 
 // src/doctor/git.ts
@@ -19374,7 +20180,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
     } : ok(cwd);
   });
   const state = await diagnose("State", async () => {
-    mkdirSync24(store.home, PRIVATE_FOLDER);
+    mkdirSync25(store.home, PRIVATE_FOLDER);
     accessSync4(store.home, constants8.W_OK);
     const until = performance.now() + MEASURING_MS;
     const size = formatBytes(await sizeOf(store.home, until));
@@ -19465,7 +20271,7 @@ var TASK_TOOLS = [
       paths: optional(list(word(), { min: 1 }), "Apply or undo only these files or folders."),
       wholeThread: optional(flag(), "Undo every turn of the thread.")
     }),
-    run: ({ taskId: id, action, ...extent }, caller) => settle(caller, id, action, extent)
+    run: ({ taskId: id, action, ...extent }, caller) => settleAny(caller, id, action, extent)
   }),
   defineTool({
     name: "codex_bridge_doctor",
@@ -19482,6 +20288,7 @@ var TASK_TOOLS = [
 var ALL_TOOLS = [
   ...CAPABILITY_TOOLS,
   ...AGENT_NAMES.flatMap(delegationTools),
+  RACE_TOOL,
   ...TASK_TOOLS,
   ...AGENT_NAMES.flatMap((agent) => [
     freeTextTool(agent),
@@ -19528,6 +20335,7 @@ var FIRST = [
   "failure",
   "next",
   "taskId",
+  "winner",
   "threadId",
   "agent",
   "transport",
@@ -19741,9 +20549,9 @@ var ANNOTATIONS = {
   write: { destructiveHint: true }
 };
 function advertised(tool) {
-  const { name: name2, description, input, effect } = tool;
+  const { name: name2, description, input: input2, effect } = tool;
   const annotations = { title: titleOf(tool), ...ANNOTATIONS[effect] };
-  return { name: name2, description, inputSchema: input.json, annotations };
+  return { name: name2, description, inputSchema: input2.json, annotations };
 }
 function toolService(flags) {
   return {
@@ -19840,7 +20648,7 @@ function terminalHost() {
 }
 
 // src/cli/clean.ts
-var HEADINGS = {
+var HEADINGS2 = {
   caches: "Package and build caches",
   settled: "Records of tasks that are settled, or changed nothing",
   running: "Running tasks",
@@ -19855,12 +20663,12 @@ function taskLine({ taskId: taskId2, bytes, title = "", cwd = "" }) {
   return fit2(line, lookOf(process.stdout).columns);
 }
 function table2(holdings) {
-  const lines = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
+  const lines2 = Object.entries(HEADINGS2).flatMap(([kind, heading]) => {
     const own = holdings.filter((holding) => holding.kind === kind);
-    const listed2 = kind === "caches" || kind === "settled" ? [] : own;
-    return own.length > 0 ? [`${heading}: ${total(own)}`, ...listed2.map(taskLine)] : [];
+    const listed3 = kind === "caches" || kind === "settled" ? [] : own;
+    return own.length > 0 ? [`${heading}: ${total(own)}`, ...listed3.map(taskLine)] : [];
   });
-  return lines.join("\n");
+  return lines2.join("\n");
 }
 function render({ home, holdings }, taskIds, frees) {
   const kept2 = holdings.filter(({ isFreed }) => !isFreed);
@@ -19966,6 +20774,42 @@ function seeHelp(command2) {
   return `See "codex-bridge ${command2 ? `${command2} ` : ""}--help".`;
 }
 
+// src/cli/race-command.ts
+var { agent: _agent, ...RUN_FLAGS } = AGENT_FLAGS;
+var { isolate: _isolate, "read-only": _readOnly, ...RACE_CONTRACT_FLAGS } = CONTRACT_FLAGS;
+function attemptsOf2(values) {
+  const names2 = values.attempt ?? [];
+  const hints = values.hint ?? [];
+  const count = Math.max(names2.length, hints.length);
+  if (count === 0) return void 0;
+  return Array.from({ length: names2.length > 0 ? count : Math.max(count, 2) }, (_, index) => {
+    const [agent, ...model2] = names2[index]?.split(":") ?? [];
+    return { agent, model: model2.join(":") || void 0, hint: hints[index] || void 0 };
+  });
+}
+function raceCommand(asRun) {
+  return {
+    usage: "TASK",
+    summary: "Race attempts; the checks pick the winner.",
+    notes: 'It needs --check or --check-id, and each attempt spends usage. By default Codex races Claude, and they may write the whole folder, each in its own worktree. Nothing is applied until "apply".',
+    options: {
+      attempt: many2("AGENT[:MODEL]", "One of 2 to 4 attempts."),
+      hint: many2("TEXT", "Added to the task: the first for the first attempt, and so on."),
+      "first-to-pass": toggle("Cancel the rest at the first honest pass."),
+      ...RACE_CONTRACT_FLAGS,
+      ...RUN_FLAGS
+    },
+    async toCall(values, words2, agent, session2) {
+      if (words2.length === 0 && !values.contract)
+        throw invalid("There is no task.", `Write it in quotes after "race". ${seeHelp("race")}`);
+      const [, args] = await asRun(values, words2, agent, session2) ?? [];
+      const attempts = attemptsOf2(values) ?? args?.attempts;
+      const firstToPass = values["first-to-pass"] ?? args?.firstToPass;
+      return ["race_bridge_task", { ...args, attempts, firstToPass }];
+    }
+  };
+}
+
 // src/cli/standard-input.ts
 import { buffer } from "node:stream/consumers";
 async function readStandardInput() {
@@ -19981,7 +20825,7 @@ async function tasksOf({ call }) {
   return tasks;
 }
 async function latestTask(session2, prefersRunning = false) {
-  const tasks = await tasksOf(session2);
+  const tasks = (await tasksOf(session2)).filter(({ raceId }) => !raceId);
   const running = prefersRunning ? tasks.find(({ status }) => status === "running") : void 0;
   const task = running ?? tasks[0];
   if (task) return task;
@@ -20037,7 +20881,7 @@ function idAndMessage(words2) {
 function settling2(action) {
   return {
     options: { "whole-thread": toggle("For undo: take back every turn of the thread.") },
-    async toCall(values, words2, _agent, session2) {
+    async toCall(values, words2, _agent2, session2) {
       const chosen = action ?? words2[1];
       if (!chosen)
         throw invalid("Give a task id and an action.", "The actions are apply, discard and undo.");
@@ -20072,7 +20916,7 @@ var TASK_COMMANDS = {
     notes: `Ctrl-C leaves it running. ${LATEST_RUNNING} With --json, each event is a line, and the result is the last.`,
     options: {},
     follows: true,
-    toCall: async (_values, words2, _agent, session2) => [
+    toCall: async (_values, words2, _agent2, session2) => [
       "get_bridge_task",
       { taskId: await findTaskId(session2, words2, RUNNING) }
     ]
@@ -20083,7 +20927,7 @@ var TASK_COMMANDS = {
     notes: `It waits until the agent has the message, and exits with 1 if the task ends first. "-" reads the message from stdin. ${LATEST_RUNNING}`,
     options: {},
     exitCode: ({ delivered }) => Number(!delivered),
-    async toCall(_values, words2, _agent, session2) {
+    async toCall(_values, words2, _agent2, session2) {
       const { id, message } = idAndMessage(words2);
       const taskId2 = await findTaskId(session2, id, RUNNING);
       const text2 = message === "-" ? await readStandardInput() : message;
@@ -20097,7 +20941,7 @@ var TASK_COMMANDS = {
       wait: one("SECONDS", "Wait up to this long for it to end or ask."),
       diff: toggle('The same as "codex-bridge diff".')
     },
-    async toCall({ wait, diff }, words2, _agent, session2) {
+    async toCall({ wait, diff }, words2, _agent2, session2) {
       const taskId2 = await findTaskId(session2, words2);
       const detail = diff ? "diff" : void 0;
       return ["get_bridge_task", { taskId: taskId2, waitSeconds: numeric(wait), detail }];
@@ -20107,7 +20951,7 @@ var TASK_COMMANDS = {
     usage: "[ID]",
     summary: "Show a task's changes, also while it runs.",
     options: {},
-    toCall: async (_values, words2, _agent, session2) => [
+    toCall: async (_values, words2, _agent2, session2) => [
       "get_bridge_task",
       { taskId: await findTaskId(session2, words2), detail: "diff" }
     ]
@@ -20119,7 +20963,7 @@ var TASK_COMMANDS = {
     options: {},
     // It has done its job once the task has ended, in whatever way.
     exitCode: ({ status }) => Number(status === "running"),
-    toCall: async (_values, words2, _agent, session2) => [
+    toCall: async (_values, words2, _agent2, session2) => [
       "cancel_bridge_task",
       { taskId: await findTaskId(session2, words2, RUNNING) }
     ]
@@ -20153,7 +20997,7 @@ var TASK_COMMANDS = {
 function given(args) {
   return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== void 0));
 }
-function runOptions(values) {
+function runOptions2(values) {
   return {
     label: values.label,
     cwd: values.cwd,
@@ -20198,7 +21042,7 @@ var COMMANDS = {
       }
       const task = words2.join(" ") === "-" ? await readStandardInput() : words2.join(" ") || void 0;
       const flags = given({
-        ...runOptions(values),
+        ...runOptions2(values),
         task,
         capability: values.capability,
         threadId: values.thread,
@@ -20232,6 +21076,7 @@ var COMMANDS = {
       return [args.threadId ? `continue_${agent}_task` : `delegate_to_${agent}`, args];
     }
   },
+  race: raceCommand((...line) => COMMANDS.run.toCall(...line)),
   review: {
     usage: "[PATH…]",
     summary: "Review the uncommitted work, or some paths.",
@@ -20247,7 +21092,7 @@ var COMMANDS = {
       const paths2 = words2.length > 0 ? words2 : void 0;
       return [
         `review_with_${agent}`,
-        { ...runOptions(values), base, commit, paths: paths2, focus, text: fromFile(plan, readUserText) }
+        { ...runOptions2(values), base, commit, paths: paths2, focus, text: fromFile(plan, readUserText) }
       ];
     }
   },
@@ -20269,7 +21114,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync29 } from "node:fs";
-import { isAbsolute as isAbsolute12, join as join72 } from "node:path";
+import { isAbsolute as isAbsolute12, join as join74 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute12(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -20289,7 +21134,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join72(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join74(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -20394,8 +21239,8 @@ var DOCTOR2 = {
 var MANUALS = { ...COMMANDS, clean: CLEAN, doctor: DOCTOR2 };
 function twoColumns(rows) {
   const width = Math.max(...rows.map(([term]) => term.length));
-  const lines = rows.map(([term, meaning]) => wrap(meaning, COLUMNS, `  ${term.padEnd(width)}  `));
-  return lines.join("\n");
+  const lines2 = rows.map(([term, meaning]) => wrap(meaning, COLUMNS, `  ${term.padEnd(width)}  `));
+  return lines2.join("\n");
 }
 function flagList(flags) {
   return twoColumns(
@@ -20486,10 +21331,10 @@ import { createReadStream as createReadStream3 } from "node:fs";
 function sizeOf2(transcript) {
   return targetStats(transcript)?.size ?? 0;
 }
-async function mentions(transcript, text2, start = 0) {
+async function mentions(transcript, text2, start2 = 0) {
   if (sizeOf2(transcript) === 0) return false;
   let overlap = "";
-  for await (const chunk of createReadStream3(transcript, { start, encoding: "latin1" })) {
+  for await (const chunk of createReadStream3(transcript, { start: start2, encoding: "latin1" })) {
     const part = overlap + chunk;
     if (part.includes(text2)) return true;
     overlap = part.slice(-text2.length);
@@ -20527,18 +21372,24 @@ function inWords2(next) {
 function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
-function nameOf2({ record }) {
+function nameOf4({ record }) {
   return quoted2(oneLine(record.result.label ?? record.title, MOST.shortText));
 }
 function changesOf2({ changedFiles, diffStat, branch, settled }) {
   if (!changedFiles) return void 0;
   if (changedFiles.length === 0) return "It changed no file.";
-  const lines = diffStat ? ` (+${diffStat.added} -${diffStat.removed})` : "";
-  const changed = `It changed ${counted(changedFiles.length, "file")}${lines}`;
+  const lines2 = diffStat ? ` (+${diffStat.added} -${diffStat.removed})` : "";
+  const changed = `It changed ${counted(changedFiles.length, "file")}${lines2}`;
   if (settled) return `${changed}, and that work was ${settled}.`;
   return branch ? `${changed} in a worktree, not yet applied.` : `${changed} in place.`;
 }
+function raceFacts({ attempts = [], winner, settled }) {
+  const verdict = winner ? `task ${winner} won` : "none won";
+  const state = settled ? `It was ${settled}.` : "Nothing is applied yet.";
+  return [`It was a race of ${counted(attempts.length, "attempt")}, and ${verdict}.`, state];
+}
 function factsOf2(result) {
+  if (result.attempts) return raceFacts(result);
   const { checks = [], artifacts = [] } = result;
   const passed = checks.filter((check) => check.passed).length;
   return [
@@ -20554,10 +21405,11 @@ function agentsWords({ notice, record }) {
   const changedFiles = files.map(({ path: path2 }) => oneLine(path2, MOST.shortText));
   return [MATERIAL, quoted2({ changedFiles, answer })];
 }
-function adviceOn2({ taskId: taskId2, status, changedFiles, branch, settled }) {
+function adviceOn2(result) {
+  const { taskId: taskId2, status, changedFiles, branch, settled, attempts } = result;
   const read3 = advise`Its whole result: ${{ action: "wait", taskId: taskId2 }}.`;
   const isCutShort = status === "cancelled" || status === "interrupted";
-  if (!isCutShort || !changedFiles?.length || settled) return read3;
+  if (!isCutShort || !changedFiles?.length || settled || attempts) return read3;
   const takeBack2 = settling(taskId2, branch ? "discard" : "undo");
   return advise`${read3} Its edits may be unfinished. If the user wants them gone: ${takeBack2}.`;
 }
@@ -20570,7 +21422,7 @@ function headline({ record: { taskId: taskId2, result } }) {
 }
 function wordEnd(task) {
   const { result } = task.record;
-  const sentences = [headline(task), `It was ${nameOf2(task)}.`, ...factsOf2(result)];
+  const sentences = [headline(task), `It was ${nameOf4(task)}.`, ...factsOf2(result)];
   const facts2 = sentences.filter(Boolean).join(" ");
   return [facts2, ...agentsWords(task), inWords2(adviceOn2(result))].join("\n");
 }
@@ -20578,7 +21430,7 @@ function wordRunning(task) {
   const { taskId: taskId2, result } = task.record;
   const state = result.questions?.length ? "has a question" : "is still running";
   const follow3 = inWords2(advise`Follow it with ${{ action: "wait", taskId: taskId2 }}.`);
-  return `Bridge task ${taskId2}, ${nameOf2(task)}, ${state}. ${follow3}`;
+  return `Bridge task ${taskId2}, ${nameOf4(task)}, ${state}. ${follow3}`;
 }
 function wordEnds(ended, running) {
   const sorted = ended.toSorted((one2, other) => newestFirst(one2.record, other.record));
@@ -20597,7 +21449,7 @@ function wordQuestion(task) {
   }));
   const answer = advise`Answer with ${{ action: "steer", taskId: taskId2 }}. If the choice is the user's, ask them first.`;
   return [
-    `Bridge task ${taskId2}, ${nameOf2(task)}, asks ${counted(open.length, "question")}.`,
+    `Bridge task ${taskId2}, ${nameOf4(task)}, asks ${counted(open.length, "question")}.`,
     MATERIAL,
     quoted2(questions),
     inWords2(advise`${answer} The whole text: ${{ action: "wait", taskId: taskId2 }}.`)
@@ -20641,8 +21493,8 @@ async function noticesOfCall(event) {
   let searched = 0;
   for (; ; ) {
     const size = sizeOf2(transcript);
-    const start = Math.max(0, (searched || size) - LOOK_BACK_BYTES);
-    const isOver = size !== searched && await mentions(transcript, `"tool_use_id":"${callId}"`, start);
+    const start2 = Math.max(0, (searched || size) - LOOK_BACK_BYTES);
+    const isOver = size !== searched && await mentions(transcript, `"tool_use_id":"${callId}"`, start2);
     searched = size;
     const notices = noticesWhere(userStore(), ({ id }) => id === callId);
     if (notices.length > 0 || isOver || performance.now() > giveUpAt) return notices;
@@ -20705,9 +21557,9 @@ function resultIn({ tool_response: response }) {
 }
 var pictures = (event) => {
   const artifacts = resultIn(event)?.artifacts ?? [];
-  const lines = artifacts.filter(isPicture).map((picture) => `Picture: ${pathWithSize(picture)}`);
-  if (lines.length === 0) return void 0;
-  return { output: { systemMessage: printable(lines.join("\n")) } };
+  const lines2 = artifacts.filter(isPicture).map((picture) => `Picture: ${pathWithSize(picture)}`);
+  if (lines2.length === 0) return void 0;
+  return { output: { systemMessage: printable(lines2.join("\n")) } };
 };
 
 // src/cli/hooks/wake.ts
@@ -20788,14 +21640,14 @@ async function recoverMain([home = "", taskId2 = ""]) {
 
 // src/cli/verdict.ts
 var HIGH_USE_PERCENT = 80;
-var listed = (facts2) => facts2.filter(Boolean).join(", ");
+var listed2 = (facts2) => facts2.filter(Boolean).join(", ");
 var inSeconds = (ms) => `${(ms / 1e3).toFixed(1)} s`;
-function plainFacts({ status, taskId: taskId2, threadId, model, durationMs, settled }) {
+function plainFacts({ status, taskId: taskId2, threadId, model: model2, durationMs, settled }) {
   const thread = threadId && `thread ${threadId}`;
-  const text2 = listed([
+  const text2 = listed2([
     `task ${taskId2}`,
     thread,
-    model,
+    model2,
     durationMs && inSeconds(durationMs),
     settled
   ]);
@@ -20809,10 +21661,10 @@ function allowanceLine({ usedPercent, resetsAt }) {
   };
 }
 function terminalFacts(outcome) {
-  const { status = "", taskId: taskId2, threadId, model, durationMs, diffStat, allowance } = outcome;
+  const { status = "", taskId: taskId2, threadId, model: model2, durationMs, diffStat, allowance } = outcome;
   const time = durationMs && (durationMs < 6e4 ? inSeconds(durationMs) : clock(durationMs));
   const changes = diffStat?.files && describeDiffStat(diffStat);
-  const text2 = listed([`task ${taskId2}`, model, time, changes, outcome.settled]);
+  const text2 = listed2([`task ${taskId2}`, model2, time, changes, outcome.settled]);
   return [
     { lead: `${status}: `, text: text2, colour: STATE_COLOURS[status] },
     { lead: "Thread: ", text: threadId, colour: "dim" },
@@ -20844,8 +21696,8 @@ function waitingSteers({ status, steers = [] }) {
 function warningLines({ warnings = [] }) {
   return warnings.map(({ message }) => ({ lead: "Warning: ", text: message, colour: "yellow" }));
 }
-function rendered(lines, { isTerminal, columns, paint }) {
-  const shown = lines.flatMap(({ lead, text: text2, colour }) => {
+function rendered(lines2, { isTerminal, columns, paint }) {
+  const shown = lines2.flatMap(({ lead, text: text2, colour }) => {
     if (!text2) return [];
     if (!isTerminal) return lead + text2;
     return paint(colour, wrap(lead + withLocalTimes(text2), columns));
@@ -20857,7 +21709,7 @@ function renderWarnings(outcome, look) {
 }
 function renderVerdict(outcome, look) {
   const { label, questions = [], lastActivity, failure: failure2, next } = outcome;
-  const lines = [
+  const lines2 = [
     ...warningLines(outcome),
     ...factLines(outcome, look),
     { lead: "Label: ", text: label, colour: "dim" },
@@ -20867,7 +21719,7 @@ function renderVerdict(outcome, look) {
     { lead: `Error (${failure2?.kind}): `, text: failure2?.message, colour: "red" },
     { lead: "Next: ", text: next }
   ];
-  return rendered(lines, look);
+  return rendered(lines2, look);
 }
 
 // src/cli/output.ts

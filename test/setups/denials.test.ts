@@ -168,7 +168,7 @@ test('settings whose denials cannot be read are named', async (t) => {
     files,
     codexHome: { toml: OWN_PROFILE.replace('"mine"', '"Mine"') },
   });
-  const { warnings } = await ask([], { preview: true });
+  const { warnings } = await ask([DONE]);
   const messages = warnings.map(({ message }) => message).join('\n');
   assert.match(messages, /settings\.json is not valid JSON/);
   assert.match(messages, /names the profile "Mine"/);

@@ -177,7 +177,9 @@ export interface Agent {
   writableRoots?(settings: Settings): string[];
   /** What the user's own settings keep it from reading. */
   denyRules(settings: Settings, projectRoot: string, cwd: string): DenySettings;
-  /** The parts of the project that they keep it from writing. */
+  /** Whether those are rules of its sandbox, under which the user's builds run already. */
+  deniesInSandbox: boolean;
+  /** The parts of the project that its settings keep it from writing. */
   readOnlyPaths?(settings: Settings, projectRoot: string, cwd: string): string[];
   hasSandbox(settings: Settings): boolean;
   /** Refuses what it could not enforce, and warns of what would get past it. */

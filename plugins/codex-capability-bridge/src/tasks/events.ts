@@ -37,7 +37,8 @@ export interface PlanStep {
 /** What an agent reports, in the form in which it is kept. */
 export type Report =
   | ({ type: 'session' } & SessionFacts)
-  | { type: 'activity'; what: string }
+  /** In a race's log, `attempt` is the number of the one that does it. */
+  | { type: 'activity'; what: string; attempt?: number }
   | Message
   | ({ type: 'question' } & Question)
   /** The agent had finished, and one of the user's hooks sent it on. */
@@ -79,6 +80,7 @@ type Deed =
   | { type: 'saved'; path: string }
   | { type: 'artifact'; artifact: Artifact; isOutput: boolean }
   | ({ type: 'interpreted' } & Pick<TaskResult, 'answer' | 'output' | 'findings'>)
+  | ({ type: 'standings' } & Pick<TaskResult, 'attempts' | 'winner'>)
   | ({ type: 'measured' } & Measurement)
   | ({ type: 'end'; durationMs?: number } & Ending)
   /** The log is full. From here on it has only what the result needs. */

@@ -80,10 +80,10 @@ export class Denials {
       .map((rule) => ({ ...rule, matches: matcherOf(rule) }));
   }
 
-  /** The globs from the settings of `agent`, where their base cannot be taken for one. */
-  globsOf(agent: AgentName): string[] {
+  /** The globs from the settings of `agents`, where their base cannot be taken for one. */
+  globsOf(agents: AgentName[]): string[] {
     const globs = this.rules.filter(
-      ({ by, glob, base }) => by === agent && glob && !/[*?[\]{}]/.test(base),
+      ({ by, glob, base }) => agents.includes(by) && glob && !/[*?[\]{}]/.test(base),
     );
     return [...new Set(globs.map(({ base, glob }) => join(base, glob)))];
   }

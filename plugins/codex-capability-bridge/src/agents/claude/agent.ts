@@ -53,6 +53,7 @@ export const claudeAgent: Agent = {
   }),
   homes: () => [join(homedir(), '.claude'), resolve(claudeHome(process.env))],
   denyRules: (_settings, projectRoot) => claudeDenyRules(projectRoot),
+  deniesInSandbox: false,
   hasSandbox: () => true,
   vet(_access, tuning) {
     vetClaudeTuning(tuning);

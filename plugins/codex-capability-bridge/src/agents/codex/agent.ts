@@ -50,6 +50,7 @@ export const codexAgent: Agent = {
   writableRoots: (settings) => writableRootsIn(settings.codexHome),
   denyRules: (settings, projectRoot, cwd) =>
     codexDenyRules(settings.codexHome, [...new Set([projectRoot, cwd])]),
+  deniesInSandbox: true,
   readOnlyPaths: (settings, projectRoot, cwd) =>
     codexReadOnlyPaths(settings.codexHome, [projectRoot, cwd]),
   hasSandbox: (settings) => !settings.unsandboxed,

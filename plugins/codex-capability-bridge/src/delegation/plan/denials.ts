@@ -4,6 +4,7 @@ import type { Settings } from '../../base/config.ts';
 import { denied, type Warning, warningIf } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import { isInside } from '../../base/paths.ts';
+import { AGENT_NAMES } from '../../base/product.ts';
 import { listSome } from '../../base/text.ts';
 import { type Access, type DeniedPath, writablePathsOf } from '../../workspace/access.ts';
 import { Denials } from '../../workspace/denials.ts';
@@ -28,7 +29,7 @@ function isBuildFolder(path: string): boolean {
 export async function planDenials(
   denials: Denials,
   access: Access,
-): Promise<{ paths: DeniedPath[]; warnings: Warning[] }> {
+): Promise<{ paths: DeniedPath[]; globs: string[]; warnings: Warning[] }> {
   for (const path of writablePathsOf(access)) {
     const rule = denials.ruleFor(path);
     if (!rule) continue;
@@ -38,9 +39,9 @@ export async function planDenials(
     );
   }
   const { denied: all, unsure } = await denials.find();
-  // People deny these to Claude to save its context, and no build or test runs without them.
+  // People deny these to a model's file tools to save its context, and no build or test runs without them.
   const needed = all.filter(
-    ({ by, path }) => by === 'claude' && isFolder(path) && isBuildFolder(path),
+    ({ by, path }) => !AGENTS[by].deniesInSandbox && isFolder(path) && isBuildFolder(path),
   );
   const found = all.filter((each) => !needed.includes(each));
   // A sandbox fails on a hidden path inside another.
@@ -50,6 +51,7 @@ export async function planDenials(
   const rules = new Set([...denials.aroundProject, ...unsure].map(({ text }) => text));
   return {
     paths,
+    globs: denials.globsOf(AGENT_NAMES.filter((name) => AGENTS[name].deniesInSandbox)),
     warnings: [
       ...denials.faults.map(
         (fault): Warning => ({
@@ -65,7 +67,7 @@ export async function planDenials(
       ...warningIf(
         needed.length > 0,
         'denial_not_enforced',
-        `Claude Code's settings deny ${listSome(needed.map(({ path }) => path))}. Commands need those folders, and can read them.`,
+        `The user's settings deny ${listSome(needed.map(({ path }) => path))}. Commands need those folders, and can read them.`,
       ),
       ...warningIf(
         !access.isSandboxed && paths.length > 0,

@@ -86,7 +86,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     ...grant.access,
     scratch,
     denied: hidden.paths,
-    deniedGlobs: denials.globsOf('codex'),
+    deniedGlobs: hidden.globs,
   });
   const thread = {
     writablePaths: asRequested(grant.access),

@@ -15,6 +15,7 @@ import { diffWithout } from '../../workspace/diff.ts';
 import { isRepositoryRoot } from '../../workspace/git.ts';
 import { maskDiff, pageWarnings } from '../masks.ts';
 import { denialsFor } from '../plan/denials.ts';
+import { raceDiff } from '../race/diff.ts';
 import type { Caller } from '../request.ts';
 import { blobsOf, loadChanges } from '../run/task-changes.ts';
 import { keptWork } from '../settle/kept-work.ts';
@@ -103,6 +104,8 @@ function deniedIn({ settings }: Caller, { cwd }: TaskRecord): (path: string) => 
 async function plainDiff(caller: Caller, record: TaskRecord): Promise<string> {
   const { store } = caller;
   const { taskId } = record;
+  if (record.result.attempts)
+    return raceDiff(store, record.result, (attempt) => plainDiff(caller, attempt));
   const isDenied = deniedIn(caller, record);
   if (record.result.status === 'running') {
     // The task's end removes what it is measured against.
