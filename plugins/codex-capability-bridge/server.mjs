@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "7mj4rchHOEU";
+var BUILD_ID = "WElfEzyMZkE";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -11750,22 +11750,29 @@ function rewound(now, history) {
   }
   return state;
 }
+function lacksWork(now, history) {
+  const newest = history.find(({ wasUndone }) => !wasUndone);
+  return !!newest && !sameState(now, newest.after);
+}
 async function rewind(root, past, blobs) {
   const histories = /* @__PURE__ */ new Map();
   for (const step of past) histories.set(step.path, [...histories.get(step.path) ?? [], step]);
   const tree = new Tree(root);
   const steps = [];
   const clashes2 = [];
+  const absent = [];
   for await (const [path2, history] of paced(histories)) {
     const before = blobs.capture(tree, path2, NO_COPIES);
     const after = rewound(before, history);
     if (after === void 0) clashes2.push({ path: path2, before, after: history.at(-1)?.before ?? null });
     else if (after !== before && !sameState(before, after)) steps.push({ path: path2, before, after });
+    else if (lacksWork(before, history)) absent.push(path2);
   }
   const blocked = new Set(await findClashes(root, steps, blobs));
   return {
     steps: steps.filter(({ path: path2 }) => !blocked.has(path2)),
-    clashes: [...clashes2, ...steps.filter(({ path: path2 }) => blocked.has(path2))]
+    clashes: [...clashes2, ...steps.filter(({ path: path2 }) => blocked.has(path2))],
+    absent
   };
 }
 
@@ -11850,7 +11857,9 @@ async function sortSteps({ store, record }, root, parts) {
 async function takeBack(request, root, parts) {
   const blobs = blobsOf(request.store, holderOf(request.record));
   const { past, mixed, uncovered } = await sortSteps(request, root, parts);
-  const { steps, clashes: clashes2 } = await rewind(root, past, blobs);
+  const { steps, clashes: clashes2, absent } = await rewind(root, past, blobs);
+  const begun = new Set(pathsOf3(request.unfinished?.steps ?? []));
+  const missing = absent.filter((path2) => !begun.has(path2));
   const ignored = await ignoredIn(root, pathsOf3(clashes2));
   const saved = await saveUnrestored(request, [...clashes2, ...mixed]);
   const blocking = pathsOf3(clashes2).filter((path2) => !ignored.has(path2));
@@ -11866,6 +11875,12 @@ async function takeBack(request, root, parts) {
   );
   const warnOf = warnerFor(request, root);
   const warnings = [
+    ...warnOf(
+      missing,
+      "not_in_folder",
+      "These files did not hold the work, so nothing was undone in them",
+      " If it is stashed or on another branch, it is still there."
+    ),
     ...warnOf(
       [...uncovered, ...newFolders],
       "not_undone",
@@ -11885,7 +11900,22 @@ async function takeBack(request, root, parts) {
     ),
     ...whole.flatMap((part) => blindSpotsOf(request.store, part))
   ];
-  return { steps, warnings };
+  const isAbsent = missing.length > 0 && steps.length === 0 && !request.unfinished;
+  return { steps, warnings, isAbsent };
+}
+function withoutEffect({ record, paths: paths2, wholeThread }, root, warnings) {
+  const again = { ...settling(record.taskId, "undo"), paths: paths2, wholeThread };
+  return {
+    action: "undo",
+    root,
+    steps: [],
+    newFolders: [],
+    oldFolders: [],
+    settles: [],
+    isPartial: true,
+    warnings,
+    next: advise`Nothing was changed: the work is not in the folder. If it is stashed or on another branch, pop the stash or switch back, then use ${again}.`
+  };
 }
 async function prepareUndo(request) {
   const { store, record } = request;
@@ -11904,7 +11934,8 @@ async function prepareUndo(request) {
     chosen.push({ ...part, ledger: { ...part.ledger, steps: steps2 } });
     afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf3(steps2)) });
   }
-  const { steps, warnings } = await takeBack(request, root, chosen);
+  const { steps, warnings, isAbsent } = await takeBack(request, root, chosen);
+  if (isAbsent) return withoutEffect(request, root, warnings);
   const remaining = pathsIn(afterwards, (ledger) => pathsOf3(standingSteps(ledger)));
   const isSettled = (part) => standingSteps(part.ledger).length === 0 && !isOpen(store, part.record);
   return {
@@ -11980,6 +12011,7 @@ function report({ store, record }, settlement) {
   const saved = store.savedFolder(holderOf(record));
   const byPath = new Map(steps.map((step) => [relativePath(cwd, join47(root, step.path)), step]));
   const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
+  const wayBack = action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`;
   return {
     status: "completed",
     taskId: taskId2,
@@ -11992,7 +12024,7 @@ function report({ store, record }, settlement) {
     artifacts: action === "apply" ? result.artifacts : void 0,
     warnings,
     next: inTurn(
-      action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`,
+      settlement.next ?? wayBack,
       existsSync17(saved) && `What was replaced or removed is saved in ${saved}.`
     )
   };

@@ -76,6 +76,7 @@ export const WARNINGS = {
   task_had_failed: 'Applied work comes from a turn that had failed',
   not_applied: 'Some of the work was left out, and saved',
   not_undone: 'Some files could not be restored',
+  not_in_folder: 'Undo did not find the work in some files. It may be stashed or on another branch',
   unchecked_work: 'Applied work comes from a turn that never ran its checks',
   partly_settled: 'Only the named paths were settled, and others remain',
   turns_remain: 'Other turns of the thread were not undone',

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { BridgeError, type Warning } from '../../base/errors.ts';
-import type { SettleAction } from '../../base/next.ts';
+import type { Next, SettleAction } from '../../base/next.ts';
 import { choice, flag, optional, type Schema } from '../../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../../base/stored.ts';
 import { listSome } from '../../base/text.ts';
@@ -66,6 +66,8 @@ export interface Settlement extends Journal {
   /** Some of the work was not found in the folder, and could not be put there. */
   hasGaps?: boolean;
   warnings: Warning[];
+  /** Takes the place of the usual advice on how to reverse it. */
+  next?: Next;
 }
 
 /** The settlement that was cut short, if there is one. `holderId` is the task that keeps the work. */

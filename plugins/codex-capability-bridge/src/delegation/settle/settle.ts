@@ -108,6 +108,10 @@ function report({ store, record }: SettleRequest, settlement: Settlement): TaskR
   const saved = store.savedFolder(holderOf(record));
   const byPath = new Map(steps.map((step) => [relativePath(cwd, join(root, step.path)), step]));
   const where = isPartial || hasGaps ? 'But for what the warnings name, the' : 'The';
+  const wayBack =
+    action === 'apply'
+      ? advise`${where} work is in the folder. ${settling(taskId, 'undo')} takes it back.`
+      : advise`${settling(taskId, 'apply')} brings the work back.`;
   return {
     status: 'completed',
     taskId,
@@ -120,9 +124,7 @@ function report({ store, record }: SettleRequest, settlement: Settlement): TaskR
     artifacts: action === 'apply' ? result.artifacts : undefined,
     warnings,
     next: inTurn(
-      action === 'apply'
-        ? advise`${where} work is in the folder. ${settling(taskId, 'undo')} takes it back.`
-        : advise`${settling(taskId, 'apply')} brings the work back.`,
+      settlement.next ?? wayBack,
       existsSync(saved) && `What was replaced or removed is saved in ${saved}.`,
     ),
   };

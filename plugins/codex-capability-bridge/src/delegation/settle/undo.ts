@@ -134,10 +134,12 @@ async function takeBack(
   request: SettleRequest,
   root: string,
   parts: Part[],
-): Promise<{ steps: Change[]; warnings: Warning[] }> {
+): Promise<{ steps: Change[]; warnings: Warning[]; isAbsent: boolean }> {
   const blobs = blobsOf(request.store, holderOf(request.record));
   const { past, mixed, uncovered } = await sortSteps(request, root, parts);
-  const { steps, clashes } = await rewind(root, past, blobs);
+  const { steps, clashes, absent } = await rewind(root, past, blobs);
+  const begun = new Set(pathsOf(request.unfinished?.steps ?? []));
+  const missing = absent.filter((path) => !begun.has(path));
   const ignored = await ignoredIn(root, pathsOf(clashes));
   const saved = await saveUnrestored(request, [...clashes, ...mixed]);
   const blocking = pathsOf(clashes).filter((path) => !ignored.has(path));
@@ -154,6 +156,12 @@ async function takeBack(
   );
   const warnOf = warnerFor(request, root);
   const warnings = [
+    ...warnOf(
+      missing,
+      'not_in_folder',
+      'These files did not hold the work, so nothing was undone in them',
+      ' If it is stashed or on another branch, it is still there.',
+    ),
     ...warnOf(
       [...uncovered, ...newFolders],
       'not_undone',
@@ -173,7 +181,28 @@ async function takeBack(
     ),
     ...whole.flatMap((part) => blindSpotsOf(request.store, part)),
   ];
-  return { steps, warnings };
+  const isAbsent = missing.length > 0 && steps.length === 0 && !request.unfinished;
+  return { steps, warnings, isAbsent };
+}
+
+/** Records nothing, so that the undo can be made once the work is back. */
+function withoutEffect(
+  { record, paths, wholeThread }: SettleRequest,
+  root: string,
+  warnings: Warning[],
+): Settlement {
+  const again = { ...settling(record.taskId, 'undo'), paths, wholeThread };
+  return {
+    action: 'undo',
+    root,
+    steps: [],
+    newFolders: [],
+    oldFolders: [],
+    settles: [],
+    isPartial: true,
+    warnings,
+    next: advise`Nothing was changed: the work is not in the folder. If it is stashed or on another branch, pop the stash or switch back, then use ${again}.`,
+  };
 }
 
 export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
@@ -195,7 +224,8 @@ export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
     chosen.push({ ...part, ledger: { ...part.ledger, steps } });
     afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf(steps)) });
   }
-  const { steps, warnings } = await takeBack(request, root, chosen);
+  const { steps, warnings, isAbsent } = await takeBack(request, root, chosen);
+  if (isAbsent) return withoutEffect(request, root, warnings);
   const remaining = pathsIn(afterwards, (ledger) => pathsOf(standingSteps(ledger)));
   const isSettled = (part: Part): boolean =>
     standingSteps(part.ledger).length === 0 && !isOpen(store, part.record);

@@ -1,0 +1,28 @@
+// A result says what happened to the folder, and its next step works.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { changesOf, codesOf, POSIX, warningOf } from '../contracts/helpers.ts';
+import { openAsUser, WRITE } from './helpers.ts';
+
+const files = { a: 'a\n', b: 'b\n', c: 'c\n' };
+
+test('undo says so when the work is stashed', POSIX, async (t) => {
+  const { w, delegate, settle } = await openAsUser(t, { files });
+  const task = await delegate('echo new > a; echo new > added', WRITE);
+  w.git('stash', '--include-untracked');
+  const none = settle(task, 'undo');
+  assert.equal(none.settled, undefined);
+  assert.match(warningOf(none, 'not_in_folder'), /: a, added\./);
+  assert.match(none.next, /^Nothing was changed/);
+
+  w.git('stash', 'pop');
+  w.git('stash');
+  const some = settle(task, 'undo');
+  assert.deepEqual(changesOf(some), ['deleted added']);
+  assert.match(warningOf(some, 'not_in_folder'), /: a\./);
+
+  w.git('stash', 'pop');
+  const rest = settle(task, 'undo');
+  assert.deepEqual(changesOf(rest), ['modified a']);
+  assert.deepEqual(codesOf(rest), []);
+});
