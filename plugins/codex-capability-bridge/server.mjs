@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "WElfEzyMZkE";
+var BUILD_ID = "Z1NTIvIzk2Q";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -11903,6 +11903,22 @@ async function takeBack(request, root, parts) {
   const isAbsent = missing.length > 0 && steps.length === 0 && !request.unfinished;
   return { steps, warnings, isAbsent };
 }
+function threadsWayBack(request, chosen) {
+  const withWork = chosen.filter(({ ledger }) => ledger.steps.length > 0);
+  const standing = withWork.filter(({ ledger }) => standingSteps(ledger).length > 0);
+  const undone = standing.length > 0 ? standing : withWork;
+  const [first, ...later] = undone.toReversed().map(({ record, ledger }) => {
+    if (!request.paths) return settling(record.taskId, "apply");
+    const paths2 = shownPaths({ ...request, record }, ledger.root, pathsOf3(ledger.steps));
+    return settlingOnly(record.taskId, "apply", paths2.length > MAX_SPELLED_OUT ? [] : paths2);
+  });
+  if (!first) return void 0;
+  if (later.length === 0) return advise`${first} brings the work back.`;
+  return inTurn(
+    advise`To bring the work back, apply each turn in order. First use ${first}.`,
+    ...later.map((step) => advise`Then use ${step}.`)
+  );
+}
 function withoutEffect({ record, paths: paths2, wholeThread }, root, warnings) {
   const again = { ...settling(record.taskId, "undo"), paths: paths2, wholeThread };
   return {
@@ -11947,6 +11963,7 @@ async function prepareUndo(request) {
     ledgers: new Map(afterwards.map((part) => [holderOf(part.record), part.ledger])),
     settles: afterwards.filter(isSettled).flatMap((part) => turnsOf(store, part.record)),
     isPartial: remaining.length > 0,
+    next: request.wholeThread ? threadsWayBack(request, chosen) : void 0,
     warnings: [
       ...warnings,
       ...warnerFor(request, root)(remaining, "partly_settled", "These files are not undone"),

@@ -1,7 +1,7 @@
 // A result says what happened to the folder, and its next step works.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { changesOf, codesOf, POSIX, warningOf } from '../contracts/helpers.ts';
+import { changesOf, codesOf, POSIX, treeOf, warningOf } from '../contracts/helpers.ts';
 import { openAsUser, WRITE } from './helpers.ts';
 
 const files = { a: 'a\n', b: 'b\n', c: 'c\n' };
@@ -25,4 +25,18 @@ test('undo says so when the work is stashed', POSIX, async (t) => {
   const rest = settle(task, 'undo');
   assert.deepEqual(changesOf(rest), ['modified a']);
   assert.deepEqual(codesOf(rest), []);
+});
+
+test('the steps offered after the undo of a thread bring all of it back', POSIX, async (t) => {
+  const { w, cli, delegate } = await openAsUser(t, { files });
+  const { threadId } = await delegate('echo one > a; echo one > b', WRITE);
+  const { taskId } = await delegate('echo two > a; echo two > c', { threadId });
+  const done = treeOf(w.project);
+  for (const paths of [['a'], []]) {
+    const { stdout, stderr } = cli(['undo', taskId, ...paths, '--whole-thread']);
+    assert.equal(w.read('a'), 'a\n');
+    for (const command of (stdout + stderr).match(/(?<="codex-bridge )apply[^"]+/g))
+      assert.equal(cli(command.split(' ')).status, 0);
+    assert.deepEqual(treeOf(w.project), done);
+  }
 });

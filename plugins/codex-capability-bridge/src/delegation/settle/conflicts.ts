@@ -22,7 +22,7 @@ import { laterWriters } from './turns.ts';
 import { isOpen } from './work.ts';
 
 /** More than this would not be typed, and may not fit in an error. */
-const MAX_SPELLED_OUT = 20;
+export const MAX_SPELLED_OUT = 20;
 
 /** By paths from `root`. */
 interface Standoff {

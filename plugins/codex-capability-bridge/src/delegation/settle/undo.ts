@@ -1,6 +1,13 @@
 import { join } from 'node:path';
 import { invalid, type Warning, warningIf } from '../../base/errors.ts';
-import { advise, settling, undoingThread } from '../../base/next.ts';
+import {
+  advise,
+  inTurn,
+  type Next,
+  settling,
+  settlingOnly,
+  undoingThread,
+} from '../../base/next.ts';
 import { paced, pacedFilter } from '../../base/pace.ts';
 import { relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
@@ -11,12 +18,12 @@ import { saveCopy } from '../../workspace/copies.ts';
 import { invert } from '../../workspace/transaction.ts';
 import { sparingIgnoreFile } from '../kinds/image-folder.ts';
 import { blobsOf, loadChanges, type TaskChanges } from '../run/task-changes.ts';
-import { undoConflict } from './conflicts.ts';
+import { MAX_SPELLED_OUT, undoConflict } from './conflicts.ts';
 import type { Settlement, SettleRequest } from './journal.ts';
 import { type Ledger, readLedger, standingSteps, withUndone } from './ledger.ts';
 import { ledgerOf, refuseDamaged } from './restorable.ts';
 import { type PastStep, rewind } from './rewind.ts';
-import { ignoredIn, selectorFor, warnerFor } from './selection.ts';
+import { ignoredIn, selectorFor, shownPaths, warnerFor } from './selection.ts';
 import { partsOfThread, turnsOf } from './turns.ts';
 import { isOpen } from './work.ts';
 
@@ -185,6 +192,24 @@ async function takeBack(
   return { steps, warnings, isAbsent };
 }
 
+/** An apply covers one part, so a thread comes back by one for each, oldest first. */
+function threadsWayBack(request: SettleRequest, chosen: Part[]): Next | undefined {
+  const withWork = chosen.filter(({ ledger }) => ledger.steps.length > 0);
+  const standing = withWork.filter(({ ledger }) => standingSteps(ledger).length > 0);
+  const undone = standing.length > 0 ? standing : withWork;
+  const [first, ...later] = undone.toReversed().map(({ record, ledger }) => {
+    if (!request.paths) return settling(record.taskId, 'apply');
+    const paths = shownPaths({ ...request, record }, ledger.root, pathsOf(ledger.steps));
+    return settlingOnly(record.taskId, 'apply', paths.length > MAX_SPELLED_OUT ? [] : paths);
+  });
+  if (!first) return undefined;
+  if (later.length === 0) return advise`${first} brings the work back.`;
+  return inTurn(
+    advise`To bring the work back, apply each turn in order. First use ${first}.`,
+    ...later.map((step) => advise`Then use ${step}.`),
+  );
+}
+
 /** Records nothing, so that the undo can be made once the work is back. */
 function withoutEffect(
   { record, paths, wholeThread }: SettleRequest,
@@ -238,6 +263,7 @@ export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
     ledgers: new Map(afterwards.map((part) => [holderOf(part.record), part.ledger])),
     settles: afterwards.filter(isSettled).flatMap((part) => turnsOf(store, part.record)),
     isPartial: remaining.length > 0,
+    next: request.wholeThread ? threadsWayBack(request, chosen) : undefined,
     warnings: [
       ...warnings,
       ...warnerFor(request, root)(remaining, 'partly_settled', 'These files are not undone'),
