@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "Z1NTIvIzk2Q";
+var BUILD_ID = "Pm+kVInIHP0";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -11335,12 +11335,12 @@ async function workOf(store, record) {
 }
 
 // src/delegation/settle/close.ts
-async function saveDropped(store, id, changes, folders = []) {
+async function saveDropped(store, id, changes, folders = [], unnamed = /* @__PURE__ */ new Set()) {
   const folder = store.savedFolder(id, "dropped");
   const blobs = blobsOf(store, id);
   for await (const { path: path2, after } of paced(changes))
     if (after && blobs.canRestore(after)) saveCopy(folder, path2, after, blobs);
-  const names2 = [...changes.map(({ path: path2 }) => path2), ...folders];
+  const names2 = [...pathsOf3(changes).filter((path2) => !unnamed.has(path2)), ...folders];
   return warningIf(
     names2.length > 0,
     "not_applied",
@@ -11364,13 +11364,25 @@ async function contentOf(store, record, id) {
     return { work, dropped: [], strayFolders: [], fault: error.message };
   }
 }
+async function appliedBefore(store, record, work) {
+  const standing = standingSteps(readLedger(store, record));
+  const landed = new Map(standing.map(({ path: path2, after }) => [path2, after]));
+  const changes = work.changes.filter(({ path: path2 }) => landed.has(path2));
+  const blobs = blobsOf(store, holderOf(record));
+  const { steps, clashes: clashes2 } = await mergeChanges(work.root, changes, blobs, standing);
+  const missing = new Set(pathsOf3(steps));
+  const edited = new Set(pathsOf3(clashes2));
+  const isApplied = ({ path: path2, after }) => edited.has(path2) ? sameState(landed.get(path2) ?? null, after) : !missing.has(path2);
+  return new Set(pathsOf3(changes.filter(isApplied)));
+}
 async function vacate(store, record, isolation, applied) {
   const { id, root } = isolation;
   const { work, dropped, strayFolders, fault } = await contentOf(store, record, id);
   const landed = new Map(applied?.changes.map(({ path: path2, after }) => [path2, after]));
   const isLeft = ({ path: path2, after }) => !landed.has(path2) || !sameState(landed.get(path2) ?? null, after);
   const left = [...work.changes.filter(isLeft), ...dropped];
-  const warnings = await saveDropped(store, id, left, strayFolders);
+  const inFolder = applied ? void 0 : await appliedBefore(store, record, work);
+  const warnings = await saveDropped(store, id, left, strayFolders, inFolder);
   for (const folder of strayFolders) {
     const tree = new Tree(root);
     if (tree.isFolder(folder))

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { changesOf, codesOf, POSIX, treeOf, warningOf } from '../contracts/helpers.ts';
-import { openAsUser, WRITE } from './helpers.ts';
+import { ISOLATED, openAsUser, WRITE } from './helpers.ts';
 
 const files = { a: 'a\n', b: 'b\n', c: 'c\n' };
 
@@ -39,4 +39,14 @@ test('the steps offered after the undo of a thread bring all of it back', POSIX,
       assert.equal(cli(command.split(' ')).status, 0);
     assert.deepEqual(treeOf(w.project), done);
   }
+});
+
+test('discard names only the work that is not in the folder', POSIX, async (t) => {
+  const { w, delegate, settle } = await openAsUser(t, { files });
+  const task = await delegate('for f in a b c d e; do echo new > $f; done', ISOLATED);
+  settle(task, 'apply', 'a', 'b', 'c', 'd');
+  await delegate('echo newer > d', { threadId: task.threadId });
+  w.write('b', 'new, and edited\n');
+  w.git('checkout', 'c');
+  assert.match(warningOf(settle(task, 'discard'), 'not_applied'), /^Not applied: c, d, e\./);
 });

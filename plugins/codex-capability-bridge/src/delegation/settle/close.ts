@@ -4,30 +4,33 @@ import { BridgeError, type Warning, warningIf } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import { paced } from '../../base/pace.ts';
 import { listSome } from '../../base/text.ts';
-import type { TaskRecord } from '../../tasks/record.ts';
+import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
 import { sameState } from '../../workspace/blobs.ts';
-import type { Change } from '../../workspace/changes.ts';
+import { type Change, pathsOf } from '../../workspace/changes.ts';
 import { saveCopy, saveFolder } from '../../workspace/copies.ts';
+import { mergeChanges } from '../../workspace/merge.ts';
 import { Tree } from '../../workspace/tree.ts';
 import { type Isolation, removeIsolation } from '../run/isolated-work.ts';
 import { blobsOf } from '../run/task-changes.ts';
 import type { Journal } from './journal.ts';
 import { keepWork, workFrom, workOfTurns } from './kept-work.ts';
-import { readLedger, wholeLedger, writeLedger } from './ledger.ts';
+import { readLedger, standingSteps, wholeLedger, writeLedger } from './ledger.ts';
 import { isVacated, readWorktree, type Work, type WorktreeContent } from './work.ts';
 
+/** The warning leaves out `unnamed`, of which copies are saved all the same. */
 export async function saveDropped(
   store: Store,
   id: string,
   changes: Change[],
   folders: string[] = [],
+  unnamed = new Set<string>(),
 ): Promise<Warning[]> {
   const folder = store.savedFolder(id, 'dropped');
   const blobs = blobsOf(store, id);
   for await (const { path, after } of paced(changes))
     if (after && blobs.canRestore(after)) saveCopy(folder, path, after, blobs);
-  const names = [...changes.map(({ path }) => path), ...folders];
+  const names = [...pathsOf(changes).filter((path) => !unnamed.has(path)), ...folders];
   return warningIf(
     names.length > 0,
     'not_applied',
@@ -59,6 +62,20 @@ async function contentOf(
   }
 }
 
+/** The files that an earlier apply brought in, and to which another would add nothing. */
+async function appliedBefore(store: Store, record: TaskRecord, work: Work): Promise<Set<string>> {
+  const standing = standingSteps(readLedger(store, record));
+  const landed = new Map(standing.map(({ path, after }) => [path, after]));
+  const changes = work.changes.filter(({ path }) => landed.has(path));
+  const blobs = blobsOf(store, holderOf(record));
+  const { steps, clashes } = await mergeChanges(work.root, changes, blobs, standing);
+  const missing = new Set(pathsOf(steps));
+  const edited = new Set(pathsOf(clashes));
+  const isApplied = ({ path, after }: Change): boolean =>
+    edited.has(path) ? sameState(landed.get(path) ?? null, after) : !missing.has(path);
+  return new Set(pathsOf(changes.filter(isApplied)));
+}
+
 async function vacate(
   store: Store,
   record: TaskRecord,
@@ -71,7 +88,8 @@ async function vacate(
   const isLeft = ({ path, after }: Change): boolean =>
     !landed.has(path) || !sameState(landed.get(path) ?? null, after);
   const left = [...work.changes.filter(isLeft), ...dropped];
-  const warnings = await saveDropped(store, id, left, strayFolders);
+  const inFolder = applied ? undefined : await appliedBefore(store, record, work);
+  const warnings = await saveDropped(store, id, left, strayFolders, inFolder);
   for (const folder of strayFolders) {
     const tree = new Tree(root);
     if (tree.isFolder(folder))
