@@ -1,5 +1,6 @@
 // A result says what happened to the folder, and its next step works.
 import assert from 'node:assert/strict';
+import { execSync } from 'node:child_process';
 import { test } from 'node:test';
 import { changesOf, codesOf, POSIX, treeOf, warningOf } from '../contracts/helpers.ts';
 import { ISOLATED, openAsUser, WRITE } from './helpers.ts';
@@ -49,4 +50,19 @@ test('discard names only the work that is not in the folder', POSIX, async (t) =
   w.write('b', 'new, and edited\n');
   w.git('checkout', 'c');
   assert.match(warningOf(settle(task, 'discard'), 'not_applied'), /^Not applied: c, d, e\./);
+});
+
+test('undo leaves the index alone, and says how to unstage the work', POSIX, async (t) => {
+  const { w, delegate, settle } = await openAsUser(t, { files });
+  w.write('c', 'mine\n');
+  w.git('add', 'c');
+  const task = await delegate('echo new | tee a c "d e"; rm b', WRITE);
+  w.git('add', 'a', 'b', 'd e');
+  const index = w.git('ls-files', '--stage');
+  const undone = settle(task, 'undo');
+  assert.equal(w.git('ls-files', '--stage'), index);
+  assert.match(warningOf(undone, 'still_staged'), /: a, b, d e\./);
+  const { next } = undone.warnings.find(({ code }) => code === 'still_staged');
+  execSync(/git reset.*/.exec(next)[0], { cwd: w.project, env: w.env });
+  assert.equal(w.git('status', '--porcelain'), 'M  c');
 });

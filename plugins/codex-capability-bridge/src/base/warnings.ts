@@ -77,6 +77,7 @@ export const WARNINGS = {
   not_applied: 'Some of the work was left out, and saved',
   not_undone: 'Some files could not be restored',
   not_in_folder: 'Undo did not find the work in some files. It may be stashed or on another branch',
+  still_staged: "Undone work is still in git's index, which the bridge never writes",
   unchecked_work: 'Applied work comes from a turn that never ran its checks',
   partly_settled: 'Only the named paths were settled, and others remain',
   turns_remain: 'Other turns of the thread were not undone',

@@ -24,6 +24,7 @@ import { type Ledger, readLedger, standingSteps, withUndone } from './ledger.ts'
 import { ledgerOf, refuseDamaged } from './restorable.ts';
 import { type PastStep, rewind } from './rewind.ts';
 import { ignoredIn, selectorFor, shownPaths, warnerFor } from './selection.ts';
+import { stagedWarnings } from './staged.ts';
 import { partsOfThread, turnsOf } from './turns.ts';
 import { isOpen } from './work.ts';
 
@@ -186,6 +187,7 @@ async function takeBack(
       'Left alone, as git or a later edit changed them too',
       saved,
     ),
+    ...(await stagedWarnings(request, root, steps, past)),
     ...whole.flatMap((part) => blindSpotsOf(request.store, part)),
   ];
   const isAbsent = missing.length > 0 && steps.length === 0 && !request.unfinished;
