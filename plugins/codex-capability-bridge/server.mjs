@@ -948,7 +948,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "5+QkwMFFCNg";
+var BUILD_ID = "df8weVDPJZE";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -3970,15 +3970,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join74 } = pathsOf(machine);
+  const { join: join75 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join74(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join75(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join74(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join74(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join74(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
+    ...packages.map((name2) => join75(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join75(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join75(bin, name2, "codex.exe"))).sort((one, other) => changedAt(other) - changedAt(one));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -6722,11 +6722,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname35, join: join74 } = pathsOf(machine);
+  const { dirname: dirname35, join: join75 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname35(folder)).includes("Claude")
   );
-  return folders.map((folder) => join74(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join75(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -8074,7 +8074,7 @@ async function previewsOf(artifacts, maxChars) {
 
 // src/delegation/settle/settle.ts
 import { existsSync as existsSync17, rmSync as rmSync15 } from "node:fs";
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 
 // src/tasks/threads.ts
 import { mkdirSync as mkdirSync9, rmSync as rmSync6 } from "node:fs";
@@ -9715,7 +9715,7 @@ async function stopOrphans(store, taskId2) {
 }
 
 // src/delegation/run/conclusion.ts
-import { join as join38 } from "node:path";
+import { join as join39 } from "node:path";
 
 // src/workspace/commits.ts
 import { mkdtempSync as mkdtempSync3 } from "node:fs";
@@ -9945,7 +9945,7 @@ async function takeBackCheckWrites(store, taskId2) {
 // src/delegation/run/attribution.ts
 import { existsSync as existsSync13, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname20, join as join37 } from "node:path";
+import { dirname as dirname20, join as join38 } from "node:path";
 
 // src/workspace/diff.ts
 import { mkdirSync as mkdirSync14, mkdtempSync as mkdtempSync4 } from "node:fs";
@@ -10044,12 +10044,51 @@ function removePlaceholders(paths2, { writable }, heldByOthers) {
 }
 
 // src/delegation/run/gits-work.ts
+import { readFileSync as readFileSync9 } from "node:fs";
+import { join as join37 } from "node:path";
+async function newlyStashed(repository, then) {
+  const now = await readHead(repository);
+  const branches = [then.branch, now.branch].map((branch) => branch || "(no branch)");
+  const files = [];
+  for (const stash of now.stashes.filter((id) => !then.stashes.includes(id))) {
+    const subject = await repository.text(["log", "-1", "--format=%s", stash, "--"]);
+    if (!branches.includes(/^(?:WIP on|On) ([^:]+):/.exec(subject)?.[1] ?? "")) continue;
+    for (const range of [
+      [`${stash}^`, stash],
+      ["--root", "--no-commit-id", `${stash}^3`]
+    ]) {
+      const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", ...range, "--"]);
+      const fields = splitNul(stdout);
+      for (let at = 0; at < fields.length; at += 2) {
+        const [header = "", path2 = ""] = fields.slice(at, at + 2);
+        files.push({ path: path2, id: header.split(" ")[3] ?? "" });
+      }
+    }
+  }
+  return files;
+}
+async function stashedEdits(repository, then, root, measured) {
+  const stashed = await newlyStashed(repository, then);
+  const objects = await repository.objects(stashed.map(({ id }) => id));
+  const changes = new Map(measured.map((change) => [join37(root, change.path), change]));
+  const hashAtStart = (file) => {
+    const change = changes.get(file);
+    if (change) return change.before?.hash;
+    return linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0;
+  };
+  const edited = stashed.filter(({ path: path2, id }) => {
+    const file = join37(repository.root, path2);
+    const bytes = objects.get(id);
+    return isInside(root, file) && (bytes && hashOf(bytes)) !== hashAtStart(file);
+  });
+  return [...new Set(edited.map(({ path: path2 }) => path2))];
+}
 async function setGitsWorkApart(baseline, measured) {
   const tree = new Tree(baseline.root);
   const brought = /* @__PURE__ */ new Set();
   const mixed = /* @__PURE__ */ new Set();
   const warnings = [];
-  for (const { folder, head } of measured.length > 0 ? baseline.repositories : []) {
+  for (const { folder, head } of baseline.repositories) {
     const repository = tree.isFolder(folder) && await Repository.open(tree.absolute(folder));
     if (!repository || !head) continue;
     const own = measured.filter(({ path: path2 }) => isInside(folder, path2));
@@ -10057,6 +10096,8 @@ async function setGitsWorkApart(baseline, measured) {
     const hashes = new Map(
       own.map((change) => [inRepository(change), change.after ? change.after.hash : null])
     );
+    const stashed = await stashedEdits(repository, head, baseline.root, measured);
+    if (measured.length === 0 && stashed.length === 0) continue;
     const deed = await whatGitDid(repository, head, hashes);
     if (!deed) continue;
     for (const change of own) {
@@ -10066,6 +10107,7 @@ async function setGitsWorkApart(baseline, measured) {
     const sentences = [
       `${deed.what} during the task${folder === "." ? "" : `, in ${folder}`}.`,
       deed.brought.size > 0 && "The files that git changed are not counted as the task's.",
+      stashed.length > 0 && `The stash took edits that were made during the task, and may be its work: ${listSome(stashed)}. "git stash pop" brings them back, and undo does not cover them.`,
       deed.mixed.size > 0 && `Both git and the task changed these, so undo leaves them: ${listSome([...deed.mixed])}.`
     ];
     warnings.push({ code: "head_moved", message: sentences.filter(Boolean).join(" ") });
@@ -10115,7 +10157,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join37(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join38(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -10316,7 +10358,7 @@ async function commitTurn(store, recorder, isolation, cwd) {
   const measured = loadChanges(store, taskId2);
   const changes = (measured?.changes ?? []).map((change) => ({
     ...change,
-    path: relativePath(isolation.root, join38(measured?.root ?? cwd, change.path))
+    path: relativePath(isolation.root, join39(measured?.root ?? cwd, change.path))
   }));
   const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
     message: `${title.slice(0, 72)}
@@ -10832,7 +10874,7 @@ async function currentRecord(store, taskId2) {
 }
 
 // src/delegation/query/moved.ts
-import { basename as basename12, dirname as dirname21, isAbsolute as isAbsolute7, join as join39, relative } from "node:path";
+import { basename as basename12, dirname as dirname21, isAbsolute as isAbsolute7, join as join40, relative } from "node:path";
 
 // src/delegation/settle/ledger.ts
 import { rmSync as rmSync13 } from "node:fs";
@@ -10886,14 +10928,14 @@ function withApplied(earlier, { root, steps, newFolders }) {
 // src/delegation/query/moved.ts
 function candidatesFor2(old, project) {
   const tails = ancestors(old).map((folder) => relative(folder, old));
-  return tails.map((tail) => join39(project, tail)).filter(isFolder).reverse();
+  return tails.map((tail) => join40(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
   const movedToo = basename12(from) === basename12(to) && !isFolder(dirname21(from));
   return movedToo ? widen({ from: dirname21(from), to: dirname21(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
-  return isAbsolute7(path2) && isInside(from, path2) ? join39(to, relative(from, path2)) : path2;
+  return isAbsolute7(path2) && isInside(from, path2) ? join40(to, relative(from, path2)) : path2;
 }
 async function holdsWork(store, record, cwd) {
   const { taskId: taskId2, worktreeId } = record;
@@ -11107,10 +11149,10 @@ async function mergeChanges(root, changes, blobs, earlier) {
 }
 
 // src/delegation/settle/kept-work.ts
-import { join as join42 } from "node:path";
+import { join as join43 } from "node:path";
 
 // src/delegation/settle/turns.ts
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 function turnsOf(store, record) {
   const { worktreeId } = record;
   if (!worktreeId) return [record];
@@ -11135,10 +11177,10 @@ async function laterWriters(store, record, paths2) {
   const found = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join40(other.cwd, path2))))
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join41(other.cwd, path2))))
       continue;
     const ledger = readLedger(store, other);
-    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join40(ledger.root, path2)));
+    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join41(ledger.root, path2)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }
@@ -11172,7 +11214,7 @@ function doubtsAbout(turns) {
 
 // src/delegation/settle/work.ts
 import { existsSync as existsSync16 } from "node:fs";
-import { join as join41 } from "node:path";
+import { join as join42 } from "node:path";
 async function isolationOf(store, id, cwd) {
   const state = unlessThrows(() => readIsolatedWork(store, id));
   const repository = !state && cwd && isFolder(cwd) ? await Repository.open(cwd) : void 0;
@@ -11202,7 +11244,7 @@ async function measureWork(store, work, baseline) {
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
     return record?.result.changedFiles?.map(({ path: path2, change }) => ({
-      path: relativePath(source, join41(record.cwd, path2)),
+      path: relativePath(source, join42(record.cwd, path2)),
       change
     })) ?? [];
   });
@@ -11257,7 +11299,7 @@ async function readWorktree(store, id) {
     writable: state.granted,
     readOnly: withTargets(protectedPathsOf(root))
   };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join41(root, path2));
+  const isWanted = ({ path: path2 }) => isGranted(grant, join42(root, path2));
   const blobs = blobsOf(store, id);
   const tree = new Tree(root);
   const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
@@ -11287,9 +11329,9 @@ function workFrom(root, changes) {
   return { root, changes, oldFolders: [...oldFolders] };
 }
 function grantedChanges(store, turn, root) {
-  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join42(turn.cwd, path2)));
+  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join43(turn.cwd, path2)));
   const changes = loadChanges(store, turn.taskId)?.changes ?? [];
-  return changes.filter(({ path: path2 }) => !violations.has(join42(root, path2)));
+  return changes.filter(({ path: path2 }) => !violations.has(join43(root, path2)));
 }
 async function workOfTurns(store, record) {
   const isolation = await isolationOf(store, holderOf(record), record.cwd);
@@ -11298,10 +11340,10 @@ async function workOfTurns(store, record) {
   const sum = /* @__PURE__ */ new Map();
   for (const turn of turnsOf(store, record)) {
     const reach = loadChanges(store, turn.taskId)?.root;
-    const from = reach && isInside(root, reach) ? join42(source, relativePath(root, reach)) : turn.cwd;
+    const from = reach && isInside(root, reach) ? join43(source, relativePath(root, reach)) : turn.cwd;
     const own = blobsOf(store, turn.taskId);
     for (const change of grantedChanges(store, turn, from)) {
-      const path2 = relativePath(source, join42(from, change.path));
+      const path2 = relativePath(source, join43(from, change.path));
       const { before } = sum.get(path2) ?? change;
       for (const state of [before, change.after]) blobs.adopt(state, own);
       sum.set(path2, { path: path2, before, after: change.after });
@@ -11407,7 +11449,7 @@ async function adoptReleased(store, record, journal) {
 }
 
 // src/delegation/settle/conflicts.ts
-import { join as join43 } from "node:path";
+import { join as join44 } from "node:path";
 
 // src/delegation/settle/selection.ts
 import { resolve as resolve15 } from "node:path";
@@ -11485,7 +11527,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join43(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join44(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -11502,7 +11544,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/delegation/settle/restorable.ts
-import { basename as basename13, join as join44 } from "node:path";
+import { basename as basename13, join as join45 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -11510,7 +11552,7 @@ async function measureLate(store, record) {
   if (!evidence?.baseline) return;
   const repositories = evidence.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join44(folder, basename13(repository.index))
+    index: join45(folder, basename13(repository.index))
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
   const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
@@ -11735,10 +11777,10 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
 }
 
 // src/delegation/settle/undo.ts
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 
 // src/delegation/kinds/image-folder.ts
-import { join as join45, posix as posix9 } from "node:path";
+import { join as join46, posix as posix9 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -11747,7 +11789,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix9.dirname(path2);
-    return namesIn(join45(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join46(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -11789,7 +11831,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/delegation/settle/staged.ts
-import { join as join46 } from "node:path";
+import { join as join47 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -11798,7 +11840,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join46(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join47(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -11853,7 +11895,7 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot(root, { ledger }, path2) {
-  return relativePath(root, join47(ledger.root, path2));
+  return relativePath(root, join48(ledger.root, path2));
 }
 function madeInPlace(store, { record }) {
   return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
@@ -12067,7 +12109,7 @@ async function clearUp({ store, record }, settlement) {
   const { action, root, closes, settles } = settlement;
   const warnings = closes ? await closeWorktree(store, record, closes) : [];
   const worktree = store.worktreeFile(holderOf(record), "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join48(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join49(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
@@ -12080,7 +12122,7 @@ function report({ store, record }, settlement) {
   const { taskId: taskId2, cwd, result } = store.read(record.taskId);
   const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
-  const byPath = new Map(steps.map((step) => [relativePath(cwd, join48(root, step.path)), step]));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join49(root, step.path)), step]));
   const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   const wayBack = action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`;
   return {
@@ -12140,9 +12182,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join48(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join49(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join48(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join49(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -12159,7 +12201,7 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 
 // src/tasks/prune.ts
 import { existsSync as existsSync18, rmSync as rmSync16 } from "node:fs";
@@ -12202,7 +12244,7 @@ async function pruneOldTasks(store) {
 // src/workspace/scratch/variables.ts
 import { existsSync as existsSync19, mkdirSync as mkdirSync16, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
 import { homedir as homedir12 } from "node:os";
-import { join as join49 } from "node:path";
+import { join as join50 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -12217,14 +12259,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join49(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join50(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join49(caches, "maven");
+  const maven = join50(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -12232,19 +12274,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join49(caches, "pnpm");
+  const store = join50(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join49(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join50(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync19(join49(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync19(join50(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen3 = (name2) => mayWrite(access, join49(access.cwd, name2)) || isScratch(access, join49(access.cwd, name2));
+  const isOpen3 = (name2) => mayWrite(access, join50(access.cwd, name2)) || isScratch(access, join50(access.cwd, name2));
   const canSync = access.network && isOpen3(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync19(join49(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join49(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync19(join50(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join50(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -12270,13 +12312,13 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync16(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync16(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join49(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join50(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join49(process.env.CARGO_HOME ?? join49(homedir12(), ".cargo"), "config.toml");
+  const original = join50(process.env.CARGO_HOME ?? join50(homedir12(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join49(cargoHome, "config.toml");
+  const copy2 = join50(cargoHome, "config.toml");
   mkdirSync16(cargoHome, PRIVATE_FOLDER);
   rmSync17(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync9(copy2, text2, { flag: "wx" }));
@@ -12298,20 +12340,20 @@ import { sep as sep9 } from "node:path";
 
 // src/workspace/mirror-variables.ts
 import { existsSync as existsSync20 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname22, isAbsolute as isAbsolute8, join as join50, relative as relative2 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname22, isAbsolute as isAbsolute8, join as join51, relative as relative2 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join50(root, relative2(source, path2));
+  const copy2 = isAbsolute8(path2) && isInside(source, path2) && !isInside(root, path2) && join51(root, relative2(source, path2));
   return copy2 && existsSync20(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join50(environment, "lib")).map((name2) => join50("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join50(environment, folder, "site-packages"));
+  const versions2 = namesIn(join51(environment, "lib")).map((name2) => join51("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join51(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join50(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join51(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join50(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join51(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname22(path2.replaceAll("\\\\", "\\"))
@@ -12322,7 +12364,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named2) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named2].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join50(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join51(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -12341,7 +12383,7 @@ function mirrorVariables(mirrored, environments = []) {
 
 // src/delegation/checks/refusals.ts
 import { existsSync as existsSync21 } from "node:fs";
-import { join as join51, resolve as resolve16, sep as sep8 } from "node:path";
+import { join as join52, resolve as resolve16, sep as sep8 } from "node:path";
 
 // src/delegation/checks/complaints.ts
 var LINE_CHARS = 2e3;
@@ -12416,7 +12458,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep8 + name2.replaceAll(".", sep8)));
-  const isWhole = folder && existsSync21(join51(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync21(join52(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function mayLackRoom(output) {
@@ -12751,7 +12793,7 @@ ${tail}`;
 
 // src/delegation/checks/program.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { delimiter as delimiter8, join as join52, resolve as resolve17 } from "node:path";
+import { delimiter as delimiter8, join as join53, resolve as resolve17 } from "node:path";
 function placesOf(program, env, cwd) {
   if (/[\\/]/.test(program)) return [resolve17(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
@@ -12769,7 +12811,7 @@ function commandOf([program = "", ...args], env, cwd) {
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync22(place));
   const folder = path2 && resolve17(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync22(join52(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync22(join53(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -12916,11 +12958,11 @@ async function runChecks(checks, site, isDue = () => true) {
 // src/delegation/checks/site.ts
 import { existsSync as existsSync23, mkdirSync as mkdirSync18, writeFileSync as writeFileSync10 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { basename as basename15, dirname as dirname24, join as join54, relative as relative3 } from "node:path";
+import { basename as basename15, dirname as dirname24, join as join55, relative as relative3 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync17, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename14, dirname as dirname23, join as join53 } from "node:path";
+import { basename as basename14, dirname as dirname23, join as join54 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix10 } from "node:path";
@@ -12992,7 +13034,7 @@ async function copyFiles(from, to, paths2) {
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join53(to, path2);
+    const copy2 = join54(to, path2);
     if (!info) continue;
     if (!made.has(dirname23(copy2))) mkdirSync17(dirname23(copy2), { recursive: true });
     made.add(dirname23(copy2));
@@ -13032,7 +13074,7 @@ function canRead(path2) {
   return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join53(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join54(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -13055,7 +13097,7 @@ async function mirrorTree(user, root, options) {
   await copyFiles(tree, root, /* @__PURE__ */ new Set([...inventory.files, ...files.filter(isAllowed)]));
   const carried = taken.filter((path2) => tree.isFolder(path2));
   const folders = [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried];
-  for (const folder of folders) mkdirSync17(join53(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync17(join54(root, folder), { recursive: true });
   const linked = [...inventory.linked];
   const packageForm = packageFormFor(tree, root, linked, options.access);
   for (const folder of linked)
@@ -13073,7 +13115,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join54(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join55(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -13104,7 +13146,7 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join54(source, relative3(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join55(source, relative3(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
@@ -13115,16 +13157,16 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join54(store.taskFile(taskId2, "copy"), basename15(source));
+  const root = join55(store.taskFile(taskId2, "copy"), basename15(source));
   await rm5(root, { recursive: true, force: true });
-  const cwd = join54(root, relative3(source, access.cwd));
+  const cwd = join55(root, relative3(source, access.cwd));
   mkdirSync18(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync10(join54(root, ".git"), `gitdir: ${dirname24(user.indexFile)}
+  writeFileSync10(join55(root, ".git"), `gitdir: ${dirname24(user.indexFile)}
 `);
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
   const scratch = access.scratch && { ...access.scratch, paths: outside };
@@ -13135,13 +13177,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync23(join54(cwd, name2))
+    (name2) => existsSync23(join55(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join54(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join55(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -13410,7 +13452,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync19, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname26, join as join55, parse as parse6, resolve as resolve18 } from "node:path";
+import { dirname as dirname26, join as join56, parse as parse6, resolve as resolve18 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -13418,7 +13460,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join55(dir, `${name2}-${count}${ext}`);
+  return join56(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve18(authority.cwd, name2));
@@ -13564,7 +13606,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join57, resolve as resolve19 } from "node:path";
+import { join as join58, resolve as resolve19 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -13632,7 +13674,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync20 } from "node:fs";
-import { basename as basename17, dirname as dirname27, join as join56 } from "node:path";
+import { basename as basename17, dirname as dirname27, join as join57 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -13646,7 +13688,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join56(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join57(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -13656,7 +13698,7 @@ var ImageShelf = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (basename17(dirname27(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join56(dirname27(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join57(dirname27(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -13669,7 +13711,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join56("original", basename17(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join57("original", basename17(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -13678,7 +13720,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join56(store.savedFolder(taskId2), name2);
+    const wanted = join57(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
     mkdirSync20(dirname27(path2), PRIVATE_FOLDER);
@@ -13930,7 +13972,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join57(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join58(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -13958,7 +14000,7 @@ var imageKind = {
 };
 
 // src/delegation/kinds/review-findings.ts
-import { readFileSync as readFileSync9 } from "node:fs";
+import { readFileSync as readFileSync10 } from "node:fs";
 import { resolve as resolve20 } from "node:path";
 var SEVERITIES = ["critical", "high", "medium", "low"];
 var MAX_FILE_BYTES = 64 * MIB;
@@ -13989,7 +14031,7 @@ async function readInCommit(cwd, path2, commit) {
 function readInProject(root, path2) {
   const stats = targetStats(path2);
   const isReadable = stats?.isFile() && stats.size <= MAX_FILE_BYTES && isInside(root, realPath(path2));
-  return isReadable ? readFileSync9(path2) : void 0;
+  return isReadable ? readFileSync10(path2) : void 0;
 }
 async function countLines(cwd, root, file, commit) {
   const path2 = resolve20(cwd, file);
@@ -14552,7 +14594,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync21, renameSync as renameSync5, rmSync as rmSync19, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync21(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -14560,7 +14602,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text2) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join58(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join59(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync12(`${file}.part`, text2, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -14572,8 +14614,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text2 = readText(join58(folder, name2)) ?? "";
-    rmSync19(join58(folder, name2), { force: true });
+    const text2 = readText(join59(folder, name2)) ?? "";
+    rmSync19(join59(folder, name2), { force: true });
     return { id, text: text2 };
   });
 }
@@ -14858,7 +14900,7 @@ ${text2}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync23 } from "node:fs";
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync22 } from "node:fs";
@@ -14926,7 +14968,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join59(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join60(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -14972,9 +15014,9 @@ async function enterWorktree(store, isolation, taskId2, access) {
     denied: access.denied
   });
   mkdirSync23(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join59(root, folder));
+  const linked = made.linked.map((folder) => join60(root, folder));
   const named2 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join59(root, folder)).filter((folder) => isInsideAny(named2, folder));
+  const compared = made.carried.map((folder) => join60(root, folder)).filter((folder) => isInsideAny(named2, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -15168,7 +15210,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join60(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join61(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -15378,14 +15420,14 @@ function asRequested({ cwd, writable }) {
 }
 
 // src/delegation/plan/inputs.ts
-import { readFileSync as readFileSync11 } from "node:fs";
+import { readFileSync as readFileSync12 } from "node:fs";
 import { resolve as resolve24 } from "node:path";
 
 // src/catalog/discover.ts
 import { homedir as homedir14 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute9, join as join61 } from "node:path";
+import { isAbsolute as isAbsolute9, join as join62 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -15393,7 +15435,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join61(folder, ".mcp.json"));
+      const declared = readUserJson(join62(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -15507,7 +15549,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join64 } from "node:path";
+import { join as join65 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync9, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -15549,13 +15591,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname30, join as join63, sep as sep10 } from "node:path";
+import { dirname as dirname30, join as join64, sep as sep10 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename19, join as join62, resolve as resolve22 } from "node:path";
+import { basename as basename19, join as join63, resolve as resolve22 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join62(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join63(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -15578,14 +15620,14 @@ function isNewer(one, other) {
   return padded(one) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join62(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join62(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join63(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join63(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join62(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join63(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -15595,17 +15637,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join63(folder, ".git"));
-    return statsOf(join63(folder, ".git"));
+    disk.folders.add(join64(folder, ".git"));
+    return statsOf(join64(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join63(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join64(folder, name2, "skills"));
   return [
-    ...from("system", [join63(codexHome, "skills", ".system")]),
-    ...from("user", [join63(codexHome, "skills"), join63(userHome, ".agents", "skills")]),
+    ...from("system", [join64(codexHome, "skills", ".system")]),
+    ...from("user", [join64(codexHome, "skills"), join64(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -15679,14 +15721,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join64(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join64(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join65(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join65(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
-import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename20, dirname as dirname31, join as join66 } from "node:path";
+import { readFileSync as readFileSync11 } from "node:fs";
+import { basename as basename20, dirname as dirname31, join as join67 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -15974,7 +16016,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join65, resolve as resolve23 } from "node:path";
+import { join as join66, resolve as resolve23 } from "node:path";
 function entry(table2, key) {
   return isObject(table2) ? table2[key] : void 0;
 }
@@ -15982,7 +16024,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join65(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join66(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -16014,14 +16056,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join66(options.codexHome, "config.toml"),
+    join67(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename20(dirname31(path2)))
+      () => readFrontMatter(readFileSync11(path2), basename20(dirname31(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -16665,7 +16707,7 @@ function checkImage(path2, cwd) {
       "Scale it down."
     );
   }
-  if (!imageTypeOf(readFileSync11(path2))) {
+  if (!imageTypeOf(readFileSync12(path2))) {
     throw invalid(
       `${path2} is not a ${IMAGE_FORMATS} image.`,
       "Convert it, or name it in the task instead."
@@ -16720,9 +16762,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join67, relative as relative4 } from "node:path";
+import { join as join68, relative as relative4 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join67(isolation.root, relative4(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join68(isolation.root, relative4(isolation.source, path2)) : path2;
 }
 function inPlace(message) {
   return {
@@ -16786,7 +16828,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname33, join as join68 } from "node:path";
+import { dirname as dirname33, join as join69 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -16800,7 +16842,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join68(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join69(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -16864,13 +16906,13 @@ import { resolve as resolve25 } from "node:path";
 
 // src/workspace/scratch/find.ts
 import { existsSync as existsSync25, readdirSync as readdirSync10 } from "node:fs";
-import { basename as basename22, dirname as dirname34, join as join69, sep as sep11 } from "node:path";
+import { basename as basename22, dirname as dirname34, join as join70, sep as sep11 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join69(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync25(join69(folder, "CACHEDIR.TAG")) || basename22(dirname34(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join70(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync25(join70(folder, "CACHEDIR.TAG")) || basename22(dirname34(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -16879,7 +16921,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync10(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join69(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join70(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -18544,20 +18586,20 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync20 } from "node:fs";
-import { join as join71 } from "node:path";
+import { join as join72 } from "node:path";
 
 // src/delegation/query/so-far.ts
 import { rm as rm6 } from "node:fs/promises";
-import { join as join70 } from "node:path";
+import { join as join71 } from "node:path";
 async function diffSoFar(store, taskId2) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join70(folder, "blobs"));
+    const blobs = new Blobs(join71(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join70(baseline.root, path2);
+      const absolute = join71(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
@@ -18580,7 +18622,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join71(work.root, change.path))
+      path: relativePath(from, join72(work.root, change.path))
     }));
     return { changes, holderId: worktreeId };
   }
@@ -18682,14 +18724,14 @@ import { homedir as homedir15 } from "node:os";
 
 // src/tasks/usage.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join72 } from "node:path";
+import { join as join73 } from "node:path";
 async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf(join72(path2, name2), until);
+    bytes += await sizeOf(join73(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -19750,7 +19792,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync28 } from "node:fs";
-import { isAbsolute as isAbsolute11, join as join73 } from "node:path";
+import { isAbsolute as isAbsolute11, join as join74 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute11(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -19770,7 +19812,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join73(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join74(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

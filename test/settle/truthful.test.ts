@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import { test } from 'node:test';
 import { changesOf, codesOf, POSIX, treeOf, warningOf } from '../contracts/helpers.ts';
-import { ISOLATED, openAsUser, WRITE } from './helpers.ts';
+import { ISOLATED, meanwhile, openAsUser, WRITE } from './helpers.ts';
 
 const files = { a: 'a\n', b: 'b\n', c: 'c\n' };
 
@@ -65,4 +65,15 @@ test('undo leaves the index alone, and says how to unstage the work', POSIX, asy
   const { next } = undone.warnings.find(({ code }) => code === 'still_staged');
   execSync(/git reset.*/.exec(next)[0], { cwd: w.project, env: w.env });
   assert.equal(w.git('status', '--porcelain'), 'M  c');
+});
+
+test('a stash during the task names the edits that it took', POSIX, async (t) => {
+  const { w, delegate } = await openAsUser(t, { files });
+  const stashing = meanwhile(() => w.git('stash', '--include-untracked'));
+  const steps = ['echo new > a; echo new > added', stashing];
+  assert.match(warningOf(await delegate(steps, WRITE), 'head_moved'), /its work: a, added\./);
+  w.write('c', 'mine\n');
+  assert.match(warningOf(await delegate(steps, WRITE), 'head_moved'), /its work: a, added\./);
+  w.write('c', 'mine\n');
+  assert.doesNotMatch(JSON.stringify(await delegate(steps, ISOLATED)), /The stash took/);
 });
