@@ -62,8 +62,8 @@ test('undo leaves the index alone, and says how to unstage the work', POSIX, asy
   const undone = settle(task, 'undo');
   assert.equal(w.git('ls-files', '--stage'), index);
   assert.match(warningOf(undone, 'still_staged'), /: a, b, d e\./);
-  const { next } = undone.warnings.find(({ code }) => code === 'still_staged');
-  execSync(/git reset.*/.exec(next)[0], { cwd: w.project, env: w.env });
+  const [command] = /git reset.*/.exec(warningOf(undone, 'still_staged'));
+  execSync(command, { cwd: w.project, env: w.env });
   assert.equal(w.git('status', '--porcelain'), 'M  c');
 });
 
