@@ -958,7 +958,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "0uy6FQe004w";
+var BUILD_ID = "sudxaInmvR0";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -4023,15 +4023,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join75 } = pathsOf(machine);
+  const { join: join77 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join75(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join77(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join75(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join75(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join75(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join77(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join77(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join77(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -6785,11 +6785,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname36, join: join75 } = pathsOf(machine);
+  const { dirname: dirname36, join: join77 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname36(folder)).includes("Claude")
   );
-  return folders.map((folder) => join75(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join77(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -9295,7 +9295,7 @@ async function endRace(store, recorder, cutShort, durationMs) {
 }
 
 // src/delegation/run/conclusion.ts
-import { join as join41 } from "node:path";
+import { join as join42 } from "node:path";
 
 // src/workspace/commits.ts
 import { mkdtempSync as mkdtempSync4 } from "node:fs";
@@ -9552,7 +9552,7 @@ async function takeBackCheckWrites(store, taskId2) {
 // src/delegation/run/attribution.ts
 import { existsSync as existsSync16, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname18, join as join40 } from "node:path";
+import { dirname as dirname18, join as join41 } from "node:path";
 
 // src/workspace/placeholders.ts
 import { mkdirSync as mkdirSync13, rmSync as rmSync12, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
@@ -9598,12 +9598,51 @@ function removePlaceholders(paths2, { writable }, heldByOthers) {
 }
 
 // src/delegation/run/gits-work.ts
+import { readFileSync as readFileSync9 } from "node:fs";
+import { join as join40 } from "node:path";
+async function newlyStashed(repository, then) {
+  const now = await readHead(repository);
+  const branches = [then.branch, now.branch].map((branch) => branch || "(no branch)");
+  const files = [];
+  for (const stash of now.stashes.filter((id) => !then.stashes.includes(id))) {
+    const subject = await repository.text(["log", "-1", "--format=%s", stash, "--"]);
+    if (!branches.includes(/^(?:WIP on|On) ([^:]+):/.exec(subject)?.[1] ?? "")) continue;
+    for (const range of [
+      [`${stash}^`, stash],
+      ["--root", "--no-commit-id", `${stash}^3`]
+    ]) {
+      const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", ...range, "--"]);
+      const fields = splitNul(stdout);
+      for (let at = 0; at < fields.length; at += 2) {
+        const [header = "", path2 = ""] = fields.slice(at, at + 2);
+        files.push({ path: path2, id: header.split(" ")[3] ?? "" });
+      }
+    }
+  }
+  return files;
+}
+async function stashedEdits(repository, then, root, measured) {
+  const stashed = await newlyStashed(repository, then);
+  const objects = await repository.objects(stashed.map(({ id }) => id));
+  const changes = new Map(measured.map((change) => [join40(root, change.path), change]));
+  const hashAtStart = (file) => {
+    const change = changes.get(file);
+    if (change) return change.before?.hash;
+    return linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0;
+  };
+  const edited = stashed.filter(({ path: path2, id }) => {
+    const file = join40(repository.root, path2);
+    const bytes = objects.get(id);
+    return isInside(root, file) && (bytes && hashOf(bytes)) !== hashAtStart(file);
+  });
+  return [...new Set(edited.map(({ path: path2 }) => path2))];
+}
 async function setGitsWorkApart(baseline, measured) {
   const tree = new Tree(baseline.root);
   const brought = /* @__PURE__ */ new Set();
   const mixed = /* @__PURE__ */ new Set();
   const warnings = [];
-  for (const { folder, head } of measured.length > 0 ? baseline.repositories : []) {
+  for (const { folder, head } of baseline.repositories) {
     const repository = tree.isFolder(folder) && await Repository.open(tree.absolute(folder));
     if (!repository || !head) continue;
     const own = measured.filter(({ path: path2 }) => isInside(folder, path2));
@@ -9611,6 +9650,8 @@ async function setGitsWorkApart(baseline, measured) {
     const hashes = new Map(
       own.map((change) => [inRepository(change), change.after ? change.after.hash : null])
     );
+    const stashed = await stashedEdits(repository, head, baseline.root, measured);
+    if (measured.length === 0 && stashed.length === 0) continue;
     const deed = await whatGitDid(repository, head, hashes);
     if (!deed) continue;
     for (const change of own) {
@@ -9620,6 +9661,7 @@ async function setGitsWorkApart(baseline, measured) {
     const sentences = [
       `${deed.what} during the task${folder === "." ? "" : `, in ${folder}`}.`,
       deed.brought.size > 0 && "The files that git changed are not counted as the task's.",
+      stashed.length > 0 && `The stash took edits that were made during the task, and may be its work: ${listSome(stashed)}. "git stash pop" brings them back, and undo does not cover them.`,
       deed.mixed.size > 0 && `Both git and the task changed these, so undo leaves them: ${listSome([...deed.mixed])}.`
     ];
     warnings.push({ code: "head_moved", message: sentences.filter(Boolean).join(" ") });
@@ -9650,7 +9692,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join40(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join41(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -9813,7 +9855,7 @@ async function commitTurn(store, recorder, isolation, cwd) {
   const measured = loadChanges(store, taskId2);
   const changes = (measured?.changes ?? []).map((change) => ({
     ...change,
-    path: relativePath(isolation.root, join41(measured?.root ?? cwd, change.path))
+    path: relativePath(isolation.root, join42(measured?.root ?? cwd, change.path))
   }));
   const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
     message: `${title.slice(0, 72)}
@@ -10581,14 +10623,14 @@ import { existsSync as existsSync18 } from "node:fs";
 
 // src/tasks/usage.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join42 } from "node:path";
+import { join as join43 } from "node:path";
 async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf(join42(path2, name2), until);
+    bytes += await sizeOf(join43(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -11299,7 +11341,7 @@ import { parseArgs as parseArgs3 } from "node:util";
 
 // src/workspace/roots.ts
 import { homedir as homedir11 } from "node:os";
-import { dirname as dirname19, join as join43, resolve as resolve12 } from "node:path";
+import { dirname as dirname19, join as join44, resolve as resolve12 } from "node:path";
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
   const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir11()) || isInside(realPath(PLUGIN_DIR), cwd);
@@ -11389,7 +11431,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join43(folder, inside))
+        ([, folder = ""]) => realPath(join44(folder, inside))
       );
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
@@ -11797,7 +11839,7 @@ async function previewsOf(artifacts, maxChars) {
 
 // src/delegation/settle/settle.ts
 import { existsSync as existsSync20, rmSync as rmSync16 } from "node:fs";
-import { join as join49 } from "node:path";
+import { join as join51 } from "node:path";
 
 // src/delegation/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -12135,17 +12177,17 @@ var Authority = class {
 };
 
 // src/delegation/query/moved.ts
-import { basename as basename13, dirname as dirname21, isAbsolute as isAbsolute8, join as join44, relative } from "node:path";
+import { basename as basename13, dirname as dirname21, isAbsolute as isAbsolute8, join as join45, relative } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative(folder, old));
-  return tails2.map((tail) => join44(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join45(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
   const movedToo = basename13(from) === basename13(to) && !isFolder(dirname21(from));
   return movedToo ? widen({ from: dirname21(from), to: dirname21(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
-  return isAbsolute8(path2) && isInside(from, path2) ? join44(to, relative(from, path2)) : path2;
+  return isAbsolute8(path2) && isInside(from, path2) ? join45(to, relative(from, path2)) : path2;
 }
 async function holdsWork(store, record, cwd) {
   const { taskId: taskId2, worktreeId } = record;
@@ -12321,12 +12363,12 @@ async function mergeChanges(root, changes, blobs, earlier) {
 }
 
 // src/delegation/settle/close.ts
-async function saveDropped(store, id, changes, folders = []) {
+async function saveDropped(store, id, changes, folders = [], unnamed = /* @__PURE__ */ new Set()) {
   const folder = store.savedFolder(id, "dropped");
   const blobs = blobsOf(store, id);
   for await (const { path: path2, after } of paced(changes))
     if (after && blobs.canRestore(after)) saveCopy(folder, path2, after, blobs);
-  const names2 = [...changes.map(({ path: path2 }) => path2), ...folders];
+  const names2 = [...pathsOf3(changes).filter((path2) => !unnamed.has(path2)), ...folders];
   return warningIf(
     names2.length > 0,
     "not_applied",
@@ -12350,13 +12392,25 @@ async function contentOf(store, record, id) {
     return { work, dropped: [], strayFolders: [], fault: error.message };
   }
 }
+async function appliedBefore(store, record, work) {
+  const standing = standingSteps(readLedger(store, record));
+  const landed = new Map(standing.map(({ path: path2, after }) => [path2, after]));
+  const changes = work.changes.filter(({ path: path2 }) => landed.has(path2));
+  const blobs = blobsOf(store, holderOf(record));
+  const { steps, clashes: clashes2 } = await mergeChanges(work.root, changes, blobs, standing);
+  const missing = new Set(pathsOf3(steps));
+  const edited = new Set(pathsOf3(clashes2));
+  const isApplied = ({ path: path2, after }) => edited.has(path2) ? sameState(landed.get(path2) ?? null, after) : !missing.has(path2);
+  return new Set(pathsOf3(changes.filter(isApplied)));
+}
 async function vacate(store, record, isolation, applied) {
   const { id, root } = isolation;
   const { work, dropped, strayFolders, fault } = await contentOf(store, record, id);
   const landed = new Map(applied?.changes.map(({ path: path2, after }) => [path2, after]));
   const isLeft = ({ path: path2, after }) => !landed.has(path2) || !sameState(landed.get(path2) ?? null, after);
   const left = [...work.changes.filter(isLeft), ...dropped];
-  const warnings = await saveDropped(store, id, left, strayFolders);
+  const inFolder = applied ? void 0 : await appliedBefore(store, record, work);
+  const warnings = await saveDropped(store, id, left, strayFolders, inFolder);
   for (const folder of strayFolders) {
     const tree = new Tree(root);
     if (tree.isFolder(folder))
@@ -12381,7 +12435,7 @@ async function adoptReleased(store, record, journal) {
 }
 
 // src/delegation/settle/conflicts.ts
-import { join as join45 } from "node:path";
+import { join as join46 } from "node:path";
 
 // src/delegation/settle/selection.ts
 import { resolve as resolve15 } from "node:path";
@@ -12459,7 +12513,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join45(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join46(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -12476,7 +12530,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/delegation/settle/restorable.ts
-import { basename as basename14, join as join46 } from "node:path";
+import { basename as basename14, join as join47 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -12484,7 +12538,7 @@ async function measureLate(store, record) {
   if (!evidence?.baseline) return;
   const repositories = evidence.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join46(folder, basename14(repository.index))
+    index: join47(folder, basename14(repository.index))
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
   const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
@@ -12709,10 +12763,10 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
 }
 
 // src/delegation/settle/undo.ts
-import { join as join48 } from "node:path";
+import { join as join50 } from "node:path";
 
 // src/delegation/kinds/image-folder.ts
-import { join as join47, posix as posix10 } from "node:path";
+import { join as join48, posix as posix10 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -12721,7 +12775,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix10.dirname(path2);
-    return namesIn(join47(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join48(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -12736,23 +12790,71 @@ function rewound(now, history) {
   }
   return state;
 }
+function lacksWork(now, history) {
+  const newest = history.find(({ wasUndone }) => !wasUndone);
+  return !!newest && !sameState(now, newest.after);
+}
 async function rewind(root, past, blobs) {
   const histories = /* @__PURE__ */ new Map();
   for (const step of past) histories.set(step.path, [...histories.get(step.path) ?? [], step]);
   const tree = new Tree(root);
   const steps = [];
   const clashes2 = [];
+  const absent = [];
   for await (const [path2, history] of paced(histories)) {
     const before = blobs.capture(tree, path2, NO_COPIES);
     const after = rewound(before, history);
     if (after === void 0) clashes2.push({ path: path2, before, after: history.at(-1)?.before ?? null });
     else if (after !== before && !sameState(before, after)) steps.push({ path: path2, before, after });
+    else if (lacksWork(before, history)) absent.push(path2);
   }
   const blocked = new Set(await findClashes(root, steps, blobs));
   return {
     steps: steps.filter(({ path: path2 }) => !blocked.has(path2)),
-    clashes: [...clashes2, ...steps.filter(({ path: path2 }) => blocked.has(path2))]
+    clashes: [...clashes2, ...steps.filter(({ path: path2 }) => blocked.has(path2))],
+    absent
   };
+}
+
+// src/delegation/settle/staged.ts
+import { join as join49 } from "node:path";
+var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
+var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
+async function stagedAmong(root, steps, past) {
+  const repository = steps.length > 0 && isFolder(root) && await Repository.open(root);
+  if (!repository) return [];
+  const byPath = new Map(steps.map((step) => [step.path, step]));
+  const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
+    const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
+    const step = path2 && byPath.get(relativePath(root, join49(repository.root, path2)));
+    return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
+  });
+  const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
+  const objects = await repository.objects(older.map(({ id }) => id));
+  const written = new Set(past.map(({ path: path2, after }) => `${after?.hash} ${path2}`));
+  const staged = entries.filter(({ step, id, isDeleted, isAsOnDisk }) => {
+    if (isDeleted) return !step.before;
+    if (isAsOnDisk) return true;
+    const bytes = objects.get(id);
+    const hash = bytes && hashOf(bytes);
+    return !!hash && hash !== step.after?.hash && written.has(`${hash} ${step.path}`);
+  });
+  return staged.map(({ step }) => step.path);
+}
+function howToUnstage(paths2, cwd) {
+  const needsEscapes = paths2.some((path2) => /[^\p{L}\p{N} _./@+,=()[\]-]/u.test(path2));
+  if (needsEscapes || paths2.length > MAX_SPELLED_OUT)
+    return `To unstage it, along with all else that is staged, run this in ${cwd}: git reset`;
+  const words2 = paths2.map((path2) => /^[\w./-]+$/.test(path2) ? path2 : `"${path2}"`);
+  const git = paths2.some((path2) => path2.includes("[")) ? "git --literal-pathspecs" : "git";
+  return `To unstage it, run this in ${cwd}: ${git} reset -- ${words2.join(" ")}`;
+}
+async function stagedWarnings(request, root, steps, past) {
+  const paths2 = await stagedAmong(root, steps, past);
+  const next = howToUnstage(shownPaths(request, root, paths2), request.record.cwd);
+  const what = "The work is still staged in these files, so a commit would include it";
+  const warnings = warnerFor(request, root)(paths2, "still_staged", what);
+  return warnings.map((warning) => ({ ...warning, next }));
 }
 
 // src/delegation/settle/undo.ts
@@ -12779,7 +12881,7 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot(root, { ledger }, path2) {
-  return relativePath(root, join48(ledger.root, path2));
+  return relativePath(root, join50(ledger.root, path2));
 }
 function madeInPlace(store, { record }) {
   return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
@@ -12836,7 +12938,9 @@ async function sortSteps({ store, record }, root, parts) {
 async function takeBack(request, root, parts) {
   const blobs = blobsOf(request.store, holderOf(request.record));
   const { past, mixed, uncovered } = await sortSteps(request, root, parts);
-  const { steps, clashes: clashes2 } = await rewind(root, past, blobs);
+  const { steps, clashes: clashes2, absent } = await rewind(root, past, blobs);
+  const begun = new Set(pathsOf3(request.unfinished?.steps ?? []));
+  const missing = absent.filter((path2) => !begun.has(path2));
   const ignored = await ignoredIn(root, pathsOf3(clashes2));
   const saved = await saveUnrestored(request, [...clashes2, ...mixed]);
   const blocking = pathsOf3(clashes2).filter((path2) => !ignored.has(path2));
@@ -12852,6 +12956,12 @@ async function takeBack(request, root, parts) {
   );
   const warnOf = warnerFor(request, root);
   const warnings = [
+    ...warnOf(
+      missing,
+      "not_in_folder",
+      "These files did not hold the work, so nothing was undone in them",
+      " If it is stashed or on another branch, it is still there."
+    ),
     ...warnOf(
       [...uncovered, ...newFolders],
       "not_undone",
@@ -12869,9 +12979,41 @@ async function takeBack(request, root, parts) {
       "Left alone, as git or a later edit changed them too",
       saved
     ),
+    ...await stagedWarnings(request, root, steps, past),
     ...whole.flatMap((part) => blindSpotsOf(request.store, part))
   ];
-  return { steps, warnings };
+  const isAbsent = missing.length > 0 && steps.length === 0 && !request.unfinished;
+  return { steps, warnings, isAbsent };
+}
+function threadsWayBack(request, chosen) {
+  const withWork = chosen.filter(({ ledger }) => ledger.steps.length > 0);
+  const standing = withWork.filter(({ ledger }) => standingSteps(ledger).length > 0);
+  const undone = standing.length > 0 ? standing : withWork;
+  const [first, ...later] = undone.toReversed().map(({ record, ledger }) => {
+    if (!request.paths) return settling(record.taskId, "apply");
+    const paths2 = shownPaths({ ...request, record }, ledger.root, pathsOf3(ledger.steps));
+    return settlingOnly(record.taskId, "apply", paths2.length > MAX_SPELLED_OUT ? [] : paths2);
+  });
+  if (!first) return void 0;
+  if (later.length === 0) return advise`${first} brings the work back.`;
+  return inTurn(
+    advise`To bring the work back, apply each turn in order. First use ${first}.`,
+    ...later.map((step) => advise`Then use ${step}.`)
+  );
+}
+function withoutEffect({ record, paths: paths2, wholeThread }, root, warnings) {
+  const again = { ...settling(record.taskId, "undo"), paths: paths2, wholeThread };
+  return {
+    action: "undo",
+    root,
+    steps: [],
+    newFolders: [],
+    oldFolders: [],
+    settles: [],
+    isPartial: true,
+    warnings,
+    next: advise`Nothing was changed: the work is not in the folder. If it is stashed or on another branch, pop the stash or switch back, then use ${again}.`
+  };
 }
 async function prepareUndo(request) {
   const { store, record } = request;
@@ -12890,7 +13032,8 @@ async function prepareUndo(request) {
     chosen.push({ ...part, ledger: { ...part.ledger, steps: steps2 } });
     afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf3(steps2)) });
   }
-  const { steps, warnings } = await takeBack(request, root, chosen);
+  const { steps, warnings, isAbsent } = await takeBack(request, root, chosen);
+  if (isAbsent) return withoutEffect(request, root, warnings);
   const remaining = pathsIn(afterwards, (ledger) => pathsOf3(standingSteps(ledger)));
   const isSettled = (part) => standingSteps(part.ledger).length === 0 && !isOpen(store, part.record);
   return {
@@ -12902,6 +13045,7 @@ async function prepareUndo(request) {
     ledgers: new Map(afterwards.map((part) => [holderOf(part.record), part.ledger])),
     settles: afterwards.filter(isSettled).flatMap((part) => turnsOf(store, part.record)),
     isPartial: remaining.length > 0,
+    next: request.wholeThread ? threadsWayBack(request, chosen) : void 0,
     warnings: [
       ...warnings,
       ...warnerFor(request, root)(remaining, "partly_settled", "These files are not undone"),
@@ -12951,7 +13095,7 @@ async function clearUp({ store, record }, settlement) {
   const { action, root, closes, settles } = settlement;
   const warnings = closes ? await closeWorktree(store, record, closes) : [];
   const worktree = store.worktreeFile(holderOf(record), "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join49(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join51(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
@@ -12964,8 +13108,9 @@ function report({ store, record }, settlement) {
   const { taskId: taskId2, cwd, result } = store.read(record.taskId);
   const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
-  const byPath = new Map(steps.map((step) => [relativePath(cwd, join49(root, step.path)), step]));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join51(root, step.path)), step]));
   const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
+  const wayBack = action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`;
   return {
     status: "completed",
     taskId: taskId2,
@@ -12978,7 +13123,7 @@ function report({ store, record }, settlement) {
     artifacts: action === "apply" ? result.artifacts : void 0,
     warnings,
     next: inTurn(
-      action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`,
+      settlement.next ?? wayBack,
       existsSync20(saved) && `What was replaced or removed is saved in ${saved}.`
     )
   };
@@ -13023,9 +13168,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join49(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join51(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join49(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join51(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -13043,7 +13188,7 @@ async function settle(caller, taskId2, action, extent = {}) {
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename15, dirname as dirname22, join as join50 } from "node:path";
+import { basename as basename15, dirname as dirname22, join as join52 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix11 } from "node:path";
@@ -13115,7 +13260,7 @@ async function copyFiles(from, to, paths2) {
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join50(to, path2);
+    const copy2 = join52(to, path2);
     if (!info) continue;
     if (!made.has(dirname22(copy2))) mkdirSync16(dirname22(copy2), { recursive: true });
     made.add(dirname22(copy2));
@@ -13155,7 +13300,7 @@ function canRead(path2) {
   return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join50(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join52(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -13196,7 +13341,7 @@ async function mirrorTree(user, root, options) {
   const { snapshot, access } = options;
   const { files, folders, ...mirror } = snapshot?.contents ?? await listContents(user, options);
   await copyFiles(new Tree(snapshot?.root ?? user.root), root, files);
-  for (const folder of folders) mkdirSync16(join50(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join52(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(user.root), root, mirror.linked, access);
   for (const folder of mirror.linked)
     await new Dependencies(user.root, root, folder, packageForm).provide();
@@ -13256,12 +13401,12 @@ async function createWorktree({ source, root, branch }, options) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join61 } from "node:path";
+import { join as join63 } from "node:path";
 
 // src/workspace/scratch/variables.ts
 import { existsSync as existsSync21, mkdirSync as mkdirSync18, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
 import { homedir as homedir12 } from "node:os";
-import { join as join51 } from "node:path";
+import { join as join53 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -13276,14 +13421,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join51(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join53(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join51(caches, "maven");
+  const maven = join53(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -13291,19 +13436,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join51(caches, "pnpm");
+  const store = join53(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join51(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join53(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync21(join51(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync21(join53(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen3 = (name2) => mayWrite(access, join51(access.cwd, name2)) || isScratch(access, join51(access.cwd, name2));
+  const isOpen3 = (name2) => mayWrite(access, join53(access.cwd, name2)) || isScratch(access, join53(access.cwd, name2));
   const canSync = access.network && isOpen3(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync21(join51(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join51(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync21(join53(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join53(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -13329,13 +13474,13 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync18(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync18(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join51(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join53(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join51(process.env.CARGO_HOME ?? join51(homedir12(), ".cargo"), "config.toml");
+  const original = join53(process.env.CARGO_HOME ?? join53(homedir12(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join51(cargoHome, "config.toml");
+  const copy2 = join53(cargoHome, "config.toml");
   mkdirSync18(cargoHome, PRIVATE_FOLDER);
   rmSync17(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync9(copy2, text2, { flag: "wx" }));
@@ -13375,20 +13520,20 @@ import { sep as sep9 } from "node:path";
 
 // src/workspace/mirror-variables.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join52, relative as relative2 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join54, relative as relative2 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join52(root, relative2(source, path2));
+  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join54(root, relative2(source, path2));
   return copy2 && existsSync22(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join52(environment, "lib")).map((name2) => join52("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join52(environment, folder, "site-packages"));
+  const versions2 = namesIn(join54(environment, "lib")).map((name2) => join54("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join54(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join52(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join54(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join52(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join54(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname24(path2.replaceAll("\\\\", "\\"))
@@ -13399,7 +13544,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named2) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named2].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join52(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join54(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -13418,7 +13563,7 @@ function mirrorVariables(mirrored, environments = []) {
 
 // src/delegation/checks/refusals.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { join as join53, resolve as resolve16, sep as sep8 } from "node:path";
+import { join as join55, resolve as resolve16, sep as sep8 } from "node:path";
 
 // src/delegation/checks/complaints.ts
 var LINE_CHARS = 2e3;
@@ -13493,7 +13638,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep8 + name2.replaceAll(".", sep8)));
-  const isWhole = folder && existsSync23(join53(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync23(join55(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function mayLackRoom(output) {
@@ -13837,7 +13982,7 @@ ${tail}`;
 
 // src/delegation/checks/program.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter8, join as join54, resolve as resolve17 } from "node:path";
+import { delimiter as delimiter8, join as join56, resolve as resolve17 } from "node:path";
 function placesOf(program, env, cwd) {
   if (/[\\/]/.test(program)) return [resolve17(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
@@ -13855,7 +14000,7 @@ function commandOf([program = "", ...args], env, cwd) {
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
   const folder = path2 && resolve17(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join54(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join56(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -14002,7 +14147,7 @@ async function runChecks(checks, site, isDue = () => true) {
 // src/delegation/checks/site.ts
 import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { basename as basename16, dirname as dirname25, join as join55, relative as relative3 } from "node:path";
+import { basename as basename16, dirname as dirname25, join as join57, relative as relative3 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -14010,7 +14155,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join55(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join57(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -14041,7 +14186,7 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join55(source, relative3(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join57(source, relative3(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
@@ -14052,16 +14197,16 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join55(store.taskFile(taskId2, "copy"), basename16(source));
+  const root = join57(store.taskFile(taskId2, "copy"), basename16(source));
   await rm5(root, { recursive: true, force: true });
-  const cwd = join55(root, relative3(source, access.cwd));
+  const cwd = join57(root, relative3(source, access.cwd));
   mkdirSync19(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync10(join55(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
+  writeFileSync10(join57(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
 `);
   const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
@@ -14073,13 +14218,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync25(join55(cwd, name2))
+    (name2) => existsSync25(join57(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join55(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join57(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -14349,7 +14494,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync20, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname27, join as join56, parse as parse6, resolve as resolve18 } from "node:path";
+import { dirname as dirname27, join as join58, parse as parse6, resolve as resolve18 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -14357,7 +14502,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join56(dir, `${name2}-${count}${ext}`);
+  return join58(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve18(authority.cwd, name2));
@@ -14503,7 +14648,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join58, resolve as resolve19 } from "node:path";
+import { join as join60, resolve as resolve19 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -14571,7 +14716,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { basename as basename18, dirname as dirname28, join as join57 } from "node:path";
+import { basename as basename18, dirname as dirname28, join as join59 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -14585,7 +14730,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join57(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join59(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -14595,7 +14740,7 @@ var ImageShelf = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (basename18(dirname28(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join57(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join59(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -14608,7 +14753,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join57("original", basename18(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join59("original", basename18(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -14617,7 +14762,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join57(store.savedFolder(taskId2), name2);
+    const wanted = join59(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
     mkdirSync21(dirname28(path2), PRIVATE_FOLDER);
@@ -14869,7 +15014,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join58(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join60(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -14897,7 +15042,7 @@ var imageKind = {
 };
 
 // src/delegation/kinds/review-findings.ts
-import { readFileSync as readFileSync9 } from "node:fs";
+import { readFileSync as readFileSync10 } from "node:fs";
 import { resolve as resolve20 } from "node:path";
 var SEVERITIES = ["critical", "high", "medium", "low"];
 var MAX_FILE_BYTES = 64 * MIB;
@@ -14928,7 +15073,7 @@ async function readInCommit(cwd, path2, commit) {
 function readInProject(root, path2) {
   const stats = targetStats(path2);
   const isReadable = stats?.isFile() && stats.size <= MAX_FILE_BYTES && isInside(root, realPath(path2));
-  return isReadable ? readFileSync9(path2) : void 0;
+  return isReadable ? readFileSync10(path2) : void 0;
 }
 async function countLines(cwd, root, file, commit) {
   const path2 = resolve20(cwd, file);
@@ -15491,7 +15636,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync22, renameSync as renameSync5, rmSync as rmSync19, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join59 } from "node:path";
+import { join as join61 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync22(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -15499,7 +15644,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text2) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join59(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join61(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync12(`${file}.part`, text2, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -15511,8 +15656,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text2 = readText(join59(folder, name2)) ?? "";
-    rmSync19(join59(folder, name2), { force: true });
+    const text2 = readText(join61(folder, name2)) ?? "";
+    rmSync19(join61(folder, name2), { force: true });
     return { id, text: text2 };
   });
 }
@@ -15798,7 +15943,7 @@ ${text2}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync23 } from "node:fs";
-import { join as join60 } from "node:path";
+import { join as join62 } from "node:path";
 async function upgradePackages(work, access) {
   const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
@@ -15812,7 +15957,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join60(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join62(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -15859,9 +16004,9 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   });
   mkdirSync23(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join60(root, folder));
+  const linked = made.linked.map((folder) => join62(root, folder));
   const named2 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join60(root, folder)).filter((folder) => isInsideAny(named2, folder));
+  const compared = made.carried.map((folder) => join62(root, folder)).filter((folder) => isInsideAny(named2, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -16055,7 +16200,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join61(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join63(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -16132,14 +16277,14 @@ var Relay = class {
 
 // src/delegation/race/trial.ts
 import { mkdirSync as mkdirSync24, writeFileSync as writeFileSync13 } from "node:fs";
-import { dirname as dirname30, join as join62 } from "node:path";
+import { dirname as dirname30, join as join64 } from "node:path";
 async function layOut3(track, overlay) {
   const { plan, isolation, store, user, snapshot } = track;
   const { access } = plan.terms;
   const { id, root } = isolation;
   mkdirSync24(access.cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, access, snapshot });
-  writeFileSync13(join62(root, ".git"), `gitdir: ${dirname30(user.indexFile)}
+  writeFileSync13(join64(root, ".git"), `gitdir: ${dirname30(user.indexFile)}
 `);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
   const site = await worktreeSite(store, empty, access);
@@ -16539,14 +16684,14 @@ function asRequested({ cwd, writable }) {
 }
 
 // src/delegation/plan/inputs.ts
-import { readFileSync as readFileSync11 } from "node:fs";
+import { readFileSync as readFileSync12 } from "node:fs";
 import { resolve as resolve24 } from "node:path";
 
 // src/catalog/discover.ts
 import { homedir as homedir14 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join63 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join65 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -16554,7 +16699,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join63(folder, ".mcp.json"));
+      const declared = readUserJson(join65(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -16668,7 +16813,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join66 } from "node:path";
+import { join as join68 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync9, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -16710,13 +16855,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname31, join as join65, sep as sep10 } from "node:path";
+import { dirname as dirname31, join as join67, sep as sep10 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join64, resolve as resolve22 } from "node:path";
+import { basename as basename21, join as join66, resolve as resolve22 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join64(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join66(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -16739,14 +16884,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join64(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join64(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join66(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join66(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join64(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join66(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -16756,17 +16901,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join65(folder, ".git"));
-    return statsOf(join65(folder, ".git"));
+    disk.folders.add(join67(folder, ".git"));
+    return statsOf(join67(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join65(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join67(folder, name2, "skills"));
   return [
-    ...from("system", [join65(codexHome, "skills", ".system")]),
-    ...from("user", [join65(codexHome, "skills"), join65(userHome, ".agents", "skills")]),
+    ...from("system", [join67(codexHome, "skills", ".system")]),
+    ...from("user", [join67(codexHome, "skills"), join67(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -16840,14 +16985,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join66(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join66(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join68(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join68(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
-import { readFileSync as readFileSync10 } from "node:fs";
-import { basename as basename22, dirname as dirname32, join as join68 } from "node:path";
+import { readFileSync as readFileSync11 } from "node:fs";
+import { basename as basename22, dirname as dirname32, join as join70 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -17135,7 +17280,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join67, resolve as resolve23 } from "node:path";
+import { join as join69, resolve as resolve23 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -17143,7 +17288,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join67(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join69(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -17175,14 +17320,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join68(options.codexHome, "config.toml"),
+    join70(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync10(path2), basename22(dirname32(path2)))
+      () => readFrontMatter(readFileSync11(path2), basename22(dirname32(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -17826,7 +17971,7 @@ function checkImage(path2, cwd) {
       "Scale it down."
     );
   }
-  if (!imageTypeOf(readFileSync11(path2))) {
+  if (!imageTypeOf(readFileSync12(path2))) {
     throw invalid(
       `${path2} is not a ${IMAGE_FORMATS} image.`,
       "Convert it, or name it in the task instead."
@@ -17881,9 +18026,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join69, relative as relative4 } from "node:path";
+import { join as join71, relative as relative4 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join69(isolation.root, relative4(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join71(isolation.root, relative4(isolation.source, path2)) : path2;
 }
 function inPlace(message) {
   return {
@@ -17948,7 +18093,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname34, join as join70 } from "node:path";
+import { dirname as dirname34, join as join72 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -17962,7 +18107,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join70(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join72(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -18026,13 +18171,13 @@ import { resolve as resolve25 } from "node:path";
 
 // src/workspace/scratch/find.ts
 import { existsSync as existsSync27, readdirSync as readdirSync10 } from "node:fs";
-import { basename as basename24, dirname as dirname35, join as join71, sep as sep11 } from "node:path";
+import { basename as basename24, dirname as dirname35, join as join73, sep as sep11 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join71(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync27(join71(folder, "CACHEDIR.TAG")) || basename24(dirname35(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join73(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync27(join73(folder, "CACHEDIR.TAG")) || basename24(dirname35(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -18041,7 +18186,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync10(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join71(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join73(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -19868,7 +20013,7 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync20 } from "node:fs";
-import { join as join73 } from "node:path";
+import { join as join75 } from "node:path";
 
 // src/delegation/race/diff.ts
 async function raceDiff(store, { winner, attempts = [] }, diffOf2) {
@@ -19888,16 +20033,16 @@ ${diff}`);
 
 // src/delegation/query/so-far.ts
 import { rm as rm6 } from "node:fs/promises";
-import { join as join72 } from "node:path";
+import { join as join74 } from "node:path";
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join72(folder, "blobs"));
+    const blobs = new Blobs(join74(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join72(baseline.root, path2);
+      const absolute = join74(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
@@ -19920,7 +20065,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join73(work.root, change.path))
+      path: relativePath(from, join75(work.root, change.path))
     }));
     return { changes, holderId: worktreeId };
   }
@@ -19955,7 +20100,7 @@ function wholeWindow(text2) {
 function deniedIn2({ settings }, { cwd }) {
   const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
   const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join73(folder, path2)));
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join75(folder, path2)));
 }
 async function plainDiff(caller, record) {
   const { store } = caller;
@@ -21114,7 +21259,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync29 } from "node:fs";
-import { isAbsolute as isAbsolute12, join as join74 } from "node:path";
+import { isAbsolute as isAbsolute12, join as join76 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute12(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -21134,7 +21279,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join74(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join76(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

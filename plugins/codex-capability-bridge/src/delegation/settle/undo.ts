@@ -1,6 +1,13 @@
 import { join } from 'node:path';
 import { invalid, type Warning, warningIf } from '../../base/errors.ts';
-import { advise, settling, undoingThread } from '../../base/next.ts';
+import {
+  advise,
+  inTurn,
+  type Next,
+  settling,
+  settlingOnly,
+  undoingThread,
+} from '../../base/next.ts';
 import { paced, pacedFilter } from '../../base/pace.ts';
 import { relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
@@ -11,12 +18,13 @@ import { saveCopy } from '../../workspace/copies.ts';
 import { invert } from '../../workspace/transaction.ts';
 import { sparingIgnoreFile } from '../kinds/image-folder.ts';
 import { blobsOf, loadChanges, type TaskChanges } from '../run/task-changes.ts';
-import { undoConflict } from './conflicts.ts';
+import { MAX_SPELLED_OUT, undoConflict } from './conflicts.ts';
 import type { Settlement, SettleRequest } from './journal.ts';
 import { type Ledger, readLedger, standingSteps, withUndone } from './ledger.ts';
 import { ledgerOf, refuseDamaged } from './restorable.ts';
 import { type PastStep, rewind } from './rewind.ts';
-import { ignoredIn, selectorFor, warnerFor } from './selection.ts';
+import { ignoredIn, selectorFor, shownPaths, warnerFor } from './selection.ts';
+import { stagedWarnings } from './staged.ts';
 import { partsOfThread, turnsOf } from './turns.ts';
 import { isOpen } from './work.ts';
 
@@ -134,10 +142,12 @@ async function takeBack(
   request: SettleRequest,
   root: string,
   parts: Part[],
-): Promise<{ steps: Change[]; warnings: Warning[] }> {
+): Promise<{ steps: Change[]; warnings: Warning[]; isAbsent: boolean }> {
   const blobs = blobsOf(request.store, holderOf(request.record));
   const { past, mixed, uncovered } = await sortSteps(request, root, parts);
-  const { steps, clashes } = await rewind(root, past, blobs);
+  const { steps, clashes, absent } = await rewind(root, past, blobs);
+  const begun = new Set(pathsOf(request.unfinished?.steps ?? []));
+  const missing = absent.filter((path) => !begun.has(path));
   const ignored = await ignoredIn(root, pathsOf(clashes));
   const saved = await saveUnrestored(request, [...clashes, ...mixed]);
   const blocking = pathsOf(clashes).filter((path) => !ignored.has(path));
@@ -155,6 +165,12 @@ async function takeBack(
   const warnOf = warnerFor(request, root);
   const warnings = [
     ...warnOf(
+      missing,
+      'not_in_folder',
+      'These files did not hold the work, so nothing was undone in them',
+      ' If it is stashed or on another branch, it is still there.',
+    ),
+    ...warnOf(
       [...uncovered, ...newFolders],
       'not_undone',
       'Not undone, as no whole copy was kept, or they lie in an ignored folder or came from one',
@@ -171,9 +187,49 @@ async function takeBack(
       'Left alone, as git or a later edit changed them too',
       saved,
     ),
+    ...(await stagedWarnings(request, root, steps, past)),
     ...whole.flatMap((part) => blindSpotsOf(request.store, part)),
   ];
-  return { steps, warnings };
+  const isAbsent = missing.length > 0 && steps.length === 0 && !request.unfinished;
+  return { steps, warnings, isAbsent };
+}
+
+/** An apply covers one part, so a thread comes back by one for each, oldest first. */
+function threadsWayBack(request: SettleRequest, chosen: Part[]): Next | undefined {
+  const withWork = chosen.filter(({ ledger }) => ledger.steps.length > 0);
+  const standing = withWork.filter(({ ledger }) => standingSteps(ledger).length > 0);
+  const undone = standing.length > 0 ? standing : withWork;
+  const [first, ...later] = undone.toReversed().map(({ record, ledger }) => {
+    if (!request.paths) return settling(record.taskId, 'apply');
+    const paths = shownPaths({ ...request, record }, ledger.root, pathsOf(ledger.steps));
+    return settlingOnly(record.taskId, 'apply', paths.length > MAX_SPELLED_OUT ? [] : paths);
+  });
+  if (!first) return undefined;
+  if (later.length === 0) return advise`${first} brings the work back.`;
+  return inTurn(
+    advise`To bring the work back, apply each turn in order. First use ${first}.`,
+    ...later.map((step) => advise`Then use ${step}.`),
+  );
+}
+
+/** Records nothing, so that the undo can be made once the work is back. */
+function withoutEffect(
+  { record, paths, wholeThread }: SettleRequest,
+  root: string,
+  warnings: Warning[],
+): Settlement {
+  const again = { ...settling(record.taskId, 'undo'), paths, wholeThread };
+  return {
+    action: 'undo',
+    root,
+    steps: [],
+    newFolders: [],
+    oldFolders: [],
+    settles: [],
+    isPartial: true,
+    warnings,
+    next: advise`Nothing was changed: the work is not in the folder. If it is stashed or on another branch, pop the stash or switch back, then use ${again}.`,
+  };
 }
 
 export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
@@ -195,7 +251,8 @@ export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
     chosen.push({ ...part, ledger: { ...part.ledger, steps } });
     afterwards.push({ ...part, ledger: withUndone(part.ledger, pathsOf(steps)) });
   }
-  const { steps, warnings } = await takeBack(request, root, chosen);
+  const { steps, warnings, isAbsent } = await takeBack(request, root, chosen);
+  if (isAbsent) return withoutEffect(request, root, warnings);
   const remaining = pathsIn(afterwards, (ledger) => pathsOf(standingSteps(ledger)));
   const isSettled = (part: Part): boolean =>
     standingSteps(part.ledger).length === 0 && !isOpen(store, part.record);
@@ -208,6 +265,7 @@ export async function prepareUndo(request: SettleRequest): Promise<Settlement> {
     ledgers: new Map(afterwards.map((part) => [holderOf(part.record), part.ledger])),
     settles: afterwards.filter(isSettled).flatMap((part) => turnsOf(store, part.record)),
     isPartial: remaining.length > 0,
+    next: request.wholeThread ? threadsWayBack(request, chosen) : undefined,
     warnings: [
       ...warnings,
       ...warnerFor(request, root)(remaining, 'partly_settled', 'These files are not undone'),
