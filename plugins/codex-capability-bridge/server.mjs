@@ -958,7 +958,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "sudxaInmvR0";
+var BUILD_ID = "Z4d3X/KPoUk";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -8801,7 +8801,7 @@ async function diffStatOf(changes, blobs, scratch) {
 
 // src/delegation/checks/inputs.ts
 import { posix as posix7 } from "node:path";
-var TEST_FILE = /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
+var TEST_FILE = /(^|\/)([^/]+\.)?(tests?|__tests__|specs?|__snapshots__)\/|[._-](tests?|spec)\.\w+$|(^|\/)(tests?[_.-][^/]*|conftest\.py)$/i;
 var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
 function touchedCheckInputs(changed, commands) {
   const named2 = new Set(
@@ -9288,6 +9288,10 @@ async function endRace(store, recorder, cutShort, durationMs) {
   const { attempts, winner } = verdictOn(latest);
   recorder.append({ type: "standings", attempts, winner });
   if (winner) adopt(store, recorder, winner);
+  if (winner && attempts[0]?.sourceLines === 0) {
+    const message = "The winner changed no line of source. A new test can rig the old ones, so read its diff.";
+    recorder.append({ type: "warning", code: "check_inputs_changed", message });
+  }
   const ending = cutShort ?? (winner ? { status: "completed" } : noWinner(attempts));
   const ownAdvice = cutShort?.status === "failed" && cutShort.next;
   const next = inTurn(ownAdvice, adviceFor(taskId2, attempts, winner));
@@ -16283,7 +16287,7 @@ async function layOut3(track, overlay) {
   const { access } = plan.terms;
   const { id, root } = isolation;
   mkdirSync24(access.cwd, PRIVATE_FOLDER);
-  await mirrorTree(user, root, { excluded: store.home, access, snapshot });
+  await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
   writeFileSync13(join64(root, ".git"), `gitdir: ${dirname30(user.indexFile)}
 `);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
@@ -20232,16 +20236,20 @@ async function discardRace(caller, race) {
     next
   };
 }
+function refuseIfRivalApplied(store, race, taskId2) {
+  const applied = appliedAttempt(store, race)?.taskId;
+  if (!applied || applied === holderOf(store.read(taskId2))) return;
+  throw new BridgeError(
+    "conflict",
+    `Attempt ${applied} of this race has been applied.`,
+    advise`First take it back with ${settling(applied, "undo")}.`
+  );
+}
 function standIn(store, race, action) {
   const { winner } = race.result;
-  const applied = appliedAttempt(store, race)?.taskId;
-  if (action === "apply" && applied && applied !== winner)
-    throw new BridgeError(
-      "conflict",
-      `Attempt ${applied} of this race has been applied.`,
-      advise`First take it back with ${settling(applied, "undo")}.`
-    );
-  const chosen = applied ?? winner;
+  const undone = attemptsOf(store, race).find(({ result }) => result.settled === "undone");
+  const inFolder = (appliedAttempt(store, race) ?? undone)?.taskId;
+  const chosen = action === "undo" ? inFolder ?? winner : winner ?? inFolder;
   if (chosen) return chosen;
   throw invalid(
     `Race ${race.taskId} has no winner.`,
@@ -20249,6 +20257,7 @@ function standIn(store, race, action) {
   );
 }
 async function settleAttempt(caller, race, taskId2, action, extent) {
+  if (action === "apply") refuseIfRivalApplied(caller.store, race, taskId2);
   const result = await settle(caller, taskId2, action, extent);
   if (result.settled !== "applied") return result;
   const { warnings, faults } = await discardOpen(caller, race);

@@ -53,7 +53,18 @@ test('the neat fix wins, and applying discards the others reversibly', POSIX, as
   assert.equal(w.git('status', '--porcelain'), '');
   await settle(bloated.taskId, 'apply');
   assert.equal(w.read('src/total.sh'), BLOATED['src/total.sh']);
-  assert.equal((await settle(taskId, 'apply')).failure.kind, 'conflict');
+  for (const rival of [taskId, wrong.taskId])
+    assert.equal((await settle(rival, 'apply')).failure.kind, 'conflict');
+});
+
+test('a tests.py is a test, and a winner with only new tests gets a warning', POSIX, async (t) => {
+  const files = { 'app/tests.py': 'exit 1\n' };
+  const check = ['sh', '-c', 'test -e test/new.sh || sh app/*.py'];
+  const { race } = await openRace(t, { files, check });
+  const result = await race([{ 'app/tests.py': 'exit 0\n' }, { 'test/new.sh': 'true\n' }]);
+  assert.deepEqual(orderOf(result), [2, 1]);
+  assert.deepEqual(result.attempts[1].changedCheckInputs, ['app/tests.py']);
+  assert.ok(codesOf(result).includes('check_inputs_changed'));
 });
 
 test('with no honest pass there is no winner, and a discard leaves nothing', POSIX, async (t) => {

@@ -4,7 +4,7 @@ import { listSome } from '../../base/text.ts';
 import type { ChangedFile } from '../../tasks/result.ts';
 
 export const TEST_FILE =
-  /(^|\/)(tests?|__tests__|specs?|__snapshots__)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*|conftest\.py)$/i;
+  /(^|\/)([^/]+\.)?(tests?|__tests__|specs?|__snapshots__)\/|[._-](tests?|spec)\.\w+$|(^|\/)(tests?[_.-][^/]*|conftest\.py)$/i;
 const CHECK_DEFINITION =
   /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
 

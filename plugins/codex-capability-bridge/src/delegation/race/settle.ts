@@ -85,17 +85,23 @@ async function discardRace(caller: Caller, race: TaskRecord): Promise<TaskResult
   };
 }
 
+/** No check has run on a mix of two attempts. */
+function refuseIfRivalApplied(store: Store, race: TaskRecord, taskId: string): void {
+  const applied = appliedAttempt(store, race)?.taskId;
+  if (!applied || applied === holderOf(store.read(taskId))) return;
+  throw new BridgeError(
+    'conflict',
+    `Attempt ${applied} of this race has been applied.`,
+    advise`First take it back with ${settling(applied, 'undo')}.`,
+  );
+}
+
 /** The attempt for which the race's id stands. */
 function standIn(store: Store, race: TaskRecord, action: SettleAction): string {
   const { winner } = race.result;
-  const applied = appliedAttempt(store, race)?.taskId;
-  if (action === 'apply' && applied && applied !== winner)
-    throw new BridgeError(
-      'conflict',
-      `Attempt ${applied} of this race has been applied.`,
-      advise`First take it back with ${settling(applied, 'undo')}.`,
-    );
-  const chosen = applied ?? winner;
+  const undone = attemptsOf(store, race).find(({ result }) => result.settled === 'undone');
+  const inFolder = (appliedAttempt(store, race) ?? undone)?.taskId;
+  const chosen = action === 'undo' ? (inFolder ?? winner) : (winner ?? inFolder);
   if (chosen) return chosen;
   throw invalid(
     `Race ${race.taskId} has no winner.`,
@@ -110,6 +116,7 @@ async function settleAttempt(
   action: SettleAction,
   extent: Extent,
 ): Promise<TaskResult> {
+  if (action === 'apply') refuseIfRivalApplied(caller.store, race, taskId);
   const result = await settle(caller, taskId, action, extent);
   if (result.settled !== 'applied') return result;
   const { warnings, faults } = await discardOpen(caller, race);

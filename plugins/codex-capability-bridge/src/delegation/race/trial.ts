@@ -41,7 +41,7 @@ async function layOut(track: Track, overlay?: Overlay): Promise<Site> {
   const { access } = plan.terms;
   const { id, root } = isolation;
   mkdirSync(access.cwd, PRIVATE_FOLDER);
-  await mirrorTree(user, root, { excluded: store.home, access, snapshot });
+  await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
   // A build may ask git for its version. The repository stays read-only.
   writeFileSync(join(root, '.git'), `gitdir: ${dirname(user.indexFile)}\n`);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
