@@ -51,7 +51,8 @@ build();
 const runner = [
   '--test',
   `--test-reporter=${REPORTER}`,
-  '--test-concurrency=2',
+  // Tests spend a third of their time waiting, so two cores carry three files. Compilers do not wait.
+  `--test-concurrency=${isProjects ? 2 : 3}`,
   `--test-timeout=${TIMEOUT_MS}`,
 ];
 // With this set, test/support/binaries.ts refuses the CLIs even where they are installed.

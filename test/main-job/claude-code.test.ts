@@ -90,7 +90,11 @@ test('the skills name only tools, arguments and fields that exist, and cover eve
     'doctor/doctor.ts',
     'agents/diagnosis.ts',
   ].flatMap((path) => sourceText(path).match(/\w+(?=\??: )|(?<=')\w+(?=')/g));
-  const options = tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties));
+  const keysIn = ({ properties = {}, items }) => [
+    ...Object.entries(properties).flatMap(([key, schema]) => [key, ...keysIn(schema)]),
+    ...(items ? keysIn(items) : []),
+  ];
+  const options = tools.flatMap(({ inputSchema }) => keysIn(inputSchema));
   const known = new Set([
     ...names,
     ...options,

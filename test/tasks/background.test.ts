@@ -86,7 +86,8 @@ test('a running task shows its activity, holds its thread and its slot, and free
     [status, isError, lastActivity.what, progress],
     ['running', false, 'Codex is thinking', ['Codex is thinking']],
   );
-  assert.match((await b.call('get_bridge_task', { taskId, detail: 'diff' })).next, /^Wait for it/);
+  const soFar = await b.call('get_bridge_task', { taskId, detail: 'diff' });
+  assert.deepEqual([soFar.status, soFar.isError, typeof soFar.diff], ['running', false, 'string']);
 
   const second = await b.call('delegate_to_codex', BEHIND);
   assert.deepEqual(

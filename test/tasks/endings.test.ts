@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isAlive } from '../../plugins/codex-capability-bridge/src/base/process-tree.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { fakeCodex } from '../support/fake-codex.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
@@ -119,9 +120,9 @@ for (const codex of CODEX_VERSIONS) {
         const { taskId } = await b.call('delegate_to_codex', { ...WRITE, background: true });
         await busy;
         await untilAnswerIsSaved();
-        const { pid } = recordOf(w, taskId).owner;
-        process.kill(pid, 'SIGKILL');
-        await until(() => w.processes().every((each) => each.pid !== pid));
+        const { owner } = recordOf(w, taskId);
+        process.kill(owner.pid, 'SIGKILL');
+        await until(() => !isAlive(owner));
         const result = await b.call('get_bridge_task', { taskId });
         assert.match(result.failure.message, /worker .* ended before the task did/);
         await assertKept(result, 'interrupted', 'worker.txt');
