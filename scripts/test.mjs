@@ -46,7 +46,11 @@ const paths = chosenPaths();
 const files = (named.length > 0 ? paths : paths.filter(existsSync)).flatMap(testsIn);
 if (files.length === 0) throw new Error(`There is no *.test.ts file in ${paths.join(', ')}.`);
 
-ensurePackages({ large: !isUnit });
+// Here, since two test files that install the same packages at once corrupt them.
+const samples = join(PROJECTS, 'packages');
+const needsSamples = files.some((file) => file.startsWith(PROJECTS));
+const more = needsSamples ? readdirSync(samples).map((name) => join(samples, name)) : [];
+ensurePackages({ large: !isUnit, more });
 build();
 const runner = [
   '--test',

@@ -25,8 +25,8 @@ function isInstalled(folder) {
 }
 
 /** Installs the packages of the root, and the large ones of test/, where they are missing or differ from the lockfile. */
-export function ensurePackages({ large = true } = {}) {
-  for (const cwd of large ? [root, join(root, 'test')] : [root]) {
+export function ensurePackages({ large = true, more = [] } = {}) {
+  for (const cwd of large ? [root, join(root, 'test'), ...more] : [root]) {
     if (isInstalled(cwd)) continue;
     console.log(`Installing the packages of ${cwd}. The first time, that can take a few minutes.`);
     // On Windows npm is a .cmd file, which only a shell can start.

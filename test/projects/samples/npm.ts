@@ -1,6 +1,4 @@
-// What the JavaScript samples share.
-import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../mirror.ts';
 import { mustRun } from '../project.ts';
@@ -13,20 +11,11 @@ export function manifestsOf(name) {
   return { 'package.json': read('package.json'), 'package-lock.json': read('package-lock.json') };
 }
 
-/** Copies the packages that packages/`name` pins into `folder`. Only the first use needs a network. */
-export function copyPackages(w, name, folder) {
-  const cwd = join(PACKAGES, name);
-  const stamp = join(cwd, 'node_modules', '.lockfile-digest');
-  const digest = digestOf(join(cwd, 'package-lock.json'), 'sha256');
-  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
-    const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
-    execFileSync('npm', ['ci', ...flags, '--cache', join(w.root, 'downloads')], { cwd });
-    writeFileSync(stamp, digest);
-  }
-  cpSync(join(cwd, 'node_modules'), join(folder, 'node_modules'), {
+/** Copies the packages that packages/`name` pins into `folder`. The test runner has installed them. */
+export function copyPackages(name, folder) {
+  cpSync(join(PACKAGES, name, 'node_modules'), join(folder, 'node_modules'), {
     recursive: true,
     verbatimSymlinks: true,
-    filter: (path) => path !== stamp,
   });
 }
 
@@ -47,7 +36,7 @@ export async function publishCents(w, mirror) {
 }
 
 export async function installWithNpm(w, mirror, name) {
-  copyPackages(w, name, w.project);
+  copyPackages(name, w.project);
   await publishCents(w, mirror);
   await mustRun(w, ['npm', 'install', '--ignore-scripts', '--no-audit', 'cents']);
 }

@@ -41,7 +41,7 @@ export const pnpm: Project = {
   },
   async build(w, mirror) {
     const tools = join(w.root, 'tools');
-    copyPackages(w, 'pnpm', tools);
+    copyPackages('pnpm', tools);
     symlinkSync(join(tools, 'node_modules', '.bin', 'pnpm'), join(w.bin, 'pnpm'));
     await publishCents(w, mirror);
     await mustRun(w, ['pnpm', 'install']);
