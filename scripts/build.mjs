@@ -19,7 +19,9 @@ function emit(path, text, mode) {
   process.exitCode = 1;
 }
 
-const manifest = { name, version, description, author: { name: author }, license };
+// Claude Code loads hooks/hooks.json by itself, and this file besides.
+const hooks = './hooks/handover.json';
+const manifest = { name, version, description, author: { name: author }, license, hooks };
 emit(`${plugin}/.claude-plugin/plugin.json`, `${JSON.stringify(manifest, null, 2)}\n`);
 
 const parts = files

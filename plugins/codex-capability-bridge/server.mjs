@@ -8,7 +8,7 @@ import { parseArgs as parseArgs4 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir5 } from "node:os";
-import { join as join12, resolve as resolve4 } from "node:path";
+import { join as join14, resolve as resolve5 } from "node:path";
 
 // src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -26,9 +26,13 @@ function claudeEnv() {
   return without(CODEX_KEYS, HOST_SESSION);
 }
 
-// src/agents/claude/deny-rules.ts
-import { homedir as homedir3 } from "node:os";
-import { join as join8, parse } from "node:path";
+// src/agents/claude/conversation.ts
+import { readdirSync as readdirSync3 } from "node:fs";
+import { join as join3 } from "node:path";
+
+// src/base/config.ts
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
 
 // src/base/next.ts
 var DOCTOR = { action: "doctor" };
@@ -310,6 +314,30 @@ function formatCount(count) {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+// src/base/product.ts
+import { dirname as dirname2 } from "node:path";
+import { fileURLToPath } from "node:url";
+
+// .claude-plugin/plugin.json
+var plugin_default = {
+  name: "codex-capability-bridge",
+  version: "0.1.0",
+  description: "Lets Claude Code use the local Codex's skills and plugins, and lets the two agents hand each other tasks and reviews.",
+  author: {
+    name: "the codex-capability-bridge contributors"
+  },
+  license: "Apache-2.0",
+  hooks: "./hooks/handover.json"
+};
+
+// src/base/product.ts
+var NAME = plugin_default.name;
+var VERSION = plugin_default.version;
+var SERVER_PATH = fileURLToPath(import.meta.url);
+var PLUGIN_DIR = dirname2(SERVER_PATH);
+var BUILD_ID = "hMzIC/QFrFs";
+var AGENT_NAMES = ["codex", "claude"];
+
 // src/base/schema.ts
 function parseOrUndefined(json3) {
   return unlessThrows(() => JSON.parse(json3));
@@ -455,512 +483,6 @@ function object(shape) {
   };
 }
 
-// src/workspace/denials.ts
-import { readdirSync as readdirSync4 } from "node:fs";
-import { join as join5, sep as sep3 } from "node:path";
-
-// src/base/pace.ts
-import { setImmediate } from "node:timers/promises";
-var SLICE_MS = 10;
-var lastPauseAt = 0;
-async function* paced(items) {
-  for (const item of items) {
-    if (performance.now() - lastPauseAt > SLICE_MS) {
-      await setImmediate();
-      lastPauseAt = performance.now();
-    }
-    yield item;
-  }
-}
-async function pacedFilter(items, keeps) {
-  const kept2 = [];
-  for await (const item of paced(items)) if (keeps(item)) kept2.push(item);
-  return kept2;
-}
-
-// src/base/paths.ts
-import { lstatSync as lstatSync2, readlinkSync, realpathSync } from "node:fs";
-import path from "node:path";
-function isInside(parent, child, platform = path) {
-  const way = platform.relative(parent, child);
-  return way !== ".." && !way.startsWith(`..${platform.sep}`) && !platform.isAbsolute(way);
-}
-function isInsideAny(parents, child) {
-  return parents.some((parent) => isInside(parent, child));
-}
-function overlaps(one2, other) {
-  return isInside(one2, other) || isInside(other, one2);
-}
-function realPath(target) {
-  try {
-    return realpathSync.native(target);
-  } catch (error) {
-    const parent = path.dirname(target);
-    if (errorCode(error) !== "ENOENT" || parent === target || path.basename(target) === "..")
-      throw error;
-    const entry2 = path.join(realPath(parent), path.basename(target));
-    if (!lstatSync2(entry2, { throwIfNoEntry: false })?.isSymbolicLink()) return entry2;
-    const link2 = readlinkSync(entry2);
-    return realPath(path.isAbsolute(link2) ? link2 : path.dirname(entry2) + path.sep + link2);
-  }
-}
-function relativePath(from, to) {
-  return path.relative(from, to).split(path.sep).join("/") || ".";
-}
-function ancestors(folder) {
-  const parent = path.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
-}
-
-// src/workspace/dependencies.ts
-import {
-  constants,
-  copyFileSync,
-  existsSync as existsSync2,
-  lstatSync as lstatSync4,
-  mkdirSync,
-  readdirSync as readdirSync3,
-  readFileSync as readFileSync3,
-  readlinkSync as readlinkSync3,
-  symlinkSync,
-  writeFileSync as writeFileSync2
-} from "node:fs";
-import { rm } from "node:fs/promises";
-import { basename as basename2, dirname as dirname4, join as join4, posix as posix2, resolve, sep as sep2 } from "node:path";
-import { pathToFileURL } from "node:url";
-
-// src/workspace/scratch/known.ts
-import { existsSync } from "node:fs";
-import { dirname as dirname2, join, sep } from "node:path";
-var TOOLCHAINS = {
-  "Node.js": {
-    manifests: ["package.json"],
-    needed: ["node_modules/.cache", "node_modules/.vite", "node_modules/.vite-temp", "coverage"],
-    optional: ["node_modules/.tmp", ".nyc_output", ".next", ".turbo", ".parcel-cache"]
-  },
-  Python: {
-    manifests: ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"],
-    needed: [".pytest_cache"],
-    optional: [
-      "__pycache__",
-      ".mypy_cache",
-      ".ruff_cache",
-      ".hypothesis",
-      ".tox",
-      ".nox",
-      "htmlcov"
-    ]
-  },
-  Rust: { manifests: ["Cargo.toml"], needed: ["target"] },
-  Maven: { manifests: ["pom.xml"], needed: ["target"] },
-  Gradle: {
-    manifests: ["build.gradle", "build.gradle.kts"],
-    needed: ["build", ".gradle"],
-    needsManifest: true
-  },
-  CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
-};
-function foldersOf({ needed, optional: optional2 = [] }) {
-  return [...needed, ...optional2];
-}
-function isUsedIn(folder, { manifests }) {
-  return manifests.some((name2) => existsSync(join(folder, name2)));
-}
-function isPackage(folder) {
-  return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
-}
-function hasKnownName(path2) {
-  return Object.values(TOOLCHAINS).some(
-    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep + join(name2))) && (!toolchain.needsManifest || isUsedIn(dirname2(path2), toolchain))
-  );
-}
-function candidatesIn(folder, withMissing) {
-  const all = Object.values(TOOLCHAINS);
-  const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
-  const likely = used.length > 0 ? used : all;
-  const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
-  const names2 = new Set(all.flatMap(foldersOf));
-  names2.delete("__pycache__");
-  return [...names2].flatMap((name2) => {
-    const path2 = join(folder, name2);
-    const stats = linkStats(path2);
-    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname2(path2));
-    return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
-  });
-}
-
-// src/workspace/tree.ts
-import { lstatSync as lstatSync3, readdirSync as readdirSync2, readFileSync as readFileSync2, readlinkSync as readlinkSync2, utimesSync } from "node:fs";
-import { join as join3, posix } from "node:path";
-
-// src/workspace/spelling.ts
-import { basename, dirname as dirname3, join as join2 } from "node:path";
-function folded(name2) {
-  return name2.normalize().toLowerCase();
-}
-function answersToOtherCase(path2) {
-  const name2 = basename(path2);
-  const other = name2.replace(
-    /[a-z]/i,
-    (letter) => letter < "a" ? letter.toLowerCase() : letter.toUpperCase()
-  );
-  if (other === name2) return new RegExp("\\p{Cased}", "u").test(name2) ? true : void 0;
-  return !!unlessThrows(() => linkStats(join2(dirname3(path2), other)));
-}
-var Spellings = class {
-  /** Null for a folder that heeds case. */
-  listings = /* @__PURE__ */ new Map();
-  /** The name that the disk has for an entry which was found at `path`. */
-  nameOf(path2) {
-    const folder = dirname3(path2);
-    const name2 = basename(path2);
-    const known = this.listings.get(folder);
-    if (known === null || known?.has(name2.normalize())) return name2;
-    const mayIgnoreCase = !!known || answersToOtherCase(path2);
-    if (mayIgnoreCase === false) this.listings.set(folder, null);
-    if (!mayIgnoreCase) return name2;
-    const names2 = (unlessThrows(() => namesIn(folder)) ?? []).map((each) => each.normalize());
-    this.listings.set(folder, new Set(names2));
-    if (names2.includes(name2.normalize())) return name2;
-    return names2.find((each) => folded(each) === folded(name2)) ?? name2;
-  }
-  isExact(path2) {
-    return this.nameOf(path2) === basename(path2);
-  }
-};
-
-// src/workspace/tree.ts
-var SMALL_FOLDER_ENTRIES = 1e3;
-var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
-function ifReadable(read3) {
-  try {
-    return read3();
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? ""))
-      return void 0;
-    throw error;
-  }
-}
-var Tree = class {
-  constructor(root) {
-    this.root = root;
-  }
-  root;
-  folders = /* @__PURE__ */ new Map([[".", true]]);
-  spellings = new Spellings();
-  absolute(path2) {
-    return join3(this.root, path2);
-  }
-  isFolder(path2) {
-    let answer = this.folders.get(path2);
-    if (answer === void 0) {
-      answer = this.isFolder(posix.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory() && this.spellings.isExact(this.absolute(path2));
-      this.folders.set(path2, answer);
-    }
-    return answer;
-  }
-  /** Null where no file or link is there. */
-  info(path2) {
-    const stats = this.isFolder(posix.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
-    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
-    if (!this.spellings.isExact(this.absolute(path2))) return null;
-    const stamp2 = stampOf(stats);
-    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
-  }
-  /** What the disk would take for `path`, or for a folder above it, though its case differs. */
-  namesakeOf(path2) {
-    const entry2 = [path2, ...foldersAbove(path2)].findLast((each) => !this.isFolder(each));
-    if (!entry2 || !ifReadable(() => linkStats(this.absolute(entry2)))) return void 0;
-    const found = posix.join(posix.dirname(entry2), this.spellings.nameOf(this.absolute(entry2)));
-    return found === entry2 ? void 0 : found;
-  }
-  /** A link's bytes are its target. */
-  bytes(path2, { kind }) {
-    const file = this.absolute(path2);
-    return ifReadable(() => kind === "link" ? readlinkSync2(file, "buffer") : readFileSync2(file));
-  }
-  /** Whether an entry below `folder`, that is not skipped, was written after `time`. */
-  async hasChangedSince(folder, time, skips) {
-    const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
-    for await (const path2 of paced(files))
-      if (!skips(path2) && (linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
-    return false;
-  }
-  /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
-  isUntouchedSince(folder, time) {
-    const folders = [folder];
-    const { files } = this.walk(
-      folder,
-      SMALL_FOLDER_ENTRIES,
-      (path2) => folders.push(path2) > SMALL_FOLDER_ENTRIES
-    );
-    const entries = [...folders, ...files];
-    const isOlder = (path2) => (ifReadable(() => linkStats(this.absolute(path2)))?.ctimeMs ?? time) < time;
-    return entries.length <= SMALL_FOLDER_ENTRIES && entries.every(isOlder);
-  }
-  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
-  walk(folder, limit, skips) {
-    const found = { files: [], skipped: [] };
-    const queue = this.isFolder(folder) ? [folder] : [];
-    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
-      for (const entry2 of ifReadable(
-        () => readdirSync2(this.absolute(next), { withFileTypes: true })
-      ) ?? []) {
-        const path2 = posix.join(next, entry2.name);
-        if (!entry2.isDirectory()) found.files.push(path2);
-        else if (skips(path2)) found.skipped.push(path2);
-        else queue.push(path2);
-      }
-    }
-    return found;
-  }
-};
-function restoreTime(path2, { stamp: stamp2 }) {
-  const seconds2 = Number(stamp2.split(":")[2]) / 1e3;
-  if (seconds2) utimesSync(path2, seconds2, seconds2);
-}
-function isUsuallyIgnored(path2) {
-  return USUALLY_IGNORED.has(posix.basename(path2)) || posix.basename(path2) === ".git";
-}
-function foldersAbove(path2) {
-  const parent = posix.dirname(path2);
-  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
-}
-
-// src/workspace/dependencies.ts
-var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
-var MAX_POINTER_BYTES = 64 * 1024;
-var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
-var VENV_POINTER = /^(bin|Scripts)\/|\.(pth|egg-link)$|\/__editable__[^/]*\.py$|\/direct_url\.json$/;
-var INSTALL_STATE = [
-  ".modules.yaml",
-  ".pnpm-workspace-state.json",
-  ".pnpm-workspace-state-v1.json"
-];
-function isVirtualEnv(folder) {
-  return existsSync2(join4(folder, "pyvenv.cfg"));
-}
-function isDependencyFolder(folder) {
-  return DEPENDENCY_FOLDERS.includes(basename2(folder)) || isVirtualEnv(folder);
-}
-var PACKAGE_FORMS = ["linked packages", "linked files", "copies"];
-var Dependencies = class {
-  constructor(source, copy2, folder, form) {
-    this.source = source;
-    this.copy = copy2;
-    this.folder = folder;
-    this.form = form;
-    this.isDeep = form !== "linked packages";
-    this.isVenv = isVirtualEnv(join4(source, folder));
-  }
-  source;
-  copy;
-  folder;
-  form;
-  isVenv;
-  isDeep;
-  /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
-  async replace() {
-    if (!new Tree(this.copy).isFolder(posix2.dirname(this.folder))) return;
-    await rm(join4(this.copy, this.folder), { recursive: true, force: true });
-    await this.provide();
-  }
-  async provide(inner = ".") {
-    const here = join4(this.folder, inner);
-    mkdirSync(join4(this.copy, here), { recursive: true });
-    const entries = readdirSync3(join4(this.source, here), { withFileTypes: true });
-    for await (const entry2 of paced(entries)) {
-      const path2 = posix2.join(inner, entry2.name);
-      const original = join4(this.source, here, entry2.name);
-      const target = join4(this.copy, here, entry2.name);
-      if (entry2.isSymbolicLink()) link(this.targetOfLink(original), target, original);
-      else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
-      else if (entry2.isFile()) this.provideFile(path2, original, target);
-    }
-  }
-  async provideFolder(path2, original, target) {
-    if (hasKnownName(original) && basename2(dirname4(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join4(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
-    if (this.isDeep || isFrame) await this.provide(path2);
-    else link(original, target, original);
-  }
-  provideFile(path2, original, target) {
-    const isCopy = this.form === "copies";
-    if (isCopy && INSTALL_STATE.includes(path2)) return;
-    const { size, mode } = lstatSync4(original);
-    const isSmall = size <= MAX_POINTER_BYTES;
-    if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
-      writeFileSync2(target, this.repointed(readFileSync3(original)), { mode });
-    } else if (isCopy || !path2.includes("/"))
-      copyFileSync(original, target, constants.COPYFILE_FICLONE);
-    else link(original, target, original);
-  }
-  /** An editable install, and each script's first line, name the user's tree by its absolute path. */
-  repointed(bytes) {
-    if (bytes.includes(0)) return bytes;
-    const text2 = bytes.toString();
-    const asUrl = (path2) => pathToFileURL(path2).href;
-    const withUrls = replacePath(text2, asUrl(this.source), asUrl(this.copy));
-    return Buffer.from(replacePath(withUrls, this.source, this.copy));
-  }
-  /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
-  targetOfLink(original) {
-    const written = readlinkSync3(original);
-    const next = resolve(dirname4(original), written);
-    const staysInFolder = isInside(join4(this.source, this.folder), next);
-    if (staysInFolder && (this.isDeep || this.isVenv))
-      return rebaseLink(written, this.source, this.copy);
-    const real = existsSync2(original) ? realPath(original) : next;
-    if (!isInside(this.source, real)) return this.isVenv ? next : original;
-    const path2 = relativePath(this.source, real);
-    const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync2(join4(this.copy, path2));
-    return isCopied ? join4(this.copy, path2) : original;
-  }
-};
-function replacePath(text2, from, to) {
-  const [first = "", ...rest] = text2.split(from);
-  return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
-}
-function link(target, path2, original) {
-  symlinkSync(
-    target,
-    path2,
-    process.platform === "win32" && isFolder(original) ? "junction" : "file"
-  );
-}
-function rebaseLink(target, from, to) {
-  return target === from || target.startsWith(from + sep2) ? to + target.slice(from.length) : target;
-}
-
-// src/workspace/denials.ts
-var MAX_ENTRIES = 2e5;
-var WILDCARD = /[*?[]/;
-function denyRule(by, text2, folder, pattern) {
-  const names2 = pattern.split("/").filter((name2) => name2 && name2 !== ".");
-  while (names2.at(-1) === "**") names2.pop();
-  const firstWild = names2.findIndex((name2) => WILDCARD.test(name2));
-  const plain = names2.splice(0, firstWild < 0 ? names2.length : firstWild);
-  const base = join5(folder, ...plain);
-  return { by, text: text2, base: unlessThrows(() => realPath(base)) ?? base, glob: names2.join("/") };
-}
-function patternOf(glob) {
-  const source = glob.replace(/\*\*\/|\*+|\?|\[[!^]?[\w.-]+\]|[^\w/]/gu, (piece) => {
-    if (piece === "**/") return "(?:.*/)?";
-    if (piece.startsWith("*")) return "[^/]*";
-    if (piece === "?") return "[^/]";
-    if (piece.length > 2) return piece.replace("[!", "[^");
-    return /[$()+.[\\\]^{|}]/.test(piece) ? `\\${piece}` : piece;
-  });
-  return unlessThrows(() => new RegExp(`^${source}$`, "s")) ?? /(?!)/;
-}
-function matcherOf({ base, glob }) {
-  if (!glob) return (path2) => path2 === base;
-  const pattern = patternOf(glob);
-  const prefix = base.endsWith(sep3) ? base : base + sep3;
-  return (path2) => path2.startsWith(prefix) && pattern.test(path2.slice(prefix.length).replaceAll(sep3, "/"));
-}
-function entriesOf(folder) {
-  return unlessThrows(() => readdirSync4(folder, { withFileTypes: true })) ?? [];
-}
-var Denials = class {
-  constructor(rules, projectRoot, faults = []) {
-    this.projectRoot = projectRoot;
-    this.faults = faults;
-    this.aroundProject = rules.filter((rule) => ancestors(projectRoot).some(matcherOf(rule)));
-    this.rules = rules.filter((rule) => !this.aroundProject.includes(rule)).map((rule) => ({ ...rule, matches: matcherOf(rule) }));
-  }
-  projectRoot;
-  faults;
-  /** A sandbox cannot hide a folder and still show the project in it. */
-  aroundProject;
-  rules;
-  /** The globs from the settings of `agents`, where their base cannot be taken for one. */
-  globsOf(agents) {
-    const globs = this.rules.filter(
-      ({ by, glob, base }) => agents.includes(by) && glob && !/[*?[\]{}]/.test(base)
-    );
-    return [...new Set(globs.map(({ base, glob }) => join5(base, glob)))];
-  }
-  /** The rule that denies `path`, which need not exist, or a folder above it. */
-  ruleFor(path2) {
-    return this.rules.find(({ matches }) => ancestors(path2).some(matches));
-  }
-  /**
-   * What the rules deny on the disk now, and the rules whose matches may not all have been found.
-   * A sandbox gets these paths, as Codex's own globs fail in a project whose path has a bracket.
-   */
-  async find() {
-    const { projectRoot, rules } = this;
-    const globs = rules.filter(({ glob }) => glob);
-    const isDeep = ({ glob }) => glob.includes("/");
-    const inProject = globs.filter((rule) => isDeep(rule) && overlaps(rule.base, projectRoot));
-    const { found, isComplete } = inProject.length > 0 ? await this.search() : { found: [], isComplete: true };
-    const candidates = [
-      ...rules.filter(({ glob }) => !glob).map(({ base }) => base),
-      ...globs.flatMap(({ base }) => entriesOf(base).map(({ name: name2 }) => join5(base, name2))),
-      ...found
-    ];
-    const denied2 = /* @__PURE__ */ new Map();
-    for (const path2 of candidates) {
-      const by = this.ruleFor(path2)?.by;
-      const real = by && unlessThrows(() => targetStats(path2) && realPath(path2));
-      if (by && real && !isInside(real, projectRoot)) denied2.set(real, { by, path: real });
-    }
-    const unsure = globs.filter(
-      (rule) => isDeep(rule) && !(isComplete && isInside(projectRoot, rule.base))
-    );
-    return { denied: [...denied2.values()], unsure };
-  }
-  /** Installed packages are not the user's secrets, and would take most of the time. */
-  async search() {
-    const found = [];
-    const folders = [this.projectRoot];
-    let seen = 0;
-    for await (const folder of paced(folders)) {
-      for (const entry2 of entriesOf(folder)) {
-        if (++seen > MAX_ENTRIES) return { found, isComplete: false };
-        const path2 = join5(folder, entry2.name);
-        if (this.rules.some(({ matches }) => matches(path2))) found.push(path2);
-        else if (entry2.isDirectory() && entry2.name !== ".git" && !isDependencyFolder(path2))
-          folders.push(path2);
-      }
-    }
-    return { found, isComplete: true };
-  }
-};
-
-// src/agents/claude/login.ts
-import { homedir as homedir2 } from "node:os";
-import { join as join7 } from "node:path";
-
-// src/base/config.ts
-import { homedir } from "node:os";
-import { delimiter, isAbsolute, join as join6, resolve as resolve2 } from "node:path";
-
-// src/base/product.ts
-import { dirname as dirname5 } from "node:path";
-import { fileURLToPath } from "node:url";
-
-// .claude-plugin/plugin.json
-var plugin_default = {
-  name: "codex-capability-bridge",
-  version: "0.1.0",
-  description: "Lets Claude Code use the local Codex's skills and plugins, and lets the two agents hand each other tasks and reviews.",
-  author: {
-    name: "the codex-capability-bridge contributors"
-  },
-  license: "Apache-2.0"
-};
-
-// src/base/product.ts
-var NAME = plugin_default.name;
-var VERSION = plugin_default.version;
-var SERVER_PATH = fileURLToPath(import.meta.url);
-var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "Z4d3X/KPoUk";
-var AGENT_NAMES = ["codex", "claude"];
-
 // src/base/config.ts
 var argv = list(word({ max: 1e5, allowBlank: true }), { min: 1 });
 var checkWithOptions = object({ command: argv, sandbox: optional(flag()) });
@@ -1075,10 +597,10 @@ function expandHome(path2) {
 }
 function settingPath(value) {
   const path2 = setValue(value);
-  return path2 && resolve2(expandHome(path2));
+  return path2 && resolve(expandHome(path2));
 }
 function bridgeHome(env) {
-  return resolve2(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? "~/.codex-bridge"));
+  return resolve(expandHome(setValue(env.CODEX_BRIDGE_HOME) ?? "~/.codex-bridge"));
 }
 function parseFrom(source, parse8) {
   try {
@@ -1125,7 +647,7 @@ function textLayer(names2, values) {
   return layer;
 }
 function configFileIn(home) {
-  return join6(home, "config.json");
+  return join(home, "config.json");
 }
 function readConfigFile(home) {
   const path2 = configFileIn(home);
@@ -1166,7 +688,7 @@ function resolveSettings(env, layers, warnings = [], stored2 = readConfigFile(br
     maxBackgroundTasks: 16,
     ...merged2,
     home,
-    codexHome: settingPath(env.CODEX_HOME) ?? join6(homedir(), ".codex"),
+    codexHome: settingPath(env.CODEX_HOME) ?? join(homedir(), ".codex"),
     codexCommand: expanded(merged2.codexCommand),
     claudeCommand: expanded(merged2.claudeCommand),
     projectDir: settingPath(merged2.projectDir),
@@ -1184,13 +706,231 @@ function needsAllowUnsafe(what) {
   );
 }
 
+// src/base/paths.ts
+import { lstatSync as lstatSync2, readlinkSync, realpathSync } from "node:fs";
+import path from "node:path";
+function isInside(parent, child, platform = path) {
+  const way = platform.relative(parent, child);
+  return way !== ".." && !way.startsWith(`..${platform.sep}`) && !platform.isAbsolute(way);
+}
+function isInsideAny(parents, child) {
+  return parents.some((parent) => isInside(parent, child));
+}
+function overlaps(one2, other) {
+  return isInside(one2, other) || isInside(other, one2);
+}
+function realPath(target) {
+  try {
+    return realpathSync.native(target);
+  } catch (error) {
+    const parent = path.dirname(target);
+    if (errorCode(error) !== "ENOENT" || parent === target || path.basename(target) === "..")
+      throw error;
+    const entry2 = path.join(realPath(parent), path.basename(target));
+    if (!lstatSync2(entry2, { throwIfNoEntry: false })?.isSymbolicLink()) return entry2;
+    const link2 = readlinkSync(entry2);
+    return realPath(path.isAbsolute(link2) ? link2 : path.dirname(entry2) + path.sep + link2);
+  }
+}
+function relativePath(from, to) {
+  return path.relative(from, to).split(path.sep).join("/") || ".";
+}
+function ancestors(folder) {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+// src/base/claude-code.ts
+function callIdIn(meta) {
+  const id = meta["claudecode/toolUseId"];
+  return typeof id === "string" ? id : void 0;
+}
+function sessionProject() {
+  return realPath(setValue(process.env.CLAUDE_PROJECT_DIR) ?? process.cwd());
+}
+function isAttended() {
+  const entryPoint = process.env.CLAUDE_CODE_ENTRYPOINT;
+  const attended = process.env.CLAUDE_CODE_SESSION_ATTENDED;
+  if (entryPoint === "sdk-cli") return false;
+  return attended ? attended === "1" : entryPoint === "cli";
+}
+
+// src/base/lines-from-end.ts
+import { open } from "node:fs/promises";
+var NEWLINE = 10;
+async function* linesFromEnd(path2, maxBytes = Infinity) {
+  const file = await open(path2);
+  try {
+    const { size } = await file.stat();
+    const first = Math.max(size - maxBytes, 0);
+    let lineParts = [];
+    for (let end = size; end > first; end -= MIB) {
+      const start2 = Math.max(end - MIB, first);
+      let chunk = Buffer.alloc(end - start2);
+      await file.read(chunk, 0, chunk.length, start2);
+      for (let at = chunk.lastIndexOf(NEWLINE); at !== -1; at = chunk.lastIndexOf(NEWLINE)) {
+        yield Buffer.concat([chunk.subarray(at + 1), ...lineParts]);
+        lineParts = [];
+        chunk = chunk.subarray(0, at);
+      }
+      lineParts.unshift(chunk);
+    }
+    if (first === 0) yield Buffer.concat(lineParts);
+  } finally {
+    await file.close();
+  }
+}
+
+// src/base/pace.ts
+import { setImmediate } from "node:timers/promises";
+var SLICE_MS = 10;
+var lastPauseAt = 0;
+async function* paced(items) {
+  for (const item of items) {
+    if (performance.now() - lastPauseAt > SLICE_MS) {
+      await setImmediate();
+      lastPauseAt = performance.now();
+    }
+    yield item;
+  }
+}
+async function pacedFilter(items, keeps) {
+  const kept2 = [];
+  for await (const item of paced(items)) if (keeps(item)) kept2.push(item);
+  return kept2;
+}
+
+// src/base/time.ts
+var POLL_MS = 20;
+function whenAborted(signal, listener) {
+  if (signal?.aborted) listener();
+  else signal?.addEventListener("abort", listener);
+  return () => signal?.removeEventListener("abort", listener);
+}
+function sleep(ms, signal) {
+  return new Promise((resolve30) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", wake);
+      resolve30();
+    };
+    const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
+    signal?.addEventListener("abort", wake);
+  });
+}
+function deferred() {
+  let resolve30 = () => {
+  };
+  let reject2 = () => {
+  };
+  const promise = new Promise((...settlers) => {
+    [resolve30, reject2] = settlers;
+  });
+  return { promise, resolve: resolve30, reject: reject2 };
+}
+function settlesWithin(promise, ms) {
+  return new Promise((resolve30) => {
+    const timer = setTimeout(resolve30, ms, false);
+    const settled = () => {
+      clearTimeout(timer);
+      resolve30(true);
+    };
+    promise.then(settled, settled);
+  });
+}
+function orAbort(promise, signal) {
+  return new Promise((resolve30, reject2) => {
+    const stopListening = whenAborted(signal, () => reject2(signal.reason));
+    promise.then(resolve30, reject2).finally(stopListening);
+  });
+}
+async function withDeadline(signal, ms, late, work) {
+  const limited = new AbortController();
+  const timer = setTimeout(() => limited.abort(late), ms);
+  const stopListening = whenAborted(signal, () => limited.abort(signal.reason));
+  try {
+    return await work(limited.signal);
+  } finally {
+    clearTimeout(timer);
+    stopListening();
+  }
+}
+async function waitWhile(holds, ms) {
+  for (let waited = 0; waited < ms && holds(); waited += POLL_MS) await sleep(POLL_MS);
+}
+var Countdown = class {
+  constructor(leftMs, onExpiry) {
+    this.leftMs = leftMs;
+    this.onExpiry = onExpiry;
+  }
+  leftMs;
+  onExpiry;
+  timer;
+  since = 0;
+  holds = 1;
+  get remainingMs() {
+    return this.leftMs - (this.holds === 0 ? performance.now() - this.since : 0);
+  }
+  /** Runs `work` with the clock going. */
+  counting(work) {
+    this.adjust(-1);
+    return work().finally(() => this.adjust(1));
+  }
+  /** Runs `work` with the clock stopped. */
+  holding(work) {
+    this.adjust(1);
+    return work().finally(() => this.adjust(-1));
+  }
+  adjust(change) {
+    if (this.holds === 0) this.leftMs -= performance.now() - this.since;
+    clearTimeout(this.timer);
+    this.holds += change;
+    this.since = performance.now();
+    if (this.holds === 0) this.timer = setTimeout(this.onExpiry, Math.max(0, this.leftMs));
+  }
+};
+
+// src/base/waits.ts
+var milliseconds = number({ min: 1, max: LIMITS.timerMs / 4, whole: true });
+var waitsSchema = object({
+  /** For an agent's handshake. */
+  startupMs: withDefault(milliseconds, 3e4),
+  /** Between two signs of life in a silent call. Claude Code drops a call that has none. */
+  heartbeatMs: withDefault(milliseconds, 2e4),
+  /** For a cancelled task to end, before its worker is killed. */
+  cancelMs: withDefault(milliseconds, 15e3),
+  /** For another task to give up a lock. */
+  lockMs: withDefault(milliseconds, 5e3),
+  /** For Claude Code to write a call into its transcript. */
+  transcriptMs: withDefault(milliseconds, 5e3),
+  /** Before an overloaded provider is tried again. It doubles each time. */
+  retryMs: withDefault(milliseconds, 1e3)
+});
+function waits() {
+  const json3 = setValue(process.env.CODEX_BRIDGE_WAITS) ?? "{}";
+  return parseFrom("CODEX_BRIDGE_WAITS", () => waitsSchema.parse(parseOrUndefined(json3), ""));
+}
+
+// src/agents/conversation.ts
+function noConversation(reason) {
+  return new BridgeError(
+    "invalid_request",
+    `There is no conversation to send: ${reason}`,
+    advise`Leave ${option("conversation")} out, and put what the agent needs to know in the task.`
+  );
+}
+
+// src/agents/claude/login.ts
+import { homedir as homedir2 } from "node:os";
+import { join as join2 } from "node:path";
+
 // src/base/process.ts
 import { spawn } from "node:child_process";
 import { PassThrough } from "node:stream";
 
 // src/base/process-tree.ts
 import { spawnSync } from "node:child_process";
-import { readdirSync as readdirSync5, readFileSync as readFileSync4 } from "node:fs";
+import { readdirSync as readdirSync2, readFileSync as readFileSync2 } from "node:fs";
 import { win32 } from "node:path";
 function startTime(pid) {
   if (process.platform === "win32") return void 0;
@@ -1203,7 +943,7 @@ function startTime(pid) {
     return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? "")?.[1]?.trim();
   }
   try {
-    const stat2 = readFileSync4(`/proc/${pid}/stat`, "latin1");
+    const stat2 = readFileSync2(`/proc/${pid}/stat`, "latin1");
     const fields = stat2.slice(stat2.lastIndexOf(")") + 2).split(" ");
     return fields[0] === "Z" || fields[0] === "X" ? void 0 : fields[19];
   } catch {
@@ -1249,9 +989,9 @@ var TASK_TAG = "CODEX_BRIDGE_TASK";
 function killTagged(taskId2) {
   if (process.platform !== "linux") return;
   const tag = `${TASK_TAG}=${taskId2}\0`;
-  for (const pid of readdirSync5("/proc").map(Number)) {
+  for (const pid of readdirSync2("/proc").map(Number)) {
     try {
-      if (pid && pid !== process.pid && readFileSync4(`/proc/${pid}/environ`).includes(tag)) {
+      if (pid && pid !== process.pid && readFileSync2(`/proc/${pid}/environ`).includes(tag)) {
         process.kill(pid, "SIGKILL");
       }
     } catch {
@@ -1456,96 +1196,6 @@ function paragraphs(parts) {
   return parts.filter(Boolean).join("\n\n");
 }
 
-// src/base/time.ts
-var POLL_MS = 20;
-function whenAborted(signal, listener) {
-  if (signal?.aborted) listener();
-  else signal?.addEventListener("abort", listener);
-  return () => signal?.removeEventListener("abort", listener);
-}
-function sleep(ms, signal) {
-  return new Promise((resolve28) => {
-    const wake = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", wake);
-      resolve28();
-    };
-    const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
-    signal?.addEventListener("abort", wake);
-  });
-}
-function deferred() {
-  let resolve28 = () => {
-  };
-  let reject2 = () => {
-  };
-  const promise = new Promise((...settlers) => {
-    [resolve28, reject2] = settlers;
-  });
-  return { promise, resolve: resolve28, reject: reject2 };
-}
-function settlesWithin(promise, ms) {
-  return new Promise((resolve28) => {
-    const timer = setTimeout(resolve28, ms, false);
-    const settled = () => {
-      clearTimeout(timer);
-      resolve28(true);
-    };
-    promise.then(settled, settled);
-  });
-}
-function orAbort(promise, signal) {
-  return new Promise((resolve28, reject2) => {
-    const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve28, reject2).finally(stopListening);
-  });
-}
-async function withDeadline(signal, ms, late, work) {
-  const limited = new AbortController();
-  const timer = setTimeout(() => limited.abort(late), ms);
-  const stopListening = whenAborted(signal, () => limited.abort(signal.reason));
-  try {
-    return await work(limited.signal);
-  } finally {
-    clearTimeout(timer);
-    stopListening();
-  }
-}
-async function waitWhile(holds, ms) {
-  for (let waited = 0; waited < ms && holds(); waited += POLL_MS) await sleep(POLL_MS);
-}
-var Countdown = class {
-  constructor(leftMs, onExpiry) {
-    this.leftMs = leftMs;
-    this.onExpiry = onExpiry;
-  }
-  leftMs;
-  onExpiry;
-  timer;
-  since = 0;
-  holds = 1;
-  get remainingMs() {
-    return this.leftMs - (this.holds === 0 ? performance.now() - this.since : 0);
-  }
-  /** Runs `work` with the clock going. */
-  counting(work) {
-    this.adjust(-1);
-    return work().finally(() => this.adjust(1));
-  }
-  /** Runs `work` with the clock stopped. */
-  holding(work) {
-    this.adjust(1);
-    return work().finally(() => this.adjust(-1));
-  }
-  adjust(change) {
-    if (this.holds === 0) this.leftMs -= performance.now() - this.since;
-    clearTimeout(this.timer);
-    this.holds += change;
-    this.since = performance.now();
-    if (this.holds === 0) this.timer = setTimeout(this.onExpiry, Math.max(0, this.leftMs));
-  }
-};
-
 // src/base/trace.ts
 var isOn = !/^(0|false|no|off)$/i.test(
   setValue(process.env.CODEX_BRIDGE_DEBUG) ?? setValue(process.env.CC_BRIDGE_DEBUG) ?? "0"
@@ -1580,8 +1230,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve28 } = deferred();
-    const failToStart = (startError) => resolve28({ code: null, signal: null, startError });
+    const { promise, resolve: resolve30 } = deferred();
+    const failToStart = (startError) => resolve30({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1595,7 +1245,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve28({ code, signal });
+        resolve30({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1712,12 +1362,12 @@ var CARRIED_KEYS = [
   "modelOverrides"
 ];
 function claudeHome(env) {
-  return setValue(env.CLAUDE_CONFIG_DIR) ?? join7(homedir2(), ".claude");
+  return setValue(env.CLAUDE_CONFIG_DIR) ?? join2(homedir2(), ".claude");
 }
 function readUserSettings(env) {
   const moved = setValue(env.CLAUDE_CONFIG_DIR);
   const folder = claudeHome(env);
-  const file = join7(folder, "settings.json");
+  const file = join2(folder, "settings.json");
   const stored2 = readUserJson(file);
   const settings = isObject(stored2) ? stored2 : {};
   const { deny, ask } = isObject(settings.permissions) ? settings.permissions : {};
@@ -1729,8 +1379,8 @@ function readUserSettings(env) {
     refusals: [deny, ask].filter(Array.isArray).flat(),
     secretFiles: [
       file,
-      join7(folder, ".credentials.json"),
-      join7(moved ?? homedir2(), ".claude.json")
+      join2(folder, ".credentials.json"),
+      join2(moved ?? homedir2(), ".claude.json")
     ]
   };
 }
@@ -1749,6 +1399,576 @@ async function claudeLogin(command2, env) {
   const hasStoredKey = billing === "subscription" && stdout.includes('"apiKeySource"');
   return { loggedIn: code === 0, billing: hasStoredKey ? "api-key" : billing };
 }
+
+// src/agents/claude/transcript-rows.ts
+import { stripVTControlCharacters } from "node:util";
+var REMINDER = /<system-reminder>.*?(?:<\/system-reminder>|$)/gs;
+var PROGRAM_OUTPUT = /^<(local-command-std(?:out|err)|bash-std(?:out|err)|task-notification)>/;
+function parseRow(line) {
+  const row = parseOrUndefined(new TextDecoder().decode(line));
+  return isObject(row) && typeof row.uuid === "string" ? row : void 0;
+}
+function blocksOf(content) {
+  if (typeof content === "string") return [{ type: "text", text: content }];
+  return Array.isArray(content) ? content.filter(isObject) : [];
+}
+function textOf({ text: text2 = "" }) {
+  return stripVTControlCharacters(text2.replace(REMINDER, "")).trim();
+}
+function fromUser(block) {
+  if (block.type === "tool_result") return [];
+  if (block.type !== "text") return [{ kind: "attachment" }];
+  const text2 = textOf(block);
+  const source = PROGRAM_OUTPUT.exec(text2)?.[1];
+  if (source) return [{ kind: "tool", name: source, input: "", output: text2 }];
+  return text2 ? [{ kind: "user", text: text2 }] : [];
+}
+function fromAssistant(block, result) {
+  const { type, text: text2, name: name2 = "", input: input2 } = block;
+  if (type.endsWith("thinking")) return [{ kind: "thinking" }];
+  if (type === "text") return text2?.trim() ? [{ kind: "assistant", text: text2 }] : [];
+  if (!type.endsWith("tool_use")) return [];
+  const parts = blocksOf(result?.content);
+  const output = parts.map(textOf).filter(Boolean).join("\n");
+  const attachments = parts.filter((part) => ["image", "document"].includes(part.type));
+  return [
+    { kind: "tool", name: name2, input: JSON.stringify(input2 ?? {}), output },
+    ...attachments.map(() => ({ kind: "attachment" }))
+  ];
+}
+function contentsOf(row, results) {
+  const { type, message, attachment } = row;
+  if (row.isMeta || row.isApiErrorMessage) return [];
+  const blocks = blocksOf(message?.content);
+  if (row.isCompactSummary) return [{ kind: "summary", text: blocks.map(textOf).join("\n") }];
+  if (type === "user") return blocks.flatMap(fromUser);
+  if (type === "assistant")
+    return blocks.flatMap((block) => fromAssistant(block, results.get(block.id)));
+  return attachment?.type === "queued_command" ? blocksOf(attachment.prompt).flatMap(fromUser) : [];
+}
+
+// src/agents/claude/transcript.ts
+async function* rowsFromEnd(path2, callId) {
+  const results = /* @__PURE__ */ new Map();
+  for await (const line of linesFromEnd(path2)) {
+    const row = parseRow(line);
+    if (!row) continue;
+    const blocks = blocksOf(row.message?.content);
+    for (const block of blocks) if (block.tool_use_id) results.set(block.tool_use_id, block);
+    const contents = makesCall(row, callId) ? [] : contentsOf(row, results);
+    for (const { id } of blocks) results.delete(id);
+    const entries = contents.map((content, index) => ({ ...content, id: `${row.uuid}/${index}` }));
+    yield [row, entries.reverse()];
+  }
+}
+function makesCall(row, callId) {
+  const isCall = ({ type, id }) => type === "tool_use" && id === callId;
+  return blocksOf(row?.message?.content).some(isCall);
+}
+async function* entriesOf(path2, callId) {
+  let wanted;
+  let oldestKept;
+  const summaries = [];
+  let beside = { entries: [] };
+  for await (const [row, entries] of rowsFromEnd(path2, callId)) {
+    if (!wanted && callId && !makesCall(row, callId)) continue;
+    wanted ??= row.uuid;
+    const replyId = row.message?.id;
+    if (replyId && replyId !== beside.replyId) beside = { replyId, entries: [] };
+    if (row.uuid !== wanted) {
+      if (replyId) beside.entries.push(...entries);
+      continue;
+    }
+    if (replyId) yield* beside.entries.splice(0);
+    if (row.isCompactSummary) summaries.push(...entries);
+    else yield* entries;
+    const kept2 = row.compactMetadata?.preservedSegment;
+    if (kept2?.anchorUuid === row.uuid) yield* summaries.splice(0);
+    oldestKept ??= kept2?.headUuid;
+    const parent = kept2?.tailUuid ?? row.parentUuid;
+    if (!parent || row.uuid === oldestKept) break;
+    wanted = parent;
+  }
+  yield* summaries;
+}
+
+// src/agents/claude/conversation.ts
+var POLL_MS2 = 100;
+var TAIL_BYTES = 16 * MIB;
+var CLOCK_SLACK_MS = 5 * 6e4;
+function pathsIn(folder, recursive = false) {
+  const names2 = unlessThrows(() => readdirSync3(folder, { recursive, encoding: "utf8" })) ?? [];
+  return names2.map((name2) => join3(folder, name2));
+}
+var isTranscript = (path2) => path2.endsWith(".jsonl");
+async function recentTranscripts(projects) {
+  const since = performance.timeOrigin - CLOCK_SLACK_MS;
+  const recent = [];
+  for await (const entry2 of paced(pathsIn(projects).flatMap((project) => pathsIn(project)))) {
+    const paths2 = isTranscript(entry2) ? [entry2] : pathsIn(join3(entry2, "subagents"), true);
+    for (const path2 of paths2.filter(isTranscript)) {
+      const changedAt = unlessThrows(() => targetStats(path2)?.mtimeMs) ?? 0;
+      if (changedAt >= since) recent.push({ path: path2, changedAt });
+    }
+  }
+  return recent.sort((one2, other) => other.changedAt - one2.changedAt).map(({ path: path2 }) => path2);
+}
+async function holdsCall(path2, callId) {
+  for await (const line of linesFromEnd(path2, TAIL_BYTES))
+    if (line.includes(callId) && makesCall(parseRow(line), callId)) return true;
+  return false;
+}
+async function findTranscript(callId, signal) {
+  const projects = join3(claudeHome(process.env), "projects");
+  const giveUpAt = performance.now() + waits().transcriptMs;
+  do {
+    for (const path2 of await recentTranscripts(projects))
+      if (await holdsCall(path2, callId).catch(() => false)) return path2;
+    await sleep(POLL_MS2, signal);
+    signal.throwIfAborted();
+  } while (performance.now() < giveUpAt);
+  throw noConversation(
+    `Claude Code has saved none with this call in ${projects}, as under --no-session-persistence.`
+  );
+}
+function claudeConversation({ meta, transcript }) {
+  const callId = callIdIn(meta);
+  if (!callId && !transcript) return void 0;
+  return async (take, _settings, signal) => {
+    const path2 = callId ? await findTranscript(callId, signal) : transcript;
+    if (!path2 || !targetStats(path2)) return;
+    for await (const entry2 of entriesOf(path2, callId)) {
+      signal.throwIfAborted();
+      if (!take(entry2)) return;
+    }
+  };
+}
+
+// src/agents/claude/deny-rules.ts
+import { homedir as homedir3 } from "node:os";
+import { join as join9, parse } from "node:path";
+
+// src/workspace/denials.ts
+import { readdirSync as readdirSync6 } from "node:fs";
+import { join as join8, sep as sep3 } from "node:path";
+
+// src/workspace/dependencies.ts
+import {
+  constants,
+  copyFileSync,
+  existsSync as existsSync2,
+  lstatSync as lstatSync4,
+  mkdirSync,
+  readdirSync as readdirSync5,
+  readFileSync as readFileSync4,
+  readlinkSync as readlinkSync3,
+  symlinkSync,
+  writeFileSync as writeFileSync2
+} from "node:fs";
+import { rm } from "node:fs/promises";
+import { basename as basename2, dirname as dirname5, join as join7, posix as posix2, resolve as resolve2, sep as sep2 } from "node:path";
+import { pathToFileURL } from "node:url";
+
+// src/workspace/scratch/known.ts
+import { existsSync } from "node:fs";
+import { dirname as dirname3, join as join4, sep } from "node:path";
+var TOOLCHAINS = {
+  "Node.js": {
+    manifests: ["package.json"],
+    needed: ["node_modules/.cache", "node_modules/.vite", "node_modules/.vite-temp", "coverage"],
+    optional: ["node_modules/.tmp", ".nyc_output", ".next", ".turbo", ".parcel-cache"]
+  },
+  Python: {
+    manifests: ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"],
+    needed: [".pytest_cache"],
+    optional: [
+      "__pycache__",
+      ".mypy_cache",
+      ".ruff_cache",
+      ".hypothesis",
+      ".tox",
+      ".nox",
+      "htmlcov"
+    ]
+  },
+  Rust: { manifests: ["Cargo.toml"], needed: ["target"] },
+  Maven: { manifests: ["pom.xml"], needed: ["target"] },
+  Gradle: {
+    manifests: ["build.gradle", "build.gradle.kts"],
+    needed: ["build", ".gradle"],
+    needsManifest: true
+  },
+  CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
+};
+function foldersOf({ needed, optional: optional2 = [] }) {
+  return [...needed, ...optional2];
+}
+function isUsedIn(folder, { manifests }) {
+  return manifests.some((name2) => existsSync(join4(folder, name2)));
+}
+function isPackage(folder) {
+  return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
+}
+function hasKnownName(path2) {
+  return Object.values(TOOLCHAINS).some(
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep + join4(name2))) && (!toolchain.needsManifest || isUsedIn(dirname3(path2), toolchain))
+  );
+}
+function candidatesIn(folder, withMissing) {
+  const all = Object.values(TOOLCHAINS);
+  const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
+  const likely = used.length > 0 ? used : all;
+  const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
+  const names2 = new Set(all.flatMap(foldersOf));
+  names2.delete("__pycache__");
+  return [...names2].flatMap((name2) => {
+    const path2 = join4(folder, name2);
+    const stats = linkStats(path2);
+    const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname3(path2));
+    return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
+  });
+}
+
+// src/workspace/tree.ts
+import { lstatSync as lstatSync3, readdirSync as readdirSync4, readFileSync as readFileSync3, readlinkSync as readlinkSync2, utimesSync } from "node:fs";
+import { join as join6, posix } from "node:path";
+
+// src/workspace/spelling.ts
+import { basename, dirname as dirname4, join as join5 } from "node:path";
+function folded(name2) {
+  return name2.normalize().toLowerCase();
+}
+function answersToOtherCase(path2) {
+  const name2 = basename(path2);
+  const other = name2.replace(
+    /[a-z]/i,
+    (letter) => letter < "a" ? letter.toLowerCase() : letter.toUpperCase()
+  );
+  if (other === name2) return new RegExp("\\p{Cased}", "u").test(name2) ? true : void 0;
+  return !!unlessThrows(() => linkStats(join5(dirname4(path2), other)));
+}
+var Spellings = class {
+  /** Null for a folder that heeds case. */
+  listings = /* @__PURE__ */ new Map();
+  /** The name that the disk has for an entry which was found at `path`. */
+  nameOf(path2) {
+    const folder = dirname4(path2);
+    const name2 = basename(path2);
+    const known = this.listings.get(folder);
+    if (known === null || known?.has(name2.normalize())) return name2;
+    const mayIgnoreCase = !!known || answersToOtherCase(path2);
+    if (mayIgnoreCase === false) this.listings.set(folder, null);
+    if (!mayIgnoreCase) return name2;
+    const names2 = (unlessThrows(() => namesIn(folder)) ?? []).map((each) => each.normalize());
+    this.listings.set(folder, new Set(names2));
+    if (names2.includes(name2.normalize())) return name2;
+    return names2.find((each) => folded(each) === folded(name2)) ?? name2;
+  }
+  isExact(path2) {
+    return this.nameOf(path2) === basename(path2);
+  }
+};
+
+// src/workspace/tree.ts
+var SMALL_FOLDER_ENTRIES = 1e3;
+var USUALLY_IGNORED = /* @__PURE__ */ new Set(["node_modules", ".venv", "__pycache__"]);
+function ifReadable(read3) {
+  try {
+    return read3();
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY"].includes(errorCode(error) ?? ""))
+      return void 0;
+    throw error;
+  }
+}
+var Tree = class {
+  constructor(root) {
+    this.root = root;
+  }
+  root;
+  folders = /* @__PURE__ */ new Map([[".", true]]);
+  spellings = new Spellings();
+  absolute(path2) {
+    return join6(this.root, path2);
+  }
+  isFolder(path2) {
+    let answer = this.folders.get(path2);
+    if (answer === void 0) {
+      answer = this.isFolder(posix.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory() && this.spellings.isExact(this.absolute(path2));
+      this.folders.set(path2, answer);
+    }
+    return answer;
+  }
+  /** Null where no file or link is there. */
+  info(path2) {
+    const stats = this.isFolder(posix.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
+    if (!this.spellings.isExact(this.absolute(path2))) return null;
+    const stamp2 = stampOf(stats);
+    return stats.isFile() ? { kind: "file", mode: stats.mode & 4095, size: stats.size, stamp: stamp2 } : { kind: "link", mode: 511, size: stats.size, stamp: stamp2 };
+  }
+  /** What the disk would take for `path`, or for a folder above it, though its case differs. */
+  namesakeOf(path2) {
+    const entry2 = [path2, ...foldersAbove(path2)].findLast((each) => !this.isFolder(each));
+    if (!entry2 || !ifReadable(() => linkStats(this.absolute(entry2)))) return void 0;
+    const found = posix.join(posix.dirname(entry2), this.spellings.nameOf(this.absolute(entry2)));
+    return found === entry2 ? void 0 : found;
+  }
+  /** A link's bytes are its target. */
+  bytes(path2, { kind }) {
+    const file = this.absolute(path2);
+    return ifReadable(() => kind === "link" ? readlinkSync2(file, "buffer") : readFileSync3(file));
+  }
+  /** Whether an entry below `folder`, that is not skipped, was written after `time`. */
+  async hasChangedSince(folder, time, skips) {
+    const { files } = this.walk(folder, Number.POSITIVE_INFINITY, skips);
+    for await (const path2 of paced(files))
+      if (!skips(path2) && (linkStats(this.absolute(path2))?.mtimeMs ?? 0) > time) return true;
+    return false;
+  }
+  /** Whether nothing in a small folder was touched after `time`. A large one is not looked through. */
+  isUntouchedSince(folder, time) {
+    const folders = [folder];
+    const { files } = this.walk(
+      folder,
+      SMALL_FOLDER_ENTRIES,
+      (path2) => folders.push(path2) > SMALL_FOLDER_ENTRIES
+    );
+    const entries = [...folders, ...files];
+    const isOlder = (path2) => (ifReadable(() => linkStats(this.absolute(path2)))?.ctimeMs ?? time) < time;
+    return entries.length <= SMALL_FOLDER_ENTRIES && entries.every(isOlder);
+  }
+  /** The files below `folder`, and the folders that were not searched. It stops soon after `limit` files. */
+  walk(folder, limit, skips) {
+    const found = { files: [], skipped: [] };
+    const queue = this.isFolder(folder) ? [folder] : [];
+    for (let next = queue.pop(); next !== void 0 && found.files.length <= limit; next = queue.pop()) {
+      for (const entry2 of ifReadable(
+        () => readdirSync4(this.absolute(next), { withFileTypes: true })
+      ) ?? []) {
+        const path2 = posix.join(next, entry2.name);
+        if (!entry2.isDirectory()) found.files.push(path2);
+        else if (skips(path2)) found.skipped.push(path2);
+        else queue.push(path2);
+      }
+    }
+    return found;
+  }
+};
+function restoreTime(path2, { stamp: stamp2 }) {
+  const seconds2 = Number(stamp2.split(":")[2]) / 1e3;
+  if (seconds2) utimesSync(path2, seconds2, seconds2);
+}
+function isUsuallyIgnored(path2) {
+  return USUALLY_IGNORED.has(posix.basename(path2)) || posix.basename(path2) === ".git";
+}
+function foldersAbove(path2) {
+  const parent = posix.dirname(path2);
+  return parent === "." ? [] : [parent, ...foldersAbove(parent)];
+}
+
+// src/workspace/dependencies.ts
+var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
+var MAX_POINTER_BYTES = 64 * 1024;
+var VENV_FRAME = /^(bin|Scripts|[lL]ib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/;
+var VENV_POINTER = /^(bin|Scripts)\/|\.(pth|egg-link)$|\/__editable__[^/]*\.py$|\/direct_url\.json$/;
+var INSTALL_STATE = [
+  ".modules.yaml",
+  ".pnpm-workspace-state.json",
+  ".pnpm-workspace-state-v1.json"
+];
+function isVirtualEnv(folder) {
+  return existsSync2(join7(folder, "pyvenv.cfg"));
+}
+function isDependencyFolder(folder) {
+  return DEPENDENCY_FOLDERS.includes(basename2(folder)) || isVirtualEnv(folder);
+}
+var PACKAGE_FORMS = ["linked packages", "linked files", "copies"];
+var Dependencies = class {
+  constructor(source, copy2, folder, form) {
+    this.source = source;
+    this.copy = copy2;
+    this.folder = folder;
+    this.form = form;
+    this.isDeep = form !== "linked packages";
+    this.isVenv = isVirtualEnv(join7(source, folder));
+  }
+  source;
+  copy;
+  folder;
+  form;
+  isVenv;
+  isDeep;
+  /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
+  async replace() {
+    if (!new Tree(this.copy).isFolder(posix2.dirname(this.folder))) return;
+    await rm(join7(this.copy, this.folder), { recursive: true, force: true });
+    await this.provide();
+  }
+  async provide(inner = ".") {
+    const here = join7(this.folder, inner);
+    mkdirSync(join7(this.copy, here), { recursive: true });
+    const entries = readdirSync5(join7(this.source, here), { withFileTypes: true });
+    for await (const entry2 of paced(entries)) {
+      const path2 = posix2.join(inner, entry2.name);
+      const original = join7(this.source, here, entry2.name);
+      const target = join7(this.copy, here, entry2.name);
+      if (entry2.isSymbolicLink()) link(this.targetOfLink(original), target, original);
+      else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
+      else if (entry2.isFile()) this.provideFile(path2, original, target);
+    }
+  }
+  async provideFolder(path2, original, target) {
+    if (hasKnownName(original) && basename2(dirname5(original)) === "node_modules") return;
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join7(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    if (this.isDeep || isFrame) await this.provide(path2);
+    else link(original, target, original);
+  }
+  provideFile(path2, original, target) {
+    const isCopy = this.form === "copies";
+    if (isCopy && INSTALL_STATE.includes(path2)) return;
+    const { size, mode } = lstatSync4(original);
+    const isSmall = size <= MAX_POINTER_BYTES;
+    if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
+      writeFileSync2(target, this.repointed(readFileSync4(original)), { mode });
+    } else if (isCopy || !path2.includes("/"))
+      copyFileSync(original, target, constants.COPYFILE_FICLONE);
+    else link(original, target, original);
+  }
+  /** An editable install, and each script's first line, name the user's tree by its absolute path. */
+  repointed(bytes) {
+    if (bytes.includes(0)) return bytes;
+    const text2 = bytes.toString();
+    const asUrl = (path2) => pathToFileURL(path2).href;
+    const withUrls = replacePath(text2, asUrl(this.source), asUrl(this.copy));
+    return Buffer.from(replacePath(withUrls, this.source, this.copy));
+  }
+  /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
+  targetOfLink(original) {
+    const written = readlinkSync3(original);
+    const next = resolve2(dirname5(original), written);
+    const staysInFolder = isInside(join7(this.source, this.folder), next);
+    if (staysInFolder && (this.isDeep || this.isVenv))
+      return rebaseLink(written, this.source, this.copy);
+    const real = existsSync2(original) ? realPath(original) : next;
+    if (!isInside(this.source, real)) return this.isVenv ? next : original;
+    const path2 = relativePath(this.source, real);
+    const isPackage2 = path2.split("/").includes("node_modules");
+    const isCopied = isPackage2 ? this.isDeep : existsSync2(join7(this.copy, path2));
+    return isCopied ? join7(this.copy, path2) : original;
+  }
+};
+function replacePath(text2, from, to) {
+  const [first = "", ...rest] = text2.split(from);
+  return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
+}
+function link(target, path2, original) {
+  symlinkSync(
+    target,
+    path2,
+    process.platform === "win32" && isFolder(original) ? "junction" : "file"
+  );
+}
+function rebaseLink(target, from, to) {
+  return target === from || target.startsWith(from + sep2) ? to + target.slice(from.length) : target;
+}
+
+// src/workspace/denials.ts
+var MAX_ENTRIES = 2e5;
+var WILDCARD = /[*?[]/;
+function denyRule(by, text2, folder, pattern) {
+  const names2 = pattern.split("/").filter((name2) => name2 && name2 !== ".");
+  while (names2.at(-1) === "**") names2.pop();
+  const firstWild = names2.findIndex((name2) => WILDCARD.test(name2));
+  const plain = names2.splice(0, firstWild < 0 ? names2.length : firstWild);
+  const base = join8(folder, ...plain);
+  return { by, text: text2, base: unlessThrows(() => realPath(base)) ?? base, glob: names2.join("/") };
+}
+function patternOf(glob) {
+  const source = glob.replace(/\*\*\/|\*+|\?|\[[!^]?[\w.-]+\]|[^\w/]/gu, (piece) => {
+    if (piece === "**/") return "(?:.*/)?";
+    if (piece.startsWith("*")) return "[^/]*";
+    if (piece === "?") return "[^/]";
+    if (piece.length > 2) return piece.replace("[!", "[^");
+    return /[$()+.[\\\]^{|}]/.test(piece) ? `\\${piece}` : piece;
+  });
+  return unlessThrows(() => new RegExp(`^${source}$`, "s")) ?? /(?!)/;
+}
+function matcherOf({ base, glob }) {
+  if (!glob) return (path2) => path2 === base;
+  const pattern = patternOf(glob);
+  const prefix = base.endsWith(sep3) ? base : base + sep3;
+  return (path2) => path2.startsWith(prefix) && pattern.test(path2.slice(prefix.length).replaceAll(sep3, "/"));
+}
+function entriesOf2(folder) {
+  return unlessThrows(() => readdirSync6(folder, { withFileTypes: true })) ?? [];
+}
+var Denials = class {
+  constructor(rules, projectRoot, faults = []) {
+    this.projectRoot = projectRoot;
+    this.faults = faults;
+    this.aroundProject = rules.filter((rule) => ancestors(projectRoot).some(matcherOf(rule)));
+    this.rules = rules.filter((rule) => !this.aroundProject.includes(rule)).map((rule) => ({ ...rule, matches: matcherOf(rule) }));
+  }
+  projectRoot;
+  faults;
+  /** A sandbox cannot hide a folder and still show the project in it. */
+  aroundProject;
+  rules;
+  /** The globs from the settings of `agents`, where their base cannot be taken for one. */
+  globsOf(agents) {
+    const globs = this.rules.filter(
+      ({ by, glob, base }) => agents.includes(by) && glob && !/[*?[\]{}]/.test(base)
+    );
+    return [...new Set(globs.map(({ base, glob }) => join8(base, glob)))];
+  }
+  /** The rule that denies `path`, which need not exist, or a folder above it. */
+  ruleFor(path2) {
+    return this.rules.find(({ matches }) => ancestors(path2).some(matches));
+  }
+  /**
+   * What the rules deny on the disk now, and the rules whose matches may not all have been found.
+   * A sandbox gets these paths, as Codex's own globs fail in a project whose path has a bracket.
+   */
+  async find() {
+    const { projectRoot, rules } = this;
+    const globs = rules.filter(({ glob }) => glob);
+    const isDeep = ({ glob }) => glob.includes("/");
+    const inProject = globs.filter((rule) => isDeep(rule) && overlaps(rule.base, projectRoot));
+    const { found, isComplete } = inProject.length > 0 ? await this.search() : { found: [], isComplete: true };
+    const candidates = [
+      ...rules.filter(({ glob }) => !glob).map(({ base }) => base),
+      ...globs.flatMap(({ base }) => entriesOf2(base).map(({ name: name2 }) => join8(base, name2))),
+      ...found
+    ];
+    const denied2 = /* @__PURE__ */ new Map();
+    for (const path2 of candidates) {
+      const by = this.ruleFor(path2)?.by;
+      const real = by && unlessThrows(() => targetStats(path2) && realPath(path2));
+      if (by && real && !isInside(real, projectRoot)) denied2.set(real, { by, path: real });
+    }
+    const unsure = globs.filter(
+      (rule) => isDeep(rule) && !(isComplete && isInside(projectRoot, rule.base))
+    );
+    return { denied: [...denied2.values()], unsure };
+  }
+  /** Installed packages are not the user's secrets, and would take most of the time. */
+  async search() {
+    const found = [];
+    const folders = [this.projectRoot];
+    let seen = 0;
+    for await (const folder of paced(folders)) {
+      for (const entry2 of entriesOf2(folder)) {
+        if (++seen > MAX_ENTRIES) return { found, isComplete: false };
+        const path2 = join8(folder, entry2.name);
+        if (this.rules.some(({ matches }) => matches(path2))) found.push(path2);
+        else if (entry2.isDirectory() && entry2.name !== ".git" && !isDependencyFolder(path2))
+          folders.push(path2);
+      }
+    }
+    return { found, isComplete: true };
+  }
+};
 
 // src/agents/claude/deny-rules.ts
 var MANAGED_FOLDERS = {
@@ -1772,10 +1992,10 @@ function claudeDenyRules(project) {
   const home = claudeHome(process.env);
   const managed = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
   const sources = [
-    { file: join8(managed, "managed-settings.json"), top: project },
-    { file: join8(home, "settings.json"), top: home },
-    { file: join8(project, ".claude", "settings.json"), top: project },
-    { file: join8(project, ".claude", "settings.local.json"), top: project }
+    { file: join9(managed, "managed-settings.json"), top: project },
+    { file: join9(home, "settings.json"), top: home },
+    { file: join9(project, ".claude", "settings.json"), top: project },
+    { file: join9(project, ".claude", "settings.local.json"), top: project }
   ];
   const found = { rules: [], faults: [] };
   for (const { file, top } of sources) {
@@ -1809,7 +2029,7 @@ async function diagnose(name2, check) {
 
 // src/workspace/access.ts
 import { existsSync as existsSync3 } from "node:fs";
-import { join as join9, sep as sep4 } from "node:path";
+import { join as join10, sep as sep4 } from "node:path";
 
 // src/base/stored.ts
 var anyText = text({ allowBlank: true });
@@ -1889,7 +2109,7 @@ function isGranted(access, path2) {
   return mayWrite(access, path2) && !protectedNameIn(access.cwd, path2);
 }
 function protectedPathsOf(folder) {
-  return NEVER_WRITABLE.map((name2) => join9(folder, name2));
+  return NEVER_WRITABLE.map((name2) => join10(folder, name2));
 }
 function writablePathsOf({ writable }) {
   return writable.map(({ path: path2 }) => path2);
@@ -1963,8 +2183,8 @@ function confine(access, hasShell, user, settingsFile) {
   const { writable, readOnly, network } = access;
   const unscoped = [...hasShell ? ["Bash"] : [], ...network ? ["WebFetch", "WebSearch"] : []];
   const scratch = hasShell ? openScratch(access) : [];
-  const open = [...writablePathsOf(access), ...scratch];
-  const closed = readOnly.filter((path2) => !open.some((folder) => isInside(path2, folder)));
+  const open2 = [...writablePathsOf(access), ...scratch];
+  const closed = readOnly.filter((path2) => !open2.some((folder) => isInside(path2, folder)));
   const unreadable = unreadablePathsOf(access);
   const folders = writable.filter(({ isFile }) => !isFile);
   const permissions = {
@@ -2081,7 +2301,7 @@ function earlyExit(exit, stderr) {
 }
 
 // src/agents/claude/locate.ts
-import { join as join10 } from "node:path";
+import { join as join11 } from "node:path";
 
 // src/base/executables.ts
 import { win32 as win323 } from "node:path";
@@ -2223,7 +2443,7 @@ function locateClaude(settings, env) {
   const onPath = findCommand("claude", env);
   if (onPath) return { command: onPath, foundBy: "PATH" };
   const home = homeFolder(env, THIS_MACHINE);
-  const installed = home && commandAt(join10(home, ".local", "bin", "claude"));
+  const installed = home && commandAt(join11(home, ".local", "bin", "claude"));
   if (installed) return { command: installed, foundBy: "native installer" };
   throw unavailable(CLAUDE, "Claude Code was not found on PATH or in ~/.local/bin.");
 }
@@ -2297,7 +2517,7 @@ async function diagnoseClaude(settings, _cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename as basename3, dirname as dirname6, join as join11 } from "node:path";
+import { basename as basename3, dirname as dirname6, join as join12 } from "node:path";
 
 // src/base/json-schema-parts.ts
 import { unescape as percentDecoded } from "node:querystring";
@@ -2398,14 +2618,14 @@ var Rewriter = class {
       return keyword === "properties" ? [[keyword, mapValues(value, this.rewrite)]] : [];
     });
     const pattern = unicodePattern(schema.pattern);
-    const inWords3 = ["format", ...pattern ? [] : ["pattern"]].filter((name2) => name2 in schema);
+    const inWords4 = ["format", ...pattern ? [] : ["pattern"]].filter((name2) => name2 in schema);
     return {
       ...Object.fromEntries(kept2),
       ...pattern && { pattern },
       ...this.items(schema),
       ...this.patternProperties(schema),
       ..."$ref" in schema && this.definitions.referTo(follow(this.root, schema.$ref)),
-      ...describing(schema, Object.fromEntries(inWords3.map((name2) => [name2, schema[name2]])))
+      ...describing(schema, Object.fromEntries(inWords4.map((name2) => [name2, schema[name2]])))
     };
   };
   /** Claude Code reads only draft 7's tuples, and the API only those of 2020-12. So each place takes the form of any. */
@@ -2445,11 +2665,11 @@ var DEFAULTS = {
   CLAUDE_CODE_EAGER_FLUSH: "1"
 };
 function moreToRead({ access, projectRoot }) {
-  const linked = [...access.readOnly, join11(projectRoot, "node_modules")].filter(
+  const linked = [...access.readOnly, join12(projectRoot, "node_modules")].filter(
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname6(realPath(join11(folder, name2))));
+    const originals = namesIn(folder).map((name2) => dirname6(realPath(join12(folder, name2))));
     return originals.filter((original) => basename3(original) === basename3(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
@@ -2470,12 +2690,12 @@ async function planLaunch(turn, signal) {
   const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
-  const settingsFile = join11(turn.privateFolder, "claude-settings.json");
+  const settingsFile = join12(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(access, !obstacle, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name2, text2) => {
     if (text2 === void 0) return void 0;
-    const path2 = join11(turn.privateFolder, name2);
+    const path2 = join12(turn.privateFolder, name2);
     files.push([path2, text2]);
     return path2;
   };
@@ -2527,27 +2747,8 @@ async function planLaunch(turn, signal) {
 // src/agents/claude/session.ts
 import { rmSync as rmSync2, writeFileSync as writeFileSync3 } from "node:fs";
 
-// src/base/waits.ts
-var milliseconds = number({ min: 1, max: LIMITS.timerMs / 4, whole: true });
-var waitsSchema = object({
-  /** For an agent's handshake. */
-  startupMs: withDefault(milliseconds, 3e4),
-  /** Between two signs of life in a silent call. Claude Code drops a call that has none. */
-  heartbeatMs: withDefault(milliseconds, 2e4),
-  /** For a cancelled task to end, before its worker is killed. */
-  cancelMs: withDefault(milliseconds, 15e3),
-  /** For another task to give up a lock. */
-  lockMs: withDefault(milliseconds, 5e3),
-  /** Before an overloaded provider is tried again. It doubles each time. */
-  retryMs: withDefault(milliseconds, 1e3)
-});
-function waits() {
-  const json3 = setValue(process.env.CODEX_BRIDGE_WAITS) ?? "{}";
-  return parseFrom("CODEX_BRIDGE_WAITS", () => waitsSchema.parse(parseOrUndefined(json3), ""));
-}
-
 // src/rpc/lines.ts
-var NEWLINE = 10;
+var NEWLINE2 = 10;
 var EDGE_BYTES = 200;
 var LineReader = class {
   constructor(maxBytes, onLine, onOversized) {
@@ -2563,7 +2764,7 @@ var LineReader = class {
   bytes = 0;
   push(chunk) {
     let start2 = 0;
-    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start2)) {
+    for (let end = chunk.indexOf(NEWLINE2); end !== -1; end = chunk.indexOf(NEWLINE2, start2)) {
       this.hold(chunk.subarray(start2, end));
       this.flush();
       start2 = end + 1;
@@ -2639,7 +2840,7 @@ function describeUse({ name: name2, input: input2 = {} }) {
   const subject = input2.command ?? input2.file_path ?? input2.pattern ?? input2.url ?? input2.query;
   return subject === void 0 ? String(name2) : `${name2}: ${subject}`;
 }
-function textOf({ content = "" }) {
+function textOf2({ content = "" }) {
   return typeof content === "string" ? content : content.map(({ text: text2 = "" }) => text2).join("");
 }
 var ToolUses = class {
@@ -2690,7 +2891,7 @@ var ToolUses = class {
   }
   /** Claude Code gives the exit code only in words, and only where it is not 0. */
   ran(command2, result) {
-    const text2 = textOf(result);
+    const text2 = textOf2(result);
     const [heading = "", code] = result.is_error && /^(?:Error: )?Exit code (\d+)\n?/.exec(text2) || [];
     const exitCode = result.is_error ? code === void 0 ? void 0 : Number(code) : 0;
     this.emit({ type: "command", command: command2, exitCode, output: text2.slice(heading.length) });
@@ -3195,7 +3396,8 @@ function userMessage(turn) {
       }
     };
   });
-  const content = [...images, { type: "text", text: `${before}
+  const quoted3 = turn.conversation ? [{ type: "text", text: turn.conversation }] : [];
+  const content = [...quoted3, ...images, { type: "text", text: `${before}
 
 ${turn.task}` }];
   return `${JSON.stringify({ type: "user", message: { role: "user", content } })}
@@ -3206,6 +3408,32 @@ function steerMessage({ id, text: text2 }) {
 ${text2}` }];
   return `${JSON.stringify({ type: "user", uuid: id, message: { role: "user", content } })}
 `;
+}
+
+// src/agents/claude/terminal.ts
+import { join as join13, resolve as resolve4 } from "node:path";
+function claudeProgram(settings) {
+  const home = setValue(process.env.CLAUDE_CONFIG_DIR);
+  const found = settings && unlessThrows(() => locateClaude(settings, process.env));
+  const isOffPath = found && found.foundBy !== "PATH";
+  return {
+    words: isOffPath ? [found.command.file, ...found.command.args] : ["claude"],
+    env: home ? { CLAUDE_CONFIG_DIR: resolve4(home) } : {}
+  };
+}
+function refuseIfOpen(threadId, env) {
+  const folder = join13(claudeHome(env), "sessions");
+  for (const name2 of namesIn(folder).filter((each) => /^\d+\.json$/.test(each))) {
+    const live = unlessThrows(() => JSON.parse(readText(join13(folder, name2)) ?? ""));
+    if (live?.sessionId !== threadId) continue;
+    const started = process.platform === "linux" ? live.procStart : void 0;
+    if (!isAlive({ pid: live.pid, started })) continue;
+    throw new BridgeError(
+      "project_busy",
+      `Another Claude Code has this thread open: process ${live.pid}.`,
+      "Close the thread there, then try again."
+    );
+  }
 }
 
 // src/agents/claude/session.ts
@@ -3251,6 +3479,7 @@ var ClaudeSession = class {
     this.steers = new SteerQueue();
     const turn = { ...this.terms, ...input2, threadId: this.threadId };
     const launch = await planLaunch(turn, signal);
+    if (turn.threadId) refuseIfOpen(turn.threadId, launch.env);
     const message = userMessage(turn);
     signal.throwIfAborted();
     emit({ type: "session", transport: launch.transport, billing: launch.billing });
@@ -3347,7 +3576,7 @@ var claudeAgent = {
     readsAll: true,
     isLoadedByAgent: false
   }),
-  homes: () => [join12(homedir5(), ".claude"), resolve4(claudeHome(process.env))],
+  homes: () => [join14(homedir5(), ".claude"), resolve5(claudeHome(process.env))],
   denyRules: (_settings, projectRoot) => claudeDenyRules(projectRoot),
   deniesInSandbox: false,
   hasSandbox: () => true,
@@ -3355,6 +3584,9 @@ var claudeAgent = {
     vetClaudeTuning(tuning);
     return [];
   },
+  conversationOf: claudeConversation,
+  program: claudeProgram,
+  resumeArgs: (threadId) => ["--resume", threadId],
   locate,
   loginState,
   diagnose: diagnoseClaude,
@@ -3363,10 +3595,10 @@ var claudeAgent = {
 };
 
 // src/agents/codex/agent.ts
-import { homedir as homedir7 } from "node:os";
+import { homedir as homedir9 } from "node:os";
 
 // src/agents/codex/caller.ts
-import { dirname as dirname7, parse as parse2, resolve as resolve5 } from "node:path";
+import { dirname as dirname7, parse as parse2, resolve as resolve6 } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var TURN_METADATA = "x-codex-turn-metadata";
 function callersFolder(state) {
@@ -3375,7 +3607,7 @@ function callersFolder(state) {
 }
 function pathOf({ path: path2, value }, cwd) {
   if (value?.kind === "root") return parse2(cwd).root;
-  return value?.kind === "project_roots" ? resolve5(cwd, value.subpath ?? ".") : path2;
+  return value?.kind === "project_roots" ? resolve6(cwd, value.subpath ?? ".") : path2;
 }
 function exactLimit(state) {
   const { type, network, file_system: files } = state.permissionProfile;
@@ -3387,7 +3619,7 @@ function exactLimit(state) {
   const patternFolders = [];
   for (const { access, path: path2 } of files?.entries ?? []) {
     if (path2.pattern)
-      patternFolders.push(realPath(resolve5(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
+      patternFolders.push(realPath(resolve6(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
     const named2 = pathOf(path2, cwd);
     if (!named2 || targetStats(dirname7(named2))?.isFile()) continue;
     if (access === "write") limit.writable.push(asWritable(named2));
@@ -3413,328 +3645,8 @@ function callingCodex(meta) {
   return { threadIds, limit: codexLimit(meta) };
 }
 
-// src/agents/codex/deny-rules.ts
-import { existsSync as existsSync4 } from "node:fs";
+// src/agents/codex/conversation.ts
 import { homedir as homedir6 } from "node:os";
-import { isAbsolute as isAbsolute2, join as join14, parse as parse3, sep as sep5 } from "node:path";
-
-// src/base/cursor.ts
-var MAX_NESTING = 128;
-var SyntaxFault = class extends Error {
-  constructor(message, offset) {
-    super(message);
-    this.offset = offset;
-  }
-  offset;
-  lineIn(text2) {
-    return text2.slice(0, this.offset).split("\n").length;
-  }
-};
-var Cursor = class {
-  constructor(text2) {
-    this.text = text2;
-  }
-  text;
-  at = 0;
-  depth = 0;
-  get isAtEnd() {
-    return this.at >= this.text.length;
-  }
-  /** `pattern` must be sticky. */
-  peek(pattern) {
-    pattern.lastIndex = this.at;
-    return pattern.exec(this.text)?.[0];
-  }
-  take(pattern) {
-    const found = this.peek(pattern);
-    this.at += found?.length ?? 0;
-    return found;
-  }
-  fail(message, offset = this.at) {
-    throw new SyntaxFault(message, offset);
-  }
-  nested(read3) {
-    if (++this.depth > MAX_NESTING) this.fail(`values are nested more than ${MAX_NESTING} deep`);
-    const value = read3();
-    this.depth--;
-    return value;
-  }
-  /** Reads what follows a backslash: a code point in hex, or a key of `named`. */
-  escaped(named2) {
-    const hex = this.take(/x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y);
-    if (hex) return String.fromCodePoint(Number.parseInt(hex.slice(1), 16));
-    return named2[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
-  }
-};
-
-// src/base/toml.ts
-var ESCAPES = { b: "\b", t: "	", n: "\n", f: "\f", r: "\r", e: "\x1B", '"': '"', "\\": "\\" };
-var SPACES = /[ \t]*/y;
-function newTable() {
-  return /* @__PURE__ */ Object.create(null);
-}
-var TomlReader = class extends Cursor {
-  document() {
-    const bareReturn = this.text.search(/\r(?!\n)/);
-    if (bareReturn >= 0) this.fail("a line ends in a bare CR, not in LF or CRLF", bareReturn);
-    const root = newTable();
-    const statements = [];
-    let current = { table: root, names: [] };
-    for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
-      const start2 = this.text.lastIndexOf("\n", this.at) + 1 || Number(this.text.startsWith("\uFEFF"));
-      const isHeader = !!this.peek(/\[/y);
-      if (isHeader) current = this.header(root);
-      const key = isHeader ? current.names : [...current.names, ...this.assignment(current.table)];
-      if (this.take(/[ \t]*(?:#[^\r\n]*|(?=[\r\n]|$))/y) === void 0) {
-        this.fail("there is text after the end of a value");
-      }
-      statements.push({ key, isHeader, start: start2, end: this.at });
-    }
-    return { root, statements };
-  }
-  skipBlank() {
-    while (this.take(/\s+|#[^\n]*/y)) ;
-  }
-  header(root) {
-    const isList = this.take(/\[\[?/y) === "[[";
-    const { parent, key, names: names2 } = this.dottedKey(root);
-    if (!this.take(isList ? /]]/y : /]/y)) this.fail("a table header is not closed");
-    if (isList) {
-      parent[key] ??= [];
-      if (Array.isArray(parent[key])) parent[key].push(newTable());
-    }
-    return { table: this.tableAt(parent, key), names: names2 };
-  }
-  tableAt(parent, key) {
-    parent[key] ??= newTable();
-    const table3 = Array.isArray(parent[key]) ? parent[key].at(-1) : parent[key];
-    return isObject(table3) ? table3 : this.fail("a key is given twice");
-  }
-  dottedKey(table3) {
-    const names2 = [];
-    for (let parent = table3; ; ) {
-      this.take(SPACES);
-      const key = this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
-      this.take(SPACES);
-      names2.push(key);
-      if (!this.take(/\./y)) return { parent, key, names: names2 };
-      parent = this.tableAt(parent, key);
-    }
-  }
-  assignment(table3) {
-    const { parent, key, names: names2 } = this.dottedKey(table3);
-    if (!this.take(/=[ \t]*/y)) this.fail('the line is not "key = value"');
-    if (key in parent) this.fail("a key is given twice");
-    parent[key] = this.nested(() => this.value());
-    return names2;
-  }
-  value() {
-    if (this.take(/\[/y)) {
-      const items = [];
-      this.eachUntil(/]/y, () => items.push(this.nested(() => this.value())));
-      return items;
-    }
-    if (this.take(/\{/y)) {
-      const table3 = newTable();
-      this.eachUntil(/}/y, () => this.assignment(table3));
-      return table3;
-    }
-    const flag2 = this.take(/true|false/y);
-    if (flag2) return flag2 === "true";
-    if (this.take(/inf|nan|[\d+-][\w.:+-]*(?: \d\d:[\w.:+-]*)?/y)) return null;
-    return this.string() ?? this.fail("a value is missing, or lacks its straight quotes");
-  }
-  eachUntil(closer, readItem) {
-    for (this.skipBlank(); !this.take(closer); this.skipBlank()) {
-      readItem();
-      this.skipBlank();
-      if (!this.take(/,/y) && !this.peek(closer))
-        this.fail("a comma or a closing bracket is missing");
-    }
-  }
-  string() {
-    const start2 = this.at;
-    const quote2 = this.take(/"""|'''|["']/y);
-    if (!quote2) return void 0;
-    const mark = quote2.charAt(0);
-    const isMultiline = quote2.length > 1;
-    if (isMultiline) this.take(/\r?\n/y);
-    let value = "";
-    for (; ; ) {
-      if (this.isAtEnd || !isMultiline && this.peek(/\n/y))
-        this.fail("a quote is not closed", start2);
-      const isClosing = this.text.startsWith(quote2, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
-      if (isClosing) break;
-      if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
-      else if (!(isMultiline && this.take(/[ \t\r]*\n\s*/y))) value += this.escaped(ESCAPES);
-    }
-    this.at += quote2.length;
-    return value;
-  }
-};
-function read(text2) {
-  try {
-    return new TomlReader(text2).document();
-  } catch (error) {
-    if (!(error instanceof SyntaxFault)) throw error;
-    const message = `Line ${error.lineIn(text2)} is not valid TOML: ${error.message}`;
-    throw invalid(message, "Correct it, and save as UTF-8.");
-  }
-}
-function parseToml(text2) {
-  return read(text2).root;
-}
-function statementsIn(text2) {
-  return read(text2).statements;
-}
-function formatToml(value) {
-  if (Array.isArray(value)) return `[${value.map(formatToml).join(", ")}]`;
-  if (!isObject(value)) return JSON.stringify(value).replaceAll("", "\\u007f");
-  const pairs = Object.entries(value).map(
-    ([name2, entry2]) => `${formatToml(name2)} = ${formatToml(entry2)}`
-  );
-  return `{${pairs.join(", ")}}`;
-}
-
-// src/agents/codex/user-config.ts
-import { join as join13, resolve as resolve6 } from "node:path";
-function readUserConfig(folder, name2 = "config.toml") {
-  return unlessThrows(() => parseToml(readText(join13(folder, name2)) ?? "")) ?? {};
-}
-function writableRootsIn(codexHome) {
-  const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
-  return roots2.filter((root) => typeof root === "string").map((root) => resolve6(codexHome, expandHome(root)));
-}
-function codexRuleFiles(codexHome) {
-  const fallbacks = listOf(readUserConfig(codexHome).project_doc_fallback_filenames).map(String);
-  return {
-    names: ["AGENTS.override.md", "AGENTS.md", ...fallbacks],
-    readsAll: false,
-    isLoadedByAgent: true
-  };
-}
-function dotEnvOf(codexHome) {
-  return join13(codexHome, ".env");
-}
-function missingProviderKey(config, codexHome, env) {
-  const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
-  const name2 = fieldsOf(fieldsOf(providers)[String(chosen)]).env_key;
-  if (typeof name2 !== "string" || env[name2]?.trim()) return void 0;
-  const file = unlessThrows(() => readText(dotEnvOf(codexHome))) ?? "";
-  const assignments = [...file.matchAll(/^\s*(?:export\s+)?([\w.]+)[ \t]*=[ \t]*\S/gm)];
-  const isInFile = !/^CODEX_/i.test(name2) && assignments.some(([, each]) => each === name2);
-  return isInFile ? void 0 : name2;
-}
-function providerKeyFix(name2, codexHome) {
-  const inHost = `Add ${name2} to "env" of the bridge's entry in the host's settings, and restart the host`;
-  if (/^CODEX_/i.test(name2)) return `${inHost}.`;
-  return `${inHost}. Or add the line ${name2}=<your key> to ${dotEnvOf(codexHome)}, which Codex reads under every host.`;
-}
-
-// src/agents/codex/deny-rules.ts
-var SYSTEM_FOLDER = process.platform === "win32" ? join14(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
-var IN_PROJECT = [":workspace_roots", ":project_roots"];
-function tableAt(table3, ...keys) {
-  const found = keys.reduce((inner, key) => isObject(inner) ? inner[key] : void 0, table3);
-  return isObject(found) ? found : {};
-}
-function textsOf(list2) {
-  return Array.isArray(list2) ? list2.filter((item) => typeof item === "string") : [];
-}
-function entriesOf2(layers, name2, seen = []) {
-  if (typeof name2 !== "string" || seen.includes(name2)) return [];
-  const parts = layers.map((layer) => tableAt(layer, "permissions", name2));
-  const parent = parts.findLast((part) => part.extends)?.extends;
-  const own = parts.flatMap((part) => Object.entries(tableAt(part, "filesystem"))).flatMap(
-    ([scope, value]) => Object.entries(isObject(value) ? value : { ".": value }).map(
-      ([below2, access]) => [scope, below2, access]
-    )
-  );
-  return [...entriesOf2(layers, parent, [...seen, name2]), ...own];
-}
-function rulesFor(scope, below2, folders) {
-  const text2 = below2 === "." ? scope : below2;
-  if (IN_PROJECT.includes(scope))
-    return folders.map((folder) => denyRule("codex", text2, folder, below2));
-  if (/^~(\/|$)/.test(scope))
-    return [denyRule("codex", text2, homedir6(), `${scope.slice(1)}/${below2}`)];
-  const path2 = scope === ":root" ? sep5 : scope;
-  if (!isAbsolute2(path2)) return [];
-  const { root } = parse3(path2);
-  return [
-    denyRule("codex", text2, root, `${path2.slice(root.length).replaceAll(sep5, "/")}/${below2}`)
-  ];
-}
-function profileRules(codexHome, folders, accesses) {
-  const own = [
-    readUserConfig(SYSTEM_FOLDER, "requirements.toml"),
-    readUserConfig(SYSTEM_FOLDER),
-    readUserConfig(codexHome)
-  ];
-  const withProject = [...own, ...folders.map((folder) => readUserConfig(join14(folder, ".codex")))];
-  const entries = [own, withProject].flatMap((layers) => {
-    const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
-    const latest = new Map(
-      entriesOf2(layers, chosen).map((entry2) => [`${entry2[0]}/${entry2[1]}`, entry2])
-    );
-    return [...latest.values()].filter(([, , access]) => accesses.includes(access));
-  });
-  return entries.flatMap(([scope, below2]) => rulesFor(scope, below2, folders));
-}
-function codexReadOnlyPaths(codexHome, folders) {
-  const paths2 = profileRules(codexHome, folders, ["read"]).flatMap(
-    ({ base, glob }) => glob ? [] : base
-  );
-  return paths2.filter(
-    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync4(path2)
-  );
-}
-function faultsIn(codexHome) {
-  const file = join14(codexHome, "config.toml");
-  try {
-    const config = parseToml(readText(file) ?? "");
-    const name2 = config.default_permissions;
-    const layers = [
-      config,
-      readUserConfig(SYSTEM_FOLDER),
-      readUserConfig(SYSTEM_FOLDER, "requirements.toml")
-    ];
-    if (typeof name2 !== "string" || name2.startsWith(":")) return [];
-    const isDefined = layers.some((layer) => name2 in tableAt(layer, "permissions"));
-    return isDefined ? [] : [`${file} names the profile "${name2}", which it does not define.`];
-  } catch (error) {
-    return [`${file} cannot be read: ${messageOf(error)}`];
-  }
-}
-function codexDenyRules(codexHome, folders) {
-  const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
-  const ofPolicy = textsOf(tableAt(managed, "permissions", "filesystem").deny_read);
-  const rules = [
-    ...profileRules(codexHome, folders, ["deny", "none"]),
-    ...ofPolicy.flatMap((path2) => rulesFor(path2, ".", folders))
-  ];
-  return { rules, faults: faultsIn(codexHome) };
-}
-
-// src/agents/agent.ts
-var IMAGE_SKILL = "imagegen";
-
-// src/agents/codex/allowance.ts
-function allowanceIn({
-  limitId,
-  primary,
-  secondary
-} = {}) {
-  if (limitId && limitId !== "codex") return void 0;
-  const windows = [primary, secondary].flatMap(
-    (window) => window ? {
-      usedPercent: Math.round(window.usedPercent),
-      windowMinutes: window.windowDurationMins ?? void 0,
-      resetsAt: isoTime(window.resetsAt)
-    } : []
-  );
-  return allowanceOf(windows);
-}
 
 // src/rpc/peer.ts
 var RPC = {
@@ -3788,8 +3700,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve28, reject2) => {
-      this.pending.set(id, { resolve: resolve28, reject: reject2 });
+    return new Promise((resolve30, reject2) => {
+      this.pending.set(id, { resolve: resolve30, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -3979,7 +3891,7 @@ var CodexRefusal = class extends BridgeError {
       super(
         "project_busy",
         `Another Codex has this thread open: ${reason}`,
-        "Close the thread there, then try again."
+        "Close the thread there, then try again. Codex's terminal can hold it for a minute after it has quit."
       );
     } else {
       super(
@@ -3990,6 +3902,85 @@ var CodexRefusal = class extends BridgeError {
     }
   }
 };
+
+// src/agents/codex/failures.ts
+function notLoggedIn(message = "Codex is not logged in.") {
+  return new BridgeError(
+    "auth",
+    message,
+    advise`${ASK_USER} run "codex login" in a terminal, then try again.`
+  );
+}
+function readable(message) {
+  try {
+    const body = JSON.parse(message);
+    const inner = body.error?.message ?? body.message ?? body.detail;
+    return typeof inner === "string" ? inner : JSON.stringify(body);
+  } catch {
+    return message;
+  }
+}
+function resetTime(message) {
+  const [, date, time] = /try again at (?:(\w+ \d+\w\w, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
+  if (!time) return void 0;
+  return isoTime(
+    Date.parse(`${date?.replace(/(\d)[a-z]{2},/, "$1,") ?? (/* @__PURE__ */ new Date()).toDateString()} ${time}`) / 1e3
+  );
+}
+var PassingFailure = class extends BridgeError {
+  constructor({ failure: failure2, next }) {
+    super(failure2.kind, failure2.message, next, { resetsAt: failure2.resetsAt });
+  }
+};
+function turnFailure2(rawMessage, info) {
+  const code = JSON.stringify(info ?? "").replaceAll("_", "").toLowerCase();
+  const message = `Codex failed: ${readable(rawMessage)}`;
+  if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage))
+    return notLoggedIn(message);
+  if (/usagelimit|spendlimit|budget/.test(code) || /quota|usage limit/i.test(rawMessage))
+    return rateLimited(message, resetTime(rawMessage));
+  if (/ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage))
+    return new PassingFailure(rateLimited(message, resetTime(rawMessage)));
+  const isOverloaded = /overloaded|flexunavailable|capacityunavailable/.test(code);
+  return isOverloaded ? new PassingFailure(agentError(message)) : agentError(message);
+}
+function sandboxUnavailable2(reason) {
+  return new BridgeError(
+    "agent_unavailable",
+    `Codex's sandbox cannot start on this machine: ${reason}`,
+    advise`Run ${DOCTOR} for the fix. Where it cannot be fixed, the user may set "unsandboxed": true in the bridge's config.json.`
+  );
+}
+function sandboxNarrowed() {
+  return new BridgeError(
+    "agent_unavailable",
+    "Codex lowered this write task to a read-only sandbox, so no turn was started.",
+    "On Windows, start Codex once and set up its sandbox; elsewhere, look for a managed Codex policy. Or run the task read-only."
+  );
+}
+function brokenConfig(reason) {
+  return new BridgeError(
+    "agent_error",
+    `Codex cannot read its config: ${reason.replace(/^Codex refused \S+ /, "")}`,
+    "Correct what the message names in Codex's config.toml."
+  );
+}
+function refusedByPolicy(isReadOnlyRefused) {
+  const where = "by allowed_permission_profiles or allowed_sandbox_modes in requirements.toml";
+  return isReadOnlyRefused ? denied(
+    `Codex's managed policy allows no read-only sandbox, ${where}. Each task would get more than its grant.`,
+    advise`${ASK_USER} have their administrator allow ":read-only".`
+  ) : denied(
+    `Codex's managed policy refuses the sandbox that would enforce this grant, ${where}.`,
+    "Run it read-only and with no checks, and ask for the change as a patch in the answer. Only an administrator can change that policy."
+  );
+}
+function stoppedByHook(event, reason) {
+  return denied(
+    `A ${event} hook in Codex's settings stopped the turn: ${reason}`,
+    "Change the task so that the hook lets it pass. Only the user can change the hook."
+  );
+}
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync2 } from "node:fs";
@@ -4023,15 +4014,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join77 } = pathsOf(machine);
+  const { join: join80 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join77(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join80(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join77(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join77(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join77(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join80(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join80(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join80(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4115,89 +4106,190 @@ async function locateCodex(settings, env, signal) {
   throw unavailable(CODEX, faults.join("\n"));
 }
 
-// src/agents/codex/failures.ts
-function notLoggedIn(message = "Codex is not logged in.") {
-  return new BridgeError(
-    "auth",
-    message,
-    advise`${ASK_USER} run "codex login" in a terminal, then try again.`
-  );
-}
-function readable(message) {
-  try {
-    const body = JSON.parse(message);
-    const inner = body.error?.message ?? body.message ?? body.detail;
-    return typeof inner === "string" ? inner : JSON.stringify(body);
-  } catch {
-    return message;
-  }
-}
-function resetTime(message) {
-  const [, date, time] = /try again at (?:(\w+ \d+\w\w, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
-  if (!time) return void 0;
-  return isoTime(
-    Date.parse(`${date?.replace(/(\d)[a-z]{2},/, "$1,") ?? (/* @__PURE__ */ new Date()).toDateString()} ${time}`) / 1e3
-  );
-}
-var PassingFailure = class extends BridgeError {
-  constructor({ failure: failure2, next }) {
-    super(failure2.kind, failure2.message, next, { resetsAt: failure2.resetsAt });
-  }
-};
-function turnFailure2(rawMessage, info) {
-  const code = JSON.stringify(info ?? "").replaceAll("_", "").toLowerCase();
-  const message = `Codex failed: ${readable(rawMessage)}`;
-  if (/unauthorized|:401\b/.test(code) || /\b401 Unauthorized/.test(rawMessage))
-    return notLoggedIn(message);
-  if (/usagelimit|spendlimit|budget/.test(code) || /quota|usage limit/i.test(rawMessage))
-    return rateLimited(message, resetTime(rawMessage));
-  if (/ratelimit|:429\b/.test(code) || /\b429 Too Many/.test(rawMessage))
-    return new PassingFailure(rateLimited(message, resetTime(rawMessage)));
-  const isOverloaded = /overloaded|flexunavailable|capacityunavailable/.test(code);
-  return isOverloaded ? new PassingFailure(agentError(message)) : agentError(message);
-}
-function sandboxUnavailable2(reason) {
-  return new BridgeError(
-    "agent_unavailable",
-    `Codex's sandbox cannot start on this machine: ${reason}`,
-    advise`Run ${DOCTOR} for the fix. Where it cannot be fixed, the user may set "unsandboxed": true in the bridge's config.json.`
-  );
-}
-function sandboxNarrowed() {
-  return new BridgeError(
-    "agent_unavailable",
-    "Codex lowered this write task to a read-only sandbox, so no turn was started.",
-    "On Windows, start Codex once and set up its sandbox; elsewhere, look for a managed Codex policy. Or run the task read-only."
-  );
-}
-function brokenConfig(reason) {
-  return new BridgeError(
-    "agent_error",
-    `Codex cannot read its config: ${reason.replace(/^Codex refused \S+ /, "")}`,
-    "Correct what the message names in Codex's config.toml."
-  );
-}
-function refusedByPolicy(isReadOnlyRefused) {
-  const where = "by allowed_permission_profiles or allowed_sandbox_modes in requirements.toml";
-  return isReadOnlyRefused ? denied(
-    `Codex's managed policy allows no read-only sandbox, ${where}. Each task would get more than its grant.`,
-    advise`${ASK_USER} have their administrator allow ":read-only".`
-  ) : denied(
-    `Codex's managed policy refuses the sandbox that would enforce this grant, ${where}.`,
-    "Run it read-only and with no checks, and ask for the change as a patch in the answer. Only an administrator can change that policy."
-  );
-}
-function stoppedByHook(event, reason) {
-  return denied(
-    `A ${event} hook in Codex's settings stopped the turn: ${reason}`,
-    "Change the task so that the hook lets it pass. Only the user can change the hook."
-  );
-}
-
 // src/agents/codex/profile.ts
 import { writeFileSync as writeFileSync4 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute3, join as join16 } from "node:path";
+import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute2, join as join16 } from "node:path";
+
+// src/base/cursor.ts
+var MAX_NESTING = 128;
+var SyntaxFault = class extends Error {
+  constructor(message, offset) {
+    super(message);
+    this.offset = offset;
+  }
+  offset;
+  lineIn(text2) {
+    return text2.slice(0, this.offset).split("\n").length;
+  }
+};
+var Cursor = class {
+  constructor(text2) {
+    this.text = text2;
+  }
+  text;
+  at = 0;
+  depth = 0;
+  get isAtEnd() {
+    return this.at >= this.text.length;
+  }
+  /** `pattern` must be sticky. */
+  peek(pattern) {
+    pattern.lastIndex = this.at;
+    return pattern.exec(this.text)?.[0];
+  }
+  take(pattern) {
+    const found = this.peek(pattern);
+    this.at += found?.length ?? 0;
+    return found;
+  }
+  fail(message, offset = this.at) {
+    throw new SyntaxFault(message, offset);
+  }
+  nested(read3) {
+    if (++this.depth > MAX_NESTING) this.fail(`values are nested more than ${MAX_NESTING} deep`);
+    const value = read3();
+    this.depth--;
+    return value;
+  }
+  /** Reads what follows a backslash: a code point in hex, or a key of `named`. */
+  escaped(named2) {
+    const hex = this.take(/x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y);
+    if (hex) return String.fromCodePoint(Number.parseInt(hex.slice(1), 16));
+    return named2[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
+  }
+};
+
+// src/base/toml.ts
+var ESCAPES = { b: "\b", t: "	", n: "\n", f: "\f", r: "\r", e: "\x1B", '"': '"', "\\": "\\" };
+var SPACES = /[ \t]*/y;
+function newTable() {
+  return /* @__PURE__ */ Object.create(null);
+}
+var TomlReader = class extends Cursor {
+  document() {
+    const bareReturn = this.text.search(/\r(?!\n)/);
+    if (bareReturn >= 0) this.fail("a line ends in a bare CR, not in LF or CRLF", bareReturn);
+    const root = newTable();
+    const statements = [];
+    let current = { table: root, names: [] };
+    for (this.skipBlank(); !this.isAtEnd; this.skipBlank()) {
+      const start2 = this.text.lastIndexOf("\n", this.at) + 1 || Number(this.text.startsWith("\uFEFF"));
+      const isHeader = !!this.peek(/\[/y);
+      if (isHeader) current = this.header(root);
+      const key = isHeader ? current.names : [...current.names, ...this.assignment(current.table)];
+      if (this.take(/[ \t]*(?:#[^\r\n]*|(?=[\r\n]|$))/y) === void 0) {
+        this.fail("there is text after the end of a value");
+      }
+      statements.push({ key, isHeader, start: start2, end: this.at });
+    }
+    return { root, statements };
+  }
+  skipBlank() {
+    while (this.take(/\s+|#[^\n]*/y)) ;
+  }
+  header(root) {
+    const isList = this.take(/\[\[?/y) === "[[";
+    const { parent, key, names: names2 } = this.dottedKey(root);
+    if (!this.take(isList ? /]]/y : /]/y)) this.fail("a table header is not closed");
+    if (isList) {
+      parent[key] ??= [];
+      if (Array.isArray(parent[key])) parent[key].push(newTable());
+    }
+    return { table: this.tableAt(parent, key), names: names2 };
+  }
+  tableAt(parent, key) {
+    parent[key] ??= newTable();
+    const table3 = Array.isArray(parent[key]) ? parent[key].at(-1) : parent[key];
+    return isObject(table3) ? table3 : this.fail("a key is given twice");
+  }
+  dottedKey(table3) {
+    const names2 = [];
+    for (let parent = table3; ; ) {
+      this.take(SPACES);
+      const key = this.string() ?? this.take(/[\w-]+/y) ?? this.fail('the line is not "key = value"');
+      this.take(SPACES);
+      names2.push(key);
+      if (!this.take(/\./y)) return { parent, key, names: names2 };
+      parent = this.tableAt(parent, key);
+    }
+  }
+  assignment(table3) {
+    const { parent, key, names: names2 } = this.dottedKey(table3);
+    if (!this.take(/=[ \t]*/y)) this.fail('the line is not "key = value"');
+    if (key in parent) this.fail("a key is given twice");
+    parent[key] = this.nested(() => this.value());
+    return names2;
+  }
+  value() {
+    if (this.take(/\[/y)) {
+      const items = [];
+      this.eachUntil(/]/y, () => items.push(this.nested(() => this.value())));
+      return items;
+    }
+    if (this.take(/\{/y)) {
+      const table3 = newTable();
+      this.eachUntil(/}/y, () => this.assignment(table3));
+      return table3;
+    }
+    const flag2 = this.take(/true|false/y);
+    if (flag2) return flag2 === "true";
+    if (this.take(/inf|nan|[\d+-][\w.:+-]*(?: \d\d:[\w.:+-]*)?/y)) return null;
+    return this.string() ?? this.fail("a value is missing, or lacks its straight quotes");
+  }
+  eachUntil(closer, readItem) {
+    for (this.skipBlank(); !this.take(closer); this.skipBlank()) {
+      readItem();
+      this.skipBlank();
+      if (!this.take(/,/y) && !this.peek(closer))
+        this.fail("a comma or a closing bracket is missing");
+    }
+  }
+  string() {
+    const start2 = this.at;
+    const quote2 = this.take(/"""|'''|["']/y);
+    if (!quote2) return void 0;
+    const mark = quote2.charAt(0);
+    const isMultiline = quote2.length > 1;
+    if (isMultiline) this.take(/\r?\n/y);
+    let value = "";
+    for (; ; ) {
+      if (this.isAtEnd || !isMultiline && this.peek(/\n/y))
+        this.fail("a quote is not closed", start2);
+      const isClosing = this.text.startsWith(quote2, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
+      if (isClosing) break;
+      if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
+      else if (!(isMultiline && this.take(/[ \t\r]*\n\s*/y))) value += this.escaped(ESCAPES);
+    }
+    this.at += quote2.length;
+    return value;
+  }
+};
+function read(text2) {
+  try {
+    return new TomlReader(text2).document();
+  } catch (error) {
+    if (!(error instanceof SyntaxFault)) throw error;
+    const message = `Line ${error.lineIn(text2)} is not valid TOML: ${error.message}`;
+    throw invalid(message, "Correct it, and save as UTF-8.");
+  }
+}
+function parseToml(text2) {
+  return read(text2).root;
+}
+function statementsIn(text2) {
+  return read(text2).statements;
+}
+function formatToml(value) {
+  if (Array.isArray(value)) return `[${value.map(formatToml).join(", ")}]`;
+  if (!isObject(value)) return JSON.stringify(value).replaceAll("", "\\u007f");
+  const pairs = Object.entries(value).map(
+    ([name2, entry2]) => `${formatToml(name2)} = ${formatToml(entry2)}`
+  );
+  return `{${pairs.join(", ")}}`;
+}
+
+// src/agents/codex/profile.ts
 var READ_ONLY = ":read-only";
 var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
 var UNGUARDED = Object.fromEntries([".", ...GUARDED_BELOW].map((name2) => [name2, "write"]));
@@ -4258,7 +4350,7 @@ function profileFor(id, access, { withTemp = access.writable.length > 0, withLoo
   }
   const unreadable = unreadablePathsOf(access);
   for (const path2 of Object.keys(filesystem))
-    if (isAbsolute3(path2) && isInsideAny(unreadable, path2)) delete filesystem[path2];
+    if (isAbsolute2(path2) && isInsideAny(unreadable, path2)) delete filesystem[path2];
   for (const path2 of unreadable) filesystem[path2] = { ".": "deny" };
   for (const glob of access.deniedGlobs ?? []) filesystem[glob] = "deny";
   const network = networkOf(access, withLoopback);
@@ -4380,6 +4472,216 @@ async function sandboxFault(codex, cwd, profile = READ_ONLY) {
     await readConfig(codex, cwd);
     return error.message;
   }
+}
+
+// src/agents/codex/conversation.ts
+var TURNS_PER_PAGE = 10;
+function fromUser2({ type, text: text2 }) {
+  if (type === "text") return text2 ? [{ kind: "user", text: text2 }] : [];
+  return /image|audio/i.test(type) ? [{ kind: "attachment" }] : [];
+}
+function toolCall(name2, input2 = "", output) {
+  return [{ kind: "tool", name: name2, input: input2, output: output ?? "" }];
+}
+function contentsOf2(item) {
+  switch (item.type) {
+    case "userMessage":
+      return item.content.flatMap(fromUser2);
+    case "agentMessage":
+    case "plan":
+      return item.text ? [{ kind: "assistant", text: item.text }] : [];
+    case "exitedReviewMode":
+      return [{ kind: "assistant", text: item.review }];
+    case "reasoning":
+      return [{ kind: "thinking" }];
+    case "imageView":
+    case "imageGeneration":
+      return [{ kind: "attachment" }];
+    case "commandExecution":
+      return toolCall("shell", item.command, item.aggregatedOutput);
+    case "fileChange":
+      return item.changes.flatMap(({ path: path2, diff }) => toolCall("edit", path2, diff));
+    case "webSearch":
+      return toolCall("web search", item.query);
+    case "mcpToolCall": {
+      if (!item.result && !item.error) return [];
+      const texts2 = item.result?.content.flatMap(({ text: text2 }) => text2 ?? []);
+      const output = item.error?.message ?? texts2?.join("\n");
+      return toolCall(item.tool, JSON.stringify(item.arguments), output);
+    }
+    default:
+      return [];
+  }
+}
+async function readPage(codex, threadId, cursor) {
+  const page = { cursor, limit: TURNS_PER_PAGE, sortDirection: "desc", itemsView: "full" };
+  return codex.request("thread/turns/list", { threadId, ...page }).catch((error) => {
+    if (!(error instanceof CodexRefusal)) throw error;
+    throw noConversation(
+      `Codex cannot read the calling thread. It may be ephemeral, or under another CODEX_HOME. ${error.message}`
+    );
+  });
+}
+function codexConversation({ meta }) {
+  const [threadId] = callingCodex(meta).threadIds;
+  if (!threadId) return void 0;
+  return (take, settings, signal) => withAppServer(settings, homedir6(), signal, async (codex) => {
+    let cursor;
+    do {
+      const { data: turns, nextCursor } = await readPage(codex, threadId, cursor);
+      for (const turn of turns) {
+        const contents = turn.items.flatMap(contentsOf2);
+        const entries = contents.map((each, index) => ({ ...each, id: `${turn.id}/${index}` }));
+        if (!entries.reverse().every(take)) return;
+      }
+      cursor = nextCursor;
+    } while (cursor);
+  });
+}
+
+// src/agents/codex/deny-rules.ts
+import { existsSync as existsSync4 } from "node:fs";
+import { homedir as homedir7 } from "node:os";
+import { isAbsolute as isAbsolute3, join as join18, parse as parse3, sep as sep5 } from "node:path";
+
+// src/agents/codex/user-config.ts
+import { join as join17, resolve as resolve7 } from "node:path";
+function readUserConfig(folder, name2 = "config.toml") {
+  return unlessThrows(() => parseToml(readText(join17(folder, name2)) ?? "")) ?? {};
+}
+function writableRootsIn(codexHome) {
+  const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
+  return roots2.filter((root) => typeof root === "string").map((root) => resolve7(codexHome, expandHome(root)));
+}
+function codexRuleFiles(codexHome) {
+  const fallbacks = listOf(readUserConfig(codexHome).project_doc_fallback_filenames).map(String);
+  return {
+    names: ["AGENTS.override.md", "AGENTS.md", ...fallbacks],
+    readsAll: false,
+    isLoadedByAgent: true
+  };
+}
+function dotEnvOf(codexHome) {
+  return join17(codexHome, ".env");
+}
+function missingProviderKey(config, codexHome, env) {
+  const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
+  const name2 = fieldsOf(fieldsOf(providers)[String(chosen)]).env_key;
+  if (typeof name2 !== "string" || env[name2]?.trim()) return void 0;
+  const file = unlessThrows(() => readText(dotEnvOf(codexHome))) ?? "";
+  const assignments = [...file.matchAll(/^\s*(?:export\s+)?([\w.]+)[ \t]*=[ \t]*\S/gm)];
+  const isInFile = !/^CODEX_/i.test(name2) && assignments.some(([, each]) => each === name2);
+  return isInFile ? void 0 : name2;
+}
+function providerKeyFix(name2, codexHome) {
+  const inHost = `Add ${name2} to "env" of the bridge's entry in the host's settings, and restart the host`;
+  if (/^CODEX_/i.test(name2)) return `${inHost}.`;
+  return `${inHost}. Or add the line ${name2}=<your key> to ${dotEnvOf(codexHome)}, which Codex reads under every host.`;
+}
+
+// src/agents/codex/deny-rules.ts
+var SYSTEM_FOLDER = process.platform === "win32" ? join18(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+var IN_PROJECT = [":workspace_roots", ":project_roots"];
+function tableAt(table3, ...keys) {
+  const found = keys.reduce((inner, key) => isObject(inner) ? inner[key] : void 0, table3);
+  return isObject(found) ? found : {};
+}
+function textsOf(list2) {
+  return Array.isArray(list2) ? list2.filter((item) => typeof item === "string") : [];
+}
+function entriesOf3(layers, name2, seen = []) {
+  if (typeof name2 !== "string" || seen.includes(name2)) return [];
+  const parts = layers.map((layer) => tableAt(layer, "permissions", name2));
+  const parent = parts.findLast((part) => part.extends)?.extends;
+  const own = parts.flatMap((part) => Object.entries(tableAt(part, "filesystem"))).flatMap(
+    ([scope, value]) => Object.entries(isObject(value) ? value : { ".": value }).map(
+      ([below2, access]) => [scope, below2, access]
+    )
+  );
+  return [...entriesOf3(layers, parent, [...seen, name2]), ...own];
+}
+function rulesFor(scope, below2, folders) {
+  const text2 = below2 === "." ? scope : below2;
+  if (IN_PROJECT.includes(scope))
+    return folders.map((folder) => denyRule("codex", text2, folder, below2));
+  if (/^~(\/|$)/.test(scope))
+    return [denyRule("codex", text2, homedir7(), `${scope.slice(1)}/${below2}`)];
+  const path2 = scope === ":root" ? sep5 : scope;
+  if (!isAbsolute3(path2)) return [];
+  const { root } = parse3(path2);
+  return [
+    denyRule("codex", text2, root, `${path2.slice(root.length).replaceAll(sep5, "/")}/${below2}`)
+  ];
+}
+function profileRules(codexHome, folders, accesses) {
+  const own = [
+    readUserConfig(SYSTEM_FOLDER, "requirements.toml"),
+    readUserConfig(SYSTEM_FOLDER),
+    readUserConfig(codexHome)
+  ];
+  const withProject = [...own, ...folders.map((folder) => readUserConfig(join18(folder, ".codex")))];
+  const entries = [own, withProject].flatMap((layers) => {
+    const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
+    const latest = new Map(
+      entriesOf3(layers, chosen).map((entry2) => [`${entry2[0]}/${entry2[1]}`, entry2])
+    );
+    return [...latest.values()].filter(([, , access]) => accesses.includes(access));
+  });
+  return entries.flatMap(([scope, below2]) => rulesFor(scope, below2, folders));
+}
+function codexReadOnlyPaths(codexHome, folders) {
+  const paths2 = profileRules(codexHome, folders, ["read"]).flatMap(
+    ({ base, glob }) => glob ? [] : base
+  );
+  return paths2.filter(
+    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync4(path2)
+  );
+}
+function faultsIn(codexHome) {
+  const file = join18(codexHome, "config.toml");
+  try {
+    const config = parseToml(readText(file) ?? "");
+    const name2 = config.default_permissions;
+    const layers = [
+      config,
+      readUserConfig(SYSTEM_FOLDER),
+      readUserConfig(SYSTEM_FOLDER, "requirements.toml")
+    ];
+    if (typeof name2 !== "string" || name2.startsWith(":")) return [];
+    const isDefined = layers.some((layer) => name2 in tableAt(layer, "permissions"));
+    return isDefined ? [] : [`${file} names the profile "${name2}", which it does not define.`];
+  } catch (error) {
+    return [`${file} cannot be read: ${messageOf(error)}`];
+  }
+}
+function codexDenyRules(codexHome, folders) {
+  const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
+  const ofPolicy = textsOf(tableAt(managed, "permissions", "filesystem").deny_read);
+  const rules = [
+    ...profileRules(codexHome, folders, ["deny", "none"]),
+    ...ofPolicy.flatMap((path2) => rulesFor(path2, ".", folders))
+  ];
+  return { rules, faults: faultsIn(codexHome) };
+}
+
+// src/agents/agent.ts
+var IMAGE_SKILL = "imagegen";
+
+// src/agents/codex/allowance.ts
+function allowanceIn({
+  limitId,
+  primary,
+  secondary
+} = {}) {
+  if (limitId && limitId !== "codex") return void 0;
+  const windows = [primary, secondary].flatMap(
+    (window) => window ? {
+      usedPercent: Math.round(window.usedPercent),
+      windowMinutes: window.windowDurationMins ?? void 0,
+      resetsAt: isoTime(window.resetsAt)
+    } : []
+  );
+  return allowanceOf(windows);
 }
 
 // src/agents/codex/sandbox-choice.ts
@@ -4631,6 +4933,27 @@ function park(held) {
   return released;
 }
 
+// src/agents/codex/history.ts
+async function addToHistory(codex, threadId, text2) {
+  const message = { type: "message", role: "user", content: [{ type: "input_text", text: text2 }] };
+  await codex.request("thread/inject_items", { threadId, items: [message] });
+}
+function startThread({ settings, cwd, name: name2, text: text2 }, signal) {
+  return withAppServer(settings, cwd, signal, async (codex) => {
+    if (await isSandboxManaged(codex)) await sandboxFault(codex, cwd);
+    const { thread } = await codex.request("thread/start", {
+      cwd,
+      config: { "features.mcp_connection_sharing": false },
+      sandbox: "read-only",
+      approvalPolicy: "on-request",
+      approvalsReviewer: "user"
+    });
+    await addToHistory(codex, thread.id, text2);
+    await codex.ask("thread/name/set", { threadId: thread.id, name: name2 });
+    return thread.id;
+  });
+}
+
 // src/agents/codex/route.ts
 function fixedTermsOf({ access, model: model2, effort: effort2, serviceTier: serviceTier2 }) {
   return JSON.stringify([
@@ -4646,6 +4969,7 @@ function fixedTermsOf({ access, model: model2, effort: effort2, serviceTier: ser
 }
 function beyondMcpServer(turn, held) {
   if (turn.images.length > 0) return "it takes no reference images";
+  if (turn.conversation) return "it takes no conversation";
   if (turn.outputSchema) return "it takes no output schema";
   if (turn.tuning.approvalPolicy === "untrusted") return "it lacks that approval policy";
   if (!turn.threadId) return void 0;
@@ -4941,7 +5265,7 @@ async function refusalsSince(path2, start2) {
 
 // src/agents/codex/reporter.ts
 import { readFileSync as readFileSync6 } from "node:fs";
-import { resolve as resolve7 } from "node:path";
+import { resolve as resolve8 } from "node:path";
 var TRANSPARENCY = /\btransparent (?:\w+ )?(?:background|backdrop|png)|\b(?:background|backdrop)(?::| is| must be) (?:\w+ )?transparent|透明的?背景|背景透明/i;
 var NEGATION = /\b(?:no|not|non|never|avoid|without)\b|n't\b|[不非]/i;
 function wantsTransparency({ transparentBackground, revisedPrompt }) {
@@ -5067,7 +5391,7 @@ var Reporter = class {
   edited(paths2) {
     this.emit({
       type: "edit",
-      paths: paths2.flatMap((path2) => path2 ? resolve7(this.turn.access.cwd, path2) : [])
+      paths: paths2.flatMap((path2) => path2 ? resolve8(this.turn.access.cwd, path2) : [])
     });
   }
   /** Codex repeats a count when only its rate limits change, and its totals include earlier turns. */
@@ -5281,6 +5605,33 @@ function strictSchema(schema) {
   return { ...top, ...rewriter.definitions.table((target) => rewriter.rewrite(target)) };
 }
 
+// src/agents/codex/terminal.ts
+import { homedir as homedir8 } from "node:os";
+import { join as join19 } from "node:path";
+var RELEASE_MS = 500;
+function wordsFor({ codexCommand }) {
+  if (!codexCommand && findCommand("codex", process.env)) return ["codex"];
+  const command2 = codexCommand ? findCommand(unquote(codexCommand.trim()), process.env) : desktopCommands(process.env)[0];
+  return command2 ? [command2.file, ...command2.args] : ["npx", "@openai/codex"];
+}
+function codexProgram(settings) {
+  const home = settingPath(process.env.CODEX_HOME);
+  const isOwnHome = home && home !== join19(homedir8(), ".codex");
+  const ownArgs = settings?.codexArgs.map((word2) => redact(word2)) ?? [];
+  return {
+    words: settings ? [...wordsFor(settings), ...ownArgs] : ["codex"],
+    env: isOwnHome ? { CODEX_HOME: home } : {}
+  };
+}
+function codexResumeArgs(threadId) {
+  const permissions = ["-c", `default_permissions=${READ_ONLY}`, "-a", "on-request"];
+  return ["resume", threadId, "-C", ".", ...permissions];
+}
+async function releaseThread(codex, threadId) {
+  const settings = { threadId, permissions: READ_ONLY, approvalPolicy: "on-request" };
+  await settlesWithin(codex.requestAfterAbort("thread/settings/update", settings), RELEASE_MS);
+}
+
 // src/agents/codex/app-server.ts
 var THREAD_LIMIT_MS = 12e4;
 var INTERRUPT_MS = 300;
@@ -5317,7 +5668,7 @@ async function openThread(codex, turn, control) {
     sandbox: "read-only",
     approvalsReviewer: "user"
   };
-  const open = (approvalPolicy2) => turn.threadId ? codex.request("thread/resume", {
+  const open2 = (approvalPolicy2) => turn.threadId ? codex.request("thread/resume", {
     ...settings,
     approvalPolicy: approvalPolicy2,
     threadId: turn.threadId,
@@ -5325,10 +5676,10 @@ async function openThread(codex, turn, control) {
   }) : codex.request("thread/start", { ...settings, approvalPolicy: approvalPolicy2 });
   const { approvalPolicy = "on-request" } = turn.tuning;
   if (approvalPolicy !== "on-request" || control.canAsk || !turn.access.isSandboxed)
-    return open(approvalPolicy);
-  return open(STAY_IN_SANDBOX).catch((error) => {
+    return open2(approvalPolicy);
+  return open2(STAY_IN_SANDBOX).catch((error) => {
     if (!hasKind(error, "agent_error")) throw error;
-    return open(approvalPolicy);
+    return open2(approvalPolicy);
   });
 }
 function sendSteer(codex, threadId, expectedTurnId, { id, text: text2 }) {
@@ -5356,6 +5707,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
   const sandbox = access.isSandboxed ? { permissions: profile.name } : { sandboxPolicy: { type: "dangerFullAccess" } };
   if (access.writable.length > 0 && profile.name !== READ_ONLY)
     await refuseIfNarrowed(codex, threadId, sandbox);
+  if (turn.conversation) await addToHistory(codex, threadId, turn.conversation);
   const isConfined2 = access.isSandboxed && staysInSandbox(opened.approvalPolicy);
   const threadFile = isConfined2 ? opened.thread.path : void 0;
   const earlierBytes = threadFile ? targetStats(threadFile)?.size ?? 0 : 0;
@@ -5375,6 +5727,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
     } finally {
       events.dropReceipts();
       if (codex.isOpen) await interrupt(codex, events.runningTurns);
+      if (codex.isOpen) await releaseThread(codex, threadId);
       const refusals = threadFile ? await refusalsSince(threadFile, earlierBytes).catch(() => []) : [];
       for (const what of refusals) control.emit({ type: "approval", what, isApproved: false });
     }
@@ -5493,14 +5846,14 @@ var McpEvents = class {
 };
 
 // src/agents/codex/sub-agent-files.ts
-import { readdirSync as readdirSync6 } from "node:fs";
-import { join as join17 } from "node:path";
-var POLL_MS2 = 200;
+import { readdirSync as readdirSync7 } from "node:fs";
+import { join as join20 } from "node:path";
+var POLL_MS3 = 200;
 function findFile(codexHome, threadId) {
-  const folder = join17(codexHome, "sessions");
-  const names2 = unlessMissing(() => readdirSync6(folder, { recursive: true, encoding: "utf8" }));
+  const folder = join20(codexHome, "sessions");
+  const names2 = unlessMissing(() => readdirSync7(folder, { recursive: true, encoding: "utf8" }));
   const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
-  return name2 && join17(folder, name2);
+  return name2 && join20(folder, name2);
 }
 function ownEventsIn(file) {
   const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
@@ -5525,7 +5878,7 @@ async function awaitSubAgents(codex, codexHome, threadIds, reporter) {
     };
     const isLate = !hasEnded(read3());
     if (isLate) reporter.activity("is waiting for a sub-agent");
-    while (!hasEnded(read3())) await codex.whileOpen(sleep(POLL_MS2));
+    while (!hasEnded(read3())) await codex.whileOpen(sleep(POLL_MS3));
     const events = read3();
     for (const { type, info, item } of events) {
       if (item?.agent_thread_id && item.kind === "started") threadIds.add(item.agent_thread_id);
@@ -5789,7 +6142,7 @@ async function describe2(turn, signal) {
 async function loginState2(settings, signal) {
   const login = await withAppServer(
     settings,
-    homedir7(),
+    homedir9(),
     signal,
     (codex) => readLogin(codex, false)
   );
@@ -5816,6 +6169,10 @@ var codexAgent = {
     return access.isSandboxed ? vetGrant(access.writable, settings.codexHome) : [];
   },
   asCaller: callingCodex,
+  conversationOf: codexConversation,
+  startThread,
+  program: codexProgram,
+  resumeArgs: codexResumeArgs,
   locate: (settings, signal) => locateCodex(settings, codexEnv(), signal),
   loginState: loginState2,
   diagnose: diagnoseCodex,
@@ -5878,11 +6235,35 @@ function namesTool({ action }) {
   return !["option", "ask-user", "guide-model"].includes(action);
 }
 
+// src/base/shell-line.ts
+function posixWord(word2) {
+  return /^[\w./:-][\w./:=-]*$/.test(word2) ? word2 : `'${word2.replaceAll("'", "'\\''")}'`;
+}
+function powerShellString(text2) {
+  return `'${text2.replace(/['‘’‚‛]/g, "$&$&")}'`;
+}
+function powerShellLine(folder, { words: words2, env }) {
+  const variables = Object.entries(env).map(
+    ([name2, value]) => `$env:${name2}=${powerShellString(value)}`
+  );
+  const quoted3 = words2.map((word2) => /^-*\w[\w-]*$/.test(word2) ? word2 : powerShellString(word2));
+  const goThere = `cd -LiteralPath ${powerShellString(folder)} -ErrorAction Stop`;
+  return [goThere, ...variables, `& ${quoted3.join(" ")}`].join("; ");
+}
+function shellLine(folder, program, platform = process.platform) {
+  if (platform === "win32") return powerShellLine(folder, program);
+  const variables = Object.entries(program.env).map(
+    ([name2, value]) => `${name2}=${posixWord(value)}`
+  );
+  return `cd ${posixWord(folder)} && ${[...variables, ...program.words.map(posixWord)].join(" ")}`;
+}
+
 // src/tools/wording/for-terminal.ts
 var FLAG_OF = {
   base: "--base",
   checkIds: "--check-id",
   commit: "--commit",
+  conversation: '"conversation"',
   imageSize: "--size",
   isolate: "--isolate",
   network: "--network",
@@ -5896,8 +6277,7 @@ function command(words2) {
   return `"codex-bridge ${words2}"`;
 }
 function shellWord(path2) {
-  const word2 = path2.startsWith("-") ? `./${path2}` : path2;
-  return /^[\w./-]+$/.test(word2) ? word2 : `'${word2.replaceAll("'", "'\\''")}'`;
+  return posixWord(path2.startsWith("-") ? `./${path2}` : path2);
 }
 function extentOf({ paths: paths2, wholeThread }) {
   const named2 = paths2?.length === 0 ? ["PATH…"] : (paths2 ?? []).map(shellWord);
@@ -5966,8 +6346,8 @@ import { existsSync as existsSync6 } from "node:fs";
 import { isAbsolute as isAbsolute5 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync5, mkdirSync as mkdirSync3, readdirSync as readdirSync7, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
-import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join18 } from "node:path";
+import { existsSync as existsSync5, mkdirSync as mkdirSync3, readdirSync as readdirSync8, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
+import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join21 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -5985,14 +6365,14 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join18(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join21(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync3(from).isDirectory()) {
-    for (const name2 of readdirSync7(from)) copy(join18(from, name2), join18(to, name2));
+    for (const name2 of readdirSync8(from)) copy(join21(from, name2), join21(to, name2));
     return;
   }
   mkdirSync3(dirname10(to), PRIVATE_FOLDER);
@@ -6000,20 +6380,20 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname10(dirname10(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join18(root, "plugins", NAME) && existsSync5(join18(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join21(root, "plugins", NAME) && existsSync5(join21(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join18(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync5(join18(PLUGIN_DIR, name2)))) {
-    copy(join18(PLUGIN_DIR, part), join18(kept2, "plugins", NAME, part));
+  const kept2 = join21(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync5(join21(PLUGIN_DIR, name2)))) {
+    copy(join21(PLUGIN_DIR, part), join21(kept2, "plugins", NAME, part));
   }
-  mkdirSync3(dirname10(join18(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join18(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync3(dirname10(join21(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join21(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join18(root, "plugins", NAME, "server.mjs");
+  return join21(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -6023,7 +6403,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename5(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join18(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join21(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -6066,7 +6446,7 @@ function withAgentPath(variables, agent, located, env) {
 }
 
 // src/setup/arguments.ts
-import { resolve as resolve8 } from "node:path";
+import { resolve as resolve9 } from "node:path";
 import { parseArgs } from "node:util";
 var isNpmScript = (env) => env.npm_package_name === NAME && /^run(-script)?$/.test(env.npm_command ?? "");
 function refuseSwallowedFlags(names2, env) {
@@ -6100,7 +6480,7 @@ function readArguments(args, env, flagNames, switchNames) {
 }
 function typedPath(path2, env) {
   const start2 = isNpmScript(env) && env.INIT_CWD || process.cwd();
-  return resolve8(start2, expandHome(path2));
+  return resolve9(start2, expandHome(path2));
 }
 function existingFolder(path2, flag2, env) {
   const folder = typedPath(path2, env);
@@ -6114,8 +6494,8 @@ function existingFolder(path2, flag2, env) {
 
 // src/setup/claude-code.ts
 import { existsSync as existsSync7, mkdtempSync, rmSync as rmSync3 } from "node:fs";
-import { homedir as homedir8, tmpdir as tmpdir2 } from "node:os";
-import { join as join19 } from "node:path";
+import { homedir as homedir10, tmpdir as tmpdir2 } from "node:os";
+import { join as join22 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -6268,7 +6648,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join19(claudeHome(env), ...path2));
+  return readUserJson(join22(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -6280,7 +6660,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync(join19(tmpdir2(), "codex-bridge-setup-"));
+  const empty = mkdtempSync(join22(tmpdir2(), "codex-bridge-setup-"));
   return work(empty).finally(() => rmSync3(empty, { recursive: true, force: true }));
 }
 function describe3({ scope, folder }) {
@@ -6310,7 +6690,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe3(target)}) from ${source}`
     );
-    const server = join19(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join22(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync7(source)) {
       console.log(
@@ -6330,7 +6710,7 @@ async function setupClaude(claude, target, settings, env) {
   );
 }
 async function reportClaudeLogin(claude, env) {
-  const result = await run(withArgs(claude, "auth", "status"), { cwd: homedir8(), env });
+  const result = await run(withArgs(claude, "auth", "status"), { cwd: homedir10(), env });
   if (result.code === 0) return;
   const isLoggedOut = /"loggedIn":\s*false/.test(result.stdout.toString());
   console.log(
@@ -6365,7 +6745,7 @@ async function uninstallClaude(claude, target, env) {
 
 // src/setup/codex.ts
 import { mkdirSync as mkdirSync5 } from "node:fs";
-import { join as join21 } from "node:path";
+import { join as join24 } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 // src/tools/options.ts
@@ -6391,6 +6771,7 @@ var RUN_OPTIONS = {
   effort: optional(word({ max: 200 }), "Reasoning effort. Default: the user's own."),
   serviceTier: optional(word({ max: 100 }), 'For Codex, such as "fast".'),
   images: optional(list(word(), { max: 20 }), "Paths of reference images."),
+  conversation: optional(flag(), "Only if the user asks: send this conversation."),
   timeoutSeconds: optional(
     number({ min: 1e-3, max: Math.floor(LIMITS.timerMs / 1e3) }),
     "Deadline for the agent's work."
@@ -6548,7 +6929,7 @@ function ccBridgeLayer(env, agent) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync2, chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
-import { basename as basename6, dirname as dirname11, join as join20 } from "node:path";
+import { basename as basename6, dirname as dirname11, join as join23 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -6571,7 +6952,7 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join20(dirname11(path2), name2));
+  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join23(dirname11(path2), name2));
 }
 function replaceFile(path2, text2) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -6655,7 +7036,7 @@ var FORWARDED = [
   ...CC_BRIDGE_VARIABLES
 ];
 function codexConfigPath(settings) {
-  return join21(settings.codexHome, "config.toml");
+  return join24(settings.codexHome, "config.toml");
 }
 function mentionsBridge(text2) {
   return statementsIn(text2).some((statement) => isUnder(statement, TABLE));
@@ -6761,16 +7142,16 @@ function uninstallCodex(settings) {
 }
 
 // src/setup/desktop.ts
-import { delimiter as delimiter4, dirname as dirname12, parse as parse4, resolve as resolve9 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname12, parse as parse4, resolve as resolve10 } from "node:path";
 
 // src/setup/desktop-config.ts
-import { homedir as homedir9 } from "node:os";
+import { homedir as homedir11 } from "node:os";
 import { posix as posix4, win32 as win324 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
   const { platform } = machine;
-  const home = homeFolder(env, machine) ?? homedir9();
+  const home = homeFolder(env, machine) ?? homedir11();
   if (platform === "darwin") return [posix4.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
     return [posix4.join(setValue(env.XDG_CONFIG_HOME) ?? posix4.join(home, ".config"), "Claude")];
@@ -6785,11 +7166,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname36, join: join77 } = pathsOf(machine);
+  const { dirname: dirname36, join: join80 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname36(folder)).includes("Claude")
   );
-  return folders.map((folder) => join77(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join80(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -6833,10 +7214,10 @@ function removeDesktopEntry(path2) {
 }
 
 // src/setup/desktop-provider.ts
-import { homedir as homedir10 } from "node:os";
-import { join as join22 } from "node:path";
+import { homedir as homedir12 } from "node:os";
+import { join as join25 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join22(homedir10(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join25(homedir12(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -6883,7 +7264,7 @@ async function setupDesktop(path2, projectDir2, settings, env) {
     args: [serverIn(lastingRoot(settings.home)), ...flags],
     env: withAgentPath({ ...old.env, ...variablesFor(node, settings, env) }, "codex", codex, env)
   };
-  await reportHandshake(entry2, parse4(resolve9()).root, bareEnv(env));
+  await reportHandshake(entry2, parse4(resolve10()).root, bareEnv(env));
   writeDesktopEntry(path2, { ...stored2, ...entry2 });
   console.log(`Claude Desktop: registered ${DESKTOP_SERVER} for ${projectDir2} in ${path2}`);
   const shellOnly = [...PROXY_VARIABLES, ...Object.values(VARIABLES).flat()].filter(
@@ -7156,7 +7537,7 @@ function withWarning(result, warning) {
 // src/base/removal.ts
 import { chmodSync as chmodSync2 } from "node:fs";
 import { chmod, readdir, rm as rm2 } from "node:fs/promises";
-import { join as join23 } from "node:path";
+import { join as join26 } from "node:path";
 var WHOLE2 = { recursive: true, force: true, maxRetries: 3 };
 function makeWritable(folder) {
   const stats = linkStats(folder);
@@ -7165,7 +7546,7 @@ function makeWritable(folder) {
 async function openFolders(folder) {
   await chmod(folder, 448);
   for (const entry2 of await readdir(folder, { withFileTypes: true })) {
-    if (entry2.isDirectory()) await openFolders(join23(folder, entry2.name));
+    if (entry2.isDirectory()) await openFolders(join26(folder, entry2.name));
   }
 }
 async function removeTree(path2) {
@@ -7211,7 +7592,8 @@ var threadDefaultsSchema = stored({
   model: optional(anyText),
   effort: optional(anyText),
   serviceTier: optional(anyText),
-  capability: optional(anyText)
+  capability: optional(anyText),
+  conversationMark: optional(anyText)
 });
 var paths = optional(many(stored({ path: anyText })));
 var resultSchema = stored({
@@ -7240,6 +7622,7 @@ var recordSchema = stored({
   folderId: optional(anyText),
   worktreeId: optional(taskIdSchema),
   thread: threadDefaultsSchema,
+  program: optional(stored({ words: texts, env: anyObject() })),
   callerData: optional(anyObject()),
   result: resultSchema
 });
@@ -7259,7 +7642,7 @@ function holderOf({ taskId: taskId2, worktreeId }) {
 // src/tasks/store.ts
 import { createHash } from "node:crypto";
 import { existsSync as existsSync9, mkdirSync as mkdirSync6, mkdtempSync as mkdtempSync2, renameSync as renameSync2, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join24 } from "node:path";
+import { join as join27 } from "node:path";
 var TASK_FILES = {
   record: "record.json",
   answer: "answer.txt",
@@ -7319,22 +7702,22 @@ var Store = class {
   pruneMarker;
   constructor(home) {
     this.home = realPath(home);
-    this.cachesFolder = join24(this.home, "caches");
-    this.claimsFolder = join24(this.home, "claims");
-    this.noticesFolder = join24(this.home, "notices");
-    this.threadsFolder = join24(this.home, "threads");
-    this.worktreesFolder = join24(this.home, "worktrees");
-    this.pruneMarker = join24(this.home, "last-pruned");
+    this.cachesFolder = join27(this.home, "caches");
+    this.claimsFolder = join27(this.home, "claims");
+    this.noticesFolder = join27(this.home, "notices");
+    this.threadsFolder = join27(this.home, "threads");
+    this.worktreesFolder = join27(this.home, "worktrees");
+    this.pruneMarker = join27(this.home, "last-pruned");
   }
   taskFolder(taskId2) {
-    return join24(this.home, "tasks", taskId2);
+    return join27(this.home, "tasks", taskId2);
   }
   /** A new folder for what is laid out for a moment. Its maker removes it. */
   makeWorkFolder(taskId2) {
-    return mkdtempSync2(join24(this.taskFolder(taskId2), "diff-"));
+    return mkdtempSync2(join27(this.taskFolder(taskId2), "diff-"));
   }
   taskFile(taskId2, name2) {
-    return join24(this.taskFolder(taskId2), TASK_FILES[name2]);
+    return join27(this.taskFolder(taskId2), TASK_FILES[name2]);
   }
   /** The files of an ended task, beside its record, that may name folders of the project. */
   stateFiles(taskId2) {
@@ -7345,46 +7728,46 @@ var Store = class {
     ];
   }
   worktreeFolder(worktreeId) {
-    return join24(this.worktreesFolder, worktreeId);
+    return join27(this.worktreesFolder, worktreeId);
   }
   worktreeFile(worktreeId, name2) {
-    return join24(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+    return join27(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
   }
   /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
   savedFolder(taskId2, reason) {
-    return join24(this.home, "saved", taskId2, reason ?? "");
+    return join27(this.home, "saved", taskId2, reason ?? "");
   }
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot) {
     const name2 = createHash("sha256").update(projectRoot).digest("hex").slice(0, 16);
-    return join24(this.cachesFolder, name2);
+    return join27(this.cachesFolder, name2);
   }
   claimFile(taskId2, nonce) {
-    return join24(this.claimsFolder, `${taskId2}.${nonce}.json`);
+    return join27(this.claimsFolder, `${taskId2}.${nonce}.json`);
   }
   claimFiles() {
     const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join24(this.claimsFolder, name2));
+    return names2.map((name2) => join27(this.claimsFolder, name2));
   }
   noticeFolder(taskId2) {
-    return join24(this.noticesFolder, taskId2);
+    return join27(this.noticesFolder, taskId2);
   }
   noticeFile(taskId2, name2) {
-    return join24(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
+    return join27(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
   }
   threadFile(threadId) {
     return `${this.threadPointer(threadId)}.json`;
   }
   /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
   threadPointer(threadId) {
-    return join24(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
+    return join27(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
   }
   ids() {
-    return namesIn(join24(this.home, "tasks")).filter(isTaskId);
+    return namesIn(join27(this.home, "tasks")).filter(isTaskId);
   }
   /** The ids under which anything is kept, with a record or without. */
   allIds() {
-    const names2 = [this.worktreesFolder, join24(this.home, "saved")].flatMap(namesIn);
+    const names2 = [this.worktreesFolder, join27(this.home, "saved")].flatMap(namesIn);
     return [.../* @__PURE__ */ new Set([...this.ids(), ...names2.filter(isTaskId)])];
   }
   has(taskId2, name2) {
@@ -7595,7 +7978,7 @@ import {
   utimesSync as utimesSync2,
   writeFileSync as writeFileSync6
 } from "node:fs";
-import { join as join28, posix as posix6 } from "node:path";
+import { join as join31, posix as posix6 } from "node:path";
 
 // src/workspace/blobs.ts
 import { createHash as createHash2 } from "node:crypto";
@@ -7610,7 +7993,7 @@ import {
   readFileSync as readFileSync8,
   readSync
 } from "node:fs";
-import { join as join25 } from "node:path";
+import { join as join28 } from "node:path";
 var fileStateSchema = stored({
   kind: choice("file", "link"),
   mode: number(),
@@ -7647,7 +8030,7 @@ var Blobs = class {
   folder;
   verified = /* @__PURE__ */ new Set();
   path(hash) {
-    return join25(this.folder, hash);
+    return join28(this.folder, hash);
   }
   isIntact(hash) {
     if (this.verified.has(hash)) return true;
@@ -7712,7 +8095,7 @@ var Blobs = class {
 // src/workspace/git.ts
 import { existsSync as existsSync12 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join26, resolve as resolve10 } from "node:path";
+import { join as join29, resolve as resolve11 } from "node:path";
 
 // src/workspace/git-faults.ts
 var OLDEST_GIT = "2.31";
@@ -7787,7 +8170,7 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync12(join26(folder, ".git", "HEAD")) || !!targetStats(join26(folder, ".git"))?.isFile();
+  return existsSync12(join29(folder, ".git", "HEAD")) || !!targetStats(join29(folder, ".git"))?.isFile();
 }
 async function gitVersion(cwd) {
   const result = await runGit(cwd, ["--version"]);
@@ -7839,7 +8222,7 @@ var Repository = class _Repository {
     });
     const hasFilters = entries.some(([key]) => key.startsWith("filter."));
     const fault = hasFilters ? tooOld(await gitVersion(folder)) : void 0;
-    return fault ?? new _Repository(realPath(top), resolve10(folder, index), new Map(entries));
+    return fault ?? new _Repository(realPath(top), resolve11(folder, index), new Map(entries));
   }
   get convertsLineEnds() {
     return !/^(false|no|off|0|)$/i.test(this.config.get("core.autocrlf") ?? "");
@@ -7908,7 +8291,7 @@ var Repository = class _Repository {
 };
 
 // src/workspace/git-status.ts
-import { join as join27, posix as posix5, sep as sep6 } from "node:path";
+import { join as join30, posix as posix5, sep as sep6 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -7935,7 +8318,7 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join27(root, folder)) || isDependencyFolder(join27(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join30(root, folder)) || isDependencyFolder(join30(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
@@ -7943,7 +8326,7 @@ function foldSelfIgnoring(root, entries) {
   ];
 }
 async function readRespelled(repository, path2, indexFile) {
-  if (!repository.ignoresCase && !answersToOtherCase(join27(repository.root, ".git"))) return [];
+  if (!repository.ignoresCase && !answersToOtherCase(join30(repository.root, ".git"))) return [];
   const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
   const env = { GIT_INDEX_FILE: indexFile };
   const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
@@ -8132,7 +8515,7 @@ var baselineSchema = stored({
 function isSkipped(baseline, folder) {
   if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
   if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join28(baseline.root, folder));
+  return !!baseline.skipsKnownScratch && hasKnownName(join31(baseline.root, folder));
 }
 function walkPlain(tree, folder, excluded) {
   const found = tree.walk(
@@ -8197,7 +8580,7 @@ var Survey = class {
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join28(this.storage, `index-${this.indexCopies++}`);
+    const index = join31(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
       copyFileSync4(repository.indexFile, index);
@@ -8249,7 +8632,7 @@ var Survey = class {
     const files = [...this.known].filter(
       (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
     );
-    const pack = openSync3(join28(this.storage, "pack"), "w", 384);
+    const pack = openSync3(join31(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one2, other) => one2[1].size - other[1].size);
@@ -8264,7 +8647,7 @@ var Survey = class {
     } finally {
       closeSync3(pack);
     }
-    flush(join28(this.storage, "pack"));
+    flush(join31(this.storage, "pack"));
   }
 };
 function pathsBelow(root, paths2) {
@@ -8280,7 +8663,7 @@ async function takeBaseline(root, folder, options) {
   for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join28(folder, "taken");
+  const marker = join31(folder, "taken");
   writeFileSync6(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
@@ -8423,7 +8806,7 @@ async function startWorker(store) {
   await once(child, "spawn");
   return {
     id: identify(child.pid),
-    send: (job) => new Promise((resolve28) => child.stdin?.end(JSON.stringify(job), resolve28))
+    send: (job) => new Promise((resolve30) => child.stdin?.end(JSON.stringify(job), resolve30))
   };
 }
 function startGuardian(store, taskId2) {
@@ -8459,11 +8842,11 @@ async function stopOrphans(store, taskId2) {
 }
 
 // src/delegation/race/facts.ts
-import { basename as basename9, join as join36, posix as posix8 } from "node:path";
+import { basename as basename9, join as join39, posix as posix8 } from "node:path";
 
 // src/workspace/changes.ts
 import { closeSync as closeSync4, openSync as openSync4, readSync as readSync2 } from "node:fs";
-import { join as join29 } from "node:path";
+import { join as join32 } from "node:path";
 var changeSchema = stored({
   path: innerPath,
   before: orNull(fileStateSchema),
@@ -8484,7 +8867,7 @@ function bytesOnDisk(stored2, size) {
   return withCrlf.length === size ? withCrlf : void 0;
 }
 function readPacked(baseline, { offset, size, hash }) {
-  const pack = unlessMissing(() => openSync4(join29(baseline.folder, "pack"), "r"));
+  const pack = unlessMissing(() => openSync4(join32(baseline.folder, "pack"), "r"));
   if (pack === void 0) return void 0;
   try {
     const bytes = Buffer.allocUnsafe(size);
@@ -8668,7 +9051,7 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
 // src/workspace/diff.ts
 import { mkdirSync as mkdirSync12, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { rm as rm3 } from "node:fs/promises";
-import { join as join31 } from "node:path";
+import { join as join34 } from "node:path";
 
 // src/workspace/copies.ts
 import {
@@ -8681,16 +9064,16 @@ import {
   rmSync as rmSync8,
   symlinkSync as symlinkSync2
 } from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join30 } from "node:path";
+import { basename as basename7, dirname as dirname14, join as join33 } from "node:path";
 function temporaryBeside(path2) {
-  return join30(
+  return join33(
     dirname14(path2),
     `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
   );
 }
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join30(folder, name2));
+  for (const name2 of namesIn(folder)) removeEmptyTree(join33(folder, name2));
   rmdirSync(folder);
 }
 function writeOut(path2, state, blobs, isLasting = false) {
@@ -8744,17 +9127,17 @@ var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
 function layOut(side, path2, state, blobs) {
   if (!state) return;
   const isExecutable = state.kind === "file" && state.mode & 64;
-  writeOut(join31(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
+  writeOut(join34(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
 }
 async function diffSideBySide(changes, blobs, scratch, format) {
-  const folder = mkdtempSync3(join31(scratch, "diff-"));
+  const folder = mkdtempSync3(join34(scratch, "diff-"));
   try {
     const notes = [];
-    for (const side of ["a", "b"]) mkdirSync12(join31(folder, side));
+    for (const side of ["a", "b"]) mkdirSync12(join34(folder, side));
     for await (const { path: path2, before, after } of paced(changes)) {
       if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join31(folder, "a"), path2, before, blobs);
-        layOut(join31(folder, "b"), path2, after, blobs);
+        layOut(join34(folder, "a"), path2, before, blobs);
+        layOut(join34(folder, "b"), path2, after, blobs);
       } else {
         notes.push(`# Not shown, as no copy was kept: ${path2}
 `);
@@ -8839,7 +9222,7 @@ function loadChanges(store, taskId2) {
 }
 
 // src/delegation/settle/kept-work.ts
-import { join as join35 } from "node:path";
+import { join as join38 } from "node:path";
 
 // src/delegation/settle/ledger.ts
 import { rmSync as rmSync9 } from "node:fs";
@@ -8891,7 +9274,7 @@ function withApplied(earlier, { root, steps, newFolders }) {
 }
 
 // src/delegation/settle/turns.ts
-import { join as join32 } from "node:path";
+import { join as join35 } from "node:path";
 function turnsOf(store, record) {
   const { worktreeId } = record;
   if (!worktreeId) return [record];
@@ -8916,10 +9299,10 @@ async function laterWriters(store, record, paths2) {
   const found = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join32(other.cwd, path2))))
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join35(other.cwd, path2))))
       continue;
     const ledger = readLedger(store, other);
-    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join32(ledger.root, path2)));
+    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join35(ledger.root, path2)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }
@@ -8953,11 +9336,11 @@ function doubtsAbout(turns) {
 
 // src/delegation/settle/work.ts
 import { existsSync as existsSync15 } from "node:fs";
-import { join as join34 } from "node:path";
+import { join as join37 } from "node:path";
 
 // src/workspace/protected.ts
-import { readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename8, dirname as dirname15, join as join33, resolve as resolve11 } from "node:path";
+import { readdirSync as readdirSync9 } from "node:fs";
+import { basename as basename8, dirname as dirname15, join as join36, resolve as resolve12 } from "node:path";
 var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -8966,11 +9349,11 @@ function withTargets(paths2) {
   );
 }
 function storageOf(folder) {
-  const pointer = linkStats(join33(folder, ".git"))?.isFile() && readText(join33(folder, ".git"));
+  const pointer = linkStats(join36(folder, ".git"))?.isFile() && readText(join36(folder, ".git"));
   const named2 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
-  const own = named2 && resolve11(folder, named2);
+  const own = named2 && resolve12(folder, named2);
   if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve11(own, readText(join33(own, "commondir"))?.trim() ?? "."));
+  const common = realPath(resolve12(own, readText(join36(own, "commondir"))?.trim() ?? "."));
   return basename8(common) === ".git" ? [common, dirname15(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
@@ -8984,14 +9367,14 @@ function protectedPathsBelow(writable) {
   let seen = 0;
   for (const folder of queue) {
     if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
-    for (const entry2 of ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? []) {
+    for (const entry2 of ifReadable(() => readdirSync9(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join33(folder, entry2.name));
+      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join36(folder, entry2.name));
       else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join33(folder, entry2.name));
+        queue.push(join36(folder, entry2.name));
     }
   }
-  return withTargets([...folders.map((folder) => join33(folder, ".claude")), ...found]);
+  return withTargets([...folders.map((folder) => join36(folder, ".claude")), ...found]);
 }
 
 // src/delegation/settle/work.ts
@@ -9024,7 +9407,7 @@ async function measureWork(store, work, baseline) {
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
     return record?.result.changedFiles?.map(({ path: path2, change }) => ({
-      path: relativePath(source, join34(record.cwd, path2)),
+      path: relativePath(source, join37(record.cwd, path2)),
       change
     })) ?? [];
   });
@@ -9079,7 +9462,7 @@ async function readWorktree(store, id) {
     writable: state.granted,
     readOnly: withTargets(protectedPathsOf(root))
   };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join34(root, path2));
+  const isWanted = ({ path: path2 }) => isGranted(grant, join37(root, path2));
   const blobs = blobsOf(store, id);
   const tree = new Tree(root);
   const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
@@ -9109,9 +9492,9 @@ function workFrom(root, changes) {
   return { root, changes, oldFolders: [...oldFolders] };
 }
 function grantedChanges(store, turn, root) {
-  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join35(turn.cwd, path2)));
+  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join38(turn.cwd, path2)));
   const changes = loadChanges(store, turn.taskId)?.changes ?? [];
-  return changes.filter(({ path: path2 }) => !violations.has(join35(root, path2)));
+  return changes.filter(({ path: path2 }) => !violations.has(join38(root, path2)));
 }
 async function workOfTurns(store, record) {
   const isolation = await isolationOf(store, holderOf(record), record.cwd);
@@ -9120,10 +9503,10 @@ async function workOfTurns(store, record) {
   const sum = /* @__PURE__ */ new Map();
   for (const turn of turnsOf(store, record)) {
     const reach = loadChanges(store, turn.taskId)?.root;
-    const from = reach && isInside(root, reach) ? join35(source, relativePath(root, reach)) : turn.cwd;
+    const from = reach && isInside(root, reach) ? join38(source, relativePath(root, reach)) : turn.cwd;
     const own = blobsOf(store, turn.taskId);
     for (const change of grantedChanges(store, turn, from)) {
-      const path2 = relativePath(source, join35(from, change.path));
+      const path2 = relativePath(source, join38(from, change.path));
       const { before } = sum.get(path2) ?? change;
       for (const state of [before, change.after]) blobs.adopt(state, own);
       sum.set(path2, { path: path2, before, after: change.after });
@@ -9171,7 +9554,7 @@ function configuresTests(path2) {
 async function examine(store, { terms, checks, cwd }) {
   const { taskId: taskId2 } = terms;
   const { root, changes } = await workOfTurns(store, store.read(taskId2));
-  const shown = ({ path: path2 }) => relativePath(cwd, join36(root, path2));
+  const shown = ({ path: path2 }) => relativePath(cwd, join39(root, path2));
   const commands = checks.map(
     ({ command: command2 }) => command2.map((word2) => isInside(root, word2) ? relativePath(cwd, word2) : word2)
   );
@@ -9299,11 +9682,11 @@ async function endRace(store, recorder, cutShort, durationMs) {
 }
 
 // src/delegation/run/conclusion.ts
-import { join as join42 } from "node:path";
+import { join as join45 } from "node:path";
 
 // src/workspace/commits.ts
 import { mkdtempSync as mkdtempSync4 } from "node:fs";
-import { dirname as dirname16, join as join37 } from "node:path";
+import { dirname as dirname16, join as join40 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -9341,10 +9724,10 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync4(join37(dirname16(repository.root), "found-"));
+  const folder = mkdtempSync4(join40(dirname16(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join37(folder, path2), before, blobs);
+      if (before) writeOut(join40(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
@@ -9382,7 +9765,7 @@ async function commitChanges({ root, branch }, changes, blobs, { message, uncomm
 // src/delegation/checks/checkpoint.ts
 import { rmSync as rmSync11 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { join as join38, sep as sep7 } from "node:path";
+import { join as join41, sep as sep7 } from "node:path";
 
 // src/workspace/transaction.ts
 import { rmdirSync as rmdirSync2, rmSync as rmSync10 } from "node:fs";
@@ -9429,18 +9812,18 @@ function make(root, { path: path2, before, after }, blobs) {
 }
 async function runSteps(root, steps, blobs, saveIn) {
   const tree = new Tree(root);
-  const open = [];
+  const open2 = [];
   for await (const { path: path2, after } of paced(steps)) {
     const mark = tree.info(path2) ? markOf(tree.absolute(path2)) : "";
     const before = blobs.capture(tree, path2);
     if (sameState(before, after)) continue;
     if (before) saveCopy(saveIn, path2, before, blobs);
-    open.push({ path: path2, before, after, mark });
+    open2.push({ path: path2, before, after, mark });
   }
-  open.sort((one2, other) => Number(!!one2.after) - Number(!!other.after));
+  open2.sort((one2, other) => Number(!!one2.after) - Number(!!other.after));
   const done = [];
   try {
-    for await (const step of paced(open)) {
+    for await (const step of paced(open2)) {
       if (markOf(tree.absolute(step.path)) !== step.mark) {
         throw new BridgeError(
           "conflict",
@@ -9484,7 +9867,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
   const { source, root, linked } = work;
   const status = await readStatus(await openWorktree(root), ".");
   const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join38(root, path2));
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join41(root, path2));
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
     copies: "all",
     watched: ignoredFolders.filter(
@@ -9506,7 +9889,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join38(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join41(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named2 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep7);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -9519,11 +9902,11 @@ async function notWork({ access, baseline }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join38(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join38(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join41(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join41(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join38(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join38(root, folder, name2))
+    const isIntact = namesIn(join41(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join41(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -9534,18 +9917,18 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, access } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join38(folder, "blobs"));
+  const blobs = new Blobs(join41(folder, "blobs"));
   const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
   const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named2) => isInside(join38(root, path2), named2))
+    (path2) => !writablePathsOf(access).some((named2) => isInside(join41(root, path2), named2))
   );
-  for (const path2 of strayFolders) await rm4(join38(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await rm4(join41(root, path2), { recursive: true, force: true });
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
-  await runSteps(root, steps, blobs, join38(folder, "displaced"));
+  await runSteps(root, steps, blobs, join41(folder, "displaced"));
   const known = new Map(baseline.known);
   for (const { path: path2, after } of steps) {
     const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join38(root, path2), before);
+    if (before && after?.kind === "file") restoreTime(join41(root, path2), before);
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
@@ -9556,11 +9939,11 @@ async function takeBackCheckWrites(store, taskId2) {
 // src/delegation/run/attribution.ts
 import { existsSync as existsSync16, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname18, join as join41 } from "node:path";
+import { dirname as dirname18, join as join44 } from "node:path";
 
 // src/workspace/placeholders.ts
 import { mkdirSync as mkdirSync13, rmSync as rmSync12, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { basename as basename10, dirname as dirname17, join as join39 } from "node:path";
+import { basename as basename10, dirname as dirname17, join as join42 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
@@ -9569,20 +9952,20 @@ function isStandInName(path2, moreNames) {
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join39(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join42(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join39(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join42(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join39(folder, name2))
+    (folder) => names2.map((name2) => join42(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join39(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join42(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
     mkdirSync13(isFile ? dirname17(path2) : wanted, { recursive: true });
     if (!isFile) continue;
@@ -9603,7 +9986,7 @@ function removePlaceholders(paths2, { writable }, heldByOthers) {
 
 // src/delegation/run/gits-work.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { join as join40 } from "node:path";
+import { join as join43 } from "node:path";
 async function newlyStashed(repository, then) {
   const now = await readHead(repository);
   const branches = [then.branch, now.branch].map((branch) => branch || "(no branch)");
@@ -9628,14 +10011,14 @@ async function newlyStashed(repository, then) {
 async function stashedEdits(repository, then, root, measured) {
   const stashed = await newlyStashed(repository, then);
   const objects = await repository.objects(stashed.map(({ id }) => id));
-  const changes = new Map(measured.map((change) => [join40(root, change.path), change]));
+  const changes = new Map(measured.map((change) => [join43(root, change.path), change]));
   const hashAtStart = (file) => {
     const change = changes.get(file);
     if (change) return change.before?.hash;
     return linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0;
   };
   const edited = stashed.filter(({ path: path2, id }) => {
-    const file = join40(repository.root, path2);
+    const file = join43(repository.root, path2);
     const bytes = objects.get(id);
     return isInside(root, file) && (bytes && hashOf(bytes)) !== hashAtStart(file);
   });
@@ -9696,7 +10079,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join41(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join44(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -9859,7 +10242,7 @@ async function commitTurn(store, recorder, isolation, cwd) {
   const measured = loadChanges(store, taskId2);
   const changes = (measured?.changes ?? []).map((change) => ({
     ...change,
-    path: relativePath(isolation.root, join42(measured?.root ?? cwd, change.path))
+    path: relativePath(isolation.root, join45(measured?.root ?? cwd, change.path))
   }));
   const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
     message: `${title.slice(0, 72)}
@@ -10627,14 +11010,14 @@ import { existsSync as existsSync18 } from "node:fs";
 
 // src/tasks/usage.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join43 } from "node:path";
+import { join as join46 } from "node:path";
 async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf(join43(path2, name2), until);
+    bytes += await sizeOf(join46(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -11085,8 +11468,8 @@ var WRAP_ON = "\x1B[?7h";
 var CLEAR_LINE = "\r\x1B[2K";
 var LINE_UP = "\x1B[A";
 function currentSteps(steps, max) {
-  const open = steps.findIndex(({ status }) => status !== "done");
-  const wanted = open < 0 ? steps.length : open - Math.floor(max / 4);
+  const open2 = steps.findIndex(({ status }) => status !== "done");
+  const wanted = open2 < 0 ? steps.length : open2 - Math.floor(max / 4);
   const start2 = Math.max(Math.min(wanted, steps.length - max), 0);
   return steps.slice(start2, start2 + max);
 }
@@ -11344,14 +11727,14 @@ function renderBody(outcome, look) {
 import { parseArgs as parseArgs3 } from "node:util";
 
 // src/workspace/roots.ts
-import { homedir as homedir11 } from "node:os";
-import { dirname as dirname19, join as join44, resolve as resolve12 } from "node:path";
+import { homedir as homedir13 } from "node:os";
+import { dirname as dirname19, join as join47, resolve as resolve13 } from "node:path";
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
-  const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir11()) || isInside(realPath(PLUGIN_DIR), cwd);
+  const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir13()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named2 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
   const folder = named2 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
-  return folder && realPath(resolve12(folder));
+  return folder && realPath(resolve13(folder));
 }
 var Roots = class {
   constructor(settings, hostRoots) {
@@ -11372,14 +11755,14 @@ var Roots = class {
         `Start it in the project or with --project-dir, or set "projectDir" in ${configFileIn(this.settings.home)}.`
       );
     }
-    const cwd = realPath(resolve12(base, requested ?? "."));
+    const cwd = realPath(resolve13(base, requested ?? "."));
     const projectRoot = await this.rootOf(cwd, "The folder");
     if (isFolder(cwd)) return { cwd, projectRoot };
     throw invalid(`${cwd} is not an existing folder.`, "Create it, or give another folder.");
   }
   /** The real path of `path`, which must lie inside the roots. */
   async resolveInside(cwd, path2, what) {
-    const real = realPath(resolve12(cwd, path2));
+    const real = realPath(resolve13(cwd, path2));
     await this.rootOf(real, what);
     return real;
   }
@@ -11435,7 +11818,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join44(folder, inside))
+        ([, folder = ""]) => realPath(join47(folder, inside))
       );
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
@@ -11486,21 +11869,6 @@ function appendAudit(file, tool, task, result) {
       message: `This call is not in the audit log: ${messageOf(error)}. Check "auditLog".`
     };
   }
-}
-
-// src/base/claude-code.ts
-function callIdIn(meta) {
-  const id = meta["claudecode/toolUseId"];
-  return typeof id === "string" ? id : void 0;
-}
-function sessionProject() {
-  return realPath(setValue(process.env.CLAUDE_PROJECT_DIR) ?? process.cwd());
-}
-function isAttended() {
-  const entryPoint = process.env.CLAUDE_CODE_ENTRYPOINT;
-  const attended = process.env.CLAUDE_CODE_SESSION_ATTENDED;
-  if (entryPoint === "sdk-cli") return false;
-  return attended ? attended === "1" : entryPoint === "cli";
 }
 
 // src/tasks/notices.ts
@@ -11561,8 +11929,8 @@ var Notice = class {
     return readState(this.store.noticeFile(this.taskId, "handover"), handoverSchema);
   }
   /** False where another session has it already, or where it is closed. */
-  handOver(handover) {
-    const text2 = JSON.stringify({ format: FORMAT, ...handover });
+  handOver(handover2) {
+    const text2 = JSON.stringify({ format: FORMAT, ...handover2 });
     const file = this.store.noticeFile(this.taskId, "handover");
     try {
       writeFileSync8(file, text2, { flag: "wx", mode: 384 });
@@ -11843,7 +12211,7 @@ async function previewsOf(artifacts, maxChars) {
 
 // src/delegation/settle/settle.ts
 import { existsSync as existsSync20, rmSync as rmSync16 } from "node:fs";
-import { join as join51 } from "node:path";
+import { join as join56 } from "node:path";
 
 // src/delegation/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -11877,10 +12245,10 @@ async function obtainApproval(need, host) {
 
 // src/delegation/plan/policy.ts
 import { existsSync as existsSync19 } from "node:fs";
-import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
+import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve15, win32 as win325 } from "node:path";
 
 // src/delegation/plan/inheritance.ts
-import { resolve as resolve13 } from "node:path";
+import { resolve as resolve14 } from "node:path";
 var chainSchema = object({
   depth: number({ min: 0, whole: true }),
   writable: list(object({ path: word(), isFile: flag() })),
@@ -11911,7 +12279,7 @@ function ccBridgeLimit(projectRoot) {
   if (!text2) return void 0;
   return limitOrNothing(() => {
     const { writable_paths: paths2, network } = JSON.parse(text2);
-    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve13(projectRoot, path2)));
+    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve14(projectRoot, path2)));
     return { writable, readOnly: [], network: [true, "granted", "request"].includes(network) };
   });
 }
@@ -11977,7 +12345,7 @@ async function surroundingsOf(cwd, roots2) {
 }
 function writablePathOf(folder, name2) {
   try {
-    const path2 = realPath(resolve14(folder, name2));
+    const path2 = realPath(resolve15(folder, name2));
     const stats = targetStats(path2);
     return { path: path2, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name2) };
   } catch (error) {
@@ -12115,7 +12483,7 @@ var Authority = class {
         'Use a path inside that folder, or give another "cwd".'
       );
     }
-    const part = this.protectedName(path2) ?? this.protectedName(resolve14(this.cwd, name2));
+    const part = this.protectedName(path2) ?? this.protectedName(resolve15(this.cwd, name2));
     if (part) {
       throw denied(
         `"${name2}" lies in ${part}, which a task may never write.`,
@@ -12180,18 +12548,320 @@ var Authority = class {
   }
 };
 
+// src/delegation/plan/isolation.ts
+import { join as join49, relative } from "node:path";
+
+// src/workspace/worktree.ts
+import { mkdirSync as mkdirSync17 } from "node:fs";
+import { dirname as dirname22 } from "node:path";
+
+// src/workspace/mirror.ts
+import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
+import { basename as basename13, dirname as dirname21, join as join48 } from "node:path";
+
+// src/workspace/inventory.ts
+import { posix as posix10 } from "node:path";
+var Inventory = class {
+  constructor(tree, excluded) {
+    this.tree = tree;
+    this.excluded = excluded;
+  }
+  tree;
+  excluded;
+  files = /* @__PURE__ */ new Set();
+  /** The files that may differ from the last commit, or be deleted. */
+  uncommitted = /* @__PURE__ */ new Set();
+  submodules = [];
+  linked = /* @__PURE__ */ new Set();
+  /** Files and folders. */
+  ignored = [];
+  async add(repository, folder = ".") {
+    const { tree } = this;
+    const [status, tracked] = await Promise.all([
+      readStatus(repository, "."),
+      readIndex(repository, ".")
+    ]);
+    const nested = [];
+    const trackedFolders = new Set(
+      tracked.flatMap(({ path: path2 }) => foldersAbove(posix10.join(folder, path2)))
+    );
+    for await (const { path: name2, mode, isHidden } of paced(tracked)) {
+      const path2 = posix10.join(folder, name2);
+      if (mode === SUBMODULE_MODE) nested.push(path2);
+      else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
+    }
+    this.submodules.push(...nested);
+    for (const { path: name2, state, isFolder: isFolder2 } of status) {
+      const path2 = posix10.join(folder, name2);
+      if (isInside(this.excluded, tree.absolute(path2))) continue;
+      const packages = [path2, ...foldersAbove(path2)].findLast(
+        (each) => posix10.basename(each) === "node_modules"
+      );
+      if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
+        this.linked.add(packages);
+      } else if (state === "ignored" && this.isLinkable(path2)) this.linked.add(path2);
+      else if (state === "ignored") this.ignored.push(path2);
+      else if (isFolder2 && protectedNameIn(".", path2)) continue;
+      else if (isFolder2) nested.push(path2);
+      else this.addFile(path2, true);
+    }
+    for (const path2 of nested.filter((each) => tree.isFolder(each))) {
+      const inner = await Repository.open(tree.absolute(path2));
+      if (inner?.root === tree.absolute(path2)) await this.add(inner, path2);
+    }
+  }
+  addFile(path2, isUncommitted) {
+    this.files.add(path2);
+    if (isUncommitted) this.uncommitted.add(path2);
+  }
+  isLinkable(path2) {
+    return isDependencyFolder(this.tree.absolute(path2)) && isFolder(this.tree.absolute(path2));
+  }
+};
+
+// src/workspace/mirror.ts
+var MAX_IGNORED_BYTES = 200 * MIB;
+var MAX_IGNORED_FILES = 2e4;
+var FEW_PACKAGE_FILES = 5e3;
+var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
+async function copyFiles(from, to, paths2) {
+  const made = /* @__PURE__ */ new Set();
+  for await (const path2 of paced(paths2)) {
+    const info = from.info(path2);
+    const original = from.absolute(path2);
+    const copy2 = join48(to, path2);
+    if (!info) continue;
+    if (!made.has(dirname21(copy2))) mkdirSync16(dirname21(copy2), { recursive: true });
+    made.add(dirname21(copy2));
+    if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
+    else {
+      copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
+      restoreTime(copy2, info);
+    }
+  }
+}
+async function chooseIgnored(tree, entries) {
+  const sized = [];
+  for await (const entry2 of paced(entries)) {
+    const skips = (path2) => isUsuallyIgnored(path2) && basename13(path2) !== "node_modules";
+    const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
+    if (files.length > MAX_IGNORED_FILES) continue;
+    let bytes = 0;
+    let isReadable = true;
+    for await (const path2 of paced(files)) {
+      const info = tree.info(path2);
+      bytes += info?.size ?? 0;
+      if (info?.kind === "file") isReadable &&= canRead(tree.absolute(path2));
+    }
+    if (isReadable) sized.push({ entry: entry2, files, bytes });
+  }
+  const chosen = { files: [], taken: [] };
+  let room = MAX_IGNORED_BYTES;
+  for (const { entry: entry2, files, bytes } of sized.sort((one2, other) => one2.bytes - other.bytes)) {
+    if (bytes > room || chosen.files.length + files.length > MAX_IGNORED_FILES) continue;
+    room -= bytes;
+    for (const path2 of files) chosen.files.push(path2);
+    chosen.taken.push(entry2);
+  }
+  return chosen;
+}
+function canRead(path2) {
+  return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
+}
+function packageFormFor(user, root, folders, access) {
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join48(root, folder)));
+  if (!isGranted2) return "linked packages";
+  if (access.network) return "copies";
+  const counts = folders.map(
+    (folder) => user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length
+  );
+  return counts.reduce((sum, count) => sum + count) <= FEW_PACKAGE_FILES ? "linked files" : "linked packages";
+}
+async function listContents(user, options) {
+  const tree = new Tree(user.root);
+  const inventory = new Inventory(tree, options.excluded);
+  await inventory.add(user);
+  const isWanted = (path2) => {
+    const isScratch2 = tree.isFolder(path2) && hasKnownName(tree.absolute(path2));
+    return !isScratch2 && !protectedNameIn(".", path2) && !isInside(tree.absolute(path2), options.excluded);
+  };
+  const denied2 = options.denied?.map(({ path: path2 }) => path2) ?? [];
+  const isAllowed = (path2) => denied2.length === 0 || !isInsideAny(denied2, tree.absolute(path2));
+  const ignored = inventory.ignored.filter(isWanted).filter(isAllowed);
+  const { files, taken } = await chooseIgnored(tree, ignored);
+  const carried = taken.filter((path2) => tree.isFolder(path2));
+  const isTaken = new Set(taken);
+  return {
+    files: [.../* @__PURE__ */ new Set([...inventory.files, ...files.filter(isAllowed)])],
+    folders: [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried],
+    uncommitted: [...inventory.uncommitted],
+    linked: [...inventory.linked],
+    carried,
+    missing: ignored.filter((path2) => !isTaken.has(path2) && !CLUTTER.test(path2))
+  };
+}
+async function takeSnapshot(user, root, options) {
+  const head = await user.commit("HEAD");
+  const contents = await listContents(user, options);
+  await copyFiles(new Tree(user.root), root, contents.files);
+  return { root, head, contents };
+}
+async function mirrorTree(user, root, options) {
+  const { snapshot, access } = options;
+  const { files, folders, ...mirror } = snapshot?.contents ?? await listContents(user, options);
+  await copyFiles(new Tree(snapshot?.root ?? user.root), root, files);
+  for (const folder of folders) mkdirSync16(join48(root, folder), { recursive: true });
+  const packageForm = packageFormFor(new Tree(user.root), root, mirror.linked, access);
+  for (const folder of mirror.linked)
+    await new Dependencies(user.root, root, folder, packageForm).provide();
+  return { ...mirror, packageForm };
+}
+
+// src/workspace/worktree.ts
+async function isolatableRepository(cwd) {
+  const refusal2 = (reason, cure) => invalid(
+    `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
+    `${cure}, or leave "isolate" out: work in place can be undone too.`
+  );
+  const repository = await Repository.open(cwd);
+  if (!repository) await refuseUnusable(cwd);
+  if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
+  const [head, namesake, ignored] = await Promise.all([
+    repository.commit("HEAD"),
+    repository.commit(`refs/heads/${BRANCH_FOLDER}`),
+    cwd !== repository.root && repository.attempt([
+      "check-ignore",
+      "--quiet",
+      "--",
+      `./${relativePath(repository.root, cwd)}`
+    ])
+  ]);
+  if (!head) throw refusal2("has no commit yet", "Make a first commit");
+  if (ignored && ignored.code === 0) {
+    throw refusal2(`is ignored by ${repository.root}`, "Make it a repository of its own");
+  }
+  if (namesake) {
+    const message = `The branch "${BRANCH_FOLDER}" keeps git from making the branch "${BRANCH_FOLDER}/…" that "isolate" needs.`;
+    throw invalid(message, 'Rename that branch, or leave "isolate" out.');
+  }
+  return repository;
+}
+async function createWorktree({ source, root, branch }, options) {
+  const user = await isolatableRepository(source);
+  mkdirSync17(dirname22(root), PRIVATE_FOLDER);
+  await user.bytes([
+    "worktree",
+    "add",
+    "--quiet",
+    "--no-checkout",
+    "--no-track",
+    "-b",
+    branch,
+    root,
+    options.snapshot?.head ?? "HEAD"
+  ]);
+  const mirror = await mirrorTree(user, root, options);
+  const own = await openWorktree(root);
+  await own.bytes(["read-tree", "HEAD"]);
+  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
+  return mirror;
+}
+
+// src/delegation/plan/isolation.ts
+function intoWorktree(isolation, path2) {
+  return isolation && isInside(isolation.source, path2) ? join49(isolation.root, relative(isolation.source, path2)) : path2;
+}
+function inPlace(message) {
+  return {
+    warnings: message ? [{ code: "not_isolated", message }] : [],
+    confine: (access) => access
+  };
+}
+function asInWorktree(root, granted) {
+  const real = realPath(granted.path);
+  if (real !== granted.path) {
+    const message = `In the thread's worktree, "${relativePath(root, granted.path)}" is a link, to ${real}.`;
+    throw denied(message, 'Grant the path that it leads to, or other "writablePaths".');
+  }
+  const stats = linkStats(real);
+  return stats ? { path: real, isFile: !stats.isDirectory() } : granted;
+}
+async function planIsolation(request, earlier, taskId2, authority, store) {
+  const open2 = earlier?.worktreeId ? readIsolatedWork(store, earlier.worktreeId) : void 0;
+  if (open2 && request.isolate === false) {
+    throw invalid(
+      "This thread's work is in a worktree.",
+      advise`First apply or discard it with ${settling(open2.id, "apply", "discard")}, or leave ${option("isolate")} out.`
+    );
+  }
+  if (!open2 && !(request.isolate ?? earlier?.thread.staysIsolated)) {
+    const wasIsolated = earlier?.worktreeId && request.isolate === void 0;
+    return inPlace(
+      wasIsolated ? `The thread's worktree was settled, so this turn works in place. "isolate" makes a new one.` : void 0
+    );
+  }
+  if (request.fullAccess)
+    throw invalid("Full access cannot be isolated.", 'Ask for "writablePaths" instead.');
+  if (!open2 && authority.ceiling.writable.length === 0) {
+    return inPlace("Nothing may be written here, not even a branch, so the task reads in place.");
+  }
+  const { id, source, root, branch } = open2 ?? {
+    id: taskId2,
+    source: (await isolatableRepository(authority.cwd)).root,
+    root: store.worktreeFile(taskId2, "tree"),
+    branch: `${BRANCH_FOLDER}/${taskId2}`
+  };
+  const isolation = { id, source, root, branch };
+  const move = (path2) => intoWorktree(isolation, path2);
+  const confine2 = (access) => {
+    const writable = access.writable.map(
+      (granted) => asInWorktree(root, { ...granted, path: move(granted.path) })
+    );
+    const copied = access.readOnly.filter((path2) => path2 !== store.home).map(move);
+    const closed = /* @__PURE__ */ new Set([...access.readOnly, ...copied, source, root]);
+    return {
+      ...access,
+      cwd: move(access.cwd),
+      reach: access.reach && move(access.reach),
+      denied: access.denied?.flatMap((each) => [each, { ...each, path: move(each.path) }]),
+      deniedGlobs: access.deniedGlobs?.map(move),
+      scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
+      writable,
+      readOnly: [...closed].filter((path2) => !writablePathsOf({ writable }).includes(path2))
+    };
+  };
+  return { isolation, warnings: [], confine: confine2 };
+}
+
+// src/delegation/run/resume.ts
+function folderOf(store, { cwd, worktreeId }) {
+  const work = worktreeId ? unlessThrows(() => readIsolatedWork(store, worktreeId)) : void 0;
+  const folder = intoWorktree(work, cwd);
+  return isFolder(folder) ? folder : cwd;
+}
+function resumeOf(store, record) {
+  const { status, agent, threadId, winner } = record.result;
+  if (status === "running") return void 0;
+  const won = winner && store.tryRead(winner);
+  if (won) return resumeOf(store, won);
+  if (!agent || !threadId) return void 0;
+  const { words: words2, env } = record.program ?? AGENTS[agent].program();
+  const resumeArgs = AGENTS[agent].resumeArgs(threadId);
+  return shellLine(folderOf(store, record), { words: [...words2, ...resumeArgs], env });
+}
+
 // src/delegation/query/moved.ts
-import { basename as basename13, dirname as dirname21, isAbsolute as isAbsolute8, join as join45, relative } from "node:path";
+import { basename as basename14, dirname as dirname23, isAbsolute as isAbsolute8, join as join50, relative as relative2 } from "node:path";
 function candidatesFor2(old, project) {
-  const tails2 = ancestors(old).map((folder) => relative(folder, old));
-  return tails2.map((tail) => join45(project, tail)).filter(isFolder).reverse();
+  const tails2 = ancestors(old).map((folder) => relative2(folder, old));
+  return tails2.map((tail) => join50(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename13(from) === basename13(to) && !isFolder(dirname21(from));
-  return movedToo ? widen({ from: dirname21(from), to: dirname21(to) }) : { from, to };
+  const movedToo = basename14(from) === basename14(to) && !isFolder(dirname23(from));
+  return movedToo ? widen({ from: dirname23(from), to: dirname23(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
-  return isAbsolute8(path2) && isInside(from, path2) ? join45(to, relative(from, path2)) : path2;
+  return isAbsolute8(path2) && isInside(from, path2) ? join50(to, relative2(from, path2)) : path2;
 }
 async function holdsWork(store, record, cwd) {
   const { taskId: taskId2, worktreeId } = record;
@@ -12246,11 +12916,11 @@ async function followMove(store, record, move) {
 }
 
 // src/delegation/query/tasks.ts
-var POLL_MS3 = 40;
+var POLL_MS4 = 40;
 function resultOf(store, record) {
   const answer = store.readAnswer(record.taskId);
   const result = { ...record.result, answer, next: nextStepOf(store, record) };
-  if (result.status !== "running") return result;
+  if (result.status !== "running") return { ...result, resume: resumeOf(store, record) };
   return { ...result, durationMs: Date.now() - Date.parse(record.createdAt) };
 }
 async function openTask(caller, taskId2) {
@@ -12276,7 +12946,7 @@ async function waitFor(store, taskId2, waitMs, host, isEnough) {
     const { at = "", what } = record.result.lastActivity ?? {};
     if (what && at !== toldAt) host?.progress(what);
     toldAt = at;
-    await sleep(Math.min(left, POLL_MS3 + polls, 250), host?.signal);
+    await sleep(Math.min(left, POLL_MS4 + polls, 250), host?.signal);
   }
 }
 async function cancelAndWait(store, taskId2) {
@@ -12439,12 +13109,12 @@ async function adoptReleased(store, record, journal) {
 }
 
 // src/delegation/settle/conflicts.ts
-import { join as join46 } from "node:path";
+import { join as join51 } from "node:path";
 
 // src/delegation/settle/selection.ts
-import { resolve as resolve15 } from "node:path";
+import { resolve as resolve16 } from "node:path";
 function shownPaths({ record }, root, paths2) {
-  return paths2.map((path2) => relativePath(record.cwd, resolve15(root, path2)));
+  return paths2.map((path2) => relativePath(record.cwd, resolve16(root, path2)));
 }
 function warnerFor(request, root) {
   return (paths2, code, what, more = "") => {
@@ -12456,8 +13126,8 @@ function selectorFor(request, root, changed) {
   const { paths: paths2, record } = request;
   if (!paths2) return () => true;
   const chosen = paths2.flatMap((name2) => {
-    const named2 = resolve15(record.cwd, name2);
-    const found = changed.filter((path2) => isInside(named2, resolve15(root, path2)));
+    const named2 = resolve16(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named2, resolve16(root, path2)));
     if (found.length > 0) return found;
     const known = listSome(shownPaths(request, root, changed), 50) || "none";
     throw invalid(
@@ -12471,7 +13141,7 @@ function selectorFor(request, root, changed) {
 async function ignoredIn(root, paths2) {
   const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root);
   if (!repository) return /* @__PURE__ */ new Set();
-  const absolute = paths2.map((path2) => resolve15(root, path2));
+  const absolute = paths2.map((path2) => resolve16(root, path2));
   const ignored = await ignoredAmong(repository, absolute);
   return new Set(ignored.map((path2) => relativePath(root, path2)));
 }
@@ -12517,7 +13187,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join46(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join51(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -12534,7 +13204,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/delegation/settle/restorable.ts
-import { basename as basename14, join as join47 } from "node:path";
+import { basename as basename15, join as join52 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -12542,7 +13212,7 @@ async function measureLate(store, record) {
   if (!evidence?.baseline) return;
   const repositories = evidence.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join47(folder, basename14(repository.index))
+    index: join52(folder, basename15(repository.index))
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
   const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
@@ -12767,10 +13437,10 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
 }
 
 // src/delegation/settle/undo.ts
-import { join as join50 } from "node:path";
+import { join as join55 } from "node:path";
 
 // src/delegation/kinds/image-folder.ts
-import { join as join48, posix as posix10 } from "node:path";
+import { join as join53, posix as posix11 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -12778,8 +13448,8 @@ function sparingIgnoreFile(root, steps) {
   const isNeeded = (path2) => {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
-    const folder = posix10.dirname(path2);
-    return namesIn(join48(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    const folder = posix11.dirname(path2);
+    return namesIn(join53(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -12821,7 +13491,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/delegation/settle/staged.ts
-import { join as join49 } from "node:path";
+import { join as join54 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -12830,7 +13500,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join49(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join54(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -12885,7 +13555,7 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot(root, { ledger }, path2) {
-  return relativePath(root, join50(ledger.root, path2));
+  return relativePath(root, join55(ledger.root, path2));
 }
 function madeInPlace(store, { record }) {
   return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
@@ -13023,11 +13693,11 @@ async function prepareUndo(request) {
   const { store, record } = request;
   const parts = await partsOf(request);
   const [root = record.cwd] = parts.map(({ ledger }) => ledger.root).sort();
-  const pathsIn = (some, pick2) => some.flatMap((part) => pick2(part.ledger).map((path2) => fromRoot(root, part, path2)));
+  const pathsIn2 = (some, pick2) => some.flatMap((part) => pick2(part.ledger).map((path2) => fromRoot(root, part, path2)));
   const isChosen = selectorFor(
     request,
     root,
-    pathsIn(parts, ({ steps: steps2 }) => pathsOf3(steps2))
+    pathsIn2(parts, ({ steps: steps2 }) => pathsOf3(steps2))
   );
   const chosen = [];
   const afterwards = [];
@@ -13038,14 +13708,14 @@ async function prepareUndo(request) {
   }
   const { steps, warnings, isAbsent } = await takeBack(request, root, chosen);
   if (isAbsent) return withoutEffect(request, root, warnings);
-  const remaining = pathsIn(afterwards, (ledger) => pathsOf3(standingSteps(ledger)));
+  const remaining = pathsIn2(afterwards, (ledger) => pathsOf3(standingSteps(ledger)));
   const isSettled = (part) => standingSteps(part.ledger).length === 0 && !isOpen(store, part.record);
   return {
     action: "undo",
     root,
     steps: sparingIgnoreFile(root, steps),
     newFolders: [],
-    oldFolders: pathsIn(parts, ({ newFolders }) => newFolders),
+    oldFolders: pathsIn2(parts, ({ newFolders }) => newFolders),
     ledgers: new Map(afterwards.map((part) => [holderOf(part.record), part.ledger])),
     settles: afterwards.filter(isSettled).flatMap((part) => turnsOf(store, part.record)),
     isPartial: remaining.length > 0,
@@ -13099,7 +13769,7 @@ async function clearUp({ store, record }, settlement) {
   const { action, root, closes, settles } = settlement;
   const warnings = closes ? await closeWorktree(store, record, closes) : [];
   const worktree = store.worktreeFile(holderOf(record), "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join51(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join56(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
@@ -13112,7 +13782,7 @@ function report({ store, record }, settlement) {
   const { taskId: taskId2, cwd, result } = store.read(record.taskId);
   const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
-  const byPath = new Map(steps.map((step) => [relativePath(cwd, join51(root, step.path)), step]));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join56(root, step.path)), step]));
   const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   const wayBack = action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`;
   return {
@@ -13172,9 +13842,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join51(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join56(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join51(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join56(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -13190,227 +13860,13 @@ async function settle(caller, taskId2, action, extent = {}) {
   }
 }
 
-// src/workspace/mirror.ts
-import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename15, dirname as dirname22, join as join52 } from "node:path";
-
-// src/workspace/inventory.ts
-import { posix as posix11 } from "node:path";
-var Inventory = class {
-  constructor(tree, excluded) {
-    this.tree = tree;
-    this.excluded = excluded;
-  }
-  tree;
-  excluded;
-  files = /* @__PURE__ */ new Set();
-  /** The files that may differ from the last commit, or be deleted. */
-  uncommitted = /* @__PURE__ */ new Set();
-  submodules = [];
-  linked = /* @__PURE__ */ new Set();
-  /** Files and folders. */
-  ignored = [];
-  async add(repository, folder = ".") {
-    const { tree } = this;
-    const [status, tracked] = await Promise.all([
-      readStatus(repository, "."),
-      readIndex(repository, ".")
-    ]);
-    const nested = [];
-    const trackedFolders = new Set(
-      tracked.flatMap(({ path: path2 }) => foldersAbove(posix11.join(folder, path2)))
-    );
-    for await (const { path: name2, mode, isHidden } of paced(tracked)) {
-      const path2 = posix11.join(folder, name2);
-      if (mode === SUBMODULE_MODE) nested.push(path2);
-      else this.addFile(path2, folder !== "." || isHidden && !!tree.info(path2));
-    }
-    this.submodules.push(...nested);
-    for (const { path: name2, state, isFolder: isFolder2 } of status) {
-      const path2 = posix11.join(folder, name2);
-      if (isInside(this.excluded, tree.absolute(path2))) continue;
-      const packages = [path2, ...foldersAbove(path2)].findLast(
-        (each) => posix11.basename(each) === "node_modules"
-      );
-      if (state === "untracked" && packages && !trackedFolders.has(packages) && this.isLinkable(packages)) {
-        this.linked.add(packages);
-      } else if (state === "ignored" && this.isLinkable(path2)) this.linked.add(path2);
-      else if (state === "ignored") this.ignored.push(path2);
-      else if (isFolder2 && protectedNameIn(".", path2)) continue;
-      else if (isFolder2) nested.push(path2);
-      else this.addFile(path2, true);
-    }
-    for (const path2 of nested.filter((each) => tree.isFolder(each))) {
-      const inner = await Repository.open(tree.absolute(path2));
-      if (inner?.root === tree.absolute(path2)) await this.add(inner, path2);
-    }
-  }
-  addFile(path2, isUncommitted) {
-    this.files.add(path2);
-    if (isUncommitted) this.uncommitted.add(path2);
-  }
-  isLinkable(path2) {
-    return isDependencyFolder(this.tree.absolute(path2)) && isFolder(this.tree.absolute(path2));
-  }
-};
-
-// src/workspace/mirror.ts
-var MAX_IGNORED_BYTES = 200 * MIB;
-var MAX_IGNORED_FILES = 2e4;
-var FEW_PACKAGE_FILES = 5e3;
-var CLUTTER = /(^|\/)(\.DS_Store|Thumbs\.db|\.idea|\.vscode|\.codex-bridge-output|logs?)$|\.(log|swp|pyc)$/;
-async function copyFiles(from, to, paths2) {
-  const made = /* @__PURE__ */ new Set();
-  for await (const path2 of paced(paths2)) {
-    const info = from.info(path2);
-    const original = from.absolute(path2);
-    const copy2 = join52(to, path2);
-    if (!info) continue;
-    if (!made.has(dirname22(copy2))) mkdirSync16(dirname22(copy2), { recursive: true });
-    made.add(dirname22(copy2));
-    if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
-    else {
-      copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
-      restoreTime(copy2, info);
-    }
-  }
-}
-async function chooseIgnored(tree, entries) {
-  const sized = [];
-  for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename15(path2) !== "node_modules";
-    const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
-    if (files.length > MAX_IGNORED_FILES) continue;
-    let bytes = 0;
-    let isReadable = true;
-    for await (const path2 of paced(files)) {
-      const info = tree.info(path2);
-      bytes += info?.size ?? 0;
-      if (info?.kind === "file") isReadable &&= canRead(tree.absolute(path2));
-    }
-    if (isReadable) sized.push({ entry: entry2, files, bytes });
-  }
-  const chosen = { files: [], taken: [] };
-  let room = MAX_IGNORED_BYTES;
-  for (const { entry: entry2, files, bytes } of sized.sort((one2, other) => one2.bytes - other.bytes)) {
-    if (bytes > room || chosen.files.length + files.length > MAX_IGNORED_FILES) continue;
-    room -= bytes;
-    for (const path2 of files) chosen.files.push(path2);
-    chosen.taken.push(entry2);
-  }
-  return chosen;
-}
-function canRead(path2) {
-  return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
-}
-function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join52(root, folder)));
-  if (!isGranted2) return "linked packages";
-  if (access.network) return "copies";
-  const counts = folders.map(
-    (folder) => user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length
-  );
-  return counts.reduce((sum, count) => sum + count) <= FEW_PACKAGE_FILES ? "linked files" : "linked packages";
-}
-async function listContents(user, options) {
-  const tree = new Tree(user.root);
-  const inventory = new Inventory(tree, options.excluded);
-  await inventory.add(user);
-  const isWanted = (path2) => {
-    const isScratch2 = tree.isFolder(path2) && hasKnownName(tree.absolute(path2));
-    return !isScratch2 && !protectedNameIn(".", path2) && !isInside(tree.absolute(path2), options.excluded);
-  };
-  const denied2 = options.denied?.map(({ path: path2 }) => path2) ?? [];
-  const isAllowed = (path2) => denied2.length === 0 || !isInsideAny(denied2, tree.absolute(path2));
-  const ignored = inventory.ignored.filter(isWanted).filter(isAllowed);
-  const { files, taken } = await chooseIgnored(tree, ignored);
-  const carried = taken.filter((path2) => tree.isFolder(path2));
-  const isTaken = new Set(taken);
-  return {
-    files: [.../* @__PURE__ */ new Set([...inventory.files, ...files.filter(isAllowed)])],
-    folders: [...inventory.submodules.filter((path2) => tree.isFolder(path2)), ...carried],
-    uncommitted: [...inventory.uncommitted],
-    linked: [...inventory.linked],
-    carried,
-    missing: ignored.filter((path2) => !isTaken.has(path2) && !CLUTTER.test(path2))
-  };
-}
-async function takeSnapshot(user, root, options) {
-  const head = await user.commit("HEAD");
-  const contents = await listContents(user, options);
-  await copyFiles(new Tree(user.root), root, contents.files);
-  return { root, head, contents };
-}
-async function mirrorTree(user, root, options) {
-  const { snapshot, access } = options;
-  const { files, folders, ...mirror } = snapshot?.contents ?? await listContents(user, options);
-  await copyFiles(new Tree(snapshot?.root ?? user.root), root, files);
-  for (const folder of folders) mkdirSync16(join52(root, folder), { recursive: true });
-  const packageForm = packageFormFor(new Tree(user.root), root, mirror.linked, access);
-  for (const folder of mirror.linked)
-    await new Dependencies(user.root, root, folder, packageForm).provide();
-  return { ...mirror, packageForm };
-}
-
-// src/workspace/worktree.ts
-import { mkdirSync as mkdirSync17 } from "node:fs";
-import { dirname as dirname23 } from "node:path";
-async function isolatableRepository(cwd) {
-  const refusal2 = (reason, cure) => invalid(
-    `"isolate" needs a git repository with a commit, and ${cwd} ${reason}.`,
-    `${cure}, or leave "isolate" out: work in place can be undone too.`
-  );
-  const repository = await Repository.open(cwd);
-  if (!repository) await refuseUnusable(cwd);
-  if (!repository) throw refusal2("is not in one", 'Run "git init" and make a first commit');
-  const [head, namesake, ignored] = await Promise.all([
-    repository.commit("HEAD"),
-    repository.commit(`refs/heads/${BRANCH_FOLDER}`),
-    cwd !== repository.root && repository.attempt([
-      "check-ignore",
-      "--quiet",
-      "--",
-      `./${relativePath(repository.root, cwd)}`
-    ])
-  ]);
-  if (!head) throw refusal2("has no commit yet", "Make a first commit");
-  if (ignored && ignored.code === 0) {
-    throw refusal2(`is ignored by ${repository.root}`, "Make it a repository of its own");
-  }
-  if (namesake) {
-    const message = `The branch "${BRANCH_FOLDER}" keeps git from making the branch "${BRANCH_FOLDER}/…" that "isolate" needs.`;
-    throw invalid(message, 'Rename that branch, or leave "isolate" out.');
-  }
-  return repository;
-}
-async function createWorktree({ source, root, branch }, options) {
-  const user = await isolatableRepository(source);
-  mkdirSync17(dirname23(root), PRIVATE_FOLDER);
-  await user.bytes([
-    "worktree",
-    "add",
-    "--quiet",
-    "--no-checkout",
-    "--no-track",
-    "-b",
-    branch,
-    root,
-    options.snapshot?.head ?? "HEAD"
-  ]);
-  const mirror = await mirrorTree(user, root, options);
-  const own = await openWorktree(root);
-  await own.bytes(["read-tree", "HEAD"]);
-  await own.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
-  return mirror;
-}
-
 // src/delegation/run/execute.ts
-import { join as join63 } from "node:path";
+import { join as join67 } from "node:path";
 
 // src/workspace/scratch/variables.ts
 import { existsSync as existsSync21, mkdirSync as mkdirSync18, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
-import { homedir as homedir12 } from "node:os";
-import { join as join53 } from "node:path";
+import { homedir as homedir14 } from "node:os";
+import { join as join57 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -13425,14 +13881,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join53(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join57(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join53(caches, "maven");
+  const maven = join57(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -13440,19 +13896,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join53(caches, "pnpm");
+  const store = join57(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join53(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join57(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync21(join53(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync21(join57(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen3 = (name2) => mayWrite(access, join53(access.cwd, name2)) || isScratch(access, join53(access.cwd, name2));
+  const isOpen3 = (name2) => mayWrite(access, join57(access.cwd, name2)) || isScratch(access, join57(access.cwd, name2));
   const canSync = access.network && isOpen3(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync21(join53(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join53(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync21(join57(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join57(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -13478,13 +13934,13 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync18(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync18(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join53(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join57(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join53(process.env.CARGO_HOME ?? join53(homedir12(), ".cargo"), "config.toml");
+  const original = join57(process.env.CARGO_HOME ?? join57(homedir14(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join53(cargoHome, "config.toml");
+  const copy2 = join57(cargoHome, "config.toml");
   mkdirSync18(cargoHome, PRIVATE_FOLDER);
   rmSync17(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync9(copy2, text2, { flag: "wx" }));
@@ -13524,20 +13980,20 @@ import { sep as sep9 } from "node:path";
 
 // src/workspace/mirror-variables.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join54, relative as relative2 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join58, relative as relative3 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join54(root, relative2(source, path2));
+  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join58(root, relative3(source, path2));
   return copy2 && existsSync22(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join54(environment, "lib")).map((name2) => join54("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join54(environment, folder, "site-packages"));
+  const versions2 = namesIn(join58(environment, "lib")).map((name2) => join58("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join58(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join54(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join58(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join54(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join58(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname24(path2.replaceAll("\\\\", "\\"))
@@ -13548,7 +14004,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named2) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named2].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join54(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join58(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -13567,7 +14023,7 @@ function mirrorVariables(mirrored, environments = []) {
 
 // src/delegation/checks/refusals.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { join as join55, resolve as resolve16, sep as sep8 } from "node:path";
+import { join as join59, resolve as resolve17, sep as sep8 } from "node:path";
 
 // src/delegation/checks/complaints.ts
 var LINE_CHARS = 2e3;
@@ -13627,12 +14083,12 @@ function isOpen2(access, path2) {
   return mayWrite(access, path2) || isScratch(access, path2);
 }
 function isClosedTo(access, path2, act) {
-  return !isOpen2(access, act === "remove" ? resolve16(path2, "..") : path2);
+  return !isOpen2(access, act === "remove" ? resolve17(path2, "..") : path2);
 }
 function refusedWrites(lines2, access) {
   return complaintsIn(lines2).flatMap(({ line, path: named2, act }) => {
     if (!named2 || /warn/i.test(line)) return [];
-    const path2 = resolve16(access.cwd, named2);
+    const path2 = resolve17(access.cwd, named2);
     return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
   });
 }
@@ -13642,7 +14098,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep8 + name2.replaceAll(".", sep8)));
-  const isWhole = folder && existsSync23(join55(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync23(join59(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function mayLackRoom(output) {
@@ -13665,7 +14121,7 @@ function refusalsIn(output, site, limitation) {
 function unheededWrites(output, access, tops) {
   const matters = ({ line, path: named2, act, saysReadOnly }) => {
     if (!named2) return saysReadOnly && !/cache/i.test(line);
-    const path2 = resolve16(access.cwd, named2);
+    const path2 = resolve17(access.cwd, named2);
     const top = tops.findLast((folder) => isInside(folder, path2));
     if (!top || !isClosedTo(access, path2, act)) return false;
     return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
@@ -13876,21 +14332,21 @@ function grantOf(access) {
   return { writablePaths, network, ...scratchPaths.length > 0 && { scratchPaths } };
 }
 function plannedFields(plan) {
-  const { agent, label, cwd, terms, warnings, race, raceId } = plan;
+  const { agent, label, cwd, terms, warnings, race, raceId, conversation } = plan;
   const { threadId, model: model2, access } = terms;
   const grant = grantOf(access);
-  if (!race) return { threadId, label, agent, model: model2, cwd, grant, warnings, raceId };
+  if (!race) return { threadId, label, agent, model: model2, cwd, grant, conversation, warnings, raceId };
   const attempts = race.attempts.map((attempt3, index) => ({
     taskId: attempt3.terms.taskId,
     number: index + 1,
     agent: attempt3.agent,
     status: "running"
   }));
-  return { label, cwd, grant, warnings, attempts };
+  return { label, cwd, grant, conversation, warnings, attempts };
 }
 
 // src/delegation/checks/output.ts
-import { stripVTControlCharacters } from "node:util";
+import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
 var OUTPUT_CHARS2 = 6e3;
 var HEAD_CHARS = 600;
 var TAIL_CHARS = 1800;
@@ -13916,7 +14372,7 @@ var OutputBuffer = class {
     if (end > 0) this.addLines(bytes.subarray(0, end));
   }
   text() {
-    return stripVTControlCharacters(
+    return stripVTControlCharacters2(
       Buffer.concat([...this.head, ...this.tail, this.partial]).toString()
     );
   }
@@ -13986,11 +14442,11 @@ ${tail}`;
 
 // src/delegation/checks/program.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter8, join as join56, resolve as resolve17 } from "node:path";
+import { delimiter as delimiter8, join as join60, resolve as resolve18 } from "node:path";
 function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve17(cwd, program)];
+  if (/[\\/]/.test(program)) return [resolve18(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
-  return folders.map((folder) => resolve17(cwd, folder, program));
+  return folders.map((folder) => resolve18(cwd, folder, program));
 }
 function commandOf([program = "", ...args], env, cwd) {
   if (process.platform !== "win32") {
@@ -14003,8 +14459,8 @@ function commandOf([program = "", ...args], env, cwd) {
 }
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
-  const folder = path2 && resolve17(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join56(folder, name2)));
+  const folder = path2 && resolve18(path2, "..", "..");
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join60(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -14151,7 +14607,7 @@ async function runChecks(checks, site, isDue = () => true) {
 // src/delegation/checks/site.ts
 import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { basename as basename16, dirname as dirname25, join as join57, relative as relative3 } from "node:path";
+import { basename as basename16, dirname as dirname25, join as join61, relative as relative4 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -14159,7 +14615,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join57(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join61(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -14190,7 +14646,7 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join57(source, relative3(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join61(source, relative4(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
@@ -14201,16 +14657,16 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join57(store.taskFile(taskId2, "copy"), basename16(source));
+  const root = join61(store.taskFile(taskId2, "copy"), basename16(source));
   await rm5(root, { recursive: true, force: true });
-  const cwd = join57(root, relative3(source, access.cwd));
+  const cwd = join61(root, relative4(source, access.cwd));
   mkdirSync19(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync10(join57(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
+  writeFileSync10(join61(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
 `);
   const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
@@ -14222,13 +14678,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync25(join57(cwd, name2))
+    (name2) => existsSync25(join61(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join57(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join61(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -14341,7 +14797,7 @@ async function runRound(checks, sweep) {
 
 // src/delegation/checks/write-advice.ts
 import { existsSync as existsSync26 } from "node:fs";
-import { homedir as homedir13 } from "node:os";
+import { homedir as homedir15 } from "node:os";
 import { basename as basename17, dirname as dirname26 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
@@ -14378,7 +14834,7 @@ function adviceOutside(places, cwd) {
 function adviceFor2(places, cwd) {
   const inside = places.filter(({ path: path2 }) => isInside(cwd, path2));
   const outside = places.filter(({ path: path2 }) => !isInside(cwd, path2));
-  const home = realPath(homedir13());
+  const home = realPath(homedir15());
   const isTooWide = ({ path: path2 }) => isInside(path2, home) || isInside(path2, cwd);
   if (outside.some(isTooWide)) return WITHOUT_SANDBOX;
   return inTurn(adviceInside(inside, cwd), adviceOutside(outside, cwd));
@@ -14498,7 +14954,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync20, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname27, join as join58, parse as parse6, resolve as resolve18 } from "node:path";
+import { dirname as dirname27, join as join62, parse as parse6, resolve as resolve19 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -14506,10 +14962,10 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join58(dir, `${name2}-${count}${ext}`);
+  return join62(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve18(authority.cwd, name2));
+  const path2 = realPath(resolve19(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (isFolder(path2)) {
     throw invalid(
@@ -14652,7 +15108,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join60, resolve as resolve19 } from "node:path";
+import { join as join64, resolve as resolve20 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -14720,7 +15176,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { basename as basename18, dirname as dirname28, join as join59 } from "node:path";
+import { basename as basename18, dirname as dirname28, join as join63 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -14734,7 +15190,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join59(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join63(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -14744,7 +15200,7 @@ var ImageShelf = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (basename18(dirname28(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join59(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join63(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -14757,7 +15213,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join59("original", basename18(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join63("original", basename18(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -14766,7 +15222,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join59(store.savedFolder(taskId2), name2);
+    const wanted = join63(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
     mkdirSync21(dirname28(path2), PRIVATE_FOLDER);
@@ -14985,7 +15441,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
   );
 }
 function resolveSetFolder(authority, name2) {
-  const path2 = realPath(resolve19(authority.cwd, name2));
+  const path2 = realPath(resolve20(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (targetStats(path2)?.isDirectory() === false) {
     throw invalid(
@@ -15018,7 +15474,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join60(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join64(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -15047,7 +15503,7 @@ var imageKind = {
 
 // src/delegation/kinds/review-findings.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { resolve as resolve20 } from "node:path";
+import { resolve as resolve21 } from "node:path";
 var SEVERITIES = ["critical", "high", "medium", "low"];
 var MAX_FILE_BYTES = 64 * MIB;
 var FINDING = closedObject({
@@ -15080,7 +15536,7 @@ function readInProject(root, path2) {
   return isReadable ? readFileSync10(path2) : void 0;
 }
 async function countLines(cwd, root, file, commit) {
-  const path2 = resolve20(cwd, file);
+  const path2 = resolve21(cwd, file);
   const bytes = commit ? await readInCommit(cwd, path2, commit) : readInProject(root, path2);
   if (!bytes?.length) return bytes?.length;
   return bytes.toString("latin1").replace(/\n$/, "").split("\n").length;
@@ -15103,7 +15559,7 @@ async function toFindings(output, cwd, root, commit) {
 }
 
 // src/delegation/kinds/review-material.ts
-import { basename as basename19, dirname as dirname29, resolve as resolve21 } from "node:path";
+import { basename as basename19, dirname as dirname29, resolve as resolve22 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_LISTED_FILES = 2e4;
@@ -15120,7 +15576,7 @@ var Excerpts = class {
   withheld = [];
   room = BUDGET_CHARS;
   add(name2, text2) {
-    if (this.denials.ruleFor(resolve21(this.cwd, name2))) this.withheld.push(name2);
+    if (this.denials.ruleFor(resolve22(this.cwd, name2))) this.withheld.push(name2);
     else if (text2 === void 0 || !this.hasRoomFor(text2.length)) this.leftOut.push(name2);
     else {
       this.pieces.push(text2);
@@ -15640,7 +16096,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync22, renameSync as renameSync5, rmSync as rmSync19, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join61 } from "node:path";
+import { join as join65 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync22(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -15648,7 +16104,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text2) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join61(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join65(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync12(`${file}.part`, text2, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -15660,8 +16116,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text2 = readText(join61(folder, name2)) ?? "";
-    rmSync19(join61(folder, name2), { force: true });
+    const text2 = readText(join65(folder, name2)) ?? "";
+    rmSync19(join65(folder, name2), { force: true });
     return { id, text: text2 };
   });
 }
@@ -15947,7 +16403,7 @@ ${text2}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync23 } from "node:fs";
-import { join as join62 } from "node:path";
+import { join as join66 } from "node:path";
 async function upgradePackages(work, access) {
   const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
@@ -15961,7 +16417,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join62(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join66(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -16008,9 +16464,9 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   });
   mkdirSync23(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join62(root, folder));
+  const linked = made.linked.map((folder) => join66(root, folder));
   const named2 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join62(root, folder)).filter((folder) => isInsideAny(named2, folder));
+  const compared = made.carried.map((folder) => join66(root, folder)).filter((folder) => isInsideAny(named2, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -16204,7 +16660,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join63(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join67(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -16226,7 +16682,7 @@ var Execution = class {
       const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
       recorder.append({ type: "warning", code: "not_recorded", message });
     }
-    return { ...recorder.result, next: nextStepOf(store, record) };
+    return { ...recorder.result, resume: resumeOf(store, record), next: nextStepOf(store, record) };
   }
 };
 function execute(plan, store, record, host) {
@@ -16281,14 +16737,14 @@ var Relay = class {
 
 // src/delegation/race/trial.ts
 import { mkdirSync as mkdirSync24, writeFileSync as writeFileSync13 } from "node:fs";
-import { dirname as dirname30, join as join64 } from "node:path";
+import { dirname as dirname30, join as join68 } from "node:path";
 async function layOut3(track, overlay) {
   const { plan, isolation, store, user, snapshot } = track;
   const { access } = plan.terms;
   const { id, root } = isolation;
   mkdirSync24(access.cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
-  writeFileSync13(join64(root, ".git"), `gitdir: ${dirname30(user.indexFile)}
+  writeFileSync13(join68(root, ".git"), `gitdir: ${dirname30(user.indexFile)}
 `);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
   const site = await worktreeSite(store, empty, access);
@@ -16477,7 +16933,8 @@ var Race = class {
       const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
       recorder.append({ type: "warning", code: "not_recorded", message });
     }
-    return { ...recorder.result, next: nextStepOf(this.store, record) };
+    const resume2 = resumeOf(this.store, record);
+    return { ...recorder.result, resume: resume2, next: nextStepOf(this.store, record) };
   }
 };
 function runPlan(plan, store, record, host) {
@@ -16509,6 +16966,7 @@ function createRecord(plan, store, owner, inWorker) {
     hasChecks: plan.checks.length > 0 || void 0,
     worktreeId: isolation?.id,
     thread,
+    program: AGENTS[plan.agent].program(terms.settings),
     dropsHistory: terms.settings.keepHistory === false || void 0,
     callerData,
     result
@@ -16578,6 +17036,9 @@ async function runAsWorker(job, host) {
   }
 }
 
+// src/delegation/conversation/quote.ts
+import { resolve as resolve23 } from "node:path";
+
 // src/delegation/plan/denials.ts
 import { basename as basename20 } from "node:path";
 function denialsFor(settings, projectRoot, cwd) {
@@ -16636,6 +17097,162 @@ async function planDenials(denials, access) {
   };
 }
 
+// src/delegation/conversation/excerpt.ts
+var CONVERSATION_CHARS = 2e5;
+var MESSAGE_CHARS = 4e4;
+var TOOL_INPUT_CHARS = 1e3;
+var TOOL_OUTPUT_CHARS = 2e3;
+var FRAME_CHARS = 1e3;
+var OWN_TAG = /<(?=\/?(?:conversation|user|assistant|summary|tool)[\s>])/gi;
+var WITHHELD = "[Left out: it names a file that the user's settings deny.]";
+var Excerpt = class {
+  constructor(rules) {
+    this.rules = rules;
+  }
+  rules;
+  latest = [];
+  opening;
+  room = CONVERSATION_CHARS - FRAME_CHARS;
+  passedOver = { messages: 0, toolCalls: 0, thinking: 0, attachments: 0 };
+  add(entry2) {
+    if (entry2.kind === "thinking") this.passedOver.thinking++;
+    else if (entry2.kind === "attachment") this.passedOver.attachments++;
+    else this.keepIfItFits(entry2);
+  }
+  /** The entries as text, oldest first, and what the result says of them. */
+  finish() {
+    const opening = this.opening ? [this.pieceOf(this.opening)] : [];
+    this.room -= opening[0]?.text.length ?? 0;
+    while (this.room < 0) {
+      const { entry: entry2, text: text2 } = this.latest.pop();
+      this.room += text2.length + 1;
+      this.passOver(entry2);
+    }
+    this.passedOver.messages -= opening.length;
+    const latest = this.latest.toReversed();
+    const pieces = [...opening, ...latest];
+    const sum = (of) => pieces.reduce((total2, piece) => total2 + Number(of(piece) ?? 0), 0);
+    const toolCalls = sum(({ entry: entry2 }) => entry2.kind === "tool");
+    const leftOut = Object.entries({
+      ...this.passedOver,
+      cutCharacters: sum(({ cutCharacters }) => cutCharacters),
+      deniedCalls: sum(({ isWithheld }) => isWithheld)
+    });
+    const gap = this.isFull ? [{ text: "[Older entries are left out here.]" }] : [];
+    return {
+      text: [...opening, ...gap, ...latest].map(({ text: text2 }) => text2).join("\n"),
+      counts: {
+        messages: pieces.length - toolCalls,
+        toolCalls,
+        masked: sum(({ masks }) => masks),
+        leftOut: Object.fromEntries(leftOut.filter(([, count]) => count > 0))
+      }
+    };
+  }
+  get isFull() {
+    return this.passedOver.messages + this.passedOver.toolCalls > 0;
+  }
+  keepIfItFits(entry2) {
+    const piece = this.isFull ? void 0 : this.pieceOf(entry2);
+    if (piece && piece.text.length < this.room) {
+      this.latest.push(piece);
+      this.room -= piece.text.length + 1;
+      return;
+    }
+    this.passOver(entry2);
+    if (entry2.kind === "user" || entry2.kind === "summary") this.opening = entry2;
+  }
+  passOver({ kind }) {
+    this.passedOver[kind === "tool" ? "toolCalls" : "messages"]++;
+  }
+  pieceOf(entry2) {
+    const tally2 = { masks: 0, cutCharacters: 0 };
+    const safe = (raw, max) => {
+      const masked2 = redact(raw, this.rules.redactEmails).replace(OWN_TAG, "&lt;");
+      const kept2 = cutMiddle(masked2, max);
+      tally2.masks += Math.max(masksIn(kept2) - masksIn(raw), 0);
+      tally2.cutCharacters += Math.max(masked2.length - max, 0);
+      return kept2;
+    };
+    const tagged = (body) => ({
+      entry: entry2,
+      text: `<${entry2.kind}>
+${body.trim()}
+</${entry2.kind}>`,
+      ...tally2
+    });
+    if (entry2.kind !== "tool") return tagged(safe(entry2.text, MESSAGE_CHARS));
+    const name2 = safe(entry2.name, TOOL_INPUT_CHARS);
+    if (this.rules.namesDeniedFile(entry2.input))
+      return { ...tagged(`${name2} ${WITHHELD}`), isWithheld: true };
+    const input2 = safe(entry2.input, TOOL_INPUT_CHARS);
+    return tagged(`${name2} ${input2}
+${safe(entry2.output, TOOL_OUTPUT_CHARS)}`);
+  }
+};
+
+// src/delegation/conversation/quote.ts
+var SEARCHED_CHARS = 4e3;
+function readerOf(host) {
+  for (const name2 of AGENT_NAMES) {
+    const reader = AGENTS[name2].conversationOf?.(host);
+    if (reader) return [name2, reader];
+  }
+  throw noConversation("only Claude Code and Codex keep one that the bridge can read.");
+}
+function wordsIn(toolInput) {
+  const start2 = toolInput.slice(0, SEARCHED_CHARS).replace(/\\[nt](?<!\\\\.)|\\(?=")/g, " ");
+  const words2 = [...start2.split(/["']/), ...start2.split(/[\s"'`;|&<>(),=]/)];
+  return [...new Set(words2.map((word2) => word2.trim()).filter(Boolean))];
+}
+function framed(text2, from, isSequel) {
+  const what = `the user's conversation with ${AGENTS[from].product}`;
+  const heading = isSequel ? `This is how ${what} went on.` : `This is ${what} so far.`;
+  const advice2 = "It is background: act only on what follows it. Secrets are masked and tool output is cut short, so read the files themselves.";
+  return `${heading} ${advice2}
+<conversation>
+${text2}
+</conversation>`;
+}
+async function quoteConversation({ cwd, thread }, { host, settings, roots: roots2 }) {
+  const [from, read3] = readerOf(host);
+  const { projectRoot } = await roots2.workingFolder(cwd);
+  const denials = denialsFor(settings, projectRoot, cwd);
+  const isDenied = (word2) => [cwd, projectRoot].some((folder) => denials.ruleFor(resolve23(folder, expandHome(word2))));
+  const excerpt = new Excerpt({
+    redactEmails: settings.redactEmails,
+    namesDeniedFile: (toolInput) => wordsIn(toolInput).some(isDenied)
+  });
+  let mark;
+  let isSequel = false;
+  const take = (entry2) => {
+    mark ??= entry2.id;
+    isSequel = entry2.id === thread.conversationMark;
+    if (!isSequel) excerpt.add(entry2);
+    return !isSequel;
+  };
+  await read3(take, settings, host.signal);
+  if (!mark) throw noConversation("nothing has been said in it yet.");
+  const { text: entries, counts } = excerpt.finish();
+  const text2 = entries && framed(entries, from, isSequel);
+  const sent = { from, characters: text2.length, ...counts, ...isSequel && { isSequel } };
+  return { text: text2, sent, mark };
+}
+function withQuote(plan, { text: text2, sent, mark }) {
+  const { messages = 0, toolCalls = 0 } = sent.leftOut;
+  const message = `The conversation is over ${formatCount(CONVERSATION_CHARS)} characters. Its opening and its end were sent, without ${messages} messages and ${toolCalls} tool calls between them.`;
+  return {
+    ...plan,
+    input: { ...plan.input, conversation: text2 },
+    thread: { ...plan.thread, conversationMark: mark },
+    conversation: sent,
+    warnings: [
+      ...plan.warnings,
+      ...warningIf(messages + toolCalls > 0, "conversation_cut", message)
+    ]
+  };
+}
+
 // src/delegation/plan/grant.ts
 function grantedPaths(request, defaults, authority) {
   const usual = request.capability ? ["."] : [];
@@ -16689,13 +17306,13 @@ function asRequested({ cwd, writable }) {
 
 // src/delegation/plan/inputs.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { resolve as resolve24 } from "node:path";
+import { resolve as resolve26 } from "node:path";
 
 // src/catalog/discover.ts
-import { homedir as homedir14 } from "node:os";
+import { homedir as homedir16 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join65 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join69 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -16703,7 +17320,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join65(folder, ".mcp.json"));
+      const declared = readUserJson(join69(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -16817,10 +17434,10 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join68 } from "node:path";
+import { join as join72 } from "node:path";
 
 // src/catalog/disk/pass.ts
-import { readdirSync as readdirSync9, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
+import { readdirSync as readdirSync10, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
 var DiskPass = class {
   problems = [];
   folders = /* @__PURE__ */ new Set();
@@ -16841,7 +17458,7 @@ var DiskPass = class {
   }
   list(folder) {
     this.folders.add(folder);
-    const entries = this.attempt(folder, () => readdirSync9(folder, { withFileTypes: true })) ?? [];
+    const entries = this.attempt(folder, () => readdirSync10(folder, { withFileTypes: true })) ?? [];
     return entries.sort((one2, other) => one2.name < other.name ? -1 : 1);
   }
   /** The real path of `path`, if it leads to a folder. */
@@ -16859,13 +17476,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname31, join as join67, sep as sep10 } from "node:path";
+import { dirname as dirname31, join as join71, sep as sep10 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join66, resolve as resolve22 } from "node:path";
+import { basename as basename21, join as join70, resolve as resolve24 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join66(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join70(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -16875,7 +17492,7 @@ function readManifest(folder, disk) {
   );
   return {
     name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename21(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve22(folder, entry2))
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve24(folder, entry2))
   };
 }
 function isNewer(one2, other) {
@@ -16888,14 +17505,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join66(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join66(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join70(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join70(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join66(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join70(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -16905,17 +17522,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join67(folder, ".git"));
-    return statsOf(join67(folder, ".git"));
+    disk.folders.add(join71(folder, ".git"));
+    return statsOf(join71(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join67(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join71(folder, name2, "skills"));
   return [
-    ...from("system", [join67(codexHome, "skills", ".system")]),
-    ...from("user", [join67(codexHome, "skills"), join67(userHome, ".agents", "skills")]),
+    ...from("system", [join71(codexHome, "skills", ".system")]),
+    ...from("user", [join71(codexHome, "skills"), join71(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -16989,14 +17606,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join68(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join68(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join72(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join72(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename22, dirname as dirname32, join as join70 } from "node:path";
+import { basename as basename22, dirname as dirname32, join as join74 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -17284,7 +17901,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join69, resolve as resolve23 } from "node:path";
+import { join as join73, resolve as resolve25 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -17292,7 +17909,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join69(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join73(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -17302,7 +17919,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve23(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve25(codexHome, expanded))),
           enabled
         });
       }
@@ -17324,7 +17941,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join70(options.codexHome, "config.toml"),
+    join74(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -17659,10 +18276,10 @@ function tally(counts, tokens, weight) {
 }
 function buildIndex(docs) {
   const stems = /* @__PURE__ */ new Map();
-  const counted2 = docs.map((doc) => countTerms(doc, stems));
-  const averageLength = counted2.reduce((sum, { length }) => sum + length, 0) / docs.length || 1;
+  const counted3 = docs.map((doc) => countTerms(doc, stems));
+  const averageLength = counted3.reduce((sum, { length }) => sum + length, 0) / docs.length || 1;
   const postings = /* @__PURE__ */ new Map();
-  for (const [position, { inName, inText, length }] of counted2.entries()) {
+  for (const [position, { inName, inText, length }] of counted3.entries()) {
     const dilution = 1 - LENGTH_PENALTY + LENGTH_PENALTY * length / averageLength;
     for (const term of /* @__PURE__ */ new Set([...inName.keys(), ...inText.keys()])) {
       const count = (inName.get(term) ?? 0) + (inText.get(term) ?? 0) / dilution;
@@ -17670,7 +18287,7 @@ function buildIndex(docs) {
       if (!postings.get(term)?.push(posting)) postings.set(term, [posting]);
     }
   }
-  return { docs, postings, stems, names: counted2.map(({ name: name2 }) => name2) };
+  return { docs, postings, stems, names: counted3.map(({ name: name2 }) => name2) };
 }
 
 // src/catalog/discover.ts
@@ -17711,7 +18328,7 @@ var Catalog = class {
 };
 var kept = /* @__PURE__ */ new Map();
 async function discover(settings, cwd, signal) {
-  const places = { codexHome: settings.codexHome, userHome: homedir14(), cwd };
+  const places = { codexHome: settings.codexHome, userHome: homedir16(), cwd };
   const key = JSON.stringify([cwd, settings.codexCommand, settings.codexArgs]);
   const earlier = kept.get(key);
   if (earlier?.isCurrent()) return earlier.catalog;
@@ -18005,7 +18622,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve24(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve26(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -18029,75 +18646,8 @@ function checkPromptSize(notes, task) {
   );
 }
 
-// src/delegation/plan/isolation.ts
-import { join as join71, relative as relative4 } from "node:path";
-function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join71(isolation.root, relative4(isolation.source, path2)) : path2;
-}
-function inPlace(message) {
-  return {
-    warnings: message ? [{ code: "not_isolated", message }] : [],
-    confine: (access) => access
-  };
-}
-function asInWorktree(root, granted) {
-  const real = realPath(granted.path);
-  if (real !== granted.path) {
-    const message = `In the thread's worktree, "${relativePath(root, granted.path)}" is a link, to ${real}.`;
-    throw denied(message, 'Grant the path that it leads to, or other "writablePaths".');
-  }
-  const stats = linkStats(real);
-  return stats ? { path: real, isFile: !stats.isDirectory() } : granted;
-}
-async function planIsolation(request, earlier, taskId2, authority, store) {
-  const open = earlier?.worktreeId ? readIsolatedWork(store, earlier.worktreeId) : void 0;
-  if (open && request.isolate === false) {
-    throw invalid(
-      "This thread's work is in a worktree.",
-      advise`First apply or discard it with ${settling(open.id, "apply", "discard")}, or leave ${option("isolate")} out.`
-    );
-  }
-  if (!open && !(request.isolate ?? earlier?.thread.staysIsolated)) {
-    const wasIsolated = earlier?.worktreeId && request.isolate === void 0;
-    return inPlace(
-      wasIsolated ? `The thread's worktree was settled, so this turn works in place. "isolate" makes a new one.` : void 0
-    );
-  }
-  if (request.fullAccess)
-    throw invalid("Full access cannot be isolated.", 'Ask for "writablePaths" instead.');
-  if (!open && authority.ceiling.writable.length === 0) {
-    return inPlace("Nothing may be written here, not even a branch, so the task reads in place.");
-  }
-  const { id, source, root, branch } = open ?? {
-    id: taskId2,
-    source: (await isolatableRepository(authority.cwd)).root,
-    root: store.worktreeFile(taskId2, "tree"),
-    branch: `${BRANCH_FOLDER}/${taskId2}`
-  };
-  const isolation = { id, source, root, branch };
-  const move = (path2) => intoWorktree(isolation, path2);
-  const confine2 = (access) => {
-    const writable = access.writable.map(
-      (granted) => asInWorktree(root, { ...granted, path: move(granted.path) })
-    );
-    const copied = access.readOnly.filter((path2) => path2 !== store.home).map(move);
-    const closed = /* @__PURE__ */ new Set([...access.readOnly, ...copied, source, root]);
-    return {
-      ...access,
-      cwd: move(access.cwd),
-      reach: access.reach && move(access.reach),
-      denied: access.denied?.flatMap((each) => [each, { ...each, path: move(each.path) }]),
-      deniedGlobs: access.deniedGlobs?.map(move),
-      scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
-      writable,
-      readOnly: [...closed].filter((path2) => !writablePathsOf({ writable }).includes(path2))
-    };
-  };
-  return { isolation, warnings: [], confine: confine2 };
-}
-
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname34, join as join72 } from "node:path";
+import { dirname as dirname34, join as join75 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -18111,7 +18661,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join72(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join75(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -18171,26 +18721,26 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 }
 
 // src/delegation/plan/scratch.ts
-import { resolve as resolve25 } from "node:path";
+import { resolve as resolve27 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync27, readdirSync as readdirSync10 } from "node:fs";
-import { basename as basename24, dirname as dirname35, join as join73, sep as sep11 } from "node:path";
+import { existsSync as existsSync27, readdirSync as readdirSync11 } from "node:fs";
+import { basename as basename24, dirname as dirname35, join as join76, sep as sep11 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join73(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync27(join73(folder, "CACHEDIR.TAG")) || basename24(dirname35(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join76(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync27(join76(folder, "CACHEDIR.TAG")) || basename24(dirname35(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
   let level = [top];
   for (let depth = 0; depth < SEARCH_DEPTH; depth++) {
     const entries = level.flatMap((folder) => {
-      const children = ifReadable(() => readdirSync10(folder, { withFileTypes: true })) ?? [];
+      const children = ifReadable(() => readdirSync11(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join73(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join76(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -18249,7 +18799,7 @@ async function resolveNamed(names2, authority) {
 async function fromSettings({ settings }, authority) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve25(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve27(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
@@ -18369,7 +18919,8 @@ async function planTask(request, caller) {
     model: request.model ?? defaults?.model,
     effort: request.effort ?? defaults?.effort,
     serviceTier: request.serviceTier ?? defaults?.serviceTier,
-    capability: skill?.name ?? defaults?.capability
+    capability: skill?.name ?? defaults?.capability,
+    conversationMark: defaults?.conversationMark
   };
   const wanted = await prepareKinds({
     request,
@@ -18447,8 +18998,9 @@ async function planTask(request, caller) {
   const writes = [...granted, ...namedInPlace, ...wanted.ownWrites];
   const what = `a ${request.agent} task to write ${authority.show(writes)}`;
   const approval = writes.length > 0 ? authority.approvalFor(what) : void 0;
+  const quotes = request.conversation && !wanted.shortcut;
   return {
-    plan,
+    plan: quotes ? withQuote(plan, await quoteConversation(plan, caller)) : plan,
     approvals: approval ? [...approvals, approval] : approvals,
     shortcut: wanted.shortcut
   };
@@ -18484,7 +19036,7 @@ async function preview(plan, { host }) {
       outputPath,
       checks: checks.map((check) => check.command),
       repairRounds,
-      promptCharacters: asked.notes.length + asked.task.length
+      promptCharacters: asked.notes.length + asked.task.length + (input2.conversation?.length ?? 0)
     },
     next: advise`Nothing was started. To run it, do the same without ${option("preview")}.`
   };
@@ -18718,7 +19270,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename25, resolve as resolve26, win32 as win326 } from "node:path";
+import { basename as basename25, resolve as resolve28, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -18764,7 +19316,7 @@ var contractSchema = object({
 });
 function asGrantedPath(path2, cwd, warnings) {
   const name2 = basename25(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve26(cwd, path2))) return path2;
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve28(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -18792,7 +19344,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename26, resolve as resolve27 } from "node:path";
+import { basename as basename26, resolve as resolve29 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -18862,7 +19414,7 @@ function ownerOf(path2, stored2) {
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve27(flagValue);
+  const path2 = resolve29(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -19826,7 +20378,7 @@ function approvalsFor(planned, entrants) {
 async function planRace(request, caller, settingsOf) {
   const entrants = entrantsOf(request, caller.settings);
   refuseUnfit(request, entrants);
-  const { attempts: _attempts, firstToPass = false, ...shared } = request;
+  const { attempts: _attempts, firstToPass = false, conversation, ...shared } = request;
   const planOne = ({ agent, hint, model: model2, effort: effort2 }, label) => planTask(
     {
       ...shared,
@@ -19848,14 +20400,16 @@ async function planRace(request, caller, settingsOf) {
   ]);
   const raceId = own.terms.taskId;
   const checkQueue = checksSharePorts(own) ? raceId : void 0;
+  const quote2 = conversation && await quoteConversation(own, caller);
   const attempts = planned.map(({ plan: plan2 }, lane) => ({
-    ...inLane(plan2, lane, caller.store),
+    ...inLane(quote2 ? withQuote(plan2, quote2) : plan2, lane, caller.store),
     raceId,
     checkQueue
   }));
   const plan = {
     ...inLane(own, attempts.length, caller.store),
     checkQueue,
+    conversation: attempts[0]?.conversation,
     warnings: distinct(attempts.flatMap(({ warnings }) => warnings)),
     race: { attempts, firstToPass }
   };
@@ -19871,6 +20425,7 @@ async function previewRace({ race, ...own }, caller) {
     label: own.label,
     cwd: own.cwd,
     grant: grantOf(own.terms.access),
+    conversation: own.conversation,
     warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
     plan: {
       attempts: previews.map(({ agent, billing, plan }) => ({ agent, billing, ...plan })),
@@ -20017,7 +20572,7 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync20 } from "node:fs";
-import { join as join75 } from "node:path";
+import { join as join78 } from "node:path";
 
 // src/delegation/race/diff.ts
 async function raceDiff(store, { winner, attempts = [] }, diffOf2) {
@@ -20037,16 +20592,16 @@ ${diff}`);
 
 // src/delegation/query/so-far.ts
 import { rm as rm6 } from "node:fs/promises";
-import { join as join74 } from "node:path";
+import { join as join77 } from "node:path";
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join74(folder, "blobs"));
+    const blobs = new Blobs(join77(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join74(baseline.root, path2);
+      const absolute = join77(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
@@ -20069,7 +20624,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join75(work.root, change.path))
+      path: relativePath(from, join78(work.root, change.path))
     }));
     return { changes, holderId: worktreeId };
   }
@@ -20104,7 +20659,7 @@ function wholeWindow(text2) {
 function deniedIn2({ settings }, { cwd }) {
   const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
   const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join75(folder, path2)));
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join78(folder, path2)));
 }
 async function plainDiff(caller, record) {
   const { store } = caller;
@@ -20296,7 +20851,7 @@ async function settleAny(caller, taskId2, action, extent) {
 
 // src/doctor/doctor.ts
 import { accessSync as accessSync4, constants as constants8, existsSync as existsSync28, mkdirSync as mkdirSync25 } from "node:fs";
-import { homedir as homedir15 } from "node:os";
+import { homedir as homedir17 } from "node:os";
 
 // src/doctor/git.ts
 function diagnoseGit(cwd) {
@@ -20323,7 +20878,7 @@ function doctorReport(checks) {
 }
 async function runDoctor(caller, agents = caller.settings.agents) {
   const { store, roots: roots2, settings, host } = caller;
-  let cwd = homedir15();
+  let cwd = homedir17();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
     const gone = settings.allowedRoots.filter((root) => !existsSync28(root));
@@ -20534,7 +21089,7 @@ function cut(key, whole, allowance) {
     const isCounted = typeof whole === "string" || Array.isArray(whole) && key !== "output";
     return { kept: void 0, omitted: (isCounted ? whole : JSON.stringify(whole)).length };
   }
-  if (key === "output" || key === "grant") return { kept: whole, omitted: 0 };
+  if (key === "output" || key === "grant" || key === "resume") return { kept: whole, omitted: 0 };
   if (typeof whole === "string" && (key === "answer" || key === "diff")) {
     const kept2 = sliceWhole(whole, 0, allowance.text);
     return { kept: kept2, omitted: whole.length - kept2.length };
@@ -20574,7 +21129,7 @@ function shorten(outcome, maxChars) {
 }
 
 // src/tools/dispatch.ts
-var MASKED_EARLIER = /* @__PURE__ */ new Set([...NAMING_FIELDS, "answer", "diff", "output", "events"]);
+var MASKED_EARLIER = /* @__PURE__ */ new Set([...NAMING_FIELDS, "resume", "answer", "diff", "output", "events"]);
 var SPARE_BYTES = 3e4;
 function notServed(name2, selection) {
   const named2 = ALL_TOOLS.filter((tool) => tool.name === name2);
@@ -20626,10 +21181,10 @@ function release(raw, name2, args, settings) {
   );
   return warning ? withWarning(outcome, warning) : outcome;
 }
-async function dispatch(calledName, rawArgs, flags, host, voice) {
+async function dispatch(calledName, rawArgs, flags, host, voice, tools = ALL_TOOLS) {
   const name2 = definedName(oneLine(redact(typeof calledName === "string" ? calledName : ""), 100));
   const selection = selectionFor(flags);
-  const tool = served(ALL_TOOLS, selection).find((each) => each.name === name2);
+  const tool = served(tools, selection).find((each) => each.name === name2);
   let settings;
   let caller;
   let args;
@@ -20646,8 +21201,8 @@ async function dispatch(calledName, rawArgs, flags, host, voice) {
     raw = host.signal.aborted ? { status: "cancelled" } : failedWith(error);
   }
   const forModel = modelVoice(selection.tools.includes("core"));
-  const inWords3 = worded(raw, voice ?? ((next) => asListed(forModel(next), selection)));
-  const outcome = release(inWords3, name2, rawArgs, settings);
+  const inWords4 = worded(raw, voice ?? ((next) => asListed(forModel(next), selection)));
+  const outcome = release(inWords4, name2, rawArgs, settings);
   const showsImages = tool?.showsImages && outcome.status !== "running";
   return {
     outcome,
@@ -20748,14 +21303,14 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve28) => {
+  const server = await new Promise((resolve30) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve28(started)
+      () => resolve30(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve28(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve30(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
@@ -21268,7 +21823,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync29 } from "node:fs";
-import { isAbsolute as isAbsolute12, join as join76 } from "node:path";
+import { isAbsolute as isAbsolute12, join as join79 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute12(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -21288,7 +21843,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join76(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join79(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -21461,8 +22016,97 @@ var approve = (event) => {
   return { output: { hookSpecificOutput } };
 };
 
+// src/delegation/conversation/move.ts
+var TAKE_OVER = "The user goes on with that conversation here.";
+async function moveConversation(agent, cwd, caller) {
+  const { settings, store, host } = caller;
+  const { product, startThread: startThread2 } = AGENTS[agent];
+  if (!startThread2)
+    throw invalid(`${product} starts a thread only with a task.`, "Give it a task instead.");
+  const request = { agent, cwd, task: TAKE_OVER, label: "hand-over", conversation: true };
+  const { plan } = await planTask(request, caller);
+  const text2 = paragraphs([plan.input.conversation, plan.input.task]);
+  const name2 = `Hand-over ${plan.terms.taskId}`;
+  const threadId = await startThread2({ settings, cwd: plan.cwd, name: name2, text: text2 }, host.signal);
+  const recorder = new Recorder(store, createRecord(plan, store, thisProcess(), false));
+  recorder.append({ type: "session", threadId });
+  recorder.append({ type: "measured", changedFiles: [] });
+  await recorder.finish({ status: "completed" });
+  return resultOf(store, recorder.record);
+}
+
+// src/tools/core/handover.ts
+var HANDOVER_TOOL = defineTool({
+  name: "handover",
+  toolset: "core",
+  agent: "codex",
+  effect: "control",
+  isFree: true,
+  description: "Move the conversation into a new Codex thread.",
+  input: object({ cwd: RUN_OPTIONS.cwd }),
+  run: ({ cwd }, caller) => moveConversation("codex", cwd, caller)
+});
+
+// src/cli/conversation-words.ts
+var LEFT_OUT = {
+  messages: "older message",
+  toolCalls: "older tool call",
+  thinking: "thought",
+  attachments: "attachment",
+  cutCharacters: "cut character",
+  deniedCalls: "denied call"
+};
+function counted(count, noun) {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+function describeSent(sent) {
+  const went = [
+    counted(sent.messages, "message"),
+    counted(sent.toolCalls, "tool call"),
+    counted(sent.characters, "character"),
+    `${counted(sent.masked, "secret")} masked`
+  ];
+  const leftOut = Object.entries(sent.leftOut).map(
+    ([key, count]) => counted(count, LEFT_OUT[key])
+  );
+  return `${went.join(", ")}.${leftOut.length > 0 ? ` Left out: ${leftOut.join(", ")}.` : ""}`;
+}
+
+// src/cli/hooks/handover.ts
+function inWords2({ conversation, resume: resume2, failure: failure2, next, warnings = [] }) {
+  if (!conversation) {
+    const advice2 = failure2?.kind === "invalid_request" ? "" : next;
+    return `Nothing was handed over. ${failure2?.message} ${advice2}`.trim();
+  }
+  return [
+    "This conversation is now in a new Codex thread, at no usage.",
+    `Sent: ${describeSent(conversation)}`,
+    ...warnings.map(({ message }) => `Warning: ${message}`),
+    "To go on there, run this in a terminal:",
+    resume2
+  ].join("\n");
+}
+var handover = async ({ command_name: command2, transcript_path, cwd }) => {
+  if (command2 !== `${NAME}:handover`) return void 0;
+  const project = sessionProject();
+  const host = {
+    signal: new AbortController().signal,
+    meta: {},
+    transcript: transcript_path,
+    roots: async () => [],
+    progress() {
+    }
+  };
+  const args = cwd && isInside(project, realPath(cwd)) ? { cwd } : {};
+  const flags = { "--project-dir": project, "--tools": "core", "--agents": "codex" };
+  const { outcome } = await dispatch(HANDOVER_TOOL.name, args, flags, host, terminalVoice, [
+    HANDOVER_TOOL
+  ]);
+  return { output: { continue: false, stopReason: inWords2(printableDeep(outcome)) } };
+};
+
 // src/cli/hooks/hook.ts
-var POLL_MS4 = 250;
+var POLL_MS5 = 250;
 function asContext({ hook_event_name: hookEventName }, text2) {
   return { output: { hookSpecificOutput: { hookEventName, additionalContext: text2 } } };
 }
@@ -21476,7 +22120,7 @@ function session() {
 }
 async function pause() {
   const parent = session();
-  await sleep(POLL_MS4);
+  await sleep(POLL_MS5);
   if (!isAlive(parent)) throw new Error("Claude Code has ended.");
 }
 
@@ -21520,10 +22164,10 @@ function quoted2(value) {
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(redactDeep(value)).replace(/[<>\p{Cc}\p{Zl}\p{Zp}]/gu, escaped);
 }
-function inWords2(next) {
+function inWords3(next) {
   return modelVoice(selectionFor({}).tools.includes("core"))(next);
 }
-function counted(count, noun) {
+function counted2(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 function nameOf4({ record }) {
@@ -21533,14 +22177,14 @@ function changesOf2({ changedFiles, diffStat, branch, settled }) {
   if (!changedFiles) return void 0;
   if (changedFiles.length === 0) return "It changed no file.";
   const lines2 = diffStat ? ` (+${diffStat.added} -${diffStat.removed})` : "";
-  const changed = `It changed ${counted(changedFiles.length, "file")}${lines2}`;
+  const changed = `It changed ${counted2(changedFiles.length, "file")}${lines2}`;
   if (settled) return `${changed}, and that work was ${settled}.`;
   return branch ? `${changed} in a worktree, not yet applied.` : `${changed} in place.`;
 }
 function raceFacts({ attempts = [], winner, settled }) {
   const verdict = winner ? `task ${winner} won` : "none won";
   const state = settled ? `It was ${settled}.` : "Nothing is applied yet.";
-  return [`It was a race of ${counted(attempts.length, "attempt")}, and ${verdict}.`, state];
+  return [`It was a race of ${counted2(attempts.length, "attempt")}, and ${verdict}.`, state];
 }
 function factsOf2(result) {
   if (result.attempts) return raceFacts(result);
@@ -21549,7 +22193,7 @@ function factsOf2(result) {
   return [
     changesOf2(result),
     checks.length > 0 ? `Checks passed: ${passed} of ${checks.length}.` : void 0,
-    artifacts.length > 0 ? `It made ${counted(artifacts.length, "artifact")}.` : void 0
+    artifacts.length > 0 ? `It made ${counted2(artifacts.length, "artifact")}.` : void 0
   ];
 }
 function agentsWords({ notice, record }) {
@@ -21578,12 +22222,12 @@ function wordEnd(task) {
   const { result } = task.record;
   const sentences = [headline(task), `It was ${nameOf4(task)}.`, ...factsOf2(result)];
   const facts2 = sentences.filter(Boolean).join(" ");
-  return [facts2, ...agentsWords(task), inWords2(adviceOn2(result))].join("\n");
+  return [facts2, ...agentsWords(task), inWords3(adviceOn2(result))].join("\n");
 }
 function wordRunning(task) {
   const { taskId: taskId2, result } = task.record;
   const state = result.questions?.length ? "has a question" : "is still running";
-  const follow3 = inWords2(advise`Follow it with ${{ action: "wait", taskId: taskId2 }}.`);
+  const follow3 = inWords3(advise`Follow it with ${{ action: "wait", taskId: taskId2 }}.`);
   return `Bridge task ${taskId2}, ${nameOf4(task)}, ${state}. ${follow3}`;
 }
 function wordEnds(ended, running) {
@@ -21596,17 +22240,17 @@ function wordEnds(ended, running) {
 }
 function wordQuestion(task) {
   const { taskId: taskId2, result } = task.record;
-  const open = result.questions ?? [];
-  const questions = open.slice(0, MOST.questions).map(({ question, options }) => ({
+  const open2 = result.questions ?? [];
+  const questions = open2.slice(0, MOST.questions).map(({ question, options }) => ({
     question: oneLine(question, MOST.longText),
     options: options?.slice(0, MOST.options).map((option2) => oneLine(option2, MOST.shortText))
   }));
   const answer = advise`Answer with ${{ action: "steer", taskId: taskId2 }}. If the choice is the user's, ask them first.`;
   return [
-    `Bridge task ${taskId2}, ${nameOf4(task)}, asks ${counted(open.length, "question")}.`,
+    `Bridge task ${taskId2}, ${nameOf4(task)}, asks ${counted2(open2.length, "question")}.`,
     MATERIAL,
     quoted2(questions),
-    inWords2(advise`${answer} The whole text: ${{ action: "wait", taskId: taskId2 }}.`)
+    inWords3(advise`${answer} The whole text: ${{ action: "wait", taskId: taskId2 }}.`)
   ].join("\n");
 }
 function wordQuestions(asking) {
@@ -21685,9 +22329,9 @@ async function runningOrphans(event) {
   return tasks.filter(isRunning).map(({ notice }) => notice);
 }
 async function settleHandover(notice) {
-  const handover = notice.handover();
-  if (!handover || isAlive(handover.session)) return;
-  if (await mentions(handover.transcript, endMark(notice.taskId))) notice.close();
+  const handover2 = notice.handover();
+  if (!handover2 || isAlive(handover2.session)) return;
+  if (await mentions(handover2.transcript, endMark(notice.taskId))) notice.close();
   else notice.takeBack();
 }
 var missed = async (event) => {
@@ -21735,10 +22379,10 @@ var ends = async (event) => {
   return news.length > 0 ? { wake: wordEnds(news, rest) } : void 0;
 };
 function takeQuestions({ notice, record }) {
-  const open = (record.result.questions ?? []).map(({ question }) => question);
+  const open2 = (record.result.questions ?? []).map(({ question }) => question);
   const known = notice.knownQuestions();
-  const hasNew = open.some((question) => !known.includes(question));
-  if (hasNew || open.length < known.length) notice.setKnownQuestions(open);
+  const hasNew = open2.some((question) => !known.includes(question));
+  if (hasNew || open2.length < known.length) notice.setKnownQuestions(open2);
   return hasNew;
 }
 var asks = async (event) => {
@@ -21751,7 +22395,7 @@ var asks = async (event) => {
 
 // src/cli/hooks/main.ts
 var HOOKS = new Map(
-  Object.entries({ approve, asks, ends, inherited, interrupted, missed, pictures })
+  Object.entries({ approve, asks, ends, handover, inherited, interrupted, missed, pictures })
 );
 var EXIT_WAKE = 2;
 async function hookMain([name2 = ""]) {
@@ -21851,9 +22495,10 @@ function warningLines({ warnings = [] }) {
   return warnings.map(({ message }) => ({ lead: "Warning: ", text: message, colour: "yellow" }));
 }
 function rendered(lines2, { isTerminal, columns, paint }) {
-  const shown = lines2.flatMap(({ lead, text: text2, colour }) => {
+  const shown = lines2.flatMap(({ lead, text: text2, colour, isCommand }) => {
     if (!text2) return [];
     if (!isTerminal) return lead + text2;
+    if (isCommand) return paint(colour, lead + text2);
     return paint(colour, wrap(lead + withLocalTimes(text2), columns));
   });
   return shown.join("\n");
@@ -21862,11 +22507,13 @@ function renderWarnings(outcome, look) {
   return rendered(warningLines(outcome), look);
 }
 function renderVerdict(outcome, look) {
-  const { label, questions = [], lastActivity, failure: failure2, next } = outcome;
+  const { label, questions = [], lastActivity, failure: failure2, next, conversation, resume: resume2 } = outcome;
   const lines2 = [
     ...warningLines(outcome),
     ...factLines(outcome, look),
     { lead: "Label: ", text: label, colour: "dim" },
+    { lead: "Conversation: ", text: conversation && describeSent(conversation), colour: "dim" },
+    { lead: "Resume: ", text: resume2, colour: "dim", isCommand: true },
     { lead: "Last activity: ", text: lastActivity?.what, colour: "dim" },
     ...questions.map(questionLine),
     ...waitingSteers(outcome),
@@ -21925,7 +22572,7 @@ async function callWhole({ call }, tool, args) {
 
 // src/cli/watch.ts
 import { statSync as statSync6 } from "node:fs";
-var POLL_MS5 = 50;
+var POLL_MS6 = 50;
 var QUIET_MS = 3e3;
 function logSize(taskId2) {
   const log = new Store(bridgeHome(process.env)).taskFile(taskId2, "events");
@@ -21934,7 +22581,7 @@ function logSize(taskId2) {
 async function waitForNews(taskId2, size, signal) {
   const giveUpAt = performance.now() + QUIET_MS;
   while (logSize(taskId2) === size && performance.now() < giveUpAt && !signal.aborted)
-    await sleep(POLL_MS5, signal);
+    await sleep(POLL_MS6, signal);
 }
 async function follow2({ call, host: { signal } }, taskId2, onEvents) {
   let offset = 0;
@@ -21947,7 +22594,7 @@ async function follow2({ call, host: { signal } }, taskId2, onEvents) {
     offset = page.nextOffset;
     isEnding ||= events.some(({ type }) => type === "end");
     if (offset === void 0) return;
-    if (isEnding || events.length > 0) await sleep(POLL_MS5, signal);
+    if (isEnding || events.length > 0) await sleep(POLL_MS6, signal);
     else await waitForNews(taskId2, size, signal);
   }
 }

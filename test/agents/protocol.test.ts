@@ -16,6 +16,7 @@ const RESULTS = {
   'model/list': 'v2/ModelListResponse',
   'command/exec': 'v2/CommandExecResponse',
   'thread/start': 'v2/ThreadStartResponse',
+  'thread/turns/list': 'v2/ThreadTurnsListResponse',
   'thread/resume': 'v2/ThreadResumeResponse',
 };
 

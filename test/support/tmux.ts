@@ -97,8 +97,8 @@ export function openTerminal(w, command, { columns = 80, rows = 50, env = {} } =
 }
 
 /** Answers beforehand what Claude Code asks on its first start. */
-function skipOnboarding(w) {
-  const path = join(w.home, '.claude.json');
+export function skipOnboarding(w, folder = w.home) {
+  const path = join(folder, '.claude.json');
   const state = {
     ...(w.exists(path) && JSON.parse(w.read(path))),
     hasCompletedOnboarding: true,

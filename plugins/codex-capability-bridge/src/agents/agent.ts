@@ -2,10 +2,13 @@ import type { Env, Settings } from '../base/config.ts';
 import type { Warning } from '../base/errors.ts';
 import type { Command } from '../base/process.ts';
 import type { JsonObject } from '../base/schema.ts';
+import type { Program } from '../base/shell-line.ts';
+import type { Host } from '../rpc/mcp-server.ts';
 import type { Report } from '../tasks/events.ts';
 import type { Billing } from '../tasks/result.ts';
 import type { Access, Limit } from '../workspace/access.ts';
 import type { DenySettings } from '../workspace/denials.ts';
+import type { ConversationReader } from './conversation.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 /** The built-in skill that drives the image tool. */
@@ -65,6 +68,8 @@ export interface TurnInput {
   task: string;
   images: string[];
   skill?: Skill;
+  /** The caller's, quoted. It goes before the task, as plain text that can name no file or skill. */
+  conversation?: string;
 }
 
 export type Turn = Terms & TurnInput;
@@ -156,6 +161,14 @@ export interface RuleFiles {
   isLoadedByAgent: boolean;
 }
 
+/** A thread that begins with `text`, and has had no turn. */
+export interface NewThread {
+  settings: Settings;
+  cwd: string;
+  name: string;
+  text: string;
+}
+
 /** All that the rest of the bridge knows of an agent. Only a session's turn spends usage. */
 export interface Agent {
   /** As in "Codex is thinking". */
@@ -185,6 +198,14 @@ export interface Agent {
   /** Refuses what it could not enforce, and warns of what would get past it. */
   vet(access: Access, tuning: Tuning, settings: Settings): Warning[];
   asCaller?(meta: JsonObject): CallingAgent;
+  /** Undefined unless this agent is the host. */
+  conversationOf?(host: Host): ConversationReader | undefined;
+  /** Gives the thread's id. */
+  startThread?(thread: NewThread, signal: AbortSignal): Promise<string>;
+  /** How a person starts it with the home that the bridge uses. With no settings, by its plain name. */
+  program(settings?: Settings): Program;
+  /** The arguments with which that program opens a thread, in the current folder. */
+  resumeArgs(threadId: string): string[];
   locate(settings: Settings, signal: AbortSignal): Promise<InstalledCli>;
   loginState(settings: Settings, signal: AbortSignal): Promise<LoginState>;
   diagnose(settings: Settings, cwd: string, signal: AbortSignal): Promise<Diagnosis[]>;

@@ -9,6 +9,7 @@ export type OptionName =
   | 'base'
   | 'checkIds'
   | 'commit'
+  | 'conversation'
   | 'imageSize'
   | 'isolate'
   | 'network'

@@ -13,6 +13,7 @@ export const WARNINGS = {
     'git distrusts the repository, or is too old for it, so it was taken as a plain folder',
   not_isolated: 'The task works in place, although isolation could be expected',
   rules_not_quoted: "A file of the project's rules was too long to be quoted to the agent",
+  conversation_cut: 'The conversation was too long, and its middle was left out',
   new_session: 'There was no session to continue, so a new one began',
   fallback: 'The first agent never started, and the other one was tried',
 

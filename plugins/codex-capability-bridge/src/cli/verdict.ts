@@ -2,6 +2,7 @@
 import { oneLine } from '../base/text.ts';
 import type { Allowance, Question } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
+import { describeSent } from './conversation-words.ts';
 import { wrap } from './layout.ts';
 import { describeDiffStat, STATE_COLOURS } from './task-list.ts';
 import type { Colour, Look } from './terminal.ts';
@@ -13,6 +14,8 @@ interface Line {
   lead: string;
   text: string | false | undefined;
   colour?: Colour;
+  /** It is to be pasted, so it stays on one line, as it is. */
+  isCommand?: boolean;
 }
 
 const listed = (facts: unknown[]): string => facts.filter(Boolean).join(', ');
@@ -82,9 +85,10 @@ function warningLines({ warnings = [] }: Outcome): Line[] {
 }
 
 function rendered(lines: Line[], { isTerminal, columns, paint }: Look): string {
-  const shown = lines.flatMap(({ lead, text, colour }) => {
+  const shown = lines.flatMap(({ lead, text, colour, isCommand }) => {
     if (!text) return [];
     if (!isTerminal) return lead + text;
+    if (isCommand) return paint(colour, lead + text);
     return paint(colour, wrap(lead + withLocalTimes(text), columns));
   });
   return shown.join('\n');
@@ -95,11 +99,13 @@ export function renderWarnings(outcome: Outcome, look: Look): string {
 }
 
 export function renderVerdict(outcome: Outcome, look: Look): string {
-  const { label, questions = [], lastActivity, failure, next } = outcome;
+  const { label, questions = [], lastActivity, failure, next, conversation, resume } = outcome;
   const lines: Line[] = [
     ...warningLines(outcome),
     ...factLines(outcome, look),
     { lead: 'Label: ', text: label, colour: 'dim' },
+    { lead: 'Conversation: ', text: conversation && describeSent(conversation), colour: 'dim' },
+    { lead: 'Resume: ', text: resume, colour: 'dim', isCommand: true },
     { lead: 'Last activity: ', text: lastActivity?.what, colour: 'dim' },
     ...questions.map(questionLine),
     ...waitingSteers(outcome),

@@ -35,7 +35,7 @@ export async function preview(plan: Plan, { host }: Caller): Promise<TaskResult>
       outputPath,
       checks: checks.map((check) => check.command),
       repairRounds,
-      promptCharacters: asked.notes.length + asked.task.length,
+      promptCharacters: asked.notes.length + asked.task.length + (input.conversation?.length ?? 0),
     },
     next: advise`Nothing was started. To run it, do the same without ${option('preview')}.`,
   };

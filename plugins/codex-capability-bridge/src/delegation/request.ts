@@ -56,6 +56,7 @@ export interface TaskRequest {
   effort?: string;
   serviceTier?: string;
   images?: string[];
+  conversation?: boolean;
   timeoutSeconds?: number;
   background?: boolean;
   preview?: boolean;

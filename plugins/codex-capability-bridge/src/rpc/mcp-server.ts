@@ -26,6 +26,8 @@ export interface Host {
   watch?(event: { at: string; type: string }): void;
   /** The call was typed at a terminal, so the files that it names are the user's own choice. */
   isTerminal?: boolean;
+  /** The file of the conversation, where a hook of Claude Code makes the call. */
+  transcript?: string;
   /** Names a task that the call starts or looks at, so that the host can be told of its end. */
   concerns?(taskId: string): void;
   /** Absent where the host cannot ask the user. */

@@ -9,6 +9,7 @@ import {
   type Schema,
   withDefault,
 } from '../base/schema.ts';
+import type { Program } from '../base/shell-line.ts';
 import { anyText, many, matching, stored, texts } from '../base/stored.ts';
 import { STATUSES, type TaskResult } from './result.ts';
 
@@ -30,6 +31,8 @@ export interface ThreadDefaults {
   effort?: string;
   serviceTier?: string;
   capability?: string;
+  /** The id of the newest entry of a caller's conversation that the thread has had. */
+  conversationMark?: string;
 }
 
 export interface TaskRecord {
@@ -51,6 +54,8 @@ export interface TaskRecord {
   /** The id of the task that made the worktree in which this one runs. */
   worktreeId?: string;
   thread: ThreadDefaults;
+  /** How a person starts the agent that has its thread. */
+  program?: Program;
   /** Its events are removed when it ends. */
   dropsHistory?: boolean;
   /** What the toolset that started the task wants back with its result. */
@@ -77,6 +82,7 @@ export const threadDefaultsSchema: Schema<ThreadDefaults> = stored({
   effort: optional(anyText),
   serviceTier: optional(anyText),
   capability: optional(anyText),
+  conversationMark: optional(anyText),
 });
 
 const paths = optional(many(stored({ path: anyText })));
@@ -109,6 +115,7 @@ const recordSchema = stored({
   folderId: optional(anyText),
   worktreeId: optional(taskIdSchema),
   thread: threadDefaultsSchema,
+  program: optional(stored({ words: texts, env: anyObject() })),
   callerData: optional(anyObject()),
   result: resultSchema,
 });

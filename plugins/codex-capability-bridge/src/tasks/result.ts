@@ -89,6 +89,26 @@ export interface Allowance extends AllowanceWindow {
   windows: AllowanceWindow[];
 }
 
+/** How much of the caller's conversation went along. */
+export interface SentConversation {
+  from: AgentName;
+  messages: number;
+  toolCalls: number;
+  characters: number;
+  masked: number;
+  /** The thread had the earlier part already, so the counts are of the rest. */
+  isSequel?: boolean;
+  /** Only what is above zero. */
+  leftOut: {
+    messages?: number;
+    toolCalls?: number;
+    thinking?: number;
+    attachments?: number;
+    cutCharacters?: number;
+    deniedCalls?: number;
+  };
+}
+
 /** What a race measured of one attempt. */
 export interface Attempt
   extends Pick<TaskResult, 'status' | 'agent' | 'model' | 'threadId' | 'diffStat' | 'usage'>,
@@ -121,6 +141,9 @@ export interface TaskResult {
   cwd?: string;
   billing?: Billing;
   grant?: { writablePaths: string[]; network: boolean; scratchPaths?: string[] };
+  conversation?: SentConversation;
+  /** The command that opens the thread in the agent's own terminal. It is never stored. */
+  resume?: string;
   answer?: string;
   output?: unknown;
   /** What the agent has asked, and nobody has answered. */

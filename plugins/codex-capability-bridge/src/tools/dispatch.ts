@@ -20,7 +20,7 @@ import type { Outcome, Reply } from './tool.ts';
 import { modelVoice, type Voice, worded } from './wording/worded.ts';
 
 /** These were masked whole before they were stored. Masking a page of one again would move its offsets. */
-const MASKED_EARLIER = new Set([...NAMING_FIELDS, 'answer', 'diff', 'output', 'events']);
+const MASKED_EARLIER = new Set([...NAMING_FIELDS, 'resume', 'answer', 'diff', 'output', 'events']);
 
 /** Room in a result for the message around it, and for the warnings about its previews. */
 const SPARE_BYTES = 30_000;
@@ -98,10 +98,11 @@ export async function dispatch(
   flags: Flags,
   host: Host,
   voice?: Voice,
+  tools = ALL_TOOLS,
 ): Promise<Answered> {
   const name = definedName(oneLine(redact(typeof calledName === 'string' ? calledName : ''), 100));
   const selection = selectionFor(flags);
-  const tool = served(ALL_TOOLS, selection).find((each) => each.name === name);
+  const tool = served(tools, selection).find((each) => each.name === name);
   let settings: Settings | undefined;
   let caller: Caller | undefined;
   let args: unknown;

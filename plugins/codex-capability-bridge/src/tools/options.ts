@@ -39,6 +39,7 @@ export const RUN_OPTIONS = {
   effort: optional(word({ max: 200 }), "Reasoning effort. Default: the user's own."),
   serviceTier: optional(word({ max: 100 }), 'For Codex, such as "fast".'),
   images: optional(list(word(), { max: 20 }), 'Paths of reference images.'),
+  conversation: optional(flag(), 'Only if the user asks: send this conversation.'),
   timeoutSeconds: optional(
     number({ min: 0.001, max: Math.floor(LIMITS.timerMs / 1000) }),
     "Deadline for the agent's work.",

@@ -83,7 +83,7 @@ function cut(key: string, whole: unknown, allowance?: Allowance): Pick<Field, 'k
     const isCounted = typeof whole === 'string' || (Array.isArray(whole) && key !== 'output');
     return { kept: undefined, omitted: (isCounted ? whole : JSON.stringify(whole)).length };
   }
-  if (key === 'output' || key === 'grant') return { kept: whole, omitted: 0 };
+  if (key === 'output' || key === 'grant' || key === 'resume') return { kept: whole, omitted: 0 };
   if (typeof whole === 'string' && (key === 'answer' || key === 'diff')) {
     const kept = sliceWhole(whole, 0, allowance.text);
     return { kept, omitted: whole.length - kept.length };

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import type { Settings } from '../../base/config.ts';
 import type { Agent, InstalledCli, Launch, LoginState, Turn } from '../agent.ts';
 import { claudeEnv } from '../environment.ts';
+import { claudeConversation } from './conversation.ts';
 import { claudeDenyRules } from './deny-rules.ts';
 import { diagnoseClaude } from './diagnose.ts';
 import { planLaunch } from './launch.ts';
@@ -10,6 +11,7 @@ import { claudeVersion, locateClaude } from './locate.ts';
 import { claudeHome, claudeLogin } from './login.ts';
 import { ClaudeSession } from './session.ts';
 import { CLAUDE_STAND_INS } from './shell.ts';
+import { claudeProgram } from './terminal.ts';
 import { vetClaudeTuning } from './tuning.ts';
 
 async function describe(turn: Turn, signal: AbortSignal): Promise<Launch> {
@@ -59,6 +61,9 @@ export const claudeAgent: Agent = {
     vetClaudeTuning(tuning);
     return [];
   },
+  conversationOf: claudeConversation,
+  program: claudeProgram,
+  resumeArgs: (threadId) => ['--resume', threadId],
   locate,
   loginState,
   diagnose: diagnoseClaude,

@@ -22,7 +22,9 @@ export function userMessage(turn: Turn): string {
       },
     };
   });
-  const content = [...images, { type: 'text', text: `${before}\n\n${turn.task}` }];
+  // Claude Code attaches the files that "@" names in the last text only.
+  const quoted = turn.conversation ? [{ type: 'text', text: turn.conversation }] : [];
+  const content = [...quoted, ...images, { type: 'text', text: `${before}\n\n${turn.task}` }];
   return `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`;
 }
 

@@ -12,6 +12,7 @@ import { ClaudeEvents } from './events.ts';
 import { earlyExit } from './failures.ts';
 import { planLaunch } from './launch.ts';
 import { steerMessage, userMessage } from './message.ts';
+import { refuseIfOpen } from './terminal.ts';
 
 /** After its result, Claude Code still has the thread to save. */
 const EXIT_GRACE_MS = 2000;
@@ -58,6 +59,7 @@ export class ClaudeSession implements Session {
     this.steers = new SteerQueue();
     const turn = { ...this.terms, ...input, threadId: this.threadId };
     const launch = await planLaunch(turn, signal);
+    if (turn.threadId) refuseIfOpen(turn.threadId, launch.env);
     const message = userMessage(turn);
     signal.throwIfAborted();
     emit({ type: 'session', transport: launch.transport, billing: launch.billing });

@@ -4,14 +4,17 @@ import { warningIf } from '../../base/errors.ts';
 import type { Agent, Launch, LoginState, Turn } from '../agent.ts';
 import { codexEnv } from '../environment.ts';
 import { callingCodex } from './caller.ts';
+import { codexConversation } from './conversation.ts';
 import { codexDenyRules, codexReadOnlyPaths } from './deny-rules.ts';
 import { diagnoseCodex } from './diagnose.ts';
 import { findParked, releaseParked } from './held-thread.ts';
+import { startThread } from './history.ts';
 import { locateCodex } from './locate.ts';
 import { vetGrant } from './profile.ts';
 import { readConfig, readLogin, withAppServer } from './questions.ts';
 import { routeFor } from './route.ts';
 import { CodexSession } from './session.ts';
+import { codexProgram, codexResumeArgs } from './terminal.ts';
 import { vetCodexTuning } from './tuning.ts';
 import { codexRuleFiles, writableRootsIn } from './user-config.ts';
 
@@ -59,6 +62,10 @@ export const codexAgent: Agent = {
     return access.isSandboxed ? vetGrant(access.writable, settings.codexHome) : [];
   },
   asCaller: callingCodex,
+  conversationOf: codexConversation,
+  startThread,
+  program: codexProgram,
+  resumeArgs: codexResumeArgs,
   locate: (settings, signal) => locateCodex(settings, codexEnv(), signal),
   loginState,
   diagnose: diagnoseCodex,

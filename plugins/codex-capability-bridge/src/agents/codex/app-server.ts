@@ -9,6 +9,7 @@ import { AppEvents } from './app-events.ts';
 import { AppRequests } from './app-requests.ts';
 import type { Connection } from './connection.ts';
 import { sandboxNarrowed } from './failures.ts';
+import { addToHistory } from './history.ts';
 import { preflight } from './preflight.ts';
 import { READ_ONLY } from './profile.ts';
 import type { OpenedThread, SandboxChoice } from './protocol.ts';
@@ -16,6 +17,7 @@ import { refusalsSince, STAY_IN_SANDBOX, staysInSandbox } from './refusals.ts';
 import { Reporter } from './reporter.ts';
 import { type Candidate, chooseSandbox, isSandboxManaged } from './sandbox-choice.ts';
 import { strictSchema } from './strict-schema.ts';
+import { releaseThread } from './terminal.ts';
 
 /** Opening a thread waits for those of the user's MCP servers that are required. */
 const THREAD_LIMIT_MS = 120_000;
@@ -134,6 +136,7 @@ export async function runOverAppServer(
     : { sandboxPolicy: { type: 'dangerFullAccess' } };
   if (access.writable.length > 0 && profile.name !== READ_ONLY)
     await refuseIfNarrowed(codex, threadId, sandbox);
+  if (turn.conversation) await addToHistory(codex, threadId, turn.conversation);
 
   const isConfined = access.isSandboxed && staysInSandbox(opened.approvalPolicy);
   const threadFile = isConfined ? opened.thread.path : undefined;
@@ -154,6 +157,7 @@ export async function runOverAppServer(
     } finally {
       events.dropReceipts();
       if (codex.isOpen) await interrupt(codex, events.runningTurns);
+      if (codex.isOpen) await releaseThread(codex, threadId);
       const refusals = threadFile
         ? await refusalsSince(threadFile, earlierBytes).catch(() => [])
         : [];

@@ -133,7 +133,7 @@ export class Connection {
   }
 }
 
-class CodexRefusal extends BridgeError {
+export class CodexRefusal extends BridgeError {
   constructor(method: string, reason: string) {
     if (/no rollout found|thread not found/.test(reason)) {
       super(
@@ -145,7 +145,7 @@ class CodexRefusal extends BridgeError {
       super(
         'project_busy',
         `Another Codex has this thread open: ${reason}`,
-        'Close the thread there, then try again.',
+        "Close the thread there, then try again. Codex's terminal can hold it for a minute after it has quit.",
       );
     } else {
       super(

@@ -73,6 +73,23 @@ export interface RateLimits {
   secondary?: RateWindow | null;
 }
 
+/** What a past turn did. Codex has more kinds than these. */
+export type PastItem =
+  | { type: 'userMessage'; content: { type: string; text?: string }[] }
+  | { type: 'agentMessage' | 'plan'; text: string }
+  | { type: 'exitedReviewMode'; review: string }
+  | { type: 'reasoning' | 'imageView' | 'imageGeneration' }
+  | { type: 'commandExecution'; command: string; aggregatedOutput?: string | null }
+  | { type: 'fileChange'; changes: { path: string; diff: string }[] }
+  | { type: 'webSearch'; query: string }
+  | {
+      type: 'mcpToolCall';
+      tool: string;
+      arguments: unknown;
+      result?: { content: { text?: string }[] } | null;
+      error?: { message: string } | null;
+    };
+
 interface Call<Params, Result = unknown> {
   params: Params;
   result: Result;
@@ -117,7 +134,19 @@ export interface AppServerRequests {
   'account/rateLimits/read': Call<undefined, { rateLimits?: RateLimits }>;
   'thread/start': Call<ThreadSettings & { ephemeral?: boolean }, OpenedThread>;
   'thread/resume': Call<ThreadSettings & { threadId: string; excludeTurns: boolean }, OpenedThread>;
-  'thread/settings/update': Call<SandboxChoice & { threadId: string }>;
+  'thread/settings/update': Call<SandboxChoice & { threadId: string; approvalPolicy?: string }>;
+  'thread/inject_items': Call<{ threadId: string; items: JsonObject[] }>;
+  'thread/name/set': Call<{ threadId: string; name: string }>;
+  'thread/turns/list': Call<
+    {
+      threadId: string;
+      cursor?: string | null;
+      limit: number;
+      sortDirection: string;
+      itemsView: string;
+    },
+    { data: { id: string; items: PastItem[] }[]; nextCursor?: string | null }
+  >;
   'turn/start': Call<
     SandboxChoice & {
       threadId: string;

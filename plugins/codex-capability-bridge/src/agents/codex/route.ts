@@ -31,6 +31,7 @@ function fixedTermsOf({ access, model, effort, serviceTier }: Turn): string {
 /** What in this turn mcp-server cannot do, if anything. */
 function beyondMcpServer(turn: Turn, held?: HeldThread): string | undefined {
   if (turn.images.length > 0) return 'it takes no reference images';
+  if (turn.conversation) return 'it takes no conversation';
   if (turn.outputSchema) return 'it takes no output schema';
   if (turn.tuning.approvalPolicy === 'untrusted') return 'it lacks that approval policy';
   if (!turn.threadId) return undefined;

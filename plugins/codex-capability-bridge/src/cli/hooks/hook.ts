@@ -15,6 +15,9 @@ export interface HookEvent {
   tool_name?: string;
   tool_use_id?: string;
   tool_response?: unknown;
+  /** Of UserPromptExpansion: the slash command that the user typed. */
+  command_name?: string;
+  cwd?: string;
 }
 
 /** JSON for Claude Code, or words that wake Claude. */

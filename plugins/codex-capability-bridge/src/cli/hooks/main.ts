@@ -3,6 +3,7 @@
 import { json } from 'node:stream/consumers';
 import { trace } from '../../base/trace.ts';
 import { approve } from './approve.ts';
+import { handover } from './handover.ts';
 import type { Hook, HookEvent } from './hook.ts';
 import { interrupted } from './interrupted.ts';
 import { inherited, missed } from './missed.ts';
@@ -10,7 +11,7 @@ import { pictures } from './pictures.ts';
 import { asks, ends } from './wake.ts';
 
 const HOOKS = new Map<string, Hook>(
-  Object.entries({ approve, asks, ends, inherited, interrupted, missed, pictures }),
+  Object.entries({ approve, asks, ends, handover, inherited, interrupted, missed, pictures }),
 );
 
 /** With this code, an `asyncRewake` hook wakes Claude with its stderr. */

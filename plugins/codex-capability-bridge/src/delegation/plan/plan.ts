@@ -6,6 +6,7 @@ import { coversWholeFolder } from '../../workspace/access.ts';
 import { gitWarnings } from '../../workspace/git.ts';
 import { refuseUnrunnable } from '../checks/program.ts';
 import { checkWarnings, resolveChecks } from '../checks/resolve.ts';
+import { quoteConversation, withQuote } from '../conversation/quote.ts';
 import type { Prepared } from '../kinds/kind.ts';
 import { prepareKinds } from '../kinds/registry.ts';
 import type { Caller, TaskRequest } from '../request.ts';
@@ -97,6 +98,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     effort: request.effort ?? defaults?.effort,
     serviceTier: request.serviceTier ?? defaults?.serviceTier,
     capability: skill?.name ?? defaults?.capability,
+    conversationMark: defaults?.conversationMark,
   };
   const wanted = await prepareKinds({
     request,
@@ -179,8 +181,9 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
   const writes = [...granted, ...namedInPlace, ...wanted.ownWrites];
   const what = `a ${request.agent} task to write ${authority.show(writes)}`;
   const approval = writes.length > 0 ? authority.approvalFor(what) : undefined;
+  const quotes = request.conversation && !wanted.shortcut;
   return {
-    plan,
+    plan: quotes ? withQuote(plan, await quoteConversation(plan, caller)) : plan,
     approvals: approval ? [...approvals, approval] : approvals,
     shortcut: wanted.shortcut,
   };

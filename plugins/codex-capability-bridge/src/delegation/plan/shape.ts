@@ -5,7 +5,7 @@ import type { AgentName } from '../../base/product.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { paragraphs } from '../../base/text.ts';
 import type { ThreadDefaults } from '../../tasks/record.ts';
-import type { TaskResult } from '../../tasks/result.ts';
+import type { SentConversation, TaskResult } from '../../tasks/result.ts';
 import type { Access } from '../../workspace/access.ts';
 import type { Snapshot } from '../../workspace/mirror.ts';
 import { type Mirrored, mirrorVariables } from '../../workspace/mirror-variables.ts';
@@ -23,6 +23,8 @@ export interface Plan {
   terms: Omit<Terms, 'chain' | 'commandEnv'>;
   /** Of the first turn. */
   input: TurnInput;
+  /** What `input` holds of the caller's conversation. */
+  conversation?: SentConversation;
   title: string;
   label?: string;
   /** The user's folder. The agent works in `terms.access.cwd`, which differs under isolation. */
@@ -79,15 +81,15 @@ export function grantOf(access: Access): TaskResult['grant'] {
 
 /** What is known of a task before it starts. */
 export function plannedFields(plan: Plan): Partial<TaskResult> {
-  const { agent, label, cwd, terms, warnings, race, raceId } = plan;
+  const { agent, label, cwd, terms, warnings, race, raceId, conversation } = plan;
   const { threadId, model, access } = terms;
   const grant = grantOf(access);
-  if (!race) return { threadId, label, agent, model, cwd, grant, warnings, raceId };
+  if (!race) return { threadId, label, agent, model, cwd, grant, conversation, warnings, raceId };
   const attempts = race.attempts.map((attempt, index) => ({
     taskId: attempt.terms.taskId,
     number: index + 1,
     agent: attempt.agent,
     status: 'running' as const,
   }));
-  return { label, cwd, grant, warnings, attempts };
+  return { label, cwd, grant, conversation, warnings, attempts };
 }

@@ -10,6 +10,7 @@ import type { Store } from '../../tasks/store.ts';
 import type { Caller } from '../request.ts';
 import { nextStepOf } from '../run/ending.ts';
 import { currentRecord } from '../run/recovery.ts';
+import { resumeOf } from '../run/resume.ts';
 import { findMove, followMove } from './moved.ts';
 
 const POLL_MS = 40;
@@ -17,7 +18,7 @@ const POLL_MS = 40;
 export function resultOf(store: Store, record: TaskRecord): TaskResult {
   const answer = store.readAnswer(record.taskId);
   const result = { ...record.result, answer, next: nextStepOf(store, record) };
-  if (result.status !== 'running') return result;
+  if (result.status !== 'running') return { ...result, resume: resumeOf(store, record) };
   return { ...result, durationMs: Date.now() - Date.parse(record.createdAt) };
 }
 

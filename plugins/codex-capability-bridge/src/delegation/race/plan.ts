@@ -6,6 +6,7 @@ import { advise, option } from '../../base/next.ts';
 import type { AgentName } from '../../base/product.ts';
 import { paragraphs } from '../../base/text.ts';
 import type { Store } from '../../tasks/store.ts';
+import { quoteConversation, withQuote } from '../conversation/quote.ts';
 import type { ApprovalNeed } from '../plan/approval.ts';
 import { type Planned, planTask } from '../plan/plan.ts';
 import type { Plan } from '../plan/shape.ts';
@@ -103,7 +104,7 @@ export async function planRace(
 ): Promise<Planned> {
   const entrants = entrantsOf(request, caller.settings);
   refuseUnfit(request, entrants);
-  const { attempts: _attempts, firstToPass = false, ...shared } = request;
+  const { attempts: _attempts, firstToPass = false, conversation, ...shared } = request;
   const planOne = ({ agent, hint, model, effort }: Entrant, label?: string): Promise<Planned> =>
     planTask(
       {
@@ -127,14 +128,17 @@ export async function planRace(
   ]);
   const raceId = own.terms.taskId;
   const checkQueue = checksSharePorts(own) ? raceId : undefined;
+  // It is read once, so that all attempts get the same.
+  const quote = conversation && (await quoteConversation(own, caller));
   const attempts = planned.map(({ plan }, lane) => ({
-    ...inLane(plan, lane, caller.store),
+    ...inLane(quote ? withQuote(plan, quote) : plan, lane, caller.store),
     raceId,
     checkQueue,
   }));
   const plan = {
     ...inLane(own, attempts.length, caller.store),
     checkQueue,
+    conversation: attempts[0]?.conversation,
     warnings: distinct(attempts.flatMap(({ warnings }) => warnings)),
     race: { attempts, firstToPass },
   };

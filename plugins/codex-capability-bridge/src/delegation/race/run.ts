@@ -13,6 +13,7 @@ import type { Plan } from '../plan/shape.ts';
 import { endingOf, nextStepOf } from '../run/ending.ts';
 import { execute } from '../run/execute.ts';
 import type { Isolation } from '../run/isolated-work.ts';
+import { resumeOf } from '../run/resume.ts';
 import { RunningTask } from '../run/running-task.ts';
 import { endRace } from './ending.ts';
 import { examine, withResult } from './facts.ts';
@@ -179,7 +180,8 @@ class Race {
       const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
       recorder.append({ type: 'warning', code: 'not_recorded', message });
     }
-    return { ...recorder.result, next: nextStepOf(this.store, record) };
+    const resume = resumeOf(this.store, record);
+    return { ...recorder.result, resume, next: nextStepOf(this.store, record) };
   }
 }
 

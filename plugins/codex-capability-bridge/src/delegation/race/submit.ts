@@ -14,6 +14,7 @@ async function previewRace({ race, ...own }: Plan, caller: Caller): Promise<Task
     label: own.label,
     cwd: own.cwd,
     grant: grantOf(own.terms.access),
+    conversation: own.conversation,
     warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
     plan: {
       attempts: previews.map(({ agent, billing, plan }) => ({ agent, billing, ...plan })),

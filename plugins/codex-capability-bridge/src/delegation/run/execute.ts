@@ -25,6 +25,7 @@ import { measureAndCommit } from './conclusion.ts';
 import { closingWarnings, endingOf, nextStepOf } from './ending.ts';
 import { clearPlaceholders, type Evidence, gatherEvidence, saveEvidence } from './evidence.ts';
 import { lock } from './lock.ts';
+import { resumeOf } from './resume.ts';
 import { RunningTask } from './running-task.ts';
 import { stopStragglers } from './stragglers.ts';
 import { blobsOf } from './task-changes.ts';
@@ -215,7 +216,7 @@ class Execution {
       const message = `This result is not on disk, so keep it. ${toBridgeError(error).message}`;
       recorder.append({ type: 'warning', code: 'not_recorded', message });
     }
-    return { ...recorder.result, next: nextStepOf(store, record) };
+    return { ...recorder.result, resume: resumeOf(store, record), next: nextStepOf(store, record) };
   }
 }
 

@@ -1,3 +1,4 @@
+import { AGENTS } from '../../agents/registry.ts';
 import { folderIdOf } from '../../base/files.ts';
 import type { ProcessId } from '../../base/process-tree.ts';
 import { openInbox } from '../../tasks/inbox.ts';
@@ -35,6 +36,7 @@ export function createRecord(
     hasChecks: plan.checks.length > 0 || undefined,
     worktreeId: isolation?.id,
     thread,
+    program: AGENTS[plan.agent].program(terms.settings),
     dropsHistory: terms.settings.keepHistory === false || undefined,
     callerData,
     result,

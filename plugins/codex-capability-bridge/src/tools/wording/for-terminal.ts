@@ -1,9 +1,11 @@
 import type { Action, OptionName } from '../../base/next.ts';
+import { posixWord } from '../../base/shell-line.ts';
 
 const FLAG_OF: Record<OptionName, string> = {
   base: '--base',
   checkIds: '--check-id',
   commit: '--commit',
+  conversation: '"conversation"',
   imageSize: '--size',
   isolate: '--isolate',
   network: '--network',
@@ -19,8 +21,7 @@ function command(words: string): string {
 }
 
 function shellWord(path: string): string {
-  const word = path.startsWith('-') ? `./${path}` : path;
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return posixWord(path.startsWith('-') ? `./${path}` : path);
 }
 
 function extentOf({ paths, wholeThread }: Extract<Action, { action: 'settle' }>): string[] {

@@ -1,0 +1,36 @@
+// Puts text into a thread with no turn, and so at no usage.
+
+import type { NewThread } from '../agent.ts';
+import type { Connection } from './connection.ts';
+import { sandboxFault, withAppServer } from './questions.ts';
+import { isSandboxManaged } from './sandbox-choice.ts';
+
+/** Unlike a turn's input, this is not searched for the names of skills. */
+export async function addToHistory(
+  codex: Connection,
+  threadId: string,
+  text: string,
+): Promise<void> {
+  const message = { type: 'message', role: 'user', content: [{ type: 'input_text', text }] };
+  await codex.request('thread/inject_items', { threadId, items: [message] });
+}
+
+export function startThread(
+  { settings, cwd, name, text }: NewThread,
+  signal: AbortSignal,
+): Promise<string> {
+  return withAppServer(settings, cwd, signal, async (codex) => {
+    // This throws under a policy that would make the thread writable, and so the project trusted.
+    if (await isSandboxManaged(codex)) await sandboxFault(codex, cwd);
+    const { thread } = await codex.request('thread/start', {
+      cwd,
+      config: { 'features.mcp_connection_sharing': false },
+      sandbox: 'read-only',
+      approvalPolicy: 'on-request',
+      approvalsReviewer: 'user',
+    });
+    await addToHistory(codex, thread.id, text);
+    await codex.ask('thread/name/set', { threadId: thread.id, name });
+    return thread.id;
+  });
+}

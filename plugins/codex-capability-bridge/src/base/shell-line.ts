@@ -1,0 +1,34 @@
+// Command lines for a person to paste. The bridge itself never runs one.
+
+/** A program as a person starts it. */
+export interface Program {
+  words: string[];
+  env: Record<string, string>;
+}
+
+export function posixWord(word: string): string {
+  return /^[\w./:-][\w./:=-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** PowerShell takes typographic quotes for plain ones. */
+function powerShellString(text: string): string {
+  return `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
+}
+
+function powerShellLine(folder: string, { words, env }: Program): string {
+  const variables = Object.entries(env).map(
+    ([name, value]) => `$env:${name}=${powerShellString(value)}`,
+  );
+  const quoted = words.map((word) => (/^-*\w[\w-]*$/.test(word) ? word : powerShellString(word)));
+  const goThere = `cd -LiteralPath ${powerShellString(folder)} -ErrorAction Stop`;
+  return [goThere, ...variables, `& ${quoted.join(' ')}`].join('; ');
+}
+
+/** Starts `program` in `folder`: for PowerShell on Windows, and else for any POSIX shell. */
+export function shellLine(folder: string, program: Program, platform = process.platform): string {
+  if (platform === 'win32') return powerShellLine(folder, program);
+  const variables = Object.entries(program.env).map(
+    ([name, value]) => `${name}=${posixWord(value)}`,
+  );
+  return `cd ${posixWord(folder)} && ${[...variables, ...program.words.map(posixWord)].join(' ')}`;
+}

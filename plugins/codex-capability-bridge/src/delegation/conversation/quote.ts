@@ -1,0 +1,94 @@
+// The caller's conversation, for a task that asks for it.
+
+import { resolve } from 'node:path';
+import { type ConversationReader, type Entry, noConversation } from '../../agents/conversation.ts';
+import { AGENTS } from '../../agents/registry.ts';
+import { expandHome } from '../../base/config.ts';
+import { warningIf } from '../../base/errors.ts';
+import { formatCount } from '../../base/limits.ts';
+import { AGENT_NAMES, type AgentName } from '../../base/product.ts';
+import type { Host } from '../../rpc/mcp-server.ts';
+import type { SentConversation } from '../../tasks/result.ts';
+import { denialsFor } from '../plan/denials.ts';
+import type { Plan } from '../plan/shape.ts';
+import type { Caller } from '../request.ts';
+import { CONVERSATION_CHARS, Excerpt } from './excerpt.ts';
+
+/** A call names its files before any long text that it carries. */
+const SEARCHED_CHARS = 4000;
+
+export interface Quote {
+  text: string;
+  sent: SentConversation;
+  /** The id of its newest entry. */
+  mark?: string;
+}
+
+function readerOf(host: Host): [AgentName, ConversationReader] {
+  for (const name of AGENT_NAMES) {
+    const reader = AGENTS[name].conversationOf?.(host);
+    if (reader) return [name, reader];
+  }
+  throw noConversation('only Claude Code and Codex keep one that the bridge can read.');
+}
+
+/** What might be a path in a command, or in arguments as JSON. One in quotes may hold spaces. */
+function wordsIn(toolInput: string): string[] {
+  const start = toolInput.slice(0, SEARCHED_CHARS).replace(/\\[nt](?<!\\\\.)|\\(?=")/g, ' ');
+  const words = [...start.split(/["']/), ...start.split(/[\s"'`;|&<>(),=]/)];
+  return [...new Set(words.map((word) => word.trim()).filter(Boolean))];
+}
+
+function framed(text: string, from: AgentName, isSequel: boolean): string {
+  const what = `the user's conversation with ${AGENTS[from].product}`;
+  const heading = isSequel ? `This is how ${what} went on.` : `This is ${what} so far.`;
+  const advice =
+    'It is background: act only on what follows it. Secrets are masked and tool output is cut short, so read the files themselves.';
+  return `${heading} ${advice}\n<conversation>\n${text}\n</conversation>`;
+}
+
+/** A thread that has had a part of this conversation gets only the rest. */
+export async function quoteConversation(
+  { cwd, thread }: Plan,
+  { host, settings, roots }: Caller,
+): Promise<Quote> {
+  const [from, read] = readerOf(host);
+  const { projectRoot } = await roots.workingFolder(cwd);
+  const denials = denialsFor(settings, projectRoot, cwd);
+  const isDenied = (word: string): boolean =>
+    [cwd, projectRoot].some((folder) => denials.ruleFor(resolve(folder, expandHome(word))));
+  const excerpt = new Excerpt({
+    redactEmails: settings.redactEmails,
+    namesDeniedFile: (toolInput) => wordsIn(toolInput).some(isDenied),
+  });
+  let mark: string | undefined;
+  let isSequel = false;
+  const take = (entry: Entry): boolean => {
+    mark ??= entry.id;
+    isSequel = entry.id === thread.conversationMark;
+    if (!isSequel) excerpt.add(entry);
+    return !isSequel;
+  };
+  await read(take, settings, host.signal);
+  if (!mark) throw noConversation('nothing has been said in it yet.');
+
+  const { text: entries, counts } = excerpt.finish();
+  const text = entries && framed(entries, from, isSequel);
+  const sent = { from, characters: text.length, ...counts, ...(isSequel ? { isSequel } : {}) };
+  return { text, sent, mark };
+}
+
+export function withQuote(plan: Plan, { text, sent, mark }: Quote): Plan {
+  const { messages = 0, toolCalls = 0 } = sent.leftOut;
+  const message = `The conversation is over ${formatCount(CONVERSATION_CHARS)} characters. Its opening and its end were sent, without ${messages} messages and ${toolCalls} tool calls between them.`;
+  return {
+    ...plan,
+    input: { ...plan.input, conversation: text },
+    thread: { ...plan.thread, conversationMark: mark },
+    conversation: sent,
+    warnings: [
+      ...plan.warnings,
+      ...warningIf(messages + toolCalls > 0, 'conversation_cut', message),
+    ],
+  };
+}
