@@ -335,7 +335,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "hMzIC/QFrFs";
+var BUILD_ID = "lDXkvj++jpc";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -1402,8 +1402,9 @@ async function claudeLogin(command2, env) {
 
 // src/agents/claude/transcript-rows.ts
 import { stripVTControlCharacters } from "node:util";
-var REMINDER = /<system-reminder>.*?(?:<\/system-reminder>|$)/gs;
-var PROGRAM_OUTPUT = /^<(local-command-std(?:out|err)|bash-std(?:out|err)|task-notification)>/;
+var REMINDER = /^<system-reminder>.*?<\/system-reminder>/gms;
+var PROGRAM_OUTPUT = /^<(bash-std(?:out|err)|task-notification)>/;
+var LOCAL_COMMAND = /^<(?:command-name|local-command-\w+)>/;
 function parseRow(line) {
   const row = parseOrUndefined(new TextDecoder().decode(line));
   return isObject(row) && typeof row.uuid === "string" ? row : void 0;
@@ -1421,7 +1422,7 @@ function fromUser(block) {
   const text2 = textOf(block);
   const source = PROGRAM_OUTPUT.exec(text2)?.[1];
   if (source) return [{ kind: "tool", name: source, input: "", output: text2 }];
-  return text2 ? [{ kind: "user", text: text2 }] : [];
+  return text2 && !LOCAL_COMMAND.test(text2) ? [{ kind: "user", text: text2 }] : [];
 }
 function fromAssistant(block, result) {
   const { type, text: text2, name: name2 = "", input: input2 } = block;
@@ -17235,7 +17236,7 @@ async function quoteConversation({ cwd, thread }, { host, settings, roots: roots
   if (!mark) throw noConversation("nothing has been said in it yet.");
   const { text: entries, counts } = excerpt.finish();
   const text2 = entries && framed(entries, from, isSequel);
-  const sent = { from, characters: text2.length, ...counts, ...isSequel && { isSequel } };
+  const sent = { from, characters: text2.length, ...counts, ...isSequel ? { isSequel } : {} };
   return { text: text2, sent, mark };
 }
 function withQuote(plan, { text: text2, sent, mark }) {

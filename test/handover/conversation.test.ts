@@ -56,7 +56,7 @@ test('from Claude Code: after /clear, a rewind and a compaction', needs('tmux'),
   assert.deepEqual(counts, { from: 'claude', ...expected });
   assert.ok(w.codexModel.requests.at(-1).userTexts.some(({ length }) => length === characters));
 
-  const input = { threadId, task: 'More.', conversation: true, background: false };
+  const input = { threadId, task: 'More.', conversation: true };
   await say('later words', { call: 'continue_codex_task', input });
   assert.equal(lastResult(w).conversation.isSequel, true);
   assert.match(toldToCodex(w), /later words/);
@@ -130,7 +130,7 @@ for (const codex of CODEX_VERSIONS) {
     await w.codex(['exec', '--ephemeral', 'Ask Claude.']);
     const refused = lastToolResult(w.codexModel.requests.at(-1));
     assert.match(refused.failure.message, /no conversation to send.*ephemeral/);
-    assert.match(refused.next, /Leave "conversation" out/);
+    assert.match(refused.next, /Leave conversation out/);
     assert.equal(w.claudeModel.requests.length, requests);
   });
 }

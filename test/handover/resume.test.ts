@@ -52,19 +52,25 @@ test('a thread opens however its turn ended', needs('tmux'), async (t) => {
   const w = await createWorld(t, { files, ...DEFAULT_MODEL });
   trustInCodex(w);
   const bridge = await w.bridge();
-  const plainly = ({ threadId }) => `cd ${w.project} && codex resume ${threadId} --no-daemon`;
+  const plainly = ({ threadId }) => `cd ${w.project} && codex resume ${threadId} -C . --no-daemon`;
   async function opens(line, task) {
     const terminal = paste(w, line);
     await terminal.shows(task);
-    await askCodex(w, terminal, 'still there');
+    const { userTexts } = await askCodex(w, terminal, 'still there');
     terminal.tmux('kill-server');
+    return userTexts.findLast((text) => text.includes('<cwd>'));
   }
   async function cutShort(task, stop) {
     const requests = w.codexModel.requests.length;
     w.codexModel.setScript(() => ({ hang: true }));
-    const running = await bridge.call('delegate_to_codex', { ...WRITE, task, background: true });
+    const running = await bridge.call('delegate_to_codex', {
+      ...WRITE,
+      task,
+      isolate: true,
+      background: true,
+    });
     assert.equal(running.resume, undefined);
-    const isAsked = ({ userTexts }) => userTexts.includes(task);
+    const isAsked = ({ userTexts }) => userTexts.at(-1).endsWith(task);
     await until(() => w.codexModel.requests.slice(requests).some(isAsked), 'the turn');
     await stop(running.taskId);
     return bridge.call('get_bridge_task', { taskId: running.taskId, waitSeconds: 60 });
@@ -78,7 +84,8 @@ test('a thread opens however its turn ended', needs('tmux'), async (t) => {
       if (command.includes('permissions.codex-bridge-')) process.kill(pid, 'SIGKILL');
   });
   assert.equal(crashed.failure.kind, 'crashed');
-  await opens(crashed.resume, 'Be-killed');
+  const folder = await opens(crashed.resume, 'Be-killed');
+  assert.ok(folder.includes(`<cwd>${join(w.bridgeHome, 'worktrees', crashed.taskId)}`), folder);
 
   w.codexModel.setScript(() => ({ say: 'An old answer.' }));
   const released = await w.bridge({ server: unpackReleasedServer(w) });
@@ -106,7 +113,9 @@ test('the user takes over in Claude Code, and hands back', needs('tmux'), async 
   assert.deepEqual([busy.failure?.kind, busy.requests], ['project_busy', []]);
   assert.equal(await quit(terminal), 0);
 
-  const done = await followUp([{ calls: [write(w.path('src/b.txt')), write(w.path('docs/b.txt'))] }]);
+  const done = await followUp([
+    { calls: [write(w.path('src/b.txt')), write(w.path('docs/b.txt'))] },
+  ]);
   assert.deepEqual(done.changedFiles, [{ path: 'src/b.txt', change: 'added' }]);
   assert.equal(w.exists('docs/b.txt'), false);
   assert.match(done.requests[0].text, /my own words/);

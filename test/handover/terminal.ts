@@ -17,15 +17,21 @@ export function paste(w, line) {
   return openTerminal(w, ['/bin/sh', '-c', script], { columns: 130 });
 }
 
+/** Codex takes fast keys for a paste, and the Enter after them for a part of it. A real paste has a marked end. */
+function submit(terminal, line) {
+  terminal.tmux('set-buffer', line, ';', 'paste-buffer', '-p');
+  terminal.press('Enter');
+}
+
 /** Has Codex's terminal run one turn, and gives its request to the model. */
 export async function askCodex(w, terminal, prompt) {
   w.codexModel.setScript(() => ({ say: `Heard: ${prompt.toUpperCase()}` }));
-  await terminal.enter(prompt);
+  submit(terminal, prompt);
   await terminal.shows(`Heard: ${prompt.toUpperCase()}`);
   return w.codexModel.requests.findLast(({ userTexts }) => userTexts.at(-1) === prompt);
 }
 
-export async function quit(terminal) {
-  await terminal.enter('/exit');
+export function quit(terminal) {
+  submit(terminal, '/exit');
   return terminal.exitCode();
 }

@@ -1,4 +1,5 @@
 // The whole pipeline in this process, with an agent that is a function. It starts no CLI.
+import { join } from 'node:path';
 import { AGENTS } from '../../plugins/codex-capability-bridge/src/agents/registry.ts';
 import { dispatch } from '../../plugins/codex-capability-bridge/src/tools/dispatch.ts';
 import { createBareWorld } from '../support/world.ts';
@@ -44,6 +45,8 @@ export async function inProcess(t, options = {}) {
   const { codex } = AGENTS;
   const turns = [];
   const inputs = [];
+  // `homedir` does not see this object, and would lead to the machine's own Claude Code.
+  w.env.CLAUDE_CONFIG_DIR ??= join(w.home, '.claude');
   process.env = w.env;
   AGENTS.codex = scriptedAgent(turns, inputs);
   t.after(() => {

@@ -32,7 +32,9 @@ export interface Row {
 
 const REMINDER = /^<system-reminder>.*?<\/system-reminder>/gms;
 /** What Claude Code writes in the user's name: the output of a command, or news of a task. */
-const PROGRAM_OUTPUT = /^<(local-command-std(?:out|err)|bash-std(?:out|err)|task-notification)>/;
+const PROGRAM_OUTPUT = /^<(bash-std(?:out|err)|task-notification)>/;
+/** One of Claude Code's own commands, such as /clear, or its output. */
+const LOCAL_COMMAND = /^<(?:command-name|local-command-\w+)>/;
 
 /** Undefined for a line that is no part of the conversation, or is only half written. */
 export function parseRow(line: Buffer): Row | undefined {
@@ -55,7 +57,7 @@ function fromUser(block: Block): Content[] {
   const text = textOf(block);
   const source = PROGRAM_OUTPUT.exec(text)?.[1];
   if (source) return [{ kind: 'tool', name: source, input: '', output: text }];
-  return text ? [{ kind: 'user', text }] : [];
+  return text && !LOCAL_COMMAND.test(text) ? [{ kind: 'user', text }] : [];
 }
 
 function fromAssistant(block: Block, result?: Block): Content[] {
