@@ -19,10 +19,21 @@ function emit(path, text, mode) {
   process.exitCode = 1;
 }
 
-// Claude Code loads hooks/hooks.json by itself, and this file besides.
-const hooks = './hooks/handover.json';
-const manifest = { name, version, description, author: { name: author }, license, hooks };
+const manifest = { name, version, description, author: { name: author }, license };
 emit(`${plugin}/.claude-plugin/plugin.json`, `${JSON.stringify(manifest, null, 2)}\n`);
+
+// Codex reads this manifest in place of Claude Code's.
+const codexParts = {
+  skills: './codex/skills/',
+  mcpServers: './codex/mcp.json',
+  hooks: './codex/hooks.json',
+};
+const codexManifest = {
+  ...manifest,
+  description: 'Ask Claude Code for a review, an answer or a fix.',
+  ...codexParts,
+};
+emit(`${plugin}/.codex-plugin/plugin.json`, `${JSON.stringify(codexManifest, null, 2)}\n`);
 
 const parts = files
   .filter((path) => path.startsWith(`${plugin}/`))

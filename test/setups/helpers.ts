@@ -67,6 +67,11 @@ export async function addHooks(w, commands) {
     [{ hooks: [{ type: 'command', command }] }],
   ]);
   w.write(join(w.codexHome, 'hooks.json'), JSON.stringify({ hooks: Object.fromEntries(hooks) }));
+  await trustHooks(w);
+}
+
+/** Does what the user does under /hooks. */
+export async function trustHooks(w) {
   for (const { key, currentHash } of await listHooks(w))
     addToml(w, `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"`);
 }

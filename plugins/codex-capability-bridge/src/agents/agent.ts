@@ -148,6 +148,8 @@ export type LoginState = 'ready' | 'unconfirmed' | 'logged out';
 /** What a call's metadata tells of an agent that calls the bridge. */
 export interface CallingAgent {
   threadIds: string[];
+  /** The folder that it works in. */
+  cwd?: string;
   /** Its own sandbox. */
   limit?: Limit;
 }

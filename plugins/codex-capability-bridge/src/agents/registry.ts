@@ -1,5 +1,6 @@
 import type { AgentName } from '../base/product.ts';
-import type { Agent } from './agent.ts';
+import type { JsonObject } from '../base/schema.ts';
+import type { Agent, CallingAgent } from './agent.ts';
 import { claudeAgent } from './claude/agent.ts';
 import { codexAgent } from './codex/agent.ts';
 
@@ -7,4 +8,9 @@ export const AGENTS: Record<AgentName, Agent> = { codex: codexAgent, claude: cla
 
 export async function shutDownAgents(): Promise<void> {
   await Promise.all(Object.values(AGENTS).map((agent) => agent.shutDown?.()));
+}
+
+/** What a call's metadata tells of the agents that may have made it. */
+export function callersIn(meta: JsonObject): CallingAgent[] {
+  return Object.values(AGENTS).flatMap((agent) => agent.asCaller?.(meta) ?? []);
 }

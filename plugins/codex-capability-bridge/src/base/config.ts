@@ -18,6 +18,7 @@ import {
   type Schema,
   word,
 } from './schema.ts';
+import { SEVERITIES } from './severity.ts';
 
 export type Env = Record<string, string | undefined>;
 
@@ -108,6 +109,10 @@ export const configSchema = object({
   auditLog: optional(word(), 'A JSONL file that gets one line for each call.'),
   keepHistory: optional(flag(), "Keep a task's events after it has ended. Default: on."),
   redactEmails: optional(flag(), 'Mask e-mail addresses too.'),
+  reviewGate: optional(
+    choice('off', ...SEVERITIES),
+    'The lowest severity at which the [review gate](reviews.md#the-gate) sends the author back. Default: `off`.',
+  ),
   policy: optional(policySchema),
 });
 
@@ -133,6 +138,8 @@ export interface Settings
   codexHome: string;
   /** `projectDir` of config.json. All hosts share it, so it ranks below the folder that a host starts in. */
   sharedProjectDir?: string;
+  /** The folder of the agent that makes this call. It stands for the one that the bridge started in. */
+  callersFolder?: string;
   policy: Policy;
   /** What every task's result should say about these settings. */
   warnings: Warning[];
@@ -308,4 +315,8 @@ export function needsAllowUnsafe(what: string): BridgeError {
     `"${what}" needs the user's consent.`,
     'Leave it out, or ask the user to set "allowUnsafe" (CODEX_BRIDGE_ALLOW_UNSAFE=1).',
   );
+}
+
+export function isGateOn({ reviewGate = 'off' }: Pick<Config, 'reviewGate'>): boolean {
+  return reviewGate !== 'off';
 }

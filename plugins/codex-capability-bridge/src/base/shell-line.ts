@@ -1,4 +1,4 @@
-// Command lines for a person to paste. The bridge itself never runs one.
+// Command lines for a person to paste, or for a host's settings. The bridge itself never runs one.
 
 /** A program as a person starts it. */
 export interface Program {
@@ -15,13 +15,20 @@ function powerShellString(text: string): string {
   return `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
 }
 
+/** For PowerShell on Windows, and else for any POSIX shell. */
+export function commandLine(words: string[], platform = process.platform): string {
+  if (platform !== 'win32') return words.map(posixWord).join(' ');
+  const quoted = words.map((word) => (/^-*\w[\w-]*$/.test(word) ? word : powerShellString(word)));
+  return `& ${quoted.join(' ')}`;
+}
+
 function powerShellLine(folder: string, { words, env }: Program): string {
   const variables = Object.entries(env).map(
     ([name, value]) => `$env:${name}=${powerShellString(value)}`,
   );
-  const quoted = words.map((word) => (/^-*\w[\w-]*$/.test(word) ? word : powerShellString(word)));
+
   const goThere = `cd -LiteralPath ${powerShellString(folder)} -ErrorAction Stop`;
-  return [goThere, ...variables, `& ${quoted.join(' ')}`].join('; ');
+  return [goThere, ...variables, commandLine(words, 'win32')].join('; ');
 }
 
 /** Starts `program` in `folder`: for PowerShell on Windows, and else for any POSIX shell. */

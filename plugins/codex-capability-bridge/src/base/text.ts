@@ -38,3 +38,7 @@ export function listSome(items: readonly string[], max = 20): string {
 export function paragraphs(parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -12,8 +12,9 @@ import { cleanCommand } from './clean.ts';
 import type { CliCommand } from './command.ts';
 import { COMMANDS } from './commands.ts';
 import { doctorFromOutside } from './doctor.ts';
-import { COMMON_FLAGS, seeHelp, type Values } from './flags.ts';
-import { CLEAN, DOCTOR, helpFor, MANUALS, overview } from './help.ts';
+import { COMMON_FLAGS, type Manual, seeHelp, type Values } from './flags.ts';
+import { gateCommand } from './gate.ts';
+import { CLEAN, DOCTOR, GATE, helpFor, MANUALS, overview } from './help.ts';
 import { hookMain } from './hooks/main.ts';
 import { terminalHost } from './host.ts';
 import { recoverMain, workerMain } from './internal.ts';
@@ -48,18 +49,28 @@ async function doctor(argv: string[]): Promise<number> {
   return report.healthy ? 0 : 1;
 }
 
-function clean(argv: string[]): Promise<number> | number {
-  const options = { ...COMMON_FLAGS, ...CLEAN.options };
-  const { values, positionals } = parseArgs({ args: argv, options, allowPositionals: true });
-  if (values.help || values.version) return print(values.help ? helpFor('clean', CLEAN) : VERSION);
-  return cleanCommand(values, positionals);
+type Standalone = (argv: string[]) => Promise<number> | number;
+
+/** A command that calls no tool. */
+function withFlags(
+  name: string,
+  manual: Manual,
+  run: (values: Values, words: string[]) => Promise<number> | number,
+): Standalone {
+  return (argv) => {
+    const options = { ...COMMON_FLAGS, ...manual.options };
+    const { values, positionals } = parseArgs({ args: argv, options, allowPositionals: true });
+    if (values.help || values.version) return print(values.help ? helpFor(name, manual) : VERSION);
+    return run(values, positionals);
+  };
 }
 
-const STANDALONE: Record<string, (argv: string[]) => Promise<number> | number> = {
+const STANDALONE: Record<string, Standalone> = {
   setup,
   install,
   uninstall,
-  clean,
+  clean: withFlags('clean', CLEAN, cleanCommand),
+  gate: withFlags('gate', GATE, gateCommand),
   doctor,
   status: doctor,
   help: ([name = 'help']) =>

@@ -20,7 +20,20 @@ export const DOCTOR = {
   options: { agent: one('codex|claude', 'Check this agent only.') },
 } satisfies Manual;
 
-export const MANUALS: Record<string, Manual> = { ...COMMANDS, clean: CLEAN, doctor: DOCTOR };
+export const GATE = {
+  usage: '[on|off|SEVERITY]',
+  summary: 'Have the other agent review each turn.',
+  notes:
+    'A finding of SEVERITY or above sends the author back: critical, high (which "on" means), medium or low. With no word, it shows the setting.',
+  options: {},
+} satisfies Manual;
+
+export const MANUALS: Record<string, Manual> = {
+  ...COMMANDS,
+  gate: GATE,
+  clean: CLEAN,
+  doctor: DOCTOR,
+};
 
 function twoColumns(rows: [term: string, meaning: string][]): string {
   const width = Math.max(...rows.map(([term]) => term.length));

@@ -1,4 +1,5 @@
 import type { Tuning } from '../agents/agent.ts';
+import { callersIn } from '../agents/registry.ts';
 import type { Settings } from '../base/config.ts';
 import type { Warning } from '../base/errors.ts';
 import type { AgentName } from '../base/product.ts';
@@ -16,7 +17,10 @@ export interface Caller {
   calledAt: number;
 }
 
-export function callerFor(settings: Settings, host: Host): Caller {
+/** One server of a plugin's serves every project, so the folder that a call names counts as the project. */
+export function callerFor(given: Settings, host: Host): Caller {
+  const callersFolder = callersIn(host.meta).find(({ cwd }) => cwd)?.cwd;
+  const settings = { ...given, callersFolder };
   return {
     settings,
     host,

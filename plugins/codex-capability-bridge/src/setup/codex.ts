@@ -1,8 +1,7 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { CLAUDE_LOGIN_VARIABLES } from '../agents/claude/login.ts';
-import { type Env, parseFrom, type Settings, VARIABLES } from '../base/config.ts';
+import { type Env, isGateOn, parseFrom, type Settings, VARIABLES } from '../base/config.ts';
 import { BridgeError, invalid } from '../base/errors.ts';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { type Command, describeExit, run, withArgs } from '../base/process.ts';
@@ -10,6 +9,13 @@ import { statementsIn } from '../base/toml.ts';
 import { CC_BRIDGE_VARIABLES } from '../tools/compat/cc-bridge/variables.ts';
 import { COMMAND_VARIABLES, findOrNote, withAgentPath } from './agent-paths.ts';
 import { reportClaudeLogin } from './claude-code.ts';
+import { addGateHooks, removeGateHooks } from './codex-hooks.ts';
+import {
+  CODEX_SERVER,
+  codexConfigPath,
+  installedTwice,
+  installsInCodex,
+} from './codex-installs.ts';
 import {
   asEntry,
   bareEnv,
@@ -29,13 +35,12 @@ import {
 import { lastingNode, lastingRoot, serverIn } from './lasting-paths.ts';
 import { headerOf, isUnder, without, withValues } from './toml-edit.ts';
 
-export const CODEX_SERVER = 'codex-bridge';
 const TABLE = ['mcp_servers', CODEX_SERVER];
 const TOOL_TIMEOUT_SECONDS = 300;
 const WAIT_SHARE = 0.8;
 
 /** Codex hides every other variable from its servers. Only the names are stored, never a value. */
-const FORWARDED = [
+export const FORWARDED = [
   ...CLAUDE_LOGIN_VARIABLES,
   ...PROXY_VARIABLES,
   ...['CODEX_HOME', 'CODEX_BRIDGE_HOME', 'CODEX_BRIDGE_CHAIN', 'CODEX_BRIDGE_DEBUG'],
@@ -47,10 +52,6 @@ interface Registered {
   enabled: boolean;
   tool_timeout_sec: number | null;
   transport: { env_vars?: unknown[] };
-}
-
-export function codexConfigPath(settings: Settings): string {
-  return join(settings.codexHome, 'config.toml');
 }
 
 function mentionsBridge(text: string): boolean {
@@ -163,6 +164,12 @@ export async function setupCodex(codex: Command, settings: Settings, env: Env): 
   console.log(`Codex: registered the MCP server ${CODEX_SERVER} in ${path}`);
   if (registered?.enabled === false)
     console.log('Note: the entry has "enabled = false". Remove that line to use it.');
+  const { pluginId } = installsInCodex(settings);
+  if (pluginId) {
+    const { detail, fix } = installedTwice(pluginId);
+    console.log(`Note: the bridge is now there ${detail}. ${fix}`);
+  }
+  if (isGateOn(settings)) addGateHooks(settings);
   if (claude) await reportClaudeLogin(claude.command, env);
   console.log(
     'Headless "codex exec" refuses tools that can write, such as delegate_to_claude, unless you add:\n' +
@@ -179,4 +186,7 @@ export function uninstallCodex(settings: Settings): void {
   console.log(
     `Codex: ${rest === text ? 'nothing to remove' : `removed ${CODEX_SERVER}`} (${path}).`,
   );
+  removeGateHooks(settings);
+  const { pluginId } = installsInCodex(settings);
+  if (pluginId) console.log(`Its plugin stays. "codex plugin remove ${pluginId}" removes that.`);
 }

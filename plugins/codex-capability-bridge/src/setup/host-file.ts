@@ -64,8 +64,11 @@ export function replaceFile(path: string, text: string): void {
   chmodSync(target, mode);
 }
 
+/** Takes a line for the user. */
+export type Say = (line: string) => void;
+
 /** Changes a settings file, with a copy of the old one beside it. The same text changes nothing. */
-export function saveWithBackup(path: string, text: string): void {
+export function saveWithBackup(path: string, text: string, say: Say = console.log): void {
   const before = readExactly(path);
   if ((before ?? '') === text) return;
   const readOnlyPart = readOnlyPartOf(path);
@@ -74,7 +77,7 @@ export function saveWithBackup(path: string, text: string): void {
   if (before !== undefined) {
     const backup = `${path}.${new Date().toISOString().replace(/[-:.]/g, '')}${BACKUP_ENDING}`;
     copyFileSync(path, backup, constants.COPYFILE_EXCL);
-    console.log(`Backup: ${backup}`);
+    say(`Backup: ${backup}`);
   }
   replaceFile(path, text);
 }

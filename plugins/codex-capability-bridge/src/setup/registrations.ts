@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Diagnosis, Verdict } from '../agents/diagnosis.ts';
-import type { Env, Settings } from '../base/config.ts';
+import { type Env, isGateOn, type Settings } from '../base/config.ts';
 import { toBridgeError } from '../base/errors.ts';
-import { readText } from '../base/files.ts';
 import type { JsonObject } from '../base/schema.ts';
-import { parseToml } from '../base/toml.ts';
 import { COMMAND_VARIABLES } from './agent-paths.ts';
 import { installsOnRecord, PLUGIN_ID, readClaudeFile } from './claude-code.ts';
-import { CODEX_SERVER, codexConfigPath } from './codex.ts';
+import { gateFaultInCodex } from './codex-hooks.ts';
+import { codexConfigPath, installedTwice, installsInCodex } from './codex-installs.ts';
 import { desktopConfigs, readDesktopEntry } from './desktop-config.ts';
 import { providerKeyFault } from './desktop-provider.ts';
 import { asEntry, type Entry, flagIn } from './entry.ts';
@@ -56,22 +55,23 @@ function inClaudeCode(env: Env): Verdict[] {
   ];
 }
 
+function serverInCodex(server: JsonObject, path: string): Verdict {
+  if (server.enabled !== false) return judgePaths(pathsOf(asEntry(server)), path, 'setup codex');
+  return {
+    status: 'warn',
+    detail: `disabled in ${path}`,
+    fix: 'Remove "enabled = false" from its table.',
+  };
+}
+
 function inCodex(settings: Settings): Verdict[] {
-  const path = codexConfigPath(settings);
-  const text = readText(path);
-  if (!text?.includes(CODEX_SERVER)) return [];
-  const stored = (parseToml(text).mcp_servers as Record<string, JsonObject> | undefined)?.[
-    CODEX_SERVER
-  ];
-  if (!stored) return [];
-  if (stored.enabled !== false) return [judgePaths(pathsOf(asEntry(stored)), path, 'setup codex')];
-  return [
-    {
-      status: 'warn',
-      detail: `disabled in ${path}`,
-      fix: 'Remove "enabled = false" from its table.',
-    },
-  ];
+  const { server, pluginId } = installsInCodex(settings);
+  const gateFault = isGateOn(settings) && gateFaultInCodex(settings);
+  const gate: Verdict[] = gateFault ? [{ status: 'warn', ...gateFault }] : [];
+  if (!pluginId) return server ? [serverInCodex(server, codexConfigPath(settings)), ...gate] : [];
+  const isTwice = server && server.enabled !== false;
+  if (isTwice) return [{ status: 'warn', ...installedTwice(pluginId) }, ...gate];
+  return [{ status: 'ok', detail: `the plugin ${pluginId}` }, ...gate];
 }
 
 function inDesktop(env: Env): Verdict[] {

@@ -6,7 +6,7 @@ import { isFolder } from '../base/files.ts';
 import { choice } from '../base/schema.ts';
 import { SANDBOXES } from '../tools/options.ts';
 import { existingFolder, type SetupFlags, typedPath } from './arguments.ts';
-import { jsonLike, readExactly, saveWithBackup } from './host-file.ts';
+import { jsonLike, readExactly, type Say, saveWithBackup } from './host-file.ts';
 
 function auditFile(path: string, env: Env): string {
   const file = typedPath(path, env);
@@ -39,9 +39,9 @@ export function configWith(flags: SetupFlags, home: string, env: Env): Config {
   return config;
 }
 
-export function storeConfig(config: Config, home: string): void {
+export function storeConfig(config: Config, home: string, say: Say = console.log): void {
   const path = configFileIn(home);
   const isStored = isDeepStrictEqual(readConfigFile(home), config);
-  if (!isStored) saveWithBackup(path, jsonLike(readExactly(path) ?? '', config));
-  console.log(`Settings: stored in ${path}`);
+  if (!isStored) saveWithBackup(path, jsonLike(readExactly(path) ?? '', config), say);
+  say(`Settings: stored in ${path}`);
 }

@@ -63,6 +63,11 @@ const NOTICE_FILES = {
   handover: 'handover.json',
 } as const;
 
+/** A safe file name for any text. */
+function nameFor(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
 /** Why a copy was saved. */
 export type SavedAs =
   SettleAction | 'previous' | 'replaced' | 'violations' | 'dropped' | 'conflicts';
@@ -75,6 +80,7 @@ export class Store {
   readonly home: string;
   readonly cachesFolder: string;
   readonly claimsFolder: string;
+  readonly gateFolder: string;
   readonly noticesFolder: string;
   readonly threadsFolder: string;
   readonly worktreesFolder: string;
@@ -84,6 +90,7 @@ export class Store {
     this.home = realPath(home);
     this.cachesFolder = join(this.home, 'caches');
     this.claimsFolder = join(this.home, 'claims');
+    this.gateFolder = join(this.home, 'gate');
     this.noticesFolder = join(this.home, 'notices');
     this.threadsFolder = join(this.home, 'threads');
     this.worktreesFolder = join(this.home, 'worktrees');
@@ -127,8 +134,12 @@ export class Store {
 
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot: string): string {
-    const name = createHash('sha256').update(projectRoot).digest('hex').slice(0, 16);
-    return join(this.cachesFolder, name);
+    return join(this.cachesFolder, nameFor(projectRoot));
+  }
+
+  /** The turn that the review gate follows in a host's session. */
+  gateFile(sessionId: string): string {
+    return join(this.gateFolder, `${nameFor(sessionId)}.json`);
   }
 
   claimFile(taskId: string, nonce: string): string {

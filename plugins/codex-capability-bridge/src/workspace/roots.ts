@@ -10,7 +10,7 @@ import { isRepositoryRoot, Repository } from './git.ts';
 
 /** The default folder, where anything names one. */
 export function projectFolder(settings: Settings): string | undefined {
-  const cwd = realPath(process.cwd());
+  const cwd = realPath(settings.callersFolder ?? process.cwd());
   const isMeaningless =
     cwd === dirname(cwd) || cwd === realPath(homedir()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);

@@ -2,12 +2,14 @@
 
 import { dirname, parse, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { unlessThrows } from '../../base/errors.ts';
 import { targetStats } from '../../base/files.ts';
 import { isInsideAny, realPath } from '../../base/paths.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
 import { asWritable, type Limit, limitOrNothing, NO_ACCESS } from '../../workspace/access.ts';
 import type { CallingAgent } from '../agent.ts';
 
+const SANDBOX_STATE = 'codex/sandbox-state-meta';
 const TURN_METADATA = 'x-codex-turn-metadata';
 
 interface SandboxEntry {
@@ -63,7 +65,7 @@ function exactLimit(state: SandboxState): Limit {
  * and as a mode such as "read-only", which is always current. The narrower of the two counts.
  */
 function codexLimit(meta: JsonObject): Limit | undefined {
-  const state = meta['codex/sandbox-state-meta'] as SandboxState | undefined;
+  const state = meta[SANDBOX_STATE] as SandboxState | undefined;
   const turn = meta[TURN_METADATA];
   const mode = isObject(turn) ? turn.sandbox_mode : undefined;
   const exact =
@@ -81,5 +83,7 @@ export function callingCodex(meta: JsonObject): CallingAgent {
   const threadIds = [meta.threadId, isObject(turn) && turn.session_id].filter(
     (id): id is string => typeof id === 'string' && id !== '',
   );
-  return { threadIds, limit: codexLimit(meta) };
+  const state = meta[SANDBOX_STATE] as SandboxState | undefined;
+  const cwd = state?.sandboxCwd ? unlessThrows(() => callersFolder(state)) : undefined;
+  return { threadIds, cwd, limit: codexLimit(meta) };
 }

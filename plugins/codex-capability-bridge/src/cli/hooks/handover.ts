@@ -3,14 +3,13 @@
 import { sessionProject } from '../../base/claude-code.ts';
 import { isInside, realPath } from '../../base/paths.ts';
 import { NAME } from '../../base/product.ts';
-import type { Host } from '../../rpc/mcp-server.ts';
 import { HANDOVER_TOOL } from '../../tools/core/handover.ts';
 import { dispatch } from '../../tools/dispatch.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { terminalVoice } from '../../tools/wording/worded.ts';
 import { describeSent } from '../conversation-words.ts';
 import { printableDeep } from '../terminal.ts';
-import type { Hook } from './hook.ts';
+import { type Hook, hookHost } from './hook.ts';
 
 function inWords({ conversation, resume, failure, next, warnings = [] }: Outcome): string {
   if (!conversation) {
@@ -27,16 +26,11 @@ function inWords({ conversation, resume, failure, next, warnings = [] }: Outcome
   ].join('\n');
 }
 
-export const handover: Hook = async ({ command_name: command, transcript_path, cwd }) => {
+export const handover: Hook = async (event) => {
+  const { command_name: command, cwd } = event;
   if (command !== `${NAME}:handover`) return undefined;
   const project = sessionProject();
-  const host: Host = {
-    signal: new AbortController().signal,
-    meta: {},
-    transcript: transcript_path,
-    roots: async () => [],
-    progress() {},
-  };
+  const host = hookHost(event);
   const args = cwd && isInside(project, realPath(cwd)) ? { cwd } : {};
   const flags = { '--project-dir': project, '--tools': 'core', '--agents': 'codex' };
   const { outcome } = await dispatch(HANDOVER_TOOL.name, args, flags, host, terminalVoice, [

@@ -2,11 +2,13 @@ import { bridgeHome } from '../../base/config.ts';
 import { identify, isAlive, type ProcessId } from '../../base/process-tree.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import { sleep } from '../../base/time.ts';
+import { CANCELLED, type Host } from '../../rpc/mcp-server.ts';
 import { Store } from '../../tasks/store.ts';
+import { STOP_SIGNALS } from '../serve.ts';
 
 const POLL_MS = 250;
 
-/** What Claude Code writes to a hook's stdin. Each kind of event has some of these. */
+/** What a host writes to a hook's stdin. Each kind of event has some of these. */
 export interface HookEvent {
   hook_event_name?: string;
   transcript_path?: string;
@@ -17,17 +19,40 @@ export interface HookEvent {
   tool_response?: unknown;
   /** Of UserPromptExpansion: the slash command that the user typed. */
   command_name?: string;
+  /** What follows its name. */
+  command_args?: string;
   cwd?: string;
+  session_id?: string;
+  /** What Claude Code and Codex call the turn that a prompt starts. */
+  prompt_id?: string;
+  turn_id?: string;
 }
 
 /** JSON for Claude Code, or words that wake Claude. */
 export type Answer = { output: JsonObject } | { wake: string };
 
-export type Hook = (event: HookEvent) => Promise<Answer | undefined> | Answer | undefined;
+export type Hook = (
+  event: HookEvent,
+  args: string[],
+) => Promise<Answer | undefined> | Answer | undefined;
 
 /** Claude reads it with its next prompt, and is not woken. */
 export function asContext({ hook_event_name: hookEventName }: HookEvent, text: string): Answer {
   return { output: { hookSpecificOutput: { hookEventName, additionalContext: text } } };
+}
+
+/** The host of a hook's own call. Escape, or the end of the session, stops it with a signal. */
+export function hookHost({ transcript_path, session_id }: HookEvent): Host {
+  const stopper = new AbortController();
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(CANCELLED));
+  return {
+    signal: stopper.signal,
+    // In Codex, a session is the thread.
+    meta: { threadId: session_id },
+    transcript: transcript_path,
+    roots: async () => [],
+    progress() {},
+  };
 }
 
 export function userStore(): Store {

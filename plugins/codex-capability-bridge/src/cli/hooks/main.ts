@@ -3,6 +3,8 @@
 import { json } from 'node:stream/consumers';
 import { trace } from '../../base/trace.ts';
 import { approve } from './approve.ts';
+import { gateStart, gateStop } from './gate.ts';
+import { gateSwitch } from './gate-switch.ts';
 import { handover } from './handover.ts';
 import type { Hook, HookEvent } from './hook.ts';
 import { interrupted } from './interrupted.ts';
@@ -11,16 +13,28 @@ import { pictures } from './pictures.ts';
 import { asks, ends } from './wake.ts';
 
 const HOOKS = new Map<string, Hook>(
-  Object.entries({ approve, asks, ends, handover, inherited, interrupted, missed, pictures }),
+  Object.entries({
+    approve,
+    asks,
+    ends,
+    'gate-start': gateStart,
+    'gate-stop': gateStop,
+    'gate-switch': gateSwitch,
+    handover,
+    inherited,
+    interrupted,
+    missed,
+    pictures,
+  }),
 );
 
 /** With this code, an `asyncRewake` hook wakes Claude with its stderr. */
 const EXIT_WAKE = 2;
 
 /** It never fails, since Claude Code would show the fault to the person. */
-export async function hookMain([name = '']: string[]): Promise<number> {
+export async function hookMain([name = '', ...args]: string[]): Promise<number> {
   try {
-    const answer = await HOOKS.get(name)?.((await json(process.stdin)) as HookEvent);
+    const answer = await HOOKS.get(name)?.((await json(process.stdin)) as HookEvent, args);
     if (answer && 'wake' in answer) {
       console.error(answer.wake);
       return EXIT_WAKE;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Terms } from '../../agents/agent.ts';
-import { AGENTS } from '../../agents/registry.ts';
+import { callersIn } from '../../agents/registry.ts';
 import { type Env, setValue } from '../../base/config.ts';
 import { readText, writeAtomic } from '../../base/files.ts';
 import { relativePath } from '../../base/paths.ts';
@@ -88,19 +88,32 @@ function narrower(one: Limit, other: Limit): Limit {
   };
 }
 
-/** What reaches a call from above: a parent task's depth and grant, and the sandbox of an agent that calls. */
-export function inheritedBy(meta: JsonObject, projectRoot: string, store: Store): Inherited {
+/** The chain that the variables pass on, the one that the caller's thread leads to, and cc-bridge's depth. */
+function chainsAbove(
+  meta: JsonObject,
+  store: Store,
+): { passed?: Chain; found?: Chain; ccDepth: number } {
   const passed = parseChain(setValue(process.env.CODEX_BRIDGE_CHAIN));
   const parentStores = (passed?.parents ?? []).map(({ home }) => new Store(home));
-  const callers = Object.values(AGENTS).flatMap((agent) => agent.asCaller?.(meta) ?? []);
-  const threadIds = callers.flatMap((caller) => caller.threadIds);
+  const threadIds = callersIn(meta).flatMap((caller) => caller.threadIds);
   const found = chainOfThread(threadIds, [store, ...parentStores]);
+  return { passed, found, ccDepth: Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0 };
+}
+
+/** Whether the call comes from inside a task. */
+export function isDelegated(meta: JsonObject, store: Store): boolean {
+  const { passed, found, ccDepth } = chainsAbove(meta, store);
+  return !!(found ?? passed) || ccDepth > 0;
+}
+
+/** What reaches a call from above: a parent task's depth and grant, and the sandbox of an agent that calls. */
+export function inheritedBy(meta: JsonObject, projectRoot: string, store: Store): Inherited {
+  const { passed, found, ccDepth } = chainsAbove(meta, store);
   const chain = found ?? passed;
-  const ccDepth = Number(process.env.CC_BRIDGE_CHAIN_DEPTH) || 0;
   // cc-bridge's variables only repeat the chain, unless a cc-bridge has added a link since.
   const ccLimit = !chain || ccDepth > chain.depth ? ccBridgeLimit(projectRoot) : undefined;
   // A task's thread opens read-only, and Codex goes on reporting that. Its real sandbox is the task's grant.
-  const sandboxes = found ? [] : callers.map(({ limit }) => limit);
+  const sandboxes = found ? [] : callersIn(meta).map(({ limit }) => limit);
   const limits = [chain, ccLimit, ...sandboxes].filter((limit) => limit !== undefined);
   return {
     depth: Math.max(chain?.depth ?? 0, ccDepth),

@@ -40,7 +40,7 @@ export interface Attribution extends Measurement {
 }
 
 /** An empty file that a sandbox made or cleared, perhaps that of another task in the same folder. */
-function isStandIn({ path, before, after }: Change): boolean {
+export function isStandIn({ path, before, after }: Change): boolean {
   const names = Object.values(AGENTS).flatMap(({ standIns }) => standIns);
   return (
     !(before && after) &&

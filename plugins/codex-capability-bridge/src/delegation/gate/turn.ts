@@ -1,0 +1,62 @@
+// A host's turn, as the gate follows it: the files at its start, and what has changed since.
+
+import { join } from 'node:path';
+import { realPath } from '../../base/paths.ts';
+import { removeTree } from '../../base/removal.ts';
+import { type Infer, number, optional } from '../../base/schema.ts';
+import { anyText, stored, texts } from '../../base/stored.ts';
+import { makeTurnFolder } from '../../tasks/gate-turns.ts';
+import { type Store, writeState } from '../../tasks/store.ts';
+import { baselineSchema, takeBaseline } from '../../workspace/baseline.ts';
+import { Blobs, sameBytes } from '../../workspace/blobs.ts';
+import { measureChanges, pathsOf } from '../../workspace/changes.ts';
+import { diffOf } from '../../workspace/diff.ts';
+import { isStandIn } from '../run/attribution.ts';
+import { setGitsWorkApart } from '../run/gits-work.ts';
+
+export const turnSchema = stored({
+  /** The host's own id. A message that is typed during a turn has the same one. */
+  turnId: optional(anyText),
+  baseline: baselineSchema,
+  sendBacks: number(),
+  /** The findings with which the author was last sent back, one line each. */
+  findings: texts,
+  /** The review that found them. */
+  taskId: optional(anyText),
+});
+
+export type Turn = Infer<typeof turnSchema>;
+
+/** Notes the files as they are now, so that only what changes from here on is reviewed. */
+export async function openTurn(
+  store: Store,
+  sessionId: string,
+  root: string,
+  turn: Omit<Turn, 'baseline'>,
+): Promise<void> {
+  const folder = await makeTurnFolder(store);
+  try {
+    const baseline = await takeBaseline(realPath(root), folder, {
+      copies: 'bounded',
+      excluded: [store.home],
+      skipsKnownScratch: true,
+    });
+    writeState(store.gateFile(sessionId), { ...turn, baseline });
+  } catch (error) {
+    await removeTree(folder);
+    throw error;
+  }
+}
+
+/** What the turn has changed, without what a pull or a switch of branch brought. */
+export async function changesOf({ baseline }: Turn): Promise<{ paths: string[]; diff: string }> {
+  const blobs = new Blobs(join(baseline.folder, 'blobs'));
+  const measured = await measureChanges(baseline, blobs);
+  const edits = measured.changes.filter(
+    (change) => !sameBytes(change.before, change.after) && !isStandIn(change),
+  );
+  const { changes } = await setGitsWorkApart(baseline, edits);
+  if (changes.length === 0) return { paths: [], diff: '' };
+  const diff = await diffOf(changes, blobs, baseline.folder, ['--find-renames']);
+  return { paths: pathsOf(changes), diff };
+}

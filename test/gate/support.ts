@@ -1,0 +1,31 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const FILES = {
+  'src/price.js': 'export const total = (net, tax) => net + tax;\n',
+  'src/cart.js': 'export const items = [];\n',
+  'notes.md': 'Notes\n',
+  '.gitignore': 'node_modules/\n',
+};
+
+export const BUG = 'export const total = (net, tax) => net - tax;';
+
+export function reviewWith(severity) {
+  const finding = { title: 'Tax is subtracted', file: 'src/price.js', line: 1, detail: 'Add it.' };
+  return { summary: 'Reviewed.', findings: severity ? [{ severity, ...finding }] : [] };
+}
+
+export const codexFinds = (severity) => ({ say: JSON.stringify(reviewWith(severity)) });
+export const claudeFinds = (severity) => ({
+  call: 'StructuredOutput',
+  input: reviewWith(severity),
+});
+
+/** The prompt of each review that Codex was asked for. */
+export const codexPrompts = (w) => w.codexModel.requests.map(({ userTexts }) => userTexts.at(-1));
+
+/** What the gate keeps of turns. */
+export function keptTurns(w) {
+  const folder = join(w.bridgeHome, 'gate');
+  return w.exists(folder) ? readdirSync(folder) : [];
+}
