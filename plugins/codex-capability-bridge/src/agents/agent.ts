@@ -65,6 +65,8 @@ export interface TurnInput {
   task: string;
   images: string[];
   skill?: Skill;
+  /** The agent's own review mode runs this turn. */
+  isNativeReview?: boolean;
 }
 
 export type Turn = Terms & TurnInput;
@@ -164,6 +166,7 @@ export interface Agent {
   product: string;
   loginCommand: string;
   makesImages: boolean;
+  hasNativeReview?: boolean;
   /** Whether checks use its sandbox too, so that its turn proves theirs. */
   sandboxesChecks: boolean;
   /** Names that its sandbox may leave behind, empty, in a writable folder. */

@@ -106,7 +106,10 @@ export const configSchema = object({
     'Live workers for each bridge home. Default: 16.',
   ),
   auditLog: optional(word(), 'A JSONL file that gets one line for each call.'),
-  keepHistory: optional(flag(), "Keep a task's events after it has ended. Default: on."),
+  keepHistory: optional(
+    flag(),
+    "Keep a task's text, and its events after it has ended. Default: on.",
+  ),
   redactEmails: optional(flag(), 'Mask e-mail addresses too.'),
   policy: optional(policySchema),
 });

@@ -14,6 +14,7 @@ export type OptionName =
   | 'network'
   | 'outputPath'
   | 'preview'
+  | 'reviewer'
   | 'scratchPaths'
   | 'timeoutSeconds'
   | 'writablePaths';

@@ -66,6 +66,8 @@ export const WARNINGS = {
   output_unchanged: 'The file at `outputPath` is as it was before',
   review_withheld: "Files that the user's settings deny were kept from the reviewer",
   review_partial: 'Some files were not quoted to the reviewer, or not reviewed',
+  review_wider: "After crossed merges, a branch's review includes some work of its base",
+  findings_unparsed: 'A native review came as prose, so there is only `answer` and no `findings`',
 
   // Measuring
   no_changes: 'A write task changed no file',

@@ -89,7 +89,9 @@ async function callTool(command: CliCommand, values: Values, words: string[]): P
   else printOutcome(outcome);
   const isRunning = (outcome.status ?? outcome.taskStatus) === 'running';
   if (session.host.signal.aborted && isRunning) return EXIT_CANCELLED;
-  return command.exitCode && outcome.taskId ? command.exitCode(outcome) : exitCodeOf(outcome);
+  return command.exitCode && outcome.taskId
+    ? command.exitCode(outcome, values)
+    : exitCodeOf(outcome);
 }
 
 async function runCommand(name: string, argv: string[]): Promise<number> {

@@ -17,7 +17,7 @@ export interface CliCommand extends Manual {
   /** The task that the call names is followed to its end. */
   follows?: boolean;
   /** For a command that reached its task, and does not fail just because the task did. */
-  exitCode?(outcome: Outcome): number;
+  exitCode?(outcome: Outcome, values: Values): number;
 }
 
 /** What is no number stays text, so that the tool's own error names it. */

@@ -3,10 +3,12 @@ import { readUserJson, readUserText } from '../base/files.ts';
 import { anyObject, type JsonObject } from '../base/schema.ts';
 import { checkWords } from './check-words.ts';
 import { type CliCommand, numeric } from './command.ts';
+import { failingSeverity, reviewExitCode } from './fail-on.ts';
 import { AGENT_FLAGS, CONTRACT_FLAGS, many, one, seeHelp, type Values } from './flags.ts';
 import { raceCommand } from './race-command.ts';
 import { readStandardInput } from './standard-input.ts';
 import { TASK_COMMANDS } from './task-commands.ts';
+import { findTaskId } from './task-ids.ts';
 
 function given(args: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== undefined));
@@ -99,19 +101,32 @@ export const COMMANDS: Record<string, CliCommand> = {
   review: {
     usage: '[PATH…]',
     summary: 'Review the uncommitted work, or some paths.',
+    notes: 'With --base, --commit or --task, PATH narrows that change.',
     options: {
       base: one('BRANCH', 'Review what has changed since this branch.'),
       commit: one('REV', 'Review one commit.'),
+      task: one('ID', "Review a task's changes, isolated or not."),
       plan: one('FILE', 'Review a plan, or any other text.'),
       focus: one('TEXT', 'What to look at most.'),
+      reviewer: one('native', "Use Codex's own review mode."),
+      'fail-on': one(
+        'SEVERITY',
+        'Exit with 1 on a finding this bad or worse: critical, high, medium or low.',
+      ),
       ...AGENT_FLAGS,
     },
-    async toCall(values, words, agent) {
-      const { base, commit, plan, focus } = values;
+    exitCode: reviewExitCode,
+    async toCall(values, words, agent, session) {
+      const { base, commit, task, plan, focus, reviewer } = values;
+      failingSeverity(values);
+      if (reviewer !== undefined && agent !== 'codex')
+        throw invalid('Only Codex has a review mode of its own.', 'Leave --reviewer out.');
+      const taskId = typeof task === 'string' ? await findTaskId(session, [task]) : undefined;
+      const text = fromFile(plan, readUserText);
       const paths = words.length > 0 ? words : undefined;
       return [
         `review_with_${agent}`,
-        { ...runOptions(values), base, commit, paths, focus, text: fromFile(plan, readUserText) },
+        given({ ...runOptions(values), base, commit, taskId, paths, focus, text, reviewer }),
       ];
     },
   },

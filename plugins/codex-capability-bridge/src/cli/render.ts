@@ -79,12 +79,13 @@ function matchLine({ id, description, reason }: Match, { columns, paint }: Look)
 }
 
 function findingLine(finding: Finding, { columns, paint }: Look): string {
-  const { severity, title, file, line, located, detail } = finding;
+  const { severity, title, file, line, located, detail, code } = finding;
   const place = file
     ? ` (${file}${line ? `:${line}` : ''})${located ? '' : ', which does not exist'}`
     : '';
   const heading = wrap(`[${severity}] ${title}${place}`, columns - 4);
-  return `${paint(SEVERITY_COLOURS[severity], heading)}\n${wrap(detail, columns - 4)}`;
+  const quoted = code?.trim() ? `> ${code.trim()}\n` : '';
+  return `${paint(SEVERITY_COLOURS[severity], heading)}\n${quoted}${wrap(detail, columns - 4)}`;
 }
 
 export function pathWithSize({ path, width, height, transparent }: Artifact): string {

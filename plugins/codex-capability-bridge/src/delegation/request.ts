@@ -5,6 +5,7 @@ import type { AgentName } from '../base/product.ts';
 import type { JsonObject } from '../base/schema.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { Store } from '../tasks/store.ts';
+import type { FileState } from '../workspace/blobs.ts';
 import { Roots } from '../workspace/roots.ts';
 
 /** Who asks, and under which settings. */
@@ -26,12 +27,40 @@ export function callerFor(settings: Settings, host: Host): Caller {
   };
 }
 
+/** The files as a change left them, where the user's folder does not hold them so. */
+export interface LeftFiles {
+  /** The top of the user's tree. */
+  source: string;
+  /** The tree that has all other files: `source`, or a worktree of it. */
+  copyOf: string;
+  blobsFolder: string;
+  /** By absolute paths in `source`. Null is an absent file. */
+  files: { path: string; state: FileState | null }[];
+}
+
+/** A change that the bridge has measured itself. It is never a caller's argument. */
+export interface GivenChange {
+  /** As in "Review the changes of task 0123456789ab". */
+  subject: string;
+  /** What its author was asked to do. */
+  description: string;
+  /** The folder at which the paths in `diff` and `paths` start. */
+  root: string;
+  /** In git's form, unmasked. The review takes out the denied files. */
+  diff: string;
+  /** All changed files. Those that `diff` lacks are named to the reviewer. */
+  paths: string[];
+  left?: LeftFiles;
+}
+
 /** With none of these, the uncommitted work. */
 export interface ReviewTarget {
   base?: string;
   commit?: string;
   paths?: string[];
   text?: string;
+  taskId?: string;
+  change?: GivenChange;
 }
 
 /** What every tool translates its arguments into. Nothing in it has been authorised yet. */
@@ -45,6 +74,8 @@ export interface TaskRequest {
   notes?: string;
   capability?: string;
   review?: ReviewTarget;
+  /** Only for an agent that has a review mode of its own. */
+  reviewer?: 'bridge' | 'native';
   threadId?: string;
   outputPath?: string;
   /** As in "512x512". */

@@ -13,6 +13,7 @@ import { preview } from './preview.ts';
 import { cancelAndWait, isAsking, resultOf, waitFor } from './query/tasks.ts';
 import { runPlan } from './race/run.ts';
 import type { Caller, TaskRequest } from './request.ts';
+import { withReviewedTask } from './review-task.ts';
 import { createRecord } from './run/first-record.ts';
 import { isAbandoned } from './run/recovery.ts';
 
@@ -30,7 +31,7 @@ function refuseBusyThread({ terms: { threadId } }: Plan, store: Store): void {
 
 /** The one way in for every task: plan it, then preview it, run it here, or hand it to a worker. */
 export async function submit(request: TaskRequest, caller: Caller): Promise<TaskResult> {
-  const planned = await planTask(request, caller);
+  const planned = await planTask(await withReviewedTask(request, caller), caller);
   const { plan, shortcut } = planned;
   const { agent, cwd, warnings } = plan;
   if (shortcut) return { status: 'completed', agent, cwd, changedFiles: [], warnings, ...shortcut };

@@ -13,7 +13,13 @@ export const STATUSES = [
 ] as const;
 type Status = (typeof STATUSES)[number];
 export type Billing = 'subscription' | 'api-key' | 'other';
-export type Severity = 'critical' | 'high' | 'medium' | 'low';
+/** Worst first. */
+export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export function isAtLeast(severity: Severity, lowest: Severity): boolean {
+  return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(lowest);
+}
 
 export interface ChangedFile {
   path: string;
@@ -58,6 +64,8 @@ export interface Finding {
   line?: number;
   detail: string;
   located: boolean;
+  /** That line, as it is in the file. */
+  code?: string;
 }
 
 export interface Violation {

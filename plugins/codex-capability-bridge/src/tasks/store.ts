@@ -13,6 +13,8 @@ import { FORMAT, isTaskId, parseRecord, type TaskRecord } from './record.ts';
 /** What a task's folder holds. */
 const TASK_FILES = {
   record: 'record.json',
+  /** What the caller asked for, masked, for a later review. */
+  task: 'task.txt',
   answer: 'answer.txt',
   events: 'events.jsonl',
   changes: 'changes.json',
@@ -41,7 +43,7 @@ const TASK_FILES = {
   /** A worktree before its checks, and the copies of its files. */
   checkpoint: 'scratch/checkpoint.json',
   checkpointFiles: 'scratch/checkpoint',
-  /** The throwaway copy of the project in which checks build. */
+  /** The throwaway copy of the project in which checks build, or a reviewer reads. */
   copy: 'scratch/copy',
   /** The user's tree as a race found it. */
   snapshot: 'scratch/snapshot',
@@ -220,6 +222,14 @@ export class Store {
 
   tryRead(taskId: string): TaskRecord | undefined {
     return unlessThrows(() => this.read(taskId));
+  }
+
+  readTaskText(taskId: string): string | undefined {
+    return readText(this.taskFile(taskId, 'task'));
+  }
+
+  writeTaskText(taskId: string, text: string): void {
+    writeAtomic(this.taskFile(taskId, 'task'), text);
   }
 
   readAnswer(taskId: string): string | undefined {

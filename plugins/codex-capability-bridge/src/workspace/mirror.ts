@@ -59,7 +59,7 @@ export interface Snapshot {
  * Copies the bytes as they are: a checkout would run filters, and would miss what is not committed.
  * The times are kept, since `make` tells by them whether what was built is out of date.
  */
-async function copyFiles(from: Tree, to: string, paths: Iterable<string>): Promise<void> {
+export async function copyFiles(from: Tree, to: string, paths: Iterable<string>): Promise<void> {
   const made = new Set<string>();
   for await (const path of paced(paths)) {
     const info = from.info(path);

@@ -42,6 +42,7 @@ export const codexAgent: Agent = {
   product: 'Codex',
   loginCommand: 'codex login',
   makesImages: true,
+  hasNativeReview: true,
   sandboxesChecks: true,
   standIns: [],
   env: codexEnv,

@@ -9,6 +9,7 @@ import { AppEvents } from './app-events.ts';
 import { AppRequests } from './app-requests.ts';
 import type { Connection } from './connection.ts';
 import { sandboxNarrowed } from './failures.ts';
+import { reviewThreadSettings, startReview, withFindings } from './native-review.ts';
 import { preflight } from './preflight.ts';
 import { READ_ONLY } from './profile.ts';
 import type { OpenedThread, SandboxChoice } from './protocol.ts';
@@ -69,9 +70,10 @@ async function openThread(
     // A thread that starts able to write makes Codex trust the project, in the user's config.toml.
     sandbox: 'read-only',
     approvalsReviewer: 'user',
+    ...(turn.isNativeReview && (await reviewThreadSettings(codex, turn, config))),
   } as const;
   const open = (approvalPolicy: string | JsonObject): Promise<OpenedThread> =>
-    turn.threadId
+    turn.threadId && !turn.isNativeReview
       ? codex.request('thread/resume', {
           ...settings,
           approvalPolicy,
@@ -147,10 +149,14 @@ export async function runOverAppServer(
   control.emit({ type: 'session', threadId, model: opened.model });
   control.enterPhase('turn');
   control.emit({ type: 'activity', what: 'Codex is thinking' });
-  await codex.listening(events, async () => {
+  const listener = turn.isNativeReview ? withFindings(events, control.emit) : events;
+  await codex.listening(listener, async () => {
     try {
       const params = { threadId, input: inputOf(turn), model, effort, outputSchema, ...sandbox };
-      await codex.whileOpen(Promise.all([codex.request('turn/start', params), events.finished]));
+      const starting = turn.isNativeReview
+        ? startReview(codex, threadId, turn, sandbox)
+        : codex.request('turn/start', params);
+      await codex.whileOpen(Promise.all([starting, events.finished]));
     } finally {
       events.dropReceipts();
       if (codex.isOpen) await interrupt(codex, events.runningTurns);

@@ -11,6 +11,7 @@ export interface McpServerConfig {
 
 export interface CodexConfig {
   model?: string | null;
+  review_model?: string | null;
   model_reasoning_summary?: string | null;
   mcp_servers?: Record<string, McpServerConfig>;
   features?: JsonObject;
@@ -115,7 +116,10 @@ export interface AppServerRequests {
     { requirements?: { allowedPermissionProfiles?: unknown; allowedSandboxModes?: unknown } | null }
   >;
   'account/rateLimits/read': Call<undefined, { rateLimits?: RateLimits }>;
-  'thread/start': Call<ThreadSettings & { ephemeral?: boolean }, OpenedThread>;
+  'thread/start': Call<
+    ThreadSettings & { ephemeral?: boolean; experimentalRawEvents?: boolean },
+    OpenedThread
+  >;
   'thread/resume': Call<ThreadSettings & { threadId: string; excludeTurns: boolean }, OpenedThread>;
   'thread/settings/update': Call<SandboxChoice & { threadId: string }>;
   'turn/start': Call<
@@ -127,6 +131,7 @@ export interface AppServerRequests {
       outputSchema?: JsonObject;
     }
   >;
+  'review/start': Call<{ threadId: string; target: { type: 'custom'; instructions: string } }>;
   'turn/steer': Call<{
     threadId: string;
     expectedTurnId: string;

@@ -61,7 +61,9 @@ export class CodexSession implements Session {
     this.steers = new SteerQueue();
     for (let retry = 0; ; retry++) {
       try {
-        return await this.attempt(retry === 0 ? input : { task: TRY_AGAIN, images: [] }, emit);
+        // A review that failed leaves nothing to go on with, so it starts over.
+        const isAfresh = retry === 0 || input.isNativeReview;
+        return await this.attempt(isAfresh ? input : { task: TRY_AGAIN, images: [] }, emit);
       } catch (error) {
         const delayMs = waits().retryMs * 2 ** retry;
         const hasTime = remainingMs() > 2 * delayMs;

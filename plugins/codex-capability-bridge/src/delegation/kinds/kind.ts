@@ -1,6 +1,7 @@
 // A kind is something that a task must deliver besides its edits. One task can be of several.
 
 import type { MadeImage } from '../../agents/agent.ts';
+import type { Settings } from '../../base/config.ts';
 import type { Warning } from '../../base/errors.ts';
 import type { Next } from '../../base/next.ts';
 import type { JsonObject } from '../../base/schema.ts';
@@ -38,6 +39,9 @@ export interface Prepared<Spec = unknown> {
   outputPath?: string;
   wantsImage?: boolean;
   needsImageTool?: boolean;
+  isNativeReview?: boolean;
+  /** The agent only reads, in a copy of this folder that `setUp` makes. */
+  worksInCopyOf?: string;
   /** Rather than wait for the project's lock, the task gives up its grant. */
   yieldsGrant?: boolean;
   /** What the bridge itself will write, in the user's folder. */
@@ -51,6 +55,7 @@ export interface Prepared<Spec = unknown> {
 export interface Workplace {
   store: Store;
   taskId: string;
+  settings: Settings;
   /** What the agent really got. */
   access: Access;
   projectRoot: string;
@@ -68,6 +73,8 @@ export interface TurnYield {
 }
 
 export interface Collector {
+  /** Before the agent starts. */
+  setUp?(): Promise<void>;
   /** After each turn, however it ended. */
   collect?(turn: TurnYield): Promise<void>;
   /** After the last turn. It throws unless the task delivered, which outranks a failed check. */

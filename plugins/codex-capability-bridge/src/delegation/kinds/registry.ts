@@ -4,7 +4,7 @@ import type { WritablePath } from '../../workspace/access.ts';
 import { fileKind } from './file.ts';
 import { imageKind } from './image.ts';
 import type { Collector, Kind, Planning, Prepared, Workplace } from './kind.ts';
-import { reviewKind } from './review.ts';
+import { reviewKind } from './review/kind.ts';
 import { structuredKind } from './structured.ts';
 
 const KINDS = { image: imageKind, file: fileKind, structured: structuredKind, review: reviewKind };

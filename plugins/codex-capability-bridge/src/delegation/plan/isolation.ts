@@ -12,7 +12,10 @@ import type { TaskRequest } from '../request.ts';
 import { type Isolation, readIsolatedWork } from '../run/isolated-work.ts';
 import type { Authority } from './policy.ts';
 
-export function intoWorktree(isolation: Isolation | undefined, path: string): string {
+/** A folder at `root` that stands for the user's `source`. */
+type StandIn = Pick<Isolation, 'source' | 'root'>;
+
+export function intoWorktree(isolation: StandIn | undefined, path: string): string {
   return isolation && isInside(isolation.source, path)
     ? join(isolation.root, relative(isolation.source, path))
     : path;
@@ -41,6 +44,37 @@ function asInWorktree(root: string, granted: WritablePath): WritablePath {
   }
   const stats = linkStats(real);
   return stats ? { path: real, isFile: !stats.isDirectory() } : granted;
+}
+
+function confined(standIn: StandIn, access: Access, store: Store): Access {
+  const { source, root } = standIn;
+  const move = (path: string): string => intoWorktree(standIn, path);
+  const writable = access.writable.map((granted) =>
+    asInWorktree(root, { ...granted, path: move(granted.path) }),
+  );
+  const copied = access.readOnly.filter((path) => path !== store.home).map(move);
+  const closed = new Set([...access.readOnly, ...copied, source, root]);
+  return {
+    ...access,
+    cwd: move(access.cwd),
+    reach: access.reach && move(access.reach),
+    denied: access.denied?.flatMap((each) => [each, { ...each, path: move(each.path) }]),
+    deniedGlobs: access.deniedGlobs?.map(move),
+    scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
+    writable,
+    readOnly: [...closed].filter((path) => !writablePathsOf({ writable }).includes(path)),
+  };
+}
+
+/** Moves a task that only reads into a throwaway copy. */
+export function intoCopy(
+  copy: StandIn,
+  access: Access,
+  projectRoot: string,
+  store: Store,
+): { access: Access; projectRoot: string } {
+  const top = isInside(copy.source, projectRoot) ? projectRoot : copy.source;
+  return { access: confined(copy, access, store), projectRoot: intoWorktree(copy, top) };
 }
 
 export async function planIsolation(
@@ -78,23 +112,5 @@ export async function planIsolation(
     branch: `${BRANCH_FOLDER}/${taskId}`,
   };
   const isolation = { id, source, root, branch };
-  const move = (path: string): string => intoWorktree(isolation, path);
-  const confine = (access: Access): Access => {
-    const writable = access.writable.map((granted) =>
-      asInWorktree(root, { ...granted, path: move(granted.path) }),
-    );
-    const copied = access.readOnly.filter((path) => path !== store.home).map(move);
-    const closed = new Set([...access.readOnly, ...copied, source, root]);
-    return {
-      ...access,
-      cwd: move(access.cwd),
-      reach: access.reach && move(access.reach),
-      denied: access.denied?.flatMap((each) => [each, { ...each, path: move(each.path) }]),
-      deniedGlobs: access.deniedGlobs?.map(move),
-      scratch: access.scratch && { ...access.scratch, paths: access.scratch.paths.map(move) },
-      writable,
-      readOnly: [...closed].filter((path) => !writablePathsOf({ writable }).includes(path)),
-    };
-  };
-  return { isolation, warnings: [], confine };
+  return { isolation, warnings: [], confine: (access) => confined(isolation, access, store) };
 }

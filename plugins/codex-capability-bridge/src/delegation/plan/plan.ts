@@ -14,7 +14,7 @@ import { contractNotes } from './briefing.ts';
 import { denialsFor, planDenials } from './denials.ts';
 import { asRequested, grantFor } from './grant.ts';
 import { checkPromptSize, resolveImages, resolveSkill } from './inputs.ts';
-import { intoWorktree, planIsolation } from './isolation.ts';
+import { intoCopy, intoWorktree, planIsolation } from './isolation.ts';
 import { Authority, surroundingsOf } from './policy.ts';
 import { projectRules } from './project-rules.ts';
 import { planScratch } from './scratch.ts';
@@ -125,6 +125,9 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
         projectRoot,
         notes.length + task.length,
       );
+  const source = wanted.worksInCopyOf;
+  const copy = source && { source, root: store.taskFile(taskId, 'copy') };
+  const asked = paragraphs([request.task, contractNotes(request.acceptanceCriteria ?? [], [])]);
   const plan: Plan = {
     agent: request.agent,
     terms: {
@@ -132,6 +135,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       settings,
       access,
       projectRoot: whereItWorks(projectRoot),
+      ...(copy && intoCopy(copy, access, projectRoot, store)),
       notes,
       threadId: request.threadId,
       model: thread.model,
@@ -144,8 +148,14 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       tuning: request.tuning ?? {},
       privateFolder: store.taskFile(taskId, 'live'),
     },
-    input: { task: paragraphs([rules?.text, task]), images, skill },
+    input: {
+      task: paragraphs([rules?.text, task]),
+      images,
+      skill,
+      isNativeReview: wanted.isNativeReview,
+    },
     title: oneLine(redact(wanted.title ?? task, settings.redactEmails), TITLE_CHARS),
+    taskText: redact(asked, settings.redactEmails),
     label: request.label
       ? oneLine(redact(request.label, settings.redactEmails), TITLE_CHARS)
       : followUp?.latest.result.label,

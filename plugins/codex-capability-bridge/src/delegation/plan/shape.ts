@@ -24,6 +24,8 @@ export interface Plan {
   /** Of the first turn. */
   input: TurnInput;
   title: string;
+  /** The caller's own words, masked. */
+  taskText?: string;
   label?: string;
   /** The user's folder. The agent works in `terms.access.cwd`, which differs under isolation. */
   cwd: string;

@@ -88,11 +88,13 @@ class Execution {
     const collectors = startKinds(plan.kinds, {
       store,
       taskId: this.taskId,
+      settings: terms.settings,
       access,
       projectRoot: terms.projectRoot,
       record: task.append,
       changedSoFar: () => this.changedSoFar(),
     });
+    for (const collector of collectors) await collector.setUp?.();
     // The snapshot is taken while the agent starts up. The agent awaits it, and reports its fault.
     const ready = this.snapshot(access);
     const snapshotSettled = ready.catch(() => {});

@@ -40,6 +40,7 @@ export function createRecord(
     result,
   };
   store.create(record);
+  if (plan.taskText && !record.dropsHistory) store.writeTaskText(taskId, plan.taskText);
   openInbox(store, taskId);
   for (const attempt of race?.attempts ?? []) createRecord(attempt, store, owner, inWorker);
   return record;

@@ -1,16 +1,19 @@
 import { AGENTS } from '../../agents/registry.ts';
 import type { AgentName } from '../../base/product.ts';
-import { described, list, object, optional, text, word } from '../../base/schema.ts';
+import { choice, described, list, object, optional, text, word } from '../../base/schema.ts';
 import { submit } from '../../delegation/submit.ts';
-import { CONTRACT_OPTIONS, imageSize, RUN_OPTIONS, taskText, terse } from '../options.ts';
+import { CONTRACT_OPTIONS, imageSize, RUN_OPTIONS, taskId, taskText, terse } from '../options.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 export function delegationTools(agent: AgentName): Tool[] {
-  const { product: label, makesImages } = AGENTS[agent];
+  const { product: label, makesImages, hasNativeReview } = AGENTS[agent];
   const otherOptions = `Other options are as in delegate_to_${agent}.`;
   const output = {
     outputPath: optional(word(), 'As in run_codex_capability, like imageSize.'),
     imageSize: optional(imageSize),
+  };
+  const native = {
+    reviewer: optional(choice('bridge', 'native'), `native: ${label}'s own review mode.`),
   };
   return [
     defineTool({
@@ -51,21 +54,31 @@ export function delegationTools(agent: AgentName): Tool[] {
       toolset: 'core',
       agent,
       effect: 'read',
-      description: `Get a read-only review from ${label}, with findings by severity. Give one of base, commit, paths or text; with none, it reviews the uncommitted work. "located" says whether a finding's file and line exist. ${otherOptions}`,
+      description: `Get a read-only review from ${label}, with findings by severity. Give one of base, commit, taskId, paths or text; with none, it reviews the uncommitted work. "located" only says that a finding's line exists. ${otherOptions}`,
       input: object({
         base: optional(
           word({ max: 300 }),
           'A branch: review all that differs since it was left, uncommitted work included.',
         ),
         commit: optional(word({ max: 300 }), 'One commit.'),
-        paths: optional(list(word(), { min: 1 }), 'Files or folders, reviewed whole.'),
+        taskId: optional(taskId, "That task's changes."),
+        paths: optional(list(word(), { min: 1 }), 'Reviewed whole, or to narrow one of those.'),
         text: optional(taskText, 'A plan or design.'),
         focus: optional(text({ max: 20_000, allowBlank: true }), 'What to look at most.'),
+        ...(hasNativeReview && native),
         ...terse(RUN_OPTIONS),
       }),
-      run: ({ base, commit, paths, text: plan, focus = '', ...options }, caller) =>
+      run: (
+        { base, commit, taskId: reviewed, paths, text: plan, focus = '', ...options },
+        caller,
+      ) =>
         submit(
-          { agent, task: focus, review: { base, commit, paths, text: plan }, ...options },
+          {
+            agent,
+            task: focus,
+            review: { base, commit, taskId: reviewed, paths, text: plan },
+            ...options,
+          },
           caller,
         ),
     }),

@@ -9,6 +9,7 @@ const FLAG_OF: Record<OptionName, string> = {
   network: '--network',
   outputPath: '--output',
   preview: '--preview',
+  reviewer: '--reviewer',
   scratchPaths: '--scratch',
   timeoutSeconds: '--timeout',
   writablePaths: '--write',

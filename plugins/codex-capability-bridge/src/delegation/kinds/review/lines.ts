@@ -1,0 +1,79 @@
+// The lines that findings point at.
+
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { isFolder, targetStats } from '../../../base/files.ts';
+import { MIB } from '../../../base/limits.ts';
+import { ancestors, isInside, realPath, relativePath } from '../../../base/paths.ts';
+import { LONGEST_SECRET, redact } from '../../../base/redact.ts';
+import { sliceWhole } from '../../../base/text.ts';
+import { Repository } from '../../../workspace/git.ts';
+import { readIndex } from '../../../workspace/git-status.ts';
+import type { ReviewedCommit } from './material.ts';
+
+const MAX_FILE_BYTES = 64 * MIB;
+const CODE_CHARS = 500;
+
+async function readBlob(repository: Repository, name: string): Promise<Buffer | undefined> {
+  const options = { maxBytes: MAX_FILE_BYTES };
+  const { code, stdout } = await repository.attempt(['cat-file', 'blob', name], options);
+  return code === 0 ? stdout : undefined;
+}
+
+/** A submodule comes after its parent in `commits`. */
+async function readInCommit(path: string, commits: ReviewedCommit[]): Promise<Buffer | undefined> {
+  const commit = commits.findLast(({ root }) => isInside(root, path));
+  const repository = commit && (await Repository.open(commit.root));
+  return repository && readBlob(repository, `${commit.id}:${relativePath(commit.root, path)}`);
+}
+
+/** A sparse checkout has files that are only in git. */
+async function readSparse(path: string): Promise<Buffer | undefined> {
+  const repository = await Repository.open(ancestors(dirname(path)).find(isFolder) ?? path);
+  if (!repository) return undefined;
+  const name = relativePath(repository.root, path);
+  const entries = await readIndex(repository, name, true);
+  const entry = entries.find((each) => each.path === name && each.isHidden);
+  return entry && readBlob(repository, entry.id);
+}
+
+async function readInProject(path: string, root: string): Promise<Buffer | undefined> {
+  if (!isInside(root, realPath(path))) return undefined;
+  const stats = targetStats(path);
+  if (!stats) return readSparse(path);
+  return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(path) : undefined;
+}
+
+/** Undefined where there is no such file: in `commits`, or with none, in the project at `root`. */
+export async function readLines(
+  path: string,
+  root: string,
+  commits: ReviewedCommit[],
+): Promise<string[] | undefined> {
+  const bytes = await (commits.length > 0
+    ? readInCommit(path, commits)
+    : readInProject(path, root));
+  if (!bytes) return undefined;
+  const lines = new TextDecoder().decode(bytes).split(/\r?\n/);
+  return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
+}
+
+/**
+ * A line as a finding shows it. It is masked here only where that cannot be done later: where the
+ * secret shows by the lines around it, as inside a private key, or where the line is cut.
+ */
+export function codeAt(lines: string[], index: number, redactEmails?: boolean): string | undefined {
+  const line = lines[index];
+  if (line === undefined || line.includes('\0')) return undefined;
+  const start = line.slice(0, CODE_CHARS + LONGEST_SECRET);
+  const masked = redact(start, redactEmails);
+  const before = lines.slice(0, index).join('\n').slice(-LONGEST_SECRET);
+  const after = lines
+    .slice(index + 1)
+    .join('\n')
+    .slice(0, LONGEST_SECRET);
+  if (!redact([before, start, after].join('\n'), redactEmails).includes(masked))
+    return '[REDACTED]';
+  if (line.length <= CODE_CHARS) return line;
+  return masked.length > CODE_CHARS ? `${sliceWhole(masked, 0, CODE_CHARS)}…` : masked;
+}
