@@ -70,6 +70,8 @@ export interface TurnInput {
   skill?: Skill;
   /** The caller's, quoted. It goes before the task, as plain text that can name no file or skill. */
   conversation?: string;
+  /** The agent's own review mode runs this turn. */
+  isNativeReview?: boolean;
 }
 
 export type Turn = Terms & TurnInput;
@@ -179,6 +181,7 @@ export interface Agent {
   product: string;
   loginCommand: string;
   makesImages: boolean;
+  hasNativeReview?: boolean;
   /** Whether checks use its sandbox too, so that its turn proves theirs. */
   sandboxesChecks: boolean;
   /** Names that its sandbox may leave behind, empty, in a writable folder. */

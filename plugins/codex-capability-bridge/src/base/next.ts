@@ -15,6 +15,7 @@ export type OptionName =
   | 'network'
   | 'outputPath'
   | 'preview'
+  | 'reviewer'
   | 'scratchPaths'
   | 'timeoutSeconds'
   | 'writablePaths';

@@ -2,6 +2,7 @@ import { type Failure, toBridgeError, type Warning } from '../base/errors.ts';
 import type { Next } from '../base/next.ts';
 import type { AgentName } from '../base/product.ts';
 import type { JsonObject } from '../base/schema.ts';
+import type { Severity } from '../base/severity.ts';
 
 export const STATUSES = [
   'running',
@@ -13,7 +14,6 @@ export const STATUSES = [
 ] as const;
 type Status = (typeof STATUSES)[number];
 export type Billing = 'subscription' | 'api-key' | 'other';
-export type Severity = 'critical' | 'high' | 'medium' | 'low';
 
 export interface ChangedFile {
   path: string;
@@ -58,6 +58,8 @@ export interface Finding {
   line?: number;
   detail: string;
   located: boolean;
+  /** That line, as it is in the file. */
+  code?: string;
 }
 
 export interface Violation {

@@ -26,6 +26,8 @@ export interface Plan {
   /** What `input` holds of the caller's conversation. */
   conversation?: SentConversation;
   title: string;
+  /** The caller's own words, masked. */
+  taskText?: string;
   label?: string;
   /** The user's folder. The agent works in `terms.access.cwd`, which differs under isolation. */
   cwd: string;
