@@ -50,18 +50,30 @@ test('the gate in an interactive session', needs('tmux'), async (t) => {
     assert.ok(w.claudeModel.requests.at(-1).text.includes(`"code":"export const total`));
   });
 
-  await t.test('a message that is typed during a turn hides none of its changes', async () => {
-    const { promise: typed, resolve: goOn } = deferred();
-    const edit = shell("echo '// early' >> src/cart.js");
-    play([edit, () => typed.then(() => shell('true')), 'Did both.'], [codexFinds('low')]);
-    await claude.enter('do one thing');
-    await until(() => w.read('src/cart.js').includes('early'), 'the edit');
-    await claude.enter('and another');
-    await claude.shows(/queued|Press up/);
-    goOn();
-    await claude.shows('passed the changes, with 1 lesser finding');
-    assert.match(codexPrompts(w)[0], /\+\/\/ early/);
-  });
+  await t.test(
+    'a message that is typed during a turn hides no change, of that turn or the next',
+    async () => {
+      const { promise: typed, resolve: goOn } = deferred();
+      const append = (text) => shell(`echo '// ${text}' >> src/cart.js`);
+      const author = [
+        append('early'),
+        () => typed.then(() => 'Did one.'),
+        append('queued'),
+        'Did two.',
+      ];
+      play(author, [codexFinds('low'), codexFinds()]);
+      await claude.enter('do one thing');
+      await until(() => w.read('src/cart.js').includes('early'), 'the edit');
+      await claude.enter('and another');
+      const isNoted = (name) =>
+        name.endsWith('.json') && w.read(join(w.bridgeHome, 'gate', name)).includes('hasQueued');
+      await until(() => keptTurns(w).some(isNoted), 'the message to be queued');
+      goOn();
+      await claude.shows(/with 1 lesser finding[\s\S]*passed the changes\./);
+      const added = codexPrompts(w).map((prompt) => prompt.match(/^\+\/\/.*/gm));
+      assert.deepEqual(added, [['+// early'], ['+// queued']]);
+    },
+  );
 
   await t.test('a reviewer at its limit lets the turn end', async () => {
     play([shell("echo '// late' >> src/cart.js"), 'Edited.'], () => AT_LIMIT);

@@ -106,7 +106,7 @@ test("after setup, the gate joins the old Codex's own hooks", POSIX, async (t) =
 
   const author = [BREAK, { say: 'Done.' }, { shell: 'echo x >> notes.md' }, { say: 'Tried.' }];
   assert.match(await exec(w, author, [claudeFinds('high'), AT_LIMIT]), /^Tried\./);
-  const { tasks } = JSON.parse((await w.cli(['list', '--json'])).stdout);
+  const { tasks } = await (await w.bridge()).call('get_bridge_task', {});
   assert.deepEqual(
     tasks.map(({ status }) => status),
     ['failed', 'completed'],

@@ -62,8 +62,8 @@ test('committed and moved work is reviewed once, and a denied file never', async
   w.write('.env', 'COLOUR=teal\n');
   const answers = await Promise.all([stop(), stop()]);
   assert.deepEqual(
-    answers.flatMap((answer) => answer?.decision ?? []),
-    ['block'],
+    answers.flatMap((answer) => answer?.hookSpecificOutput?.hookEventName ?? []),
+    ['Stop'],
   );
   const [prompt] = codexPrompts(w);
   assert.ok(prompt.includes(`+${BUG}`));

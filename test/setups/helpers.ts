@@ -72,8 +72,12 @@ export async function addHooks(w, commands) {
 
 /** Does what the user does under /hooks. */
 export async function trustHooks(w) {
-  for (const { key, currentHash } of await listHooks(w))
-    addToml(w, `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"`);
+  for (const { key, currentHash } of await listHooks(w)) {
+    // The new Codex adds a hash of a plugin's script.
+    const [command, script] = currentHash.split('/');
+    const content = script ? `\ntrusted_content_hash = "${script}"` : '';
+    addToml(w, `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${command}"${content}`);
+  }
 }
 
 /** The top of a config.toml with a default profile of the user's own. */

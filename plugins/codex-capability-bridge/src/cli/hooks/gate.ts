@@ -29,7 +29,10 @@ const AUTHORS: Record<AgentName, Author> = {
   claude: {
     reviewer: 'codex',
     project: sessionProject,
-    sendBack: (reason) => ({ decision: 'block', reason }),
+    // A block would be shown as a problem of the hook's.
+    sendBack: (additionalContext) => ({
+      hookSpecificOutput: { hookEventName: 'Stop', additionalContext },
+    }),
   },
   codex: {
     reviewer: 'claude',

@@ -6,11 +6,11 @@ import { isAtLeast, type Severity } from '../../base/severity.ts';
 import { oneLine, paragraphs } from '../../base/text.ts';
 import { takeTurn } from '../../tasks/gate-turns.ts';
 import type { Finding, TaskResult } from '../../tasks/result.ts';
-import { readState } from '../../tasks/store.ts';
+import { readState, writeState } from '../../tasks/store.ts';
 import { isDelegated } from '../plan/inheritance.ts';
 import type { Caller } from '../request.ts';
 import { submit } from '../submit.ts';
-import { changesOf, openTurn, type Turn, turnSchema } from './turn.ts';
+import { changesOf, dropTurn, openTurn, type Turn, turnSchema } from './turn.ts';
 
 export const MAX_SEND_BACKS = 2;
 /** Well below the hooks' own timeout, after which a host ends the turn without a word. */
@@ -55,10 +55,12 @@ export async function beginTurn(
   const { store, roots } = caller;
   if (!lowestSeverity(caller)) return;
   const earlier = readState(store.gateFile(sessionId), turnSchema);
-  if (turnId && earlier?.turnId === turnId) return;
+  if (earlier && turnId && earlier.turnId === turnId) {
+    writeState(store.gateFile(sessionId), { ...earlier, hasQueued: true });
+    return;
+  }
   // A turn that was interrupted has had no end.
-  const interrupted = takeTurn(store, sessionId, turnSchema);
-  if (interrupted) await removeTree(interrupted.baseline.folder);
+  await dropTurn(store, sessionId);
   const { projectRoot } = await roots.workingFolder(cwd).catch(() => roots.workingFolder());
   await openTurn(store, sessionId, projectRoot, { turnId, sendBacks: 0, findings: [] });
 }
@@ -112,15 +114,21 @@ export async function endTurn(
   reviewer: AgentName,
   caller: Caller,
 ): Promise<GateResult> {
+  const { store } = caller;
   const lowest = lowestSeverity(caller);
-  const turn = takeTurn(caller.store, sessionId, turnSchema);
+  const turn = takeTurn(store, sessionId, turnSchema);
   if (!turn) return {};
   try {
-    const result = lowest ? await judge(turn, reviewer, lowest, caller) : {};
-    const { blocking, sendBacks, taskId } = result;
-    if (!blocking || !sendBacks) return result;
-    const next = { turnId: turn.turnId, sendBacks, findings: blocking.map(findingLine), taskId };
-    await openTurn(caller.store, sessionId, turn.baseline.root, next);
+    if (!lowest) return {};
+    const result = await judge(turn, reviewer, lowest, caller);
+    const { blocking = [], sendBacks = 0, taskId } = result;
+    // A message that was typed during the review has opened a turn.
+    const hasQueued = (await dropTurn(store, sessionId)) || turn.hasQueued;
+    if (sendBacks === 0 && !hasQueued) return result;
+    const turnId = sendBacks > 0 ? turn.turnId : undefined;
+    const findings = blocking.map(findingLine);
+    const next = { turnId, hasQueued, sendBacks, findings, taskId };
+    await openTurn(store, sessionId, turn.baseline.root, next);
     return result;
   } finally {
     await removeTree(turn.baseline.folder);

@@ -3,14 +3,15 @@
 import { join } from 'node:path';
 import { realPath } from '../../base/paths.ts';
 import { removeTree } from '../../base/removal.ts';
-import { type Infer, number, optional } from '../../base/schema.ts';
+import { flag, type Infer, number, optional } from '../../base/schema.ts';
 import { anyText, stored, texts } from '../../base/stored.ts';
-import { makeTurnFolder } from '../../tasks/gate-turns.ts';
+import { makeTurnFolder, takeTurn } from '../../tasks/gate-turns.ts';
 import { type Store, writeState } from '../../tasks/store.ts';
 import { baselineSchema, takeBaseline } from '../../workspace/baseline.ts';
 import { Blobs, sameBytes } from '../../workspace/blobs.ts';
 import { measureChanges, pathsOf } from '../../workspace/changes.ts';
 import { diffOf } from '../../workspace/diff.ts';
+import { FIND_MOVES } from '../kinds/review/git-diff.ts';
 import { isStandIn } from '../run/attribution.ts';
 import { setGitsWorkApart } from '../run/gits-work.ts';
 
@@ -18,6 +19,8 @@ export const turnSchema = stored({
   /** The host's own id. A message that is typed during a turn has the same one. */
   turnId: optional(anyText),
   baseline: baselineSchema,
+  /** Such a message may start the next turn, for which Claude Code then fires no hook. */
+  hasQueued: optional(flag()),
   sendBacks: number(),
   /** The findings with which the author was last sent back, one line each. */
   findings: texts,
@@ -48,6 +51,13 @@ export async function openTurn(
   }
 }
 
+/** Drops the turn of a session, and says whether there was one. */
+export async function dropTurn(store: Store, sessionId: string): Promise<boolean> {
+  const turn = takeTurn(store, sessionId, turnSchema);
+  if (turn) await removeTree(turn.baseline.folder);
+  return !!turn;
+}
+
 /** What the turn has changed, without what a pull or a switch of branch brought. */
 export async function changesOf({ baseline }: Turn): Promise<{ paths: string[]; diff: string }> {
   const blobs = new Blobs(join(baseline.folder, 'blobs'));
@@ -57,6 +67,6 @@ export async function changesOf({ baseline }: Turn): Promise<{ paths: string[]; 
   );
   const { changes } = await setGitsWorkApart(baseline, edits);
   if (changes.length === 0) return { paths: [], diff: '' };
-  const diff = await diffOf(changes, blobs, baseline.folder, ['--find-renames']);
+  const diff = await diffOf(changes, blobs, baseline.folder, FIND_MOVES);
   return { paths: pathsOf(changes), diff };
 }
