@@ -9,10 +9,7 @@ import {
 } from '../plugins/codex-capability-bridge/src/base/config.ts';
 import { WARNINGS } from '../plugins/codex-capability-bridge/src/base/warnings.ts';
 import { helpFor, MANUALS, overview } from '../plugins/codex-capability-bridge/src/cli/help.ts';
-import {
-  RACE_TOOL,
-  UNLISTED_OPTIONS,
-} from '../plugins/codex-capability-bridge/src/tools/core/race.ts';
+
 import {
   CONTRACT_OPTIONS,
   RUN_OPTIONS,
@@ -45,9 +42,8 @@ const optionTable = (shape) =>
   argumentTable(Object.entries(shape).map(([name, { json }]) => [name, json]));
 
 function toolSection({ name, description, input: { json } }) {
-  const unlisted = name === RACE_TOOL.name ? UNLISTED_OPTIONS : {};
   const groups = Object.entries({ run: RUN_OPTIONS, contract: CONTRACT_OPTIONS }).filter(
-    ([, shape]) => Object.keys(shape).every((key) => key in json.properties || key in unlisted),
+    ([, shape]) => Object.keys(shape).every((key) => key in json.properties),
   );
   const own = Object.entries(json.properties).filter(
     ([key]) => !groups.some(([, shape]) => key in shape),

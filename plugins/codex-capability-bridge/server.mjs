@@ -334,7 +334,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "lQmJqxJ6fpk";
+var BUILD_ID = "EY+DovADz6E";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -4036,15 +4036,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join91 } = pathsOf(machine);
+  const { join: join92 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join91(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join92(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join91(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join91(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join91(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join92(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join92(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join92(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4977,7 +4977,7 @@ function startThread({ settings, cwd, name: name2, text: text2 }, signal) {
 }
 
 // src/agents/codex/route.ts
-function fixedTermsOf({ access, model: model2, effort: effort2, serviceTier: serviceTier2 }) {
+function fixedTermsOf({ access, model: model2, effort: effort2, serviceTier }) {
   return JSON.stringify([
     access.cwd,
     access.writable,
@@ -4986,7 +4986,7 @@ function fixedTermsOf({ access, model: model2, effort: effort2, serviceTier: ser
     access.denied,
     model2,
     effort2,
-    serviceTier2
+    serviceTier
   ]);
 }
 function beyondMcpServer(turn, held) {
@@ -5429,12 +5429,12 @@ var Reporter = class {
   }
   /** Codex drops a tier that it does not know, without a word. */
   gotTier(tier) {
-    const { serviceTier: serviceTier2 } = this.turn;
-    if (!serviceTier2 || tier) return;
+    const { serviceTier } = this.turn;
+    if (!serviceTier || tier) return;
     this.emit({
       type: "warning",
       code: "tier_ignored",
-      message: `This model has no service tier "${serviceTier2}", so it ran at the usual one.`
+      message: `This model has no service tier "${serviceTier}", so it ran at the usual one.`
     });
   }
   limited(limits) {
@@ -5622,9 +5622,9 @@ var Rewriter2 = class {
   }
   ofType(type, schema) {
     const bounds = only(schema, BOUNDS[type] ?? []);
-    const listed3 = describing({}, only(schema, ["enum", "const"]));
-    if (type === "object") return { ...this.object(schema), ...listed3 };
-    if (type === "array") return { ...this.array(schema), ...bounds, ...listed3 };
+    const listed2 = describing({}, only(schema, ["enum", "const"]));
+    if (type === "object") return { ...this.object(schema), ...listed2 };
+    if (type === "array") return { ...this.array(schema), ...bounds, ...listed2 };
     const values = valuesOf(schema)?.filter((value) => typesOf(value).includes(type));
     const scalar2 = { type, ...bounds, ...values?.length && type !== "null" && { enum: values } };
     return type === "string" ? { ...scalar2, ...this.stringRules(schema) } : scalar2;
@@ -5778,7 +5778,7 @@ async function interrupt(codex, turns) {
 }
 async function runOverAppServer(codex, turn, candidates, steers, control) {
   const { access, model: model2, effort: effort2 } = turn;
-  const outputSchema2 = turn.outputSchema && strictSchema(turn.outputSchema);
+  const outputSchema = turn.outputSchema && strictSchema(turn.outputSchema);
   const isManaged = await isSandboxManaged(codex);
   const choosing = chooseSandbox(codex, turn, candidates, isManaged, control);
   if (isManaged) await choosing;
@@ -5806,7 +5806,7 @@ async function runOverAppServer(codex, turn, candidates, steers, control) {
   const listener = turn.isNativeReview ? withFindings(events, control.emit) : events;
   await codex.listening(listener, async () => {
     try {
-      const params = { threadId, input: inputOf(turn), model: model2, effort: effort2, outputSchema: outputSchema2, ...sandbox };
+      const params = { threadId, input: inputOf(turn), model: model2, effort: effort2, outputSchema, ...sandbox };
       const starting = turn.isNativeReview ? startReview(codex, threadId, turn, sandbox) : codex.request("turn/start", params);
       await codex.whileOpen(Promise.all([starting, events.finished]));
     } finally {
@@ -6883,10 +6883,7 @@ var CONTRACT_OPTIONS = {
     "Build and cache folders that tools may write, never measured. Default: the known ones, such as target."
   ),
   network: optional(flag(), "Allow network access, if the policy does."),
-  isolate: optional(
-    flag(),
-    "Work in a git worktree, to be applied or discarded with settle_bridge_task."
-  ),
+  isolate: optional(flag(), "Work in a git worktree, until settle_bridge_task."),
   acceptanceCriteria: optional(
     list(text({ max: 1e4 }), { max: 100 }),
     "Prose for the agent. Never verified."
@@ -6900,10 +6897,7 @@ var CONTRACT_OPTIONS = {
     number({ min: 0, max: 3, whole: true }),
     "How often a failed check is sent back: 0 (default) to 3."
   ),
-  outputSchema: optional(
-    anyObject(),
-    'JSON Schema for the answer, which comes back checked, in "output".'
-  )
+  outputSchema: optional(anyObject(), 'JSON Schema for the answer, returned in "output".')
 };
 function terse(shape) {
   const entries = Object.entries(shape).map(([name2, schema]) => [
@@ -7365,11 +7359,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname37, join: join91 } = pathsOf(machine);
+  const { dirname: dirname37, join: join92 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname37(folder)).includes("Claude")
   );
-  return folders.map((folder) => join91(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join92(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -7764,6 +7758,7 @@ async function removeTree(path2) {
 // src/tasks/prune.ts
 import { existsSync as existsSync10, rmSync as rmSync7 } from "node:fs";
 import { stat, writeFile } from "node:fs/promises";
+import { join as join29 } from "node:path";
 
 // src/tasks/claims.ts
 import { mkdirSync as mkdirSync7, rmSync as rmSync5 } from "node:fs";
@@ -8157,6 +8152,11 @@ async function removeTask(store, taskId2) {
   await removeTree(store.taskFolder(taskId2));
   await removeTree(store.noticeFolder(taskId2));
 }
+async function pruneGateTurns({ gateFolder }) {
+  for (const path2 of namesIn(gateFolder).map((name2) => join29(gateFolder, name2))) {
+    if (await ageMs(path2) > DAY_MS) await removeTree(path2);
+  }
+}
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
   if (!existsSync10(store.home) || await ageMs(marker) < DAY_MS) return;
@@ -8177,6 +8177,7 @@ async function pruneOldTasks(store) {
     store,
     ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync10(store.taskFolder(taskId2))
   );
+  await pruneGateTurns(store);
   await writeFile(marker, "");
 }
 
@@ -8193,7 +8194,7 @@ import {
   utimesSync as utimesSync2,
   writeFileSync as writeFileSync6
 } from "node:fs";
-import { join as join32, posix as posix6 } from "node:path";
+import { join as join33, posix as posix6 } from "node:path";
 
 // src/workspace/blobs.ts
 import { createHash as createHash2 } from "node:crypto";
@@ -8208,7 +8209,7 @@ import {
   readFileSync as readFileSync8,
   readSync
 } from "node:fs";
-import { join as join29 } from "node:path";
+import { join as join30 } from "node:path";
 var fileStateSchema = stored({
   kind: choice("file", "link"),
   mode: number(),
@@ -8245,7 +8246,7 @@ var Blobs = class {
   folder;
   verified = /* @__PURE__ */ new Set();
   path(hash) {
-    return join29(this.folder, hash);
+    return join30(this.folder, hash);
   }
   isIntact(hash) {
     if (this.verified.has(hash)) return true;
@@ -8310,7 +8311,7 @@ var Blobs = class {
 // src/workspace/git.ts
 import { existsSync as existsSync12 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join30, resolve as resolve11 } from "node:path";
+import { join as join31, resolve as resolve11 } from "node:path";
 
 // src/workspace/git-faults.ts
 var OLDEST_GIT = "2.31";
@@ -8385,7 +8386,7 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync12(join30(folder, ".git", "HEAD")) || !!targetStats(join30(folder, ".git"))?.isFile();
+  return existsSync12(join31(folder, ".git", "HEAD")) || !!targetStats(join31(folder, ".git"))?.isFile();
 }
 async function gitVersion(cwd) {
   const result = await runGit(cwd, ["--version"]);
@@ -8506,7 +8507,7 @@ var Repository = class _Repository {
 };
 
 // src/workspace/git-status.ts
-import { join as join31, posix as posix5, sep as sep7 } from "node:path";
+import { join as join32, posix as posix5, sep as sep7 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -8533,7 +8534,7 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join31(root, folder)) || isDependencyFolder(join31(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join32(root, folder)) || isDependencyFolder(join32(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
@@ -8541,7 +8542,7 @@ function foldSelfIgnoring(root, entries) {
   ];
 }
 async function readRespelled(repository, path2, indexFile) {
-  if (!repository.ignoresCase && !answersToOtherCase(join31(repository.root, ".git"))) return [];
+  if (!repository.ignoresCase && !answersToOtherCase(join32(repository.root, ".git"))) return [];
   const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
   const env = { GIT_INDEX_FILE: indexFile };
   const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
@@ -8730,7 +8731,7 @@ var baselineSchema = stored({
 function isSkipped(baseline, folder) {
   if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
   if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join32(baseline.root, folder));
+  return !!baseline.skipsKnownScratch && hasKnownName(join33(baseline.root, folder));
 }
 function walkPlain(tree, folder, excluded) {
   const found = tree.walk(
@@ -8795,7 +8796,7 @@ var Survey = class {
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join32(this.storage, `index-${this.indexCopies++}`);
+    const index = join33(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
       copyFileSync4(repository.indexFile, index);
@@ -8847,7 +8848,7 @@ var Survey = class {
     const files = [...this.known].filter(
       (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
     );
-    const pack = openSync3(join32(this.storage, "pack"), "w", 384);
+    const pack = openSync3(join33(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one2, other) => one2[1].size - other[1].size);
@@ -8862,7 +8863,7 @@ var Survey = class {
     } finally {
       closeSync3(pack);
     }
-    flush(join32(this.storage, "pack"));
+    flush(join33(this.storage, "pack"));
   }
 };
 function pathsBelow(root, paths2) {
@@ -8878,7 +8879,7 @@ async function takeBaseline(root, folder, options) {
   for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join32(folder, "taken");
+  const marker = join33(folder, "taken");
   writeFileSync6(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
@@ -9057,11 +9058,11 @@ async function stopOrphans(store, taskId2) {
 }
 
 // src/delegation/race/facts.ts
-import { basename as basename9, join as join40, posix as posix8 } from "node:path";
+import { basename as basename9, join as join41, posix as posix8 } from "node:path";
 
 // src/workspace/changes.ts
 import { closeSync as closeSync4, openSync as openSync4, readSync as readSync2 } from "node:fs";
-import { join as join33 } from "node:path";
+import { join as join34 } from "node:path";
 var changeSchema = stored({
   path: innerPath,
   before: orNull(fileStateSchema),
@@ -9082,7 +9083,7 @@ function bytesOnDisk(stored2, size) {
   return withCrlf.length === size ? withCrlf : void 0;
 }
 function readPacked(baseline, { offset, size, hash }) {
-  const pack = unlessMissing(() => openSync4(join33(baseline.folder, "pack"), "r"));
+  const pack = unlessMissing(() => openSync4(join34(baseline.folder, "pack"), "r"));
   if (pack === void 0) return void 0;
   try {
     const bytes = Buffer.allocUnsafe(size);
@@ -9266,7 +9267,7 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
 // src/workspace/diff.ts
 import { mkdirSync as mkdirSync12, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { rm as rm3 } from "node:fs/promises";
-import { join as join35 } from "node:path";
+import { join as join36 } from "node:path";
 
 // src/workspace/copies.ts
 import {
@@ -9279,16 +9280,16 @@ import {
   rmSync as rmSync8,
   symlinkSync as symlinkSync2
 } from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join34 } from "node:path";
+import { basename as basename7, dirname as dirname14, join as join35 } from "node:path";
 function temporaryBeside(path2) {
-  return join34(
+  return join35(
     dirname14(path2),
     `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
   );
 }
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join34(folder, name2));
+  for (const name2 of namesIn(folder)) removeEmptyTree(join35(folder, name2));
   rmdirSync(folder);
 }
 function writeOut(path2, state, blobs, isLasting = false) {
@@ -9342,17 +9343,17 @@ var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
 function layOut(side, path2, state, blobs) {
   if (!state) return;
   const isExecutable = state.kind === "file" && state.mode & 64;
-  writeOut(join35(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
+  writeOut(join36(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
 }
 async function diffSideBySide(changes, blobs, scratch, format) {
-  const folder = mkdtempSync3(join35(scratch, "diff-"));
+  const folder = mkdtempSync3(join36(scratch, "diff-"));
   try {
     const notes = [];
-    for (const side of ["a", "b"]) mkdirSync12(join35(folder, side));
+    for (const side of ["a", "b"]) mkdirSync12(join36(folder, side));
     for await (const { path: path2, before, after } of paced(changes)) {
       if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join35(folder, "a"), path2, before, blobs);
-        layOut(join35(folder, "b"), path2, after, blobs);
+        layOut(join36(folder, "a"), path2, before, blobs);
+        layOut(join36(folder, "b"), path2, after, blobs);
       } else {
         notes.push(`# Not shown, as no copy was kept: ${path2}
 `);
@@ -9437,7 +9438,7 @@ function loadChanges(store, taskId2) {
 }
 
 // src/delegation/settle/kept-work.ts
-import { join as join39 } from "node:path";
+import { join as join40 } from "node:path";
 
 // src/delegation/settle/ledger.ts
 import { rmSync as rmSync9 } from "node:fs";
@@ -9489,7 +9490,7 @@ function withApplied(earlier, { root, steps, newFolders }) {
 }
 
 // src/delegation/settle/turns.ts
-import { join as join36 } from "node:path";
+import { join as join37 } from "node:path";
 function turnsOf(store, record) {
   const { worktreeId } = record;
   if (!worktreeId) return [record];
@@ -9514,10 +9515,10 @@ async function laterWriters(store, record, paths2) {
   const found = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join36(other.cwd, path2))))
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join37(other.cwd, path2))))
       continue;
     const ledger = readLedger(store, other);
-    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join36(ledger.root, path2)));
+    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join37(ledger.root, path2)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }
@@ -9551,11 +9552,11 @@ function doubtsAbout(turns) {
 
 // src/delegation/settle/work.ts
 import { existsSync as existsSync15 } from "node:fs";
-import { join as join38 } from "node:path";
+import { join as join39 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync9 } from "node:fs";
-import { basename as basename8, dirname as dirname15, join as join37, resolve as resolve12 } from "node:path";
+import { basename as basename8, dirname as dirname15, join as join38, resolve as resolve12 } from "node:path";
 var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -9564,11 +9565,11 @@ function withTargets(paths2) {
   );
 }
 function storageOf(folder) {
-  const pointer = linkStats(join37(folder, ".git"))?.isFile() && readText(join37(folder, ".git"));
+  const pointer = linkStats(join38(folder, ".git"))?.isFile() && readText(join38(folder, ".git"));
   const named2 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
   const own = named2 && resolve12(folder, named2);
   if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve12(own, readText(join37(own, "commondir"))?.trim() ?? "."));
+  const common = realPath(resolve12(own, readText(join38(own, "commondir"))?.trim() ?? "."));
   return basename8(common) === ".git" ? [common, dirname15(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
@@ -9584,12 +9585,12 @@ function protectedPathsBelow(writable) {
     if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
     for (const entry2 of ifReadable(() => readdirSync9(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join37(folder, entry2.name));
+      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join38(folder, entry2.name));
       else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join37(folder, entry2.name));
+        queue.push(join38(folder, entry2.name));
     }
   }
-  return withTargets([...folders.map((folder) => join37(folder, ".claude")), ...found]);
+  return withTargets([...folders.map((folder) => join38(folder, ".claude")), ...found]);
 }
 
 // src/delegation/settle/work.ts
@@ -9622,7 +9623,7 @@ async function measureWork(store, work, baseline) {
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
     return record?.result.changedFiles?.map(({ path: path2, change }) => ({
-      path: relativePath(source, join38(record.cwd, path2)),
+      path: relativePath(source, join39(record.cwd, path2)),
       change
     })) ?? [];
   });
@@ -9677,7 +9678,7 @@ async function readWorktree(store, id) {
     writable: state.granted,
     readOnly: withTargets(protectedPathsOf(root))
   };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join38(root, path2));
+  const isWanted = ({ path: path2 }) => isGranted(grant, join39(root, path2));
   const blobs = blobsOf(store, id);
   const tree = new Tree(root);
   const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
@@ -9707,9 +9708,9 @@ function workFrom(root, changes) {
   return { root, changes, oldFolders: [...oldFolders] };
 }
 function grantedChanges(store, turn, root) {
-  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join39(turn.cwd, path2)));
+  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join40(turn.cwd, path2)));
   const changes = loadChanges(store, turn.taskId)?.changes ?? [];
-  return changes.filter(({ path: path2 }) => !violations.has(join39(root, path2)));
+  return changes.filter(({ path: path2 }) => !violations.has(join40(root, path2)));
 }
 async function workOfTurns(store, record) {
   const isolation = await isolationOf(store, holderOf(record), record.cwd);
@@ -9718,10 +9719,10 @@ async function workOfTurns(store, record) {
   const sum = /* @__PURE__ */ new Map();
   for (const turn of turnsOf(store, record)) {
     const reach = loadChanges(store, turn.taskId)?.root;
-    const from = reach && isInside(root, reach) ? join39(source, relativePath(root, reach)) : turn.cwd;
+    const from = reach && isInside(root, reach) ? join40(source, relativePath(root, reach)) : turn.cwd;
     const own = blobsOf(store, turn.taskId);
     for (const change of grantedChanges(store, turn, from)) {
-      const path2 = relativePath(source, join39(from, change.path));
+      const path2 = relativePath(source, join40(from, change.path));
       const { before } = sum.get(path2) ?? change;
       for (const state of [before, change.after]) blobs.adopt(state, own);
       sum.set(path2, { path: path2, before, after: change.after });
@@ -9769,7 +9770,7 @@ function configuresTests(path2) {
 async function examine(store, { terms, checks, cwd }) {
   const { taskId: taskId2 } = terms;
   const { root, changes } = await workOfTurns(store, store.read(taskId2));
-  const shown = ({ path: path2 }) => relativePath(cwd, join40(root, path2));
+  const shown = ({ path: path2 }) => relativePath(cwd, join41(root, path2));
   const commands = checks.map(
     ({ command: command2 }) => command2.map((word2) => isInside(root, word2) ? relativePath(cwd, word2) : word2)
   );
@@ -9897,11 +9898,11 @@ async function endRace(store, recorder, cutShort, durationMs) {
 }
 
 // src/delegation/run/conclusion.ts
-import { join as join46 } from "node:path";
+import { join as join47 } from "node:path";
 
 // src/workspace/commits.ts
 import { mkdtempSync as mkdtempSync4 } from "node:fs";
-import { dirname as dirname16, join as join41 } from "node:path";
+import { dirname as dirname16, join as join42 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -9939,10 +9940,10 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync4(join41(dirname16(repository.root), "found-"));
+  const folder = mkdtempSync4(join42(dirname16(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join41(folder, path2), before, blobs);
+      if (before) writeOut(join42(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
@@ -9961,8 +9962,8 @@ async function commitChanges({ root, branch }, changes, blobs, { message, uncomm
     const next = `Run "git switch ${branch}" in ${root}.`;
     throw new BridgeError("conflict", `The worktree's HEAD was moved off ${branch}.`, next);
   }
-  const listed3 = new Set(status.flatMap(({ path: path2, state }) => state === "ignored" ? [] : path2));
-  const differing = changes.filter(({ path: path2 }) => listed3.has(path2));
+  const listed2 = new Set(status.flatMap(({ path: path2, state }) => state === "ignored" ? [] : path2));
+  const differing = changes.filter(({ path: path2 }) => listed2.has(path2));
   const present = differing.filter(({ path: path2, after }) => after && !filtered.has(path2));
   const gone = differing.filter(({ after }) => !after);
   const wasDirty = new Set(uncommitted);
@@ -9980,7 +9981,7 @@ async function commitChanges({ root, branch }, changes, blobs, { message, uncomm
 // src/delegation/checks/checkpoint.ts
 import { rmSync as rmSync11 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { join as join42, sep as sep8 } from "node:path";
+import { join as join43, sep as sep8 } from "node:path";
 
 // src/workspace/transaction.ts
 import { rmdirSync as rmdirSync2, rmSync as rmSync10 } from "node:fs";
@@ -10082,7 +10083,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
   const { source, root, linked } = work;
   const status = await readStatus(await openWorktree(root), ".");
   const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join42(root, path2));
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join43(root, path2));
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
     copies: "all",
     watched: ignoredFolders.filter(
@@ -10104,7 +10105,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join42(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join43(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named2 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep8);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -10117,11 +10118,11 @@ async function notWork({ access, baseline }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join42(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join42(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join43(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join43(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join42(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join42(root, folder, name2))
+    const isIntact = namesIn(join43(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join43(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -10132,18 +10133,18 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, access } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join42(folder, "blobs"));
+  const blobs = new Blobs(join43(folder, "blobs"));
   const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
   const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named2) => isInside(join42(root, path2), named2))
+    (path2) => !writablePathsOf(access).some((named2) => isInside(join43(root, path2), named2))
   );
-  for (const path2 of strayFolders) await rm4(join42(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await rm4(join43(root, path2), { recursive: true, force: true });
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
-  await runSteps(root, steps, blobs, join42(folder, "displaced"));
+  await runSteps(root, steps, blobs, join43(folder, "displaced"));
   const known = new Map(baseline.known);
   for (const { path: path2, after } of steps) {
     const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join42(root, path2), before);
+    if (before && after?.kind === "file") restoreTime(join43(root, path2), before);
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
@@ -10154,11 +10155,11 @@ async function takeBackCheckWrites(store, taskId2) {
 // src/delegation/run/attribution.ts
 import { existsSync as existsSync16, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname18, join as join45 } from "node:path";
+import { dirname as dirname18, join as join46 } from "node:path";
 
 // src/workspace/placeholders.ts
 import { mkdirSync as mkdirSync13, rmSync as rmSync12, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { basename as basename10, dirname as dirname17, join as join43 } from "node:path";
+import { basename as basename10, dirname as dirname17, join as join44 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
@@ -10167,20 +10168,20 @@ function isStandInName(path2, moreNames) {
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join43(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join44(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join43(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join44(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join43(folder, name2))
+    (folder) => names2.map((name2) => join44(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join43(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join44(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
     mkdirSync13(isFile ? dirname17(path2) : wanted, { recursive: true });
     if (!isFile) continue;
@@ -10201,7 +10202,7 @@ function removePlaceholders(paths2, { writable }, heldByOthers) {
 
 // src/delegation/run/gits-work.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { join as join44 } from "node:path";
+import { join as join45 } from "node:path";
 async function newlyStashed(repository, then) {
   const now = await readHead(repository);
   const branches = [then.branch, now.branch].map((branch) => branch || "(no branch)");
@@ -10226,14 +10227,14 @@ async function newlyStashed(repository, then) {
 async function stashedEdits(repository, then, root, measured) {
   const stashed = await newlyStashed(repository, then);
   const objects = await repository.objects(stashed.map(({ id }) => id));
-  const changes = new Map(measured.map((change) => [join44(root, change.path), change]));
+  const changes = new Map(measured.map((change) => [join45(root, change.path), change]));
   const hashAtStart = (file) => {
     const change = changes.get(file);
     if (change) return change.before?.hash;
     return linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0;
   };
   const edited = stashed.filter(({ path: path2, id }) => {
-    const file = join44(repository.root, path2);
+    const file = join45(repository.root, path2);
     const bytes = objects.get(id);
     return isInside(root, file) && (bytes && hashOf(bytes)) !== hashAtStart(file);
   });
@@ -10294,7 +10295,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join45(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join46(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -10457,7 +10458,7 @@ async function commitTurn(store, recorder, isolation, cwd) {
   const measured = loadChanges(store, taskId2);
   const changes = (measured?.changes ?? []).map((change) => ({
     ...change,
-    path: relativePath(isolation.root, join46(measured?.root ?? cwd, change.path))
+    path: relativePath(isolation.root, join47(measured?.root ?? cwd, change.path))
   }));
   const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
     message: `${title.slice(0, 72)}
@@ -11225,14 +11226,14 @@ import { existsSync as existsSync18 } from "node:fs";
 
 // src/tasks/usage.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf(join47(path2, name2), until);
+    bytes += await sizeOf(join48(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -11945,7 +11946,7 @@ import { parseArgs as parseArgs3 } from "node:util";
 
 // src/workspace/roots.ts
 import { homedir as homedir13 } from "node:os";
-import { dirname as dirname19, join as join48, resolve as resolve13 } from "node:path";
+import { dirname as dirname19, join as join49, resolve as resolve13 } from "node:path";
 function projectFolder(settings) {
   const cwd = realPath(settings.callersFolder ?? process.cwd());
   const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir13()) || isInside(realPath(PLUGIN_DIR), cwd);
@@ -11995,11 +11996,11 @@ var Roots = class {
   }
   /** Other bridges take their list of roots as a limit, where ours adds to the project. */
   async requireListed(folder, whereListed) {
-    const listed3 = this.settings.allowedRoots;
+    const listed2 = this.settings.allowedRoots;
     const refuse2 = (message) => denied(message, `The user can list the project's folder in ${whereListed}.`);
-    if (listed3.length === 0) throw refuse2("There is no allowed root, so every call is refused.");
+    if (listed2.length === 0) throw refuse2("There is no allowed root, so every call is refused.");
     const { cwd } = await this.workingFolder(folder);
-    const present = listed3.filter(isFolder);
+    const present = listed2.filter(isFolder);
     if (isInsideAny(present.map(realPath), cwd)) return;
     throw refuse2(
       `The folder ${cwd} is outside the allowed roots: ${present.join(", ") || "none is left"}.${this.describeGone()}`
@@ -12035,7 +12036,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join48(folder, inside))
+        ([, folder = ""]) => realPath(join49(folder, inside))
       );
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
@@ -12430,7 +12431,7 @@ async function previewsOf(artifacts, maxChars) {
 
 // src/delegation/settle/settle.ts
 import { existsSync as existsSync20, rmSync as rmSync16 } from "node:fs";
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 
 // src/delegation/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -12774,7 +12775,7 @@ var Authority = class {
 };
 
 // src/delegation/plan/isolation.ts
-import { join as join50, relative } from "node:path";
+import { join as join51, relative } from "node:path";
 
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync17 } from "node:fs";
@@ -12782,7 +12783,7 @@ import { dirname as dirname22 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename13, dirname as dirname21, join as join49 } from "node:path";
+import { basename as basename13, dirname as dirname21, join as join50 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix10 } from "node:path";
@@ -12854,7 +12855,7 @@ async function copyFiles(from, to, paths2) {
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join49(to, path2);
+    const copy2 = join50(to, path2);
     if (!info) continue;
     if (!made.has(dirname21(copy2))) mkdirSync16(dirname21(copy2), { recursive: true });
     made.add(dirname21(copy2));
@@ -12894,7 +12895,7 @@ function canRead(path2) {
   return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join49(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join50(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -12935,7 +12936,7 @@ async function mirrorTree(user, root, options) {
   const { snapshot, access } = options;
   const { files, folders, ...mirror } = snapshot?.contents ?? await listContents(user, options);
   await copyFiles(new Tree(snapshot?.root ?? user.root), root, files);
-  for (const folder of folders) mkdirSync16(join49(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join50(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(user.root), root, mirror.linked, access);
   for (const folder of mirror.linked)
     await new Dependencies(user.root, root, folder, packageForm).provide();
@@ -12994,7 +12995,7 @@ async function createWorktree({ source, root, branch }, options) {
 
 // src/delegation/plan/isolation.ts
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join50(isolation.root, relative(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join51(isolation.root, relative(isolation.source, path2)) : path2;
 }
 function inPlace(message) {
   return {
@@ -13081,17 +13082,17 @@ function resumeOf(store, record) {
 }
 
 // src/delegation/query/moved.ts
-import { basename as basename14, dirname as dirname23, isAbsolute as isAbsolute8, join as join51, relative as relative2 } from "node:path";
+import { basename as basename14, dirname as dirname23, isAbsolute as isAbsolute8, join as join52, relative as relative2 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative2(folder, old));
-  return tails2.map((tail) => join51(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join52(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
   const movedToo = basename14(from) === basename14(to) && !isFolder(dirname23(from));
   return movedToo ? widen({ from: dirname23(from), to: dirname23(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
-  return isAbsolute8(path2) && isInside(from, path2) ? join51(to, relative2(from, path2)) : path2;
+  return isAbsolute8(path2) && isInside(from, path2) ? join52(to, relative2(from, path2)) : path2;
 }
 async function holdsWork(store, record, cwd) {
   const { taskId: taskId2, worktreeId } = record;
@@ -13339,7 +13340,7 @@ async function adoptReleased(store, record, journal) {
 }
 
 // src/delegation/settle/conflicts.ts
-import { join as join52 } from "node:path";
+import { join as join53 } from "node:path";
 
 // src/delegation/settle/selection.ts
 import { resolve as resolve16 } from "node:path";
@@ -13417,7 +13418,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join52(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join53(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -13434,7 +13435,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/delegation/settle/restorable.ts
-import { basename as basename15, join as join53 } from "node:path";
+import { basename as basename15, join as join54 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -13442,7 +13443,7 @@ async function measureLate(store, record) {
   if (!evidence?.baseline) return;
   const repositories = evidence.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join53(folder, basename15(repository.index))
+    index: join54(folder, basename15(repository.index))
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
   const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
@@ -13667,10 +13668,10 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
 }
 
 // src/delegation/settle/undo.ts
-import { join as join56 } from "node:path";
+import { join as join57 } from "node:path";
 
 // src/delegation/kinds/image-folder.ts
-import { join as join54, posix as posix11 } from "node:path";
+import { join as join55, posix as posix11 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -13679,7 +13680,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix11.dirname(path2);
-    return namesIn(join54(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join55(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -13721,7 +13722,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/delegation/settle/staged.ts
-import { join as join55 } from "node:path";
+import { join as join56 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -13730,7 +13731,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join55(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join56(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -13785,7 +13786,7 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot(root, { ledger }, path2) {
-  return relativePath(root, join56(ledger.root, path2));
+  return relativePath(root, join57(ledger.root, path2));
 }
 function madeInPlace(store, { record }) {
   return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
@@ -13999,7 +14000,7 @@ async function clearUp({ store, record }, settlement) {
   const { action, root, closes, settles } = settlement;
   const warnings = closes ? await closeWorktree(store, record, closes) : [];
   const worktree = store.worktreeFile(holderOf(record), "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join57(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join58(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
@@ -14012,7 +14013,7 @@ function report({ store, record }, settlement) {
   const { taskId: taskId2, cwd, result } = store.read(record.taskId);
   const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
-  const byPath = new Map(steps.map((step) => [relativePath(cwd, join57(root, step.path)), step]));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join58(root, step.path)), step]));
   const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   const wayBack = action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`;
   return {
@@ -14072,9 +14073,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join57(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join58(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join57(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join58(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -14091,12 +14092,12 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join75 } from "node:path";
+import { join as join76 } from "node:path";
 
 // src/workspace/scratch/variables.ts
 import { existsSync as existsSync21, mkdirSync as mkdirSync18, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -14111,14 +14112,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join58(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join59(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join58(caches, "maven");
+  const maven = join59(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -14126,19 +14127,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join58(caches, "pnpm");
+  const store = join59(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join58(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join59(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync21(join58(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync21(join59(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen3 = (name2) => mayWrite(access, join58(access.cwd, name2)) || isScratch(access, join58(access.cwd, name2));
+  const isOpen3 = (name2) => mayWrite(access, join59(access.cwd, name2)) || isScratch(access, join59(access.cwd, name2));
   const canSync = access.network && isOpen3(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync21(join58(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join58(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync21(join59(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join59(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -14164,13 +14165,13 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync18(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync18(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join58(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join59(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join58(process.env.CARGO_HOME ?? join58(homedir14(), ".cargo"), "config.toml");
+  const original = join59(process.env.CARGO_HOME ?? join59(homedir14(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join58(cargoHome, "config.toml");
+  const copy2 = join59(cargoHome, "config.toml");
   mkdirSync18(cargoHome, PRIVATE_FOLDER);
   rmSync17(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync9(copy2, text2, { flag: "wx" }));
@@ -14210,20 +14211,20 @@ import { sep as sep10 } from "node:path";
 
 // src/workspace/mirror-variables.ts
 import { existsSync as existsSync22 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join59, relative as relative3 } from "node:path";
+import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join60, relative as relative3 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join59(root, relative3(source, path2));
+  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join60(root, relative3(source, path2));
   return copy2 && existsSync22(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join59(environment, "lib")).map((name2) => join59("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join59(environment, folder, "site-packages"));
+  const versions2 = namesIn(join60(environment, "lib")).map((name2) => join60("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join60(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join59(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join60(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join59(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join60(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname24(path2.replaceAll("\\\\", "\\"))
@@ -14234,7 +14235,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named2) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named2].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join59(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join60(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -14253,7 +14254,7 @@ function mirrorVariables(mirrored, environments = []) {
 
 // src/delegation/checks/refusals.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { join as join60, resolve as resolve17, sep as sep9 } from "node:path";
+import { join as join61, resolve as resolve17, sep as sep9 } from "node:path";
 
 // src/delegation/checks/complaints.ts
 var LINE_CHARS = 2e3;
@@ -14328,7 +14329,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep9 + name2.replaceAll(".", sep9)));
-  const isWhole = folder && existsSync23(join60(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync23(join61(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function mayLackRoom(output) {
@@ -14672,7 +14673,7 @@ ${tail}`;
 
 // src/delegation/checks/program.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter8, join as join61, resolve as resolve18 } from "node:path";
+import { delimiter as delimiter8, join as join62, resolve as resolve18 } from "node:path";
 function placesOf(program, env, cwd) {
   if (/[\\/]/.test(program)) return [resolve18(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
@@ -14690,7 +14691,7 @@ function commandOf([program = "", ...args], env, cwd) {
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
   const folder = path2 && resolve18(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join61(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join62(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -14837,7 +14838,7 @@ async function runChecks(checks, site, isDue = () => true) {
 // src/delegation/checks/site.ts
 import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { basename as basename16, dirname as dirname25, join as join62, relative as relative4 } from "node:path";
+import { basename as basename16, dirname as dirname25, join as join63, relative as relative4 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -14845,7 +14846,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join62(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join63(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -14876,7 +14877,7 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join62(source, relative4(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join63(source, relative4(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
@@ -14887,16 +14888,16 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join62(store.taskFile(taskId2, "copy"), basename16(source));
+  const root = join63(store.taskFile(taskId2, "copy"), basename16(source));
   await rm5(root, { recursive: true, force: true });
-  const cwd = join62(root, relative4(source, access.cwd));
+  const cwd = join63(root, relative4(source, access.cwd));
   mkdirSync19(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync10(join62(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
+  writeFileSync10(join63(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
 `);
   const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
@@ -14908,13 +14909,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync25(join62(cwd, name2))
+    (name2) => existsSync25(join63(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join62(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join63(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -15184,7 +15185,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync20, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname27, join as join63, parse as parse6, resolve as resolve19 } from "node:path";
+import { dirname as dirname27, join as join64, parse as parse6, resolve as resolve19 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -15192,7 +15193,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join63(dir, `${name2}-${count}${ext}`);
+  return join64(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve19(authority.cwd, name2));
@@ -15338,7 +15339,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join65, resolve as resolve20 } from "node:path";
+import { join as join66, resolve as resolve20 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -15406,7 +15407,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { basename as basename18, dirname as dirname28, join as join64 } from "node:path";
+import { basename as basename18, dirname as dirname28, join as join65 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -15420,7 +15421,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join64(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join65(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -15430,7 +15431,7 @@ var ImageShelf = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (basename18(dirname28(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join64(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join65(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -15443,7 +15444,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join64("original", basename18(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join65("original", basename18(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -15452,7 +15453,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join64(store.savedFolder(taskId2), name2);
+    const wanted = join65(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
     mkdirSync21(dirname28(path2), PRIVATE_FOLDER);
@@ -15704,7 +15705,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join65(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join66(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -15732,7 +15733,7 @@ var imageKind = {
 };
 
 // src/delegation/kinds/review/kind.ts
-import { join as join72, relative as relative5 } from "node:path";
+import { join as join73, relative as relative5 } from "node:path";
 
 // src/delegation/plan/denials.ts
 import { basename as basename19 } from "node:path";
@@ -16021,10 +16022,10 @@ function findOutput(answers, schema) {
   );
 }
 var structuredKind = {
-  async prepare({ request: { outputSchema: outputSchema2 } }) {
-    if (!outputSchema2) return void 0;
-    checkSchema(outputSchema2);
-    const schema = wellFormed(outputSchema2);
+  async prepare({ request: { outputSchema } }) {
+    if (!outputSchema) return void 0;
+    checkSchema(outputSchema);
+    const schema = wellFormed(outputSchema);
     return { spec: schema, outputSchema: schema };
   },
   start: (schema, { record }) => ({
@@ -16038,7 +16039,7 @@ var structuredKind = {
 
 // src/delegation/kinds/review/copy.ts
 import { mkdirSync as mkdirSync22, rmSync as rmSync19 } from "node:fs";
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 async function copyTree(from, to, { store, access }) {
   const excluded = isInside(store.home, from) ? to : store.home;
   const repository = await Repository.open(from);
@@ -16052,9 +16053,9 @@ async function copyTree(from, to, { store, access }) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join66(root, folder))?.isDirectory() === false) rmSync19(join66(root, folder));
+    if (linkStats(join67(root, folder))?.isDirectory() === false) rmSync19(join67(root, folder));
   }
-  rmSync19(join66(root, path2), { recursive: true, force: true });
+  rmSync19(join67(root, path2), { recursive: true, force: true });
 }
 async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
   const root = workplace.store.taskFile(workplace.taskId, "copy");
@@ -16070,7 +16071,7 @@ async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
     if (!state || !blobs.canRestore(state)) continue;
     const name2 = relativePath(source, path2);
     clearWayTo(root, name2);
-    writeOut(join66(root, name2), state, blobs);
+    writeOut(join67(root, name2), state, blobs);
   }
   mkdirSync22(workplace.access.cwd, { recursive: true });
 }
@@ -16168,7 +16169,88 @@ async function toFindings(output, { cwd, root, commits, isDenied, redactEmails }
 }
 
 // src/delegation/kinds/review/given-change.ts
+import { join as join70 } from "node:path";
+
+// src/delegation/kinds/review/git-diff.ts
+import { copyFileSync as copyFileSync7, mkdtempSync as mkdtempSync5, rmSync as rmSync20, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
+import { devNull as devNull2, tmpdir as tmpdir4 } from "node:os";
 import { join as join68 } from "node:path";
+var DIFF = [
+  "diff",
+  ...PLAIN_DIFF,
+  "--no-relative",
+  `-O${devNull2}`,
+  // A submodule has a config of its own, with programs of its own, so git must not go into it.
+  "--ignore-submodules=dirty",
+  "--submodule=short"
+];
+var FIND_MOVES = ["--find-renames", "-l3000"];
+async function runDiff(repository, { start: start2, end }, flags, { only: only2 = [], indexFile } = {}) {
+  const revisions = end ? [start2, end] : [start2];
+  const args = [...DIFF, ...flags, ...revisions, "--", ...only2.map(literal)];
+  const options = { maxBytes: MAX_DIFF_BYTES, env: { GIT_INDEX_FILE: indexFile } };
+  return repository.bytes(args, options).catch((error) => {
+    if (!hasKind(error, "crashed") || !/promisor remote|lazy fetch/.test(error.message))
+      throw error;
+    throw invalid(
+      `${repository.root} is a partial clone that lacks some of the files to compare, and the bridge never fetches.`,
+      `To fetch just those, run this in that folder: git diff --shortstat --no-renames ${revisions.join(" ")}`
+    );
+  });
+}
+async function listChanges(repository, range) {
+  const listing = await runDiff(repository, range, ["--raw", "-z", "--no-abbrev", "--no-renames"]);
+  const entries = listing.toString().matchAll(/:(\d+) (\d+) (\w+) (\w+) (\w)\0([^\0]+)\0/g);
+  return Array.from(
+    entries,
+    ([, oldMode = "", mode = "", oldId = "", id = "", status = "", path2 = ""]) => ({
+      path: path2,
+      status,
+      before: { mode: oldMode, id: oldId },
+      after: { mode, id }
+    })
+  );
+}
+async function withTracked(repository, files, use) {
+  if (files.length === 0) return use();
+  const folder = mkdtempSync5(join68(tmpdir4(), "codex-bridge-index-"));
+  try {
+    const indexFile = join68(folder, "index");
+    const seconds2 = Math.floor(statSync5(repository.indexFile).mtimeMs / 1e3);
+    copyFileSync7(repository.indexFile, indexFile);
+    utimesSync4(indexFile, seconds2, seconds2);
+    const empty = await repository.text(["hash-object", "--stdin"]);
+    await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
+      input: files.map((file) => `100644 ${empty}	${file}\0`).join(""),
+      env: { GIT_INDEX_FILE: indexFile }
+    });
+    return await use(indexFile);
+  } finally {
+    rmSync20(folder, { recursive: true, force: true });
+  }
+}
+async function findMovedAmong(repository, range, untracked, deleted) {
+  const files = untracked.filter((path2) => !path2.endsWith("/"));
+  if (files.length === 0 || deleted.length === 0) return [];
+  const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
+  const targets = await withTracked(
+    repository,
+    files,
+    (indexFile) => runDiff(repository, range, flags, { indexFile })
+  );
+  const known = /* @__PURE__ */ new Set([...splitNul(targets), ...deleted]);
+  return files.filter((path2) => known.has(path2));
+}
+async function readDiff(repository, range, only2, moved) {
+  const bytes = await withTracked(
+    repository,
+    moved,
+    (indexFile) => runDiff(repository, range, [...FIND_MOVES, "--unified=3"], { only: only2, indexFile })
+  );
+  const diff = bytes.toString();
+  const wasCut = bytes.length > MAX_DIFF_BYTES;
+  return { diff: wasCut ? diff.slice(0, diff.lastIndexOf("\ndiff --git ") + 1) : diff, wasCut };
+}
 
 // src/delegation/kinds/review/material.ts
 function onlyNamed(path2) {
@@ -16176,7 +16258,7 @@ function onlyNamed(path2) {
 }
 
 // src/delegation/kinds/review/patches.ts
-import { join as join67 } from "node:path";
+import { join as join69 } from "node:path";
 var ESCAPES2 = {
   a: "\x07",
   b: "\b",
@@ -16224,8 +16306,8 @@ function excerptOf(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join67(root, names2.from);
-  const path2 = join67(root, names2.to);
+  const from = join69(root, names2.from);
+  const path2 = join69(root, names2.to);
   const isBinary = header.some((line) => line.startsWith("Binary files "));
   const text2 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -16266,9 +16348,13 @@ function narrowed(material, { cwd, paths: paths2 }) {
 function ofGivenChange(change, scope) {
   const { subject, description, root, diff, paths: paths2 } = change;
   const shown = excerptsOfDiff(diff, root, scope.cwd);
-  const changed = paths2.map((path2) => join68(root, path2));
+  const changed = paths2.map((path2) => join70(root, path2));
   const excerpts = [...shown, ...missingFrom(shown, changed).map(onlyNamed)];
   return narrowed({ subject, description, excerpts, warnings: [] }, scope);
+}
+async function diffToReview(changes, blobs, folder) {
+  const diff = await diffOf(changes, blobs, folder, FIND_MOVES);
+  return diff.replace(/(?<=\nrename (?:from|to) "?)[ab]\//g, "");
 }
 
 // src/delegation/kinds/review/fork-point.ts
@@ -16358,100 +16444,19 @@ async function forkPoints(repository, base) {
 }
 
 // src/delegation/kinds/review/range.ts
-import { join as join71 } from "node:path";
-
-// src/delegation/kinds/review/git-diff.ts
-import { copyFileSync as copyFileSync7, mkdtempSync as mkdtempSync5, rmSync as rmSync20, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
-import { devNull as devNull2, tmpdir as tmpdir4 } from "node:os";
-import { join as join69 } from "node:path";
-var DIFF = [
-  "diff",
-  ...PLAIN_DIFF,
-  "--no-relative",
-  `-O${devNull2}`,
-  // A submodule has a config of its own, with programs of its own, so git must not go into it.
-  "--ignore-submodules=dirty",
-  "--submodule=short"
-];
-var FIND_MOVES = ["--find-renames", "-l3000"];
-async function runDiff(repository, { start: start2, end }, flags, { only: only2 = [], indexFile } = {}) {
-  const revisions = end ? [start2, end] : [start2];
-  const args = [...DIFF, ...flags, ...revisions, "--", ...only2.map(literal)];
-  const options = { maxBytes: MAX_DIFF_BYTES, env: { GIT_INDEX_FILE: indexFile } };
-  return repository.bytes(args, options).catch((error) => {
-    if (!hasKind(error, "crashed") || !/promisor remote|lazy fetch/.test(error.message))
-      throw error;
-    throw invalid(
-      `${repository.root} is a partial clone that lacks some of the files to compare, and the bridge never fetches.`,
-      `To fetch just those, run this in that folder: git diff --shortstat --no-renames ${revisions.join(" ")}`
-    );
-  });
-}
-async function listChanges(repository, range) {
-  const listing = await runDiff(repository, range, ["--raw", "-z", "--no-abbrev", "--no-renames"]);
-  const entries = listing.toString().matchAll(/:(\d+) (\d+) (\w+) (\w+) (\w)\0([^\0]+)\0/g);
-  return Array.from(
-    entries,
-    ([, oldMode = "", mode = "", oldId = "", id = "", status = "", path2 = ""]) => ({
-      path: path2,
-      status,
-      before: { mode: oldMode, id: oldId },
-      after: { mode, id }
-    })
-  );
-}
-async function withTracked(repository, files, use) {
-  if (files.length === 0) return use();
-  const folder = mkdtempSync5(join69(tmpdir4(), "codex-bridge-index-"));
-  try {
-    const indexFile = join69(folder, "index");
-    const seconds2 = Math.floor(statSync5(repository.indexFile).mtimeMs / 1e3);
-    copyFileSync7(repository.indexFile, indexFile);
-    utimesSync4(indexFile, seconds2, seconds2);
-    const empty = await repository.text(["hash-object", "--stdin"]);
-    await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
-      input: files.map((file) => `100644 ${empty}	${file}\0`).join(""),
-      env: { GIT_INDEX_FILE: indexFile }
-    });
-    return await use(indexFile);
-  } finally {
-    rmSync20(folder, { recursive: true, force: true });
-  }
-}
-async function findMovedAmong(repository, range, untracked, deleted) {
-  const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0) return [];
-  const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
-  const targets = await withTracked(
-    repository,
-    files,
-    (indexFile) => runDiff(repository, range, flags, { indexFile })
-  );
-  const known = /* @__PURE__ */ new Set([...splitNul(targets), ...deleted]);
-  return files.filter((path2) => known.has(path2));
-}
-async function readDiff(repository, range, only2, moved) {
-  const bytes = await withTracked(
-    repository,
-    moved,
-    (indexFile) => runDiff(repository, range, [...FIND_MOVES, "--unified=3"], { only: only2, indexFile })
-  );
-  const diff = bytes.toString();
-  const wasCut = bytes.length > MAX_DIFF_BYTES;
-  return { diff: wasCut ? diff.slice(0, diff.lastIndexOf("\ndiff --git ") + 1) : diff, wasCut };
-}
+import { join as join72 } from "node:path";
 
 // src/delegation/kinds/review/submodules.ts
-import { join as join70 } from "node:path";
-async function submodulesOf(repository, range, listed3) {
+import { join as join71 } from "node:path";
+async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
   for (const { path: path2, mode } of indexed) if (mode === SUBMODULE_MODE) found.set(path2, void 0);
-  for (const { path: path2, before, after } of listed3) {
+  for (const { path: path2, before, after } of listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join70(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join71(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -16503,10 +16508,10 @@ ${new TextDecoder().decode(bytes)}
 }
 async function filesIn(folder, cwd) {
   const repository = await Repository.open(folder);
-  const listed3 = repository ? await listFiles(repository, folder, "--cached", "--others") : [];
-  const isListed = repository && listed3.length > 0;
+  const listed2 = repository ? await listFiles(repository, folder, "--cached", "--others") : [];
+  const isListed = repository && listed2.length > 0;
   const tree = new Tree(isListed ? repository.root : folder);
-  const files = isListed ? listed3 : tree.walk(".", MAX_LISTED_FILES, isUsuallyIgnored).files;
+  const files = isListed ? listed2 : tree.walk(".", MAX_LISTED_FILES, isUsuallyIgnored).files;
   if (!isListed && files.length > MAX_LISTED_FILES) {
     throw invalid(
       `${folder} holds over ${formatCount(MAX_LISTED_FILES)} files.`,
@@ -16545,18 +16550,18 @@ async function readMessages(repository, { log }, { cwd, denials }) {
   return messages && `Commit messages${where}, oldest first:
 ${messages}`;
 }
-async function readExcerpts(repository, range, { listed: listed3, untracked }, wanted, cwd) {
+async function readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd) {
   const { root } = repository;
-  const deleted = listed3.filter(({ status }) => status === "D").map(({ path: path2 }) => path2);
+  const deleted = listed2.filter(({ status }) => status === "D").map(({ path: path2 }) => path2);
   const moved = await findMovedAmong(repository, range, untracked, deleted);
   const isAdded = ({ status }) => status === "A";
-  const mayHaveMoves = deleted.length > 0 && (moved.length > 0 || listed3.some(isAdded));
+  const mayHaveMoves = deleted.length > 0 && (moved.length > 0 || listed2.some(isAdded));
   const below2 = wanted.filter((path2) => isInside(root, path2));
   const only2 = mayHaveMoves || isInsideAny(wanted, root) ? [] : below2;
   const names2 = only2.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed3.map(({ path: path2 }) => join71(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join72(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -16578,13 +16583,13 @@ async function readRange(repository, range, scope) {
   const { root } = repository;
   const { cwd, paths: paths2 } = scope;
   const wanted = paths2 ?? [cwd];
-  const [listed3, untracked, description] = await Promise.all([
+  const [listed2, untracked, description] = await Promise.all([
     listChanges(repository, range),
     range.end ? [] : listFiles(repository, root, "--others"),
     readMessages(repository, range, scope)
   ]);
-  const excerpts = await readExcerpts(repository, range, { listed: listed3, untracked }, wanted, cwd);
-  const changed = [...listed3.map(({ path: path2 }) => path2), ...untracked].map((path2) => join71(root, path2));
+  const excerpts = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join72(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -16596,7 +16601,7 @@ async function readRange(repository, range, scope) {
       warnings: warningIf(elsewhere.length > 0, "review_partial", message)
     }
   ];
-  for (const submodule of await submodulesOf(repository, range, listed3)) {
+  for (const submodule of await submodulesOf(repository, range, listed2)) {
     if (!wanted.some((path2) => overlaps(path2, submodule.root))) continue;
     const { inner, warnings } = await openSubmodule(submodule, !range.end);
     parts.push({ excerpts: [], warnings });
@@ -16768,7 +16773,7 @@ async function interpret(answers, spec, workplace) {
     return;
   }
   const denials = denialsFor(settings, spec.projectRoot, spec.cwd);
-  const inUsersFolder = (path2) => join72(spec.cwd, relative5(access.cwd, path2));
+  const inUsersFolder = (path2) => join73(spec.cwd, relative5(access.cwd, path2));
   const { summary, findings } = await toFindings(found.output, {
     cwd: access.cwd,
     root: projectRoot,
@@ -16846,7 +16851,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync23, renameSync as renameSync5, rmSync as rmSync21, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join73 } from "node:path";
+import { join as join74 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync23(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -16854,7 +16859,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text2) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join73(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join74(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync12(`${file}.part`, text2, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -16866,8 +16871,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text2 = readText(join73(folder, name2)) ?? "";
-    rmSync21(join73(folder, name2), { force: true });
+    const text2 = readText(join74(folder, name2)) ?? "";
+    rmSync21(join74(folder, name2), { force: true });
     return { id, text: text2 };
   });
 }
@@ -17153,7 +17158,7 @@ ${text2}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync24 } from "node:fs";
-import { join as join74 } from "node:path";
+import { join as join75 } from "node:path";
 async function upgradePackages(work, access) {
   const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
@@ -17167,7 +17172,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join74(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join75(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -17214,9 +17219,9 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   });
   mkdirSync24(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join74(root, folder));
+  const linked = made.linked.map((folder) => join75(root, folder));
   const named2 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join74(root, folder)).filter((folder) => isInsideAny(named2, folder));
+  const compared = made.carried.map((folder) => join75(root, folder)).filter((folder) => isInsideAny(named2, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -17412,7 +17417,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join75(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join76(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -17489,14 +17494,14 @@ var Relay = class {
 
 // src/delegation/race/trial.ts
 import { mkdirSync as mkdirSync25, writeFileSync as writeFileSync13 } from "node:fs";
-import { dirname as dirname31, join as join76 } from "node:path";
+import { dirname as dirname31, join as join77 } from "node:path";
 async function layOut3(track, overlay) {
   const { plan, isolation, store, user, snapshot } = track;
   const { access } = plan.terms;
   const { id, root } = isolation;
   mkdirSync25(access.cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
-  writeFileSync13(join76(root, ".git"), `gitdir: ${dirname31(user.indexFile)}
+  writeFileSync13(join77(root, ".git"), `gitdir: ${dirname31(user.indexFile)}
 `);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
   const site = await worktreeSite(store, empty, access);
@@ -18007,7 +18012,7 @@ import { resolve as resolve26 } from "node:path";
 import { homedir as homedir16 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute11, join as join77 } from "node:path";
+import { isAbsolute as isAbsolute11, join as join78 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -18015,7 +18020,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join77(folder, ".mcp.json"));
+      const declared = readUserJson(join78(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -18098,13 +18103,13 @@ function fromCodex(view) {
   });
 }
 function mergeCapabilities(view, onDisk) {
-  const listed3 = view ? fromCodex(view) : [];
-  const known = new Set(listed3.flatMap(({ path: path2, plugin, name: name2 }) => [path2, `${plugin} ${name2}`]));
+  const listed2 = view ? fromCodex(view) : [];
+  const known = new Set(listed2.flatMap(({ path: path2, plugin, name: name2 }) => [path2, `${plugin} ${name2}`]));
   const unlisted = onDisk.filter(
     ({ path: path2, plugin, name: name2 }) => !known.has(path2) && (!view || plugin && !known.has(`${plugin} ${name2}`))
   );
   const fallbackReason = view ? 'Plugin disabled: Codex does not load it. Look at "codex plugin list", and at the feature "plugins".' : "Codex cannot start: the bridge's doctor says why.";
-  const candidates = [...listed3, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
+  const candidates = [...listed2, ...unlisted.map((skill) => fromDisk(skill, fallbackReason))];
   const order = ({ source, enabled }) => SOURCES.indexOf(source) * 2 + Number(!enabled);
   const taken = /* @__PURE__ */ new Set();
   return candidates.sort((one2, other) => order(one2) - order(other) || (one2.path < other.path ? -1 : 1)).map(({ dependencies, ...candidate }) => {
@@ -18129,7 +18134,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join80 } from "node:path";
+import { join as join81 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync10, realpathSync as realpathSync3, statSync as statSync6 } from "node:fs";
@@ -18171,13 +18176,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname32, join as join79, sep as sep11 } from "node:path";
+import { dirname as dirname32, join as join80, sep as sep11 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join78, resolve as resolve24 } from "node:path";
+import { basename as basename21, join as join79, resolve as resolve24 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join78(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join79(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -18200,14 +18205,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join78(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join78(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join79(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join79(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join78(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join79(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -18217,17 +18222,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join79(folder, ".git"));
-    return statsOf(join79(folder, ".git"));
+    disk.folders.add(join80(folder, ".git"));
+    return statsOf(join80(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join79(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join80(folder, name2, "skills"));
   return [
-    ...from("system", [join79(codexHome, "skills", ".system")]),
-    ...from("user", [join79(codexHome, "skills"), join79(userHome, ".agents", "skills")]),
+    ...from("system", [join80(codexHome, "skills", ".system")]),
+    ...from("user", [join80(codexHome, "skills"), join80(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -18301,14 +18306,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join80(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join80(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join81(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join81(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename22, dirname as dirname33, join as join82 } from "node:path";
+import { basename as basename22, dirname as dirname33, join as join83 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -18596,7 +18601,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join81, resolve as resolve25 } from "node:path";
+import { join as join82, resolve as resolve25 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -18604,7 +18609,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join81(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join82(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -18636,7 +18641,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join82(options.codexHome, "config.toml"),
+    join83(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -19342,7 +19347,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname35, join as join83 } from "node:path";
+import { dirname as dirname35, join as join84 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -19356,7 +19361,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join83(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join84(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -19420,13 +19425,13 @@ import { resolve as resolve27 } from "node:path";
 
 // src/workspace/scratch/find.ts
 import { existsSync as existsSync27, readdirSync as readdirSync11 } from "node:fs";
-import { basename as basename24, dirname as dirname36, join as join84, sep as sep12 } from "node:path";
+import { basename as basename24, dirname as dirname36, join as join85, sep as sep12 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join84(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync27(join84(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join85(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync27(join85(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -19435,7 +19440,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync11(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join84(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join85(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -19748,7 +19753,7 @@ async function preview(plan, { host }) {
 }
 
 // src/delegation/review-task.ts
-import { join as join85 } from "node:path";
+import { join as join86 } from "node:path";
 function refuseIfRunning(records) {
   const taskId2 = records.find(({ result }) => result.status === "running")?.taskId;
   if (!taskId2) return;
@@ -19783,10 +19788,10 @@ async function workToReview(store, record) {
   }
   const { root = cwd, changes } = measured;
   const reverted = result.violations?.filter((violation) => violation.reverted) ?? [];
-  const gone = new Set(reverted.map(({ path: path2 }) => join85(cwd, path2)));
+  const gone = new Set(reverted.map(({ path: path2 }) => join86(cwd, path2)));
   return workFrom(
     root,
-    changes.filter(({ path: path2 }) => !gone.has(join85(root, path2)))
+    changes.filter(({ path: path2 }) => !gone.has(join86(root, path2)))
   );
 }
 function describe5(store, record) {
@@ -19815,7 +19820,7 @@ async function filesLeft({ store, roots: roots2 }, record, work) {
     source,
     copyOf: hasWorktree ? worktree : source,
     blobsFolder: store.taskFile(holderOf(record), "blobs"),
-    files: work.changes.map(({ path: path2, after }) => ({ path: join85(work.root, path2), state: after }))
+    files: work.changes.map(({ path: path2, after }) => ({ path: join86(work.root, path2), state: after }))
   };
 }
 async function changeOf(caller, record) {
@@ -19823,13 +19828,11 @@ async function changeOf(caller, record) {
   const { taskId: taskId2 } = record;
   const work = await workToReview(store, record);
   const blobs = blobsOf(store, holderOf(record));
-  const diff = await diffOf(work.changes, blobs, store.taskFolder(taskId2), FIND_MOVES);
   return {
     subject: `the changes of task ${taskId2}`,
     description: describe5(store, record),
     root: work.root,
-    // Git names a move by the folders in which the two sides were laid out.
-    diff: diff.replace(/(?<=\nrename (?:from|to) "?)[ab]\//g, ""),
+    diff: await diffToReview(work.changes, blobs, store.taskFolder(taskId2)),
     paths: work.changes.map(({ path: path2 }) => path2),
     left: await filesLeft(caller, record, work)
   };
@@ -20993,7 +20996,7 @@ var searchTool = defineTool({
       'Three to six English terms for the kind of tool, such as ["image generation","picture"].'
     ),
     limit: optional(number({ min: 1, whole: true }), "Default: 5."),
-    cwd: RUN_OPTIONS.cwd
+    cwd: terse(RUN_OPTIONS).cwd
   }),
   async run({ query = "", keywords = [], limit, cwd }, caller) {
     const catalog = await catalogIn(cwd, caller);
@@ -21015,7 +21018,7 @@ var describeTool = defineTool({
   effect: "read",
   isFree: true,
   description: "Show one Codex capability: its file, its plugin, the tools that it needs, and whether it can run or why not.",
-  input: object({ capability, cwd: RUN_OPTIONS.cwd }),
+  input: object({ capability, cwd: terse(RUN_OPTIONS).cwd }),
   run: async (args, caller) => findCapability(await catalogIn(args.cwd, caller), args.capability)
 });
 var runTool = defineTool({
@@ -21024,7 +21027,7 @@ var runTool = defineTool({
   agent: "codex",
   effect: "write",
   showsImages: true,
-  description: `Have Codex do a task with one of its skills; "imagegen" makes pictures. It may write in cwd. The bridge measures and previews the images in "artifacts": compare them with the request, report each path, and never answer in Codex's place. Other options are as in delegate_to_codex.`,
+  description: `Have Codex do a task with one of its skills; "imagegen" makes pictures. It may write in cwd. The bridge measures and previews the images in "artifacts": compare them with the request, report each path, and never answer in Codex's place. Options: see delegate_to_codex.`,
   input: object({
     capability,
     task: described(taskText, "The user's request, whole. Codex does not see this conversation."),
@@ -21066,7 +21069,7 @@ var CAPABILITY_TOOLS = [searchTool, describeTool, runTool];
 // src/tools/core/delegation.ts
 function delegationTools(agent) {
   const { product: label, makesImages, hasNativeReview } = AGENTS[agent];
-  const otherOptions = `Other options are as in delegate_to_${agent}.`;
+  const otherOptions = `Options: see delegate_to_${agent}.`;
   const output = {
     outputPath: optional(word(), "As in run_codex_capability, like imageSize."),
     imageSize: optional(imageSize)
@@ -21081,7 +21084,7 @@ function delegationTools(agent) {
       agent,
       effect: "write",
       showsImages: true,
-      description: `Hand a task to ${label}, on the user's own login: implement, diagnose or answer. Read-only unless writablePaths is given. changedFiles and checks are measured by the bridge, so trust them over the answer. Use background for long work.`,
+      description: `Hand a task to ${label}: implement, diagnose or answer. Read-only unless writablePaths is given. The bridge measures changedFiles and checks: trust them over the answer. Use background for long work.`,
       input: object({
         task: described(
           taskText,
@@ -21117,7 +21120,7 @@ function delegationTools(agent) {
       input: object({
         base: optional(
           word({ max: 300 }),
-          "A branch: review all that differs since it was left, uncommitted work included."
+          "A branch: all since it was left, uncommitted work too."
         ),
         commit: optional(word({ max: 300 }), "One commit."),
         taskId: optional(taskId, "That task's changes."),
@@ -21265,26 +21268,20 @@ async function submitRace(request, caller, settingsOf) {
 }
 
 // src/tools/core/race.ts
-var { model, effort, serviceTier, ...runOptions } = terse(RUN_OPTIONS);
-var { isolate, outputSchema, ...contractOptions } = terse(CONTRACT_OPTIONS);
+var { model, effort } = terse(RUN_OPTIONS);
 var attempt2 = object({
   agent: optional(choice(...AGENT_NAMES)),
   model,
   effort,
   hint: optional(text({ max: 1e4 }))
 });
-var listed = {
+var input = object({
   task: taskText,
   attempts: optional(list(attempt2, { min: 2, max: 4 })),
   firstToPass: optional(flag()),
-  ...runOptions,
-  ...contractOptions
-};
-var UNLISTED_OPTIONS = { model, effort, serviceTier, isolate, outputSchema };
-var input = {
-  ...object({ ...listed, ...UNLISTED_OPTIONS }),
-  json: { ...object(listed).json, additionalProperties: void 0 }
-};
+  ...terse(RUN_OPTIONS),
+  ...terse(CONTRACT_OPTIONS)
+});
 var RACE_TOOL = defineTool({
   name: "race_bridge_task",
   toolset: "core",
@@ -21394,7 +21391,7 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync22 } from "node:fs";
-import { join as join87 } from "node:path";
+import { join as join88 } from "node:path";
 
 // src/delegation/race/diff.ts
 async function raceDiff(store, { winner, attempts = [] }, diffOf2) {
@@ -21414,16 +21411,16 @@ ${diff}`);
 
 // src/delegation/query/so-far.ts
 import { rm as rm6 } from "node:fs/promises";
-import { join as join86 } from "node:path";
+import { join as join87 } from "node:path";
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join86(folder, "blobs"));
+    const blobs = new Blobs(join87(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join86(baseline.root, path2);
+      const absolute = join87(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
@@ -21446,7 +21443,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join87(work.root, change.path))
+      path: relativePath(from, join88(work.root, change.path))
     }));
     return { changes, holderId: worktreeId };
   }
@@ -21481,7 +21478,7 @@ function wholeWindow(text2) {
 function deniedIn2({ settings }, { cwd }) {
   const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
   const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join87(folder, path2)));
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join88(folder, path2)));
 }
 async function plainDiff(caller, record) {
   const { store } = caller;
@@ -22196,8 +22193,8 @@ function taskLine({ taskId: taskId2, bytes, title = "", cwd = "" }) {
 function table2(holdings) {
   const lines2 = Object.entries(HEADINGS2).flatMap(([kind, heading]) => {
     const own = holdings.filter((holding) => holding.kind === kind);
-    const listed3 = kind === "caches" || kind === "settled" ? [] : own;
-    return own.length > 0 ? [`${heading}: ${total(own)}`, ...listed3.map(taskLine)] : [];
+    const listed2 = kind === "caches" || kind === "settled" ? [] : own;
+    return own.length > 0 ? [`${heading}: ${total(own)}`, ...listed2.map(taskLine)] : [];
   });
   return lines2.join("\n");
 }
@@ -22549,7 +22546,7 @@ var TASK_COMMANDS = {
 function given(args) {
   return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== void 0));
 }
-function runOptions2(values) {
+function runOptions(values) {
   return {
     label: values.label,
     cwd: values.cwd,
@@ -22594,7 +22591,7 @@ var COMMANDS = {
       }
       const task = words2.join(" ") === "-" ? await readStandardInput() : words2.join(" ") || void 0;
       const flags = given({
-        ...runOptions2(values),
+        ...runOptions(values),
         task,
         capability: values.capability,
         threadId: values.thread,
@@ -22657,7 +22654,7 @@ var COMMANDS = {
       const paths2 = words2.length > 0 ? words2 : void 0;
       return [
         `review_with_${agent}`,
-        given({ ...runOptions2(values), base, commit, taskId: taskId2, paths: paths2, focus, text: text2, reviewer })
+        given({ ...runOptions(values), base, commit, taskId: taskId2, paths: paths2, focus, text: text2, reviewer })
       ];
     }
   },
@@ -22679,7 +22676,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync29 } from "node:fs";
-import { isAbsolute as isAbsolute13, join as join88 } from "node:path";
+import { isAbsolute as isAbsolute13, join as join89 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute13(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -22699,7 +22696,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join88(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join89(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -22789,15 +22786,10 @@ async function doctorFromOutside(flags, agent, host) {
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync27, mkdtempSync as mkdtempSync6, unlinkSync as unlinkSync2 } from "node:fs";
-import { join as join89 } from "node:path";
-var KEPT_MS = 24 * 36e5;
-async function makeTurnFolder({ gateFolder }) {
+import { join as join90 } from "node:path";
+function makeTurnFolder({ gateFolder }) {
   mkdirSync27(gateFolder, PRIVATE_FOLDER);
-  for (const path2 of namesIn(gateFolder).map((name2) => join89(gateFolder, name2))) {
-    const changedAt = linkStats(path2)?.mtimeMs ?? Date.now();
-    if (Date.now() - changedAt > KEPT_MS) await removeTree(path2);
-  }
-  return mkdtempSync6(join89(gateFolder, "turn-"));
+  return mkdtempSync6(join90(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -22809,11 +22801,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/delegation/gate/turn.ts
-import { join as join90 } from "node:path";
+import { join as join91 } from "node:path";
 var turnSchema = stored({
   /** The host's own id. A message that is typed during a turn has the same one. */
   turnId: optional(anyText),
   baseline: baselineSchema,
+  /** Such a message may start the next turn, for which Claude Code then fires no hook. */
+  hasQueued: optional(flag()),
   sendBacks: number(),
   /** The findings with which the author was last sent back, one line each. */
   findings: texts,
@@ -22821,7 +22815,7 @@ var turnSchema = stored({
   taskId: optional(anyText)
 });
 async function openTurn(store, sessionId, root, turn) {
-  const folder = await makeTurnFolder(store);
+  const folder = makeTurnFolder(store);
   try {
     const baseline = await takeBaseline(realPath(root), folder, {
       copies: "bounded",
@@ -22834,15 +22828,20 @@ async function openTurn(store, sessionId, root, turn) {
     throw error;
   }
 }
+async function dropTurn(store, sessionId) {
+  const turn = takeTurn(store, sessionId, turnSchema);
+  if (turn) await removeTree(turn.baseline.folder);
+  return !!turn;
+}
 async function changesOf2({ baseline }) {
-  const blobs = new Blobs(join90(baseline.folder, "blobs"));
+  const blobs = new Blobs(join91(baseline.folder, "blobs"));
   const measured = await measureChanges(baseline, blobs);
   const edits = measured.changes.filter(
     (change) => !sameBytes(change.before, change.after) && !isStandIn(change)
   );
   const { changes } = await setGitsWorkApart(baseline, edits);
   if (changes.length === 0) return { paths: [], diff: "" };
-  const diff = await diffOf(changes, blobs, baseline.folder, ["--find-renames"]);
+  const diff = await diffToReview(changes, blobs, baseline.folder);
   return { paths: pathsOf3(changes), diff };
 }
 
@@ -22858,9 +22857,11 @@ async function beginTurn({ sessionId, turnId, cwd }, caller) {
   const { store, roots: roots2 } = caller;
   if (!lowestSeverity(caller)) return;
   const earlier = readState(store.gateFile(sessionId), turnSchema);
-  if (turnId && earlier?.turnId === turnId) return;
-  const interrupted2 = takeTurn(store, sessionId, turnSchema);
-  if (interrupted2) await removeTree(interrupted2.baseline.folder);
+  if (earlier && turnId && earlier.turnId === turnId) {
+    writeState(store.gateFile(sessionId), { ...earlier, hasQueued: true });
+    return;
+  }
+  await dropTurn(store, sessionId);
   const { projectRoot } = await roots2.workingFolder(cwd).catch(() => roots2.workingFolder());
   await openTurn(store, sessionId, projectRoot, { turnId, sendBacks: 0, findings: [] });
 }
@@ -22900,15 +22901,20 @@ async function judge2(turn, reviewer, lowest, caller) {
   return { ...review, verdict: "sent back", blocking, sendBacks: sendBacks + 1 };
 }
 async function endTurn(sessionId, reviewer, caller) {
+  const { store } = caller;
   const lowest = lowestSeverity(caller);
-  const turn = takeTurn(caller.store, sessionId, turnSchema);
+  const turn = takeTurn(store, sessionId, turnSchema);
   if (!turn) return {};
   try {
-    const result = lowest ? await judge2(turn, reviewer, lowest, caller) : {};
-    const { blocking, sendBacks, taskId: taskId2 } = result;
-    if (!blocking || !sendBacks) return result;
-    const next = { turnId: turn.turnId, sendBacks, findings: blocking.map(findingLine2), taskId: taskId2 };
-    await openTurn(caller.store, sessionId, turn.baseline.root, next);
+    if (!lowest) return {};
+    const result = await judge2(turn, reviewer, lowest, caller);
+    const { blocking = [], sendBacks = 0, taskId: taskId2 } = result;
+    const hasQueued = await dropTurn(store, sessionId) || turn.hasQueued;
+    if (sendBacks === 0 && !hasQueued) return result;
+    const turnId = sendBacks > 0 ? turn.turnId : void 0;
+    const findings = blocking.map(findingLine2);
+    const next = { turnId, hasQueued, sendBacks, findings, taskId: taskId2 };
+    await openTurn(store, sessionId, turn.baseline.root, next);
     return result;
   } finally {
     await removeTree(turn.baseline.folder);
@@ -23260,7 +23266,10 @@ var AUTHORS = {
   claude: {
     reviewer: "codex",
     project: sessionProject,
-    sendBack: (reason) => ({ decision: "block", reason })
+    // A block would be shown as a problem of the hook's.
+    sendBack: (additionalContext) => ({
+      hookSpecificOutput: { hookEventName: "Stop", additionalContext }
+    })
   },
   codex: {
     reviewer: "claude",
@@ -23635,11 +23644,11 @@ async function recoverMain([home = "", taskId2 = ""]) {
 
 // src/cli/verdict.ts
 var HIGH_USE_PERCENT = 80;
-var listed2 = (facts2) => facts2.filter(Boolean).join(", ");
+var listed = (facts2) => facts2.filter(Boolean).join(", ");
 var inSeconds = (ms) => `${(ms / 1e3).toFixed(1)} s`;
 function plainFacts({ status, taskId: taskId2, threadId, model: model2, durationMs, settled }) {
   const thread = threadId && `thread ${threadId}`;
-  const text2 = listed2([
+  const text2 = listed([
     `task ${taskId2}`,
     thread,
     model2,
@@ -23659,7 +23668,7 @@ function terminalFacts(outcome) {
   const { status = "", taskId: taskId2, threadId, model: model2, durationMs, diffStat, allowance } = outcome;
   const time = durationMs && (durationMs < 6e4 ? inSeconds(durationMs) : clock(durationMs));
   const changes = diffStat?.files && describeDiffStat(diffStat);
-  const text2 = listed2([`task ${taskId2}`, model2, time, changes, outcome.settled]);
+  const text2 = listed([`task ${taskId2}`, model2, time, changes, outcome.settled]);
   return [
     { lead: `${status}: `, text: text2, colour: STATE_COLOURS[status] },
     { lead: "Thread: ", text: threadId, colour: "dim" },

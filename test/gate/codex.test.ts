@@ -4,7 +4,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { FORWARDED } from '../../plugins/codex-capability-bridge/src/setup/codex.ts';
-import { callBridge, lastToolResult } from '../claude/helpers.ts';
+import { callBridge, lastToolResult, write } from '../claude/helpers.ts';
 import { POSIX } from '../contracts/helpers.ts';
 import { trustHooks } from '../setups/helpers.ts';
 import { PLUGIN_DIR, REPO_ROOT } from '../support/binaries.ts';
@@ -53,6 +53,17 @@ test('after "codex plugin add"', POSIX, async (t) => {
     const told = JSON.stringify(w.codexModel.requests[0].body);
     assert.match(told, /ask-claude/);
     assert.doesNotMatch(told, /use-codex/);
+  });
+
+  await t.test('the key that the manual names lets Claude write', async () => {
+    const key = `plugins.${PLUGIN_ID}.mcp_servers.codex-bridge.default_tools_approval_mode`;
+    const task = { task: 'go', writablePaths: ['src'], background: true };
+    w.codexModel.setScript([callBridge('delegate_to_claude', task), { say: 'relayed' }]);
+    w.claudeModel.setScript([write(w.path('src/new.js'))]);
+    await succeeds(w.codex(['exec', '-s', 'workspace-write', '-c', `${key}=approve`, 'go on']));
+    const { taskId } = lastToolResult(w.codexModel.requests.at(-1));
+    const result = await (await w.bridge()).call('get_bridge_task', { taskId, waitSeconds: 60 });
+    assert.deepEqual(result.changedFiles, [{ path: 'src/new.js', change: 'added' }]);
   });
 
   await t.test('an author who never fixes the finding is sent back twice', async () => {

@@ -9,15 +9,27 @@ import { BACKGROUND_TASK, hasEnded, holdCodex } from './support.ts';
 
 const EVENTS = JSON.parse(readFileSync(join(PLUGIN_DIR, 'hooks', 'hooks.json'), 'utf8')).hooks;
 const HOOKS = Object.values(EVENTS).flatMap((groups) => groups.flatMap(({ hooks }) => hooks));
-const NAMES = [...new Set(HOOKS.map(({ args }) => args.at(-1)))];
+const NAMES = [...new Set(HOOKS.map(({ args }) => args[2]))];
 const SILENT = { code: 0, signal: null, stdout: '', stderr: '' };
 
-test('no hook uses a shell, or runs in a turn that does not call the bridge', () => {
+test('no hook uses a shell, and only the gate runs in a turn that does not call the bridge', () => {
   for (const { type, command, args } of HOOKS) {
     assert.deepEqual({ type, command }, { type: 'command', command: 'node' });
     assert.equal(args[1], 'internal-hook');
   }
-  const { SessionStart: _, ...inTurns } = EVENTS;
+  const {
+    SessionStart: _,
+    UserPromptExpansion: commands,
+    UserPromptSubmit,
+    Stop,
+    ...inTurns
+  } = EVENTS;
+  for (const { matcher } of commands) assert.match(matcher, /^\^codex-capability-bridge:\w+\$$/);
+  const inEachTurn = [...UserPromptSubmit, ...Stop].flatMap(({ hooks }) => hooks);
+  assert.deepEqual(
+    inEachTurn.map(({ args }) => args[2]),
+    ['gate-start', 'gate-stop'],
+  );
   assert.deepEqual(Object.keys(inTurns), ['PreToolUse', 'PostToolUse']);
   for (const { matcher } of Object.values(inTurns).flat()) {
     assert.match(`${SERVER_RULE}__delegate_to_codex`, new RegExp(matcher));

@@ -10,11 +10,10 @@ import { holderOf, type TaskRecord } from '../tasks/record.ts';
 import type { Store } from '../tasks/store.ts';
 import { tasksOfThread } from '../tasks/threads.ts';
 import { NO_COPIES, sameBytes } from '../workspace/blobs.ts';
-import { diffOf } from '../workspace/diff.ts';
 import { Repository } from '../workspace/git.ts';
 import { Tree } from '../workspace/tree.ts';
 import { refuseSeveralTargets } from './kinds/review/gather.ts';
-import { FIND_MOVES } from './kinds/review/git-diff.ts';
+import { diffToReview } from './kinds/review/given-change.ts';
 import { openTask } from './query/tasks.ts';
 import type { Caller, GivenChange, LeftFiles, TaskRequest } from './request.ts';
 import { currentRecord } from './run/recovery.ts';
@@ -114,13 +113,12 @@ async function changeOf(caller: Caller, record: TaskRecord): Promise<GivenChange
   const { taskId } = record;
   const work = await workToReview(store, record);
   const blobs = blobsOf(store, holderOf(record));
-  const diff = await diffOf(work.changes, blobs, store.taskFolder(taskId), FIND_MOVES);
+
   return {
     subject: `the changes of task ${taskId}`,
     description: describe(store, record),
     root: work.root,
-    // Git names a move by the folders in which the two sides were laid out.
-    diff: diff.replace(/(?<=\nrename (?:from|to) "?)[ab]\//g, ''),
+    diff: await diffToReview(work.changes, blobs, store.taskFolder(taskId)),
     paths: work.changes.map(({ path }) => path),
     left: await filesLeft(caller, record, work),
   };

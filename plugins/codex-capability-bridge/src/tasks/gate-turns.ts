@@ -2,20 +2,12 @@
 
 import { mkdirSync, mkdtempSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { linkStats, namesIn, PRIVATE_FOLDER, unlessMissing } from '../base/files.ts';
-import { removeTree } from '../base/removal.ts';
+import { PRIVATE_FOLDER, unlessMissing } from '../base/files.ts';
 import type { Schema } from '../base/schema.ts';
 import { readState, type Store } from './store.ts';
 
-const KEPT_MS = 24 * 3_600_000;
-
-/** A new folder for a baseline. It first clears out the turns that never ended. */
-export async function makeTurnFolder({ gateFolder }: Store): Promise<string> {
+export function makeTurnFolder({ gateFolder }: Store): string {
   mkdirSync(gateFolder, PRIVATE_FOLDER);
-  for (const path of namesIn(gateFolder).map((name) => join(gateFolder, name))) {
-    const changedAt = linkStats(path)?.mtimeMs ?? Date.now();
-    if (Date.now() - changedAt > KEPT_MS) await removeTree(path);
-  }
   return mkdtempSync(join(gateFolder, 'turn-'));
 }
 

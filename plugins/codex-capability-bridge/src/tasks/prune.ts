@@ -1,5 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { namesIn } from '../base/files.ts';
 import { LIMITS } from '../base/limits.ts';
 import { isAlive } from '../base/process-tree.ts';
 import { removeTree } from '../base/removal.ts';
@@ -22,6 +24,13 @@ export async function removeTask(store: Store, taskId: string): Promise<void> {
   rmSync(store.taskFile(taskId, 'record'), { force: true });
   await removeTree(store.taskFolder(taskId));
   await removeTree(store.noticeFolder(taskId));
+}
+
+/** What the review gate kept of turns that never ended. */
+async function pruneGateTurns({ gateFolder }: Store): Promise<void> {
+  for (const path of namesIn(gateFolder).map((name) => join(gateFolder, name))) {
+    if ((await ageMs(path)) > DAY_MS) await removeTree(path);
+  }
 }
 
 /** Removes old finished tasks, at most once a day. Unsettled isolated work, half-done settlements and unmeasured tasks stay. */
@@ -50,5 +59,6 @@ export async function pruneOldTasks(store: Store): Promise<void> {
     store,
     ({ taskId, owner }) => !isAlive(owner) && !existsSync(store.taskFolder(taskId)),
   );
+  await pruneGateTurns(store);
   await writeFile(marker, '');
 }

@@ -58,10 +58,7 @@ export const CONTRACT_OPTIONS = {
     'Build and cache folders that tools may write, never measured. Default: the known ones, such as target.',
   ),
   network: optional(flag(), 'Allow network access, if the policy does.'),
-  isolate: optional(
-    flag(),
-    'Work in a git worktree, to be applied or discarded with settle_bridge_task.',
-  ),
+  isolate: optional(flag(), 'Work in a git worktree, until settle_bridge_task.'),
   acceptanceCriteria: optional(
     list(text({ max: 10_000 }), { max: 100 }),
     'Prose for the agent. Never verified.',
@@ -75,10 +72,7 @@ export const CONTRACT_OPTIONS = {
     number({ min: 0, max: 3, whole: true }),
     'How often a failed check is sent back: 0 (default) to 3.',
   ),
-  outputSchema: optional(
-    anyObject(),
-    'JSON Schema for the answer, which comes back checked, in "output".',
-  ),
+  outputSchema: optional(anyObject(), 'JSON Schema for the answer, returned in "output".'),
 };
 
 /** The same options with no descriptions. One tool explains them, which keeps `tools/list` small. */

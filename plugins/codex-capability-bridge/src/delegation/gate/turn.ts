@@ -10,8 +10,7 @@ import { type Store, writeState } from '../../tasks/store.ts';
 import { baselineSchema, takeBaseline } from '../../workspace/baseline.ts';
 import { Blobs, sameBytes } from '../../workspace/blobs.ts';
 import { measureChanges, pathsOf } from '../../workspace/changes.ts';
-import { diffOf } from '../../workspace/diff.ts';
-import { FIND_MOVES } from '../kinds/review/git-diff.ts';
+import { diffToReview } from '../kinds/review/given-change.ts';
 import { isStandIn } from '../run/attribution.ts';
 import { setGitsWorkApart } from '../run/gits-work.ts';
 
@@ -37,7 +36,7 @@ export async function openTurn(
   root: string,
   turn: Omit<Turn, 'baseline'>,
 ): Promise<void> {
-  const folder = await makeTurnFolder(store);
+  const folder = makeTurnFolder(store);
   try {
     const baseline = await takeBaseline(realPath(root), folder, {
       copies: 'bounded',
@@ -67,6 +66,6 @@ export async function changesOf({ baseline }: Turn): Promise<{ paths: string[]; 
   );
   const { changes } = await setGitsWorkApart(baseline, edits);
   if (changes.length === 0) return { paths: [], diff: '' };
-  const diff = await diffOf(changes, blobs, baseline.folder, FIND_MOVES);
+  const diff = await diffToReview(changes, blobs, baseline.folder);
   return { paths: pathsOf(changes), diff };
 }

@@ -60,7 +60,7 @@ const searchTool = defineTool({
       'Three to six English terms for the kind of tool, such as ["image generation","picture"].',
     ),
     limit: optional(number({ min: 1, whole: true }), 'Default: 5.'),
-    cwd: RUN_OPTIONS.cwd,
+    cwd: terse(RUN_OPTIONS).cwd,
   }),
   async run({ query = '', keywords = [], limit, cwd }, caller) {
     const catalog = await catalogIn(cwd, caller);
@@ -84,7 +84,7 @@ const describeTool = defineTool({
   isFree: true,
   description:
     'Show one Codex capability: its file, its plugin, the tools that it needs, and whether it can run or why not.',
-  input: object({ capability, cwd: RUN_OPTIONS.cwd }),
+  input: object({ capability, cwd: terse(RUN_OPTIONS).cwd }),
   run: async (args, caller) => findCapability(await catalogIn(args.cwd, caller), args.capability),
 });
 
@@ -95,7 +95,7 @@ const runTool = defineTool({
   effect: 'write',
   showsImages: true,
   description:
-    'Have Codex do a task with one of its skills; "imagegen" makes pictures. It may write in cwd. The bridge measures and previews the images in "artifacts": compare them with the request, report each path, and never answer in Codex\'s place. Other options are as in delegate_to_codex.',
+    'Have Codex do a task with one of its skills; "imagegen" makes pictures. It may write in cwd. The bridge measures and previews the images in "artifacts": compare them with the request, report each path, and never answer in Codex\'s place. Options: see delegate_to_codex.',
   input: object({
     capability,
     task: described(taskText, "The user's request, whole. Codex does not see this conversation."),

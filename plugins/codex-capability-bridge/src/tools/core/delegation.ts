@@ -7,7 +7,7 @@ import { defineTool, type Tool } from '../tool.ts';
 
 export function delegationTools(agent: AgentName): Tool[] {
   const { product: label, makesImages, hasNativeReview } = AGENTS[agent];
-  const otherOptions = `Other options are as in delegate_to_${agent}.`;
+  const otherOptions = `Options: see delegate_to_${agent}.`;
   const output = {
     outputPath: optional(word(), 'As in run_codex_capability, like imageSize.'),
     imageSize: optional(imageSize),
@@ -22,7 +22,7 @@ export function delegationTools(agent: AgentName): Tool[] {
       agent,
       effect: 'write',
       showsImages: true,
-      description: `Hand a task to ${label}, on the user's own login: implement, diagnose or answer. Read-only unless writablePaths is given. changedFiles and checks are measured by the bridge, so trust them over the answer. Use background for long work.`,
+      description: `Hand a task to ${label}: implement, diagnose or answer. Read-only unless writablePaths is given. The bridge measures changedFiles and checks: trust them over the answer. Use background for long work.`,
       input: object({
         task: described(
           taskText,
@@ -58,7 +58,7 @@ export function delegationTools(agent: AgentName): Tool[] {
       input: object({
         base: optional(
           word({ max: 300 }),
-          'A branch: review all that differs since it was left, uncommitted work included.',
+          'A branch: all since it was left, uncommitted work too.',
         ),
         commit: optional(word({ max: 300 }), 'One commit.'),
         taskId: optional(taskId, "That task's changes."),

@@ -5,8 +5,7 @@ import { CONTRACT_OPTIONS, RUN_OPTIONS, taskText, terse } from '../options.ts';
 import { loadSettings } from '../settings.ts';
 import { defineTool } from '../tool.ts';
 
-const { model, effort, serviceTier, ...runOptions } = terse(RUN_OPTIONS);
-const { isolate, outputSchema, ...contractOptions } = terse(CONTRACT_OPTIONS);
+const { model, effort } = terse(RUN_OPTIONS);
 
 const attempt = object({
   agent: optional(choice(...AGENT_NAMES)),
@@ -15,21 +14,13 @@ const attempt = object({
   hint: optional(text({ max: 10_000 })),
 });
 
-const listed = {
+const input = object({
   task: taskText,
   attempts: optional(list(attempt, { min: 2, max: 4 })),
   firstToPass: optional(flag()),
-  ...runOptions,
-  ...contractOptions,
-};
-
-/** A race takes these too. It seldom needs them, so they stay out of `tools/list`, which is full. */
-export const UNLISTED_OPTIONS = { model, effort, serviceTier, isolate, outputSchema };
-
-const input = {
-  ...object({ ...listed, ...UNLISTED_OPTIONS }),
-  json: { ...object(listed).json, additionalProperties: undefined },
-};
+  ...terse(RUN_OPTIONS),
+  ...terse(CONTRACT_OPTIONS),
+});
 
 export const RACE_TOOL = defineTool({
   name: 'race_bridge_task',
