@@ -958,7 +958,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "xm8y8Kpi8ZU";
+var BUILD_ID = "uMHZaaB8POM";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -1040,7 +1040,10 @@ var configSchema = object({
     "Live workers for each bridge home. Default: 16."
   ),
   auditLog: optional(word(), "A JSONL file that gets one line for each call."),
-  keepHistory: optional(flag(), "Keep a task's text, and its events after it has ended. Default: on."),
+  keepHistory: optional(
+    flag(),
+    "Keep a task's text, and its events after it has ended. Default: on."
+  ),
   redactEmails: optional(flag(), "Mask e-mail addresses too."),
   policy: optional(policySchema)
 });
@@ -10189,6 +10192,7 @@ import { createInterface as createInterface2 } from "node:readline";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
 var COMMAND_CHARS = 1e3;
+var CODE_CHARS = 500;
 var OUTPUT_CHARS = 2e3;
 var ONLY_FOR_WATCHING = ["activity", "plan", "reasoning", "command"];
 function isEvent(value) {
@@ -10220,6 +10224,11 @@ function isOnlyForWatching(event) {
   if (event.type === "message") return event.role === "commentary" || event.role === "aside";
   return ONLY_FOR_WATCHING.includes(event.type);
 }
+function withShortCode(finding) {
+  const { code = "" } = finding;
+  if (code.length <= CODE_CHARS) return finding;
+  return { ...finding, code: `${sliceWhole(code, 0, CODE_CHARS)}…` };
+}
 function masked(body, redactEmails) {
   const event = redactDeep(body, redactEmails, NAMING_FIELDS);
   switch (event.type) {
@@ -10234,7 +10243,12 @@ function masked(body, redactEmails) {
         output: sliceWhole(event.output, Math.max(0, event.output.length - OUTPUT_CHARS))
       };
     case "interpreted":
-      return { ...event, output: redactDeep(event.output, redactEmails) };
+      return {
+        ...event,
+        // In the agent's own data, a key such as "path" names nothing of ours.
+        output: redactDeep(event.output, redactEmails),
+        ...event.findings && { findings: event.findings.map(withShortCode) }
+      };
     default:
       return event;
   }
@@ -10431,6 +10445,7 @@ var Fold = class {
 
 // src/delegation/masks.ts
 var MASKED_FIELDS = ["answer", "output", "findings", "checks"];
+var HIDDEN_LINE = "[REDACTED]";
 var DIFF_NOTE = /^# Masked as secrets: (\d+)\n(?![\s\S])/m;
 function maskWarning(counts) {
   if (counts.length === 0) return [];
@@ -10448,7 +10463,10 @@ var MaskTally = class {
     if (raw.type !== "interpreted" || masked2.type !== "interpreted") return;
     this.note("answer", raw.answer, masked2.answer);
     this.note("output", raw.output, masked2.output);
-    this.note("findings", raw.findings, masked2.findings);
+    const unmasked = raw.findings?.map(
+      (each) => each.code === HIDDEN_LINE ? { ...each, code: "" } : each
+    );
+    this.note("findings", unmasked, masked2.findings);
   }
   /** Of the masks that were made, only those that the result shows. */
   warningsFor(result) {
@@ -15476,7 +15494,6 @@ import { isAbsolute as isAbsolute10, resolve as resolve20 } from "node:path";
 import { readFileSync as readFileSync10 } from "node:fs";
 import { dirname as dirname29 } from "node:path";
 var MAX_FILE_BYTES = 64 * MIB;
-var CODE_CHARS = 500;
 async function readBlob(repository, name2) {
   const options = { maxBytes: MAX_FILE_BYTES };
   const { code, stdout } = await repository.attempt(["cat-file", "blob", name2], options);
@@ -15507,17 +15524,13 @@ async function readLines(path2, root, commits) {
   const lines2 = new TextDecoder().decode(bytes).split(/\r?\n/);
   return lines2.at(-1) === "" ? lines2.slice(0, -1) : lines2;
 }
-function codeAt(lines2, index, redactEmails) {
-  const line = lines2[index];
+function codeAt(lines2, index) {
+  const line = lines2[index]?.slice(0, 2 * LONGEST_SECRET);
   if (line === void 0 || line.includes("\0")) return void 0;
-  const start2 = line.slice(0, CODE_CHARS + LONGEST_SECRET);
-  const masked2 = redact(start2, redactEmails);
-  const before = lines2.slice(0, index).join("\n").slice(-LONGEST_SECRET);
-  const after = lines2.slice(index + 1).join("\n").slice(0, LONGEST_SECRET);
-  if (!redact([before, start2, after].join("\n"), redactEmails).includes(masked2))
-    return "[REDACTED]";
-  if (line.length <= CODE_CHARS) return line;
-  return masked2.length > CODE_CHARS ? `${sliceWhole(masked2, 0, CODE_CHARS)}…` : masked2;
+  const before = lines2.slice(0, index).join("\n");
+  const after = lines2.slice(index + 1).join("\n");
+  const around = [before.slice(-LONGEST_SECRET), line, after.slice(0, LONGEST_SECRET)].join("\n");
+  return redact(around).includes(redact(line)) ? line : HIDDEN_LINE;
 }
 
 // src/delegation/kinds/review/findings.ts
@@ -15536,7 +15549,7 @@ var ACCEPTED_REVIEW = {
   ...reviewOf({ ...FINDING, required: ["severity", "title", "detail"] }),
   required: ["findings"]
 };
-async function toFindings(output, { cwd, root, commits, isDenied, redactEmails }) {
+async function toFindings(output, { cwd, root, commits, isDenied }) {
   const review = output;
   const files = /* @__PURE__ */ new Map();
   const locate2 = async (named2, line) => {
@@ -15546,7 +15559,7 @@ async function toFindings(output, { cwd, root, commits, isDenied, redactEmails }
       files.set(path2, await readLines(path2, root, commits).catch(() => void 0));
     const lines2 = files.get(path2);
     if (!lines2 || line === void 0) return { file, located: !!lines2 };
-    const code = isDenied(path2) ? void 0 : codeAt(lines2, line - 1, redactEmails);
+    const code = isDenied(path2) ? void 0 : codeAt(lines2, line - 1);
     return { file, located: line >= 1 && line <= lines2.length, code };
   };
   const findings = [];
@@ -15589,26 +15602,26 @@ function unquoted(name2) {
   return Buffer.from(bytes, "latin1").toString();
 }
 function namesIn2(header) {
-  const after = (lead) => header.find((line) => line.startsWith(lead))?.slice(lead.length);
-  const from = after("rename from ");
-  const to = after("rename to ");
+  const after = (lead) => header.find((line) => line.startsWith(`${lead} `))?.slice(lead.length + 1);
+  const from = after("rename from");
+  const to = after("rename to");
   if (from && to) return { from: unquoted(from), to: unquoted(to) };
-  const [, quote2, name2] = /^("?)[ab]\/(.+)\1 \1[ab]\/\2\1$/s.exec(after("diff --git ") ?? "") ?? [];
+  const [, quote2, name2] = /^("?)[ab]\/(.+)\1 \1[ab]\/\2\1$/s.exec(after("diff --git") ?? "") ?? [];
   if (!name2) return void 0;
   const path2 = unquoted(`${quote2}${name2}${quote2}`);
   return { from: path2, to: path2 };
 }
 function renamedHeader(header, from, to) {
   const lines2 = Object.entries({
-    "diff --git ": `a/${from} b/${to}`,
-    "rename from ": from,
-    "rename to ": to,
-    "--- ": `a/${from}`,
-    "+++ ": `b/${to}`
+    "diff --git": `a/${from} b/${to}`,
+    "rename from": from,
+    "rename to": to,
+    "---": `a/${from}`,
+    "+++": `b/${to}`
   });
   const renamed = header.map((line) => {
     if (/^(---|\+\+\+) \/dev\/null$/.test(line)) return line;
-    return lines2.find(([lead]) => line.startsWith(lead))?.join("") ?? line;
+    return lines2.find(([lead]) => line.startsWith(`${lead} `))?.join(" ") ?? line;
   });
   return renamed.join("\n");
 }
@@ -15756,18 +15769,19 @@ import { join as join66 } from "node:path";
 
 // src/delegation/kinds/review/git-diff.ts
 import { copyFileSync as copyFileSync7, mkdtempSync as mkdtempSync5, rmSync as rmSync20, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
-import { devNull as devNull2, tmpdir as tmpdir4 } from "node:os";
+import { tmpdir as tmpdir4 } from "node:os";
 import { join as join64 } from "node:path";
 var DIFF = [
   "diff",
   ...PLAIN_DIFF,
   "--no-relative",
-  `-O${devNull2}`,
+  "-O/dev/null",
   // A submodule has a config of its own, with programs of its own, so git must not go into it.
   "--ignore-submodules=dirty",
   "--submodule=short"
 ];
 var FIND_MOVES = ["--find-renames", "-l3000"];
+var PATCH_FORMAT = [...FIND_MOVES, "--unified=3"];
 async function runDiff(repository, { start: start2, end }, flags, { only: only2 = [], indexFile } = {}) {
   const revisions = end ? [start2, end] : [start2];
   const args = [...DIFF, ...flags, ...revisions, "--", ...only2.map(literal)];
@@ -15828,7 +15842,7 @@ async function readDiff(repository, range, only2, moved) {
   const bytes = await withTracked(
     repository,
     moved,
-    (indexFile) => runDiff(repository, range, [...FIND_MOVES, "--unified=3"], { only: only2, indexFile })
+    (indexFile) => runDiff(repository, range, PATCH_FORMAT, { only: only2, indexFile })
   );
   const diff = bytes.toString();
   const wasCut = bytes.length > MAX_DIFF_BYTES;
@@ -16167,8 +16181,7 @@ async function interpret(answers, spec, workplace) {
     cwd: access.cwd,
     root: projectRoot,
     commits: spec.commits,
-    isDenied: (path2) => [path2, realPath(path2)].some((each) => denials.ruleFor(inUsersFolder(each))),
-    redactEmails: settings.redactEmails
+    isDenied: (path2) => [path2, realPath(path2)].some((each) => denials.ruleFor(inUsersFolder(each)))
   });
   record({ type: "interpreted", answer: paragraphs(answers.with(found.index, summary)), findings });
 }
@@ -19126,7 +19139,7 @@ async function changeOf(caller, record) {
   const { taskId: taskId2 } = record;
   const work = await workToReview(store, record);
   const blobs = blobsOf(store, holderOf(record));
-  const diff = await diffOf(work.changes, blobs, store.taskFolder(taskId2), FIND_MOVES);
+  const diff = await diffOf(work.changes, blobs, store.taskFolder(taskId2), PATCH_FORMAT);
   return {
     subject: `the changes of task ${taskId2}`,
     description: describe5(store, record),

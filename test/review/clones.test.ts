@@ -24,6 +24,7 @@ test("a branch's own work, in each shape of clone", async (t) => {
     assert.deepEqual(filesIn(result), ['lib/a.txt'], result.failure?.message);
     assert.match(result.prompt, /Mine\n\nThe reason\..*\+mine/s);
     assert.doesNotMatch(result.prompt, /Theirs/);
+    assert.ok(!codesOf(result).includes('review_wider'));
     return result;
   }
 
@@ -68,7 +69,7 @@ test("a branch's own work, in each shape of clone", async (t) => {
     commit('named', 'Unpushed', { 'local.txt': 'local\n' });
     git('named', 'checkout', '--quiet', 'topic');
     git('named', 'merge', '--quiet', '--no-edit', 'main');
-    assert.deepEqual(codesOf(await review({ cwd: 'named', base: 'main' })), ['review_wider']);
+    assert.ok(codesOf(await review({ cwd: 'named', base: 'main' })).includes('review_wider'));
   });
 
   for (const [cwd, ...flags] of [

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { deferred } from '../../plugins/codex-capability-bridge/src/base/time.ts';
 import { CODEX_VERSIONS } from '../support/binaries.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
 import { until } from '../support/wait.ts';
@@ -84,28 +85,22 @@ for (const codex of CODEX_VERSIONS) {
     });
 
     await t.test('a steer gets a turn after it', async () => {
-      let release;
-      const held = new Promise((resolve) => {
-        release = resolve;
-      });
-      let reached;
-      const asked = new Promise((resolve) => {
-        reached = resolve;
-      });
+      const held = deferred();
+      const asked = deferred();
       const script = async (_request, index) => {
         if (index > 0) return { say: verdict([at('a.txt', 1)]).text };
-        reached();
-        await held;
+        asked.resolve();
+        await held.promise;
         return native(w.path('a.txt'));
       };
       const task = await review(script, { background: true });
-      await asked;
+      await asked.promise;
       const steering = b.call('steer_bridge_task', { taskId: task.taskId, message: 'And line 1.' });
       await until(
         async () => (await b.call('get_bridge_task', { taskId: task.taskId })).steers,
         'the steer',
       );
-      release();
+      held.resolve();
       assert.equal((await steering).delivered, true);
       assert.equal((await finished(b, task)).findings[0].code, 'one');
     });
@@ -133,9 +128,12 @@ test('both agents read isolated work as it was left, and --fail-on judges it', P
     { call: 'Read', input: { file_path: 'a.txt' } },
     { call: 'StructuredOutput', input: JSON.parse(answer.say) },
   ]);
-  const passed = await cli('--agent', 'claude', '--fail-on', 'critical');
+  const passed = await cli('--agent', 'claude', '--fail-on', 'critical', '--json');
   assert.equal(passed.code, 0, passed.stderr);
   assert.match(JSON.stringify(w.claudeModel.toolResults()), /isolated/);
+  const { threadId } = JSON.parse(passed.stdout);
+  const followUp = await b.call('continue_claude_task', { threadId, task: 'Why?' });
+  assert.equal(followUp.status, 'completed', followUp.failure?.message);
 
   assert.equal((await w.cli(['review', '--fail-on', 'low'])).code, 0);
   for (const flags of [

@@ -27,7 +27,7 @@ async function withTask(t, options, args) {
   const { review } = reviewing(world);
   /** Gives the reviewer's folder. */
   async function assertAsLeft(text = /Make it new\./) {
-    let seen;
+    let seen = {};
     const result = await review({ taskId }, [at('src/a.txt', 1)], (cwd) => {
       const names = readdirSync(cwd).filter((name) => name.endsWith('.txt'));
       seen = { cwd, names, a: readFileSync(join(cwd, 'src/a.txt'), 'utf8') };
@@ -85,7 +85,7 @@ test('with no history kept, the start of the text stands in; wrong requests are 
   assert.match((await review({ taskId, base: 'main' })).failure.message, /one target/);
   assert.match((await review({ taskId, cwd: 'src' })).failure.message, /its own folder/);
   assert.equal((await review({ taskId: '0'.repeat(12) })).failure.kind, 'not_found');
-  let early;
+  let early = {};
   const reading = await delegate([
     async ({ terms }) => {
       early = await call('review_with_codex', { taskId: terms.taskId });

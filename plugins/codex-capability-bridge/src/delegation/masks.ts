@@ -8,6 +8,9 @@ import type { TaskResult } from '../tasks/result.ts';
 export const MASKED_FIELDS = ['answer', 'output', 'findings', 'checks'] as const;
 type Field = (typeof MASKED_FIELDS)[number];
 
+/** A finding's `code`, where the line is part of a longer secret. */
+export const HIDDEN_LINE = '[REDACTED]';
+
 /** No line of a file can pass for this one, since a diff puts a mark before each. */
 const DIFF_NOTE = /^# Masked as secrets: (\d+)\n(?![\s\S])/m;
 
@@ -31,7 +34,10 @@ export class MaskTally {
     if (raw.type !== 'interpreted' || masked.type !== 'interpreted') return;
     this.note('answer', raw.answer, masked.answer);
     this.note('output', raw.output, masked.output);
-    this.note('findings', raw.findings, masked.findings);
+    const unmasked = raw.findings?.map((each) =>
+      each.code === HIDDEN_LINE ? { ...each, code: '' } : each,
+    );
+    this.note('findings', unmasked, masked.findings);
   }
 
   /** Of the masks that were made, only those that the result shows. */

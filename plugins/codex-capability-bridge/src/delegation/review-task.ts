@@ -14,7 +14,7 @@ import { diffOf } from '../workspace/diff.ts';
 import { Repository } from '../workspace/git.ts';
 import { Tree } from '../workspace/tree.ts';
 import { refuseSeveralTargets } from './kinds/review/gather.ts';
-import { FIND_MOVES } from './kinds/review/git-diff.ts';
+import { PATCH_FORMAT } from './kinds/review/git-diff.ts';
 import { openTask } from './query/tasks.ts';
 import type { Caller, GivenChange, LeftFiles, TaskRequest } from './request.ts';
 import { currentRecord } from './run/recovery.ts';
@@ -114,7 +114,7 @@ async function changeOf(caller: Caller, record: TaskRecord): Promise<GivenChange
   const { taskId } = record;
   const work = await workToReview(store, record);
   const blobs = blobsOf(store, holderOf(record));
-  const diff = await diffOf(work.changes, blobs, store.taskFolder(taskId), FIND_MOVES);
+  const diff = await diffOf(work.changes, blobs, store.taskFolder(taskId), PATCH_FORMAT);
   return {
     subject: `the changes of task ${taskId}`,
     description: describe(store, record),

@@ -8,12 +8,13 @@ import { isObject, parseOrUndefined } from '../base/schema.ts';
 import { cutMiddle, oneLine, sliceWhole } from '../base/text.ts';
 import { trace } from '../base/trace.ts';
 import type { EventBody, TaskEvent } from './events.ts';
-import { NAMING_FIELDS } from './result.ts';
+import { type Finding, NAMING_FIELDS } from './result.ts';
 import type { Store } from './store.ts';
 
 const ACTIVITY_CHARS = 200;
 const APPROVAL_CHARS = 500;
 const COMMAND_CHARS = 1000;
+const CODE_CHARS = 500;
 const OUTPUT_CHARS = 2000;
 const ONLY_FOR_WATCHING = ['activity', 'plan', 'reasoning', 'command'];
 
@@ -58,6 +59,12 @@ function isOnlyForWatching(event: TaskEvent): boolean {
   return ONLY_FOR_WATCHING.includes(event.type);
 }
 
+function withShortCode(finding: Finding): Finding {
+  const { code = '' } = finding;
+  if (code.length <= CODE_CHARS) return finding;
+  return { ...finding, code: `${sliceWhole(code, 0, CODE_CHARS)}…` };
+}
+
 /** Cutting comes after masking, since half a secret is no longer recognised. */
 function masked(body: EventBody, redactEmails?: boolean): EventBody {
   const event = redactDeep(body, redactEmails, NAMING_FIELDS);
@@ -73,8 +80,12 @@ function masked(body: EventBody, redactEmails?: boolean): EventBody {
         output: sliceWhole(event.output, Math.max(0, event.output.length - OUTPUT_CHARS)),
       };
     case 'interpreted':
-      // In the agent's own data, a key such as "path" names nothing of ours.
-      return { ...event, output: redactDeep(event.output, redactEmails) };
+      return {
+        ...event,
+        // In the agent's own data, a key such as "path" names nothing of ours.
+        output: redactDeep(event.output, redactEmails),
+        ...(event.findings && { findings: event.findings.map(withShortCode) }),
+      };
     default:
       return event;
   }

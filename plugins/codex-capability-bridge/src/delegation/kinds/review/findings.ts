@@ -39,13 +39,12 @@ interface Reviewed {
   root: string;
   commits: ReviewedCommit[];
   isDenied(path: string): boolean;
-  redactEmails?: boolean;
 }
 
 /** Sorts a review's findings, and looks up each one's file and line. */
 export async function toFindings(
   output: unknown,
-  { cwd, root, commits, isDenied, redactEmails }: Reviewed,
+  { cwd, root, commits, isDenied }: Reviewed,
 ): Promise<{ summary: string; findings: Finding[] }> {
   const review = output as Review;
   const files = new Map<string, string[] | undefined>();
@@ -57,7 +56,7 @@ export async function toFindings(
       files.set(path, await readLines(path, root, commits).catch(() => undefined));
     const lines = files.get(path);
     if (!lines || line === undefined) return { file, located: !!lines };
-    const code = isDenied(path) ? undefined : codeAt(lines, line - 1, redactEmails);
+    const code = isDenied(path) ? undefined : codeAt(lines, line - 1);
     return { file, located: line >= 1 && line <= lines.length, code };
   };
   const findings: Finding[] = [];

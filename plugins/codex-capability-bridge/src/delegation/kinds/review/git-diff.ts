@@ -1,7 +1,7 @@
 // The diff of one repository, the same whatever the user's git config says.
 
 import { copyFileSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { devNull, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { hasKind, invalid } from '../../../base/errors.ts';
 import {
@@ -16,13 +16,14 @@ const DIFF = [
   'diff',
   ...PLAIN_DIFF,
   '--no-relative',
-  `-O${devNull}`,
+  '-O/dev/null',
   // A submodule has a config of its own, with programs of its own, so git must not go into it.
   '--ignore-submodules=dirty',
   '--submodule=short',
 ];
 /** The search for edited moves takes time by the square of this limit. */
-export const FIND_MOVES = ['--find-renames', '-l3000'];
+const FIND_MOVES = ['--find-renames', '-l3000'];
+export const PATCH_FORMAT = [...FIND_MOVES, '--unified=3'];
 
 /** With no `end`, it ends at the working tree. */
 export interface Range {
@@ -124,7 +125,7 @@ export async function readDiff(
   moved: string[],
 ): Promise<{ diff: string; wasCut: boolean }> {
   const bytes = await withTracked(repository, moved, (indexFile) =>
-    runDiff(repository, range, [...FIND_MOVES, '--unified=3'], { only, indexFile }),
+    runDiff(repository, range, PATCH_FORMAT, { only, indexFile }),
   );
   const diff = bytes.toString();
   const wasCut = bytes.length > MAX_DIFF_BYTES;

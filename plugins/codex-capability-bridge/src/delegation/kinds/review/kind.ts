@@ -51,7 +51,6 @@ async function interpret(answers: string[], spec: Spec, workplace: Workplace): P
     root: projectRoot,
     commits: spec.commits,
     isDenied: (path) => [path, realPath(path)].some((each) => denials.ruleFor(inUsersFolder(each))),
-    redactEmails: settings.redactEmails,
   });
   record({ type: 'interpreted', answer: paragraphs(answers.with(found.index, summary)), findings });
 }

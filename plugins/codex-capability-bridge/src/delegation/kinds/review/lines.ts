@@ -6,13 +6,12 @@ import { isFolder, targetStats } from '../../../base/files.ts';
 import { MIB } from '../../../base/limits.ts';
 import { ancestors, isInside, realPath, relativePath } from '../../../base/paths.ts';
 import { LONGEST_SECRET, redact } from '../../../base/redact.ts';
-import { sliceWhole } from '../../../base/text.ts';
 import { Repository } from '../../../workspace/git.ts';
 import { readIndex } from '../../../workspace/git-status.ts';
+import { HIDDEN_LINE } from '../../masks.ts';
 import type { ReviewedCommit } from './material.ts';
 
 const MAX_FILE_BYTES = 64 * MIB;
-const CODE_CHARS = 500;
 
 async function readBlob(repository: Repository, name: string): Promise<Buffer | undefined> {
   const options = { maxBytes: MAX_FILE_BYTES };
@@ -59,21 +58,14 @@ export async function readLines(
 }
 
 /**
- * A line as a finding shows it. It is masked here only where that cannot be done later: where the
- * secret shows by the lines around it, as inside a private key, or where the line is cut.
+ * The line for a finding, which the task's log then masks and cuts. The log cannot know a secret
+ * that shows only by the lines around it, as inside a private key, so such a line is hidden here.
  */
-export function codeAt(lines: string[], index: number, redactEmails?: boolean): string | undefined {
-  const line = lines[index];
+export function codeAt(lines: string[], index: number): string | undefined {
+  const line = lines[index]?.slice(0, 2 * LONGEST_SECRET);
   if (line === undefined || line.includes('\0')) return undefined;
-  const start = line.slice(0, CODE_CHARS + LONGEST_SECRET);
-  const masked = redact(start, redactEmails);
-  const before = lines.slice(0, index).join('\n').slice(-LONGEST_SECRET);
-  const after = lines
-    .slice(index + 1)
-    .join('\n')
-    .slice(0, LONGEST_SECRET);
-  if (!redact([before, start, after].join('\n'), redactEmails).includes(masked))
-    return '[REDACTED]';
-  if (line.length <= CODE_CHARS) return line;
-  return masked.length > CODE_CHARS ? `${sliceWhole(masked, 0, CODE_CHARS)}…` : masked;
+  const before = lines.slice(0, index).join('\n');
+  const after = lines.slice(index + 1).join('\n');
+  const around = [before.slice(-LONGEST_SECRET), line, after.slice(0, LONGEST_SECRET)].join('\n');
+  return redact(around).includes(redact(line)) ? line : HIDDEN_LINE;
 }

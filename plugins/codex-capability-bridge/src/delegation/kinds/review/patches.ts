@@ -27,11 +27,11 @@ function unquoted(name: string): string {
 
 function namesIn(header: string[]): { from: string; to: string } | undefined {
   const after = (lead: string): string | undefined =>
-    header.find((line) => line.startsWith(lead))?.slice(lead.length);
-  const from = after('rename from ');
-  const to = after('rename to ');
+    header.find((line) => line.startsWith(`${lead} `))?.slice(lead.length + 1);
+  const from = after('rename from');
+  const to = after('rename to');
   if (from && to) return { from: unquoted(from), to: unquoted(to) };
-  const [, quote, name] = /^("?)[ab]\/(.+)\1 \1[ab]\/\2\1$/s.exec(after('diff --git ') ?? '') ?? [];
+  const [, quote, name] = /^("?)[ab]\/(.+)\1 \1[ab]\/\2\1$/s.exec(after('diff --git') ?? '') ?? [];
   if (!name) return undefined;
   const path = unquoted(`${quote}${name}${quote}`);
   return { from: path, to: path };
@@ -39,15 +39,15 @@ function namesIn(header: string[]): { from: string; to: string } | undefined {
 
 function renamedHeader(header: string[], from: string, to: string): string {
   const lines = Object.entries({
-    'diff --git ': `a/${from} b/${to}`,
-    'rename from ': from,
-    'rename to ': to,
-    '--- ': `a/${from}`,
-    '+++ ': `b/${to}`,
+    'diff --git': `a/${from} b/${to}`,
+    'rename from': from,
+    'rename to': to,
+    '---': `a/${from}`,
+    '+++': `b/${to}`,
   });
   const renamed = header.map((line) => {
     if (/^(---|\+\+\+) \/dev\/null$/.test(line)) return line;
-    return lines.find(([lead]) => line.startsWith(lead))?.join('') ?? line;
+    return lines.find(([lead]) => line.startsWith(`${lead} `))?.join(' ') ?? line;
   });
   return renamed.join('\n');
 }
