@@ -958,7 +958,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "uMHZaaB8POM";
+var BUILD_ID = "RAFAVm68e7U";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -15768,7 +15768,7 @@ async function forkPoints(repository, base) {
 import { join as join66 } from "node:path";
 
 // src/delegation/kinds/review/git-diff.ts
-import { copyFileSync as copyFileSync7, mkdtempSync as mkdtempSync5, rmSync as rmSync20, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
+import { copyFileSync as copyFileSync7, existsSync as existsSync27, mkdtempSync as mkdtempSync5, rmSync as rmSync20, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
 import { join as join64 } from "node:path";
 var DIFF = [
@@ -15828,7 +15828,7 @@ async function withTracked(repository, files, use) {
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
   const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0) return [];
+  if (files.length === 0 || deleted.length === 0 || !existsSync27(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
   const targets = await withTracked(
     repository,
@@ -18737,14 +18737,14 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 import { resolve as resolve25 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync27, readdirSync as readdirSync10 } from "node:fs";
+import { existsSync as existsSync28, readdirSync as readdirSync10 } from "node:fs";
 import { basename as basename24, dirname as dirname36, join as join80, sep as sep11 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
   const ignoresItself = /^\*\r?$/m.test(readText(join80(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync27(join80(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
+  return ignoresItself || existsSync28(join80(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -20985,7 +20985,7 @@ async function settleAny(caller, taskId2, action, extent) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants8, existsSync as existsSync28, mkdirSync as mkdirSync26 } from "node:fs";
+import { accessSync as accessSync4, constants as constants8, existsSync as existsSync29, mkdirSync as mkdirSync26 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
 
 // src/doctor/git.ts
@@ -21016,7 +21016,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir15();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync28(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync29(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -21991,12 +21991,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync29 } from "node:fs";
+import { existsSync as existsSync30 } from "node:fs";
 import { isAbsolute as isAbsolute13, join as join84 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute13(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync29(path2));
+  const gone = absolute.find((path2) => !existsSync30(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { renameSync } from 'node:fs';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { inProcess } from '../pipeline/in-process.ts';
@@ -103,6 +104,8 @@ test("a branch's own work, in each shape of clone", async (t) => {
     git('sparse', 'sparse-checkout', 'set', '--sparse-index', 'docs');
     const { findings } = await assertOnlyMine('sparse', [at('lib/a.txt', 31)]);
     assert.equal(findings[0].code, 'mine');
+    renameSync(w.path('sparse/docs/b.txt'), w.path('sparse/docs/c.txt'));
+    assert.deepEqual(filesIn(await review({ cwd: 'sparse' })), ['docs/c.txt']);
   });
 
   await t.test('no commit yet', async () => {

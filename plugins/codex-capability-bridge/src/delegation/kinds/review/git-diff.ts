@@ -1,6 +1,6 @@
 // The diff of one repository, the same whatever the user's git config says.
 
-import { copyFileSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { hasKind, invalid } from '../../../base/errors.ts';
@@ -108,7 +108,8 @@ export async function findMovedAmong(
   deleted: string[],
 ): Promise<string[]> {
   const files = untracked.filter((path) => !path.endsWith('/'));
-  if (files.length === 0 || deleted.length === 0) return [];
+  // A clone that was never checked out has no index.
+  if (files.length === 0 || deleted.length === 0 || !existsSync(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, '--diff-filter=R', '--name-only', '-z'];
   const targets = await withTracked(repository, files, (indexFile) =>
     runDiff(repository, range, flags, { indexFile }),
