@@ -334,7 +334,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "EY+DovADz6E";
+var BUILD_ID = "+S0JgNFh2us";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -10710,6 +10710,7 @@ import { createInterface as createInterface2 } from "node:readline";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
 var COMMAND_CHARS = 1e3;
+var CODE_CHARS = 500;
 var OUTPUT_CHARS = 2e3;
 var ONLY_FOR_WATCHING = ["activity", "plan", "reasoning", "command"];
 function isEvent(value) {
@@ -10741,6 +10742,11 @@ function isOnlyForWatching(event) {
   if (event.type === "message") return event.role === "commentary" || event.role === "aside";
   return ONLY_FOR_WATCHING.includes(event.type);
 }
+function withShortCode(finding) {
+  const { code = "" } = finding;
+  if (code.length <= CODE_CHARS) return finding;
+  return { ...finding, code: `${sliceWhole(code, 0, CODE_CHARS)}…` };
+}
 function masked(body, redactEmails) {
   const event = redactDeep(body, redactEmails, NAMING_FIELDS);
   switch (event.type) {
@@ -10755,7 +10761,12 @@ function masked(body, redactEmails) {
         output: sliceWhole(event.output, Math.max(0, event.output.length - OUTPUT_CHARS))
       };
     case "interpreted":
-      return { ...event, output: redactDeep(event.output, redactEmails) };
+      return {
+        ...event,
+        // In the agent's own data, a key such as "path" names nothing of ours.
+        output: redactDeep(event.output, redactEmails),
+        ...event.findings && { findings: event.findings.map(withShortCode) }
+      };
     default:
       return event;
   }
@@ -10952,6 +10963,7 @@ var Fold = class {
 
 // src/delegation/masks.ts
 var MASKED_FIELDS = ["answer", "output", "findings", "checks"];
+var HIDDEN_LINE = "[REDACTED]";
 var DIFF_NOTE = /^# Masked as secrets: (\d+)\n(?![\s\S])/m;
 function maskWarning(counts) {
   if (counts.length === 0) return [];
@@ -10969,7 +10981,10 @@ var MaskTally = class {
     if (raw.type !== "interpreted" || masked2.type !== "interpreted") return;
     this.note("answer", raw.answer, masked2.answer);
     this.note("output", raw.output, masked2.output);
-    this.note("findings", raw.findings, masked2.findings);
+    const unmasked = raw.findings?.map(
+      (each) => each.code === HIDDEN_LINE ? { ...each, code: "" } : each
+    );
+    this.note("findings", unmasked, masked2.findings);
   }
   /** Of the masks that were made, only those that the result shows. */
   warningsFor(result) {
@@ -16083,7 +16098,6 @@ import { isAbsolute as isAbsolute10, resolve as resolve21 } from "node:path";
 import { readFileSync as readFileSync10 } from "node:fs";
 import { dirname as dirname29 } from "node:path";
 var MAX_FILE_BYTES = 64 * MIB;
-var CODE_CHARS = 500;
 async function readBlob(repository, name2) {
   const options = { maxBytes: MAX_FILE_BYTES };
   const { code, stdout } = await repository.attempt(["cat-file", "blob", name2], options);
@@ -16114,17 +16128,13 @@ async function readLines(path2, root, commits) {
   const lines2 = new TextDecoder().decode(bytes).split(/\r?\n/);
   return lines2.at(-1) === "" ? lines2.slice(0, -1) : lines2;
 }
-function codeAt(lines2, index, redactEmails) {
-  const line = lines2[index];
+function codeAt(lines2, index) {
+  const line = lines2[index]?.slice(0, 2 * LONGEST_SECRET);
   if (line === void 0 || line.includes("\0")) return void 0;
-  const start2 = line.slice(0, CODE_CHARS + LONGEST_SECRET);
-  const masked2 = redact(start2, redactEmails);
-  const before = lines2.slice(0, index).join("\n").slice(-LONGEST_SECRET);
-  const after = lines2.slice(index + 1).join("\n").slice(0, LONGEST_SECRET);
-  if (!redact([before, start2, after].join("\n"), redactEmails).includes(masked2))
-    return "[REDACTED]";
-  if (line.length <= CODE_CHARS) return line;
-  return masked2.length > CODE_CHARS ? `${sliceWhole(masked2, 0, CODE_CHARS)}…` : masked2;
+  const before = lines2.slice(0, index).join("\n");
+  const after = lines2.slice(index + 1).join("\n");
+  const around = [before.slice(-LONGEST_SECRET), line, after.slice(0, LONGEST_SECRET)].join("\n");
+  return redact(around).includes(redact(line)) ? line : HIDDEN_LINE;
 }
 
 // src/delegation/kinds/review/findings.ts
@@ -16143,7 +16153,7 @@ var ACCEPTED_REVIEW = {
   ...reviewOf({ ...FINDING, required: ["severity", "title", "detail"] }),
   required: ["findings"]
 };
-async function toFindings(output, { cwd, root, commits, isDenied, redactEmails }) {
+async function toFindings(output, { cwd, root, commits, isDenied }) {
   const review = output;
   const files = /* @__PURE__ */ new Map();
   const locate2 = async (named2, line) => {
@@ -16153,7 +16163,7 @@ async function toFindings(output, { cwd, root, commits, isDenied, redactEmails }
       files.set(path2, await readLines(path2, root, commits).catch(() => void 0));
     const lines2 = files.get(path2);
     if (!lines2 || line === void 0) return { file, located: !!lines2 };
-    const code = isDenied(path2) ? void 0 : codeAt(lines2, line - 1, redactEmails);
+    const code = isDenied(path2) ? void 0 : codeAt(lines2, line - 1);
     return { file, located: line >= 1 && line <= lines2.length, code };
   };
   const findings = [];
@@ -16172,19 +16182,20 @@ async function toFindings(output, { cwd, root, commits, isDenied, redactEmails }
 import { join as join70 } from "node:path";
 
 // src/delegation/kinds/review/git-diff.ts
-import { copyFileSync as copyFileSync7, mkdtempSync as mkdtempSync5, rmSync as rmSync20, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
-import { devNull as devNull2, tmpdir as tmpdir4 } from "node:os";
+import { copyFileSync as copyFileSync7, existsSync as existsSync27, mkdtempSync as mkdtempSync5, rmSync as rmSync20, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
+import { tmpdir as tmpdir4 } from "node:os";
 import { join as join68 } from "node:path";
 var DIFF = [
   "diff",
   ...PLAIN_DIFF,
   "--no-relative",
-  `-O${devNull2}`,
+  "-O/dev/null",
   // A submodule has a config of its own, with programs of its own, so git must not go into it.
   "--ignore-submodules=dirty",
   "--submodule=short"
 ];
 var FIND_MOVES = ["--find-renames", "-l3000"];
+var PATCH_FORMAT = [...FIND_MOVES, "--unified=3"];
 async function runDiff(repository, { start: start2, end }, flags, { only: only2 = [], indexFile } = {}) {
   const revisions = end ? [start2, end] : [start2];
   const args = [...DIFF, ...flags, ...revisions, "--", ...only2.map(literal)];
@@ -16231,7 +16242,7 @@ async function withTracked(repository, files, use) {
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
   const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0) return [];
+  if (files.length === 0 || deleted.length === 0 || !existsSync27(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
   const targets = await withTracked(
     repository,
@@ -16245,7 +16256,7 @@ async function readDiff(repository, range, only2, moved) {
   const bytes = await withTracked(
     repository,
     moved,
-    (indexFile) => runDiff(repository, range, [...FIND_MOVES, "--unified=3"], { only: only2, indexFile })
+    (indexFile) => runDiff(repository, range, PATCH_FORMAT, { only: only2, indexFile })
   );
   const diff = bytes.toString();
   const wasCut = bytes.length > MAX_DIFF_BYTES;
@@ -16277,26 +16288,26 @@ function unquoted(name2) {
   return Buffer.from(bytes, "latin1").toString();
 }
 function namesIn2(header) {
-  const after = (lead) => header.find((line) => line.startsWith(lead))?.slice(lead.length);
-  const from = after("rename from ");
-  const to = after("rename to ");
+  const after = (lead) => header.find((line) => line.startsWith(`${lead} `))?.slice(lead.length + 1);
+  const from = after("rename from");
+  const to = after("rename to");
   if (from && to) return { from: unquoted(from), to: unquoted(to) };
-  const [, quote2, name2] = /^("?)[ab]\/(.+)\1 \1[ab]\/\2\1$/s.exec(after("diff --git ") ?? "") ?? [];
+  const [, quote2, name2] = /^("?)[ab]\/(.+)\1 \1[ab]\/\2\1$/s.exec(after("diff --git") ?? "") ?? [];
   if (!name2) return void 0;
   const path2 = unquoted(`${quote2}${name2}${quote2}`);
   return { from: path2, to: path2 };
 }
 function renamedHeader(header, from, to) {
   const lines2 = Object.entries({
-    "diff --git ": `a/${from} b/${to}`,
-    "rename from ": from,
-    "rename to ": to,
-    "--- ": `a/${from}`,
-    "+++ ": `b/${to}`
+    "diff --git": `a/${from} b/${to}`,
+    "rename from": from,
+    "rename to": to,
+    "---": `a/${from}`,
+    "+++": `b/${to}`
   });
   const renamed = header.map((line) => {
     if (/^(---|\+\+\+) \/dev\/null$/.test(line)) return line;
-    return lines2.find(([lead]) => line.startsWith(lead))?.join("") ?? line;
+    return lines2.find(([lead]) => line.startsWith(`${lead} `))?.join(" ") ?? line;
   });
   return renamed.join("\n");
 }
@@ -16353,7 +16364,7 @@ function ofGivenChange(change, scope) {
   return narrowed({ subject, description, excerpts, warnings: [] }, scope);
 }
 async function diffToReview(changes, blobs, folder) {
-  const diff = await diffOf(changes, blobs, folder, FIND_MOVES);
+  const diff = await diffOf(changes, blobs, folder, PATCH_FORMAT);
   return diff.replace(/(?<=\nrename (?:from|to) "?)[ab]\//g, "");
 }
 
@@ -16778,8 +16789,7 @@ async function interpret(answers, spec, workplace) {
     cwd: access.cwd,
     root: projectRoot,
     commits: spec.commits,
-    isDenied: (path2) => [path2, realPath(path2)].some((each) => denials.ruleFor(inUsersFolder(each))),
-    redactEmails: settings.redactEmails
+    isDenied: (path2) => [path2, realPath(path2)].some((each) => denials.ruleFor(inUsersFolder(each)))
   });
   record({ type: "interpreted", answer: paragraphs(answers.with(found.index, summary)), findings });
 }
@@ -19424,14 +19434,14 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 import { resolve as resolve27 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync27, readdirSync as readdirSync11 } from "node:fs";
+import { existsSync as existsSync28, readdirSync as readdirSync11 } from "node:fs";
 import { basename as basename24, dirname as dirname36, join as join85, sep as sep12 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
   const ignoresItself = /^\*\r?$/m.test(readText(join85(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync27(join85(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
+  return ignoresItself || existsSync28(join85(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -21669,7 +21679,7 @@ async function settleAny(caller, taskId2, action, extent) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants8, existsSync as existsSync28, mkdirSync as mkdirSync26 } from "node:fs";
+import { accessSync as accessSync4, constants as constants8, existsSync as existsSync29, mkdirSync as mkdirSync26 } from "node:fs";
 import { homedir as homedir17 } from "node:os";
 
 // src/doctor/git.ts
@@ -21700,7 +21710,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir17();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync28(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync29(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -22675,12 +22685,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync29 } from "node:fs";
+import { existsSync as existsSync30 } from "node:fs";
 import { isAbsolute as isAbsolute13, join as join89 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute13(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync29(path2));
+  const gone = absolute.find((path2) => !existsSync30(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -23063,7 +23073,7 @@ var approve = (event) => {
 };
 
 // src/cli/hooks/gate.ts
-import { existsSync as existsSync30 } from "node:fs";
+import { existsSync as existsSync31 } from "node:fs";
 
 // src/tools/core/gate.ts
 var GATE_TOOL = defineTool({
@@ -23306,7 +23316,7 @@ var gateStart = async (event, args) => {
 };
 var gateStop = async (event, args) => {
   const { session_id: sessionId } = event;
-  if (!sessionId || !existsSync30(userStore().gateFile(sessionId))) return void 0;
+  if (!sessionId || !existsSync31(userStore().gateFile(sessionId))) return void 0;
   const author = authorOf2(args);
   const { outcome } = await dispatch(
     GATE_TOOL.name,

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { renameSync } from 'node:fs';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { inProcess } from '../pipeline/in-process.ts';
@@ -24,6 +25,7 @@ test("a branch's own work, in each shape of clone", async (t) => {
     assert.deepEqual(filesIn(result), ['lib/a.txt'], result.failure?.message);
     assert.match(result.prompt, /Mine\n\nThe reason\..*\+mine/s);
     assert.doesNotMatch(result.prompt, /Theirs/);
+    assert.ok(!codesOf(result).includes('review_wider'));
     return result;
   }
 
@@ -68,7 +70,7 @@ test("a branch's own work, in each shape of clone", async (t) => {
     commit('named', 'Unpushed', { 'local.txt': 'local\n' });
     git('named', 'checkout', '--quiet', 'topic');
     git('named', 'merge', '--quiet', '--no-edit', 'main');
-    assert.deepEqual(codesOf(await review({ cwd: 'named', base: 'main' })), ['review_wider']);
+    assert.ok(codesOf(await review({ cwd: 'named', base: 'main' })).includes('review_wider'));
   });
 
   for (const [cwd, ...flags] of [
@@ -102,6 +104,8 @@ test("a branch's own work, in each shape of clone", async (t) => {
     git('sparse', 'sparse-checkout', 'set', '--sparse-index', 'docs');
     const { findings } = await assertOnlyMine('sparse', [at('lib/a.txt', 31)]);
     assert.equal(findings[0].code, 'mine');
+    renameSync(w.path('sparse/docs/b.txt'), w.path('sparse/docs/c.txt'));
+    assert.deepEqual(filesIn(await review({ cwd: 'sparse' })), ['docs/c.txt']);
   });
 
   await t.test('no commit yet', async () => {

@@ -3,7 +3,7 @@ import type { Blobs } from '../../../workspace/blobs.ts';
 import type { Change } from '../../../workspace/changes.ts';
 import { diffOf } from '../../../workspace/diff.ts';
 import type { GivenChange } from '../../request.ts';
-import { FIND_MOVES } from './git-diff.ts';
+import { PATCH_FORMAT } from './git-diff.ts';
 import { type Material, onlyNamed } from './material.ts';
 import { excerptsOfDiff, missingFrom } from './patches.ts';
 import { narrowed, type Scope } from './scope.ts';
@@ -23,7 +23,7 @@ export async function diffToReview(
   blobs: Blobs,
   folder: string,
 ): Promise<string> {
-  const diff = await diffOf(changes, blobs, folder, FIND_MOVES);
+  const diff = await diffOf(changes, blobs, folder, PATCH_FORMAT);
   // Git names a move by the folders in which the two sides were laid out.
   return diff.replace(/(?<=\nrename (?:from|to) "?)[ab]\//g, '');
 }
