@@ -41,7 +41,7 @@ test('from Claude Code: after /clear, a rewind and a compaction', needs('tmux'),
   await claude.enter('/rewind');
   await claude.shows('(current)');
   claude.press('Up');
-  await claude.shows(/Rewind[^]*❯ rewound words/);
+  await claude.shows(/Rewind[\s\S]*❯ rewound words/);
   claude.press('Enter');
   await claude.choose(1);
   await until(() => !claude.screen().includes('Restore conversation'), 'the rewind');
@@ -73,9 +73,9 @@ test('from Claude Code: after /clear, a rewind and a compaction', needs('tmux'),
     const requests = () => [w.claudeModel.requests.length, w.codexModel.requests.length];
     const before = requests();
     await claude.enter(HANDOVER);
-    const screen = await claude.shows(/in a terminal:[^]*on-request/);
+    const screen = await claude.shows(/in a terminal:[\s\S]*on-request/);
     assert.deepEqual(requests(), before);
-    const line = /in a terminal:([^]*on-request)/.exec(screen)[1].replace(/\s+/g, ' ');
+    const line = /in a terminal:([\s\S]*on-request)/.exec(screen)[1].replace(/\s+/g, ' ');
     const codex = paste(w, line);
     await codex.shows(/Hand-over \w+|GPT\S+ \w+ · /);
     const { userTexts } = await askCodex(w, codex, 'where were we');
