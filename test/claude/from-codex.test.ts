@@ -58,7 +58,11 @@ for (const codex of CODEX_VERSIONS) {
         { call: 'StructuredOutput', input: { summary: 'One bug.', findings: [finding] } },
       ];
       const result = await exec(['--sandbox', 'read-only'], 'review_with_claude', {}, steps);
-      assert.deepEqual(result.findings, [{ ...finding, located: true }], JSON.stringify(result));
+      assert.deepEqual(
+        result.findings,
+        [{ ...finding, located: true, code: 'export const sum = (a, b) => a - b;' }],
+        JSON.stringify(result),
+      );
       assert.match(w.claudeModel.requests[0].text, /\+export const sum = \(a, b\) => a - b/);
     });
 
