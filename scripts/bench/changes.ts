@@ -1,17 +1,13 @@
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+
 import { buildSync } from 'esbuild';
 import { withWorld } from '../../test/support/world.ts';
 import { interleave, row, timed } from './measure.ts';
+import { commitFiles, EDITED } from './project.ts';
 
 /** A repository of `count` files, with samplers for measuring one edit in it and for `git status`. */
 async function repository(w, count) {
-  for (let index = 0; index < count; index++)
-    w.write(`${index % 50}/${index % 1000}/${index}.txt`, `${index}\n`);
-  // Git rereads each file that is as new as its index, which a real checkout is not.
-  await sleep(1100);
-  w.git('add', '--all');
-  w.git('-c', 'gc.auto=0', 'commit', '--quiet', '--message', 'Files');
+  await commitFiles(w, count);
   const probe = join(w.root, 'probe.mjs');
   buildSync({
     entryPoints: [join(import.meta.dirname, 'changes-probe.ts')],
@@ -25,7 +21,7 @@ async function repository(w, count) {
       probe,
       w.project,
       join(w.root, 'scratch'),
-      '0/0/0.txt',
+      EDITED,
     ]);
     if (!stdout) throw new Error(stderr);
     return JSON.parse(stdout)[figure];
@@ -47,11 +43,11 @@ export function changes() {
           'ms',
           await interleave(9, many.time, many.status),
           'one `git status`',
-          4,
+          2.5,
         ),
         row('Time for 100,000 files', 'ms', await interleave(5, many.time, few.time), '10,000', 10),
         row(
-          'Peak memory for them',
+          'Peak memory for 100,000 files',
           'MB',
           await interleave(1, many.memory, few.memory),
           '10,000',

@@ -4,13 +4,29 @@ import { parseArgs } from 'node:util';
 import { CLAUDE, CODEX } from '../../test/support/binaries.ts';
 import { runOrExit, TYPESCRIPT } from '../lib/packages.mjs';
 import { changes } from './changes.ts';
+import { checks } from './checks.ts';
 import { pictures } from './pictures.ts';
 import { race } from './race.ts';
-import { answers, records, skills } from './scale.ts';
+import { answers, changedFiles, diffs, events, records, skills } from './scale.ts';
 import { startup } from './startup.ts';
-import { tasks } from './tasks.ts';
+import { isolation, livedIn, tasks } from './tasks.ts';
 
-const GROUPS = { startup, tasks, race, pictures, changes, skills, records, answers };
+const GROUPS = {
+  tasks,
+  livedIn,
+  isolation,
+  checks,
+  race,
+  startup,
+  pictures,
+  changes,
+  events,
+  changedFiles,
+  diffs,
+  answers,
+  skills,
+  records,
+};
 const { values } = parseArgs({
   options: { only: { type: 'string' }, 'search-data': { type: 'string' } },
 });
@@ -34,7 +50,7 @@ for (const name of chosen) {
   for (const { measure, unit, ours, yardstick, against, ratio, limit } of await GROUPS[name]()) {
     const isMissed = ratio > limit;
     if (isMissed) process.exitCode = 1;
-    const target = limit ? `${limit}×${isMissed ? ', **missed**' : ''}` : '';
+    const target = limit ? `${limit}×${isMissed ? ', **missed**' : ''}` : 'No target';
     console.log(
       `| ${measure} | ${figure(ours, unit)} | ${against}: ${figure(yardstick, unit)} | ${ratio.toFixed(2)}× | ${target} |`,
     );

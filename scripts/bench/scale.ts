@@ -27,8 +27,8 @@ function inFreshBridge(w, work, figure = 'time') {
 async function tenfold(what, against, large, small, work) {
   const pair = (figure) => [inFreshBridge(large, work, figure), inFreshBridge(small, work, figure)];
   return [
-    row(`Time for ${what}`, 'ms', await interleave(5, ...pair('time')), against, 10),
-    row('Peak memory for them', 'MB', await interleave(1, ...pair('memory')), against, 10),
+    row(`Time for ${what}`, 'ms', await interleave(3, ...pair('time')), against, 10),
+    row(`Peak memory for ${what}`, 'MB', await interleave(1, ...pair('memory')), against, 10),
   ];
 }
 
@@ -119,5 +119,82 @@ export function answers() {
     const ask = async (bridge) =>
       expectCompleted(await bridge.call('delegate_to_codex', { task: 'answer' }));
     return tenfold('a 5 MB answer', '0.5 MB', large, small, ask);
+  });
+}
+
+/** Runs the same write task in two worlds, at `size` and at a tenth of it. `work` reads its result. */
+function tenfoldTask({ what, against, size, steps, work }) {
+  return withTwoWorlds({}, (large, small) => {
+    for (const [w, count] of [
+      [large, size],
+      [small, size / 10],
+    ]) {
+      w.codexModel.setScript(({ afterTool }) => steps(count)[afterTool ? 1 : 0]);
+    }
+    return tenfold(what, against, large, small, async (bridge) => {
+      const request = { task: 'go', writablePaths: ['.'] };
+      await work(bridge, expectCompleted(await bridge.call('delegate_to_codex', request)));
+    });
+  });
+}
+
+async function readPages(bridge, taskId, detail) {
+  const pages = [await bridge.call('get_bridge_task', { taskId, detail })];
+  while (pages.at(-1).nextOffset !== undefined && pages.at(-1).events?.length !== 0) {
+    const offset = pages.at(-1).nextOffset;
+    pages.push(await bridge.call('get_bridge_task', { taskId, detail, offset }));
+  }
+  return pages;
+}
+
+function expectAtLeast(found, wanted, what) {
+  if (!(found >= wanted)) throw new Error(`Expected ${wanted} ${what}, and found ${found}.`);
+}
+
+const DONE = { say: 'done' };
+/** Each run writes other text than the last, so that there is always a change. */
+const STAMP = '$(date +%s%N)';
+const byShell = (command) => [{ shell: command, args: { yield_time_ms: 30_000 } }, DONE];
+
+export function events() {
+  const remark = (_, index) => ({
+    type: 'message',
+    role: 'assistant',
+    phase: 'commentary',
+    content: [{ type: 'output_text', text: `Step ${index}` }],
+  });
+  const answer = { ...remark(0, 'last'), phase: 'final_answer' };
+  return tenfoldTask({
+    what: '5,000 events',
+    against: '500',
+    size: 5000,
+    steps: (count) => [{ items: [...Array.from({ length: count }, remark), answer] }],
+    async work(bridge, { taskId }) {
+      const pages = await readPages(bridge, taskId, 'events');
+      expectAtLeast(pages.flatMap((page) => page.events).length, 500, 'events');
+    },
+  });
+}
+
+export function changedFiles() {
+  return tenfoldTask({
+    what: '2,000 changed files',
+    against: '200',
+    size: 2000,
+    steps: (count) => byShell(`s=${STAMP}; for i in $(seq ${count}); do echo $s $i > $i.txt; done`),
+    work: (_bridge, { diffStat }) => expectAtLeast(diffStat.files, 200, 'files'),
+  });
+}
+
+export function diffs() {
+  return tenfoldTask({
+    what: 'a 5 MB diff',
+    against: '0.5 MB',
+    size: 80_000,
+    steps: (count) => byShell(`seq -f "${STAMP} line %g" ${count} > large.txt`),
+    async work(bridge, { taskId }) {
+      const pages = await readPages(bridge, taskId, 'diff');
+      expectAtLeast(pages.map((page) => page.diff).join('').length, 200_000, 'characters');
+    },
   });
 }

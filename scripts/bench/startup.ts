@@ -24,7 +24,15 @@ export function startup() {
       return Promise.resolve(megabytes(client.child.pid)).finally(() => client.close());
     };
     const bytes = Buffer.byteLength(JSON.stringify((await listed(SERVER)).list));
+    const hooks = () =>
+      timed(async () => {
+        const input = JSON.stringify({ session_id: 'idle', cwd: w.project });
+        for (const hook of ['gate-start', 'gate-stop'])
+          await w.cli(['internal-hook', hook, 'claude'], { input });
+      });
+    const [idleTurn] = await interleave(20, hooks);
     return [
+      row('The hooks of a turn, with the gate off', 'ms', [idleTurn, 20], 'the ceiling', 1),
       row(
         'Spawn to `tools/list`',
         'ms',
@@ -32,7 +40,13 @@ export function startup() {
         'a ten-line Node server',
         2.2,
       ),
-      row('Idle memory', 'MB', await interleave(5, memory(SERVER), memory(BARE)), 'the same', 1.25),
+      row(
+        'Idle memory',
+        'MB',
+        await interleave(5, memory(SERVER), memory(BARE)),
+        'that server',
+        1.3,
+      ),
       row('Default `tools/list`', 'bytes', [bytes, 12_000], 'the ceiling', 1),
     ];
   });

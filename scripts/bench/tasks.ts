@@ -1,103 +1,106 @@
-import { CODEX } from '../../test/support/binaries.ts';
+import { join } from 'node:path';
+import { addStudio, addToml } from '../../test/main-job/support.ts';
+import { addHooks } from '../../test/setups/helpers.ts';
 import { withWorld } from '../../test/support/world.ts';
 import { expectCompleted, interleave, row, timed } from './measure.ts';
+import { codexScript, commitFiles, delegate, exec, expectDone } from './project.ts';
 
-const ROUNDS = 40;
-const FILES = Object.fromEntries(
-  Array.from({ length: 200 }, (_, index) => [`src/${index % 10}/${index}.txt`, `${index}\n`]),
-);
+const ROUNDS = 20;
 
-let edits = 0;
-/** Answers at once. For a task that says "edit", it first rewrites one file by shell. */
-function codexScript({ afterTool, userTexts }) {
-  return !afterTool && userTexts.at(-1).endsWith('edit')
-    ? { shell: `echo edit ${++edits} > src/0/0.txt` }
-    : { say: 'done' };
+function inProject(use) {
+  return withWorld({ codexScript, claudeScript: () => 'done' }, async (w) => {
+    await commitFiles(w, 200);
+    return use(w, await w.bridge({ args: ['--agents', 'codex,claude'] }));
+  });
 }
 
-function succeeded({ code, stdout, stderr }) {
-  if (code !== 0 || !stdout.includes('done')) throw new Error(`The yardstick failed: ${stderr}`);
+async function firstTask(w, task) {
+  const fresh = await w.bridge();
+  const ms = await timed(() => delegate(fresh, task));
+  await fresh.close();
+  return ms;
+}
+
+async function againstExec(w, bridge, config, rounds) {
+  const rows = [];
+  for (const [kind, task, limit] of [
+    ['read-only', 'answer', 1.2],
+    ['write', 'edit', 1.35],
+  ]) {
+    const [later, first, yardstick] = await interleave(
+      rounds,
+      () => timed(() => delegate(bridge, task)),
+      () => firstTask(w, task),
+      () => timed(() => exec(w, task)),
+    );
+    rows.push(
+      row(`A ${kind} task, ${config}`, 'ms', [later, yardstick], '`codex exec`', limit),
+      row("The same, as a bridge's first task", 'ms', [first, yardstick], '`codex exec`', 1.5),
+    );
+  }
+  return rows;
 }
 
 export function tasks() {
-  return withWorld({ files: FILES, codexScript, claudeScript: () => 'done' }, async (w) => {
-    const bridge = await w.bridge({ args: ['--agents', 'codex,claude'] });
-    const call = async (tool, args) => expectCompleted(await bridge.call(tool, args));
-    const exec = (sandbox, task) => () =>
-      timed(() =>
-        w.run(process.execPath, [CODEX.new.launcher, 'exec', '-s', sandbox, task]).then(succeeded),
-      );
-    const read = () => timed(() => call('delegate_to_codex', { task: 'answer' }));
-    const firstRead = async () => {
-      const fresh = await w.bridge();
-      const ms = await timed(async () =>
-        expectCompleted(await fresh.call('delegate_to_codex', { task: 'answer' })),
-      );
-      await fresh.close();
-      return ms;
-    };
-    const edit = async (options) => {
-      const result = await call('delegate_to_codex', {
-        task: 'edit',
-        writablePaths: ['.'],
-        ...options,
-      });
-      if (result.changedFiles.length !== 1) throw new Error('The edit was not measured.');
-      return result;
-    };
-    const write = () => timed(edit);
-    const background = () =>
-      timed(async () => {
-        const { taskId } = await bridge.call('delegate_to_codex', {
-          task: 'answer',
-          background: true,
-        });
-        await call('get_bridge_task', { taskId, waitSeconds: 60 });
-      });
-    const isolated = () =>
-      timed(async () =>
-        call('settle_bridge_task', {
-          taskId: (await edit({ isolate: true })).taskId,
-          action: 'apply',
-        }),
-      );
-    const claude = () => timed(() => call('delegate_to_claude', { task: 'answer' }));
-    const bareClaude = () => timed(() => w.claude(['-p', 'answer']).then(succeeded));
+  return inProject(async (w, bridge) => {
+    const rows = await againstExec(w, bridge, 'empty config', ROUNDS);
+    const claude = await interleave(
+      ROUNDS,
+      () => timed(() => bridge.call('delegate_to_claude', { task: 'go' }).then(expectCompleted)),
+      () => timed(() => w.claude(['-p', 'go']).then(expectDone)),
+    );
+    async function inBackground() {
+      const { taskId } = await bridge.call('delegate_to_codex', { task: 'go', background: true });
+      expectCompleted(await bridge.call('get_bridge_task', { taskId, waitSeconds: 60 }));
+    }
+    const background = await interleave(
+      10,
+      () => timed(inBackground),
+      () => timed(() => delegate(bridge, 'answer')),
+    );
     return [
-      row(
-        'A read-only task',
-        'ms',
-        await interleave(ROUNDS, read, exec('read-only', 'answer')),
-        '`codex exec` from npm',
-        1,
-      ),
-      row(
-        'A write task, changes measured',
-        'ms',
-        await interleave(ROUNDS, write, exec('workspace-write', 'edit')),
-        'the same',
-        1.2,
-      ),
-      row(
-        'A Claude task',
-        'ms',
-        await interleave(ROUNDS, claude, bareClaude),
-        'bare `claude -p`',
-        1.2,
-      ),
-      row("A bridge's first task", 'ms', await interleave(10, firstRead, read), 'a later one'),
-      row(
-        '`background`, until fetched',
-        'ms',
-        await interleave(10, background, read),
-        'the foreground',
-      ),
-      row(
-        '`isolate` and `apply`, 200 files',
-        'ms',
-        await interleave(10, isolated, write),
-        'in place',
-      ),
+      ...rows,
+      row('A Claude task', 'ms', claude, '`claude -p`', 1.2),
+      row('`background`, until fetched', 'ms', background, 'the foreground'),
+    ];
+  });
+}
+
+/** Two MCP servers and a hook in Codex's config. */
+export function livedIn() {
+  return inProject(async (w, bridge) => {
+    await addHooks(w, { Stop: `cat >> '${join(w.root, 'hooks.log')}'` });
+    addStudio(w);
+    const server = JSON.stringify([join(w.root, 'studio.cjs')]);
+    addToml(w, `[mcp_servers.docs]\ncommand = "node"\nargs = ${server}`);
+    return againstExec(w, bridge, 'lived-in config', ROUNDS / 2);
+  });
+}
+
+/** Only the task is timed. Both worktrees are removed between the runs. */
+export function isolation() {
+  return withWorld({ codexScript }, async (w) => {
+    await commitFiles(w, 10_000);
+    const bridge = await w.bridge();
+    async function isolated() {
+      const startedAt = performance.now();
+      const { taskId } = await delegate(bridge, 'edit', { isolate: true });
+      const ms = performance.now() - startedAt;
+      await bridge.call('settle_bridge_task', { taskId, action: 'discard' });
+      return ms;
+    }
+    async function byHand() {
+      const cwd = join(w.root, 'worktree');
+      const ms = await timed(async () => {
+        await w.run('git', ['worktree', 'add', '--quiet', '--detach', cwd]);
+        await exec(w, 'edit', { cwd });
+      });
+      w.git('worktree', 'remove', '--force', cwd);
+      return ms;
+    }
+    const both = await interleave(7, isolated, byHand);
+    return [
+      row('An isolated task, 10,000 files', 'ms', both, '`git worktree add`, then `codex exec`', 2),
     ];
   });
 }

@@ -240,12 +240,17 @@ export function createBareWorld(t, options) {
   return createWorld(t, { ...options, codex: false, claude: false });
 }
 
-/** A world for a script, which has no test context. It is removed when `use` ends. */
-export async function withWorld(options, use) {
+/** Gives a script, which has no test context, something with `after(fn)`. */
+export async function withCleanUp(use) {
   const cleanUps = [];
   try {
-    return await use(await createWorld({ after: (cleanUp) => cleanUps.push(cleanUp) }, options));
+    return await use({ after: (cleanUp) => cleanUps.push(cleanUp) });
   } finally {
     for (const cleanUp of cleanUps) await cleanUp();
   }
+}
+
+/** A world for a script. It is removed when `use` ends. */
+export function withWorld(options, use) {
+  return withCleanUp(async (t) => use(await createWorld(t, options)));
 }

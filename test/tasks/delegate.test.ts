@@ -38,7 +38,8 @@ for (const codex of CODEX_VERSIONS) {
           { task: 'Look', effort: 'max' },
           { onProgress },
         );
-        const { taskId, durationMs, threadId: thread, ...rest } = result;
+        const { taskId, durationMs, threadId: thread, resume, ...rest } = result;
+        assert.ok(resume.includes(`codex resume ${thread}`));
         threadId = thread;
         assert.deepEqual(rest, {
           status: 'completed',
