@@ -5,6 +5,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, join, parse, sep } from 'node:path';
 import { messageOf } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
+import { fieldsOf, listOf } from '../../base/json-schema-parts.ts';
 import { isInsideAny } from '../../base/paths.ts';
 import { isObject, type JsonObject } from '../../base/schema.ts';
 import { parseToml } from '../../base/toml.ts';
@@ -17,13 +18,26 @@ const SYSTEM_FOLDER =
     : '/etc/codex';
 const IN_PROJECT = [':workspace_roots', ':project_roots'];
 
-function tableAt(table: unknown, ...keys: string[]): JsonObject {
-  const found = keys.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), table);
-  return isObject(found) ? found : {};
+/** Codex's config files, weakest first. */
+interface Layers {
+  managed: JsonObject;
+  /** The managed policy, the system's config and the user's. */
+  own: JsonObject[];
+  ofProject: JsonObject[];
 }
 
-function textsOf(list: unknown): string[] {
-  return Array.isArray(list) ? list.filter((item) => typeof item === 'string') : [];
+/** `folders` are the project and the working folder. */
+function readLayers(codexHome: string, folders: string[]): Layers {
+  const managed = readUserConfig(SYSTEM_FOLDER, 'requirements.toml');
+  return {
+    managed,
+    own: [managed, readUserConfig(SYSTEM_FOLDER), readUserConfig(codexHome)],
+    ofProject: folders.map((folder) => readUserConfig(join(folder, '.codex'))),
+  };
+}
+
+function profilesOf(layer: JsonObject): JsonObject {
+  return fieldsOf(layer.permissions);
 }
 
 /** The entries of a profile as [scope, path below it, access], those of its parents first. */
@@ -33,10 +47,10 @@ function entriesOf(
   seen: unknown[] = [],
 ): [string, string, unknown][] {
   if (typeof name !== 'string' || seen.includes(name)) return [];
-  const parts = layers.map((layer) => tableAt(layer, 'permissions', name));
+  const parts = layers.map((layer) => fieldsOf(profilesOf(layer)[name]));
   const parent = parts.findLast((part) => part.extends)?.extends;
   const own = parts
-    .flatMap((part) => Object.entries(tableAt(part, 'filesystem')))
+    .flatMap((part) => Object.entries(fieldsOf(part.filesystem)))
     .flatMap(([scope, value]) =>
       Object.entries(isObject(value) ? value : { '.': value }).map(
         ([below, access]): [string, string, unknown] => [scope, below, access],
@@ -59,16 +73,14 @@ function rulesFor(scope: string, below: string, folders: string[]): DenyRule[] {
   ];
 }
 
-/** What the default profile gives one of `accesses`. `folders` are the project and the working folder. */
-function profileRules(codexHome: string, folders: string[], accesses: unknown[]): DenyRule[] {
-  const own = [
-    readUserConfig(SYSTEM_FOLDER, 'requirements.toml'),
-    readUserConfig(SYSTEM_FOLDER),
-    readUserConfig(codexHome),
-  ];
+/** What the default profile gives one of `accesses`. */
+function profileRules(
+  { own, ofProject }: Layers,
+  folders: string[],
+  accesses: unknown[],
+): DenyRule[] {
   // A project may add limits. Trusted or not, it takes none away.
-  const withProject = [...own, ...folders.map((folder) => readUserConfig(join(folder, '.codex')))];
-  const entries = [own, withProject].flatMap((layers) => {
+  const entries = [own, [...own, ...ofProject]].flatMap((layers) => {
     const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
     const latest = new Map(
       entriesOf(layers, chosen).map((entry) => [`${entry[0]}/${entry[1]}`, entry]),
@@ -80,26 +92,21 @@ function profileRules(codexHome: string, folders: string[], accesses: unknown[])
 
 /** The parts of the project that the default profile keeps read-only. A grant of all of it leaves them so. */
 export function codexReadOnlyPaths(codexHome: string, folders: string[]): string[] {
-  const paths = profileRules(codexHome, folders, ['read']).flatMap(({ base, glob }) =>
-    glob ? [] : base,
+  const paths = profileRules(readLayers(codexHome, folders), folders, ['read']).flatMap(
+    ({ base, glob }) => (glob ? [] : base),
   );
   return paths.filter(
     (path) => isInsideAny(folders, path) && !folders.includes(path) && existsSync(path),
   );
 }
 
-function faultsIn(codexHome: string): string[] {
+function faultsIn(codexHome: string, { own }: Layers): string[] {
   const file = join(codexHome, 'config.toml');
   try {
-    const config = parseToml(readText(file) ?? '');
-    const name = config.default_permissions;
-    const layers = [
-      config,
-      readUserConfig(SYSTEM_FOLDER),
-      readUserConfig(SYSTEM_FOLDER, 'requirements.toml'),
-    ];
+    // Read again, since a layer that cannot be read is empty and gives no reason.
+    const name = parseToml(readText(file) ?? '').default_permissions;
     if (typeof name !== 'string' || name.startsWith(':')) return [];
-    const isDefined = layers.some((layer) => name in tableAt(layer, 'permissions'));
+    const isDefined = own.some((layer) => name in profilesOf(layer));
     return isDefined ? [] : [`${file} names the profile "${name}", which it does not define.`];
   } catch (error) {
     return [`${file} cannot be read: ${messageOf(error)}`];
@@ -108,11 +115,12 @@ function faultsIn(codexHome: string): string[] {
 
 /** The denials of the default profile and of the managed policy. */
 export function codexDenyRules(codexHome: string, folders: string[]): DenySettings {
-  const managed = readUserConfig(SYSTEM_FOLDER, 'requirements.toml');
-  const ofPolicy = textsOf(tableAt(managed, 'permissions', 'filesystem').deny_read);
+  const layers = readLayers(codexHome, folders);
+  const deniedReads = listOf(fieldsOf(profilesOf(layers.managed).filesystem).deny_read);
+  const ofPolicy = deniedReads.filter((path) => typeof path === 'string');
   const rules = [
-    ...profileRules(codexHome, folders, ['deny', 'none']),
+    ...profileRules(layers, folders, ['deny', 'none']),
     ...ofPolicy.flatMap((path) => rulesFor(path, '.', folders)),
   ];
-  return { rules, faults: faultsIn(codexHome) };
+  return { rules, faults: faultsIn(codexHome, layers) };
 }
