@@ -1,8 +1,6 @@
 // Gives a copy of the project the user's installed packages, without opening the user's own.
 
 import {
-  constants,
-  copyFileSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -19,7 +17,7 @@ import { isFolder } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
 import { isInside, realPath, relativePath } from '../base/paths.ts';
 import { hasKnownName } from './scratch/known.ts';
-import { Tree } from './tree.ts';
+import { copyAsNew, Tree } from './tree.ts';
 
 const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor'];
 /** Scripts and pointers are small. A larger file in a virtual environment's `bin` is a program. */
@@ -103,8 +101,7 @@ export class Dependencies {
     const isSmall = size <= MAX_POINTER_BYTES;
     if (this.isVenv && isSmall && VENV_POINTER.test(path)) {
       writeFileSync(target, this.repointed(readFileSync(original)), { mode });
-    } else if (isCopy || !path.includes('/'))
-      copyFileSync(original, target, constants.COPYFILE_FICLONE);
+    } else if (isCopy || !path.includes('/')) copyAsNew(original, target);
     else link(original, target, original);
   }
 

@@ -1,6 +1,6 @@
 // Makes a folder a working copy of the user's tree, as a worktree and a check's throwaway copy are.
 
-import { accessSync, constants, copyFileSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
@@ -10,7 +10,7 @@ import { Dependencies, type PackageForm, rebaseLink } from './dependencies.ts';
 import type { Repository } from './git.ts';
 import { Inventory } from './inventory.ts';
 import { hasKnownName } from './scratch/known.ts';
-import { ifReadable, isUsuallyIgnored, restoreTime, Tree } from './tree.ts';
+import { copyAsNew, ifReadable, isUsuallyIgnored, restoreTime, Tree } from './tree.ts';
 
 const MAX_IGNORED_BYTES = 200 * MIB;
 const MAX_IGNORED_FILES = 20_000;
@@ -70,7 +70,7 @@ export async function copyFiles(from: Tree, to: string, paths: Iterable<string>)
     made.add(dirname(copy));
     if (info.kind === 'link') symlinkSync(rebaseLink(readlinkSync(original), from.root, to), copy);
     else {
-      copyFileSync(original, copy, constants.COPYFILE_FICLONE);
+      copyAsNew(original, copy);
       restoreTime(copy, info);
     }
   }

@@ -1,4 +1,12 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, utimesSync } from 'node:fs';
+import {
+  constants,
+  copyFileSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  utimesSync,
+} from 'node:fs';
 import { join, posix } from 'node:path';
 import { errorCode } from '../base/errors.ts';
 import { linkStats, stampOf } from '../base/files.ts';
@@ -148,4 +156,15 @@ export function isUsuallyIgnored(path: string): boolean {
 export function foldersAbove(path: string): string[] {
   const parent = posix.dirname(path);
   return parent === '.' ? [] : [parent, ...foldersAbove(parent)];
+}
+
+/** Copies a file to where there is seldom one yet. A copy that may replace takes twice as long on ext4. */
+export function copyAsNew(original: string, copy: string): void {
+  try {
+    copyFileSync(original, copy, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+  } catch (error) {
+    // As where two names differ only in case.
+    if (errorCode(error) !== 'EEXIST') throw error;
+    copyFileSync(original, copy, constants.COPYFILE_FICLONE);
+  }
 }
