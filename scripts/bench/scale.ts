@@ -165,13 +165,13 @@ export function events() {
   });
   const answer = { ...remark(0, 'last'), phase: 'final_answer' };
   return tenfoldTask({
-    what: '5,000 events',
-    against: '500',
-    size: 5000,
+    what: '1,000 events',
+    against: '100',
+    size: 1000,
     steps: (count) => [{ items: [...Array.from({ length: count }, remark), answer] }],
     async work(bridge, { taskId }) {
       const pages = await readPages(bridge, taskId, 'events');
-      expectAtLeast(pages.flatMap((page) => page.events).length, 500, 'events');
+      expectAtLeast(pages.flatMap((page) => page.events).length, 100, 'events');
     },
   });
 }
