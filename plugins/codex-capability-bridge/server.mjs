@@ -334,7 +334,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "+S0JgNFh2us";
+var BUILD_ID = "hfjNJBWfhIE";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -1573,8 +1573,6 @@ import { join as join8, sep as sep3 } from "node:path";
 
 // src/workspace/dependencies.ts
 import {
-  constants,
-  copyFileSync,
   existsSync as existsSync2,
   lstatSync as lstatSync4,
   mkdirSync,
@@ -1649,7 +1647,15 @@ function candidatesIn(folder, withMissing) {
 }
 
 // src/workspace/tree.ts
-import { lstatSync as lstatSync3, readdirSync as readdirSync4, readFileSync as readFileSync3, readlinkSync as readlinkSync2, utimesSync } from "node:fs";
+import {
+  constants,
+  copyFileSync,
+  lstatSync as lstatSync3,
+  readdirSync as readdirSync4,
+  readFileSync as readFileSync3,
+  readlinkSync as readlinkSync2,
+  utimesSync
+} from "node:fs";
 import { join as join6, posix } from "node:path";
 
 // src/workspace/spelling.ts
@@ -1785,6 +1791,14 @@ function foldersAbove(path2) {
   const parent = posix.dirname(path2);
   return parent === "." ? [] : [parent, ...foldersAbove(parent)];
 }
+function copyAsNew(original, copy2) {
+  try {
+    copyFileSync(original, copy2, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+    copyFileSync(original, copy2, constants.COPYFILE_FICLONE);
+  }
+}
 
 // src/workspace/dependencies.ts
 var DEPENDENCY_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
@@ -1850,8 +1864,7 @@ var Dependencies = class {
     const isSmall = size <= MAX_POINTER_BYTES;
     if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
       writeFileSync2(target, this.repointed(readFileSync4(original)), { mode });
-    } else if (isCopy || !path2.includes("/"))
-      copyFileSync(original, target, constants.COPYFILE_FICLONE);
+    } else if (isCopy || !path2.includes("/")) copyAsNew(original, target);
     else link(original, target, original);
   }
   /** An editable install, and each script's first line, name the user's tree by its absolute path. */
@@ -4604,18 +4617,22 @@ function providerKeyFix(name2, codexHome) {
 // src/agents/codex/deny-rules.ts
 var SYSTEM_FOLDER = process.platform === "win32" ? join18(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
 var IN_PROJECT = [":workspace_roots", ":project_roots"];
-function tableAt(table3, ...keys) {
-  const found = keys.reduce((inner, key) => isObject(inner) ? inner[key] : void 0, table3);
-  return isObject(found) ? found : {};
+function readLayers(codexHome, folders) {
+  const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
+  return {
+    managed,
+    own: [managed, readUserConfig(SYSTEM_FOLDER), readUserConfig(codexHome)],
+    ofProject: folders.map((folder) => readUserConfig(join18(folder, ".codex")))
+  };
 }
-function textsOf(list2) {
-  return Array.isArray(list2) ? list2.filter((item) => typeof item === "string") : [];
+function profilesOf(layer) {
+  return fieldsOf(layer.permissions);
 }
 function entriesOf3(layers, name2, seen = []) {
   if (typeof name2 !== "string" || seen.includes(name2)) return [];
-  const parts = layers.map((layer) => tableAt(layer, "permissions", name2));
+  const parts = layers.map((layer) => fieldsOf(profilesOf(layer)[name2]));
   const parent = parts.findLast((part) => part.extends)?.extends;
-  const own = parts.flatMap((part) => Object.entries(tableAt(part, "filesystem"))).flatMap(
+  const own = parts.flatMap((part) => Object.entries(fieldsOf(part.filesystem))).flatMap(
     ([scope, value]) => Object.entries(isObject(value) ? value : { ".": value }).map(
       ([below2, access]) => [scope, below2, access]
     )
@@ -4635,14 +4652,8 @@ function rulesFor(scope, below2, folders) {
     denyRule("codex", text2, root, `${path2.slice(root.length).replaceAll(sep5, "/")}/${below2}`)
   ];
 }
-function profileRules(codexHome, folders, accesses) {
-  const own = [
-    readUserConfig(SYSTEM_FOLDER, "requirements.toml"),
-    readUserConfig(SYSTEM_FOLDER),
-    readUserConfig(codexHome)
-  ];
-  const withProject = [...own, ...folders.map((folder) => readUserConfig(join18(folder, ".codex")))];
-  const entries = [own, withProject].flatMap((layers) => {
+function profileRules({ own, ofProject }, folders, accesses) {
+  const entries = [own, [...own, ...ofProject]].flatMap((layers) => {
     const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
     const latest = new Map(
       entriesOf3(layers, chosen).map((entry2) => [`${entry2[0]}/${entry2[1]}`, entry2])
@@ -4652,38 +4663,33 @@ function profileRules(codexHome, folders, accesses) {
   return entries.flatMap(([scope, below2]) => rulesFor(scope, below2, folders));
 }
 function codexReadOnlyPaths(codexHome, folders) {
-  const paths2 = profileRules(codexHome, folders, ["read"]).flatMap(
+  const paths2 = profileRules(readLayers(codexHome, folders), folders, ["read"]).flatMap(
     ({ base, glob }) => glob ? [] : base
   );
   return paths2.filter(
     (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync4(path2)
   );
 }
-function faultsIn(codexHome) {
+function faultsIn(codexHome, { own }) {
   const file = join18(codexHome, "config.toml");
   try {
-    const config = parseToml(readText(file) ?? "");
-    const name2 = config.default_permissions;
-    const layers = [
-      config,
-      readUserConfig(SYSTEM_FOLDER),
-      readUserConfig(SYSTEM_FOLDER, "requirements.toml")
-    ];
+    const name2 = parseToml(readText(file) ?? "").default_permissions;
     if (typeof name2 !== "string" || name2.startsWith(":")) return [];
-    const isDefined = layers.some((layer) => name2 in tableAt(layer, "permissions"));
+    const isDefined = own.some((layer) => name2 in profilesOf(layer));
     return isDefined ? [] : [`${file} names the profile "${name2}", which it does not define.`];
   } catch (error) {
     return [`${file} cannot be read: ${messageOf(error)}`];
   }
 }
 function codexDenyRules(codexHome, folders) {
-  const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
-  const ofPolicy = textsOf(tableAt(managed, "permissions", "filesystem").deny_read);
+  const layers = readLayers(codexHome, folders);
+  const deniedReads = listOf(fieldsOf(profilesOf(layers.managed).filesystem).deny_read);
+  const ofPolicy = deniedReads.filter((path2) => typeof path2 === "string");
   const rules = [
-    ...profileRules(codexHome, folders, ["deny", "none"]),
+    ...profileRules(layers, folders, ["deny", "none"]),
     ...ofPolicy.flatMap((path2) => rulesFor(path2, ".", folders))
   ];
-  return { rules, faults: faultsIn(codexHome) };
+  return { rules, faults: faultsIn(codexHome, layers) };
 }
 
 // src/agents/agent.ts
@@ -12797,7 +12803,7 @@ import { mkdirSync as mkdirSync17 } from "node:fs";
 import { dirname as dirname22 } from "node:path";
 
 // src/workspace/mirror.ts
-import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
+import { accessSync as accessSync3, constants as constants7, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
 import { basename as basename13, dirname as dirname21, join as join50 } from "node:path";
 
 // src/workspace/inventory.ts
@@ -12876,7 +12882,7 @@ async function copyFiles(from, to, paths2) {
     made.add(dirname21(copy2));
     if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
     else {
-      copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
+      copyAsNew(original, copy2);
       restoreTime(copy2, info);
     }
   }
@@ -16182,7 +16188,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 import { join as join70 } from "node:path";
 
 // src/delegation/kinds/review/git-diff.ts
-import { copyFileSync as copyFileSync7, existsSync as existsSync27, mkdtempSync as mkdtempSync5, rmSync as rmSync20, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
+import { copyFileSync as copyFileSync6, existsSync as existsSync27, mkdtempSync as mkdtempSync5, rmSync as rmSync20, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
 import { join as join68 } from "node:path";
 var DIFF = [
@@ -16228,7 +16234,7 @@ async function withTracked(repository, files, use) {
   try {
     const indexFile = join68(folder, "index");
     const seconds2 = Math.floor(statSync5(repository.indexFile).mtimeMs / 1e3);
-    copyFileSync7(repository.indexFile, indexFile);
+    copyFileSync6(repository.indexFile, indexFile);
     utimesSync4(indexFile, seconds2, seconds2);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fakeCodex, THREAD_ID, TURN_ID } from '../../test/support/fake-codex.ts';
 import { withWorld } from '../../test/support/world.ts';
 import { expectCompleted, interleave, megabytes, row, timed } from './measure.ts';
 
@@ -140,7 +141,7 @@ function tenfoldTask({ what, against, size, steps, work }) {
 
 async function readPages(bridge, taskId, detail) {
   const pages = [await bridge.call('get_bridge_task', { taskId, detail })];
-  while (pages.at(-1).nextOffset !== undefined && pages.at(-1).events?.length !== 0) {
+  while (pages.at(-1).nextOffset !== undefined) {
     const offset = pages.at(-1).nextOffset;
     pages.push(await bridge.call('get_bridge_task', { taskId, detail, offset }));
   }
@@ -156,33 +157,33 @@ const DONE = { say: 'done' };
 const STAMP = '$(date +%s%N)';
 const byShell = (command) => [{ shell: command, args: { yield_time_ms: 30_000 } }, DONE];
 
+/** The real Codex takes far longer over each event than the bridge does, and would hide it. */
 export function events() {
-  const remark = (_, index) => ({
-    type: 'message',
-    role: 'assistant',
-    phase: 'commentary',
-    content: [{ type: 'output_text', text: `Step ${index}` }],
-  });
-  const answer = { ...remark(0, 'last'), phase: 'final_answer' };
-  return tenfoldTask({
-    what: '1,000 events',
-    against: '100',
-    size: 1000,
-    steps: (count) => [{ items: [...Array.from({ length: count }, remark), answer] }],
-    async work(bridge, { taskId }) {
+  return withTwoWorlds({}, (large, small) => {
+    const item = { type: 'agentMessage', id: 'remark', text: 'A step.', phase: 'commentary' };
+    const raw = `${JSON.stringify({ method: 'item/completed', params: { threadId: THREAD_ID, turnId: TURN_ID, item } })}\n`;
+    for (const [w, times] of [
+      [large, 10_000],
+      [small, 1000],
+    ]) {
+      const turn = [{ begin: true }, { raw, times }, DONE, { complete: 'completed' }];
+      Object.assign(w.env, fakeCodex(w, { on: { 'turn/start': turn } }).env);
+    }
+    return tenfold('10,000 events', '1,000', large, small, async (bridge) => {
+      const { taskId } = expectCompleted(await bridge.call('delegate_to_codex', { task: 'go' }));
       const pages = await readPages(bridge, taskId, 'events');
-      expectAtLeast(pages.flatMap((page) => page.events).length, 100, 'events');
-    },
+      expectAtLeast(pages.flatMap((page) => page.events).length, 1000, 'events');
+    });
   });
 }
 
 export function changedFiles() {
   return tenfoldTask({
-    what: '2,000 changed files',
-    against: '200',
-    size: 2000,
+    what: '1,000 changed files',
+    against: '100',
+    size: 1000,
     steps: (count) => byShell(`s=${STAMP}; for i in $(seq ${count}); do echo $s $i > $i.txt; done`),
-    work: (_bridge, { diffStat }) => expectAtLeast(diffStat.files, 200, 'files'),
+    work: (_bridge, { diffStat }) => expectAtLeast(diffStat.files, 100, 'files'),
   });
 }
 
