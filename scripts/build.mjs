@@ -26,18 +26,38 @@ const parts = files
   .filter((path) => path.startsWith(`${plugin}/`))
   .map((path) => path.slice(plugin.length + 1));
 const banner = '#!/usr/bin/env node\n// Generated from src/ by "npm run build". Apache-2.0.\n';
-const { outputFiles } = buildSync({
-  // The bundle names each module by its path from here.
-  absWorkingDir: join(root, plugin),
-  entryPoints: ['src/main.ts'],
-  bundle: true,
+
+function bundleOf(entry, options) {
+  const { outputFiles } = buildSync({
+    // The bundle names each module by its path from here.
+    absWorkingDir: join(root, plugin),
+    entryPoints: [entry],
+    bundle: true,
+    format: 'esm',
+    charset: 'utf8',
+    write: false,
+    ...options,
+  });
+  return outputFiles[0];
+}
+
+/** The page's code stays code: src/page/assets.ts serves the text of these functions. */
+function pageFunctions() {
+  const forBrowser = (name) => bundleOf(`src/page/client/${name}`, { target: 'es2023' }).text;
+  const style = forBrowser('style.css');
+  if (/`|\$\{/.test(style)) throw new Error('The style sheet would end its template literal.');
+  return [
+    '\n// What follows runs only in the browser.',
+    `function pageClient() {\n${forBrowser('main.ts')}}`,
+    `function pageKeeper() {\n${forBrowser('keeper.ts')}}`,
+    `function pageStyle() {\n  return String.raw\`\n${style}\`;\n}\n`,
+  ].join('\n');
+}
+
+const { text, hash } = bundleOf('src/main.ts', {
   platform: 'node',
   target: 'node20',
-  format: 'esm',
-  charset: 'utf8',
   define: { PLUGIN_PARTS: JSON.stringify(parts) },
-  write: false,
 });
-const [{ text, hash }] = outputFiles;
 const bundle = text.replace('BUILD_ID = "not-bundled"', () => `BUILD_ID = "${hash}"`);
-emit(`${plugin}/server.mjs`, banner + bundle, 0o755);
+emit(`${plugin}/server.mjs`, banner + bundle + pageFunctions(), 0o755);

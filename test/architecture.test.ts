@@ -9,6 +9,7 @@ import { PLUGIN_DIR, SERVER } from './support/binaries.ts';
 const LAYERS = [
   'main.ts',
   'cli',
+  'page',
   'setup',
   'tools',
   'doctor',
@@ -20,6 +21,7 @@ const LAYERS = [
   'rpc',
   'base',
 ];
+const ENTRIES = ['main.ts', 'page/client/main.ts', 'page/client/keeper.ts'];
 const SOURCE = join(PLUGIN_DIR, 'src');
 
 const files = readdirSync(SOURCE, { recursive: true })
@@ -67,7 +69,7 @@ test('no files import each other in a circle, not even for types', () => {
       if (target.endsWith('.ts')) visit(target, [...trail, file]);
     cleared.add(file);
   };
-  visit('main.ts', []);
+  for (const entry of ENTRIES) visit(entry, []);
 });
 
 test('the pipeline does not know which agent it has', () => {
@@ -114,8 +116,8 @@ test('the source imports only itself, its manifests and node: modules', () => {
   );
 });
 
-test('every source file is reached from main.ts', () => {
-  const reached = new Set(['main.ts']);
+test('every source file is reached from an entry', () => {
+  const reached = new Set(ENTRIES);
   for (const file of reached)
     for (const target of importsOf(file)) if (target.endsWith('.ts')) reached.add(target);
   assert.deepEqual(

@@ -4,7 +4,7 @@
 var define_PLUGIN_PARTS_default = [".claude-plugin", ".mcp.json", "hooks", "server.mjs", "skills"];
 
 // src/cli/cli.ts
-import { parseArgs as parseArgs4 } from "node:util";
+import { parseArgs as parseArgs5 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir5 } from "node:os";
@@ -51,7 +51,7 @@ function guideModel(advice2) {
   return { action: "guide-model", advice: advice2 };
 }
 function advise(prose, ...slots) {
-  return prose.flatMap((text2, index) => [text2, slots[index] ?? []].flat());
+  return prose.flatMap((text3, index) => [text3, slots[index] ?? []].flat());
 }
 function inTurn(...pieces) {
   const given2 = pieces.filter((piece) => !!piece && piece.length > 0);
@@ -61,12 +61,12 @@ function actionsIn(next = []) {
   return [next].flat().filter((part) => typeof part !== "string");
 }
 function inWords(next, wording) {
-  let text2 = "";
+  let text3 = "";
   for (const part of [next].flat()) {
     const words2 = typeof part === "string" ? part : wording(part);
-    text2 = words2 === "" && typeof part !== "string" ? text2.trimEnd() : text2 + words2;
+    text3 = words2 === "" && typeof part !== "string" ? text3.trimEnd() : text3 + words2;
   }
-  return text2.trim();
+  return text3.trim();
 }
 function waitOrCancel(taskId2) {
   const wait = { action: "wait", taskId: taskId2 };
@@ -306,13 +306,13 @@ var LIMITS = {
   timerMs: 2 ** 31 - 1,
   recordDays: 30
 };
-function formatCount(count) {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+function formatCount(count2) {
+  return String(count2).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 // src/base/schema.ts
-function parseOrUndefined(json3) {
-  return unlessThrows(() => JSON.parse(json3));
+function parseOrUndefined(json4) {
+  return unlessThrows(() => JSON.parse(json4));
 }
 function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -798,9 +798,9 @@ var Dependencies = class {
   /** An editable install, and each script's first line, name the user's tree by its absolute path. */
   repointed(bytes) {
     if (bytes.includes(0)) return bytes;
-    const text2 = bytes.toString();
+    const text3 = bytes.toString();
     const asUrl = (path2) => pathToFileURL(path2).href;
-    const withUrls = replacePath(text2, asUrl(this.source), asUrl(this.copy));
+    const withUrls = replacePath(text3, asUrl(this.source), asUrl(this.copy));
     return Buffer.from(replacePath(withUrls, this.source, this.copy));
   }
   /** A link to the project's own code, as a workspace has, leads to the copy of that code. */
@@ -818,8 +818,8 @@ var Dependencies = class {
     return isCopied ? join4(this.copy, path2) : original;
   }
 };
-function replacePath(text2, from, to) {
-  const [first = "", ...rest] = text2.split(from);
+function replacePath(text3, from, to) {
+  const [first = "", ...rest] = text3.split(from);
   return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
 }
 function link(target, path2, original) {
@@ -836,13 +836,13 @@ function rebaseLink(target, from, to) {
 // src/workspace/denials.ts
 var MAX_ENTRIES = 2e5;
 var WILDCARD = /[*?[]/;
-function denyRule(by, text2, folder, pattern) {
+function denyRule(by, text3, folder, pattern) {
   const names2 = pattern.split("/").filter((name2) => name2 && name2 !== ".");
   while (names2.at(-1) === "**") names2.pop();
   const firstWild = names2.findIndex((name2) => WILDCARD.test(name2));
   const plain = names2.splice(0, firstWild < 0 ? names2.length : firstWild);
   const base = join5(folder, ...plain);
-  return { by, text: text2, base: unlessThrows(() => realPath(base)) ?? base, glob: names2.join("/") };
+  return { by, text: text3, base: unlessThrows(() => realPath(base)) ?? base, glob: names2.join("/") };
 }
 function patternOf(glob) {
   const source = glob.replace(/\*\*\/|\*+|\?|\[[!^]?[\w.-]+\]|[^\w/]/gu, (piece) => {
@@ -958,7 +958,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "Z4d3X/KPoUk";
+var BUILD_ID = "ivpJa0/0p3o";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -1088,14 +1088,14 @@ function parseFrom(source, parse8) {
     throw new BridgeError(error.kind, `${source}: ${error.message}`, error.next);
   }
 }
-function fromText(type, name2, text2) {
+function fromText(type, name2, text3) {
   if (name2.endsWith("_JSON")) {
-    const value = parseOrUndefined(text2);
+    const value = parseOrUndefined(text3);
     if (value === void 0)
       throw invalid("It is not valid JSON.", 'Set it to a list such as ["-c","key=value"].');
     return value;
   }
-  const trimmed = text2.trim();
+  const trimmed = text3.trim();
   if (type === "array") {
     const parts = trimmed.split(name2.startsWith("--") ? "," : delimiter);
     return parts.map((part) => part.trim()).filter(Boolean);
@@ -1283,16 +1283,16 @@ function isKeyBody(body) {
   const lines2 = body.split(/\n|(?:\\r)?\\n/);
   return lines2.length > 2 && lines2.every((line) => BARE_LINE.test(line));
 }
-function maskLastLines(text2) {
-  const lines2 = text2.split("\n");
+function maskLastLines(text3) {
+  const lines2 = text3.split("\n");
   const first = lines2.findLastIndex((line) => !BARE_LINE.test(line)) + 1;
   const start2 = lines2.findIndex((line, index) => index >= first && KEY_DATA.test(line));
-  if (start2 === -1) return text2;
+  if (start2 === -1) return text3;
   const mark = lines2.at(-1)?.replace(/[A-Za-z0-9/=].*/, "");
   return [...lines2.slice(0, start2), KEY_MASK, mark].join("\n");
 }
-function maskPrivateKeys(text2) {
-  const parts = text2.replace(WHOLE_KEY, (whole, body) => isKeyBody(body) ? KEY_MASK : whole).replace(CUT_KEY, KEY_MASK).split(BEFORE_FOOTER);
+function maskPrivateKeys(text3) {
+  const parts = text3.replace(WHOLE_KEY, (whole, body) => isKeyBody(body) ? KEY_MASK : whole).replace(CUT_KEY, KEY_MASK).split(BEFORE_FOOTER);
   return parts.map((part, index) => index < parts.length - 1 ? maskLastLines(part) : part).join("");
 }
 
@@ -1337,15 +1337,15 @@ var WORDS = /^(?:[ ._-]{0,2}(?:(?:[A-Z][a-z]|[a-z]?)[a-z]{1,13}(?![a-z])|Id|[A-Z
 var CREDENTIAL = /(?:access|auth|api|app|bearer|refresh|session|secret|private|client|bot|csrf|oauth|git(?:hub|lab)|npm|slack)[_.-]?$/i;
 var CONTEXT_CHARS = 300;
 var VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]| (?:or|if|\?\??|\|\|) |\r?\n[\s+-]*\))/;
-function valueEnd(text2, start2, quote2) {
+function valueEnd(text3, start2, quote2) {
   if (!quote2) {
     BARE_END.lastIndex = start2;
-    return BARE_END.exec(text2)?.index ?? text2.length;
+    return BARE_END.exec(text3)?.index ?? text3.length;
   }
   let end = start2;
-  while (end < text2.length && text2[end] !== "\n" && !text2.startsWith(quote2, end))
-    end += text2[end] === "\\" && text2[end + 1] !== "\n" ? 2 : 1;
-  return Math.min(end, text2.length);
+  while (end < text3.length && text3[end] !== "\n" && !text3.startsWith(quote2, end))
+    end += text3[end] === "\\" && text3[end + 1] !== "\n" ? 2 : 1;
+  return Math.min(end, text3.length);
 }
 function isListItem(before) {
   const start2 = before.slice(0, before.search(/(?<![\w.])[\w.]*$/));
@@ -1377,33 +1377,33 @@ function isSecret(assignment) {
   const looksSecret = operator === "=" || isUpperCase || value.length >= 6 && /\d/.test(value);
   return looksSecret && !passesVariable(assignment);
 }
-function maskAssignments(text2) {
+function maskAssignments(text3) {
   let masked2 = "";
   let copied = 0;
-  for (const { 0: whole, 1: name2 = "", 2: operator = "", index } of text2.matchAll(ASSIGNMENT)) {
+  for (const { 0: whole, 1: name2 = "", 2: operator = "", index } of text3.matchAll(ASSIGNMENT)) {
     if (index < copied) continue;
     const after = index + whole.length;
-    const [opening = "", quote2 = ""] = OPENING.exec(text2.slice(after, after + 4)) ?? [];
+    const [opening = "", quote2 = ""] = OPENING.exec(text3.slice(after, after + 4)) ?? [];
     const start2 = after + opening.length;
-    const sample = text2.slice(start2, start2 + SAMPLE_CHARS);
+    const sample = text3.slice(start2, start2 + SAMPLE_CHARS);
     if (quote2 && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
-    const before = text2.slice(Math.max(index - CONTEXT_CHARS, 0), index);
+    const before = text3.slice(Math.max(index - CONTEXT_CHARS, 0), index);
     const value = sample.slice(0, valueEnd(sample, 0, quote2));
     if (!isSecret({ before, name: name2, operator, value, sample, isQuoted: quote2 !== "" })) continue;
-    masked2 += text2.slice(copied, start2) + MASK;
-    copied = valueEnd(text2, start2, quote2);
-    if (!quote2 && text2[copied - 1] === ")" && isListItem(before)) copied--;
+    masked2 += text3.slice(copied, start2) + MASK;
+    copied = valueEnd(text3, start2, quote2);
+    if (!quote2 && text3[copied - 1] === ")" && isListItem(before)) copied--;
   }
-  return masked2 + text2.slice(copied);
+  return masked2 + text3.slice(copied);
 }
-function maskFile(text2, emails) {
-  let masked2 = maskPrivateKeys(text2);
+function maskFile(text3, emails) {
+  let masked2 = maskPrivateKeys(text3);
   for (const [pattern, replacement] of TOKENS) masked2 = masked2.replace(pattern, replacement);
   masked2 = maskAssignments(masked2);
   return emails ? masked2.replace(EMAIL, "[EMAIL_REDACTED]") : masked2;
 }
-function redact(text2, emails = false) {
-  return text2.split(FILE_START).map((file) => maskFile(file, emails)).join("");
+function redact(text3, emails = false) {
+  return text3.split(FILE_START).map((file) => maskFile(file, emails)).join("");
 }
 function masksIn(value) {
   return JSON.stringify(value)?.match(/\[(?:PRIVATE_KEY_|EMAIL_)?REDACTED\]/g)?.length ?? 0;
@@ -1427,9 +1427,9 @@ function redactDeep(value, emails = false, keep) {
 }
 
 // src/base/text.ts
-function sliceWhole(text2, start2, end = text2.length) {
-  const whole = (index) => /[\udc00-\udfff]/.test(text2[index] ?? "") ? index - 1 : index;
-  return text2.slice(whole(start2), whole(end));
+function sliceWhole(text3, start2, end = text3.length) {
+  const whole = (index) => /[\udc00-\udfff]/.test(text3[index] ?? "") ? index - 1 : index;
+  return text3.slice(whole(start2), whole(end));
 }
 function wellFormed(value) {
   if (typeof value === "string") return value.toWellFormed();
@@ -1437,16 +1437,16 @@ function wellFormed(value) {
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(Object.entries(value).map(wellFormed));
 }
-function oneLine(text2, max) {
-  const line = text2.replace(/\s+/g, " ").trim();
+function oneLine(text3, max) {
+  const line = text3.replace(/\s+/g, " ").trim();
   return line.length > max ? `${sliceWhole(line, 0, max - 1)}…` : line;
 }
-function cutMiddle(text2, max) {
-  if (text2.length <= max) return text2;
+function cutMiddle(text3, max) {
+  if (text3.length <= max) return text3;
   const head = Math.floor(max / 3);
-  const tail = sliceWhole(text2, text2.length - (max - head));
-  return `${sliceWhole(text2, 0, head)}
-[… ${text2.length - max} characters left out …]
+  const tail = sliceWhole(text3, text3.length - (max - head));
+  return `${sliceWhole(text3, 0, head)}
+[… ${text3.length - max} characters left out …]
 ${tail}`;
 }
 function listSome(items, max = 20) {
@@ -1464,40 +1464,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve28) => {
+  return new Promise((resolve29) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve28();
+      resolve29();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve28 = () => {
+  let resolve29 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve28, reject2] = settlers;
+    [resolve29, reject2] = settlers;
   });
-  return { promise, resolve: resolve28, reject: reject2 };
+  return { promise, resolve: resolve29, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve28) => {
-    const timer = setTimeout(resolve28, ms, false);
+  return new Promise((resolve29) => {
+    const timer = setTimeout(resolve29, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve28(true);
+      resolve29(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve28, reject2) => {
+  return new Promise((resolve29, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve28, reject2).finally(stopListening);
+    promise.then(resolve29, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -1580,8 +1580,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve28 } = deferred();
-    const failToStart = (startError) => resolve28({ code: null, signal: null, startError });
+    const { promise, resolve: resolve29 } = deferred();
+    const failToStart = (startError) => resolve29({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1595,7 +1595,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve28({ code, signal });
+        resolve29({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1760,13 +1760,13 @@ function deniedIn(file) {
   const deny = isObject(settings) && isObject(settings.permissions) && settings.permissions.deny;
   return Array.isArray(deny) ? deny : [];
 }
-function ruleOf(text2, pattern, top, project) {
-  if (pattern.startsWith("//")) return denyRule("claude", text2, parse(project).root, pattern);
-  if (pattern.startsWith("~/")) return denyRule("claude", text2, homedir3(), pattern.slice(2));
-  if (pattern.startsWith("/")) return denyRule("claude", text2, top, pattern);
+function ruleOf(text3, pattern, top, project) {
+  if (pattern.startsWith("//")) return denyRule("claude", text3, parse(project).root, pattern);
+  if (pattern.startsWith("~/")) return denyRule("claude", text3, homedir3(), pattern.slice(2));
+  if (pattern.startsWith("/")) return denyRule("claude", text3, top, pattern);
   const relative5 = pattern.replace(/^\.\//, "");
   const isAtAnyDepth = !relative5.slice(0, -1).includes("/");
-  return denyRule("claude", text2, project, isAtAnyDepth ? `**/${relative5}` : relative5);
+  return denyRule("claude", text3, project, isAtAnyDepth ? `**/${relative5}` : relative5);
 }
 function claudeDenyRules(project) {
   const home = claudeHome(process.env);
@@ -1781,8 +1781,8 @@ function claudeDenyRules(project) {
   for (const { file, top } of sources) {
     try {
       for (const rule of deniedIn(file)) {
-        const [text2, pattern = "//**"] = /^Read(?:\((.+)\))?$/s.exec(String(rule)) ?? [];
-        if (text2) found.rules.push(ruleOf(text2, pattern, top, project));
+        const [text3, pattern = "//**"] = /^Read(?:\((.+)\))?$/s.exec(String(rule)) ?? [];
+        if (text3) found.rules.push(ruleOf(text3, pattern, top, project));
       }
     } catch (error) {
       found.faults.push(messageOf(error));
@@ -2037,8 +2037,8 @@ function sandboxUnavailable(message) {
   const next = advise`${ASK_USER} correct that in Claude Code's settings, or grant less than the whole folder, which needs no sandbox.`;
   return new BridgeError("agent_unavailable", message, next);
 }
-function turnFailure({ text: text2, errorName, status, resetsAt, billing }) {
-  const message = `Claude failed: ${text2}`;
+function turnFailure({ text: text3, errorName, status, resetsAt, billing }) {
+  const message = `Claude failed: ${text3}`;
   if (status === 401 || errorName === "authentication_failed") {
     return new BridgeError("auth", message, loginFix(billing));
   }
@@ -2057,14 +2057,14 @@ function turnFailure({ text: text2, errorName, status, resetsAt, billing }) {
       'Give a "model" that this login has, or leave it out.'
     );
   }
-  if (/No conversation found/.test(text2)) {
+  if (/No conversation found/.test(text3)) {
     return new BridgeError(
       "not_found",
       message,
       "Start a new task, and give it the context that it needs."
     );
   }
-  return /sandbox required but unavailable/i.test(text2) ? sandboxUnavailable(message) : agentError(message);
+  return /sandbox required but unavailable/i.test(text3) ? sandboxUnavailable(message) : agentError(message);
 }
 function earlyExit(exit, stderr) {
   const flag2 = /^error: (?:unknown )?option '(--[\w-]+)/m.exec(stderr)?.[1];
@@ -2125,14 +2125,14 @@ function withNode(...args) {
   return { file: process.execPath, args };
 }
 function shimCommand(shim, machine, depth) {
-  const text2 = machine.read(shim) ?? "";
-  const [, nodeFlags = "", quoted3 = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text2) ?? [];
+  const text3 = machine.read(shim) ?? "";
+  const [, nodeFlags = "", quoted3 = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text3) ?? [];
   const name2 = /^%(\w+)%$/.exec(quoted3)?.[1];
-  const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text2)?.[1] : quoted3;
+  const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text3)?.[1] : quoted3;
   const relative5 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
   const target = relative5 ? win323.join(win323.dirname(shim), relative5) : written ?? "";
   if (!win323.isAbsolute(target) || !machine.file(target)) return void 0;
-  if (/\\node\.exe"/i.test(text2)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
+  if (/\\node\.exe"/i.test(text3)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
   return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
 }
 function commandOfFile(path2, machine, depth = 0) {
@@ -2473,10 +2473,10 @@ async function planLaunch(turn, signal) {
   const settingsFile = join11(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(access, !obstacle, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
-  const asFile = (name2, text2) => {
-    if (text2 === void 0) return void 0;
+  const asFile = (name2, text3) => {
+    if (text3 === void 0) return void 0;
     const path2 = join11(turn.privateFolder, name2);
-    files.push([path2, text2]);
+    files.push([path2, text3]);
     return path2;
   };
   const options = {
@@ -2539,11 +2539,15 @@ var waitsSchema = object({
   /** For another task to give up a lock. */
   lockMs: withDefault(milliseconds, 5e3),
   /** Before an overloaded provider is tried again. It doubles each time. */
-  retryMs: withDefault(milliseconds, 1e3)
+  retryMs: withDefault(milliseconds, 1e3),
+  /** For the page's one-time link to be opened. */
+  pageLinkMs: withDefault(milliseconds, 12e4),
+  /** With no page open, before the page's server ends. */
+  pageIdleMs: withDefault(milliseconds, 3e5)
 });
 function waits() {
-  const json3 = setValue(process.env.CODEX_BRIDGE_WAITS) ?? "{}";
-  return parseFrom("CODEX_BRIDGE_WAITS", () => waitsSchema.parse(parseOrUndefined(json3), ""));
+  const json4 = setValue(process.env.CODEX_BRIDGE_WAITS) ?? "{}";
+  return parseFrom("CODEX_BRIDGE_WAITS", () => waitsSchema.parse(parseOrUndefined(json4), ""));
 }
 
 // src/rpc/lines.ts
@@ -2606,9 +2610,9 @@ var SteerQueue = class {
     this.send?.(steer);
   }
   /** A turn that is tried again opens it again, and so gets what the failed one missed. */
-  open(send) {
-    this.send = send;
-    for (const steer of this.waiting.values()) send(steer);
+  open(send2) {
+    this.send = send2;
+    for (const steer of this.waiting.values()) send2(steer);
   }
   noteDelivery(id) {
     this.waiting.delete(id);
@@ -2640,7 +2644,7 @@ function describeUse({ name: name2, input: input2 = {} }) {
   return subject === void 0 ? String(name2) : `${name2}: ${subject}`;
 }
 function textOf({ content = "" }) {
-  return typeof content === "string" ? content : content.map(({ text: text2 = "" }) => text2).join("");
+  return typeof content === "string" ? content : content.map(({ text: text3 = "" }) => text3).join("");
 }
 var ToolUses = class {
   constructor(cwd, offered, emit) {
@@ -2690,10 +2694,10 @@ var ToolUses = class {
   }
   /** Claude Code gives the exit code only in words, and only where it is not 0. */
   ran(command2, result) {
-    const text2 = textOf(result);
-    const [heading = "", code] = result.is_error && /^(?:Error: )?Exit code (\d+)\n?/.exec(text2) || [];
+    const text3 = textOf(result);
+    const [heading = "", code] = result.is_error && /^(?:Error: )?Exit code (\d+)\n?/.exec(text3) || [];
     const exitCode = result.is_error ? code === void 0 ? void 0 : Number(code) : 0;
-    this.emit({ type: "command", command: command2, exitCode, output: text2.slice(heading.length) });
+    this.emit({ type: "command", command: command2, exitCode, output: text3.slice(heading.length) });
   }
   planned({ taskId: taskId2, subject, status }, details) {
     const created = isObject(details) && isObject(details.task) ? details.task.id : void 0;
@@ -2832,8 +2836,8 @@ var ClaudeEvents = class {
     const input2 = (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
     emit({ type: "usage", inputTokens: input2, outputTokens: usage.output_tokens ?? 0 });
     for (const { tool_use_id: id } of event.permission_denials ?? []) this.uses.deny(id);
-    const text2 = output === void 0 ? event.result : JSON.stringify(output);
-    if (!event.is_error && text2) emit({ type: "message", text: text2, role: "answer" });
+    const text3 = output === void 0 ? event.result : JSON.stringify(output);
+    if (!event.is_error && text3) emit({ type: "message", text: text3, role: "answer" });
     for (const id of event.user_message_uuids ?? []) this.received(id);
     if (!event.is_error && this.awaitedSteers.size > 0) return;
     this.hasResult = true;
@@ -2850,8 +2854,8 @@ var ClaudeEvents = class {
       this.billing = void 0;
       this.control.emit({ type: "session", billing: null });
     }
-    const text2 = result ?? errors?.join(" ") ?? String(subtype);
-    return turnFailure({ text: text2, errorName, status, resetsAt, billing: this.billing });
+    const text3 = result ?? errors?.join(" ") ?? String(subtype);
+    return turnFailure({ text: text3, errorName, status, resetsAt, billing: this.billing });
   }
 };
 
@@ -2934,7 +2938,7 @@ function readChunks(png, wanted) {
   if (!png.subarray(0, SIGNATURE.length).equals(SIGNATURE)) throw new UnreadablePng("it is no PNG");
   const chunks = [];
   let start2 = SIGNATURE.length;
-  for (let count = 0; count < MAX_CHUNKS; count++) {
+  for (let count2 = 0; count2 < MAX_CHUNKS; count2++) {
     const length = start2 + FRAME_BYTES <= png.length ? png.readUInt32BE(start2) : png.length;
     const end = start2 + FRAME_BYTES + length;
     if (end > png.length) throw new UnreadablePng("it is cut short");
@@ -2971,8 +2975,8 @@ function hasTransparency({ pixels }) {
 function formatSize({ width, height }) {
   return `${width}x${height}`;
 }
-function parseSize(text2 = "") {
-  const [, width, height] = /^\s*(\d+) ?[x×] ?(\d+)\s*$/i.exec(text2)?.map(Number) ?? [];
+function parseSize(text3 = "") {
+  const [, width, height] = /^\s*(\d+) ?[x×] ?(\d+)\s*$/i.exec(text3)?.map(Number) ?? [];
   return width && height ? { width, height } : void 0;
 }
 function isSameSize(one2, other) {
@@ -3201,9 +3205,9 @@ ${turn.task}` }];
   return `${JSON.stringify({ type: "user", message: { role: "user", content } })}
 `;
 }
-function steerMessage({ id, text: text2 }) {
+function steerMessage({ id, text: text3 }) {
   const content = [{ type: "text", text: `A message from the caller:
-${text2}` }];
+${text3}` }];
   return `${JSON.stringify({ type: "user", uuid: id, message: { role: "user", content } })}
 `;
 }
@@ -3256,7 +3260,7 @@ var ClaudeSession = class {
     emit({ type: "session", transport: launch.transport, billing: launch.billing });
     for (const warning of launch.warnings) emit({ type: "warning", ...warning });
     this.writtenFiles = launch.files.map(([path2]) => path2);
-    for (const [path2, text2] of launch.files) writeFileSync3(path2, text2, { mode: 384 });
+    for (const [path2, text3] of launch.files) writeFileSync3(path2, text3, { mode: 384 });
     const child = new Child(launch.command, { cwd: turn.access.cwd, env: launch.env, onSpawn });
     const events = new ClaudeEvents(turn.access.cwd, launch, { ...this.supervisor, emit });
     feed(child, events);
@@ -3388,10 +3392,10 @@ function exactLimit(state) {
   for (const { access, path: path2 } of files?.entries ?? []) {
     if (path2.pattern)
       patternFolders.push(realPath(resolve5(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
-    const named2 = pathOf(path2, cwd);
-    if (!named2 || targetStats(dirname7(named2))?.isFile()) continue;
-    if (access === "write") limit.writable.push(asWritable(named2));
-    else if (named2 !== parse2(cwd).root) limit.readOnly.push(realPath(named2));
+    const named3 = pathOf(path2, cwd);
+    if (!named3 || targetStats(dirname7(named3))?.isFile()) continue;
+    if (access === "write") limit.writable.push(asWritable(named3));
+    else if (named3 !== parse2(cwd).root) limit.readOnly.push(realPath(named3));
   }
   const writable = limit.writable.filter(({ path: path2 }) => !isInsideAny(patternFolders, path2));
   return { ...limit, writable, readOnly: [...limit.readOnly, ...patternFolders] };
@@ -3426,13 +3430,13 @@ var SyntaxFault = class extends Error {
     this.offset = offset;
   }
   offset;
-  lineIn(text2) {
-    return text2.slice(0, this.offset).split("\n").length;
+  lineIn(text3) {
+    return text3.slice(0, this.offset).split("\n").length;
   }
 };
 var Cursor = class {
-  constructor(text2) {
-    this.text = text2;
+  constructor(text3) {
+    this.text = text3;
   }
   text;
   at = 0;
@@ -3460,10 +3464,10 @@ var Cursor = class {
     return value;
   }
   /** Reads what follows a backslash: a code point in hex, or a key of `named`. */
-  escaped(named2) {
+  escaped(named3) {
     const hex = this.take(/x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y);
     if (hex) return String.fromCodePoint(Number.parseInt(hex.slice(1), 16));
-    return named2[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
+    return named3[this.take(/./sy) ?? ""] ?? this.fail("a backslash inside double quotes must be doubled");
   }
 };
 
@@ -3572,20 +3576,20 @@ var TomlReader = class extends Cursor {
     return value;
   }
 };
-function read(text2) {
+function read(text3) {
   try {
-    return new TomlReader(text2).document();
+    return new TomlReader(text3).document();
   } catch (error) {
     if (!(error instanceof SyntaxFault)) throw error;
-    const message = `Line ${error.lineIn(text2)} is not valid TOML: ${error.message}`;
+    const message = `Line ${error.lineIn(text3)} is not valid TOML: ${error.message}`;
     throw invalid(message, "Correct it, and save as UTF-8.");
   }
 }
-function parseToml(text2) {
-  return read(text2).root;
+function parseToml(text3) {
+  return read(text3).root;
 }
-function statementsIn(text2) {
-  return read(text2).statements;
+function statementsIn(text3) {
+  return read(text3).statements;
 }
 function formatToml(value) {
   if (Array.isArray(value)) return `[${value.map(formatToml).join(", ")}]`;
@@ -3653,16 +3657,16 @@ function entriesOf2(layers, name2, seen = []) {
   return [...entriesOf2(layers, parent, [...seen, name2]), ...own];
 }
 function rulesFor(scope, below2, folders) {
-  const text2 = below2 === "." ? scope : below2;
+  const text3 = below2 === "." ? scope : below2;
   if (IN_PROJECT.includes(scope))
-    return folders.map((folder) => denyRule("codex", text2, folder, below2));
+    return folders.map((folder) => denyRule("codex", text3, folder, below2));
   if (/^~(\/|$)/.test(scope))
-    return [denyRule("codex", text2, homedir6(), `${scope.slice(1)}/${below2}`)];
+    return [denyRule("codex", text3, homedir6(), `${scope.slice(1)}/${below2}`)];
   const path2 = scope === ":root" ? sep5 : scope;
   if (!isAbsolute2(path2)) return [];
   const { root } = parse3(path2);
   return [
-    denyRule("codex", text2, root, `${path2.slice(root.length).replaceAll(sep5, "/")}/${below2}`)
+    denyRule("codex", text3, root, `${path2.slice(root.length).replaceAll(sep5, "/")}/${below2}`)
   ];
 }
 function profileRules(codexHome, folders, accesses) {
@@ -3788,8 +3792,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve28, reject2) => {
-      this.pending.set(id, { resolve: resolve28, reject: reject2 });
+    return new Promise((resolve29, reject2) => {
+      this.pending.set(id, { resolve: resolve29, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -4928,8 +4932,8 @@ async function refusalsSince(path2, start2) {
   for await (const line of createInterface({ input: createReadStream(path2, { start: start2 }) })) {
     const entry2 = parseOrUndefined(line);
     if (!isObject(entry2) || entry2.type !== "response_item" || !isObject(entry2.payload)) continue;
-    const { call_id: id, arguments: json3, input: input2, output } = entry2.payload;
-    const call = json3 ?? input2;
+    const { call_id: id, arguments: json4, input: input2, output } = entry2.payload;
+    const call = json4 ?? input2;
     if (typeof call === "string") calls.set(id, call);
     if (output === void 0) continue;
     const refusal2 = refusalOf(calls.get(id) ?? "", JSON.stringify(output));
@@ -4971,18 +4975,18 @@ var Reporter = class {
   activity(what) {
     this.emit({ type: "activity", what: `Codex ${what}` });
   }
-  writing(text2) {
+  writing(text3) {
     if (!this.isWriting) this.activity("is writing");
     this.isWriting = true;
-    this.emit({ type: "writing", text: text2 });
+    this.emit({ type: "writing", text: text3 });
   }
   /** Some providers give no phase. Their last message then stands for the answer. */
-  said(text2, { phase, questions }) {
+  said(text3, { phase, questions }) {
     this.isWriting = false;
     const role = phase && phase !== "commentary" ? "answer" : "commentary";
     const isAside = this.isReplyingToHook && this.turn.outputSchema && !questions;
-    this.emit({ type: "message", text: text2, role: isAside ? "aside" : role });
-    this.hasAnswered ||= !!text2;
+    this.emit({ type: "message", text: text3, role: isAside ? "aside" : role });
+    this.hasAnswered ||= !!text3;
     for (const { title, options } of questions ?? []) this.asked(title, options ?? void 0);
   }
   asked(question, options) {
@@ -4996,7 +5000,7 @@ var Reporter = class {
   hookRan({ eventName, status, entries = [] }) {
     if (status !== "blocked" && status !== "stopped") return;
     const event = eventName.replace(/(?:^|_)(\w)/g, (_, letter) => letter.toUpperCase());
-    const reason = entries.map(({ text: text2 }) => text2).join(" ") || "It gave no reason.";
+    const reason = entries.map(({ text: text3 }) => text3).join(" ") || "It gave no reason.";
     if (event === "Stop" && status === "blocked") this.sentOn(reason);
     else if (event === "UserPromptSubmit" || status === "stopped" && !/Stop$|ToolUse$/.test(event))
       this.hookFailure = stoppedByHook(event, reason);
@@ -5045,8 +5049,8 @@ var Reporter = class {
       steps: plan.map(({ step, status }) => ({ step, status: statusOf(status) }))
     });
   }
-  reasoned(text2) {
-    if (text2) this.emit({ type: "reasoning", text: text2 });
+  reasoned(text3) {
+    if (text3) this.emit({ type: "reasoning", text: text3 });
   }
   running(callId, command2) {
     this.commands.set(callId, command2);
@@ -5331,8 +5335,8 @@ async function openThread(codex, turn, control) {
     return open(approvalPolicy);
   });
 }
-function sendSteer(codex, threadId, expectedTurnId, { id, text: text2 }) {
-  const input2 = [{ type: "text", text: text2 }];
+function sendSteer(codex, threadId, expectedTurnId, { id, text: text3 }) {
+  const input2 = [{ type: "text", text: text3 }];
   codex.request("turn/steer", { threadId, expectedTurnId, input: input2, clientUserMessageId: id }).catch((error) => trace("steer", error));
 }
 async function interrupt(codex, turns) {
@@ -5542,8 +5546,8 @@ async function awaitSubAgents(codex, codexHome, threadIds, reporter) {
 
 // src/agents/codex/mcp-server.ts
 function skillText({ name: name2, path: path2 }) {
-  const text2 = readText(path2);
-  if (text2 === void 0) {
+  const text3 = readText(path2);
+  if (text3 === void 0) {
     throw new BridgeError(
       "not_found",
       `The skill's file is gone: ${path2}`,
@@ -5554,7 +5558,7 @@ function skillText({ name: name2, path: path2 }) {
 <name>${name2}</name>
 <path>${path2}</path>
 Its files are in ${dirname9(path2)}.
-${text2}
+${text3}
 </skill>`;
 }
 function firstCall(turn, profile, config) {
@@ -5900,8 +5904,8 @@ function shellWord(path2) {
   return /^[\w./-]+$/.test(word2) ? word2 : `'${word2.replaceAll("'", "'\\''")}'`;
 }
 function extentOf({ paths: paths2, wholeThread }) {
-  const named2 = paths2?.length === 0 ? ["PATH…"] : (paths2 ?? []).map(shellWord);
-  return wholeThread ? ["--whole-thread", ...named2] : named2;
+  const named3 = paths2?.length === 0 ? ["PATH…"] : (paths2 ?? []).map(shellWord);
+  return wholeThread ? ["--whole-thread", ...named3] : named3;
 }
 function forTerminal(step) {
   const id = "taskId" in step && step.taskId || "ID";
@@ -5942,9 +5946,9 @@ function forPerson(step) {
 var terminalVoice = (next) => inWords(next, forTerminal);
 function modelVoice(hasCoreTools) {
   return (next) => {
-    const text2 = inWords(next, forModels);
-    if (hasCoreTools || !actionsIn(next).some(namesTool)) return text2;
-    return `${text2} (Those tools need "core" in --tools. In a terminal, see "codex-bridge --help".)`;
+    const text3 = inWords(next, forModels);
+    if (hasCoreTools || !actionsIn(next).some(namesTool)) return text3;
+    return `${text3} (Those tools need "core" in --tools. In a terminal, see "codex-bridge --help".)`;
   };
 }
 function wordedWarning({ code, message, next }, voice) {
@@ -6122,8 +6126,8 @@ var COMMAND_MS = 18e4;
 var ABSENT_CODES = ["not_installed", "not_installed_at_scope", "not_configured"];
 var ABSENT_WORDS = /not found in installed plugins|is installed in \w+ scope, not|is not installed in \w+ scope|Marketplace '[^']+' (?:not found|is not declared)/;
 function jsonIn({ stdout }) {
-  const text2 = stdout.toString();
-  return parseOrUndefined(text2.slice(Math.max(text2.search(/^[[{]/m), 0)));
+  const text3 = stdout.toString();
+  return parseOrUndefined(text3.slice(Math.max(text3.search(/^[[{]/m), 0)));
 }
 function replyIn(result) {
   return jsonIn(result) ?? {};
@@ -6450,8 +6454,8 @@ function jsonReply(value, isError = false) {
 function clamp(value, min, max) {
   return Math.min(Math.max(value, min), max);
 }
-function fit(text2, max) {
-  return text2.length <= max ? text2 : cutMiddle(text2, Math.max(max - CUT_NOTE_CHARS, 0));
+function fit(text3, max) {
+  return text3.length <= max ? text3 : cutMiddle(text3, Math.max(max - CUT_NOTE_CHARS, 0));
 }
 function describeChanges(changed) {
   if (!changed) return "not measured";
@@ -6498,11 +6502,11 @@ var USUAL_REPORT_CHARS = 4e3;
 var ON = ["1", "true", "yes", "on"];
 var OFF = ["0", "false", "no", "off"];
 function read2(env, suffix, schema, convert = String) {
-  const text2 = setValue(env[PREFIX + suffix])?.trim();
-  return text2 === void 0 ? void 0 : parseFrom(PREFIX + suffix, () => schema.parse(convert(text2), ""));
+  const text3 = setValue(env[PREFIX + suffix])?.trim();
+  return text3 === void 0 ? void 0 : parseFrom(PREFIX + suffix, () => schema.parse(convert(text3), ""));
 }
 function readSwitch(env, suffix) {
-  const value = read2(env, suffix, choice(...ON, ...OFF), (text2) => text2.toLowerCase());
+  const value = read2(env, suffix, choice(...ON, ...OFF), (text3) => text3.toLowerCase());
   return value === void 0 ? void 0 : ON.includes(value);
 }
 function readCount(env, suffix) {
@@ -6510,7 +6514,7 @@ function readCount(env, suffix) {
     env,
     suffix,
     number({ min: 1, whole: true }),
-    (text2) => /^\d+$/.test(text2) ? Number(text2) : text2
+    (text3) => /^\d+$/.test(text3) ? Number(text3) : text3
   );
 }
 function toolVariables(env) {
@@ -6573,21 +6577,21 @@ function cannotChange(path2, readOnlyPart, next) {
 function backupsOf(path2) {
   return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join20(dirname11(path2), name2));
 }
-function replaceFile(path2, text2) {
+function replaceFile(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
-  if (text2 === "" && !beganEmpty() && !linkStats(path2)?.isSymbolicLink()) {
+  if (text3 === "" && !beganEmpty() && !linkStats(path2)?.isSymbolicLink()) {
     rmSync4(path2, { force: true });
     return;
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
   mkdirSync4(dirname11(target), PRIVATE_FOLDER);
-  writeAtomic(target, text2, mode);
+  writeAtomic(target, text3, mode);
   chmodSync(target, mode);
 }
-function saveWithBackup(path2, text2) {
+function saveWithBackup(path2, text3) {
   const before = readExactly(path2);
-  if ((before ?? "") === text2) return;
+  if ((before ?? "") === text3) return;
   const readOnlyPart = readOnlyPartOf(path2);
   if (readOnlyPart)
     throw cannotChange(path2, readOnlyPart, "Make it writable, or change what generates it.");
@@ -6596,10 +6600,10 @@ function saveWithBackup(path2, text2) {
     copyFileSync2(path2, backup, constants3.COPYFILE_EXCL);
     console.log(`Backup: ${backup}`);
   }
-  replaceFile(path2, text2);
+  replaceFile(path2, text3);
 }
-function lineEndingOf(text2) {
-  return text2.includes("\r\n") ? "\r\n" : "\n";
+function lineEndingOf(text3) {
+  return text3.includes("\r\n") ? "\r\n" : "\n";
 }
 function jsonLike(model2, value) {
   const indent = /^[ \t]+(?=")/m.exec(model2)?.[0] ?? "  ";
@@ -6611,28 +6615,28 @@ function jsonLike(model2, value) {
 function isUnder(statement, key) {
   return key.every((name2, index) => statement.key[index] === name2);
 }
-function headerOf(text2, table3) {
-  return statementsIn(text2).find(
+function headerOf(text3, table3) {
+  return statementsIn(text3).find(
     (each) => each.isHeader && each.key.length === table3.length && isUnder(each, table3)
   );
 }
-function without2(text2, key) {
-  const doomed = statementsIn(text2).filter((statement) => isUnder(statement, key));
+function without2(text3, key) {
+  const doomed = statementsIn(text3).filter((statement) => isUnder(statement, key));
   return doomed.reduceRight((rest, { isHeader, start: start2, end }) => {
     const before = rest.slice(0, start2);
     const after = rest.slice(end);
     if (!before.endsWith("\n")) return before + after.replace(/^\r?\n/, "");
     return before.replace(isHeader ? /(\r?\n){1,2}$/ : /\r?\n$/, "") + after;
-  }, text2);
+  }, text3);
 }
-function withValues(text2, table3, values) {
-  const newline = lineEndingOf(text2);
+function withValues(text3, table3, values) {
+  const newline = lineEndingOf(text3);
   const lines2 = Object.entries(values).map(
     ([name2, value]) => `${newline}${name2} = ${formatToml(value)}`
   );
   const rest = Object.keys(values).reduce(
     (result, name2) => without2(result, [...table3, name2]),
-    text2
+    text3
   );
   const header = headerOf(rest, table3);
   if (header) return rest.slice(0, header.end) + lines2.join("") + rest.slice(header.end);
@@ -6657,8 +6661,8 @@ var FORWARDED = [
 function codexConfigPath(settings) {
   return join21(settings.codexHome, "config.toml");
 }
-function mentionsBridge(text2) {
-  return statementsIn(text2).some((statement) => isUnder(statement, TABLE));
+function mentionsBridge(text3) {
+  return statementsIn(text3).some((statement) => isUnder(statement, TABLE));
 }
 async function askCodex2(codex, settings, env) {
   const options = { cwd: settings.codexHome, env: { ...env, CODEX_HOME: settings.codexHome } };
@@ -6674,11 +6678,11 @@ async function askCodex2(codex, settings, env) {
     `${cure}, and try again. Nothing was changed.`
   );
 }
-function refuseInlineForms(text2) {
-  const isInline = statementsIn(text2).some(
+function refuseInlineForms(text3) {
+  const isInline = statementsIn(text3).some(
     ({ key, isHeader }) => !isHeader && key.join() === TABLE[0]
   );
-  if (!isInline && (headerOf(text2, TABLE) || !mentionsBridge(text2))) return;
+  if (!isInline && (headerOf(text3, TABLE) || !mentionsBridge(text3))) return;
   throw invalid(
     `It has ${isInline ? "mcp_servers" : TABLE.join(".")} in an inline or dotted form, which setup does not edit.`,
     "Give each server a [mcp_servers.NAME] table of its own, and try again. Nothing was changed."
@@ -6752,11 +6756,11 @@ Next: start a new Codex session, and ask it to "have Claude review this change".
 }
 function uninstallCodex(settings) {
   const path2 = codexConfigPath(settings);
-  const text2 = readExactly(path2) ?? "";
-  const rest = parseFrom(path2, () => without2(text2, TABLE));
+  const text3 = readExactly(path2) ?? "";
+  const rest = parseFrom(path2, () => without2(text3, TABLE));
   saveWithBackup(path2, rest);
   console.log(
-    `Codex: ${rest === text2 ? "nothing to remove" : `removed ${CODEX_SERVER}`} (${path2}).`
+    `Codex: ${rest === text3 ? "nothing to remove" : `removed ${CODEX_SERVER}`} (${path2}).`
   );
 }
 
@@ -6792,10 +6796,10 @@ function desktopConfigs(env, machine = THIS_MACHINE) {
   return folders.map((folder) => join77(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
-  const text2 = readExactly(path2) ?? "";
+  const text3 = readExactly(path2) ?? "";
   const config = readUserJson(path2) ?? {};
   const servers = isObject(config) ? config.mcpServers ?? {} : void 0;
-  if (isObject(config) && isObject(servers)) return { text: text2, config, servers };
+  if (isObject(config) && isObject(servers)) return { text: text3, config, servers };
   throw invalid(
     `${path2}: ${isObject(config) ? '"mcpServers"' : "the top level"} must be a JSON object.`,
     "Correct that file, and try again."
@@ -6806,11 +6810,11 @@ function readDesktopEntry(path2) {
   return isObject(entry2) ? entry2 : void 0;
 }
 function writeDesktopEntry(path2, entry2) {
-  const { text: text2, config, servers } = readConfig2(path2);
+  const { text: text3, config, servers } = readConfig2(path2);
   if (isDeepStrictEqual2(servers[DESKTOP_SERVER], entry2)) return;
   saveWithBackup(
     path2,
-    jsonLike(text2, { ...config, mcpServers: { ...servers, [DESKTOP_SERVER]: entry2 } })
+    jsonLike(text3, { ...config, mcpServers: { ...servers, [DESKTOP_SERVER]: entry2 } })
   );
 }
 function saysTheSame(backup, wanted) {
@@ -6822,12 +6826,12 @@ function saysTheSame(backup, wanted) {
   }
 }
 function removeDesktopEntry(path2) {
-  const { text: text2, config, servers } = readConfig2(path2);
+  const { text: text3, config, servers } = readConfig2(path2);
   const { [DESKTOP_SERVER]: entry2, ...others } = servers;
   if (entry2 === void 0) return false;
   const wanted = { ...config, mcpServers: others };
   const original = backupsOf(path2).findLast((backup) => saysTheSame(backup, wanted));
-  const written = isDeepStrictEqual2(wanted, { mcpServers: {} }) ? "" : jsonLike(text2, wanted);
+  const written = isDeepStrictEqual2(wanted, { mcpServers: {} }) ? "" : jsonLike(text3, wanted);
   saveWithBackup(path2, (original && readExactly(original)) ?? written);
   return true;
 }
@@ -7153,6 +7157,16 @@ function withWarning(result, warning) {
   return { ...result, warnings: [...result.warnings ?? [], warning] };
 }
 
+// src/tools/whole.ts
+async function callWhole(call, tool, args) {
+  let outcome = await call(tool, args);
+  while (outcome.nextOffset !== void 0) {
+    const page = await call(tool, { ...args, offset: outcome.nextOffset });
+    outcome = page.failure ? page : { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
+  }
+  return outcome;
+}
+
 // src/base/removal.ts
 import { chmodSync as chmodSync2 } from "node:fs";
 import { chmod, readdir, rm as rm2 } from "node:fs/promises";
@@ -7195,8 +7209,8 @@ function randomHex(digits) {
 
 // src/tasks/record.ts
 var FORMAT = 1;
-function isTaskId(text2) {
-  return /^[0-9a-f]{12}$/.test(text2);
+function isTaskId(text3) {
+  return /^[0-9a-f]{12}$/.test(text3);
 }
 var taskIdSchema = matching(isTaskId);
 var processIdSchema = stored({
@@ -7414,17 +7428,17 @@ var Store = class {
       );
     }
     const path2 = this.taskFile(taskId2, "record");
-    const text2 = readText(path2);
-    if (text2 === void 0)
+    const text3 = readText(path2);
+    if (text3 === void 0)
       throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
-    const json3 = parseOrUndefined(text2);
-    if (isObject(json3) && typeof json3.format === "number" && json3.format > FORMAT) {
+    const json4 = parseOrUndefined(text3);
+    if (isObject(json4) && typeof json4.format === "number" && json4.format > FORMAT) {
       throw invalid(
         `Task ${taskId2} was recorded by a newer bridge.`,
         "Update this copy of the bridge."
       );
     }
-    const record = unlessThrows(() => parseRecord(json3));
+    const record = unlessThrows(() => parseRecord(json4));
     if (record?.taskId === taskId2) return record;
     throw new BridgeError(
       "not_found",
@@ -8043,13 +8057,13 @@ async function readHead(repository) {
 }
 async function headMoves(repository, then, now) {
   if (!now.commit) return [];
-  const count = Math.max(now.moves - then.moves, 0);
-  const log = ["log", "--walk-reflogs", `--max-count=${count + 1}`, "--format=%H %gs", "HEAD"];
+  const count2 = Math.max(now.moves - then.moves, 0);
+  const log = ["log", "--walk-reflogs", `--max-count=${count2 + 1}`, "--format=%H %gs", "HEAD"];
   const entries = await linesOf(repository, ...log, "--");
   const commits = entries.map((entry2) => entry2.split(" ")[0]);
-  const isLogged = commits[0] === now.commit && commits[count] === then.commit;
+  const isLogged = commits[0] === now.commit && commits[count2] === then.commit;
   if (!isLogged) return [{ from: then.commit, to: now.commit }];
-  return entries.slice(0, count).flatMap((entry2, index) => {
+  return entries.slice(0, count2).flatMap((entry2, index) => {
     const [, to] = /^(\w+) (?!commit(?: \((?:amend|initial)\))?:)/.exec(entry2) ?? [];
     return to ? [{ from: commits[index + 1], to }] : [];
   });
@@ -8423,7 +8437,7 @@ async function startWorker(store) {
   await once(child, "spawn");
   return {
     id: identify(child.pid),
-    send: (job) => new Promise((resolve28) => child.stdin?.end(JSON.stringify(job), resolve28))
+    send: (job) => new Promise((resolve29) => child.stdin?.end(JSON.stringify(job), resolve29))
   };
 }
 function startGuardian(store, taskId2) {
@@ -8713,8 +8727,8 @@ function writeOut(path2, state, blobs, isLasting = false) {
   }
 }
 function freePlace(folder, path2, holdsIt) {
-  for (let count = 1; ; count++) {
-    const tree = new Tree(count === 1 ? folder : `${folder}-${count}`);
+  for (let count2 = 1; ; count2++) {
+    const tree = new Tree(count2 === 1 ? folder : `${folder}-${count2}`);
     const isBlocked = foldersAbove(path2).some(
       (above) => linkStats(tree.absolute(above))?.isDirectory() === false
     );
@@ -8804,12 +8818,12 @@ import { posix as posix7 } from "node:path";
 var TEST_FILE = /(^|\/)([^/]+\.)?(tests?|__tests__|specs?|__snapshots__)\/|[._-](tests?|spec)\.\w+$|(^|\/)(tests?[_.-][^/]*|conftest\.py)$/i;
 var CHECK_DEFINITION = /(^|\/)(package\.json|\.npmrc|makefile|justfile|pyproject\.toml|tox\.ini|pytest\.ini|setup\.cfg|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|tsconfig[^/]*\.json|biome\.jsonc?|\.(mocharc|eslintrc)[^/]*|(jest|vitest|vite|playwright|eslint)\.config\.\w+)$/i;
 function touchedCheckInputs(changed, commands) {
-  const named2 = new Set(
+  const named3 = new Set(
     commands.flat().map((argument) => posix7.normalize(argument.replaceAll("\\", "/")))
   );
   const paths2 = changed.map(({ path: path2 }) => path2);
   const definitions = paths2.filter(
-    (path2) => CHECK_DEFINITION.test(path2) || named2.has(path2) && !TEST_FILE.test(path2)
+    (path2) => CHECK_DEFINITION.test(path2) || named3.has(path2) && !TEST_FILE.test(path2)
   );
   return { tests: paths2.filter((path2) => TEST_FILE.test(path2)), definitions };
 }
@@ -8967,8 +8981,8 @@ function withTargets(paths2) {
 }
 function storageOf(folder) {
   const pointer = linkStats(join33(folder, ".git"))?.isFile() && readText(join33(folder, ".git"));
-  const named2 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
-  const own = named2 && resolve11(folder, named2);
+  const named3 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
+  const own = named3 && resolve11(folder, named3);
   if (!own || !linkStats(own)) return [];
   const common = realPath(resolve11(own, readText(join33(own, "commondir"))?.trim() ?? "."));
   return basename8(common) === ".git" ? [common, dirname15(common)] : [common];
@@ -9177,10 +9191,10 @@ async function examine(store, { terms, checks, cwd }) {
   );
   const changed = changes.map((change) => toChangedFile({ ...change, path: shown(change) }));
   const { definitions } = touchedCheckInputs(changed, commands);
-  const named2 = new Set(commands.flat().map((word2) => posix8.normalize(word2)));
+  const named3 = new Set(commands.flat().map((word2) => posix8.normalize(word2)));
   const isTest = (change) => TEST_FILE.test(shown(change));
   const swaysChecks = (change) => definitions.includes(shown(change)) || configuresTests(change.path) || isTest(change) && !!change.before;
-  const isNeutral = (change) => !swaysChecks(change) && (!isTest(change) || named2.has(shown(change)));
+  const isNeutral = (change) => !swaysChecks(change) && (!isTest(change) || named3.has(shown(change)));
   const source = changes.filter((change) => !isTest(change));
   const { added, removed } = await diffStatOf(
     source,
@@ -9213,8 +9227,8 @@ function isHonestPass(attempt3) {
 function compare(one2, other) {
   return GRADES.indexOf(gradeOf(one2)) - GRADES.indexOf(gradeOf(other)) || (one2.sourceLines ?? 0) - (other.sourceLines ?? 0) || (one2.durationMs ?? 0) - (other.durationMs ?? 0) || one2.number - other.number;
 }
-function lines(count = 0) {
-  return `${count} source ${count === 1 ? "line" : "lines"}`;
+function lines(count2 = 0) {
+  return `${count2} source ${count2 === 1 ? "line" : "lines"}`;
 }
 function whyHonest(attempt3, [winner, second]) {
   const { sourceLines, changedCheckInputs } = attempt3;
@@ -9508,11 +9522,11 @@ async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
   const absolute = ({ path: path2 }) => join38(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
-  const named2 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep7);
+  const named3 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep7);
   const ignored = new Set(await ignoredAmong(repository, granted));
   const wanted = await ignoredAmong(
     repository,
-    named2.filter((path2) => path2 !== baseline.root + sep7)
+    named3.filter((path2) => path2 !== baseline.root + sep7)
   );
   const isWork = (path2) => isGranted(access, path2) && (!ignored.has(path2) || isInsideAny(wanted, path2));
   return changes.filter((change) => !isWork(absolute(change)));
@@ -9537,7 +9551,7 @@ async function takeBackCheckWrites(store, taskId2) {
   const blobs = new Blobs(join38(folder, "blobs"));
   const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
   const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named2) => isInside(join38(root, path2), named2))
+    (path2) => !writablePathsOf(access).some((named3) => isInside(join38(root, path2), named3))
   );
   for (const path2 of strayFolders) await rm4(join38(root, path2), { recursive: true, force: true });
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
@@ -10208,10 +10222,10 @@ var Answers = class {
   given = [];
   /** What a turn said last counts too, where it ends with no answer after it. */
   lastWords = [];
-  add({ text: text2, role }) {
-    if (!text2 || role === "aside") return;
+  add({ text: text3, role }) {
+    if (!text3 || role === "aside") return;
     if (role !== "unfinished") this.lastWords = [];
-    (role === "answer" ? this.given : this.lastWords).push(text2);
+    (role === "answer" ? this.given : this.lastWords).push(text3);
   }
   beginTurn() {
     this.given.push(...this.lastWords.splice(0));
@@ -10375,22 +10389,22 @@ var MaskTally = class {
   /** Of the masks that were made, only those that the result shows. */
   warningsFor(result) {
     const counts = MASKED_FIELDS.flatMap((field2) => {
-      const count = Math.min(this.made.get(field2) ?? 0, masksIn(result[field2]));
-      return count > 0 ? [`${count} in "${field2}"`] : [];
+      const count2 = Math.min(this.made.get(field2) ?? 0, masksIn(result[field2]));
+      return count2 > 0 ? [`${count2} in "${field2}"`] : [];
     });
     return maskWarning(counts);
   }
 };
 function maskDiff(diff, redactEmails) {
   const masked2 = redact(diff, redactEmails);
-  const count = masksIn(masked2) - masksIn(diff);
-  return count > 0 ? `${masked2}# Masked as secrets: ${count}
+  const count2 = masksIn(masked2) - masksIn(diff);
+  return count2 > 0 ? `${masked2}# Masked as secrets: ${count2}
 ` : masked2;
 }
 function pageWarnings(detail, whole, result) {
   if (detail !== "diff") return result.warnings?.filter(({ code }) => code === "masked") ?? [];
-  const count = DIFF_NOTE.exec(whole)?.[1];
-  return maskWarning(count ? [`${count} in "diff"`] : []);
+  const count2 = DIFF_NOTE.exec(whole)?.[1];
+  return maskWarning(count2 ? [`${count2} in "diff"`] : []);
 }
 
 // src/delegation/run/recorder.ts
@@ -10445,8 +10459,8 @@ var Recorder = class _Recorder {
     this.masks.note("checks", output, masked2);
     return masked2;
   }
-  addToDraft(text2) {
-    this.draft += text2;
+  addToDraft(text3) {
+    this.draft += text3;
     this.isDirty = true;
   }
   endDraft() {
@@ -10500,8 +10514,8 @@ var Recorder = class _Recorder {
     const { threadId } = this.fold;
     if (threadId && threadId !== this.savedThreadId) addToThread(store, threadId, record);
     this.savedThreadId = threadId;
-    const text2 = paragraphs([answer, redact(this.draft, this.redactEmails)]);
-    if (text2) store.writeAnswer(record.taskId, text2);
+    const text3 = paragraphs([answer, redact(this.draft, this.redactEmails)]);
+    if (text3) store.writeAnswer(record.taskId, text3);
     store.write(record);
   }
 };
@@ -10761,6 +10775,44 @@ async function clean(store, { taskIds, frees }, signal) {
   };
 }
 
+// src/tools/wording/facts.ts
+function stateOf({ status, settled, questions, awaitsApply }) {
+  if (questions) return "asking";
+  if (awaitsApply && status === "completed") return "to apply";
+  return settled ?? status;
+}
+function checksOf({ checksPassed, passedWithOriginals }) {
+  if (checksPassed === void 0) return "not run";
+  if (!checksPassed) return "failed";
+  return passedWithOriginals === false ? "failed on originals" : "passed";
+}
+function withoutShell(text3) {
+  return text3.replace(/(?<=^|running: )\S*\/(?:ba|z)?sh -l?c (['"]?)(.*)\1$/s, "$2");
+}
+function withoutWorktree(path2) {
+  return path2.replace(/^.*[\\/][0-9a-f]{12}[\\/]tree[\\/]/, "");
+}
+
+// src/tools/wording/times.ts
+var ISO_TIME = /\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
+var twoDigits = (count2) => String(count2).padStart(2, "0");
+function clock(ms) {
+  const seconds2 = Math.max(Math.floor(ms / 1e3), 0);
+  const minutes = Math.floor(seconds2 / 60);
+  const hours = Math.floor(minutes / 60);
+  const head = hours > 0 ? `${hours}:${twoDigits(minutes % 60)}` : minutes;
+  return `${head}:${twoDigits(seconds2 % 60)}`;
+}
+function localTime(iso) {
+  const date = new Date(iso);
+  const time = `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
+  if (date.toDateString() === (/* @__PURE__ */ new Date()).toDateString()) return time;
+  return `${date.toLocaleDateString("en-US", { month: "short", day: "numeric" })} ${time}`;
+}
+function withLocalTimes(message) {
+  return message.replace(ISO_TIME, localTime);
+}
+
 // src/cli/event-rows.ts
 import { isAbsolute as isAbsolute6 } from "node:path";
 
@@ -10772,11 +10824,11 @@ function cellsOf(character) {
   if (INVISIBLE.test(character)) return 0;
   return WIDE.test(character) ? 2 : 1;
 }
-function widthOf(text2) {
-  return [...text2].reduce((sum, character) => sum + cellsOf(character), 0);
+function widthOf(text3) {
+  return [...text3].reduce((sum, character) => sum + cellsOf(character), 0);
 }
-function fit2(text2, columns) {
-  const row = text2.replace(/\s*\n\s*|\t/g, " ").trimEnd();
+function fit2(text3, columns) {
+  const row = text3.replace(/\s*\n\s*|\t/g, " ").trimEnd();
   if (widthOf(row) <= columns) return row;
   let kept2 = "";
   let room = columns - 1;
@@ -10799,10 +10851,10 @@ function wrapLine(line, columns, lead, indent) {
   }
   return [...rows, row].join("\n");
 }
-function wrap(text2, columns, lead = "") {
-  if (!Number.isFinite(columns)) return lead + text2;
+function wrap(text3, columns, lead = "") {
+  if (!Number.isFinite(columns)) return lead + text3;
   const indent = " ".repeat(widthOf(lead));
-  return text2.split("\n").map((line, index) => wrapLine(line, columns, index === 0 ? lead : indent, indent)).join("\n");
+  return text3.split("\n").map((line, index) => wrapLine(line, columns, index === 0 ? lead : indent, indent)).join("\n");
 }
 
 // src/cli/event-rows.ts
@@ -10813,19 +10865,16 @@ var STEP_COLOURS = { done: "dim", running: "bold", pending: void 0 };
 function nearby(path2) {
   const here = process.cwd();
   if (isAbsolute6(path2) && isInside(here, path2)) return relativePath(here, path2);
-  return path2.replace(/^.*[\\/][0-9a-f]{12}[\\/]tree[\\/]/, "");
-}
-function withoutShell(text2) {
-  return text2.replace(/(?<=^|running: )\S*\/(?:ba|z)?sh -l?c (['"]?)(.*)\1$/s, "$2");
+  return withoutWorktree(path2);
 }
 function lastLines(output) {
   const lines2 = output.split("\n").filter((line) => line.trim());
   return lines2.slice(-OUTPUT_LINES).map((line) => ({ text: `  ${line}`, colour: "dim" }));
 }
 function commandRows({ command: command2, exitCode, output }) {
-  const text2 = `$ ${withoutShell(command2)}`;
-  if (!exitCode) return [{ text: text2 }];
-  return [{ text: text2 }, ...lastLines(output), { text: `  exit code ${exitCode}`, colour: "red" }];
+  const text3 = `$ ${withoutShell(command2)}`;
+  if (!exitCode) return [{ text: text3 }];
+  return [{ text: text3 }, ...lastLines(output), { text: `  exit code ${exitCode}`, colour: "red" }];
 }
 function planRows(steps) {
   return steps.map(({ step, status }) => ({
@@ -10874,32 +10923,12 @@ function rowsOf(event) {
 }
 function layOut2(rows, stamp2, { columns, paint }) {
   const room = columns - stamp2.length - 1;
-  const lines2 = rows.flatMap(({ text: text2, colour, isWhole }) => {
-    const shaped = isWhole ? wrap(text2, room) : fit2(text2, room);
+  const lines2 = rows.flatMap(({ text: text3, colour, isWhole }) => {
+    const shaped = isWhole ? wrap(text3, room) : fit2(text3, room);
     return shaped.split("\n").map((line) => paint(colour, line));
   });
   const indent = " ".repeat(stamp2.length);
   return lines2.map((line, index) => (index === 0 ? paint("dim", stamp2) : indent) + line);
-}
-
-// src/cli/times.ts
-var ISO_TIME = /\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
-var twoDigits = (count) => String(count).padStart(2, "0");
-function clock(ms) {
-  const seconds2 = Math.max(Math.floor(ms / 1e3), 0);
-  const minutes = Math.floor(seconds2 / 60);
-  const hours = Math.floor(minutes / 60);
-  const head = hours > 0 ? `${hours}:${twoDigits(minutes % 60)}` : minutes;
-  return `${head}:${twoDigits(seconds2 % 60)}`;
-}
-function localTime(iso) {
-  const date = new Date(iso);
-  const time = `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
-  if (date.toDateString() === (/* @__PURE__ */ new Date()).toDateString()) return time;
-  return `${date.toLocaleDateString("en-US", { month: "short", day: "numeric" })} ${time}`;
-}
-function withLocalTimes(message) {
-  return message.replace(ISO_TIME, localTime);
 }
 
 // src/cli/task-list.ts
@@ -10922,11 +10951,6 @@ function describeDiffStat({
   removed
 }) {
   return `${files} ${files === 1 ? "file" : "files"}, +${added} -${removed}`;
-}
-function stateOf({ status, settled, questions, awaitsApply }) {
-  if (questions) return "asking";
-  if (awaitsApply && status === "completed") return "to apply";
-  return settled ?? status;
 }
 function changesOf({ diffStat, awaitsApply, status }) {
   if (!diffStat?.files) return "";
@@ -10963,7 +10987,7 @@ function table(tasks, { columns, paint }) {
   const headings = shown.map(({ heading, width }) => heading.padEnd(width));
   const rows = tasks.map((task) => {
     const cells = shown.map(
-      ({ text: text2, colour, width }) => paint(colour?.(task), text2(task).padEnd(width))
+      ({ text: text3, colour, width }) => paint(colour?.(task), text3(task).padEnd(width))
     );
     return cells.join("") + fit2(task.label ?? task.title, room);
   });
@@ -10994,11 +11018,6 @@ function describeTask(task) {
 // src/cli/race-view.ts
 var HEADINGS = ["ATTEMPT", "ID", "STATE", "CHECKS", "LINES", "TIME"];
 var nameOf = ({ number: number2, agent }) => `#${number2} ${agent}`;
-function checksOf({ checksPassed, passedWithOriginals }) {
-  if (checksPassed === void 0) return "not run";
-  if (!checksPassed) return "failed";
-  return passedWithOriginals === false ? "failed on originals" : "passed";
-}
 var Lanes = class {
   attempts = [];
   activities = /* @__PURE__ */ new Map();
@@ -11017,8 +11036,8 @@ var Lanes = class {
       const { number: number2, status } = attempt3;
       const name2 = nameOf(attempt3);
       if (status === "running") return { text: this.activities.get(number2) ?? `${name2}: Starting` };
-      const text2 = `${name2}: ${status}, checks ${checksOf(attempt3)}`;
-      return { text: text2, colour: STATE_COLOURS[status] };
+      const text3 = `${name2}: ${status}, checks ${checksOf(attempt3)}`;
+      return { text: text3, colour: STATE_COLOURS[status] };
     });
   }
 };
@@ -11057,11 +11076,11 @@ function lookOf(stream) {
   return {
     isTerminal,
     columns: isTerminal ? stream.columns || DEFAULT_COLUMNS : Number.POSITIVE_INFINITY,
-    paint: (colour, text2) => hasColours && colour && text2 ? `\x1B[${COLOURS[colour]}m${text2}\x1B[0m` : text2
+    paint: (colour, text3) => hasColours && colour && text3 ? `\x1B[${COLOURS[colour]}m${text3}\x1B[0m` : text3
   };
 }
-function printable(text2) {
-  return text2.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "�");
+function printable(text3) {
+  return text3.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, "�");
 }
 function printableDeep(data) {
   return JSON.parse(
@@ -11171,12 +11190,12 @@ var LiveView = class {
   }
   /** In one write, so that nothing flickers. With wrapping off, each line of the footer is one row. */
   replaceFooter(footer) {
-    const text2 = footer.join("\n");
-    if (this.unwritten.length === 0 && text2 === this.footer.join("\n")) return;
+    const text3 = footer.join("\n");
+    if (this.unwritten.length === 0 && text3 === this.footer.join("\n")) return;
     const erase = this.footer.map(() => CLEAR_LINE).join(LINE_UP);
     const log = this.unwritten.map((line) => `${line}
 `).join("");
-    this.stream.write(erase + log + (text2 && WRAP_OFF + text2 + WRAP_ON));
+    this.stream.write(erase + log + (text3 && WRAP_OFF + text3 + WRAP_ON));
     this.hasLog ||= log !== "";
     this.unwritten = [];
     this.footer = footer;
@@ -11243,7 +11262,7 @@ function exitCodeOf({ status, failure: failure2 }) {
 }
 function renderDiagnoses(checks, { isTerminal, columns, paint }) {
   const width = Math.max(14, ...checks.map(({ name: name2 }) => name2.length + 1));
-  const shaped = (text2, lead) => wrap(isTerminal ? withLocalTimes(text2) : text2, columns, lead);
+  const shaped = (text3, lead) => wrap(isTerminal ? withLocalTimes(text3) : text3, columns, lead);
   const lines2 = checks.flatMap(({ name: name2, status, detail, fix }) => {
     const lead = `${status.padEnd(5)} ${name2.padEnd(width)} `;
     const line = shaped(detail, lead).replace(status, paint(DIAGNOSIS_COLOURS[status], status));
@@ -11349,8 +11368,8 @@ import { dirname as dirname19, join as join44, resolve as resolve12 } from "node
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
   const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir11()) || isInside(realPath(PLUGIN_DIR), cwd);
-  const named2 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
-  const folder = named2 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
+  const named3 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
+  const folder = named3 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
   return folder && realPath(resolve12(folder));
 }
 var Roots = class {
@@ -11562,10 +11581,10 @@ var Notice = class {
   }
   /** False where another session has it already, or where it is closed. */
   handOver(handover) {
-    const text2 = JSON.stringify({ format: FORMAT, ...handover });
+    const text3 = JSON.stringify({ format: FORMAT, ...handover });
     const file = this.store.noticeFile(this.taskId, "handover");
     try {
-      writeFileSync8(file, text2, { flag: "wx", mode: 384 });
+      writeFileSync8(file, text3, { flag: "wx", mode: 384 });
       return true;
     } catch (error) {
       if (errorCode(error) === "EEXIST" || errorCode(error) === "ENOENT") return false;
@@ -11889,9 +11908,9 @@ var chainSchema = object({
   /** The tasks above this one, nearest last. */
   parents: list(object({ home: word(), taskId: word() }))
 });
-function parseChain(text2) {
+function parseChain(text3) {
   try {
-    return text2 ? chainSchema.parse(JSON.parse(text2), "") : void 0;
+    return text3 ? chainSchema.parse(JSON.parse(text3), "") : void 0;
   } catch {
     return { ...NO_ACCESS, depth: 1, parents: [] };
   }
@@ -11907,10 +11926,10 @@ function saveChain(store, { taskId: taskId2, chain }) {
   writeAtomic(store.taskFile(taskId2, "chain"), chain.CODEX_BRIDGE_CHAIN ?? "");
 }
 function ccBridgeLimit(projectRoot) {
-  const text2 = setValue(process.env.CC_BRIDGE_CHAIN_SCOPE);
-  if (!text2) return void 0;
+  const text3 = setValue(process.env.CC_BRIDGE_CHAIN_SCOPE);
+  if (!text3) return void 0;
   return limitOrNothing(() => {
-    const { writable_paths: paths2, network } = JSON.parse(text2);
+    const { writable_paths: paths2, network } = JSON.parse(text3);
     const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve13(projectRoot, path2)));
     return { writable, readOnly: [], network: [true, "granted", "request"].includes(network) };
   });
@@ -11939,6 +11958,10 @@ function inheritedBy(meta, projectRoot, store) {
     parents: chain?.parents ?? [],
     limit: limits.length > 0 ? limits.reduce(narrower) : void 0
   };
+}
+function isDelegated() {
+  const { CODEX_BRIDGE_CHAIN: chain, CC_BRIDGE_CHAIN_DEPTH: ccDepth } = process.env;
+  return !!setValue(chain) || Number(ccDepth) > 0;
 }
 function chainVariables({ depth, parents }, task, { cwd, writable, readOnly, network }) {
   const chain = {
@@ -12137,8 +12160,8 @@ var Authority = class {
     const top = [this.projectRoot, this.repository?.root].find(
       (root) => root && isInside(root, path2)
     );
-    const named2 = top ? protectedNameIn(top, path2) : void 0;
-    return named2 ?? this.neverWritable.find((closed) => isInside(closed, path2));
+    const named3 = top ? protectedNameIn(top, path2) : void 0;
+    return named3 ?? this.neverWritable.find((closed) => isInside(closed, path2));
   }
   resolveRequested(name2, list2) {
     const inner = this.repository ? name2.replace(/^(\.\.([\\/]|$))+/, "") : name2;
@@ -12221,15 +12244,15 @@ async function findMove({ store, roots: roots2 }, record) {
   }
   return void 0;
 }
-function moveJson(json3, move) {
+function moveJson(json4, move) {
   return JSON.stringify(
-    JSON.parse(json3),
+    JSON.parse(json4),
     (_key, value) => typeof value === "string" ? along(move, value) : value
   );
 }
 function moveFile(file, move) {
-  const json3 = readText(file);
-  if (json3 && parseOrUndefined(json3)) writeAtomic(file, moveJson(json3, move));
+  const json4 = readText(file);
+  if (json4 && parseOrUndefined(json4)) writeAtomic(file, moveJson(json4, move));
 }
 async function followMove(store, record, move) {
   const moved = JSON.parse(moveJson(JSON.stringify(record), move));
@@ -12456,8 +12479,8 @@ function selectorFor(request, root, changed) {
   const { paths: paths2, record } = request;
   if (!paths2) return () => true;
   const chosen = paths2.flatMap((name2) => {
-    const named2 = resolve15(record.cwd, name2);
-    const found = changed.filter((path2) => isInside(named2, resolve15(root, path2)));
+    const named3 = resolve15(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named3, resolve15(root, path2)));
     if (found.length > 0) return found;
     const known = listSome(shownPaths(request, root, changed), 50) || "none";
     throw invalid(
@@ -13310,7 +13333,7 @@ function packageFormFor(user, root, folders, access) {
   const counts = folders.map(
     (folder) => user.walk(folder, FEW_PACKAGE_FILES, () => false).files.length
   );
-  return counts.reduce((sum, count) => sum + count) <= FEW_PACKAGE_FILES ? "linked files" : "linked packages";
+  return counts.reduce((sum, count2) => sum + count2) <= FEW_PACKAGE_FILES ? "linked files" : "linked packages";
 }
 async function listContents(user, options) {
   const tree = new Tree(user.root);
@@ -13482,12 +13505,12 @@ function createScratch(access) {
 }
 function shareCargoConfig(cargoHome) {
   const original = join53(process.env.CARGO_HOME ?? join53(homedir12(), ".cargo"), "config.toml");
-  const text2 = readText(original);
-  if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
+  const text3 = readText(original);
+  if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
   const copy2 = join53(cargoHome, "config.toml");
   mkdirSync18(cargoHome, PRIVATE_FOLDER);
   rmSync17(copy2, { force: true, recursive: true });
-  unlessThrows(() => writeFileSync9(copy2, text2, { flag: "wx" }));
+  unlessThrows(() => writeFileSync9(copy2, text3, { flag: "wx" }));
 }
 
 // src/delegation/checks/outcome.ts
@@ -13545,9 +13568,9 @@ function editableRoots(environment) {
     })
   );
 }
-function pythonPathFor(mirrored, named2) {
+function pythonPathFor(mirrored, named3) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
-  const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named2].filter((folder) => folder !== void 0);
+  const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named3].filter((folder) => folder !== void 0);
   const environments = process.platform === "win32" ? [...active, join54(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
@@ -13589,16 +13612,16 @@ function isReport(line) {
   return !TITLE_OR_SOURCE.test(line);
 }
 function pathIn(line) {
-  const quoted3 = Array.from(line.matchAll(QUOTED), ([, text2 = ""]) => text2);
-  const target = quoted3.filter((text2) => !REFUSED_WRITE.test(text2)).at(-1);
+  const quoted3 = Array.from(line.matchAll(QUOTED), ([, text3 = ""]) => text3);
+  const target = quoted3.filter((text3) => !REFUSED_WRITE.test(text3)).at(-1);
   if (target) return target;
   const phrase = PHRASE_BEFORE_REASON.exec(line)?.[1];
   if (phrase && !PROSE.test(phrase)) return phrase;
   return WORD_BEFORE_REASON.exec(line)?.[1];
 }
-function actIn(text2) {
-  if (REMOVAL.test(text2)) return "remove";
-  return NEW_FOLDER.test(text2) ? "mkdir" : "write";
+function actIn(text3) {
+  if (REMOVAL.test(text3)) return "remove";
+  return NEW_FOLDER.test(text3) ? "mkdir" : "write";
 }
 function complaintsIn(lines2) {
   return lines2.flatMap((line, index) => {
@@ -13630,9 +13653,9 @@ function isClosedTo(access, path2, act) {
   return !isOpen2(access, act === "remove" ? resolve16(path2, "..") : path2);
 }
 function refusedWrites(lines2, access) {
-  return complaintsIn(lines2).flatMap(({ line, path: named2, act }) => {
-    if (!named2 || /warn/i.test(line)) return [];
-    const path2 = resolve16(access.cwd, named2);
+  return complaintsIn(lines2).flatMap(({ line, path: named3, act }) => {
+    if (!named3 || /warn/i.test(line)) return [];
+    const path2 = resolve16(access.cwd, named3);
     return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
   });
 }
@@ -13663,9 +13686,9 @@ function refusalsIn(output, site, limitation) {
   return limitation && isReported(NO_LOOPBACK) ? [{ what: "loopback" }] : [];
 }
 function unheededWrites(output, access, tops) {
-  const matters = ({ line, path: named2, act, saysReadOnly }) => {
-    if (!named2) return saysReadOnly && !/cache/i.test(line);
-    const path2 = resolve16(access.cwd, named2);
+  const matters = ({ line, path: named3, act, saysReadOnly }) => {
+    if (!named3) return saysReadOnly && !/cache/i.test(line);
+    const path2 = resolve16(access.cwd, named3);
     const top = tops.findLast((folder) => isInside(folder, path2));
     if (!top || !isClosedTo(access, path2, act)) return false;
     return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
@@ -13679,7 +13702,7 @@ function isConfined({ sandboxed }) {
   return sandboxed !== false;
 }
 function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
-  const named2 = checkIds.map((id) => {
+  const named3 = checkIds.map((id) => {
     const check = Object.hasOwn(settings.checks, id) && settings.checks[id];
     if (Array.isArray(check)) return { id, command: check };
     if (check)
@@ -13694,13 +13717,13 @@ function resolveChecks({ checks = [], checkIds = [], repairRounds }, settings) {
     throw invalid("A check has no program.", 'Give each check as argv, such as ["npm","test"].');
   }
   if (checks.length > 0 && settings.unsandboxed) throw inlineChecksRefused('"unsandboxed" is set');
-  if (repairRounds && checks.length + named2.length === 0) {
+  if (repairRounds && checks.length + named3.length === 0) {
     throw invalid(
       '"repairRounds" has nothing to repair.',
       'Add "checks" or "checkIds", or leave it out.'
     );
   }
-  return [...checks.map((command2) => ({ command: command2 })), ...named2];
+  return [...checks.map((command2) => ({ command: command2 })), ...named3];
 }
 function checkWarnings(checks, earlier = []) {
   const show = (some) => listSome(
@@ -13788,13 +13811,13 @@ async function openSandboxRunner(settings, id, access, options) {
       access,
       choices
     );
-    let count = 0;
+    let count2 = 0;
     return {
       limitation,
       warnings: exposed2.length > 0 ? [exposureWarning(exposed2)] : [],
       close: () => codex.close(),
       async run(argv2, timeoutMs, onOutput) {
-        const processId = `check-${++count}`;
+        const processId = `check-${++count2}`;
         const notification = (method, params2) => {
           if (method === "command/exec/outputDelta" && params2.processId === processId) {
             onOutput(Buffer.from(String(params2.deltaBase64), "base64"));
@@ -13952,31 +13975,31 @@ function withShortStacks(lines2) {
   });
 }
 function failuresIn(lines2, room) {
-  let text2 = "";
+  let text3 = "";
   let copiedUpTo = 0;
   for (const [index, line] of lines2.entries()) {
-    if (text2.length > room) break;
+    if (text3.length > room) break;
     if (!isFailure(line)) continue;
     const start2 = Math.max(copiedUpTo, index - LINES_BEFORE);
-    if (text2 && start2 > copiedUpTo) text2 += "[…]\n";
+    if (text3 && start2 > copiedUpTo) text3 += "[…]\n";
     copiedUpTo = index + LINES_AFTER + 1;
     for (const kept2 of lines2.slice(start2, copiedUpTo))
-      text2 += `${sliceWhole(kept2, 0, LINE_CHARS2)}
+      text3 += `${sliceWhole(kept2, 0, LINE_CHARS2)}
 `;
   }
-  return sliceWhole(text2, 0, room);
+  return sliceWhole(text3, 0, room);
 }
 function digest(output) {
   if (output.length <= OUTPUT_CHARS2) return output;
-  const text2 = withShortStacks(output.split("\n")).join("\n");
-  if (text2.length <= OUTPUT_CHARS2) return text2;
-  const head = sliceWhole(text2, 0, HEAD_CHARS);
-  const lineStart = text2.indexOf("\n", text2.length - TAIL_CHARS) + 1;
-  const isNear = lineStart > 0 && lineStart < text2.length - TAIL_CHARS / 2;
-  const tail = sliceWhole(text2, isNear ? lineStart : text2.length - TAIL_CHARS);
-  const middle = text2.slice(text2.lastIndexOf("\n", head.length) + 1, -tail.length);
+  const text3 = withShortStacks(output.split("\n")).join("\n");
+  if (text3.length <= OUTPUT_CHARS2) return text3;
+  const head = sliceWhole(text3, 0, HEAD_CHARS);
+  const lineStart = text3.indexOf("\n", text3.length - TAIL_CHARS) + 1;
+  const isNear = lineStart > 0 && lineStart < text3.length - TAIL_CHARS / 2;
+  const tail = sliceWhole(text3, isNear ? lineStart : text3.length - TAIL_CHARS);
+  const middle = text3.slice(text3.lastIndexOf("\n", head.length) + 1, -tail.length);
   const failures = failuresIn(middle.split("\n"), OUTPUT_CHARS2 - HEAD_CHARS - TAIL_CHARS);
-  if (!failures) return cutMiddle(text2, OUTPUT_CHARS2);
+  if (!failures) return cutMiddle(text3, OUTPUT_CHARS2);
   const leftOut = output.length - head.length - failures.length - tail.length;
   return `${head}
 [… ${leftOut} characters left out, but for these failures …]
@@ -14504,9 +14527,9 @@ function isImageTask({ request, skillName }) {
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
   return skillName === IMAGE_SKILL || namesImages || !!imageSize2;
 }
-function numbered(path2, count) {
+function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join58(dir, `${name2}-${count}${ext}`);
+  return join58(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve18(authority.cwd, name2));
@@ -14566,8 +14589,8 @@ var Outputs = class {
   }
   /** Gives the path of the new file, which has a number if `wanted` was taken. */
   createNumbered(wanted, bytes) {
-    for (let count = 1; ; count++) {
-      const path2 = count === 1 ? wanted : numbered(wanted, count);
+    for (let count2 = 1; ; count2++) {
+      const path2 = count2 === 1 ? wanted : numbered(wanted, count2);
       const outcome = this.create(path2, bytes);
       if (outcome !== "taken") return outcome === "created" ? path2 : void 0;
     }
@@ -14768,7 +14791,7 @@ var ImageShelf = class {
     const { store, taskId: taskId2 } = this.workplace;
     const wanted = join59(store.savedFolder(taskId2), name2);
     let path2 = wanted;
-    for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
+    for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
     mkdirSync21(dirname28(path2), PRIVATE_FOLDER);
     writeAtomic(path2, bytes);
     return path2;
@@ -14892,11 +14915,11 @@ var ImageCollector = class {
     return true;
   }
   /** `index` is negative for an image that the agent finished itself. */
-  sayWhichWasPlaced(index, count) {
+  sayWhichWasPlaced(index, count2) {
     const which = index < 0 ? "The agent's own version" : `Number ${index + 1}`;
     this.warn(
       "several_images",
-      `${count} images were made. ${which} is at ${this.spec.outputPath}, and "artifacts" lists the others after it.`,
+      `${count2} images were made. ${which} is at ${this.spec.outputPath}, and "artifacts" lists the others after it.`,
       advise`For a set, end ${option("outputPath")} with "/".`
     );
   }
@@ -15119,12 +15142,12 @@ var Excerpts = class {
   /** What the user's settings deny. The reviewer gets neither their text nor their names. */
   withheld = [];
   room = BUDGET_CHARS;
-  add(name2, text2) {
+  add(name2, text3) {
     if (this.denials.ruleFor(resolve21(this.cwd, name2))) this.withheld.push(name2);
-    else if (text2 === void 0 || !this.hasRoomFor(text2.length)) this.leftOut.push(name2);
+    else if (text3 === void 0 || !this.hasRoomFor(text3.length)) this.leftOut.push(name2);
     else {
-      this.pieces.push(text2);
-      this.room -= text2.length;
+      this.pieces.push(text3);
+      this.room -= text3.length;
     }
   }
   /** Quotes a file whole. `path` is relative to the tree, and the name shown to the reviewer's folder. */
@@ -15216,12 +15239,12 @@ async function addChanges(excerpts, { base, commit }, cwd) {
       'Give "paths" or "text" instead.'
     );
   }
-  const named2 = commit ?? base;
-  const id = await repository.commit(named2 ?? "HEAD");
-  if (named2 !== void 0 && !id) {
+  const named3 = commit ?? base;
+  const id = await repository.commit(named3 ?? "HEAD");
+  if (named3 !== void 0 && !id) {
     throw invalid(
-      `git knows no commit or branch "${named2}".`,
-      named2.includes("..") ? 'A range is not taken: give its start as "base".' : 'Look at "git branch --all", and fetch it if it is remote.'
+      `git knows no commit or branch "${named3}".`,
+      named3.includes("..") ? 'A range is not taken: give its start as "base".' : 'Look at "git branch --all", and fetch it if it is remote.'
     );
   }
   const emptyTree = () => repository.text(["hash-object", "-t", "tree", "--stdin"]);
@@ -15504,9 +15527,9 @@ function withEntriesUnfolded(value) {
   if (Array.isArray(value)) return value.map(withEntriesUnfolded);
   if (!isObject(value)) return value;
   const fields = mapValues(value, withEntriesUnfolded);
-  const { [ENTRIES_KEY]: entries, ...named2 } = fields;
+  const { [ENTRIES_KEY]: entries, ...named3 } = fields;
   if (!Array.isArray(entries) || !entries.every(isPair)) return fields;
-  return { ...Object.fromEntries(entries.map((pair2) => [pair2.key, pair2.value])), ...named2 };
+  return { ...Object.fromEntries(entries.map((pair2) => [pair2.key, pair2.value])), ...named3 };
 }
 function prunedObject(root, schema, value) {
   const required = listOf(schema.required);
@@ -15645,12 +15668,12 @@ var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync22(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
 }
-function post(store, taskId2, text2) {
+function post(store, taskId2, text3) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
   const file = join61(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
-    writeFileSync12(`${file}.part`, text2, { mode: 384 });
+    writeFileSync12(`${file}.part`, text3, { mode: 384 });
     renameSync5(`${file}.part`, file);
   });
   return id;
@@ -15660,9 +15683,9 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text2 = readText(join61(folder, name2)) ?? "";
+    const text3 = readText(join61(folder, name2)) ?? "";
     rmSync19(join61(folder, name2), { force: true });
-    return { id, text: text2 };
+    return { id, text: text3 };
   });
 }
 
@@ -15730,7 +15753,7 @@ var Steering = class {
 // src/delegation/run/running-task.ts
 var TICK_MS2 = 100;
 function hidesCode(command2, masked2) {
-  const syntaxOf = (text2) => text2.replace(/[^\s$`;|&<>()]/g, "");
+  const syntaxOf = (text3) => text3.replace(/[^\s$`;|&<>()]/g, "");
   return syntaxOf(command2) !== syntaxOf(masked2);
 }
 var RunningTask = class {
@@ -15832,8 +15855,8 @@ var RunningTask = class {
   /** The agent works on meanwhile, and the task's end withdraws the question. */
   async putToUser({ question, options }) {
     if (this.signal.aborted) return;
-    const text2 = `${AGENTS[this.plan.agent].label} asks: ${question}`;
-    const answer = await this.host.askForText?.(text2, options ?? [], this.signal);
+    const text3 = `${AGENTS[this.plan.agent].label} asks: ${question}`;
+    const answer = await this.host.askForText?.(text3, options ?? [], this.signal);
     if (answer) post(this.store, this.record.taskId, `The user answers "${question}": ${answer}`);
   }
   expire(message, next) {
@@ -15907,8 +15930,8 @@ var Turns = class {
   async runOne(given2, repair) {
     const { task, session: session2 } = this;
     const carried = task.steering.pending();
-    const messages = carried.map(({ text: text2 }) => `A message from the caller:
-${text2}`);
+    const messages = carried.map(({ text: text3 }) => `A message from the caller:
+${text3}`);
     const input2 = { ...given2, task: paragraphs([given2.task, ...messages]) };
     const images = [];
     const imageFailures = [];
@@ -16009,8 +16032,8 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
   });
   mkdirSync23(access.cwd, { recursive: true });
   const linked = made.linked.map((folder) => join62(root, folder));
-  const named2 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join62(root, folder)).filter((folder) => isInsideAny(named2, folder));
+  const named3 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
+  const compared = made.carried.map((folder) => join62(root, folder)).filter((folder) => isInsideAny(named3, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -16250,15 +16273,15 @@ var Relay = class {
   /** For each steer that is under way, the id of each attempt's copy. */
   copies = /* @__PURE__ */ new Map();
   asked = /* @__PURE__ */ new Set();
-  passDown = ({ id, text: text2 }) => {
-    const ids = this.attempts.map(({ taskId: taskId2 }) => post(this.store, taskId2, text2));
+  passDown = ({ id, text: text3 }) => {
+    const ids = this.attempts.map(({ taskId: taskId2 }) => post(this.store, taskId2, text3));
     this.copies.set(id, ids);
   };
   update() {
     for (const [id, copyIds] of this.copies) this.confirm(id, copyIds);
     for (const [index, record] of this.attempts.entries()) {
-      for (const { question: text2, options } of record.result.questions ?? []) {
-        const question = `${nameOf3(record, index)}: ${text2}`;
+      for (const { question: text3, options } of record.result.questions ?? []) {
+        const question = `${nameOf3(record, index)}: ${text3}`;
         if (!this.asked.has(question))
           this.race.recorder.append({ type: "question", question, options });
         this.asked.add(question);
@@ -16606,7 +16629,7 @@ async function planDenials(denials, access) {
   const paths2 = found.filter(
     ({ path: path2 }) => !found.some((other) => other.path !== path2 && isInside(other.path, path2))
   );
-  const rules = new Set([...denials.aroundProject, ...unsure].map(({ text: text2 }) => text2));
+  const rules = new Set([...denials.aroundProject, ...unsure].map(({ text: text3 }) => text3));
   return {
     paths: paths2,
     globs: denials.globsOf(AGENT_NAMES.filter((name2) => AGENTS[name2].deniesInSandbox)),
@@ -16798,8 +16821,8 @@ function mergeCapabilities(view, onDisk) {
   return candidates.sort((one2, other) => order(one2) - order(other) || (one2.path < other.path ? -1 : 1)).map(({ dependencies, ...candidate }) => {
     const { name: name2, source, reason } = candidate;
     let id = name2;
-    for (let count = 1; taken.has(id); count++)
-      id = `${name2}@${source}${count > 1 ? `-${count}` : ""}`;
+    for (let count2 = 1; taken.has(id); count2++)
+      id = `${name2}@${source}${count2 > 1 ? `-${count2}` : ""}`;
     taken.add(id);
     const isHostTool = name2 === IMAGE_SKILL;
     const tools = [
@@ -17118,8 +17141,8 @@ var YamlReader = class extends Cursor {
     if (anchor || this.peek(/[*&,\]}%@`|>]|[-?:](?![^ \t\n])/y)) {
       this.fail("a value starts with a sign but has no quotes");
     }
-    const text2 = this.plain(parent);
-    return /^(~|null|Null|NULL)$/.test(text2) ? null : text2;
+    const text3 = this.plain(parent);
+    return /^(~|null|Null|NULL)$/.test(text3) ? null : text3;
   }
   bracketed(closer) {
     const start2 = this.at;
@@ -17165,8 +17188,8 @@ var YamlReader = class extends Cursor {
     }
   }
 };
-function parseYaml(text2) {
-  return new YamlReader(text2).document();
+function parseYaml(text3) {
+  return new YamlReader(text3).document();
 }
 
 // src/catalog/disk/front-matter.ts
@@ -17181,11 +17204,11 @@ function isFence(line) {
 }
 function fencedLines(file) {
   if (!isUtf8(file)) reject("The file is not UTF-8 text. Save it as UTF-8 without a BOM.");
-  const text2 = file.toString();
-  if (text2.startsWith("\uFEFF")) {
+  const text3 = file.toString();
+  if (text3.startsWith("\uFEFF")) {
     reject("The file starts with a byte order mark (BOM). Save it as UTF-8 without a BOM.");
   }
-  const lines2 = text2.split(/\r?\n/);
+  const lines2 = text3.split(/\r?\n/);
   if (/^\s*---\r/.test(lines2[0] ?? ""))
     reject("The lines end in a bare CR. Save the file with LF or CRLF line ends.");
   const opening = lines2.findIndex(isFence);
@@ -17204,9 +17227,9 @@ function fencedLines(file) {
   const documentEnd = lines2.slice(0, closing).indexOf("...");
   return lines2.slice(1, documentEnd < 0 ? closing : documentEnd);
 }
-function isValidYaml(text2) {
+function isValidYaml(text3) {
   try {
-    parseYaml(text2);
+    parseYaml(text3);
     return true;
   } catch {
     return false;
@@ -17243,10 +17266,10 @@ function textField(mapping, key, owner) {
   return value.split(new RegExp("\\p{White_Space}+", "u")).filter(Boolean).join(" ");
 }
 function readFields(lines2) {
-  const text2 = lines2.join("\n").replace(/[\r\x85\u2028\u2029]/g, "\n");
-  if (/[^\P{Cc}\t\n]/u.test(text2)) reject("The front matter holds a control character. Remove it.");
+  const text3 = lines2.join("\n").replace(/[\r\x85\u2028\u2029]/g, "\n");
+  if (/[^\P{Cc}\t\n]/u.test(text3)) reject("The front matter holds a control character. Remove it.");
   try {
-    const root = parseYaml(text2);
+    const root = parseYaml(text3);
     const shortDescription = textField(field(root, "metadata"), "short-description", '"metadata"');
     return {
       name: textField(root, "name"),
@@ -17256,7 +17279,7 @@ function readFields(lines2) {
   } catch (error) {
     if (!(error instanceof SyntaxFault)) throw error;
     reject(
-      `Line ${error.lineIn(text2) + 1} is not valid YAML: ${error.message}. Put each value in quotes, and indent with spaces.`
+      `Line ${error.lineIn(text3) + 1} is not valid YAML: ${error.message}. Put each value in quotes, and indent with spaces.`
     );
   }
 }
@@ -17292,8 +17315,8 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join69(codexHome, "config.toml")) ?? "";
-    this.config = parseToml(text2);
+    const text3 = readText(join69(codexHome, "config.toml")) ?? "";
+    this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
       if (typeof enabled !== "boolean") continue;
@@ -17508,8 +17531,8 @@ two three four five six ten set part kind simple quick please already yet still 
 
 // src/catalog/search/lexicon.ts
 var parsed;
-function words(text2) {
-  return text2.match(/\S+/g) ?? [];
+function words(text3) {
+  return text3.match(/\S+/g) ?? [];
 }
 function parseTable(table3, link2) {
   const links = /* @__PURE__ */ new Map();
@@ -17542,8 +17565,8 @@ function lexicon() {
 var UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]/;
 var RUNS = /[\u3040-\u30ff\u3400-\u9fff]+|[a-z\d\xdf-\xf6\xf8-\u1fff\uac00-\ud7af]+(?:\+\+|#)?/g;
 var LONGEST_CHINESE_WORD = 6;
-function runsOf(text2) {
-  const plain = text2.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
+function runsOf(text3) {
+  const plain = text3.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
   const simplified = plain.replace(
     /[\u4e00-\u9fff]/g,
     (character) => lexicon().simplified.get(character) ?? character
@@ -17552,28 +17575,28 @@ function runsOf(text2) {
 }
 function chineseTokens(run2, tokens) {
   const { fillers, translations } = lexicon();
-  const isKnown = (text2) => fillers.has(text2) || translations.has(text2);
+  const isKnown = (text3) => fillers.has(text3) || translations.has(text3);
   let previous = "";
   for (let at = 0; at < run2.length; ) {
-    let text2 = run2.slice(at, at + LONGEST_CHINESE_WORD);
-    while (text2.length > 1 && !isKnown(text2)) text2 = text2.slice(0, -1);
-    at += text2.length;
-    if (fillers.has(text2)) {
+    let text3 = run2.slice(at, at + LONGEST_CHINESE_WORD);
+    while (text3.length > 1 && !isKnown(text3)) text3 = text3.slice(0, -1);
+    at += text3.length;
+    if (fillers.has(text3)) {
       previous = "";
       continue;
     }
-    if (translations.has(text2)) tokens.push({ term: text2, kind: "glossed", text: text2 });
-    for (const character of text2) {
+    if (translations.has(text3)) tokens.push({ term: text3, kind: "glossed", text: text3 });
+    for (const character of text3) {
       const pair2 = previous + character;
-      if (run2.length === 1 || previous && pair2 !== text2)
+      if (run2.length === 1 || previous && pair2 !== text3)
         tokens.push({ term: pair2, kind: "pair", text: pair2 });
       previous = character;
     }
   }
 }
-function tokenize(text2, stems = /* @__PURE__ */ new Map()) {
+function tokenize(text3, stems = /* @__PURE__ */ new Map()) {
   const tokens = [];
-  for (const run2 of runsOf(text2)) {
+  for (const run2 of runsOf(text3)) {
     if (UNSPACED.test(run2)) chineseTokens(run2, tokens);
     else if (!lexicon().fillers.has(run2)) {
       const term = stems.get(run2) ?? stem(run2);
@@ -17607,7 +17630,7 @@ function splitName({ name: name2, id }) {
 function partsOf2(name2, description) {
   const words2 = description.filter(({ kind }) => kind === "word");
   if (words2.some(({ term }) => term === name2.term)) return [name2];
-  const wordFor = (part) => words2.find(({ text: text2 }) => text2.startsWith(part));
+  const wordFor = (part) => words2.find(({ text: text3 }) => text3.startsWith(part));
   for (let cut2 = name2.text.length - SHORTEST_PART; cut2 >= SHORTEST_PART; cut2--) {
     const head = wordFor(name2.text.slice(0, cut2));
     const tail = wordFor(name2.text.slice(cut2));
@@ -17665,8 +17688,8 @@ function buildIndex(docs) {
   for (const [position, { inName, inText, length }] of counted2.entries()) {
     const dilution = 1 - LENGTH_PENALTY + LENGTH_PENALTY * length / averageLength;
     for (const term of /* @__PURE__ */ new Set([...inName.keys(), ...inText.keys()])) {
-      const count = (inName.get(term) ?? 0) + (inText.get(term) ?? 0) / dilution;
-      const posting = { position, strength: count / (count + SATURATION) };
+      const count2 = (inName.get(term) ?? 0) + (inText.get(term) ?? 0) / dilution;
+      const posting = { position, strength: count2 / (count2 + SATURATION) };
       if (!postings.get(term)?.push(posting)) postings.set(term, [posting]);
     }
   }
@@ -17781,12 +17804,12 @@ var TRUST = {
   phrase: 0.35
 };
 var SHORTEST_RESPELLED = 5;
-function respellings({ term, kind, text: text2 }, index) {
+function respellings({ term, kind, text: text3 }, index) {
   const { related, definitions, englishWords } = lexicon();
   const isKnown = index.postings.has(term) || related.has(term) || definitions.has(term);
-  if (kind !== "word" || isKnown || text2.length < SHORTEST_RESPELLED) return [];
+  if (kind !== "word" || isKnown || text3.length < SHORTEST_RESPELLED) return [];
   return [...index.stems.keys(), ...englishWords].filter(
-    (word2) => word2[0] === text2[0] && word2.length >= SHORTEST_RESPELLED && isOneSlipApart(text2, word2)
+    (word2) => word2[0] === text3[0] && word2.length >= SHORTEST_RESPELLED && isOneSlipApart(text3, word2)
   ).map(stem);
 }
 function readingsOf(token, index) {
@@ -17807,7 +17830,7 @@ function understand(texts2, index) {
   const { definitions, translations } = lexicon();
   const said = /* @__PURE__ */ new Map();
   const imply = (term, trust) => said.has(term) || said.set(term, /* @__PURE__ */ new Map([[term, trust]]));
-  for (const tokens of texts2.map((text2) => tokenize(text2))) {
+  for (const tokens of texts2.map((text3) => tokenize(text3))) {
     for (const token of tokens) {
       const definition = definitions.get(translations.get(token.term)?.[0] ?? token.term);
       const readings = readingsOf(token, index);
@@ -17915,12 +17938,12 @@ function findCapability(catalog, wanted) {
   const exact = capabilities.find(({ id }) => id === wanted) ?? capabilities.find(({ name: name2, source }) => `${name2}@${source}` === wanted);
   if (exact) return exact;
   const loose = wanted.trim().replace(/^\$/, "").toLowerCase();
-  const named2 = capabilities.filter(
+  const named3 = capabilities.filter(
     (capability2) => capability2.id.toLowerCase() === loose || ownName(capability2) === loose
   );
-  if (named2[0] && named2.length === 1) return named2[0];
-  if (named2.length > 1) {
-    const ids = listSome(named2.map(({ id }) => id));
+  if (named3[0] && named3.length === 1) return named3[0];
+  if (named3.length > 1) {
+    const ids = listSome(named3.map(({ id }) => id));
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
@@ -18106,8 +18129,8 @@ function readRules(path2, top) {
     const stats = targetStats(path2);
     if (!stats?.isFile() || !isInside(top, realPath(path2))) return void 0;
     if (stats.size > BUDGET_BYTES) return { path: path2 };
-    const text2 = readText(path2)?.replaceAll("\r\n", "\n").trim();
-    return text2 ? { path: path2, text: text2 } : void 0;
+    const text3 = readText(path2)?.replaceAll("\r\n", "\n").trim();
+    return text3 ? { path: path2, text: text3 } : void 0;
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
@@ -18118,7 +18141,7 @@ function rulesOf(folder, own, others, top) {
   const mine = filesIn2(folder, own, top);
   const theirs = others.flatMap((files) => filesIn2(folder, files, top));
   if (mine.length === 0) return theirs;
-  const isImported = mine.some(({ text: text2 }) => text2?.match(IMPORT));
+  const isImported = mine.some(({ text: text3 }) => text3?.match(IMPORT));
   return isImported ? [...mine, ...theirs] : mine;
 }
 function foldersOf3({ cwd, writable }, top) {
@@ -18134,14 +18157,14 @@ function loadedByAgent(cwd, own, top) {
 function quote(files, cwd, promptChars) {
   let room = Math.min(BUDGET_BYTES, LIMITS.promptChars - promptChars - SPARE_CHARS);
   const tooLong = [];
-  const parts = files.map(({ path: path2, text: text2 }) => {
+  const parts = files.map(({ path: path2, text: text3 }) => {
     const name2 = relativePath(cwd, path2);
-    if (text2 === void 0 || text2.length > room) {
+    if (text3 === void 0 || text3.length > room) {
       tooLong.push(name2);
       return `The project's guide is too long to quote. Read what you need of ${name2}.`;
     }
-    room -= text2.length;
-    const quoted3 = text2.replace(IMPORT, "$1");
+    room -= text3.length;
+    const quoted3 = text3.replace(IMPORT, "$1");
     return `The project's guide, ${name2}:
 <guide>
 ${quoted3}
@@ -18157,7 +18180,7 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
   const top = ancestors(projectRoot).find(isRepositoryRoot) ?? projectRoot;
   const own = AGENTS[agent].ruleFiles(settings);
   const others = Object.values(AGENTS).filter((other) => other !== AGENTS[agent]).map((other) => other.ruleFiles(settings));
-  const contentOf2 = ({ path: path2, text: text2 }) => text2 ?? realPath(path2);
+  const contentOf2 = ({ path: path2, text: text3 }) => text3 ?? realPath(path2);
   const known = new Set(loadedByAgent(access.cwd, own, top).map(contentOf2));
   const denied2 = unreadablePathsOf(access);
   const files = [];
@@ -18260,14 +18283,14 @@ async function fromSettings({ settings }, authority) {
   return { paths: all.filter(isFit), unfit: own.filter((path2) => !isFit(path2)) };
 }
 async function planScratch(request, authority, caller) {
-  const { taskId: taskId2, named: named2, access, isIsolated } = request;
+  const { taskId: taskId2, named: named3, access, isIsolated } = request;
   const { store, settings } = caller;
   const { cwd, projectRoot } = authority;
   const granted = writablePathsOf(access);
   const writes = granted.length > 0;
-  const byName = named2 === void 0 && (writes || isIsolated);
+  const byName = named3 === void 0 && (writes || isIsolated);
   const known = byName ? await findKnownScratch(access.reach ?? projectRoot, cwd, granted) : [];
-  const asked = await resolveNamed(named2 ?? [], authority);
+  const asked = await resolveNamed(named3 ?? [], authority);
   const isAllowed = (path2) => isIsolated ? !settings.policy.readonly : authority.allows(path2);
   const configured = writes ? await fromSettings(caller, authority) : { paths: [], unfit: [] };
   const isWork = (folder) => granted.some((path2) => isInside(folder, path2));
@@ -18705,7 +18728,7 @@ function freeTextTool(agent) {
       return { ...await withoutEmptyBranch(result, caller), maxChars: maxOutputChars };
     },
     present(outcome, args, caller) {
-      const mask = (text2) => redact(text2, caller?.settings.redactEmails);
+      const mask = (text3) => redact(text3, caller?.settings.redactEmails);
       const cwd = outcome.cwd ?? mask(args?.project_dir ?? "");
       const maxChars = Math.max(
         outcome.maxChars ?? USUAL_REPORT_CHARS,
@@ -19941,13 +19964,13 @@ async function eventPageOf(store, { taskId: taskId2, result, dropsHistory }, off
   let position = offset;
   let hasMore = result.status === "running";
   for await (const { event, end } of eventsFrom(store, taskId2, offset)) {
-    const json3 = forPage(event);
-    chars += json3.length + 1;
+    const json4 = forPage(event);
+    chars += json4.length + 1;
     if (chars > PAGE_CHARS || events.length === LIMITS.listEntries) {
       hasMore = true;
       break;
     }
-    events.push(JSON.parse(json3));
+    events.push(JSON.parse(json4));
     position = end;
   }
   const why = dropsHistory ? '"keepHistory" is false' : "an older release ran it";
@@ -19990,6 +20013,7 @@ function summaryOf({
     winner: result.winner,
     checksPassed: checks?.every(({ passed }) => passed),
     awaitsApply: hasOpenWork ? true : void 0,
+    pictures: result.artifacts?.filter(isPicture).length || void 0,
     questions: isRunning2 && result.questions?.length ? result.questions : void 0
   };
 }
@@ -20071,14 +20095,18 @@ async function changesToShow(store, record) {
       ...change,
       path: relativePath(from, join75(work.root, change.path))
     }));
-    return { changes, holderId: worktreeId };
+    return { changes, holderId: worktreeId, root: from };
   }
-  if (measured) return { changes: measured.changes, holderId: taskId2 };
+  if (measured)
+    return { changes: measured.changes, holderId: taskId2, root: measured.root ?? record.cwd };
   throw new BridgeError(
     "not_found",
     `Task ${taskId2} is ${result.status}, and its changes have not been measured.`,
     isRunning2 ? advise`Wait for it to end, with ${{ action: "wait", taskId: taskId2 }}.` : 'Look at the folder with "git diff".'
   );
+}
+async function diffRootOf(store, record) {
+  return (await changesToShow(store, record)).root;
 }
 function readWindow(path2, offset) {
   const file = openSync5(path2, "r");
@@ -20087,19 +20115,19 @@ function readWindow(path2, offset) {
     const start2 = Math.max(Math.min(offset, total2) - 1, 0);
     const bytes = Buffer.alloc((LIMITS.answerChars + 2) * 2);
     const size = readSync3(file, bytes, 0, bytes.length, start2 * 2);
-    const text2 = bytes.toString("utf16le", 0, size);
-    const isHalf = /^[\udc00-\udfff]/.test(text2);
-    return isHalf ? { text: text2.slice(1), start: start2 + 1, total: total2 } : { text: text2, start: start2, total: total2 };
+    const text3 = bytes.toString("utf16le", 0, size);
+    const isHalf = /^[\udc00-\udfff]/.test(text3);
+    return isHalf ? { text: text3.slice(1), start: start2 + 1, total: total2 } : { text: text3, start: start2, total: total2 };
   } finally {
     closeSync5(file);
   }
 }
-function endOf(store, taskId2, { text: text2, start: start2, total: total2 }) {
-  const hasEnd = start2 + text2.length >= total2;
-  return hasEnd && start2 === 0 ? text2 : readWindow(store.taskFile(taskId2, "diff"), Math.max(total2 - 100, 0)).text;
+function endOf(store, taskId2, { text: text3, start: start2, total: total2 }) {
+  const hasEnd = start2 + text3.length >= total2;
+  return hasEnd && start2 === 0 ? text3 : readWindow(store.taskFile(taskId2, "diff"), Math.max(total2 - 100, 0)).text;
 }
-function wholeWindow(text2) {
-  return { text: text2, start: 0, total: text2.length };
+function wholeWindow(text3) {
+  return { text: text3, start: 0, total: text3.length };
 }
 function deniedIn2({ settings }, { cwd }) {
   const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
@@ -20133,9 +20161,9 @@ async function diffWindow(caller, record, offset) {
   return wholeWindow(diff);
 }
 async function pageOf(caller, record, detail, offset) {
-  const { text: text2, start: start2, total: total2 } = detail === "diff" ? await diffWindow(caller, record, offset) : wholeWindow(caller.store.readAnswer(record.taskId) ?? "");
-  const skipped = sliceWhole(text2, 0, offset - start2).length;
-  let page = sliceWhole(text2, skipped, skipped + LIMITS.answerChars);
+  const { text: text3, start: start2, total: total2 } = detail === "diff" ? await diffWindow(caller, record, offset) : wholeWindow(caller.store.readAnswer(record.taskId) ?? "");
+  const skipped = sliceWhole(text3, 0, offset - start2).length;
+  let page = sliceWhole(text3, skipped, skipped + LIMITS.answerChars);
   while (JSON.stringify(page).length > LIMITS.resultChars - 1e3)
     page = sliceWhole(page, 0, page.length >> 1);
   const end = start2 + skipped + page.length;
@@ -20150,7 +20178,7 @@ async function pageOf(caller, record, detail, offset) {
     // The count of a diff's masks is in its last line.
     warnings: pageWarnings(
       detail,
-      endOf(caller.store, record.taskId, { text: text2, start: start2, total: total2 }),
+      endOf(caller.store, record.taskId, { text: text3, start: start2, total: total2 }),
       record.result
     )
   };
@@ -20158,8 +20186,8 @@ async function pageOf(caller, record, detail, offset) {
 
 // src/delegation/query/steer.ts
 function afterEnd({ result: { agent, threadId } }) {
-  const send = agent && threadId ? advise`Send it with ${{ action: "continue", agent, threadId }}.` : "Run the task again, with the message in it.";
-  return inTurn("The task ended before the agent got the message.", send);
+  const send2 = agent && threadId ? advise`Send it with ${{ action: "continue", agent, threadId }}.` : "Run the task again, with the message in it.";
+  return inTurn("The task ended before the agent got the message.", send2);
 }
 async function steerTask(caller, taskId2, message) {
   const { store, host, settings } = caller;
@@ -20457,16 +20485,16 @@ var SHORT_NAMES = /* @__PURE__ */ new Map([
   ["search_codex_capabilities", "search_codex_skills"],
   ["describe_codex_capability", "describe_codex_skill"]
 ]);
-function withShortNames(text2) {
-  return [...SHORT_NAMES].reduce((result, [long, short]) => result.replaceAll(long, short), text2);
+function withShortNames(text3) {
+  return [...SHORT_NAMES].reduce((result, [long, short]) => result.replaceAll(long, short), text3);
 }
 function definedName(name2) {
   return [...SHORT_NAMES].find(([, short]) => short === name2)?.[0] ?? name2;
 }
 
 // src/tools/selection.ts
-function asListed(text2, { shortToolNames }) {
-  return shortToolNames ? withShortNames(text2) : text2;
+function asListed(text3, { shortToolNames }) {
+  return shortToolNames ? withShortNames(text3) : text3;
 }
 function served(all, { agents, tools }) {
   const chosen = all.filter(
@@ -20499,9 +20527,9 @@ var FIRST = [
 var ESSENTIAL = /* @__PURE__ */ new Set(["status", "failure", "next", "taskId"]);
 var LONGEST_PATH = 4096;
 var ALLOWANCES = [
-  ...[LIMITS.answerChars, 1e4, 4e3, 2e3, 1e3].map((text2) => ({
+  ...[LIMITS.answerChars, 1e4, 4e3, 2e3, 1e3].map((text3) => ({
     entries: LIMITS.listEntries,
-    text: text2
+    text: text3
   })),
   { entries: 100, text: 500 },
   { entries: 50, text: 300 },
@@ -20577,8 +20605,8 @@ function shorten(outcome, maxChars) {
 var MASKED_EARLIER = /* @__PURE__ */ new Set([...NAMING_FIELDS, "answer", "diff", "output", "events"]);
 var SPARE_BYTES = 3e4;
 function notServed(name2, selection) {
-  const named2 = ALL_TOOLS.filter((tool) => tool.name === name2);
-  const known = named2.find(({ toolset }) => selection.tools.includes(toolset)) ?? named2[0];
+  const named3 = ALL_TOOLS.filter((tool) => tool.name === name2);
+  const known = named3.find(({ toolset }) => selection.tools.includes(toolset)) ?? named3[0];
   if (!known) {
     const names2 = served(ALL_TOOLS, selection).map((tool) => tool.name);
     return new BridgeError(
@@ -20611,7 +20639,7 @@ function taskTextOf(args) {
     args.focus,
     isObject(args.request) && args.request.goal
   ];
-  return texts2.find((text2) => typeof text2 === "string");
+  return texts2.find((text3) => typeof text3 === "string");
 }
 function release(raw, name2, args, settings) {
   const outcome = redactDeep(raw, settings?.redactEmails, MASKED_EARLIER);
@@ -20655,9 +20683,9 @@ async function dispatch(calledName, rawArgs, flags, host, voice) {
     reply: (moreWarnings = []) => tool?.present?.(outcome, args, caller) ?? plainReply(moreWarnings.reduce(withWarning, outcome))
   };
 }
-function mcpResult({ text: text2, structured, isError }, images = []) {
+function mcpResult({ text: text3, structured, isError }, images = []) {
   return {
-    content: [{ type: "text", text: text2 }, ...images],
+    content: [{ type: "text", text: text3 }, ...images],
     structuredContent: structured,
     ...isError && { isError }
   };
@@ -20748,20 +20776,23 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve28) => {
+  const server = await new Promise((resolve29) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve28(started)
+      () => resolve29(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve28(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve29(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
 }
 
 // src/cli/host.ts
+async function terminalRoots() {
+  return ancestors(process.cwd()).filter(isRepositoryRoot).slice(0, 1);
+}
 function terminalHost() {
   const { stdin, stderr } = process;
   const canAsk = stdin.isTTY && stderr.isTTY;
@@ -20792,8 +20823,7 @@ function terminalHost() {
     signal: stopper.signal,
     meta: {},
     isTerminal: true,
-    // From a sub-folder, a person still means the tasks of the whole repository.
-    roots: async () => ancestors(process.cwd()).filter(isRepositoryRoot).slice(0, 1),
+    roots: terminalRoots,
     progress: (what) => view.setActivity(what),
     watch: stderr.isTTY ? watch2 : void 0,
     ...canAsk && asking,
@@ -20838,13 +20868,13 @@ function render({ home, holdings }, taskIds, frees) {
     kept2.some(({ kind }) => kind === "unsettled" || kind === "saved") && 'Unsettled work and saved copies go only by name: "codex-bridge clean ID --yes".'
   ]);
 }
-async function cleanCommand({ yes, json: json3 }, taskIds) {
+async function cleanCommand({ yes, json: json4 }, taskIds) {
   const store = new Store(bridgeHome(process.env));
   const cleaning = await clean(store, { taskIds, frees: !!yes }, terminalHost().signal);
   const shown = redactDeep(cleaning, false, NAMING_FIELDS);
-  const text2 = wrap(printable(render(shown, taskIds, !!yes)), lookOf(process.stdout).columns);
-  console.log(json3 ? printableJson(shown) : text2);
-  if (!json3)
+  const text3 = wrap(printable(render(shown, taskIds, !!yes)), lookOf(process.stdout).columns);
+  console.log(json4 ? printableJson(shown) : text3);
+  if (!json4)
     for (const { message } of shown.warnings) console.error(printable(`Warning: ${message}`));
   return 0;
 }
@@ -20867,10 +20897,10 @@ function exposed(line) {
     return `-${active}`;
   });
 }
-function checkWords(text2) {
-  const line = text2.trim();
-  const json3 = parseOrUndefined(line);
-  if (Array.isArray(json3)) return json3;
+function checkWords(text3) {
+  const line = text3.trim();
+  const json4 = parseOrUndefined(line);
+  if (Array.isArray(json4)) return json4;
   if (/^\[(\S|\s*["'])/.test(line))
     throw invalid(`--check ${line} is not JSON.`, 'Write it as --check "npm test".');
   const bare = exposed(line);
@@ -20934,9 +20964,9 @@ var { isolate: _isolate, "read-only": _readOnly, ...RACE_CONTRACT_FLAGS } = CONT
 function attemptsOf2(values) {
   const names2 = values.attempt ?? [];
   const hints = values.hint ?? [];
-  const count = Math.max(names2.length, hints.length);
-  if (count === 0) return void 0;
-  return Array.from({ length: names2.length > 0 ? count : Math.max(count, 2) }, (_, index) => {
+  const count2 = Math.max(names2.length, hints.length);
+  if (count2 === 0) return void 0;
+  return Array.from({ length: names2.length > 0 ? count2 : Math.max(count2, 2) }, (_, index) => {
     const [agent, ...model2] = names2[index]?.split(":") ?? [];
     return { agent, model: model2.join(":") || void 0, hint: hints[index] || void 0 };
   });
@@ -21084,8 +21114,8 @@ var TASK_COMMANDS = {
     async toCall(_values, words2, _agent2, session2) {
       const { id, message } = idAndMessage(words2);
       const taskId2 = await findTaskId(session2, id, RUNNING);
-      const text2 = message === "-" ? await readStandardInput() : message;
-      return ["steer_bridge_task", { taskId: taskId2, message: text2 }];
+      const text3 = message === "-" ? await readStandardInput() : message;
+      return ["steer_bridge_task", { taskId: taskId2, message: text3 }];
     }
   },
   show: {
@@ -21305,9 +21335,9 @@ function inClaudeCode(env) {
 }
 function inCodex(settings) {
   const path2 = codexConfigPath(settings);
-  const text2 = readText(path2);
-  if (!text2?.includes(CODEX_SERVER)) return [];
-  const stored2 = parseToml(text2).mcp_servers?.[CODEX_SERVER];
+  const text3 = readText(path2);
+  if (!text3?.includes(CODEX_SERVER)) return [];
+  const stored2 = parseToml(text3).mcp_servers?.[CODEX_SERVER];
   if (!stored2) return [];
   if (stored2.enabled !== false) return [judgePaths(pathsOf4(asEntry(stored2)), path2, "setup codex")];
   return [
@@ -21390,7 +21420,18 @@ var DOCTOR2 = {
   notes: '"status" is another name for it.',
   options: { agent: one("codex|claude", "Check this agent only.") }
 };
-var MANUALS = { ...COMMANDS, clean: CLEAN, doctor: DOCTOR2 };
+var UI = {
+  usage: "",
+  summary: "Open the tasks, diffs and pictures in a browser.",
+  notes: "It returns at once. The page is served on 127.0.0.1 until some minutes after its last tab closes. With --json, it prints {url} on one line.",
+  options: { "no-open": toggle("Print the link, which works once, and start no browser.") }
+};
+var MANUALS = {
+  ...COMMANDS,
+  ui: UI,
+  clean: CLEAN,
+  doctor: DOCTOR2
+};
 function twoColumns(rows) {
   const width = Math.max(...rows.map(([term]) => term.length));
   const lines2 = rows.map(([term, meaning]) => wrap(meaning, COLUMNS, `  ${term.padEnd(width)}  `));
@@ -21463,8 +21504,8 @@ var approve = (event) => {
 
 // src/cli/hooks/hook.ts
 var POLL_MS4 = 250;
-function asContext({ hook_event_name: hookEventName }, text2) {
-  return { output: { hookSpecificOutput: { hookEventName, additionalContext: text2 } } };
+function asContext({ hook_event_name: hookEventName }, text3) {
+  return { output: { hookSpecificOutput: { hookEventName, additionalContext: text3 } } };
 }
 function userStore() {
   return new Store(bridgeHome(process.env));
@@ -21485,13 +21526,13 @@ import { createReadStream as createReadStream3 } from "node:fs";
 function sizeOf2(transcript) {
   return targetStats(transcript)?.size ?? 0;
 }
-async function mentions(transcript, text2, start2 = 0) {
+async function mentions(transcript, text3, start2 = 0) {
   if (sizeOf2(transcript) === 0) return false;
   let overlap = "";
   for await (const chunk of createReadStream3(transcript, { start: start2, encoding: "latin1" })) {
     const part = overlap + chunk;
-    if (part.includes(text2)) return true;
-    overlap = part.slice(-text2.length);
+    if (part.includes(text3)) return true;
+    overlap = part.slice(-text3.length);
   }
   return false;
 }
@@ -21523,8 +21564,8 @@ function quoted2(value) {
 function inWords2(next) {
   return modelVoice(selectionFor({}).tools.includes("core"))(next);
 }
-function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+function counted(count2, noun) {
+  return `${count2} ${noun}${count2 === 1 ? "" : "s"}`;
 }
 function nameOf4({ record }) {
   return quoted2(oneLine(record.result.label ?? record.title, MOST.shortText));
@@ -21707,7 +21748,7 @@ var inherited = async (event) => {
 // src/cli/hooks/pictures.ts
 function resultIn({ tool_response: response }) {
   const texts2 = [response].flat().map((block) => isObject(block) ? block.text : block);
-  return texts2.map((text2) => parseOrUndefined(String(text2))).find(isObject);
+  return texts2.map((text3) => parseOrUndefined(String(text3))).find(isObject);
 }
 var pictures = (event) => {
   const artifacts = resultIn(event)?.artifacts ?? [];
@@ -21798,14 +21839,14 @@ var listed2 = (facts2) => facts2.filter(Boolean).join(", ");
 var inSeconds = (ms) => `${(ms / 1e3).toFixed(1)} s`;
 function plainFacts({ status, taskId: taskId2, threadId, model: model2, durationMs, settled }) {
   const thread = threadId && `thread ${threadId}`;
-  const text2 = listed2([
+  const text3 = listed2([
     `task ${taskId2}`,
     thread,
     model2,
     durationMs && inSeconds(durationMs),
     settled
   ]);
-  return [{ lead: `${status}: `, text: text2 }];
+  return [{ lead: `${status}: `, text: text3 }];
 }
 function allowanceLine({ usedPercent, resetsAt }) {
   return {
@@ -21818,9 +21859,9 @@ function terminalFacts(outcome) {
   const { status = "", taskId: taskId2, threadId, model: model2, durationMs, diffStat, allowance } = outcome;
   const time = durationMs && (durationMs < 6e4 ? inSeconds(durationMs) : clock(durationMs));
   const changes = diffStat?.files && describeDiffStat(diffStat);
-  const text2 = listed2([`task ${taskId2}`, model2, time, changes, outcome.settled]);
+  const text3 = listed2([`task ${taskId2}`, model2, time, changes, outcome.settled]);
   return [
-    { lead: `${status}: `, text: text2, colour: STATE_COLOURS[status] },
+    { lead: `${status}: `, text: text3, colour: STATE_COLOURS[status] },
     { lead: "Thread: ", text: threadId, colour: "dim" },
     ...allowance ? [allowanceLine(allowance)] : []
   ];
@@ -21829,15 +21870,15 @@ function factLines(outcome, { isTerminal }) {
   const { status, taskId: taskId2, delivered } = outcome;
   if (delivered === true) return [{ lead: "delivered: ", text: `task ${taskId2}`, colour: "green" }];
   if (delivered === false) {
-    const text2 = `task ${taskId2}, ${outcome.taskStatus}`;
-    return [{ lead: "not delivered: ", text: text2, colour: "red" }];
+    const text3 = `task ${taskId2}, ${outcome.taskStatus}`;
+    return [{ lead: "not delivered: ", text: text3, colour: "red" }];
   }
   if (!taskId2) return [{ lead: "", text: status === "cancelled" && status }];
   return isTerminal ? terminalFacts(outcome) : plainFacts(outcome);
 }
 function questionLine({ question, options }) {
-  const text2 = options?.length ? `${question} (${options.join(" / ")})` : question;
-  return { lead: "Question: ", text: text2, colour: "yellow" };
+  const text3 = options?.length ? `${question} (${options.join(" / ")})` : question;
+  return { lead: "Question: ", text: text3, colour: "yellow" };
 }
 function waitingSteers({ status, steers = [] }) {
   const waiting = status === "running" ? steers.filter(({ delivered }) => !delivered) : [];
@@ -21851,10 +21892,10 @@ function warningLines({ warnings = [] }) {
   return warnings.map(({ message }) => ({ lead: "Warning: ", text: message, colour: "yellow" }));
 }
 function rendered(lines2, { isTerminal, columns, paint }) {
-  const shown = lines2.flatMap(({ lead, text: text2, colour }) => {
-    if (!text2) return [];
-    if (!isTerminal) return lead + text2;
-    return paint(colour, wrap(lead + withLocalTimes(text2), columns));
+  const shown = lines2.flatMap(({ lead, text: text3, colour }) => {
+    if (!text3) return [];
+    if (!isTerminal) return lead + text3;
+    return paint(colour, wrap(lead + withLocalTimes(text3), columns));
   });
   return shown.join("\n");
 }
@@ -21896,17 +21937,20 @@ function printOutcome(outcome) {
 }
 
 // src/cli/session.ts
-function voiceFor(asJson) {
-  if (asJson) return modelVoice(true);
+function voiceFor(asJson2) {
+  if (asJson2) return modelVoice(true);
   return process.stderr.isTTY ? (next) => inWords(next, forPerson) : terminalVoice;
 }
-function openSession(values) {
-  const flags = {
+function flagsFor(values) {
+  return {
     "--project-dir": values["project-dir"],
     "--tools": "core",
     "--agents": "codex,claude",
     "--wait": "none"
   };
+}
+function openSession(values) {
+  const flags = flagsFor(values);
   const host = terminalHost();
   const voice = voiceFor(values.json);
   return {
@@ -21914,27 +21958,507 @@ function openSession(values) {
     call: async (tool, args) => (await dispatch(tool, args, flags, host, voice)).outcome
   };
 }
-async function callWhole({ call }, tool, args) {
-  let outcome = await call(tool, args);
-  while (outcome.nextOffset !== void 0) {
-    const page = await call(tool, { ...args, offset: outcome.nextOffset });
-    outcome = page.failure ? page : { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
+
+// src/cli/ui.ts
+import { spawn as spawn4 } from "node:child_process";
+import { parseArgs as parseArgs4 } from "node:util";
+
+// src/page/browser.ts
+import { spawn as spawn3 } from "node:child_process";
+import { win32 as win327 } from "node:path";
+var FAILURE_MS = 1e3;
+var named2 = (name2) => findCommand(name2, process.env);
+function opener() {
+  const { BROWSER, SystemRoot = "C:\\Windows" } = process.env;
+  const chosen = setValue(BROWSER);
+  const own = chosen && named2(chosen);
+  if (own) return own;
+  if (process.platform === "darwin") return { file: "/usr/bin/open", args: [] };
+  if (process.platform !== "win32") return named2("wslview") ?? named2("xdg-open");
+  const file = win327.join(SystemRoot, "System32", "rundll32.exe");
+  return { file, args: ["url.dll,FileProtocolHandler"] };
+}
+function openInBrowser(link2) {
+  const command2 = opener();
+  if (!command2) return Promise.resolve(false);
+  const { file, args } = withArgs(command2, link2);
+  const child = spawn3(file, args, { detached: true, stdio: "ignore", windowsHide: true });
+  return new Promise((resolve29) => {
+    setTimeout(resolve29, FAILURE_MS, true);
+    child.once("error", () => resolve29(false));
+    child.once("exit", (code) => resolve29(code === 0));
+  });
+}
+
+// src/page/server.ts
+import { once as once3 } from "node:events";
+import { json as json3 } from "node:stream/consumers";
+
+// src/page/calls.ts
+import { resolve as resolve28 } from "node:path";
+
+// src/tools/wording/for-page.ts
+var BUTTONS = { apply: "“Apply”", discard: "“Discard”", undo: "“Undo”" };
+function buttonsFor({ choices, paths: paths2, wholeThread }) {
+  const names2 = wholeThread ? ["“Undo the thread”"] : choices.map((choice2) => BUTTONS[choice2]);
+  const buttons = names2.join(" or ");
+  if (!paths2) return buttons;
+  return `${buttons} (tick ${listSome(paths2) || "the files"} first)`;
+}
+function forPage2(step, shownId) {
+  const id = "taskId" in step ? step.taskId : void 0;
+  const elsewhere = id && id !== shownId ? ` of task ${id}` : "";
+  switch (step.action) {
+    case "list":
+      return "“Tasks”";
+    case "wait":
+      return elsewhere ? `the page${elsewhere}` : "this page open";
+    case "cancel":
+      return `“Cancel”${elsewhere}`;
+    case "steer":
+      return `“Send”${elsewhere}`;
+    case "diff":
+      return `“Changes”${elsewhere}`;
+    case "settle":
+      return buttonsFor(step) + elsewhere;
+    default:
+      return forTerminal(step);
   }
-  return outcome;
+}
+
+// src/page/calls.ts
+var WAIT_SECONDS2 = "1";
+function callsOf({ flags, roots: roots2 }, signal, ask) {
+  const host = { signal, meta: {}, roots: roots2, progress() {
+  }, ask };
+  const pageFlags = { ...flags, "--wait": WAIT_SECONDS2 };
+  return async (tool, args) => {
+    const { outcome } = await dispatch(
+      tool,
+      args,
+      pageFlags,
+      host,
+      (next) => inWords(next, (step) => forPage2(step, args.taskId))
+    );
+    return outcome;
+  };
+}
+async function withWholePaths({ store }, call, args) {
+  const { paths: paths2 } = args;
+  if (!Array.isArray(paths2)) return args;
+  const { taskId: taskId2, cwd = "" } = await call("get_bridge_task", { taskId: args.taskId });
+  if (!taskId2) return args;
+  const root = await diffRootOf(store, store.read(taskId2)).catch(() => cwd);
+  return { ...args, paths: paths2.map((path2) => resolve28(root, String(path2))) };
+}
+async function answerCall(site, { tool, args, approved }, signal) {
+  let question;
+  const call = callsOf(site, signal, async (asked) => {
+    if (asked === approved) return "approved";
+    question = asked;
+    return "unanswered";
+  });
+  if (args.detail === "diff") return { outcome: await callWhole(call, tool, args) };
+  const outcome = await call(tool, await withWholePaths(site, call, args));
+  return { outcome, question };
+}
+
+// src/page/news.ts
+var POLL_MS5 = 50;
+var ENDED_PER_LOOK = 100;
+var LIST_EVERY_MS = 250;
+var QUIET_MS = 3e3;
+function stampAt(path2) {
+  const stats = unlessThrows(() => targetStats(path2));
+  return stats && stampOf(stats);
+}
+function changedSince(seen, since) {
+  return [...seen].filter(([, { version }]) => version > since).map(([taskId2]) => taskId2);
+}
+var NewsWatch = class {
+  constructor(store) {
+    this.store = store;
+    this.lookForNewTasks();
+  }
+  store;
+  version = 0;
+  records = /* @__PURE__ */ new Map();
+  logs = /* @__PURE__ */ new Map();
+  running = /* @__PURE__ */ new Set();
+  abandoned = /* @__PURE__ */ new Set();
+  waitingTurn = [];
+  listedAt = 0;
+  ownersCheckedAt = 0;
+  /** Waits for up to `waitMs` for something that is newer than `since`. */
+  async after(since, waitMs, signal) {
+    const giveUpAt = performance.now() + waitMs;
+    this.look();
+    while (this.version <= since && performance.now() < giveUpAt && !signal.aborted) {
+      await sleep(POLL_MS5, signal);
+      this.look();
+    }
+    const records = changedSince(this.records, since);
+    return { version: this.version, records, logs: changedSince(this.logs, since) };
+  }
+  look() {
+    if (performance.now() - this.listedAt > LIST_EVERY_MS) this.lookForNewTasks();
+    if (performance.now() - this.ownersCheckedAt > QUIET_MS) this.lookForDeadOwners();
+    if (this.waitingTurn.length === 0) this.waitingTurn = [...this.records.keys()];
+    const due = [...this.running, ...this.waitingTurn.splice(-ENDED_PER_LOOK)];
+    for (const taskId2 of due) this.lookAtTask(taskId2);
+  }
+  lookForNewTasks() {
+    this.listedAt = performance.now();
+    for (const taskId2 of unlessThrows(() => this.store.ids()) ?? [])
+      if (!this.records.has(taskId2)) this.lookAtTask(taskId2);
+  }
+  lookForDeadOwners() {
+    this.ownersCheckedAt = performance.now();
+    for (const taskId2 of this.running) {
+      const record = this.store.tryRead(taskId2);
+      if (!record || this.abandoned.has(taskId2) || !isAbandoned(this.store, record)) continue;
+      this.abandoned.add(taskId2);
+      this.note(this.records, taskId2, "abandoned");
+    }
+  }
+  lookAtTask(taskId2) {
+    const { store, running } = this;
+    const isNew = this.note(this.records, taskId2, stampAt(store.taskFile(taskId2, "record")));
+    if (isNew && store.has(taskId2, "live")) running.add(taskId2);
+    if (!running.has(taskId2)) return;
+    if (!store.has(taskId2, "live")) running.delete(taskId2);
+    this.note(this.logs, taskId2, stampAt(store.taskFile(taskId2, "events")));
+  }
+  /** Whether the stamp is a new one. */
+  note(seen, taskId2, stamp2) {
+    if (seen.get(taskId2)?.stamp === stamp2) return false;
+    this.version += 1;
+    seen.set(taskId2, { stamp: stamp2, version: this.version });
+    return true;
+  }
+};
+
+// src/page/pictures.ts
+function previousOf({ previousSavedAt: path2 }) {
+  const stats = path2 && targetStats(path2);
+  return stats ? { path: path2, mimeType: "", bytes: stats.size } : void 0;
+}
+async function pictureFor(site, { taskId: taskId2, index, isPrevious }, signal) {
+  const { artifacts } = await callsOf(site, signal)("get_bridge_task", { taskId: taskId2 });
+  const made = artifacts?.[index];
+  if (!made || !isPicture(made)) return void 0;
+  const wanted = isPrevious ? previousOf(made) : made;
+  const body = wanted && await bytesAsMeasured(wanted);
+  const type = body && imageTypeOf(body)?.mimeType;
+  return type ? { type, body } : void 0;
+}
+
+// src/page/protocol.ts
+var PAGE_TOOLS = [
+  "get_bridge_task",
+  "steer_bridge_task",
+  "cancel_bridge_task",
+  "settle_bridge_task"
+];
+var TICKET_MARK = "#open=";
+
+// src/page/api.ts
+var NEWS_WAIT_MS = 1e4;
+var count = number({ min: 0, whole: true });
+var CALL = object({
+  tool: choice(...PAGE_TOOLS),
+  args: anyObject(),
+  approved: optional(anyText)
+});
+var LIST = object({ isFresh: flag() });
+var NEWS = object({ since: count, waits: flag() });
+var PICTURE = object({ taskId: anyText, index: count, isPrevious: optional(flag()) });
+function asJson(value) {
+  return { type: "application/json", body: JSON.stringify(value) };
+}
+var Api = class {
+  constructor(site) {
+    this.site = site;
+    this.news = new NewsWatch(site.store);
+    this.listing = this.list();
+  }
+  site;
+  news;
+  /** Thousands of records take a while to read, so a page first shows the last list that was made. */
+  listing;
+  /** Undefined where there is no such thing. It throws for a request of the wrong shape. */
+  async answer(path2, body, signal) {
+    switch (path2) {
+      case "/api/call":
+        return asJson(await answerCall(this.site, CALL.parse(body, ""), signal));
+      case "/api/list":
+        if (LIST.parse(body, "").isFresh) this.listing = this.list();
+        return asJson(await this.listing);
+      case "/api/news": {
+        const { since, waits: waits2 } = NEWS.parse(body, "");
+        return asJson(await this.news.after(since, waits2 ? NEWS_WAIT_MS : 0, signal));
+      }
+      case "/api/picture":
+        return pictureFor(this.site, PICTURE.parse(body, ""), signal);
+      default:
+        return void 0;
+    }
+  }
+  async list() {
+    const { version } = this.news;
+    const call = callsOf(this.site, new AbortController().signal);
+    return { version, project: this.site.project, outcome: await call("get_bridge_task", {}) };
+  }
+};
+
+// src/page/assets.ts
+var POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "connect-src 'self'",
+  "img-src 'self' blob:",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+  "require-trusted-types-for 'script'",
+  "trusted-types keeper"
+];
+var HEADERS = {
+  "content-security-policy": POLICY.join("; "),
+  "cache-control": "no-store",
+  "cross-origin-opener-policy": "same-origin",
+  "cross-origin-resource-policy": "same-origin",
+  "referrer-policy": "same-origin",
+  "x-content-type-options": "nosniff"
+};
+var SHELL = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Codex bridge</title>
+<link rel="icon" href="/icon.svg">
+<link rel="stylesheet" href="/style.css">
+<script type="module" src="/client.js"></script>
+<noscript>This page needs JavaScript.</noscript>
+</html>
+`;
+var ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">
+<path fill="#4a6fdc" d="M0 3h16v10h-3.5v-1a4.5 4.5 0 0 0-9 0v1H0z"/>
+</svg>
+`;
+function text2(type, body) {
+  return { type: `${type}; charset=utf-8`, body };
+}
+function assetAt(path2) {
+  switch (path2) {
+    case "/":
+      return text2("text/html", SHELL);
+    case "/icon.svg":
+      return text2("image/svg+xml", ICON);
+    case "/style.css":
+      return text2("text/css", pageStyle());
+    case "/client.js":
+      return text2("text/javascript", `(${pageClient})();`);
+    case "/keeper.js":
+      return text2("text/javascript", `(${pageKeeper})();`);
+    default:
+      return void 0;
+  }
+}
+
+// src/page/door.ts
+import { randomBytes, timingSafeEqual } from "node:crypto";
+var LOOPBACK = "127.0.0.1";
+var newToken = () => randomBytes(32).toString("hex");
+function bears({ headers }, token) {
+  const given2 = Buffer.from(headers.authorization ?? "");
+  const expected = Buffer.from(`Bearer ${token}`);
+  return given2.length === expected.length && timingSafeEqual(given2, expected);
+}
+var Door = class {
+  ticket = newToken();
+  secret = newToken();
+  host;
+  staleAt;
+  isUsed = false;
+  constructor(port, linkMs) {
+    this.host = `${LOOPBACK}:${port}`;
+    this.staleAt = Date.now() + linkMs;
+  }
+  get link() {
+    return `http://${this.host}/${TICKET_MARK}${this.ticket}`;
+  }
+  /** Another Host is a name that was pointed at this machine. A browser sends no Origin with its own GET. */
+  isFromPage({ method, headers: { host, origin } }) {
+    if (host !== this.host) return false;
+    return origin === void 0 ? method === "GET" : origin === `http://${this.host}`;
+  }
+  hasTicket(request) {
+    return bears(request, this.ticket);
+  }
+  hasSecret(request) {
+    return bears(request, this.secret);
+  }
+  /** For the bearer of the ticket. */
+  admit() {
+    if (this.isUsed) return { refusal: "used" };
+    if (Date.now() > this.staleAt) return { refusal: "stale" };
+    this.isUsed = true;
+    return { secret: this.secret };
+  }
+};
+
+// src/page/server.ts
+var Lifetime = class {
+  ending = deferred();
+  timer;
+  requests = 0;
+  ended = this.ending.promise;
+  constructor(idleMs) {
+    this.timer = setTimeout(() => this.requests === 0 && this.end(), idleMs);
+  }
+  end() {
+    this.ending.resolve();
+  }
+  async during(work) {
+    this.requests += 1;
+    try {
+      return await work();
+    } finally {
+      this.requests -= 1;
+      this.timer.refresh();
+    }
+  }
+};
+function send(response, answer) {
+  if (typeof answer === "number") response.writeHead(answer, HEADERS).end();
+  else response.writeHead(200, { ...HEADERS, "content-type": answer.type }).end(answer.body);
+}
+async function servePage(site, announce) {
+  const { pageLinkMs, pageIdleMs } = waits();
+  const { createServer } = await import("node:http");
+  const server = createServer().listen(0, LOOPBACK);
+  await once3(server, "listening");
+  const door = new Door(server.address().port, pageLinkMs);
+  announce(door.link);
+  const api = new Api(site);
+  const lifetime = new Lifetime(pageIdleMs);
+  async function answer(request, response) {
+    const { method, url = "", headers } = request;
+    if (!door.isFromPage(request)) return 403;
+    if (method === "GET") return assetAt(url) ?? 404;
+    if (url === "/api/open" && door.hasTicket(request)) return asJson(door.admit());
+    if (url === "/api/close" && door.hasTicket(request)) {
+      response.once("close", () => lifetime.end());
+      return 204;
+    }
+    if (!door.hasSecret(request)) return 401;
+    if (!(Number(headers["content-length"]) <= LIMITS.hostLineBytes)) return 413;
+    const left = new AbortController();
+    response.once("close", () => left.abort());
+    const body = await json3(request);
+    return await lifetime.during(() => api.answer(url, body, left.signal)) ?? 404;
+  }
+  server.on("request", async (request, response) => {
+    try {
+      send(response, await answer(request, response));
+    } catch (error) {
+      trace("page", error);
+      send(response, 400);
+    }
+  });
+  await lifetime.ended;
+  server.close();
+  server.closeAllConnections();
+}
+
+// src/cli/ui.ts
+var OPTIONS = { ...COMMON_FLAGS, ...UI.options };
+async function siteFor(values) {
+  if (isDelegated()) {
+    throw denied(
+      "The page cannot be opened from inside a delegated task.",
+      'The user can run "codex-bridge ui" in a terminal.'
+    );
+  }
+  const flags = flagsFor(values);
+  const settings = loadSettings(flags);
+  const { cwd } = await new Roots(settings, terminalRoots).workingFolder();
+  return { project: cwd, flags, roots: terminalRoots, store: new Store(settings.home) };
+}
+async function pageMain(args) {
+  if (process.platform !== "win32") process.on("SIGUSR1", () => {
+  });
+  const report3 = (message) => void process.send?.(message, () => {
+  });
+  try {
+    const site = await siteFor(parseArgs4({ args, options: OPTIONS }).values);
+    await servePage(site, (link2) => report3({ link: link2 }));
+    return 0;
+  } catch (error) {
+    report3({ fault: messageOf(error) });
+    return 1;
+  }
+}
+async function linkFrom(server) {
+  const report3 = await new Promise((resolve29) => {
+    server.once("message", resolve29);
+    server.once("error", (error) => resolve29({ fault: error.message }));
+    server.once("close", () => resolve29({ fault: "It ended at once." }));
+  });
+  if ("link" in report3) return report3.link;
+  throw new BridgeError(
+    "crashed",
+    `The page's server did not start. ${report3.fault}`,
+    'Run "codex-bridge ui" in a terminal of your own, outside any sandbox.'
+  );
+}
+async function uiCommand(args) {
+  const { values } = parseArgs4({ args, options: OPTIONS });
+  if (values.help || values.version) {
+    console.log(values.help ? helpFor("ui", UI) : VERSION);
+    return 0;
+  }
+  await siteFor(values);
+  const linkSeconds = Math.ceil(waits().pageLinkMs / 1e3);
+  const server = spawn4(process.execPath, [SERVER_PATH, "internal-page", ...args], {
+    detached: true,
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+    windowsHide: true
+  });
+  const url = await linkFrom(server);
+  const isOpen3 = !values["no-open"] && await openInBrowser(url);
+  if (values.json) {
+    console.log(JSON.stringify({ url }));
+  } else if (isOpen3) {
+    console.log("The page is opening in your browser.");
+  } else if (values["no-open"] || process.stdout.isTTY) {
+    console.error(`Open this link within ${linkSeconds} seconds. It works once.`);
+    console.log(url);
+  } else {
+    server.kill();
+    throw new BridgeError(
+      "not_found",
+      "No browser could be started.",
+      `For a link, run this in a terminal: node "${SERVER_PATH}" ui --no-open`
+    );
+  }
+  return 0;
 }
 
 // src/cli/watch.ts
 import { statSync as statSync6 } from "node:fs";
-var POLL_MS5 = 50;
-var QUIET_MS = 3e3;
+var POLL_MS6 = 50;
+var QUIET_MS2 = 3e3;
 function logSize(taskId2) {
   const log = new Store(bridgeHome(process.env)).taskFile(taskId2, "events");
   return statSync6(log, { throwIfNoEntry: false })?.size;
 }
 async function waitForNews(taskId2, size, signal) {
-  const giveUpAt = performance.now() + QUIET_MS;
+  const giveUpAt = performance.now() + QUIET_MS2;
   while (logSize(taskId2) === size && performance.now() < giveUpAt && !signal.aborted)
-    await sleep(POLL_MS5, signal);
+    await sleep(POLL_MS6, signal);
 }
 async function follow2({ call, host: { signal } }, taskId2, onEvents) {
   let offset = 0;
@@ -21947,24 +22471,24 @@ async function follow2({ call, host: { signal } }, taskId2, onEvents) {
     offset = page.nextOffset;
     isEnding ||= events.some(({ type }) => type === "end");
     if (offset === void 0) return;
-    if (isEnding || events.length > 0) await sleep(POLL_MS5, signal);
+    if (isEnding || events.length > 0) await sleep(POLL_MS6, signal);
     else await waitForNews(taskId2, size, signal);
   }
 }
 function printEvents(events) {
   for (const event of events) console.log(printableJson(event, 0));
 }
-async function watchTask(session2, taskId2, asJson) {
+async function watchTask(session2, taskId2, asJson2) {
   const { view } = session2.host;
   const result = () => session2.call("get_bridge_task", { taskId: taskId2 });
   const first = await result();
   if (!first.taskId) return first;
-  if (asJson) return follow2(session2, taskId2, printEvents).then(result);
+  if (asJson2) return follow2(session2, taskId2, printEvents).then(result);
   const isRunning2 = first.status === "running";
   if (isRunning2) {
     const name2 = first.label ? `${taskId2} (${printable(first.label)})` : taskId2;
-    const text2 = `Watching ${name2}. Ctrl-C leaves it running.`;
-    view.note({ text: text2, colour: "dim", isWhole: true });
+    const text3 = `Watching ${name2}. Ctrl-C leaves it running.`;
+    view.note({ text: text3, colour: "dim", isWhole: true });
     view.startClock(Date.now() - (first.durationMs ?? 0));
     view.setActivity(first.lastActivity?.what ?? "Starting");
   }
@@ -21979,12 +22503,12 @@ async function watchTask(session2, taskId2, asJson) {
 
 // src/cli/cli.ts
 var agentName = optional(choice(...AGENT_NAMES));
-function print(text2) {
-  console.log(text2);
+function print(text3) {
+  console.log(text3);
   return 0;
 }
 async function doctor(argv2) {
-  const { values } = parseArgs4({ args: argv2, options: { ...COMMON_FLAGS, ...DOCTOR2.options } });
+  const { values } = parseArgs5({ args: argv2, options: { ...COMMON_FLAGS, ...DOCTOR2.options } });
   if (values.help || values.version)
     return print(values.help ? helpFor("doctor", DOCTOR2) : VERSION);
   const host = terminalHost();
@@ -22001,7 +22525,7 @@ async function doctor(argv2) {
 }
 function clean2(argv2) {
   const options = { ...COMMON_FLAGS, ...CLEAN.options };
-  const { values, positionals } = parseArgs4({ args: argv2, options, allowPositionals: true });
+  const { values, positionals } = parseArgs5({ args: argv2, options, allowPositionals: true });
   if (values.help || values.version) return print(values.help ? helpFor("clean", CLEAN) : VERSION);
   return cleanCommand(values, positionals);
 }
@@ -22012,9 +22536,11 @@ var STANDALONE = {
   clean: clean2,
   doctor,
   status: doctor,
+  ui: uiCommand,
   help: ([name2 = "help"]) => name2 === "help" || name2.startsWith("-") ? print(overview()) : runCommand(name2, ["--help"]),
   version: () => print(VERSION),
   "internal-hook": hookMain,
+  "internal-page": pageMain,
   "internal-worker": workerMain,
   "internal-recover": recoverMain
 };
@@ -22028,7 +22554,7 @@ async function callTool2(command2, values, words2) {
     return EXIT_CANCELLED;
   }
   const [tool, args] = call;
-  const outcome = command2.follows ? await watchTask(session2, String(args.taskId), !!values.json) : await callWhole(session2, tool, args);
+  const outcome = command2.follows ? await watchTask(session2, String(args.taskId), !!values.json) : await callWhole(session2.call, tool, args);
   session2.host.view.close();
   await shutDownAgents();
   if (values.json) printJson(outcome, command2.follows ? 0 : 2);
@@ -22043,7 +22569,7 @@ async function runCommand(name2, argv2) {
   const command2 = Object.hasOwn(COMMANDS, name2) && COMMANDS[name2];
   if (!command2) throw invalid(`There is no command "${name2}".`, seeHelp());
   const options = { ...COMMON_FLAGS, ...command2.options };
-  const { values, positionals } = parseArgs4({ args: argv2, options, allowPositionals: true });
+  const { values, positionals } = parseArgs5({ args: argv2, options, allowPositionals: true });
   if (values.help || values.version) return print(values.help ? helpFor(name2, command2) : VERSION);
   return callTool2(command2, values, positionals);
 }
@@ -22059,9 +22585,9 @@ async function runCommandLine(argv2) {
     const isUsage = errorCode(error)?.toString().startsWith("ERR_PARSE_ARGS");
     const help2 = seeHelp(Object.hasOwn(MANUALS, first) ? first : void 0);
     const fault = isUsage ? invalid(messageOf(error), help2) : error;
-    const asJson = argv2.includes("--json");
-    const outcome = redactDeep(worded(failedWith(fault), voiceFor(asJson)));
-    if (asJson) printJson(outcome);
+    const asJson2 = argv2.includes("--json");
+    const outcome = redactDeep(worded(failedWith(fault), voiceFor(asJson2)));
+    if (asJson2) printJson(outcome);
     else printOutcome(outcome);
     return exitCodeOf(outcome);
   }
@@ -22077,3 +22603,2522 @@ process.stdout.on("error", () => {
 });
 process.exitCode = await main(process.argv.slice(2));
 process.stdout.write("", () => process.stderr.write("", () => process.exit()));
+
+// What follows runs only in the browser.
+function pageClient() {
+// src/tools/wording/facts.ts
+function stateOf({ status, settled, questions, awaitsApply }) {
+  if (questions) return "asking";
+  if (awaitsApply && status === "completed") return "to apply";
+  return settled ?? status;
+}
+function checksOf({ checksPassed, passedWithOriginals }) {
+  if (checksPassed === void 0) return "not run";
+  if (!checksPassed) return "failed";
+  return passedWithOriginals === false ? "failed on originals" : "passed";
+}
+function withoutShell(text) {
+  return text.replace(/(?<=^|running: )\S*\/(?:ba|z)?sh -l?c (['"]?)(.*)\1$/s, "$2");
+}
+function withoutWorktree(path) {
+  return path.replace(/^.*[\\/][0-9a-f]{12}[\\/]tree[\\/]/, "");
+}
+
+// src/page/protocol.ts
+var TICKET_MARK = "#open=";
+
+// src/page/client/secret.ts
+var CHANNEL = "secret";
+var REQUEST = "wanted";
+function shareSecret(known) {
+  const channel = new BroadcastChannel(CHANNEL);
+  channel.onmessage = ({ data }) => {
+    const secret2 = known();
+    if (data === REQUEST && secret2) channel.postMessage(secret2);
+  };
+}
+function askForSecret(waitMs) {
+  const channel = new BroadcastChannel(CHANNEL);
+  const answered = new Promise((resolve) => {
+    channel.onmessage = ({ data }) => data !== REQUEST && resolve(data);
+    setTimeout(resolve, waitMs);
+  });
+  channel.postMessage(REQUEST);
+  return answered.finally(() => channel.close());
+}
+
+// src/page/client/connection.ts
+var ASK_MS = 1500;
+var Unreachable = class extends Error {
+};
+var secret;
+var keeper;
+async function request(name, token, body) {
+  const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+  const init = { method: "POST", headers, body: JSON.stringify(body) };
+  const response = await fetch(`/api/${name}`, init).catch(() => void 0);
+  if (!response || response.status === 401) throw new Unreachable();
+  return response;
+}
+function post(name, body) {
+  return request(name, secret, body);
+}
+async function postJson(name, body) {
+  const response = await post(name, body);
+  return response.json().catch(() => Promise.reject(new Unreachable()));
+}
+async function getTask(args) {
+  const call2 = { tool: "get_bridge_task", args };
+  return (await postJson("call", call2)).outcome;
+}
+function remindKeeper() {
+  (keeper?.installing ?? keeper?.waiting ?? keeper?.active)?.postMessage(secret);
+}
+async function startKeeper() {
+  const rules = { createScriptURL: (_url) => "/keeper.js" };
+  const policy = typeof trustedTypes === "undefined" ? rules : trustedTypes.createPolicy("keeper", rules);
+  keeper = await navigator.serviceWorker?.register(policy.createScriptURL("")).catch(() => void 0);
+  remindKeeper();
+  document.addEventListener("visibilitychange", remindKeeper);
+}
+async function redeem(ticket) {
+  const admission = await request("open", ticket, {}).then((response) => response.json()).catch(() => ({ refusal: "stale" }));
+  if ("secret" in admission) {
+    secret = admission.secret;
+    return void 0;
+  }
+  if (admission.refusal === "stale") return { why: "stale" };
+  return { why: "used", closeServer: () => request("close", ticket, {}) };
+}
+async function enter() {
+  const [, ticket] = location.hash.split(TICKET_MARK);
+  if (ticket) history.replaceState(null, "", "#/");
+  const refusal = ticket ? await redeem(ticket) : { why: "none" };
+  secret ??= await askForSecret(ASK_MS);
+  if (!secret) return refusal;
+  shareSecret(() => secret);
+  void startKeeper();
+  return void 0;
+}
+function oneAtATime(work) {
+  let isRunning = false;
+  let isWanted = false;
+  return async () => {
+    isWanted = true;
+    if (isRunning) return;
+    isRunning = true;
+    while (isWanted) {
+      isWanted = false;
+      await work().catch((error) => error instanceof Unreachable || reportError(error));
+    }
+    isRunning = false;
+  };
+}
+
+// src/page/client/board.ts
+var MAX_IDS = 32;
+var Board = class {
+  constructor(onChange) {
+    this.onChange = onChange;
+  }
+  onChange;
+  project = "";
+  /** With the list's failure or warnings. */
+  outcome = {};
+  /** Newest first. */
+  byId = /* @__PURE__ */ new Map();
+  attempts = /* @__PURE__ */ new Map();
+  ofOtherProjects = /* @__PURE__ */ new Set();
+  changed = /* @__PURE__ */ new Set();
+  needsList = false;
+  get tasks() {
+    return [...this.byId.values()];
+  }
+  get(taskId) {
+    return this.byId.get(taskId);
+  }
+  attemptsOf(raceId) {
+    return this.attempts.get(raceId) ?? [];
+  }
+  /** A race needs from the person what its attempts do. */
+  stateOf(task) {
+    const attempts = this.attemptsOf(task.taskId);
+    const questions = task.questions ?? attempts.find((each) => each.questions)?.questions;
+    return stateOf({ ...task, questions, awaitsApply: this.awaitsApply(task) || void 0 });
+  }
+  awaitsApply({ taskId, awaitsApply, status }) {
+    if (status === "running") return false;
+    return awaitsApply ?? this.attemptsOf(taskId).some((attempt) => attempt.awaitsApply);
+  }
+  /** Gives the version from which news is needed. */
+  async load(isFresh) {
+    const { version, project, outcome } = await postJson("list", { isFresh });
+    this.project = project;
+    this.outcome = outcome;
+    this.byId = /* @__PURE__ */ new Map();
+    this.take(outcome);
+    return version;
+  }
+  /** With no ids, anything may have changed. */
+  refresh(taskIds) {
+    this.needsList ||= !taskIds;
+    for (const taskId of taskIds ?? [])
+      if (!this.ofOtherProjects.has(taskId)) this.changed.add(taskId);
+    this.catchUp();
+  }
+  catchUp = oneAtATime(async () => {
+    const taskIds = [...this.changed];
+    const areKnown = taskIds.length <= MAX_IDS && taskIds.every((id) => this.byId.has(id));
+    const needsList = this.needsList || !areKnown;
+    this.changed = /* @__PURE__ */ new Set();
+    this.needsList = false;
+    if (!needsList) {
+      const outcome = taskIds.length > 0 && await getTask({ taskIds });
+      if (!outcome) return;
+      if (!outcome.failure) return this.take(outcome);
+    }
+    await this.load(true);
+    if (this.outcome.failure) return;
+    for (const taskId of taskIds) if (!this.byId.has(taskId)) this.ofOtherProjects.add(taskId);
+  });
+  take(outcome) {
+    for (const task of outcome.tasks ?? []) this.byId.set(task.taskId, task);
+    this.attempts = /* @__PURE__ */ new Map();
+    for (const task of this.byId.values())
+      if (task.raceId) this.attempts.set(task.raceId, [...this.attemptsOf(task.raceId), task]);
+    this.onChange();
+  }
+};
+
+// src/page/client/dom.ts
+var MISLEADING = /[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069]/gu;
+function nodesOf(children) {
+  return children.flatMap((child) => {
+    if (Array.isArray(child)) return nodesOf(child);
+    if (typeof child === "string") return child.replace(MISLEADING, "�");
+    return child || [];
+  });
+}
+function fill(parent, ...children) {
+  const fragment = new DocumentFragment();
+  for (const node of nodesOf(children)) fragment.append(node);
+  parent.replaceChildren(fragment);
+}
+function el(tag, className = "", ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  for (const node of nodesOf(children)) element.append(node);
+  return element;
+}
+function withProps(element, props) {
+  return Object.assign(element, props);
+}
+function button(label, onclick, className = "") {
+  return withProps(el("button", className, label), { type: "button", onclick });
+}
+function link(href, className, ...children) {
+  return withProps(el("a", className, children), { href });
+}
+function taskLink(taskId, className, ...children) {
+  return link(`#/task/${taskId}`, className, children);
+}
+function section(title, ...children) {
+  return el("section", "", el("h2", "", title), children);
+}
+function slot(render, className = "slot") {
+  const element = el("div", className);
+  let shown;
+  return {
+    element,
+    show(data) {
+      const json = JSON.stringify(data ?? null);
+      if (json !== shown) fill(element, render(data));
+      shown = json;
+    }
+  };
+}
+
+// src/tools/wording/times.ts
+var ISO_TIME = /\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
+var twoDigits = (count) => String(count).padStart(2, "0");
+function clock(ms) {
+  const seconds = Math.max(Math.floor(ms / 1e3), 0);
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  const head = hours > 0 ? `${hours}:${twoDigits(minutes % 60)}` : minutes;
+  return `${head}:${twoDigits(seconds % 60)}`;
+}
+function localTime(iso) {
+  const date = new Date(iso);
+  const time = `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
+  if (date.toDateString() === (/* @__PURE__ */ new Date()).toDateString()) return time;
+  return `${date.toLocaleDateString("en-US", { month: "short", day: "numeric" })} ${time}`;
+}
+function withLocalTimes(message) {
+  return message.replace(ISO_TIME, localTime);
+}
+
+// src/page/client/pieces.ts
+var TONES = {
+  running: "busy",
+  asking: "attention",
+  "to apply": "ready",
+  completed: "good",
+  applied: "good",
+  winner: "good",
+  failed: "bad",
+  interrupted: "bad"
+};
+var UNITS = [
+  ["d", 864e5],
+  ["h", 36e5],
+  ["min", 6e4]
+];
+function badge(state) {
+  return el("span", `badge ${TONES[state] ?? "plain"}`, state);
+}
+function nameOf({ label, title }) {
+  return label ?? title;
+}
+function pathFrom(cwd, path) {
+  const isBelow = path.startsWith(`${cwd}/`) || path.startsWith(`${cwd}\\`);
+  return isBelow && cwd ? path.slice(cwd.length + 1) : withoutWorktree(path);
+}
+function counted(count, noun) {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+function lineCounts({ added, removed }) {
+  if (added + removed === 0) return void 0;
+  return el("span", "counts", el("b", "good", `+${added}`), " ", el("b", "bad", `−${removed}`));
+}
+function sizeOfChange(stat) {
+  return !!stat?.files && el("span", "", counted(stat.files, "file"), " ", lineCounts(stat));
+}
+function verdict(hasPassed) {
+  if (hasPassed === void 0) return void 0;
+  return hasPassed ? el("span", "good", "✓ passed") : el("span", "bad", "✗ failed");
+}
+function ageOf(iso) {
+  const ms = Date.now() - Date.parse(iso);
+  const unit = UNITS.find(([, size]) => ms >= size);
+  return unit ? `${Math.floor(ms / unit[1])} ${unit[0]} ago` : "just now";
+}
+function age(iso) {
+  return withProps(el("time", "", ageOf(iso)), { dateTime: iso, title: localTime(iso) });
+}
+function refreshAges() {
+  for (const time of document.querySelectorAll("time")) time.textContent = ageOf(time.dateTime);
+}
+function sentence(text) {
+  const parts = withLocalTimes(text).split(/(?<=\b(?:[Tt]ask|Attempt|Race) )([0-9a-f]{12})\b/);
+  return parts.map((part, index) => index % 2 === 1 ? taskLink(part, "mono", part) : part);
+}
+function notice(tone, ...lines) {
+  const shown = lines.filter(Boolean).map((line) => el("p", "", line));
+  return el("div", `notice ${tone}`, shown);
+}
+function warningsOf({ warnings = [] }) {
+  return warnings.map(({ message }) => notice("attention", sentence(message)));
+}
+function failureOf({ failure, next }) {
+  if (!failure) return void 0;
+  return notice("bad", el("strong", "", sentence(failure.message)), next && sentence(next));
+}
+function factList(facts) {
+  const given = facts.filter(([, value]) => value);
+  return el(
+    "dl",
+    "facts",
+    given.map(([name, value]) => [el("dt", "", name), el("dd", "", value)])
+  );
+}
+function emptyPage(title, ...children) {
+  return el("div", "empty", el("h1", "", title), children);
+}
+
+// src/page/client/closed.ts
+var TITLES = {
+  used: "This link has been used",
+  stale: "This link has expired",
+  none: "This tab needs a new link"
+};
+function wayToClose(closeServer) {
+  const offer = el("div", "stack");
+  const close = async () => {
+    await closeServer().catch(() => {
+    });
+    fill(offer, el("p", "", 'It is closed. Run "codex-bridge tasks" to see what was settled.'));
+  };
+  fill(
+    offer,
+    el("p", "dim", "If it was not you who opened it, another program has your page."),
+    el("p", "", button("Close that page", close))
+  );
+  return offer;
+}
+function closedPage(refusal) {
+  return emptyPage(
+    TITLES[refusal.why],
+    el("p", "", "A link works once, and only for a short time. For a new one, run:"),
+    el("pre", "", "codex-bridge ui"),
+    el("p", "", "Or, in Claude Code:"),
+    el("pre", "", "/codex-capability-bridge:ui"),
+    refusal.why === "used" && wayToClose(refusal.closeServer)
+  );
+}
+
+// src/base/time.ts
+function deferred() {
+  let resolve = () => {
+  };
+  let reject = () => {
+  };
+  const promise = new Promise((...settlers) => {
+    [resolve, reject] = settlers;
+  });
+  return { promise, resolve, reject };
+}
+function settlesWithin(promise, ms) {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms, false);
+    const settled = () => {
+      clearTimeout(timer);
+      resolve(true);
+    };
+    promise.then(settled, settled);
+  });
+}
+
+// src/page/client/view.ts
+var EVERYTHING = { record: () => true, log: () => true };
+
+// src/page/client/follow.ts
+var RETRY_MS = 1e3;
+var HIDDEN_MS = 15e3;
+async function pause(ms) {
+  const shown = deferred();
+  document.addEventListener("visibilitychange", shown.resolve);
+  await settlesWithin(shown.promise, ms);
+  document.removeEventListener("visibilitychange", shown.resolve);
+}
+async function follow(board, { onNews, onConnection }) {
+  let since;
+  let isUp = true;
+  for (; ; ) {
+    try {
+      if (since === void 0) {
+        since = await board.load(false);
+        board.refresh();
+      }
+      const waits = isUp && !document.hidden;
+      const { version, records, logs } = await postJson("news", { since, waits });
+      since = version;
+      board.refresh(isUp ? records : void 0);
+      const changes = {
+        record: (taskId) => records.includes(taskId),
+        log: (taskId) => logs.includes(taskId)
+      };
+      onNews(isUp ? changes : EVERYTHING);
+      isUp = true;
+    } catch {
+      isUp = false;
+    }
+    onConnection(isUp);
+    remindKeeper();
+    if (document.hidden) await pause(HIDDEN_MS);
+    else if (!isUp) await pause(RETRY_MS);
+  }
+}
+
+// src/page/client/lazy.ts
+var CHUNK_ROWS = 60;
+var FEW_ROWS = 1500;
+var listeners = /* @__PURE__ */ new WeakMap();
+var observer = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting, boundingClientRect } of entries)
+      listeners.get(target)?.(isIntersecting, boundingClientRect.height);
+  },
+  { rootMargin: "1200px 0px" }
+);
+function whenNear(element, load2) {
+  listeners.set(element, (isNear) => {
+    if (!isNear) return;
+    observer.unobserve(element);
+    load2();
+  });
+  observer.observe(element);
+}
+function chunkOf(draw, guessedHeight) {
+  const chunk = el("div");
+  chunk.style.height = `${guessedHeight}px`;
+  listeners.set(chunk, (isNear, height) => {
+    if (isNear === chunk.hasChildNodes()) return;
+    chunk.style.height = isNear ? "" : `${height || guessedHeight}px`;
+    fill(chunk, isNear && draw());
+  });
+  observer.observe(chunk);
+  return chunk;
+}
+function lazyRows(items, rowHeight, draw, isFew = items.length <= FEW_ROWS) {
+  if (isFew) return items.map(draw);
+  const chunks = [];
+  for (let start2 = 0; start2 < items.length; start2 += CHUNK_ROWS) {
+    const some = items.slice(start2, start2 + CHUNK_ROWS);
+    chunks.push(chunkOf(() => some.map(draw), some.length * rowHeight));
+  }
+  return chunks;
+}
+
+// src/tasks/result.ts
+function isPicture({ mimeType }) {
+  return /^image\/(png|jpeg|webp|gif)$/.test(mimeType);
+}
+
+// src/page/client/dialog.ts
+function showDialog(dialog) {
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue);
+    };
+  });
+}
+async function confirmed(question, detail, yes) {
+  const back = button("Go back", () => dialog.close());
+  const go = button(yes, () => dialog.close("yes"), "primary");
+  const dialog = withProps(
+    el("dialog", "", el("h2", "", question), detail, el("div", "buttons", back, go)),
+    { ariaLabel: question }
+  );
+  back.autofocus = true;
+  return await showDialog(dialog) === "yes";
+}
+
+// src/page/client/pictures.ts
+function enlarge(image) {
+  const copy = withProps(el("img"), { src: image.src, alt: image.alt });
+  const dialog = el("dialog", "enlarged chequered", copy);
+  dialog.onclick = () => dialog.close();
+  void showDialog(dialog);
+}
+async function load(frame, request2, alt) {
+  const response = await post("picture", request2).catch(() => void 0);
+  if (!response?.ok) {
+    frame.classList.remove("chequered");
+    fill(frame, response ? "Changed or removed since the task" : "Not loaded. Try again");
+    frame.disabled = !!response;
+    frame.onclick = () => load(frame, request2, alt);
+    return;
+  }
+  const image = withProps(el("img"), { src: URL.createObjectURL(await response.blob()), alt });
+  frame.classList.add("chequered");
+  frame.onclick = () => enlarge(image);
+  fill(frame, image);
+}
+function frameOf(request2, alt, tag) {
+  const frame = button("", () => {
+  }, "frame chequered");
+  whenNear(frame, () => load(frame, request2, alt));
+  return el("div", "framed", frame, tag && el("span", "tag", tag));
+}
+function factsOf({ width, height, bytes, transparent }) {
+  const size = `${Math.ceil(bytes / 1e3).toLocaleString("en-US")} kB`;
+  const facts = [width && `${width} × ${height}`, size, transparent && "transparent"];
+  return facts.filter(Boolean).join(" · ");
+}
+function pictureCards(task, footer) {
+  const { taskId = "", cwd = "", artifacts = [] } = task;
+  return artifacts.flatMap((artifact, index) => {
+    if (!isPicture(artifact)) return [];
+    const { prompt, previousSavedAt: isEdit } = artifact;
+    const name = pathFrom(cwd, artifact.path);
+    const frames = [
+      isEdit && frameOf({ taskId, index, isPrevious: true }, `${name}, before`, "Before"),
+      frameOf({ taskId, index }, name, isEdit && "After")
+    ];
+    const caption = el(
+      "figcaption",
+      "",
+      el("strong", "mono", name),
+      el("p", "dim", factsOf(artifact)),
+      prompt && withProps(el("p", "prompt", prompt), { title: prompt }),
+      footer?.()
+    );
+    return el("figure", isEdit ? "edit" : "", el("div", "frames", frames), caption);
+  });
+}
+
+// src/page/client/gallery-view.ts
+function groupOf(task) {
+  const source = () => el("p", "source dim", taskLink(task.taskId, "", nameOf(task)), age(task.createdAt));
+  const cards = slot((made) => failureOf(made) ?? pictureCards(made, source), "group");
+  const refresh = oneAtATime(async () => {
+    const { taskId, cwd, artifacts, settled, failure, next } = await getTask({
+      taskId: task.taskId
+    });
+    cards.show(taskId ? { taskId, cwd, artifacts, settled } : { failure, next });
+  });
+  const placeholder = el("figure", "placeholder");
+  cards.element.append(placeholder);
+  whenNear(placeholder, refresh);
+  return { element: cards.element, refresh };
+}
+function galleryView() {
+  const grid = el("div", "gallery");
+  const groups = /* @__PURE__ */ new Map();
+  const empty = emptyPage(
+    "No pictures in this project yet",
+    el("p", "", "In Claude Code, say:"),
+    el("pre", "", "Use Codex to draw a cat")
+  );
+  empty.hidden = true;
+  let shownIds = "";
+  return {
+    element: el("div", "", grid, empty),
+    title: () => "Pictures",
+    onBoard(board) {
+      const tasks = board.tasks.filter(({ pictures }) => pictures);
+      const ids = tasks.map(({ taskId }) => taskId).join();
+      empty.hidden = tasks.length > 0;
+      if (ids === shownIds) return;
+      shownIds = ids;
+      for (const task of tasks)
+        if (!groups.has(task.taskId)) groups.set(task.taskId, groupOf(task));
+      fill(
+        grid,
+        tasks.map(({ taskId }) => groups.get(taskId)?.element)
+      );
+    },
+    onNews({ record }) {
+      for (const [taskId, group] of groups) if (record(taskId)) group.refresh();
+    }
+  };
+}
+
+// src/page/client/keys.ts
+var HELP = [
+  ["j  k", "The next or previous task, or file"],
+  ["Enter", "Open the task, or fold the file"],
+  ["x", "Tick the file"],
+  ["/", "Search, or write to the agent"],
+  ["t  p", "Tasks, pictures"],
+  ["Esc", "Leave a box, or close a dialog"]
+];
+function showKeys() {
+  const close = button("Close", () => dialog.close());
+  const dialog = withProps(
+    el("dialog", "keys", el("h2", "", "Keys"), factList(HELP), el("div", "buttons", close)),
+    { ariaLabel: "Keys" }
+  );
+  void showDialog(dialog);
+}
+function listenForKeys(currentView) {
+  const find = (selector) => document.querySelector(selector);
+  const commands = {
+    j: () => currentView().step?.(1),
+    k: () => currentView().step?.(-1),
+    x: () => find(".file summary:focus input")?.click(),
+    "/": () => find("[type=search], textarea")?.focus(),
+    t: () => location.assign("#/"),
+    p: () => location.assign("#/pictures"),
+    "?": showKeys
+  };
+  addEventListener("keydown", (event) => {
+    const { key, ctrlKey, metaKey, altKey } = event;
+    const box = find("[type=search]:focus, textarea:focus");
+    if (key === "Escape") box?.blur();
+    const command = commands[key];
+    if (!command || box || ctrlKey || metaKey || altKey || find("dialog")) return;
+    event.preventDefault();
+    command();
+  });
+}
+
+// src/page/client/windowed.ts
+var ROW_HEIGHT = 38;
+var SPARE_ROWS = 15;
+var WindowedRows = class {
+  constructor(rows) {
+    this.rows = rows;
+    addEventListener("resize", () => this.draw());
+    addEventListener("scroll", () => {
+      if (this.element.isConnected) this.scrolled = scrollY;
+      this.draw();
+    });
+  }
+  rows;
+  element = el("div", "rows");
+  items = [];
+  drawn = /* @__PURE__ */ new Map();
+  focusedKey;
+  scrolled = 0;
+  show(items) {
+    this.items = items;
+    this.element.style.height = `${items.length * ROW_HEIGHT}px`;
+    this.draw();
+  }
+  /** Goes back to where the reader was. */
+  restore() {
+    scrollTo(0, this.scrolled);
+    this.draw();
+    this.drawn.get(this.focusedKey ?? "")?.element.focus({ preventScroll: true });
+  }
+  step(direction) {
+    const hasFocus = this.element.contains(document.activeElement);
+    const current = this.items.findIndex((item2) => this.rows.keyOf(item2) === this.focusedKey);
+    const item = this.items[hasFocus ? current + direction : this.firstInSight()];
+    if (item) this.drawn.get(this.rows.keyOf(item))?.element.focus();
+    this.draw();
+  }
+  firstInSight() {
+    return Math.max(Math.floor(-this.element.getBoundingClientRect().top / ROW_HEIGHT), 0);
+  }
+  draw() {
+    if (!this.element.isConnected) return;
+    const first = this.firstInSight();
+    const start2 = Math.max(first - SPARE_ROWS, 0);
+    const end = first + Math.ceil(innerHeight / ROW_HEIGHT) + SPARE_ROWS;
+    const before = this.drawn;
+    this.drawn = /* @__PURE__ */ new Map();
+    for (const item of this.items.slice(start2, end)) {
+      const key = this.rows.keyOf(item);
+      const json = JSON.stringify(item);
+      const element = before.get(key)?.element ?? this.create(item);
+      if (before.get(key)?.json !== json) this.rows.draw(element, item);
+      this.drawn.set(key, { element, json });
+    }
+    for (const [key, { element }] of before) if (!this.drawn.has(key)) element.remove();
+    for (const [index, { element }] of [...this.drawn.values()].entries()) {
+      const there = this.element.children[index] ?? null;
+      if (there !== element) this.element.insertBefore(element, there);
+    }
+    this.element.style.paddingTop = `${Math.min(start2, this.items.length) * ROW_HEIGHT}px`;
+  }
+  create(item) {
+    const element = this.rows.create(item);
+    element.onfocus = () => {
+      this.focusedKey = this.rows.keyOf(item);
+    };
+    return element;
+  }
+};
+
+// src/page/client/list-view.ts
+var FILTERS = {
+  All: () => true,
+  Running: ({ task }) => task.status === "running",
+  Asking: ({ state }) => state === "asking",
+  "To apply": ({ awaitsApply }) => awaitsApply,
+  Failed: ({ state }) => state === "failed" || state === "interrupted"
+};
+var HEADINGS = ["State", "Task", "Agent", "Checks", "Change", "Started"];
+function rowsOf(board) {
+  const shown = board.tasks.filter(({ raceId }) => !raceId || !board.get(raceId));
+  return shown.map((task) => {
+    const { length } = board.attemptsOf(task.taskId);
+    const agent = task.agent ?? (length > 0 ? `race of ${length}` : "race");
+    return { task, state: board.stateOf(task), awaitsApply: board.awaitsApply(task), agent };
+  });
+}
+function matches({ task, state, agent }, words) {
+  const text = [task.taskId, task.label, task.title, state, agent].join(" ").toLowerCase();
+  return words.every((word) => text.includes(word));
+}
+function asideOf({ questions, lastActivity, label, title }) {
+  if (questions) return questions[0]?.question;
+  if (lastActivity) return withoutShell(lastActivity.what);
+  return label && title;
+}
+function cellsOf({ task, state, agent }) {
+  const cells = [
+    badge(state),
+    [el("strong", "", nameOf(task)), " ", el("span", "dim", asideOf(task))],
+    agent,
+    verdict(task.checksPassed),
+    task.pictures ? counted(task.pictures, "picture") : sizeOfChange(task.diffStat),
+    age(task.createdAt)
+  ];
+  return cells.map((cell) => el("span", "", cell));
+}
+function firstSteps() {
+  return emptyPage(
+    "No tasks in this project yet",
+    el("p", "", "In Claude Code, say:"),
+    el("pre", "", "Have Codex review my changes\nUse Codex to draw a cat"),
+    el("p", "", "Or, in a terminal:"),
+    el("pre", "", 'codex-bridge run "Explain this project"'),
+    el("p", "dim", "A task shows here as soon as it starts.")
+  );
+}
+function listView() {
+  let all;
+  let filter = "All";
+  const search = withProps(el("input"), {
+    type: "search",
+    placeholder: "Search tasks  ( / )",
+    ariaLabel: "Search tasks",
+    oninput: draw,
+    onkeydown(event) {
+      if (event.key !== "ArrowDown" && event.key !== "Enter") return;
+      event.preventDefault();
+      rows.step(1);
+    }
+  });
+  const tabs = Object.entries(FILTERS).map(([name, keeps]) => {
+    const count = el("span", "dim");
+    const tab = button(`${name} `, () => {
+      filter = name;
+      draw();
+    });
+    tab.append(count);
+    return { name, keeps, tab, count };
+  });
+  const rows = new WindowedRows({
+    keyOf: ({ task }) => task.taskId,
+    create: ({ task }) => taskLink(task.taskId, "row"),
+    draw(element, row) {
+      element.dataset.state = row.awaitsApply ? "to apply" : row.state;
+      fill(element, cellsOf(row));
+    }
+  });
+  const notices = slot((outcome) => [failureOf(outcome), warningsOf(outcome)]);
+  const headings = HEADINGS.map((heading) => el("span", "", heading));
+  const noMatch = el("p", "none dim", "No task matches.");
+  const filters = tabs.map(({ tab }) => tab);
+  const table = el(
+    "div",
+    "",
+    el("div", "toolbar", el("div", "tabs", filters), search),
+    el("div", "table", el("div", "row headings", headings), rows.element, noMatch)
+  );
+  const empty = firstSteps();
+  table.hidden = true;
+  empty.hidden = true;
+  function draw() {
+    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+    const found = all?.filter((row) => words.length === 0 || matches(row, words)) ?? [];
+    for (const { name, keeps, tab, count } of tabs) {
+      const kept = found.filter(keeps);
+      count.textContent = kept.length.toLocaleString("en-US");
+      tab.ariaPressed = String(name === filter);
+      if (name !== filter) continue;
+      noMatch.hidden = kept.length > 0;
+      rows.show(kept);
+    }
+  }
+  return {
+    element: el("div", "stack", notices.element, table, empty),
+    title: () => "Tasks",
+    onBoard(board) {
+      const { failure, next, warnings } = board.outcome;
+      all = rowsOf(board);
+      notices.show({ failure, next, warnings });
+      table.hidden = all.length === 0;
+      empty.hidden = all.length > 0 || !!failure;
+      draw();
+    },
+    onShown: () => rows.restore(),
+    step: (direction) => rows.step(direction)
+  };
+}
+
+// src/base/text.ts
+function listSome(items, max = 20) {
+  return items.slice(0, max).join(", ") + (items.length > max ? ` and ${items.length - max} more` : "");
+}
+
+// src/page/client/actions.ts
+var SETTLING = {
+  apply: {
+    verb: "Apply",
+    done: "Applied",
+    effect: "It is merged into your folder, uncommitted. “Undo” takes it back."
+  },
+  discard: {
+    verb: "Discard",
+    done: "Discarded",
+    effect: "The isolated work is dropped. “Apply” brings it back."
+  },
+  undo: {
+    verb: "Undo",
+    done: "Undid",
+    effect: "Your files go back to what they were before it. “Apply” brings it back."
+  }
+};
+var UNANSWERED = {
+  failure: {
+    kind: "crashed",
+    message: "The bridge did not answer, so this may not have been done."
+  },
+  next: "Look at the task once the page has reconnected."
+};
+async function call(request2) {
+  const reply = await postJson("call", request2).catch(() => void 0);
+  if (!reply) return UNANSWERED;
+  const { outcome, question } = reply;
+  if (!question) return outcome;
+  const isAllowed = await confirmed("Your policy asks first", el("p", "", question), "Allow");
+  return isAllowed ? call({ ...request2, approved: question }) : void 0;
+}
+function settledNotice(action, outcome) {
+  const { changedFiles = [], next } = outcome;
+  const files = changedFiles.length > 0 ? counted(changedFiles.length, "file") : "no file";
+  const what = action === "discard" ? "the work" : files;
+  const lead = el("strong", "", `${SETTLING[action].done} ${what}. `);
+  return [notice("good", [lead, next && sentence(next)]), warningsOf(outcome)];
+}
+var Actions = class {
+  constructor(onDone) {
+    this.onDone = onDone;
+  }
+  onDone;
+  /** What came of the last one. */
+  report = withProps(el("div", "report stack"), { role: "status", tabIndex: -1 });
+  /** A settling failed or did only a part, so advice may name any button. */
+  isUnfinished = false;
+  isBusy = false;
+  settleButton(settling) {
+    const { action, label = SETTLING[action].verb, isPrimary } = settling;
+    return button(label, () => this.settle(settling), isPrimary ? "primary" : "");
+  }
+  cancelButton(taskId) {
+    return button("Cancel", async () => {
+      const effect = el("p", "", "It stops. Its thread, answer and changed files are kept.");
+      if (!await confirmed("Cancel this task?", effect, "Cancel the task")) return;
+      await this.run(
+        "cancel_bridge_task",
+        { taskId },
+        (outcome) => outcome.taskId ? void 0 : failureOf(outcome)
+      );
+    });
+  }
+  /** Whether the task has the message, or will get it. */
+  async steer(taskId, message) {
+    const isTaken = ({ delivered, taskStatus }) => !!delivered || taskStatus === "running";
+    const outcome = await this.run("steer_bridge_task", { taskId, message }, (steered) => {
+      if (steered.failure || isTaken(steered)) return failureOf(steered);
+      return notice("bad", sentence(steered.next ?? ""), message);
+    });
+    return !!outcome && isTaken(outcome);
+  }
+  async settle(settling) {
+    const { action, taskId, what, paths: paths2, wholeThread, more } = settling;
+    const { verb, effect } = SETTLING[action];
+    const detail = [paths2 && el("p", "mono", listSome(paths2)), el("p", "", effect, " ", more)];
+    if (!await confirmed(`${verb} ${what}?`, detail, verb)) return;
+    const args = { taskId, action, paths: paths2, wholeThread };
+    await this.run("settle_bridge_task", args, (outcome) => {
+      this.isUnfinished = !outcome.settled;
+      return failureOf(outcome) ?? settledNotice(action, outcome);
+    });
+  }
+  async run(tool, args, describe) {
+    if (this.isBusy) return void 0;
+    this.isBusy = true;
+    document.body.ariaBusy = "true";
+    const outcome = await call({ tool, args });
+    document.body.ariaBusy = "false";
+    this.isBusy = false;
+    fill(this.report, outcome && describe(outcome));
+    if (this.report.hasChildNodes()) this.report.focus();
+    this.onDone();
+    return outcome;
+  }
+};
+
+// src/page/client/activity.ts
+function commandOf({ command, exitCode, output }) {
+  const line = [
+    el("code", "", `$ ${withoutShell(command)}`),
+    !!exitCode && el("span", "bad", ` exit code ${exitCode}`)
+  ];
+  if (!output.trim()) return line;
+  const details = el("details", "", el("summary", "", line), el("pre", "", output.trimEnd()));
+  return withProps(details, { open: !!exitCode });
+}
+function contentOf(event, nearby) {
+  switch (event.type) {
+    case "reasoning":
+      return el("span", "dim", event.text.replaceAll("**", ""));
+    case "message":
+      return event.role !== "answer" && event.text;
+    case "command":
+      return commandOf(event);
+    case "edit":
+      return ["Edited ", el("code", "", event.paths.map(nearby).join(", "))];
+    case "artifact":
+      return ["Made ", el("code", "", nearby(event.artifact.path))];
+    case "image_failed":
+      return el("span", "bad", event.message);
+    case "question":
+      return el("span", "attention", `Question: ${event.question}`);
+    case "steer":
+      return el("strong", "", `Steer: ${event.message}`);
+    case "steered":
+      return el("span", "dim", "The agent has the message.");
+    case "sent_on":
+      return `A hook sent it on: ${event.reason}`;
+    case "approval":
+      return `${event.isApproved ? "Approved" : "Declined"}: ${event.what}`;
+    case "turn":
+      return event.repair > 0 && el("strong", "", `Repair round ${event.repair}`);
+    case "checks":
+      return event.checks.map(
+        ({ passed, command }) => el("div", "", verdict(passed), " ", el("code", "", command.join(" ")))
+      );
+    case "end":
+      return el("span", "dim", `Ended: ${event.status}`);
+    case "log_full":
+      return el("span", "attention", "The log is full, so less is shown from here on.");
+    default:
+      return void 0;
+  }
+}
+var Activity = class {
+  constructor(taskId, onPlan) {
+    this.taskId = taskId;
+    this.onPlan = onPlan;
+  }
+  taskId;
+  onPlan;
+  rows = el("div");
+  now = el("div", "now");
+  /** The style sheet keeps it scrolled to its end, until the reader scrolls back. */
+  element = withProps(el("div", "activity", el("div", "", this.rows, this.now)), {
+    role: "log",
+    ariaLabel: "Activity",
+    tabIndex: 0
+  });
+  cwd = "";
+  offset = 0;
+  startedAt;
+  isWhole = false;
+  refresh = oneAtATime(async () => {
+    while (!this.isWhole) {
+      const page = await getTask({ taskId: this.taskId, detail: "events", offset: this.offset });
+      if (page.failure) return;
+      const events = page.events;
+      for (const event of events) this.add(event);
+      for (const { message } of page.warnings ?? []) fill(this.now, message);
+      this.isWhole = page.nextOffset === void 0;
+      this.offset = Number(page.nextOffset);
+      if (events.length === 0) return;
+    }
+  });
+  add(event) {
+    const at = Date.parse(event.at);
+    this.startedAt ??= at;
+    const isBare = event.isCut && Object.keys(event).length <= 3;
+    if (isBare) return;
+    if (event.type === "plan") this.onPlan(event.steps);
+    if (event.type === "activity") fill(this.now, withoutShell(event.what));
+    if (event.type === "end") fill(this.now);
+    const content = contentOf(event, (path) => pathFrom(this.cwd, path));
+    if (!content) return;
+    const stamp = el("span", "dim mono", clock(at - this.startedAt));
+    this.rows.append(el("div", "event", stamp, el("div", "", content)));
+  }
+};
+
+// src/page/client/diff-parse.ts
+var FILE_HEADER = "diff --git ";
+var ESCAPES = {
+  a: "\x07",
+  b: "\b",
+  f: "\f",
+  n: "\n",
+  r: "\r",
+  t: "	",
+  v: "\v"
+};
+function unescaped(_escape, code) {
+  return code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : ESCAPES[code] ?? code;
+}
+function pathIn(header) {
+  const both = header.slice(FILE_HEADER.length);
+  const first = both.slice(0, (both.length - 1) / 2);
+  if (!first.startsWith('"')) return first.slice("a/".length);
+  return first.slice('"a/'.length, -1).replace(/\\([0-7]{3}|.)/g, unescaped);
+}
+function readHeader(file, line) {
+  if (line.startsWith("new file")) file.change = "added";
+  else if (line.startsWith("deleted file")) file.change = "deleted";
+  else if (line.startsWith("Binary")) file.lines.push({ kind: "note", text: "Not a text file" });
+  else if (/^(old|new) mode/.test(line)) file.lines.push({ kind: "note", text: line });
+}
+function parseDiff(diff) {
+  const files = [];
+  const notes = [];
+  let at;
+  for (const line of diff.split("\n")) {
+    const file = files.at(-1);
+    const hunk = line[0] === "@" && /^@@ -(\d+)\S* \+(\d+)/.exec(line);
+    const text = line.slice(1);
+    if (line.startsWith(FILE_HEADER)) {
+      files.push({ path: pathIn(line), added: 0, removed: 0, lines: [] });
+      at = void 0;
+    } else if (line.startsWith("# ") || !file) {
+      if (line) notes.push(line.replace(/^# /, ""));
+    } else if (hunk) {
+      at = { before: Number(hunk[1]), after: Number(hunk[2]) };
+      file.lines.push({ kind: "hunk", text: line });
+    } else if (!at) {
+      readHeader(file, line);
+    } else if (line[0] === "+") {
+      file.added += 1;
+      file.lines.push({ kind: "added", text, after: at.after++ });
+    } else if (line[0] === "-") {
+      file.removed += 1;
+      file.lines.push({ kind: "removed", text, before: at.before++ });
+    } else if (line[0] === " ") {
+      file.lines.push({ kind: "same", text, before: at.before++, after: at.after++ });
+    } else if (line) {
+      file.lines.push({ kind: "note", text: line.replace(/^\\ /, "") });
+    }
+  }
+  return { files, notes };
+}
+
+// src/page/client/diff-view.ts
+var LINE_HEIGHT = 20;
+var HEADING_HEIGHT = 48;
+var LINE_CHARS = 2e3;
+var FEW_FILES = 200;
+var RUNNING_PAUSE_MS = 2e3;
+function codeOf(text) {
+  const code = el("code", "", text.slice(0, LINE_CHARS));
+  const rest = text.length - LINE_CHARS;
+  if (rest > 0) code.append(button(`${counted(rest, "more character")}`, () => fill(code, text)));
+  return code;
+}
+function lineOf({ kind, text, before, after }) {
+  const line = el("div", `line ${kind}`, codeOf(text));
+  line.dataset.before = String(before ?? "");
+  line.dataset.after = String(after ?? "");
+  return line;
+}
+var DiffView = class {
+  /** With `onTick`, each file of an ended task has a box to tick. */
+  constructor(taskId, onTick) {
+    this.taskId = taskId;
+    this.onTick = onTick;
+    fill(this.element, this.notices.element, this.files);
+  }
+  taskId;
+  onTick;
+  element = el("div", "stack");
+  ticked = /* @__PURE__ */ new Set();
+  folded = /* @__PURE__ */ new Set();
+  notices = slot((outcome) => [failureOf(outcome), warningsOf(outcome)]);
+  files = el("div", "diff", el("p", "dim", "Loading the changes…"));
+  shown;
+  refresh = oneAtATime(async () => {
+    const {
+      diff = "",
+      status,
+      failure,
+      next,
+      warnings
+    } = await getTask({
+      taskId: this.taskId,
+      detail: "diff"
+    });
+    const isRunning = status === "running";
+    this.notices.show({ failure, next, warnings });
+    this.files.hidden = !!failure;
+    this.files.classList.toggle("running", isRunning);
+    if (diff !== this.shown) this.draw(String(diff));
+    if (isRunning) await new Promise((resolve) => setTimeout(resolve, RUNNING_PAUSE_MS));
+  });
+  draw(diff) {
+    this.shown = diff;
+    const { files, notes } = parseDiff(diff);
+    const lineCount = files.reduce((sum, { lines }) => sum + lines.length, 0);
+    const fileHeight = HEADING_HEIGHT + lineCount / files.length * LINE_HEIGHT;
+    const drawFile = (file) => this.fileOf(file, lineCount <= FEW_ROWS);
+    const paths2 = new Set(files.map(({ path }) => path));
+    for (const path of this.ticked) if (!paths2.has(path)) this.ticked.delete(path);
+    this.onTick?.();
+    fill(
+      this.files,
+      notes.length > 0 && notice("plain", ...notes),
+      files.length === 0 && el("p", "dim", "No changes."),
+      lazyRows(files, fileHeight, drawFile, files.length <= FEW_FILES)
+    );
+  }
+  fileOf(file, isFew) {
+    const { path, change, lines } = file;
+    const heading = el(
+      "summary",
+      "",
+      el("span", "path", path),
+      change && el("span", "dim", change),
+      lineCounts(file)
+    );
+    const body = el("div", "lines", lazyRows(lines, LINE_HEIGHT, lineOf, isFew));
+    const details = withProps(el("details", "", heading, body), {
+      open: !this.folded.has(path),
+      ontoggle: () => details.open ? this.folded.delete(path) : this.folded.add(path)
+    });
+    if (this.onTick) heading.prepend(this.boxFor(path));
+    return el("div", "file", details);
+  }
+  boxFor(path) {
+    const box = withProps(el("input"), {
+      type: "checkbox",
+      ariaLabel: `Choose ${path}`,
+      checked: this.ticked.has(path),
+      onchange: () => {
+        if (box.checked) this.ticked.add(path);
+        else this.ticked.delete(path);
+        this.onTick?.();
+      }
+    });
+    return box;
+  }
+};
+function stepThroughFiles(direction) {
+  const headings = [...document.querySelectorAll(".file summary")];
+  const current = headings.findIndex((heading) => heading.contains(document.activeElement));
+  const next = headings[current < 0 ? 0 : current + direction];
+  next?.closest(".file")?.scrollIntoView();
+  next?.focus({ preventScroll: true });
+}
+
+// src/page/client/task-parts.ts
+var TEXT_LINE_HEIGHT = 21;
+var STEP_MARKS = { done: "✓", running: "●", pending: "○" };
+var SEVERITY_TONES = { critical: "bad", high: "bad", medium: "attention", low: "plain" };
+function answerPart({ answer, output }) {
+  const lines = answer?.split("\n") ?? [];
+  const text = lazyRows(lines, TEXT_LINE_HEIGHT, (line) => `${line}
+`);
+  return [
+    answer && section("Answer", el("div", "card answer", text)),
+    output !== void 0 && section("Output", el("pre", "card", JSON.stringify(output, null, 2)))
+  ];
+}
+function checkOf({ id, command, passed, exitCode, sandboxed, output }) {
+  const facts = [id, !passed && `exit code ${exitCode}`, sandboxed === false && "no sandbox"];
+  const heading = el(
+    "summary",
+    "",
+    verdict(passed),
+    el("code", "", command.join(" ")),
+    el("span", "dim", facts.filter(Boolean).join(" · "))
+  );
+  const body = el("pre", "", output.trimEnd() || "It printed nothing.");
+  return withProps(el("details", "check", heading, body), { open: !passed });
+}
+function checksPart(checks = []) {
+  return checks.length > 0 && section("Checks", checks.map(checkOf));
+}
+function findingOf(finding) {
+  const { severity, title, file, line, detail, located, code } = finding;
+  const place = [file, line].filter(Boolean).join(":");
+  const source = [
+    file && el("div", "place mono", place, !located && el("span", "attention", " not found")),
+    code !== void 0 && el("pre", "", el("span", "dim", `${line ?? ""}  `), code)
+  ];
+  const rank = el("span", `badge ${SEVERITY_TONES[severity]}`, severity);
+  return el(
+    "article",
+    "card finding",
+    el("h3", "", rank, title),
+    (file || code) && el("div", "source-line", source),
+    el("p", "", detail)
+  );
+}
+function findingsPart(findings) {
+  if (!findings) return void 0;
+  const cards = findings.length > 0 ? findings.map(findingOf) : el("p", "dim", "None.");
+  return section("Findings", cards);
+}
+function artifactsPart(task) {
+  const cards = pictureCards(task);
+  const files = task.artifacts?.filter((artifact) => !isPicture(artifact)) ?? [];
+  const names = files.map(({ path }) => el("p", "mono", pathFrom(task.cwd ?? "", path)));
+  return [
+    cards.length > 0 && section("Pictures", el("div", "gallery", cards)),
+    names.length > 0 && section("Files made", names)
+  ];
+}
+function planPart(steps) {
+  const items = steps.map(({ step, status }) => {
+    const mark = withProps(el("span", "", STEP_MARKS[status]), { role: "img", ariaLabel: status });
+    return el("li", status, mark, step);
+  });
+  return items.length > 0 && section("Plan", el("ol", "plan", items));
+}
+function threadPart({ turns, shownId }) {
+  const items = turns.map((turn) => {
+    const name = turn.taskId === shownId ? el("strong", "", nameOf(turn)) : void 0;
+    return el("li", "", name ?? taskLink(turn.taskId, "", nameOf(turn)), badge(stateOf(turn)));
+  });
+  return items.length > 1 && section("Thread", el("ol", "turns", items));
+}
+function tokensOf({ usage }) {
+  if (!usage) return void 0;
+  const input = usage.inputTokens.toLocaleString("en-US");
+  return `${input} in, ${usage.outputTokens.toLocaleString("en-US")} out`;
+}
+function timeOf({ status, durationMs }) {
+  return status !== "running" && durationMs !== void 0 && clock(durationMs);
+}
+function paths(list) {
+  return !!list?.length && el("code", "", list.join("\n"));
+}
+function detailsPart(task) {
+  const { grant, allowance, resume, threadId, branch, cwd, repairs } = task;
+  const violations = task.violations?.map(
+    ({ path, reverted }) => `${path} (${reverted ? "restored" : "left"})`
+  );
+  const facts = factList([
+    ["Time", timeOf(task)],
+    ["May write", grant && (paths(grant.writablePaths) || "nothing")],
+    ["Network", grant?.network && "allowed"],
+    ["Repairs", !!repairs && String(repairs)],
+    ["Tokens", tokensOf(task)],
+    ["Allowance", allowance && `${allowance.usedPercent}% used`],
+    ["Outside grant", paths(violations)],
+    ["By others", paths(task.concurrentChanges)],
+    ["Declined", paths(task.declined)],
+    ["Folder", cwd && el("code", "", cwd)],
+    ["Branch", branch && el("code", "", branch)],
+    ["Thread", threadId && el("code", "whole", threadId)]
+  ]);
+  return [
+    section("Details", facts),
+    typeof resume === "string" && section("Resume in a terminal", el("pre", "card whole", resume))
+  ];
+}
+
+// src/page/client/race-part.ts
+function factsOf2(attempt) {
+  const { status, checksPassed, changedCheckInputs = [], diffStat, repairs } = attempt;
+  const checks = checksOf(attempt);
+  const tone = checks === "passed" ? "good" : "bad";
+  const changedTests = changedCheckInputs.join(", ");
+  return factList([
+    ["Checks", status !== "running" && el("span", checksPassed === void 0 ? "" : tone, checks)],
+    ["Change", sizeOfChange(diffStat)],
+    ["Time", timeOf(attempt)],
+    ["Tokens", tokensOf(attempt)],
+    ["Repairs", !!repairs && String(repairs)],
+    ["Tests changed", changedTests && el("code", "attention", changedTests)]
+  ]);
+}
+function cardOf({ attempt, isWinner, isOpen, doing, question }, actions) {
+  const { taskId, number, agent, model, status, settled, reason, failure, diffStat } = attempt;
+  const apply = actions.settleButton({
+    action: "apply",
+    taskId,
+    what: `attempt ${number}`,
+    label: `Apply attempt ${number}`,
+    isPrimary: isWinner,
+    more: "The other attempts are discarded."
+  });
+  const state = settled ?? (question ? "asking" : status);
+  const heading = el(
+    "h3",
+    "",
+    taskLink(taskId, "", `Attempt ${number} · ${agent}`),
+    isWinner && badge("winner"),
+    state !== "completed" && badge(state)
+  );
+  return el(
+    "div",
+    isWinner ? "card attempt winner" : "card attempt",
+    heading,
+    model && el("p", "dim", model),
+    question && el("p", "attention", question),
+    doing && el("p", "now", withoutShell(doing)),
+    reason && el("p", "", reason),
+    failure && el("p", "bad", failure.message),
+    factsOf2(attempt),
+    isOpen && !!diffStat?.files && el("div", "buttons", apply)
+  );
+}
+var RacePart = class {
+  constructor(actions) {
+    this.actions = actions;
+  }
+  actions;
+  element = el("div", "race");
+  lanes = /* @__PURE__ */ new Map();
+  order = "";
+  show({ attempts = [], winner, status }, board) {
+    const isOpen = status !== "running" && !attempts.some(({ settled }) => settled === "applied");
+    const lanes = attempts.map((attempt) => {
+      const { taskId } = attempt;
+      const lane = this.lanes.get(taskId) ?? this.open(taskId);
+      const live = attempt.status === "running" ? board?.get(taskId) : void 0;
+      const doing = live?.lastActivity?.what;
+      const question = live?.questions?.[0]?.question;
+      lane.card.show({ attempt, isWinner: taskId === winner, isOpen, doing, question });
+      return lane.element;
+    });
+    const order = attempts.map(({ taskId }) => taskId).join();
+    if (order !== this.order) fill(this.element, lanes);
+    this.order = order;
+  }
+  onNews({ record }) {
+    for (const [taskId, { diff }] of this.lanes) if (record(taskId)) diff.refresh();
+  }
+  open(taskId) {
+    const card = slot((standing) => cardOf(standing, this.actions));
+    const diff = new DiffView(taskId);
+    diff.refresh();
+    const lane = { element: el("div", "lane", card.element, diff.element), card, diff };
+    this.lanes.set(taskId, lane);
+    return lane;
+  }
+};
+
+// src/page/client/steering.ts
+function waiting(steers) {
+  const unread = steers.filter(({ delivered }) => !delivered);
+  return unread.map(({ message }) => el("p", "dim", `Waits for the agent: ${message}`));
+}
+function steering(taskId, actions) {
+  const box = withProps(el("textarea"), {
+    rows: 1,
+    ariaLabel: "Message to the agent",
+    onkeydown(event) {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      void sendTyped();
+    }
+  });
+  async function sendTyped() {
+    const message = box.value;
+    if (!message.trim() || !await actions.steer(taskId, message)) return;
+    if (box.value.startsWith(message)) box.value = box.value.slice(message.length);
+  }
+  const asked = ({ question, options = [] }, isOpen) => {
+    if (!isOpen) return notice("attention", `Nobody answered: ${question}`);
+    const choices = options.map((option) => button(option, () => actions.steer(taskId, option)));
+    const answers = choices.length > 0 && el("span", "buttons", choices);
+    return notice("attention", el("strong", "", question), answers);
+  };
+  const questions = slot(
+    ({ questions: questions2 = [], status }) => questions2.map((question) => asked(question, status === "running"))
+  );
+  const receipts = slot(waiting);
+  const form = el("div", "steer", box, button("Send", sendTyped));
+  form.hidden = true;
+  return {
+    element: el("div", "slot", questions.element, form, receipts.element),
+    show({ status, questions: open, steers = [] }) {
+      const isRunning = status === "running";
+      questions.show({ questions: open, status });
+      receipts.show(isRunning ? steers : []);
+      form.hidden = !isRunning && !box.value;
+      box.placeholder = open?.length ? "Answer in your own words" : "Steer the agent";
+    }
+  };
+}
+
+// src/page/client/task-header.ts
+function headingOf(task, state, listed) {
+  const { taskId, agent, model, raceId, label, diffStat } = task;
+  const facts = [
+    agent ?? "race",
+    model,
+    listed && age(listed.createdAt),
+    sizeOfChange(diffStat),
+    raceId && taskLink(raceId, "", "part of a race"),
+    el("code", "whole", taskId)
+  ];
+  const shown = facts.filter(Boolean).map((fact) => el("span", "", fact));
+  return [
+    el("h1", "", listed ? nameOf(listed) : label ?? `Task ${taskId}`),
+    label && listed && el("p", "", listed.title),
+    el("p", "byline dim", badge(state), shown)
+  ];
+}
+function buttonsOf(offer, actions) {
+  const { taskId, status, settled, winner, isRace, isIsolated, hasChanges, isUnfinished } = offer;
+  if (status === "running") return actions.cancelButton(taskId);
+  const isOpen = isIsolated && !settled;
+  const isInFolder = settled === "applied" || !settled && !isIsolated && hasChanges;
+  const isAway = isOpen || settled === "undone" || settled === "discarded" && hasChanges;
+  const offersApply = (isAway || isUnfinished) && (!isRace || !!winner);
+  const offersUndo = isInFolder || isUnfinished;
+  const what = isRace ? "this race's work" : "this work";
+  return [
+    !isOpen && offer.hasOtherTurns && offersUndo && actions.settleButton({
+      action: "undo",
+      taskId,
+      what: "every turn of this thread",
+      label: "Undo the thread",
+      wholeThread: true
+    }),
+    offersUndo && actions.settleButton({ action: "undo", taskId, what }),
+    isOpen && actions.settleButton({ action: "discard", taskId, what }),
+    offersApply && actions.settleButton({
+      action: "apply",
+      taskId,
+      what: isRace ? "the winner" : what,
+      isPrimary: isOpen,
+      more: isRace ? "The other attempts are discarded." : void 0
+    })
+  ];
+}
+
+// src/page/client/task-view.ts
+function noticesOf(task) {
+  const hasAdvice = task.status === "cancelled" && !task.settled && task.next;
+  const advice = hasAdvice && el("p", "dim", sentence(hasAdvice));
+  return [failureOf(task), advice, warningsOf(task)];
+}
+var TaskView = class {
+  constructor(taskId) {
+    this.taskId = taskId;
+    this.steering = steering(taskId, this.actions);
+    this.activity = new Activity(taskId, (steps) => this.plan.show(steps));
+    this.diff = new DiffView(taskId, () => this.forTicked.show([...this.diff.ticked]));
+    const bar = el("div", "changes-bar", el("h2", "", "Changes"), this.forTicked.element);
+    this.changes = el("div", "changes", bar, this.diff.element);
+  }
+  taskId;
+  element = el("div", "task stack");
+  step = stepThroughFiles;
+  task;
+  board;
+  actions = new Actions(() => this.refresh());
+  heading = slot((given) => headingOf(...given), "");
+  buttons = slot((offer) => buttonsOf(offer, this.actions), "buttons");
+  notices = slot(noticesOf);
+  answer = slot(answerPart);
+  findings = slot(findingsPart);
+  artifacts = slot(artifactsPart);
+  checks = slot(checksPart);
+  plan = slot(planPart);
+  thread = slot(threadPart);
+  details = slot(detailsPart);
+  forTicked = slot((paths2) => this.buttonsFor(paths2), "buttons");
+  race = new RacePart(this.actions);
+  steering;
+  activity;
+  diff;
+  changes;
+  title() {
+    const listed = this.board?.get(this.taskId);
+    return listed ? nameOf(listed) : `Task ${this.taskId}`;
+  }
+  onBoard(board) {
+    this.board = board;
+    this.draw();
+  }
+  onNews(changes) {
+    if (changes.record(this.taskId)) this.refresh();
+    if (changes.log(this.taskId) && this.task) this.activity.refresh();
+    this.race.onNews(changes);
+  }
+  refresh = oneAtATime(async () => {
+    const task = await getTask({ taskId: this.taskId });
+    if (!task.taskId) {
+      this.task = void 0;
+      fill(this.element, failureOf(task), el("p", "", link("#/", "", "Back to the tasks")));
+      return;
+    }
+    if (!this.task) this.layOut(task);
+    this.task = task;
+    this.activity.cwd = task.cwd ?? "";
+    this.activity.refresh();
+    this.draw();
+    if (!this.changes.hidden) this.diff.refresh();
+  });
+  layOut({ agent }) {
+    const { steering: steering2, answer, findings, artifacts, checks, plan, thread, details } = this;
+    const main = [answer, findings, artifacts, checks].map(({ element }) => element);
+    const aside = [plan, thread, details].map(({ element }) => element);
+    const top = [
+      el("header", "", this.heading.element, this.buttons.element),
+      this.actions.report,
+      this.notices.element
+    ];
+    const activity = section("Activity", this.activity.element);
+    const lead = agent ? void 0 : [steering2.element, this.race.element];
+    const columns = el(
+      "div",
+      "columns",
+      el("div", "stack", agent && steering2.element, main, activity),
+      el("aside", "stack", aside)
+    );
+    fill(this.element, top, lead, columns, this.changes);
+  }
+  draw() {
+    const { task, board, taskId } = this;
+    if (!task) return;
+    const { status = "", settled, failure, next, warnings, answer, output, cwd, artifacts } = task;
+    const { agent, model, raceId, label, diffStat, threadId, winner } = task;
+    const listed = board?.get(taskId);
+    const turns = board?.tasks.filter((other) => threadId && other.threadId === threadId) ?? [];
+    const isRace = !agent;
+    const isIsolated = isRace || !!task.branch;
+    const hasChanges = !!task.changedFiles?.length;
+    const state = listed && board ? board.stateOf(listed) : settled ?? status;
+    const named = listed && { ...listed, lastActivity: void 0 };
+    this.heading.show([{ taskId, agent, model, raceId, label, diffStat }, state, named]);
+    this.buttons.show({
+      taskId,
+      status: task.status,
+      settled,
+      winner,
+      isRace,
+      isIsolated,
+      hasChanges,
+      hasOtherTurns: turns.length > 1,
+      isUnfinished: this.actions.isUnfinished
+    });
+    this.notices.show({ status: task.status, settled, failure, next, warnings });
+    this.steering.show(task);
+    this.race.show(task, board);
+    this.answer.show({ answer, output });
+    this.findings.show(task.findings);
+    this.artifacts.show({ taskId, cwd, artifacts, settled });
+    this.checks.show(task.checks);
+    this.thread.show({ turns: turns.reverse(), shownId: taskId });
+    this.details.show(task);
+    const mayChange = status === "running" && !!task.grant?.writablePaths.length;
+    this.changes.hidden = isRace || !(hasChanges || isIsolated || mayChange);
+  }
+  buttonsFor(paths2) {
+    if (paths2.length === 0) return void 0;
+    const what = counted(paths2.length, "file");
+    const chosen = { taskId: this.taskId, what, paths: paths2 };
+    return [
+      this.actions.settleButton({ ...chosen, action: "undo", label: `Undo ${what}` }),
+      this.actions.settleButton({ ...chosen, action: "apply", label: `Apply ${what}` })
+    ];
+  }
+};
+
+// src/page/client/main.ts
+var AGES_MS = 2e4;
+function start() {
+  const tasks = listView();
+  let view = tasks;
+  let hasBoard = false;
+  const main = el("main");
+  const project = el("span", "project");
+  const toTasks = link("#/", "", "Tasks");
+  const toPictures = link("#/pictures", "", "Pictures");
+  const offline = withProps(el("p", "offline"), { role: "alert" });
+  const board = new Board(() => {
+    hasBoard = true;
+    showBoard();
+  });
+  function showBoard() {
+    if (!hasBoard) return;
+    view.onBoard(board);
+    const name = board.project.split(/[\\/]/).at(-1);
+    const asking = board.tasks.filter(({ questions }) => questions).length;
+    fill(project, name);
+    project.title = board.project;
+    document.title = `${asking > 0 ? `(${asking}) ` : ""}${view.title()} · ${name}`;
+  }
+  function viewAt(address) {
+    const [, taskId] = /^#\/task\/(.+)/.exec(address) ?? [];
+    if (taskId) return new TaskView(taskId);
+    return address === "#/pictures" ? galleryView() : tasks;
+  }
+  function route() {
+    view = viewAt(location.hash);
+    const isGallery = location.hash === "#/pictures";
+    toTasks.ariaCurrent = isGallery ? null : "page";
+    toPictures.ariaCurrent = isGallery ? "page" : null;
+    fill(main, view.element);
+    scrollTo(0, 0);
+    view.onNews?.(EVERYTHING);
+    showBoard();
+    view.onShown?.();
+  }
+  const brand = el("strong", "", "Codex bridge");
+  const keys = button("Keys", showKeys, "quiet");
+  fill(document.body, el("nav", "", brand, project, toTasks, toPictures, keys), offline, main);
+  history.scrollRestoration = "manual";
+  addEventListener("hashchange", route);
+  listenForKeys(() => view);
+  setInterval(refreshAges, AGES_MS);
+  route();
+  void follow(board, {
+    onNews: (changes) => view.onNews?.(changes),
+    onConnection(isUp) {
+      const text = isUp ? "" : 'Reconnecting… If this lasts, run "codex-bridge ui" again.';
+      if (offline.textContent !== text) fill(offline, text);
+    }
+  });
+}
+void enter().then((refusal) => {
+  if (refusal) fill(document.body, el("main", "", closedPage(refusal)));
+  else start();
+});
+}
+function pageKeeper() {
+// src/page/client/secret.ts
+var CHANNEL = "secret";
+var REQUEST = "wanted";
+function shareSecret(known) {
+  const channel = new BroadcastChannel(CHANNEL);
+  channel.onmessage = ({ data }) => {
+    const secret2 = known();
+    if (data === REQUEST && secret2) channel.postMessage(secret2);
+  };
+}
+
+// src/page/client/keeper.ts
+var secret;
+addEventListener("message", ({ data }) => {
+  secret = data;
+});
+shareSecret(() => secret);
+}
+function pageStyle() {
+  return String.raw`
+/* src/page/client/styles/base.css */
+:root {
+  color-scheme: light dark;
+  --ground: light-dark(#ffffff, #14171c);
+  --raised: light-dark(#f6f7f9, #1c2027);
+  --rule: light-dark(#dde1e7, #303641);
+  --text: light-dark(#1d222a, #dfe3ea);
+  --dim: light-dark(#5f6875, #949dab);
+  --accent: light-dark(#2f5bd0, #85a8ff);
+  --good: light-dark(#17753a, #62c884);
+  --bad: light-dark(#bf2b34, #ff8c8c);
+  --attention: light-dark(#8f5b00, #e6b550);
+  --ready: light-dark(#7343c4, #bd9fff);
+  --mono:
+    ui-monospace,
+    "SF Mono",
+    Menlo,
+    Consolas,
+    monospace;
+  --bar: 44px;
+  scroll-padding: calc(var(--bar) * 2) 0 24px;
+  scrollbar-gutter: stable;
+  background: var(--ground);
+  color: var(--text);
+  font:
+    14px / 21px Inter,
+    system-ui,
+    sans-serif;
+}
+* {
+  box-sizing: border-box;
+  min-width: 0;
+  margin: 0;
+}
+:root [hidden][hidden] {
+  display: none;
+}
+:focus-visible {
+  outline: 2px solid var(--accent);
+  outline-offset: -2px;
+}
+body {
+  overflow-wrap: anywhere;
+}
+body[aria-busy=true] button {
+  opacity: 0.6;
+  cursor: progress;
+}
+main {
+  max-width: 1500px;
+  margin: auto;
+  padding: 20px 24px 64px;
+}
+h1 {
+  font-size: 20px;
+  line-height: 28px;
+  font-weight: 600;
+}
+h2,
+h3,
+strong {
+  font-size: inherit;
+  font-weight: 600;
+}
+a {
+  color: var(--accent);
+  text-decoration: none;
+}
+a:hover {
+  text-decoration: underline;
+}
+code,
+pre,
+.mono,
+.counts {
+  font-family: var(--mono);
+  font-size: 12px;
+  tab-size: 4;
+}
+pre {
+  line-height: 18px;
+  white-space: pre-wrap;
+}
+summary {
+  cursor: pointer;
+}
+.counts,
+.counts b {
+  font-weight: 400;
+  white-space: nowrap;
+}
+.whole {
+  user-select: all;
+}
+.good {
+  --tone: var(--good);
+}
+.bad {
+  --tone: var(--bad);
+}
+.attention {
+  --tone: var(--attention);
+}
+.ready {
+  --tone: var(--ready);
+}
+.busy {
+  --tone: var(--accent);
+}
+.plain,
+.dim {
+  --tone: var(--dim);
+}
+.good,
+.bad,
+.attention,
+.dim,
+.badge {
+  color: var(--tone);
+}
+nav {
+  position: sticky;
+  top: 0;
+  z-index: 3;
+  display: flex;
+  align-items: center;
+  gap: 16px;
+  height: var(--bar);
+  padding: 0 max(24px, 50% - 726px);
+  border-bottom: 1px solid var(--rule);
+  background: var(--raised);
+  white-space: nowrap;
+}
+nav > * {
+  flex: none;
+}
+nav .project {
+  flex: 0 1 auto;
+  margin: 0 8px 0 -6px;
+  overflow: hidden;
+  text-overflow: ellipsis;
+  color: var(--dim);
+}
+nav a {
+  height: 100%;
+  padding: 0 2px;
+  line-height: var(--bar);
+  color: var(--dim);
+}
+nav a[aria-current] {
+  color: var(--text);
+  box-shadow: 0 -2px var(--accent) inset;
+}
+nav button {
+  margin-left: auto;
+}
+.offline:not(:empty) {
+  position: fixed;
+  inset: auto 0 0;
+  z-index: 3;
+  padding: 8px;
+  background: var(--attention);
+  color: var(--ground);
+  text-align: center;
+}
+button,
+input,
+textarea {
+  font: inherit;
+  color: inherit;
+}
+button,
+textarea,
+[type=search] {
+  padding: 4px 12px;
+  border: 1px solid var(--rule);
+  border-radius: 6px;
+  background: var(--ground);
+}
+button {
+  background: var(--raised);
+  font-weight: 500;
+  cursor: pointer;
+}
+button:hover {
+  border-color: var(--dim);
+}
+button.primary {
+  border-color: transparent;
+  background: var(--accent);
+  color: var(--ground);
+}
+button.primary:focus-visible,
+[type=checkbox]:focus-visible {
+  outline-offset: 2px;
+}
+button.quiet {
+  border-color: transparent;
+  color: var(--dim);
+  font-weight: 400;
+}
+::placeholder {
+  color: var(--dim);
+}
+.buttons {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 8px;
+}
+.stack {
+  display: flex;
+  flex-direction: column;
+  gap: 16px;
+}
+.slot {
+  display: contents;
+}
+.stack:empty {
+  display: none;
+}
+.card {
+  padding: 12px 14px;
+  border: 1px solid var(--rule);
+  border-radius: 8px;
+}
+.badge {
+  padding: 1px 8px;
+  border-radius: 10px;
+  background: color-mix(in srgb, var(--tone) 13%, transparent);
+  font-size: 12px;
+  line-height: 18px;
+  font-weight: 500;
+  white-space: nowrap;
+}
+.notice {
+  display: grid;
+  gap: 6px;
+  padding: 9px 14px;
+  border-left: 3px solid var(--tone);
+  border-radius: 4px;
+  background: color-mix(in srgb, var(--tone) 9%, var(--ground));
+  color: var(--text);
+  white-space: pre-wrap;
+}
+.facts {
+  display: grid;
+  grid-template-columns: max-content 1fr;
+  gap: 3px 14px;
+  font-size: 13px;
+  white-space: pre-wrap;
+}
+.facts dt {
+  color: var(--dim);
+}
+.empty {
+  display: grid;
+  gap: 12px;
+  max-width: 460px;
+  margin: 12vh auto;
+}
+.empty pre {
+  padding: 10px 14px;
+  border-radius: 6px;
+  background: var(--raised);
+  font-size: 13px;
+  line-height: 22px;
+}
+dialog {
+  width: 460px;
+  margin: auto;
+  padding: 20px;
+  border: 1px solid var(--rule);
+  border-radius: 10px;
+  background: var(--ground);
+  color: inherit;
+}
+dialog[open] {
+  display: grid;
+  gap: 12px;
+}
+dialog::backdrop {
+  background: #0008;
+}
+dialog h2 {
+  font-size: 16px;
+}
+dialog .buttons {
+  justify-content: end;
+  margin-top: 4px;
+}
+.keys dt {
+  font-family: var(--mono);
+}
+@media (max-width: 800px) {
+  main,
+  nav {
+    padding-inline: 14px;
+  }
+}
+
+/* src/page/client/styles/list.css */
+.toolbar {
+  display: flex;
+  flex-wrap: wrap;
+  justify-content: space-between;
+  gap: 8px 16px;
+  margin-bottom: 12px;
+}
+.toolbar input {
+  flex: 1 1 140px;
+  max-width: 320px;
+}
+.tabs {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 2px;
+}
+.tabs button {
+  padding-inline: 10px;
+  border-color: transparent;
+  background: none;
+  font-weight: 400;
+}
+.tabs [aria-pressed=true] {
+  border-color: var(--rule);
+  background: var(--raised);
+}
+.table {
+  overflow: clip;
+  border: 1px solid var(--rule);
+  border-radius: 8px;
+}
+.rows {
+  overflow-anchor: none;
+}
+.row {
+  display: grid;
+  grid-template-columns: 92px 1fr 72px 76px 170px 84px;
+  align-items: center;
+  gap: 14px;
+  height: 38px;
+  padding: 0 14px;
+  border-top: 1px solid var(--rule);
+  color: var(--dim);
+  font-size: 13px;
+}
+.row > * {
+  overflow: hidden;
+  text-overflow: ellipsis;
+  white-space: nowrap;
+}
+.row > :last-child {
+  text-align: right;
+}
+.row strong {
+  margin-right: 6px;
+  color: var(--text);
+  font-size: 14px;
+  font-weight: 400;
+}
+a.row:hover {
+  background: var(--raised);
+  text-decoration: none;
+}
+.row.headings {
+  height: 32px;
+  border: 0;
+  background: var(--raised);
+  font-size: 12px;
+}
+.row[data-state=running] {
+  --mark: var(--accent);
+}
+.row[data-state=asking] {
+  --mark: var(--attention);
+}
+.row[data-state="to apply"] {
+  --mark: var(--ready);
+}
+a.row {
+  box-shadow: 3px 0 var(--mark, transparent) inset;
+}
+.row:is([data-state=running], [data-state=asking], [data-state="to apply"]) {
+  background: color-mix(in srgb, var(--mark) 5%, transparent);
+  & strong {
+    font-weight: 600;
+  }
+}
+.row:is([data-state=completed], [data-state=applied]) .badge {
+  background: none;
+}
+.none {
+  padding: 24px;
+  border-top: 1px solid var(--rule);
+  text-align: center;
+}
+@media (max-width: 900px) {
+  .row {
+    grid-template-columns: 88px 1fr 64px 14px 120px 72px;
+    gap: 10px;
+  }
+  .row > :nth-child(4) {
+    text-overflow: clip;
+  }
+  .row.headings > :nth-child(4) {
+    visibility: hidden;
+  }
+}
+@media (max-width: 600px) {
+  .row {
+    grid-template-columns: 88px 1fr 72px;
+  }
+  .row > :is(:nth-child(3), :nth-child(4), :nth-child(5)) {
+    display: none;
+  }
+}
+
+/* src/page/client/styles/task.css */
+.task > header {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: start;
+  gap: 10px 24px;
+  padding-bottom: 14px;
+  border-bottom: 1px solid var(--rule);
+}
+.task > header > :first-child {
+  flex: 1 1 320px;
+}
+.byline {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: baseline;
+  gap: 2px 14px;
+  margin-top: 6px;
+  font-size: 13px;
+}
+.report:focus-visible {
+  outline: none;
+}
+.columns {
+  display: grid;
+  grid-template-columns: 1fr 320px;
+  gap: 16px 28px;
+}
+section {
+  display: grid;
+  gap: 6px;
+}
+.task h2 {
+  color: var(--dim);
+  font-size: 13px;
+}
+.task h3 {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: baseline;
+  gap: 8px;
+}
+.answer,
+.finding p {
+  white-space: pre-wrap;
+}
+.steer {
+  display: flex;
+  align-items: end;
+  gap: 8px;
+}
+.steer textarea {
+  flex: 1;
+  max-height: 200px;
+  resize: none;
+  field-sizing: content;
+}
+.check {
+  overflow: clip;
+  border: 1px solid var(--rule);
+  border-radius: 8px;
+}
+.check summary {
+  padding: 6px 14px;
+}
+.check summary > * {
+  margin-inline: 4px 8px;
+}
+.check pre {
+  max-height: 320px;
+  overflow: auto;
+  padding: 10px 14px;
+  border-top: 1px solid var(--rule);
+  background: var(--raised);
+}
+summary::marker {
+  color: var(--dim);
+  font-size: 11px;
+}
+.finding {
+  display: grid;
+  gap: 8px;
+}
+.source-line {
+  padding: 5px 10px;
+  border-radius: 6px;
+  background: var(--raised);
+}
+.place {
+  color: var(--dim);
+}
+.activity {
+  display: flex;
+  flex-direction: column-reverse;
+  max-height: 340px;
+  overflow: auto;
+  padding: 8px 14px;
+  border: 1px solid var(--rule);
+  border-radius: 8px;
+  font-size: 13px;
+}
+.event {
+  display: grid;
+  grid-template-columns: minmax(40px, max-content) 1fr;
+  gap: 8px;
+  padding: 1px 0;
+  white-space: pre-wrap;
+}
+.event:nth-last-child(n+100) {
+  content-visibility: auto;
+  contain-intrinsic-height: auto 23px;
+}
+.event pre {
+  margin: 4px 0;
+  padding: 6px 10px;
+  border-radius: 6px;
+  background: var(--raised);
+}
+.now {
+  overflow: hidden;
+  color: var(--accent);
+  text-overflow: ellipsis;
+  white-space: nowrap;
+}
+.activity .now {
+  padding-left: 48px;
+}
+.plan,
+.turns {
+  display: grid;
+  gap: 4px;
+  padding: 0;
+  font-size: 13px;
+}
+.plan li {
+  display: grid;
+  grid-template-columns: 20px 1fr;
+}
+.plan .done {
+  color: var(--dim);
+}
+.plan .done span {
+  color: var(--good);
+}
+.plan .running {
+  font-weight: 600;
+}
+.plan .running span {
+  color: var(--accent);
+}
+.turns li {
+  display: flex;
+  align-items: baseline;
+  justify-content: space-between;
+  gap: 8px;
+}
+.turns li > :first-child {
+  overflow: hidden;
+  text-overflow: ellipsis;
+  white-space: nowrap;
+}
+.turns .badge {
+  flex: none;
+}
+.race {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(min(320px, 100%), 1fr));
+  gap: 12px 16px;
+}
+.lane {
+  display: grid;
+  grid-row: span 2;
+  grid-template-rows: subgrid;
+}
+.attempt {
+  display: flex;
+  flex-direction: column;
+  gap: 6px;
+}
+.attempt .buttons {
+  margin-top: auto;
+  padding-top: 6px;
+}
+.winner {
+  border-color: var(--good);
+  background: color-mix(in srgb, var(--good) 4%, transparent);
+}
+@media (max-width: 900px) {
+  .columns {
+    grid-template-columns: 1fr;
+  }
+  aside.stack {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(280px, 1fr));
+    align-items: start;
+    column-gap: 28px;
+  }
+}
+
+/* src/page/client/styles/diff.css */
+.diff {
+  --top: var(--bar);
+}
+.changes .diff {
+  --top: calc(var(--bar) * 2);
+}
+.diff > .notice {
+  margin-bottom: 12px;
+}
+.changes-bar {
+  position: sticky;
+  top: var(--bar);
+  z-index: 2;
+  display: flex;
+  align-items: center;
+  justify-content: space-between;
+  height: var(--bar);
+  background: var(--ground);
+}
+.file {
+  padding-bottom: 12px;
+}
+.file details {
+  overflow: clip;
+  border: 1px solid var(--rule);
+  border-radius: 8px;
+}
+.file summary {
+  position: sticky;
+  top: var(--top);
+  z-index: 1;
+  display: flex;
+  align-items: center;
+  gap: 10px;
+  padding: 6px 12px;
+  background: var(--raised);
+  box-shadow: 0 1px var(--rule);
+  font-size: 12px;
+}
+.file summary::before {
+  content: "▸";
+  color: var(--dim);
+}
+.file [open] > summary::before {
+  content: "▾";
+}
+.file summary > :not(.path) {
+  flex: none;
+}
+.file .path {
+  font-family: var(--mono);
+  font-weight: 600;
+  white-space: pre-wrap;
+}
+.file .counts {
+  margin-left: auto;
+}
+.diff.running input {
+  display: none;
+}
+.line {
+  display: flex;
+  font: 12px / 20px var(--mono);
+}
+.line::before,
+.line::after {
+  flex: none;
+  order: -1;
+  width: 46px;
+  padding-right: 6px;
+  box-sizing: border-box;
+  color: var(--dim);
+  text-align: right;
+  white-space: nowrap;
+}
+.line::before {
+  content: attr(data-before);
+}
+.line::after {
+  content: attr(data-after);
+}
+.race .line::before {
+  width: 0;
+  padding: 0;
+  overflow: hidden;
+}
+.line code {
+  position: relative;
+  flex: 1;
+  padding: 0 10px 0 22px;
+  white-space: pre-wrap;
+}
+.line code::before {
+  position: absolute;
+  left: 7px;
+}
+.line button {
+  margin-left: 8px;
+  padding: 0 6px;
+  line-height: 16px;
+}
+.line.added {
+  background: color-mix(in srgb, var(--good) 12%, transparent);
+}
+.line.removed {
+  background: color-mix(in srgb, var(--bad) 11%, transparent);
+}
+.added code::before {
+  content: "+";
+  color: var(--good);
+}
+.removed code::before {
+  content: "−";
+  color: var(--bad);
+}
+.line.hunk {
+  background: color-mix(in srgb, var(--accent) 6%, transparent);
+}
+.line.hunk,
+.line.note {
+  color: var(--dim);
+}
+
+/* src/page/client/styles/pictures.css */
+.gallery {
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(min(220px, 45%), 1fr));
+  gap: 16px;
+}
+.group {
+  display: contents;
+}
+figure {
+  overflow: clip;
+  border: 1px solid var(--rule);
+  border-radius: 8px;
+}
+figure.edit {
+  grid-column: span 2;
+}
+figure.placeholder {
+  height: 320px;
+}
+figcaption {
+  display: grid;
+  gap: 2px;
+  padding: 10px 12px;
+  border-top: 1px solid var(--rule);
+  font-size: 13px;
+}
+.prompt {
+  display: -webkit-box;
+  overflow: hidden;
+  -webkit-box-orient: vertical;
+  -webkit-line-clamp: 4;
+}
+.source {
+  display: flex;
+  justify-content: space-between;
+  gap: 8px;
+  white-space: nowrap;
+}
+.source a {
+  overflow: hidden;
+  text-overflow: ellipsis;
+}
+.source time {
+  flex: none;
+}
+.frames {
+  display: flex;
+  gap: 1px;
+  background: var(--rule);
+}
+.framed {
+  position: relative;
+  flex: 1;
+}
+.frame {
+  display: block;
+  width: 100%;
+  height: 220px;
+  padding: 10px;
+  border: 0;
+  border-radius: 0;
+  color: var(--dim);
+  font-weight: 400;
+  cursor: default;
+}
+.frame img {
+  display: block;
+  width: 100%;
+  height: 100%;
+  object-fit: scale-down;
+  cursor: zoom-in;
+}
+.chequered {
+  --square: light-dark(#e6e8ec, #333944);
+  --between: light-dark(#ffffff, #262b34);
+  background: repeating-conic-gradient(var(--square) 0 25%, var(--between) 0 50%) 0 0 / 16px 16px;
+}
+.tag {
+  position: absolute;
+  top: 8px;
+  left: 8px;
+  padding: 0 8px;
+  border: 1px solid var(--rule);
+  border-radius: 10px;
+  background: var(--ground);
+  font-size: 12px;
+}
+.enlarged {
+  width: fit-content;
+  padding: 0;
+  cursor: zoom-out;
+}
+.enlarged img {
+  max-width: 90vw;
+  max-height: 90vh;
+}
+
+/* src/page/client/style.css */
+`;
+}

@@ -4,8 +4,8 @@ import { checkWords } from '../../plugins/codex-capability-bridge/src/cli/check-
 import { helpFor, MANUALS, overview } from '../../plugins/codex-capability-bridge/src/cli/help.ts';
 import { fit, wrap } from '../../plugins/codex-capability-bridge/src/cli/layout.ts';
 import { findTaskId } from '../../plugins/codex-capability-bridge/src/cli/task-ids.ts';
-import { clock } from '../../plugins/codex-capability-bridge/src/cli/times.ts';
 import { renderVerdict } from '../../plugins/codex-capability-bridge/src/cli/verdict.ts';
+import { clock } from '../../plugins/codex-capability-bridge/src/tools/wording/times.ts';
 import { IS_WINDOWS } from '../support/machine.ts';
 
 test('a check is split into words as a shell would split it', () => {

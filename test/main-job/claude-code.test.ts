@@ -8,7 +8,7 @@ import { readPicture } from '../support/pictures.ts';
 import { createWorld } from '../support/world.ts';
 import { askForCat, CAN_DRAW, CAT_REQUESTS, PLUGIN, resultIn, SERVER_RULE } from './cat-request.ts';
 
-const COMMANDS = ['cancel', 'delegate', 'doctor', 'race', 'review', 'settle', 'status'];
+const COMMANDS = ['cancel', 'delegate', 'doctor', 'race', 'review', 'settle', 'status', 'ui'];
 const skillText = (name) => readFileSync(join(PLUGIN_DIR, 'skills', name, 'SKILL.md'), 'utf8');
 const sourceText = (path) => readFileSync(join(PLUGIN_DIR, 'src', path), 'utf8');
 

@@ -8,6 +8,7 @@ export const INSTALL_HINTS = {
   ...Object.fromEntries(TOOLCHAINS.map((name) => [name, 'bash scripts/install-toolchains.sh'])),
   '/dev/fuse': 'modprobe fuse',
   bwrap: 'apt install bubblewrap',
+  chromium: 'apt install chromium',
   curl: 'apt install curl',
   mount: 'apt install mount',
   fusepy: 'apt install python3-fusepy',

@@ -15,6 +15,10 @@ const waitsSchema = object({
   lockMs: withDefault(milliseconds, 5000),
   /** Before an overloaded provider is tried again. It doubles each time. */
   retryMs: withDefault(milliseconds, 1000),
+  /** For the page's one-time link to be opened. */
+  pageLinkMs: withDefault(milliseconds, 120_000),
+  /** With no page open, before the page's server ends. */
+  pageIdleMs: withDefault(milliseconds, 300_000),
 });
 
 /** How long the bridge waits. A test, or a very slow machine, sets others in CODEX_BRIDGE_WAITS. */

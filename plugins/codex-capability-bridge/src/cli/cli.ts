@@ -7,6 +7,7 @@ import { redactDeep } from '../base/redact.ts';
 import { choice, optional } from '../base/schema.ts';
 import { install, setup, uninstall } from '../setup/commands.ts';
 import { failedWith } from '../tasks/result.ts';
+import { callWhole } from '../tools/whole.ts';
 import { worded } from '../tools/wording/worded.ts';
 import { cleanCommand } from './clean.ts';
 import type { CliCommand } from './command.ts';
@@ -20,8 +21,9 @@ import { recoverMain, workerMain } from './internal.ts';
 import { printJson, printOutcome } from './output.ts';
 import { EXIT_CANCELLED, exitCodeOf, renderDiagnoses } from './render.ts';
 import { parseServerFlags } from './serve.ts';
-import { callWhole, openSession, voiceFor } from './session.ts';
+import { openSession, voiceFor } from './session.ts';
 import { lookOf, printableDeep, printableJson } from './terminal.ts';
+import { pageMain, uiCommand } from './ui.ts';
 import { watchTask } from './watch.ts';
 
 const agentName = optional(choice(...AGENT_NAMES));
@@ -62,10 +64,12 @@ const STANDALONE: Record<string, (argv: string[]) => Promise<number> | number> =
   clean,
   doctor,
   status: doctor,
+  ui: uiCommand,
   help: ([name = 'help']) =>
     name === 'help' || name.startsWith('-') ? print(overview()) : runCommand(name, ['--help']),
   version: () => print(VERSION),
   'internal-hook': hookMain,
+  'internal-page': pageMain,
   'internal-worker': workerMain,
   'internal-recover': recoverMain,
 };
@@ -82,7 +86,7 @@ async function callTool(command: CliCommand, values: Values, words: string[]): P
   const [tool, args] = call;
   const outcome = command.follows
     ? await watchTask(session, String(args.taskId), !!values.json)
-    : await callWhole(session, tool, args);
+    : await callWhole(session.call, tool, args);
   session.host.view.close();
   await shutDownAgents();
   if (values.json) printJson(outcome, command.follows ? 0 : 2);

@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import { isInside, relativePath } from '../base/paths.ts';
 import { oneLine } from '../base/text.ts';
 import type { PlanStep, TaskEvent } from '../tasks/events.ts';
+import { withoutShell, withoutWorktree } from '../tools/wording/facts.ts';
 import { fit, wrap } from './layout.ts';
 import type { Colour, Look } from './terminal.ts';
 
@@ -22,13 +23,7 @@ export interface Row {
 function nearby(path: string): string {
   const here = process.cwd();
   if (isAbsolute(path) && isInside(here, path)) return relativePath(here, path);
-  // A worktree's own place tells a person nothing.
-  return path.replace(/^.*[\\/][0-9a-f]{12}[\\/]tree[\\/]/, '');
-}
-
-/** Codex reports each command inside its shell, which would take a fifth of the row. */
-export function withoutShell(text: string): string {
-  return text.replace(/(?<=^|running: )\S*\/(?:ba|z)?sh -l?c (['"]?)(.*)\1$/s, '$2');
+  return withoutWorktree(path);
 }
 
 function lastLines(output: string): Row[] {

@@ -20,7 +20,20 @@ export const DOCTOR = {
   options: { agent: one('codex|claude', 'Check this agent only.') },
 } satisfies Manual;
 
-export const MANUALS: Record<string, Manual> = { ...COMMANDS, clean: CLEAN, doctor: DOCTOR };
+export const UI = {
+  usage: '',
+  summary: 'Open the tasks, diffs and pictures in a browser.',
+  notes:
+    'It returns at once. The page is served on 127.0.0.1 until some minutes after its last tab closes. With --json, it prints {url} on one line.',
+  options: { 'no-open': toggle('Print the link, which works once, and start no browser.') },
+} satisfies Manual;
+
+export const MANUALS: Record<string, Manual> = {
+  ...COMMANDS,
+  ui: UI,
+  clean: CLEAN,
+  doctor: DOCTOR,
+};
 
 function twoColumns(rows: [term: string, meaning: string][]): string {
   const width = Math.max(...rows.map(([term]) => term.length));

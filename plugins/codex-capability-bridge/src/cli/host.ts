@@ -11,6 +11,11 @@ export interface TerminalHost extends Host {
   view: LiveView;
 }
 
+/** From a sub-folder, a person still means the tasks of the whole repository. */
+export async function terminalRoots(): Promise<string[]> {
+  return ancestors(process.cwd()).filter(isRepositoryRoot).slice(0, 1);
+}
+
 /** The person at the terminal as a host: the task live on stderr, questions at a prompt, and Ctrl-C to cancel. */
 export function terminalHost(): TerminalHost {
   const { stdin, stderr } = process;
@@ -46,8 +51,7 @@ export function terminalHost(): TerminalHost {
     signal: stopper.signal,
     meta: {},
     isTerminal: true,
-    // From a sub-folder, a person still means the tasks of the whole repository.
-    roots: async () => ancestors(process.cwd()).filter(isRepositoryRoot).slice(0, 1),
+    roots: terminalRoots,
     progress: (what) => view.setActivity(what),
     watch: stderr.isTTY ? watch : undefined,
     ...(canAsk && asking),

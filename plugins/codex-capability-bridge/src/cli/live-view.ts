@@ -1,8 +1,9 @@
 import type { PlanStep, TaskEvent } from '../tasks/events.ts';
-import { layOut, planRows, type Row, rowsOf, withoutShell } from './event-rows.ts';
+import { withoutShell } from '../tools/wording/facts.ts';
+import { clock } from '../tools/wording/times.ts';
+import { layOut, planRows, type Row, rowsOf } from './event-rows.ts';
 import { Lanes } from './race-view.ts';
 import { lookOf, printable, printableDeep } from './terminal.ts';
-import { clock } from './times.ts';
 
 const TICK_MS = 250;
 const MAX_STEPS = 8;

@@ -2,21 +2,16 @@
 import type { TaskEvent } from '../tasks/events.ts';
 import type { Attempt } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
-import { type Row, withoutShell } from './event-rows.ts';
+import { checksOf, withoutShell } from '../tools/wording/facts.ts';
+import { clock } from '../tools/wording/times.ts';
+import type { Row } from './event-rows.ts';
 import { wrap } from './layout.ts';
 import { STATE_COLOURS } from './task-list.ts';
 import type { Look } from './terminal.ts';
-import { clock } from './times.ts';
 
 const HEADINGS = ['ATTEMPT', 'ID', 'STATE', 'CHECKS', 'LINES', 'TIME'];
 
 const nameOf = ({ number, agent }: Attempt): string => `#${number} ${agent}`;
-
-function checksOf({ checksPassed, passedWithOriginals }: Attempt): string {
-  if (checksPassed === undefined) return 'not run';
-  if (!checksPassed) return 'failed';
-  return passedWithOriginals === false ? 'failed on originals' : 'passed';
-}
 
 /** The attempts of a running race. It has no rows for any other task. */
 export class Lanes {

@@ -5,12 +5,12 @@ import type { Match } from '../catalog/lookup.ts';
 import type { TaskSummary } from '../delegation/query/list.ts';
 import type { Artifact, CheckResult, Finding } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
+import { withLocalTimes } from '../tools/wording/times.ts';
 import { formatSize } from '../workspace/png/format.ts';
 import { wrap } from './layout.ts';
 import { renderAttempts } from './race-view.ts';
 import { renderTasks } from './task-list.ts';
 import { type Colour, type Look, printableJson } from './terminal.ts';
-import { withLocalTimes } from './times.ts';
 
 export const EXIT_CANCELLED = 130;
 const EXIT_CODES: Partial<Record<FailureKind, number>> = {

@@ -21,31 +21,21 @@ export function voiceFor(asJson: unknown): Voice {
 }
 
 /** The command line is the user's own, so every core tool is open to it, and it waits for as long as a task takes. */
-export function openSession(values: Values): Session {
-  const flags: Flags = {
+export function flagsFor(values: Values): Flags {
+  return {
     '--project-dir': values['project-dir'] as string | undefined,
     '--tools': 'core',
     '--agents': 'codex,claude',
     '--wait': 'none',
   };
+}
+
+export function openSession(values: Values): Session {
+  const flags = flagsFor(values);
   const host = terminalHost();
   const voice = voiceFor(values.json);
   return {
     host,
     call: async (tool, args) => (await dispatch(tool, args, flags, host, voice)).outcome,
   };
-}
-
-/** Calls a tool, and joins all pages of a diff. */
-export async function callWhole(
-  { call }: Session,
-  tool: string,
-  args: JsonObject,
-): Promise<Outcome> {
-  let outcome = await call(tool, args);
-  while (outcome.nextOffset !== undefined) {
-    const page = await call(tool, { ...args, offset: outcome.nextOffset });
-    outcome = page.failure ? page : { ...page, offset: 0, diff: `${outcome.diff}${page.diff}` };
-  }
-  return outcome;
 }

@@ -1,9 +1,10 @@
 import { oneLine } from '../base/text.ts';
 import type { TaskSummary } from '../delegation/query/list.ts';
 import type { TaskResult } from '../tasks/result.ts';
+import { stateOf } from '../tools/wording/facts.ts';
+import { localTime } from '../tools/wording/times.ts';
 import { fit, widthOf } from './layout.ts';
 import type { Colour, Look } from './terminal.ts';
-import { localTime } from './times.ts';
 
 const GAP = '  ';
 const SHORT_ID = 6;
@@ -32,13 +33,6 @@ export function describeDiffStat({
   removed,
 }: NonNullable<TaskResult['diffStat']>): string {
   return `${files} ${files === 1 ? 'file' : 'files'}, +${added} -${removed}`;
-}
-
-/** What the task needs from the person comes before how it ended, unless it ended badly. */
-function stateOf({ status, settled, questions, awaitsApply }: TaskSummary): string {
-  if (questions) return 'asking';
-  if (awaitsApply && status === 'completed') return 'to apply';
-  return settled ?? status;
 }
 
 function changesOf({ diffStat, awaitsApply, status }: TaskSummary): string {

@@ -2,10 +2,10 @@
 import { oneLine } from '../base/text.ts';
 import type { Allowance, Question } from '../tasks/result.ts';
 import type { Outcome } from '../tools/tool.ts';
+import { clock, localTime, withLocalTimes } from '../tools/wording/times.ts';
 import { wrap } from './layout.ts';
 import { describeDiffStat, STATE_COLOURS } from './task-list.ts';
 import type { Colour, Look } from './terminal.ts';
-import { clock, localTime, withLocalTimes } from './times.ts';
 
 const HIGH_USE_PERCENT = 80;
 

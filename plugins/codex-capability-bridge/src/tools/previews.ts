@@ -21,7 +21,7 @@ export interface ImageBlock {
 const BYTES_PER_BASE64_CHAR = 3 / 4;
 
 /** Undefined where the path now holds something else, such as a later picture or a link. */
-async function bytesAsMeasured(artifact: Artifact): Promise<Buffer | undefined> {
+export async function bytesAsMeasured(artifact: Artifact): Promise<Buffer | undefined> {
   const { path, width } = artifact;
   const stats = unlessThrows(() => (realPath(path) === path ? linkStats(path) : undefined));
   if (!stats?.isFile() || stats.size !== artifact.bytes) return undefined;

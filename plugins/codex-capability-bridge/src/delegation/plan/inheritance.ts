@@ -109,6 +109,12 @@ export function inheritedBy(meta: JsonObject, projectRoot: string, store: Store)
   };
 }
 
+/** Whether this process runs inside a task that a bridge has handed to an agent. */
+export function isDelegated(): boolean {
+  const { CODEX_BRIDGE_CHAIN: chain, CC_BRIDGE_CHAIN_DEPTH: ccDepth } = process.env;
+  return !!setValue(chain) || Number(ccDepth) > 0;
+}
+
 /** The variables that carry a task's depth and grant down to any bridge below it. */
 export function chainVariables(
   { depth, parents }: Inherited,

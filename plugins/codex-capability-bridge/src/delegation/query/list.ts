@@ -2,7 +2,7 @@ import { type Warning, warningIf } from '../../base/errors.ts';
 import { paced } from '../../base/pace.ts';
 import { listSome } from '../../base/text.ts';
 import { newestFirst, type TaskRecord } from '../../tasks/record.ts';
-import type { TaskResult } from '../../tasks/result.ts';
+import { isPicture, type TaskResult } from '../../tasks/result.ts';
 import type { Caller } from '../request.ts';
 import { currentRecord, isAbandoned } from '../run/recovery.ts';
 import { findMove, followMove } from './moved.ts';
@@ -26,6 +26,8 @@ export type TaskSummary = Pick<TaskRecord, 'taskId' | 'title' | 'createdAt' | 'c
     checksPassed?: boolean;
     /** Its work is isolated, and waits to be applied or discarded. */
     awaitsApply?: true;
+    /** How many pictures it made, if any. */
+    pictures?: number;
   };
 
 export function summaryOf({
@@ -57,6 +59,7 @@ export function summaryOf({
     winner: result.winner,
     checksPassed: checks?.every(({ passed }) => passed),
     awaitsApply: hasOpenWork ? true : undefined,
+    pictures: result.artifacts?.filter(isPicture).length || undefined,
     questions: isRunning && result.questions?.length ? result.questions : undefined,
   };
 }

@@ -37,7 +37,7 @@ interface Window {
 async function changesToShow(
   store: Store,
   record: TaskRecord,
-): Promise<{ changes: Change[]; holderId: string }> {
+): Promise<{ changes: Change[]; holderId: string; root: string }> {
   const { taskId, worktreeId, result } = record;
   const isRunning = result.status === 'running';
   const measured = loadChanges(store, taskId);
@@ -53,9 +53,10 @@ async function changesToShow(
       ...change,
       path: relativePath(from, join(work.root, change.path)),
     }));
-    return { changes, holderId: worktreeId };
+    return { changes, holderId: worktreeId, root: from };
   }
-  if (measured) return { changes: measured.changes, holderId: taskId };
+  if (measured)
+    return { changes: measured.changes, holderId: taskId, root: measured.root ?? record.cwd };
   throw new BridgeError(
     'not_found',
     `Task ${taskId} is ${result.status}, and its changes have not been measured.`,
@@ -63,6 +64,11 @@ async function changesToShow(
       ? advise`Wait for it to end, with ${{ action: 'wait', taskId }}.`
       : 'Look at the folder with "git diff".',
   );
+}
+
+/** The folder at which the paths of an ended task's diff start. */
+export async function diffRootOf(store: Store, record: TaskRecord): Promise<string> {
+  return (await changesToShow(store, record)).root;
 }
 
 /** In UTF-16, each character's place in the file is known, so a page costs only its own size. */

@@ -1,0 +1,85 @@
+export interface DiffLine {
+  kind: 'added' | 'removed' | 'same' | 'hunk' | 'note';
+  text: string;
+  before?: number;
+  after?: number;
+}
+
+export interface FileDiff {
+  path: string;
+  change?: 'added' | 'deleted';
+  added: number;
+  removed: number;
+  lines: DiffLine[];
+}
+
+export interface Diff {
+  files: FileDiff[];
+  /** What the bridge has left out or masked. */
+  notes: string[];
+}
+
+const FILE_HEADER = 'diff --git ';
+const ESCAPES: Record<string, string> = {
+  a: '\x07',
+  b: '\b',
+  f: '\f',
+  n: '\n',
+  r: '\r',
+  t: '\t',
+  v: '\v',
+};
+
+function unescaped(_escape: string, code: string): string {
+  return code.length === 3
+    ? String.fromCharCode(Number.parseInt(code, 8))
+    : (ESCAPES[code] ?? code);
+}
+
+/** The header names the path twice, so half of it is the path, whatever spaces that has. */
+function pathIn(header: string): string {
+  const both = header.slice(FILE_HEADER.length);
+  const first = both.slice(0, (both.length - 1) / 2);
+  if (!first.startsWith('"')) return first.slice('a/'.length);
+  return first.slice('"a/'.length, -1).replace(/\\([0-7]{3}|.)/g, unescaped);
+}
+
+function readHeader(file: FileDiff, line: string): void {
+  if (line.startsWith('new file')) file.change = 'added';
+  else if (line.startsWith('deleted file')) file.change = 'deleted';
+  else if (line.startsWith('Binary')) file.lines.push({ kind: 'note', text: 'Not a text file' });
+  else if (/^(old|new) mode/.test(line)) file.lines.push({ kind: 'note', text: line });
+}
+
+export function parseDiff(diff: string): Diff {
+  const files: FileDiff[] = [];
+  const notes: string[] = [];
+  let at: { before: number; after: number } | undefined;
+  for (const line of diff.split('\n')) {
+    const file = files.at(-1);
+    const hunk = line[0] === '@' && /^@@ -(\d+)\S* \+(\d+)/.exec(line);
+    const text = line.slice(1);
+    if (line.startsWith(FILE_HEADER)) {
+      files.push({ path: pathIn(line), added: 0, removed: 0, lines: [] });
+      at = undefined;
+    } else if (line.startsWith('# ') || !file) {
+      if (line) notes.push(line.replace(/^# /, ''));
+    } else if (hunk) {
+      at = { before: Number(hunk[1]), after: Number(hunk[2]) };
+      file.lines.push({ kind: 'hunk', text: line });
+    } else if (!at) {
+      readHeader(file, line);
+    } else if (line[0] === '+') {
+      file.added += 1;
+      file.lines.push({ kind: 'added', text, after: at.after++ });
+    } else if (line[0] === '-') {
+      file.removed += 1;
+      file.lines.push({ kind: 'removed', text, before: at.before++ });
+    } else if (line[0] === ' ') {
+      file.lines.push({ kind: 'same', text, before: at.before++, after: at.after++ });
+    } else if (line) {
+      file.lines.push({ kind: 'note', text: line.replace(/^\\ /, '') });
+    }
+  }
+  return { files, notes };
+}

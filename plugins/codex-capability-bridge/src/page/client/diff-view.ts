@@ -1,0 +1,123 @@
+import type { Outcome } from '../../tools/tool.ts';
+import { getTask, oneAtATime } from './connection.ts';
+import { type DiffLine, type FileDiff, parseDiff } from './diff-parse.ts';
+import { button, type Child, el, fill, slot, withProps } from './dom.ts';
+import { FEW_ROWS, lazyRows } from './lazy.ts';
+import { counted, failureOf, lineCounts, notice, warningsOf } from './pieces.ts';
+
+/** As `.line` and a file's heading in the style sheet. */
+const LINE_HEIGHT = 20;
+const HEADING_HEIGHT = 48;
+const LINE_CHARS = 2000;
+const FEW_FILES = 200;
+/** The diff of a running task measures its folder, so it is made no more often than this. */
+const RUNNING_PAUSE_MS = 2000;
+
+function codeOf(text: string): HTMLElement {
+  const code = el('code', '', text.slice(0, LINE_CHARS));
+  const rest = text.length - LINE_CHARS;
+  if (rest > 0) code.append(button(`${counted(rest, 'more character')}`, () => fill(code, text)));
+  return code;
+}
+
+function lineOf({ kind, text, before, after }: DiffLine): HTMLElement {
+  const line = el('div', `line ${kind}`, codeOf(text));
+  line.dataset.before = String(before ?? '');
+  line.dataset.after = String(after ?? '');
+  return line;
+}
+
+/** A task's changes, by file. */
+export class DiffView {
+  readonly element = el('div', 'stack');
+  readonly ticked = new Set<string>();
+  private readonly folded = new Set<string>();
+  private readonly notices = slot((outcome: Outcome) => [failureOf(outcome), warningsOf(outcome)]);
+  private readonly files = el('div', 'diff', el('p', 'dim', 'Loading the changes…'));
+  private shown?: string;
+
+  /** With `onTick`, each file of an ended task has a box to tick. */
+  constructor(
+    private readonly taskId: string,
+    private readonly onTick?: () => void,
+  ) {
+    fill(this.element, this.notices.element, this.files);
+  }
+
+  readonly refresh = oneAtATime(async () => {
+    const {
+      diff = '',
+      status,
+      failure,
+      next,
+      warnings,
+    } = await getTask({
+      taskId: this.taskId,
+      detail: 'diff',
+    });
+    const isRunning = status === 'running';
+    this.notices.show({ failure, next, warnings });
+    this.files.hidden = !!failure;
+    this.files.classList.toggle('running', isRunning);
+    if (diff !== this.shown) this.draw(String(diff));
+    if (isRunning) await new Promise((resolve) => setTimeout(resolve, RUNNING_PAUSE_MS));
+  });
+
+  private draw(diff: string): void {
+    this.shown = diff;
+    const { files, notes } = parseDiff(diff);
+    const lineCount = files.reduce((sum, { lines }) => sum + lines.length, 0);
+    const fileHeight = HEADING_HEIGHT + (lineCount / files.length) * LINE_HEIGHT;
+    const drawFile = (file: FileDiff): Child => this.fileOf(file, lineCount <= FEW_ROWS);
+    const paths = new Set(files.map(({ path }) => path));
+    for (const path of this.ticked) if (!paths.has(path)) this.ticked.delete(path);
+    this.onTick?.();
+    fill(
+      this.files,
+      notes.length > 0 && notice('plain', ...notes),
+      files.length === 0 && el('p', 'dim', 'No changes.'),
+      lazyRows(files, fileHeight, drawFile, files.length <= FEW_FILES),
+    );
+  }
+
+  private fileOf(file: FileDiff, isFew: boolean): HTMLElement {
+    const { path, change, lines } = file;
+    const heading = el(
+      'summary',
+      '',
+      el('span', 'path', path),
+      change && el('span', 'dim', change),
+      lineCounts(file),
+    );
+    const body = el('div', 'lines', lazyRows(lines, LINE_HEIGHT, lineOf, isFew));
+    const details = withProps(el('details', '', heading, body), {
+      open: !this.folded.has(path),
+      ontoggle: () => (details.open ? this.folded.delete(path) : this.folded.add(path)),
+    });
+    if (this.onTick) heading.prepend(this.boxFor(path));
+    return el('div', 'file', details);
+  }
+
+  private boxFor(path: string): HTMLElement {
+    const box: HTMLInputElement = withProps(el('input'), {
+      type: 'checkbox',
+      ariaLabel: `Choose ${path}`,
+      checked: this.ticked.has(path),
+      onchange: () => {
+        if (box.checked) this.ticked.add(path);
+        else this.ticked.delete(path);
+        this.onTick?.();
+      },
+    });
+    return box;
+  }
+}
+
+/** Moves the focus to the next or the previous file. */
+export function stepThroughFiles(direction: 1 | -1): void {
+  const headings = [...document.querySelectorAll<HTMLElement>('.file summary')];
+  const current = headings.findIndex((heading) => heading.contains(document.activeElement));
+  const next = headings[current < 0 ? 0 : current + direction];
+  next?.closest('.file')?.scrollIntoView();
+  next?.focus({ preventScroll: true });
+}

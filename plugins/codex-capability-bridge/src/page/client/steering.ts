@@ -1,0 +1,56 @@
+import type { Question, SteerReceipt } from '../../tasks/result.ts';
+import type { Outcome } from '../../tools/tool.ts';
+import type { Actions } from './actions.ts';
+import { button, type Child, el, slot, withProps } from './dom.ts';
+import { notice } from './pieces.ts';
+
+export interface Steering {
+  element: HTMLElement;
+  show(task: Outcome): void;
+}
+
+function waiting(steers: SteerReceipt[]): Child {
+  const unread = steers.filter(({ delivered }) => !delivered);
+  return unread.map(({ message }) => el('p', 'dim', `Waits for the agent: ${message}`));
+}
+
+/** The task's questions, and the box for an answer or a correction. */
+export function steering(taskId: string, actions: Actions): Steering {
+  const box = withProps(el('textarea'), {
+    rows: 1,
+    ariaLabel: 'Message to the agent',
+    onkeydown(event) {
+      if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      void sendTyped();
+    },
+  });
+  async function sendTyped(): Promise<void> {
+    const message = box.value;
+    if (!message.trim() || !(await actions.steer(taskId, message))) return;
+    // What was typed meanwhile stays.
+    if (box.value.startsWith(message)) box.value = box.value.slice(message.length);
+  }
+  const asked = ({ question, options = [] }: Question, isOpen: boolean): Child => {
+    if (!isOpen) return notice('attention', `Nobody answered: ${question}`);
+    const choices = options.map((option) => button(option, () => actions.steer(taskId, option)));
+    const answers = choices.length > 0 && el('span', 'buttons', choices);
+    return notice('attention', el('strong', '', question), answers);
+  };
+  const questions = slot(({ questions = [], status }: Outcome) =>
+    questions.map((question) => asked(question, status === 'running')),
+  );
+  const receipts = slot(waiting);
+  const form = el('div', 'steer', box, button('Send', sendTyped));
+  form.hidden = true;
+  return {
+    element: el('div', 'slot', questions.element, form, receipts.element),
+    show({ status, questions: open, steers = [] }) {
+      const isRunning = status === 'running';
+      questions.show({ questions: open, status });
+      receipts.show(isRunning ? steers : []);
+      form.hidden = !isRunning && !box.value;
+      box.placeholder = open?.length ? 'Answer in your own words' : 'Steer the agent';
+    },
+  };
+}

@@ -1,0 +1,129 @@
+// The parts of a task's page that only show.
+import type { TaskSummary } from '../../delegation/query/list.ts';
+import type { PlanStep } from '../../tasks/events.ts';
+import { type CheckResult, type Finding, isPicture } from '../../tasks/result.ts';
+import type { Outcome } from '../../tools/tool.ts';
+import { stateOf } from '../../tools/wording/facts.ts';
+import { clock } from '../../tools/wording/times.ts';
+import { type Child, el, section, taskLink, withProps } from './dom.ts';
+import { lazyRows } from './lazy.ts';
+import { pictureCards } from './pictures.ts';
+import { badge, factList, nameOf, pathFrom, verdict } from './pieces.ts';
+
+const TEXT_LINE_HEIGHT = 21;
+const STEP_MARKS = { done: '✓', running: '●', pending: '○' };
+const SEVERITY_TONES = { critical: 'bad', high: 'bad', medium: 'attention', low: 'plain' };
+
+export function answerPart({ answer, output }: Outcome): Child {
+  const lines = answer?.split('\n') ?? [];
+  const text = lazyRows(lines, TEXT_LINE_HEIGHT, (line) => `${line}\n`);
+  return [
+    answer && section('Answer', el('div', 'card answer', text)),
+    output !== undefined && section('Output', el('pre', 'card', JSON.stringify(output, null, 2))),
+  ];
+}
+
+function checkOf({ id, command, passed, exitCode, sandboxed, output }: CheckResult): HTMLElement {
+  const facts = [id, !passed && `exit code ${exitCode}`, sandboxed === false && 'no sandbox'];
+  const heading = el(
+    'summary',
+    '',
+    verdict(passed),
+    el('code', '', command.join(' ')),
+    el('span', 'dim', facts.filter(Boolean).join(' · ')),
+  );
+  const body = el('pre', '', output.trimEnd() || 'It printed nothing.');
+  return withProps(el('details', 'check', heading, body), { open: !passed });
+}
+
+export function checksPart(checks: CheckResult[] = []): Child {
+  return checks.length > 0 && section('Checks', checks.map(checkOf));
+}
+
+function findingOf(finding: Finding & { code?: string }): HTMLElement {
+  const { severity, title, file, line, detail, located, code } = finding;
+  const place = [file, line].filter(Boolean).join(':');
+  const source = [
+    file && el('div', 'place mono', place, !located && el('span', 'attention', ' not found')),
+    code !== undefined && el('pre', '', el('span', 'dim', `${line ?? ''}  `), code),
+  ];
+  const rank = el('span', `badge ${SEVERITY_TONES[severity]}`, severity);
+  return el(
+    'article',
+    'card finding',
+    el('h3', '', rank, title),
+    (file || code) && el('div', 'source-line', source),
+    el('p', '', detail),
+  );
+}
+
+export function findingsPart(findings: Finding[] | undefined): Child {
+  if (!findings) return undefined;
+  const cards = findings.length > 0 ? findings.map(findingOf) : el('p', 'dim', 'None.');
+  return section('Findings', cards);
+}
+
+export function artifactsPart(task: Outcome): Child {
+  const cards = pictureCards(task);
+  const files = task.artifacts?.filter((artifact) => !isPicture(artifact)) ?? [];
+  const names = files.map(({ path }) => el('p', 'mono', pathFrom(task.cwd ?? '', path)));
+  return [
+    cards.length > 0 && section('Pictures', el('div', 'gallery', cards)),
+    names.length > 0 && section('Files made', names),
+  ];
+}
+
+export function planPart(steps: PlanStep[]): Child {
+  const items = steps.map(({ step, status }) => {
+    const mark = withProps(el('span', '', STEP_MARKS[status]), { role: 'img', ariaLabel: status });
+    return el('li', status, mark, step);
+  });
+  return items.length > 0 && section('Plan', el('ol', 'plan', items));
+}
+
+export function threadPart({ turns, shownId }: { turns: TaskSummary[]; shownId: string }): Child {
+  const items = turns.map((turn) => {
+    const name = turn.taskId === shownId ? el('strong', '', nameOf(turn)) : undefined;
+    return el('li', '', name ?? taskLink(turn.taskId, '', nameOf(turn)), badge(stateOf(turn)));
+  });
+  return items.length > 1 && section('Thread', el('ol', 'turns', items));
+}
+
+export function tokensOf({ usage }: Pick<Outcome, 'usage'>): string | undefined {
+  if (!usage) return undefined;
+  const input = usage.inputTokens.toLocaleString('en-US');
+  return `${input} in, ${usage.outputTokens.toLocaleString('en-US')} out`;
+}
+
+export function timeOf({ status, durationMs }: Pick<Outcome, 'status' | 'durationMs'>): Child {
+  return status !== 'running' && durationMs !== undefined && clock(durationMs);
+}
+
+function paths(list: string[] | undefined): Child {
+  return !!list?.length && el('code', '', list.join('\n'));
+}
+
+export function detailsPart(task: Outcome): Child {
+  const { grant, allowance, resume, threadId, branch, cwd, repairs } = task;
+  const violations = task.violations?.map(
+    ({ path, reverted }) => `${path} (${reverted ? 'restored' : 'left'})`,
+  );
+  const facts = factList([
+    ['Time', timeOf(task)],
+    ['May write', grant && (paths(grant.writablePaths) || 'nothing')],
+    ['Network', grant?.network && 'allowed'],
+    ['Repairs', !!repairs && String(repairs)],
+    ['Tokens', tokensOf(task)],
+    ['Allowance', allowance && `${allowance.usedPercent}% used`],
+    ['Outside grant', paths(violations)],
+    ['By others', paths(task.concurrentChanges)],
+    ['Declined', paths(task.declined)],
+    ['Folder', cwd && el('code', '', cwd)],
+    ['Branch', branch && el('code', '', branch)],
+    ['Thread', threadId && el('code', 'whole', threadId)],
+  ]);
+  return [
+    section('Details', facts),
+    typeof resume === 'string' && section('Resume in a terminal', el('pre', 'card whole', resume)),
+  ];
+}

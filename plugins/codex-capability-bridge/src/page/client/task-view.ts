@@ -1,0 +1,158 @@
+import type { Outcome } from '../../tools/tool.ts';
+import { Actions } from './actions.ts';
+import { Activity } from './activity.ts';
+import type { Board } from './board.ts';
+import { getTask, oneAtATime } from './connection.ts';
+import { DiffView, stepThroughFiles } from './diff-view.ts';
+import { type Child, el, fill, link, section, slot } from './dom.ts';
+import { counted, failureOf, nameOf, sentence, warningsOf } from './pieces.ts';
+import { RacePart } from './race-part.ts';
+import { type Steering, steering } from './steering.ts';
+import { buttonsOf, headingOf, type Offer } from './task-header.ts';
+import {
+  answerPart,
+  artifactsPart,
+  checksPart,
+  detailsPart,
+  findingsPart,
+  planPart,
+  threadPart,
+} from './task-parts.ts';
+import type { Changes, View } from './view.ts';
+
+function noticesOf(task: Outcome): Child {
+  const hasAdvice = task.status === 'cancelled' && !task.settled && task.next;
+  const advice = hasAdvice && el('p', 'dim', sentence(hasAdvice));
+  return [failureOf(task), advice, warningsOf(task)];
+}
+
+/** One task or race. Each part is redrawn only when its own data change. */
+export class TaskView implements View {
+  readonly element = el('div', 'task stack');
+  readonly step = stepThroughFiles;
+  private task?: Outcome;
+  private board?: Board;
+  private readonly actions = new Actions(() => this.refresh());
+  private readonly heading = slot((given: Parameters<typeof headingOf>) => headingOf(...given), '');
+  private readonly buttons = slot((offer: Offer) => buttonsOf(offer, this.actions), 'buttons');
+  private readonly notices = slot(noticesOf);
+  private readonly answer = slot(answerPart);
+  private readonly findings = slot(findingsPart);
+  private readonly artifacts = slot(artifactsPart);
+  private readonly checks = slot(checksPart);
+  private readonly plan = slot(planPart);
+  private readonly thread = slot(threadPart);
+  private readonly details = slot(detailsPart);
+  private readonly forTicked = slot((paths: string[]) => this.buttonsFor(paths), 'buttons');
+  private readonly race = new RacePart(this.actions);
+  private readonly steering: Steering;
+  private readonly activity: Activity;
+  private readonly diff: DiffView;
+  private readonly changes: HTMLElement;
+
+  constructor(private readonly taskId: string) {
+    this.steering = steering(taskId, this.actions);
+    this.activity = new Activity(taskId, (steps) => this.plan.show(steps));
+    this.diff = new DiffView(taskId, () => this.forTicked.show([...this.diff.ticked]));
+    const bar = el('div', 'changes-bar', el('h2', '', 'Changes'), this.forTicked.element);
+    this.changes = el('div', 'changes', bar, this.diff.element);
+  }
+
+  title(): string {
+    const listed = this.board?.get(this.taskId);
+    return listed ? nameOf(listed) : `Task ${this.taskId}`;
+  }
+
+  onBoard(board: Board): void {
+    this.board = board;
+    this.draw();
+  }
+
+  onNews(changes: Changes): void {
+    if (changes.record(this.taskId)) this.refresh();
+    if (changes.log(this.taskId) && this.task) this.activity.refresh();
+    this.race.onNews(changes);
+  }
+
+  private readonly refresh = oneAtATime(async () => {
+    const task = await getTask({ taskId: this.taskId });
+    if (!task.taskId) {
+      this.task = undefined;
+      fill(this.element, failureOf(task), el('p', '', link('#/', '', 'Back to the tasks')));
+      return;
+    }
+    if (!this.task) this.layOut(task);
+    this.task = task;
+    this.activity.cwd = task.cwd ?? '';
+    this.activity.refresh();
+    this.draw();
+    if (!this.changes.hidden) this.diff.refresh();
+  });
+
+  private layOut({ agent }: Outcome): void {
+    const { steering, answer, findings, artifacts, checks, plan, thread, details } = this;
+    const main = [answer, findings, artifacts, checks].map(({ element }) => element);
+    const aside = [plan, thread, details].map(({ element }) => element);
+    const top = [
+      el('header', '', this.heading.element, this.buttons.element),
+      this.actions.report,
+      this.notices.element,
+    ];
+    const activity = section('Activity', this.activity.element);
+    const lead = agent ? undefined : [steering.element, this.race.element];
+    const columns = el(
+      'div',
+      'columns',
+      el('div', 'stack', agent && steering.element, main, activity),
+      el('aside', 'stack', aside),
+    );
+    fill(this.element, top, lead, columns, this.changes);
+  }
+
+  private draw(): void {
+    const { task, board, taskId } = this;
+    if (!task) return;
+    const { status = '', settled, failure, next, warnings, answer, output, cwd, artifacts } = task;
+    const { agent, model, raceId, label, diffStat, threadId, winner } = task;
+    const listed = board?.get(taskId);
+    const turns = board?.tasks.filter((other) => threadId && other.threadId === threadId) ?? [];
+    const isRace = !agent;
+    const isIsolated = isRace || !!task.branch;
+    const hasChanges = !!task.changedFiles?.length;
+    const state = listed && board ? board.stateOf(listed) : (settled ?? status);
+    const named = listed && { ...listed, lastActivity: undefined };
+    this.heading.show([{ taskId, agent, model, raceId, label, diffStat }, state, named]);
+    this.buttons.show({
+      taskId,
+      status: task.status,
+      settled,
+      winner,
+      isRace,
+      isIsolated,
+      hasChanges,
+      hasOtherTurns: turns.length > 1,
+      isUnfinished: this.actions.isUnfinished,
+    });
+    this.notices.show({ status: task.status, settled, failure, next, warnings });
+    this.steering.show(task);
+    this.race.show(task, board);
+    this.answer.show({ answer, output });
+    this.findings.show(task.findings);
+    this.artifacts.show({ taskId, cwd, artifacts, settled });
+    this.checks.show(task.checks);
+    this.thread.show({ turns: turns.reverse(), shownId: taskId });
+    this.details.show(task);
+    const mayChange = status === 'running' && !!task.grant?.writablePaths.length;
+    this.changes.hidden = isRace || !(hasChanges || isIsolated || mayChange);
+  }
+
+  private buttonsFor(paths: string[]): Child {
+    if (paths.length === 0) return undefined;
+    const what = counted(paths.length, 'file');
+    const chosen = { taskId: this.taskId, what, paths };
+    return [
+      this.actions.settleButton({ ...chosen, action: 'undo', label: `Undo ${what}` }),
+      this.actions.settleButton({ ...chosen, action: 'apply', label: `Apply ${what}` }),
+    ];
+  }
+}

@@ -1,0 +1,52 @@
+// What the page's server and its client say to each other. Each request is a POST of JSON to /api/NAME.
+import type { JsonObject } from '../base/schema.ts';
+import type { Outcome } from '../tools/tool.ts';
+
+/** The page starts no task. */
+export const PAGE_TOOLS = [
+  'get_bridge_task',
+  'steer_bridge_task',
+  'cancel_bridge_task',
+  'settle_bridge_task',
+] as const;
+
+/** In the link, this stands between the address and the ticket. A browser sends no fragment. */
+export const TICKET_MARK = '#open=';
+
+export type Admission = { secret: string } | { refusal: 'used' | 'stale' };
+
+export interface CallRequest {
+  tool: (typeof PAGE_TOOLS)[number];
+  /** `paths` are as the task's diff names them. */
+  args: JsonObject;
+  /** The `question` of an earlier reply, to which the user has said yes. */
+  approved?: string;
+}
+
+export interface CallReply {
+  outcome: Outcome;
+  /** The policy asks this, and the call was refused for want of an answer. */
+  question?: string;
+}
+
+export interface Listing {
+  /** News from this version on brings the list up to date. */
+  version: number;
+  project: string;
+  outcome: Outcome;
+}
+
+/** The tasks whose files have changed since the version that the client gave. */
+export interface News {
+  version: number;
+  records: string[];
+  logs: string[];
+}
+
+export interface PictureRequest {
+  taskId: string;
+  /** Its place in the task's `artifacts`. */
+  index: number;
+  /** The picture that it replaced is meant. */
+  isPrevious?: boolean;
+}
