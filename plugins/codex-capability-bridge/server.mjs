@@ -24325,10 +24325,6 @@ function pageStyle() {
 body {
   overflow-wrap: anywhere;
 }
-body[aria-busy=true] button {
-  opacity: 0.6;
-  cursor: progress;
-}
 main {
   max-width: 1500px;
   margin: auto;
@@ -24434,9 +24430,6 @@ nav a[aria-current] {
   color: var(--text);
   box-shadow: 0 -2px var(--accent) inset;
 }
-nav button {
-  margin-left: auto;
-}
 .offline:not(:empty) {
   position: fixed;
   inset: auto 0 0;
@@ -24468,6 +24461,9 @@ button {
 button:hover {
   border-color: var(--dim);
 }
+nav button {
+  margin-left: auto;
+}
 button.primary {
   border-color: transparent;
   background: var(--accent);
@@ -24481,6 +24477,10 @@ button.quiet {
   border-color: transparent;
   color: var(--dim);
   font-weight: 400;
+}
+body[aria-busy=true] button {
+  opacity: 0.6;
+  cursor: progress;
 }
 ::placeholder {
   color: var(--dim);
@@ -24641,6 +24641,9 @@ dialog .buttons {
   font-size: 14px;
   font-weight: 400;
 }
+a.row {
+  box-shadow: 3px 0 var(--mark, transparent) inset;
+}
 a.row:hover {
   background: var(--raised);
   text-decoration: none;
@@ -24659,9 +24662,6 @@ a.row:hover {
 }
 .row[data-state="to apply"] {
   --mark: var(--ready);
-}
-a.row {
-  box-shadow: 3px 0 var(--mark, transparent) inset;
 }
 .row:is([data-state=running], [data-state=asking], [data-state="to apply"]) {
   background: color-mix(in srgb, var(--mark) 5%, transparent);

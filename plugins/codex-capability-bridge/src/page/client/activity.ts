@@ -7,12 +7,15 @@ import { type Child, el, fill, withProps } from './dom.ts';
 import { pathFrom, verdict } from './pieces.ts';
 
 function commandOf({ command, exitCode, output }: TaskEvent & { type: 'command' }): Child {
-  const line = [
-    el('code', '', `$ ${withoutShell(command)}`),
+  const [first, ...more] = withoutShell(command).split('\n');
+  const line = el(
+    'summary',
+    '',
+    el('code', '', first, more.length > 0 && ' …'),
     !!exitCode && el('span', 'bad', ` exit code ${exitCode}`),
-  ];
-  if (!output.trim()) return line;
-  const details = el('details', '', el('summary', '', line), el('pre', '', output.trimEnd()));
+  );
+  const rest = more.length > 0 && el('pre', '', more.join('\n'));
+  const details = el('details', '', line, rest, el('pre', '', output.trimEnd() || 'No output.'));
   return withProps(details, { open: !!exitCode });
 }
 
@@ -45,7 +48,7 @@ function contentOf(event: TaskEvent, nearby: (path: string) => string): Child {
       return event.repair > 0 && el('strong', '', `Repair round ${event.repair}`);
     case 'checks':
       return event.checks.map(({ passed, command }) =>
-        el('div', '', verdict(passed), ' ', el('code', '', command.join(' '))),
+        el('div', '', verdict(passed), '  ', el('code', '', command.join(' '))),
       );
     case 'end':
       return el('span', 'dim', `Ended: ${event.status}`);

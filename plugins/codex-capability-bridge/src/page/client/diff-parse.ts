@@ -83,3 +83,11 @@ export function parseDiff(diff: string): Diff {
   }
   return { files, notes };
 }
+
+export function statOf(files: FileDiff[]): { files: number; added: number; removed: number } {
+  return {
+    files: files.length,
+    added: files.reduce((sum, { added }) => sum + added, 0),
+    removed: files.reduce((sum, { removed }) => sum + removed, 0),
+  };
+}

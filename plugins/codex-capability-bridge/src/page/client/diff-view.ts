@@ -1,9 +1,10 @@
+import { sleep } from '../../base/time.ts';
 import type { Outcome } from '../../tools/tool.ts';
 import { getTask, oneAtATime } from './connection.ts';
-import { type DiffLine, type FileDiff, parseDiff } from './diff-parse.ts';
+import { type DiffLine, type FileDiff, parseDiff, statOf } from './diff-parse.ts';
 import { button, type Child, el, fill, slot, withProps } from './dom.ts';
 import { FEW_ROWS, lazyRows } from './lazy.ts';
-import { counted, failureOf, lineCounts, notice, warningsOf } from './pieces.ts';
+import { counted, failureOf, lineCounts, notice, sizeOfChange, warningsOf } from './pieces.ts';
 
 /** As `.line` and a file's heading in the style sheet. */
 const LINE_HEIGHT = 20;
@@ -30,6 +31,7 @@ function lineOf({ kind, text, before, after }: DiffLine): HTMLElement {
 /** A task's changes, by file. */
 export class DiffView {
   readonly element = el('div', 'stack');
+  readonly total = el('span', 'total');
   readonly ticked = new Set<string>();
   private readonly folded = new Set<string>();
   private readonly notices = slot((outcome: Outcome) => [failureOf(outcome), warningsOf(outcome)]);
@@ -60,7 +62,7 @@ export class DiffView {
     this.files.hidden = !!failure;
     this.files.classList.toggle('running', isRunning);
     if (diff !== this.shown) this.draw(String(diff));
-    if (isRunning) await new Promise((resolve) => setTimeout(resolve, RUNNING_PAUSE_MS));
+    if (isRunning) await sleep(RUNNING_PAUSE_MS);
   });
 
   private draw(diff: string): void {
@@ -72,12 +74,24 @@ export class DiffView {
     const paths = new Set(files.map(({ path }) => path));
     for (const path of this.ticked) if (!paths.has(path)) this.ticked.delete(path);
     this.onTick?.();
+    fill(this.total, sizeOfChange(statOf(files)), files.length > 1 && this.foldButton(paths));
     fill(
       this.files,
       notes.length > 0 && notice('plain', ...notes),
       files.length === 0 && el('p', 'dim', 'No changes.'),
       lazyRows(files, fileHeight, drawFile, files.length <= FEW_FILES),
     );
+  }
+
+  /** With all files folded, the diff is a list of them. */
+  private foldButton(paths: Set<string>): HTMLElement {
+    const foldAll = (): void => {
+      const opens = this.folded.size > 0;
+      this.folded.clear();
+      if (!opens) for (const path of paths) this.folded.add(path);
+      for (const details of this.files.querySelectorAll('details')) details.open = opens;
+    };
+    return button('Fold or unfold all', foldAll, 'quiet');
   }
 
   private fileOf(file: FileDiff, isFew: boolean): HTMLElement {

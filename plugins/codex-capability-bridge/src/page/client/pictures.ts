@@ -25,6 +25,7 @@ async function load(frame: HTMLButtonElement, request: PictureRequest, alt: stri
     return;
   }
   const image = withProps(el('img'), { src: URL.createObjectURL(await response.blob()), alt });
+  addEventListener('hashchange', () => URL.revokeObjectURL(image.src), { once: true });
   frame.classList.add('chequered');
   frame.onclick = () => enlarge(image);
   fill(frame, image);

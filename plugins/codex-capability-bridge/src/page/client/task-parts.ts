@@ -103,6 +103,11 @@ function paths(list: string[] | undefined): Child {
   return !!list?.length && el('code', '', list.join('\n'));
 }
 
+function grantOf({ writablePaths }: NonNullable<Outcome['grant']>): Child {
+  if (writablePaths.length === 0) return 'nothing';
+  return writablePaths.join() === '.' ? 'the whole folder' : paths(writablePaths);
+}
+
 export function detailsPart(task: Outcome): Child {
   const { grant, allowance, resume, threadId, branch, cwd, repairs } = task;
   const violations = task.violations?.map(
@@ -110,7 +115,7 @@ export function detailsPart(task: Outcome): Child {
   );
   const facts = factList([
     ['Time', timeOf(task)],
-    ['May write', grant && (paths(grant.writablePaths) || 'nothing')],
+    ['May write', grant && grantOf(grant)],
     ['Network', grant?.network && 'allowed'],
     ['Repairs', !!repairs && String(repairs)],
     ['Tokens', tokensOf(task)],

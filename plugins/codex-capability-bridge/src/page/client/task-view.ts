@@ -54,7 +54,8 @@ export class TaskView implements View {
     this.steering = steering(taskId, this.actions);
     this.activity = new Activity(taskId, (steps) => this.plan.show(steps));
     this.diff = new DiffView(taskId, () => this.forTicked.show([...this.diff.ticked]));
-    const bar = el('div', 'changes-bar', el('h2', '', 'Changes'), this.forTicked.element);
+    const title = el('h2', '', 'Changes');
+    const bar = el('div', 'changes-bar', title, this.diff.total, this.forTicked.element);
     this.changes = el('div', 'changes', bar, this.diff.element);
   }
 
@@ -105,8 +106,9 @@ export class TaskView implements View {
       'columns',
       el('div', 'stack', agent && steering.element, main, activity),
       el('aside', 'stack', aside),
+      this.changes,
     );
-    fill(this.element, top, lead, columns, this.changes);
+    fill(this.element, top, lead, columns);
   }
 
   private draw(): void {

@@ -1,7 +1,5 @@
 import { el } from './dom.ts';
 
-/** As `.row` in the style sheet. */
-const ROW_HEIGHT = 38;
 const SPARE_ROWS = 15;
 
 interface Rows<T> {
@@ -28,7 +26,7 @@ export class WindowedRows<T> {
 
   show(items: T[]): void {
     this.items = items;
-    this.element.style.height = `${items.length * ROW_HEIGHT}px`;
+    this.element.style.height = `calc(${items.length} * var(--row))`;
     this.draw();
   }
 
@@ -47,15 +45,19 @@ export class WindowedRows<T> {
     this.draw();
   }
 
+  private get rowHeight(): number {
+    return Number.parseFloat(getComputedStyle(this.element).getPropertyValue('--row'));
+  }
+
   private firstInSight(): number {
-    return Math.max(Math.floor(-this.element.getBoundingClientRect().top / ROW_HEIGHT), 0);
+    return Math.max(Math.floor(-this.element.getBoundingClientRect().top / this.rowHeight), 0);
   }
 
   private draw(): void {
     if (!this.element.isConnected) return;
     const first = this.firstInSight();
     const start = Math.max(first - SPARE_ROWS, 0);
-    const end = first + Math.ceil(innerHeight / ROW_HEIGHT) + SPARE_ROWS;
+    const end = first + Math.ceil(innerHeight / this.rowHeight) + SPARE_ROWS;
     const before = this.drawn;
     this.drawn = new Map();
     for (const item of this.items.slice(start, end)) {
@@ -70,7 +72,7 @@ export class WindowedRows<T> {
       const there = this.element.children[index] ?? null;
       if (there !== element) this.element.insertBefore(element, there);
     }
-    this.element.style.paddingTop = `${Math.min(start, this.items.length) * ROW_HEIGHT}px`;
+    this.element.style.paddingTop = `calc(${Math.min(start, this.items.length)} * var(--row))`;
   }
 
   private create(item: T): HTMLElement {

@@ -1,0 +1,44 @@
+// npm run screenshot: makes the README's picture of the page, with scripted models.
+// With "-- --all FOLDER" it writes every view there instead: light and dark, wide and narrow.
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { openPage } from '../test/page/browser.ts';
+import { REPO_ROOT } from '../test/support/binaries.ts';
+import { withWorld } from '../test/support/world.ts';
+import { playScenes, WORLD } from './screenshot/scenes.ts';
+
+/** The page polls for news all the time, so the browser cannot tell when it has loaded. */
+const LOADING_MS = 1500;
+const WIDTHS = { wide: 1280, narrow: 640 };
+
+const { all } = parseArgs({ options: { all: { type: 'string' } } }).values;
+
+await withWorld(WORLD, async (w) => {
+  const { context, page, visit, faults } = await openPage(w);
+
+  async function shootAll(name, address) {
+    await visit(address);
+    await page.waitForTimeout(LOADING_MS);
+    for (const [size, width] of Object.entries(WIDTHS)) {
+      await page.setViewportSize({ width, height: 560 });
+      for (const colorScheme of ['light', 'dark']) {
+        await page.emulateMedia({ colorScheme });
+        const path = join(all, `${name}-${size}-${colorScheme}.png`);
+        await page.screenshot({ path, fullPage: true });
+      }
+    }
+  }
+
+  if (all) await shootAll('empty', '');
+  const views = await playScenes(w);
+  if (all) {
+    for (const [name, address] of Object.entries(views)) await shootAll(name, address);
+  } else {
+    await page.setViewportSize({ width: 1180, height: 700 });
+    await visit(views.race);
+    await page.locator('.file').nth(2).waitFor();
+    await page.screenshot({ path: join(REPO_ROOT, 'docs', 'page.png') });
+  }
+  await context.close();
+  if (faults.length > 0) throw new Error(faults.join('\n'));
+});
