@@ -2,7 +2,7 @@
 // With "-- --all FOLDER" it writes every view there instead: light and dark, wide and narrow.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { openPage } from '../test/page/browser.ts';
+import { linkOf, openPage } from '../test/page/browser.ts';
 import { REPO_ROOT } from '../test/support/binaries.ts';
 import { withWorld } from '../test/support/world.ts';
 import { playScenes, WORLD } from './screenshot/scenes.ts';
@@ -14,10 +14,10 @@ const WIDTHS = { wide: 1280, narrow: 640 };
 const { all } = parseArgs({ options: { all: { type: 'string' } } }).values;
 
 await withWorld(WORLD, async (w) => {
-  const { context, page, visit, faults } = await openPage(w);
+  const { context, page, visit, press, confirm, sees, faults } = await openPage(w);
 
   async function shootAll(name, address) {
-    await visit(address);
+    if (address !== undefined) await visit(address);
     await page.waitForTimeout(LOADING_MS);
     for (const [size, width] of Object.entries(WIDTHS)) {
       await page.setViewportSize({ width, height: 560 });
@@ -33,6 +33,17 @@ await withWorld(WORLD, async (w) => {
   const views = await playScenes(w);
   if (all) {
     for (const [name, address] of Object.entries(views)) await shootAll(name, address);
+    await visit(views.done);
+    await page.getByLabel('Choose README.md').check();
+    await press('Apply 1 file');
+    await shootAll('question');
+    await confirm('Apply');
+    await sees('Applied 1 file');
+    await shootAll('applied');
+    await page.goto('about:blank');
+    await page.goto(await linkOf(w, { env: { CODEX_BRIDGE_WAITS: '{"pageLinkMs":1}' } }));
+    await sees('expired');
+    await shootAll('closed');
   } else {
     await page.setViewportSize({ width: 1180, height: 700 });
     await visit(views.race);

@@ -22968,6 +22968,17 @@ function closedPage(refusal) {
 }
 
 // src/base/time.ts
+function sleep(ms, signal) {
+  return new Promise((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
+    signal?.addEventListener("abort", wake);
+  });
+}
 function deferred() {
   let resolve = () => {
   };
@@ -23114,6 +23125,7 @@ async function load(frame, request2, alt) {
     return;
   }
   const image = withProps(el("img"), { src: URL.createObjectURL(await response.blob()), alt });
+  addEventListener("hashchange", () => URL.revokeObjectURL(image.src), { once: true });
   frame.classList.add("chequered");
   frame.onclick = () => enlarge(image);
   fill(frame, image);
@@ -23238,7 +23250,6 @@ function listenForKeys(currentView) {
 }
 
 // src/page/client/windowed.ts
-var ROW_HEIGHT = 38;
 var SPARE_ROWS = 15;
 var WindowedRows = class {
   constructor(rows) {
@@ -23257,7 +23268,7 @@ var WindowedRows = class {
   scrolled = 0;
   show(items) {
     this.items = items;
-    this.element.style.height = `${items.length * ROW_HEIGHT}px`;
+    this.element.style.height = `calc(${items.length} * var(--row))`;
     this.draw();
   }
   /** Goes back to where the reader was. */
@@ -23273,14 +23284,17 @@ var WindowedRows = class {
     if (item) this.drawn.get(this.rows.keyOf(item))?.element.focus();
     this.draw();
   }
+  get rowHeight() {
+    return Number.parseFloat(getComputedStyle(this.element).getPropertyValue("--row"));
+  }
   firstInSight() {
-    return Math.max(Math.floor(-this.element.getBoundingClientRect().top / ROW_HEIGHT), 0);
+    return Math.max(Math.floor(-this.element.getBoundingClientRect().top / this.rowHeight), 0);
   }
   draw() {
     if (!this.element.isConnected) return;
     const first = this.firstInSight();
     const start2 = Math.max(first - SPARE_ROWS, 0);
-    const end = first + Math.ceil(innerHeight / ROW_HEIGHT) + SPARE_ROWS;
+    const end = first + Math.ceil(innerHeight / this.rowHeight) + SPARE_ROWS;
     const before = this.drawn;
     this.drawn = /* @__PURE__ */ new Map();
     for (const item of this.items.slice(start2, end)) {
@@ -23295,7 +23309,7 @@ var WindowedRows = class {
       const there = this.element.children[index] ?? null;
       if (there !== element) this.element.insertBefore(element, there);
     }
-    this.element.style.paddingTop = `${Math.min(start2, this.items.length) * ROW_HEIGHT}px`;
+    this.element.style.paddingTop = `calc(${Math.min(start2, this.items.length)} * var(--row))`;
   }
   create(item) {
     const element = this.rows.create(item);
@@ -23531,12 +23545,15 @@ var Actions = class {
 
 // src/page/client/activity.ts
 function commandOf({ command, exitCode, output }) {
-  const line = [
-    el("code", "", `$ ${withoutShell(command)}`),
+  const [first, ...more] = withoutShell(command).split("\n");
+  const line = el(
+    "summary",
+    "",
+    el("code", "", first, more.length > 0 && " …"),
     !!exitCode && el("span", "bad", ` exit code ${exitCode}`)
-  ];
-  if (!output.trim()) return line;
-  const details = el("details", "", el("summary", "", line), el("pre", "", output.trimEnd()));
+  );
+  const rest = more.length > 0 && el("pre", "", more.join("\n"));
+  const details = el("details", "", line, rest, el("pre", "", output.trimEnd() || "No output."));
   return withProps(details, { open: !!exitCode });
 }
 function contentOf(event, nearby) {
@@ -23567,7 +23584,7 @@ function contentOf(event, nearby) {
       return event.repair > 0 && el("strong", "", `Repair round ${event.repair}`);
     case "checks":
       return event.checks.map(
-        ({ passed, command }) => el("div", "", verdict(passed), " ", el("code", "", command.join(" ")))
+        ({ passed, command }) => el("div", "", verdict(passed), "  ", el("code", "", command.join(" ")))
       );
     case "end":
       return el("span", "dim", `Ended: ${event.status}`);
@@ -23681,6 +23698,13 @@ function parseDiff(diff) {
   }
   return { files, notes };
 }
+function statOf(files) {
+  return {
+    files: files.length,
+    added: files.reduce((sum, { added }) => sum + added, 0),
+    removed: files.reduce((sum, { removed }) => sum + removed, 0)
+  };
+}
 
 // src/page/client/diff-view.ts
 var LINE_HEIGHT = 20;
@@ -23710,6 +23734,7 @@ var DiffView = class {
   taskId;
   onTick;
   element = el("div", "stack");
+  total = el("span", "total");
   ticked = /* @__PURE__ */ new Set();
   folded = /* @__PURE__ */ new Set();
   notices = slot((outcome) => [failureOf(outcome), warningsOf(outcome)]);
@@ -23731,7 +23756,7 @@ var DiffView = class {
     this.files.hidden = !!failure;
     this.files.classList.toggle("running", isRunning);
     if (diff !== this.shown) this.draw(String(diff));
-    if (isRunning) await new Promise((resolve) => setTimeout(resolve, RUNNING_PAUSE_MS));
+    if (isRunning) await sleep(RUNNING_PAUSE_MS);
   });
   draw(diff) {
     this.shown = diff;
@@ -23742,12 +23767,23 @@ var DiffView = class {
     const paths2 = new Set(files.map(({ path }) => path));
     for (const path of this.ticked) if (!paths2.has(path)) this.ticked.delete(path);
     this.onTick?.();
+    fill(this.total, sizeOfChange(statOf(files)), files.length > 1 && this.foldButton(paths2));
     fill(
       this.files,
       notes.length > 0 && notice("plain", ...notes),
       files.length === 0 && el("p", "dim", "No changes."),
       lazyRows(files, fileHeight, drawFile, files.length <= FEW_FILES)
     );
+  }
+  /** With all files folded, the diff is a list of them. */
+  foldButton(paths2) {
+    const foldAll = () => {
+      const opens = this.folded.size > 0;
+      this.folded.clear();
+      if (!opens) for (const path of paths2) this.folded.add(path);
+      for (const details of this.files.querySelectorAll("details")) details.open = opens;
+    };
+    return button("Fold or unfold all", foldAll, "quiet");
   }
   fileOf(file, isFew) {
     const { path, change, lines } = file;
@@ -23871,6 +23907,10 @@ function timeOf({ status, durationMs }) {
 function paths(list) {
   return !!list?.length && el("code", "", list.join("\n"));
 }
+function grantOf({ writablePaths }) {
+  if (writablePaths.length === 0) return "nothing";
+  return writablePaths.join() === "." ? "the whole folder" : paths(writablePaths);
+}
 function detailsPart(task) {
   const { grant, allowance, resume, threadId, branch, cwd, repairs } = task;
   const violations = task.violations?.map(
@@ -23878,7 +23918,7 @@ function detailsPart(task) {
   );
   const facts = factList([
     ["Time", timeOf(task)],
-    ["May write", grant && (paths(grant.writablePaths) || "nothing")],
+    ["May write", grant && grantOf(grant)],
     ["Network", grant?.network && "allowed"],
     ["Repairs", !!repairs && String(repairs)],
     ["Tokens", tokensOf(task)],
@@ -24081,7 +24121,8 @@ var TaskView = class {
     this.steering = steering(taskId, this.actions);
     this.activity = new Activity(taskId, (steps) => this.plan.show(steps));
     this.diff = new DiffView(taskId, () => this.forTicked.show([...this.diff.ticked]));
-    const bar = el("div", "changes-bar", el("h2", "", "Changes"), this.forTicked.element);
+    const title = el("h2", "", "Changes");
+    const bar = el("div", "changes-bar", title, this.diff.total, this.forTicked.element);
     this.changes = el("div", "changes", bar, this.diff.element);
   }
   taskId;
@@ -24148,9 +24189,10 @@ var TaskView = class {
       "div",
       "columns",
       el("div", "stack", agent && steering2.element, main, activity),
-      el("aside", "stack", aside)
+      el("aside", "stack", aside),
+      this.changes
     );
-    fill(this.element, top, lead, columns, this.changes);
+    fill(this.element, top, lead, columns);
   }
   draw() {
     const { task, board, taskId } = this;
@@ -24293,6 +24335,7 @@ function pageStyle() {
   --good: light-dark(#17753a, #62c884);
   --bad: light-dark(#bf2b34, #ff8c8c);
   --attention: light-dark(#8f5b00, #e6b550);
+  --amber: #f5b400;
   --ready: light-dark(#7343c4, #bd9fff);
   --mono:
     ui-monospace,
@@ -24302,7 +24345,6 @@ function pageStyle() {
     monospace;
   --bar: 44px;
   scroll-padding: calc(var(--bar) * 2) 0 24px;
-  scrollbar-gutter: stable;
   background: var(--ground);
   color: var(--text);
   font:
@@ -24345,9 +24387,6 @@ a {
   color: var(--accent);
   text-decoration: none;
 }
-a:hover {
-  text-decoration: underline;
-}
 code,
 pre,
 .mono,
@@ -24379,6 +24418,7 @@ summary {
 }
 .attention {
   --tone: var(--attention);
+  --tint: var(--amber);
 }
 .ready {
   --tone: var(--ready);
@@ -24413,6 +24453,9 @@ nav {
 nav > * {
   flex: none;
 }
+nav > :last-child {
+  margin-left: auto;
+}
 nav .project {
   flex: 0 1 auto;
   margin: 0 8px 0 -6px;
@@ -24425,6 +24468,9 @@ nav a {
   padding: 0 2px;
   line-height: var(--bar);
   color: var(--dim);
+}
+a:hover {
+  text-decoration: underline;
 }
 nav a[aria-current] {
   color: var(--text);
@@ -24460,9 +24506,6 @@ button {
 }
 button:hover {
   border-color: var(--dim);
-}
-nav button {
-  margin-left: auto;
 }
 button.primary {
   border-color: transparent;
@@ -24509,7 +24552,7 @@ body[aria-busy=true] button {
 .badge {
   padding: 1px 8px;
   border-radius: 10px;
-  background: color-mix(in srgb, var(--tone) 13%, transparent);
+  background: color-mix(in srgb, var(--tint, var(--tone)) 14%, transparent);
   font-size: 12px;
   line-height: 18px;
   font-weight: 500;
@@ -24521,7 +24564,7 @@ body[aria-busy=true] button {
   padding: 9px 14px;
   border-left: 3px solid var(--tone);
   border-radius: 4px;
-  background: color-mix(in srgb, var(--tone) 9%, var(--ground));
+  background: color-mix(in srgb, var(--tint, var(--tone)) 9%, var(--ground));
   color: var(--text);
   white-space: pre-wrap;
 }
@@ -24609,6 +24652,7 @@ dialog .buttons {
   background: var(--raised);
 }
 .table {
+  --row: 38px;
   overflow: clip;
   border: 1px solid var(--rule);
   border-radius: 8px;
@@ -24621,7 +24665,7 @@ dialog .buttons {
   grid-template-columns: 92px 1fr 72px 76px 170px 84px;
   align-items: center;
   gap: 14px;
-  height: 38px;
+  height: var(--row);
   padding: 0 14px;
   border-top: 1px solid var(--rule);
   color: var(--dim);
@@ -24658,7 +24702,7 @@ a.row:hover {
   --mark: var(--accent);
 }
 .row[data-state=asking] {
-  --mark: var(--attention);
+  --mark: var(--amber);
 }
 .row[data-state="to apply"] {
   --mark: var(--ready);
@@ -24678,23 +24722,26 @@ a.row:hover {
   text-align: center;
 }
 @media (max-width: 900px) {
+  .table {
+    --row: 56px;
+  }
   .row {
-    grid-template-columns: 88px 1fr 64px 14px 120px 72px;
-    gap: 10px;
+    grid-template-columns: 88px auto auto 1fr auto;
+    align-content: center;
+    gap: 0 12px;
   }
-  .row > :nth-child(4) {
-    text-overflow: clip;
+  .row > :nth-child(2) {
+    grid-column: 2 / -1;
   }
-  .row.headings > :nth-child(4) {
-    visibility: hidden;
+  .row > :nth-child(3) {
+    grid-column: 2;
   }
-}
-@media (max-width: 600px) {
-  .row {
-    grid-template-columns: 88px 1fr 72px;
-  }
-  .row > :is(:nth-child(3), :nth-child(4), :nth-child(5)) {
+  .row.headings {
     display: none;
+  }
+  .rows,
+  .none {
+    margin-top: -1px;
   }
 }
 
@@ -24725,6 +24772,9 @@ a.row:hover {
   display: grid;
   grid-template-columns: 1fr 320px;
   gap: 16px 28px;
+}
+.changes {
+  grid-column: 1 / -1;
 }
 section {
   display: grid;
@@ -24864,7 +24914,7 @@ summary::marker {
 }
 .race {
   display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(min(320px, 100%), 1fr));
+  grid-template-columns: repeat(auto-fit, minmax(min(290px, 100%), 1fr));
   gap: 12px 16px;
 }
 .lane {
@@ -24890,6 +24940,7 @@ summary::marker {
     grid-template-columns: 1fr;
   }
   aside.stack {
+    order: 1;
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(280px, 1fr));
     align-items: start;
@@ -24913,9 +24964,22 @@ summary::marker {
   z-index: 2;
   display: flex;
   align-items: center;
-  justify-content: space-between;
+  gap: 12px;
+  white-space: nowrap;
   height: var(--bar);
   background: var(--ground);
+}
+.changes-bar .buttons {
+  flex: none;
+  margin-left: auto;
+}
+.total {
+  overflow: hidden;
+  color: var(--dim);
+  font-size: 13px;
+}
+.total .quiet {
+  background: none;
 }
 .file {
   padding-bottom: 12px;

@@ -188,7 +188,7 @@ test('with no browser, a link goes only to whoever asks for it', needsOnLinux(),
   const w = await createBareWorld(t);
   addOpener(w, 3);
   const { code, stdout, stderr } = await w.cli(['ui']);
-  assert.deepEqual({ code, stdout }, { code: 1, stdout: '' });
+  assert.deepEqual({ code, stdout }, { code: 2, stdout: '' });
   assert.match(stderr, /No browser could be started.*ui --no-open/s);
   await until(() => serversIn(w).length === 0);
   const asked = await w.cli(['ui', '--no-open']);

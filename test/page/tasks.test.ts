@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { deferred } from '../../plugins/codex-capability-bridge/src/base/time.ts';
 import { returning } from '../main-job/support.ts';
 import { CHECK, FILES } from '../race/support.ts';
 import { asks } from '../setups/helpers.ts';
@@ -24,16 +23,16 @@ const planOf = (step) => ({
 
 /** A model that takes each step when the test gives it. */
 function puppet(w) {
-  let waiting;
-  w.codexModel.setScript(() => {
-    waiting = deferred();
-    return waiting.promise;
-  });
-  return async (step) => {
-    const { resolve } = await until(() => waiting, 'a request to the model');
-    waiting = undefined;
-    resolve(step);
-    return Date.now();
+  const waiting = [];
+  w.codexModel.setScript((request) => new Promise((answer) => waiting.push({ request, answer })));
+  // A steer may end the request that is open, so the step can wait for one that has `told`.
+  return async (step, told = '') => {
+    for (;;) {
+      const { request, answer } = await until(() => waiting.shift(), 'a request to the model');
+      const isReady = request.userTexts.join().includes(told);
+      answer(isReady ? step : planOf('Listen'));
+      if (isReady) return Date.now();
+    }
   };
 }
 
@@ -52,7 +51,7 @@ test('the page', needsOnLinux('chromium'), async (t) => {
   const requested = new Set();
   context.on('request', (request) => requested.add(new URL(request.url()).origin));
   const focused = () => page.evaluate(() => document.activeElement.textContent);
-  const wasSent = (text) => w.codexModel.requests.at(-1).userTexts.join().includes(text);
+  const play = puppet(w);
   async function show(args, script, tool = 'delegate_to_codex') {
     if (script) w.codexModel.setScript(script);
     const result = await bridge.call(tool, args);
@@ -62,9 +61,8 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     return result;
   }
 
-  await t.test('a task appears, and is watched, steered and answered', async (t) => {
+  await t.test('a task appears, and its events show as they happen', async (t) => {
     await sees('codex-bridge run');
-    const play = puppet(w);
     const args = { task: 'Write two files', label: 'Two files', background: true, ...ISOLATED };
     await bridge.call('delegate_to_codex', { ...args, checks: [['cat', 'a.txt']] });
     await page.getByRole('link', { name: /running Two files/ }).click();
@@ -74,7 +72,7 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     await page.evaluate(() => {
       window.shownAt = {};
       new MutationObserver(() => {
-        window.shownAt[document.querySelector('.plan li').lastChild.data] ??= Date.now();
+        window.shownAt[document.querySelector('.plan li')?.lastChild.data] ??= Date.now();
       }).observe(document.body, { childList: true, subtree: true });
     });
     const delays = [];
@@ -86,7 +84,9 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     delays.sort((one, other) => one - other);
     t.diagnostic(`From the model to the page: ${delays.join(', ')} ms`);
     assert.ok(delays[4] <= EVENT_TARGET_MS, `The median of ${delays} ms`);
+  });
 
+  await t.test('it is steered, and its question is answered', async () => {
     const box = page.getByLabel('Message to the agent');
     await page.keyboard.press('/');
     await page.keyboard.type('keep tabs');
@@ -95,12 +95,10 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     assert.equal(await box.inputValue(), 'keep tabs');
     await page.keyboard.press('Enter');
     await sees('Steer: keep tabs');
-    await play(asks('Which port?', ['80', '443']));
-    await press('443');
-    await sees('Steer: 443');
-    await play(planOf('End'));
-    await until(() => wasSent('keep tabs') && wasSent('443'));
-    await play({ say: 'Both are written.' });
+    await play(asks('Which port?', ['Port 80', 'Port 443']), 'keep tabs');
+    await press('Port 443');
+    await sees('Steer: Port 443');
+    await play({ say: 'Both are written.' }, 'Port 443');
     await sees('to apply', 'header');
     await sees('Both are written.');
     await page.locator('.check summary').click();
@@ -136,11 +134,12 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     assert.match(w.read(auditLog), /"tool":"settle_bridge_task","status":"failed"/);
   });
 
-  await t.test('the policy refuses and asks as for any call', async () => {
+  await t.test('the policy refuses and asks as for any call', async (t) => {
+    t.after(() => config({}));
     config({ policy: { readonly: true } });
     await press('Apply');
     await confirm('Apply');
-    await sees(/readonly/, '.report .bad');
+    await sees('The policy is read-only', '.report .bad');
     config({ policy: { requireApproval: true } });
     await press('Apply');
     await confirm('Apply');
@@ -149,7 +148,6 @@ test('the page', needsOnLinux('chromium'), async (t) => {
     await confirm('Allow');
     await sees('applied', 'header');
     assert.equal(w.read('a.txt'), 'A\n');
-    config({});
   });
 
   await t.test("a thread's turns are linked, and a sub-folder's file is applied", async () => {
@@ -175,7 +173,8 @@ test('the page', needsOnLinux('chromium'), async (t) => {
       { shell },
       { say: MARKUP },
     ]);
-    for (const part of ['h1', '.answer', '.plan', '.activity', '.line.added'])
+    await page.locator('.activity summary').click();
+    for (const part of ['h1', '.answer', '.plan', '.activity pre', '.line.added'])
       await sees(MARKUP, part);
     assert.equal(await page.locator('.path').innerText(), name);
     assert.ok(!(await page.content()).includes(SECRET));
