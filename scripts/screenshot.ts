@@ -45,7 +45,7 @@ await withWorld(WORLD, async (w) => {
     await sees('expired');
     await shootAll('closed');
   } else {
-    await page.setViewportSize({ width: 1180, height: 700 });
+    await page.setViewportSize({ width: 1400, height: 720 });
     await visit(views.race);
     await page.locator('.file').nth(2).waitFor();
     await page.screenshot({ path: join(REPO_ROOT, 'docs', 'page.png') });

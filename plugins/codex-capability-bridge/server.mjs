@@ -24084,7 +24084,8 @@ function buttonsOf(offer, actions) {
   const { taskId, status, settled, winner, isRace, isIsolated, hasChanges, isUnfinished } = offer;
   if (status === "running") return actions.cancelButton(taskId);
   const isOpen = isIsolated && !settled;
-  const isInFolder = settled === "applied" || !settled && !isIsolated && hasChanges;
+  const mayHaveChanges = hasChanges || status === "failed" || status === "interrupted";
+  const isInFolder = settled === "applied" || !settled && !isIsolated && mayHaveChanges;
   const isAway = isOpen || settled === "undone" || settled === "discarded" && hasChanges;
   const offersApply = (isAway || isUnfinished) && (!isRace || !!winner);
   const offersUndo = isInFolder || isUnfinished;
@@ -24581,7 +24582,7 @@ body[aria-busy=true] button {
 .empty {
   display: grid;
   gap: 12px;
-  max-width: 460px;
+  width: min(460px, 100%);
   margin: 12vh auto;
 }
 .empty pre {
@@ -25084,6 +25085,9 @@ summary::marker {
 .line.note {
   color: var(--dim);
 }
+.line.note {
+  padding-block: 4px;
+}
 
 /* src/page/client/styles/pictures.css */
 .gallery {
@@ -25133,8 +25137,7 @@ figcaption {
 }
 .frames {
   display: flex;
-  gap: 1px;
-  background: var(--rule);
+  gap: 3px;
 }
 .framed {
   position: relative;

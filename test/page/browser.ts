@@ -5,7 +5,12 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { machineProgram } from '../support/machine.ts';
 
-const QUIET = ['--disable-gpu', '--disable-quic', '--disable-background-networking'];
+const FLAGS = [
+  '--disable-gpu',
+  '--disable-lcd-text',
+  '--disable-quic',
+  '--disable-background-networking',
+];
 
 /** A new server's one-time link. */
 export async function linkOf(w, options) {
@@ -21,7 +26,7 @@ export async function openBrowser(w, { folder = 'browser', ...options } = {}) {
   mkdirSync(home, { recursive: true });
   const context = await chromium.launchPersistentContext(join(home, 'profile'), {
     executablePath: machineProgram('chromium'),
-    args: QUIET,
+    args: FLAGS,
     env: { HOME: home, TMPDIR: w.tmp, PATH: w.env.PATH },
     artifactsDir: join(home, 'artifacts'),
     viewport: { width: 1280, height: 800 },

@@ -38,7 +38,9 @@ export function buttonsOf(offer: Offer, actions: Actions): Child {
   const { taskId, status, settled, winner, isRace, isIsolated, hasChanges, isUnfinished } = offer;
   if (status === 'running') return actions.cancelButton(taskId);
   const isOpen = isIsolated && !settled;
-  const isInFolder = settled === 'applied' || (!settled && !isIsolated && hasChanges);
+  // A task that ended badly may have changed files that were not measured.
+  const mayHaveChanges = hasChanges || status === 'failed' || status === 'interrupted';
+  const isInFolder = settled === 'applied' || (!settled && !isIsolated && mayHaveChanges);
   const isAway = isOpen || settled === 'undone' || (settled === 'discarded' && hasChanges);
   const offersApply = (isAway || isUnfinished) && (!isRace || !!winner);
   const offersUndo = isInFolder || isUnfinished;
