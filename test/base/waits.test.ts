@@ -8,6 +8,8 @@ const DEFAULTS = {
   cancelMs: 15_000,
   lockMs: 5000,
   retryMs: 1000,
+  pageLinkMs: 120_000,
+  pageIdleMs: 300_000,
 };
 
 function waitsWith(json) {
