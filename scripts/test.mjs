@@ -1,15 +1,16 @@
-// npm test [-- files, folders and --flags=of-node]. --unit and --projects choose another suite.
-import { existsSync, readdirSync, statSync } from 'node:fs';
+// npm test [-- files, folders and --flags=of-node]. --unit, --hosts, --projects and --page choose another suite.
+import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build, ensurePackages, root, runOrExit, TYPESCRIPT } from './lib/packages.mjs';
 
 // Node 20 applies this to each file as a whole, later versions to each test.
 const TIMEOUT_MS = 300_000;
 const REPORTER = new URL('../test/support/reporter.mjs', import.meta.url).href;
+const inTests = (paths) => paths.map((path) => join(root, 'test', path));
 const PROJECTS = join(root, 'test', 'projects');
 
 /** A unit test needs only Node, git and the root's packages: neither CLI, and nothing else of test/package.json. */
-const UNIT = [
+const UNIT = inTests([
   'architecture.test.ts',
   'docs.test.ts',
   'base',
@@ -18,32 +19,37 @@ const UNIT = [
   'install/toml-edit.test.ts',
   'rpc/lines.test.ts',
   'tasks/shorten.test.ts',
-].map((path) => join(root, 'test', path));
+]);
 
-/** The test files at or below `path`. test/projects is run only when it is asked for. */
+/** Each suite but the first two is left out of `npm test`. */
+const SUITES = {
+  // Tests spend a third of their time waiting, so two cores carry three files.
+  usual: { paths: inTests(['.']), concurrency: 3 },
+  unit: { paths: UNIT, concurrency: 3 },
+  hosts: { paths: inTests(['install', 'hooks', 'gate', 'handover']), concurrency: 3 },
+  // Compilers do not wait.
+  projects: { paths: [PROJECTS], concurrency: 2 },
+  page: { paths: inTests(['page']), concurrency: 1 },
+};
+const APART = [SUITES.hosts, SUITES.projects, SUITES.page].flatMap(({ paths }) => paths);
+
+/** The test files at or below `path`. */
 function testsIn(path) {
   if (!statSync(path).isDirectory()) return [path];
   return readdirSync(path, { withFileTypes: true }).flatMap((entry) => {
     const child = join(path, entry.name);
-    if (entry.name === 'node_modules' || child === PROJECTS) return [];
+    if (entry.name === 'node_modules' || APART.includes(child)) return [];
     return entry.isDirectory() || entry.name.endsWith('.test.ts') ? testsIn(child) : [];
   });
 }
 
 const args = process.argv.slice(2);
-const isUnit = args.includes('--unit');
-const isProjects = args.includes('--projects');
-const flags = args.filter((arg) => arg.startsWith('--') && !/^--(unit|projects)$/.test(arg));
+const suite = Object.keys(SUITES).find((name) => args.includes(`--${name}`)) ?? 'usual';
+const isUnit = suite === 'unit';
+const flags = args.filter((arg) => arg.startsWith('--') && arg !== `--${suite}`);
 const named = args.filter((arg) => !arg.startsWith('--')).map((path) => resolve(path));
-
-function chosenPaths() {
-  if (named.length > 0) return named;
-  if (isUnit) return UNIT;
-  return [isProjects ? PROJECTS : join(root, 'test')];
-}
-
-const paths = chosenPaths();
-const files = (named.length > 0 ? paths : paths.filter(existsSync)).flatMap(testsIn);
+const paths = named.length > 0 ? named : SUITES[suite].paths;
+const files = paths.flatMap(testsIn);
 if (files.length === 0) throw new Error(`There is no *.test.ts file in ${paths.join(', ')}.`);
 
 // Here, since two test files that install the same packages at once corrupt them.
@@ -52,11 +58,11 @@ const needsSamples = files.some((file) => file.startsWith(PROJECTS));
 const more = needsSamples ? readdirSync(samples).map((name) => join(samples, name)) : [];
 ensurePackages({ large: !isUnit, more });
 build();
+
 const runner = [
   '--test',
   `--test-reporter=${REPORTER}`,
-  // Tests spend a third of their time waiting, so two cores carry three files. Compilers do not wait.
-  `--test-concurrency=${isProjects ? 2 : 3}`,
+  `--test-concurrency=${SUITES[suite].concurrency}`,
   `--test-timeout=${TIMEOUT_MS}`,
 ];
 // With this set, test/support/binaries.ts refuses the CLIs even where they are installed.

@@ -44,7 +44,7 @@ export function switchGate(words: string[]): GateState {
   const notes: string[] = [];
   let reviewGate = config.reviewGate ?? 'off';
   if (words.length > 0) {
-    if (isDelegated({}, new Store(home)))
+    if (isDelegated(new Store(home)))
       throw denied('A delegated task cannot switch the gate.', 'Only the user can.');
     reviewGate = levelOf(words, reviewGate);
     storeConfig({ ...config, reviewGate }, home, () => {});

@@ -28,9 +28,18 @@ export const GATE = {
   options: {},
 } satisfies Manual;
 
+export const UI = {
+  usage: '',
+  summary: 'Open the tasks, diffs and pictures in a browser.',
+  notes:
+    'It returns at once. The page is served on 127.0.0.1 until some minutes after its last tab closes. With --json, it prints {url} on one line.',
+  options: { 'no-open': toggle('Print the link, which works once, and start no browser.') },
+} satisfies Manual;
+
 export const MANUALS: Record<string, Manual> = {
   ...COMMANDS,
   gate: GATE,
+  ui: UI,
   clean: CLEAN,
   doctor: DOCTOR,
 };

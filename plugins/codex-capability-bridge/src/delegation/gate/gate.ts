@@ -44,7 +44,7 @@ export type GateResult = Partial<TaskResult> & {
 
 function lowestSeverity({ settings, host, store }: Caller): Severity | undefined {
   const { reviewGate } = settings;
-  return reviewGate === 'off' || isDelegated(host.meta, store) ? undefined : reviewGate;
+  return reviewGate === 'off' || isDelegated(store, host.meta) ? undefined : reviewGate;
 }
 
 /** At a prompt. A host may have moved into a linked worktree, or out of the project. */

@@ -101,7 +101,7 @@ function chainsAbove(
 }
 
 /** Whether the call comes from inside a task. */
-export function isDelegated(meta: JsonObject, store: Store): boolean {
+export function isDelegated(store: Store, meta: JsonObject = {}): boolean {
   const { passed, found, ccDepth } = chainsAbove(meta, store);
   return !!(found ?? passed) || ccDepth > 0;
 }
