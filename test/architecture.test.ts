@@ -85,6 +85,20 @@ test("only the store names the files in the bridge's home", () => {
   assert.deepEqual(holding(/join\(\s*store\.(home|taskFolder|worktreeFolder)/, others), []);
 });
 
+test('nothing uses rmSync or cpSync, which fail in Node 23 to 24.13 on a Windows path with CJK', () => {
+  assert.deepEqual(holding(/\b(rmSync|cpSync)\(/, files), []);
+});
+
+test('no program is started with a console window of its own', () => {
+  const count = (file, pattern) => sourceOf(file).match(pattern)?.length ?? 0;
+  const starters = holding(/node:child_process/, files);
+  const showsWindow = (file) =>
+    count(file, /(?<![.\w])(spawn|exec|execFile|fork)(Sync)?\(/g) !==
+    count(file, /windowsHide: true/g);
+  assert.ok(starters.includes('base/process.ts'));
+  assert.deepEqual(starters.filter(showsWindow), []);
+});
+
 test('every warning code in the manual is in use', () => {
   const source = files
     .filter((file) => file !== 'base/warnings.ts')

@@ -8,7 +8,7 @@ import { parseArgs as parseArgs4 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir5 } from "node:os";
-import { join as join12, resolve as resolve4 } from "node:path";
+import { join as join13, resolve as resolve4 } from "node:path";
 
 // src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -28,7 +28,7 @@ function claudeEnv() {
 
 // src/agents/claude/deny-rules.ts
 import { homedir as homedir3 } from "node:os";
-import { join as join8, parse } from "node:path";
+import { join as join9, parse } from "node:path";
 
 // src/base/next.ts
 var DOCTOR = { action: "doctor" };
@@ -156,8 +156,8 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
-  rmSync,
   statSync,
+  unlinkSync,
   writeFileSync
 } from "node:fs";
 import { dirname } from "node:path";
@@ -241,10 +241,10 @@ function faultOffset(source) {
   }
   return low;
 }
-function renameOver(from, to, platform = process.platform, rename = renameSync) {
+function onceReleased(change, platform = process.platform) {
   for (let attempt3 = 1; ; attempt3++) {
     try {
-      rename(from, to);
+      change();
       return;
     } catch (error) {
       const isHeldOpen = platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
@@ -252,6 +252,9 @@ function renameOver(from, to, platform = process.platform, rename = renameSync) 
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt3 * 10);
     }
   }
+}
+function renameOver(from, to, platform = process.platform, rename = renameSync) {
+  onceReleased(() => rename(from, to), platform);
 }
 function flush(path2) {
   const file = openSync(path2, process.platform === "win32" ? "r+" : "r");
@@ -270,7 +273,7 @@ function writeAtomic(path2, data, mode = 384) {
     flush(temporary);
     renameOver(temporary, path2);
   } catch (error) {
-    rmSync(temporary, { force: true });
+    unlessThrows(() => unlinkSync(temporary));
     throw error;
   }
   unlessThrows(() => flush(dirname(path2)));
@@ -457,7 +460,7 @@ function object(shape) {
 
 // src/workspace/denials.ts
 import { readdirSync as readdirSync4 } from "node:fs";
-import { join as join5, sep as sep3 } from "node:path";
+import { join as join6, sep as sep3 } from "node:path";
 
 // src/base/pace.ts
 import { setImmediate } from "node:timers/promises";
@@ -500,8 +503,8 @@ function realPath(target) {
       throw error;
     const entry2 = path.join(realPath(parent), path.basename(target));
     if (!lstatSync2(entry2, { throwIfNoEntry: false })?.isSymbolicLink()) return entry2;
-    const link2 = readlinkSync(entry2);
-    return realPath(path.isAbsolute(link2) ? link2 : path.dirname(entry2) + path.sep + link2);
+    const link = readlinkSync(entry2);
+    return realPath(path.isAbsolute(link) ? link : path.dirname(entry2) + path.sep + link);
   }
 }
 function relativePath(from, to) {
@@ -514,24 +517,107 @@ function ancestors(folder) {
 
 // src/workspace/dependencies.ts
 import {
-  constants,
-  copyFileSync,
+  constants as constants2,
+  copyFileSync as copyFileSync2,
   existsSync as existsSync2,
   lstatSync as lstatSync4,
   mkdirSync,
   readdirSync as readdirSync3,
   readFileSync as readFileSync3,
   readlinkSync as readlinkSync3,
-  symlinkSync,
   writeFileSync as writeFileSync2
 } from "node:fs";
-import { rm } from "node:fs/promises";
-import { basename as basename2, dirname as dirname4, join as join4, posix as posix2, resolve, sep as sep2 } from "node:path";
+import { basename as basename2, dirname as dirname4, join as join5, posix as posix2, resolve, sep as sep2 } from "node:path";
 import { pathToFileURL } from "node:url";
+
+// src/base/removal.ts
+import { chmodSync, rmdirSync, unlinkSync as unlinkSync2 } from "node:fs";
+import { chmod, readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+var WHOLE = { recursive: true, force: true, maxRetries: 3 };
+function removeFile(path2) {
+  const before = linkStats(path2);
+  if (!before) return;
+  onceReleased(() => unlessMissing(() => unlinkSync2(path2)));
+  const after = unlessThrows(() => linkStats(path2));
+  if (!after || stampOf(after) !== stampOf(before)) return;
+  throw new BridgeError(
+    "crashed",
+    `${path2} is still there after its removal.`,
+    "Close the program that has it open, and try again."
+  );
+}
+function removeTreeSync(path2) {
+  if (!linkStats(path2)?.isDirectory()) {
+    removeFile(path2);
+    return;
+  }
+  for (let attempt3 = 1; ; attempt3++) {
+    for (const name2 of namesIn(path2)) removeTreeSync(join(path2, name2));
+    try {
+      onceReleased(() => unlessMissing(() => rmdirSync(path2)));
+      return;
+    } catch (error) {
+      if (errorCode(error) !== "ENOTEMPTY" || attempt3 > WHOLE.maxRetries) throw error;
+    }
+  }
+}
+function makeWritable(folder) {
+  const stats = linkStats(folder);
+  if (stats?.isDirectory()) chmodSync(folder, stats.mode | 448);
+}
+async function openFolders(folder) {
+  await chmod(folder, 448);
+  for (const entry2 of await readdir(folder, { withFileTypes: true })) {
+    if (entry2.isDirectory()) await openFolders(join(folder, entry2.name));
+  }
+}
+async function removeTree(path2) {
+  for (let attempt3 = 1; ; attempt3++) {
+    try {
+      return await rm(path2, WHOLE);
+    } catch (error) {
+      const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
+      if (!isClosed || attempt3 === 4 || !linkStats(path2)?.isDirectory()) throw error;
+      await openFolders(path2).catch(() => {
+      });
+    }
+  }
+}
+
+// src/workspace/links.ts
+import { constants, copyFileSync, symlinkSync } from "node:fs";
+var REFUSALS = ["EPERM", "ENOTSUP", "ENOSYS", "EISDIR", "EINVAL"];
+function tryLink(target, path2, type) {
+  try {
+    symlinkSync(target, path2, type);
+  } catch (error) {
+    if (!REFUSALS.includes(errorCode(error) ?? "")) throw error;
+    return false;
+  }
+  return !!linkStats(path2);
+}
+function makeLink(target, path2, original) {
+  if (!unlessThrows(() => isFolder(original))) return tryLink(target, path2, "file");
+  return tryLink(target, path2, "dir") || tryLink(target.toString(), path2, "junction");
+}
+function cannotLink(path2) {
+  return new BridgeError(
+    "crashed",
+    `The link ${path2} cannot be made.`,
+    "On Windows, turn on Developer Mode. Else use a disk that can hold links. Then try again."
+  );
+}
+function linkOrCopy(target, path2, original) {
+  if (makeLink(target, path2, original)) return;
+  const stats = unlessThrows(() => targetStats(original));
+  if (stats?.isDirectory()) throw cannotLink(path2);
+  if (stats?.isFile()) copyFileSync(original, path2, constants.COPYFILE_FICLONE);
+}
 
 // src/workspace/scratch/known.ts
 import { existsSync } from "node:fs";
-import { dirname as dirname2, join, sep } from "node:path";
+import { dirname as dirname2, join as join2, sep } from "node:path";
 var TOOLCHAINS = {
   "Node.js": {
     manifests: ["package.json"],
@@ -564,14 +650,14 @@ function foldersOf({ needed, optional: optional2 = [] }) {
   return [...needed, ...optional2];
 }
 function isUsedIn(folder, { manifests }) {
-  return manifests.some((name2) => existsSync(join(folder, name2)));
+  return manifests.some((name2) => existsSync(join2(folder, name2)));
 }
 function isPackage(folder) {
   return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
 }
 function hasKnownName(path2) {
   return Object.values(TOOLCHAINS).some(
-    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep + join(name2))) && (!toolchain.needsManifest || isUsedIn(dirname2(path2), toolchain))
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep + join2(name2))) && (!toolchain.needsManifest || isUsedIn(dirname2(path2), toolchain))
   );
 }
 function candidatesIn(folder, withMissing) {
@@ -582,7 +668,7 @@ function candidatesIn(folder, withMissing) {
   const names2 = new Set(all.flatMap(foldersOf));
   names2.delete("__pycache__");
   return [...names2].flatMap((name2) => {
-    const path2 = join(folder, name2);
+    const path2 = join2(folder, name2);
     const stats = linkStats(path2);
     const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname2(path2));
     return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
@@ -591,10 +677,10 @@ function candidatesIn(folder, withMissing) {
 
 // src/workspace/tree.ts
 import { lstatSync as lstatSync3, readdirSync as readdirSync2, readFileSync as readFileSync2, readlinkSync as readlinkSync2, utimesSync } from "node:fs";
-import { join as join3, posix } from "node:path";
+import { join as join4, posix } from "node:path";
 
 // src/workspace/spelling.ts
-import { basename, dirname as dirname3, join as join2 } from "node:path";
+import { basename, dirname as dirname3, join as join3 } from "node:path";
 function folded(name2) {
   return name2.normalize().toLowerCase();
 }
@@ -605,7 +691,7 @@ function answersToOtherCase(path2) {
     (letter) => letter < "a" ? letter.toLowerCase() : letter.toUpperCase()
   );
   if (other === name2) return new RegExp("\\p{Cased}", "u").test(name2) ? true : void 0;
-  return !!unlessThrows(() => linkStats(join2(dirname3(path2), other)));
+  return !!unlessThrows(() => linkStats(join3(dirname3(path2), other)));
 }
 var Spellings = class {
   /** Null for a folder that heeds case. */
@@ -649,7 +735,7 @@ var Tree = class {
   folders = /* @__PURE__ */ new Map([[".", true]]);
   spellings = new Spellings();
   absolute(path2) {
-    return join3(this.root, path2);
+    return join4(this.root, path2);
   }
   isFolder(path2) {
     let answer = this.folders.get(path2);
@@ -738,7 +824,7 @@ var INSTALL_STATE = [
   ".pnpm-workspace-state-v1.json"
 ];
 function isVirtualEnv(folder) {
-  return existsSync2(join4(folder, "pyvenv.cfg"));
+  return existsSync2(join5(folder, "pyvenv.cfg"));
 }
 function isDependencyFolder(folder) {
   return DEPENDENCY_FOLDERS.includes(basename2(folder)) || isVirtualEnv(folder);
@@ -751,7 +837,7 @@ var Dependencies = class {
     this.folder = folder;
     this.form = form;
     this.isDeep = form !== "linked packages";
-    this.isVenv = isVirtualEnv(join4(source, folder));
+    this.isVenv = isVirtualEnv(join5(source, folder));
   }
   source;
   copy;
@@ -762,27 +848,26 @@ var Dependencies = class {
   /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
   async replace() {
     if (!new Tree(this.copy).isFolder(posix2.dirname(this.folder))) return;
-    await rm(join4(this.copy, this.folder), { recursive: true, force: true });
+    await removeTree(join5(this.copy, this.folder));
     await this.provide();
   }
   async provide(inner = ".") {
-    const here = join4(this.folder, inner);
-    mkdirSync(join4(this.copy, here), { recursive: true });
-    const entries = readdirSync3(join4(this.source, here), { withFileTypes: true });
+    const here = join5(this.folder, inner);
+    mkdirSync(join5(this.copy, here), { recursive: true });
+    const entries = readdirSync3(join5(this.source, here), { withFileTypes: true });
     for await (const entry2 of paced(entries)) {
       const path2 = posix2.join(inner, entry2.name);
-      const original = join4(this.source, here, entry2.name);
-      const target = join4(this.copy, here, entry2.name);
-      if (entry2.isSymbolicLink()) link(this.targetOfLink(original), target, original);
+      const original = join5(this.source, here, entry2.name);
+      const target = join5(this.copy, here, entry2.name);
+      if (entry2.isSymbolicLink()) linkOrCopy(this.targetOfLink(original), target, original);
       else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
       else if (entry2.isFile()) this.provideFile(path2, original, target);
     }
   }
   async provideFolder(path2, original, target) {
     if (hasKnownName(original) && basename2(dirname4(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join4(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
-    if (this.isDeep || isFrame) await this.provide(path2);
-    else link(original, target, original);
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join5(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    if (this.isDeep || isFrame || !makeLink(original, target, original)) await this.provide(path2);
   }
   provideFile(path2, original, target) {
     const isCopy = this.form === "copies";
@@ -792,8 +877,8 @@ var Dependencies = class {
     if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
       writeFileSync2(target, this.repointed(readFileSync3(original)), { mode });
     } else if (isCopy || !path2.includes("/"))
-      copyFileSync(original, target, constants.COPYFILE_FICLONE);
-    else link(original, target, original);
+      copyFileSync2(original, target, constants2.COPYFILE_FICLONE);
+    else linkOrCopy(original, target, original);
   }
   /** An editable install, and each script's first line, name the user's tree by its absolute path. */
   repointed(bytes) {
@@ -807,27 +892,20 @@ var Dependencies = class {
   targetOfLink(original) {
     const written = readlinkSync3(original);
     const next = resolve(dirname4(original), written);
-    const staysInFolder = isInside(join4(this.source, this.folder), next);
+    const staysInFolder = isInside(join5(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
     const real = existsSync2(original) ? realPath(original) : next;
     if (!isInside(this.source, real)) return this.isVenv ? next : original;
     const path2 = relativePath(this.source, real);
     const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync2(join4(this.copy, path2));
-    return isCopied ? join4(this.copy, path2) : original;
+    const isCopied = isPackage2 ? this.isDeep : existsSync2(join5(this.copy, path2));
+    return isCopied ? join5(this.copy, path2) : original;
   }
 };
 function replacePath(text2, from, to) {
   const [first = "", ...rest] = text2.split(from);
   return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
-}
-function link(target, path2, original) {
-  symlinkSync(
-    target,
-    path2,
-    process.platform === "win32" && isFolder(original) ? "junction" : "file"
-  );
 }
 function rebaseLink(target, from, to) {
   return target === from || target.startsWith(from + sep2) ? to + target.slice(from.length) : target;
@@ -841,7 +919,7 @@ function denyRule(by, text2, folder, pattern) {
   while (names2.at(-1) === "**") names2.pop();
   const firstWild = names2.findIndex((name2) => WILDCARD.test(name2));
   const plain = names2.splice(0, firstWild < 0 ? names2.length : firstWild);
-  const base = join5(folder, ...plain);
+  const base = join6(folder, ...plain);
   return { by, text: text2, base: unlessThrows(() => realPath(base)) ?? base, glob: names2.join("/") };
 }
 function patternOf(glob) {
@@ -880,7 +958,7 @@ var Denials = class {
     const globs = this.rules.filter(
       ({ by, glob, base }) => agents.includes(by) && glob && !/[*?[\]{}]/.test(base)
     );
-    return [...new Set(globs.map(({ base, glob }) => join5(base, glob)))];
+    return [...new Set(globs.map(({ base, glob }) => join6(base, glob)))];
   }
   /** The rule that denies `path`, which need not exist, or a folder above it. */
   ruleFor(path2) {
@@ -898,7 +976,7 @@ var Denials = class {
     const { found, isComplete } = inProject.length > 0 ? await this.search() : { found: [], isComplete: true };
     const candidates = [
       ...rules.filter(({ glob }) => !glob).map(({ base }) => base),
-      ...globs.flatMap(({ base }) => entriesOf(base).map(({ name: name2 }) => join5(base, name2))),
+      ...globs.flatMap(({ base }) => entriesOf(base).map(({ name: name2 }) => join6(base, name2))),
       ...found
     ];
     const denied2 = /* @__PURE__ */ new Map();
@@ -920,7 +998,7 @@ var Denials = class {
     for await (const folder of paced(folders)) {
       for (const entry2 of entriesOf(folder)) {
         if (++seen > MAX_ENTRIES) return { found, isComplete: false };
-        const path2 = join5(folder, entry2.name);
+        const path2 = join6(folder, entry2.name);
         if (this.rules.some(({ matches }) => matches(path2))) found.push(path2);
         else if (entry2.isDirectory() && entry2.name !== ".git" && !isDependencyFolder(path2))
           folders.push(path2);
@@ -932,11 +1010,11 @@ var Denials = class {
 
 // src/agents/claude/login.ts
 import { homedir as homedir2 } from "node:os";
-import { join as join7 } from "node:path";
+import { join as join8 } from "node:path";
 
 // src/base/config.ts
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join as join6, resolve as resolve2 } from "node:path";
+import { delimiter, isAbsolute, join as join7, resolve as resolve2 } from "node:path";
 
 // src/base/product.ts
 import { dirname as dirname5 } from "node:path";
@@ -958,7 +1036,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "Z4d3X/KPoUk";
+var BUILD_ID = "ik39C2KRS/U";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -1125,7 +1203,7 @@ function textLayer(names2, values) {
   return layer;
 }
 function configFileIn(home) {
-  return join6(home, "config.json");
+  return join7(home, "config.json");
 }
 function readConfigFile(home) {
   const path2 = configFileIn(home);
@@ -1166,7 +1244,7 @@ function resolveSettings(env, layers, warnings = [], stored2 = readConfigFile(br
     maxBackgroundTasks: 16,
     ...merged2,
     home,
-    codexHome: settingPath(env.CODEX_HOME) ?? join6(homedir(), ".codex"),
+    codexHome: settingPath(env.CODEX_HOME) ?? join7(homedir(), ".codex"),
     codexCommand: expanded(merged2.codexCommand),
     claudeCommand: expanded(merged2.claudeCommand),
     projectDir: settingPath(merged2.projectDir),
@@ -1191,14 +1269,78 @@ import { PassThrough } from "node:stream";
 // src/base/process-tree.ts
 import { spawnSync } from "node:child_process";
 import { readdirSync as readdirSync5, readFileSync as readFileSync4 } from "node:fs";
-import { win32 } from "node:path";
+
+// src/base/life-sign.ts
+import { closeSync as closeSync2, openSync as openSync2 } from "node:fs";
+import { createServer } from "node:net";
+
+// src/base/ids.ts
+function randomHex(digits) {
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
+}
+
+// src/base/life-sign.ts
+function pathOf(pipe) {
+  return `\\\\.\\pipe\\codex-bridge-${pipe}`;
+}
+function newPipeName() {
+  return process.platform === "win32" ? randomHex(16) : void 0;
+}
+function isPipeName(text2) {
+  return /^[0-9a-f]+$/.test(text2);
+}
+function holdPipe(pipe) {
+  const server = createServer((caller) => caller.destroy());
+  server.on("error", () => {
+  });
+  return server.listen(pathOf(pipe)).unref().listening;
+}
+function isPipeHeld(pipe) {
+  try {
+    closeSync2(openSync2(pathOf(pipe), "r"));
+    return true;
+  } catch (error) {
+    return errorCode(error) !== "ENOENT";
+  }
+}
+
+// src/base/machine.ts
+import { accessSync, constants as constants3, realpathSync as realpathSync2, statSync as statSync2 } from "node:fs";
+import { posix as posix3, win32 } from "node:path";
+var THIS_MACHINE = {
+  platform: process.platform,
+  arch: process.arch,
+  file: (path2) => unlessThrows(() => {
+    const stats = statSync2(path2, { throwIfNoEntry: false });
+    return stats?.isFile() ? { realPath: realpathSync2(path2), changedAt: stats.ctimeMs } : void 0;
+  }),
+  isExecutable: (path2) => unlessThrows(() => accessSync(path2, constants3.X_OK) === void 0) ?? false,
+  read: (path2) => unlessThrows(() => readText(path2)),
+  list: (folder) => unlessThrows(() => namesIn(folder)) ?? []
+};
+function pathsOf(machine) {
+  return machine.platform === "win32" ? win32 : posix3;
+}
+function variable(env, name2, machine) {
+  if (machine.platform !== "win32") return env[name2];
+  return env[name2] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name2)?.[1];
+}
+function systemProgram(name2, env) {
+  return win32.join(env.SystemRoot ?? "C:\\Windows", "System32", name2);
+}
+function homeFolder(env, machine) {
+  return variable(env, machine.platform === "win32" ? "USERPROFILE" : "HOME", machine);
+}
+
+// src/base/process-tree.ts
 function startTime(pid) {
   if (process.platform === "win32") return void 0;
   if (process.platform !== "linux") {
     const env = { LC_ALL: "C", TZ: "UTC" };
     const { stdout } = spawnSync("/bin/ps", ["-o", "state=,lstart=", "-p", String(pid)], {
       env,
-      encoding: "utf8"
+      encoding: "utf8",
+      windowsHide: true
     });
     return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? "")?.[1]?.trim();
   }
@@ -1214,15 +1356,18 @@ function identify(pid) {
   return { pid, started: startTime(pid) };
 }
 var self;
-function thisProcess() {
-  self ??= identify(process.pid);
+function thisProcess(pipe) {
+  if (self) return self;
+  const name2 = pipe ?? newPipeName();
+  self = { ...identify(process.pid), ...name2 && holdPipe(name2) && { pipe: name2 } };
   return self;
 }
-function isSameProcess({ pid, started }) {
+function isSameProcess({ pid, started, pipe }) {
+  if (pipe !== void 0) return pipe === self?.pipe || isPipeHeld(pipe);
   return started !== void 0 && startTime(pid) === started;
 }
 function isAlive(id) {
-  if (id.started !== void 0) return isSameProcess(id);
+  if (id.started !== void 0 || id.pipe !== void 0) return isSameProcess(id);
   try {
     return process.kill(id.pid, 0);
   } catch (error) {
@@ -1230,8 +1375,7 @@ function isAlive(id) {
   }
 }
 function taskkillCommand(pid, env) {
-  const file = win32.join(env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
-  return { file, args: ["/PID", String(pid), "/T", "/F"] };
+  return { file: systemProgram("taskkill.exe", env), args: ["/PID", String(pid), "/T", "/F"] };
 }
 function signalQuietly(pid, signal) {
   try {
@@ -1242,7 +1386,8 @@ function signalQuietly(pid, signal) {
 function killTree(pid, signal) {
   if (process.platform === "win32") {
     const { file, args } = taskkillCommand(pid, process.env);
-    spawnSync(file, args, { stdio: "ignore", windowsHide: true });
+    const { status } = spawnSync(file, args, { stdio: "ignore", windowsHide: true });
+    if (status !== 0) signalQuietly(pid, "SIGKILL");
   } else signalQuietly(-pid, signal);
 }
 var TASK_TAG = "CODEX_BRIDGE_TASK";
@@ -1337,13 +1482,13 @@ var WORDS = /^(?:[ ._-]{0,2}(?:(?:[A-Z][a-z]|[a-z]?)[a-z]{1,13}(?![a-z])|Id|[A-Z
 var CREDENTIAL = /(?:access|auth|api|app|bearer|refresh|session|secret|private|client|bot|csrf|oauth|git(?:hub|lab)|npm|slack)[_.-]?$/i;
 var CONTEXT_CHARS = 300;
 var VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]| (?:or|if|\?\??|\|\|) |\r?\n[\s+-]*\))/;
-function valueEnd(text2, start2, quote2) {
-  if (!quote2) {
+function valueEnd(text2, start2, quote3) {
+  if (!quote3) {
     BARE_END.lastIndex = start2;
     return BARE_END.exec(text2)?.index ?? text2.length;
   }
   let end = start2;
-  while (end < text2.length && text2[end] !== "\n" && !text2.startsWith(quote2, end))
+  while (end < text2.length && text2[end] !== "\n" && !text2.startsWith(quote3, end))
     end += text2[end] === "\\" && text2[end + 1] !== "\n" ? 2 : 1;
   return Math.min(end, text2.length);
 }
@@ -1383,16 +1528,16 @@ function maskAssignments(text2) {
   for (const { 0: whole, 1: name2 = "", 2: operator = "", index } of text2.matchAll(ASSIGNMENT)) {
     if (index < copied) continue;
     const after = index + whole.length;
-    const [opening = "", quote2 = ""] = OPENING.exec(text2.slice(after, after + 4)) ?? [];
+    const [opening = "", quote3 = ""] = OPENING.exec(text2.slice(after, after + 4)) ?? [];
     const start2 = after + opening.length;
     const sample = text2.slice(start2, start2 + SAMPLE_CHARS);
-    if (quote2 && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
+    if (quote3 && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
     const before = text2.slice(Math.max(index - CONTEXT_CHARS, 0), index);
-    const value = sample.slice(0, valueEnd(sample, 0, quote2));
-    if (!isSecret({ before, name: name2, operator, value, sample, isQuoted: quote2 !== "" })) continue;
+    const value = sample.slice(0, valueEnd(sample, 0, quote3));
+    if (!isSecret({ before, name: name2, operator, value, sample, isQuoted: quote3 !== "" })) continue;
     masked2 += text2.slice(copied, start2) + MASK;
-    copied = valueEnd(text2, start2, quote2);
-    if (!quote2 && text2[copied - 1] === ")" && isListItem(before)) copied--;
+    copied = valueEnd(text2, start2, quote3);
+    if (!quote3 && text2[copied - 1] === ")" && isListItem(before)) copied--;
   }
   return masked2 + text2.slice(copied);
 }
@@ -1464,40 +1609,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve28) => {
+  return new Promise((resolve29) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve28();
+      resolve29();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve28 = () => {
+  let resolve29 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve28, reject2] = settlers;
+    [resolve29, reject2] = settlers;
   });
-  return { promise, resolve: resolve28, reject: reject2 };
+  return { promise, resolve: resolve29, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve28) => {
-    const timer = setTimeout(resolve28, ms, false);
+  return new Promise((resolve29) => {
+    const timer = setTimeout(resolve29, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve28(true);
+      resolve29(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve28, reject2) => {
+  return new Promise((resolve29, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve28, reject2).finally(stopListening);
+    promise.then(resolve29, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -1580,8 +1725,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve28 } = deferred();
-    const failToStart = (startError) => resolve28({ code: null, signal: null, startError });
+    const { promise, resolve: resolve29 } = deferred();
+    const failToStart = (startError) => resolve29({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1595,7 +1740,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve28({ code, signal });
+        resolve29({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1712,12 +1857,12 @@ var CARRIED_KEYS = [
   "modelOverrides"
 ];
 function claudeHome(env) {
-  return setValue(env.CLAUDE_CONFIG_DIR) ?? join7(homedir2(), ".claude");
+  return setValue(env.CLAUDE_CONFIG_DIR) ?? join8(homedir2(), ".claude");
 }
 function readUserSettings(env) {
   const moved = setValue(env.CLAUDE_CONFIG_DIR);
   const folder = claudeHome(env);
-  const file = join7(folder, "settings.json");
+  const file = join8(folder, "settings.json");
   const stored2 = readUserJson(file);
   const settings = isObject(stored2) ? stored2 : {};
   const { deny, ask } = isObject(settings.permissions) ? settings.permissions : {};
@@ -1729,8 +1874,8 @@ function readUserSettings(env) {
     refusals: [deny, ask].filter(Array.isArray).flat(),
     secretFiles: [
       file,
-      join7(folder, ".credentials.json"),
-      join7(moved ?? homedir2(), ".claude.json")
+      join8(folder, ".credentials.json"),
+      join8(moved ?? homedir2(), ".claude.json")
     ]
   };
 }
@@ -1772,10 +1917,10 @@ function claudeDenyRules(project) {
   const home = claudeHome(process.env);
   const managed = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
   const sources = [
-    { file: join8(managed, "managed-settings.json"), top: project },
-    { file: join8(home, "settings.json"), top: home },
-    { file: join8(project, ".claude", "settings.json"), top: project },
-    { file: join8(project, ".claude", "settings.local.json"), top: project }
+    { file: join9(managed, "managed-settings.json"), top: project },
+    { file: join9(home, "settings.json"), top: home },
+    { file: join9(project, ".claude", "settings.json"), top: project },
+    { file: join9(project, ".claude", "settings.local.json"), top: project }
   ];
   const found = { rules: [], faults: [] };
   for (const { file, top } of sources) {
@@ -1809,7 +1954,7 @@ async function diagnose(name2, check) {
 
 // src/workspace/access.ts
 import { existsSync as existsSync3 } from "node:fs";
-import { join as join9, sep as sep4 } from "node:path";
+import { join as join10, sep as sep4 } from "node:path";
 
 // src/base/stored.ts
 var anyText = text({ allowBlank: true });
@@ -1862,8 +2007,31 @@ function stored(shape) {
   };
 }
 
-// src/workspace/access.ts
+// src/workspace/closed-names.ts
 var NEVER_WRITABLE = [".git", ".claude", ".codex", ".agents", ".mcp.json"];
+var INVISIBLE = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
+var DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)/i;
+function shortNamesOf(name2) {
+  const [stem2 = "", ending] = name2.slice(1).split(".");
+  const stems = `${stem2.slice(0, 6)}|${stem2.slice(0, 2)}[0-9a-f]{4}`;
+  return `(${stems})~\\d+${ending ? `\\.${ending.slice(0, 3)}` : ""}`;
+}
+var SPELLINGS = NEVER_WRITABLE.flatMap((name2) => [
+  name2.replaceAll(".", "\\."),
+  shortNamesOf(name2)
+]);
+var CLOSED = new RegExp(`^(${SPELLINGS.join("|")})[. ]*(:|$)`, "iu");
+function isClosedName(name2) {
+  return CLOSED.test(name2.replace(INVISIBLE, ""));
+}
+function ambiguityOnWindows(name2) {
+  if (name2.includes(":")) return "a colon names a stream of another file";
+  if (/[. ]$/.test(name2) && name2 !== "." && name2 !== "..")
+    return "a dot or a space at the end of a name is dropped";
+  return DEVICE.test(name2) ? `"${name2}" is a device` : void 0;
+}
+
+// src/workspace/access.ts
 var NO_ACCESS = { writable: [], readOnly: [], network: false };
 var writablePathSchema = stored({ path: anyText, isFile: flag() });
 var accessSchema = stored({
@@ -1883,13 +2051,13 @@ function asWritable(path2) {
   return { path: real, isFile: !!targetStats(real)?.isFile() };
 }
 function protectedNameIn(root, path2) {
-  return relativePath(root, path2).split("/").find((name2) => NEVER_WRITABLE.includes(name2.toLowerCase()));
+  return relativePath(root, path2).split("/").find(isClosedName);
 }
 function isGranted(access, path2) {
   return mayWrite(access, path2) && !protectedNameIn(access.cwd, path2);
 }
 function protectedPathsOf(folder) {
-  return NEVER_WRITABLE.map((name2) => join9(folder, name2));
+  return NEVER_WRITABLE.map((name2) => join10(folder, name2));
 }
 function writablePathsOf({ writable }) {
   return writable.map(({ path: path2 }) => path2);
@@ -2081,37 +2249,10 @@ function earlyExit(exit, stderr) {
 }
 
 // src/agents/claude/locate.ts
-import { join as join10 } from "node:path";
+import { join as join11 } from "node:path";
 
 // src/base/executables.ts
-import { win32 as win323 } from "node:path";
-
-// src/base/machine.ts
-import { accessSync, constants as constants2, realpathSync as realpathSync2, statSync as statSync2 } from "node:fs";
-import { posix as posix3, win32 as win322 } from "node:path";
-var THIS_MACHINE = {
-  platform: process.platform,
-  arch: process.arch,
-  file: (path2) => unlessThrows(() => {
-    const stats = statSync2(path2, { throwIfNoEntry: false });
-    return stats?.isFile() ? { realPath: realpathSync2(path2), changedAt: stats.ctimeMs } : void 0;
-  }),
-  isExecutable: (path2) => unlessThrows(() => accessSync(path2, constants2.X_OK) === void 0) ?? false,
-  read: (path2) => unlessThrows(() => readText(path2)),
-  list: (folder) => unlessThrows(() => namesIn(folder)) ?? []
-};
-function pathsOf(machine) {
-  return machine.platform === "win32" ? win322 : posix3;
-}
-function variable(env, name2, machine) {
-  if (machine.platform !== "win32") return env[name2];
-  return env[name2] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name2)?.[1];
-}
-function homeFolder(env, machine) {
-  return variable(env, machine.platform === "win32" ? "USERPROFILE" : "HOME", machine);
-}
-
-// src/base/executables.ts
+import { win32 as win322 } from "node:path";
 var SCRIPT = /\.[cm]?js$/i;
 var BATCH_FILE = /\.(cmd|bat)$/i;
 var WINDOWS_BINARY = /\.(exe|com)$/i;
@@ -2130,8 +2271,8 @@ function shimCommand(shim, machine, depth) {
   const name2 = /^%(\w+)%$/.exec(quoted3)?.[1];
   const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text2)?.[1] : quoted3;
   const relative5 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
-  const target = relative5 ? win323.join(win323.dirname(shim), relative5) : written ?? "";
-  if (!win323.isAbsolute(target) || !machine.file(target)) return void 0;
+  const target = relative5 ? win322.join(win322.dirname(shim), relative5) : written ?? "";
+  if (!win322.isAbsolute(target) || !machine.file(target)) return void 0;
   if (/\\node\.exe"/i.test(text2)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
   return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
 }
@@ -2152,12 +2293,24 @@ function commandAt(path2, machine = THIS_MACHINE) {
   }
   return void 0;
 }
-function* commandsOnPath(name2, env, machine = THIS_MACHINE) {
+function batchFileAt(path2, machine = THIS_MACHINE) {
+  if (machine.platform !== "win32") return void 0;
+  const paths2 = ["", ...WINDOWS_ENDINGS].map((ending) => path2 + ending);
+  const first = paths2.find(
+    (each) => (BATCH_FILE.test(each) || WINDOWS_BINARY.test(each)) && machine.file(each)
+  );
+  return first && BATCH_FILE.test(first) ? first : void 0;
+}
+function foldersOnPath(env, machine = THIS_MACHINE) {
   const paths2 = pathsOf(machine);
   const folders = (variable(env, "PATH", machine) ?? "").split(paths2.delimiter).map(unquote);
-  for (const folder of new Set(folders)) {
-    if (!paths2.isAbsolute(folder) || WINDOWS_APPS.test(folder)) continue;
-    const command2 = commandAt(paths2.join(folder, name2), machine);
+  return [...new Set(folders)].filter(
+    (folder) => paths2.isAbsolute(folder) && !WINDOWS_APPS.test(folder)
+  );
+}
+function* commandsOnPath(name2, env, machine = THIS_MACHINE) {
+  for (const folder of foldersOnPath(env, machine)) {
+    const command2 = commandAt(pathsOf(machine).join(folder, name2), machine);
     if (command2) yield command2;
   }
 }
@@ -2223,7 +2376,7 @@ function locateClaude(settings, env) {
   const onPath = findCommand("claude", env);
   if (onPath) return { command: onPath, foundBy: "PATH" };
   const home = homeFolder(env, THIS_MACHINE);
-  const installed = home && commandAt(join10(home, ".local", "bin", "claude"));
+  const installed = home && commandAt(join11(home, ".local", "bin", "claude"));
   if (installed) return { command: installed, foundBy: "native installer" };
   throw unavailable(CLAUDE, "Claude Code was not found on PATH or in ~/.local/bin.");
 }
@@ -2297,7 +2450,7 @@ async function diagnoseClaude(settings, _cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename as basename3, dirname as dirname6, join as join11 } from "node:path";
+import { basename as basename3, dirname as dirname6, join as join12 } from "node:path";
 
 // src/base/json-schema-parts.ts
 import { unescape as percentDecoded } from "node:querystring";
@@ -2445,11 +2598,11 @@ var DEFAULTS = {
   CLAUDE_CODE_EAGER_FLUSH: "1"
 };
 function moreToRead({ access, projectRoot }) {
-  const linked = [...access.readOnly, join11(projectRoot, "node_modules")].filter(
+  const linked = [...access.readOnly, join12(projectRoot, "node_modules")].filter(
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname6(realPath(join11(folder, name2))));
+    const originals = namesIn(folder).map((name2) => dirname6(realPath(join12(folder, name2))));
     return originals.filter((original) => basename3(original) === basename3(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
@@ -2470,12 +2623,12 @@ async function planLaunch(turn, signal) {
   const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
-  const settingsFile = join11(turn.privateFolder, "claude-settings.json");
+  const settingsFile = join12(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(access, !obstacle, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name2, text2) => {
     if (text2 === void 0) return void 0;
-    const path2 = join11(turn.privateFolder, name2);
+    const path2 = join12(turn.privateFolder, name2);
     files.push([path2, text2]);
     return path2;
   };
@@ -2525,7 +2678,7 @@ async function planLaunch(turn, signal) {
 }
 
 // src/agents/claude/session.ts
-import { rmSync as rmSync2, writeFileSync as writeFileSync3 } from "node:fs";
+import { writeFileSync as writeFileSync3 } from "node:fs";
 
 // src/base/waits.ts
 var milliseconds = number({ min: 1, max: LIMITS.timerMs / 4, whole: true });
@@ -3071,7 +3224,7 @@ function readHeader(first) {
 // src/workspace/png/decode.ts
 var COLOUR_SPACE = ["cHRM", "cICP", "gAMA", "iCCP", "sRGB"];
 var WANTED = ["IHDR", "PLTE", "tRNS", "IDAT", "acTL", ...COLOUR_SPACE];
-var WHOLE = [{ left: 0, top: 0, across: 1, down: 1 }];
+var WHOLE2 = [{ left: 0, top: 0, across: 1, down: 1 }];
 var ADAM7 = [
   { left: 0, top: 0, across: 8, down: 8 },
   { left: 4, top: 0, across: 8, down: 8 },
@@ -3082,7 +3235,7 @@ var ADAM7 = [
   { left: 0, top: 1, across: 1, down: 2 }
 ];
 function passesOf({ width, height, depth, channels, isInterlaced }) {
-  const passes = (isInterlaced ? ADAM7 : WHOLE).map((pass) => {
+  const passes = (isInterlaced ? ADAM7 : WHOLE2).map((pass) => {
     const columns = Math.ceil((width - pass.left) / pass.across);
     const rows = Math.ceil((height - pass.top) / pass.down);
     return { ...pass, columns, rows, rowBytes: Math.ceil(columns * channels * depth / 8) };
@@ -3283,7 +3436,7 @@ var ClaudeSession = class {
   }
   /** The settings file may hold the user's key. */
   async close() {
-    for (const path2 of this.writtenFiles) rmSync2(path2, { force: true });
+    for (const path2 of this.writtenFiles) removeFile(path2);
   }
 };
 
@@ -3347,7 +3500,7 @@ var claudeAgent = {
     readsAll: true,
     isLoadedByAgent: false
   }),
-  homes: () => [join12(homedir5(), ".claude"), resolve4(claudeHome(process.env))],
+  homes: () => [join13(homedir5(), ".claude"), resolve4(claudeHome(process.env))],
   denyRules: (_settings, projectRoot) => claudeDenyRules(projectRoot),
   deniesInSandbox: false,
   hasSandbox: () => true,
@@ -3373,7 +3526,7 @@ function callersFolder(state) {
   const cwd = state?.sandboxCwd ?? process.cwd();
   return cwd.startsWith("file:") ? fileURLToPath2(cwd) : cwd;
 }
-function pathOf({ path: path2, value }, cwd) {
+function pathOf2({ path: path2, value }, cwd) {
   if (value?.kind === "root") return parse2(cwd).root;
   return value?.kind === "project_roots" ? resolve5(cwd, value.subpath ?? ".") : path2;
 }
@@ -3388,7 +3541,7 @@ function exactLimit(state) {
   for (const { access, path: path2 } of files?.entries ?? []) {
     if (path2.pattern)
       patternFolders.push(realPath(resolve5(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
-    const named2 = pathOf(path2, cwd);
+    const named2 = pathOf2(path2, cwd);
     if (!named2 || targetStats(dirname7(named2))?.isFile()) continue;
     if (access === "write") limit.writable.push(asWritable(named2));
     else if (named2 !== parse2(cwd).root) limit.readOnly.push(realPath(named2));
@@ -3410,13 +3563,14 @@ function callingCodex(meta) {
   const threadIds = [meta.threadId, isObject(turn) && turn.session_id].filter(
     (id) => typeof id === "string" && id !== ""
   );
-  return { threadIds, limit: codexLimit(meta) };
+  const endsWorkers = process.platform === "win32" && threadIds.length > 0;
+  return { threadIds, limit: codexLimit(meta), endsWorkers };
 }
 
 // src/agents/codex/deny-rules.ts
 import { existsSync as existsSync4 } from "node:fs";
 import { homedir as homedir6 } from "node:os";
-import { isAbsolute as isAbsolute2, join as join14, parse as parse3, sep as sep5 } from "node:path";
+import { isAbsolute as isAbsolute2, join as join15, parse as parse3, sep as sep5 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -3554,21 +3708,21 @@ var TomlReader = class extends Cursor {
   }
   string() {
     const start2 = this.at;
-    const quote2 = this.take(/"""|'''|["']/y);
-    if (!quote2) return void 0;
-    const mark = quote2.charAt(0);
-    const isMultiline = quote2.length > 1;
+    const quote3 = this.take(/"""|'''|["']/y);
+    if (!quote3) return void 0;
+    const mark = quote3.charAt(0);
+    const isMultiline = quote3.length > 1;
     if (isMultiline) this.take(/\r?\n/y);
     let value = "";
     for (; ; ) {
       if (this.isAtEnd || !isMultiline && this.peek(/\n/y))
         this.fail("a quote is not closed", start2);
-      const isClosing = this.text.startsWith(quote2, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
+      const isClosing = this.text.startsWith(quote3, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
       if (isClosing) break;
       if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
       else if (!(isMultiline && this.take(/[ \t\r]*\n\s*/y))) value += this.escaped(ESCAPES);
     }
-    this.at += quote2.length;
+    this.at += quote3.length;
     return value;
   }
 };
@@ -3597,9 +3751,9 @@ function formatToml(value) {
 }
 
 // src/agents/codex/user-config.ts
-import { join as join13, resolve as resolve6 } from "node:path";
+import { join as join14, resolve as resolve6 } from "node:path";
 function readUserConfig(folder, name2 = "config.toml") {
-  return unlessThrows(() => parseToml(readText(join13(folder, name2)) ?? "")) ?? {};
+  return unlessThrows(() => parseToml(readText(join14(folder, name2)) ?? "")) ?? {};
 }
 function writableRootsIn(codexHome) {
   const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
@@ -3614,7 +3768,7 @@ function codexRuleFiles(codexHome) {
   };
 }
 function dotEnvOf(codexHome) {
-  return join13(codexHome, ".env");
+  return join14(codexHome, ".env");
 }
 function missingProviderKey(config, codexHome, env) {
   const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
@@ -3632,7 +3786,7 @@ function providerKeyFix(name2, codexHome) {
 }
 
 // src/agents/codex/deny-rules.ts
-var SYSTEM_FOLDER = process.platform === "win32" ? join14(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+var SYSTEM_FOLDER = process.platform === "win32" ? join15(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
 var IN_PROJECT = [":workspace_roots", ":project_roots"];
 function tableAt(table3, ...keys) {
   const found = keys.reduce((inner, key) => isObject(inner) ? inner[key] : void 0, table3);
@@ -3671,7 +3825,7 @@ function profileRules(codexHome, folders, accesses) {
     readUserConfig(SYSTEM_FOLDER),
     readUserConfig(codexHome)
   ];
-  const withProject = [...own, ...folders.map((folder) => readUserConfig(join14(folder, ".codex")))];
+  const withProject = [...own, ...folders.map((folder) => readUserConfig(join15(folder, ".codex")))];
   const entries = [own, withProject].flatMap((layers) => {
     const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
     const latest = new Map(
@@ -3690,7 +3844,7 @@ function codexReadOnlyPaths(codexHome, folders) {
   );
 }
 function faultsIn(codexHome) {
-  const file = join14(codexHome, "config.toml");
+  const file = join15(codexHome, "config.toml");
   try {
     const config = parseToml(readText(file) ?? "");
     const name2 = config.default_permissions;
@@ -3788,8 +3942,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve28, reject2) => {
-      this.pending.set(id, { resolve: resolve28, reject: reject2 });
+    return new Promise((resolve29, reject2) => {
+      this.pending.set(id, { resolve: resolve29, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -3993,7 +4147,7 @@ var CodexRefusal = class extends BridgeError {
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join15 } from "node:path";
+import { delimiter as delimiter2, join as join16 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -4023,15 +4177,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join77 } = pathsOf(machine);
+  const { join: join78 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join77(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join78(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join77(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join77(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join77(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join78(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join78(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join78(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4068,7 +4222,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync2(join15(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync2(join16(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -4077,7 +4231,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
-  const launcher = result.code === 0 && folder && join15(folder, "codex");
+  const launcher = result.code === 0 && folder && join16(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -4167,7 +4321,7 @@ function sandboxNarrowed() {
   return new BridgeError(
     "agent_unavailable",
     "Codex lowered this write task to a read-only sandbox, so no turn was started.",
-    "On Windows, start Codex once and set up its sandbox; elsewhere, look for a managed Codex policy. Or run the task read-only."
+    advise`Run ${DOCTOR}, and look for a managed Codex policy. Or run the task read-only.`
   );
 }
 function brokenConfig(reason) {
@@ -4197,7 +4351,7 @@ function stoppedByHook(event, reason) {
 // src/agents/codex/profile.ts
 import { writeFileSync as writeFileSync4 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute3, join as join16 } from "node:path";
+import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute3, join as join17 } from "node:path";
 var READ_ONLY = ":read-only";
 var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
 var UNGUARDED = Object.fromEntries([".", ...GUARDED_BELOW].map((name2) => [name2, "write"]));
@@ -4209,16 +4363,16 @@ function vetGrant(writable, codexHome) {
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join16(path2, name2)));
-  const link2 = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
-  if (link2) {
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join17(path2, name2)));
+  const link = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
+  if (link) {
     throw invalid(
-      `${link2} is a link, and Codex's sandbox runs no command while the folder that holds it is writable.`,
+      `${link} is a link, and Codex's sandbox runs no command while the folder that holds it is writable.`,
       "Grant the files and folders beside it instead, or make it a real folder with links inside."
     );
   }
-  const folder = join16(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join16(folder, name2)) ?? "");
+  const folder = join17(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join17(folder, name2)) ?? "");
   if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: "allow_rules", message }];
@@ -4238,10 +4392,15 @@ function carveOuts(access, temps) {
     return temps.includes(path2) || nearest !== void 0 && writable.includes(nearest) && !closed.includes(nearest);
   });
 }
+function sharedTempFolders({ readOnly }) {
+  if (process.platform !== "win32") return { ":tmpdir": tmpdir(), ":slash_tmp": "/tmp" };
+  const temp = realPath(tmpdir());
+  return readOnly.some((closed) => isInside(temp, closed)) ? {} : { ":tmpdir": temp };
+}
 function profileFor(id, access, { withTemp = access.writable.length > 0, withLoopback = false } = {}) {
   const filesystem = { ":root": "read" };
   const temps = [];
-  const tempFolders = withTemp ? { ":tmpdir": tmpdir(), ":slash_tmp": "/tmp" } : {};
+  const tempFolders = withTemp ? sharedTempFolders(access) : {};
   for (const [token, folder] of Object.entries(tempFolders)) {
     const real = realPath(folder);
     if (access.readOnly.some((closed) => isInside(closed, real))) continue;
@@ -4280,8 +4439,31 @@ function makeStandIns(access) {
   }
 }
 
+// src/agents/codex/windows-sandbox.ts
+var DEFAULT_SANDBOX_ARGS = ["-c", 'windows.sandbox="unelevated"'];
+var WINDOWS_SANDBOX_FIX = `Start "codex" in a terminal and set up its sandbox, which needs an administrator. Or set sandbox = "unelevated" under [windows] in Codex's config.toml.`;
+function inCmd(...words2) {
+  return [systemProgram("cmd.exe", process.env), "/d", "/c", ...words2];
+}
+async function readiness(codex) {
+  return (await codex.ask("windowsSandbox/readiness", void 0))?.status;
+}
+function windowsSandboxIn(config) {
+  return config.windows?.sandbox ?? void 0;
+}
+async function hasNoSandboxChosen(codex, config) {
+  return !windowsSandboxIn(config) && await readiness(codex) === "notConfigured";
+}
+async function windowsSandboxFault(codex) {
+  const status = await readiness(codex);
+  if (status === "ready") return void 0;
+  if (status === "updateRequired")
+    return 'the "elevated" Windows sandbox is chosen, but not set up';
+  return status ? "no Windows sandbox is on" : "this Codex does not say whether it has one";
+}
+
 // src/agents/codex/questions.ts
-async function withAppServer(settings, cwd, signal, ask) {
+async function withAppServer(settings, cwd, signal, ask, args = []) {
   const env = codexEnv();
   const { command: command2 } = await locateCodex(settings, env, signal);
   const late = new BridgeError(
@@ -4292,7 +4474,7 @@ async function withAppServer(settings, cwd, signal, ask) {
   );
   signal.throwIfAborted();
   return withDeadline(signal, waits().startupMs, late, async (limited) => {
-    const codex = await Connection.open(withArgs(command2, "app-server"), "app-server", {
+    const codex = await Connection.open(withArgs(command2, "app-server", ...args), "app-server", {
       cwd,
       env,
       signal: limited
@@ -4306,6 +4488,16 @@ async function readConfig(codex, cwd) {
   } catch (error) {
     throw hasKind(error, "agent_error") ? brokenConfig(error.message) : error;
   }
+}
+async function sandboxArgs(settings, cwd, signal) {
+  if (process.platform !== "win32") return [];
+  const isNeeded = await withAppServer(
+    settings,
+    cwd,
+    signal,
+    async (codex) => hasNoSandboxChosen(codex, await readConfig(codex, cwd))
+  );
+  return isNeeded ? DEFAULT_SANDBOX_ARGS : [];
 }
 async function listSkills(codex, cwd) {
   const { data } = await codex.request("skills/list", {
@@ -4365,7 +4557,10 @@ async function imageToolObstacle(codex, login, model2) {
   };
 }
 async function sandboxFault(codex, cwd, profile = READ_ONLY) {
-  const command2 = process.platform === "win32" ? ["cmd", "/c", "exit 0"] : ["/bin/sh", "-c", ":"];
+  const isWindows = process.platform === "win32";
+  const unready = isWindows && await windowsSandboxFault(codex);
+  if (unready) return unready;
+  const command2 = isWindows ? inCmd("exit", "0") : ["/bin/sh", "-c", ":"];
   try {
     const { exitCode, stdout, stderr } = await codex.request("command/exec", {
       command: command2,
@@ -4415,7 +4610,7 @@ function exposureWarning(exposed2) {
 function cannotHide(access, fault) {
   return denied(
     `Codex's sandbox does not start with the user's denials (${listSome(unreadablePathsOf(access), 5)}): ${fault}`,
-    "Update Codex: 0.153 can hide only one file. Or deny the folder that holds them."
+    process.platform === "win32" ? 'Only the "elevated" Windows sandbox can hide a path. Start "codex" in a terminal and set it up, which needs an administrator.' : "Update Codex: 0.153 can hide only one file. Or deny the folder that holds them."
   );
 }
 async function firstThatStarts(codex, { access }, candidates) {
@@ -4467,9 +4662,16 @@ async function chooseSandbox(codex, turn, candidates, isManaged, control) {
 }
 
 // src/agents/codex/diagnose.ts
-var SANDBOX_FIX = `On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge's config.json.`;
+var LINUX_SANDBOX_FIX = "On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor).";
+var SANDBOX_FIX = `${process.platform === "win32" ? WINDOWS_SANDBOX_FIX : LINUX_SANDBOX_FIX} As a last resort, set "unsandboxed": true in the bridge's config.json.`;
 var START_FIX = 'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';
-function askCodex(settings, codex, cwd) {
+async function describeSandbox(codex, cwd, isBridgesChoice) {
+  if (process.platform !== "win32") return "A command ran inside it.";
+  const name2 = windowsSandboxIn(await readConfig(codex, cwd));
+  const ran = `A command ran inside the ${name2 ? `"${name2}" ` : ""}Windows sandbox`;
+  return isBridgesChoice ? `${ran}. Codex's config names none, so the bridge uses this one for its own tasks.` : `${ran}, which Codex's config names.`;
+}
+function askCodex(settings, codex, cwd, isBridgesChoice) {
   const login = readLogin(codex, true);
   return Promise.all([
     diagnose("Login", async () => {
@@ -4498,7 +4700,7 @@ function askCodex(settings, codex, cwd) {
         };
       }
       if (!settings.unsandboxed) {
-        return fault ? { status: "fail", detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX } : ok("A command ran inside it.");
+        return fault ? { status: "fail", detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX } : ok(await describeSandbox(codex, cwd, isBridgesChoice));
       }
       return {
         status: "warn",
@@ -4579,10 +4781,11 @@ async function diagnoseCodex(settings, cwd, signal) {
   let answers = skipped("Login", "Sandbox", "ImageGen");
   const transport = await diagnose("Transport", async () => {
     const { command: command2, version, hasMcpServer: hasMcpServer2 } = await locateCodex(settings, env, signal);
-    answers = await withAppServer(settings, cwd, signal, async (codex) => {
+    const sandbox = await sandboxArgs(settings, cwd, signal);
+    const askAll = async (codex) => {
       const config = await readConfig(codex, cwd);
       const [usual, allowance] = await Promise.all([
-        askCodex(settings, codex, cwd),
+        askCodex(settings, codex, cwd, sandbox.length > 0),
         diagnoseAllowance(codex)
       ]);
       const isHealthy = usual.every(({ status }) => status !== "fail");
@@ -4591,7 +4794,8 @@ async function diagnoseCodex(settings, cwd, signal) {
         ...allowance,
         ...isHealthy ? await diagnoseServers(codex, config, cwd) : []
       ];
-    });
+    };
+    answers = await withAppServer(settings, cwd, signal, askAll, sandbox);
     if (settings.transport === "mcp-server" && !hasMcpServer2) {
       return {
         status: "fail",
@@ -4668,12 +4872,14 @@ async function routeFor(turn, held, signal) {
   const profiles = candidates.flatMap(
     ({ profile, probe }) => probe ? [profile, probe] : [profile]
   );
+  const cwd = isFolder(turn.access.cwd) ? turn.access.cwd : turn.projectRoot;
+  const sandbox = turn.access.isSandboxed ? await sandboxArgs(turn.settings, cwd, signal) : [];
   const prefersAppServer = wanted === "app-server" || wanted !== "mcp-server" && turn.isBackground;
   return {
     transport: prefersAppServer || obstacle ? "app-server" : "mcp-server",
     commands: {
-      "app-server": withArgs(command2, "app-server", ...profileArgs(...profiles)),
-      "mcp-server": withArgs(command2, "mcp-server")
+      "app-server": withArgs(command2, "app-server", ...sandbox, ...profileArgs(...profiles)),
+      "mcp-server": withArgs(command2, "mcp-server", ...sandbox)
     },
     candidates,
     needsStandIns: hasMcpServer2
@@ -5494,13 +5700,13 @@ var McpEvents = class {
 
 // src/agents/codex/sub-agent-files.ts
 import { readdirSync as readdirSync6 } from "node:fs";
-import { join as join17 } from "node:path";
+import { join as join18 } from "node:path";
 var POLL_MS2 = 200;
 function findFile(codexHome, threadId) {
-  const folder = join17(codexHome, "sessions");
+  const folder = join18(codexHome, "sessions");
   const names2 = unlessMissing(() => readdirSync6(folder, { recursive: true, encoding: "utf8" }));
   const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
-  return name2 && join17(folder, name2);
+  return name2 && join18(folder, name2);
 }
 function ownEventsIn(file) {
   const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
@@ -5967,7 +6173,7 @@ import { isAbsolute as isAbsolute5 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync5, mkdirSync as mkdirSync3, readdirSync as readdirSync7, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
-import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join18 } from "node:path";
+import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join19 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -5985,14 +6191,14 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join18(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join19(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync3(from).isDirectory()) {
-    for (const name2 of readdirSync7(from)) copy(join18(from, name2), join18(to, name2));
+    for (const name2 of readdirSync7(from)) copy(join19(from, name2), join19(to, name2));
     return;
   }
   mkdirSync3(dirname10(to), PRIVATE_FOLDER);
@@ -6000,20 +6206,20 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname10(dirname10(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join18(root, "plugins", NAME) && existsSync5(join18(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join19(root, "plugins", NAME) && existsSync5(join19(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join18(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync5(join18(PLUGIN_DIR, name2)))) {
-    copy(join18(PLUGIN_DIR, part), join18(kept2, "plugins", NAME, part));
+  const kept2 = join19(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync5(join19(PLUGIN_DIR, name2)))) {
+    copy(join19(PLUGIN_DIR, part), join19(kept2, "plugins", NAME, part));
   }
-  mkdirSync3(dirname10(join18(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join18(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync3(dirname10(join19(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join19(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join18(root, "plugins", NAME, "server.mjs");
+  return join19(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -6023,7 +6229,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename5(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join18(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join19(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -6113,9 +6319,9 @@ function existingFolder(path2, flag2, env) {
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync7, mkdtempSync, rmSync as rmSync3 } from "node:fs";
+import { existsSync as existsSync7, mkdtempSync } from "node:fs";
 import { homedir as homedir8, tmpdir as tmpdir2 } from "node:os";
-import { join as join19 } from "node:path";
+import { join as join20 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -6268,7 +6474,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join19(claudeHome(env), ...path2));
+  return readUserJson(join20(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -6280,8 +6486,8 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync(join19(tmpdir2(), "codex-bridge-setup-"));
-  return work(empty).finally(() => rmSync3(empty, { recursive: true, force: true }));
+  const empty = mkdtempSync(join20(tmpdir2(), "codex-bridge-setup-"));
+  return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe3({ scope, folder }) {
   return folder ? `${scope} scope, in ${folder}` : `${scope} scope`;
@@ -6310,7 +6516,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe3(target)}) from ${source}`
     );
-    const server = join19(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join20(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync7(source)) {
       console.log(
@@ -6365,7 +6571,7 @@ async function uninstallClaude(claude, target, env) {
 
 // src/setup/codex.ts
 import { mkdirSync as mkdirSync5 } from "node:fs";
-import { join as join21 } from "node:path";
+import { join as join22 } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 // src/tools/options.ts
@@ -6547,8 +6753,8 @@ function ccBridgeLayer(env, agent) {
 }
 
 // src/setup/host-file.ts
-import { accessSync as accessSync2, chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
-import { basename as basename6, dirname as dirname11, join as join20 } from "node:path";
+import { accessSync as accessSync2, chmodSync as chmodSync2, constants as constants4, copyFileSync as copyFileSync3, mkdirSync as mkdirSync4 } from "node:fs";
+import { basename as basename6, dirname as dirname11, join as join21 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -6559,7 +6765,7 @@ function readExactly(path2) {
 function mayWrite2(path2) {
   const stats = targetStats(path2);
   if (!stats) return true;
-  const isAllowed = unlessThrows(() => accessSync2(path2, constants3.W_OK) ?? true);
+  const isAllowed = unlessThrows(() => accessSync2(path2, constants4.W_OK) ?? true);
   return !!isAllowed && (stats.mode & 146) !== 0;
 }
 function readOnlyPartOf(path2) {
@@ -6571,19 +6777,19 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join20(dirname11(path2), name2));
+  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join21(dirname11(path2), name2));
 }
 function replaceFile(path2, text2) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
   if (text2 === "" && !beganEmpty() && !linkStats(path2)?.isSymbolicLink()) {
-    rmSync4(path2, { force: true });
+    removeFile(path2);
     return;
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
   mkdirSync4(dirname11(target), PRIVATE_FOLDER);
   writeAtomic(target, text2, mode);
-  chmodSync(target, mode);
+  chmodSync2(target, mode);
 }
 function saveWithBackup(path2, text2) {
   const before = readExactly(path2);
@@ -6593,7 +6799,7 @@ function saveWithBackup(path2, text2) {
     throw cannotChange(path2, readOnlyPart, "Make it writable, or change what generates it.");
   if (before !== void 0) {
     const backup = `${path2}.${(/* @__PURE__ */ new Date()).toISOString().replace(/[-:.]/g, "")}${BACKUP_ENDING}`;
-    copyFileSync2(path2, backup, constants3.COPYFILE_EXCL);
+    copyFileSync3(path2, backup, constants4.COPYFILE_EXCL);
     console.log(`Backup: ${backup}`);
   }
   replaceFile(path2, text2);
@@ -6655,7 +6861,7 @@ var FORWARDED = [
   ...CC_BRIDGE_VARIABLES
 ];
 function codexConfigPath(settings) {
-  return join21(settings.codexHome, "config.toml");
+  return join22(settings.codexHome, "config.toml");
 }
 function mentionsBridge(text2) {
   return statementsIn(text2).some((statement) => isUnder(statement, TABLE));
@@ -6765,7 +6971,7 @@ import { delimiter as delimiter4, dirname as dirname12, parse as parse4, resolve
 
 // src/setup/desktop-config.ts
 import { homedir as homedir9 } from "node:os";
-import { posix as posix4, win32 as win324 } from "node:path";
+import { posix as posix4, win32 as win323 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
@@ -6774,22 +6980,22 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   if (platform === "darwin") return [posix4.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
     return [posix4.join(setValue(env.XDG_CONFIG_HOME) ?? posix4.join(home, ".config"), "Claude")];
-  const packages = win324.join(
-    setValue(env.LOCALAPPDATA) ?? win324.join(home, "AppData/Local"),
+  const packages = win323.join(
+    setValue(env.LOCALAPPDATA) ?? win323.join(home, "AppData/Local"),
     "Packages"
   );
   const fromStore = machine.list(packages).filter((name2) => /^Claude_/i.test(name2));
   return [
-    ...fromStore.map((name2) => win324.join(packages, name2, "LocalCache/Roaming/Claude")),
-    win324.join(setValue(env.APPDATA) ?? win324.join(home, "AppData/Roaming"), "Claude")
+    ...fromStore.map((name2) => win323.join(packages, name2, "LocalCache/Roaming/Claude")),
+    win323.join(setValue(env.APPDATA) ?? win323.join(home, "AppData/Roaming"), "Claude")
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname36, join: join77 } = pathsOf(machine);
+  const { dirname: dirname36, join: join78 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname36(folder)).includes("Claude")
   );
-  return folders.map((folder) => join77(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join78(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -6834,9 +7040,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir10 } from "node:os";
-import { join as join22 } from "node:path";
+import { join as join23 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join22(homedir10(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join23(homedir10(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -7153,45 +7359,12 @@ function withWarning(result, warning) {
   return { ...result, warnings: [...result.warnings ?? [], warning] };
 }
 
-// src/base/removal.ts
-import { chmodSync as chmodSync2 } from "node:fs";
-import { chmod, readdir, rm as rm2 } from "node:fs/promises";
-import { join as join23 } from "node:path";
-var WHOLE2 = { recursive: true, force: true, maxRetries: 3 };
-function makeWritable(folder) {
-  const stats = linkStats(folder);
-  if (stats?.isDirectory()) chmodSync2(folder, stats.mode | 448);
-}
-async function openFolders(folder) {
-  await chmod(folder, 448);
-  for (const entry2 of await readdir(folder, { withFileTypes: true })) {
-    if (entry2.isDirectory()) await openFolders(join23(folder, entry2.name));
-  }
-}
-async function removeTree(path2) {
-  for (let attempt3 = 1; ; attempt3++) {
-    try {
-      return await rm2(path2, WHOLE2);
-    } catch (error) {
-      const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
-      if (!isClosed || attempt3 === 4 || !linkStats(path2)?.isDirectory()) throw error;
-      await openFolders(path2).catch(() => {
-      });
-    }
-  }
-}
-
 // src/tasks/prune.ts
-import { existsSync as existsSync10, rmSync as rmSync7 } from "node:fs";
+import { existsSync as existsSync10 } from "node:fs";
 import { stat, writeFile } from "node:fs/promises";
 
 // src/tasks/claims.ts
-import { mkdirSync as mkdirSync7, rmSync as rmSync5 } from "node:fs";
-
-// src/base/ids.ts
-function randomHex(digits) {
-  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
-}
+import { mkdirSync as mkdirSync7 } from "node:fs";
 
 // src/tasks/record.ts
 var FORMAT = 1;
@@ -7201,7 +7374,8 @@ function isTaskId(text2) {
 var taskIdSchema = matching(isTaskId);
 var processIdSchema = stored({
   pid: number({ min: 1, whole: true }),
-  started: optional(anyText)
+  started: optional(anyText),
+  pipe: optional(matching(isPipeName))
 });
 var threadDefaultsSchema = stored({
   writablePaths: withDefault(texts, []),
@@ -7474,13 +7648,13 @@ function readClaims(store) {
   });
 }
 function dropClaims(store, isDone) {
-  for (const { file } of readClaims(store).filter(isDone)) rmSync5(file, { force: true });
+  for (const { file } of readClaims(store).filter(isDone)) removeFile(file);
 }
 async function acquire(store, claim, findBlocker, waitMs, signal) {
   mkdirSync7(store.claimsFolder, PRIVATE_FOLDER);
   const file = store.claimFile(claim.taskId, randomHex(8));
   const held = {
-    release: () => rmSync5(file, { force: true }),
+    release: () => removeFile(file),
     handTo: (owner) => writeState(file, { ...claim, owner })
   };
   const giveUpAt = performance.now() + waitMs;
@@ -7498,7 +7672,7 @@ async function acquire(store, claim, findBlocker, waitMs, signal) {
 }
 
 // src/tasks/threads.ts
-import { mkdirSync as mkdirSync8, rmSync as rmSync6 } from "node:fs";
+import { mkdirSync as mkdirSync8 } from "node:fs";
 var threadSchema = stored({
   threadId: anyText,
   agent: choice(...AGENT_NAMES),
@@ -7542,8 +7716,8 @@ function addToThread(store, threadId, record) {
   writeState(store.threadFile(threadId), withTask(threadId, earlier, record));
 }
 function forgetThread(store, threadId) {
-  rmSync6(store.threadFile(threadId), { force: true });
-  rmSync6(store.threadPointer(threadId), { force: true });
+  removeFile(store.threadFile(threadId));
+  removeFile(store.threadPointer(threadId));
 }
 
 // src/tasks/prune.ts
@@ -7555,7 +7729,7 @@ async function ageMs(path2) {
 async function removeTask(store, taskId2) {
   const threadId = store.tryRead(taskId2)?.result.threadId;
   if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
-  rmSync7(store.taskFile(taskId2, "record"), { force: true });
+  removeFile(store.taskFile(taskId2, "record"));
   await removeTree(store.taskFolder(taskId2));
   await removeTree(store.noticeFolder(taskId2));
 }
@@ -7587,10 +7761,10 @@ import { existsSync as existsSync14 } from "node:fs";
 
 // src/workspace/baseline.ts
 import {
-  closeSync as closeSync3,
-  copyFileSync as copyFileSync4,
+  closeSync as closeSync4,
+  copyFileSync as copyFileSync5,
   mkdirSync as mkdirSync10,
-  openSync as openSync3,
+  openSync as openSync4,
   statSync as statSync4,
   utimesSync as utimesSync2,
   writeFileSync as writeFileSync6
@@ -7601,12 +7775,12 @@ import { join as join28, posix as posix6 } from "node:path";
 import { createHash as createHash2 } from "node:crypto";
 import {
   chmodSync as chmodSync3,
-  closeSync as closeSync2,
-  constants as constants4,
-  copyFileSync as copyFileSync3,
+  closeSync as closeSync3,
+  constants as constants5,
+  copyFileSync as copyFileSync4,
   existsSync as existsSync11,
   mkdirSync as mkdirSync9,
-  openSync as openSync2,
+  openSync as openSync3,
   readFileSync as readFileSync8,
   readSync
 } from "node:fs";
@@ -7631,13 +7805,13 @@ function hashOf(bytes) {
 function hashOfFile(path2) {
   const hash = createHash2("sha256");
   const chunk = Buffer.allocUnsafe(64 * 1024);
-  const file = openSync2(path2, "r");
+  const file = openSync3(path2, "r");
   try {
     for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
       hash.update(chunk.subarray(0, size));
     return hash.digest("hex");
   } finally {
-    closeSync2(file);
+    closeSync3(file);
   }
 }
 var Blobs = class {
@@ -7689,7 +7863,7 @@ var Blobs = class {
   copyIn(file, hash) {
     const temporary = `${this.path(hash)}.tmp`;
     mkdirSync9(this.folder, PRIVATE_FOLDER);
-    copyFileSync3(file, temporary, constants4.COPYFILE_FICLONE);
+    copyFileSync4(file, temporary, constants5.COPYFILE_FICLONE);
     chmodSync3(temporary, 384);
     flush(temporary);
     renameOver(temporary, this.path(hash));
@@ -7746,6 +7920,7 @@ var INERT = [
   "gc.auto=0",
   "maintenance.auto=false"
 ].flatMap((setting) => ["-c", setting]);
+var LONG_PATHS = ["-c", "core.longpaths=true"];
 var MAX_DIFF_BYTES = 64 * MIB;
 var PLAIN_DIFF = [
   "--no-ext-diff",
@@ -7770,7 +7945,7 @@ function runGit(cwd, args, { env, ...options } = {}) {
   const chosen = setValue(process.env.CC_BRIDGE_GIT_PATH);
   const git = chosen ? { file: chosen, args: [] } : findCommand("git", process.env);
   if (!git) throw invalid("git is not on PATH.", INSTALL_GIT);
-  return run(withArgs(git, ...INERT, ...args), {
+  return run(withArgs(git, ...INERT, ...LONG_PATHS, ...args), {
     cwd,
     env: gitEnv(env),
     timeoutMs: GIT_TIMEOUT_MS,
@@ -8200,7 +8375,7 @@ var Survey = class {
     const index = join28(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
-      copyFileSync4(repository.indexFile, index);
+      copyFileSync5(repository.indexFile, index);
       if (this.isForWriting) flush(index);
       utimesSync2(index, stats.atime, Math.floor(stats.mtimeMs) / 1e3);
     }
@@ -8249,7 +8424,7 @@ var Survey = class {
     const files = [...this.known].filter(
       (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
     );
-    const pack = openSync3(join28(this.storage, "pack"), "w", 384);
+    const pack = openSync4(join28(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one2, other) => one2[1].size - other[1].size);
@@ -8262,7 +8437,7 @@ var Survey = class {
         offset += bytes.length;
       }
     } finally {
-      closeSync3(pack);
+      closeSync4(pack);
     }
     flush(join28(this.storage, "pack"));
   }
@@ -8419,11 +8594,14 @@ function startDetached(store, file, args) {
   return child;
 }
 async function startWorker(store) {
-  const child = startDetached(store, process.execPath, [SERVER_PATH, "internal-worker"]);
+  const pipe = newPipeName();
+  const args = [SERVER_PATH, "internal-worker", ...pipe ? [pipe] : []];
+  const child = startDetached(store, process.execPath, args);
   await once(child, "spawn");
+  if (pipe) await waitWhile(() => child.exitCode === null && !isPipeHeld(pipe), waits().startupMs);
   return {
-    id: identify(child.pid),
-    send: (job) => new Promise((resolve28) => child.stdin?.end(JSON.stringify(job), resolve28))
+    id: { ...identify(child.pid), ...pipe && isPipeHeld(pipe) && { pipe } },
+    send: (job) => new Promise((resolve29) => child.stdin?.end(JSON.stringify(job), resolve29))
   };
 }
 function startGuardian(store, taskId2) {
@@ -8462,7 +8640,7 @@ async function stopOrphans(store, taskId2) {
 import { basename as basename9, join as join36, posix as posix8 } from "node:path";
 
 // src/workspace/changes.ts
-import { closeSync as closeSync4, openSync as openSync4, readSync as readSync2 } from "node:fs";
+import { closeSync as closeSync5, openSync as openSync5, readSync as readSync2 } from "node:fs";
 import { join as join29 } from "node:path";
 var changeSchema = stored({
   path: innerPath,
@@ -8484,14 +8662,14 @@ function bytesOnDisk(stored2, size) {
   return withCrlf.length === size ? withCrlf : void 0;
 }
 function readPacked(baseline, { offset, size, hash }) {
-  const pack = unlessMissing(() => openSync4(join29(baseline.folder, "pack"), "r"));
+  const pack = unlessMissing(() => openSync5(join29(baseline.folder, "pack"), "r"));
   if (pack === void 0) return void 0;
   try {
     const bytes = Buffer.allocUnsafe(size);
     const isWhole = readSync2(pack, bytes, 0, size, offset ?? 0) === size;
     return isWhole && (!hash || hash === hashOf(bytes)) ? bytes : void 0;
   } finally {
-    closeSync4(pack);
+    closeSync5(pack);
   }
 }
 function cannotCompare(reason) {
@@ -8667,21 +8845,11 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
 
 // src/workspace/diff.ts
 import { mkdirSync as mkdirSync12, mkdtempSync as mkdtempSync3 } from "node:fs";
-import { rm as rm3 } from "node:fs/promises";
 import { join as join31 } from "node:path";
 
 // src/workspace/copies.ts
-import {
-  chmodSync as chmodSync4,
-  constants as constants5,
-  copyFileSync as copyFileSync5,
-  mkdirSync as mkdirSync11,
-  renameSync as renameSync4,
-  rmdirSync,
-  rmSync as rmSync8,
-  symlinkSync as symlinkSync2
-} from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join30 } from "node:path";
+import { chmodSync as chmodSync4, constants as constants6, copyFileSync as copyFileSync6, mkdirSync as mkdirSync11, renameSync as renameSync4, rmdirSync as rmdirSync2 } from "node:fs";
+import { basename as basename7, dirname as dirname14, join as join30, resolve as resolve11 } from "node:path";
 function temporaryBeside(path2) {
   return join30(
     dirname14(path2),
@@ -8691,25 +8859,28 @@ function temporaryBeside(path2) {
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
   for (const name2 of namesIn(folder)) removeEmptyTree(join30(folder, name2));
-  rmdirSync(folder);
+  rmdirSync2(folder);
 }
 function writeOut(path2, state, blobs, isLasting = false) {
   const temporary = temporaryBeside(path2);
   const hash = state.hash;
   mkdirSync11(dirname14(path2), { recursive: true });
-  rmSync8(temporary, { force: true });
+  removeFile(temporary);
   try {
-    if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
-    else {
-      const flags = constants5.COPYFILE_EXCL | constants5.COPYFILE_FICLONE;
-      copyFileSync5(blobs.intactPath(hash), temporary, flags);
+    if (state.kind === "link") {
+      const target = blobs.read(hash);
+      const original = resolve11(dirname14(path2), target.toString());
+      if (!makeLink(target, temporary, original)) throw cannotLink(path2);
+    } else {
+      const flags = constants6.COPYFILE_EXCL | constants6.COPYFILE_FICLONE;
+      copyFileSync6(blobs.intactPath(hash), temporary, flags);
       if (isLasting) flush(temporary);
       chmodSync4(temporary, state.mode);
     }
     removeEmptyTree(path2);
     renameOver(temporary, path2);
   } finally {
-    rmSync8(temporary, { force: true });
+    removeFile(temporary);
   }
 }
 function freePlace(folder, path2, holdsIt) {
@@ -8766,7 +8937,7 @@ async function diffSideBySide(changes, blobs, scratch, format) {
     if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
     return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
   } finally {
-    await rm3(folder, { recursive: true, force: true });
+    await removeTree(folder);
   }
 }
 async function diffOf(changes, blobs, scratch, format = []) {
@@ -8842,7 +9013,6 @@ function loadChanges(store, taskId2) {
 import { join as join35 } from "node:path";
 
 // src/delegation/settle/ledger.ts
-import { rmSync as rmSync9 } from "node:fs";
 var ledgerSchema = stored({
   root: anyText,
   steps: many(changeSchema),
@@ -8864,7 +9034,7 @@ function readLedger(store, record) {
 function writeLedger(store, holderId, ledger) {
   const file = store.taskFile(holderId, "applied");
   if (ledger) writeState(file, ledger);
-  else rmSync9(file, { force: true });
+  else removeFile(file);
 }
 function standingSteps(ledger) {
   const undone = new Set(ledger?.undone);
@@ -8957,7 +9127,7 @@ import { join as join34 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename8, dirname as dirname15, join as join33, resolve as resolve11 } from "node:path";
+import { basename as basename8, dirname as dirname15, join as join33, resolve as resolve12 } from "node:path";
 var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -8968,9 +9138,9 @@ function withTargets(paths2) {
 function storageOf(folder) {
   const pointer = linkStats(join33(folder, ".git"))?.isFile() && readText(join33(folder, ".git"));
   const named2 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
-  const own = named2 && resolve11(folder, named2);
+  const own = named2 && resolve12(folder, named2);
   if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve11(own, readText(join33(own, "commondir"))?.trim() ?? "."));
+  const common = realPath(resolve12(own, readText(join33(own, "commondir"))?.trim() ?? "."));
   return basename8(common) === ".git" ? [common, dirname15(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
@@ -8986,7 +9156,7 @@ function protectedPathsBelow(writable) {
     if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
     for (const entry2 of ifReadable(() => readdirSync8(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join33(folder, entry2.name));
+      if (isClosedName(entry2.name)) found.push(join33(folder, entry2.name));
       else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
         queue.push(join33(folder, entry2.name));
     }
@@ -9380,12 +9550,10 @@ async function commitChanges({ root, branch }, changes, blobs, { message, uncomm
 }
 
 // src/delegation/checks/checkpoint.ts
-import { rmSync as rmSync11 } from "node:fs";
-import { rm as rm4 } from "node:fs/promises";
 import { join as join38, sep as sep7 } from "node:path";
 
 // src/workspace/transaction.ts
-import { rmdirSync as rmdirSync2, rmSync as rmSync10 } from "node:fs";
+import { rmdirSync as rmdirSync3 } from "node:fs";
 import { posix as posix9 } from "node:path";
 function invert({ path: path2, before, after }) {
   return { path: path2, before: after, after: before };
@@ -9408,7 +9576,7 @@ async function findClashes(root, steps, blobs) {
 }
 function removeIfEmpty(folder) {
   try {
-    rmdirSync2(folder);
+    rmdirSync3(folder);
   } catch {
   }
 }
@@ -9419,7 +9587,7 @@ function markOf(path2) {
 function make(root, { path: path2, before, after }, blobs) {
   const tree = new Tree(root);
   if (!after) {
-    rmSync10(tree.absolute(path2));
+    removeFile(tree.absolute(path2));
     return;
   }
   const namesake = before ? void 0 : tree.namesakeOf(path2);
@@ -9459,8 +9627,7 @@ async function runSteps(root, steps, blobs, saveIn) {
 function stepsMade(root, steps, blobs) {
   const tree = new Tree(root);
   for (const { path: path2 } of steps) {
-    if (tree.isFolder(posix9.dirname(path2)))
-      rmSync10(temporaryBeside(tree.absolute(path2)), { force: true });
+    if (tree.isFolder(posix9.dirname(path2))) removeFile(temporaryBeside(tree.absolute(path2)));
   }
   return pacedFilter(
     steps,
@@ -9539,7 +9706,7 @@ async function takeBackCheckWrites(store, taskId2) {
   const strayFolders = newUnsearched.filter(
     (path2) => !writablePathsOf(access).some((named2) => isInside(join38(root, path2), named2))
   );
-  for (const path2 of strayFolders) await rm4(join38(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await removeTree(join38(root, path2));
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
   await runSteps(root, steps, blobs, join38(folder, "displaced"));
   const known = new Map(baseline.known);
@@ -9549,8 +9716,8 @@ async function takeBackCheckWrites(store, taskId2) {
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
-  rmSync11(file);
-  await rm4(folder, { recursive: true, force: true });
+  removeFile(file);
+  await removeTree(folder);
 }
 
 // src/delegation/run/attribution.ts
@@ -9559,7 +9726,7 @@ import { tmpdir as tmpdir3 } from "node:os";
 import { dirname as dirname18, join as join41 } from "node:path";
 
 // src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync13, rmSync as rmSync12, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
+import { mkdirSync as mkdirSync13, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
 import { basename as basename10, dirname as dirname17, join as join39 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
@@ -9597,7 +9764,7 @@ function removePlaceholders(paths2, { writable }, heldByOthers) {
     if (!stats || realPath(dirname17(path2)) !== dirname17(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync12(path2));
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
   }
 }
 
@@ -10106,7 +10273,7 @@ function nextStepOf(store, record) {
 }
 
 // src/tasks/event-log.ts
-import { appendFileSync as appendFileSync2, createReadStream as createReadStream2, rmSync as rmSync13 } from "node:fs";
+import { appendFileSync as appendFileSync2, createReadStream as createReadStream2 } from "node:fs";
 import { createInterface as createInterface2 } from "node:readline";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
@@ -10188,7 +10355,7 @@ var EventLog = class {
     return event;
   }
   remove() {
-    rmSync13(this.file, { force: true });
+    removeFile(this.file);
   }
   write(line) {
     try {
@@ -10766,10 +10933,10 @@ import { isAbsolute as isAbsolute6 } from "node:path";
 
 // src/cli/layout.ts
 var WIDE = /[\p{Emoji_Presentation}\p{Script=Han}\u1100-\u115f\u3000-\u33ff\uac00-\ud7a3\uff01-\uff60\uffe0-\uffe6]/u;
-var INVISIBLE = /[\p{Mn}\p{Me}\p{Cf}]/u;
+var INVISIBLE2 = /[\p{Mn}\p{Me}\p{Cf}]/u;
 var WORD = /(?:"codex-bridge [^"]*"|\S)+/g;
 function cellsOf(character) {
-  if (INVISIBLE.test(character)) return 0;
+  if (INVISIBLE2.test(character)) return 0;
   return WIDE.test(character) ? 2 : 1;
 }
 function widthOf(text2) {
@@ -11345,13 +11512,13 @@ import { parseArgs as parseArgs3 } from "node:util";
 
 // src/workspace/roots.ts
 import { homedir as homedir11 } from "node:os";
-import { dirname as dirname19, join as join44, resolve as resolve12 } from "node:path";
+import { dirname as dirname19, join as join44, resolve as resolve13 } from "node:path";
 function projectFolder(settings) {
   const cwd = realPath(process.cwd());
   const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir11()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named2 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
   const folder = named2 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
-  return folder && realPath(resolve12(folder));
+  return folder && realPath(resolve13(folder));
 }
 var Roots = class {
   constructor(settings, hostRoots) {
@@ -11372,14 +11539,14 @@ var Roots = class {
         `Start it in the project or with --project-dir, or set "projectDir" in ${configFileIn(this.settings.home)}.`
       );
     }
-    const cwd = realPath(resolve12(base, requested ?? "."));
+    const cwd = realPath(resolve13(base, requested ?? "."));
     const projectRoot = await this.rootOf(cwd, "The folder");
     if (isFolder(cwd)) return { cwd, projectRoot };
     throw invalid(`${cwd} is not an existing folder.`, "Create it, or give another folder.");
   }
   /** The real path of `path`, which must lie inside the roots. */
   async resolveInside(cwd, path2, what) {
-    const real = realPath(resolve12(cwd, path2));
+    const real = realPath(resolve13(cwd, path2));
     await this.rootOf(real, what);
     return real;
   }
@@ -11504,7 +11671,7 @@ function isAttended() {
 }
 
 // src/tasks/notices.ts
-import { mkdirSync as mkdirSync15, rmSync as rmSync14, unlinkSync, writeFileSync as writeFileSync8 } from "node:fs";
+import { mkdirSync as mkdirSync15, unlinkSync as unlinkSync3, writeFileSync as writeFileSync8 } from "node:fs";
 var callSchema = stored({
   id: anyText,
   /** `dropped`: it was cancelled, so its result reached nobody. */
@@ -11535,10 +11702,10 @@ var Notice = class {
   /** Of several processes that close it at once, only one gets true. */
   close() {
     const wasOwed = unlessMissing(() => {
-      unlinkSync(this.store.noticeFile(this.taskId, "call"));
+      unlinkSync3(this.store.noticeFile(this.taskId, "call"));
       return true;
     });
-    rmSync14(this.store.noticeFolder(this.taskId), { recursive: true, force: true, maxRetries: 3 });
+    removeTreeSync(this.store.noticeFolder(this.taskId));
     return wasOwed ?? false;
   }
   isWatched(watcher) {
@@ -11573,7 +11740,7 @@ var Notice = class {
     }
   }
   takeBack() {
-    rmSync14(this.store.noticeFile(this.taskId, "handover"), { force: true });
+    removeFile(this.store.noticeFile(this.taskId, "handover"));
   }
 };
 function noticesWhere(store, fits2) {
@@ -11654,8 +11821,8 @@ import { basename as basename11 } from "node:path";
 
 // src/workspace/png/encode.ts
 import { promisify as promisify2 } from "node:util";
-import { constants as constants6, deflate } from "node:zlib";
-var PACKING = { strategy: constants6.Z_RLE, chunkSize: MIB };
+import { constants as constants7, deflate } from "node:zlib";
+var PACKING = { strategy: constants7.Z_RLE, chunkSize: MIB };
 function headerOf2({ width, height }, channels) {
   const data = Buffer.alloc(13);
   data.writeUInt32BE(width, 0);
@@ -11842,7 +12009,7 @@ async function previewsOf(artifacts, maxChars) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync20, rmSync as rmSync16 } from "node:fs";
+import { existsSync as existsSync20 } from "node:fs";
 import { join as join51 } from "node:path";
 
 // src/delegation/plan/approval.ts
@@ -11877,10 +12044,10 @@ async function obtainApproval(need, host) {
 
 // src/delegation/plan/policy.ts
 import { existsSync as existsSync19 } from "node:fs";
-import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve14, win32 as win325 } from "node:path";
+import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve15, win32 as win324 } from "node:path";
 
 // src/delegation/plan/inheritance.ts
-import { resolve as resolve13 } from "node:path";
+import { resolve as resolve14 } from "node:path";
 var chainSchema = object({
   depth: number({ min: 0, whole: true }),
   writable: list(object({ path: word(), isFile: flag() })),
@@ -11911,7 +12078,7 @@ function ccBridgeLimit(projectRoot) {
   if (!text2) return void 0;
   return limitOrNothing(() => {
     const { writable_paths: paths2, network } = JSON.parse(text2);
-    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve13(projectRoot, path2)));
+    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve14(projectRoot, path2)));
     return { writable, readOnly: [], network: [true, "granted", "request"].includes(network) };
   });
 }
@@ -11977,13 +12144,18 @@ async function surroundingsOf(cwd, roots2) {
 }
 function writablePathOf(folder, name2) {
   try {
-    const path2 = realPath(resolve14(folder, name2));
+    const path2 = realPath(resolve15(folder, name2));
     const stats = targetStats(path2);
     return { path: path2, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name2) };
   } catch (error) {
     const reason = UNUSABLE[errorCode(error) ?? ""] ?? messageOf(error);
     throw invalid(`The writable path "${name2}" cannot be used: ${reason}.`, "Correct it.");
   }
+}
+function refuseAmbiguous(name2, way) {
+  const ambiguity = way.split("/").map(ambiguityOnWindows).find(Boolean);
+  if (!ambiguity) return;
+  throw invalid(`"${name2}" is no plain path on Windows: ${ambiguity}.`, "Use another name.");
 }
 var Authority = class {
   constructor(caller, cwd, projectRoot, repository) {
@@ -12115,13 +12287,14 @@ var Authority = class {
         'Use a path inside that folder, or give another "cwd".'
       );
     }
-    const part = this.protectedName(path2) ?? this.protectedName(resolve14(this.cwd, name2));
+    const part = this.protectedName(path2) ?? this.protectedName(resolve15(this.cwd, name2));
     if (part) {
       throw denied(
         `"${name2}" lies in ${part}, which a task may never write.`,
         "Leave it out. The user can make that change by hand."
       );
     }
+    if (process.platform === "win32") refuseAmbiguous(name2, relativePath(this.cwd, path2));
   }
   /** What the user must be asked before `what` is written, if the policy wants that. */
   approvalFor(what) {
@@ -12142,7 +12315,7 @@ var Authority = class {
   }
   resolveRequested(name2, list2) {
     const inner = this.repository ? name2.replace(/^(\.\.([\\/]|$))+/, "") : name2;
-    if (isAbsolute7(name2) || win325.isAbsolute(name2) || inner.split(/[\\/]/).includes("..")) {
+    if (isAbsolute7(name2) || win324.isAbsolute(name2) || inner.split(/[\\/]/).includes("..")) {
       throw denied(
         `"${name2}" in ${list2} is absolute or holds "..".`,
         `Give it relative to ${this.cwd}, with no "..".`
@@ -12442,9 +12615,9 @@ async function adoptReleased(store, record, journal) {
 import { join as join46 } from "node:path";
 
 // src/delegation/settle/selection.ts
-import { resolve as resolve15 } from "node:path";
+import { resolve as resolve16 } from "node:path";
 function shownPaths({ record }, root, paths2) {
-  return paths2.map((path2) => relativePath(record.cwd, resolve15(root, path2)));
+  return paths2.map((path2) => relativePath(record.cwd, resolve16(root, path2)));
 }
 function warnerFor(request, root) {
   return (paths2, code, what, more = "") => {
@@ -12456,8 +12629,8 @@ function selectorFor(request, root, changed) {
   const { paths: paths2, record } = request;
   if (!paths2) return () => true;
   const chosen = paths2.flatMap((name2) => {
-    const named2 = resolve15(record.cwd, name2);
-    const found = changed.filter((path2) => isInside(named2, resolve15(root, path2)));
+    const named2 = resolve16(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named2, resolve16(root, path2)));
     if (found.length > 0) return found;
     const known = listSome(shownPaths(request, root, changed), 50) || "none";
     throw invalid(
@@ -12471,7 +12644,7 @@ function selectorFor(request, root, changed) {
 async function ignoredIn(root, paths2) {
   const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root);
   if (!repository) return /* @__PURE__ */ new Set();
-  const absolute = paths2.map((path2) => resolve15(root, path2));
+  const absolute = paths2.map((path2) => resolve16(root, path2));
   const ignored = await ignoredAmong(repository, absolute);
   return new Set(ignored.map((path2) => relativePath(root, path2)));
 }
@@ -12725,7 +12898,6 @@ async function prepareDiscard({
 }
 
 // src/delegation/settle/journal.ts
-import { rmSync as rmSync15 } from "node:fs";
 var journalSchema = stored({
   action: choice("apply", "discard", "undo"),
   root: anyText,
@@ -12758,7 +12930,7 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
     removeEmptyFolders(root, settlement.newFolders);
     if (intent) writeLedger(store, holderId, earlierLedger);
     if (unfinished) writeState(file, unfinished);
-    else rmSync15(file);
+    else removeFile(file);
     throw error;
   }
   removeEmptyFolders(root, settlement.oldFolders);
@@ -13105,7 +13277,7 @@ async function clearUp({ store, record }, settlement) {
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
     store.write({ ...turn, result });
   }
-  rmSync16(store.taskFile(holderOf(record), "journal"));
+  removeFile(store.taskFile(holderOf(record), "journal"));
   return warnings;
 }
 function report({ store, record }, settlement) {
@@ -13191,7 +13363,7 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/workspace/mirror.ts
-import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
+import { accessSync as accessSync3, constants as constants8, copyFileSync as copyFileSync7, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4 } from "node:fs";
 import { basename as basename15, dirname as dirname22, join as join52 } from "node:path";
 
 // src/workspace/inventory.ts
@@ -13268,9 +13440,10 @@ async function copyFiles(from, to, paths2) {
     if (!info) continue;
     if (!made.has(dirname22(copy2))) mkdirSync16(dirname22(copy2), { recursive: true });
     made.add(dirname22(copy2));
-    if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
+    if (info.kind === "link")
+      linkOrCopy(rebaseLink(readlinkSync4(original), from.root, to), copy2, original);
     else {
-      copyFileSync6(original, copy2, constants7.COPYFILE_FICLONE);
+      copyFileSync7(original, copy2, constants8.COPYFILE_FICLONE);
       restoreTime(copy2, info);
     }
   }
@@ -13301,7 +13474,7 @@ async function chooseIgnored(tree, entries) {
   return chosen;
 }
 function canRead(path2) {
-  return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
+  return !!ifReadable(() => accessSync3(path2, constants8.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
   const isGranted2 = access && folders.some((folder) => mayWrite(access, join52(root, folder)));
@@ -13405,10 +13578,10 @@ async function createWorktree({ source, root, branch }, options) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync21, mkdirSync as mkdirSync18, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync21, mkdirSync as mkdirSync18, writeFileSync as writeFileSync9 } from "node:fs";
 import { homedir as homedir12 } from "node:os";
 import { join as join53 } from "node:path";
 var CACHES = {
@@ -13486,7 +13659,7 @@ function shareCargoConfig(cargoHome) {
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
   const copy2 = join53(cargoHome, "config.toml");
   mkdirSync18(cargoHome, PRIVATE_FOLDER);
-  rmSync17(copy2, { force: true, recursive: true });
+  removeTreeSync(copy2);
   unlessThrows(() => writeFileSync9(copy2, text2, { flag: "wx" }));
 }
 
@@ -13567,12 +13740,12 @@ function mirrorVariables(mirrored, environments = []) {
 
 // src/delegation/checks/refusals.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { join as join55, resolve as resolve16, sep as sep8 } from "node:path";
+import { join as join55, resolve as resolve17, sep as sep8 } from "node:path";
 
 // src/delegation/checks/complaints.ts
 var LINE_CHARS = 2e3;
 var TITLE_OR_SOURCE = /^\s*((not )?ok \d|[✔✓√✖✗✕×●▶] |# Subtest:|\d+\) |--- (PASS|FAIL)|=== RUN|FAIL:|test .* \.\.\. (ok|FAILED)$|>? *\d+ +\|)/;
-var REFUSED_WRITE = /read-only file system|operation not permitted|resource busy/i;
+var REFUSED_WRITE = /read-only file system|operation not permitted|access is denied|resource busy/i;
 var READ_ONLY2 = /read-only file system/i;
 var REMOVAL = /\b(rmdir|unlink)\b|(cannot|failed to|unable to) (remove|delete)/i;
 var NEW_FOLDER = /mkdir|mkdtemp|create directory/;
@@ -13615,10 +13788,11 @@ function complaintsIn(lines2) {
 }
 
 // src/delegation/checks/refusals.ts
-var NO_ROOM = /read-only file system|operation not permitted|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
+var NO_ROOM = /read-only file system|operation not permitted|access is denied|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
 var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
 var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
 var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
+var NO_PIPES = /\bspawn(Sync)?( .*)? EPERM\b/;
 var UNREADABLE = /permission denied|EACCES|not permitted|cannot find module/i;
 var EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
 var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
@@ -13627,12 +13801,12 @@ function isOpen2(access, path2) {
   return mayWrite(access, path2) || isScratch(access, path2);
 }
 function isClosedTo(access, path2, act) {
-  return !isOpen2(access, act === "remove" ? resolve16(path2, "..") : path2);
+  return !isOpen2(access, act === "remove" ? resolve17(path2, "..") : path2);
 }
 function refusedWrites(lines2, access) {
   return complaintsIn(lines2).flatMap(({ line, path: named2, act }) => {
     if (!named2 || /warn/i.test(line)) return [];
-    const path2 = resolve16(access.cwd, named2);
+    const path2 = resolve17(access.cwd, named2);
     return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
   });
 }
@@ -13648,7 +13822,7 @@ function hiddenIn(line, { access, mirrored }) {
 function mayLackRoom(output) {
   return NO_ROOM.test(output);
 }
-function refusalsIn(output, site, limitation) {
+function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
   const { access } = site;
   const lines2 = linesOf2(output);
   const reports = lines2.filter(isReport);
@@ -13656,6 +13830,7 @@ function refusalsIn(output, site, limitation) {
   const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
   if (hidden) return [{ what: "hidden", path: hidden }];
   if (lines2.some((line) => FAULT_IN_CODE.test(line))) return [];
+  if (blocksPipes && isReported(NO_PIPES)) return [{ what: "pipes" }];
   if (isReported(UNIX_SOCKET)) return [{ what: "socket" }];
   const writes = refusedWrites(lines2, access);
   if (writes.length > 0) return writes;
@@ -13665,7 +13840,7 @@ function refusalsIn(output, site, limitation) {
 function unheededWrites(output, access, tops) {
   const matters = ({ line, path: named2, act, saysReadOnly }) => {
     if (!named2) return saysReadOnly && !/cache/i.test(line);
-    const path2 = resolve16(access.cwd, named2);
+    const path2 = resolve17(access.cwd, named2);
     const top = tops.findLast((folder) => isInside(folder, path2));
     if (!top || !isClosedTo(access, path2, act)) return false;
     return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
@@ -13731,6 +13906,7 @@ function inlineChecksRefused(reason) {
 }
 
 // src/agents/codex/sandbox-runner.ts
+var PROXY_MARK = "CODEX_NETWORK_PROXY_ACTIVE";
 function allowsAHost(network) {
   return isObject(network) && isObject(network.domains) && Object.values(network.domains).includes("allow");
 }
@@ -13739,19 +13915,15 @@ async function loopbackObstacle(codex, cwd, profile) {
   if (allowsAHost(config.features?.network_proxy) || allowsAHost(config.permissions?.[profile]?.network)) {
     return "Codex's config allows outside hosts in features.network_proxy.domains, which would open them to the check";
   }
-  const probe = {
-    command: ["printenv", "CODEX_NETWORK_PROXY_ACTIVE"],
-    cwd,
-    permissionProfile: profile
-  };
-  const reply = await codex.ask("command/exec", probe);
+  const command2 = process.platform === "win32" ? inCmd("echo", `%${PROXY_MARK}%`) : ["printenv", PROXY_MARK];
+  const reply = await codex.ask("command/exec", { command: command2, cwd, permissionProfile: profile });
   return reply?.stdout.trim() === "1" ? void 0 : "Codex's network proxy does not start here";
 }
-async function firstThatStarts2(codex, { cwd, network }, choices) {
+async function firstThatStarts2(codex, cwd, choices, needsProxy) {
   let fault;
   for (const { plain, withLoopback, exposed: exposed2 } of choices) {
-    const limitation = network ? void 0 : await loopbackObstacle(codex, cwd, withLoopback.name);
-    if (!network && !limitation) return { permissionProfile: withLoopback.name, exposed: exposed2 };
+    const limitation = needsProxy ? await loopbackObstacle(codex, cwd, withLoopback.name) : void 0;
+    if (needsProxy && !limitation) return { permissionProfile: withLoopback.name, exposed: exposed2 };
     fault = await sandboxFault(codex, cwd, plain.name);
     if (!fault) return { permissionProfile: plain.name, limitation, exposed: exposed2 };
   }
@@ -13778,22 +13950,26 @@ async function openSandboxRunner(settings, id, access, options) {
   }));
   const profiles = choices.flatMap(({ plain, withLoopback }) => [plain, withLoopback]);
   const proxy = access.network ? [] : ["-c", "features.network_proxy=true"];
-  const start2 = withArgs(command2, "app-server", ...profileArgs(...profiles), ...proxy);
+  const sandbox = await sandboxArgs(settings, cwd, options.signal);
+  const start2 = withArgs(command2, "app-server", ...sandbox, ...profileArgs(...profiles), ...proxy);
   const codex = await Connection.open(start2, "app-server", { ...options, cwd });
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable2(fault);
+    const isUnelevated = process.platform === "win32" && windowsSandboxIn(await readConfig(codex, cwd)) === "unelevated";
     const { permissionProfile, limitation, exposed: exposed2 } = await firstThatStarts2(
       codex,
-      access,
-      choices
+      cwd,
+      choices,
+      !access.network && !isUnelevated
     );
     let count = 0;
     return {
       limitation,
+      blocksPipes: isUnelevated,
       warnings: exposed2.length > 0 ? [exposureWarning(exposed2)] : [],
       close: () => codex.close(),
-      async run(argv2, timeoutMs, onOutput) {
+      async run({ file, args, env: own }, timeoutMs, onOutput) {
         const processId = `check-${++count}`;
         const notification = (method, params2) => {
           if (method === "command/exec/outputDelta" && params2.processId === processId) {
@@ -13801,7 +13977,8 @@ async function openSandboxRunner(settings, id, access, options) {
           }
         };
         const streaming = process.platform === "win32" ? {} : { processId, streamStdoutStderr: true, disableOutputCap: true };
-        const env = { ...options.env, ...options.commandEnv };
+        const env = { ...options.env, ...options.commandEnv, ...own };
+        const argv2 = [file, ...args];
         const params = { command: argv2, env, cwd, permissionProfile, timeoutMs, ...streaming };
         const reply = await codex.listening(
           { notification },
@@ -13824,6 +14001,57 @@ function checkEnv({ chain, taskId: taskId2 }) {
     ([name2]) => allowed.every((env) => name2 in env)
   );
   return { ...Object.fromEntries(shared), ...chain, [TASK_TAG]: taskId2 };
+}
+
+// src/base/batch-file.ts
+import { writeFileSync as writeFileSync10 } from "node:fs";
+import { join as join56 } from "node:path";
+var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
+var LAUNCHER_VARIABLE = "CODEX_BRIDGE_BATCH_LAUNCHER";
+var MAX_LINE_CHARS = 8e3;
+var PLAIN_WORD = /^[\w.:/\\@+-]+$/;
+var DELAYS_EXPANSION = /\benabledelayedexpansion\b/i;
+var CALLS_WITH_ARGUMENTS = /^(?!\s*@?(rem\b|::)).*\bcall\b.*%(\*|~?[a-z]*[1-9])/im;
+function quote(word2) {
+  if (PLAIN_WORD.test(word2)) return word2;
+  const withBackslashes = word2.replace(
+    /\\+/g,
+    (run2, at) => (word2[at + run2.length] ?? '"') === '"' ? run2 + run2 : run2
+  );
+  return `"${withBackslashes.replaceAll('"', '""')}"`;
+}
+function obstacleTo(word2, script) {
+  if (/[\0\r\n]/.test(word2)) return "cmd.exe ends a command at a line break";
+  if (word2.includes("!") && DELAYS_EXPANSION.test(script))
+    return 'it turns on delayed expansion, which acts on "!"';
+  if (/[%^]/.test(word2) && CALLS_WITH_ARGUMENTS.test(script))
+    return 'it passes its arguments to "call", which acts on "%" and "^"';
+  return void 0;
+}
+function batchCommand(path2, script, args, env) {
+  const next = "Put that argument in a file or a script, or name the program that the batch file starts.";
+  for (const word2 of args) {
+    const obstacle = obstacleTo(word2, script);
+    if (!obstacle) continue;
+    throw invalid(`${path2} cannot be given ${JSON.stringify(word2)}: ${obstacle}.`, next);
+  }
+  const line = [`"${path2}"`, ...args.map(quote)].join(" ");
+  if (line.length > MAX_LINE_CHARS) {
+    const message = `The command for ${path2} has ${line.length} characters; a batch file's limit is ${MAX_LINE_CHARS}.`;
+    throw invalid(message, next);
+  }
+  return {
+    file: systemProgram("cmd.exe", env),
+    args: ["/d", "/e:on", "/v:off", "/s", "/c", `%${LAUNCHER_VARIABLE}%`],
+    env: { [LINE_VARIABLE]: line }
+  };
+}
+function withLauncher(command2, folder) {
+  if (!command2.env?.[LINE_VARIABLE]) return command2;
+  const launcher = join56(folder, "launcher.cmd");
+  writeFileSync10(launcher, `@%${LINE_VARIABLE}%\r
+`);
+  return { ...command2, env: { ...command2.env, [LAUNCHER_VARIABLE]: `"${launcher}"` } };
 }
 
 // src/delegation/plan/briefing.ts
@@ -13986,25 +14214,37 @@ ${tail}`;
 
 // src/delegation/checks/program.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter8, join as join56, resolve as resolve17 } from "node:path";
+import { delimiter as delimiter8, join as join57, resolve as resolve18, win32 as win325 } from "node:path";
 function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve17(cwd, program)];
+  if (/[\\/]/.test(program)) return [resolve18(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
-  return folders.map((folder) => resolve17(cwd, folder, program));
+  return folders.map((folder) => resolve18(cwd, folder, program));
 }
-function commandOf([program = "", ...args], env, cwd) {
-  if (process.platform !== "win32") {
-    const isProgram = (path3) => !!THIS_MACHINE.file(path3) && THIS_MACHINE.isExecutable(path3);
-    const path2 = placesOf(program, env, cwd).find(isProgram);
-    if (path2) return { file: "/bin/sh", args: ["-c", 'exec "$0" "$@"', path2, ...args] };
+function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
+  const isPath = /[\\/]/.test(program);
+  const folders = isPath ? [cwd] : foldersOnPath(env, machine);
+  for (const place of folders.map((folder) => win325.resolve(folder, program))) {
+    const batch = batchFileAt(place, machine);
+    const isOwnBatch = batch && isPath && !batch.includes("\\node_modules\\");
+    const direct = isOwnBatch ? void 0 : commandAt(place, machine);
+    if (direct) return withArgs(direct, ...args);
+    if (batch) return batchCommand(batch, machine.read(batch) ?? "", args, env);
   }
+  return void 0;
+}
+function commandOf(argv2, env, cwd) {
+  if (process.platform === "win32") return commandOnWindows(argv2, env, cwd);
+  const [program = "", ...args] = argv2;
+  const isProgram = (path3) => !!THIS_MACHINE.file(path3) && THIS_MACHINE.isExecutable(path3);
+  const path2 = placesOf(program, env, cwd).find(isProgram);
+  if (path2) return { file: "/bin/sh", args: ["-c", 'exec "$0" "$@"', path2, ...args] };
   const found = findCommand(program, env, cwd);
   return found && withArgs(found, ...args);
 }
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
-  const folder = path2 && resolve17(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join56(folder, name2)));
+  const folder = path2 && resolve18(path2, "..", "..");
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join57(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -14040,12 +14280,16 @@ function bareRunner({ plan, terms, task }, site) {
   return {
     close: async () => {
     },
-    async run([file = "", ...args], timeoutMs, onOutput) {
+    async run(command2, timeoutMs, onOutput) {
       const { signal, onSpawn } = task;
-      const ended = await run(
-        { file, args },
-        { cwd: site.access.cwd, env, timeoutMs, signal, onSpawn, onOutput }
-      );
+      const ended = await run(command2, {
+        cwd: site.access.cwd,
+        env: { ...env, ...command2.env },
+        timeoutMs,
+        signal,
+        onSpawn,
+        onOutput
+      });
       signal.throwIfAborted();
       onOutput(Buffer.from(ended.stderr + (ended.startError?.message ?? "")));
       return ended.stoppedBy ? TIMED_OUT : ended.code ?? 1;
@@ -14097,7 +14341,7 @@ async function runOne(check, runner, site, { terms, task }) {
   const buffer2 = new OutputBuffer();
   const startedAt = performance.now();
   const exitCode = await runner.run(
-    [command2.file, ...command2.args],
+    withLauncher(command2, terms.privateFolder),
     checkTimeoutMs,
     (chunk) => buffer2.add(chunk)
   );
@@ -14118,8 +14362,7 @@ async function judge(check, sandbox, site, checks) {
   const plain = { check, result, refusals: [], unheeded: [], lacksRoom: false };
   if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
   const lacksRoom = mayLackRoom(output);
-  if (!result.passed)
-    return { ...plain, refusals: refusalsIn(output, site, sandbox.limitation), lacksRoom };
+  if (!result.passed) return { ...plain, refusals: refusalsIn(output, site, sandbox), lacksRoom };
   if (!lacksRoom) return plain;
   const unheeded = unheededWrites(output, site.access, await topsOf(site));
   return { ...plain, unheeded, lacksRoom: unheeded.length > 0 };
@@ -14149,9 +14392,8 @@ async function runChecks(checks, site, isDue = () => true) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
-import { rm as rm5 } from "node:fs/promises";
-import { basename as basename16, dirname as dirname25, join as join57, relative as relative3 } from "node:path";
+import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync11 } from "node:fs";
+import { basename as basename16, dirname as dirname25, join as join58, relative as relative3 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -14159,7 +14401,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join57(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join58(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -14190,9 +14432,9 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join57(source, relative3(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join58(source, relative3(root, folder)))];
   const cover = coverOf(entries, source, packages);
-  const canHide = (path2) => linkStats(path2)?.isSymbolicLink() === false;
+  const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
   const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname25(path2)} (without ${basename16(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
@@ -14201,16 +14443,16 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join57(store.taskFile(taskId2, "copy"), basename16(source));
-  await rm5(root, { recursive: true, force: true });
-  const cwd = join57(root, relative3(source, access.cwd));
+  const root = join58(store.taskFile(taskId2, "copy"), basename16(source));
+  await removeTree(root);
+  const cwd = join58(root, relative3(source, access.cwd));
   mkdirSync19(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync10(join57(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
+  writeFileSync11(join58(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
 `);
   const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
@@ -14222,13 +14464,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync25(join57(cwd, name2))
+    (name2) => existsSync25(join58(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join57(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join58(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -14309,8 +14551,7 @@ async function checkInWorktree(checks, work, sweep) {
   }
   const { hidden = [] } = site.access;
   const ranBare = round.outcomes.some(({ result }) => result.sandboxed === false);
-  const cannotHide2 = process.platform === "win32" || ranBare;
-  const visible = [...cannotHide2 ? hidden : [], ...site.exposed];
+  const visible = [...ranBare ? hidden : [], ...site.exposed];
   if (visible.length > 0) {
     const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
     task.warn("not_hidden", message);
@@ -14411,6 +14652,11 @@ function explain(round, access) {
       };
     case "socket":
       return { reason: "The sandbox refused it a Unix socket.", next: WITHOUT_SANDBOX };
+    case "pipes":
+      return {
+        reason: `Codex's "unelevated" Windows sandbox does not let Node start a child process with pipes, as most test runners do.`,
+        next: `${WITHOUT_SANDBOX} Or they can start "codex" in a terminal and set up its "elevated" sandbox, which needs an administrator.`
+      };
     case "network":
       return {
         reason: "It needs the network, which the task does not have.",
@@ -14497,8 +14743,8 @@ async function checkAndRepair(run2, turns, sweep) {
 import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
-import { mkdirSync as mkdirSync20, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname27, join as join58, parse as parse6, resolve as resolve18 } from "node:path";
+import { mkdirSync as mkdirSync20, writeFileSync as writeFileSync12 } from "node:fs";
+import { dirname as dirname27, join as join59, parse as parse6, resolve as resolve19 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -14506,10 +14752,10 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join58(dir, `${name2}-${count}${ext}`);
+  return join59(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve18(authority.cwd, name2));
+  const path2 = realPath(resolve19(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (isFolder(path2)) {
     throw invalid(
@@ -14555,10 +14801,10 @@ var Outputs = class {
       return "failed";
     }
     try {
-      writeFileSync11(path2, bytes, { flag: "wx", mode: 420 });
+      writeFileSync12(path2, bytes, { flag: "wx", mode: 420 });
     } catch (error) {
       if (errorCode(error) === "EEXIST") return "taken";
-      if (errorCode(error) === "ENOSPC") rmSync18(path2, { force: true });
+      if (errorCode(error) === "ENOSPC") removeFile(path2);
       return "failed";
     }
     this.workplace.record({ type: "saved", path: path2 });
@@ -14652,7 +14898,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join60, resolve as resolve19 } from "node:path";
+import { join as join61, resolve as resolve20 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -14720,7 +14966,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { basename as basename18, dirname as dirname28, join as join59 } from "node:path";
+import { basename as basename18, dirname as dirname28, join as join60 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -14734,7 +14980,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join59(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join60(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -14744,7 +14990,7 @@ var ImageShelf = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (basename18(dirname28(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join59(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join60(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -14757,7 +15003,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join59("original", basename18(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join60("original", basename18(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -14766,7 +15012,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join59(store.savedFolder(taskId2), name2);
+    const wanted = join60(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
     mkdirSync21(dirname28(path2), PRIVATE_FOLDER);
@@ -14985,7 +15231,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
   );
 }
 function resolveSetFolder(authority, name2) {
-  const path2 = realPath(resolve19(authority.cwd, name2));
+  const path2 = realPath(resolve20(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (targetStats(path2)?.isDirectory() === false) {
     throw invalid(
@@ -15018,7 +15264,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join60(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join61(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -15047,7 +15293,7 @@ var imageKind = {
 
 // src/delegation/kinds/review-findings.ts
 import { readFileSync as readFileSync10 } from "node:fs";
-import { resolve as resolve20 } from "node:path";
+import { resolve as resolve21 } from "node:path";
 var SEVERITIES = ["critical", "high", "medium", "low"];
 var MAX_FILE_BYTES = 64 * MIB;
 var FINDING = closedObject({
@@ -15080,7 +15326,7 @@ function readInProject(root, path2) {
   return isReadable ? readFileSync10(path2) : void 0;
 }
 async function countLines(cwd, root, file, commit) {
-  const path2 = resolve20(cwd, file);
+  const path2 = resolve21(cwd, file);
   const bytes = commit ? await readInCommit(cwd, path2, commit) : readInProject(root, path2);
   if (!bytes?.length) return bytes?.length;
   return bytes.toString("latin1").replace(/\n$/, "").split("\n").length;
@@ -15103,7 +15349,7 @@ async function toFindings(output, cwd, root, commit) {
 }
 
 // src/delegation/kinds/review-material.ts
-import { basename as basename19, dirname as dirname29, resolve as resolve21 } from "node:path";
+import { basename as basename19, dirname as dirname29, resolve as resolve22 } from "node:path";
 var BUDGET_CHARS = 3e5;
 var PIECE_CHARS = 1e5;
 var MAX_LISTED_FILES = 2e4;
@@ -15120,7 +15366,7 @@ var Excerpts = class {
   withheld = [];
   room = BUDGET_CHARS;
   add(name2, text2) {
-    if (this.denials.ruleFor(resolve21(this.cwd, name2))) this.withheld.push(name2);
+    if (this.denials.ruleFor(resolve22(this.cwd, name2))) this.withheld.push(name2);
     else if (text2 === void 0 || !this.hasRoomFor(text2.length)) this.leftOut.push(name2);
     else {
       this.pieces.push(text2);
@@ -15162,8 +15408,8 @@ var ESCAPES2 = {
   r: "\r"
 };
 function nameIn(section2) {
-  const [, quote2, name2] = /^diff --git ("?)a\/(.+)\1 \1b\/\2\1$/m.exec(section2) ?? [];
-  if (!quote2 || !name2) return name2 ?? oneLine(section2, 100);
+  const [, quote3, name2] = /^diff --git ("?)a\/(.+)\1 \1b\/\2\1$/m.exec(section2) ?? [];
+  if (!quote3 || !name2) return name2 ?? oneLine(section2, 100);
   const bytes = Buffer.from(name2).toString("latin1").replace(
     /\\([0-7]{3}|.)/g,
     (_, code) => code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : ESCAPES2[code] ?? code
@@ -15639,8 +15885,8 @@ function startKinds(planned, workplace) {
 
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync as mkdirSync22, renameSync as renameSync5, rmSync as rmSync19, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join61 } from "node:path";
+import { mkdirSync as mkdirSync22, renameSync as renameSync5, writeFileSync as writeFileSync13 } from "node:fs";
+import { join as join62 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync22(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -15648,9 +15894,9 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text2) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join61(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join62(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
-    writeFileSync12(`${file}.part`, text2, { mode: 384 });
+    writeFileSync13(`${file}.part`, text2, { mode: 384 });
     renameSync5(`${file}.part`, file);
   });
   return id;
@@ -15660,8 +15906,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text2 = readText(join61(folder, name2)) ?? "";
-    rmSync19(join61(folder, name2), { force: true });
+    const text2 = readText(join62(folder, name2)) ?? "";
+    removeFile(join62(folder, name2));
     return { id, text: text2 };
   });
 }
@@ -15947,7 +16193,7 @@ ${text2}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync23 } from "node:fs";
-import { join as join62 } from "node:path";
+import { join as join63 } from "node:path";
 async function upgradePackages(work, access) {
   const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
@@ -15961,7 +16207,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join62(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join63(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -16008,9 +16254,9 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   });
   mkdirSync23(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join62(root, folder));
+  const linked = made.linked.map((folder) => join63(root, folder));
   const named2 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join62(root, folder)).filter((folder) => isInsideAny(named2, folder));
+  const compared = made.carried.map((folder) => join63(root, folder)).filter((folder) => isInsideAny(named2, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -16204,7 +16450,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join63(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join64(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -16280,15 +16526,15 @@ var Relay = class {
 };
 
 // src/delegation/race/trial.ts
-import { mkdirSync as mkdirSync24, writeFileSync as writeFileSync13 } from "node:fs";
-import { dirname as dirname30, join as join64 } from "node:path";
+import { mkdirSync as mkdirSync24, writeFileSync as writeFileSync14 } from "node:fs";
+import { dirname as dirname30, join as join65 } from "node:path";
 async function layOut3(track, overlay) {
   const { plan, isolation, store, user, snapshot } = track;
   const { access } = plan.terms;
   const { id, root } = isolation;
   mkdirSync24(access.cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
-  writeFileSync13(join64(root, ".git"), `gitdir: ${dirname30(user.indexFile)}
+  writeFileSync14(join65(root, ".git"), `gitdir: ${dirname30(user.indexFile)}
 `);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
   const site = await worktreeSite(store, empty, access);
@@ -16521,6 +16767,15 @@ function createRecord(plan, store, owner, inWorker) {
 
 // src/delegation/background.ts
 var SLOT_WAIT_MS = 300;
+function withHostWarning(result, { meta }) {
+  const host = Object.values(AGENTS).find((agent) => agent.asCaller?.(meta).endsWorkers);
+  if (!host || result.status !== "running") return result;
+  return withWarning(result, {
+    code: "ends_with_host",
+    message: `On Windows this task ends when this ${host.product} session does.`,
+    next: "Wait for it before the session ends. A task that the user starts in a terminal of their own outlives the session."
+  });
+}
 async function handToWorker(plan, { store, settings }) {
   const { taskId: taskId2 } = plan.terms;
   const { maxBackgroundTasks: limit } = settings;
@@ -16689,13 +16944,13 @@ function asRequested({ cwd, writable }) {
 
 // src/delegation/plan/inputs.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { resolve as resolve24 } from "node:path";
+import { resolve as resolve25 } from "node:path";
 
 // src/catalog/discover.ts
 import { homedir as homedir14 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join65 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join66 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -16703,7 +16958,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join65(folder, ".mcp.json"));
+      const declared = readUserJson(join66(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -16765,7 +17020,7 @@ function fromDisk({ pluginState, ...skill }, fallbackReason) {
     dependencies: []
   };
 }
-function obstacleTo({ name: name2, path: path2, enabled, dependencies }, view) {
+function obstacleTo2({ name: name2, path: path2, enabled, dependencies }, view) {
   if (!enabled) return skillIsOff(path2);
   const backend = missingBackend(dependencies?.tools ?? [], view.servers);
   if (backend) return `Backend missing: ${backend}`;
@@ -16776,7 +17031,7 @@ function fromCodex(view) {
   return view.skills.map((skill) => {
     const { name: name2, description, path: path2, enabled } = skill;
     const dependencies = skill.dependencies?.tools ?? [];
-    const reason = obstacleTo(skill, view);
+    const reason = obstacleTo2(skill, view);
     const shortDescription = skill.shortDescription ?? skill.interface?.shortDescription ?? void 0;
     const origin = {
       source: skill.pluginId ? "plugin" : skill.scope,
@@ -16817,7 +17072,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join68 } from "node:path";
+import { join as join69 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync9, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -16859,13 +17114,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname31, join as join67, sep as sep10 } from "node:path";
+import { dirname as dirname31, join as join68, sep as sep10 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join66, resolve as resolve22 } from "node:path";
+import { basename as basename21, join as join67, resolve as resolve23 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join66(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join67(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -16875,7 +17130,7 @@ function readManifest(folder, disk) {
   );
   return {
     name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename21(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve22(folder, entry2))
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve23(folder, entry2))
   };
 }
 function isNewer(one2, other) {
@@ -16888,14 +17143,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join66(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join66(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join67(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join67(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join66(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join67(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -16905,17 +17160,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join67(folder, ".git"));
-    return statsOf(join67(folder, ".git"));
+    disk.folders.add(join68(folder, ".git"));
+    return statsOf(join68(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join67(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join68(folder, name2, "skills"));
   return [
-    ...from("system", [join67(codexHome, "skills", ".system")]),
-    ...from("user", [join67(codexHome, "skills"), join67(userHome, ".agents", "skills")]),
+    ...from("system", [join68(codexHome, "skills", ".system")]),
+    ...from("user", [join68(codexHome, "skills"), join68(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -16989,14 +17244,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join68(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join68(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join69(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join69(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename22, dirname as dirname32, join as join70 } from "node:path";
+import { basename as basename22, dirname as dirname32, join as join71 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -17284,7 +17539,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join69, resolve as resolve23 } from "node:path";
+import { join as join70, resolve as resolve24 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -17292,7 +17547,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join69(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join70(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -17302,7 +17557,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve23(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve24(codexHome, expanded))),
           enabled
         });
       }
@@ -17324,7 +17579,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join70(options.codexHome, "config.toml"),
+    join71(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -17511,9 +17766,9 @@ var parsed;
 function words(text2) {
   return text2.match(/\S+/g) ?? [];
 }
-function parseTable(table3, link2) {
+function parseTable(table3, link) {
   const links = /* @__PURE__ */ new Map();
-  for (const [from, to] of table3.split(/[;\n]/).map(link2)) {
+  for (const [from, to] of table3.split(/[;\n]/).map(link)) {
     for (const word2 of from) links.set(word2, [.../* @__PURE__ */ new Set([...links.get(word2) ?? [], ...to])]);
   }
   return links;
@@ -18005,7 +18260,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve24(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve25(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -18030,9 +18285,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join71, relative as relative4 } from "node:path";
+import { join as join72, relative as relative4 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join71(isolation.root, relative4(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join72(isolation.root, relative4(isolation.source, path2)) : path2;
 }
 function inPlace(message) {
   return {
@@ -18097,7 +18352,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname34, join as join72 } from "node:path";
+import { dirname as dirname34, join as join73 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -18111,7 +18366,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join72(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join73(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -18131,7 +18386,7 @@ function loadedByAgent(cwd, own, top) {
   const folders = isRepositoryRoot(top) ? ancestors(cwd) : [cwd];
   return folders.flatMap((folder) => filesIn2(folder, own, top));
 }
-function quote(files, cwd, promptChars) {
+function quote2(files, cwd, promptChars) {
   let room = Math.min(BUDGET_BYTES, LIMITS.promptChars - promptChars - SPARE_CHARS);
   const tooLong = [];
   const parts = files.map(({ path: path2, text: text2 }) => {
@@ -18167,21 +18422,21 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
     if (!known.has(contentOf2(file)) && !isInsideAny(denied2, realPath(file.path))) files.push(file);
     known.add(contentOf2(file));
   }
-  return quote(files, access.cwd, promptChars);
+  return quote2(files, access.cwd, promptChars);
 }
 
 // src/delegation/plan/scratch.ts
-import { resolve as resolve25 } from "node:path";
+import { resolve as resolve26 } from "node:path";
 
 // src/workspace/scratch/find.ts
 import { existsSync as existsSync27, readdirSync as readdirSync10 } from "node:fs";
-import { basename as basename24, dirname as dirname35, join as join73, sep as sep11 } from "node:path";
+import { basename as basename24, dirname as dirname35, join as join74, sep as sep11 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join73(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync27(join73(folder, "CACHEDIR.TAG")) || basename24(dirname35(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join74(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync27(join74(folder, "CACHEDIR.TAG")) || basename24(dirname35(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -18190,7 +18445,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync10(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join73(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join74(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -18249,7 +18504,7 @@ async function resolveNamed(names2, authority) {
 async function fromSettings({ settings }, authority) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve25(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve26(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
@@ -18515,16 +18770,15 @@ async function start({ plan, approvals }, caller) {
   host.signal.throwIfAborted();
   refuseBusyThread(plan, store);
   host.concerns?.(plan.terms.taskId);
-  if (plan.terms.isBackground) return resultOf(store, await handToWorker(plan, caller));
+  if (plan.terms.isBackground)
+    return withHostWarning(resultOf(store, await handToWorker(plan, caller)), host);
   if (settings.waitSeconds === void 0)
     return runPlan(plan, store, createRecord(plan, store, thisProcess(), false), host);
   const { taskId: taskId2 } = await handToWorker(plan, caller);
   const leftMs = settings.waitSeconds * 1e3 - (Date.now() - caller.calledAt);
   const latest = await waitFor(store, taskId2, leftMs, host, isAsking);
-  return resultOf(
-    store,
-    host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId2) : latest
-  );
+  const record = host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId2) : latest;
+  return withHostWarning(resultOf(store, record), host);
 }
 
 // src/tools/tool.ts
@@ -18718,7 +18972,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename25, resolve as resolve26, win32 as win326 } from "node:path";
+import { basename as basename25, resolve as resolve27, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -18764,7 +19018,7 @@ var contractSchema = object({
 });
 function asGrantedPath(path2, cwd, warnings) {
   const name2 = basename25(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve26(cwd, path2))) return path2;
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve27(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -18792,7 +19046,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename26, resolve as resolve27 } from "node:path";
+import { basename as basename26, resolve as resolve28 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -18862,7 +19116,7 @@ function ownerOf(path2, stored2) {
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve27(flagValue);
+  const path2 = resolve28(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -20016,8 +20270,8 @@ async function listTasks(caller) {
 }
 
 // src/delegation/query/pages.ts
-import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync20 } from "node:fs";
-import { join as join75 } from "node:path";
+import { closeSync as closeSync6, fstatSync, openSync as openSync6, readSync as readSync3 } from "node:fs";
+import { join as join76 } from "node:path";
 
 // src/delegation/race/diff.ts
 async function raceDiff(store, { winner, attempts = [] }, diffOf2) {
@@ -20036,23 +20290,22 @@ ${diff}`);
 }
 
 // src/delegation/query/so-far.ts
-import { rm as rm6 } from "node:fs/promises";
-import { join as join74 } from "node:path";
+import { join as join75 } from "node:path";
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join74(folder, "blobs"));
+    const blobs = new Blobs(join75(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join74(baseline.root, path2);
+      const absolute = join75(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
     return await diffWithout(isDenied, work, blobs, folder);
   } finally {
-    await rm6(folder, { recursive: true, force: true });
+    await removeTree(folder);
   }
 }
 
@@ -20069,7 +20322,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join75(work.root, change.path))
+      path: relativePath(from, join76(work.root, change.path))
     }));
     return { changes, holderId: worktreeId };
   }
@@ -20081,7 +20334,7 @@ async function changesToShow(store, record) {
   );
 }
 function readWindow(path2, offset) {
-  const file = openSync5(path2, "r");
+  const file = openSync6(path2, "r");
   try {
     const total2 = fstatSync(file).size >> 1;
     const start2 = Math.max(Math.min(offset, total2) - 1, 0);
@@ -20091,7 +20344,7 @@ function readWindow(path2, offset) {
     const isHalf = /^[\udc00-\udfff]/.test(text2);
     return isHalf ? { text: text2.slice(1), start: start2 + 1, total: total2 } : { text: text2, start: start2, total: total2 };
   } finally {
-    closeSync5(file);
+    closeSync6(file);
   }
 }
 function endOf(store, taskId2, { text: text2, start: start2, total: total2 }) {
@@ -20104,7 +20357,7 @@ function wholeWindow(text2) {
 function deniedIn2({ settings }, { cwd }) {
   const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
   const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join75(folder, path2)));
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join76(folder, path2)));
 }
 async function plainDiff(caller, record) {
   const { store } = caller;
@@ -20129,7 +20382,7 @@ async function diffWindow(caller, record, offset) {
   const plain = await plainDiff(caller, record);
   const diff = maskDiff(plain, settings.redactEmails);
   if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, "utf16le"));
-  else rmSync20(file, { force: true });
+  else removeFile(file);
   return wholeWindow(diff);
 }
 async function pageOf(caller, record, detail, offset) {
@@ -20295,7 +20548,7 @@ async function settleAny(caller, taskId2, action, extent) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants8, existsSync as existsSync28, mkdirSync as mkdirSync25 } from "node:fs";
+import { accessSync as accessSync4, constants as constants9, existsSync as existsSync28, mkdirSync as mkdirSync25 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
 
 // src/doctor/git.ts
@@ -20335,7 +20588,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   });
   const state = await diagnose("State", async () => {
     mkdirSync25(store.home, PRIVATE_FOLDER);
-    accessSync4(store.home, constants8.W_OK);
+    accessSync4(store.home, constants9.W_OK);
     const until = performance.now() + MEASURING_MS;
     const size = formatBytes(await sizeOf(store.home, until));
     const bound = performance.now() > until ? "over " : "";
@@ -20748,14 +21001,14 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve28) => {
+  const server = await new Promise((resolve29) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve28(started)
+      () => resolve29(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve28(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve29(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
@@ -21268,7 +21521,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync29 } from "node:fs";
-import { isAbsolute as isAbsolute12, join as join76 } from "node:path";
+import { isAbsolute as isAbsolute12, join as join77 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute12(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -21288,7 +21541,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join76(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join77(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -21770,7 +22023,8 @@ async function hookMain([name2 = ""]) {
 
 // src/cli/internal.ts
 import { json as json2 } from "node:stream/consumers";
-async function workerMain() {
+async function workerMain([pipe]) {
+  thisProcess(pipe);
   const stopper = new AbortController();
   for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(HOST_GONE));
   const job = await json2(process.stdin);

@@ -9,6 +9,7 @@ const RESULTS = {
   'config/read': 'v2/ConfigReadResponse',
   'configRequirements/read': 'v2/ConfigRequirementsReadResponse',
   'account/rateLimits/read': 'v2/GetAccountRateLimitsResponse',
+  'windowsSandbox/readiness': 'v2/WindowsSandboxReadinessResponse',
   'skills/list': 'v2/SkillsListResponse',
   'account/read': 'v2/GetAccountResponse',
   getAuthStatus: 'GetAuthStatusResponse',

@@ -3,7 +3,7 @@ const fs = require('node:fs');
 
 const { FAIL_AT, FAIL_IN = '' } = process.env;
 let count = 0;
-for (const name of ['renameSync', 'rmSync', 'rmdirSync']) {
+for (const name of ['renameSync', 'unlinkSync', 'rmdirSync']) {
   const original = fs[name];
   fs[name] = (path, ...rest) => {
     const isStep =

@@ -6,8 +6,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { REPO_ROOT } from './binaries.ts';
 
-const FIXTURE = join(import.meta.dirname, 'fixtures', 'server-0.1.0.mjs.gz');
+const FIXTURE = join(REPO_ROOT, 'test', 'support', 'fixtures', 'server-0.1.0.mjs.gz');
 
 /** Unpacks the released server in the world, and returns its path, for `w.bridge({ server })`. */
 export function unpackReleasedServer(w) {

@@ -35,12 +35,12 @@ class World {
   #clients = [];
   #codex;
 
-  constructor({ name = 'project', inTemp = false, codex }) {
+  constructor({ name = 'project', homeName = 'home', inTemp = false, codex }) {
     this.#codex = CODEX[codex || 'new'];
     // Sandboxes let a write task write all of /tmp and TMPDIR, and Codex makes no helper aliases for a home there.
     const parent = IS_WINDOWS ? tmpdir() : inTemp ? '/tmp' : '/var/tmp';
     this.root = realpathSync.native(mkdtempSync(join(parent, 'bridge-')));
-    this.home = join(this.root, 'home');
+    this.home = join(this.root, homeName);
     this.project = join(this.root, name);
     this.bin = join(this.root, 'bin');
     this.tmp = inTemp ? this.root : join(this.root, 'tmp');
@@ -181,7 +181,7 @@ function kill(pid) {
  * @param options.programs names of more programs of the machine to put on PATH. See `needs`
  * @param options.files { path: content } in the project
  * @param options.git whether the project is a repository, with `files` as its first commit. Default: true
- * @param options.name the name of the project's folder
+ * @param options.name and `homeName`: the names of the project's folder and of the home
  * @param options.inTemp puts everything inside /tmp and TMPDIR
  */
 export async function createWorld(t, options = {}) {

@@ -145,6 +145,8 @@ export interface CallingAgent {
   threadIds: string[];
   /** Its own sandbox. */
   limit?: Limit;
+  /** Whether its end also ends the bridge's workers. */
+  endsWorkers?: boolean;
 }
 
 /** The files of a folder in which a project keeps its rules for an agent. */

@@ -57,17 +57,33 @@ export function commandAt(path: string, machine: Machine = THIS_MACHINE): Comman
   return undefined;
 }
 
-/** Each program of that name on PATH, in order. Relative entries are skipped: they would let a project supply it. */
+/** The batch file at an absolute path, whose ending may be left out. */
+export function batchFileAt(path: string, machine: Machine = THIS_MACHINE): string | undefined {
+  if (machine.platform !== 'win32') return undefined;
+  const paths = ['', ...WINDOWS_ENDINGS].map((ending) => path + ending);
+  const first = paths.find(
+    (each) => (BATCH_FILE.test(each) || WINDOWS_BINARY.test(each)) && machine.file(each),
+  );
+  return first && BATCH_FILE.test(first) ? first : undefined;
+}
+
+/** Relative entries are skipped: they would let a project supply a program. */
+export function foldersOnPath(env: Env, machine: Machine = THIS_MACHINE): string[] {
+  const paths = pathsOf(machine);
+  const folders = (variable(env, 'PATH', machine) ?? '').split(paths.delimiter).map(unquote);
+  return [...new Set(folders)].filter(
+    (folder) => paths.isAbsolute(folder) && !WINDOWS_APPS.test(folder),
+  );
+}
+
+/** Each program of that name on PATH, in order. */
 export function* commandsOnPath(
   name: string,
   env: Env,
   machine: Machine = THIS_MACHINE,
 ): Generator<Command> {
-  const paths = pathsOf(machine);
-  const folders = (variable(env, 'PATH', machine) ?? '').split(paths.delimiter).map(unquote);
-  for (const folder of new Set(folders)) {
-    if (!paths.isAbsolute(folder) || WINDOWS_APPS.test(folder)) continue;
-    const command = commandAt(paths.join(folder, name), machine);
+  for (const folder of foldersOnPath(env, machine)) {
+    const command = commandAt(pathsOf(machine).join(folder, name), machine);
     if (command) yield command;
   }
 }

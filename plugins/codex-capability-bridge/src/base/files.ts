@@ -6,9 +6,9 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
-  rmSync,
   type Stats,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
@@ -120,16 +120,11 @@ function faultOffset(source: string): number {
   return low;
 }
 
-/** Windows refuses a rename for as long as a reader or a virus scanner holds the target open. */
-export function renameOver(
-  from: string,
-  to: string,
-  platform: string = process.platform,
-  rename: (from: string, to: string) => void = renameSync,
-): void {
+/** Windows refuses a rename or a removal for as long as a reader or a virus scanner holds the file. */
+export function onceReleased(change: () => void, platform: string = process.platform): void {
   for (let attempt = 1; ; attempt++) {
     try {
-      rename(from, to);
+      change();
       return;
     } catch (error) {
       const isHeldOpen =
@@ -138,6 +133,15 @@ export function renameOver(
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt * 10);
     }
   }
+}
+
+export function renameOver(
+  from: string,
+  to: string,
+  platform: string = process.platform,
+  rename: (from: string, to: string) => void = renameSync,
+): void {
+  onceReleased(() => rename(from, to), platform);
 }
 
 /** Waits until the disk itself has what was written to the file or folder at `path`. */
@@ -162,7 +166,7 @@ export function writeAtomic(path: string, data: string | Uint8Array, mode = 0o60
     flush(temporary);
     renameOver(temporary, path);
   } catch (error) {
-    rmSync(temporary, { force: true });
+    unlessThrows(() => unlinkSync(temporary));
     throw error;
   }
   // Windows cannot open a folder.

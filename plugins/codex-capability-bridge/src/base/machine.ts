@@ -42,6 +42,11 @@ export function variable(env: Env, name: string, machine: Machine): string | und
   return env[name] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1];
 }
 
+/** One of Windows' own programs, by absolute path, so that no project or PATH can supply it. */
+export function systemProgram(name: string, env: Env): string {
+  return win32.join(env.SystemRoot ?? 'C:\\Windows', 'System32', name);
+}
+
 export function homeFolder(env: Env, machine: Machine): string | undefined {
   return variable(env, machine.platform === 'win32' ? 'USERPROFILE' : 'HOME', machine);
 }

@@ -1,13 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { win32 } from 'node:path';
 import type { Env } from './config.ts';
 import { errorCode } from './errors.ts';
+import { holdPipe, isPipeHeld, newPipeName } from './life-sign.ts';
+import { systemProgram } from './machine.ts';
 
-/** A pid can be reused; together with its start time it names one process. Windows gives no cheap start time. */
+/** A pid can be reused; together with its start time it names one process. */
 export interface ProcessId {
   pid: number;
   started?: string;
+  /** On Windows, in place of the start time: the name of a pipe that only that process holds. */
+  pipe?: string;
 }
 
 function startTime(pid: number): string | undefined {
@@ -17,6 +20,7 @@ function startTime(pid: number): string | undefined {
     const { stdout } = spawnSync('/bin/ps', ['-o', 'state=,lstart=', '-p', String(pid)], {
       env,
       encoding: 'utf8',
+      windowsHide: true,
     });
     return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? '')?.[1]?.trim();
   }
@@ -35,18 +39,22 @@ export function identify(pid: number): ProcessId {
 
 let self: ProcessId | undefined;
 
-export function thisProcess(): ProcessId {
-  self ??= identify(process.pid);
+/** On the first call, `pipe` may be the name that this process's parent knows it by. */
+export function thisProcess(pipe?: string): ProcessId {
+  if (self) return self;
+  const name = pipe ?? newPipeName();
+  self = { ...identify(process.pid), ...(name && holdPipe(name) && { pipe: name }) };
   return self;
 }
 
 /** Whether the pid is known to be that same process still, and so is safe to signal. */
-export function isSameProcess({ pid, started }: ProcessId): boolean {
+export function isSameProcess({ pid, started, pipe }: ProcessId): boolean {
+  if (pipe !== undefined) return pipe === self?.pipe || isPipeHeld(pipe);
   return started !== undefined && startTime(pid) === started;
 }
 
 export function isAlive(id: ProcessId): boolean {
-  if (id.started !== undefined) return isSameProcess(id);
+  if (id.started !== undefined || id.pipe !== undefined) return isSameProcess(id);
   try {
     return process.kill(id.pid, 0);
   } catch (error) {
@@ -56,8 +64,7 @@ export function isAlive(id: ProcessId): boolean {
 
 /** By absolute path and with no shell: Git Bash would rewrite the switches as paths. */
 export function taskkillCommand(pid: number, env: Env): { file: string; args: string[] } {
-  const file = win32.join(env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
-  return { file, args: ['/PID', String(pid), '/T', '/F'] };
+  return { file: systemProgram('taskkill.exe', env), args: ['/PID', String(pid), '/T', '/F'] };
 }
 
 function signalQuietly(pid: number, signal: NodeJS.Signals): void {
@@ -72,7 +79,9 @@ function signalQuietly(pid: number, signal: NodeJS.Signals): void {
 export function killTree(pid: number, signal: NodeJS.Signals): void {
   if (process.platform === 'win32') {
     const { file, args } = taskkillCommand(pid, process.env);
-    spawnSync(file, args, { stdio: 'ignore', windowsHide: true });
+    const { status } = spawnSync(file, args, { stdio: 'ignore', windowsHide: true });
+    // A policy may forbid taskkill. The leader can still be ended.
+    if (status !== 0) signalQuietly(pid, 'SIGKILL');
   } else signalQuietly(-pid, signal);
 }
 

@@ -14,6 +14,7 @@ export const WARNINGS = {
   not_isolated: 'The task works in place, although isolation could be expected',
   rules_not_quoted: "A file of the project's rules was too long to be quoted to the agent",
   new_session: 'There was no session to continue, so a new one began',
+  ends_with_host: 'On Windows, a background task that Codex has started ends when that Codex does',
   fallback: 'The first agent never started, and the other one was tried',
 
   // The agents

@@ -2,7 +2,7 @@
 
 import { json } from 'node:stream/consumers';
 import { shutDownAgents } from '../agents/registry.ts';
-import { isAlive } from '../base/process-tree.ts';
+import { isAlive, thisProcess } from '../base/process-tree.ts';
 import { waitWhile } from '../base/time.ts';
 import { type Job, runAsWorker } from '../delegation/background.ts';
 import { recover } from '../delegation/run/recovery.ts';
@@ -10,7 +10,8 @@ import { HOST_GONE } from '../rpc/mcp-server.ts';
 import { Store } from '../tasks/store.ts';
 import { STOP_SIGNALS } from './serve.ts';
 
-export async function workerMain(): Promise<number> {
+export async function workerMain([pipe]: string[]): Promise<number> {
+  thisProcess(pipe);
   const stopper = new AbortController();
   for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(HOST_GONE));
   const job = (await json(process.stdin)) as Partial<Job>;

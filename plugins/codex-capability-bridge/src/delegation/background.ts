@@ -1,12 +1,13 @@
 // Hands a plan to a worker, which is another process and may be another build.
 
+import { AGENTS } from '../agents/registry.ts';
 import { BridgeError } from '../base/errors.ts';
 import { advise } from '../base/next.ts';
 import { BUILD_ID } from '../base/product.ts';
 import type { Host } from '../rpc/mcp-server.ts';
 import { acquire, type Claim, dropClaims } from '../tasks/claims.ts';
 import type { TaskRecord } from '../tasks/record.ts';
-import type { TaskResult } from '../tasks/result.ts';
+import { type TaskResult, withWarning } from '../tasks/result.ts';
 import { Store } from '../tasks/store.ts';
 import { startWorker } from '../tasks/worker.ts';
 import type { Plan } from './plan/shape.ts';
@@ -28,6 +29,17 @@ export interface Job {
 /** Release 0.1.0 sent a bare plan. */
 interface UnversionedJob {
   turn: { taskId: string; settings: { home: string } };
+}
+
+/** The result that a task in a worker starts with says so, if the task cannot outlive its host. */
+export function withHostWarning(result: TaskResult, { meta }: Host): TaskResult {
+  const host = Object.values(AGENTS).find((agent) => agent.asCaller?.(meta).endsWorkers);
+  if (!host || result.status !== 'running') return result;
+  return withWarning(result, {
+    code: 'ends_with_host',
+    message: `On Windows this task ends when this ${host.product} session does.`,
+    next: 'Wait for it before the session ends. A task that the user starts in a terminal of their own outlives the session.',
+  });
 }
 
 export async function handToWorker(plan: Plan, { store, settings }: Caller): Promise<TaskRecord> {

@@ -5,7 +5,7 @@ import { CANCELLED } from '../rpc/mcp-server.ts';
 import type { TaskResult } from '../tasks/result.ts';
 import type { Store } from '../tasks/store.ts';
 import { latestTaskOf } from '../tasks/threads.ts';
-import { handToWorker } from './background.ts';
+import { handToWorker, withHostWarning } from './background.ts';
 import { obtainApproval } from './plan/approval.ts';
 import { type Planned, planTask } from './plan/plan.ts';
 import type { Plan } from './plan/shape.ts';
@@ -46,14 +46,13 @@ export async function start({ plan, approvals }: Planned, caller: Caller): Promi
   refuseBusyThread(plan, store);
   host.concerns?.(plan.terms.taskId);
 
-  if (plan.terms.isBackground) return resultOf(store, await handToWorker(plan, caller));
+  if (plan.terms.isBackground)
+    return withHostWarning(resultOf(store, await handToWorker(plan, caller)), host);
   if (settings.waitSeconds === undefined)
     return runPlan(plan, store, createRecord(plan, store, thisProcess(), false), host);
   const { taskId } = await handToWorker(plan, caller);
   const leftMs = settings.waitSeconds * 1000 - (Date.now() - caller.calledAt);
   const latest = await waitFor(store, taskId, leftMs, host, isAsking);
-  return resultOf(
-    store,
-    host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId) : latest,
-  );
+  const record = host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId) : latest;
+  return withHostWarning(resultOf(store, record), host);
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { claudeHome } from '../agents/claude/login.ts';
@@ -7,6 +7,7 @@ import { BridgeError } from '../base/errors.ts';
 import { readUserJson } from '../base/files.ts';
 import { type Command, describeExit, run, withArgs } from '../base/process.ts';
 import { NAME } from '../base/product.ts';
+import { removeTreeSync } from '../base/removal.ts';
 import { findOrNote } from './agent-paths.ts';
 import { type Install, PluginCommands } from './claude-plugins.ts';
 import { reportHandshake } from './entry.ts';
@@ -43,7 +44,7 @@ async function inFolderOf(
 ): Promise<void> {
   if (target.folder) return work(target.folder);
   const empty = mkdtempSync(join(tmpdir(), 'codex-bridge-setup-'));
-  return work(empty).finally(() => rmSync(empty, { recursive: true, force: true }));
+  return work(empty).finally(() => removeTreeSync(empty));
 }
 
 function describe({ scope, folder }: ClaudeTarget): string {

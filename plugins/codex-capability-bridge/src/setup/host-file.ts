@@ -1,4 +1,4 @@
-import { accessSync, chmodSync, constants, copyFileSync, mkdirSync, rmSync } from 'node:fs';
+import { accessSync, chmodSync, constants, copyFileSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { BridgeError, invalid, unlessThrows } from '../base/errors.ts';
 import {
@@ -11,6 +11,7 @@ import {
   writeAtomic,
 } from '../base/files.ts';
 import { realPath } from '../base/paths.ts';
+import { removeFile } from '../base/removal.ts';
 
 const BACKUP_ENDING = '.codex-bridge.bak';
 
@@ -54,7 +55,7 @@ export function replaceFile(path: string, text: string): void {
   const beganEmpty = (): boolean =>
     backupsOf(path).some((backup) => targetStats(backup)?.size === 0);
   if (text === '' && !beganEmpty() && !linkStats(path)?.isSymbolicLink()) {
-    rmSync(path, { force: true });
+    removeFile(path);
     return;
   }
   const target = realPath(path);

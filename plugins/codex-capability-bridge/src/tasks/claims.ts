@@ -1,7 +1,8 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { PRIVATE_FOLDER } from '../base/files.ts';
 import { randomHex } from '../base/ids.ts';
 import { isAlive, type ProcessId, thisProcess } from '../base/process-tree.ts';
+import { removeFile } from '../base/removal.ts';
 import { choice, optional, type Schema } from '../base/schema.ts';
 import { stored, texts } from '../base/stored.ts';
 import { sleep } from '../base/time.ts';
@@ -47,7 +48,7 @@ export function readClaims(store: Store): StoredClaim[] {
 }
 
 export function dropClaims(store: Store, isDone: (claim: Claim) => boolean): void {
-  for (const { file } of readClaims(store).filter(isDone)) rmSync(file, { force: true });
+  for (const { file } of readClaims(store).filter(isDone)) removeFile(file);
 }
 
 /**
@@ -64,7 +65,7 @@ export async function acquire(
   mkdirSync(store.claimsFolder, PRIVATE_FOLDER);
   const file = store.claimFile(claim.taskId, randomHex(8));
   const held: HeldClaim = {
-    release: () => rmSync(file, { force: true }),
+    release: () => removeFile(file),
     handTo: (owner) => writeState(file, { ...claim, owner }),
   };
   const giveUpAt = performance.now() + waitMs;

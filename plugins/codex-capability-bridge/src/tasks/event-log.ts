@@ -1,9 +1,10 @@
-import { appendFileSync, createReadStream, rmSync } from 'node:fs';
+import { appendFileSync, createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { errorCode } from '../base/errors.ts';
 import { readText, targetStats } from '../base/files.ts';
 import { LIMITS } from '../base/limits.ts';
 import { redactDeep } from '../base/redact.ts';
+import { removeFile } from '../base/removal.ts';
 import { isObject, parseOrUndefined } from '../base/schema.ts';
 import { cutMiddle, oneLine, sliceWhole } from '../base/text.ts';
 import { trace } from '../base/trace.ts';
@@ -113,7 +114,7 @@ export class EventLog {
   }
 
   remove(): void {
-    rmSync(this.file, { force: true });
+    removeFile(this.file);
   }
 
   private write(line: string): void {

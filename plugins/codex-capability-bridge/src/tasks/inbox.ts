@@ -1,9 +1,10 @@
 // What goes to a running task, from any process. Each message is a file in the task's live folder.
 
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn, PRIVATE_FOLDER, readText, unlessMissing } from '../base/files.ts';
+import { removeFile } from '../base/removal.ts';
 import type { Store } from './store.ts';
 
 const NAME = /^\d+_([0-9a-f-]{36})$/;
@@ -38,7 +39,7 @@ export function collect(store: Store, taskId: string): Letter[] {
       const id = NAME.exec(name)?.[1];
       if (!id) return [];
       const text = readText(join(folder, name)) ?? '';
-      rmSync(join(folder, name), { force: true });
+      removeFile(join(folder, name));
       return { id, text };
     });
 }

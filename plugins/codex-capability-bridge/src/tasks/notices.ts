@@ -1,10 +1,11 @@
 // A notice is owed for each task that Claude Code has met and has not seen end.
 // The server opens it, and the plugin's hooks deliver it. Each of its files has one kind of writer.
 
-import { mkdirSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, unlinkSync, writeFileSync } from 'node:fs';
 import { errorCode } from '../base/errors.ts';
 import { namesIn, PRIVATE_FOLDER, unlessMissing } from '../base/files.ts';
 import { isAlive, type ProcessId, thisProcess } from '../base/process-tree.ts';
+import { removeFile, removeTreeSync } from '../base/removal.ts';
 import { choice, flag, type Infer } from '../base/schema.ts';
 import { anyText, stored, texts } from '../base/stored.ts';
 import { FORMAT, isTaskId, processIdSchema } from './record.ts';
@@ -56,7 +57,7 @@ export class Notice {
       unlinkSync(this.store.noticeFile(this.taskId, 'call'));
       return true;
     });
-    rmSync(this.store.noticeFolder(this.taskId), { recursive: true, force: true, maxRetries: 3 });
+    removeTreeSync(this.store.noticeFolder(this.taskId));
     return wasOwed ?? false;
   }
 
@@ -98,7 +99,7 @@ export class Notice {
   }
 
   takeBack(): void {
-    rmSync(this.store.noticeFile(this.taskId, 'handover'), { force: true });
+    removeFile(this.store.noticeFile(this.taskId, 'handover'));
   }
 }
 

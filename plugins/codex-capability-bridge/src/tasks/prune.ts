@@ -1,8 +1,8 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { stat, writeFile } from 'node:fs/promises';
 import { LIMITS } from '../base/limits.ts';
 import { isAlive } from '../base/process-tree.ts';
-import { removeTree } from '../base/removal.ts';
+import { removeFile, removeTree } from '../base/removal.ts';
 import { dropClaims } from './claims.ts';
 import type { Store } from './store.ts';
 import { forgetThread, latestTaskOf } from './threads.ts';
@@ -19,7 +19,7 @@ export async function removeTask(store: Store, taskId: string): Promise<void> {
   const threadId = store.tryRead(taskId)?.result.threadId;
   if (threadId && latestTaskOf(store, threadId) === taskId) forgetThread(store, threadId);
   // The record goes first, so that an exit half-way leaves no task that has lost its files.
-  rmSync(store.taskFile(taskId, 'record'), { force: true });
+  removeFile(store.taskFile(taskId, 'record'));
   await removeTree(store.taskFolder(taskId));
   await removeTree(store.noticeFolder(taskId));
 }

@@ -1,3 +1,4 @@
+import { isPipeName } from '../base/life-sign.ts';
 import type { Next } from '../base/next.ts';
 import type { ProcessId } from '../base/process-tree.ts';
 import {
@@ -66,6 +67,7 @@ export const taskIdSchema = matching(isTaskId);
 export const processIdSchema: Schema<ProcessId> = stored({
   pid: number({ min: 1, whole: true }),
   started: optional(anyText),
+  pipe: optional(matching(isPipeName)),
 });
 
 export const threadDefaultsSchema: Schema<ThreadDefaults> = stored({

@@ -1,6 +1,7 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { PRIVATE_FOLDER, readText } from '../base/files.ts';
 import { AGENT_NAMES, type AgentName } from '../base/product.ts';
+import { removeFile } from '../base/removal.ts';
 import { choice, type Schema } from '../base/schema.ts';
 import { anyText, many, stored } from '../base/stored.ts';
 import {
@@ -74,6 +75,6 @@ export function addToThread(store: Store, threadId: string, record: TaskRecord):
 }
 
 export function forgetThread(store: Store, threadId: string): void {
-  rmSync(store.threadFile(threadId), { force: true });
-  rmSync(store.threadPointer(threadId), { force: true });
+  removeFile(store.threadFile(threadId));
+  removeFile(store.threadPointer(threadId));
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import { unlessThrows } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
+import { isPipeHeld, newPipeName } from '../base/life-sign.ts';
 import {
   identify,
   isAlive,
@@ -14,6 +15,7 @@ import {
 } from '../base/process-tree.ts';
 import { SERVER_PATH } from '../base/product.ts';
 import { waitWhile } from '../base/time.ts';
+import { waits } from '../base/waits.ts';
 import { processIdSchema } from './record.ts';
 import type { Store } from './store.ts';
 
@@ -39,10 +41,14 @@ interface Worker {
 }
 
 export async function startWorker(store: Store): Promise<Worker> {
-  const child = startDetached(store, process.execPath, [SERVER_PATH, 'internal-worker']);
+  const pipe = newPipeName();
+  const args = [SERVER_PATH, 'internal-worker', ...(pipe ? [pipe] : [])];
+  const child = startDetached(store, process.execPath, args);
   await once(child, 'spawn');
+  // A record that named the pipe any earlier would be taken for a dead task's.
+  if (pipe) await waitWhile(() => child.exitCode === null && !isPipeHeld(pipe), waits().startupMs);
   return {
-    id: identify(child.pid as number),
+    id: { ...identify(child.pid as number), ...(pipe && isPipeHeld(pipe) && { pipe }) },
     send: (job) => new Promise((resolve) => child.stdin?.end(JSON.stringify(job), resolve)),
   };
 }

@@ -6,9 +6,7 @@ import { isInside, isInsideAny, realPath, relativePath } from '../base/paths.ts'
 import type { AgentName } from '../base/product.ts';
 import { flag, optional, type Schema } from '../base/schema.ts';
 import { anyText, many, stored, texts } from '../base/stored.ts';
-
-/** Settings and hooks live here: an agent that could write them would escape on a later run. */
-export const NEVER_WRITABLE = ['.git', '.claude', '.codex', '.agents', '.mcp.json'];
+import { isClosedName, NEVER_WRITABLE } from './closed-names.ts';
 
 export interface WritablePath {
   /** Absolute and real. It may not exist yet. */
@@ -79,11 +77,9 @@ export function asWritable(path: string): WritablePath {
   return { path: real, isFile: !!targetStats(real)?.isFile() };
 }
 
-/** The never-writable name on the way from `root` to `path`. Case is ignored, as some file systems do. */
+/** The never-writable name on the way from `root` to `path`, in any spelling. */
 export function protectedNameIn(root: string, path: string): string | undefined {
-  return relativePath(root, path)
-    .split('/')
-    .find((name) => NEVER_WRITABLE.includes(name.toLowerCase()));
+  return relativePath(root, path).split('/').find(isClosedName);
 }
 
 /** Whether an agent that holds `access` may change `path`, also where no sandbox knew to close it. */

@@ -1,19 +1,11 @@
 // Plain copies of stored bytes, where a person or git can read them.
 
-import {
-  chmodSync,
-  constants,
-  copyFileSync,
-  mkdirSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-} from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { chmodSync, constants, copyFileSync, mkdirSync, renameSync, rmdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { flush, linkStats, namesIn, PRIVATE_FOLDER, renameOver } from '../base/files.ts';
-import { makeWritable } from '../base/removal.ts';
+import { makeWritable, removeFile } from '../base/removal.ts';
 import { type Blobs, type FileState, hashOf, NO_COPIES } from './blobs.ts';
+import { cannotLink, makeLink } from './links.ts';
 import { foldersAbove, Tree } from './tree.ts';
 
 /** The same name on every attempt, so that a run after a crash clears what the last one left. */
@@ -36,10 +28,13 @@ export function writeOut(path: string, state: FileState, blobs: Blobs, isLasting
   const temporary = temporaryBeside(path);
   const hash = state.hash as string;
   mkdirSync(dirname(path), { recursive: true });
-  rmSync(temporary, { force: true });
+  removeFile(temporary);
   try {
-    if (state.kind === 'link') symlinkSync(blobs.read(hash), temporary);
-    else {
+    if (state.kind === 'link') {
+      const target = blobs.read(hash);
+      const original = resolve(dirname(path), target.toString());
+      if (!makeLink(target, temporary, original)) throw cannotLink(path);
+    } else {
       const flags = constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE;
       copyFileSync(blobs.intactPath(hash), temporary, flags);
       if (isLasting) flush(temporary);
@@ -48,7 +43,7 @@ export function writeOut(path: string, state: FileState, blobs: Blobs, isLasting
     removeEmptyTree(path);
     renameOver(temporary, path);
   } finally {
-    rmSync(temporary, { force: true });
+    removeFile(temporary);
   }
 }
 

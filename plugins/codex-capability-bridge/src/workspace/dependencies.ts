@@ -9,15 +9,14 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
-  symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { isFolder } from '../base/files.ts';
 import { paced } from '../base/pace.ts';
 import { isInside, realPath, relativePath } from '../base/paths.ts';
+import { removeTree } from '../base/removal.ts';
+import { linkOrCopy, makeLink } from './links.ts';
 import { hasKnownName } from './scratch/known.ts';
 import { Tree } from './tree.ts';
 
@@ -69,7 +68,7 @@ export class Dependencies {
   /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
   async replace(): Promise<void> {
     if (!new Tree(this.copy).isFolder(posix.dirname(this.folder))) return;
-    await rm(join(this.copy, this.folder), { recursive: true, force: true });
+    await removeTree(join(this.copy, this.folder));
     await this.provide();
   }
 
@@ -81,7 +80,7 @@ export class Dependencies {
       const path = posix.join(inner, entry.name);
       const original = join(this.source, here, entry.name);
       const target = join(this.copy, here, entry.name);
-      if (entry.isSymbolicLink()) link(this.targetOfLink(original), target, original);
+      if (entry.isSymbolicLink()) linkOrCopy(this.targetOfLink(original), target, original);
       else if (entry.isDirectory()) await this.provideFolder(path, original, target);
       else if (entry.isFile()) this.provideFile(path, original, target);
     }
@@ -92,8 +91,7 @@ export class Dependencies {
     const isFrame = this.isVenv
       ? VENV_FRAME.test(path) || existsSync(join(original, 'direct_url.json'))
       : /^(@[^/]+|\.bin)$/.test(path);
-    if (this.isDeep || isFrame) await this.provide(path);
-    else link(original, target, original);
+    if (this.isDeep || isFrame || !makeLink(original, target, original)) await this.provide(path);
   }
 
   private provideFile(path: string, original: string, target: string): void {
@@ -105,7 +103,7 @@ export class Dependencies {
       writeFileSync(target, this.repointed(readFileSync(original)), { mode });
     } else if (isCopy || !path.includes('/'))
       copyFileSync(original, target, constants.COPYFILE_FICLONE);
-    else link(original, target, original);
+    else linkOrCopy(original, target, original);
   }
 
   /** An editable install, and each script's first line, name the user's tree by its absolute path. */
@@ -138,15 +136,6 @@ export class Dependencies {
 function replacePath(text: string, from: string, to: string): string {
   const [first = '', ...rest] = text.split(from);
   return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join('');
-}
-
-function link(target: string, path: string, original: string): void {
-  // On Windows a junction needs no privilege.
-  symlinkSync(
-    target,
-    path,
-    process.platform === 'win32' && isFolder(original) ? 'junction' : 'file',
-  );
 }
 
 /** A link's target as it must read in the tree `to`. Only an absolute one inside `from` changes. */

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { paced } from '../base/pace.ts';
+import { removeTree } from '../base/removal.ts';
 import type { Blobs, FileState } from './blobs.ts';
 import type { Change } from './changes.ts';
 import { writeOut } from './copies.ts';
@@ -45,7 +45,7 @@ async function diffSideBySide(
       stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, 'diff --git a/$2 b/$2')
     );
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await removeTree(folder);
   }
 }
 

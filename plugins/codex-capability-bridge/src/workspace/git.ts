@@ -24,6 +24,9 @@ const INERT = [
   'maintenance.auto=false',
 ].flatMap((setting) => ['-c', setting]);
 
+/** Else Git for Windows stops at 260 characters, which a worktree's paths soon pass. */
+const LONG_PATHS = ['-c', 'core.longpaths=true'];
+
 export const MAX_DIFF_BYTES = 64 * MIB;
 export const PLAIN_DIFF = [
   '--no-ext-diff',
@@ -62,7 +65,7 @@ export function runGit(
   const chosen = setValue(process.env.CC_BRIDGE_GIT_PATH);
   const git = chosen ? { file: chosen, args: [] } : findCommand('git', process.env);
   if (!git) throw invalid('git is not on PATH.', INSTALL_GIT);
-  return run(withArgs(git, ...INERT, ...args), {
+  return run(withArgs(git, ...INERT, ...LONG_PATHS, ...args), {
     cwd,
     env: gitEnv(env),
     timeoutMs: GIT_TIMEOUT_MS,

@@ -1,6 +1,6 @@
 // Makes a folder a working copy of the user's tree, as a worktree and a check's throwaway copy are.
 
-import { accessSync, constants, copyFileSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
+import { accessSync, constants, copyFileSync, mkdirSync, readlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { paced } from '../base/pace.ts';
@@ -9,6 +9,7 @@ import { type Access, type DeniedPath, mayWrite, protectedNameIn } from './acces
 import { Dependencies, type PackageForm, rebaseLink } from './dependencies.ts';
 import type { Repository } from './git.ts';
 import { Inventory } from './inventory.ts';
+import { linkOrCopy } from './links.ts';
 import { hasKnownName } from './scratch/known.ts';
 import { ifReadable, isUsuallyIgnored, restoreTime, Tree } from './tree.ts';
 
@@ -68,7 +69,8 @@ async function copyFiles(from: Tree, to: string, paths: Iterable<string>): Promi
     if (!info) continue;
     if (!made.has(dirname(copy))) mkdirSync(dirname(copy), { recursive: true });
     made.add(dirname(copy));
-    if (info.kind === 'link') symlinkSync(rebaseLink(readlinkSync(original), from.root, to), copy);
+    if (info.kind === 'link')
+      linkOrCopy(rebaseLink(readlinkSync(original), from.root, to), copy, original);
     else {
       copyFileSync(original, copy, constants.COPYFILE_FICLONE);
       restoreTime(copy, info);

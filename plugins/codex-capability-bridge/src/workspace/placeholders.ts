@@ -1,14 +1,10 @@
-import { mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { linkStats } from '../base/files.ts';
 import { ancestors, isInside, isInsideAny, realPath } from '../base/paths.ts';
-import {
-  type Access,
-  NEVER_WRITABLE,
-  scratchBeyondGrant,
-  type WritablePath,
-  writablePathsOf,
-} from './access.ts';
+import { removeFile } from '../base/removal.ts';
+import { type Access, scratchBeyondGrant, type WritablePath, writablePathsOf } from './access.ts';
+import { NEVER_WRITABLE } from './closed-names.ts';
 import { isRepositoryRoot } from './git.ts';
 import { removeIfEmpty } from './transaction.ts';
 import { ifReadable } from './tree.ts';
@@ -71,6 +67,6 @@ export function removePlaceholders(
     const isWanted =
       writable.some((granted) => granted.path === path) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync(path));
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path));
   }
 }

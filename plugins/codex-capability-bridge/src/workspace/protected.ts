@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { linkStats, readText } from '../base/files.ts';
 import { ancestors, realPath } from '../base/paths.ts';
-import { NEVER_WRITABLE, type WritablePath } from './access.ts';
+import type { WritablePath } from './access.ts';
+import { isClosedName } from './closed-names.ts';
 import { isRepositoryRoot } from './git.ts';
 import { ifReadable, isUsuallyIgnored } from './tree.ts';
 
@@ -43,7 +44,7 @@ export function protectedPathsBelow(writable: WritablePath[]): string[] {
     if (seen > MAX_ENTRIES || found.length >= MAX_FOUND) break;
     for (const entry of ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (NEVER_WRITABLE.includes(entry.name)) found.push(join(folder, entry.name));
+      if (isClosedName(entry.name)) found.push(join(folder, entry.name));
       else if (entry.isDirectory() && !isUsuallyIgnored(entry.name))
         queue.push(join(folder, entry.name));
     }

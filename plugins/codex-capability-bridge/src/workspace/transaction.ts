@@ -1,8 +1,9 @@
-import { rmdirSync, rmSync } from 'node:fs';
+import { rmdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { BridgeError } from '../base/errors.ts';
 import { linkStats } from '../base/files.ts';
 import { paced, pacedFilter } from '../base/pace.ts';
+import { removeFile } from '../base/removal.ts';
 import { type Blobs, NO_COPIES, sameState } from './blobs.ts';
 import type { Change } from './changes.ts';
 import { removeEmptyTree, saveCopy, temporaryBeside, writeOut } from './copies.ts';
@@ -48,7 +49,7 @@ function markOf(path: string): string {
 function make(root: string, { path, before, after }: Change, blobs: Blobs): void {
   const tree = new Tree(root);
   if (!after) {
-    rmSync(tree.absolute(path));
+    removeFile(tree.absolute(path));
     return;
   }
   // An emptied folder would lend its own spelling to the one that takes its place.
@@ -103,8 +104,7 @@ export async function runSteps(
 export function stepsMade(root: string, steps: Change[], blobs: Blobs): Promise<Change[]> {
   const tree = new Tree(root);
   for (const { path } of steps) {
-    if (tree.isFolder(posix.dirname(path)))
-      rmSync(temporaryBeside(tree.absolute(path)), { force: true });
+    if (tree.isFolder(posix.dirname(path))) removeFile(temporaryBeside(tree.absolute(path)));
   }
   return pacedFilter(steps, ({ path, after }) =>
     sameState(blobs.capture(tree, path, NO_COPIES), after),

@@ -2,11 +2,11 @@ import { isInside, isInsideAny } from '../../base/paths.ts';
 import type { JsonObject } from '../../base/schema.ts';
 import {
   type Access,
-  NEVER_WRITABLE,
   scratchBeyondGrant,
   unreadablePathsOf,
   writablePathsOf,
 } from '../../workspace/access.ts';
+import { NEVER_WRITABLE } from '../../workspace/closed-names.ts';
 import { CLAUDE_SECRETS, type UserSettings } from './login.ts';
 
 /** The repository's hooks, env, allow rules and MCP servers take no effect under these. A resume forgets them all. */

@@ -1,6 +1,7 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { formatCount, LIMITS } from '../../base/limits.ts';
 import { Child } from '../../base/process.ts';
+import { removeFile } from '../../base/removal.ts';
 import { orAbort } from '../../base/time.ts';
 import { trace } from '../../base/trace.ts';
 import { waits } from '../../base/waits.ts';
@@ -92,6 +93,6 @@ export class ClaudeSession implements Session {
 
   /** The settings file may hold the user's key. */
   async close(): Promise<void> {
-    for (const path of this.writtenFiles) rmSync(path, { force: true });
+    for (const path of this.writtenFiles) removeFile(path);
   }
 }

@@ -81,5 +81,7 @@ export function callingCodex(meta: JsonObject): CallingAgent {
   const threadIds = [meta.threadId, isObject(turn) && turn.session_id].filter(
     (id): id is string => typeof id === 'string' && id !== '',
   );
-  return { threadIds, limit: codexLimit(meta) };
+  // On Windows, Codex keeps each server in a job object that no child can leave.
+  const endsWorkers = process.platform === 'win32' && threadIds.length > 0;
+  return { threadIds, limit: codexLimit(meta), endsWorkers };
 }

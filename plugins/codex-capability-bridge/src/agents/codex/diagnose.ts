@@ -16,19 +16,40 @@ import {
   listSkills,
   readConfig,
   readLogin,
+  sandboxArgs,
   sandboxFault,
   withAppServer,
 } from './questions.ts';
 import { isSandboxManaged } from './sandbox-choice.ts';
 import { missingProviderKey, providerKeyFix } from './user-config.ts';
+import { WINDOWS_SANDBOX_FIX, windowsSandboxIn } from './windows-sandbox.ts';
 
-const SANDBOX_FIX =
-  'On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge\'s config.json.';
+const LINUX_SANDBOX_FIX =
+  'On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor).';
+const SANDBOX_FIX = `${process.platform === 'win32' ? WINDOWS_SANDBOX_FIX : LINUX_SANDBOX_FIX} As a last resort, set "unsandboxed": true in the bridge's config.json.`;
 
 const START_FIX =
   'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';
 
-function askCodex(settings: Settings, codex: Connection, cwd: string): Promise<Diagnosis[]> {
+async function describeSandbox(
+  codex: Connection,
+  cwd: string,
+  isBridgesChoice: boolean,
+): Promise<string> {
+  if (process.platform !== 'win32') return 'A command ran inside it.';
+  const name = windowsSandboxIn(await readConfig(codex, cwd));
+  const ran = `A command ran inside the ${name ? `"${name}" ` : ''}Windows sandbox`;
+  return isBridgesChoice
+    ? `${ran}. Codex's config names none, so the bridge uses this one for its own tasks.`
+    : `${ran}, which Codex's config names.`;
+}
+
+function askCodex(
+  settings: Settings,
+  codex: Connection,
+  cwd: string,
+  isBridgesChoice: boolean,
+): Promise<Diagnosis[]> {
   const login = readLogin(codex, true);
   return Promise.all([
     diagnose('Login', async () => {
@@ -62,7 +83,7 @@ function askCodex(settings: Settings, codex: Connection, cwd: string): Promise<D
       if (!settings.unsandboxed) {
         return fault
           ? { status: 'fail', detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX }
-          : ok('A command ran inside it.');
+          : ok(await describeSandbox(codex, cwd, isBridgesChoice));
       }
       return {
         status: 'warn',
@@ -158,10 +179,11 @@ export async function diagnoseCodex(
   let answers = skipped('Login', 'Sandbox', 'ImageGen');
   const transport = await diagnose('Transport', async () => {
     const { command, version, hasMcpServer } = await locateCodex(settings, env, signal);
-    answers = await withAppServer(settings, cwd, signal, async (codex) => {
+    const sandbox = await sandboxArgs(settings, cwd, signal);
+    const askAll = async (codex: Connection): Promise<Diagnosis[]> => {
       const config = await readConfig(codex, cwd);
       const [usual, allowance] = await Promise.all([
-        askCodex(settings, codex, cwd),
+        askCodex(settings, codex, cwd, sandbox.length > 0),
         diagnoseAllowance(codex),
       ]);
       const isHealthy = usual.every(({ status }) => status !== 'fail');
@@ -170,7 +192,8 @@ export async function diagnoseCodex(
         ...allowance,
         ...(isHealthy ? await diagnoseServers(codex, config, cwd) : []),
       ];
-    });
+    };
+    answers = await withAppServer(settings, cwd, signal, askAll, sandbox);
     if (settings.transport === 'mcp-server' && !hasMcpServer) {
       return {
         status: 'fail',

@@ -67,7 +67,7 @@ export function sandboxNarrowed(): BridgeError {
   return new BridgeError(
     'agent_unavailable',
     'Codex lowered this write task to a read-only sandbox, so no turn was started.',
-    'On Windows, start Codex once and set up its sandbox; elsewhere, look for a managed Codex policy. Or run the task read-only.',
+    advise`Run ${DOCTOR}, and look for a managed Codex policy. Or run the task read-only.`,
   );
 }
 

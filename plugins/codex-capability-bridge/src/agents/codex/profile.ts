@@ -79,6 +79,13 @@ function carveOuts(access: Access, temps: string[]): string[] {
   });
 }
 
+function sharedTempFolders({ readOnly }: Access): Record<string, string> {
+  if (process.platform !== 'win32') return { ':tmpdir': tmpdir(), ':slash_tmp': '/tmp' };
+  // Windows' sandboxes cannot open a grant below a folder that they have closed in an open one.
+  const temp = realPath(tmpdir());
+  return readOnly.some((closed) => isInside(temp, closed)) ? {} : { ':tmpdir': temp };
+}
+
 /**
  * A permission profile for `access`. Codex merges a user's profile of the same name into it, so `id` must be one
  * that no config could hold.
@@ -90,7 +97,7 @@ export function profileFor(
 ): Profile {
   const filesystem: JsonObject = { ':root': 'read' };
   const temps: string[] = [];
-  const tempFolders = withTemp ? { ':tmpdir': tmpdir(), ':slash_tmp': '/tmp' } : {};
+  const tempFolders = withTemp ? sharedTempFolders(access) : {};
   for (const [token, folder] of Object.entries(tempFolders)) {
     const real = realPath(folder);
     // A temp folder inside the project would open a part of it.

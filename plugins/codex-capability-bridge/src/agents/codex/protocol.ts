@@ -15,6 +15,7 @@ export interface CodexConfig {
   mcp_servers?: Record<string, McpServerConfig>;
   features?: JsonObject;
   permissions?: Record<string, JsonObject>;
+  windows?: { sandbox?: string | null } | null;
 }
 
 export interface Dependency {
@@ -114,6 +115,7 @@ export interface AppServerRequests {
     undefined,
     { requirements?: { allowedPermissionProfiles?: unknown; allowedSandboxModes?: unknown } | null }
   >;
+  'windowsSandbox/readiness': Call<undefined, { status: string }>;
   'account/rateLimits/read': Call<undefined, { rateLimits?: RateLimits }>;
   'thread/start': Call<ThreadSettings & { ephemeral?: boolean }, OpenedThread>;
   'thread/resume': Call<ThreadSettings & { threadId: string; excludeTurns: boolean }, OpenedThread>;

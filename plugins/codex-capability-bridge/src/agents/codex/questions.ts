@@ -14,6 +14,12 @@ import { brokenConfig, refusedByPolicy } from './failures.ts';
 import { locateCodex } from './locate.ts';
 import { READ_ONLY } from './profile.ts';
 import type { CodexConfig, ResultOf, SkillListing } from './protocol.ts';
+import {
+  DEFAULT_SANDBOX_ARGS,
+  hasNoSandboxChosen,
+  inCmd,
+  windowsSandboxFault,
+} from './windows-sandbox.ts';
 
 export interface Login {
   isMissing: boolean;
@@ -27,6 +33,7 @@ export async function withAppServer<T>(
   cwd: string,
   signal: AbortSignal,
   ask: (codex: Connection) => Promise<T>,
+  args: string[] = [],
 ): Promise<T> {
   const env = codexEnv();
   const { command } = await locateCodex(settings, env, signal);
@@ -38,7 +45,7 @@ export async function withAppServer<T>(
   );
   signal.throwIfAborted();
   return withDeadline(signal, waits().startupMs, late, async (limited) => {
-    const codex = await Connection.open(withArgs(command, 'app-server'), 'app-server', {
+    const codex = await Connection.open(withArgs(command, 'app-server', ...args), 'app-server', {
       cwd,
       env,
       signal: limited,
@@ -53,6 +60,19 @@ export async function readConfig(codex: Connection, cwd: string): Promise<CodexC
   } catch (error) {
     throw hasKind(error, 'agent_error') ? brokenConfig(error.message) : error;
   }
+}
+
+/** The arguments that give Codex a sandbox in `cwd`, where it has none and the user has chosen none. */
+export async function sandboxArgs(
+  settings: Settings,
+  cwd: string,
+  signal: AbortSignal,
+): Promise<string[]> {
+  if (process.platform !== 'win32') return [];
+  const isNeeded = await withAppServer(settings, cwd, signal, async (codex) =>
+    hasNoSandboxChosen(codex, await readConfig(codex, cwd)),
+  );
+  return isNeeded ? DEFAULT_SANDBOX_ARGS : [];
 }
 
 export async function listSkills(codex: Connection, cwd: string): Promise<SkillListing> {
@@ -138,7 +158,10 @@ export async function sandboxFault(
   cwd: string,
   profile = READ_ONLY,
 ): Promise<string | undefined> {
-  const command = process.platform === 'win32' ? ['cmd', '/c', 'exit 0'] : ['/bin/sh', '-c', ':'];
+  const isWindows = process.platform === 'win32';
+  const unready = isWindows && (await windowsSandboxFault(codex));
+  if (unready) return unready;
+  const command = isWindows ? inCmd('exit', '0') : ['/bin/sh', '-c', ':'];
   try {
     const { exitCode, stdout, stderr } = await codex.request('command/exec', {
       command,

@@ -1,4 +1,5 @@
 import { invalid } from '../../base/errors.ts';
+import { isFolder } from '../../base/files.ts';
 import { type Command, withArgs } from '../../base/process.ts';
 import type { Turn } from '../agent.ts';
 import { codexEnv } from '../environment.ts';
@@ -6,6 +7,7 @@ import type { Transport } from './connection.ts';
 import type { HeldThread } from './held-thread.ts';
 import { locateCodex, refuseIfTooOld } from './locate.ts';
 import { profileArgs } from './profile.ts';
+import { sandboxArgs } from './questions.ts';
 import { type Candidate, candidatesFor } from './sandbox-choice.ts';
 
 export interface Route {
@@ -60,14 +62,17 @@ export async function routeFor(
   const profiles = candidates.flatMap(({ profile, probe }) =>
     probe ? [profile, probe] : [profile],
   );
+  // A preview has no worktree yet.
+  const cwd = isFolder(turn.access.cwd) ? turn.access.cwd : turn.projectRoot;
+  const sandbox = turn.access.isSandboxed ? await sandboxArgs(turn.settings, cwd, signal) : [];
   // Only app-server can be steered.
   const prefersAppServer =
     wanted === 'app-server' || (wanted !== 'mcp-server' && turn.isBackground);
   return {
     transport: prefersAppServer || obstacle ? 'app-server' : 'mcp-server',
     commands: {
-      'app-server': withArgs(command, 'app-server', ...profileArgs(...profiles)),
-      'mcp-server': withArgs(command, 'mcp-server'),
+      'app-server': withArgs(command, 'app-server', ...sandbox, ...profileArgs(...profiles)),
+      'mcp-server': withArgs(command, 'mcp-server', ...sandbox),
     },
     candidates,
     needsStandIns: hasMcpServer,

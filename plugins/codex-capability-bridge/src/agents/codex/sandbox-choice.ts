@@ -62,7 +62,9 @@ export function exposureWarning(exposed: string[]): Warning {
 export function cannotHide(access: Access, fault: string): Error {
   return policyDenied(
     `Codex's sandbox does not start with the user's denials (${listSome(unreadablePathsOf(access), 5)}): ${fault}`,
-    'Update Codex: 0.153 can hide only one file. Or deny the folder that holds them.',
+    process.platform === 'win32'
+      ? 'Only the "elevated" Windows sandbox can hide a path. Start "codex" in a terminal and set it up, which needs an administrator.'
+      : 'Update Codex: 0.153 can hide only one file. Or deny the folder that holds them.',
   );
 }
 

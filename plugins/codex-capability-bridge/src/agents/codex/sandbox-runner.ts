@@ -1,3 +1,4 @@
+import type { CommandWithEnv } from '../../base/batch-file.ts';
 import type { Env, Settings } from '../../base/config.ts';
 import { BridgeError, type Warning } from '../../base/errors.ts';
 import { withArgs } from '../../base/process.ts';
@@ -8,18 +9,27 @@ import { Connection, type ConnectOptions } from './connection.ts';
 import { sandboxUnavailable } from './failures.ts';
 import { locateCodex, refuseIfTooOld } from './locate.ts';
 import { makeStandIns, type Profile, profileArgs, profileFor } from './profile.ts';
-import { readConfig, sandboxFault } from './questions.ts';
+import { readConfig, sandboxArgs, sandboxFault } from './questions.ts';
 import { exposureWarning, withFewerDenials } from './sandbox-choice.ts';
+import { inCmd, windowsSandboxIn } from './windows-sandbox.ts';
 
 /** Runs commands inside Codex's sandbox, with no thread and no model. */
 export interface SandboxRunner {
   /** Why commands get no loopback and no pipes to child processes, where that is so. */
   limitation?: string;
+  /** Whether Node cannot start a child with pipes in it. */
+  blocksPipes?: boolean;
   warnings?: Warning[];
   /** Gives the exit code, which is 124 past `timeoutMs`. */
-  run(command: string[], timeoutMs: number, onOutput: (chunk: Buffer) => void): Promise<number>;
+  run(
+    command: CommandWithEnv,
+    timeoutMs: number,
+    onOutput: (chunk: Buffer) => void,
+  ): Promise<number>;
   close(): Promise<void>;
 }
+
+const PROXY_MARK = 'CODEX_NETWORK_PROXY_ACTIVE';
 
 function allowsAHost(network: unknown): boolean {
   return (
@@ -42,12 +52,9 @@ async function loopbackObstacle(
   ) {
     return "Codex's config allows outside hosts in features.network_proxy.domains, which would open them to the check";
   }
-  const probe = {
-    command: ['printenv', 'CODEX_NETWORK_PROXY_ACTIVE'],
-    cwd,
-    permissionProfile: profile,
-  };
-  const reply = await codex.ask('command/exec', probe);
+  const command =
+    process.platform === 'win32' ? inCmd('echo', `%${PROXY_MARK}%`) : ['printenv', PROXY_MARK];
+  const reply = await codex.ask('command/exec', { command, cwd, permissionProfile: profile });
   return reply?.stdout.trim() === '1' ? undefined : "Codex's network proxy does not start here";
 }
 
@@ -59,13 +66,16 @@ interface Choice {
 
 async function firstThatStarts(
   codex: Connection,
-  { cwd, network }: Access,
+  cwd: string,
   choices: Choice[],
+  needsProxy: boolean,
 ): Promise<{ permissionProfile: string; limitation?: string; exposed: string[] }> {
   let fault: string | undefined;
   for (const { plain, withLoopback, exposed } of choices) {
-    const limitation = network ? undefined : await loopbackObstacle(codex, cwd, withLoopback.name);
-    if (!network && !limitation) return { permissionProfile: withLoopback.name, exposed };
+    const limitation = needsProxy
+      ? await loopbackObstacle(codex, cwd, withLoopback.name)
+      : undefined;
+    if (needsProxy && !limitation) return { permissionProfile: withLoopback.name, exposed };
     fault = await sandboxFault(codex, cwd, plain.name);
     if (!fault) return { permissionProfile: plain.name, limitation, exposed };
   }
@@ -102,22 +112,29 @@ export async function openSandboxRunner(
   }));
   const profiles = choices.flatMap(({ plain, withLoopback }) => [plain, withLoopback]);
   const proxy = access.network ? [] : ['-c', 'features.network_proxy=true'];
-  const start = withArgs(command, 'app-server', ...profileArgs(...profiles), ...proxy);
+  const sandbox = await sandboxArgs(settings, cwd, options.signal);
+  const start = withArgs(command, 'app-server', ...sandbox, ...profileArgs(...profiles), ...proxy);
   const codex = await Connection.open(start, 'app-server', { ...options, cwd });
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable(fault);
+    // That sandbox has no proxy, and leaves loopback open without one.
+    const isUnelevated =
+      process.platform === 'win32' &&
+      windowsSandboxIn(await readConfig(codex, cwd)) === 'unelevated';
     const { permissionProfile, limitation, exposed } = await firstThatStarts(
       codex,
-      access,
+      cwd,
       choices,
+      !access.network && !isUnelevated,
     );
     let count = 0;
     return {
       limitation,
+      blocksPipes: isUnelevated,
       warnings: exposed.length > 0 ? [exposureWarning(exposed)] : [],
       close: () => codex.close(),
-      async run(argv, timeoutMs, onOutput) {
+      async run({ file, args, env: own }, timeoutMs, onOutput) {
         const processId = `check-${++count}`;
         const notification = (method: string, params: JsonObject): void => {
           if (method === 'command/exec/outputDelta' && params.processId === processId) {
@@ -130,7 +147,8 @@ export async function openSandboxRunner(
             ? {}
             : { processId, streamStdoutStderr: true, disableOutputCap: true };
         // Given here, the variables are not filtered by the user's settings for Codex's commands.
-        const env = { ...options.env, ...options.commandEnv };
+        const env = { ...options.env, ...options.commandEnv, ...own };
+        const argv = [file, ...args];
         const params = { command: argv, env, cwd, permissionProfile, timeoutMs, ...streaming };
         const reply = await codex.listening({ notification }, () =>
           codex.request('command/exec', params),

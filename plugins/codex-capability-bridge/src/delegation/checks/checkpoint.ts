@@ -1,10 +1,9 @@
 // Checks may write all of a worktree. What they change there, beyond the task's work, is taken back.
 
-import { rmSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { isFolder, linkStats, namesIn } from '../../base/files.ts';
 import { isInside, isInsideAny } from '../../base/paths.ts';
+import { removeFile, removeTree } from '../../base/removal.ts';
 import type { Schema } from '../../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../../base/stored.ts';
 import { readState, type Store, writeState } from '../../tasks/store.ts';
@@ -122,7 +121,7 @@ export async function takeBackCheckWrites(store: Store, taskId: string): Promise
   const strayFolders = newUnsearched.filter(
     (path) => !writablePathsOf(access).some((named) => isInside(join(root, path), named)),
   );
-  for (const path of strayFolders) await rm(join(root, path), { recursive: true, force: true });
+  for (const path of strayFolders) await removeTree(join(root, path));
   const steps = (await notWork(checkpoint, changes))
     .filter(({ before }) => blobs.canRestore(before))
     .map(invert);
@@ -135,6 +134,6 @@ export async function takeBackCheckWrites(store: Store, taskId: string): Promise
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
-  rmSync(file);
-  await rm(folder, { recursive: true, force: true });
+  removeFile(file);
+  await removeTree(folder);
 }

@@ -4,7 +4,8 @@ const LINE_CHARS = 2000;
 /** A test's title or a quoted line of source may name any error, and reports none. */
 const TITLE_OR_SOURCE =
   /^\s*((not )?ok \d|[✔✓√✖✗✕×●▶] |# Subtest:|\d+\) |--- (PASS|FAIL)|=== RUN|FAIL:|test .* \.\.\. (ok|FAILED)$|>? *\d+ +\|)/;
-const REFUSED_WRITE = /read-only file system|operation not permitted|resource busy/i;
+const REFUSED_WRITE =
+  /read-only file system|operation not permitted|access is denied|resource busy/i;
 const READ_ONLY = /read-only file system/i;
 const REMOVAL = /\b(rmdir|unlink)\b|(cannot|failed to|unable to) (remove|delete)/i;
 const NEW_FOLDER = /mkdir|mkdtemp|create directory/;

@@ -33,8 +33,7 @@ export async function checkInWorktree(
   }
   const { hidden = [] } = site.access;
   const ranBare = round.outcomes.some(({ result }) => result.sandboxed === false);
-  const cannotHide = process.platform === 'win32' || ranBare;
-  const visible = [...(cannotHide ? hidden : []), ...site.exposed];
+  const visible = [...(ranBare ? hidden : []), ...site.exposed];
   if (visible.length > 0) {
     const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
     task.warn('not_hidden', message);

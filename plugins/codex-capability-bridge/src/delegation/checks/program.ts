@@ -1,13 +1,14 @@
 // Finds a check's program as the user's shell would.
 
 import { existsSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, join, resolve, win32 } from 'node:path';
+import { batchCommand, type CommandWithEnv } from '../../base/batch-file.ts';
 import type { Env } from '../../base/config.ts';
 import { invalid } from '../../base/errors.ts';
-import { findCommand } from '../../base/executables.ts';
-import { THIS_MACHINE, variable } from '../../base/machine.ts';
+import { batchFileAt, commandAt, findCommand, foldersOnPath } from '../../base/executables.ts';
+import { type Machine, THIS_MACHINE, variable } from '../../base/machine.ts';
 import { isInside } from '../../base/paths.ts';
-import { type Command, withArgs } from '../../base/process.ts';
+import { withArgs } from '../../base/process.ts';
 import { type Access, mayWrite } from '../../workspace/access.ts';
 import type { PlannedCheck } from './resolve.ts';
 
@@ -18,18 +19,33 @@ function placesOf(program: string, env: Env, cwd: string): string[] {
   return folders.map((folder) => resolve(cwd, folder, program));
 }
 
-export function commandOf(
+/** A package manager's shim is looked through, for speed. The project's own batch file is run whole. */
+export function commandOnWindows(
   [program = '', ...args]: string[],
   env: Env,
   cwd: string,
-): Command | undefined {
-  if (process.platform !== 'win32') {
-    const isProgram = (path: string): boolean =>
-      !!THIS_MACHINE.file(path) && THIS_MACHINE.isExecutable(path);
-    const path = placesOf(program, env, cwd).find(isProgram);
-    // The shell reads no word of the check. It sets PWD, and runs a script that has no "#!" line.
-    if (path) return { file: '/bin/sh', args: ['-c', 'exec "$0" "$@"', path, ...args] };
+  machine: Machine = THIS_MACHINE,
+): CommandWithEnv | undefined {
+  const isPath = /[\\/]/.test(program);
+  const folders = isPath ? [cwd] : foldersOnPath(env, machine);
+  for (const place of folders.map((folder) => win32.resolve(folder, program))) {
+    const batch = batchFileAt(place, machine);
+    const isOwnBatch = batch && isPath && !batch.includes('\\node_modules\\');
+    const direct = isOwnBatch ? undefined : commandAt(place, machine);
+    if (direct) return withArgs(direct, ...args);
+    if (batch) return batchCommand(batch, machine.read(batch) ?? '', args, env);
   }
+  return undefined;
+}
+
+export function commandOf(argv: string[], env: Env, cwd: string): CommandWithEnv | undefined {
+  if (process.platform === 'win32') return commandOnWindows(argv, env, cwd);
+  const [program = '', ...args] = argv;
+  const isProgram = (path: string): boolean =>
+    !!THIS_MACHINE.file(path) && THIS_MACHINE.isExecutable(path);
+  const path = placesOf(program, env, cwd).find(isProgram);
+  // The shell reads no word of the check. It sets PWD, and runs a script that has no "#!" line.
+  if (path) return { file: '/bin/sh', args: ['-c', 'exec "$0" "$@"', path, ...args] };
   const found = findCommand(program, env, cwd);
   return found && withArgs(found, ...args);
 }

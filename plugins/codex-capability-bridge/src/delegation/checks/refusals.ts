@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
+import type { SandboxRunner } from '../../agents/check-sandbox.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
 import { type Access, isScratch, mayWrite, protectedNameIn } from '../../workspace/access.ts';
 import { inMirror } from '../../workspace/mirror-variables.ts';
@@ -15,16 +16,19 @@ export interface RefusedWrite {
 }
 
 export type Refusal =
-  RefusedWrite | { what: 'hidden'; path: string } | { what: 'socket' | 'network' | 'loopback' };
+  | RefusedWrite
+  | { what: 'hidden'; path: string }
+  | { what: 'socket' | 'network' | 'loopback' | 'pipes' };
 
 const NO_ROOM =
-  /read-only file system|operation not permitted|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
+  /read-only file system|operation not permitted|access is denied|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
 const UNIX_SOCKET =
   /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
 const NO_NETWORK =
   /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
 /** Node's test runner loses a test's message where it can open no pipe. */
 const NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
+const NO_PIPES = /\bspawn(Sync)?( .*)? EPERM\b/;
 const UNREADABLE = /permission denied|EACCES|not permitted|cannot find module/i;
 /** Python takes a folder that it cannot read for a package with nothing in it. */
 const EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
@@ -70,7 +74,11 @@ export function mayLackRoom(output: string): boolean {
 }
 
 /** What a failed check can blame on the sandbox, and not on the code. */
-export function refusalsIn(output: string, site: Site, limitation?: string): Refusal[] {
+export function refusalsIn(
+  output: string,
+  site: Site,
+  { limitation, blocksPipes }: Pick<SandboxRunner, 'limitation' | 'blocksPipes'> = {},
+): Refusal[] {
   const { access } = site;
   const lines = linesOf(output);
   const reports = lines.filter(isReport);
@@ -78,6 +86,7 @@ export function refusalsIn(output: string, site: Site, limitation?: string): Ref
   const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
   if (hidden) return [{ what: 'hidden', path: hidden }];
   if (lines.some((line) => FAULT_IN_CODE.test(line))) return [];
+  if (blocksPipes && isReported(NO_PIPES)) return [{ what: 'pipes' }];
   if (isReported(UNIX_SOCKET)) return [{ what: 'socket' }];
   const writes = refusedWrites(lines, access);
   if (writes.length > 0) return writes;

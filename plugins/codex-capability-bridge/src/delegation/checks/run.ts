@@ -2,6 +2,7 @@
 
 import type { Terms } from '../../agents/agent.ts';
 import { checkEnv, openSandboxRunner, type SandboxRunner } from '../../agents/check-sandbox.ts';
+import { withLauncher } from '../../base/batch-file.ts';
 import { hasKind } from '../../base/errors.ts';
 import { run } from '../../base/process.ts';
 import { listSome } from '../../base/text.ts';
@@ -52,12 +53,16 @@ function bareRunner({ plan, terms, task }: CheckRun, site: Site): SandboxRunner 
   const env = { ...checkEnv(terms), ...siteVariables(plan, site) };
   return {
     close: async () => {},
-    async run([file = '', ...args], timeoutMs, onOutput) {
+    async run(command, timeoutMs, onOutput) {
       const { signal, onSpawn } = task;
-      const ended = await run(
-        { file, args },
-        { cwd: site.access.cwd, env, timeoutMs, signal, onSpawn, onOutput },
-      );
+      const ended = await run(command, {
+        cwd: site.access.cwd,
+        env: { ...env, ...command.env },
+        timeoutMs,
+        signal,
+        onSpawn,
+        onOutput,
+      });
       signal.throwIfAborted();
       onOutput(Buffer.from(ended.stderr + (ended.startError?.message ?? '')));
       return ended.stoppedBy ? TIMED_OUT : (ended.code ?? 1);
@@ -122,8 +127,10 @@ async function runOne(
   if (!command) return { exitCode: NOT_FOUND, output: notFound(check.command[0] ?? '') };
   const buffer = new OutputBuffer();
   const startedAt = performance.now();
-  const exitCode = await runner.run([command.file, ...command.args], checkTimeoutMs, (chunk) =>
-    buffer.add(chunk),
+  const exitCode = await runner.run(
+    withLauncher(command, terms.privateFolder),
+    checkTimeoutMs,
+    (chunk) => buffer.add(chunk),
   );
   const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
   const ending = isLate
@@ -152,8 +159,7 @@ async function judge(
   const plain: Outcome = { check, result, refusals: [], unheeded: [], lacksRoom: false };
   if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
   const lacksRoom = mayLackRoom(output);
-  if (!result.passed)
-    return { ...plain, refusals: refusalsIn(output, site, sandbox.limitation), lacksRoom };
+  if (!result.passed) return { ...plain, refusals: refusalsIn(output, site, sandbox), lacksRoom };
   if (!lacksRoom) return plain;
   const unheeded = unheededWrites(output, site.access, await topsOf(site));
   return { ...plain, unheeded, lacksRoom: unheeded.length > 0 };

@@ -1,10 +1,10 @@
 // Where checks run: in the user's folder, in a worktree, or in a throwaway copy.
 
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { isFolder, linkStats, PRIVATE_FOLDER } from '../../base/files.ts';
 import { ancestors, isInside } from '../../base/paths.ts';
+import { removeTree } from '../../base/removal.ts';
 import type { Store } from '../../tasks/store.ts';
 import { type Access, protectedNameIn } from '../../workspace/access.ts';
 import { NO_COPIES } from '../../workspace/blobs.ts';
@@ -85,7 +85,9 @@ export async function worktreeSite(
   const entries = changed.map((path) => entryFor(path, usersTree));
   const packages = [store.home, ...linked.map((folder) => join(source, relative(root, folder)))];
   const cover = coverOf(entries, source, packages);
-  const canHide = (path: string): boolean => linkStats(path)?.isSymbolicLink() === false;
+  // On Windows, one sandbox refuses to hide a path, and the other would change its permissions.
+  const canHide = (path: string): boolean =>
+    process.platform !== 'win32' && linkStats(path)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
   const exposed = cover
     .filter((path) => !hidden.includes(path))
@@ -104,7 +106,7 @@ export async function throwawaySite(
   const source = user.root;
   // A build may depend on the name of its folder.
   const root = join(store.taskFile(taskId, 'copy'), basename(source));
-  await rm(root, { recursive: true, force: true });
+  await removeTree(root);
   const cwd = join(root, relative(source, access.cwd));
   mkdirSync(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });

@@ -32,6 +32,11 @@ function explain(round: CheckRound, access: Access): Explanation | undefined {
       };
     case 'socket':
       return { reason: 'The sandbox refused it a Unix socket.', next: WITHOUT_SANDBOX };
+    case 'pipes':
+      return {
+        reason: `Codex's "unelevated" Windows sandbox does not let Node start a child process with pipes, as most test runners do.`,
+        next: `${WITHOUT_SANDBOX} Or they can start "codex" in a terminal and set up its "elevated" sandbox, which needs an administrator.`,
+      };
     case 'network':
       return {
         reason: 'It needs the network, which the task does not have.',

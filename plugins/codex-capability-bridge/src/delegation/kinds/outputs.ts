@@ -1,12 +1,13 @@
 // What images and other files at an `outputPath` have in common.
 
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import { IMAGE_SKILL } from '../../agents/agent.ts';
 import { BridgeError, errorCode, invalid, messageOf } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import type { Next } from '../../base/next.ts';
 import { realPath, relativePath } from '../../base/paths.ts';
+import { removeFile } from '../../base/removal.ts';
 import type { SavedAs } from '../../tasks/store.ts';
 import { endsWithSeparator } from '../../workspace/access.ts';
 import { Blobs, type FileState } from '../../workspace/blobs.ts';
@@ -88,7 +89,7 @@ export class Outputs {
     } catch (error) {
       if (errorCode(error) === 'EEXIST') return 'taken';
       // A full disk leaves half a file.
-      if (errorCode(error) === 'ENOSPC') rmSync(path, { force: true });
+      if (errorCode(error) === 'ENOSPC') removeFile(path);
       return 'failed';
     }
     this.workplace.record({ type: 'saved', path });

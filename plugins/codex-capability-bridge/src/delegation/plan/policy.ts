@@ -24,6 +24,7 @@ import {
   type WritablePath,
   writablePathsOf,
 } from '../../workspace/access.ts';
+import { ambiguityOnWindows } from '../../workspace/closed-names.ts';
 import { isRepositoryRoot } from '../../workspace/git.ts';
 import { withTargets } from '../../workspace/protected.ts';
 import type { Roots } from '../../workspace/roots.ts';
@@ -72,6 +73,13 @@ function writablePathOf(folder: string, name: string): WritablePath {
     const reason = UNUSABLE[errorCode(error) ?? ''] ?? messageOf(error);
     throw invalid(`The writable path "${name}" cannot be used: ${reason}.`, 'Correct it.');
   }
+}
+
+/** Such a name could stand for a path that the policy or the user's settings have closed. */
+function refuseAmbiguous(name: string, way: string): void {
+  const ambiguity = way.split('/').map(ambiguityOnWindows).find(Boolean);
+  if (!ambiguity) return;
+  throw invalid(`"${name}" is no plain path on Windows: ${ambiguity}.`, 'Use another name.');
 }
 
 /** Decides what may be written in one folder. Every write, an agent's or the bridge's own, passes here. */
@@ -229,6 +237,7 @@ export class Authority {
         'Leave it out. The user can make that change by hand.',
       );
     }
+    if (process.platform === 'win32') refuseAmbiguous(name, relativePath(this.cwd, path));
   }
 
   /** What the user must be asked before `what` is written, if the policy wants that. */

@@ -1,12 +1,13 @@
 // Reading what is too long for a result.
 
-import { closeSync, fstatSync, openSync, readSync, rmSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError } from '../../base/errors.ts';
 import { isFolder, writeAtomic } from '../../base/files.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { advise } from '../../base/next.ts';
 import { ancestors, relativePath } from '../../base/paths.ts';
+import { removeFile } from '../../base/removal.ts';
 import { sliceWhole } from '../../base/text.ts';
 import type { TaskRecord } from '../../tasks/record.ts';
 import type { Store } from '../../tasks/store.ts';
@@ -127,7 +128,7 @@ async function diffWindow(caller: Caller, record: TaskRecord, offset: number): P
   const plain = await plainDiff(caller, record);
   const diff = maskDiff(plain, settings.redactEmails);
   if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, 'utf16le'));
-  else rmSync(file, { force: true });
+  else removeFile(file);
   return wholeWindow(diff);
 }
 

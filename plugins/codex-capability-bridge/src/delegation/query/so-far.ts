@@ -1,5 +1,5 @@
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { removeTree } from '../../base/removal.ts';
 import type { Store } from '../../tasks/store.ts';
 import { isGranted } from '../../workspace/access.ts';
 import { Blobs, hashOf } from '../../workspace/blobs.ts';
@@ -26,6 +26,6 @@ export async function diffSoFar(
     });
     return await diffWithout(isDenied, work, blobs, folder);
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await removeTree(folder);
   }
 }

@@ -1,6 +1,6 @@
-import { rmSync } from 'node:fs';
 import { BridgeError, type Warning } from '../../base/errors.ts';
 import type { Next, SettleAction } from '../../base/next.ts';
+import { removeFile } from '../../base/removal.ts';
 import { choice, flag, optional, type Schema } from '../../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../../base/stored.ts';
 import { listSome } from '../../base/text.ts';
@@ -102,7 +102,7 @@ export async function carryOut(
     removeEmptyFolders(root, settlement.newFolders);
     if (intent) writeLedger(store, holderId, earlierLedger);
     if (unfinished) writeState(file, unfinished);
-    else rmSync(file);
+    else removeFile(file);
     throw error;
   }
   removeEmptyFolders(root, settlement.oldFolders);

@@ -1,6 +1,6 @@
 // What a task's work has done to the user's folder. It is a guide: each use checks it against the disk.
 
-import { rmSync } from 'node:fs';
+import { removeFile } from '../../base/removal.ts';
 import { optional } from '../../base/schema.ts';
 import { anyText, innerPath, many, stored } from '../../base/stored.ts';
 import { holderOf, type TaskRecord } from '../../tasks/record.ts';
@@ -47,7 +47,7 @@ export function readLedger(store: Store, record: TaskRecord): Ledger | undefined
 export function writeLedger(store: Store, holderId: string, ledger: Ledger | undefined): void {
   const file = store.taskFile(holderId, 'applied');
   if (ledger) writeState(file, ledger);
-  else rmSync(file, { force: true });
+  else removeFile(file);
 }
 
 /** The steps that have not been taken back. */

@@ -1,9 +1,10 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeError, invalid, type Warning } from '../../base/errors.ts';
 import { isFolder } from '../../base/files.ts';
 import { advise, inTurn, type SettleAction, settling, waitOrCancel } from '../../base/next.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
+import { removeFile } from '../../base/removal.ts';
 import type { HeldClaim } from '../../tasks/claims.ts';
 import { holderOf, type TaskRecord } from '../../tasks/record.ts';
 import type { Artifact, TaskResult } from '../../tasks/result.ts';
@@ -98,7 +99,7 @@ async function clearUp(
     const result = { ...turn.result, settled: SETTLED[action], branch: undefined, artifacts };
     store.write({ ...turn, result });
   }
-  rmSync(store.taskFile(holderOf(record), 'journal'));
+  removeFile(store.taskFile(holderOf(record), 'journal'));
   return warnings;
 }
 

@@ -1,12 +1,13 @@
 // Points each tool at the bridge's own folders, by that tool's own variable. The user's real
 // caches stay readable, and unchanged.
 
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { unlessThrows } from '../../base/errors.ts';
 import { PRIVATE_FOLDER, readText } from '../../base/files.ts';
 import { ancestors, realPath } from '../../base/paths.ts';
+import { removeTreeSync } from '../../base/removal.ts';
 import { type Access, isScratch, mayWrite, scratchBeyondGrant } from '../access.ts';
 
 type Variables = Record<string, string>;
@@ -103,6 +104,6 @@ function shareCargoConfig(cargoHome: string): void {
   if (text === undefined || realPath(cargoHome) !== cargoHome) return;
   const copy = join(cargoHome, 'config.toml');
   mkdirSync(cargoHome, PRIVATE_FOLDER);
-  rmSync(copy, { force: true, recursive: true });
+  removeTreeSync(copy);
   unlessThrows(() => writeFileSync(copy, text, { flag: 'wx' }));
 }
