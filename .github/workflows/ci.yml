@@ -40,4 +40,8 @@ jobs:
       - run: node scripts/build.mjs --check
       - run: npm run typecheck
       - run: npm run validate:plugin
-      - run: node scripts/test.mjs test/base test/support test/agents/locate.test.ts
+      - run: node scripts/test.mjs test/base test/support test/agents/locate.test.ts test/pipeline/windows.test.ts test/architecture.test.ts
+      - if: runner.os == 'Windows'
+        run: npm run test:windows
+      - if: runner.os == 'macOS'
+        run: node scripts/test.mjs test/pipeline test/rpc test/agents/protocol.test.ts test/main-job/claude-code.test.ts test/live/steer.test.ts

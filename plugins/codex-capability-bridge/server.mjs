@@ -1036,7 +1036,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname5(SERVER_PATH);
-var BUILD_ID = "ik39C2KRS/U";
+var BUILD_ID = "B6ajMquiD14";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/config.ts
@@ -4177,15 +4177,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join78 } = pathsOf(machine);
+  const { join: join77 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join78(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join77(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join78(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join78(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join78(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join77(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join77(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join77(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4442,14 +4442,24 @@ function makeStandIns(access) {
 // src/agents/codex/windows-sandbox.ts
 var DEFAULT_SANDBOX_ARGS = ["-c", 'windows.sandbox="unelevated"'];
 var WINDOWS_SANDBOX_FIX = `Start "codex" in a terminal and set up its sandbox, which needs an administrator. Or set sandbox = "unelevated" under [windows] in Codex's config.toml.`;
+var WIDER_SANDBOX_FIX = 'Update Codex, as with "npm install -g @openai/codex@latest". Or start "codex" in a terminal and set up its "elevated" sandbox, which needs an administrator.';
+function grantRefused(fault) {
+  return new BridgeError(
+    "agent_unavailable",
+    `Codex's Windows sandbox cannot enforce this grant, so no turn was started: ${fault}`,
+    WIDER_SANDBOX_FIX
+  );
+}
 function inCmd(...words2) {
   return [systemProgram("cmd.exe", process.env), "/d", "/c", ...words2];
 }
 async function readiness(codex) {
   return (await codex.ask("windowsSandbox/readiness", void 0))?.status;
 }
-function windowsSandboxIn(config) {
-  return config.windows?.sandbox ?? void 0;
+function windowsSandboxIn({ windows, features }) {
+  if (windows?.sandbox) return windows.sandbox;
+  if (features?.elevated_windows_sandbox) return "elevated";
+  return features?.experimental_windows_sandbox ? "unelevated" : void 0;
 }
 async function hasNoSandboxChosen(codex, config) {
   return !windowsSandboxIn(config) && await readiness(codex) === "notConfigured";
@@ -4578,6 +4588,14 @@ async function sandboxFault(codex, cwd, profile = READ_ONLY) {
 }
 
 // src/agents/codex/sandbox-choice.ts
+var MANAGED = {
+  code: "managed_sandbox",
+  message: "Codex's managed policy allows no sandbox of the bridge's own"
+};
+var NO_SCRATCH = {
+  code: "scratch_narrowed",
+  message: "This Codex's Windows sandbox cannot open the task's own folders"
+};
 var MAX_CARRIED = 48;
 function withFewerDenials(access) {
   const all = unreadablePathsOf({ ...access, hidden: [] });
@@ -4622,12 +4640,17 @@ async function firstThatStarts(codex, { access }, candidates) {
   }
   throw cannotHide(access, fault);
 }
-function builtIn({ access, needsImageTool }, refusal2, { emit }) {
+function builtIn({ access, needsImageTool }, refusal2, why, { emit }) {
   const onlyReads = access.writable.length === 0 || needsImageTool;
   if (!onlyReads || access.denied?.some(({ by }) => by === "codex")) throw refusal2;
-  const message = `Codex's managed policy allows no sandbox of the bridge's own, so it ran in "${READ_ONLY}": with no scratch, no network and nothing to write.`;
-  emit({ type: "warning", code: "managed_sandbox", message });
+  const message = `${why.message}, so it ran in "${READ_ONLY}": with no scratch, no network and nothing to write.`;
+  emit({ type: "warning", code: why.code, message });
   return { profile: { name: READ_ONLY }, exposed: unreadablePathsOf(access) };
+}
+async function provedOnWindows(codex, turn, chosen, control) {
+  await codex.whileOpen(control.ready);
+  const fault = await sandboxFault(codex, turn.access.cwd, chosen.profile.name);
+  return fault ? builtIn(turn, grantRefused(fault), NO_SCRATCH, control) : chosen;
 }
 async function isSandboxManaged(codex) {
   const requirements = (await codex.ask("configRequirements/read", void 0))?.requirements;
@@ -4654,8 +4677,10 @@ async function chooseSandbox(codex, turn, candidates, isManaged, control) {
       await codex.whileOpen(control.ready).then(() => sandboxFault(codex, cwd, chosen.profile.name));
   } catch (error) {
     if (!isManaged || !hasKind(error, "policy_denied")) throw error;
-    chosen = builtIn(turn, error, control);
+    chosen = builtIn(turn, error, MANAGED, control);
   }
+  if (process.platform === "win32" && !fault)
+    chosen = await provedOnWindows(codex, turn, chosen, control);
   if (chosen.exposed.length > 0)
     control.emit({ type: "warning", ...exposureWarning(chosen.exposed) });
   return chosen.profile;
@@ -4879,7 +4904,7 @@ async function routeFor(turn, held, signal) {
     transport: prefersAppServer || obstacle ? "app-server" : "mcp-server",
     commands: {
       "app-server": withArgs(command2, "app-server", ...sandbox, ...profileArgs(...profiles)),
-      "mcp-server": withArgs(command2, "mcp-server", ...sandbox)
+      "mcp-server": withArgs(command2, "mcp-server")
     },
     candidates,
     needsStandIns: hasMcpServer2
@@ -5100,6 +5125,8 @@ async function preflight(codex, turn, emit) {
     // Else Codex takes 2 s to exit wherever it has an MCP server.
     "features.mcp_connection_sharing": false,
     "tools.update_plan.enabled": true,
+    // A thread of mcp-server heeds no argument of its process, and would have no sandbox.
+    ...config.windows?.sandbox && { "windows.sandbox": config.windows.sandbox },
     ...turn.serviceTier && { service_tier: turn.serviceTier },
     // The imagegen skill comes with a script that would bill this key.
     ...turn.wantsImage && { "shell_environment_policy.set.OPENAI_API_KEY": "" }
@@ -6991,11 +7018,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname36, join: join78 } = pathsOf(machine);
+  const { dirname: dirname36, join: join77 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname36(folder)).includes("Claude")
   );
-  return folders.map((folder) => join78(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join77(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -13578,7 +13605,7 @@ async function createWorktree({ source, root, branch }, options) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join64 } from "node:path";
+import { join as join63 } from "node:path";
 
 // src/workspace/scratch/variables.ts
 import { existsSync as existsSync21, mkdirSync as mkdirSync18, writeFileSync as writeFileSync9 } from "node:fs";
@@ -13930,7 +13957,7 @@ async function firstThatStarts2(codex, cwd, choices, needsProxy) {
   throw new BridgeError(
     "check_failed",
     `The checks did not run, as Codex's sandbox does not start under this grant: ${fault}`,
-    "Run the checks yourself, or grant other paths."
+    process.platform === "win32" ? WIDER_SANDBOX_FIX : "Run the checks yourself, or grant other paths."
   );
 }
 async function openSandboxRunner(settings, id, access, options) {
@@ -14001,57 +14028,6 @@ function checkEnv({ chain, taskId: taskId2 }) {
     ([name2]) => allowed.every((env) => name2 in env)
   );
   return { ...Object.fromEntries(shared), ...chain, [TASK_TAG]: taskId2 };
-}
-
-// src/base/batch-file.ts
-import { writeFileSync as writeFileSync10 } from "node:fs";
-import { join as join56 } from "node:path";
-var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
-var LAUNCHER_VARIABLE = "CODEX_BRIDGE_BATCH_LAUNCHER";
-var MAX_LINE_CHARS = 8e3;
-var PLAIN_WORD = /^[\w.:/\\@+-]+$/;
-var DELAYS_EXPANSION = /\benabledelayedexpansion\b/i;
-var CALLS_WITH_ARGUMENTS = /^(?!\s*@?(rem\b|::)).*\bcall\b.*%(\*|~?[a-z]*[1-9])/im;
-function quote(word2) {
-  if (PLAIN_WORD.test(word2)) return word2;
-  const withBackslashes = word2.replace(
-    /\\+/g,
-    (run2, at) => (word2[at + run2.length] ?? '"') === '"' ? run2 + run2 : run2
-  );
-  return `"${withBackslashes.replaceAll('"', '""')}"`;
-}
-function obstacleTo(word2, script) {
-  if (/[\0\r\n]/.test(word2)) return "cmd.exe ends a command at a line break";
-  if (word2.includes("!") && DELAYS_EXPANSION.test(script))
-    return 'it turns on delayed expansion, which acts on "!"';
-  if (/[%^]/.test(word2) && CALLS_WITH_ARGUMENTS.test(script))
-    return 'it passes its arguments to "call", which acts on "%" and "^"';
-  return void 0;
-}
-function batchCommand(path2, script, args, env) {
-  const next = "Put that argument in a file or a script, or name the program that the batch file starts.";
-  for (const word2 of args) {
-    const obstacle = obstacleTo(word2, script);
-    if (!obstacle) continue;
-    throw invalid(`${path2} cannot be given ${JSON.stringify(word2)}: ${obstacle}.`, next);
-  }
-  const line = [`"${path2}"`, ...args.map(quote)].join(" ");
-  if (line.length > MAX_LINE_CHARS) {
-    const message = `The command for ${path2} has ${line.length} characters; a batch file's limit is ${MAX_LINE_CHARS}.`;
-    throw invalid(message, next);
-  }
-  return {
-    file: systemProgram("cmd.exe", env),
-    args: ["/d", "/e:on", "/v:off", "/s", "/c", `%${LAUNCHER_VARIABLE}%`],
-    env: { [LINE_VARIABLE]: line }
-  };
-}
-function withLauncher(command2, folder) {
-  if (!command2.env?.[LINE_VARIABLE]) return command2;
-  const launcher = join56(folder, "launcher.cmd");
-  writeFileSync10(launcher, `@%${LINE_VARIABLE}%\r
-`);
-  return { ...command2, env: { ...command2.env, [LAUNCHER_VARIABLE]: `"${launcher}"` } };
 }
 
 // src/delegation/plan/briefing.ts
@@ -14214,7 +14190,51 @@ ${tail}`;
 
 // src/delegation/checks/program.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter8, join as join57, resolve as resolve18, win32 as win325 } from "node:path";
+import { delimiter as delimiter8, join as join56, resolve as resolve18, win32 as win325 } from "node:path";
+
+// src/base/batch-file.ts
+var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
+var MAX_LINE_CHARS = 8e3;
+var PLAIN_WORD = /^[\w.:/\\@+-]+$/;
+var DELAYS_EXPANSION = /\benabledelayedexpansion\b/i;
+var CALLS_WITH_ARGUMENTS = /^(?!\s*@?(rem\b|::)).*\bcall\b.*%(\*|~?[a-z]*[1-9])/im;
+function quote(word2) {
+  if (PLAIN_WORD.test(word2)) return word2;
+  const withBackslashes = word2.replace(
+    /\\+/g,
+    (run2, at) => (word2[at + run2.length] ?? '"') === '"' ? run2 + run2 : run2
+  );
+  return `"${withBackslashes.replaceAll('"', '""')}"`;
+}
+function obstacleTo(word2, script) {
+  if (/[\0\r\n]/.test(word2)) return "cmd.exe ends a command at a line break";
+  if (word2.includes("%")) return 'cmd.exe may take "%" for the start of a variable';
+  if (word2.includes("!") && DELAYS_EXPANSION.test(script))
+    return 'it turns on delayed expansion, which acts on "!"';
+  if (word2.includes("^") && CALLS_WITH_ARGUMENTS.test(script))
+    return 'it passes its arguments to "call", which doubles each "^"';
+  return void 0;
+}
+function batchCommand(path2, script, args, env) {
+  const next = "Put that argument in a file or a script, or name the program that the batch file starts.";
+  for (const word2 of args) {
+    const obstacle = obstacleTo(word2, script);
+    if (!obstacle) continue;
+    throw invalid(`${path2} cannot be given ${JSON.stringify(word2)}: ${obstacle}.`, next);
+  }
+  const line = [`"${path2}"`, ...args.map(quote)].join(" ");
+  if (line.length > MAX_LINE_CHARS) {
+    const message = `The command for ${path2} has ${line.length} characters; a batch file's limit is ${MAX_LINE_CHARS}.`;
+    throw invalid(message, next);
+  }
+  return {
+    file: systemProgram("cmd.exe", env),
+    args: ["/d", "/e:on", "/v:off", "/s", "/c", `%${LINE_VARIABLE}%`],
+    env: { [LINE_VARIABLE]: line }
+  };
+}
+
+// src/delegation/checks/program.ts
 function placesOf(program, env, cwd) {
   if (/[\\/]/.test(program)) return [resolve18(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
@@ -14244,7 +14264,7 @@ function commandOf(argv2, env, cwd) {
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
   const folder = path2 && resolve18(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join57(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join56(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -14340,11 +14360,7 @@ async function runOne(check, runner, site, { terms, task }) {
   if (!command2) return { exitCode: NOT_FOUND, output: notFound(check.command[0] ?? "") };
   const buffer2 = new OutputBuffer();
   const startedAt = performance.now();
-  const exitCode = await runner.run(
-    withLauncher(command2, terms.privateFolder),
-    checkTimeoutMs,
-    (chunk) => buffer2.add(chunk)
-  );
+  const exitCode = await runner.run(command2, checkTimeoutMs, (chunk) => buffer2.add(chunk));
   const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
   const ending = isLate ? `
 The check was stopped after ${checkTimeoutMs / 1e3} s ("checkTimeoutMs").` : "";
@@ -14392,8 +14408,8 @@ async function runChecks(checks, site, isDue = () => true) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync11 } from "node:fs";
-import { basename as basename16, dirname as dirname25, join as join58, relative as relative3 } from "node:path";
+import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
+import { basename as basename16, dirname as dirname25, join as join57, relative as relative3 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -14401,7 +14417,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join58(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join57(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -14432,7 +14448,7 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join58(source, relative3(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join57(source, relative3(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
@@ -14443,16 +14459,16 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join58(store.taskFile(taskId2, "copy"), basename16(source));
+  const root = join57(store.taskFile(taskId2, "copy"), basename16(source));
   await removeTree(root);
-  const cwd = join58(root, relative3(source, access.cwd));
+  const cwd = join57(root, relative3(source, access.cwd));
   mkdirSync19(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync11(join58(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
+  writeFileSync10(join57(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
 `);
   const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
@@ -14464,13 +14480,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync25(join58(cwd, name2))
+    (name2) => existsSync25(join57(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join58(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join57(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -14743,8 +14759,8 @@ async function checkAndRepair(run2, turns, sweep) {
 import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
-import { mkdirSync as mkdirSync20, writeFileSync as writeFileSync12 } from "node:fs";
-import { dirname as dirname27, join as join59, parse as parse6, resolve as resolve19 } from "node:path";
+import { mkdirSync as mkdirSync20, writeFileSync as writeFileSync11 } from "node:fs";
+import { dirname as dirname27, join as join58, parse as parse6, resolve as resolve19 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -14752,7 +14768,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join59(dir, `${name2}-${count}${ext}`);
+  return join58(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve19(authority.cwd, name2));
@@ -14801,7 +14817,7 @@ var Outputs = class {
       return "failed";
     }
     try {
-      writeFileSync12(path2, bytes, { flag: "wx", mode: 420 });
+      writeFileSync11(path2, bytes, { flag: "wx", mode: 420 });
     } catch (error) {
       if (errorCode(error) === "EEXIST") return "taken";
       if (errorCode(error) === "ENOSPC") removeFile(path2);
@@ -14898,7 +14914,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join61, resolve as resolve20 } from "node:path";
+import { join as join60, resolve as resolve20 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -14966,7 +14982,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { basename as basename18, dirname as dirname28, join as join60 } from "node:path";
+import { basename as basename18, dirname as dirname28, join as join59 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -14980,7 +14996,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join60(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join59(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -14990,7 +15006,7 @@ var ImageShelf = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (basename18(dirname28(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join60(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join59(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -15003,7 +15019,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join60("original", basename18(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join59("original", basename18(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -15012,7 +15028,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join60(store.savedFolder(taskId2), name2);
+    const wanted = join59(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
     mkdirSync21(dirname28(path2), PRIVATE_FOLDER);
@@ -15264,7 +15280,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join61(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join60(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -15885,8 +15901,8 @@ function startKinds(planned, workplace) {
 
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync as mkdirSync22, renameSync as renameSync5, writeFileSync as writeFileSync13 } from "node:fs";
-import { join as join62 } from "node:path";
+import { mkdirSync as mkdirSync22, renameSync as renameSync5, writeFileSync as writeFileSync12 } from "node:fs";
+import { join as join61 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync22(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -15894,9 +15910,9 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text2) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join62(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join61(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
-    writeFileSync13(`${file}.part`, text2, { mode: 384 });
+    writeFileSync12(`${file}.part`, text2, { mode: 384 });
     renameSync5(`${file}.part`, file);
   });
   return id;
@@ -15906,8 +15922,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text2 = readText(join62(folder, name2)) ?? "";
-    removeFile(join62(folder, name2));
+    const text2 = readText(join61(folder, name2)) ?? "";
+    removeFile(join61(folder, name2));
     return { id, text: text2 };
   });
 }
@@ -16193,7 +16209,7 @@ ${text2}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync23 } from "node:fs";
-import { join as join63 } from "node:path";
+import { join as join62 } from "node:path";
 async function upgradePackages(work, access) {
   const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
@@ -16207,7 +16223,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join63(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join62(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -16254,9 +16270,9 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   });
   mkdirSync23(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join63(root, folder));
+  const linked = made.linked.map((folder) => join62(root, folder));
   const named2 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join63(root, folder)).filter((folder) => isInsideAny(named2, folder));
+  const compared = made.carried.map((folder) => join62(root, folder)).filter((folder) => isInsideAny(named2, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -16450,7 +16466,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join64(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join63(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -16526,15 +16542,15 @@ var Relay = class {
 };
 
 // src/delegation/race/trial.ts
-import { mkdirSync as mkdirSync24, writeFileSync as writeFileSync14 } from "node:fs";
-import { dirname as dirname30, join as join65 } from "node:path";
+import { mkdirSync as mkdirSync24, writeFileSync as writeFileSync13 } from "node:fs";
+import { dirname as dirname30, join as join64 } from "node:path";
 async function layOut3(track, overlay) {
   const { plan, isolation, store, user, snapshot } = track;
   const { access } = plan.terms;
   const { id, root } = isolation;
   mkdirSync24(access.cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
-  writeFileSync14(join65(root, ".git"), `gitdir: ${dirname30(user.indexFile)}
+  writeFileSync13(join64(root, ".git"), `gitdir: ${dirname30(user.indexFile)}
 `);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
   const site = await worktreeSite(store, empty, access);
@@ -16950,7 +16966,7 @@ import { resolve as resolve25 } from "node:path";
 import { homedir as homedir14 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute10, join as join66 } from "node:path";
+import { isAbsolute as isAbsolute10, join as join65 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -16958,7 +16974,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join66(folder, ".mcp.json"));
+      const declared = readUserJson(join65(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -17072,7 +17088,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join69 } from "node:path";
+import { join as join68 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync9, realpathSync as realpathSync3, statSync as statSync5 } from "node:fs";
@@ -17114,13 +17130,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname31, join as join68, sep as sep10 } from "node:path";
+import { dirname as dirname31, join as join67, sep as sep10 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join67, resolve as resolve23 } from "node:path";
+import { basename as basename21, join as join66, resolve as resolve23 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join67(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join66(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -17143,14 +17159,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join67(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join67(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join66(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join66(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join67(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join66(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -17160,17 +17176,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join68(folder, ".git"));
-    return statsOf(join68(folder, ".git"));
+    disk.folders.add(join67(folder, ".git"));
+    return statsOf(join67(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join68(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join67(folder, name2, "skills"));
   return [
-    ...from("system", [join68(codexHome, "skills", ".system")]),
-    ...from("user", [join68(codexHome, "skills"), join68(userHome, ".agents", "skills")]),
+    ...from("system", [join67(codexHome, "skills", ".system")]),
+    ...from("user", [join67(codexHome, "skills"), join67(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -17244,14 +17260,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join69(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join69(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join68(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join68(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename22, dirname as dirname32, join as join71 } from "node:path";
+import { basename as basename22, dirname as dirname32, join as join70 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -17539,7 +17555,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join70, resolve as resolve24 } from "node:path";
+import { join as join69, resolve as resolve24 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -17547,7 +17563,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join70(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join69(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -17579,7 +17595,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join71(options.codexHome, "config.toml"),
+    join70(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -18285,9 +18301,9 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/isolation.ts
-import { join as join72, relative as relative4 } from "node:path";
+import { join as join71, relative as relative4 } from "node:path";
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join72(isolation.root, relative4(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join71(isolation.root, relative4(isolation.source, path2)) : path2;
 }
 function inPlace(message) {
   return {
@@ -18352,7 +18368,7 @@ async function planIsolation(request, earlier, taskId2, authority, store) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname34, join as join73 } from "node:path";
+import { dirname as dirname34, join as join72 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -18366,7 +18382,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join73(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join72(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -18430,13 +18446,13 @@ import { resolve as resolve26 } from "node:path";
 
 // src/workspace/scratch/find.ts
 import { existsSync as existsSync27, readdirSync as readdirSync10 } from "node:fs";
-import { basename as basename24, dirname as dirname35, join as join74, sep as sep11 } from "node:path";
+import { basename as basename24, dirname as dirname35, join as join73, sep as sep11 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join74(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync27(join74(folder, "CACHEDIR.TAG")) || basename24(dirname35(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join73(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync27(join73(folder, "CACHEDIR.TAG")) || basename24(dirname35(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -18445,7 +18461,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync10(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join74(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join73(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -20271,7 +20287,7 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync6, fstatSync, openSync as openSync6, readSync as readSync3 } from "node:fs";
-import { join as join76 } from "node:path";
+import { join as join75 } from "node:path";
 
 // src/delegation/race/diff.ts
 async function raceDiff(store, { winner, attempts = [] }, diffOf2) {
@@ -20290,16 +20306,16 @@ ${diff}`);
 }
 
 // src/delegation/query/so-far.ts
-import { join as join75 } from "node:path";
+import { join as join74 } from "node:path";
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join75(folder, "blobs"));
+    const blobs = new Blobs(join74(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join75(baseline.root, path2);
+      const absolute = join74(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
@@ -20322,7 +20338,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join76(work.root, change.path))
+      path: relativePath(from, join75(work.root, change.path))
     }));
     return { changes, holderId: worktreeId };
   }
@@ -20357,7 +20373,7 @@ function wholeWindow(text2) {
 function deniedIn2({ settings }, { cwd }) {
   const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
   const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join76(folder, path2)));
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join75(folder, path2)));
 }
 async function plainDiff(caller, record) {
   const { store } = caller;
@@ -21521,7 +21537,7 @@ var COMMANDS = {
 
 // src/setup/registrations.ts
 import { existsSync as existsSync29 } from "node:fs";
-import { isAbsolute as isAbsolute12, join as join77 } from "node:path";
+import { isAbsolute as isAbsolute12, join as join76 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute12(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
@@ -21541,7 +21557,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join77(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join76(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );

@@ -14,7 +14,6 @@ test('each argument is quoted so that cmd.exe acts on none, and stays off its co
     [':app:test', ':app:test'],
     ['out\\', 'out\\'],
     ['', '""'],
-    ['%PATH%', '"%PATH%"'],
     ['a&b', '"a&b"'],
     ['a^b', '"a^b"'],
     ['!PATH!', '"!PATH!"'],
@@ -27,18 +26,19 @@ test('each argument is quoted so that cmd.exe acts on none, and stays off its co
     const command = withWord(word);
     assert.equal(lineOf(command), `"C:\\a.bat" ${quoted}`);
     assert.equal(command.file, 'C:\\Windows\\System32\\cmd.exe');
-    assert.equal(command.args.join(' '), '/d /e:on /v:off /s /c %CODEX_BRIDGE_BATCH_LAUNCHER%');
+    assert.equal(command.args.join(' '), '/d /e:on /v:off /s /c %CODEX_BRIDGE_BATCH_LINE%');
   }
 });
 
 test('an argument that cannot stay text is refused', () => {
   assert.throws(() => withWord('a\nb'), /line break/);
+  assert.throws(() => withWord('%PATH%'), /start of a variable/);
   assert.throws(() => withWord('a\rb'), /line break/);
   assert.throws(() => withWord('a'.repeat(8000)), /limit is 8000/);
   assert.throws(() => withWord('hi!', 'setlocal EnableDelayedExpansion'), /delayed expansion/);
-  assert.throws(() => withWord('%PATH%', '@echo off\r\nCALL other.bat %*'), /"call"/);
+  assert.throws(() => withWord('^', '@echo off\r\nCALL other.bat %*'), /"call"/);
   assert.throws(() => withWord('a^b', 'call :step "%~1"'), /"call"/);
-  assert.ok(withWord('100%', '@rem call it with %*\r\ncall :check\r\ntool %*'));
+  assert.ok(withWord('^', '@rem call it with %*\r\ncall :check\r\ntool %*'));
 });
 
 test("a check finds a batch file as a shell does, and runs all of the project's own", () => {

@@ -8,8 +8,6 @@ import { createWindowsWorld, DONE, delegate, NPM_PROJECT, setOperator } from './
 const IN_SOURCE = { writablePaths: ['src'] };
 const WORDS = [
   'test',
-  '%PATH%',
-  '100%',
   'a & echo ran> src\\ran',
   'a^b',
   'say "hi" & echo ran> src\\ran',
@@ -53,12 +51,12 @@ test('a batch file runs, and its arguments stay text', async (t) => {
     gradlew: '#!/bin/sh\n',
     'gradlew.bat': '@echo off\r\nset FROM=batch\r\nnode "%~dp0print.js" %*\r\n',
     'print.js': 'console.log(JSON.stringify([process.env.FROM, ...process.argv.slice(2)]));',
-    '50% & more/fail.cmd': '@exit /b 7\r\n',
+    'this & that/fail.cmd': '@exit /b 7\r\n',
   };
   const bare = { command: ['./gradlew', ...WORDS], sandbox: false };
   const w = await createWindowsWorld(t, { files, config: { checks: { bare } } });
   const bridge = await w.bridge();
-  const checks = [['./gradlew.bat', ...WORDS], ['.\\50% & more\\fail.cmd']];
+  const checks = [['./gradlew.bat', ...WORDS], ['.\\this & that\\fail.cmd']];
   const task = await delegate(w, bridge, [], { ...IN_SOURCE, checks, checkIds: ['bare'] });
   const [sandboxed, failed, named] = task.checks;
   assert.deepEqual(JSON.parse(sandboxed.output), ['batch', ...WORDS]);
@@ -66,8 +64,10 @@ test('a batch file runs, and its arguments stay text', async (t) => {
   assert.equal(failed.exitCode, 7, failed.output);
   assert.deepEqual(changesOf(task), []);
 
-  const twoLines = await delegate(w, bridge, [], { checks: [['./gradlew.bat', 'a\nb']] });
-  assert.equal(kindOf(twoLines), 'invalid_request');
+  for (const word of ['%PATH%', 'a\nb']) {
+    const refused = await delegate(w, bridge, [], { checks: [['./gradlew.bat', word]] });
+    assert.equal(kindOf(refused), 'invalid_request', word);
+  }
   assert.equal(w.codexModel.requests.length, 1);
 });
 

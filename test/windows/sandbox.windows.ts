@@ -1,5 +1,6 @@
 // Which sandbox Codex uses. Wine ignores permissions, so nothing here shows that it is enforced.
 import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { changesOf } from '../contracts/helpers.ts';
@@ -9,6 +10,12 @@ import { codesOf, kindOf } from '../tasks/helpers.ts';
 import { createWindowsWorld, delegate, inCmd, NPM_PROJECT, sandboxRoots } from './support.ts';
 
 const LEAVES_MARK = ['node', '-e', "require('fs').writeFileSync('src/mark', '')"];
+
+function sandboxLog(w) {
+  const folder = join(w.codexHome, '.sandbox');
+  const logs = readdirSync(folder).filter((name) => name.endsWith('.log'));
+  return logs.map((name) => w.read(join(folder, name))).join('');
+}
 
 async function sandboxRow(bridge) {
   const { checks } = await bridge.call('codex_bridge_doctor');
@@ -68,7 +75,25 @@ test("the user's own choice holds, and its set-up is never started", async (t) =
   assert.equal(w.exists('src/mark'), false);
   assert.equal(w.codexModel.requests.length + w.claudeModel.requests.length, 0);
   assert.equal(sandboxRoots(w), undefined);
-  assert.equal(w.exists(join(w.codexHome, '.sandbox')), false);
+  assert.doesNotMatch(sandboxLog(w), /setup/i);
+});
+
+test('Codex 0.153 reads in its sandbox, and a grant that it cannot enforce costs no usage', async (t) => {
+  const w = await createWindowsWorld(t, { codex: 'old', files: { 'src/a.txt': 'hello there' } });
+  const bridge = await w.bridge();
+  const refused = await delegate(w, bridge, [], { writablePaths: ['src'] });
+  assert.equal(kindOf(refused), 'agent_unavailable');
+  assert.match(refused.next, /Update Codex/);
+  assert.equal(w.codexModel.requests.length, 0);
+
+  const task = assertCompleted(await delegate(w, bridge, [inCmd('type src\\a.txt')]));
+  assert.equal(task.transport, 'mcp-server');
+  assert.deepEqual(codesOf(task), ['scratch_narrowed']);
+  assert.match(w.codexModel.requests.at(-1).toolOutputs[0], /hello there/);
+
+  const steps = [inCmd('echo made> made.txt')];
+  const whole = assertCompleted(await delegate(w, bridge, steps, { writablePaths: ['.'] }));
+  assert.deepEqual(changesOf(whole), ['added made.txt']);
 });
 
 test('doctor says when the sandbox is the choice of the user', async (t) => {

@@ -16,7 +16,7 @@ export const CACHE = join(
 const COMPILER = 'x86_64-w64-mingw32-gcc';
 const DEBIAN_PACKAGES = ['wine', 'wine64', 'gcc-mingw-w64-x86-64-win32', 'iproute2', 'git'];
 const NODE = 'nodejs=22';
-const CLIS = ['codex-new', '@anthropic-ai/claude-code'];
+const CLIS = ['codex-new', 'codex-old', '@anthropic-ai/claude-code'];
 
 const sourceOf = (name) => join(import.meta.dirname, name);
 

@@ -20,15 +20,11 @@ export function wineEnv(folder) {
   };
 }
 
-/** The arguments of `unshare` that run a command with loopback as its only network. */
+/**
+ * The arguments of `unshare` that run a command with loopback as its only network. Addresses are
+ * not randomised, or now and then a heap lies where Wine must map, and a program fails to start.
+ */
 export function offline(...command) {
-  return [
-    '--map-root-user',
-    '--net',
-    'sh',
-    '-c',
-    'ip link set lo up && exec "$@"',
-    'sh',
-    ...command,
-  ];
+  const script = 'ip link set lo up && exec setarch --addr-no-randomize "$@"';
+  return ['--map-root-user', '--net', 'sh', '-c', script, 'sh', ...command];
 }

@@ -1,18 +1,12 @@
 // Starts a batch file such as gradlew.bat. Only cmd.exe can, and it must not act on the arguments.
 
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Env } from './config.ts';
 import { invalid } from './errors.ts';
 import { systemProgram } from './machine.ts';
 import type { Command } from './process.ts';
 
-/**
- * The line travels in a variable, so no program on the way quotes it by rules that cmd.exe does not
- * know. A one-line batch file, the launcher, expands it exactly once, so a "%" in it stays text.
- */
+/** The line travels in a variable, so nothing on the way quotes it by rules that cmd.exe lacks. */
 const LINE_VARIABLE = 'CODEX_BRIDGE_BATCH_LINE';
-const LAUNCHER_VARIABLE = 'CODEX_BRIDGE_BATCH_LAUNCHER';
 /** cmd.exe takes 8,191 characters, and the batch file adds its own. */
 const MAX_LINE_CHARS = 8000;
 /** Left bare, since a batch file may compare "%1" with a word. */
@@ -38,10 +32,12 @@ function quote(word: string): string {
 /** Why the batch file with the text `script` would not get `word` as it is. */
 function obstacleTo(word: string, script: string): string | undefined {
   if (/[\0\r\n]/.test(word)) return 'cmd.exe ends a command at a line break';
+  // No quoting protects it, and what a batch file hands on may be expanded again.
+  if (word.includes('%')) return 'cmd.exe may take "%" for the start of a variable';
   if (word.includes('!') && DELAYS_EXPANSION.test(script))
     return 'it turns on delayed expansion, which acts on "!"';
-  if (/[%^]/.test(word) && CALLS_WITH_ARGUMENTS.test(script))
-    return 'it passes its arguments to "call", which acts on "%" and "^"';
+  if (word.includes('^') && CALLS_WITH_ARGUMENTS.test(script))
+    return 'it passes its arguments to "call", which doubles each "^"';
   return undefined;
 }
 
@@ -66,15 +62,7 @@ export function batchCommand(
   }
   return {
     file: systemProgram('cmd.exe', env),
-    args: ['/d', '/e:on', '/v:off', '/s', '/c', `%${LAUNCHER_VARIABLE}%`],
+    args: ['/d', '/e:on', '/v:off', '/s', '/c', `%${LINE_VARIABLE}%`],
     env: { [LINE_VARIABLE]: line },
   };
-}
-
-/** Makes a batch file's command ready to start, with its launcher in `folder`. Any other needs none. */
-export function withLauncher(command: CommandWithEnv, folder: string): CommandWithEnv {
-  if (!command.env?.[LINE_VARIABLE]) return command;
-  const launcher = join(folder, 'launcher.cmd');
-  writeFileSync(launcher, `@%${LINE_VARIABLE}%\r\n`);
-  return { ...command, env: { ...command.env, [LAUNCHER_VARIABLE]: `"${launcher}"` } };
 }

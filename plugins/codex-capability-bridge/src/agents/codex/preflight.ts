@@ -49,6 +49,8 @@ export async function preflight(codex: Connection, turn: Turn, emit: Emit): Prom
     // Else Codex takes 2 s to exit wherever it has an MCP server.
     'features.mcp_connection_sharing': false,
     'tools.update_plan.enabled': true,
+    // A thread of mcp-server heeds no argument of its process, and would have no sandbox.
+    ...(config.windows?.sandbox && { 'windows.sandbox': config.windows.sandbox }),
     ...(turn.serviceTier && { service_tier: turn.serviceTier }),
     // The imagegen skill comes with a script that would bill this key.
     ...(turn.wantsImage && { 'shell_environment_policy.set.OPENAI_API_KEY': '' }),

@@ -72,7 +72,7 @@ export async function routeFor(
     transport: prefersAppServer || obstacle ? 'app-server' : 'mcp-server',
     commands: {
       'app-server': withArgs(command, 'app-server', ...sandbox, ...profileArgs(...profiles)),
-      'mcp-server': withArgs(command, 'mcp-server', ...sandbox),
+      'mcp-server': withArgs(command, 'mcp-server'),
     },
     candidates,
     needsStandIns: hasMcpServer,

@@ -9,6 +9,7 @@ import type { Connection } from './connection.ts';
 import { sandboxUnavailable } from './failures.ts';
 import { type Profile, profileFor, READ_ONLY } from './profile.ts';
 import { sandboxFault } from './questions.ts';
+import { grantRefused } from './windows-sandbox.ts';
 
 /** A way to run the turn, and a read-only profile that hides the same paths and so can be tried at once. */
 export interface Candidate {
@@ -17,6 +18,15 @@ export interface Candidate {
   /** The denied paths that it leaves readable. */
   exposed: string[];
 }
+
+const MANAGED: Warning = {
+  code: 'managed_sandbox',
+  message: "Codex's managed policy allows no sandbox of the bridge's own",
+};
+const NO_SCRATCH: Warning = {
+  code: 'scratch_narrowed',
+  message: "This Codex's Windows sandbox cannot open the task's own folders",
+};
 
 /** Each hidden path slows the start of every command. */
 const MAX_CARRIED = 48;
@@ -86,13 +96,26 @@ async function firstThatStarts(
 function builtIn(
   { access, needsImageTool }: Turn,
   refusal: Error,
+  why: Warning,
   { emit }: TurnControl,
 ): Candidate {
   const onlyReads = access.writable.length === 0 || needsImageTool;
   if (!onlyReads || access.denied?.some(({ by }) => by === 'codex')) throw refusal;
-  const message = `Codex's managed policy allows no sandbox of the bridge's own, so it ran in "${READ_ONLY}": with no scratch, no network and nothing to write.`;
-  emit({ type: 'warning', code: 'managed_sandbox', message });
+  const message = `${why.message}, so it ran in "${READ_ONLY}": with no scratch, no network and nothing to write.`;
+  emit({ type: 'warning', code: why.code, message });
   return { profile: { name: READ_ONLY }, exposed: unreadablePathsOf(access) };
+}
+
+/** A Windows sandbox that starts may still refuse a grant, and with it every command of the turn. */
+async function provedOnWindows(
+  codex: Connection,
+  turn: Turn,
+  chosen: Candidate,
+  control: TurnControl,
+): Promise<Candidate> {
+  await codex.whileOpen(control.ready);
+  const fault = await sandboxFault(codex, turn.access.cwd, chosen.profile.name);
+  return fault ? builtIn(turn, grantRefused(fault), NO_SCRATCH, control) : chosen;
 }
 
 export async function isSandboxManaged(codex: Connection): Promise<boolean> {
@@ -131,8 +154,10 @@ export async function chooseSandbox(
         .then(() => sandboxFault(codex, cwd, chosen.profile.name));
   } catch (error) {
     if (!isManaged || !hasKind(error, 'policy_denied')) throw error;
-    chosen = builtIn(turn, error, control);
+    chosen = builtIn(turn, error, MANAGED, control);
   }
+  if (process.platform === 'win32' && !fault)
+    chosen = await provedOnWindows(codex, turn, chosen, control);
   if (chosen.exposed.length > 0)
     control.emit({ type: 'warning', ...exposureWarning(chosen.exposed) });
   return chosen.profile;

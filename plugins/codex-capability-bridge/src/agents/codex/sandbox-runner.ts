@@ -11,7 +11,7 @@ import { locateCodex, refuseIfTooOld } from './locate.ts';
 import { makeStandIns, type Profile, profileArgs, profileFor } from './profile.ts';
 import { readConfig, sandboxArgs, sandboxFault } from './questions.ts';
 import { exposureWarning, withFewerDenials } from './sandbox-choice.ts';
-import { inCmd, windowsSandboxIn } from './windows-sandbox.ts';
+import { inCmd, WIDER_SANDBOX_FIX, windowsSandboxIn } from './windows-sandbox.ts';
 
 /** Runs commands inside Codex's sandbox, with no thread and no model. */
 export interface SandboxRunner {
@@ -83,7 +83,9 @@ async function firstThatStarts(
   throw new BridgeError(
     'check_failed',
     `The checks did not run, as Codex's sandbox does not start under this grant: ${fault}`,
-    'Run the checks yourself, or grant other paths.',
+    process.platform === 'win32'
+      ? WIDER_SANDBOX_FIX
+      : 'Run the checks yourself, or grant other paths.',
   );
 }
 

@@ -2,7 +2,6 @@
 
 import type { Terms } from '../../agents/agent.ts';
 import { checkEnv, openSandboxRunner, type SandboxRunner } from '../../agents/check-sandbox.ts';
-import { withLauncher } from '../../base/batch-file.ts';
 import { hasKind } from '../../base/errors.ts';
 import { run } from '../../base/process.ts';
 import { listSome } from '../../base/text.ts';
@@ -127,11 +126,7 @@ async function runOne(
   if (!command) return { exitCode: NOT_FOUND, output: notFound(check.command[0] ?? '') };
   const buffer = new OutputBuffer();
   const startedAt = performance.now();
-  const exitCode = await runner.run(
-    withLauncher(command, terms.privateFolder),
-    checkTimeoutMs,
-    (chunk) => buffer.add(chunk),
-  );
+  const exitCode = await runner.run(command, checkTimeoutMs, (chunk) => buffer.add(chunk));
   const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
   const ending = isLate
     ? `\nThe check was stopped after ${checkTimeoutMs / 1000} s ("checkTimeoutMs").`
