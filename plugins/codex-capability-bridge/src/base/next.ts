@@ -9,11 +9,13 @@ export type OptionName =
   | 'base'
   | 'checkIds'
   | 'commit'
+  | 'conversation'
   | 'imageSize'
   | 'isolate'
   | 'network'
   | 'outputPath'
   | 'preview'
+  | 'reviewer'
   | 'scratchPaths'
   | 'timeoutSeconds'
   | 'writablePaths';

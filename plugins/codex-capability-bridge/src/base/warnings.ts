@@ -13,6 +13,7 @@ export const WARNINGS = {
     'git distrusts the repository, or is too old for it, so it was taken as a plain folder',
   not_isolated: 'The task works in place, although isolation could be expected',
   rules_not_quoted: "A file of the project's rules was too long to be quoted to the agent",
+  conversation_cut: 'The conversation was too long, and its middle was left out',
   new_session: 'There was no session to continue, so a new one began',
   ends_with_host: 'On Windows, a background task that Codex has started ends when that Codex does',
   fallback: 'The first agent never started, and the other one was tried',
@@ -67,6 +68,8 @@ export const WARNINGS = {
   output_unchanged: 'The file at `outputPath` is as it was before',
   review_withheld: "Files that the user's settings deny were kept from the reviewer",
   review_partial: 'Some files were not quoted to the reviewer, or not reviewed',
+  review_wider: "After crossed merges, a branch's review includes some work of its base",
+  findings_unparsed: 'A native review came as prose, so there is only `answer` and no `findings`',
 
   // Measuring
   no_changes: 'A write task changed no file',

@@ -2,6 +2,7 @@ import { type Failure, toBridgeError, type Warning } from '../base/errors.ts';
 import type { Next } from '../base/next.ts';
 import type { AgentName } from '../base/product.ts';
 import type { JsonObject } from '../base/schema.ts';
+import type { Severity } from '../base/severity.ts';
 
 export const STATUSES = [
   'running',
@@ -13,7 +14,6 @@ export const STATUSES = [
 ] as const;
 type Status = (typeof STATUSES)[number];
 export type Billing = 'subscription' | 'api-key' | 'other';
-export type Severity = 'critical' | 'high' | 'medium' | 'low';
 
 export interface ChangedFile {
   path: string;
@@ -58,6 +58,8 @@ export interface Finding {
   line?: number;
   detail: string;
   located: boolean;
+  /** That line, as it is in the file. */
+  code?: string;
 }
 
 export interface Violation {
@@ -87,6 +89,26 @@ export interface AllowanceWindow {
 /** How much of the plan is used. The fields at the top are those of the fullest window. */
 export interface Allowance extends AllowanceWindow {
   windows: AllowanceWindow[];
+}
+
+/** How much of the caller's conversation went along. */
+export interface SentConversation {
+  from: AgentName;
+  messages: number;
+  toolCalls: number;
+  characters: number;
+  masked: number;
+  /** The thread had the earlier part already, so the counts are of the rest. */
+  isSequel?: boolean;
+  /** Only what is above zero. */
+  leftOut: {
+    messages?: number;
+    toolCalls?: number;
+    thinking?: number;
+    attachments?: number;
+    cutCharacters?: number;
+    deniedCalls?: number;
+  };
 }
 
 /** What a race measured of one attempt. */
@@ -121,6 +143,9 @@ export interface TaskResult {
   cwd?: string;
   billing?: Billing;
   grant?: { writablePaths: string[]; network: boolean; scratchPaths?: string[] };
+  conversation?: SentConversation;
+  /** The command that opens the thread in the agent's own terminal. It is never stored. */
+  resume?: string;
   answer?: string;
   output?: unknown;
   /** What the agent has asked, and nobody has answered. */

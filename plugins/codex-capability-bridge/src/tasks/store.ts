@@ -13,6 +13,8 @@ import { FORMAT, isTaskId, parseRecord, type TaskRecord } from './record.ts';
 /** What a task's folder holds. */
 const TASK_FILES = {
   record: 'record.json',
+  /** What the caller asked for, masked, for a later review. */
+  task: 'task.txt',
   answer: 'answer.txt',
   events: 'events.jsonl',
   changes: 'changes.json',
@@ -41,7 +43,7 @@ const TASK_FILES = {
   /** A worktree before its checks, and the copies of its files. */
   checkpoint: 'scratch/checkpoint.json',
   checkpointFiles: 'scratch/checkpoint',
-  /** The throwaway copy of the project in which checks build. */
+  /** The throwaway copy of the project in which checks build, or a reviewer reads. */
   copy: 'scratch/copy',
   /** The user's tree as a race found it. */
   snapshot: 'scratch/snapshot',
@@ -63,6 +65,11 @@ const NOTICE_FILES = {
   handover: 'handover.json',
 } as const;
 
+/** A safe file name for any text. */
+function nameFor(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
 /** Why a copy was saved. */
 export type SavedAs =
   SettleAction | 'previous' | 'replaced' | 'violations' | 'dropped' | 'conflicts';
@@ -75,6 +82,7 @@ export class Store {
   readonly home: string;
   readonly cachesFolder: string;
   readonly claimsFolder: string;
+  readonly gateFolder: string;
   readonly noticesFolder: string;
   readonly threadsFolder: string;
   readonly worktreesFolder: string;
@@ -84,6 +92,7 @@ export class Store {
     this.home = realPath(home);
     this.cachesFolder = join(this.home, 'caches');
     this.claimsFolder = join(this.home, 'claims');
+    this.gateFolder = join(this.home, 'gate');
     this.noticesFolder = join(this.home, 'notices');
     this.threadsFolder = join(this.home, 'threads');
     this.worktreesFolder = join(this.home, 'worktrees');
@@ -127,8 +136,12 @@ export class Store {
 
   /** Package and build caches. Each project has its own, so that none can poison another's. */
   cacheFolder(projectRoot: string): string {
-    const name = createHash('sha256').update(projectRoot).digest('hex').slice(0, 16);
-    return join(this.cachesFolder, name);
+    return join(this.cachesFolder, nameFor(projectRoot));
+  }
+
+  /** The turn that the review gate follows in a host's session. */
+  gateFile(sessionId: string): string {
+    return join(this.gateFolder, `${nameFor(sessionId)}.json`);
   }
 
   claimFile(taskId: string, nonce: string): string {
@@ -220,6 +233,14 @@ export class Store {
 
   tryRead(taskId: string): TaskRecord | undefined {
     return unlessThrows(() => this.read(taskId));
+  }
+
+  readTaskText(taskId: string): string | undefined {
+    return readText(this.taskFile(taskId, 'task'));
+  }
+
+  writeTaskText(taskId: string, text: string): void {
+    writeAtomic(this.taskFile(taskId, 'task'), text);
   }
 
   readAnswer(taskId: string): string | undefined {

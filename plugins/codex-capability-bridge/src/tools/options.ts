@@ -39,6 +39,7 @@ export const RUN_OPTIONS = {
   effort: optional(word({ max: 200 }), "Reasoning effort. Default: the user's own."),
   serviceTier: optional(word({ max: 100 }), 'For Codex, such as "fast".'),
   images: optional(list(word(), { max: 20 }), 'Paths of reference images.'),
+  conversation: optional(flag(), 'Only if the user asks: send this conversation.'),
   timeoutSeconds: optional(
     number({ min: 0.001, max: Math.floor(LIMITS.timerMs / 1000) }),
     "Deadline for the agent's work.",
@@ -57,10 +58,7 @@ export const CONTRACT_OPTIONS = {
     'Build and cache folders that tools may write, never measured. Default: the known ones, such as target.',
   ),
   network: optional(flag(), 'Allow network access, if the policy does.'),
-  isolate: optional(
-    flag(),
-    'Work in a git worktree, to be applied or discarded with settle_bridge_task.',
-  ),
+  isolate: optional(flag(), 'Work in a git worktree, until settle_bridge_task.'),
   acceptanceCriteria: optional(
     list(text({ max: 10_000 }), { max: 100 }),
     'Prose for the agent. Never verified.',
@@ -74,10 +72,7 @@ export const CONTRACT_OPTIONS = {
     number({ min: 0, max: 3, whole: true }),
     'How often a failed check is sent back: 0 (default) to 3.',
   ),
-  outputSchema: optional(
-    anyObject(),
-    'JSON Schema for the answer, which comes back checked, in "output".',
-  ),
+  outputSchema: optional(anyObject(), 'JSON Schema for the answer, returned in "output".'),
 };
 
 /** The same options with no descriptions. One tool explains them, which keeps `tools/list` small. */

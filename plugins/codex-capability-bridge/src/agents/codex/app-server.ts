@@ -9,6 +9,8 @@ import { AppEvents } from './app-events.ts';
 import { AppRequests } from './app-requests.ts';
 import type { Connection } from './connection.ts';
 import { sandboxNarrowed } from './failures.ts';
+import { addToHistory } from './history.ts';
+import { reviewThreadSettings, startReview, withFindings } from './native-review.ts';
 import { preflight } from './preflight.ts';
 import { READ_ONLY } from './profile.ts';
 import type { OpenedThread, SandboxChoice } from './protocol.ts';
@@ -16,6 +18,7 @@ import { refusalsSince, STAY_IN_SANDBOX, staysInSandbox } from './refusals.ts';
 import { Reporter } from './reporter.ts';
 import { type Candidate, chooseSandbox, isSandboxManaged } from './sandbox-choice.ts';
 import { strictSchema } from './strict-schema.ts';
+import { releaseThread } from './terminal.ts';
 
 /** Opening a thread waits for those of the user's MCP servers that are required. */
 const THREAD_LIMIT_MS = 120_000;
@@ -69,9 +72,10 @@ async function openThread(
     // A thread that starts able to write makes Codex trust the project, in the user's config.toml.
     sandbox: 'read-only',
     approvalsReviewer: 'user',
+    ...(turn.isNativeReview && (await reviewThreadSettings(codex, turn, config))),
   } as const;
   const open = (approvalPolicy: string | JsonObject): Promise<OpenedThread> =>
-    turn.threadId
+    turn.threadId && !turn.isNativeReview
       ? codex.request('thread/resume', {
           ...settings,
           approvalPolicy,
@@ -134,6 +138,7 @@ export async function runOverAppServer(
     : { sandboxPolicy: { type: 'dangerFullAccess' } };
   if (access.writable.length > 0 && profile.name !== READ_ONLY)
     await refuseIfNarrowed(codex, threadId, sandbox);
+  if (turn.conversation) await addToHistory(codex, threadId, turn.conversation);
 
   const isConfined = access.isSandboxed && staysInSandbox(opened.approvalPolicy);
   const threadFile = isConfined ? opened.thread.path : undefined;
@@ -147,13 +152,18 @@ export async function runOverAppServer(
   control.emit({ type: 'session', threadId, model: opened.model });
   control.enterPhase('turn');
   control.emit({ type: 'activity', what: 'Codex is thinking' });
-  await codex.listening(events, async () => {
+  const listener = turn.isNativeReview ? withFindings(events, control.emit) : events;
+  await codex.listening(listener, async () => {
     try {
       const params = { threadId, input: inputOf(turn), model, effort, outputSchema, ...sandbox };
-      await codex.whileOpen(Promise.all([codex.request('turn/start', params), events.finished]));
+      const starting = turn.isNativeReview
+        ? startReview(codex, threadId, turn, sandbox)
+        : codex.request('turn/start', params);
+      await codex.whileOpen(Promise.all([starting, events.finished]));
     } finally {
       events.dropReceipts();
       if (codex.isOpen) await interrupt(codex, events.runningTurns);
+      if (codex.isOpen) await releaseThread(codex, threadId);
       const refusals = threadFile
         ? await refusalsSince(threadFile, earlierBytes).catch(() => [])
         : [];

@@ -11,6 +11,7 @@ export interface McpServerConfig {
 
 export interface CodexConfig {
   model?: string | null;
+  review_model?: string | null;
   model_reasoning_summary?: string | null;
   mcp_servers?: Record<string, McpServerConfig>;
   features?: JsonObject;
@@ -74,6 +75,23 @@ export interface RateLimits {
   secondary?: RateWindow | null;
 }
 
+/** What a past turn did. Codex has more kinds than these. */
+export type PastItem =
+  | { type: 'userMessage'; content: { type: string; text?: string }[] }
+  | { type: 'agentMessage' | 'plan'; text: string }
+  | { type: 'exitedReviewMode'; review: string }
+  | { type: 'reasoning' | 'imageView' | 'imageGeneration' }
+  | { type: 'commandExecution'; command: string; aggregatedOutput?: string | null }
+  | { type: 'fileChange'; changes: { path: string; diff: string }[] }
+  | { type: 'webSearch'; query: string }
+  | {
+      type: 'mcpToolCall';
+      tool: string;
+      arguments: unknown;
+      result?: { content: { text?: string }[] } | null;
+      error?: { message: string } | null;
+    };
+
 interface Call<Params, Result = unknown> {
   params: Params;
   result: Result;
@@ -117,9 +135,24 @@ export interface AppServerRequests {
   >;
   'windowsSandbox/readiness': Call<undefined, { status: string }>;
   'account/rateLimits/read': Call<undefined, { rateLimits?: RateLimits }>;
-  'thread/start': Call<ThreadSettings & { ephemeral?: boolean }, OpenedThread>;
+  'thread/start': Call<
+    ThreadSettings & { ephemeral?: boolean; experimentalRawEvents?: boolean },
+    OpenedThread
+  >;
   'thread/resume': Call<ThreadSettings & { threadId: string; excludeTurns: boolean }, OpenedThread>;
-  'thread/settings/update': Call<SandboxChoice & { threadId: string }>;
+  'thread/settings/update': Call<SandboxChoice & { threadId: string; approvalPolicy?: string }>;
+  'thread/inject_items': Call<{ threadId: string; items: JsonObject[] }>;
+  'thread/name/set': Call<{ threadId: string; name: string }>;
+  'thread/turns/list': Call<
+    {
+      threadId: string;
+      cursor?: string | null;
+      limit: number;
+      sortDirection: string;
+      itemsView: string;
+    },
+    { data: { id: string; items: PastItem[] }[]; nextCursor?: string | null }
+  >;
   'turn/start': Call<
     SandboxChoice & {
       threadId: string;
@@ -129,6 +162,7 @@ export interface AppServerRequests {
       outputSchema?: JsonObject;
     }
   >;
+  'review/start': Call<{ threadId: string; target: { type: 'custom'; instructions: string } }>;
   'turn/steer': Call<{
     threadId: string;
     expectedTurnId: string;

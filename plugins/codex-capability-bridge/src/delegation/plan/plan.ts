@@ -6,6 +6,7 @@ import { coversWholeFolder } from '../../workspace/access.ts';
 import { gitWarnings } from '../../workspace/git.ts';
 import { refuseUnrunnable } from '../checks/program.ts';
 import { checkWarnings, resolveChecks } from '../checks/resolve.ts';
+import { quoteConversation, withQuote } from '../conversation/quote.ts';
 import type { Prepared } from '../kinds/kind.ts';
 import { prepareKinds } from '../kinds/registry.ts';
 import type { Caller, TaskRequest } from '../request.ts';
@@ -14,7 +15,7 @@ import { contractNotes } from './briefing.ts';
 import { denialsFor, planDenials } from './denials.ts';
 import { asRequested, grantFor } from './grant.ts';
 import { checkPromptSize, resolveImages, resolveSkill } from './inputs.ts';
-import { intoWorktree, planIsolation } from './isolation.ts';
+import { intoCopy, intoWorktree, planIsolation } from './isolation.ts';
 import { Authority, surroundingsOf } from './policy.ts';
 import { projectRules } from './project-rules.ts';
 import { planScratch } from './scratch.ts';
@@ -97,6 +98,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
     effort: request.effort ?? defaults?.effort,
     serviceTier: request.serviceTier ?? defaults?.serviceTier,
     capability: skill?.name ?? defaults?.capability,
+    conversationMark: defaults?.conversationMark,
   };
   const wanted = await prepareKinds({
     request,
@@ -125,6 +127,9 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
         projectRoot,
         notes.length + task.length,
       );
+  const source = wanted.worksInCopyOf;
+  const copy = source && { source, root: store.taskFile(taskId, 'copy') };
+  const asked = paragraphs([request.task, contractNotes(request.acceptanceCriteria ?? [], [])]);
   const plan: Plan = {
     agent: request.agent,
     terms: {
@@ -132,6 +137,7 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       settings,
       access,
       projectRoot: whereItWorks(projectRoot),
+      ...(copy && intoCopy(copy, access, projectRoot, store)),
       notes,
       threadId: request.threadId,
       model: thread.model,
@@ -144,8 +150,14 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
       tuning: request.tuning ?? {},
       privateFolder: store.taskFile(taskId, 'live'),
     },
-    input: { task: paragraphs([rules?.text, task]), images, skill },
+    input: {
+      task: paragraphs([rules?.text, task]),
+      images,
+      skill,
+      isNativeReview: wanted.isNativeReview,
+    },
     title: oneLine(redact(wanted.title ?? task, settings.redactEmails), TITLE_CHARS),
+    taskText: redact(asked, settings.redactEmails),
     label: request.label
       ? oneLine(redact(request.label, settings.redactEmails), TITLE_CHARS)
       : followUp?.latest.result.label,
@@ -179,8 +191,9 @@ export async function planTask(request: TaskRequest, caller: Caller): Promise<Pl
   const writes = [...granted, ...namedInPlace, ...wanted.ownWrites];
   const what = `a ${request.agent} task to write ${authority.show(writes)}`;
   const approval = writes.length > 0 ? authority.approvalFor(what) : undefined;
+  const quotes = request.conversation && !wanted.shortcut;
   return {
-    plan,
+    plan: quotes ? withQuote(plan, await quoteConversation(plan, caller)) : plan,
     approvals: approval ? [...approvals, approval] : approvals,
     shortcut: wanted.shortcut,
   };

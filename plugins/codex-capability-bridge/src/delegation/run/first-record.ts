@@ -1,3 +1,4 @@
+import { AGENTS } from '../../agents/registry.ts';
 import { folderIdOf } from '../../base/files.ts';
 import type { ProcessId } from '../../base/process-tree.ts';
 import { openInbox } from '../../tasks/inbox.ts';
@@ -35,11 +36,13 @@ export function createRecord(
     hasChecks: plan.checks.length > 0 || undefined,
     worktreeId: isolation?.id,
     thread,
+    program: AGENTS[plan.agent].program(terms.settings),
     dropsHistory: terms.settings.keepHistory === false || undefined,
     callerData,
     result,
   };
   store.create(record);
+  if (plan.taskText && !record.dropsHistory) store.writeTaskText(taskId, plan.taskText);
   openInbox(store, taskId);
   for (const attempt of race?.attempts ?? []) createRecord(attempt, store, owner, inWorker);
   return record;

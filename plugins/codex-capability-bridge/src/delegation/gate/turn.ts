@@ -1,0 +1,71 @@
+// A host's turn, as the gate follows it: the files at its start, and what has changed since.
+
+import { join } from 'node:path';
+import { realPath } from '../../base/paths.ts';
+import { removeTree } from '../../base/removal.ts';
+import { flag, type Infer, number, optional } from '../../base/schema.ts';
+import { anyText, stored, texts } from '../../base/stored.ts';
+import { makeTurnFolder, takeTurn } from '../../tasks/gate-turns.ts';
+import { type Store, writeState } from '../../tasks/store.ts';
+import { baselineSchema, takeBaseline } from '../../workspace/baseline.ts';
+import { Blobs, sameBytes } from '../../workspace/blobs.ts';
+import { measureChanges, pathsOf } from '../../workspace/changes.ts';
+import { diffToReview } from '../kinds/review/given-change.ts';
+import { isStandIn } from '../run/attribution.ts';
+import { setGitsWorkApart } from '../run/gits-work.ts';
+
+export const turnSchema = stored({
+  /** The host's own id. A message that is typed during a turn has the same one. */
+  turnId: optional(anyText),
+  baseline: baselineSchema,
+  /** Such a message may start the next turn, for which Claude Code then fires no hook. */
+  hasQueued: optional(flag()),
+  sendBacks: number(),
+  /** The findings with which the author was last sent back, one line each. */
+  findings: texts,
+  /** The review that found them. */
+  taskId: optional(anyText),
+});
+
+export type Turn = Infer<typeof turnSchema>;
+
+/** Notes the files as they are now, so that only what changes from here on is reviewed. */
+export async function openTurn(
+  store: Store,
+  sessionId: string,
+  root: string,
+  turn: Omit<Turn, 'baseline'>,
+): Promise<void> {
+  const folder = makeTurnFolder(store);
+  try {
+    const baseline = await takeBaseline(realPath(root), folder, {
+      copies: 'bounded',
+      excluded: [store.home],
+      skipsKnownScratch: true,
+    });
+    writeState(store.gateFile(sessionId), { ...turn, baseline });
+  } catch (error) {
+    await removeTree(folder);
+    throw error;
+  }
+}
+
+/** Drops the turn of a session, and says whether there was one. */
+export async function dropTurn(store: Store, sessionId: string): Promise<boolean> {
+  const turn = takeTurn(store, sessionId, turnSchema);
+  if (turn) await removeTree(turn.baseline.folder);
+  return !!turn;
+}
+
+/** What the turn has changed, without what a pull or a switch of branch brought. */
+export async function changesOf({ baseline }: Turn): Promise<{ paths: string[]; diff: string }> {
+  const blobs = new Blobs(join(baseline.folder, 'blobs'));
+  const measured = await measureChanges(baseline, blobs);
+  const edits = measured.changes.filter(
+    (change) => !sameBytes(change.before, change.after) && !isStandIn(change),
+  );
+  const { changes } = await setGitsWorkApart(baseline, edits);
+  if (changes.length === 0) return { paths: [], diff: '' };
+  const diff = await diffToReview(changes, blobs, baseline.folder);
+  return { paths: pathsOf(changes), diff };
+}
