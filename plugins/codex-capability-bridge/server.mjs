@@ -8,7 +8,7 @@ import { parseArgs as parseArgs5 } from "node:util";
 
 // src/agents/claude/agent.ts
 import { homedir as homedir5 } from "node:os";
-import { join as join14, resolve as resolve5 } from "node:path";
+import { join as join15, resolve as resolve5 } from "node:path";
 
 // src/agents/environment.ts
 var CLAUDE_OWN = /^(ANTHROPIC_|CLAUDE_|CLAUDECODE$)/i;
@@ -160,8 +160,8 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
-  rmSync,
   statSync,
+  unlinkSync,
   writeFileSync
 } from "node:fs";
 import { dirname } from "node:path";
@@ -245,10 +245,10 @@ function faultOffset(source) {
   }
   return low;
 }
-function renameOver(from, to, platform = process.platform, rename = renameSync) {
+function onceReleased(change, platform = process.platform) {
   for (let attempt3 = 1; ; attempt3++) {
     try {
-      rename(from, to);
+      change();
       return;
     } catch (error) {
       const isHeldOpen = platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
@@ -256,6 +256,9 @@ function renameOver(from, to, platform = process.platform, rename = renameSync) 
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt3 * 10);
     }
   }
+}
+function renameOver(from, to, platform = process.platform, rename = renameSync) {
+  onceReleased(() => rename(from, to), platform);
 }
 function flush(path2) {
   const file = openSync(path2, process.platform === "win32" ? "r+" : "r");
@@ -274,7 +277,7 @@ function writeAtomic(path2, data, mode = 384) {
     flush(temporary);
     renameOver(temporary, path2);
   } catch (error) {
-    rmSync(temporary, { force: true });
+    unlessThrows(() => unlinkSync(temporary));
     throw error;
   }
   unlessThrows(() => flush(dirname(path2)));
@@ -334,7 +337,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "63gYyA6qC2Q";
+var BUILD_ID = "IwhyCkXiy6w";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -743,8 +746,8 @@ function realPath(target) {
       throw error;
     const entry2 = path.join(realPath(parent), path.basename(target));
     if (!lstatSync2(entry2, { throwIfNoEntry: false })?.isSymbolicLink()) return entry2;
-    const link2 = readlinkSync(entry2);
-    return realPath(path.isAbsolute(link2) ? link2 : path.dirname(entry2) + path.sep + link2);
+    const link = readlinkSync(entry2);
+    return realPath(path.isAbsolute(link) ? link : path.dirname(entry2) + path.sep + link);
   }
 }
 function relativePath(from, to) {
@@ -823,40 +826,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve31) => {
+  return new Promise((resolve32) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve31();
+      resolve32();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve31 = () => {
+  let resolve32 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve31, reject2] = settlers;
+    [resolve32, reject2] = settlers;
   });
-  return { promise, resolve: resolve31, reject: reject2 };
+  return { promise, resolve: resolve32, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve31) => {
-    const timer = setTimeout(resolve31, ms, false);
+  return new Promise((resolve32) => {
+    const timer = setTimeout(resolve32, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve31(true);
+      resolve32(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve31, reject2) => {
+  return new Promise((resolve32, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve31, reject2).finally(stopListening);
+    promise.then(resolve32, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -950,14 +953,78 @@ import { PassThrough } from "node:stream";
 // src/base/process-tree.ts
 import { spawnSync } from "node:child_process";
 import { readdirSync as readdirSync2, readFileSync as readFileSync2 } from "node:fs";
-import { win32 } from "node:path";
+
+// src/base/life-sign.ts
+import { closeSync as closeSync2, openSync as openSync2 } from "node:fs";
+import { createServer } from "node:net";
+
+// src/base/ids.ts
+function randomHex(digits) {
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
+}
+
+// src/base/life-sign.ts
+function pathOf(pipe) {
+  return `\\\\.\\pipe\\codex-bridge-${pipe}`;
+}
+function newPipeName() {
+  return process.platform === "win32" ? randomHex(16) : void 0;
+}
+function isPipeName(text3) {
+  return /^[0-9a-f]+$/.test(text3);
+}
+function holdPipe(pipe) {
+  const server = createServer((caller) => caller.destroy());
+  server.on("error", () => {
+  });
+  return server.listen(pathOf(pipe)).unref().listening;
+}
+function isPipeHeld(pipe) {
+  try {
+    closeSync2(openSync2(pathOf(pipe), "r"));
+    return true;
+  } catch (error) {
+    return errorCode(error) !== "ENOENT";
+  }
+}
+
+// src/base/machine.ts
+import { accessSync, constants, realpathSync as realpathSync2, statSync as statSync2 } from "node:fs";
+import { posix, win32 } from "node:path";
+var THIS_MACHINE = {
+  platform: process.platform,
+  arch: process.arch,
+  file: (path2) => unlessThrows(() => {
+    const stats = statSync2(path2, { throwIfNoEntry: false });
+    return stats?.isFile() ? { realPath: realpathSync2(path2), changedAt: stats.ctimeMs } : void 0;
+  }),
+  isExecutable: (path2) => unlessThrows(() => accessSync(path2, constants.X_OK) === void 0) ?? false,
+  read: (path2) => unlessThrows(() => readText(path2)),
+  list: (folder) => unlessThrows(() => namesIn(folder)) ?? []
+};
+function pathsOf(machine) {
+  return machine.platform === "win32" ? win32 : posix;
+}
+function variable(env, name2, machine) {
+  if (machine.platform !== "win32") return env[name2];
+  return env[name2] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name2)?.[1];
+}
+function systemProgram(name2, env) {
+  return win32.join(env.SystemRoot ?? "C:\\Windows", "System32", name2);
+}
+function homeFolder(env, machine) {
+  return variable(env, machine.platform === "win32" ? "USERPROFILE" : "HOME", machine);
+}
+
+// src/base/process-tree.ts
 function startTime(pid) {
   if (process.platform === "win32") return void 0;
   if (process.platform !== "linux") {
     const env = { LC_ALL: "C", TZ: "UTC" };
     const { stdout } = spawnSync("/bin/ps", ["-o", "state=,lstart=", "-p", String(pid)], {
       env,
-      encoding: "utf8"
+      encoding: "utf8",
+      windowsHide: true
     });
     return /^\s*[^Z\s]\S*\s+(.+)/.exec(stdout ?? "")?.[1]?.trim();
   }
@@ -973,15 +1040,18 @@ function identify(pid) {
   return { pid, started: startTime(pid) };
 }
 var self;
-function thisProcess() {
-  self ??= identify(process.pid);
+function thisProcess(pipe) {
+  if (self) return self;
+  const name2 = pipe ?? newPipeName();
+  self = { ...identify(process.pid), ...name2 && holdPipe(name2) && { pipe: name2 } };
   return self;
 }
-function isSameProcess({ pid, started }) {
+function isSameProcess({ pid, started, pipe }) {
+  if (pipe !== void 0) return pipe === self?.pipe || isPipeHeld(pipe);
   return started !== void 0 && startTime(pid) === started;
 }
 function isAlive(id) {
-  if (id.started !== void 0) return isSameProcess(id);
+  if (id.started !== void 0 || id.pipe !== void 0) return isSameProcess(id);
   try {
     return process.kill(id.pid, 0);
   } catch (error) {
@@ -989,8 +1059,7 @@ function isAlive(id) {
   }
 }
 function taskkillCommand(pid, env) {
-  const file = win32.join(env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
-  return { file, args: ["/PID", String(pid), "/T", "/F"] };
+  return { file: systemProgram("taskkill.exe", env), args: ["/PID", String(pid), "/T", "/F"] };
 }
 function signalQuietly(pid, signal) {
   try {
@@ -1001,7 +1070,8 @@ function signalQuietly(pid, signal) {
 function killTree(pid, signal) {
   if (process.platform === "win32") {
     const { file, args } = taskkillCommand(pid, process.env);
-    spawnSync(file, args, { stdio: "ignore", windowsHide: true });
+    const { status } = spawnSync(file, args, { stdio: "ignore", windowsHide: true });
+    if (status !== 0) signalQuietly(pid, "SIGKILL");
   } else signalQuietly(-pid, signal);
 }
 var TASK_TAG = "CODEX_BRIDGE_TASK";
@@ -1096,13 +1166,13 @@ var WORDS = /^(?:[ ._-]{0,2}(?:(?:[A-Z][a-z]|[a-z]?)[a-z]{1,13}(?![a-z])|Id|[A-Z
 var CREDENTIAL = /(?:access|auth|api|app|bearer|refresh|session|secret|private|client|bot|csrf|oauth|git(?:hub|lab)|npm|slack)[_.-]?$/i;
 var CONTEXT_CHARS = 300;
 var VARIABLE = /^[A-Za-z_][\w.]*(?=\s*[,)}]| (?:or|if|\?\??|\|\|) |\r?\n[\s+-]*\))/;
-function valueEnd(text3, start2, quote2) {
-  if (!quote2) {
+function valueEnd(text3, start2, quote3) {
+  if (!quote3) {
     BARE_END.lastIndex = start2;
     return BARE_END.exec(text3)?.index ?? text3.length;
   }
   let end = start2;
-  while (end < text3.length && text3[end] !== "\n" && !text3.startsWith(quote2, end))
+  while (end < text3.length && text3[end] !== "\n" && !text3.startsWith(quote3, end))
     end += text3[end] === "\\" && text3[end + 1] !== "\n" ? 2 : 1;
   return Math.min(end, text3.length);
 }
@@ -1142,16 +1212,16 @@ function maskAssignments(text3) {
   for (const { 0: whole, 1: name2 = "", 2: operator = "", index } of text3.matchAll(ASSIGNMENT)) {
     if (index < copied) continue;
     const after = index + whole.length;
-    const [opening = "", quote2 = ""] = OPENING.exec(text3.slice(after, after + 4)) ?? [];
+    const [opening = "", quote3 = ""] = OPENING.exec(text3.slice(after, after + 4)) ?? [];
     const start2 = after + opening.length;
     const sample = text3.slice(start2, start2 + SAMPLE_CHARS);
-    if (quote2 && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
+    if (quote3 && /^(?:\s|[),;](?:[\s;)]|$))/.test(sample)) continue;
     const before = text3.slice(Math.max(index - CONTEXT_CHARS, 0), index);
-    const value = sample.slice(0, valueEnd(sample, 0, quote2));
-    if (!isSecret({ before, name: name2, operator, value, sample, isQuoted: quote2 !== "" })) continue;
+    const value = sample.slice(0, valueEnd(sample, 0, quote3));
+    if (!isSecret({ before, name: name2, operator, value, sample, isQuoted: quote3 !== "" })) continue;
     masked2 += text3.slice(copied, start2) + MASK;
-    copied = valueEnd(text3, start2, quote2);
-    if (!quote2 && text3[copied - 1] === ")" && isListItem(before)) copied--;
+    copied = valueEnd(text3, start2, quote3);
+    if (!quote3 && text3[copied - 1] === ")" && isListItem(before)) copied--;
   }
   return masked2 + text3.slice(copied);
 }
@@ -1252,8 +1322,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve31 } = deferred();
-    const failToStart = (startError) => resolve31({ code: null, signal: null, startError });
+    const { promise, resolve: resolve32 } = deferred();
+    const failToStart = (startError) => resolve32({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1267,7 +1337,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve31({ code, signal });
+        resolve32({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1569,11 +1639,11 @@ function claudeConversation({ meta, transcript }) {
 
 // src/agents/claude/deny-rules.ts
 import { homedir as homedir3 } from "node:os";
-import { join as join9, parse } from "node:path";
+import { join as join10, parse } from "node:path";
 
 // src/workspace/denials.ts
 import { readdirSync as readdirSync6 } from "node:fs";
-import { join as join8, sep as sep3 } from "node:path";
+import { join as join9, sep as sep3 } from "node:path";
 
 // src/workspace/dependencies.ts
 import {
@@ -1583,16 +1653,99 @@ import {
   readdirSync as readdirSync5,
   readFileSync as readFileSync4,
   readlinkSync as readlinkSync3,
-  symlinkSync,
   writeFileSync as writeFileSync2
 } from "node:fs";
-import { rm } from "node:fs/promises";
-import { basename as basename2, dirname as dirname5, join as join7, posix as posix2, resolve as resolve2, sep as sep2 } from "node:path";
+import { basename as basename2, dirname as dirname5, join as join8, posix as posix3, resolve as resolve2, sep as sep2 } from "node:path";
 import { pathToFileURL } from "node:url";
+
+// src/base/removal.ts
+import { chmodSync, rmdirSync, unlinkSync as unlinkSync2 } from "node:fs";
+import { chmod, readdir, rm } from "node:fs/promises";
+import { join as join4 } from "node:path";
+var WHOLE = { recursive: true, force: true, maxRetries: 3 };
+function removeFile(path2) {
+  const before = linkStats(path2);
+  if (!before) return;
+  onceReleased(() => unlessMissing(() => unlinkSync2(path2)));
+  const after = unlessThrows(() => linkStats(path2));
+  if (!after || stampOf(after) !== stampOf(before)) return;
+  throw new BridgeError(
+    "crashed",
+    `${path2} is still there after its removal.`,
+    "Close the program that has it open, and try again."
+  );
+}
+function removeTreeSync(path2) {
+  if (!linkStats(path2)?.isDirectory()) {
+    removeFile(path2);
+    return;
+  }
+  for (let attempt3 = 1; ; attempt3++) {
+    for (const name2 of namesIn(path2)) removeTreeSync(join4(path2, name2));
+    try {
+      onceReleased(() => unlessMissing(() => rmdirSync(path2)));
+      return;
+    } catch (error) {
+      if (errorCode(error) !== "ENOTEMPTY" || attempt3 > WHOLE.maxRetries) throw error;
+    }
+  }
+}
+function makeWritable(folder) {
+  const stats = linkStats(folder);
+  if (stats?.isDirectory()) chmodSync(folder, stats.mode | 448);
+}
+async function openFolders(folder) {
+  await chmod(folder, 448);
+  for (const entry2 of await readdir(folder, { withFileTypes: true })) {
+    if (entry2.isDirectory()) await openFolders(join4(folder, entry2.name));
+  }
+}
+async function removeTree(path2) {
+  for (let attempt3 = 1; ; attempt3++) {
+    try {
+      return await rm(path2, WHOLE);
+    } catch (error) {
+      const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
+      if (!isClosed || attempt3 === 4 || !linkStats(path2)?.isDirectory()) throw error;
+      await openFolders(path2).catch(() => {
+      });
+    }
+  }
+}
+
+// src/workspace/links.ts
+import { constants as constants2, copyFileSync, symlinkSync } from "node:fs";
+var REFUSALS = ["EPERM", "ENOTSUP", "ENOSYS", "EISDIR", "EINVAL"];
+function tryLink(target, path2, type) {
+  try {
+    symlinkSync(target, path2, type);
+  } catch (error) {
+    if (!REFUSALS.includes(errorCode(error) ?? "")) throw error;
+    return false;
+  }
+  return !!linkStats(path2);
+}
+function makeLink(target, path2, original) {
+  if (!unlessThrows(() => isFolder(original))) return tryLink(target, path2, "file");
+  return tryLink(target, path2, "dir") || tryLink(target.toString(), path2, "junction");
+}
+function cannotLink(path2) {
+  return new BridgeError(
+    "crashed",
+    `The link ${path2} cannot be made.`,
+    "On Windows, turn on Developer Mode. Else use a disk that can hold links. Then try again."
+  );
+}
+function linkOrCopy(target, path2, original) {
+  if (makeLink(target, path2, original)) return;
+  const stats = unlessThrows(() => targetStats(original));
+  if (stats?.isDirectory()) throw cannotLink(path2);
+  if (stats?.isFile()) copyFileSync(original, path2, constants2.COPYFILE_FICLONE);
+}
 
 // src/workspace/scratch/known.ts
 import { existsSync } from "node:fs";
-import { dirname as dirname3, join as join4, sep } from "node:path";
+import { dirname as dirname3, join as join5, sep } from "node:path";
 var TOOLCHAINS = {
   "Node.js": {
     manifests: ["package.json"],
@@ -1625,14 +1778,14 @@ function foldersOf({ needed, optional: optional2 = [] }) {
   return [...needed, ...optional2];
 }
 function isUsedIn(folder, { manifests }) {
-  return manifests.some((name2) => existsSync(join4(folder, name2)));
+  return manifests.some((name2) => existsSync(join5(folder, name2)));
 }
 function isPackage(folder) {
   return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
 }
 function hasKnownName(path2) {
   return Object.values(TOOLCHAINS).some(
-    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep + join4(name2))) && (!toolchain.needsManifest || isUsedIn(dirname3(path2), toolchain))
+    (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep + join5(name2))) && (!toolchain.needsManifest || isUsedIn(dirname3(path2), toolchain))
   );
 }
 function candidatesIn(folder, withMissing) {
@@ -1643,7 +1796,7 @@ function candidatesIn(folder, withMissing) {
   const names2 = new Set(all.flatMap(foldersOf));
   names2.delete("__pycache__");
   return [...names2].flatMap((name2) => {
-    const path2 = join4(folder, name2);
+    const path2 = join5(folder, name2);
     const stats = linkStats(path2);
     const isWanted = stats ? stats.isDirectory() : needed.includes(name2) && isFolder(dirname3(path2));
     return isWanted && hasKnownName(path2) && realPath(path2) === path2 ? [path2] : [];
@@ -1652,18 +1805,18 @@ function candidatesIn(folder, withMissing) {
 
 // src/workspace/tree.ts
 import {
-  constants,
-  copyFileSync,
+  constants as constants3,
+  copyFileSync as copyFileSync2,
   lstatSync as lstatSync3,
   readdirSync as readdirSync4,
   readFileSync as readFileSync3,
   readlinkSync as readlinkSync2,
   utimesSync
 } from "node:fs";
-import { join as join6, posix } from "node:path";
+import { join as join7, posix as posix2 } from "node:path";
 
 // src/workspace/spelling.ts
-import { basename, dirname as dirname4, join as join5 } from "node:path";
+import { basename, dirname as dirname4, join as join6 } from "node:path";
 function folded(name2) {
   return name2.normalize().toLowerCase();
 }
@@ -1674,7 +1827,7 @@ function answersToOtherCase(path2) {
     (letter) => letter < "a" ? letter.toLowerCase() : letter.toUpperCase()
   );
   if (other === name2) return new RegExp("\\p{Cased}", "u").test(name2) ? true : void 0;
-  return !!unlessThrows(() => linkStats(join5(dirname4(path2), other)));
+  return !!unlessThrows(() => linkStats(join6(dirname4(path2), other)));
 }
 var Spellings = class {
   /** Null for a folder that heeds case. */
@@ -1718,19 +1871,19 @@ var Tree = class {
   folders = /* @__PURE__ */ new Map([[".", true]]);
   spellings = new Spellings();
   absolute(path2) {
-    return join6(this.root, path2);
+    return join7(this.root, path2);
   }
   isFolder(path2) {
     let answer2 = this.folders.get(path2);
     if (answer2 === void 0) {
-      answer2 = this.isFolder(posix.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory() && this.spellings.isExact(this.absolute(path2));
+      answer2 = this.isFolder(posix2.dirname(path2)) && !!ifReadable(() => linkStats(this.absolute(path2)))?.isDirectory() && this.spellings.isExact(this.absolute(path2));
       this.folders.set(path2, answer2);
     }
     return answer2;
   }
   /** Null where no file or link is there. */
   info(path2) {
-    const stats = this.isFolder(posix.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
+    const stats = this.isFolder(posix2.dirname(path2)) && ifReadable(() => lstatSync3(this.absolute(path2), { throwIfNoEntry: false }));
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null;
     if (!this.spellings.isExact(this.absolute(path2))) return null;
     const stamp2 = stampOf(stats);
@@ -1740,7 +1893,7 @@ var Tree = class {
   namesakeOf(path2) {
     const entry2 = [path2, ...foldersAbove(path2)].findLast((each) => !this.isFolder(each));
     if (!entry2 || !ifReadable(() => linkStats(this.absolute(entry2)))) return void 0;
-    const found = posix.join(posix.dirname(entry2), this.spellings.nameOf(this.absolute(entry2)));
+    const found = posix2.join(posix2.dirname(entry2), this.spellings.nameOf(this.absolute(entry2)));
     return found === entry2 ? void 0 : found;
   }
   /** A link's bytes are its target. */
@@ -1775,7 +1928,7 @@ var Tree = class {
       for (const entry2 of ifReadable(
         () => readdirSync4(this.absolute(next), { withFileTypes: true })
       ) ?? []) {
-        const path2 = posix.join(next, entry2.name);
+        const path2 = posix2.join(next, entry2.name);
         if (!entry2.isDirectory()) found.files.push(path2);
         else if (skips(path2)) found.skipped.push(path2);
         else queue.push(path2);
@@ -1789,18 +1942,18 @@ function restoreTime(path2, { stamp: stamp2 }) {
   if (seconds2) utimesSync(path2, seconds2, seconds2);
 }
 function isUsuallyIgnored(path2) {
-  return USUALLY_IGNORED.has(posix.basename(path2)) || posix.basename(path2) === ".git";
+  return USUALLY_IGNORED.has(posix2.basename(path2)) || posix2.basename(path2) === ".git";
 }
 function foldersAbove(path2) {
-  const parent = posix.dirname(path2);
+  const parent = posix2.dirname(path2);
   return parent === "." ? [] : [parent, ...foldersAbove(parent)];
 }
 function copyAsNew(original, copy2) {
   try {
-    copyFileSync(original, copy2, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+    copyFileSync2(original, copy2, constants3.COPYFILE_FICLONE | constants3.COPYFILE_EXCL);
   } catch (error) {
     if (errorCode(error) !== "EEXIST") throw error;
-    copyFileSync(original, copy2, constants.COPYFILE_FICLONE);
+    copyFileSync2(original, copy2, constants3.COPYFILE_FICLONE);
   }
 }
 
@@ -1815,7 +1968,7 @@ var INSTALL_STATE = [
   ".pnpm-workspace-state-v1.json"
 ];
 function isVirtualEnv(folder) {
-  return existsSync2(join7(folder, "pyvenv.cfg"));
+  return existsSync2(join8(folder, "pyvenv.cfg"));
 }
 function isDependencyFolder(folder) {
   return DEPENDENCY_FOLDERS.includes(basename2(folder)) || isVirtualEnv(folder);
@@ -1828,7 +1981,7 @@ var Dependencies = class {
     this.folder = folder;
     this.form = form;
     this.isDeep = form !== "linked packages";
-    this.isVenv = isVirtualEnv(join7(source, folder));
+    this.isVenv = isVirtualEnv(join8(source, folder));
   }
   source;
   copy;
@@ -1838,28 +1991,27 @@ var Dependencies = class {
   isDeep;
   /** Starts the folder afresh, unless a link above it would lead the removal out of the copy. */
   async replace() {
-    if (!new Tree(this.copy).isFolder(posix2.dirname(this.folder))) return;
-    await rm(join7(this.copy, this.folder), { recursive: true, force: true });
+    if (!new Tree(this.copy).isFolder(posix3.dirname(this.folder))) return;
+    await removeTree(join8(this.copy, this.folder));
     await this.provide();
   }
   async provide(inner = ".") {
-    const here = join7(this.folder, inner);
-    mkdirSync(join7(this.copy, here), { recursive: true });
-    const entries = readdirSync5(join7(this.source, here), { withFileTypes: true });
+    const here = join8(this.folder, inner);
+    mkdirSync(join8(this.copy, here), { recursive: true });
+    const entries = readdirSync5(join8(this.source, here), { withFileTypes: true });
     for await (const entry2 of paced(entries)) {
-      const path2 = posix2.join(inner, entry2.name);
-      const original = join7(this.source, here, entry2.name);
-      const target = join7(this.copy, here, entry2.name);
-      if (entry2.isSymbolicLink()) link(this.targetOfLink(original), target, original);
+      const path2 = posix3.join(inner, entry2.name);
+      const original = join8(this.source, here, entry2.name);
+      const target = join8(this.copy, here, entry2.name);
+      if (entry2.isSymbolicLink()) linkOrCopy(this.targetOfLink(original), target, original);
       else if (entry2.isDirectory()) await this.provideFolder(path2, original, target);
       else if (entry2.isFile()) this.provideFile(path2, original, target);
     }
   }
   async provideFolder(path2, original, target) {
     if (hasKnownName(original) && basename2(dirname5(original)) === "node_modules") return;
-    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join7(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
-    if (this.isDeep || isFrame) await this.provide(path2);
-    else link(original, target, original);
+    const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join8(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
+    if (this.isDeep || isFrame || !makeLink(original, target, original)) await this.provide(path2);
   }
   provideFile(path2, original, target) {
     const isCopy = this.form === "copies";
@@ -1869,7 +2021,7 @@ var Dependencies = class {
     if (this.isVenv && isSmall && VENV_POINTER.test(path2)) {
       writeFileSync2(target, this.repointed(readFileSync4(original)), { mode });
     } else if (isCopy || !path2.includes("/")) copyAsNew(original, target);
-    else link(original, target, original);
+    else linkOrCopy(original, target, original);
   }
   /** An editable install, and each script's first line, name the user's tree by its absolute path. */
   repointed(bytes) {
@@ -1883,27 +2035,20 @@ var Dependencies = class {
   targetOfLink(original) {
     const written = readlinkSync3(original);
     const next = resolve2(dirname5(original), written);
-    const staysInFolder = isInside(join7(this.source, this.folder), next);
+    const staysInFolder = isInside(join8(this.source, this.folder), next);
     if (staysInFolder && (this.isDeep || this.isVenv))
       return rebaseLink(written, this.source, this.copy);
     const real = existsSync2(original) ? realPath(original) : next;
     if (!isInside(this.source, real)) return this.isVenv ? next : original;
     const path2 = relativePath(this.source, real);
     const isPackage2 = path2.split("/").includes("node_modules");
-    const isCopied = isPackage2 ? this.isDeep : existsSync2(join7(this.copy, path2));
-    return isCopied ? join7(this.copy, path2) : original;
+    const isCopied = isPackage2 ? this.isDeep : existsSync2(join8(this.copy, path2));
+    return isCopied ? join8(this.copy, path2) : original;
   }
 };
 function replacePath(text3, from, to) {
   const [first = "", ...rest] = text3.split(from);
   return first + rest.map((after) => (/^[\w.-]/.test(after) ? from : to) + after).join("");
-}
-function link(target, path2, original) {
-  symlinkSync(
-    target,
-    path2,
-    process.platform === "win32" && isFolder(original) ? "junction" : "file"
-  );
 }
 function rebaseLink(target, from, to) {
   return target === from || target.startsWith(from + sep2) ? to + target.slice(from.length) : target;
@@ -1917,7 +2062,7 @@ function denyRule(by, text3, folder, pattern) {
   while (names2.at(-1) === "**") names2.pop();
   const firstWild = names2.findIndex((name2) => WILDCARD.test(name2));
   const plain = names2.splice(0, firstWild < 0 ? names2.length : firstWild);
-  const base = join8(folder, ...plain);
+  const base = join9(folder, ...plain);
   return { by, text: text3, base: unlessThrows(() => realPath(base)) ?? base, glob: names2.join("/") };
 }
 function patternOf(glob) {
@@ -1956,7 +2101,7 @@ var Denials = class {
     const globs = this.rules.filter(
       ({ by, glob, base }) => agents.includes(by) && glob && !/[*?[\]{}]/.test(base)
     );
-    return [...new Set(globs.map(({ base, glob }) => join8(base, glob)))];
+    return [...new Set(globs.map(({ base, glob }) => join9(base, glob)))];
   }
   /** The rule that denies `path`, which need not exist, or a folder above it. */
   ruleFor(path2) {
@@ -1974,7 +2119,7 @@ var Denials = class {
     const { found, isComplete } = inProject.length > 0 ? await this.search() : { found: [], isComplete: true };
     const candidates = [
       ...rules.filter(({ glob }) => !glob).map(({ base }) => base),
-      ...globs.flatMap(({ base }) => entriesOf2(base).map(({ name: name2 }) => join8(base, name2))),
+      ...globs.flatMap(({ base }) => entriesOf2(base).map(({ name: name2 }) => join9(base, name2))),
       ...found
     ];
     const denied2 = /* @__PURE__ */ new Map();
@@ -1996,7 +2141,7 @@ var Denials = class {
     for await (const folder of paced(folders)) {
       for (const entry2 of entriesOf2(folder)) {
         if (++seen > MAX_ENTRIES) return { found, isComplete: false };
-        const path2 = join8(folder, entry2.name);
+        const path2 = join9(folder, entry2.name);
         if (this.rules.some(({ matches }) => matches(path2))) found.push(path2);
         else if (entry2.isDirectory() && entry2.name !== ".git" && !isDependencyFolder(path2))
           folders.push(path2);
@@ -2028,10 +2173,10 @@ function claudeDenyRules(project) {
   const home = claudeHome(process.env);
   const managed = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
   const sources = [
-    { file: join9(managed, "managed-settings.json"), top: project },
-    { file: join9(home, "settings.json"), top: home },
-    { file: join9(project, ".claude", "settings.json"), top: project },
-    { file: join9(project, ".claude", "settings.local.json"), top: project }
+    { file: join10(managed, "managed-settings.json"), top: project },
+    { file: join10(home, "settings.json"), top: home },
+    { file: join10(project, ".claude", "settings.json"), top: project },
+    { file: join10(project, ".claude", "settings.local.json"), top: project }
   ];
   const found = { rules: [], faults: [] };
   for (const { file, top } of sources) {
@@ -2065,7 +2210,7 @@ async function diagnose(name2, check) {
 
 // src/workspace/access.ts
 import { existsSync as existsSync3 } from "node:fs";
-import { join as join10, sep as sep4 } from "node:path";
+import { join as join11, sep as sep4 } from "node:path";
 
 // src/base/stored.ts
 var anyText = text({ allowBlank: true });
@@ -2118,8 +2263,31 @@ function stored(shape) {
   };
 }
 
-// src/workspace/access.ts
+// src/workspace/closed-names.ts
 var NEVER_WRITABLE = [".git", ".claude", ".codex", ".agents", ".mcp.json"];
+var INVISIBLE = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
+var DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)/i;
+function shortNamesOf(name2) {
+  const [stem2 = "", ending] = name2.slice(1).split(".");
+  const stems = `${stem2.slice(0, 6)}|${stem2.slice(0, 2)}[0-9a-f]{4}`;
+  return `(${stems})~\\d+${ending ? `\\.${ending.slice(0, 3)}` : ""}`;
+}
+var SPELLINGS = NEVER_WRITABLE.flatMap((name2) => [
+  name2.replaceAll(".", "\\."),
+  shortNamesOf(name2)
+]);
+var CLOSED = new RegExp(`^(${SPELLINGS.join("|")})[. ]*(:|$)`, "iu");
+function isClosedName(name2) {
+  return CLOSED.test(name2.replace(INVISIBLE, ""));
+}
+function ambiguityOnWindows(name2) {
+  if (name2.includes(":")) return "a colon names a stream of another file";
+  if (/[. ]$/.test(name2) && name2 !== "." && name2 !== "..")
+    return "a dot or a space at the end of a name is dropped";
+  return DEVICE.test(name2) ? `"${name2}" is a device` : void 0;
+}
+
+// src/workspace/access.ts
 var NO_ACCESS = { writable: [], readOnly: [], network: false };
 var writablePathSchema = stored({ path: anyText, isFile: flag() });
 var accessSchema = stored({
@@ -2139,13 +2307,13 @@ function asWritable(path2) {
   return { path: real, isFile: !!targetStats(real)?.isFile() };
 }
 function protectedNameIn(root, path2) {
-  return relativePath(root, path2).split("/").find((name2) => NEVER_WRITABLE.includes(name2.toLowerCase()));
+  return relativePath(root, path2).split("/").find(isClosedName);
 }
 function isGranted(access, path2) {
   return mayWrite(access, path2) && !protectedNameIn(access.cwd, path2);
 }
 function protectedPathsOf(folder) {
-  return NEVER_WRITABLE.map((name2) => join10(folder, name2));
+  return NEVER_WRITABLE.map((name2) => join11(folder, name2));
 }
 function writablePathsOf({ writable }) {
   return writable.map(({ path: path2 }) => path2);
@@ -2337,37 +2505,10 @@ function earlyExit(exit, stderr) {
 }
 
 // src/agents/claude/locate.ts
-import { join as join11 } from "node:path";
+import { join as join12 } from "node:path";
 
 // src/base/executables.ts
-import { win32 as win323 } from "node:path";
-
-// src/base/machine.ts
-import { accessSync, constants as constants2, realpathSync as realpathSync2, statSync as statSync2 } from "node:fs";
-import { posix as posix3, win32 as win322 } from "node:path";
-var THIS_MACHINE = {
-  platform: process.platform,
-  arch: process.arch,
-  file: (path2) => unlessThrows(() => {
-    const stats = statSync2(path2, { throwIfNoEntry: false });
-    return stats?.isFile() ? { realPath: realpathSync2(path2), changedAt: stats.ctimeMs } : void 0;
-  }),
-  isExecutable: (path2) => unlessThrows(() => accessSync(path2, constants2.X_OK) === void 0) ?? false,
-  read: (path2) => unlessThrows(() => readText(path2)),
-  list: (folder) => unlessThrows(() => namesIn(folder)) ?? []
-};
-function pathsOf(machine) {
-  return machine.platform === "win32" ? win322 : posix3;
-}
-function variable(env, name2, machine) {
-  if (machine.platform !== "win32") return env[name2];
-  return env[name2] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name2)?.[1];
-}
-function homeFolder(env, machine) {
-  return variable(env, machine.platform === "win32" ? "USERPROFILE" : "HOME", machine);
-}
-
-// src/base/executables.ts
+import { win32 as win322 } from "node:path";
 var SCRIPT = /\.[cm]?js$/i;
 var BATCH_FILE = /\.(cmd|bat)$/i;
 var WINDOWS_BINARY = /\.(exe|com)$/i;
@@ -2386,8 +2527,8 @@ function shimCommand(shim, machine, depth) {
   const name2 = /^%(\w+)%$/.exec(quoted3)?.[1];
   const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text3)?.[1] : quoted3;
   const relative6 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
-  const target = relative6 ? win323.join(win323.dirname(shim), relative6) : written ?? "";
-  if (!win323.isAbsolute(target) || !machine.file(target)) return void 0;
+  const target = relative6 ? win322.join(win322.dirname(shim), relative6) : written ?? "";
+  if (!win322.isAbsolute(target) || !machine.file(target)) return void 0;
   if (/\\node\.exe"/i.test(text3)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
   return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
 }
@@ -2408,12 +2549,24 @@ function commandAt(path2, machine = THIS_MACHINE) {
   }
   return void 0;
 }
-function* commandsOnPath(name2, env, machine = THIS_MACHINE) {
+function batchFileAt(path2, machine = THIS_MACHINE) {
+  if (machine.platform !== "win32") return void 0;
+  const paths2 = ["", ...WINDOWS_ENDINGS].map((ending) => path2 + ending);
+  const first = paths2.find(
+    (each) => (BATCH_FILE.test(each) || WINDOWS_BINARY.test(each)) && machine.file(each)
+  );
+  return first && BATCH_FILE.test(first) ? first : void 0;
+}
+function foldersOnPath(env, machine = THIS_MACHINE) {
   const paths2 = pathsOf(machine);
   const folders = (variable(env, "PATH", machine) ?? "").split(paths2.delimiter).map(unquote);
-  for (const folder of new Set(folders)) {
-    if (!paths2.isAbsolute(folder) || WINDOWS_APPS.test(folder)) continue;
-    const command2 = commandAt(paths2.join(folder, name2), machine);
+  return [...new Set(folders)].filter(
+    (folder) => paths2.isAbsolute(folder) && !WINDOWS_APPS.test(folder)
+  );
+}
+function* commandsOnPath(name2, env, machine = THIS_MACHINE) {
+  for (const folder of foldersOnPath(env, machine)) {
+    const command2 = commandAt(pathsOf(machine).join(folder, name2), machine);
     if (command2) yield command2;
   }
 }
@@ -2479,7 +2632,7 @@ function locateClaude(settings, env) {
   const onPath = findCommand("claude", env);
   if (onPath) return { command: onPath, foundBy: "PATH" };
   const home = homeFolder(env, THIS_MACHINE);
-  const installed = home && commandAt(join11(home, ".local", "bin", "claude"));
+  const installed = home && commandAt(join12(home, ".local", "bin", "claude"));
   if (installed) return { command: installed, foundBy: "native installer" };
   throw unavailable(CLAUDE, "Claude Code was not found on PATH or in ~/.local/bin.");
 }
@@ -2553,7 +2706,7 @@ async function diagnoseClaude(settings, _cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename as basename3, dirname as dirname6, join as join12 } from "node:path";
+import { basename as basename3, dirname as dirname6, join as join13 } from "node:path";
 
 // src/base/json-schema-parts.ts
 import { unescape as percentDecoded } from "node:querystring";
@@ -2701,11 +2854,11 @@ var DEFAULTS = {
   CLAUDE_CODE_EAGER_FLUSH: "1"
 };
 function moreToRead({ access, projectRoot }) {
-  const linked = [...access.readOnly, join12(projectRoot, "node_modules")].filter(
+  const linked = [...access.readOnly, join13(projectRoot, "node_modules")].filter(
     (path2) => isInside(projectRoot, path2) && isDependencyFolder(path2)
   );
   const packages = linked.flatMap((folder) => {
-    const originals = namesIn(folder).map((name2) => dirname6(realPath(join12(folder, name2))));
+    const originals = namesIn(folder).map((name2) => dirname6(realPath(join13(folder, name2))));
     return originals.filter((original) => basename3(original) === basename3(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
@@ -2726,12 +2879,12 @@ async function planLaunch(turn, signal) {
   const claude = locateClaude(turn.settings, claudeEnv()).command;
   const user = readUserSettings(env);
   const obstacle = await shellObstacle(access, env, signal);
-  const settingsFile = join12(turn.privateFolder, "claude-settings.json");
+  const settingsFile = join13(turn.privateFolder, "claude-settings.json");
   const { tools, settings } = confine(access, !obstacle, user, settingsFile);
   const files = [[settingsFile, JSON.stringify(settings)]];
   const asFile = (name2, text3) => {
     if (text3 === void 0) return void 0;
-    const path2 = join12(turn.privateFolder, name2);
+    const path2 = join13(turn.privateFolder, name2);
     files.push([path2, text3]);
     return path2;
   };
@@ -2781,7 +2934,7 @@ async function planLaunch(turn, signal) {
 }
 
 // src/agents/claude/session.ts
-import { rmSync as rmSync2, writeFileSync as writeFileSync3 } from "node:fs";
+import { writeFileSync as writeFileSync3 } from "node:fs";
 
 // src/rpc/lines.ts
 var NEWLINE2 = 10;
@@ -3308,7 +3461,7 @@ function readHeader(first) {
 // src/workspace/png/decode.ts
 var COLOUR_SPACE = ["cHRM", "cICP", "gAMA", "iCCP", "sRGB"];
 var WANTED = ["IHDR", "PLTE", "tRNS", "IDAT", "acTL", ...COLOUR_SPACE];
-var WHOLE = [{ left: 0, top: 0, across: 1, down: 1 }];
+var WHOLE2 = [{ left: 0, top: 0, across: 1, down: 1 }];
 var ADAM7 = [
   { left: 0, top: 0, across: 8, down: 8 },
   { left: 4, top: 0, across: 8, down: 8 },
@@ -3319,7 +3472,7 @@ var ADAM7 = [
   { left: 0, top: 1, across: 1, down: 2 }
 ];
 function passesOf({ width, height, depth, channels, isInterlaced }) {
-  const passes = (isInterlaced ? ADAM7 : WHOLE).map((pass) => {
+  const passes = (isInterlaced ? ADAM7 : WHOLE2).map((pass) => {
     const columns = Math.ceil((width - pass.left) / pass.across);
     const rows = Math.ceil((height - pass.top) / pass.down);
     return { ...pass, columns, rows, rowBytes: Math.ceil(columns * channels * depth / 8) };
@@ -3447,7 +3600,7 @@ ${text3}` }];
 }
 
 // src/agents/claude/terminal.ts
-import { join as join13, resolve as resolve4 } from "node:path";
+import { join as join14, resolve as resolve4 } from "node:path";
 function claudeProgram(settings) {
   const home = setValue(process.env.CLAUDE_CONFIG_DIR);
   const found = settings && unlessThrows(() => locateClaude(settings, process.env));
@@ -3458,9 +3611,9 @@ function claudeProgram(settings) {
   };
 }
 function refuseIfOpen(threadId, env) {
-  const folder = join13(claudeHome(env), "sessions");
+  const folder = join14(claudeHome(env), "sessions");
   for (const name2 of namesIn(folder).filter((each) => /^\d+\.json$/.test(each))) {
-    const live = unlessThrows(() => JSON.parse(readText(join13(folder, name2)) ?? ""));
+    const live = unlessThrows(() => JSON.parse(readText(join14(folder, name2)) ?? ""));
     if (live?.sessionId !== threadId) continue;
     const started = process.platform === "linux" ? live.procStart : void 0;
     if (!isAlive({ pid: live.pid, started })) continue;
@@ -3548,7 +3701,7 @@ var ClaudeSession = class {
   }
   /** The settings file may hold the user's key. */
   async close() {
-    for (const path2 of this.writtenFiles) rmSync2(path2, { force: true });
+    for (const path2 of this.writtenFiles) removeFile(path2);
   }
 };
 
@@ -3612,7 +3765,7 @@ var claudeAgent = {
     readsAll: true,
     isLoadedByAgent: false
   }),
-  homes: () => [join14(homedir5(), ".claude"), resolve5(claudeHome(process.env))],
+  homes: () => [join15(homedir5(), ".claude"), resolve5(claudeHome(process.env))],
   denyRules: (_settings, projectRoot) => claudeDenyRules(projectRoot),
   deniesInSandbox: false,
   hasSandbox: () => true,
@@ -3642,7 +3795,7 @@ function callersFolder(state) {
   const cwd = state?.sandboxCwd ?? process.cwd();
   return cwd.startsWith("file:") ? fileURLToPath2(cwd) : cwd;
 }
-function pathOf({ path: path2, value }, cwd) {
+function pathOf2({ path: path2, value }, cwd) {
   if (value?.kind === "root") return parse2(cwd).root;
   return value?.kind === "project_roots" ? resolve6(cwd, value.subpath ?? ".") : path2;
 }
@@ -3657,7 +3810,7 @@ function exactLimit(state) {
   for (const { access, path: path2 } of files?.entries ?? []) {
     if (path2.pattern)
       patternFolders.push(realPath(resolve6(cwd, path2.pattern.replace(/[^\\/]*[*?[{].*/s, ""))));
-    const named3 = pathOf(path2, cwd);
+    const named3 = pathOf2(path2, cwd);
     if (!named3 || targetStats(dirname7(named3))?.isFile()) continue;
     if (access === "write") limit.writable.push(asWritable(named3));
     else if (named3 !== parse2(cwd).root) limit.readOnly.push(realPath(named3));
@@ -3681,7 +3834,8 @@ function callingCodex(meta) {
   );
   const state = meta[SANDBOX_STATE];
   const cwd = state?.sandboxCwd ? unlessThrows(() => callersFolder(state)) : void 0;
-  return { threadIds, cwd, limit: codexLimit(meta) };
+  const endsWorkers = process.platform === "win32" && threadIds.length > 0;
+  return { threadIds, cwd, limit: codexLimit(meta), endsWorkers };
 }
 
 // src/agents/codex/conversation.ts
@@ -3739,8 +3893,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve31, reject2) => {
-      this.pending.set(id, { resolve: resolve31, reject: reject2 });
+    return new Promise((resolve32, reject2) => {
+      this.pending.set(id, { resolve: resolve32, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -3994,7 +4148,7 @@ function sandboxNarrowed() {
   return new BridgeError(
     "agent_unavailable",
     "Codex lowered this write task to a read-only sandbox, so no turn was started.",
-    "On Windows, start Codex once and set up its sandbox; elsewhere, look for a managed Codex policy. Or run the task read-only."
+    advise`Run ${DOCTOR}, and look for a managed Codex policy. Or run the task read-only.`
   );
 }
 function brokenConfig(reason) {
@@ -4023,7 +4177,7 @@ function stoppedByHook(event, reason) {
 
 // src/agents/codex/locate.ts
 import { mkdirSync as mkdirSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join15 } from "node:path";
+import { delimiter as delimiter2, join as join16 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -4098,7 +4252,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync2(join15(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync2(join16(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -4107,7 +4261,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
-  const launcher = result.code === 0 && folder && join15(folder, "codex");
+  const launcher = result.code === 0 && folder && join16(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -4148,7 +4302,7 @@ async function locateCodex(settings, env, signal) {
 // src/agents/codex/profile.ts
 import { writeFileSync as writeFileSync4 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute2, join as join16 } from "node:path";
+import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute2, join as join17 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -4286,21 +4440,21 @@ var TomlReader = class extends Cursor {
   }
   string() {
     const start2 = this.at;
-    const quote2 = this.take(/"""|'''|["']/y);
-    if (!quote2) return void 0;
-    const mark = quote2.charAt(0);
-    const isMultiline = quote2.length > 1;
+    const quote3 = this.take(/"""|'''|["']/y);
+    if (!quote3) return void 0;
+    const mark = quote3.charAt(0);
+    const isMultiline = quote3.length > 1;
     if (isMultiline) this.take(/\r?\n/y);
     let value = "";
     for (; ; ) {
       if (this.isAtEnd || !isMultiline && this.peek(/\n/y))
         this.fail("a quote is not closed", start2);
-      const isClosing = this.text.startsWith(quote2, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
+      const isClosing = this.text.startsWith(quote3, this.at) && !(isMultiline && this.text[this.at + 3] === mark);
       if (isClosing) break;
       if (mark === "'" || !this.take(/\\/y)) value += this.take(/[^"'\\\n]+|./sy);
       else if (!(isMultiline && this.take(/[ \t\r]*\n\s*/y))) value += this.escaped(ESCAPES);
     }
-    this.at += quote2.length;
+    this.at += quote3.length;
     return value;
   }
 };
@@ -4340,16 +4494,16 @@ function vetGrant(writable, codexHome) {
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join16(path2, name2)));
-  const link2 = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
-  if (link2) {
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join17(path2, name2)));
+  const link = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
+  if (link) {
     throw invalid(
-      `${link2} is a link, and Codex's sandbox runs no command while the folder that holds it is writable.`,
+      `${link} is a link, and Codex's sandbox runs no command while the folder that holds it is writable.`,
       "Grant the files and folders beside it instead, or make it a real folder with links inside."
     );
   }
-  const folder = join16(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join16(folder, name2)) ?? "");
+  const folder = join17(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join17(folder, name2)) ?? "");
   if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: "allow_rules", message }];
@@ -4369,10 +4523,15 @@ function carveOuts(access, temps) {
     return temps.includes(path2) || nearest !== void 0 && writable.includes(nearest) && !closed.includes(nearest);
   });
 }
+function sharedTempFolders({ readOnly }) {
+  if (process.platform !== "win32") return { ":tmpdir": tmpdir(), ":slash_tmp": "/tmp" };
+  const temp = realPath(tmpdir());
+  return readOnly.some((closed) => isInside(temp, closed)) ? {} : { ":tmpdir": temp };
+}
 function profileFor(id, access, { withTemp = access.writable.length > 0, withLoopback = false } = {}) {
   const filesystem = { ":root": "read" };
   const temps = [];
-  const tempFolders = withTemp ? { ":tmpdir": tmpdir(), ":slash_tmp": "/tmp" } : {};
+  const tempFolders = withTemp ? sharedTempFolders(access) : {};
   for (const [token, folder] of Object.entries(tempFolders)) {
     const real = realPath(folder);
     if (access.readOnly.some((closed) => isInside(closed, real))) continue;
@@ -4411,8 +4570,41 @@ function makeStandIns(access) {
   }
 }
 
+// src/agents/codex/windows-sandbox.ts
+var DEFAULT_SANDBOX_ARGS = ["-c", 'windows.sandbox="unelevated"'];
+var WINDOWS_SANDBOX_FIX = `Start "codex" in a terminal and set up its sandbox, which needs an administrator. Or set sandbox = "unelevated" under [windows] in Codex's config.toml.`;
+var WIDER_SANDBOX_FIX = 'Update Codex, as with "npm install -g @openai/codex@latest". Or start "codex" in a terminal and set up its "elevated" sandbox, which needs an administrator.';
+function grantRefused(fault) {
+  return new BridgeError(
+    "agent_unavailable",
+    `Codex's Windows sandbox cannot enforce this grant, so no turn was started: ${fault}`,
+    WIDER_SANDBOX_FIX
+  );
+}
+function inCmd(...words2) {
+  return [systemProgram("cmd.exe", process.env), "/d", "/c", ...words2];
+}
+async function readiness(codex) {
+  return (await codex.ask("windowsSandbox/readiness", void 0))?.status;
+}
+function windowsSandboxIn({ windows, features }) {
+  if (windows?.sandbox) return windows.sandbox;
+  if (features?.elevated_windows_sandbox) return "elevated";
+  return features?.experimental_windows_sandbox ? "unelevated" : void 0;
+}
+async function hasNoSandboxChosen(codex, config) {
+  return !windowsSandboxIn(config) && await readiness(codex) === "notConfigured";
+}
+async function windowsSandboxFault(codex) {
+  const status = await readiness(codex);
+  if (status === "ready") return void 0;
+  if (status === "updateRequired")
+    return 'the "elevated" Windows sandbox is chosen, but not set up';
+  return status ? "no Windows sandbox is on" : "this Codex does not say whether it has one";
+}
+
 // src/agents/codex/questions.ts
-async function withAppServer(settings, cwd, signal, ask) {
+async function withAppServer(settings, cwd, signal, ask, args = []) {
   const env = codexEnv();
   const { command: command2 } = await locateCodex(settings, env, signal);
   const late = new BridgeError(
@@ -4423,7 +4615,7 @@ async function withAppServer(settings, cwd, signal, ask) {
   );
   signal.throwIfAborted();
   return withDeadline(signal, waits().startupMs, late, async (limited) => {
-    const codex = await Connection.open(withArgs(command2, "app-server"), "app-server", {
+    const codex = await Connection.open(withArgs(command2, "app-server", ...args), "app-server", {
       cwd,
       env,
       signal: limited
@@ -4437,6 +4629,16 @@ async function readConfig(codex, cwd) {
   } catch (error) {
     throw hasKind(error, "agent_error") ? brokenConfig(error.message) : error;
   }
+}
+async function sandboxArgs(settings, cwd, signal) {
+  if (process.platform !== "win32") return [];
+  const isNeeded = await withAppServer(
+    settings,
+    cwd,
+    signal,
+    async (codex) => hasNoSandboxChosen(codex, await readConfig(codex, cwd))
+  );
+  return isNeeded ? DEFAULT_SANDBOX_ARGS : [];
 }
 async function listSkills(codex, cwd) {
   const { data } = await codex.request("skills/list", {
@@ -4496,7 +4698,10 @@ async function imageToolObstacle(codex, login, model2) {
   };
 }
 async function sandboxFault(codex, cwd, profile = READ_ONLY) {
-  const command2 = process.platform === "win32" ? ["cmd", "/c", "exit 0"] : ["/bin/sh", "-c", ":"];
+  const isWindows = process.platform === "win32";
+  const unready = isWindows && await windowsSandboxFault(codex);
+  if (unready) return unready;
+  const command2 = isWindows ? inCmd("exit", "0") : ["/bin/sh", "-c", ":"];
   try {
     const { exitCode, stdout, stderr } = await codex.request("command/exec", {
       command: command2,
@@ -4581,12 +4786,12 @@ function codexConversation({ meta }) {
 // src/agents/codex/deny-rules.ts
 import { existsSync as existsSync4 } from "node:fs";
 import { homedir as homedir7 } from "node:os";
-import { isAbsolute as isAbsolute3, join as join18, parse as parse3, sep as sep5 } from "node:path";
+import { isAbsolute as isAbsolute3, join as join19, parse as parse3, sep as sep5 } from "node:path";
 
 // src/agents/codex/user-config.ts
-import { join as join17, resolve as resolve7 } from "node:path";
+import { join as join18, resolve as resolve7 } from "node:path";
 function readUserConfig(folder, name2 = "config.toml") {
-  return unlessThrows(() => parseToml(readText(join17(folder, name2)) ?? "")) ?? {};
+  return unlessThrows(() => parseToml(readText(join18(folder, name2)) ?? "")) ?? {};
 }
 function writableRootsIn(codexHome) {
   const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
@@ -4601,7 +4806,7 @@ function codexRuleFiles(codexHome) {
   };
 }
 function dotEnvOf(codexHome) {
-  return join17(codexHome, ".env");
+  return join18(codexHome, ".env");
 }
 function missingProviderKey(config, codexHome, env) {
   const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
@@ -4619,14 +4824,14 @@ function providerKeyFix(name2, codexHome) {
 }
 
 // src/agents/codex/deny-rules.ts
-var SYSTEM_FOLDER = process.platform === "win32" ? join18(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+var SYSTEM_FOLDER = process.platform === "win32" ? join19(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
 var IN_PROJECT = [":workspace_roots", ":project_roots"];
 function readLayers(codexHome, folders) {
   const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
   return {
     managed,
     own: [managed, readUserConfig(SYSTEM_FOLDER), readUserConfig(codexHome)],
-    ofProject: folders.map((folder) => readUserConfig(join18(folder, ".codex")))
+    ofProject: folders.map((folder) => readUserConfig(join19(folder, ".codex")))
   };
 }
 function profilesOf(layer) {
@@ -4675,7 +4880,7 @@ function codexReadOnlyPaths(codexHome, folders) {
   );
 }
 function faultsIn(codexHome, { own }) {
-  const file = join18(codexHome, "config.toml");
+  const file = join19(codexHome, "config.toml");
   try {
     const name2 = parseToml(readText(file) ?? "").default_permissions;
     if (typeof name2 !== "string" || name2.startsWith(":")) return [];
@@ -4717,6 +4922,14 @@ function allowanceIn({
 }
 
 // src/agents/codex/sandbox-choice.ts
+var MANAGED = {
+  code: "managed_sandbox",
+  message: "Codex's managed policy allows no sandbox of the bridge's own"
+};
+var NO_SCRATCH = {
+  code: "scratch_narrowed",
+  message: "This Codex's Windows sandbox cannot open the task's own folders"
+};
 var MAX_CARRIED = 48;
 function withFewerDenials(access) {
   const all = unreadablePathsOf({ ...access, hidden: [] });
@@ -4749,7 +4962,7 @@ function exposureWarning(exposed2) {
 function cannotHide(access, fault) {
   return denied(
     `Codex's sandbox does not start with the user's denials (${listSome(unreadablePathsOf(access), 5)}): ${fault}`,
-    "Update Codex: 0.153 can hide only one file. Or deny the folder that holds them."
+    process.platform === "win32" ? 'Only the "elevated" Windows sandbox can hide a path. Start "codex" in a terminal and set it up, which needs an administrator.' : "Update Codex: 0.153 can hide only one file. Or deny the folder that holds them."
   );
 }
 async function firstThatStarts(codex, { access }, candidates) {
@@ -4761,12 +4974,17 @@ async function firstThatStarts(codex, { access }, candidates) {
   }
   throw cannotHide(access, fault);
 }
-function builtIn({ access, needsImageTool }, refusal2, { emit }) {
+function builtIn({ access, needsImageTool }, refusal2, why, { emit }) {
   const onlyReads = access.writable.length === 0 || needsImageTool;
   if (!onlyReads || access.denied?.some(({ by }) => by === "codex")) throw refusal2;
-  const message = `Codex's managed policy allows no sandbox of the bridge's own, so it ran in "${READ_ONLY}": with no scratch, no network and nothing to write.`;
-  emit({ type: "warning", code: "managed_sandbox", message });
+  const message = `${why.message}, so it ran in "${READ_ONLY}": with no scratch, no network and nothing to write.`;
+  emit({ type: "warning", code: why.code, message });
   return { profile: { name: READ_ONLY }, exposed: unreadablePathsOf(access) };
+}
+async function provedOnWindows(codex, turn, chosen, control) {
+  await codex.whileOpen(control.ready);
+  const fault = await sandboxFault(codex, turn.access.cwd, chosen.profile.name);
+  return fault ? builtIn(turn, grantRefused(fault), NO_SCRATCH, control) : chosen;
 }
 async function isSandboxManaged(codex) {
   const requirements = (await codex.ask("configRequirements/read", void 0))?.requirements;
@@ -4793,17 +5011,26 @@ async function chooseSandbox(codex, turn, candidates, isManaged, control) {
       await codex.whileOpen(control.ready).then(() => sandboxFault(codex, cwd, chosen.profile.name));
   } catch (error) {
     if (!isManaged || !hasKind(error, "policy_denied")) throw error;
-    chosen = builtIn(turn, error, control);
+    chosen = builtIn(turn, error, MANAGED, control);
   }
+  if (process.platform === "win32" && !fault)
+    chosen = await provedOnWindows(codex, turn, chosen, control);
   if (chosen.exposed.length > 0)
     control.emit({ type: "warning", ...exposureWarning(chosen.exposed) });
   return chosen.profile;
 }
 
 // src/agents/codex/diagnose.ts
-var SANDBOX_FIX = `On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor). On Windows, start Codex once and set up its sandbox. As a last resort, set "unsandboxed": true in the bridge's config.json.`;
+var LINUX_SANDBOX_FIX = "On Linux, install bubblewrap and allow unprivileged user namespaces (on Ubuntu 24.04, through AppArmor).";
+var SANDBOX_FIX = `${process.platform === "win32" ? WINDOWS_SANDBOX_FIX : LINUX_SANDBOX_FIX} As a last resort, set "unsandboxed": true in the bridge's config.json.`;
 var START_FIX = 'Correct what the message names. Else see whether "codex" starts in a terminal, and update or reinstall it.';
-function askCodex(settings, codex, cwd) {
+async function describeSandbox(codex, cwd, isBridgesChoice) {
+  if (process.platform !== "win32") return "A command ran inside it.";
+  const name2 = windowsSandboxIn(await readConfig(codex, cwd));
+  const ran = `A command ran inside the ${name2 ? `"${name2}" ` : ""}Windows sandbox`;
+  return isBridgesChoice ? `${ran}. Codex's config names none, so the bridge uses this one for its own tasks.` : `${ran}, which Codex's config names.`;
+}
+function askCodex(settings, codex, cwd, isBridgesChoice) {
   const login = readLogin(codex, true);
   return Promise.all([
     diagnose("Login", async () => {
@@ -4832,7 +5059,7 @@ function askCodex(settings, codex, cwd) {
         };
       }
       if (!settings.unsandboxed) {
-        return fault ? { status: "fail", detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX } : ok("A command ran inside it.");
+        return fault ? { status: "fail", detail: `It cannot start: ${fault}`, fix: SANDBOX_FIX } : ok(await describeSandbox(codex, cwd, isBridgesChoice));
       }
       return {
         status: "warn",
@@ -4913,10 +5140,11 @@ async function diagnoseCodex(settings, cwd, signal) {
   let answers = skipped("Login", "Sandbox", "ImageGen");
   const transport = await diagnose("Transport", async () => {
     const { command: command2, version, hasMcpServer: hasMcpServer2 } = await locateCodex(settings, env, signal);
-    answers = await withAppServer(settings, cwd, signal, async (codex) => {
+    const sandbox = await sandboxArgs(settings, cwd, signal);
+    const askAll = async (codex) => {
       const config = await readConfig(codex, cwd);
       const [usual, allowance] = await Promise.all([
-        askCodex(settings, codex, cwd),
+        askCodex(settings, codex, cwd, sandbox.length > 0),
         diagnoseAllowance(codex)
       ]);
       const isHealthy = usual.every(({ status }) => status !== "fail");
@@ -4925,7 +5153,8 @@ async function diagnoseCodex(settings, cwd, signal) {
         ...allowance,
         ...isHealthy ? await diagnoseServers(codex, config, cwd) : []
       ];
-    });
+    };
+    answers = await withAppServer(settings, cwd, signal, askAll, sandbox);
     if (settings.transport === "mcp-server" && !hasMcpServer2) {
       return {
         status: "fail",
@@ -5024,11 +5253,13 @@ async function routeFor(turn, held, signal) {
   const profiles = candidates.flatMap(
     ({ profile, probe }) => probe ? [profile, probe] : [profile]
   );
+  const cwd = isFolder(turn.access.cwd) ? turn.access.cwd : turn.projectRoot;
+  const sandbox = turn.access.isSandboxed ? await sandboxArgs(turn.settings, cwd, signal) : [];
   const prefersAppServer = wanted === "app-server" || wanted !== "mcp-server" && turn.isBackground;
   return {
     transport: prefersAppServer || obstacle ? "app-server" : "mcp-server",
     commands: {
-      "app-server": withArgs(command2, "app-server", ...profileArgs(...profiles)),
+      "app-server": withArgs(command2, "app-server", ...sandbox, ...profileArgs(...profiles)),
       "mcp-server": withArgs(command2, "mcp-server")
     },
     candidates,
@@ -5310,6 +5541,8 @@ async function preflight(codex, turn, emit) {
     // Else Codex takes 2 s to exit wherever it has an MCP server.
     "features.mcp_connection_sharing": false,
     "tools.update_plan.enabled": true,
+    // A thread of mcp-server heeds no argument of its process, and would have no sandbox.
+    ...config.windows?.sandbox && { "windows.sandbox": config.windows.sandbox },
     ...turn.serviceTier && { service_tier: turn.serviceTier },
     // The imagegen skill comes with a script that would bill this key.
     ...turn.wantsImage && { "shell_environment_policy.set.OPENAI_API_KEY": "" }
@@ -5699,7 +5932,7 @@ function strictSchema(schema) {
 
 // src/agents/codex/terminal.ts
 import { homedir as homedir8 } from "node:os";
-import { join as join19 } from "node:path";
+import { join as join20 } from "node:path";
 var RELEASE_MS = 500;
 function wordsFor({ codexCommand }) {
   if (!codexCommand && findCommand("codex", process.env)) return ["codex"];
@@ -5708,7 +5941,7 @@ function wordsFor({ codexCommand }) {
 }
 function codexProgram(settings) {
   const home = settingPath(process.env.CODEX_HOME);
-  const isOwnHome = home && home !== join19(homedir8(), ".codex");
+  const isOwnHome = home && home !== join20(homedir8(), ".codex");
   const ownArgs = settings?.codexArgs.map((word2) => redact(word2)) ?? [];
   return {
     words: settings ? [...wordsFor(settings), ...ownArgs] : ["codex"],
@@ -5942,13 +6175,13 @@ var McpEvents = class {
 
 // src/agents/codex/sub-agent-files.ts
 import { readdirSync as readdirSync7 } from "node:fs";
-import { join as join20 } from "node:path";
+import { join as join21 } from "node:path";
 var POLL_MS3 = 200;
 function findFile(codexHome, threadId) {
-  const folder = join20(codexHome, "sessions");
+  const folder = join21(codexHome, "sessions");
   const names2 = unlessMissing(() => readdirSync7(folder, { recursive: true, encoding: "utf8" }));
   const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
-  return name2 && join20(folder, name2);
+  return name2 && join21(folder, name2);
 }
 function ownEventsIn(file) {
   const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
@@ -6452,7 +6685,7 @@ import { isAbsolute as isAbsolute5 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync5, mkdirSync as mkdirSync3, readdirSync as readdirSync8, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
-import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join21 } from "node:path";
+import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join22 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -6470,14 +6703,14 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join21(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join22(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync3(from).isDirectory()) {
-    for (const name2 of readdirSync8(from)) copy(join21(from, name2), join21(to, name2));
+    for (const name2 of readdirSync8(from)) copy(join22(from, name2), join22(to, name2));
     return;
   }
   mkdirSync3(dirname10(to), PRIVATE_FOLDER);
@@ -6485,20 +6718,20 @@ function copy(from, to) {
 }
 function lastingRoot(home) {
   const root = dirname10(dirname10(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join21(root, "plugins", NAME) && existsSync5(join21(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join22(root, "plugins", NAME) && existsSync5(join22(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join21(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync5(join21(PLUGIN_DIR, name2)))) {
-    copy(join21(PLUGIN_DIR, part), join21(kept2, "plugins", NAME, part));
+  const kept2 = join22(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync5(join22(PLUGIN_DIR, name2)))) {
+    copy(join22(PLUGIN_DIR, part), join22(kept2, "plugins", NAME, part));
   }
-  mkdirSync3(dirname10(join21(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join21(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync3(dirname10(join22(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join22(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join21(root, "plugins", NAME, "server.mjs");
+  return join22(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -6508,7 +6741,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename5(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join21(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join22(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -6598,9 +6831,9 @@ function existingFolder(path2, flag2, env) {
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync7, mkdtempSync, rmSync as rmSync3 } from "node:fs";
+import { existsSync as existsSync7, mkdtempSync } from "node:fs";
 import { homedir as homedir10, tmpdir as tmpdir2 } from "node:os";
-import { join as join22 } from "node:path";
+import { join as join23 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -6753,7 +6986,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join22(claudeHome(env), ...path2));
+  return readUserJson(join23(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -6765,8 +6998,8 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync(join22(tmpdir2(), "codex-bridge-setup-"));
-  return work(empty).finally(() => rmSync3(empty, { recursive: true, force: true }));
+  const empty = mkdtempSync(join23(tmpdir2(), "codex-bridge-setup-"));
+  return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe3({ scope, folder }) {
   return folder ? `${scope} scope, in ${folder}` : `${scope} scope`;
@@ -6795,7 +7028,7 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe3(target)}) from ${source}`
     );
-    const server = join22(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join23(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
     if (target.scope === "project" && existsSync7(source)) {
       console.log(
@@ -7026,14 +7259,14 @@ function ccBridgeLayer(env, agent) {
 }
 
 // src/setup/codex-hooks.ts
-import { join as join25, sep as sep6 } from "node:path";
+import { join as join26, sep as sep6 } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join23 } from "node:path";
+import { join as join24 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join23(settings.codexHome, "config.toml");
+  return join24(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -7056,8 +7289,8 @@ function installedTwice(pluginId) {
 }
 
 // src/setup/host-file.ts
-import { accessSync as accessSync2, chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
-import { basename as basename6, dirname as dirname11, join as join24 } from "node:path";
+import { accessSync as accessSync2, chmodSync as chmodSync2, constants as constants4, copyFileSync as copyFileSync3, mkdirSync as mkdirSync4 } from "node:fs";
+import { basename as basename6, dirname as dirname11, join as join25 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -7068,7 +7301,7 @@ function readExactly(path2) {
 function mayWrite2(path2) {
   const stats = targetStats(path2);
   if (!stats) return true;
-  const isAllowed = unlessThrows(() => accessSync2(path2, constants3.W_OK) ?? true);
+  const isAllowed = unlessThrows(() => accessSync2(path2, constants4.W_OK) ?? true);
   return !!isAllowed && (stats.mode & 146) !== 0;
 }
 function readOnlyPartOf(path2) {
@@ -7080,19 +7313,19 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join24(dirname11(path2), name2));
+  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join25(dirname11(path2), name2));
 }
 function replaceFile(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
   if (text3 === "" && !beganEmpty() && !linkStats(path2)?.isSymbolicLink()) {
-    rmSync4(path2, { force: true });
+    removeFile(path2);
     return;
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
   mkdirSync4(dirname11(target), PRIVATE_FOLDER);
   writeAtomic(target, text3, mode);
-  chmodSync(target, mode);
+  chmodSync2(target, mode);
 }
 function saveWithBackup(path2, text3, say = console.log) {
   const before = readExactly(path2);
@@ -7102,7 +7335,7 @@ function saveWithBackup(path2, text3, say = console.log) {
     throw cannotChange(path2, readOnlyPart, "Make it writable, or change what generates it.");
   if (before !== void 0) {
     const backup = `${path2}.${(/* @__PURE__ */ new Date()).toISOString().replace(/[-:.]/g, "")}${BACKUP_ENDING}`;
-    copyFileSync2(path2, backup, constants3.COPYFILE_EXCL);
+    copyFileSync3(path2, backup, constants4.COPYFILE_EXCL);
     say(`Backup: ${backup}`);
   }
   replaceFile(path2, text3);
@@ -7129,7 +7362,7 @@ function gateHooks(start2) {
   return Object.fromEntries(groups);
 }
 function hooksPath({ codexHome }) {
-  return join25(codexHome, "hooks.json");
+  return join26(codexHome, "hooks.json");
 }
 function isOurs(group) {
   const { hooks } = fieldsOf(group);
@@ -7349,7 +7582,7 @@ import { delimiter as delimiter4, dirname as dirname12, parse as parse4, resolve
 
 // src/setup/desktop-config.ts
 import { homedir as homedir11 } from "node:os";
-import { posix as posix4, win32 as win324 } from "node:path";
+import { posix as posix4, win32 as win323 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 var DESKTOP_SERVER = "codex-bridge";
 function desktopFolders(env, machine = THIS_MACHINE) {
@@ -7358,14 +7591,14 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   if (platform === "darwin") return [posix4.join(home, "Library/Application Support/Claude")];
   if (platform !== "win32")
     return [posix4.join(setValue(env.XDG_CONFIG_HOME) ?? posix4.join(home, ".config"), "Claude")];
-  const packages = win324.join(
-    setValue(env.LOCALAPPDATA) ?? win324.join(home, "AppData/Local"),
+  const packages = win323.join(
+    setValue(env.LOCALAPPDATA) ?? win323.join(home, "AppData/Local"),
     "Packages"
   );
   const fromStore = machine.list(packages).filter((name2) => /^Claude_/i.test(name2));
   return [
-    ...fromStore.map((name2) => win324.join(packages, name2, "LocalCache/Roaming/Claude")),
-    win324.join(setValue(env.APPDATA) ?? win324.join(home, "AppData/Roaming"), "Claude")
+    ...fromStore.map((name2) => win323.join(packages, name2, "LocalCache/Roaming/Claude")),
+    win323.join(setValue(env.APPDATA) ?? win323.join(home, "AppData/Roaming"), "Claude")
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
@@ -7418,9 +7651,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir12 } from "node:os";
-import { join as join26 } from "node:path";
+import { join as join27 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join26(homedir12(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join27(homedir12(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -7747,46 +7980,13 @@ async function callWhole(call, tool, args) {
   return outcome;
 }
 
-// src/base/removal.ts
-import { chmodSync as chmodSync2 } from "node:fs";
-import { chmod, readdir, rm as rm2 } from "node:fs/promises";
-import { join as join27 } from "node:path";
-var WHOLE2 = { recursive: true, force: true, maxRetries: 3 };
-function makeWritable(folder) {
-  const stats = linkStats(folder);
-  if (stats?.isDirectory()) chmodSync2(folder, stats.mode | 448);
-}
-async function openFolders(folder) {
-  await chmod(folder, 448);
-  for (const entry2 of await readdir(folder, { withFileTypes: true })) {
-    if (entry2.isDirectory()) await openFolders(join27(folder, entry2.name));
-  }
-}
-async function removeTree(path2) {
-  for (let attempt3 = 1; ; attempt3++) {
-    try {
-      return await rm2(path2, WHOLE2);
-    } catch (error) {
-      const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
-      if (!isClosed || attempt3 === 4 || !linkStats(path2)?.isDirectory()) throw error;
-      await openFolders(path2).catch(() => {
-      });
-    }
-  }
-}
-
 // src/tasks/prune.ts
-import { existsSync as existsSync10, rmSync as rmSync7 } from "node:fs";
+import { existsSync as existsSync10 } from "node:fs";
 import { stat, writeFile } from "node:fs/promises";
 import { join as join29 } from "node:path";
 
 // src/tasks/claims.ts
-import { mkdirSync as mkdirSync7, rmSync as rmSync5 } from "node:fs";
-
-// src/base/ids.ts
-function randomHex(digits) {
-  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
-}
+import { mkdirSync as mkdirSync7 } from "node:fs";
 
 // src/tasks/record.ts
 var FORMAT = 1;
@@ -7796,7 +7996,8 @@ function isTaskId(text3) {
 var taskIdSchema = matching(isTaskId);
 var processIdSchema = stored({
   pid: number({ min: 1, whole: true }),
-  started: optional(anyText)
+  started: optional(anyText),
+  pipe: optional(matching(isPipeName))
 });
 var threadDefaultsSchema = stored({
   writablePaths: withDefault(texts, []),
@@ -8087,13 +8288,13 @@ function readClaims(store) {
   });
 }
 function dropClaims(store, isDone) {
-  for (const { file } of readClaims(store).filter(isDone)) rmSync5(file, { force: true });
+  for (const { file } of readClaims(store).filter(isDone)) removeFile(file);
 }
 async function acquire(store, claim, findBlocker, waitMs, signal) {
   mkdirSync7(store.claimsFolder, PRIVATE_FOLDER);
   const file = store.claimFile(claim.taskId, randomHex(8));
   const held = {
-    release: () => rmSync5(file, { force: true }),
+    release: () => removeFile(file),
     handTo: (owner) => writeState(file, { ...claim, owner })
   };
   const giveUpAt = performance.now() + waitMs;
@@ -8111,7 +8312,7 @@ async function acquire(store, claim, findBlocker, waitMs, signal) {
 }
 
 // src/tasks/threads.ts
-import { mkdirSync as mkdirSync8, rmSync as rmSync6 } from "node:fs";
+import { mkdirSync as mkdirSync8 } from "node:fs";
 var threadSchema = stored({
   threadId: anyText,
   agent: choice(...AGENT_NAMES),
@@ -8155,8 +8356,8 @@ function addToThread(store, threadId, record) {
   writeState(store.threadFile(threadId), withTask(threadId, earlier, record));
 }
 function forgetThread(store, threadId) {
-  rmSync6(store.threadFile(threadId), { force: true });
-  rmSync6(store.threadPointer(threadId), { force: true });
+  removeFile(store.threadFile(threadId));
+  removeFile(store.threadPointer(threadId));
 }
 
 // src/tasks/prune.ts
@@ -8168,7 +8369,7 @@ async function ageMs(path2) {
 async function removeTask(store, taskId2) {
   const threadId = store.tryRead(taskId2)?.result.threadId;
   if (threadId && latestTaskOf(store, threadId) === taskId2) forgetThread(store, threadId);
-  rmSync7(store.taskFile(taskId2, "record"), { force: true });
+  removeFile(store.taskFile(taskId2, "record"));
   await removeTree(store.taskFolder(taskId2));
   await removeTree(store.noticeFolder(taskId2));
 }
@@ -8206,10 +8407,10 @@ import { existsSync as existsSync14 } from "node:fs";
 
 // src/workspace/baseline.ts
 import {
-  closeSync as closeSync3,
-  copyFileSync as copyFileSync4,
+  closeSync as closeSync4,
+  copyFileSync as copyFileSync5,
   mkdirSync as mkdirSync10,
-  openSync as openSync3,
+  openSync as openSync4,
   statSync as statSync4,
   utimesSync as utimesSync2,
   writeFileSync as writeFileSync6
@@ -8220,12 +8421,12 @@ import { join as join33, posix as posix6 } from "node:path";
 import { createHash as createHash2 } from "node:crypto";
 import {
   chmodSync as chmodSync3,
-  closeSync as closeSync2,
-  constants as constants4,
-  copyFileSync as copyFileSync3,
+  closeSync as closeSync3,
+  constants as constants5,
+  copyFileSync as copyFileSync4,
   existsSync as existsSync11,
   mkdirSync as mkdirSync9,
-  openSync as openSync2,
+  openSync as openSync3,
   readFileSync as readFileSync8,
   readSync
 } from "node:fs";
@@ -8250,13 +8451,13 @@ function hashOf(bytes) {
 function hashOfFile(path2) {
   const hash = createHash2("sha256");
   const chunk = Buffer.allocUnsafe(64 * 1024);
-  const file = openSync2(path2, "r");
+  const file = openSync3(path2, "r");
   try {
     for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk))
       hash.update(chunk.subarray(0, size));
     return hash.digest("hex");
   } finally {
-    closeSync2(file);
+    closeSync3(file);
   }
 }
 var Blobs = class {
@@ -8308,7 +8509,7 @@ var Blobs = class {
   copyIn(file, hash) {
     const temporary = `${this.path(hash)}.tmp`;
     mkdirSync9(this.folder, PRIVATE_FOLDER);
-    copyFileSync3(file, temporary, constants4.COPYFILE_FICLONE);
+    copyFileSync4(file, temporary, constants5.COPYFILE_FICLONE);
     chmodSync3(temporary, 384);
     flush(temporary);
     renameOver(temporary, this.path(hash));
@@ -8365,6 +8566,7 @@ var INERT = [
   "gc.auto=0",
   "maintenance.auto=false"
 ].flatMap((setting) => ["-c", setting]);
+var LONG_PATHS = ["-c", "core.longpaths=true"];
 var MAX_DIFF_BYTES = 64 * MIB;
 var PLAIN_DIFF = [
   "--no-ext-diff",
@@ -8389,7 +8591,7 @@ function runGit(cwd, args, { env, ...options } = {}) {
   const chosen = setValue(process.env.CC_BRIDGE_GIT_PATH);
   const git = chosen ? { file: chosen, args: [] } : findCommand("git", process.env);
   if (!git) throw invalid("git is not on PATH.", INSTALL_GIT);
-  return run(withArgs(git, ...INERT, ...args), {
+  return run(withArgs(git, ...INERT, ...LONG_PATHS, ...args), {
     cwd,
     env: gitEnv(env),
     timeoutMs: GIT_TIMEOUT_MS,
@@ -8819,7 +9021,7 @@ var Survey = class {
     const index = join33(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
-      copyFileSync4(repository.indexFile, index);
+      copyFileSync5(repository.indexFile, index);
       if (this.isForWriting) flush(index);
       utimesSync2(index, stats.atime, Math.floor(stats.mtimeMs) / 1e3);
     }
@@ -8868,7 +9070,7 @@ var Survey = class {
     const files = [...this.known].filter(
       (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
     );
-    const pack = openSync3(join33(this.storage, "pack"), "w", 384);
+    const pack = openSync4(join33(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one2, other) => one2[1].size - other[1].size);
@@ -8881,7 +9083,7 @@ var Survey = class {
         offset += bytes.length;
       }
     } finally {
-      closeSync3(pack);
+      closeSync4(pack);
     }
     flush(join33(this.storage, "pack"));
   }
@@ -9038,11 +9240,14 @@ function startDetached(store, file, args) {
   return child;
 }
 async function startWorker(store) {
-  const child = startDetached(store, process.execPath, [SERVER_PATH, "internal-worker"]);
+  const pipe = newPipeName();
+  const args = [SERVER_PATH, "internal-worker", ...pipe ? [pipe] : []];
+  const child = startDetached(store, process.execPath, args);
   await once(child, "spawn");
+  if (pipe) await waitWhile(() => child.exitCode === null && !isPipeHeld(pipe), waits().startupMs);
   return {
-    id: identify(child.pid),
-    send: (job) => new Promise((resolve31) => child.stdin?.end(JSON.stringify(job), resolve31))
+    id: { ...identify(child.pid), ...pipe && isPipeHeld(pipe) && { pipe } },
+    send: (job) => new Promise((resolve32) => child.stdin?.end(JSON.stringify(job), resolve32))
   };
 }
 function startGuardian(store, taskId2) {
@@ -9081,7 +9286,7 @@ async function stopOrphans(store, taskId2) {
 import { basename as basename9, join as join41, posix as posix8 } from "node:path";
 
 // src/workspace/changes.ts
-import { closeSync as closeSync4, openSync as openSync4, readSync as readSync2 } from "node:fs";
+import { closeSync as closeSync5, openSync as openSync5, readSync as readSync2 } from "node:fs";
 import { join as join34 } from "node:path";
 var changeSchema = stored({
   path: innerPath,
@@ -9103,14 +9308,14 @@ function bytesOnDisk(stored2, size) {
   return withCrlf.length === size ? withCrlf : void 0;
 }
 function readPacked(baseline, { offset, size, hash }) {
-  const pack = unlessMissing(() => openSync4(join34(baseline.folder, "pack"), "r"));
+  const pack = unlessMissing(() => openSync5(join34(baseline.folder, "pack"), "r"));
   if (pack === void 0) return void 0;
   try {
     const bytes = Buffer.allocUnsafe(size);
     const isWhole = readSync2(pack, bytes, 0, size, offset ?? 0) === size;
     return isWhole && (!hash || hash === hashOf(bytes)) ? bytes : void 0;
   } finally {
-    closeSync4(pack);
+    closeSync5(pack);
   }
 }
 function cannotCompare(reason) {
@@ -9286,21 +9491,11 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
 
 // src/workspace/diff.ts
 import { mkdirSync as mkdirSync12, mkdtempSync as mkdtempSync3 } from "node:fs";
-import { rm as rm3 } from "node:fs/promises";
 import { join as join36 } from "node:path";
 
 // src/workspace/copies.ts
-import {
-  chmodSync as chmodSync4,
-  constants as constants5,
-  copyFileSync as copyFileSync5,
-  mkdirSync as mkdirSync11,
-  renameSync as renameSync4,
-  rmdirSync,
-  rmSync as rmSync8,
-  symlinkSync as symlinkSync2
-} from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join35 } from "node:path";
+import { chmodSync as chmodSync4, constants as constants6, copyFileSync as copyFileSync6, mkdirSync as mkdirSync11, renameSync as renameSync4, rmdirSync as rmdirSync2 } from "node:fs";
+import { basename as basename7, dirname as dirname14, join as join35, resolve as resolve12 } from "node:path";
 function temporaryBeside(path2) {
   return join35(
     dirname14(path2),
@@ -9310,25 +9505,28 @@ function temporaryBeside(path2) {
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
   for (const name2 of namesIn(folder)) removeEmptyTree(join35(folder, name2));
-  rmdirSync(folder);
+  rmdirSync2(folder);
 }
 function writeOut(path2, state, blobs, isLasting = false) {
   const temporary = temporaryBeside(path2);
   const hash = state.hash;
   mkdirSync11(dirname14(path2), { recursive: true });
-  rmSync8(temporary, { force: true });
+  removeFile(temporary);
   try {
-    if (state.kind === "link") symlinkSync2(blobs.read(hash), temporary);
-    else {
-      const flags = constants5.COPYFILE_EXCL | constants5.COPYFILE_FICLONE;
-      copyFileSync5(blobs.intactPath(hash), temporary, flags);
+    if (state.kind === "link") {
+      const target = blobs.read(hash);
+      const original = resolve12(dirname14(path2), target.toString());
+      if (!makeLink(target, temporary, original)) throw cannotLink(path2);
+    } else {
+      const flags = constants6.COPYFILE_EXCL | constants6.COPYFILE_FICLONE;
+      copyFileSync6(blobs.intactPath(hash), temporary, flags);
       if (isLasting) flush(temporary);
       chmodSync4(temporary, state.mode);
     }
     removeEmptyTree(path2);
     renameOver(temporary, path2);
   } finally {
-    rmSync8(temporary, { force: true });
+    removeFile(temporary);
   }
 }
 function freePlace(folder, path2, holdsIt) {
@@ -9385,7 +9583,7 @@ async function diffSideBySide(changes, blobs, scratch, format) {
     if (stoppedBy) notes.push("# The diff is cut short: it is too large.\n");
     return notes.join("") + stdout.toString().replace(/^diff --git ([ab])\/(.+) \1\/\2$/gm, "diff --git a/$2 b/$2");
   } finally {
-    await rm3(folder, { recursive: true, force: true });
+    await removeTree(folder);
   }
 }
 async function diffOf(changes, blobs, scratch, format = []) {
@@ -9461,7 +9659,6 @@ function loadChanges(store, taskId2) {
 import { join as join40 } from "node:path";
 
 // src/delegation/settle/ledger.ts
-import { rmSync as rmSync9 } from "node:fs";
 var ledgerSchema = stored({
   root: anyText,
   steps: many(changeSchema),
@@ -9483,7 +9680,7 @@ function readLedger(store, record) {
 function writeLedger(store, holderId, ledger) {
   const file = store.taskFile(holderId, "applied");
   if (ledger) writeState(file, ledger);
-  else rmSync9(file, { force: true });
+  else removeFile(file);
 }
 function standingSteps(ledger) {
   const undone = new Set(ledger?.undone);
@@ -9576,7 +9773,7 @@ import { join as join39 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync9 } from "node:fs";
-import { basename as basename8, dirname as dirname15, join as join38, resolve as resolve12 } from "node:path";
+import { basename as basename8, dirname as dirname15, join as join38, resolve as resolve13 } from "node:path";
 var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -9587,9 +9784,9 @@ function withTargets(paths2) {
 function storageOf(folder) {
   const pointer = linkStats(join38(folder, ".git"))?.isFile() && readText(join38(folder, ".git"));
   const named3 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
-  const own = named3 && resolve12(folder, named3);
+  const own = named3 && resolve13(folder, named3);
   if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve12(own, readText(join38(own, "commondir"))?.trim() ?? "."));
+  const common = realPath(resolve13(own, readText(join38(own, "commondir"))?.trim() ?? "."));
   return basename8(common) === ".git" ? [common, dirname15(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
@@ -9605,7 +9802,7 @@ function protectedPathsBelow(writable) {
     if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
     for (const entry2 of ifReadable(() => readdirSync9(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join38(folder, entry2.name));
+      if (isClosedName(entry2.name)) found.push(join38(folder, entry2.name));
       else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
         queue.push(join38(folder, entry2.name));
     }
@@ -9999,12 +10196,10 @@ async function commitChanges({ root, branch }, changes, blobs, { message, uncomm
 }
 
 // src/delegation/checks/checkpoint.ts
-import { rmSync as rmSync11 } from "node:fs";
-import { rm as rm4 } from "node:fs/promises";
 import { join as join43, sep as sep8 } from "node:path";
 
 // src/workspace/transaction.ts
-import { rmdirSync as rmdirSync2, rmSync as rmSync10 } from "node:fs";
+import { rmdirSync as rmdirSync3 } from "node:fs";
 import { posix as posix9 } from "node:path";
 function invert({ path: path2, before, after }) {
   return { path: path2, before: after, after: before };
@@ -10027,7 +10222,7 @@ async function findClashes(root, steps, blobs) {
 }
 function removeIfEmpty(folder) {
   try {
-    rmdirSync2(folder);
+    rmdirSync3(folder);
   } catch {
   }
 }
@@ -10038,7 +10233,7 @@ function markOf(path2) {
 function make(root, { path: path2, before, after }, blobs) {
   const tree = new Tree(root);
   if (!after) {
-    rmSync10(tree.absolute(path2));
+    removeFile(tree.absolute(path2));
     return;
   }
   const namesake = before ? void 0 : tree.namesakeOf(path2);
@@ -10078,8 +10273,7 @@ async function runSteps(root, steps, blobs, saveIn) {
 function stepsMade(root, steps, blobs) {
   const tree = new Tree(root);
   for (const { path: path2 } of steps) {
-    if (tree.isFolder(posix9.dirname(path2)))
-      rmSync10(temporaryBeside(tree.absolute(path2)), { force: true });
+    if (tree.isFolder(posix9.dirname(path2))) removeFile(temporaryBeside(tree.absolute(path2)));
   }
   return pacedFilter(
     steps,
@@ -10158,7 +10352,7 @@ async function takeBackCheckWrites(store, taskId2) {
   const strayFolders = newUnsearched.filter(
     (path2) => !writablePathsOf(access).some((named3) => isInside(join43(root, path2), named3))
   );
-  for (const path2 of strayFolders) await rm4(join43(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await removeTree(join43(root, path2));
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
   await runSteps(root, steps, blobs, join43(folder, "displaced"));
   const known = new Map(baseline.known);
@@ -10168,8 +10362,8 @@ async function takeBackCheckWrites(store, taskId2) {
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
-  rmSync11(file);
-  await rm4(folder, { recursive: true, force: true });
+  removeFile(file);
+  await removeTree(folder);
 }
 
 // src/delegation/run/attribution.ts
@@ -10178,7 +10372,7 @@ import { tmpdir as tmpdir3 } from "node:os";
 import { dirname as dirname18, join as join46 } from "node:path";
 
 // src/workspace/placeholders.ts
-import { mkdirSync as mkdirSync13, rmSync as rmSync12, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
+import { mkdirSync as mkdirSync13, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
 import { basename as basename10, dirname as dirname17, join as join44 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
@@ -10216,7 +10410,7 @@ function removePlaceholders(paths2, { writable }, heldByOthers) {
     if (!stats || realPath(dirname17(path2)) !== dirname17(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
     if (stats.isDirectory()) removeIfEmpty(path2);
-    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => rmSync12(path2));
+    else if (stats.isFile() && stats.size === 0 && !isWanted) ifReadable(() => removeFile(path2));
   }
 }
 
@@ -10725,7 +10919,7 @@ function nextStepOf(store, record) {
 }
 
 // src/tasks/event-log.ts
-import { appendFileSync as appendFileSync2, createReadStream as createReadStream2, rmSync as rmSync13 } from "node:fs";
+import { appendFileSync as appendFileSync2, createReadStream as createReadStream2 } from "node:fs";
 import { createInterface as createInterface2 } from "node:readline";
 var ACTIVITY_CHARS = 200;
 var APPROVAL_CHARS = 500;
@@ -10818,7 +11012,7 @@ var EventLog = class {
     return event;
   }
   remove() {
-    rmSync13(this.file, { force: true });
+    removeFile(this.file);
   }
   write(line) {
     try {
@@ -11438,10 +11632,10 @@ import { isAbsolute as isAbsolute6 } from "node:path";
 
 // src/cli/layout.ts
 var WIDE = /[\p{Emoji_Presentation}\p{Script=Han}\u1100-\u115f\u3000-\u33ff\uac00-\ud7a3\uff01-\uff60\uffe0-\uffe6]/u;
-var INVISIBLE = /[\p{Mn}\p{Me}\p{Cf}]/u;
+var INVISIBLE2 = /[\p{Mn}\p{Me}\p{Cf}]/u;
 var WORD = /(?:"codex-bridge [^"]*"|\S)+/g;
 function cellsOf(character) {
-  if (INVISIBLE.test(character)) return 0;
+  if (INVISIBLE2.test(character)) return 0;
   return WIDE.test(character) ? 2 : 1;
 }
 function widthOf(text3) {
@@ -11986,13 +12180,13 @@ import { parseArgs as parseArgs3 } from "node:util";
 
 // src/workspace/roots.ts
 import { homedir as homedir13 } from "node:os";
-import { dirname as dirname19, join as join49, resolve as resolve13 } from "node:path";
+import { dirname as dirname19, join as join49, resolve as resolve14 } from "node:path";
 function projectFolder(settings) {
   const cwd = realPath(settings.callersFolder ?? process.cwd());
   const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir13()) || isInside(realPath(PLUGIN_DIR), cwd);
   const named3 = settings.projectDir ?? setValue(process.env.CLAUDE_PROJECT_DIR);
   const folder = named3 ?? (isMeaningless ? settings.sharedProjectDir : cwd);
-  return folder && realPath(resolve13(folder));
+  return folder && realPath(resolve14(folder));
 }
 var Roots = class {
   constructor(settings, hostRoots) {
@@ -12013,14 +12207,14 @@ var Roots = class {
         `Start it in the project or with --project-dir, or set "projectDir" in ${configFileIn(this.settings.home)}.`
       );
     }
-    const cwd = realPath(resolve13(base, requested ?? "."));
+    const cwd = realPath(resolve14(base, requested ?? "."));
     const projectRoot = await this.rootOf(cwd, "The folder");
     if (isFolder(cwd)) return { cwd, projectRoot };
     throw invalid(`${cwd} is not an existing folder.`, "Create it, or give another folder.");
   }
   /** The real path of `path`, which must lie inside the roots. */
   async resolveInside(cwd, path2, what) {
-    const real = realPath(resolve13(cwd, path2));
+    const real = realPath(resolve14(cwd, path2));
     await this.rootOf(real, what);
     return real;
   }
@@ -12132,7 +12326,7 @@ function appendAudit(file, tool, task, result) {
 }
 
 // src/tasks/notices.ts
-import { mkdirSync as mkdirSync15, rmSync as rmSync14, unlinkSync, writeFileSync as writeFileSync8 } from "node:fs";
+import { mkdirSync as mkdirSync15, unlinkSync as unlinkSync3, writeFileSync as writeFileSync8 } from "node:fs";
 var callSchema = stored({
   id: anyText,
   /** `dropped`: it was cancelled, so its result reached nobody. */
@@ -12163,10 +12357,10 @@ var Notice = class {
   /** Of several processes that close it at once, only one gets true. */
   close() {
     const wasOwed = unlessMissing(() => {
-      unlinkSync(this.store.noticeFile(this.taskId, "call"));
+      unlinkSync3(this.store.noticeFile(this.taskId, "call"));
       return true;
     });
-    rmSync14(this.store.noticeFolder(this.taskId), { recursive: true, force: true, maxRetries: 3 });
+    removeTreeSync(this.store.noticeFolder(this.taskId));
     return wasOwed ?? false;
   }
   isWatched(watcher) {
@@ -12201,7 +12395,7 @@ var Notice = class {
     }
   }
   takeBack() {
-    rmSync14(this.store.noticeFile(this.taskId, "handover"), { force: true });
+    removeFile(this.store.noticeFile(this.taskId, "handover"));
   }
 };
 function noticesWhere(store, fits2) {
@@ -12282,8 +12476,8 @@ import { basename as basename11 } from "node:path";
 
 // src/workspace/png/encode.ts
 import { promisify as promisify2 } from "node:util";
-import { constants as constants6, deflate } from "node:zlib";
-var PACKING = { strategy: constants6.Z_RLE, chunkSize: MIB };
+import { constants as constants7, deflate } from "node:zlib";
+var PACKING = { strategy: constants7.Z_RLE, chunkSize: MIB };
 function headerOf2({ width, height }, channels) {
   const data = Buffer.alloc(13);
   data.writeUInt32BE(width, 0);
@@ -12470,7 +12664,7 @@ async function previewsOf(artifacts, maxChars) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync20, rmSync as rmSync16 } from "node:fs";
+import { existsSync as existsSync20 } from "node:fs";
 import { join as join58 } from "node:path";
 
 // src/delegation/plan/approval.ts
@@ -12505,10 +12699,10 @@ async function obtainApproval(need, host) {
 
 // src/delegation/plan/policy.ts
 import { existsSync as existsSync19 } from "node:fs";
-import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve15, win32 as win325 } from "node:path";
+import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve16, win32 as win324 } from "node:path";
 
 // src/delegation/plan/inheritance.ts
-import { resolve as resolve14 } from "node:path";
+import { resolve as resolve15 } from "node:path";
 var chainSchema = object({
   depth: number({ min: 0, whole: true }),
   writable: list(object({ path: word(), isFile: flag() })),
@@ -12539,7 +12733,7 @@ function ccBridgeLimit(projectRoot) {
   if (!text3) return void 0;
   return limitOrNothing(() => {
     const { writable_paths: paths2, network } = JSON.parse(text3);
-    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve14(projectRoot, path2)));
+    const writable = list(word()).parse(paths2, "").map((path2) => asWritable(resolve15(projectRoot, path2)));
     return { writable, readOnly: [], network: [true, "granted", "request"].includes(network) };
   });
 }
@@ -12611,13 +12805,18 @@ async function surroundingsOf(cwd, roots2) {
 }
 function writablePathOf(folder, name2) {
   try {
-    const path2 = realPath(resolve15(folder, name2));
+    const path2 = realPath(resolve16(folder, name2));
     const stats = targetStats(path2);
     return { path: path2, isFile: stats ? !stats.isDirectory() : !endsWithSeparator(name2) };
   } catch (error) {
     const reason = UNUSABLE[errorCode(error) ?? ""] ?? messageOf(error);
     throw invalid(`The writable path "${name2}" cannot be used: ${reason}.`, "Correct it.");
   }
+}
+function refuseAmbiguous(name2, way) {
+  const ambiguity = way.split("/").map(ambiguityOnWindows).find(Boolean);
+  if (!ambiguity) return;
+  throw invalid(`"${name2}" is no plain path on Windows: ${ambiguity}.`, "Use another name.");
 }
 var Authority = class {
   constructor(caller, cwd, projectRoot, repository) {
@@ -12749,13 +12948,14 @@ var Authority = class {
         'Use a path inside that folder, or give another "cwd".'
       );
     }
-    const part = this.protectedName(path2) ?? this.protectedName(resolve15(this.cwd, name2));
+    const part = this.protectedName(path2) ?? this.protectedName(resolve16(this.cwd, name2));
     if (part) {
       throw denied(
         `"${name2}" lies in ${part}, which a task may never write.`,
         "Leave it out. The user can make that change by hand."
       );
     }
+    if (process.platform === "win32") refuseAmbiguous(name2, relativePath(this.cwd, path2));
   }
   /** What the user must be asked before `what` is written, if the policy wants that. */
   approvalFor(what) {
@@ -12776,7 +12976,7 @@ var Authority = class {
   }
   resolveRequested(name2, list2) {
     const inner = this.repository ? name2.replace(/^(\.\.([\\/]|$))+/, "") : name2;
-    if (isAbsolute7(name2) || win325.isAbsolute(name2) || inner.split(/[\\/]/).includes("..")) {
+    if (isAbsolute7(name2) || win324.isAbsolute(name2) || inner.split(/[\\/]/).includes("..")) {
       throw denied(
         `"${name2}" in ${list2} is absolute or holds "..".`,
         `Give it relative to ${this.cwd}, with no "..".`
@@ -12822,7 +13022,7 @@ import { mkdirSync as mkdirSync17 } from "node:fs";
 import { dirname as dirname22 } from "node:path";
 
 // src/workspace/mirror.ts
-import { accessSync as accessSync3, constants as constants7, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
+import { accessSync as accessSync3, constants as constants8, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4 } from "node:fs";
 import { basename as basename13, dirname as dirname21, join as join50 } from "node:path";
 
 // src/workspace/inventory.ts
@@ -12899,7 +13099,8 @@ async function copyFiles(from, to, paths2) {
     if (!info) continue;
     if (!made.has(dirname21(copy2))) mkdirSync16(dirname21(copy2), { recursive: true });
     made.add(dirname21(copy2));
-    if (info.kind === "link") symlinkSync3(rebaseLink(readlinkSync4(original), from.root, to), copy2);
+    if (info.kind === "link")
+      linkOrCopy(rebaseLink(readlinkSync4(original), from.root, to), copy2, original);
     else {
       copyAsNew(original, copy2);
       restoreTime(copy2, info);
@@ -12932,7 +13133,7 @@ async function chooseIgnored(tree, entries) {
   return chosen;
 }
 function canRead(path2) {
-  return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
+  return !!ifReadable(() => accessSync3(path2, constants8.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
   const isGranted2 = access && folders.some((folder) => mayWrite(access, join50(root, folder)));
@@ -13383,9 +13584,9 @@ async function adoptReleased(store, record, journal) {
 import { join as join53 } from "node:path";
 
 // src/delegation/settle/selection.ts
-import { resolve as resolve16 } from "node:path";
+import { resolve as resolve17 } from "node:path";
 function shownPaths({ record }, root, paths2) {
-  return paths2.map((path2) => relativePath(record.cwd, resolve16(root, path2)));
+  return paths2.map((path2) => relativePath(record.cwd, resolve17(root, path2)));
 }
 function warnerFor(request, root) {
   return (paths2, code, what, more = "") => {
@@ -13397,8 +13598,8 @@ function selectorFor(request, root, changed) {
   const { paths: paths2, record } = request;
   if (!paths2) return () => true;
   const chosen = paths2.flatMap((name2) => {
-    const named3 = resolve16(record.cwd, name2);
-    const found = changed.filter((path2) => isInside(named3, resolve16(root, path2)));
+    const named3 = resolve17(record.cwd, name2);
+    const found = changed.filter((path2) => isInside(named3, resolve17(root, path2)));
     if (found.length > 0) return found;
     const known = listSome(shownPaths(request, root, changed), 50) || "none";
     throw invalid(
@@ -13412,7 +13613,7 @@ function selectorFor(request, root, changed) {
 async function ignoredIn(root, paths2) {
   const repository = paths2.length > 0 && isFolder(root) && await Repository.open(root);
   if (!repository) return /* @__PURE__ */ new Set();
-  const absolute = paths2.map((path2) => resolve16(root, path2));
+  const absolute = paths2.map((path2) => resolve17(root, path2));
   const ignored = await ignoredAmong(repository, absolute);
   return new Set(ignored.map((path2) => relativePath(root, path2)));
 }
@@ -13666,7 +13867,6 @@ async function prepareDiscard({
 }
 
 // src/delegation/settle/journal.ts
-import { rmSync as rmSync15 } from "node:fs";
 var journalSchema = stored({
   action: choice("apply", "discard", "undo"),
   root: anyText,
@@ -13699,7 +13899,7 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
     removeEmptyFolders(root, settlement.newFolders);
     if (intent) writeLedger(store, holderId, earlierLedger);
     if (unfinished) writeState(file, unfinished);
-    else rmSync15(file);
+    else removeFile(file);
     throw error;
   }
   removeEmptyFolders(root, settlement.oldFolders);
@@ -14046,7 +14246,7 @@ async function clearUp({ store, record }, settlement) {
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
     store.write({ ...turn, result });
   }
-  rmSync16(store.taskFile(holderOf(record), "journal"));
+  removeFile(store.taskFile(holderOf(record), "journal"));
   return warnings;
 }
 function report({ store, record }, settlement) {
@@ -14135,7 +14335,7 @@ async function settle(caller, taskId2, action, extent = {}) {
 import { join as join76 } from "node:path";
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync21, mkdirSync as mkdirSync18, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync21, mkdirSync as mkdirSync18, writeFileSync as writeFileSync9 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
 import { join as join59 } from "node:path";
 var CACHES = {
@@ -14213,7 +14413,7 @@ function shareCargoConfig(cargoHome) {
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
   const copy2 = join59(cargoHome, "config.toml");
   mkdirSync18(cargoHome, PRIVATE_FOLDER);
-  rmSync17(copy2, { force: true, recursive: true });
+  removeTreeSync(copy2);
   unlessThrows(() => writeFileSync9(copy2, text3, { flag: "wx" }));
 }
 
@@ -14294,12 +14494,12 @@ function mirrorVariables(mirrored, environments = []) {
 
 // src/delegation/checks/refusals.ts
 import { existsSync as existsSync23 } from "node:fs";
-import { join as join61, resolve as resolve17, sep as sep9 } from "node:path";
+import { join as join61, resolve as resolve18, sep as sep9 } from "node:path";
 
 // src/delegation/checks/complaints.ts
 var LINE_CHARS = 2e3;
 var TITLE_OR_SOURCE = /^\s*((not )?ok \d|[✔✓√✖✗✕×●▶] |# Subtest:|\d+\) |--- (PASS|FAIL)|=== RUN|FAIL:|test .* \.\.\. (ok|FAILED)$|>? *\d+ +\|)/;
-var REFUSED_WRITE = /read-only file system|operation not permitted|resource busy/i;
+var REFUSED_WRITE = /read-only file system|operation not permitted|access is denied|resource busy/i;
 var READ_ONLY2 = /read-only file system/i;
 var REMOVAL = /\b(rmdir|unlink)\b|(cannot|failed to|unable to) (remove|delete)/i;
 var NEW_FOLDER = /mkdir|mkdtemp|create directory/;
@@ -14342,10 +14542,11 @@ function complaintsIn(lines2) {
 }
 
 // src/delegation/checks/refusals.ts
-var NO_ROOM = /read-only file system|operation not permitted|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
+var NO_ROOM = /read-only file system|operation not permitted|access is denied|\bE(ROFS|BUSY)\b|resource busy|ENOENT.*mkdir|(could not|cannot|unable to|failed to) (create|write|delete|remove)/i;
 var UNIX_SOCKET = /(listen|connect) EPERM[^\n]*\/|\.sock\b[^\n]*not permitted|not permitted[^\n]*\.sock\b|\.s\.PGSQL[^\n]*not permitted/i;
 var NO_NETWORK = /blocked-by-allowlist|\b(getaddrinfo|connect|code:?|errno) '?(ENETUNREACH|EAI_AGAIN)|network is unreachable|could not resolve host|CONNECT tunnel failed|tunnel connection failed|temporary failure in name resolution/i;
 var NO_LOOPBACK = /EPERM|not permitted|'test failed'/i;
+var NO_PIPES = /\bspawn(Sync)?( .*)? EPERM\b/;
 var UNREADABLE = /permission denied|EACCES|not permitted|cannot find module/i;
 var EMPTY_PACKAGE = /'([\w.]+)' \(unknown location\)/;
 var FAULT_IN_CODE = /AssertionError|AssertionFailed|assertion .*failed|SyntaxError|error\[E\d|^\s*Expected:|^E +assert/m;
@@ -14354,12 +14555,12 @@ function isOpen2(access, path2) {
   return mayWrite(access, path2) || isScratch(access, path2);
 }
 function isClosedTo(access, path2, act) {
-  return !isOpen2(access, act === "remove" ? resolve17(path2, "..") : path2);
+  return !isOpen2(access, act === "remove" ? resolve18(path2, "..") : path2);
 }
 function refusedWrites(lines2, access) {
   return complaintsIn(lines2).flatMap(({ line, path: named3, act }) => {
     if (!named3 || /warn/i.test(line)) return [];
-    const path2 = resolve17(access.cwd, named3);
+    const path2 = resolve18(access.cwd, named3);
     return isClosedTo(access, path2, act) ? [{ what: "write", path: path2, act }] : [];
   });
 }
@@ -14375,7 +14576,7 @@ function hiddenIn(line, { access, mirrored }) {
 function mayLackRoom(output) {
   return NO_ROOM.test(output);
 }
-function refusalsIn(output, site, limitation) {
+function refusalsIn(output, site, { limitation, blocksPipes } = {}) {
   const { access } = site;
   const lines2 = linesOf2(output);
   const reports = lines2.filter(isReport);
@@ -14383,6 +14584,7 @@ function refusalsIn(output, site, limitation) {
   const hidden = reports.map((line) => hiddenIn(line, site)).find(Boolean);
   if (hidden) return [{ what: "hidden", path: hidden }];
   if (lines2.some((line) => FAULT_IN_CODE.test(line))) return [];
+  if (blocksPipes && isReported(NO_PIPES)) return [{ what: "pipes" }];
   if (isReported(UNIX_SOCKET)) return [{ what: "socket" }];
   const writes = refusedWrites(lines2, access);
   if (writes.length > 0) return writes;
@@ -14392,7 +14594,7 @@ function refusalsIn(output, site, limitation) {
 function unheededWrites(output, access, tops) {
   const matters = ({ line, path: named3, act, saysReadOnly }) => {
     if (!named3) return saysReadOnly && !/cache/i.test(line);
-    const path2 = resolve17(access.cwd, named3);
+    const path2 = resolve18(access.cwd, named3);
     const top = tops.findLast((folder) => isInside(folder, path2));
     if (!top || !isClosedTo(access, path2, act)) return false;
     return !protectedNameIn(top, path2) && !DISPENSABLE.test(relativePath(top, path2));
@@ -14458,6 +14660,7 @@ function inlineChecksRefused(reason) {
 }
 
 // src/agents/codex/sandbox-runner.ts
+var PROXY_MARK = "CODEX_NETWORK_PROXY_ACTIVE";
 function allowsAHost(network) {
   return isObject(network) && isObject(network.domains) && Object.values(network.domains).includes("allow");
 }
@@ -14466,26 +14669,22 @@ async function loopbackObstacle(codex, cwd, profile) {
   if (allowsAHost(config.features?.network_proxy) || allowsAHost(config.permissions?.[profile]?.network)) {
     return "Codex's config allows outside hosts in features.network_proxy.domains, which would open them to the check";
   }
-  const probe = {
-    command: ["printenv", "CODEX_NETWORK_PROXY_ACTIVE"],
-    cwd,
-    permissionProfile: profile
-  };
-  const reply2 = await codex.ask("command/exec", probe);
+  const command2 = process.platform === "win32" ? inCmd("echo", `%${PROXY_MARK}%`) : ["printenv", PROXY_MARK];
+  const reply2 = await codex.ask("command/exec", { command: command2, cwd, permissionProfile: profile });
   return reply2?.stdout.trim() === "1" ? void 0 : "Codex's network proxy does not start here";
 }
-async function firstThatStarts2(codex, { cwd, network }, choices) {
+async function firstThatStarts2(codex, cwd, choices, needsProxy) {
   let fault;
   for (const { plain, withLoopback, exposed: exposed2 } of choices) {
-    const limitation = network ? void 0 : await loopbackObstacle(codex, cwd, withLoopback.name);
-    if (!network && !limitation) return { permissionProfile: withLoopback.name, exposed: exposed2 };
+    const limitation = needsProxy ? await loopbackObstacle(codex, cwd, withLoopback.name) : void 0;
+    if (needsProxy && !limitation) return { permissionProfile: withLoopback.name, exposed: exposed2 };
     fault = await sandboxFault(codex, cwd, plain.name);
     if (!fault) return { permissionProfile: plain.name, limitation, exposed: exposed2 };
   }
   throw new BridgeError(
     "check_failed",
     `The checks did not run, as Codex's sandbox does not start under this grant: ${fault}`,
-    "Run the checks yourself, or grant other paths."
+    process.platform === "win32" ? WIDER_SANDBOX_FIX : "Run the checks yourself, or grant other paths."
   );
 }
 async function openSandboxRunner(settings, id, access, options) {
@@ -14505,22 +14704,26 @@ async function openSandboxRunner(settings, id, access, options) {
   }));
   const profiles = choices.flatMap(({ plain, withLoopback }) => [plain, withLoopback]);
   const proxy = access.network ? [] : ["-c", "features.network_proxy=true"];
-  const start2 = withArgs(command2, "app-server", ...profileArgs(...profiles), ...proxy);
+  const sandbox = await sandboxArgs(settings, cwd, options.signal);
+  const start2 = withArgs(command2, "app-server", ...sandbox, ...profileArgs(...profiles), ...proxy);
   const codex = await Connection.open(start2, "app-server", { ...options, cwd });
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable2(fault);
+    const isUnelevated = process.platform === "win32" && windowsSandboxIn(await readConfig(codex, cwd)) === "unelevated";
     const { permissionProfile, limitation, exposed: exposed2 } = await firstThatStarts2(
       codex,
-      access,
-      choices
+      cwd,
+      choices,
+      !access.network && !isUnelevated
     );
     let count2 = 0;
     return {
       limitation,
+      blocksPipes: isUnelevated,
       warnings: exposed2.length > 0 ? [exposureWarning(exposed2)] : [],
       close: () => codex.close(),
-      async run(argv2, timeoutMs, onOutput) {
+      async run({ file, args, env: own }, timeoutMs, onOutput) {
         const processId = `check-${++count2}`;
         const notification = (method, params2) => {
           if (method === "command/exec/outputDelta" && params2.processId === processId) {
@@ -14528,7 +14731,8 @@ async function openSandboxRunner(settings, id, access, options) {
           }
         };
         const streaming = process.platform === "win32" ? {} : { processId, streamStdoutStderr: true, disableOutputCap: true };
-        const env = { ...options.env, ...options.commandEnv };
+        const env = { ...options.env, ...options.commandEnv, ...own };
+        const argv2 = [file, ...args];
         const params = { command: argv2, env, cwd, permissionProfile, timeoutMs, ...streaming };
         const reply2 = await codex.listening(
           { notification },
@@ -14713,24 +14917,80 @@ ${tail}`;
 
 // src/delegation/checks/program.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter8, join as join62, resolve as resolve18 } from "node:path";
-function placesOf(program, env, cwd) {
-  if (/[\\/]/.test(program)) return [resolve18(cwd, program)];
-  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
-  return folders.map((folder) => resolve18(cwd, folder, program));
+import { delimiter as delimiter8, join as join62, resolve as resolve19, win32 as win325 } from "node:path";
+
+// src/base/batch-file.ts
+var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
+var MAX_LINE_CHARS = 8e3;
+var PLAIN_WORD = /^[\w.:/\\@+-]+$/;
+var DELAYS_EXPANSION = /\benabledelayedexpansion\b/i;
+var CALLS_WITH_ARGUMENTS = /^(?!\s*@?(rem\b|::)).*\bcall\b.*%(\*|~?[a-z]*[1-9])/im;
+function quote(word2) {
+  if (PLAIN_WORD.test(word2)) return word2;
+  const withBackslashes = word2.replace(
+    /\\+/g,
+    (run2, at) => (word2[at + run2.length] ?? '"') === '"' ? run2 + run2 : run2
+  );
+  return `"${withBackslashes.replaceAll('"', '""')}"`;
 }
-function commandOf([program = "", ...args], env, cwd) {
-  if (process.platform !== "win32") {
-    const isProgram = (path3) => !!THIS_MACHINE.file(path3) && THIS_MACHINE.isExecutable(path3);
-    const path2 = placesOf(program, env, cwd).find(isProgram);
-    if (path2) return { file: "/bin/sh", args: ["-c", 'exec "$0" "$@"', path2, ...args] };
+function obstacleTo(word2, script) {
+  if (/[\0\r\n]/.test(word2)) return "cmd.exe ends a command at a line break";
+  if (word2.includes("%")) return 'cmd.exe may take "%" for the start of a variable';
+  if (word2.includes("!") && DELAYS_EXPANSION.test(script))
+    return 'it turns on delayed expansion, which acts on "!"';
+  if (word2.includes("^") && CALLS_WITH_ARGUMENTS.test(script))
+    return 'it passes its arguments to "call", which doubles each "^"';
+  return void 0;
+}
+function batchCommand(path2, script, args, env) {
+  const next = "Put that argument in a file or a script, or name the program that the batch file starts.";
+  for (const word2 of args) {
+    const obstacle = obstacleTo(word2, script);
+    if (!obstacle) continue;
+    throw invalid(`${path2} cannot be given ${JSON.stringify(word2)}: ${obstacle}.`, next);
   }
+  const line = [`"${path2}"`, ...args.map(quote)].join(" ");
+  if (line.length > MAX_LINE_CHARS) {
+    const message = `The command for ${path2} has ${line.length} characters; a batch file's limit is ${MAX_LINE_CHARS}.`;
+    throw invalid(message, next);
+  }
+  return {
+    file: systemProgram("cmd.exe", env),
+    args: ["/d", "/e:on", "/v:off", "/s", "/c", `%${LINE_VARIABLE}%`],
+    env: { [LINE_VARIABLE]: line }
+  };
+}
+
+// src/delegation/checks/program.ts
+function placesOf(program, env, cwd) {
+  if (/[\\/]/.test(program)) return [resolve19(cwd, program)];
+  const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
+  return folders.map((folder) => resolve19(cwd, folder, program));
+}
+function commandOnWindows([program = "", ...args], env, cwd, machine = THIS_MACHINE) {
+  const isPath = /[\\/]/.test(program);
+  const folders = isPath ? [cwd] : foldersOnPath(env, machine);
+  for (const place of folders.map((folder) => win325.resolve(folder, program))) {
+    const batch = batchFileAt(place, machine);
+    const isOwnBatch = batch && isPath && !batch.includes("\\node_modules\\");
+    const direct = isOwnBatch ? void 0 : commandAt(place, machine);
+    if (direct) return withArgs(direct, ...args);
+    if (batch) return batchCommand(batch, machine.read(batch) ?? "", args, env);
+  }
+  return void 0;
+}
+function commandOf(argv2, env, cwd) {
+  if (process.platform === "win32") return commandOnWindows(argv2, env, cwd);
+  const [program = "", ...args] = argv2;
+  const isProgram = (path3) => !!THIS_MACHINE.file(path3) && THIS_MACHINE.isExecutable(path3);
+  const path2 = placesOf(program, env, cwd).find(isProgram);
+  if (path2) return { file: "/bin/sh", args: ["-c", 'exec "$0" "$@"', path2, ...args] };
   const found = findCommand(program, env, cwd);
   return found && withArgs(found, ...args);
 }
 function environmentsOf([program = ""], cwd) {
   const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
-  const folder = path2 && resolve18(path2, "..", "..");
+  const folder = path2 && resolve19(path2, "..", "..");
   const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join62(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
@@ -14767,12 +15027,16 @@ function bareRunner({ plan, terms, task }, site) {
   return {
     close: async () => {
     },
-    async run([file = "", ...args], timeoutMs, onOutput) {
+    async run(command2, timeoutMs, onOutput) {
       const { signal, onSpawn } = task;
-      const ended = await run(
-        { file, args },
-        { cwd: site.access.cwd, env, timeoutMs, signal, onSpawn, onOutput }
-      );
+      const ended = await run(command2, {
+        cwd: site.access.cwd,
+        env: { ...env, ...command2.env },
+        timeoutMs,
+        signal,
+        onSpawn,
+        onOutput
+      });
       signal.throwIfAborted();
       onOutput(Buffer.from(ended.stderr + (ended.startError?.message ?? "")));
       return ended.stoppedBy ? TIMED_OUT : ended.code ?? 1;
@@ -14823,11 +15087,7 @@ async function runOne(check, runner, site, { terms, task }) {
   if (!command2) return { exitCode: NOT_FOUND, output: notFound(check.command[0] ?? "") };
   const buffer2 = new OutputBuffer();
   const startedAt = performance.now();
-  const exitCode = await runner.run(
-    [command2.file, ...command2.args],
-    checkTimeoutMs,
-    (chunk) => buffer2.add(chunk)
-  );
+  const exitCode = await runner.run(command2, checkTimeoutMs, (chunk) => buffer2.add(chunk));
   const isLate = exitCode === TIMED_OUT && performance.now() - startedAt >= checkTimeoutMs;
   const ending = isLate ? `
 The check was stopped after ${checkTimeoutMs / 1e3} s ("checkTimeoutMs").` : "";
@@ -14845,8 +15105,7 @@ async function judge(check, sandbox, site, checks) {
   const plain = { check, result, refusals: [], unheeded: [], lacksRoom: false };
   if (!sandbox) return { ...plain, result: { ...result, sandboxed: false } };
   const lacksRoom = mayLackRoom(output);
-  if (!result.passed)
-    return { ...plain, refusals: refusalsIn(output, site, sandbox.limitation), lacksRoom };
+  if (!result.passed) return { ...plain, refusals: refusalsIn(output, site, sandbox), lacksRoom };
   if (!lacksRoom) return plain;
   const unheeded = unheededWrites(output, site.access, await topsOf(site));
   return { ...plain, unheeded, lacksRoom: unheeded.length > 0 };
@@ -14877,7 +15136,6 @@ async function runChecks(checks, site, isDue = () => true) {
 
 // src/delegation/checks/site.ts
 import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
-import { rm as rm5 } from "node:fs/promises";
 import { basename as basename16, dirname as dirname25, join as join63, relative as relative4 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
@@ -14919,7 +15177,7 @@ async function worktreeSite(store, work, access) {
   const entries = changed.map((path2) => entryFor(path2, usersTree));
   const packages = [store.home, ...linked.map((folder) => join63(source, relative4(root, folder)))];
   const cover = coverOf(entries, source, packages);
-  const canHide = (path2) => linkStats(path2)?.isSymbolicLink() === false;
+  const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
   const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname25(path2)} (without ${basename16(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
@@ -14929,7 +15187,7 @@ async function throwawaySite(store, taskId2, access) {
   if (!user) return void 0;
   const source = user.root;
   const root = join63(store.taskFile(taskId2, "copy"), basename16(source));
-  await rm5(root, { recursive: true, force: true });
+  await removeTree(root);
   const cwd = join63(root, relative4(source, access.cwd));
   mkdirSync19(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
@@ -15036,8 +15294,7 @@ async function checkInWorktree(checks, work, sweep) {
   }
   const { hidden = [] } = site.access;
   const ranBare = round.outcomes.some(({ result }) => result.sandboxed === false);
-  const cannotHide2 = process.platform === "win32" || ranBare;
-  const visible = [...cannotHide2 ? hidden : [], ...site.exposed];
+  const visible = [...ranBare ? hidden : [], ...site.exposed];
   if (visible.length > 0) {
     const message = `A check could still read the user's own ${listSome(visible, 5)}. If it does, its pass says nothing about the work.`;
     task.warn("not_hidden", message);
@@ -15138,6 +15395,11 @@ function explain(round, access) {
       };
     case "socket":
       return { reason: "The sandbox refused it a Unix socket.", next: WITHOUT_SANDBOX };
+    case "pipes":
+      return {
+        reason: `Codex's "unelevated" Windows sandbox does not let Node start a child process with pipes, as most test runners do.`,
+        next: `${WITHOUT_SANDBOX} Or they can start "codex" in a terminal and set up its "elevated" sandbox, which needs an administrator.`
+      };
     case "network":
       return {
         reason: "It needs the network, which the task does not have.",
@@ -15224,8 +15486,8 @@ async function checkAndRepair(run2, turns, sweep) {
 import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
-import { mkdirSync as mkdirSync20, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname27, join as join64, parse as parse6, resolve as resolve19 } from "node:path";
+import { mkdirSync as mkdirSync20, writeFileSync as writeFileSync11 } from "node:fs";
+import { dirname as dirname27, join as join64, parse as parse6, resolve as resolve20 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -15236,7 +15498,7 @@ function numbered(path2, count2) {
   return join64(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve19(authority.cwd, name2));
+  const path2 = realPath(resolve20(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (isFolder(path2)) {
     throw invalid(
@@ -15285,7 +15547,7 @@ var Outputs = class {
       writeFileSync11(path2, bytes, { flag: "wx", mode: 420 });
     } catch (error) {
       if (errorCode(error) === "EEXIST") return "taken";
-      if (errorCode(error) === "ENOSPC") rmSync18(path2, { force: true });
+      if (errorCode(error) === "ENOSPC") removeFile(path2);
       return "failed";
     }
     this.workplace.record({ type: "saved", path: path2 });
@@ -15379,7 +15641,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join66, resolve as resolve20 } from "node:path";
+import { join as join66, resolve as resolve21 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -15712,7 +15974,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
   );
 }
 function resolveSetFolder(authority, name2) {
-  const path2 = realPath(resolve20(authority.cwd, name2));
+  const path2 = realPath(resolve21(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (targetStats(path2)?.isDirectory() === false) {
     throw invalid(
@@ -16078,7 +16340,7 @@ var structuredKind = {
 };
 
 // src/delegation/kinds/review/copy.ts
-import { mkdirSync as mkdirSync22, rmSync as rmSync19 } from "node:fs";
+import { mkdirSync as mkdirSync22 } from "node:fs";
 import { join as join67 } from "node:path";
 async function copyTree(from, to, { store, access }) {
   const excluded = isInside(store.home, from) ? to : store.home;
@@ -16093,9 +16355,9 @@ async function copyTree(from, to, { store, access }) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join67(root, folder))?.isDirectory() === false) rmSync19(join67(root, folder));
+    if (linkStats(join67(root, folder))?.isDirectory() === false) removeFile(join67(root, folder));
   }
-  rmSync19(join67(root, path2), { recursive: true, force: true });
+  removeTreeSync(join67(root, path2));
 }
 async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
   const root = workplace.store.taskFile(workplace.taskId, "copy");
@@ -16105,7 +16367,7 @@ async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
   const tree = new Tree(root);
   for await (const { path: path2, state } of paced(inside)) {
     if (!state && tree.info(relativePath(source, path2)))
-      rmSync19(tree.absolute(relativePath(source, path2)));
+      removeFile(tree.absolute(relativePath(source, path2)));
   }
   for await (const { path: path2, state } of paced(inside)) {
     if (!state || !blobs.canRestore(state)) continue;
@@ -16117,7 +16379,7 @@ async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
 }
 
 // src/delegation/kinds/review/findings.ts
-import { isAbsolute as isAbsolute10, resolve as resolve21 } from "node:path";
+import { isAbsolute as isAbsolute10, resolve as resolve22 } from "node:path";
 
 // src/delegation/kinds/review/lines.ts
 import { readFileSync as readFileSync10 } from "node:fs";
@@ -16182,7 +16444,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
   const review = output;
   const files = /* @__PURE__ */ new Map();
   const locate2 = async (named3, line) => {
-    const path2 = resolve21(cwd, named3);
+    const path2 = resolve22(cwd, named3);
     const file = isAbsolute10(named3) && isInside(root, path2) ? relativePath(cwd, path2) : named3;
     if (!files.has(path2))
       files.set(path2, await readLines(path2, root, commits).catch(() => void 0));
@@ -16207,7 +16469,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 import { join as join70 } from "node:path";
 
 // src/delegation/kinds/review/git-diff.ts
-import { copyFileSync as copyFileSync6, existsSync as existsSync27, mkdtempSync as mkdtempSync5, rmSync as rmSync20, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
+import { copyFileSync as copyFileSync7, existsSync as existsSync27, mkdtempSync as mkdtempSync5, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
 import { join as join68 } from "node:path";
 var DIFF = [
@@ -16253,7 +16515,7 @@ async function withTracked(repository, files, use) {
   try {
     const indexFile = join68(folder, "index");
     const seconds2 = Math.floor(statSync5(repository.indexFile).mtimeMs / 1e3);
-    copyFileSync6(repository.indexFile, indexFile);
+    copyFileSync7(repository.indexFile, indexFile);
     utimesSync4(indexFile, seconds2, seconds2);
     const empty = await repository.text(["hash-object", "--stdin"]);
     await repository.bytes(["update-index", "--no-split-index", "-z", "--index-info"], {
@@ -16262,7 +16524,7 @@ async function withTracked(repository, files, use) {
     });
     return await use(indexFile);
   } finally {
-    rmSync20(folder, { recursive: true, force: true });
+    removeTreeSync(folder);
   }
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
@@ -16317,9 +16579,9 @@ function namesIn2(header) {
   const from = after("rename from");
   const to = after("rename to");
   if (from && to) return { from: unquoted(from), to: unquoted(to) };
-  const [, quote2, name2] = /^("?)[ab]\/(.+)\1 \1[ab]\/\2\1$/s.exec(after("diff --git") ?? "") ?? [];
+  const [, quote3, name2] = /^("?)[ab]\/(.+)\1 \1[ab]\/\2\1$/s.exec(after("diff --git") ?? "") ?? [];
   if (!name2) return void 0;
-  const path2 = unquoted(`${quote2}${name2}${quote2}`);
+  const path2 = unquoted(`${quote3}${name2}${quote3}`);
   return { from: path2, to: path2 };
 }
 function renamedHeader(header, from, to) {
@@ -16519,7 +16781,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/delegation/kinds/review/whole-files.ts
-import { basename as basename20, dirname as dirname30, resolve as resolve22 } from "node:path";
+import { basename as basename20, dirname as dirname30, resolve as resolve23 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -16528,11 +16790,11 @@ async function listFiles(repository, folder, ...kinds) {
   );
 }
 function wholeFile(tree, file, heading, cwd) {
-  const path2 = resolve22(tree.root, file);
+  const path2 = resolve23(tree.root, file);
   if (file.endsWith("/")) return [onlyNamed(path2)];
   const info = tree.info(file);
   if (!info) return [];
-  const quote2 = (maxChars) => {
+  const quote3 = (maxChars) => {
     const bytes = info.size <= maxChars ? tree.bytes(file, info) : void 0;
     if (!bytes || bytes.includes(0)) return void 0;
     const title = `${heading} ${info.kind}: ${relativePath(cwd, path2)}`;
@@ -16540,7 +16802,7 @@ function wholeFile(tree, file, heading, cwd) {
 ${new TextDecoder().decode(bytes)}
 `;
   };
-  return [{ path: path2, quote: quote2 }];
+  return [{ path: path2, quote: quote3 }];
 }
 async function filesIn(folder, cwd) {
   const repository = await Repository.open(folder);
@@ -16736,10 +16998,10 @@ function select(excerpts, { cwd, denials }) {
     (one2, other) => Number(!!one2.isOnlyMoved) - Number(!!other.isOnlyMoved)
   );
   let room = BUDGET_CHARS;
-  for (const { path: path2, movedFrom, quote: quote2 } of movesLast) {
+  for (const { path: path2, movedFrom, quote: quote3 } of movesLast) {
     const sides = movedFrom ? [movedFrom, path2] : [path2];
     const denied2 = sides.filter((side) => denials.ruleFor(side));
-    const text3 = denied2.length > 0 ? void 0 : quote2(Math.min(room, PIECE_CHARS));
+    const text3 = denied2.length > 0 ? void 0 : quote3(Math.min(room, PIECE_CHARS));
     selection.withheld.push(...denied2.map((side) => relativePath(cwd, side)));
     if (text3 !== void 0) selection.quoted.push(text3);
     else if (!denied2.includes(path2)) selection.leftOut.push(relativePath(cwd, path2));
@@ -16885,7 +17147,7 @@ function startKinds(planned, workplace) {
 
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync as mkdirSync23, renameSync as renameSync5, rmSync as rmSync21, writeFileSync as writeFileSync12 } from "node:fs";
+import { mkdirSync as mkdirSync23, renameSync as renameSync5, writeFileSync as writeFileSync12 } from "node:fs";
 import { join as join74 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
@@ -16907,7 +17169,7 @@ function collect(store, taskId2) {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
     const text3 = readText(join74(folder, name2)) ?? "";
-    rmSync21(join74(folder, name2), { force: true });
+    removeFile(join74(folder, name2));
     return { id, text: text3 };
   });
 }
@@ -17772,6 +18034,15 @@ function createRecord(plan, store, owner, inWorker) {
 
 // src/delegation/background.ts
 var SLOT_WAIT_MS = 300;
+function withHostWarning(result, { meta }) {
+  const host = Object.values(AGENTS).find((agent) => agent.asCaller?.(meta).endsWorkers);
+  if (!host || result.status !== "running") return result;
+  return withWarning(result, {
+    code: "ends_with_host",
+    message: `On Windows this task ends when this ${host.product} session does.`,
+    next: "Wait for it before the session ends. A task that the user starts in a terminal of their own outlives the session."
+  });
+}
 async function handToWorker(plan, { store, settings }) {
   const { taskId: taskId2 } = plan.terms;
   const { maxBackgroundTasks: limit } = settings;
@@ -17830,7 +18101,7 @@ async function runAsWorker(job, host) {
 }
 
 // src/delegation/conversation/quote.ts
-import { resolve as resolve23 } from "node:path";
+import { resolve as resolve24 } from "node:path";
 
 // src/delegation/conversation/excerpt.ts
 var CONVERSATION_CHARS = 2e5;
@@ -17953,7 +18224,7 @@ async function quoteConversation({ cwd, thread }, { host, settings, roots: roots
   const [from, read3] = readerOf(host);
   const { projectRoot } = await roots2.workingFolder(cwd);
   const denials = denialsFor(settings, projectRoot, cwd);
-  const isDenied = (word2) => [cwd, projectRoot].some((folder) => denials.ruleFor(resolve23(folder, expandHome(word2))));
+  const isDenied = (word2) => [cwd, projectRoot].some((folder) => denials.ruleFor(resolve24(folder, expandHome(word2))));
   const excerpt = new Excerpt({
     redactEmails: settings.redactEmails,
     namesDeniedFile: (toolInput) => wordsIn(toolInput).some(isDenied)
@@ -18041,7 +18312,7 @@ function asRequested({ cwd, writable }) {
 
 // src/delegation/plan/inputs.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { resolve as resolve26 } from "node:path";
+import { resolve as resolve27 } from "node:path";
 
 // src/catalog/discover.ts
 import { homedir as homedir16 } from "node:os";
@@ -18117,7 +18388,7 @@ function fromDisk({ pluginState, ...skill }, fallbackReason) {
     dependencies: []
   };
 }
-function obstacleTo({ name: name2, path: path2, enabled, dependencies }, view) {
+function obstacleTo2({ name: name2, path: path2, enabled, dependencies }, view) {
   if (!enabled) return skillIsOff(path2);
   const backend = missingBackend(dependencies?.tools ?? [], view.servers);
   if (backend) return `Backend missing: ${backend}`;
@@ -18128,7 +18399,7 @@ function fromCodex(view) {
   return view.skills.map((skill) => {
     const { name: name2, description, path: path2, enabled } = skill;
     const dependencies = skill.dependencies?.tools ?? [];
-    const reason = obstacleTo(skill, view);
+    const reason = obstacleTo2(skill, view);
     const shortDescription = skill.shortDescription ?? skill.interface?.shortDescription ?? void 0;
     const origin = {
       source: skill.pluginId ? "plugin" : skill.scope,
@@ -18214,7 +18485,7 @@ function statsOf(path2) {
 import { dirname as dirname32, join as join80, sep as sep11 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join79, resolve as resolve24 } from "node:path";
+import { basename as basename21, join as join79, resolve as resolve25 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
   const path2 = MANIFEST_FOLDERS.map((name2) => join79(folder, name2, "plugin.json")).find(
@@ -18227,7 +18498,7 @@ function readManifest(folder, disk) {
   );
   return {
     name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename21(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve24(folder, entry2))
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve25(folder, entry2))
   };
 }
 function isNewer(one2, other) {
@@ -18636,7 +18907,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join82, resolve as resolve25 } from "node:path";
+import { join as join82, resolve as resolve26 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -18654,7 +18925,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve25(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve26(codexHome, expanded))),
           enabled
         });
       }
@@ -18863,9 +19134,9 @@ var parsed;
 function words(text3) {
   return text3.match(/\S+/g) ?? [];
 }
-function parseTable(table3, link2) {
+function parseTable(table3, link) {
   const links = /* @__PURE__ */ new Map();
-  for (const [from, to] of table3.split(/[;\n]/).map(link2)) {
+  for (const [from, to] of table3.split(/[;\n]/).map(link)) {
     for (const word2 of from) links.set(word2, [.../* @__PURE__ */ new Set([...links.get(word2) ?? [], ...to])]);
   }
   return links;
@@ -19357,7 +19628,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve26(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve27(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -19416,7 +19687,7 @@ function loadedByAgent(cwd, own, top) {
   const folders = isRepositoryRoot(top) ? ancestors(cwd) : [cwd];
   return folders.flatMap((folder) => filesIn2(folder, own, top));
 }
-function quote(files, cwd, promptChars) {
+function quote2(files, cwd, promptChars) {
   let room = Math.min(BUDGET_BYTES, LIMITS.promptChars - promptChars - SPARE_CHARS);
   const tooLong = [];
   const parts = files.map(({ path: path2, text: text3 }) => {
@@ -19452,11 +19723,11 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
     if (!known.has(contentOf2(file)) && !isInsideAny(denied2, realPath(file.path))) files.push(file);
     known.add(contentOf2(file));
   }
-  return quote(files, access.cwd, promptChars);
+  return quote2(files, access.cwd, promptChars);
 }
 
 // src/delegation/plan/scratch.ts
-import { resolve as resolve27 } from "node:path";
+import { resolve as resolve28 } from "node:path";
 
 // src/workspace/scratch/find.ts
 import { existsSync as existsSync28, readdirSync as readdirSync11 } from "node:fs";
@@ -19534,7 +19805,7 @@ async function resolveNamed(names2, authority) {
 async function fromSettings({ settings }, authority) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve27(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve28(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
@@ -19917,16 +20188,15 @@ async function start({ plan, approvals }, caller) {
   host.signal.throwIfAborted();
   refuseBusyThread(plan, store);
   host.concerns?.(plan.terms.taskId);
-  if (plan.terms.isBackground) return resultOf(store, await handToWorker(plan, caller));
+  if (plan.terms.isBackground)
+    return withHostWarning(resultOf(store, await handToWorker(plan, caller)), host);
   if (settings.waitSeconds === void 0)
     return runPlan(plan, store, createRecord(plan, store, thisProcess(), false), host);
   const { taskId: taskId2 } = await handToWorker(plan, caller);
   const leftMs = settings.waitSeconds * 1e3 - (Date.now() - caller.calledAt);
   const latest = await waitFor(store, taskId2, leftMs, host, isAsking);
-  return resultOf(
-    store,
-    host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId2) : latest
-  );
+  const record = host.signal.reason === CANCELLED ? await cancelAndWait(store, taskId2) : latest;
+  return withHostWarning(resultOf(store, record), host);
 }
 
 // src/tools/tool.ts
@@ -20120,7 +20390,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename25, resolve as resolve28, win32 as win326 } from "node:path";
+import { basename as basename25, resolve as resolve29, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -20166,7 +20436,7 @@ var contractSchema = object({
 });
 function asGrantedPath(path2, cwd, warnings) {
   const name2 = basename25(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve28(cwd, path2))) return path2;
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve29(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -20194,7 +20464,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename26, resolve as resolve29 } from "node:path";
+import { basename as basename26, resolve as resolve30 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -20264,7 +20534,7 @@ function ownerOf(path2, stored2) {
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve29(flagValue);
+  const path2 = resolve30(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -21260,9 +21530,9 @@ async function planRace(request, caller, settingsOf) {
   ]);
   const raceId = own.terms.taskId;
   const checkQueue = checksSharePorts(own) ? raceId : void 0;
-  const quote2 = conversation && await quoteConversation(own, caller);
+  const quote3 = conversation && await quoteConversation(own, caller);
   const attempts = planned.map(({ plan: plan2 }, lane) => ({
-    ...inLane(quote2 ? withQuote(plan2, quote2) : plan2, lane, caller.store),
+    ...inLane(quote3 ? withQuote(plan2, quote3) : plan2, lane, caller.store),
     raceId,
     checkQueue
   }));
@@ -21426,7 +21696,7 @@ async function listTasks(caller) {
 }
 
 // src/delegation/query/pages.ts
-import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync22 } from "node:fs";
+import { closeSync as closeSync6, fstatSync, openSync as openSync6, readSync as readSync3 } from "node:fs";
 import { join as join88 } from "node:path";
 
 // src/delegation/race/diff.ts
@@ -21446,7 +21716,6 @@ ${diff}`);
 }
 
 // src/delegation/query/so-far.ts
-import { rm as rm6 } from "node:fs/promises";
 import { join as join87 } from "node:path";
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
@@ -21462,7 +21731,7 @@ async function diffSoFar(store, taskId2, isDenied) {
     });
     return await diffWithout(isDenied, work, blobs, folder);
   } finally {
-    await rm6(folder, { recursive: true, force: true });
+    await removeTree(folder);
   }
 }
 
@@ -21495,7 +21764,7 @@ async function diffRootOf(store, record) {
   return (await changesToShow(store, record)).root;
 }
 function readWindow(path2, offset) {
-  const file = openSync5(path2, "r");
+  const file = openSync6(path2, "r");
   try {
     const total2 = fstatSync(file).size >> 1;
     const start2 = Math.max(Math.min(offset, total2) - 1, 0);
@@ -21505,7 +21774,7 @@ function readWindow(path2, offset) {
     const isHalf = /^[\udc00-\udfff]/.test(text3);
     return isHalf ? { text: text3.slice(1), start: start2 + 1, total: total2 } : { text: text3, start: start2, total: total2 };
   } finally {
-    closeSync5(file);
+    closeSync6(file);
   }
 }
 function endOf(store, taskId2, { text: text3, start: start2, total: total2 }) {
@@ -21543,7 +21812,7 @@ async function diffWindow(caller, record, offset) {
   const plain = await plainDiff(caller, record);
   const diff = maskDiff(plain, settings.redactEmails);
   if (diff.length > LIMITS.answerChars) writeAtomic(file, Buffer.from(diff, "utf16le"));
-  else rmSync22(file, { force: true });
+  else removeFile(file);
   return wholeWindow(diff);
 }
 async function pageOf(caller, record, detail, offset) {
@@ -21709,7 +21978,7 @@ async function settleAny(caller, taskId2, action, extent) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants8, existsSync as existsSync29, mkdirSync as mkdirSync26 } from "node:fs";
+import { accessSync as accessSync4, constants as constants9, existsSync as existsSync29, mkdirSync as mkdirSync26 } from "node:fs";
 import { homedir as homedir17 } from "node:os";
 
 // src/doctor/git.ts
@@ -21749,7 +22018,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   });
   const state = await diagnose("State", async () => {
     mkdirSync26(store.home, PRIVATE_FOLDER);
-    accessSync4(store.home, constants8.W_OK);
+    accessSync4(store.home, constants9.W_OK);
     const until = performance.now() + MEASURING_MS;
     const size = formatBytes(await sizeOf(store.home, until));
     const bound = performance.now() > until ? "over " : "";
@@ -22162,14 +22431,14 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve31) => {
+  const server = await new Promise((resolve32) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve31(started)
+      () => resolve32(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve31(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve32(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
@@ -22827,7 +23096,7 @@ async function doctorFromOutside(flags, agent, host) {
 }
 
 // src/tasks/gate-turns.ts
-import { mkdirSync as mkdirSync27, mkdtempSync as mkdtempSync6, unlinkSync as unlinkSync2 } from "node:fs";
+import { mkdirSync as mkdirSync27, mkdtempSync as mkdtempSync6, unlinkSync as unlinkSync4 } from "node:fs";
 import { join as join90 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync27(gateFolder, PRIVATE_FOLDER);
@@ -22837,7 +23106,7 @@ function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
   const turn = readState(path2, schema);
   return unlessMissing(() => {
-    unlinkSync2(path2);
+    unlinkSync4(path2);
     return turn;
   });
 }
@@ -23669,7 +23938,8 @@ async function hookMain([name2 = "", ...args]) {
 
 // src/cli/internal.ts
 import { json as json2 } from "node:stream/consumers";
-async function workerMain() {
+async function workerMain([pipe]) {
+  thisProcess(pipe);
   const stopper = new AbortController();
   for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(HOST_GONE));
   const job = await json2(process.stdin);
@@ -23839,15 +24109,15 @@ function opener() {
   const file = win327.join(SystemRoot, "System32", "rundll32.exe");
   return { file, args: ["url.dll,FileProtocolHandler"] };
 }
-function openInBrowser(link2) {
+function openInBrowser(link) {
   const command2 = opener();
   if (!command2) return Promise.resolve(false);
-  const { file, args } = withArgs(command2, link2);
+  const { file, args } = withArgs(command2, link);
   const child = spawn3(file, args, { detached: true, stdio: "ignore", windowsHide: true });
-  return new Promise((resolve31) => {
-    setTimeout(resolve31, FAILURE_MS, true);
-    child.once("error", () => resolve31(false));
-    child.once("exit", (code) => resolve31(code === 0));
+  return new Promise((resolve32) => {
+    setTimeout(resolve32, FAILURE_MS, true);
+    child.once("error", () => resolve32(false));
+    child.once("exit", (code) => resolve32(code === 0));
   });
 }
 
@@ -23856,7 +24126,7 @@ import { once as once3 } from "node:events";
 import { json as json3 } from "node:stream/consumers";
 
 // src/page/calls.ts
-import { resolve as resolve30 } from "node:path";
+import { resolve as resolve31 } from "node:path";
 
 // src/tools/wording/for-page.ts
 var BUTTONS = { apply: "“Apply”", discard: "“Discard”", undo: "“Undo”" };
@@ -23910,7 +24180,7 @@ async function withWholePaths({ store }, call, args) {
   const { taskId: taskId2, cwd = "" } = await call("get_bridge_task", { taskId: args.taskId });
   if (!taskId2) return args;
   const root = await diffRootOf(store, store.read(taskId2)).catch(() => cwd);
-  return { ...args, paths: paths2.map((path2) => resolve30(root, String(path2))) };
+  return { ...args, paths: paths2.map((path2) => resolve31(root, String(path2))) };
 }
 async function answerCall(site, { tool, args, approved }, signal) {
   let question;
@@ -24198,8 +24468,8 @@ function send(response, answer2) {
 }
 async function servePage(site, announce) {
   const { pageLinkMs, pageIdleMs } = waits();
-  const { createServer } = await import("node:http");
-  const server = createServer().listen(0, LOOPBACK);
+  const { createServer: createServer2 } = await import("node:http");
+  const server = createServer2().listen(0, LOOPBACK);
   await once3(server, "listening");
   const door = new Door(server.address().port, pageLinkMs);
   announce(door.link);
@@ -24255,7 +24525,7 @@ async function pageMain(args) {
   });
   try {
     const site = await siteFor(parseArgs4({ args, options: OPTIONS }).values);
-    await servePage(site, (link2) => report3({ link: link2 }));
+    await servePage(site, (link) => report3({ link }));
     return 0;
   } catch (error) {
     report3({ fault: messageOf(error) });
@@ -24263,10 +24533,10 @@ async function pageMain(args) {
   }
 }
 async function linkFrom(server) {
-  const report3 = await new Promise((resolve31) => {
-    server.once("message", resolve31);
-    server.once("error", (error) => resolve31({ fault: error.message }));
-    server.once("close", () => resolve31({ fault: "It ended at once." }));
+  const report3 = await new Promise((resolve32) => {
+    server.once("message", resolve32);
+    server.once("error", (error) => resolve32({ fault: error.message }));
+    server.once("close", () => resolve32({ fault: "It ended at once." }));
   });
   if ("link" in report3) return report3.link;
   throw new BridgeError(

@@ -85,5 +85,7 @@ export function callingCodex(meta: JsonObject): CallingAgent {
   );
   const state = meta[SANDBOX_STATE] as SandboxState | undefined;
   const cwd = state?.sandboxCwd ? unlessThrows(() => callersFolder(state)) : undefined;
-  return { threadIds, cwd, limit: codexLimit(meta) };
+  // On Windows, Codex keeps each server in a job object that no child can leave.
+  const endsWorkers = process.platform === 'win32' && threadIds.length > 0;
+  return { threadIds, cwd, limit: codexLimit(meta), endsWorkers };
 }

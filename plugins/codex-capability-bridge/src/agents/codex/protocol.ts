@@ -16,6 +16,7 @@ export interface CodexConfig {
   mcp_servers?: Record<string, McpServerConfig>;
   features?: JsonObject;
   permissions?: Record<string, JsonObject>;
+  windows?: { sandbox?: string | null } | null;
 }
 
 export interface Dependency {
@@ -132,6 +133,7 @@ export interface AppServerRequests {
     undefined,
     { requirements?: { allowedPermissionProfiles?: unknown; allowedSandboxModes?: unknown } | null }
   >;
+  'windowsSandbox/readiness': Call<undefined, { status: string }>;
   'account/rateLimits/read': Call<undefined, { rateLimits?: RateLimits }>;
   'thread/start': Call<
     ThreadSettings & { ephemeral?: boolean; experimentalRawEvents?: boolean },

@@ -1,10 +1,11 @@
 // A throwaway copy of the project, for a change that the user's folder does not hold as it was made.
 
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { linkStats } from '../../../base/files.ts';
 import { paced } from '../../../base/pace.ts';
 import { isInside, relativePath } from '../../../base/paths.ts';
+import { removeFile, removeTreeSync } from '../../../base/removal.ts';
 import { Blobs } from '../../../workspace/blobs.ts';
 import { writeOut } from '../../../workspace/copies.ts';
 import { Repository } from '../../../workspace/git.ts';
@@ -30,9 +31,9 @@ async function copyTree(from: string, to: string, { store, access }: Workplace):
 /** A link that has taken a folder's place would lead a write out of the copy. */
 function clearWayTo(root: string, path: string): void {
   for (const folder of foldersAbove(path).reverse()) {
-    if (linkStats(join(root, folder))?.isDirectory() === false) rmSync(join(root, folder));
+    if (linkStats(join(root, folder))?.isDirectory() === false) removeFile(join(root, folder));
   }
-  rmSync(join(root, path), { recursive: true, force: true });
+  removeTreeSync(join(root, path));
 }
 
 export async function makeCopy(
@@ -46,7 +47,7 @@ export async function makeCopy(
   const tree = new Tree(root);
   for await (const { path, state } of paced(inside)) {
     if (!state && tree.info(relativePath(source, path)))
-      rmSync(tree.absolute(relativePath(source, path)));
+      removeFile(tree.absolute(relativePath(source, path)));
   }
   for await (const { path, state } of paced(inside)) {
     if (!state || !blobs.canRestore(state)) continue;

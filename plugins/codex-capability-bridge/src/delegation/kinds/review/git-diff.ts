@@ -1,9 +1,10 @@
 // The diff of one repository, the same whatever the user's git config says.
 
-import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, statSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { hasKind, invalid } from '../../../base/errors.ts';
+import { removeTreeSync } from '../../../base/removal.ts';
 import {
   literal,
   MAX_DIFF_BYTES,
@@ -96,7 +97,7 @@ async function withTracked<T>(
     });
     return await use(indexFile);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    removeTreeSync(folder);
   }
 }
 
