@@ -18,7 +18,21 @@ import { ALL_TOOLS } from '../plugins/codex-capability-bridge/src/tools/registry
 
 const code = (text) => `\`${text}\``;
 
+/** What `tools/list` leaves unexplained, to stay small. */
+const MEANINGS = {
+  cwd: RUN_OPTIONS.cwd.json.description,
+  task: 'All that the agent needs to know.',
+  imageSize: 'Exact pixels, as "512x512".',
+  attempts: 'Two to four of `{agent, model, effort, hint}`. [Races](race.md) has the default.',
+  firstToPass: 'Stop the other attempts once one has passed.',
+  taskId: 'From a result, or from the list of tasks.',
+  message: 'The correction or the answer.',
+  action: 'What to do with the work.',
+};
+
 function table(head, rows) {
+  const incomplete = rows.find((cells) => cells.some((cell) => !cell));
+  if (incomplete) throw new Error(`The row for ${incomplete[0]} has an empty cell.`);
   return [head, head.map(() => '---'), ...rows]
     .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
     .join('\n');
@@ -33,7 +47,7 @@ function argumentTable(properties, required = []) {
   const rows = properties.map(([name, json]) => [
     code(name) + (required.includes(name) ? ' (required)' : ''),
     typeOf(json),
-    json.description ?? '',
+    json.description ?? MEANINGS[name],
   ]);
   return table(['Argument', 'Type', 'Meaning'], rows);
 }
@@ -68,7 +82,7 @@ function settingsTable() {
   const rows = all.map(([key, json]) => [
     code(key),
     typeOf(json),
-    [...(FLAGS[key] ?? []), ...(VARIABLES[key] ?? [])].map(code).join(', then '),
+    [...(FLAGS[key] ?? []), ...(VARIABLES[key] ?? [])].map(code).join(', then ') || 'None',
     json.description,
   ]);
   return table(['`config.json`', 'Type', 'Flag or variable', 'Meaning'], rows);

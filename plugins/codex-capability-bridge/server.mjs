@@ -324,7 +324,7 @@ import { fileURLToPath } from "node:url";
 // .claude-plugin/plugin.json
 var plugin_default = {
   name: "codex-capability-bridge",
-  version: "0.1.0",
+  version: "0.2.0",
   description: "Lets Claude Code use the local Codex's skills and plugins, and lets the two agents hand each other tasks and reviews.",
   author: {
     name: "the codex-capability-bridge contributors"
@@ -337,7 +337,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "IwhyCkXiy6w";
+var BUILD_ID = "DcMuXCWFokA";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
