@@ -334,7 +334,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "+S0JgNFh2us";
+var BUILD_ID = "4TEdYObnAig";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -4036,15 +4036,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join92 } = pathsOf(machine);
+  const { join: join94 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join92(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join94(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join92(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join92(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join92(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join94(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join94(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join94(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -7112,32 +7112,51 @@ var EVENTS = [
   { event: "Stop", key: "stop", hook: "gate-stop", timeout: 900 }
 ];
 function gateHooks(start2) {
-  const groups = EVENTS.map(({ event, hook, timeout }) => {
+  const hooks = EVENTS.map(({ event, hook, timeout }) => {
     const command2 = commandLine([...start2, "internal-hook", hook, "codex"]);
-    return [event, [{ hooks: [{ type: "command", command: command2, timeout }] }]];
+    return [event, { type: "command", command: command2, timeout }];
   });
-  return Object.fromEntries(groups);
+  return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
   return join25(codexHome, "hooks.json");
 }
+function isOurHook(hook) {
+  return / internal-hook gate-/.test(String(fieldsOf(hook).command));
+}
+function hooksIn(group) {
+  return listOf(fieldsOf(group).hooks);
+}
 function isOurs(group) {
-  const { hooks } = fieldsOf(group);
-  return listOf(hooks).some((hook) => / internal-hook gate-/.test(String(fieldsOf(hook).command)));
+  return hooksIn(group).some(isOurHook);
+}
+function withOurHook(group, ours) {
+  const hooks = hooksIn(group).flatMap((hook) => isOurHook(hook) ? ours ?? [] : [hook]);
+  return hooks.length > 0 ? [{ ...fieldsOf(group), hooks }] : [];
+}
+function readHooksFile(path2) {
+  const file = readUserJson(path2) ?? {};
+  const { hooks = {} } = fieldsOf(file);
+  const hasLists = EVENTS.every(({ event }) => Array.isArray(fieldsOf(hooks)[event] ?? []));
+  if (isObject(file) && isObject(hooks) && hasLists) return file;
+  throw invalid(
+    `${path2} does not have the form {"hooks": {"EVENT": […]}}, so it was left alone.`,
+    "Correct that file, and try again."
+  );
 }
 function groupsIn(file, event) {
   return listOf(fieldsOf(fieldsOf(file).hooks)[event]);
 }
 function replaceHooks(settings, wanted, say) {
   const path2 = hooksPath(settings);
-  const file = fieldsOf(readUserJson(path2));
+  const file = readHooksFile(path2);
   const hooks = { ...fieldsOf(file.hooks) };
   for (const { event } of EVENTS) {
     const groups = groupsIn(file, event);
-    const ours = wanted[event] ?? [];
+    const ours = wanted[event];
     const place = groups.findIndex(isOurs);
-    if (place < 0 && ours.length === 0) continue;
-    const changed = place < 0 ? [...groups, ...ours] : groups.toSpliced(place, 1, ...ours);
+    if (place < 0 && !ours) continue;
+    const changed = place < 0 ? [...groups, { hooks: [ours] }] : groups.toSpliced(place, 1, ...withOurHook(groups[place], ours));
     if (changed.length > 0) hooks[event] = changed;
     else delete hooks[event];
   }
@@ -7151,6 +7170,10 @@ function addGateHooks(settings, say = console.log) {
   const { command: command2, args } = asEntry(server);
   replaceHooks(settings, gateHooks([command2, ...args.slice(0, 1)]), say);
 }
+function serverVariables(settings) {
+  const { CODEX_BRIDGE_HOME: _, ...variables } = asEntry(installsInCodex(settings).server).env;
+  return variables;
+}
 function removeGateHooks(settings) {
   if (readText(hooksPath(settings))?.includes("internal-hook"))
     replaceHooks(settings, {}, console.log);
@@ -7159,15 +7182,17 @@ function gateFaultInCodex(settings) {
   const { server, pluginId, trustedHooks } = installsInCodex(settings);
   if (!server && !pluginId) return void 0;
   const file = pluginId ? void 0 : readUserJson(hooksPath(settings));
-  const places = EVENTS.map(({ event, key }) => ({
-    key,
-    place: pluginId ? 0 : groupsIn(file, event).findIndex(isOurs)
-  }));
-  if (places.some(({ place }) => place < 0))
+  const places = EVENTS.map(({ event, key }) => {
+    if (pluginId) return `:${key}:0:0`;
+    const groups = groupsIn(file, event);
+    const group = groups.findIndex(isOurs);
+    return group < 0 ? "" : `:${key}:${group}:${hooksIn(groups[group]).findIndex(isOurHook)}`;
+  });
+  if (places.includes(""))
     return { detail: "the review gate has no hooks", fix: 'Run "codex-bridge gate on".' };
   const isOfSource = (name2) => pluginId ? name2.startsWith(`${pluginId}:`) : name2.includes(`${sep6}hooks.json:`);
   const isTrusted = places.every(
-    ({ key, place }) => trustedHooks.some((name2) => isOfSource(name2) && name2.endsWith(`:${key}:${place}:0`))
+    (place) => trustedHooks.some((name2) => isOfSource(name2) && name2.endsWith(place))
   );
   if (isTrusted) return void 0;
   return {
@@ -7359,11 +7384,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname37, join: join92 } = pathsOf(machine);
+  const { dirname: dirname37, join: join94 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname37(folder)).includes("Claude")
   );
-  return folders.map((folder) => join92(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join94(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -8475,6 +8500,11 @@ var Repository = class _Repository {
   async text(args, options) {
     return (await this.bytes(args, options)).toString().trim();
   }
+  /** The folders of all its worktrees, the main one included. */
+  async worktrees() {
+    const listing = await this.text(["worktree", "list", "--porcelain"]);
+    return Array.from(listing.matchAll(/^worktree (.+)$/gm), ([, folder = ""]) => realPath(folder));
+  }
   /** The commit that `name` means, or undefined. */
   async commit(name2) {
     const { code, stdout } = await this.attempt([
@@ -8645,13 +8675,14 @@ async function headMoves(repository, then, now) {
   const count = Math.max(now.moves - then.moves, 0);
   const log = ["log", "--walk-reflogs", `--max-count=${count + 1}`, "--format=%H %gs", "HEAD"];
   const entries = await linesOf(repository, ...log, "--");
-  const commits = entries.map((entry2) => entry2.split(" ")[0]);
+  const commits = entries.map((entry2) => entry2.split(" ")[0] ?? "");
   const isLogged = commits[0] === now.commit && commits[count] === then.commit;
   if (!isLogged) return [{ from: then.commit, to: now.commit }];
-  return entries.slice(0, count).flatMap((entry2, index) => {
-    const [, to] = /^(\w+) (?!commit(?: \((?:amend|initial)\))?:)/.exec(entry2) ?? [];
-    return to ? [{ from: commits[index + 1], to }] : [];
-  });
+  return commits.slice(0, count).map((to, index) => ({
+    from: commits[index + 1],
+    to,
+    isCommit: /^\w+ commit(?: \((?:amend|initial)\))?:/.test(entries[index] ?? "")
+  }));
 }
 async function versionsIn(repository, moves) {
   const versions2 = /* @__PURE__ */ new Map();
@@ -8666,6 +8697,26 @@ async function versionsIn(repository, moves) {
   }
   return versions2;
 }
+async function committedSince(repository, then) {
+  const moves = await headMoves(repository, then, await readHead(repository));
+  const commits = moves.filter(({ isCommit }) => isCommit);
+  const hashes = /* @__PURE__ */ new Map();
+  const versions2 = await versionsIn(repository, commits);
+  const isNewSide = (_, index) => index % 2 === 1;
+  const objects = await repository.objects([...versions2.values()].flat().filter(isNewSide));
+  for (const [path2, ids] of versions2) {
+    const contents = ids.filter(isNewSide).map((id) => objects.get(id));
+    hashes.set(
+      path2,
+      contents.map((bytes) => bytes && hashOf(bytes))
+    );
+  }
+  return hashes;
+}
+async function wasCloned(repository) {
+  const entries = await linesOf(repository, "log", "--walk-reflogs", "--format=%gs", "HEAD", "--");
+  return !!entries.at(-1)?.startsWith("clone:");
+}
 function describe4(then, now, hasStashed) {
   const place = ({ branch, commit = "no commit" }) => `${branch || "a detached HEAD"} (${commit.slice(0, 9)})`;
   if (place(then) !== place(now)) return `HEAD moved from ${place(then)} to ${place(now)}`;
@@ -8678,7 +8729,8 @@ async function whatGitDid(repository, then, changed) {
     (id) => now.stashes.includes(id) !== then.stashes.includes(id)
   );
   const stashMoves = stashes.flatMap((id) => [{ from: `${id}^`, to: id }, { to: `${id}^3` }]);
-  const moves = [...await headMoves(repository, then, now), ...stashMoves];
+  const rewrites = (await headMoves(repository, then, now)).filter(({ isCommit }) => !isCommit);
+  const moves = [...rewrites, ...stashMoves];
   const versions2 = await versionsIn(repository, moves);
   const touched = [...changed.keys()].filter((path2) => versions2.has(path2));
   const objects = await repository.objects(touched.flatMap((path2) => versions2.get(path2) ?? []));
@@ -12047,12 +12099,9 @@ var Roots = class {
     const list2 = async (project) => {
       const repository = await Repository.open(project);
       if (!repository) return [];
-      const listing = await repository.text(["worktree", "list", "--porcelain"]);
       const inside = relativePath(repository.root, project);
-      const folders = Array.from(
-        listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join49(folder, inside))
-      );
+      const worktrees = await repository.worktrees();
+      const folders = worktrees.map((folder) => realPath(join49(folder, inside)));
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
       );
@@ -22811,13 +22860,84 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/delegation/gate/turn.ts
+import { join as join93 } from "node:path";
+
+// src/delegation/gate/authors-work.ts
+import { join as join92 } from "node:path";
+
+// src/delegation/gate/worktrees.ts
 import { join as join91 } from "node:path";
+async function worktreesBelow(root) {
+  const repository = await Repository.open(root).catch(() => void 0);
+  const all = await repository?.worktrees() ?? [];
+  return all.filter((folder) => folder !== root && isInside(root, folder));
+}
+async function startOfNewWorktree(folder, { takenAt }) {
+  const repository = await Repository.open(folder);
+  const link2 = repository && linkStats(join91(repository.root, ".git"));
+  if (!repository || !link2?.isFile() || link2.mtimeMs < takenAt) return void 0;
+  const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
+  return moves.split("\n").at(-1) || void 0;
+}
+
+// src/delegation/gate/authors-work.ts
+function byRepository(root, changes) {
+  const groups = /* @__PURE__ */ new Map();
+  for (const change of changes) {
+    const above = ancestors(join92(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const folder = above.find(isRepositoryRoot) ?? root;
+    const group = groups.get(folder) ?? [];
+    group.push(change);
+    groups.set(folder, group);
+  }
+  return groups;
+}
+async function isCommitted(repository, then, root) {
+  const versions2 = await committedSince(repository, then);
+  return ({ path: path2, before }) => {
+    const hashes = versions2.get(relativePath(repository.root, join92(root, path2))) ?? [];
+    return hashes.some((hash) => hash !== before?.hash);
+  };
+}
+async function writtenIn(folder, changes, { root, repositories }, isGits) {
+  const known = repositories.find((each) => join92(root, each.folder) === folder);
+  const repository = known || folder !== root ? await Repository.open(folder) : void 0;
+  if (!repository) return changes;
+  const fileOf = ({ path: path2 }) => join92(root, path2);
+  const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
+  const visible = changes.filter((change) => !ignored.has(fileOf(change)));
+  if (known?.head && visible.some(isGits)) {
+    const isAuthors = await isCommitted(repository, known.head, root);
+    return visible.filter((change) => !isGits(change) || isAuthors(change));
+  }
+  if (known || !await wasCloned(repository)) return visible;
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join92(folder, path2)));
+  return visible.filter((change) => edited.has(fileOf(change)));
+}
+async function authorsWork(baseline, measured) {
+  const { root } = baseline;
+  const differing = measured.filter(
+    (change) => !sameBytes(change.before, change.after) && !isStandIn(change)
+  );
+  if (differing.length === 0) return [];
+  const worktrees = await worktreesBelow(root);
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join92(root, path2)));
+  const brought = new Set((await setGitsWorkApart(baseline, edits)).brought);
+  const work = [];
+  for (const [folder, changes] of byRepository(root, edits))
+    work.push(await writtenIn(folder, changes, baseline, ({ path: path2 }) => brought.has(path2)));
+  return work.flat();
+}
+
+// src/delegation/gate/turn.ts
 var turnSchema = stored({
   /** The host's own id. A message that is typed during a turn has the same one. */
   turnId: optional(anyText),
   baseline: baselineSchema,
   /** Such a message may start the next turn, for which Claude Code then fires no hook. */
   hasQueued: optional(flag()),
+  /** The gate has let it end, but another of the user's hooks may make it go on. */
+  hasEnded: optional(flag()),
   sendBacks: number(),
   /** The findings with which the author was last sent back, one line each. */
   findings: texts,
@@ -22829,7 +22949,7 @@ async function openTurn(store, sessionId, root, turn) {
   try {
     const baseline = await takeBaseline(realPath(root), folder, {
       copies: "bounded",
-      excluded: [store.home],
+      excluded: [store.home, ...await worktreesBelow(root)],
       skipsKnownScratch: true
     });
     writeState(store.gateFile(sessionId), { ...turn, baseline });
@@ -22843,16 +22963,16 @@ async function dropTurn(store, sessionId) {
   if (turn) await removeTree(turn.baseline.folder);
   return !!turn;
 }
-async function changesOf2({ baseline }) {
-  const blobs = new Blobs(join91(baseline.folder, "blobs"));
+async function changesOf2({
+  baseline
+}) {
+  const blobs = new Blobs(join93(baseline.folder, "blobs"));
   const measured = await measureChanges(baseline, blobs);
-  const edits = measured.changes.filter(
-    (change) => !sameBytes(change.before, change.after) && !isStandIn(change)
-  );
-  const { changes } = await setGitsWorkApart(baseline, edits);
-  if (changes.length === 0) return { paths: [], diff: "" };
+  const changes = await authorsWork(baseline, measured.changes);
+  if (changes.length === 0) return { paths: [], diff: "", isText: false };
   const diff = await diffToReview(changes, blobs, baseline.folder);
-  return { paths: pathsOf3(changes), diff };
+  const binaries = diff.match(/(?<=\n)Binary files /g) ?? [];
+  return { paths: pathsOf3(changes), diff, isText: binaries.length < changes.length };
 }
 
 // src/delegation/gate/gate.ts
@@ -22863,8 +22983,12 @@ function lowestSeverity({ settings, host, store }) {
   const { reviewGate } = settings;
   return reviewGate === "off" || isDelegated(host.meta, store) ? void 0 : reviewGate;
 }
+async function projectAt(cwd, { roots: roots2 }) {
+  const { projectRoot } = await roots2.workingFolder(cwd).catch(() => roots2.workingFolder());
+  return projectRoot;
+}
 async function beginTurn({ sessionId, turnId, cwd }, caller) {
-  const { store, roots: roots2 } = caller;
+  const { store } = caller;
   if (!lowestSeverity(caller)) return;
   const earlier = readState(store.gateFile(sessionId), turnSchema);
   if (earlier && turnId && earlier.turnId === turnId) {
@@ -22872,8 +22996,12 @@ async function beginTurn({ sessionId, turnId, cwd }, caller) {
     return;
   }
   await dropTurn(store, sessionId);
-  const { projectRoot } = await roots2.workingFolder(cwd).catch(() => roots2.workingFolder());
-  await openTurn(store, sessionId, projectRoot, { turnId, sendBacks: 0, findings: [] });
+  await pruneGateTurns(store);
+  await openTurn(store, sessionId, await projectAt(cwd, caller), {
+    turnId,
+    sendBacks: 0,
+    findings: []
+  });
 }
 function findingLine2({ severity, title, file, line }) {
   const place = [file, line].filter((part) => part !== void 0).join(":");
@@ -22886,18 +23014,26 @@ function focusOf({ findings }) {
     findings.map((line) => `- ${line}`).join("\n")
   ]);
 }
-async function judge2(turn, reviewer, lowest, caller) {
-  const { taskId: taskId2, sendBacks, baseline } = turn;
-  const { paths: paths2, diff } = await changesOf2(turn);
-  if (paths2.length === 0) return { verdict: sendBacks > 0 ? "unfixed" : "unchanged", taskId: taskId2 };
-  if (sendBacks >= MAX_SEND_BACKS) return { verdict: "exhausted", taskId: taskId2 };
-  const { root } = baseline;
+async function subjectOf2(turn, here) {
+  const { root } = turn.baseline;
+  const { paths: paths2, diff, isText } = await changesOf2(turn);
   const subject = "the changes of another agent's turn";
+  const target = isText ? { change: { subject, description: "", root, diff, paths: paths2 } } : void 0;
+  if (here === root) return { root, target };
+  const base = await startOfNewWorktree(here, turn.baseline);
+  if (!base || target) return { root, target, unseen: here };
+  return { root: here, target: { base } };
+}
+async function judge2(turn, { root, target }, reviewer, lowest, caller) {
+  const { taskId: taskId2, sendBacks, findings } = turn;
+  const unchanged = { verdict: findings.length > 0 ? "unfixed" : "unchanged", taskId: taskId2 };
+  if (!target) return unchanged;
+  if (sendBacks >= MAX_SEND_BACKS) return { verdict: "exhausted", taskId: taskId2 };
   const review = await submit(
     {
       agent: reviewer,
       task: focusOf(turn),
-      review: { change: { subject, description: "", root, diff, paths: paths2 } },
+      review: target,
       label: "Review gate",
       cwd: root,
       timeoutSeconds: REVIEW_SECONDS
@@ -22905,27 +23041,34 @@ async function judge2(turn, reviewer, lowest, caller) {
     caller
   );
   if (review.status !== "completed") return review;
-  if (!review.taskId) return { ...review, verdict: "unchanged" };
+  if (!review.taskId) return unchanged;
   const blocking = (review.findings ?? []).filter(({ severity }) => isAtLeast(severity, lowest));
   if (blocking.length === 0) return { ...review, verdict: "passed" };
   return { ...review, verdict: "sent back", blocking, sendBacks: sendBacks + 1 };
 }
-async function endTurn(sessionId, reviewer, caller) {
+function sequelOf(turn, result, hasQueued) {
+  const { blocking, sendBacks = turn.sendBacks, taskId: taskId2 = turn.taskId } = result;
+  const { turnId } = turn;
+  if (blocking)
+    return { turnId, hasQueued, sendBacks, findings: blocking.map(findingLine2), taskId: taskId2 };
+  if (hasQueued) return { hasQueued, sendBacks: 0, findings: [] };
+  return { turnId, hasEnded: true, sendBacks, findings: [], taskId: taskId2 };
+}
+async function endTurn({ sessionId, cwd, isContinued }, reviewer, caller) {
   const { store } = caller;
   const lowest = lowestSeverity(caller);
   const turn = takeTurn(store, sessionId, turnSchema);
   if (!turn) return {};
   try {
-    if (!lowest) return {};
-    const result = await judge2(turn, reviewer, lowest, caller);
-    const { blocking = [], sendBacks = 0, taskId: taskId2 } = result;
+    if (!lowest || turn.hasEnded && !isContinued && !turn.hasQueued) return {};
+    const here = await projectAt(cwd, caller);
+    const subject = await subjectOf2(turn, here);
+    const result = await judge2(turn, subject, reviewer, lowest, caller);
     const hasQueued = await dropTurn(store, sessionId) || turn.hasQueued;
-    if (sendBacks === 0 && !hasQueued) return result;
-    const turnId = sendBacks > 0 ? turn.turnId : void 0;
-    const findings = blocking.map(findingLine2);
-    const next = { turnId, hasQueued, sendBacks, findings, taskId: taskId2 };
-    await openTurn(store, sessionId, turn.baseline.root, next);
-    return result;
+    const root = result.blocking ? subject.root : here;
+    if (result.verdict || hasQueued)
+      await openTurn(store, sessionId, root, sequelOf(turn, result, hasQueued));
+    return { ...result, unseen: subject.unseen };
   } finally {
     await removeTree(turn.baseline.folder);
   }
@@ -22946,11 +23089,22 @@ function levelOf(words2, now) {
     `Give "on", "off", or the lowest severity that sends the author back: ${SEVERITIES.join(", ")}.`
   );
 }
+function prepareCodex(addsHooks) {
+  const notes = [];
+  try {
+    const settings = loadSettings({});
+    if (addsHooks) addGateHooks(settings, (line) => notes.push(line));
+    const fault = gateFaultInCodex(settings);
+    if (fault) notes.push(`In Codex, ${fault.detail}. ${fault.fix}`);
+  } catch (error) {
+    const { message, next } = toBridgeError(error);
+    notes.push(`It may not run in Codex: ${message} ${terminalVoice(next)}`);
+  }
+  return notes;
+}
 function switchGate(words2) {
   const home = bridgeHome(process.env);
   const config = readConfigFile(home);
-  const settings = loadSettings({});
-  const notes = [];
   let reviewGate = config.reviewGate ?? "off";
   if (words2.length > 0) {
     if (isDelegated({}, new Store(home)))
@@ -22958,11 +23112,8 @@ function switchGate(words2) {
     reviewGate = levelOf(words2, reviewGate);
     storeConfig({ ...config, reviewGate }, home, () => {
     });
-    if (reviewGate !== "off") addGateHooks(settings, (line) => notes.push(line));
   }
-  const fault = reviewGate !== "off" && gateFaultInCodex(settings);
-  if (fault) notes.push(`In Codex, ${fault.detail}. ${fault.fix}`);
-  return { reviewGate, notes };
+  return { reviewGate, notes: reviewGate === "off" ? [] : prepareCodex(words2.length > 0) };
 }
 function describeGate({ reviewGate, notes }) {
   const state = reviewGate === "off" ? "The review gate is off." : `The review gate is on, in all your projects. When a turn changes files, the other agent reviews them, which spends its usage. A finding of ${reviewGate} or above sends the author back, at most ${MAX_SEND_BACKS} times for one prompt.`;
@@ -23081,8 +23232,13 @@ var GATE_TOOL = defineTool({
   toolset: "core",
   effect: "read",
   description: "Review what a host's turn has changed.",
-  input: object({ sessionId: word(), reviewer: choice(...AGENT_NAMES) }),
-  run: ({ sessionId, reviewer }, caller) => endTurn(sessionId, reviewer, caller)
+  input: object({
+    sessionId: word(),
+    cwd: optional(word()),
+    isContinued: optional(flag()),
+    reviewer: choice(...AGENT_NAMES)
+  }),
+  run: ({ reviewer, ...turn }, caller) => endTurn(turn, reviewer, caller)
 });
 
 // src/cli/hooks/wording.ts
@@ -23195,7 +23351,7 @@ function passed(result, label) {
   const { findings = [], warnings = [] } = result;
   const isPartial = warnings.some(({ code }) => /^review_(partial|withheld)$/.test(code));
   const what = `${label} passed the changes${isPartial ? ", not all of which it was shown" : ""}`;
-  if (findings.length === 0 && !isPartial) return `${what}.`;
+  if (findings.length === 0) return isPartial ? `${what}. ${seeReview(result)}` : `${what}.`;
   return `${what}, with ${counted(findings.length, "lesser finding")}. ${seeReview(result)}`;
 }
 function happened(result, reviewer) {
@@ -23216,8 +23372,10 @@ function happened(result, reviewer) {
   }
 }
 function forPerson2(result, reviewer) {
-  const line = happened(result, reviewer);
-  return line && printable(`Review gate: ${line}`);
+  const { unseen } = result;
+  const move = unseen && `This turn moved to ${unseen}, and what it changed there was not reviewed.`;
+  const line = [happened(result, reviewer), move].filter(Boolean).join(" ");
+  return line ? printable(`Review gate: ${line}`) : void 0;
 }
 function forAuthor({ blocking = [], taskId: taskId2 }, reviewer) {
   const shown = blocking.slice(0, MOST2.findings).map(
@@ -23276,6 +23434,7 @@ var AUTHORS = {
   claude: {
     reviewer: "codex",
     project: sessionProject,
+    variables: () => ({}),
     // A block would be shown as a problem of the hook's.
     sendBack: (additionalContext) => ({
       hookSpecificOutput: { hookEventName: "Stop", additionalContext }
@@ -23284,6 +23443,7 @@ var AUTHORS = {
   codex: {
     reviewer: "claude",
     project: ({ cwd }) => cwd,
+    variables: () => serverVariables(loadSettings({})),
     sendBack: (reason) => ({ decision: "block", reason })
   }
 };
@@ -23304,7 +23464,7 @@ function answer(result, author) {
 }
 var gateStart = async (event, args) => {
   const { session_id: sessionId, cwd } = event;
-  if (!sessionId || !isOn2()) return void 0;
+  if (!sessionId || event.agent_id || !isOn2()) return void 0;
   const author = authorOf2(args);
   try {
     const caller = callerFor(loadSettings(flagsFor(event, author)), hookHost(event));
@@ -23315,12 +23475,13 @@ var gateStart = async (event, args) => {
   }
 };
 var gateStop = async (event, args) => {
-  const { session_id: sessionId } = event;
+  const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
   if (!sessionId || !existsSync31(userStore().gateFile(sessionId))) return void 0;
   const author = authorOf2(args);
+  Object.assign(process.env, unlessThrows(author.variables));
   const { outcome } = await dispatch(
     GATE_TOOL.name,
-    { sessionId, reviewer: author.reviewer },
+    { sessionId, cwd, isContinued, reviewer: author.reviewer },
     flagsFor(event, author),
     hookHost(event),
     terminalVoice,

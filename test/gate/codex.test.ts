@@ -1,6 +1,6 @@
 // Real Codex has the bridge as its plugin, or from setup, and real Claude Code reviews.
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { FORWARDED } from '../../plugins/codex-capability-bridge/src/setup/codex.ts';
@@ -82,14 +82,12 @@ test('after "codex plugin add"', POSIX, async (t) => {
 
   await t.test('a delegated Codex runs the hooks, and is not reviewed', async () => {
     w.claudeModel.requests.length = 0;
+    const kept = keptTurns(w);
     w.codexModel.setScript([{ shell: 'echo more >> notes.md' }, { say: 'Done.' }]);
     const bridge = await w.bridge();
     const result = await bridge.call('delegate_to_codex', { task: 'go', writablePaths: ['.'] });
     assert.deepEqual(result.changedFiles, [{ path: 'notes.md', change: 'modified' }]);
-    assert.deepEqual(
-      { asked: w.claudeModel.requests, kept: keptTurns(w) },
-      { asked: [], kept: [] },
-    );
+    assert.deepEqual({ asked: w.claudeModel.requests, kept: keptTurns(w) }, { asked: [], kept });
   });
 
   await t.test('setup and doctor notice that it is then there twice', async () => {
@@ -109,7 +107,10 @@ test("after setup, the gate joins the old Codex's own hooks", POSIX, async (t) =
   const own = { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'true' }] }] } };
   const before = `${JSON.stringify(own, null, 4)}\n`;
   const path = w.write(join(w.codexHome, 'hooks.json'), before);
-  await succeeds(w.cli(['setup', 'codex']));
+  // Only setup is told where Claude Code is.
+  const claude = join(w.root, 'claude');
+  renameSync(join(w.bin, 'claude'), claude);
+  await succeeds(w.cli(['setup', 'codex'], { env: { CODEX_BRIDGE_CLAUDE_COMMAND: claude } }));
   assert.equal(w.read(path), before);
   assert.match(await succeeds(w.cli(['gate', 'on'])), /until you trust/);
   await trustHooks(w);

@@ -1,7 +1,7 @@
 // The command that shows and switches the review gate.
 
 import { bridgeHome, readConfigFile } from '../base/config.ts';
-import { denied, invalid } from '../base/errors.ts';
+import { denied, invalid, toBridgeError } from '../base/errors.ts';
 import { SEVERITIES } from '../base/severity.ts';
 import { paragraphs } from '../base/text.ts';
 import { MAX_SEND_BACKS } from '../delegation/gate/gate.ts';
@@ -10,6 +10,7 @@ import { addGateHooks, gateFaultInCodex } from '../setup/codex-hooks.ts';
 import { storeConfig } from '../setup/stored-settings.ts';
 import { Store } from '../tasks/store.ts';
 import { loadSettings } from '../tools/settings.ts';
+import { terminalVoice } from '../tools/wording/worded.ts';
 import type { Values } from './flags.ts';
 import { printableJson } from './terminal.ts';
 
@@ -36,23 +37,33 @@ function levelOf(words: string[], now: GateState['reviewGate']): GateState['revi
   );
 }
 
+/** A fault in Codex's files is only a note, since the gate is on all the same. */
+function prepareCodex(addsHooks: boolean): string[] {
+  const notes: string[] = [];
+  try {
+    const settings = loadSettings({});
+    if (addsHooks) addGateHooks(settings, (line) => notes.push(line));
+    const fault = gateFaultInCodex(settings);
+    if (fault) notes.push(`In Codex, ${fault.detail}. ${fault.fix}`);
+  } catch (error) {
+    const { message, next } = toBridgeError(error);
+    notes.push(`It may not run in Codex: ${message} ${terminalVoice(next)}`);
+  }
+  return notes;
+}
+
 /** With no words, it changes nothing. */
 export function switchGate(words: string[]): GateState {
   const home = bridgeHome(process.env);
   const config = readConfigFile(home);
-  const settings = loadSettings({});
-  const notes: string[] = [];
   let reviewGate = config.reviewGate ?? 'off';
   if (words.length > 0) {
     if (isDelegated({}, new Store(home)))
       throw denied('A delegated task cannot switch the gate.', 'Only the user can.');
     reviewGate = levelOf(words, reviewGate);
     storeConfig({ ...config, reviewGate }, home, () => {});
-    if (reviewGate !== 'off') addGateHooks(settings, (line) => notes.push(line));
   }
-  const fault = reviewGate !== 'off' && gateFaultInCodex(settings);
-  if (fault) notes.push(`In Codex, ${fault.detail}. ${fault.fix}`);
-  return { reviewGate, notes };
+  return { reviewGate, notes: reviewGate === 'off' ? [] : prepareCodex(words.length > 0) };
 }
 
 export function describeGate({ reviewGate, notes }: GateState): string {

@@ -26,8 +26,8 @@ export async function removeTask(store: Store, taskId: string): Promise<void> {
   await removeTree(store.noticeFolder(taskId));
 }
 
-/** What the review gate kept of turns that never ended. */
-async function pruneGateTurns({ gateFolder }: Store): Promise<void> {
+/** What the review gate kept for sessions that have had no prompt for a day. */
+export async function pruneGateTurns({ gateFolder }: Store): Promise<void> {
   for (const path of namesIn(gateFolder).map((name) => join(gateFolder, name))) {
     if ((await ageMs(path)) > DAY_MS) await removeTree(path);
   }

@@ -187,6 +187,12 @@ export class Repository {
     return (await this.bytes(args, options)).toString().trim();
   }
 
+  /** The folders of all its worktrees, the main one included. */
+  async worktrees(): Promise<string[]> {
+    const listing = await this.text(['worktree', 'list', '--porcelain']);
+    return Array.from(listing.matchAll(/^worktree (.+)$/gm), ([, folder = '']) => realPath(folder));
+  }
+
   /** The commit that `name` means, or undefined. */
   async commit(name: string): Promise<string | undefined> {
     const { code, stdout } = await this.attempt([

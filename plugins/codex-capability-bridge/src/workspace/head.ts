@@ -27,6 +27,8 @@ export const headSchema: Schema<Head> = stored({
 interface Move {
   from?: string;
   to: string;
+  /** A plain commit, which rewrites no file. */
+  isCommit?: boolean;
 }
 
 /** By paths from the repository's root. */
@@ -54,19 +56,20 @@ export async function readHead(repository: Repository): Promise<Head> {
   return { commit, branch, moves: Number(moves), stashes };
 }
 
-/** A plain commit rewrites no file, so work that the user commits meanwhile stays the task's. */
+/** The steps of HEAD since `then`. Without a reflog that has them all, there is one. */
 async function headMoves(repository: Repository, then: Head, now: Head): Promise<Move[]> {
   if (!now.commit) return [];
   const count = Math.max(now.moves - then.moves, 0);
   const log = ['log', '--walk-reflogs', `--max-count=${count + 1}`, '--format=%H %gs', 'HEAD'];
   const entries = await linesOf(repository, ...log, '--');
-  const commits = entries.map((entry) => entry.split(' ')[0]);
+  const commits = entries.map((entry) => entry.split(' ')[0] ?? '');
   const isLogged = commits[0] === now.commit && commits[count] === then.commit;
   if (!isLogged) return [{ from: then.commit, to: now.commit }];
-  return entries.slice(0, count).flatMap((entry, index) => {
-    const [, to] = /^(\w+) (?!commit(?: \((?:amend|initial)\))?:)/.exec(entry) ?? [];
-    return to ? [{ from: commits[index + 1], to }] : [];
-  });
+  return commits.slice(0, count).map((to, index) => ({
+    from: commits[index + 1],
+    to,
+    isCommit: /^\w+ commit(?: \((?:amend|initial)\))?:/.test(entries[index] ?? ''),
+  }));
 }
 
 /** The ids of each rewritten file's versions. An id of zeros is its absence. */
@@ -82,6 +85,33 @@ async function versionsIn(repository: Repository, moves: Move[]): Promise<Map<st
     }
   }
   return versions;
+}
+
+/** The hashes with which each file was committed since `then`. Undefined is its removal. */
+export async function committedSince(
+  repository: Repository,
+  then: Head,
+): Promise<Map<string, (string | undefined)[]>> {
+  const moves = await headMoves(repository, then, await readHead(repository));
+  const commits = moves.filter(({ isCommit }) => isCommit);
+  const hashes = new Map<string, (string | undefined)[]>();
+  const versions = await versionsIn(repository, commits);
+  const isNewSide = (_: string, index: number): boolean => index % 2 === 1;
+  const objects = await repository.objects([...versions.values()].flat().filter(isNewSide));
+  for (const [path, ids] of versions) {
+    const contents = ids.filter(isNewSide).map((id) => objects.get(id));
+    hashes.set(
+      path,
+      contents.map((bytes) => bytes && hashOf(bytes)),
+    );
+  }
+  return hashes;
+}
+
+/** Whether its files came from elsewhere, as those of a submodule do. */
+export async function wasCloned(repository: Repository): Promise<boolean> {
+  const entries = await linesOf(repository, 'log', '--walk-reflogs', '--format=%gs', 'HEAD', '--');
+  return !!entries.at(-1)?.startsWith('clone:');
 }
 
 function describe(then: Head, now: Head, hasStashed: boolean): string {
@@ -104,7 +134,9 @@ export async function whatGitDid(
   );
   // A stash's third parent has its untracked files.
   const stashMoves = stashes.flatMap((id) => [{ from: `${id}^`, to: id }, { to: `${id}^3` }]);
-  const moves = [...(await headMoves(repository, then, now)), ...stashMoves];
+  // Work that the user commits meanwhile stays the task's.
+  const rewrites = (await headMoves(repository, then, now)).filter(({ isCommit }) => !isCommit);
+  const moves = [...rewrites, ...stashMoves];
   const versions = await versionsIn(repository, moves);
   const touched = [...changed.keys()].filter((path) => versions.has(path));
   const objects = await repository.objects(touched.flatMap((path) => versions.get(path) ?? []));

@@ -116,11 +116,9 @@ export class Roots {
     const list = async (project: string): Promise<string[]> => {
       const repository = await Repository.open(project);
       if (!repository) return [];
-      const listing = await repository.text(['worktree', 'list', '--porcelain']);
       const inside = relativePath(repository.root, project);
-      const folders = Array.from(listing.matchAll(/^worktree (.+)$/gm), ([, folder = '']) =>
-        realPath(join(folder, inside)),
-      );
+      const worktrees = await repository.worktrees();
+      const folders = worktrees.map((folder) => realPath(join(folder, inside)));
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder),
       );

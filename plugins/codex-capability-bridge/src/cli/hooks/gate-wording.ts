@@ -24,7 +24,7 @@ function passed(result: GateResult, label: string): string {
   const { findings = [], warnings = [] } = result;
   const isPartial = warnings.some(({ code }) => /^review_(partial|withheld)$/.test(code));
   const what = `${label} passed the changes${isPartial ? ', not all of which it was shown' : ''}`;
-  if (findings.length === 0 && !isPartial) return `${what}.`;
+  if (findings.length === 0) return isPartial ? `${what}. ${seeReview(result)}` : `${what}.`;
   return `${what}, with ${counted(findings.length, 'lesser finding')}. ${seeReview(result)}`;
 }
 
@@ -51,8 +51,11 @@ function happened(result: GateResult, reviewer: AgentName): string | undefined {
 
 /** Undefined where there is nothing to say. */
 export function forPerson(result: GateResult, reviewer: AgentName): string | undefined {
-  const line = happened(result, reviewer);
-  return line && printable(`Review gate: ${line}`);
+  const { unseen } = result;
+  const move =
+    unseen && `This turn moved to ${unseen}, and what it changed there was not reviewed.`;
+  const line = [happened(result, reviewer), move].filter(Boolean).join(' ');
+  return line ? printable(`Review gate: ${line}`) : undefined;
 }
 
 export function forAuthor({ blocking = [], taskId }: GateResult, reviewer: AgentName): string {

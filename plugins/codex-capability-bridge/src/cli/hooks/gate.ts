@@ -10,6 +10,7 @@ import { redactDeep } from '../../base/redact.ts';
 import { choice } from '../../base/schema.ts';
 import { beginTurn, type GateResult } from '../../delegation/gate/gate.ts';
 import { callerFor } from '../../delegation/request.ts';
+import { serverVariables } from '../../setup/codex-hooks.ts';
 import { failedWith } from '../../tasks/result.ts';
 import { GATE_TOOL } from '../../tools/core/gate.ts';
 import { dispatch } from '../../tools/dispatch.ts';
@@ -21,6 +22,8 @@ import { type Answer, type Hook, type HookEvent, hookHost, userStore } from './h
 interface Author {
   reviewer: AgentName;
   project(event: HookEvent): string | undefined;
+  /** What the host gives to the bridge's server, and not to a hook. */
+  variables(): Record<string, string>;
   /** What makes the host go on with its turn. */
   sendBack(reason: string): object;
 }
@@ -29,6 +32,7 @@ const AUTHORS: Record<AgentName, Author> = {
   claude: {
     reviewer: 'codex',
     project: sessionProject,
+    variables: () => ({}),
     // A block would be shown as a problem of the hook's.
     sendBack: (additionalContext) => ({
       hookSpecificOutput: { hookEventName: 'Stop', additionalContext },
@@ -37,6 +41,7 @@ const AUTHORS: Record<AgentName, Author> = {
   codex: {
     reviewer: 'claude',
     project: ({ cwd }) => cwd,
+    variables: () => serverVariables(loadSettings({})),
     sendBack: (reason) => ({ decision: 'block', reason }),
   },
 };
@@ -63,7 +68,7 @@ function answer(result: GateResult, author: Author): Answer | undefined {
 
 export const gateStart: Hook = async (event, args) => {
   const { session_id: sessionId, cwd } = event;
-  if (!sessionId || !isOn()) return undefined;
+  if (!sessionId || event.agent_id || !isOn()) return undefined;
   const author = authorOf(args);
   try {
     const caller = callerFor(loadSettings(flagsFor(event, author)), hookHost(event));
@@ -75,12 +80,13 @@ export const gateStart: Hook = async (event, args) => {
 };
 
 export const gateStop: Hook = async (event, args) => {
-  const { session_id: sessionId } = event;
+  const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
   if (!sessionId || !existsSync(userStore().gateFile(sessionId))) return undefined;
   const author = authorOf(args);
+  Object.assign(process.env, unlessThrows(author.variables));
   const { outcome } = await dispatch(
     GATE_TOOL.name,
-    { sessionId, reviewer: author.reviewer },
+    { sessionId, cwd, isContinued, reviewer: author.reviewer },
     flagsFor(event, author),
     hookHost(event),
     terminalVoice,

@@ -26,6 +26,10 @@ export interface HookEvent {
   /** What Claude Code and Codex call the turn that a prompt starts. */
   prompt_id?: string;
   turn_id?: string;
+  /** Only in the events of a sub-agent, which has its parent's `session_id`. */
+  agent_id?: string;
+  /** Of Stop: a hook has made this turn go on. */
+  stop_hook_active?: boolean;
 }
 
 /** JSON for Claude Code, or words that wake Claude. */

@@ -5,12 +5,14 @@ import { removeTree } from '../../base/removal.ts';
 import { isAtLeast, type Severity } from '../../base/severity.ts';
 import { oneLine, paragraphs } from '../../base/text.ts';
 import { takeTurn } from '../../tasks/gate-turns.ts';
+import { pruneGateTurns } from '../../tasks/prune.ts';
 import type { Finding, TaskResult } from '../../tasks/result.ts';
 import { readState, writeState } from '../../tasks/store.ts';
 import { isDelegated } from '../plan/inheritance.ts';
-import type { Caller } from '../request.ts';
+import type { Caller, ReviewTarget } from '../request.ts';
 import { submit } from '../submit.ts';
 import { changesOf, dropTurn, openTurn, type Turn, turnSchema } from './turn.ts';
+import { startOfNewWorktree } from './worktrees.ts';
 
 export const MAX_SEND_BACKS = 2;
 /** Well below the hooks' own timeout, after which a host ends the turn without a word. */
@@ -22,6 +24,8 @@ interface HostTurn {
   turnId?: string;
   /** Where the host is working now. */
   cwd?: string;
+  /** At a stop: a hook made the turn go on after an earlier one. */
+  isContinued?: boolean;
 }
 
 /** Why the gate decides as it does. A review that failed has no verdict. */
@@ -40,6 +44,8 @@ export type GateResult = Partial<TaskResult> & {
   /** The findings at or above `reviewGate`. */
   blocking?: Finding[];
   sendBacks?: number;
+  /** A folder that the session worked in too, and that was not reviewed. */
+  unseen?: string;
 };
 
 function lowestSeverity({ settings, host, store }: Caller): Severity | undefined {
@@ -47,22 +53,31 @@ function lowestSeverity({ settings, host, store }: Caller): Severity | undefined
   return reviewGate === 'off' || isDelegated(host.meta, store) ? undefined : reviewGate;
 }
 
-/** At a prompt. A host may have moved into a linked worktree, or out of the project. */
+/** A host may have moved into a linked worktree, or out of the project. */
+async function projectAt(cwd: string | undefined, { roots }: Caller): Promise<string> {
+  const { projectRoot } = await roots.workingFolder(cwd).catch(() => roots.workingFolder());
+  return projectRoot;
+}
+
+/** At a prompt. */
 export async function beginTurn(
   { sessionId, turnId, cwd }: HostTurn,
   caller: Caller,
 ): Promise<void> {
-  const { store, roots } = caller;
+  const { store } = caller;
   if (!lowestSeverity(caller)) return;
   const earlier = readState(store.gateFile(sessionId), turnSchema);
   if (earlier && turnId && earlier.turnId === turnId) {
     writeState(store.gateFile(sessionId), { ...earlier, hasQueued: true });
     return;
   }
-  // A turn that was interrupted has had no end.
   await dropTurn(store, sessionId);
-  const { projectRoot } = await roots.workingFolder(cwd).catch(() => roots.workingFolder());
-  await openTurn(store, sessionId, projectRoot, { turnId, sendBacks: 0, findings: [] });
+  await pruneGateTurns(store);
+  await openTurn(store, sessionId, await projectAt(cwd, caller), {
+    turnId,
+    sendBacks: 0,
+    findings: [],
+  });
 }
 
 export function findingLine({ severity, title, file, line }: Finding): string {
@@ -78,23 +93,41 @@ function focusOf({ findings }: Turn): string {
   ]);
 }
 
+interface Subject {
+  root: string;
+  /** Absent where there is nothing to read. */
+  target?: ReviewTarget;
+  unseen?: string;
+}
+
+/** `here` is the project that the session is in now. One review covers one folder. */
+async function subjectOf(turn: Turn, here: string): Promise<Subject> {
+  const { root } = turn.baseline;
+  const { paths, diff, isText } = await changesOf(turn);
+  const subject = "the changes of another agent's turn";
+  const target = isText ? { change: { subject, description: '', root, diff, paths } } : undefined;
+  if (here === root) return { root, target };
+  const base = await startOfNewWorktree(here, turn.baseline);
+  if (!base || target) return { root, target, unseen: here };
+  return { root: here, target: { base } };
+}
+
 async function judge(
   turn: Turn,
+  { root, target }: Subject,
   reviewer: AgentName,
   lowest: Severity,
   caller: Caller,
 ): Promise<GateResult> {
-  const { taskId, sendBacks, baseline } = turn;
-  const { paths, diff } = await changesOf(turn);
-  if (paths.length === 0) return { verdict: sendBacks > 0 ? 'unfixed' : 'unchanged', taskId };
+  const { taskId, sendBacks, findings } = turn;
+  const unchanged: GateResult = { verdict: findings.length > 0 ? 'unfixed' : 'unchanged', taskId };
+  if (!target) return unchanged;
   if (sendBacks >= MAX_SEND_BACKS) return { verdict: 'exhausted', taskId };
-  const { root } = baseline;
-  const subject = "the changes of another agent's turn";
   const review = await submit(
     {
       agent: reviewer,
       task: focusOf(turn),
-      review: { change: { subject, description: '', root, diff, paths } },
+      review: target,
       label: 'Review gate',
       cwd: root,
       timeoutSeconds: REVIEW_SECONDS,
@@ -102,15 +135,25 @@ async function judge(
     caller,
   );
   if (review.status !== 'completed') return review;
-  if (!review.taskId) return { ...review, verdict: 'unchanged' };
+  if (!review.taskId) return unchanged;
   const blocking = (review.findings ?? []).filter(({ severity }) => isAtLeast(severity, lowest));
   if (blocking.length === 0) return { ...review, verdict: 'passed' };
   return { ...review, verdict: 'sent back', blocking, sendBacks: sendBacks + 1 };
 }
 
-/** When the author stops. After a send-back, only what it changes next is reviewed. */
+/** What the gate follows after a stop. */
+function sequelOf(turn: Turn, result: GateResult, hasQueued?: boolean): Omit<Turn, 'baseline'> {
+  const { blocking, sendBacks = turn.sendBacks, taskId = turn.taskId } = result;
+  const { turnId } = turn;
+  if (blocking)
+    return { turnId, hasQueued, sendBacks, findings: blocking.map(findingLine), taskId };
+  if (hasQueued) return { hasQueued, sendBacks: 0, findings: [] };
+  return { turnId, hasEnded: true, sendBacks, findings: [], taskId };
+}
+
+/** When the author stops. If it goes on, only what it changes next is reviewed. */
 export async function endTurn(
-  sessionId: string,
+  { sessionId, cwd, isContinued }: HostTurn,
   reviewer: AgentName,
   caller: Caller,
 ): Promise<GateResult> {
@@ -119,17 +162,17 @@ export async function endTurn(
   const turn = takeTurn(store, sessionId, turnSchema);
   if (!turn) return {};
   try {
-    if (!lowest) return {};
-    const result = await judge(turn, reviewer, lowest, caller);
-    const { blocking = [], sendBacks = 0, taskId } = result;
+    if (!lowest || (turn.hasEnded && !isContinued && !turn.hasQueued)) return {};
+    const here = await projectAt(cwd, caller);
+    const subject = await subjectOf(turn, here);
+    const result = await judge(turn, subject, reviewer, lowest, caller);
     // A message that was typed during the review has opened a turn.
     const hasQueued = (await dropTurn(store, sessionId)) || turn.hasQueued;
-    if (sendBacks === 0 && !hasQueued) return result;
-    const turnId = sendBacks > 0 ? turn.turnId : undefined;
-    const findings = blocking.map(findingLine);
-    const next = { turnId, hasQueued, sendBacks, findings, taskId };
-    await openTurn(store, sessionId, turn.baseline.root, next);
-    return result;
+    // An author who is sent back works where the findings are.
+    const root = result.blocking ? subject.root : here;
+    if (result.verdict || hasQueued)
+      await openTurn(store, sessionId, root, sequelOf(turn, result, hasQueued));
+    return { ...result, unseen: subject.unseen };
   } finally {
     await removeTree(turn.baseline.folder);
   }

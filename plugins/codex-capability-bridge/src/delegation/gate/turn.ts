@@ -8,11 +8,11 @@ import { anyText, stored, texts } from '../../base/stored.ts';
 import { makeTurnFolder, takeTurn } from '../../tasks/gate-turns.ts';
 import { type Store, writeState } from '../../tasks/store.ts';
 import { baselineSchema, takeBaseline } from '../../workspace/baseline.ts';
-import { Blobs, sameBytes } from '../../workspace/blobs.ts';
+import { Blobs } from '../../workspace/blobs.ts';
 import { measureChanges, pathsOf } from '../../workspace/changes.ts';
 import { diffToReview } from '../kinds/review/given-change.ts';
-import { isStandIn } from '../run/attribution.ts';
-import { setGitsWorkApart } from '../run/gits-work.ts';
+import { authorsWork } from './authors-work.ts';
+import { worktreesBelow } from './worktrees.ts';
 
 export const turnSchema = stored({
   /** The host's own id. A message that is typed during a turn has the same one. */
@@ -20,6 +20,8 @@ export const turnSchema = stored({
   baseline: baselineSchema,
   /** Such a message may start the next turn, for which Claude Code then fires no hook. */
   hasQueued: optional(flag()),
+  /** The gate has let it end, but another of the user's hooks may make it go on. */
+  hasEnded: optional(flag()),
   sendBacks: number(),
   /** The findings with which the author was last sent back, one line each. */
   findings: texts,
@@ -40,7 +42,7 @@ export async function openTurn(
   try {
     const baseline = await takeBaseline(realPath(root), folder, {
       copies: 'bounded',
-      excluded: [store.home],
+      excluded: [store.home, ...(await worktreesBelow(root))],
       skipsKnownScratch: true,
     });
     writeState(store.gateFile(sessionId), { ...turn, baseline });
@@ -57,15 +59,15 @@ export async function dropTurn(store: Store, sessionId: string): Promise<boolean
   return !!turn;
 }
 
-/** What the turn has changed, without what a pull or a switch of branch brought. */
-export async function changesOf({ baseline }: Turn): Promise<{ paths: string[]; diff: string }> {
+/** What the turn has changed. `isText` is false where a reviewer would have nothing to read. */
+export async function changesOf({
+  baseline,
+}: Turn): Promise<{ paths: string[]; diff: string; isText: boolean }> {
   const blobs = new Blobs(join(baseline.folder, 'blobs'));
   const measured = await measureChanges(baseline, blobs);
-  const edits = measured.changes.filter(
-    (change) => !sameBytes(change.before, change.after) && !isStandIn(change),
-  );
-  const { changes } = await setGitsWorkApart(baseline, edits);
-  if (changes.length === 0) return { paths: [], diff: '' };
+  const changes = await authorsWork(baseline, measured.changes);
+  if (changes.length === 0) return { paths: [], diff: '', isText: false };
   const diff = await diffToReview(changes, blobs, baseline.folder);
-  return { paths: pathsOf(changes), diff };
+  const binaries = diff.match(/(?<=\n)Binary files /g) ?? [];
+  return { paths: pathsOf(changes), diff, isText: binaries.length < changes.length };
 }

@@ -1,5 +1,5 @@
 import { AGENT_NAMES } from '../../base/product.ts';
-import { choice, object, word } from '../../base/schema.ts';
+import { choice, flag, object, optional, word } from '../../base/schema.ts';
 import { endTurn } from '../../delegation/gate/gate.ts';
 import { defineTool } from '../tool.ts';
 
@@ -9,6 +9,11 @@ export const GATE_TOOL = defineTool({
   toolset: 'core',
   effect: 'read',
   description: "Review what a host's turn has changed.",
-  input: object({ sessionId: word(), reviewer: choice(...AGENT_NAMES) }),
-  run: ({ sessionId, reviewer }, caller) => endTurn(sessionId, reviewer, caller),
+  input: object({
+    sessionId: word(),
+    cwd: optional(word()),
+    isContinued: optional(flag()),
+    reviewer: choice(...AGENT_NAMES),
+  }),
+  run: ({ reviewer, ...turn }, caller) => endTurn(turn, reviewer, caller),
 });
