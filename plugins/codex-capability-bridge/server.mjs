@@ -334,7 +334,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "4TEdYObnAig";
+var BUILD_ID = "v31vOZjhE7Q";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -23402,13 +23402,12 @@ var POLL_MS5 = 250;
 function asContext({ hook_event_name: hookEventName }, text2) {
   return { output: { hookSpecificOutput: { hookEventName, additionalContext: text2 } } };
 }
-function hookHost({ transcript_path, session_id }) {
+function hookHost({ transcript_path }) {
   const stopper = new AbortController();
   for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(CANCELLED));
   return {
     signal: stopper.signal,
-    // In Codex, a session is the thread.
-    meta: { threadId: session_id },
+    meta: {},
     transcript: transcript_path,
     roots: async () => [],
     progress() {
@@ -23453,6 +23452,9 @@ function authorOf2([name2]) {
 function flagsFor(event, { project }) {
   return { "--project-dir": project(event), "--tools": "core" };
 }
+function gateHost(event) {
+  return { ...hookHost(event), meta: { threadId: event.session_id } };
+}
 function isOn2() {
   return isGateOn(unlessThrows(() => readConfigFile(bridgeHome(process.env))) ?? {});
 }
@@ -23467,7 +23469,7 @@ var gateStart = async (event, args) => {
   if (!sessionId || event.agent_id || !isOn2()) return void 0;
   const author = authorOf2(args);
   try {
-    const caller = callerFor(loadSettings(flagsFor(event, author)), hookHost(event));
+    const caller = callerFor(loadSettings(flagsFor(event, author)), gateHost(event));
     await beginTurn({ sessionId, turnId: event.prompt_id ?? event.turn_id, cwd }, caller);
     return void 0;
   } catch (error) {
@@ -23483,7 +23485,7 @@ var gateStop = async (event, args) => {
     GATE_TOOL.name,
     { sessionId, cwd, isContinued, reviewer: author.reviewer },
     flagsFor(event, author),
-    hookHost(event),
+    gateHost(event),
     terminalVoice,
     [GATE_TOOL]
   );

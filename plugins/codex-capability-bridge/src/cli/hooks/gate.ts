@@ -10,6 +10,7 @@ import { redactDeep } from '../../base/redact.ts';
 import { choice } from '../../base/schema.ts';
 import { beginTurn, type GateResult } from '../../delegation/gate/gate.ts';
 import { callerFor } from '../../delegation/request.ts';
+import type { Host } from '../../rpc/mcp-server.ts';
 import { serverVariables } from '../../setup/codex-hooks.ts';
 import { failedWith } from '../../tasks/result.ts';
 import { GATE_TOOL } from '../../tools/core/gate.ts';
@@ -54,6 +55,11 @@ function flagsFor(event: HookEvent, { project }: Author): Flags {
   return { '--project-dir': project(event), '--tools': 'core' };
 }
 
+/** In Codex, a session is the thread, by which a delegated task is known. */
+function gateHost(event: HookEvent): Host {
+  return { ...hookHost(event), meta: { threadId: event.session_id } };
+}
+
 /** A config.json that cannot be read says nothing of the gate, and every call names that fault. */
 function isOn(): boolean {
   return isGateOn(unlessThrows(() => readConfigFile(bridgeHome(process.env))) ?? {});
@@ -71,7 +77,7 @@ export const gateStart: Hook = async (event, args) => {
   if (!sessionId || event.agent_id || !isOn()) return undefined;
   const author = authorOf(args);
   try {
-    const caller = callerFor(loadSettings(flagsFor(event, author)), hookHost(event));
+    const caller = callerFor(loadSettings(flagsFor(event, author)), gateHost(event));
     await beginTurn({ sessionId, turnId: event.prompt_id ?? event.turn_id, cwd }, caller);
     return undefined;
   } catch (error) {
@@ -88,7 +94,7 @@ export const gateStop: Hook = async (event, args) => {
     GATE_TOOL.name,
     { sessionId, cwd, isContinued, reviewer: author.reviewer },
     flagsFor(event, author),
-    hookHost(event),
+    gateHost(event),
     terminalVoice,
     [GATE_TOOL],
   );

@@ -46,13 +46,12 @@ export function asContext({ hook_event_name: hookEventName }: HookEvent, text: s
 }
 
 /** The host of a hook's own call. Escape, or the end of the session, stops it with a signal. */
-export function hookHost({ transcript_path, session_id }: HookEvent): Host {
+export function hookHost({ transcript_path }: HookEvent): Host {
   const stopper = new AbortController();
   for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(CANCELLED));
   return {
     signal: stopper.signal,
-    // In Codex, a session is the thread.
-    meta: { threadId: session_id },
+    meta: {},
     transcript: transcript_path,
     roots: async () => [],
     progress() {},
