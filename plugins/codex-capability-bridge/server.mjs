@@ -334,7 +334,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "v31vOZjhE7Q";
+var BUILD_ID = "Eaw1Zpy7VY0";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -17961,8 +17961,14 @@ function readerOf(host) {
 }
 function wordsIn(toolInput) {
   const start2 = toolInput.slice(0, SEARCHED_CHARS).replace(/\\[nt](?<!\\\\.)|\\(?=")/g, " ");
-  const words2 = [...start2.split(/["']/), ...start2.split(/[\s"'`;|&<>(),=]/)];
+  const bare = start2.split(/(?<!\\) |[\t\r\n"'`;|&<>(),=]/).map((word2) => word2.replace(/\\+ /g, " "));
+  const afterColon = bare.map((word2) => word2.slice(word2.indexOf(":") + 1));
+  const words2 = [...start2.split(/["']/), ...bare, ...afterColon];
   return [...new Set(words2.map((word2) => word2.trim()).filter(Boolean))];
+}
+function deniesIn({ cwd, projectRoot }, settings) {
+  const denials = denialsFor(settings, projectRoot, cwd);
+  return (word2) => [cwd, projectRoot].some((folder) => denials.ruleFor(resolve23(folder, expandHome(word2))));
 }
 function framed(text2, from, isSequel) {
   const what = `the user's conversation with ${AGENTS[from].product}`;
@@ -17976,8 +17982,9 @@ ${text2}
 async function quoteConversation({ cwd, thread }, { host, settings, roots: roots2 }) {
   const [from, read3] = readerOf(host);
   const { projectRoot } = await roots2.workingFolder(cwd);
-  const denials = denialsFor(settings, projectRoot, cwd);
-  const isDenied = (word2) => [cwd, projectRoot].some((folder) => denials.ruleFor(resolve23(folder, expandHome(word2))));
+  const own = await roots2.workingFolder();
+  const checks = [{ cwd, projectRoot }, own].map((place) => deniesIn(place, settings));
+  const isDenied = (word2) => checks.some((denies) => denies(word2));
   const excerpt = new Excerpt({
     redactEmails: settings.redactEmails,
     namesDeniedFile: (toolInput) => wordsIn(toolInput).some(isDenied)

@@ -63,7 +63,11 @@ test('after "codex plugin add"', POSIX, async (t) => {
     await succeeds(w.codex(['exec', '-s', 'workspace-write', '-c', `${key}=approve`, 'go on']));
     const { taskId } = lastToolResult(w.codexModel.requests.at(-1));
     const result = await (await w.bridge()).call('get_bridge_task', { taskId, waitSeconds: 60 });
-    assert.deepEqual(result.changedFiles, [{ path: 'src/new.js', change: 'added' }], JSON.stringify(result));
+    assert.deepEqual(
+      result.changedFiles,
+      [{ path: 'src/new.js', change: 'added' }],
+      JSON.stringify(result),
+    );
   });
 
   await t.test('an author who never fixes the finding is sent back twice', async () => {

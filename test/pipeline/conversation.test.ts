@@ -153,12 +153,26 @@ test('a call that names a denied file is left out', async (t) => {
     { file_path: 'private/plan.txt' },
     { command: 'ls\ncat <private/plan.txt | head' },
     { command: 'cat "my notes.txt"' },
+    { command: 'cat my\\ notes.txt' },
+    { command: 'git show HEAD:private/plan.txt' },
   ];
   const rows = inputs.flatMap((input, at) => [calls(`${at}`, input), gets(`${at}`, 'DENIED')]);
   const open = [calls('open', { file_path: 'public/plan.txt' }), gets('open', 'OPEN')];
   const { text, result } = await send(t, [...rows, ...open], { files });
   assert.equal(wordsOf(text), 'OPEN');
-  assert.deepEqual(result.conversation.leftOut, { deniedCalls: 3 });
+  assert.deepEqual(result.conversation.leftOut, { deniedCalls: 5 });
+});
+
+test("the denials of the caller's project hold for a task in another folder", async (t) => {
+  const { w, delegate, inputs } = await inProcess(t);
+  const settings = { permissions: { deny: ['Read(./private/**)'] } };
+  w.write('.claude/settings.local.json', JSON.stringify(settings));
+  const cwd = join(w.root, 'linked');
+  w.git('worktree', 'add', '--quiet', cwd);
+  const read = calls('read', { file_path: w.path('private/plan.txt') });
+  save(w, [user('OPEN'), read, gets('read', 'DENIED'), ASKS]);
+  await delegate([], { conversation: true, cwd }, CALLER);
+  assert.equal(wordsOf(inputs[0].conversation), 'OPEN');
 });
 
 test("each attempt of a race gets it, and the race has its winner's resume", async (t) => {

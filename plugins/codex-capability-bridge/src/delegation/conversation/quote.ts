@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import { type ConversationReader, type Entry, noConversation } from '../../agents/conversation.ts';
 import { AGENTS } from '../../agents/registry.ts';
-import { expandHome } from '../../base/config.ts';
+import { expandHome, type Settings } from '../../base/config.ts';
 import { warningIf } from '../../base/errors.ts';
 import { formatCount } from '../../base/limits.ts';
 import { AGENT_NAMES, type AgentName } from '../../base/product.ts';
@@ -32,11 +32,25 @@ function readerOf(host: Host): [AgentName, ConversationReader] {
   throw noConversation('only Claude Code and Codex keep one that the bridge can read.');
 }
 
-/** What might be a path in a command, or in arguments as JSON. One in quotes may hold spaces. */
+/** What might be a path in a command, or in arguments as JSON. It may hold spaces, in quotes or escaped. */
 function wordsIn(toolInput: string): string[] {
   const start = toolInput.slice(0, SEARCHED_CHARS).replace(/\\[nt](?<!\\\\.)|\\(?=")/g, ' ');
-  const words = [...start.split(/["']/), ...start.split(/[\s"'`;|&<>(),=]/)];
+  const bare = start
+    .split(/(?<!\\) |[\t\r\n"'`;|&<>(),=]/)
+    .map((word) => word.replace(/\\+ /g, ' '));
+  // As in "git show HEAD:.env".
+  const afterColon = bare.map((word) => word.slice(word.indexOf(':') + 1));
+  const words = [...start.split(/["']/), ...bare, ...afterColon];
   return [...new Set(words.map((word) => word.trim()).filter(Boolean))];
+}
+
+function deniesIn(
+  { cwd, projectRoot }: { cwd: string; projectRoot: string },
+  settings: Settings,
+): (word: string) => boolean {
+  const denials = denialsFor(settings, projectRoot, cwd);
+  return (word) =>
+    [cwd, projectRoot].some((folder) => denials.ruleFor(resolve(folder, expandHome(word))));
 }
 
 function framed(text: string, from: AgentName, isSequel: boolean): string {
@@ -54,9 +68,10 @@ export async function quoteConversation(
 ): Promise<Quote> {
   const [from, read] = readerOf(host);
   const { projectRoot } = await roots.workingFolder(cwd);
-  const denials = denialsFor(settings, projectRoot, cwd);
-  const isDenied = (word: string): boolean =>
-    [cwd, projectRoot].some((folder) => denials.ruleFor(resolve(folder, expandHome(word))));
+  // The conversation took place in the caller's project, wherever the task is to work.
+  const own = await roots.workingFolder();
+  const checks = [{ cwd, projectRoot }, own].map((place) => deniesIn(place, settings));
+  const isDenied = (word: string): boolean => checks.some((denies) => denies(word));
   const excerpt = new Excerpt({
     redactEmails: settings.redactEmails,
     namesDeniedFile: (toolInput) => wordsIn(toolInput).some(isDenied),
