@@ -82,3 +82,6 @@ export function lastToolResult(request) {
 }
 
 export const callBridge = (tool, args) => ({ tool, namespace: 'mcp__codex_bridge', args });
+
+/** For config.toml. Codex otherwise starts its turn without a server that takes over a second. */
+export const WAITS_FOR_SERVERS = 'mcp_optional_startup_grace_ms = 30000';

@@ -4,7 +4,7 @@ import { cpSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { FORWARDED } from '../../plugins/codex-capability-bridge/src/setup/codex.ts';
-import { callBridge, lastToolResult, write } from '../claude/helpers.ts';
+import { callBridge, lastToolResult, WAITS_FOR_SERVERS, write } from '../claude/helpers.ts';
 import { POSIX } from '../contracts/helpers.ts';
 import { trustHooks } from '../setups/helpers.ts';
 import { PLUGIN_DIR, REPO_ROOT } from '../support/binaries.ts';
@@ -35,7 +35,10 @@ function exec(w, author, reviewer, options) {
 const reviewsOf = (w) => w.claudeModel.requests.filter(({ toolResults }) => !toolResults.length);
 
 test('after "codex plugin add"', POSIX, async (t) => {
-  const w = await createWorld(t, { files: FILES, codexHome: { features: { plugins: true } } });
+  const w = await createWorld(t, {
+    files: FILES,
+    codexHome: { features: { plugins: true }, toml: WAITS_FOR_SERVERS },
+  });
   await succeeds(w.codex(['plugin', 'marketplace', 'add', REPO_ROOT]));
   await succeeds(w.codex(['plugin', 'add', PLUGIN_ID]));
 

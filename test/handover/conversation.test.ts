@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { callBridge, lastToolResult } from '../claude/helpers.ts';
+import { callBridge, lastToolResult, WAITS_FOR_SERVERS } from '../claude/helpers.ts';
 import { POSIX } from '../contracts/helpers.ts';
 import { CODEX_VERSIONS, PLUGIN_DIR } from '../support/binaries.ts';
 import { needs } from '../support/needs.ts';
@@ -106,7 +106,7 @@ test('from claude -p under CLAUDE_CONFIG_DIR, to a worker and the oldest Codex',
 for (const codex of CODEX_VERSIONS) {
   test(`from the ${codex} Codex to Claude`, POSIX, async (t) => {
     const files = { ...FILES, 'unasked.txt': 'Nobody asked for this file.\n' };
-    const w = await createWorld(t, { codex, files });
+    const w = await createWorld(t, { codex, files, codexHome: { toml: WAITS_FOR_SERVERS } });
     await w.cli(['setup', 'codex']);
     const review = callBridge('review_with_claude', { text: 'The plan.', conversation: true });
     const verdict = { call: 'StructuredOutput', input: { summary: 'Fine.', findings: [] } };
