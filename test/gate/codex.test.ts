@@ -1,10 +1,10 @@
 // Real Codex has the bridge as its plugin, or from setup, and real Claude Code reviews.
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { FORWARDED } from '../../plugins/codex-capability-bridge/src/setup/codex.ts';
-import { callBridge, lastToolResult, write } from '../claude/helpers.ts';
+import { callBridge, lastToolResult, WAITS_FOR_SERVERS, write } from '../claude/helpers.ts';
 import { POSIX } from '../contracts/helpers.ts';
 import { trustHooks } from '../setups/helpers.ts';
 import { PLUGIN_DIR, REPO_ROOT } from '../support/binaries.ts';
@@ -35,7 +35,10 @@ function exec(w, author, reviewer, options) {
 const reviewsOf = (w) => w.claudeModel.requests.filter(({ toolResults }) => !toolResults.length);
 
 test('after "codex plugin add"', POSIX, async (t) => {
-  const w = await createWorld(t, { files: FILES, codexHome: { features: { plugins: true } } });
+  const w = await createWorld(t, {
+    files: FILES,
+    codexHome: { features: { plugins: true }, toml: WAITS_FOR_SERVERS },
+  });
   await succeeds(w.codex(['plugin', 'marketplace', 'add', REPO_ROOT]));
   await succeeds(w.codex(['plugin', 'add', PLUGIN_ID]));
 
@@ -63,7 +66,11 @@ test('after "codex plugin add"', POSIX, async (t) => {
     await succeeds(w.codex(['exec', '-s', 'workspace-write', '-c', `${key}=approve`, 'go on']));
     const { taskId } = lastToolResult(w.codexModel.requests.at(-1));
     const result = await (await w.bridge()).call('get_bridge_task', { taskId, waitSeconds: 60 });
-    assert.deepEqual(result.changedFiles, [{ path: 'src/new.js', change: 'added' }]);
+    assert.deepEqual(
+      result.changedFiles,
+      [{ path: 'src/new.js', change: 'added' }],
+      JSON.stringify(result),
+    );
   });
 
   await t.test('an author who never fixes the finding is sent back twice', async () => {
@@ -82,14 +89,12 @@ test('after "codex plugin add"', POSIX, async (t) => {
 
   await t.test('a delegated Codex runs the hooks, and is not reviewed', async () => {
     w.claudeModel.requests.length = 0;
+    const kept = keptTurns(w);
     w.codexModel.setScript([{ shell: 'echo more >> notes.md' }, { say: 'Done.' }]);
     const bridge = await w.bridge();
     const result = await bridge.call('delegate_to_codex', { task: 'go', writablePaths: ['.'] });
     assert.deepEqual(result.changedFiles, [{ path: 'notes.md', change: 'modified' }]);
-    assert.deepEqual(
-      { asked: w.claudeModel.requests, kept: keptTurns(w) },
-      { asked: [], kept: [] },
-    );
+    assert.deepEqual({ asked: w.claudeModel.requests, kept: keptTurns(w) }, { asked: [], kept });
   });
 
   await t.test('setup and doctor notice that it is then there twice', async () => {
@@ -109,7 +114,10 @@ test("after setup, the gate joins the old Codex's own hooks", POSIX, async (t) =
   const own = { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'true' }] }] } };
   const before = `${JSON.stringify(own, null, 4)}\n`;
   const path = w.write(join(w.codexHome, 'hooks.json'), before);
-  await succeeds(w.cli(['setup', 'codex']));
+  // Only setup is told where Claude Code is.
+  const claude = join(w.root, 'claude');
+  renameSync(join(w.bin, 'claude'), claude);
+  await succeeds(w.cli(['setup', 'codex'], { env: { CODEX_BRIDGE_CLAUDE_COMMAND: claude } }));
   assert.equal(w.read(path), before);
   assert.match(await succeeds(w.cli(['gate', 'on'])), /until you trust/);
   await trustHooks(w);

@@ -10,6 +10,8 @@ import { redactDeep } from '../../base/redact.ts';
 import { choice } from '../../base/schema.ts';
 import { beginTurn, type GateResult } from '../../delegation/gate/gate.ts';
 import { callerFor } from '../../delegation/request.ts';
+import type { Host } from '../../rpc/mcp-server.ts';
+import { serverVariables } from '../../setup/codex-hooks.ts';
 import { failedWith } from '../../tasks/result.ts';
 import { GATE_TOOL } from '../../tools/core/gate.ts';
 import { dispatch } from '../../tools/dispatch.ts';
@@ -21,6 +23,8 @@ import { type Answer, type Hook, type HookEvent, hookHost, userStore } from './h
 interface Author {
   reviewer: AgentName;
   project(event: HookEvent): string | undefined;
+  /** What the host gives to the bridge's server, and not to a hook. */
+  variables(): Record<string, string>;
   /** What makes the host go on with its turn. */
   sendBack(reason: string): object;
 }
@@ -29,6 +33,7 @@ const AUTHORS: Record<AgentName, Author> = {
   claude: {
     reviewer: 'codex',
     project: sessionProject,
+    variables: () => ({}),
     // A block would be shown as a problem of the hook's.
     sendBack: (additionalContext) => ({
       hookSpecificOutput: { hookEventName: 'Stop', additionalContext },
@@ -37,6 +42,7 @@ const AUTHORS: Record<AgentName, Author> = {
   codex: {
     reviewer: 'claude',
     project: ({ cwd }) => cwd,
+    variables: () => serverVariables(loadSettings({})),
     sendBack: (reason) => ({ decision: 'block', reason }),
   },
 };
@@ -47,6 +53,11 @@ function authorOf([name]: string[]): Author {
 
 function flagsFor(event: HookEvent, { project }: Author): Flags {
   return { '--project-dir': project(event), '--tools': 'core' };
+}
+
+/** In Codex, a session is the thread, by which a delegated task is known. */
+function gateHost(event: HookEvent): Host {
+  return { ...hookHost(event), meta: { threadId: event.session_id } };
 }
 
 /** A config.json that cannot be read says nothing of the gate, and every call names that fault. */
@@ -63,10 +74,10 @@ function answer(result: GateResult, author: Author): Answer | undefined {
 
 export const gateStart: Hook = async (event, args) => {
   const { session_id: sessionId, cwd } = event;
-  if (!sessionId || !isOn()) return undefined;
+  if (!sessionId || event.agent_id || !isOn()) return undefined;
   const author = authorOf(args);
   try {
-    const caller = callerFor(loadSettings(flagsFor(event, author)), hookHost(event));
+    const caller = callerFor(loadSettings(flagsFor(event, author)), gateHost(event));
     await beginTurn({ sessionId, turnId: event.prompt_id ?? event.turn_id, cwd }, caller);
     return undefined;
   } catch (error) {
@@ -75,14 +86,15 @@ export const gateStart: Hook = async (event, args) => {
 };
 
 export const gateStop: Hook = async (event, args) => {
-  const { session_id: sessionId } = event;
+  const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
   if (!sessionId || !existsSync(userStore().gateFile(sessionId))) return undefined;
   const author = authorOf(args);
+  Object.assign(process.env, unlessThrows(author.variables));
   const { outcome } = await dispatch(
     GATE_TOOL.name,
-    { sessionId, reviewer: author.reviewer },
+    { sessionId, cwd, isContinued, reviewer: author.reviewer },
     flagsFor(event, author),
-    hookHost(event),
+    gateHost(event),
     terminalVoice,
     [GATE_TOOL],
   );

@@ -26,6 +26,10 @@ export interface HookEvent {
   /** What Claude Code and Codex call the turn that a prompt starts. */
   prompt_id?: string;
   turn_id?: string;
+  /** Only in the events of a sub-agent, which has its parent's `session_id`. */
+  agent_id?: string;
+  /** Of Stop: a hook has made this turn go on. */
+  stop_hook_active?: boolean;
 }
 
 /** JSON for Claude Code, or words that wake Claude. */
@@ -42,13 +46,12 @@ export function asContext({ hook_event_name: hookEventName }: HookEvent, text: s
 }
 
 /** The host of a hook's own call. Escape, or the end of the session, stops it with a signal. */
-export function hookHost({ transcript_path, session_id }: HookEvent): Host {
+export function hookHost({ transcript_path }: HookEvent): Host {
   const stopper = new AbortController();
   for (const signal of STOP_SIGNALS) process.on(signal, () => stopper.abort(CANCELLED));
   return {
     signal: stopper.signal,
-    // In Codex, a session is the thread.
-    meta: { threadId: session_id },
+    meta: {},
     transcript: transcript_path,
     roots: async () => [],
     progress() {},
