@@ -337,7 +337,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "IwhyCkXiy6w";
+var BUILD_ID = "cZtPXqqb1n4";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -4930,6 +4930,7 @@ var NO_SCRATCH = {
   code: "scratch_narrowed",
   message: "This Codex's Windows sandbox cannot open the task's own folders"
 };
+var WINDOWS_PROBE_MS = 12e4;
 var MAX_CARRIED = 48;
 function withFewerDenials(access) {
   const all = unreadablePathsOf({ ...access, hidden: [] });
@@ -4982,7 +4983,9 @@ function builtIn({ access, needsImageTool }, refusal2, why, { emit }) {
   return { profile: { name: READ_ONLY }, exposed: unreadablePathsOf(access) };
 }
 async function provedOnWindows(codex, turn, chosen, control) {
+  control.enterPhase("snapshot");
   await codex.whileOpen(control.ready);
+  control.enterPhase("thread", WINDOWS_PROBE_MS);
   const fault = await sandboxFault(codex, turn.access.cwd, chosen.profile.name);
   return fault ? builtIn(turn, grantRefused(fault), NO_SCRATCH, control) : chosen;
 }

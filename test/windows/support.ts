@@ -10,6 +10,8 @@ export function createWindowsWorld(t, { sandbox, codexHome, ...options } = {}) {
     homeName: '张 三',
     codexHome: { toml, ...codexHome },
     ...options,
+    // Under Wine, programs take many times as long to start.
+    env: { CODEX_BRIDGE_WAITS: JSON.stringify({ startupMs: 120_000 }), ...options.env },
   });
 }
 

@@ -28,6 +28,9 @@ const NO_SCRATCH: Warning = {
   message: "This Codex's Windows sandbox cannot open the task's own folders",
 };
 
+/** The first command under a grant sets the permissions of all that it opens. */
+const WINDOWS_PROBE_MS = 120_000;
+
 /** Each hidden path slows the start of every command. */
 const MAX_CARRIED = 48;
 
@@ -113,7 +116,9 @@ async function provedOnWindows(
   chosen: Candidate,
   control: TurnControl,
 ): Promise<Candidate> {
+  control.enterPhase('snapshot');
   await codex.whileOpen(control.ready);
+  control.enterPhase('thread', WINDOWS_PROBE_MS);
   const fault = await sandboxFault(codex, turn.access.cwd, chosen.profile.name);
   return fault ? builtIn(turn, grantRefused(fault), NO_SCRATCH, control) : chosen;
 }
