@@ -1,4 +1,4 @@
-// npm run soak [-- --tasks=500 --seed=1]
+// npm run soak [-- --tasks=500 --seed=1 --minutes=60]
 import { join } from 'node:path';
 import { build, ensurePackages, root, runOrExit, TYPESCRIPT } from './lib/packages.mjs';
 

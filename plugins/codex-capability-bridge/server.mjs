@@ -334,7 +334,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "+S0JgNFh2us";
+var BUILD_ID = "vYOD7mhnW34";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -3809,6 +3809,427 @@ function messageText(value) {
   return typeof value === "string" ? value : "The other side gave no reason.";
 }
 
+// src/agents/codex/first-start.ts
+import { existsSync as existsSync5 } from "node:fs";
+import { join as join17 } from "node:path";
+
+// src/base/ids.ts
+function randomHex(digits) {
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
+}
+
+// src/tasks/claims.ts
+import { mkdirSync as mkdirSync3, rmSync as rmSync3 } from "node:fs";
+
+// src/tasks/result.ts
+var STATUSES = [
+  "running",
+  "completed",
+  "failed",
+  "cancelled",
+  "interrupted",
+  "preview"
+];
+function isPicture({ mimeType }) {
+  return /^image\/(png|jpeg|webp|gif)$/.test(mimeType);
+}
+var NAMING_FIELDS = /* @__PURE__ */ new Set([
+  "taskId",
+  "threadId",
+  "cwd",
+  "path",
+  "paths",
+  "file",
+  "grant",
+  "savedAt",
+  "previousSavedAt",
+  "originalSavedAt",
+  "concurrentChanges"
+]);
+function failedWith(error) {
+  const { failure: failure2, next } = toBridgeError(error);
+  return { status: "failed", failure: failure2, next };
+}
+function isErrorStatus(status) {
+  return status === "failed" || status === "interrupted";
+}
+function withWarning(result, warning) {
+  return { ...result, warnings: [...result.warnings ?? [], warning] };
+}
+
+// src/tasks/record.ts
+var FORMAT = 1;
+function isTaskId(text2) {
+  return /^[0-9a-f]{12}$/.test(text2);
+}
+var taskIdSchema = matching(isTaskId);
+var processIdSchema = stored({
+  pid: number({ min: 1, whole: true }),
+  started: optional(anyText)
+});
+var threadDefaultsSchema = stored({
+  writablePaths: withDefault(texts, []),
+  network: withDefault(flag(), false),
+  scratchPaths: optional(texts),
+  staysIsolated: optional(flag()),
+  model: optional(anyText),
+  effort: optional(anyText),
+  serviceTier: optional(anyText),
+  capability: optional(anyText),
+  conversationMark: optional(anyText)
+});
+var paths = optional(many(stored({ path: anyText })));
+var resultSchema = stored({
+  status: choice(...STATUSES),
+  threadId: optional(anyText),
+  branch: optional(anyText),
+  next: optional(anyText),
+  changedFiles: paths,
+  artifacts: paths,
+  violations: paths,
+  attempts: optional(many(stored({ taskId: taskIdSchema }))),
+  winner: optional(taskIdSchema),
+  raceId: optional(taskIdSchema),
+  checks: optional(many(stored({ command: texts }))),
+  warnings: optional(many(stored({ code: anyText, message: anyText }))),
+  approved: optional(texts),
+  declined: optional(texts)
+});
+var recordSchema = stored({
+  taskId: taskIdSchema,
+  createdAt: anyText,
+  title: anyText,
+  owner: processIdSchema,
+  inWorker: withDefault(flag(), false),
+  cwd: anyText,
+  folderId: optional(anyText),
+  worktreeId: optional(taskIdSchema),
+  thread: threadDefaultsSchema,
+  program: optional(stored({ words: texts, env: anyObject() })),
+  callerData: optional(anyObject()),
+  result: resultSchema
+});
+function parseRecord(value) {
+  const record = recordSchema.parse(value, "");
+  const { next, ...result } = record.result;
+  const migrated = next ? { next: next.replace(/ ?The work is isolated in .*/s, "") } : {};
+  return { ...record, ...migrated, result };
+}
+function newestFirst(one2, other) {
+  return one2.createdAt < other.createdAt ? 1 : -1;
+}
+function holderOf({ taskId: taskId2, worktreeId }) {
+  return worktreeId ?? taskId2;
+}
+
+// src/tasks/store.ts
+import { createHash } from "node:crypto";
+import { existsSync as existsSync4, mkdirSync as mkdirSync2, mkdtempSync, renameSync as renameSync2, writeFileSync as writeFileSync4 } from "node:fs";
+import { join as join16 } from "node:path";
+
+// src/base/removal.ts
+import { chmodSync } from "node:fs";
+import { chmod, readdir, rm as rm2 } from "node:fs/promises";
+import { join as join15 } from "node:path";
+var WHOLE2 = { recursive: true, force: true, maxRetries: 3 };
+function makeWritable(folder) {
+  const stats = linkStats(folder);
+  if (stats?.isDirectory()) chmodSync(folder, stats.mode | 448);
+}
+async function openFolders(folder) {
+  await chmod(folder, 448);
+  for (const entry2 of await readdir(folder, { withFileTypes: true })) {
+    if (entry2.isDirectory()) await openFolders(join15(folder, entry2.name));
+  }
+}
+async function removeTree(path2) {
+  for (let attempt3 = 1; ; attempt3++) {
+    try {
+      return await rm2(path2, WHOLE2);
+    } catch (error) {
+      const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
+      if (!isClosed || attempt3 === 4 || !linkStats(path2)?.isDirectory()) throw error;
+      await openFolders(path2).catch(() => {
+      });
+    }
+  }
+}
+
+// src/tasks/store.ts
+var TASK_FILES = {
+  record: "record.json",
+  /** What the caller asked for, masked, for a later review. */
+  task: "task.txt",
+  answer: "answer.txt",
+  events: "events.jsonl",
+  changes: "changes.json",
+  /** The diff that is being read in pages. */
+  diff: "diff.utf16",
+  blobs: "blobs",
+  cancel: "cancel",
+  /** A settlement while it is under way. */
+  journal: "journal.json",
+  /** What the work did to the user's folder, and what of that was undone. */
+  applied: "applied.json",
+  /** What its worktree held when it was removed. */
+  work: "work.json",
+  /** The baseline and the evidence of a task that could not be measured. */
+  unmeasured: "unmeasured",
+  unmeasuredEvidence: "unmeasured/evidence.json",
+  /** This folder, and the entries below, exist only while the task runs. */
+  live: "scratch",
+  evidence: "scratch/evidence.json",
+  children: "scratch/children",
+  inbox: "scratch/inbox",
+  chain: "scratch/chain.json",
+  baseline: "scratch/baseline",
+  outputs: "scratch/artifacts",
+  temp: "scratch/tmp",
+  /** A worktree before its checks, and the copies of its files. */
+  checkpoint: "scratch/checkpoint.json",
+  checkpointFiles: "scratch/checkpoint",
+  /** The throwaway copy of the project in which checks build, or a reviewer reads. */
+  copy: "scratch/copy",
+  /** The user's tree as a race found it. */
+  snapshot: "scratch/snapshot"
+};
+var WORKTREE_FILES = {
+  state: "worktree.json",
+  tree: "tree",
+  baseline: "baseline",
+  /** Of a race's throwaway copy: the files that an attempt's work replaced. */
+  displaced: "displaced"
+};
+var NOTICE_FILES = {
+  call: "call.json",
+  endWatcher: "end-watcher.json",
+  questionWatcher: "question-watcher.json",
+  questions: "questions.json",
+  handover: "handover.json"
+};
+function nameFor(text2) {
+  return createHash("sha256").update(text2).digest("hex").slice(0, 16);
+}
+var Store = class {
+  home;
+  cachesFolder;
+  claimsFolder;
+  gateFolder;
+  noticesFolder;
+  threadsFolder;
+  worktreesFolder;
+  pruneMarker;
+  constructor(home) {
+    this.home = realPath(home);
+    this.cachesFolder = join16(this.home, "caches");
+    this.claimsFolder = join16(this.home, "claims");
+    this.gateFolder = join16(this.home, "gate");
+    this.noticesFolder = join16(this.home, "notices");
+    this.threadsFolder = join16(this.home, "threads");
+    this.worktreesFolder = join16(this.home, "worktrees");
+    this.pruneMarker = join16(this.home, "last-pruned");
+  }
+  taskFolder(taskId2) {
+    return join16(this.home, "tasks", taskId2);
+  }
+  /** A new folder for what is laid out for a moment. Its maker removes it. */
+  makeWorkFolder(taskId2) {
+    return mkdtempSync(join16(this.taskFolder(taskId2), "diff-"));
+  }
+  taskFile(taskId2, name2) {
+    return join16(this.taskFolder(taskId2), TASK_FILES[name2]);
+  }
+  /** The files of an ended task, beside its record, that may name folders of the project. */
+  stateFiles(taskId2) {
+    const names2 = ["changes", "journal", "applied", "work", "unmeasuredEvidence"];
+    return [
+      ...names2.map((name2) => this.taskFile(taskId2, name2)),
+      this.worktreeFile(taskId2, "state")
+    ];
+  }
+  worktreeFolder(worktreeId) {
+    return join16(this.worktreesFolder, worktreeId);
+  }
+  worktreeFile(worktreeId, name2) {
+    return join16(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+  }
+  /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
+  savedFolder(taskId2, reason) {
+    return join16(this.home, "saved", taskId2, reason ?? "");
+  }
+  /** Package and build caches. Each project has its own, so that none can poison another's. */
+  cacheFolder(projectRoot) {
+    return join16(this.cachesFolder, nameFor(projectRoot));
+  }
+  /** The turn that the review gate follows in a host's session. */
+  gateFile(sessionId) {
+    return join16(this.gateFolder, `${nameFor(sessionId)}.json`);
+  }
+  claimFile(taskId2, nonce) {
+    return join16(this.claimsFolder, `${taskId2}.${nonce}.json`);
+  }
+  claimFiles() {
+    const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
+    return names2.map((name2) => join16(this.claimsFolder, name2));
+  }
+  noticeFolder(taskId2) {
+    return join16(this.noticesFolder, taskId2);
+  }
+  noticeFile(taskId2, name2) {
+    return join16(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
+  }
+  threadFile(threadId) {
+    return `${this.threadPointer(threadId)}.json`;
+  }
+  /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
+  threadPointer(threadId) {
+    return join16(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
+  }
+  ids() {
+    return namesIn(join16(this.home, "tasks")).filter(isTaskId);
+  }
+  /** The ids under which anything is kept, with a record or without. */
+  allIds() {
+    const names2 = [this.worktreesFolder, join16(this.home, "saved")].flatMap(namesIn);
+    return [.../* @__PURE__ */ new Set([...this.ids(), ...names2.filter(isTaskId)])];
+  }
+  has(taskId2, name2) {
+    return existsSync4(this.taskFile(taskId2, name2));
+  }
+  create(record) {
+    mkdirSync2(this.taskFile(record.taskId, "live"), PRIVATE_FOLDER);
+    this.write(record);
+  }
+  clearLiveFiles(taskId2) {
+    return removeTree(this.taskFile(taskId2, "live"));
+  }
+  /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */
+  keepBaseline(taskId2) {
+    renameSync2(this.taskFile(taskId2, "baseline"), this.taskFile(taskId2, "unmeasured"));
+    renameSync2(this.taskFile(taskId2, "evidence"), this.taskFile(taskId2, "unmeasuredEvidence"));
+  }
+  write(record) {
+    writeAtomic(this.taskFile(record.taskId, "record"), JSON.stringify(record));
+  }
+  read(taskId2) {
+    const listThem = advise`List the tasks with ${LIST_TASKS}.`;
+    if (!isTaskId(taskId2)) {
+      throw invalid(
+        `"${oneLine(taskId2, 80)}" is not a task id, which has 12 hex digits.`,
+        listThem
+      );
+    }
+    const path2 = this.taskFile(taskId2, "record");
+    const text2 = readText(path2);
+    if (text2 === void 0)
+      throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
+    const json3 = parseOrUndefined(text2);
+    if (isObject(json3) && typeof json3.format === "number" && json3.format > FORMAT) {
+      throw invalid(
+        `Task ${taskId2} was recorded by a newer bridge.`,
+        "Update this copy of the bridge."
+      );
+    }
+    const record = unlessThrows(() => parseRecord(json3));
+    if (record?.taskId === taskId2) return record;
+    throw new BridgeError(
+      "not_found",
+      `The record of task ${taskId2} is damaged: ${path2}`,
+      `Other tasks are not affected. Its answer may still be in ${TASK_FILES.answer} beside that file; else run the task again.`
+    );
+  }
+  tryRead(taskId2) {
+    return unlessThrows(() => this.read(taskId2));
+  }
+  readTaskText(taskId2) {
+    return readText(this.taskFile(taskId2, "task"));
+  }
+  writeTaskText(taskId2, text2) {
+    writeAtomic(this.taskFile(taskId2, "task"), text2);
+  }
+  readAnswer(taskId2) {
+    return readText(this.taskFile(taskId2, "answer"));
+  }
+  writeAnswer(taskId2, answer2) {
+    writeAtomic(this.taskFile(taskId2, "answer"), answer2);
+  }
+  /** Cancelling is a file that the owner watches, so no pid that might be reused is signalled. */
+  requestCancel(taskId2) {
+    writeFileSync4(this.taskFile(taskId2, "cancel"), "");
+  }
+  isCancelRequested(taskId2) {
+    return this.has(taskId2, "cancel");
+  }
+};
+function readState(path2, schema) {
+  const state = parseOrUndefined(readText(path2) ?? "");
+  if (!isObject(state) || state.format !== FORMAT) return void 0;
+  return unlessThrows(() => schema.parse(state, ""));
+}
+function writeState(path2, state) {
+  writeAtomic(path2, JSON.stringify({ format: FORMAT, ...state }));
+}
+
+// src/tasks/claims.ts
+var claimSchema = stored({
+  purpose: choice("run", "worker", "settle", "recover", "start"),
+  taskId: taskIdSchema,
+  owner: processIdSchema,
+  paths: optional(texts),
+  names: optional(texts),
+  parentIds: optional(texts)
+});
+function readClaims(store) {
+  return store.claimFiles().flatMap((file) => {
+    const claim = readState(file, claimSchema);
+    return claim ? [{ ...claim, file }] : [];
+  });
+}
+function dropClaims(store, isDone) {
+  for (const { file } of readClaims(store).filter(isDone)) rmSync3(file, { force: true });
+}
+async function acquire(store, claim, findBlocker, waitMs, signal) {
+  mkdirSync3(store.claimsFolder, PRIVATE_FOLDER);
+  const file = store.claimFile(claim.taskId, randomHex(8));
+  const held = {
+    release: () => rmSync3(file, { force: true }),
+    handTo: (owner) => writeState(file, { ...claim, owner })
+  };
+  const giveUpAt = performance.now() + waitMs;
+  for (; ; ) {
+    signal?.throwIfAborted();
+    held.handTo(thisProcess());
+    const blocker = findBlocker(
+      readClaims(store).filter((other) => other.file !== file && isAlive(other.owner))
+    );
+    if (!blocker) return held;
+    held.release();
+    if (performance.now() >= giveUpAt) return { blocker };
+    await sleep(10 + Math.random() * 60, signal);
+  }
+}
+
+// src/agents/codex/first-start.ts
+async function aloneIfFirst({ home, codexHome }, signal, start2) {
+  const marker = join17(codexHome, "skills", ".system", ".codex-system-skills.marker");
+  if (existsSync5(marker)) return start2();
+  const otherStart = (live) => existsSync5(marker) ? void 0 : live.find(({ purpose }) => purpose === "start");
+  const wanted = { purpose: "start", taskId: randomHex(12) };
+  const claim = await acquire(
+    new Store(home),
+    wanted,
+    otherStart,
+    waits().startupMs / 3,
+    signal
+  ).catch((error) => trace("first start", error));
+  try {
+    signal.throwIfAborted();
+    return await start2();
+  } finally {
+    if (claim && "release" in claim) claim.release();
+  }
+}
+
 // src/agents/codex/connection.ts
 var EXIT_GRACE_MS2 = 1500;
 var START_ATTEMPTS = 6;
@@ -3833,7 +4254,11 @@ var Connection = class _Connection {
     void this.child.exited.then((exit) => this.lose(crashed("Codex", exit, this.child.stderr)));
   }
   /** Starts Codex and shakes hands. */
-  static async open(command2, protocol, options) {
+  static open(command2, protocol, options) {
+    const start2 = () => _Connection.start(command2, protocol, options);
+    return aloneIfFirst(options.homes, options.signal, start2);
+  }
+  static async start(command2, protocol, options) {
     const clientInfo = { name: NAME, version: VERSION };
     const isMcp = protocol === "mcp-server";
     const hello = isMcp ? { clientInfo, protocolVersion: "2025-06-18", capabilities: { elicitation: {} } } : { clientInfo, capabilities: { experimentalApi: true } };
@@ -4005,8 +4430,8 @@ function stoppedByHook(event, reason) {
 }
 
 // src/agents/codex/locate.ts
-import { mkdirSync as mkdirSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join15 } from "node:path";
+import { mkdirSync as mkdirSync4 } from "node:fs";
+import { delimiter as delimiter2, join as join18 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -4036,15 +4461,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join92 } = pathsOf(machine);
+  const { join: join93 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join92(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join93(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join92(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join92(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join92(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join93(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join93(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join93(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4081,7 +4506,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync2(join15(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync4(join18(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -4090,7 +4515,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
-  const launcher = result.code === 0 && folder && join15(folder, "codex");
+  const launcher = result.code === 0 && folder && join18(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -4129,9 +4554,9 @@ async function locateCodex(settings, env, signal) {
 }
 
 // src/agents/codex/profile.ts
-import { writeFileSync as writeFileSync4 } from "node:fs";
+import { writeFileSync as writeFileSync5 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute2, join as join16 } from "node:path";
+import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute2, join as join19 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -4323,7 +4748,7 @@ function vetGrant(writable, codexHome) {
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join16(path2, name2)));
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join19(path2, name2)));
   const link2 = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
   if (link2) {
     throw invalid(
@@ -4331,8 +4756,8 @@ function vetGrant(writable, codexHome) {
       "Grant the files and folders beside it instead, or make it a real folder with links inside."
     );
   }
-  const folder = join16(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join16(folder, name2)) ?? "");
+  const folder = join19(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join19(folder, name2)) ?? "");
   if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: "allow_rules", message }];
@@ -4390,7 +4815,7 @@ function makeStandIns(access) {
   for (const path2 of carveOuts(access, [])) {
     const isMadeByCodex = GUARDED_BELOW.includes(basename4(path2));
     if (!isMadeByCodex && !linkStats(path2) && isFolder(dirname8(path2)))
-      writeFileSync4(path2, "", { flag: "a" });
+      writeFileSync5(path2, "", { flag: "a" });
   }
 }
 
@@ -4409,6 +4834,7 @@ async function withAppServer(settings, cwd, signal, ask) {
     const codex = await Connection.open(withArgs(command2, "app-server"), "app-server", {
       cwd,
       env,
+      homes: settings,
       signal: limited
     });
     return ask(codex).finally(() => codex.close());
@@ -4562,14 +4988,14 @@ function codexConversation({ meta }) {
 }
 
 // src/agents/codex/deny-rules.ts
-import { existsSync as existsSync4 } from "node:fs";
+import { existsSync as existsSync6 } from "node:fs";
 import { homedir as homedir7 } from "node:os";
-import { isAbsolute as isAbsolute3, join as join18, parse as parse3, sep as sep5 } from "node:path";
+import { isAbsolute as isAbsolute3, join as join21, parse as parse3, sep as sep5 } from "node:path";
 
 // src/agents/codex/user-config.ts
-import { join as join17, resolve as resolve7 } from "node:path";
+import { join as join20, resolve as resolve7 } from "node:path";
 function readUserConfig(folder, name2 = "config.toml") {
-  return unlessThrows(() => parseToml(readText(join17(folder, name2)) ?? "")) ?? {};
+  return unlessThrows(() => parseToml(readText(join20(folder, name2)) ?? "")) ?? {};
 }
 function writableRootsIn(codexHome) {
   const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
@@ -4584,7 +5010,7 @@ function codexRuleFiles(codexHome) {
   };
 }
 function dotEnvOf(codexHome) {
-  return join17(codexHome, ".env");
+  return join20(codexHome, ".env");
 }
 function missingProviderKey(config, codexHome, env) {
   const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
@@ -4602,7 +5028,7 @@ function providerKeyFix(name2, codexHome) {
 }
 
 // src/agents/codex/deny-rules.ts
-var SYSTEM_FOLDER = process.platform === "win32" ? join18(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+var SYSTEM_FOLDER = process.platform === "win32" ? join21(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
 var IN_PROJECT = [":workspace_roots", ":project_roots"];
 function tableAt(table3, ...keys) {
   const found = keys.reduce((inner, key) => isObject(inner) ? inner[key] : void 0, table3);
@@ -4641,7 +5067,7 @@ function profileRules(codexHome, folders, accesses) {
     readUserConfig(SYSTEM_FOLDER),
     readUserConfig(codexHome)
   ];
-  const withProject = [...own, ...folders.map((folder) => readUserConfig(join18(folder, ".codex")))];
+  const withProject = [...own, ...folders.map((folder) => readUserConfig(join21(folder, ".codex")))];
   const entries = [own, withProject].flatMap((layers) => {
     const chosen = layers.findLast((layer) => layer.default_permissions)?.default_permissions;
     const latest = new Map(
@@ -4656,11 +5082,11 @@ function codexReadOnlyPaths(codexHome, folders) {
     ({ base, glob }) => glob ? [] : base
   );
   return paths2.filter(
-    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync4(path2)
+    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync6(path2)
   );
 }
 function faultsIn(codexHome) {
-  const file = join18(codexHome, "config.toml");
+  const file = join21(codexHome, "config.toml");
   try {
     const config = parseToml(readText(file) ?? "");
     const name2 = config.default_permissions;
@@ -4925,7 +5351,7 @@ async function diagnoseCodex(settings, cwd, signal) {
     }
     if (!hasMcpServer2 || settings.transport === "app-server")
       return ok("app-server answered the handshake.");
-    const options = { cwd, env, signal: AbortSignal.timeout(waits().startupMs) };
+    const options = { cwd, env, homes: settings, signal: AbortSignal.timeout(waits().startupMs) };
     const mcpServer = await Connection.open(withArgs(command2, "mcp-server"), "mcp-server", options);
     await mcpServer.close();
     return ok("mcp-server and app-server answered the handshake.");
@@ -5689,7 +6115,7 @@ function strictSchema(schema) {
 
 // src/agents/codex/terminal.ts
 import { homedir as homedir8 } from "node:os";
-import { join as join19 } from "node:path";
+import { join as join22 } from "node:path";
 var RELEASE_MS = 500;
 function wordsFor({ codexCommand }) {
   if (!codexCommand && findCommand("codex", process.env)) return ["codex"];
@@ -5698,7 +6124,7 @@ function wordsFor({ codexCommand }) {
 }
 function codexProgram(settings) {
   const home = settingPath(process.env.CODEX_HOME);
-  const isOwnHome = home && home !== join19(homedir8(), ".codex");
+  const isOwnHome = home && home !== join22(homedir8(), ".codex");
   const ownArgs = settings?.codexArgs.map((word2) => redact(word2)) ?? [];
   return {
     words: settings ? [...wordsFor(settings), ...ownArgs] : ["codex"],
@@ -5932,13 +6358,13 @@ var McpEvents = class {
 
 // src/agents/codex/sub-agent-files.ts
 import { readdirSync as readdirSync7 } from "node:fs";
-import { join as join20 } from "node:path";
+import { join as join23 } from "node:path";
 var POLL_MS3 = 200;
 function findFile(codexHome, threadId) {
-  const folder = join20(codexHome, "sessions");
+  const folder = join23(codexHome, "sessions");
   const names2 = unlessMissing(() => readdirSync7(folder, { recursive: true, encoding: "utf8" }));
   const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
-  return name2 && join20(folder, name2);
+  return name2 && join23(folder, name2);
 }
 function ownEventsIn(file) {
   const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
@@ -6114,13 +6540,14 @@ var CodexSession = class {
     if (held) await park(held);
   }
   connect(route, transport) {
-    const { access, chain, taskId: taskId2 } = this.terms;
+    const { access, chain, taskId: taskId2, settings } = this.terms;
     const { signal, onSpawn, enterPhase } = this.supervisor;
     const env = { ...codexEnv(), ...chain, [TASK_TAG]: taskId2 };
     enterPhase("handshake", waits().startupMs);
     return Connection.open(route.commands[transport], transport, {
       cwd: access.cwd,
       env,
+      homes: settings,
       signal,
       onSpawn
     });
@@ -6278,7 +6705,7 @@ function callersIn(meta) {
 }
 
 // src/setup/commands.ts
-import { existsSync as existsSync8 } from "node:fs";
+import { existsSync as existsSync10 } from "node:fs";
 import { delimiter as delimiter6 } from "node:path";
 
 // src/tools/wording/for-models.ts
@@ -6437,12 +6864,12 @@ function worded(raw, voice) {
 }
 
 // src/setup/agent-paths.ts
-import { existsSync as existsSync6 } from "node:fs";
+import { existsSync as existsSync8 } from "node:fs";
 import { isAbsolute as isAbsolute5 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync5, mkdirSync as mkdirSync3, readdirSync as readdirSync8, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
-import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join21 } from "node:path";
+import { existsSync as existsSync7, mkdirSync as mkdirSync5, readdirSync as readdirSync8, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
+import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join24 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -6460,35 +6887,35 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join21(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join24(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync3(from).isDirectory()) {
-    for (const name2 of readdirSync8(from)) copy(join21(from, name2), join21(to, name2));
+    for (const name2 of readdirSync8(from)) copy(join24(from, name2), join24(to, name2));
     return;
   }
-  mkdirSync3(dirname10(to), PRIVATE_FOLDER);
+  mkdirSync5(dirname10(to), PRIVATE_FOLDER);
   writeAtomic(to, readFileSync7(from));
 }
 function lastingRoot(home) {
   const root = dirname10(dirname10(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join21(root, "plugins", NAME) && existsSync5(join21(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join24(root, "plugins", NAME) && existsSync7(join24(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join21(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync5(join21(PLUGIN_DIR, name2)))) {
-    copy(join21(PLUGIN_DIR, part), join21(kept2, "plugins", NAME, part));
+  const kept2 = join24(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync7(join24(PLUGIN_DIR, name2)))) {
+    copy(join24(PLUGIN_DIR, part), join24(kept2, "plugins", NAME, part));
   }
-  mkdirSync3(dirname10(join21(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join21(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync5(dirname10(join24(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join24(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join21(root, "plugins", NAME, "server.mjs");
+  return join24(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -6498,7 +6925,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename5(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join21(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join24(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -6536,7 +6963,7 @@ function withAgentPath(variables, agent, located, env) {
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
   const found = program && isAbsolute5(program) ? lastingPath(program, env, agent) : void 0;
-  const path2 = found ?? (old && existsSync6(old) ? old : void 0);
+  const path2 = found ?? (old && existsSync8(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
 
@@ -6588,9 +7015,9 @@ function existingFolder(path2, flag2, env) {
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync7, mkdtempSync, rmSync as rmSync3 } from "node:fs";
+import { existsSync as existsSync9, mkdtempSync as mkdtempSync2, rmSync as rmSync4 } from "node:fs";
 import { homedir as homedir10, tmpdir as tmpdir2 } from "node:os";
-import { join as join22 } from "node:path";
+import { join as join25 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -6743,7 +7170,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join22(claudeHome(env), ...path2));
+  return readUserJson(join25(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -6755,8 +7182,8 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync(join22(tmpdir2(), "codex-bridge-setup-"));
-  return work(empty).finally(() => rmSync3(empty, { recursive: true, force: true }));
+  const empty = mkdtempSync2(join25(tmpdir2(), "codex-bridge-setup-"));
+  return work(empty).finally(() => rmSync4(empty, { recursive: true, force: true }));
 }
 function describe3({ scope, folder }) {
   return folder ? `${scope} scope, in ${folder}` : `${scope} scope`;
@@ -6785,9 +7212,9 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe3(target)}) from ${source}`
     );
-    const server = join22(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join25(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
-    if (target.scope === "project" && existsSync7(source)) {
+    if (target.scope === "project" && existsSync9(source)) {
       console.log(
         `Note: .claude/settings.json now holds the absolute path ${source}, which only this machine has. For a team, run setup with --marketplace <git URL>.`
       );
@@ -6839,7 +7266,7 @@ async function uninstallClaude(claude, target, env) {
 }
 
 // src/setup/codex.ts
-import { mkdirSync as mkdirSync5 } from "node:fs";
+import { mkdirSync as mkdirSync7 } from "node:fs";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 
 // src/tools/options.ts
@@ -7016,14 +7443,14 @@ function ccBridgeLayer(env, agent) {
 }
 
 // src/setup/codex-hooks.ts
-import { join as join25, sep as sep6 } from "node:path";
+import { join as join28, sep as sep6 } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join23 } from "node:path";
+import { join as join26 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join23(settings.codexHome, "config.toml");
+  return join26(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text2 = readText(codexConfigPath(settings)) ?? "";
@@ -7046,8 +7473,8 @@ function installedTwice(pluginId) {
 }
 
 // src/setup/host-file.ts
-import { accessSync as accessSync2, chmodSync, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync4, rmSync as rmSync4 } from "node:fs";
-import { basename as basename6, dirname as dirname11, join as join24 } from "node:path";
+import { accessSync as accessSync2, chmodSync as chmodSync2, constants as constants3, copyFileSync as copyFileSync2, mkdirSync as mkdirSync6, rmSync as rmSync5 } from "node:fs";
+import { basename as basename6, dirname as dirname11, join as join27 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -7070,19 +7497,19 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join24(dirname11(path2), name2));
+  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join27(dirname11(path2), name2));
 }
 function replaceFile(path2, text2) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
   if (text2 === "" && !beganEmpty() && !linkStats(path2)?.isSymbolicLink()) {
-    rmSync4(path2, { force: true });
+    rmSync5(path2, { force: true });
     return;
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync4(dirname11(target), PRIVATE_FOLDER);
+  mkdirSync6(dirname11(target), PRIVATE_FOLDER);
   writeAtomic(target, text2, mode);
-  chmodSync(target, mode);
+  chmodSync2(target, mode);
 }
 function saveWithBackup(path2, text2, say = console.log) {
   const before = readExactly(path2);
@@ -7119,7 +7546,7 @@ function gateHooks(start2) {
   return Object.fromEntries(groups);
 }
 function hooksPath({ codexHome }) {
-  return join25(codexHome, "hooks.json");
+  return join28(codexHome, "hooks.json");
 }
 function isOurs(group) {
   const { hooks } = fieldsOf(group);
@@ -7272,7 +7699,7 @@ async function register(path2, entry2, names2, ask) {
 }
 async function setupCodex(codex, settings, env) {
   const path2 = codexConfigPath(settings);
-  mkdirSync5(settings.codexHome, PRIVATE_FOLDER);
+  mkdirSync7(settings.codexHome, PRIVATE_FOLDER);
   const before = readExactly(path2) ?? "";
   const registered = await askCodex2(codex, settings, env);
   const readOnlyPart = readOnlyPartOf(path2);
@@ -7359,11 +7786,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname37, join: join92 } = pathsOf(machine);
+  const { dirname: dirname37, join: join93 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname37(folder)).includes("Claude")
   );
-  return folders.map((folder) => join92(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join93(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text2 = readExactly(path2) ?? "";
@@ -7408,9 +7835,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir12 } from "node:os";
-import { join as join26 } from "node:path";
+import { join as join29 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join26(homedir12(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join29(homedir12(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -7539,7 +7966,7 @@ function claudeTarget(flags, env) {
   if (source?.startsWith("-")) {
     throw invalid(`--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
-  const marketplace = source && existsSync8(typedPath(source, env)) ? typedPath(source, env) : source;
+  const marketplace = source && existsSync10(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== "user")
     return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
@@ -7687,408 +8114,14 @@ async function uninstall(argv2) {
     "Claude Desktop": () => HOSTS.desktop.uninstall({}, env)
   });
   const home = bridgeHome(env);
-  if (existsSync8(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
+  if (existsSync10(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
   return code;
 }
 
-// src/tasks/result.ts
-var STATUSES = [
-  "running",
-  "completed",
-  "failed",
-  "cancelled",
-  "interrupted",
-  "preview"
-];
-function isPicture({ mimeType }) {
-  return /^image\/(png|jpeg|webp|gif)$/.test(mimeType);
-}
-var NAMING_FIELDS = /* @__PURE__ */ new Set([
-  "taskId",
-  "threadId",
-  "cwd",
-  "path",
-  "paths",
-  "file",
-  "grant",
-  "savedAt",
-  "previousSavedAt",
-  "originalSavedAt",
-  "concurrentChanges"
-]);
-function failedWith(error) {
-  const { failure: failure2, next } = toBridgeError(error);
-  return { status: "failed", failure: failure2, next };
-}
-function isErrorStatus(status) {
-  return status === "failed" || status === "interrupted";
-}
-function withWarning(result, warning) {
-  return { ...result, warnings: [...result.warnings ?? [], warning] };
-}
-
-// src/base/removal.ts
-import { chmodSync as chmodSync2 } from "node:fs";
-import { chmod, readdir, rm as rm2 } from "node:fs/promises";
-import { join as join27 } from "node:path";
-var WHOLE2 = { recursive: true, force: true, maxRetries: 3 };
-function makeWritable(folder) {
-  const stats = linkStats(folder);
-  if (stats?.isDirectory()) chmodSync2(folder, stats.mode | 448);
-}
-async function openFolders(folder) {
-  await chmod(folder, 448);
-  for (const entry2 of await readdir(folder, { withFileTypes: true })) {
-    if (entry2.isDirectory()) await openFolders(join27(folder, entry2.name));
-  }
-}
-async function removeTree(path2) {
-  for (let attempt3 = 1; ; attempt3++) {
-    try {
-      return await rm2(path2, WHOLE2);
-    } catch (error) {
-      const isClosed = ["EACCES", "EPERM"].includes(errorCode(error) ?? "");
-      if (!isClosed || attempt3 === 4 || !linkStats(path2)?.isDirectory()) throw error;
-      await openFolders(path2).catch(() => {
-      });
-    }
-  }
-}
-
 // src/tasks/prune.ts
-import { existsSync as existsSync10, rmSync as rmSync7 } from "node:fs";
+import { existsSync as existsSync11, rmSync as rmSync7 } from "node:fs";
 import { stat, writeFile } from "node:fs/promises";
-import { join as join29 } from "node:path";
-
-// src/tasks/claims.ts
-import { mkdirSync as mkdirSync7, rmSync as rmSync5 } from "node:fs";
-
-// src/base/ids.ts
-function randomHex(digits) {
-  return Buffer.from(crypto.getRandomValues(new Uint8Array(digits / 2))).toString("hex");
-}
-
-// src/tasks/record.ts
-var FORMAT = 1;
-function isTaskId(text2) {
-  return /^[0-9a-f]{12}$/.test(text2);
-}
-var taskIdSchema = matching(isTaskId);
-var processIdSchema = stored({
-  pid: number({ min: 1, whole: true }),
-  started: optional(anyText)
-});
-var threadDefaultsSchema = stored({
-  writablePaths: withDefault(texts, []),
-  network: withDefault(flag(), false),
-  scratchPaths: optional(texts),
-  staysIsolated: optional(flag()),
-  model: optional(anyText),
-  effort: optional(anyText),
-  serviceTier: optional(anyText),
-  capability: optional(anyText),
-  conversationMark: optional(anyText)
-});
-var paths = optional(many(stored({ path: anyText })));
-var resultSchema = stored({
-  status: choice(...STATUSES),
-  threadId: optional(anyText),
-  branch: optional(anyText),
-  next: optional(anyText),
-  changedFiles: paths,
-  artifacts: paths,
-  violations: paths,
-  attempts: optional(many(stored({ taskId: taskIdSchema }))),
-  winner: optional(taskIdSchema),
-  raceId: optional(taskIdSchema),
-  checks: optional(many(stored({ command: texts }))),
-  warnings: optional(many(stored({ code: anyText, message: anyText }))),
-  approved: optional(texts),
-  declined: optional(texts)
-});
-var recordSchema = stored({
-  taskId: taskIdSchema,
-  createdAt: anyText,
-  title: anyText,
-  owner: processIdSchema,
-  inWorker: withDefault(flag(), false),
-  cwd: anyText,
-  folderId: optional(anyText),
-  worktreeId: optional(taskIdSchema),
-  thread: threadDefaultsSchema,
-  program: optional(stored({ words: texts, env: anyObject() })),
-  callerData: optional(anyObject()),
-  result: resultSchema
-});
-function parseRecord(value) {
-  const record = recordSchema.parse(value, "");
-  const { next, ...result } = record.result;
-  const migrated = next ? { next: next.replace(/ ?The work is isolated in .*/s, "") } : {};
-  return { ...record, ...migrated, result };
-}
-function newestFirst(one2, other) {
-  return one2.createdAt < other.createdAt ? 1 : -1;
-}
-function holderOf({ taskId: taskId2, worktreeId }) {
-  return worktreeId ?? taskId2;
-}
-
-// src/tasks/store.ts
-import { createHash } from "node:crypto";
-import { existsSync as existsSync9, mkdirSync as mkdirSync6, mkdtempSync as mkdtempSync2, renameSync as renameSync2, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join28 } from "node:path";
-var TASK_FILES = {
-  record: "record.json",
-  /** What the caller asked for, masked, for a later review. */
-  task: "task.txt",
-  answer: "answer.txt",
-  events: "events.jsonl",
-  changes: "changes.json",
-  /** The diff that is being read in pages. */
-  diff: "diff.utf16",
-  blobs: "blobs",
-  cancel: "cancel",
-  /** A settlement while it is under way. */
-  journal: "journal.json",
-  /** What the work did to the user's folder, and what of that was undone. */
-  applied: "applied.json",
-  /** What its worktree held when it was removed. */
-  work: "work.json",
-  /** The baseline and the evidence of a task that could not be measured. */
-  unmeasured: "unmeasured",
-  unmeasuredEvidence: "unmeasured/evidence.json",
-  /** This folder, and the entries below, exist only while the task runs. */
-  live: "scratch",
-  evidence: "scratch/evidence.json",
-  children: "scratch/children",
-  inbox: "scratch/inbox",
-  chain: "scratch/chain.json",
-  baseline: "scratch/baseline",
-  outputs: "scratch/artifacts",
-  temp: "scratch/tmp",
-  /** A worktree before its checks, and the copies of its files. */
-  checkpoint: "scratch/checkpoint.json",
-  checkpointFiles: "scratch/checkpoint",
-  /** The throwaway copy of the project in which checks build, or a reviewer reads. */
-  copy: "scratch/copy",
-  /** The user's tree as a race found it. */
-  snapshot: "scratch/snapshot"
-};
-var WORKTREE_FILES = {
-  state: "worktree.json",
-  tree: "tree",
-  baseline: "baseline",
-  /** Of a race's throwaway copy: the files that an attempt's work replaced. */
-  displaced: "displaced"
-};
-var NOTICE_FILES = {
-  call: "call.json",
-  endWatcher: "end-watcher.json",
-  questionWatcher: "question-watcher.json",
-  questions: "questions.json",
-  handover: "handover.json"
-};
-function nameFor(text2) {
-  return createHash("sha256").update(text2).digest("hex").slice(0, 16);
-}
-var Store = class {
-  home;
-  cachesFolder;
-  claimsFolder;
-  gateFolder;
-  noticesFolder;
-  threadsFolder;
-  worktreesFolder;
-  pruneMarker;
-  constructor(home) {
-    this.home = realPath(home);
-    this.cachesFolder = join28(this.home, "caches");
-    this.claimsFolder = join28(this.home, "claims");
-    this.gateFolder = join28(this.home, "gate");
-    this.noticesFolder = join28(this.home, "notices");
-    this.threadsFolder = join28(this.home, "threads");
-    this.worktreesFolder = join28(this.home, "worktrees");
-    this.pruneMarker = join28(this.home, "last-pruned");
-  }
-  taskFolder(taskId2) {
-    return join28(this.home, "tasks", taskId2);
-  }
-  /** A new folder for what is laid out for a moment. Its maker removes it. */
-  makeWorkFolder(taskId2) {
-    return mkdtempSync2(join28(this.taskFolder(taskId2), "diff-"));
-  }
-  taskFile(taskId2, name2) {
-    return join28(this.taskFolder(taskId2), TASK_FILES[name2]);
-  }
-  /** The files of an ended task, beside its record, that may name folders of the project. */
-  stateFiles(taskId2) {
-    const names2 = ["changes", "journal", "applied", "work", "unmeasuredEvidence"];
-    return [
-      ...names2.map((name2) => this.taskFile(taskId2, name2)),
-      this.worktreeFile(taskId2, "state")
-    ];
-  }
-  worktreeFolder(worktreeId) {
-    return join28(this.worktreesFolder, worktreeId);
-  }
-  worktreeFile(worktreeId, name2) {
-    return join28(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
-  }
-  /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
-  savedFolder(taskId2, reason) {
-    return join28(this.home, "saved", taskId2, reason ?? "");
-  }
-  /** Package and build caches. Each project has its own, so that none can poison another's. */
-  cacheFolder(projectRoot) {
-    return join28(this.cachesFolder, nameFor(projectRoot));
-  }
-  /** The turn that the review gate follows in a host's session. */
-  gateFile(sessionId) {
-    return join28(this.gateFolder, `${nameFor(sessionId)}.json`);
-  }
-  claimFile(taskId2, nonce) {
-    return join28(this.claimsFolder, `${taskId2}.${nonce}.json`);
-  }
-  claimFiles() {
-    const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join28(this.claimsFolder, name2));
-  }
-  noticeFolder(taskId2) {
-    return join28(this.noticesFolder, taskId2);
-  }
-  noticeFile(taskId2, name2) {
-    return join28(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
-  }
-  threadFile(threadId) {
-    return `${this.threadPointer(threadId)}.json`;
-  }
-  /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
-  threadPointer(threadId) {
-    return join28(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
-  }
-  ids() {
-    return namesIn(join28(this.home, "tasks")).filter(isTaskId);
-  }
-  /** The ids under which anything is kept, with a record or without. */
-  allIds() {
-    const names2 = [this.worktreesFolder, join28(this.home, "saved")].flatMap(namesIn);
-    return [.../* @__PURE__ */ new Set([...this.ids(), ...names2.filter(isTaskId)])];
-  }
-  has(taskId2, name2) {
-    return existsSync9(this.taskFile(taskId2, name2));
-  }
-  create(record) {
-    mkdirSync6(this.taskFile(record.taskId, "live"), PRIVATE_FOLDER);
-    this.write(record);
-  }
-  clearLiveFiles(taskId2) {
-    return removeTree(this.taskFile(taskId2, "live"));
-  }
-  /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */
-  keepBaseline(taskId2) {
-    renameSync2(this.taskFile(taskId2, "baseline"), this.taskFile(taskId2, "unmeasured"));
-    renameSync2(this.taskFile(taskId2, "evidence"), this.taskFile(taskId2, "unmeasuredEvidence"));
-  }
-  write(record) {
-    writeAtomic(this.taskFile(record.taskId, "record"), JSON.stringify(record));
-  }
-  read(taskId2) {
-    const listThem = advise`List the tasks with ${LIST_TASKS}.`;
-    if (!isTaskId(taskId2)) {
-      throw invalid(
-        `"${oneLine(taskId2, 80)}" is not a task id, which has 12 hex digits.`,
-        listThem
-      );
-    }
-    const path2 = this.taskFile(taskId2, "record");
-    const text2 = readText(path2);
-    if (text2 === void 0)
-      throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
-    const json3 = parseOrUndefined(text2);
-    if (isObject(json3) && typeof json3.format === "number" && json3.format > FORMAT) {
-      throw invalid(
-        `Task ${taskId2} was recorded by a newer bridge.`,
-        "Update this copy of the bridge."
-      );
-    }
-    const record = unlessThrows(() => parseRecord(json3));
-    if (record?.taskId === taskId2) return record;
-    throw new BridgeError(
-      "not_found",
-      `The record of task ${taskId2} is damaged: ${path2}`,
-      `Other tasks are not affected. Its answer may still be in ${TASK_FILES.answer} beside that file; else run the task again.`
-    );
-  }
-  tryRead(taskId2) {
-    return unlessThrows(() => this.read(taskId2));
-  }
-  readTaskText(taskId2) {
-    return readText(this.taskFile(taskId2, "task"));
-  }
-  writeTaskText(taskId2, text2) {
-    writeAtomic(this.taskFile(taskId2, "task"), text2);
-  }
-  readAnswer(taskId2) {
-    return readText(this.taskFile(taskId2, "answer"));
-  }
-  writeAnswer(taskId2, answer2) {
-    writeAtomic(this.taskFile(taskId2, "answer"), answer2);
-  }
-  /** Cancelling is a file that the owner watches, so no pid that might be reused is signalled. */
-  requestCancel(taskId2) {
-    writeFileSync5(this.taskFile(taskId2, "cancel"), "");
-  }
-  isCancelRequested(taskId2) {
-    return this.has(taskId2, "cancel");
-  }
-};
-function readState(path2, schema) {
-  const state = parseOrUndefined(readText(path2) ?? "");
-  if (!isObject(state) || state.format !== FORMAT) return void 0;
-  return unlessThrows(() => schema.parse(state, ""));
-}
-function writeState(path2, state) {
-  writeAtomic(path2, JSON.stringify({ format: FORMAT, ...state }));
-}
-
-// src/tasks/claims.ts
-var claimSchema = stored({
-  purpose: choice("run", "worker", "settle", "recover"),
-  taskId: taskIdSchema,
-  owner: processIdSchema,
-  paths: optional(texts),
-  names: optional(texts),
-  parentIds: optional(texts)
-});
-function readClaims(store) {
-  return store.claimFiles().flatMap((file) => {
-    const claim = readState(file, claimSchema);
-    return claim ? [{ ...claim, file }] : [];
-  });
-}
-function dropClaims(store, isDone) {
-  for (const { file } of readClaims(store).filter(isDone)) rmSync5(file, { force: true });
-}
-async function acquire(store, claim, findBlocker, waitMs, signal) {
-  mkdirSync7(store.claimsFolder, PRIVATE_FOLDER);
-  const file = store.claimFile(claim.taskId, randomHex(8));
-  const held = {
-    release: () => rmSync5(file, { force: true }),
-    handTo: (owner) => writeState(file, { ...claim, owner })
-  };
-  const giveUpAt = performance.now() + waitMs;
-  for (; ; ) {
-    signal?.throwIfAborted();
-    held.handTo(thisProcess());
-    const blocker = findBlocker(
-      readClaims(store).filter((other) => other.file !== file && isAlive(other.owner))
-    );
-    if (!blocker) return held;
-    held.release();
-    if (performance.now() >= giveUpAt) return { blocker };
-    await sleep(10 + Math.random() * 60, signal);
-  }
-}
+import { join as join30 } from "node:path";
 
 // src/tasks/threads.ts
 import { mkdirSync as mkdirSync8, rmSync as rmSync6 } from "node:fs";
@@ -8153,13 +8186,13 @@ async function removeTask(store, taskId2) {
   await removeTree(store.noticeFolder(taskId2));
 }
 async function pruneGateTurns({ gateFolder }) {
-  for (const path2 of namesIn(gateFolder).map((name2) => join29(gateFolder, name2))) {
+  for (const path2 of namesIn(gateFolder).map((name2) => join30(gateFolder, name2))) {
     if (await ageMs(path2) > DAY_MS) await removeTree(path2);
   }
 }
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync10(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync11(store.home) || await ageMs(marker) < DAY_MS) return;
   const old = new Set(store.ids());
   for (const taskId2 of store.ids()) {
     if (await ageMs(store.taskFolder(taskId2)) >= LIMITS.recordDays * DAY_MS) continue;
@@ -8169,20 +8202,20 @@ async function pruneOldTasks(store) {
   for (const taskId2 of old) {
     const record = store.tryRead(taskId2);
     const isUnreadable = !record && store.has(taskId2, "record");
-    const hasOpenWork = existsSync10(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured");
+    const hasOpenWork = existsSync11(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured");
     if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
     await removeTask(store, taskId2);
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync10(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync11(store.taskFolder(taskId2))
   );
   await pruneGateTurns(store);
   await writeFile(marker, "");
 }
 
 // src/delegation/run/isolated-work.ts
-import { existsSync as existsSync14 } from "node:fs";
+import { existsSync as existsSync15 } from "node:fs";
 
 // src/workspace/baseline.ts
 import {
@@ -8194,7 +8227,7 @@ import {
   utimesSync as utimesSync2,
   writeFileSync as writeFileSync6
 } from "node:fs";
-import { join as join33, posix as posix6 } from "node:path";
+import { join as join34, posix as posix6 } from "node:path";
 
 // src/workspace/blobs.ts
 import { createHash as createHash2 } from "node:crypto";
@@ -8203,13 +8236,13 @@ import {
   closeSync as closeSync2,
   constants as constants4,
   copyFileSync as copyFileSync3,
-  existsSync as existsSync11,
+  existsSync as existsSync12,
   mkdirSync as mkdirSync9,
   openSync as openSync2,
   readFileSync as readFileSync8,
   readSync
 } from "node:fs";
-import { join as join30 } from "node:path";
+import { join as join31 } from "node:path";
 var fileStateSchema = stored({
   kind: choice("file", "link"),
   mode: number(),
@@ -8246,7 +8279,7 @@ var Blobs = class {
   folder;
   verified = /* @__PURE__ */ new Set();
   path(hash) {
-    return join30(this.folder, hash);
+    return join31(this.folder, hash);
   }
   isIntact(hash) {
     if (this.verified.has(hash)) return true;
@@ -8268,7 +8301,7 @@ var Blobs = class {
   }
   /** Whether a copy of `state` was kept, and no longer has its bytes. */
   isDamaged(state) {
-    return !!state?.hash && existsSync11(this.path(state.hash)) && !this.isIntact(state.hash);
+    return !!state?.hash && existsSync12(this.path(state.hash)) && !this.isIntact(state.hash);
   }
   read(hash) {
     return readFileSync8(this.intactPath(hash));
@@ -8307,11 +8340,14 @@ var Blobs = class {
     return { kind, mode, hash };
   }
 };
+function withCrlf(stored2) {
+  return Buffer.from(stored2.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
+}
 
 // src/workspace/git.ts
-import { existsSync as existsSync12 } from "node:fs";
+import { existsSync as existsSync13 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join31, resolve as resolve11 } from "node:path";
+import { join as join32, resolve as resolve11 } from "node:path";
 
 // src/workspace/git-faults.ts
 var OLDEST_GIT = "2.31";
@@ -8386,7 +8422,7 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync12(join31(folder, ".git", "HEAD")) || !!targetStats(join31(folder, ".git"))?.isFile();
+  return existsSync13(join32(folder, ".git", "HEAD")) || !!targetStats(join32(folder, ".git"))?.isFile();
 }
 async function gitVersion(cwd) {
   const result = await runGit(cwd, ["--version"]);
@@ -8507,7 +8543,7 @@ var Repository = class _Repository {
 };
 
 // src/workspace/git-status.ts
-import { join as join32, posix as posix5, sep as sep7 } from "node:path";
+import { join as join33, posix as posix5, sep as sep7 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -8534,7 +8570,7 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join32(root, folder)) || isDependencyFolder(join32(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join33(root, folder)) || isDependencyFolder(join33(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
@@ -8542,7 +8578,7 @@ function foldSelfIgnoring(root, entries) {
   ];
 }
 async function readRespelled(repository, path2, indexFile) {
-  if (!repository.ignoresCase && !answersToOtherCase(join32(repository.root, ".git"))) return [];
+  if (!repository.ignoresCase && !answersToOtherCase(join33(repository.root, ".git"))) return [];
   const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
   const env = { GIT_INDEX_FILE: indexFile };
   const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
@@ -8620,25 +8656,83 @@ async function ignoredAmong(repository, paths2) {
   return paths2.filter((path2) => ignored.has(nameOf5(path2)));
 }
 
+// src/workspace/stashes.ts
+import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
+function parseRewrites(output) {
+  let files = [];
+  const byCommit = /* @__PURE__ */ new Map([["", files]]);
+  const fields = splitNul(output).values();
+  for (const field2 of fields) {
+    if (field2.startsWith(":")) {
+      const [, , from = "", to = ""] = field2.split(" ");
+      files.push({ path: fields.next().value ?? "", from, to });
+    } else {
+      files = [];
+      byCommit.set(field2, files);
+    }
+  }
+  return byCommit;
+}
+async function readStashes(repository, ids) {
+  if (ids.length === 0) return [];
+  const log = ["log", "--no-walk", "--ignore-missing", "-z", "--format=%H %P%n%s", "--stdin"];
+  const listed2 = await repository.attempt(log, { input: `${ids.join("\n")}
+` });
+  const stashes = splitNul(listed2.stdout).map((entry2) => {
+    const [commits = "", subject = ""] = entry2.split("\n");
+    const [id = "", base, , untracked = ""] = commits.split(" ");
+    const branch = /^(?:WIP on|On) ([^: ]+):/.exec(subject)?.[1] ?? "";
+    return { id, base, untracked, branch };
+  });
+  const lines2 = stashes.flatMap(({ id, base, untracked }) => [`${id} ${base}`, untracked]);
+  const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", "--root", "--stdin"], {
+    input: `${lines2.filter(Boolean).join("\n")}
+`
+  });
+  const rewrites = parseRewrites(stdout);
+  return stashes.map(({ id, untracked, branch }) => ({
+    id,
+    branch,
+    files: [id, untracked].flatMap((commit) => rewrites.get(commit) ?? [])
+  }));
+}
+function lineBalance([before, after]) {
+  const balance = /* @__PURE__ */ new Map();
+  const count = (bytes, step) => {
+    for (const line of bytes?.toString("latin1").split(/\r?\n/) ?? [])
+      balance.set(line, (balance.get(line) ?? 0) + step);
+  };
+  count(before, -1);
+  count(after, 1);
+  return new Map([...balance].filter(([, times]) => times !== 0));
+}
+function isMergeOf(stashed, made) {
+  const balance = lineBalance(made);
+  if ((balance.get(">>>>>>> Stashed changes") ?? 0) > 0) return true;
+  return balance.size > 0 && isDeepStrictEqual5(balance, lineBalance(stashed));
+}
+
 // src/workspace/head.ts
 var headSchema = stored({
   commit: optional(anyText),
   branch: anyText,
   moves: number(),
-  stashes: texts
+  stashes: texts,
+  index: optional(anyText)
 });
 async function linesOf(repository, ...args) {
   const { code, stdout } = await repository.attempt(args);
   return code === 0 ? stdout.toString().split("\n").filter(Boolean) : [];
 }
 async function readHead(repository) {
+  const stats = linkStats(repository.indexFile);
   const [[commit, name2 = ""], [moves = 0], stashes] = await Promise.all([
     linesOf(repository, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"),
     linesOf(repository, "rev-list", "--walk-reflogs", "--count", "HEAD", "--"),
     linesOf(repository, "rev-list", "--walk-reflogs", "refs/stash", "--")
   ]);
   const branch = name2.replace(/^(refs\/heads\/|HEAD$)/, "");
-  return { commit, branch, moves: Number(moves), stashes };
+  return { commit, branch, moves: Number(moves), stashes, index: stats && stampOf(stats) };
 }
 async function headMoves(repository, then, now) {
   if (!now.commit) return [];
@@ -8653,47 +8747,15 @@ async function headMoves(repository, then, now) {
     return to ? [{ from: commits[index + 1], to }] : [];
   });
 }
-async function versionsIn(repository, moves) {
-  const versions2 = /* @__PURE__ */ new Map();
+async function rewritesBetween(repository, then, now) {
+  const moves = await headMoves(repository, then, now);
   const nothing = await repository.text(["hash-object", "-t", "tree", "--stdin"], { input: "" });
+  const all = [];
   for (const { from = nothing, to } of moves) {
     const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", from, to, "--"]);
-    const fields = splitNul(stdout);
-    for (let at = 0; at < fields.length; at += 2) {
-      const [header = "", path2 = ""] = fields.slice(at, at + 2);
-      versions2.set(path2, [...versions2.get(path2) ?? [], ...header.split(" ").slice(2, 4)]);
-    }
+    all.push(...parseRewrites(stdout).values());
   }
-  return versions2;
-}
-function describe4(then, now, hasStashed) {
-  const place = ({ branch, commit = "no commit" }) => `${branch || "a detached HEAD"} (${commit.slice(0, 9)})`;
-  if (place(then) !== place(now)) return `HEAD moved from ${place(then)} to ${place(now)}`;
-  return hasStashed ? "HEAD was reset or the stash was used" : "HEAD moved and came back";
-}
-async function whatGitDid(repository, then, changed) {
-  const now = await readHead(repository);
-  if (JSON.stringify(now) === JSON.stringify(then)) return void 0;
-  const stashes = [...now.stashes, ...then.stashes].filter(
-    (id) => now.stashes.includes(id) !== then.stashes.includes(id)
-  );
-  const stashMoves = stashes.flatMap((id) => [{ from: `${id}^`, to: id }, { to: `${id}^3` }]);
-  const moves = [...await headMoves(repository, then, now), ...stashMoves];
-  const versions2 = await versionsIn(repository, moves);
-  const touched = [...changed.keys()].filter((path2) => versions2.has(path2));
-  const objects = await repository.objects(touched.flatMap((path2) => versions2.get(path2) ?? []));
-  const unclean = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => path2));
-  const hashOfVersion = (id) => {
-    const bytes = objects.get(id);
-    return bytes ? hashOf(bytes) : null;
-  };
-  const isGits = (path2) => !unclean.has(path2) || !!versions2.get(path2)?.some((id) => hashOfVersion(id) === changed.get(path2));
-  const brought = new Set(touched.filter(isGits));
-  return {
-    what: describe4(then, now, stashes.length > 0),
-    brought,
-    mixed: new Set(touched.filter((path2) => !brought.has(path2)))
-  };
+  return all.flat();
 }
 
 // src/workspace/baseline.ts
@@ -8731,7 +8793,7 @@ var baselineSchema = stored({
 function isSkipped(baseline, folder) {
   if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
   if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join33(baseline.root, folder));
+  return !!baseline.skipsKnownScratch && hasKnownName(join34(baseline.root, folder));
 }
 function walkPlain(tree, folder, excluded) {
   const found = tree.walk(
@@ -8796,7 +8858,7 @@ var Survey = class {
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join33(this.storage, `index-${this.indexCopies++}`);
+    const index = join34(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
       copyFileSync4(repository.indexFile, index);
@@ -8848,7 +8910,7 @@ var Survey = class {
     const files = [...this.known].filter(
       (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
     );
-    const pack = openSync3(join33(this.storage, "pack"), "w", 384);
+    const pack = openSync3(join34(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one2, other) => one2[1].size - other[1].size);
@@ -8863,7 +8925,7 @@ var Survey = class {
     } finally {
       closeSync3(pack);
     }
-    flush(join33(this.storage, "pack"));
+    flush(join34(this.storage, "pack"));
   }
 };
 function pathsBelow(root, paths2) {
@@ -8879,7 +8941,7 @@ async function takeBaseline(root, folder, options) {
   for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join33(folder, "taken");
+  const marker = join34(folder, "taken");
   writeFileSync6(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
@@ -8897,7 +8959,7 @@ async function takeBaseline(root, folder, options) {
 }
 
 // src/workspace/branch.ts
-import { existsSync as existsSync13, renameSync as renameSync3 } from "node:fs";
+import { existsSync as existsSync14, renameSync as renameSync3 } from "node:fs";
 var BRANCH_FOLDER = "codex-bridge";
 var BRIDGE_EMAIL = "codex-bridge@localhost";
 async function openWorktree(root) {
@@ -8949,9 +9011,9 @@ async function removeWorktree(worktree) {
   const { source, root, branch } = worktree;
   const removed = `${root}.removed`;
   await removeTree(removed);
-  if (existsSync13(root)) renameSync3(root, removed);
+  if (existsSync14(root)) renameSync3(root, removed);
   await removeTree(removed);
-  const user = existsSync13(source) ? await Repository.open(source) : void 0;
+  const user = existsSync14(source) ? await Repository.open(source) : void 0;
   if (!user) return [];
   const warnings = await keepDetached(user, worktree);
   await user.attempt(["worktree", "remove", "--force", "--force", root]);
@@ -8976,7 +9038,7 @@ var workSchema = stored({
 function readIsolatedWork(store, id) {
   const file = store.worktreeFile(id, "state");
   const work = readState(file, workSchema);
-  if (work || !existsSync14(file)) return work;
+  if (work || !existsSync15(file)) return work;
   throw new BridgeError(
     "not_found",
     `What the bridge noted of the worktree is damaged: ${file}`,
@@ -8996,7 +9058,7 @@ async function removeIsolation(store, isolation) {
 }
 
 // src/delegation/run/recovery.ts
-import { existsSync as existsSync17 } from "node:fs";
+import { existsSync as existsSync18 } from "node:fs";
 
 // src/tasks/worker.ts
 import { spawn as spawn2 } from "node:child_process";
@@ -9058,11 +9120,11 @@ async function stopOrphans(store, taskId2) {
 }
 
 // src/delegation/race/facts.ts
-import { basename as basename9, join as join41, posix as posix8 } from "node:path";
+import { basename as basename9, join as join42, posix as posix8 } from "node:path";
 
 // src/workspace/changes.ts
 import { closeSync as closeSync4, openSync as openSync4, readSync as readSync2 } from "node:fs";
-import { join as join34 } from "node:path";
+import { join as join35 } from "node:path";
 var changeSchema = stored({
   path: innerPath,
   before: orNull(fileStateSchema),
@@ -9079,11 +9141,11 @@ function toChangedFile({ path: path2, before, after }) {
 }
 function bytesOnDisk(stored2, size) {
   if (size === stored2.length || Number.isNaN(size)) return stored2;
-  const withCrlf = Buffer.from(stored2.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
-  return withCrlf.length === size ? withCrlf : void 0;
+  const converted = withCrlf(stored2);
+  return converted.length === size ? converted : void 0;
 }
 function readPacked(baseline, { offset, size, hash }) {
-  const pack = unlessMissing(() => openSync4(join34(baseline.folder, "pack"), "r"));
+  const pack = unlessMissing(() => openSync4(join35(baseline.folder, "pack"), "r"));
   if (pack === void 0) return void 0;
   try {
     const bytes = Buffer.allocUnsafe(size);
@@ -9267,7 +9329,7 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
 // src/workspace/diff.ts
 import { mkdirSync as mkdirSync12, mkdtempSync as mkdtempSync3 } from "node:fs";
 import { rm as rm3 } from "node:fs/promises";
-import { join as join36 } from "node:path";
+import { join as join37 } from "node:path";
 
 // src/workspace/copies.ts
 import {
@@ -9280,16 +9342,16 @@ import {
   rmSync as rmSync8,
   symlinkSync as symlinkSync2
 } from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join35 } from "node:path";
+import { basename as basename7, dirname as dirname14, join as join36 } from "node:path";
 function temporaryBeside(path2) {
-  return join35(
+  return join36(
     dirname14(path2),
     `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
   );
 }
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join35(folder, name2));
+  for (const name2 of namesIn(folder)) removeEmptyTree(join36(folder, name2));
   rmdirSync(folder);
 }
 function writeOut(path2, state, blobs, isLasting = false) {
@@ -9343,17 +9405,17 @@ var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
 function layOut(side, path2, state, blobs) {
   if (!state) return;
   const isExecutable = state.kind === "file" && state.mode & 64;
-  writeOut(join36(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
+  writeOut(join37(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
 }
 async function diffSideBySide(changes, blobs, scratch, format) {
-  const folder = mkdtempSync3(join36(scratch, "diff-"));
+  const folder = mkdtempSync3(join37(scratch, "diff-"));
   try {
     const notes = [];
-    for (const side of ["a", "b"]) mkdirSync12(join36(folder, side));
+    for (const side of ["a", "b"]) mkdirSync12(join37(folder, side));
     for await (const { path: path2, before, after } of paced(changes)) {
       if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join36(folder, "a"), path2, before, blobs);
-        layOut(join36(folder, "b"), path2, after, blobs);
+        layOut(join37(folder, "a"), path2, before, blobs);
+        layOut(join37(folder, "b"), path2, after, blobs);
       } else {
         notes.push(`# Not shown, as no copy was kept: ${path2}
 `);
@@ -9438,7 +9500,7 @@ function loadChanges(store, taskId2) {
 }
 
 // src/delegation/settle/kept-work.ts
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 
 // src/delegation/settle/ledger.ts
 import { rmSync as rmSync9 } from "node:fs";
@@ -9490,7 +9552,7 @@ function withApplied(earlier, { root, steps, newFolders }) {
 }
 
 // src/delegation/settle/turns.ts
-import { join as join37 } from "node:path";
+import { join as join38 } from "node:path";
 function turnsOf(store, record) {
   const { worktreeId } = record;
   if (!worktreeId) return [record];
@@ -9515,10 +9577,10 @@ async function laterWriters(store, record, paths2) {
   const found = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join37(other.cwd, path2))))
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join38(other.cwd, path2))))
       continue;
     const ledger = readLedger(store, other);
-    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join37(ledger.root, path2)));
+    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join38(ledger.root, path2)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }
@@ -9551,12 +9613,12 @@ function doubtsAbout(turns) {
 }
 
 // src/delegation/settle/work.ts
-import { existsSync as existsSync15 } from "node:fs";
-import { join as join39 } from "node:path";
+import { existsSync as existsSync16 } from "node:fs";
+import { join as join40 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync9 } from "node:fs";
-import { basename as basename8, dirname as dirname15, join as join38, resolve as resolve12 } from "node:path";
+import { basename as basename8, dirname as dirname15, join as join39, resolve as resolve12 } from "node:path";
 var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -9565,11 +9627,11 @@ function withTargets(paths2) {
   );
 }
 function storageOf(folder) {
-  const pointer = linkStats(join38(folder, ".git"))?.isFile() && readText(join38(folder, ".git"));
+  const pointer = linkStats(join39(folder, ".git"))?.isFile() && readText(join39(folder, ".git"));
   const named2 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
   const own = named2 && resolve12(folder, named2);
   if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve12(own, readText(join38(own, "commondir"))?.trim() ?? "."));
+  const common = realPath(resolve12(own, readText(join39(own, "commondir"))?.trim() ?? "."));
   return basename8(common) === ".git" ? [common, dirname15(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
@@ -9585,12 +9647,12 @@ function protectedPathsBelow(writable) {
     if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
     for (const entry2 of ifReadable(() => readdirSync9(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join38(folder, entry2.name));
+      if (NEVER_WRITABLE.includes(entry2.name)) found.push(join39(folder, entry2.name));
       else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join38(folder, entry2.name));
+        queue.push(join39(folder, entry2.name));
     }
   }
-  return withTargets([...folders.map((folder) => join38(folder, ".claude")), ...found]);
+  return withTargets([...folders.map((folder) => join39(folder, ".claude")), ...found]);
 }
 
 // src/delegation/settle/work.ts
@@ -9605,7 +9667,7 @@ async function isolationOf(store, id, cwd) {
   };
 }
 function isOpen(store, { worktreeId, result }) {
-  return !!worktreeId && (!result.settled || existsSync15(store.worktreeFolder(worktreeId)));
+  return !!worktreeId && (!result.settled || existsSync16(store.worktreeFolder(worktreeId)));
 }
 function isVacated(store, id) {
   return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree"));
@@ -9623,7 +9685,7 @@ async function measureWork(store, work, baseline) {
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
     return record?.result.changedFiles?.map(({ path: path2, change }) => ({
-      path: relativePath(source, join39(record.cwd, path2)),
+      path: relativePath(source, join40(record.cwd, path2)),
       change
     })) ?? [];
   });
@@ -9678,7 +9740,7 @@ async function readWorktree(store, id) {
     writable: state.granted,
     readOnly: withTargets(protectedPathsOf(root))
   };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join39(root, path2));
+  const isWanted = ({ path: path2 }) => isGranted(grant, join40(root, path2));
   const blobs = blobsOf(store, id);
   const tree = new Tree(root);
   const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
@@ -9708,9 +9770,9 @@ function workFrom(root, changes) {
   return { root, changes, oldFolders: [...oldFolders] };
 }
 function grantedChanges(store, turn, root) {
-  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join40(turn.cwd, path2)));
+  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join41(turn.cwd, path2)));
   const changes = loadChanges(store, turn.taskId)?.changes ?? [];
-  return changes.filter(({ path: path2 }) => !violations.has(join40(root, path2)));
+  return changes.filter(({ path: path2 }) => !violations.has(join41(root, path2)));
 }
 async function workOfTurns(store, record) {
   const isolation = await isolationOf(store, holderOf(record), record.cwd);
@@ -9719,10 +9781,10 @@ async function workOfTurns(store, record) {
   const sum = /* @__PURE__ */ new Map();
   for (const turn of turnsOf(store, record)) {
     const reach = loadChanges(store, turn.taskId)?.root;
-    const from = reach && isInside(root, reach) ? join40(source, relativePath(root, reach)) : turn.cwd;
+    const from = reach && isInside(root, reach) ? join41(source, relativePath(root, reach)) : turn.cwd;
     const own = blobsOf(store, turn.taskId);
     for (const change of grantedChanges(store, turn, from)) {
-      const path2 = relativePath(source, join40(from, change.path));
+      const path2 = relativePath(source, join41(from, change.path));
       const { before } = sum.get(path2) ?? change;
       for (const state of [before, change.after]) blobs.adopt(state, own);
       sum.set(path2, { path: path2, before, after: change.after });
@@ -9770,7 +9832,7 @@ function configuresTests(path2) {
 async function examine(store, { terms, checks, cwd }) {
   const { taskId: taskId2 } = terms;
   const { root, changes } = await workOfTurns(store, store.read(taskId2));
-  const shown = ({ path: path2 }) => relativePath(cwd, join41(root, path2));
+  const shown = ({ path: path2 }) => relativePath(cwd, join42(root, path2));
   const commands = checks.map(
     ({ command: command2 }) => command2.map((word2) => isInside(root, word2) ? relativePath(cwd, word2) : word2)
   );
@@ -9898,11 +9960,11 @@ async function endRace(store, recorder, cutShort, durationMs) {
 }
 
 // src/delegation/run/conclusion.ts
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 
 // src/workspace/commits.ts
 import { mkdtempSync as mkdtempSync4 } from "node:fs";
-import { dirname as dirname16, join as join42 } from "node:path";
+import { dirname as dirname16, join as join43 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -9940,10 +10002,10 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync4(join42(dirname16(repository.root), "found-"));
+  const folder = mkdtempSync4(join43(dirname16(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join42(folder, path2), before, blobs);
+      if (before) writeOut(join43(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
@@ -9981,7 +10043,7 @@ async function commitChanges({ root, branch }, changes, blobs, { message, uncomm
 // src/delegation/checks/checkpoint.ts
 import { rmSync as rmSync11 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { join as join43, sep as sep8 } from "node:path";
+import { join as join44, sep as sep8 } from "node:path";
 
 // src/workspace/transaction.ts
 import { rmdirSync as rmdirSync2, rmSync as rmSync10 } from "node:fs";
@@ -10083,7 +10145,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
   const { source, root, linked } = work;
   const status = await readStatus(await openWorktree(root), ".");
   const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join43(root, path2));
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join44(root, path2));
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
     copies: "all",
     watched: ignoredFolders.filter(
@@ -10105,7 +10167,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join43(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join44(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named2 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep8);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -10118,11 +10180,11 @@ async function notWork({ access, baseline }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join43(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join43(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join44(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join44(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join43(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join43(root, folder, name2))
+    const isIntact = namesIn(join44(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join44(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -10133,18 +10195,18 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, access } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join43(folder, "blobs"));
+  const blobs = new Blobs(join44(folder, "blobs"));
   const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
   const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named2) => isInside(join43(root, path2), named2))
+    (path2) => !writablePathsOf(access).some((named2) => isInside(join44(root, path2), named2))
   );
-  for (const path2 of strayFolders) await rm4(join43(root, path2), { recursive: true, force: true });
+  for (const path2 of strayFolders) await rm4(join44(root, path2), { recursive: true, force: true });
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
-  await runSteps(root, steps, blobs, join43(folder, "displaced"));
+  await runSteps(root, steps, blobs, join44(folder, "displaced"));
   const known = new Map(baseline.known);
   for (const { path: path2, after } of steps) {
     const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join43(root, path2), before);
+    if (before && after?.kind === "file") restoreTime(join44(root, path2), before);
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
@@ -10153,13 +10215,13 @@ async function takeBackCheckWrites(store, taskId2) {
 }
 
 // src/delegation/run/attribution.ts
-import { existsSync as existsSync16, lstatSync as lstatSync5 } from "node:fs";
+import { existsSync as existsSync17, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname18, join as join46 } from "node:path";
+import { dirname as dirname18, join as join47 } from "node:path";
 
 // src/workspace/placeholders.ts
 import { mkdirSync as mkdirSync13, rmSync as rmSync12, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { basename as basename10, dirname as dirname17, join as join44 } from "node:path";
+import { basename as basename10, dirname as dirname17, join as join45 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
@@ -10168,20 +10230,20 @@ function isStandInName(path2, moreNames) {
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join44(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join45(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join44(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join45(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join44(folder, name2))
+    (folder) => names2.map((name2) => join45(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join44(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join45(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
     mkdirSync13(isFile ? dirname17(path2) : wanted, { recursive: true });
     if (!isFile) continue;
@@ -10202,60 +10264,104 @@ function removePlaceholders(paths2, { writable }, heldByOthers) {
 
 // src/delegation/run/gits-work.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { join as join45 } from "node:path";
-async function newlyStashed(repository, then) {
-  const now = await readHead(repository);
-  const branches = [then.branch, now.branch].map((branch) => branch || "(no branch)");
-  const files = [];
-  for (const stash of now.stashes.filter((id) => !then.stashes.includes(id))) {
-    const subject = await repository.text(["log", "-1", "--format=%s", stash, "--"]);
-    if (!branches.includes(/^(?:WIP on|On) ([^:]+):/.exec(subject)?.[1] ?? "")) continue;
-    for (const range of [
-      [`${stash}^`, stash],
-      ["--root", "--no-commit-id", `${stash}^3`]
-    ]) {
-      const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", ...range, "--"]);
-      const fields = splitNul(stdout);
-      for (let at = 0; at < fields.length; at += 2) {
-        const [header = "", path2 = ""] = fields.slice(at, at + 2);
-        files.push({ path: path2, id: header.split(" ")[3] ?? "" });
-      }
-    }
-  }
-  return files;
+import { join as join46 } from "node:path";
+
+// src/workspace/gits-doing.ts
+async function stashesUsable(repository, then, now) {
+  if (now.index === then.index) return [];
+  return readStashes(repository, [.../* @__PURE__ */ new Set([...then.stashes, ...now.stashes])]);
 }
-async function stashedEdits(repository, then, root, measured) {
-  const stashed = await newlyStashed(repository, then);
-  const objects = await repository.objects(stashed.map(({ id }) => id));
-  const changes = new Map(measured.map((change) => [join45(root, change.path), change]));
-  const hashAtStart = (file) => {
-    const change = changes.get(file);
-    if (change) return change.before?.hash;
-    return linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0;
-  };
-  const edited = stashed.filter(({ path: path2, id }) => {
-    const file = join45(repository.root, path2);
+function describe4(then, now, hasStashed) {
+  const place = ({ branch, commit = "no commit" }) => `${branch || "a detached HEAD"} (${commit.slice(0, 9)})`;
+  if (place(then) !== place(now)) return `HEAD moved from ${place(then)} to ${place(now)}`;
+  return hasStashed ? "HEAD was reset or the stash was used" : "HEAD moved and came back";
+}
+async function comparerFor(repository, seen, rewrites) {
+  const objects = await repository.objects(rewrites.flatMap(({ from, to }) => [from, to]));
+  const holds = (path2, id) => {
     const bytes = objects.get(id);
-    return isInside(root, file) && (bytes && hashOf(bytes)) !== hashAtStart(file);
+    if (!bytes) return seen.hashes.get(path2) === null;
+    return [bytes, withCrlf(bytes)].some((form) => hashOf(form) === seen.hashes.get(path2));
+  };
+  const isAsStashed = ({ path: path2, from, to }) => holds(path2, to) || isMergeOf([objects.get(from), objects.get(to)], seen.editOf(path2));
+  return { holds, isAsStashed };
+}
+async function whatGitDid(repository, then, now, stashes, seen) {
+  const hasMoved = now.commit !== then.commit || now.branch !== then.branch || now.moves !== then.moves;
+  const isChanged = ({ path: path2 }) => seen.hashes.has(path2);
+  const made = stashes.filter(({ id }) => !then.stashes.includes(id));
+  const popped = stashes.filter(({ id }) => !now.stashes.includes(id));
+  const mayBeApplied = stashes.filter(
+    (stash) => !made.includes(stash) && stash.files.some(isChanged) && stash.files.every((file) => isChanged(file) || !seen.covers(file.path))
+  );
+  if (!hasMoved && made.length + popped.length + mayBeApplied.length === 0) return void 0;
+  const changedIn = (some) => some.flatMap(({ files }) => files).filter(isChanged);
+  const moved = hasMoved ? (await rewritesBetween(repository, then, now)).filter(isChanged) : [];
+  const candidates = [...moved, ...changedIn([...made, ...popped, ...mayBeApplied])];
+  const { holds, isAsStashed } = await comparerFor(repository, seen, candidates);
+  const applied = mayBeApplied.filter(
+    (stash) => changedIn([stash]).some((file) => isAsStashed(file) && !seen.wasEdited(file.path))
+  );
+  const hasStashed = made.length + popped.length + applied.length > 0;
+  if (!hasMoved && !hasStashed) return void 0;
+  const unstashed = changedIn([...popped, ...applied]);
+  const stashed = changedIn(made).filter((file) => !isAsStashed(file));
+  const touched = [...moved, ...unstashed, ...stashed];
+  const status = touched.length > 0 ? await readStatus(repository, ".") : [];
+  const unclean = new Set(status.map(({ path: path2 }) => path2));
+  const isGits = ({ path: path2, from, to }) => !unclean.has(path2) || holds(path2, from) || holds(path2, to);
+  const brought = new Set(
+    [...touched.filter(isGits), ...unstashed.filter(isAsStashed)].map(({ path: path2 }) => path2)
+  );
+  return {
+    what: describe4(then, now, hasStashed),
+    brought,
+    mixed: new Set(touched.map(({ path: path2 }) => path2).filter((path2) => !brought.has(path2)))
+  };
+}
+
+// src/delegation/run/gits-work.ts
+async function stashedEdits(repository, stashes, root, measured) {
+  const stashed = stashes.flatMap(({ files }) => files);
+  const objects = await repository.objects(stashed.map(({ to }) => to));
+  const changes = new Map(measured.map((change) => [join46(root, change.path), change]));
+  const hashesAtStartAndEnd = (file) => {
+    const change = changes.get(file);
+    if (change) return [change.before?.hash, change.after?.hash];
+    return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0];
+  };
+  const edited = stashed.filter(({ path: path2, to }) => {
+    const file = join46(repository.root, path2);
+    const bytes = objects.get(to);
+    return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
   return [...new Set(edited.map(({ path: path2 }) => path2))];
 }
-async function setGitsWorkApart(baseline, measured) {
+async function setGitsWorkApart(baseline, measured, blobs, edited = /* @__PURE__ */ new Set()) {
   const tree = new Tree(baseline.root);
   const brought = /* @__PURE__ */ new Set();
   const mixed = /* @__PURE__ */ new Set();
   const warnings = [];
+  const bytesOf = (state) => state?.hash && blobs.canRestore(state) ? blobs.read(state.hash) : void 0;
   for (const { folder, head } of baseline.repositories) {
     const repository = tree.isFolder(folder) && await Repository.open(tree.absolute(folder));
     if (!repository || !head) continue;
     const own = measured.filter(({ path: path2 }) => isInside(folder, path2));
     const inRepository = ({ path: path2 }) => relativePath(repository.root, tree.absolute(path2));
-    const hashes = new Map(
-      own.map((change) => [inRepository(change), change.after ? change.after.hash : null])
+    const byPath = new Map(own.map((change) => [inRepository(change), change]));
+    const now = await readHead(repository);
+    const stashes = await stashesUsable(repository, head, now);
+    const madeHere = stashes.filter(
+      ({ id, branch }) => !head.stashes.includes(id) && [head.branch, now.branch].includes(branch)
     );
-    const stashed = await stashedEdits(repository, head, baseline.root, measured);
+    const stashed = await stashedEdits(repository, madeHere, baseline.root, measured);
     if (measured.length === 0 && stashed.length === 0) continue;
-    const deed = await whatGitDid(repository, head, hashes);
+    const deed = await whatGitDid(repository, head, now, stashes, {
+      hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
+      editOf: (path2) => [bytesOf(byPath.get(path2)?.before), bytesOf(byPath.get(path2)?.after)],
+      covers: (path2) => isInside(baseline.root, join46(repository.root, path2)),
+      wasEdited: (path2) => edited.has(join46(repository.root, path2))
+    });
     if (!deed) continue;
     for (const change of own) {
       if (deed.brought.has(inRepository(change))) brought.add(change.path);
@@ -10285,7 +10391,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync16(dirname18(path2)) ? realPath(path2) : path2;
+  return existsSync17(dirname18(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -10295,7 +10401,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join46(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join47(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -10317,7 +10423,12 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
   const tree = new Tree(baseline.root);
   const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
   const kept2 = [];
-  const { changes, brought, warnings } = await setGitsWorkApart(baseline, measured.changes);
+  const { changes, brought, warnings } = await setGitsWorkApart(
+    baseline,
+    measured.changes,
+    blobsOf(store, taskId2),
+    edited
+  );
   const concurrentChanges = [...brought];
   const violations = [];
   for await (const change of paced(changes)) {
@@ -10458,7 +10569,7 @@ async function commitTurn(store, recorder, isolation, cwd) {
   const measured = loadChanges(store, taskId2);
   const changes = (measured?.changes ?? []).map((change) => ({
     ...change,
-    path: relativePath(isolation.root, join47(measured?.root ?? cwd, change.path))
+    path: relativePath(isolation.root, join48(measured?.root ?? cwd, change.path))
   }));
   const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
     message: `${title.slice(0, 72)}
@@ -11149,7 +11260,7 @@ async function finishAbandoned(store, record, isPrompt) {
   if (evidence) await measureAndCommit(store, recorder, evidence);
   else if (store.has(taskId2, "evidence") && store.has(taskId2, "baseline"))
     store.keepBaseline(taskId2);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync17(store.worktreeFolder(taskId2));
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync18(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
     const message = "Changes were measured after the task had died, and may include later edits by others.";
@@ -11237,18 +11348,18 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/delegation/clean/holdings.ts
-import { existsSync as existsSync18 } from "node:fs";
+import { existsSync as existsSync19 } from "node:fs";
 
 // src/tasks/usage.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf(join48(path2, name2), until);
+    bytes += await sizeOf(join49(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -11260,7 +11371,7 @@ function formatBytes(bytes) {
 // src/delegation/clean/holdings.ts
 function isUnsettled(store, taskId2) {
   const record = store.tryRead(taskId2);
-  if (!record) return store.has(taskId2, "record") || existsSync18(store.worktreeFolder(taskId2));
+  if (!record) return store.has(taskId2, "record") || existsSync19(store.worktreeFolder(taskId2));
   if (isOpen(store, record) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured"))
     return true;
   if (record.worktreeId || record.result.settled) return false;
@@ -11294,9 +11405,9 @@ async function listHoldings(store) {
     const facts2 = { taskId: taskId2, taskIds, title, cwd };
     const own = [store.worktreeFolder(taskId2), ...taskIds.map((id) => store.taskFolder(id))];
     const saved = taskIds.map((id) => store.savedFolder(id));
-    if (own.some(existsSync18))
+    if (own.some(existsSync19))
       holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
-    if (saved.some(existsSync18))
+    if (saved.some(existsSync19))
       holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
   }
   return holdings;
@@ -11961,7 +12072,7 @@ import { parseArgs as parseArgs3 } from "node:util";
 
 // src/workspace/roots.ts
 import { homedir as homedir13 } from "node:os";
-import { dirname as dirname19, join as join49, resolve as resolve13 } from "node:path";
+import { dirname as dirname19, join as join50, resolve as resolve13 } from "node:path";
 function projectFolder(settings) {
   const cwd = realPath(settings.callersFolder ?? process.cwd());
   const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir13()) || isInside(realPath(PLUGIN_DIR), cwd);
@@ -12051,7 +12162,7 @@ var Roots = class {
       const inside = relativePath(repository.root, project);
       const folders = Array.from(
         listing.matchAll(/^worktree (.+)$/gm),
-        ([, folder = ""]) => realPath(join49(folder, inside))
+        ([, folder = ""]) => realPath(join50(folder, inside))
       );
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
@@ -12445,8 +12556,8 @@ async function previewsOf(artifacts, maxChars) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync20, rmSync as rmSync16 } from "node:fs";
-import { join as join58 } from "node:path";
+import { existsSync as existsSync21, rmSync as rmSync16 } from "node:fs";
+import { join as join59 } from "node:path";
 
 // src/delegation/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -12479,7 +12590,7 @@ async function obtainApproval(need, host) {
 }
 
 // src/delegation/plan/policy.ts
-import { existsSync as existsSync19 } from "node:fs";
+import { existsSync as existsSync20 } from "node:fs";
 import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve15, win32 as win325 } from "node:path";
 
 // src/delegation/plan/inheritance.ts
@@ -12616,7 +12727,7 @@ var Authority = class {
     );
     const closed = [
       ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync19)
+      ...homes.filter(existsSync20)
     ];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
@@ -12659,7 +12770,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename12(path2)) && !existsSync19(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename12(path2)) && !existsSync20(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -12758,7 +12869,7 @@ var Authority = class {
       );
     }
     const wanted = writablePathOf(this.cwd, name2);
-    if (GLOB.test(name2) && !existsSync19(wanted.path)) {
+    if (GLOB.test(name2) && !existsSync20(wanted.path)) {
       throw invalid(
         `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
         "Name the folder that holds those files."
@@ -12790,7 +12901,7 @@ var Authority = class {
 };
 
 // src/delegation/plan/isolation.ts
-import { join as join51, relative } from "node:path";
+import { join as join52, relative } from "node:path";
 
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync17 } from "node:fs";
@@ -12798,7 +12909,7 @@ import { dirname as dirname22 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync3, constants as constants7, copyFileSync as copyFileSync6, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4, symlinkSync as symlinkSync3 } from "node:fs";
-import { basename as basename13, dirname as dirname21, join as join50 } from "node:path";
+import { basename as basename13, dirname as dirname21, join as join51 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix10 } from "node:path";
@@ -12870,7 +12981,7 @@ async function copyFiles(from, to, paths2) {
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join50(to, path2);
+    const copy2 = join51(to, path2);
     if (!info) continue;
     if (!made.has(dirname21(copy2))) mkdirSync16(dirname21(copy2), { recursive: true });
     made.add(dirname21(copy2));
@@ -12910,7 +13021,7 @@ function canRead(path2) {
   return !!ifReadable(() => accessSync3(path2, constants7.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join50(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join51(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -12951,7 +13062,7 @@ async function mirrorTree(user, root, options) {
   const { snapshot, access } = options;
   const { files, folders, ...mirror } = snapshot?.contents ?? await listContents(user, options);
   await copyFiles(new Tree(snapshot?.root ?? user.root), root, files);
-  for (const folder of folders) mkdirSync16(join50(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join51(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(user.root), root, mirror.linked, access);
   for (const folder of mirror.linked)
     await new Dependencies(user.root, root, folder, packageForm).provide();
@@ -13010,7 +13121,7 @@ async function createWorktree({ source, root, branch }, options) {
 
 // src/delegation/plan/isolation.ts
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join51(isolation.root, relative(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join52(isolation.root, relative(isolation.source, path2)) : path2;
 }
 function inPlace(message) {
   return {
@@ -13097,17 +13208,17 @@ function resumeOf(store, record) {
 }
 
 // src/delegation/query/moved.ts
-import { basename as basename14, dirname as dirname23, isAbsolute as isAbsolute8, join as join52, relative as relative2 } from "node:path";
+import { basename as basename14, dirname as dirname23, isAbsolute as isAbsolute8, join as join53, relative as relative2 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative2(folder, old));
-  return tails2.map((tail) => join52(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join53(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
   const movedToo = basename14(from) === basename14(to) && !isFolder(dirname23(from));
   return movedToo ? widen({ from: dirname23(from), to: dirname23(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
-  return isAbsolute8(path2) && isInside(from, path2) ? join52(to, relative2(from, path2)) : path2;
+  return isAbsolute8(path2) && isInside(from, path2) ? join53(to, relative2(from, path2)) : path2;
 }
 async function holdsWork(store, record, cwd) {
   const { taskId: taskId2, worktreeId } = record;
@@ -13355,7 +13466,7 @@ async function adoptReleased(store, record, journal) {
 }
 
 // src/delegation/settle/conflicts.ts
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 
 // src/delegation/settle/selection.ts
 import { resolve as resolve16 } from "node:path";
@@ -13433,7 +13544,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join53(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join54(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -13450,7 +13561,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/delegation/settle/restorable.ts
-import { basename as basename15, join as join54 } from "node:path";
+import { basename as basename15, join as join55 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -13458,7 +13569,7 @@ async function measureLate(store, record) {
   if (!evidence?.baseline) return;
   const repositories = evidence.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join54(folder, basename15(repository.index))
+    index: join55(folder, basename15(repository.index))
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
   const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
@@ -13683,10 +13794,10 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
 }
 
 // src/delegation/settle/undo.ts
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 
 // src/delegation/kinds/image-folder.ts
-import { join as join55, posix as posix11 } from "node:path";
+import { join as join56, posix as posix11 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -13695,7 +13806,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix11.dirname(path2);
-    return namesIn(join55(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join56(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -13737,7 +13848,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/delegation/settle/staged.ts
-import { join as join56 } from "node:path";
+import { join as join57 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -13746,7 +13857,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join56(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join57(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -13801,7 +13912,7 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot(root, { ledger }, path2) {
-  return relativePath(root, join57(ledger.root, path2));
+  return relativePath(root, join58(ledger.root, path2));
 }
 function madeInPlace(store, { record }) {
   return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
@@ -14015,7 +14126,7 @@ async function clearUp({ store, record }, settlement) {
   const { action, root, closes, settles } = settlement;
   const warnings = closes ? await closeWorktree(store, record, closes) : [];
   const worktree = store.worktreeFile(holderOf(record), "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join58(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join59(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
@@ -14028,7 +14139,7 @@ function report({ store, record }, settlement) {
   const { taskId: taskId2, cwd, result } = store.read(record.taskId);
   const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
-  const byPath = new Map(steps.map((step) => [relativePath(cwd, join58(root, step.path)), step]));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join59(root, step.path)), step]));
   const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   const wayBack = action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`;
   return {
@@ -14044,7 +14155,7 @@ function report({ store, record }, settlement) {
     warnings,
     next: inTurn(
       settlement.next ?? wayBack,
-      existsSync20(saved) && `What was replaced or removed is saved in ${saved}.`
+      existsSync21(saved) && `What was replaced or removed is saved in ${saved}.`
     )
   };
 }
@@ -14088,9 +14199,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join58(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join59(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join58(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join59(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -14107,12 +14218,12 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join76 } from "node:path";
+import { join as join77 } from "node:path";
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync21, mkdirSync as mkdirSync18, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync22, mkdirSync as mkdirSync18, rmSync as rmSync17, writeFileSync as writeFileSync9 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -14127,14 +14238,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join59(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join60(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join59(caches, "maven");
+  const maven = join60(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -14142,19 +14253,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join59(caches, "pnpm");
+  const store = join60(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join59(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join60(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync21(join59(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join60(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen3 = (name2) => mayWrite(access, join59(access.cwd, name2)) || isScratch(access, join59(access.cwd, name2));
+  const isOpen3 = (name2) => mayWrite(access, join60(access.cwd, name2)) || isScratch(access, join60(access.cwd, name2));
   const canSync = access.network && isOpen3(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync21(join59(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join59(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join60(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join60(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -14180,13 +14291,13 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync18(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync18(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join59(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join60(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join59(process.env.CARGO_HOME ?? join59(homedir14(), ".cargo"), "config.toml");
+  const original = join60(process.env.CARGO_HOME ?? join60(homedir14(), ".cargo"), "config.toml");
   const text2 = readText(original);
   if (text2 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join59(cargoHome, "config.toml");
+  const copy2 = join60(cargoHome, "config.toml");
   mkdirSync18(cargoHome, PRIVATE_FOLDER);
   rmSync17(copy2, { force: true, recursive: true });
   unlessThrows(() => writeFileSync9(copy2, text2, { flag: "wx" }));
@@ -14225,21 +14336,21 @@ async function inQueue(name2, signal, work) {
 import { sep as sep10 } from "node:path";
 
 // src/workspace/mirror-variables.ts
-import { existsSync as existsSync22 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join60, relative as relative3 } from "node:path";
+import { existsSync as existsSync23 } from "node:fs";
+import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join61, relative as relative3 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join60(root, relative3(source, path2));
-  return copy2 && existsSync22(copy2) ? copy2 : path2;
+  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join61(root, relative3(source, path2));
+  return copy2 && existsSync23(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join60(environment, "lib")).map((name2) => join60("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join60(environment, folder, "site-packages"));
+  const versions2 = namesIn(join61(environment, "lib")).map((name2) => join61("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join61(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join60(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join61(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join60(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join61(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname24(path2.replaceAll("\\\\", "\\"))
@@ -14250,7 +14361,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named2) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named2].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join60(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join61(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -14268,8 +14379,8 @@ function mirrorVariables(mirrored, environments = []) {
 }
 
 // src/delegation/checks/refusals.ts
-import { existsSync as existsSync23 } from "node:fs";
-import { join as join61, resolve as resolve17, sep as sep9 } from "node:path";
+import { existsSync as existsSync24 } from "node:fs";
+import { join as join62, resolve as resolve17, sep as sep9 } from "node:path";
 
 // src/delegation/checks/complaints.ts
 var LINE_CHARS = 2e3;
@@ -14344,7 +14455,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep9 + name2.replaceAll(".", sep9)));
-  const isWhole = folder && existsSync23(join61(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync24(join62(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function mayLackRoom(output) {
@@ -14481,7 +14592,7 @@ async function openSandboxRunner(settings, id, access, options) {
   const profiles = choices.flatMap(({ plain, withLoopback }) => [plain, withLoopback]);
   const proxy = access.network ? [] : ["-c", "features.network_proxy=true"];
   const start2 = withArgs(command2, "app-server", ...profileArgs(...profiles), ...proxy);
-  const codex = await Connection.open(start2, "app-server", { ...options, cwd });
+  const codex = await Connection.open(start2, "app-server", { ...options, cwd, homes: settings });
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable2(fault);
@@ -14687,8 +14798,8 @@ ${tail}`;
 }
 
 // src/delegation/checks/program.ts
-import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter8, join as join62, resolve as resolve18 } from "node:path";
+import { existsSync as existsSync25 } from "node:fs";
+import { delimiter as delimiter8, join as join63, resolve as resolve18 } from "node:path";
 function placesOf(program, env, cwd) {
   if (/[\\/]/.test(program)) return [resolve18(cwd, program)];
   const folders = variable(env, "PATH", THIS_MACHINE)?.split(delimiter8) ?? [];
@@ -14704,9 +14815,9 @@ function commandOf([program = "", ...args], env, cwd) {
   return found && withArgs(found, ...args);
 }
 function environmentsOf([program = ""], cwd) {
-  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
+  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync25(place));
   const folder = path2 && resolve18(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join62(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync25(join63(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -14851,9 +14962,9 @@ async function runChecks(checks, site, isDue = () => true) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
+import { existsSync as existsSync26, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { basename as basename16, dirname as dirname25, join as join63, relative as relative4 } from "node:path";
+import { basename as basename16, dirname as dirname25, join as join64, relative as relative4 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -14861,7 +14972,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join63(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join64(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -14892,7 +15003,7 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join63(source, relative4(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join64(source, relative4(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
@@ -14903,16 +15014,16 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join63(store.taskFile(taskId2, "copy"), basename16(source));
+  const root = join64(store.taskFile(taskId2, "copy"), basename16(source));
   await rm5(root, { recursive: true, force: true });
-  const cwd = join63(root, relative4(source, access.cwd));
+  const cwd = join64(root, relative4(source, access.cwd));
   mkdirSync19(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync10(join63(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
+  writeFileSync10(join64(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
 `);
   const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
@@ -14924,13 +15035,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync25(join63(cwd, name2))
+    (name2) => existsSync26(join64(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join63(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join64(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -15042,13 +15153,13 @@ async function runRound(checks, sweep) {
 }
 
 // src/delegation/checks/write-advice.ts
-import { existsSync as existsSync26 } from "node:fs";
+import { existsSync as existsSync27 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
 import { basename as basename17, dirname as dirname26 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename17(path2)) && !existsSync26(path2);
+  return RANDOM_NAME.test(basename17(path2)) && !existsSync27(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
@@ -15200,7 +15311,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync20, rmSync as rmSync18, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname27, join as join64, parse as parse6, resolve as resolve19 } from "node:path";
+import { dirname as dirname27, join as join65, parse as parse6, resolve as resolve19 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -15208,7 +15319,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join64(dir, `${name2}-${count}${ext}`);
+  return join65(dir, `${name2}-${count}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve19(authority.cwd, name2));
@@ -15354,7 +15465,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join66, resolve as resolve20 } from "node:path";
+import { join as join67, resolve as resolve20 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -15422,7 +15533,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { basename as basename18, dirname as dirname28, join as join65 } from "node:path";
+import { basename as basename18, dirname as dirname28, join as join66 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -15436,7 +15547,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join65(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join66(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -15446,7 +15557,7 @@ var ImageShelf = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (basename18(dirname28(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join65(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join66(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -15459,7 +15570,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join65("original", basename18(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join66("original", basename18(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -15468,7 +15579,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join65(store.savedFolder(taskId2), name2);
+    const wanted = join66(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count = 2; linkStats(path2); count++) path2 = numbered(wanted, count);
     mkdirSync21(dirname28(path2), PRIVATE_FOLDER);
@@ -15720,7 +15831,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join66(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join67(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -15748,7 +15859,7 @@ var imageKind = {
 };
 
 // src/delegation/kinds/review/kind.ts
-import { join as join73, relative as relative5 } from "node:path";
+import { join as join74, relative as relative5 } from "node:path";
 
 // src/delegation/plan/denials.ts
 import { basename as basename19 } from "node:path";
@@ -15809,7 +15920,7 @@ async function planDenials(denials, access) {
 }
 
 // src/delegation/kinds/structured.ts
-import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // src/base/json-schema.ts
 import { runInNewContext } from "node:vm";
@@ -16026,7 +16137,7 @@ function findOutput(answers, schema) {
     if (written === void 0) continue;
     const output = inCallersForm(schema, written);
     const mismatch2 = firstMismatch(schema, output);
-    if (!mismatch2) return { output, index, isAsWritten: isDeepStrictEqual5(output, written) };
+    if (!mismatch2) return { output, index, isAsWritten: isDeepStrictEqual6(output, written) };
     lastMismatch ??= mismatch2;
   }
   throw new BridgeError(
@@ -16054,7 +16165,7 @@ var structuredKind = {
 
 // src/delegation/kinds/review/copy.ts
 import { mkdirSync as mkdirSync22, rmSync as rmSync19 } from "node:fs";
-import { join as join67 } from "node:path";
+import { join as join68 } from "node:path";
 async function copyTree(from, to, { store, access }) {
   const excluded = isInside(store.home, from) ? to : store.home;
   const repository = await Repository.open(from);
@@ -16068,9 +16179,9 @@ async function copyTree(from, to, { store, access }) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join67(root, folder))?.isDirectory() === false) rmSync19(join67(root, folder));
+    if (linkStats(join68(root, folder))?.isDirectory() === false) rmSync19(join68(root, folder));
   }
-  rmSync19(join67(root, path2), { recursive: true, force: true });
+  rmSync19(join68(root, path2), { recursive: true, force: true });
 }
 async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
   const root = workplace.store.taskFile(workplace.taskId, "copy");
@@ -16086,7 +16197,7 @@ async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
     if (!state || !blobs.canRestore(state)) continue;
     const name2 = relativePath(source, path2);
     clearWayTo(root, name2);
-    writeOut(join67(root, name2), state, blobs);
+    writeOut(join68(root, name2), state, blobs);
   }
   mkdirSync22(workplace.access.cwd, { recursive: true });
 }
@@ -16179,12 +16290,12 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 }
 
 // src/delegation/kinds/review/given-change.ts
-import { join as join70 } from "node:path";
+import { join as join71 } from "node:path";
 
 // src/delegation/kinds/review/git-diff.ts
-import { copyFileSync as copyFileSync7, existsSync as existsSync27, mkdtempSync as mkdtempSync5, rmSync as rmSync20, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
+import { copyFileSync as copyFileSync7, existsSync as existsSync28, mkdtempSync as mkdtempSync5, rmSync as rmSync20, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join68 } from "node:path";
+import { join as join69 } from "node:path";
 var DIFF = [
   "diff",
   ...PLAIN_DIFF,
@@ -16224,9 +16335,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync5(join68(tmpdir4(), "codex-bridge-index-"));
+  const folder = mkdtempSync5(join69(tmpdir4(), "codex-bridge-index-"));
   try {
-    const indexFile = join68(folder, "index");
+    const indexFile = join69(folder, "index");
     const seconds2 = Math.floor(statSync5(repository.indexFile).mtimeMs / 1e3);
     copyFileSync7(repository.indexFile, indexFile);
     utimesSync4(indexFile, seconds2, seconds2);
@@ -16242,7 +16353,7 @@ async function withTracked(repository, files, use) {
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
   const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0 || !existsSync27(repository.indexFile)) return [];
+  if (files.length === 0 || deleted.length === 0 || !existsSync28(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
   const targets = await withTracked(
     repository,
@@ -16269,7 +16380,7 @@ function onlyNamed(path2) {
 }
 
 // src/delegation/kinds/review/patches.ts
-import { join as join69 } from "node:path";
+import { join as join70 } from "node:path";
 var ESCAPES2 = {
   a: "\x07",
   b: "\b",
@@ -16317,8 +16428,8 @@ function excerptOf(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join69(root, names2.from);
-  const path2 = join69(root, names2.to);
+  const from = join70(root, names2.from);
+  const path2 = join70(root, names2.to);
   const isBinary = header.some((line) => line.startsWith("Binary files "));
   const text2 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -16359,7 +16470,7 @@ function narrowed(material, { cwd, paths: paths2 }) {
 function ofGivenChange(change, scope) {
   const { subject, description, root, diff, paths: paths2 } = change;
   const shown = excerptsOfDiff(diff, root, scope.cwd);
-  const changed = paths2.map((path2) => join70(root, path2));
+  const changed = paths2.map((path2) => join71(root, path2));
   const excerpts = [...shown, ...missingFrom(shown, changed).map(onlyNamed)];
   return narrowed({ subject, description, excerpts, warnings: [] }, scope);
 }
@@ -16455,10 +16566,10 @@ async function forkPoints(repository, base) {
 }
 
 // src/delegation/kinds/review/range.ts
-import { join as join72 } from "node:path";
+import { join as join73 } from "node:path";
 
 // src/delegation/kinds/review/submodules.ts
-import { join as join71 } from "node:path";
+import { join as join72 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -16467,7 +16578,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join71(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join72(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -16572,7 +16683,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only2.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join72(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join73(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -16600,7 +16711,7 @@ async function readRange(repository, range, scope) {
     readMessages(repository, range, scope)
   ]);
   const excerpts = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join72(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join73(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -16784,7 +16895,7 @@ async function interpret(answers, spec, workplace) {
     return;
   }
   const denials = denialsFor(settings, spec.projectRoot, spec.cwd);
-  const inUsersFolder = (path2) => join73(spec.cwd, relative5(access.cwd, path2));
+  const inUsersFolder = (path2) => join74(spec.cwd, relative5(access.cwd, path2));
   const { summary, findings } = await toFindings(found.output, {
     cwd: access.cwd,
     root: projectRoot,
@@ -16861,7 +16972,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync23, renameSync as renameSync5, rmSync as rmSync21, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join74 } from "node:path";
+import { join as join75 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync23(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -16869,7 +16980,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text2) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join74(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join75(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync12(`${file}.part`, text2, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -16881,8 +16992,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text2 = readText(join74(folder, name2)) ?? "";
-    rmSync21(join74(folder, name2), { force: true });
+    const text2 = readText(join75(folder, name2)) ?? "";
+    rmSync21(join75(folder, name2), { force: true });
     return { id, text: text2 };
   });
 }
@@ -17168,7 +17279,7 @@ ${text2}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync24 } from "node:fs";
-import { join as join75 } from "node:path";
+import { join as join76 } from "node:path";
 async function upgradePackages(work, access) {
   const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
@@ -17182,7 +17293,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join75(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join76(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -17229,9 +17340,9 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   });
   mkdirSync24(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join75(root, folder));
+  const linked = made.linked.map((folder) => join76(root, folder));
   const named2 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join75(root, folder)).filter((folder) => isInsideAny(named2, folder));
+  const compared = made.carried.map((folder) => join76(root, folder)).filter((folder) => isInsideAny(named2, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -17427,7 +17538,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join76(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join77(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -17504,14 +17615,14 @@ var Relay = class {
 
 // src/delegation/race/trial.ts
 import { mkdirSync as mkdirSync25, writeFileSync as writeFileSync13 } from "node:fs";
-import { dirname as dirname31, join as join77 } from "node:path";
+import { dirname as dirname31, join as join78 } from "node:path";
 async function layOut3(track, overlay) {
   const { plan, isolation, store, user, snapshot } = track;
   const { access } = plan.terms;
   const { id, root } = isolation;
   mkdirSync25(access.cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
-  writeFileSync13(join77(root, ".git"), `gitdir: ${dirname31(user.indexFile)}
+  writeFileSync13(join78(root, ".git"), `gitdir: ${dirname31(user.indexFile)}
 `);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
   const site = await worktreeSite(store, empty, access);
@@ -18022,7 +18133,7 @@ import { resolve as resolve26 } from "node:path";
 import { homedir as homedir16 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute11, join as join78 } from "node:path";
+import { isAbsolute as isAbsolute11, join as join79 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -18030,7 +18141,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join78(folder, ".mcp.json"));
+      const declared = readUserJson(join79(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -18144,7 +18255,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join81 } from "node:path";
+import { join as join82 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync10, realpathSync as realpathSync3, statSync as statSync6 } from "node:fs";
@@ -18186,13 +18297,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname32, join as join80, sep as sep11 } from "node:path";
+import { dirname as dirname32, join as join81, sep as sep11 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join79, resolve as resolve24 } from "node:path";
+import { basename as basename21, join as join80, resolve as resolve24 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join79(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join80(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -18215,14 +18326,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join79(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join79(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join80(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join80(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join79(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join80(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -18232,17 +18343,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join80(folder, ".git"));
-    return statsOf(join80(folder, ".git"));
+    disk.folders.add(join81(folder, ".git"));
+    return statsOf(join81(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join80(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join81(folder, name2, "skills"));
   return [
-    ...from("system", [join80(codexHome, "skills", ".system")]),
-    ...from("user", [join80(codexHome, "skills"), join80(userHome, ".agents", "skills")]),
+    ...from("system", [join81(codexHome, "skills", ".system")]),
+    ...from("user", [join81(codexHome, "skills"), join81(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -18316,14 +18427,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join81(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join81(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join82(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join82(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename22, dirname as dirname33, join as join83 } from "node:path";
+import { basename as basename22, dirname as dirname33, join as join84 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -18611,7 +18722,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join82, resolve as resolve25 } from "node:path";
+import { join as join83, resolve as resolve25 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -18619,7 +18730,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text2 = readText(join82(codexHome, "config.toml")) ?? "";
+    const text2 = readText(join83(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text2);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -18651,7 +18762,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join83(options.codexHome, "config.toml"),
+    join84(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -19261,6 +19372,13 @@ function findCapability(catalog, wanted) {
     );
   }
   if (catalog.codexError) throw catalog.codexError;
+  if (loose === IMAGE_SKILL) {
+    throw new BridgeError(
+      "not_found",
+      `Codex has no capability "${wanted}", which is one of its built-in skills.`,
+      advise`${ASK_USER} remove the folder skills/.system from Codex's home (~/.codex), then try again. Codex writes it anew.`
+    );
+  }
   const misspelt = capabilities.filter(
     (capability2) => isOneSlipApart(ownName(capability2), loose) || isOneSlipApart(capability2.id, loose)
   );
@@ -19357,7 +19475,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname35, join as join84 } from "node:path";
+import { dirname as dirname35, join as join85 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -19371,7 +19489,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join84(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join85(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -19434,14 +19552,14 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 import { resolve as resolve27 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync28, readdirSync as readdirSync11 } from "node:fs";
-import { basename as basename24, dirname as dirname36, join as join85, sep as sep12 } from "node:path";
+import { existsSync as existsSync29, readdirSync as readdirSync11 } from "node:fs";
+import { basename as basename24, dirname as dirname36, join as join86, sep as sep12 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join85(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync28(join85(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join86(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync29(join86(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -19450,7 +19568,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync11(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join85(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join86(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -19763,7 +19881,29 @@ async function preview(plan, { host }) {
 }
 
 // src/delegation/review-task.ts
-import { join as join86 } from "node:path";
+import { join as join87 } from "node:path";
+
+// src/delegation/race/diff.ts
+function shownAttempt({ winner, attempts }) {
+  return attempts?.find(({ settled }) => settled === "applied")?.taskId ?? winner;
+}
+async function raceDiff(store, race, diffOf2) {
+  const shown = shownAttempt(race);
+  if (shown) return diffOf2(await currentRecord(store, shown));
+  const parts = [];
+  for (const { taskId: taskId2, number: number2, agent } of race.attempts ?? []) {
+    const diff = await currentRecord(store, taskId2).then(diffOf2).catch((error) => {
+      if (!hasKind(error, "not_found")) throw error;
+      return `# ${error.message}
+`;
+    });
+    parts.push(`# Attempt ${number2}, by ${agent}: task ${taskId2}
+${diff}`);
+  }
+  return parts.join("");
+}
+
+// src/delegation/review-task.ts
 function refuseIfRunning(records) {
   const taskId2 = records.find(({ result }) => result.status === "running")?.taskId;
   if (!taskId2) return;
@@ -19774,11 +19914,10 @@ function refuseIfRunning(records) {
   );
 }
 async function authorOf(store, record) {
-  const { attempts = [], winner } = record.result;
+  const { attempts = [] } = record.result;
   const [best, ...others] = attempts.map(({ taskId: taskId2 }) => taskId2);
   if (!best) return { author: record, warnings: [] };
-  const isApplied = (taskId2) => store.tryRead(taskId2)?.result.settled === "applied";
-  const chosen = [best, ...others].find(isApplied) ?? winner;
+  const chosen = shownAttempt(record.result);
   const message = `The race has no winner, so only its best attempt, ${best}, was reviewed. The others are ${listSome(others)}.`;
   return {
     author: await currentRecord(store, chosen ?? best),
@@ -19798,10 +19937,10 @@ async function workToReview(store, record) {
   }
   const { root = cwd, changes } = measured;
   const reverted = result.violations?.filter((violation) => violation.reverted) ?? [];
-  const gone = new Set(reverted.map(({ path: path2 }) => join86(cwd, path2)));
+  const gone = new Set(reverted.map(({ path: path2 }) => join87(cwd, path2)));
   return workFrom(
     root,
-    changes.filter(({ path: path2 }) => !gone.has(join86(root, path2)))
+    changes.filter(({ path: path2 }) => !gone.has(join87(root, path2)))
   );
 }
 function describe5(store, record) {
@@ -19830,7 +19969,7 @@ async function filesLeft({ store, roots: roots2 }, record, work) {
     source,
     copyOf: hasWorktree ? worktree : source,
     blobsFolder: store.taskFile(holderOf(record), "blobs"),
-    files: work.changes.map(({ path: path2, after }) => ({ path: join86(work.root, path2), state: after }))
+    files: work.changes.map(({ path: path2, after }) => ({ path: join87(work.root, path2), state: after }))
   };
 }
 async function changeOf(caller, record) {
@@ -21401,36 +21540,20 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync5, fstatSync, openSync as openSync5, readSync as readSync3, rmSync as rmSync22 } from "node:fs";
-import { join as join88 } from "node:path";
-
-// src/delegation/race/diff.ts
-async function raceDiff(store, { winner, attempts = [] }, diffOf2) {
-  if (winner) return diffOf2(await currentRecord(store, winner));
-  const parts = [];
-  for (const { taskId: taskId2, number: number2, agent } of attempts) {
-    const diff = await currentRecord(store, taskId2).then(diffOf2).catch((error) => {
-      if (!hasKind(error, "not_found")) throw error;
-      return `# ${error.message}
-`;
-    });
-    parts.push(`# Attempt ${number2}, by ${agent}: task ${taskId2}
-${diff}`);
-  }
-  return parts.join("");
-}
+import { join as join89 } from "node:path";
 
 // src/delegation/query/so-far.ts
 import { rm as rm6 } from "node:fs/promises";
-import { join as join87 } from "node:path";
+import { join as join88 } from "node:path";
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join87(folder, "blobs"));
+    const blobs = new Blobs(join88(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join87(baseline.root, path2);
+      const absolute = join88(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
@@ -21453,7 +21576,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join88(work.root, change.path))
+      path: relativePath(from, join89(work.root, change.path))
     }));
     return { changes, holderId: worktreeId };
   }
@@ -21488,7 +21611,7 @@ function wholeWindow(text2) {
 function deniedIn2({ settings }, { cwd }) {
   const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
   const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join88(folder, path2)));
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join89(folder, path2)));
 }
 async function plainDiff(caller, record) {
   const { store } = caller;
@@ -21572,7 +21695,7 @@ function raceOf(store, record) {
 function noteStates(store, raceId) {
   const race = store.read(raceId);
   const records = attemptsOf(store, race);
-  const states = new Map(records.map(({ taskId: taskId2, result }) => [taskId2, result.settled]));
+  const states = new Map(records.map(({ taskId: taskId2, result: result2 }) => [taskId2, result2.settled]));
   const attempts = race.result.attempts?.map((attempt3) => ({
     ...attempt3,
     settled: states.get(attempt3.taskId)
@@ -21581,7 +21704,10 @@ function noteStates(store, raceId) {
   const state = STATES.find((each) => [...states.values()].includes(each)) ?? "discarded";
   const settled = isClosed ? state : void 0;
   const next = isClosed ? void 0 : race.next;
-  store.write({ ...race, next, result: { ...race.result, attempts, settled } });
+  const result = { ...race.result, attempts, settled };
+  const shown = records.find(({ taskId: taskId2 }) => taskId2 === shownAttempt(result));
+  const { changedFiles, diffStat, checks } = shown?.result ?? {};
+  store.write({ ...race, next, result: { ...result, changedFiles, diffStat, checks } });
 }
 async function discardOpen(caller, race) {
   const warnings = [];
@@ -21679,7 +21805,7 @@ async function settleAny(caller, taskId2, action, extent) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants8, existsSync as existsSync29, mkdirSync as mkdirSync26 } from "node:fs";
+import { accessSync as accessSync4, constants as constants8, existsSync as existsSync30, mkdirSync as mkdirSync26 } from "node:fs";
 import { homedir as homedir17 } from "node:os";
 
 // src/doctor/git.ts
@@ -21710,7 +21836,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir17();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync29(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync30(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -22685,12 +22811,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync30 } from "node:fs";
-import { isAbsolute as isAbsolute13, join as join89 } from "node:path";
+import { existsSync as existsSync31 } from "node:fs";
+import { isAbsolute as isAbsolute13, join as join90 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute13(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync30(path2));
+  const gone = absolute.find((path2) => !existsSync31(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -22706,7 +22832,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join89(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join90(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -22796,10 +22922,10 @@ async function doctorFromOutside(flags, agent, host) {
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync27, mkdtempSync as mkdtempSync6, unlinkSync as unlinkSync2 } from "node:fs";
-import { join as join90 } from "node:path";
+import { join as join91 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync27(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync6(join90(gateFolder, "turn-"));
+  return mkdtempSync6(join91(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -22811,7 +22937,7 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/delegation/gate/turn.ts
-import { join as join91 } from "node:path";
+import { join as join92 } from "node:path";
 var turnSchema = stored({
   /** The host's own id. A message that is typed during a turn has the same one. */
   turnId: optional(anyText),
@@ -22844,12 +22970,12 @@ async function dropTurn(store, sessionId) {
   return !!turn;
 }
 async function changesOf2({ baseline }) {
-  const blobs = new Blobs(join91(baseline.folder, "blobs"));
+  const blobs = new Blobs(join92(baseline.folder, "blobs"));
   const measured = await measureChanges(baseline, blobs);
   const edits = measured.changes.filter(
     (change) => !sameBytes(change.before, change.after) && !isStandIn(change)
   );
-  const { changes } = await setGitsWorkApart(baseline, edits);
+  const { changes } = await setGitsWorkApart(baseline, edits, blobs);
   if (changes.length === 0) return { paths: [], diff: "" };
   const diff = await diffToReview(changes, blobs, baseline.folder);
   return { paths: pathsOf3(changes), diff };
@@ -23073,7 +23199,7 @@ var approve = (event) => {
 };
 
 // src/cli/hooks/gate.ts
-import { existsSync as existsSync31 } from "node:fs";
+import { existsSync as existsSync32 } from "node:fs";
 
 // src/tools/core/gate.ts
 var GATE_TOOL = defineTool({
@@ -23316,7 +23442,7 @@ var gateStart = async (event, args) => {
 };
 var gateStop = async (event, args) => {
   const { session_id: sessionId } = event;
-  if (!sessionId || !existsSync31(userStore().gateFile(sessionId))) return void 0;
+  if (!sessionId || !existsSync32(userStore().gateFile(sessionId))) return void 0;
   const author = authorOf2(args);
   const { outcome } = await dispatch(
     GATE_TOOL.name,

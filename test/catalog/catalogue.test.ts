@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { CAT_REQUESTS } from '../main-job/cat-request.ts';
@@ -212,4 +212,26 @@ test('among 400 skills the cat still wins, and a listing fits a result and count
   const { matches, total, omitted, raw } = await search({});
   assert.ok(total > 400 && raw.content[0].text.length < 50_000);
   assert.deepEqual([matches.length, omitted.matches], [200, total - 200]);
+});
+
+test('bridges that start together on a new Codex home leave its built-in skills whole', async (t) => {
+  const w = await createWorld(t);
+  const bridges = await Promise.all([1, 2, 3].map(() => w.bridge()));
+  const builtIn = join(w.codexHome, 'skills', '.system');
+  const describe = (bridge) => bridge.call('describe_codex_capability', { capability: 'imagegen' });
+  const files = () => readdirSync(builtIn, { recursive: true }).sort();
+  await describe(bridges[0]);
+  const whole = files();
+
+  rmSync(join(builtIn, 'imagegen'), { recursive: true });
+  assertFails(await describe(bridges[0]), 'not_found', /built-in/, /remove .*skills\/\.system/);
+  for (let round = 0; round < 4; round++) {
+    rmSync(builtIn, { recursive: true });
+    const found = await Promise.all(bridges.map(describe));
+    assert.deepEqual(
+      found.map(({ failure }) => failure),
+      [undefined, undefined, undefined],
+    );
+    assert.deepEqual(files(), whole);
+  }
 });

@@ -43,8 +43,6 @@ for (const codex of CODEX_VERSIONS) {
       const record = createRecord(plan, caller.store, thisProcess(), false);
       return execute({ ...plan, timeoutMs: DEADLINE_MS }, caller.store, record, HOST);
     };
-    // Two Codexes that start together on a new home each rewrite its built-in skills.
-    await planTask(request, caller);
     const [byDefault, chosen] = await Promise.all([run({}), run({ timeoutSeconds: 3 })]);
     assert.equal(byDefault.status, 'completed', JSON.stringify(byDefault));
     assert.equal(chosen.failure?.kind, 'timeout');

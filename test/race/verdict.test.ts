@@ -55,6 +55,14 @@ test('the neat fix wins, and applying discards the others reversibly', POSIX, as
   assert.equal(w.read('src/total.sh'), BLOATED['src/total.sh']);
   for (const rival of [taskId, wrong.taskId])
     assert.equal((await settle(rival, 'apply')).failure.kind, 'conflict');
+
+  const shown = async () => ({
+    files: (await call('get_bridge_task', { taskId })).changedFiles.length,
+    firstLine: /^\+\w.*/m.exec((await call('get_bridge_task', { taskId, detail: 'diff' })).diff)[0],
+  });
+  assert.deepEqual(await shown(), { files: 1, firstLine: '+a=617' });
+  await settle(taskId, 'undo');
+  assert.deepEqual(await shown(), { files: 2, firstLine: '+echo 1234' });
 });
 
 test('a tests.py is a test, and a winner with only new tests gets a warning', POSIX, async (t) => {

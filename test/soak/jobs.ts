@@ -1,73 +1,120 @@
-// The soak test's tasks, and the scripted models that carry them out.
+// The soak test's tasks. The seed fixes all about them but their timing.
 import { createRandom } from '../support/random.ts';
 
 const AREAS = 6;
-const FAULTS = ['cancel', 'cancel call', 'timeout', 'kill agent', 'kill owner'];
+/** Jobs take turns at this many files of the user's, so that the project stays small. */
+const NOTES = 40;
 
-export function makeJobs(count, seed) {
-  const random = createRandom(seed);
-  return Array.from({ length: count }, (_, index) => {
-    const area = `area-${random.int(1, AREAS)}`;
-    const mode = random.pick(['read', 'write', 'write', 'isolate']);
-    return {
-      name: `job-${index}-`,
-      agent: random.chance(0.2) ? 'claude' : 'codex',
-      mode,
-      area,
-      // Each job overwrites one file of the user's, which git may or may not hold. A worktree has no ignored files.
-      note: `${area}/note-${index}.${random.pick(['committed', 'dirty', 'untracked', mode === 'isolate' ? 'dirty' : 'ignored'])}`,
-      added: `${area}/new-${index}/file.txt`,
-      background: random.chance(0.4),
-      hasCheck: mode !== 'read' && random.chance(0.15),
-      fault: random.chance(0.4) ? random.pick(FAULTS) : undefined,
-      /** The fault comes this long after the task is on record, so it can hit any phase. */
-      faultAfterMs: random.int(0, 1500),
-      action: random.pick(['apply', 'discard']),
-      killSettleAfterMs: random.chance(0.2) ? random.int(0, 120) : undefined,
-    };
-  });
-}
+export const MODES = ['read', 'write', 'write', 'write', 'isolate', 'isolate', 'race'];
+export const FAULTS = ['cancel', 'cancel call', 'timeout', 'kill agent', 'kill owner'];
+export const USER_ACTS = ['commit', 'switch', 'stash', 'stash apply', 'stash pop'];
+/** A folder that the bridge knows and git ignores, and one that only the request names. */
+export const SCRATCH = ['coverage', 'out'];
 
-export function writeUserFiles(w, jobs) {
-  w.write('.gitignore', '*.ignored\n');
-  for (const { note } of jobs)
-    if (/committed|dirty/.test(note)) w.write(note, `committed ${note}\n`);
-  w.git('add', '--all');
-  w.git('commit', '--quiet', '--message', 'Notes');
-  for (const { note } of jobs)
-    if (!/committed/.test(note)) w.write(note, `only on disk: ${note}\r\n`, { mode: 0o640 });
-}
+/** Each of these leaves the user's folder as it was. "part" is the first file alone. */
+const SETTLINGS = {
+  read: [[]],
+  write: [['undo'], ['undo part', 'undo', 'undo'], ['undo', 'apply part', 'apply', 'undo']],
+  isolate: [
+    ['discard', 'discard'],
+    ['apply', 'apply', 'undo'],
+    ['apply part', 'apply', 'undo part', 'undo'],
+    ['apply part', 'undo', 'discard'],
+    ['discard', 'apply', 'undo', 'apply', 'undo'],
+  ],
+  race: [
+    ['discard'],
+    ['apply', 'undo', 'apply loser', 'undo'],
+    ['apply loser', 'undo', 'undo'],
+    ['apply part', 'apply', 'undo'],
+  ],
+};
 
-export function argumentsOf({ name, mode, area, background, hasCheck, fault, faultAfterMs }) {
-  return {
-    task: name,
-    background,
-    ...(mode !== 'read' && { writablePaths: [area], isolate: mode === 'isolate' }),
-    ...(hasCheck && { checks: [['sh', '-c', 'exit 0']] }),
-    timeoutSeconds: fault === 'timeout' ? 0.05 + faultAfterMs / 1000 : 120,
+/** Deals every card before it repeats one, so that a short run has each kind of job too. */
+function deck(random, cards, blanks = 0) {
+  let left = [];
+  return () => {
+    if (left.length === 0) left = random.shuffle([...cards, ...Array(blanks).fill(undefined)]);
+    return left.pop();
   };
 }
 
-/** A job with a fault never finishes by itself. */
-export function scriptModels(w, jobs) {
-  const jobIn = (text) => jobs[/job-(\d+)-\s*$/m.exec(text)[1]];
-  const ending = (job) => (job.fault ? { hang: true } : { say: `answer of ${job.name}` });
-  w.codexModel.setScript(({ userTexts, afterTool, toolOutputs }) => {
-    // The stand-ins keep every request, which 500 tasks have no use for.
-    w.codexModel.requests.length = 0;
-    const job = jobIn(userTexts.at(-1));
-    // Shown with the job when an assertion fails.
-    job.commandOutput = toolOutputs.at(-1);
-    if (job.mode === 'read' || afterTool) return ending(job);
-    const linger = job.fault && job.faultAfterMs % 2 ? '; sleep 8' : '';
+export function makeJobs(count, seed) {
+  const random = createRandom(seed);
+  const nextMode = deck(random, MODES);
+  const nextFault = deck(random, FAULTS, 9);
+  const nextAgent = deck(random, ['claude', 'codex', 'codex', 'codex', 'codex']);
+  const nextAct = deck(random, USER_ACTS, count > 100 ? 10 : 0);
+  const nextScratch = deck(random, SCRATCH, 2);
+  const areas = Array.from({ length: NOTES }, () => `area-${random.int(1, AREAS)}`);
+  return Array.from({ length: count }, (_, index) => {
+    const mode = nextMode();
+    const fault = nextFault();
+    const agent = nextAgent();
+    const area = areas[index % NOTES];
+    const kind = ['committed', 'dirty', 'untracked', 'ignored'][index % 4];
+    const note = `${area}/note-${index % NOTES}.${kind}`;
+    const folder = `${area}/new-${index}`;
+    // Claude may not overwrite what it has not read, and a worktree's ignored files are not work.
+    const keepsNote = agent === 'claude' || (kind === 'ignored' && mode !== 'write');
+    const settling = random.pick(SETTLINGS[mode]);
+    // Only in these does the user know that the task is not being measured just then.
+    const userArea = mode === 'write' && !fault ? area : 'desk';
     return {
-      shell: `echo agent > ${job.note}; mkdir -p $(dirname ${job.added}); echo agent > ${job.added}${linger}`,
+      name: `job-${index}-`,
+      agent,
+      mode,
+      area,
+      note,
+      folder,
+      files: mode === 'read' ? [] : [`${folder}/a.txt`, keepsNote ? `${folder}/b.txt` : note],
+      scratch: mode === 'read' || agent === 'claude' ? undefined : nextScratch(),
+      /** The number of the attempt that passes the check. */
+      winner: mode === 'race' ? random.int(1, 2) : undefined,
+      background: random.chance(0.4),
+      hasCheck: mode === 'race' || (mode !== 'read' && random.chance(0.15)),
+      fault,
+      /** This and the steer come so long after the task is on record, so they can hit any phase. */
+      faultAfterMs: random.int(0, 1500) * random.pick([1, 1, 3]),
+      steerAfterMs: random.chance(0.3) ? random.int(0, 1000) * random.pick([1, 4]) : undefined,
+      userAct: nextAct(),
+      userFile: `${userArea}/mine-${index}.txt`,
+      settling,
+      killedStep: random.chance(0.2) ? random.int(0, settling.length - 1) : undefined,
+      killAfterMs: random.int(0, 400),
     };
   });
-  w.claudeModel.setScript(({ text, toolResults }) => {
-    const job = jobIn(text);
-    return job.mode === 'read' || toolResults.length > 0
-      ? ending(job)
-      : { call: 'Write', input: { file_path: job.added, content: 'agent\n' } };
-  });
+}
+
+/** What the agent writes into each of its files. Outside a race, there is no `attempt`. */
+export function workOf({ name, winner }, attempt) {
+  return `${attempt === winner ? 'right' : 'wrong'} work of ${name}\n`;
+}
+
+export function scratchFileOf({ name, scratch }) {
+  return scratch && `${scratch}/scratch-${name}`;
+}
+
+/** Claude is also shown the names of the user's branches and commits, so the name alone will not do. */
+export function taskOf({ name }) {
+  return `Do ${name}`;
+}
+
+export function steerOf({ name }) {
+  return `One more thing for ${name}`;
+}
+
+export function callOf(job) {
+  const { mode, agent, area, background, fault, faultAfterMs } = job;
+  const args = {
+    task: taskOf(job),
+    background,
+    timeoutSeconds: fault === 'timeout' ? 0.05 + faultAfterMs / 1000 : 240,
+    ...(mode !== 'read' && { writablePaths: [area] }),
+    ...(job.scratch === 'out' && { scratchPaths: ['out'] }),
+    ...(job.hasCheck && { checks: [['sh', '-c', `grep -rq ^right ${job.folder}`]] }),
+  };
+  if (mode !== 'race') return [`delegate_to_${agent}`, { ...args, isolate: mode === 'isolate' }];
+  const attempts = [agent, 'codex'].map((each, at) => ({ agent: each, hint: `try-${at + 1}-` }));
+  return ['race_bridge_task', { ...args, attempts }];
 }

@@ -4,17 +4,17 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseJson } from '../support/client.ts';
 import { until } from '../support/wait.ts';
-import { argumentsOf } from './jobs.ts';
+import { callOf, steerOf, taskOf } from './jobs.ts';
 
-const WAIT_MS = 120_000;
+const WAIT_MS = 300_000;
 
 /** One bridge process at a time, which runs jobs one after another and is replaced when it is killed. */
 export class Lane {
-  kills = { agents: 0, workers: 0, bridges: 0 };
+  #deaths = 0;
 
   /** `isImmortal` spares the bridge, so that its memory can be watched to the end. */
-  constructor(w, idsByTitle, isImmortal) {
-    Object.assign(this, { w, idsByTitle, isImmortal });
+  constructor({ w, idsByTitle, countKill }, isImmortal) {
+    Object.assign(this, { w, idsByTitle, countKill, isImmortal });
   }
 
   async connect() {
@@ -22,8 +22,8 @@ export class Lane {
   }
 
   async killBridge() {
-    this.kills.bridges++;
-    this.bridge.child.kill(['SIGKILL', 'SIGKILL', 'SIGTERM'][this.kills.bridges % 3]);
+    this.countKill('bridges');
+    this.bridge.child.kill(['SIGKILL', 'SIGKILL', 'SIGTERM'][this.#deaths++ % 3]);
     await this.bridge.exited;
     await this.connect();
   }
@@ -43,48 +43,50 @@ export class Lane {
     const known = new Set(this.idsByTitle.values());
     for (const taskId of this.w.exists(folder) ? readdirSync(folder) : []) {
       const record = !known.has(taskId) && parseJson(this.stateFile(taskId, 'record.json'));
-      if (record) this.idsByTitle.set(record.title, taskId);
+      if (record) this.idsByTitle.set(record.result.raceId ? taskId : record.title, taskId);
     }
     return this.idsByTitle.get(title);
   }
 
   /** Kills the process only while it is one of this world's. */
-  kill(pid) {
+  kill(pid, what) {
+    if (!pid || !this.w.processes().some((each) => each.pid === pid)) return;
     try {
-      return this.w.processes().some((each) => each.pid === pid) && process.kill(pid, 'SIGKILL');
+      process.kill(pid, 'SIGKILL');
+      this.countKill(what);
     } catch {
-      return false;
+      // It has ended meanwhile.
     }
+  }
+
+  recordOf(taskId) {
+    return parseJson(this.stateFile(taskId, 'record.json'));
+  }
+
+  /** Before a Claude task, a Codex is started only to try the sandbox. So this goes on until the task has ended. */
+  killAgents(taskId) {
+    const hasEnded = () => {
+      const { result } = this.recordOf(taskId);
+      for (const task of result.attempts ?? [{ taskId }]) {
+        const children = this.stateFile(task.taskId, 'scratch/children').trim().split('\n');
+        this.kill(parseJson(children.at(-1))?.pid, 'agents');
+      }
+      return result.status !== 'running';
+    };
+    return until(hasEnded, `${taskId} to end`, WAIT_MS);
   }
 
   async inject(job, taskId, call) {
     await sleep(job.faultAfterMs);
-    const record = () => parseJson(this.stateFile(taskId, 'record.json'));
-    if (job.fault === 'kill agent') {
-      const agent = () =>
-        parseJson(this.stateFile(taskId, 'scratch/children').trim().split('\n').at(-1))?.pid;
-      // Before a Claude task, a Codex is started only to try the sandbox. So this goes on until the task has ended.
-      await until(
-        () =>
-          record().result.status !== 'running' || (this.kill(agent()) && void this.kills.agents++),
-        `${job.name} to end`,
-        WAIT_MS,
-      );
-    } else if (job.fault === 'kill owner' && job.background)
-      this.kills.workers += Number(this.kill(record().owner.pid));
+    if (job.fault === 'kill agent') await this.killAgents(taskId);
+    else if (job.fault === 'kill owner' && job.background)
+      this.kill(this.recordOf(taskId).owner.pid, 'workers');
     else if (job.fault === 'kill owner' && !this.isImmortal) await this.killBridge();
     else if (job.fault === 'cancel call' && !job.background) call.cancel();
     else if (job.fault !== 'timeout') await this.bridge.call('cancel_bridge_task', { taskId });
   }
 
-  /** Runs a job to its final result. */
-  async run(job) {
-    const call = this.bridge.start(`delegate_to_${job.agent}`, argumentsOf(job));
-    const taskId = await until(
-      () => this.findTaskId(job.name),
-      `the record of ${job.name}`,
-      WAIT_MS,
-    );
+  async end(job, taskId, call) {
     if (job.background) assert.equal((await call.result).taskId, taskId);
     // A background task must not notice that its host has gone.
     if (job.background && !job.fault && !this.isImmortal && job.faultAfterMs < 300)
@@ -94,16 +96,36 @@ export class Lane {
     return this.bridge.call('get_bridge_task', { taskId, waitSeconds: WAIT_MS / 1000 });
   }
 
+  /** Runs a job to its final result. Its steer comes from `steerer`, a bridge that is never killed. */
+  async run(job, steerer) {
+    const call = this.bridge.start(...callOf(job));
+    const taskId = await until(
+      () => this.findTaskId(taskOf(job)),
+      `the record of ${job.name}`,
+      WAIT_MS,
+    );
+    const steer = async () => {
+      await sleep(job.steerAfterMs);
+      return steerer.call('steer_bridge_task', { taskId, message: steerOf(job) });
+    };
+    const [result, steered] = await Promise.all([
+      this.end(job, taskId, call),
+      job.steerAfterMs !== undefined && steer(),
+    ]);
+    return { result, steered };
+  }
+
   /** Settles until it is done: another lane may hold the lock, and the bridge may be killed half-way. */
-  async settle(job, taskId, action) {
-    if (job.killSettleAfterMs !== undefined && !this.isImmortal) {
-      this.bridge.start('settle_bridge_task', { taskId, action });
-      await sleep(job.killSettleAfterMs);
+  async settle(args, killAfterMs) {
+    if (killAfterMs !== undefined && !this.isImmortal) {
+      this.bridge.start('settle_bridge_task', args);
+      await sleep(killAfterMs);
       await this.killBridge();
     }
-    for (;;) {
-      const result = await this.bridge.call('settle_bridge_task', { taskId, action });
-      if (result.failure?.kind !== 'project_busy') return result;
-    }
+    const unlessBusy = async () => {
+      const result = await this.bridge.call('settle_bridge_task', args);
+      return result.failure?.kind !== 'project_busy' && result;
+    };
+    return until(unlessBusy, `the lock for ${JSON.stringify(args)}`, WAIT_MS);
   }
 }

@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { IMAGE_SKILL } from '../agents/agent.ts';
 import { BridgeError, invalid } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { ASK_USER, advise, SEARCH } from '../base/next.ts';
@@ -78,6 +79,13 @@ export function findCapability(catalog: Catalog, wanted: string): Capability {
     );
   }
   if (catalog.codexError) throw catalog.codexError;
+  if (loose === IMAGE_SKILL) {
+    throw new BridgeError(
+      'not_found',
+      `Codex has no capability "${wanted}", which is one of its built-in skills.`,
+      advise`${ASK_USER} remove the folder skills/.system from Codex's home (~/.codex), then try again. Codex writes it anew.`,
+    );
+  }
   const misspelt = capabilities.filter(
     (capability) =>
       isOneSlipApart(ownName(capability), loose) || isOneSlipApart(capability.id, loose),

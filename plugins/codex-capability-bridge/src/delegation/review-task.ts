@@ -15,6 +15,7 @@ import { Tree } from '../workspace/tree.ts';
 import { refuseSeveralTargets } from './kinds/review/gather.ts';
 import { diffToReview } from './kinds/review/given-change.ts';
 import { openTask } from './query/tasks.ts';
+import { shownAttempt } from './race/diff.ts';
 import type { Caller, GivenChange, LeftFiles, TaskRequest } from './request.ts';
 import { currentRecord } from './run/recovery.ts';
 import { blobsOf, loadChanges } from './run/task-changes.ts';
@@ -37,12 +38,10 @@ async function authorOf(
   store: Store,
   record: TaskRecord,
 ): Promise<{ author: TaskRecord; warnings: Warning[] }> {
-  const { attempts = [], winner } = record.result;
+  const { attempts = [] } = record.result;
   const [best, ...others] = attempts.map(({ taskId }) => taskId);
   if (!best) return { author: record, warnings: [] };
-  const isApplied = (taskId: string): boolean =>
-    store.tryRead(taskId)?.result.settled === 'applied';
-  const chosen = [best, ...others].find(isApplied) ?? winner;
+  const chosen = shownAttempt(record.result);
   const message = `The race has no winner, so only its best attempt, ${best}, was reviewed. The others are ${listSome(others)}.`;
   return {
     author: await currentRecord(store, chosen ?? best),

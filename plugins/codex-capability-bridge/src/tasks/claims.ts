@@ -10,7 +10,7 @@ import { readState, type Store, writeState } from './store.ts';
 
 /** What a live process holds. Claims are the bridge's only locks, and a dead holder's claim binds no one. */
 export interface Claim {
-  purpose: 'run' | 'worker' | 'settle' | 'recover';
+  purpose: 'run' | 'worker' | 'settle' | 'recover' | 'start';
   taskId: string;
   owner: ProcessId;
   /** Paths that only the holder may write. */
@@ -31,7 +31,7 @@ interface StoredClaim extends Claim {
 }
 
 const claimSchema: Schema<Claim> = stored({
-  purpose: choice('run', 'worker', 'settle', 'recover'),
+  purpose: choice('run', 'worker', 'settle', 'recover', 'start'),
   taskId: taskIdSchema,
   owner: processIdSchema,
   paths: optional(texts),

@@ -140,3 +140,8 @@ export class Blobs {
     return { kind, mode, hash };
   }
 }
+
+/** As git writes a text file where it converts line ends. */
+export function withCrlf(stored: Buffer): Buffer {
+  return Buffer.from(stored.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
+}

@@ -23,6 +23,7 @@ import {
   MAX_COPY_BYTES,
   NO_COPIES,
   sameState,
+  withCrlf,
 } from './blobs.ts';
 import { Repository } from './git.ts';
 import { readIndexedSizes, readStatus } from './git-status.ts';
@@ -72,8 +73,8 @@ export function toChangedFile({ path, before, after }: Change): ChangedFile {
 /** The bytes that were on disk, given git's copy and the size on disk. Git may have taken out carriage returns. */
 function bytesOnDisk(stored: Buffer, size: number): Buffer | undefined {
   if (size === stored.length || Number.isNaN(size)) return stored;
-  const withCrlf = Buffer.from(stored.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
-  return withCrlf.length === size ? withCrlf : undefined;
+  const converted = withCrlf(stored);
+  return converted.length === size ? converted : undefined;
 }
 
 /** Undefined where the pack no longer has the bytes that were put in it. */

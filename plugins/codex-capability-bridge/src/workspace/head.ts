@@ -1,10 +1,10 @@
-// What the user did with git while a task ran, which is none of the task's work.
+// Where HEAD and the stash stand, and which files git rewrote as HEAD moved.
 
+import { linkStats, stampOf } from '../base/files.ts';
 import { number, optional, type Schema } from '../base/schema.ts';
 import { anyText, stored, texts } from '../base/stored.ts';
-import { hashOf } from './blobs.ts';
-import { type Repository, splitNul } from './git.ts';
-import { readStatus } from './git-status.ts';
+import type { Repository } from './git.ts';
+import { parseRewrites, type Rewrite } from './stashes.ts';
 
 export interface Head {
   /** Absent before the first commit. */
@@ -14,6 +14,8 @@ export interface Head {
   /** The length of HEAD's reflog. */
   moves: number;
   stashes: string[];
+  /** Changes whenever git writes its index. */
+  index?: string;
 }
 
 export const headSchema: Schema<Head> = stored({
@@ -21,6 +23,7 @@ export const headSchema: Schema<Head> = stored({
   branch: anyText,
   moves: number(),
   stashes: texts,
+  index: optional(anyText),
 });
 
 /** Two commits between which git rewrote the files. With no `from`, it brought all of `to`. */
@@ -29,29 +32,20 @@ interface Move {
   to: string;
 }
 
-/** By paths from the repository's root. */
-export interface GitsDoing {
-  /** As in "HEAD moved from main to fix". */
-  what: string;
-  /** Files that are as git left them. */
-  brought: Set<string>;
-  /** Files that git rewrote, and that were edited too. */
-  mixed: Set<string>;
-}
-
 async function linesOf(repository: Repository, ...args: string[]): Promise<string[]> {
   const { code, stdout } = await repository.attempt(args);
   return code === 0 ? stdout.toString().split('\n').filter(Boolean) : [];
 }
 
 export async function readHead(repository: Repository): Promise<Head> {
+  const stats = linkStats(repository.indexFile);
   const [[commit, name = ''], [moves = 0], stashes] = await Promise.all([
     linesOf(repository, 'rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'),
     linesOf(repository, 'rev-list', '--walk-reflogs', '--count', 'HEAD', '--'),
     linesOf(repository, 'rev-list', '--walk-reflogs', 'refs/stash', '--'),
   ]);
   const branch = name.replace(/^(refs\/heads\/|HEAD$)/, '');
-  return { commit, branch, moves: Number(moves), stashes };
+  return { commit, branch, moves: Number(moves), stashes, index: stats && stampOf(stats) };
 }
 
 /** A plain commit rewrites no file, so work that the user commits meanwhile stays the task's. */
@@ -69,57 +63,17 @@ async function headMoves(repository: Repository, then: Head, now: Head): Promise
   });
 }
 
-/** The ids of each rewritten file's versions. An id of zeros is its absence. */
-async function versionsIn(repository: Repository, moves: Move[]): Promise<Map<string, string[]>> {
-  const versions = new Map<string, string[]>();
-  const nothing = await repository.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' });
-  for (const { from = nothing, to } of moves) {
-    const { stdout } = await repository.attempt(['diff-tree', '-r', '-z', from, to, '--']);
-    const fields = splitNul(stdout);
-    for (let at = 0; at < fields.length; at += 2) {
-      const [header = '', path = ''] = fields.slice(at, at + 2);
-      versions.set(path, [...(versions.get(path) ?? []), ...header.split(' ').slice(2, 4)]);
-    }
-  }
-  return versions;
-}
-
-function describe(then: Head, now: Head, hasStashed: boolean): string {
-  const place = ({ branch, commit = 'no commit' }: Head): string =>
-    `${branch || 'a detached HEAD'} (${commit.slice(0, 9)})`;
-  if (place(then) !== place(now)) return `HEAD moved from ${place(then)} to ${place(now)}`;
-  return hasStashed ? 'HEAD was reset or the stash was used' : 'HEAD moved and came back';
-}
-
-/** `changed` has the hash of each changed file as it is now, or null where it is gone. */
-export async function whatGitDid(
+export async function rewritesBetween(
   repository: Repository,
   then: Head,
-  changed: Map<string, string | null | undefined>,
-): Promise<GitsDoing | undefined> {
-  const now = await readHead(repository);
-  if (JSON.stringify(now) === JSON.stringify(then)) return undefined;
-  const stashes = [...now.stashes, ...then.stashes].filter(
-    (id) => now.stashes.includes(id) !== then.stashes.includes(id),
-  );
-  // A stash's third parent has its untracked files.
-  const stashMoves = stashes.flatMap((id) => [{ from: `${id}^`, to: id }, { to: `${id}^3` }]);
-  const moves = [...(await headMoves(repository, then, now)), ...stashMoves];
-  const versions = await versionsIn(repository, moves);
-  const touched = [...changed.keys()].filter((path) => versions.has(path));
-  const objects = await repository.objects(touched.flatMap((path) => versions.get(path) ?? []));
-  const unclean = new Set((await readStatus(repository, '.')).map(({ path }) => path));
-  const hashOfVersion = (id: string): string | null => {
-    const bytes = objects.get(id);
-    return bytes ? hashOf(bytes) : null;
-  };
-  const isGits = (path: string): boolean =>
-    !unclean.has(path) ||
-    !!versions.get(path)?.some((id) => hashOfVersion(id) === changed.get(path));
-  const brought = new Set(touched.filter(isGits));
-  return {
-    what: describe(then, now, stashes.length > 0),
-    brought,
-    mixed: new Set(touched.filter((path) => !brought.has(path))),
-  };
+  now: Head,
+): Promise<Rewrite[]> {
+  const moves = await headMoves(repository, then, now);
+  const nothing = await repository.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' });
+  const all: Rewrite[][] = [];
+  for (const { from = nothing, to } of moves) {
+    const { stdout } = await repository.attempt(['diff-tree', '-r', '-z', from, to, '--']);
+    all.push(...parseRewrites(stdout).values());
+  }
+  return all.flat();
 }

@@ -6,6 +6,7 @@ import { NAME, VERSION } from '../../base/product.ts';
 import { orAbort, sleep } from '../../base/time.ts';
 import { type Handlers, Peer, RpcError } from '../../rpc/peer.ts';
 import { agentError, crashed } from '../failures.ts';
+import { aloneIfFirst, type Homes } from './first-start.ts';
 import type { Method, ParamsOf, ResultOf } from './protocol.ts';
 
 const EXIT_GRACE_MS = 1500;
@@ -14,6 +15,7 @@ const START_ATTEMPTS = 6;
 export interface ConnectOptions {
   cwd: string;
   env: Env;
+  homes: Homes;
   signal: AbortSignal;
   onSpawn?: (pid: number) => void;
 }
@@ -46,7 +48,12 @@ export class Connection {
   }
 
   /** Starts Codex and shakes hands. */
-  static async open(
+  static open(command: Command, protocol: Transport, options: ConnectOptions): Promise<Connection> {
+    const start = (): Promise<Connection> => Connection.start(command, protocol, options);
+    return aloneIfFirst(options.homes, options.signal, start);
+  }
+
+  private static async start(
     command: Command,
     protocol: Transport,
     options: ConnectOptions,

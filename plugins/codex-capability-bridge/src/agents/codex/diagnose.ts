@@ -180,7 +180,7 @@ export async function diagnoseCodex(
     }
     if (!hasMcpServer || settings.transport === 'app-server')
       return ok('app-server answered the handshake.');
-    const options = { cwd, env, signal: AbortSignal.timeout(waits().startupMs) };
+    const options = { cwd, env, homes: settings, signal: AbortSignal.timeout(waits().startupMs) };
     const mcpServer = await Connection.open(withArgs(command, 'mcp-server'), 'mcp-server', options);
     await mcpServer.close();
     return ok('mcp-server and app-server answered the handshake.');

@@ -41,6 +41,7 @@ export async function withAppServer<T>(
     const codex = await Connection.open(withArgs(command, 'app-server'), 'app-server', {
       cwd,
       env,
+      homes: settings,
       signal: limited,
     });
     return ask(codex).finally(() => codex.close());

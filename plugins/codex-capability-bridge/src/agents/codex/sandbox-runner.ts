@@ -103,7 +103,7 @@ export async function openSandboxRunner(
   const profiles = choices.flatMap(({ plain, withLoopback }) => [plain, withLoopback]);
   const proxy = access.network ? [] : ['-c', 'features.network_proxy=true'];
   const start = withArgs(command, 'app-server', ...profileArgs(...profiles), ...proxy);
-  const codex = await Connection.open(start, 'app-server', { ...options, cwd });
+  const codex = await Connection.open(start, 'app-server', { ...options, cwd, homes: settings });
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable(fault);

@@ -116,13 +116,14 @@ export class CodexSession implements Session {
   }
 
   private connect(route: Route, transport: Transport): Promise<Connection> {
-    const { access, chain, taskId } = this.terms;
+    const { access, chain, taskId, settings } = this.terms;
     const { signal, onSpawn, enterPhase } = this.supervisor;
     const env = { ...codexEnv(), ...chain, [TASK_TAG]: taskId };
     enterPhase('handshake', waits().startupMs);
     return Connection.open(route.commands[transport], transport, {
       cwd: access.cwd,
       env,
+      homes: settings,
       signal,
       onSpawn,
     });

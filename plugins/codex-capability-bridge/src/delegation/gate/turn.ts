@@ -64,7 +64,7 @@ export async function changesOf({ baseline }: Turn): Promise<{ paths: string[]; 
   const edits = measured.changes.filter(
     (change) => !sameBytes(change.before, change.after) && !isStandIn(change),
   );
-  const { changes } = await setGitsWorkApart(baseline, edits);
+  const { changes } = await setGitsWorkApart(baseline, edits, blobs);
   if (changes.length === 0) return { paths: [], diff: '' };
   const diff = await diffToReview(changes, blobs, baseline.folder);
   return { paths: pathsOf(changes), diff };

@@ -4,15 +4,21 @@ import type { TaskResult } from '../../tasks/result.ts';
 import type { Store } from '../../tasks/store.ts';
 import { currentRecord } from '../run/recovery.ts';
 
-/** What applying the race would bring in. While it has no winner, each attempt's work in turn. */
+/** The attempt whose work a race shows as its own: the one that is applied, or else the winner. */
+export function shownAttempt({ winner, attempts }: TaskResult): string | undefined {
+  return attempts?.find(({ settled }) => settled === 'applied')?.taskId ?? winner;
+}
+
+/** While the race shows no one attempt, each attempt's work in turn. */
 export async function raceDiff(
   store: Store,
-  { winner, attempts = [] }: TaskResult,
+  race: TaskResult,
   diffOf: (attempt: TaskRecord) => Promise<string>,
 ): Promise<string> {
-  if (winner) return diffOf(await currentRecord(store, winner));
+  const shown = shownAttempt(race);
+  if (shown) return diffOf(await currentRecord(store, shown));
   const parts: string[] = [];
-  for (const { taskId, number, agent } of attempts) {
+  for (const { taskId, number, agent } of race.attempts ?? []) {
     const diff = await currentRecord(store, taskId)
       .then(diffOf)
       .catch((error) => {

@@ -10,6 +10,7 @@ import type { Caller } from '../request.ts';
 import type { Extent } from '../settle/journal.ts';
 import { checkExtent, settle } from '../settle/settle.ts';
 import { isOpen } from '../settle/work.ts';
+import { shownAttempt } from './diff.ts';
 
 /** An attempt's own state outranks those after it. */
 const STATES = ['applied', 'undone', 'discarded'] as const;
@@ -38,7 +39,10 @@ function noteStates(store: Store, raceId: string): void {
   const state = STATES.find((each) => [...states.values()].includes(each)) ?? 'discarded';
   const settled = isClosed ? state : undefined;
   const next = isClosed ? undefined : race.next;
-  store.write({ ...race, next, result: { ...race.result, attempts, settled } });
+  const result = { ...race.result, attempts, settled };
+  const shown = records.find(({ taskId }) => taskId === shownAttempt(result));
+  const { changedFiles, diffStat, checks } = shown?.result ?? {};
+  store.write({ ...race, next, result: { ...result, changedFiles, diffStat, checks } });
 }
 
 /** One that cannot be discarded does not keep the others. Gives the faults too. */

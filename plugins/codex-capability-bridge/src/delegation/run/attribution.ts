@@ -116,7 +116,12 @@ export async function attribute(
   const tree = new Tree(baseline.root);
   const fromCwd = (path: string): string => relativePath(access.cwd, tree.absolute(path));
   const kept: Change[] = [];
-  const { changes, brought, warnings } = await setGitsWorkApart(baseline, measured.changes);
+  const { changes, brought, warnings } = await setGitsWorkApart(
+    baseline,
+    measured.changes,
+    blobsOf(store, taskId),
+    edited,
+  );
   const concurrentChanges = [...brought];
   const violations: Violation[] = [];
   for await (const change of paced(changes)) {

@@ -5,10 +5,12 @@ import { linkStats } from '../../base/files.ts';
 import { isInside, relativePath } from '../../base/paths.ts';
 import { listSome } from '../../base/text.ts';
 import type { Baseline } from '../../workspace/baseline.ts';
-import { hashOf } from '../../workspace/blobs.ts';
+import { type Blobs, type FileState, hashOf } from '../../workspace/blobs.ts';
 import type { Change } from '../../workspace/changes.ts';
-import { Repository, splitNul } from '../../workspace/git.ts';
-import { type Head, readHead, whatGitDid } from '../../workspace/head.ts';
+import { Repository } from '../../workspace/git.ts';
+import { stashesUsable, whatGitDid } from '../../workspace/gits-doing.ts';
+import { readHead } from '../../workspace/head.ts';
+import type { Stash } from '../../workspace/stashes.ts';
 import { Tree } from '../../workspace/tree.ts';
 
 interface Sorted {
@@ -18,75 +20,62 @@ interface Sorted {
   warnings: Warning[];
 }
 
-/** Each file in the stashes that were made here since `then`, with the id of its version there. */
-async function newlyStashed(
-  repository: Repository,
-  then: Head,
-): Promise<{ path: string; id: string }[]> {
-  const now = await readHead(repository);
-  const branches = [then.branch, now.branch].map((branch) => branch || '(no branch)');
-  const files = [];
-  for (const stash of now.stashes.filter((id) => !then.stashes.includes(id))) {
-    // All worktrees of a repository share one stash.
-    const subject = await repository.text(['log', '-1', '--format=%s', stash, '--']);
-    if (!branches.includes(/^(?:WIP on|On) ([^:]+):/.exec(subject)?.[1] ?? '')) continue;
-    // A stash's third parent has its untracked files.
-    for (const range of [
-      [`${stash}^`, stash],
-      ['--root', '--no-commit-id', `${stash}^3`],
-    ]) {
-      const { stdout } = await repository.attempt(['diff-tree', '-r', '-z', ...range, '--']);
-      const fields = splitNul(stdout);
-      for (let at = 0; at < fields.length; at += 2) {
-        const [header = '', path = ''] = fields.slice(at, at + 2);
-        files.push({ path, id: header.split(' ')[3] ?? '' });
-      }
-    }
-  }
-  return files;
-}
-
-/** The files, from the repository's root, that were edited during the task and then stashed. */
+/** The files, from the repository's root, whose edits during the task are now only in these stashes. */
 async function stashedEdits(
   repository: Repository,
-  then: Head,
+  stashes: Stash[],
   root: string,
   measured: Change[],
 ): Promise<string[]> {
-  const stashed = await newlyStashed(repository, then);
-  const objects = await repository.objects(stashed.map(({ id }) => id));
+  const stashed = stashes.flatMap(({ files }) => files);
+  const objects = await repository.objects(stashed.map(({ to }) => to));
   const changes = new Map(measured.map((change) => [join(root, change.path), change]));
-  const hashAtStart = (file: string): string | undefined => {
+  const hashesAtStartAndEnd = (file: string): (string | undefined)[] => {
     const change = changes.get(file);
-    if (change) return change.before?.hash;
-    return linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync(file))) : undefined;
+    if (change) return [change.before?.hash, change.after?.hash];
+    return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync(file))) : undefined];
   };
-  const edited = stashed.filter(({ path, id }) => {
+  const edited = stashed.filter(({ path, to }) => {
     const file = join(repository.root, path);
-    const bytes = objects.get(id);
-    return isInside(root, file) && (bytes && hashOf(bytes)) !== hashAtStart(file);
+    const bytes = objects.get(to);
+    return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
   return [...new Set(edited.map(({ path }) => path))];
 }
 
-/** Takes out of `measured` what a switch of branch, a pull or a stash did during the task. */
-export async function setGitsWorkApart(baseline: Baseline, measured: Change[]): Promise<Sorted> {
+/** Takes out of `measured` what a switch of branch, a pull or a stash did during the task. `edited` has the absolute paths that the agent says it wrote. */
+export async function setGitsWorkApart(
+  baseline: Baseline,
+  measured: Change[],
+  blobs: Blobs,
+  edited: ReadonlySet<string> = new Set(),
+): Promise<Sorted> {
   const tree = new Tree(baseline.root);
   const brought = new Set<string>();
   const mixed = new Set<string>();
   const warnings: Warning[] = [];
+  const bytesOf = (state?: FileState | null): Buffer | undefined =>
+    state?.hash && blobs.canRestore(state) ? blobs.read(state.hash) : undefined;
   for (const { folder, head } of baseline.repositories) {
     const repository = tree.isFolder(folder) && (await Repository.open(tree.absolute(folder)));
     if (!repository || !head) continue;
     const own = measured.filter(({ path }) => isInside(folder, path));
     const inRepository = ({ path }: Change): string =>
       relativePath(repository.root, tree.absolute(path));
-    const hashes = new Map(
-      own.map((change) => [inRepository(change), change.after ? change.after.hash : null]),
+    const byPath = new Map(own.map((change) => [inRepository(change), change]));
+    const now = await readHead(repository);
+    const stashes = await stashesUsable(repository, head, now);
+    const madeHere = stashes.filter(
+      ({ id, branch }) => !head.stashes.includes(id) && [head.branch, now.branch].includes(branch),
     );
-    const stashed = await stashedEdits(repository, head, baseline.root, measured);
+    const stashed = await stashedEdits(repository, madeHere, baseline.root, measured);
     if (measured.length === 0 && stashed.length === 0) continue;
-    const deed = await whatGitDid(repository, head, hashes);
+    const deed = await whatGitDid(repository, head, now, stashes, {
+      hashes: new Map([...byPath].map(([path, { after }]) => [path, after ? after.hash : null])),
+      editOf: (path) => [bytesOf(byPath.get(path)?.before), bytesOf(byPath.get(path)?.after)],
+      covers: (path) => isInside(baseline.root, join(repository.root, path)),
+      wasEdited: (path) => edited.has(join(repository.root, path)),
+    });
     if (!deed) continue;
     for (const change of own) {
       if (deed.brought.has(inRepository(change))) brought.add(change.path);

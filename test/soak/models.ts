@@ -1,0 +1,42 @@
+// The scripted models, which note on each job what they heard and said.
+import { scratchFileOf, steerOf, workOf } from './jobs.ts';
+
+function shellOf(job, work) {
+  const scratch = job.scratch ? [scratchFileOf(job), `"$TMPDIR/scratch-${job.name}"`] : [];
+  const writes = [...scratch, ...job.files].map((path) => `echo ${work.trim()} > ${path}`);
+  const linger = job.fault && job.faultAfterMs % 2 ? ['sleep 8'] : [];
+  return [`mkdir -p ${job.folder}`, ...writes, ...linger].join(' && ');
+}
+
+export function scriptModels(w, jobs, user) {
+  /** `write` gives the step that does the work. A job with a fault never finishes by itself. */
+  function stepFor(text, outputs, write) {
+    const job = jobs[/Do job-(\d+)-/.exec(text)[1]];
+    const attempt = job.winner && Number(/try-(\d)-/.exec(text)[1]);
+    job.toolOutput = outputs.at(-1);
+    if (text.includes(steerOf(job))) job.hasHeardSteer = true;
+    if (job.mode !== 'read' && outputs.length === 0) return write(job, workOf(job, attempt));
+    user.actDuring(job);
+    if (job.fault) return { hang: true };
+    if (attempt !== job.winner) return { say: 'answer of the loser' };
+    // A steer can make Codex drop a request, whose answer is then missing from its history.
+    job.said = job.said?.filter((answer) => text.includes(answer)) ?? [];
+    job.said.push(`answer ${job.said.length + 1} of ${job.name}`);
+    return { say: job.said.at(-1) };
+  }
+  w.codexModel.setScript(({ body, toolOutputs }) => {
+    // The stand-in keeps every request, which a long run has no use for.
+    w.codexModel.requests.fill(undefined);
+    return stepFor(JSON.stringify(body.input), toolOutputs, (job, work) => ({
+      shell: shellOf(job, work),
+      args: { yield_time_ms: 30_000 },
+    }));
+  });
+  w.claudeModel.setScript(({ body, toolResults }) => {
+    w.claudeModel.requests.fill(undefined);
+    const outputs = toolResults.map(({ text }) => text);
+    return stepFor(JSON.stringify(body.messages), outputs, (job, content) => ({
+      calls: job.files.map((path) => ({ call: 'Write', input: { file_path: path, content } })),
+    }));
+  });
+}
