@@ -334,7 +334,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "vYOD7mhnW34";
+var BUILD_ID = "ThToJQRfvFI";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -17590,14 +17590,23 @@ var Relay = class {
   };
   update() {
     for (const [id, copyIds] of this.copies) this.confirm(id, copyIds);
-    for (const [index, record] of this.attempts.entries()) {
-      for (const { question: text2, options } of record.result.questions ?? []) {
-        const question = `${nameOf3(record, index)}: ${text2}`;
-        if (!this.asked.has(question))
-          this.race.recorder.append({ type: "question", question, options });
-        this.asked.add(question);
-      }
-    }
+    this.passUpQuestions();
+  }
+  passUpQuestions() {
+    const { recorder } = this.race;
+    const open2 = this.attempts.flatMap(
+      (record, index) => (record.result.questions ?? []).map(({ question, options }) => ({
+        question: `${nameOf3(record, index)}: ${question}`,
+        options
+      }))
+    );
+    for (const each of open2)
+      if (!this.asked.has(each.question)) recorder.append({ type: "question", ...each });
+    this.asked = new Set(open2.map(({ question }) => question));
+    const { attempts, questions: shown = [] } = recorder.result;
+    const questions = shown.filter(({ question }) => this.asked.has(question));
+    if (questions.length < shown.length)
+      recorder.append({ type: "standings", attempts, questions });
   }
   /** A steer is delivered once some attempt has it, and none that runs still lacks it. */
   confirm(id, copyIds) {

@@ -29,6 +29,7 @@ function scriptedAgent(turns, inputs) {
         if (Array.isArray(turn)) turn.forEach(emit);
         else await turn({ ...supervisor, emit, terms });
       },
+      steer() {},
       close: async () => {},
     }),
   };

@@ -188,3 +188,23 @@ test('a race is asked about once, and says what it lacks', POSIX, async (t) => {
   );
   assert.equal((await call('get_bridge_task')).tasks.length, 3);
 });
+
+test("a question that an attempt's own steer answers is no longer the race's", POSIX, async (t) => {
+  const { race, call } = await openRace(t);
+  const asks = (question) => (turn) => void turn.emit({ type: 'question', question });
+  const raceNow = async () =>
+    (await call('get_bridge_task')).tasks.find((task) => task.questions?.length === 2);
+  async function asksAndIsAnswered(turn) {
+    asks('Which total?')(turn);
+    await until(raceNow);
+    const { taskId } = turn.terms;
+    void call('steer_bridge_task', { taskId, message: '1234' });
+    await until(async () => (await call('get_bridge_task', { taskId })).steers);
+    return NEAT;
+  }
+  const { questions } = await race([asksAndIsAnswered, asks('Which shell?')]);
+  assert.deepEqual(
+    questions.map(({ question }) => question),
+    ['#2 codex: Which shell?'],
+  );
+});

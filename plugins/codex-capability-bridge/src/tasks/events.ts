@@ -80,7 +80,7 @@ type Deed =
   | { type: 'saved'; path: string }
   | { type: 'artifact'; artifact: Artifact; isOutput: boolean }
   | ({ type: 'interpreted' } & Pick<TaskResult, 'answer' | 'output' | 'findings'>)
-  | ({ type: 'standings' } & Pick<TaskResult, 'attempts' | 'winner'>)
+  | ({ type: 'standings' } & Pick<TaskResult, 'attempts' | 'winner' | 'questions'>)
   | ({ type: 'measured' } & Measurement)
   | ({ type: 'end'; durationMs?: number } & Ending)
   /** The log is full. From here on it has only what the result needs. */

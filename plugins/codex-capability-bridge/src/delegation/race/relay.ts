@@ -13,7 +13,7 @@ export function nameOf({ result }: TaskRecord, index: number): string {
 export class Relay {
   /** For each steer that is under way, the id of each attempt's copy. */
   private readonly copies = new Map<string, string[]>();
-  private readonly asked = new Set<string>();
+  private asked = new Set<string>();
 
   /** `attempts` are the live records, which their tasks keep up to date. */
   constructor(
@@ -29,15 +29,27 @@ export class Relay {
 
   update(): void {
     for (const [id, copyIds] of this.copies) this.confirm(id, copyIds);
-    for (const [index, record] of this.attempts.entries()) {
-      for (const { question: text, options } of record.result.questions ?? []) {
-        const question = `${nameOf(record, index)}: ${text}`;
-        // Straight to the log, as a foreground attempt has put it to the user already.
-        if (!this.asked.has(question))
-          this.race.recorder.append({ type: 'question', question, options });
-        this.asked.add(question);
-      }
-    }
+    this.passUpQuestions();
+  }
+
+  private passUpQuestions(): void {
+    const { recorder } = this.race;
+    const open = this.attempts.flatMap((record, index) =>
+      (record.result.questions ?? []).map(({ question, options }) => ({
+        question: `${nameOf(record, index)}: ${question}`,
+        options,
+      })),
+    );
+    // Straight to the log, as a foreground attempt has put it to the user already.
+    for (const each of open)
+      if (!this.asked.has(each.question)) recorder.append({ type: 'question', ...each });
+    this.asked = new Set(open.map(({ question }) => question));
+
+    // An attempt can be answered by itself, in a form or by its own id.
+    const { attempts, questions: shown = [] } = recorder.result;
+    const questions = shown.filter(({ question }) => this.asked.has(question));
+    if (questions.length < shown.length)
+      recorder.append({ type: 'standings', attempts, questions });
   }
 
   /** A steer is delivered once some attempt has it, and none that runs still lacks it. */
