@@ -337,7 +337,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "sMK8H7x4pvY";
+var BUILD_ID = "6EXyW69F8Uw";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -3980,6 +3980,393 @@ function messageText(value) {
   return typeof value === "string" ? value : "The other side gave no reason.";
 }
 
+// src/agents/codex/first-start.ts
+import { existsSync as existsSync5 } from "node:fs";
+import { join as join17 } from "node:path";
+
+// src/tasks/claims.ts
+import { mkdirSync as mkdirSync3 } from "node:fs";
+
+// src/tasks/result.ts
+var STATUSES = [
+  "running",
+  "completed",
+  "failed",
+  "cancelled",
+  "interrupted",
+  "preview"
+];
+function isPicture({ mimeType }) {
+  return /^image\/(png|jpeg|webp|gif)$/.test(mimeType);
+}
+var NAMING_FIELDS = /* @__PURE__ */ new Set([
+  "taskId",
+  "threadId",
+  "cwd",
+  "path",
+  "paths",
+  "file",
+  "grant",
+  "savedAt",
+  "previousSavedAt",
+  "originalSavedAt",
+  "concurrentChanges"
+]);
+function failedWith(error) {
+  const { failure: failure2, next } = toBridgeError(error);
+  return { status: "failed", failure: failure2, next };
+}
+function isErrorStatus(status) {
+  return status === "failed" || status === "interrupted";
+}
+function withWarning(result, warning) {
+  return { ...result, warnings: [...result.warnings ?? [], warning] };
+}
+
+// src/tasks/record.ts
+var FORMAT = 1;
+function isTaskId(text3) {
+  return /^[0-9a-f]{12}$/.test(text3);
+}
+var taskIdSchema = matching(isTaskId);
+var processIdSchema = stored({
+  pid: number({ min: 1, whole: true }),
+  started: optional(anyText),
+  pipe: optional(matching(isPipeName))
+});
+var threadDefaultsSchema = stored({
+  writablePaths: withDefault(texts, []),
+  network: withDefault(flag(), false),
+  scratchPaths: optional(texts),
+  staysIsolated: optional(flag()),
+  model: optional(anyText),
+  effort: optional(anyText),
+  serviceTier: optional(anyText),
+  capability: optional(anyText),
+  conversationMark: optional(anyText)
+});
+var paths = optional(many(stored({ path: anyText })));
+var resultSchema = stored({
+  status: choice(...STATUSES),
+  threadId: optional(anyText),
+  branch: optional(anyText),
+  next: optional(anyText),
+  changedFiles: paths,
+  artifacts: paths,
+  violations: paths,
+  attempts: optional(many(stored({ taskId: taskIdSchema }))),
+  winner: optional(taskIdSchema),
+  raceId: optional(taskIdSchema),
+  checks: optional(many(stored({ command: texts }))),
+  warnings: optional(many(stored({ code: anyText, message: anyText }))),
+  approved: optional(texts),
+  declined: optional(texts)
+});
+var recordSchema = stored({
+  taskId: taskIdSchema,
+  createdAt: anyText,
+  title: anyText,
+  owner: processIdSchema,
+  inWorker: withDefault(flag(), false),
+  cwd: anyText,
+  folderId: optional(anyText),
+  worktreeId: optional(taskIdSchema),
+  thread: threadDefaultsSchema,
+  program: optional(stored({ words: texts, env: anyObject() })),
+  callerData: optional(anyObject()),
+  result: resultSchema
+});
+function parseRecord(value) {
+  const record = recordSchema.parse(value, "");
+  const { next, ...result } = record.result;
+  const migrated = next ? { next: next.replace(/ ?The work is isolated in .*/s, "") } : {};
+  return { ...record, ...migrated, result };
+}
+function newestFirst(one2, other) {
+  return one2.createdAt < other.createdAt ? 1 : -1;
+}
+function holderOf({ taskId: taskId2, worktreeId }) {
+  return worktreeId ?? taskId2;
+}
+
+// src/tasks/store.ts
+import { createHash } from "node:crypto";
+import { existsSync as existsSync4, mkdirSync as mkdirSync2, mkdtempSync, renameSync as renameSync2, writeFileSync as writeFileSync4 } from "node:fs";
+import { join as join16 } from "node:path";
+var TASK_FILES = {
+  record: "record.json",
+  /** What the caller asked for, masked, for a later review. */
+  task: "task.txt",
+  answer: "answer.txt",
+  events: "events.jsonl",
+  changes: "changes.json",
+  /** The diff that is being read in pages. */
+  diff: "diff.utf16",
+  blobs: "blobs",
+  cancel: "cancel",
+  /** A settlement while it is under way. */
+  journal: "journal.json",
+  /** What the work did to the user's folder, and what of that was undone. */
+  applied: "applied.json",
+  /** What its worktree held when it was removed. */
+  work: "work.json",
+  /** The baseline and the evidence of a task that could not be measured. */
+  unmeasured: "unmeasured",
+  unmeasuredEvidence: "unmeasured/evidence.json",
+  /** This folder, and the entries below, exist only while the task runs. */
+  live: "scratch",
+  evidence: "scratch/evidence.json",
+  children: "scratch/children",
+  inbox: "scratch/inbox",
+  chain: "scratch/chain.json",
+  baseline: "scratch/baseline",
+  outputs: "scratch/artifacts",
+  temp: "scratch/tmp",
+  /** A worktree before its checks, and the copies of its files. */
+  checkpoint: "scratch/checkpoint.json",
+  checkpointFiles: "scratch/checkpoint",
+  /** The throwaway copy of the project in which checks build, or a reviewer reads. */
+  copy: "scratch/copy",
+  /** The user's tree as a race found it. */
+  snapshot: "scratch/snapshot"
+};
+var WORKTREE_FILES = {
+  state: "worktree.json",
+  tree: "tree",
+  baseline: "baseline",
+  /** Of a race's throwaway copy: the files that an attempt's work replaced. */
+  displaced: "displaced"
+};
+var NOTICE_FILES = {
+  call: "call.json",
+  endWatcher: "end-watcher.json",
+  questionWatcher: "question-watcher.json",
+  questions: "questions.json",
+  handover: "handover.json"
+};
+function nameFor(text3) {
+  return createHash("sha256").update(text3).digest("hex").slice(0, 16);
+}
+var Store = class {
+  home;
+  cachesFolder;
+  claimsFolder;
+  gateFolder;
+  noticesFolder;
+  threadsFolder;
+  worktreesFolder;
+  pruneMarker;
+  constructor(home) {
+    this.home = realPath(home);
+    this.cachesFolder = join16(this.home, "caches");
+    this.claimsFolder = join16(this.home, "claims");
+    this.gateFolder = join16(this.home, "gate");
+    this.noticesFolder = join16(this.home, "notices");
+    this.threadsFolder = join16(this.home, "threads");
+    this.worktreesFolder = join16(this.home, "worktrees");
+    this.pruneMarker = join16(this.home, "last-pruned");
+  }
+  taskFolder(taskId2) {
+    return join16(this.home, "tasks", taskId2);
+  }
+  /** A new folder for what is laid out for a moment. Its maker removes it. */
+  makeWorkFolder(taskId2) {
+    return mkdtempSync(join16(this.taskFolder(taskId2), "diff-"));
+  }
+  taskFile(taskId2, name2) {
+    return join16(this.taskFolder(taskId2), TASK_FILES[name2]);
+  }
+  /** The files of an ended task, beside its record, that may name folders of the project. */
+  stateFiles(taskId2) {
+    const names2 = ["changes", "journal", "applied", "work", "unmeasuredEvidence"];
+    return [
+      ...names2.map((name2) => this.taskFile(taskId2, name2)),
+      this.worktreeFile(taskId2, "state")
+    ];
+  }
+  worktreeFolder(worktreeId) {
+    return join16(this.worktreesFolder, worktreeId);
+  }
+  worktreeFile(worktreeId, name2) {
+    return join16(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
+  }
+  /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
+  savedFolder(taskId2, reason) {
+    return join16(this.home, "saved", taskId2, reason ?? "");
+  }
+  /** Package and build caches. Each project has its own, so that none can poison another's. */
+  cacheFolder(projectRoot) {
+    return join16(this.cachesFolder, nameFor(projectRoot));
+  }
+  /** The turn that the review gate follows in a host's session. */
+  gateFile(sessionId) {
+    return join16(this.gateFolder, `${nameFor(sessionId)}.json`);
+  }
+  claimFile(taskId2, nonce) {
+    return join16(this.claimsFolder, `${taskId2}.${nonce}.json`);
+  }
+  claimFiles() {
+    const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
+    return names2.map((name2) => join16(this.claimsFolder, name2));
+  }
+  noticeFolder(taskId2) {
+    return join16(this.noticesFolder, taskId2);
+  }
+  noticeFile(taskId2, name2) {
+    return join16(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
+  }
+  threadFile(threadId) {
+    return `${this.threadPointer(threadId)}.json`;
+  }
+  /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
+  threadPointer(threadId) {
+    return join16(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
+  }
+  ids() {
+    return namesIn(join16(this.home, "tasks")).filter(isTaskId);
+  }
+  /** The ids under which anything is kept, with a record or without. */
+  allIds() {
+    const names2 = [this.worktreesFolder, join16(this.home, "saved")].flatMap(namesIn);
+    return [.../* @__PURE__ */ new Set([...this.ids(), ...names2.filter(isTaskId)])];
+  }
+  has(taskId2, name2) {
+    return existsSync4(this.taskFile(taskId2, name2));
+  }
+  create(record) {
+    mkdirSync2(this.taskFile(record.taskId, "live"), PRIVATE_FOLDER);
+    this.write(record);
+  }
+  clearLiveFiles(taskId2) {
+    return removeTree(this.taskFile(taskId2, "live"));
+  }
+  /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */
+  keepBaseline(taskId2) {
+    renameSync2(this.taskFile(taskId2, "baseline"), this.taskFile(taskId2, "unmeasured"));
+    renameSync2(this.taskFile(taskId2, "evidence"), this.taskFile(taskId2, "unmeasuredEvidence"));
+  }
+  write(record) {
+    writeAtomic(this.taskFile(record.taskId, "record"), JSON.stringify(record));
+  }
+  read(taskId2) {
+    const listThem = advise`List the tasks with ${LIST_TASKS}.`;
+    if (!isTaskId(taskId2)) {
+      throw invalid(
+        `"${oneLine(taskId2, 80)}" is not a task id, which has 12 hex digits.`,
+        listThem
+      );
+    }
+    const path2 = this.taskFile(taskId2, "record");
+    const text3 = readText(path2);
+    if (text3 === void 0)
+      throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
+    const json4 = parseOrUndefined(text3);
+    if (isObject(json4) && typeof json4.format === "number" && json4.format > FORMAT) {
+      throw invalid(
+        `Task ${taskId2} was recorded by a newer bridge.`,
+        "Update this copy of the bridge."
+      );
+    }
+    const record = unlessThrows(() => parseRecord(json4));
+    if (record?.taskId === taskId2) return record;
+    throw new BridgeError(
+      "not_found",
+      `The record of task ${taskId2} is damaged: ${path2}`,
+      `Other tasks are not affected. Its answer may still be in ${TASK_FILES.answer} beside that file; else run the task again.`
+    );
+  }
+  tryRead(taskId2) {
+    return unlessThrows(() => this.read(taskId2));
+  }
+  readTaskText(taskId2) {
+    return readText(this.taskFile(taskId2, "task"));
+  }
+  writeTaskText(taskId2, text3) {
+    writeAtomic(this.taskFile(taskId2, "task"), text3);
+  }
+  readAnswer(taskId2) {
+    return readText(this.taskFile(taskId2, "answer"));
+  }
+  writeAnswer(taskId2, answer2) {
+    writeAtomic(this.taskFile(taskId2, "answer"), answer2);
+  }
+  /** Cancelling is a file that the owner watches, so no pid that might be reused is signalled. */
+  requestCancel(taskId2) {
+    writeFileSync4(this.taskFile(taskId2, "cancel"), "");
+  }
+  isCancelRequested(taskId2) {
+    return this.has(taskId2, "cancel");
+  }
+};
+function readState(path2, schema) {
+  const state = parseOrUndefined(readText(path2) ?? "");
+  if (!isObject(state) || state.format !== FORMAT) return void 0;
+  return unlessThrows(() => schema.parse(state, ""));
+}
+function writeState(path2, state) {
+  writeAtomic(path2, JSON.stringify({ format: FORMAT, ...state }));
+}
+
+// src/tasks/claims.ts
+var claimSchema = stored({
+  purpose: choice("run", "worker", "settle", "recover", "start"),
+  taskId: taskIdSchema,
+  owner: processIdSchema,
+  paths: optional(texts),
+  names: optional(texts),
+  parentIds: optional(texts)
+});
+function readClaims(store) {
+  return store.claimFiles().flatMap((file) => {
+    const claim = readState(file, claimSchema);
+    return claim ? [{ ...claim, file }] : [];
+  });
+}
+function dropClaims(store, isDone) {
+  for (const { file } of readClaims(store).filter(isDone)) removeFile(file);
+}
+async function acquire(store, claim, findBlocker, waitMs, signal) {
+  mkdirSync3(store.claimsFolder, PRIVATE_FOLDER);
+  const file = store.claimFile(claim.taskId, randomHex(8));
+  const held = {
+    release: () => removeFile(file),
+    handTo: (owner) => writeState(file, { ...claim, owner })
+  };
+  const giveUpAt = performance.now() + waitMs;
+  for (; ; ) {
+    signal?.throwIfAborted();
+    held.handTo(thisProcess());
+    const blocker = findBlocker(
+      readClaims(store).filter((other) => other.file !== file && isAlive(other.owner))
+    );
+    if (!blocker) return held;
+    held.release();
+    if (performance.now() >= giveUpAt) return { blocker };
+    await sleep(10 + Math.random() * 60, signal);
+  }
+}
+
+// src/agents/codex/first-start.ts
+async function aloneIfFirst({ home, codexHome }, signal, start2) {
+  const marker = join17(codexHome, "skills", ".system", ".codex-system-skills.marker");
+  if (existsSync5(marker)) return start2();
+  const otherStart = (live) => existsSync5(marker) ? void 0 : live.find(({ purpose }) => purpose === "start");
+  const wanted = { purpose: "start", taskId: randomHex(12) };
+  const claim = await acquire(
+    new Store(home),
+    wanted,
+    otherStart,
+    waits().startupMs / 3,
+    signal
+  ).catch((error) => trace("first start", error));
+  try {
+    signal.throwIfAborted();
+    return await start2();
+  } finally {
+    if (claim && "release" in claim) claim.release();
+  }
+}
+
 // src/agents/codex/connection.ts
 var EXIT_GRACE_MS2 = 1500;
 var START_ATTEMPTS = 6;
@@ -4004,7 +4391,11 @@ var Connection = class _Connection {
     void this.child.exited.then((exit) => this.lose(crashed("Codex", exit, this.child.stderr)));
   }
   /** Starts Codex and shakes hands. */
-  static async open(command2, protocol, options) {
+  static open(command2, protocol, options) {
+    const start2 = () => _Connection.start(command2, protocol, options);
+    return aloneIfFirst(options.homes, options.signal, start2);
+  }
+  static async start(command2, protocol, options) {
     const clientInfo = { name: NAME, version: VERSION };
     const isMcp = protocol === "mcp-server";
     const hello = isMcp ? { clientInfo, protocolVersion: "2025-06-18", capabilities: { elicitation: {} } } : { clientInfo, capabilities: { experimentalApi: true } };
@@ -4176,8 +4567,8 @@ function stoppedByHook(event, reason) {
 }
 
 // src/agents/codex/locate.ts
-import { mkdirSync as mkdirSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join16 } from "node:path";
+import { mkdirSync as mkdirSync4 } from "node:fs";
+import { delimiter as delimiter2, join as join18 } from "node:path";
 
 // src/agents/codex/installs.ts
 var MAC_APPS = ["Codex.app", "ChatGPT.app"];
@@ -4207,15 +4598,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join94 } = pathsOf(machine);
+  const { join: join95 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join94(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join95(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join94(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join94(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join94(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join95(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join95(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join95(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4252,7 +4643,7 @@ async function installWithNpx(home, env, signal) {
   if (installed) return installed;
   const npx = findCommand("npx", env);
   if (!npx) throw unavailable(CODEX, "npx is not on PATH either.");
-  mkdirSync2(join16(home, "node_modules"), PRIVATE_FOLDER);
+  mkdirSync4(join18(home, "node_modules"), PRIVATE_FOLDER);
   const result = await run(withArgs(npx, ...NPX_ARGS), {
     cwd: home,
     env,
@@ -4261,7 +4652,7 @@ async function installWithNpx(home, env, signal) {
   });
   signal?.throwIfAborted();
   const folder = result.stdout.toString().trim().split("\n").at(-1)?.split(delimiter2)[0];
-  const launcher = result.code === 0 && folder && join16(folder, "codex");
+  const launcher = result.code === 0 && folder && join18(folder, "codex");
   const command2 = launcher && findCommand(launcher, env);
   if (!command2)
     throw unavailable(CODEX, `npx did not provide @openai/codex. It ${describeRun(result)}`);
@@ -4300,9 +4691,9 @@ async function locateCodex(settings, env, signal) {
 }
 
 // src/agents/codex/profile.ts
-import { writeFileSync as writeFileSync4 } from "node:fs";
+import { writeFileSync as writeFileSync5 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute2, join as join17 } from "node:path";
+import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute2, join as join19 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -4494,7 +4885,7 @@ function vetGrant(writable, codexHome) {
       "Grant the folders that hold them."
     );
   }
-  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join17(path2, name2)));
+  const guarded = writable.flatMap(({ path: path2 }) => GUARDED_BELOW.map((name2) => join19(path2, name2)));
   const link = process.platform === "linux" && guarded.find((path2) => linkStats(path2)?.isSymbolicLink());
   if (link) {
     throw invalid(
@@ -4502,8 +4893,8 @@ function vetGrant(writable, codexHome) {
       "Grant the files and folders beside it instead, or make it a real folder with links inside."
     );
   }
-  const folder = join17(codexHome, "rules");
-  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join17(folder, name2)) ?? "");
+  const folder = join19(codexHome, "rules");
+  const allows = (name2) => name2.endsWith(".rules") && /^[^#\n]*decision\s*=\s*["']allow/m.test(readText(join19(folder, name2)) ?? "");
   if (writable.length === 0 || !namesIn(folder).some(allows)) return [];
   const message = `Codex runs the commands that the user has allowed in ${folder} outside its sandbox. What they write outside the grant shows in "concurrentChanges".`;
   return [{ code: "allow_rules", message }];
@@ -4566,7 +4957,7 @@ function makeStandIns(access) {
   for (const path2 of carveOuts(access, [])) {
     const isMadeByCodex = GUARDED_BELOW.includes(basename4(path2));
     if (!isMadeByCodex && !linkStats(path2) && isFolder(dirname8(path2)))
-      writeFileSync4(path2, "", { flag: "a" });
+      writeFileSync5(path2, "", { flag: "a" });
   }
 }
 
@@ -4618,6 +5009,7 @@ async function withAppServer(settings, cwd, signal, ask, args = []) {
     const codex = await Connection.open(withArgs(command2, "app-server", ...args), "app-server", {
       cwd,
       env,
+      homes: settings,
       signal: limited
     });
     return ask(codex).finally(() => codex.close());
@@ -4784,14 +5176,14 @@ function codexConversation({ meta }) {
 }
 
 // src/agents/codex/deny-rules.ts
-import { existsSync as existsSync4 } from "node:fs";
+import { existsSync as existsSync6 } from "node:fs";
 import { homedir as homedir7 } from "node:os";
-import { isAbsolute as isAbsolute3, join as join19, parse as parse3, sep as sep5 } from "node:path";
+import { isAbsolute as isAbsolute3, join as join21, parse as parse3, sep as sep5 } from "node:path";
 
 // src/agents/codex/user-config.ts
-import { join as join18, resolve as resolve7 } from "node:path";
+import { join as join20, resolve as resolve7 } from "node:path";
 function readUserConfig(folder, name2 = "config.toml") {
-  return unlessThrows(() => parseToml(readText(join18(folder, name2)) ?? "")) ?? {};
+  return unlessThrows(() => parseToml(readText(join20(folder, name2)) ?? "")) ?? {};
 }
 function writableRootsIn(codexHome) {
   const roots2 = listOf(fieldsOf(readUserConfig(codexHome).sandbox_workspace_write).writable_roots);
@@ -4806,7 +5198,7 @@ function codexRuleFiles(codexHome) {
   };
 }
 function dotEnvOf(codexHome) {
-  return join18(codexHome, ".env");
+  return join20(codexHome, ".env");
 }
 function missingProviderKey(config, codexHome, env) {
   const { model_provider: chosen, model_providers: providers } = fieldsOf(config);
@@ -4824,14 +5216,14 @@ function providerKeyFix(name2, codexHome) {
 }
 
 // src/agents/codex/deny-rules.ts
-var SYSTEM_FOLDER = process.platform === "win32" ? join19(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
+var SYSTEM_FOLDER = process.platform === "win32" ? join21(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex") : "/etc/codex";
 var IN_PROJECT = [":workspace_roots", ":project_roots"];
 function readLayers(codexHome, folders) {
   const managed = readUserConfig(SYSTEM_FOLDER, "requirements.toml");
   return {
     managed,
     own: [managed, readUserConfig(SYSTEM_FOLDER), readUserConfig(codexHome)],
-    ofProject: folders.map((folder) => readUserConfig(join19(folder, ".codex")))
+    ofProject: folders.map((folder) => readUserConfig(join21(folder, ".codex")))
   };
 }
 function profilesOf(layer) {
@@ -4876,11 +5268,11 @@ function codexReadOnlyPaths(codexHome, folders) {
     ({ base, glob }) => glob ? [] : base
   );
   return paths2.filter(
-    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync4(path2)
+    (path2) => isInsideAny(folders, path2) && !folders.includes(path2) && existsSync6(path2)
   );
 }
 function faultsIn(codexHome, { own }) {
-  const file = join19(codexHome, "config.toml");
+  const file = join21(codexHome, "config.toml");
   try {
     const name2 = parseToml(readText(file) ?? "").default_permissions;
     if (typeof name2 !== "string" || name2.startsWith(":")) return [];
@@ -5167,7 +5559,7 @@ async function diagnoseCodex(settings, cwd, signal) {
     }
     if (!hasMcpServer2 || settings.transport === "app-server")
       return ok("app-server answered the handshake.");
-    const options = { cwd, env, signal: AbortSignal.timeout(waits().startupMs) };
+    const options = { cwd, env, homes: settings, signal: AbortSignal.timeout(waits().startupMs) };
     const mcpServer = await Connection.open(withArgs(command2, "mcp-server"), "mcp-server", options);
     await mcpServer.close();
     return ok("mcp-server and app-server answered the handshake.");
@@ -5935,7 +6327,7 @@ function strictSchema(schema) {
 
 // src/agents/codex/terminal.ts
 import { homedir as homedir8 } from "node:os";
-import { join as join20 } from "node:path";
+import { join as join22 } from "node:path";
 var RELEASE_MS = 500;
 function wordsFor({ codexCommand }) {
   if (!codexCommand && findCommand("codex", process.env)) return ["codex"];
@@ -5944,7 +6336,7 @@ function wordsFor({ codexCommand }) {
 }
 function codexProgram(settings) {
   const home = settingPath(process.env.CODEX_HOME);
-  const isOwnHome = home && home !== join20(homedir8(), ".codex");
+  const isOwnHome = home && home !== join22(homedir8(), ".codex");
   const ownArgs = settings?.codexArgs.map((word2) => redact(word2)) ?? [];
   return {
     words: settings ? [...wordsFor(settings), ...ownArgs] : ["codex"],
@@ -6178,13 +6570,13 @@ var McpEvents = class {
 
 // src/agents/codex/sub-agent-files.ts
 import { readdirSync as readdirSync7 } from "node:fs";
-import { join as join21 } from "node:path";
+import { join as join23 } from "node:path";
 var POLL_MS3 = 200;
 function findFile(codexHome, threadId) {
-  const folder = join21(codexHome, "sessions");
+  const folder = join23(codexHome, "sessions");
   const names2 = unlessMissing(() => readdirSync7(folder, { recursive: true, encoding: "utf8" }));
   const name2 = names2?.find((each) => each.endsWith(`${threadId}.jsonl`));
-  return name2 && join21(folder, name2);
+  return name2 && join23(folder, name2);
 }
 function ownEventsIn(file) {
   const entries = (readText(file) ?? "").split("\n").map(parseOrUndefined).filter(isObject);
@@ -6360,13 +6752,14 @@ var CodexSession = class {
     if (held) await park(held);
   }
   connect(route, transport) {
-    const { access, chain, taskId: taskId2 } = this.terms;
+    const { access, chain, taskId: taskId2, settings } = this.terms;
     const { signal, onSpawn, enterPhase } = this.supervisor;
     const env = { ...codexEnv(), ...chain, [TASK_TAG]: taskId2 };
     enterPhase("handshake", waits().startupMs);
     return Connection.open(route.commands[transport], transport, {
       cwd: access.cwd,
       env,
+      homes: settings,
       signal,
       onSpawn
     });
@@ -6524,7 +6917,7 @@ function callersIn(meta) {
 }
 
 // src/setup/commands.ts
-import { existsSync as existsSync8 } from "node:fs";
+import { existsSync as existsSync10 } from "node:fs";
 import { delimiter as delimiter6 } from "node:path";
 
 // src/tools/wording/for-models.ts
@@ -6683,12 +7076,12 @@ function worded(raw, voice) {
 }
 
 // src/setup/agent-paths.ts
-import { existsSync as existsSync6 } from "node:fs";
+import { existsSync as existsSync8 } from "node:fs";
 import { isAbsolute as isAbsolute5 } from "node:path";
 
 // src/setup/lasting-paths.ts
-import { existsSync as existsSync5, mkdirSync as mkdirSync3, readdirSync as readdirSync8, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
-import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join22 } from "node:path";
+import { existsSync as existsSync7, mkdirSync as mkdirSync5, readdirSync as readdirSync8, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
+import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join24 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -6706,35 +7099,35 @@ var marketplace_default = {
 
 // src/setup/lasting-paths.ts
 var MARKETPLACE = marketplace_default.name;
-var MARKETPLACE_FILE = join22(".claude-plugin", "marketplace.json");
+var MARKETPLACE_FILE = join24(".claude-plugin", "marketplace.json");
 var TEMPORARY = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 function isTemporary(path2) {
   return TEMPORARY.test(path2);
 }
 function copy(from, to) {
   if (statSync3(from).isDirectory()) {
-    for (const name2 of readdirSync8(from)) copy(join22(from, name2), join22(to, name2));
+    for (const name2 of readdirSync8(from)) copy(join24(from, name2), join24(to, name2));
     return;
   }
-  mkdirSync3(dirname10(to), PRIVATE_FOLDER);
+  mkdirSync5(dirname10(to), PRIVATE_FOLDER);
   writeAtomic(to, readFileSync7(from));
 }
 function lastingRoot(home) {
   const root = dirname10(dirname10(PLUGIN_DIR));
-  const isPackage2 = PLUGIN_DIR === join22(root, "plugins", NAME) && existsSync5(join22(root, MARKETPLACE_FILE));
+  const isPackage2 = PLUGIN_DIR === join24(root, "plugins", NAME) && existsSync7(join24(root, MARKETPLACE_FILE));
   if (isPackage2 && !isTemporary(PLUGIN_DIR)) return root;
-  const kept2 = join22(home, "app");
-  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync5(join22(PLUGIN_DIR, name2)))) {
-    copy(join22(PLUGIN_DIR, part), join22(kept2, "plugins", NAME, part));
+  const kept2 = join24(home, "app");
+  for (const part of define_PLUGIN_PARTS_default.filter((name2) => existsSync7(join24(PLUGIN_DIR, name2)))) {
+    copy(join24(PLUGIN_DIR, part), join24(kept2, "plugins", NAME, part));
   }
-  mkdirSync3(dirname10(join22(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
-  writeAtomic(join22(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
+  mkdirSync5(dirname10(join24(kept2, MARKETPLACE_FILE)), PRIVATE_FOLDER);
+  writeAtomic(join24(kept2, MARKETPLACE_FILE), `${JSON.stringify(marketplace_default, null, 2)}
 `);
   console.log(`${PLUGIN_DIR} may not stay, so the bridge was copied to ${kept2}`);
   return kept2;
 }
 function serverIn(root) {
-  return join22(root, "plugins", NAME, "server.mjs");
+  return join24(root, "plugins", NAME, "server.mjs");
 }
 function lastingFolders(env) {
   const isFromNpm = (folder) => /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder);
@@ -6744,7 +7137,7 @@ function lastingFolders(env) {
   );
 }
 function lastingPath(program, env, name2 = basename5(program)) {
-  const candidates = [...lastingFolders(env).map((folder) => join22(folder, name2)), program];
+  const candidates = [...lastingFolders(env).map((folder) => join24(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
   return candidates.find(
@@ -6782,7 +7175,7 @@ function withAgentPath(variables, agent, located, env) {
   const command2 = located?.foundBy === "Codex Desktop" ? void 0 : located?.command;
   const program = command2?.file === process.execPath ? command2.args[0] : command2?.file;
   const found = program && isAbsolute5(program) ? lastingPath(program, env, agent) : void 0;
-  const path2 = found ?? (old && existsSync6(old) ? old : void 0);
+  const path2 = found ?? (old && existsSync8(old) ? old : void 0);
   return path2 ? { ...others, [COMMAND_VARIABLES[agent]]: path2 } : others;
 }
 
@@ -6834,9 +7227,9 @@ function existingFolder(path2, flag2, env) {
 }
 
 // src/setup/claude-code.ts
-import { existsSync as existsSync7, mkdtempSync } from "node:fs";
+import { existsSync as existsSync9, mkdtempSync as mkdtempSync2 } from "node:fs";
 import { homedir as homedir10, tmpdir as tmpdir2 } from "node:os";
-import { join as join23 } from "node:path";
+import { join as join25 } from "node:path";
 
 // src/setup/claude-plugins.ts
 var COMMAND_MS = 18e4;
@@ -6989,7 +7382,7 @@ async function reportHandshake(entry2, cwd, hostEnv) {
 // src/setup/claude-code.ts
 var PLUGIN_ID = `${NAME}@${MARKETPLACE}`;
 function readClaudeFile(env, ...path2) {
-  return readUserJson(join23(claudeHome(env), ...path2));
+  return readUserJson(join25(claudeHome(env), ...path2));
 }
 function installsOnRecord(env) {
   const record = readClaudeFile(
@@ -7001,7 +7394,7 @@ function installsOnRecord(env) {
 }
 async function inFolderOf(target, work) {
   if (target.folder) return work(target.folder);
-  const empty = mkdtempSync(join23(tmpdir2(), "codex-bridge-setup-"));
+  const empty = mkdtempSync2(join25(tmpdir2(), "codex-bridge-setup-"));
   return work(empty).finally(() => removeTreeSync(empty));
 }
 function describe3({ scope, folder }) {
@@ -7031,9 +7424,9 @@ async function setupClaude(claude, target, settings, env) {
     console.log(
       `Claude Code: installed ${PLUGIN_ID} ${install2.version} (${describe3(target)}) from ${source}`
     );
-    const server = join23(install2.readFromFolder ?? install2.installPath, "server.mjs");
+    const server = join25(install2.readFromFolder ?? install2.installPath, "server.mjs");
     await reportHandshake({ command: "node", args: [server], env: {} }, folder, env);
-    if (target.scope === "project" && existsSync7(source)) {
+    if (target.scope === "project" && existsSync9(source)) {
       console.log(
         `Note: .claude/settings.json now holds the absolute path ${source}, which only this machine has. For a team, run setup with --marketplace <git URL>.`
       );
@@ -7085,7 +7478,7 @@ async function uninstallClaude(claude, target, env) {
 }
 
 // src/setup/codex.ts
-import { mkdirSync as mkdirSync5 } from "node:fs";
+import { mkdirSync as mkdirSync7 } from "node:fs";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 
 // src/tools/options.ts
@@ -7262,14 +7655,14 @@ function ccBridgeLayer(env, agent) {
 }
 
 // src/setup/codex-hooks.ts
-import { join as join26, sep as sep6 } from "node:path";
+import { join as join28, sep as sep6 } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 
 // src/setup/codex-installs.ts
-import { join as join24 } from "node:path";
+import { join as join26 } from "node:path";
 var CODEX_SERVER = "codex-bridge";
 function codexConfigPath(settings) {
-  return join24(settings.codexHome, "config.toml");
+  return join26(settings.codexHome, "config.toml");
 }
 function installsInCodex(settings) {
   const text3 = readText(codexConfigPath(settings)) ?? "";
@@ -7292,8 +7685,8 @@ function installedTwice(pluginId) {
 }
 
 // src/setup/host-file.ts
-import { accessSync as accessSync2, chmodSync as chmodSync2, constants as constants4, copyFileSync as copyFileSync3, mkdirSync as mkdirSync4 } from "node:fs";
-import { basename as basename6, dirname as dirname11, join as join25 } from "node:path";
+import { accessSync as accessSync2, chmodSync as chmodSync2, constants as constants4, copyFileSync as copyFileSync3, mkdirSync as mkdirSync6 } from "node:fs";
+import { basename as basename6, dirname as dirname11, join as join27 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -7316,7 +7709,7 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join25(dirname11(path2), name2));
+  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join27(dirname11(path2), name2));
 }
 function replaceFile(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -7326,7 +7719,7 @@ function replaceFile(path2, text3) {
   }
   const target = realPath(path2);
   const mode = (targetStats(target)?.mode ?? 384) & 511;
-  mkdirSync4(dirname11(target), PRIVATE_FOLDER);
+  mkdirSync6(dirname11(target), PRIVATE_FOLDER);
   writeAtomic(target, text3, mode);
   chmodSync2(target, mode);
 }
@@ -7365,7 +7758,7 @@ function gateHooks(start2) {
   return Object.fromEntries(hooks);
 }
 function hooksPath({ codexHome }) {
-  return join26(codexHome, "hooks.json");
+  return join28(codexHome, "hooks.json");
 }
 function isOurHook(hook) {
   return / internal-hook gate-/.test(String(fieldsOf(hook).command));
@@ -7543,7 +7936,7 @@ async function register(path2, entry2, names2, ask) {
 }
 async function setupCodex(codex, settings, env) {
   const path2 = codexConfigPath(settings);
-  mkdirSync5(settings.codexHome, PRIVATE_FOLDER);
+  mkdirSync7(settings.codexHome, PRIVATE_FOLDER);
   const before = readExactly(path2) ?? "";
   const registered = await askCodex2(codex, settings, env);
   const readOnlyPart = readOnlyPartOf(path2);
@@ -7630,11 +8023,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname37, join: join94 } = pathsOf(machine);
+  const { dirname: dirname37, join: join95 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname37(folder)).includes("Claude")
   );
-  return folders.map((folder) => join94(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join95(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -7679,9 +8072,9 @@ function removeDesktopEntry(path2) {
 
 // src/setup/desktop-provider.ts
 import { homedir as homedir12 } from "node:os";
-import { join as join27 } from "node:path";
+import { join as join29 } from "node:path";
 function providerKeyFault({ env }) {
-  const codexHome = settingPath(env.CODEX_HOME) ?? join27(homedir12(), ".codex");
+  const codexHome = settingPath(env.CODEX_HOME) ?? join29(homedir12(), ".codex");
   const name2 = missingProviderKey(readUserConfig(codexHome), codexHome, env);
   if (!name2) return void 0;
   return {
@@ -7810,7 +8203,7 @@ function claudeTarget(flags, env) {
   if (source?.startsWith("-")) {
     throw invalid(`--marketplace: "${source}" is no address.`, "Give a git URL.");
   }
-  const marketplace = source && existsSync8(typedPath(source, env)) ? typedPath(source, env) : source;
+  const marketplace = source && existsSync10(typedPath(source, env)) ? typedPath(source, env) : source;
   if (scope !== "user")
     return { scope, marketplace, folder: existingFolder(project ?? ".", "--project-dir", env) };
   if (!project) return { scope, marketplace };
@@ -7958,44 +8351,8 @@ async function uninstall(argv2) {
     "Claude Desktop": () => HOSTS.desktop.uninstall({}, env)
   });
   const home = bridgeHome(env);
-  if (existsSync8(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
+  if (existsSync10(home)) console.log(`The task records and ${configFileIn(home)} stay.`);
   return code;
-}
-
-// src/tasks/result.ts
-var STATUSES = [
-  "running",
-  "completed",
-  "failed",
-  "cancelled",
-  "interrupted",
-  "preview"
-];
-function isPicture({ mimeType }) {
-  return /^image\/(png|jpeg|webp|gif)$/.test(mimeType);
-}
-var NAMING_FIELDS = /* @__PURE__ */ new Set([
-  "taskId",
-  "threadId",
-  "cwd",
-  "path",
-  "paths",
-  "file",
-  "grant",
-  "savedAt",
-  "previousSavedAt",
-  "originalSavedAt",
-  "concurrentChanges"
-]);
-function failedWith(error) {
-  const { failure: failure2, next } = toBridgeError(error);
-  return { status: "failed", failure: failure2, next };
-}
-function isErrorStatus(status) {
-  return status === "failed" || status === "interrupted";
-}
-function withWarning(result, warning) {
-  return { ...result, warnings: [...result.warnings ?? [], warning] };
 }
 
 // src/tools/whole.ts
@@ -8009,335 +8366,9 @@ async function callWhole(call, tool, args) {
 }
 
 // src/tasks/prune.ts
-import { existsSync as existsSync10 } from "node:fs";
+import { existsSync as existsSync11 } from "node:fs";
 import { stat, writeFile } from "node:fs/promises";
-import { join as join29 } from "node:path";
-
-// src/tasks/claims.ts
-import { mkdirSync as mkdirSync7 } from "node:fs";
-
-// src/tasks/record.ts
-var FORMAT = 1;
-function isTaskId(text3) {
-  return /^[0-9a-f]{12}$/.test(text3);
-}
-var taskIdSchema = matching(isTaskId);
-var processIdSchema = stored({
-  pid: number({ min: 1, whole: true }),
-  started: optional(anyText),
-  pipe: optional(matching(isPipeName))
-});
-var threadDefaultsSchema = stored({
-  writablePaths: withDefault(texts, []),
-  network: withDefault(flag(), false),
-  scratchPaths: optional(texts),
-  staysIsolated: optional(flag()),
-  model: optional(anyText),
-  effort: optional(anyText),
-  serviceTier: optional(anyText),
-  capability: optional(anyText),
-  conversationMark: optional(anyText)
-});
-var paths = optional(many(stored({ path: anyText })));
-var resultSchema = stored({
-  status: choice(...STATUSES),
-  threadId: optional(anyText),
-  branch: optional(anyText),
-  next: optional(anyText),
-  changedFiles: paths,
-  artifacts: paths,
-  violations: paths,
-  attempts: optional(many(stored({ taskId: taskIdSchema }))),
-  winner: optional(taskIdSchema),
-  raceId: optional(taskIdSchema),
-  checks: optional(many(stored({ command: texts }))),
-  warnings: optional(many(stored({ code: anyText, message: anyText }))),
-  approved: optional(texts),
-  declined: optional(texts)
-});
-var recordSchema = stored({
-  taskId: taskIdSchema,
-  createdAt: anyText,
-  title: anyText,
-  owner: processIdSchema,
-  inWorker: withDefault(flag(), false),
-  cwd: anyText,
-  folderId: optional(anyText),
-  worktreeId: optional(taskIdSchema),
-  thread: threadDefaultsSchema,
-  program: optional(stored({ words: texts, env: anyObject() })),
-  callerData: optional(anyObject()),
-  result: resultSchema
-});
-function parseRecord(value) {
-  const record = recordSchema.parse(value, "");
-  const { next, ...result } = record.result;
-  const migrated = next ? { next: next.replace(/ ?The work is isolated in .*/s, "") } : {};
-  return { ...record, ...migrated, result };
-}
-function newestFirst(one2, other) {
-  return one2.createdAt < other.createdAt ? 1 : -1;
-}
-function holderOf({ taskId: taskId2, worktreeId }) {
-  return worktreeId ?? taskId2;
-}
-
-// src/tasks/store.ts
-import { createHash } from "node:crypto";
-import { existsSync as existsSync9, mkdirSync as mkdirSync6, mkdtempSync as mkdtempSync2, renameSync as renameSync2, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join28 } from "node:path";
-var TASK_FILES = {
-  record: "record.json",
-  /** What the caller asked for, masked, for a later review. */
-  task: "task.txt",
-  answer: "answer.txt",
-  events: "events.jsonl",
-  changes: "changes.json",
-  /** The diff that is being read in pages. */
-  diff: "diff.utf16",
-  blobs: "blobs",
-  cancel: "cancel",
-  /** A settlement while it is under way. */
-  journal: "journal.json",
-  /** What the work did to the user's folder, and what of that was undone. */
-  applied: "applied.json",
-  /** What its worktree held when it was removed. */
-  work: "work.json",
-  /** The baseline and the evidence of a task that could not be measured. */
-  unmeasured: "unmeasured",
-  unmeasuredEvidence: "unmeasured/evidence.json",
-  /** This folder, and the entries below, exist only while the task runs. */
-  live: "scratch",
-  evidence: "scratch/evidence.json",
-  children: "scratch/children",
-  inbox: "scratch/inbox",
-  chain: "scratch/chain.json",
-  baseline: "scratch/baseline",
-  outputs: "scratch/artifacts",
-  temp: "scratch/tmp",
-  /** A worktree before its checks, and the copies of its files. */
-  checkpoint: "scratch/checkpoint.json",
-  checkpointFiles: "scratch/checkpoint",
-  /** The throwaway copy of the project in which checks build, or a reviewer reads. */
-  copy: "scratch/copy",
-  /** The user's tree as a race found it. */
-  snapshot: "scratch/snapshot"
-};
-var WORKTREE_FILES = {
-  state: "worktree.json",
-  tree: "tree",
-  baseline: "baseline",
-  /** Of a race's throwaway copy: the files that an attempt's work replaced. */
-  displaced: "displaced"
-};
-var NOTICE_FILES = {
-  call: "call.json",
-  endWatcher: "end-watcher.json",
-  questionWatcher: "question-watcher.json",
-  questions: "questions.json",
-  handover: "handover.json"
-};
-function nameFor(text3) {
-  return createHash("sha256").update(text3).digest("hex").slice(0, 16);
-}
-var Store = class {
-  home;
-  cachesFolder;
-  claimsFolder;
-  gateFolder;
-  noticesFolder;
-  threadsFolder;
-  worktreesFolder;
-  pruneMarker;
-  constructor(home) {
-    this.home = realPath(home);
-    this.cachesFolder = join28(this.home, "caches");
-    this.claimsFolder = join28(this.home, "claims");
-    this.gateFolder = join28(this.home, "gate");
-    this.noticesFolder = join28(this.home, "notices");
-    this.threadsFolder = join28(this.home, "threads");
-    this.worktreesFolder = join28(this.home, "worktrees");
-    this.pruneMarker = join28(this.home, "last-pruned");
-  }
-  taskFolder(taskId2) {
-    return join28(this.home, "tasks", taskId2);
-  }
-  /** A new folder for what is laid out for a moment. Its maker removes it. */
-  makeWorkFolder(taskId2) {
-    return mkdtempSync2(join28(this.taskFolder(taskId2), "diff-"));
-  }
-  taskFile(taskId2, name2) {
-    return join28(this.taskFolder(taskId2), TASK_FILES[name2]);
-  }
-  /** The files of an ended task, beside its record, that may name folders of the project. */
-  stateFiles(taskId2) {
-    const names2 = ["changes", "journal", "applied", "work", "unmeasuredEvidence"];
-    return [
-      ...names2.map((name2) => this.taskFile(taskId2, name2)),
-      this.worktreeFile(taskId2, "state")
-    ];
-  }
-  worktreeFolder(worktreeId) {
-    return join28(this.worktreesFolder, worktreeId);
-  }
-  worktreeFile(worktreeId, name2) {
-    return join28(this.worktreeFolder(worktreeId), WORKTREE_FILES[name2]);
-  }
-  /** Copies of the user's bytes that the bridge displaced. They are never pruned. */
-  savedFolder(taskId2, reason) {
-    return join28(this.home, "saved", taskId2, reason ?? "");
-  }
-  /** Package and build caches. Each project has its own, so that none can poison another's. */
-  cacheFolder(projectRoot) {
-    return join28(this.cachesFolder, nameFor(projectRoot));
-  }
-  /** The turn that the review gate follows in a host's session. */
-  gateFile(sessionId) {
-    return join28(this.gateFolder, `${nameFor(sessionId)}.json`);
-  }
-  claimFile(taskId2, nonce) {
-    return join28(this.claimsFolder, `${taskId2}.${nonce}.json`);
-  }
-  claimFiles() {
-    const names2 = namesIn(this.claimsFolder).filter((name2) => name2.endsWith(".json"));
-    return names2.map((name2) => join28(this.claimsFolder, name2));
-  }
-  noticeFolder(taskId2) {
-    return join28(this.noticesFolder, taskId2);
-  }
-  noticeFile(taskId2, name2) {
-    return join28(this.noticeFolder(taskId2), NOTICE_FILES[name2]);
-  }
-  threadFile(threadId) {
-    return `${this.threadPointer(threadId)}.json`;
-  }
-  /** Release 0.1.0 kept only the id of a thread's latest task, in this file. */
-  threadPointer(threadId) {
-    return join28(this.threadsFolder, Buffer.from(threadId).toString("hex").slice(0, 200));
-  }
-  ids() {
-    return namesIn(join28(this.home, "tasks")).filter(isTaskId);
-  }
-  /** The ids under which anything is kept, with a record or without. */
-  allIds() {
-    const names2 = [this.worktreesFolder, join28(this.home, "saved")].flatMap(namesIn);
-    return [.../* @__PURE__ */ new Set([...this.ids(), ...names2.filter(isTaskId)])];
-  }
-  has(taskId2, name2) {
-    return existsSync9(this.taskFile(taskId2, name2));
-  }
-  create(record) {
-    mkdirSync6(this.taskFile(record.taskId, "live"), PRIVATE_FOLDER);
-    this.write(record);
-  }
-  clearLiveFiles(taskId2) {
-    return removeTree(this.taskFile(taskId2, "live"));
-  }
-  /** Takes the baseline out of the live files. It only renames, which works on a full disk too. */
-  keepBaseline(taskId2) {
-    renameSync2(this.taskFile(taskId2, "baseline"), this.taskFile(taskId2, "unmeasured"));
-    renameSync2(this.taskFile(taskId2, "evidence"), this.taskFile(taskId2, "unmeasuredEvidence"));
-  }
-  write(record) {
-    writeAtomic(this.taskFile(record.taskId, "record"), JSON.stringify(record));
-  }
-  read(taskId2) {
-    const listThem = advise`List the tasks with ${LIST_TASKS}.`;
-    if (!isTaskId(taskId2)) {
-      throw invalid(
-        `"${oneLine(taskId2, 80)}" is not a task id, which has 12 hex digits.`,
-        listThem
-      );
-    }
-    const path2 = this.taskFile(taskId2, "record");
-    const text3 = readText(path2);
-    if (text3 === void 0)
-      throw new BridgeError("not_found", `There is no task ${taskId2}.`, listThem);
-    const json4 = parseOrUndefined(text3);
-    if (isObject(json4) && typeof json4.format === "number" && json4.format > FORMAT) {
-      throw invalid(
-        `Task ${taskId2} was recorded by a newer bridge.`,
-        "Update this copy of the bridge."
-      );
-    }
-    const record = unlessThrows(() => parseRecord(json4));
-    if (record?.taskId === taskId2) return record;
-    throw new BridgeError(
-      "not_found",
-      `The record of task ${taskId2} is damaged: ${path2}`,
-      `Other tasks are not affected. Its answer may still be in ${TASK_FILES.answer} beside that file; else run the task again.`
-    );
-  }
-  tryRead(taskId2) {
-    return unlessThrows(() => this.read(taskId2));
-  }
-  readTaskText(taskId2) {
-    return readText(this.taskFile(taskId2, "task"));
-  }
-  writeTaskText(taskId2, text3) {
-    writeAtomic(this.taskFile(taskId2, "task"), text3);
-  }
-  readAnswer(taskId2) {
-    return readText(this.taskFile(taskId2, "answer"));
-  }
-  writeAnswer(taskId2, answer2) {
-    writeAtomic(this.taskFile(taskId2, "answer"), answer2);
-  }
-  /** Cancelling is a file that the owner watches, so no pid that might be reused is signalled. */
-  requestCancel(taskId2) {
-    writeFileSync5(this.taskFile(taskId2, "cancel"), "");
-  }
-  isCancelRequested(taskId2) {
-    return this.has(taskId2, "cancel");
-  }
-};
-function readState(path2, schema) {
-  const state = parseOrUndefined(readText(path2) ?? "");
-  if (!isObject(state) || state.format !== FORMAT) return void 0;
-  return unlessThrows(() => schema.parse(state, ""));
-}
-function writeState(path2, state) {
-  writeAtomic(path2, JSON.stringify({ format: FORMAT, ...state }));
-}
-
-// src/tasks/claims.ts
-var claimSchema = stored({
-  purpose: choice("run", "worker", "settle", "recover"),
-  taskId: taskIdSchema,
-  owner: processIdSchema,
-  paths: optional(texts),
-  names: optional(texts),
-  parentIds: optional(texts)
-});
-function readClaims(store) {
-  return store.claimFiles().flatMap((file) => {
-    const claim = readState(file, claimSchema);
-    return claim ? [{ ...claim, file }] : [];
-  });
-}
-function dropClaims(store, isDone) {
-  for (const { file } of readClaims(store).filter(isDone)) removeFile(file);
-}
-async function acquire(store, claim, findBlocker, waitMs, signal) {
-  mkdirSync7(store.claimsFolder, PRIVATE_FOLDER);
-  const file = store.claimFile(claim.taskId, randomHex(8));
-  const held = {
-    release: () => removeFile(file),
-    handTo: (owner) => writeState(file, { ...claim, owner })
-  };
-  const giveUpAt = performance.now() + waitMs;
-  for (; ; ) {
-    signal?.throwIfAborted();
-    held.handTo(thisProcess());
-    const blocker = findBlocker(
-      readClaims(store).filter((other) => other.file !== file && isAlive(other.owner))
-    );
-    if (!blocker) return held;
-    held.release();
-    if (performance.now() >= giveUpAt) return { blocker };
-    await sleep(10 + Math.random() * 60, signal);
-  }
-}
+import { join as join30 } from "node:path";
 
 // src/tasks/threads.ts
 import { mkdirSync as mkdirSync8 } from "node:fs";
@@ -8402,13 +8433,13 @@ async function removeTask(store, taskId2) {
   await removeTree(store.noticeFolder(taskId2));
 }
 async function pruneGateTurns({ gateFolder }) {
-  for (const path2 of namesIn(gateFolder).map((name2) => join29(gateFolder, name2))) {
+  for (const path2 of namesIn(gateFolder).map((name2) => join30(gateFolder, name2))) {
     if (await ageMs(path2) > DAY_MS) await removeTree(path2);
   }
 }
 async function pruneOldTasks(store) {
   const marker = store.pruneMarker;
-  if (!existsSync10(store.home) || await ageMs(marker) < DAY_MS) return;
+  if (!existsSync11(store.home) || await ageMs(marker) < DAY_MS) return;
   const old = new Set(store.ids());
   for (const taskId2 of store.ids()) {
     if (await ageMs(store.taskFolder(taskId2)) >= LIMITS.recordDays * DAY_MS) continue;
@@ -8418,20 +8449,20 @@ async function pruneOldTasks(store) {
   for (const taskId2 of old) {
     const record = store.tryRead(taskId2);
     const isUnreadable = !record && store.has(taskId2, "record");
-    const hasOpenWork = existsSync10(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured");
+    const hasOpenWork = existsSync11(store.worktreeFolder(record?.worktreeId ?? taskId2)) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured");
     if (isUnreadable || hasOpenWork || record?.result.status === "running") continue;
     await removeTask(store, taskId2);
   }
   dropClaims(
     store,
-    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync10(store.taskFolder(taskId2))
+    ({ taskId: taskId2, owner }) => !isAlive(owner) && !existsSync11(store.taskFolder(taskId2))
   );
   await pruneGateTurns(store);
   await writeFile(marker, "");
 }
 
 // src/delegation/run/isolated-work.ts
-import { existsSync as existsSync14 } from "node:fs";
+import { existsSync as existsSync15 } from "node:fs";
 
 // src/workspace/baseline.ts
 import {
@@ -8443,7 +8474,7 @@ import {
   utimesSync as utimesSync2,
   writeFileSync as writeFileSync6
 } from "node:fs";
-import { join as join33, posix as posix6 } from "node:path";
+import { join as join34, posix as posix6 } from "node:path";
 
 // src/workspace/blobs.ts
 import { createHash as createHash2 } from "node:crypto";
@@ -8452,13 +8483,13 @@ import {
   closeSync as closeSync3,
   constants as constants5,
   copyFileSync as copyFileSync4,
-  existsSync as existsSync11,
+  existsSync as existsSync12,
   mkdirSync as mkdirSync9,
   openSync as openSync3,
   readFileSync as readFileSync8,
   readSync
 } from "node:fs";
-import { join as join30 } from "node:path";
+import { join as join31 } from "node:path";
 var fileStateSchema = stored({
   kind: choice("file", "link"),
   mode: number(),
@@ -8495,7 +8526,7 @@ var Blobs = class {
   folder;
   verified = /* @__PURE__ */ new Set();
   path(hash) {
-    return join30(this.folder, hash);
+    return join31(this.folder, hash);
   }
   isIntact(hash) {
     if (this.verified.has(hash)) return true;
@@ -8517,7 +8548,7 @@ var Blobs = class {
   }
   /** Whether a copy of `state` was kept, and no longer has its bytes. */
   isDamaged(state) {
-    return !!state?.hash && existsSync11(this.path(state.hash)) && !this.isIntact(state.hash);
+    return !!state?.hash && existsSync12(this.path(state.hash)) && !this.isIntact(state.hash);
   }
   read(hash) {
     return readFileSync8(this.intactPath(hash));
@@ -8556,11 +8587,14 @@ var Blobs = class {
     return { kind, mode, hash };
   }
 };
+function withCrlf(stored2) {
+  return Buffer.from(stored2.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
+}
 
 // src/workspace/git.ts
-import { existsSync as existsSync12 } from "node:fs";
+import { existsSync as existsSync13 } from "node:fs";
 import { devNull } from "node:os";
-import { join as join31, resolve as resolve11 } from "node:path";
+import { join as join32, resolve as resolve11 } from "node:path";
 
 // src/workspace/git-faults.ts
 var OLDEST_GIT = "2.31";
@@ -8636,7 +8670,7 @@ function onlyBelow(path2) {
   return path2 === "." ? [] : ["--", literal(path2)];
 }
 function isRepositoryRoot(folder) {
-  return existsSync12(join31(folder, ".git", "HEAD")) || !!targetStats(join31(folder, ".git"))?.isFile();
+  return existsSync13(join32(folder, ".git", "HEAD")) || !!targetStats(join32(folder, ".git"))?.isFile();
 }
 async function gitVersion(cwd) {
   const result = await runGit(cwd, ["--version"]);
@@ -8762,7 +8796,7 @@ var Repository = class _Repository {
 };
 
 // src/workspace/git-status.ts
-import { join as join32, posix as posix5, sep as sep7 } from "node:path";
+import { join as join33, posix as posix5, sep as sep7 } from "node:path";
 function parseEntry(line) {
   if (line[0] === "?" || line[0] === "!") {
     const isFolder2 = line.endsWith("/");
@@ -8789,7 +8823,7 @@ function parseEntry(line) {
   ];
 }
 function foldSelfIgnoring(root, entries) {
-  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join32(root, folder)) || isDependencyFolder(join32(root, folder)));
+  const folders = entries.filter(({ path: path2, state }) => state === "ignored" && path2.endsWith("/.gitignore")).map(({ path: path2 }) => posix5.dirname(path2)).filter((folder) => hasKnownName(join33(root, folder)) || isDependencyFolder(join33(root, folder)));
   const isFolded = ({ path: path2, state }) => state === "ignored" && folders.some((folder) => path2.startsWith(`${folder}/`));
   return [
     ...entries.filter((entry2) => !isFolded(entry2)),
@@ -8797,7 +8831,7 @@ function foldSelfIgnoring(root, entries) {
   ];
 }
 async function readRespelled(repository, path2, indexFile) {
-  if (!repository.ignoresCase && !answersToOtherCase(join32(repository.root, ".git"))) return [];
+  if (!repository.ignoresCase && !answersToOtherCase(join33(repository.root, ".git"))) return [];
   const list2 = ["-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-standard"];
   const env = { GIT_INDEX_FILE: indexFile };
   const others = splitNul(await repository.bytes([...list2, ...onlyBelow(path2)], { env }));
@@ -8875,25 +8909,83 @@ async function ignoredAmong(repository, paths2) {
   return paths2.filter((path2) => ignored.has(nameOf5(path2)));
 }
 
+// src/workspace/stashes.ts
+import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
+function parseRewrites(output) {
+  let files = [];
+  const byCommit = /* @__PURE__ */ new Map([["", files]]);
+  const fields = splitNul(output).values();
+  for (const field2 of fields) {
+    if (field2.startsWith(":")) {
+      const [, , from = "", to = ""] = field2.split(" ");
+      files.push({ path: fields.next().value ?? "", from, to });
+    } else {
+      files = [];
+      byCommit.set(field2, files);
+    }
+  }
+  return byCommit;
+}
+async function readStashes(repository, ids) {
+  if (ids.length === 0) return [];
+  const log = ["log", "--no-walk", "--ignore-missing", "-z", "--format=%H %P%n%s", "--stdin"];
+  const listed2 = await repository.attempt(log, { input: `${ids.join("\n")}
+` });
+  const stashes = splitNul(listed2.stdout).map((entry2) => {
+    const [commits = "", subject = ""] = entry2.split("\n");
+    const [id = "", base, , untracked = ""] = commits.split(" ");
+    const branch = /^(?:WIP on|On) ([^: ]+):/.exec(subject)?.[1] ?? "";
+    return { id, base, untracked, branch };
+  });
+  const lines2 = stashes.flatMap(({ id, base, untracked }) => [`${id} ${base}`, untracked]);
+  const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", "--root", "--stdin"], {
+    input: `${lines2.filter(Boolean).join("\n")}
+`
+  });
+  const rewrites = parseRewrites(stdout);
+  return stashes.map(({ id, untracked, branch }) => ({
+    id,
+    branch,
+    files: [id, untracked].flatMap((commit) => rewrites.get(commit) ?? [])
+  }));
+}
+function lineBalance([before, after]) {
+  const balance = /* @__PURE__ */ new Map();
+  const count2 = (bytes, step) => {
+    for (const line of bytes?.toString("latin1").split(/\r?\n/) ?? [])
+      balance.set(line, (balance.get(line) ?? 0) + step);
+  };
+  count2(before, -1);
+  count2(after, 1);
+  return new Map([...balance].filter(([, times]) => times !== 0));
+}
+function isMergeOf(stashed, made) {
+  const balance = lineBalance(made);
+  if ((balance.get(">>>>>>> Stashed changes") ?? 0) > 0) return true;
+  return balance.size > 0 && isDeepStrictEqual5(balance, lineBalance(stashed));
+}
+
 // src/workspace/head.ts
 var headSchema = stored({
   commit: optional(anyText),
   branch: anyText,
   moves: number(),
-  stashes: texts
+  stashes: texts,
+  index: optional(anyText)
 });
 async function linesOf(repository, ...args) {
   const { code, stdout } = await repository.attempt(args);
   return code === 0 ? stdout.toString().split("\n").filter(Boolean) : [];
 }
 async function readHead(repository) {
+  const stats = linkStats(repository.indexFile);
   const [[commit, name2 = ""], [moves = 0], stashes] = await Promise.all([
     linesOf(repository, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"),
     linesOf(repository, "rev-list", "--walk-reflogs", "--count", "HEAD", "--"),
     linesOf(repository, "rev-list", "--walk-reflogs", "refs/stash", "--")
   ]);
   const branch = name2.replace(/^(refs\/heads\/|HEAD$)/, "");
-  return { commit, branch, moves: Number(moves), stashes };
+  return { commit, branch, moves: Number(moves), stashes, index: stats && stampOf(stats) };
 }
 async function headMoves(repository, then, now) {
   if (!now.commit) return [];
@@ -8909,68 +9001,39 @@ async function headMoves(repository, then, now) {
     isCommit: /^\w+ commit(?: \((?:amend|initial)\))?:/.test(entries[index] ?? "")
   }));
 }
-async function versionsIn(repository, moves) {
-  const versions2 = /* @__PURE__ */ new Map();
+async function rewritesIn(repository, moves) {
   const nothing = await repository.text(["hash-object", "-t", "tree", "--stdin"], { input: "" });
+  const all = [];
   for (const { from = nothing, to } of moves) {
     const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", from, to, "--"]);
-    const fields = splitNul(stdout);
-    for (let at = 0; at < fields.length; at += 2) {
-      const [header = "", path2 = ""] = fields.slice(at, at + 2);
-      versions2.set(path2, [...versions2.get(path2) ?? [], ...header.split(" ").slice(2, 4)]);
-    }
+    all.push(...parseRewrites(stdout).values());
   }
-  return versions2;
+  return all.flat();
+}
+async function rewritesBetween(repository, then, now) {
+  const moves = await headMoves(repository, then, now);
+  return rewritesIn(
+    repository,
+    moves.filter(({ isCommit }) => !isCommit)
+  );
 }
 async function committedSince(repository, then) {
   const moves = await headMoves(repository, then, await readHead(repository));
-  const commits = moves.filter(({ isCommit }) => isCommit);
+  const rewrites = await rewritesIn(
+    repository,
+    moves.filter(({ isCommit }) => isCommit)
+  );
+  const objects = await repository.objects(rewrites.map(({ to }) => to));
   const hashes = /* @__PURE__ */ new Map();
-  const versions2 = await versionsIn(repository, commits);
-  const isNewSide = (_, index) => index % 2 === 1;
-  const objects = await repository.objects([...versions2.values()].flat().filter(isNewSide));
-  for (const [path2, ids] of versions2) {
-    const contents = ids.filter(isNewSide).map((id) => objects.get(id));
-    hashes.set(
-      path2,
-      contents.map((bytes) => bytes && hashOf(bytes))
-    );
+  for (const { path: path2, to } of rewrites) {
+    const bytes = objects.get(to);
+    hashes.set(path2, [...hashes.get(path2) ?? [], bytes && hashOf(bytes)]);
   }
   return hashes;
 }
 async function wasCloned(repository) {
   const entries = await linesOf(repository, "log", "--walk-reflogs", "--format=%gs", "HEAD", "--");
   return !!entries.at(-1)?.startsWith("clone:");
-}
-function describe4(then, now, hasStashed) {
-  const place = ({ branch, commit = "no commit" }) => `${branch || "a detached HEAD"} (${commit.slice(0, 9)})`;
-  if (place(then) !== place(now)) return `HEAD moved from ${place(then)} to ${place(now)}`;
-  return hasStashed ? "HEAD was reset or the stash was used" : "HEAD moved and came back";
-}
-async function whatGitDid(repository, then, changed) {
-  const now = await readHead(repository);
-  if (JSON.stringify(now) === JSON.stringify(then)) return void 0;
-  const stashes = [...now.stashes, ...then.stashes].filter(
-    (id) => now.stashes.includes(id) !== then.stashes.includes(id)
-  );
-  const stashMoves = stashes.flatMap((id) => [{ from: `${id}^`, to: id }, { to: `${id}^3` }]);
-  const rewrites = (await headMoves(repository, then, now)).filter(({ isCommit }) => !isCommit);
-  const moves = [...rewrites, ...stashMoves];
-  const versions2 = await versionsIn(repository, moves);
-  const touched = [...changed.keys()].filter((path2) => versions2.has(path2));
-  const objects = await repository.objects(touched.flatMap((path2) => versions2.get(path2) ?? []));
-  const unclean = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => path2));
-  const hashOfVersion = (id) => {
-    const bytes = objects.get(id);
-    return bytes ? hashOf(bytes) : null;
-  };
-  const isGits = (path2) => !unclean.has(path2) || !!versions2.get(path2)?.some((id) => hashOfVersion(id) === changed.get(path2));
-  const brought = new Set(touched.filter(isGits));
-  return {
-    what: describe4(then, now, stashes.length > 0),
-    brought,
-    mixed: new Set(touched.filter((path2) => !brought.has(path2)))
-  };
 }
 
 // src/workspace/baseline.ts
@@ -9008,7 +9071,7 @@ var baselineSchema = stored({
 function isSkipped(baseline, folder) {
   if (baseline.watched.some((path2) => isInside(folder, path2))) return false;
   if (isInsideAny(baseline.excluded, folder)) return true;
-  return !!baseline.skipsKnownScratch && hasKnownName(join33(baseline.root, folder));
+  return !!baseline.skipsKnownScratch && hasKnownName(join34(baseline.root, folder));
 }
 function walkPlain(tree, folder, excluded) {
   const found = tree.walk(
@@ -9073,7 +9136,7 @@ var Survey = class {
   /** False where the repository ignores `folder` as a whole. */
   async addRepository(repository, folder) {
     const { scope, map } = pathMapper(this.tree, repository, folder);
-    const index = join33(this.storage, `index-${this.indexCopies++}`);
+    const index = join34(this.storage, `index-${this.indexCopies++}`);
     const stats = targetStats(repository.indexFile);
     if (stats) {
       copyFileSync5(repository.indexFile, index);
@@ -9125,7 +9188,7 @@ var Survey = class {
     const files = [...this.known].filter(
       (entry2) => !!entry2[1] && (!entry2[1].object || this.staged.has(entry2[0]))
     );
-    const pack = openSync4(join33(this.storage, "pack"), "w", 384);
+    const pack = openSync4(join34(this.storage, "pack"), "w", 384);
     try {
       let offset = 0;
       files.sort((one2, other) => one2[1].size - other[1].size);
@@ -9140,7 +9203,7 @@ var Survey = class {
     } finally {
       closeSync4(pack);
     }
-    flush(join33(this.storage, "pack"));
+    flush(join34(this.storage, "pack"));
   }
 };
 function pathsBelow(root, paths2) {
@@ -9156,7 +9219,7 @@ async function takeBaseline(root, folder, options) {
   for (const path2 of below2(watched)) await survey.watch(path2);
   if (copies === "bounded") await survey.pack(MAX_COPY_BYTES, MAX_PACK_BYTES);
   if (copies === "all") await survey.pack(1024 * MIB, Number.POSITIVE_INFINITY);
-  const marker = join33(folder, "taken");
+  const marker = join34(folder, "taken");
   writeFileSync6(marker, "");
   const { known, repositories, plainFolders, unsearched } = survey;
   return {
@@ -9174,7 +9237,7 @@ async function takeBaseline(root, folder, options) {
 }
 
 // src/workspace/branch.ts
-import { existsSync as existsSync13, renameSync as renameSync3 } from "node:fs";
+import { existsSync as existsSync14, renameSync as renameSync3 } from "node:fs";
 var BRANCH_FOLDER = "codex-bridge";
 var BRIDGE_EMAIL = "codex-bridge@localhost";
 async function openWorktree(root) {
@@ -9226,9 +9289,9 @@ async function removeWorktree(worktree) {
   const { source, root, branch } = worktree;
   const removed = `${root}.removed`;
   await removeTree(removed);
-  if (existsSync13(root)) renameSync3(root, removed);
+  if (existsSync14(root)) renameSync3(root, removed);
   await removeTree(removed);
-  const user = existsSync13(source) ? await Repository.open(source) : void 0;
+  const user = existsSync14(source) ? await Repository.open(source) : void 0;
   if (!user) return [];
   const warnings = await keepDetached(user, worktree);
   await user.attempt(["worktree", "remove", "--force", "--force", root]);
@@ -9253,7 +9316,7 @@ var workSchema = stored({
 function readIsolatedWork(store, id) {
   const file = store.worktreeFile(id, "state");
   const work = readState(file, workSchema);
-  if (work || !existsSync14(file)) return work;
+  if (work || !existsSync15(file)) return work;
   throw new BridgeError(
     "not_found",
     `What the bridge noted of the worktree is damaged: ${file}`,
@@ -9273,7 +9336,7 @@ async function removeIsolation(store, isolation) {
 }
 
 // src/delegation/run/recovery.ts
-import { existsSync as existsSync17 } from "node:fs";
+import { existsSync as existsSync18 } from "node:fs";
 
 // src/tasks/worker.ts
 import { spawn as spawn2 } from "node:child_process";
@@ -9338,11 +9401,11 @@ async function stopOrphans(store, taskId2) {
 }
 
 // src/delegation/race/facts.ts
-import { basename as basename9, join as join41, posix as posix8 } from "node:path";
+import { basename as basename9, join as join42, posix as posix8 } from "node:path";
 
 // src/workspace/changes.ts
 import { closeSync as closeSync5, openSync as openSync5, readSync as readSync2 } from "node:fs";
-import { join as join34 } from "node:path";
+import { join as join35 } from "node:path";
 var changeSchema = stored({
   path: innerPath,
   before: orNull(fileStateSchema),
@@ -9359,11 +9422,11 @@ function toChangedFile({ path: path2, before, after }) {
 }
 function bytesOnDisk(stored2, size) {
   if (size === stored2.length || Number.isNaN(size)) return stored2;
-  const withCrlf = Buffer.from(stored2.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
-  return withCrlf.length === size ? withCrlf : void 0;
+  const converted = withCrlf(stored2);
+  return converted.length === size ? converted : void 0;
 }
 function readPacked(baseline, { offset, size, hash }) {
-  const pack = unlessMissing(() => openSync5(join34(baseline.folder, "pack"), "r"));
+  const pack = unlessMissing(() => openSync5(join35(baseline.folder, "pack"), "r"));
   if (pack === void 0) return void 0;
   try {
     const bytes = Buffer.allocUnsafe(size);
@@ -9546,20 +9609,20 @@ async function measureChanges(baseline, blobs, maxCopyBytes = MAX_COPY_BYTES) {
 
 // src/workspace/diff.ts
 import { mkdirSync as mkdirSync12, mkdtempSync as mkdtempSync3 } from "node:fs";
-import { join as join36 } from "node:path";
+import { join as join37 } from "node:path";
 
 // src/workspace/copies.ts
 import { chmodSync as chmodSync4, constants as constants6, copyFileSync as copyFileSync6, mkdirSync as mkdirSync11, renameSync as renameSync4, rmdirSync as rmdirSync2 } from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join35, resolve as resolve12 } from "node:path";
+import { basename as basename7, dirname as dirname14, join as join36, resolve as resolve12 } from "node:path";
 function temporaryBeside(path2) {
-  return join35(
+  return join36(
     dirname14(path2),
     `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
   );
 }
 function removeEmptyTree(folder) {
   if (!linkStats(folder)?.isDirectory()) return;
-  for (const name2 of namesIn(folder)) removeEmptyTree(join35(folder, name2));
+  for (const name2 of namesIn(folder)) removeEmptyTree(join36(folder, name2));
   rmdirSync2(folder);
 }
 function writeOut(path2, state, blobs, isLasting = false) {
@@ -9616,17 +9679,17 @@ var FLAGS2 = ["--no-index", "--no-renames", ...PLAIN_DIFF, "--no-prefix"];
 function layOut(side, path2, state, blobs) {
   if (!state) return;
   const isExecutable = state.kind === "file" && state.mode & 64;
-  writeOut(join36(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
+  writeOut(join37(side, path2), { ...state, kind: "file", mode: isExecutable ? 448 : 384 }, blobs);
 }
 async function diffSideBySide(changes, blobs, scratch, format) {
-  const folder = mkdtempSync3(join36(scratch, "diff-"));
+  const folder = mkdtempSync3(join37(scratch, "diff-"));
   try {
     const notes = [];
-    for (const side of ["a", "b"]) mkdirSync12(join36(folder, side));
+    for (const side of ["a", "b"]) mkdirSync12(join37(folder, side));
     for await (const { path: path2, before, after } of paced(changes)) {
       if (blobs.canRestore(before) && blobs.canRestore(after)) {
-        layOut(join36(folder, "a"), path2, before, blobs);
-        layOut(join36(folder, "b"), path2, after, blobs);
+        layOut(join37(folder, "a"), path2, before, blobs);
+        layOut(join37(folder, "b"), path2, after, blobs);
       } else {
         notes.push(`# Not shown, as no copy was kept: ${path2}
 `);
@@ -9711,7 +9774,7 @@ function loadChanges(store, taskId2) {
 }
 
 // src/delegation/settle/kept-work.ts
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 
 // src/delegation/settle/ledger.ts
 var ledgerSchema = stored({
@@ -9762,7 +9825,7 @@ function withApplied(earlier, { root, steps, newFolders }) {
 }
 
 // src/delegation/settle/turns.ts
-import { join as join37 } from "node:path";
+import { join as join38 } from "node:path";
 function turnsOf(store, record) {
   const { worktreeId } = record;
   if (!worktreeId) return [record];
@@ -9787,10 +9850,10 @@ async function laterWriters(store, record, paths2) {
   const found = /* @__PURE__ */ new Map();
   for await (const taskId2 of paced(store.ids())) {
     const other = store.tryRead(taskId2);
-    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join37(other.cwd, path2))))
+    if (!other?.result.changedFiles?.some(({ path: path2 }) => wanted.has(join38(other.cwd, path2))))
       continue;
     const ledger = readLedger(store, other);
-    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join37(ledger.root, path2)));
+    const stillStands = ledger && standingSteps(ledger).some(({ path: path2 }) => wanted.has(join38(ledger.root, path2)));
     if (stillStands && landedAt(store, other) > landedAt(store, record))
       found.set(holderOf(other), other);
   }
@@ -9823,12 +9886,12 @@ function doubtsAbout(turns) {
 }
 
 // src/delegation/settle/work.ts
-import { existsSync as existsSync15 } from "node:fs";
-import { join as join39 } from "node:path";
+import { existsSync as existsSync16 } from "node:fs";
+import { join as join40 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync9 } from "node:fs";
-import { basename as basename8, dirname as dirname15, join as join38, resolve as resolve13 } from "node:path";
+import { basename as basename8, dirname as dirname15, join as join39, resolve as resolve13 } from "node:path";
 var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -9837,11 +9900,11 @@ function withTargets(paths2) {
   );
 }
 function storageOf(folder) {
-  const pointer = linkStats(join38(folder, ".git"))?.isFile() && readText(join38(folder, ".git"));
+  const pointer = linkStats(join39(folder, ".git"))?.isFile() && readText(join39(folder, ".git"));
   const named3 = pointer && /^gitdir: (.+?)\r?$/m.exec(pointer)?.[1];
   const own = named3 && resolve13(folder, named3);
   if (!own || !linkStats(own)) return [];
-  const common = realPath(resolve13(own, readText(join38(own, "commondir"))?.trim() ?? "."));
+  const common = realPath(resolve13(own, readText(join39(own, "commondir"))?.trim() ?? "."));
   return basename8(common) === ".git" ? [common, dirname15(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
@@ -9857,12 +9920,12 @@ function protectedPathsBelow(writable) {
     if (seen > MAX_ENTRIES2 || found.length >= MAX_FOUND) break;
     for (const entry2 of ifReadable(() => readdirSync9(folder, { withFileTypes: true })) ?? []) {
       seen++;
-      if (isClosedName(entry2.name)) found.push(join38(folder, entry2.name));
+      if (isClosedName(entry2.name)) found.push(join39(folder, entry2.name));
       else if (entry2.isDirectory() && !isUsuallyIgnored(entry2.name))
-        queue.push(join38(folder, entry2.name));
+        queue.push(join39(folder, entry2.name));
     }
   }
-  return withTargets([...folders.map((folder) => join38(folder, ".claude")), ...found]);
+  return withTargets([...folders.map((folder) => join39(folder, ".claude")), ...found]);
 }
 
 // src/delegation/settle/work.ts
@@ -9877,7 +9940,7 @@ async function isolationOf(store, id, cwd) {
   };
 }
 function isOpen(store, { worktreeId, result }) {
-  return !!worktreeId && (!result.settled || existsSync15(store.worktreeFolder(worktreeId)));
+  return !!worktreeId && (!result.settled || existsSync16(store.worktreeFolder(worktreeId)));
 }
 function isVacated(store, id) {
   return store.has(id, "work") && !isFolder(store.worktreeFile(id, "tree"));
@@ -9895,7 +9958,7 @@ async function measureWork(store, work, baseline) {
   const reported = taskIds.flatMap((taskId2) => {
     const record = store.tryRead(taskId2);
     return record?.result.changedFiles?.map(({ path: path2, change }) => ({
-      path: relativePath(source, join39(record.cwd, path2)),
+      path: relativePath(source, join40(record.cwd, path2)),
       change
     })) ?? [];
   });
@@ -9950,7 +10013,7 @@ async function readWorktree(store, id) {
     writable: state.granted,
     readOnly: withTargets(protectedPathsOf(root))
   };
-  const isWanted = ({ path: path2 }) => isGranted(grant, join39(root, path2));
+  const isWanted = ({ path: path2 }) => isGranted(grant, join40(root, path2));
   const blobs = blobsOf(store, id);
   const tree = new Tree(root);
   const above = new Set(changes.flatMap(({ path: path2 }) => foldersAbove(path2)));
@@ -9980,9 +10043,9 @@ function workFrom(root, changes) {
   return { root, changes, oldFolders: [...oldFolders] };
 }
 function grantedChanges(store, turn, root) {
-  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join40(turn.cwd, path2)));
+  const violations = new Set(turn.result.violations?.map(({ path: path2 }) => join41(turn.cwd, path2)));
   const changes = loadChanges(store, turn.taskId)?.changes ?? [];
-  return changes.filter(({ path: path2 }) => !violations.has(join40(root, path2)));
+  return changes.filter(({ path: path2 }) => !violations.has(join41(root, path2)));
 }
 async function workOfTurns(store, record) {
   const isolation = await isolationOf(store, holderOf(record), record.cwd);
@@ -9991,10 +10054,10 @@ async function workOfTurns(store, record) {
   const sum = /* @__PURE__ */ new Map();
   for (const turn of turnsOf(store, record)) {
     const reach = loadChanges(store, turn.taskId)?.root;
-    const from = reach && isInside(root, reach) ? join40(source, relativePath(root, reach)) : turn.cwd;
+    const from = reach && isInside(root, reach) ? join41(source, relativePath(root, reach)) : turn.cwd;
     const own = blobsOf(store, turn.taskId);
     for (const change of grantedChanges(store, turn, from)) {
-      const path2 = relativePath(source, join40(from, change.path));
+      const path2 = relativePath(source, join41(from, change.path));
       const { before } = sum.get(path2) ?? change;
       for (const state of [before, change.after]) blobs.adopt(state, own);
       sum.set(path2, { path: path2, before, after: change.after });
@@ -10042,7 +10105,7 @@ function configuresTests(path2) {
 async function examine(store, { terms, checks, cwd }) {
   const { taskId: taskId2 } = terms;
   const { root, changes } = await workOfTurns(store, store.read(taskId2));
-  const shown = ({ path: path2 }) => relativePath(cwd, join41(root, path2));
+  const shown = ({ path: path2 }) => relativePath(cwd, join42(root, path2));
   const commands = checks.map(
     ({ command: command2 }) => command2.map((word2) => isInside(root, word2) ? relativePath(cwd, word2) : word2)
   );
@@ -10170,11 +10233,11 @@ async function endRace(store, recorder, cutShort, durationMs) {
 }
 
 // src/delegation/run/conclusion.ts
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 
 // src/workspace/commits.ts
 import { mkdtempSync as mkdtempSync4 } from "node:fs";
-import { dirname as dirname16, join as join42 } from "node:path";
+import { dirname as dirname16, join as join43 } from "node:path";
 var IDENTITY = Object.fromEntries(
   ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, "codex-capability-bridge"],
@@ -10212,10 +10275,10 @@ async function filteredAmong(repository, files) {
 }
 async function commitAsFound(repository, files, blobs) {
   if (files.length === 0) return;
-  const folder = mkdtempSync4(join42(dirname16(repository.root), "found-"));
+  const folder = mkdtempSync4(join43(dirname16(repository.root), "found-"));
   try {
     for await (const { path: path2, before } of paced(files))
-      if (before) writeOut(join42(folder, path2), before, blobs);
+      if (before) writeOut(join43(folder, path2), before, blobs);
     await stage(repository, files, ADD, folder);
     await commitStaged(repository, "Uncommitted work in the files that the next commit changes");
   } finally {
@@ -10251,7 +10314,7 @@ async function commitChanges({ root, branch }, changes, blobs, { message, uncomm
 }
 
 // src/delegation/checks/checkpoint.ts
-import { join as join43, sep as sep8 } from "node:path";
+import { join as join44, sep as sep8 } from "node:path";
 
 // src/workspace/transaction.ts
 import { rmdirSync as rmdirSync3 } from "node:fs";
@@ -10352,7 +10415,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
   const { source, root, linked } = work;
   const status = await readStatus(await openWorktree(root), ".");
   const excluded = [...linked, ...access.scratch?.paths ?? []];
-  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join43(root, path2));
+  const ignoredFolders = status.filter(({ state, isFolder: isFolder2 }) => state === "ignored" && isFolder2).map(({ path: path2 }) => join44(root, path2));
   const baseline = await takeBaseline(root, store.taskFile(taskId2, "checkpointFiles"), {
     copies: "all",
     watched: ignoredFolders.filter(
@@ -10374,7 +10437,7 @@ async function saveCheckpoint(store, taskId2, work, access) {
 }
 async function notWork({ access, baseline }, changes) {
   const repository = await openWorktree(baseline.root);
-  const absolute = ({ path: path2 }) => join43(baseline.root, path2);
+  const absolute = ({ path: path2 }) => join44(baseline.root, path2);
   const granted = changes.map(absolute).filter((path2) => isGranted(access, path2));
   const named3 = access.writable.map(({ path: path2, isFile }) => isFile ? path2 : path2 + sep8);
   const ignored = new Set(await ignoredAmong(repository, granted));
@@ -10387,11 +10450,11 @@ async function notWork({ access, baseline }, changes) {
 }
 async function restorePackages({ source, baseline, packages }) {
   const { root, takenAt } = baseline;
-  const isScratch2 = (path2) => hasKnownName(join43(root, path2));
-  for (const folder of packages.filter((path2) => isFolder(join43(source, path2)))) {
+  const isScratch2 = (path2) => hasKnownName(join44(root, path2));
+  for (const folder of packages.filter((path2) => isFolder(join44(source, path2)))) {
     const tree = new Tree(root);
-    const isIntact = namesIn(join43(source, folder)).every(
-      (name2) => name2.startsWith(".") || linkStats(join43(root, folder, name2))
+    const isIntact = namesIn(join44(source, folder)).every(
+      (name2) => name2.startsWith(".") || linkStats(join44(root, folder, name2))
     ) && !await tree.hasChangedSince(folder, takenAt, isScratch2);
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
@@ -10402,18 +10465,18 @@ async function takeBackCheckWrites(store, taskId2) {
   if (!checkpoint) return;
   const { baseline, access } = checkpoint;
   const { root, folder } = baseline;
-  const blobs = new Blobs(join43(folder, "blobs"));
+  const blobs = new Blobs(join44(folder, "blobs"));
   const { changes, newFolders, newUnsearched } = await measureChanges(baseline, blobs);
   const strayFolders = newUnsearched.filter(
-    (path2) => !writablePathsOf(access).some((named3) => isInside(join43(root, path2), named3))
+    (path2) => !writablePathsOf(access).some((named3) => isInside(join44(root, path2), named3))
   );
-  for (const path2 of strayFolders) await removeTree(join43(root, path2));
+  for (const path2 of strayFolders) await removeTree(join44(root, path2));
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
-  await runSteps(root, steps, blobs, join43(folder, "displaced"));
+  await runSteps(root, steps, blobs, join44(folder, "displaced"));
   const known = new Map(baseline.known);
   for (const { path: path2, after } of steps) {
     const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join43(root, path2), before);
+    if (before && after?.kind === "file") restoreTime(join44(root, path2), before);
   }
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
@@ -10422,13 +10485,13 @@ async function takeBackCheckWrites(store, taskId2) {
 }
 
 // src/delegation/run/attribution.ts
-import { existsSync as existsSync16, lstatSync as lstatSync5 } from "node:fs";
+import { existsSync as existsSync17, lstatSync as lstatSync5 } from "node:fs";
 import { tmpdir as tmpdir3 } from "node:os";
-import { dirname as dirname18, join as join46 } from "node:path";
+import { dirname as dirname18, join as join47 } from "node:path";
 
 // src/workspace/placeholders.ts
 import { mkdirSync as mkdirSync13, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { basename as basename10, dirname as dirname17, join as join44 } from "node:path";
+import { basename as basename10, dirname as dirname17, join as join45 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
@@ -10437,20 +10500,20 @@ function isStandInName(path2, moreNames) {
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
   const candidates = access.writable.flatMap(
-    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join44(path2, name2))
+    ({ path: path2, isFile }) => isFile ? [path2] : names2.map((name2) => join45(path2, name2))
   );
   const closed = access.readOnly.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   const repositories = access.readOnly.filter(isRepositoryRoot);
-  const above = repositories.flatMap((folder) => moreNames.map((name2) => join44(folder, name2)));
+  const above = repositories.flatMap((folder) => moreNames.map((name2) => join45(folder, name2)));
   const inScratch = scratchBeyondGrant(access).flatMap(
-    (folder) => names2.map((name2) => join44(folder, name2))
+    (folder) => names2.map((name2) => join45(folder, name2))
   );
   const missing = [...candidates, ...closed, ...above, ...inScratch].flatMap(ancestors).filter((path2) => !linkStats(path2));
   return [...new Set(missing)].sort((one2, other) => other.length - one2.length);
 }
 function createGrantedPaths(writable) {
   for (const { path: path2, isFile } of writable) {
-    const wanted = isFile ? path2 : realPath(join44(path2, ".claude"));
+    const wanted = isFile ? path2 : realPath(join45(path2, ".claude"));
     if (linkStats(wanted) || !isInside(path2, wanted)) continue;
     mkdirSync13(isFile ? dirname17(path2) : wanted, { recursive: true });
     if (!isFile) continue;
@@ -10471,60 +10534,104 @@ function removePlaceholders(paths2, { writable }, heldByOthers) {
 
 // src/delegation/run/gits-work.ts
 import { readFileSync as readFileSync9 } from "node:fs";
-import { join as join45 } from "node:path";
-async function newlyStashed(repository, then) {
-  const now = await readHead(repository);
-  const branches = [then.branch, now.branch].map((branch) => branch || "(no branch)");
-  const files = [];
-  for (const stash of now.stashes.filter((id) => !then.stashes.includes(id))) {
-    const subject = await repository.text(["log", "-1", "--format=%s", stash, "--"]);
-    if (!branches.includes(/^(?:WIP on|On) ([^:]+):/.exec(subject)?.[1] ?? "")) continue;
-    for (const range of [
-      [`${stash}^`, stash],
-      ["--root", "--no-commit-id", `${stash}^3`]
-    ]) {
-      const { stdout } = await repository.attempt(["diff-tree", "-r", "-z", ...range, "--"]);
-      const fields = splitNul(stdout);
-      for (let at = 0; at < fields.length; at += 2) {
-        const [header = "", path2 = ""] = fields.slice(at, at + 2);
-        files.push({ path: path2, id: header.split(" ")[3] ?? "" });
-      }
-    }
-  }
-  return files;
+import { join as join46 } from "node:path";
+
+// src/workspace/gits-doing.ts
+async function stashesUsable(repository, then, now) {
+  if (now.index === then.index) return [];
+  return readStashes(repository, [.../* @__PURE__ */ new Set([...then.stashes, ...now.stashes])]);
 }
-async function stashedEdits(repository, then, root, measured) {
-  const stashed = await newlyStashed(repository, then);
-  const objects = await repository.objects(stashed.map(({ id }) => id));
-  const changes = new Map(measured.map((change) => [join45(root, change.path), change]));
-  const hashAtStart = (file) => {
-    const change = changes.get(file);
-    if (change) return change.before?.hash;
-    return linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0;
-  };
-  const edited = stashed.filter(({ path: path2, id }) => {
-    const file = join45(repository.root, path2);
+function describe4(then, now, hasStashed) {
+  const place = ({ branch, commit = "no commit" }) => `${branch || "a detached HEAD"} (${commit.slice(0, 9)})`;
+  if (place(then) !== place(now)) return `HEAD moved from ${place(then)} to ${place(now)}`;
+  return hasStashed ? "HEAD was reset or the stash was used" : "HEAD moved and came back";
+}
+async function comparerFor(repository, seen, rewrites) {
+  const objects = await repository.objects(rewrites.flatMap(({ from, to }) => [from, to]));
+  const holds = (path2, id) => {
     const bytes = objects.get(id);
-    return isInside(root, file) && (bytes && hashOf(bytes)) !== hashAtStart(file);
+    if (!bytes) return seen.hashes.get(path2) === null;
+    return [bytes, withCrlf(bytes)].some((form) => hashOf(form) === seen.hashes.get(path2));
+  };
+  const isAsStashed = ({ path: path2, from, to }) => holds(path2, to) || isMergeOf([objects.get(from), objects.get(to)], seen.editOf(path2));
+  return { holds, isAsStashed };
+}
+async function whatGitDid(repository, then, now, stashes, seen) {
+  const hasMoved = now.commit !== then.commit || now.branch !== then.branch || now.moves !== then.moves;
+  const isChanged = ({ path: path2 }) => seen.hashes.has(path2);
+  const made = stashes.filter(({ id }) => !then.stashes.includes(id));
+  const popped = stashes.filter(({ id }) => !now.stashes.includes(id));
+  const mayBeApplied = stashes.filter(
+    (stash) => !made.includes(stash) && stash.files.some(isChanged) && stash.files.every((file) => isChanged(file) || !seen.covers(file.path))
+  );
+  if (!hasMoved && made.length + popped.length + mayBeApplied.length === 0) return void 0;
+  const changedIn = (some) => some.flatMap(({ files }) => files).filter(isChanged);
+  const moved = hasMoved ? (await rewritesBetween(repository, then, now)).filter(isChanged) : [];
+  const candidates = [...moved, ...changedIn([...made, ...popped, ...mayBeApplied])];
+  const { holds, isAsStashed } = await comparerFor(repository, seen, candidates);
+  const applied = mayBeApplied.filter(
+    (stash) => changedIn([stash]).some((file) => isAsStashed(file) && !seen.wasEdited(file.path))
+  );
+  const hasStashed = made.length + popped.length + applied.length > 0;
+  if (!hasMoved && !hasStashed) return void 0;
+  const unstashed = changedIn([...popped, ...applied]);
+  const stashed = changedIn(made).filter((file) => !isAsStashed(file));
+  const touched = [...moved, ...unstashed, ...stashed];
+  const status = touched.length > 0 ? await readStatus(repository, ".") : [];
+  const unclean = new Set(status.map(({ path: path2 }) => path2));
+  const isGits = ({ path: path2, from, to }) => !unclean.has(path2) || holds(path2, from) || holds(path2, to);
+  const brought = new Set(
+    [...touched.filter(isGits), ...unstashed.filter(isAsStashed)].map(({ path: path2 }) => path2)
+  );
+  return {
+    what: describe4(then, now, hasStashed),
+    brought,
+    mixed: new Set(touched.map(({ path: path2 }) => path2).filter((path2) => !brought.has(path2)))
+  };
+}
+
+// src/delegation/run/gits-work.ts
+async function stashedEdits(repository, stashes, root, measured) {
+  const stashed = stashes.flatMap(({ files }) => files);
+  const objects = await repository.objects(stashed.map(({ to }) => to));
+  const changes = new Map(measured.map((change) => [join46(root, change.path), change]));
+  const hashesAtStartAndEnd = (file) => {
+    const change = changes.get(file);
+    if (change) return [change.before?.hash, change.after?.hash];
+    return [linkStats(file)?.isFile() ? unlessThrows(() => hashOf(readFileSync9(file))) : void 0];
+  };
+  const edited = stashed.filter(({ path: path2, to }) => {
+    const file = join46(repository.root, path2);
+    const bytes = objects.get(to);
+    return isInside(root, file) && !hashesAtStartAndEnd(file).includes(bytes && hashOf(bytes));
   });
   return [...new Set(edited.map(({ path: path2 }) => path2))];
 }
-async function setGitsWorkApart(baseline, measured) {
+async function setGitsWorkApart(baseline, measured, blobs, edited = /* @__PURE__ */ new Set()) {
   const tree = new Tree(baseline.root);
   const brought = /* @__PURE__ */ new Set();
   const mixed = /* @__PURE__ */ new Set();
   const warnings = [];
+  const bytesOf = (state) => state?.hash && blobs.canRestore(state) ? blobs.read(state.hash) : void 0;
   for (const { folder, head } of baseline.repositories) {
     const repository = tree.isFolder(folder) && await Repository.open(tree.absolute(folder));
     if (!repository || !head) continue;
     const own = measured.filter(({ path: path2 }) => isInside(folder, path2));
     const inRepository = ({ path: path2 }) => relativePath(repository.root, tree.absolute(path2));
-    const hashes = new Map(
-      own.map((change) => [inRepository(change), change.after ? change.after.hash : null])
+    const byPath = new Map(own.map((change) => [inRepository(change), change]));
+    const now = await readHead(repository);
+    const stashes = await stashesUsable(repository, head, now);
+    const madeHere = stashes.filter(
+      ({ id, branch }) => !head.stashes.includes(id) && [head.branch, now.branch].includes(branch)
     );
-    const stashed = await stashedEdits(repository, head, baseline.root, measured);
+    const stashed = await stashedEdits(repository, madeHere, baseline.root, measured);
     if (measured.length === 0 && stashed.length === 0) continue;
-    const deed = await whatGitDid(repository, head, hashes);
+    const deed = await whatGitDid(repository, head, now, stashes, {
+      hashes: new Map([...byPath].map(([path2, { after }]) => [path2, after ? after.hash : null])),
+      editOf: (path2) => [bytesOf(byPath.get(path2)?.before), bytesOf(byPath.get(path2)?.after)],
+      covers: (path2) => isInside(baseline.root, join46(repository.root, path2)),
+      wasEdited: (path2) => edited.has(join46(repository.root, path2))
+    });
     if (!deed) continue;
     for (const change of own) {
       if (deed.brought.has(inRepository(change))) brought.add(change.path);
@@ -10554,7 +10661,7 @@ function unseenViolations(access, written, seen) {
   return [...written].filter(isUnseen).map((path2) => ({ path: relativePath(access.reach ?? access.cwd, path2), reverted: false }));
 }
 function behindLinks(path2) {
-  return existsSync16(dirname18(path2)) ? realPath(path2) : path2;
+  return existsSync17(dirname18(path2)) ? realPath(path2) : path2;
 }
 async function revert(store, taskId2, root, change) {
   const { path: path2 } = change;
@@ -10564,7 +10671,7 @@ async function revert(store, taskId2, root, change) {
   const canRevert = blobs.canRestore(change.before) && (await findClashes(root, steps, blobs)).length === 0;
   if (!canRevert) return { path: path2, reverted: false };
   await runSteps(root, steps, blobs, folder);
-  return { path: path2, reverted: true, savedAt: change.after ? join46(folder, path2) : void 0 };
+  return { path: path2, reverted: true, savedAt: change.after ? join47(folder, path2) : void 0 };
 }
 function withSavedFiles(baseline, saved) {
   const known = new Map(baseline.known);
@@ -10586,7 +10693,12 @@ async function attribute(store, taskId2, { access, unguarded }, baseline, author
   const tree = new Tree(baseline.root);
   const fromCwd = (path2) => relativePath(access.cwd, tree.absolute(path2));
   const kept2 = [];
-  const { changes, brought, warnings } = await setGitsWorkApart(baseline, measured.changes);
+  const { changes, brought, warnings } = await setGitsWorkApart(
+    baseline,
+    measured.changes,
+    blobsOf(store, taskId2),
+    edited
+  );
   const concurrentChanges = [...brought];
   const violations = [];
   for await (const change of paced(changes)) {
@@ -10727,7 +10839,7 @@ async function commitTurn(store, recorder, isolation, cwd) {
   const measured = loadChanges(store, taskId2);
   const changes = (measured?.changes ?? []).map((change) => ({
     ...change,
-    path: relativePath(isolation.root, join47(measured?.root ?? cwd, change.path))
+    path: relativePath(isolation.root, join48(measured?.root ?? cwd, change.path))
   }));
   const filtered = await commitChanges(isolation, changes, blobsOf(store, taskId2), {
     message: `${title.slice(0, 72)}
@@ -11418,7 +11530,7 @@ async function finishAbandoned(store, record, isPrompt) {
   if (evidence) await measureAndCommit(store, recorder, evidence);
   else if (store.has(taskId2, "evidence") && store.has(taskId2, "baseline"))
     store.keepBaseline(taskId2);
-  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync17(store.worktreeFolder(taskId2));
+  const neverMadeWorktree = record.worktreeId === taskId2 && !existsSync18(store.worktreeFolder(taskId2));
   if (neverMadeWorktree) recorder.forgetWorktree();
   if (evidence && !isPrompt && recorder.result.changedFiles?.length) {
     const message = "Changes were measured after the task had died, and may include later edits by others.";
@@ -11506,18 +11618,18 @@ async function lock(store, wanted, signal, waitMs = waits().lockMs) {
 }
 
 // src/delegation/clean/holdings.ts
-import { existsSync as existsSync18 } from "node:fs";
+import { existsSync as existsSync19 } from "node:fs";
 
 // src/tasks/usage.ts
 import { lstat, readdir as readdir2 } from "node:fs/promises";
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 async function sizeOf(path2, until = Number.POSITIVE_INFINITY) {
   if (performance.now() > until) return 0;
   const stats = await lstat(path2).catch(() => void 0);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   let bytes = 0;
   for (const name2 of await readdir2(path2).catch(() => []))
-    bytes += await sizeOf(join48(path2, name2), until);
+    bytes += await sizeOf(join49(path2, name2), until);
   return bytes;
 }
 function formatBytes(bytes) {
@@ -11529,7 +11641,7 @@ function formatBytes(bytes) {
 // src/delegation/clean/holdings.ts
 function isUnsettled(store, taskId2) {
   const record = store.tryRead(taskId2);
-  if (!record) return store.has(taskId2, "record") || existsSync18(store.worktreeFolder(taskId2));
+  if (!record) return store.has(taskId2, "record") || existsSync19(store.worktreeFolder(taskId2));
   if (isOpen(store, record) || store.has(taskId2, "journal") || store.has(taskId2, "unmeasured"))
     return true;
   if (record.worktreeId || record.result.settled) return false;
@@ -11563,9 +11675,9 @@ async function listHoldings(store) {
     const facts2 = { taskId: taskId2, taskIds, title, cwd };
     const own = [store.worktreeFolder(taskId2), ...taskIds.map((id) => store.taskFolder(id))];
     const saved = taskIds.map((id) => store.savedFolder(id));
-    if (own.some(existsSync18))
+    if (own.some(existsSync19))
       holdings.push({ kind: kindOf(taskIds), bytes: await sizeOfAll(own), ...facts2 });
-    if (saved.some(existsSync18))
+    if (saved.some(existsSync19))
       holdings.push({ kind: "saved", bytes: await sizeOfAll(saved), ...facts2 });
   }
   return holdings;
@@ -12235,7 +12347,7 @@ import { parseArgs as parseArgs3 } from "node:util";
 
 // src/workspace/roots.ts
 import { homedir as homedir13 } from "node:os";
-import { dirname as dirname19, join as join49, resolve as resolve14 } from "node:path";
+import { dirname as dirname19, join as join50, resolve as resolve14 } from "node:path";
 function projectFolder(settings) {
   const cwd = realPath(settings.callersFolder ?? process.cwd());
   const isMeaningless = cwd === dirname19(cwd) || cwd === realPath(homedir13()) || isInside(realPath(PLUGIN_DIR), cwd);
@@ -12323,7 +12435,7 @@ var Roots = class {
       if (!repository) return [];
       const inside = relativePath(repository.root, project);
       const worktrees = await repository.worktrees();
-      const folders = worktrees.map((folder) => realPath(join49(folder, inside)));
+      const folders = worktrees.map((folder) => realPath(join50(folder, inside)));
       return folders.filter(
         (folder) => isFolder(folder) && !isInside(realPath(this.settings.home), folder)
       );
@@ -12716,8 +12828,8 @@ async function previewsOf(artifacts, maxChars) {
 }
 
 // src/delegation/settle/settle.ts
-import { existsSync as existsSync20 } from "node:fs";
-import { join as join58 } from "node:path";
+import { existsSync as existsSync21 } from "node:fs";
+import { join as join59 } from "node:path";
 
 // src/delegation/plan/approval.ts
 var APPROVAL_LIMIT_MS = 10 * 6e4;
@@ -12750,7 +12862,7 @@ async function obtainApproval(need, host) {
 }
 
 // src/delegation/plan/policy.ts
-import { existsSync as existsSync19 } from "node:fs";
+import { existsSync as existsSync20 } from "node:fs";
 import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve16, win32 as win324 } from "node:path";
 
 // src/delegation/plan/inheritance.ts
@@ -12892,7 +13004,7 @@ var Authority = class {
     );
     const closed = [
       ...withTargets(projects.flatMap(protectedPathsOf)),
-      ...homes.filter(existsSync19)
+      ...homes.filter(existsSync20)
     ];
     this.neverWritable = [
       .../* @__PURE__ */ new Set([...closed.filter((path2) => !isInside(path2, projectRoot)), ...bridgeHome2])
@@ -12935,7 +13047,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename12(path2)) && !existsSync19(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename12(path2)) && !existsSync20(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -13035,7 +13147,7 @@ var Authority = class {
       );
     }
     const wanted = writablePathOf(this.cwd, name2);
-    if (GLOB.test(name2) && !existsSync19(wanted.path)) {
+    if (GLOB.test(name2) && !existsSync20(wanted.path)) {
       throw invalid(
         `"${name2}" in ${list2} looks like a glob, and a path is never one.`,
         "Name the folder that holds those files."
@@ -13067,7 +13179,7 @@ var Authority = class {
 };
 
 // src/delegation/plan/isolation.ts
-import { join as join51, relative } from "node:path";
+import { join as join52, relative } from "node:path";
 
 // src/workspace/worktree.ts
 import { mkdirSync as mkdirSync17 } from "node:fs";
@@ -13075,7 +13187,7 @@ import { dirname as dirname22 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync3, constants as constants8, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4 } from "node:fs";
-import { basename as basename13, dirname as dirname21, join as join50 } from "node:path";
+import { basename as basename13, dirname as dirname21, join as join51 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix10 } from "node:path";
@@ -13147,7 +13259,7 @@ async function copyFiles(from, to, paths2) {
   for await (const path2 of paced(paths2)) {
     const info = from.info(path2);
     const original = from.absolute(path2);
-    const copy2 = join50(to, path2);
+    const copy2 = join51(to, path2);
     if (!info) continue;
     if (!made.has(dirname21(copy2))) mkdirSync16(dirname21(copy2), { recursive: true });
     made.add(dirname21(copy2));
@@ -13188,7 +13300,7 @@ function canRead(path2) {
   return !!ifReadable(() => accessSync3(path2, constants8.R_OK) === void 0);
 }
 function packageFormFor(user, root, folders, access) {
-  const isGranted2 = access && folders.some((folder) => mayWrite(access, join50(root, folder)));
+  const isGranted2 = access && folders.some((folder) => mayWrite(access, join51(root, folder)));
   if (!isGranted2) return "linked packages";
   if (access.network) return "copies";
   const counts = folders.map(
@@ -13229,7 +13341,7 @@ async function mirrorTree(user, root, options) {
   const { snapshot, access } = options;
   const { files, folders, ...mirror } = snapshot?.contents ?? await listContents(user, options);
   await copyFiles(new Tree(snapshot?.root ?? user.root), root, files);
-  for (const folder of folders) mkdirSync16(join50(root, folder), { recursive: true });
+  for (const folder of folders) mkdirSync16(join51(root, folder), { recursive: true });
   const packageForm = packageFormFor(new Tree(user.root), root, mirror.linked, access);
   for (const folder of mirror.linked)
     await new Dependencies(user.root, root, folder, packageForm).provide();
@@ -13288,7 +13400,7 @@ async function createWorktree({ source, root, branch }, options) {
 
 // src/delegation/plan/isolation.ts
 function intoWorktree(isolation, path2) {
-  return isolation && isInside(isolation.source, path2) ? join51(isolation.root, relative(isolation.source, path2)) : path2;
+  return isolation && isInside(isolation.source, path2) ? join52(isolation.root, relative(isolation.source, path2)) : path2;
 }
 function inPlace(message) {
   return {
@@ -13375,17 +13487,17 @@ function resumeOf(store, record) {
 }
 
 // src/delegation/query/moved.ts
-import { basename as basename14, dirname as dirname23, isAbsolute as isAbsolute8, join as join52, relative as relative2 } from "node:path";
+import { basename as basename14, dirname as dirname23, isAbsolute as isAbsolute8, join as join53, relative as relative2 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative2(folder, old));
-  return tails2.map((tail) => join52(project, tail)).filter(isFolder).reverse();
+  return tails2.map((tail) => join53(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
   const movedToo = basename14(from) === basename14(to) && !isFolder(dirname23(from));
   return movedToo ? widen({ from: dirname23(from), to: dirname23(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
-  return isAbsolute8(path2) && isInside(from, path2) ? join52(to, relative2(from, path2)) : path2;
+  return isAbsolute8(path2) && isInside(from, path2) ? join53(to, relative2(from, path2)) : path2;
 }
 async function holdsWork(store, record, cwd) {
   const { taskId: taskId2, worktreeId } = record;
@@ -13633,7 +13745,7 @@ async function adoptReleased(store, record, journal) {
 }
 
 // src/delegation/settle/conflicts.ts
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 
 // src/delegation/settle/selection.ts
 import { resolve as resolve17 } from "node:path";
@@ -13711,7 +13823,7 @@ function applyConflict(request, clashes2, standoff) {
 async function undoConflict(request, clashes2, standoff, whereSaved) {
   const { store, record, wholeThread } = request;
   const { threadId } = record.result;
-  const absolute = clashes2.map((path2) => join53(standoff.root, path2));
+  const absolute = clashes2.map((path2) => join54(standoff.root, path2));
   const writers = await laterWriters(store, record, absolute);
   const inThread = writers.filter(({ result }) => threadId && result.threadId === threadId);
   const later = wholeThread ? writers.filter((writer) => !inThread.includes(writer)) : writers;
@@ -13728,7 +13840,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/delegation/settle/restorable.ts
-import { basename as basename15, join as join54 } from "node:path";
+import { basename as basename15, join as join55 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -13736,7 +13848,7 @@ async function measureLate(store, record) {
   if (!evidence?.baseline) return;
   const repositories = evidence.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join54(folder, basename15(repository.index))
+    index: join55(folder, basename15(repository.index))
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
   const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
@@ -13960,10 +14072,10 @@ async function carryOut({ store, record, unfinished }, settlement, made) {
 }
 
 // src/delegation/settle/undo.ts
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 
 // src/delegation/kinds/image-folder.ts
-import { join as join55, posix as posix11 } from "node:path";
+import { join as join56, posix as posix11 } from "node:path";
 var OUTPUT_FOLDER = ".codex-bridge-output";
 var IGNORE_FILE = ".gitignore";
 function sparingIgnoreFile(root, steps) {
@@ -13972,7 +14084,7 @@ function sparingIgnoreFile(root, steps) {
     if (!removed.has(path2) || !`/${path2}`.endsWith(`/${OUTPUT_FOLDER}/${IGNORE_FILE}`))
       return false;
     const folder = posix11.dirname(path2);
-    return namesIn(join55(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
+    return namesIn(join56(root, folder)).some((name2) => !removed.has(`${folder}/${name2}`));
   };
   return steps.filter(({ path: path2 }) => !isNeeded(path2));
 }
@@ -14014,7 +14126,7 @@ async function rewind(root, past, blobs) {
 }
 
 // src/delegation/settle/staged.ts
-import { join as join56 } from "node:path";
+import { join as join57 } from "node:path";
 var STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "-uno", "--ignore-submodules"];
 var STAGED = /^1 ([^.])(.) (?:\S+ ){5}(\S+) (.*)$/s;
 async function stagedAmong(root, steps, past) {
@@ -14023,7 +14135,7 @@ async function stagedAmong(root, steps, past) {
   const byPath = new Map(steps.map((step) => [step.path, step]));
   const entries = splitNul((await repository.attempt(STATUS)).stdout).flatMap((line) => {
     const [, inIndex, onDisk, id = "", path2] = STAGED.exec(line) ?? [];
-    const step = path2 && byPath.get(relativePath(root, join56(repository.root, path2)));
+    const step = path2 && byPath.get(relativePath(root, join57(repository.root, path2)));
     return step ? [{ step, id, isDeleted: inIndex === "D", isAsOnDisk: onDisk === "." }] : [];
   });
   const older = entries.filter(({ isAsOnDisk }) => !isAsOnDisk);
@@ -14078,7 +14190,7 @@ async function partsOf({ store, record, wholeThread, unfinished }) {
   return parts;
 }
 function fromRoot(root, { ledger }, path2) {
-  return relativePath(root, join57(ledger.root, path2));
+  return relativePath(root, join58(ledger.root, path2));
 }
 function madeInPlace(store, { record }) {
   return record.worktreeId ? void 0 : loadChanges(store, record.taskId);
@@ -14292,7 +14404,7 @@ async function clearUp({ store, record }, settlement) {
   const { action, root, closes, settles } = settlement;
   const warnings = closes ? await closeWorktree(store, record, closes) : [];
   const worktree = store.worktreeFile(holderOf(record), "tree");
-  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join58(root, relativePath(worktree, artifact.path)) } : artifact;
+  const moved = (artifact) => action === "apply" && isInside(worktree, artifact.path) ? { ...artifact, path: join59(root, relativePath(worktree, artifact.path)) } : artifact;
   for (const turn of settles.flatMap(({ taskId: taskId2 }) => store.tryRead(taskId2) ?? [])) {
     const artifacts = turn.result.artifacts?.map(moved);
     const result = { ...turn.result, settled: SETTLED[action], branch: void 0, artifacts };
@@ -14305,7 +14417,7 @@ function report({ store, record }, settlement) {
   const { taskId: taskId2, cwd, result } = store.read(record.taskId);
   const { action, root, steps, isPartial, hasGaps, warnings } = settlement;
   const saved = store.savedFolder(holderOf(record));
-  const byPath = new Map(steps.map((step) => [relativePath(cwd, join58(root, step.path)), step]));
+  const byPath = new Map(steps.map((step) => [relativePath(cwd, join59(root, step.path)), step]));
   const where = isPartial || hasGaps ? "But for what the warnings name, the" : "The";
   const wayBack = action === "apply" ? advise`${where} work is in the folder. ${settling(taskId2, "undo")} takes it back.` : advise`${settling(taskId2, "apply")} brings the work back.`;
   return {
@@ -14321,7 +14433,7 @@ function report({ store, record }, settlement) {
     warnings,
     next: inTurn(
       settlement.next ?? wayBack,
-      existsSync20(saved) && `What was replaced or removed is saved in ${saved}.`
+      existsSync21(saved) && `What was replaced or removed is saved in ${saved}.`
     )
   };
 }
@@ -14365,9 +14477,9 @@ async function settle(caller, taskId2, action, extent = {}) {
         warnings: [{ code: "already_settled", message }, ...gaps]
       });
     }
-    const paths2 = settlement.steps.map(({ path: path2 }) => join58(settlement.root, path2));
+    const paths2 = settlement.steps.map(({ path: path2 }) => join59(settlement.root, path2));
     const violations = action === "undo" ? involved.flatMap(({ result }) => result.violations ?? []) : [];
-    const restored = new Set(violations.map(({ path: path2 }) => join58(cwd, path2)));
+    const restored = new Set(violations.map(({ path: path2 }) => join59(cwd, path2)));
     authority.checkOwnWrites(paths2.filter((path2) => !restored.has(path2)));
     if (paths2.length > 0) {
       const what = `the ${action} of task ${taskId2} to change ${paths2.length} files`;
@@ -14384,12 +14496,12 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join76 } from "node:path";
+import { join as join77 } from "node:path";
 
 // src/workspace/scratch/variables.ts
-import { existsSync as existsSync21, mkdirSync as mkdirSync18, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync22, mkdirSync as mkdirSync18, writeFileSync as writeFileSync9 } from "node:fs";
 import { homedir as homedir14 } from "node:os";
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   YARN_CACHE_FOLDER: "yarn",
@@ -14404,14 +14516,14 @@ var CACHES = {
 var DOWNLOADS = { CARGO_HOME: "cargo", GOPATH: "go", GOMODCACHE: "go/pkg/mod" };
 function below(caches, names2) {
   return Object.fromEntries(
-    Object.entries(names2).map(([variable2, name2]) => [variable2, join59(caches, name2)])
+    Object.entries(names2).map(([variable2, name2]) => [variable2, join60(caches, name2)])
   );
 }
 function withOption(variable2, option2) {
   return { [variable2]: `${process.env[variable2] ?? ""} ${option2}`.trim() };
 }
 function forDownloads(caches) {
-  const maven = join59(caches, "maven");
+  const maven = join60(caches, "maven");
   return {
     ...below(caches, DOWNLOADS),
     // Maven splits this variable at spaces, and knows no quotes.
@@ -14419,19 +14531,19 @@ function forDownloads(caches) {
   };
 }
 function forPnpm(cwd, caches) {
-  const store = join59(caches, "pnpm");
+  const store = join60(caches, "pnpm");
   const states = ancestors(cwd).map(
-    (folder) => unlessThrows(() => readText(join59(folder, "node_modules", ".modules.yaml")))
+    (folder) => unlessThrows(() => readText(join60(folder, "node_modules", ".modules.yaml")))
   );
-  const usesPnpm = ancestors(cwd).some((folder) => existsSync21(join59(folder, "pnpm-lock.yaml")));
+  const usesPnpm = ancestors(cwd).some((folder) => existsSync22(join60(folder, "pnpm-lock.yaml")));
   if (!usesPnpm || states.some((state) => state && !state.includes(store))) return {};
   return { npm_config_store_dir: store, pnpm_config_store_dir: store };
 }
 function forPython(access, temp) {
-  const isOpen3 = (name2) => mayWrite(access, join59(access.cwd, name2)) || isScratch(access, join59(access.cwd, name2));
+  const isOpen3 = (name2) => mayWrite(access, join60(access.cwd, name2)) || isScratch(access, join60(access.cwd, name2));
   const canSync = access.network && isOpen3(".venv");
-  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync21(join59(folder, ".venv")));
-  const cacheFolder = JSON.stringify(`cache_dir=${join59(temp, "pytest-cache")}`);
+  const hasEnvironment = ancestors(access.cwd).some((folder) => existsSync22(join60(folder, ".venv")));
+  const cacheFolder = JSON.stringify(`cache_dir=${join60(temp, "pytest-cache")}`);
   return {
     // Bytecode would be written beside the sources, and can outlive an edit of the same second.
     PYTHONDONTWRITEBYTECODE: "1",
@@ -14457,13 +14569,13 @@ function createScratch(access) {
   const { temp, caches } = access.scratch;
   for (const folder of [temp, caches]) mkdirSync18(folder, PRIVATE_FOLDER);
   for (const folder of scratchBeyondGrant(access)) mkdirSync18(folder, { recursive: true });
-  if (access.network) shareCargoConfig(join59(caches, DOWNLOADS.CARGO_HOME));
+  if (access.network) shareCargoConfig(join60(caches, DOWNLOADS.CARGO_HOME));
 }
 function shareCargoConfig(cargoHome) {
-  const original = join59(process.env.CARGO_HOME ?? join59(homedir14(), ".cargo"), "config.toml");
+  const original = join60(process.env.CARGO_HOME ?? join60(homedir14(), ".cargo"), "config.toml");
   const text3 = readText(original);
   if (text3 === void 0 || realPath(cargoHome) !== cargoHome) return;
-  const copy2 = join59(cargoHome, "config.toml");
+  const copy2 = join60(cargoHome, "config.toml");
   mkdirSync18(cargoHome, PRIVATE_FOLDER);
   removeTreeSync(copy2);
   unlessThrows(() => writeFileSync9(copy2, text3, { flag: "wx" }));
@@ -14502,21 +14614,21 @@ async function inQueue(name2, signal, work) {
 import { sep as sep10 } from "node:path";
 
 // src/workspace/mirror-variables.ts
-import { existsSync as existsSync22 } from "node:fs";
-import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join60, relative as relative3 } from "node:path";
+import { existsSync as existsSync23 } from "node:fs";
+import { delimiter as delimiter7, dirname as dirname24, isAbsolute as isAbsolute9, join as join61, relative as relative3 } from "node:path";
 var PATH_LISTS = ["PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 function inMirror({ source, root }, path2) {
-  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join60(root, relative3(source, path2));
-  return copy2 && existsSync22(copy2) ? copy2 : path2;
+  const copy2 = isAbsolute9(path2) && isInside(source, path2) && !isInside(root, path2) && join61(root, relative3(source, path2));
+  return copy2 && existsSync23(copy2) ? copy2 : path2;
 }
 function editableRoots(environment) {
-  const versions2 = namesIn(join60(environment, "lib")).map((name2) => join60("lib", name2));
-  const sites = ["Lib", ...versions2].map((folder) => join60(environment, folder, "site-packages"));
+  const versions2 = namesIn(join61(environment, "lib")).map((name2) => join61("lib", name2));
+  const sites = ["Lib", ...versions2].map((folder) => join61(environment, folder, "site-packages"));
   return sites.flatMap(
     (site) => namesIn(site).flatMap((name2) => {
-      if (name2.endsWith(".pth")) return readText(join60(site, name2))?.split(/\r?\n/) ?? [];
+      if (name2.endsWith(".pth")) return readText(join61(site, name2))?.split(/\r?\n/) ?? [];
       if (!/^__editable__.*\.py$/.test(name2)) return [];
-      const mapping = /^MAPPING\b.*$/m.exec(readText(join60(site, name2)) ?? "")?.[0] ?? "";
+      const mapping = /^MAPPING\b.*$/m.exec(readText(join61(site, name2)) ?? "")?.[0] ?? "";
       return Array.from(
         mapping.matchAll(/': '([^']+)'/g),
         ([, path2 = ""]) => dirname24(path2.replaceAll("\\\\", "\\"))
@@ -14527,7 +14639,7 @@ function editableRoots(environment) {
 function pythonPathFor(mirrored, named3) {
   const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX, ...named3].filter((folder) => folder !== void 0);
-  const environments = process.platform === "win32" ? [...active, join60(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
+  const environments = process.platform === "win32" ? [...active, join61(mirrored.source, ".venv")] : active.filter((folder) => inMirror(mirrored, folder) === folder);
   return [...new Set(environments)].flatMap(editableRoots).flatMap((path2) => {
     const copy2 = inMirror(mirrored, path2);
     return copy2 === path2 ? [] : [copy2];
@@ -14545,8 +14657,8 @@ function mirrorVariables(mirrored, environments = []) {
 }
 
 // src/delegation/checks/refusals.ts
-import { existsSync as existsSync23 } from "node:fs";
-import { join as join61, resolve as resolve18, sep as sep9 } from "node:path";
+import { existsSync as existsSync24 } from "node:fs";
+import { join as join62, resolve as resolve18, sep as sep9 } from "node:path";
 
 // src/delegation/checks/complaints.ts
 var LINE_CHARS = 2e3;
@@ -14622,7 +14734,7 @@ function hiddenIn(line, { access, mirrored }) {
   const name2 = EMPTY_PACKAGE.exec(line)?.[1];
   if (!name2 || !mirrored) return void 0;
   const folder = hidden.find((path2) => path2.endsWith(sep9 + name2.replaceAll(".", sep9)));
-  const isWhole = folder && existsSync23(join61(inMirror(mirrored, folder), "__init__.py"));
+  const isWhole = folder && existsSync24(join62(inMirror(mirrored, folder), "__init__.py"));
   return isWhole ? folder : void 0;
 }
 function mayLackRoom(output) {
@@ -14758,7 +14870,7 @@ async function openSandboxRunner(settings, id, access, options) {
   const proxy = access.network ? [] : ["-c", "features.network_proxy=true"];
   const sandbox = await sandboxArgs(settings, cwd, options.signal);
   const start2 = withArgs(command2, "app-server", ...sandbox, ...profileArgs(...profiles), ...proxy);
-  const codex = await Connection.open(start2, "app-server", { ...options, cwd });
+  const codex = await Connection.open(start2, "app-server", { ...options, cwd, homes: settings });
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable2(fault);
@@ -14968,8 +15080,8 @@ ${tail}`;
 }
 
 // src/delegation/checks/program.ts
-import { existsSync as existsSync24 } from "node:fs";
-import { delimiter as delimiter8, join as join62, resolve as resolve19, win32 as win325 } from "node:path";
+import { existsSync as existsSync25 } from "node:fs";
+import { delimiter as delimiter8, join as join63, resolve as resolve19, win32 as win325 } from "node:path";
 
 // src/base/batch-file.ts
 var LINE_VARIABLE = "CODEX_BRIDGE_BATCH_LINE";
@@ -15041,9 +15153,9 @@ function commandOf(argv2, env, cwd) {
   return found && withArgs(found, ...args);
 }
 function environmentsOf([program = ""], cwd) {
-  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync24(place));
+  const path2 = placesOf(program, process.env, cwd).find((place) => existsSync25(place));
   const folder = path2 && resolve19(path2, "..", "..");
-  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync24(join62(folder, name2)));
+  const isEnvironment = folder && ["pyvenv.cfg", "conda-meta"].some((name2) => existsSync25(join63(folder, name2)));
   return isEnvironment ? [folder] : [];
 }
 function notFound(program) {
@@ -15187,8 +15299,8 @@ async function runChecks(checks, site, isDue = () => true) {
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync25, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
-import { basename as basename16, dirname as dirname25, join as join63, relative as relative4 } from "node:path";
+import { existsSync as existsSync26, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
+import { basename as basename16, dirname as dirname25, join as join64, relative as relative4 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -15196,7 +15308,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join63(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join64(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -15227,7 +15339,7 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join63(source, relative4(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join64(source, relative4(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
@@ -15238,16 +15350,16 @@ async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join63(store.taskFile(taskId2, "copy"), basename16(source));
+  const root = join64(store.taskFile(taskId2, "copy"), basename16(source));
   await removeTree(root);
-  const cwd = join63(root, relative4(source, access.cwd));
+  const cwd = join64(root, relative4(source, access.cwd));
   mkdirSync19(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync10(join63(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
+  writeFileSync10(join64(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
 `);
   const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
@@ -15259,13 +15371,13 @@ async function throwawaySite(store, taskId2, access) {
 }
 async function buildsBesideSources(cwd) {
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync25(join63(cwd, name2))
+    (name2) => existsSync26(join64(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join63(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join64(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -15376,13 +15488,13 @@ async function runRound(checks, sweep) {
 }
 
 // src/delegation/checks/write-advice.ts
-import { existsSync as existsSync26 } from "node:fs";
+import { existsSync as existsSync27 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
 import { basename as basename17, dirname as dirname26 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename17(path2)) && !existsSync26(path2);
+  return RANDOM_NAME.test(basename17(path2)) && !existsSync27(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
@@ -15539,7 +15651,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync20, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname27, join as join64, parse as parse6, resolve as resolve20 } from "node:path";
+import { dirname as dirname27, join as join65, parse as parse6, resolve as resolve20 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -15547,7 +15659,7 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join64(dir, `${name2}-${count2}${ext}`);
+  return join65(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
   const path2 = realPath(resolve20(authority.cwd, name2));
@@ -15693,7 +15805,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join66, resolve as resolve21 } from "node:path";
+import { join as join67, resolve as resolve21 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -15761,7 +15873,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { basename as basename18, dirname as dirname28, join as join65 } from "node:path";
+import { basename as basename18, dirname as dirname28, join as join66 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -15775,7 +15887,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join65(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join66(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -15785,7 +15897,7 @@ var ImageShelf = class {
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
     } else if (basename18(dirname28(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join65(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
+      this.outputs.create(join66(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -15798,7 +15910,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join65("original", basename18(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join66("original", basename18(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -15807,7 +15919,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join65(store.savedFolder(taskId2), name2);
+    const wanted = join66(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
     mkdirSync21(dirname28(path2), PRIVATE_FOLDER);
@@ -16059,7 +16171,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join66(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join67(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -16087,7 +16199,7 @@ var imageKind = {
 };
 
 // src/delegation/kinds/review/kind.ts
-import { join as join73, relative as relative5 } from "node:path";
+import { join as join74, relative as relative5 } from "node:path";
 
 // src/delegation/plan/denials.ts
 import { basename as basename19 } from "node:path";
@@ -16148,7 +16260,7 @@ async function planDenials(denials, access) {
 }
 
 // src/delegation/kinds/structured.ts
-import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // src/base/json-schema.ts
 import { runInNewContext } from "node:vm";
@@ -16365,7 +16477,7 @@ function findOutput(answers, schema) {
     if (written === void 0) continue;
     const output = inCallersForm(schema, written);
     const mismatch2 = firstMismatch(schema, output);
-    if (!mismatch2) return { output, index, isAsWritten: isDeepStrictEqual5(output, written) };
+    if (!mismatch2) return { output, index, isAsWritten: isDeepStrictEqual6(output, written) };
     lastMismatch ??= mismatch2;
   }
   throw new BridgeError(
@@ -16393,7 +16505,7 @@ var structuredKind = {
 
 // src/delegation/kinds/review/copy.ts
 import { mkdirSync as mkdirSync22 } from "node:fs";
-import { join as join67 } from "node:path";
+import { join as join68 } from "node:path";
 async function copyTree(from, to, { store, access }) {
   const excluded = isInside(store.home, from) ? to : store.home;
   const repository = await Repository.open(from);
@@ -16407,9 +16519,9 @@ async function copyTree(from, to, { store, access }) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join67(root, folder))?.isDirectory() === false) removeFile(join67(root, folder));
+    if (linkStats(join68(root, folder))?.isDirectory() === false) removeFile(join68(root, folder));
   }
-  removeTreeSync(join67(root, path2));
+  removeTreeSync(join68(root, path2));
 }
 async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
   const root = workplace.store.taskFile(workplace.taskId, "copy");
@@ -16425,7 +16537,7 @@ async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
     if (!state || !blobs.canRestore(state)) continue;
     const name2 = relativePath(source, path2);
     clearWayTo(root, name2);
-    writeOut(join67(root, name2), state, blobs);
+    writeOut(join68(root, name2), state, blobs);
   }
   mkdirSync22(workplace.access.cwd, { recursive: true });
 }
@@ -16518,12 +16630,12 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 }
 
 // src/delegation/kinds/review/given-change.ts
-import { join as join70 } from "node:path";
+import { join as join71 } from "node:path";
 
 // src/delegation/kinds/review/git-diff.ts
-import { copyFileSync as copyFileSync7, existsSync as existsSync27, mkdtempSync as mkdtempSync5, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
+import { copyFileSync as copyFileSync7, existsSync as existsSync28, mkdtempSync as mkdtempSync5, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join68 } from "node:path";
+import { join as join69 } from "node:path";
 var DIFF = [
   "diff",
   ...PLAIN_DIFF,
@@ -16563,9 +16675,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync5(join68(tmpdir4(), "codex-bridge-index-"));
+  const folder = mkdtempSync5(join69(tmpdir4(), "codex-bridge-index-"));
   try {
-    const indexFile = join68(folder, "index");
+    const indexFile = join69(folder, "index");
     const seconds2 = Math.floor(statSync5(repository.indexFile).mtimeMs / 1e3);
     copyFileSync7(repository.indexFile, indexFile);
     utimesSync4(indexFile, seconds2, seconds2);
@@ -16581,7 +16693,7 @@ async function withTracked(repository, files, use) {
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
   const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0 || !existsSync27(repository.indexFile)) return [];
+  if (files.length === 0 || deleted.length === 0 || !existsSync28(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
   const targets = await withTracked(
     repository,
@@ -16608,7 +16720,7 @@ function onlyNamed(path2) {
 }
 
 // src/delegation/kinds/review/patches.ts
-import { join as join69 } from "node:path";
+import { join as join70 } from "node:path";
 var ESCAPES2 = {
   a: "\x07",
   b: "\b",
@@ -16656,8 +16768,8 @@ function excerptOf(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join69(root, names2.from);
-  const path2 = join69(root, names2.to);
+  const from = join70(root, names2.from);
+  const path2 = join70(root, names2.to);
   const isBinary = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -16698,7 +16810,7 @@ function narrowed(material, { cwd, paths: paths2 }) {
 function ofGivenChange(change, scope) {
   const { subject, description, root, diff, paths: paths2 } = change;
   const shown = excerptsOfDiff(diff, root, scope.cwd);
-  const changed = paths2.map((path2) => join70(root, path2));
+  const changed = paths2.map((path2) => join71(root, path2));
   const excerpts = [...shown, ...missingFrom(shown, changed).map(onlyNamed)];
   return narrowed({ subject, description, excerpts, warnings: [] }, scope);
 }
@@ -16794,10 +16906,10 @@ async function forkPoints(repository, base) {
 }
 
 // src/delegation/kinds/review/range.ts
-import { join as join72 } from "node:path";
+import { join as join73 } from "node:path";
 
 // src/delegation/kinds/review/submodules.ts
-import { join as join71 } from "node:path";
+import { join as join72 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -16806,7 +16918,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join71(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join72(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -16911,7 +17023,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only2.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join72(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join73(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -16939,7 +17051,7 @@ async function readRange(repository, range, scope) {
     readMessages(repository, range, scope)
   ]);
   const excerpts = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join72(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join73(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -17123,7 +17235,7 @@ async function interpret(answers, spec, workplace) {
     return;
   }
   const denials = denialsFor(settings, spec.projectRoot, spec.cwd);
-  const inUsersFolder = (path2) => join73(spec.cwd, relative5(access.cwd, path2));
+  const inUsersFolder = (path2) => join74(spec.cwd, relative5(access.cwd, path2));
   const { summary, findings } = await toFindings(found.output, {
     cwd: access.cwd,
     root: projectRoot,
@@ -17200,7 +17312,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync23, renameSync as renameSync5, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join74 } from "node:path";
+import { join as join75 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync23(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -17208,7 +17320,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join74(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join75(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync12(`${file}.part`, text3, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -17220,8 +17332,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text3 = readText(join74(folder, name2)) ?? "";
-    removeFile(join74(folder, name2));
+    const text3 = readText(join75(folder, name2)) ?? "";
+    removeFile(join75(folder, name2));
     return { id, text: text3 };
   });
 }
@@ -17507,7 +17619,7 @@ ${text3}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync24 } from "node:fs";
-import { join as join75 } from "node:path";
+import { join as join76 } from "node:path";
 async function upgradePackages(work, access) {
   const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
@@ -17521,7 +17633,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join75(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join76(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -17568,9 +17680,9 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   });
   mkdirSync24(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join75(root, folder));
+  const linked = made.linked.map((folder) => join76(root, folder));
   const named3 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join75(root, folder)).filter((folder) => isInsideAny(named3, folder));
+  const compared = made.carried.map((folder) => join76(root, folder)).filter((folder) => isInsideAny(named3, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -17766,7 +17878,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join76(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join77(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -17818,14 +17930,23 @@ var Relay = class {
   };
   update() {
     for (const [id, copyIds] of this.copies) this.confirm(id, copyIds);
-    for (const [index, record] of this.attempts.entries()) {
-      for (const { question: text3, options } of record.result.questions ?? []) {
-        const question = `${nameOf3(record, index)}: ${text3}`;
-        if (!this.asked.has(question))
-          this.race.recorder.append({ type: "question", question, options });
-        this.asked.add(question);
-      }
-    }
+    this.passUpQuestions();
+  }
+  passUpQuestions() {
+    const { recorder } = this.race;
+    const open2 = this.attempts.flatMap(
+      (record, index) => (record.result.questions ?? []).map(({ question, options }) => ({
+        question: `${nameOf3(record, index)}: ${question}`,
+        options
+      }))
+    );
+    for (const each of open2)
+      if (!this.asked.has(each.question)) recorder.append({ type: "question", ...each });
+    this.asked = new Set(open2.map(({ question }) => question));
+    const { attempts, questions: shown = [] } = recorder.result;
+    const questions = shown.filter(({ question }) => this.asked.has(question));
+    if (questions.length < shown.length)
+      recorder.append({ type: "standings", attempts, questions });
   }
   /** A steer is delivered once some attempt has it, and none that runs still lacks it. */
   confirm(id, copyIds) {
@@ -17843,14 +17964,14 @@ var Relay = class {
 
 // src/delegation/race/trial.ts
 import { mkdirSync as mkdirSync25, writeFileSync as writeFileSync13 } from "node:fs";
-import { dirname as dirname31, join as join77 } from "node:path";
+import { dirname as dirname31, join as join78 } from "node:path";
 async function layOut3(track, overlay) {
   const { plan, isolation, store, user, snapshot } = track;
   const { access } = plan.terms;
   const { id, root } = isolation;
   mkdirSync25(access.cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
-  writeFileSync13(join77(root, ".git"), `gitdir: ${dirname31(user.indexFile)}
+  writeFileSync13(join78(root, ".git"), `gitdir: ${dirname31(user.indexFile)}
 `);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
   const site = await worktreeSite(store, empty, access);
@@ -18377,7 +18498,7 @@ import { resolve as resolve27 } from "node:path";
 import { homedir as homedir16 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute11, join as join78 } from "node:path";
+import { isAbsolute as isAbsolute11, join as join79 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -18385,7 +18506,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join78(folder, ".mcp.json"));
+      const declared = readUserJson(join79(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -18499,7 +18620,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join81 } from "node:path";
+import { join as join82 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync10, realpathSync as realpathSync3, statSync as statSync6 } from "node:fs";
@@ -18541,13 +18662,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname32, join as join80, sep as sep11 } from "node:path";
+import { dirname as dirname32, join as join81, sep as sep11 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join79, resolve as resolve25 } from "node:path";
+import { basename as basename21, join as join80, resolve as resolve25 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join79(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join80(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -18570,14 +18691,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join79(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join79(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join80(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join80(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join79(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join80(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -18587,17 +18708,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join80(folder, ".git"));
-    return statsOf(join80(folder, ".git"));
+    disk.folders.add(join81(folder, ".git"));
+    return statsOf(join81(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join80(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join81(folder, name2, "skills"));
   return [
-    ...from("system", [join80(codexHome, "skills", ".system")]),
-    ...from("user", [join80(codexHome, "skills"), join80(userHome, ".agents", "skills")]),
+    ...from("system", [join81(codexHome, "skills", ".system")]),
+    ...from("user", [join81(codexHome, "skills"), join81(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -18671,14 +18792,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join81(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join81(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join82(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join82(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename22, dirname as dirname33, join as join83 } from "node:path";
+import { basename as basename22, dirname as dirname33, join as join84 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -18966,7 +19087,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join82, resolve as resolve26 } from "node:path";
+import { join as join83, resolve as resolve26 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -18974,7 +19095,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join82(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join83(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -19006,7 +19127,7 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join83(options.codexHome, "config.toml"),
+    join84(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
@@ -19616,6 +19737,13 @@ function findCapability(catalog, wanted) {
     );
   }
   if (catalog.codexError) throw catalog.codexError;
+  if (loose === IMAGE_SKILL) {
+    throw new BridgeError(
+      "not_found",
+      `Codex has no capability "${wanted}", which is one of its built-in skills.`,
+      advise`${ASK_USER} remove the folder skills/.system from Codex's home (~/.codex), then try again. Codex writes it anew.`
+    );
+  }
   const misspelt = capabilities.filter(
     (capability2) => isOneSlipApart(ownName(capability2), loose) || isOneSlipApart(capability2.id, loose)
   );
@@ -19712,7 +19840,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname35, join as join84 } from "node:path";
+import { dirname as dirname35, join as join85 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -19726,7 +19854,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join84(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join85(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -19789,14 +19917,14 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 import { resolve as resolve28 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync28, readdirSync as readdirSync11 } from "node:fs";
-import { basename as basename24, dirname as dirname36, join as join85, sep as sep12 } from "node:path";
+import { existsSync as existsSync29, readdirSync as readdirSync11 } from "node:fs";
+import { basename as basename24, dirname as dirname36, join as join86, sep as sep12 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join85(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync28(join85(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join86(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync29(join86(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -19805,7 +19933,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync11(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join85(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join86(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -20118,7 +20246,29 @@ async function preview(plan, { host }) {
 }
 
 // src/delegation/review-task.ts
-import { join as join86 } from "node:path";
+import { join as join87 } from "node:path";
+
+// src/delegation/race/diff.ts
+function shownAttempt({ winner, attempts }) {
+  return attempts?.find(({ settled }) => settled === "applied")?.taskId ?? winner;
+}
+async function raceDiff(store, race, diffOf2) {
+  const shown = shownAttempt(race);
+  if (shown) return diffOf2(await currentRecord(store, shown));
+  const parts = [];
+  for (const { taskId: taskId2, number: number2, agent } of race.attempts ?? []) {
+    const diff = await currentRecord(store, taskId2).then(diffOf2).catch((error) => {
+      if (!hasKind(error, "not_found")) throw error;
+      return `# ${error.message}
+`;
+    });
+    parts.push(`# Attempt ${number2}, by ${agent}: task ${taskId2}
+${diff}`);
+  }
+  return parts.join("");
+}
+
+// src/delegation/review-task.ts
 function refuseIfRunning(records) {
   const taskId2 = records.find(({ result }) => result.status === "running")?.taskId;
   if (!taskId2) return;
@@ -20129,11 +20279,10 @@ function refuseIfRunning(records) {
   );
 }
 async function authorOf(store, record) {
-  const { attempts = [], winner } = record.result;
+  const { attempts = [] } = record.result;
   const [best, ...others] = attempts.map(({ taskId: taskId2 }) => taskId2);
   if (!best) return { author: record, warnings: [] };
-  const isApplied = (taskId2) => store.tryRead(taskId2)?.result.settled === "applied";
-  const chosen = [best, ...others].find(isApplied) ?? winner;
+  const chosen = shownAttempt(record.result);
   const message = `The race has no winner, so only its best attempt, ${best}, was reviewed. The others are ${listSome(others)}.`;
   return {
     author: await currentRecord(store, chosen ?? best),
@@ -20153,10 +20302,10 @@ async function workToReview(store, record) {
   }
   const { root = cwd, changes } = measured;
   const reverted = result.violations?.filter((violation) => violation.reverted) ?? [];
-  const gone = new Set(reverted.map(({ path: path2 }) => join86(cwd, path2)));
+  const gone = new Set(reverted.map(({ path: path2 }) => join87(cwd, path2)));
   return workFrom(
     root,
-    changes.filter(({ path: path2 }) => !gone.has(join86(root, path2)))
+    changes.filter(({ path: path2 }) => !gone.has(join87(root, path2)))
   );
 }
 function describe5(store, record) {
@@ -20185,7 +20334,7 @@ async function filesLeft({ store, roots: roots2 }, record, work) {
     source,
     copyOf: hasWorktree ? worktree : source,
     blobsFolder: store.taskFile(holderOf(record), "blobs"),
-    files: work.changes.map(({ path: path2, after }) => ({ path: join86(work.root, path2), state: after }))
+    files: work.changes.map(({ path: path2, after }) => ({ path: join87(work.root, path2), state: after }))
   };
 }
 async function changeOf(caller, record) {
@@ -21756,35 +21905,19 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync6, fstatSync, openSync as openSync6, readSync as readSync3 } from "node:fs";
-import { join as join88 } from "node:path";
-
-// src/delegation/race/diff.ts
-async function raceDiff(store, { winner, attempts = [] }, diffOf2) {
-  if (winner) return diffOf2(await currentRecord(store, winner));
-  const parts = [];
-  for (const { taskId: taskId2, number: number2, agent } of attempts) {
-    const diff = await currentRecord(store, taskId2).then(diffOf2).catch((error) => {
-      if (!hasKind(error, "not_found")) throw error;
-      return `# ${error.message}
-`;
-    });
-    parts.push(`# Attempt ${number2}, by ${agent}: task ${taskId2}
-${diff}`);
-  }
-  return parts.join("");
-}
+import { join as join89 } from "node:path";
 
 // src/delegation/query/so-far.ts
-import { join as join87 } from "node:path";
+import { join as join88 } from "node:path";
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join87(folder, "blobs"));
+    const blobs = new Blobs(join88(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join87(baseline.root, path2);
+      const absolute = join88(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
@@ -21807,7 +21940,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join88(work.root, change.path))
+      path: relativePath(from, join89(work.root, change.path))
     }));
     return { changes, holderId: worktreeId, root: from };
   }
@@ -21846,7 +21979,7 @@ function wholeWindow(text3) {
 function deniedIn2({ settings }, { cwd }) {
   const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
   const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join88(folder, path2)));
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join89(folder, path2)));
 }
 async function plainDiff(caller, record) {
   const { store } = caller;
@@ -21930,7 +22063,7 @@ function raceOf(store, record) {
 function noteStates(store, raceId) {
   const race = store.read(raceId);
   const records = attemptsOf(store, race);
-  const states = new Map(records.map(({ taskId: taskId2, result }) => [taskId2, result.settled]));
+  const states = new Map(records.map(({ taskId: taskId2, result: result2 }) => [taskId2, result2.settled]));
   const attempts = race.result.attempts?.map((attempt3) => ({
     ...attempt3,
     settled: states.get(attempt3.taskId)
@@ -21939,7 +22072,10 @@ function noteStates(store, raceId) {
   const state = STATES.find((each) => [...states.values()].includes(each)) ?? "discarded";
   const settled = isClosed ? state : void 0;
   const next = isClosed ? void 0 : race.next;
-  store.write({ ...race, next, result: { ...race.result, attempts, settled } });
+  const result = { ...race.result, attempts, settled };
+  const shown = records.find(({ taskId: taskId2 }) => taskId2 === shownAttempt(result));
+  const { changedFiles, diffStat, checks } = shown?.result ?? {};
+  store.write({ ...race, next, result: { ...result, changedFiles, diffStat, checks } });
 }
 async function discardOpen(caller, race) {
   const warnings = [];
@@ -22037,7 +22173,7 @@ async function settleAny(caller, taskId2, action, extent) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants9, existsSync as existsSync29, mkdirSync as mkdirSync26 } from "node:fs";
+import { accessSync as accessSync4, constants as constants9, existsSync as existsSync30, mkdirSync as mkdirSync26 } from "node:fs";
 import { homedir as homedir17 } from "node:os";
 
 // src/doctor/git.ts
@@ -22068,7 +22204,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir17();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync29(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync30(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -23045,12 +23181,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync30 } from "node:fs";
-import { isAbsolute as isAbsolute13, join as join89 } from "node:path";
+import { existsSync as existsSync31 } from "node:fs";
+import { isAbsolute as isAbsolute13, join as join90 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute13(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync30(path2));
+  const gone = absolute.find((path2) => !existsSync31(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -23066,7 +23202,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join89(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join90(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -23156,10 +23292,10 @@ async function doctorFromOutside(flags, agent, host) {
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync27, mkdtempSync as mkdtempSync6, unlinkSync as unlinkSync4 } from "node:fs";
-import { join as join90 } from "node:path";
+import { join as join91 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync27(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync6(join90(gateFolder, "turn-"));
+  return mkdtempSync6(join91(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -23171,13 +23307,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/delegation/gate/turn.ts
-import { join as join93 } from "node:path";
+import { join as join94 } from "node:path";
 
 // src/delegation/gate/authors-work.ts
-import { join as join92 } from "node:path";
+import { join as join93 } from "node:path";
 
 // src/delegation/gate/worktrees.ts
-import { join as join91 } from "node:path";
+import { join as join92 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -23185,7 +23321,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join91(repository.root, ".git"));
+  const link = repository && linkStats(join92(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -23195,7 +23331,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join92(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join93(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -23206,15 +23342,15 @@ function byRepository(root, changes) {
 async function isCommitted(repository, then, root) {
   const versions2 = await committedSince(repository, then);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join92(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join93(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
 async function writtenIn(folder, changes, { root, repositories }, isGits) {
-  const known = repositories.find((each) => join92(root, each.folder) === folder);
+  const known = repositories.find((each) => join93(root, each.folder) === folder);
   const repository = known || folder !== root ? await Repository.open(folder) : void 0;
   if (!repository) return changes;
-  const fileOf = ({ path: path2 }) => join92(root, path2);
+  const fileOf = ({ path: path2 }) => join93(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   const visible = changes.filter((change) => !ignored.has(fileOf(change)));
   if (known?.head && visible.some(isGits)) {
@@ -23222,18 +23358,18 @@ async function writtenIn(folder, changes, { root, repositories }, isGits) {
     return visible.filter((change) => !isGits(change) || isAuthors(change));
   }
   if (known || !await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join92(folder, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join93(folder, path2)));
   return visible.filter((change) => edited.has(fileOf(change)));
 }
-async function authorsWork(baseline, measured) {
+async function authorsWork(baseline, measured, blobs) {
   const { root } = baseline;
   const differing = measured.filter(
     (change) => !sameBytes(change.before, change.after) && !isStandIn(change)
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join92(root, path2)));
-  const brought = new Set((await setGitsWorkApart(baseline, edits)).brought);
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join93(root, path2)));
+  const brought = new Set((await setGitsWorkApart(baseline, edits, blobs)).brought);
   const work = [];
   for (const [folder, changes] of byRepository(root, edits))
     work.push(await writtenIn(folder, changes, baseline, ({ path: path2 }) => brought.has(path2)));
@@ -23277,9 +23413,9 @@ async function dropTurn(store, sessionId) {
 async function changesOf2({
   baseline
 }) {
-  const blobs = new Blobs(join93(baseline.folder, "blobs"));
+  const blobs = new Blobs(join94(baseline.folder, "blobs"));
   const measured = await measureChanges(baseline, blobs);
-  const changes = await authorsWork(baseline, measured.changes);
+  const changes = await authorsWork(baseline, measured.changes, blobs);
   if (changes.length === 0) return { paths: [], diff: "", isText: false };
   const diff = await diffToReview(changes, blobs, baseline.folder);
   const binaries = diff.match(/(?<=\n)Binary files /g) ?? [];
@@ -23542,7 +23678,7 @@ var approve = (event) => {
 };
 
 // src/cli/hooks/gate.ts
-import { existsSync as existsSync31 } from "node:fs";
+import { existsSync as existsSync32 } from "node:fs";
 
 // src/tools/core/gate.ts
 var GATE_TOOL = defineTool({
@@ -23796,7 +23932,7 @@ var gateStart = async (event, args) => {
 };
 var gateStop = async (event, args) => {
   const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
-  if (!sessionId || !existsSync31(userStore().gateFile(sessionId))) return void 0;
+  if (!sessionId || !existsSync32(userStore().gateFile(sessionId))) return void 0;
   const author = authorOf2(args);
   Object.assign(process.env, unlessThrows(author.variables));
   const { outcome } = await dispatch(

@@ -55,6 +55,14 @@ test('the neat fix wins, and applying discards the others reversibly', POSIX, as
   assert.equal(w.read('src/total.sh'), BLOATED['src/total.sh']);
   for (const rival of [taskId, wrong.taskId])
     assert.equal((await settle(rival, 'apply')).failure.kind, 'conflict');
+
+  const shown = async () => ({
+    files: (await call('get_bridge_task', { taskId })).changedFiles.length,
+    firstLine: /^\+\w.*/m.exec((await call('get_bridge_task', { taskId, detail: 'diff' })).diff)[0],
+  });
+  assert.deepEqual(await shown(), { files: 1, firstLine: '+a=617' });
+  await settle(taskId, 'undo');
+  assert.deepEqual(await shown(), { files: 2, firstLine: '+echo 1234' });
 });
 
 test('a tests.py is a test, and a winner with only new tests gets a warning', POSIX, async (t) => {
@@ -179,4 +187,24 @@ test('a race is asked about once, and says what it lacks', POSIX, async (t) => {
     /--agents codex,claude/,
   );
   assert.equal((await call('get_bridge_task')).tasks.length, 3);
+});
+
+test("a question that an attempt's own steer answers is no longer the race's", POSIX, async (t) => {
+  const { race, call } = await openRace(t);
+  const asks = (question) => (turn) => void turn.emit({ type: 'question', question });
+  const raceNow = async () =>
+    (await call('get_bridge_task')).tasks.find((task) => task.questions?.length === 2);
+  async function asksAndIsAnswered(turn) {
+    asks('Which total?')(turn);
+    await until(raceNow);
+    const { taskId } = turn.terms;
+    void call('steer_bridge_task', { taskId, message: '1234' });
+    await until(async () => (await call('get_bridge_task', { taskId })).steers);
+    return NEAT;
+  }
+  const { questions } = await race([asksAndIsAnswered, asks('Which shell?')]);
+  assert.deepEqual(
+    questions.map(({ question }) => question),
+    ['#2 codex: Which shell?'],
+  );
 });

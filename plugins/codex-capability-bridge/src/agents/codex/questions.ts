@@ -48,6 +48,7 @@ export async function withAppServer<T>(
     const codex = await Connection.open(withArgs(command, 'app-server', ...args), 'app-server', {
       cwd,
       env,
+      homes: settings,
       signal: limited,
     });
     return ask(codex).finally(() => codex.close());

@@ -116,7 +116,7 @@ export async function openSandboxRunner(
   const proxy = access.network ? [] : ['-c', 'features.network_proxy=true'];
   const sandbox = await sandboxArgs(settings, cwd, options.signal);
   const start = withArgs(command, 'app-server', ...sandbox, ...profileArgs(...profiles), ...proxy);
-  const codex = await Connection.open(start, 'app-server', { ...options, cwd });
+  const codex = await Connection.open(start, 'app-server', { ...options, cwd, homes: settings });
   try {
     const fault = await sandboxFault(codex, cwd);
     if (fault) throw sandboxUnavailable(fault);

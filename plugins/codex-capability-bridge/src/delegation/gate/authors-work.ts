@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { ancestors, isInside, isInsideAny, relativePath } from '../../base/paths.ts';
 import type { Baseline } from '../../workspace/baseline.ts';
-import { sameBytes } from '../../workspace/blobs.ts';
+import { type Blobs, sameBytes } from '../../workspace/blobs.ts';
 import type { Change } from '../../workspace/changes.ts';
 import { isRepositoryRoot, Repository } from '../../workspace/git.ts';
 import { ignoredAmong, readStatus } from '../../workspace/git-status.ts';
@@ -61,7 +61,11 @@ async function writtenIn(
 }
 
 /** Ignored files stay out as in any review: they hold logs, build output and keys. */
-export async function authorsWork(baseline: Baseline, measured: Change[]): Promise<Change[]> {
+export async function authorsWork(
+  baseline: Baseline,
+  measured: Change[],
+  blobs: Blobs,
+): Promise<Change[]> {
   const { root } = baseline;
   const differing = measured.filter(
     (change) => !sameBytes(change.before, change.after) && !isStandIn(change),
@@ -69,7 +73,7 @@ export async function authorsWork(baseline: Baseline, measured: Change[]): Promi
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
   const edits = differing.filter(({ path }) => !isInsideAny(worktrees, join(root, path)));
-  const brought = new Set((await setGitsWorkApart(baseline, edits)).brought);
+  const brought = new Set((await setGitsWorkApart(baseline, edits, blobs)).brought);
   const work: Change[][] = [];
   for (const [folder, changes] of byRepository(root, edits))
     work.push(await writtenIn(folder, changes, baseline, ({ path }) => brought.has(path)));
