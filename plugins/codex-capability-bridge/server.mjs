@@ -337,7 +337,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "6EXyW69F8Uw";
+var BUILD_ID = "ZdaEWhZByGE";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -670,10 +670,10 @@ function readConfigFile(home) {
   return parseFrom(path2, () => {
     const config = configSchema.parse(stored2, "");
     const paths2 = [config.projectDir, config.auditLog, ...config.allowedRoots ?? []];
-    const relative6 = paths2.find(
+    const relative7 = paths2.find(
       (entry2) => entry2 && setValue(entry2) && !isAbsolute(expandHome(entry2))
     );
-    if (relative6) throw invalid(`"${relative6}" is relative.`, "Use an absolute path.");
+    if (relative7) throw invalid(`"${relative7}" is relative.`, "Use an absolute path.");
     return config;
   });
 }
@@ -826,40 +826,40 @@ function whenAborted(signal, listener) {
   return () => signal?.removeEventListener("abort", listener);
 }
 function sleep(ms, signal) {
-  return new Promise((resolve32) => {
+  return new Promise((resolve33) => {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve32();
+      resolve33();
     };
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
 function deferred() {
-  let resolve32 = () => {
+  let resolve33 = () => {
   };
   let reject2 = () => {
   };
   const promise = new Promise((...settlers) => {
-    [resolve32, reject2] = settlers;
+    [resolve33, reject2] = settlers;
   });
-  return { promise, resolve: resolve32, reject: reject2 };
+  return { promise, resolve: resolve33, reject: reject2 };
 }
 function settlesWithin(promise, ms) {
-  return new Promise((resolve32) => {
-    const timer = setTimeout(resolve32, ms, false);
+  return new Promise((resolve33) => {
+    const timer = setTimeout(resolve33, ms, false);
     const settled = () => {
       clearTimeout(timer);
-      resolve32(true);
+      resolve33(true);
     };
     promise.then(settled, settled);
   });
 }
 function orAbort(promise, signal) {
-  return new Promise((resolve32, reject2) => {
+  return new Promise((resolve33, reject2) => {
     const stopListening = whenAborted(signal, () => reject2(signal.reason));
-    promise.then(resolve32, reject2).finally(stopListening);
+    promise.then(resolve33, reject2).finally(stopListening);
   });
 }
 async function withDeadline(signal, ms, late, work) {
@@ -1322,8 +1322,8 @@ var Child = class {
   hasExited = false;
   constructor({ file, args }, { cwd, env, onSpawn }) {
     trace("spawn", file, args[0]);
-    const { promise, resolve: resolve32 } = deferred();
-    const failToStart = (startError) => resolve32({ code: null, signal: null, startError });
+    const { promise, resolve: resolve33 } = deferred();
+    const failToStart = (startError) => resolve33({ code: null, signal: null, startError });
     this.exited = promise;
     try {
       const child = spawn(file, args, {
@@ -1337,7 +1337,7 @@ var Child = class {
         if (process.platform !== "win32") this.kill("SIGKILL");
         this.hasExited = true;
         await settlesWithin(closed, DRAIN_MS);
-        resolve32({ code, signal });
+        resolve33({ code, signal });
       });
       child.stdin.on("error", () => {
       });
@@ -1655,7 +1655,7 @@ import {
   readlinkSync as readlinkSync3,
   writeFileSync as writeFileSync2
 } from "node:fs";
-import { basename as basename2, dirname as dirname5, join as join8, posix as posix3, resolve as resolve2, sep as sep2 } from "node:path";
+import { basename as basename3, dirname as dirname5, join as join8, posix as posix3, resolve as resolve2, sep as sep2 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // src/base/removal.ts
@@ -1745,7 +1745,7 @@ function linkOrCopy(target, path2, original) {
 
 // src/workspace/scratch/known.ts
 import { existsSync } from "node:fs";
-import { dirname as dirname3, join as join5, sep } from "node:path";
+import { basename, dirname as dirname3, join as join5, sep } from "node:path";
 var TOOLCHAINS = {
   "Node.js": {
     manifests: ["package.json"],
@@ -1774,6 +1774,7 @@ var TOOLCHAINS = {
   },
   CMake: { manifests: ["CMakeLists.txt"], needed: [], optional: ["build"], needsManifest: true }
 };
+var CMAKE_BUILD_NAME = /build|^(out|debug|release)$/i;
 function foldersOf({ needed, optional: optional2 = [] }) {
   return [...needed, ...optional2];
 }
@@ -1783,7 +1784,15 @@ function isUsedIn(folder, { manifests }) {
 function isPackage(folder) {
   return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
 }
+function isCMakeBuild(path2) {
+  return CMAKE_BUILD_NAME.test(basename(path2)) && existsSync(join5(path2, "CMakeCache.txt")) && existsSync(join5(dirname3(path2), "CMakeLists.txt"));
+}
+function cmakeBuildsIn(folder) {
+  if (!existsSync(join5(folder, "CMakeLists.txt"))) return [];
+  return namesIn(folder).filter((name2) => isCMakeBuild(join5(folder, name2)));
+}
 function hasKnownName(path2) {
+  if (isCMakeBuild(path2)) return true;
   return Object.values(TOOLCHAINS).some(
     (toolchain) => foldersOf(toolchain).some((name2) => path2.endsWith(sep + join5(name2))) && (!toolchain.needsManifest || isUsedIn(dirname3(path2), toolchain))
   );
@@ -1793,7 +1802,7 @@ function candidatesIn(folder, withMissing) {
   const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
   const likely = used.length > 0 ? used : all;
   const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
-  const names2 = new Set(all.flatMap(foldersOf));
+  const names2 = /* @__PURE__ */ new Set([...all.flatMap(foldersOf), ...cmakeBuildsIn(folder)]);
   names2.delete("__pycache__");
   return [...names2].flatMap((name2) => {
     const path2 = join5(folder, name2);
@@ -1816,12 +1825,12 @@ import {
 import { join as join7, posix as posix2 } from "node:path";
 
 // src/workspace/spelling.ts
-import { basename, dirname as dirname4, join as join6 } from "node:path";
+import { basename as basename2, dirname as dirname4, join as join6 } from "node:path";
 function folded(name2) {
   return name2.normalize().toLowerCase();
 }
 function answersToOtherCase(path2) {
-  const name2 = basename(path2);
+  const name2 = basename2(path2);
   const other = name2.replace(
     /[a-z]/i,
     (letter) => letter < "a" ? letter.toLowerCase() : letter.toUpperCase()
@@ -1835,7 +1844,7 @@ var Spellings = class {
   /** The name that the disk has for an entry which was found at `path`. */
   nameOf(path2) {
     const folder = dirname4(path2);
-    const name2 = basename(path2);
+    const name2 = basename2(path2);
     const known = this.listings.get(folder);
     if (known === null || known?.has(name2.normalize())) return name2;
     const mayIgnoreCase = !!known || answersToOtherCase(path2);
@@ -1847,7 +1856,7 @@ var Spellings = class {
     return names2.find((each) => folded(each) === folded(name2)) ?? name2;
   }
   isExact(path2) {
-    return this.nameOf(path2) === basename(path2);
+    return this.nameOf(path2) === basename2(path2);
   }
 };
 
@@ -1971,7 +1980,7 @@ function isVirtualEnv(folder) {
   return existsSync2(join8(folder, "pyvenv.cfg"));
 }
 function isDependencyFolder(folder) {
-  return DEPENDENCY_FOLDERS.includes(basename2(folder)) || isVirtualEnv(folder);
+  return DEPENDENCY_FOLDERS.includes(basename3(folder)) || isVirtualEnv(folder);
 }
 var PACKAGE_FORMS = ["linked packages", "linked files", "copies"];
 var Dependencies = class {
@@ -2009,7 +2018,7 @@ var Dependencies = class {
     }
   }
   async provideFolder(path2, original, target) {
-    if (hasKnownName(original) && basename2(dirname5(original)) === "node_modules") return;
+    if (hasKnownName(original) && basename3(dirname5(original)) === "node_modules") return;
     const isFrame = this.isVenv ? VENV_FRAME.test(path2) || existsSync2(join8(original, "direct_url.json")) : /^(@[^/]+|\.bin)$/.test(path2);
     if (this.isDeep || isFrame || !makeLink(original, target, original)) await this.provide(path2);
   }
@@ -2165,9 +2174,9 @@ function ruleOf(text3, pattern, top, project) {
   if (pattern.startsWith("//")) return denyRule("claude", text3, parse(project).root, pattern);
   if (pattern.startsWith("~/")) return denyRule("claude", text3, homedir3(), pattern.slice(2));
   if (pattern.startsWith("/")) return denyRule("claude", text3, top, pattern);
-  const relative6 = pattern.replace(/^\.\//, "");
-  const isAtAnyDepth = !relative6.slice(0, -1).includes("/");
-  return denyRule("claude", text3, project, isAtAnyDepth ? `**/${relative6}` : relative6);
+  const relative7 = pattern.replace(/^\.\//, "");
+  const isAtAnyDepth = !relative7.slice(0, -1).includes("/");
+  return denyRule("claude", text3, project, isAtAnyDepth ? `**/${relative7}` : relative7);
 }
 function claudeDenyRules(project) {
   const home = claudeHome(process.env);
@@ -2526,8 +2535,8 @@ function shimCommand(shim, machine, depth) {
   const [, nodeFlags = "", quoted3 = ""] = /(?:"%_prog%"([^"]*))?"([^"\r\n]+)" +%\*/.exec(text3) ?? [];
   const name2 = /^%(\w+)%$/.exec(quoted3)?.[1];
   const written = name2 ? new RegExp(`SET "${name2}=([^"]+)"`, "i").exec(text3)?.[1] : quoted3;
-  const relative6 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
-  const target = relative6 ? win322.join(win322.dirname(shim), relative6) : written ?? "";
+  const relative7 = /^%(?:~dp0|dp0%)(.+)/i.exec(written ?? "")?.[1];
+  const target = relative7 ? win322.join(win322.dirname(shim), relative7) : written ?? "";
   if (!win322.isAbsolute(target) || !machine.file(target)) return void 0;
   if (/\\node\.exe"/i.test(text3)) return withNode(...nodeFlags.match(/\S+/g) ?? [], target);
   return depth < SHIM_DEPTH ? commandOfFile(target, machine, depth + 1) : void 0;
@@ -2706,7 +2715,7 @@ async function diagnoseClaude(settings, _cwd, signal) {
 }
 
 // src/agents/claude/launch.ts
-import { basename as basename3, dirname as dirname6, join as join13 } from "node:path";
+import { basename as basename4, dirname as dirname6, join as join13 } from "node:path";
 
 // src/base/json-schema-parts.ts
 import { unescape as percentDecoded } from "node:querystring";
@@ -2859,7 +2868,7 @@ function moreToRead({ access, projectRoot }) {
   );
   const packages = linked.flatMap((folder) => {
     const originals = namesIn(folder).map((name2) => dirname6(realPath(join13(folder, name2))));
-    return originals.filter((original) => basename3(original) === basename3(folder));
+    return originals.filter((original) => basename4(original) === basename4(folder));
   });
   return [.../* @__PURE__ */ new Set([projectRoot, access.reach ?? projectRoot, ...packages])].filter(
     (folder) => !isInside(access.cwd, folder)
@@ -3893,8 +3902,8 @@ var Peer = class {
       this.notify("notifications/cancelled", { requestId: id });
       this.pending.get(id)?.reject(signal?.reason);
     });
-    return new Promise((resolve32, reject2) => {
-      this.pending.set(id, { resolve: resolve32, reject: reject2 });
+    return new Promise((resolve33, reject2) => {
+      this.pending.set(id, { resolve: resolve33, reject: reject2 });
       this.send({ id, method, params });
     }).finally(() => {
       this.pending.delete(id);
@@ -4598,15 +4607,15 @@ function macPaths(env, machine) {
   );
 }
 function windowsPaths(env, machine) {
-  const { join: join95 } = pathsOf(machine);
+  const { join: join96 } = pathsOf(machine);
   const appData = variable(env, "LOCALAPPDATA", machine);
   if (!appData) return [];
-  const packages = machine.list(join95(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
+  const packages = machine.list(join96(appData, "Packages")).filter((name2) => name2.startsWith("OpenAI.Codex_"));
   const changedAt = (path2) => machine.file(path2)?.changedAt ?? 0;
   return [
     appData,
-    ...packages.map((name2) => join95(appData, "Packages", name2, "LocalCache", "Local"))
-  ].map((folder) => join95(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join95(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
+    ...packages.map((name2) => join96(appData, "Packages", name2, "LocalCache", "Local"))
+  ].map((folder) => join96(folder, "OpenAI", "Codex", "bin")).flatMap((bin) => ["", ...machine.list(bin)].map((name2) => join96(bin, name2, "codex.exe"))).sort((one2, other) => changedAt(other) - changedAt(one2));
 }
 function desktopCommands(env, machine = THIS_MACHINE) {
   const search2 = { darwin: macPaths, win32: windowsPaths }[machine.platform];
@@ -4693,7 +4702,7 @@ async function locateCodex(settings, env, signal) {
 // src/agents/codex/profile.ts
 import { writeFileSync as writeFileSync5 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename as basename4, dirname as dirname8, isAbsolute as isAbsolute2, join as join19 } from "node:path";
+import { basename as basename5, dirname as dirname8, isAbsolute as isAbsolute2, join as join19 } from "node:path";
 
 // src/base/cursor.ts
 var MAX_NESTING = 128;
@@ -4955,7 +4964,7 @@ function profileArgs(...profiles) {
 function makeStandIns(access) {
   if (process.platform !== "linux" || unreadablePathsOf(access).every(isFolder)) return;
   for (const path2 of carveOuts(access, [])) {
-    const isMadeByCodex = GUARDED_BELOW.includes(basename4(path2));
+    const isMadeByCodex = GUARDED_BELOW.includes(basename5(path2));
     if (!isMadeByCodex && !linkStats(path2) && isFolder(dirname8(path2)))
       writeFileSync5(path2, "", { flag: "a" });
   }
@@ -7081,7 +7090,7 @@ import { isAbsolute as isAbsolute5 } from "node:path";
 
 // src/setup/lasting-paths.ts
 import { existsSync as existsSync7, mkdirSync as mkdirSync5, readdirSync as readdirSync8, readFileSync as readFileSync7, statSync as statSync3 } from "node:fs";
-import { basename as basename5, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join24 } from "node:path";
+import { basename as basename6, delimiter as delimiter3, dirname as dirname10, isAbsolute as isAbsolute4, join as join24 } from "node:path";
 
 // ../../.claude-plugin/marketplace.json
 var marketplace_default = {
@@ -7136,7 +7145,7 @@ function lastingFolders(env) {
     (folder) => isAbsolute4(folder) && !isFromNpm(folder) && !isTemporary(folder)
   );
 }
-function lastingPath(program, env, name2 = basename5(program)) {
+function lastingPath(program, env, name2 = basename6(program)) {
   const candidates = [...lastingFolders(env).map((folder) => join24(folder, name2)), program];
   const real = THIS_MACHINE.file(program)?.realPath;
   if (!real || isTemporary(real)) return void 0;
@@ -7686,7 +7695,7 @@ function installedTwice(pluginId) {
 
 // src/setup/host-file.ts
 import { accessSync as accessSync2, chmodSync as chmodSync2, constants as constants4, copyFileSync as copyFileSync3, mkdirSync as mkdirSync6 } from "node:fs";
-import { basename as basename6, dirname as dirname11, join as join27 } from "node:path";
+import { basename as basename7, dirname as dirname11, join as join27 } from "node:path";
 var BACKUP_ENDING = ".codex-bridge.bak";
 function readExactly(path2) {
   if (isFolder(path2)) {
@@ -7709,7 +7718,7 @@ function cannotChange(path2, readOnlyPart, next) {
   return new BridgeError("conflict", `${path2} was not changed, as ${reason} is read-only.`, next);
 }
 function backupsOf(path2) {
-  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename6(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join27(dirname11(path2), name2));
+  return namesIn(dirname11(path2)).filter((name2) => name2.startsWith(`${basename7(path2)}.`) && name2.endsWith(BACKUP_ENDING)).sort().map((name2) => join27(dirname11(path2), name2));
 }
 function replaceFile(path2, text3) {
   const beganEmpty = () => backupsOf(path2).some((backup) => targetStats(backup)?.size === 0);
@@ -8023,11 +8032,11 @@ function desktopFolders(env, machine = THIS_MACHINE) {
   ];
 }
 function desktopConfigs(env, machine = THIS_MACHINE) {
-  const { dirname: dirname37, join: join95 } = pathsOf(machine);
+  const { dirname: dirname37, join: join96 } = pathsOf(machine);
   const folders = desktopFolders(env, machine).filter(
     (folder) => machine.list(dirname37(folder)).includes("Claude")
   );
-  return folders.map((folder) => join95(folder, "claude_desktop_config.json"));
+  return folders.map((folder) => join96(folder, "claude_desktop_config.json"));
 }
 function readConfig2(path2) {
   const text3 = readExactly(path2) ?? "";
@@ -9365,7 +9374,7 @@ async function startWorker(store) {
   if (pipe) await waitWhile(() => child.exitCode === null && !isPipeHeld(pipe), waits().startupMs);
   return {
     id: { ...identify(child.pid), ...pipe && isPipeHeld(pipe) && { pipe } },
-    send: (job) => new Promise((resolve32) => child.stdin?.end(JSON.stringify(job), resolve32))
+    send: (job) => new Promise((resolve33) => child.stdin?.end(JSON.stringify(job), resolve33))
   };
 }
 function startGuardian(store, taskId2) {
@@ -9401,7 +9410,7 @@ async function stopOrphans(store, taskId2) {
 }
 
 // src/delegation/race/facts.ts
-import { basename as basename9, join as join42, posix as posix8 } from "node:path";
+import { basename as basename10, join as join42, posix as posix8 } from "node:path";
 
 // src/workspace/changes.ts
 import { closeSync as closeSync5, openSync as openSync5, readSync as readSync2 } from "node:fs";
@@ -9613,11 +9622,11 @@ import { join as join37 } from "node:path";
 
 // src/workspace/copies.ts
 import { chmodSync as chmodSync4, constants as constants6, copyFileSync as copyFileSync6, mkdirSync as mkdirSync11, renameSync as renameSync4, rmdirSync as rmdirSync2 } from "node:fs";
-import { basename as basename7, dirname as dirname14, join as join36, resolve as resolve12 } from "node:path";
+import { basename as basename8, dirname as dirname14, join as join36, resolve as resolve12 } from "node:path";
 function temporaryBeside(path2) {
   return join36(
     dirname14(path2),
-    `.codex-bridge-${hashOf(Buffer.from(basename7(path2))).slice(0, 12)}.tmp`
+    `.codex-bridge-${hashOf(Buffer.from(basename8(path2))).slice(0, 12)}.tmp`
   );
 }
 function removeEmptyTree(folder) {
@@ -9891,7 +9900,7 @@ import { join as join40 } from "node:path";
 
 // src/workspace/protected.ts
 import { readdirSync as readdirSync9 } from "node:fs";
-import { basename as basename8, dirname as dirname15, join as join39, resolve as resolve13 } from "node:path";
+import { basename as basename9, dirname as dirname15, join as join39, resolve as resolve13 } from "node:path";
 var MAX_ENTRIES2 = 2e4;
 var MAX_FOUND = 50;
 function withTargets(paths2) {
@@ -9905,7 +9914,7 @@ function storageOf(folder) {
   const own = named3 && resolve13(folder, named3);
   if (!own || !linkStats(own)) return [];
   const common = realPath(resolve13(own, readText(join39(own, "commondir"))?.trim() ?? "."));
-  return basename8(common) === ".git" ? [common, dirname15(common)] : [common];
+  return basename9(common) === ".git" ? [common, dirname15(common)] : [common];
 }
 function foldersOfProject(projectRoot) {
   const repositories = ancestors(projectRoot).filter(isRepositoryRoot);
@@ -10100,7 +10109,7 @@ function withResult(attempt3, result) {
   return { ...attempt3, status, model: model2, threadId, ...measured, failure: failure2 };
 }
 function configuresTests(path2) {
-  return basename9(path2) === "conftest.py";
+  return basename10(path2) === "conftest.py";
 }
 async function examine(store, { terms, checks, cwd }) {
   const { taskId: taskId2 } = terms;
@@ -10491,11 +10500,11 @@ import { dirname as dirname18, join as join47 } from "node:path";
 
 // src/workspace/placeholders.ts
 import { mkdirSync as mkdirSync13, utimesSync as utimesSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { basename as basename10, dirname as dirname17, join as join45 } from "node:path";
+import { basename as basename11, dirname as dirname17, join as join45 } from "node:path";
 var CODEX_STAND_INS = [...NEVER_WRITABLE, ".aws"];
 var UNTOUCHED = /* @__PURE__ */ new Date("2000-01-01T00:00:00Z");
 function isStandInName(path2, moreNames) {
-  return [...CODEX_STAND_INS, ...moreNames].includes(basename10(path2));
+  return [...CODEX_STAND_INS, ...moreNames].includes(basename11(path2));
 }
 function listPlaceholders(access, moreNames) {
   const names2 = [...CODEX_STAND_INS, ...moreNames];
@@ -10523,7 +10532,7 @@ function createGrantedPaths(writable) {
 }
 function removePlaceholders(paths2, { writable }, heldByOthers) {
   for (const path2 of paths2) {
-    if (basename10(path2) === ".claude" && heldByOthers.includes(dirname17(path2))) continue;
+    if (basename11(path2) === ".claude" && heldByOthers.includes(dirname17(path2))) continue;
     const stats = ifReadable(() => linkStats(path2));
     if (!stats || realPath(dirname17(path2)) !== dirname17(path2)) continue;
     const isWanted = writable.some((granted) => granted.path === path2) && stats.mtimeMs !== UNTOUCHED.getTime();
@@ -12636,7 +12645,7 @@ function followCall(host) {
 
 // src/tools/previews.ts
 import { readFile } from "node:fs/promises";
-import { basename as basename11 } from "node:path";
+import { basename as basename12 } from "node:path";
 
 // src/workspace/png/encode.ts
 import { promisify as promisify2 } from "node:util";
@@ -12796,7 +12805,7 @@ async function bytesAsMeasured(artifact) {
   return bytes && (!width || isSameSize(headerFactsOf(bytes), artifact)) ? bytes : void 0;
 }
 function notPreviewed(artifacts, why) {
-  const names2 = artifacts.map(({ path: path2 }) => basename11(path2));
+  const names2 = artifacts.map(({ path: path2 }) => basename12(path2));
   const message = `No preview of ${listSome(names2, LIMITS.previews)}: ${why}.`;
   return warningIf(names2.length > 0, "not_previewed", message);
 }
@@ -12863,7 +12872,7 @@ async function obtainApproval(need, host) {
 
 // src/delegation/plan/policy.ts
 import { existsSync as existsSync20 } from "node:fs";
-import { basename as basename12, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve16, win32 as win324 } from "node:path";
+import { basename as basename13, isAbsolute as isAbsolute7, parse as parse5, resolve as resolve16, win32 as win324 } from "node:path";
 
 // src/delegation/plan/inheritance.ts
 import { resolve as resolve15 } from "node:path";
@@ -13047,7 +13056,7 @@ var Authority = class {
       warnings.push({ code: "grant_narrowed", message });
     }
     const likeFolders = writable.filter(
-      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename12(path2)) && !existsSync20(path2)
+      ({ path: path2, isFile }) => isFile && !/[.*]/.test(basename13(path2)) && !existsSync20(path2)
     );
     if (likeFolders.length > 0) {
       const message = `${this.show(likeFolders)} does not exist, and is granted as one new file. End a new folder with "/".`;
@@ -13187,7 +13196,7 @@ import { dirname as dirname22 } from "node:path";
 
 // src/workspace/mirror.ts
 import { accessSync as accessSync3, constants as constants8, mkdirSync as mkdirSync16, readlinkSync as readlinkSync4 } from "node:fs";
-import { basename as basename13, dirname as dirname21, join as join51 } from "node:path";
+import { basename as basename14, dirname as dirname21, join as join51 } from "node:path";
 
 // src/workspace/inventory.ts
 import { posix as posix10 } from "node:path";
@@ -13274,7 +13283,7 @@ async function copyFiles(from, to, paths2) {
 async function chooseIgnored(tree, entries) {
   const sized = [];
   for await (const entry2 of paced(entries)) {
-    const skips = (path2) => isUsuallyIgnored(path2) && basename13(path2) !== "node_modules";
+    const skips = (path2) => isUsuallyIgnored(path2) && basename14(path2) !== "node_modules";
     const files = tree.isFolder(entry2) ? tree.walk(entry2, MAX_IGNORED_FILES, skips).files : [entry2];
     if (files.length > MAX_IGNORED_FILES) continue;
     let bytes = 0;
@@ -13487,13 +13496,13 @@ function resumeOf(store, record) {
 }
 
 // src/delegation/query/moved.ts
-import { basename as basename14, dirname as dirname23, isAbsolute as isAbsolute8, join as join53, relative as relative2 } from "node:path";
+import { basename as basename15, dirname as dirname23, isAbsolute as isAbsolute8, join as join53, relative as relative2 } from "node:path";
 function candidatesFor2(old, project) {
   const tails2 = ancestors(old).map((folder) => relative2(folder, old));
   return tails2.map((tail) => join53(project, tail)).filter(isFolder).reverse();
 }
 function widen({ from, to }) {
-  const movedToo = basename14(from) === basename14(to) && !isFolder(dirname23(from));
+  const movedToo = basename15(from) === basename15(to) && !isFolder(dirname23(from));
   return movedToo ? widen({ from: dirname23(from), to: dirname23(to) }) : { from, to };
 }
 function along({ from, to }, path2) {
@@ -13840,7 +13849,7 @@ async function undoConflict(request, clashes2, standoff, whereSaved) {
 }
 
 // src/delegation/settle/restorable.ts
-import { basename as basename15, join as join55 } from "node:path";
+import { basename as basename16, join as join55 } from "node:path";
 async function measureLate(store, record) {
   const { taskId: taskId2, result } = record;
   const folder = store.taskFile(taskId2, "unmeasured");
@@ -13848,7 +13857,7 @@ async function measureLate(store, record) {
   if (!evidence?.baseline) return;
   const repositories = evidence.baseline.repositories.map((repository) => ({
     ...repository,
-    index: join55(folder, basename15(repository.index))
+    index: join55(folder, basename16(repository.index))
   }));
   const baseline = { ...evidence.baseline, folder, repositories };
   const wasLetOut = !!evidence.hasFullAccess || !!result.approved?.length;
@@ -14496,7 +14505,7 @@ async function settle(caller, taskId2, action, extent = {}) {
 }
 
 // src/delegation/run/execute.ts
-import { join as join77 } from "node:path";
+import { join as join78 } from "node:path";
 
 // src/workspace/scratch/variables.ts
 import { existsSync as existsSync22, mkdirSync as mkdirSync18, writeFileSync as writeFileSync9 } from "node:fs";
@@ -15176,6 +15185,26 @@ function refuseUnrunnable(checks, access) {
   }
 }
 
+// src/delegation/checks/unbuilt.ts
+import { existsSync as existsSync26 } from "node:fs";
+import { join as join64, relative as relative4, resolve as resolve20 } from "node:path";
+var NOT_THERE = /no such file|not a directory|not found|does not exist|can't cd/i;
+function missedPaths({ command: command2, output }, cwd) {
+  const wordsOf = (text3) => text3.replaceAll(cwd, ".").split(/[\s'"‘’`:]+/);
+  const given2 = command2.flatMap(wordsOf);
+  const isPath = (word2) => /[\\/]/.test(word2) || given2.includes(word2);
+  return linesOf2(output).filter((line) => isReport(line) && NOT_THERE.test(line)).flatMap(wordsOf).filter(isPath).map((word2) => resolve20(cwd, word2));
+}
+function missedBuildFolder(results, site) {
+  const { access, mirrored } = site;
+  const first = results.find(({ passed: passed2 }) => !passed2);
+  if (!first || !mirrored) return void 0;
+  const missed2 = missedPaths(first, access.cwd);
+  const isMissed = (folder) => !existsSync26(folder) && missed2.some((path2) => isInside(folder, path2));
+  const usersCwd = join64(mirrored.source, relative4(mirrored.root, access.cwd));
+  return candidatesIn(usersCwd, false).map((path2) => relativePath(usersCwd, path2)).find((name2) => isMissed(join64(access.cwd, name2)));
+}
+
 // src/delegation/checks/run.ts
 var CHECK_TIMEOUT_MS = 10 * 6e4;
 var SLACK_MS = 15e3;
@@ -15295,12 +15324,13 @@ async function runChecks(checks, site, isDue = () => true) {
     const message = `${listSome(exempt)} ran with no sandbox, as config.json says.`;
     task.warn("checks_unsandboxed", message);
   }
-  return { outcomes, limitation: sandbox?.limitation };
+  const results = outcomes.map(({ result }) => result);
+  return { outcomes, limitation: sandbox?.limitation, unbuilt: missedBuildFolder(results, site) };
 }
 
 // src/delegation/checks/site.ts
-import { existsSync as existsSync26, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
-import { basename as basename16, dirname as dirname25, join as join64, relative as relative4 } from "node:path";
+import { existsSync as existsSync27, mkdirSync as mkdirSync19, writeFileSync as writeFileSync10 } from "node:fs";
+import { basename as basename17, dirname as dirname25, join as join65, relative as relative5 } from "node:path";
 var MAX_HIDDEN = 48;
 function openedWhole(access, root, cwd) {
   const inTree = access.readOnly.filter((path2) => isInside(root, path2));
@@ -15308,7 +15338,7 @@ function openedWhole(access, root, cwd) {
     (path2) => !inTree.includes(path2) || protectedNameIn(root, path2) && linkStats(path2)
   );
   const writable = [{ path: root, isFile: false }];
-  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join64(root, ".git")])] };
+  return { ...access, cwd, writable, readOnly: [.../* @__PURE__ */ new Set([...stillClosed, join65(root, ".git")])] };
 }
 function coverOf(paths2, source, packages) {
   const lifted = paths2.map((path2) => {
@@ -15339,27 +15369,27 @@ async function worktreeSite(store, work, access) {
   const usersTree = new Tree(source);
   const changed = measured?.changes.map(({ path: path2 }) => path2) ?? [];
   const entries = changed.map((path2) => entryFor(path2, usersTree));
-  const packages = [store.home, ...linked.map((folder) => join64(source, relative4(root, folder)))];
+  const packages = [store.home, ...linked.map((folder) => join65(source, relative5(root, folder)))];
   const cover = coverOf(entries, source, packages);
   const canHide = (path2) => process.platform !== "win32" && linkStats(path2)?.isSymbolicLink() === false;
   const hidden = cover.filter(canHide).slice(0, MAX_HIDDEN);
-  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname25(path2)} (without ${basename16(path2)})`);
+  const exposed2 = cover.filter((path2) => !hidden.includes(path2)).map((path2) => linkStats(path2) ? path2 : `${dirname25(path2)} (without ${basename17(path2)})`);
   return { access: { ...openedWhole(access, root, access.cwd), hidden }, mirrored: work, exposed: exposed2 };
 }
 async function throwawaySite(store, taskId2, access) {
   const user = await Repository.open(access.cwd);
   if (!user) return void 0;
   const source = user.root;
-  const root = join64(store.taskFile(taskId2, "copy"), basename16(source));
+  const root = join65(store.taskFile(taskId2, "copy"), basename17(source));
   await removeTree(root);
-  const cwd = join64(root, relative4(source, access.cwd));
+  const cwd = join65(root, relative5(source, access.cwd));
   mkdirSync19(cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, denied: access.denied });
   const denied2 = access.denied?.flatMap((each) => [
     each,
     { ...each, path: inMirror({ source, root }, each.path) }
   ]);
-  writeFileSync10(join64(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
+  writeFileSync10(join65(root, ".git"), `gitdir: ${dirname25(user.indexFile)}
 `);
   const deniedGlobs = access.deniedGlobs?.map((glob) => inMirror({ source, root }, glob));
   const outside = access.scratch?.paths.filter((path2) => !isInside(source, path2)) ?? [];
@@ -15369,15 +15399,20 @@ async function throwawaySite(store, taskId2, access) {
     mirrored: { source, root }
   };
 }
-async function buildsBesideSources(cwd) {
+function runsOwnMakefile([program = "", ...args]) {
+  const goesElsewhere = args.some((arg) => /^(-C|--directory)/.test(arg));
+  return /^g?make$/.test(basename17(program)) && !goesElsewhere;
+}
+async function buildsBesideSources(cwd, commands) {
+  if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
   const hasMakefile = ["Makefile", "makefile", "GNUmakefile"].some(
-    (name2) => existsSync26(join64(cwd, name2))
+    (name2) => existsSync27(join65(cwd, name2))
   );
   const repository = hasMakefile ? await Repository.open(cwd) : void 0;
   if (!repository) return false;
   const sources = await repository.bytes(["ls-files", "-z", "--", "*.c", "*.cc", "*.cpp", "*.f90"]);
   const [first] = splitNul(sources);
-  const object2 = first && join64(repository.root, first.replace(/\.\w+$/, ".o"));
+  const object2 = first && join65(repository.root, first.replace(/\.\w+$/, ".o"));
   return !!object2 && (await ignoredAmong(repository, [object2])).length > 0;
 }
 
@@ -15420,7 +15455,8 @@ async function checkInPlace(checks, sweep) {
   const repository = allowsCopy(checks) ? await Repository.open(access.cwd) : void 0;
   if (!repository) return runAt({ access });
   const isDueInPlace = (check, earlier) => isConfined(check) || !lackRoom(earlier);
-  const startsInCopy = await buildsBesideSources(access.cwd);
+  const commands = plan.checks.map(({ command: command2 }) => command2);
+  const startsInCopy = await buildsBesideSources(access.cwd, commands);
   const inPlace2 = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
   if (!startsInCopy && !lackRoom(inPlace2.outcomes)) return inPlace2;
   task.report("Copying the project for the checks");
@@ -15488,13 +15524,13 @@ async function runRound(checks, sweep) {
 }
 
 // src/delegation/checks/write-advice.ts
-import { existsSync as existsSync27 } from "node:fs";
+import { existsSync as existsSync28 } from "node:fs";
 import { homedir as homedir15 } from "node:os";
-import { basename as basename17, dirname as dirname26 } from "node:path";
+import { basename as basename18, dirname as dirname26 } from "node:path";
 var WITHOUT_SANDBOX = 'The user can name this check in config.json with "sandbox": false.';
 var RANDOM_NAME = /(?=[a-f]*\d)[\da-f]{8}|\d{4}|XXX|^\.?te?mp[-._]?\w{6}|[-.](?=\w*[A-Z])\w{6}$/;
 function hasRandomName(path2) {
-  return RANDOM_NAME.test(basename17(path2)) && !existsSync27(path2);
+  return RANDOM_NAME.test(basename18(path2)) && !existsSync28(path2);
 }
 function placeToOpen({ path: path2, act }, cwd) {
   const random = ancestors(path2).findLast(hasRandomName);
@@ -15541,12 +15577,20 @@ function explainWrites(writes, cwd) {
 
 // src/delegation/checks/verdict.ts
 var NOT_LOADED = /ImportError|ModuleNotFoundError|unknown location|cannot find (module|package)/i;
+function explainUnbuilt(round) {
+  const folder = round.unbuilt;
+  if (!folder) return void 0;
+  return {
+    reason: `It needs "${folder}/", but it ran in a copy of the project, which starts with no build folders.`,
+    next: `Continue the thread with a first check that makes the folder. For CMake, that is ["cmake","-B","${folder}"].`
+  };
+}
 function explain(round, access) {
   const refusals = refusalsOf(round);
   const [first] = refusals;
   switch (first?.what) {
     case void 0:
-      return void 0;
+      return explainUnbuilt(round);
     case "write":
       return explainWrites(
         refusals.filter((refusal2) => refusal2.what === "write"),
@@ -15577,7 +15621,7 @@ function explain(round, access) {
   }
 }
 function isBeyondRepair(round) {
-  return refusalsOf(round).length > 0;
+  return refusalsOf(round).length > 0 || round.unbuilt !== void 0;
 }
 function suspectHiding(round, usual) {
   const { hidden = [] } = round;
@@ -15651,7 +15695,7 @@ import { extname as extname2 } from "node:path";
 
 // src/delegation/kinds/outputs.ts
 import { mkdirSync as mkdirSync20, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname27, join as join65, parse as parse6, resolve as resolve20 } from "node:path";
+import { dirname as dirname27, join as join66, parse as parse6, resolve as resolve21 } from "node:path";
 function isImageTask({ request, skillName }) {
   const { outputPath = "", imageSize: imageSize2 } = request;
   const namesImages = !!imageTypeByName(outputPath) || endsWithSeparator(outputPath);
@@ -15659,10 +15703,10 @@ function isImageTask({ request, skillName }) {
 }
 function numbered(path2, count2) {
   const { dir, name: name2, ext } = parse6(path2);
-  return join65(dir, `${name2}-${count2}${ext}`);
+  return join66(dir, `${name2}-${count2}${ext}`);
 }
 function resolveOutput(authority, name2) {
-  const path2 = realPath(resolve20(authority.cwd, name2));
+  const path2 = realPath(resolve21(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (isFolder(path2)) {
     throw invalid(
@@ -15805,7 +15849,7 @@ var fileKind = {
 };
 
 // src/delegation/kinds/image.ts
-import { join as join67, resolve as resolve21 } from "node:path";
+import { join as join68, resolve as resolve22 } from "node:path";
 
 // src/delegation/kinds/image-collector.ts
 import { parse as parse7 } from "node:path";
@@ -15873,7 +15917,7 @@ function nameAfter(prompt2 = "", redactEmails) {
 
 // src/delegation/kinds/image-shelf.ts
 import { mkdirSync as mkdirSync21 } from "node:fs";
-import { basename as basename18, dirname as dirname28, join as join66 } from "node:path";
+import { basename as basename19, dirname as dirname28, join as join67 } from "node:path";
 var ImageShelf = class {
   constructor(workplace, outputs, outputPath) {
     this.workplace = workplace;
@@ -15887,7 +15931,7 @@ var ImageShelf = class {
   /** Saves in `folder`, or else in the bridge's home. Gives the path. */
   keep(image, folder, stem2, prompt2) {
     const name2 = `${stem2}${imageTypeOf(image.bytes)?.extensions[0]}`;
-    const inProject = folder && this.outputs.createNumbered(join66(folder, name2), image.bytes);
+    const inProject = folder && this.outputs.createNumbered(join67(folder, name2), image.bytes);
     const path2 = inProject ?? this.saveAtHome(name2, image.bytes);
     this.announce(path2, image, { prompt: prompt2 });
     if (!inProject) {
@@ -15896,8 +15940,8 @@ var ImageShelf = class {
         code: "image_outside_project",
         message: `This image could not be saved in the working folder, and is at ${path2}.`
       });
-    } else if (basename18(dirname28(path2)) === OUTPUT_FOLDER) {
-      this.outputs.create(join66(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
+    } else if (basename19(dirname28(path2)) === OUTPUT_FOLDER) {
+      this.outputs.create(join67(dirname28(path2), IGNORE_FILE), Buffer.from("*\n"));
     }
     return path2;
   }
@@ -15910,7 +15954,7 @@ var ImageShelf = class {
       ...facts2,
       prompt: prompt2,
       previousSavedAt,
-      originalSavedAt: original && this.saveAtHome(join66("original", basename18(path2)), original)
+      originalSavedAt: original && this.saveAtHome(join67("original", basename19(path2)), original)
     };
     this.artifacts.set(path2, artifact);
     record({ type: "artifact", artifact, isOutput: path2 === this.outputPath });
@@ -15919,7 +15963,7 @@ var ImageShelf = class {
   }
   saveAtHome(name2, bytes) {
     const { store, taskId: taskId2 } = this.workplace;
-    const wanted = join66(store.savedFolder(taskId2), name2);
+    const wanted = join67(store.savedFolder(taskId2), name2);
     let path2 = wanted;
     for (let count2 = 2; linkStats(path2); count2++) path2 = numbered(wanted, count2);
     mkdirSync21(dirname28(path2), PRIVATE_FOLDER);
@@ -16138,7 +16182,7 @@ function resolveImageFile({ authority, request, skillName }, name2) {
   );
 }
 function resolveSetFolder(authority, name2) {
-  const path2 = realPath(resolve21(authority.cwd, name2));
+  const path2 = realPath(resolve22(authority.cwd, name2));
   authority.checkPlace(name2, path2);
   if (targetStats(path2)?.isDirectory() === false) {
     throw invalid(
@@ -16171,7 +16215,7 @@ function mayKeepImagesIn(folder, planning, ownWrites) {
 var imageKind = {
   async prepare(planning) {
     const { request, caller, authority, skillName, threadSkillName, whereItWorks } = planning;
-    const folder = realPath(join67(authority.cwd, OUTPUT_FOLDER));
+    const folder = realPath(join68(authority.cwd, OUTPUT_FOLDER));
     const destination = isImageTask(planning) ? destinationOf(planning, folder) : void 0;
     const ownWrites = destination ? [destination] : [];
     const outputPath = request.outputPath && destination && whereItWorks(destination.path);
@@ -16199,10 +16243,10 @@ var imageKind = {
 };
 
 // src/delegation/kinds/review/kind.ts
-import { join as join74, relative as relative5 } from "node:path";
+import { join as join75, relative as relative6 } from "node:path";
 
 // src/delegation/plan/denials.ts
-import { basename as basename19 } from "node:path";
+import { basename as basename20 } from "node:path";
 function denialsFor(settings, projectRoot, cwd) {
   const found = Object.values(AGENTS).map((agent) => agent.denyRules(settings, projectRoot, cwd));
   const rules = found.flatMap((each) => each.rules);
@@ -16210,7 +16254,7 @@ function denialsFor(settings, projectRoot, cwd) {
   return new Denials(rules, projectRoot, faults);
 }
 function isBuildFolder(path2) {
-  return isDependencyFolder(path2) || hasKnownName(path2) || ["build", "dist"].includes(basename19(path2));
+  return isDependencyFolder(path2) || hasKnownName(path2) || ["build", "dist"].includes(basename20(path2));
 }
 async function planDenials(denials, access) {
   for (const path2 of writablePathsOf(access)) {
@@ -16505,7 +16549,7 @@ var structuredKind = {
 
 // src/delegation/kinds/review/copy.ts
 import { mkdirSync as mkdirSync22 } from "node:fs";
-import { join as join68 } from "node:path";
+import { join as join69 } from "node:path";
 async function copyTree(from, to, { store, access }) {
   const excluded = isInside(store.home, from) ? to : store.home;
   const repository = await Repository.open(from);
@@ -16519,9 +16563,9 @@ async function copyTree(from, to, { store, access }) {
 }
 function clearWayTo(root, path2) {
   for (const folder of foldersAbove(path2).reverse()) {
-    if (linkStats(join68(root, folder))?.isDirectory() === false) removeFile(join68(root, folder));
+    if (linkStats(join69(root, folder))?.isDirectory() === false) removeFile(join69(root, folder));
   }
-  removeTreeSync(join68(root, path2));
+  removeTreeSync(join69(root, path2));
 }
 async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
   const root = workplace.store.taskFile(workplace.taskId, "copy");
@@ -16537,13 +16581,13 @@ async function makeCopy({ source, copyOf, blobsFolder, files }, workplace) {
     if (!state || !blobs.canRestore(state)) continue;
     const name2 = relativePath(source, path2);
     clearWayTo(root, name2);
-    writeOut(join68(root, name2), state, blobs);
+    writeOut(join69(root, name2), state, blobs);
   }
   mkdirSync22(workplace.access.cwd, { recursive: true });
 }
 
 // src/delegation/kinds/review/findings.ts
-import { isAbsolute as isAbsolute10, resolve as resolve22 } from "node:path";
+import { isAbsolute as isAbsolute10, resolve as resolve23 } from "node:path";
 
 // src/delegation/kinds/review/lines.ts
 import { readFileSync as readFileSync10 } from "node:fs";
@@ -16608,7 +16652,7 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
   const review = output;
   const files = /* @__PURE__ */ new Map();
   const locate2 = async (named3, line) => {
-    const path2 = resolve22(cwd, named3);
+    const path2 = resolve23(cwd, named3);
     const file = isAbsolute10(named3) && isInside(root, path2) ? relativePath(cwd, path2) : named3;
     if (!files.has(path2))
       files.set(path2, await readLines(path2, root, commits).catch(() => void 0));
@@ -16630,12 +16674,12 @@ async function toFindings(output, { cwd, root, commits, isDenied }) {
 }
 
 // src/delegation/kinds/review/given-change.ts
-import { join as join71 } from "node:path";
+import { join as join72 } from "node:path";
 
 // src/delegation/kinds/review/git-diff.ts
-import { copyFileSync as copyFileSync7, existsSync as existsSync28, mkdtempSync as mkdtempSync5, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
+import { copyFileSync as copyFileSync7, existsSync as existsSync29, mkdtempSync as mkdtempSync5, statSync as statSync5, utimesSync as utimesSync4 } from "node:fs";
 import { tmpdir as tmpdir4 } from "node:os";
-import { join as join69 } from "node:path";
+import { join as join70 } from "node:path";
 var DIFF = [
   "diff",
   ...PLAIN_DIFF,
@@ -16675,9 +16719,9 @@ async function listChanges(repository, range) {
 }
 async function withTracked(repository, files, use) {
   if (files.length === 0) return use();
-  const folder = mkdtempSync5(join69(tmpdir4(), "codex-bridge-index-"));
+  const folder = mkdtempSync5(join70(tmpdir4(), "codex-bridge-index-"));
   try {
-    const indexFile = join69(folder, "index");
+    const indexFile = join70(folder, "index");
     const seconds2 = Math.floor(statSync5(repository.indexFile).mtimeMs / 1e3);
     copyFileSync7(repository.indexFile, indexFile);
     utimesSync4(indexFile, seconds2, seconds2);
@@ -16693,7 +16737,7 @@ async function withTracked(repository, files, use) {
 }
 async function findMovedAmong(repository, range, untracked, deleted) {
   const files = untracked.filter((path2) => !path2.endsWith("/"));
-  if (files.length === 0 || deleted.length === 0 || !existsSync28(repository.indexFile)) return [];
+  if (files.length === 0 || deleted.length === 0 || !existsSync29(repository.indexFile)) return [];
   const flags = [...FIND_MOVES, "--diff-filter=R", "--name-only", "-z"];
   const targets = await withTracked(
     repository,
@@ -16720,7 +16764,7 @@ function onlyNamed(path2) {
 }
 
 // src/delegation/kinds/review/patches.ts
-import { join as join70 } from "node:path";
+import { join as join71 } from "node:path";
 var ESCAPES2 = {
   a: "\x07",
   b: "\b",
@@ -16768,8 +16812,8 @@ function excerptOf(section2, root, cwd) {
   const header = section2.slice(0, section2.length - hunks.length).split("\n");
   const names2 = namesIn2(header);
   if (!names2) return void 0;
-  const from = join70(root, names2.from);
-  const path2 = join70(root, names2.to);
+  const from = join71(root, names2.from);
+  const path2 = join71(root, names2.to);
   const isBinary = header.some((line) => line.startsWith("Binary files "));
   const text3 = renamedHeader(header, relativePath(cwd, from), relativePath(cwd, path2)) + hunks;
   return {
@@ -16810,7 +16854,7 @@ function narrowed(material, { cwd, paths: paths2 }) {
 function ofGivenChange(change, scope) {
   const { subject, description, root, diff, paths: paths2 } = change;
   const shown = excerptsOfDiff(diff, root, scope.cwd);
-  const changed = paths2.map((path2) => join71(root, path2));
+  const changed = paths2.map((path2) => join72(root, path2));
   const excerpts = [...shown, ...missingFrom(shown, changed).map(onlyNamed)];
   return narrowed({ subject, description, excerpts, warnings: [] }, scope);
 }
@@ -16906,10 +16950,10 @@ async function forkPoints(repository, base) {
 }
 
 // src/delegation/kinds/review/range.ts
-import { join as join73 } from "node:path";
+import { join as join74 } from "node:path";
 
 // src/delegation/kinds/review/submodules.ts
-import { join as join72 } from "node:path";
+import { join as join73 } from "node:path";
 async function submodulesOf(repository, range, listed2) {
   const found = /* @__PURE__ */ new Map();
   const indexed = range.end ? [] : await readIndex(repository, ".", true);
@@ -16918,7 +16962,7 @@ async function submodulesOf(repository, range, listed2) {
     if (before.mode === SUBMODULE_MODE && after.mode === SUBMODULE_MODE)
       found.set(path2, { from: before.id, to: after.id });
   }
-  return Array.from(found, ([path2, moved]) => ({ root: join72(repository.root, path2), moved }));
+  return Array.from(found, ([path2, moved]) => ({ root: join73(repository.root, path2), moved }));
 }
 async function openSubmodule({ root, moved }, inWorkingTree) {
   const unseen = (cure) => warningIf(
@@ -16945,7 +16989,7 @@ async function openSubmodule({ root, moved }, inWorkingTree) {
 }
 
 // src/delegation/kinds/review/whole-files.ts
-import { basename as basename20, dirname as dirname30, resolve as resolve23 } from "node:path";
+import { basename as basename21, dirname as dirname30, resolve as resolve24 } from "node:path";
 var MAX_LISTED_FILES = 2e4;
 async function listFiles(repository, folder, ...kinds) {
   const scope = onlyBelow(relativePath(repository.root, folder));
@@ -16954,7 +16998,7 @@ async function listFiles(repository, folder, ...kinds) {
   );
 }
 function wholeFile(tree, file, heading, cwd) {
-  const path2 = resolve23(tree.root, file);
+  const path2 = resolve24(tree.root, file);
   if (file.endsWith("/")) return [onlyNamed(path2)];
   const info = tree.info(file);
   if (!info) return [];
@@ -16993,7 +17037,7 @@ async function filesAt(path2, cwd) {
   const stats = linkStats(path2);
   if (!stats) throw noSuchPath(path2, cwd);
   if (stats.isDirectory()) return filesIn(path2, cwd);
-  return wholeFile(new Tree(dirname30(path2)), basename20(path2), "whole", cwd);
+  return wholeFile(new Tree(dirname30(path2)), basename21(path2), "whole", cwd);
 }
 async function ofWholeFiles(paths2, cwd) {
   const excerpts = /* @__PURE__ */ new Map();
@@ -17023,7 +17067,7 @@ async function readExcerpts(repository, range, { listed: listed2, untracked }, w
   const names2 = only2.map((path2) => relativePath(root, path2));
   const { diff, wasCut } = await readDiff(repository, range, names2, moved);
   const shown = excerptsOfDiff(diff, root, cwd);
-  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join73(root, path2)) : [];
+  const cutOff = wasCut ? listed2.map(({ path: path2 }) => join74(root, path2)) : [];
   const tree = new Tree(root);
   const covered = new Set(wasCut ? [] : moved);
   const added = untracked.filter((path2) => !covered.has(path2));
@@ -17051,7 +17095,7 @@ async function readRange(repository, range, scope) {
     readMessages(repository, range, scope)
   ]);
   const excerpts = await readExcerpts(repository, range, { listed: listed2, untracked }, wanted, cwd);
-  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join73(root, path2));
+  const changed = [...listed2.map(({ path: path2 }) => path2), ...untracked].map((path2) => join74(root, path2));
   const outside = paths2 ? [] : changed.filter((path2) => !isInside(cwd, path2));
   const elsewhere = missingFrom(excerpts, outside);
   const message = `Not reviewed, as they lie outside ${cwd}: ${namesOf2(elsewhere, root)}. To include them, review from the top of the repository.`;
@@ -17235,7 +17279,7 @@ async function interpret(answers, spec, workplace) {
     return;
   }
   const denials = denialsFor(settings, spec.projectRoot, spec.cwd);
-  const inUsersFolder = (path2) => join74(spec.cwd, relative5(access.cwd, path2));
+  const inUsersFolder = (path2) => join75(spec.cwd, relative6(access.cwd, path2));
   const { summary, findings } = await toFindings(found.output, {
     cwd: access.cwd,
     root: projectRoot,
@@ -17312,7 +17356,7 @@ function startKinds(planned, workplace) {
 // src/tasks/inbox.ts
 import { randomUUID } from "node:crypto";
 import { mkdirSync as mkdirSync23, renameSync as renameSync5, writeFileSync as writeFileSync12 } from "node:fs";
-import { join as join75 } from "node:path";
+import { join as join76 } from "node:path";
 var NAME2 = /^\d+_([0-9a-f-]{36})$/;
 function openInbox(store, taskId2) {
   mkdirSync23(store.taskFile(taskId2, "inbox"), PRIVATE_FOLDER);
@@ -17320,7 +17364,7 @@ function openInbox(store, taskId2) {
 function post(store, taskId2, text3) {
   const id = randomUUID();
   const now = Math.round((performance.timeOrigin + performance.now()) * 1e3);
-  const file = join75(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
+  const file = join76(store.taskFile(taskId2, "inbox"), `${now}_${id}`);
   unlessMissing(() => {
     writeFileSync12(`${file}.part`, text3, { mode: 384 });
     renameSync5(`${file}.part`, file);
@@ -17332,8 +17376,8 @@ function collect(store, taskId2) {
   return namesIn(folder).sort().flatMap((name2) => {
     const id = NAME2.exec(name2)?.[1];
     if (!id) return [];
-    const text3 = readText(join75(folder, name2)) ?? "";
-    removeFile(join75(folder, name2));
+    const text3 = readText(join76(folder, name2)) ?? "";
+    removeFile(join76(folder, name2));
     return { id, text: text3 };
   });
 }
@@ -17619,7 +17663,7 @@ ${text3}`);
 
 // src/delegation/run/worktree.ts
 import { mkdirSync as mkdirSync24 } from "node:fs";
-import { join as join76 } from "node:path";
+import { join as join77 } from "node:path";
 async function upgradePackages(work, access) {
   const { source, root, linked, packageForm = "linked packages" } = work;
   const user = new Tree(source);
@@ -17633,7 +17677,7 @@ async function packageWarnings(store, { isolation }, { baseline }) {
   const work = isolation && readIsolatedWork(store, isolation.id);
   if (!work || !baseline || work.packageForm === "linked packages") return [];
   const { root } = work;
-  const isScratch2 = (path2) => hasKnownName(join76(root, path2));
+  const isScratch2 = (path2) => hasKnownName(join77(root, path2));
   const changed = [];
   for (const folder of pathsBelow(root, work.linked)) {
     if (await new Tree(root).hasChangedSince(folder, baseline.takenAt, isScratch2))
@@ -17680,9 +17724,9 @@ async function enterWorktree(store, isolation, taskId2, access, snapshot) {
     snapshot
   });
   mkdirSync24(access.cwd, { recursive: true });
-  const linked = made.linked.map((folder) => join76(root, folder));
+  const linked = made.linked.map((folder) => join77(root, folder));
   const named3 = writablePathsOf(access).filter((path2) => !isInside(path2, access.cwd));
-  const compared = made.carried.map((folder) => join76(root, folder)).filter((folder) => isInsideAny(named3, folder));
+  const compared = made.carried.map((folder) => join77(root, folder)).filter((folder) => isInsideAny(named3, folder));
   const baseline = await takeBaseline(root, store.worktreeFile(id, "baseline"), {
     copies: "all",
     watched: [...writablePathsOf(access), ...compared],
@@ -17878,7 +17922,7 @@ var Execution = class {
     if (!baseline || access.writable.length === 0) return [];
     const measuring = measureChanges(baseline, blobsOf(this.store, this.taskId), NO_COPIES);
     const { changes } = await orAbort(measuring, this.task.signal);
-    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join77(baseline.root, path2));
+    const paths2 = changes.filter(({ after }) => after).map(({ path: path2 }) => join78(baseline.root, path2));
     return paths2.filter((path2) => isInsideAny(writablePathsOf(access), path2));
   }
   /** The caller gets the result even if the disk does not. */
@@ -17964,14 +18008,14 @@ var Relay = class {
 
 // src/delegation/race/trial.ts
 import { mkdirSync as mkdirSync25, writeFileSync as writeFileSync13 } from "node:fs";
-import { dirname as dirname31, join as join78 } from "node:path";
+import { dirname as dirname31, join as join79 } from "node:path";
 async function layOut3(track, overlay) {
   const { plan, isolation, store, user, snapshot } = track;
   const { access } = plan.terms;
   const { id, root } = isolation;
   mkdirSync25(access.cwd, PRIVATE_FOLDER);
   await mirrorTree(user, root, { excluded: store.home, access, denied: access.denied, snapshot });
-  writeFileSync13(join78(root, ".git"), `gitdir: ${dirname31(user.indexFile)}
+  writeFileSync13(join79(root, ".git"), `gitdir: ${dirname31(user.indexFile)}
 `);
   const empty = { ...isolation, taskIds: [], granted: [], linked: [] };
   const site = await worktreeSite(store, empty, access);
@@ -18274,7 +18318,7 @@ async function runAsWorker(job, host) {
 }
 
 // src/delegation/conversation/quote.ts
-import { resolve as resolve24 } from "node:path";
+import { resolve as resolve25 } from "node:path";
 
 // src/delegation/conversation/excerpt.ts
 var CONVERSATION_CHARS = 2e5;
@@ -18388,7 +18432,7 @@ function wordsIn(toolInput) {
 }
 function deniesIn({ cwd, projectRoot }, settings) {
   const denials = denialsFor(settings, projectRoot, cwd);
-  return (word2) => [cwd, projectRoot].some((folder) => denials.ruleFor(resolve24(folder, expandHome(word2))));
+  return (word2) => [cwd, projectRoot].some((folder) => denials.ruleFor(resolve25(folder, expandHome(word2))));
 }
 function framed(text3, from, isSequel) {
   const what = `the user's conversation with ${AGENTS[from].product}`;
@@ -18492,13 +18536,13 @@ function asRequested({ cwd, writable }) {
 
 // src/delegation/plan/inputs.ts
 import { readFileSync as readFileSync12 } from "node:fs";
-import { resolve as resolve27 } from "node:path";
+import { resolve as resolve28 } from "node:path";
 
 // src/catalog/discover.ts
 import { homedir as homedir16 } from "node:os";
 
 // src/catalog/backends.ts
-import { isAbsolute as isAbsolute11, join as join79 } from "node:path";
+import { isAbsolute as isAbsolute11, join as join80 } from "node:path";
 var APPS_SERVER = "codex_apps";
 function pluginServers(codexHome, skillPath) {
   const folders = ancestors(skillPath).filter(
@@ -18506,7 +18550,7 @@ function pluginServers(codexHome, skillPath) {
   );
   for (const folder of folders.slice(1)) {
     try {
-      const declared = readUserJson(join79(folder, ".mcp.json"));
+      const declared = readUserJson(join80(folder, ".mcp.json"));
       if (isObject(declared))
         return isObject(declared.mcpServers) ? declared.mcpServers : declared;
     } catch {
@@ -18620,7 +18664,7 @@ function mergeCapabilities(view, onDisk) {
 }
 
 // src/catalog/disk/fingerprint.ts
-import { join as join82 } from "node:path";
+import { join as join83 } from "node:path";
 
 // src/catalog/disk/pass.ts
 import { readdirSync as readdirSync10, realpathSync as realpathSync3, statSync as statSync6 } from "node:fs";
@@ -18662,13 +18706,13 @@ function statsOf(path2) {
 }
 
 // src/catalog/disk/skill-files.ts
-import { dirname as dirname32, join as join81, sep as sep11 } from "node:path";
+import { dirname as dirname32, join as join82, sep as sep11 } from "node:path";
 
 // src/catalog/disk/plugin-cache.ts
-import { basename as basename21, join as join80, resolve as resolve25 } from "node:path";
+import { basename as basename22, join as join81, resolve as resolve26 } from "node:path";
 var MANIFEST_FOLDERS = [".codex-plugin", ".claude-plugin", ".cursor-plugin"];
 function readManifest(folder, disk) {
-  const path2 = MANIFEST_FOLDERS.map((name2) => join80(folder, name2, "plugin.json")).find(
+  const path2 = MANIFEST_FOLDERS.map((name2) => join81(folder, name2, "plugin.json")).find(
     (file) => disk.isFile(file)
   );
   const manifest = path2 && disk.attempt(path2, () => readUserJson(path2));
@@ -18677,8 +18721,8 @@ function readManifest(folder, disk) {
     (entry2) => entry2.startsWith("./") && entry2 !== "./" && !entry2.split(/[\\/]/).includes("..")
   );
   return {
-    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename21(folder),
-    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve25(folder, entry2))
+    name: typeof manifest.name === "string" && manifest.name.trim() ? manifest.name : basename22(folder),
+    skillFolders: (stated.length > 0 ? stated : ["skills"]).map((entry2) => resolve26(folder, entry2))
   };
 }
 function isNewer(one2, other) {
@@ -18691,14 +18735,14 @@ function isNewer(one2, other) {
   return padded(one2) > padded(other);
 }
 function cachedPlugins(codexHome, disk) {
-  const foldersIn = (...parts) => disk.list(join80(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
-  const cache = join80(codexHome, "plugins", "cache");
+  const foldersIn = (...parts) => disk.list(join81(...parts)).filter((entry2) => !entry2.isFile() && !entry2.name.startsWith(".")).map((entry2) => entry2.name);
+  const cache = join81(codexHome, "plugins", "cache");
   return foldersIn(cache).flatMap(
     (marketplace) => foldersIn(cache, marketplace).flatMap((name2) => {
       const versions2 = foldersIn(cache, marketplace, name2);
       if (versions2.length === 0) return [];
       const winner = versions2.includes("local") ? "local" : versions2.reduce((best, version) => isNewer(version, best) ? version : best);
-      return { id: `${name2}@${marketplace}`, folder: join80(cache, marketplace, name2, winner) };
+      return { id: `${name2}@${marketplace}`, folder: join81(cache, marketplace, name2, winner) };
     })
   );
 }
@@ -18708,17 +18752,17 @@ var MAX_DEPTH = 6;
 function projectFolders(cwd, disk) {
   const folders = ancestors(cwd);
   const top = folders.findIndex((folder) => {
-    disk.folders.add(join81(folder, ".git"));
-    return statsOf(join81(folder, ".git"));
+    disk.folders.add(join82(folder, ".git"));
+    return statsOf(join82(folder, ".git"));
   });
   return folders.slice(0, Math.max(top, 0) + 1);
 }
 function roots({ codexHome, userHome, cwd }, disk) {
   const from = (source, folders) => folders.map((folder) => ({ folder, source }));
-  const inProject = (folder) => [".codex", ".agents"].map((name2) => join81(folder, name2, "skills"));
+  const inProject = (folder) => [".codex", ".agents"].map((name2) => join82(folder, name2, "skills"));
   return [
-    ...from("system", [join81(codexHome, "skills", ".system")]),
-    ...from("user", [join81(codexHome, "skills"), join81(userHome, ".agents", "skills")]),
+    ...from("system", [join82(codexHome, "skills", ".system")]),
+    ...from("user", [join82(codexHome, "skills"), join82(userHome, ".agents", "skills")]),
     ...from("repo", projectFolders(cwd, disk).flatMap(inProject)),
     ...from("admin", process.platform === "win32" ? [] : ["/etc/codex/skills"]),
     ...cachedPlugins(codexHome, disk).flatMap(({ id, folder }) => {
@@ -18792,14 +18836,14 @@ function skillPaths(options) {
   return skills;
 }
 function catalogFingerprint(options) {
-  const settings = ["config.toml", "auth.json"].map((name2) => join82(options.codexHome, name2));
-  const ofProject = ancestors(options.cwd).map((folder) => join82(folder, ".codex", "config.toml"));
+  const settings = ["config.toml", "auth.json"].map((name2) => join83(options.codexHome, name2));
+  const ofProject = ancestors(options.cwd).map((folder) => join83(folder, ".codex", "config.toml"));
   return [...settings, ...ofProject, ...skillPaths(options)].map((path2) => `${path2}\0${stamp(path2)}`).join("\0");
 }
 
 // src/catalog/disk/scan.ts
 import { readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename22, dirname as dirname33, join as join84 } from "node:path";
+import { basename as basename23, dirname as dirname33, join as join85 } from "node:path";
 
 // src/catalog/disk/front-matter.ts
 import { isUtf8 } from "node:buffer";
@@ -19087,7 +19131,7 @@ function readFrontMatter(file, folderName) {
 }
 
 // src/catalog/disk/switches.ts
-import { join as join83, resolve as resolve26 } from "node:path";
+import { join as join84, resolve as resolve27 } from "node:path";
 function entry(table3, key) {
   return isObject(table3) ? table3[key] : void 0;
 }
@@ -19095,7 +19139,7 @@ var Switches = class {
   rules = [];
   config;
   load(codexHome, userHome) {
-    const text3 = readText(join83(codexHome, "config.toml")) ?? "";
+    const text3 = readText(join84(codexHome, "config.toml")) ?? "";
     this.config = parseToml(text3);
     for (const rule of [entry(entry(this.config, "skills"), "config")].flat()) {
       const [name2, path2, enabled] = ["name", "path", "enabled"].map((key) => entry(rule, key));
@@ -19105,7 +19149,7 @@ var Switches = class {
       if (typeof path2 === "string" && name2 === void 0) {
         const expanded = path2.replace(/^~(?=[\\/])/, () => userHome);
         this.rules.push({
-          path: unlessThrows(() => realPath(resolve26(codexHome, expanded))),
+          path: unlessThrows(() => realPath(resolve27(codexHome, expanded))),
           enabled
         });
       }
@@ -19127,14 +19171,14 @@ function scanSkills(options) {
   const disk = new DiskPass();
   const switches = new Switches();
   disk.attempt(
-    join84(options.codexHome, "config.toml"),
+    join85(options.codexHome, "config.toml"),
     () => switches.load(options.codexHome, options.userHome)
   );
   const skills = [];
   for (const { path: path2, source, plugin, namespace } of findSkillFiles(options, disk)) {
     const read3 = disk.attempt(
       path2,
-      () => readFrontMatter(readFileSync11(path2), basename22(dirname33(path2)))
+      () => readFrontMatter(readFileSync11(path2), basename23(dirname33(path2)))
     );
     if (!read3) continue;
     if ("problem" in read3) {
@@ -19561,7 +19605,7 @@ async function discover(settings, cwd, signal) {
 }
 
 // src/catalog/lookup.ts
-import { basename as basename23, dirname as dirname34 } from "node:path";
+import { basename as basename24, dirname as dirname34 } from "node:path";
 
 // src/catalog/search/spelling.ts
 function isOneSlipApart(one2, other) {
@@ -19727,7 +19771,7 @@ function findCapability(catalog, wanted) {
     throw invalid(`"${wanted}" is ambiguous: ${ids}.`, `Call again with one full id: ${ids}.`);
   }
   const broken = catalog.problems.find(
-    ({ path: path2 }) => basename23(dirname34(path2)).toLowerCase() === loose
+    ({ path: path2 }) => basename24(dirname34(path2)).toLowerCase() === loose
   );
   if (broken) {
     throw new BridgeError(
@@ -19815,7 +19859,7 @@ function approvalToSend(outside, cwd) {
 }
 async function resolveImages(caller, cwd, names2 = []) {
   const { host } = caller;
-  const images = names2.map((name2) => realPath(resolve27(cwd, expandHome(name2))));
+  const images = names2.map((name2) => realPath(resolve28(cwd, expandHome(name2))));
   const outside = host.isTerminal ? [] : await outsideRoots(caller, images);
   const approval = outside.length > 0 ? approvalToSend(outside, cwd) : void 0;
   if (approval && !host.ask) throw approval.ifUnanswered;
@@ -19840,7 +19884,7 @@ function checkPromptSize(notes, task) {
 }
 
 // src/delegation/plan/project-rules.ts
-import { dirname as dirname35, join as join85 } from "node:path";
+import { dirname as dirname35, join as join86 } from "node:path";
 var BUDGET_BYTES = MIB / 4;
 var SPARE_CHARS = 2e4;
 var IMPORT = /(?<!\w)@(?:\.\/)?((?:AGENTS|CLAUDE)\.md)\b/g;
@@ -19854,7 +19898,7 @@ function readRules(path2, top) {
   });
 }
 function filesIn2(folder, { names: names2, readsAll }, top) {
-  const found = names2.flatMap((name2) => readRules(join85(folder, name2), top) ?? []);
+  const found = names2.flatMap((name2) => readRules(join86(folder, name2), top) ?? []);
   return readsAll ? found : found.slice(0, 1);
 }
 function rulesOf(folder, own, others, top) {
@@ -19914,17 +19958,17 @@ function projectRules(agent, settings, access, projectRoot, promptChars) {
 }
 
 // src/delegation/plan/scratch.ts
-import { resolve as resolve28 } from "node:path";
+import { resolve as resolve29 } from "node:path";
 
 // src/workspace/scratch/find.ts
-import { existsSync as existsSync29, readdirSync as readdirSync11 } from "node:fs";
-import { basename as basename24, dirname as dirname36, join as join86, sep as sep12 } from "node:path";
+import { existsSync as existsSync30, readdirSync as readdirSync11 } from "node:fs";
+import { basename as basename25, dirname as dirname36, join as join87, sep as sep12 } from "node:path";
 var MAX_FOLDERS = 16;
 var MAX_SEARCHED = 200;
 var SEARCH_DEPTH = 2;
 function marksItself(folder) {
-  const ignoresItself = /^\*\r?$/m.test(readText(join86(folder, ".gitignore")) ?? "");
-  return ignoresItself || existsSync29(join86(folder, "CACHEDIR.TAG")) || basename24(dirname36(folder)) === "node_modules";
+  const ignoresItself = /^\*\r?$/m.test(readText(join87(folder, ".gitignore")) ?? "");
+  return ignoresItself || existsSync30(join87(folder, "CACHEDIR.TAG")) || basename25(dirname36(folder)) === "node_modules";
 }
 function packagesBelow(top) {
   const found = [];
@@ -19933,7 +19977,7 @@ function packagesBelow(top) {
     const entries = level.flatMap((folder) => {
       const children = ifReadable(() => readdirSync11(folder, { withFileTypes: true })) ?? [];
       const isOwn = ({ name: name2 }) => !name2.startsWith(".") && !isUsuallyIgnored(name2);
-      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join86(folder, name2));
+      return children.filter((child) => child.isDirectory() && isOwn(child)).map(({ name: name2 }) => join87(folder, name2));
     });
     level = entries.filter((folder) => !hasKnownName(folder)).slice(0, MAX_SEARCHED);
     found.push(...level.filter(isPackage));
@@ -19992,7 +20036,7 @@ async function resolveNamed(names2, authority) {
 async function fromSettings({ settings }, authority) {
   const { projectRoot } = authority;
   const own = (settings.scratchPaths ?? []).map(
-    (name2) => realPath(resolve28(projectRoot, expandHome(name2)))
+    (name2) => realPath(resolve29(projectRoot, expandHome(name2)))
   );
   const agents = Object.values(AGENTS).flatMap((agent) => agent.writableRoots?.(settings) ?? []);
   const allowed = agents.filter(isFolder).map(realPath).filter((path2) => authority.allowsAsScratch(path2));
@@ -20246,7 +20290,7 @@ async function preview(plan, { host }) {
 }
 
 // src/delegation/review-task.ts
-import { join as join87 } from "node:path";
+import { join as join88 } from "node:path";
 
 // src/delegation/race/diff.ts
 function shownAttempt({ winner, attempts }) {
@@ -20302,10 +20346,10 @@ async function workToReview(store, record) {
   }
   const { root = cwd, changes } = measured;
   const reverted = result.violations?.filter((violation) => violation.reverted) ?? [];
-  const gone = new Set(reverted.map(({ path: path2 }) => join87(cwd, path2)));
+  const gone = new Set(reverted.map(({ path: path2 }) => join88(cwd, path2)));
   return workFrom(
     root,
-    changes.filter(({ path: path2 }) => !gone.has(join87(root, path2)))
+    changes.filter(({ path: path2 }) => !gone.has(join88(root, path2)))
   );
 }
 function describe5(store, record) {
@@ -20334,7 +20378,7 @@ async function filesLeft({ store, roots: roots2 }, record, work) {
     source,
     copyOf: hasWorktree ? worktree : source,
     blobsFolder: store.taskFile(holderOf(record), "blobs"),
-    files: work.changes.map(({ path: path2, after }) => ({ path: join87(work.root, path2), state: after }))
+    files: work.changes.map(({ path: path2, after }) => ({ path: join88(work.root, path2), state: after }))
   };
 }
 async function changeOf(caller, record) {
@@ -20598,7 +20642,7 @@ function freeTextTool(agent) {
 }
 
 // src/tools/compat/cc-bridge/contract.ts
-import { basename as basename25, resolve as resolve29, win32 as win326 } from "node:path";
+import { basename as basename26, resolve as resolve30, win32 as win326 } from "node:path";
 var scopePath = {
   json: { type: "string" },
   parse(value, at) {
@@ -20643,8 +20687,8 @@ var contractSchema = object({
   allow_fallback: withDefault(flag(), false, "Use the other agent if this one cannot be started.")
 });
 function asGrantedPath(path2, cwd, warnings) {
-  const name2 = basename25(path2);
-  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve29(cwd, path2))) return path2;
+  const name2 = basename26(path2);
+  if (/[\\/]$/.test(path2) || name2.includes(".") || linkStats(resolve30(cwd, path2))) return path2;
   const isFile = /^[A-Z]/.test(name2);
   const reading = isFile ? 'a file. End it with "/" to mean a folder' : "a folder. Create it first to mean a file";
   warnings.push({
@@ -20672,7 +20716,7 @@ function requestFor(agent, contract, place, continues, caller) {
 }
 
 // src/tools/compat/safe-agent/config-file.ts
-import { basename as basename26, resolve as resolve30 } from "node:path";
+import { basename as basename27, resolve as resolve31 } from "node:path";
 var APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"];
 var name = optional(word({ allowBlank: true }));
 var names = withDefault(list(word()), []);
@@ -20737,12 +20781,12 @@ function ownerOf(path2, stored2) {
   const byKeys = AGENT_NAMES.filter(
     (agent) => Object.keys(stored2).some((key) => key in OWN_KEYS[agent])
   );
-  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename26(path2).startsWith(`${agent}-mcp.`));
+  const owners = byKeys.length > 0 ? byKeys : AGENT_NAMES.filter((agent) => basename27(path2).startsWith(`${agent}-mcp.`));
   return owners.length === 1 ? owners[0] : void 0;
 }
 function readSafeConfig(flagValue, agent) {
   if (!flagValue || !setValue(flagValue)) return fileSchema.parse({}, "");
-  const path2 = resolve30(flagValue);
+  const path2 = resolve31(flagValue);
   const stored2 = targetStats(path2)?.isFile() && readUserJson(path2);
   if (!stored2) {
     const next = "Give --config the absolute path of your codex-mcp.config.json or claude-mcp.config.json.";
@@ -21905,19 +21949,19 @@ async function listTasks(caller) {
 
 // src/delegation/query/pages.ts
 import { closeSync as closeSync6, fstatSync, openSync as openSync6, readSync as readSync3 } from "node:fs";
-import { join as join89 } from "node:path";
+import { join as join90 } from "node:path";
 
 // src/delegation/query/so-far.ts
-import { join as join88 } from "node:path";
+import { join as join89 } from "node:path";
 async function diffSoFar(store, taskId2, isDenied) {
   const { baseline, access, placeholders = [] } = loadEvidence(store, taskId2) ?? {};
   if (!baseline || !access?.writable.length) return "";
   const folder = store.makeWorkFolder(taskId2);
   try {
-    const blobs = new Blobs(join88(folder, "blobs"));
+    const blobs = new Blobs(join89(folder, "blobs"));
     const { changes } = await measureChanges(baseline, blobs);
     const work = changes.filter(({ path: path2, after }) => {
-      const absolute = join88(baseline.root, path2);
+      const absolute = join89(baseline.root, path2);
       const isStandIn2 = placeholders.includes(absolute) && after?.hash === hashOf(Buffer.alloc(0));
       return isGranted(access, absolute) && !isStandIn2;
     });
@@ -21940,7 +21984,7 @@ async function changesToShow(store, record) {
     const from = isAlone && !measured?.root ? record.cwd : work.root;
     const changes = work.changes.map((change) => ({
       ...change,
-      path: relativePath(from, join89(work.root, change.path))
+      path: relativePath(from, join90(work.root, change.path))
     }));
     return { changes, holderId: worktreeId, root: from };
   }
@@ -21979,7 +22023,7 @@ function wholeWindow(text3) {
 function deniedIn2({ settings }, { cwd }) {
   const top = ancestors(cwd).find(isRepositoryRoot) ?? cwd;
   const denials = denialsFor(settings, top, cwd);
-  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join89(folder, path2)));
+  return (path2) => [cwd, top].some((folder) => denials.ruleFor(join90(folder, path2)));
 }
 async function plainDiff(caller, record) {
   const { store } = caller;
@@ -22173,7 +22217,7 @@ async function settleAny(caller, taskId2, action, extent) {
 }
 
 // src/doctor/doctor.ts
-import { accessSync as accessSync4, constants as constants9, existsSync as existsSync30, mkdirSync as mkdirSync26 } from "node:fs";
+import { accessSync as accessSync4, constants as constants9, existsSync as existsSync31, mkdirSync as mkdirSync26 } from "node:fs";
 import { homedir as homedir17 } from "node:os";
 
 // src/doctor/git.ts
@@ -22204,7 +22248,7 @@ async function runDoctor(caller, agents = caller.settings.agents) {
   let cwd = homedir17();
   const project = await diagnose("Project", async () => {
     ({ cwd } = await roots2.workingFolder());
-    const gone = settings.allowedRoots.filter((root) => !existsSync30(root));
+    const gone = settings.allowedRoots.filter((root) => !existsSync31(root));
     return gone.length > 0 ? {
       status: "warn",
       detail: `${cwd}. These roots no longer exist: ${gone.join(", ")}`,
@@ -22626,14 +22670,14 @@ async function serve(flags) {
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdio. For the commands, see "codex-bridge --help".');
   const service = toolService(flags);
-  const server = await new Promise((resolve32) => {
+  const server = await new Promise((resolve33) => {
     const started = new McpServer(
       process.stdin,
       process.stdout,
       service,
-      () => resolve32(started)
+      () => resolve33(started)
     );
-    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve32(started));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve33(started));
   });
   await settlesWithin(server.close().then(shutDownAgents), SHUTDOWN_MS);
   return 0;
@@ -22909,7 +22953,10 @@ async function findTaskId(session2, words2, { prefersRunning = false } = {}) {
 async function confirmTaskId(session2, word2, action) {
   if (word2 !== void 0) return wholeId(session2, word2);
   const { ask, signal } = session2.host;
-  if (!ask) throw invalid("Give one task id.", LIST_THEM);
+  if (!ask) {
+    const message = `Give one task id. With no terminal, nobody can be asked whether to ${action} the latest.`;
+    throw invalid(message, LIST_THEM);
+  }
   const task = await latestTask(session2);
   const question = `The latest task is ${describeTask(task)}
 Do you want to ${action} it?`;
@@ -23181,12 +23228,12 @@ var COMMANDS = {
 };
 
 // src/setup/registrations.ts
-import { existsSync as existsSync31 } from "node:fs";
-import { isAbsolute as isAbsolute13, join as join90 } from "node:path";
+import { existsSync as existsSync32 } from "node:fs";
+import { isAbsolute as isAbsolute13, join as join91 } from "node:path";
 function judgePaths(paths2, where, setup2) {
   const absolute = paths2.filter((path2) => path2 !== void 0 && isAbsolute13(path2));
   const fix = `Repeat setup from where the bridge is now: "codex-bridge ${setup2}", or its npm script in a clone.`;
-  const gone = absolute.find((path2) => !existsSync31(path2));
+  const gone = absolute.find((path2) => !existsSync32(path2));
   if (gone) return { status: "fail", detail: `${gone} has moved or is gone (${where})`, fix };
   const temporary = absolute.find(isTemporary);
   if (temporary)
@@ -23202,7 +23249,7 @@ function inClaudeCode(env) {
   if (installs.length === 0) return [];
   const source = readClaudeFile(env, "plugins", "known_marketplaces.json")?.[MARKETPLACE]?.source;
   const folder = source?.source === "directory" ? source.path : void 0;
-  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join90(install2.installPath, "server.mjs"));
+  const servers = folder ? [serverIn(folder)] : installs.map((install2) => join91(install2.installPath, "server.mjs"));
   const where = installs.map(
     ({ scope, projectPath }) => `${scope} scope${projectPath ? ` in ${projectPath}` : ""}`
   );
@@ -23292,10 +23339,10 @@ async function doctorFromOutside(flags, agent, host) {
 
 // src/tasks/gate-turns.ts
 import { mkdirSync as mkdirSync27, mkdtempSync as mkdtempSync6, unlinkSync as unlinkSync4 } from "node:fs";
-import { join as join91 } from "node:path";
+import { join as join92 } from "node:path";
 function makeTurnFolder({ gateFolder }) {
   mkdirSync27(gateFolder, PRIVATE_FOLDER);
-  return mkdtempSync6(join91(gateFolder, "turn-"));
+  return mkdtempSync6(join92(gateFolder, "turn-"));
 }
 function takeTurn(store, sessionId, schema) {
   const path2 = store.gateFile(sessionId);
@@ -23307,13 +23354,13 @@ function takeTurn(store, sessionId, schema) {
 }
 
 // src/delegation/gate/turn.ts
-import { join as join94 } from "node:path";
+import { join as join95 } from "node:path";
 
 // src/delegation/gate/authors-work.ts
-import { join as join93 } from "node:path";
+import { join as join94 } from "node:path";
 
 // src/delegation/gate/worktrees.ts
-import { join as join92 } from "node:path";
+import { join as join93 } from "node:path";
 async function worktreesBelow(root) {
   const repository = await Repository.open(root).catch(() => void 0);
   const all = await repository?.worktrees() ?? [];
@@ -23321,7 +23368,7 @@ async function worktreesBelow(root) {
 }
 async function startOfNewWorktree(folder, { takenAt }) {
   const repository = await Repository.open(folder);
-  const link = repository && linkStats(join92(repository.root, ".git"));
+  const link = repository && linkStats(join93(repository.root, ".git"));
   if (!repository || !link?.isFile() || link.mtimeMs < takenAt) return void 0;
   const moves = await repository.text(["rev-list", "--walk-reflogs", "HEAD", "--"]);
   return moves.split("\n").at(-1) || void 0;
@@ -23331,7 +23378,7 @@ async function startOfNewWorktree(folder, { takenAt }) {
 function byRepository(root, changes) {
   const groups = /* @__PURE__ */ new Map();
   for (const change of changes) {
-    const above = ancestors(join93(root, change.path)).filter((folder2) => isInside(root, folder2));
+    const above = ancestors(join94(root, change.path)).filter((folder2) => isInside(root, folder2));
     const folder = above.find(isRepositoryRoot) ?? root;
     const group = groups.get(folder) ?? [];
     group.push(change);
@@ -23342,15 +23389,15 @@ function byRepository(root, changes) {
 async function isCommitted(repository, then, root) {
   const versions2 = await committedSince(repository, then);
   return ({ path: path2, before }) => {
-    const hashes = versions2.get(relativePath(repository.root, join93(root, path2))) ?? [];
+    const hashes = versions2.get(relativePath(repository.root, join94(root, path2))) ?? [];
     return hashes.some((hash) => hash !== before?.hash);
   };
 }
 async function writtenIn(folder, changes, { root, repositories }, isGits) {
-  const known = repositories.find((each) => join93(root, each.folder) === folder);
+  const known = repositories.find((each) => join94(root, each.folder) === folder);
   const repository = known || folder !== root ? await Repository.open(folder) : void 0;
   if (!repository) return changes;
-  const fileOf = ({ path: path2 }) => join93(root, path2);
+  const fileOf = ({ path: path2 }) => join94(root, path2);
   const ignored = new Set(await ignoredAmong(repository, changes.map(fileOf)));
   const visible = changes.filter((change) => !ignored.has(fileOf(change)));
   if (known?.head && visible.some(isGits)) {
@@ -23358,7 +23405,7 @@ async function writtenIn(folder, changes, { root, repositories }, isGits) {
     return visible.filter((change) => !isGits(change) || isAuthors(change));
   }
   if (known || !await wasCloned(repository)) return visible;
-  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join93(folder, path2)));
+  const edited = new Set((await readStatus(repository, ".")).map(({ path: path2 }) => join94(folder, path2)));
   return visible.filter((change) => edited.has(fileOf(change)));
 }
 async function authorsWork(baseline, measured, blobs) {
@@ -23368,7 +23415,7 @@ async function authorsWork(baseline, measured, blobs) {
   );
   if (differing.length === 0) return [];
   const worktrees = await worktreesBelow(root);
-  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join93(root, path2)));
+  const edits = differing.filter(({ path: path2 }) => !isInsideAny(worktrees, join94(root, path2)));
   const brought = new Set((await setGitsWorkApart(baseline, edits, blobs)).brought);
   const work = [];
   for (const [folder, changes] of byRepository(root, edits))
@@ -23413,7 +23460,7 @@ async function dropTurn(store, sessionId) {
 async function changesOf2({
   baseline
 }) {
-  const blobs = new Blobs(join94(baseline.folder, "blobs"));
+  const blobs = new Blobs(join95(baseline.folder, "blobs"));
   const measured = await measureChanges(baseline, blobs);
   const changes = await authorsWork(baseline, measured.changes, blobs);
   if (changes.length === 0) return { paths: [], diff: "", isText: false };
@@ -23678,7 +23725,7 @@ var approve = (event) => {
 };
 
 // src/cli/hooks/gate.ts
-import { existsSync as existsSync32 } from "node:fs";
+import { existsSync as existsSync33 } from "node:fs";
 
 // src/tools/core/gate.ts
 var GATE_TOOL = defineTool({
@@ -23932,7 +23979,7 @@ var gateStart = async (event, args) => {
 };
 var gateStop = async (event, args) => {
   const { session_id: sessionId, cwd, stop_hook_active: isContinued } = event;
-  if (!sessionId || !existsSync32(userStore().gateFile(sessionId))) return void 0;
+  if (!sessionId || !existsSync33(userStore().gateFile(sessionId))) return void 0;
   const author = authorOf2(args);
   Object.assign(process.env, unlessThrows(author.variables));
   const { outcome } = await dispatch(
@@ -24423,10 +24470,10 @@ function openInBrowser(link) {
   if (!command2) return Promise.resolve(false);
   const { file, args } = withArgs(command2, link);
   const child = spawn3(file, args, { detached: true, stdio: "ignore", windowsHide: true });
-  return new Promise((resolve32) => {
-    setTimeout(resolve32, FAILURE_MS, true);
-    child.once("error", () => resolve32(false));
-    child.once("exit", (code) => resolve32(code === 0));
+  return new Promise((resolve33) => {
+    setTimeout(resolve33, FAILURE_MS, true);
+    child.once("error", () => resolve33(false));
+    child.once("exit", (code) => resolve33(code === 0));
   });
 }
 
@@ -24435,7 +24482,7 @@ import { once as once3 } from "node:events";
 import { json as json3 } from "node:stream/consumers";
 
 // src/page/calls.ts
-import { resolve as resolve31 } from "node:path";
+import { resolve as resolve32 } from "node:path";
 
 // src/tools/wording/for-page.ts
 var BUTTONS = { apply: "“Apply”", discard: "“Discard”", undo: "“Undo”" };
@@ -24489,7 +24536,7 @@ async function withWholePaths({ store }, call, args) {
   const { taskId: taskId2, cwd = "" } = await call("get_bridge_task", { taskId: args.taskId });
   if (!taskId2) return args;
   const root = await diffRootOf(store, store.read(taskId2)).catch(() => cwd);
-  return { ...args, paths: paths2.map((path2) => resolve31(root, String(path2))) };
+  return { ...args, paths: paths2.map((path2) => resolve32(root, String(path2))) };
 }
 async function answerCall(site, { tool, args, approved }, signal) {
   let question;
@@ -24842,10 +24889,10 @@ async function pageMain(args) {
   }
 }
 async function linkFrom(server) {
-  const report3 = await new Promise((resolve32) => {
-    server.once("message", resolve32);
-    server.once("error", (error) => resolve32({ fault: error.message }));
-    server.once("close", () => resolve32({ fault: "It ended at once." }));
+  const report3 = await new Promise((resolve33) => {
+    server.once("message", resolve33);
+    server.once("error", (error) => resolve33({ fault: error.message }));
+    server.once("close", () => resolve33({ fault: "It ended at once." }));
   });
   if ("link" in report3) return report3.link;
   throw new BridgeError(

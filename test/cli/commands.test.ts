@@ -23,7 +23,7 @@ test('help and version need nothing, and wrong input exits with 2 and names the 
     [['steer', 'add', 'more', 'tests'], /Put the message in quotes/],
     [['steer', 'ffffffffffff'], /There is no message/],
     [['diff'], /This project has no tasks/],
-    [['undo'], /Give one task id/],
+    [['undo'], /Give one task id\. With no terminal, .* whether to undo/],
     [['run', 'Go', '--output', 'a.png'], /--output needs --capability/],
     [['run', '--contract', 'comma.json'], /comma\.json is not valid JSON at line 3/],
     [['review', '--plan', 'nope.md'], /nope\.md is missing/],

@@ -31,6 +31,29 @@ test('a check that passes over a refused build does not count as it stands', POS
   assert.deepEqual(codesOf(caching), []);
 });
 
+test('checks find the build folder of a project that has CMake and make', POSIX, async (t) => {
+  const both = { '.gitignore': '*.o\n_build/\n', 'CMakeLists.txt': '', Makefile: '', 'a.c': '' };
+  const { w, delegate } = await open(t, { files: both });
+  w.write('_build/CMakeCache.txt', w.project);
+  const build = sh('cp a.c _build/a.c');
+  const contract = { writablePaths: ['a.c'], checks: [build], repairRounds: 1 };
+
+  const inPlace = await delegate('echo new > a.c', contract);
+  assert.deepEqual(passesOf(inPlace), [true]);
+  assert.deepEqual(codesOf(inPlace), []);
+  assert.equal(w.read('_build/a.c'), 'new\n');
+
+  const isolated = await delegate([], { ...contract, isolate: true });
+  assert.match(isolated.failure.message, /needs "_build\/"/);
+  assert.match(isolated.next, /\["cmake","-B","_build"\]/);
+  assert.equal(isolated.repairs ?? 0, 0);
+
+  const afterBrokenBuild = { ...contract, checks: [sh('cat b.h'), build] };
+  const repaired = await delegate([], { ...afterBrokenBuild, threadId: isolated.threadId });
+  assert.doesNotMatch(repaired.failure.message, /needs/);
+  assert.equal(repaired.repairs, 1);
+});
+
 test('a check with no sandbox runs once, and after the build before it', POSIX, async (t) => {
   const bare = (line) => ({ command: sh(line), sandbox: false });
   const checks = {

@@ -58,7 +58,10 @@ export async function confirmTaskId(
 ): Promise<string | undefined> {
   if (word !== undefined) return wholeId(session, word);
   const { ask, signal } = session.host;
-  if (!ask) throw invalid('Give one task id.', LIST_THEM);
+  if (!ask) {
+    const message = `Give one task id. With no terminal, nobody can be asked whether to ${action} the latest.`;
+    throw invalid(message, LIST_THEM);
+  }
   const task = await latestTask(session);
   const question = `The latest task is ${describeTask(task)}\nDo you want to ${action} it?`;
   return (await ask(question, signal)) === 'approved' ? task.taskId : undefined;

@@ -65,7 +65,8 @@ export async function checkInPlace(checks: CheckRun, sweep: Sweep): Promise<Chec
   // A check with no sandbox has real effects, so it runs once. After a build that was refused, it
   // waits for the copy, where that build will have worked.
   const isDueInPlace: IsDue = (check, earlier) => isConfined(check) || !lackRoom(earlier);
-  const startsInCopy = await buildsBesideSources(access.cwd);
+  const commands = plan.checks.map(({ command }) => command);
+  const startsInCopy = await buildsBesideSources(access.cwd, commands);
   const inPlace = startsInCopy ? NOTHING_RAN : await runAt({ access }, isDueInPlace);
   if (!startsInCopy && !lackRoom(inPlace.outcomes)) return inPlace;
 

@@ -21,6 +21,8 @@ export interface CheckRound {
   limitation?: string;
   /** The user's own paths that the checks could not read. */
   hidden?: string[];
+  /** The user's build folder for lack of which the checks failed in a copy. */
+  unbuilt?: string;
 }
 
 export function outcomeOf({ outcomes }: CheckRound, check: PlannedCheck): Outcome | undefined {

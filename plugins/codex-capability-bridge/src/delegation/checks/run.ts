@@ -18,6 +18,7 @@ import { commandOf, environmentsOf, notFound } from './program.ts';
 import { mayLackRoom, refusalsIn, unheededWrites } from './refusals.ts';
 import { inlineChecksRefused, isConfined, type PlannedCheck } from './resolve.ts';
 import type { Site } from './site.ts';
+import { missedBuildFolder } from './unbuilt.ts';
 
 const CHECK_TIMEOUT_MS = 10 * 60_000;
 /** Codex ends a check at its deadline. This is for a Codex that does not. */
@@ -185,5 +186,6 @@ export async function runChecks(
     const message = `${listSome(exempt)} ran with no sandbox, as config.json says.`;
     task.warn('checks_unsandboxed', message);
   }
-  return { outcomes, limitation: sandbox?.limitation };
+  const results = outcomes.map(({ result }) => result);
+  return { outcomes, limitation: sandbox?.limitation, unbuilt: missedBuildFolder(results, site) };
 }

@@ -13,6 +13,7 @@ import { Repository, splitNul } from '../../workspace/git.ts';
 import { ignoredAmong } from '../../workspace/git-status.ts';
 import { mirrorTree } from '../../workspace/mirror.ts';
 import { inMirror, type Mirrored } from '../../workspace/mirror-variables.ts';
+import { cmakeBuildsIn } from '../../workspace/scratch/known.ts';
 import { foldersAbove, Tree } from '../../workspace/tree.ts';
 import type { IsolatedWork } from '../run/isolated-work.ts';
 import { blobsOf } from '../run/task-changes.ts';
@@ -125,8 +126,15 @@ export async function throwawaySite(
   };
 }
 
-/** Whether the project compiles beside its sources, so that a check would litter the grant. */
-export async function buildsBesideSources(cwd: string): Promise<boolean> {
+function runsOwnMakefile([program = '', ...args]: string[]): boolean {
+  const goesElsewhere = args.some((arg) => /^(-C|--directory)/.test(arg));
+  return /^g?make$/.test(basename(program)) && !goesElsewhere;
+}
+
+/** Whether the checks compile beside the sources, and so would litter the grant. */
+export async function buildsBesideSources(cwd: string, commands: string[][]): Promise<boolean> {
+  // Many projects have both ways to build, and the user has set up CMake's.
+  if (cmakeBuildsIn(cwd).length > 0 && !commands.some(runsOwnMakefile)) return false;
   const hasMakefile = ['Makefile', 'makefile', 'GNUmakefile'].some((name) =>
     existsSync(join(cwd, name)),
   );

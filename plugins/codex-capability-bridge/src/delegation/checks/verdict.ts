@@ -14,12 +14,21 @@ interface Explanation {
   next: Next;
 }
 
+function explainUnbuilt(round: CheckRound): Explanation | undefined {
+  const folder = round.unbuilt;
+  if (!folder) return undefined;
+  return {
+    reason: `It needs "${folder}/", but it ran in a copy of the project, which starts with no build folders.`,
+    next: `Continue the thread with a first check that makes the folder. For CMake, that is ["cmake","-B","${folder}"].`,
+  };
+}
+
 function explain(round: CheckRound, access: Access): Explanation | undefined {
   const refusals = refusalsOf(round);
   const [first] = refusals;
   switch (first?.what) {
     case undefined:
-      return undefined;
+      return explainUnbuilt(round);
     case 'write':
       return explainWrites(
         refusals.filter((refusal) => refusal.what === 'write'),
@@ -52,7 +61,7 @@ function explain(round: CheckRound, access: Access): Explanation | undefined {
 
 /** Whether no edit could cure the failure, so that a repair round would be wasted. */
 export function isBeyondRepair(round: CheckRound): boolean {
-  return refusalsOf(round).length > 0;
+  return refusalsOf(round).length > 0 || round.unbuilt !== undefined;
 }
 
 /** Names the hiding where it could be the cause, and the output does not prove that. */

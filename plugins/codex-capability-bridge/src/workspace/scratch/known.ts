@@ -1,8 +1,8 @@
 // The build and cache folders that toolchains keep in a project.
 
 import { existsSync } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
-import { isFolder, linkStats } from '../../base/files.ts';
+import { basename, dirname, join, sep } from 'node:path';
+import { isFolder, linkStats, namesIn } from '../../base/files.ts';
 import { realPath } from '../../base/paths.ts';
 
 interface Toolchain {
@@ -45,6 +45,9 @@ export const TOOLCHAINS: Record<string, Toolchain> = {
   CMake: { manifests: ['CMakeLists.txt'], needed: [], optional: ['build'], needsManifest: true },
 };
 
+/** Such as `_build` and `cmake-build-debug`. */
+const CMAKE_BUILD_NAME = /build|^(out|debug|release)$/i;
+
 function foldersOf({ needed, optional = [] }: Toolchain): string[] {
   return [...needed, ...optional];
 }
@@ -57,8 +60,24 @@ export function isPackage(folder: string): boolean {
   return Object.values(TOOLCHAINS).some((toolchain) => isUsedIn(folder, toolchain));
 }
 
-/** Whether the table has this folder, by its absolute path. That git ignores it is not checked. */
+/** CMake builds where it is told to. Its files there hold absolute paths, so a copy of them is of no use. */
+function isCMakeBuild(path: string): boolean {
+  return (
+    CMAKE_BUILD_NAME.test(basename(path)) &&
+    existsSync(join(path, 'CMakeCache.txt')) &&
+    existsSync(join(dirname(path), 'CMakeLists.txt'))
+  );
+}
+
+/** The names of the folders in `folder` that CMake has set up for a build. */
+export function cmakeBuildsIn(folder: string): string[] {
+  if (!existsSync(join(folder, 'CMakeLists.txt'))) return [];
+  return namesIn(folder).filter((name) => isCMakeBuild(join(folder, name)));
+}
+
+/** Whether this is a known folder, by its absolute path. That git ignores it is not checked. */
 export function hasKnownName(path: string): boolean {
+  if (isCMakeBuild(path)) return true;
   return Object.values(TOOLCHAINS).some(
     (toolchain) =>
       foldersOf(toolchain).some((name) => path.endsWith(sep + join(name))) &&
@@ -72,7 +91,7 @@ export function candidatesIn(folder: string, withMissing: boolean): string[] {
   const used = all.filter((toolchain) => isUsedIn(folder, toolchain));
   const likely = used.length > 0 ? used : all;
   const needed = withMissing ? likely.flatMap((toolchain) => toolchain.needed) : [];
-  const names = new Set(all.flatMap(foldersOf));
+  const names = new Set([...all.flatMap(foldersOf), ...cmakeBuildsIn(folder)]);
   // Python is told to write no bytecode, so these need not be opened.
   names.delete('__pycache__');
   return [...names].flatMap((name) => {
