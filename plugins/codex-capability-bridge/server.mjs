@@ -337,7 +337,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "ZdaEWhZByGE";
+var BUILD_ID = "Y0STooBxFew";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -10468,6 +10468,15 @@ async function restorePackages({ source, baseline, packages }) {
     if (!isIntact) await new Dependencies(source, root, folder, "linked packages").replace();
   }
 }
+async function restoreTimes({ root, known }, stillChanged) {
+  const tree = new Tree(root);
+  for await (const [path2, before] of paced(known)) {
+    if (before?.kind !== "file" || stillChanged.has(path2)) continue;
+    const now = tree.info(path2);
+    if (now?.kind === "file" && now.stamp !== before.stamp)
+      restoreTime(tree.absolute(path2), before);
+  }
+}
 async function takeBackCheckWrites(store, taskId2) {
   const file = store.taskFile(taskId2, "checkpoint");
   const checkpoint = readState(file, checkpointSchema);
@@ -10482,11 +10491,8 @@ async function takeBackCheckWrites(store, taskId2) {
   for (const path2 of strayFolders) await removeTree(join44(root, path2));
   const steps = (await notWork(checkpoint, changes)).filter(({ before }) => blobs.canRestore(before)).map(invert);
   await runSteps(root, steps, blobs, join44(folder, "displaced"));
-  const known = new Map(baseline.known);
-  for (const { path: path2, after } of steps) {
-    const before = known.get(path2);
-    if (before && after?.kind === "file") restoreTime(join44(root, path2), before);
-  }
+  const takenBack = new Set(pathsOf3(steps));
+  await restoreTimes(baseline, new Set(pathsOf3(changes).filter((path2) => !takenBack.has(path2))));
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
   removeFile(file);

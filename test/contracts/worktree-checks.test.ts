@@ -58,10 +58,14 @@ test(
   POSIX,
   async (t) => {
     const { w, delegate, settle, lastOutput } = await litteredWorld(t);
+    w.write('dist/same.js', 'mine\n');
+    const rebuild = 'rm dist/same.js; echo mine > dist/same.js';
     const look = 'cat NOTES.md .env dist/main.js src/a.o; ls . node_modules; stat -c %Y src/a.o';
     await delegate(look, { isolate: true });
     const untouched = lastOutput().split('Output:')[1];
-    const checks = [sh(`set -e; ${LITTER}; echo formatted >> src/a.js; grep -q new src/a.js`)];
+    const checks = [
+      sh(`set -e; ${LITTER}; ${rebuild}; echo formatted >> src/a.js; grep -q new src/a.js`),
+    ];
     const task = await delegate([{ say: 'Nothing yet.' }, `${look}; echo new > src/a.js`], {
       ...ISOLATED,
       checks,

@@ -2,6 +2,7 @@
 
 import { join, sep } from 'node:path';
 import { isFolder, linkStats, namesIn } from '../../base/files.ts';
+import { paced } from '../../base/pace.ts';
 import { isInside, isInsideAny } from '../../base/paths.ts';
 import { removeFile, removeTree } from '../../base/removal.ts';
 import type { Schema } from '../../base/schema.ts';
@@ -22,7 +23,7 @@ import {
 } from '../../workspace/baseline.ts';
 import { Blobs } from '../../workspace/blobs.ts';
 import { openWorktree } from '../../workspace/branch.ts';
-import { type Change, measureChanges } from '../../workspace/changes.ts';
+import { type Change, measureChanges, pathsOf } from '../../workspace/changes.ts';
 import { Dependencies } from '../../workspace/dependencies.ts';
 import { ignoredAmong, readStatus } from '../../workspace/git-status.ts';
 import { hasKnownName } from '../../workspace/scratch/known.ts';
@@ -109,6 +110,20 @@ async function restorePackages({ source, baseline, packages }: Checkpoint): Prom
   }
 }
 
+/**
+ * Also for a file that a build wrote again with the same bytes. With a new time, an old object file
+ * would pass for up to date, and its folder for edited.
+ */
+async function restoreTimes({ root, known }: Baseline, stillChanged: Set<string>): Promise<void> {
+  const tree = new Tree(root);
+  for await (const [path, before] of paced(known)) {
+    if (before?.kind !== 'file' || stillChanged.has(path)) continue;
+    const now = tree.info(path);
+    if (now?.kind === 'file' && now.stamp !== before.stamp)
+      restoreTime(tree.absolute(path), before);
+  }
+}
+
 /** Does nothing where no checkpoint is open. */
 export async function takeBackCheckWrites(store: Store, taskId: string): Promise<void> {
   const file = store.taskFile(taskId, 'checkpoint');
@@ -126,12 +141,8 @@ export async function takeBackCheckWrites(store: Store, taskId: string): Promise
     .filter(({ before }) => blobs.canRestore(before))
     .map(invert);
   await runSteps(root, steps, blobs, join(folder, 'displaced'));
-  // An old object file with a new time would pass for up to date.
-  const known = new Map(baseline.known);
-  for (const { path, after } of steps) {
-    const before = known.get(path);
-    if (before && after?.kind === 'file') restoreTime(join(root, path), before);
-  }
+  const takenBack = new Set(pathsOf(steps));
+  await restoreTimes(baseline, new Set(pathsOf(changes).filter((path) => !takenBack.has(path))));
   removeEmptyFolders(root, newFolders);
   await restorePackages(checkpoint);
   removeFile(file);
