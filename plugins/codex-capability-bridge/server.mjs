@@ -337,7 +337,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "6EXyW69F8Uw";
+var BUILD_ID = "KEha6XcBk6c";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -24347,7 +24347,8 @@ function renderVerdict(outcome, look) {
     ...factLines(outcome, look),
     { lead: "Label: ", text: label, colour: "dim" },
     { lead: "Conversation: ", text: conversation && describeSent(conversation), colour: "dim" },
-    { lead: "Resume: ", text: resume2, colour: "dim", isCommand: true },
+    // Scripts rely on a plain task's verdict being its last line.
+    { lead: "Resume: ", text: look.isTerminal && resume2, colour: "dim", isCommand: true },
     { lead: "Last activity: ", text: lastActivity?.what, colour: "dim" },
     ...questions.map(questionLine),
     ...waitingSteers(outcome),

@@ -66,11 +66,6 @@ test("a task's grant under its caller's sandbox", async (t) => {
       'policy_denied',
     ],
     ['writing now, read-only a turn ago', writing(), 'policy_denied'],
-    [
-      'writing src now, full access a turn ago',
-      metaFor('workspace-write', DISABLED, 'src'),
-      ['src'],
-    ],
     ['the coarse form alone', metaFor('workspace-write'), ['.']],
     [
       'a form that cannot be read',
@@ -80,6 +75,12 @@ test("a task's grant under its caller's sandbox", async (t) => {
   ]) {
     await t.test(name, async () => assert.deepEqual(await granted(meta), expected));
   }
+
+  await t.test('writing src now, full access a turn ago', async () => {
+    const meta = metaFor('workspace-write', DISABLED, 'src');
+    const pinned = await claudeBridge(w, { env: { CLAUDE_PROJECT_DIR: w.project } });
+    assert.deepEqual(await granted(meta, undefined, pinned.ask), ['src']);
+  });
 
   await t.test('a closed folder cannot be asked for by name', async () => {
     assert.equal(

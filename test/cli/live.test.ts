@@ -72,7 +72,10 @@ test('the commands, in a terminal of 80 columns', needsOnLinux('tmux'), async (t
     assert.match(screen, /completed: task .*, 1 file, \+2 -0\n.*\nLabel: two lines/);
     assert.equal(screen.match(/Write it/g).length, 1, screen);
     assert.doesNotMatch(screen, /Codex is/);
-    assertFits(screen);
+    // A command to paste is not wrapped.
+    const resume = /^Resume: cd \S+ && codex resume .* on-request *\n/m;
+    assert.match(screen, resume);
+    assertFits(screen.replace(resume, ''));
     assert.equal(w.codexModel.requests.at(-1).body.service_tier, 'priority');
   });
 

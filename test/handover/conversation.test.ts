@@ -99,7 +99,6 @@ test('from claude -p under CLAUDE_CONFIG_DIR, to a worker and the oldest Codex',
   const { stderr } = await w.cli(['show', taskId, '--wait', '60']);
   assert.match(stderr, /^completed/);
   assert.match(stderr, /Conversation: 1 message, 0 tool calls, \d+ characters, 1 secret masked\./);
-  assert.match(stderr, /^Resume: cd \S+ && codex resume /m);
   assert.match(toldToCodex(w), /Use sk-\[REDACTED\] for the blue one/);
 });
 

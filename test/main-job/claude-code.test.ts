@@ -8,7 +8,18 @@ import { readPicture } from '../support/pictures.ts';
 import { createWorld } from '../support/world.ts';
 import { askForCat, CAN_DRAW, CAT_REQUESTS, PLUGIN, resultIn, SERVER_RULE } from './cat-request.ts';
 
-const COMMANDS = ['cancel', 'delegate', 'doctor', 'race', 'review', 'settle', 'status', 'ui'];
+const COMMANDS = [
+  'cancel',
+  'delegate',
+  'doctor',
+  'gate',
+  'handover',
+  'race',
+  'review',
+  'settle',
+  'status',
+  'ui',
+];
 const skillText = (name) => readFileSync(join(PLUGIN_DIR, 'skills', name, 'SKILL.md'), 'utf8');
 const sourceText = (path) => readFileSync(join(PLUGIN_DIR, 'src', path), 'utf8');
 
@@ -100,6 +111,9 @@ test('the skills name only tools, arguments and fields that exist, and cover eve
     ...options,
     ...fields,
     'nextOffset',
+    'node',
+    'on',
+    'off',
     'omitted',
     'search_codex_skills',
     'describe_codex_skill',

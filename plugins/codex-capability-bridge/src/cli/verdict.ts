@@ -105,7 +105,8 @@ export function renderVerdict(outcome: Outcome, look: Look): string {
     ...factLines(outcome, look),
     { lead: 'Label: ', text: label, colour: 'dim' },
     { lead: 'Conversation: ', text: conversation && describeSent(conversation), colour: 'dim' },
-    { lead: 'Resume: ', text: resume, colour: 'dim', isCommand: true },
+    // Scripts rely on a plain task's verdict being its last line.
+    { lead: 'Resume: ', text: look.isTerminal && resume, colour: 'dim', isCommand: true },
     { lead: 'Last activity: ', text: lastActivity?.what, colour: 'dim' },
     ...questions.map(questionLine),
     ...waitingSteers(outcome),
