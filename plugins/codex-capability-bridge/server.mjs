@@ -337,7 +337,7 @@ var NAME = plugin_default.name;
 var VERSION = plugin_default.version;
 var SERVER_PATH = fileURLToPath(import.meta.url);
 var PLUGIN_DIR = dirname2(SERVER_PATH);
-var BUILD_ID = "KEha6XcBk6c";
+var BUILD_ID = "CB9kpHte7bk";
 var AGENT_NAMES = ["codex", "claude"];
 
 // src/base/schema.ts
@@ -4876,7 +4876,8 @@ function formatToml(value) {
 // src/agents/codex/profile.ts
 var READ_ONLY = ":read-only";
 var GUARDED_BELOW = [".git", ".codex", ".agents", ".aws"];
-var UNGUARDED = Object.fromEntries([".", ...GUARDED_BELOW].map((name2) => [name2, "write"]));
+var writing = (names2) => Object.fromEntries([".", ...names2].map((name2) => [name2, "write"]));
+var UNGUARDED = writing(GUARDED_BELOW);
 var MAX_PATHS = 64;
 function vetGrant(writable, codexHome) {
   if (writable.length > MAX_PATHS) {
@@ -4914,6 +4915,11 @@ function carveOuts(access, temps) {
     return temps.includes(path2) || nearest !== void 0 && writable.includes(nearest) && !closed.includes(nearest);
   });
 }
+function scratchEntry({ reach, cwd, readOnly }, folder) {
+  if (!isInside(reach ?? cwd, folder)) return writing([]);
+  const isFree = (path2) => !linkStats(path2) && !readOnly.includes(path2);
+  return writing(GUARDED_BELOW.filter((name2) => isFree(join19(folder, name2))));
+}
 function sharedTempFolders({ readOnly }) {
   if (process.platform !== "win32") return { ":tmpdir": tmpdir(), ":slash_tmp": "/tmp" };
   const temp = realPath(tmpdir());
@@ -4932,7 +4938,7 @@ function profileFor(id, access, { withTemp = access.writable.length > 0, withLoo
   for (const path2 of carveOuts(access, temps)) filesystem[path2] = { ".": "read" };
   for (const { path: path2, isFile } of access.writable)
     filesystem[path2] = isFile ? UNGUARDED : { ".": "write" };
-  for (const path2 of scratchBeyondGrant(access)) filesystem[path2] = { ".": "write" };
+  for (const path2 of scratchBeyondGrant(access)) filesystem[path2] = scratchEntry(access, path2);
   if (access.scratch) {
     filesystem[access.scratch.temp] = UNGUARDED;
     filesystem[access.scratch.caches] = UNGUARDED;
@@ -23871,9 +23877,10 @@ function hookHost({ transcript_path }) {
 function userStore() {
   return new Store(bridgeHome(process.env));
 }
+var PARENT_PID = process.ppid;
 var claudeCode;
 function session() {
-  claudeCode ??= identify(process.ppid);
+  claudeCode ??= identify(PARENT_PID);
   return claudeCode;
 }
 async function pause() {

@@ -51,6 +51,14 @@ for (const codex of CODEX_VERSIONS) {
       assert.equal(w.read('target/made'), 'x\n');
     }
     assert.match(w.codexModel.requests[0].userTexts.join(), /scratch folders[\s\S]*- target/);
+
+    // Another task's command would fail when these go.
+    w.write('coverage/.git/HEAD', 'mine\n');
+    await delegate('echo x > coverage/.git/HEAD; echo "[$(ls -A target)]"', {
+      writablePaths: ['src'],
+    });
+    assert.match(lastOutput(), /\[made\]/, 'the sandbox put stand-ins in a shared folder');
+    assert.equal(w.read('coverage/.git/HEAD'), 'mine\n');
   });
 }
 

@@ -25,7 +25,10 @@ export const READ_ONLY = ':read-only';
 /** Codex protects these below each writable path, and panics when that path is a file, unless they are granted too. */
 const GUARDED_BELOW = ['.git', '.codex', '.agents', '.aws'];
 
-const UNGUARDED = Object.fromEntries(['.', ...GUARDED_BELOW].map((name) => [name, 'write']));
+const writing = (names: string[]): JsonObject =>
+  Object.fromEntries(['.', ...names].map((name) => [name, 'write']));
+
+const UNGUARDED = writing(GUARDED_BELOW);
 
 /** The time that Codex takes to start each command grows with the square of the paths: minutes, for 256 files. */
 const MAX_PATHS = 64;
@@ -79,6 +82,16 @@ function carveOuts(access: Access, temps: string[]): string[] {
   });
 }
 
+/**
+ * Tasks share the project's build folders. Codex guards a missing name with a stand-in that it removes after
+ * each command, which fails another task's command that is just mounting it. So there, only what exists is guarded.
+ */
+function scratchEntry({ reach, cwd, readOnly }: Access, folder: string): JsonObject {
+  if (!isInside(reach ?? cwd, folder)) return writing([]);
+  const isFree = (path: string): boolean => !linkStats(path) && !readOnly.includes(path);
+  return writing(GUARDED_BELOW.filter((name) => isFree(join(folder, name))));
+}
+
 function sharedTempFolders({ readOnly }: Access): Record<string, string> {
   if (process.platform !== 'win32') return { ':tmpdir': tmpdir(), ':slash_tmp': '/tmp' };
   // Windows' sandboxes cannot open a grant below a folder that they have closed in an open one.
@@ -109,7 +122,7 @@ export function profileFor(
   for (const path of carveOuts(access, temps)) filesystem[path] = { '.': 'read' };
   for (const { path, isFile } of access.writable)
     filesystem[path] = isFile ? UNGUARDED : { '.': 'write' };
-  for (const path of scratchBeyondGrant(access)) filesystem[path] = { '.': 'write' };
+  for (const path of scratchBeyondGrant(access)) filesystem[path] = scratchEntry(access, path);
   if (access.scratch) {
     filesystem[access.scratch.temp] = UNGUARDED;
     filesystem[access.scratch.caches] = UNGUARDED;

@@ -62,11 +62,13 @@ export function userStore(): Store {
   return new Store(bridgeHome(process.env));
 }
 
+// Read at once: after Claude Code has ended, the parent is another process.
+const PARENT_PID = process.ppid;
 let claudeCode: ProcessId | undefined;
 
 /** The Claude Code that started this hook. */
 export function session(): ProcessId {
-  claudeCode ??= identify(process.ppid);
+  claudeCode ??= identify(PARENT_PID);
   return claudeCode;
 }
 
